@@ -1,0 +1,3 @@
+//! File plumbing that several layers need.
+
+pub mod atomic;

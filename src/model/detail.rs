@@ -1,0 +1,62 @@
+//! What explains one failed case. Every part is bounded in size when it is made.
+
+use serde::{Deserialize, Serialize};
+
+/// Apart from `difference`, the text is raw: each format escapes it for its own medium.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Detail {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub difference: Option<Difference>,
+    /// For answers numbered `#k`: "47 of 50 match; #3, #17 and #40 differ".
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tally: Option<String>,
+    /// The whole input, when it is small.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub input: Option<String>,
+    /// The start of the output, where a checker judged it and there is no diff.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub output: Option<String>,
+    /// The last lines of standard error.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stderr: Option<String>,
+    /// The last lines exchanged with an interactor, each labelled with who wrote it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub dialogue: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub hints: Vec<String>,
+    /// A shell command that judges only this case again.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rerun: Option<String>,
+}
+
+/// Where the output first differs from the answer, and the lines around that place.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Difference {
+    pub line: u64,
+    pub column: u64,
+    pub rows: Vec<DiffRow>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct DiffRow {
+    pub side: Side,
+    pub line: u64,
+    pub spans: Vec<Span>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Side {
+    Both,
+    Expected,
+    Actual,
+}
+
+/// A piece of a line, with its invisible characters already made visible.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Span {
+    pub text: String,
+    /// Whether this piece differs from the other side.
+    pub marked: bool,
+}

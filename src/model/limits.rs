@@ -1,0 +1,60 @@
+//! The limits of one run, and the partial settings that they are assembled from.
+
+use super::{Bytes, Seconds};
+use serde::Deserialize;
+use std::time::Duration;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Limits {
+    /// CPU time, user plus system.
+    pub time: Seconds,
+    /// Peak resident memory.
+    pub memory: Bytes,
+    pub output: Bytes,
+    pub stack: Bytes,
+}
+
+impl Limits {
+    /// For the problem's own programs: checkers, interactors, validators and generators.
+    pub const JURY: Self = Self {
+        time: Seconds(Duration::from_secs(10)),
+        memory: Bytes::mib(2048),
+        output: Bytes::mib(256),
+        stack: Bytes::mib(256),
+    };
+
+    pub fn wall(&self) -> Seconds {
+        Seconds(self.time.0 * 2 + Duration::from_secs(1))
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct LimitOverrides {
+    pub time: Option<Seconds>,
+    pub memory: Option<Bytes>,
+    pub output: Option<Bytes>,
+    pub stack: Option<Bytes>,
+}
+
+impl LimitOverrides {
+    /// These settings, with `fallback` filling the gaps.
+    pub fn or(self, fallback: Self) -> Self {
+        Self {
+            time: self.time.or(fallback.time),
+            memory: self.memory.or(fallback.memory),
+            output: self.output.or(fallback.output),
+            stack: self.stack.or(fallback.stack),
+        }
+    }
+
+    pub fn with_defaults(self) -> Limits {
+        let memory = self.memory.unwrap_or(Bytes::mib(512));
+        Limits {
+            time: self.time.unwrap_or(Seconds(Duration::from_secs(2))),
+            memory,
+            output: self.output.unwrap_or(Bytes::mib(64)),
+            stack: self.stack.unwrap_or(memory),
+        }
+    }
+}

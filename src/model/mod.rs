@@ -1,0 +1,17 @@
+//! The vocabulary that every other module shares: limits, verdicts, results and progress events.
+
+mod detail;
+mod event;
+mod limits;
+mod report;
+mod text;
+mod units;
+mod verdict;
+
+pub use detail::{Detail, DiffRow, Difference, Side, Span};
+pub use event::{Event, Observer};
+pub use limits::{LimitOverrides, Limits};
+pub use report::{CaseResult, GroupResult, Report, SourceText, SubmissionResult};
+pub use text::{clip, counted, listed, printable, printable_lines, visible};
+pub use units::{Bytes, Seconds};
+pub use verdict::Verdict;

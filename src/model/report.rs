@@ -1,0 +1,140 @@
+//! The results that every output format is rendered from. Serialised, they are the JSON report.
+
+use super::{Bytes, Detail, Verdict};
+use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Report {
+    pub schema: u32,
+    /// Ordered by submission, then by problem.
+    pub results: Vec<SubmissionResult>,
+    /// For whoever ran the command. They may name any student.
+    pub warnings: Vec<String>,
+}
+
+impl Report {
+    pub fn new(results: Vec<SubmissionResult>, warnings: Vec<String>) -> Self {
+        Self {
+            schema: 1,
+            results,
+            warnings,
+        }
+    }
+}
+
+/// One submission on one problem.
+#[derive(Clone, Debug, Serialize)]
+pub struct SubmissionResult {
+    /// The student under `grade`, where no two share a label; otherwise the program.
+    pub submission: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub student_id: Option<String>,
+    pub late: bool,
+    pub problem: String,
+    /// Absent when there is no program, as under MISSING.
+    pub language: Option<String>,
+    pub sandboxed: bool,
+    pub verdict: Verdict,
+    /// Absent under JE, and when only some cases were run. It is never to be shown as 0.
+    pub score: Option<f64>,
+    pub max_score: f64,
+    /// The compiler's errors under CE, or the cause of a JE that stopped every case.
+    pub message: String,
+    /// Advice about the program as a whole, such as its encoding.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub groups: Vec<GroupResult>,
+    pub cases: Vec<CaseResult>,
+    /// The program's text, bounded in size, for the pages that show it.
+    #[serde(skip)]
+    pub sources: Vec<SourceText>,
+}
+
+impl SubmissionResult {
+    /// A result without cases, worth nothing so far.
+    pub fn empty(submission: &str, problem: &str, verdict: Verdict, max_score: f64) -> Self {
+        Self {
+            submission: submission.to_owned(),
+            student_id: None,
+            late: false,
+            problem: problem.to_owned(),
+            language: None,
+            sandboxed: false,
+            verdict,
+            score: matches!(verdict, Verdict::CompileError | Verdict::Missing).then_some(0.0),
+            max_score,
+            message: String::new(),
+            notes: Vec::new(),
+            groups: Vec::new(),
+            cases: Vec::new(),
+            sources: Vec::new(),
+        }
+    }
+
+    pub fn count(&self, verdict: Verdict) -> usize {
+        self.cases.iter().filter(|c| c.verdict == verdict).count()
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct SourceText {
+    pub name: String,
+    pub text: Arc<str>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct GroupResult {
+    pub name: String,
+    pub verdict: Verdict,
+    pub score: Option<f64>,
+    pub max_score: f64,
+    pub hidden: bool,
+    /// Why a group that passed earned nothing: the group that it needs. It never quotes a case.
+    pub message: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CaseResult {
+    pub name: String,
+    pub verdict: Verdict,
+    pub cpu_ms: f64,
+    pub wall_ms: f64,
+    pub memory_kib: u64,
+    /// May quote the answer or the output, also when accepted (a checker's message).
+    pub message: String,
+    /// The share of the case that a checker awarded, from 0 to 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub credit: Option<f64>,
+    /// The points that a checker awarded, where it speaks in points and not in shares.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub points: Option<f64>,
+    /// Students may see this case's verdict, but neither its `message` nor its `detail`.
+    #[serde(default)]
+    pub hidden: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub detail: Option<Box<Detail>>,
+}
+
+impl CaseResult {
+    /// The result of a case on which no program was measured.
+    pub fn unrun(name: &str, verdict: Verdict, message: impl Into<String>) -> Self {
+        Self {
+            name: name.to_owned(),
+            verdict,
+            cpu_ms: 0.0,
+            wall_ms: 0.0,
+            memory_kib: 0,
+            message: message.into(),
+            credit: None,
+            points: None,
+            hidden: false,
+            detail: None,
+        }
+    }
+
+    pub fn memory(&self) -> Bytes {
+        Bytes::kib(self.memory_kib)
+    }
+}

@@ -1,0 +1,85 @@
+//! Puts other people's text into messages so that it stays text.
+
+use std::fmt::{Display, Write};
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+/// Characters that steer a terminal, reorder what follows, or are illegal in XML.
+fn is_unsafe(c: char) -> bool {
+    c.is_control()
+        || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+}
+
+fn is_invisible(c: char) -> bool {
+    (c.is_whitespace() && c != ' ')
+        || matches!(
+            c,
+            '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{3164}' | '\u{feff}'
+        )
+}
+
+fn escape(bytes: &[u8], needs_escape: impl Fn(char) -> bool) -> String {
+    let mut text = String::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
+        for c in chunk.valid().chars() {
+            let _ = match c {
+                _ if !needs_escape(c) => text.write_char(c),
+                '\t' | '\r' | '\n' => write!(text, "{}", c.escape_default()),
+                '\0'..='\x7f' => write!(text, "\\x{:02X}", c as u32),
+                _ => write!(text, "<U+{:04X}>", c as u32),
+            };
+        }
+        for byte in chunk.invalid() {
+            let _ = write!(text, "\\x{byte:02X}");
+        }
+    }
+    text
+}
+
+/// One line that is safe in a terminal and in XML.
+pub fn printable(text: impl AsRef<[u8]>) -> String {
+    escape(text.as_ref(), is_unsafe)
+}
+
+/// Like [`printable`], but line feeds and tabs stay.
+pub fn printable_lines(text: impl AsRef<[u8]>) -> String {
+    escape(text.as_ref(), |c| is_unsafe(c) && c != '\n' && c != '\t')
+}
+
+/// Like [`printable`], and characters that look like a space or like nothing are spelled out.
+pub fn visible(text: impl AsRef<[u8]>) -> String {
+    escape(text.as_ref(), |c| is_unsafe(c) || is_invisible(c))
+}
+
+/// At most `columns` terminal columns of `text`, ending in `…` when it was cut.
+pub fn clip(text: &str, columns: usize) -> String {
+    // Characters without width must not make the result unbounded.
+    let most_chars = columns * 3;
+    if text.width() <= columns && text.chars().count() <= most_chars {
+        return text.to_owned();
+    }
+    let mut used = 0;
+    let fitting = text.chars().take(most_chars).take_while(|c| {
+        used += c.width().unwrap_or(1);
+        used < columns
+    });
+    fitting.chain(['…']).collect()
+}
+
+/// "1 case", "2 cases".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// "a, b and c"; past ten items, "… and 5 more".
+pub fn listed(items: impl IntoIterator<Item = impl Display>) -> String {
+    let mut items = items.into_iter();
+    let mut shown: Vec<String> = items.by_ref().take(10).map(|i| i.to_string()).collect();
+    let rest = items.count();
+    if rest > 0 {
+        shown.push(format!("{rest} more"));
+    }
+    match shown.split_last() {
+        Some((last, first)) if !first.is_empty() => format!("{} and {last}", first.join(", ")),
+        _ => shown.concat(),
+    }
+}

@@ -1,0 +1,76 @@
+//! The verdicts and their fixed codes.
+
+use serde::{Deserialize, Serialize};
+use std::fmt;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum Verdict {
+    #[serde(rename = "AC")]
+    Accepted,
+    #[serde(rename = "PE")]
+    PresentationError,
+    #[serde(rename = "WA")]
+    WrongAnswer,
+    #[serde(rename = "TLE")]
+    TimeLimit,
+    #[serde(rename = "MLE")]
+    MemoryLimit,
+    #[serde(rename = "OLE")]
+    OutputLimit,
+    #[serde(rename = "RE")]
+    RuntimeError,
+    #[serde(rename = "CE")]
+    CompileError,
+    /// Not the contestant's fault, so it carries no score.
+    #[serde(rename = "JE")]
+    JudgeError,
+    #[serde(rename = "SKIP")]
+    Skipped,
+    #[serde(rename = "MISSING")]
+    Missing,
+}
+
+impl Verdict {
+    pub fn code(self) -> &'static str {
+        match self {
+            Self::Accepted => "AC",
+            Self::PresentationError => "PE",
+            Self::WrongAnswer => "WA",
+            Self::TimeLimit => "TLE",
+            Self::MemoryLimit => "MLE",
+            Self::OutputLimit => "OLE",
+            Self::RuntimeError => "RE",
+            Self::CompileError => "CE",
+            Self::JudgeError => "JE",
+            Self::Skipped => "SKIP",
+            Self::Missing => "MISSING",
+        }
+    }
+
+    /// The code in words, for readers who have not met it.
+    pub fn meaning(self) -> &'static str {
+        match self {
+            Self::Accepted => "accepted",
+            Self::PresentationError => "presentation error",
+            Self::WrongAnswer => "wrong answer",
+            Self::TimeLimit => "time limit exceeded",
+            Self::MemoryLimit => "memory limit exceeded",
+            Self::OutputLimit => "output limit exceeded",
+            Self::RuntimeError => "runtime error",
+            Self::CompileError => "compile error",
+            Self::JudgeError => "judge error",
+            Self::Skipped => "not run",
+            Self::Missing => "nothing handed in",
+        }
+    }
+
+    pub fn is_failure(self) -> bool {
+        !matches!(self, Self::Accepted | Self::Skipped)
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.code())
+    }
+}
