@@ -1,0 +1,79 @@
+//! The socket between the harness and a helper: JSON messages that can carry file descriptors.
+
+use super::{Execution, Job};
+use rustix::net::{
+    RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer,
+    SendAncillaryMessage, SendFlags, recvmsg, sendmsg,
+};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use std::borrow::Cow;
+use std::io::{self, IoSlice, IoSliceMut, Read};
+use std::mem::MaybeUninit;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+
+#[derive(Serialize, Deserialize)]
+pub enum Request<'a> {
+    /// Comes with the program's standard input, output and error.
+    Run(Cow<'a, Job>),
+    Cancel,
+    Quit,
+}
+
+pub type Reply<T> = Result<T, String>;
+
+#[derive(Serialize, Deserialize)]
+pub enum Outcome {
+    Finished(Execution),
+    NotStarted { reason: String },
+}
+
+pub struct Channel(pub UnixStream);
+
+impl Channel {
+    pub fn send(&self, message: &impl Serialize, files: &[BorrowedFd]) -> io::Result<()> {
+        let mut bytes = vec![0; 4];
+        serde_json::to_writer(&mut bytes, message)?;
+        let length = bytes.len() as u32 - 4;
+        bytes[..4].copy_from_slice(&length.to_ne_bytes());
+        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3))];
+        let mut attached = SendAncillaryBuffer::new(&mut space);
+        if !files.is_empty() {
+            attached.push(SendAncillaryMessage::ScmRights(files));
+        }
+        let mut rest = &bytes[..];
+        while !rest.is_empty() {
+            let parts = [IoSlice::new(rest)];
+            let send = || sendmsg(&self.0, &parts, &mut attached, SendFlags::NOSIGNAL);
+            rest = &rest[rustix::io::retry_on_intr(send)?..];
+            attached.clear();
+        }
+        Ok(())
+    }
+
+    pub fn receive<T: DeserializeOwned>(&self) -> io::Result<(T, Vec<OwnedFd>)> {
+        let mut length = [0; 4];
+        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3))];
+        let mut attached = RecvAncillaryBuffer::new(&mut space);
+        let flags = RecvFlags::CMSG_CLOEXEC | RecvFlags::WAITALL;
+        let parts = &mut [IoSliceMut::new(&mut length)];
+        if rustix::io::retry_on_intr(|| recvmsg(&self.0, parts, &mut attached, flags))?.bytes < 4 {
+            return Err(io::Error::other("the supervising process was killed"));
+        }
+        let mut files = Vec::new();
+        for message in attached.drain() {
+            if let RecvAncillaryMessage::ScmRights(received) = message {
+                files.extend(received);
+            }
+        }
+        let mut bytes = vec![0; u32::from_ne_bytes(length) as usize];
+        (&self.0).read_exact(&mut bytes)?;
+        Ok((serde_json::from_slice(&bytes)?, files))
+    }
+}
+
+impl AsFd for Channel {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.0.as_fd()
+    }
+}

@@ -1,0 +1,233 @@
+//! Runs a contestant against an interactor, relaying what they say.
+//!
+//! The relay makes the outcome independent of timing. Neither side ever meets a broken pipe, and
+//! the interactor is told that the contestant has gone only once it has dealt with everything
+//! that the contestant said. So a rejection either came from those words, or from the silence.
+
+use super::poll::{Watch, wait};
+use super::run::pump;
+use super::{Excerpt, Execution, Exit, Job, Lease, SandboxError, Stop, interrupt, tree};
+use rustix::fs::{OFlags, fcntl_setfl};
+use std::collections::VecDeque;
+use std::io::{self, PipeReader, PipeWriter, Write};
+use std::os::fd::AsFd;
+use std::time::Duration;
+
+/// A side that has this much unread waiting for the other is left to block.
+const MOST_BACKLOG: usize = 4 << 20;
+const TRANSCRIPT_LINES: usize = 12;
+const TRANSCRIPT_LINE_BYTES: usize = 200;
+/// How often, and how many times in a row, the interactor must be seen asleep to count as waiting.
+const IDLE_CHECK: Duration = Duration::from_millis(4);
+const IDLE_CHECKS: u32 = 5;
+
+pub struct Party {
+    pub execution: Execution,
+    pub stderr: Excerpt,
+}
+
+pub struct Dialogue {
+    pub contestant: Party,
+    pub interactor: Party,
+    /// Whether the interactor was still waiting for more when the contestant had gone.
+    pub left_waiting: bool,
+    pub transcript: String,
+}
+
+struct Side<'a, 'b> {
+    lease: &'a mut Lease<'b>,
+    job: &'a Job,
+    stdin: Option<PipeWriter>,
+    stdout: Option<PipeReader>,
+    stderr: Option<PipeReader>,
+    /// Said by the other side and not yet written to `stdin`.
+    backlog: VecDeque<u8>,
+    errors: Excerpt,
+    written: u64,
+    execution: Option<Execution>,
+}
+
+impl<'a, 'b> Side<'a, 'b> {
+    fn start(lease: &'a mut Lease<'b>, job: &'a Job) -> io::Result<Self> {
+        let ((in_end, stdin), (stdout, out_end)) = (io::pipe()?, io::pipe()?);
+        let (stderr, err_end) = io::pipe()?;
+        fcntl_setfl(&stdin, OFlags::NONBLOCK)?;
+        lease.start(job, [in_end.as_fd(), out_end.as_fd(), err_end.as_fd()])?;
+        Ok(Self {
+            lease,
+            job,
+            stdin: Some(stdin),
+            stdout: Some(stdout),
+            stderr: Some(stderr),
+            backlog: VecDeque::new(),
+            errors: Excerpt::default(),
+            written: 0,
+            execution: None,
+        })
+    }
+
+    fn watches(&self, other: &Self) -> [Watch<'_>; 4] {
+        let has_room = other.backlog.len() < MOST_BACKLOG;
+        let stdin = self.stdin.as_ref().filter(|_| !self.backlog.is_empty());
+        [
+            Watch::read(self.stdout.as_ref().filter(|_| has_room)),
+            Watch::read(self.stderr.as_ref()),
+            Watch::Write(stdin.map(AsFd::as_fd)),
+            Watch::read(self.execution.is_none().then(|| self.lease.channel())),
+        ]
+    }
+
+    fn serve(
+        &mut self,
+        [spoke, complained, _, finished]: [bool; 4],
+        other: &mut Self,
+        record: impl FnOnce(&[u8]),
+    ) -> Result<(), SandboxError> {
+        if spoke {
+            pump(&mut self.stdout, |bytes| {
+                self.written += bytes.len() as u64;
+                record(bytes);
+                other.backlog.write_all(bytes)
+            })?;
+        }
+        if complained {
+            pump(&mut self.stderr, |bytes| self.errors.write_all(bytes))?;
+        }
+        if finished {
+            self.execution = Some(self.lease.finish(self.job)?);
+        }
+        Ok(())
+    }
+
+    fn deliver(&mut self) {
+        while let (Some(stdin), false) = (&mut self.stdin, self.backlog.is_empty()) {
+            match stdin.write(self.backlog.as_slices().0) {
+                Ok(count) => drop(self.backlog.drain(..count)),
+                Err(error) if error.kind() == io::ErrorKind::WouldBlock => return,
+                Err(_) => self.stdin = None,
+            }
+        }
+        self.backlog.clear();
+    }
+
+    fn stop(&mut self) -> Result<(), SandboxError> {
+        if self.execution.is_none() {
+            self.lease.cancel()?;
+            self.execution = Some(self.lease.finish(self.job)?);
+        }
+        Ok(())
+    }
+
+    fn is_over(&self) -> bool {
+        self.execution.is_some() && self.stdout.is_none() && self.stderr.is_none()
+    }
+
+    fn is_waiting_for_input(&self) -> bool {
+        let unread = self.stdin.as_ref().map(rustix::io::ioctl_fionread);
+        let processes = tree::descendants(self.lease.helper_pid());
+        unread == Some(Ok(0)) && !processes.is_empty() && processes.iter().all(|p| p.is_asleep())
+    }
+
+    fn into_party(self) -> Result<Party, SandboxError> {
+        Ok(Party {
+            execution: self.execution.ok_or(SandboxError::Interrupted)?,
+            stderr: self.errors,
+        })
+    }
+}
+
+#[derive(Default)]
+struct Transcript(VecDeque<(&'static str, Vec<u8>, bool)>);
+
+impl Transcript {
+    fn record(&mut self, speaker: &'static str, bytes: &[u8]) {
+        for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
+            if !matches!(self.0.back(), Some((last, _, false)) if *last == speaker) {
+                if self.0.len() == TRANSCRIPT_LINES {
+                    self.0.pop_front();
+                }
+                self.0.push_back((speaker, Vec::new(), false));
+            }
+            if let Some((_, line, complete)) = self.0.back_mut() {
+                line.extend(piece.iter().take(TRANSCRIPT_LINE_BYTES - line.len()));
+                *complete = piece.ends_with(b"\n");
+            }
+        }
+    }
+
+    fn text(&self) -> String {
+        let lines = self.0.iter().map(|(speaker, line, _)| {
+            format!("{speaker} {}\n", String::from_utf8_lossy(line).trim_end())
+        });
+        lines.collect()
+    }
+}
+
+/// The contestant is stopped as soon as the interactor ends in a way that `lets_finish` denies.
+pub fn converse<'b>(
+    contestant: (&mut Lease<'b>, &Job),
+    interactor: (&mut Lease<'b>, &Job),
+    lets_finish: impl Fn(Exit) -> bool,
+) -> Result<Dialogue, SandboxError> {
+    let mut interactor = Side::start(interactor.0, interactor.1)?;
+    let mut contestant = Side::start(contestant.0, contestant.1)?;
+    let mut transcript = Transcript::default();
+    let mut left_waiting = false;
+    let mut idle_checks = 0;
+    while !(contestant.is_over() && interactor.is_over()) {
+        let all_said = contestant.is_over() && interactor.backlog.is_empty();
+        let settling = all_said && interactor.stdin.is_some() && interactor.execution.is_none();
+        let [a, b, c, d] = contestant.watches(&interactor);
+        let [e, f, g, h] = interactor.watches(&contestant);
+        let watches = [a, b, c, d, e, f, g, h, Watch::read(interrupt::pipe())];
+        // After a clean exit there is no failure to weigh against the rejection, so no need to wait.
+        let ended_well = contestant.execution.as_ref().is_some_and(|e| e.succeeded());
+        if settling && (ended_well || idle_checks == IDLE_CHECKS) {
+            interactor.stdin = None;
+            left_waiting = true;
+            continue;
+        }
+        let [a, b, c, d, e, f, g, h, interrupted] = wait(watches, settling.then_some(IDLE_CHECK))?;
+        if interrupted {
+            return Err(SandboxError::Interrupted);
+        }
+        contestant.serve([a, b, c, d], &mut interactor, |b| {
+            transcript.record("program:", b)
+        })?;
+        interactor.serve([e, f, g, h], &mut contestant, |b| {
+            transcript.record("judge:  ", b)
+        })?;
+        contestant.deliver();
+        interactor.deliver();
+        if settling {
+            idle_checks = if interactor.is_waiting_for_input() {
+                idle_checks + 1
+            } else {
+                0
+            };
+        }
+        if interactor.stdout.is_none() && contestant.backlog.is_empty() {
+            contestant.stdin = None;
+        }
+        if interactor
+            .execution
+            .as_ref()
+            .is_some_and(|e| !lets_finish(e.exit))
+        {
+            contestant.stop()?;
+        }
+        if contestant.written > contestant.job.bounds.output_bytes {
+            contestant.stop()?;
+            contestant
+                .execution
+                .iter_mut()
+                .for_each(|e| e.stop = Some(Stop::Output));
+        }
+    }
+    Ok(Dialogue {
+        contestant: contestant.into_party()?,
+        interactor: interactor.into_party()?,
+        left_waiting,
+        transcript: transcript.text(),
+    })
+}

@@ -1,0 +1,155 @@
+//! Landlock rules: read what the job allows, write only in the work folder.
+
+use crate::sandbox::Access;
+use rustix::fs::{FileType, Mode, OFlags};
+use std::io;
+use std::os::fd::{AsRawFd, FromRawFd, OwnedFd, RawFd};
+use std::path::Path;
+
+// From linux/landlock.h.
+const EXECUTE: u64 = 1 << 0;
+const WRITE_FILE: u64 = 1 << 1;
+const READ_FILE: u64 = 1 << 2;
+const READ_DIR: u64 = 1 << 3;
+const MAKE_CHAR: u64 = 1 << 6;
+const MAKE_BLOCK: u64 = 1 << 11;
+const FIRST_ABI_RIGHTS: u64 = (1 << 13) - 1;
+const REFER: u64 = 1 << 13;
+const TRUNCATE: u64 = 1 << 14;
+const SCOPE_ABSTRACT_SOCKETS_AND_SIGNALS: u64 = 0b11;
+const FILE_RIGHTS: u64 = EXECUTE | WRITE_FILE | READ_FILE | TRUNCATE;
+const QUERY_VERSION: u32 = 1;
+const RULE_PATH_BENEATH: u32 = 1;
+
+/// Every run adds a rule for its own `/proc` folder, so a ruleset is renewed before it grows slow.
+const RUNS_PER_RULESET: u32 = 64;
+
+#[repr(C)]
+struct RulesetAttr {
+    handled_access_fs: u64,
+    handled_access_net: u64,
+    scoped: u64,
+}
+
+#[repr(C, packed)]
+struct PathBeneathAttr {
+    allowed_access: u64,
+    parent_fd: RawFd,
+}
+
+pub struct Landlock {
+    abi: u32,
+    current: Option<Ruleset>,
+}
+
+struct Ruleset {
+    file: OwnedFd,
+    access: Access,
+    /// The ruleset pins this inode, so a new work folder always has another number.
+    work_inode: u64,
+    runs: u32,
+}
+
+/// The version of Landlock that the kernel offers.
+pub fn abi() -> Result<u32, String> {
+    // SAFETY: with this flag the call takes no structure and only returns a number.
+    let abi = unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, 0, 0, QUERY_VERSION) };
+    u32::try_from(abi).map_err(|_| {
+        let error = io::Error::last_os_error();
+        format!("Landlock, which needs Linux 5.13 with the module enabled, is missing ({error})")
+    })
+}
+
+impl Landlock {
+    pub fn new() -> Result<Self, String> {
+        abi().map(|abi| Self { abi, current: None })
+    }
+
+    pub fn ruleset(&mut self, access: &Access, work: &Path) -> io::Result<RawFd> {
+        let work_inode = rustix::fs::stat(work)?.st_ino;
+        let reusable = self.current.take().filter(|old| {
+            old.runs < RUNS_PER_RULESET && old.work_inode == work_inode && old.access == *access
+        });
+        let ruleset = self.current.insert(match reusable {
+            Some(ruleset) => ruleset,
+            None => Ruleset {
+                file: build(self.abi, access, work)?,
+                access: access.clone(),
+                work_inode,
+                runs: 0,
+            },
+        });
+        ruleset.runs += 1;
+        Ok(ruleset.file.as_raw_fd())
+    }
+}
+
+/// The seccomp filter covers truncation and signals as well, for kernels that lack them here.
+fn build(abi: u32, access: &Access, work: &Path) -> io::Result<OwnedFd> {
+    let since = |version: u32, rights: u64| if abi >= version { rights } else { 0 };
+    let handled = FIRST_ABI_RIGHTS | since(2, REFER) | since(3, TRUNCATE);
+    let attr = RulesetAttr {
+        handled_access_fs: handled,
+        handled_access_net: 0,
+        scoped: since(6, SCOPE_ABSTRACT_SOCKETS_AND_SIGNALS),
+    };
+    // SAFETY: the pointer and size describe `attr`; older kernels accept a tail of zeros.
+    let fd = unsafe {
+        libc::syscall(
+            libc::SYS_landlock_create_ruleset,
+            &attr,
+            size_of_val(&attr),
+            0,
+        )
+    };
+    if fd < 0 {
+        return Err(io::Error::last_os_error());
+    }
+    // SAFETY: the call returned a new descriptor that nothing else owns.
+    let ruleset = unsafe { OwnedFd::from_raw_fd(fd as RawFd) };
+    let allow = |path: &Path, rights: u64| -> io::Result<()> {
+        let file = rustix::fs::open(path, OFlags::PATH | OFlags::CLOEXEC, Mode::empty())?;
+        let is_folder = FileType::from_raw_mode(rustix::fs::fstat(&file)?.st_mode).is_dir();
+        let rights = rights & handled & if is_folder { !0 } else { FILE_RIGHTS };
+        add_rule(ruleset.as_raw_fd(), file.as_raw_fd(), rights)
+    };
+    allow(work, !(MAKE_CHAR | MAKE_BLOCK))?;
+    allow(Path::new("/dev/null"), READ_FILE | WRITE_FILE | TRUNCATE)?;
+    for path in access.open_paths() {
+        // A path that cannot be opened stays closed, which is safe.
+        let _ = allow(&path, EXECUTE | READ_FILE | READ_DIR);
+    }
+    Ok(ruleset)
+}
+
+fn add_rule(ruleset: RawFd, parent_fd: RawFd, allowed_access: u64) -> io::Result<()> {
+    let rule = PathBeneathAttr {
+        allowed_access,
+        parent_fd,
+    };
+    // SAFETY: `rule` has the kernel's layout and outlives the call.
+    match unsafe {
+        libc::syscall(
+            libc::SYS_landlock_add_rule,
+            ruleset,
+            RULE_PATH_BENEATH,
+            &rule,
+            0,
+        )
+    } {
+        0 => Ok(()),
+        _ => Err(io::Error::last_os_error()),
+    }
+}
+
+/// Confines the calling process. It may also read its own `/proc` folder, as the sanitizers and
+/// the JVM must. This allocates nothing, so a child may call it before `exec`.
+pub fn enter(ruleset: RawFd) -> io::Result<()> {
+    let own = rustix::fs::open(c"/proc/self", OFlags::PATH | OFlags::CLOEXEC, Mode::empty())?;
+    add_rule(ruleset, own.as_raw_fd(), READ_FILE | READ_DIR)?;
+    // SAFETY: the call takes only numbers.
+    match unsafe { libc::syscall(libc::SYS_landlock_restrict_self, ruleset, 0) } {
+        0 => Ok(()),
+        _ => Err(io::Error::last_os_error()),
+    }
+}

@@ -1,0 +1,143 @@
+//! Adds up what a tree of processes uses, and says when that passes a bound.
+
+use crate::sandbox::tree::{self, Process};
+use crate::sandbox::{Execution, Exit, Job, Stop, work_folder};
+use std::collections::HashMap;
+use std::fs;
+use std::os::unix::fs::MetadataExt;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+/// Up to this much beside the largest process, pages that are counted twice do not matter.
+const SMALL_COMPANIONS: u64 = 8 << 20;
+/// How far waiting for a core can stretch the wall limit.
+const MOST_WALL_STRETCH: u32 = 4;
+
+pub struct Meter<'a> {
+    job: &'a Job,
+    work: &'a Path,
+    isolated: bool,
+    started: Instant,
+    reaped_cpu: Duration,
+    sampled_cpu: Duration,
+    /// The kernel forgets the time of children whose parent ignores SIGCHLD; this does not.
+    last_seen_cpu: HashMap<i32, Duration>,
+    peak_memory: u64,
+    previous_memory: u64,
+    stack: u64,
+}
+
+impl<'a> Meter<'a> {
+    pub fn start(job: &'a Job, work: &'a Path, isolated: bool) -> Self {
+        Self {
+            job,
+            work,
+            isolated,
+            started: Instant::now(),
+            reaped_cpu: Duration::ZERO,
+            sampled_cpu: Duration::ZERO,
+            last_seen_cpu: HashMap::new(),
+            peak_memory: 0,
+            previous_memory: 0,
+            stack: 0,
+        }
+    }
+
+    pub fn elapsed(&self) -> Duration {
+        self.started.elapsed()
+    }
+
+    pub fn add_reaped(&mut self, usage: &libc::rusage) {
+        let time = |t: libc::timeval| Duration::new(t.tv_sec as u64, t.tv_usec as u32 * 1000);
+        self.reaped_cpu += time(usage.ru_utime) + time(usage.ru_stime);
+        self.peak_memory = self.peak_memory.max(usage.ru_maxrss as u64 * 1024);
+    }
+
+    pub fn sample(&mut self) -> Option<Stop> {
+        let processes = tree::descendants(rustix::process::getpid().as_raw_pid());
+        let bounds = self.job.bounds;
+        self.sample_cpu(&processes);
+        self.sample_memory(&processes);
+        if self.peak_memory > bounds.memory_bytes {
+            self.stack = processes
+                .iter()
+                .map(Process::stack_bytes)
+                .max()
+                .unwrap_or(0);
+            return Some(Stop::Memory);
+        }
+        if self.sampled_cpu > bounds.cpu {
+            return Some(Stop::Cpu);
+        }
+        // Time spent waiting for a core is the machine's doing, not the program's.
+        if self.elapsed() > bounds.wall {
+            let starved = processes
+                .iter()
+                .map(Process::starved)
+                .max()
+                .unwrap_or_default();
+            if self.elapsed() > (bounds.wall + starved).min(bounds.wall * MOST_WALL_STRETCH) {
+                return Some(Stop::Wall);
+            }
+        }
+        self.check_files(&processes)
+    }
+
+    /// Parents are read before their children, so a child that is reaped meanwhile may be missed
+    /// but is never counted twice.
+    fn sample_cpu(&mut self, processes: &[Process]) {
+        let mut living = self.reaped_cpu;
+        for process in processes {
+            let (own, waited_for) = process.cpu();
+            living += own + waited_for;
+            let seen = self.last_seen_cpu.entry(process.pid).or_default();
+            *seen = own.max(*seen);
+        }
+        let ever_seen = self.last_seen_cpu.values().sum();
+        self.sampled_cpu = self.sampled_cpu.max(living).max(ever_seen);
+    }
+
+    fn sample_memory(&mut self, processes: &[Process]) {
+        let resident: Vec<u64> = processes.iter().map(Process::resident_bytes).collect();
+        let largest = resident.iter().copied().max().unwrap_or(0);
+        let mut total: u64 = resident.iter().sum();
+        if total > self.peak_memory && total - largest > SMALL_COMPANIONS {
+            total = processes.iter().map(Process::proportional_bytes).sum();
+        }
+        // Between `vfork` and `exec` two processes show the same memory, so a sum must last.
+        let lasting = total.min(std::mem::replace(&mut self.previous_memory, total));
+        self.peak_memory = self.peak_memory.max(largest).max(lasting);
+    }
+
+    fn check_files(&self, processes: &[Process]) -> Option<Stop> {
+        let bounds = self.job.bounds;
+        let output = self.job.output_file.as_ref();
+        let output = output.and_then(|name| fs::symlink_metadata(self.work.join(name)).ok());
+        if output.is_some_and(|file| file.len() > bounds.output_bytes) {
+            return Some(Stop::Output);
+        }
+        if !self.isolated {
+            return None;
+        }
+        let mut deleted = HashMap::new();
+        for process in processes {
+            process.deleted_files(fs::metadata(self.work).ok()?.dev(), &mut deleted);
+        }
+        let used = work_folder::size(self.work).map(|size| size + deleted.values().sum::<u64>());
+        used.is_none_or(|used| used > bounds.disk_bytes)
+            .then_some(Stop::Disk)
+    }
+
+    pub fn finish(self, exit: Exit, stop: Option<Stop>, wall: Duration) -> Execution {
+        let file_too_large =
+            (self.isolated && exit == Exit::Signal(libc::SIGXFSZ)).then_some(Stop::Disk);
+        Execution {
+            exit,
+            stop: stop.or_else(|| self.check_files(&[])).or(file_too_large),
+            cpu: self.reaped_cpu.max(self.sampled_cpu),
+            wall,
+            memory_bytes: self.peak_memory,
+            stack_bytes: self.stack,
+        }
+    }
+}

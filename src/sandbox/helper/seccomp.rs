@@ -1,0 +1,154 @@
+//! Turns the table of system calls into a seccomp filter on the helper, which children inherit.
+
+use super::syscalls::{self, Action, Rule, Test};
+use libc::{BPF_ABS, BPF_ALU, BPF_AND, BPF_JEQ, BPF_JMP, BPF_K, BPF_LD, BPF_RET, BPF_W};
+use libc::{c_long, sock_filter};
+use std::io;
+use std::os::fd::{FromRawFd, OwnedFd, RawFd};
+
+#[cfg(target_arch = "x86_64")]
+const AUDIT_ARCH: u32 = 0xC000_003E;
+#[cfg(target_arch = "aarch64")]
+const AUDIT_ARCH: u32 = 0xC000_00B7;
+
+// Offsets in `seccomp_data`.
+const NUMBER: u32 = 0;
+const ARCHITECTURE: u32 = 4;
+const fn argument(index: usize) -> u32 {
+    16 + 8 * index as u32
+}
+
+/// A random number that exempts a call from the filter when it is passed as an unused argument.
+/// It lets the helper do its own work under the filter. A program cannot learn it: `exec` clears
+/// the registers, and reading the helper's memory or the filter takes ptrace.
+#[derive(Clone, Copy)]
+pub struct Pass(pub usize);
+
+impl Pass {
+    pub fn new() -> io::Result<Self> {
+        let mut bytes = [0; size_of::<usize>()];
+        rustix::rand::getrandom(&mut bytes, rustix::rand::GetRandomFlags::empty())?;
+        Ok(Self(usize::from_ne_bytes(bytes)))
+    }
+
+    /// Makes a system call of up to three arguments past the filter.
+    ///
+    /// # Safety
+    /// The arguments must be valid for the call.
+    pub unsafe fn call(self, call: c_long, [a, b, c]: [usize; 3]) -> io::Result<c_long> {
+        // SAFETY: the caller vouches for the arguments, and the call ignores the other three.
+        match unsafe { libc::syscall(call, a, b, c, 0usize, 0usize, self.0) } {
+            -1 => Err(io::Error::last_os_error()),
+            result => Ok(result),
+        }
+    }
+}
+
+fn instruction(code: u32, k: u32, jt: usize, jf: usize) -> sock_filter {
+    let offset = |jump| u8::try_from(jump).expect("a rule is a few instructions long");
+    sock_filter {
+        code: code as u16,
+        jt: offset(jt),
+        jf: offset(jf),
+        k,
+    }
+}
+
+fn load(offset: u32) -> sock_filter {
+    instruction(BPF_LD | BPF_W | BPF_ABS, offset, 0, 0)
+}
+
+/// Skips `equal` instructions when the loaded word is `value`, and `other` when it is not.
+fn compare(value: u32, equal: usize, other: usize) -> sock_filter {
+    instruction(BPF_JMP | BPF_JEQ | BPF_K, value, equal, other)
+}
+
+fn answer(code: u32) -> sock_filter {
+    instruction(BPF_RET | BPF_K, code, 0, 0)
+}
+
+fn act(action: Action, call: c_long, pass: Pass) -> Vec<sock_filter> {
+    let allow = answer(libc::SECCOMP_RET_ALLOW);
+    let code = match action {
+        Action::Allow => return vec![allow],
+        Action::Ask => libc::SECCOMP_RET_USER_NOTIF,
+        Action::Fail(errno) => libc::SECCOMP_RET_ERRNO | errno as u32,
+    };
+    // libc's `clone` has no sixth argument, but its third is unused without CLONE_PARENT_SETTID.
+    let slot = argument(if call == libc::SYS_clone { 2 } else { 5 });
+    vec![
+        load(slot),
+        compare(pass.0 as u32, 0, 3),
+        load(slot + 4),
+        compare((pass.0 >> 32) as u32, 0, 1),
+        allow,
+        answer(code),
+    ]
+}
+
+/// Falls through when `test` holds, and skips `failed` instructions when it does not.
+fn check(test: Test, failed: usize) -> Vec<sock_filter> {
+    let masked = |index, mask, jump| {
+        let and = instruction(BPF_ALU | BPF_AND | BPF_K, mask, 0, 0);
+        vec![load(argument(index)), and, jump]
+    };
+    match test {
+        Test::Masked(index, mask, value) => masked(index, mask, compare(value, 0, failed)),
+        Test::NotMasked(index, mask, value) => masked(index, mask, compare(value, failed, 0)),
+        Test::OneOf(index, values) => {
+            let jumps = values.iter().zip((0..values.len()).rev());
+            let jumps =
+                jumps.map(|(&v, left)| compare(v, left, if left == 0 { failed } else { 0 }));
+            [load(argument(index))].into_iter().chain(jumps).collect()
+        }
+    }
+}
+
+fn assemble(pass: Pass) -> Vec<sock_filter> {
+    let mut program = vec![
+        load(ARCHITECTURE),
+        compare(AUDIT_ARCH, 1, 0),
+        answer(libc::SECCOMP_RET_KILL_PROCESS),
+        load(NUMBER),
+    ];
+    for Rule(call, tests, then, otherwise) in syscalls::rules() {
+        let mut body = act(then, call, pass);
+        for &test in tests.iter().rev() {
+            body.splice(0..0, check(test, body.len()));
+        }
+        if !tests.is_empty() {
+            body.extend(act(otherwise, call, pass));
+        }
+        program.push(compare(call as u32, 0, body.len()));
+        program.extend(body);
+    }
+    // The kernel remembers calls that are always allowed, so their place in the list costs nothing.
+    for &call in syscalls::ALLOWED
+        .iter()
+        .chain(syscalls::ALLOWED_ON_THIS_ARCHITECTURE)
+    {
+        program.extend([compare(call as u32, 0, 1), answer(libc::SECCOMP_RET_ALLOW)]);
+    }
+    // "No such call" makes libc fall back from `clone3` and `openat2`, which hide their flags.
+    program.extend(act(Action::Fail(libc::ENOSYS), -1, pass));
+    program
+}
+
+/// Returns the descriptor on which the calls marked `Ask` arrive.
+pub fn install(pass: Pass) -> io::Result<OwnedFd> {
+    let mut instructions = assemble(pass);
+    let program = libc::sock_fprog {
+        len: instructions.len() as u16,
+        filter: instructions.as_mut_ptr(),
+    };
+    // Without SPEC_ALLOW, older kernels slow filtered programs down and so change their times.
+    let flags = libc::SECCOMP_FILTER_FLAG_NEW_LISTENER | libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW;
+    let operation = libc::SECCOMP_SET_MODE_FILTER as usize;
+    // SAFETY: `program` describes `instructions`, which outlive the call. The descriptor that
+    // comes back is new, and nothing else owns it.
+    unsafe {
+        let arguments = [operation, flags as usize, &raw const program as usize];
+        let listener = pass.call(libc::SYS_seccomp, arguments)?;
+        Ok(OwnedFd::from_raw_fd(listener as RawFd))
+    }
+}

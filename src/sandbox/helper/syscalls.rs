@@ -1,0 +1,175 @@
+//! The system calls that an isolated program may make. Any call not named here fails, so one that
+//! a later kernel adds is closed until it has been looked at.
+
+use libc::*;
+
+/// A test of the low 32 bits of one argument.
+#[derive(Clone, Copy)]
+pub enum Test {
+    OneOf(usize, &'static [u32]),
+    /// The argument, its mask, and the value that the masked bits must have.
+    Masked(usize, u32, u32),
+    NotMasked(usize, u32, u32),
+}
+
+#[derive(Clone, Copy)]
+pub enum Action {
+    Allow,
+    /// Put to the helper's gatekeeper.
+    Ask,
+    Fail(i32),
+}
+
+/// If all tests hold, the first action; otherwise the second.
+pub struct Rule(pub c_long, pub Vec<Test>, pub Action, pub Action);
+
+/// These touch only the caller, or paths, which Landlock checks.
+#[rustfmt::skip]
+pub const ALLOWED: &[c_long] = &[
+    // Open files.
+    SYS_read, SYS_write, SYS_readv, SYS_writev, SYS_pread64, SYS_pwrite64, SYS_preadv, SYS_pwritev,
+    SYS_preadv2, SYS_pwritev2, SYS_lseek, SYS_close, SYS_close_range, SYS_dup, SYS_dup3, SYS_pipe2,
+    SYS_fstat, SYS_fstatfs, SYS_ftruncate, SYS_fsync, SYS_fdatasync, SYS_flock, SYS_getdents64,
+    SYS_splice, SYS_tee, SYS_copy_file_range, SYS_readahead,
+    // Paths.
+    SYS_newfstatat, SYS_statx, SYS_statfs, SYS_faccessat, SYS_faccessat2, SYS_readlinkat,
+    SYS_getcwd, SYS_chdir, SYS_fchdir, SYS_unlinkat, SYS_renameat2, SYS_linkat, SYS_symlinkat,
+    // Memory.
+    SYS_brk, SYS_mmap, SYS_munmap, SYS_mremap, SYS_mprotect, SYS_madvise, SYS_msync, SYS_mincore,
+    SYS_membarrier, SYS_get_mempolicy,
+    // Waiting and time.
+    SYS_futex, SYS_ppoll, SYS_pselect6, SYS_epoll_create1, SYS_epoll_ctl, SYS_epoll_pwait,
+    SYS_epoll_pwait2, SYS_eventfd2, SYS_nanosleep, SYS_clock_nanosleep, SYS_clock_gettime,
+    SYS_clock_getres, SYS_gettimeofday, SYS_times, SYS_getitimer, SYS_setitimer, SYS_timer_create,
+    SYS_timer_settime, SYS_timer_gettime, SYS_timer_getoverrun, SYS_timer_delete,
+    SYS_timerfd_create, SYS_timerfd_settime, SYS_timerfd_gettime, SYS_sched_yield,
+    // Receiving signals.
+    SYS_rt_sigprocmask, SYS_rt_sigreturn, SYS_rt_sigsuspend, SYS_rt_sigpending,
+    SYS_rt_sigtimedwait, SYS_sigaltstack, SYS_signalfd4, SYS_restart_syscall,
+    // The process and its children.
+    SYS_execve, SYS_execveat, SYS_exit, SYS_exit_group, SYS_wait4, SYS_waitid, SYS_set_tid_address,
+    SYS_set_robust_list, SYS_rseq, SYS_getpid, SYS_getppid, SYS_gettid, SYS_getpgid, SYS_getsid,
+    SYS_getuid, SYS_geteuid, SYS_getgid, SYS_getegid, SYS_getresuid, SYS_getresgid, SYS_getgroups,
+    SYS_capget, SYS_getrusage, SYS_getpriority, SYS_sched_getaffinity, SYS_sched_getparam,
+    SYS_sched_getscheduler, SYS_sched_get_priority_max, SYS_sched_get_priority_min, SYS_getcpu,
+    SYS_uname, SYS_sysinfo, SYS_getrandom,
+    // Only connected pairs of sockets can exist, so these reach nothing outside.
+    SYS_sendmsg, SYS_recvmsg, SYS_sendto, SYS_recvfrom, SYS_shutdown, SYS_getsockopt,
+    SYS_getsockname, SYS_getpeername,
+    // These can only take rights away.
+    SYS_landlock_create_ruleset, SYS_landlock_add_rule, SYS_landlock_restrict_self,
+];
+
+#[cfg(target_arch = "x86_64")]
+#[rustfmt::skip]
+pub const ALLOWED_ON_THIS_ARCHITECTURE: &[c_long] = &[
+    SYS_access, SYS_alarm, SYS_arch_prctl, SYS_creat, SYS_dup2, SYS_epoll_create, SYS_epoll_wait,
+    SYS_eventfd, SYS_fadvise64, SYS_getdents, SYS_getpgrp, SYS_getrlimit, SYS_link, SYS_lstat,
+    SYS_pause, SYS_pipe, SYS_poll, SYS_readlink, SYS_rename, SYS_renameat, SYS_rmdir, SYS_select,
+    SYS_sendfile, SYS_setrlimit, SYS_stat, SYS_symlink, SYS_time, SYS_unlink,
+];
+
+/// `renameat`, `sendfile`, `getrlimit`, `setrlimit` and `fadvise64`, which libc does not all name.
+#[cfg(target_arch = "aarch64")]
+pub const ALLOWED_ON_THIS_ARCHITECTURE: &[c_long] = &[38, 71, 163, 164, 223];
+
+const NAMESPACES: c_int = CLONE_NEWNS
+    | CLONE_NEWCGROUP
+    | CLONE_NEWUTS
+    | CLONE_NEWIPC
+    | CLONE_NEWUSER
+    | CLONE_NEWPID
+    | CLONE_NEWNET;
+
+/// All but the commands that send signals or change the file for others.
+#[rustfmt::skip]
+const FCNTL_COMMANDS: &[u32] = &[
+    F_DUPFD as u32, F_DUPFD_CLOEXEC as u32, F_GETFD as u32, F_SETFD as u32, F_GETFL as u32,
+    F_SETFL as u32, F_GETLK as u32, F_SETLK as u32, F_SETLKW as u32, F_GETPIPE_SZ as u32,
+];
+
+#[rustfmt::skip]
+const IOCTL_COMMANDS: &[u32] = &[FIONREAD as u32, FIONBIO as u32, FIOCLEX as u32, FIONCLEX as u32];
+
+#[rustfmt::skip]
+const PRCTL_COMMANDS: &[u32] = &[
+    PR_SET_NAME as u32, PR_GET_NAME as u32, PR_GET_DUMPABLE as u32, PR_SET_VMA as u32,
+];
+
+pub fn rules() -> Vec<Rule> {
+    use Action::{Allow, Ask, Fail};
+    use Test::{Masked, NotMasked, OneOf};
+    let only_if = |call, test| Rule(call, vec![test], Allow, Fail(EPERM));
+    let always = |call, action| Rule(call, vec![], action, action);
+    // Before its third version, Landlock lets a read-only open truncate a file.
+    let not_truncating = |flags| {
+        let sneaky = O_TRUNC as u32;
+        vec![
+            NotMasked(flags, (O_TRUNC | O_ACCMODE) as u32, sneaky),
+            NotMasked(
+                flags,
+                (O_TRUNC | O_ACCMODE) as u32,
+                sneaky | O_ACCMODE as u32,
+            ),
+        ]
+    };
+    // Folders stay open to their owner, so that the work folder can be measured and removed.
+    let open_to_owner = |mode| Masked(mode, 0o700, 0o700);
+    // A datagram socket could send to any address.
+    let connected_pair = vec![
+        OneOf(0, &[AF_UNIX as u32]),
+        Masked(1, 0b1011, SOCK_STREAM as u32),
+    ];
+    let mut rules = vec![
+        Rule(SYS_openat, not_truncating(2), Allow, Fail(EACCES)),
+        Rule(
+            SYS_ioctl,
+            vec![OneOf(1, IOCTL_COMMANDS)],
+            Allow,
+            Fail(ENOTTY),
+        ),
+        Rule(
+            SYS_rt_sigaction,
+            vec![OneOf(0, &[SIGCHLD as u32])],
+            Ask,
+            Allow,
+        ),
+        Rule(
+            SYS_clone,
+            vec![Masked(0, NAMESPACES as u32, 0)],
+            Ask,
+            Fail(EPERM),
+        ),
+        Rule(SYS_socketpair, connected_pair, Allow, Fail(EACCES)),
+        only_if(SYS_fcntl, OneOf(1, FCNTL_COMMANDS)),
+        only_if(SYS_prctl, OneOf(0, PRCTL_COMMANDS)),
+        only_if(SYS_prlimit64, OneOf(0, &[0])),
+        only_if(SYS_sched_setaffinity, OneOf(0, &[0])),
+        only_if(SYS_mkdirat, open_to_owner(2)),
+        only_if(SYS_umask, Masked(0, 0o700, 0)),
+        always(SYS_socket, Fail(EACCES)),
+        always(SYS_fallocate, Fail(EOPNOTSUPP)),
+    ];
+    rules.extend([SYS_kill, SYS_tkill, SYS_tgkill].map(|call| always(call, Ask)));
+    // Landlock does not cover a file's mode, owner or dates. The process group marks the tree.
+    let refused = [
+        SYS_fchmod,
+        SYS_fchmodat,
+        SYS_fchown,
+        SYS_fchownat,
+        SYS_utimensat,
+    ];
+    let refused = refused
+        .into_iter()
+        .chain([SYS_setsid, SYS_setpgid, SYS_ptrace]);
+    rules.extend(refused.map(|call| always(call, Fail(EPERM))));
+    #[cfg(target_arch = "x86_64")]
+    rules.extend([
+        Rule(SYS_open, not_truncating(1), Allow, Fail(EACCES)),
+        only_if(SYS_mkdir, open_to_owner(1)),
+        always(SYS_fork, Ask),
+        always(SYS_vfork, Ask),
+        always(SYS_chmod, Fail(EPERM)),
+    ]);
+    rules
+}

@@ -1,0 +1,36 @@
+//! A request to run one program.
+
+use super::Access;
+use serde::{Deserialize, Serialize};
+use std::ffi::OsString;
+use std::time::Duration;
+
+/// Processes and threads that an isolated program may have at once.
+pub const MOST_TASKS: usize = 128;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Job {
+    /// The first word is a path; nothing is looked up.
+    pub argv: Vec<OsString>,
+    /// `NAME=value` entries: all that an isolated program gets, additions for any other.
+    pub env: Vec<OsString>,
+    /// Otherwise the program runs in the user's current folder.
+    pub in_work_folder: bool,
+    /// What an isolated program may read. It binds no other.
+    pub access: Access,
+    /// A file in the work folder that stands for standard output, and has its limit.
+    pub output_file: Option<String>,
+    pub bounds: Bounds,
+}
+
+/// Where a program is stopped. Whether it failed by getting there is for the caller to say.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Bounds {
+    pub cpu: Duration,
+    pub wall: Duration,
+    pub memory_bytes: u64,
+    pub stack_bytes: u64,
+    pub output_bytes: u64,
+    /// The size of an isolated program's work folder.
+    pub disk_bytes: u64,
+}

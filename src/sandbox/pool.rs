@@ -1,0 +1,174 @@
+//! Keeps helpers alive between runs and lends each to one worker at a time.
+
+use super::channel::{Channel, Outcome, Reply, Request};
+use super::{Execution, Job, SandboxError, helper, interrupt, work_folder};
+use std::borrow::Cow;
+use std::io;
+use std::os::fd::{BorrowedFd, OwnedFd};
+use std::os::unix::{net::UnixStream, process::CommandExt};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, PoisonError};
+use tempfile::TempDir;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Isolation {
+    Isolated,
+    /// Under the limits, but with all the user's rights.
+    Trusted,
+}
+
+pub struct Sandbox {
+    idle: Mutex<Vec<Helper>>,
+    started: AtomicUsize,
+    /// Declared last, so that it is removed after the helpers have gone.
+    scratch: TempDir,
+}
+
+struct Helper {
+    isolation: Isolation,
+    process: Child,
+    channel: Channel,
+    work: PathBuf,
+}
+
+impl Sandbox {
+    pub fn new() -> io::Result<Self> {
+        use std::os::unix::fs::PermissionsExt;
+        let scratch = tempfile::Builder::new()
+            .prefix("minejudge-")
+            .permissions(std::fs::Permissions::from_mode(0o700))
+            .tempdir_in(std::env::temp_dir().canonicalize()?)?;
+        Ok(Self {
+            idle: Mutex::default(),
+            started: AtomicUsize::new(0),
+            scratch,
+        })
+    }
+
+    /// A private folder for all temporary files. It goes when this process does, even if killed.
+    pub fn scratch(&self) -> &Path {
+        self.scratch.path()
+    }
+
+    /// A new empty folder that lasts as long as the sandbox.
+    pub fn folder(&self) -> io::Result<PathBuf> {
+        Ok(tempfile::tempdir_in(self.scratch())?.keep())
+    }
+
+    pub fn lease(&self, isolation: Isolation) -> Result<Lease<'_>, SandboxError> {
+        if interrupt::requested() {
+            return Err(SandboxError::Interrupted);
+        }
+        let mut idle = self.idle.lock().unwrap_or_else(PoisonError::into_inner);
+        let found = idle.iter().rposition(|h| h.isolation == isolation);
+        let found = found.map(|index| idle.remove(index));
+        drop(idle);
+        Ok(Lease {
+            helper: Some(found.map_or_else(|| self.start_helper(isolation), Ok)?),
+            running: false,
+            sandbox: self,
+        })
+    }
+
+    fn start_helper(&self, isolation: Isolation) -> Result<Helper, SandboxError> {
+        let number = self.started.fetch_add(1, Ordering::Relaxed);
+        let work = self.scratch().join(format!("work{number}"));
+        work_folder::create(&work)?;
+        let (ours, theirs) = UnixStream::pair()?;
+        // This path still works after an upgrade has replaced the binary.
+        let mut command = Command::new("/proc/self/exe");
+        command.arg0("minejudge").arg(helper::COMMAND).arg(&work);
+        if isolation == Isolation::Isolated {
+            command.arg(helper::ISOLATED).env_clear();
+        }
+        command.stdin(OwnedFd::from(theirs)).stdout(Stdio::null());
+
+        let process = command.stderr(Stdio::null()).spawn()?;
+        drop(command);
+        let helper = Helper {
+            isolation,
+            process,
+            channel: Channel(ours),
+            work,
+        };
+        match (helper.channel.receive::<Reply<()>>()?.0, isolation) {
+            (Ok(()), _) => Ok(helper),
+            (Err(reason), Isolation::Isolated) => Err(SandboxError::CannotIsolate(reason)),
+            (Err(reason), Isolation::Trusted) => Err(io::Error::other(reason).into()),
+        }
+    }
+}
+
+impl Drop for Helper {
+    fn drop(&mut self) {
+        let _ = self.channel.send(&Request::Quit, &[]);
+        let _ = self.process.wait();
+        let _ = work_folder::remove(&self.work);
+    }
+}
+
+/// The use of one helper and its empty work folder, for one run.
+pub struct Lease<'a> {
+    /// Present until the lease is dropped.
+    helper: Option<Helper>,
+    running: bool,
+    sandbox: &'a Sandbox,
+}
+
+impl Lease<'_> {
+    fn helper(&self) -> &Helper {
+        self.helper.as_ref().expect("only `drop` takes the helper")
+    }
+
+    pub fn work_folder(&self) -> &Path {
+        &self.helper().work
+    }
+
+    pub(super) fn channel(&self) -> &Channel {
+        &self.helper().channel
+    }
+
+    pub(super) fn helper_pid(&self) -> i32 {
+        self.helper().process.id() as i32
+    }
+
+    pub(super) fn start(&mut self, job: &Job, stdio: [BorrowedFd; 3]) -> io::Result<()> {
+        self.running = true;
+        self.channel()
+            .send(&Request::Run(Cow::Borrowed(job)), &stdio)
+    }
+
+    pub(super) fn cancel(&self) -> io::Result<()> {
+        self.channel().send(&Request::Cancel, &[])
+    }
+
+    /// Waits until the program and all that it started are gone.
+    pub(super) fn finish(&mut self, job: &Job) -> Result<Execution, SandboxError> {
+        let (reply, _) = self.channel().receive::<Reply<Outcome>>()?;
+        let outcome = reply.map_err(io::Error::other)?;
+        self.running = false;
+        match outcome {
+            Outcome::Finished(execution) => Ok(execution),
+            Outcome::NotStarted { reason } => Err(SandboxError::CannotStart {
+                program: job.argv[0].to_string_lossy().into_owned(),
+                reason,
+            }),
+        }
+    }
+}
+
+impl Drop for Lease<'_> {
+    fn drop(&mut self) {
+        // A helper in an unknown state is dropped, which kills what it runs.
+        let Some(helper) = self.helper.take().filter(|_| !self.running) else {
+            return;
+        };
+        let renew = |work| work_folder::remove(work).and_then(|()| work_folder::create(work));
+        if work_folder::is_untouched(&helper.work) || renew(&helper.work).is_ok() {
+            let idle = self.sandbox.idle.lock();
+            idle.unwrap_or_else(PoisonError::into_inner).push(helper);
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! Reads the state of a process's descendants from `/proc`. Any of them may vanish meanwhile.
+
+use std::collections::HashMap;
+use std::fs::{self, File};
+use std::io::Read;
+use std::os::unix::fs::MetadataExt;
+use std::time::Duration;
+
+pub struct Process {
+    pub pid: i32,
+    threads: Vec<i32>,
+}
+
+/// `fs::read_to_string` would spend system calls on a size that `/proc` does not know.
+fn read(path: String) -> String {
+    let mut bytes = Vec::with_capacity(2048);
+    if let Ok(file) = File::open(path) {
+        let _ = file.take(1 << 20).read_to_end(&mut bytes);
+    }
+    String::from_utf8_lossy(&bytes).into_owned()
+}
+
+fn numbered_entries(folder: String) -> impl Iterator<Item = i32> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok())
+}
+
+/// The children of a process with one thread.
+pub fn children(pid: i32) -> Vec<i32> {
+    children_of_thread(pid, pid)
+}
+
+fn children_of_thread(pid: i32, thread: i32) -> Vec<i32> {
+    let list = read(format!("/proc/{pid}/task/{thread}/children"));
+    list.split(' ').filter_map(|pid| pid.parse().ok()).collect()
+}
+
+pub fn descendants(helper: i32) -> Vec<Process> {
+    let mut pending = children(helper);
+    let mut found = Vec::new();
+    while let Some(pid) = pending.pop() {
+        let threads: Vec<i32> = numbered_entries(format!("/proc/{pid}/task")).collect();
+        pending.extend(threads.iter().flat_map(|&t| children_of_thread(pid, t)));
+        found.push(Process { pid, threads });
+    }
+    found
+}
+
+/// The fields of a `stat` file from the state on. The name before them may hold anything.
+fn stat_fields(stat: &str) -> impl Iterator<Item = &str> {
+    let after_name = stat.rsplit_once(')').map_or("", |(_, rest)| rest);
+    after_name.split_whitespace()
+}
+
+fn kib_field(text: &str, name: &str) -> Option<u64> {
+    let line = text.lines().find_map(|line| line.strip_prefix(name))?;
+    Some(line.split_whitespace().next()?.parse::<u64>().ok()? * 1024)
+}
+
+impl Process {
+    pub fn thread_count(&self) -> usize {
+        self.threads.len()
+    }
+
+    /// The memory and files of a process show through any thread that has not exited.
+    fn through_live_thread<T>(&self, look: impl Fn(String) -> Option<T>) -> Option<T> {
+        let mut folders = self.threads.iter();
+        folders.find_map(|thread| look(format!("/proc/{}/task/{thread}", self.pid)))
+    }
+
+    /// Its own CPU time, and that of the children that it has waited for.
+    pub fn cpu(&self) -> (Duration, Duration) {
+        let stat = read(format!("/proc/{}/stat", self.pid));
+        let mut ticks = stat_fields(&stat)
+            .skip(11)
+            .map(|n| n.parse().unwrap_or(0u64));
+        let mut user_plus_system = || {
+            let sum: u64 = ticks.by_ref().take(2).sum();
+            Duration::from_millis(sum * 1000 / rustix::param::clock_ticks_per_second())
+        };
+        (user_plus_system(), user_plus_system())
+    }
+
+    pub fn resident_bytes(&self) -> u64 {
+        let pages = self.through_live_thread(|folder| {
+            let statm = read(folder + "/statm");
+            statm.split(' ').nth(1)?.parse().ok().filter(|&n| n > 0)
+        });
+        pages.unwrap_or(0u64) * rustix::param::page_size() as u64
+    }
+
+    /// Resident memory with each shared page split among its users. It is slow to read.
+    pub fn proportional_bytes(&self) -> u64 {
+        self.through_live_thread(|folder| kib_field(&read(folder + "/smaps_rollup"), "Pss:"))
+            .unwrap_or_else(|| self.resident_bytes())
+    }
+
+    pub fn stack_bytes(&self) -> u64 {
+        kib_field(&read(format!("/proc/{}/status", self.pid)), "VmStk:").unwrap_or(0)
+    }
+
+    /// The longest that one of its threads has been ready to run without getting a core.
+    pub fn starved(&self) -> Duration {
+        let waits = self.threads.iter().filter_map(|thread| {
+            let times = read(format!("/proc/{}/task/{thread}/schedstat", self.pid));
+            times.split(' ').nth(1)?.parse().ok()
+        });
+        Duration::from_nanos(waits.max().unwrap_or(0))
+    }
+
+    pub fn is_asleep(&self) -> bool {
+        self.threads.iter().all(|thread| {
+            let stat = read(format!("/proc/{}/task/{thread}/stat", self.pid));
+            stat_fields(&stat).next() == Some("S")
+        })
+    }
+
+    /// Adds the sizes, by inode, of the deleted files on `device` that it holds open.
+    pub fn deleted_files(&self, device: u64, sizes: &mut HashMap<u64, u64>) {
+        let open = self.through_live_thread(|folder| {
+            let numbers: Vec<i32> = numbered_entries(format!("{folder}/fd")).collect();
+            (!numbers.is_empty()).then_some((folder, numbers))
+        });
+        let Some((folder, numbers)) = open else {
+            return;
+        };
+        let files = numbers.iter();
+        let files = files.filter_map(|fd| fs::metadata(format!("{folder}/fd/{fd}")).ok());
+        let deleted = files.filter(|file| file.nlink() == 0 && file.dev() == device);
+        sizes.extend(deleted.map(|file| (file.ino(), file.len())));
+    }
+}

@@ -1,0 +1,60 @@
+//! The folder that a program may write in: made, measured and removed.
+
+use std::fs::{self, DirBuilder, File, Permissions};
+use std::io;
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
+use std::path::Path;
+use std::time::UNIX_EPOCH;
+use walkdir::WalkDir;
+
+const MOST_ENTRIES: usize = 4096;
+const MOST_LEVELS: usize = 32;
+
+/// The folder gets a date that any change to it overwrites, so that an untouched one can serve
+/// the next case for the price of one `stat`.
+pub fn create(folder: &Path) -> io::Result<()> {
+    DirBuilder::new().mode(0o700).create(folder)?;
+    File::open(folder)?.set_modified(UNIX_EPOCH)
+}
+
+pub fn is_untouched(folder: &Path) -> bool {
+    fs::symlink_metadata(folder).is_ok_and(|m| m.mtime() == 0 && m.mode() & 0o777 == 0o700)
+}
+
+/// The bytes in the folder, or `None` when it has too many entries or levels.
+pub fn size(folder: &Path) -> Option<u64> {
+    if is_untouched(folder) {
+        return Some(0);
+    }
+    let mut bytes = 0;
+    for (count, entry) in WalkDir::new(folder).into_iter().flatten().enumerate() {
+        if count > MOST_ENTRIES || entry.depth() > MOST_LEVELS {
+            return None;
+        }
+        bytes += entry.metadata().map_or(0, |m| m.len());
+    }
+    Some(bytes)
+}
+
+/// Removes a folder however deep and however locked. Nested folders are moved to the top before
+/// they are emptied, so neither paths nor open descriptors grow with the depth.
+pub fn remove(folder: &Path) -> io::Result<()> {
+    let unlock = |path: &Path| drop(fs::set_permissions(path, Permissions::from_mode(0o700)));
+    unlock(folder);
+    let mut pending = vec![folder.to_owned()];
+    let mut names = (0u64..).map(|number| folder.with_extension(format!("old{number}")));
+    while let Some(current) = pending.pop() {
+        for entry in fs::read_dir(&current)? {
+            let entry = entry?;
+            if !entry.file_type()?.is_dir() {
+                fs::remove_file(entry.path())?;
+            } else if let Some(moved) = names.next() {
+                unlock(&entry.path());
+                fs::rename(entry.path(), &moved)?;
+                pending.push(moved);
+            }
+        }
+        fs::remove_dir(&current)?;
+    }
+    Ok(())
+}
