@@ -1,4 +1,6 @@
+mod compare;
 mod files;
 mod model;
+mod sandbox;
 
 fn main() {}

@@ -1,3 +1,4 @@
 //! File plumbing that several layers need.
 
 pub mod atomic;
+pub mod text;

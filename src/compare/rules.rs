@@ -1,0 +1,107 @@
+//! What counts as the same output.
+
+use serde::Deserialize;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Mode {
+    /// Forgive white space at line ends and empty lines at the end
+    #[default]
+    Lines,
+    /// Forgive all white space
+    Tokens,
+    /// Forgive nothing
+    Exact,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Dialect {
+    /// Files are text as people save it: a BOM is dropped, and U+00A0 is white space.
+    #[default]
+    Text,
+    /// Files are bytes, and a wrong layout is as wrong as any other difference.
+    Bytes { ignore_case: bool },
+}
+
+/// Two numbers match when they are within either bound.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Tolerance {
+    pub absolute: f64,
+    pub relative: f64,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Rules {
+    pub mode: Mode,
+    pub tolerance: Option<Tolerance>,
+    pub dialect: Dialect,
+}
+
+impl Tolerance {
+    /// Both bounds at `epsilon`, as users give it.
+    pub fn either(epsilon: f64) -> Result<Self, String> {
+        if epsilon > 1.0 && epsilon.is_finite() {
+            let likely = 1.0 / epsilon;
+            return Err(format!(
+                "a tolerance of {epsilon:e} would accept almost any number; did you mean {likely:e}?"
+            ));
+        }
+        if !(0.0..=1.0).contains(&epsilon) {
+            return Err("a tolerance lies between 0 and 1, such as 1e-6".into());
+        }
+        Ok(Self {
+            absolute: epsilon,
+            relative: epsilon,
+        })
+    }
+}
+
+pub(super) fn is_space(byte: u8) -> bool {
+    byte == b' ' || (b'\t'..=b'\r').contains(&byte)
+}
+
+pub(super) const NO_BREAK_SPACE: &[u8] = "\u{a0}".as_bytes();
+
+pub(super) fn number(token: &[u8]) -> Option<f64> {
+    let value: f64 = str::from_utf8(token).ok()?.parse().ok()?;
+    value.is_finite().then_some(value)
+}
+
+impl Rules {
+    /// Whether both texts are to be opened without their BOM, and the answer decoded by it.
+    pub fn reads_text(&self) -> bool {
+        self.dialect == Dialect::Text && self.mode != Mode::Exact
+    }
+
+    /// The length of the white-space character that `bytes` starts with, or 0.
+    pub(super) fn space_at(&self, bytes: &[u8]) -> usize {
+        match bytes {
+            [first, ..] if is_space(*first) => 1,
+            [0xC2, 0xA0, ..] if self.dialect == Dialect::Text => 2,
+            _ => 0,
+        }
+    }
+
+    pub(super) fn same_letters(&self, expected: &[u8], actual: &[u8]) -> bool {
+        match self.dialect {
+            Dialect::Bytes { ignore_case: true } => expected.eq_ignore_ascii_case(actual),
+            _ => expected == actual,
+        }
+    }
+
+    pub(super) fn same_token(&self, expected: &[u8], actual: &[u8]) -> bool {
+        self.same_letters(expected, actual) || self.is_close(expected, actual) == Some(true)
+    }
+
+    fn is_close(&self, expected: &[u8], actual: &[u8]) -> Option<bool> {
+        let tolerance = self.tolerance?;
+        let (expected, actual) = (number(expected)?, number(actual)?);
+        let bound = tolerance.absolute.max(tolerance.relative * expected.abs());
+        // 0.4 - 0.3 is a little over 0.1 in binary, yet the bound is inclusive.
+        let rounding = match self.dialect {
+            Dialect::Text => (f64::EPSILON * (expected.abs() + actual.abs())).min(bound),
+            Dialect::Bytes { .. } => 0.0,
+        };
+        Some((expected - actual).abs() <= bound + rounding)
+    }
+}

@@ -1,0 +1,54 @@
+//! Passes quickly over stretches that plainly match, so that only differences cost a close look.
+//!
+//! Both functions start where no token is half read, and stop at such a place.
+
+use super::rules::{NO_BREAK_SPACE, is_space};
+
+/// The number of leading bytes that the two have in common.
+#[inline]
+pub fn common_prefix(a: &[u8], b: &[u8]) -> usize {
+    const BLOCK: usize = 512;
+    let mut at = 0;
+    while let (Some(x), Some(y)) = (a[at..].first_chunk(), b[at..].first_chunk()) {
+        let differing = u64::from_le_bytes(*x) ^ u64::from_le_bytes(*y);
+        if differing != 0 {
+            return at + differing.trailing_zeros() as usize / 8;
+        }
+        at += 8;
+        if at == 64 {
+            let blocks = a[at..].chunks_exact(BLOCK).zip(b[at..].chunks_exact(BLOCK));
+            at += BLOCK * blocks.take_while(|(x, y)| x == y).count();
+        }
+    }
+    let rest = a[at..].iter().zip(&b[at..]);
+    at + rest.take_while(|(x, y)| x == y).count()
+}
+
+/// The length of an identical stretch that ends with a whole token.
+pub fn same_bytes(a: &[u8], b: &[u8]) -> usize {
+    let ends_token =
+        |&at: &usize| is_space(a[at]) && !is_space(a[at - 1]) && !a[..at].ends_with(NO_BREAK_SPACE);
+    (1..common_prefix(a, b)).rfind(ends_token).unwrap_or(0)
+}
+
+/// The lengths of two stretches that hold the same whole tokens, however they are spaced.
+pub fn same_tokens(a: &[u8], b: &[u8]) -> (usize, usize) {
+    let spaces = |bytes: &[u8]| bytes.iter().take_while(|&&byte| is_space(byte)).count();
+    let (mut i, mut j) = (0, 0);
+    loop {
+        let common = common_prefix(&a[i..], &b[j..]);
+        (i, j) = (i + common, j + common);
+        let (more_i, more_j) = (spaces(&a[i..]), spaces(&b[j..]));
+        let between_tokens = (more_i > 0 && more_j > 0) || i == 0 || is_space(a[i - 1]);
+        if !between_tokens || more_i + more_j == 0 {
+            break;
+        }
+        (i, j) = (i + more_i, j + more_j);
+    }
+    let half_read = a[..i]
+        .iter()
+        .rev()
+        .take_while(|&&byte| !is_space(byte))
+        .count();
+    (i - half_read, j - half_read)
+}

@@ -1,0 +1,71 @@
+//! Counts the right answers in outputs numbered `#k …` or `Case #k: …`.
+
+use super::{Rules, compare};
+use crate::model::listed;
+use std::collections::HashMap;
+use std::io::{self, Read};
+
+/// Longer texts get no tally, so that memory stays bounded.
+const MOST_BYTES: u64 = 1 << 20;
+
+fn answer_number(line: &[u8]) -> Option<u64> {
+    let rest = line
+        .strip_prefix(b"Case ")
+        .unwrap_or(line)
+        .strip_prefix(b"#")?;
+    let digits = rest.iter().take_while(|byte| byte.is_ascii_digit()).count();
+    str::from_utf8(&rest[..digits]).ok()?.parse().ok()
+}
+
+/// Each numbered line with the lines that follow it.
+fn answers(text: &[u8]) -> Vec<(u64, &[u8])> {
+    let mut starts = Vec::new();
+    let mut offset = 0;
+    for line in text.split_inclusive(|&byte| byte == b'\n') {
+        starts.extend(answer_number(line).map(|number| (number, offset)));
+        offset += line.len();
+    }
+    let ends = starts
+        .iter()
+        .skip(1)
+        .map(|&(_, start)| start)
+        .chain([text.len()]);
+    let bounds = starts.iter().zip(ends);
+    bounds
+        .map(|(&(number, start), end)| (number, &text[start..end]))
+        .collect()
+}
+
+fn read_if_short(text: impl Read) -> io::Result<Option<Vec<u8>>> {
+    let mut bytes = Vec::new();
+    text.take(MOST_BYTES + 1).read_to_end(&mut bytes)?;
+    Ok((bytes.len() as u64 <= MOST_BYTES).then_some(bytes))
+}
+
+pub fn tally(expected: impl Read, actual: impl Read, rules: &Rules) -> io::Result<Option<String>> {
+    let Some(expected) = read_if_short(expected)?.filter(|text| answer_number(text).is_some())
+    else {
+        return Ok(None);
+    };
+    let Some(actual) = read_if_short(actual)? else {
+        return Ok(None);
+    };
+    let expected = answers(&expected);
+    let given: HashMap<u64, &[u8]> = answers(&actual).into_iter().rev().collect();
+    let mut differing = Vec::new();
+    for &(number, answer) in &expected {
+        let matches = match given.get(&number) {
+            Some(&given) => given == answer || compare(answer, given, rules)?.is_none(),
+            None => false,
+        };
+        differing.extend((!matches).then_some(number));
+    }
+    let total = expected.len();
+    let count = format!("{} of {total} match", total - differing.len());
+    let names = listed(differing.iter().map(|number| format!("#{number}")));
+    Ok(Some(match differing.len() {
+        0 => format!("{count}, but the output has more lines or another order"),
+        1 => format!("{count}; {names} differs"),
+        _ => format!("{count}; {names} differ"),
+    }))
+}

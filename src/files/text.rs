@@ -1,0 +1,60 @@
+//! Opens files as the text that their authors meant, by their byte-order mark.
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use std::fs::File;
+use std::io::{self, BufRead, Read, Write};
+use std::path::Path;
+
+const MOST_SETTINGS_BYTES: u64 = 8 << 20;
+
+/// Refuses folders, and pipes, which would block.
+pub fn open_regular(path: &Path) -> io::Result<File> {
+    match std::fs::metadata(path)?.is_file() {
+        true => File::open(path),
+        false => Err(io::Error::other("it is not a regular file")),
+    }
+}
+
+/// UTF-16 with a BOM becomes UTF-8, a BOM is dropped, and all else passes unchanged.
+pub fn decoded<R: Read>(bytes: R) -> impl Read + use<R> {
+    let mut builder = DecodeReaderBytesBuilder::new();
+    builder.utf8_passthru(true).strip_bom(true).build(bytes)
+}
+
+/// Copies decoded text with LF line ends and a final newline.
+pub fn copy_normalized(bytes: impl Read, out: &mut impl Write) -> io::Result<()> {
+    let mut text = io::BufReader::with_capacity(64 * 1024, decoded(bytes));
+    let mut out = io::BufWriter::new(out);
+    let mut previous = b'\n';
+    while let chunk @ [.., last] = text.fill_buf()? {
+        let mut start = usize::from(previous == b'\r' && chunk[0] == b'\n');
+        for at in memchr::memchr_iter(b'\r', chunk) {
+            out.write_all(&chunk[start..at])?;
+            out.write_all(b"\n")?;
+            start = at + 1 + usize::from(chunk.get(at + 1) == Some(&b'\n'));
+        }
+        out.write_all(&chunk[start..])?;
+        previous = *last;
+        let length = chunk.len();
+        text.consume(length);
+    }
+    if !matches!(previous, b'\n' | b'\r') {
+        out.write_all(b"\n")?;
+    }
+    out.flush()
+}
+
+/// The text of a manifest or another small file.
+pub fn read_settings(path: &Path) -> io::Result<String> {
+    let file = open_regular(path)?;
+    if file.metadata()?.len() > MOST_SETTINGS_BYTES {
+        return Err(io::Error::other("it is larger than 8 MiB"));
+    }
+    let mut bytes = Vec::new();
+    copy_normalized(file, &mut bytes)?;
+    String::from_utf8(bytes).map_err(|error| {
+        let before = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+        let line = memchr::memchr_iter(b'\n', before).count() + 1;
+        io::Error::other(format!("line {line} is not UTF-8; save the file as UTF-8"))
+    })
+}
