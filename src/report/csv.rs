@@ -1,0 +1,93 @@
+//! CSV for spreadsheets: a gradebook for a class, otherwise a row for each case.
+
+use super::{
+    View,
+    figures::{number, was_measured},
+    gradebook::Gradebook,
+};
+use crate::model::{CaseResult, Report, SubmissionResult, printable_lines};
+use std::io::{self, Write};
+use unicode_normalization::UnicodeNormalization;
+
+type Sheet<'a> = csv::Writer<&'a mut dyn Write>;
+
+pub fn write(report: &Report, view: View, out: &mut dyn Write) -> io::Result<()> {
+    // Without a BOM, Excel reads the file in the system's legacy code page.
+    out.write_all("\u{feff}".as_bytes())?;
+    let mut sheet = csv::WriterBuilder::new()
+        .terminator(csv::Terminator::CRLF)
+        .from_writer(out);
+    let written = match view {
+        View::Class => write_students(&Gradebook::new(&report.results), &mut sheet),
+        View::Cases | View::Matrix => write_cases(&report.results, &mut sheet),
+    };
+    // The crate's own conversion loses the kind, by which the caller knows a closed pipe.
+    written.map_err(|error| match error.kind() {
+        csv::ErrorKind::Io(cause) => io::Error::new(cause.kind(), error),
+        _ => error.into(),
+    })?;
+    sheet.flush()
+}
+
+fn write_students(book: &Gradebook, sheet: &mut Sheet) -> csv::Result<()> {
+    let mut header = ["student", "id", "late"].map(String::from).to_vec();
+    for problem in &book.problems {
+        header.push(text(problem.name));
+        header.push(text(&format!("{} verdict", problem.name)));
+    }
+    header.extend(["total", "max_total"].map(String::from));
+    sheet.write_record(header)?;
+    for student in &book.students {
+        let mut row = vec![
+            text(student.name),
+            text(student.id.unwrap_or_default()),
+            if student.is_late() { "late" } else { "" }.to_owned(),
+        ];
+        for problem in &book.problems {
+            let result = student.on(problem);
+            row.push(score(result.and_then(|result| result.score)));
+            row.push(result.map_or(String::new(), |r| r.verdict.to_string()));
+        }
+        row.extend([score(student.total.points), number(student.total.max)]);
+        sheet.write_record(row)?;
+    }
+    Ok(())
+}
+
+fn write_cases(results: &[SubmissionResult], sheet: &mut Sheet) -> csv::Result<()> {
+    let header = "submission problem case verdict cpu_ms wall_ms memory_kib message";
+    sheet.write_record(header.split(' '))?;
+    for result in results {
+        let stand_in = (result.cases.is_empty())
+            .then(|| CaseResult::unrun("", result.verdict, &result.message));
+        for case in result.cases.iter().chain(&stand_in) {
+            let measured = |value| score(was_measured(case).then_some(value));
+            sheet.write_record([
+                text(&result.submission),
+                text(&result.problem),
+                text(&case.name),
+                case.verdict.to_string(),
+                measured(case.cpu_ms),
+                measured(case.wall_ms),
+                measured(case.memory_kib as f64),
+                text(&case.message),
+            ])?;
+        }
+    }
+    Ok(())
+}
+
+fn score(points: Option<f64>) -> String {
+    points.map(number).unwrap_or_default()
+}
+
+/// A cell that no spreadsheet evaluates. It is composed, as Excel draws decomposed Hangul apart.
+fn text(raw: &str) -> String {
+    const FORMULA_STARTS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
+    let cell: String = printable_lines(raw).nfc().collect();
+    if cell.trim_start().starts_with(FORMULA_STARTS) {
+        format!("'{cell}")
+    } else {
+        cell
+    }
+}

@@ -1,0 +1,83 @@
+//! Gradescope's `results.json` for one submission, as its autograder specification lays it out.
+
+use super::{figures::Score, json, redact, summary, table::plain_explanation};
+use crate::model::{CaseResult, Report, SubmissionResult, Verdict, printable, printable_lines};
+use serde::Serialize;
+use std::io::{self, Write};
+
+const NO_SCORE: &str = "NO SCORE: the judge failed, or not every case was run. \
+                        This is not a mark of zero; the submission must be graded again.";
+
+#[derive(Serialize)]
+struct Results {
+    /// Tests carry no scores, so that there is nothing to add up in place of an unknown total.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    score: Option<f64>,
+    output: String,
+    /// The default for `output` renders HTML.
+    output_format: &'static str,
+    test_output_format: &'static str,
+    test_name_format: &'static str,
+    tests: Vec<Test>,
+}
+
+#[derive(Serialize)]
+struct Test {
+    name: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    status: Option<&'static str>,
+    output: String,
+}
+
+pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+    let results: Vec<_> = report.results.iter().map(redact::for_student).collect();
+    if results
+        .windows(2)
+        .any(|r| r[0].submission != r[1].submission)
+    {
+        let reason = "Gradescope's format holds one submission, and this report has several";
+        return Err(io::Error::new(io::ErrorKind::InvalidInput, reason));
+    }
+    let score = Score::total(&results)
+        .points
+        .filter(|_| !results.is_empty());
+    let mut lines = Vec::from_iter(score.is_none().then(|| NO_SCORE.to_owned()));
+    lines.extend(results.iter().flat_map(overview));
+    let document = Results {
+        score,
+        output: printable_lines(lines.join("\n")),
+        output_format: "text",
+        test_output_format: "text",
+        test_name_format: "text",
+        tests: results.iter().flat_map(tests).collect(),
+    };
+    json::write(&document, out)
+}
+
+fn overview(result: &SubmissionResult) -> Vec<String> {
+    let summary = summary::of_result(result);
+    let mut lines = vec![format!("{}: {summary}", result.problem)];
+    for group in &result.groups {
+        let score = Score::new(group.score, group.max_score);
+        let (name, verdict, message) = (&group.name, group.verdict, &group.message);
+        let line = format!("  group {name}: {verdict} {score} {message}");
+        lines.push(line.trim_end().to_owned());
+    }
+    lines.extend(result.notes.iter().map(|note| format!("  note: {note}")));
+    lines
+}
+
+fn tests(result: &SubmissionResult) -> Vec<Test> {
+    let stand_in = (result.cases.is_empty() || !result.message.is_empty())
+        .then(|| CaseResult::unrun("submission", result.verdict, &result.message));
+    let test = |case: &CaseResult| Test {
+        name: printable(format!("{}: {}", result.problem, case.name)),
+        status: match case.verdict {
+            Verdict::Accepted => Some("passed"),
+            Verdict::Skipped => None,
+            _ => Some("failed"),
+        },
+        output: plain_explanation(case),
+    };
+    stand_in.iter().chain(&result.cases).map(test).collect()
+}

@@ -1,0 +1,68 @@
+//! One static page for each student, under a file name that is safe everywhere.
+
+use super::ResultsPage;
+use crate::{
+    model::Report,
+    report::{gradebook::Gradebook, redact},
+};
+use std::collections::HashSet;
+use unicode_normalization::UnicodeNormalization;
+
+/// Leaves room for a number and the extension within the usual 255 bytes.
+const LONGEST_STEM: usize = 200;
+
+/// Each student's file name and HTML, rendered one at a time.
+pub fn feedback_pages(report: &Report) -> impl Iterator<Item = (String, String)> {
+    let mut taken = HashSet::new();
+    let students = Gradebook::new(&report.results).students;
+    students.into_iter().map(move |student| {
+        let own = student.results.iter().copied();
+        let results: Vec<_> = own.map(redact::for_student).collect();
+        let page = ResultsPage {
+            title: student.name,
+            student_id: student.id,
+            results: &results,
+            warnings: &[],
+        };
+        (file_name(student.name, &mut taken), page.to_string())
+    })
+}
+
+fn file_name(student: &str, taken: &mut HashSet<String>) -> String {
+    let stem = stem(student);
+    let mut name = format!("{stem}.html");
+    let mut copies = 1;
+    // The pages may be copied to a file system that ignores letter case.
+    while !taken.insert(name.to_lowercase()) {
+        copies += 1;
+        name = format!("{stem}-{copies}.html");
+    }
+    name
+}
+
+fn stem(student: &str) -> String {
+    let keep = |c: char| {
+        if c.is_alphanumeric() || c == '-' {
+            c
+        } else {
+            '_'
+        }
+    };
+    let stem: String = student.nfc().map(keep).collect();
+    let stem = stem.trim_matches(['-', '_']);
+    let stem = &stem[..stem.floor_char_boundary(LONGEST_STEM)];
+    let is_windows_device = matches!(
+        stem.to_ascii_lowercase().as_bytes(),
+        b"con"
+            | b"prn"
+            | b"aux"
+            | b"nul"
+            | [b'c', b'o', b'm', b'0'..=b'9']
+            | [b'l', b'p', b't', b'0'..=b'9']
+    );
+    match stem {
+        "" => "student".to_owned(),
+        _ if is_windows_device => format!("{stem}_"),
+        _ => stem.to_owned(),
+    }
+}

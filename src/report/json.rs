@@ -1,0 +1,30 @@
+//! The JSON report: the model as it is serialised.
+
+use serde::Serialize;
+use std::io::{self, Write};
+
+pub fn write(value: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
+    serde_json::to_writer_pretty(EscapeControls(out), value)?;
+    writeln!(out)
+}
+
+/// JSON allows DEL and the C1 controls unescaped, but they would steer a terminal.
+struct EscapeControls<'a>(&'a mut dyn Write);
+
+impl Write for EscapeControls<'_> {
+    /// serde_json never splits a character between writes.
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let mut rest = str::from_utf8(bytes).map_err(io::Error::other)?;
+        let is_control = |&(_, c): &(usize, char)| matches!(c, '\x7f'..='\u{9f}');
+        while let Some((at, control)) = rest.char_indices().find(is_control) {
+            write!(self.0, "{}\\u{:04x}", &rest[..at], control as u32)?;
+            rest = &rest[at + control.len_utf8()..];
+        }
+        self.0.write_all(rest.as_bytes())?;
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}

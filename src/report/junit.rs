@@ -1,0 +1,76 @@
+//! JUnit XML: a `testsuite` for each result, a `testcase` for each case.
+
+use super::{figures::Score, table::plain_explanation};
+use crate::model::{CaseResult, Report, SubmissionResult, Verdict};
+use askama::Template;
+use std::{
+    borrow::Cow,
+    io::{self, Write},
+};
+
+#[derive(Template)]
+#[template(path = "junit.xml", whitespace = "preserve")]
+struct Document<'a> {
+    suites: Vec<Suite<'a>>,
+    counts: Counts,
+}
+
+struct Suite<'a> {
+    result: &'a SubmissionResult,
+    cases: Cow<'a, [CaseResult]>,
+    counts: Counts,
+}
+
+#[derive(Default)]
+struct Counts {
+    tests: usize,
+    failures: usize,
+    errors: usize,
+    skipped: usize,
+    seconds: f64,
+}
+
+pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+    let suites: Vec<_> = report.results.iter().map(Suite::new).collect();
+    let counts = Counts::of(suites.iter().flat_map(|suite| suite.cases.iter()));
+    Document { suites, counts }.write_into(out)?;
+    writeln!(out)
+}
+
+impl<'a> Suite<'a> {
+    fn new(result: &'a SubmissionResult) -> Self {
+        let mut cases = Cow::from(&result.cases);
+        // A suite without a failed test would pass in CI.
+        if result.verdict.is_failure() && !cases.iter().any(|case| case.verdict.is_failure()) {
+            let stand_in = CaseResult::unrun("submission", result.verdict, &result.message);
+            cases.to_mut().push(stand_in);
+        }
+        Self {
+            result,
+            counts: Counts::of(cases.iter()),
+            cases,
+        }
+    }
+}
+
+impl Counts {
+    fn of<'a>(cases: impl Iterator<Item = &'a CaseResult>) -> Self {
+        let mut counts = Self::default();
+        for case in cases {
+            counts.tests += 1;
+            counts.seconds += case.wall_ms / 1000.0;
+            match case.verdict {
+                Verdict::Accepted => {}
+                Verdict::Skipped => counts.skipped += 1,
+                Verdict::JudgeError => counts.errors += 1,
+                _ => counts.failures += 1,
+            }
+        }
+        counts
+    }
+}
+
+fn headline(case: &CaseResult) -> &str {
+    let first_line = case.message.lines().next();
+    first_line.unwrap_or(case.verdict.meaning())
+}

@@ -1,0 +1,135 @@
+//! GitHub-flavoured Markdown. Users' text goes only into code spans and fences, where
+//! nothing is markup: not even a bare address, a mention or an emoji's name.
+
+use super::{
+    View,
+    figures::{Score, Usage, award, traits},
+    gradebook::Gradebook,
+    summary,
+    table::plain_explanation,
+};
+use crate::model::{Report, SubmissionResult, printable, printable_lines};
+use std::io::{self, Write};
+
+const HARD_CASES_SHOWN: usize = 10;
+
+pub fn write(report: &Report, view: View, out: &mut dyn Write) -> io::Result<()> {
+    let summary = summary::line(&report.results, view);
+    writeln!(out, "# minejudge report\n\n**{summary}**")?;
+    if view == View::Class {
+        write_class(&Gradebook::new(&report.results), out)?;
+    } else {
+        for result in &report.results {
+            write_result(result, out)?;
+        }
+    }
+    if !report.warnings.is_empty() {
+        writeln!(
+            out,
+            "\n## Warnings\n\n{}",
+            fence(&report.warnings.join("\n"))
+        )?;
+    }
+    Ok(())
+}
+
+fn write_class(book: &Gradebook, out: &mut dyn Write) -> io::Result<()> {
+    let names: String = book.problems.iter().map(|p| cell(p.name) + " | ").collect();
+    let rules = "--:|".repeat(book.problems.len());
+    writeln!(
+        out,
+        "\n| Student | ID | {names}Total |\n|---|---|{rules}--:|"
+    )?;
+    for student in &book.students {
+        let id = cell(student.id.unwrap_or_default());
+        write!(out, "| {} | {id} |", cell(student.name))?;
+        for problem in &book.problems {
+            if let Some(result) = student.on(problem) {
+                let late = if result.late { " (late)" } else { "" };
+                let earned = Score::of(result).earned();
+                write!(out, " {earned} {}{late}", result.verdict)?;
+            }
+            write!(out, " |")?;
+        }
+        writeln!(out, " {} |", student.total)?;
+    }
+    let hard_cases = book.hard_cases();
+    if !hard_cases.is_empty() {
+        writeln!(out, "\n## Cases that failed most\n")?;
+        writeln!(out, "| Problem | Case | Failed |\n|---|---|--:|")?;
+    }
+    for case in hard_cases.iter().take(HARD_CASES_SHOWN) {
+        let (problem, name) = (cell(case.problem), cell(case.name));
+        let (failed, judged) = (case.failed, case.judged);
+        writeln!(out, "| {problem} | {name} | {failed} of {judged} |")?;
+    }
+    for error in book.judge_errors() {
+        writeln!(out, "\n## Judge error on {}\n", code(&error.place))?;
+        let students = code(&error.students.join(", "));
+        writeln!(out, "For {students}:\n\n{}", fence(error.reason))?;
+    }
+    Ok(())
+}
+
+fn write_result(result: &SubmissionResult, out: &mut dyn Write) -> io::Result<()> {
+    let (problem, submission) = (code(&result.problem), code(&result.submission));
+    writeln!(out, "\n## {problem}: {submission}\n")?;
+    let (summary, traits) = (summary::of_result(result), code(&traits(result)));
+    writeln!(out, "{}", format!("{summary}. {traits}").trim_end())?;
+    for text in std::iter::once(&result.message).chain(&result.notes) {
+        if !text.is_empty() {
+            writeln!(out, "\n{}", fence(text))?;
+        }
+    }
+    if !result.groups.is_empty() {
+        writeln!(out, "\n| Group | Verdict | Score | |\n|---|---|--:|---|")?;
+    }
+    for group in &result.groups {
+        let (name, message) = (cell(&group.name), cell(&group.message));
+        let score = Score::new(group.score, group.max_score);
+        writeln!(out, "| {name} | {} | {score} | {message} |", group.verdict)?;
+    }
+    if !result.cases.is_empty() {
+        writeln!(out, "\n| Case | Verdict | Time | Memory | Message |")?;
+        writeln!(out, "|---|---|--:|--:|---|")?;
+    }
+    for case in &result.cases {
+        let (name, verdict) = (cell(&case.name), case.verdict);
+        let award = award(case).map_or(String::new(), |award| format!(" ({award})"));
+        let Usage { time, memory } = Usage::of(case);
+        let message = cell(case.message.lines().next().unwrap_or_default());
+        let row = format!("{name} | {verdict}{award} | {time} | {memory} | {message}");
+        writeln!(out, "| {row} |")?;
+    }
+    for case in result.cases.iter().filter(|c| c.verdict.is_failure()) {
+        writeln!(out, "\n### {} {}\n", case.verdict, code(&case.name))?;
+        writeln!(out, "{}", fence(&plain_explanation(case)))?;
+    }
+    Ok(())
+}
+
+/// More backticks than `text` has in a row, so that it cannot close them.
+fn delimiter(text: &str, at_least: usize) -> String {
+    let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    "`".repeat(at_least.max(longest + 1))
+}
+
+fn code(text: &str) -> String {
+    let text = printable(text);
+    if text.is_empty() {
+        return text;
+    }
+    let ticks = delimiter(&text, 1);
+    let gap = if text.contains('`') { " " } else { "" };
+    format!("{ticks}{gap}{text}{gap}{ticks}")
+}
+
+fn cell(text: &str) -> String {
+    // Parsers disagree on whether `\\|` ends a cell, so a bar after a backslash is spelled out.
+    code(text).replace(r"\|", r"\\x7C").replace('|', r"\|")
+}
+
+fn fence(text: &str) -> String {
+    let ticks = delimiter(text, 3);
+    format!("{ticks}text\n{}\n{ticks}", printable_lines(text.trim_end()))
+}

@@ -1,0 +1,15 @@
+//! The escaper that `askama.toml` applies to every value in the HTML and XML templates.
+
+use crate::model::printable_lines;
+use askama::filters::{Escaper, Html};
+use std::fmt;
+
+/// Escapes markup, and spells out the characters that XML forbids or that reorder text.
+#[derive(Clone, Copy)]
+pub struct Markup;
+
+impl Escaper for Markup {
+    fn write_escaped_str<W: fmt::Write>(&self, out: W, text: &str) -> fmt::Result {
+        Html.write_escaped_str(out, &printable_lines(text.replace("\r\n", "\n")))
+    }
+}

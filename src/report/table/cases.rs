@@ -1,0 +1,187 @@
+//! The view of `run`: a row for each case, and under them the failures explained.
+
+use super::{
+    explanation::write_explanation,
+    layout::{BOLD, DIM, PLAIN, WIDTH, colour, left, paint, shorten, widest, write_wrapped},
+};
+use crate::{
+    model::{CaseResult, SubmissionResult, Verdict, counted, printable},
+    report::{
+        figures::{Score, Usage, award, traits},
+        summary,
+    },
+};
+use std::io::{self, Write};
+
+const LONGEST_UNFOLDED_RUN: usize = 30;
+const FAILURES_EXPLAINED: usize = 5;
+const MESSAGE_LINES_SHOWN: usize = 40;
+/// What a row takes beside the name: the margin, verdict, time and memory.
+const FIXED_COLUMNS: usize = 2 + 9 + 10 + 12;
+
+pub fn write(results: &[SubmissionResult], verbose: bool, out: &mut dyn Write) -> io::Result<()> {
+    for result in results {
+        write_result(result, verbose, out)?;
+        if results.len() > 1 {
+            let style = colour(result.verdict);
+            write_wrapped("  ", &summary::of_result(result), style, out)?;
+        }
+        writeln!(out)?;
+        write_failures(result, verbose, out)?;
+    }
+    Ok(())
+}
+
+pub fn write_heading(result: &SubmissionResult, out: &mut dyn Write) -> io::Result<()> {
+    let mut traits = shorten(&traits(result), 32);
+    if !traits.is_empty() {
+        traits = format!(" ({traits})");
+    }
+    let problem = shorten(&result.problem, 30);
+    let submission = shorten(
+        &result.submission,
+        WIDTH - 2 - widest([problem.clone() + &traits]),
+    );
+    writeln!(out, "{}: {submission}{traits}", paint(BOLD, problem))
+}
+
+/// The compiler's errors, or the cause of a judge error.
+pub fn write_message(message: &str, verbose: bool, out: &mut dyn Write) -> io::Result<()> {
+    let mut lines = message.split_inclusive('\n');
+    let shown = if verbose {
+        usize::MAX
+    } else {
+        MESSAGE_LINES_SHOWN
+    };
+    for line in lines.by_ref().take(shown) {
+        write_wrapped("  ", line, PLAIN, out)?;
+    }
+    match lines.count() {
+        0 => Ok(()),
+        rest => {
+            let notice = format!("{}; -v shows all", counted(rest, "more line"));
+            write_wrapped("  ", &notice, DIM, out)
+        }
+    }
+}
+
+fn write_result(result: &SubmissionResult, verbose: bool, out: &mut dyn Write) -> io::Result<()> {
+    write_heading(result, out)?;
+    write_message(&result.message, verbose, out)?;
+    let rows = rows(&result.cases, verbose);
+    let names = rows.iter().map(|row| &row.name);
+    let names = names.chain(result.groups.iter().map(|group| &group.name));
+    let columns = widest(names).clamp("Group".len(), WIDTH - FIXED_COLUMNS);
+    if !rows.is_empty() {
+        let header = format!("{:columns$}  Verdict{:>10}{:>12}", "Case", "Time", "Memory");
+        writeln!(out, "  {}", paint(DIM, header))?;
+    }
+    for row in &rows {
+        row.write(columns, out)?;
+    }
+    if !result.groups.is_empty() {
+        let header = format!("{:columns$}  Verdict{:>10}", "Group", "Score");
+        writeln!(out, "\n  {}", paint(DIM, header))?;
+    }
+    for group in &result.groups {
+        let verdict = paint(colour(group.verdict), format_args!("{:4}", group.verdict));
+        let score = Score::new(group.score, group.max_score).to_string();
+        writeln!(
+            out,
+            "  {}  {verdict}{score:>13}",
+            left(&group.name, columns)
+        )?;
+        write_wrapped("    ", &group.message, DIM, out)?;
+    }
+    for note in &result.notes {
+        write_wrapped("  ", &format!("Note: {note}"), PLAIN, out)?;
+    }
+    Ok(())
+}
+
+pub fn write_failures(
+    result: &SubmissionResult,
+    verbose: bool,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let mut failures: Vec<_> = (result.cases.iter())
+        .filter(|case| case.verdict.is_failure())
+        .collect();
+    // A judge error decides the exit code, so it must not be among those left out.
+    failures.sort_by_key(|case| case.verdict != Verdict::JudgeError);
+    let shown = if verbose {
+        failures.len()
+    } else {
+        FAILURES_EXPLAINED
+    };
+    for case in failures.iter().take(shown) {
+        write_explanation(case, out)?;
+        writeln!(out)?;
+    }
+    if failures.len() > shown {
+        let rest = counted(failures.len() - shown, "more failure");
+        writeln!(out, "{rest}; -v explains every one\n")?;
+    }
+    Ok(())
+}
+
+/// One case, or a folded run of cases.
+struct Row {
+    name: String,
+    verdict: Verdict,
+    usage: Usage,
+    remark: String,
+}
+
+fn rows(cases: &[CaseResult], verbose: bool) -> Vec<Row> {
+    let mut rows = Vec::new();
+    for run in cases.chunk_by(|a, b| a.verdict == b.verdict && award(a) == award(b)) {
+        let verdict = run[0].verdict;
+        if verbose || verdict.is_failure() || run.len() <= LONGEST_UNFOLDED_RUN {
+            rows.extend(run.iter().map(Row::single));
+        } else {
+            let accepted = verdict == Verdict::Accepted;
+            let worst = if accepted { "worst shown; " } else { "" };
+            rows.push(Row {
+                name: format!("({} cases {})", run.len(), verdict.meaning()),
+                verdict,
+                usage: Usage::worst(run),
+                remark: format!("{worst}-v lists all"),
+            });
+        }
+    }
+    rows
+}
+
+impl Row {
+    fn single(case: &CaseResult) -> Self {
+        let mut remarks = Vec::from_iter(award(case));
+        // A failure's message belongs to its explanation.
+        if !case.verdict.is_failure() && !case.message.is_empty() {
+            remarks.push(case.message.trim_end().to_owned());
+        }
+        Self {
+            name: case.name.clone(),
+            verdict: case.verdict,
+            usage: Usage::of(case),
+            remark: remarks.join("; "),
+        }
+    }
+
+    fn write(&self, columns: usize, out: &mut dyn Write) -> io::Result<()> {
+        let Usage { time, memory } = &self.usage;
+        let code = self.verdict.code();
+        let mut figures = format!("{:1$}{time:>10}{memory:>12}", "", 7 - code.len());
+        let room = (WIDTH - FIXED_COLUMNS - columns).saturating_sub(2);
+        let fits = !self.remark.contains('\n') && (1..=room).contains(&widest([&self.remark]));
+        if fits {
+            figures += &format!("  {}", paint(DIM, printable(&self.remark)));
+        }
+        let (name, code) = (left(&self.name, columns), paint(colour(self.verdict), code));
+        writeln!(out, "  {name}  {code}{}", figures.trim_end())?;
+        if !fits {
+            write_wrapped("    ", &self.remark, DIM, out)?;
+        }
+        Ok(())
+    }
+}

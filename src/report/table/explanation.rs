@@ -1,0 +1,90 @@
+//! Explains one failed case: its message, diff, excerpts, hints and re-run command.
+
+use super::layout::{BOLD, DIM, PLAIN, WIDTH, colour, paint, shorten, write_wrapped};
+use crate::{
+    model::{CaseResult, Detail, DiffRow, Difference, Side, printable},
+    report::figures::{award, excerpts},
+};
+use anstyle::AnsiColor;
+use std::io::{self, Write};
+use unicode_width::UnicodeWidthStr;
+
+pub fn write_explanation(case: &CaseResult, out: &mut dyn Write) -> io::Result<()> {
+    let (code, meaning) = (case.verdict.code(), case.verdict.meaning());
+    let name = shorten(&case.name, WIDTH - code.len() - meaning.len() - 3);
+    let code = paint(colour(case.verdict).bold(), code);
+    writeln!(out, "{code} {}: {meaning}", paint(BOLD, name))?;
+    write_wrapped("  ", &case.message, PLAIN, out)?;
+    write_wrapped("  ", &award(case).unwrap_or_default(), PLAIN, out)?;
+    match &case.detail {
+        Some(detail) => write_detail(detail, out),
+        None => Ok(()),
+    }
+}
+
+/// The explanation without colours, for formats that show preformatted text.
+pub fn plain_explanation(case: &CaseResult) -> String {
+    let mut coloured = Vec::new();
+    write_explanation(case, &mut coloured).expect("a Vec takes every write");
+    anstream::adapter::strip_str(&String::from_utf8_lossy(&coloured)).to_string()
+}
+
+fn write_detail(detail: &Detail, out: &mut dyn Write) -> io::Result<()> {
+    if let Some(difference) = &detail.difference {
+        write_difference(difference, out)?;
+    }
+    if let Some(tally) = &detail.tally {
+        write_wrapped("  ", tally, BOLD, out)?;
+    }
+    for (title, text) in excerpts(detail) {
+        let empty = if text.is_empty() { " (empty)" } else { "" };
+        writeln!(out, "  {}{empty}", paint(DIM, format_args!("{title}:")))?;
+        write_wrapped("    ", text, PLAIN, out)?;
+    }
+    for hint in &detail.hints {
+        let style = AnsiColor::Cyan.on_default();
+        write_wrapped("  ", &format!("Hint: {hint}"), style, out)?;
+    }
+    if let Some(command) = &detail.rerun {
+        // Never wrapped, so that it can be copied.
+        writeln!(out, "  {} {}", paint(DIM, "Re-run:"), printable(command))?;
+    }
+    Ok(())
+}
+
+pub fn write_difference(difference: &Difference, out: &mut dyn Write) -> io::Result<()> {
+    let last_line = difference.rows.iter().map(|row| row.line).max();
+    let digits = last_line.unwrap_or(0).to_string().len();
+    let expected = paint(AnsiColor::Green.on_default(), "- expected");
+    let actual = paint(AnsiColor::Red.on_default(), "+ actual");
+    writeln!(out, "  {expected}  {actual}")?;
+    (difference.rows.iter()).try_for_each(|row| write_row(row, digits, out))
+}
+
+fn write_row(row: &DiffRow, digits: usize, out: &mut dyn Write) -> io::Result<()> {
+    let (sign, style) = match row.side {
+        Side::Both => (' ', PLAIN),
+        Side::Expected => ('-', AnsiColor::Green.on_default()),
+        Side::Actual => ('+', AnsiColor::Red.on_default()),
+    };
+    let (mut text, mut carets) = (String::new(), String::new());
+    let mut column = 0;
+    for span in &row.spans {
+        let piece = printable(&span.text);
+        if span.marked {
+            // A mark on something without width still gets a caret.
+            let end = column + piece.width().max(1);
+            carets += &" ".repeat(column.saturating_sub(carets.len()));
+            carets += &"^".repeat(end.saturating_sub(carets.len()));
+        }
+        column += piece.width();
+        text += &paint(if span.marked { style.invert() } else { style }, piece);
+    }
+    let gutter = paint(DIM, format_args!("{:>digits$} |", row.line));
+    writeln!(out, "  {} {gutter} {text}", paint(style, sign))?;
+    if !carets.is_empty() {
+        let gutter = paint(DIM, format_args!("{:digits$} |", ""));
+        writeln!(out, "    {gutter} {}", paint(style.bold(), carets))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,104 @@
+//! Fits text into 80 columns by display width. Whatever passes through here is made printable.
+
+use crate::model::{Verdict, clip, printable};
+use anstyle::{AnsiColor, Style};
+use std::io::{self, Write};
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+pub const WIDTH: usize = 80;
+pub const PLAIN: Style = Style::new();
+pub const BOLD: Style = Style::new().bold();
+pub const DIM: Style = Style::new().dimmed();
+
+pub fn colour(verdict: Verdict) -> Style {
+    match verdict {
+        Verdict::Accepted => AnsiColor::Green.on_default(),
+        Verdict::WrongAnswer | Verdict::RuntimeError | Verdict::CompileError => {
+            AnsiColor::Red.on_default()
+        }
+        Verdict::PresentationError
+        | Verdict::TimeLimit
+        | Verdict::MemoryLimit
+        | Verdict::OutputLimit => AnsiColor::Yellow.on_default(),
+        Verdict::JudgeError => AnsiColor::Magenta.on_default(),
+        Verdict::Skipped | Verdict::Missing => DIM,
+    }
+}
+
+pub fn paint(style: Style, text: impl std::fmt::Display) -> String {
+    format!("{style}{text}{style:#}")
+}
+
+/// The columns that the widest of `texts` takes when printed.
+pub fn widest(texts: impl IntoIterator<Item = impl AsRef<str>>) -> usize {
+    let widths = texts.into_iter().map(|t| printable(t.as_ref()).width());
+    widths.max().unwrap_or(0)
+}
+
+/// At most `columns` wide. The middle goes, since names often differ only at their ends.
+pub fn shorten(name: &str, columns: usize) -> String {
+    let name = printable(name);
+    if name.width() <= columns {
+        return name;
+    }
+    let starts = name.char_indices().rev().take(columns * 3);
+    let tail = starts
+        .filter(|(_, c)| c.width() != Some(0))
+        .map(|(at, _)| &name[at..])
+        .take_while(|tail| tail.width() <= columns / 2)
+        .last()
+        .unwrap_or_default();
+    clip(&name, columns - tail.width()) + tail
+}
+
+/// Exactly `columns` wide, aligned left.
+pub fn left(name: &str, columns: usize) -> String {
+    let name = shorten(name, columns);
+    let padding = " ".repeat(columns.saturating_sub(name.width()));
+    name + &padding
+}
+
+/// Exactly `columns` wide, aligned right.
+pub fn right(name: &str, columns: usize) -> String {
+    let name = shorten(name, columns);
+    " ".repeat(columns.saturating_sub(name.width())) + &name
+}
+
+/// Writes each line of `text` after `margin`, breaking those that are too long.
+pub fn write_wrapped(
+    margin: &str,
+    text: &str,
+    style: Style,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    for line in text.lines() {
+        let line = printable(line.replace('\t', "    "));
+        let mut rest = line.as_str();
+        loop {
+            let (head, tail) = break_line(rest, WIDTH - margin.width());
+            writeln!(out, "{margin}{}", paint(style, head))?;
+            if tail.is_empty() {
+                break;
+            }
+            rest = tail;
+        }
+    }
+    Ok(())
+}
+
+/// Breaks at the last space that fits, or else inside a word.
+fn break_line(line: &str, columns: usize) -> (&str, &str) {
+    let mut used = 0;
+    let overflow = line.char_indices().find(|(_, c)| {
+        used += c.width().unwrap_or(1);
+        used > columns
+    });
+    match overflow {
+        None => (line, ""),
+        Some((at, ' ')) => (&line[..at], &line[at + 1..]),
+        Some((at, _)) => match line[..at].rfind(' ') {
+            Some(space) if !line[..space].trim().is_empty() => (&line[..space], &line[space + 1..]),
+            _ => line.split_at(at),
+        },
+    }
+}

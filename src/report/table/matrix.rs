@@ -1,0 +1,97 @@
+//! The view of `verify`: for each problem, submissions by cases, one character to a cell.
+
+use super::layout::{BOLD, DIM, WIDTH, colour, left, paint, shorten, widest, write_wrapped};
+use crate::{
+    model::{CaseResult, Verdict, counted},
+    report::{
+        figures::{Usage, ran_unisolated, symbol},
+        gradebook::{Gradebook, Problem},
+    },
+};
+use std::{
+    collections::BTreeSet,
+    io::{self, Write},
+};
+
+const WIDEST_LABEL: usize = 32;
+/// Cells stand in blocks, each under the number of its first case.
+const BLOCK: usize = 5;
+/// What a row takes beside the label and the cells: the margin, verdict and time.
+const FIXED_COLUMNS: usize = 2 + 5 + 9 + 1;
+const CASES_NAMED: usize = 60;
+
+type Row<'a> = Vec<Option<&'a CaseResult>>;
+
+pub fn write(book: &Gradebook, verbose: bool, out: &mut dyn Write) -> io::Result<()> {
+    let mut verdicts = BTreeSet::new();
+    for problem in &book.problems {
+        let results = || problem.results.iter();
+        let unisolated = results().any(|r| ran_unisolated(r) && !r.cases.is_empty());
+        let remark = if unisolated { ", not isolated" } else { "" };
+        let name = paint(BOLD, shorten(problem.name, 50));
+        let cases = counted(problem.cases.len(), "case");
+        writeln!(out, "{name} ({cases}{remark})")?;
+        let rows: Vec<Row> = results().map(|result| problem.row(result)).collect();
+        write_rows(problem, &rows, out)?;
+        write_case_names(problem, &rows, verbose, out)?;
+        writeln!(out)?;
+        verdicts.extend(results().flat_map(|r| &r.cases).map(|case| case.verdict));
+    }
+    let keys = verdicts.iter().map(|&v| format!("{}={v}", symbol(v)));
+    let keys = keys.collect::<Vec<_>>().join("  ");
+    if !keys.is_empty() {
+        write_wrapped("", &format!("Cells: {keys}"), DIM, out)?;
+    }
+    Ok(())
+}
+
+fn write_rows(problem: &Problem, rows: &[Row], out: &mut dyn Write) -> io::Result<()> {
+    let labels = widest(problem.results.iter().map(|result| &result.submission));
+    let labels = labels.clamp("Submission".len(), WIDEST_LABEL);
+    let band = (WIDTH - FIXED_COLUMNS - labels) / (BLOCK + 1) * BLOCK;
+    let cases = problem.cases.len();
+    for start in (0..cases.max(1)).step_by(band) {
+        let end = cases.min(start + band);
+        let numbers = (start..end).step_by(BLOCK);
+        let ruler: String = numbers.map(|at| format!(" {:<BLOCK$}", at + 1)).collect();
+        let header = format!("{:labels$}{:>14} {ruler}", "Submission", "Slowest");
+        writeln!(out, "  {}", paint(DIM, header.trim_end()))?;
+        for (result, row) in problem.results.iter().zip(rows) {
+            let label = left(&result.submission, labels);
+            let verdict = paint(colour(result.verdict), format_args!("{:4}", result.verdict));
+            let time = Usage::worst(&result.cases).time;
+            let blocks = row[start..end].chunks(BLOCK);
+            let cells: String = blocks.map(block).collect();
+            let line = format!("  {label} {verdict}{time:>9} {cells}");
+            writeln!(out, "{}", line.trim_end())?;
+        }
+    }
+    Ok(())
+}
+
+fn block(cases: &[Option<&CaseResult>]) -> String {
+    let cell = |verdict: Verdict| paint(colour(verdict), symbol(verdict));
+    let cells = cases
+        .iter()
+        .map(|c| c.map_or(" ".into(), |c| cell(c.verdict)));
+    format!(" {}", cells.collect::<String>())
+}
+
+/// Says which case has which number: those that somebody failed, or all under `-v`.
+fn write_case_names(
+    problem: &Problem,
+    rows: &[Row],
+    verbose: bool,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let fails = |row: &Row, at: usize| row[at].is_some_and(|case| case.verdict.is_failure());
+    let mut keys: Vec<_> = (problem.cases.iter().enumerate())
+        .filter(|&(at, _)| verbose || rows.iter().any(|row| fails(row, at)))
+        .map(|(at, name)| format!("{}={}", at + 1, shorten(name, 60)))
+        .collect();
+    if !verbose && keys.len() > CASES_NAMED {
+        let rest = keys.drain(CASES_NAMED..).count();
+        keys.push(format!("and {rest} more; -v names all"));
+    }
+    write_wrapped("  ", &keys.join(", "), DIM, out)
+}

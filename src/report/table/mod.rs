@@ -1,0 +1,32 @@
+//! The report for a terminal. It always carries colours, and says the same without them.
+
+mod cases;
+mod class;
+mod explanation;
+mod layout;
+mod matrix;
+
+pub use explanation::{plain_explanation, write_difference, write_explanation};
+
+use super::{Presentation, Verbosity, View, gradebook::Gradebook, summary};
+use crate::model::Report;
+use layout::{BOLD, colour, write_wrapped};
+use std::io::{self, Write};
+
+pub fn write(report: &Report, presentation: Presentation, out: &mut dyn Write) -> io::Result<()> {
+    let Presentation { view, verbosity } = presentation;
+    let results = &report.results;
+    if verbosity != Verbosity::Quiet && !results.is_empty() {
+        let verbose = verbosity == Verbosity::Verbose;
+        match view {
+            View::Cases => cases::write(results, verbose, out),
+            View::Class => class::write(results, verbose, out),
+            View::Matrix => matrix::write(&Gradebook::new(results), verbose, out),
+        }?;
+    }
+    let style = match view {
+        View::Cases => colour(summary::verdict(results)).bold(),
+        View::Class | View::Matrix => BOLD,
+    };
+    write_wrapped("", &summary::line(results, view), style, out)
+}

@@ -1,0 +1,31 @@
+{%- macro totals(counts) -%}
+tests="{{ counts.tests }}" failures="{{ counts.failures }}" errors="{{ counts.errors }}" skipped="{{ counts.skipped }}" time="{{ "{:.3}"|format(counts.seconds) }}"
+{%- endmacro -%}
+<?xml version="1.0" encoding="UTF-8"?>
+<testsuites name="minejudge" {{ totals(counts) }}>
+{%- for suite in suites %}
+{%- let result = suite.result %}
+  <testsuite name="{{ result.problem }}: {{ result.submission }}" {{ totals(suite.counts) }}>
+    <properties>
+      <property name="verdict" value="{{ result.verdict }}"/>
+      <property name="score" value="{{ Score::of(result) }}"/>
+      <property name="sandboxed" value="{{ result.sandboxed }}"/>
+    </properties>
+  {%- for case in suite.cases.iter() %}
+    <testcase name="{{ case.name }}" classname="{{ result.problem }}.{{ result.submission }}" time="{{ "{:.3}"|format(case.wall_ms / 1000.0) }}"
+    {%- match case.verdict %}
+    {%- when Verdict::Accepted %}/>
+    {%- when Verdict::Skipped %}>
+      <skipped message="{{ self::headline(case) }}"/>
+    </testcase>
+    {%- when Verdict::JudgeError %}>
+      <error type="JE" message="{{ self::headline(case) }}">{{ self::plain_explanation(case) }}</error>
+    </testcase>
+    {%- else %}>
+      <failure type="{{ case.verdict }}" message="{{ self::headline(case) }}">{{ self::plain_explanation(case) }}</failure>
+    </testcase>
+    {%- endmatch %}
+  {%- endfor %}
+  </testsuite>
+{%- endfor %}
+</testsuites>

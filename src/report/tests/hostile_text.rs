@@ -1,0 +1,200 @@
+//! Text that tries to be a formula, markup or a control sequence, in every field that users fill.
+
+use super::*;
+use crate::{
+    model::{GroupResult, SourceText},
+    report::feedback_pages,
+};
+use clap::ValueEnum;
+
+const VIEWS: [View; 3] = [View::Cases, View::Class, View::Matrix];
+const HOSTILE: &str = "=1+1</script><script>\"'><evil>]]>&amp;\x1b[5m\0\u{ffff}\u{9b}\u{202e}\r\
+                       \n```\n# evil | a\\|b `[evil](x)`";
+
+fn report_of(text: &str) -> Report {
+    let some = || Some(text.to_owned());
+    let rows = vec![diff_row(Side::Actual, 1, [text; 3])];
+    let detail = Detail {
+        difference: Some(Difference {
+            line: 1,
+            column: 1,
+            rows,
+        }),
+        tally: some(),
+        input: some(),
+        output: some(),
+        stderr: some(),
+        dialogue: some(),
+        hints: vec![text.into()],
+        rerun: some(),
+    };
+    let case = |verdict| CaseResult {
+        message: text.into(),
+        detail: Some(Box::new(detail.clone())),
+        ..case(text, verdict)
+    };
+    let verdicts = [
+        Verdict::JudgeError,
+        Verdict::WrongAnswer,
+        Verdict::Accepted,
+        Verdict::Skipped,
+    ];
+    let result = SubmissionResult {
+        student_id: some(),
+        language: some(),
+        message: text.into(),
+        notes: vec![text.into()],
+        groups: vec![GroupResult {
+            name: text.into(),
+            verdict: Verdict::Accepted,
+            score: Some(0.0),
+            max_score: 1.0,
+            hidden: false,
+            message: text.into(),
+        }],
+        sources: vec![SourceText {
+            name: text.into(),
+            text: text.into(),
+        }],
+        ..judged(text, text, verdicts.map(case).to_vec())
+    };
+    Report::new(vec![result], vec![text.into()])
+}
+
+fn in_every_view(format: Format, text: &str) -> [String; 3] {
+    VIEWS.map(|view| render_report(format, view, Verbosity::Verbose, &report_of(text)))
+}
+
+#[test]
+fn no_format_lets_a_control_character_through() {
+    for &format in Format::value_variants() {
+        for text in in_every_view(format, HOSTILE) {
+            assert!(text.contains("=1+1"), "{format:?}");
+            assert!(
+                !text.contains("\x1b[5m") && !text.contains(['\0', '\u{9b}']),
+                "{format:?}"
+            );
+            let is_raw = format == Format::Json;
+            assert_eq!(
+                text.contains(['\u{ffff}', '\u{202e}']),
+                is_raw,
+                "{format:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn the_table_fits_whatever_the_names_hold() {
+    for text in [
+        "",
+        "\n",
+        HOSTILE,
+        &"넓".repeat(300),
+        &"\t\u{301}".repeat(300),
+    ] {
+        let mut results = report_of(text).results;
+        // Diff rows come cut to size.
+        for case in &mut results[0].cases {
+            case.detail.as_mut().unwrap().difference = None;
+        }
+        for view in VIEWS {
+            assert!(table(view, Verbosity::Verbose, &results).contains("JE"));
+        }
+    }
+}
+
+#[test]
+fn json_gives_the_text_back_unchanged() {
+    let [text, ..] = in_every_view(Format::Json, HOSTILE);
+    let report: serde_json::Value = serde_json::from_str(&text).unwrap();
+    assert_eq!(report["results"][0]["submission"], HOSTILE);
+}
+
+#[test]
+fn junit_stays_well_formed() {
+    let [text, ..] = in_every_view(Format::Junit, HOSTILE);
+    let document = roxmltree::Document::parse(&text).unwrap();
+    let mut cases = document
+        .descendants()
+        .filter(|n| n.has_tag_name("testcase"));
+    let name = cases.next().unwrap().attribute("name").unwrap();
+    assert!(name.starts_with("=1+1</script><script>\"'><evil>]]>&amp;\\x1B[5m\\x00<U+FFFF>"));
+    assert_eq!(cases.count(), 3);
+}
+
+#[test]
+fn no_cell_is_a_formula() {
+    for formula in [
+        HOSTILE,
+        "+1+1",
+        "-1+1",
+        "@SUM(1+1)",
+        " =1+1",
+        "\t=1+1",
+        "\n=1+1",
+        "＝1+1",
+    ] {
+        for text in in_every_view(Format::Csv, formula) {
+            let mut reader = csv::ReaderBuilder::new();
+            let rows = reader.has_headers(false).from_reader(text.as_bytes());
+            let rows: Vec<_> = rows.into_records().map(Result::unwrap).collect();
+            let cells: Vec<_> = rows
+                .iter()
+                .flatten()
+                .filter(|c| c.contains("1+1"))
+                .collect();
+            assert!(
+                cells.len() >= 4 && cells.iter().all(|c| c.starts_with('\'')),
+                "{cells:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn pages_gain_no_tag_or_quote() {
+    let pages = |text| {
+        let feedback: Vec<_> = feedback_pages(&report_of(text))
+            .map(|page| page.1)
+            .collect();
+        in_every_view(Format::Html, text)
+            .into_iter()
+            .chain(feedback)
+    };
+    let markup = |page: &str| page.matches(['<', '>', '"', '\'']).collect::<String>();
+    for (hostile, plain) in pages(HOSTILE).zip(pages("plain")) {
+        assert_eq!(markup(&hostile), markup(&plain));
+    }
+}
+
+/// What is left of Markdown outside code, which a run of backticks opens and an equal run closes.
+fn outside_code(markdown: &str) -> String {
+    let (mut outside, mut opener) = (Vec::new(), None);
+    for run in markdown
+        .as_bytes()
+        .chunk_by(|a, b| (*a == b'`') == (*b == b'`'))
+    {
+        match opener {
+            None if run[0] == b'`' => opener = Some(run),
+            None => outside.extend(run),
+            Some(ticks) if ticks == run => opener = None,
+            Some(_) => {}
+        }
+    }
+    String::from_utf8(outside).unwrap()
+}
+
+#[test]
+fn markdown_keeps_the_text_inside_code_and_inside_its_cell() {
+    let plain = in_every_view(Format::Markdown, "plain");
+    let cell_ends = |text: &str| -> Vec<_> {
+        let rows = text.lines().filter(|line| line.starts_with('|'));
+        rows.map(|row| row.replace(r"\|", "").matches('|').count())
+            .collect()
+    };
+    for (hostile, plain) in in_every_view(Format::Markdown, HOSTILE).iter().zip(&plain) {
+        assert_eq!(outside_code(hostile), outside_code(plain));
+        assert_eq!(cell_ends(hostile), cell_ends(plain));
+    }
+}

@@ -1,0 +1,160 @@
+//! Tests of the formats through their public functions, on reports built here.
+
+mod data_formats;
+mod hostile_text;
+mod pages;
+mod terminal;
+
+use super::{Format, Presentation, Verbosity, View};
+use crate::model::{
+    CaseResult, Detail, DiffRow, Difference, Report, Side, Span, SubmissionResult, Verdict,
+};
+use unicode_width::UnicodeWidthStr;
+
+fn render(format: Format, view: View, results: &[SubmissionResult]) -> String {
+    let report = Report::new(results.to_vec(), Vec::new());
+    render_report(format, view, Verbosity::Normal, &report)
+}
+
+fn render_report(format: Format, view: View, verbosity: Verbosity, report: &Report) -> String {
+    let mut out = Vec::new();
+    super::write(format, report, Presentation { view, verbosity }, &mut out).unwrap();
+    String::from_utf8(out).unwrap()
+}
+
+/// The table as a pipe would get it. Every table of every test must fit the terminal.
+fn table(view: View, verbosity: Verbosity, results: &[SubmissionResult]) -> String {
+    let report = Report::new(results.to_vec(), Vec::new());
+    let coloured = render_report(Format::Table, view, verbosity, &report);
+    let text = anstream::adapter::strip_str(&coloured).to_string();
+    for line in text.lines().filter(|line| !line.starts_with("  Re-run:")) {
+        assert!(line.width() <= 80, "too wide: {line}");
+    }
+    text
+}
+
+fn case(name: &str, verdict: Verdict) -> CaseResult {
+    CaseResult {
+        cpu_ms: 1.5,
+        wall_ms: 2.0,
+        memory_kib: 3072,
+        ..CaseResult::unrun(name, verdict, "")
+    }
+}
+
+/// The middle one of the three pieces is marked.
+fn diff_row(side: Side, line: u64, pieces: [&str; 3]) -> DiffRow {
+    let span = |(index, text): (usize, &str)| Span {
+        text: text.to_owned(),
+        marked: index == 1 && side != Side::Both,
+    };
+    let spans = pieces.into_iter().enumerate().map(span).collect();
+    DiffRow { side, line, spans }
+}
+
+fn wrong_case(name: &str) -> CaseResult {
+    let rows = vec![
+        diff_row(Side::Expected, 1, ["지뢰", "*", "1"]),
+        diff_row(Side::Actual, 1, ["지뢰", "밭", "1"]),
+        diff_row(Side::Both, 2, ["**", "", ""]),
+    ];
+    let detail = Detail {
+        difference: Some(Difference {
+            line: 1,
+            column: 3,
+            rows,
+        }),
+        input: Some("the input\n".into()),
+        rerun: Some(format!("minejudge run cases --case {name}")),
+        ..Detail::default()
+    };
+    CaseResult {
+        message: "line 1, column 3: expected `*`".into(),
+        detail: Some(Box::new(detail)),
+        ..case(name, Verdict::WrongAnswer)
+    }
+}
+
+fn judged(submission: &str, problem: &str, cases: Vec<CaseResult>) -> SubmissionResult {
+    let failure = cases.iter().map(|c| c.verdict).find(|v| v.is_failure());
+    let verdict = failure.unwrap_or(Verdict::Accepted);
+    let mut result = SubmissionResult::empty(submission, problem, verdict, 100.0);
+    result.language = Some("cpp".into());
+    result.sandboxed = true;
+    result.cases = cases;
+    let share = result.count(Verdict::Accepted) as f64 / result.cases.len() as f64;
+    result.score = (verdict != Verdict::JudgeError).then_some(100.0 * share);
+    result
+}
+
+fn unjudged(submission: &str, problem: &str, verdict: Verdict, message: &str) -> SubmissionResult {
+    SubmissionResult {
+        message: message.into(),
+        ..SubmissionResult::empty(submission, problem, verdict, 100.0)
+    }
+}
+
+/// Three students on two problems, with a late WA, a JE, a CE and a MISSING among them.
+fn small_class() -> Vec<SubmissionResult> {
+    let right = || vec![case("1", Verdict::Accepted), case("2", Verdict::Accepted)];
+    let mut late = judged(
+        "학생하나",
+        "mines",
+        vec![case("1", Verdict::Accepted), wrong_case("2")],
+    );
+    late.late = true;
+    late.student_id = Some("2024001".into());
+    vec![
+        late,
+        judged("학생하나", "clicks", right()),
+        judged("student-02", "mines", right()),
+        unjudged(
+            "student-02",
+            "clicks",
+            Verdict::JudgeError,
+            "two candidates:\na.py\nb.py",
+        ),
+        unjudged(
+            "student-03",
+            "mines",
+            Verdict::CompileError,
+            "a.cpp:1: error\n  int x\n",
+        ),
+        unjudged("student-03", "clicks", Verdict::Missing, ""),
+    ]
+}
+
+#[test]
+fn a_closed_pipe_is_reported_as_such_by_every_format() {
+    struct Closed;
+    impl std::io::Write for Closed {
+        fn write(&mut self, _: &[u8]) -> std::io::Result<usize> {
+            Err(std::io::ErrorKind::BrokenPipe.into())
+        }
+        fn flush(&mut self) -> std::io::Result<()> {
+            Ok(())
+        }
+    }
+    let presentation = Presentation {
+        view: View::Cases,
+        verbosity: Verbosity::Normal,
+    };
+    // One report that fits in the buffers, and one that does not.
+    for cases in [1, 1000] {
+        let report = Report::new(
+            vec![judged("a", "p", vec![wrong_case("1"); cases])],
+            Vec::new(),
+        );
+        for &format in <Format as clap::ValueEnum>::value_variants() {
+            let error = super::write(format, &report, presentation, &mut Closed).unwrap_err();
+            assert_eq!(error.kind(), std::io::ErrorKind::BrokenPipe, "{format:?}");
+        }
+    }
+}
+
+#[test]
+fn extensions_name_formats_in_any_letter_case() {
+    assert_eq!(Format::from_extension("XML"), Some(Format::Junit));
+    assert_eq!(Format::from_extension("json"), Some(Format::Json));
+    assert_eq!(Format::from_extension("txt"), None);
+}

@@ -1,0 +1,74 @@
+//! The HTML pages, and what students may see. `tests/browser` drives the script.
+
+use super::*;
+use crate::report::feedback_pages;
+
+#[test]
+fn students_see_neither_hidden_cases_nor_each_other() {
+    let mut results = small_class();
+    let mut hidden = wrong_case("unseen-case");
+    hidden.hidden = true;
+    hidden.message = "SECRET".into();
+    hidden.detail.as_mut().unwrap().stderr = Some("SECRET".into());
+    results[0].cases.push(hidden);
+    let mut report = Report::new(results, vec!["a WARNING".into()]);
+
+    let for_grader = render_report(Format::Html, View::Class, Verbosity::Normal, &report);
+    let (_, page) = feedback_pages(&report).next().unwrap();
+    report.results.truncate(2);
+    let gradescope = render_report(Format::Gradescope, View::Class, Verbosity::Normal, &report);
+    for text in [&page, &gradescope] {
+        assert!(text.contains("unseen-case") && text.contains("the input"));
+        for private in [
+            "SECRET",
+            "WARNING",
+            "minejudge run",
+            "student-02",
+            "<script",
+        ] {
+            assert!(
+                for_grader.contains(private) && !text.contains(private),
+                "{private}"
+            );
+        }
+    }
+}
+
+#[test]
+fn feedback_files_have_safe_and_distinct_names() {
+    let long = "가".repeat(200);
+    let clipped = "가".repeat(66) + ".html";
+    let students = [
+        ("학생 하나", "학생_하나.html"),
+        ("\u{1112}\u{1161}\u{11ab}", "한.html"),
+        ("한", "한-2.html"),
+        ("../../up", "up.html"),
+        ("UP", "UP-2.html"),
+        ("up-2", "up-2-2.html"),
+        ("..", "student.html"),
+        ("-rf\0", "rf.html"),
+        ("con", "con_.html"),
+        (&long, &clipped),
+    ];
+    let results = students.map(|(name, _)| unjudged(name, "p", Verdict::Missing, ""));
+    let report = Report::new(results.to_vec(), Vec::new());
+    let names: Vec<_> = feedback_pages(&report).map(|(name, _)| name).collect();
+    assert_eq!(names, students.map(|(_, file)| file));
+}
+
+#[test]
+fn the_distribution_leaves_out_unknown_totals() {
+    let page = render(Format::Html, View::Class, &small_class());
+    let (_, histogram) = page.split_once("<ol class=\"histogram\">").unwrap();
+    let (histogram, _) = histogram.split_once("</ol>").unwrap();
+    let bins = histogram.split("<b>").skip(1);
+    let counts: String = bins.map(|bin| &bin[..1]).collect();
+    assert_eq!(counts, "10000001000");
+}
+
+#[test]
+fn a_single_run_shows_its_diff_without_a_script() {
+    let page = render(Format::Html, View::Cases, &small_class()[..1]);
+    assert!(page.contains("지뢰<mark>밭</mark>1") && page.contains("default-src 'none'"));
+    assert!(!page.contains("<script"));
+}
