@@ -1,0 +1,35 @@
+//! The arguments that both generators take: `SEED SIZE [SHAPE…]`.
+
+use std::num::{IntErrorKind, NonZeroUsize};
+
+use super::error::quote;
+use super::rng::Rng;
+
+pub struct Request<'a> {
+    pub rng: Rng,
+    pub size: usize,
+    pub shapes: &'a [String],
+}
+
+impl<'a> Request<'a> {
+    pub fn parse(args: &'a [String]) -> Result<Self, String> {
+        let [seed, size, shapes @ ..] = args else {
+            return Err("a seed and a size are needed".into());
+        };
+        let bad_seed = |_| format!("{} is not a seed from 0 to {}", quote(seed), u64::MAX);
+        Ok(Self {
+            rng: Rng::new(seed.parse().map_err(bad_seed)?),
+            size: parse_size(size)?,
+            shapes,
+        })
+    }
+}
+
+/// No size is too large, since each generator lowers it to its statement's limit.
+pub fn parse_size(text: &str) -> Result<usize, String> {
+    match text.parse::<NonZeroUsize>() {
+        Ok(size) => Ok(size.get()),
+        Err(error) if *error.kind() == IntErrorKind::PosOverflow => Ok(usize::MAX),
+        Err(_) => Err(format!("{} is not a size of 1 or more", quote(text))),
+    }
+}

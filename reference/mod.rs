@@ -1,0 +1,94 @@
+//! The built-in problems: a solver, a validator, a generator and a shrinker for each.
+
+mod boj4396;
+mod error;
+mod generator;
+mod grid;
+mod lines;
+mod rng;
+mod shape;
+mod smaller;
+mod swea1868;
+#[cfg(test)]
+mod tests;
+
+use std::collections::HashSet;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::io::Read;
+
+pub use error::InputError;
+use generator::Request;
+use lines::Lines;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Builtin {
+    Boj4396,
+    Swea1868,
+}
+
+impl Builtin {
+    pub const ALL: [Builtin; 2] = [Self::Boj4396, Self::Swea1868];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Boj4396 => "boj-4396",
+            Self::Swea1868 => "swea-1868",
+        }
+    }
+
+    pub fn from_name(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|builtin| builtin.name() == name)
+    }
+
+    /// The answer to an input as people paste it.
+    pub fn solve(self, input: impl Read) -> Result<String, InputError> {
+        let lines = Lines::lenient(input);
+        match self {
+            Self::Boj4396 => boj4396::solve(lines),
+            Self::Swea1868 => swea1868::solve(lines),
+        }
+    }
+
+    /// Holds an input to the statement's limits and to its exact layout.
+    pub fn validate(self, input: &[u8]) -> Result<(), InputError> {
+        match self {
+            Self::Boj4396 => boj4396::Position::parse(input).map(drop),
+            Self::Swea1868 => swea1868::Boards::parse(input).map(drop),
+        }
+    }
+
+    /// The input for `SEED SIZE [SHAPE…]`, the same on every machine. The error is a usage message.
+    pub fn generate(self, args: &[String]) -> Result<String, String> {
+        let request = Request::parse(args);
+        let (input, usage) = match self {
+            Self::Boj4396 => (request.and_then(boj4396::generate), boj4396::USAGE),
+            Self::Swea1868 => (request.and_then(swea1868::generate), swea1868::USAGE),
+        };
+        input.map_err(|cause| format!("{cause}; {usage}; {}", shape::USAGE))
+    }
+
+    /// Distinct valid inputs that are shorter than `input`, or as long with fewer marked cells,
+    /// boldest first. An invalid input has none.
+    pub fn shrink(self, input: &[u8]) -> Box<dyn Iterator<Item = Vec<u8>> + Send> {
+        match self {
+            Self::Boj4396 => {
+                let position = boj4396::Position::parse(input).into_iter();
+                distinct(position.flat_map(boj4396::shrink))
+            }
+            Self::Swea1868 => {
+                let boards = swea1868::Boards::parse(input).into_iter();
+                distinct(boards.flat_map(swea1868::shrink))
+            }
+        }
+    }
+}
+
+/// Different cuts of a plain board often coincide, and trying a candidate costs a whole process.
+fn distinct(
+    candidates: impl Iterator<Item = String> + Send + 'static,
+) -> Box<dyn Iterator<Item = Vec<u8>> + Send> {
+    let hasher = BuildHasherDefault::<DefaultHasher>::default();
+    let mut seen = HashSet::new();
+    let fresh = candidates.filter(move |candidate| seen.insert(hasher.hash_one(candidate)));
+    Box::new(fresh.map(String::into_bytes))
+}

@@ -1,0 +1,108 @@
+//! A whole input as a list of boards, to validate, generate and shrink.
+
+use std::sync::Arc;
+
+use super::super::error::InputError;
+use super::super::generator::{Request, parse_size};
+use super::super::grid::{Grid, MINE};
+use super::super::lines::Lines;
+use super::super::rng::Rng;
+use super::super::shape::Shape;
+use super::super::smaller::{Cut, blocks, clearings, crops, fine_cuts};
+
+const MAX_SIDE: usize = 300;
+const MAX_BOARDS: usize = 100;
+
+pub const USAGE: &str =
+    "the arguments are SEED SIZE [SHAPE[@SIZE]…], with one shape for each board";
+
+#[derive(Clone)]
+pub struct Boards(Arc<[Grid]>);
+
+impl Boards {
+    /// Takes only what the statement allows.
+    pub fn parse(input: &[u8]) -> Result<Self, InputError> {
+        let mut lines = Lines::strict(input);
+        let mut boards = Vec::new();
+        for _ in 0..lines.count("a number of boards", MAX_BOARDS)? {
+            let side = lines.count("a board size", MAX_SIDE)?;
+            boards.push(Grid::read(&mut lines, side, MINE)?);
+        }
+        lines.finish()?;
+        Ok(Self(boards.into()))
+    }
+
+    /// The input with one board at a time replaced by each of its `variants`.
+    fn vary_each<I: Iterator<Item = Grid>>(
+        self,
+        variants: impl Fn(Grid) -> I,
+    ) -> impl Iterator<Item = String> {
+        (0..self.0.len()).flat_map(move |index| {
+            let all = self.0.clone();
+            variants(all[index].clone()).map(move |board| {
+                text(all[..index].iter().chain([&board]).chain(&all[index + 1..]))
+            })
+        })
+    }
+}
+
+fn text<'a>(boards: impl IntoIterator<Item = &'a Grid>) -> String {
+    let board_text = |board: &Grid| format!("{}\n{}", board.side(), board.text(MINE));
+    let boards: Vec<String> = boards.into_iter().map(board_text).collect();
+    format!("{}\n{}", boards.len(), boards.concat())
+}
+
+pub fn generate(request: Request) -> Result<String, String> {
+    let mut rng = request.rng;
+    let size = request.size.min(MAX_SIDE);
+    let plan = match request.shapes.len() {
+        0 => random_plan(size, &mut rng),
+        1..=MAX_BOARDS => {
+            let plan = request.shapes.iter().map(|text| parse_board(text, size));
+            plan.collect::<Result<_, _>>()?
+        }
+        _ => return Err(format!("an input holds at most {MAX_BOARDS} boards")),
+    };
+    let draw = |&(shape, side): &(Shape, usize)| shape.draw(side, &mut rng);
+    Ok(text(&plan.iter().map(draw).collect::<Vec<_>>()))
+}
+
+/// One board of the full size among a few smaller ones, so that state left by a board shows.
+fn random_plan(size: usize, rng: &mut Rng) -> Vec<(Shape, usize)> {
+    let most = if size <= 30 && rng.chance(25) { 20 } else { 4 };
+    let count = rng.within(1..=most);
+    let largest = rng.within(1..=count);
+    let board = |number| {
+        let least = if number == largest { size } else { 1 };
+        (Shape::pick(rng), rng.within(least..=size))
+    };
+    (1..=count).map(board).collect()
+}
+
+fn parse_board(text: &str, size: usize) -> Result<(Shape, usize), String> {
+    match text.split_once('@') {
+        Some((shape, size)) => Ok((Shape::parse(shape)?, parse_size(size)?.min(MAX_SIDE))),
+        None => Ok((Shape::parse(text)?, size)),
+    }
+}
+
+pub fn shrink(boards: Boards) -> impl Iterator<Item = String> {
+    fewer_boards(boards.clone())
+        .chain(boards.clone().vary_each(|board| cut(crops, board)))
+        .chain(boards.clone().vary_each(|board| cut(fine_cuts, board)))
+        .chain(boards.vary_each(clearings))
+}
+
+/// Each board alone, smallest first; then the input without a block of boards.
+fn fewer_boards(Boards(all): Boards) -> impl Iterator<Item = String> {
+    let mut alone = if all.len() > 1 { all.to_vec() } else { vec![] };
+    alone.sort_by_key(Grid::side);
+    let with_gap = blocks(all.len(), all.len() / 2)
+        .map(move |gap| text(all[..gap.start].iter().chain(&all[gap.end..])));
+    let alone = alone.into_iter().map(|board| text([&board]));
+    alone.chain(with_gap)
+}
+
+fn cut<I: Iterator<Item = Cut>>(cuts: fn(usize) -> I, board: Grid) -> impl Iterator<Item = Grid> {
+    cuts(board.side()).map(move |cut| cut.apply(&board))
+}

@@ -1,0 +1,12 @@
+//! SW Expert Academy 1868: the fewest clicks that clear a Minesweeper board.
+
+mod bits;
+mod boards;
+mod pack;
+mod regions;
+mod solver;
+#[cfg(test)]
+mod tests;
+
+pub use boards::{Boards, USAGE, generate, shrink};
+pub use solver::solve;

@@ -1,0 +1,122 @@
+//! Counts the 8-connected regions of zero cells, four rows at a time.
+//!
+//! A mine spoils three cells of a column, so two zeros in a column of a four-row strip have only
+//! zeros between them. A strip thus falls into *pieces*, each a range of columns, which bit
+//! operations find. Union-find is left with just the places where one strip touches the next.
+
+use super::bits::{BitBoard, moved_right};
+
+const STRIP_ROWS: usize = 4;
+
+/// 64 columns of a strip.
+#[derive(Clone, Copy, Default)]
+struct Span {
+    /// The first column of each piece.
+    starts: u64,
+    /// How many pieces of the board start before this span.
+    pieces_before: u32,
+    top: u64,
+    bottom: u64,
+}
+
+impl Span {
+    /// The number, from 1, of the piece that holds the zero of `edge` (the top or the bottom row)
+    /// at the one-bit mask `column`, or else the zero just left of it.
+    #[inline(always)]
+    fn piece(&self, edge: u64, column: u64) -> u32 {
+        let reached = (column - 1) | (column & edge);
+        self.pieces_before + (self.starts & reached).count_ones()
+    }
+}
+
+/// Keeps its memory from board to board.
+#[derive(Default)]
+pub struct RegionCounter {
+    upper: Vec<Span>,
+    lower: Vec<Span>,
+    /// A union-find forest over the pieces.
+    parents: Vec<u32>,
+}
+
+impl RegionCounter {
+    #[inline(always)]
+    pub fn count(&mut self, zeros: &BitBoard) -> usize {
+        self.lower.clear();
+        self.parents.clear();
+        let (mut pieces, mut joins) = (0, 0);
+        for top_row in (0..zeros.side()).step_by(STRIP_ROWS) {
+            std::mem::swap(&mut self.upper, &mut self.lower);
+            pieces = self.find_pieces(zeros, top_row, pieces);
+            self.parents.extend(self.parents.len() as u32..pieces + 1);
+            joins += self.join_strips();
+        }
+        (pieces - joins) as usize
+    }
+
+    /// Fills the lower strip, numbering on from `pieces`, and returns the new total.
+    #[inline(always)]
+    fn find_pieces(&mut self, zeros: &BitBoard, top_row: usize, mut pieces: u32) -> u32 {
+        let row = |index| zeros.row(top_row + index);
+        let rows = [row(0), row(1), row(2), row(3)];
+        self.lower.resize(rows[0].len(), Span::default());
+        let (mut left_top, mut left_middle, mut left_bottom) = (0, 0, 0);
+        for (index, span) in self.lower.iter_mut().enumerate() {
+            let [a, b, c, d] = [
+                rows[0][index],
+                rows[1][index],
+                rows[2][index],
+                rows[3][index],
+            ];
+            // Zeros in neighbouring columns touch if some two adjacent rows hold them both.
+            let (top, middle, bottom) = (a | b, b | c, c | d);
+            let continued = top & moved_right(top, left_top)
+                | middle & moved_right(middle, left_middle)
+                | bottom & moved_right(bottom, left_bottom);
+            (left_top, left_middle, left_bottom) = (top, middle, bottom);
+            *span = Span {
+                starts: (top | bottom) & !continued,
+                pieces_before: pieces,
+                top: a,
+                bottom: d,
+            };
+            pieces += span.starts.count_ones();
+        }
+        pieces
+    }
+
+    /// Unites the pieces that touch across the seam, and returns how many regions that saves.
+    #[inline(always)]
+    fn join_strips(&mut self) -> u32 {
+        let (mut left_above, mut left_below, mut left_overlap) = (0, 0, 0);
+        let mut joins = 0;
+        for (upper, lower) in self.upper.iter().zip(&self.lower) {
+            // Widened by a column, runs of zeros overlap even where they touch only at a corner.
+            let (above, below) = (upper.bottom, lower.top);
+            let overlap =
+                (above | moved_right(above, left_above)) & (below | moved_right(below, left_below));
+            let mut contacts = overlap & !moved_right(overlap, left_overlap);
+            (left_above, left_below, left_overlap) = (above, below, overlap);
+
+            while contacts != 0 {
+                let column = contacts & contacts.wrapping_neg();
+                contacts &= contacts - 1;
+                // The lower piece is always a root: all its contacts come before any later piece's.
+                let root = lower.piece(below, column);
+                joins += u32::from(attach(&mut self.parents, upper.piece(above, column), root));
+            }
+        }
+        joins
+    }
+}
+
+/// Points `piece` and all its ancestors at `root`, and tells whether they were another tree.
+#[inline(always)]
+fn attach(parents: &mut [u32], mut piece: u32, root: u32) -> bool {
+    loop {
+        let parent = std::mem::replace(&mut parents[piece as usize], root);
+        if parent == piece {
+            return piece != root;
+        }
+        piece = parent;
+    }
+}
