@@ -112,11 +112,17 @@ impl RegionCounter {
 /// Points `piece` and all its ancestors at `root`, and tells whether they were another tree.
 #[inline(always)]
 fn attach(parents: &mut [u32], mut piece: u32, root: u32) -> bool {
+    // Most paths are short, so taking two steps without a test spares a hard-to-predict branch.
     loop {
-        let parent = std::mem::replace(&mut parents[piece as usize], root);
-        if parent == piece {
-            return piece != root;
+        let parent = parents[piece as usize];
+        let grandparent = parents[parent as usize];
+        let next = parents[grandparent as usize];
+        for visited in [piece, parent, grandparent] {
+            parents[visited as usize] = root;
         }
-        piece = parent;
+        if next == grandparent {
+            return grandparent != root;
+        }
+        piece = next;
     }
 }
