@@ -1,0 +1,174 @@
+//! Lists what a zip file holds, and reads one entry without trusting what it says of itself.
+
+use super::{ArchiveError, Flaw};
+use crate::model::Bytes;
+use encoding_rs::Encoding;
+use std::cell::RefCell;
+use std::collections::HashSet;
+use std::ffi::OsStr;
+use std::fs::{self, File};
+use std::io::{self, BufReader, Read, Write};
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+use zip::{CompressionMethod, ZipArchive, result::ZipError};
+use zip::{read::Config, unstable::read::ZipIterable};
+
+/// Bit 11 of an entry's flags (APPNOTE 4.4.4).
+const MARKED_UTF8: u16 = 1 << 11;
+const LONGEST_LINK: Bytes = Bytes::kib(1);
+
+pub struct Archive {
+    zip: RefCell<ZipArchive<BufReader<File>>>,
+    names: &'static Encoding,
+    entries: Vec<Entry>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    File,
+    Folder,
+    Link,
+}
+
+pub struct Entry {
+    /// As the archive has it, so it may be absolute or hold `..`.
+    pub path: PathBuf,
+    pub kind: Kind,
+    pub(super) size: Bytes,
+    pub(super) executable: bool,
+    /// It matters only when this entry is extracted.
+    pub(super) flaw: Option<Flaw>,
+    marked_utf8: bool,
+    index: usize,
+}
+
+impl From<ZipError> for ArchiveError {
+    fn from(error: ZipError) -> Self {
+        Self::Damaged(match error {
+            ZipError::InvalidArchive(cause) => cause.into_owned(),
+            other => other.to_string(),
+        })
+    }
+}
+
+impl Archive {
+    pub fn open(
+        path: &Path,
+        names: &'static Encoding,
+        most_entries: usize,
+    ) -> Result<Self, ArchiveError> {
+        if !fs::metadata(path)?.is_file() {
+            return Err(ArchiveError::Damaged("not a regular file".into()));
+        }
+        let reader = || File::open(path).map(BufReader::new);
+        // This reads only the count; `ZipArchive` holds the whole list in memory.
+        let mut listing = ZipIterable::try_new(reader()?, Config::default())?;
+        if listing.len() > most_entries {
+            return Err(ArchiveError::TooMany(most_entries));
+        }
+        let zip = ZipArchive::new(reader()?)?;
+
+        // Of two entries with one name, `ZipArchive` shows only the last.
+        let (mut seen, mut repeated) = (HashSet::new(), HashSet::new());
+        if zip.has_duplicate_names() {
+            for entry in listing.files()? {
+                repeated.extend(seen.replace(entry?.name_raw().to_vec()));
+            }
+        }
+
+        let mut entries = Vec::with_capacity(zip.len());
+        for index in 0..zip.len() {
+            let entry = zip.by_index_data(index)?;
+            let marked_utf8 = entry.flags().as_u16() & MARKED_UTF8 != 0;
+            let name = decode(entry.name_raw(), marked_utf8, names);
+            let path: PathBuf = Path::new(OsStr::from_bytes(&name))
+                .iter()
+                .filter(|part| *part != ".")
+                .collect();
+            let kind = match name.last() {
+                Some(b'/') => Kind::Folder,
+                _ if entry.is_symlink() => Kind::Link,
+                _ => Kind::File,
+            };
+            let flaw = match entry.compression() {
+                _ if entry.encrypted() => Some(Flaw::Encrypted),
+                _ if repeated.contains(entry.name_raw()) => Some(Flaw::Twice),
+                CompressionMethod::Stored | CompressionMethod::Deflated => None,
+                other => Some(Flaw::Method(method_name(other).into())),
+            };
+            // Some tools add an entry for the archive's own root.
+            if path.parent().is_some() {
+                entries.push(Entry {
+                    path,
+                    kind,
+                    size: Bytes(entry.size()),
+                    executable: entry.unix_mode().is_some_and(|mode| mode & 0o111 != 0),
+                    flaw,
+                    marked_utf8,
+                    index,
+                });
+            }
+        }
+        Ok(Self {
+            zip: RefCell::new(zip),
+            names,
+            entries,
+        })
+    }
+
+    pub fn entries(&self) -> &[Entry] {
+        &self.entries
+    }
+
+    /// Writes no more than the stated size, which is what the limits were checked against.
+    pub(super) fn copy(&self, entry: &Entry, to: &mut impl Write) -> Result<(), Flaw> {
+        let mut zip = self.zip.borrow_mut();
+        let mut content = zip.by_index(entry.index).map_err(io::Error::other)?;
+        let copied = io::copy(&mut content.by_ref().take(entry.size.0), to)?;
+        // Reading to the end also verifies the checksum.
+        if copied < entry.size.0 || content.read(&mut [0])? > 0 {
+            return Err(Flaw::WrongSize);
+        }
+        Ok(())
+    }
+
+    pub(super) fn link_target(&self, entry: &Entry) -> Result<PathBuf, Flaw> {
+        if entry.size > LONGEST_LINK {
+            return Err(Flaw::Failed(format!("its target is over {LONGEST_LINK}")));
+        }
+        let mut target = Vec::new();
+        self.copy(entry, &mut target)?;
+        Ok(OsStr::from_bytes(&decode(&target, entry.marked_utf8, self.names)).into())
+    }
+}
+
+/// A name with `/` between its parts. One that does not decode keeps its bytes, so that two such
+/// names stay two.
+fn decode(raw: &[u8], marked_utf8: bool, names: &'static Encoding) -> Vec<u8> {
+    let text = names.decode_without_bom_handling_and_without_replacement(raw);
+    let name = match &text {
+        Some(text) if !marked_utf8 => text.as_bytes(),
+        _ => raw,
+    };
+    let name = match name {
+        [drive, b':', b'/' | b'\\', ..] if drive.is_ascii_alphabetic() => &name[2..],
+        _ => name,
+    };
+    name.iter()
+        .map(|&b| if b == b'\\' { b'/' } else { b })
+        .collect()
+}
+
+fn method_name(method: CompressionMethod) -> &'static str {
+    [
+        (CompressionMethod::DEFLATE64, "Deflate64"),
+        (CompressionMethod::BZIP2, "bzip2"),
+        (CompressionMethod::LZMA, "LZMA"),
+        (CompressionMethod::ZSTD, "Zstandard"),
+        (CompressionMethod::XZ, "XZ"),
+        (CompressionMethod::PPMD, "PPMd"),
+    ]
+    .into_iter()
+    .find_map(|(known, name)| (known == method).then_some(name))
+    .unwrap_or("an unusual method")
+}

@@ -1,0 +1,65 @@
+//! Recognises what operating systems, editors and compilers leave beside people's sources.
+
+use std::ffi::OsStr;
+
+/// `bin` is not among them: Rust keeps sources there, and Eclipse only `.class` files.
+const FOLDERS: &str = "__macosx __pycache__ node_modules venv site-packages cmakefiles nbproject \
+    build target out obj debug release x64 x86 deriveddata";
+const FOLDER_EXTENSIONS: &str = "xcodeproj xcworkspace dsym egg-info";
+
+/// Eclipse adds `module-info.java` to every project, and it breaks a build outside that project.
+const FILES: &str = "thumbs.db desktop.ini a.out module-info.java tempcoderunnerfile";
+const FILE_EXTENSIONS: &str = "o obj a lib so dll dylib exe class pyc pyo gch pch pdb ilk idb rlib \
+    iml sln suo vcxproj filters user cbp layout depend dev swp bak";
+
+pub fn is_clutter(name: &OsStr, is_folder: bool) -> bool {
+    let name = name.to_string_lossy().to_ascii_lowercase();
+    let (stem, extension) = name.rsplit_once('.').unwrap_or((&name, ""));
+    let among = |list: &str, word: &str| list.split(' ').any(|known| known == word);
+    if name.starts_with('.') {
+        // `..` in an archive is a way out of it, and must not pass as a hidden folder.
+        name != "." && name != ".."
+    } else if is_folder {
+        among(FOLDERS, &name)
+            || among(FOLDER_EXTENSIONS, extension)
+            || name.starts_with("cmake-build-")
+    } else {
+        among(FILES, &name)
+            || among(FILES, stem)
+            || among(FILE_EXTENSIONS, extension)
+            || name.ends_with('~')
+            || name.starts_with("~$")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn leftovers_are_clutter_and_sources_are_not() {
+        for (names, is_folder, expected) in [
+            (
+                "__MACOSX .git .idea Debug cmake-build-debug a.dSYM",
+                true,
+                true,
+            ),
+            ("src bin kim builder a.out ..", true, false),
+            (
+                ".DS_Store ._a.cpp Main.class A.EXE a.out a.cpp~",
+                false,
+                true,
+            ),
+            ("tempCodeRunnerFile.py module-info.java", false, true),
+            (
+                "a.cpp 1.out build __main__.py a.h debug.py a.zip",
+                false,
+                false,
+            ),
+        ] {
+            for name in names.split(' ') {
+                assert_eq!(is_clutter(name.as_ref(), is_folder), expected, "{name}");
+            }
+        }
+    }
+}
