@@ -1,0 +1,173 @@
+//! One student's bad file costs that student alone.
+
+use super::*;
+use crate::files::archive::fixture::{Field, patch, rename};
+use rustix::fs::{CWD, FileType, Mode, mknodat};
+use std::os::unix::fs::PermissionsExt;
+
+const GOOD: [&str; 2] = ["cd/4396.c", "ef/4396.c"];
+
+#[track_caller]
+fn assert_only_ab_fails(bench: &Bench, download: &Path, cause: &str) {
+    let class = bench.read(download).unwrap();
+    let work: Vec<&Work> = class
+        .students
+        .iter()
+        .map(|student| &student.work[0])
+        .collect();
+    let [
+        Work::Undecided { reason },
+        Work::Program { .. },
+        Work::Program { .. },
+    ] = work[..]
+    else {
+        panic!("{cause}: {class:?}")
+    };
+    assert!(reason.contains(cause), "{reason:?} lacks {cause:?}");
+    assert!(
+        !reason.contains(bench.home.path().to_str().unwrap()),
+        "{reason}"
+    );
+    assert!(
+        class
+            .strays
+            .iter()
+            .any(|stray| stray.reason.contains(cause))
+    );
+}
+
+/// A few bytes that claim to be `mib` MiB.
+fn claiming(mib: u32, files: &Files) -> Vec<u8> {
+    patch(zip(files), Field::Size, &(mib << 20).to_le_bytes())
+}
+
+#[test]
+fn bad_archives_and_links() {
+    let program = files(&["4396.c"]);
+    let zipped = |bytes| vec![("ab.zip".to_owned(), bytes)];
+    let many = |count, name: fn(usize) -> String| {
+        zipped(zip(&(0..count).map(|n| (name(n), "")).collect::<Vec<_>>()))
+    };
+    let halves = [
+        ("1.zip", claiming(100, &program)),
+        ("2.zip", claiming(100, &program)),
+    ];
+    let table = [
+        (zipped(b"text".to_vec()), "not a zip file"),
+        (zipped(claiming(129, &program)), "limit of 128 MiB"),
+        (
+            zipped(patch(zip(&program), Field::Flags, &[1])),
+            "encrypted",
+        ),
+        (files(&["ab.zip/../4396.c"]), "leaves the archive"),
+        (
+            files(&["ab.zip/b.zip/c.zip/d.zip/4396.c"]),
+            "nested more than 3",
+        ),
+        (
+            many(1001, |n| format!("{n}.c")),
+            "more than 1000 source files",
+        ),
+        (many(101, |n| format!("{n}.zip")), "more than 100 zip files"),
+        (
+            vec![("ab.c".into(), vec![b' '; (4 << 20) + 1])],
+            "limit of 4 MiB",
+        ),
+        (files(&[&format!("ab/{}4396.c", "d/".repeat(40))]), " deep"),
+        (files(&["ab/4396.c=-> ../cd/4396.c"]), "leads outside"),
+        (files(&["ab.c=-> cd/4396.c"]), "leads outside"),
+        (files(&["ab=-> cd"]), "leads outside"),
+        (files(&["ab/4396=-> ../cd"]), "leads outside"),
+        (
+            files(&["ab/4396/a.c", "ab/4396/b.h=-> ../../cd/4396.c"]),
+            "leads outside",
+        ),
+        (files(&["ab/4396.c=-> 4396.c"]), "circle"),
+        (files(&["ab/again=-> ."]), "circle"),
+        (files(&["ab/x/a=-> ../y", "ab/y/b=-> ../x"]), " deep"),
+    ];
+    for (bad, cause) in table {
+        let bench = Bench::new(ONE);
+        let all = [bad, files(&GOOD)].concat();
+        for download in [bench.folder(&all), bench.write("in.zip", zip(&all))] {
+            assert_only_ab_fails(&bench, &download, cause);
+        }
+    }
+
+    let shared = [zipped(zip(&halves)), files(&GOOD)].concat();
+    Bench::new(ONE).check(
+        &shared,
+        &[
+            "ab: ?",
+            "cd: 4396.c",
+            "ef: 4396.c",
+            "! ab.zip/1.zip: does not have the size",
+            "! ab.zip/2.zip: limit of 128 MiB",
+        ],
+    );
+}
+
+#[test]
+fn bad_entries_of_the_download_itself() {
+    let with = |specs: &[&str]| [files(&GOOD), files(specs)].concat();
+    for (bytes, cause) in [
+        (zip(&with(&["ab/../cd/4396.py"])), "leaves the archive"),
+        (claiming(129, &with(&["ab/4396.c"])), "limit of 128 MiB"),
+        (
+            patch(zip(&with(&["ab.c"])), Field::Checksum, &[0; 4]),
+            "checksum",
+        ),
+        (
+            rename(zip(&with(&["ab/A.c=1", "ab/B.c=2"])), "ab/B.c", b"ab/A.c"),
+            "twice",
+        ),
+    ] {
+        let bench = Bench::new(ONE);
+        assert_only_ab_fails(&bench, &bench.write("in.zip", bytes), cause);
+    }
+    let bench = Bench::new(ONE);
+    let class = bench
+        .read(&bench.write("in.zip", zip(&with(&["../x.c"]))))
+        .unwrap();
+    assert_lines(
+        &class,
+        &["cd: 4396.c", "ef: 4396.c", "! ..: leave the archive"],
+    );
+}
+
+#[test]
+fn pipes_and_unreadable_files() {
+    for name in ["ab.c", "ab.zip"] {
+        let bench = Bench::new(ONE);
+        let download = bench.folder(&files(&GOOD));
+        mknodat(CWD, download.join(name), FileType::Fifo, Mode::RUSR, 0).unwrap();
+        assert_only_ab_fails(&bench, &download, "not a regular file");
+    }
+    let bench = Bench::new(ONE);
+    let locked = bench.write("in/ab.c", "");
+    fs::set_permissions(&locked, fs::Permissions::from_mode(0o000)).unwrap();
+    // Root reads anything.
+    if fs::read(&locked).is_err() {
+        assert_only_ab_fails(&bench, &bench.folder(&files(&GOOD)), "Permission denied");
+    }
+}
+
+#[test]
+fn harmless_links_and_large_clutter_cost_nothing() {
+    let specs = [
+        "ab/4396.c=-> x/a.txt",
+        "ab/x/a.txt",
+        "ab/venv/python=-> /dev/null",
+        "cd/4396.c",
+    ];
+    check(
+        ONE,
+        &specs,
+        &["ab: 4396.c", "cd: 4396.c", "! ab/x/a.txt: not a source"],
+    );
+    let bloated = vec![(
+        "ab.zip".into(),
+        claiming(500, &files(&["4396.c", ".vs/cache"])),
+    )];
+    Bench::new(ONE).check(&bloated, &["ab: 4396.c"]);
+}
