@@ -11,7 +11,7 @@ mod verdict;
 pub use detail::{Detail, DiffRow, Difference, Side, Span};
 pub use event::{Event, Observer};
 pub use limits::{LimitOverrides, Limits};
-pub use report::{CaseResult, GroupResult, Report, SourceText, SubmissionResult};
+pub use report::{CaseResult, Expected, GroupResult, Report, SourceText, SubmissionResult};
 pub use text::{clip, counted, listed, printable, printable_lines, visible};
 pub use units::{Bytes, Seconds};
 pub use verdict::Verdict;

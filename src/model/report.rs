@@ -11,6 +11,9 @@ pub struct Report {
     pub results: Vec<SubmissionResult>,
     /// For whoever ran the command. They may name any student.
     pub warnings: Vec<String>,
+    /// What `verify` found wrong with the problems.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub faults: Vec<String>,
 }
 
 impl Report {
@@ -19,6 +22,7 @@ impl Report {
             schema: 1,
             results,
             warnings,
+            faults: Vec::new(),
         }
     }
 }
@@ -47,6 +51,9 @@ pub struct SubmissionResult {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub groups: Vec<GroupResult>,
     pub cases: Vec<CaseResult>,
+    /// Under `verify`, whether this is the result that the problem asks for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub expected: Option<Expected>,
     /// The program's text, bounded in size, for the pages that show it.
     #[serde(skip)]
     pub sources: Vec<SourceText>,
@@ -69,6 +76,7 @@ impl SubmissionResult {
             notes: Vec::new(),
             groups: Vec::new(),
             cases: Vec::new(),
+            expected: None,
             sources: Vec::new(),
         }
     }
@@ -76,6 +84,12 @@ impl SubmissionResult {
     pub fn count(&self, verdict: Verdict) -> usize {
         self.cases.iter().filter(|c| c.verdict == verdict).count()
     }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Expected {
+    pub met: bool,
+    pub message: String,
 }
 
 #[derive(Clone, Debug, Serialize)]

@@ -1,0 +1,227 @@
+//! From the paths on the command line to problems, with the wanted cases selected.
+
+use super::{
+    Case, Overrides, Patterns, Problem, ProblemError, Result, kattis, native, polygon, walk,
+};
+use crate::files::archive::{ArchiveLimits, unpack};
+use crate::model::{Bytes, listed};
+use std::path::{Path, PathBuf};
+
+const MANIFESTS: [&str; 3] = [native::MANIFEST, kattis::MANIFEST, polygon::MANIFEST];
+const PACKAGE_LIMITS: ArchiveLimits = ArchiveLimits {
+    size: Bytes::mib(4096),
+    entries: 100_000,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Need {
+    Cases,
+    /// The cases may not have been generated yet.
+    Recipes,
+}
+
+pub struct Query<'a> {
+    pub paths: &'a [PathBuf],
+    pub cases: Option<&'a Patterns>,
+    pub overrides: &'a Overrides,
+    pub need: Need,
+    /// Where zipped packages are unpacked.
+    pub scratch: &'a Path,
+}
+
+/// A problem that a path leads to.
+struct Hit {
+    root: PathBuf,
+    /// The files or folders in it that were named. The empty path is all of it.
+    parts: Vec<PathBuf>,
+    /// The zip that it came from, and the name that it goes by.
+    archive: Option<(PathBuf, String)>,
+}
+
+impl Hit {
+    fn new(root: impl Into<PathBuf>, part: impl Into<PathBuf>) -> Self {
+        let root = Some(root.into()).filter(|root| root != Path::new(""));
+        Self {
+            root: root.unwrap_or_else(|| ".".into()),
+            parts: vec![part.into()],
+            archive: None,
+        }
+    }
+}
+
+pub fn is_problem(folder: &Path) -> bool {
+    manifest_in(folder).is_some()
+}
+
+fn manifest_in(folder: &Path) -> Option<&'static str> {
+    MANIFESTS
+        .into_iter()
+        .find(|name| folder.join(name).symlink_metadata().is_ok())
+}
+
+fn problems_under(folder: &Path) -> Result<Vec<PathBuf>> {
+    if is_problem(folder) {
+        return Ok(vec![folder.to_owned()]);
+    }
+    let mut roots = Vec::new();
+    let loose = walk::files(folder, |inner| {
+        let is_problem = manifest_in(&folder.join(inner)).is_some();
+        roots.extend(is_problem.then(|| folder.join(inner)));
+        !is_problem
+    })?;
+    if !roots.is_empty() {
+        // A folder of cases beside the problems is a problem too, and must not go unjudged.
+        let inputs = loose.iter().filter(|file| native::is_input(file));
+        let tops = inputs.filter_map(|file| file.parent()?.iter().next());
+        let mut bare: Vec<PathBuf> = tops.map(|top| folder.join(top)).collect();
+        bare.sort();
+        bare.dedup();
+        roots.extend(bare);
+    }
+    roots.sort_by(|a, b| alphanumeric_sort::compare_path(a, b));
+    Ok(roots)
+}
+
+fn enclosing_problem(path: &Path) -> Option<Hit> {
+    let inside = |root: &Path, path: &Path| {
+        manifest_in(root).and_then(|_| Some(Hit::new(root, path.strip_prefix(root).ok()?)))
+    };
+    let as_typed = path.ancestors().take_while(|a| a.file_name().is_some());
+    as_typed
+        .skip(1)
+        .find_map(|root| inside(root, path))
+        .or_else(|| {
+            let real = path.canonicalize().ok()?;
+            real.ancestors().find_map(|root| inside(root, &real))
+        })
+}
+
+fn unzip(zip: &Path, scratch: &Path) -> Result<Vec<Hit>> {
+    let folder = tempfile::tempdir_in(scratch)
+        .map_err(|e| ProblemError::at(scratch, e))?
+        .keep();
+    unpack(zip, &folder, encoding_rs::UTF_8, PACKAGE_LIMITS)
+        .map_err(|e| ProblemError::at(zip, e))?;
+    let mut roots = problems_under(&folder)?;
+    if roots.is_empty() {
+        roots.push(folder.clone());
+    }
+    let hits = roots.into_iter().map(|root| {
+        let name = if root == folder {
+            zip.file_stem()
+        } else {
+            root.file_name()
+        };
+        Hit {
+            archive: Some((
+                zip.to_owned(),
+                walk::name_of(name.unwrap_or_default().as_ref()),
+            )),
+            ..Hit::new(root, "")
+        }
+    });
+    Ok(hits.collect())
+}
+
+fn follow(path: &Path, scratch: &Path) -> Result<Vec<Hit>> {
+    let is_folder = std::fs::metadata(path)
+        .map_err(|e| ProblemError::at(path, e))?
+        .is_dir();
+    if is_folder {
+        let inside = problems_under(path)?;
+        if !inside.is_empty() {
+            return Ok(inside.into_iter().map(|root| Hit::new(root, "")).collect());
+        }
+        return Ok(vec![
+            enclosing_problem(path).unwrap_or_else(|| Hit::new(path, "")),
+        ]);
+    }
+    let extension = path.extension().unwrap_or_default();
+    if ["zip", "kpp"]
+        .iter()
+        .any(|known| extension.eq_ignore_ascii_case(known))
+    {
+        return unzip(path, scratch);
+    }
+    if MANIFESTS.iter().any(|name| path.ends_with(name)) {
+        return Ok(vec![Hit::new(path.parent().unwrap_or(path), "")]);
+    }
+    Ok(vec![enclosing_problem(path).unwrap_or_else(|| {
+        let root = native::folder_of_lone_input(path);
+        Hit::new(root, path.strip_prefix(root).unwrap_or(path))
+    })])
+}
+
+fn load(hit: &Hit, query: &Query) -> Result<Problem> {
+    let mut problem = match manifest_in(&hit.root) {
+        Some(kattis::MANIFEST) => kattis::import(&hit.root)?,
+        Some(polygon::MANIFEST) => polygon::import(&hit.root)?,
+        Some(_) => native::load(&hit.root, query.need)?,
+        None => native::bare(&hit.root, &hit.parts)?,
+    };
+    if let Some((zip, name)) = &hit.archive {
+        (problem.address, problem.name, problem.imported) = (zip.clone(), name.clone(), true);
+    }
+    query.overrides.apply(&mut problem)?;
+    let parts: Vec<PathBuf> = hit.parts.iter().map(|part| hit.root.join(part)).collect();
+    let is_named = |case: &Case| parts.iter().any(|part| case.input.starts_with(part));
+    for case in problem.all_cases_mut() {
+        case.selected =
+            is_named(case) && query.cases.is_none_or(|wanted| wanted.matches(&case.name));
+    }
+    if query.need == Need::Cases && !problem.cases.iter().any(is_named) {
+        let advice = match problem.recipes.iter().any(|recipe| is_named(&recipe.case)) {
+            true => "run `minejudge gen` to write them",
+            false => "inputs are named NAME.in, NAME/input.txt or like sample_input.txt",
+        };
+        let place = hit.archive.as_ref().map_or(&parts[0], |(zip, _)| zip);
+        let place: PathBuf = place.components().collect();
+        return Err(ProblemError::at(
+            &place,
+            format!("no cases found; {advice}"),
+        ));
+    }
+    Ok(problem)
+}
+
+pub fn find(query: &Query) -> Result<Vec<Problem>> {
+    let mut hits: Vec<(PathBuf, Hit)> = Vec::new();
+    for path in query.paths {
+        for hit in follow(path, query.scratch)? {
+            let real = hit
+                .root
+                .canonicalize()
+                .map_err(|e| ProblemError::at(&hit.root, e))?;
+            match hits.iter_mut().find(|(known, _)| *known == real) {
+                Some((_, known)) => known.parts.extend(hit.parts),
+                None => hits.push((real, hit)),
+            }
+        }
+    }
+    let loaded: Result<Vec<Problem>> = hits.iter().map(|(_, hit)| load(hit, query)).collect();
+    let mut problems = loaded?;
+    // Reports tell problems apart by name, so namesakes go by their paths.
+    let names: Vec<String> = problems
+        .iter()
+        .map(|problem| problem.name.clone())
+        .collect();
+    for problem in &mut problems {
+        if names.iter().filter(|name| **name == problem.name).count() > 1 {
+            problem.name = walk::name_of(&problem.address);
+        }
+    }
+    let has_selection = |problem: &Problem| problem.selected_cases().next().is_some();
+    if query.need == Need::Cases && !problems.iter().any(has_selection) {
+        let names = listed(
+            problems
+                .iter()
+                .flat_map(|p| &p.cases)
+                .map(|case| &case.name),
+        );
+        return Err(ProblemError(format!(
+            "--case matches no case; there are {names}"
+        )));
+    }
+    problems.retain(|problem| query.need == Need::Recipes || has_selection(problem));
+    Ok(problems)
+}

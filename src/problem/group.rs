@@ -1,0 +1,138 @@
+//! How cases add up to a score: a tree of groups, which every format's scoring is put into.
+
+#[derive(Clone, Debug)]
+pub struct Group {
+    /// Empty for a group that is only a step in the sum, and is not reported.
+    pub name: String,
+    pub members: Vec<Member>,
+    pub aggregate: Aggregate,
+    /// The most that it can score, where that does not follow from its members.
+    pub ceiling: Option<f64>,
+    /// Groups that must pass for this one to score.
+    pub needs: Vec<String>,
+    pub hidden: bool,
+    /// Whether it adds to its parent; samples often do not.
+    pub counts: bool,
+    /// Members after the first that fails are left out.
+    pub stops_at_failure: bool,
+    /// How many of its members must pass for it to pass.
+    pub passes: Passes,
+}
+
+#[derive(Clone, Debug)]
+pub enum Member {
+    Case {
+        index: usize,
+        worth: f64,
+        /// What it scores when it fails.
+        consolation: f64,
+    },
+    Group(Group),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Aggregate {
+    Sum,
+    Min,
+    Max,
+    Average,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Passes {
+    /// It passes when all do, and keeps its score when it fails.
+    AllButScoresAnyway,
+    All,
+    Any,
+    Always,
+}
+
+impl Group {
+    pub fn new(name: &str, aggregate: Aggregate, members: Vec<Member>) -> Self {
+        Self {
+            name: name.to_owned(),
+            members,
+            aggregate,
+            ceiling: None,
+            needs: Vec::new(),
+            hidden: false,
+            counts: true,
+            stops_at_failure: false,
+            passes: Passes::AllButScoresAnyway,
+        }
+    }
+
+    fn of_cases(name: &str, aggregate: Aggregate, cases: &[usize], worth: f64) -> Self {
+        let members = cases.iter().map(|&index| Member::case(index, worth));
+        Self::new(name, aggregate, members.collect())
+    }
+
+    /// Each case earns an equal share of `points`.
+    pub fn shared(name: &str, cases: &[usize], points: f64) -> Self {
+        Self::of_cases(name, Aggregate::Sum, cases, points / cases.len() as f64)
+    }
+
+    /// The case with the least credit decides the share of `points`.
+    pub fn weakest(name: &str, cases: &[usize], points: f64) -> Self {
+        Self::of_cases(name, Aggregate::Min, cases, points)
+    }
+
+    pub fn all_or_nothing(name: &str, cases: &[usize], points: f64) -> Self {
+        Self {
+            passes: Passes::All,
+            ..Self::weakest(name, cases, points)
+        }
+    }
+
+    /// The score of a problem that says nothing about it.
+    pub fn evenly(case_count: usize) -> Self {
+        Self::shared("", &Vec::from_iter(0..case_count), 100.0)
+    }
+
+    /// The total of `groups`. If none is worth anything, they only label the cases.
+    pub fn total(mut groups: Vec<Group>, case_count: usize) -> Self {
+        if groups.iter().all(|group| group.most() == 0.0) {
+            groups.push(Self::evenly(case_count));
+        }
+        Self::new(
+            "",
+            Aggregate::Sum,
+            groups.into_iter().map(Member::Group).collect(),
+        )
+    }
+
+    /// The score when every case earns its worth.
+    pub fn most(&self) -> f64 {
+        let members = self.members.iter().filter_map(|member| match member {
+            Member::Case { worth, .. } => Some(*worth),
+            Member::Group(group) => group.counts.then(|| group.most()),
+        });
+        self.ceiling
+            .unwrap_or_else(|| self.aggregate.of(&members.collect::<Vec<_>>()))
+    }
+}
+
+impl Member {
+    pub fn case(index: usize, worth: f64) -> Self {
+        Self::Case {
+            index,
+            worth,
+            consolation: 0.0,
+        }
+    }
+}
+
+impl Aggregate {
+    pub fn of(self, scores: &[f64]) -> f64 {
+        let all = scores.iter().copied();
+        let result = match self {
+            Self::Sum => all.reduce(|a, b| a + b),
+            Self::Min => all.reduce(f64::min),
+            Self::Max => all.reduce(f64::max),
+            Self::Average => all
+                .reduce(|a, b| a + b)
+                .map(|sum| sum / scores.len() as f64),
+        };
+        result.unwrap_or(0.0)
+    }
+}

@@ -1,0 +1,185 @@
+//! The folders under `data/`: their cases, and the settings that each hands down.
+
+use super::{flags, yaml::Yaml};
+use crate::problem::{Case, CaseSettings, Problem, Result, walk};
+use serde_json::Value;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+const CASE_KEYS: &str = "args input_validator_args output_validator_args input_visualizer_args
+    output_visualizer_args full_feedback hint description input_validator_flags output_validator_flags";
+const LEGACY_GROUP_KEYS: &str = "on_reject grading grader_flags accept_score reject_score range";
+/// These speak of one group, and are not handed down.
+const OWN_GROUP_KEYS: &str = "max_score score_aggregation require_pass scoring static_validation_score static_validator_args";
+
+pub struct Folder {
+    /// Its path from `data/`.
+    pub name: String,
+    /// Its own settings over the inherited ones.
+    pub settings: Yaml,
+    pub has_settings_file: bool,
+    pub members: Vec<Entry>,
+}
+
+pub enum Entry {
+    Case(usize),
+    Folder(Folder),
+}
+
+impl Folder {
+    pub fn folders(&self) -> impl Iterator<Item = &Folder> {
+        self.members.iter().filter_map(|entry| match entry {
+            Entry::Folder(folder) => Some(folder),
+            Entry::Case(_) => None,
+        })
+    }
+
+    pub fn all_cases(&self) -> Vec<usize> {
+        let cases = self.members.iter().flat_map(|entry| match entry {
+            Entry::Case(index) => vec![*index],
+            Entry::Folder(folder) => folder.all_cases(),
+        });
+        cases.collect()
+    }
+
+    pub fn mentions(&self, keys: &str) -> bool {
+        keys.split_whitespace()
+            .any(|key| self.settings.entries.contains_key(key))
+            || self.folders().any(|folder| folder.mentions(keys))
+    }
+
+    pub fn has_legacy_grading(&self) -> bool {
+        self.mentions(LEGACY_GROUP_KEYS)
+    }
+}
+
+struct Reader<'a> {
+    problem: &'a mut Problem,
+    data: PathBuf,
+    validator_flags: &'a [String],
+}
+
+pub fn read(problem: &mut Problem, validator_flags: &[String]) -> Result<Folder> {
+    let data = problem.root.join("data");
+    let mut inputs = Vec::new();
+    for top in walk::entries(&data).iter().filter(|path| path.is_dir()) {
+        let name = Path::new(top.file_name().unwrap_or_default());
+        if name != "sample" && name != "secret" {
+            problem
+                .unverifiable
+                .push(format!("data/{} is not read", name.display()));
+            continue;
+        }
+        let files = walk::files(top, |folder| {
+            folder.extension().is_none_or(|e| e != "files")
+        })?;
+        let found = files
+            .iter()
+            .filter(|file| file.extension().is_some_and(|e| e == "in"));
+        inputs.extend(found.map(|file| name.join(file)));
+    }
+    // The format orders cases and groups by their names as text.
+    inputs.sort_by_cached_key(|input| input.with_extension(""));
+    let mut reader = Reader {
+        problem,
+        data,
+        validator_flags,
+    };
+    reader.folder(Path::new(""), &inputs, &Yaml::default())
+}
+
+fn is_inherited(key: &str) -> bool {
+    !OWN_GROUP_KEYS.split_whitespace().any(|own| own == key)
+}
+
+impl Reader<'_> {
+    /// `inputs` are those anywhere under `name`, in order.
+    fn folder(&mut self, name: &Path, inputs: &[PathBuf], parent: &Yaml) -> Result<Folder> {
+        let files =
+            ["test_group.yaml", "testdata.yaml"].map(|file| self.data.join(name).join(file));
+        let file = files.iter().find(|file| file.exists());
+        let settings = Yaml::read(file.unwrap_or(&files[0]), &self.problem.terms)?;
+        let known = [CASE_KEYS, LEGACY_GROUP_KEYS, OWN_GROUP_KEYS].join(" ");
+        settings.warn_of_unknown(&known, &mut self.problem.warnings);
+        let settings = settings.inheriting(parent, is_inherited);
+        let depth = name.iter().count();
+        let mut members = Vec::new();
+        for run in inputs.chunk_by(|a, b| a.iter().nth(depth) == b.iter().nth(depth)) {
+            let path: PathBuf = run[0].iter().take(depth + 1).collect();
+            members.push(match path == run[0] {
+                true => Entry::Case(self.case(&path, &settings)?),
+                false => Entry::Folder(self.folder(&path, run, &settings)?),
+            });
+        }
+        Ok(Folder {
+            name: walk::name_of(name),
+            settings,
+            has_settings_file: file.is_some(),
+            members,
+        })
+    }
+
+    fn case(&mut self, input: &Path, group: &Yaml) -> Result<usize> {
+        let file = |extension| self.data.join(input).with_extension(extension);
+        let settings = Yaml::read(&file("yaml"), &self.problem.terms)?;
+        settings.warn_of_unknown(CASE_KEYS, &mut self.problem.warnings);
+        let settings = settings.inheriting(group, is_inherited);
+        let legacy_flags = match settings.entries.get("output_validator_flags") {
+            Some(Value::Object(_)) => settings.table("output_validator_flags")?.words("flags")?,
+            _ => settings.words("output_validator_flags")?,
+        };
+        let checker_args = [
+            self.validator_flags,
+            &legacy_flags,
+            &settings.words("output_validator_args")?,
+        ]
+        .concat();
+        let is_compared = self.problem.checkers.is_empty() && self.problem.interactor.is_none();
+        let rules = flags::rules(if is_compared { &checker_args } else { &[] });
+        let shared = Arc::new(CaseSettings {
+            rules: rules.map_err(|what| crate::problem::ProblemError::at(&file("in"), what))?,
+            program_args: settings.words("args")?,
+            checker_args,
+            validator_args: validator_args(&settings)?,
+            files: Some(file("files")).filter(|folder| folder.is_dir()),
+        });
+        let mut case = Case::new(
+            walk::name_of(&input.with_extension("")),
+            file("in"),
+            file("ans"),
+            shared,
+        );
+        let full_feedback = settings.text("full_feedback").map(|text| text == "true");
+        case.hidden = !full_feedback.unwrap_or(input.starts_with("sample"));
+        self.problem.cases.push(case);
+        Ok(self.problem.cases.len() - 1)
+    }
+}
+
+fn validator_args(settings: &Yaml) -> Result<BTreeMap<String, Vec<String>>> {
+    let is_current = settings.entries.contains_key("input_validator_args");
+    let key = if is_current {
+        "input_validator_args"
+    } else {
+        "input_validator_flags"
+    };
+    if !matches!(settings.entries.get(key), Some(Value::Object(_))) {
+        return Ok([(String::new(), settings.words(key)?)].into());
+    }
+    let table = settings.table(key)?;
+    let stem = |name: &str| {
+        Path::new(name)
+            .with_extension("")
+            .to_string_lossy()
+            .into_owned()
+    };
+    match table.text("name").filter(|_| !is_current) {
+        Some(name) => Ok([(stem(&name), table.words("flags")?)].into()),
+        None => table
+            .entries
+            .keys()
+            .map(|name| Ok((stem(name), table.words(name)?)))
+            .collect(),
+    }
+}

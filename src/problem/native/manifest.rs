@@ -1,0 +1,217 @@
+//! The shape of `problem.toml`, and errors that point into it.
+
+use crate::compare::Mode;
+use crate::files::text::read_settings;
+use crate::model::{LimitOverrides, clip};
+use crate::problem::{LanguageSettings, ProblemError, Protocol, Result};
+use serde::Deserialize;
+use serde::de::{self, Deserializer, MapAccess};
+use std::collections::BTreeMap;
+use std::fmt::{self, Display};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use toml::Spanned;
+
+const FORMAT: i64 = 1;
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Manifest {
+    #[serde(rename = "format")]
+    _format: Option<i64>,
+    #[serde(rename = "title")]
+    _title: Option<String>,
+    pub aliases: Vec<Word>,
+    pub cases: Option<Spanned<Vec<String>>>,
+    pub reference: Option<Spanned<PathBuf>>,
+    pub validator: Option<Spanned<PathBuf>>,
+    pub generator: Option<Spanned<PathBuf>>,
+    pub limits: LimitsTable,
+    pub compare: CompareTable,
+    pub io: IoTable,
+    pub group: Vec<GroupTable>,
+    pub generate: Vec<RecipeTable>,
+    pub languages: BTreeMap<Spanned<String>, LanguageSettings>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct CompareTable {
+    pub mode: Mode,
+    pub tolerance: Option<Spanned<f64>>,
+    pub checker: Option<Spanned<PathBuf>>,
+    pub interactor: Option<Spanned<PathBuf>>,
+    pub protocol: Protocol,
+    pub full_score: Option<Spanned<f64>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct IoTable {
+    pub normalize: Option<bool>,
+    pub input: Option<Spanned<String>>,
+    pub output: Option<Spanned<String>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct GroupTable {
+    pub name: Spanned<String>,
+    pub cases: Option<Spanned<Vec<String>>>,
+    pub points: Option<Spanned<f64>>,
+    #[serde(default)]
+    pub scoring: Scoring,
+    #[serde(default)]
+    pub needs: Vec<Spanned<String>>,
+    #[serde(default)]
+    pub hidden: bool,
+}
+
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Scoring {
+    #[default]
+    All,
+    Each,
+    Min,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct RecipeTable {
+    pub case: Spanned<String>,
+    #[serde(default)]
+    pub args: Vec<Word>,
+}
+
+/// Text that people also write without quotes, as in `aliases = [4396]`.
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected a string or a whole number")]
+pub enum Word {
+    Text(String),
+    Number(i64),
+}
+
+impl Display for Word {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Text(text) => text.fmt(f),
+            Self::Number(number) => number.fmt(f),
+        }
+    }
+}
+
+/// Four limits, and beside them a table for any language.
+#[derive(Default)]
+pub struct LimitsTable {
+    pub all: LimitOverrides,
+    pub languages: Vec<(Spanned<String>, LimitOverrides)>,
+}
+
+impl<'de> Deserialize<'de> for LimitsTable {
+    fn deserialize<D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
+        source.deserialize_map(Self::default())
+    }
+}
+
+impl<'de> de::Visitor<'de> for LimitsTable {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a table of limits")
+    }
+
+    fn visit_map<M: MapAccess<'de>>(mut self, mut map: M) -> Result<Self, M::Error> {
+        while let Some(key) = map.next_key::<Spanned<String>>()? {
+            match key.get_ref().as_str() {
+                "time" => self.all.time = Some(map.next_value()?),
+                "memory" => self.all.memory = Some(map.next_value()?),
+                "output" => self.all.output = Some(map.next_value()?),
+                "stack" => self.all.stack = Some(map.next_value()?),
+                name => {
+                    let limits = map.next_value_seed(LanguageLimits(name))?;
+                    self.languages.push((key, limits));
+                }
+            }
+        }
+        Ok(self)
+    }
+}
+
+/// The value of a key that names no limit. Unless it is a table, the key is a slip.
+struct LanguageLimits<'a>(&'a str);
+
+impl<'de> de::DeserializeSeed<'de> for LanguageLimits<'_> {
+    type Value = LimitOverrides;
+
+    fn deserialize<D: Deserializer<'de>>(self, source: D) -> Result<Self::Value, D::Error> {
+        source.deserialize_map(self)
+    }
+}
+
+impl<'de> de::Visitor<'de> for LanguageLimits<'_> {
+    type Value = LimitOverrides;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let allowed = "`time`, `memory`, `output`, `stack`, or a table such as [limits.java]";
+        write!(f, "{allowed}, not the unknown key `{}`", self.0)
+    }
+
+    fn visit_map<M: MapAccess<'de>>(self, map: M) -> Result<Self::Value, M::Error> {
+        LimitOverrides::deserialize(de::value::MapAccessDeserializer::new(map))
+    }
+}
+
+pub struct Document {
+    path: PathBuf,
+    text: String,
+}
+
+impl Document {
+    pub fn read(path: &Path) -> Result<Self> {
+        let text = read_settings(path).map_err(|error| ProblemError::at(path, error))?;
+        let path = path.to_owned();
+        Ok(Self { path, text })
+    }
+
+    pub fn parse(&self) -> Result<Manifest> {
+        #[derive(Deserialize)]
+        struct Version {
+            format: Option<Spanned<i64>>,
+        }
+        let explain =
+            |error: toml::de::Error| self.error(error.span().unwrap_or(0..0), error.message());
+        // The version comes first, because a later format may have keys that we do not know.
+        let version: Version = toml::from_str(&self.text).map_err(explain)?;
+        if let Some(format) = version.format.filter(|format| *format.get_ref() != FORMAT) {
+            let what =
+                format!("this minejudge reads format {FORMAT} only; a later one needs an upgrade");
+            return Err(self.error(format.span(), what));
+        }
+        toml::from_str(&self.text).map_err(explain)
+    }
+
+    pub fn error(&self, span: Range<usize>, what: impl Display) -> ProblemError {
+        let before = self.text.as_bytes().iter().take(span.start);
+        let index = before.filter(|&&byte| byte == b'\n').count();
+        let line = self.text.lines().nth(index).unwrap_or_default();
+        let line = clip(&crate::model::visible(line), 76);
+        ProblemError(format!(
+            "{}, line {}: {what}\n  {line}",
+            self.path.display(),
+            index + 1
+        ))
+    }
+
+    /// Converts a value, blaming its line for a failure.
+    pub fn check<T, U>(
+        &self,
+        value: &Option<Spanned<T>>,
+        convert: impl FnOnce(&T) -> Result<U, String>,
+    ) -> Result<Option<U>> {
+        let converted = value
+            .as_ref()
+            .map(|v| convert(v.get_ref()).map_err(|e| self.error(v.span(), e)));
+        converted.transpose()
+    }
+}

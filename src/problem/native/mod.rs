@@ -1,0 +1,195 @@
+//! minejudge's own format: a folder of cases, with or without `problem.toml`.
+
+mod groups;
+mod layout;
+mod manifest;
+
+pub use layout::{folder_of_lone_input, is_input};
+
+use super::overrides::{file_name, program, tool};
+use super::{Case, CaseSettings, Checker, Group, Need, Patterns, Problem, ProblemError, Recipe};
+use super::{Result, expectation, is_problem, walk};
+use crate::compare::{Rules, Tolerance};
+use crate::model::listed;
+use layout::Pairing;
+use manifest::{Document, Manifest};
+use std::collections::HashSet;
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+pub const MANIFEST: &str = "problem.toml";
+
+/// A folder without a manifest. Where single files were named, only their surroundings are read.
+pub fn bare(root: &Path, parts: &[PathBuf]) -> Result<Problem> {
+    let is_whole = parts.iter().any(|part| part == Path::new(""));
+    let near = |folder: &Path| {
+        let mut places = parts
+            .iter()
+            .flat_map(|part| [part.clone(), layout::with_output_for_input(part)]);
+        places.any(|place| {
+            place
+                .parent()
+                .is_some_and(|p| p.as_os_str().eq_ignore_ascii_case(folder))
+        })
+    };
+    let files = walk::files(root, |folder| {
+        !is_problem(&root.join(folder)) && (is_whole || near(folder))
+    })?;
+    let wanted = |_: &str, file: &Path| is_whole || parts.iter().any(|part| part == file);
+    let pairing = Pairing::new(root, &files, Arc::default(), wanted)?;
+    let mut problem = Problem::new(root);
+    if let ([file], false) = (parts, is_whole) {
+        problem.address = root.join(file);
+    }
+    problem.scoring = Some(Group::evenly(pairing.cases.len()));
+    problem.examples = expectation::by_folder(root, &mut problem.unverifiable);
+    (problem.cases, problem.warnings) = (pairing.cases, pairing.warnings);
+    Ok(problem)
+}
+
+pub fn load(root: &Path, need: Need) -> Result<Problem> {
+    let document = Document::read(&root.join(MANIFEST))?;
+    let manifest = document.parse()?;
+    let mut problem = Problem::new(root);
+    problem.aliases = manifest.aliases.iter().map(ToString::to_string).collect();
+    problem.examples = expectation::by_folder(root, &mut problem.unverifiable);
+    problem.io.normalize = manifest.io.normalize.unwrap_or(true);
+    problem.io.input = document.check(&manifest.io.input, |name| file_name(name))?;
+    problem.io.output = document.check(&manifest.io.output, |name| file_name(name))?;
+    read_languages(&manifest, &document, &mut problem)?;
+    read_programs(&manifest, &document, &mut problem)?;
+    read_cases(&manifest, &document, &mut problem)?;
+    if need == Need::Cases && !problem.cases.is_empty() {
+        problem.scoring = Some(groups::assemble(&manifest.group, &document, &mut problem)?);
+    }
+    Ok(problem)
+}
+
+fn read_languages(manifest: &Manifest, document: &Document, problem: &mut Problem) -> Result<()> {
+    for (name, settings) in &manifest.languages {
+        let base = problem.languages.remove(name.get_ref()).unwrap_or_default();
+        let settings = settings.clone().over(base);
+        if settings.run.as_ref().is_none_or(|run| run.0.is_empty()) {
+            return Err(document.error(name.span(), "a language needs a `run` command"));
+        }
+        problem.languages.insert(name.get_ref().clone(), settings);
+    }
+    problem.limits = manifest.limits.all;
+    for (name, limits) in &manifest.limits.languages {
+        let known = problem
+            .languages
+            .keys()
+            .map(String::as_str)
+            .chain(["binary", "command"]);
+        let known: Vec<&str> = known.collect();
+        if !known.contains(&name.get_ref().as_str()) {
+            let what = format!(
+                "unknown language `{name}`, expected one of {}",
+                known.join(", ")
+            );
+            return Err(document.error(name.span(), what));
+        }
+        problem
+            .language_limits
+            .insert(name.get_ref().clone(), *limits);
+    }
+    Ok(())
+}
+
+fn read_programs(manifest: &Manifest, document: &Document, problem: &mut Problem) -> Result<()> {
+    let root = problem.root.clone();
+    let tool = |key| document.check(key, |name: &PathBuf| tool(&root, name));
+    problem.generator = tool(&manifest.generator)?;
+    if let (Some(name), Some(validator)) = (&manifest.validator, tool(&manifest.validator)?) {
+        problem.set_validator(&name.get_ref().to_string_lossy(), validator);
+    }
+    if let Some(reference) = tool(&manifest.reference)? {
+        problem.set_reference(reference);
+    }
+    let protocol = manifest.compare.protocol;
+    let checker = |key| {
+        document.check(key, |name: &PathBuf| {
+            program(&root, name).map(|source| Checker { source, protocol })
+        })
+    };
+    problem.checkers.extend(checker(&manifest.compare.checker)?);
+    problem.interactor = checker(&manifest.compare.interactor)?;
+    Ok(())
+}
+
+fn check_case_name(name: &str) -> Result<(), String> {
+    let is_plain = |part: Component| {
+        part.as_os_str()
+            .to_str()
+            .is_some_and(|p| !p.starts_with(['.', '/']))
+    };
+    match !name.is_empty() && !name.ends_with('/') && Path::new(name).components().all(is_plain) {
+        true => Ok(()),
+        false => Err(format!(
+            "`{name}` cannot name a case; use a path inside the problem, such as random/01"
+        )),
+    }
+}
+
+fn read_cases(manifest: &Manifest, document: &Document, problem: &mut Problem) -> Result<()> {
+    let root = &problem.root;
+    let rules = Rules {
+        mode: manifest.compare.mode,
+        tolerance: document.check(&manifest.compare.tolerance, |&e| Tolerance::either(e))?,
+        ..Rules::default()
+    };
+    let settings = Arc::new(CaseSettings {
+        rules,
+        ..CaseSettings::default()
+    });
+    let patterns = document.check(&manifest.cases, |patterns| Patterns::new(patterns))?;
+    let wanted = |name: &str, file: &Path| {
+        patterns
+            .as_ref()
+            .is_none_or(|p| p.matches(name) || p.matches(&walk::name_of(file)))
+    };
+    let files = walk::files(root, |folder| !is_problem(&root.join(folder)))?;
+    let pairing = Pairing::new(root, &files, settings.clone(), wanted)?;
+    let mut names = HashSet::new();
+    for table in &manifest.generate {
+        let name = table.case.get_ref();
+        check_case_name(name).map_err(|what| document.error(table.case.span(), what))?;
+        if !names.insert(name) {
+            return Err(document.error(table.case.span(), "this case is generated twice"));
+        }
+        problem.recipes.push(Recipe {
+            case: pairing.place_for(name),
+            args: table.args.iter().map(ToString::to_string).collect(),
+        });
+    }
+    (problem.cases, problem.warnings) = (pairing.cases, pairing.warnings);
+    let unwritten = problem
+        .recipes
+        .iter()
+        .filter(|recipe| !recipe.case.input.exists());
+    let unwritten: Vec<&String> = unwritten.map(|recipe| &recipe.case.name).collect();
+    if !unwritten.is_empty() {
+        let what = format!("`minejudge gen` has yet to write {}", listed(unwritten));
+        problem.unverifiable.push(what);
+    }
+    let full_score = document.check(&manifest.compare.full_score, |&score| {
+        match score > 0.0 && score.is_finite() {
+            true => Ok(score),
+            false => Err("`full_score` must be above 0".into()),
+        }
+    })?;
+    problem.fresh_case.settings = settings;
+    for case in problem.all_cases_mut() {
+        case.full_score = full_score.or(Some(1.0));
+    }
+    Ok(())
+}
+
+impl Problem {
+    /// Where a new case of this name would go, in the layout of the others.
+    pub fn place_for_case(&self, name: &str) -> Result<Case> {
+        check_case_name(name).map_err(ProblemError)?;
+        let files = walk::files(&self.root, |folder| !is_problem(&self.root.join(folder)))?;
+        Ok(Pairing::new(&self.root, &files, Arc::default(), |_, _| true)?.place_for(name))
+    }
+}

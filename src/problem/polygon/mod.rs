@@ -1,0 +1,32 @@
+//! Imports a package from Codeforces Polygon, as `problem.xml` describes it.
+
+mod assets;
+mod testset;
+mod xml;
+
+use super::{Problem, ProblemError, Result};
+use crate::files::text::read_settings;
+use roxmltree::{Document, ParsingOptions};
+use std::path::Path;
+
+pub const MANIFEST: &str = "problem.xml";
+
+pub fn import(root: &Path) -> Result<Problem> {
+    let path = root.join(MANIFEST);
+    let xml = read_settings(&path).map_err(|error| ProblemError::at(&path, error))?;
+    let options = ParsingOptions {
+        nodes_limit: 200_000,
+        ..ParsingOptions::default()
+    };
+    let document =
+        Document::parse_with_options(&xml, options).map_err(|e| ProblemError::at(&path, e))?;
+    let mut problem = Problem::imported(root);
+    let top = document.root_element();
+    problem
+        .aliases
+        .extend(top.attribute("short-name").map(str::to_owned));
+    testset::read(top, &mut problem)
+        .and_then(|()| assets::read(top, &mut problem))
+        .map_err(|what| ProblemError::at(&path, what))?;
+    Ok(problem)
+}
