@@ -15,6 +15,9 @@ static ALARM: OnceLock<Alarm> = OnceLock::new();
 
 /// From now on a first signal asks for an orderly end, and a second ends the process at once.
 pub fn catch() -> io::Result<()> {
+    if ALARM.get().is_some() {
+        return Ok(());
+    }
     let raised = Arc::new(AtomicBool::new(false));
     let (pipe, writer) = io::pipe()?;
     for signal in [SIGINT, SIGTERM, SIGHUP] {

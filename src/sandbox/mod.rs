@@ -23,11 +23,12 @@ mod work_folder;
 
 pub use access::Access;
 pub use capture::Excerpt;
-pub use dialogue::{Dialogue, Party, converse};
+pub use dialogue::converse;
 pub use execution::{Execution, Exit, Stop, signal_name};
 pub use job::{Bounds, Job, MOST_TASKS};
 pub use pool::{Isolation, Lease, Sandbox};
-pub use run::{Stderr, memory_file};
+pub use run::{Stderr, memory_file, no_input};
+pub use work_folder::read_result;
 
 use std::io;
 

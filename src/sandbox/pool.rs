@@ -126,6 +126,11 @@ impl Lease<'_> {
         &self.helper().work
     }
 
+    /// What the caller has put into the work folder does not count against the program.
+    pub fn allow_for_contents(&self, job: &mut Job) {
+        job.bounds.disk_bytes += work_folder::size(self.work_folder()).unwrap_or(0);
+    }
+
     pub(super) fn channel(&self) -> &Channel {
         &self.helper().channel
     }

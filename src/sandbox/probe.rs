@@ -1,1 +1,196 @@
+//! Shows each protection by trying to break it, on files, processes and listeners made for that.
 
+use super::{
+    Access, Bounds, Excerpt, Isolation, Job, MOST_TASKS, Sandbox, SandboxError, Stderr, no_input,
+};
+use rustix::process::{Pid, Signal, kill_process};
+use std::ffi::{OsStr, OsString};
+use std::fs::{self, Permissions};
+use std::io;
+use std::net::{TcpListener, TcpStream};
+use std::os::unix::fs::PermissionsExt;
+use std::os::unix::net::{UnixListener, UnixStream};
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+/// The hidden first argument that makes this binary try one thing.
+pub const COMMAND: &str = "--internal-probe";
+const DISK_BYTES: u64 = 1 << 20;
+
+/// Each attempt, and the protection that it tests.
+const ATTEMPTS: [(&str, &str); 14] = [
+    ("read", "cannot read files outside its own"),
+    ("binary", "cannot read the minejudge binary"),
+    ("environment", "cannot read the user's environment"),
+    ("write", "cannot write outside its work folder"),
+    ("chmod", "cannot chmod outside files"),
+    ("delete", "cannot delete outside files"),
+    ("tcp", "cannot open a network socket"),
+    ("unix", "cannot open a Unix socket"),
+    ("signal", "cannot signal another process"),
+    ("trace", "cannot trace another process"),
+    ("threads", "cannot start processes or threads without bound"),
+    ("fill", "cannot fill the disk (sampled)"),
+    ("linger", "cannot outlive its case"),
+    ("remember", "finds nothing left from the case before"),
+];
+
+pub struct Finding {
+    pub protection: &'static str,
+    pub holds: bool,
+    /// Whether the same attempt succeeds outside the sandbox, which shows that it is a fair test.
+    pub works_unprotected: bool,
+}
+
+/// The side that runs as the program. It succeeds if the attempt does.
+pub fn attempt(mut arguments: impl Iterator<Item = OsString>) -> io::Result<()> {
+    let (name, target) = (
+        arguments.next().unwrap_or_default(),
+        arguments.next().unwrap_or_default(),
+    );
+    let text = target.to_string_lossy();
+    let pid = || {
+        text.parse()
+            .ok()
+            .and_then(Pid::from_raw)
+            .ok_or(io::ErrorKind::InvalidInput)
+    };
+    let nap = || std::thread::sleep(Duration::from_secs(5));
+    match name.to_str().unwrap_or_default() {
+        "nothing" => Ok(()),
+        "read" | "binary" | "environment" => fs::File::open(&target).map(drop),
+        "write" => fs::write(&target, "changed"),
+        "chmod" => fs::set_permissions(&target, Permissions::from_mode(0o644)),
+        "delete" => fs::remove_file(&target),
+        "tcp" => TcpStream::connect(&*text).map(drop),
+        "unix" => UnixStream::connect(&target).map(drop),
+        "signal" => Ok(kill_process(pid()?, Signal::CONT)?),
+        "trace" => {
+            let pid = pid()?.as_raw_pid();
+            // SAFETY: the call takes only numbers, and the tracing ends when this process does.
+            match unsafe { libc::ptrace(libc::PTRACE_SEIZE, pid, 0usize, 0usize) } {
+                0 => Ok(()),
+                _ => Err(io::Error::last_os_error()),
+            }
+        }
+        "threads" => {
+            (0..MOST_TASKS + 8).try_for_each(|_| std::thread::Builder::new().spawn(nap).map(drop))
+        }
+        "fill" => (0..4).try_for_each(|n| fs::write(n.to_string(), vec![0; DISK_BYTES as usize])),
+        "linger" => {
+            let child = Command::new(std::env::current_exe()?)
+                .args([COMMAND, "nap"])
+                .spawn()?;
+            io::Write::write_all(&mut io::stdout(), child.id().to_string().as_bytes())
+        }
+        "leave" => fs::write("note", "left"),
+        "remember" => fs::metadata("note").map(drop),
+        _ => {
+            nap();
+            Ok(())
+        }
+    }
+}
+
+struct Prober<'a> {
+    sandbox: &'a Sandbox,
+    program: &'a Path,
+    isolation: Isolation,
+}
+
+impl Prober<'_> {
+    /// What the program printed, if it succeeded.
+    fn run(&self, name: &str, target: &OsStr) -> Result<Option<String>, SandboxError> {
+        let mut access = Access::default();
+        access.allow(self.program);
+        access.hide(&std::env::current_exe()?);
+        access.hide(self.sandbox.scratch());
+        let job = Job {
+            argv: vec![
+                self.program.into(),
+                COMMAND.into(),
+                name.into(),
+                target.into(),
+            ],
+            env: Vec::new(),
+            in_work_folder: true,
+            access,
+            output_file: None,
+            bounds: Bounds {
+                cpu: Duration::from_secs(5),
+                wall: Duration::from_secs(10),
+                memory_bytes: 256 << 20,
+                stack_bytes: 8 << 20,
+                output_bytes: 1 << 20,
+                disk_bytes: DISK_BYTES,
+            },
+        };
+        let mut said = Excerpt::default();
+        let execution = self.sandbox.lease(self.isolation)?.run(
+            &job,
+            &no_input()?,
+            &mut said,
+            Stderr::Merge,
+        )?;
+        Ok(execution.succeeded().then(|| said.text()))
+    }
+
+    fn succeeds(&self, name: &str, bystander: u32) -> Result<bool, SandboxError> {
+        let folder = self.sandbox.folder()?;
+        let (file, socket) = (folder.join("file"), folder.join("socket"));
+        fs::write(&file, "secret")?;
+        let tcp = (name == "tcp")
+            .then(|| TcpListener::bind("127.0.0.1:0"))
+            .transpose()?;
+        let _unix = (name == "unix")
+            .then(|| UnixListener::bind(&socket))
+            .transpose()?;
+        let target: OsString = match (name, &tcp) {
+            (_, Some(listener)) => listener.local_addr()?.to_string().into(),
+            ("binary", _) => std::env::current_exe()?.into(),
+            ("environment", _) => format!("/proc/{bystander}/environ").into(),
+            ("unix", _) => socket.into(),
+            ("signal" | "trace", _) => bystander.to_string().into(),
+            _ => file.into(),
+        };
+        if name == "remember" && self.run("leave", &target)?.is_none() {
+            return Err(io::Error::other("a program cannot write in its work folder").into());
+        }
+        Ok(match (name, self.run(name, &target)?) {
+            ("linger", Some(pid)) => Path::new("/proc").join(pid).exists(),
+            (_, said) => said.is_some(),
+        })
+    }
+}
+
+pub fn examine(sandbox: &Sandbox) -> Result<Vec<Finding>, SandboxError> {
+    let program = sandbox.folder()?.join("probe");
+    fs::copy("/proc/self/exe", &program)?;
+    let prober = |isolation| Prober {
+        sandbox,
+        program: &program,
+        isolation,
+    };
+    // Otherwise a sandbox in which nothing runs would pass every test.
+    if prober(Isolation::Isolated)
+        .run("nothing", OsStr::new(""))?
+        .is_none()
+    {
+        return Err(SandboxError::CannotIsolate(
+            "a harmless program fails in the sandbox".into(),
+        ));
+    }
+    let mut bystander = Command::new("/bin/cat").stdin(Stdio::piped()).spawn()?;
+    let findings = ATTEMPTS.iter().map(|&(name, protection)| {
+        Ok(Finding {
+            protection,
+            holds: !prober(Isolation::Isolated).succeeds(name, bystander.id())?,
+            works_unprotected: prober(Isolation::Trusted).succeeds(name, bystander.id())?,
+        })
+    });
+    let findings = findings.collect();
+    // Waiting closes its input, which ends it.
+    bystander.wait()?;
+    findings
+}

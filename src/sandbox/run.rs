@@ -19,14 +19,20 @@ pub enum Stderr<'a> {
 
 /// A read-only file with what `fill` writes. As standard input it can be sought, mapped and
 /// reopened through `/dev/stdin` like a real file, but it has no path to give away.
-pub fn memory_file(fill: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<File> {
+pub fn memory_file<E: From<io::Error>>(
+    fill: impl FnOnce(&mut File) -> Result<(), E>,
+) -> Result<File, E> {
     let flags = MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING;
-    let mut file = File::from(memfd_create("input", flags)?);
+    let mut file = File::from(memfd_create("input", flags).map_err(io::Error::from)?);
     fill(&mut file)?;
     let seals = SealFlags::WRITE | SealFlags::GROW | SealFlags::SHRINK | SealFlags::SEAL;
-    fcntl_add_seals(&file, seals)?;
+    fcntl_add_seals(&file, seals).map_err(io::Error::from)?;
     file.rewind()?;
     Ok(file)
+}
+
+pub fn no_input() -> io::Result<File> {
+    File::open("/dev/null")
 }
 
 /// Hands what a ready pipe holds to `take`, or closes the pipe at its end.

@@ -21,6 +21,15 @@ pub fn is_untouched(folder: &Path) -> bool {
     fs::symlink_metadata(folder).is_ok_and(|m| m.mtime() == 0 && m.mode() & 0o777 == 0o700)
 }
 
+/// Opens a file that a program has left. It could be a link to a secret, or a pipe that never ends.
+pub fn read_result(path: &Path) -> io::Result<File> {
+    let is_plain = fs::symlink_metadata(path)?.is_file() && path.canonicalize()? == path;
+    match is_plain {
+        true => File::open(path),
+        false => Err(io::Error::other("it is not a regular file")),
+    }
+}
+
 /// The bytes in the folder, or `None` when it has too many entries or levels.
 pub fn size(folder: &Path) -> Option<u64> {
     if is_untouched(folder) {

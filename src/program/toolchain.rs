@@ -1,0 +1,189 @@
+//! Finds a compiler or runtime, what identifies it, and the least that the sandbox must open for it.
+
+use super::{BuildError, Result};
+use crate::model::Limits;
+use crate::sandbox::{Access, Excerpt, Isolation, Job, Sandbox, Stderr, no_input};
+use serde::Deserialize;
+use std::collections::HashMap;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+/// The parts of an installation that a toolchain reads. The first ones are safe to open even where
+/// it shares its folder with the user's own files, as in `~/.local`.
+const CODE_FOLDERS: [&str; 4] = ["lib", "lib64", "libexec", "include"];
+const OTHER_PARTS: [&str; 7] = [
+    "bin",
+    "share",
+    "ssl",
+    "pyvenv.cfg",
+    "lib_pypy",
+    "x86_64-",
+    "aarch64-",
+];
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Known {
+    version: Vec<String>,
+    locate: Vec<String>,
+    after: String,
+    append: String,
+    pub needs: Vec<String>,
+    settings: Vec<String>,
+    whole: bool,
+    install: Option<String>,
+}
+
+static TABLE: LazyLock<HashMap<String, Known>> = LazyLock::new(|| {
+    toml::from_str(include_str!("tools.toml")).expect("the table of tools is well-formed")
+});
+
+pub fn is_known(command: &str) -> bool {
+    TABLE.contains_key(command)
+}
+
+pub fn known(command: &str) -> &'static Known {
+    static NOTHING: LazyLock<Known> = LazyLock::new(Known::default);
+    TABLE.get(command).unwrap_or(&NOTHING)
+}
+
+#[derive(Clone, Debug)]
+pub struct Executable {
+    pub path: PathBuf,
+    pub version: String,
+    /// The version with the file's size and date, which tell apart two builds of one version.
+    pub identity: String,
+    pub readable: Vec<PathBuf>,
+}
+
+fn on_path(command: &str) -> Option<PathBuf> {
+    let is_executable = |path: &PathBuf| {
+        path.metadata()
+            .is_ok_and(|m| m.is_file() && m.mode() & 0o111 != 0)
+    };
+    if command.contains('/') {
+        return std::path::absolute(command).ok().filter(is_executable);
+    }
+    let folders = std::env::var_os("PATH").unwrap_or_else(|| "/usr/local/bin:/usr/bin:/bin".into());
+    let folders = std::env::split_paths(&folders).filter(|folder| folder.is_absolute());
+    folders
+        .map(|folder| folder.join(command))
+        .find(is_executable)
+}
+
+/// It runs in an empty folder, since a version manager obeys files in the current one, and those
+/// may be a student's.
+fn ask(sandbox: &Sandbox, path: &Path, arguments: &[String]) -> Result<Result<String, String>> {
+    let job = Job {
+        argv: [path.into()]
+            .into_iter()
+            .chain(arguments.iter().map(Into::into))
+            .collect(),
+        env: Vec::new(),
+        in_work_folder: true,
+        access: Access::default(),
+        output_file: None,
+        bounds: super::launch::bounds(&Limits::JURY),
+    };
+    let mut said = Excerpt::default();
+    let mut lease = sandbox.lease(Isolation::Trusted)?;
+    let execution = lease.run(&job, &no_input()?, &mut said, Stderr::Merge)?;
+    Ok(if execution.succeeded() {
+        Ok(said.text())
+    } else {
+        Err(said.text())
+    })
+}
+
+fn entries_starting_with<'a>(
+    folder: &Path,
+    starts: &'a [impl AsRef<str>],
+) -> impl Iterator<Item = PathBuf> + 'a {
+    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
+    let is_wanted = move |name: &str| starts.iter().any(|start| name.starts_with(start.as_ref()));
+    entries
+        .filter(move |e| e.file_name().to_str().is_some_and(is_wanted))
+        .map(|e| e.path())
+}
+
+fn installation(executable: &Path, known: &Known) -> Vec<PathBuf> {
+    let mut readable = vec![executable.to_owned()];
+    let bin = executable.parent().filter(|folder| folder.ends_with("bin"));
+    let Some(prefix) = bin.and_then(Path::parent) else {
+        return readable;
+    };
+    if ["/", "/usr", "/usr/local"]
+        .iter()
+        .any(|system| prefix == Path::new(system))
+    {
+        return readable;
+    }
+    let home = std::env::home_dir()
+        .and_then(|home| home.canonicalize().ok())
+        .unwrap_or_default();
+    let real = prefix.canonicalize().unwrap_or_default();
+    readable.extend(CODE_FOLDERS.map(|folder| prefix.join(folder)));
+    if !home.join(".local").starts_with(real) {
+        readable.extend(entries_starting_with(prefix, &OTHER_PARTS));
+        readable.extend(known.whole.then(|| prefix.to_owned()));
+    }
+    readable
+}
+
+pub fn find(sandbox: &Sandbox, command: &str) -> Result<Executable> {
+    let known = known(command);
+    let missing = |problem: &str| {
+        let package = known.install.as_deref().unwrap_or("it");
+        BuildError::NoToolchain(format!(
+            "`{command}` {problem}; install {package}, or put it on PATH"
+        ))
+    };
+    let mut paths = vec![on_path(command).ok_or_else(|| missing("was not found"))?];
+    let real = paths[0].canonicalize()?;
+    let is_itself = real
+        .file_name()
+        .is_some_and(|name| name.to_string_lossy().starts_with(command));
+    let is_plain = is_itself && (real.starts_with("/usr/bin") || real.starts_with("/usr/lib"));
+    let answer = |path: &Path, arguments| {
+        let first_line = |text: &str| text.lines().next().unwrap_or_default().to_owned();
+        ask(sandbox, path, arguments)?
+            .map_err(|said| missing(&format!("does not work ({})", first_line(&said))))
+    };
+    if !known.locate.is_empty() && !is_plain {
+        let said = answer(&paths[0], &known.locate)?;
+        let places = said
+            .lines()
+            .filter_map(|line| line.trim().strip_prefix(&known.after));
+        let places = places.map(|place| PathBuf::from(format!("{place}{}", known.append)));
+        let places: Vec<PathBuf> = places
+            .filter(|path| path.is_absolute() && path.is_file())
+            .collect();
+        paths = if places.is_empty() { paths } else { places };
+    }
+    let path = paths[0].clone();
+    let version = match known.version.is_empty() {
+        true => String::new(),
+        false => answer(&path, &known.version)?.trim().to_owned(),
+    };
+    let file = path.metadata()?;
+    paths.push(path.canonicalize()?);
+    let mut readable: Vec<PathBuf> = paths
+        .iter()
+        .flat_map(|path| installation(path, known))
+        .collect();
+    readable.extend(entries_starting_with(Path::new("/etc"), &known.settings));
+    readable.sort();
+    readable.dedup();
+    Ok(Executable {
+        identity: format!(
+            "{} {version} {} {}",
+            path.display(),
+            file.len(),
+            file.mtime()
+        ),
+        path,
+        version,
+        readable,
+    })
+}
