@@ -1,6 +1,41 @@
-mod compare;
-mod files;
-mod model;
+//! minejudge: an online-judge style test harness and grader.
+//!
+//! Imports point down this list only; docs/architecture.md tells the rest.
+
+mod cli;
+
+mod workflow;
+
+mod class;
+
+mod judge;
+
+mod program;
+
+mod problem;
+
 mod sandbox;
 
-fn main() {}
+mod compare;
+
+mod report;
+
+mod files;
+
+mod model;
+
+#[path = "../reference/mod.rs"]
+mod reference;
+
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    let mut arguments = std::env::args_os().skip(1);
+    // The sandbox starts this binary again, in roles that are no part of the interface.
+    let inner_role = match arguments.next().as_ref().and_then(|first| first.to_str()) {
+        Some(sandbox::helper::COMMAND) => sandbox::helper::serve(arguments),
+        Some(sandbox::probe::COMMAND) => sandbox::probe::attempt(arguments),
+        _ => return cli::main().into(),
+    };
+    inner_role.map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}

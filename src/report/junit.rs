@@ -40,8 +40,25 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
 impl<'a> Suite<'a> {
     fn new(result: &'a SubmissionResult) -> Self {
         let mut cases = Cow::from(&result.cases);
+        if let Some(expected) = &result.expected {
+            // Under `verify` a wrong solution passes by failing, so CI must see only surprises.
+            let has_failure = cases.iter().any(|case| case.verdict.is_failure());
+            if expected.met {
+                let failed = cases
+                    .to_mut()
+                    .iter_mut()
+                    .filter(|case| case.verdict.is_failure());
+                failed.for_each(|case| case.verdict = Verdict::Accepted);
+            } else if !has_failure {
+                let verdict = Some(result.verdict).filter(|verdict| verdict.is_failure());
+                let verdict = verdict.unwrap_or(Verdict::WrongAnswer);
+                cases
+                    .to_mut()
+                    .push(CaseResult::unrun("expectation", verdict, &expected.message));
+            }
         // A suite without a failed test would pass in CI.
-        if result.verdict.is_failure() && !cases.iter().any(|case| case.verdict.is_failure()) {
+        } else if result.verdict.is_failure() && !cases.iter().any(|case| case.verdict.is_failure())
+        {
             let stand_in = CaseResult::unrun("submission", result.verdict, &result.message);
             cases.to_mut().push(stand_in);
         }

@@ -1,0 +1,130 @@
+//! Standard output, and the errors, warnings and progress on standard error.
+
+use super::Status;
+use crate::model::{Event, printable_lines};
+use crate::report::Verbosity;
+use crate::workflow::{Error, Result};
+use anstream::{AutoStream, ColorChoice};
+use anstyle::{AnsiColor, Style};
+use indicatif::{ProgressBar, ProgressStyle};
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+pub const GOOD: Style = AnsiColor::Green.on_default();
+pub const BAD: Style = AnsiColor::Red.on_default().bold();
+pub const DOUBTFUL: Style = AnsiColor::Yellow.on_default().bold();
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Display")]
+pub struct ConsoleArgs {
+    /// When to use colour; `auto` honours NO_COLOR
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
+    color: clap::ColorChoice,
+    /// Print only the summary and errors
+    #[arg(short, long, global = true, conflicts_with = "verbose")]
+    quiet: bool,
+    /// List every case and explain every failure
+    #[arg(short, long, global = true)]
+    verbose: bool,
+}
+
+pub struct Console {
+    pub verbosity: Verbosity,
+    color: ColorChoice,
+    bar: Mutex<Option<ProgressBar>>,
+}
+
+impl Console {
+    pub fn new(args: &ConsoleArgs) -> Self {
+        Self {
+            verbosity: match (args.quiet, args.verbose) {
+                (true, _) => Verbosity::Quiet,
+                (_, true) => Verbosity::Verbose,
+                _ => Verbosity::Normal,
+            },
+            color: match args.color {
+                clap::ColorChoice::Auto => ColorChoice::Auto,
+                clap::ColorChoice::Always => ColorChoice::Always,
+                clap::ColorChoice::Never => ColorChoice::Never,
+            },
+            bar: Mutex::new(None),
+        }
+    }
+
+    fn bar(&self) -> MutexGuard<'_, Option<ProgressBar>> {
+        self.bar.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn clear_progress(&self) {
+        self.bar().take().inspect(|bar| bar.finish_and_clear());
+    }
+
+    pub fn observe(&self, event: Event) {
+        match event {
+            Event::Step => self.bar().iter().for_each(|bar| bar.inc(1)),
+            Event::Stage { .. }
+                if self.verbosity == Verbosity::Quiet || !io::stderr().is_terminal() => {}
+            Event::Stage { name, steps } => {
+                self.clear_progress();
+                let layout = if steps > 1 {
+                    "{msg} [{bar:30}] {pos}/{len}, {eta} left"
+                } else {
+                    "{msg}…"
+                };
+                let style =
+                    ProgressStyle::with_template(layout).map(|style| style.progress_chars("=> "));
+                let bar = style.map(|style| {
+                    ProgressBar::new(steps as u64)
+                        .with_style(style)
+                        .with_message(name)
+                });
+                *self.bar() = bar.ok().inspect(ProgressBar::tick);
+            }
+        }
+    }
+
+    fn write_to(
+        &self,
+        stream: impl Write,
+        fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<()> {
+        self.clear_progress();
+        let mut out = BufWriter::new(stream);
+        let written = fill(&mut out).and_then(|()| out.flush());
+        written.map_err(|error| Error::Judge(format!("cannot write to standard output: {error}")))
+    }
+
+    /// For people: styles are kept or dropped as the terminal and `--color` say.
+    pub fn show(&self, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+        self.write_to(AutoStream::new(io::stdout().lock(), self.color), fill)
+    }
+
+    /// For programs: the bytes pass unchanged.
+    pub fn emit(&self, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+        self.write_to(io::stdout().lock(), fill)
+    }
+
+    /// With standard error closed too, there is nobody left to tell.
+    pub fn tell(&self, style: Style, label: &str, message: &str) {
+        self.clear_progress();
+        let line = format!("{style}{label}{style:#} {}\n", printable_lines(message));
+        let _ = AutoStream::new(io::stderr().lock(), self.color).write_all(line.as_bytes());
+    }
+
+    pub fn warn(&self, warnings: &[String]) {
+        if self.verbosity != Verbosity::Quiet {
+            warnings
+                .iter()
+                .for_each(|warning| self.tell(DOUBTFUL, "warning:", warning));
+        }
+    }
+
+    pub fn fail(&self, error: &Error) -> Status {
+        self.tell(BAD, "error:", &error.to_string());
+        match error {
+            Error::Usage(_) => Status::Usage,
+            Error::Judge(_) => Status::JudgeError,
+            Error::Interrupted => Status::Interrupted,
+        }
+    }
+}

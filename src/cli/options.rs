@@ -1,0 +1,149 @@
+//! The groups of flags that several commands share.
+
+use crate::compare::{Mode, Tolerance};
+use crate::model::{Bytes, LimitOverrides, Seconds};
+use crate::problem::{Overrides, Protocol, Source, file_name};
+use crate::workflow::Contender;
+use encoding_rs::Encoding;
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub struct CaseArgs {
+    /// A problem, a folder of problems or of cases, a zipped package, or one input file
+    /// [default: cases, else test, else the current folder]
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// Only the cases whose name or folder matches; may be repeated
+    #[arg(long = "case", value_name = "GLOB")]
+    pub cases: Vec<String>,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Program")]
+pub struct ProgramArgs {
+    /// A source file, a folder of sources or an executable; it runs in the sandbox
+    #[arg(long, short, value_name = "FILE|DIR", conflicts_with = "cmd")]
+    pub solution: Option<PathBuf>,
+    /// Your own command, run by `sh -c` under the limits but not isolated
+    #[arg(long, value_name = "COMMAND")]
+    pub cmd: Option<OsString>,
+    /// The language of the solution, or the one whose limits a command gets: c, cpp, java, python,
+    /// pypy, rust, javascript, go or kotlin
+    #[arg(long, value_name = "NAME")]
+    pub language: Option<String>,
+}
+
+impl ProgramArgs {
+    pub fn contender(&self) -> Contender {
+        let language = self.language.clone();
+        match (&self.solution, &self.cmd) {
+            (Some(path), _) => Contender::Solution(Source {
+                language,
+                ..Source::at(path)
+            }),
+            (None, Some(line)) => Contender::Command {
+                line: line.clone(),
+                language,
+            },
+            (None, None) => Contender::Reference,
+        }
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Problem settings (these override problem.toml)")]
+pub struct ProblemArgs {
+    /// The reference solution: boj-4396, swea-1868 or a file
+    #[arg(long, value_name = "BUILTIN|FILE")]
+    reference: Option<PathBuf>,
+    /// CPU time for each case, such as 2s or 500ms
+    #[arg(long, value_name = "TIME")]
+    time_limit: Option<Seconds>,
+    /// Peak resident memory, such as 256MiB; a bare number is MiB
+    #[arg(long, value_name = "SIZE")]
+    memory_limit: Option<Bytes>,
+    /// The most that a program may print
+    #[arg(long, value_name = "SIZE")]
+    output_limit: Option<Bytes>,
+    /// The size of the stack [default: the memory limit]
+    #[arg(long, value_name = "SIZE")]
+    stack_limit: Option<Bytes>,
+    /// How outputs are compared
+    #[arg(long, value_name = "MODE", conflicts_with = "checker")]
+    compare: Option<Mode>,
+    /// Accept numbers within this absolute or relative error, such as 1e-6
+    #[arg(long, value_name = "EPS", value_parser = tolerance, conflicts_with = "checker")]
+    tolerance: Option<Tolerance>,
+    /// A program that judges each output
+    #[arg(long, value_name = "FILE")]
+    checker: Option<PathBuf>,
+    /// A program that talks with the solution
+    #[arg(long, value_name = "FILE")]
+    interactor: Option<PathBuf>,
+    /// How the checker or interactor is called [default: testlib]
+    #[arg(long, value_name = "NAME")]
+    protocol: Option<Protocol>,
+    /// Programs read this file in place of standard input
+    #[arg(long, value_name = "NAME", value_parser = file_name)]
+    input_file: Option<String>,
+    /// Programs write this file in place of standard output
+    #[arg(long, value_name = "NAME", value_parser = file_name)]
+    output_file: Option<String>,
+}
+
+fn tolerance(text: &str) -> Result<Tolerance, String> {
+    Tolerance::either(text.parse().map_err(|_| "write a number, such as 1e-6")?)
+}
+
+impl ProblemArgs {
+    pub fn overrides(&self) -> Overrides {
+        Overrides {
+            reference: self.reference.clone(),
+            limits: LimitOverrides {
+                time: self.time_limit,
+                memory: self.memory_limit,
+                output: self.output_limit,
+                stack: self.stack_limit,
+            },
+            mode: self.compare,
+            tolerance: self.tolerance,
+            checker: self.checker.clone(),
+            interactor: self.interactor.clone(),
+            protocol: self.protocol,
+            input_file: self.input_file.clone(),
+            output_file: self.output_file.clone(),
+        }
+    }
+}
+
+#[derive(clap::Args, Default)]
+#[command(next_help_heading = "Building and running")]
+pub struct EngineArgs {
+    /// How many programs run at once [default: the number of cores]
+    #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
+    pub jobs: Option<u16>,
+    /// The encoding of sources, rosters and names in zips, such as cp949 [default: utf-8]
+    #[arg(long, value_name = "NAME", value_parser = encoding)]
+    pub source_encoding: Option<&'static Encoding>,
+    /// Build C and C++ solutions with ASan and UBSan
+    #[arg(long)]
+    pub sanitize: bool,
+    /// Run programs with all your rights; only for code that you trust
+    #[arg(long)]
+    pub no_sandbox: bool,
+    /// Neither read nor write cached builds and results
+    #[arg(long)]
+    pub no_cache: bool,
+}
+
+fn encoding(label: &str) -> Result<&'static Encoding, String> {
+    // The WHATWG list knows the Korean code page by other names than its users do.
+    let is_korean = ["cp949", "ms949", "uhc", "euckr"].contains(&&*label.to_lowercase());
+    let found = Encoding::for_label_no_replacement(if is_korean {
+        b"euc-kr"
+    } else {
+        label.as_bytes()
+    });
+    found.ok_or_else(|| "use a name such as utf-8, cp949, shift_jis or windows-1252".into())
+}

@@ -1,0 +1,85 @@
+//! Sends a report to standard output and to the files asked for.
+
+use super::Console;
+use crate::files::atomic::{self, Existing};
+use crate::model::Report;
+use crate::report::{self, Format, Presentation, View};
+use crate::sandbox::interrupt;
+use crate::workflow::{Error, Result};
+use clap::ValueEnum;
+use clap::builder::{OsStringValueParser, TypedValueParser};
+use std::ffi::{OsStr, OsString};
+use std::io::{self, Write};
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Reports")]
+pub struct ReportArgs {
+    /// What goes to standard output
+    #[arg(long, default_value = "table")]
+    pub format: Format,
+    /// Also write a file, in the format of its extension (.json .xml .csv .md .html) or in the one
+    /// named; may be repeated
+    #[arg(long = "report", value_name = "[FORMAT=]FILE", value_parser = OsStringValueParser::new().try_map(destination))]
+    pub files: Vec<(Format, PathBuf)>,
+}
+
+fn destination(text: OsString) -> Result<(Format, PathBuf), String> {
+    let bytes = text.as_bytes();
+    let named = memchr::memchr(b'=', bytes).and_then(|at| {
+        let format = Format::from_str(str::from_utf8(&bytes[..at]).ok()?, true).ok()?;
+        Some((format, PathBuf::from(OsStr::from_bytes(&bytes[at + 1..]))))
+    });
+    let by_extension = || {
+        Some((
+            Format::from_extension(Path::new(&text).extension()?.to_str()?)?,
+            text.clone().into(),
+        ))
+    };
+    match named.or_else(by_extension) {
+        Some((_, path)) if path.is_dir() || path == Path::new("") => {
+            Err("name a file, not a folder".into())
+        }
+        Some(destination) => Ok(destination),
+        None => Err("end the name in .json, .xml, .csv, .md or .html, or write FORMAT=FILE".into()),
+    }
+}
+
+pub fn write_file(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    atomic::write(path, Existing::Replace, fill)
+        .map_err(|error| Error::Usage(format!("cannot write {}: {error}", path.display())))
+}
+
+impl ReportArgs {
+    pub fn wants(&self, format: Format) -> bool {
+        self.format == format || self.files.iter().any(|(wanted, _)| *wanted == format)
+    }
+
+    /// Every destination is tried before a failure is reported, so that no result is lost.
+    pub fn publish(&self, report: &Report, view: View, console: &Console) -> Result<()> {
+        let presentation = Presentation {
+            view,
+            verbosity: console.verbosity,
+        };
+        let render = |format, out: &mut dyn Write| report::write(format, report, presentation, out);
+        // Half a report must not replace a whole one.
+        let files = self.files.iter().filter(|_| !interrupt::requested());
+        let written = files.map(|(format, path)| {
+            write_file(path, |out| match format {
+                Format::Table => {
+                    let mut styled = Vec::new();
+                    render(*format, &mut styled)?;
+                    out.write_all(&anstream::adapter::strip_bytes(&styled).into_vec())
+                }
+                _ => render(*format, out),
+            })
+        });
+        let written: Vec<Result<()>> = written.collect();
+        match self.format {
+            Format::Table => console.show(|out| render(Format::Table, out))?,
+            format => console.emit(|out| render(format, out))?,
+        }
+        written.into_iter().collect()
+    }
+}

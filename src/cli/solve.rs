@@ -1,0 +1,31 @@
+//! `minejudge solve`
+
+use super::{Console, Status};
+use crate::reference::Builtin;
+use crate::workflow::{Error, Result};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+/// Run a built-in solver from standard input to standard output
+#[derive(clap::Args)]
+#[command(after_help = "\
+Example:
+  minejudge solve swea-1868 < input.txt")]
+pub struct Args {
+    /// The problem to solve
+    #[arg(value_parser = builtin_parser())]
+    builtin: Builtin,
+}
+
+pub fn builtin_parser() -> impl TypedValueParser<Value = Builtin> {
+    PossibleValuesParser::new(Builtin::ALL.map(Builtin::name))
+        .try_map(|name| Builtin::from_name(&name).ok_or("no such problem"))
+}
+
+pub fn main(args: &Args, console: &Console) -> Result<Status> {
+    let answer = args
+        .builtin
+        .solve(crate::files::text::decoded(std::io::stdin().lock()));
+    let answer = answer.map_err(|error| Error::Usage(format!("standard input, {error}")))?;
+    console.emit(|out| out.write_all(answer.as_bytes()))?;
+    Ok(Status::Success)
+}

@@ -1,0 +1,35 @@
+//! The exit codes. A later one outranks an earlier one.
+
+use crate::model::Verdict;
+use std::process::ExitCode;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
+    Success = 0,
+    Rejected = 1,
+    Usage = 2,
+    JudgeError = 3,
+    Interrupted = 130,
+}
+
+impl Status {
+    pub fn worst(all: impl IntoIterator<Item = Self>) -> Self {
+        all.into_iter().max().unwrap_or(Self::Success)
+    }
+}
+
+impl From<Verdict> for Status {
+    fn from(verdict: Verdict) -> Self {
+        match verdict {
+            Verdict::Accepted => Self::Success,
+            Verdict::JudgeError => Self::JudgeError,
+            _ => Self::Rejected,
+        }
+    }
+}
+
+impl From<Status> for ExitCode {
+    fn from(status: Status) -> Self {
+        Self::from(status as u8)
+    }
+}

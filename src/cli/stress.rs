@@ -1,0 +1,152 @@
+//! `minejudge stress`
+
+use super::console::{BAD, GOOD};
+use super::options::{CaseArgs, EngineArgs, ProblemArgs, ProgramArgs};
+use super::setup::Setup;
+use super::{Console, Status};
+use crate::model::{Bytes, Seconds, clip, counted, printable, printable_lines};
+use crate::problem::Need;
+use crate::report;
+use crate::workflow::Result;
+use crate::workflow::stress::{Finding, Outcome, Plan, stress};
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+const MOST_LINES: usize = 60;
+
+/// Find the smallest input on which a solution and the reference disagree
+#[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("program").args(["solution", "cmd"]).required(true), after_help = "\
+Examples:
+  minejudge stress cases/swea-1868 --solution Solution.java
+  minejudge stress . --cmd ./a.out --seed 7 --save found/overflow")]
+pub struct Args {
+    /// A problem with a generator and a reference
+    path: PathBuf,
+    /// How many inputs to try
+    #[arg(long, value_name = "N", default_value = "1000", value_parser = clap::value_parser!(u64).range(1..=100_000_000))]
+    runs: u64,
+    /// Repeat an earlier search [default: a new seed]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// The SIZE that the generator gets on the last run [default: 100, or 300 for a built-in one]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=1_000_000_000))]
+    max_size: Option<u64>,
+    /// How long to spend on making the input smaller
+    #[arg(long, value_name = "TIME", default_value = "20s")]
+    shrink_time: Seconds,
+    /// Add the input and the reference's answer to the problem as a case
+    #[arg(long, value_name = "NAME")]
+    save: Option<String>,
+    #[command(flatten)]
+    program: ProgramArgs,
+    #[command(flatten)]
+    problem: ProblemArgs,
+    #[command(flatten)]
+    engine: EngineArgs,
+}
+
+pub fn main(args: &Args, console: &Console) -> Result<Status> {
+    let cases = CaseArgs {
+        paths: vec![args.path.clone()],
+        cases: Vec::new(),
+    };
+    let mut setup =
+        Setup::new(&args.engine, console)?.load(&cases, &args.problem, Need::Recipes)?;
+    setup.admit(&args.program)?;
+    setup.warnings();
+    let clock = std::time::UNIX_EPOCH.elapsed().unwrap_or_default();
+    let plan = Plan {
+        runs: args.runs,
+        seed: args.seed.unwrap_or(clock.as_micros() as u64 % 1_000_000),
+        max_size: args.max_size,
+        shrink_time: args.shrink_time.0,
+        save: args.save.clone(),
+    };
+    let outcome = setup.work(|context| {
+        stress(
+            context,
+            &setup.problems[0],
+            &args.program.contender(),
+            &plan,
+        )
+    })?;
+    console.show(|out| match &outcome {
+        Outcome::Survived => writeln!(
+            out,
+            "{GOOD}no failure{GOOD:#} in {} (--seed {})",
+            counted(plan.runs as usize, "run"),
+            plan.seed
+        ),
+        Outcome::DoesNotCompile(errors) => {
+            writeln!(out, "{BAD}CE{BAD:#}\n{}", printable_lines(errors))
+        }
+        Outcome::Found(finding) => write_finding(finding, &plan, out),
+    })?;
+    Ok(if matches!(outcome, Outcome::Survived) {
+        Status::Success
+    } else {
+        Status::Rejected
+    })
+}
+
+/// Not indented, so that it can be copied.
+fn write_text(title: &str, bytes: &[u8], out: &mut dyn Write) -> io::Result<()> {
+    writeln!(out, "\n{title}:")?;
+    let mut lines = bytes.split_inclusive(|&byte| byte == b'\n');
+    for line in lines.by_ref().take(MOST_LINES) {
+        writeln!(
+            out,
+            "{}",
+            clip(printable_lines(line).trim_end_matches('\n'), 400)
+        )?;
+    }
+    match lines.count() {
+        0 => Ok(()),
+        rest => writeln!(
+            out,
+            "[and {}; --save NAME keeps the whole input]",
+            counted(rest, "more line")
+        ),
+    }
+}
+
+fn write_finding(finding: &Finding, plan: &Plan, out: &mut dyn Write) -> io::Result<()> {
+    let (failure, [seed, size]) = (&finding.failure, finding.arguments);
+    let verdict = failure.result.verdict;
+    writeln!(
+        out,
+        "{BAD}{verdict}{BAD:#} on run {} of --seed {} (generator arguments {seed} {size})",
+        finding.run, plan.seed
+    )?;
+    let (before, after) = (
+        Bytes(finding.first_length as u64),
+        Bytes(failure.input.len() as u64),
+    );
+    let cut_short = if finding.ran_out_of_time {
+        ", until --shrink-time ran out"
+    } else {
+        ""
+    };
+    writeln!(out, "shrunk from {before} to {after}{cut_short}")?;
+    write_text("input", &failure.input, out)?;
+    write_text("expected", &failure.answer, out)?;
+    failure
+        .output
+        .iter()
+        .try_for_each(|output| write_text("output", output, out))?;
+    let mut result = failure.result.clone();
+    result
+        .detail
+        .iter_mut()
+        .for_each(|detail| (detail.input, detail.output) = (None, None));
+    writeln!(out)?;
+    report::write_explanation(&result, out)?;
+    finding.saved.iter().try_for_each(|case| {
+        writeln!(
+            out,
+            "\nsaved as {}",
+            printable(case.input.to_string_lossy().as_bytes())
+        )
+    })
+}

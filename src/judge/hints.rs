@@ -1,0 +1,94 @@
+//! Explains the commonest failures in the author's terms.
+
+use super::attempt::Run;
+use super::verdict::Ruling;
+use crate::model::{Bytes, Verdict, clip};
+use crate::problem::Io;
+use crate::sandbox::{Exit, Stop, signal_name};
+
+const STACK_OVERFLOWS: [&str; 5] = [
+    "java.lang.StackOverflowError",
+    "has overflowed its stack",
+    "Maximum call stack size exceeded",
+    "goroutine stack exceeds",
+    "AddressSanitizer: stack-overflow",
+];
+
+/// The sanitizer's finding, at the first line that it names in the author's own files.
+fn sanitizer_finding(run: &Run) -> Option<(String, String)> {
+    let start = run
+        .stderr
+        .lines()
+        .position(|l| l.contains("runtime error: ") || l.contains("ERROR: AddressSanitizer: "))?;
+    let report: Vec<&str> = run.stderr.lines().skip(start).collect();
+    let what = match report[0].split_once("runtime error: ") {
+        Some((_, what)) => what,
+        None => report[0]
+            .split_once("AddressSanitizer: ")?
+            .1
+            .split(" on ")
+            .next()?,
+    };
+    let names = run.program.source_names();
+    let place = report.iter().find_map(|line| {
+        names.iter().find_map(|name| {
+            let after = line.split_once(&format!("{name}:"))?.1;
+            let number: String = after.chars().take_while(char::is_ascii_digit).collect();
+            (!number.is_empty()).then(|| format!("{name}:{number}: "))
+        })
+    });
+    let head: Vec<String> = report.iter().take(8).map(|line| clip(line, 200)).collect();
+    Some((
+        format!("{}{}", place.unwrap_or_default(), clip(what, 200)),
+        head.join("\n"),
+    ))
+}
+
+pub(super) fn add(ruling: &mut Ruling, run: &Run, io: &Io) {
+    let (execution, stack) = (&run.execution, run.limits.stack);
+    let mut exit = execution.exit;
+    if ruling.verdict == Verdict::RuntimeError && execution.stop.is_none() {
+        if let Some((message, report)) = sanitizer_finding(run).filter(|_| run.program.sanitized) {
+            (ruling.message, ruling.detail.stderr) = (message, Some(report));
+        }
+        // A shell reports a signal that killed its child as 128 plus the number.
+        if let (Exit::Code(code @ 129..=159), true) = (exit, run.program.is_shell()) {
+            exit = Exit::Signal(code - 128);
+            ruling.message += &format!(", the shell's way to report {}", signal_name(code - 128));
+        }
+    }
+    let mut hint = |text: String| ruling.detail.hints.push(text);
+    let advice = "look for recursion that is too deep or endless, or a large local array";
+    if STACK_OVERFLOWS
+        .iter()
+        .any(|marker| run.stderr.contains(marker))
+    {
+        hint(format!("a stack overflow (the limit is {stack}): {advice}"));
+    } else if exit == Exit::SEGFAULT && Bytes(execution.memory_bytes) >= stack {
+        hint(format!(
+            "this may be a stack overflow (the limit is {stack}): {advice}"
+        ));
+    } else if execution.stop == Some(Stop::Memory)
+        && execution.stack_bytes > execution.memory_bytes / 2
+    {
+        hint(format!(
+            "most of the memory is stack, as in a stack overflow: {advice}"
+        ));
+    } else if exit == Exit::SEGFAULT
+        && !run.program.sanitized
+        && ["c", "cpp"].contains(&&*run.program.language)
+    {
+        hint("--sanitize shows the line of a bad index, a bad pointer or a stack overflow".into());
+    }
+    if run.stderr.contains("RecursionError") {
+        hint("RecursionError: Python stops at 1,000 nested calls; use a loop, or raise that with sys.setrecursionlimit".into());
+    }
+    if let (Some(fixed), None) = (&run.program.fixed_input, &io.input) {
+        hint(format!(
+            "{} opens the file {}, but the input comes on standard input, as on a real judge; \
+             remove that line, or pass --input-file if the problem does use a file",
+            fixed.place,
+            clip(&fixed.file, 60)
+        ));
+    }
+}

@@ -1,0 +1,101 @@
+//! Holds a program's output. The part that equals the answer is not stored, only counted.
+
+use crate::files::text::{decoded, open_regular};
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::path::{Path, PathBuf};
+use tempfile::NamedTempFile;
+
+const MOST_IN_MEMORY: usize = 256 * 1024;
+
+#[derive(Clone)]
+pub struct Answer {
+    pub path: PathBuf,
+    pub is_text: bool,
+}
+
+impl Answer {
+    pub fn open(&self) -> io::Result<Box<dyn Read>> {
+        let file = open_regular(&self.path)?;
+        Ok(if self.is_text {
+            Box::new(decoded(file))
+        } else {
+            Box::new(file)
+        })
+    }
+}
+
+pub struct Output {
+    answer: Option<Answer>,
+    /// The rest of the answer, for as long as the output has matched it.
+    unmatched: Option<BufReader<Box<dyn Read>>>,
+    matched: u64,
+    rest: Vec<u8>,
+    overflow: Option<NamedTempFile>,
+    scratch: PathBuf,
+}
+
+impl Output {
+    pub(super) fn new(answer: Option<&Answer>, scratch: &Path) -> io::Result<Self> {
+        let reader = answer.map(|answer| {
+            let capacity = answer.path.metadata()?.len().clamp(64, 128 * 1024) as usize;
+            io::Result::Ok(BufReader::with_capacity(capacity, answer.open()?))
+        });
+        Ok(Self {
+            answer: answer.cloned(),
+            unmatched: reader.transpose()?,
+            matched: 0,
+            rest: Vec::new(),
+            overflow: None,
+            scratch: scratch.to_owned(),
+        })
+    }
+
+    pub(super) fn equals_answer(&mut self) -> io::Result<bool> {
+        self.unmatched
+            .as_mut()
+            .map_or(Ok(false), |answer| Ok(answer.fill_buf()?.is_empty()))
+    }
+
+    pub fn open(&self) -> io::Result<Box<dyn Read + '_>> {
+        let start = self
+            .answer
+            .as_ref()
+            .map_or(Ok(Box::new(io::empty()) as _), Answer::open)?;
+        let start = start.take(self.matched).chain(&self.rest[..]);
+        Ok(match &self.overflow {
+            Some(file) => Box::new(start.chain(File::open(file.path())?)),
+            None => Box::new(start),
+        })
+    }
+
+    pub fn write_to(&self, out: &mut dyn Write) -> io::Result<()> {
+        io::copy(&mut self.open()?, out).map(drop)
+    }
+}
+
+impl Write for Output {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if let Some(answer) = &mut self.unmatched {
+            let wanted = answer.fill_buf()?;
+            let count = wanted.len().min(bytes.len());
+            if bytes.is_empty() || count > 0 && wanted[..count] == bytes[..count] {
+                answer.consume(count);
+                self.matched += count as u64;
+                return Ok(count);
+            }
+            self.unmatched = None;
+        }
+        if self.overflow.is_none() && self.rest.len() + bytes.len() > MOST_IN_MEMORY {
+            self.overflow = Some(NamedTempFile::new_in(&self.scratch)?);
+        }
+        match &mut self.overflow {
+            Some(file) => file.write(bytes),
+            None => self.rest.write(bytes),
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}

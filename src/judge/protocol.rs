@@ -1,0 +1,215 @@
+//! How checkers and interactors are called, and how their answers are read.
+
+use super::Referee;
+use super::attempt::last_lines;
+use super::verdict::{Ruling, describe_exit, passed_limit};
+use crate::model::{Limits, Verdict, clip};
+use crate::problem::Protocol;
+use crate::sandbox::{Execution, Exit, read_result};
+use std::io::Read;
+use std::path::Path;
+
+pub const INPUT: &str = "input";
+pub const OUTPUT: &str = "output";
+pub const ANSWER: &str = "answer";
+pub const FEEDBACK: &str = "feedback/";
+
+const LONGEST_MESSAGE: usize = 600;
+/// Lines with which runtimes report an uncaught exception. Their exit codes look like verdicts.
+const UNCAUGHT: [&str; 4] = [
+    "Traceback (most recent call last):",
+    "Exception in thread \"",
+    "Node.js v",
+    "goroutine 1 [",
+];
+
+pub fn arguments(protocol: Protocol, extra: &[String]) -> Vec<String> {
+    let files = match protocol {
+        Protocol::Testlib => [INPUT, OUTPUT, ANSWER],
+        Protocol::Kattis => [INPUT, ANSWER, FEEDBACK],
+        Protocol::Cms => [INPUT, ANSWER, OUTPUT],
+    };
+    let extra = extra
+        .iter()
+        .filter(|_| protocol == Protocol::Kattis)
+        .cloned();
+    files.map(String::from).into_iter().chain(extra).collect()
+}
+
+/// Whether an interactor that ended so has no more quarrel with the contestant.
+pub fn is_content(protocol: Protocol, exit: Exit) -> bool {
+    matches!(
+        (protocol, exit),
+        (Protocol::Testlib, Exit::Code(0 | 7)) | (Protocol::Kattis, Exit::Code(42))
+    )
+}
+
+pub struct Said<'a> {
+    pub role: &'a str,
+    pub execution: &'a Execution,
+    pub stdout: &'a str,
+    pub stderr: &'a str,
+    pub work: &'a Path,
+}
+
+impl Said<'_> {
+    fn feedback(&self, name: &str) -> Option<String> {
+        let mut bytes = Vec::new();
+        read_result(&self.work.join(FEEDBACK).join(name))
+            .ok()?
+            .take(8192)
+            .read_to_end(&mut bytes)
+            .ok()?;
+        Some(String::from_utf8_lossy(&bytes).trim().to_owned())
+    }
+}
+
+fn number(text: &str) -> Result<f64, String> {
+    let first = text.split_whitespace().next().unwrap_or_default();
+    let parsed = first.parse().ok().filter(|number: &f64| number.is_finite());
+    parsed.ok_or_else(|| format!("gave `{}` where a score was expected", clip(first, 30)))
+}
+
+fn with_credit(mut ruling: Ruling, share: f64) -> Result<Ruling, String> {
+    if !(0.0..=1.0 + 1e-9).contains(&share) {
+        return Err(format!(
+            "gave the score {share}, which is not between 0 and 1"
+        ));
+    }
+    ruling.credit = Some(share.min(1.0));
+    Ok(ruling)
+}
+
+fn with_score(mut ruling: Ruling, score: f64, full_score: Option<f64>) -> Result<Ruling, String> {
+    let Some(full) = full_score else {
+        ruling.points = Some(score);
+        return Ok(ruling);
+    };
+    with_credit(ruling, score / full).map_err(|_| {
+        format!("gave the score {score}, but the case is worth {full}; problem.toml sets that as `full_score` under [compare]")
+    })
+}
+
+/// Outside Kattis, only full credit counts as accepted.
+fn failing_if_partial(mut ruling: Ruling) -> Ruling {
+    if let Some(credit) = ruling.credit.filter(|&credit| credit < 1.0 - 1e-9) {
+        ruling.verdict = Verdict::WrongAnswer;
+        if credit > 0.0 {
+            ruling.message = format!(
+                "{}% credit: {}",
+                (credit * 1e4).round() / 100.0,
+                ruling.message
+            );
+        }
+    }
+    ruling
+}
+
+fn testlib(code: i32, said: &Said, full_score: Option<f64>) -> Result<Ruling, String> {
+    let message = if said.stderr.trim().is_empty() {
+        said.stdout.trim()
+    } else {
+        said.stderr.trim()
+    };
+    let verdict = match code {
+        0 => Verdict::Accepted,
+        1 => Verdict::WrongAnswer,
+        // testlib also has codes for text left over and for an early end.
+        2 | 4 | 8 => Verdict::PresentationError,
+        3 => return Err(format!("found a fault in the problem: {message}")),
+        7 => {
+            let score = number(message.strip_prefix("points").unwrap_or(message))?;
+            return with_score(Ruling::new(Verdict::Accepted, message), score, full_score)
+                .map(failing_if_partial);
+        }
+        _ => {
+            return Err(format!(
+                "ended with exit code {code}, which testlib does not use"
+            ));
+        }
+    };
+    Ok(Ruling::new(verdict, message))
+}
+
+fn kattis(code: i32, said: &Said, full_score: Option<f64>) -> Result<Ruling, String> {
+    let messages = ["judgemessage.txt", "teammessage.txt"]
+        .into_iter()
+        .filter_map(|name| said.feedback(name));
+    let message = messages
+        .chain([said.stderr.trim().to_owned()])
+        .find(|text| !text.is_empty())
+        .unwrap_or_default();
+    let accepted = Ruling::new(Verdict::Accepted, &message);
+    match (
+        code,
+        said.feedback("score.txt"),
+        said.feedback("score_multiplier.txt"),
+    ) {
+        (43, ..) => Ok(Ruling::new(Verdict::WrongAnswer, message)),
+        (42, None, None) => Ok(accepted),
+        (42, Some(score), None) => with_score(accepted, number(&score)?, full_score),
+        (42, None, Some(share)) => with_credit(accepted, number(&share)?),
+        (42, ..) => Err("wrote both score.txt and score_multiplier.txt".into()),
+        _ => {
+            let reason = said.feedback("judgeerror.txt").unwrap_or(message);
+            Err(format!(
+                "ended with exit code {code}, not 42 or 43. {reason}"
+            ))
+        }
+    }
+}
+
+fn cms(code: i32, said: &Said) -> Result<Ruling, String> {
+    if code != 0 {
+        return Err(format!("ended with exit code {code}"));
+    }
+    let message = match said.stderr.lines().next().unwrap_or_default().trim() {
+        "translate:success" => "the output is correct",
+        "translate:wrong" => "the output is not correct",
+        "translate:partial" => "the output is partly correct",
+        other => other,
+    };
+    with_credit(
+        Ruling::new(Verdict::Accepted, message),
+        number(said.stdout)?,
+    )
+    .map(failing_if_partial)
+}
+
+pub(super) fn ruling(
+    referee: &Referee,
+    said: &Said,
+    limits: &Limits,
+    full_score: Option<f64>,
+) -> Ruling {
+    let has_thrown = || {
+        said.stderr
+            .lines()
+            .any(|line| UNCAUGHT.iter().any(|start| line.starts_with(start)))
+    };
+    let answer = match (
+        passed_limit(said.execution, limits, referee.program.allowance),
+        said.execution.exit,
+    ) {
+        (Some(limit), _) => Err(format!("was stopped: {}", limit.message)),
+        (None, exit @ Exit::Signal(_)) => Err(format!("crashed: {}", describe_exit(exit))),
+        (None, Exit::Code(1 | 2)) if has_thrown() => {
+            Err("crashed with an uncaught exception".into())
+        }
+        (None, Exit::Code(code)) => match referee.protocol {
+            Protocol::Testlib => testlib(code, said, full_score),
+            Protocol::Kattis => kattis(code, said, full_score),
+            Protocol::Cms => cms(code, said),
+        },
+    };
+    let mut ruling = answer.unwrap_or_else(|fault| {
+        let mut ruling = Ruling::new(Verdict::JudgeError, format!("the {} {fault}", said.role));
+        ruling.detail.stderr = last_lines(&referee.program.in_own_terms(said.stderr));
+        ruling
+    });
+    if ruling.message.is_empty() && ruling.verdict.is_failure() {
+        ruling.message = format!("the {} rejected the output", said.role);
+    }
+    ruling.message = clip(ruling.message.trim_end(), LONGEST_MESSAGE);
+    ruling
+}

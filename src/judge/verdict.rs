@@ -1,0 +1,117 @@
+//! The one function that turns the facts of a run into a verdict.
+
+use crate::model::{Bytes, Detail, Limits, Seconds, Verdict};
+use crate::sandbox::{Execution, Exit, MOST_TASKS, Stop, signal_name};
+
+/// What runtimes print when they are refused memory.
+const OUT_OF_MEMORY: [&str; 7] = [
+    "java.lang.OutOfMemoryError",
+    "\nMemoryError",
+    "std::bad_alloc",
+    "JavaScript heap out of memory",
+    "memory allocation of ",
+    "fatal error: runtime: out of memory",
+    "AddressSanitizer: allocator is out of memory",
+];
+
+/// A judgement that does not yet know which case or run it belongs to.
+#[derive(Clone, Debug)]
+pub struct Ruling {
+    pub verdict: Verdict,
+    pub message: String,
+    pub credit: Option<f64>,
+    pub points: Option<f64>,
+    pub detail: Detail,
+}
+
+impl Ruling {
+    pub fn new(verdict: Verdict, message: impl Into<String>) -> Self {
+        Self {
+            verdict,
+            message: message.into(),
+            credit: None,
+            points: None,
+            detail: Detail::default(),
+        }
+    }
+}
+
+/// A limit that was passed outranks the crash that it caused.
+pub fn passed_limit(execution: &Execution, limits: &Limits, allowance: Bytes) -> Option<Ruling> {
+    let (verdict, message) = match execution.stop {
+        Some(Stop::Output) => (
+            Verdict::OutputLimit,
+            format!("more than {} of output", limits.output),
+        ),
+        Some(Stop::Disk) => (
+            Verdict::OutputLimit,
+            "too many files, or too large ones, in the work folder".into(),
+        ),
+        _ if Bytes(execution.memory_bytes) > limits.memory + allowance => {
+            let runtime = if allowance.0 > 0 {
+                format!(" and the runtime's {allowance}")
+            } else {
+                String::new()
+            };
+            (
+                Verdict::MemoryLimit,
+                format!("over the memory limit of {}{runtime}", limits.memory),
+            )
+        }
+        Some(Stop::Tasks) => (
+            Verdict::RuntimeError,
+            format!("more than {MOST_TASKS} processes and threads"),
+        ),
+        _ if execution.cpu > limits.time.0 => (
+            Verdict::TimeLimit,
+            format!("over the CPU time limit of {}", limits.time),
+        ),
+        Some(Stop::Wall) => {
+            let (wall, cpu) = (limits.wall(), Seconds(execution.cpu));
+            (
+                Verdict::TimeLimit,
+                format!("over the wall time limit of {wall}, with only {cpu} of CPU time"),
+            )
+        }
+        _ => return None,
+    };
+    Some(Ruling::new(verdict, message))
+}
+
+pub fn describe_exit(exit: Exit) -> String {
+    match exit {
+        Exit::Code(code) => format!("exit code {code}"),
+        Exit::Signal(signal) => format!("killed by {}", signal_name(signal)),
+    }
+}
+
+/// `None` when the program ended well, so that its output decides.
+pub fn failure(
+    execution: &Execution,
+    limits: &Limits,
+    allowance: Bytes,
+    stderr: &str,
+) -> Option<Ruling> {
+    if let Some(ruling) = passed_limit(execution, limits, allowance) {
+        return Some(ruling);
+    }
+    if execution.exit == Exit::Code(0) {
+        return None;
+    }
+    Some(
+        match OUT_OF_MEMORY.iter().any(|marker| stderr.contains(marker)) {
+            true => Ruling::new(
+                Verdict::MemoryLimit,
+                format!("ran out of memory under the limit of {}", limits.memory),
+            ),
+            false => Ruling::new(Verdict::RuntimeError, describe_exit(execution.exit)),
+        },
+    )
+}
+
+/// A time limit that a busy machine could have caused: the wall limit, or a narrow miss.
+pub fn is_doubtful(execution: &Execution, limits: &Limits, allowance: Bytes) -> bool {
+    let is_late =
+        passed_limit(execution, limits, allowance).is_some_and(|r| r.verdict == Verdict::TimeLimit);
+    is_late && matches!(execution.stop, None | Some(Stop::Wall))
+}

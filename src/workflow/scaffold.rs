@@ -1,0 +1,37 @@
+//! `new`: starts a problem folder from files that are built into the binary.
+
+use super::{Error, Result};
+use crate::files::atomic::{self, Existing};
+use crate::reference::Builtin;
+use std::path::Path;
+
+/// Every file under `cases/` and `template/`, by its path from the package.
+const FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/embedded.rs"));
+
+/// Returns the number of files written.
+pub fn scaffold(folder: &Path, from: Option<Builtin>) -> Result<usize> {
+    let is_free = folder
+        .read_dir()
+        .map_or(folder.symlink_metadata().is_err(), |mut entries| {
+            entries.next().is_none()
+        });
+    if !is_free {
+        return Err(Error::Usage(format!(
+            "{} exists and is not an empty folder; choose another name",
+            folder.display()
+        )));
+    }
+    let prefix = from.map_or("template/".into(), |builtin| {
+        format!("cases/{}/", builtin.name())
+    });
+    let files: Vec<_> = FILES
+        .iter()
+        .filter_map(|&(path, bytes)| Some((folder.join(path.strip_prefix(&prefix)?), bytes)))
+        .collect();
+    for (path, bytes) in &files {
+        let written = atomic::write(path, Existing::Keep, |out| out.write_all(bytes));
+        written
+            .map_err(|error| Error::Usage(format!("cannot write {}: {error}", path.display())))?;
+    }
+    Ok(files.len())
+}
