@@ -3,7 +3,7 @@
 use super::advice::{self, FixedInput};
 use super::gather::{self, SourceFile, file_name};
 use super::launch::{Layout, Toolchain};
-use super::{BuildError, Builder, Key, Result};
+use super::{BuildError, Builder, Key, Result, toolchain};
 use crate::model::{SourceText, listed};
 use crate::problem::{CommandLine, LanguageSettings, Problem, Source};
 use std::fs::{self, Permissions};
@@ -126,29 +126,24 @@ impl Builder {
             let what = "its #! line ends in CRLF, so it cannot start; save it with LF line ends";
             return Err(gather::unreadable(&source.path, what));
         }
-        let interpreter = first_line
-            .strip_prefix("#!")
-            .unwrap_or_default()
-            .split_whitespace();
         // A stranger's script must not choose what the sandbox opens, so only known tools count.
-        let tools: Vec<&str> = interpreter
-            .filter(|word| super::toolchain::is_known(word))
-            .collect();
+        let tools = match first_line.strip_prefix("#!") {
+            Some(line) => toolchain::interpreter(line, self.options.isolation)?,
+            None => None,
+        };
         let settings = LanguageSettings {
-            run: command(&["{binary}"]),
+            run: command(&["{source}"]),
             ..LanguageSettings::default()
         };
-        let mut staged = self.begin(
-            source.language.as_deref().unwrap_or("binary"),
-            settings,
-            &tools,
-        )?;
-        let copy = staged.folder.join(Layout::BINARY);
+        let language = source.language.as_deref().unwrap_or("binary");
+        let mut staged = self.begin(language, settings, tools.as_slice())?;
+        staged.layout.entry = "main.bin".into();
+        let copy = staged.folder.join(&staged.layout.entry);
         fs::copy(&source.path, &copy).map_err(|error| gather::unreadable(&source.path, error))?;
         fs::set_permissions(&copy, Permissions::from_mode(0o755))?;
         staged
             .names
-            .push((copy.display().to_string(), file_name(&source.path)));
+            .push((staged.layout.entry.clone(), file_name(&source.path)));
         let mut key = Key::new();
         key.add_file(&copy)?;
         self.finish(staged, &[], key)

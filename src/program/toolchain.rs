@@ -39,8 +39,30 @@ static TABLE: LazyLock<HashMap<String, Known>> = LazyLock::new(|| {
     toml::from_str(include_str!("tools.toml")).expect("the table of tools is well-formed")
 });
 
-pub fn is_known(command: &str) -> bool {
-    TABLE.contains_key(command)
+/// Checks that a script's `#!` line can work, and returns the known tool that it looks up.
+pub fn interpreter(line: &str, isolation: Isolation) -> Result<Option<&str>> {
+    let mut words = line
+        .split_whitespace()
+        .filter(|word| !word.starts_with('-') && !word.contains('='));
+    let command = words
+        .find(|word| !word.ends_with("/env"))
+        .unwrap_or_default();
+    if TABLE.contains_key(command) {
+        return Ok(Some(command));
+    }
+    let is_reachable =
+        |path: PathBuf| isolation == Isolation::Trusted || Access::default().exposure()(&path);
+    let problem = match on_path(command)
+        .and_then(|path| path.canonicalize().ok())
+        .map(is_reachable)
+    {
+        Some(true) => return Ok(None),
+        Some(false) => "lies outside the sandbox; add its language to problem.toml",
+        None => "was not found; install it",
+    };
+    Err(BuildError::NoToolchain(format!(
+        "the script's interpreter `{command}` {problem}"
+    )))
 }
 
 pub fn known(command: &str) -> &'static Known {

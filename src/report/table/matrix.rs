@@ -26,8 +26,12 @@ pub fn write(book: &Gradebook, verbose: bool, out: &mut dyn Write) -> io::Result
     let mut verdicts = BTreeSet::new();
     for problem in &book.problems {
         let results = || problem.results.iter();
-        let unisolated = results().any(|r| ran_unisolated(r) && !r.cases.is_empty());
-        let remark = if unisolated { ", not isolated" } else { "" };
+        let mut unisolated = results().filter(|r| ran_unisolated(r) && !r.cases.is_empty());
+        // A built-in reference is never isolated, which says nothing about the submissions.
+        let remark = match unisolated.any(|r| r.submission != "reference") {
+            true => ", not isolated",
+            false => "",
+        };
         let name = paint(BOLD, shorten(problem.name, 50));
         let cases = counted(problem.cases.len(), "case");
         writeln!(out, "{name} ({cases}{remark})")?;

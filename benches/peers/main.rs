@@ -1,0 +1,48 @@
+//! Times minejudge beside its baselines and peers. `cargo bench` runs every row, and
+//! `cargo bench -- NAME…` only those named. docs/performance.md explains them.
+
+mod accuracy;
+mod measure;
+mod speed;
+mod workshop;
+
+use workshop::Workshop;
+
+type Row = fn(&Workshop);
+
+const ROWS: [(&str, Row); 8] = [
+    ("small", speed::small_cases),
+    ("many", speed::many_cases),
+    ("output", speed::large_output),
+    ("cached", speed::cached_source),
+    ("solver", speed::solver),
+    ("class", speed::cold_class),
+    ("accuracy", accuracy::reported_use),
+    ("stability", accuracy::verdicts_under_load),
+];
+
+fn main() {
+    let (flags, names): (Vec<String>, Vec<String>) = std::env::args()
+        .skip(1)
+        .partition(|word| word.starts_with('-'));
+    // `cargo test --all-targets` starts this too, without the flag and without optimisation.
+    if !flags.iter().any(|flag| flag == "--bench") {
+        return;
+    }
+    if let Some(unknown) = names
+        .iter()
+        .find(|name| ROWS.iter().all(|(known, _)| known != name))
+    {
+        panic!(
+            "no row `{unknown}`; the rows are {}",
+            ROWS.map(|(name, _)| name).join(", ")
+        );
+    }
+    let workshop = Workshop::new();
+    for (name, row) in ROWS {
+        if names.is_empty() || names.iter().any(|wanted| wanted == name) {
+            println!("\n== {name}");
+            row(&workshop);
+        }
+    }
+}
