@@ -2,6 +2,7 @@
 //! `cargo bench -- NAME…` only those named. docs/performance.md explains them.
 
 mod accuracy;
+mod course;
 mod measure;
 mod speed;
 mod workshop;
@@ -10,13 +11,14 @@ use workshop::Workshop;
 
 type Row = fn(&Workshop);
 
-const ROWS: [(&str, Row); 8] = [
+const ROWS: [(&str, Row); 9] = [
     ("small", speed::small_cases),
     ("many", speed::many_cases),
     ("output", speed::large_output),
     ("cached", speed::cached_source),
     ("solver", speed::solver),
     ("class", speed::cold_class),
+    ("course", course::large_class),
     ("accuracy", accuracy::reported_use),
     ("stability", accuracy::verdicts_under_load),
 ];

@@ -143,7 +143,7 @@ fn add_rule(ruleset: RawFd, parent_fd: RawFd, allowed_access: u64) -> io::Result
 }
 
 /// Confines the calling process. It may also read its own `/proc` folder, as the sanitizers and
-/// the JVM must. This allocates nothing, so a child may call it before `exec`.
+/// the JVM must.
 pub fn enter(ruleset: RawFd) -> io::Result<()> {
     let own = rustix::fs::open(c"/proc/self", OFlags::PATH | OFlags::CLOEXEC, Mode::empty())?;
     add_rule(ruleset, own.as_raw_fd(), READ_FILE | READ_DIR)?;

@@ -18,7 +18,7 @@ const fn argument(index: usize) -> u32 {
     16 + 8 * index as u32
 }
 
-/// A random number that exempts a call from the filter when it is passed as an unused argument.
+/// A random number that exempts a call from the filter when it is passed as sixth argument.
 /// It lets the helper do its own work under the filter. A program cannot learn it: `exec` clears
 /// the registers, and reading the helper's memory or the filter takes ptrace.
 #[derive(Clone, Copy)]
@@ -67,15 +67,14 @@ fn answer(code: u32) -> sock_filter {
     instruction(BPF_RET | BPF_K, code, 0, 0)
 }
 
-fn act(action: Action, call: c_long, pass: Pass) -> Vec<sock_filter> {
+fn act(action: Action, pass: Pass) -> Vec<sock_filter> {
     let allow = answer(libc::SECCOMP_RET_ALLOW);
     let code = match action {
         Action::Allow => return vec![allow],
         Action::Ask => libc::SECCOMP_RET_USER_NOTIF,
         Action::Fail(errno) => libc::SECCOMP_RET_ERRNO | errno as u32,
     };
-    // libc's `clone` has no sixth argument, but its third is unused without CLONE_PARENT_SETTID.
-    let slot = argument(if call == libc::SYS_clone { 2 } else { 5 });
+    let slot = argument(5);
     vec![
         load(slot),
         compare(pass.0 as u32, 0, 3),
@@ -112,12 +111,12 @@ fn assemble(pass: Pass) -> Vec<sock_filter> {
         load(NUMBER),
     ];
     for Rule(call, tests, then, otherwise) in syscalls::rules() {
-        let mut body = act(then, call, pass);
+        let mut body = act(then, pass);
         for &test in tests.iter().rev() {
             body.splice(0..0, check(test, body.len()));
         }
         if !tests.is_empty() {
-            body.extend(act(otherwise, call, pass));
+            body.extend(act(otherwise, pass));
         }
         program.push(compare(call as u32, 0, body.len()));
         program.extend(body);
@@ -130,7 +129,7 @@ fn assemble(pass: Pass) -> Vec<sock_filter> {
         program.extend([compare(call as u32, 0, 1), answer(libc::SECCOMP_RET_ALLOW)]);
     }
     // "No such call" makes libc fall back from `clone3` and `openat2`, which hide their flags.
-    program.extend(act(Action::Fail(libc::ENOSYS), -1, pass));
+    program.extend(act(Action::Fail(libc::ENOSYS), pass));
     program
 }
 

@@ -1,11 +1,10 @@
-//! Starts one program the way `vfork` does, with its limits set between the fork and the `exec`.
+//! Starts one program, with its limits set between the fork and the `exec`.
 
 use super::{landlock, seccomp::Pass};
 use crate::sandbox::Job;
 use rustix::process::{Pid, Resource, Rlimit, Signal, getrlimit, setrlimit};
-use std::ffi::{CString, OsStr, OsString, c_char, c_int, c_void};
-use std::io;
-use std::mem::MaybeUninit;
+use std::ffi::{CString, OsStr, OsString, c_char};
+use std::io::{self, Read, Write};
 use std::os::fd::{AsRawFd, FromRawFd, OwnedFd, RawFd};
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
@@ -18,7 +17,7 @@ pub struct Started {
     pub pidfd: OwnedFd,
 }
 
-/// Everything that the child needs, prepared so that it never allocates.
+/// Everything that the child needs, prepared so that it touches little memory.
 struct Plan<'a> {
     argv: Vec<*const c_char>,
     env: Vec<*const c_char>,
@@ -27,8 +26,6 @@ struct Plan<'a> {
     limits: Vec<(Resource, Rlimit)>,
     ruleset: Option<RawFd>,
     pass: Pass,
-    /// Set by the child, which shares our memory.
-    failure: Option<io::Error>,
 }
 
 fn c_strings(words: &[OsString]) -> io::Result<Vec<CString>> {
@@ -77,7 +74,7 @@ pub fn spawn(
     let folder = job
         .in_work_folder
         .then(|| CString::new(work.as_os_str().as_bytes()));
-    let mut plan = Plan {
+    let plan = Plan {
         argv: pointers(&argv),
         env: pointers(&env),
         folder: folder.transpose()?,
@@ -85,17 +82,23 @@ pub fn spawn(
         limits: limits(job, ruleset.is_some()),
         ruleset,
         pass,
-        failure: None,
     };
-    let mut stack = [MaybeUninit::<u128>::uninit(); 2048];
-    let top = stack.as_mut_ptr_range().end.cast();
-    let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
-    // SAFETY: with CLONE_VFORK this, the only thread, sleeps until the child has called `exec`
-    // or exited, so the child alone uses `plan` and the aligned 32 KiB stack.
-    let pid = unsafe { libc::clone(child, top, flags, (&raw mut plan).cast(), pass.0) };
-    let pid = Pid::from_raw(pid.max(0)).ok_or_else(io::Error::last_os_error)?;
-    if let Some(failure) = plan.failure {
-        return Err(failure);
+    let (mut failure, mut report) = io::pipe()?;
+    // Sharing our memory, as `vfork` does, would be quicker, but the program's peak would then
+    // start from all of ours. A copy holds only the few pages that we have written.
+    let flags = (libc::CLONE_VFORK | libc::SIGCHLD) as usize;
+    // SAFETY: this is a `fork` of a process with one thread, and the child never returns.
+    let forked = unsafe { pass.call(libc::SYS_clone, [flags, 0, 0])? };
+    let Some(pid) = Pid::from_raw(forked as i32) else {
+        let Err(error) = become_program(&plan);
+        let _ = report.write(&[error.raw_os_error().unwrap_or(libc::EINVAL) as u8]);
+        // SAFETY: ending the process at once is always sound.
+        unsafe { libc::_exit(127) }
+    };
+    drop(report);
+    let mut errno = [0];
+    if failure.read_exact(&mut errno).is_ok() {
+        return Err(io::Error::from_raw_os_error(errno[0].into()));
     }
     // SAFETY: the call takes only numbers, and returns a new descriptor that nothing else owns.
     let pidfd = unsafe {
@@ -103,14 +106,6 @@ pub fn spawn(
         OwnedFd::from_raw_fd(fd as RawFd)
     };
     Ok(Started { pid, pidfd })
-}
-
-extern "C" fn child(plan: *mut c_void) -> c_int {
-    // SAFETY: `spawn` passes its `Plan`, and does not touch it until we are gone.
-    let plan = unsafe { &mut *plan.cast::<Plan>() };
-    let Err(failure) = become_program(plan);
-    plan.failure = Some(failure);
-    127
 }
 
 fn become_program(plan: &Plan) -> io::Result<std::convert::Infallible> {

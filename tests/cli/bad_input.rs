@@ -1,0 +1,173 @@
+//! Mistakes get a message that names the cause, and the right exit code.
+
+use crate::support::{BINARY, Desk};
+use std::os::unix::fs::symlink;
+
+#[test]
+fn wrong_paths_and_flags_are_usage_errors() {
+    let desk = Desk::with_case("1", "1");
+    desk.write("empty/notes.md", "").write("notes.txt", "words");
+    for (arguments, cause) in [
+        ("run nowhere", "nowhere: No such file"),
+        ("run empty", "no cases found"),
+        ("run", "has no reference"),
+        ("run --reference boj-1", "boj-4396 and swea-1868"),
+        ("run --solution lost.cpp", "lost.cpp: No such file"),
+        ("run --solution notes.txt", "--language"),
+        ("run --cmd cat --language cobol", "cobol"),
+        ("run --cmd cat --case 7", "matches no case"),
+        ("run --cmd cat --case '['", "not a pattern"),
+        ("run --cmd cat --time-limit soon", "not a time"),
+        (
+            "run --cmd cat --memory-limit 268435456",
+            "a bare number means MiB",
+        ),
+        ("run --cmd cat -j 0", "--jobs"),
+        ("run --cmd cat --report marks.xls", "FORMAT=FILE"),
+        ("run --cmd cat --input-file ../x", "plain file name"),
+        (
+            "run --cmd cat --compare exact --tolerance 0.1",
+            "`lines` or `tokens`",
+        ),
+        ("run --cmd cat --source-encoding klingon", "cp949"),
+        ("grade --submissions nowhere", "nowhere"),
+        ("stress cases --cmd cat", "no generator"),
+        ("gen", "[[generate]]"),
+    ] {
+        desk.run(arguments).exits(2).says(cause);
+    }
+}
+
+#[test]
+fn a_broken_manifest_is_blamed_by_line() {
+    let desk = Desk::with_case("1", "1");
+    for (text, line, cause) in [
+        ("title = 'x'\nlimit = 3", 2, "`limits`"),
+        ("[limits]\ntime = 1\ntmie = 2", 3, "`memory`"),
+        ("[limits]\n\ntime = 'fast'", 3, "not a time"),
+        ("[limits.jaava]\ntime = 2", 1, "java"),
+        ("[limits.java]\ntimes = 2", 2, "`stack`"),
+        ("[compare]\nmode = 'fuzzy'", 2, "`tokens`"),
+        ("title = 'unclosed", 1, "'"),
+        ("format = 2\nnew_key = 1", 1, "upgrade"),
+        ("\nreference = 'lost.py'", 2, "lost.py"),
+        (
+            "[[group]]\nname = 'a'\ncases = ['x*']",
+            3,
+            "matches no case",
+        ),
+        ("[[group]]\nname = 'a'\nneeds = ['b']", 3, "no group `b`"),
+        ("[[group]]\nname = 'a'\nneeds = ['a']", 2, "circle"),
+        ("[[generate]]\ncase = '../up'", 2, "inside the problem"),
+        ("[languages.zig]\nrun = '{exe}'", 2, "{binary}"),
+    ] {
+        desk.write("cases/problem.toml", text)
+            .run("run --cmd cat")
+            .exits(2)
+            .says(&format!("problem.toml, line {line}:"))
+            .says(cause);
+    }
+    desk.write("cases/problem.toml", b"\n# \xC1\xF6\xB7\xDA")
+        .run("run --cmd cat")
+        .exits(2)
+        .says("line 2 is not UTF-8");
+    let nested = format!("title = {}", "[".repeat(100_000));
+    desk.write("cases/problem.toml", nested)
+        .run("run --cmd cat")
+        .exits(2)
+        .says("line 1");
+}
+
+#[test]
+fn a_manifest_saved_on_windows_is_the_clean_one() {
+    let text = "\u{feff}aliases = [4396]\r\n[compare]\r\ntolerance = 0.5";
+    let desk = Desk::with_case("", "1");
+    for saved in [
+        text.as_bytes().to_vec(),
+        text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+    ] {
+        desk.write("cases/problem.toml", saved)
+            .judge_command("echo 1.2", "")
+            .is("AC");
+    }
+}
+
+#[test]
+fn a_program_that_cannot_start_is_a_judge_error() {
+    let desk = Desk::with_case("", "1");
+    desk.judge_command("./lost", "").is("JE").says("not found");
+    desk.write("broken", "\x7fELF and no more")
+        .judge("-s broken")
+        .is("JE")
+        .says("cannot start broken");
+    desk.write("script", "#!/no/such/shell\n")
+        .judge("-s script")
+        .is("JE")
+        .says("/no/such/shell");
+    desk.write("script", "#!/bin/sh\r\necho 1\r\n")
+        .judge("-s script")
+        .exits(2)
+        .says("CRLF");
+}
+
+#[test]
+fn an_unreadable_case_is_a_judge_error_for_that_case() {
+    let desk = Desk::with(&[
+        ("cases/1.out", "1"),
+        ("cases/2.out", "1"),
+        ("cases/3.in", "1"),
+        ("cases/3.out", "1"),
+    ]);
+    symlink("gone", desk.path("cases/1.in")).unwrap();
+    desk.execute(&mut desk.program("mkfifo", "cases/2.in"))
+        .exits(0);
+    let ran = desk
+        .judge_command("cat", "")
+        .is("JE")
+        .says("cannot read cases/1.in")
+        .says("not a regular file");
+    assert_eq!(ran.each("verdict"), "JE JE AC");
+}
+
+#[test]
+fn a_symlink_loop_is_named() {
+    for (target, cause) in [(".", "loop"), ("round", "symbolic links")] {
+        let desk = Desk::with_case("1", "1");
+        symlink(target, desk.path("cases/round")).unwrap();
+        desk.run("run --cmd cat").exits(2).says("round").says(cause);
+    }
+}
+
+#[test]
+fn a_closed_stdout_is_reported_and_loses_no_report() {
+    let desk = Desk::with_case("1", "1");
+    for arguments in [
+        "run --cmd cat --report r.json",
+        "run --cmd cat --format json",
+        "completions bash",
+        "man",
+    ] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let mut command = desk.command(arguments);
+        // Another test's child may hold the reading end for a moment.
+        crate::support::wait_until("the pipe is closed", || {
+            std::io::Write::write(&mut &writer, b" ").is_err()
+        });
+        desk.execute(command.stdout(writer))
+            .exits(3)
+            .says("standard output");
+    }
+    assert!(desk.read("r.json").contains("\"AC\""));
+}
+
+#[test]
+fn a_solver_names_the_line_of_a_bad_input() {
+    let desk = Desk::with(&[("in", "2\n**\n*\nx.\n..\n")]);
+    desk.execute(
+        desk.program(BINARY, "solve boj-4396")
+            .stdin(std::fs::File::open(desk.path("in")).unwrap()),
+    )
+    .exits(2)
+    .says("line 3");
+}

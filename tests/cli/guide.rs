@@ -1,0 +1,60 @@
+//! The commands in the guides, run as they are written.
+
+use crate::support::{BINARY, Desk, Ran, in_package, needs};
+
+/// Runs every `sh` block of a page as one script, which stops at the first failure.
+fn follow(page: &str, desk: &Desk) -> Ran {
+    let text = std::fs::read_to_string(in_package(page)).unwrap();
+    let blocks: Vec<&str> = text
+        .split("```sh\n")
+        .skip(1)
+        .map(|block| block.split_once("```").unwrap().0)
+        .collect();
+    assert!(!blocks.is_empty());
+    let folder = std::path::Path::new(BINARY).parent().unwrap().display();
+    let path = format!("{folder}:{}", std::env::var("PATH").unwrap());
+    desk.execute(
+        desk.program("sh", "-e -c")
+            .arg(blocks.concat())
+            .env("PATH", path),
+    )
+    .exits(0)
+}
+
+#[test]
+fn the_guide_for_setters_leads_from_new_to_verify() {
+    needs!("python3");
+    let ran = follow("docs/new-problem.md", &Desk::new());
+    assert_eq!(
+        ran.stdout.matches("verified: 1 problem, no fault").count(),
+        2,
+        "{ran}"
+    );
+    ran.says("saved as").never_says("warning:");
+}
+
+#[test]
+fn the_guide_for_assistants_grades_the_example_class() {
+    needs!("gcc", "g++", "javac", "python3");
+    let desk = Desk::new();
+    follow(
+        "docs/grading.md",
+        desk.copy("cases", "cases").copy("examples", "examples"),
+    );
+    let marks = desk.read("marks.csv");
+    let total = |student: &str| {
+        marks
+            .lines()
+            .find(|line| line.starts_with(student))
+            .map(|line| line.split(',').map(str::to_owned).collect::<Vec<_>>())
+    };
+    assert!(
+        total("correct,").unwrap().contains(&"200".into()),
+        "{marks}"
+    );
+    assert!(
+        total("absent,").unwrap().contains(&"MISSING".into()),
+        "{marks}"
+    );
+    assert!(desk.read("class.html").contains("off-by-one") && desk.has("feedback/off-by-one.html"));
+}

@@ -1,0 +1,251 @@
+//! Packages in the Kattis format.
+
+use crate::support::{Desk, SUM_C, files_under, needs};
+
+const ADD: &str = "read a b; echo $((a + b))";
+const CURRENT: &str = "problem_format_version: 2025-09\nlimits: {time_limit: 1}\n";
+
+fn package(manifest: &str, cases: &[(&str, &str, &str)]) -> Desk {
+    let desk = Desk::with(&[("p/problem.yaml", manifest)]);
+    for (name, input, answer) in cases {
+        desk.write(&format!("p/data/{name}.in"), input)
+            .write(&format!("p/data/{name}.ans"), answer);
+    }
+    desk
+}
+
+#[test]
+fn the_default_validator_takes_all_its_flags() {
+    for (flags, answer, output, verdict) in [
+        ("", "Yes 1\n", "\n yES\t1", "AC"),
+        ("", "a b\n", "a\u{a0}b\n", "WA"),
+        ("", "1.0\n", "1\n", "WA"),
+        ("case_sensitive", "Yes\n", "yes\n", "WA"),
+        ("space_change_sensitive", "a b\n", "A b\n", "AC"),
+        ("space_change_sensitive", "a b\n", "a b", "WA"),
+        ("float_absolute_tolerance 0.5", "100\n", "100.5", "AC"),
+        ("float_absolute_tolerance 0.5", "100\n", "101", "WA"),
+        ("float_relative_tolerance 0.5", "100\n", "1.4e2", "AC"),
+        ("float_relative_tolerance 0.5", "0\n", "0.1", "WA"),
+        (
+            "float_tolerance 0.5 space_change_sensitive",
+            "0 100\n",
+            "0.1 140\n",
+            "AC",
+        ),
+    ] {
+        let desk = package(
+            &format!("validator_flags: '{flags}'\nlimits: {{time_limit: 1}}"),
+            &[("secret/1", "", answer)],
+        );
+        desk.write("said", output)
+            .judge_command("cat said", "p")
+            .is(verdict);
+    }
+    package("validator_flags: fuzzy", &[("secret/1", "", "")])
+        .judge_command("true", "p")
+        .exits(2)
+        .says("no flag `fuzzy`");
+}
+
+#[test]
+fn a_legacy_package_verifies_as_a_folder_or_a_zip_and_is_not_written_to() {
+    needs!("gcc");
+    let desk = package(
+        "name: Sum\nflavour: mint\n",
+        &[
+            ("sample/1", "1 2\n", "3\n"),
+            ("secret/10", "2 2\n", "4\n"),
+            ("secret/9", "0 0\n", "0\n"),
+        ],
+    );
+    desk.write("p/submissions/accepted/sum.c", SUM_C)
+        .write("p/submissions/accepted/sum.hs", "");
+    desk.script("p/submissions/wrong_answer/three", "echo 3")
+        .write("p/input_validators/format.ctd", "");
+    desk.script(
+        "p/input_validators/any/build",
+        "cp source run; chmod +x run",
+    )
+    .script("p/input_validators/any/source", "exit 42");
+    let before = files_under(&desk.path("p"));
+    desk.zip("p", "", "flat.zip")
+        .zip("p", "sum/", "wrapped.kpp");
+    for path in ["p", "flat.zip", "wrapped.kpp"] {
+        let ran = desk
+            .run(&format!("verify {path}"))
+            .exits(0)
+            .says("unknown key `flavour`")
+            .says("limit of 1 s is inferred");
+        ran.says("sum.hs is skipped").says("format.ctd is skipped");
+        assert_eq!(
+            desk.judge(path).is("AC").each("name"),
+            "sample/1 secret/10 secret/9"
+        );
+        desk.run(&format!("bless {path}"))
+            .exits(2)
+            .says("only reads");
+    }
+    desk.write("class/one.c", SUM_C)
+        .run("grade flat.zip --submissions class --format json")
+        .exits(0)
+        .scores(100.0);
+    assert!(files_under(&desk.path("p")) == before);
+    desk.script("p/input_validators/any/source", "exit 0")
+        .run("verify p")
+        .exits(1)
+        .says("not valid");
+}
+
+#[test]
+fn the_time_limit_follows_the_slowest_accepted_submission() {
+    needs!("gcc");
+    let desk = package("limits: {time_multiplier: 10}", &[("secret/1", "", "")]);
+    desk.write(
+        "p/submissions/accepted/slow.c",
+        "#include <time.h>\nint main(void) { while (clock() < 220000) {} }",
+    );
+    desk.judge("p")
+        .is("AC")
+        .says("time limit of 3 s is inferred from accepted/slow.c");
+}
+
+#[test]
+fn legacy_groups_are_graded_by_their_flags() {
+    let cases = [
+        ("sample/1", "1", "1"),
+        ("secret/a/1", "1", "1"),
+        ("secret/a/2", "1", "1"),
+        ("secret/b/1", "1", "1"),
+        ("secret/b/2", "2", "2"),
+    ];
+    let desk = package("type: scoring\nlimits: {time_limit: 1}", &cases);
+    desk.write(
+        "p/data/testdata.yaml",
+        "on_reject: continue\nrange: 0 100\ngrader_flags: ignore_sample",
+    );
+    desk.write(
+        "p/data/secret/testdata.yaml",
+        "grader_flags: accept_if_any_accepted",
+    );
+    desk.write(
+        "p/data/secret/a/testdata.yaml",
+        "accept_score: 15\ngrader_flags: sum",
+    );
+    desk.write(
+        "p/data/secret/b/testdata.yaml",
+        "accept_score: 70\ngrader_flags: min",
+    );
+    desk.judge_command("cat", "p").scores(100.0);
+    desk.judge_command("echo 1", "p").scores(30.0);
+    desk.write("p/data/secret/b/testdata.yaml", "grading: custom")
+        .judge_command("cat", "p")
+        .scores(None)
+        .says("custom graders are not supported");
+}
+
+#[test]
+fn current_groups_aggregate_and_depend_on_each_other() {
+    let cases = [
+        ("sample/1", "", "1"),
+        ("secret/a/1", "", "1"),
+        ("secret/b/1", "", "1"),
+        ("secret/b/2", "", "half"),
+    ];
+    let desk = package(&format!("{CURRENT}type: scoring"), &cases);
+    desk.write("p/data/secret/a/test_group.yaml", "max_score: 40");
+    desk.write("p/data/secret/b/test_group.yaml", "max_score: 60\nscore_aggregation: sum\nrequire_pass: secret/a\noutput_validator_args: [lenient]");
+    let validator = "grep -q half $2 && echo 0.5 > $3/score_multiplier.txt; [ \"$4\" = lenient ] || grep -q 1 && exit 42; exit 43";
+    desk.script("p/output_validator/run", validator);
+    desk.judge_command("echo 1", "p").is("AC").scores(85.0);
+    desk.judge_command("echo 2", "p")
+        .is("WA")
+        .scores(0.0)
+        .says("needs secret/a");
+}
+
+#[test]
+fn submissions_yaml_sets_what_is_expected() {
+    let desk = package(
+        CURRENT,
+        &[("sample/1", "1 2\n", "3\n"), ("secret/1", "2 2\n", "4\n")],
+    );
+    desk.script("p/submissions/accepted/add", ADD).script(
+        "p/submissions/wrong_answer/mixed",
+        "read a b; [ $a = 1 ] && echo 9",
+    );
+    desk.run("verify p").exits(1).says("RE on secret/1");
+    desk.write(
+        "p/submissions/submissions.yaml",
+        "wrong_answer:\n  permitted: [WA, RTE]\n",
+    )
+    .run("verify p")
+    .exits(0);
+    desk.write(
+        "p/submissions/submissions.yaml",
+        "wrong_answer: {permitted: [WA, RTE]}\n'*/mix*':\n  sample: {permitted: [AC]}\n",
+    );
+    desk.run("verify p").exits(1).says("WA on sample/1");
+}
+
+#[test]
+fn included_files_constants_and_arguments_reach_the_program() {
+    needs!("python3");
+    let desk = package(
+        &format!("{CURRENT}languages: [python3]\nconstants: {{k: 7}}"),
+        &[("secret/1", "", "7 beside arg\n")],
+    );
+    desk.write("p/include/python3/given.py", "k = {{k}}")
+        .write("p/data/secret/1.files/note", "beside")
+        .write("p/data/secret/1.yaml", "args: [arg]");
+    desk.write(
+        "a.py",
+        "import given, sys\nprint(given.k, open('note').read(), sys.argv[1])",
+    )
+    .judge("p -s a.py")
+    .is("AC");
+    desk.write("a.c", SUM_C)
+        .judge("p -s a.c")
+        .is("CE")
+        .says("allows only");
+}
+
+#[test]
+fn an_interactive_validator_talks_and_a_hanging_one_is_a_judge_error() {
+    let desk = package(
+        "validation: custom interactive\nlimits: {time_limit: 0.1, validation_time: 1}",
+        &[("secret/1", "1 2\n", "3\n")],
+    );
+    desk.script(
+        "p/output_validators/talk",
+        "cat $1; read reply; [ \"$reply\" = $(cat $2) ] && exit 42; exit 43",
+    );
+    desk.judge_command(ADD, "p").is("AC");
+    desk.judge_command("echo 4", "p").is("WA");
+    desk.script("p/output_validators/talk", "sleep 100")
+        .judge_command(ADD, "p")
+        .is("JE")
+        .says("did not end");
+    desk.write(
+        "p/problem.yaml",
+        "validation: custom\nlimits: {time_limit: 1, validation_time: 0.1}",
+    );
+    desk.judge_command(ADD, "p")
+        .is("JE")
+        .says("the checker was stopped");
+}
+
+#[test]
+fn what_is_not_supported_is_named() {
+    for (manifest, cause) in [
+        ("type: [pass-fail, multi-pass]", "multi-pass"),
+        ("type: submit-answer", "submit-answer"),
+        ("limits: [1", "line"),
+    ] {
+        package(manifest, &[("secret/1", "", "")])
+            .run("verify p")
+            .exits(2)
+            .says("problem.yaml")
+            .says(cause);
+    }
+}

@@ -1,0 +1,353 @@
+//! Source files as people write them.
+
+use crate::support::{Desk, SUM_C, SUM_PY, files_under, needs};
+
+const SUM_CPP: &str =
+    "#include <iostream>\nint main() { int a, b; std::cin >> a >> b; std::cout << a + b; }\n";
+const JAVA_MAIN: &str = "public static void main(String[] args) { var in = new java.util.Scanner(System.in); System.out.println(in.nextInt() + in.nextInt()); }";
+const SUM_JS: &str = "const [a, b] = require('fs').readFileSync('/dev/stdin', 'utf8').split(' ').map(Number);\nconsole.log(a + b);\n";
+const SUM_RS: &str = "fn main() { let line = std::io::stdin().lines().next().unwrap().unwrap();
+    println!(\"{}\", line.split(' ').map(|n| n.parse::<i32>().unwrap()).sum::<i32>()); }";
+
+fn sum() -> Desk {
+    Desk::with_case("1 2\n", "3\n")
+}
+
+fn judged(name: &str, source: impl AsRef<[u8]>, flags: &str) -> crate::support::Ran {
+    sum()
+        .write(name, source)
+        .judge(&format!("--solution='{name}' {flags}"))
+}
+
+#[test]
+fn each_language_runs_isolated_under_any_name_with_a_bom_and_crlf() {
+    let java = format!("public class Adder {{ {JAVA_MAIN} }}");
+    for (tool, language, extension, source) in [
+        ("gcc", "c", "c", SUM_C),
+        ("g++", "cpp", "cpp", SUM_CPP),
+        ("javac", "java", "java", &java),
+        ("python3", "python", "py", SUM_PY),
+        ("rustc", "rust", "rs", SUM_RS),
+        ("node", "javascript", "js", SUM_JS),
+    ] {
+        if !crate::support::has(tool) {
+            continue;
+        }
+        let (desk, name) = (sum(), format!("src/-1868 지뢰 찾기.{extension}"));
+        desk.write(&name, format!("\u{feff}{}", source.replace('\n', "\r\n")));
+        let ran = desk
+            .execute(
+                desk.command(&format!("run --format json --memory-limit 64 -s '{name}'"))
+                    .env("LC_ALL", "C"),
+            )
+            .is("AC");
+        assert_eq!(
+            (&ran.result()["language"], &ran.result()["sandboxed"]),
+            (&language.into(), &true.into())
+        );
+        assert_eq!(
+            files_under(&desk.path("src")).len(),
+            1,
+            "something was written beside the source"
+        );
+    }
+}
+
+#[test]
+fn java_runs_whatever_its_package_and_class() {
+    needs!("javac");
+    for source in [
+        format!("package swea.d4;\npublic class Solution_1868_지뢰 {{ {JAVA_MAIN} }}"),
+        format!("// public class Old {{\nclass Point {{}}\nclass Runner {{ {JAVA_MAIN} }}"),
+        format!("public class Outer {{ static class Inner {{ {JAVA_MAIN} }} }}"),
+    ] {
+        judged("1868.java", source, "").is("AC");
+    }
+    judged("A.java", "class A {}", "").is("CE").says("`main`");
+}
+
+#[test]
+fn cp949_comments_run_with_a_note_and_literals_need_the_flag() {
+    needs!("gcc", "javac", "python3");
+    let cp949 = |text: &str| encoding_rs::EUC_KR.encode(text).0.into_owned();
+    judged("a.c", cp949(&format!("// 지뢰\n{SUM_C}")), "")
+        .is("AC")
+        .says("--source-encoding");
+    judged(
+        "a.java",
+        cp949(&format!("/* 지뢰 */ class A {{ {JAVA_MAIN} }}")),
+        "",
+    )
+    .is("AC")
+    .says("--source-encoding");
+    let desk = Desk::with_case("", "지뢰");
+    desk.write("a.py", cp949("# -*- coding: cp949 -*-\nprint('지뢰')"));
+    desk.judge("-s a.py").is("WA").says("--source-encoding");
+    desk.judge("-s a.py --source-encoding cp949")
+        .is("AC")
+        .never_says("--source-encoding");
+}
+
+#[test]
+fn a_fixed_input_file_fails_with_a_hint_that_names_the_line() {
+    needs!("gcc", "javac", "python3");
+    let c = SUM_C.replace("{ int", "{ freopen(\"input.txt\", \"r\", stdin); int");
+    let java = format!(
+        "class A {{\n{} }}",
+        JAVA_MAIN.replace(
+            ") { var",
+            ") throws Exception { System.setIn(new java.io.FileInputStream(\"input.txt\")); var"
+        )
+    );
+    for (name, source) in [
+        ("a.c", c),
+        ("a.java", java),
+        (
+            "a.py",
+            format!("import sys\nsys.stdin = open('input.txt')\n{SUM_PY}"),
+        ),
+    ] {
+        let desk = sum();
+        desk.write(name, source).write("input.txt", "1 2\n");
+        desk.judge(&format!("-s {name}"))
+            .exits(1)
+            .says(&format!("{name}, line 2 opens the file input.txt"))
+            .says("--input-file");
+        desk.judge(&format!("-s {name} --input-file input.txt"))
+            .is("AC");
+    }
+    let guarded = SUM_C.replace(
+        "{ int",
+        "{\n#ifndef ONLINE_JUDGE\nfreopen(\"input.txt\", \"r\", stdin);\n#endif\nint",
+    );
+    judged("a.c", &guarded, "").is("AC");
+    judged("a.c", guarded.replace("a + b", "a - b"), "")
+        .is("WA")
+        .never_says("--input-file");
+}
+
+#[test]
+fn compile_errors_use_the_author_s_file_name() {
+    needs!("g++", "javac", "python3");
+    let ran = judged("내 풀이.cpp", "int main() {\n  return x;\n}", "")
+        .is("CE")
+        .scores(0.0)
+        .says("내 풀이.cpp:2")
+        .never_says("main.cpp");
+    assert_eq!(ran.each("name"), "");
+    judged("1868.java", "public class Foo {\n int x = y; }", "")
+        .is("CE")
+        .says("1868.java:2");
+    judged("random.py", "print(1\n", "")
+        .is("CE")
+        .says("random.py");
+    judged("a.cpp", SUM_CPP.replace("int a", "int\u{a0}a"), "")
+        .is("CE")
+        .says("U+00A0")
+        .says("on line 2");
+    judged("random.py", "import random\n1 / 0", "")
+        .is("RE")
+        .says("\\\"random.py\\\", line 2")
+        .never_says("minejudge-");
+}
+
+#[test]
+fn both_older_and_newer_cpp_compile() {
+    needs!("g++");
+    judged("a.cpp", "#include <cstdio>\n#include <cstddef>\nint concept = 3; int main() { printf(\"%d\", concept); }", "").is("AC");
+    judged("a.cpp", "#include <cstdio>\nconsteval int three() { return 3; } int main() { printf(\"%d\", three()); }", "").is("AC");
+}
+
+#[test]
+fn a_folder_is_one_program() {
+    needs!("g++", "javac", "python3");
+    let desk = sum();
+    desk.write(
+        "c/main.cpp",
+        "#include \"lib/add.h\"\n#include <cstdio>\nint main() { printf(\"%d\", add(1, 2)); }",
+    );
+    desk.write("c/lib/add.h", "int add(int, int);")
+        .write("c/lib/add.cpp", "int add(int a, int b) { return a + b; }");
+    desk.write("j/x/one.java", "package x; public class App { public static void main(String[] a) { System.out.println(Lib.N); } }");
+    desk.write(
+        "j/x/two.java",
+        "package x; public class Lib { static int N = 3; }",
+    );
+    desk.write("p/main.py", "import lib\nprint(lib.n)")
+        .write("p/lib.py", "n = 3");
+    for folder in ["c", "j", "p"] {
+        desk.judge(&format!("-s {folder}")).is("AC");
+    }
+    desk.write("p/extra.c", SUM_C)
+        .judge("-s p")
+        .exits(2)
+        .says("mixes c and python");
+    desk.write("q/a.py", "")
+        .write("q/b.py", "")
+        .judge("-s q")
+        .exits(2)
+        .says("a.py and b.py");
+}
+
+#[test]
+fn the_language_flag_overrides_the_extension() {
+    needs!("gcc", "pypy3");
+    judged("solution.txt", SUM_C, "--language c").is("AC");
+    judged(
+        "a.py",
+        "import sys\nprint(3 if sys.implementation.name == 'pypy' else 0)",
+        "--language pypy",
+    )
+    .is("AC");
+}
+
+#[test]
+fn the_manifest_extends_and_overrides_the_table() {
+    needs!("gcc");
+    let desk = sum();
+    let rows = "[languages.shell]\nextensions = ['sh']\nrun = 'sh {source}'\n[languages.c]\ncompile = ['gcc', '-DN=3', '-o', '{binary}', '{sources}']\n\
+                [languages.zig]\nextensions = ['zig']\nrun = 'no-such-zig run {source}'";
+    desk.write("cases/problem.toml", rows)
+        .write("a.sh", "echo 3")
+        .judge("-s a.sh")
+        .is("AC")
+        .says("\"shell\"");
+    desk.write(
+        "a.c",
+        "#include <stdio.h>\nint main(void) { printf(\"%d\", N); }",
+    )
+    .judge("-s a.c")
+    .is("AC");
+    desk.write("a.zig", "")
+        .judge("-s a.zig")
+        .is("JE")
+        .says("no-such-zig");
+}
+
+#[test]
+fn a_missing_compiler_is_a_judge_error_that_says_what_to_install() {
+    let desk = sum();
+    desk.write("a.cpp", SUM_CPP);
+    desk.execute(
+        desk.command("run --format json -s a.cpp")
+            .env("PATH", "/nowhere"),
+    )
+    .is("JE")
+    .scores(None)
+    .says("install GCC");
+}
+
+#[test]
+fn compiling_has_limits_of_its_own() {
+    let desk = sum();
+    desk.write("a.x", "");
+    for (compile, setting, message) in [
+        (
+            "sleep 30",
+            "compile_time = '100ms'",
+            "took more than 100 ms",
+        ),
+        (
+            "dd if=/dev/zero of=/dev/null bs=200M count=20",
+            "compile_memory = 50",
+            "more than 50 MiB of memory",
+        ),
+        ("seq 2000000", "", "printed more than 4 MiB"),
+    ] {
+        let row = format!(
+            "[languages.x]\nextensions = ['x']\ncompile = '{compile}'\nrun = 'true'\n{setting}"
+        );
+        desk.write("cases/problem.toml", row)
+            .judge("-s a.x")
+            .is("CE")
+            .says(message);
+    }
+}
+
+#[test]
+fn the_sanitizers_name_the_line_and_pass_a_right_program() {
+    needs!("g++");
+    let program = |line: &str| {
+        format!(
+            "#include <cstdio>\nint grid[4][4];\nint main() {{ int a, b; scanf(\"%d %d\", &a, &b); int *p = new int[2]();\n{line}\nprintf(\"%d\", a + b); }}"
+        )
+    };
+    judged("a b.cpp", program(""), "--sanitize --memory-limit 8").is("AC");
+    judged("a b.cpp", program("b += grid[1][-a];"), "").is("AC");
+    judged("a b.cpp", program("b += grid[1][-a];"), "--sanitize")
+        .is("RE")
+        .says("\"a b.cpp:4: index -1");
+    judged("a b.cpp", program("delete[] p; b += p[a];"), "--sanitize")
+        .is("RE")
+        .says("\"a b.cpp:4: heap-use-after-free");
+}
+
+#[test]
+fn runtimes_run_out_of_memory_and_stack_as_themselves() {
+    needs!("javac", "python3", "node");
+    let java = |body: &str| {
+        format!(
+            "class A {{ static int f(int n) {{ return n == 0 ? 3 : f(n - 1) | 1; }} public static void main(String[] a) {{ {body} }} }}"
+        )
+    };
+    judged(
+        "A.java",
+        java("System.out.println(new long[40_000_000].length);"),
+        "--memory-limit 64",
+    )
+    .is("MLE");
+    judged(
+        "A.java",
+        java("System.out.println(f(1_000_000));"),
+        "--time-limit 10",
+    )
+    .is("AC");
+    judged(
+        "A.java",
+        java("System.out.println(f(1_000_000));"),
+        "--stack-limit 1",
+    )
+    .is("RE")
+    .says("stack overflow");
+    let recursive = "const f = n => n ? f(n - 1) | 1 : 3; console.log(f(1e6));";
+    judged("a.js", recursive, "--time-limit 10").is("AC");
+    judged("a.js", recursive, "--stack-limit 1")
+        .is("RE")
+        .says("stack overflow");
+    judged(
+        "a.js",
+        "const a = []; for (let i = 0; i < 400; i++) a.push(new Array(1e5).fill(1.5));",
+        "--memory-limit 64 --time-limit 10",
+    )
+    .is("MLE");
+    judged("a.py", "def f(n): return f(n + 1)\nf(0)", "")
+        .is("RE")
+        .says("sys.setrecursionlimit");
+}
+
+#[test]
+fn threads_subprocesses_and_the_standard_devices_work() {
+    needs!("python3");
+    let source = "import subprocess, tempfile, threading
+tempfile.TemporaryFile().write(b'x')
+child = subprocess.Popen(['sleep', '30']); child.kill(); child.wait()
+piped = subprocess.run('for i in $(seq 200); do echo 1 | cat | cat; done | wc -l', shell=True, capture_output=True)
+assert piped.stdout.strip() == b'200' and not piped.stderr, piped
+thread = threading.Thread(target=lambda: open('/dev/stdout', 'w').write(str(sum(map(int, open('/dev/stdin').read().split())))))
+thread.start()";
+    judged("a.py", source, "--time-limit 20").is("AC");
+}
+
+#[test]
+fn the_problem_s_own_programs_may_be_sources() {
+    needs!("gcc");
+    let desk = sum();
+    desk.write("cases/problem.toml", "reference = 'sum.c'")
+        .write("cases/sum.c", SUM_C)
+        .judge("")
+        .is("AC");
+    desk.write("cases/sum.c", "oops")
+        .judge("")
+        .is("JE")
+        .says("the reference does not compile");
+}
