@@ -27,6 +27,8 @@ pub struct LanguageSettings {
     pub run: Option<CommandLine>,
     /// Flags for a second attempt at compiling, after the first has failed.
     pub retry: Option<CommandLine>,
+    /// A program that must compile. If it does not, the toolchain is at fault and nobody gets CE.
+    pub canary: Option<String>,
     /// Flags that `--sanitize` adds.
     pub sanitize: Option<CommandLine>,
     /// Memory that the runtime itself may use, beyond the limit.
@@ -43,7 +45,10 @@ impl LanguageSettings {
     /// These settings over those of the table.
     pub(super) fn over(self, base: Self) -> Self {
         Self {
-            // A retry is tuned to the command that it came with.
+            // These two are tuned to the command that they came with.
+            canary: self
+                .canary
+                .or(base.canary.filter(|_| self.compile.is_none())),
             retry: self.retry.or(base.retry.filter(|_| self.compile.is_none())),
             extensions: self.extensions.or(base.extensions),
             compile: self.compile.or(base.compile),

@@ -31,6 +31,7 @@ pub struct Builder {
     secrets: Access,
     executables: Memo<String, Result<Executable>>,
     builds: Memo<String, Result<PathBuf>>,
+    pub(super) checked_compilers: Memo<String, Result<()>>,
     pub(super) headers: Memo<String, Option<PathBuf>>,
 }
 
@@ -52,6 +53,7 @@ impl Builder {
             secrets,
             executables: Memo::new(),
             builds: Memo::new(),
+            checked_compilers: Memo::new(),
             headers: Memo::new(),
         }
     }

@@ -1,17 +1,15 @@
 //! Runs the compiler under limits of its own, and keeps what it makes in the cache.
 
+use super::bundle::{pack, unpack};
 use super::launch::{Layout, bounds};
-use super::{BuildError, Builder, Result, Staged};
+use super::{BuildError, Builder, Key, Result, Staged};
 use crate::files::copy_tree;
 use crate::model::{Bytes, Limits, Seconds, clip};
 use crate::problem::CommandLine;
 use crate::sandbox::{Excerpt, Exit, Job, Lease, Stderr, Stop, no_input, signal_name};
-use std::fs::File;
 use std::io::{self, Seek};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
-use walkdir::WalkDir;
-use zip::{ZipArchive, ZipWriter, write::SimpleFileOptions};
 
 const MOST_MESSAGE_LINES: usize = 24;
 const WORK_FOLDER: Bytes = Bytes::mib(512);
@@ -39,6 +37,11 @@ fn limits(staged: &Staged) -> Limits {
         output: Bytes::mib(4),
         stack: Bytes::mib(64),
     }
+}
+
+/// A full disk or a kill from outside says nothing about the source.
+fn is_machine_trouble(line: &str) -> bool {
+    line.ends_with(": No space left on device") || line.contains("fatal error: Killed signal")
 }
 
 fn first_errors(text: &str) -> String {
@@ -72,7 +75,7 @@ impl Builder {
         if let Some(folder) = self
             .cache
             .read(&built)
-            .and_then(|entry| self.unpack(entry).ok())
+            .and_then(|entry| unpack(entry, &self.sandbox).ok())
         {
             return Ok(folder);
         }
@@ -92,9 +95,10 @@ impl Builder {
                         .and_then(|()| io::copy(&mut entry, out))
                         .map(drop)
                 });
-                Ok(self.unpack(entry)?)
+                Ok(unpack(entry, &self.sandbox)?)
             }
             Err(Refusal { message, is_final }) => {
+                self.require_working_compiler(staged, command)?;
                 if is_final {
                     self.cache
                         .store(&refused, |out| Ok(serde_json::to_writer(out, &message)?));
@@ -102,6 +106,61 @@ impl Builder {
                 Err(BuildError::Rejected(message))
             }
         }
+    }
+
+    /// A compiler that is broken, or cannot work in the sandbox, must not cost anyone marks.
+    fn require_working_compiler(&self, staged: &Staged, command: &CommandLine) -> Result<()> {
+        let (Some(canary), Some(extension)) =
+            (&staged.settings.canary, staged.settings.extensions().next())
+        else {
+            return Ok(());
+        };
+        let key = self.toolchain_key(staged);
+        self.checked_compilers.get(key.clone(), || {
+            let proof = format!("{key}.works");
+            if self.cache.read(&proof).is_some() {
+                return Ok(());
+            }
+            match self.compile_text(staged, command, &format!("main.{extension}"), canary)? {
+                Ok(_) => self.cache.append(&proof, b""),
+                Err(Refusal { message, .. }) => {
+                    return Err(BuildError::NoToolchain(format!(
+                        "the {} compiler fails even on an empty program; if it works outside the sandbox, \
+                         list what it needs as `readable` under [languages.{0}]\n{message}",
+                        staged.language
+                    )));
+                }
+            }
+            Ok(())
+        })
+    }
+
+    /// The digest of all that decides a build, except the sources.
+    pub(super) fn toolchain_key(&self, staged: &Staged) -> String {
+        let tools = (
+            &staged.settings,
+            staged.toolchain.identity(),
+            staged.sanitized,
+        );
+        Key::new().add(&tools).add(&self.options.isolation).finish()
+    }
+
+    /// Compiles a file of our own as `staged` would be compiled.
+    pub(super) fn compile_text(
+        &self,
+        staged: &Staged,
+        command: &CommandLine,
+        name: &str,
+        text: &str,
+    ) -> Result<Result<Lease<'_>, Refusal>> {
+        let folder = self.sandbox.folder()?;
+        std::fs::write(folder.join(name), text)?;
+        let layout = Layout {
+            sources: vec![name.into()],
+            entry: name.into(),
+            class: String::new(),
+        };
+        self.run_compiler(staged, command, &layout, &folder, Extra::default())
     }
 
     fn compile_with_retry(
@@ -130,7 +189,7 @@ impl Builder {
     }
 
     /// Compiles a copy of `sources`. On success the lease's work folder holds the results.
-    pub(super) fn run_compiler(
+    fn run_compiler(
         &self,
         staged: &Staged,
         command: &CommandLine,
@@ -177,8 +236,7 @@ impl Builder {
         let errors = first_errors(&said.text().replace(&format!("{}/", work.display()), ""));
         let limit = match (execution.stop, execution.exit) {
             (None, Exit::Code(0)) => return Ok(Ok(lease)),
-            // A full disk or a kill from outside says nothing about the source.
-            _ if errors.contains("No space left on device") || errors.contains("Killed signal") => {
+            _ if errors.lines().any(is_machine_trouble) => {
                 return Err(BuildError::Failed(format!(
                     "the compiler could not work:\n{errors}"
                 )));
@@ -208,32 +266,4 @@ impl Builder {
             is_final: execution.stop.is_none(),
         }))
     }
-
-    fn unpack(&self, entry: File) -> io::Result<PathBuf> {
-        let folder = self.sandbox.folder()?;
-        ZipArchive::new(io::BufReader::new(entry))?.extract(&folder)?;
-        Ok(folder)
-    }
-}
-
-/// Only plain files are kept, and all as executable, since the compiler could not `chmod` them.
-fn pack(work: &Path, scratch: &Path) -> io::Result<File> {
-    let options = SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
-    let mut archive = ZipWriter::new(tempfile::tempfile_in(scratch)?);
-    // Hidden folders are the caches that compilers keep under HOME.
-    for entry in WalkDir::new(work)
-        .min_depth(1)
-        .into_iter()
-        .filter_entry(|entry| !entry.is_hidden())
-    {
-        let entry = entry?;
-        if entry.file_type().is_file() {
-            archive.start_file(
-                entry.relative_path().to_string_lossy(),
-                options.unix_permissions(0o755),
-            )?;
-            io::copy(&mut File::open(entry.path())?, &mut archive)?;
-        }
-    }
-    Ok(archive.finish()?)
 }

@@ -87,6 +87,12 @@ impl Toolchain {
                 .0
                 .values()
                 .filter_map(|executable| executable.path.parent());
+            // Conda's wrapper scripts find their program through this.
+            let prefixes = own.clone().filter_map(Path::parent);
+            let conda = prefixes
+                .rev()
+                .find(|prefix| prefix.join("conda-meta").is_dir());
+            env.extend(conda.map(|prefix| entry("CONDA_PREFIX", prefix.as_ref())));
             let system = ["/usr/local/bin", "/usr/bin", "/bin"].map(Path::new);
             let own = own.filter(|folder| !system.contains(folder));
             let path = std::env::join_paths(own.chain(system)).unwrap_or_default();

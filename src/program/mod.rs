@@ -3,6 +3,7 @@
 mod advice;
 mod arrange;
 mod builder;
+mod bundle;
 mod cache;
 mod compile;
 mod gather;

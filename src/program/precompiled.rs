@@ -2,7 +2,7 @@
 
 use super::compile::Extra;
 use super::launch::Layout;
-use super::{Builder, Key, Result, Staged};
+use super::{Builder, Result, Staged};
 use crate::problem::CommandLine;
 use std::fs::{self, File};
 use std::io;
@@ -19,15 +19,7 @@ impl Builder {
         if !staged.includes_everything || command.0.first()? != "g++" {
             return None;
         }
-        let mut key = Key::new();
-        let key = key
-            .add(&(
-                &staged.settings,
-                staged.toolchain.identity(),
-                staged.sanitized,
-                self.options.isolation,
-            ))
-            .finish();
+        let key = self.toolchain_key(staged);
         let (header, wish) = (format!("{key}.gch"), format!("{key}.wanted"));
         // Making it takes as long as three builds, so the first source to want it goes without.
         if self.cache.read(&header).is_none() && self.cache.read(&wish).is_none() {
@@ -45,20 +37,13 @@ impl Builder {
 
     fn header_folder(&self, staged: &Staged, command: &CommandLine, name: &str) -> Result<PathBuf> {
         let folder = self.sandbox.folder()?;
-        if self.cache.read(name).is_none() {
-            fs::write(folder.join("all.hpp"), "#include <bits/stdc++.h>\n")?;
-            let layout = Layout {
-                sources: vec!["all.hpp".into()],
-                entry: "all.hpp".into(),
-                class: String::new(),
-            };
-            if let Ok(lease) =
-                self.run_compiler(staged, command, &layout, &folder, Extra::default())?
-            {
-                let mut made = File::open(lease.work_folder().join(Layout::BINARY))?;
-                self.cache
-                    .store(name, |out| io::copy(&mut made, out).map(drop));
-            }
+        if self.cache.read(name).is_none()
+            && let Ok(lease) =
+                self.compile_text(staged, command, "all.hpp", "#include <bits/stdc++.h>\n")?
+        {
+            let mut made = File::open(lease.work_folder().join(Layout::BINARY))?;
+            self.cache
+                .store(name, |out| io::copy(&mut made, out).map(drop));
         }
         fs::create_dir(folder.join("bits"))?;
         fs::write(

@@ -238,6 +238,21 @@ fn a_missing_compiler_is_a_judge_error_that_says_what_to_install() {
 }
 
 #[test]
+fn a_broken_compiler_is_a_judge_error_and_not_a_compile_error() {
+    let desk = sum();
+    desk.write("a.c", SUM_C).script(
+        "tools/gcc",
+        "[ $1 = --version ] || { echo cc1 is lost; exit 1; }",
+    );
+    desk.execute(
+        desk.command("run --format json -s a.c")
+            .env("PATH", desk.path("tools")),
+    )
+    .is("JE")
+    .says("cc1 is lost");
+}
+
+#[test]
 fn compiling_has_limits_of_its_own() {
     let desk = sum();
     desk.write("a.x", "");
