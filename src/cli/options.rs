@@ -57,6 +57,12 @@ pub struct ProblemArgs {
     /// The reference solution: boj-4396, swea-1868 or a file
     #[arg(long, value_name = "BUILTIN|FILE")]
     reference: Option<PathBuf>,
+    /// The program that makes inputs for `stress` and `gen`
+    #[arg(long, value_name = "BUILTIN|FILE")]
+    generator: Option<PathBuf>,
+    /// The program that checks inputs for `bless`, `gen`, `stress` and `verify`
+    #[arg(long, value_name = "BUILTIN|FILE")]
+    validator: Option<PathBuf>,
     /// CPU time for each case, such as 2s or 500ms
     #[arg(long, value_name = "TIME")]
     time_limit: Option<Seconds>,
@@ -100,6 +106,8 @@ impl ProblemArgs {
     pub fn overrides(&self) -> Overrides {
         Overrides {
             reference: self.reference.clone(),
+            generator: self.generator.clone(),
+            validator: self.validator.clone(),
             limits: LimitOverrides {
                 time: self.time_limit,
                 memory: self.memory_limit,

@@ -19,7 +19,7 @@ const MOST_LINES: usize = 60;
 #[command(group = clap::ArgGroup::new("program").args(["solution", "cmd"]).required(true), after_help = "\
 Examples:
   minejudge stress cases/swea-1868 --solution Solution.java
-  minejudge stress . --cmd ./a.out --seed 7 --save found/overflow")]
+  minejudge stress . --solution fast.cpp --reference slow.py --generator make.py --save found")]
 pub struct Args {
     /// A problem with a generator and a reference
     path: PathBuf,
@@ -54,7 +54,7 @@ pub fn main(args: &Args, console: &Console) -> Result<Status> {
     let mut setup =
         Setup::new(&args.engine, console)?.load(&cases, &args.problem, Need::Recipes)?;
     setup.admit(&args.program)?;
-    setup.warnings();
+    setup.settle()?;
     let clock = std::time::UNIX_EPOCH.elapsed().unwrap_or_default();
     let plan = Plan {
         runs: args.runs,

@@ -45,6 +45,10 @@ fn compared(answer: &Answer, output: &Output, rules: &Rules) -> io::Result<Rulin
             "the expected output is not UTF-8; if it was saved as CP949, save it again as UTF-8";
         ruling.detail.hints.push(hint.into());
     }
+    if start.contains(&b'\r') && !start.contains(&b'\n') {
+        let hint = "the expected output ends its lines with CR alone; save it with LF or CRLF";
+        ruling.detail.hints.push(hint.into());
+    }
     Ok(ruling)
 }
 

@@ -5,7 +5,7 @@ use super::verdict::{self, Ruling};
 use super::{Judge, Result, Trouble, hints, schedule};
 use crate::files::copy_tree;
 use crate::files::text::{copy_normalized, open_regular};
-use crate::model::{CaseResult, Detail, Limits, Verdict, clip};
+use crate::model::{Bytes, CaseResult, Detail, Limits, Verdict, clip};
 use crate::problem::Case;
 use crate::program::Program;
 use crate::sandbox::{
@@ -18,6 +18,8 @@ use std::time::Duration;
 
 /// A program runs on this far past its limit, which tells a narrow miss from a clear one.
 const OVERRUN: f64 = 1.3;
+/// A program's input is held in memory while it runs.
+const LARGEST_CASE_FILE: Bytes = Bytes::mib(2048);
 const SMALL_INPUT_BYTES: u64 = 1024;
 const SMALL_INPUT_LINES: usize = 30;
 const STDERR_LINES: usize = 12;
@@ -97,6 +99,9 @@ impl Judge<'_> {
     /// Copies a case's file as programs are to see it.
     pub(super) fn copy_case_file(&self, path: &Path, out: &mut impl Write) -> Result<()> {
         let copied = open_regular(path).and_then(|mut file| match self.problem.io.normalize {
+            _ if file.metadata()?.len() > LARGEST_CASE_FILE.0 => Err(io::Error::other(format!(
+                "it is larger than {LARGEST_CASE_FILE}"
+            ))),
             true => copy_normalized(file, out),
             false => io::copy(&mut file, out).map(drop),
         });

@@ -21,17 +21,17 @@ struct Exchange<'a> {
 /// Whose word stands. An interactor that was left waiting objects only to the contestant's having
 /// gone, so the reason why it went says more. One that never ends is at fault, unless the
 /// contestant failed by itself and not by waiting for it.
-fn weigh(interactor: Ruling, has_hung: bool, left_waiting: bool, run: &Run) -> Ruling {
+fn weigh(
+    interactor: Ruling,
+    is_content: bool,
+    has_hung: bool,
+    left_waiting: bool,
+    run: &Run,
+) -> Ruling {
     let may_be_victim = has_hung && run.execution.stop == Some(Stop::Wall);
-    match run.failure() {
-        Some(failure) if !interactor.verdict.is_failure() || left_waiting && !may_be_victim => {
-            match run.execution.stop {
-                Some(Stop::Cancelled) => interactor,
-                _ => failure,
-            }
-        }
-        _ => interactor,
-    }
+    let yields =
+        is_content && interactor.verdict != Verdict::JudgeError || left_waiting && !may_be_victim;
+    run.failure().filter(|_| yields).unwrap_or(interactor)
 }
 
 impl Judge<'_> {
@@ -75,7 +75,13 @@ impl Judge<'_> {
             execution: dialogue.contestant.execution,
             stderr: program.in_own_terms(&dialogue.contestant.stderr.text()),
         };
-        let ruling = weigh(word, has_hung, dialogue.left_waiting, &run);
+        let ruling = weigh(
+            word,
+            is_content(said.execution.exit),
+            has_hung,
+            dialogue.left_waiting,
+            &run,
+        );
         let is_open =
             ruling.verdict == Verdict::Accepted && ruling.credit.or(ruling.points).is_none();
         Ok(Exchange {

@@ -10,6 +10,8 @@ use std::sync::Arc;
 #[derive(Clone, Debug, Default)]
 pub struct Overrides {
     pub reference: Option<PathBuf>,
+    pub generator: Option<PathBuf>,
+    pub validator: Option<PathBuf>,
     pub limits: LimitOverrides,
     pub mode: Option<Mode>,
     pub tolerance: Option<Tolerance>,
@@ -74,6 +76,15 @@ impl Overrides {
     pub(super) fn apply(&self, problem: &mut Problem) -> Result<()> {
         let here = Path::new("");
         let flag = |name: &'static str| move |error| ProblemError(format!("--{name}: {error}"));
+        if let Some(generator) = &self.generator {
+            problem.generator = Some(tool(here, generator).map_err(flag("generator"))?);
+        }
+        if let Some(path) = &self.validator {
+            problem.set_validator(
+                &path.to_string_lossy(),
+                tool(here, path).map_err(flag("validator"))?,
+            );
+        }
         if let Some(reference) = &self.reference {
             problem.set_reference(tool(here, reference).map_err(flag("reference"))?);
         }

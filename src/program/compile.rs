@@ -99,7 +99,8 @@ impl Builder {
             }
             Err(Refusal { message, is_final }) => {
                 self.require_working_compiler(staged, command)?;
-                if is_final {
+                // A missing header may be installed later, which changes no key.
+                if is_final && !message.contains("No such file") {
                     self.cache
                         .store(&refused, |out| Ok(serde_json::to_writer(out, &message)?));
                 }

@@ -5,7 +5,7 @@ use crate::files::clutter::is_clutter;
 use crate::files::text::open_regular;
 use crate::model::{Bytes, listed};
 use crate::problem::{Problem, Source};
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
@@ -44,8 +44,32 @@ pub fn file_name(path: &Path) -> String {
         .into_owned()
 }
 
-/// A file, or all that a folder holds. Only the problem's own programs may link to elsewhere.
-pub fn read(path: &Path, follow_links: bool) -> Result<Vec<SourceFile>> {
+/// One of the problem's own files, or all that a folder of its holds.
+pub fn read(path: &Path) -> Result<Vec<SourceFile>> {
+    read_except(path, true, &HashSet::new())
+}
+
+/// A contestant's program. Its folder may hold the cases too, and those are not its to read.
+pub fn read_contestant(path: &Path, problem: &Problem) -> Result<Vec<SourceFile>> {
+    let (folder, root) = (path.canonicalize()?, problem.root.canonicalize()?);
+    let overlaps = path.is_dir() && (root.starts_with(&folder) || folder.starts_with(&root));
+    let files = problem
+        .cases
+        .iter()
+        .filter(|_| overlaps)
+        .flat_map(|case| [&case.input, &case.answer]);
+    read_except(
+        path,
+        false,
+        &files.filter_map(|file| file.canonicalize().ok()).collect(),
+    )
+}
+
+fn read_except(
+    path: &Path,
+    follow_links: bool,
+    secret: &HashSet<PathBuf>,
+) -> Result<Vec<SourceFile>> {
     let too_large = || {
         BuildError::Rejected(format!(
             "the program is too large: the most is {MOST_BYTES} in {MOST_FILES} files, {MOST_LEVELS} folders deep"
@@ -86,7 +110,7 @@ pub fn read(path: &Path, follow_links: bool) -> Result<Vec<SourceFile>> {
                     "this link leads outside the program's folder",
                 ));
             }
-            if entry.path().is_file() {
+            if entry.path().is_file() && !secret.contains(&entry.path().canonicalize()?) {
                 paths.push((
                     entry.relative_path().to_string_lossy().into_owned(),
                     entry.into_path(),

@@ -2,6 +2,7 @@
 
 mod advice;
 mod arrange;
+mod as_is;
 mod builder;
 mod bundle;
 mod cache;

@@ -3,9 +3,9 @@
 use super::advice::{self, FixedInput};
 use super::gather::{self, SourceFile, file_name};
 use super::launch::{Layout, Toolchain};
-use super::{BuildError, Builder, Key, Result, toolchain};
+use super::{BuildError, Builder, Key, Result};
 use crate::model::{SourceText, listed};
-use crate::problem::{CommandLine, LanguageSettings, Problem, Source};
+use crate::problem::{LanguageSettings, Problem, Source};
 use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
@@ -44,12 +44,6 @@ pub struct Staged {
     pub(super) work_files: Vec<String>,
 }
 
-fn command(words: &[&str]) -> Option<CommandLine> {
-    Some(CommandLine(
-        words.iter().map(|&word| word.to_owned()).collect(),
-    ))
-}
-
 impl Builder {
     pub fn stage(&self, source: &Source, problem: &Problem, role: Role) -> Result<Staged> {
         if source.path.is_dir() {
@@ -72,7 +66,7 @@ impl Builder {
         self.stage_sources(source, problem, role)
     }
 
-    fn begin(
+    pub(super) fn begin(
         &self,
         language: &str,
         settings: LanguageSettings,
@@ -96,7 +90,12 @@ impl Builder {
         })
     }
 
-    fn finish(&self, mut staged: Staged, files: &[SourceFile], mut key: Key) -> Result<Staged> {
+    pub(super) fn finish(
+        &self,
+        mut staged: Staged,
+        files: &[SourceFile],
+        mut key: Key,
+    ) -> Result<Staged> {
         for file in files {
             let path = staged.folder.join(&file.name);
             fs::create_dir_all(path.parent().unwrap_or(&staged.folder))?;
@@ -121,57 +120,11 @@ impl Builder {
         Ok(staged)
     }
 
-    fn stage_executable(&self, source: &Source, first_line: &str) -> Result<Staged> {
-        if first_line.starts_with("#!") && first_line.ends_with('\r') {
-            let what = "its #! line ends in CRLF, so it cannot start; save it with LF line ends";
-            return Err(gather::unreadable(&source.path, what));
-        }
-        // A stranger's script must not choose what the sandbox opens, so only known tools count.
-        let tools = match first_line.strip_prefix("#!") {
-            Some(line) => toolchain::interpreter(line, self.options.isolation)?,
-            None => None,
-        };
-        let settings = LanguageSettings {
-            run: command(&["{source}"]),
-            ..LanguageSettings::default()
-        };
-        let language = source.language.as_deref().unwrap_or("binary");
-        let mut staged = self.begin(language, settings, tools.as_slice())?;
-        staged.layout.entry = "main.bin".into();
-        let copy = staged.folder.join(&staged.layout.entry);
-        fs::copy(&source.path, &copy).map_err(|error| gather::unreadable(&source.path, error))?;
-        fs::set_permissions(&copy, Permissions::from_mode(0o755))?;
-        staged
-            .names
-            .push((staged.layout.entry.clone(), file_name(&source.path)));
-        let mut key = Key::new();
-        key.add_file(&copy)?;
-        self.finish(staged, &[], key)
-    }
-
-    /// A Kattis program with its own `build` and `run` scripts.
-    fn stage_scripts(&self, source: &Source, problem: &Problem, has_build: bool) -> Result<Staged> {
-        // The sandbox forbids `chmod`, which such scripts like to call; all results become executable.
-        let build =
-            "mkdir .bin && ln -s /bin/true .bin/chmod && PATH=$PWD/.bin:$PATH && exec ./build";
-        let settings = LanguageSettings {
-            compile: command(&["/bin/sh", "-c", build]).filter(|_| has_build),
-            run: command(&["/bin/sh", "-c", "exec \"$0\" \"$@\"", "{dir}/run"]),
-            ..LanguageSettings::default()
-        };
-        let promised = ["python3", "gcc", "g++"].into_iter();
-        let tools: Vec<&str> = promised
-            .filter(|tool| self.executable(tool).is_ok())
-            .collect();
-        let mut files = gather::read(&source.path, true)?;
-        files
-            .iter_mut()
-            .for_each(|file| fill_in_constants(file, problem));
-        self.finish(self.begin("binary", settings, &tools)?, &files, Key::new())
-    }
-
     fn stage_sources(&self, source: &Source, problem: &Problem, role: Role) -> Result<Staged> {
-        let mut files = gather::read(&source.path, role != Role::Contestant)?;
+        let mut files = match role {
+            Role::Contestant => gather::read_contestant(&source.path, problem)?,
+            _ => gather::read(&source.path)?,
+        };
         let language = gather::language(source, &files, problem)?;
         let settings = problem.languages[language].clone();
         let mut staged = self.begin(language, settings, &[])?;
@@ -208,7 +161,7 @@ impl Builder {
         }
         let own_name = is_single.then(|| files[0].name.clone());
         for mut included in includes
-            .map(|folder| gather::read(folder, true))
+            .map(|folder| gather::read(folder))
             .transpose()?
             .into_iter()
             .flatten()
@@ -224,7 +177,7 @@ impl Builder {
             .iter()
             .filter(|&path| *path != source.path)
         {
-            let mut companions = gather::read(path, true)?;
+            let mut companions = gather::read(path)?;
             companions.retain(|companion| files.iter().all(|file| file.name != companion.name));
             companions
                 .iter_mut()
@@ -286,7 +239,7 @@ impl Builder {
     }
 }
 
-fn fill_in_constants(file: &mut SourceFile, problem: &Problem) {
+pub(super) fn fill_in_constants(file: &mut SourceFile, problem: &Problem) {
     if let (false, Ok(text)) = (
         problem.terms.constants.is_empty(),
         str::from_utf8(&file.bytes),

@@ -2,9 +2,11 @@
 
 use super::channel::{Channel, Outcome, Reply, Request};
 use super::{Execution, Job, SandboxError, helper, interrupt, work_folder};
+use rustix::process::{Resource, getrlimit, setrlimit};
 use std::borrow::Cow;
 use std::io;
 use std::os::fd::{BorrowedFd, OwnedFd};
+use std::os::unix::fs::PermissionsExt;
 use std::os::unix::{net::UnixStream, process::CommandExt};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
@@ -35,7 +37,12 @@ struct Helper {
 
 impl Sandbox {
     pub fn new() -> io::Result<Self> {
-        use std::os::unix::fs::PermissionsExt;
+        // Each worker holds about ten descriptors, and the usual limit is 1,024.
+        let mut files = getrlimit(Resource::Nofile);
+        files.current = files
+            .current
+            .map(|now| now.max(files.maximum.unwrap_or(u64::MAX).min(4096)));
+        setrlimit(Resource::Nofile, files)?;
         let scratch = tempfile::Builder::new()
             .prefix("minejudge-")
             .permissions(std::fs::Permissions::from_mode(0o700))

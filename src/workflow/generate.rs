@@ -11,7 +11,7 @@ use std::io::{self, Read};
 pub(super) fn generator_of<'a>(context: Context<'a>, problem: &Problem) -> Result<Generator<'a>> {
     let missing = || {
         Error::Usage(format!(
-            "{} has no generator; name one in problem.toml",
+            "{} has no generator; name one with --generator or in problem.toml",
             problem.address.display()
         ))
     };

@@ -130,6 +130,18 @@ fn an_unreadable_case_is_a_judge_error_for_that_case() {
 }
 
 #[test]
+fn a_huge_input_is_refused_unread() {
+    let desk = Desk::with_case("", "");
+    std::fs::File::create(desk.path("cases/1.in"))
+        .unwrap()
+        .set_len((2 << 30) + 1)
+        .unwrap();
+    desk.judge_command("true", "")
+        .is("JE")
+        .says("larger than 2048 MiB");
+}
+
+#[test]
 fn a_symlink_loop_is_named() {
     for (target, cause) in [(".", "loop"), ("round", "symbolic links")] {
         let desk = Desk::with_case("1", "1");

@@ -36,6 +36,14 @@ fn an_expected_file_as_windows_saves_it_is_the_clean_one() {
 }
 
 #[test]
+fn an_expected_file_that_cannot_be_read_as_meant_gets_a_hint() {
+    judged(b"\xC1\xF6\xB7\xDA\n", "지뢰\n", "")
+        .is("WA")
+        .says("CP949");
+    judged("1\r2\r", "1\n2\n", "").is("PE").says("CR alone");
+}
+
+#[test]
 fn each_mode_forgives_what_it_says() {
     for (expected, output, verdicts) in [
         ("1 2\n", "1 2\n", ["AC", "AC", "AC"]),

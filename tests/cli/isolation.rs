@@ -341,6 +341,18 @@ fn answers_stay_hidden_inside_a_readable_folder() {
 }
 
 #[test]
+fn a_solution_s_folder_does_not_bring_the_cases_in_it() {
+    let desk = Desk::with_case("", "secret");
+    desk.write(
+        "cases/problem.toml",
+        "[languages.x]\nextensions = ['x']\nrun = 'sh {source}'",
+    );
+    desk.write("main.x", "cat ${0%/*}/cases/1.out || cat ${0%/*}/data")
+        .write("data", "own");
+    desk.judge("-s .").is("WA").says("got `o`");
+}
+
+#[test]
 fn a_toolchain_in_the_home_folder_opens_no_more_of_it() {
     for prefix in ["home/.tools/v1", "home/.local"] {
         let desk = Desk::with_case("", "library refused refused");

@@ -151,6 +151,18 @@ fn a_problem_of_one_s_own_shrinks_with_its_validator() {
 }
 
 #[test]
+fn flags_stand_in_for_a_manifest_and_sizes_shrink_without_a_validator() {
+    let desk = Desk::new();
+    desk.script("make", "seq $2")
+        .script("right", "wc -l")
+        .script("short", "head -n 6 | wc -l");
+    let ran = desk
+        .run("stress . -s short --reference right --generator make --runs 5 --max-size 1000")
+        .exits(1);
+    assert_eq!(input_of(&ran).len(), 7, "{ran}");
+}
+
+#[test]
 fn a_failing_reference_or_generator_is_not_the_solution_s_fault() {
     let desk = Desk::with(&[(
         "problem.toml",

@@ -39,7 +39,8 @@ pub fn has(tool: &str) -> bool {
 /// Written past the test harness, which hides what passing tests print.
 pub fn skipped(why: &str) {
     let test = std::thread::current().name().unwrap_or_default().to_owned();
-    writeln!(std::io::stderr(), "SKIPPED {test}: {why}").unwrap();
+    let line = format!("SKIPPED {test}: {why}\n");
+    std::io::stderr().write_all(line.as_bytes()).unwrap();
 }
 
 pub fn in_package(path: &str) -> PathBuf {

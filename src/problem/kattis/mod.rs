@@ -97,6 +97,9 @@ pub fn import(root: &Path) -> Result<Problem> {
     read_input_validators(&mut problem);
     let tree = data::read(&mut problem, &manifest.words("validator_flags")?)?;
     scoring::read(&tree, &manifest, has("scoring"), version, &mut problem)?;
+    if let Some(last) = problem.cases.last() {
+        problem.fresh_case.settings = last.settings.clone();
+    }
     submissions::read(&mut problem, version)?;
     Ok(problem)
 }

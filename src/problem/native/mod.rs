@@ -3,6 +3,7 @@
 mod groups;
 mod layout;
 mod manifest;
+mod pairing;
 
 pub use layout::{folder_of_lone_input, is_input};
 
@@ -11,8 +12,8 @@ use super::{Case, CaseSettings, Checker, Group, Need, Patterns, Problem, Problem
 use super::{Result, expectation, is_problem, walk};
 use crate::compare::{Rules, Tolerance};
 use crate::model::listed;
-use layout::Pairing;
 use manifest::{Document, Manifest};
+use pairing::Pairing;
 use std::collections::HashSet;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;

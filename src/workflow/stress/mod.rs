@@ -1,5 +1,6 @@
 //! `stress`: searches for an input on which a solution fails, and makes it as small as it can.
 
+mod shrink;
 mod smaller;
 
 use super::bless::{Oracle, require_writable};
@@ -10,14 +11,10 @@ use crate::judge::{Generator, Output, schedule};
 use crate::model::{CaseResult, Event, Verdict};
 use crate::problem::{Case, Problem, Tool};
 use crate::program::{BuildError, Program};
-use std::collections::HashSet;
 use std::io::{Read, Write};
-use std::sync::Mutex;
 use std::time::{Duration, Instant};
 use tempfile::NamedTempFile;
 
-/// Seeds that each smaller size gets, when the generator is asked for a smaller failure.
-const SEEDS_FOR_EACH_SIZE: u64 = 12;
 /// This much of the solution's output is kept to be shown.
 const MOST_SHOWN: u64 = 64 * 1024;
 
@@ -183,68 +180,6 @@ impl Hunt<'_> {
                 .transpose()
         });
         found.transpose()
-    }
-
-    /// Takes the first smaller input that fails alike, again and again until none does.
-    fn shrink(&self, mut best: Failure, [seed, size]: [u64; 2], deadline: Instant) -> Failure {
-        (self.context.observer)(Event::Stage {
-            name: "shrinking",
-            steps: 0,
-        });
-        let verdict = best.result.verdict;
-        let has_time = || Instant::now() < deadline && !crate::sandbox::interrupt::requested();
-        // Only inputs that did not fail are noted, so that the order of the workers changes nothing.
-        let harmless = Mutex::new(HashSet::new());
-        let fails_alike = |input: Vec<u8>| {
-            let digest = blake3::hash(&input);
-            if harmless.lock().is_ok_and(|known| known.contains(&digest)) {
-                return None;
-            }
-            let failure = self
-                .test(input)
-                .ok()
-                .flatten()
-                .filter(|failure| failure.result.verdict == verdict);
-            if let (None, Ok(mut known)) = (&failure, harmless.lock()) {
-                known.insert(digest);
-            }
-            failure
-        };
-        let problem = self.oracle.judge.problem;
-        let builtin = [&problem.generator, &problem.reference]
-            .into_iter()
-            .find_map(|tool| match tool {
-                Some(Tool::Builtin(builtin)) => Some(*builtin),
-                _ => None,
-            });
-        if builtin.is_none() {
-            let sizes = std::iter::successors(Some(1), |size| Some(size + 1 + size / 2))
-                .take_while(|&s| s < size);
-            let tries = sizes.flat_map(|size| {
-                (0..SEEDS_FOR_EACH_SIZE).map(move |index| [seed_of(seed, index), size])
-            });
-            let smaller = |arguments| {
-                self.generate(arguments)
-                    .ok()
-                    .filter(|input| input.len() < best.input.len())
-            };
-            let found = schedule::first_found(tries.take_while(|_| has_time()), |arguments| {
-                fails_alike(smaller(arguments)?)
-            });
-            best = found.unwrap_or(best);
-        }
-        loop {
-            let candidates = match builtin {
-                Some(builtin) => builtin.shrink(&best.input),
-                // Without a validator, nothing tells a smaller input from a broken one.
-                None if problem.validators.is_empty() => return best,
-                None => Box::new(smaller::candidates(&best.input)),
-            };
-            match schedule::first_found(candidates.take_while(|_| has_time()), fails_alike) {
-                Some(smaller) => best = smaller,
-                None => return best,
-            }
-        }
     }
 }
 

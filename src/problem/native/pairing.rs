@@ -1,0 +1,139 @@
+//! Pairs the inputs among a problem's files with their answers.
+
+use super::layout::{Layout, folded, layout_of, looks_like_answer};
+use crate::model::listed;
+use crate::problem::{Case, CaseSettings, ProblemError, Result, walk};
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// The cases among a problem's files.
+pub struct Pairing {
+    pub cases: Vec<Case>,
+    pub warnings: Vec<String>,
+    /// How often each layout uses each of its places for the answer.
+    habits: HashMap<(Layout, usize), usize>,
+    root: PathBuf,
+    settings: Arc<CaseSettings>,
+}
+
+impl Pairing {
+    /// `wanted` is asked about each case's name and the path of its file.
+    pub fn new(
+        root: &Path,
+        files: &[PathBuf],
+        settings: Arc<CaseSettings>,
+        wanted: impl Fn(&str, &Path) -> bool,
+    ) -> Result<Self> {
+        let mut by_name: HashMap<String, Vec<&PathBuf>> = HashMap::new();
+        for file in files {
+            by_name.entry(folded(file)).or_default().push(file);
+        }
+        let mut pairing = Self {
+            cases: Vec::new(),
+            warnings: Vec::new(),
+            habits: HashMap::new(),
+            root: root.to_owned(),
+            settings,
+        };
+        let (mut claimed, mut unanswered) = (HashSet::new(), Vec::new());
+        for (input, layout) in files
+            .iter()
+            .filter_map(|file| Some((file, layout_of(file)?)))
+        {
+            let mut found: Vec<(usize, &PathBuf)> = Vec::new();
+            for (rank, place) in layout.answers(input).iter().enumerate() {
+                let spellings = by_name.get(&folded(place)).into_iter().flatten();
+                // `A.in` and `a.in` side by side each keep the answer that is spelled as they are.
+                let has_twin = by_name[&folded(input)].len() > 1;
+                found.extend(
+                    spellings
+                        .filter(|s| !has_twin || **s == place)
+                        .map(|&s| (rank, s)),
+                );
+            }
+            claimed.extend(found.iter().map(|&(_, answer)| answer));
+            let name = layout.case_name(input);
+            match found[..] {
+                _ if !wanted(&name, input) => {}
+                [] => unanswered.push((layout, input)),
+                [(rank, answer)] => {
+                    *pairing.habits.entry((layout, rank)).or_default() += 1;
+                    pairing.cases.push(pairing.case(name, input, answer));
+                }
+                _ => {
+                    let both = listed(found.iter().map(|(_, answer)| answer.display()));
+                    let what = format!("its answer could be {both}; remove all but one");
+                    return Err(ProblemError::at(&root.join(input), what));
+                }
+            }
+        }
+        for (layout, input) in unanswered {
+            pairing.cases.push(pairing.unanswered_case(layout, input));
+        }
+        pairing
+            .cases
+            .sort_by(|a, b| alphanumeric_sort::compare_str(&a.name, &b.name));
+        if let Some([a, b]) = pairing
+            .cases
+            .array_windows()
+            .find(|[a, b]| a.name == b.name)
+        {
+            let (one, other) = (a.input.display(), b.input.display());
+            let what = format!(
+                "{one} and {other} are both the case `{}`; rename one",
+                a.name
+            );
+            return Err(ProblemError(what));
+        }
+        let orphans = files
+            .iter()
+            .filter(|file| looks_like_answer(file) && !claimed.contains(file));
+        let orphans = orphans.filter(|file| wanted(&walk::name_of(file), file));
+        let mut orphans: Vec<String> = orphans
+            .map(|f| root.join(f).display().to_string())
+            .collect();
+        orphans.sort();
+        if !orphans.is_empty() {
+            pairing
+                .warnings
+                .push(format!("no input goes with {}", listed(orphans)));
+        }
+        Ok(pairing)
+    }
+
+    fn case(&self, name: String, input: &Path, answer: &Path) -> Case {
+        let (input, answer) = (self.root.join(input), self.root.join(answer));
+        Case {
+            full_score: Some(1.0),
+            ..Case::new(name, input, answer, self.settings.clone())
+        }
+    }
+
+    /// Its answer is to go where most of its neighbours have theirs.
+    fn unanswered_case(&self, layout: Layout, input: &Path) -> Case {
+        let places = layout.answers(input).into_iter().enumerate().rev();
+        let usual = places.max_by_key(|&(rank, _)| self.habits.get(&(layout, rank)));
+        let answer = usual.map(|(_, place)| place).unwrap_or_default();
+        self.case(layout.case_name(input), input, &answer)
+    }
+
+    /// The case of this name, or where it is to be written: as `NAME.in` if the others are.
+    pub fn place_for(&self, name: &str) -> Case {
+        let known = self
+            .cases
+            .binary_search_by(|c| alphanumeric_sort::compare_str(&c.name, name));
+        let uses = |layout| -> usize {
+            (0..3)
+                .filter_map(|rank| self.habits.get(&(layout, rank)))
+                .sum()
+        };
+        match known {
+            Ok(index) => self.cases[index].clone(),
+            Err(_) if uses(Layout::Extension) > uses(Layout::Folder) => {
+                self.unanswered_case(Layout::Extension, format!("{name}.in").as_ref())
+            }
+            Err(_) => self.unanswered_case(Layout::Folder, &Path::new(name).join("input.txt")),
+        }
+    }
+}
