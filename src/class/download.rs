@@ -5,7 +5,7 @@ use super::Intake;
 use super::names::{is_among, stem_and_extension};
 use super::source::HEADERS;
 use crate::files::archive::{Allowance, Archive, ArchiveError, ArchiveLimits, Entry, Kind};
-use crate::files::clutter::is_clutter;
+use crate::files::clutter::{is_build_folder, is_clutter};
 use crate::model::{Bytes, printable};
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
@@ -229,7 +229,18 @@ pub fn without_clutter<'a>(
     let is_wanted = |entry: &&Entry| {
         let last = entry.path.iter().count() - 1;
         let mut parts = entry.path.iter().enumerate().skip(depth);
-        !parts.any(|(at, part)| is_clutter(part, at < last || entry.kind == Kind::Folder))
+        // A source right inside a build folder may be the student's work, so the walk must see it.
+        let mut known = crate::problem::built_in_languages()
+            .values()
+            .flat_map(|row| row.extensions());
+        let is_source = entry
+            .path
+            .extension()
+            .is_some_and(|own| known.any(|known| own == known));
+        parts.all(|(at, part)| {
+            !is_clutter(part, at < last || entry.kind == Kind::Folder)
+                || is_source && at + 1 == last && is_build_folder(part)
+        })
     };
     entries.filter(is_wanted).collect()
 }

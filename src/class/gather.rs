@@ -7,7 +7,7 @@ use super::source::Source;
 use super::submitter::Part;
 use super::{Intake, Stray};
 use crate::files::archive::{Allowance, Archive, ArchiveError, ArchiveLimits, DEEPEST_PATH};
-use crate::files::clutter::is_clutter;
+use crate::files::clutter::{is_build_folder, is_clutter};
 use crate::model::Bytes;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -155,8 +155,16 @@ impl Walk<'_> {
             }
             let (name, kind) = (entry.file_name(), entry.file_type()?);
             let is_linked_clutter = kind.is_symlink() && is_clutter(&name, true);
-            if !is_clutter(&name, kind.is_dir()) && !is_linked_clutter {
-                children.push((self.intake.text_of(&name), kind.is_dir(), entry.path()));
+            let text = self.intake.text_of(&name);
+            let is_build = kind.is_dir() && is_build_folder(&name);
+            let names_problem = is_build && !self.names.problems(&text).is_empty();
+            if names_problem || !is_clutter(&name, kind.is_dir()) && !is_linked_clutter {
+                children.push((text, kind.is_dir(), entry.path()));
+            } else if is_build && self.holds_source(&entry.path()) {
+                let reason = "a build folder is ignored, but this one holds a source file";
+                self.found
+                    .others
+                    .push(Stray::new(format!("{}/{text}", spot.shown), reason));
             }
         }
         children.sort();
@@ -176,6 +184,13 @@ impl Walk<'_> {
             self.settle(outcome, child).map_err(Stop::Everything)?;
         }
         Ok(())
+    }
+
+    fn holds_source(&self, folder: &Path) -> bool {
+        let mut entries = fs::read_dir(folder).into_iter().flatten().flatten();
+        entries.any(|entry| {
+            self.intake.file_type(&entry.file_name().to_string_lossy()) == FileType::Source
+        })
     }
 
     fn zip(&mut self, path: &Path, spot: &Spot) -> Result<(), Stop> {

@@ -97,6 +97,17 @@ fn check_reports(args: &Args, class: &Class) -> Result<()> {
             "--report would overwrite the roster; choose another name".into(),
         ));
     }
+    let absolute = |path: &PathBuf| std::path::absolute(path).unwrap_or_default();
+    if args
+        .feedback
+        .as_ref()
+        .is_some_and(|folder| absolute(folder).starts_with(absolute(&args.submissions)))
+    {
+        return Err(Error::Usage(
+            "--feedback inside the submissions would be taken for a student; choose another folder"
+                .into(),
+        ));
+    }
     if args.report.wants(Format::Gradescope) && class.students.len() > 1 {
         let students = class.students.len();
         return Err(Error::Usage(format!(

@@ -8,10 +8,9 @@ use std::ffi::OsString;
 use std::path::Path;
 
 /// The flags of this invocation that can change a verdict.
-const KEPT: [&str; 18] = [
+const KEPT: [&str; 17] = [
     "solution",
     "cmd",
-    "language",
     "reference",
     "time_limit",
     "memory_limit",
@@ -41,6 +40,7 @@ fn flag(name: &str, value: &str) -> String {
 pub struct Rerun {
     program: String,
     flags: String,
+    language: Option<String>,
 }
 
 impl Rerun {
@@ -69,7 +69,14 @@ impl Rerun {
                 .first()
                 .map_or("minejudge".into(), |word| word.to_string_lossy()),
         );
-        Self { program, flags }
+        let given = matches
+            .subcommand()
+            .and_then(|(_, given)| given.try_get_one("language").ok().flatten());
+        Self {
+            program,
+            flags,
+            language: given.cloned(),
+        }
     }
 
     /// `solution` is for commands that have no `--solution` of their own.
@@ -87,11 +94,19 @@ impl Rerun {
         let solution = solution
             .map(|path| flag("solution", &path.to_string_lossy()))
             .unwrap_or_default();
+        // Under `grade`, the flag is for some students only.
+        let language = self
+            .language
+            .as_ref()
+            .filter(|&name| Some(name) == result.language.as_ref());
+        let language = language
+            .map(|name| flag("language", name))
+            .unwrap_or_default();
         for case in &mut result.cases {
             if let Some(detail) = &mut case.detail {
                 let only = flag("case", &globset::escape(&case.name).replace('\\', "\\\\"));
                 detail.rerun = Some(format!(
-                    "{} run {address}{only}{solution}{}",
+                    "{} run {address}{only}{solution}{language}{}",
                     self.program, self.flags
                 ));
             }

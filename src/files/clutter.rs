@@ -2,15 +2,23 @@
 
 use std::ffi::OsStr;
 
+const FOLDERS: &str =
+    "__macosx __pycache__ node_modules venv site-packages cmakefiles nbproject deriveddata";
 /// `bin` is not among them: Rust keeps sources there, and Eclipse only `.class` files.
-const FOLDERS: &str = "__macosx __pycache__ node_modules venv site-packages cmakefiles nbproject \
-    build target out obj debug release x64 x86 deriveddata";
+const BUILD_FOLDERS: &str = "build target out obj debug release x64 x86";
 const FOLDER_EXTENSIONS: &str = "xcodeproj xcworkspace dsym egg-info";
 
 /// Eclipse adds `module-info.java` to every project, and it breaks a build outside that project.
 const FILES: &str = "thumbs.db desktop.ini a.out module-info.java tempcoderunnerfile";
 const FILE_EXTENSIONS: &str = "o obj a lib so dll dylib exe class pyc pyo gch pch pdb ilk idb rlib \
     iml sln suo vcxproj filters user cbp layout depend dev swp bak";
+
+/// Clutter by a name that a person might also choose.
+pub fn is_build_folder(name: &OsStr) -> bool {
+    BUILD_FOLDERS
+        .split(' ')
+        .any(|known| name.eq_ignore_ascii_case(known))
+}
 
 pub fn is_clutter(name: &OsStr, is_folder: bool) -> bool {
     let name = name.to_string_lossy().to_ascii_lowercase();
@@ -21,6 +29,7 @@ pub fn is_clutter(name: &OsStr, is_folder: bool) -> bool {
         name != "." && name != ".."
     } else if is_folder {
         among(FOLDERS, &name)
+            || is_build_folder(name.as_ref())
             || among(FOLDER_EXTENSIONS, extension)
             || name.starts_with("cmake-build-")
     } else {

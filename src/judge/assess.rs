@@ -7,6 +7,7 @@ use crate::compare::{self, Open, Rules};
 use crate::model::{CaseResult, Verdict};
 use crate::problem::Case;
 use crate::program::Program;
+use crate::sandbox::Isolation;
 use std::io::{self, BufRead, BufReader, Read};
 
 fn without_bom<'a>(bytes: Box<dyn Read + 'a>) -> io::Result<Box<dyn Read + 'a>> {
@@ -79,7 +80,20 @@ impl Judge<'_> {
             path: case.answer.clone(),
             is_text: rules.reads_text(),
         });
+        // A program that is not isolated may write its output over the answer, and so match it.
+        let stamp = || {
+            let file = (program.isolation == Isolation::Trusted)
+                .then(|| case.answer.metadata().ok())??;
+            Some((file.len(), file.modified().ok()))
+        };
+        let before = stamp();
         let mut attempt = self.attempt(program, case, answer.as_ref())?;
+        if stamp() != before {
+            return Err(Trouble::Failed(format!(
+                "{} changed while the program ran; if the program writes that file, restore it and pass --output-file",
+                case.answer.display()
+            )));
+        }
         if let Some(failure) = attempt.failure() {
             return Ok((self.conclude(&attempt.run, case, failure), None));
         }

@@ -83,6 +83,18 @@ pub(super) fn add(ruling: &mut Ruling, run: &Run, io: &Io) {
     if run.stderr.contains("RecursionError") {
         hint("RecursionError: Python stops at 1,000 nested calls; use a loop, or raise that with sys.setrecursionlimit".into());
     }
+    if run.stderr.contains("ModuleNotFoundError") && !run.program.is_shell() {
+        hint(
+            "if that module is a file of yours, give --solution the folder that holds both".into(),
+        );
+    }
+    let is_lost = run.stderr.contains("No such file") || run.stderr.contains("not found");
+    if is_lost && run.program.is_shell() && (io.input.is_some() || io.output.is_some()) {
+        hint(
+            "the command runs in a fresh folder; name your own files as \"$MINEJUDGE_CWD\"/NAME"
+                .into(),
+        );
+    }
     if let (Some(fixed), None) = (&run.program.fixed_input, &io.input) {
         hint(format!(
             "{} opens the file {}, but the input comes on standard input, as on a real judge; \

@@ -105,6 +105,17 @@ impl<'a> Validators<'a> {
         }
         let said = program.in_own_terms(&said.text());
         let reason = last_lines(&said).unwrap_or_else(|| describe_exit(execution.exit));
+        // Validators refuse by raising exceptions too, but these are never about the input.
+        let is_broken = |line: &str| {
+            ["ModuleNotFoundError", "ImportError", "NameError"]
+                .iter()
+                .any(|e| line.starts_with(e))
+        };
+        if said.lines().any(is_broken) {
+            return Err(Trouble::Failed(format!(
+                "the validator {name} is broken: {reason}"
+            )));
+        }
         Ok(Some(format!("{name}: {reason}")))
     }
 }

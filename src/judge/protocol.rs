@@ -16,12 +16,20 @@ pub const FEEDBACK: &str = "feedback/";
 
 const LONGEST_MESSAGE: usize = 600;
 /// Lines with which runtimes report an uncaught exception. Their exit codes look like verdicts.
-const UNCAUGHT: [&str; 4] = [
+const UNCAUGHT: [&str; 6] = [
     "Traceback (most recent call last):",
     "Exception in thread \"",
+    "SyntaxError: ",
+    "IndentationError: ",
     "Node.js v",
     "goroutine 1 [",
 ];
+
+fn reports_crash(line: &str) -> bool {
+    // A shell starts its complaint with the path of the script.
+    let is_broken_script = line.starts_with('/') && line.to_lowercase().contains(": syntax error");
+    is_broken_script || UNCAUGHT.iter().any(|start| line.starts_with(start))
+}
 
 pub fn arguments(protocol: Protocol, extra: &[String]) -> Vec<String> {
     let files = match protocol {
@@ -92,6 +100,9 @@ fn with_score(mut ruling: Ruling, score: f64, full_score: Option<f64>) -> Result
 
 /// Outside Kattis, only full credit counts as accepted.
 fn failing_if_partial(mut ruling: Ruling) -> Ruling {
+    if ruling.points.is_some_and(|points| points <= 0.0) {
+        ruling.verdict = Verdict::WrongAnswer;
+    }
     if let Some(credit) = ruling.credit.filter(|&credit| credit < 1.0 - 1e-9) {
         ruling.verdict = Verdict::WrongAnswer;
         if credit > 0.0 {
@@ -182,11 +193,7 @@ pub(super) fn ruling(
     limits: &Limits,
     full_score: Option<f64>,
 ) -> Ruling {
-    let has_thrown = || {
-        said.stderr
-            .lines()
-            .any(|line| UNCAUGHT.iter().any(|start| line.starts_with(start)))
-    };
+    let has_thrown = || said.stderr.lines().any(reports_crash);
     let answer = match (
         passed_limit(said.execution, limits, referee.program.allowance),
         said.execution.exit,

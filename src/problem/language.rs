@@ -5,13 +5,14 @@ use serde::{Deserialize, Deserializer, de};
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-const PLACEHOLDERS: [&str; 7] = [
+const PLACEHOLDERS: [&str; 8] = [
     "source",
     "sources",
     "binary",
     "dir",
     "class",
     "memory_mib",
+    "heap_mib",
     "stack_kib",
 ];
 

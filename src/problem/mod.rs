@@ -49,6 +49,8 @@ pub struct Problem {
     /// Read from another tool's package, which is never written to.
     pub imported: bool,
     pub cases: Vec<Case>,
+    /// What `cases` in the manifest narrows the search to.
+    case_filter: Option<Patterns>,
     /// Absent where the package scores in a way that is not supported.
     pub scoring: Option<Group>,
     pub limits: LimitOverrides,
@@ -88,6 +90,7 @@ impl Problem {
             address: root.to_owned(),
             imported: false,
             cases: Vec::new(),
+            case_filter: None,
             scoring: None,
             limits: LimitOverrides::default(),
             language_limits: BTreeMap::new(),

@@ -27,7 +27,7 @@ pub fn entries(folder: &Path) -> Vec<PathBuf> {
     paths
 }
 
-fn is_skipped(path: &Path, is_folder: bool) -> bool {
+pub fn is_skipped(path: &Path, is_folder: bool) -> bool {
     let name = path.file_name().unwrap_or_default();
     let skipped: &[&str] = if is_folder {
         &SKIPPED_FOLDERS

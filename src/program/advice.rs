@@ -34,10 +34,12 @@ pub fn fixed_input(name: &str, text: &str) -> Option<FixedInput> {
             .iter()
             .filter_map(|opener| code.find(opener))
             .min()?..];
-        let mut literals = call.split(['"', '\'']).skip(1).step_by(2);
+        let (before, rest) = call.split_once(['"', '\''])?;
+        let mut literals = rest.split(['"', '\'']).step_by(2);
         let file = literals.next()?;
+        let is_first_argument = before.trim_end().ends_with('(') && !before.contains(')');
         let is_input =
-            !file.starts_with("/dev/") && !file.starts_with("utf") && literals.next() != Some("w");
+            is_first_argument && !code.contains("/dev/stdin") && literals.next() != Some("w");
         is_input.then(|| FixedInput {
             place: format!("{name}, line {number}"),
             file: file.to_owned(),
@@ -79,4 +81,31 @@ pub fn includes_everything_first(mut text: &str) -> bool {
         .split_whitespace()
         .collect();
     first.starts_with("#include<bits/stdc++.h>") || first.starts_with("#include\"bits/stdc++.h\"")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ways_to_read_standard_input_are_no_fixed_file() {
+        for (line, file) in [
+            (r#"ifstream in("a.in");"#, Some("a.in")),
+            (
+                r#"Scanner in = new Scanner(new File("res/a.txt"));"#,
+                Some("res/a.txt"),
+            ),
+            (r#"rows = open(0).read().split("\n")"#, None),
+            ("readFileSync(linux ? '/dev/stdin' : './input.txt')", None),
+            ("readFileSync(0, 'utf8')", None),
+            (r#"freopen("log.txt", "w", stderr);"#, None),
+            (r#"// freopen("a.in", "r", stdin);"#, None),
+        ] {
+            assert_eq!(
+                fixed_input("a", line).map(|found| found.file).as_deref(),
+                file,
+                "{line}"
+            );
+        }
+    }
 }

@@ -228,6 +228,8 @@ impl Builder {
         job.env
             .extend(staged.toolchain.environment(&work, self.options.isolation));
         job.bounds.disk_bytes = WORK_FOLDER.0;
+        // Its limits are loose, and a compiler is several processes, each of which costs a sample.
+        job.bounds.sample_every = Duration::from_millis(50);
         extra
             .readable
             .iter()

@@ -10,6 +10,7 @@ use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
 /// The files that fill a command's placeholders.
 #[derive(Clone, Debug, Default)]
@@ -44,7 +45,7 @@ impl Toolchain {
     ) -> Vec<OsString> {
         // The JVM refuses to start outside these sizes.
         let stack = limits.stack.clamp(Bytes::kib(256), Bytes::mib(1024));
-        let values: [(&str, OsString); 6] = [
+        let values: [(&str, OsString); 7] = [
             ("{source}", folder.join(&layout.entry).into()),
             ("{binary}", folder.join(Layout::BINARY).into()),
             ("{dir}", folder.into()),
@@ -52,6 +53,10 @@ impl Toolchain {
             (
                 "{memory_mib}",
                 (limits.memory.0 >> 20).max(8).to_string().into(),
+            ),
+            (
+                "{heap_mib}",
+                ((limits.memory.0 >> 20).max(8) + 48).to_string().into(),
             ),
             ("{stack_kib}", (stack.0 >> 10).to_string().into()),
         ];
@@ -114,6 +119,7 @@ pub fn bounds(limits: &Limits) -> Bounds {
         memory_bytes: limits.memory.0,
         stack_bytes: limits.stack.0,
         output_bytes: limits.output.0,
+        sample_every: Duration::from_millis(10),
         disk_bytes: (limits.output + Bytes::mib(16)).0,
     }
 }

@@ -1,4 +1,4 @@
-//! The socket between the harness and a helper: JSON messages that can carry file descriptors.
+//! The socket between the harness and a helper: messages that can carry file descriptors.
 
 use super::{Execution, Job};
 use rustix::net::{
@@ -6,16 +6,15 @@ use rustix::net::{
     SendAncillaryMessage, SendFlags, recvmsg, sendmsg,
 };
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
-use std::borrow::Cow;
 use std::io::{self, IoSlice, IoSliceMut, Read};
 use std::mem::MaybeUninit;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 
 #[derive(Serialize, Deserialize)]
-pub enum Request<'a> {
+pub enum Request<J = Box<Job>> {
     /// Comes with the program's standard input, output and error.
-    Run(Cow<'a, Job>),
+    Run(J),
     Cancel,
     Quit,
 }
@@ -32,8 +31,7 @@ pub struct Channel(pub UnixStream);
 
 impl Channel {
     pub fn send(&self, message: &impl Serialize, files: &[BorrowedFd]) -> io::Result<()> {
-        let mut bytes = vec![0; 4];
-        serde_json::to_writer(&mut bytes, message)?;
+        let mut bytes = postcard::to_extend(message, vec![0; 4]).map_err(io::Error::other)?;
         let length = bytes.len() as u32 - 4;
         bytes[..4].copy_from_slice(&length.to_ne_bytes());
         let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3))];
@@ -68,7 +66,10 @@ impl Channel {
         }
         let mut bytes = vec![0; u32::from_ne_bytes(length) as usize];
         (&self.0).read_exact(&mut bytes)?;
-        Ok((serde_json::from_slice(&bytes)?, files))
+        Ok((
+            postcard::from_bytes(&bytes).map_err(io::Error::other)?,
+            files,
+        ))
     }
 }
 

@@ -33,4 +33,6 @@ pub struct Bounds {
     pub output_bytes: u64,
     /// The size of an isolated program's work folder.
     pub disk_bytes: u64,
+    /// How often time, memory and files are checked. Runs that end sooner pay for no check.
+    pub sample_every: Duration,
 }

@@ -3,7 +3,6 @@
 use super::channel::{Channel, Outcome, Reply, Request};
 use super::{Execution, Job, SandboxError, helper, interrupt, work_folder};
 use rustix::process::{Resource, getrlimit, setrlimit};
-use std::borrow::Cow;
 use std::io;
 use std::os::fd::{BorrowedFd, OwnedFd};
 use std::os::unix::fs::PermissionsExt;
@@ -110,7 +109,7 @@ impl Sandbox {
 
 impl Drop for Helper {
     fn drop(&mut self) {
-        let _ = self.channel.send(&Request::Quit, &[]);
+        let _ = self.channel.send(&<Request>::Quit, &[]);
         let _ = self.process.wait();
         let _ = work_folder::remove(&self.work);
     }
@@ -148,12 +147,11 @@ impl Lease<'_> {
 
     pub(super) fn start(&mut self, job: &Job, stdio: [BorrowedFd; 3]) -> io::Result<()> {
         self.running = true;
-        self.channel()
-            .send(&Request::Run(Cow::Borrowed(job)), &stdio)
+        self.channel().send(&Request::Run(job), &stdio)
     }
 
     pub(super) fn cancel(&self) -> io::Result<()> {
-        self.channel().send(&Request::Cancel, &[])
+        self.channel().send(&<Request>::Cancel, &[])
     }
 
     /// Waits until the program and all that it started are gone.

@@ -124,6 +124,7 @@ impl Prober<'_> {
                 stack_bytes: 8 << 20,
                 output_bytes: 1 << 20,
                 disk_bytes: DISK_BYTES,
+                sample_every: Duration::from_millis(10),
             },
         };
         let mut said = Excerpt::default();

@@ -76,12 +76,14 @@ pub(super) struct Oracle<'a> {
     pub judge: Judge<'a>,
     pub validators: Validators<'a>,
     pub reference: Program,
+    pub scratch: &'a Path,
 }
 
 impl<'a> Oracle<'a> {
     pub fn new(context: Context<'a>, problem: &'a Problem) -> Result<Self> {
         Ok(Self {
             reference: built_reference(context, problem)?,
+            scratch: context.builder.sandbox.scratch(),
             judge: Judge::new(context.builder, problem)?,
             validators: Validators::new(context.builder, problem)?,
         })
@@ -97,6 +99,19 @@ impl<'a> Oracle<'a> {
             ))),
             None => Ok(()),
         }
+    }
+
+    /// A checker may find fault with a stale answer. Then the fault goes with that answer.
+    fn passes_as_answer(&self, case: &Case, output: &Output) -> bool {
+        let draft = tempfile::NamedTempFile::new_in(self.scratch)
+            .and_then(|mut draft| output.write_to(&mut draft).map(|()| draft));
+        draft.is_ok_and(|draft| {
+            let trial = Case {
+                answer: draft.path().into(),
+                ..case.clone()
+            };
+            self.judge.judge(&self.reference, &trial).verdict == Verdict::Accepted
+        })
     }
 
     /// The reference's output and how the answer that is there differs from it, unless it is fine.
@@ -116,7 +131,10 @@ impl<'a> Oracle<'a> {
         }
         match self.judge.judge_keeping_output(&self.reference, case) {
             (result, _) if result.verdict == Verdict::Accepted => Err(State::Unchanged),
-            (result, Some(output)) if result.verdict != Verdict::JudgeError => {
+            (result, Some(output))
+                if result.verdict != Verdict::JudgeError
+                    || self.passes_as_answer(case, &output) =>
+            {
                 let difference = result.detail.and_then(|detail| detail.difference);
                 Ok((
                     output,

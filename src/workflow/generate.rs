@@ -47,7 +47,6 @@ fn staleness(oracle: &Oracle, case: &Case, fresh: &[u8]) -> Result<Option<State>
 
 /// The input is tried out in a scratch file, so that a case whose reference fails leaves nothing.
 fn follow(
-    context: Context,
     oracle: &Oracle,
     generator: &Generator,
     recipe: &Recipe,
@@ -72,8 +71,7 @@ fn follow(
     if !is_current && (policy == Policy::Check || exists && policy == Policy::WriteMissing) {
         return Err(stale.unwrap_or(State::Missing));
     }
-    let draft =
-        tempfile::NamedTempFile::new_in(context.builder.sandbox.scratch()).map_err(trouble)?;
+    let draft = tempfile::NamedTempFile::new_in(oracle.scratch).map_err(trouble)?;
     std::fs::write(draft.path(), &input).map_err(trouble)?;
     let trial = Case {
         input: draft.path().into(),
@@ -118,8 +116,8 @@ pub fn generate(context: Context, problem: &Problem, policy: Policy) -> Result<V
         Oracle::new(context, problem)?,
     );
     let changes = context.stage("generating", recipes, |recipe| {
-        let states = follow(context, &oracle, &generator, recipe, policy)
-            .unwrap_or_else(|state| vec![state]);
+        let states =
+            follow(&oracle, &generator, recipe, policy).unwrap_or_else(|state| vec![state]);
         let paths = [recipe.case.input.clone(), recipe.case.answer.clone()];
         paths
             .into_iter()

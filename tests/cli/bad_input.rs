@@ -58,6 +58,11 @@ fn a_broken_manifest_is_blamed_by_line() {
         ),
         ("[[group]]\nname = 'a'\nneeds = ['b']", 3, "no group `b`"),
         ("[[group]]\nname = 'a'\nneeds = ['a']", 2, "circle"),
+        (
+            "cases = ['1']\n[[generate]]\ncase = '2'",
+            3,
+            "never be judged",
+        ),
         ("[[generate]]\ncase = '../up'", 2, "inside the problem"),
         ("[languages.zig]\nrun = '{exe}'", 2, "{binary}"),
     ] {

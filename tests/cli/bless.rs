@@ -58,6 +58,18 @@ fn an_answer_that_the_comparison_accepts_is_left_alone() {
 }
 
 #[test]
+fn force_replaces_an_answer_that_the_checker_finds_fault_with() {
+    let desk = with_reference("cat", &[("1.in", "new"), ("1.out", "stale")]);
+    desk.script("check", "cmp -s $1 $3 || exit 3")
+        .run("bless --force --checker check")
+        .exits(0);
+    assert_eq!(desk.read("1.out"), "new\n");
+    desk.script("check", "exit 3")
+        .run("bless --force --checker check")
+        .exits(3);
+}
+
+#[test]
 fn nothing_is_written_from_a_reference_that_fails() {
     let desk = with_reference(
         "echo 5; exit 1",

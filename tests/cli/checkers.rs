@@ -33,6 +33,7 @@ fn answers_become_verdicts_and_scores() {
         ("testlib", "exit 2", "PE", Some(0.0)),
         ("testlib", "exit 3", "JE", None),
         ("testlib", "exit 42", "JE", None),
+        ("testlib", "if then", "JE", None),
         (
             "testlib",
             "echo points 0.25 nearly >&2; exit 7",

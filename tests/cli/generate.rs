@@ -13,6 +13,12 @@ fn with_generator(body: &str) -> Desk {
 fn inputs_and_answers_are_written_once() {
     let desk = with_generator("printf '%s\\n' \"$@\"");
     desk.run("run").exits(2).says("minejudge gen");
+    desk.write("1.in", "")
+        .write("1.out", "0")
+        .run("run")
+        .exits(0)
+        .says("writes them: random/01");
+    std::fs::remove_file(desk.path("1.in")).unwrap();
     desk.run("gen --check").exits(1).says("missing");
     assert!(!desk.has("random"));
     desk.run("gen").exits(0).says("2 written");

@@ -113,6 +113,20 @@ fn doubt_and_damage_touch_one_student_and_are_never_a_zero() {
     }
 }
 
+#[test]
+fn work_in_a_build_folder_is_never_dropped_in_silence() {
+    let desk = course();
+    desk.write("cases/double/problem.toml", "aliases = ['target']")
+        .write("class/a/target/main.py", "")
+        .write("class/b/out/echo.py", "");
+    desk.zip("class", "", "class.zip");
+    for download in ["class", "class.zip"] {
+        desk.run(&format!("grade --submissions {download} --dry-run"))
+            .says("double: a/target/main.py")
+            .says("unmatched: b/out");
+    }
+}
+
 /// Students whose programs note each run, which they can do only without the sandbox.
 fn counting(desk: &Desk, student: &str, pause: &str) {
     desk.write(

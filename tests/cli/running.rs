@@ -293,6 +293,14 @@ fn files_stand_in_for_the_streams() {
 }
 
 #[test]
+fn a_command_that_overwrites_the_answer_is_not_accepted() {
+    let desk = Desk::with(&[("input.txt", "1"), ("output.txt", "3")]);
+    desk.judge_command(": > output.txt", "")
+        .is("JE")
+        .says("--output-file");
+}
+
+#[test]
 fn fail_fast_and_case_leave_the_score_open() {
     let desk = Desk::new();
     for (case, answer) in [("1", "1"), ("2", "no"), ("3", "3"), ("10", "no")] {

@@ -324,6 +324,8 @@ fn runtimes_run_out_of_memory_and_stack_as_themselves() {
     )
     .is("RE")
     .says("stack overflow");
+    let nearly_all = java("System.out.println(new int[30_000_000].length / 10_000_000);");
+    judged("A.java", nearly_all, "--memory-limit 128").is("AC");
     let recursive = "const f = n => n ? f(n - 1) | 1 : 3; console.log(f(1e6));";
     judged("a.js", recursive, "--time-limit 10").is("AC");
     judged("a.js", recursive, "--stack-limit 1")

@@ -71,6 +71,16 @@ fn each_kind_of_fault_is_named() {
 }
 
 #[test]
+fn a_broken_validator_is_not_an_invalid_input() {
+    needs!("python3");
+    sound()
+        .write("v.py", "import absent")
+        .run("verify --validator v.py")
+        .exits(3)
+        .says("is broken");
+}
+
+#[test]
 fn weak_spots_are_warnings() {
     let desk = sound();
     desk.write("problem.toml", "")

@@ -59,7 +59,7 @@ pub fn load(root: &Path, need: Need) -> Result<Problem> {
     problem.io.output = document.check(&manifest.io.output, |name| file_name(name))?;
     read_languages(&manifest, &document, &mut problem)?;
     read_programs(&manifest, &document, &mut problem)?;
-    read_cases(&manifest, &document, &mut problem)?;
+    read_cases(&manifest, &document, need, &mut problem)?;
     if need == Need::Cases && !problem.cases.is_empty() {
         problem.scoring = Some(groups::assemble(&manifest.group, &document, &mut problem)?);
     }
@@ -118,21 +118,29 @@ fn read_programs(manifest: &Manifest, document: &Document, problem: &mut Problem
     Ok(())
 }
 
-fn check_case_name(name: &str) -> Result<(), String> {
-    let is_plain = |part: Component| {
-        part.as_os_str()
-            .to_str()
-            .is_some_and(|p| !p.starts_with(['.', '/']))
-    };
-    match !name.is_empty() && !name.ends_with('/') && Path::new(name).components().all(is_plain) {
+/// A new case must lie inside the problem, where the search will find it.
+fn check_case_name(name: &str, wanted: Option<&Patterns>) -> Result<(), String> {
+    let is_plain = |part: Component| matches!(part, Component::Normal(part) if !walk::is_skipped(part.as_ref(), true));
+    if name.is_empty() || name.ends_with('/') || !Path::new(name).components().all(is_plain) {
+        return Err(format!(
+            "`{name}` cannot name a case; use a path inside the problem, such as random/01"
+        ));
+    }
+    let spellings = ["", ".in", "/input.txt"].map(|end| format!("{name}{end}"));
+    match wanted.is_none_or(|wanted| spellings.iter().any(|spelling| wanted.matches(spelling))) {
         true => Ok(()),
         false => Err(format!(
-            "`{name}` cannot name a case; use a path inside the problem, such as random/01"
+            "`{name}` would never be judged, since `cases` in problem.toml leaves it out"
         )),
     }
 }
 
-fn read_cases(manifest: &Manifest, document: &Document, problem: &mut Problem) -> Result<()> {
+fn read_cases(
+    manifest: &Manifest,
+    document: &Document,
+    need: Need,
+    problem: &mut Problem,
+) -> Result<()> {
     let root = &problem.root;
     let rules = Rules {
         mode: manifest.compare.mode,
@@ -154,7 +162,8 @@ fn read_cases(manifest: &Manifest, document: &Document, problem: &mut Problem) -
     let mut names = HashSet::new();
     for table in &manifest.generate {
         let name = table.case.get_ref();
-        check_case_name(name).map_err(|what| document.error(table.case.span(), what))?;
+        check_case_name(name, patterns.as_ref())
+            .map_err(|what| document.error(table.case.span(), what))?;
         if !names.insert(name) {
             return Err(document.error(table.case.span(), "this case is generated twice"));
         }
@@ -169,9 +178,12 @@ fn read_cases(manifest: &Manifest, document: &Document, problem: &mut Problem) -
         .iter()
         .filter(|recipe| !recipe.case.input.exists());
     let unwritten: Vec<&String> = unwritten.map(|recipe| &recipe.case.name).collect();
-    if !unwritten.is_empty() {
-        let what = format!("`minejudge gen` has yet to write {}", listed(unwritten));
-        problem.unverifiable.push(what);
+    if need == Need::Cases && !unwritten.is_empty() {
+        let what = format!(
+            "not judged until `minejudge gen` writes them: {}",
+            listed(unwritten)
+        );
+        problem.warnings.push(what);
     }
     let full_score = document.check(&manifest.compare.full_score, |&score| {
         match score > 0.0 && score.is_finite() {
@@ -179,6 +191,7 @@ fn read_cases(manifest: &Manifest, document: &Document, problem: &mut Problem) -
             false => Err("`full_score` must be above 0".into()),
         }
     })?;
+    problem.case_filter = patterns;
     problem.fresh_case.settings = settings;
     for case in problem.all_cases_mut() {
         case.full_score = full_score.or(Some(1.0));
@@ -189,7 +202,7 @@ fn read_cases(manifest: &Manifest, document: &Document, problem: &mut Problem) -
 impl Problem {
     /// Where a new case of this name would go, in the layout of the others.
     pub fn place_for_case(&self, name: &str) -> Result<Case> {
-        check_case_name(name).map_err(ProblemError)?;
+        check_case_name(name, self.case_filter.as_ref()).map_err(ProblemError)?;
         let files = walk::files(&self.root, |folder| !is_problem(&self.root.join(folder)))?;
         Ok(Pairing::new(&self.root, &files, Arc::default(), |_, _| true)?.place_for(name))
     }

@@ -4,7 +4,7 @@ use crate::sandbox::Access;
 use rustix::fs::{FileType, Mode, OFlags};
 use std::io;
 use std::os::fd::{AsRawFd, FromRawFd, OwnedFd, RawFd};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 // From linux/landlock.h.
 const EXECUTE: u64 = 1 << 0;
@@ -22,7 +22,7 @@ const QUERY_VERSION: u32 = 1;
 const RULE_PATH_BENEATH: u32 = 1;
 
 /// Every run adds a rule for its own `/proc` folder, so a ruleset is renewed before it grows slow.
-const RUNS_PER_RULESET: u32 = 64;
+const RUNS_PER_RULESET: u32 = 16;
 
 #[repr(C)]
 struct RulesetAttr {
@@ -39,12 +39,13 @@ struct PathBeneathAttr {
 
 pub struct Landlock {
     abi: u32,
+    /// Finding the paths is the slow part, and a program's next case needs the same ones.
+    readable: Option<(Access, Vec<PathBuf>)>,
     current: Option<Ruleset>,
 }
 
 struct Ruleset {
     file: OwnedFd,
-    access: Access,
     /// The ruleset pins this inode, so a new work folder always has another number.
     work_inode: u64,
     runs: u32,
@@ -62,19 +63,29 @@ pub fn abi() -> Result<u32, String> {
 
 impl Landlock {
     pub fn new() -> Result<Self, String> {
-        abi().map(|abi| Self { abi, current: None })
+        abi().map(|abi| Self {
+            abi,
+            readable: None,
+            current: None,
+        })
     }
 
     pub fn ruleset(&mut self, access: &Access, work: &Path) -> io::Result<RawFd> {
         let work_inode = rustix::fs::stat(work)?.st_ino;
-        let reusable = self.current.take().filter(|old| {
-            old.runs < RUNS_PER_RULESET && old.work_inode == work_inode && old.access == *access
-        });
+        if self.readable.take_if(|(old, _)| old != access).is_some() {
+            self.current = None;
+        }
+        let (_, readable) = self
+            .readable
+            .get_or_insert_with(|| (access.clone(), access.open_paths()));
+        let reusable = self
+            .current
+            .take()
+            .filter(|old| old.runs < RUNS_PER_RULESET && old.work_inode == work_inode);
         let ruleset = self.current.insert(match reusable {
             Some(ruleset) => ruleset,
             None => Ruleset {
-                file: build(self.abi, access, work)?,
-                access: access.clone(),
+                file: build(self.abi, readable, work)?,
                 work_inode,
                 runs: 0,
             },
@@ -85,7 +96,7 @@ impl Landlock {
 }
 
 /// The seccomp filter covers truncation and signals as well, for kernels that lack them here.
-fn build(abi: u32, access: &Access, work: &Path) -> io::Result<OwnedFd> {
+fn build(abi: u32, readable: &[PathBuf], work: &Path) -> io::Result<OwnedFd> {
     let since = |version: u32, rights: u64| if abi >= version { rights } else { 0 };
     let handled = FIRST_ABI_RIGHTS | since(2, REFER) | since(3, TRUNCATE);
     let attr = RulesetAttr {
@@ -115,9 +126,9 @@ fn build(abi: u32, access: &Access, work: &Path) -> io::Result<OwnedFd> {
     };
     allow(work, !(MAKE_CHAR | MAKE_BLOCK))?;
     allow(Path::new("/dev/null"), READ_FILE | WRITE_FILE | TRUNCATE)?;
-    for path in access.open_paths() {
+    for path in readable {
         // A path that cannot be opened stays closed, which is safe.
-        let _ = allow(&path, EXECUTE | READ_FILE | READ_DIR);
+        let _ = allow(path, EXECUTE | READ_FILE | READ_DIR);
     }
     Ok(ruleset)
 }

@@ -65,7 +65,7 @@ pub fn serve(mut arguments: impl Iterator<Item = OsString>) -> io::Result<()> {
 impl Helper {
     fn take_requests(&mut self) -> io::Result<()> {
         loop {
-            match self.channel.receive()? {
+            match self.channel.receive::<Request>()? {
                 (Request::Run(job), files) => {
                     let stdio = <[OwnedFd; 3]>::try_from(files)
                         .map_err(|_| io::Error::other("too many open files"));

@@ -12,8 +12,6 @@ use std::os::fd::OwnedFd;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-/// Also the delay of the first sample, so that short runs pay for none.
-const SAMPLE_EVERY: Duration = Duration::from_millis(10);
 /// Only a process that became another user, as under `sudo`, can outlast this.
 const KILL_PATIENCE: Duration = Duration::from_secs(20);
 
@@ -30,7 +28,7 @@ impl Helper {
         // A helper being started holds, for a moment, every file that the harness is writing.
         let is_busy = |error: &io::Error| error.kind() == io::ErrorKind::ExecutableFileBusy;
         while started.as_ref().is_err_and(is_busy) && meter.elapsed() < Duration::from_secs(1) {
-            sleep(SAMPLE_EVERY);
+            sleep(job.bounds.sample_every);
             started = spawn(job, &stdio, &work, ruleset, self.pass);
         }
         drop(stdio);
@@ -43,7 +41,7 @@ impl Helper {
             }
         };
         let mut reaper = Reaper::of(Some(started.pid.as_raw_pid()));
-        let stop = self.watch(&started, &mut meter, &mut reaper);
+        let stop = self.watch(&started, job.bounds.sample_every, &mut meter, &mut reaper);
         let wall = meter.elapsed();
         reaper.kill_all(&mut meter, self.pass);
         let exit = reaper.exit.unwrap_or(Exit::Signal(libc::SIGKILL));
@@ -54,6 +52,7 @@ impl Helper {
     fn watch(
         &mut self,
         started: &Started,
+        sample_every: Duration,
         meter: &mut Meter,
         reaper: &mut Reaper,
     ) -> io::Result<Option<Stop>> {
@@ -61,7 +60,7 @@ impl Helper {
         let own_folder = format!("/proc/{}", started.pid.as_raw_pid());
         let _pinned = rustix::fs::open(own_folder, OFlags::PATH | OFlags::CLOEXEC, Mode::empty());
         let mut gatekeeper = self.confinement.as_mut().map(|c| &mut c.gatekeeper);
-        let mut next_sample = Instant::now() + SAMPLE_EVERY;
+        let mut next_sample = Instant::now() + sample_every;
         loop {
             let watches = [
                 Watch::read(Some(&started.pidfd)),
@@ -85,7 +84,7 @@ impl Helper {
             if Instant::now() >= next_sample {
                 reaper.reap(meter);
                 stop = stop.or_else(|| meter.sample());
-                next_sample = Instant::now() + SAMPLE_EVERY;
+                next_sample = Instant::now() + sample_every;
             }
             if stop.is_some() {
                 return Ok(stop);

@@ -76,7 +76,7 @@ struct Hunt<'a> {
 
 impl Hunt<'_> {
     fn scratch_file(&self, bytes: &[u8]) -> Result<NamedTempFile> {
-        let mut file = NamedTempFile::new_in(self.context.builder.sandbox.scratch())?;
+        let mut file = NamedTempFile::new_in(self.oracle.scratch)?;
         file.write_all(bytes)?;
         Ok(file)
     }
@@ -87,6 +87,7 @@ impl Hunt<'_> {
             judge,
             validators,
             reference,
+            ..
         } = &self.oracle;
         let (input_file, mut answer_file) = (self.scratch_file(&input)?, self.scratch_file(b"")?);
         let case = Case {
