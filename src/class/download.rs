@@ -230,13 +230,7 @@ pub fn without_clutter<'a>(
         let last = entry.path.iter().count() - 1;
         let mut parts = entry.path.iter().enumerate().skip(depth);
         // A source right inside a build folder may be the student's work, so the walk must see it.
-        let mut known = crate::problem::built_in_languages()
-            .values()
-            .flat_map(|row| row.extensions());
-        let is_source = entry
-            .path
-            .extension()
-            .is_some_and(|own| known.any(|known| own == known));
+        let is_source = crate::problem::has_built_in_extension(&entry.path);
         parts.all(|(at, part)| {
             !is_clutter(part, at < last || entry.kind == Kind::Folder)
                 || is_source && at + 1 == last && is_build_folder(part)

@@ -95,7 +95,7 @@ impl<'a> Setup<'a> {
     }
 
     pub fn check_language(&self, language: Option<&str>) -> Result<()> {
-        let Some(name) = language.filter(|name| !["binary", "command"].contains(name)) else {
+        let Some(name) = language.filter(|name| !problem::ROWLESS_LANGUAGES.contains(name)) else {
             return Ok(());
         };
         match self

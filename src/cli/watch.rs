@@ -4,7 +4,7 @@ use super::console::DOUBTFUL;
 use super::setup::paths_or_default;
 use super::{Console, Status, run::Args};
 use crate::files::clutter::is_clutter;
-use crate::problem::built_in_languages;
+use crate::problem::has_built_in_extension;
 use crate::sandbox::interrupt;
 use crate::workflow::{Error, Result};
 use notify::event::{EventKind, ModifyKind};
@@ -39,14 +39,6 @@ fn real(path: &Path) -> Option<PathBuf> {
                 .join(absolute.file_name()?),
         )
     })
-}
-
-fn is_source(path: &Path) -> bool {
-    let mut known = built_in_languages()
-        .values()
-        .flat_map(|row| row.extensions());
-    path.extension()
-        .is_some_and(|extension| known.any(|known| extension == known))
 }
 
 impl Interest {
@@ -115,7 +107,7 @@ impl Interest {
     }
 
     fn includes(&self, path: &Path, while_running: bool) -> bool {
-        if self.is_command && while_running && !is_source(path)
+        if self.is_command && while_running && !has_built_in_extension(path)
             || self.reports.iter().any(|report| report == path)
         {
             return false;
@@ -129,8 +121,8 @@ impl Interest {
         self.programs.iter().any(|program| program == path)
             || !is_clutter(path.file_name().unwrap_or_default(), false)
                 && (is_under(&self.programs)
-                    || is_under(&self.problems) && (is_case || is_source(path))
-                    || self.is_command && is_source(path))
+                    || is_under(&self.problems) && (is_case || has_built_in_extension(path))
+                    || self.is_command && has_built_in_extension(path))
     }
 }
 

@@ -3,7 +3,11 @@
 use crate::model::{Bytes, Seconds};
 use serde::{Deserialize, Deserializer, de};
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::LazyLock;
+
+/// Kinds of program that have limits of their own, but no row in the table.
+pub const ROWLESS_LANGUAGES: [&str; 2] = ["binary", "command"];
 
 const PLACEHOLDERS: [&str; 8] = [
     "source",
@@ -76,6 +80,14 @@ pub fn built_in_languages() -> &'static BTreeMap<String, LanguageSettings> {
         toml::from_str(include_str!("languages.toml")).expect("the language table is well-formed")
     });
     &TABLE
+}
+
+pub fn has_built_in_extension(path: &Path) -> bool {
+    let mut known = built_in_languages()
+        .values()
+        .flat_map(|row| row.extensions());
+    path.extension()
+        .is_some_and(|own| known.any(|known| own == known))
 }
 
 fn unknown_placeholder(word: &str) -> Option<&str> {

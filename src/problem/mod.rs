@@ -17,7 +17,9 @@ pub use case::{Case, CaseSettings};
 pub use expectation::{Example, Expectation, Requirement};
 pub use find::{Need, Query, find, is_problem};
 pub use group::{Aggregate, Group, Member, Passes};
-pub use language::{CommandLine, LanguageSettings, built_in_languages};
+pub use language::{
+    CommandLine, LanguageSettings, ROWLESS_LANGUAGES, built_in_languages, has_built_in_extension,
+};
 pub use overrides::{Overrides, file_name};
 pub use pattern::Patterns;
 pub use tool::{Checker, Protocol, Source, Tool, Validator};

@@ -20,6 +20,13 @@ use std::sync::Arc;
 
 pub const MANIFEST: &str = "problem.toml";
 
+/// The files in the folders that `enter` admits, without those of problems nested in this one.
+fn own_files(root: &Path, enter: impl Fn(&Path) -> bool) -> Result<Vec<PathBuf>> {
+    walk::files(root, |folder| {
+        !is_problem(&root.join(folder)) && enter(folder)
+    })
+}
+
 /// A folder without a manifest. Where single files were named, only their surroundings are read.
 pub fn bare(root: &Path, parts: &[PathBuf]) -> Result<Problem> {
     let is_whole = parts.iter().any(|part| part == Path::new(""));
@@ -33,9 +40,7 @@ pub fn bare(root: &Path, parts: &[PathBuf]) -> Result<Problem> {
                 .is_some_and(|p| p.as_os_str().eq_ignore_ascii_case(folder))
         })
     };
-    let files = walk::files(root, |folder| {
-        !is_problem(&root.join(folder)) && (is_whole || near(folder))
-    })?;
+    let files = own_files(root, |folder| is_whole || near(folder))?;
     let wanted = |_: &str, file: &Path| is_whole || parts.iter().any(|part| part == file);
     let pairing = Pairing::new(root, &files, Arc::default(), wanted)?;
     let mut problem = Problem::new(root);
@@ -81,7 +86,7 @@ fn read_languages(manifest: &Manifest, document: &Document, problem: &mut Proble
             .languages
             .keys()
             .map(String::as_str)
-            .chain(["binary", "command"]);
+            .chain(super::ROWLESS_LANGUAGES);
         let known: Vec<&str> = known.collect();
         if !known.contains(&name.get_ref().as_str()) {
             let what = format!(
@@ -157,7 +162,7 @@ fn read_cases(
             .as_ref()
             .is_none_or(|p| p.matches(name) || p.matches(&walk::name_of(file)))
     };
-    let files = walk::files(root, |folder| !is_problem(&root.join(folder)))?;
+    let files = own_files(root, |_| true)?;
     let pairing = Pairing::new(root, &files, settings.clone(), wanted)?;
     let mut names = HashSet::new();
     for table in &manifest.generate {
@@ -203,7 +208,7 @@ impl Problem {
     /// Where a new case of this name would go, in the layout of the others.
     pub fn place_for_case(&self, name: &str) -> Result<Case> {
         check_case_name(name, self.case_filter.as_ref()).map_err(ProblemError)?;
-        let files = walk::files(&self.root, |folder| !is_problem(&self.root.join(folder)))?;
+        let files = own_files(&self.root, |_| true)?;
         Ok(Pairing::new(&self.root, &files, Arc::default(), |_, _| true)?.place_for(name))
     }
 }
