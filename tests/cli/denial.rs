@@ -1,0 +1,45 @@
+//! Stands in for a machine that lacks or forbids a system call.
+
+use std::os::unix::process::CommandExt;
+use std::process::Command;
+
+/// Makes one system call fail for the command, always or when its first argument has a bit set.
+pub fn deny(command: &mut Command, call: libc::c_long, bit: Option<u32>, errno: i32) {
+    let step = |code: u32, k, jt, jf| libc::sock_filter {
+        code: code as u16,
+        jt,
+        jf,
+        k,
+    };
+    let (load, jump) = (
+        libc::BPF_LD | libc::BPF_W | libc::BPF_ABS,
+        libc::BPF_JMP | libc::BPF_K,
+    );
+    let mut filter = [
+        step(load, 0, 0, 0),
+        step(jump | libc::BPF_JEQ, call as u32, 0, 3),
+        step(load, 16, 0, 0),
+        step(
+            jump | libc::BPF_JSET,
+            bit.unwrap_or(0),
+            0,
+            bit.is_some().into(),
+        ),
+        step(libc::BPF_RET, libc::SECCOMP_RET_ERRNO | errno as u32, 0, 0),
+        step(libc::BPF_RET, libc::SECCOMP_RET_ALLOW, 0, 0),
+    ];
+    // SAFETY: between fork and exec this makes two system calls, on memory that it owns.
+    unsafe {
+        command.pre_exec(move || {
+            let program = libc::sock_fprog {
+                len: 6,
+                filter: filter.as_mut_ptr(),
+            };
+            rustix::thread::set_no_new_privs(true)?;
+            match libc::prctl(libc::PR_SET_SECCOMP, libc::SECCOMP_MODE_FILTER, &program) {
+                0 => Ok(()),
+                _ => Err(std::io::Error::last_os_error()),
+            }
+        });
+    }
+}
