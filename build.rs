@@ -1,22 +1,37 @@
-//! Lists the files that `minejudge new` writes, so that an installed binary needs no checkout.
+//! Embeds what an installed binary needs of the checkout: the files that `minejudge new` writes,
+//! and a fingerprint of the code, which keeps each build from reading what another has cached.
 
 use std::fmt::Write;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 use walkdir::WalkDir;
 
-fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let mut list = String::from("&[\n");
-    for folder in ["cases", "template"] {
-        println!("cargo::rerun-if-changed={folder}");
-        let walk = WalkDir::new(folder).sort_by_file_name().into_iter();
-        for entry in walk.filter_entry(|entry| !entry.is_hidden()) {
-            let entry = entry?;
-            if entry.file_type().is_file() {
-                let path = entry.path().to_string_lossy();
-                let source = format!("concat!(env!(\"CARGO_MANIFEST_DIR\"), \"/\", {path:?})");
-                writeln!(list, "({path:?}, include_bytes!({source})),")?;
-            }
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+fn files_under(folder: &str) -> Result<Vec<String>> {
+    println!("cargo::rerun-if-changed={folder}");
+    let walk = WalkDir::new(folder).sort_by_file_name().into_iter();
+    let mut files = Vec::new();
+    for entry in walk.filter_entry(|entry| !entry.is_hidden()) {
+        let entry = entry?;
+        if entry.file_type().is_file() {
+            files.push(entry.path().to_string_lossy().into_owned());
         }
+    }
+    Ok(files)
+}
+
+fn main() -> Result<()> {
+    let mut code = DefaultHasher::new();
+    for path in files_under("src")? {
+        std::fs::read(path)?.hash(&mut code);
+    }
+    println!("cargo::rustc-env=MINEJUDGE_FINGERPRINT={}", code.finish());
+
+    let mut list = String::from("&[\n");
+    for path in [files_under("cases")?, files_under("template")?].concat() {
+        let source = format!("concat!(env!(\"CARGO_MANIFEST_DIR\"), \"/\", {path:?})");
+        writeln!(list, "({path:?}, include_bytes!({source})),")?;
     }
     let target = Path::new(&std::env::var("OUT_DIR")?).join("embedded.rs");
     Ok(std::fs::write(target, list + "]")?)

@@ -20,7 +20,7 @@ pub use error::InputError;
 use generator::Request;
 use lines::Lines;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Builtin {
     Boj4396,
     Swea1868,

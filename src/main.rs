@@ -8,6 +8,8 @@ mod workflow;
 
 mod class;
 
+mod engine;
+
 mod judge;
 
 mod program;
@@ -31,10 +33,11 @@ use std::process::ExitCode;
 
 fn main() -> ExitCode {
     let mut arguments = std::env::args_os().skip(1);
-    // The sandbox starts this binary again, in roles that are no part of the interface.
+    // These roles are no part of the interface. The sandbox starts this binary again in two of them.
     let inner_role = match arguments.next().as_ref().and_then(|first| first.to_str()) {
         Some(sandbox::helper::COMMAND) => sandbox::helper::serve(arguments),
         Some(sandbox::probe::COMMAND) => sandbox::probe::attempt(arguments),
+        Some(cli::TASKS_COMMAND) => return cli::tasks().into(),
         _ => return cli::main().into(),
     };
     inner_role.map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)

@@ -3,6 +3,7 @@
 
 mod accuracy;
 mod course;
+mod engine;
 mod measure;
 mod speed;
 mod workshop;
@@ -11,7 +12,7 @@ use workshop::Workshop;
 
 type Row = fn(&Workshop);
 
-const ROWS: [(&str, Row); 9] = [
+const ROWS: [(&str, Row); 10] = [
     ("small", speed::small_cases),
     ("many", speed::many_cases),
     ("output", speed::large_output),
@@ -19,6 +20,7 @@ const ROWS: [(&str, Row); 9] = [
     ("solver", speed::solver),
     ("class", speed::cold_class),
     ("course", course::large_class),
+    ("engine", engine::long_life),
     ("accuracy", accuracy::reported_use),
     ("stability", accuracy::verdicts_under_load),
 ];

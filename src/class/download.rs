@@ -1,12 +1,12 @@
 //! One view of a download, on disk or zipped, so that it can be divided among the students before
 //! anything is unpacked.
 
-use super::Intake;
+use super::intake::Intake;
 use super::names::{is_among, stem_and_extension};
-use super::source::HEADERS;
 use crate::files::archive::{Allowance, Archive, ArchiveError, ArchiveLimits, Entry, Kind};
 use crate::files::clutter::{is_build_folder, is_clutter};
 use crate::model::{Bytes, printable};
+use crate::problem::{Languages, Problem, is_header};
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::fs;
@@ -32,9 +32,10 @@ pub enum FileType {
 
 impl Intake<'_> {
     pub(super) fn file_type(&self, name: &str) -> FileType {
+        let is_source = |problem: &Problem| problem.spec.languages.of_file(name).is_some();
         match stem_and_extension(name).1.to_lowercase() {
-            extension if is_among(HEADERS, &extension) => FileType::Header,
-            extension if self.extensions.contains(&extension) => FileType::Source,
+            _ if is_header(name) => FileType::Header,
+            _ if self.problems.iter().any(is_source) => FileType::Source,
             extension if extension == "zip" => FileType::Zip,
             extension if is_among(OTHER_ARCHIVES, &extension) => FileType::OtherArchive,
             _ => FileType::Other,
@@ -230,7 +231,7 @@ pub fn without_clutter<'a>(
         let last = entry.path.iter().count() - 1;
         let mut parts = entry.path.iter().enumerate().skip(depth);
         // A source right inside a build folder may be the student's work, so the walk must see it.
-        let is_source = crate::problem::has_built_in_extension(&entry.path);
+        let is_source = Languages::built_in().of_file(&entry.path).is_some();
         parts.all(|(at, part)| {
             !is_clutter(part, at < last || entry.kind == Kind::Folder)
                 || is_source && at + 1 == last && is_build_folder(part)

@@ -1,22 +1,22 @@
 //! Sets those who handed in against the roster, and gives every student a label of their own.
 
+use super::handin::{Handin, Notice};
 use super::names::{key, student_number, words};
 use super::platform::PlatformId;
 use super::roster::Row;
+use super::student::Student;
 use super::submitter::Who;
-use super::{Stray, Student, Work};
 use crate::model::{listed, printable};
 use std::collections::{HashMap, HashSet};
 
 pub fn enrol(
-    handed_in: Vec<(Who, Vec<Work>)>,
+    handed_in: Vec<(Who, Handin)>,
     roster: Option<Vec<Row>>,
-    problems: usize,
-    strays: &mut Vec<Stray>,
+    notices: &mut Vec<Notice>,
 ) -> Vec<Student> {
     if let Some((who, _)) = handed_in.iter().find(|(who, _)| who.name.contains("\\x")) {
         let advice = "names such as this one did not decode; try --source-encoding cp949";
-        strays.push(Stray::new(&who.name, advice));
+        notices.push(Notice::new(&who.name, advice));
     }
     let rows = roster.as_deref().unwrap_or_default();
     let index = Index::new(rows);
@@ -31,11 +31,11 @@ pub fn enrol(
     }
 
     let mut students = Vec::new();
-    for ((who, work), found) in handed_in.into_iter().zip(matches) {
+    for ((who, handin), found) in handed_in.into_iter().zip(matches) {
         let mut student = Student {
             label: who.name.clone(),
             id: own_id(&who),
-            work,
+            handin,
         };
         let open: Vec<usize> = found
             .rows
@@ -61,7 +61,7 @@ pub fn enrol(
                 listed(open.iter().map(|&row| described(&rows[row])))
             )),
         };
-        strays.extend(doubt.map(|doubt| Stray::new(with_id(&student), doubt)));
+        notices.extend(doubt.map(|doubt| Notice::new(with_id(&student), doubt)));
         students.push(student);
     }
     for (row, _) in rows
@@ -73,7 +73,7 @@ pub fn enrol(
         students.push(Student {
             label,
             id,
-            work: vec![Work::Missing; problems],
+            handin: Handin::default(),
         });
     }
     make_labels_unique(&mut students);

@@ -1,6 +1,6 @@
 //! Splits file names into words, and finds problems and students in them.
 
-use super::Assignment;
+use crate::problem::{Claim, Problem};
 use std::collections::HashMap;
 use std::ops::Range;
 use unicode_normalization::UnicodeNormalization;
@@ -130,10 +130,10 @@ pub struct Mention<'a> {
 }
 
 impl ProblemNames {
-    pub fn new(problems: &[Assignment]) -> Self {
+    pub fn of(problems: &[Problem]) -> Self {
         let mut by_key: HashMap<String, Vec<usize>> = HashMap::new();
         for (index, problem) in problems.iter().enumerate() {
-            for name in problem.aliases.iter().chain([&problem.name]) {
+            for name in problem.aliases.iter().chain([&problem.spec.name]) {
                 by_key
                     .entry(key(&name.nfc().collect::<String>()))
                     .or_default()
@@ -199,7 +199,7 @@ impl ProblemNames {
 }
 
 /// The problems that a file's name, and the folders around it, speak of.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Naming {
     /// Those of the innermost name that has any.
     pub problems: Vec<usize>,
@@ -208,6 +208,17 @@ pub struct Naming {
 }
 
 impl Naming {
+    pub fn claim_on(&self, problem: usize) -> Claim {
+        match self.problems[..] {
+            [] => Claim::Unnamed,
+            [named] if named == problem => Claim::Named,
+            ref named if named.contains(&problem) || self.overruled == Some(problem) => {
+                Claim::Ambiguous
+            }
+            _ => Claim::Foreign,
+        }
+    }
+
     pub fn within(&self, inner: Vec<usize>) -> Self {
         match self.problems[..] {
             _ if inner.is_empty() => self.clone(),

@@ -2,12 +2,11 @@
 
 use super::names::{is_among, is_number, key};
 use super::platform::PlatformId;
-use super::sheet::{self, LARGEST, Record, records};
+use super::sheet::{self, Record, RosterError, records};
 use crate::model::{clip, printable};
 use encoding_rs::Encoding;
 use std::cmp::Reverse;
 use std::collections::HashMap;
-use std::io;
 use std::path::Path;
 
 /// The header is looked for in so many rows.
@@ -22,20 +21,6 @@ const IDS: &str = "학번 studentid studentnumber studentno sisuserid idnumber i
 const LOGINS: &str = "githubusername username 사용자이름 login loginid sisloginid netid email \
     emailaddress 이메일 이메일주소";
 const NOT_STUDENTS: &str = "pointspossible studenttest total 합계 총계";
-
-#[derive(Debug, thiserror::Error)]
-pub enum RosterError {
-    #[error(transparent)]
-    Io(#[from] io::Error),
-    #[error("it is over the limit of {LARGEST}")]
-    TooLarge,
-    #[error("it is a workbook or other binary file; save it as \"CSV UTF-8\"")]
-    Binary,
-    #[error("it lists no students")]
-    Empty,
-    #[error("line {0}: {1}")]
-    Line(usize, String),
-}
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Row {

@@ -1,15 +1,28 @@
 //! Reads a roster's file as rows of tidy cells, each with its line number.
 
 use super::names::is_number;
-use super::roster::RosterError;
 use crate::model::Bytes;
 use encoding_rs::Encoding;
 use std::fs::File;
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::Path;
 use unicode_normalization::UnicodeNormalization;
 
-pub const LARGEST: Bytes = Bytes::mib(8);
+const LARGEST: Bytes = Bytes::mib(8);
+
+#[derive(Debug, thiserror::Error)]
+pub enum RosterError {
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    #[error("it is over the limit of {LARGEST}")]
+    TooLarge,
+    #[error("it is a workbook or other binary file; save it as \"CSV UTF-8\"")]
+    Binary,
+    #[error("it lists no students")]
+    Empty,
+    #[error("line {0}: {1}")]
+    Line(usize, String),
+}
 
 pub struct Record {
     pub line: usize,

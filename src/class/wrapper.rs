@@ -3,8 +3,10 @@
 use super::download::{FileType, Node};
 use super::names::{ProblemNames, is_among, without_filler, words};
 use super::submitter::Part;
-use super::{Intake, gather, platform, programs};
+use super::{collect::collect, intake::Intake, platform};
 use crate::files::archive::Kind;
+use crate::problem::Claim;
+use crate::program::resolve::is_one_by_reference;
 use std::collections::HashSet;
 
 const CLASS_WORDS: &str = "submissions submission students class download downloads 제출 제출물";
@@ -72,7 +74,12 @@ pub fn read(intake: &Intake, names: &ProblemNames, folder: &Node, inside: &[&Nod
 /// `Game.java` and `Board.java` are not two students if the one uses the other.
 fn is_one_program(intake: &Intake, names: &ProblemNames, folder: &Node) -> bool {
     tempfile::tempdir_in(intake.scratch).is_ok_and(|unpacked| {
-        let found = gather::gather(intake, names, &[Part::whole(folder)], unpacked.path());
-        found.refusals.is_empty() && programs::is_one_by_reference(&found.sources)
+        let handin = collect(intake, names, &[Part::whole(folder)], unpacked.path());
+        let files: Vec<_> = handin
+            .files
+            .iter()
+            .map(|file| file.with_claim(Claim::Unnamed))
+            .collect();
+        handin.refusals.is_empty() && is_one_by_reference(&files)
     })
 }

@@ -1,14 +1,12 @@
 //! `minejudge bless` and `minejudge gen`, which write files with the same care.
 
-use super::console::{BAD, DOUBTFUL, GOOD};
-use super::options::{CaseArgs, EngineArgs, ProblemArgs};
-use super::setup::Setup;
-use super::{Console, Status};
+use super::console::{BAD, Console, DOUBTFUL, GOOD};
+use super::options::{CaseArgs, EngineArgs, ProblemArgs, settings};
+use super::status::Status;
 use crate::model::{printable, printable_lines};
-use crate::problem::{Need, Problem};
 use crate::report::{self, Verbosity};
-use crate::workflow::bless::{Change, Policy, State};
-use crate::workflow::{self, Context, Error, Result};
+use crate::workflow::bless::{Change, State, WriteMode};
+use crate::workflow::{self, Result, Session, Target};
 use std::io::{self, Write};
 
 /// Write missing expected outputs from the reference
@@ -49,52 +47,42 @@ struct Shared {
     engine: EngineArgs,
 }
 
+type Show<'a> = &'a dyn Fn(&[Change]) -> Result<()>;
+
 pub fn bless(args: &BlessArgs, console: &Console) -> Result<Status> {
-    write_files(&args.shared, console, Need::Cases, workflow::bless::bless)
+    write_files(&args.shared, console, workflow::bless::bless)
 }
 
 pub fn generate(args: &GenArgs, console: &Console) -> Result<Status> {
-    write_files(
-        &args.shared,
-        console,
-        Need::Recipes,
-        workflow::generate::generate,
-    )
+    write_files(&args.shared, console, workflow::generate::generate)
 }
 
 fn write_files(
     args: &Shared,
     console: &Console,
-    need: Need,
-    write: fn(Context, &Problem, Policy) -> Result<Vec<Change>>,
+    write: fn(&Session, &Target, WriteMode, Show) -> Result<Vec<Change>>,
 ) -> Result<Status> {
-    let policy = match (args.check, args.force) {
-        (true, _) => Policy::Check,
-        (_, true) => Policy::Overwrite,
-        _ => Policy::WriteMissing,
+    let mode = match (args.check, args.force) {
+        (true, _) => WriteMode::Check,
+        (_, true) => WriteMode::Overwrite,
+        _ => WriteMode::WriteMissing,
     };
-    let setup = Setup::new(&args.engine, console)?.load(&args.cases, &args.problem, need)?;
-    setup.warnings();
-    let mut changes = Vec::new();
-    for problem in &setup.problems {
-        let made = setup.work(|context| write(context, problem, policy))?;
-        if console.verbosity != Verbosity::Quiet {
-            let shown = made.iter().filter(|c| {
-                console.verbosity == Verbosity::Verbose || !matches!(c.state, State::Unchanged)
-            });
-            console.show(|out| {
-                shown
-                    .into_iter()
-                    .try_for_each(|change| write_change(change, out))
-            })?;
-        }
-        changes.extend(made);
-    }
-    if changes.is_empty() {
-        return Err(Error::Usage(
-            "there is nothing to generate; list cases as [[generate]] in problem.toml".into(),
-        ));
-    }
+    let is_shown = |change: &&Change| match console.verbosity {
+        Verbosity::Quiet => false,
+        Verbosity::Normal => !matches!(change.state, State::Unchanged),
+        Verbosity::Verbose => true,
+    };
+    let show = |changes: &[Change]| {
+        console.show(|out| {
+            changes
+                .iter()
+                .filter(is_shown)
+                .try_for_each(|c| write_change(c, out))
+        })
+    };
+    let changes = console.in_session(settings(&args.problem, &args.engine, None)?, |session| {
+        write(session, &args.cases.target(), mode, &show)
+    })?;
     console.show(|out| write_summary(&changes, out))?;
     Ok(Status::worst(
         changes.iter().map(|change| describe(&change.state).1),

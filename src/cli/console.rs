@@ -1,14 +1,15 @@
 //! Standard output, and the errors, warnings and progress on standard error.
 
-use super::Status;
-use crate::model::{Event, printable_lines};
+use super::{interrupt, status::Status};
+use crate::model::{Event, Fault, printable_lines};
 use crate::report::Verbosity;
-use crate::workflow::{Error, Result};
+use crate::sandbox::Cancel;
+use crate::workflow::{Error, Result, Session, Settings};
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressStyle};
 use std::io::{self, BufWriter, IsTerminal, Write};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, Once, PoisonError};
 
 pub const GOOD: Style = AnsiColor::Green.on_default();
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
@@ -30,13 +31,49 @@ pub struct ConsoleArgs {
 
 pub struct Console {
     pub verbosity: Verbosity,
+    /// Raised by Ctrl-C, once a session has begun.
+    pub cancel: Cancel,
+    catching: Once,
     color: ColorChoice,
     bar: Mutex<Option<ProgressBar>>,
 }
 
 impl Console {
-    pub fn new(args: &ConsoleArgs) -> Self {
+    /// Runs a command, and turns however it ends into the exit code.
+    pub fn serve(args: &ConsoleArgs, command: impl FnOnce(&Self) -> Result<Status>) -> Status {
+        let console = match Cancel::new() {
+            Ok(cancel) => &Self::new(args, cancel),
+            Err(error) => {
+                let _ = writeln!(io::stderr(), "error: cannot make a pipe: {error}");
+                return Status::JudgeError;
+            }
+        };
+        let status = command(console).unwrap_or_else(|error| console.fail(&error));
+        match console.cancel.is_raised() && status != Status::Interrupted {
+            true => console.fail(&Fault::Cancelled.into()),
+            false => status,
+        }
+    }
+
+    /// Commands without a session, such as `solve`, have nothing to clean up and end at once on Ctrl-C.
+    pub fn in_session<T>(
+        &self,
+        settings: Settings,
+        work: impl FnOnce(&Session) -> Result<T>,
+    ) -> Result<T> {
+        let mut caught = Ok(());
+        self.catching
+            .call_once(|| caught = interrupt::catch(&self.cancel));
+        caught?;
+        work(&Session::start(settings, &self.cancel, &|event| {
+            self.observe(event)
+        })?)
+    }
+
+    fn new(args: &ConsoleArgs, cancel: Cancel) -> Self {
         Self {
+            cancel,
+            catching: Once::new(),
             verbosity: match (args.quiet, args.verbose) {
                 (true, _) => Verbosity::Quiet,
                 (_, true) => Verbosity::Verbose,
@@ -59,9 +96,14 @@ impl Console {
         self.bar().take().inspect(|bar| bar.finish_and_clear());
     }
 
-    pub fn observe(&self, event: Event) {
+    fn observe(&self, event: Event) {
         match event {
-            Event::Step => self.bar().iter().for_each(|bar| bar.inc(1)),
+            Event::Warning(warning) => self.warn(&[warning.to_owned()]),
+            Event::Steps(count) => {
+                if let Some(bar) = &*self.bar() {
+                    bar.inc(count as u64);
+                }
+            }
             Event::Stage { .. }
                 if self.verbosity == Verbosity::Quiet || !io::stderr().is_terminal() => {}
             Event::Stage { name, steps } => {
@@ -91,7 +133,9 @@ impl Console {
         self.clear_progress();
         let mut out = BufWriter::new(stream);
         let written = fill(&mut out).and_then(|()| out.flush());
-        written.map_err(|error| Error::Judge(format!("cannot write to standard output: {error}")))
+        written.map_err(|error| {
+            Fault::Machine(format!("cannot write to standard output: {error}")).into()
+        })
     }
 
     /// For people: styles are kept or dropped as the terminal and `--color` say.
@@ -123,8 +167,8 @@ impl Console {
         self.tell(BAD, "error:", &error.to_string());
         match error {
             Error::Usage(_) => Status::Usage,
-            Error::Judge(_) => Status::JudgeError,
-            Error::Interrupted => Status::Interrupted,
+            Error::Fault(Fault::Cancelled) => Status::Interrupted,
+            Error::Fault(_) => Status::JudgeError,
         }
     }
 }

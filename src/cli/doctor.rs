@@ -1,14 +1,12 @@
 //! `minejudge doctor`
 
-use super::console::{BAD, DOUBTFUL, GOOD};
-use super::options::EngineArgs;
-use super::setup::Setup;
-use super::{Console, Status};
-use crate::judge::schedule::map_in_order;
-use crate::model::{clip, printable};
-use crate::problem::built_in_languages;
+use super::console::{BAD, Console, DOUBTFUL, GOOD};
+use super::options::{EngineArgs, ProblemArgs, settings};
+use super::status::Status;
+use crate::model::{Fault, clip, printable};
+use crate::problem::Languages;
 use crate::sandbox::{helper::landlock_abi, probe};
-use crate::workflow::Result;
+use crate::workflow::{Result, Session};
 
 /// List the languages on this machine, and try each protection of the sandbox
 #[derive(clap::Args)]
@@ -18,9 +16,14 @@ Example:
 pub struct Args {}
 
 pub fn main(console: &Console) -> Result<Status> {
-    let setup = Setup::new(&EngineArgs::default(), console)?;
-    let languages = map_in_order(built_in_languages().iter(), |(name, row)| {
-        (name, setup.builder.describe(row))
+    let settings = settings(&ProblemArgs::default(), &EngineArgs::default(), None)?;
+    console.in_session(settings, |session| examine(session, console))
+}
+
+fn examine(session: &Session, console: &Console) -> Result<Status> {
+    let engine = &session.engine;
+    let languages = engine.map(Languages::built_in().rows(), |(name, row)| {
+        (name, engine.describe(row, session.cancel))
     });
     console.show(|out| {
         writeln!(out, "Languages")?;
@@ -37,7 +40,7 @@ pub fn main(console: &Console) -> Result<Status> {
             ),
         })
     })?;
-    let findings = probe::examine(&setup.builder.sandbox)?;
+    let findings = probe::examine(session.runner()).map_err(Fault::from)?;
     console.show(|out| {
         writeln!(
             out,

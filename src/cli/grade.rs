@@ -1,16 +1,14 @@
 //! `minejudge grade`
 
-use super::options::{CaseArgs, EngineArgs, ProblemArgs};
+use super::console::Console;
+use super::options::{CaseArgs, EngineArgs, ProblemArgs, settings};
 use super::publish::{ReportArgs, write_file};
-use super::rerun::Rerun;
-use super::setup::Setup;
-use super::{Console, Status};
-use crate::class::{Class, Work};
-use crate::model::{Report, Verdict, counted, printable};
-use crate::problem::{Need, Problem};
+use super::status::Status;
+use crate::class::Work;
+use crate::model::{Verdict, counted, printable};
 use crate::report::{self, Format, View};
-use crate::sandbox::interrupt;
-use crate::workflow::{Error, Result, grade};
+use crate::workflow::grade::{Course, Graded};
+use crate::workflow::{Error, Result};
 use std::io::{self, Write};
 use std::path::PathBuf;
 
@@ -46,15 +44,15 @@ pub struct Args {
     report: ReportArgs,
 }
 
-fn write_matching(class: &Class, problems: &[Problem], out: &mut dyn Write) -> io::Result<()> {
-    for student in &class.students {
+fn write_matching(course: &Course, out: &mut dyn Write) -> io::Result<()> {
+    for (student, work) in &course.students {
         let id = student
             .id
             .as_ref()
             .map(|id| format!(" ({})", printable(id)))
             .unwrap_or_default();
         writeln!(out, "{}{id}", printable(&student.label))?;
-        for (work, problem) in student.work.iter().zip(problems) {
+        for (work, problem) in work.iter().zip(&course.problems) {
             let matched = match work {
                 Work::Missing => "nothing handed in".into(),
                 Work::Program { shown, late, .. } => {
@@ -62,26 +60,26 @@ fn write_matching(class: &Class, problems: &[Problem], out: &mut dyn Write) -> i
                 }
                 Work::Undecided { reason } => format!("undecided: {reason}"),
             };
-            writeln!(out, "  {}: {}", problem.name, printable(matched))?;
+            writeln!(out, "  {}: {}", problem.spec.name, printable(matched))?;
         }
     }
-    for stray in &class.strays {
+    for notice in &course.notices {
         writeln!(
             out,
             "unmatched: {}: {}",
-            printable(&stray.shown),
-            printable(&stray.reason)
+            printable(&notice.shown),
+            printable(&notice.reason)
         )?;
     }
     writeln!(
         out,
         "{}, {} unmatched",
-        counted(class.students.len(), "student"),
-        class.strays.len()
+        counted(course.students.len(), "student"),
+        course.notices.len()
     )
 }
 
-fn check_reports(args: &Args, class: &Class) -> Result<()> {
+fn check_reports(args: &Args, course: &Course) -> Result<()> {
     let roster = args
         .roster
         .as_ref()
@@ -108,8 +106,8 @@ fn check_reports(args: &Args, class: &Class) -> Result<()> {
                 .into(),
         ));
     }
-    if args.report.wants(Format::Gradescope) && class.students.len() > 1 {
-        let students = class.students.len();
+    if args.report.wants(Format::Gradescope) && course.students.len() > 1 {
+        let students = course.students.len();
         return Err(Error::Usage(format!(
             "Gradescope's format holds one submission, and there are {students} students"
         )));
@@ -118,64 +116,34 @@ fn check_reports(args: &Args, class: &Class) -> Result<()> {
 }
 
 pub fn main(args: &Args, console: &Console) -> Result<Status> {
-    let mut setup =
-        Setup::new(&args.engine, console)?.load(&args.cases, &args.problem, Need::Cases)?;
-    setup.check_language(args.language.as_deref())?;
-    setup.builder.hide(&args.submissions);
-    let class = setup.work(|context| {
-        grade::read_class(
-            context,
-            &setup.problems,
-            &args.submissions,
-            args.roster.as_deref(),
-        )
-    })?;
-    if args.dry_run {
-        setup.warnings();
-        console.show(|out| write_matching(&class, &setup.problems, out))?;
-        return Ok(Status::Success);
-    }
-    check_reports(args, &class)?;
-    let mut warnings = setup.settle()?;
-    let mut results = setup
-        .work(|context| grade::grade(context, &setup.problems, &class, args.language.as_deref()))?;
-    let rerun = Rerun::of_this_invocation();
-    let works = class
-        .students
-        .iter()
-        .flat_map(|student| student.work.iter().zip(&setup.problems));
-    for (result, (work, problem)) in results.iter_mut().zip(works) {
-        let Work::Program { shown, .. } = work else {
-            continue;
-        };
-        if let Some(file) = Some(args.submissions.join(shown)).filter(|path| path.is_file()) {
-            rerun.add_to(result, problem, Some(&file));
+    let settings = settings(&args.problem, &args.engine, args.language.as_deref())?;
+    console.in_session(settings, |session| {
+        let (target, roster) = (args.cases.target(), args.roster.as_deref());
+        let mut course = Course::read(session, &target, &args.submissions, roster)?;
+        if args.dry_run {
+            session.announce_warnings(&course.problems);
+            console.show(|out| write_matching(&course, out))?;
+            return Ok(Status::Success);
         }
-    }
-    let is_complete = results
-        .iter()
-        .all(|result| result.verdict != Verdict::JudgeError);
-    let strays = class
-        .strays
-        .iter()
-        .map(|stray| format!("{}: {}", stray.shown, stray.reason));
-    let late_warnings: Vec<String> = strays
-        .chain(grade::suspicious_cases(&setup.problems, &results))
-        .collect();
-    warnings.extend_from_slice(&late_warnings);
-    let report = Report::new(results, warnings);
-    let published = args.report.publish(&report, View::Class, console);
-    console.warn(&late_warnings);
-    if let Some(folder) = args.feedback.as_ref().filter(|_| !interrupt::requested()) {
-        for (name, page) in report::feedback_pages(&report) {
+        check_reports(args, &course)?;
+        publish(&course.grade(session)?, args, console)
+    })
+}
+
+fn publish(graded: &Graded, args: &Args, console: &Console) -> Result<Status> {
+    let published = args.report.publish(&graded.report, View::Class, console);
+    console.warn(&graded.class_warnings);
+    if let (Some(folder), false) = (&args.feedback, console.cancel.is_raised()) {
+        for (name, page) in report::feedback_pages(&graded.report) {
             write_file(&folder.join(name), |out| out.write_all(page.as_bytes()))?;
         }
     }
-    published.map(|()| {
-        if is_complete {
-            Status::Success
-        } else {
-            Status::JudgeError
-        }
-    })
+    published?;
+    let mut verdicts = graded.report.results.iter().map(|result| result.verdict);
+    Ok(
+        match verdicts.any(|verdict| verdict == Verdict::JudgeError) {
+            true => Status::JudgeError,
+            false => Status::Success,
+        },
+    )
 }

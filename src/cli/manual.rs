@@ -1,8 +1,9 @@
 //! `minejudge completions` and `minejudge man`, both made from the definition of the arguments.
 
-use super::{Cli, Console, Status};
+use super::console::Console;
+use super::status::Status;
 use crate::workflow::Result;
-use clap::CommandFactory;
+use clap::Command;
 use clap_mangen::Man;
 
 /// Print a completion script for a shell
@@ -25,17 +26,21 @@ Examples:
   minejudge man > ~/.local/share/man/man1/minejudge.1")]
 pub struct ManArgs {}
 
-pub fn completions(args: &CompletionsArgs, console: &Console) -> Result<Status> {
+pub fn completions(
+    args: &CompletionsArgs,
+    mut command: Command,
+    console: &Console,
+) -> Result<Status> {
     // The generator panics on a failed write, so it writes to memory.
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut Cli::command(), "minejudge", &mut script);
+    clap_complete::generate(args.shell, &mut command, "minejudge", &mut script);
     console.emit(|out| out.write_all(&script))?;
     Ok(Status::Success)
 }
 
 /// One page, with the help of each command as a section.
-pub fn page(console: &Console) -> Result<Status> {
-    let mut command = Cli::command().disable_help_subcommand(true);
+pub fn page(command: Command, console: &Console) -> Result<Status> {
+    let mut command = command.disable_help_subcommand(true);
     command.build();
     console.emit(|out| {
         let top = Man::new(command.clone());

@@ -1,7 +1,8 @@
 //! `minejudge new`
 
+use super::console::Console;
 use super::solve::builtin_parser;
-use super::{Console, Status};
+use super::status::Status;
 use crate::model::{counted, printable};
 use crate::reference::Builtin;
 use crate::workflow::{Result, scaffold::scaffold};

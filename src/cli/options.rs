@@ -1,12 +1,29 @@
 //! The groups of flags that several commands share.
 
 use crate::compare::{Mode, Tolerance};
+use crate::engine::{CacheUse, EngineOptions};
 use crate::model::{Bytes, LimitOverrides, Seconds};
-use crate::problem::{Overrides, Protocol, Source, file_name};
-use crate::workflow::Contender;
+use crate::problem::{BuildOptions, Overrides, Protocol, file_name};
+use crate::program::Cache;
+use crate::sandbox::Isolation;
+use crate::workflow::{Error, Settings, Solution, Target};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use encoding_rs::Encoding;
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+
+/// Takes one of `all`, by the name that `describe` gives it.
+pub fn one_of<T: Copy + Send + Sync + 'static>(
+    all: &'static [T],
+    describe: fn(T) -> PossibleValue,
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(all.iter().copied().map(describe)).try_map(move |name| {
+        let found = all
+            .iter()
+            .find(|&&value| describe(value).get_name() == name);
+        found.copied().ok_or("no such value")
+    })
+}
 
 #[derive(clap::Args)]
 pub struct CaseArgs {
@@ -17,6 +34,21 @@ pub struct CaseArgs {
     /// Only the cases whose name or folder matches; may be repeated
     #[arg(long = "case", value_name = "GLOB")]
     pub cases: Vec<String>,
+}
+
+impl CaseArgs {
+    pub fn target(&self) -> Target {
+        let usual = ["cases", "test"]
+            .into_iter()
+            .find(|folder| Path::new(folder).is_dir());
+        Target {
+            paths: match self.paths.is_empty() {
+                true => vec![usual.unwrap_or(".").into()],
+                false => self.paths.clone(),
+            },
+            cases: self.cases.clone(),
+        }
+    }
 }
 
 #[derive(clap::Args)]
@@ -35,23 +67,16 @@ pub struct ProgramArgs {
 }
 
 impl ProgramArgs {
-    pub fn contender(&self) -> Contender {
-        let language = self.language.clone();
+    pub fn solution(&self) -> Solution {
         match (&self.solution, &self.cmd) {
-            (Some(path), _) => Contender::Solution(Source {
-                language,
-                ..Source::at(path)
-            }),
-            (None, Some(line)) => Contender::Command {
-                line: line.clone(),
-                language,
-            },
-            (None, None) => Contender::Reference,
+            (Some(path), _) => Solution::Path(path.clone()),
+            (None, Some(line)) => Solution::Command(line.clone()),
+            (None, None) => Solution::Reference,
         }
     }
 }
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 #[command(next_help_heading = "Problem settings (these override problem.toml)")]
 pub struct ProblemArgs {
     /// The reference solution: boj-4396, swea-1868 or a file
@@ -77,6 +102,7 @@ pub struct ProblemArgs {
     stack_limit: Option<Bytes>,
     /// How outputs are compared
     #[arg(long, value_name = "MODE", conflicts_with = "checker")]
+    #[arg(value_parser = one_of(&Mode::ALL, |mode| PossibleValue::new(mode.name()).help(mode.meaning())))]
     compare: Option<Mode>,
     /// Accept numbers within this absolute or relative error, such as 1e-6
     #[arg(long, value_name = "EPS", value_parser = tolerance, conflicts_with = "checker")]
@@ -88,7 +114,7 @@ pub struct ProblemArgs {
     #[arg(long, value_name = "FILE")]
     interactor: Option<PathBuf>,
     /// How the checker or interactor is called [default: testlib]
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", value_parser = one_of(&Protocol::ALL, |p| p.name().into()))]
     protocol: Option<Protocol>,
     /// Programs read this file in place of standard input
     #[arg(long, value_name = "NAME", value_parser = file_name)]
@@ -100,29 +126,6 @@ pub struct ProblemArgs {
 
 fn tolerance(text: &str) -> Result<Tolerance, String> {
     Tolerance::either(text.parse().map_err(|_| "write a number, such as 1e-6")?)
-}
-
-impl ProblemArgs {
-    pub fn overrides(&self) -> Overrides {
-        Overrides {
-            reference: self.reference.clone(),
-            generator: self.generator.clone(),
-            validator: self.validator.clone(),
-            limits: LimitOverrides {
-                time: self.time_limit,
-                memory: self.memory_limit,
-                output: self.output_limit,
-                stack: self.stack_limit,
-            },
-            mode: self.compare,
-            tolerance: self.tolerance,
-            checker: self.checker.clone(),
-            interactor: self.interactor.clone(),
-            protocol: self.protocol,
-            input_file: self.input_file.clone(),
-            output_file: self.output_file.clone(),
-        }
-    }
 }
 
 #[derive(clap::Args, Default)]
@@ -154,4 +157,55 @@ fn encoding(label: &str) -> Result<&'static Encoding, String> {
         label.as_bytes()
     });
     found.ok_or_else(|| "use a name such as utf-8, cp949, shift_jis or windows-1252".into())
+}
+
+/// The flags and the environment, read once.
+pub fn settings(
+    problem: &ProblemArgs,
+    engine: &EngineArgs,
+    language: Option<&str>,
+) -> Result<Settings, Error> {
+    let cache_size = match std::env::var("MINEJUDGE_CACHE_SIZE") {
+        Ok(text) => text
+            .parse()
+            .map_err(|what| Error::Usage(format!("MINEJUDGE_CACHE_SIZE: {what}")))?,
+        Err(_) => Cache::USUAL_SIZE,
+    };
+    Ok(Settings {
+        overrides: Overrides {
+            reference: problem.reference.clone(),
+            generator: problem.generator.clone(),
+            validator: problem.validator.clone(),
+            limits: LimitOverrides {
+                time: problem.time_limit,
+                memory: problem.memory_limit,
+                output: problem.output_limit,
+                stack: problem.stack_limit,
+            },
+            mode: problem.compare,
+            tolerance: problem.tolerance,
+            checker: problem.checker.clone(),
+            interactor: problem.interactor.clone(),
+            protocol: problem.protocol,
+            input_file: problem.input_file.clone(),
+            output_file: problem.output_file.clone(),
+            build: BuildOptions {
+                encoding: engine.source_encoding.unwrap_or(encoding_rs::UTF_8),
+                sanitize: engine.sanitize,
+            },
+        },
+        language: language.map(Into::into),
+        engine: EngineOptions {
+            jobs: engine.jobs,
+            isolation: match engine.no_sandbox {
+                true => Isolation::Trusted,
+                false => Isolation::Isolated,
+            },
+            cache: match engine.no_cache {
+                true => CacheUse::Off,
+                false => CacheUse::Shared,
+            },
+            cache_size,
+        },
+    })
 }

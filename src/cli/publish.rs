@@ -1,12 +1,11 @@
 //! Sends a report to standard output and to the files asked for.
 
-use super::Console;
+use super::console::Console;
+use super::options::one_of;
 use crate::files::atomic::{self, Existing};
 use crate::model::Report;
 use crate::report::{self, Format, Presentation, View};
-use crate::sandbox::interrupt;
 use crate::workflow::{Error, Result};
-use clap::ValueEnum;
 use clap::builder::{OsStringValueParser, TypedValueParser};
 use std::ffi::{OsStr, OsString};
 use std::io::{self, Write};
@@ -17,7 +16,7 @@ use std::path::{Path, PathBuf};
 #[command(next_help_heading = "Reports")]
 pub struct ReportArgs {
     /// What goes to standard output
-    #[arg(long, default_value = "table")]
+    #[arg(long, default_value = "table", value_parser = one_of(&Format::ALL, |f| f.name().into()))]
     pub format: Format,
     /// Also write a file, in the format of its extension (.json .xml .csv .md .html) or in the one
     /// named; may be repeated
@@ -28,7 +27,9 @@ pub struct ReportArgs {
 fn destination(text: OsString) -> Result<(Format, PathBuf), String> {
     let bytes = text.as_bytes();
     let named = memchr::memchr(b'=', bytes).and_then(|at| {
-        let format = Format::from_str(str::from_utf8(&bytes[..at]).ok()?, true).ok()?;
+        let is_named =
+            |format: &Format| format.name().as_bytes().eq_ignore_ascii_case(&bytes[..at]);
+        let format = Format::ALL.into_iter().find(is_named)?;
         Some((format, PathBuf::from(OsStr::from_bytes(&bytes[at + 1..]))))
     });
     let by_extension = || {
@@ -64,8 +65,12 @@ impl ReportArgs {
         };
         let render = |format, out: &mut dyn Write| report::write(format, report, presentation, out);
         // Half a report must not replace a whole one.
-        let files = self.files.iter().filter(|_| !interrupt::requested());
-        let written = files.map(|(format, path)| {
+        let files = if console.cancel.is_raised() {
+            &[]
+        } else {
+            &self.files[..]
+        };
+        let written = files.iter().map(|(format, path)| {
             write_file(path, |out| match format {
                 Format::Table => {
                     let mut styled = Vec::new();

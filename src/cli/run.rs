@@ -1,14 +1,13 @@
 //! `minejudge run`
 
-use super::options::{CaseArgs, EngineArgs, ProblemArgs, ProgramArgs};
+use super::console::Console;
+use super::options::{CaseArgs, EngineArgs, ProblemArgs, ProgramArgs, settings};
 use super::publish::ReportArgs;
-use super::rerun::Rerun;
-use super::setup::Setup;
-use super::{Console, Status, watch};
-use crate::model::Report;
-use crate::problem::Need;
+use super::status::Status;
+use super::watch::{self, Interest};
+use crate::engine::Coverage;
 use crate::report::View;
-use crate::workflow::{Result, run::run};
+use crate::workflow::{Result, Session, Settings, run::run};
 
 /// Judge one program; by default the problem's reference
 #[derive(clap::Args)]
@@ -28,42 +27,48 @@ pub struct Args {
     #[command(flatten)]
     pub program: ProgramArgs,
     #[command(flatten)]
-    pub problem: ProblemArgs,
+    problem: ProblemArgs,
     #[command(flatten)]
     engine: EngineArgs,
     #[command(flatten)]
-    pub report: ReportArgs,
+    report: ReportArgs,
+}
+
+impl Args {
+    pub fn settings(&self) -> Result<Settings> {
+        settings(
+            &self.problem,
+            &self.engine,
+            self.program.language.as_deref(),
+        )
+    }
+
+    pub fn coverage(&self) -> Coverage {
+        match self.fail_fast {
+            true => Coverage::UntilFailure,
+            false => Coverage::EveryCase,
+        }
+    }
 }
 
 pub fn main(args: &Args, console: &Console) -> Result<Status> {
-    match args.watch {
-        true => watch::repeat(args, console, || once(args, console)),
-        false => once(args, console),
+    let (settings, target, solution) = (
+        args.settings()?,
+        args.cases.target(),
+        args.program.solution(),
+    );
+    let once = || {
+        let judge = |session: &Session| run(session, &target, &solution, args.coverage());
+        let report = console.in_session(settings.clone(), judge)?;
+        args.report.publish(&report, View::Cases, console)?;
+        Ok(Status::worst(
+            report.results.iter().map(|r| r.verdict.into()),
+        ))
+    };
+    if !args.watch {
+        return once();
     }
-}
-
-fn once(args: &Args, console: &Console) -> Result<Status> {
-    let mut setup =
-        Setup::new(&args.engine, console)?.load(&args.cases, &args.problem, Need::Cases)?;
-    setup.admit(&args.program)?;
-    let warnings = setup.settle()?;
-    let mut results = setup.work(|context| {
-        run(
-            context,
-            &setup.problems,
-            &args.program.contender(),
-            args.fail_fast,
-        )
-    })?;
-    let status = Status::worst(results.iter().map(|result| result.verdict.into()));
-    if status != Status::Success {
-        let rerun = Rerun::of_this_invocation();
-        results
-            .iter_mut()
-            .zip(&setup.problems)
-            .for_each(|(result, problem)| rerun.add_to(result, problem, None));
-    }
-    args.report
-        .publish(&Report::new(results, warnings), View::Cases, console)?;
-    Ok(status)
+    let reports = args.report.files.iter().map(|(_, path)| path.as_path());
+    let interest = Interest::new(&target, &solution, &settings.overrides, reports);
+    watch::repeat(&interest, console, once)
 }

@@ -1,9 +1,11 @@
 //! `minejudge solve`
 
-use super::{Console, Status};
+use super::console::Console;
+use super::options::one_of;
+use super::status::Status;
 use crate::reference::Builtin;
 use crate::workflow::{Error, Result};
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::TypedValueParser;
 
 /// Run a built-in solver from standard input to standard output
 #[derive(clap::Args)]
@@ -17,8 +19,7 @@ pub struct Args {
 }
 
 pub fn builtin_parser() -> impl TypedValueParser<Value = Builtin> {
-    PossibleValuesParser::new(Builtin::ALL.map(Builtin::name))
-        .try_map(|name| Builtin::from_name(&name).ok_or("no such problem"))
+    one_of(&Builtin::ALL, |builtin| builtin.name().into())
 }
 
 pub fn main(args: &Args, console: &Console) -> Result<Status> {

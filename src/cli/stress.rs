@@ -1,14 +1,12 @@
 //! `minejudge stress`
 
-use super::console::{BAD, GOOD};
-use super::options::{CaseArgs, EngineArgs, ProblemArgs, ProgramArgs};
-use super::setup::Setup;
-use super::{Console, Status};
+use super::console::{BAD, Console, GOOD};
+use super::options::{EngineArgs, ProblemArgs, ProgramArgs, settings};
+use super::status::Status;
 use crate::model::{Bytes, Seconds, clip, counted, printable, printable_lines};
-use crate::problem::Need;
 use crate::report;
-use crate::workflow::Result;
-use crate::workflow::stress::{Finding, Outcome, Plan, stress};
+use crate::workflow::stress::{Finding, Search, StressOptions, stress};
+use crate::workflow::{Result, Target};
 use std::io::{self, Write};
 use std::path::PathBuf;
 
@@ -47,43 +45,39 @@ pub struct Args {
 }
 
 pub fn main(args: &Args, console: &Console) -> Result<Status> {
-    let cases = CaseArgs {
+    let target = Target {
         paths: vec![args.path.clone()],
         cases: Vec::new(),
     };
-    let mut setup =
-        Setup::new(&args.engine, console)?.load(&cases, &args.problem, Need::Recipes)?;
-    setup.admit(&args.program)?;
-    setup.settle()?;
     let clock = std::time::UNIX_EPOCH.elapsed().unwrap_or_default();
-    let plan = Plan {
+    let options = StressOptions {
         runs: args.runs,
         seed: args.seed.unwrap_or(clock.as_micros() as u64 % 1_000_000),
         max_size: args.max_size,
         shrink_time: args.shrink_time.0,
         save: args.save.clone(),
     };
-    let outcome = setup.work(|context| {
-        stress(
-            context,
-            &setup.problems[0],
-            &args.program.contender(),
-            &plan,
-        )
+    let settings = settings(
+        &args.problem,
+        &args.engine,
+        args.program.language.as_deref(),
+    )?;
+    let outcome = console.in_session(settings, |session| {
+        stress(session, &target, &args.program.solution(), &options)
     })?;
     console.show(|out| match &outcome {
-        Outcome::Survived => writeln!(
+        Search::Survived => writeln!(
             out,
             "{GOOD}no failure{GOOD:#} in {} (--seed {})",
-            counted(plan.runs as usize, "run"),
-            plan.seed
+            counted(options.runs as usize, "run"),
+            options.seed
         ),
-        Outcome::DoesNotCompile(errors) => {
+        Search::DoesNotCompile(errors) => {
             writeln!(out, "{BAD}CE{BAD:#}\n{}", printable_lines(errors))
         }
-        Outcome::Found(finding) => write_finding(finding, &plan, out),
+        Search::Found(finding) => write_finding(finding, &options, out),
     })?;
-    Ok(if matches!(outcome, Outcome::Survived) {
+    Ok(if matches!(outcome, Search::Survived) {
         Status::Success
     } else {
         Status::Rejected
@@ -111,13 +105,17 @@ fn write_text(title: &str, bytes: &[u8], out: &mut dyn Write) -> io::Result<()> 
     }
 }
 
-fn write_finding(finding: &Finding, plan: &Plan, out: &mut dyn Write) -> io::Result<()> {
+fn write_finding(
+    finding: &Finding,
+    options: &StressOptions,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     let (failure, [seed, size]) = (&finding.failure, finding.arguments);
     let verdict = failure.result.verdict;
     writeln!(
         out,
         "{BAD}{verdict}{BAD:#} on run {} of --seed {} (generator arguments {seed} {size})",
-        finding.run, plan.seed
+        finding.run, options.seed
     )?;
     let (before, after) = (
         Bytes(finding.first_length as u64),
@@ -136,17 +134,13 @@ fn write_finding(finding: &Finding, plan: &Plan, out: &mut dyn Write) -> io::Res
         .iter()
         .try_for_each(|output| write_text("output", output, out))?;
     let mut result = failure.result.clone();
-    result
-        .detail
-        .iter_mut()
-        .for_each(|detail| (detail.input, detail.output) = (None, None));
+    if let Some(detail) = &mut result.detail {
+        (detail.input, detail.output) = (None, None);
+    }
     writeln!(out)?;
     report::write_explanation(&result, out)?;
-    finding.saved.iter().try_for_each(|case| {
-        writeln!(
-            out,
-            "\nsaved as {}",
-            printable(case.input.to_string_lossy().as_bytes())
-        )
-    })
+    finding
+        .saved
+        .iter()
+        .try_for_each(|case| writeln!(out, "\nsaved as {}", printable(case.input().shown())))
 }

@@ -1,14 +1,11 @@
 //! `minejudge verify`
 
-use super::console::{BAD, GOOD};
-use super::options::{CaseArgs, EngineArgs, ProblemArgs};
+use super::console::{BAD, Console, GOOD};
+use super::options::{CaseArgs, EngineArgs, ProblemArgs, settings};
 use super::publish::ReportArgs;
-use super::setup::Setup;
-use super::{Console, Status};
-use crate::model::{Report, counted, printable_lines};
-use crate::problem::Need;
+use super::status::Status;
+use crate::model::{counted, printable_lines};
 use crate::report::{Format, View};
-use crate::sandbox::interrupt;
 use crate::workflow::{Result, verify::verify};
 
 /// Check that a problem is sound: its inputs, its reference and its example submissions
@@ -29,23 +26,17 @@ pub struct Args {
 }
 
 pub fn main(args: &Args, console: &Console) -> Result<Status> {
-    let mut setup =
-        Setup::new(&args.engine, console)?.load(&args.cases, &args.problem, Need::Cases)?;
-    let mut warnings = setup.settle()?;
-    let found = setup.work(|context| verify(context, &setup.problems))?;
-    warnings.extend_from_slice(&found.warnings);
-    let report = Report {
-        faults: found.faults,
-        ..Report::new(found.results, warnings)
-    };
-    args.report.publish(&report, View::Matrix, console)?;
+    let settings = settings(&args.problem, &args.engine, None)?;
+    let found = console.in_session(settings, |session| verify(session, &args.cases.target()))?;
+    let report = &found.report;
+    args.report.publish(report, View::Matrix, console)?;
     console.warn(&found.warnings);
     if args.report.format != Format::Table {
         report
             .faults
             .iter()
             .for_each(|fault| console.tell(BAD, "fault:", fault));
-    } else if !interrupt::requested() {
+    } else if !console.cancel.is_raised() {
         console.show(|out| {
             for fault in &report.faults {
                 writeln!(out, "{BAD}fault:{BAD:#} {}", printable_lines(fault))?;
@@ -54,7 +45,7 @@ pub fn main(args: &Args, console: &Console) -> Result<Status> {
                 0 => writeln!(
                     out,
                     "{GOOD}verified{GOOD:#}: {}, no fault",
-                    counted(setup.problems.len(), "problem")
+                    counted(found.problems, "problem")
                 ),
                 count => writeln!(out, "{BAD}not verified{BAD:#}: {}", counted(count, "fault")),
             }

@@ -1,12 +1,11 @@
 //! `run --watch`: judges again after each save.
 
-use super::console::DOUBTFUL;
-use super::setup::paths_or_default;
-use super::{Console, Status, run::Args};
+use super::console::{Console, DOUBTFUL};
+use super::status::Status;
 use crate::files::clutter::is_clutter;
-use crate::problem::has_built_in_extension;
-use crate::sandbox::interrupt;
-use crate::workflow::{Error, Result};
+use crate::model::Fault;
+use crate::problem::{Languages, Overrides, is_header};
+use crate::workflow::{Error, Result, Solution, Target};
 use notify::event::{EventKind, ModifyKind};
 use notify::{RecursiveMode, Watcher};
 use std::path::{Path, PathBuf};
@@ -15,10 +14,10 @@ use std::time::Duration;
 
 /// An editor's save is several events; they are over after this much quiet.
 const QUIET: Duration = Duration::from_millis(80);
-const PROBLEM_EXTENSIONS: [&str; 8] = ["in", "out", "ans", "txt", "toml", "yaml", "xml", "h"];
+const PROBLEM_EXTENSIONS: [&str; 7] = ["in", "out", "ans", "txt", "toml", "yaml", "xml"];
 
 /// Folders are watched and not files, because many editors save by renaming a new file into place.
-struct Interest {
+pub struct Interest {
     /// Any change here counts.
     programs: Vec<PathBuf>,
     /// Here only sources and case files count.
@@ -41,27 +40,30 @@ fn real(path: &Path) -> Option<PathBuf> {
     })
 }
 
+fn is_source(path: &Path) -> bool {
+    Languages::built_in().of_file(path).is_some()
+}
+
 impl Interest {
-    fn of(args: &Args) -> Self {
-        let overrides = args.problem.overrides();
-        let words = args
-            .program
-            .cmd
-            .iter()
-            .flat_map(|line| shlex::split(&line.to_string_lossy()))
-            .flatten();
-        let named = words
-            .map(PathBuf::from)
-            .chain(overrides.reference)
-            .filter(|path| path.is_file());
-        let programs = named
-            .chain(args.program.solution.clone())
-            .chain(overrides.checker)
-            .chain(overrides.interactor);
-        let mut problems: Vec<PathBuf> = paths_or_default(&args.cases.paths)
-            .iter()
-            .filter_map(|path| real(path))
-            .collect();
+    pub fn new<'a>(
+        target: &Target,
+        solution: &Solution,
+        overrides: &Overrides,
+        reports: impl Iterator<Item = &'a Path>,
+    ) -> Self {
+        let (words, path) = match solution {
+            Solution::Command(line) => (shlex::split(&line.to_string_lossy()), None),
+            Solution::Path(path) => (None, Some(path.clone())),
+            Solution::Reference => (None, None),
+        };
+        let named = words.into_iter().flatten().map(PathBuf::from);
+        let programs = (named.chain(overrides.reference.clone()))
+            .filter(|path| path.is_file())
+            .chain(path)
+            .chain(overrides.checker.clone())
+            .chain(overrides.interactor.clone());
+        let mut problems: Vec<PathBuf> =
+            target.paths.iter().filter_map(|path| real(path)).collect();
         for path in &mut problems {
             let enclosing = path
                 .ancestors()
@@ -74,13 +76,8 @@ impl Interest {
         Self {
             programs: programs.filter_map(|path| real(&path)).collect(),
             problems,
-            reports: args
-                .report
-                .files
-                .iter()
-                .filter_map(|(_, path)| real(path))
-                .collect(),
-            is_command: args.program.cmd.is_some(),
+            reports: reports.filter_map(real).collect(),
+            is_command: matches!(solution, Solution::Command(_)),
         }
     }
 
@@ -90,7 +87,7 @@ impl Interest {
             .iter()
             .filter(|path| !path.is_dir())
             .filter_map(|path| Some(path.parent()?.to_owned()));
-        let flat = files.chain(real(Path::new(".")).filter(|_| self.is_command));
+        let flat = files.chain(self.is_command.then(|| real(Path::new("."))).flatten());
         let deep: Vec<&PathBuf> = self
             .programs
             .iter()
@@ -107,7 +104,7 @@ impl Interest {
     }
 
     fn includes(&self, path: &Path, while_running: bool) -> bool {
-        if self.is_command && while_running && !has_built_in_extension(path)
+        if self.is_command && while_running && !is_source(path)
             || self.reports.iter().any(|report| report == path)
         {
             return false;
@@ -121,14 +118,15 @@ impl Interest {
         self.programs.iter().any(|program| program == path)
             || !is_clutter(path.file_name().unwrap_or_default(), false)
                 && (is_under(&self.programs)
-                    || is_under(&self.problems) && (is_case || has_built_in_extension(path))
-                    || self.is_command && has_built_in_extension(path))
+                    || is_under(&self.problems) && (is_case || is_header(path) || is_source(path))
+                    || self.is_command && is_source(path))
     }
 }
 
 fn wait_for_save(
     events: &Receiver<notify::Result<notify::Event>>,
     interest: &Interest,
+    console: &Console,
 ) -> Result<()> {
     let matters = |event: notify::Result<notify::Event>, while_running| {
         event.is_ok_and(|event| {
@@ -147,22 +145,21 @@ fn wait_for_save(
         .filter_map(|event| matters(event, true).then_some(()))
         .count()
         > 0;
-    while !interrupt::requested() {
+    while !console.cancel.is_raised() {
         match events.recv_timeout(QUIET) {
             Ok(event) => is_saved |= matters(event, false),
             Err(_) if is_saved => return Ok(()),
             Err(_) => {}
         }
     }
-    Err(Error::Interrupted)
+    Err(Fault::Cancelled.into())
 }
 
 pub fn repeat(
-    args: &Args,
+    interest: &Interest,
     console: &Console,
     judge: impl Fn() -> Result<Status>,
 ) -> Result<Status> {
-    let interest = Interest::of(args);
     let (sender, events) = channel();
     let cannot = |error: notify::Error| Error::Usage(format!("cannot watch for changes: {error}"));
     let mut watcher = notify::recommended_watcher(sender).map_err(cannot)?;
@@ -174,11 +171,11 @@ pub fn repeat(
         match judge() {
             // A mistyped argument will not mend itself, but a half-edited file will.
             Err(error @ Error::Usage(_)) if !has_run => return Err(error),
-            Err(Error::Interrupted) => return Err(Error::Interrupted),
+            Err(error @ Error::Fault(Fault::Cancelled)) => return Err(error),
             outcome => drop(outcome.map_err(|error| console.fail(&error))),
         }
         has_run = true;
         console.tell(DOUBTFUL, "watching", "for changes; Ctrl-C ends it\n");
-        wait_for_save(&events, &interest)?;
+        wait_for_save(&events, interest, console)?;
     }
 }

@@ -1,7 +1,7 @@
 //! Cuts the lines around a difference out of both texts, and pairs them up as a short diff.
 
 use super::cursor::Cursor;
-use super::explain::{CONTEXT_LINES, Position, starts_character};
+use super::position::{CONTEXT_LINES, Position, starts_character};
 use super::{Mode, Rules, compare, marks};
 use crate::model::{DiffRow, Side};
 use similar::{Algorithm, capture_diff_slices};

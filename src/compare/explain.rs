@@ -1,54 +1,17 @@
 //! Finds the first differing character of a mismatch, and says in one line what is wrong there.
 
 use super::cursor::Cursor;
+use super::position::{Position, locate, starts_character};
 use super::rules::number;
 use super::skim::common_prefix;
 use super::walk::Place;
-use super::{Mismatch, Mode, Open, Rules, excerpt};
+use super::{Mismatch, Mode, Rules, excerpt};
 use crate::model::{Difference, clip, visible};
 use std::io::{self, Read};
-
-pub(super) const CONTEXT_LINES: usize = 2;
 const LONGEST_QUOTE: usize = 24;
 
-/// A place in one text.
-pub(super) struct Position {
-    pub line: u64,
-    pub column: u64,
-    /// Where the lines of context begin.
-    pub context_offset: u64,
-    /// The bytes from here on; empty at the end of the text.
-    ahead: Vec<u8>,
-}
-
-pub(super) fn starts_character(byte: u8) -> bool {
-    byte & 0xC0 != 0x80
-}
-
-fn locate(text: impl Read, offset: u64) -> io::Result<Position> {
-    let mut cursor = Cursor::new(text);
-    let (mut line, mut column) = (1, 1);
-    let mut line_starts = [0; CONTEXT_LINES + 1];
-    cursor.pass_to(offset, |base, bytes| {
-        let mut last_start = 0;
-        for at in memchr::memchr_iter(b'\n', bytes) {
-            line_starts.rotate_left(1);
-            line_starts[CONTEXT_LINES] = base + at as u64 + 1;
-            (line, column, last_start) = (line + 1, 1, at + 1);
-        }
-        column += bytes[last_start..]
-            .iter()
-            .filter(|&&b| starts_character(b))
-            .count() as u64;
-    })?;
-    let ahead = cursor.peek(256)?.iter().take(256).copied().collect();
-    Ok(Position {
-        line,
-        column,
-        context_offset: line_starts[0],
-        ahead,
-    })
-}
+/// Opens a text from its start, as often as asked.
+pub type Open<'a> = &'a dyn Fn() -> io::Result<Box<dyn Read + 'a>>;
 
 fn word<'a>(bytes: &'a [u8], rules: &Rules) -> &'a [u8] {
     let end = (0..bytes.len()).find(|&at| rules.space_at(&bytes[at..]) > 0);

@@ -4,6 +4,7 @@ mod cursor;
 mod excerpt;
 mod explain;
 mod marks;
+mod position;
 mod rules;
 mod skim;
 mod tally;
@@ -11,12 +12,7 @@ mod tally;
 mod tests;
 mod walk;
 
-pub use explain::explain;
+pub use explain::{Open, explain};
 pub use rules::{Dialect, Mode, Rules, Tolerance};
 pub use tally::tally;
 pub use walk::{Mismatch, compare};
-
-use std::io::{self, Read};
-
-/// Opens a text from its start, as often as asked.
-pub type Open<'a> = &'a dyn Fn() -> io::Result<Box<dyn Read + 'a>>;

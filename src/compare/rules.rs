@@ -1,20 +1,17 @@
 //! What counts as the same output.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Mode {
-    /// Forgive white space at line ends and empty lines at the end
     #[default]
     Lines,
-    /// Forgive all white space
     Tokens,
-    /// Forgive nothing
     Exact,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Dialect {
     /// Files are text as people save it: a BOM is dropped, and U+00A0 is white space.
     #[default]
@@ -24,17 +21,37 @@ pub enum Dialect {
 }
 
 /// Two numbers match when they are within either bound.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Tolerance {
     pub absolute: f64,
     pub relative: f64,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Rules {
     pub mode: Mode,
     pub tolerance: Option<Tolerance>,
     pub dialect: Dialect,
+}
+
+impl Mode {
+    pub const ALL: [Self; 3] = [Self::Lines, Self::Tokens, Self::Exact];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Lines => "lines",
+            Self::Tokens => "tokens",
+            Self::Exact => "exact",
+        }
+    }
+
+    pub fn meaning(self) -> &'static str {
+        match self {
+            Self::Lines => "Forgive white space at line ends and empty lines at the end",
+            Self::Tokens => "Forgive all white space",
+            Self::Exact => "Forgive nothing",
+        }
+    }
 }
 
 impl Tolerance {

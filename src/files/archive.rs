@@ -1,5 +1,6 @@
 //! Unpacks zip files that other people made: within limits, and never outside the given folder.
 
+mod error;
 #[cfg(test)]
 pub mod fixture;
 mod index;
@@ -7,76 +8,22 @@ mod links;
 #[cfg(test)]
 mod tests;
 
+pub use error::{ArchiveError, DEEPEST_PATH, Flaw};
 pub use index::{Archive, Entry, Kind};
 
-use crate::model::{Bytes, clip, printable};
+use crate::model::Bytes;
 use encoding_rs::Encoding;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, OpenOptions};
 use std::io;
-use std::os::unix::{ffi::OsStrExt, fs::OpenOptionsExt, fs::symlink};
+use std::os::unix::{fs::OpenOptionsExt, fs::symlink};
 use std::path::{Component, Path, PathBuf};
-
-pub const DEEPEST_PATH: usize = 32;
 
 #[derive(Clone, Copy, Debug)]
 pub struct ArchiveLimits {
     /// Of all files together, unpacked.
     pub size: Bytes,
     pub entries: usize,
-}
-
-/// Worded to follow the archive's name and a colon.
-#[derive(Debug, thiserror::Error)]
-pub enum ArchiveError {
-    #[error("it is not a zip file, or it is damaged ({0})")]
-    Damaged(String),
-    #[error("it goes past the limit of {0}, unpacked")]
-    TooLarge(Bytes),
-    #[error("it goes past the limit of {0} files and folders")]
-    TooMany(usize),
-    #[error("`{name}` {flaw}")]
-    Entry { name: String, flaw: Flaw },
-    #[error(transparent)]
-    Io(#[from] io::Error),
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Flaw {
-    #[error("is a path that leaves the archive")]
-    Leaves,
-    #[error("is a symbolic link that leads outside")]
-    LinkLeaves,
-    #[error("is a symbolic link that leads in a circle")]
-    LinkLoops,
-    #[error("lies more than {DEEPEST_PATH} folders deep")]
-    TooDeep,
-    #[error("is in the archive twice")]
-    Twice,
-    #[error("is encrypted; zip it again without a password")]
-    Encrypted,
-    #[error("is compressed with {0}, which is not supported; zip it again with Deflate")]
-    Method(String),
-    #[error("does not have the size that the archive states")]
-    WrongSize,
-    #[error("cannot be unpacked: {0}")]
-    Failed(String),
-}
-
-impl Flaw {
-    fn at(self, path: &Path) -> ArchiveError {
-        let name = clip(&printable(path.as_os_str().as_bytes()), 120);
-        ArchiveError::Entry { name, flaw: self }
-    }
-}
-
-impl From<io::Error> for Flaw {
-    fn from(error: io::Error) -> Self {
-        match error.kind() {
-            io::ErrorKind::AlreadyExists => Self::Twice,
-            _ => Self::Failed(error.to_string()),
-        }
-    }
 }
 
 /// What is left of the limits. Archives that share one cannot multiply them by nesting.

@@ -2,8 +2,14 @@
 
 pub mod archive;
 pub mod atomic;
+mod blob;
 pub mod clutter;
+mod digest;
+mod store;
 pub mod text;
 mod tree;
 
-pub use tree::{copy_tree, files_under};
+pub use blob::{Blob, NamedBlob, Stamp};
+pub use digest::Digest;
+pub use store::Store;
+pub use tree::{create_in, files_under};

@@ -1,29 +1,38 @@
-//! Lists and copies whole folders.
+//! Lists the files of a folder, and places files in one.
 
-use std::path::{Path, PathBuf};
-use std::{fs, io};
+use super::blob::{Blob, NamedBlob};
+use std::fs::{self, File};
+use std::io;
+use std::os::unix::fs::OpenOptionsExt;
+use std::path::{Component, Path};
 use walkdir::WalkDir;
 
-/// The files under `folder` in a fixed order, as paths from it.
-pub fn files_under(folder: &Path) -> io::Result<Vec<PathBuf>> {
+/// The files under `folder` in a fixed order, named by their paths from it.
+pub fn files_under(folder: &Path) -> io::Result<Vec<NamedBlob>> {
     let mut files = Vec::new();
     for entry in WalkDir::new(folder).follow_links(true).sort_by_file_name() {
         let entry = entry?;
-        files.extend(
-            entry
-                .file_type()
-                .is_file()
-                .then(|| entry.relative_path().to_owned()),
-        );
+        if entry.file_type().is_file() {
+            files.push(NamedBlob {
+                name: entry.relative_path().to_string_lossy().into_owned(),
+                blob: Blob::at(entry.path()),
+            });
+        }
     }
     Ok(files)
 }
 
-pub fn copy_tree(from: &Path, to: &Path) -> io::Result<()> {
-    for file in files_under(from)? {
-        let target = to.join(&file);
-        fs::create_dir_all(target.parent().unwrap_or(to))?;
-        fs::copy(from.join(file), target)?;
+/// Creates an executable file, and its folders. The name may come from another machine.
+pub fn create_in(folder: &Path, name: &str) -> io::Result<File> {
+    let is_plain = |part| matches!(part, Component::Normal(_));
+    if !Path::new(name).components().all(is_plain) {
+        return Err(io::Error::other(format!("{name} leaves its folder")));
     }
-    Ok(())
+    let path = folder.join(name);
+    if name.contains('/') {
+        fs::create_dir_all(path.parent().unwrap_or(folder))?;
+    }
+    let mut options = File::options();
+    options.write(true).create(true).truncate(true).mode(0o755);
+    options.open(path)
 }

@@ -1,84 +1,93 @@
 //! Runs the problem's checkers on an output.
 
-use super::protocol::{self, ANSWER, FEEDBACK, INPUT, OUTPUT, Said};
+use super::output::Output;
+use super::protocol::{self, ANSWER, FEEDBACK, INPUT, OUTPUT, Response};
+use super::setup::{Setup, copy_case_file};
 use super::verdict::Ruling;
-use super::{Judge, Output, Referee, Result, schedule};
-use crate::model::{Verdict, clip};
-use crate::problem::{Case, Protocol};
-use crate::sandbox::{Excerpt, Job, Lease, Stderr, no_input};
+use crate::model::{Fault, Verdict, clip};
+use crate::problem::Protocol;
+use crate::program::Program;
+use crate::sandbox::{Excerpt, Execution, Job, Lease, Stderr, no_input};
 use std::fs::{self, File};
 use std::io::Read;
+use std::path::Path;
 
-impl Judge<'_> {
-    /// The referee gets copies of the case's files in its work folder, and sees nothing else.
-    pub(super) fn set_up_referee(
-        &self,
-        referee: &Referee,
-        case: &Case,
-        output: Option<&Output>,
-    ) -> Result<(Lease<'_>, Job)> {
-        let lease = self.sandbox.lease(referee.program.isolation)?;
+/// A checker or an interactor, ready to run.
+pub struct BuiltChecker {
+    pub program: Program,
+    pub protocol: Protocol,
+}
+
+impl BuiltChecker {
+    /// It gets copies of the case's files in its work folder, and sees nothing else.
+    pub fn lease<'a>(&self, setup: &Setup<'a>) -> Result<(Lease<'a>, Job), Fault> {
+        let Setup { case, spec, .. } = *setup;
+        let lease = setup.runner.lease(self.program.isolation)?;
         let work = lease.work_folder();
         fs::create_dir(work.join(FEEDBACK))?;
-        self.copy_case_file(&case.input, &mut File::create(work.join(INPUT))?)?;
+        copy_case_file(case.input(), &spec.io, &mut File::create(work.join(INPUT))?)?;
         let mut answer = File::create(work.join(ANSWER))?;
-        if case.answer.symlink_metadata().is_ok() {
-            self.copy_case_file(&case.answer, &mut answer)?;
+        if case.answer().exists() {
+            copy_case_file(case.answer(), &spec.io, &mut answer)?;
         }
-        if let Some(output) = output {
-            output.write_to(&mut File::create(work.join(OUTPUT))?)?;
-        }
-        let arguments = protocol::arguments(referee.protocol, &case.settings.checker_args);
-        let mut job = referee
-            .program
-            .job(&self.problem.checker_limits, &arguments, work);
-        lease.allow_for_contents(&mut job);
+        let arguments = protocol::arguments(self.protocol, &case.expectation.checker_args);
+        let job = self.program.job(&spec.checker_limits, &arguments, work);
         Ok((lease, job))
     }
 
-    fn ask(&self, checker: &Referee, case: &Case, output: &Output) -> Result<Ruling> {
-        let (mut lease, job) = self.set_up_referee(checker, case, Some(output))?;
+    /// Reads what it printed, and what it left in its work folder.
+    pub fn ruling(
+        &self,
+        role: &str,
+        setup: &Setup,
+        execution: &Execution,
+        [stdout, stderr]: [&Excerpt; 2],
+        work: &Path,
+    ) -> Ruling {
+        protocol::ruling(&Response {
+            role,
+            protocol: self.protocol,
+            limits: &setup.spec.checker_limits,
+            allowance: self.program.allowance,
+            full_score: setup.case.expectation.full_score,
+            execution,
+            stdout: &stdout.text(),
+            stderr: &stderr.text(),
+            in_own_terms: &|text| self.program.in_own_terms(text),
+            work,
+        })
+    }
+
+    fn check(&self, setup: &Setup, output: &Output) -> Result<Ruling, Fault> {
+        let (mut lease, mut job) = self.lease(setup)?;
         let work = lease.work_folder().to_owned();
-        let stdin = match checker.protocol {
+        output.write_to(&mut File::create(work.join(OUTPUT))?)?;
+        lease.allow_for_contents(&mut job);
+        let stdin = match self.protocol {
             Protocol::Kattis => File::open(work.join(OUTPUT))?,
             _ => no_input()?,
         };
         let (mut stdout, mut stderr) = (Excerpt::default(), Excerpt::default());
-        let execution = schedule::alongside_others(|| {
-            lease.run(&job, &stdin, &mut stdout, Stderr::Keep(&mut stderr))
-        })?;
-        let said = Said {
-            role: "checker",
-            execution: &execution,
-            stdout: &stdout.text(),
-            stderr: &stderr.text(),
-            work: &work,
-        };
-        Ok(protocol::ruling(
-            checker,
-            &said,
-            &self.problem.checker_limits,
-            case.full_score,
-        ))
+        let run = || lease.run(&job, &stdin, &mut stdout, Stderr::Keep(&mut stderr));
+        let execution = setup.runner.shared(run);
+        let execution = execution.map_err(|error| Fault::from(error).in_own_program())?;
+        Ok(self.ruling("checker", setup, &execution, [&stdout, &stderr], &work))
     }
+}
 
-    /// The first rejection, or else the last word.
-    pub(super) fn check(&self, case: &Case, output: &Output) -> Result<Ruling> {
-        let mut ruling = Ruling::new(Verdict::Accepted, "");
-        for checker in &self.checkers {
-            ruling = self.ask(checker, case, output)?;
-            if ruling.verdict.is_failure() {
-                let mut start = Vec::new();
-                output.open()?.take(2048).read_to_end(&mut start)?;
-                let lines: Vec<String> = String::from_utf8_lossy(&start)
-                    .lines()
-                    .take(10)
-                    .map(|l| clip(l, 200))
-                    .collect();
-                ruling.detail.output = Some(lines.join("\n")).filter(|text| !text.is_empty());
-                break;
-            }
+/// The first rejection, or else the last word.
+pub fn check(setup: &Setup, checkers: &[BuiltChecker], output: &Output) -> Result<Ruling, Fault> {
+    let mut ruling = Ruling::new(Verdict::Accepted, "");
+    for checker in checkers {
+        ruling = checker.check(setup, output)?;
+        if ruling.verdict.is_failure() {
+            let mut start = Vec::new();
+            output.open()?.take(2048).read_to_end(&mut start)?;
+            let start = String::from_utf8_lossy(&start);
+            let lines: Vec<String> = start.lines().take(10).map(|l| clip(l, 200)).collect();
+            ruling.detail.output = Some(lines.join("\n")).filter(|text| !text.is_empty());
+            break;
         }
-        Ok(ruling)
     }
+    Ok(ruling)
 }

@@ -1,6 +1,6 @@
 //! Explains the commonest failures in the author's terms.
 
-use super::attempt::Run;
+use super::run::Run;
 use super::verdict::Ruling;
 use crate::model::{Bytes, Verdict, clip};
 use crate::problem::Io;
@@ -16,6 +16,9 @@ const STACK_OVERFLOWS: [&str; 5] = [
 
 /// The sanitizer's finding, at the first line that it names in the author's own files.
 fn sanitizer_finding(run: &Run) -> Option<(String, String)> {
+    if !run.program.sanitized {
+        return None;
+    }
     let start = run
         .stderr
         .lines()
@@ -44,11 +47,28 @@ fn sanitizer_finding(run: &Run) -> Option<(String, String)> {
     ))
 }
 
-pub(super) fn add(ruling: &mut Ruling, run: &Run, io: &Io) {
+/// What may be wrong with an expected output that starts so.
+pub fn about_answer(start: &[u8], is_text: bool) -> Vec<String> {
+    let mut hints = Vec::new();
+    if is_text && str::from_utf8(start).is_err_and(|error| error.error_len().is_some()) {
+        hints.push(
+            "the expected output is not UTF-8; if it was saved as CP949, save it again as UTF-8"
+                .into(),
+        );
+    }
+    if start.contains(&b'\r') && !start.contains(&b'\n') {
+        hints.push(
+            "the expected output ends its lines with CR alone; save it with LF or CRLF".into(),
+        );
+    }
+    hints
+}
+
+pub fn add(ruling: &mut Ruling, run: &Run, io: &Io) {
     let (execution, stack) = (&run.execution, run.limits.stack);
     let mut exit = execution.exit;
     if ruling.verdict == Verdict::RuntimeError && execution.stop.is_none() {
-        if let Some((message, report)) = sanitizer_finding(run).filter(|_| run.program.sanitized) {
+        if let Some((message, report)) = sanitizer_finding(run) {
             (ruling.message, ruling.detail.stderr) = (message, Some(report));
         }
         // A shell reports a signal that killed its child as 128 plus the number.
@@ -76,7 +96,7 @@ pub(super) fn add(ruling: &mut Ruling, run: &Run, io: &Io) {
         ));
     } else if exit == Exit::SEGFAULT
         && !run.program.sanitized
-        && ["c", "cpp"].contains(&&*run.program.language)
+        && ["c", "cpp"].contains(&run.program.language.name())
     {
         hint("--sanitize shows the line of a bad index, a bad pointer or a stack overflow".into());
     }

@@ -1,126 +1,102 @@
 //! Judges a case of an interactive problem.
 
-use super::attempt::Run;
-use super::protocol::{self, OUTPUT, Said};
+use super::checker::{BuiltChecker, check};
+use super::output::Output;
+use super::protocol::{self, OUTPUT};
+use super::result::case_result;
+use super::run::Run;
+use super::setup::Setup;
 use super::verdict::Ruling;
-use super::{Judge, Output, Referee, Result, schedule};
-use crate::model::{CaseResult, Verdict};
-use crate::problem::Case;
-use crate::program::Program;
-use crate::sandbox::{Stop, converse, read_result};
+use crate::model::{CaseResult, Fault, Verdict};
+use crate::sandbox::{Excerpt, Stop, converse, read_result};
 
 struct Exchange<'a> {
     run: Run<'a>,
-    /// Absent when both sides ended well and the checkers are to decide.
-    ruling: Option<Ruling>,
+    ruling: Ruling,
     /// What a testlib interactor leaves for the checker.
     output: Output,
     transcript: String,
 }
 
-/// Whose word stands. An interactor that was left waiting objects only to the contestant's having
-/// gone, so the reason why it went says more. One that never ends is at fault, unless the
-/// contestant failed by itself and not by waiting for it.
-fn weigh(
-    interactor: Ruling,
-    is_content: bool,
-    has_hung: bool,
-    left_waiting: bool,
-    run: &Run,
-) -> Ruling {
-    let may_be_victim = has_hung && run.execution.stop == Some(Stop::Wall);
-    let yields =
-        is_content && interactor.verdict != Verdict::JudgeError || left_waiting && !may_be_victim;
-    run.failure().filter(|_| yields).unwrap_or(interactor)
+/// How the dialogue ended for the interactor.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    Accepted,
+    /// It rejected what the contestant said, or failed by itself.
+    Objected,
+    /// It was still waiting when the contestant had gone, and objects only to that.
+    LeftWaiting,
+    /// It was left waiting, and did not end even then.
+    Hung,
 }
 
-impl Judge<'_> {
-    fn exchange<'p>(
-        &self,
-        program: &'p Program,
-        interactor: &Referee,
-        case: &Case,
-    ) -> Result<Exchange<'p>> {
-        let limits = self.limits_for(program);
-        let (mut ours, our_job) = self.set_up(program, &limits, case)?;
-        let (mut theirs, mut their_job) = self.set_up_referee(interactor, case, None)?;
-        // Waiting for the contestant is not its fault, so it must outlast the contestant.
-        their_job.bounds.wall = our_job.bounds.wall + self.problem.checker_limits.time.0;
-        let is_content = |exit| protocol::is_content(interactor.protocol, exit);
-        let dialogue = converse((&mut ours, &our_job), (&mut theirs, &their_job), is_content)?;
-        let said = Said {
-            role: "interactor",
-            execution: &dialogue.interactor.execution,
-            stdout: "",
-            stderr: &dialogue.interactor.stderr.text(),
-            work: theirs.work_folder(),
-        };
-        let mut word = protocol::ruling(
-            interactor,
-            &said,
-            &self.problem.checker_limits,
-            case.full_score,
-        );
-        let has_hung = matches!(said.execution.stop, Some(Stop::Wall | Stop::Cpu));
-        if said.execution.stop == Some(Stop::Wall) {
-            word.message = "the interactor did not end".into();
-        }
-        let mut output = Output::new(None, self.sandbox.scratch())?;
-        if let Ok(mut file) = read_result(&theirs.work_folder().join(OUTPUT)) {
-            std::io::copy(&mut file, &mut output)?;
-        }
-        let run = Run {
-            program,
-            limits,
-            execution: dialogue.contestant.execution,
-            stderr: program.in_own_terms(&dialogue.contestant.stderr.text()),
-        };
-        let ruling = weigh(
-            word,
-            is_content(said.execution.exit),
-            has_hung,
-            dialogue.left_waiting,
-            &run,
-        );
-        let is_open =
-            ruling.verdict == Verdict::Accepted && ruling.credit.or(ruling.points).is_none();
-        Ok(Exchange {
-            ruling: (!is_open || self.checkers.is_empty()).then_some(ruling),
-            run,
-            output,
-            transcript: dialogue.transcript,
-        })
+/// Whether a failure of the contestant outranks the interactor's ruling. An interactor that never
+/// ends is at fault, unless the contestant failed by itself and not by waiting for it.
+pub fn contestant_decides(ending: Ending, contestant: Option<Stop>) -> bool {
+    match ending {
+        Ending::Accepted | Ending::LeftWaiting => true,
+        Ending::Hung => contestant != Some(Stop::Wall),
+        Ending::Objected => false,
     }
+}
 
-    pub(super) fn interact(
-        &self,
-        program: &Program,
-        interactor: &Referee,
-        case: &Case,
-    ) -> Result<CaseResult> {
-        if !self.checkers.is_empty() {
-            self.require_answer(case)?;
-        }
-        let is_doubtful = |exchange: &Exchange| {
-            exchange.run.is_doubtful()
-                && exchange
-                    .ruling
-                    .as_ref()
-                    .is_some_and(|r| r.verdict == Verdict::TimeLimit)
-        };
-        let exchange =
-            schedule::until_sure(|| self.exchange(program, interactor, case), is_doubtful)?;
-        let mut ruling = match exchange.ruling {
-            Some(ruling) => ruling,
-            None => self.check(case, &exchange.output)?,
-        };
-        ruling.detail.dialogue = Some(exchange.transcript).filter(|text| !text.is_empty());
-        if ruling.verdict == Verdict::TimeLimit && exchange.run.execution.stop == Some(Stop::Wall) {
-            ruling
-                .detail
-                .hints
-                .push("both sides were waiting; flush the output after each line".into());
-        }
-        Ok(self.conclude(&exchange.run, case, ruling))
+fn exchange<'a>(setup: &Setup<'a>, interactor: &BuiltChecker) -> Result<Exchange<'a>, Fault> {
+    let (mut ours, our_job) = setup.lease()?;
+    let (mut theirs, mut their_job) = interactor.lease(setup)?;
+    theirs.allow_for_contents(&mut their_job);
+    // Waiting for the contestant is not its fault, so it must outlast the contestant.
+    their_job.bounds.wall = our_job.bounds.wall + setup.spec.checker_limits.time.0;
+    let accepts = |exit| protocol::accepts(interactor.protocol, exit);
+    let dialogue = converse((&mut ours, &our_job), (&mut theirs, &their_job), accepts)?;
+    let (execution, work) = (&dialogue.interactor.execution, theirs.work_folder());
+    let printed = [&Excerpt::default(), &dialogue.interactor.stderr];
+    let mut ruling = interactor.ruling("interactor", setup, execution, printed, work);
+    if execution.stop == Some(Stop::Wall) {
+        ruling.message = "the interactor did not end".into();
     }
+    let ending = match execution.stop {
+        _ if accepts(execution.exit) && ruling.fault.is_none() => Ending::Accepted,
+        _ if !dialogue.left_waiting => Ending::Objected,
+        Some(Stop::Wall | Stop::Cpu) => Ending::Hung,
+        _ => Ending::LeftWaiting,
+    };
+    let mut output = Output::new(None, setup.runner.sandbox.scratch())?;
+    if let Ok(mut file) = read_result(&work.join(OUTPUT)) {
+        std::io::copy(&mut file, &mut output)?;
+    }
+    let run = Run {
+        program: setup.program,
+        limits: setup.limits,
+        execution: dialogue.contestant.execution,
+        stderr: (setup.program).in_own_terms(&dialogue.contestant.stderr.text()),
+    };
+    if contestant_decides(ending, run.execution.stop) {
+        ruling = run.failure().unwrap_or(ruling);
+    }
+    Ok(Exchange {
+        run,
+        ruling,
+        output,
+        transcript: dialogue.transcript,
+    })
+}
+
+pub fn interact(
+    setup: &Setup,
+    interactor: &BuiltChecker,
+    checkers: &[BuiltChecker],
+) -> Result<CaseResult, Fault> {
+    let is_doubtful = |e: &Exchange| e.run.is_doubtful() && e.ruling.verdict == Verdict::TimeLimit;
+    let exchange = (setup.runner).retry_alone(|| exchange(setup, interactor), is_doubtful)?;
+    let mut ruling = exchange.ruling;
+    let is_open = ruling.verdict == Verdict::Accepted && ruling.credit.or(ruling.points).is_none();
+    if is_open && !checkers.is_empty() {
+        ruling = check(setup, checkers, &exchange.output)?;
+    }
+    ruling.detail.dialogue = Some(exchange.transcript).filter(|text| !text.is_empty());
+    if ruling.verdict == Verdict::TimeLimit && exchange.run.execution.stop == Some(Stop::Wall) {
+        let hint = "both sides were waiting; flush the output after each line";
+        ruling.detail.hints.push(hint.into());
+    }
+    Ok(case_result(setup, &exchange.run, ruling))
 }

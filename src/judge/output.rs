@@ -1,6 +1,6 @@
 //! Holds a program's output. The part that equals the answer is not stored, only counted.
 
-use crate::files::text::{decoded, open_regular};
+use crate::files::{Blob, text::decoded};
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
@@ -10,13 +10,13 @@ const MOST_IN_MEMORY: usize = 256 * 1024;
 
 #[derive(Clone)]
 pub struct Answer {
-    pub path: PathBuf,
+    pub blob: Blob,
     pub is_text: bool,
 }
 
 impl Answer {
     pub fn open(&self) -> io::Result<Box<dyn Read>> {
-        let file = open_regular(&self.path)?;
+        let file = self.blob.open()?;
         Ok(if self.is_text {
             Box::new(decoded(file))
         } else {
@@ -38,7 +38,7 @@ pub struct Output {
 impl Output {
     pub(super) fn new(answer: Option<&Answer>, scratch: &Path) -> io::Result<Self> {
         let reader = answer.map(|answer| {
-            let capacity = answer.path.metadata()?.len().clamp(64, 128 * 1024) as usize;
+            let capacity = answer.blob.size().clamp(64, 128 * 1024) as usize;
             io::Result::Ok(BufReader::with_capacity(capacity, answer.open()?))
         });
         Ok(Self {

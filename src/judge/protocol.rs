@@ -1,9 +1,7 @@
 //! How checkers and interactors are called, and how their answers are read.
 
-use super::Referee;
-use super::attempt::last_lines;
 use super::verdict::{Ruling, describe_exit, passed_limit};
-use crate::model::{Limits, Verdict, clip};
+use crate::model::{Bytes, Fault, Limits, Verdict, clip, last_lines};
 use crate::problem::Protocol;
 use crate::sandbox::{Execution, Exit, read_result};
 use std::io::Read;
@@ -37,30 +35,36 @@ pub fn arguments(protocol: Protocol, extra: &[String]) -> Vec<String> {
         Protocol::Kattis => [INPUT, ANSWER, FEEDBACK],
         Protocol::Cms => [INPUT, ANSWER, OUTPUT],
     };
-    let extra = extra
-        .iter()
-        .filter(|_| protocol == Protocol::Kattis)
-        .cloned();
-    files.map(String::from).into_iter().chain(extra).collect()
+    let mut arguments = Vec::from(files.map(String::from));
+    if protocol == Protocol::Kattis {
+        arguments.extend_from_slice(extra);
+    }
+    arguments
 }
 
 /// Whether an interactor that ended so has no more quarrel with the contestant.
-pub fn is_content(protocol: Protocol, exit: Exit) -> bool {
+pub fn accepts(protocol: Protocol, exit: Exit) -> bool {
     matches!(
         (protocol, exit),
         (Protocol::Testlib, Exit::Code(0 | 7)) | (Protocol::Kattis, Exit::Code(42))
     )
 }
 
-pub struct Said<'a> {
+/// A finished run of a checker or an interactor.
+pub struct Response<'a> {
     pub role: &'a str,
+    pub protocol: Protocol,
+    pub limits: &'a Limits,
+    pub allowance: Bytes,
+    pub full_score: Option<f64>,
     pub execution: &'a Execution,
     pub stdout: &'a str,
     pub stderr: &'a str,
+    pub in_own_terms: &'a dyn Fn(&str) -> String,
     pub work: &'a Path,
 }
 
-impl Said<'_> {
+impl Response<'_> {
     fn feedback(&self, name: &str) -> Option<String> {
         let mut bytes = Vec::new();
         read_result(&self.work.join(FEEDBACK).join(name))
@@ -116,11 +120,11 @@ fn failing_if_partial(mut ruling: Ruling) -> Ruling {
     ruling
 }
 
-fn testlib(code: i32, said: &Said, full_score: Option<f64>) -> Result<Ruling, String> {
-    let message = if said.stderr.trim().is_empty() {
-        said.stdout.trim()
+fn testlib(code: i32, response: &Response) -> Result<Ruling, String> {
+    let message = if response.stderr.trim().is_empty() {
+        response.stdout.trim()
     } else {
-        said.stderr.trim()
+        response.stderr.trim()
     };
     let verdict = match code {
         0 => Verdict::Accepted,
@@ -130,8 +134,12 @@ fn testlib(code: i32, said: &Said, full_score: Option<f64>) -> Result<Ruling, St
         3 => return Err(format!("found a fault in the problem: {message}")),
         7 => {
             let score = number(message.strip_prefix("points").unwrap_or(message))?;
-            return with_score(Ruling::new(Verdict::Accepted, message), score, full_score)
-                .map(failing_if_partial);
+            return with_score(
+                Ruling::new(Verdict::Accepted, message),
+                score,
+                response.full_score,
+            )
+            .map(failing_if_partial);
         }
         _ => {
             return Err(format!(
@@ -142,27 +150,27 @@ fn testlib(code: i32, said: &Said, full_score: Option<f64>) -> Result<Ruling, St
     Ok(Ruling::new(verdict, message))
 }
 
-fn kattis(code: i32, said: &Said, full_score: Option<f64>) -> Result<Ruling, String> {
+fn kattis(code: i32, response: &Response) -> Result<Ruling, String> {
     let messages = ["judgemessage.txt", "teammessage.txt"]
         .into_iter()
-        .filter_map(|name| said.feedback(name));
+        .filter_map(|name| response.feedback(name));
     let message = messages
-        .chain([said.stderr.trim().to_owned()])
+        .chain([response.stderr.trim().to_owned()])
         .find(|text| !text.is_empty())
         .unwrap_or_default();
     let accepted = Ruling::new(Verdict::Accepted, &message);
     match (
         code,
-        said.feedback("score.txt"),
-        said.feedback("score_multiplier.txt"),
+        response.feedback("score.txt"),
+        response.feedback("score_multiplier.txt"),
     ) {
         (43, ..) => Ok(Ruling::new(Verdict::WrongAnswer, message)),
         (42, None, None) => Ok(accepted),
-        (42, Some(score), None) => with_score(accepted, number(&score)?, full_score),
+        (42, Some(score), None) => with_score(accepted, number(&score)?, response.full_score),
         (42, None, Some(share)) => with_credit(accepted, number(&share)?),
         (42, ..) => Err("wrote both score.txt and score_multiplier.txt".into()),
         _ => {
-            let reason = said.feedback("judgeerror.txt").unwrap_or(message);
+            let reason = response.feedback("judgeerror.txt").unwrap_or(message);
             Err(format!(
                 "ended with exit code {code}, not 42 or 43. {reason}"
             ))
@@ -170,11 +178,11 @@ fn kattis(code: i32, said: &Said, full_score: Option<f64>) -> Result<Ruling, Str
     }
 }
 
-fn cms(code: i32, said: &Said) -> Result<Ruling, String> {
+fn cms(code: i32, response: &Response) -> Result<Ruling, String> {
     if code != 0 {
         return Err(format!("ended with exit code {code}"));
     }
-    let message = match said.stderr.lines().next().unwrap_or_default().trim() {
+    let message = match response.stderr.lines().next().unwrap_or_default().trim() {
         "translate:success" => "the output is correct",
         "translate:wrong" => "the output is not correct",
         "translate:partial" => "the output is partly correct",
@@ -182,40 +190,32 @@ fn cms(code: i32, said: &Said) -> Result<Ruling, String> {
     };
     with_credit(
         Ruling::new(Verdict::Accepted, message),
-        number(said.stdout)?,
+        number(response.stdout)?,
     )
     .map(failing_if_partial)
 }
 
-pub(super) fn ruling(
-    referee: &Referee,
-    said: &Said,
-    limits: &Limits,
-    full_score: Option<f64>,
-) -> Ruling {
-    let has_thrown = || said.stderr.lines().any(reports_crash);
-    let answer = match (
-        passed_limit(said.execution, limits, referee.program.allowance),
-        said.execution.exit,
-    ) {
+pub fn ruling(response: &Response) -> Ruling {
+    let limit = passed_limit(response.execution, response.limits, response.allowance);
+    let answer = match (limit, response.execution.exit) {
         (Some(limit), _) => Err(format!("was stopped: {}", limit.message)),
         (None, exit @ Exit::Signal(_)) => Err(format!("crashed: {}", describe_exit(exit))),
-        (None, Exit::Code(1 | 2)) if has_thrown() => {
+        (None, Exit::Code(1 | 2)) if response.stderr.lines().any(reports_crash) => {
             Err("crashed with an uncaught exception".into())
         }
-        (None, Exit::Code(code)) => match referee.protocol {
-            Protocol::Testlib => testlib(code, said, full_score),
-            Protocol::Kattis => kattis(code, said, full_score),
-            Protocol::Cms => cms(code, said),
+        (None, Exit::Code(code)) => match response.protocol {
+            Protocol::Testlib => testlib(code, response),
+            Protocol::Kattis => kattis(code, response),
+            Protocol::Cms => cms(code, response),
         },
     };
-    let mut ruling = answer.unwrap_or_else(|fault| {
-        let mut ruling = Ruling::new(Verdict::JudgeError, format!("the {} {fault}", said.role));
-        ruling.detail.stderr = last_lines(&referee.program.in_own_terms(said.stderr));
+    let mut ruling = answer.unwrap_or_else(|what| {
+        let mut ruling = Ruling::from(Fault::Problem(format!("the {} {what}", response.role)));
+        ruling.detail.stderr = last_lines(&(response.in_own_terms)(response.stderr));
         ruling
     });
     if ruling.message.is_empty() && ruling.verdict.is_failure() {
-        ruling.message = format!("the {} rejected the output", said.role);
+        ruling.message = format!("the {} rejected the output", response.role);
     }
     ruling.message = clip(ruling.message.trim_end(), LONGEST_MESSAGE);
     ruling

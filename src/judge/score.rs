@@ -1,7 +1,7 @@
 //! Adds the results of cases up to the scores of groups and of the whole submission.
 
 use crate::model::{CaseResult, GroupResult, Verdict};
-use crate::problem::{Group, Member, Passes};
+use crate::problem::{Group, Member, Passes, tidy};
 use std::collections::{HashMap, HashSet};
 
 pub struct Scored {
@@ -19,11 +19,6 @@ pub fn overall_verdict(verdicts: impl Iterator<Item = Verdict>) -> Verdict {
         _ => 1,
     };
     verdicts.min_by_key(rank).unwrap_or(Verdict::Skipped)
-}
-
-/// Sums of thirds and the like should still print as whole numbers.
-fn tidy(score: f64) -> f64 {
-    (score * 1e6).round() / 1e6
 }
 
 struct Tally<'a> {
@@ -122,14 +117,14 @@ impl<'a> Tally<'a> {
         } else {
             0.0
         };
-        if !group.name.is_empty() {
+        if let Some(name) = &group.name {
             let mut verdicts = Vec::new();
             self.verdicts(group, &mut verdicts);
             let mut deciding = verdicts
                 .iter()
                 .chain(unmet.iter().flat_map(|(_, verdicts)| verdicts));
             let result = GroupResult {
-                name: group.name.clone(),
+                name: name.clone(),
                 score: deciding.all(|&verdict| is_known(verdict)).then_some(score),
                 verdict: overall_verdict(verdicts.into_iter()),
                 max_score: tidy(group.most()).max(score),
@@ -159,7 +154,7 @@ pub fn score(scoring: Option<&Group>, results: &[Option<CaseResult>]) -> Scored 
     };
     let mut by_name = HashMap::new();
     each_group(root, &mut |group| {
-        by_name.insert(group.name.as_str(), group);
+        by_name.extend(group.name.as_deref().map(|name| (name, group)));
     });
     let mut tally = Tally {
         results,

@@ -1,6 +1,6 @@
 //! The one function that turns the facts of a run into a verdict.
 
-use crate::model::{Bytes, Detail, Limits, Seconds, Verdict};
+use crate::model::{Blame, Bytes, Detail, Fault, Limits, Seconds, Verdict};
 use crate::sandbox::{Execution, Exit, MOST_TASKS, Stop, signal_name};
 
 /// What runtimes print when they are refused memory.
@@ -18,6 +18,7 @@ const OUT_OF_MEMORY: [&str; 7] = [
 #[derive(Clone, Debug)]
 pub struct Ruling {
     pub verdict: Verdict,
+    pub fault: Option<Blame>,
     pub message: String,
     pub credit: Option<f64>,
     pub points: Option<f64>,
@@ -28,10 +29,20 @@ impl Ruling {
     pub fn new(verdict: Verdict, message: impl Into<String>) -> Self {
         Self {
             verdict,
+            fault: None,
             message: message.into(),
             credit: None,
             points: None,
             detail: Detail::default(),
+        }
+    }
+}
+
+impl From<Fault> for Ruling {
+    fn from(fault: Fault) -> Self {
+        Self {
+            fault: fault.blame(),
+            ..Self::new(fault.verdict(), fault.to_string())
         }
     }
 }

@@ -1,13 +1,15 @@
 //! How long jobs tell the command line about their progress without printing.
 
 #[derive(Clone, Copy, Debug)]
-pub enum Event {
+pub enum Event<'a> {
     /// A stage of `steps` steps begins, and the previous one is over.
     Stage {
         name: &'static str,
         steps: usize,
     },
-    Step,
+    Steps(usize),
+    /// Something to know before the work is done.
+    Warning(&'a str),
 }
 
 pub type Observer<'a> = &'a (dyn Fn(Event) + Sync);

@@ -1,10 +1,10 @@
 //! The limits of one run, and the partial settings that they are assembled from.
 
 use super::{Bytes, Seconds};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Limits {
     /// CPU time, user plus system.
     pub time: Seconds,

@@ -2,6 +2,7 @@
 
 mod detail;
 mod event;
+mod fault;
 mod limits;
 mod report;
 mod text;
@@ -10,8 +11,9 @@ mod verdict;
 
 pub use detail::{Detail, DiffRow, Difference, Side, Span};
 pub use event::{Event, Observer};
+pub use fault::{Blame, Fault};
 pub use limits::{LimitOverrides, Limits};
 pub use report::{CaseResult, Expected, GroupResult, Report, SourceText, SubmissionResult};
-pub use text::{clip, counted, listed, printable, printable_lines, visible};
+pub use text::{clip, counted, last_lines, listed, printable, printable_lines, visible};
 pub use units::{Bytes, Seconds};
 pub use verdict::Verdict;

@@ -1,6 +1,6 @@
 //! The results that every output format is rendered from. Serialised, they are the JSON report.
 
-use super::{Bytes, Detail, Verdict};
+use super::{Blame, Bytes, Detail, Fault, Verdict};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
@@ -39,7 +39,13 @@ pub struct SubmissionResult {
     /// Absent when there is no program, as under MISSING.
     pub language: Option<String>,
     pub sandboxed: bool,
+    /// A built-in solver is our own code, so that it is never isolated says nothing.
+    #[serde(skip)]
+    pub is_built_in: bool,
     pub verdict: Verdict,
+    /// Whose fault a JE is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fault: Option<Blame>,
     /// Absent under JE, and when only some cases were run. It is never to be shown as 0.
     pub score: Option<f64>,
     pub max_score: f64,
@@ -69,7 +75,9 @@ impl SubmissionResult {
             problem: problem.to_owned(),
             language: None,
             sandboxed: false,
+            is_built_in: false,
             verdict,
+            fault: None,
             score: matches!(verdict, Verdict::CompileError | Verdict::Missing).then_some(0.0),
             max_score,
             message: String::new(),
@@ -92,7 +100,7 @@ pub struct Expected {
     pub message: String,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct SourceText {
     pub name: String,
     pub text: Arc<str>,
@@ -113,6 +121,9 @@ pub struct GroupResult {
 pub struct CaseResult {
     pub name: String,
     pub verdict: Verdict,
+    /// Whose fault a JE is.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fault: Option<Blame>,
     pub cpu_ms: f64,
     pub wall_ms: f64,
     pub memory_kib: u64,
@@ -137,6 +148,7 @@ impl CaseResult {
         Self {
             name: name.to_owned(),
             verdict,
+            fault: None,
             cpu_ms: 0.0,
             wall_ms: 0.0,
             memory_kib: 0,
@@ -145,6 +157,14 @@ impl CaseResult {
             points: None,
             hidden: false,
             detail: None,
+        }
+    }
+
+    /// JE, or SKIP where the work was cancelled.
+    pub fn of_fault(name: &str, fault: &Fault) -> Self {
+        Self {
+            fault: fault.blame(),
+            ..Self::unrun(name, fault.verdict(), fault.to_string())
         }
     }
 

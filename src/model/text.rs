@@ -65,6 +65,15 @@ pub fn clip(text: &str, columns: usize) -> String {
     fitting.chain(['…']).collect()
 }
 
+/// The end of what a program printed, if it printed anything.
+pub fn last_lines(text: &str) -> Option<String> {
+    const MOST_LINES: usize = 12;
+    let lines = text.trim_end().lines().rev().take(MOST_LINES);
+    let mut lines: Vec<String> = lines.map(|line| clip(line, 200)).collect();
+    lines.reverse();
+    Some(lines.join("\n")).filter(|tail| !tail.is_empty())
+}
+
 /// "1 case", "2 cases".
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })

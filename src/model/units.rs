@@ -1,6 +1,6 @@
 //! Times and sizes, read as judges write them: a bare number is seconds or MiB, and MB is MiB.
 
-use serde::{Deserialize, Deserializer, de};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use std::{fmt, marker::PhantomData, str::FromStr, time::Duration};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -104,6 +104,35 @@ impl fmt::Display for Bytes {
     }
 }
 
+impl Seconds {
+    /// As it is typed, and not rounded.
+    pub fn exact(self) -> String {
+        format!("{}s", self.0.as_secs_f64())
+    }
+}
+
+impl Bytes {
+    /// As it is typed, and not rounded.
+    pub fn exact(self) -> String {
+        match self.0.trailing_zeros() {
+            20.. => format!("{}MiB", self.0 >> 20),
+            _ => format!("{}B", self.0),
+        }
+    }
+}
+
+impl Serialize for Seconds {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        out.serialize_str(&self.exact())
+    }
+}
+
+impl Serialize for Bytes {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        out.serialize_str(&self.exact())
+    }
+}
+
 /// Takes `"2s"`, `2` and `2.5` alike.
 struct QuantityVisitor<T>(PhantomData<T>, &'static str);
 
@@ -158,6 +187,16 @@ mod tests {
     fn bare_times_are_seconds() {
         for text in ["1.5", "1.5s", "1500 ms", "1.5 초"] {
             assert_eq!(text.parse(), Ok(Seconds(Duration::from_millis(1500))));
+        }
+    }
+
+    #[test]
+    fn exact_forms_read_back_unchanged() {
+        for time in ["1ms", "0.3", "1234.5ms", "3600"].map(|t| t.parse::<Seconds>().unwrap()) {
+            assert_eq!(time.exact().parse(), Ok(time));
+        }
+        for size in ["1B", "1.5", "256", "1024GiB"].map(|t| t.parse::<Bytes>().unwrap()) {
+            assert_eq!(size.exact().parse(), Ok(size));
         }
     }
 

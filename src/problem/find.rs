@@ -1,13 +1,12 @@
 //! From the paths on the command line to problems, with the wanted cases selected.
 
-use super::{
-    Case, Overrides, Patterns, Problem, ProblemError, Result, kattis, native, polygon, walk,
-};
+use super::format::{PackageFormat, is_problem};
+use super::{Case, Draft, Overrides, Patterns, Problem, ProblemError, Result, Selection};
+use super::{kattis, native, polygon, walk};
 use crate::files::archive::{ArchiveLimits, unpack};
 use crate::model::{Bytes, listed};
 use std::path::{Path, PathBuf};
 
-const MANIFESTS: [&str; 3] = [native::MANIFEST, kattis::MANIFEST, polygon::MANIFEST];
 const PACKAGE_LIMITS: ArchiveLimits = ArchiveLimits {
     size: Bytes::mib(4096),
     entries: 100_000,
@@ -49,23 +48,13 @@ impl Hit {
     }
 }
 
-pub fn is_problem(folder: &Path) -> bool {
-    manifest_in(folder).is_some()
-}
-
-fn manifest_in(folder: &Path) -> Option<&'static str> {
-    MANIFESTS
-        .into_iter()
-        .find(|name| folder.join(name).symlink_metadata().is_ok())
-}
-
 fn problems_under(folder: &Path) -> Result<Vec<PathBuf>> {
     if is_problem(folder) {
         return Ok(vec![folder.to_owned()]);
     }
     let mut roots = Vec::new();
     let loose = walk::files(folder, |inner| {
-        let is_problem = manifest_in(&folder.join(inner)).is_some();
+        let is_problem = is_problem(&folder.join(inner));
         roots.extend(is_problem.then(|| folder.join(inner)));
         !is_problem
     })?;
@@ -84,7 +73,7 @@ fn problems_under(folder: &Path) -> Result<Vec<PathBuf>> {
 
 fn enclosing_problem(path: &Path) -> Option<Hit> {
     let inside = |root: &Path, path: &Path| {
-        manifest_in(root).and_then(|_| Some(Hit::new(root, path.strip_prefix(root).ok()?)))
+        PackageFormat::of(root).and_then(|_| Some(Hit::new(root, path.strip_prefix(root).ok()?)))
     };
     let as_typed = path.ancestors().take_while(|a| a.file_name().is_some());
     as_typed
@@ -143,7 +132,10 @@ fn follow(path: &Path, scratch: &Path) -> Result<Vec<Hit>> {
     {
         return unzip(path, scratch);
     }
-    if MANIFESTS.iter().any(|name| path.ends_with(name)) {
+    if PackageFormat::ALL
+        .iter()
+        .any(|format| path.ends_with(format.manifest()))
+    {
         return Ok(vec![Hit::new(path.parent().unwrap_or(path), "")]);
     }
     Ok(vec![enclosing_problem(path).unwrap_or_else(|| {
@@ -152,25 +144,32 @@ fn follow(path: &Path, scratch: &Path) -> Result<Vec<Hit>> {
     })])
 }
 
-fn load(hit: &Hit, query: &Query) -> Result<Problem> {
-    let mut problem = match manifest_in(&hit.root) {
-        Some(kattis::MANIFEST) => kattis::import(&hit.root)?,
-        Some(polygon::MANIFEST) => polygon::import(&hit.root)?,
-        Some(_) => native::load(&hit.root, query.need)?,
+fn load(hit: &Hit, query: &Query) -> Result<Draft> {
+    let mut problem = match PackageFormat::of(&hit.root) {
+        Some(PackageFormat::Kattis) => kattis::import(&hit.root)?,
+        Some(PackageFormat::Polygon) => polygon::import(&hit.root)?,
+        Some(PackageFormat::Native) if query.need == Need::Cases => native::load(&hit.root)?,
+        Some(PackageFormat::Native) => native::load_unscored(&hit.root)?,
         None => native::bare(&hit.root, &hit.parts)?,
     };
     if let Some((zip, name)) = &hit.archive {
-        (problem.address, problem.name, problem.imported) = (zip.clone(), name.clone(), true);
+        problem.address = zip.clone();
+        (problem.spec.name, problem.spec.imported) = (name.clone(), true);
     }
     query.overrides.apply(&mut problem)?;
     let parts: Vec<PathBuf> = hit.parts.iter().map(|part| hit.root.join(part)).collect();
-    let is_named = |case: &Case| parts.iter().any(|part| case.input.starts_with(part));
-    for case in problem.all_cases_mut() {
-        case.selected =
-            is_named(case) && query.cases.is_none_or(|wanted| wanted.matches(&case.name));
-    }
-    if query.need == Need::Cases && !problem.cases.iter().any(is_named) {
-        let advice = match problem.recipes.iter().any(|recipe| is_named(&recipe.case)) {
+    let is_named = |case: &Case| {
+        parts
+            .iter()
+            .any(|part| case.input().path().starts_with(part))
+    };
+    if query.need == Need::Cases && !problem.spec.cases.iter().any(is_named) {
+        let advice = match problem
+            .tools
+            .recipes
+            .iter()
+            .any(|recipe| is_named(&recipe.case))
+        {
             true => "run `minejudge gen` to write them",
             false => "inputs are named NAME.in, NAME/input.txt or like sample_input.txt",
         };
@@ -181,6 +180,18 @@ fn load(hit: &Hit, query: &Query) -> Result<Problem> {
             format!("no cases found; {advice}"),
         ));
     }
+    let is_wanted =
+        |case: &Case| is_named(case) && query.cases.is_none_or(|wanted| wanted.matches(&case.name));
+    let cases = &problem.spec.cases;
+    problem.selection = Selection(
+        (0..cases.len())
+            .filter(|&at| is_wanted(&cases[at]))
+            .collect(),
+    );
+    problem
+        .tools
+        .recipes
+        .retain(|recipe| is_wanted(&recipe.case));
     Ok(problem)
 }
 
@@ -198,24 +209,29 @@ pub fn find(query: &Query) -> Result<Vec<Problem>> {
             }
         }
     }
-    let loaded: Result<Vec<Problem>> = hits.iter().map(|(_, hit)| load(hit, query)).collect();
+    let loaded: Result<Vec<Draft>> = hits.iter().map(|(_, hit)| load(hit, query)).collect();
     let mut problems = loaded?;
     // Reports tell problems apart by name, so namesakes go by their paths.
     let names: Vec<String> = problems
         .iter()
-        .map(|problem| problem.name.clone())
+        .map(|problem| problem.spec.name.clone())
         .collect();
     for problem in &mut problems {
-        if names.iter().filter(|name| **name == problem.name).count() > 1 {
-            problem.name = walk::name_of(&problem.address);
+        if names
+            .iter()
+            .filter(|name| **name == problem.spec.name)
+            .count()
+            > 1
+        {
+            problem.spec.name = walk::name_of(&problem.address);
         }
     }
-    let has_selection = |problem: &Problem| problem.selected_cases().next().is_some();
+    let has_selection = |problem: &Draft| !problem.selection.0.is_empty();
     if query.need == Need::Cases && !problems.iter().any(has_selection) {
         let names = listed(
             problems
                 .iter()
-                .flat_map(|p| &p.cases)
+                .flat_map(|p| &p.spec.cases)
                 .map(|case| &case.name),
         );
         return Err(ProblemError(format!(
@@ -223,5 +239,5 @@ pub fn find(query: &Query) -> Result<Vec<Problem>> {
         )));
     }
     problems.retain(|problem| query.need == Need::Recipes || has_selection(problem));
-    Ok(problems)
+    Ok(problems.into_iter().map(Draft::finish).collect())
 }

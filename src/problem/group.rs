@@ -1,9 +1,11 @@
 //! How cases add up to a score: a tree of groups, which every format's scoring is put into.
 
-#[derive(Clone, Debug)]
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Group {
-    /// Empty for a group that is only a step in the sum, and is not reported.
-    pub name: String,
+    /// Absent for a group that is only a step in the sum, and is not reported.
+    pub name: Option<String>,
     pub members: Vec<Member>,
     pub aggregate: Aggregate,
     /// The most that it can score, where that does not follow from its members.
@@ -19,7 +21,7 @@ pub struct Group {
     pub passes: Passes,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Member {
     Case {
         index: usize,
@@ -30,7 +32,7 @@ pub enum Member {
     Group(Group),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Aggregate {
     Sum,
     Min,
@@ -38,7 +40,7 @@ pub enum Aggregate {
     Average,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Passes {
     /// It passes when all do, and keeps its score when it fails.
     AllButScoresAnyway,
@@ -48,9 +50,9 @@ pub enum Passes {
 }
 
 impl Group {
-    pub fn new(name: &str, aggregate: Aggregate, members: Vec<Member>) -> Self {
+    pub fn new(name: Option<&str>, aggregate: Aggregate, members: Vec<Member>) -> Self {
         Self {
-            name: name.to_owned(),
+            name: name.map(str::to_owned),
             members,
             aggregate,
             ceiling: None,
@@ -62,22 +64,22 @@ impl Group {
         }
     }
 
-    fn of_cases(name: &str, aggregate: Aggregate, cases: &[usize], worth: f64) -> Self {
+    fn of_cases(name: Option<&str>, aggregate: Aggregate, cases: &[usize], worth: f64) -> Self {
         let members = cases.iter().map(|&index| Member::case(index, worth));
         Self::new(name, aggregate, members.collect())
     }
 
     /// Each case earns an equal share of `points`.
-    pub fn shared(name: &str, cases: &[usize], points: f64) -> Self {
+    pub fn shared(name: Option<&str>, cases: &[usize], points: f64) -> Self {
         Self::of_cases(name, Aggregate::Sum, cases, points / cases.len() as f64)
     }
 
     /// The case with the least credit decides the share of `points`.
-    pub fn weakest(name: &str, cases: &[usize], points: f64) -> Self {
+    pub fn weakest(name: Option<&str>, cases: &[usize], points: f64) -> Self {
         Self::of_cases(name, Aggregate::Min, cases, points)
     }
 
-    pub fn all_or_nothing(name: &str, cases: &[usize], points: f64) -> Self {
+    pub fn all_or_nothing(name: Option<&str>, cases: &[usize], points: f64) -> Self {
         Self {
             passes: Passes::All,
             ..Self::weakest(name, cases, points)
@@ -86,7 +88,7 @@ impl Group {
 
     /// The score of a problem that says nothing about it.
     pub fn evenly(case_count: usize) -> Self {
-        Self::shared("", &Vec::from_iter(0..case_count), 100.0)
+        Self::shared(None, &Vec::from_iter(0..case_count), 100.0)
     }
 
     /// The total of `groups`. If none is worth anything, they only label the cases.
@@ -95,7 +97,7 @@ impl Group {
             groups.push(Self::evenly(case_count));
         }
         Self::new(
-            "",
+            None,
             Aggregate::Sum,
             groups.into_iter().map(Member::Group).collect(),
         )
@@ -135,4 +137,9 @@ impl Aggregate {
         };
         result.unwrap_or(0.0)
     }
+}
+
+/// Sums of thirds and the like should still print as whole numbers.
+pub fn tidy(score: f64) -> f64 {
+    (score * 1e6).round() / 1e6
 }

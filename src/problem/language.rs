@@ -1,13 +1,14 @@
-//! The language table, and the rows of `problem.toml` that extend it.
+//! The language registry: the built-in table, and the rows of `problem.toml` that extend it.
 
 use crate::model::{Bytes, Seconds};
-use serde::{Deserialize, Deserializer, de};
+use serde::{Deserialize, Deserializer, Serialize, de};
 use std::collections::BTreeMap;
+use std::fmt;
 use std::path::Path;
 use std::sync::LazyLock;
 
-/// Kinds of program that have limits of their own, but no row in the table.
-pub const ROWLESS_LANGUAGES: [&str; 2] = ["binary", "command"];
+/// Of the files that C and C++ include, and never compile by themselves.
+const HEADER_EXTENSIONS: [&str; 7] = ["h", "hh", "hpp", "hxx", "inc", "inl", "tpp"];
 
 const PLACEHOLDERS: [&str; 8] = [
     "source",
@@ -20,13 +21,61 @@ const PLACEHOLDERS: [&str; 8] = [
     "stack_kib",
 ];
 
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(from = "String", into = "String")]
+pub enum Language {
+    /// A row of the registry.
+    Named(String),
+    /// An executable, which has limits of its own but no row.
+    Binary,
+    /// The user's own command line, likewise.
+    Command,
+}
+
+impl Language {
+    pub const ROWLESS: [Self; 2] = [Self::Binary, Self::Command];
+
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Named(name) => name,
+            Self::Binary => "binary",
+            Self::Command => "command",
+        }
+    }
+}
+
+impl From<String> for Language {
+    fn from(name: String) -> Self {
+        let rowless = Self::ROWLESS.into_iter().find(|known| known.name() == name);
+        rowless.unwrap_or(Self::Named(name))
+    }
+}
+
+impl From<&str> for Language {
+    fn from(name: &str) -> Self {
+        name.to_owned().into()
+    }
+}
+
+impl From<Language> for String {
+    fn from(language: Language) -> Self {
+        language.name().to_owned()
+    }
+}
+
+impl fmt::Display for Language {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
 /// A command as its words. It never passes through a shell.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct CommandLine(pub Vec<String>);
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct LanguageSettings {
+pub struct LanguageRow {
     pub extensions: Option<Vec<String>>,
     pub compile: Option<CommandLine>,
     pub run: Option<CommandLine>,
@@ -46,15 +95,16 @@ pub struct LanguageSettings {
     pub readable: Option<Vec<String>>,
 }
 
-impl LanguageSettings {
-    /// These settings over those of the table.
-    pub(super) fn over(self, base: Self) -> Self {
-        Self {
+impl LanguageRow {
+    /// This row over that of the table.
+    fn over(self, mut base: Self) -> Self {
+        if self.compile.is_some() {
             // These two are tuned to the command that they came with.
-            canary: self
-                .canary
-                .or(base.canary.filter(|_| self.compile.is_none())),
-            retry: self.retry.or(base.retry.filter(|_| self.compile.is_none())),
+            (base.canary, base.retry) = (None, None);
+        }
+        Self {
+            canary: self.canary.or(base.canary),
+            retry: self.retry.or(base.retry),
             extensions: self.extensions.or(base.extensions),
             compile: self.compile.or(base.compile),
             run: self.run.or(base.run),
@@ -67,6 +117,20 @@ impl LanguageSettings {
         }
     }
 
+    pub fn uses(&self, placeholder: &str) -> bool {
+        let commands = self.compile.iter().chain(&self.run);
+        commands
+            .flat_map(|command| &command.0)
+            .any(|word| word.contains(placeholder))
+    }
+
+    /// In any letter case.
+    pub fn has_extension_of(&self, file: impl AsRef<Path>) -> bool {
+        let own = extension_of(file.as_ref());
+        self.extensions()
+            .any(|known| known.eq_ignore_ascii_case(own))
+    }
+
     pub fn extensions(&self) -> impl Iterator<Item = &str> {
         self.extensions
             .iter()
@@ -75,19 +139,71 @@ impl LanguageSettings {
     }
 }
 
-pub fn built_in_languages() -> &'static BTreeMap<String, LanguageSettings> {
-    static TABLE: LazyLock<BTreeMap<String, LanguageSettings>> = LazyLock::new(|| {
-        toml::from_str(include_str!("languages.toml")).expect("the language table is well-formed")
-    });
-    &TABLE
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Languages(BTreeMap<Language, LanguageRow>);
+
+impl Languages {
+    pub fn built_in() -> &'static Self {
+        static TABLE: LazyLock<Languages> = LazyLock::new(|| {
+            let rows = toml::from_str(include_str!("languages.toml"));
+            Languages(rows.expect("the language table is well-formed"))
+        });
+        &TABLE
+    }
+
+    pub fn row(&self, language: &Language) -> Option<&LanguageRow> {
+        self.0.get(language)
+    }
+
+    pub fn rows(&self) -> impl Iterator<Item = (&Language, &LanguageRow)> {
+        self.0.iter()
+    }
+
+    pub(super) fn rows_mut(&mut self) -> impl Iterator<Item = &mut LanguageRow> {
+        self.0.values_mut()
+    }
+
+    pub fn names(&self) -> Vec<&str> {
+        self.0.keys().map(Language::name).collect()
+    }
+
+    /// Whether limits can be set for it.
+    pub fn knows(&self, language: &Language) -> bool {
+        self.0.contains_key(language) || Language::ROWLESS.contains(language)
+    }
+
+    /// Adds a language, or changes what `row` sets of one.
+    pub(super) fn extend(&mut self, language: Language, row: LanguageRow) -> &LanguageRow {
+        let known = self.0.entry(language).or_default();
+        *known = row.over(std::mem::take(known));
+        known
+    }
+
+    /// Letter case matters only where it tells two languages apart, as `.C` from `.c`.
+    pub fn of_file(&self, file: impl AsRef<Path>) -> Option<&Language> {
+        let claims = |extension: &str| {
+            let rows = self.rows();
+            let rows = rows.filter(|(_, row)| row.extensions().any(|e| e == extension));
+            // The problem's own languages come first, and PyPy last.
+            rows.map(|(language, _)| language).min_by_key(|&language| {
+                let is_built_in = Self::built_in().0.contains_key(language);
+                (is_built_in, language.name() == "pypy")
+            })
+        };
+        let extension = extension_of(file.as_ref());
+        claims(extension).or_else(|| claims(&extension.to_lowercase()))
+    }
 }
 
-pub fn has_built_in_extension(path: &Path) -> bool {
-    let mut known = built_in_languages()
-        .values()
-        .flat_map(|row| row.extensions());
-    path.extension()
-        .is_some_and(|own| known.any(|known| own == known))
+fn extension_of(file: &Path) -> &str {
+    let extension = file.extension().and_then(|e| e.to_str());
+    extension.unwrap_or_default()
+}
+
+pub fn is_header(file: impl AsRef<Path>) -> bool {
+    let own = extension_of(file.as_ref());
+    let mut known = HEADER_EXTENSIONS.iter();
+    known.any(|known| known.eq_ignore_ascii_case(own))
 }
 
 fn unknown_placeholder(word: &str) -> Option<&str> {

@@ -1,56 +1,13 @@
 //! The programs that a problem names.
 
-use super::walk;
+use super::sources::{ProgramPath, Role, Sources};
 use crate::reference::Builtin;
-use serde::Deserialize;
-use std::path::{Path, PathBuf};
-
-/// A program on disk: a source file, a folder of sources or an executable.
-#[derive(Clone, Debug, Default)]
-pub struct Source {
-    pub path: PathBuf,
-    pub language: Option<String>,
-    /// The file of a folder that starts the program.
-    pub entry: Option<String>,
-    /// Headers and modules from elsewhere that it may include.
-    pub companions: Vec<PathBuf>,
-}
-
-impl Source {
-    pub fn at(path: impl Into<PathBuf>) -> Self {
-        Self {
-            path: path.into(),
-            ..Self::default()
-        }
-    }
-
-    /// One of the problem's own programs, which may use the headers or modules beside it.
-    pub(super) fn with_neighbours(path: PathBuf) -> Self {
-        let shared: &[&str] = match path.extension().and_then(|e| e.to_str()) {
-            _ if path.is_dir() => &[],
-            Some("py") => &["py"],
-            _ => &["h", "hpp", "hh"],
-        };
-        let folder = path
-            .parent()
-            .filter(|p| *p != Path::new(""))
-            .unwrap_or(Path::new("."));
-        let mut companions = walk::entries(folder);
-        companions.retain(|file| {
-            file.extension()
-                .is_some_and(|e| shared.iter().any(|s| e == *s))
-        });
-        Self {
-            companions,
-            ..Self::at(path)
-        }
-    }
-}
+use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug)]
 pub enum Tool {
     Builtin(Builtin),
-    Source(Source),
+    Program(ProgramPath),
 }
 
 #[derive(Clone, Debug)]
@@ -61,17 +18,37 @@ pub struct Validator {
     pub accepts: &'static [i32],
 }
 
-#[derive(Clone, Debug)]
+/// A checker, or an interactor, which is called in the same way.
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Checker {
-    pub source: Source,
+    pub sources: Sources,
     pub protocol: Protocol,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, clap::ValueEnum)]
+impl Checker {
+    pub(super) fn new(program: &ProgramPath, protocol: Protocol) -> Result<Self, String> {
+        let sources = program.list(Role::Jury).map_err(|e| e.to_string())?;
+        Ok(Self { sources, protocol })
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Protocol {
     #[default]
     Testlib,
     Kattis,
     Cms,
+}
+
+impl Protocol {
+    pub const ALL: [Self; 3] = [Self::Testlib, Self::Kattis, Self::Cms];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Testlib => "testlib",
+            Self::Kattis => "kattis",
+            Self::Cms => "cms",
+        }
+    }
 }

@@ -1,223 +1,105 @@
-//! Holds what all builds share: the sandbox, the cache, the toolchains and the paths to keep secret.
+//! What all builds share, and what each of them may read.
 
-use super::launch::{Built, Launch, Toolchain, with_own_names};
+use super::cache::Cache;
 use super::memo::Memo;
-use super::toolchain::{self, Executable};
-use super::{BuildError, Cache, Program, Result, Role, Staged};
-use crate::problem::{LanguageSettings, Problem, Source};
-use crate::sandbox::{Access, Isolation, Sandbox};
-use encoding_rs::Encoding;
-use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use super::plan::{BuildPlan, Script};
+use super::toolchain::{self, Executable, Toolchain};
+use crate::files::Digest;
+use crate::model::Fault;
+use crate::problem::LanguageRow;
+use crate::sandbox::{Access, Isolation, Runner};
 use std::sync::Arc;
+use tempfile::TempDir;
 
-/// Leaks are no fault in a contest, and looking for them needs ptrace.
-const SANITIZER_OPTIONS: [&str; 2] = [
-    "ASAN_OPTIONS=detect_leaks=0:quarantine_size_mb=32:print_legend=0:color=never",
-    "UBSAN_OPTIONS=print_stacktrace=1:color=never",
-];
-
-#[derive(Clone, Copy)]
-pub struct BuildOptions {
-    pub isolation: Isolation,
-    pub encoding: &'static Encoding,
-    pub sanitize: bool,
-}
-
-pub struct Builder {
+/// What lasts from one task to the next. Every part is bounded.
+pub struct BuildState {
     pub cache: Cache,
-    pub sandbox: Sandbox,
-    pub options: BuildOptions,
-    secrets: Access,
-    executables: Memo<String, Result<Executable>>,
-    builds: Memo<String, Result<PathBuf>>,
-    pub(super) checked_compilers: Memo<String, Result<()>>,
-    pub(super) headers: Memo<String, Option<PathBuf>>,
+    executables: Memo<String, Result<Executable, Fault>>,
+    pub(super) builds: Memo<Digest, ()>,
+    pub(super) headers: Memo<Digest, Option<Arc<TempDir>>>,
 }
 
-impl Builder {
-    pub fn new(sandbox: Sandbox, cache: Cache, options: BuildOptions) -> Self {
-        let mut secrets = Access::default();
-        let own = [
-            std::env::current_exe().ok(),
-            std::env::home_dir(),
-            Cache::usual_folder(),
-        ];
-        for path in own.into_iter().flatten().chain([std::env::temp_dir()]) {
-            secrets.hide(&path);
-        }
+impl BuildState {
+    pub fn new(cache: Cache) -> Self {
         Self {
             cache,
-            sandbox,
-            options,
-            secrets,
-            executables: Memo::new(),
-            builds: Memo::new(),
-            checked_compilers: Memo::new(),
-            headers: Memo::new(),
+            executables: Memo::default(),
+            builds: Memo::default(),
+            headers: Memo::default(),
         }
     }
+}
 
-    /// Keeps a path from every program, even where it lies inside a toolchain's folder.
-    pub fn hide(&mut self, path: &Path) {
-        self.secrets.hide(path);
+#[derive(Clone, Copy)]
+pub struct Builder<'a> {
+    pub runner: Runner<'a>,
+    pub isolation: Isolation,
+    pub state: &'a BuildState,
+    /// What stays closed even inside a toolchain's folder.
+    pub secrets: &'a Access,
+}
+
+impl Builder<'_> {
+    /// A toolchain may be installed or upgraded while the engine runs.
+    fn executable(&self, command: &str) -> Result<Executable, Fault> {
+        let holds =
+            |known: &Result<Executable, _>| known.as_ref().is_ok_and(Executable::is_current);
+        let find = || toolchain::find(self.runner, command);
+        self.state.executables.get(command.to_owned(), holds, find)
     }
 
-    /// Hides a problem, and its answers wherever their links lead.
-    pub fn hide_problem(&mut self, problem: &Problem) {
-        self.hide(&problem.root);
-        self.hide(&problem.address);
-        if self.options.isolation == Isolation::Trusted {
-            return;
-        }
-        let root = problem.root.canonicalize().unwrap_or_default();
-        let answers: Vec<PathBuf> = problem
-            .cases
-            .iter()
-            .filter_map(|c| c.answer.canonicalize().ok())
-            .collect();
-        let elsewhere = answers.iter().filter(|answer| !answer.starts_with(&root));
-        let folders: BTreeSet<&Path> = elsewhere.filter_map(|answer| answer.parent()).collect();
-        folders.into_iter().for_each(|folder| self.hide(folder));
-        let is_exposed = self.secrets.exposure();
-        answers
-            .iter()
-            .filter(|answer| is_exposed(answer))
-            .for_each(|answer| self.hide(answer));
-    }
-
-    pub(super) fn executable(&self, command: &str) -> Result<Executable> {
-        self.executables.get(command.to_owned(), || {
-            toolchain::find(&self.sandbox, command)
-        })
-    }
-
-    pub(super) fn toolchain(
-        &self,
-        settings: &LanguageSettings,
-        extra: &[&str],
-    ) -> Result<Toolchain> {
-        let lines = settings.compile.iter().chain(&settings.run);
+    fn toolchain(&self, row: &LanguageRow, extra: &[&str]) -> Result<Toolchain, Fault> {
+        let lines = row.compile.iter().chain(&row.run);
         let commands = lines.filter_map(|line| line.0.first()).map(String::as_str);
+        let commands = commands.chain(extra.iter().copied());
         let mut toolchain = Toolchain::default();
-        for command in commands
-            .chain(extra.iter().copied())
-            .filter(|command| !command.contains('{'))
-        {
+        for command in commands.filter(|command| !command.contains('{')) {
             let needed = toolchain::known(command).needs.iter().map(String::as_str);
             for command in needed.chain([command]).rev() {
-                toolchain
-                    .0
-                    .insert(command.to_owned(), self.executable(command)?);
+                let executable = self.executable(command)?;
+                toolchain.0.insert(command.to_owned(), executable);
             }
         }
         Ok(toolchain)
     }
 
+    pub(super) fn toolchain_for(&self, plan: &BuildPlan) -> Result<Toolchain, Fault> {
+        let extra: Vec<&str> = match &plan.script {
+            None => Vec::new(),
+            // A stranger's script must not choose what the sandbox opens, so only known tools count.
+            Some(Script::Interpreter(line)) => {
+                Vec::from_iter(toolchain::interpreter(line, self.isolation)?)
+            }
+            Some(Script::BuildAndRun) => {
+                let promised = ["python3", "gcc", "g++"].into_iter();
+                promised
+                    .filter(|tool| self.executable(tool).is_ok())
+                    .collect()
+            }
+        };
+        self.toolchain(&plan.row, &extra)
+    }
+
     /// The command that a language is known by, with its version.
-    pub fn describe(&self, settings: &LanguageSettings) -> Result<String> {
-        let toolchain = self.toolchain(settings, &[])?;
-        let first = settings
-            .compile
-            .iter()
-            .chain(&settings.run)
-            .find_map(|line| toolchain.0.get(line.0.first()?));
+    pub fn describe(&self, row: &LanguageRow) -> Result<String, Fault> {
+        let toolchain = self.toolchain(row, &[])?;
+        let mut lines = row.compile.iter().chain(&row.run);
+        let first = lines.find_map(|line| toolchain.0.get(line.0.first()?));
         let describe = |tool: &Executable| {
-            tool.version
-                .lines()
-                .next()
-                .map_or(tool.path.display().to_string(), Into::into)
+            let version = tool.version.lines().next();
+            version.map_or(tool.path.display().to_string(), Into::into)
         };
         Ok(first.map(describe).unwrap_or_default())
     }
 
-    pub(super) fn access(&self, staged: &Staged) -> Access {
+    pub(super) fn access(&self, row: &LanguageRow, toolchain: &Toolchain) -> Access {
         let mut access = self.secrets.clone();
-        let toolchain = staged
-            .toolchain
-            .0
-            .values()
-            .flat_map(|executable| &executable.readable);
-        toolchain.for_each(|path| access.allow(path));
-        staged
-            .settings
-            .readable
-            .iter()
-            .flatten()
-            .for_each(|path| access.allow(path.as_ref()));
-        access
-    }
-
-    /// Equal programs are compiled once, however many ask for them.
-    pub fn build(&self, staged: &Staged) -> Result<Program> {
-        let folder = self
-            .builds
-            .get(staged.key.clone(), || self.compiled(staged));
-        let folder = folder.map_err(|error| match error {
-            BuildError::Rejected(message) => {
-                let hints = staged
-                    .compile_hints
-                    .iter()
-                    .map(|hint| format!("\nhint: {hint}"));
-                BuildError::Rejected(
-                    with_own_names(&message, &staged.names) + &hints.collect::<String>(),
-                )
-            }
-            other => other,
-        })?;
-        if staged.lacks_main_class() {
-            return Err(BuildError::Rejected("no class has a `main` method".into()));
+        for path in toolchain.0.values().flat_map(|tool| &tool.readable) {
+            access.allow(path);
         }
-        let mut access = self.access(staged);
-        access.allow(&folder);
-        let mut env = staged.settings.env.clone().unwrap_or_default();
-        env.extend(
-            SANITIZER_OPTIONS
-                .iter()
-                .filter(|_| staged.sanitized)
-                .map(|&entry| entry.to_owned()),
-        );
-        Ok(Program {
-            language: staged.language.clone(),
-            isolation: self.options.isolation,
-            allowance: staged.settings.allowance.unwrap_or_default(),
-            sanitized: staged.sanitized,
-            fixed_input: staged.fixed_input.clone(),
-            work_files: staged
-                .work_files
-                .iter()
-                .map(|name| (name.clone(), staged.folder.join(name)))
-                .collect(),
-            launch: Launch::Built(Arc::new(Built {
-                folder,
-                run: staged.settings.run.clone().unwrap_or_default(),
-                layout: staged.layout.clone(),
-                toolchain: staged.toolchain.clone(),
-                env,
-                access,
-                names: staged.names.clone(),
-            })),
-        })
-    }
-
-    /// Builds one of the problem's own programs, whose failure is never a contestant's.
-    pub fn build_own(
-        &self,
-        what: &str,
-        source: &Source,
-        problem: &Problem,
-        role: Role,
-    ) -> Result<(Program, String)> {
-        let built = self
-            .stage(source, problem, role)
-            .and_then(|staged| Ok((self.build(&staged)?, staged.key)));
-        let path = source.path.display();
-        built.map_err(|error| match error {
-            BuildError::Interrupted => error,
-            BuildError::Rejected(errors) => {
-                BuildError::Failed(format!("the {what} {path} does not compile:\n{errors}"))
-            }
-            other => BuildError::Failed(format!("the {what} {path} cannot be used: {other}")),
-        })
+        for path in row.readable.iter().flatten() {
+            access.allow(path.as_ref());
+        }
+        access
     }
 }

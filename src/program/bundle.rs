@@ -1,14 +1,15 @@
 //! The results of a build as one checksummed file, which is how the cache holds them.
 
-use crate::sandbox::Sandbox;
+use super::plan::BuildPlan;
+use crate::files::Digest;
 use std::fs::File;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use walkdir::WalkDir;
 use zip::{ZipArchive, ZipWriter, write::SimpleFileOptions};
 
-/// Only plain files are kept, and all as executable, since the compiler could not `chmod` them.
-pub fn pack(work: &Path, scratch: &Path) -> io::Result<File> {
+/// The plain files that the compiler made or changed, all as executable, since it could not `chmod`.
+pub fn pack(work: &Path, plan: &BuildPlan, scratch: &Path) -> io::Result<File> {
     let options = SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
     let mut archive = ZipWriter::new(tempfile::tempfile_in(scratch)?);
     // Hidden folders are the caches that compilers keep under HOME.
@@ -18,19 +19,19 @@ pub fn pack(work: &Path, scratch: &Path) -> io::Result<File> {
         .filter_entry(|entry| !entry.is_hidden())
     {
         let entry = entry?;
-        if entry.file_type().is_file() {
-            archive.start_file(
-                entry.relative_path().to_string_lossy(),
-                options.unix_permissions(0o755),
-            )?;
+        let name = entry.relative_path().to_string_lossy();
+        let is_as_staged = || {
+            let staged = plan.files.get(&*name)?.digest()?;
+            Some(File::open(entry.path()).and_then(Digest::of_stream).ok()? == staged)
+        };
+        if entry.file_type().is_file() && is_as_staged() != Some(true) {
+            archive.start_file(&name, options.unix_permissions(0o755))?;
             io::copy(&mut File::open(entry.path())?, &mut archive)?;
         }
     }
     Ok(archive.finish()?)
 }
 
-pub fn unpack(bundle: File, sandbox: &Sandbox) -> io::Result<PathBuf> {
-    let folder = sandbox.folder()?;
-    ZipArchive::new(io::BufReader::new(bundle))?.extract(&folder)?;
-    Ok(folder)
+pub fn unpack(bundle: File, workspace: &Path) -> io::Result<()> {
+    Ok(ZipArchive::new(io::BufReader::new(bundle))?.extract(workspace)?)
 }

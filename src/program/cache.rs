@@ -3,55 +3,26 @@
 //! An entry is a single file that appears by a rename, so no reader sees half of one, and removing
 //! it harms nobody who has it open. No locks are needed.
 
+use crate::files::Digest;
 use crate::files::atomic::{self, Existing};
 use crate::model::Bytes;
-use std::fmt::Debug;
+use etcetera::base_strategy::{BaseStrategy, Xdg};
+use serde::Serialize;
 use std::fs::{self, DirBuilder, File};
 use std::io::{self, Write};
 use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::SystemTime;
 
-/// The digest of everything that decides an entry.
-#[derive(Clone)]
-pub struct Key(blake3::Hasher);
-
-impl Key {
-    pub fn new() -> Self {
-        let mut key = Self(blake3::Hasher::new());
-        key.add(&env!("CARGO_PKG_VERSION"));
-        key
-    }
-
-    pub fn add(&mut self, setting: &dyn Debug) -> &mut Self {
-        self.add_bytes(format!("{setting:?}").as_bytes())
-    }
-
-    pub fn add_bytes(&mut self, bytes: &[u8]) -> &mut Self {
-        self.0.update(&bytes.len().to_le_bytes()).update(bytes);
-        self
-    }
-
-    pub fn add_file(&mut self, path: &Path) -> io::Result<&mut Self> {
-        self.add_stream(crate::files::text::open_regular(path)?)
-    }
-
-    pub fn add_stream(&mut self, bytes: impl io::Read) -> io::Result<&mut Self> {
-        let mut content = blake3::Hasher::new();
-        content.update_reader(bytes)?;
-        Ok(self.add_bytes(content.finalize().as_bytes()))
-    }
-
-    pub fn finish(&self) -> String {
-        self.0.finalize().to_hex()[..32].to_owned()
-    }
-}
+/// The least room that a file takes.
+const BLOCK: u64 = 4096;
 
 pub struct Cache {
     folder: PathBuf,
     most: Bytes,
-    has_grown: AtomicBool,
+    /// The bytes that were added since it was last trimmed.
+    growth: AtomicU64,
 }
 
 impl Cache {
@@ -59,12 +30,12 @@ impl Cache {
 
     /// The user's cache folder, by the XDG convention.
     pub fn usual_folder() -> Option<PathBuf> {
-        let chosen = std::env::var_os("XDG_CACHE_HOME").map(PathBuf::from);
-        let base = chosen.filter(|path| path.is_absolute());
-        Some(
-            base.or_else(|| Some(std::env::home_dir()?.join(".cache")))?
-                .join("minejudge"),
-        )
+        Some(Xdg::new().ok()?.cache_dir().join("minejudge"))
+    }
+
+    /// The name for what follows from `inputs` under this build of minejudge.
+    pub fn key(inputs: &impl Serialize) -> Digest {
+        Digest::of(&(env!("MINEJUDGE_FINGERPRINT"), inputs))
     }
 
     pub fn open(folder: &Path, most: Bytes) -> io::Result<Self> {
@@ -76,7 +47,7 @@ impl Cache {
         Ok(Self {
             folder: folder.canonicalize()?,
             most,
-            has_grown: AtomicBool::new(false),
+            growth: AtomicU64::new(0),
         })
     }
 
@@ -93,25 +64,35 @@ impl Cache {
 
     /// A cache that cannot be written only costs time, so failures are not reported.
     pub fn store(&self, name: &str, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) {
-        self.has_grown.store(true, Ordering::Relaxed);
         let _ = atomic::write(&self.path(name), Existing::Replace, fill);
+        self.grow(
+            self.path(name)
+                .metadata()
+                .map_or(0, |file| file.len())
+                .max(BLOCK),
+        );
     }
 
     /// Adds a record to a log in one write. Readers must skip a record that a crash cut short.
     pub fn append(&self, name: &str, record: &[u8]) {
-        self.has_grown.store(true, Ordering::Relaxed);
         let log = File::options()
             .append(true)
             .create(true)
             .open(self.path(name));
         let _ = log.and_then(|mut log| log.write_all(&[b"\n", record].concat()));
+        self.grow((record.len() as u64).max(BLOCK));
     }
-}
 
-impl Drop for Cache {
+    /// Trimming lists the whole folder, so it waits until an eighth of the size has been added.
+    fn grow(&self, bytes: u64) {
+        if self.growth.fetch_add(bytes, Ordering::Relaxed) + bytes > self.most.0 / 8 {
+            self.trim();
+        }
+    }
+
     /// Removes the entries that have gone unused for longest, until the rest fit.
-    fn drop(&mut self) {
-        if !*self.has_grown.get_mut() {
+    fn trim(&self) {
+        if self.growth.swap(0, Ordering::Relaxed) == 0 {
             return;
         }
         let entries = fs::read_dir(&self.folder).into_iter().flatten().flatten();
@@ -120,10 +101,32 @@ impl Drop for Cache {
         entries.sort_by_key(|(file, _)| std::cmp::Reverse(file.modified().ok()));
         let mut total = 0;
         for (file, path) in entries {
-            total += file.len().max(4096);
+            total += file.len().max(BLOCK);
             if total > self.most.0 {
                 let _ = fs::remove_file(path);
             }
         }
+    }
+}
+
+impl Drop for Cache {
+    fn drop(&mut self) {
+        self.trim();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn it_stays_near_its_size_while_it_is_open() {
+        let folder = tempfile::tempdir().unwrap();
+        let cache = Cache::open(folder.path(), Bytes(16 * BLOCK)).unwrap();
+        for number in 0..200 {
+            cache.append(&format!("{number}.results"), b"record");
+            assert!(fs::read_dir(folder.path()).unwrap().count() <= 18);
+        }
+        assert!(fs::read_dir(folder.path()).unwrap().count() >= 16);
     }
 }

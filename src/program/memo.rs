@@ -1,31 +1,88 @@
-//! Computes each value once, however many workers ask for it at the same time.
+//! Computes each value once, however many workers ask for it, and keeps only the latest values.
 
-use std::collections::HashMap;
-use std::hash::Hash;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex, PoisonError};
 
-pub struct Memo<K, V>(Mutex<HashMap<K, Arc<OnceLock<V>>>>);
+type Cell<V> = Arc<Mutex<Option<V>>>;
 
-impl<K: Eq + Hash, V: Clone> Memo<K, V> {
-    pub fn new() -> Self {
-        Self(Mutex::default())
-    }
+pub struct Memo<K, V> {
+    /// The one that has gone unused for longest comes first.
+    cells: Mutex<VecDeque<(K, Cell<V>)>>,
+}
 
-    fn cell(&self, key: K) -> (Arc<OnceLock<V>>, bool) {
-        let mut cells = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let is_new = !cells.contains_key(&key);
-        (cells.entry(key).or_default().clone(), is_new)
-    }
-
-    pub fn get(&self, key: K, compute: impl FnOnce() -> V) -> V {
-        self.cell(key).0.get_or_init(compute).clone()
-    }
-
-    /// Like `get`, but gives nothing while another worker is computing the value.
-    pub fn get_unless_busy(&self, key: K, compute: impl FnOnce() -> V) -> Option<V> {
-        match self.cell(key) {
-            (cell, true) => Some(cell.get_or_init(compute).clone()),
-            (cell, false) => cell.get().cloned(),
+impl<K, V> Default for Memo<K, V> {
+    fn default() -> Self {
+        Self {
+            cells: Mutex::default(),
         }
+    }
+}
+
+impl<K: PartialEq, V: Clone> Memo<K, V> {
+    /// As many as there can be workers, so that no value goes while it is being computed.
+    const CAPACITY: usize = 256;
+
+    fn cell(&self, key: K) -> Cell<V> {
+        let mut cells = self.cells.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = cells.iter().rposition(|(known, _)| *known == key);
+        let known = known.and_then(|at| cells.remove(at));
+        let (key, cell) = known.unwrap_or((key, Cell::default()));
+        if cells.len() == Self::CAPACITY {
+            cells.pop_front();
+        }
+        cells.push_back((key, cell.clone()));
+        cell
+    }
+
+    fn fill(
+        slot: &mut Option<V>,
+        holds: impl FnOnce(&V) -> bool,
+        compute: impl FnOnce() -> V,
+    ) -> V {
+        slot.take_if(|known| !holds(known));
+        slot.get_or_insert_with(compute).clone()
+    }
+
+    /// A known value serves only if it still `holds`.
+    pub fn get(&self, key: K, holds: impl FnOnce(&V) -> bool, compute: impl FnOnce() -> V) -> V {
+        let cell = self.cell(key);
+        let mut slot = cell.lock().unwrap_or_else(PoisonError::into_inner);
+        Self::fill(&mut slot, holds, compute)
+    }
+
+    /// Like `get`, but gives nothing while another worker is at the value.
+    pub fn get_unless_busy(
+        &self,
+        key: K,
+        holds: impl FnOnce(&V) -> bool,
+        compute: impl FnOnce() -> V,
+    ) -> Option<V> {
+        let cell = self.cell(key);
+        let mut slot = cell.try_lock().ok()?;
+        Some(Self::fill(&mut slot, holds, compute))
+    }
+
+    /// Lets one worker at a time do `work` for this key, and remembers nothing.
+    pub fn in_turn<T>(&self, key: K, work: impl FnOnce() -> T) -> T {
+        let cell = self.cell(key);
+        let _turn = cell.lock().unwrap_or_else(PoisonError::into_inner);
+        work()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn values_are_kept_while_they_hold_and_are_in_use() {
+        let memo = Memo::default();
+        assert_eq!(memo.get(0, |_| true, || "first"), "first");
+        assert_eq!(memo.get(0, |_| false, || "second"), "second");
+        for key in 1..1000 {
+            memo.get(key, |_| true, || "other");
+            assert_eq!(memo.get(0, |_| true, || "third"), "second");
+        }
+        assert_eq!(memo.get(1, |_| true, || "again"), "again");
     }
 }

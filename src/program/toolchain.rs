@@ -1,10 +1,10 @@
 //! Finds a compiler or runtime, what identifies it, and the least that the sandbox must open for it.
 
-use super::{BuildError, Result};
-use crate::model::Limits;
-use crate::sandbox::{Access, Excerpt, Isolation, Job, Sandbox, Stderr, no_input};
+use crate::files::Stamp;
+use crate::model::{Fault, Limits};
+use crate::sandbox::{Access, Bounds, Excerpt, Isolation, Job, Runner, Stderr, no_input};
 use serde::Deserialize;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
@@ -40,7 +40,7 @@ static TABLE: LazyLock<HashMap<String, Known>> = LazyLock::new(|| {
 });
 
 /// Checks that a script's `#!` line can work, and returns the known tool that it looks up.
-pub fn interpreter(line: &str, isolation: Isolation) -> Result<Option<&str>> {
+pub fn interpreter(line: &str, isolation: Isolation) -> Result<Option<&str>, Fault> {
     let mut words = line
         .split_whitespace()
         .filter(|word| !word.starts_with('-') && !word.contains('='));
@@ -60,7 +60,7 @@ pub fn interpreter(line: &str, isolation: Isolation) -> Result<Option<&str>> {
         Some(false) => "lies outside the sandbox; add its language to problem.toml",
         None => "was not found; install it",
     };
-    Err(BuildError::NoToolchain(format!(
+    Err(Fault::Toolchain(format!(
         "the script's interpreter `{command}` {problem}"
     )))
 }
@@ -77,26 +77,39 @@ pub struct Executable {
     /// The version with the file's size and date, which tell apart two builds of one version.
     pub identity: String,
     pub readable: Vec<PathBuf>,
+    stamp: Option<Stamp>,
 }
 
-fn on_path(command: &str) -> Option<PathBuf> {
-    let is_executable = |path: &PathBuf| {
-        path.metadata()
-            .is_ok_and(|m| m.is_file() && m.mode() & 0o111 != 0)
-    };
-    if command.contains('/') {
-        return std::path::absolute(command).ok().filter(is_executable);
+impl Executable {
+    pub fn is_current(&self) -> bool {
+        Stamp::of(&self.path) == self.stamp
     }
+}
+
+/// The commands that a language uses, by the names that it calls them.
+#[derive(Debug, Default)]
+pub struct Toolchain(pub BTreeMap<String, Executable>);
+
+impl Toolchain {
+    pub fn identity(&self) -> Vec<&str> {
+        self.0
+            .values()
+            .map(|executable| executable.identity.as_str())
+            .collect()
+    }
+}
+
+/// A relative folder on PATH could be a student's.
+fn on_path(command: &str) -> Option<PathBuf> {
     let folders = std::env::var_os("PATH").unwrap_or_else(|| "/usr/local/bin:/usr/bin:/bin".into());
     let folders = std::env::split_paths(&folders).filter(|folder| folder.is_absolute());
-    folders
-        .map(|folder| folder.join(command))
-        .find(is_executable)
+    let here = std::env::current_dir().unwrap_or_default();
+    which::which_in(command, std::env::join_paths(folders).ok(), here).ok()
 }
 
 /// It runs in an empty folder, since a version manager obeys files in the current one, and those
 /// may be a student's.
-fn ask(sandbox: &Sandbox, path: &Path, arguments: &[String]) -> Result<Result<String, String>> {
+fn ask(runner: Runner, path: &Path, arguments: &[String]) -> Result<Result<String, String>, Fault> {
     let job = Job {
         argv: [path.into()]
             .into_iter()
@@ -106,15 +119,15 @@ fn ask(sandbox: &Sandbox, path: &Path, arguments: &[String]) -> Result<Result<St
         in_work_folder: true,
         access: Access::default(),
         output_file: None,
-        bounds: super::launch::bounds(&Limits::JURY),
+        bounds: Bounds::of(&Limits::JURY),
     };
-    let mut said = Excerpt::default();
-    let mut lease = sandbox.lease(Isolation::Trusted)?;
-    let execution = lease.run(&job, &no_input()?, &mut said, Stderr::Merge)?;
+    let mut printed = Excerpt::default();
+    let mut lease = runner.lease(Isolation::Trusted)?;
+    let execution = lease.run(&job, &no_input()?, &mut printed, Stderr::Merge)?;
     Ok(if execution.succeeded() {
-        Ok(said.text())
+        Ok(printed.text())
     } else {
-        Err(said.text())
+        Err(printed.text())
     })
 }
 
@@ -153,11 +166,11 @@ fn installation(executable: &Path, known: &Known) -> Vec<PathBuf> {
     readable
 }
 
-pub fn find(sandbox: &Sandbox, command: &str) -> Result<Executable> {
+pub fn find(runner: Runner, command: &str) -> Result<Executable, Fault> {
     let known = known(command);
     let missing = |problem: &str| {
         let package = known.install.as_deref().unwrap_or("it");
-        BuildError::NoToolchain(format!(
+        Fault::Toolchain(format!(
             "`{command}` {problem}; install {package}, or put it on PATH"
         ))
     };
@@ -169,12 +182,12 @@ pub fn find(sandbox: &Sandbox, command: &str) -> Result<Executable> {
     let is_plain = is_itself && (real.starts_with("/usr/bin") || real.starts_with("/usr/lib"));
     let answer = |path: &Path, arguments| {
         let first_line = |text: &str| text.lines().next().unwrap_or_default().to_owned();
-        ask(sandbox, path, arguments)?
-            .map_err(|said| missing(&format!("does not work ({})", first_line(&said))))
+        ask(runner, path, arguments)?
+            .map_err(|printed| missing(&format!("does not work ({})", first_line(&printed))))
     };
     if !known.locate.is_empty() && !is_plain {
-        let said = answer(&paths[0], &known.locate)?;
-        let places = said
+        let printed = answer(&paths[0], &known.locate)?;
+        let places = printed
             .lines()
             .filter_map(|line| line.trim().strip_prefix(&known.after));
         let places = places.map(|place| PathBuf::from(format!("{place}{}", known.append)));
@@ -204,6 +217,7 @@ pub fn find(sandbox: &Sandbox, command: &str) -> Result<Executable> {
             file.len(),
             file.mtime()
         ),
+        stamp: Stamp::of(&path),
         path,
         version,
         readable,

@@ -1,8 +1,8 @@
 //! CSV for spreadsheets: a gradebook for a class, otherwise a row for each case.
 
 use super::{
-    View,
     figures::{number, was_measured},
+    format::View,
     gradebook::Gradebook,
 };
 use crate::model::{CaseResult, Report, SubmissionResult, printable_lines};

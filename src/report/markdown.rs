@@ -2,8 +2,8 @@
 //! nothing is markup: not even a bare address, a mention or an emoji's name.
 
 use super::{
-    View,
     figures::{Score, Usage, award, traits},
+    format::View,
     gradebook::Gradebook,
     summary,
     table::plain_explanation,

@@ -1,6 +1,6 @@
 //! The one line that sums up a report. It holds no user's text, so it needs no escaping.
 
-use super::{View, figures::Score, gradebook::Gradebook};
+use super::{figures::Score, format::View, gradebook::Gradebook};
 use crate::model::{SubmissionResult, Verdict, counted};
 use std::collections::BTreeMap;
 

@@ -24,7 +24,7 @@ pub type Reply<T> = Result<T, String>;
 #[derive(Serialize, Deserialize)]
 pub enum Outcome {
     Finished(Execution),
-    NotStarted { reason: String },
+    NotStarted { errno: i32 },
 }
 
 pub struct Channel(pub UnixStream);

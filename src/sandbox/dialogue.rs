@@ -6,7 +6,7 @@
 
 use super::poll::{Watch, wait};
 use super::run::pump;
-use super::{Excerpt, Execution, Exit, Job, Lease, SandboxError, Stop, interrupt, tree};
+use super::{Excerpt, Execution, Exit, Job, Lease, SandboxError, Stop, tree};
 use rustix::fs::{OFlags, fcntl_setfl};
 use std::collections::VecDeque;
 use std::io::{self, PipeReader, PipeWriter, Write};
@@ -130,7 +130,7 @@ impl<'a, 'b> Side<'a, 'b> {
 
     fn into_party(self) -> Result<Party, SandboxError> {
         Ok(Party {
-            execution: self.execution.ok_or(SandboxError::Interrupted)?,
+            execution: self.execution.ok_or(SandboxError::Cancelled)?,
             stderr: self.errors,
         })
     }
@@ -169,6 +169,7 @@ pub fn converse<'b>(
     interactor: (&mut Lease<'b>, &Job),
     lets_finish: impl Fn(Exit) -> bool,
 ) -> Result<Dialogue, SandboxError> {
+    let token = contestant.0.token;
     let mut interactor = Side::start(interactor.0, interactor.1)?;
     let mut contestant = Side::start(contestant.0, contestant.1)?;
     let mut transcript = Transcript::default();
@@ -179,7 +180,7 @@ pub fn converse<'b>(
         let settling = all_said && interactor.stdin.is_some() && interactor.execution.is_none();
         let [a, b, c, d] = contestant.watches(&interactor);
         let [e, f, g, h] = interactor.watches(&contestant);
-        let watches = [a, b, c, d, e, f, g, h, Watch::read(interrupt::pipe())];
+        let watches = [a, b, c, d, e, f, g, h, Watch::read(Some(token.pipe()))];
         // After a clean exit there is no failure to weigh against the rejection, so no need to wait.
         let ended_well = contestant.execution.as_ref().is_some_and(|e| e.succeeded());
         if settling && (ended_well || idle_checks == IDLE_CHECKS) {
@@ -189,7 +190,7 @@ pub fn converse<'b>(
         }
         let [a, b, c, d, e, f, g, h, interrupted] = wait(watches, settling.then_some(IDLE_CHECK))?;
         if interrupted {
-            return Err(SandboxError::Interrupted);
+            return Err(SandboxError::Cancelled);
         }
         contestant.serve([a, b, c, d], &mut interactor, |b| {
             transcript.record("program:", b)
@@ -218,10 +219,9 @@ pub fn converse<'b>(
         }
         if contestant.written > contestant.job.bounds.output_bytes {
             contestant.stop()?;
-            contestant
-                .execution
-                .iter_mut()
-                .for_each(|e| e.stop = Some(Stop::Output));
+            if let Some(execution) = &mut contestant.execution {
+                execution.stop = Some(Stop::Output);
+            }
         }
     }
     Ok(Dialogue {

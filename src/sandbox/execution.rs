@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Execution {
     pub exit: Exit,
     /// The bound that the program passed, if any.
@@ -26,6 +26,12 @@ impl Execution {
 pub enum Exit {
     Code(i32),
     Signal(i32),
+}
+
+impl Default for Exit {
+    fn default() -> Self {
+        Self::Code(0)
+    }
 }
 
 impl Exit {

@@ -1,6 +1,7 @@
 //! A request to run one program.
 
 use super::Access;
+use crate::model::{Bytes, Limits};
 use serde::{Deserialize, Serialize};
 use std::ffi::OsString;
 use std::time::Duration;
@@ -35,4 +36,18 @@ pub struct Bounds {
     pub disk_bytes: u64,
     /// How often time, memory and files are checked. Runs that end sooner pay for no check.
     pub sample_every: Duration,
+}
+
+impl Bounds {
+    pub fn of(limits: &Limits) -> Self {
+        Self {
+            cpu: limits.time.0,
+            wall: limits.wall().0,
+            memory_bytes: limits.memory.0,
+            stack_bytes: limits.stack.0,
+            output_bytes: limits.output.0,
+            sample_every: Duration::from_millis(10),
+            disk_bytes: (limits.output + Bytes::mib(16)).0,
+        }
+    }
 }

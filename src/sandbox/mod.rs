@@ -7,48 +7,30 @@
 //! harness disappears. The harness keeps the pipes and the work folder.
 
 mod access;
+mod cancel;
 mod capture;
 mod channel;
 mod dialogue;
+mod error;
 mod execution;
 pub mod helper;
-pub mod interrupt;
 mod job;
 mod poll;
 mod pool;
 pub mod probe;
 mod run;
+mod runner;
 mod tree;
 mod work_folder;
 
 pub use access::Access;
+pub use cancel::Cancel;
 pub use capture::Excerpt;
 pub use dialogue::converse;
+pub use error::SandboxError;
 pub use execution::{Execution, Exit, Stop, signal_name};
 pub use job::{Bounds, Job, MOST_TASKS};
 pub use pool::{Isolation, Lease, Sandbox};
 pub use run::{Stderr, memory_file, no_input};
+pub use runner::Runner;
 pub use work_folder::read_result;
-
-use std::io;
-
-#[derive(Debug, thiserror::Error)]
-pub enum SandboxError {
-    #[error("interrupted")]
-    Interrupted,
-    #[error(
-        "cannot isolate programs on this machine: {0}. \
-         If you trust the code, pass --no-sandbox to run it unprotected"
-    )]
-    CannotIsolate(String),
-    #[error("cannot start {program}: {reason}")]
-    CannotStart { program: String, reason: String },
-    #[error("cannot run the program: {0}")]
-    Io(#[from] io::Error),
-}
-
-impl From<rustix::io::Errno> for SandboxError {
-    fn from(errno: rustix::io::Errno) -> Self {
-        Self::Io(errno.into())
-    }
-}

@@ -1,7 +1,7 @@
 //! Keeps helpers alive between runs and lends each to one worker at a time.
 
 use super::channel::{Channel, Outcome, Reply, Request};
-use super::{Execution, Job, SandboxError, helper, interrupt, work_folder};
+use super::{Cancel, Execution, Job, SandboxError, helper, work_folder};
 use rustix::process::{Resource, getrlimit, setrlimit};
 use std::io;
 use std::os::fd::{BorrowedFd, OwnedFd};
@@ -10,10 +10,10 @@ use std::os::unix::{net::UnixStream, process::CommandExt};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, PoisonError, RwLock};
 use tempfile::TempDir;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
 pub enum Isolation {
     Isolated,
     /// Under the limits, but with all the user's rights.
@@ -23,6 +23,8 @@ pub enum Isolation {
 pub struct Sandbox {
     idle: Mutex<Vec<Helper>>,
     started: AtomicUsize,
+    /// Shared by the runs that go on together, and held by one that must run alone.
+    pub(super) cores: RwLock<()>,
     /// Declared last, so that it is removed after the helpers have gone.
     scratch: TempDir,
 }
@@ -49,6 +51,7 @@ impl Sandbox {
         Ok(Self {
             idle: Mutex::default(),
             started: AtomicUsize::new(0),
+            cores: RwLock::default(),
             scratch,
         })
     }
@@ -58,14 +61,18 @@ impl Sandbox {
         self.scratch.path()
     }
 
-    /// A new empty folder that lasts as long as the sandbox.
-    pub fn folder(&self) -> io::Result<PathBuf> {
-        Ok(tempfile::tempdir_in(self.scratch())?.keep())
+    /// A new empty folder that goes when it is dropped.
+    pub fn folder(&self) -> io::Result<TempDir> {
+        tempfile::tempdir_in(self.scratch())
     }
 
-    pub fn lease(&self, isolation: Isolation) -> Result<Lease<'_>, SandboxError> {
-        if interrupt::requested() {
-            return Err(SandboxError::Interrupted);
+    pub(super) fn lease<'a>(
+        &'a self,
+        isolation: Isolation,
+        token: &'a Cancel,
+    ) -> Result<Lease<'a>, SandboxError> {
+        if token.is_raised() {
+            return Err(SandboxError::Cancelled);
         }
         let mut idle = self.idle.lock().unwrap_or_else(PoisonError::into_inner);
         let found = idle.iter().rposition(|h| h.isolation == isolation);
@@ -75,6 +82,7 @@ impl Sandbox {
             helper: Some(found.map_or_else(|| self.start_helper(isolation), Ok)?),
             running: false,
             sandbox: self,
+            token,
         })
     }
 
@@ -121,6 +129,7 @@ pub struct Lease<'a> {
     helper: Option<Helper>,
     running: bool,
     sandbox: &'a Sandbox,
+    pub(super) token: &'a Cancel,
 }
 
 impl Lease<'_> {
@@ -161,9 +170,9 @@ impl Lease<'_> {
         self.running = false;
         match outcome {
             Outcome::Finished(execution) => Ok(execution),
-            Outcome::NotStarted { reason } => Err(SandboxError::CannotStart {
+            Outcome::NotStarted { errno } => Err(SandboxError::CannotStart {
                 program: job.argv[0].to_string_lossy().into_owned(),
-                reason,
+                cause: io::Error::from_raw_os_error(errno),
             }),
         }
     }
@@ -172,7 +181,7 @@ impl Lease<'_> {
 impl Drop for Lease<'_> {
     fn drop(&mut self) {
         // A helper in an unknown state is dropped, which kills what it runs.
-        let Some(helper) = self.helper.take().filter(|_| !self.running) else {
+        let (Some(helper), false) = (self.helper.take(), self.running) else {
             return;
         };
         let renew = |work| work_folder::remove(work).and_then(|()| work_folder::create(work));

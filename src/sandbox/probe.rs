@@ -1,7 +1,7 @@
 //! Shows each protection by trying to break it, on files, processes and listeners made for that.
 
 use super::{
-    Access, Bounds, Excerpt, Isolation, Job, MOST_TASKS, Sandbox, SandboxError, Stderr, no_input,
+    Access, Bounds, Excerpt, Isolation, Job, MOST_TASKS, Runner, SandboxError, Stderr, no_input,
 };
 use rustix::process::{Pid, Signal, kill_process};
 use std::ffi::{OsStr, OsString};
@@ -94,7 +94,7 @@ pub fn attempt(mut arguments: impl Iterator<Item = OsString>) -> io::Result<()> 
 }
 
 struct Prober<'a> {
-    sandbox: &'a Sandbox,
+    runner: Runner<'a>,
     program: &'a Path,
     isolation: Isolation,
 }
@@ -105,7 +105,7 @@ impl Prober<'_> {
         let mut access = Access::default();
         access.allow(self.program);
         access.hide(&std::env::current_exe()?);
-        access.hide(self.sandbox.scratch());
+        access.hide(self.runner.sandbox.scratch());
         let job = Job {
             argv: vec![
                 self.program.into(),
@@ -127,19 +127,19 @@ impl Prober<'_> {
                 sample_every: Duration::from_millis(10),
             },
         };
-        let mut said = Excerpt::default();
-        let execution = self.sandbox.lease(self.isolation)?.run(
+        let mut printed = Excerpt::default();
+        let execution = self.runner.lease(self.isolation)?.run(
             &job,
             &no_input()?,
-            &mut said,
+            &mut printed,
             Stderr::Merge,
         )?;
-        Ok(execution.succeeded().then(|| said.text()))
+        Ok(execution.succeeded().then(|| printed.text()))
     }
 
     fn succeeds(&self, name: &str, bystander: u32) -> Result<bool, SandboxError> {
-        let folder = self.sandbox.folder()?;
-        let (file, socket) = (folder.join("file"), folder.join("socket"));
+        let folder = self.runner.sandbox.folder()?;
+        let (file, socket) = (folder.path().join("file"), folder.path().join("socket"));
         fs::write(&file, "secret")?;
         let tcp = (name == "tcp")
             .then(|| TcpListener::bind("127.0.0.1:0"))
@@ -160,16 +160,17 @@ impl Prober<'_> {
         }
         Ok(match (name, self.run(name, &target)?) {
             ("linger", Some(pid)) => Path::new("/proc").join(pid).exists(),
-            (_, said) => said.is_some(),
+            (_, printed) => printed.is_some(),
         })
     }
 }
 
-pub fn examine(sandbox: &Sandbox) -> Result<Vec<Finding>, SandboxError> {
-    let program = sandbox.folder()?.join("probe");
+pub fn examine(runner: Runner) -> Result<Vec<Finding>, SandboxError> {
+    let folder = runner.sandbox.folder()?;
+    let program = folder.path().join("probe");
     fs::copy("/proc/self/exe", &program)?;
     let prober = |isolation| Prober {
-        sandbox,
+        runner,
         program: &program,
         isolation,
     };

@@ -1,7 +1,7 @@
 //! Runs one program from a file to a sink.
 
 use super::poll::{Watch, wait};
-use super::{Excerpt, Execution, Job, Lease, SandboxError, Stop, interrupt};
+use super::{Excerpt, Execution, Job, Lease, SandboxError, Stop};
 use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
 use std::cell::RefCell;
 use std::fs::File;
@@ -73,11 +73,11 @@ impl Lease<'_> {
                 Watch::read(out.as_ref()),
                 Watch::read(err.as_ref()),
                 Watch::read(Some(self.channel())),
-                Watch::read(interrupt::pipe()),
+                Watch::read(Some(self.token.pipe())),
             ];
             let [has_output, has_errors, finished, interrupted] = wait(watches, None)?;
             if interrupted {
-                return Err(SandboxError::Interrupted);
+                return Err(SandboxError::Cancelled);
             }
             if has_errors && let Stderr::Keep(excerpt) = &mut stderr {
                 pump(&mut err, |bytes| excerpt.write_all(bytes))?;

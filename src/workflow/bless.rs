@@ -1,17 +1,22 @@
 //! `bless`: writes expected outputs from the reference, and keeps those that are there.
 
-use super::candidate::built_reference;
-use super::{Context, Error, Result};
+use super::error::{Error, Result};
+use super::session::{Session, Target};
+use super::solution::reference_of;
+use crate::engine::SettledProblem;
 use crate::files::atomic::{self, Existing};
-use crate::judge::{Judge, Output, Trouble, Validators};
-use crate::model::{CaseResult, Difference, Verdict};
-use crate::problem::{Case, Problem};
-use crate::program::Program;
+use crate::judge::{Judge, Output, Validators, input_of};
+use crate::model::{CaseResult, Difference, Fault, Verdict};
+use crate::problem::{Case, Need, Problem, Role, Tool};
+use crate::program::{Program, build_own};
+use crate::sandbox::Runner;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use tempfile::NamedTempFile;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Policy {
+pub enum WriteMode {
     /// Write nothing.
     Check,
     WriteMissing,
@@ -41,17 +46,17 @@ pub enum State {
     Interrupted,
 }
 
-impl From<Trouble> for State {
-    fn from(trouble: Trouble) -> Self {
-        match trouble {
-            Trouble::Interrupted => Self::Interrupted,
-            Trouble::Failed(message) => Self::Failed(message),
+impl From<Fault> for State {
+    fn from(fault: Fault) -> Self {
+        match fault {
+            Fault::Cancelled => Self::Interrupted,
+            fault => Self::Failed(fault.to_string()),
         }
     }
 }
 
-impl Policy {
-    /// Writes the file if the policy allows it. `obstacle` says how an existing one differs.
+impl WriteMode {
+    /// Writes the file if the mode allows it. `obstacle` says how an existing one differs.
     pub(super) fn write(
         self,
         path: &Path,
@@ -73,27 +78,45 @@ impl Policy {
 
 /// The reference, and all that is needed to trust its output.
 pub(super) struct Oracle<'a> {
-    pub judge: Judge<'a>,
+    pub runner: Runner<'a>,
+    pub judge: Arc<Judge>,
     pub validators: Validators<'a>,
     pub reference: Program,
-    pub scratch: &'a Path,
 }
 
 impl<'a> Oracle<'a> {
-    pub fn new(context: Context<'a>, problem: &'a Problem) -> Result<Self> {
+    pub fn new(
+        session: &'a Session,
+        problem: &'a Problem,
+        settled: &'a SettledProblem,
+    ) -> Result<Self> {
+        let builder = session.builder(settled);
         Ok(Self {
-            reference: built_reference(context, problem)?,
-            scratch: context.builder.sandbox.scratch(),
-            judge: Judge::new(context.builder, problem)?,
-            validators: Validators::new(context.builder, problem)?,
+            runner: builder.runner,
+            reference: match reference_of(problem)? {
+                Tool::Builtin(builtin) => Program::builtin(*builtin),
+                Tool::Program(program) => {
+                    let sources = program.list(Role::Example)?;
+                    build_own(builder, "reference", &sources, &problem.spec)?.0
+                }
+            },
+            judge: session.engine.judge_of(settled, session.cancel)?,
+            validators: Validators::new(builder, problem)?,
         })
     }
 
+    pub fn draft(&self) -> io::Result<NamedTempFile> {
+        NamedTempFile::new_in(self.runner.sandbox.scratch())
+    }
+
+    /// Why the case's input is not valid, if it is not.
+    pub fn objection(&self, case: &Case) -> Result<Option<String>, Fault> {
+        self.validators
+            .objection(&input_of(case, &self.judge.spec.io)?, case)
+    }
+
     pub fn require_valid(&self, case: &Case) -> Result<(), State> {
-        match self
-            .validators
-            .objection(&self.judge.input_of(case)?, &case.settings)?
-        {
+        match self.objection(case)? {
             Some(objection) => Err(State::Unsound(format!(
                 "the input is not valid: {objection}"
             ))),
@@ -103,14 +126,15 @@ impl<'a> Oracle<'a> {
 
     /// A checker may find fault with a stale answer. Then the fault goes with that answer.
     fn passes_as_answer(&self, case: &Case, output: &Output) -> bool {
-        let draft = tempfile::NamedTempFile::new_in(self.scratch)
+        let draft = self
+            .draft()
             .and_then(|mut draft| output.write_to(&mut draft).map(|()| draft));
         draft.is_ok_and(|draft| {
-            let trial = Case {
-                answer: draft.path().into(),
-                ..case.clone()
-            };
-            self.judge.judge(&self.reference, &trial).verdict == Verdict::Accepted
+            let trial = case.clone().with_answer(draft.path());
+            self.judge
+                .judge(self.runner, &self.reference, &trial)
+                .verdict
+                == Verdict::Accepted
         })
     }
 
@@ -121,15 +145,18 @@ impl<'a> Oracle<'a> {
             Verdict::JudgeError => State::Failed(result.message),
             _ => State::ReferenceFailed(Box::new(result)),
         };
-        if case.answer.symlink_metadata().is_err() {
+        if !case.answer().exists() {
             return Ok((
                 self.judge
-                    .produce(&self.reference, case)
+                    .produce(self.runner, &self.reference, case)
                     .map_err(|result| failed(*result))?,
                 None,
             ));
         }
-        match self.judge.judge_keeping_output(&self.reference, case) {
+        match self
+            .judge
+            .judge_keeping_output(self.runner, &self.reference, case)
+        {
             (result, _) if result.verdict == Verdict::Accepted => Err(State::Unchanged),
             (result, Some(output))
                 if result.verdict != Verdict::JudgeError
@@ -150,7 +177,7 @@ impl<'a> Oracle<'a> {
 }
 
 pub(super) fn require_writable(problem: &Problem) -> Result<()> {
-    match problem.imported {
+    match problem.spec.imported {
         true => Err(Error::Usage(format!(
             "{} is a package, which minejudge only reads; `minejudge verify` checks it",
             problem.address.display()
@@ -159,35 +186,59 @@ pub(super) fn require_writable(problem: &Problem) -> Result<()> {
     }
 }
 
-pub fn bless(context: Context, problem: &Problem, policy: Policy) -> Result<Vec<Change>> {
-    require_writable(problem)?;
-    if problem.interactor.is_some() {
-        return Err(Error::Usage(format!(
-            "{} is interactive, so it has no outputs to write",
-            problem.name
-        )));
+/// Lets `write` write into each problem, and `show` have the changes before the next one's turn.
+pub(super) fn write_all(
+    session: &Session,
+    mut problems: Vec<Problem>,
+    write: impl Fn(&Problem, &SettledProblem) -> Result<Vec<Change>>,
+    show: &dyn Fn(&[Change]) -> Result<()>,
+) -> Result<Vec<Change>> {
+    problems.iter().try_for_each(require_writable)?;
+    let settled = session.settle(&mut problems, None)?;
+    let mut changes = Vec::new();
+    for (problem, settled) in problems.iter().zip(&settled) {
+        let made = write(problem, settled)?;
+        show(&made)?;
+        changes.extend(made);
     }
-    let oracle = Oracle::new(context, problem)?;
-    Ok(context.stage(
-        "solving",
-        problem.selected_cases().collect(),
-        |(_, case)| {
-            let consulted = oracle
-                .require_valid(case)
-                .and_then(|()| oracle.consult(case));
-            let write = |(output, obstacle): (Output, _)| {
-                policy.write(&case.answer, obstacle, |out| output.write_to(out))
-            };
-            let state = consulted.map_or_else(|state| state, write);
-            let path = if matches!(state, State::Unsound(_)) {
-                &case.input
-            } else {
-                &case.answer
-            };
-            Change {
-                path: path.clone(),
-                state,
-            }
-        },
-    ))
+    Ok(changes)
+}
+
+pub fn bless(
+    session: &Session,
+    target: &Target,
+    mode: WriteMode,
+    show: &dyn Fn(&[Change]) -> Result<()>,
+) -> Result<Vec<Change>> {
+    let write = |problem: &Problem, settled: &SettledProblem| {
+        if problem.spec.interactor.is_some() {
+            let name = &problem.spec.name;
+            let what = format!("{name} is interactive, so it has no outputs to write");
+            return Err(Error::Usage(what));
+        }
+        let (oracle, cases) = (
+            Oracle::new(session, problem, settled)?,
+            problem.selected_cases(),
+        );
+        Ok(session.stage("solving", cases.collect(), |case| {
+            bless_case(&oracle, case, mode)
+        }))
+    };
+    write_all(session, session.load(target, Need::Cases)?, write, show)
+}
+
+fn bless_case(oracle: &Oracle, case: &Case, mode: WriteMode) -> Change {
+    let answer = case.answer().path();
+    let state = match oracle
+        .require_valid(case)
+        .and_then(|()| oracle.consult(case))
+    {
+        Ok((output, obstacle)) => mode.write(answer, obstacle, |out| output.write_to(out)),
+        Err(state) => state,
+    };
+    let path = match state {
+        State::Unsound(_) => case.input().path().into(),
+        _ => answer.into(),
+    };
+    Change { path, state }
 }

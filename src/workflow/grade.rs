@@ -1,154 +1,162 @@
 //! `grade`: every student's program on every problem.
 
-use super::batch::{self, Entry, Policy};
-use super::candidate::Candidate;
-use super::{Context, Error, Result};
-use crate::class::{Assignment, Class, Intake, Work};
-use crate::judge::Judge;
-use crate::model::{SubmissionResult, Verdict};
-use crate::problem::{Problem, Source};
-use crate::program::Role;
-use std::path::Path;
+use super::error::{Error, Result};
+use super::rerun;
+use super::session::{Session, Target, warnings_of};
+use super::solution::Solution;
+use crate::class::{Intake, Matching, Notice, Student, Work};
+use crate::engine::{Outcome, Reuse, Submission, Task, TaskId, TaskResults};
+use crate::model::{Fault, Report, SubmissionResult, Verdict, listed};
+use crate::problem::{LanguageChoice, Need, Problem};
+use std::path::{Path, PathBuf};
+use tempfile::TempDir;
 
 /// With fewer programs, all failing one case is no sign that the case is wrong.
 const FEWEST_FOR_SUSPICION: usize = 2;
 
-pub fn read_class(
-    context: Context,
-    problems: &[Problem],
-    submissions: &Path,
-    roster: Option<&Path>,
-) -> Result<Class> {
-    let assignment = |problem: &Problem| Assignment {
-        name: problem.name.clone(),
-        aliases: problem.aliases.clone(),
-    };
-    let rows = problems
-        .iter()
-        .flat_map(|problem| problem.languages.values());
-    let intake = Intake {
-        problems: &problems.iter().map(assignment).collect::<Vec<_>>(),
-        extensions: &rows
-            .flat_map(|row| row.extensions())
-            .map(str::to_lowercase)
-            .collect::<Vec<_>>(),
-        encoding: context.builder.options.encoding,
-        roster,
-        scratch: &context.builder.sandbox.folder()?,
-    };
-    intake
-        .read(submissions)
-        .map_err(|error| Error::Usage(error.to_string()))
+/// A class whose files have been matched to the problems.
+pub struct Course {
+    pub problems: Vec<Problem>,
+    /// Each with their work on every problem, in order.
+    pub students: Vec<(Student, Vec<Work>)>,
+    pub notices: Vec<Notice>,
+    download: PathBuf,
+    _unpacked: TempDir,
 }
 
-/// `language` is for the sources whose extension it has, as PyPy is for `.py`.
-pub fn grade(
-    context: Context,
-    problems: &[Problem],
-    class: &Class,
-    language: Option<&str>,
-) -> Result<Vec<SubmissionResult>> {
-    context.require_sandbox()?;
-    let judges = problems
-        .iter()
-        .map(|problem| Judge::new(context.builder, problem));
-    let judges = judges.collect::<Result<Vec<_>, _>>()?;
-    let pairs = || {
-        class.students.iter().flat_map(|student| {
-            student
-                .work
-                .iter()
-                .zip(&judges)
-                .map(move |(w, j)| (student, w, j))
-        })
-    };
-    let entries = context.stage("reading", pairs().collect(), |(student, work, judge)| {
-        let Work::Program { path, .. } = work else {
-            return None;
-        };
-        let stage =
-            |source: &Source| Candidate::stage(context, source, judge.problem, Role::Contestant);
-        let source = Source {
-            language: language
-                .filter(|name| has_extension_of(name, path, judge.problem))
-                .map(str::to_owned),
-            ..Source::at(path)
-        };
-        Some(Entry {
-            label: student.label.clone(),
-            judge,
-            candidate: stage(&source),
-        })
-    });
-    let entries: Vec<Entry> = entries.into_iter().flatten().collect();
-    let mut judged = batch::judge_all(context, &entries, Policy::Remember).into_iter();
-    let results = pairs().filter_map(|(student, work, judge)| {
-        let unjudged = |verdict, message| {
-            batch::without_cases(&student.label, judge.problem, verdict, message)
-        };
-        let result = match work {
-            Work::Missing => unjudged(Verdict::Missing, String::new()),
-            Work::Undecided { reason } => unjudged(Verdict::JudgeError, reason.clone()),
-            Work::Program { late, .. } => SubmissionResult {
-                late: *late,
-                ..judged.next()?
-            },
-        };
-        Some(SubmissionResult {
-            student_id: student.id.clone(),
-            ..result
-        })
-    });
-    Ok(results.collect())
+pub struct Graded {
+    pub report: Report,
+    /// Those of the report's warnings that are about the class, and so belong under its table.
+    pub class_warnings: Vec<String>,
 }
 
-fn has_extension_of(language: &str, program: &Path, problem: &Problem) -> bool {
-    let files = if program.is_dir() {
-        crate::files::files_under(program).unwrap_or_default()
-    } else {
-        vec![program.into()]
-    };
-    let mut own = problem
-        .languages
-        .get(language)
-        .into_iter()
-        .flat_map(|row| row.extensions());
-    own.any(|own| {
-        files.iter().any(|file| {
-            file.extension()
-                .is_some_and(|e| e.eq_ignore_ascii_case(own))
+impl Course {
+    pub fn read(
+        session: &Session,
+        target: &Target,
+        download: &Path,
+        roster: Option<&Path>,
+    ) -> Result<Self> {
+        let problems = session.load(target, Need::Cases)?;
+        let unpacked = session.runner().sandbox.folder()?;
+        let intake = Intake {
+            problems: &problems,
+            encoding: session.settings.overrides.build.encoding,
+            roster,
+            scratch: unpacked.path(),
+        };
+        let class = intake.read(download);
+        let class = class.map_err(|error| Error::Usage(error.to_string()))?;
+        let language = session.settings.language.clone();
+        let language = language.map(LanguageChoice::Preferred).unwrap_or_default();
+        let matched = session.stage("reading", class.students, |student| {
+            (Matching::new(&student, &problems, &language), student)
+        });
+        let (mut students, mut notices) = (Vec::new(), class.notices);
+        for (matching, student) in matched {
+            students.push((student, matching.work));
+            notices.extend(matching.notices);
+        }
+        Ok(Self {
+            problems,
+            students,
+            notices,
+            download: download.to_owned(),
+            _unpacked: unpacked,
         })
-    })
-}
+    }
 
-/// A warning for each problem with cases that no program passed.
-pub fn suspicious_cases(problems: &[Problem], results: &[SubmissionResult]) -> Vec<String> {
-    let warning = |problem: &Problem| {
-        let judged: Vec<_> = results
-            .iter()
-            .filter(|r| r.problem == problem.name && !r.cases.is_empty())
-            .collect();
-        let is_failed_by_all = |at: usize| {
-            judged.iter().all(|r| {
-                r.cases[at].verdict.is_failure() && r.cases[at].verdict != Verdict::JudgeError
+    /// Each student's work on each problem, by the problem's index, with the ID that its task has.
+    fn pairs(&self) -> impl Iterator<Item = (TaskId, &Student, usize, &Work)> {
+        let pairs = self.students.iter().flat_map(|(student, work)| {
+            (work.iter().enumerate()).map(move |(problem, work)| (student, problem, work))
+        });
+        let numbered = pairs.enumerate();
+        numbered.map(|(id, (student, problem, work))| (TaskId(id), student, problem, work))
+    }
+
+    pub fn grade(&mut self, session: &Session) -> Result<Graded> {
+        let settled = session.settle(&mut self.problems, Some(&self.download))?;
+        session.engine.require_isolation(session.cancel)?;
+        let tasks = self.pairs().filter_map(|(id, _, problem, work)| {
+            let Work::Program { sources, .. } = work else {
+                return None;
+            };
+            let cases = self.problems[problem].selection.clone();
+            let submission = Submission::Sources(sources.clone());
+            Some(Task {
+                reuse: Reuse::BuildsAndResults,
+                ..Task::new(id, settled[problem].clone(), cases, submission)
             })
-        };
-        let cases = judged
-            .get(FEWEST_FOR_SUSPICION - 1)?
-            .cases
-            .iter()
-            .enumerate();
-        let names: Vec<&String> = cases
-            .filter(|&(at, _)| is_failed_by_all(at))
-            .map(|(_, case)| &case.name)
-            .collect();
-        (!names.is_empty()).then(|| {
-            let names = crate::model::listed(names);
-            format!(
-                "{}: everybody fails {names}; the expected output may be wrong",
-                problem.name
+        });
+        let results = self.results(session, session.judge(tasks.collect()));
+        let notices = self.notices.iter();
+        let class_warnings: Vec<String> = notices
+            .map(|notice| format!("{}: {}", notice.shown, notice.reason))
+            .chain(
+                self.problems
+                    .iter()
+                    .filter_map(|p| suspicious_cases(p, &results)),
             )
+            .collect();
+        let warnings = [warnings_of(&self.problems), class_warnings.clone()].concat();
+        Ok(Graded {
+            report: Report::new(results, warnings),
+            class_warnings,
         })
+    }
+
+    fn results(&self, session: &Session, mut judged: TaskResults) -> Vec<SubmissionResult> {
+        let results = self.pairs().map(|(id, student, problem, work)| {
+            let (label, problem) = (&student.label, &self.problems[problem]);
+            let spec = &problem.spec;
+            let mut result = match work {
+                Work::Missing => {
+                    SubmissionResult::empty(label, &spec.name, Verdict::Missing, spec.max_score())
+                }
+                Work::Undecided { reason } => {
+                    Outcome::Fault(Fault::Submission(reason.clone())).into_report(label, spec)
+                }
+                Work::Program {
+                    late, only_file, ..
+                } => {
+                    let mut result = judged.take(id).into_report(label, spec);
+                    result.late = *late;
+                    let file = only_file.as_ref().map(|file| self.download.join(file));
+                    if let Some(file) = file.filter(|file| file.is_file()) {
+                        let solution = Solution::Path(file);
+                        rerun::add_commands(&mut result, problem, &solution, &session.settings);
+                    }
+                    result
+                }
+            };
+            result.student_id.clone_from(&student.id);
+            result
+        });
+        results.collect()
+    }
+}
+
+/// A warning if the problem has cases that no program passed.
+fn suspicious_cases(problem: &Problem, results: &[SubmissionResult]) -> Option<String> {
+    let name = &problem.spec.name;
+    let judged = results
+        .iter()
+        .filter(|r| r.problem == *name && !r.cases.is_empty());
+    let judged: Vec<_> = judged.collect();
+    let is_failed_by_all = |at: usize| {
+        let mut verdicts = judged.iter().map(|result| result.cases[at].verdict);
+        verdicts.all(|verdict| verdict.is_failure() && verdict != Verdict::JudgeError)
     };
-    problems.iter().filter_map(warning).collect()
+    let cases = judged
+        .get(FEWEST_FOR_SUSPICION - 1)?
+        .cases
+        .iter()
+        .enumerate();
+    let failed = cases.filter(|&(at, _)| is_failed_by_all(at));
+    let failed: Vec<&String> = failed.map(|(_, case)| &case.name).collect();
+    (!failed.is_empty()).then(|| {
+        let failed = listed(failed);
+        format!("{name}: everybody fails {failed}; the expected output may be wrong")
+    })
 }

@@ -1,67 +1,58 @@
 //! `run`: one program on the cases of each problem.
 
-use super::batch::{self, Entry, Policy};
-use super::{Contender, Context, Error, Result};
-use crate::judge::{Judge, Trouble};
-use crate::model::{SubmissionResult, Verdict};
-use crate::problem::Problem;
+use super::error::{Error, Result};
+use super::rerun;
+use super::session::{Session, Target, warnings_of};
+use super::solution::Solution;
+use crate::engine::{Coverage, Outcome, Task, TaskId};
+use crate::model::{Fault, Report};
+use crate::problem::{Need, Problem};
+
+/// The problems, and for each a task whose ID is its index.
+pub fn tasks(
+    session: &Session,
+    target: &Target,
+    solution: &Solution,
+    coverage: Coverage,
+) -> Result<(Vec<Problem>, Vec<Task>)> {
+    let mut problems = session.load(target, Need::Cases)?;
+    solution.require_one_problem(&problems)?;
+    let settled = session.settle(&mut problems, solution.surroundings().as_deref())?;
+    let mut tasks = Vec::new();
+    for (index, (problem, settled)) in problems.iter().zip(settled).enumerate() {
+        let submission = solution.submission(session, problem)?;
+        let task = Task::new(
+            TaskId(index),
+            settled,
+            problem.selection.clone(),
+            submission,
+        );
+        tasks.push(Task { coverage, ..task });
+    }
+    Ok((problems, tasks))
+}
 
 pub fn run(
-    context: Context,
-    problems: &[Problem],
-    contender: &Contender,
-    fail_fast: bool,
-) -> Result<Vec<SubmissionResult>> {
-    let label = contender.label();
-    let candidates = problems
-        .iter()
-        .map(|problem| contender.candidate(context, problem));
-    let candidates = candidates.collect::<Result<Vec<_>>>()?;
-    let judges: Vec<_> = problems
-        .iter()
-        .map(|problem| Judge::new(context.builder, problem))
-        .collect();
-    let entries = judges
-        .iter()
-        .zip(candidates)
-        .filter_map(|(judge, candidate)| {
-            let (label, judge) = (label.clone(), judge.as_ref().ok()?);
-            Some(Entry {
-                label,
-                judge,
-                candidate,
-            })
-        });
-    let entries: Vec<Entry> = entries.collect();
-    let policy = if fail_fast {
-        Policy::FailFast
-    } else {
-        Policy::Everything
-    };
-    let mut judged = batch::judge_all(context, &entries, policy).into_iter();
+    session: &Session,
+    target: &Target,
+    solution: &Solution,
+    coverage: Coverage,
+) -> Result<Report> {
+    let (problems, tasks) = tasks(session, target, solution, coverage)?;
+    let mut judged = session.judge(tasks);
     let mut results = Vec::new();
-    for (problem, judge) in problems.iter().zip(&judges) {
-        match judge {
-            Ok(_) => results.extend(judged.next()),
-            Err(Trouble::Interrupted) => return Err(Error::Interrupted),
-            Err(trouble) => results.push(batch::without_cases(
-                &label,
-                problem,
-                Verdict::JudgeError,
-                trouble.to_string(),
-            )),
-        }
+    for (index, problem) in problems.iter().enumerate() {
+        let mut result = judged.take(TaskId(index));
+        result.outcome = match (result.outcome, solution) {
+            (Outcome::Fault(Fault::Submission(what)), _) => return Err(Error::Usage(what)),
+            (Outcome::CompileError(errors), Solution::Reference) => {
+                Fault::Problem(format!("the reference does not compile:\n{errors}")).into()
+            }
+            (outcome, _) => outcome,
+        };
+        let mut result = result.into_report(&solution.label(), &problem.spec);
+        rerun::add_commands(&mut result, problem, solution, &session.settings);
+        results.push(result);
     }
-    for result in results
-        .iter_mut()
-        .filter(|result| result.verdict == Verdict::CompileError)
-    {
-        if matches!(contender, Contender::Reference) {
-            (result.verdict, result.score) = (Verdict::JudgeError, None);
-            result
-                .message
-                .insert_str(0, "the reference does not compile:\n");
-        }
-    }
-    Ok(results)
+    Ok(Report::new(results, warnings_of(&problems)))
 }

@@ -1,6 +1,6 @@
 //! `new`: starts a problem folder from files that are built into the binary.
 
-use super::{Error, Result};
+use super::error::{Error, Result};
 use crate::files::atomic::{self, Existing};
 use crate::reference::Builtin;
 use std::path::Path;

@@ -30,9 +30,9 @@ fn assert_only_ab_fails(bench: &Bench, download: &Path, cause: &str) {
     );
     assert!(
         class
-            .strays
+            .notices
             .iter()
-            .any(|stray| stray.reason.contains(cause))
+            .any(|notice| notice.reason.contains(cause))
     );
 }
 

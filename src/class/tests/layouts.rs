@@ -245,7 +245,7 @@ fn hangul_is_composed_and_decoded() {
     let zipped = bench.write("a.zip", rename(rename(zipped, "AAAA", &one), "BBBB", &two));
     let class = bench.read(&zipped).unwrap();
     assert_eq!(class.students.len(), 2);
-    assert!(class.strays[0].reason.contains("--source-encoding"));
+    assert!(class.notices[0].reason.contains("--source-encoding"));
 
     bench.encoding = EUC_KR;
     for (name, file) in [(one, "4396.c"), (two, "1868.c")] {

@@ -24,11 +24,8 @@ fn check_student(problems: &'static [&'static str], specs: &[&str], expected: &[
 
 #[test]
 fn names_match_on_word_boundaries() {
-    let problem = |name: &str| Assignment {
-        name: name.into(),
-        aliases: Vec::new(),
-    };
-    let names = names::ProblemNames::new(&["4396", "two-sum", "two-sum-2", "b", "12"].map(problem));
+    let problem = |name| Problem::named(name, &[]);
+    let names = names::ProblemNames::of(&["4396", "two-sum", "two-sum-2", "b", "12"].map(problem));
     let table: [(&str, &[usize]); 6] = [
         (
             "BOJ_4396 boj4396 Main_4396_지뢰찾기 4396번 04396 4396-1",
@@ -90,22 +87,22 @@ fn helpers_go_with_the_program_that_needs_them() {
                 "lib/grid.py=",
                 "1868.py=# import lib",
             ],
-            &["lib/__init__.py+lib/grid.py+main.py | 1868.py"],
+            &["4396.py+lib/__init__.py+lib/grid.py | 1868.py"],
         ),
         (
             TWO,
             &["p4396.py=", "p1868.py=import p4396"],
-            &["p4396.py | main.py+p4396.py"],
+            &["p4396.py | p1868.py+p4396.py"],
         ),
         (
             ONE,
             &["a.js=const b = require('./b.js')", "b.js="],
-            &["b.js+main.js"],
+            &["a.js+b.js"],
         ),
         (
             ONE,
             &["a.rs=mod b; fn f<'a>() {} fn main() {}", "b.rs="],
-            &["b.rs+main.rs"],
+            &["a.rs+b.rs"],
         ),
         (
             ONE,
@@ -215,11 +212,15 @@ fn a_program_keeps_its_bytes_and_shows_its_place() {
         "cd.c",
     ]));
     let class = bench.read(&download).unwrap();
-    let Work::Program { path, shown, .. } = &class.students[0].work[0] else {
+    let Work::Program { sources, shown, .. } = &class.students[0].work[0] else {
         panic!("{class:?}")
     };
     assert_eq!(shown, "ab/x.zip/a.py with b.py");
-    assert_eq!(fs::read(path.join("main.py")).unwrap(), b"import b\r\n");
+    assert_eq!(sources.files[0].name, "ab/x.zip/a.py");
+    assert_eq!(
+        fs::read(sources.files[0].blob.path()).unwrap(),
+        b"import b\r\n"
+    );
 }
 
 proptest! {
@@ -239,8 +240,9 @@ proptest! {
         let labels: std::collections::HashSet<_> = students.iter().map(|s| s.label.to_lowercase()).collect();
         prop_assert_eq!(labels.len(), students.len());
         for work in students.iter().flat_map(|student| &student.work) {
-            if let Work::Program { path, .. } = work {
-                prop_assert!(fs::canonicalize(path).unwrap().starts_with(fs::canonicalize(bench.home.path()).unwrap()));
+            if let Work::Program { sources, .. } = work {
+                let home = fs::canonicalize(bench.home.path()).unwrap();
+                prop_assert!(sources.blobs().all(|blob| fs::canonicalize(blob.path()).unwrap().starts_with(&home)));
             }
         }
     }

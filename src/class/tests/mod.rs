@@ -5,10 +5,14 @@ mod layouts;
 mod matching;
 mod rosters;
 
+use super::read::ClassError;
 use super::*;
 use crate::files::archive::fixture::zip;
-use encoding_rs::UTF_8;
+use crate::problem::{Problem, Sources};
+use crate::program::resolve::choose;
+use encoding_rs::{Encoding, UTF_8};
 use std::fs;
+use std::path::{Path, PathBuf};
 use tempfile::TempDir;
 
 const ONE: &[&str] = &["boj-4396 4396"];
@@ -40,6 +44,20 @@ fn files(specs: &[&str]) -> Files {
             .map(|(path, inner)| (path.into(), zip(&self::files(&inner)))),
     );
     files
+}
+
+/// A class after matching, as `grade` sees it.
+#[derive(Debug)]
+struct Class {
+    students: Vec<Matched>,
+    notices: Vec<Notice>,
+}
+
+#[derive(Debug)]
+struct Matched {
+    label: String,
+    id: Option<String>,
+    work: Vec<Work>,
 }
 
 struct Bench {
@@ -80,21 +98,30 @@ impl Bench {
     }
 
     fn read(&self, download: &Path) -> Result<Class, ClassError> {
-        let assignment = |names: &&str| {
-            let mut names = names.split(' ').map(String::from);
-            Assignment {
-                name: names.next().unwrap(),
-                aliases: names.collect(),
-            }
+        let problem = |names: &&str| {
+            let names: Vec<&str> = names.split(' ').collect();
+            Problem::named(names[0], &names[1..])
         };
+        let problems: Vec<Problem> = self.problems.iter().map(problem).collect();
+        let scratch = tempfile::tempdir_in(self.home.path()).unwrap().keep();
         let intake = Intake {
-            problems: &self.problems.iter().map(assignment).collect::<Vec<_>>(),
-            extensions: &["c", "cpp", "java", "py", "js", "rs", "go", "kt"].map(String::from),
+            problems: &problems,
             encoding: self.encoding,
             roster: self.roster.as_deref(),
-            scratch: &tempfile::tempdir_in(self.home.path()).unwrap().keep(),
+            scratch: &scratch.canonicalize().unwrap(),
         };
-        intake.read(download)
+        let read = intake.read(download)?;
+        let (mut students, mut notices) = (Vec::new(), read.notices);
+        for student in read.students {
+            let matching = Matching::new(&student, &problems, &Default::default());
+            notices.extend(matching.notices);
+            students.push(Matched {
+                label: student.label,
+                id: student.id,
+                work: matching.work,
+            });
+        }
+        Ok(Class { students, notices })
     }
 
     /// The download must read the same as a folder and as a zip file.
@@ -111,40 +138,34 @@ fn check(problems: &'static [&'static str], specs: &[&str], expected: &[&str]) {
     Bench::new(problems).check(&files(specs), expected);
 }
 
-/// The files that the judge will be given.
-fn staged(path: &Path) -> Vec<String> {
-    assert!(!path.is_symlink());
-    let name = |path: &Path| path.file_name().unwrap().to_str().unwrap().to_owned();
-    if path.is_file() {
-        return vec![name(path)];
+/// The files of the program, from the folder that holds them all.
+fn chosen(sources: &Sources) -> Vec<String> {
+    let choice = choose(sources, &Problem::named("any", &[]).spec).unwrap();
+    let mut names: Vec<&str> = choice
+        .files
+        .iter()
+        .map(|&at| &*sources.files[at].name)
+        .collect();
+    while let Some((top, _)) = names[0].split_once('/') {
+        let below = names
+            .iter()
+            .map(|name| name.strip_prefix(top)?.strip_prefix('/'));
+        let Some(below) = below.collect() else { break };
+        names = below;
     }
-    let mut files = Vec::new();
-    for entry in fs::read_dir(path).unwrap() {
-        let path = entry.unwrap().path();
-        let prefix = if path.is_dir() {
-            name(&path) + "/"
-        } else {
-            String::new()
-        };
-        files.extend(
-            staged(&path)
-                .into_iter()
-                .map(|file| format!("{prefix}{file}")),
-        );
-    }
-    files.sort();
-    files
+    names.sort();
+    names.into_iter().map(Into::into).collect()
 }
 
-/// A student is `label #id: work | work`, where work is `-`, `?` or its files. A stray is
+/// A student is `label #id: work | work`, where work is `-`, `?` or its files. A notice is
 /// `! shown: part of the reason`.
 #[track_caller]
 fn assert_lines(class: &Class, expected: &[&str]) {
     let work = |work: &Work| match work {
         Work::Missing => "-".into(),
         Work::Undecided { .. } => "?".into(),
-        Work::Program { path, late, .. } => {
-            staged(path).join("+") + if *late { " late" } else { "" }
+        Work::Program { sources, late, .. } => {
+            chosen(sources).join("+") + if *late { " late" } else { "" }
         }
     };
     let students = class.students.iter().map(|student| {
@@ -155,11 +176,11 @@ fn assert_lines(class: &Class, expected: &[&str]) {
         let work: Vec<String> = student.work.iter().map(work).collect();
         format!("{}{id}: {}", student.label, work.join(" | "))
     });
-    let strays = class.strays.iter().map(|stray| {
-        let start = format!("! {}: ", stray.shown);
+    let notices = class.notices.iter().map(|notice| {
+        let start = format!("! {}: ", notice.shown);
         let mut parts = expected.iter().filter_map(|line| line.strip_prefix(&start));
-        let part = parts.find(|part| stray.reason.contains(part));
-        format!("{start}{}", part.unwrap_or(&stray.reason))
+        let part = parts.find(|part| notice.reason.contains(part));
+        format!("{start}{}", part.unwrap_or(&notice.reason))
     });
-    assert_eq!(students.chain(strays).collect::<Vec<_>>(), expected);
+    assert_eq!(students.chain(notices).collect::<Vec<_>>(), expected);
 }

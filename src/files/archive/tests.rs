@@ -4,6 +4,7 @@ use super::fixture::{Field, patch, rename, zip};
 use super::*;
 use encoding_rs::{EUC_KR, UTF_8};
 use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::PermissionsExt;
 use tempfile::TempDir;
 

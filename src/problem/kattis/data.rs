@@ -1,9 +1,9 @@
 //! The folders under `data/`: their cases, and the settings that each hands down.
 
 use super::{flags, yaml::Yaml};
-use crate::problem::{Case, CaseSettings, Problem, Result, walk};
+use crate::files::files_under;
+use crate::problem::{Case, Draft, ProblemError, Result, ValidatorArgs, walk};
 use serde_json::Value;
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -19,10 +19,10 @@ pub struct Folder {
     /// Its own settings over the inherited ones.
     pub settings: Yaml,
     pub has_settings_file: bool,
-    pub members: Vec<Entry>,
+    pub members: Vec<Child>,
 }
 
-pub enum Entry {
+pub enum Child {
     Case(usize),
     Folder(Folder),
 }
@@ -30,15 +30,15 @@ pub enum Entry {
 impl Folder {
     pub fn folders(&self) -> impl Iterator<Item = &Folder> {
         self.members.iter().filter_map(|entry| match entry {
-            Entry::Folder(folder) => Some(folder),
-            Entry::Case(_) => None,
+            Child::Folder(folder) => Some(folder),
+            Child::Case(_) => None,
         })
     }
 
     pub fn all_cases(&self) -> Vec<usize> {
         let cases = self.members.iter().flat_map(|entry| match entry {
-            Entry::Case(index) => vec![*index],
-            Entry::Folder(folder) => folder.all_cases(),
+            Child::Case(index) => vec![*index],
+            Child::Folder(folder) => folder.all_cases(),
         });
         cases.collect()
     }
@@ -55,18 +55,19 @@ impl Folder {
 }
 
 struct Reader<'a> {
-    problem: &'a mut Problem,
+    problem: &'a mut Draft,
     data: PathBuf,
     validator_flags: &'a [String],
 }
 
-pub fn read(problem: &mut Problem, validator_flags: &[String]) -> Result<Folder> {
+pub fn read(problem: &mut Draft, validator_flags: &[String]) -> Result<Folder> {
     let data = problem.root.join("data");
     let mut inputs = Vec::new();
     for top in walk::entries(&data).iter().filter(|path| path.is_dir()) {
         let name = Path::new(top.file_name().unwrap_or_default());
         if name != "sample" && name != "secret" {
             problem
+                .tools
                 .unverifiable
                 .push(format!("data/{} is not read", name.display()));
             continue;
@@ -99,7 +100,7 @@ impl Reader<'_> {
         let files =
             ["test_group.yaml", "testdata.yaml"].map(|file| self.data.join(name).join(file));
         let file = files.iter().find(|file| file.exists());
-        let settings = Yaml::read(file.unwrap_or(&files[0]), &self.problem.terms)?;
+        let settings = Yaml::read(file.unwrap_or(&files[0]), &self.problem.spec.terms)?;
         let known = [CASE_KEYS, LEGACY_GROUP_KEYS, OWN_GROUP_KEYS].join(" ");
         settings.warn_of_unknown(&known, &mut self.problem.warnings);
         let settings = settings.inheriting(parent, is_inherited);
@@ -108,8 +109,8 @@ impl Reader<'_> {
         for run in inputs.chunk_by(|a, b| a.iter().nth(depth) == b.iter().nth(depth)) {
             let path: PathBuf = run[0].iter().take(depth + 1).collect();
             members.push(match path == run[0] {
-                true => Entry::Case(self.case(&path, &settings)?),
-                false => Entry::Folder(self.folder(&path, run, &settings)?),
+                true => Child::Case(self.case(&path, &settings)?),
+                false => Child::Folder(self.folder(&path, run, &settings)?),
             });
         }
         Ok(Folder {
@@ -122,7 +123,7 @@ impl Reader<'_> {
 
     fn case(&mut self, input: &Path, group: &Yaml) -> Result<usize> {
         let file = |extension| self.data.join(input).with_extension(extension);
-        let settings = Yaml::read(&file("yaml"), &self.problem.terms)?;
+        let settings = Yaml::read(&file("yaml"), &self.problem.spec.terms)?;
         settings.warn_of_unknown(CASE_KEYS, &mut self.problem.warnings);
         let settings = settings.inheriting(group, is_inherited);
         let legacy_flags = match settings.entries.get("output_validator_flags") {
@@ -135,29 +136,27 @@ impl Reader<'_> {
             &settings.words("output_validator_args")?,
         ]
         .concat();
-        let is_compared = self.problem.checkers.is_empty() && self.problem.interactor.is_none();
+        let is_compared =
+            self.problem.spec.checkers.is_empty() && self.problem.spec.interactor.is_none();
         let rules = flags::rules(if is_compared { &checker_args } else { &[] });
-        let shared = Arc::new(CaseSettings {
-            rules: rules.map_err(|what| crate::problem::ProblemError::at(&file("in"), what))?,
-            program_args: settings.words("args")?,
-            checker_args,
-            validator_args: validator_args(&settings)?,
-            files: Some(file("files")).filter(|folder| folder.is_dir()),
-        });
-        let mut case = Case::new(
-            walk::name_of(&input.with_extension("")),
-            file("in"),
-            file("ans"),
-            shared,
-        );
+        let name = walk::name_of(&input.with_extension(""));
+        let mut case = Case::new(name, file("in"), file("ans"));
+        case.expectation.rules = rules.map_err(|what| ProblemError::at(&file("in"), what))?;
+        case.expectation.checker_args = checker_args;
+        case.invocation.args = settings.words("args")?;
+        let files = file("files");
+        if files.is_dir() {
+            case.invocation.files = files_under(&files).map_err(|e| ProblemError::at(&files, e))?;
+        }
+        case.validator_args = Some(Arc::new(validator_args(&settings)?));
         let full_feedback = settings.text("full_feedback").map(|text| text == "true");
         case.hidden = !full_feedback.unwrap_or(input.starts_with("sample"));
-        self.problem.cases.push(case);
-        Ok(self.problem.cases.len() - 1)
+        self.problem.spec.cases.push(case);
+        Ok(self.problem.spec.cases.len() - 1)
     }
 }
 
-fn validator_args(settings: &Yaml) -> Result<BTreeMap<String, Vec<String>>> {
+fn validator_args(settings: &Yaml) -> Result<ValidatorArgs> {
     let is_current = settings.entries.contains_key("input_validator_args");
     let key = if is_current {
         "input_validator_args"
@@ -165,7 +164,7 @@ fn validator_args(settings: &Yaml) -> Result<BTreeMap<String, Vec<String>>> {
         "input_validator_flags"
     };
     if !matches!(settings.entries.get(key), Some(Value::Object(_))) {
-        return Ok([(String::new(), settings.words(key)?)].into());
+        return Ok(ValidatorArgs::ForAll(settings.words(key)?));
     }
     let table = settings.table(key)?;
     let stem = |name: &str| {
@@ -174,12 +173,13 @@ fn validator_args(settings: &Yaml) -> Result<BTreeMap<String, Vec<String>>> {
             .to_string_lossy()
             .into_owned()
     };
-    match table.text("name").filter(|_| !is_current) {
+    let by_name = match table.text("name").filter(|_| !is_current) {
         Some(name) => Ok([(stem(&name), table.words("flags")?)].into()),
         None => table
             .entries
             .keys()
             .map(|name| Ok((stem(name), table.words(name)?)))
             .collect(),
-    }
+    };
+    by_name.map(ValidatorArgs::ByName)
 }

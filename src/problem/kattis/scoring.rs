@@ -1,16 +1,16 @@
 //! The two ways in which Kattis packages add up scores.
 
-use super::Version;
-use super::data::{Entry, Folder};
+use super::data::{Child, Folder};
+use super::version::Version;
 use super::yaml::Yaml;
-use crate::problem::{Aggregate, Case, Group, Member, Passes, Problem, Result};
+use crate::problem::{Aggregate, Case, Draft, Group, Member, Passes, Result};
 
 pub fn read(
     data: &Folder,
     manifest: &Yaml,
     scored: bool,
     version: Version,
-    problem: &mut Problem,
+    problem: &mut Draft,
 ) -> Result<()> {
     let objective = manifest
         .table("grading")?
@@ -34,16 +34,16 @@ pub fn read(
     }
     let is_legacy = !data.mentions("max_score score_aggregation require_pass scoring")
         && (version == Version::Legacy || data.has_legacy_grading());
-    problem.scoring = Some(match (scored, is_legacy) {
-        (false, _) => Group::all_or_nothing("", &data.all_cases(), 100.0),
+    problem.spec.scoring = Some(match (scored, is_legacy) {
+        (false, _) => Group::all_or_nothing(None, &data.all_cases(), 100.0),
         (true, true) => by_default_grader(data)?,
         (true, false) => {
             let parts = data.folders().map(|folder| match folder.name.as_str() {
-                "secret" => by_aggregation(folder, &mut problem.cases),
-                name => Ok(Group::all_or_nothing(name, &folder.all_cases(), 0.0)),
+                "secret" => by_aggregation(folder, &mut problem.spec.cases),
+                name => Ok(Group::all_or_nothing(Some(name), &folder.all_cases(), 0.0)),
             });
             Group::new(
-                "",
+                None,
                 Aggregate::Sum,
                 parts
                     .map(|part| part.map(Member::Group))
@@ -62,7 +62,8 @@ fn has_custom_grader(folder: &Folder) -> bool {
 /// The legacy format: every folder is a group, graded by its `grader_flags`.
 fn by_default_grader(folder: &Folder) -> Result<Group> {
     let settings = &folder.settings;
-    let mut group = Group::new(&folder.name, Aggregate::Sum, Vec::new());
+    let name = Some(folder.name.as_str()).filter(|name| !name.is_empty());
+    let mut group = Group::new(name, Aggregate::Sum, Vec::new());
     group.passes = Passes::All;
     let flags = settings.words("grader_flags")?;
     let has = |name: &str| flags.iter().any(|flag| flag == name);
@@ -92,12 +93,12 @@ fn by_default_grader(folder: &Folder) -> Result<Group> {
     let consolation = settings.number("reject_score")?.unwrap_or(0.0);
     for entry in &folder.members {
         group.members.push(match entry {
-            &Entry::Case(index) => Member::Case {
+            &Child::Case(index) => Member::Case {
                 index,
                 worth,
                 consolation,
             },
-            Entry::Folder(inner) => Member::Group(Group {
+            Child::Folder(inner) => Member::Group(Group {
                 counts: !(inner.name == "sample" && has("ignore_sample")),
                 ..by_default_grader(inner)?
             }),
@@ -125,9 +126,9 @@ fn by_aggregation(folder: &Folder, cases: &mut [Case]) -> Result<Group> {
         .unwrap_or(if is_secret { "sum" } else { "pass-fail" });
     let (indexes, name, points) = (folder.all_cases(), &folder.name, most.unwrap_or(0.0));
     let mut group = match aggregation {
-        "pass-fail" => Group::all_or_nothing(name, &indexes, points),
-        "sum" => Group::shared(name, &indexes, points),
-        "min" => Group::weakest(name, &indexes, points),
+        "pass-fail" => Group::all_or_nothing(Some(name), &indexes, points),
+        "sum" => Group::shared(Some(name), &indexes, points),
+        "min" => Group::weakest(Some(name), &indexes, points),
         other => {
             return Err(settings.error(format!(
                 "`{other}` is no aggregation; use pass-fail, sum or min"
@@ -150,7 +151,7 @@ fn by_aggregation(folder: &Folder, cases: &mut [Case]) -> Result<Group> {
     } else {
         for member in &group.members {
             if let &Member::Case { index, worth, .. } = member {
-                cases[index].full_score = (worth > 0.0).then_some(worth);
+                cases[index].expectation.full_score = (worth > 0.0).then_some(worth);
             }
         }
     }

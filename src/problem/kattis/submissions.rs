@@ -1,10 +1,12 @@
 //! The example submissions, and what `submissions.yaml` expects of them.
 
+use super::version::{Version, language_of};
 use super::yaml::Yaml;
-use super::{Version, language_of};
 use crate::model::Verdict;
-use crate::problem::expectation::{self, CRASHED, WRONG};
-use crate::problem::{Example, Expectation, Patterns, Problem, Requirement, Result, Source, Tool};
+use crate::problem::example::{self, CRASHED, WRONG};
+use crate::problem::{
+    Draft, Example, ExpectedResult, Patterns, ProgramPath, Requirement, Result, Tool,
+};
 use serde_json::{Value, json};
 use std::io::Read;
 
@@ -79,13 +81,13 @@ fn apply(table: &Yaml, example: &mut Example) -> Result<()> {
             .as_ref()
             .is_some_and(|all| !all.contains(&Verdict::TimeLimit)),
     };
-    example.expectation.requirements.push(whole);
-    let source = &mut example.source;
-    source.language = table
+    example.expected.requirements.push(whole);
+    let program = &mut example.program;
+    program.language = table
         .text("language")
         .map(|code| language_of(&code))
-        .or(source.language.take());
-    source.entry = table.text("entrypoint").or(source.entry.take());
+        .or(program.language.take());
+    program.entry = table.text("entrypoint").or(program.entry.take());
     for (key, _) in table
         .entries
         .iter()
@@ -93,17 +95,17 @@ fn apply(table: &Yaml, example: &mut Example) -> Result<()> {
     {
         let scope = Patterns::within_names(key).map_err(|what| table.error(what))?;
         example
-            .expectation
+            .expected
             .requirements
             .push(requirement(&table.table(key)?, Some(scope))?);
     }
     Ok(())
 }
 
-fn is_python2(source: &Source) -> bool {
+fn is_python2(program: &ProgramPath) -> bool {
     let mut start = Vec::new();
     let read =
-        std::fs::File::open(&source.path).and_then(|file| file.take(80).read_to_end(&mut start));
+        std::fs::File::open(&program.path).and_then(|file| file.take(80).read_to_end(&mut start));
     let start = String::from_utf8_lossy(&start);
     read.is_ok()
         && start
@@ -112,16 +114,16 @@ fn is_python2(source: &Source) -> bool {
             .is_some_and(|line| line.starts_with("#!") && line.contains("python2"))
 }
 
-pub fn read(problem: &mut Problem, version: Version) -> Result<()> {
+pub fn read(problem: &mut Draft, version: Version) -> Result<()> {
     let file = Yaml::read(
         &problem.root.join("submissions/submissions.yaml"),
-        &problem.terms,
+        &problem.spec.terms,
     )?;
-    for (folder, name, mut source) in expectation::submissions(&problem.root) {
-        source.language = is_python2(&source).then(|| "python2".into());
+    for (folder, name, mut program) in example::submissions(&problem.root) {
+        program.language = is_python2(&program).then(|| "python2".into());
         let mut own = file.table(&folder)?;
         // Before 2025-09 a folder names the verdict of the whole submission, not of each case.
-        let by_name = Expectation::of_folder(&folder).filter(|_| own.entries.is_empty());
+        let by_name = ExpectedResult::of_folder(&folder).filter(|_| own.entries.is_empty());
         let by_name = by_name.filter(|e| version != Version::Current || e.partial);
         if let (None, Some(Value::Object(defaults))) = (&by_name, defaults(&folder)) {
             for (key, value) in defaults {
@@ -129,12 +131,12 @@ pub fn read(problem: &mut Problem, version: Version) -> Result<()> {
             }
         }
         let mut is_described = by_name.is_some() || !own.entries.is_empty();
-        let expectation = by_name.unwrap_or_default();
+        let expected = by_name.unwrap_or_default();
         let mut example = Example {
             name,
-            source,
-            bounds_time: expectation.is_accepted(),
-            expectation,
+            program,
+            bounds_time: expected.is_accepted(),
+            expected,
         };
         apply(&own, &mut example)?;
         for pattern in file.entries.keys().filter(|pattern| **pattern != folder) {
@@ -147,8 +149,8 @@ pub fn read(problem: &mut Problem, version: Version) -> Result<()> {
             }
         }
         match is_described {
-            true => problem.examples.push(example),
-            false => problem.unverifiable.push(format!(
+            true => problem.tools.examples.push(example),
+            false => problem.tools.unverifiable.push(format!(
                 "{} is skipped: `{folder}` names no verdict",
                 example.name
             )),
@@ -157,18 +159,19 @@ pub fn read(problem: &mut Problem, version: Version) -> Result<()> {
     // The reference is the accepted submission whose compiler is likeliest to be there.
     let usual = ["cpp", "cc", "c", "py", "java"];
     let rank = |example: &&Example| {
-        let extension = example.source.path.extension().unwrap_or_default();
+        let extension = example.program.path.extension().unwrap_or_default();
         usual
             .iter()
             .position(|known| extension == *known)
             .unwrap_or(usual.len())
     };
     let accepted = problem
+        .tools
         .examples
         .iter()
-        .filter(|example| example.expectation.is_accepted());
-    problem.reference = accepted
+        .filter(|example| example.expected.is_accepted());
+    problem.tools.reference = accepted
         .min_by_key(rank)
-        .map(|example| Tool::Source(example.source.clone()));
+        .map(|example| Tool::Program(example.program.clone()));
     Ok(())
 }

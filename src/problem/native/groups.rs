@@ -2,7 +2,7 @@
 
 use super::manifest::{Document, GroupTable, Scoring};
 use crate::model::listed;
-use crate::problem::{Group, Patterns, Problem, Result, walk};
+use crate::problem::{Draft, Group, Patterns, Result, walk};
 
 fn check_needs(tables: &[GroupTable], document: &Document) -> Result<()> {
     let names: Vec<&String> = tables.iter().map(|table| table.name.get_ref()).collect();
@@ -37,11 +37,7 @@ fn check_needs(tables: &[GroupTable], document: &Document) -> Result<()> {
     Ok(())
 }
 
-pub fn assemble(
-    tables: &[GroupTable],
-    document: &Document,
-    problem: &mut Problem,
-) -> Result<Group> {
+pub fn assemble(tables: &[GroupTable], document: &Document, problem: &mut Draft) -> Result<Group> {
     const MOST_GROUPS: usize = 256;
     if let Some(extra) = tables.get(MOST_GROUPS) {
         return Err(document.error(
@@ -50,7 +46,7 @@ pub fn assemble(
         ));
     }
     check_needs(tables, document)?;
-    let mut grouped = vec![false; problem.cases.len()];
+    let mut grouped = vec![false; problem.spec.cases.len()];
     let mut groups = Vec::new();
     for table in tables {
         let name = table.name.get_ref();
@@ -60,11 +56,9 @@ pub fn assemble(
                 .map_err(|e| document.error(table.name.span(), e))?,
         };
         let mut members = Vec::new();
-        for (index, case) in problem.cases.iter_mut().enumerate() {
-            let file = case
-                .input
-                .strip_prefix(&problem.root)
-                .unwrap_or(&case.input);
+        for (index, case) in problem.spec.cases.iter_mut().enumerate() {
+            let file = case.input().path();
+            let file = file.strip_prefix(&problem.root).unwrap_or(file);
             if patterns.matches(&case.name) || patterns.matches(&walk::name_of(file)) {
                 members.push(index);
                 grouped[index] = true;
@@ -76,7 +70,7 @@ pub fn assemble(
                 .cases
                 .as_ref()
                 .map_or(table.name.span(), |cases| cases.span());
-            let cases = listed(problem.cases.iter().map(|case| &case.name));
+            let cases = listed(problem.spec.cases.iter().map(|case| &case.name));
             return Err(document.error(
                 span,
                 format!("the group `{name}` matches no case; there are {cases}"),
@@ -100,10 +94,11 @@ pub fn assemble(
                 .map(|need| need.get_ref().clone())
                 .collect(),
             hidden: table.hidden,
-            ..build(name, &members, points.unwrap_or(0.0))
+            ..build(Some(name), &members, points.unwrap_or(0.0))
         });
     }
     let loose = problem
+        .spec
         .cases
         .iter()
         .zip(grouped)
@@ -113,5 +108,5 @@ pub fn assemble(
         let what = format!("in no group, and so worth no points: {}", listed(loose));
         problem.warnings.push(what);
     }
-    Ok(Group::total(groups, problem.cases.len()))
+    Ok(Group::total(groups, problem.spec.cases.len()))
 }

@@ -7,7 +7,7 @@ use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Layout {
+pub enum CaseLayout {
     /// `NAME.in`
     Extension,
     /// `NAME/input.txt`
@@ -25,14 +25,14 @@ fn is_input_folder(folder: &Path) -> bool {
     name.eq_ignore_ascii_case("input") || name.eq_ignore_ascii_case("inputs")
 }
 
-pub fn layout_of(file: &Path) -> Option<Layout> {
+pub fn layout_of(file: &Path) -> Option<CaseLayout> {
     let name = folded(file.file_name()?.as_ref());
     let in_input_folder = file.ancestors().skip(1).any(is_input_folder);
     match &*name {
-        "input.txt" => Some(Layout::Folder),
-        _ if name.ends_with(".in") => Some(Layout::Extension),
+        "input.txt" => Some(CaseLayout::Folder),
+        _ if name.ends_with(".in") => Some(CaseLayout::Extension),
         _ if !name.ends_with(".txt") || name.contains("output") || name == "expected.txt" => None,
-        _ => (name.contains("input") || in_input_folder).then_some(Layout::Word),
+        _ => (name.contains("input") || in_input_folder).then_some(CaseLayout::Word),
     }
 }
 
@@ -62,14 +62,14 @@ pub fn with_output_for_input(path: &Path) -> PathBuf {
 /// The folder from which a file named on its own can be paired with its answer.
 pub fn folder_of_lone_input(file: &Path) -> &Path {
     let folder = file.parent().unwrap_or(file);
-    let is_nested = layout_of(file) == Some(Layout::Folder) || is_input_folder(folder);
+    let is_nested = layout_of(file) == Some(CaseLayout::Folder) || is_input_folder(folder);
     match folder.parent() {
         Some(outer) if is_nested && folder.file_name().is_some() => outer,
         _ => folder,
     }
 }
 
-impl Layout {
+impl CaseLayout {
     pub fn case_name(self, input: &Path) -> String {
         match input.parent() {
             Some(folder) if self == Self::Folder && folder != Path::new("") => {

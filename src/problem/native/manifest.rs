@@ -3,7 +3,7 @@
 use crate::compare::Mode;
 use crate::files::text::read_settings;
 use crate::model::{LimitOverrides, clip};
-use crate::problem::{LanguageSettings, ProblemError, Protocol, Result};
+use crate::problem::{LanguageRow, ProblemError, Protocol, Result};
 use serde::Deserialize;
 use serde::de::{self, Deserializer, MapAccess};
 use std::collections::BTreeMap;
@@ -31,7 +31,7 @@ pub struct Manifest {
     pub io: IoTable,
     pub group: Vec<GroupTable>,
     pub generate: Vec<RecipeTable>,
-    pub languages: BTreeMap<Spanned<String>, LanguageSettings>,
+    pub languages: BTreeMap<Spanned<String>, LanguageRow>,
 }
 
 #[derive(Default, Deserialize)]

@@ -7,18 +7,16 @@ mod pairing;
 
 pub use layout::{folder_of_lone_input, is_input};
 
+use super::format::{PackageFormat, is_problem};
 use super::overrides::{file_name, program, tool};
-use super::{Case, CaseSettings, Checker, Group, Need, Patterns, Problem, ProblemError, Recipe};
-use super::{Result, expectation, is_problem, walk};
+use super::{Case, Checker, Draft, Group, Language, Patterns, Problem, ProblemError, Recipe};
+use super::{Result, example, walk};
 use crate::compare::{Rules, Tolerance};
 use crate::model::listed;
 use manifest::{Document, Manifest};
 use pairing::Pairing;
 use std::collections::HashSet;
 use std::path::{Component, Path, PathBuf};
-use std::sync::Arc;
-
-pub const MANIFEST: &str = "problem.toml";
 
 /// The files in the folders that `enter` admits, without those of problems nested in this one.
 fn own_files(root: &Path, enter: impl Fn(&Path) -> bool) -> Result<Vec<PathBuf>> {
@@ -28,7 +26,7 @@ fn own_files(root: &Path, enter: impl Fn(&Path) -> bool) -> Result<Vec<PathBuf>>
 }
 
 /// A folder without a manifest. Where single files were named, only their surroundings are read.
-pub fn bare(root: &Path, parts: &[PathBuf]) -> Result<Problem> {
+pub fn bare(root: &Path, parts: &[PathBuf]) -> Result<Draft> {
     let is_whole = parts.iter().any(|part| part == Path::new(""));
     let near = |folder: &Path| {
         let mut places = parts
@@ -42,84 +40,98 @@ pub fn bare(root: &Path, parts: &[PathBuf]) -> Result<Problem> {
     };
     let files = own_files(root, |folder| is_whole || near(folder))?;
     let wanted = |_: &str, file: &Path| is_whole || parts.iter().any(|part| part == file);
-    let pairing = Pairing::new(root, &files, Arc::default(), wanted)?;
-    let mut problem = Problem::new(root);
+    let pairing = Pairing::new(root, &files, wanted)?;
+    let mut problem = Draft::new(root);
     if let ([file], false) = (parts, is_whole) {
         problem.address = root.join(file);
     }
-    problem.scoring = Some(Group::evenly(pairing.cases.len()));
-    problem.examples = expectation::by_folder(root, &mut problem.unverifiable);
-    (problem.cases, problem.warnings) = (pairing.cases, pairing.warnings);
+    problem.spec.scoring = Some(Group::evenly(pairing.cases.len()));
+    problem.tools.examples = example::by_folder(root, &mut problem.tools.unverifiable);
+    (problem.spec.cases, problem.warnings) = (pairing.cases, pairing.warnings);
     Ok(problem)
 }
 
-pub fn load(root: &Path, need: Need) -> Result<Problem> {
-    let document = Document::read(&root.join(MANIFEST))?;
+pub fn load(root: &Path) -> Result<Draft> {
+    let (manifest, document, mut problem) = read(root)?;
+    let recipes = problem.tools.recipes.iter().map(|recipe| &recipe.case);
+    let unwritten = recipes.filter(|case| !case.input().exists());
+    let unwritten: Vec<&String> = unwritten.map(|case| &case.name).collect();
+    if !unwritten.is_empty() {
+        let names = listed(unwritten);
+        let what = format!("not judged until `minejudge gen` writes them: {names}");
+        problem.warnings.push(what);
+    }
+    if !problem.spec.cases.is_empty() {
+        problem.spec.scoring = Some(groups::assemble(&manifest.group, &document, &mut problem)?);
+    }
+    Ok(problem)
+}
+
+/// For the commands that make cases: a group may name some that are not there yet.
+pub fn load_unscored(root: &Path) -> Result<Draft> {
+    Ok(read(root)?.2)
+}
+
+fn read(root: &Path) -> Result<(Manifest, Document, Draft)> {
+    let document = Document::read(&root.join(PackageFormat::Native.manifest()))?;
     let manifest = document.parse()?;
-    let mut problem = Problem::new(root);
+    let mut problem = Draft::new(root);
     problem.aliases = manifest.aliases.iter().map(ToString::to_string).collect();
-    problem.examples = expectation::by_folder(root, &mut problem.unverifiable);
-    problem.io.normalize = manifest.io.normalize.unwrap_or(true);
-    problem.io.input = document.check(&manifest.io.input, |name| file_name(name))?;
-    problem.io.output = document.check(&manifest.io.output, |name| file_name(name))?;
+    problem.tools.examples = example::by_folder(root, &mut problem.tools.unverifiable);
+    problem.spec.io.normalize = manifest.io.normalize.unwrap_or(true);
+    problem.spec.io.input = document.check(&manifest.io.input, |name| file_name(name))?;
+    problem.spec.io.output = document.check(&manifest.io.output, |name| file_name(name))?;
     read_languages(&manifest, &document, &mut problem)?;
     read_programs(&manifest, &document, &mut problem)?;
-    read_cases(&manifest, &document, need, &mut problem)?;
-    if need == Need::Cases && !problem.cases.is_empty() {
-        problem.scoring = Some(groups::assemble(&manifest.group, &document, &mut problem)?);
-    }
-    Ok(problem)
+    read_cases(&manifest, &document, &mut problem)?;
+    Ok((manifest, document, problem))
 }
 
-fn read_languages(manifest: &Manifest, document: &Document, problem: &mut Problem) -> Result<()> {
-    for (name, settings) in &manifest.languages {
-        let base = problem.languages.remove(name.get_ref()).unwrap_or_default();
-        let settings = settings.clone().over(base);
-        if settings.run.as_ref().is_none_or(|run| run.0.is_empty()) {
+fn read_languages(manifest: &Manifest, document: &Document, problem: &mut Draft) -> Result<()> {
+    let languages = &mut problem.spec.languages;
+    for (name, row) in &manifest.languages {
+        let row = languages.extend(name.get_ref().as_str().into(), row.clone());
+        if row.run.as_ref().is_none_or(|run| run.0.is_empty()) {
             return Err(document.error(name.span(), "a language needs a `run` command"));
         }
-        problem.languages.insert(name.get_ref().clone(), settings);
     }
-    problem.limits = manifest.limits.all;
+    problem.limits.all = manifest.limits.all;
     for (name, limits) in &manifest.limits.languages {
-        let known = problem
-            .languages
-            .keys()
-            .map(String::as_str)
-            .chain(super::ROWLESS_LANGUAGES);
-        let known: Vec<&str> = known.collect();
-        if !known.contains(&name.get_ref().as_str()) {
-            let what = format!(
-                "unknown language `{name}`, expected one of {}",
-                known.join(", ")
-            );
+        let language = Language::from(name.get_ref().as_str());
+        if !languages.knows(&language) {
+            let (rows, rowless) = (languages.names(), Language::ROWLESS.map(String::from));
+            let known = [rows.join(", "), rowless.join(", ")].join(", ");
+            let what = format!("unknown language `{name}`, expected one of {known}");
             return Err(document.error(name.span(), what));
         }
-        problem
-            .language_limits
-            .insert(name.get_ref().clone(), *limits);
+        problem.limits.by_language.insert(language, *limits);
     }
     Ok(())
 }
 
-fn read_programs(manifest: &Manifest, document: &Document, problem: &mut Problem) -> Result<()> {
+fn read_programs(manifest: &Manifest, document: &Document, problem: &mut Draft) -> Result<()> {
     let root = problem.root.clone();
     let tool = |key| document.check(key, |name: &PathBuf| tool(&root, name));
-    problem.generator = tool(&manifest.generator)?;
+    problem.tools.generator = tool(&manifest.generator)?;
     if let (Some(name), Some(validator)) = (&manifest.validator, tool(&manifest.validator)?) {
-        problem.set_validator(&name.get_ref().to_string_lossy(), validator);
+        problem
+            .tools
+            .set_validator(&name.get_ref().to_string_lossy(), validator);
     }
     if let Some(reference) = tool(&manifest.reference)? {
-        problem.set_reference(reference);
+        problem.tools.set_reference(reference);
     }
     let protocol = manifest.compare.protocol;
     let checker = |key| {
         document.check(key, |name: &PathBuf| {
-            program(&root, name).map(|source| Checker { source, protocol })
+            Checker::new(&program(&root, name)?, protocol)
         })
     };
-    problem.checkers.extend(checker(&manifest.compare.checker)?);
-    problem.interactor = checker(&manifest.compare.interactor)?;
+    problem
+        .spec
+        .checkers
+        .extend(checker(&manifest.compare.checker)?);
+    problem.spec.interactor = checker(&manifest.compare.interactor)?;
     Ok(())
 }
 
@@ -140,22 +152,13 @@ fn check_case_name(name: &str, wanted: Option<&Patterns>) -> Result<(), String> 
     }
 }
 
-fn read_cases(
-    manifest: &Manifest,
-    document: &Document,
-    need: Need,
-    problem: &mut Problem,
-) -> Result<()> {
+fn read_cases(manifest: &Manifest, document: &Document, problem: &mut Draft) -> Result<()> {
     let root = &problem.root;
     let rules = Rules {
         mode: manifest.compare.mode,
         tolerance: document.check(&manifest.compare.tolerance, |&e| Tolerance::either(e))?,
         ..Rules::default()
     };
-    let settings = Arc::new(CaseSettings {
-        rules,
-        ..CaseSettings::default()
-    });
     let patterns = document.check(&manifest.cases, |patterns| Patterns::new(patterns))?;
     let wanted = |name: &str, file: &Path| {
         patterns
@@ -163,7 +166,7 @@ fn read_cases(
             .is_none_or(|p| p.matches(name) || p.matches(&walk::name_of(file)))
     };
     let files = own_files(root, |_| true)?;
-    let pairing = Pairing::new(root, &files, settings.clone(), wanted)?;
+    let pairing = Pairing::new(root, &files, wanted)?;
     let mut names = HashSet::new();
     for table in &manifest.generate {
         let name = table.case.get_ref();
@@ -172,43 +175,29 @@ fn read_cases(
         if !names.insert(name) {
             return Err(document.error(table.case.span(), "this case is generated twice"));
         }
-        problem.recipes.push(Recipe {
+        problem.tools.recipes.push(Recipe {
             case: pairing.place_for(name),
             args: table.args.iter().map(ToString::to_string).collect(),
         });
     }
-    (problem.cases, problem.warnings) = (pairing.cases, pairing.warnings);
-    let unwritten = problem
-        .recipes
-        .iter()
-        .filter(|recipe| !recipe.case.input.exists());
-    let unwritten: Vec<&String> = unwritten.map(|recipe| &recipe.case.name).collect();
-    if need == Need::Cases && !unwritten.is_empty() {
-        let what = format!(
-            "not judged until `minejudge gen` writes them: {}",
-            listed(unwritten)
-        );
-        problem.warnings.push(what);
-    }
+    (problem.spec.cases, problem.warnings) = (pairing.cases, pairing.warnings);
     let full_score = document.check(&manifest.compare.full_score, |&score| {
         match score > 0.0 && score.is_finite() {
             true => Ok(score),
             false => Err("`full_score` must be above 0".into()),
         }
     })?;
-    problem.case_filter = patterns;
-    problem.fresh_case.settings = settings;
+    problem.tools.case_filter = patterns;
     for case in problem.all_cases_mut() {
-        case.full_score = full_score.or(Some(1.0));
+        case.expectation.rules = rules;
+        case.expectation.full_score = full_score.or(Some(1.0));
     }
     Ok(())
 }
 
-impl Problem {
-    /// Where a new case of this name would go, in the layout of the others.
-    pub fn place_for_case(&self, name: &str) -> Result<Case> {
-        check_case_name(name, self.case_filter.as_ref()).map_err(ProblemError)?;
-        let files = own_files(&self.root, |_| true)?;
-        Ok(Pairing::new(&self.root, &files, Arc::default(), |_, _| true)?.place_for(name))
-    }
+/// Where a new case of this name would go, in the layout of the others.
+pub fn place_for_case(problem: &Problem, name: &str) -> Result<Case> {
+    check_case_name(name, problem.tools.case_filter.as_ref()).map_err(ProblemError)?;
+    let files = own_files(&problem.root, |_| true)?;
+    Ok(Pairing::new(&problem.root, &files, |_, _| true)?.place_for(name))
 }

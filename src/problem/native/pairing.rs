@@ -1,20 +1,18 @@
 //! Pairs the inputs among a problem's files with their answers.
 
-use super::layout::{Layout, folded, layout_of, looks_like_answer};
+use super::layout::{CaseLayout, folded, layout_of, looks_like_answer};
 use crate::model::listed;
-use crate::problem::{Case, CaseSettings, ProblemError, Result, walk};
+use crate::problem::{Case, ProblemError, Result, walk};
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 /// The cases among a problem's files.
 pub struct Pairing {
     pub cases: Vec<Case>,
     pub warnings: Vec<String>,
     /// How often each layout uses each of its places for the answer.
-    habits: HashMap<(Layout, usize), usize>,
+    habits: HashMap<(CaseLayout, usize), usize>,
     root: PathBuf,
-    settings: Arc<CaseSettings>,
 }
 
 impl Pairing {
@@ -22,7 +20,6 @@ impl Pairing {
     pub fn new(
         root: &Path,
         files: &[PathBuf],
-        settings: Arc<CaseSettings>,
         wanted: impl Fn(&str, &Path) -> bool,
     ) -> Result<Self> {
         let mut by_name: HashMap<String, Vec<&PathBuf>> = HashMap::new();
@@ -34,7 +31,6 @@ impl Pairing {
             warnings: Vec::new(),
             habits: HashMap::new(),
             root: root.to_owned(),
-            settings,
         };
         let (mut claimed, mut unanswered) = (HashSet::new(), Vec::new());
         for (input, layout) in files
@@ -79,7 +75,7 @@ impl Pairing {
             .array_windows()
             .find(|[a, b]| a.name == b.name)
         {
-            let (one, other) = (a.input.display(), b.input.display());
+            let (one, other) = (a.input().shown(), b.input().shown());
             let what = format!(
                 "{one} and {other} are both the case `{}`; rename one",
                 a.name
@@ -104,14 +100,13 @@ impl Pairing {
 
     fn case(&self, name: String, input: &Path, answer: &Path) -> Case {
         let (input, answer) = (self.root.join(input), self.root.join(answer));
-        Case {
-            full_score: Some(1.0),
-            ..Case::new(name, input, answer, self.settings.clone())
-        }
+        let mut case = Case::new(name, input, answer);
+        case.expectation.full_score = Some(1.0);
+        case
     }
 
     /// Its answer is to go where most of its neighbours have theirs.
-    fn unanswered_case(&self, layout: Layout, input: &Path) -> Case {
+    fn unanswered_case(&self, layout: CaseLayout, input: &Path) -> Case {
         let places = layout.answers(input).into_iter().enumerate().rev();
         let usual = places.max_by_key(|&(rank, _)| self.habits.get(&(layout, rank)));
         let answer = usual.map(|(_, place)| place).unwrap_or_default();
@@ -130,10 +125,10 @@ impl Pairing {
         };
         match known {
             Ok(index) => self.cases[index].clone(),
-            Err(_) if uses(Layout::Extension) > uses(Layout::Folder) => {
-                self.unanswered_case(Layout::Extension, format!("{name}.in").as_ref())
+            Err(_) if uses(CaseLayout::Extension) > uses(CaseLayout::Folder) => {
+                self.unanswered_case(CaseLayout::Extension, format!("{name}.in").as_ref())
             }
-            Err(_) => self.unanswered_case(Layout::Folder, &Path::new(name).join("input.txt")),
+            Err(_) => self.unanswered_case(CaseLayout::Folder, &Path::new(name).join("input.txt")),
         }
     }
 }

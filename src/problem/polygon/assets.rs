@@ -2,13 +2,14 @@
 
 use super::xml::{at, child, children, inside};
 use crate::model::Verdict;
-use crate::problem::expectation::{WRONG, any_failure};
+use crate::problem::example::{WRONG, any_failure};
 use crate::problem::{
-    Checker, Example, Expectation, Problem, Protocol, Requirement, Source, Tool, Validator,
+    Checker, Draft, Example, ExpectedResult, Language, ProgramPath, Protocol, Requirement, Tool,
+    Validator, is_header,
 };
 use roxmltree::Node;
 
-fn language_of(source_type: &str) -> String {
+fn language_of(source_type: &str) -> Language {
     let known = [
         ("cpp.", "cpp"),
         ("c.", "c"),
@@ -22,35 +23,33 @@ fn language_of(source_type: &str) -> String {
     let found = known
         .iter()
         .find(|(prefix, _)| source_type.starts_with(prefix));
-    found
-        .map_or(source_type, |(_, language)| language)
-        .to_owned()
+    found.map_or(source_type, |(_, language)| language).into()
 }
 
-fn expectation_of(tag: &str) -> Option<Expectation> {
+fn expectation_of(tag: &str) -> Option<ExpectedResult> {
     use Verdict::{Accepted, MemoryLimit, RuntimeError, TimeLimit};
-    let only = |failures: &[Verdict], required: bool| Expectation {
+    let only = |failures: &[Verdict], required: bool| ExpectedResult {
         requirements: vec![Requirement {
             permitted: Some([&[Accepted], failures].concat()),
             required: required.then(|| failures.to_vec()),
             ..Requirement::default()
         }],
-        ..Expectation::default()
+        ..ExpectedResult::default()
     };
     Some(match tag {
-        "main" | "accepted" => Expectation::verdict(&[Accepted]),
+        "main" | "accepted" => ExpectedResult::verdict(&[Accepted]),
         "wrong-answer" | "presentation-error" => only(WRONG, true),
         "time-limit-exceeded" => only(&[TimeLimit], true),
         "time-limit-exceeded-or-accepted" => only(&[TimeLimit], false),
         "time-limit-exceeded-or-memory-limit-exceeded" => only(&[TimeLimit, MemoryLimit], true),
         "memory-limit-exceeded" => only(&[MemoryLimit], true),
         "runtime-error" => only(&[RuntimeError], true),
-        "rejected" | "failed" => Expectation::verdict(&any_failure()),
+        "rejected" | "failed" => ExpectedResult::verdict(&any_failure()),
         _ => return None,
     })
 }
 
-pub fn read(top: Node, problem: &mut Problem) -> Result<(), String> {
+pub fn read(top: Node, problem: &mut Draft) -> Result<(), String> {
     let root = problem.root.clone();
     let path_of = |node: Node| inside(&root, node, node.attribute("path").unwrap_or_default());
     let mut resources = Vec::new();
@@ -66,11 +65,10 @@ pub fn read(top: Node, problem: &mut Problem) -> Result<(), String> {
         }
         resources.push(path_of(file)?);
     }
-    resources
-        .retain(|file| file.is_file() && file.extension().is_some_and(|e| e == "h" || e == "hpp"));
-    let source = |asset: Node| -> Result<Source, String> {
+    resources.retain(|file| file.is_file() && is_header(file));
+    let source = |asset: Node| -> Result<ProgramPath, String> {
         let node = child(asset, &["source"]).ok_or_else(|| at(asset, "<source> is missing"))?;
-        let mut source = Source::with_neighbours(path_of(node)?);
+        let mut source = ProgramPath::with_neighbours(path_of(node)?);
         source.companions.extend(resources.iter().cloned());
         source.language = node.attribute("type").map(language_of);
         Ok(source)
@@ -78,21 +76,21 @@ pub fn read(top: Node, problem: &mut Problem) -> Result<(), String> {
     let checker = |name| {
         let protocol = Protocol::Testlib;
         child(top, &["assets", name])
-            .map(|node| source(node).map(|source| Checker { source, protocol }))
+            .map(|node| Checker::new(&source(node)?, protocol))
             .transpose()
     };
-    problem.checkers.extend(checker("checker")?);
-    problem.interactor = checker("interactor")?;
+    problem.spec.checkers.extend(checker("checker")?);
+    problem.spec.interactor = checker("interactor")?;
     for node in children(top, &["assets", "validators", "validator"]) {
         let source = source(node)?;
-        problem.validators.push(Validator {
+        problem.tools.validators.push(Validator {
             name: source
                 .path
                 .file_name()
                 .unwrap_or_default()
                 .to_string_lossy()
                 .into_owned(),
-            tool: Tool::Source(source),
+            tool: Tool::Program(source),
             accepts: &[0],
         });
     }
@@ -105,16 +103,17 @@ pub fn read(top: Node, problem: &mut Problem) -> Result<(), String> {
             .to_string_lossy()
             .into_owned();
         if tag == "main" {
-            problem.reference = Some(Tool::Source(source.clone()));
+            problem.tools.reference = Some(Tool::Program(source.clone()));
         }
         match expectation_of(tag) {
-            Some(expectation) => problem.examples.push(Example {
+            Some(expected) => problem.tools.examples.push(Example {
                 name: format!("{tag}/{name}"),
-                source,
-                expectation,
+                program: source,
+                expected,
                 bounds_time: false,
             }),
             None => problem
+                .tools
                 .unverifiable
                 .push(format!("{name} is skipped: its tag is `{tag}`")),
         }

@@ -4,15 +4,14 @@ mod assets;
 mod testset;
 mod xml;
 
-use super::{Problem, ProblemError, Result};
+use super::format::PackageFormat;
+use super::{Draft, ProblemError, Result};
 use crate::files::text::read_settings;
 use roxmltree::{Document, ParsingOptions};
 use std::path::Path;
 
-pub const MANIFEST: &str = "problem.xml";
-
-pub fn import(root: &Path) -> Result<Problem> {
-    let path = root.join(MANIFEST);
+pub fn import(root: &Path) -> Result<Draft> {
+    let path = root.join(PackageFormat::Polygon.manifest());
     let xml = read_settings(&path).map_err(|error| ProblemError::at(&path, error))?;
     let options = ParsingOptions {
         nodes_limit: 200_000,
@@ -20,7 +19,7 @@ pub fn import(root: &Path) -> Result<Problem> {
     };
     let document =
         Document::parse_with_options(&xml, options).map_err(|e| ProblemError::at(&path, e))?;
-    let mut problem = Problem::imported(root);
+    let mut problem = Draft::imported(root);
     let top = document.root_element();
     problem
         .aliases

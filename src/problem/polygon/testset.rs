@@ -2,7 +2,7 @@
 
 use super::xml::{at, child, children, inside, points, text};
 use crate::model::listed;
-use crate::problem::{Aggregate, Case, CaseSettings, Group, Member, Problem, file_name};
+use crate::problem::{Aggregate, Case, Draft, Group, Member, ValidatorArgs, file_name};
 use roxmltree::Node;
 use std::sync::Arc;
 
@@ -18,7 +18,7 @@ fn numbered(pattern: &str, number: usize) -> Option<String> {
     Some(format!("{before}{number:0width$}{after}"))
 }
 
-pub fn read(top: Node, problem: &mut Problem) -> Result<(), String> {
+pub fn read(top: Node, problem: &mut Draft) -> Result<(), String> {
     let judging =
         child(top, &["judging"]).ok_or("<judging> is missing; is this a Polygon package?")?;
     if judging
@@ -36,8 +36,8 @@ pub fn read(top: Node, problem: &mut Problem) -> Result<(), String> {
             .filter(|f| !["", "stdin", "stdout"].contains(f))
             .map(file_name)
     };
-    problem.io.input = file("input-file").transpose()?;
-    problem.io.output = file("output-file").transpose()?;
+    problem.spec.io.input = file("input-file").transpose()?;
+    problem.spec.io.output = file("output-file").transpose()?;
     let testsets = children(judging, &["testset"]);
     let main = testsets
         .iter()
@@ -51,8 +51,8 @@ pub fn read(top: Node, problem: &mut Problem) -> Result<(), String> {
             .warnings
             .push(format!("the test set `{name}` is not judged"));
     }
-    problem.limits.time = Some(format!("{}ms", text(testset, "time-limit")?).parse()?);
-    problem.limits.memory = Some(format!("{}B", text(testset, "memory-limit")?).parse()?);
+    problem.limits.all.time = Some(format!("{}ms", text(testset, "time-limit")?).parse()?);
+    problem.limits.all.memory = Some(format!("{}B", text(testset, "memory-limit")?).parse()?);
 
     let tests = children(testset, &["tests", "test"]);
     let path = |name, number| {
@@ -73,22 +73,19 @@ pub fn read(top: Node, problem: &mut Problem) -> Result<(), String> {
                 .flat_map(|group| ["--group", group])
                 .map(str::to_owned),
         );
-        let settings = Arc::new(CaseSettings {
-            validator_args: [(String::new(), args)].into(),
-            ..CaseSettings::default()
-        });
         let (input, answer) = (
             path("input-path-pattern", number)?,
             path("answer-path-pattern", number)?,
         );
-        let mut case = Case::new(number.to_string(), input, answer, settings);
-        case.full_score = points(test)?.filter(|&points| points > 0.0);
+        let mut case = Case::new(number.to_string(), input, answer);
+        case.validator_args = Some(Arc::new(ValidatorArgs::ForAll(args)));
+        case.expectation.full_score = points(test)?.filter(|&points| points > 0.0);
         case.hidden = test.attribute("sample") != Some("true");
         cases.push(case);
     }
     let absent = cases
         .iter()
-        .filter(|case| !case.input.exists() || !case.answer.exists());
+        .filter(|case| !case.input().exists() || !case.answer().exists());
     let absent: Vec<&String> = absent.map(|case| &case.name).collect();
     if !absent.is_empty() {
         return Err(format!(
@@ -97,28 +94,28 @@ pub fn read(top: Node, problem: &mut Problem) -> Result<(), String> {
             listed(absent)
         ));
     }
-    problem.cases = cases;
-    problem.scoring = Some(read_groups(testset, &tests, &problem.cases)?);
+    problem.spec.cases = cases;
+    problem.spec.scoring = Some(read_groups(testset, &tests, &problem.spec.cases)?);
     Ok(())
 }
 
 fn read_groups(testset: Node, tests: &[Node], cases: &[Case]) -> Result<Group, String> {
     let declared = children(testset, &["groups", "group"]);
-    let mut members: Vec<(&str, Vec<usize>)> = Vec::new();
+    let mut members: Vec<(Option<&str>, Vec<usize>)> = Vec::new();
     for (index, test) in tests.iter().enumerate() {
-        let name = test.attribute("group").unwrap_or_default();
+        let name = test.attribute("group").filter(|name| !name.is_empty());
         match members.iter_mut().rfind(|(known, _)| *known == name) {
             Some((_, indexes)) => indexes.push(index),
             None => members.push((name, vec![index])),
         }
     }
-    let worth = |index: usize| cases[index].full_score.unwrap_or(0.0);
+    let worth = |index: usize| cases[index].expectation.full_score.unwrap_or(0.0);
     let mut groups = Vec::new();
-    for (name, indexes) in &members {
+    for &(name, ref indexes) in &members {
         let node = declared
             .iter()
             .copied()
-            .find(|group| group.attribute("name") == Some(name));
+            .find(|group| group.attribute("name") == name);
         let mut group =
             match node.filter(|node| node.attribute("points-policy") == Some("complete-group")) {
                 Some(node) => {

@@ -1,11 +1,11 @@
 //! The interactive page for a class: gradebook, grid of cases and distribution of totals.
 
-use super::ResultSection;
+use super::results::ResultSection;
 use crate::{
     model::{Report, Verdict},
     report::{
-        View,
         figures::{self, Score},
+        format::View,
         gradebook::{Gradebook, HardCase},
         summary,
     },

@@ -1,6 +1,6 @@
 //! One static page for each student, under a file name that is safe everywhere.
 
-use super::ResultsPage;
+use super::results::ResultsPage;
 use crate::{
     model::Report,
     report::{gradebook::Gradebook, redact},

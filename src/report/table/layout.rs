@@ -3,6 +3,7 @@
 use crate::model::{Verdict, clip, printable};
 use anstyle::{AnsiColor, Style};
 use std::io::{self, Write};
+use textwrap::{Options, WordSplitter};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 pub const WIDTH: usize = 80;
@@ -71,34 +72,16 @@ pub fn write_wrapped(
     style: Style,
     out: &mut dyn Write,
 ) -> io::Result<()> {
+    // A break at a hyphen would split flags and the names of cases.
+    let options = Options::new(WIDTH - margin.width()).word_splitter(WordSplitter::NoHyphenation);
     for line in text.lines() {
         let line = printable(line.replace('\t', "    "));
-        let mut rest = line.as_str();
-        loop {
-            let (head, tail) = break_line(rest, WIDTH - margin.width());
-            writeln!(out, "{margin}{}", paint(style, head))?;
-            if tail.is_empty() {
-                break;
-            }
-            rest = tail;
+        let pieces = textwrap::wrap(&line, &options);
+        // An indent that leaves no room for the first word would stand as an empty line.
+        let is_stranded = pieces.len() > 1 && pieces[0].is_empty();
+        for piece in &pieces[usize::from(is_stranded)..] {
+            writeln!(out, "{margin}{}", paint(style, piece))?;
         }
     }
     Ok(())
-}
-
-/// Breaks at the last space that fits, or else inside a word.
-fn break_line(line: &str, columns: usize) -> (&str, &str) {
-    let mut used = 0;
-    let overflow = line.char_indices().find(|(_, c)| {
-        used += c.width().unwrap_or(1);
-        used > columns
-    });
-    match overflow {
-        None => (line, ""),
-        Some((at, ' ')) => (&line[..at], &line[at + 1..]),
-        Some((at, _)) => match line[..at].rfind(' ') {
-            Some(space) if !line[..space].trim().is_empty() => (&line[..space], &line[space + 1..]),
-            _ => line.split_at(at),
-        },
-    }
 }

@@ -28,7 +28,7 @@ pub fn write(book: &Gradebook, verbose: bool, out: &mut dyn Write) -> io::Result
         let results = || problem.results.iter();
         let mut unisolated = results().filter(|r| ran_unisolated(r) && !r.cases.is_empty());
         // A built-in reference is never isolated, which says nothing about the submissions.
-        let remark = match unisolated.any(|r| r.submission != "reference") {
+        let remark = match unisolated.any(|r| !r.is_built_in) {
             true => ", not isolated",
             false => "",
         };

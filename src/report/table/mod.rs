@@ -8,7 +8,11 @@ mod matrix;
 
 pub use explanation::{plain_explanation, write_difference, write_explanation};
 
-use super::{Presentation, Verbosity, View, gradebook::Gradebook, summary};
+use super::{
+    format::{Presentation, Verbosity, View},
+    gradebook::Gradebook,
+    summary,
+};
 use crate::model::Report;
 use layout::{BOLD, colour, write_wrapped};
 use std::io::{self, Write};

@@ -5,7 +5,6 @@ use crate::{
     model::{GroupResult, SourceText},
     report::feedback_pages,
 };
-use clap::ValueEnum;
 
 const VIEWS: [View; 3] = [View::Cases, View::Class, View::Matrix];
 const HOSTILE: &str = "=1+1</script><script>\"'><evil>]]>&amp;\x1b[5m\0\u{ffff}\u{9b}\u{202e}\r\
@@ -67,7 +66,7 @@ fn in_every_view(format: Format, text: &str) -> [String; 3] {
 
 #[test]
 fn no_format_lets_a_control_character_through() {
-    for &format in Format::value_variants() {
+    for format in Format::ALL {
         for text in in_every_view(format, HOSTILE) {
             assert!(text.contains("=1+1"), "{format:?}");
             assert!(

@@ -3,6 +3,7 @@
 mod data_formats;
 mod hostile_text;
 mod pages;
+mod snapshots;
 mod terminal;
 
 use super::{Format, Presentation, Verbosity, View};
@@ -145,7 +146,7 @@ fn a_closed_pipe_is_reported_as_such_by_every_format() {
             vec![judged("a", "p", vec![wrong_case("1"); cases])],
             Vec::new(),
         );
-        for &format in <Format as clap::ValueEnum>::value_variants() {
+        for format in Format::ALL {
             let error = super::write(format, &report, presentation, &mut Closed).unwrap_err();
             assert_eq!(error.kind(), std::io::ErrorKind::BrokenPipe, "{format:?}");
         }

@@ -118,6 +118,16 @@ fn prose_wraps_without_loss_and_the_command_stays_whole() {
 }
 
 #[test]
+fn wrapping_keeps_hyphenated_words_and_empty_lines_and_adds_none() {
+    let (prose, word) = ("a".repeat(70), "b".repeat(77));
+    let message = format!("{prose} --time-limit\n\n    {word}");
+    let result = unjudged("a", "p", Verdict::CompileError, &message);
+    let text = table(View::Cases, Verbosity::Normal, &[result]);
+    let expected = format!("  {prose}\n  --time-limit\n  \n  {word}\n");
+    assert!(text.contains(&expected), "{text}");
+}
+
+#[test]
 fn a_class_shows_marks_unknown_totals_and_judge_errors() {
     let expected = "\
 Student         ID    mines   clicks  Total

@@ -20,24 +20,13 @@ use std::io;
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
+use supervise::{Confinement, Helper};
 
 pub use landlock::abi as landlock_abi;
 
 /// The hidden first argument that makes this binary a helper.
 pub const COMMAND: &str = "--internal-helper";
 pub(super) const ISOLATED: &str = "isolated";
-
-struct Helper {
-    channel: Channel,
-    work: PathBuf,
-    pass: Pass,
-    confinement: Option<Confinement>,
-}
-
-struct Confinement {
-    landlock: Landlock,
-    gatekeeper: Gatekeeper,
-}
 
 /// Serves the harness, whose socket is standard input, until it says to quit or disappears.
 pub fn serve(mut arguments: impl Iterator<Item = OsString>) -> io::Result<()> {

@@ -2,18 +2,31 @@
 
 use super::meter::Meter;
 use super::spawn::{Started, spawn};
-use super::{Helper, seccomp::Pass};
-use crate::sandbox::channel::Outcome;
+use super::{gatekeeper::Gatekeeper, landlock::Landlock, seccomp::Pass};
+use crate::sandbox::channel::{Channel, Outcome};
 use crate::sandbox::poll::{Watch, wait};
 use crate::sandbox::{Exit, Job, Stop, tree};
 use rustix::fs::{Mode, OFlags};
 use std::io;
 use std::os::fd::OwnedFd;
+use std::path::PathBuf;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 /// Only a process that became another user, as under `sudo`, can outlast this.
 const KILL_PATIENCE: Duration = Duration::from_secs(20);
+
+pub struct Helper {
+    pub channel: Channel,
+    pub work: PathBuf,
+    pub pass: Pass,
+    pub confinement: Option<Confinement>,
+}
+
+pub struct Confinement {
+    pub landlock: Landlock,
+    pub gatekeeper: Gatekeeper,
+}
 
 impl Helper {
     pub(super) fn supervise(&mut self, job: &Job, stdio: [OwnedFd; 3]) -> io::Result<Outcome> {
@@ -36,8 +49,8 @@ impl Helper {
             Ok(started) => started,
             Err(error) => {
                 Reaper::of(None).kill_all(&mut meter, self.pass);
-                let reason = error.to_string();
-                return Ok(Outcome::NotStarted { reason });
+                let errno = error.raw_os_error().unwrap_or(libc::EINVAL);
+                return Ok(Outcome::NotStarted { errno });
             }
         };
         let mut reaper = Reaper::of(Some(started.pid.as_raw_pid()));

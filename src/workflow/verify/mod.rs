@@ -1,58 +1,68 @@
 //! `verify`: checks that a problem's inputs, reference and example submissions agree.
 
-mod expectation;
+mod breach;
 
-use super::batch::{self, Entry, Policy};
-use super::candidate::Candidate;
-use super::{Contender, Context, Result};
-use crate::judge::{Judge, Validators};
-use crate::model::{Expected, Seconds, SubmissionResult, Verdict, listed};
-use crate::problem::{Case, Expectation, Problem, Tool};
-use crate::program::{BuildError, Key, Role};
-use std::collections::BTreeMap;
+use super::error::{Error, Result};
+use super::session::{Session, Target, warnings_of};
+use super::solution::Solution;
+use crate::engine::{Outcome, SettledProblem, Submission, Task, TaskId, TaskResult};
+use crate::files::Digest;
+use crate::judge::{Validators, input_of};
+use crate::model::{Expected, Fault, Report, Seconds, SubmissionResult, Verdict, listed};
+use crate::problem::{Case, ExpectedResult, Need, Problem, Role, Tool};
+use std::collections::HashMap;
 use std::time::Duration;
 
 /// An accepted solution that needs more of the time limit may fail on a slower machine.
 const COMFORTABLE_SHARE: f64 = 0.5;
 
-#[derive(Default)]
-pub struct Verification {
-    pub results: Vec<SubmissionResult>,
-    /// What is wrong with the problem.
-    pub faults: Vec<String>,
+pub struct Verified {
+    pub report: Report,
+    pub problems: usize,
+    /// Those of the report's warnings that the checks gave, and so belong under its table.
     pub warnings: Vec<String>,
     /// Whether some check could not be made.
     pub has_judge_error: bool,
 }
 
+#[derive(Default)]
+struct Verification {
+    results: Vec<SubmissionResult>,
+    /// What is wrong with the problems.
+    faults: Vec<String>,
+    warnings: Vec<String>,
+    has_judge_error: bool,
+}
+
 impl Verification {
     fn fault(&mut self, problem: &Problem, what: impl std::fmt::Display) {
-        self.faults.push(format!("{}: {what}", problem.name));
+        self.faults.push(format!("{}: {what}", problem.spec.name));
     }
 
     fn warn(&mut self, problem: &Problem, what: impl std::fmt::Display) {
-        self.warnings.push(format!("{}: {what}", problem.name));
+        self.warnings.push(format!("{}: {what}", problem.spec.name));
     }
 
-    fn check_inputs(&mut self, context: Context, judge: &Judge) -> Result<()> {
-        let problem = judge.problem;
-        if problem.validators.is_empty() {
+    fn check_inputs(
+        &mut self,
+        session: &Session,
+        problem: &Problem,
+        settled: &SettledProblem,
+    ) -> Result<()> {
+        if problem.tools.validators.is_empty() {
             self.warn(problem, "there is no validator to check the inputs");
         }
-        let validators = Validators::new(context.builder, problem)?;
-        let checked = context.stage(
-            "validating",
-            problem.selected_cases().collect(),
-            |(_, case)| {
-                let input = judge.input_of(case)?;
-                let digest = Key::new()
-                    .add(&(&case.settings.program_args, &case.settings.files))
-                    .add_stream(&input)?
-                    .finish();
-                Result::<_>::Ok((case, digest, validators.objection(&input, &case.settings)?))
-            },
-        );
-        let mut twins: BTreeMap<String, Vec<&Case>> = BTreeMap::new();
+        let validators = Validators::new(session.builder(settled), problem)?;
+        let checked = session.stage("validating", problem.selected_cases().collect(), |case| {
+            let (input, invocation) = (input_of(case, &problem.spec.io)?, &case.invocation);
+            let digest = Digest::of(&(
+                Digest::of_stream(&input)?,
+                &invocation.args,
+                &invocation.files,
+            ));
+            Result::<_>::Ok((case, digest, validators.objection(&input, case)?))
+        });
+        let mut twins: HashMap<Digest, Vec<&Case>> = HashMap::new();
         for outcome in checked {
             let (case, digest, objection) = outcome?;
             twins.entry(digest).or_default().push(case);
@@ -66,7 +76,7 @@ impl Verification {
         let mut twins: Vec<Vec<&Case>> = twins.into_values().collect();
         for cases in &mut twins {
             // Packages reuse a case in several groups by linking to it.
-            cases.retain(|case| !case.input.is_symlink());
+            cases.retain(|case| !case.input().path().is_symlink());
         }
         twins.retain(|cases| cases.len() > 1);
         twins.sort_by_key(|cases| &cases[0].name);
@@ -82,63 +92,66 @@ impl Verification {
         Ok(())
     }
 
-    fn check_programs(&mut self, context: Context, judge: &Judge) -> Result<()> {
-        let problem = judge.problem;
-        let accepted = Expectation::verdict(&[Verdict::Accepted]);
-        let mut programs = Vec::new();
-        match &problem.reference {
-            None => self.warn(problem, "there is no reference to check the answers"),
-            Some(Tool::Source(source))
-                if problem
-                    .examples
-                    .iter()
-                    .any(|e| e.source.path == source.path) => {}
-            Some(_) => programs.push((
-                "reference",
-                Contender::Reference.candidate(context, problem)?,
-                &accepted,
-            )),
-        }
-        if !problem.examples.is_empty() {
-            context.require_sandbox()?;
-        }
-        programs.extend(
-            context.stage("reading", problem.examples.iter().collect(), |example| {
-                (
-                    &*example.name,
-                    Candidate::stage(context, &example.source, problem, Role::Example),
-                    &example.expectation,
-                )
-            }),
+    fn check_programs(
+        &mut self,
+        session: &Session,
+        problem: &Problem,
+        settled: &SettledProblem,
+    ) -> Result<()> {
+        let (accepted, tools) = (
+            ExpectedResult::verdict(&[Verdict::Accepted]),
+            &problem.tools,
         );
-        let (mut entries, mut expectations) = (Vec::new(), Vec::new());
-        for (label, candidate, expectation) in programs {
-            match candidate {
-                // Packages come with solutions in more languages than any one machine has.
-                Candidate::Unfit(BuildError::Unrecognized(_)) if problem.imported => {
-                    self.warn(
-                        problem,
-                        format!("{label} is skipped: its language is not supported"),
-                    );
-                }
-                Candidate::Unfit(BuildError::NoToolchain(why)) if problem.imported => {
-                    self.warn(problem, format!("{label} is skipped: {why}"));
-                }
-                candidate => {
-                    entries.push(Entry {
-                        label: label.to_owned(),
-                        judge,
-                        candidate,
-                    });
-                    expectations.push(expectation);
-                }
+        let mut programs = Vec::new();
+        match &tools.reference {
+            None => self.warn(problem, "there is no reference to check the answers"),
+            Some(Tool::Program(own))
+                if tools.examples.iter().any(|e| e.program.path == own.path) => {}
+            Some(_) => {
+                let submission = Solution::Reference.submission(session, problem)?;
+                programs.push((Solution::Reference.label(), Ok(submission), &accepted));
             }
         }
-        for (result, expectation) in batch::judge_all(context, &entries, Policy::Everything)
-            .into_iter()
-            .zip(expectations)
-        {
-            self.check_result(problem, result, expectation);
+        if !tools.examples.is_empty() {
+            session.engine.require_isolation(session.cancel)?;
+        }
+        programs.extend(tools.examples.iter().map(|example| {
+            let submission = example.program.list(Role::Example).map(Submission::Sources);
+            (example.name.clone(), submission, &example.expected)
+        }));
+        let tasks = programs
+            .iter()
+            .enumerate()
+            .filter_map(|(id, (_, submission, _))| {
+                let (cases, submission) = (problem.selection.clone(), submission.clone().ok()?);
+                Some(Task::new(TaskId(id), settled.clone(), cases, submission))
+            });
+        let mut judged = session.judge(tasks.collect());
+        for (id, (label, submission, expected)) in programs.into_iter().enumerate() {
+            let result = match submission {
+                Ok(_) => judged.take(TaskId(id)),
+                Err(fault) => TaskResult::new(TaskId(id), fault.into()),
+            };
+            match &result.outcome {
+                // Packages come with solutions in more languages than any one machine has.
+                Outcome::Fault(Fault::Submission(why) | Fault::Toolchain(why))
+                    if problem.spec.imported =>
+                {
+                    let why = match result.outcome {
+                        Outcome::Fault(Fault::Toolchain(_)) => why,
+                        _ => "its language is not supported",
+                    };
+                    self.warn(problem, format!("{label} is skipped: {why}"));
+                }
+                _ => {
+                    let limit = result
+                        .language
+                        .as_ref()
+                        .map(|l| settled.limits().of(l).time);
+                    let result = result.into_report(&label, &problem.spec);
+                    self.check_result(problem, result, expected, limit);
+                }
+            }
         }
         Ok(())
     }
@@ -147,24 +160,23 @@ impl Verification {
         &mut self,
         problem: &Problem,
         mut result: SubmissionResult,
-        expectation: &Expectation,
+        expected: &ExpectedResult,
+        time_limit: Option<Seconds>,
     ) {
         let name = &result.submission;
-        let is_whole = result.cases.len() == problem.cases.len();
-        let breach = expectation::breach(expectation, &result, is_whole);
+        let is_whole = result.cases.len() == problem.spec.cases.len();
+        let breach = breach::breach(expected, &result, is_whole);
         self.has_judge_error |= result.verdict == Verdict::JudgeError;
         if let Some(breach) = &breach {
             self.fault(problem, format!("{name} {breach}"));
         }
-        let limit = problem
-            .limits_for(result.language.as_deref().unwrap_or_default())
-            .time;
         let slowest = result
             .cases
             .iter()
             .max_by(|a, b| a.cpu_ms.total_cmp(&b.cpu_ms));
-        if let Some(case) =
-            slowest.filter(|_| result.verdict == Verdict::Accepted && expectation.is_accepted())
+        if let (Some(case), Some(limit)) = (slowest, time_limit)
+            && result.verdict == Verdict::Accepted
+            && expected.is_accepted()
         {
             let time = Seconds(Duration::from_secs_f64(case.cpu_ms / 1000.0));
             if time.0 > limit.0.mul_f64(COMFORTABLE_SHARE) {
@@ -185,27 +197,36 @@ impl Verification {
     }
 }
 
-pub fn verify(context: Context, problems: &[Problem]) -> Result<Verification> {
-    let mut verification = Verification::default();
-    for problem in problems {
-        problem
-            .unverifiable
-            .iter()
-            .for_each(|what| verification.warn(problem, what));
-        let checked = Judge::new(context.builder, problem)
-            .map_err(Into::into)
-            .and_then(|judge| {
-                verification.check_inputs(context, &judge)?;
-                verification.check_programs(context, &judge)
-            });
-        match checked {
-            Err(super::Error::Judge(message)) => {
-                verification.fault(problem, message);
-                verification.has_judge_error = true;
+pub fn verify(session: &Session, target: &Target) -> Result<Verified> {
+    let mut problems = session.load(target, Need::Cases)?;
+    let settled = session.settle(&mut problems, None)?;
+    let mut found = Verification::default();
+    for (problem, settled) in problems.iter().zip(&settled) {
+        for what in &problem.tools.unverifiable {
+            found.warn(problem, what);
+        }
+        let mut check = || {
+            session.engine.judge_of(settled, session.cancel)?;
+            found.check_inputs(session, problem, settled)?;
+            found.check_programs(session, problem, settled)
+        };
+        match check() {
+            Err(Error::Fault(Fault::Cancelled)) => break,
+            Err(Error::Fault(fault)) => {
+                found.fault(problem, fault);
+                found.has_judge_error = true;
             }
-            Err(super::Error::Interrupted) => break,
             other => other?,
         }
     }
-    Ok(verification)
+    let warnings = [warnings_of(&problems), found.warnings.clone()].concat();
+    Ok(Verified {
+        report: Report {
+            faults: found.faults,
+            ..Report::new(found.results, warnings)
+        },
+        problems: problems.len(),
+        warnings: found.warnings,
+        has_judge_error: found.has_judge_error,
+    })
 }

@@ -1,0 +1,14 @@
+//! What reading a download depends on.
+
+use crate::problem::Problem;
+use encoding_rs::Encoding;
+use std::path::Path;
+
+pub struct Intake<'a> {
+    pub problems: &'a [Problem],
+    /// Of names that are not UTF-8, and of a roster without a BOM.
+    pub encoding: &'static Encoding,
+    pub roster: Option<&'a Path>,
+    /// An empty private folder. Zip files are unpacked into it; the caller removes it.
+    pub scratch: &'a Path,
+}

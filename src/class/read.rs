@@ -1,0 +1,57 @@
+//! Reads a download and its roster.
+
+use super::collect::collect;
+use super::enrol::enrol;
+use super::intake::Intake;
+use super::names::ProblemNames;
+use super::sheet::RosterError;
+use super::student::Class;
+use super::{owners, roster};
+use crate::files::archive::ArchiveError;
+use std::path::{Path, PathBuf};
+
+#[derive(Debug, thiserror::Error)]
+pub enum ClassError {
+    #[error("cannot read the submissions in {}: {cause}", path.display())]
+    Download { path: PathBuf, cause: ArchiveError },
+    #[error("no submissions in {}: {hint}", path.display())]
+    Empty { path: PathBuf, hint: String },
+    #[error("roster {}: {cause}", path.display())]
+    Roster { path: PathBuf, cause: RosterError },
+}
+
+impl Intake<'_> {
+    /// `submissions` is a folder or a zip file.
+    pub fn read(&self, submissions: &Path) -> Result<Class, ClassError> {
+        let read_roster = |path: &Path| {
+            roster::read(path, self.encoding).map_err(|cause| ClassError::Roster {
+                path: path.into(),
+                cause,
+            })
+        };
+        let roster = self.roster.map(read_roster).transpose()?;
+        let (names, path) = (ProblemNames::of(self.problems), submissions.to_owned());
+        let mut notices = Vec::new();
+        let submitters = match owners::find(self, &names, submissions, &mut notices) {
+            Ok(submitters) => submitters,
+            Err(cause) => return Err(ClassError::Download { path, cause }),
+        };
+        if submitters.is_empty() {
+            let hint = match notices.first() {
+                Some(notice) => format!("`{}`: {}", notice.shown, notice.reason),
+                None => "expected a folder, a zip file or a source file for each student".into(),
+            };
+            return Err(ClassError::Empty { path, hint });
+        }
+        let handed_in = submitters
+            .into_iter()
+            .enumerate()
+            .map(|(number, submitter)| {
+                let unpacked = self.scratch.join(number.to_string());
+                let handin = collect(self, &names, &submitter.parts, &unpacked);
+                (submitter.who, handin)
+            });
+        let students = enrol(handed_in.collect(), roster, &mut notices);
+        Ok(Class { students, notices })
+    }
+}

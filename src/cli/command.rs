@@ -1,0 +1,59 @@
+//! The commands, and which function serves each.
+
+use super::console::{Console, ConsoleArgs};
+use super::status::Status;
+use super::{bless, doctor, grade, manual, new, run, solve, stress, verify};
+use clap::{CommandFactory, Parser, Subcommand};
+
+/// Judge programs against test cases, grade a class, and keep a problem's tests sound
+#[derive(Parser)]
+#[command(
+    version,
+    max_term_width = 100,
+    after_help = "\
+Examples:
+  minejudge run test --solution main.cpp
+  minejudge grade cases --submissions class.zip --report marks.csv
+
+Exit codes:
+  0 all accepted, or the check holds    2 bad usage or configuration    130 interrupted
+  1 something was not accepted          3 a judge error"
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    console: ConsoleArgs,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Run(run::Args),
+    Grade(grade::Args),
+    Bless(bless::BlessArgs),
+    Gen(bless::GenArgs),
+    Verify(verify::Args),
+    Stress(stress::Args),
+    New(new::Args),
+    Solve(solve::Args),
+    Doctor(doctor::Args),
+    Completions(manual::CompletionsArgs),
+    Man(manual::ManArgs),
+}
+
+pub fn main() -> Status {
+    let cli = Cli::parse();
+    Console::serve(&cli.console, |console| match &cli.command {
+        Command::Run(args) => run::main(args, console),
+        Command::Grade(args) => grade::main(args, console),
+        Command::Bless(args) => bless::bless(args, console),
+        Command::Gen(args) => bless::generate(args, console),
+        Command::Verify(args) => verify::main(args, console),
+        Command::Stress(args) => stress::main(args, console),
+        Command::New(args) => new::main(args, console),
+        Command::Solve(args) => solve::main(args, console),
+        Command::Doctor(_) => doctor::main(console),
+        Command::Completions(args) => manual::completions(args, Cli::command(), console),
+        Command::Man(_) => manual::page(Cli::command(), console),
+    })
+}

@@ -1,0 +1,28 @@
+//! Turns Ctrl-C into a cancellation, so that every worker stops and cleans up.
+
+use crate::sandbox::Cancel;
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+use std::io;
+
+/// From now on a first signal asks for an orderly end, and a second ends the process at once.
+pub fn catch(cancel: &Cancel) -> io::Result<()> {
+    for signal in [SIGINT, SIGTERM, SIGHUP] {
+        if signal == SIGHUP && is_ignored(signal) {
+            continue; // Started under nohup.
+        }
+        let (flag, pipe) = cancel.trigger()?;
+        signal_hook::flag::register_conditional_shutdown(signal, 130, flag.clone())?;
+        signal_hook::flag::register(signal, flag)?;
+        signal_hook::low_level::pipe::register(signal, pipe)?;
+    }
+    Ok(())
+}
+
+fn is_ignored(signal: i32) -> bool {
+    // SAFETY: all zeros is a valid `sigaction`, and with no new action the call only fills it in.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &mut action);
+        action.sa_sigaction == libc::SIG_IGN
+    }
+}

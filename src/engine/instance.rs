@@ -1,0 +1,182 @@
+//! The engine and what it owns: the workers, the sandbox and the caches.
+
+use super::settled::SettledProblem;
+use super::task::Submission;
+use crate::judge::Judge;
+use crate::model::{Bytes, Event, Fault, Observer};
+use crate::problem::LanguageRow;
+use crate::program::{Build, BuildState, Builder, Cache, Compiled, Memo, Program};
+use crate::sandbox::{Access, Cancel, Isolation, Runner, Sandbox};
+use rayon::iter::{ParallelBridge, ParallelIterator};
+use rayon::{ThreadPool, ThreadPoolBuilder};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+#[derive(Clone, Copy, Debug)]
+pub struct EngineOptions {
+    /// By default, one for each core.
+    pub jobs: Option<u16>,
+    pub isolation: Isolation,
+    pub cache: CacheUse,
+    pub cache_size: Bytes,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CacheUse {
+    Shared,
+    /// Equal programs still share a build, but nothing outlasts the engine.
+    Off,
+}
+
+pub struct Engine {
+    pub(super) options: EngineOptions,
+    pub(super) workers: ThreadPool,
+    judges: Memo<u64, Result<Arc<Judge>, Fault>>,
+    pub(super) builds: BuildState,
+    /// What is hidden whatever the problem.
+    pub(super) secrets: Access,
+    /// Declared last, since its folder holds the files of all the others.
+    sandbox: Sandbox,
+}
+
+fn open_cache(
+    options: EngineOptions,
+    sandbox: &Sandbox,
+    observer: Observer,
+) -> Result<Cache, Fault> {
+    if let (CacheUse::Shared, Some(folder)) = (options.cache, Cache::usual_folder()) {
+        match Cache::open(&folder, options.cache_size) {
+            Ok(cache) => return Ok(cache),
+            Err(error) => {
+                let what = format!("nothing is cached: {}: {error}", folder.display());
+                observer(Event::Warning(&what));
+            }
+        }
+    }
+    Ok(Cache::open(
+        &sandbox.scratch().join("cache"),
+        options.cache_size,
+    )?)
+}
+
+impl Engine {
+    pub fn new(options: EngineOptions, observer: Observer) -> Result<Self, Fault> {
+        let temporary = std::env::temp_dir();
+        let sandbox = Sandbox::new().map_err(|error| {
+            let folder = temporary.display();
+            Fault::Machine(format!(
+                "cannot make a folder in {folder} (TMPDIR): {error}"
+            ))
+        })?;
+        let workers = ThreadPoolBuilder::new().num_threads(options.jobs.map_or(0, usize::from));
+        let workers = workers.build();
+        let mut secrets = Access::default();
+        let own = [
+            std::env::current_exe().ok(),
+            std::env::home_dir(),
+            Cache::usual_folder(),
+        ];
+        for path in own.into_iter().flatten().chain([temporary]) {
+            secrets.hide(&path);
+        }
+        Ok(Self {
+            options,
+            workers: workers.map_err(|e| Fault::Machine(format!("cannot start a thread: {e}")))?,
+            judges: Memo::default(),
+            builds: BuildState::new(open_cache(options, &sandbox, observer)?),
+            secrets,
+            sandbox,
+        })
+    }
+
+    pub fn runner<'a>(&'a self, cancel: &'a Cancel) -> Runner<'a> {
+        let sandbox = &self.sandbox;
+        Runner { sandbox, cancel }
+    }
+
+    /// Fails closed, once and before any work, where programs cannot be isolated as asked.
+    pub fn require_isolation(&self, cancel: &Cancel) -> Result<(), Fault> {
+        self.runner(cancel).lease(self.options.isolation)?;
+        Ok(())
+    }
+
+    pub fn builder<'a>(&'a self, problem: &'a SettledProblem, cancel: &'a Cancel) -> Builder<'a> {
+        self.builder_hiding(&problem.secrets, cancel)
+    }
+
+    /// The version of a language's toolchain on this machine.
+    pub fn describe(&self, row: &LanguageRow, cancel: &Cancel) -> Result<String, Fault> {
+        self.builder_hiding(&self.secrets, cancel).describe(row)
+    }
+
+    fn builder_hiding<'a>(&'a self, secrets: &'a Access, cancel: &'a Cancel) -> Builder<'a> {
+        Builder {
+            runner: self.runner(cancel),
+            isolation: self.options.isolation,
+            state: &self.builds,
+            secrets,
+        }
+    }
+
+    /// The problem's checkers are built once for all its tasks.
+    pub fn judge_of(&self, problem: &SettledProblem, cancel: &Cancel) -> Result<Arc<Judge>, Fault> {
+        let lasts = |known: &Result<_, Fault>| matches!(known, Ok(_) | Err(Fault::Problem(_)));
+        self.judges.get(problem.serial, lasts, || {
+            let builder = self.builder(problem, cancel);
+            Judge::new(builder, &problem.spec, &problem.limits).map(Arc::new)
+        })
+    }
+
+    /// For the commands that make their cases as they go, and so have no task to give.
+    pub fn build(
+        &self,
+        submission: &Submission,
+        problem: &SettledProblem,
+        cancel: &Cancel,
+    ) -> Result<Compiled<Program>, Fault> {
+        let builder = self.builder(problem, cancel);
+        Ok(match submission {
+            Submission::Builtin(builtin) => Ok(Program::builtin(*builtin)),
+            Submission::Command { line, language } => {
+                let row = problem.spec.languages.row(language);
+                let allowance = row.and_then(|row| row.allowance).unwrap_or_default();
+                Ok(Program::shell(line, language.clone(), allowance))
+            }
+            Submission::Sources(sources) => match Build::new(builder, sources, &problem.spec)? {
+                Ok(build) => build.run(builder)?,
+                Err(error) => Err(error),
+            },
+        })
+    }
+
+    /// Like a parallel `map`, but items start in order, so that the first ones finish first.
+    pub fn map<I: Send, T: Send>(
+        &self,
+        items: impl Iterator<Item = I> + Send,
+        work: impl Fn(I) -> T + Sync,
+    ) -> Vec<T> {
+        let numbered = items.enumerate().par_bridge();
+        let results = numbered.map(|(at, item)| (at, work(item)));
+        let mut results: Vec<(usize, T)> = self.workers.install(|| results.collect());
+        results.sort_by_key(|&(at, _)| at);
+        results.into_iter().map(|(_, result)| result).collect()
+    }
+
+    /// The result of the earliest item that has one, whatever the number of workers.
+    pub fn find_first<I: Send, T: Send>(
+        &self,
+        items: impl Iterator<Item = I> + Send,
+        work: impl Fn(I) -> Option<T> + Sync,
+    ) -> Option<T> {
+        let earliest = AtomicUsize::new(usize::MAX);
+        let is_wanted = |&(at, _): &(usize, I)| at < earliest.load(Ordering::Relaxed);
+        let wanted = items.enumerate().take_while(is_wanted);
+        let found = wanted.par_bridge().filter_map(|(at, item)| {
+            let result = work(item)?;
+            earliest.fetch_min(at, Ordering::Relaxed);
+            Some((at, result))
+        });
+        let first = self.workers.install(|| found.min_by_key(|&(at, _)| at));
+        first.map(|(_, result)| result)
+    }
+}

@@ -1,0 +1,17 @@
+//! Judges [`Task`]s: a submission on a problem each, whichever command asks.
+
+mod dispatch;
+mod instance;
+mod progress;
+mod result;
+mod result_cache;
+mod settle;
+mod settled;
+mod task;
+mod wire;
+
+pub use instance::{CacheUse, Engine, EngineOptions};
+pub use result::{Outcome, TaskResult, TaskResults};
+pub use settled::SettledProblem;
+pub use task::{Coverage, Reuse, Submission, Task, TaskId};
+pub use wire::{Receiver, send};

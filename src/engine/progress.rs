@@ -1,0 +1,200 @@
+//! One task from its start to its result. Its workspace lives exactly that long.
+
+use super::instance::{CacheUse, Engine};
+use super::result::{Outcome, TaskResult};
+use super::result_cache::{ResultLog, case_key};
+use super::task::{Coverage, Reuse, Submission, Task};
+use crate::judge::Judge;
+use crate::model::{CaseResult, Fault, Verdict};
+use crate::program::{Build, CompileError, Program};
+use crate::sandbox::{Cancel, Isolation, Runner};
+use std::collections::BTreeSet;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+/// Later failures of one program keep their message but lose their diff, which bounds memory.
+const MOST_EXPLAINED: usize = 100;
+
+/// The results of a task's cases so far, by the index of the case.
+struct Cases {
+    results: Vec<Option<CaseResult>>,
+    explained: BTreeSet<usize>,
+}
+
+impl Cases {
+    fn put(&mut self, index: usize, result: CaseResult) {
+        if result.verdict.is_failure() {
+            self.explained.insert(index);
+        }
+        self.results[index] = Some(result);
+        if self.explained.len() > MOST_EXPLAINED
+            && let Some(latest) = self.explained.pop_last()
+            && let Some(result) = &mut self.results[latest]
+        {
+            result.detail = None;
+        }
+    }
+
+    fn is_cut_off(&self, index: usize, coverage: Coverage) -> bool {
+        let first_failure = self.explained.first();
+        coverage == Coverage::UntilFailure && first_failure.is_some_and(|&first| first < index)
+    }
+}
+
+pub struct Progress<'a> {
+    task: Task,
+    runner: Runner<'a>,
+    /// Its outcome stands unless there is a judge.
+    result: TaskResult,
+    judge: Option<Arc<Judge>>,
+    /// Absent where every result was in the cache.
+    program: Option<Program>,
+    log: Option<ResultLog<'a>>,
+    cases: Mutex<Cases>,
+}
+
+/// Why a task ends before its first case.
+impl From<Fault> for Outcome {
+    fn from(fault: Fault) -> Self {
+        Self::Fault(fault)
+    }
+}
+
+impl From<CompileError> for Outcome {
+    fn from(CompileError(errors): CompileError) -> Self {
+        Self::CompileError(errors)
+    }
+}
+
+impl<'a> Progress<'a> {
+    /// Resolves the submission, looks its results up, and builds it if any are missing.
+    pub fn start(engine: &'a Engine, task: Task, cancel: &'a Cancel) -> Self {
+        let mut progress = Self {
+            runner: engine.runner(cancel),
+            result: TaskResult::new(task.id, Fault::Cancelled.into()),
+            judge: None,
+            program: None,
+            log: None,
+            cases: Mutex::new(Cases {
+                results: vec![None; task.problem.spec.cases.len()],
+                explained: BTreeSet::new(),
+            }),
+            task,
+        };
+        match progress.prepare(engine, cancel) {
+            Ok(judge) => progress.judge = Some(judge),
+            Err(outcome) => progress.result.outcome = outcome,
+        }
+        progress
+    }
+
+    fn prepare(&mut self, engine: &'a Engine, cancel: &Cancel) -> Result<Arc<Judge>, Outcome> {
+        let problem = &self.task.problem.clone();
+        let Submission::Sources(sources) = &self.task.submission else {
+            let program = engine.build(&self.task.submission, problem, cancel)??;
+            self.result.language = Some(program.language.clone());
+            self.result.is_built_in = matches!(self.task.submission, Submission::Builtin(_));
+            self.program = Some(program);
+            return Ok(engine.judge_of(problem, cancel)?);
+        };
+        let builder = engine.builder(problem, cancel);
+        let build = Build::new(builder, sources, &problem.spec)?;
+        // Nobody is marked on a problem that is broken, not even as CE.
+        let judge = engine.judge_of(problem, cancel)?;
+        let build = build?;
+        self.result.language = Some(build.plan.language.clone());
+        self.result.sandboxed = builder.isolation == Isolation::Isolated;
+        self.result.notes = build.plan.about.notes.clone();
+        self.result.sources = build.plan.about.shown.clone();
+        if self.task.reuse == Reuse::BuildsAndResults && engine.options.cache != CacheUse::Off {
+            let limits = problem.limits.of(&build.plan.language);
+            let log = ResultLog::new(&engine.builds.cache, &judge, &build, limits);
+            self.take_from(&log, cancel)?;
+            self.log = Some(log);
+        }
+        if !self.missing_cases().is_empty() {
+            self.program = Some(build.run(builder)??);
+        }
+        Ok(judge)
+    }
+
+    fn take_from(&self, log: &ResultLog, cancel: &Cancel) -> Result<(), Fault> {
+        let known = log.read();
+        for &index in self.task.cases.0.iter() {
+            if cancel.is_raised() {
+                return Err(Fault::Cancelled);
+            }
+            let case = &self.task.problem.spec.cases[index];
+            if let Some(result) = known.get(&case_key(case)) {
+                let result = CaseResult {
+                    name: case.name.clone(),
+                    hidden: case.hidden,
+                    ..result.clone()
+                };
+                self.cases().put(index, result);
+            }
+        }
+        Ok(())
+    }
+
+    fn cases(&self) -> MutexGuard<'_, Cases> {
+        self.cases.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn missing_cases(&self) -> Vec<usize> {
+        let cases = self.cases();
+        let wanted = self.task.cases.0.iter().copied();
+        wanted.filter(|&at| cases.results[at].is_none()).collect()
+    }
+
+    pub fn cases_to_run(&self) -> Vec<usize> {
+        match self.judge {
+            Some(_) => self.missing_cases(),
+            None => Vec::new(),
+        }
+    }
+
+    pub fn run_case(&self, index: usize) {
+        let (Some(judge), Some(program)) = (&self.judge, &self.program) else {
+            return;
+        };
+        if self.runner.cancel.is_raised() || self.cases().is_cut_off(index, self.task.coverage) {
+            return;
+        }
+        let case = &judge.spec.cases[index];
+        let mut result = judge.judge(self.runner, program, case);
+        // The task names its files by content, and what was judged is no longer that content.
+        if let Some(changed) = case.blobs().find(|blob| !blob.is_intact()) {
+            let what = format!(
+                "{} changed while it was in use; judge again",
+                changed.shown()
+            );
+            result = CaseResult {
+                hidden: case.hidden,
+                ..CaseResult::of_fault(&case.name, &Fault::Problem(what))
+            };
+        }
+        if let Some(log) = &self.log {
+            log.record(case, &result);
+        }
+        self.cases().put(index, result);
+    }
+
+    pub fn finish(self) -> TaskResult {
+        let Some(judge) = self.judge else {
+            return self.result;
+        };
+        let cases = self.cases.into_inner();
+        let mut cases = cases.unwrap_or_else(PoisonError::into_inner);
+        for &index in self.task.cases.0.iter() {
+            // Later cases that happened to finish are dropped too, so that -j changes nothing.
+            if cases.results[index].is_none() || cases.is_cut_off(index, self.task.coverage) {
+                let name = &judge.spec.cases[index].name;
+                cases.results[index] = Some(CaseResult::unrun(name, Verdict::Skipped, ""));
+            }
+        }
+        TaskResult {
+            outcome: Outcome::Judged(cases.results),
+            ..self.result
+        }
+    }
+}

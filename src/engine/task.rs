@@ -1,0 +1,82 @@
+//! The unit of work: one submission on one problem.
+
+use super::settled::SettledProblem;
+use crate::model::Fault;
+use crate::problem::{Language, Role, Selection, Sources, Tool};
+use crate::reference::Builtin;
+use serde::{Deserialize, Serialize};
+use std::ffi::OsString;
+
+/// Chosen by whoever makes the task, and given back with its result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct TaskId(pub usize);
+
+/// In bytes, the problem is a digest, so that many tasks share one copy of it.
+#[derive(Serialize, Deserialize)]
+pub struct Task<P = SettledProblem> {
+    pub id: TaskId,
+    pub problem: P,
+    pub cases: Selection,
+    pub submission: Submission,
+    pub coverage: Coverage,
+    pub reuse: Reuse,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Submission {
+    Sources(Sources),
+    Builtin(Builtin),
+    /// The user's own command line, under the limits of `language`.
+    Command {
+        line: OsString,
+        language: Language,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Coverage {
+    EveryCase,
+    UntilFailure,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Reuse {
+    /// Every case is run.
+    Builds,
+    /// Results come from the cache where it has them, and new ones are added to it.
+    BuildsAndResults,
+}
+
+impl Submission {
+    /// One of the problem's own solutions.
+    pub fn of_tool(tool: &Tool) -> Result<Self, Fault> {
+        Ok(match tool {
+            Tool::Builtin(builtin) => Self::Builtin(*builtin),
+            Tool::Program(program) => Self::Sources(program.list(Role::Example)?),
+        })
+    }
+}
+
+impl<P> Task<P> {
+    pub fn new(id: TaskId, problem: P, cases: Selection, submission: Submission) -> Self {
+        Self {
+            id,
+            problem,
+            cases,
+            submission,
+            coverage: Coverage::EveryCase,
+            reuse: Reuse::Builds,
+        }
+    }
+
+    pub(super) fn on<Q>(self, problem: Q) -> Task<Q> {
+        Task {
+            id: self.id,
+            problem,
+            cases: self.cases,
+            submission: self.submission,
+            coverage: self.coverage,
+            reuse: self.reuse,
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! A task as bytes: JSON in which the problem and every file are digests, with a store that holds them.
+
+use super::instance::Engine;
+use super::settled::SettledProblem;
+use super::task::{Submission, Task};
+use crate::files::{Blob, Digest, Store};
+use crate::problem::{SettledLimits, Spec};
+use crate::program::Memo;
+use crate::sandbox::Access;
+use std::io;
+use std::sync::Arc;
+
+fn blobs_of(submission: &Submission) -> Vec<&Blob> {
+    match submission {
+        Submission::Sources(sources) => sources.blobs().collect(),
+        Submission::Builtin(_) | Submission::Command { .. } => Vec::new(),
+    }
+}
+
+/// Puts all that the task needs into the store. The bytes hold no line feed.
+pub fn send(task: Task, store: &Store) -> io::Result<Vec<u8>> {
+    let problem = &task.problem;
+    for blob in problem.spec.blobs().chain(blobs_of(&task.submission)) {
+        store.put(blob)?;
+    }
+    let digest = store.put_bytes(&serde_json::to_vec(&(&problem.spec, &problem.limits))?)?;
+    Ok(serde_json::to_vec(&task.on(digest))?)
+}
+
+pub struct Receiver {
+    store: Store,
+    secrets: Arc<Access>,
+    problems: Memo<Digest, Result<SettledProblem, String>>,
+}
+
+impl Receiver {
+    pub fn new(engine: &Engine, store: Store) -> Self {
+        let mut secrets = engine.secrets.clone();
+        secrets.hide(store.folder());
+        Self {
+            store,
+            secrets: Arc::new(secrets),
+            problems: Memo::default(),
+        }
+    }
+
+    fn read_problem(&self, digest: Digest) -> io::Result<SettledProblem> {
+        let (spec, limits): (Spec, SettledLimits) =
+            serde_json::from_slice(&self.store.bytes(digest)?)?;
+        spec.blobs().try_for_each(|blob| self.store.locate(blob))?;
+        Ok(SettledProblem::new(
+            Arc::new(spec),
+            limits,
+            self.secrets.clone(),
+        ))
+    }
+
+    pub fn receive(&self, bytes: &[u8]) -> io::Result<Task> {
+        let task: Task<Digest> = serde_json::from_slice(bytes)?;
+        for blob in blobs_of(&task.submission) {
+            self.store.locate(blob)?;
+        }
+        let read = || self.read_problem(task.problem).map_err(|e| e.to_string());
+        let problem = self.problems.get(task.problem, Result::is_ok, read);
+        let problem = problem.map_err(io::Error::other)?;
+        if task
+            .cases
+            .0
+            .iter()
+            .any(|&at| at >= problem.spec.cases.len())
+        {
+            return Err(io::Error::other("it names a case that its problem lacks"));
+        }
+        Ok(task.on(problem))
+    }
+}

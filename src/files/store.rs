@@ -1,0 +1,61 @@
+//! A folder of files named by their digests, through which blobs pass from one engine to another.
+
+use super::atomic::{self, Existing};
+use super::blob::Blob;
+use super::digest::Digest;
+use std::io;
+use std::path::{Path, PathBuf};
+
+pub struct Store(PathBuf);
+
+impl Store {
+    pub fn at(folder: &Path) -> Self {
+        Self(folder.to_owned())
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.0
+    }
+
+    fn path(&self, digest: Digest) -> PathBuf {
+        self.0.join(digest.to_string())
+    }
+
+    pub fn put(&self, blob: &Blob) -> io::Result<()> {
+        let Some(path) = blob.digest().map(|digest| self.path(digest)) else {
+            return Ok(());
+        };
+        if path.exists() {
+            return Ok(());
+        }
+        atomic::write(&path, Existing::Replace, |out| {
+            io::copy(&mut blob.open()?, out)?;
+            match blob.is_intact() {
+                true => Ok(()),
+                false => Err(io::Error::other(format!("{} has changed", blob.shown()))),
+            }
+        })
+    }
+
+    pub fn put_bytes(&self, bytes: &[u8]) -> io::Result<Digest> {
+        let digest = Digest::of_bytes(bytes);
+        if !self.path(digest).exists() {
+            let fill = |out: &mut dyn io::Write| out.write_all(bytes);
+            atomic::write(&self.path(digest), Existing::Replace, fill)?;
+        }
+        Ok(digest)
+    }
+
+    pub fn bytes(&self, digest: Digest) -> io::Result<Vec<u8>> {
+        std::fs::read(self.path(digest))
+    }
+
+    /// Tells a blob that was received where its bytes are.
+    pub fn locate(&self, blob: &Blob) -> io::Result<()> {
+        if let Some(digest) = blob.digest() {
+            self.path(digest).metadata()?;
+            blob.place_at(self.path(digest));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,145 @@
+//! Judges one program on one case. Every command goes through [`Judge`].
+
+use super::checker::{BuiltChecker, check};
+use super::comparison::compare_with;
+use super::execute::execute;
+use super::interaction::interact;
+use super::output::{Answer, Output};
+use super::result::case_result;
+use super::setup::Setup;
+use super::verdict::Ruling;
+use crate::files::{Digest, Stamp};
+use crate::model::{CaseResult, Fault, Verdict};
+use crate::problem::{Case, Checker, SettledLimits, Spec};
+use crate::program::{Builder, Program, build_own};
+use crate::sandbox::{Isolation, Runner};
+use std::sync::Arc;
+
+/// A problem with its checkers built.
+pub struct Judge {
+    pub spec: Arc<Spec>,
+    /// The digest of what this judge adds to a verdict, beside the case and the limits.
+    pub key: Digest,
+    limits: SettledLimits,
+    checkers: Vec<BuiltChecker>,
+    interactor: Option<BuiltChecker>,
+}
+
+impl Judge {
+    pub fn new(builder: Builder, spec: &Arc<Spec>, limits: &SettledLimits) -> Result<Self, Fault> {
+        let mut keys = Vec::new();
+        let mut build = |role, checker: &Checker| {
+            let (program, key) = build_own(builder, role, &checker.sources, spec)?;
+            keys.push((role, key, checker.protocol));
+            Ok::<_, Fault>(BuiltChecker {
+                program,
+                protocol: checker.protocol,
+            })
+        };
+        let checkers = spec.checkers.iter().map(|c| build("checker", c));
+        let checkers = checkers.collect::<Result<_, _>>()?;
+        let interactor = spec.interactor.as_ref().map(|i| build("interactor", i));
+        Ok(Self {
+            checkers,
+            interactor: interactor.transpose()?,
+            key: Digest::of(&(keys, &spec.io, spec.checker_limits)),
+            spec: spec.clone(),
+            limits: limits.clone(),
+        })
+    }
+
+    fn setup<'a>(&'a self, runner: Runner<'a>, program: &'a Program, case: &'a Case) -> Setup<'a> {
+        Setup {
+            runner,
+            spec: &self.spec,
+            case,
+            program,
+            limits: program.adjusted(self.limits.of(&program.language)),
+        }
+    }
+
+    pub fn judge(&self, runner: Runner, program: &Program, case: &Case) -> CaseResult {
+        self.judge_keeping_output(runner, program, case).0
+    }
+
+    /// The output comes too, unless the program failed before it was judged.
+    pub fn judge_keeping_output(
+        &self,
+        runner: Runner,
+        program: &Program,
+        case: &Case,
+    ) -> (CaseResult, Option<Output>) {
+        let setup = &self.setup(runner, program, case);
+        let judged = self
+            .require_answer(case)
+            .and_then(|()| match &self.interactor {
+                Some(interactor) => Ok((interact(setup, interactor, &self.checkers)?, None)),
+                None => self.run_and_check(setup),
+            });
+        let (mut result, output) =
+            judged.unwrap_or_else(|fault| (CaseResult::of_fault(&case.name, &fault), None));
+        result.hidden = case.hidden;
+        (result, output)
+    }
+
+    /// Runs a program on a case that has no answer yet, for its output.
+    pub fn produce(
+        &self,
+        runner: Runner,
+        program: &Program,
+        case: &Case,
+    ) -> Result<Output, Box<CaseResult>> {
+        let setup = &self.setup(runner, program, case);
+        let executed =
+            execute(setup, None).map_err(|fault| CaseResult::of_fault(&case.name, &fault))?;
+        match executed.failure() {
+            None => Ok(executed.output),
+            Some(failure) => Err(Box::new(case_result(setup, &executed.run, failure))),
+        }
+    }
+
+    fn require_answer(&self, case: &Case) -> Result<(), Fault> {
+        let interactor_decides = self.interactor.is_some() && self.checkers.is_empty();
+        if interactor_decides || case.answer().exists() {
+            return Ok(());
+        }
+        let advice = match self.spec.imported {
+            true => "",
+            false => "; `minejudge bless` writes it from the reference",
+        };
+        let answer = case.answer().shown();
+        let what = format!("there is no expected output {answer}{advice}");
+        Err(Fault::Problem(what))
+    }
+
+    fn run_and_check(&self, setup: &Setup) -> Result<(CaseResult, Option<Output>), Fault> {
+        let expectation = &setup.case.expectation;
+        let answer = self.checkers.is_empty().then(|| Answer {
+            blob: expectation.answer.clone(),
+            is_text: expectation.rules.reads_text(),
+        });
+        // A program that is not isolated may write its output over the answer, and so match it.
+        let stamp = || match setup.program.isolation {
+            Isolation::Trusted => Stamp::of(expectation.answer.path()),
+            Isolation::Isolated => None,
+        };
+        let before = stamp();
+        let mut executed = execute(setup, answer.as_ref())?;
+        if stamp() != before {
+            return Err(Fault::Problem(format!(
+                "{} changed while the program ran; if the program writes that file, restore it and pass --output-file",
+                expectation.answer.shown()
+            )));
+        }
+        if let Some(failure) = executed.failure() {
+            return Ok((case_result(setup, &executed.run, failure), None));
+        }
+        let ruling = match answer {
+            _ if executed.output.equals_answer()? => Ruling::new(Verdict::Accepted, ""),
+            Some(answer) => compare_with(&answer, &executed.output, &expectation.rules)?,
+            None => check(setup, &self.checkers, &executed.output)?,
+        };
+        let result = case_result(setup, &executed.run, ruling);
+        Ok((result, Some(executed.output)))
+    }
+}

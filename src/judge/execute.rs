@@ -1,0 +1,69 @@
+//! Runs the program under test on one input, and keeps its output.
+
+use super::output::{Answer, Output};
+use super::run::Run;
+use super::setup::{Setup, input_of, unreadable};
+use super::verdict::Ruling;
+use crate::model::{Fault, Verdict};
+use crate::sandbox::{Excerpt, Stderr, no_input, read_result};
+use std::io::{self, Write};
+
+pub struct Executed<'a> {
+    pub run: Run<'a>,
+    pub output: Output,
+    /// The output file that the program did not leave.
+    lost_file: Option<String>,
+}
+
+impl Executed<'_> {
+    pub fn failure(&self) -> Option<Ruling> {
+        self.run.failure().or_else(|| {
+            let what = format!("the program left no file {}", self.lost_file.as_ref()?);
+            Some(Ruling::new(Verdict::WrongAnswer, what))
+        })
+    }
+}
+
+pub fn execute<'a>(setup: &Setup<'a>, answer: Option<&Answer>) -> Result<Executed<'a>, Fault> {
+    let is_doubtful = |executed: &Executed| executed.run.is_doubtful();
+    setup
+        .runner
+        .retry_alone(|| once(setup, answer), is_doubtful)
+}
+
+fn once<'a>(setup: &Setup<'a>, answer: Option<&Answer>) -> Result<Executed<'a>, Fault> {
+    let Setup { case, program, .. } = *setup;
+    let stdin = match setup.spec.io.input {
+        Some(_) => no_input()?,
+        None => input_of(case, &setup.spec.io)?,
+    };
+    let output = Output::new(answer, setup.runner.sandbox.scratch());
+    let mut output = output.map_err(|error| unreadable(case.answer(), error))?;
+    let (mut lease, job) = setup.lease()?;
+    let mut stderr = Excerpt::default();
+    let stdout: &mut dyn Write = match job.output_file {
+        Some(_) => &mut io::sink(),
+        None => &mut output,
+    };
+    let execution = lease
+        .run(&job, &stdin, stdout, Stderr::Keep(&mut stderr))
+        .map_err(|error| Fault::from(error).reworded(|what| program.in_own_terms(&what)))?;
+    let mut lost_file = None;
+    if let (Some(name), true) = (job.output_file, execution.succeeded()) {
+        match read_result(&lease.work_folder().join(&name)) {
+            Ok(mut file) => drop(io::copy(&mut file, &mut output)?),
+            Err(_) => lost_file = Some(name),
+        }
+    }
+    let run = Run {
+        program,
+        limits: setup.limits,
+        execution,
+        stderr: program.in_own_terms(&stderr.text()),
+    };
+    Ok(Executed {
+        run,
+        output,
+        lost_file,
+    })
+}

@@ -1,0 +1,49 @@
+//! Makes the result of a case from its ruling, with what explains a failure.
+
+use super::hints;
+use super::run::Run;
+use super::setup::{Setup, copy_case_file};
+use super::verdict::Ruling;
+use crate::model::{CaseResult, Detail, last_lines};
+use std::time::Duration;
+
+const SMALL_INPUT_BYTES: u64 = 1024;
+const SMALL_INPUT_LINES: usize = 30;
+
+fn millis(time: Duration) -> f64 {
+    (time.as_secs_f64() * 1e5).round() / 100.0
+}
+
+fn small_input(setup: &Setup) -> Option<String> {
+    let input = Some(setup.case.input()).filter(|blob| blob.size() <= SMALL_INPUT_BYTES)?;
+    let mut bytes = Vec::new();
+    copy_case_file(input, &setup.spec.io, &mut bytes).ok()?;
+    let text = String::from_utf8_lossy(&bytes);
+    (1..=SMALL_INPUT_LINES)
+        .contains(&text.lines().count())
+        .then(|| text.into_owned())
+}
+
+pub fn case_result(setup: &Setup, run: &Run, mut ruling: Ruling) -> CaseResult {
+    let mut detail = None;
+    if ruling.verdict.is_failure() {
+        if ruling.detail.stderr.is_none() {
+            ruling.detail.stderr = last_lines(&run.stderr);
+        }
+        hints::add(&mut ruling, run, &setup.spec.io);
+        detail = Some(Box::new(Detail {
+            input: small_input(setup),
+            ..ruling.detail
+        }));
+    }
+    CaseResult {
+        fault: ruling.fault,
+        cpu_ms: millis(run.execution.cpu),
+        wall_ms: millis(run.execution.wall),
+        memory_kib: run.execution.memory_bytes / 1024,
+        credit: ruling.credit,
+        points: ruling.points,
+        detail,
+        ..CaseResult::unrun(&setup.case.name, ruling.verdict, ruling.message)
+    }
+}

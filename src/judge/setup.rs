@@ -1,0 +1,78 @@
+//! Gives a program what it is to find when it starts: its input and its work folder.
+
+use crate::files::text::copy_normalized;
+use crate::files::{Blob, NamedBlob, create_in};
+use crate::model::{Bytes, Fault, Limits};
+use crate::problem::{Case, Io, Spec};
+use crate::program::Program;
+use crate::sandbox::{Job, Lease, Runner, memory_file};
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::Path;
+use std::time::Duration;
+
+/// A program runs on this far past its limit, which tells a narrow miss from a clear one.
+const OVERRUN: f64 = 1.3;
+/// A program's input is held in memory while it runs.
+const LARGEST_CASE_FILE: Bytes = Bytes::mib(2048);
+
+/// One program on one case.
+pub struct Setup<'a> {
+    pub runner: Runner<'a>,
+    pub spec: &'a Spec,
+    pub case: &'a Case,
+    pub program: &'a Program,
+    pub limits: Limits,
+}
+
+pub fn unreadable(blob: &Blob, error: io::Error) -> Fault {
+    match error.kind() {
+        // It was the copy that failed.
+        io::ErrorKind::StorageFull | io::ErrorKind::OutOfMemory => error.into(),
+        _ => Fault::Problem(format!("cannot read {}: {error}", blob.shown())),
+    }
+}
+
+/// Copies a case's file as programs are to see it.
+pub fn copy_case_file(blob: &Blob, io: &Io, out: &mut impl Write) -> Result<(), Fault> {
+    let copied = blob.open().and_then(|mut file| match io.normalize {
+        _ if file.metadata()?.len() > LARGEST_CASE_FILE.0 => Err(io::Error::other(format!(
+            "it is larger than {LARGEST_CASE_FILE}"
+        ))),
+        true => copy_normalized(file, out),
+        false => io::copy(&mut file, out).map(drop),
+    });
+    copied.map_err(|error| unreadable(blob, error))
+}
+
+pub fn input_of(case: &Case, io: &Io) -> Result<File, Fault> {
+    memory_file(|file| copy_case_file(case.input(), io, file))
+}
+
+pub fn place_files(files: &[NamedBlob], work: &Path) -> Result<(), Fault> {
+    for NamedBlob { name, blob } in files {
+        let mut file = blob.open().map_err(|error| unreadable(blob, error))?;
+        io::copy(&mut file, &mut create_in(work, name)?)?;
+    }
+    Ok(())
+}
+
+impl<'a> Setup<'a> {
+    /// A helper whose work folder holds what the program is to find there, and the job for it.
+    pub fn lease(&self) -> Result<(Lease<'a>, Job), Fault> {
+        let (invocation, io) = (&self.case.invocation, &self.spec.io);
+        let lease = self.runner.lease(self.program.isolation)?;
+        let work = lease.work_folder();
+        let mut job = self.program.job(&self.limits, &invocation.args, work);
+        job.bounds.cpu = self.limits.time.0.mul_f64(OVERRUN) + Duration::from_millis(20);
+        self.program.place_work_files(work)?;
+        place_files(&invocation.files, work)?;
+        if let Some(name) = &io.input {
+            copy_case_file(&invocation.input, io, &mut create_in(work, name)?)?;
+        }
+        job.output_file.clone_from(&io.output);
+        job.in_work_folder |= io.input.is_some() || io.output.is_some();
+        lease.allow_for_contents(&mut job);
+        Ok((lease, job))
+    }
+}

@@ -1,0 +1,210 @@
+//! Verdicts from facts, and scores from verdicts. No process is started.
+
+use super::interaction::{Ending, contestant_decides};
+use super::protocol::{self, Response};
+use super::score::{overall_verdict, score};
+use super::verdict::{failure, is_doubtful};
+use crate::model::Verdict::{self, *};
+use crate::model::{Blame, Bytes, CaseResult, LimitOverrides, Limits};
+use crate::problem::{Group, Protocol};
+use crate::sandbox::{Execution, Exit, Stop};
+use std::time::Duration;
+
+/// 2 s and 512 MiB.
+fn limits() -> Limits {
+    LimitOverrides::default().with_defaults()
+}
+
+fn ended(exit: Exit, stop: Option<Stop>, cpu_ms: u64, memory_mib: u64) -> Execution {
+    Execution {
+        exit,
+        stop,
+        cpu: Duration::from_millis(cpu_ms),
+        memory_bytes: memory_mib << 20,
+        ..Execution::default()
+    }
+}
+
+const KILLED: Exit = Exit::Signal(libc::SIGKILL);
+const WELL: Exit = Exit::Code(0);
+
+#[test]
+fn a_passed_limit_outranks_the_crash_that_it_caused() {
+    for (execution, stderr, verdict) in [
+        (ended(WELL, None, 2000, 512), "", None),
+        (ended(WELL, None, 2001, 1), "", Some(TimeLimit)),
+        (ended(WELL, None, 1, 513), "", Some(MemoryLimit)),
+        (ended(KILLED, Some(Stop::Wall), 1, 1), "", Some(TimeLimit)),
+        (
+            ended(KILLED, Some(Stop::Cpu), 2600, 600),
+            "",
+            Some(MemoryLimit),
+        ),
+        (
+            ended(KILLED, Some(Stop::Output), 2600, 600),
+            "",
+            Some(OutputLimit),
+        ),
+        (
+            ended(KILLED, Some(Stop::Tasks), 1, 1),
+            "",
+            Some(RuntimeError),
+        ),
+        (ended(Exit::SEGFAULT, None, 1, 1), "", Some(RuntimeError)),
+        (
+            ended(Exit::Code(1), None, 1, 1),
+            "std::bad_alloc",
+            Some(MemoryLimit),
+        ),
+        (ended(WELL, None, 1, 1), "std::bad_alloc", None),
+    ] {
+        let found = failure(&execution, &limits(), Bytes(0), stderr);
+        assert_eq!(found.map(|ruling| ruling.verdict), verdict, "{execution:?}");
+    }
+}
+
+#[test]
+fn a_runtime_s_allowance_is_beyond_the_limit() {
+    let execution = ended(WELL, None, 1, 600);
+    assert!(failure(&execution, &limits(), Bytes::mib(96), "").is_none());
+    assert!(failure(&execution, &limits(), Bytes::mib(80), "").is_some());
+}
+
+#[test]
+fn only_a_narrow_miss_and_the_wall_limit_are_doubtful() {
+    let doubtful = |execution| is_doubtful(&execution, &limits(), Bytes(0));
+    assert!(doubtful(ended(WELL, None, 2100, 1)));
+    assert!(doubtful(ended(KILLED, Some(Stop::Wall), 1, 1)));
+    assert!(!doubtful(ended(KILLED, Some(Stop::Cpu), 2700, 1)));
+    assert!(!doubtful(ended(WELL, None, 1900, 1)));
+}
+
+#[test]
+fn checkers_are_read_by_their_protocol_and_a_broken_one_is_the_problem_s_fault() {
+    use Protocol::*;
+    for (protocol, exit, stdout, stderr, verdict, credit) in [
+        (Testlib, WELL, "", "", Accepted, None),
+        (Testlib, Exit::Code(2), "", "", PresentationError, None),
+        (
+            Testlib,
+            Exit::Code(7),
+            "",
+            "points 1",
+            WrongAnswer,
+            Some(0.25),
+        ),
+        (Testlib, Exit::Code(7), "", "points 5", JudgeError, None),
+        (
+            Testlib,
+            Exit::Code(1),
+            "",
+            "Traceback (most recent call last):",
+            JudgeError,
+            None,
+        ),
+        (Kattis, Exit::Code(43), "", "", WrongAnswer, None),
+        (Kattis, WELL, "", "", JudgeError, None),
+        (Cms, WELL, "1.0", "", Accepted, Some(1.0)),
+        (Cms, Exit::SEGFAULT, "1.0", "", JudgeError, None),
+    ] {
+        let ruling = protocol::ruling(&Response {
+            role: "checker",
+            protocol,
+            limits: &limits(),
+            allowance: Bytes(0),
+            full_score: Some(4.0),
+            execution: &ended(exit, None, 1, 1),
+            stdout,
+            stderr,
+            in_own_terms: &str::to_owned,
+            work: "/nowhere".as_ref(),
+        });
+        assert_eq!(
+            (ruling.verdict, ruling.credit),
+            (verdict, credit),
+            "{ruling:?}"
+        );
+        assert_eq!(
+            ruling.fault,
+            (verdict == JudgeError).then_some(Blame::Problem)
+        );
+    }
+}
+
+#[test]
+fn an_interactor_that_hangs_is_not_excused_by_the_contestant_s_waiting() {
+    assert!(!contestant_decides(Ending::Hung, Some(Stop::Wall)));
+    assert!(contestant_decides(Ending::Hung, Some(Stop::Cpu)));
+    assert!(contestant_decides(Ending::LeftWaiting, Some(Stop::Wall)));
+    assert!(!contestant_decides(Ending::Objected, None));
+}
+
+#[test]
+fn a_submission_has_je_else_its_first_failure() {
+    let of = |verdicts: &[Verdict]| overall_verdict(verdicts.iter().copied());
+    assert_eq!(of(&[Accepted, TimeLimit, WrongAnswer, Skipped]), TimeLimit);
+    assert_eq!(of(&[WrongAnswer, JudgeError]), JudgeError);
+    assert_eq!(of(&[Accepted, Skipped]), Skipped);
+}
+
+fn results(verdicts: &[Verdict]) -> Vec<Option<CaseResult>> {
+    let result = |&verdict| Some(CaseResult::unrun("", verdict, ""));
+    verdicts.iter().map(result).collect()
+}
+
+/// 10 for case 0; 30 shared by 1 to 3; 60 for 4 and 5 together, which need the first.
+fn three_groups() -> Group {
+    let last = Group {
+        needs: vec!["sample".into()],
+        ..Group::all_or_nothing(Some("large"), &[4, 5], 60.0)
+    };
+    let sample = Group::all_or_nothing(Some("sample"), &[0], 10.0);
+    Group::total(
+        vec![sample, Group::shared(Some("small"), &[1, 2, 3], 30.0), last],
+        6,
+    )
+}
+
+#[test]
+fn groups_share_or_withhold_their_points() {
+    for (failing, total) in [
+        (None, 100.0),
+        (Some(2), 90.0),
+        (Some(5), 40.0),
+        (Some(0), 30.0),
+    ] {
+        let verdicts = (0..6).map(|at| {
+            if Some(at) == failing {
+                WrongAnswer
+            } else {
+                Accepted
+            }
+        });
+        let scored = score(
+            Some(&three_groups()),
+            &results(&verdicts.collect::<Vec<_>>()),
+        );
+        assert_eq!((scored.score, scored.max_score), (Some(total), 100.0));
+    }
+}
+
+#[test]
+fn what_a_judge_error_touches_is_unknown_and_never_zero() {
+    let results = results(&[JudgeError, Accepted, Accepted, Accepted, Accepted, Accepted]);
+    let scored = score(Some(&three_groups()), &results);
+    let groups: Vec<_> = scored.groups.iter().map(|group| group.score).collect();
+    assert_eq!((scored.score, groups), (None, vec![None, Some(30.0), None]));
+}
+
+#[test]
+fn credit_counts_as_the_group_says() {
+    let mut results = results(&[WrongAnswer, Accepted]);
+    results[0].as_mut().unwrap().credit = Some(0.5);
+    let total = |group: Group| score(Some(&group), &results).score;
+    assert_eq!(total(Group::shared(None, &[0, 1], 100.0)), Some(75.0));
+    assert_eq!(total(Group::weakest(None, &[0, 1], 100.0)), Some(50.0));
+    assert_eq!(
+        total(Group::all_or_nothing(None, &[0, 1], 100.0)),
+        Some(0.0)
+    );
+}

@@ -1,0 +1,75 @@
+//! Why something could not be judged. What a contestant's program does wrong is a verdict instead.
+
+use super::Verdict;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+pub enum Fault {
+    #[error("interrupted")]
+    Cancelled,
+    /// The same work may succeed later, or on another machine.
+    #[error("{0}")]
+    Machine(String),
+    /// The machine lacks a compiler or runtime, or has a broken one.
+    #[error("{0}")]
+    Toolchain(String),
+    /// A case, a checker or another part of the problem is missing or broken.
+    #[error("{0}")]
+    Problem(String),
+    /// It is not clear what program the files are, so a person must decide.
+    #[error("{0}")]
+    Submission(String),
+}
+
+/// Where to look for the cause of a JE.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Blame {
+    Machine,
+    Problem,
+    Submission,
+}
+
+impl Fault {
+    pub fn blame(&self) -> Option<Blame> {
+        match self {
+            Self::Cancelled => None,
+            Self::Machine(_) | Self::Toolchain(_) => Some(Blame::Machine),
+            Self::Problem(_) => Some(Blame::Problem),
+            Self::Submission(_) => Some(Blame::Submission),
+        }
+    }
+
+    pub fn verdict(&self) -> Verdict {
+        match self {
+            Self::Cancelled => Verdict::Skipped,
+            _ => Verdict::JudgeError,
+        }
+    }
+
+    /// The same kind of fault in other words.
+    pub fn reworded(self, reword: impl FnOnce(String) -> String) -> Self {
+        match self {
+            Self::Cancelled => self,
+            Self::Machine(message) => Self::Machine(reword(message)),
+            Self::Toolchain(message) => Self::Toolchain(reword(message)),
+            Self::Problem(message) => Self::Problem(reword(message)),
+            Self::Submission(message) => Self::Submission(reword(message)),
+        }
+    }
+
+    /// For a program of the problem's own, which no student can mend.
+    pub fn in_own_program(self) -> Self {
+        match self {
+            Self::Submission(message) => Self::Problem(message),
+            other => other,
+        }
+    }
+}
+
+/// For our own temporary files. Whoever reads a user's file says whose it is instead.
+impl From<std::io::Error> for Fault {
+    fn from(error: std::io::Error) -> Self {
+        Self::Machine(format!("cannot use a temporary file: {error}"))
+    }
+}

@@ -1,0 +1,16 @@
+//! A problem that cannot be read, with the place and what to do.
+
+use std::fmt::Display;
+use std::path::Path;
+
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct ProblemError(pub(super) String);
+
+impl ProblemError {
+    pub(super) fn at(path: &Path, what: impl Display) -> Self {
+        Self(format!("{}: {what}", path.display()))
+    }
+}
+
+pub type Result<T, E = ProblemError> = std::result::Result<T, E>;

@@ -1,0 +1,145 @@
+//! A problem as it was found on this machine: its specification, and what lies around that.
+
+use super::case::Case;
+use super::example::Example;
+use super::limits::LimitLayers;
+use super::pattern::Patterns;
+use super::spec::Spec;
+use super::tool::{Tool, Validator};
+use super::walk;
+use serde::{Deserialize, Serialize};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+#[derive(Clone, Debug)]
+pub struct Problem<S = Arc<Spec>> {
+    pub spec: S,
+    pub limits: LimitLayers,
+    /// Other names that students' files use for it.
+    pub aliases: Vec<String>,
+    pub root: PathBuf,
+    /// What the user can type to name this problem again.
+    pub address: PathBuf,
+    pub selection: Selection,
+    pub tools: Tools,
+    pub warnings: Vec<String>,
+}
+
+/// A problem that is still being read.
+pub type Draft = Problem<Spec>;
+
+/// The indexes of the cases that the command line asks for, in order.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Selection(pub Arc<[usize]>);
+
+impl Selection {
+    pub fn all(spec: &Spec) -> Self {
+        Self((0..spec.cases.len()).collect())
+    }
+}
+
+/// What a setter makes and checks the problem with. No mark depends on it.
+#[derive(Clone, Debug)]
+pub struct Tools {
+    pub reference: Option<Tool>,
+    pub generator: Option<Tool>,
+    pub validators: Vec<Validator>,
+    /// Only those that the command line asks for.
+    pub recipes: Vec<Recipe>,
+    /// The pattern for a case that is made on the spot. It has no files.
+    pub fresh_case: Case,
+    /// What `cases` in the manifest narrows the search to.
+    pub(super) case_filter: Option<Patterns>,
+    pub examples: Vec<Example>,
+    /// Parts that only `verify` would use, and that it has to leave out.
+    pub unverifiable: Vec<String>,
+}
+
+/// A case that the generator writes.
+#[derive(Clone, Debug)]
+pub struct Recipe {
+    pub case: Case,
+    pub args: Vec<String>,
+}
+
+impl Draft {
+    pub(super) fn new(root: &Path) -> Self {
+        let real = root.canonicalize().unwrap_or_else(|_| root.to_owned());
+        let name = root.file_name().or(real.file_name());
+        Self {
+            spec: Spec::new(walk::name_of(name.unwrap_or("cases".as_ref()).as_ref())),
+            limits: LimitLayers::default(),
+            aliases: Vec::new(),
+            root: root.to_owned(),
+            address: root.to_owned(),
+            selection: Selection::default(),
+            tools: Tools {
+                reference: None,
+                generator: None,
+                validators: Vec::new(),
+                recipes: Vec::new(),
+                fresh_case: Case::new("stress".into(), PathBuf::new(), PathBuf::new()),
+                case_filter: None,
+                examples: Vec::new(),
+                unverifiable: Vec::new(),
+            },
+            warnings: Vec::new(),
+        }
+    }
+
+    pub(super) fn imported(root: &Path) -> Self {
+        let mut problem = Self::new(root);
+        problem.spec.imported = true;
+        problem.spec.io.normalize = false;
+        problem
+    }
+
+    /// Its cases, present and to come.
+    pub(super) fn all_cases_mut(&mut self) -> impl Iterator<Item = &mut Case> {
+        let recipes = self.tools.recipes.iter_mut();
+        (self.spec.cases.iter_mut())
+            .chain(recipes.map(|recipe| &mut recipe.case))
+            .chain([&mut self.tools.fresh_case])
+    }
+
+    pub(super) fn finish(self) -> Problem {
+        Problem {
+            spec: Arc::new(self.spec),
+            limits: self.limits,
+            aliases: self.aliases,
+            root: self.root,
+            address: self.address,
+            selection: self.selection,
+            tools: self.tools,
+            warnings: self.warnings,
+        }
+    }
+}
+
+impl Problem {
+    pub fn selected_cases(&self) -> impl Iterator<Item = &Case> {
+        let indexes = self.selection.0.iter();
+        indexes.map(|&index| &self.spec.cases[index])
+    }
+}
+
+impl Tools {
+    pub(super) fn set_validator(&mut self, name: &str, tool: Tool) {
+        self.validators = vec![Validator {
+            name: name.to_owned(),
+            tool,
+            accepts: &[0, 42],
+        }];
+    }
+
+    /// A built-in reference brings its validator and generator, unless the problem has its own.
+    pub(super) fn set_reference(&mut self, reference: Tool) {
+        if let Tool::Builtin(builtin) = reference {
+            self.generator.get_or_insert(reference.clone());
+            if self.validators.is_empty() {
+                self.set_validator(builtin.name(), reference.clone());
+            }
+        }
+        self.reference = Some(reference);
+    }
+}

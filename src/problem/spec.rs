@@ -1,0 +1,122 @@
+//! All of a problem that decides a result, beside its limits. It serialises, and holds no path.
+
+use super::case::Case;
+use super::group::{Group, tidy};
+use super::language::{Language, Languages};
+use super::tool::Checker;
+use crate::files::{Blob, NamedBlob};
+use crate::model::{Bytes, Limits};
+use encoding_rs::Encoding;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Spec {
+    pub name: String,
+    /// Read from another tool's package, which is never written to.
+    pub imported: bool,
+    pub cases: Vec<Case>,
+    /// Absent where the package scores in a way that is not supported.
+    pub scoring: Option<Group>,
+    pub io: Io,
+    /// All must accept. Without any, and without an interactor, outputs are compared.
+    pub checkers: Vec<Checker>,
+    pub interactor: Option<Checker>,
+    pub checker_limits: Limits,
+    pub languages: Languages,
+    pub terms: Terms,
+    pub build: BuildOptions,
+}
+
+impl Spec {
+    pub fn new(name: String) -> Self {
+        Self {
+            name,
+            imported: false,
+            cases: Vec::new(),
+            scoring: None,
+            io: Io::default(),
+            checkers: Vec::new(),
+            interactor: None,
+            checker_limits: Limits::JURY,
+            languages: Languages::built_in().clone(),
+            terms: Terms::default(),
+            build: BuildOptions::default(),
+        }
+    }
+
+    pub fn max_score(&self) -> f64 {
+        self.scoring.as_ref().map_or(0.0, |root| tidy(root.most()))
+    }
+
+    /// Every file that it names.
+    pub fn blobs(&self) -> impl Iterator<Item = &Blob> {
+        let programs = self.checkers.iter().chain(&self.interactor);
+        let includes = self.terms.includes.values().flatten();
+        let includes = includes.chain(&self.terms.default_includes);
+        (self.cases.iter().flat_map(Case::blobs))
+            .chain(programs.flat_map(|checker| checker.sources.blobs()))
+            .chain(includes.map(|file| &file.blob))
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Io {
+    pub normalize: bool,
+    pub input: Option<String>,
+    pub output: Option<String>,
+}
+
+impl Default for Io {
+    fn default() -> Self {
+        Self {
+            normalize: true,
+            input: None,
+            output: None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct BuildOptions {
+    pub encoding: &'static Encoding,
+    pub sanitize: bool,
+}
+
+impl Default for BuildOptions {
+    fn default() -> Self {
+        Self {
+            encoding: encoding_rs::UTF_8,
+            sanitize: false,
+        }
+    }
+}
+
+/// What a problem adds to every solution, or demands of it.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Terms {
+    pub includes: BTreeMap<Language, Vec<NamedBlob>>,
+    /// For the languages that have none of their own.
+    pub default_includes: Vec<NamedBlob>,
+    /// Text to replace in the package's own programs, and its replacement.
+    pub constants: Vec<(String, String)>,
+    pub only_languages: Option<Vec<Language>>,
+    pub most_code: Option<Bytes>,
+}
+
+impl Terms {
+    pub fn includes_for(&self, language: &Language) -> &[NamedBlob] {
+        let own = self.includes.get(language);
+        own.unwrap_or(&self.default_includes)
+    }
+
+    pub fn allows(&self, language: &Language) -> bool {
+        let only = self.only_languages.as_ref();
+        only.is_none_or(|allowed| allowed.contains(language))
+    }
+
+    pub fn fill_in(&self, text: String) -> String {
+        let constants = self.constants.iter();
+        constants.fold(text, |text, (name, value)| text.replace(name, value))
+    }
+}

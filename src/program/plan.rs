@@ -1,0 +1,158 @@
+//! What is to be built: the files as they are staged, and the commands. Its digest is the build's key.
+
+use crate::files::{Blob, Digest, create_in};
+use crate::model::{Fault, SourceText};
+use crate::problem::{BuildOptions, Language, LanguageRow};
+use serde::{Serialize, Serializer};
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+use std::path::Path;
+
+/// The author's own failure, and so a verdict and no [`Fault`].
+#[derive(Clone, Debug, PartialEq)]
+pub struct CompileError(pub String);
+
+pub type Compiled<T> = Result<T, CompileError>;
+
+#[derive(Debug, Serialize)]
+pub struct BuildPlan {
+    pub language: Language,
+    pub row: LanguageRow,
+    /// `sanitize` is off where the language has no sanitizers.
+    pub options: BuildOptions,
+    pub files: BTreeMap<String, StagedFile>,
+    pub placeholders: Placeholders,
+    /// Sources that are compiled only if the program does not build without them.
+    pub spare: Vec<String>,
+    /// Where headers lie that are not beside the files that include them.
+    pub include_folders: Vec<String>,
+    /// Files that it also finds in its work folder: the name there, and the staged name.
+    pub work_files: Vec<(String, String)>,
+    pub script: Option<Script>,
+    #[serde(skip)]
+    pub about: About,
+}
+
+/// A program that says itself which tools it needs.
+#[derive(Debug, Serialize)]
+pub enum Script {
+    /// What follows the `#!` of its first line.
+    Interpreter(String),
+    /// A Kattis program with its own `build` and `run`.
+    BuildAndRun,
+}
+
+/// The files that fill a command's placeholders.
+#[derive(Clone, Debug, Serialize)]
+pub struct Placeholders {
+    pub sources: Vec<String>,
+    pub entry: String,
+    pub binary: String,
+    pub class: Option<String>,
+}
+
+impl Placeholders {
+    pub fn of_one(name: &str) -> Self {
+        Self {
+            sources: vec![name.to_owned()],
+            entry: name.to_owned(),
+            binary: "program".into(),
+            class: None,
+        }
+    }
+}
+
+/// What messages and reports say of the program. It changes nothing that is built.
+#[derive(Debug, Default)]
+pub struct About {
+    pub names: OwnNames,
+    pub notes: Vec<String>,
+    pub shown: Vec<SourceText>,
+    pub compile_hints: Vec<String>,
+    pub fixed_input: Option<FixedInput>,
+    pub includes_everything: bool,
+}
+
+/// A line that reads the input from a file of its own choosing.
+#[derive(Clone, Debug, PartialEq)]
+pub struct FixedInput {
+    /// "main.cpp, line 7".
+    pub place: String,
+    pub file: String,
+}
+
+/// Staged names, each with the author's name for the same file.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct OwnNames(pub Vec<(String, String)>);
+
+impl OwnNames {
+    pub fn restore(&self, text: &str) -> String {
+        self.0.iter().fold(text.to_owned(), |text, (staged, own)| {
+            text.replace(&format!("./{staged}"), staged)
+                .replace(staged, own)
+        })
+    }
+}
+
+#[derive(Debug)]
+pub enum StagedFile {
+    Bytes(Vec<u8>),
+    /// Data and executables pass unread, since they may be large.
+    Copy(Blob),
+}
+
+impl StagedFile {
+    pub fn digest(&self) -> Option<Digest> {
+        match self {
+            Self::Bytes(bytes) => Some(Digest::of_bytes(bytes)),
+            Self::Copy(blob) => blob.digest(),
+        }
+    }
+}
+
+impl Serialize for StagedFile {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        self.digest().serialize(out)
+    }
+}
+
+pub fn unreadable(blob: &Blob, cause: impl std::fmt::Display) -> Fault {
+    Fault::Submission(format!("{}: {cause}", blob.shown()))
+}
+
+impl BuildPlan {
+    pub fn new(language: Language, row: LanguageRow, options: BuildOptions, entry: &str) -> Self {
+        Self {
+            language,
+            options: BuildOptions {
+                sanitize: options.sanitize && row.sanitize.is_some(),
+                ..options
+            },
+            row,
+            files: BTreeMap::new(),
+            placeholders: Placeholders::of_one(entry),
+            spare: Vec::new(),
+            include_folders: Vec::new(),
+            work_files: Vec::new(),
+            script: None,
+            about: About::default(),
+        }
+    }
+
+    pub fn write_files(&self, folder: &Path) -> Result<(), Fault> {
+        for (name, file) in &self.files {
+            let mut out = create_in(folder, name)?;
+            match file {
+                StagedFile::Bytes(bytes) => out.write_all(bytes)?,
+                StagedFile::Copy(blob) => {
+                    let mut source = blob.open().map_err(|error| unreadable(blob, error))?;
+                    io::copy(&mut source, &mut out)?;
+                    if !blob.is_intact() {
+                        return Err(unreadable(blob, "it changed while it was being judged"));
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+}

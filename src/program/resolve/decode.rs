@@ -1,0 +1,104 @@
+//! Reads a program's files within its limits, and turns its sources into UTF-8.
+
+use super::advice;
+use crate::files::Blob;
+use crate::model::{Bytes, Fault, SourceText};
+use crate::problem::{LanguageRow, Terms};
+use crate::program::plan::{About, CompileError, Compiled, unreadable};
+use encoding_rs::Encoding;
+use std::io::Read;
+
+const MOST_FILES: usize = 1000;
+pub const MOST_BYTES: Bytes = Bytes::mib(16);
+/// Reports show this much of a program.
+const MOST_SHOWN_BYTES: usize = 64 * 1024;
+
+/// What is left of the room that one program has.
+pub struct Room {
+    files: usize,
+    bytes: u64,
+}
+
+impl Room {
+    pub fn new() -> Self {
+        Self {
+            files: MOST_FILES,
+            bytes: MOST_BYTES.0,
+        }
+    }
+
+    pub fn take(&mut self, size: u64) -> bool {
+        let fits = self.files > 0 && size <= self.bytes;
+        if fits {
+            (self.files, self.bytes) = (self.files - 1, self.bytes - size);
+        }
+        fits
+    }
+
+    pub fn read(&mut self, blob: &Blob) -> Result<Compiled<Vec<u8>>, Fault> {
+        let mut bytes = Vec::new();
+        let read = (blob.open()).and_then(|file| file.take(self.bytes + 1).read_to_end(&mut bytes));
+        let size = read.map_err(|error| unreadable(blob, error))?;
+        Ok(match self.take(size as u64) {
+            true => Ok(bytes),
+            false => Err(CompileError(format!(
+                "the program is too large: the most is {MOST_BYTES} in {MOST_FILES} files"
+            ))),
+        })
+    }
+}
+
+pub fn with_constants(bytes: Vec<u8>, terms: &Terms) -> Vec<u8> {
+    match String::from_utf8(bytes) {
+        Ok(text) => terms.fill_in(text).into_bytes(),
+        Err(binary) => binary.into_bytes(),
+    }
+}
+
+/// The text, and the encoding that it is not valid in, if so.
+pub fn decode(bytes: &[u8], encoding: &'static Encoding) -> (String, Option<&'static Encoding>) {
+    let (text, encoding, is_damaged) = encoding.decode(bytes);
+    (text.into_owned(), is_damaged.then_some(encoding))
+}
+
+/// The staged copy is UTF-8, whatever encoding the first lines of a Python source declare.
+pub fn without_declaration(text: String, row: &LanguageRow) -> String {
+    if row.extensions().all(|extension| extension != "py") {
+        return text;
+    }
+    let is_declaration = |line: &str| line.starts_with('#') && line.contains("coding");
+    let lines = text.split_inclusive('\n').enumerate();
+    lines
+        .map(|(at, line)| {
+            if at < 2 && is_declaration(line) {
+                "#\n"
+            } else {
+                line
+            }
+        })
+        .collect()
+}
+
+/// Notes what there is to say about one of the author's sources.
+pub fn describe(about: &mut About, name: &str, text: &str, damaged: Option<&'static Encoding>) {
+    if let Some(encoding) = damaged {
+        about.notes.push(format!(
+            "{name} is not valid {}, so some characters were replaced. That is harmless in comments; \
+             otherwise name its encoding, as in --source-encoding cp949",
+            encoding.name()
+        ));
+    }
+    if about.fixed_input.is_none() {
+        about.fixed_input = advice::fixed_input(name, text);
+    }
+    (about.compile_hints).extend(advice::no_break_space(name, text));
+    let room = MOST_SHOWN_BYTES.saturating_sub(about.shown.iter().map(|s| s.text.len()).sum());
+    let start = &text[..text.floor_char_boundary(room)];
+    about.shown.push(SourceText {
+        name: name.to_owned(),
+        text: match text.len() > room {
+            true => format!("{start}\n[the rest is not shown]").into(),
+            false => text.into(),
+        },
+    });
+}

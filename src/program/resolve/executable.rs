@@ -1,0 +1,85 @@
+//! Plans for the programs that have no language: executables, scripts, and folders with their own `run`.
+
+use super::decode::{Room, with_constants};
+use crate::files::Blob;
+use crate::model::Fault;
+use crate::problem::{CommandLine, Language, LanguageChoice, LanguageRow};
+use crate::problem::{Role, Shape, Sources, Spec};
+use crate::program::plan::{BuildPlan, Script, StagedFile, unreadable};
+use std::io::Read;
+
+pub const ELF: &str = "\x7fELF";
+
+fn command(words: &[&str]) -> Option<CommandLine> {
+    let words = words.iter().map(|&word| word.to_owned());
+    Some(CommandLine(words.collect()))
+}
+
+/// As far as it tells an executable, or a script's interpreter.
+fn first_line(blob: &Blob) -> Result<String, Fault> {
+    let mut start = Vec::new();
+    let read = (blob.open()).and_then(|file| file.take(256).read_to_end(&mut start));
+    read.map_err(|error| unreadable(blob, error))?;
+    let line = start.split(|&byte| byte == b'\n').next();
+    Ok(String::from_utf8_lossy(line.unwrap_or_default()).into_owned())
+}
+
+/// A file that was named outright, and is not named as a source.
+pub fn lone_file(sources: &Sources, spec: &Spec) -> Result<Option<BuildPlan>, Fault> {
+    let (Shape::File, [file]) = (sources.shape, &sources.files[..]) else {
+        return Ok(None);
+    };
+    let line = first_line(&file.blob)?;
+    let language = match &sources.language {
+        LanguageChoice::Forced(language) => language.clone(),
+        _ if spec.languages.of_file(&file.name).is_some() => return Ok(None),
+        _ => Language::Binary,
+    };
+    let interpreter = line.strip_prefix("#!");
+    let is_script = interpreter.is_some() && language == Language::Binary;
+    if !is_script && !line.starts_with(ELF) {
+        return Ok(None);
+    }
+    if is_script && line.ends_with('\r') {
+        let what = "its #! line ends in CRLF, so it cannot start; save it with LF line ends";
+        return Err(unreadable(&file.blob, what));
+    }
+    let row = LanguageRow {
+        run: command(&["{source}"]),
+        ..LanguageRow::default()
+    };
+    let staged = "main.bin".to_owned();
+    let mut plan = BuildPlan::new(language, row, spec.build, &staged);
+    plan.script = interpreter.map(|line| Script::Interpreter(line.to_owned()));
+    plan.about.names.0.push((staged.clone(), file.name.clone()));
+    (plan.files).insert(staged, StagedFile::Copy(file.blob.clone()));
+    Ok(Some(plan))
+}
+
+/// A Kattis program with its own `build` and `run` scripts.
+pub fn scripts(sources: &Sources, spec: &Spec) -> Result<Option<BuildPlan>, Fault> {
+    let has = |script: &str| sources.files.iter().any(|file| file.name == script);
+    let is_jury_folder = sources.role == Role::Jury && sources.shape == Shape::Folder;
+    if !is_jury_folder || !has("build") && !has("run") {
+        return Ok(None);
+    }
+    // The sandbox forbids `chmod`, which such scripts like to call; all results become executable.
+    let build = "mkdir .bin && ln -s /bin/true .bin/chmod && PATH=$PWD/.bin:$PATH && exec ./build";
+    let row = LanguageRow {
+        compile: has("build")
+            .then_some(["/bin/sh", "-c", build])
+            .and_then(|w| command(&w)),
+        run: command(&["/bin/sh", "-c", "exec \"$0\" \"$@\"", "{dir}/run"]),
+        ..LanguageRow::default()
+    };
+    let mut plan = BuildPlan::new(Language::Binary, row, spec.build, "run");
+    plan.script = Some(Script::BuildAndRun);
+    let mut room = Room::new();
+    for file in &sources.files {
+        let bytes = room.read(&file.blob)?;
+        let bytes = bytes.map_err(|error| Fault::Problem(error.0))?;
+        let staged = StagedFile::Bytes(with_constants(bytes, &spec.terms));
+        plan.files.insert(file.name.clone(), staged);
+    }
+    Ok(Some(plan))
+}

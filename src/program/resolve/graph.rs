@@ -1,0 +1,265 @@
+//! Which source uses which, and the programs that they make up.
+
+use super::java;
+use super::outline::{file_name, outline, skim, stem};
+use super::tokens::Family;
+use crate::problem::{Claim, Language, Languages, SourceFile, is_header};
+use std::cmp::Reverse;
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
+
+/// A source or a header. Other nodes are given by their index in the graph.
+pub struct Node<'a> {
+    /// Its index among the files.
+    pub file: usize,
+    /// `None` for a file that is never a program by itself.
+    pub language: Option<&'a Language>,
+    pub family: Family,
+    pub claim: Claim,
+    pub folder: &'a Path,
+    stem: &'a str,
+    /// The name by which other files refer to it.
+    pub module: &'a str,
+    pub uses: Vec<usize>,
+    calls: Vec<usize>,
+    main_classes: Vec<String>,
+    pub starts: bool,
+    is_used: bool,
+    /// It has a `main`, but another file with one calls on it.
+    pub is_called: bool,
+}
+
+impl<'a> Node<'a> {
+    fn new(file: usize, source: &'a SourceFile, language: Option<&'a Language>) -> Self {
+        let (stem, family) = (stem(&source.name), Family::of(&source.name));
+        let folder = Path::new(&source.name).parent().unwrap_or(Path::new(""));
+        let module = match (stem, family) {
+            ("__init__", _) | ("mod", Family::Rust) | ("index", Family::JavaScript) => {
+                file_name(folder.to_str().unwrap_or_default())
+            }
+            _ => stem,
+        };
+        Self {
+            file,
+            language: language.filter(|_| stem != "__init__"),
+            family,
+            claim: source.claim,
+            folder,
+            stem,
+            module,
+            uses: Vec::new(),
+            calls: Vec::new(),
+            main_classes: Vec::new(),
+            starts: false,
+            is_used: false,
+            is_called: false,
+        }
+    }
+
+    /// `test_sum`, `sum-tests` and `SumTest`, but not `contest`.
+    pub fn is_named_as_test(&self) -> bool {
+        let mut words = self.stem.split(|c: char| !c.is_alphabetic());
+        words.any(|word| {
+            let in_camel_case = ["Test", "Tests"].iter().any(|end| word.ends_with(end))
+                || ["Test", "test"].iter().any(|start| {
+                    (word.strip_prefix(start)).is_some_and(|r| r.starts_with(char::is_uppercase))
+                });
+            in_camel_case || ["test", "tests"].contains(&&*word.to_lowercase())
+        })
+    }
+
+    pub fn tests_another(&self) -> bool {
+        self.is_named_as_test() && !self.uses.is_empty()
+    }
+
+    /// Its rank, if its name says that it starts the program. Where the linker finds `main`, two of
+    /// them are two programs, whatever they are called.
+    pub fn convention(&self, entry: Option<&str>) -> Option<usize> {
+        match self.family {
+            Family::Java => {
+                let ranks = self.main_classes.iter();
+                ranks
+                    .filter_map(|class| java::rank(class, entry, None))
+                    .min()
+            }
+            family if family.compiles_together() => None,
+            _ => (["__main__", "main"].iter())
+                .position(|usual| self.stem.eq_ignore_ascii_case(usual)),
+        }
+    }
+
+    fn may_serve(&self, entry: &Self) -> bool {
+        let claims = [self.claim, entry.claim];
+        let same_side = (self.claim == Claim::Foreign) == (entry.claim == Claim::Foreign);
+        self.family == entry.family && (claims.contains(&Claim::Unnamed) || same_side)
+    }
+}
+
+pub struct Graph<'a> {
+    pub nodes: Vec<Node<'a>>,
+}
+
+/// Whether one of these files uses all the others, by name.
+pub fn is_one_by_reference(files: &[SourceFile]) -> bool {
+    let graph = Graph::new(files, |name| Languages::built_in().of_file(name));
+    let count = graph.nodes.len();
+    (0..count).any(|entry| graph.nodes[entry].starts && graph.reach(vec![entry]).len() == count)
+}
+
+impl<'a> Graph<'a> {
+    pub fn new(
+        files: &'a [SourceFile],
+        language_of: impl Fn(&str) -> Option<&'a Language>,
+    ) -> Self {
+        let nodes = files.iter().enumerate().filter_map(|(at, file)| {
+            let language = language_of(&file.name).filter(|_| !is_header(&file.name));
+            (language.is_some() || is_header(&file.name)).then(|| Node::new(at, file, language))
+        });
+        let mut graph = Self {
+            nodes: nodes.collect(),
+        };
+        graph.link(files);
+        graph.mark_starts();
+        graph
+    }
+
+    fn link(&mut self, files: &[SourceFile]) {
+        let modules: HashSet<&str> = self.nodes.iter().map(|node| node.module).collect();
+        let mut by_module: HashMap<(Family, &str), Vec<usize>> = HashMap::new();
+        for (at, node) in self.nodes.iter().enumerate() {
+            let namesakes = by_module.entry((node.family, node.module));
+            namesakes.or_default().push(at);
+        }
+        for at in 0..self.nodes.len() {
+            let family = self.nodes[at].family;
+            let text = skim(&files[self.nodes[at].file].blob);
+            let outline = outline(&text, family, &modules);
+            let [uses, calls] = [&outline.uses, &outline.calls].map(|names| {
+                let named = names
+                    .iter()
+                    .filter_map(|&name| by_module.get(&(family, name)));
+                let mut found: Vec<usize> = named.flat_map(|all| self.nearest(at, all)).collect();
+                found.sort_unstable();
+                found
+            });
+            let node = &mut self.nodes[at];
+            (node.uses, node.calls, node.starts) = (uses, calls, outline.defines_main);
+            if family == Family::Java && outline.defines_main {
+                node.main_classes = java::classes(&text).with_main;
+            }
+        }
+    }
+
+    fn mark_starts(&mut self) {
+        for at in 0..self.nodes.len() {
+            if self.nodes[at].is_named_as_test() {
+                continue;
+            }
+            let (claim, has_main) = (self.nodes[at].claim, self.nodes[at].starts);
+            for used in self.nodes[at].uses.clone() {
+                let is_called = has_main && self.nodes[at].calls.contains(&used);
+                let used = &mut self.nodes[used];
+                // `p2.py` may import `p1.py`, which is still the program for its own problem.
+                used.is_used |=
+                    claim == used.claim || [claim, used.claim].contains(&Claim::Unnamed);
+                used.is_called |= is_called;
+            }
+        }
+        for node in &mut self.nodes {
+            node.starts = match node.language {
+                None => false,
+                Some(_) if node.family.has_main() => node.starts,
+                Some(_) => {
+                    node.convention(None).is_some() || !node.is_used && !node.tests_another()
+                }
+            };
+        }
+    }
+
+    /// Of several files with one name, such as `a/Board.java` and `b/Board.java`, those closest to
+    /// `user`. A header and its source are chosen apart, as they may lie in `include` and `src`.
+    fn nearest(&self, user: usize, namesakes: &[usize]) -> Vec<usize> {
+        let home = &self.nodes[user];
+        let closeness = |at: usize| {
+            let node = &self.nodes[at];
+            let shared = node.folder.iter().zip(home.folder);
+            let shared = shared.take_while(|(a, b)| a == b).count();
+            let depth = node.folder.iter().count();
+            (shared, node.claim == home.claim, Reverse(depth))
+        };
+        let mut chosen = Vec::new();
+        for is_header in [true, false] {
+            let alike = namesakes.iter().copied();
+            let alike = alike.filter(|&at| self.nodes[at].language.is_none() == is_header);
+            let best = alike.clone().map(closeness).max();
+            chosen.extend(alike.filter(|&at| at != user && Some(closeness(at)) == best));
+        }
+        chosen
+    }
+
+    /// Compiled files need not name each other. Those beside the only `main` are taken as its own.
+    fn neighbours(&self, entry: &Node) -> Vec<usize> {
+        if !entry.family.compiles_together() || !entry.starts {
+            return Vec::new();
+        }
+        let (mains, helpers): (Vec<usize>, Vec<usize>) = (0..self.nodes.len())
+            .filter(|&at| self.nodes[at].may_serve(entry) && self.nodes[at].folder == entry.folder)
+            .partition(|&at| self.nodes[at].starts);
+        // Beside `4396.cpp` often lie other exercises with `main` commented out. C and Java name
+        // what they use, so those stay out.
+        let takes_any =
+            entry.claim == Claim::Unnamed || matches!(entry.family, Family::Go | Family::Kotlin);
+        let belongs = |&at: &usize| {
+            let node = &self.nodes[at];
+            mains.len() == 1 && !node.is_named_as_test() && (takes_any || node.claim == entry.claim)
+        };
+        helpers.into_iter().filter(belongs).collect()
+    }
+
+    /// These nodes, and all that they use.
+    pub fn reach(&self, mut nodes: Vec<usize>) -> Vec<usize> {
+        let mut seen = vec![false; self.nodes.len()];
+        nodes.retain(|&at| !std::mem::replace(&mut seen[at], true));
+        let mut next = 0;
+        while let Some(&at) = nodes.get(next) {
+            for &used in &self.nodes[at].uses {
+                // A file that is named outright is needed, whichever problem its own name has.
+                let is_rival = self.nodes[used].starts && self.nodes[used].family.has_main();
+                if !std::mem::replace(&mut seen[used], true) && !is_rival {
+                    nodes.push(used);
+                }
+            }
+            next += 1;
+        }
+        nodes
+    }
+
+    pub fn program_of(&self, entry: usize) -> Vec<usize> {
+        self.reach([vec![entry], self.neighbours(&self.nodes[entry])].concat())
+    }
+
+    /// Every source is in at least one. Each has its first file first.
+    pub fn programs(&self) -> Vec<Vec<usize>> {
+        let mut taken = vec![false; self.nodes.len()];
+        let mut programs = Vec::new();
+        // First the files that start a program, then those left over that no other file uses, then
+        // those that only use each other.
+        let rounds: [fn(&Node, bool) -> bool; 3] = [
+            |node, _| node.starts,
+            |node, taken| !taken && !node.is_used,
+            |_, taken| !taken,
+        ];
+        for is_entry in rounds {
+            for (entry, node) in self.nodes.iter().enumerate() {
+                if node.language.is_some() && is_entry(node, taken[entry]) {
+                    let program = self.program_of(entry);
+                    for &at in &program {
+                        taken[at] = true;
+                    }
+                    programs.push(program);
+                }
+            }
+        }
+        programs
+    }
+}

@@ -1,0 +1,99 @@
+//! Reads just enough of a Java source to name its file and the class to start.
+
+use super::tokens::{Family, Tokens};
+
+#[derive(Debug, Default, PartialEq)]
+pub struct Classes {
+    /// The compiler wants the file to be named after this.
+    pub public_type: Option<String>,
+    /// The binary names of the classes that declare `main`.
+    pub with_main: Vec<String>,
+}
+
+/// Where a class with `main` stands among the usual ones to start, if it is one of them.
+pub fn rank(class: &str, entry: Option<&str>, public_type: Option<&str>) -> Option<usize> {
+    let simple = class.rsplit('.').next();
+    let usual = [entry, public_type, Some("Main"), Some("Solution")];
+    usual
+        .iter()
+        .position(|&name| name == simple || name == Some(class))
+}
+
+impl Classes {
+    pub fn to_start(&self, entry: Option<&str>) -> Option<String> {
+        let rank =
+            |class: &&String| rank(class, entry, self.public_type.as_deref()).unwrap_or(usize::MAX);
+        self.with_main.iter().min_by_key(rank).cloned()
+    }
+}
+
+pub fn classes(source: &str) -> Classes {
+    const MOST_MAINS: usize = 16;
+    let tokens: Vec<&str> = Tokens::new(source, Family::Java)
+        .filter(|&token| token != "\n")
+        .collect();
+    let mut classes = Classes::default();
+    let mut package = String::new();
+    // For each open brace, the type whose body it opens.
+    let mut scopes: Vec<Option<&str>> = Vec::new();
+    let (mut declared, mut is_public) = (None, false);
+    for at in 0..tokens.len() {
+        let follows_dot = at > 0 && tokens[at - 1] == ".";
+        match tokens[at..] {
+            ["package", ref rest @ ..] if at == 0 => {
+                package = rest
+                    .iter()
+                    .take_while(|&&token| token != ";")
+                    .copied()
+                    .chain(["."])
+                    .collect();
+            }
+            ["public", ..] => is_public = scopes.is_empty(),
+            ["class" | "interface" | "enum", name, ..] | ["record", name, "(" | "<", ..]
+                if !follows_dot =>
+            {
+                declared = Some(name);
+                if std::mem::take(&mut is_public) && scopes.is_empty() {
+                    classes.public_type.get_or_insert_with(|| name.to_owned());
+                }
+            }
+            ["{", ..] => scopes.push(declared.take()),
+            ["}", ..] => drop(scopes.pop()),
+            ["void", "main", "(", ..] if classes.with_main.len() < MOST_MAINS => {
+                let nesting: Vec<&str> = scopes.iter().flatten().copied().collect();
+                let class = format!(
+                    "{package}{}",
+                    if nesting.is_empty() {
+                        "Main".into()
+                    } else {
+                        nesting.join("$")
+                    }
+                );
+                if !classes.with_main.contains(&class) {
+                    classes.with_main.push(class);
+                }
+            }
+            _ => {}
+        }
+    }
+    classes
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn comments_and_strings_declare_nothing() {
+        let source = r#"// public class Old {
+            package swea . d4;
+            /* class Fake { void main( */
+            class Helper { String s = "class X { \" void main("; char c = '{'; Object o = Helper.class; }
+            public final class 지뢰 { static class Inner { public static void main(String... a) {} } }"#;
+        let expected = Classes {
+            public_type: Some("지뢰".into()),
+            with_main: vec!["swea.d4.지뢰$Inner".into()],
+        };
+        assert_eq!(classes(source), expected);
+    }
+}

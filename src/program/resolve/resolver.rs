@@ -1,0 +1,65 @@
+//! Decides what kind of program the files are, and holds it to the problem's terms.
+
+use super::choose::{NoChoice, choose};
+use super::{executable, stage};
+use crate::model::{Fault, listed};
+use crate::problem::{Language, LanguageChoice, Role, Shape, Sources, Spec};
+use crate::program::plan::{BuildPlan, CompileError, Compiled};
+use std::collections::BTreeSet;
+
+pub fn resolve(sources: &Sources, spec: &Spec) -> Result<Compiled<BuildPlan>, Fault> {
+    if let Some(plan) = executable::scripts(sources, spec)? {
+        return Ok(Ok(plan));
+    }
+    if let Some(plan) = executable::lone_file(sources, spec)? {
+        return Ok(check_language(&Language::Binary, sources, spec).map(|()| plan));
+    }
+    let choice = choose(sources, spec).map_err(|why| {
+        Fault::Submission(format!("{}: {}", sources.name, explain(why, sources, spec)))
+    })?;
+    match check_language(&choice.language, sources, spec) {
+        Ok(()) => stage::plan(sources, spec, &choice),
+        Err(error) => Ok(Err(error)),
+    }
+}
+
+fn check_language(language: &Language, sources: &Sources, spec: &Spec) -> Compiled<()> {
+    if sources.role != Role::Contestant || spec.terms.allows(language) {
+        return Ok(());
+    }
+    let allowed = listed(spec.terms.only_languages.iter().flatten());
+    Err(CompileError(format!("this problem allows only {allowed}")))
+}
+
+fn explain(why: NoChoice, sources: &Sources, spec: &Spec) -> String {
+    let known = spec.languages.names().join(", ");
+    let name = |&file: &usize| sources.files[file].name.as_str();
+    match (why, &sources.language) {
+        (NoChoice::Nothing, LanguageChoice::Forced(language)) => {
+            match spec.languages.row(language) {
+                Some(_) => format!("there is no {language} source"),
+                None => format!("the language `{language}` is not one of {known}"),
+            }
+        }
+        (NoChoice::Nothing, _) if sources.shape == Shape::File => format!(
+            "it is neither an executable nor source code with a known extension; \
+             pass --language with one of {known}"
+        ),
+        (NoChoice::Nothing, _) => format!("it holds no source code in any of {known}"),
+        (NoChoice::Ambiguous(file), _) => {
+            format!("the path of {} names more than one problem", name(&file))
+        }
+        (NoChoice::Candidates(files), _) => {
+            let of_file = |file| spec.languages.of_file(name(file));
+            let languages: BTreeSet<&Language> = files.iter().filter_map(of_file).collect();
+            match languages.len() {
+                2.. => format!("it mixes {}; choose one with --language", listed(languages)),
+                _ => format!(
+                    "it is not clear which of {} starts the program; \
+                     name that one after the problem, or remove the others",
+                    listed(files.iter().map(name))
+                ),
+            }
+        }
+    }
+}

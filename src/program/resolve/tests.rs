@@ -1,0 +1,131 @@
+//! From files to plans. Which file goes with which problem is tested with the downloads, in `class`.
+
+use super::resolve;
+use crate::files::files_under;
+use crate::model::Fault;
+use crate::problem::{Problem, ProgramPath, Role, Spec};
+use crate::program::plan::BuildPlan;
+use std::fs;
+
+const MAIN: &str = "int main() {}";
+
+/// Files under `given/` are the problem's, for every language; the rest are the submission.
+fn resolved(files: &[(&str, &str)], only: Option<&str>) -> Result<BuildPlan, String> {
+    let folder = tempfile::tempdir().unwrap();
+    let [own, given] = ["own", "given"].map(|name| folder.path().join(name));
+    fs::create_dir(&given).unwrap();
+    for (name, text) in files {
+        let path = (name.strip_prefix("given/")).map_or(own.join(name), |name| given.join(name));
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
+    }
+    let mut spec = Spec::clone(&Problem::named("sum", &[]).spec);
+    spec.terms.default_includes = files_under(&given).unwrap();
+    spec.terms.only_languages = only.map(|language| vec![language.into()]);
+    match resolve(&ProgramPath::at(own).list(Role::Contestant).unwrap(), &spec) {
+        Ok(plan) => plan.map_err(|error| format!("CE {}", error.0)),
+        Err(Fault::Submission(why)) => Err(format!("unclear {why}")),
+        Err(other) => panic!("{other:?}"),
+    }
+}
+
+/// What is compiled, then after `|` what is spare.
+#[track_caller]
+fn compiled(files: &[(&str, &str)]) -> String {
+    let plan = resolved(files, None).unwrap();
+    let all = [plan.placeholders.sources.join(" "), plan.spare.join(" ")];
+    all.join(" | ").trim_end_matches([' ', '|']).to_owned()
+}
+
+#[test]
+fn the_entry_comes_first_and_what_nothing_names_is_spare() {
+    let table: [(&[(&str, &str)], &str); 7] = [
+        (&[("x/풀이.CPP", MAIN)], "main.cpp"),
+        (
+            &[("b.c", MAIN), ("a.c", ""), ("lib/c.c", "")],
+            "b.c a.c | lib/c.c",
+        ),
+        (
+            &[("a.c", "#include \"b.c\"\nint main() {}"), ("b.c", "")],
+            "a.c",
+        ),
+        (&[("run.py", "import lib"), ("lib.py", "")], "run.py lib.py"),
+        (&[("main.py", ""), ("scratch.py", "(")], "main.py"),
+        (&[("main.py", "1"), ("old/main.py", "2")], "main.py"),
+        (&[("a.py", ""), ("test_a.py", "import a")], "main.py"),
+    ];
+    for (files, expected) in table {
+        assert_eq!(compiled(files), expected, "{files:?}");
+    }
+}
+
+#[test]
+fn under_a_driver_the_author_s_files_keep_their_names_and_need_no_main() {
+    let python = [
+        ("given/main.py", "import solution"),
+        ("solution.py", "import b"),
+        ("b.py", ""),
+        ("c.py", ""),
+    ];
+    assert_eq!(compiled(&python), "main.py solution.py b.py");
+    let c = [("given/driver.c", MAIN), ("src/a.c", ""), ("src/b.c", "")];
+    assert_eq!(compiled(&c), "driver.c a.c b.c");
+}
+
+#[test]
+fn doubt_is_not_settled_by_a_guess() {
+    let table: [&[(&str, &str)]; 3] = [
+        &[("main.c", MAIN), ("final.c", "main() {}")],
+        &[("main.py", "1"), ("final.zip/main.py", "2")],
+        &[
+            ("given/main.py", "import a"),
+            ("v1/a.py", "1"),
+            ("v2/a.py", "2"),
+        ],
+    ];
+    for files in table {
+        let why = resolved(files, None).unwrap_err();
+        assert!(why.contains("not clear which"), "{why}");
+    }
+}
+
+#[test]
+fn the_terms_hold_for_executables_too_and_pick_among_languages() {
+    let error = |files, only| resolved(files, only).unwrap_err();
+    assert_eq!(
+        error(&[("a.c", MAIN)], Some("python")),
+        "CE this problem allows only python"
+    );
+    assert!(error(&[("a.c", "\x7fELF")], None).starts_with("CE a.c is an executable"));
+    let both = resolved(&[("a.c", MAIN), ("a.py", "")], Some("python"));
+    assert_eq!(both.unwrap().language.name(), "python");
+}
+
+#[test]
+fn only_folders_of_headers_that_are_not_found_otherwise_join_the_include_path() {
+    let source = "#include <string.h>\n#include \"own.h\"\n#include \"k/k.h\"\n#include <api.h>\nint main() {}";
+    let headers =
+        ["src/own.h", "src/string.h", "lib/k/k.h", "include/api.h"].map(|name| (name, ""));
+    let plan = resolved(&[&[("src/main.c", source)], &headers[..]].concat(), None).unwrap();
+    assert_eq!(plan.include_folders, ["./lib/", "./include/"]);
+}
+
+#[test]
+fn data_goes_along_while_there_is_room_and_never_takes_the_binary_s_name() {
+    let film = "x".repeat(17 << 20);
+    let plan = resolved(
+        &[
+            ("program/a.c", MAIN),
+            ("words.txt", ""),
+            ("demo.mp4", &film),
+        ],
+        None,
+    )
+    .unwrap();
+    assert_eq!(
+        plan.files.keys().collect::<Vec<_>>(),
+        ["program/main.c", "words.txt"]
+    );
+    assert!(plan.about.notes[0].ends_with("demo.mp4"));
+    assert_eq!(plan.placeholders.binary, "program_");
+}

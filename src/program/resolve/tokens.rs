@@ -1,0 +1,110 @@
+//! The one scanner of source code, which knows just enough of each family of languages.
+
+use crate::problem::is_header;
+
+/// Languages whose files can be parts of one program.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Family {
+    C,
+    Java,
+    Kotlin,
+    Go,
+    Rust,
+    Python,
+    JavaScript,
+    Unknown,
+}
+
+impl Family {
+    pub fn of(name: &str) -> Self {
+        let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
+        match extension.to_lowercase().as_str() {
+            "c" | "cc" | "cpp" | "cxx" | "c++" => Self::C,
+            "java" => Self::Java,
+            "kt" => Self::Kotlin,
+            "go" => Self::Go,
+            "rs" => Self::Rust,
+            "py" | "py3" => Self::Python,
+            "js" | "mjs" | "cjs" => Self::JavaScript,
+            _ if is_header(name) => Self::C,
+            _ => Self::Unknown,
+        }
+    }
+
+    /// Whether all files are given to the compiler, and not only the one that starts the program.
+    pub fn compiles_together(self) -> bool {
+        matches!(self, Self::C | Self::Java | Self::Kotlin | Self::Go)
+    }
+
+    pub fn has_main(self) -> bool {
+        self.compiles_together() || self == Self::Rust
+    }
+}
+
+/// Words, quoted text and single characters, without comments or blanks other than line ends.
+pub struct Tokens<'a> {
+    rest: &'a str,
+    family: Family,
+}
+
+impl<'a> Tokens<'a> {
+    pub fn new(text: &'a str, family: Family) -> Self {
+        Self { rest: text, family }
+    }
+
+    pub fn rest(&self) -> &'a str {
+        self.rest
+    }
+}
+
+impl<'a> Iterator for Tokens<'a> {
+    type Item = &'a str;
+
+    fn next(&mut self) -> Option<&'a str> {
+        let is_word = |c: char| c.is_alphanumeric() || c == '_' || c == '$';
+        let is_python = self.family == Family::Python;
+        loop {
+            let text = self
+                .rest
+                .trim_start_matches(|c: char| c.is_whitespace() && !"\r\n".contains(c));
+            let first = text.chars().next()?;
+            let past = |open: usize, close: &str| {
+                text[open..]
+                    .find(close)
+                    .map_or(text.len(), |at| open + at + close.len())
+            };
+            let (length, is_comment) = match first {
+                _ if text.starts_with(if is_python { "#" } else { "//" }) => {
+                    (text.find(['\r', '\n']).unwrap_or(text.len()), true)
+                }
+                _ if !is_python && text.starts_with("/*") => (past(2, "*/"), true),
+                _ if text.starts_with("\"\"\"") || text.starts_with("'''") => {
+                    (past(3, &text[..3]), true)
+                }
+                // In Rust a lone `'` starts a lifetime.
+                '\'' if self.family == Family::Rust => (1, false),
+                '"' | '\'' => (quoted_length(text.as_bytes()), false),
+                _ if is_word(first) => (text.find(|c| !is_word(c)).unwrap_or(text.len()), false),
+                _ => (first.len_utf8(), false),
+            };
+            let token;
+            (token, self.rest) = text.split_at(length);
+            if !is_comment {
+                return Some(if token == "\r" { "\n" } else { token });
+            }
+        }
+    }
+}
+
+/// A quote that is never closed ends with its line, so that it hides nothing below.
+fn quoted_length(text: &[u8]) -> usize {
+    let mut escaped = false;
+    for (at, &byte) in text.iter().enumerate().skip(1) {
+        match byte {
+            b'\n' => return at,
+            _ if byte == text[0] && !escaped => return at + 1,
+            _ => escaped = byte == b'\\' && !escaped,
+        }
+    }
+    text.len()
+}

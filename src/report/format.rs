@@ -1,0 +1,74 @@
+//! What a caller chooses about a report: its format, its view and how much it says.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Table,
+    Json,
+    Junit,
+    Csv,
+    Markdown,
+    Html,
+    Gradescope,
+}
+
+impl Format {
+    pub const ALL: [Self; 7] = [
+        Self::Table,
+        Self::Json,
+        Self::Junit,
+        Self::Csv,
+        Self::Markdown,
+        Self::Html,
+        Self::Gradescope,
+    ];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Table => "table",
+            Self::Json => "json",
+            Self::Junit => "junit",
+            Self::Csv => "csv",
+            Self::Markdown => "markdown",
+            Self::Html => "html",
+            Self::Gradescope => "gradescope",
+        }
+    }
+
+    /// `extension` comes without its dot, in any letter case.
+    pub fn from_extension(extension: &str) -> Option<Self> {
+        match extension.to_ascii_lowercase().as_str() {
+            "json" => Some(Self::Json),
+            "xml" => Some(Self::Junit),
+            "csv" => Some(Self::Csv),
+            "md" | "markdown" => Some(Self::Markdown),
+            "html" | "htm" => Some(Self::Html),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum View {
+    /// A row for each case, for `run`.
+    Cases,
+    /// Students by problems, for `grade`.
+    Class,
+    /// Submissions by cases, for `verify`.
+    Matrix,
+}
+
+/// How much the table says. The other formats do not depend on it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verbosity {
+    /// The summary line only.
+    Quiet,
+    Normal,
+    /// Nothing is folded, and every failure is explained.
+    Verbose,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Presentation {
+    pub view: View,
+    pub verbosity: Verbosity,
+}

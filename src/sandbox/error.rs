@@ -1,0 +1,33 @@
+//! What can keep a program from being run, and whose fault that is.
+
+use crate::model::Fault;
+use std::io;
+
+#[derive(Debug, thiserror::Error)]
+pub enum SandboxError {
+    #[error("interrupted")]
+    Cancelled,
+    #[error(
+        "cannot isolate programs on this machine: {0}. \
+         If you trust the code, pass --no-sandbox to run it unprotected"
+    )]
+    CannotIsolate(String),
+    #[error("cannot start {program}: {cause}")]
+    CannotStart { program: String, cause: io::Error },
+    #[error("cannot run the program: {0}")]
+    Io(#[from] io::Error),
+}
+
+impl From<SandboxError> for Fault {
+    fn from(error: SandboxError) -> Self {
+        match &error {
+            SandboxError::Cancelled => Self::Cancelled,
+            SandboxError::CannotStart { cause, .. }
+                if cause.raw_os_error() == Some(libc::ENOEXEC) =>
+            {
+                Self::Submission(error.to_string())
+            }
+            _ => Self::Machine(error.to_string()),
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! What the user has set for one command. It lies over each problem's own settings, and those over
+//! the defaults.
+
+use crate::engine::EngineOptions;
+use crate::model::{Bytes, LimitOverrides, Seconds};
+use crate::problem::{BuildOptions, Language, Overrides};
+use crate::sandbox::Isolation;
+use std::path::PathBuf;
+
+#[derive(Clone, Debug)]
+pub struct Settings {
+    pub overrides: Overrides,
+    pub language: Option<Language>,
+    pub engine: EngineOptions,
+}
+
+/// A flag without its dashes, and its value if it takes one.
+pub type Flag = (&'static str, Option<String>);
+
+impl Settings {
+    /// The flags that give these settings, as far as they can change a verdict. Every field is
+    /// named here, so that a new one cannot be forgotten.
+    pub fn flags(&self) -> Vec<Flag> {
+        let Self {
+            overrides,
+            // It is for some programs only, and goes with those.
+            language: _,
+            engine,
+        } = self;
+        let EngineOptions {
+            isolation,
+            jobs: _,
+            cache: _,
+            cache_size: _,
+        } = *engine;
+        let Overrides {
+            reference,
+            generator: _,
+            validator: _,
+            limits:
+                LimitOverrides {
+                    time,
+                    memory,
+                    output,
+                    stack,
+                },
+            mode,
+            tolerance,
+            checker,
+            interactor,
+            protocol,
+            input_file,
+            output_file,
+            build: BuildOptions { encoding, sanitize },
+        } = overrides;
+        let path = |path: &Option<PathBuf>| Some(path.as_ref()?.to_string_lossy().into_owned());
+        let encoding = (*encoding != encoding_rs::UTF_8).then(|| encoding.name().to_lowercase());
+        let values = [
+            ("reference", path(reference)),
+            ("time-limit", time.map(Seconds::exact)),
+            ("memory-limit", memory.map(Bytes::exact)),
+            ("output-limit", output.map(Bytes::exact)),
+            ("stack-limit", stack.map(Bytes::exact)),
+            ("compare", mode.map(|mode| mode.name().into())),
+            ("tolerance", tolerance.map(|t| format!("{:e}", t.absolute))),
+            ("checker", path(checker)),
+            ("interactor", path(interactor)),
+            ("protocol", protocol.map(|protocol| protocol.name().into())),
+            ("input-file", input_file.clone()),
+            ("output-file", output_file.clone()),
+            ("source-encoding", encoding),
+        ];
+        let switches = [
+            ("sanitize", *sanitize),
+            ("no-sandbox", isolation == Isolation::Trusted),
+        ];
+        let values = values.into_iter().filter(|(_, value)| value.is_some());
+        let switches = switches.into_iter().filter(|&(_, is_on)| is_on);
+        values
+            .chain(switches.map(|(name, _)| (name, None)))
+            .collect()
+    }
+}

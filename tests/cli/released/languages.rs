@@ -1,0 +1,157 @@
+//! Every key and placeholder of `[languages.NAME]`, and the names of the built-in languages.
+
+use super::{HUNGRY, SHELL, problem};
+use crate::support::{Desk, SUM_C, needs};
+
+/// Its compiler runs the source with `compiling` as the first argument.
+fn compiled(settings: &str, source: &str) -> Desk {
+    let manifest = format!("{SHELL}compile = ['sh', '{{source}}', 'compiling']\n{settings}");
+    let desk = problem(&manifest, "", "");
+    desk.write("a.sh", source);
+    desk
+}
+
+#[test]
+fn extensions_compile_run_and_the_placeholders_for_files() {
+    let manifest = r#"[languages.joined]
+        extensions = ["part", ".piece"]
+        compile = ["sh", "-c", 'cat "$@" > {binary}; cp {source} {dir}/first', "sh", "{sources}"]
+        run = "sh -c 'sort {binary}; cat {dir}/first'""#;
+    let desk = problem(manifest, "", "one\ntwo\none\n");
+    desk.write("src/main.part", "one\n")
+        .write("src/other.piece", "two\n");
+    let ran = desk.judge("-s src").is("AC");
+    assert_eq!(ran.result()["language"], "joined");
+}
+
+#[test]
+fn only_run_is_required_and_it_can_name_the_limits() {
+    let manifest = "[limits]\nmemory = 100\nstack = 2
+        [languages.bare]\nrun = 'sh {source} {memory_mib} {heap_mib} {stack_kib}'";
+    problem(manifest, "", "100 148 2048")
+        .write("a.txt", "echo $@")
+        .judge("-s a.txt --language bare")
+        .is("AC");
+}
+
+#[test]
+fn a_built_in_language_keeps_the_keys_that_are_left_out() {
+    let manifest = "[languages.java]\ncompile = 'true'\nrun = 'echo {class}'";
+    let source = "package p;\npublic class Sum { public static void main(String[] a) {} }";
+    problem(manifest, "", "p.Sum")
+        .write("Sum.java", source)
+        .judge("-s Sum.java")
+        .is("AC");
+}
+
+#[test]
+fn the_built_in_languages_keep_their_names_and_extensions() {
+    for (name, extensions) in [
+        ("c", "c"),
+        ("cpp", "cpp cc cxx c++ C"),
+        ("python", "py py3"),
+        ("rust", "rs"),
+        ("javascript", "js mjs cjs"),
+        ("go", "go"),
+        ("kotlin", "kt"),
+    ] {
+        let manifest = format!("[languages.{name}]\ncompile = 'true'\nrun = 'echo {name}'");
+        let desk = problem(&manifest, "", name);
+        for extension in extensions.split(' ') {
+            let file = format!("main.{extension}");
+            let ran = desk
+                .write(&file, "\n")
+                .judge(&format!("-s {file}"))
+                .is("AC");
+            assert_eq!(ran.result()["language"], name);
+        }
+    }
+    problem(
+        "[languages.pypy]\ncompile = 'true'\nrun = 'echo pypy'",
+        "",
+        "pypy",
+    )
+    .write("a.py", "\n")
+    .judge("-s a.py --language pypy")
+    .is("AC");
+}
+
+#[test]
+fn retry() {
+    let source = "[ $# = 0 ] || [ \"$2\" = --again ]";
+    compiled("", source).judge("-s a.sh").is("CE");
+    compiled("retry = '--again'", source)
+        .judge("-s a.sh")
+        .is("AC");
+}
+
+#[test]
+fn canary() {
+    compiled("canary = 'true'", "exit 1")
+        .judge("-s a.sh")
+        .is("CE");
+    compiled("canary = 'false'", "exit 1")
+        .judge("-s a.sh")
+        .is("JE");
+}
+
+#[test]
+fn sanitize() {
+    let desk = compiled("sanitize = ['--strict']", "[ \"$2\" != --strict ]");
+    desk.judge("-s a.sh").is("AC");
+    desk.judge("-s a.sh --sanitize").is("CE");
+}
+
+#[test]
+fn allowance() {
+    for (setting, verdict) in [("", "MLE"), ("allowance = '96MiB'", "AC")] {
+        problem(&format!("{SHELL}{setting}\n[limits]\nmemory = 16"), "", "")
+            .write("a.sh", HUNGRY)
+            .judge("-s a.sh")
+            .is(verdict);
+    }
+}
+
+#[test]
+fn compile_time_and_compile_memory() {
+    compiled("compile_time = '100ms'", "while :; do :; done")
+        .judge("-s a.sh")
+        .is("CE")
+        .says("100 ms");
+    // A compiler's memory is only sampled, so it must stay large for a while.
+    let hungry = "dd if=/dev/zero of=/dev/null bs=40M";
+    compiled("compile_memory = '16MiB'", hungry)
+        .judge("-s a.sh")
+        .is("CE")
+        .says("16 MiB");
+}
+
+#[test]
+fn env_reaches_both_commands() {
+    let source = "[ \"$GREETING\" = 'a=b c' ]";
+    compiled("", source).judge("-s a.sh").is("CE");
+    compiled("env = ['GREETING=a=b c']", source)
+        .judge("-s a.sh")
+        .is("AC");
+}
+
+#[test]
+fn readable_opens_a_path_to_both_commands() {
+    let library = Desk::with(&[("lib/empty", "")]);
+    let folder = library.path("lib").display().to_string();
+    let source = format!("cat {folder}/empty");
+    compiled("", &source).judge("-s a.sh").is("CE");
+    compiled(&format!("readable = ['{folder}']"), &source)
+        .judge("-s a.sh")
+        .is("AC");
+}
+
+#[test]
+fn a_real_compiler_takes_a_new_command() {
+    needs!("gcc");
+    let manifest = "[languages.c]\ncompile = ['gcc', '-DPLUS=+', '-o', '{binary}', '{sources}']";
+    problem(manifest, "1 2", "3")
+        .write("a.c", SUM_C.replace('+', "PLUS"))
+        .judge("-s a.c")
+        .is("AC");
+}

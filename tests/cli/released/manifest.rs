@@ -1,0 +1,229 @@
+//! Every key of `problem.toml` in format 1, apart from `[languages]`.
+
+use super::{HUNGRY, SHELL, problem};
+use crate::support::Desk;
+
+#[test]
+fn format_title_aliases_and_cases() {
+    let top = "format = 1\ntitle = 'Echo'\naliases = ['parrot', 4396]\ncases = ['data/**']";
+    let desk = problem(&format!("{top}\n{SHELL}"), "left", "out");
+    desk.write("cases/data/deep/1.in", "1")
+        .write("cases/data/deep/1.out", "1");
+    let ran = desk.judge_command("cat", "").is("AC");
+    assert_eq!(ran.each("name"), "data/deep/1");
+
+    // Beside a second program, only its name can make a file the one that counts.
+    for file in ["ann/parrot.sh", "bob/hw_4396.sh"] {
+        desk.write(&format!("class/{file}"), "cat");
+    }
+    for file in ["ann/other.sh", "bob/other.sh"] {
+        desk.write(&format!("class/{file}"), "exit 1");
+    }
+    let ran = desk.run("grade --submissions class --format json").exits(0);
+    assert_eq!(ran.each("verdict"), "AC AC");
+}
+
+#[test]
+fn reference_validator_generator_and_recipes() {
+    let manifest = "reference = 'tools/solve'\nvalidator = 'tools/valid'\ngenerator = 'tools/make'
+        [[generate]]\ncase = 'random/01'\nargs = ['a b', 300]
+        [[generate]]\ncase = 'bare'";
+    let desk = Desk::with(&[("p/problem.toml", manifest)]);
+    desk.script("p/tools/solve", "tr a-z A-Z")
+        .script("p/tools/valid", "grep -q args")
+        .script("p/tools/make", "echo \"args $#:$1:$2\"");
+    desk.run("gen p").exits(0);
+    assert_eq!(desk.read("p/random/01/input.txt"), "args 2:a b:300\n");
+    assert_eq!(desk.read("p/random/01/expected.txt"), "ARGS 2:A B:300\n");
+    assert_eq!(desk.read("p/bare/input.txt"), "args 0::\n");
+    desk.judge("p").is("AC");
+    for (body, code) in [("exit 0", 0), ("exit 42", 0), ("exit 1", 1)] {
+        desk.script("p/tools/valid", body)
+            .run("verify p")
+            .exits(code);
+    }
+}
+
+#[test]
+fn a_built_in_reference_brings_its_validator_and_generator() {
+    for name in ["boj-4396", "swea-1868"] {
+        let manifest = format!("reference = '{name}'\n[[generate]]\ncase = 'a'\nargs = [7, 5]");
+        let desk = Desk::with(&[("p/problem.toml", &manifest)]);
+        desk.run("gen p").exits(0);
+        desk.run("verify p").exits(0);
+        let padded = desk.read("p/a/input.txt") + "\n";
+        desk.write("p/a/input.txt", padded).run("verify p").exits(1);
+    }
+}
+
+#[test]
+fn each_limit_holds_for_all_or_for_one_language() {
+    // Each program passes under the default limits.
+    for (limit, body, answer, verdict) in [
+        ("time = '50ms'", "sleep 2", "", "TLE"),
+        ("memory = '16MiB'", HUNGRY, "", "MLE"),
+        ("output = '1KiB'", "yes '' | head -2000", "", "OLE"),
+        ("stack = '3MiB'", "ulimit -s", "3072", "AC"),
+    ] {
+        for table in ["limits", "limits.shell"] {
+            problem(&format!("{SHELL}[{table}]\n{limit}"), "", answer)
+                .write("a.sh", body)
+                .judge("-s a.sh")
+                .is(verdict);
+        }
+    }
+}
+
+#[test]
+fn a_language_s_limits_outrank_the_problem_s_and_flags_outrank_both() {
+    let limits = "[limits]\nstack = 1\n[limits.binary]\nstack = 2\n[limits.command]\nstack = 3
+        [limits.python]\nstack = 4";
+    let desk = problem(&format!("{SHELL}{limits}"), "", "");
+    desk.script("go", "ulimit -s").write("a.sh", "ulimit -s");
+    for (program, kib) in [
+        ("-s a.sh", "1024"),
+        ("-s go", "2048"),
+        ("--cmd ./go", "3072"),
+        ("--cmd ./go --language python", "4096"),
+        ("-s go --stack-limit 5", "5120"),
+    ] {
+        desk.write("cases/1.out", kib).judge(program).is("AC");
+    }
+}
+
+#[test]
+fn units_keep_their_meaning() {
+    for (limit, kib) in [
+        ("", "524288"),
+        ("memory = 64", "65536"),
+        ("memory = '64'", "65536"),
+        ("stack = 1.5", "1536"),
+        ("stack = '600KB'", "600"),
+        ("stack = '600KiB'", "600"),
+        ("stack = '2MB'", "2048"),
+        ("stack = '2 MiB'", "2048"),
+        ("memory = '1GB'", "1048576"),
+        ("memory = '1GiB'", "1048576"),
+    ] {
+        problem(&format!("[limits]\n{limit}"), "", kib)
+            .judge_command("ulimit -s", "")
+            .is("AC");
+    }
+    for time in ["1", "0.5", "'1'", "'500ms'", "'1.5s'", "'60min'"] {
+        problem(&format!("[limits]\ntime = {time}"), "", "")
+            .judge_command("true", "")
+            .is("AC");
+    }
+    // Each is just over an hour, which pins the size of its unit.
+    for time in ["3601", "'3601s'", "'3600001ms'", "'61min'"] {
+        problem(&format!("[limits]\ntime = {time}"), "", "")
+            .judge_command("true", "")
+            .exits(2);
+    }
+}
+
+#[test]
+fn modes_and_tolerance() {
+    for (setting, output, verdict) in [
+        ("", "1 2 ", "AC"),
+        ("", "1  2", "PE"),
+        ("mode = 'lines'", "1 2 ", "AC"),
+        ("mode = 'lines'", "1  2", "PE"),
+        ("mode = 'tokens'", "1  2", "AC"),
+        ("mode = 'tokens'", "1 2.0", "WA"),
+        ("mode = 'exact'", "1 2", "AC"),
+        ("mode = 'exact'", "1 2 ", "PE"),
+        ("tolerance = 1e-2", "1.005 2", "AC"),
+        ("tolerance = 1e-2", "1.05 2", "WA"),
+        ("tolerance = 1", "1.5 2", "AC"),
+    ] {
+        problem(&format!("[compare]\n{setting}"), "", "1 2\n")
+            .judge_command(&format!("echo '{output}'"), "")
+            .is(verdict);
+    }
+}
+
+#[test]
+fn checker_protocol_and_full_score() {
+    let testlib = "[ \"$(cat $1 $2 $3 | xargs)\" = 'in out ans' ]";
+    let kattis = "[ \"$(cat $1 $2 - | xargs)\" = 'in ans out' ] && exit 42";
+    let cms = "[ \"$(cat $1 $2 $3 | xargs)\" = 'in ans out' ] && echo 0.5";
+    for (setting, body, verdict, score) in [
+        ("", testlib, "AC", 100.0),
+        ("protocol = 'testlib'", testlib, "AC", 100.0),
+        ("protocol = 'kattis'", kattis, "AC", 100.0),
+        ("protocol = 'cms'", cms, "WA", 50.0),
+        ("full_score = 40", "echo points 10 >&2; exit 7", "WA", 25.0),
+    ] {
+        problem(
+            &format!("[compare]\nchecker = 'check'\n{setting}"),
+            "in\n",
+            "ans\n",
+        )
+        .script("cases/check", body)
+        .judge_command("echo out", "")
+        .is(verdict)
+        .scores(score);
+    }
+}
+
+#[test]
+fn interactor() {
+    let desk = Desk::with(&[
+        ("cases/problem.toml", "[compare]\ninteractor = 'talk'"),
+        ("cases/1.in", "21\n"),
+    ]);
+    desk.script("cases/talk", "cat $1; read reply; [ \"$reply\" = 42 ]");
+    desk.judge_command("read n; echo $((n * 2))", "").is("AC");
+    desk.judge_command("read n; echo $n", "").is("WA");
+}
+
+#[test]
+fn io() {
+    for (setting, bytes) in [
+        ("", "2"),
+        ("normalize = true", "2"),
+        ("normalize = false", "6"),
+    ] {
+        problem(&format!("[io]\n{setting}"), "\u{feff}a\r\n", bytes)
+            .judge_command("wc -c", "")
+            .is("AC");
+    }
+    problem("[io]\ninput = 'in.txt'\noutput = 'out.txt'", "7", "7")
+        .script("go", "cat in.txt > out.txt; echo noise")
+        .judge("-s go")
+        .is("AC");
+}
+
+#[test]
+fn groups() {
+    let manifest = "group = [
+        { name = 'good', points = 1 },
+        { name = 'default', cases = ['good/*', 'half'], points = 2 },
+        { name = 'all', cases = ['good/*', 'half'], points = 4, scoring = 'all' },
+        { name = 'each', cases = ['good/*', 'half'], points = 8, scoring = 'each' },
+        { name = 'min', cases = ['good/*', 'half'], points = 16, scoring = 'min' },
+        { name = 'met', cases = ['good'], points = 0.5, needs = ['good'] },
+        { name = 'unmet', cases = ['good'], points = 32, needs = ['good', 'all'] },
+        { name = 'secret', hidden = true },
+        ]\n[compare]\nchecker = 'check'\nprotocol = 'cms'";
+    let desk = Desk::with(&[("cases/problem.toml", manifest)]);
+    for (name, credit) in [("good/1", "1"), ("half", "0.5"), ("secret/1", "1")] {
+        desk.write(&format!("cases/{name}.in"), credit)
+            .write(&format!("cases/{name}.out"), "");
+    }
+    desk.script("cases/check", "cat $1");
+    let result = desk
+        .judge_command("true", "")
+        .is("WA")
+        .scores(15.5)
+        .result();
+    assert_eq!(result["max_score"], 63.5);
+    let fields = |list: &str, field: &str| {
+        let values = result[list].as_array().unwrap().iter();
+        let values: Vec<_> = values.map(|item| item[field].to_string()).collect();
+        values.join(" ")
+    };
+    assert_eq!(fields("groups", "score"), "1.0 0.0 0.0 6.0 8.0 0.5 0.0 0.0");
+    assert_eq!(fields("cases", "hidden"), "false false true");
+}

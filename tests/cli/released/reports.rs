@@ -1,0 +1,279 @@
+//! Every field of the JSON report, and every column of the CSV.
+
+use super::{SHELL, problem};
+use crate::support::{Desk, Ran};
+use serde_json::{Value, json};
+
+/// These stand for any value of their type, where the value is a measurement or prose.
+const TEXT: &str = "<text>";
+const NUMBER: &str = "<number>";
+const INTEGER: &str = "<integer>";
+/// The field is left out, which is not the same as `null`.
+const ABSENT: &str = "<absent>";
+
+/// Objects may have more fields than `expected` names.
+#[track_caller]
+fn assert_holds(actual: Option<&Value>, expected: &Value, path: &str) {
+    let holds = match (actual, expected) {
+        (Some(Value::Object(actual)), Value::Object(fields)) => {
+            for (name, field) in fields {
+                assert_holds(actual.get(name), field, &format!("{path}.{name}"));
+            }
+            true
+        }
+        (Some(Value::Array(actual)), Value::Array(items)) => {
+            for (at, item) in items.iter().enumerate() {
+                assert_holds(actual.get(at), item, &format!("{path}[{at}]"));
+            }
+            actual.len() == items.len()
+        }
+        (None, _) => expected == ABSENT,
+        (Some(Value::String(text)), _) if expected == TEXT => !text.is_empty(),
+        (Some(actual), _) if expected == NUMBER => actual.is_number(),
+        (Some(actual), _) if expected == INTEGER => actual.is_u64(),
+        (Some(actual), _) => actual == expected,
+    };
+    assert!(holds, "{path}: expected {expected}, got {actual:?}");
+}
+
+#[track_caller]
+fn assert_report(ran: &Ran, expected: Value) {
+    let report = serde_json::from_str(&ran.stdout).unwrap_or_else(|_| panic!("not JSON\n{ran}"));
+    assert_holds(Some(&report), &expected, "report");
+}
+
+#[track_caller]
+fn assert_case(ran: &Ran, expected: Value) {
+    assert_report(ran, json!({"results": [{"cases": [expected]}]}));
+}
+
+/// The rows, with `#` in place of each measurement.
+#[track_caller]
+fn csv_rows(ran: &Ran) -> Vec<String> {
+    let text = ran.stdout.strip_prefix('\u{feff}').expect("a BOM");
+    assert!(text.ends_with("\r\n"), "{ran}");
+    let mut sheet = csv::Reader::from_reader(text.as_bytes());
+    let header = sheet.headers().unwrap().clone();
+    let mut rows = vec![header.iter().collect::<Vec<_>>().join(",")];
+    for row in sheet.records().map(Result::unwrap) {
+        let cells = header.iter().zip(&row).map(|(column, cell)| match column {
+            "cpu_ms" | "wall_ms" if cell.parse::<f64>().is_ok() => "#",
+            "memory_kib" if cell.parse::<u64>().is_ok() => "#",
+            _ => cell,
+        });
+        rows.push(cells.collect::<Vec<_>>().join(","));
+    }
+    rows
+}
+
+#[test]
+fn json_of_run() {
+    let groups = "[[group]]\nname = '1'\npoints = 30\n[[group]]\nname = '2'\npoints = 50
+        hidden = true\n[[group]]\nname = 'both'\ncases = ['1']\npoints = 20\nneeds = ['2']";
+    let desk = problem(&format!("{SHELL}{groups}"), "#1 a\n", "#1 a\n");
+    desk.write("cases/2.in", "#1 a\n#2 x\n")
+        .write("cases/2.out", "#1 a\n#2 b\n")
+        .write("a.sh", "cat; echo aside >&2");
+    let span = |text, marked| json!({"text": text, "marked": marked});
+    let detail = json!({
+        "difference": {"line": 2, "column": 4, "rows": [
+            {"side": "both", "line": 1, "spans": [span("#1 a", false)]},
+            {"side": "expected", "line": 2, "spans": [span("#2 ", false), span("b", true)]},
+            {"side": "actual", "line": 2, "spans": [span("#2 ", false), span("x", true)]},
+        ]},
+        "tally": TEXT, "input": "#1 a\n#2 x\n", "stderr": "aside", "rerun": TEXT,
+        "output": ABSENT, "dialogue": ABSENT, "hints": ABSENT,
+    });
+    let result = json!({
+        "submission": "a.sh", "student_id": ABSENT, "late": false, "problem": "cases",
+        "language": "shell", "sandboxed": true, "verdict": "WA", "score": 30.0,
+        "max_score": 100.0, "message": "", "notes": ABSENT, "expected": ABSENT,
+        "groups": [
+            {"name": "1", "verdict": "AC", "score": 30.0, "max_score": 30.0, "hidden": false,
+             "message": ""},
+            {"name": "2", "verdict": "WA", "score": 0.0, "max_score": 50.0, "hidden": true,
+             "message": ""},
+            {"name": "both", "score": 0.0, "max_score": 20.0, "hidden": false, "message": TEXT},
+        ],
+        "cases": [
+            {"name": "1", "verdict": "AC", "cpu_ms": NUMBER, "wall_ms": NUMBER,
+             "memory_kib": INTEGER, "message": "", "hidden": false, "credit": ABSENT,
+             "points": ABSENT, "detail": ABSENT},
+            {"name": "2", "verdict": "WA", "message": TEXT, "hidden": true, "detail": detail},
+        ],
+    });
+    let ran = desk.judge("-s a.sh").exits(1);
+    assert_report(
+        &ran,
+        json!({"schema": 1, "warnings": [], "faults": ABSENT, "results": [result]}),
+    );
+
+    let rerun = ran.result()["cases"][1]["detail"]["rerun"].clone();
+    let mut words = shlex::split(rerun.as_str().unwrap()).unwrap();
+    let again = desk.execute(desk.command("").args(words.split_off(1)));
+    again.exits(1).says("0 of 1");
+}
+
+#[test]
+fn json_of_unknown_scores_and_unrun_cases() {
+    let desk = problem("[[group]]\nname = 'g'\ncases = ['*']\npoints = 5", "1", "1");
+    desk.write("cases/2.in", "2").write("cases/stray.out", "");
+    let result = json!({
+        "language": "command", "sandboxed": false, "verdict": "JE", "score": null,
+        "max_score": 5.0, "groups": [{"verdict": "JE", "score": null}],
+        "cases": [{"verdict": "AC"}, {"verdict": "JE", "message": TEXT}],
+    });
+    let ran = desk.judge_command("cat", "").exits(3);
+    assert_report(&ran, json!({"warnings": [TEXT], "results": [result]}));
+
+    desk.write("cases/2.out", "2");
+    let skipped = json!({"verdict": "SKIP", "cpu_ms": 0.0, "wall_ms": 0.0, "memory_kib": 0});
+    let ran = desk.judge_command("false", "--fail-fast").exits(1);
+    assert_report(
+        &ran,
+        json!({"results": [{"cases": [{"verdict": "RE"}, skipped]}]}),
+    );
+    desk.judge_command("cat", "--case 1").is("AC").scores(None);
+}
+
+#[test]
+fn json_of_checkers_and_interactors() {
+    let desk = problem("", "in\n", "answer\n");
+    desk.script("check", "echo 0.25; echo nearly >&2")
+        .script("talk", "echo ping; read reply; exit 1");
+    assert_case(
+        &desk.judge_command("echo said", "--checker check --protocol cms"),
+        json!({"verdict": "WA", "credit": 0.25, "points": ABSENT, "message": "25% credit: nearly",
+               "detail": {"output": "said", "difference": ABSENT}}),
+    );
+    assert_case(
+        &desk.judge_command("read line; echo pong", "--interactor talk"),
+        json!({"verdict": "WA", "detail": {"dialogue": "judge:   ping\nprogram: pong\n"}}),
+    );
+
+    let manifest = "type: scoring\nvalidation: custom score\nlimits: {time_limit: 1}";
+    desk.write("p/problem.yaml", manifest)
+        .write("p/data/secret/1.in", "")
+        .write("p/data/secret/1.ans", "")
+        .script(
+            "p/output_validators/check",
+            "echo 7.5 > $3/score.txt; exit 42",
+        );
+    assert_case(
+        &desk.judge_command("true", "p"),
+        json!({"verdict": "AC", "points": 7.5}),
+    );
+}
+
+#[test]
+fn json_of_notes_and_hints() {
+    let ran = problem(SHELL, "1", "1")
+        .write("a.sh", b"echo \xb0\xa1 # open('input.txt')\n")
+        .judge("-s a.sh");
+    assert_report(&ran, json!({"results": [{"notes": [TEXT]}]}));
+    assert_case(&ran, json!({"detail": {"hints": [TEXT]}}));
+}
+
+/// A late right answer, a wrong one, a CE, a JE and an absentee, on the first of two problems.
+fn graded(format: &str) -> Ran {
+    let desk = Desk::new();
+    for name in ["echo", "extra"] {
+        desk.write(
+            &format!("cases/{name}/problem.toml"),
+            format!("{SHELL}compile = 'sh -n {{source}}'"),
+        );
+        for n in ["1", "2", "3"] {
+            desk.write(&format!("cases/{name}/{n}.in"), n)
+                .write(&format!("cases/{name}/{n}.out"), n);
+        }
+    }
+    desk.write("class/ann_LATE_11_501_echo.sh", "cat")
+        .write("class/ann_LATE_11_502_extra.sh", "cat")
+        .write("class/bob_12_503_echo.sh", "echo 1")
+        .write("class/cyd_13_504_echo.sh", "if then")
+        .write("class/dee_14_505_echo.zip", "damaged");
+    desk.run(&format!("grade --submissions class --format {format}"))
+        .exits(3)
+}
+
+#[test]
+fn json_of_grade() {
+    let missing = json!({"problem": "extra", "verdict": "MISSING", "language": null,
+        "sandboxed": false, "late": false, "score": 0.0, "max_score": 100.0, "cases": []});
+    let results = json!([
+        {"submission": "ann", "student_id": "11", "late": true, "problem": "echo",
+         "language": "shell", "sandboxed": true, "verdict": "AC", "score": 100.0, "groups": ABSENT},
+        {"submission": "ann", "problem": "extra", "verdict": "AC"},
+        {"submission": "bob", "late": false, "verdict": "WA", "score": NUMBER},
+        missing,
+        {"submission": "cyd", "verdict": "CE", "score": 0.0, "message": TEXT, "cases": []},
+        missing,
+        {"submission": "dee", "verdict": "JE", "score": null, "message": TEXT, "cases": []},
+        missing,
+    ]);
+    let ran = graded("json");
+    assert_report(&ran, json!({"schema": 1, "results": results}));
+    let unrounded = ran.results()[2]["score"].as_f64().unwrap();
+    assert!((unrounded - 100.0 / 3.0).abs() < 1e-6, "{unrounded}");
+}
+
+#[test]
+fn csv_of_grade() {
+    assert_eq!(
+        csv_rows(&graded("csv")),
+        [
+            "student,id,late,echo,echo verdict,extra,extra verdict,total,max_total",
+            "ann,11,late,100,AC,100,AC,200,200",
+            "bob,12,,33.33,WA,0,MISSING,33.33,200",
+            "cyd,13,,0,CE,0,MISSING,0,200",
+            "dee,14,,,JE,0,MISSING,,200",
+        ]
+    );
+}
+
+/// Its second submission passes, and should not.
+fn unsound() -> Desk {
+    let desk = problem("reference = 'solve'\nvalidator = 'solve'", "1", "1");
+    desk.script("cases/solve", "cat")
+        .script("cases/submissions/accepted/a", "cat")
+        .script("cases/submissions/wrong_answer/b", "cat");
+    desk
+}
+
+#[test]
+fn json_of_verify() {
+    let results = json!([
+        {"submission": "reference", "verdict": "AC", "expected": {"met": true, "message": ""}},
+        {"submission": "accepted/a", "language": "binary", "expected": {"met": true}},
+        {"submission": "wrong_answer/b", "expected": {"met": false, "message": TEXT}},
+    ]);
+    assert_report(
+        &unsound().run("verify --format json").exits(1),
+        json!({"schema": 1, "warnings": [], "faults": [TEXT], "results": results}),
+    );
+}
+
+#[test]
+fn csv_of_run_and_verify() {
+    let header = "submission,problem,case,verdict,cpu_ms,wall_ms,memory_kib,message";
+    assert_eq!(
+        csv_rows(&unsound().run("verify --format csv").exits(1)),
+        [
+            header,
+            "reference,cases,1,AC,#,#,#,",
+            "accepted/a,cases,1,AC,#,#,#,",
+            "wrong_answer/b,cases,1,AC,#,#,#,",
+        ]
+    );
+    let desk = problem(&format!("{SHELL}compile = 'sh {{source}}'"), "", "");
+    desk.write("a.sh", "true")
+        .write("b.sh", "echo refused; exit 1")
+        .script("check", "echo 'no, not that' >&2; exit 1");
+    for (program, row) in [
+        ("a.sh", "a.sh,cases,1,WA,#,#,#,no, not that"),
+        ("b.sh", "b.sh,cases,,CE,,,,refused"),
+    ] {
+        let ran = desk.run(&format!("run --format csv --checker check -s {program}"));
+        assert_eq!(csv_rows(&ran.exits(1)), [header, row]);
+    }
+}

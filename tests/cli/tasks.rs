@@ -1,0 +1,106 @@
+//! The engine by itself: tasks as bytes, judged by a process that never saw the problem.
+
+use crate::support::{Desk, SUM_C, files_under, needs};
+use serde_json::Value;
+use std::io::{BufRead, BufReader, Write};
+use std::process::Stdio;
+
+/// Cases without what differs from one run to the next.
+fn without_measures(cases: &Value) -> Vec<Value> {
+    let mut cases = cases.as_array().unwrap().clone();
+    for case in &mut cases {
+        for key in ["cpu_ms", "wall_ms", "memory_kib"] {
+            case[key].take();
+        }
+        if let Some(detail) = case.get_mut("detail") {
+            detail.as_object_mut().unwrap().remove("rerun");
+        }
+    }
+    cases
+}
+
+#[test]
+fn a_task_in_bytes_gives_the_same_result_after_its_files_are_gone() {
+    needs!("gcc", "python3");
+    let desk = Desk::with(&[
+        (
+            "p/problem.yaml",
+            "problem_format_version: 2025-09\nlimits: {time_limit: 1.5}",
+        ),
+        (
+            "p/output_validator/check.py",
+            "import sys\nsys.exit(42 if open(sys.argv[2]).read() == sys.stdin.read() else 43)",
+        ),
+        ("p/include/c/given.h", "#include <stdio.h>"),
+        ("p/data/sample/1.in", "1 2\n"),
+        ("p/data/sample/1.ans", "3\n"),
+        ("p/data/secret/2.in", "2 2\n"),
+        ("p/data/secret/2.ans", "5\n"),
+        ("p/data/secret/3.in", "0 0\n"),
+        ("p/data/secret/4.in", "1 1\n"),
+        ("p/data/secret/4.ans", "9\n"),
+        ("p/data/secret/4.files/more", "7"),
+        (
+            "s/more.h",
+            "int more(void) { int n = 0; FILE *f = fopen(\"more\", \"r\"); if (f) fscanf(f, \"%d\", &n); return n; }",
+        ),
+    ]);
+    let source = SUM_C.replace("<stdio.h>", "\"given.h\"\n#include \"more.h\"");
+    desk.write("s/sum.c", source.replace("a + b", "a + b + more()"));
+    let here = desk.judge("p -s s");
+    assert_eq!(here.each("verdict"), "AC WA JE AC");
+    let task = desk.run("--internal-tasks store write p -s s").exits(0);
+
+    let elsewhere = Desk::with(&[("task", &task.stdout)]);
+    std::fs::rename(desk.path("store"), elsewhere.path("store")).unwrap();
+    drop(desk);
+    let mut worker = elsewhere.command("--internal-tasks store judge");
+    let there =
+        elsewhere.execute(worker.stdin(std::fs::File::open(elsewhere.path("task")).unwrap()));
+    let there: Value = serde_json::from_str(&there.exits(0).stdout).unwrap();
+    assert_eq!(
+        without_measures(&there["outcome"]["Judged"]),
+        without_measures(&here.result()["cases"])
+    );
+    assert_eq!(
+        (&there["language"], &there["sandboxed"]),
+        (&"c".into(), &true.into())
+    );
+}
+
+#[test]
+fn an_engine_that_lives_on_keeps_no_workspace_and_a_bounded_cache() {
+    let desk = Desk::with_case("", "1");
+    let row =
+        "[languages.x]\nextensions = ['x']\ncompile = 'cp {source} {binary}'\nrun = 'sh {binary}'";
+    desk.write("cases/problem.toml", row).write("a.x", "echo 1");
+    let task = desk
+        .run("--internal-tasks store write -s a.x")
+        .exits(0)
+        .stdout;
+    let mut command = desk.command("--internal-tasks store judge -j 1");
+    let command = command
+        .env("MINEJUDGE_CACHE_SIZE", "64KiB")
+        .stdin(Stdio::piped());
+    let mut worker = command.spawn().unwrap();
+    let mut results = BufReader::new(worker.stdout.take().unwrap()).lines();
+    let mut entries = Vec::new();
+    for number in 0..100 {
+        // Each task is another program, so that each is built.
+        let source = format!("echo 1 # {number}");
+        let [old, new] = ["echo 1", &source].map(|text| blake3::hash(text.as_bytes()).to_string());
+        desk.write(&format!("store/{new}"), source);
+        let stdin = worker.stdin.as_mut().unwrap();
+        stdin
+            .write_all(task.replace(&old, &new).as_bytes())
+            .unwrap();
+        assert!(results.next().unwrap().unwrap().contains("\"AC\""));
+        entries.push(walkdir::WalkDir::new(desk.path(".tmp")).into_iter().count());
+        assert!(files_under(&desk.path(".cache")).len() <= 18);
+    }
+    assert!(
+        entries.iter().all(|&count| count == entries[0]),
+        "{entries:?}"
+    );
+    desk.finish(worker).exits(0);
+}
