@@ -41,6 +41,7 @@ pub fn case_result(setup: &Setup, run: &Run, mut ruling: Ruling) -> CaseResult {
         cpu_ms: millis(run.execution.cpu),
         wall_ms: millis(run.execution.wall),
         memory_kib: run.execution.memory_bytes / 1024,
+        student_message: ruling.student_message,
         credit: ruling.credit,
         points: ruling.points,
         detail,

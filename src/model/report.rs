@@ -14,6 +14,9 @@ pub struct Report {
     /// What `verify` found wrong with the problems.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub faults: Vec<String>,
+    /// What the teacher must look at before the marks are final. They stand in `warnings` too.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub needs_you: Vec<Attention>,
 }
 
 impl Report {
@@ -23,8 +26,20 @@ impl Report {
             results,
             warnings,
             faults: Vec::new(),
+            needs_you: Vec::new(),
         }
     }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Attention {
+    /// The student whom it concerns, if it is about one.
+    pub submission: Option<String>,
+    pub problem: Option<String>,
+    pub message: String,
+    /// What would settle it in the `--adjust` sheet: a header line and a row.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub adjustment: Option<String>,
 }
 
 /// One submission on one problem.
@@ -49,6 +64,9 @@ pub struct SubmissionResult {
     /// Absent under JE, and when only some cases were run. It is never to be shown as 0.
     pub score: Option<f64>,
     pub max_score: f64,
+    /// Present where a penalty or the teacher's decision went into `score`.
+    #[serde(flatten)]
+    pub adjusted: Option<Adjusted>,
     /// The compiler's errors under CE, or the cause of a JE that stopped every case.
     pub message: String,
     /// Advice about the program as a whole, such as its encoding.
@@ -80,6 +98,7 @@ impl SubmissionResult {
             fault: None,
             score: matches!(verdict, Verdict::CompileError | Verdict::Missing).then_some(0.0),
             max_score,
+            adjusted: None,
             message: String::new(),
             notes: Vec::new(),
             groups: Vec::new(),
@@ -92,6 +111,15 @@ impl SubmissionResult {
     pub fn count(&self, verdict: Verdict) -> usize {
         self.cases.iter().filter(|c| c.verdict == verdict).count()
     }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Adjusted {
+    /// What the cases alone earned.
+    pub judged_score: Option<f64>,
+    pub comment: String,
+    /// The arithmetic from there to the final mark, a line for each step.
+    pub steps: Vec<String>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -129,6 +157,9 @@ pub struct CaseResult {
     pub memory_kib: u64,
     /// May quote the answer or the output, also when accepted (a checker's message).
     pub message: String,
+    /// What students see in place of `message`, where a checker has other words for them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub student_message: Option<String>,
     /// The share of the case that a checker awarded, from 0 to 1.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub credit: Option<f64>,
@@ -153,6 +184,7 @@ impl CaseResult {
             wall_ms: 0.0,
             memory_kib: 0,
             message: message.into(),
+            student_message: None,
             credit: None,
             points: None,
             hidden: false,

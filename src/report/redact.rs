@@ -6,6 +6,9 @@ use crate::model::SubmissionResult;
 pub fn for_student(result: &SubmissionResult) -> SubmissionResult {
     let mut result = result.clone();
     for case in &mut result.cases {
+        if let Some(message) = case.student_message.take() {
+            case.message = message;
+        }
         if case.hidden {
             case.message.clear();
             case.detail = None;
