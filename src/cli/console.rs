@@ -9,11 +9,18 @@ use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressStyle};
 use std::io::{self, BufWriter, IsTerminal, Write};
-use std::sync::{Mutex, MutexGuard, Once, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError};
 
 pub const GOOD: Style = AnsiColor::Green.on_default();
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
 pub const DOUBTFUL: Style = AnsiColor::Yellow.on_default().bold();
+
+/// It ends a command without a word, since `| head` means to leave.
+const READER_LEFT: &str = "nobody reads standard output any more";
+
+pub fn reader_left(error: &Error) -> bool {
+    matches!(error, Error::Fault(Fault::Machine(message)) if message == READER_LEFT)
+}
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Display")]
@@ -48,6 +55,9 @@ impl Console {
                 return Status::JudgeError;
             }
         };
+        // A write past `ulimit -f` then fails with an error. Unlike ignoring the signal, a handler
+        // is not inherited by the programs that are judged.
+        let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
         let status = command(console).unwrap_or_else(|error| console.fail(&error));
         match console.cancel.is_raised() && status != Status::Interrupted {
             true => console.fail(&Fault::Cancelled.into()),
@@ -133,8 +143,9 @@ impl Console {
         self.clear_progress();
         let mut out = BufWriter::new(stream);
         let written = fill(&mut out).and_then(|()| out.flush());
-        written.map_err(|error| {
-            Fault::Machine(format!("cannot write to standard output: {error}")).into()
+        written.map_err(|error| match error.kind() {
+            io::ErrorKind::BrokenPipe => Fault::Machine(READER_LEFT.into()).into(),
+            _ => Fault::Machine(format!("cannot write to standard output: {error}")).into(),
         })
     }
 
@@ -164,7 +175,9 @@ impl Console {
     }
 
     pub fn fail(&self, error: &Error) -> Status {
-        self.tell(BAD, "error:", &error.to_string());
+        if !reader_left(error) {
+            self.tell(BAD, "error:", &error.to_string());
+        }
         match error {
             Error::Usage(_) => Status::Usage,
             Error::Fault(Fault::Cancelled) => Status::Interrupted,

@@ -1,12 +1,13 @@
 //! `minejudge grade`
 
 use super::console::Console;
+use super::feedback_folder;
 use super::options::{CaseArgs, EngineArgs, ProblemArgs, settings};
-use super::publish::{ReportArgs, write_file};
+use super::publish::ReportArgs;
 use super::status::Status;
 use crate::class::Work;
 use crate::model::{Verdict, counted, printable};
-use crate::report::{self, Format, View};
+use crate::report::{Format, View};
 use crate::workflow::grade::{Course, Graded};
 use crate::workflow::{Error, Result};
 use std::io::{self, Write};
@@ -134,9 +135,7 @@ fn publish(graded: &Graded, args: &Args, console: &Console) -> Result<Status> {
     let published = args.report.publish(&graded.report, View::Class, console);
     console.warn(&graded.class_warnings);
     if let (Some(folder), false) = (&args.feedback, console.cancel.is_raised()) {
-        for (name, page) in report::feedback_pages(&graded.report) {
-            write_file(&folder.join(name), |out| out.write_all(page.as_bytes()))?;
-        }
+        feedback_folder::write(folder, &graded.report, console)?;
     }
     published?;
     let mut verdicts = graded.report.results.iter().map(|result| result.verdict);

@@ -4,6 +4,7 @@ mod bless;
 mod command;
 mod console;
 mod doctor;
+mod feedback_folder;
 mod grade;
 mod interrupt;
 mod manual;

@@ -70,6 +70,7 @@ impl ReportArgs {
         } else {
             &self.files[..]
         };
+        atomic::clear_drafts_beside(files.iter().map(|(_, path)| path.as_path()));
         let written = files.iter().map(|(format, path)| {
             write_file(path, |out| match format {
                 Format::Table => {
@@ -81,10 +82,11 @@ impl ReportArgs {
             })
         });
         let written: Vec<Result<()>> = written.collect();
-        match self.format {
-            Format::Table => console.show(|out| render(Format::Table, out))?,
-            format => console.emit(|out| render(format, out))?,
-        }
-        written.into_iter().collect()
+        let shown = match self.format {
+            Format::Table => console.show(|out| render(Format::Table, out)),
+            format => console.emit(|out| render(format, out)),
+        };
+        // A closed pipe ends the command silently, so it must not hide a file that failed.
+        written.into_iter().chain([shown]).collect()
     }
 }

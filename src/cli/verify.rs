@@ -1,10 +1,9 @@
 //! `minejudge verify`
 
-use super::console::{BAD, Console, GOOD};
+use super::console::{BAD, Console};
 use super::options::{CaseArgs, EngineArgs, ProblemArgs, settings};
 use super::publish::ReportArgs;
 use super::status::Status;
-use crate::model::{counted, printable_lines};
 use crate::report::{Format, View};
 use crate::workflow::{Result, verify::verify};
 
@@ -29,27 +28,13 @@ pub fn main(args: &Args, console: &Console) -> Result<Status> {
     let settings = settings(&args.problem, &args.engine, None)?;
     let found = console.in_session(settings, |session| verify(session, &args.cases.target()))?;
     let report = &found.report;
-    args.report.publish(report, View::Matrix, console)?;
+    // The warnings come first, so that the last line is the conclusion.
     console.warn(&found.warnings);
+    args.report.publish(report, View::Matrix, console)?;
     if args.report.format != Format::Table {
-        report
-            .faults
-            .iter()
-            .for_each(|fault| console.tell(BAD, "fault:", fault));
-    } else if !console.cancel.is_raised() {
-        console.show(|out| {
-            for fault in &report.faults {
-                writeln!(out, "{BAD}fault:{BAD:#} {}", printable_lines(fault))?;
-            }
-            match report.faults.len() {
-                0 => writeln!(
-                    out,
-                    "{GOOD}verified{GOOD:#}: {}, no fault",
-                    counted(found.problems, "problem")
-                ),
-                count => writeln!(out, "{BAD}not verified{BAD:#}: {}", counted(count, "fault")),
-            }
-        })?;
+        for fault in &report.faults {
+            console.tell(BAD, "fault:", fault);
+        }
     }
     Ok(match (found.has_judge_error, report.faults.is_empty()) {
         (true, _) => Status::JudgeError,

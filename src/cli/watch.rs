@@ -1,6 +1,6 @@
 //! `run --watch`: judges again after each save.
 
-use super::console::{Console, DOUBTFUL};
+use super::console::{Console, DOUBTFUL, reader_left};
 use super::status::Status;
 use crate::files::clutter::is_clutter;
 use crate::model::Fault;
@@ -172,6 +172,7 @@ pub fn repeat(
             // A mistyped argument will not mend itself, but a half-edited file will.
             Err(error @ Error::Usage(_)) if !has_run => return Err(error),
             Err(error @ Error::Fault(Fault::Cancelled)) => return Err(error),
+            Err(error) if reader_left(&error) => return Err(error),
             outcome => drop(outcome.map_err(|error| console.fail(&error))),
         }
         has_run = true;

@@ -28,7 +28,9 @@ pub struct Setup<'a> {
 pub fn unreadable(blob: &Blob, error: io::Error) -> Fault {
     match error.kind() {
         // It was the copy that failed.
-        io::ErrorKind::StorageFull | io::ErrorKind::OutOfMemory => error.into(),
+        io::ErrorKind::StorageFull | io::ErrorKind::OutOfMemory | io::ErrorKind::FileTooLarge => {
+            error.into()
+        }
         _ => Fault::Problem(format!("cannot read {}: {error}", blob.shown())),
     }
 }

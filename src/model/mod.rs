@@ -1,5 +1,6 @@
 //! The vocabulary that every other module shares: limits, verdicts, results and progress events.
 
+mod case_text;
 mod detail;
 mod event;
 mod fault;
@@ -9,11 +10,14 @@ mod text;
 mod units;
 mod verdict;
 
+pub use case_text::{CaseText, FileStart};
 pub use detail::{Detail, DiffRow, Difference, Side, Span};
 pub use event::{Event, Observer};
 pub use fault::{Blame, Fault};
 pub use limits::{LimitOverrides, Limits};
-pub use report::{CaseResult, Expected, GroupResult, Report, SourceText, SubmissionResult};
+pub use report::{
+    CaseResult, Expected, GroupResult, Report, SourceText, SubmissionResult, Verification,
+};
 pub use text::{clip, counted, last_lines, listed, printable, printable_lines, visible};
 pub use units::{Bytes, Seconds};
 pub use verdict::Verdict;

@@ -1,6 +1,6 @@
 //! The results that every output format is rendered from. Serialised, they are the JSON report.
 
-use super::{Blame, Bytes, Detail, Fault, Verdict};
+use super::{Blame, Bytes, CaseText, Detail, Fault, Verdict};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
@@ -17,6 +17,12 @@ pub struct Report {
     /// What the teacher must look at before the marks are final. They stand in `warnings` too.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub needs_you: Vec<Attention>,
+    /// Present under `verify`.
+    #[serde(flatten)]
+    pub verification: Option<Verification>,
+    /// For the teacher's page alone: they include the hidden cases.
+    #[serde(skip)]
+    pub case_texts: Vec<CaseText>,
 }
 
 impl Report {
@@ -27,8 +33,18 @@ impl Report {
             warnings,
             faults: Vec::new(),
             needs_you: Vec::new(),
+            verification: None,
+            case_texts: Vec::new(),
         }
     }
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Verification {
+    /// Whether every check was made, and none found a fault.
+    pub verified: bool,
+    #[serde(skip)]
+    pub problems: usize,
 }
 
 #[derive(Clone, Debug, Serialize)]

@@ -4,8 +4,9 @@ use super::{
     figures::{number, was_measured},
     format::View,
     gradebook::Gradebook,
+    verification,
 };
-use crate::model::{CaseResult, Report, SubmissionResult, printable_lines};
+use crate::model::{CaseResult, Report, printable_lines};
 use std::io::{self, Write};
 use unicode_normalization::UnicodeNormalization;
 
@@ -19,7 +20,7 @@ pub fn write(report: &Report, view: View, out: &mut dyn Write) -> io::Result<()>
         .from_writer(out);
     let written = match view {
         View::Class => write_students(&Gradebook::new(&report.results), &mut sheet),
-        View::Cases | View::Matrix => write_cases(&report.results, &mut sheet),
+        View::Cases | View::Matrix => write_cases(report, &mut sheet),
     };
     // The crate's own conversion loses the kind, by which the caller knows a closed pipe.
     written.map_err(|error| match error.kind() {
@@ -54,10 +55,10 @@ fn write_students(book: &Gradebook, sheet: &mut Sheet) -> csv::Result<()> {
     Ok(())
 }
 
-fn write_cases(results: &[SubmissionResult], sheet: &mut Sheet) -> csv::Result<()> {
+fn write_cases(report: &Report, sheet: &mut Sheet) -> csv::Result<()> {
     let header = "submission problem case verdict cpu_ms wall_ms memory_kib message";
     sheet.write_record(header.split(' '))?;
-    for result in results {
+    for result in &report.results {
         let stand_in = (result.cases.is_empty())
             .then(|| CaseResult::unrun("", result.verdict, &result.message));
         for case in result.cases.iter().chain(&stand_in) {
@@ -73,6 +74,10 @@ fn write_cases(results: &[SubmissionResult], sheet: &mut Sheet) -> csv::Result<(
                 text(&case.message),
             ])?;
         }
+    }
+    for reason in verification::reasons(report) {
+        let verdict = verification::NOT_VERIFIED;
+        sheet.write_record(["", "", "", verdict, "", "", "", &text(reason)])?;
     }
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! Gradescope's `results.json` for one submission, as its autograder specification lays it out.
 
-use super::{figures::Score, json, redact, summary, table::plain_explanation};
+use super::{figures::Score, json, redact, summary, table::plain_explanation, verification};
 use crate::model::{CaseResult, Report, SubmissionResult, Verdict, printable, printable_lines};
 use serde::Serialize;
 use std::io::{self, Write};
@@ -31,10 +31,15 @@ struct Test {
 
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let results: Vec<_> = report.results.iter().map(redact::for_student).collect();
-    if results
-        .windows(2)
-        .any(|r| r[0].submission != r[1].submission)
+    let has_several = (results.windows(2)).any(|r| r[0].submission != r[1].submission);
+    let reasons = verification::reasons(report);
+    if let Some(conclusion) = verification::conclusion(report)
+        && (has_several || !reasons.is_empty())
     {
+        let output = printable_lines([vec![&*conclusion], reasons].concat().join("\n"));
+        return json::write(&Results::new(None, output, Vec::new()), out);
+    }
+    if has_several {
         let reason = "Gradescope's format holds one submission, and this report has several";
         return Err(io::Error::new(io::ErrorKind::InvalidInput, reason));
     }
@@ -43,15 +48,22 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         .filter(|_| !results.is_empty());
     let mut lines = Vec::from_iter(score.is_none().then(|| NO_SCORE.to_owned()));
     lines.extend(results.iter().flat_map(overview));
-    let document = Results {
-        score,
-        output: printable_lines(lines.join("\n")),
-        output_format: "text",
-        test_output_format: "text",
-        test_name_format: "text",
-        tests: results.iter().flat_map(tests).collect(),
-    };
-    json::write(&document, out)
+    let output = printable_lines(lines.join("\n"));
+    let tests = results.iter().flat_map(tests).collect();
+    json::write(&Results::new(score, output, tests), out)
+}
+
+impl Results {
+    fn new(score: Option<f64>, output: String, tests: Vec<Test>) -> Self {
+        Self {
+            score,
+            output,
+            output_format: "text",
+            test_output_format: "text",
+            test_name_format: "text",
+            tests,
+        }
+    }
 }
 
 fn overview(result: &SubmissionResult) -> Vec<String> {

@@ -1,6 +1,6 @@
 //! JUnit XML: a `testsuite` for each result, a `testcase` for each case.
 
-use super::{figures::Score, table::plain_explanation};
+use super::{figures::Score, table::plain_explanation, verification};
 use crate::model::{CaseResult, Report, SubmissionResult, Verdict};
 use askama::Template;
 use std::{
@@ -11,6 +11,8 @@ use std::{
 #[derive(Template)]
 #[template(path = "junit.xml", whitespace = "preserve")]
 struct Document<'a> {
+    /// Why the problems are not verified. Those that a submission's suite shows are left to it.
+    faults: Vec<&'a str>,
     suites: Vec<Suite<'a>>,
     counts: Counts,
 }
@@ -32,29 +34,43 @@ struct Counts {
 
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let suites: Vec<_> = report.results.iter().map(Suite::new).collect();
-    let counts = Counts::of(suites.iter().flat_map(|suite| suite.cases.iter()));
-    Document { suites, counts }.write_into(out)?;
+    let mut counts = Counts::of(suites.iter().flat_map(|suite| suite.cases.iter()));
+    let mut faults = verification::reasons(report);
+    let breaches: Vec<String> = report.results.iter().filter_map(breach).collect();
+    faults.retain(|fault| !breaches.iter().any(|breach| breach == fault));
+    counts.tests += faults.len();
+    counts.failures += faults.len();
+    Document {
+        faults,
+        suites,
+        counts,
+    }
+    .write_into(out)?;
     writeln!(out)
+}
+
+/// The fault of a submission that does not get what it should.
+fn breach(result: &SubmissionResult) -> Option<String> {
+    let expected = result.expected.as_ref().filter(|expected| !expected.met)?;
+    let (problem, submission) = (&result.problem, &result.submission);
+    Some(format!("{problem}: {submission} {}", expected.message))
 }
 
 impl<'a> Suite<'a> {
     fn new(result: &'a SubmissionResult) -> Self {
         let mut cases = Cow::from(&result.cases);
-        if let Some(expected) = &result.expected {
+        if result.expected.is_some() {
             // Under `verify` a wrong solution passes by failing, so CI must see only surprises.
-            let has_failure = cases.iter().any(|case| case.verdict.is_failure());
-            if expected.met {
-                let failed = cases
-                    .to_mut()
-                    .iter_mut()
-                    .filter(|case| case.verdict.is_failure());
-                failed.for_each(|case| case.verdict = Verdict::Accepted);
-            } else if !has_failure {
+            if let Some(breach) = breach(result) {
                 let verdict = Some(result.verdict).filter(|verdict| verdict.is_failure());
                 let verdict = verdict.unwrap_or(Verdict::WrongAnswer);
-                cases
-                    .to_mut()
-                    .push(CaseResult::unrun("expectation", verdict, &expected.message));
+                let message = format!("{}: {breach}", verification::NOT_VERIFIED);
+                let stand_in = CaseResult::unrun("expectation", verdict, message);
+                cases.to_mut().push(stand_in);
+            } else {
+                let failed = cases.to_mut().iter_mut();
+                let failed = failed.filter(|case| case.verdict.is_failure());
+                failed.for_each(|case| case.verdict = Verdict::Accepted);
             }
         // A suite without a failed test would pass in CI.
         } else if result.verdict.is_failure() && !cases.iter().any(|case| case.verdict.is_failure())

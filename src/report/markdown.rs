@@ -2,11 +2,13 @@
 //! nothing is markup: not even a bare address, a mention or an emoji's name.
 
 use super::{
+    attention::other_warnings,
     figures::{Score, Usage, award, traits},
     format::View,
     gradebook::Gradebook,
     summary,
     table::plain_explanation,
+    verification,
 };
 use crate::model::{Report, SubmissionResult, printable, printable_lines};
 use std::io::{self, Write};
@@ -15,7 +17,15 @@ const HARD_CASES_SHOWN: usize = 10;
 
 pub fn write(report: &Report, view: View, out: &mut dyn Write) -> io::Result<()> {
     let summary = summary::line(&report.results, view);
-    writeln!(out, "# minejudge report\n\n**{summary}**")?;
+    writeln!(out, "# minejudge report")?;
+    if let Some(conclusion) = verification::conclusion(report) {
+        writeln!(out, "\n**{conclusion}**")?;
+    }
+    for fault in &report.faults {
+        writeln!(out, "\n{}", fence(fault))?;
+    }
+    writeln!(out, "\n**{summary}**")?;
+    write_needs_you(report, out)?;
     if view == View::Class {
         write_class(&Gradebook::new(&report.results), out)?;
     } else {
@@ -23,12 +33,30 @@ pub fn write(report: &Report, view: View, out: &mut dyn Write) -> io::Result<()>
             write_result(result, out)?;
         }
     }
-    if !report.warnings.is_empty() {
-        writeln!(
-            out,
-            "\n## Warnings\n\n{}",
-            fence(&report.warnings.join("\n"))
-        )?;
+    let warnings = other_warnings(report);
+    if !warnings.is_empty() {
+        let (count, text) = (warnings.len(), fence(&warnings.join("\n")));
+        let title = format!("<summary>Warnings ({count})</summary>");
+        writeln!(out, "\n<details>{title}\n\n{text}\n\n</details>")?;
+    }
+    Ok(())
+}
+
+fn write_needs_you(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+    if !report.needs_you.is_empty() {
+        writeln!(out, "\n## Needs you")?;
+    }
+    for item in &report.needs_you {
+        let about = [&item.submission, &item.problem].into_iter().flatten();
+        let about: String = about.map(|name| code(name) + " ").collect();
+        writeln!(out, "\n- {about}{}", code(&item.message))?;
+        if let Some(rows) = &item.adjustment {
+            let rows = fence(rows).replace('\n', "\n  ");
+            writeln!(out, "\n  To settle it in the `--adjust` sheet:\n\n  {rows}")?;
+        }
+    }
+    if !report.needs_you.is_empty() {
+        writeln!(out, "\n## Marks")?;
     }
     Ok(())
 }
@@ -76,6 +104,9 @@ fn write_result(result: &SubmissionResult, out: &mut dyn Write) -> io::Result<()
     writeln!(out, "\n## {problem}: {submission}\n")?;
     let (summary, traits) = (summary::of_result(result), code(&traits(result)));
     writeln!(out, "{}", format!("{summary}. {traits}").trim_end())?;
+    if let Some(expected) = result.expected.as_ref().filter(|expected| !expected.met) {
+        writeln!(out, "\n**Fault:** {}", code(&expected.message))?;
+    }
     for text in std::iter::once(&result.message).chain(&result.notes) {
         if !text.is_empty() {
             writeln!(out, "\n{}", fence(text))?;

@@ -1,5 +1,6 @@
 //! Renders a [`Report`] in each output format.
 
+mod attention;
 mod csv;
 mod figures;
 mod format;
@@ -15,9 +16,10 @@ mod summary;
 mod table;
 #[cfg(test)]
 mod tests;
+mod verification;
 
 pub use format::{Format, Presentation, Verbosity, View};
-pub use html::feedback_pages;
+pub use html::{feedback_pages, is_feedback_page};
 pub use table::{write_difference, write_explanation};
 
 use crate::model::Report;

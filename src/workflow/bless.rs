@@ -190,6 +190,7 @@ pub(super) fn require_writable(problem: &Problem) -> Result<()> {
 pub(super) fn write_all(
     session: &Session,
     mut problems: Vec<Problem>,
+    mode: WriteMode,
     write: impl Fn(&Problem, &SettledProblem) -> Result<Vec<Change>>,
     show: &dyn Fn(&[Change]) -> Result<()>,
 ) -> Result<Vec<Change>> {
@@ -197,6 +198,12 @@ pub(super) fn write_all(
     let settled = session.settle(&mut problems, None)?;
     let mut changes = Vec::new();
     for (problem, settled) in problems.iter().zip(&settled) {
+        if mode != WriteMode::Check {
+            let recipes = problem.tools.recipes.iter().map(|recipe| &recipe.case);
+            let cases = problem.spec.cases.iter().chain(recipes);
+            let files = cases.flat_map(|case| [case.input().path(), case.answer().path()]);
+            atomic::clear_drafts_beside(files);
+        }
         let made = write(problem, settled)?;
         show(&made)?;
         changes.extend(made);
@@ -224,7 +231,13 @@ pub fn bless(
             bless_case(&oracle, case, mode)
         }))
     };
-    write_all(session, session.load(target, Need::Cases)?, write, show)
+    write_all(
+        session,
+        session.load(target, Need::Cases)?,
+        mode,
+        write,
+        show,
+    )
 }
 
 fn bless_case(oracle: &Oracle, case: &Case, mode: WriteMode) -> Change {

@@ -123,7 +123,13 @@ pub fn generate(
         });
         Ok(changes.into_iter().flatten().collect())
     };
-    let changes = write_all(session, session.load(target, Need::Recipes)?, write, show)?;
+    let changes = write_all(
+        session,
+        session.load(target, Need::Recipes)?,
+        mode,
+        write,
+        show,
+    )?;
     if changes.is_empty() {
         let what = "there is nothing to generate; list cases as [[generate]] in problem.toml";
         return Err(Error::Usage(what.into()));

@@ -1,5 +1,6 @@
 //! `grade`: every student's program on every problem.
 
+use super::case_texts::case_texts;
 use super::error::{Error, Result};
 use super::rerun;
 use super::session::{Session, Target, warnings_of};
@@ -101,7 +102,10 @@ impl Course {
             .collect();
         let warnings = [warnings_of(&self.problems), class_warnings.clone()].concat();
         Ok(Graded {
-            report: Report::new(results, warnings),
+            report: Report {
+                case_texts: case_texts(&self.problems),
+                ..Report::new(results, warnings)
+            },
             class_warnings,
         })
     }

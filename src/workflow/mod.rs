@@ -1,6 +1,7 @@
 //! What each command does, from its settings to its results. Nothing here prints.
 
 pub mod bless;
+mod case_texts;
 mod error;
 pub mod generate;
 pub mod grade;

@@ -156,11 +156,12 @@ fn a_symlink_loop_is_named() {
 }
 
 #[test]
-fn a_closed_stdout_is_reported_and_loses_no_report() {
+fn a_closed_stdout_is_silent_and_loses_no_report() {
     let desk = Desk::with_case("1", "1");
     for arguments in [
         "run --cmd cat --report r.json",
         "run --cmd cat --format json",
+        "run --cmd cat --watch",
         "completions bash",
         "man",
     ] {
@@ -171,9 +172,8 @@ fn a_closed_stdout_is_reported_and_loses_no_report() {
         crate::support::wait_until("the pipe is closed", || {
             std::io::Write::write(&mut &writer, b" ").is_err()
         });
-        desk.execute(command.stdout(writer))
-            .exits(3)
-            .says("standard output");
+        let ran = desk.execute(command.stdout(writer)).exits(3);
+        assert_eq!(ran.stderr, "", "{arguments}");
     }
     assert!(desk.read("r.json").contains("\"AC\""));
 }

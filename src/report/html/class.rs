@@ -2,12 +2,13 @@
 
 use super::results::ResultSection;
 use crate::{
-    model::{Report, Verdict},
+    model::{FileStart, Report, Verdict},
     report::{
+        attention,
         figures::{self, Score},
         format::View,
         gradebook::{Gradebook, HardCase},
-        summary,
+        summary, verification,
     },
 };
 use askama::Template;

@@ -1,6 +1,6 @@
 //! One static page for each student, under a file name that is safe everywhere.
 
-use super::results::ResultsPage;
+use super::results::{REPORT_TITLE, ResultsPage};
 use crate::{
     model::Report,
     report::{gradebook::Gradebook, redact},
@@ -26,6 +26,13 @@ pub fn feedback_pages(report: &Report) -> impl Iterator<Item = (String, String)>
         };
         (file_name(student.name, &mut taken), page.to_string())
     })
+}
+
+/// Whether `text` looks like a student's page, of this version or an earlier one.
+pub fn is_feedback_page(text: &str) -> bool {
+    text.contains("default-src 'none'; base-uri 'none'")
+        && text.contains("<main class=\"narrow\">")
+        && !text.contains(&format!("<title>{REPORT_TITLE}</title>"))
 }
 
 fn file_name(student: &str, taken: &mut HashSet<String>) -> String {

@@ -4,7 +4,7 @@ mod class;
 mod feedback;
 mod results;
 
-pub use feedback::feedback_pages;
+pub use feedback::{feedback_pages, is_feedback_page};
 
 use super::format::View;
 use crate::model::Report;
@@ -17,7 +17,7 @@ pub fn write(report: &Report, view: View, out: &mut dyn Write) -> io::Result<()>
         View::Class | View::Matrix => class::write(report, view, out),
         View::Cases => {
             let page = ResultsPage {
-                title: "minejudge report",
+                title: results::REPORT_TITLE,
                 student_id: None,
                 results: &report.results,
                 warnings: &report.warnings,

@@ -10,6 +10,9 @@ use crate::{
 };
 use askama::Template;
 
+/// The title of every page but a student's.
+pub const REPORT_TITLE: &str = "minejudge report";
+
 /// So many failures of a result start unfolded.
 const FAILURES_OPEN: usize = 3;
 

@@ -3,6 +3,16 @@ tests="{{ counts.tests }}" failures="{{ counts.failures }}" errors="{{ counts.er
 {%- endmacro -%}
 <?xml version="1.0" encoding="UTF-8"?>
 <testsuites name="minejudge" {{ totals(counts) }}>
+{%- if !faults.is_empty() %}
+  <testsuite name="verify" tests="{{ faults.len() }}" failures="{{ faults.len() }}" errors="0" skipped="0" time="0.000">
+  {%- for fault in faults %}
+  {%- let first_line = fault.lines().next().unwrap_or_default() %}
+    <testcase name="{{ first_line }}" classname="verify" time="0.000">
+      <failure type="fault" message="{{ verification::NOT_VERIFIED }}: {{ first_line }}">{{ fault }}</failure>
+    </testcase>
+  {%- endfor %}
+  </testsuite>
+{%- endif %}
 {%- for suite in suites %}
 {%- let result = suite.result %}
   <testsuite name="{{ result.problem }}: {{ result.submission }}" {{ totals(suite.counts) }}>

@@ -2,6 +2,7 @@
 
 mod breach;
 
+use super::case_texts::case_texts;
 use super::error::{Error, Result};
 use super::session::{Session, Target, warnings_of};
 use super::solution::Solution;
@@ -18,8 +19,7 @@ const COMFORTABLE_SHARE: f64 = 0.5;
 
 pub struct Verified {
     pub report: Report,
-    pub problems: usize,
-    /// Those of the report's warnings that the checks gave, and so belong under its table.
+    /// Those of the report's warnings that the checks gave, and so have not been told yet.
     pub warnings: Vec<String>,
     /// Whether some check could not be made.
     pub has_judge_error: bool,
@@ -222,10 +222,14 @@ pub fn verify(session: &Session, target: &Target) -> Result<Verified> {
     let warnings = [warnings_of(&problems), found.warnings.clone()].concat();
     Ok(Verified {
         report: Report {
+            verification: Some(crate::model::Verification {
+                verified: found.faults.is_empty() && !session.cancel.is_raised(),
+                problems: problems.len(),
+            }),
+            case_texts: case_texts(&problems),
             faults: found.faults,
             ..Report::new(found.results, warnings)
         },
-        problems: problems.len(),
         warnings: found.warnings,
         has_judge_error: found.has_judge_error,
     })

@@ -263,6 +263,7 @@ fn csv_of_run_and_verify() {
             "reference,cases,1,AC,#,#,#,",
             "accepted/a,cases,1,AC,#,#,#,",
             "wrong_answer/b,cases,1,AC,#,#,#,",
+            ",,,not verified,,,,cases: wrong_answer/b gets AC, but should get WA or PE",
         ]
     );
     let desk = problem(&format!("{SHELL}compile = 'sh {{source}}'"), "", "");

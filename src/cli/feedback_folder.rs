@@ -1,0 +1,76 @@
+//! Writes the students' pages into a folder, and removes those of an earlier run.
+//!
+//! A page ends in a seal: the digest of its name and its content. So a page that somebody has
+//! edited or renamed is theirs, as is every other file.
+
+use super::console::{Console, DOUBTFUL};
+use super::publish::write_file;
+use crate::files::{Digest, atomic};
+use crate::model::{Report, counted, listed};
+use crate::report::{self, Verbosity};
+use crate::workflow::{Error, Result};
+use std::collections::HashSet;
+use std::fs;
+use std::path::Path;
+
+pub fn write(folder: &Path, report: &Report, console: &Console) -> Result<()> {
+    atomic::clear_drafts(folder);
+    let mut current = HashSet::new();
+    for (name, page) in report::feedback_pages(report) {
+        write_file(&folder.join(&name), |out| {
+            write!(out, "{page}{}", seal(&name, &page))
+        })?;
+        current.insert(name);
+    }
+    let (mut removed, mut kept) = (Vec::new(), Vec::new());
+    for name in other_pages(folder, &current) {
+        let path = folder.join(&name);
+        let Ok(text) = fs::read_to_string(&path) else {
+            continue;
+        };
+        if is_sealed(&name, &text) {
+            fs::remove_file(&path).map_err(|error| {
+                let path = path.display();
+                Error::Usage(format!("cannot remove the outdated page {path}: {error}"))
+            })?;
+            removed.push(name);
+        } else if report::is_feedback_page(&text) {
+            kept.push(name);
+        }
+    }
+    let folder = folder.display();
+    if !removed.is_empty() && console.verbosity != Verbosity::Quiet {
+        let (pages, names) = (counted(removed.len(), "outdated page"), listed(removed));
+        let note = format!("removed {pages} from {folder}: {names}");
+        console.tell(DOUBTFUL, "note:", &note);
+    }
+    if !kept.is_empty() {
+        console.warn(&[format!(
+            "{folder} also holds {}, which this run did not write; a page that was edited or \
+             renamed, or is from an older minejudge, is left for you to remove",
+            listed(kept)
+        )]);
+    }
+    Ok(())
+}
+
+/// The names of the plain `.html` files that are not among `current`, in order.
+fn other_pages(folder: &Path, current: &HashSet<String>) -> Vec<String> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let mut names: Vec<String> = entries
+        .filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_file()))
+        .filter_map(|entry| entry.file_name().into_string().ok())
+        .filter(|name| name.ends_with(".html") && !current.contains(name))
+        .collect();
+    names.sort();
+    names
+}
+
+fn seal(name: &str, page: &str) -> String {
+    format!("\n<!-- minejudge {} -->\n", Digest::of(&(name, page)))
+}
+
+fn is_sealed(name: &str, text: &str) -> bool {
+    let start = text.rfind("\n<!--").unwrap_or(0);
+    text[start..] == seal(name, &text[..start])
+}

@@ -1,0 +1,27 @@
+//! What a case gives and asks for, as the teacher's page shows it.
+
+#[derive(Clone, Debug)]
+pub struct CaseText {
+    pub problem: String,
+    pub name: String,
+    pub hidden: bool,
+    pub args: Vec<String>,
+    /// The names of the files in the program's work folder.
+    pub files: Vec<String>,
+    pub input: FileStart,
+    /// Absent where there is no such file, as under an interactor.
+    pub answer: Option<FileStart>,
+}
+
+#[derive(Clone, Debug)]
+pub enum FileStart {
+    Whole(String),
+    /// The start, and the size of the whole file in bytes.
+    Cut {
+        text: String,
+        size: u64,
+    },
+    Unreadable {
+        reason: String,
+    },
+}
