@@ -192,8 +192,9 @@ impl<'a> Progress<'a> {
                 cases.results[index] = Some(CaseResult::unrun(name, Verdict::Skipped, ""));
             }
         }
+        let scored = judge.score(self.runner, &cases.results);
         TaskResult {
-            outcome: Outcome::Judged(cases.results),
+            outcome: Outcome::Judged(cases.results, scored),
             ..self.result
         }
     }

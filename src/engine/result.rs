@@ -1,7 +1,7 @@
 //! What the engine says of a task, and how that reads in a report.
 
 use super::task::TaskId;
-use crate::judge::{Scored, overall_verdict, score};
+use crate::judge::Scored;
 use crate::model::{CaseResult, Fault, SourceText, SubmissionResult, Verdict};
 use crate::problem::{Language, Spec};
 use serde::{Deserialize, Serialize};
@@ -21,8 +21,8 @@ pub struct TaskResult {
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Outcome {
-    /// By the index of the case; `None` where the task did not ask for it.
-    Judged(Vec<Option<CaseResult>>),
+    /// The cases stand by their index, with `None` where the task did not ask for one.
+    Judged(Vec<Option<CaseResult>>, Scored),
     CompileError(String),
     /// No case could be judged.
     Fault(Fault),
@@ -42,13 +42,14 @@ impl TaskResult {
     }
 
     pub fn into_report(self, label: &str, spec: &Spec) -> SubmissionResult {
+        let report = self.outcome.into_report(label, spec);
         SubmissionResult {
             language: self.language.map(String::from),
             sandboxed: self.sandboxed,
             is_built_in: self.is_built_in,
-            notes: self.notes,
+            notes: [self.notes, report.notes].concat(),
             sources: self.sources,
-            ..self.outcome.into_report(label, spec)
+            ..report
         }
     }
 }
@@ -59,8 +60,8 @@ impl Outcome {
             message,
             ..SubmissionResult::empty(label, &spec.name, verdict, spec.max_score())
         };
-        let results = match self {
-            Self::Judged(results) => results,
+        let (results, scored) = match self {
+            Self::Judged(results, scored) => (results, scored),
             Self::CompileError(errors) => return without_cases(Verdict::CompileError, errors),
             Self::Fault(fault) => {
                 return SubmissionResult {
@@ -69,24 +70,24 @@ impl Outcome {
                 };
             }
         };
-        let Scored {
-            score,
-            max_score,
-            groups,
-        } = score(spec.scoring.as_ref(), &results);
         let cases: Vec<CaseResult> = results.into_iter().flatten().collect();
-        let verdict = overall_verdict(cases.iter().map(|case| case.verdict));
         let faulty = cases.iter().find(|c| c.verdict == Verdict::JudgeError);
-        let message = faulty
-            .filter(|case| !case.hidden)
-            .map(|c| c.message.clone());
+        let (fault, message) = match (faulty, scored.fault) {
+            (Some(case), _) => (case.fault, (!case.hidden).then(|| case.message.clone())),
+            (None, Some(fault)) => (fault.blame(), Some(fault.to_string())),
+            (None, None) => (None, None),
+        };
+        let has_failure = cases.iter().any(|case| case.verdict.is_failure());
+        let note = "some cases fail, but the package's grading accepts the submission";
+        let note = (has_failure && scored.verdict == Verdict::Accepted).then(|| note.to_owned());
         SubmissionResult {
-            score,
-            groups,
-            fault: faulty.and_then(|case| case.fault),
+            score: scored.score,
+            groups: scored.groups,
+            fault,
             message: message.unwrap_or_default(),
+            notes: Vec::from_iter(note),
             cases,
-            ..SubmissionResult::empty(label, &spec.name, verdict, max_score)
+            ..SubmissionResult::empty(label, &spec.name, scored.verdict, scored.max_score)
         }
     }
 }

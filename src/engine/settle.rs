@@ -99,7 +99,7 @@ impl Engine {
         }
         let runs = examples.flat_map(|(id, example)| {
             let cases = match results.take(TaskId(id)).outcome {
-                Outcome::Judged(cases) => cases,
+                Outcome::Judged(cases, _) => cases,
                 _ => Vec::new(),
             };
             let cases = cases.into_iter().flatten();

@@ -3,9 +3,13 @@
 use super::checker::{BuiltChecker, check};
 use super::comparison::compare_with;
 use super::execute::execute;
+use super::grader::run_grader;
+use super::handover::Handover;
 use super::interaction::interact;
 use super::output::{Answer, Output};
+use super::passes::judge_passes;
 use super::result::case_result;
+use super::score::{Grade, Scored, score};
 use super::setup::Setup;
 use super::verdict::Ruling;
 use crate::files::{Digest, Stamp};
@@ -23,6 +27,7 @@ pub struct Judge {
     limits: SettledLimits,
     checkers: Vec<BuiltChecker>,
     interactor: Option<BuiltChecker>,
+    grader: Option<Program>,
 }
 
 impl Judge {
@@ -39,10 +44,15 @@ impl Judge {
         let checkers = spec.checkers.iter().map(|c| build("checker", c));
         let checkers = checkers.collect::<Result<_, _>>()?;
         let interactor = spec.interactor.as_ref().map(|i| build("interactor", i));
+        let interactor = interactor.transpose()?;
+        let grader = (spec.grader.as_ref()).map(|g| build_own(builder, "grader", g, spec));
+        let (grader, grader_key) = grader.transpose()?.unzip();
+        let settings = (&spec.io, spec.checker_limits, spec.most_passes);
         Ok(Self {
             checkers,
-            interactor: interactor.transpose()?,
-            key: Digest::of(&(keys, &spec.io, spec.checker_limits)),
+            interactor,
+            grader,
+            key: Digest::of(&(keys, grader_key, settings)),
             spec: spec.clone(),
             limits: limits.clone(),
         })
@@ -55,6 +65,7 @@ impl Judge {
             case,
             program,
             limits: program.adjusted(self.limits.of(&program.language)),
+            handover: None,
         }
     }
 
@@ -69,17 +80,41 @@ impl Judge {
         program: &Program,
         case: &Case,
     ) -> (CaseResult, Option<Output>) {
-        let setup = &self.setup(runner, program, case);
+        let one_pass = |case: &Case, handover: &Handover| {
+            let setup = Setup {
+                handover: Some(handover),
+                ..self.setup(runner, program, case)
+            };
+            Ok(self.judge_once(&setup)?.0)
+        };
+        let scratch = runner.sandbox.scratch();
         let judged = self
             .require_answer(case)
-            .and_then(|()| match &self.interactor {
-                Some(interactor) => Ok((interact(setup, interactor, &self.checkers)?, None)),
-                None => self.run_and_check(setup),
+            .and_then(|()| match self.spec.most_passes {
+                1 => self.judge_once(&self.setup(runner, program, case)),
+                most => Ok((judge_passes(case, most, scratch, one_pass)?, None)),
             });
         let (mut result, output) =
             judged.unwrap_or_else(|fault| (CaseResult::of_fault(&case.name, &fault), None));
         result.hidden = case.hidden;
         (result, output)
+    }
+
+    fn judge_once(&self, setup: &Setup) -> Result<(CaseResult, Option<Output>), Fault> {
+        match &self.interactor {
+            Some(interactor) => Ok((interact(setup, interactor, &self.checkers)?, None)),
+            None => self.run_and_check(setup),
+        }
+    }
+
+    /// Adds up the results, which stand by the index of their case.
+    pub fn score(&self, runner: Runner, results: &[Option<CaseResult>]) -> Scored {
+        let grade = |arguments: &[String], parts: &[Grade]| {
+            let lacking = || Fault::Problem("a group needs a grader, and there is none".into());
+            let grader = self.grader.as_ref().ok_or_else(lacking)?;
+            run_grader(runner, grader, &self.spec.checker_limits, arguments, parts)
+        };
+        score(self.spec.scoring.as_ref(), results, &grade)
     }
 
     /// Runs a program on a case that has no answer yet, for its output.

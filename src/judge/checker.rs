@@ -25,6 +25,9 @@ impl BuiltChecker {
         let lease = setup.runner.lease(self.program.isolation)?;
         let work = lease.work_folder();
         fs::create_dir(work.join(FEEDBACK))?;
+        if let Some(handover) = setup.handover {
+            handover.restore(work)?;
+        }
         copy_case_file(case.input(), &spec.io, &mut File::create(work.join(INPUT))?)?;
         let mut answer = File::create(work.join(ANSWER))?;
         if case.answer().exists() {
@@ -44,12 +47,17 @@ impl BuiltChecker {
         [stdout, stderr]: [&Excerpt; 2],
         work: &Path,
     ) -> Ruling {
+        if let Some(Err(error)) = setup.handover.map(|handover| handover.keep(work)) {
+            return Fault::from(error).into();
+        }
         protocol::ruling(&Response {
             role,
             protocol: self.protocol,
             limits: &setup.spec.checker_limits,
             allowance: self.program.allowance,
             full_score: setup.case.expectation.full_score,
+            score_use: setup.case.expectation.score_use,
+            has_passes: setup.spec.most_passes > 1,
             execution,
             stdout: &stdout.text(),
             stderr: &stderr.text(),

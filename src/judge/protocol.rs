@@ -2,7 +2,7 @@
 
 use super::verdict::{Ruling, describe_exit, passed_limit};
 use crate::model::{Bytes, Fault, Limits, Verdict, clip, last_lines};
-use crate::problem::Protocol;
+use crate::problem::{Protocol, ScoreUse};
 use crate::sandbox::{Execution, Exit, read_result};
 use std::io::Read;
 use std::path::Path;
@@ -11,6 +11,8 @@ pub const INPUT: &str = "input";
 pub const OUTPUT: &str = "output";
 pub const ANSWER: &str = "answer";
 pub const FEEDBACK: &str = "feedback/";
+/// In the feedback folder, the input of the next pass.
+pub const NEXT_INPUT: &str = "nextpass.in";
 
 const LONGEST_MESSAGE: usize = 600;
 /// Lines with which runtimes report an uncaught exception. Their exit codes look like verdicts.
@@ -57,6 +59,8 @@ pub struct Response<'a> {
     pub limits: &'a Limits,
     pub allowance: Bytes,
     pub full_score: Option<f64>,
+    pub score_use: ScoreUse,
+    pub has_passes: bool,
     pub execution: &'a Execution,
     pub stdout: &'a str,
     pub stderr: &'a str,
@@ -120,12 +124,30 @@ fn failing_if_partial(mut ruling: Ruling) -> Ruling {
     ruling
 }
 
+/// A checker may print lines of its own before testlib's.
+fn last_line_after<'a>(start: &str, text: &'a str) -> Option<&'a str> {
+    text.lines().rev().find_map(|line| line.strip_prefix(start))
+}
+
+/// The N of `_pc(N)`. It exits with N, or 50 more, so only its message tells it from other verdicts.
+fn partial_credit(code: i32, message: &str) -> Option<f64> {
+    let (percent, _) = last_line_after("partially correct (", message)?.split_once(')')?;
+    let percent = i32::from(percent.parse::<u16>().ok()?);
+    let codes = [percent % 256, (percent + 50) % 256];
+    codes.contains(&code).then_some(percent.into())
+}
+
 fn testlib(code: i32, response: &Response) -> Result<Ruling, String> {
     let message = if response.stderr.trim().is_empty() {
         response.stdout.trim()
     } else {
         response.stderr.trim()
     };
+    if let Some(percent) = partial_credit(code, message) {
+        let ruling = with_credit(Ruling::new(Verdict::Accepted, message), percent / 100.0);
+        let ruling = ruling.map_err(|_| format!("gave _pc({percent}), which is above 100 percent"));
+        return ruling.map(failing_if_partial);
+    }
     let verdict = match code {
         0 => Verdict::Accepted,
         1 => Verdict::WrongAnswer,
@@ -133,7 +155,7 @@ fn testlib(code: i32, response: &Response) -> Result<Ruling, String> {
         2 | 4 | 8 => Verdict::PresentationError,
         3 => return Err(format!("found a fault in the problem: {message}")),
         7 => {
-            let score = number(message.strip_prefix("points").unwrap_or(message))?;
+            let score = number(last_line_after("points", message).unwrap_or(message))?;
             return with_score(
                 Ruling::new(Verdict::Accepted, message),
                 score,
@@ -159,13 +181,17 @@ fn kattis(code: i32, response: &Response) -> Result<Ruling, String> {
         .find(|text| !text.is_empty())
         .unwrap_or_default();
     let accepted = Ruling::new(Verdict::Accepted, &message);
-    match (
-        code,
-        response.feedback("score.txt"),
-        response.feedback("score_multiplier.txt"),
-    ) {
+    let score =
+        |name| (response.feedback(name)).filter(|_| response.score_use != ScoreUse::Ignored);
+    match (code, score("score.txt"), score("score_multiplier.txt")) {
+        (43, ..) if response.has_passes && response.feedback(NEXT_INPUT).is_some() => {
+            Err(format!("rejected the output, but wrote {NEXT_INPUT}"))
+        }
         (43, ..) => Ok(Ruling::new(Verdict::WrongAnswer, message)),
         (42, None, None) => Ok(accepted),
+        (42, ..) if response.score_use == ScoreUse::Forbidden => {
+            Err("gave a score in a pass-fail group; set `score_aggregation` to sum or min".into())
+        }
         (42, Some(score), None) => with_score(accepted, number(&score)?, response.full_score),
         (42, None, Some(share)) => with_credit(accepted, number(&share)?),
         (42, ..) => Err("wrote both score.txt and score_multiplier.txt".into()),
@@ -214,9 +240,17 @@ pub fn ruling(response: &Response) -> Ruling {
         ruling.detail.stderr = last_lines(&(response.in_own_terms)(response.stderr));
         ruling
     });
-    if ruling.message.is_empty() && ruling.verdict.is_failure() {
-        ruling.message = format!("the {} rejected the output", response.role);
+    let worded = |message: &str| match ruling.verdict {
+        _ if !message.is_empty() => clip(message.trim_end(), LONGEST_MESSAGE),
+        Verdict::Accepted => String::new(),
+        Verdict::JudgeError => format!("the {} failed", response.role),
+        _ => format!("the {} rejected the output", response.role),
+    };
+    ruling.message = worded(&ruling.message);
+    if response.protocol == Protocol::Kattis {
+        // All else that a validator says is for the judges, and may give the answer away.
+        let for_team = worded(&response.feedback("teammessage.txt").unwrap_or_default());
+        ruling.student_message = Some(for_team).filter(|text| *text != ruling.message);
     }
-    ruling.message = clip(ruling.message.trim_end(), LONGEST_MESSAGE);
     ruling
 }

@@ -1,17 +1,69 @@
 //! Adds the results of cases up to the scores of groups and of the whole submission.
 
-use crate::model::{CaseResult, GroupResult, Verdict};
-use crate::problem::{Group, Member, Passes, tidy};
+use crate::model::{CaseResult, Fault, GroupResult, Verdict};
+use crate::problem::{Group, Member, Passes, VerdictRule, tidy};
+use serde::{Deserialize, Serialize};
 use std::collections::{HashMap, HashSet};
 
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Scored {
+    pub verdict: Verdict,
     pub score: Option<f64>,
     pub max_score: f64,
     pub groups: Vec<GroupResult>,
+    /// Why the problem's grader gave no answer.
+    pub fault: Option<Fault>,
+}
+
+/// What a case or a group hands to the group above it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Grade {
+    pub verdict: Verdict,
+    pub score: f64,
+}
+
+impl Grade {
+    fn passes(&self) -> bool {
+        self.verdict == Verdict::Accepted
+    }
+}
+
+/// Runs the problem's grader, with these arguments, on the grades of a group's members.
+pub type RunGrader<'a> = &'a dyn Fn(&[String], &[Grade]) -> Result<Grade, Fault>;
+
+/// The order of Kattis's `worst_error`.
+const GRAVEST_FIRST: [Verdict; 6] = [
+    Verdict::RuntimeError,
+    Verdict::MemoryLimit,
+    Verdict::TimeLimit,
+    Verdict::OutputLimit,
+    Verdict::WrongAnswer,
+    Verdict::PresentationError,
+];
+
+fn combine(group: &Group, parts: &[Grade]) -> Grade {
+    let passes = match group.passes {
+        Passes::All => parts.iter().all(Grade::passes),
+        Passes::Any => parts.iter().any(Grade::passes),
+        Passes::Always => true,
+    };
+    let mut failures = parts.iter().filter(|p| !p.passes()).map(|p| p.verdict);
+    let failure = match group.verdict {
+        _ if passes => None,
+        VerdictRule::WorstMember => {
+            failures.min_by_key(|verdict| GRAVEST_FIRST.iter().position(|v| v == verdict))
+        }
+        VerdictRule::FirstCase | VerdictRule::FirstMember => failures.next(),
+    };
+    let scores: Vec<f64> = parts.iter().map(|part| part.score).collect();
+    Grade {
+        verdict: failure.unwrap_or(Verdict::Accepted),
+        score: group.aggregate.of(&scores),
+    }
 }
 
 /// JE if any case is, else the first failure, else SKIP if any case was not run.
-pub fn overall_verdict(verdicts: impl Iterator<Item = Verdict>) -> Verdict {
+pub(super) fn overall_verdict(verdicts: impl Iterator<Item = Verdict>) -> Verdict {
     let rank = |verdict: &Verdict| match verdict {
         Verdict::JudgeError => 0,
         Verdict::Skipped => 2,
@@ -25,7 +77,9 @@ struct Tally<'a> {
     /// By the index of the case; `None` where it was not selected.
     results: &'a [Option<CaseResult>],
     by_name: HashMap<&'a str, &'a Group>,
+    run_grader: RunGrader<'a>,
     groups: Vec<GroupResult>,
+    fault: Option<Fault>,
 }
 
 fn each_group<'a>(group: &'a Group, visit: &mut impl FnMut(&'a Group)) {
@@ -73,9 +127,19 @@ impl<'a> Tally<'a> {
         None
     }
 
-    /// The group's score, and whether it passed.
-    fn evaluate(&mut self, group: &'a Group) -> (f64, bool) {
-        let position = self.groups.len();
+    fn grade_of_case(&self, index: usize, worth: f64, consolation: f64) -> Grade {
+        let result = self.results[index].as_ref();
+        let verdict = result.map_or(Verdict::Skipped, |result| result.verdict);
+        let awarded = result.and_then(|r| r.points.or(r.credit.map(|credit| credit * worth)));
+        let score = awarded.unwrap_or(match verdict {
+            Verdict::Accepted => worth,
+            _ => consolation,
+        });
+        Grade { verdict, score }
+    }
+
+    /// The grades of the members that count.
+    fn parts(&mut self, group: &'a Group) -> Vec<Grade> {
         let mut parts = Vec::new();
         let mut has_stopped = false;
         for member in &group.members {
@@ -85,49 +149,52 @@ impl<'a> Tally<'a> {
                     index,
                     worth,
                     consolation,
-                } => {
-                    let result = self.results[index].as_ref();
-                    let passed = result.is_some_and(|result| result.verdict == Verdict::Accepted);
-                    let awarded =
-                        result.and_then(|r| r.points.or(r.credit.map(|credit| credit * worth)));
-                    (
-                        (
-                            awarded.unwrap_or(if passed { worth } else { consolation }),
-                            passed,
-                        ),
-                        true,
-                    )
-                }
+                } => (self.grade_of_case(index, worth, consolation), true),
             };
             if counts && !has_stopped {
                 parts.push(part);
-                has_stopped = group.stops_at_failure && !part.1;
+                has_stopped = group.stops_at_failure && !part.passes();
             }
         }
-        let passed = match group.passes {
-            Passes::All | Passes::AllButScoresAnyway => parts.iter().all(|part| part.1),
-            Passes::Any => parts.iter().any(|part| part.1),
-            Passes::Always => true,
+        parts
+    }
+
+    /// The grade means nothing unless its verdict is known.
+    fn evaluate(&mut self, group: &'a Group) -> Grade {
+        let position = self.groups.len();
+        let parts = self.parts(group);
+        let mut verdicts = Vec::new();
+        self.verdicts(group, &mut verdicts);
+        let of_cases = overall_verdict(verdicts.iter().copied());
+        let has_cases_known = verdicts.iter().all(|&verdict| is_known(verdict));
+        let unknown = |verdict| Grade {
+            verdict,
+            score: 0.0,
+        };
+        let ungraded = parts.iter().find(|part| !is_known(part.verdict));
+        let mut grade = match (&group.grader, ungraded) {
+            _ if !has_cases_known => unknown(of_cases),
+            (_, Some(part)) => unknown(part.verdict),
+            (None, None) => combine(group, &parts),
+            (Some(arguments), None) => (self.run_grader)(arguments, &parts)
+                .unwrap_or_else(|fault| unknown(self.fault.get_or_insert(fault).verdict())),
         };
         let unmet = self.unmet_need(group);
-        let scores: Vec<f64> = parts.iter().map(|part| part.0).collect();
-        let is_scored = unmet.is_none() && (passed || group.passes == Passes::AllButScoresAnyway);
-        let score = if is_scored {
-            tidy(group.aggregate.of(&scores))
-        } else {
-            0.0
+        let is_scored = unmet.is_none() && (grade.passes() || group.scores_when_failed);
+        grade.score = match is_scored {
+            true => tidy(group.worth_when_passed.unwrap_or(grade.score)),
+            false => 0.0,
         };
         if let Some(name) = &group.name {
-            let mut verdicts = Vec::new();
-            self.verdicts(group, &mut verdicts);
-            let mut deciding = verdicts
-                .iter()
-                .chain(unmet.iter().flat_map(|(_, verdicts)| verdicts));
+            let mut needed = unmet.iter().flat_map(|(_, verdicts)| verdicts);
+            let has_score = has_cases_known
+                && is_known(grade.verdict)
+                && needed.all(|&verdict| is_known(verdict));
             let result = GroupResult {
                 name: name.clone(),
-                score: deciding.all(|&verdict| is_known(verdict)).then_some(score),
-                verdict: overall_verdict(verdicts.into_iter()),
-                max_score: tidy(group.most()).max(score),
+                score: has_score.then_some(grade.score),
+                verdict: reported(group, grade, of_cases),
+                max_score: tidy(group.most()).max(grade.score),
                 hidden: group.hidden,
                 message: unmet
                     .as_ref()
@@ -136,7 +203,14 @@ impl<'a> Tally<'a> {
             };
             self.groups.insert(position, result);
         }
-        (score, passed && unmet.is_none())
+        grade
+    }
+}
+
+fn reported(group: &Group, grade: Grade, of_cases: Verdict) -> Verdict {
+    match group.verdict {
+        VerdictRule::FirstCase => of_cases,
+        VerdictRule::FirstMember | VerdictRule::WorstMember => grade.verdict,
     }
 }
 
@@ -144,12 +218,19 @@ fn is_known(verdict: Verdict) -> bool {
     !matches!(verdict, Verdict::JudgeError | Verdict::Skipped)
 }
 
-pub fn score(scoring: Option<&Group>, results: &[Option<CaseResult>]) -> Scored {
+pub fn score(
+    scoring: Option<&Group>,
+    results: &[Option<CaseResult>],
+    run_grader: RunGrader,
+) -> Scored {
+    let of_cases = overall_verdict(results.iter().flatten().map(|case| case.verdict));
     let Some(root) = scoring else {
         return Scored {
+            verdict: of_cases,
             score: None,
             max_score: 0.0,
             groups: Vec::new(),
+            fault: None,
         };
     };
     let mut by_name = HashMap::new();
@@ -159,16 +240,24 @@ pub fn score(scoring: Option<&Group>, results: &[Option<CaseResult>]) -> Scored 
     let mut tally = Tally {
         results,
         by_name,
+        run_grader,
         groups: Vec::new(),
+        fault: None,
     };
-    let (score, _) = tally.evaluate(root);
+    let grade = tally.evaluate(root);
     let is_complete = results
         .iter()
         .all(|result| result.as_ref().is_some_and(|r| is_known(r.verdict)));
     Scored {
-        score: is_complete.then_some(score),
+        verdict: match &tally.fault {
+            Some(fault) => fault.verdict(),
+            None if is_complete => reported(root, grade, of_cases),
+            None => of_cases,
+        },
+        score: (is_complete && tally.fault.is_none()).then_some(grade.score),
         // A checker may award points without bound.
-        max_score: tidy(root.most()).max(score),
+        max_score: tidy(root.most()).max(grade.score),
         groups: tally.groups,
+        fault: tally.fault,
     }
 }

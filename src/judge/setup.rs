@@ -1,5 +1,6 @@
 //! Gives a program what it is to find when it starts: its input and its work folder.
 
+use super::handover::Handover;
 use crate::files::text::copy_normalized;
 use crate::files::{Blob, NamedBlob, create_in};
 use crate::model::{Bytes, Fault, Limits};
@@ -23,6 +24,8 @@ pub struct Setup<'a> {
     pub case: &'a Case,
     pub program: &'a Program,
     pub limits: Limits,
+    /// Where files of the checker or interactor are to outlast its run.
+    pub handover: Option<&'a Handover>,
 }
 
 pub fn unreadable(blob: &Blob, error: io::Error) -> Fault {

@@ -2,11 +2,11 @@
 
 use super::interaction::{Ending, contestant_decides};
 use super::protocol::{self, Response};
-use super::score::{overall_verdict, score};
+use super::score::{Scored, overall_verdict};
 use super::verdict::{failure, is_doubtful};
 use crate::model::Verdict::{self, *};
 use crate::model::{Blame, Bytes, CaseResult, LimitOverrides, Limits};
-use crate::problem::{Group, Protocol};
+use crate::problem::{Group, Protocol, ScoreUse};
 use crate::sandbox::{Execution, Exit, Stop};
 use std::time::Duration;
 
@@ -113,6 +113,8 @@ fn checkers_are_read_by_their_protocol_and_a_broken_one_is_the_problem_s_fault()
             limits: &limits(),
             allowance: Bytes(0),
             full_score: Some(4.0),
+            score_use: ScoreUse::Counted,
+            has_passes: false,
             execution: &ended(exit, None, 1, 1),
             stdout,
             stderr,
@@ -145,6 +147,12 @@ fn a_submission_has_je_else_its_first_failure() {
     assert_eq!(of(&[Accepted, TimeLimit, WrongAnswer, Skipped]), TimeLimit);
     assert_eq!(of(&[WrongAnswer, JudgeError]), JudgeError);
     assert_eq!(of(&[Accepted, Skipped]), Skipped);
+}
+
+fn score(scoring: Option<&Group>, results: &[Option<CaseResult>]) -> Scored {
+    super::score::score(scoring, results, &|_, _| {
+        unreachable!("no group has a grader")
+    })
 }
 
 fn results(verdicts: &[Verdict]) -> Vec<Option<CaseResult>> {

@@ -60,7 +60,7 @@ impl<'a> Validators<'a> {
         let mut lease = self.runner.lease(program.isolation)?;
         let (arguments, work) = (case.args_for_validator(name), lease.work_folder());
         place_files(&case.invocation.files, work)?;
-        let mut job = program.job(&Limits::JURY, arguments, work);
+        let mut job = program.job(&Limits::JURY, &arguments, work);
         lease.allow_for_contents(&mut job);
         let mut printed = Excerpt::default();
         let run = || lease.run(&job, input, &mut printed, Stderr::Merge);

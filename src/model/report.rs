@@ -150,7 +150,7 @@ pub struct SourceText {
     pub text: Arc<str>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct GroupResult {
     pub name: String,
     pub verdict: Verdict,

@@ -34,6 +34,16 @@ pub struct Expectation {
     pub checker_args: Vec<String>,
     /// The checker's score that stands for the whole case. Without it, scores count as they are.
     pub full_score: Option<f64>,
+    pub score_use: ScoreUse,
+}
+
+/// What becomes of a score that a Kattis validator gives.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum ScoreUse {
+    Counted,
+    Ignored,
+    /// The format makes it a judge error.
+    Forbidden,
 }
 
 #[derive(Clone, Debug)]
@@ -57,6 +67,7 @@ impl Case {
                 rules: Rules::default(),
                 checker_args: Vec::new(),
                 full_score: None,
+                score_use: ScoreUse::Counted,
             },
             validator_args: None,
         }
@@ -85,11 +96,13 @@ impl Case {
         [self.input(), self.answer()].into_iter().chain(files)
     }
 
-    pub fn args_for_validator(&self, name: &str) -> &[String] {
-        match self.validator_args.as_deref() {
+    /// The validator's own arguments, and then those that the solution gets.
+    pub fn args_for_validator(&self, name: &str) -> Vec<String> {
+        let own: &[String] = match self.validator_args.as_deref() {
             None => &[],
             Some(ValidatorArgs::ForAll(args)) => args,
             Some(ValidatorArgs::ByName(all)) => all.get(name).map_or(&[], |args| args),
-        }
+        };
+        [own, &self.invocation.args].concat()
     }
 }

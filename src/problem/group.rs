@@ -19,6 +19,13 @@ pub struct Group {
     pub stops_at_failure: bool,
     /// How many of its members must pass for it to pass.
     pub passes: Passes,
+    /// Without this it scores nothing unless it passes.
+    pub scores_when_failed: bool,
+    /// Its score if it passes, in place of what its members add up to.
+    pub worth_when_passed: Option<f64>,
+    pub verdict: VerdictRule,
+    /// The arguments for the problem's grader, where that gives its verdict and score.
+    pub grader: Option<Vec<String>>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -42,11 +49,20 @@ pub enum Aggregate {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Passes {
-    /// It passes when all do, and keeps its score when it fails.
-    AllButScoresAnyway,
     All,
     Any,
     Always,
+}
+
+/// Which failure a group reports as its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum VerdictRule {
+    /// That of its first failing case, whether or not the case counts.
+    FirstCase,
+    /// None if it passes; else the first among the members that count.
+    FirstMember,
+    /// None if it passes; else the gravest among the members that count.
+    WorstMember,
 }
 
 impl Group {
@@ -60,7 +76,11 @@ impl Group {
             hidden: false,
             counts: true,
             stops_at_failure: false,
-            passes: Passes::AllButScoresAnyway,
+            passes: Passes::All,
+            scores_when_failed: true,
+            worth_when_passed: None,
+            verdict: VerdictRule::FirstCase,
+            grader: None,
         }
     }
 
@@ -81,7 +101,7 @@ impl Group {
 
     pub fn all_or_nothing(name: Option<&str>, cases: &[usize], points: f64) -> Self {
         Self {
-            passes: Passes::All,
+            scores_when_failed: false,
             ..Self::weakest(name, cases, points)
         }
     }
@@ -109,7 +129,8 @@ impl Group {
             Member::Case { worth, .. } => Some(*worth),
             Member::Group(group) => group.counts.then(|| group.most()),
         });
-        self.ceiling
+        self.worth_when_passed
+            .or(self.ceiling)
             .unwrap_or_else(|| self.aggregate.of(&members.collect::<Vec<_>>()))
     }
 }

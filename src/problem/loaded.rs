@@ -94,6 +94,12 @@ impl Draft {
         problem
     }
 
+    /// Warns of a file or folder in it that would change results if it were read.
+    pub(super) fn ignore(&mut self, part: impl AsRef<Path>, why: &str) {
+        let path = walk::name_of(&self.root.join(part));
+        self.warnings.push(format!("{path} is ignored: {why}"));
+    }
+
     /// Its cases, present and to come.
     pub(super) fn all_cases_mut(&mut self) -> impl Iterator<Item = &mut Case> {
         let recipes = self.tools.recipes.iter_mut();

@@ -21,12 +21,12 @@ mod tests;
 mod tool;
 mod walk;
 
-pub use case::{Case, ValidatorArgs};
+pub use case::{Case, ScoreUse, ValidatorArgs};
 pub use error::ProblemError;
 pub use example::{Example, ExpectedResult, Requirement};
 pub use find::{Need, Query, find};
 pub use format::is_problem;
-pub use group::{Aggregate, Group, Member, Passes, tidy};
+pub use group::{Aggregate, Group, Member, Passes, VerdictRule, tidy};
 pub use language::{CommandLine, Language, LanguageRow, Languages, is_header};
 pub use limits::{SettledLimits, TimeInference};
 pub use loaded::{Problem, Recipe, Selection};

@@ -3,6 +3,7 @@
 use super::case::Case;
 use super::group::{Group, tidy};
 use super::language::{Language, Languages};
+use super::sources::Sources;
 use super::tool::Checker;
 use crate::files::{Blob, NamedBlob};
 use crate::model::{Bytes, Limits};
@@ -22,6 +23,10 @@ pub struct Spec {
     /// All must accept. Without any, and without an interactor, outputs are compared.
     pub checkers: Vec<Checker>,
     pub interactor: Option<Checker>,
+    /// Above 1, the checker or interactor may ask for the program to be run again on a new input.
+    pub most_passes: u32,
+    /// Gives the verdict and score of the groups that have arguments for it.
+    pub grader: Option<Sources>,
     pub checker_limits: Limits,
     pub languages: Languages,
     pub terms: Terms,
@@ -38,6 +43,8 @@ impl Spec {
             io: Io::default(),
             checkers: Vec::new(),
             interactor: None,
+            most_passes: 1,
+            grader: None,
             checker_limits: Limits::JURY,
             languages: Languages::built_in().clone(),
             terms: Terms::default(),
@@ -56,6 +63,7 @@ impl Spec {
         let includes = includes.chain(&self.terms.default_includes);
         (self.cases.iter().flat_map(Case::blobs))
             .chain(programs.flat_map(|checker| checker.sources.blobs()))
+            .chain(self.grader.iter().flat_map(Sources::blobs))
             .chain(includes.map(|file| &file.blob))
     }
 }

@@ -2,10 +2,10 @@
 
 use crate::support::{Desk, SUM_C, files_under, needs};
 
-const ADD: &str = "read a b; echo $((a + b))";
-const CURRENT: &str = "problem_format_version: 2025-09\nlimits: {time_limit: 1}\n";
+pub const ADD: &str = "read a b; echo $((a + b))";
+pub const CURRENT: &str = "problem_format_version: 2025-09\nlimits: {time_limit: 1}\n";
 
-fn package(manifest: &str, cases: &[(&str, &str, &str)]) -> Desk {
+pub fn package(manifest: &str, cases: &[(&str, &str, &str)]) -> Desk {
     let desk = Desk::with(&[("p/problem.yaml", manifest)]);
     for (name, input, answer) in cases {
         desk.write(&format!("p/data/{name}.in"), input)
@@ -140,8 +140,8 @@ fn legacy_groups_are_graded_by_their_flags() {
     desk.judge_command("echo 1", "p").scores(30.0);
     desk.write("p/data/secret/b/testdata.yaml", "grading: custom")
         .judge_command("cat", "p")
-        .scores(None)
-        .says("custom graders are not supported");
+        .exits(2)
+        .says("`grading: custom` needs one program here");
 }
 
 #[test]
@@ -238,7 +238,8 @@ fn an_interactive_validator_talks_and_a_hanging_one_is_a_judge_error() {
 #[test]
 fn what_is_not_supported_is_named() {
     for (manifest, cause) in [
-        ("type: [pass-fail, multi-pass]", "multi-pass"),
+        ("type: [pass-fail, multi-pass]", "needs an output validator"),
+        ("limits: {time_multiplier: 0}", "above 0"),
         ("type: submit-answer", "submit-answer"),
         ("limits: [1", "line"),
     ] {
@@ -248,4 +249,99 @@ fn what_is_not_supported_is_named() {
             .says("problem.yaml")
             .says(cause);
     }
+}
+
+#[test]
+fn a_large_time_multiplier_counts_in_full() {
+    needs!("gcc");
+    let desk = package(
+        "limits: {time_multiplier: 90, time_resolution: 10}",
+        &[("secret/1", "", "")],
+    );
+    desk.write(
+        "p/submissions/accepted/slow.c",
+        "#include <time.h>\nint main(void) { while (clock() < 125000) {} }",
+    );
+    desk.judge("p").says("time limit of 20 s is inferred");
+}
+
+#[test]
+fn domjudge_s_time_limit_is_read() {
+    let desk = package("", &[("secret/1", "", "")]);
+    desk.write(
+        "p/domjudge-problem.ini",
+        "probid='A'\r\ntimelimit='0.1'\r\n",
+    )
+    .judge_command("while :; do :; done", "p")
+    .is("TLE")
+    .says("limit of 100 ms");
+    desk.write("p/.timelimit", "soon")
+        .judge_command("true", "p")
+        .exits(2)
+        .says(".timelimit");
+}
+
+#[test]
+fn flags_for_the_output_validator_may_stand_in_the_manifest() {
+    for key in ["output_validator_flags", "output_validator_args"] {
+        let manifest = format!("limits: {{time_limit: 1}}\n{key}: float_tolerance 1e-6");
+        let desk = package(&manifest, &[("secret/1", "", "0.500000\n")]);
+        desk.judge_command("echo 0.5", "p")
+            .is("AC")
+            .never_says("unknown key");
+        desk.judge_command("echo 0.6", "p").is("WA");
+    }
+}
+
+#[test]
+fn a_shell_validator_needs_no_run_bit_and_gets_the_case_s_arguments_last() {
+    needs!("bash");
+    let desk = package(CURRENT, &[("secret/1", "", "")]);
+    desk.write(
+        "p/data/secret/test_group.yaml",
+        "input_validator_args: [own]",
+    );
+    for (name, start) in [("a.sh", ""), ("a.sh", "#!/bin/bash\n"), ("b/b.sh", "")] {
+        let script = format!("{start}[[ \"$*\" == 'own given' ]] && exit 42; exit 43\n");
+        desk.write(&format!("p/input_validators/{name}"), script);
+        desk.write("p/data/secret/1.yaml", "args: [given]");
+        desk.run("verify p").exits(0);
+        desk.write("p/data/secret/1.yaml", "args: [other]");
+        desk.run("verify p").exits(1).says("not valid");
+    }
+}
+
+#[test]
+fn students_see_only_the_message_for_the_team() {
+    let desk = package(CURRENT, &[("sample/1", "", ""), ("secret/1", "", "")]);
+    desk.script("class/ann", "true");
+    let for_judges = "echo the-answer-is-7 > $3/judgemessage.txt; echo seven-again >&2";
+    for (for_team, seen) in [
+        ("echo think-bigger > $3/teammessage.txt", "think-bigger"),
+        ("", "the checker rejected the output"),
+    ] {
+        let validator = format!("{for_judges}\n{for_team}\nexit 43");
+        desk.script("p/output_validator/run", &validator);
+        desk.run("run p -s class/ann --report gradescope=student.json")
+            .says("the-answer-is-7");
+        let page = desk.read("student.json");
+        assert!(page.contains(seen), "{page}");
+        assert!(!page.contains("the-answer-is-7") && !page.contains("seven-again"));
+    }
+}
+
+#[test]
+fn what_is_left_out_of_a_package_is_named() {
+    let desk = package("limits: {time_limit: 1}", &[("sample/1", "", "")]);
+    desk.script("p/output_validators/check", "exit 43")
+        .script("p/graders/grade", "echo WA 0")
+        .write("p/data/secret/lost.ans", "")
+        .write("p/data/stray.in", "");
+    desk.judge_command("true", "p")
+        .is("AC")
+        .says("p/output_validators is ignored")
+        .says("p/graders is ignored")
+        .says("p/data/stray.in is ignored")
+        .says("without an input are not judged: secret/lost.ans")
+        .says("there are no secret cases");
 }

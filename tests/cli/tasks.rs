@@ -59,7 +59,7 @@ fn a_task_in_bytes_gives_the_same_result_after_its_files_are_gone() {
         elsewhere.execute(worker.stdin(std::fs::File::open(elsewhere.path("task")).unwrap()));
     let there: Value = serde_json::from_str(&there.exits(0).stdout).unwrap();
     assert_eq!(
-        without_measures(&there["outcome"]["Judged"]),
+        without_measures(&there["outcome"]["Judged"][0]),
         without_measures(&here.result()["cases"])
     );
     assert_eq!(

@@ -2,8 +2,10 @@
 
 use super::{flags, yaml::Yaml};
 use crate::files::files_under;
+use crate::model::listed;
 use crate::problem::{Case, Draft, ProblemError, Result, ValidatorArgs, walk};
 use serde_json::Value;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -19,6 +21,7 @@ pub struct Folder {
     /// Its own settings over the inherited ones.
     pub settings: Yaml,
     pub has_settings_file: bool,
+    pub has_own_range: bool,
     pub members: Vec<Child>,
 }
 
@@ -57,10 +60,51 @@ impl Folder {
 struct Reader<'a> {
     problem: &'a mut Draft,
     data: PathBuf,
-    validator_flags: &'a [String],
+    validator_flags: Vec<String>,
+    /// What old packages set for every group under `grading` in problem.yaml.
+    for_every_group: Vec<(String, Value)>,
 }
 
-pub fn read(problem: &mut Draft, validator_flags: &[String]) -> Result<Folder> {
+fn settings_for_every_group(manifest: &Yaml) -> Result<Vec<(String, Value)>> {
+    let entries = manifest.table("grading")?.entries.into_iter();
+    let settings = entries.filter_map(|(key, value)| match (key.as_str(), value.as_str()) {
+        ("accept_score" | "reject_score" | "range", _) => Some((key, value)),
+        ("on_reject", Some("first_error")) => Some((key, "break".into())),
+        ("on_reject", Some("grade")) => Some((key, "continue".into())),
+        _ => None,
+    });
+    Ok(settings.collect())
+}
+
+fn has_extension(file: &Path, extension: &str) -> bool {
+    file.extension().is_some_and(|found| found == extension)
+}
+
+/// Cases that a package has lost, or never made, would pass unnoticed.
+fn warn_of_gaps(problem: &mut Draft, files: &[PathBuf]) {
+    let known: HashSet<&PathBuf> = files.iter().collect();
+    let answers = files.iter().filter(|file| has_extension(file, "ans"));
+    let lone = answers.filter(|answer| !known.contains(&answer.with_extension("in")));
+    let lone: Vec<String> = lone.map(|answer| walk::name_of(answer)).collect();
+    let data = problem.root.join("data");
+    let mut warn = |what| (problem.warnings).push(format!("{}: {what}", data.display()));
+    if !lone.is_empty() {
+        let names = listed(lone);
+        warn(format!("answers without an input are not judged: {names}"));
+    }
+    let is_secret_input = |file: &PathBuf| file.starts_with("secret") && has_extension(file, "in");
+    if !files.iter().any(is_secret_input) {
+        warn("there are no secret cases; if the package generates them, do that first".into());
+    }
+    for file in walk::entries(&data) {
+        if has_extension(&file, "in") {
+            let name = Path::new("data").join(file.file_name().unwrap_or_default());
+            problem.ignore(name, "cases belong in data/sample or data/secret");
+        }
+    }
+}
+
+pub fn read(problem: &mut Draft, manifest: &Yaml) -> Result<Folder> {
     let data = problem.root.join("data");
     let mut inputs = Vec::new();
     for top in walk::entries(&data).iter().filter(|path| path.is_dir()) {
@@ -75,17 +119,22 @@ pub fn read(problem: &mut Draft, validator_flags: &[String]) -> Result<Folder> {
         let files = walk::files(top, |folder| {
             folder.extension().is_none_or(|e| e != "files")
         })?;
-        let found = files
-            .iter()
-            .filter(|file| file.extension().is_some_and(|e| e == "in"));
-        inputs.extend(found.map(|file| name.join(file)));
+        inputs.extend(files.iter().map(|file| name.join(file)));
     }
+    warn_of_gaps(problem, &inputs);
+    inputs.retain(|file| has_extension(file, "in"));
     // The format orders cases and groups by their names as text.
     inputs.sort_by_cached_key(|input| input.with_extension(""));
     let mut reader = Reader {
         problem,
         data,
-        validator_flags,
+        validator_flags: [
+            manifest.words("validator_flags")?,
+            manifest.words("output_validator_flags")?,
+            manifest.words("output_validator_args")?,
+        ]
+        .concat(),
+        for_every_group: settings_for_every_group(manifest)?,
     };
     reader.folder(Path::new(""), &inputs, &Yaml::default())
 }
@@ -103,7 +152,9 @@ impl Reader<'_> {
         let settings = Yaml::read(file.unwrap_or(&files[0]), &self.problem.spec.terms)?;
         let known = [CASE_KEYS, LEGACY_GROUP_KEYS, OWN_GROUP_KEYS].join(" ");
         settings.warn_of_unknown(&known, &mut self.problem.warnings);
-        let settings = settings.inheriting(parent, is_inherited);
+        let has_own_range = settings.entries.contains_key("range");
+        let mut settings = settings.inheriting(parent, is_inherited);
+        settings.entries.extend(self.for_every_group.clone());
         let depth = name.iter().count();
         let mut members = Vec::new();
         for run in inputs.chunk_by(|a, b| a.iter().nth(depth) == b.iter().nth(depth)) {
@@ -117,6 +168,7 @@ impl Reader<'_> {
             name: walk::name_of(name),
             settings,
             has_settings_file: file.is_some(),
+            has_own_range,
             members,
         })
     }
@@ -131,7 +183,7 @@ impl Reader<'_> {
             _ => settings.words("output_validator_flags")?,
         };
         let checker_args = [
-            self.validator_flags,
+            &self.validator_flags[..],
             &legacy_flags,
             &settings.words("output_validator_args")?,
         ]

@@ -4,6 +4,8 @@
 
 mod data;
 mod flags;
+mod grading;
+mod programs;
 mod scoring;
 mod submissions;
 mod version;
@@ -11,9 +13,12 @@ mod yaml;
 
 use super::format::PackageFormat;
 use super::sources::list_folder;
-use super::{Case, Checker, Draft, Language, ProblemError, ProgramPath, Protocol, Result, Role};
-use super::{Terms, TimeInference, Tool, Validator, is_header, walk};
+use super::{Case, Checker, Draft, Language, ProblemError, Protocol, Result, Role};
+use super::{Terms, TimeInference, Tool, Validator, walk};
+use crate::files::text::read_settings;
 use crate::model::{Bytes, Seconds};
+use grading::Points;
+use programs::{program_at, programs_in};
 use serde_json::Value;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -22,10 +27,11 @@ use yaml::Yaml;
 
 const KEYS: &str = "problem_format_version type name uuid version author credits source source_url
     license rights_owner embargo_until limits validation validator_flags grading scoring keywords
-    languages allow_file_writing constants";
+    languages allow_file_writing constants output_validator_flags output_validator_args";
 const LIMIT_KEYS: &str = "time_limit time_multiplier time_multipliers time_safety_margin
     time_resolution memory output code compilation_time compilation_memory validation_time
     validation_memory validation_output validation_passes";
+const MOST_PASSES: u32 = 10_000;
 
 pub fn import(root: &Path) -> Result<Draft> {
     let mut problem = Draft::imported(root);
@@ -51,6 +57,7 @@ pub fn import(root: &Path) -> Result<Draft> {
         "pass-fail",
         "scoring",
         "interactive",
+        "multi-pass",
         "default",
         "custom",
         "score",
@@ -61,29 +68,38 @@ pub fn import(root: &Path) -> Result<Draft> {
     problem.spec.terms = read_terms(root, &manifest)?;
     read_limits(&manifest, version, &mut problem)?;
     // A legacy package may carry a validator that it does not use.
-    if has("custom")
-        || has("interactive")
-        || version != Version::Legacy
-        || root.join("output_validator").exists()
-    {
+    let needs_validator = has("custom") || has("interactive") || has("multi-pass");
+    if needs_validator || version != Version::Legacy || root.join("output_validator").exists() {
         problem.spec.checkers = output_validators(root)?;
+    } else if !walk::entries(&root.join("output_validators")).is_empty() {
+        problem.ignore(
+            "output_validators",
+            "problem.yaml lacks `validation: custom`",
+        );
     }
-    if problem.spec.checkers.is_empty() && (has("custom") || has("interactive")) {
+    if problem.spec.checkers.is_empty() && needs_validator {
         return Err(
             manifest.error("the problem needs an output validator, and the package has none")
         );
     }
+    if problem.spec.checkers.len() > 1 && (has("interactive") || has("multi-pass")) {
+        let what = "an interactive or multi-pass problem must have exactly one output validator";
+        return Err(manifest.error(what));
+    }
     if has("interactive") {
         problem.spec.interactor = problem.spec.checkers.pop();
-        if !problem.spec.checkers.is_empty() {
-            return Err(
-                manifest.error("an interactive problem must have exactly one output validator")
-            );
-        }
+    }
+    if has("multi-pass") {
+        problem.spec.most_passes = most_passes(&manifest.table("limits")?)?;
     }
     read_input_validators(&mut problem);
-    let tree = data::read(&mut problem, &manifest.words("validator_flags")?)?;
-    scoring::read(&tree, &manifest, has("scoring"), version, &mut problem)?;
+    let tree = data::read(&mut problem, &manifest)?;
+    let source = match (has("scoring"), has("score")) {
+        (false, _) => Points::None,
+        (true, false) => Points::FromSettings,
+        (true, true) => Points::FromValidator,
+    };
+    scoring::read(&tree, &manifest, source, version, &mut problem)?;
     if let Some(last) = problem.spec.cases.last() {
         let name = std::mem::take(&mut problem.tools.fresh_case.name);
         problem.tools.fresh_case = Case {
@@ -138,13 +154,45 @@ fn read_terms(root: &Path, manifest: &Yaml) -> Result<Terms> {
     Ok(terms)
 }
 
+fn most_passes(limits: &Yaml) -> Result<u32> {
+    let count = limits.text("validation_passes");
+    let count = count.map_or(Some(2), |text| text.parse().ok());
+    count
+        .filter(|count| (2..=MOST_PASSES).contains(count))
+        .ok_or_else(|| {
+            limits.error(format!(
+                "`validation_passes` must be a whole number from 2 to {MOST_PASSES}"
+            ))
+        })
+}
+
+/// DOMjudge and BAPCtools keep the time limit of a legacy package in files of their own.
+fn noted_time_limit(root: &Path) -> Result<Option<Seconds>> {
+    let read = |name| {
+        read_settings(&root.join(name))
+            .ok()
+            .map(|text| (name, text))
+    };
+    let in_ini = |(name, text): (_, String)| {
+        let mut entries = text.lines().filter_map(|line| line.split_once('='));
+        let (_, value) = entries.find(|(key, _)| key.trim() == "timelimit")?;
+        Some((name, value.replace(['"', '\''], "")))
+    };
+    let noted = read(".timelimit").or_else(|| in_ini(read("domjudge-problem.ini")?));
+    let parse = |(name, text): (&str, String)| {
+        let parsed = text.trim().parse();
+        parsed.map_err(|what| ProblemError::at(&root.join(name), what))
+    };
+    noted.map(parse).transpose()
+}
+
 fn read_limits(manifest: &Yaml, version: Version, problem: &mut Draft) -> Result<()> {
     let limits = manifest.table("limits")?;
     limits.warn_of_unknown(LIMIT_KEYS, &mut problem.warnings);
     problem.limits.all.time = limits.quantity("time_limit", "s")?;
-    // DOMjudge and BAPCtools keep the limit of a legacy package in a file of its own.
-    let noted = std::fs::read_to_string(problem.root.join(".timelimit")).ok();
-    problem.limits.all.time = problem.limits.all.time.or_else(|| noted?.parse().ok());
+    if problem.limits.all.time.is_none() {
+        problem.limits.all.time = noted_time_limit(&problem.root)?;
+    }
     problem.limits.all.memory = limits.quantity("memory", "MiB")?.or(Some(Bytes::mib(2048)));
     problem.limits.all.output = limits.quantity("output", "MiB")?.or(Some(Bytes::mib(8)));
     let factor = limits
@@ -152,11 +200,12 @@ fn read_limits(manifest: &Yaml, version: Version, problem: &mut Draft) -> Result
         .number("ac_to_time_limit")?;
     let usual = if version == Version::Legacy { 5.0 } else { 2.0 };
     let step: Option<Seconds> = limits.quantity("time_resolution", "s")?;
+    let factor = factor.or(limits.number("time_multiplier")?);
+    if factor.is_some_and(|factor| factor <= 0.0) {
+        return Err(limits.error("the time multiplier must be above 0"));
+    }
     problem.limits.inference = Some(TimeInference {
-        factor: factor
-            .or(limits.number("time_multiplier")?)
-            .unwrap_or(usual)
-            .clamp(1.0, 50.0),
+        factor: factor.unwrap_or(usual),
         step: step.map_or(1.0, |step| step.0.as_secs_f64()),
     });
     let time = limits.quantity("compilation_time", "s")?;
@@ -178,26 +227,19 @@ fn read_limits(manifest: &Yaml, version: Version, problem: &mut Draft) -> Result
 fn output_validators(root: &Path) -> Result<Vec<Checker>> {
     let single = root.join("output_validator");
     let programs: Vec<PathBuf> = match &walk::entries(&single)[..] {
-        [] => walk::entries(&root.join("output_validators")),
+        [] => programs_in(&root.join("output_validators")),
         // The drafts kept the program in a folder within the folder.
         [only] if only.is_dir() => vec![only.clone()],
         _ => vec![single],
     };
-    let programs = programs.into_iter().filter(|path| !is_header_or_note(path));
-    let checker = |path| {
-        Checker::new(&ProgramPath::with_neighbours(path), Protocol::Kattis).map_err(ProblemError)
-    };
-    programs.map(checker).collect()
-}
-
-fn is_header_or_note(path: &Path) -> bool {
-    is_header(path) || path.extension().is_some_and(|e| e == "md" || e == "txt")
+    let checker = |path| Checker::new(&program_at(path), Protocol::Kattis).map_err(ProblemError);
+    programs.into_iter().map(checker).collect()
 }
 
 fn read_input_validators(problem: &mut Draft) {
     let folders =
         ["input_validators", "input_format_validators"].map(|name| problem.root.join(name));
-    for path in folders.iter().flat_map(|folder| walk::entries(folder)) {
+    for path in folders.iter().flat_map(|folder| programs_in(folder)) {
         let name = path
             .file_stem()
             .unwrap_or_default()
@@ -207,10 +249,9 @@ fn read_input_validators(problem: &mut Draft) {
             Some(kind @ ("ctd" | "viva")) => problem.tools.unverifiable.push(format!(
                 "the input validator {name}.{kind} is skipped: .{kind} files are not supported"
             )),
-            _ if is_header_or_note(&path) => {}
             _ => problem.tools.validators.push(Validator {
                 name,
-                tool: Tool::Program(ProgramPath::with_neighbours(path)),
+                tool: Tool::Program(program_at(path)),
                 accepts: &[42],
             }),
         }

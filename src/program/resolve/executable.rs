@@ -37,7 +37,12 @@ pub fn lone_file(sources: &Sources, spec: &Spec) -> Result<Option<BuildPlan>, Fa
     };
     let interpreter = line.strip_prefix("#!");
     let is_script = interpreter.is_some() && language == Language::Binary;
-    if !is_script && !line.starts_with(ELF) {
+    // A package's own shell scripts need no `#!` line.
+    let is_bare_shell = !is_script
+        && language == Language::Binary
+        && sources.role != Role::Contestant
+        && file.name.ends_with(".sh");
+    if !is_script && !is_bare_shell && !line.starts_with(ELF) {
         return Ok(None);
     }
     if is_script && line.ends_with('\r') {
@@ -45,7 +50,10 @@ pub fn lone_file(sources: &Sources, spec: &Spec) -> Result<Option<BuildPlan>, Fa
         return Err(unreadable(&file.blob, what));
     }
     let row = LanguageRow {
-        run: command(&["{source}"]),
+        run: match is_bare_shell {
+            true => command(&["/bin/bash", "{source}"]),
+            false => command(&["{source}"]),
+        },
         ..LanguageRow::default()
     };
     let staged = "main.bin".to_owned();

@@ -107,7 +107,7 @@ pub fn breach(
     match result.verdict {
         Verdict::Skipped => return None,
         Verdict::CompileError => return Some(format!("does not compile:\n{}", result.message)),
-        Verdict::JudgeError if result.cases.is_empty() => {
+        Verdict::JudgeError if result.count(Verdict::JudgeError) == 0 => {
             return Some(format!("cannot be judged: {}", result.message));
         }
         Verdict::JudgeError => return Some(format!("gets {}", outcome(result))),
@@ -124,9 +124,11 @@ pub fn breach(
             alternatives(wanted)
         ));
     }
+    // A package's grader may accept a submission that it gives no points.
+    let is_nothing = |score| score <= 0.0 && result.verdict != Verdict::Accepted;
     if let Some(score) = result
         .score
-        .filter(|&score| expected.partial && (score <= 0.0 || score >= result.max_score))
+        .filter(|&score| expected.partial && (is_nothing(score) || score >= result.max_score))
     {
         return Some(format!(
             "scores {score} of {}, but should score only a part",

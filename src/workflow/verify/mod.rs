@@ -170,6 +170,16 @@ impl Verification {
         if let Some(breach) = &breach {
             self.fault(problem, format!("{name} {breach}"));
         }
+        if let Some(score) = result.score.filter(|&score| score < result.max_score)
+            && breach.is_none()
+            && expected.is_accepted()
+        {
+            let most = result.max_score;
+            self.warn(
+                problem,
+                format!("{name} is accepted, but scores only {score} of {most}"),
+            );
+        }
         let slowest = result
             .cases
             .iter()

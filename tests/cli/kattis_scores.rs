@@ -1,0 +1,227 @@
+//! How Kattis packages come to a verdict and a score: graders, and the scores of validators.
+
+use crate::kattis::{CURRENT, package};
+use crate::support::{Desk, needs};
+
+const SCORING: &str = "type: scoring\nlimits: {time_limit: 5}\n";
+/// The input says how it fares.
+const OBEY: &str = "read what; [ $what = crash ] && exit 1; echo $what";
+
+fn legacy(manifest: &str, inputs: &[(&str, &str)], settings: &[(&str, &str)]) -> Desk {
+    let cases: Vec<_> = inputs.iter().map(|&(name, it)| (name, it, "ok")).collect();
+    let desk = package(manifest, &cases);
+    for (folder, text) in settings {
+        desk.write(&format!("p/data/{folder}/testdata.yaml"), text);
+    }
+    desk
+}
+
+#[test]
+fn the_default_grader_s_flags_give_the_verdict_and_the_score() {
+    let inputs = [
+        ("secret/1", "ok"),
+        ("secret/2", "wrong"),
+        ("secret/3", "crash"),
+        ("secret/4", "ok"),
+    ];
+    for (on_reject, flags, verdict, score) in [
+        ("continue", "", "RE", 0.0),
+        ("continue", "worst_error", "RE", 0.0),
+        ("continue", "no_errors", "RE", 0.0),
+        ("continue", "first_error", "WA", 0.0),
+        ("break", "worst_error", "WA", 0.0),
+        ("continue", "always_accept no_errors", "RE", 0.0),
+        ("continue", "no_errors always_accept", "AC", 22.0),
+        ("break", "always_accept", "AC", 11.0),
+        ("continue", "accept_if_any_accepted first_error", "AC", 22.0),
+        ("continue", "always_accept avg", "AC", 5.5),
+        ("continue", "always_accept max min", "AC", 1.0),
+        ("continue", "always_accept min max", "AC", 10.0),
+    ] {
+        let settings = format!(
+            "on_reject: {on_reject}\ngrader_flags: '{flags}'\naccept_score: 10\nreject_score: 1"
+        );
+        let ran = legacy(SCORING, &inputs, &[("secret", &settings)]).judge_command(OBEY, "p");
+        assert_eq!(ran.result()["groups"][0]["verdict"], verdict, "{flags}");
+        ran.is(verdict).scores(score);
+    }
+    legacy(SCORING, &inputs[..1], &[(".", "grader_flags: fancy")])
+        .judge_command(OBEY, "p")
+        .is("AC")
+        .says("no flag `fancy`");
+}
+
+#[test]
+fn a_failed_group_hands_its_score_to_a_parent_that_accepts() {
+    let inputs = [("secret/a/1", "ok"), ("secret/a/2", "wrong")];
+    let settings = [
+        ("secret", "grader_flags: always_accept"),
+        ("secret/a", "grader_flags: no_errors\naccept_score: 5"),
+    ];
+    legacy(SCORING, &inputs, &settings)
+        .judge_command(OBEY, "p")
+        .is("AC")
+        .scores(5.0)
+        .says("the package's grading accepts");
+}
+
+#[test]
+fn verify_goes_by_the_grader_s_verdict() {
+    let inputs = [("sample/1", "a"), ("secret/1", "b"), ("secret/2", "c")];
+    let settings = [
+        (".", "on_reject: continue\ngrader_flags: ignore_sample"),
+        ("secret", "grader_flags: worst_error"),
+    ];
+    for (manifest, score) in [(SCORING, 2.0), ("limits: {time_limit: 5}", 100.0)] {
+        let desk = legacy(manifest, &inputs, &settings);
+        desk.script(
+            "p/submissions/accepted/most",
+            "read x; [ $x = a ] || echo ok",
+        )
+        .script("p/submissions/run_time_error/late", "read x; [ $x != c ]");
+        desk.run("verify p").exits(0);
+        desk.judge("p").is("AC").scores(score);
+        desk.write("p/data/secret/testdata.yaml", "grader_flags: first_error")
+            .run("verify p")
+            .exits(1)
+            .says("late gets WA");
+    }
+}
+
+#[test]
+fn verify_warns_of_an_accepted_submission_that_loses_points() {
+    let inputs = [("secret/1", "ok"), ("secret/2", "wrong")];
+    let settings = [("secret", "grader_flags: always_accept")];
+    legacy(SCORING, &inputs, &settings)
+        .script("p/submissions/accepted/half", OBEY)
+        .run("verify p")
+        .exits(0)
+        .says("scores only 1 of 2");
+}
+
+#[test]
+fn old_packages_set_the_grading_in_the_manifest() {
+    let manifest = format!("{SCORING}grading: {{accept_score: 7, on_reject: grade}}");
+    let inputs = [("secret/1", "wrong"), ("secret/2", "ok")];
+    legacy(&manifest, &inputs, &[(".", "grader_flags: always_accept")])
+        .judge_command(OBEY, "p")
+        .scores(7.0);
+}
+
+/// Its groups score the square of the cases that pass, times their argument.
+fn custom() -> Desk {
+    let inputs = [
+        ("secret/a/1", "ok"),
+        ("secret/a/2", "ok"),
+        ("secret/b/1", "ok"),
+        ("secret/b/2", "crash"),
+    ];
+    let settings = [
+        (".", "on_reject: continue\nrange: 0 100"),
+        ("secret/a", "grading: custom\ngrader_flags: 10\nrange: 0 40"),
+        ("secret/b", "grading: custom\ngrader_flags: 15\nrange: 0 60"),
+    ];
+    let desk = legacy(SCORING, &inputs, &settings);
+    desk.script(
+        "p/graders/grade",
+        "n=$(grep -c '^AC 1.0$'); echo AC $((n * n * $1))",
+    );
+    desk
+}
+
+#[test]
+fn a_custom_grader_gives_groups_their_verdict_and_score() {
+    let desk = custom();
+    let ran = desk.judge_command(OBEY, "p").is("AC").scores(55.0);
+    let group = &ran.result()["groups"][2];
+    assert_eq!(
+        (group["score"].as_f64(), group["max_score"].as_f64()),
+        (Some(15.0), Some(60.0))
+    );
+    desk.judge_command("echo ok", "p").is("AC").scores(100.0);
+    desk.judge_command("echo ok", "p --case 'secret/a/*' --case secret/b/1")
+        .is("AC")
+        .scores(None);
+    desk.script("p/graders/grade", "tail -n 1")
+        .judge_command(OBEY, "p")
+        .is("RE")
+        .scores(0.0);
+}
+
+#[test]
+fn cached_results_and_tasks_from_elsewhere_are_graded_too() {
+    needs!("python3");
+    let desk = custom();
+    desk.write("class/ann.py", "x = input()\nassert x == 'ok'\nprint(x)\n");
+    let grade = || desk.run("grade p --submissions class --format json");
+    let (first, second) = (grade().scores(55.0), grade().scores(55.0));
+    // Equal measures show that the case was not run again.
+    assert_eq!(first.result()["cases"][3], second.result()["cases"][3]);
+    desk.script("p/graders/grade", "echo AC $1");
+    grade().scores(25.0);
+
+    let task = desk.run("--internal-tasks store write p -s class/ann.py");
+    desk.write("task", task.exits(0).stdout);
+    std::fs::remove_dir_all(desk.path("p")).unwrap();
+    let mut worker = desk.command("--internal-tasks store judge");
+    desk.execute(worker.stdin(std::fs::File::open(desk.path("task")).unwrap()))
+        .exits(0)
+        .says("\"score\":25.0");
+}
+
+#[test]
+fn a_broken_grader_is_the_problem_s_fault() {
+    let desk = custom();
+    for (grader, cause) in [
+        ("echo oops >&2; exit 1", "oops"),
+        ("echo AC", "it printed `AC`"),
+        ("echo AC nan", "it printed `AC nan`"),
+        ("echo JE 0", "it printed `JE 0`"),
+    ] {
+        desk.script("p/graders/grade", grader);
+        let ran = desk.judge_command(OBEY, "p").is("JE").scores(None);
+        assert_eq!(ran.says(cause).result()["fault"], "problem");
+    }
+    desk.script("p/submissions/accepted/any", "echo ok")
+        .run("verify p")
+        .exits(3)
+        .says("the grader failed on `10`");
+}
+
+#[test]
+fn a_grader_runs_in_the_sandbox() {
+    let desk = custom();
+    let answer = desk.path("p/data/secret/a/1.ans");
+    let grader = format!("cat {} >&2 && echo AC 50 || echo AC 1", answer.display());
+    desk.script("p/graders/grade", &grader)
+        .judge_command(OBEY, "p")
+        .scores(2.0);
+}
+
+#[test]
+fn a_validator_s_score_counts_only_where_there_are_points() {
+    let cases = [("sample/1", "", ""), ("secret/a/1", "", "")];
+    for (kind, group, verdict, score) in [
+        (
+            "scoring",
+            "max_score: 100\nscore_aggregation: sum",
+            "AC",
+            Some(7.0),
+        ),
+        (
+            "scoring",
+            "max_score: 0\nscore_aggregation: sum",
+            "AC",
+            Some(0.0),
+        ),
+        ("scoring", "max_score: 100", "JE", None),
+        ("pass-fail", "", "AC", Some(100.0)),
+    ] {
+        package(&format!("{CURRENT}type: {kind}"), &cases)
+            .write("p/data/secret/a/test_group.yaml", group)
+            .script("p/output_validator/run", "echo 7 > $3/score.txt; exit 42")
+            .judge_command("true", "p")
+            .is(verdict)
+            .scores(score);
+    }
+}
