@@ -1,8 +1,9 @@
 //! Lists one student's files from folders and nested zip files, within that student's limits.
 
-use super::download::{FileType, without_clutter};
+use super::download::{FileType, compiled, without_clutter};
 use super::handin::{Handin, Notice, Refusal, StudentFile};
 use super::intake::Intake;
+use super::kinds::is_compiled;
 use super::names::{Naming, ProblemNames, stem_and_extension};
 use super::submitter::Part;
 use crate::files::Blob;
@@ -21,6 +22,7 @@ const MOST_SOURCES: usize = 1000;
 const LARGEST_SOURCE: Bytes = Bytes::mib(4);
 const MOST_NESTED_ZIPS: usize = 3;
 const MOST_ZIPS: usize = 100;
+const COMPILED: &str = "it is compiled, and only sources are graded";
 
 /// Why the walk leaves something out.
 enum Skip {
@@ -105,7 +107,12 @@ impl Walk<'_> {
             fence: PathBuf::new(),
             zips_around: 0,
         };
-        let fetched = part.node.fetch(&self.fresh_folder(), &mut self.allowance);
+        for path in part.node.compiled() {
+            self.ignore(&location, &path, COMPILED);
+        }
+        let fetched = part
+            .node
+            .fetch(self.intake, &self.fresh_folder(), &mut self.allowance);
         let outcome = fetched.map_err(Skip::from).and_then(|path| {
             location.fence = path;
             self.visit(&location.fence, &location)
@@ -195,7 +202,17 @@ impl Walk<'_> {
             let names_problem = is_build && !self.names.problems(&text).is_empty();
             if names_problem || !is_clutter(&name, kind.is_dir()) && !is_linked_clutter {
                 children.push((text, kind.is_dir(), entry.path()));
-            } else if is_build && self.holds_source(&entry.path()) {
+            } else if kind.is_file() && is_compiled(&text) {
+                self.ignore(location, name.as_ref(), COMPILED);
+            } else if is_build && let sources @ [_, ..] = &self.sources_in(&entry.path())[..] {
+                for source in sources {
+                    let path = Path::new(&name).join(source);
+                    self.ignore(
+                        location,
+                        &path,
+                        "it lies in a build folder, which is not read",
+                    );
+                }
                 let reason = "a build folder is ignored, but this one holds a source file";
                 self.handin
                     .notices
@@ -221,11 +238,19 @@ impl Walk<'_> {
         Ok(())
     }
 
-    fn holds_source(&self, folder: &Path) -> bool {
-        let mut entries = fs::read_dir(folder).into_iter().flatten().flatten();
-        entries.any(|entry| {
-            self.intake.file_type(&entry.file_name().to_string_lossy()) == FileType::Source
-        })
+    fn sources_in(&self, folder: &Path) -> Vec<PathBuf> {
+        let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+        let names = entries.map(|entry| PathBuf::from(entry.file_name()));
+        let is_source =
+            |name: &PathBuf| self.intake.file_type(&name.to_string_lossy()) == FileType::Source;
+        names.filter(is_source).take(MOST_SOURCES).collect()
+    }
+
+    fn ignore(&mut self, folder: &Location, below: &Path, reason: &str) {
+        let path = self.intake.text_of(below.as_os_str());
+        let naming = folder.naming.along(&path, self.names);
+        let notice = Notice::new(format!("{}/{path}", folder.shown), reason);
+        self.handin.ignored.push(Refusal { notice, naming });
     }
 
     fn zip(&mut self, path: &Path, location: &Location) -> Result<(), Skip> {
@@ -241,8 +266,11 @@ impl Walk<'_> {
             )));
         }
         let archive = Archive::open(path, self.intake.encoding, EACH_STUDENT.entries)?;
+        for path in compiled(archive.entries().iter(), 0) {
+            self.ignore(location, &path, COMPILED);
+        }
         let fence = self.fresh_folder();
-        let wanted = without_clutter(archive.entries().iter(), 0);
+        let wanted = without_clutter(self.intake, archive.entries().iter(), 0);
         archive.extract(&wanted, 0, &fence, &mut self.allowance)?;
         let inside = Location {
             fence,

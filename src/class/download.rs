@@ -2,11 +2,12 @@
 //! anything is unpacked.
 
 use super::intake::Intake;
+use super::kinds::{disguised_source, is_compiled};
 use super::names::{is_among, stem_and_extension};
 use crate::files::archive::{Allowance, Archive, ArchiveError, ArchiveLimits, Entry, Kind};
 use crate::files::clutter::{is_build_folder, is_clutter};
 use crate::model::{Bytes, printable};
-use crate::problem::{Languages, Problem, is_header};
+use crate::problem::{Problem, is_header};
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::fs;
@@ -98,7 +99,7 @@ impl Node {
     pub fn title(&self) -> &str {
         match self.kind {
             Kind::Folder => &self.name,
-            _ => stem_and_extension(&self.name).0,
+            _ => stem_and_extension(disguised_source(&self.name).unwrap_or(&self.name)).0,
         }
     }
 
@@ -109,7 +110,7 @@ impl Node {
         }
         // The open archive outlives its file.
         let holder = tempfile::tempdir_in(intake.scratch)?;
-        let path = self.fetch(holder.path(), &mut Allowance::new(DOWNLOAD))?;
+        let path = self.fetch(intake, holder.path(), &mut Allowance::new(DOWNLOAD))?;
         let archive = Rc::new(Archive::open(&path, intake.encoding, DOWNLOAD.entries)?);
         let entries = (0..archive.entries().len()).collect();
         Ok(Self {
@@ -200,8 +201,28 @@ impl Node {
         }
     }
 
+    /// The compiled files that [`Self::fetch`] leaves in the archive.
+    pub fn compiled(&self) -> Vec<PathBuf> {
+        match &self.place {
+            Place::Disk(_) => Vec::new(),
+            Place::Zipped {
+                archive,
+                entries,
+                depth,
+            } => compiled(
+                entries.iter().map(|&index| &archive.entries()[index]),
+                *depth,
+            ),
+        }
+    }
+
     /// Where it is on disk, after unpacking it into the empty folder `into` if need be.
-    pub fn fetch(&self, into: &Path, allowance: &mut Allowance) -> Result<PathBuf, ArchiveError> {
+    pub fn fetch(
+        &self,
+        intake: &Intake,
+        into: &Path,
+        allowance: &mut Allowance,
+    ) -> Result<PathBuf, ArchiveError> {
         match &self.place {
             Place::Disk(path) => Ok(path.clone()),
             Place::Zipped {
@@ -210,7 +231,7 @@ impl Node {
                 depth,
             } => {
                 let entries = entries.iter().map(|&index| &archive.entries()[index]);
-                let wanted = without_clutter(entries, *depth);
+                let wanted = without_clutter(intake, entries, *depth);
                 if self.kind == Kind::Folder {
                     archive.extract(&wanted, *depth, into, allowance)?;
                     return Ok(into.into());
@@ -224,6 +245,7 @@ impl Node {
 
 /// A `.vs` folder alone can be over the size limit, and a `venv` links to the system's Python.
 pub fn without_clutter<'a>(
+    intake: &Intake,
     entries: impl Iterator<Item = &'a Entry>,
     depth: usize,
 ) -> Vec<&'a Entry> {
@@ -231,11 +253,26 @@ pub fn without_clutter<'a>(
         let last = entry.path.iter().count() - 1;
         let mut parts = entry.path.iter().enumerate().skip(depth);
         // A source right inside a build folder may be the student's work, so the walk must see it.
-        let is_source = Languages::built_in().of_file(&entry.path).is_some();
+        let is_source = intake.file_type(&entry.path.to_string_lossy()) == FileType::Source;
         parts.all(|(at, part)| {
             !is_clutter(part, at < last || entry.kind == Kind::Folder)
                 || is_source && at + 1 == last && is_build_folder(part)
         })
     };
     entries.filter(is_wanted).collect()
+}
+
+/// The compiled files outside ignored folders, each by its path below `depth`.
+pub fn compiled<'a>(entries: impl Iterator<Item = &'a Entry>, depth: usize) -> Vec<PathBuf> {
+    let files = entries.filter(|entry| entry.kind == Kind::File);
+    let paths = files.map(|entry| entry.path.iter().skip(depth).collect::<PathBuf>());
+    let is_in_sight = |path: &PathBuf| {
+        path.iter()
+            .rev()
+            .skip(1)
+            .all(|part| !is_clutter(part, true))
+    };
+    paths
+        .filter(|path| is_compiled(&path.to_string_lossy()) && is_in_sight(path))
+        .collect()
 }

@@ -4,16 +4,18 @@ use super::names::Naming;
 use crate::files::Blob;
 use crate::problem::{Claim, SourceFile};
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Handin {
     /// All but the ignored ones.
     pub files: Vec<StudentFile>,
     pub refusals: Vec<Refusal>,
+    /// What builds leave behind. It counts only for a problem that has no program.
+    pub ignored: Vec<Refusal>,
     /// Of what was ignored and may matter.
     pub notices: Vec<Notice>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct StudentFile {
     pub blob: Blob,
     /// Its path in the download.
@@ -35,7 +37,7 @@ impl StudentFile {
 }
 
 /// Something that was not taken in, and might have held a program.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Refusal {
     pub notice: Notice,
     pub naming: Naming,
@@ -46,6 +48,8 @@ pub struct Refusal {
 pub struct Notice {
     pub shown: String,
     pub reason: String,
+    /// A mark may be wrong until somebody looks. Other notices are harmless.
+    pub is_urgent: bool,
 }
 
 impl Notice {
@@ -53,6 +57,20 @@ impl Notice {
         Self {
             shown: shown.into(),
             reason: reason.into(),
+            is_urgent: false,
         }
+    }
+
+    pub(super) fn urgent(shown: impl Into<String>, reason: impl Into<String>) -> Self {
+        Self {
+            is_urgent: true,
+            ..Self::new(shown, reason)
+        }
+    }
+}
+
+impl std::fmt::Display for Notice {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}: {}", self.shown, self.reason)
     }
 }

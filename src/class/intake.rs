@@ -6,7 +6,7 @@ use std::path::Path;
 
 pub struct Intake<'a> {
     pub problems: &'a [Problem],
-    /// Of names that are not UTF-8, and of a roster without a BOM.
+    /// Of names and sheets that are not UTF-8.
     pub encoding: &'static Encoding,
     pub roster: Option<&'a Path>,
     /// An empty private folder. Zip files are unpacked into it; the caller removes it.

@@ -1,8 +1,9 @@
 //! Gives each problem one student's files for it, or the reason why there is no program among them.
 
 use super::handin::{Handin, Notice, StudentFile};
-use super::names::{Naming, ProblemNames, stem_and_extension};
+use super::names::{Naming, ProblemNames};
 use super::student::Student;
+use super::unjudged;
 use crate::model::{counted, listed};
 use crate::problem::{Claim, LanguageChoice, Problem, Role, Shape, Sources, is_header};
 use crate::program::resolve::{Choice, NoChoice, choose};
@@ -38,9 +39,7 @@ pub struct Matching {
 pub fn claim_by_names(sources: &mut Sources, problem: &Problem) {
     let names = ProblemNames::of(std::slice::from_ref(problem));
     for file in &mut sources.files {
-        let titles = stem_and_extension(&file.name).0.split('/');
-        let within = |outer: Naming, title| outer.within(names.problems(title));
-        file.claim = titles.fold(Naming::default(), within).claim_on(0);
+        file.claim = Naming::default().along(&file.name, &names).claim_on(0);
     }
 }
 
@@ -68,7 +67,15 @@ impl Matching {
             sources.language = language.clone();
             matcher.work_on(index, problem, sources)
         });
-        let work = work.collect();
+        let mut work: Vec<Work> = work.collect();
+        let unused = matcher.unused();
+        for (index, (work, problem)) in work.iter_mut().zip(problems).enumerate() {
+            if matches!(work, Work::Missing)
+                && let Some(reason) = unjudged::reason(student, &unused, index, problem)
+            {
+                *work = Work::Undecided { reason };
+            }
+        }
         matcher.list_the_rest(problems);
         let notices = matcher.notices;
         Self { work, notices }
@@ -82,7 +89,14 @@ struct Matcher<'a> {
     notices: Vec<Notice>,
 }
 
-impl Matcher<'_> {
+impl<'a> Matcher<'a> {
+    fn unused(&self) -> Vec<&'a StudentFile> {
+        let files = self.handin.files.iter().zip(&self.accounted);
+        files
+            .filter_map(|(file, &accounted)| (!accounted).then_some(file))
+            .collect()
+    }
+
     fn work_on(&mut self, index: usize, problem: &Problem, sources: Sources) -> Work {
         let chosen = choose(&sources, &problem.spec);
         let files = match &chosen {
@@ -98,7 +112,7 @@ impl Matcher<'_> {
             [] => !is_named,
             ref named => named.contains(&index),
         }) {
-            let Notice { shown, reason } = &refusal.notice;
+            let Notice { shown, reason, .. } = &refusal.notice;
             let reason = format!("`{shown}` was refused: {reason}");
             return Work::Undecided { reason };
         }
@@ -157,9 +171,7 @@ impl Matcher<'_> {
                 |problem: &Problem| problem.spec.languages.of_file(&file.name).is_some();
             is_header(&file.name) || problems.iter().any(is_source)
         };
-        let unused = handin.files.iter().zip(&self.accounted);
-        let unused = unused.filter_map(|(file, &accounted)| (!accounted).then_some(file));
-        let (code, data): (Vec<_>, Vec<_>) = unused.partition(is_code);
+        let (code, data): (Vec<_>, Vec<_>) = self.unused().into_iter().partition(is_code);
         let refused = handin.refusals.iter().map(|refusal| &refusal.notice);
         self.list_some(refused.map(|n| Notice::new(&n.shown, format!("refused: {}", n.reason))));
         self.list_some(

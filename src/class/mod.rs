@@ -8,6 +8,9 @@ mod download;
 mod enrol;
 mod handin;
 mod intake;
+mod kinds;
+mod late;
+mod lookup;
 mod matching;
 mod names;
 mod owners;
@@ -17,11 +20,15 @@ mod roster;
 mod sheet;
 mod student;
 mod submitter;
+mod teams;
 #[cfg(test)]
 mod tests;
+mod unjudged;
+mod worksheet;
 mod wrapper;
 
 pub use handin::Notice;
 pub use intake::Intake;
+pub use late::Lateness;
 pub use matching::{Matching, Work, claim_by_names};
 pub use student::Student;

@@ -219,6 +219,14 @@ impl Naming {
         }
     }
 
+    /// That of a file at `path` below this folder.
+    pub fn along(&self, path: &str, names: &ProblemNames) -> Self {
+        let titles = stem_and_extension(path).0.split('/');
+        titles.fold(self.clone(), |outer, title| {
+            outer.within(names.problems(title))
+        })
+    }
+
     pub fn within(&self, inner: Vec<usize>) -> Self {
         match self.problems[..] {
             _ if inner.is_empty() => self.clone(),

@@ -1,6 +1,7 @@
 //! Divides a download among the students, by the names of its files and folders.
 
 use super::download::{FileType, Node};
+use super::kinds::is_other_code;
 use super::names::{Naming, ProblemNames, stem_and_extension};
 use super::platform::{self, PlatformId};
 use super::submitter::{Part, Submitter, Who};
@@ -17,6 +18,7 @@ pub fn find(
     intake: &Intake,
     names: &ProblemNames,
     download: &Path,
+    is_listed: &dyn Fn(&Who) -> bool,
     notices: &mut Vec<Notice>,
 ) -> Result<Vec<Submitter>, ArchiveError> {
     let root = Node::root(intake, download)?;
@@ -26,8 +28,21 @@ pub fn find(
         notices,
         submitters: Vec::new(),
         index: HashMap::new(),
+        strays: Vec::new(),
     };
     division.level(&root, root.children(intake)?, &Naming::default(), 0);
+    // `kim.ipynb` is a submission, and so is `kim.pdf` if there is such a student. A shell script
+    // may well be the teacher's.
+    for (who, part) in std::mem::take(&mut division.strays) {
+        let is_known = division.index.contains_key(&identity(&who)) || is_listed(&who);
+        let is_code = is_other_code(&part.node.name) && !part.node.name.ends_with(".sh");
+        if is_code || is_known && !who.name.is_empty() {
+            division
+                .notices
+                .retain(|notice| notice.shown != part.node.shown);
+            division.add(who, part);
+        }
+    }
     Ok(division.submitters)
 }
 
@@ -37,6 +52,16 @@ struct Division<'a> {
     notices: &'a mut Vec<Notice>,
     submitters: Vec<Submitter>,
     index: HashMap<(String, Option<PlatformId>), usize>,
+    /// What lies beside the submissions, with whose it would be.
+    strays: Vec<(Who, Part)>,
+}
+
+/// Only Canvas's anonymous IDs differ by letter case.
+fn identity(who: &Who) -> (String, Option<PlatformId>) {
+    match who.name.starts_with("anon_") {
+        true => (who.name.clone(), None),
+        false => (who.name.to_lowercase(), who.platform_id.clone()),
+    }
 }
 
 impl Division<'_> {
@@ -44,8 +69,12 @@ impl Division<'_> {
     fn level(&mut self, folder: &Node, children: Vec<Node>, outer: &Naming, depth: usize) {
         let (nodes, rest): (Vec<&Node>, Vec<&Node>) =
             children.iter().partition(|node| self.is_submission(node));
-        self.notices
-            .extend(rest.into_iter().filter_map(passed_over));
+        for node in rest {
+            if let Some(notice) = passed_over(node) {
+                self.notices.push(notice);
+                self.strays.push(self.owner(node, outer, false, None));
+            }
+        }
         let clones = nodes.iter().filter(|node| node.is_git_clone());
         let clones: Vec<&str> = clones.map(|node| node.name.as_str()).collect();
         let classroom = platform::classroom_prefix(&folder.name, &clones).filter(|prefix| {
@@ -63,7 +92,8 @@ impl Division<'_> {
             .iter()
             .any(|node| platform::is_surely_canvas(&node.name, self.names));
         for node in nodes {
-            self.claim(node, outer, is_canvas, classroom.as_deref());
+            let (who, part) = self.owner(node, outer, is_canvas, classroom.as_deref());
+            self.add(who, part);
         }
     }
 
@@ -129,7 +159,7 @@ impl Division<'_> {
             Reading::LikelyStudent => {
                 let reason =
                     "taken as the only student; if it holds the class, pass it to --submissions";
-                self.notices.push(Notice::new(&only.shown, reason));
+                self.notices.push(Notice::urgent(&only.shown, reason));
                 return false;
             }
             Reading::Wrapper => self.level(&folder, children, outer, depth + 1),
@@ -155,7 +185,13 @@ impl Division<'_> {
         }
     }
 
-    fn claim(&mut self, node: &Node, outer: &Naming, is_canvas: bool, classroom: Option<&str>) {
+    fn owner(
+        &self,
+        node: &Node,
+        outer: &Naming,
+        is_canvas: bool,
+        classroom: Option<&str>,
+    ) -> (Who, Part) {
         let mut part = Part {
             naming: outer.clone(),
             ..Part::whole(node)
@@ -197,22 +233,19 @@ impl Division<'_> {
             part.naming = outer.within(self.names.problems(rest));
             (owner, None)
         };
-        self.add(
-            Who {
-                name: name.trim().into(),
-                platform_id,
-            },
-            part,
-        );
+        let name = name.trim().into();
+        (Who { name, platform_id }, part)
     }
 
     fn add(&mut self, who: Who, part: Part) {
         if who.name.is_empty() {
             let reason = "its name does not say whose it is; name it STUDENT_PROBLEM, or put it in the student's folder";
-            return self.notices.push(Notice::new(part.node.shown, reason));
+            return self.notices.push(Notice::urgent(part.node.shown, reason));
         }
-        let key = (who.name.to_lowercase(), who.platform_id.clone());
-        let index = *self.index.entry(key).or_insert(self.submitters.len());
+        let index = *self
+            .index
+            .entry(identity(&who))
+            .or_insert(self.submitters.len());
         let Some(known) = self.submitters.get_mut(index) else {
             return self.submitters.push(Submitter {
                 who,
@@ -224,7 +257,7 @@ impl Division<'_> {
                 "taken as the work of `{}`, whose name differs only in case",
                 known.who.name
             );
-            self.notices.push(Notice::new(&part.node.shown, reason));
+            self.notices.push(Notice::urgent(&part.node.shown, reason));
         }
         known.parts.push(part);
     }
@@ -233,7 +266,12 @@ impl Division<'_> {
 /// Why something beside the submissions is not one; nothing for mere clutter.
 fn passed_over(node: &Node) -> Option<Notice> {
     let reason = match node.name.as_str() {
-        ".." | "/" => "refused: paths that start so leave the archive",
+        ".." | "/" => {
+            return Some(Notice::urgent(
+                &node.shown,
+                "refused: paths that start so leave the archive",
+            ));
+        }
         name if name.starts_with('.') || name.starts_with("__") => return None,
         _ if node.kind == Kind::Folder => {
             "named like a build folder; rename it if it is a student's"

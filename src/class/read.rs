@@ -3,9 +3,12 @@
 use super::collect::collect;
 use super::enrol::enrol;
 use super::intake::Intake;
+use super::lookup::Index;
 use super::names::ProblemNames;
 use super::sheet::RosterError;
 use super::student::Class;
+use super::submitter::Who;
+use super::teams::Teams;
 use super::{owners, roster};
 use crate::files::archive::ArchiveError;
 use std::path::{Path, PathBuf};
@@ -32,7 +35,9 @@ impl Intake<'_> {
         let roster = self.roster.map(read_roster).transpose()?;
         let (names, path) = (ProblemNames::of(self.problems), submissions.to_owned());
         let mut notices = Vec::new();
-        let submitters = match owners::find(self, &names, submissions, &mut notices) {
+        let index = Index::new(roster.as_deref().unwrap_or_default());
+        let is_listed = |who: &Who| !index.find(who, &Teams::default()).rows.is_empty();
+        let submitters = match owners::find(self, &names, submissions, &is_listed, &mut notices) {
             Ok(submitters) => submitters,
             Err(cause) => return Err(ClassError::Download { path, cause }),
         };
@@ -51,7 +56,7 @@ impl Intake<'_> {
                 let handin = collect(self, &names, &submitter.parts, &unpacked);
                 (submitter.who, handin)
             });
-        let students = enrol(handed_in.collect(), roster, &mut notices);
+        let students = enrol(handed_in.collect(), roster.as_deref(), &mut notices);
         Ok(Class { students, notices })
     }
 }

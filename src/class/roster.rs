@@ -1,16 +1,15 @@
 //! Reads the list of a class, as Excel, Canvas, Moodle or GitHub Classroom exports it.
 
-use super::names::{is_among, is_number, key};
+use super::late::Lateness;
+use super::names::{is_among, key};
 use super::platform::PlatformId;
-use super::sheet::{self, Record, RosterError, records};
+use super::sheet::{self, Record, RosterError, TITLE_ROWS, records};
+use super::worksheet::{Worksheet, participant};
 use crate::model::{clip, printable};
 use encoding_rs::Encoding;
 use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::path::Path;
-
-/// The header is looked for in so many rows.
-const TITLE_ROWS: usize = 30;
 
 // Headings as `key` spells them. In each list, the earlier one is preferred.
 const NAMES: &str = "성명 이름 학생명 학생이름 전체이름 name fullname studentname student 학생";
@@ -20,9 +19,10 @@ const IDS: &str = "학번 studentid studentnumber studentno sisuserid idnumber i
     아이디 identifier 식별자";
 const LOGINS: &str = "githubusername username 사용자이름 login loginid sisloginid netid email \
     emailaddress 이메일 이메일주소";
+const TEAMS: &str = "team teamname group groups groupname 팀 조 그룹 모둠";
 const NOT_STUDENTS: &str = "pointspossible studenttest total 합계 총계";
 
-#[derive(Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Row {
     pub line: usize,
     /// The first one is shown.
@@ -31,6 +31,13 @@ pub struct Row {
     pub ids: Vec<String>,
     pub logins: Vec<String>,
     pub platform_id: Option<PlatformId>,
+    /// Under a heading that says so.
+    pub team: Option<String>,
+    /// Those under headings that we do not know, by column. One may be the team.
+    pub other_cells: Vec<String>,
+    pub lateness: Lateness,
+    /// Moodle's worksheet says so.
+    pub has_handed_in: bool,
 }
 
 impl Row {
@@ -44,30 +51,32 @@ pub fn read(path: &Path, encoding: &'static Encoding) -> Result<Vec<Row>, Roster
     parse(&sheet::text(path, encoding)?)
 }
 
-impl Record {
-    fn error(&self, message: impl Into<String>) -> RosterError {
-        RosterError::Line(self.line, message.into())
-    }
-
-    /// `학번 (ID)` is `학번`.
-    fn headings(&self) -> Vec<String> {
-        self.cells
-            .iter()
-            .map(|cell| key(cell.split('(').next().unwrap_or_default()))
-            .collect()
-    }
-
-    fn known_headings(&self) -> usize {
-        let is_known = |heading: &&String| {
-            [NAMES, FIRST_NAMES, LAST_NAMES, IDS, LOGINS]
-                .iter()
-                .any(|list| is_among(list, heading))
-        };
-        self.headings().iter().filter(is_known).count()
-    }
+fn is_known(heading: &str) -> bool {
+    [NAMES, FIRST_NAMES, LAST_NAMES, IDS, LOGINS]
+        .iter()
+        .any(|list| is_among(list, heading))
 }
 
-fn parse(text: &str) -> Result<Vec<Row>, RosterError> {
+fn known_headings(record: &Record) -> usize {
+    record
+        .headings()
+        .iter()
+        .filter(|heading| is_known(heading))
+        .count()
+}
+
+/// The delimiter, and the header with its headings unless there is none.
+type Head = (u8, Option<(Record, Vec<String>)>);
+
+fn head(text: &str) -> Result<Head, RosterError> {
+    let worksheet = Worksheet::find(text).filter(|sheet| {
+        let first = &sheet.header.headings()[0];
+        is_among("id identifier 식별자", first) || !is_known(first) && !is_among(TEAMS, first)
+    });
+    if let Some(sheet) = worksheet {
+        let headings = sheet.headings(|heading| is_known(heading) || is_among(TEAMS, heading));
+        return Ok((sheet.delimiter, Some((sheet.header, headings))));
+    }
     // The header is the first row, under any delimiter, with the most known headings. Tab wins a
     // tie, so that under a lone `Name` a comma is part of the name.
     let splits = [b',', b';', b'|', b'\t'].into_iter().flat_map(|delimiter| {
@@ -75,25 +84,33 @@ fn parse(text: &str) -> Result<Vec<Row>, RosterError> {
             .take(TITLE_ROWS)
             .map(move |row| (row, delimiter))
     });
-    let header_line = |row: &Record| (row.known_headings() > 0).then_some(row.line);
     let best = splits.max_by_key(|(row, _)| {
+        let known = known_headings(row);
         (
-            row.known_headings(),
-            Reverse(header_line(row)),
+            known,
+            Reverse((known > 0).then_some(row.line)),
             row.cells.len(),
         )
     });
     let (header, delimiter) = best.ok_or(RosterError::Empty)?;
-    let header_line = header_line(&header);
+    let headings = header.headings();
+    Ok((
+        delimiter,
+        (known_headings(&header) > 0).then_some((header, headings)),
+    ))
+}
 
+fn parse(text: &str) -> Result<Vec<Row>, RosterError> {
+    let (delimiter, header) = head(text)?;
     let mut rows: Vec<Row> = Vec::new();
     let mut seen = HashMap::new();
-    let headings = header.headings();
     for record in records(text, delimiter) {
-        let row = match header_line {
+        let row = match &header {
             None => by_shape(&record, rows.first())?,
-            Some(line) if record.line <= line || record.cells == header.cells => continue,
-            Some(_) => by_heading(&record, &headings)?,
+            Some((header, _)) if record.line <= header.line || record.cells == header.cells => {
+                continue;
+            }
+            Some((_, headings)) => by_heading(&record, headings)?,
         };
         if row.label().is_empty() || is_among(NOT_STUDENTS, &key(row.label())) {
             continue;
@@ -186,25 +203,38 @@ fn by_heading(record: &Record, headings: &[String]) -> Result<Row, RosterError> 
         }
         (first, last) => names.extend(first.or(last).filter(|_| names.is_empty()).cloned()),
     }
-    let is_canvas = headings.iter().any(|heading| heading == "sisloginid");
+    let is_canvas = headings.iter().any(|heading| heading == "sisloginid")
+        || headings.starts_with(&["student", "id", "section"].map(String::from));
     let canvas = under("id")
         .pop()
         .filter(|_| is_canvas)
         .map(PlatformId::CanvasUser);
-    // Moodle's grading worksheet has `Participant 7`, in the site's language.
     let moodle = under("identifier 식별자").pop().and_then(|identifier| {
-        let number = identifier
-            .trim_start_matches(|c: char| c.is_alphabetic() || c == '/')
-            .trim_start();
-        (is_number(number) && number != identifier)
-            .then(|| PlatformId::MoodleParticipant(number.into()))
+        participant(&identifier).map(|(_, number)| PlatformId::MoodleParticipant(number.into()))
     });
+    let status = under("status")
+        .pop()
+        .filter(|_| moodle.is_some())
+        .unwrap_or_default();
+    let has_time = under("lastmodifiedsubmission")
+        .iter()
+        .any(|time| time != "-");
+    let cells = headings.iter().zip(&record.cells);
+    let other = |(heading, cell): (&String, &String)| match is_known(heading) {
+        true => String::new(),
+        false => cell.clone(),
+    };
     Ok(Row {
         line: record.line,
         names,
         ids: under(IDS),
         logins: under(LOGINS),
         platform_id: canvas.or(moodle),
+        team: under(TEAMS).into_iter().next(),
+        other_cells: cells.map(other).collect(),
+        lateness: Lateness::of_status(&status),
+        has_handed_in: status.starts_with("Submitted")
+            || has_time && !status.starts_with("No submission"),
     })
 }
 

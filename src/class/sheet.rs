@@ -1,14 +1,16 @@
 //! Reads a roster's file as rows of tidy cells, each with its line number.
 
-use super::names::is_number;
+use super::names::{is_number, key};
 use crate::model::Bytes;
-use encoding_rs::Encoding;
+use encoding_rs::{Encoding, UTF_8};
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 use unicode_normalization::UnicodeNormalization;
 
 const LARGEST: Bytes = Bytes::mib(8);
+/// The header is looked for in so many rows.
+pub const TITLE_ROWS: usize = 30;
 
 #[derive(Debug, thiserror::Error)]
 pub enum RosterError {
@@ -24,12 +26,29 @@ pub enum RosterError {
     Line(usize, String),
 }
 
+#[derive(Clone, Debug)]
 pub struct Record {
     pub line: usize,
     pub cells: Vec<String>,
 }
 
-/// With LF line ends. A BOM outranks `encoding`.
+impl Record {
+    pub fn cell(&self, column: usize) -> &str {
+        self.cells.get(column).map_or("", String::as_str)
+    }
+
+    pub fn error(&self, message: impl Into<String>) -> RosterError {
+        RosterError::Line(self.line, message.into())
+    }
+
+    /// As `key` spells them. `학번 (ID)` is `학번`.
+    pub fn headings(&self) -> Vec<String> {
+        let heading = |cell: &String| key(cell.split('(').next().unwrap_or_default());
+        self.cells.iter().map(heading).collect()
+    }
+}
+
+/// With LF line ends. `encoding` is for a file that has no BOM and is not UTF-8.
 pub fn text(path: &Path, encoding: &'static Encoding) -> Result<String, RosterError> {
     let mut bytes = Vec::new();
     File::open(path)?
@@ -38,6 +57,7 @@ pub fn text(path: &Path, encoding: &'static Encoding) -> Result<String, RosterEr
     if bytes.len() as u64 > LARGEST.0 {
         return Err(RosterError::TooLarge);
     }
+    let encoding = str::from_utf8(&bytes).map_or(encoding, |_| UTF_8);
     let (text, encoding, malformed) = encoding.decode(&bytes);
     if text.contains('\0') {
         return Err(RosterError::Binary);

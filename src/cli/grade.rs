@@ -1,17 +1,20 @@
 //! `minejudge grade`
 
-use super::console::Console;
+use super::console::{Console, DOUBTFUL};
 use super::feedback_folder;
 use super::options::{CaseArgs, EngineArgs, ProblemArgs, settings};
 use super::publish::ReportArgs;
 use super::status::Status;
-use crate::class::Work;
+use crate::class::{Lateness, Work};
 use crate::model::{Verdict, counted, printable};
-use crate::report::{Format, View};
+use crate::report::{Format, Verbosity, View};
 use crate::workflow::grade::{Course, Graded};
 use crate::workflow::{Error, Result};
 use std::io::{self, Write};
 use std::path::PathBuf;
+
+/// More would bury what needs the teacher.
+const MOST_NOTES: usize = 3;
 
 /// Judge a whole class, from the download to the gradebook
 #[derive(clap::Args)]
@@ -56,27 +59,32 @@ fn write_matching(course: &Course, out: &mut dyn Write) -> io::Result<()> {
         for (work, problem) in work.iter().zip(&course.problems) {
             let matched = match work {
                 Work::Missing => "nothing handed in".into(),
-                Work::Program { shown, late, .. } => {
-                    format!("{shown}{}", if *late { " (late)" } else { "" })
-                }
+                Work::Program { shown, late, .. } => match student.lateness(*late) {
+                    Lateness::OnTime => shown.clone(),
+                    Lateness::Late => format!("{shown} (late)"),
+                    Lateness::Days(days) => {
+                        format!("{shown} (late by {})", counted(days as usize, "day"))
+                    }
+                },
                 Work::Undecided { reason } => format!("undecided: {reason}"),
             };
             writeln!(out, "  {}: {}", problem.spec.name, printable(matched))?;
         }
     }
-    for notice in &course.notices {
-        writeln!(
-            out,
-            "unmatched: {}: {}",
-            printable(&notice.shown),
-            printable(&notice.reason)
-        )?;
+    let doubts = course
+        .students
+        .iter()
+        .filter_map(|(student, _)| Some(format!("{}: {}", student.label, student.doubt.as_ref()?)));
+    let notices = course.notices.iter().map(ToString::to_string);
+    let unmatched: Vec<String> = notices.chain(doubts).collect();
+    for line in &unmatched {
+        writeln!(out, "unmatched: {}", printable(line))?;
     }
     writeln!(
         out,
         "{}, {} unmatched",
         counted(course.students.len(), "student"),
-        course.notices.len()
+        unmatched.len()
     )
 }
 
@@ -132,8 +140,20 @@ pub fn main(args: &Args, console: &Console) -> Result<Status> {
 }
 
 fn publish(graded: &Graded, args: &Args, console: &Console) -> Result<Status> {
+    match graded.notes.len() {
+        count if count <= MOST_NOTES || console.verbosity == Verbosity::Verbose => {
+            console.warn(&graded.notes)
+        }
+        count => console.warn(&[format!(
+            "{count} notes, such as on files that are not graded; -v lists them"
+        )]),
+    }
     let published = args.report.publish(&graded.report, View::Class, console);
-    console.warn(&graded.class_warnings);
+    if args.report.format != Format::Table && console.verbosity != Verbosity::Quiet {
+        for item in &graded.report.needs_you {
+            console.tell(DOUBTFUL, "needs you:", &item.to_string());
+        }
+    }
     if let (Some(folder), false) = (&args.feedback, console.cancel.is_raised()) {
         feedback_folder::write(folder, &graded.report, console)?;
     }

@@ -6,8 +6,11 @@ use super::publish::ReportArgs;
 use super::status::Status;
 use super::watch::{self, Interest};
 use crate::engine::Coverage;
-use crate::report::View;
-use crate::workflow::{Result, Session, Settings, run::run};
+use crate::report::{Format, View};
+use crate::workflow::{
+    Result, Session, Settings,
+    run::{Reader, run},
+};
 
 /// Judge one program; by default the problem's reference
 #[derive(clap::Args)]
@@ -57,8 +60,12 @@ pub fn main(args: &Args, console: &Console) -> Result<Status> {
         args.cases.target(),
         args.program.solution(),
     );
+    let reader = match args.report.wants(Format::Gradescope) {
+        true => Reader::Student,
+        false => Reader::Author,
+    };
     let once = || {
-        let judge = |session: &Session| run(session, &target, &solution, args.coverage());
+        let judge = |session: &Session| run(session, &target, &solution, args.coverage(), reader);
         let report = console.in_session(settings.clone(), judge)?;
         args.report.publish(&report, View::Cases, console)?;
         Ok(Status::worst(

@@ -16,7 +16,8 @@ pub use event::{Event, Observer};
 pub use fault::{Blame, Fault};
 pub use limits::{LimitOverrides, Limits};
 pub use report::{
-    CaseResult, Expected, GroupResult, Report, SourceText, SubmissionResult, Verification,
+    Attention, CaseResult, Expected, GroupResult, Report, SourceText, SubmissionResult,
+    Verification,
 };
 pub use text::{clip, counted, last_lines, listed, printable, printable_lines, visible};
 pub use units::{Bytes, Seconds};

@@ -58,6 +58,28 @@ pub struct Attention {
     pub adjustment: Option<String>,
 }
 
+impl Attention {
+    pub fn new(message: String) -> Self {
+        Self {
+            submission: None,
+            problem: None,
+            message,
+            adjustment: None,
+        }
+    }
+}
+
+impl std::fmt::Display for Attention {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match (&self.submission, &self.problem) {
+            (Some(student), Some(problem)) => write!(f, "{student}, {problem}: ")?,
+            (Some(name), None) | (None, Some(name)) => write!(f, "{name}: ")?,
+            (None, None) => {}
+        }
+        f.write_str(&self.message)
+    }
+}
+
 /// One submission on one problem.
 #[derive(Clone, Debug, Serialize)]
 pub struct SubmissionResult {

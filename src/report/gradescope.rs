@@ -1,7 +1,9 @@
 //! Gradescope's `results.json` for one submission, as its autograder specification lays it out.
 
 use super::{figures::Score, json, redact, summary, table::plain_explanation, verification};
-use crate::model::{CaseResult, Report, SubmissionResult, Verdict, printable, printable_lines};
+use crate::model::{
+    Blame, CaseResult, Report, SubmissionResult, Verdict, printable, printable_lines,
+};
 use serde::Serialize;
 use std::io::{self, Write};
 
@@ -46,7 +48,14 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let score = Score::total(&results)
         .points
         .filter(|_| !results.is_empty());
-    let mut lines = Vec::from_iter(score.is_none().then(|| NO_SCORE.to_owned()));
+    let unclear = results.iter().find(|r| r.fault == Some(Blame::Submission));
+    let mut lines = Vec::from_iter(score.is_none().then(|| match unclear {
+        Some(result) => format!(
+            "NO SCORE: the files make no program that can be judged.\n{}",
+            result.message
+        ),
+        None => NO_SCORE.to_owned(),
+    }));
     lines.extend(results.iter().flat_map(overview));
     let output = printable_lines(lines.join("\n"));
     let tests = results.iter().flat_map(tests).collect();

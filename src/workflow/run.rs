@@ -4,8 +4,8 @@ use super::error::{Error, Result};
 use super::rerun;
 use super::session::{Session, Target, warnings_of};
 use super::solution::Solution;
-use crate::engine::{Coverage, Outcome, Task, TaskId};
-use crate::model::{Fault, Report};
+use crate::engine::{Coverage, Outcome, Submission, Task, TaskId};
+use crate::model::{Fault, Report, listed};
 use crate::problem::{Need, Problem};
 
 /// The problems, and for each a task whose ID is its index.
@@ -32,19 +32,40 @@ pub fn tasks(
     Ok((problems, tasks))
 }
 
+/// Who reads the result, and so must hear of files that make no program.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reader {
+    /// They typed the command, and get an error.
+    Author,
+    /// They see only the report.
+    Student,
+}
+
 pub fn run(
     session: &Session,
     target: &Target,
     solution: &Solution,
     coverage: Coverage,
+    reader: Reader,
 ) -> Result<Report> {
     let (problems, tasks) = tasks(session, target, solution, coverage)?;
+    let handed_in = match tasks.first().map(|task| &task.submission) {
+        Some(Submission::Sources(sources)) if !sources.files.is_empty() => {
+            listed(sources.files.iter().map(|file| &file.name))
+        }
+        _ => "nothing".into(),
+    };
     let mut judged = session.judge(tasks);
     let mut results = Vec::new();
     for (index, problem) in problems.iter().enumerate() {
         let mut result = judged.take(TaskId(index));
         result.outcome = match (result.outcome, solution) {
-            (Outcome::Fault(Fault::Submission(what)), _) => return Err(Error::Usage(what)),
+            (Outcome::Fault(Fault::Submission(what)), _) => match reader {
+                Reader::Author => return Err(Error::Usage(what)),
+                Reader::Student => {
+                    Fault::Submission(format!("{what}\nHanded in: {handed_in}")).into()
+                }
+            },
             (Outcome::CompileError(errors), Solution::Reference) => {
                 Fault::Problem(format!("the reference does not compile:\n{errors}")).into()
             }

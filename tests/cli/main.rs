@@ -15,6 +15,7 @@ mod isolation;
 mod kattis;
 mod kattis_scores;
 mod leftovers;
+mod marks;
 mod multi_pass;
 mod one_engine;
 mod pages;

@@ -134,7 +134,7 @@ fn canvas() {
             "onestudent (77) #77: boj_4396.cpp late | -",
             "onestudent (4396) #4396: - | Board.java+Main_1868.java",
             "two--student #78: 4396.py late | -",
-            "typed #80: - | -",
+            "typed #80: ? | ?",
             "학생하나 #79: 4396.c | -",
             "! typed_80_text.html: not a source",
         ],
@@ -144,7 +144,7 @@ fn canvas() {
         &["ab_5_6_hw-1.c", "ab_5_7_hw2-1.c", "cd_8_9_Main-1.java"],
         &[
             "ab #5: hw-1.c | hw2.c",
-            "cd #8: - | -",
+            "cd #8: ? | ?",
             "! cd_8_9_Main-1.java: names none",
         ],
     );

@@ -166,7 +166,7 @@ fn doubt_is_never_settled_silently() {
             &["4396.c", "gen.py"],
             &["4396.c", "! ab/gen.py: not part"],
         ),
-        (TWO, &["14396.c"], &["- | -", "! ab/14396.c: names none"]),
+        (TWO, &["14396.c"], &["? | ?", "! ab/14396.c: names none"]),
         (
             TWO,
             &["4396_1868.c"],

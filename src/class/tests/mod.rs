@@ -112,6 +112,8 @@ impl Bench {
         };
         let read = intake.read(download)?;
         let (mut students, mut notices) = (Vec::new(), read.notices);
+        let doubt = |s: &Student| Some(Notice::urgent(&s.label, s.doubt.as_ref()?));
+        notices.extend(read.students.iter().filter_map(doubt));
         for student in read.students {
             let matching = Matching::new(&student, &problems, &Default::default());
             notices.extend(matching.notices);

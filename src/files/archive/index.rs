@@ -2,7 +2,7 @@
 
 use super::{ArchiveError, Flaw};
 use crate::model::Bytes;
-use encoding_rs::Encoding;
+use encoding_rs::{Encoding, UTF_8};
 use std::cell::RefCell;
 use std::collections::HashSet;
 use std::ffi::OsStr;
@@ -76,6 +76,15 @@ impl Archive {
             }
         }
 
+        // macOS writes UTF-8 without marking it, so one class can hold both kinds of archive.
+        let is_utf8 =
+            |at| (zip.by_index_data(at)).is_ok_and(|e| str::from_utf8(e.name_raw()).is_ok());
+        let names = if (0..zip.len()).all(is_utf8) {
+            UTF_8
+        } else {
+            names
+        };
+
         let mut entries = Vec::with_capacity(zip.len());
         for index in 0..zip.len() {
             let entry = zip.by_index_data(index)?;
@@ -93,7 +102,9 @@ impl Archive {
             let flaw = match entry.compression() {
                 _ if entry.encrypted() => Some(Flaw::Encrypted),
                 _ if repeated.contains(entry.name_raw()) => Some(Flaw::Twice),
-                CompressionMethod::Stored | CompressionMethod::Deflated => None,
+                CompressionMethod::Stored
+                | CompressionMethod::Deflated
+                | CompressionMethod::Deflate64 => None,
                 other => Some(Flaw::Method(method_name(other).into())),
             };
             // Some tools add an entry for the archive's own root.
@@ -161,7 +172,6 @@ fn decode(raw: &[u8], marked_utf8: bool, names: &'static Encoding) -> Vec<u8> {
 
 fn method_name(method: CompressionMethod) -> &'static str {
     [
-        (CompressionMethod::DEFLATE64, "Deflate64"),
         (CompressionMethod::BZIP2, "bzip2"),
         (CompressionMethod::LZMA, "LZMA"),
         (CompressionMethod::ZSTD, "Zstandard"),

@@ -5,7 +5,7 @@ use super::{
     layout::{BOLD, DIM, PLAIN, WIDTH, colour, left, paint, right, shorten, widest, write_wrapped},
 };
 use crate::{
-    model::{SubmissionResult, Verdict},
+    model::{Report, SubmissionResult, Verdict},
     report::{
         figures::{Score, ran_unisolated},
         gradebook::{Gradebook, Problem},
@@ -38,7 +38,8 @@ impl Column {
     }
 }
 
-pub fn write(results: &[SubmissionResult], verbose: bool, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(report: &Report, verbose: bool, out: &mut dyn Write) -> io::Result<()> {
+    let results = &report.results;
     let book = Gradebook::new(results);
     write_marks(&book, out)?;
     if results.iter().any(|result| result.late) {
@@ -56,7 +57,8 @@ pub fn write(results: &[SubmissionResult], verbose: bool, out: &mut dyn Write) -
     }
     writeln!(out)?;
     write_hard_cases(&book, verbose, out)?;
-    for error in book.judge_errors() {
+    let is_listed = |reason: &str| report.needs_you.iter().any(|item| item.message == reason);
+    for error in book.judge_errors().iter().filter(|e| !is_listed(e.reason)) {
         let heading = format!("JE on {}, for {}", error.place, error.students.join(", "));
         write_wrapped("", &heading, colour(Verdict::JudgeError), out)?;
         write_message(error.reason, verbose, out)?;
@@ -70,7 +72,24 @@ pub fn write(results: &[SubmissionResult], verbose: bool, out: &mut dyn Write) -
         writeln!(out)?;
         write_failures(result, verbose, out)?;
     }
-    Ok(())
+    write_needs_you(report, out)
+}
+
+/// It comes last, where it stays on the screen.
+fn write_needs_you(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+    if report.needs_you.is_empty() {
+        return Ok(());
+    }
+    let heading = format!("Needs you ({})", report.needs_you.len());
+    writeln!(
+        out,
+        "{}",
+        paint(colour(Verdict::JudgeError).bold(), heading)
+    )?;
+    for (number, item) in (1..).zip(&report.needs_you) {
+        write_wrapped("  ", &format!("{number}. {item}"), PLAIN, out)?;
+    }
+    writeln!(out)
 }
 
 /// Names and verdicts where they fit, else numbered columns of scores, in several tables if need be.

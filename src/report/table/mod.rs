@@ -24,7 +24,7 @@ pub fn write(report: &Report, presentation: Presentation, out: &mut dyn Write) -
         let verbose = verbosity == Verbosity::Verbose;
         match view {
             View::Cases => cases::write(results, verbose, out),
-            View::Class => class::write(results, verbose, out),
+            View::Class => class::write(report, verbose, out),
             View::Matrix => matrix::write(&Gradebook::new(results), verbose, out),
         }?;
     }

@@ -1,19 +1,17 @@
-//! `grade`: every student's program on every problem.
+//! A class from its download to its report.
 
-use super::case_texts::case_texts;
-use super::error::{Error, Result};
-use super::rerun;
-use super::session::{Session, Target, warnings_of};
-use super::solution::Solution;
-use crate::class::{Intake, Matching, Notice, Student, Work};
+use super::attention;
+use crate::class::{Intake, Lateness, Matching, Notice, Student, Work};
 use crate::engine::{Outcome, Reuse, Submission, Task, TaskId, TaskResults};
-use crate::model::{Fault, Report, SubmissionResult, Verdict, listed};
+use crate::model::{Fault, Report, SubmissionResult, Verdict};
 use crate::problem::{LanguageChoice, Need, Problem};
+use crate::workflow::case_texts::case_texts;
+use crate::workflow::error::{Error, Result};
+use crate::workflow::rerun;
+use crate::workflow::session::{Session, Target, warnings_of};
+use crate::workflow::solution::Solution;
 use std::path::{Path, PathBuf};
 use tempfile::TempDir;
-
-/// With fewer programs, all failing one case is no sign that the case is wrong.
-const FEWEST_FOR_SUSPICION: usize = 2;
 
 /// A class whose files have been matched to the problems.
 pub struct Course {
@@ -27,8 +25,8 @@ pub struct Course {
 
 pub struct Graded {
     pub report: Report,
-    /// Those of the report's warnings that are about the class, and so belong under its table.
-    pub class_warnings: Vec<String>,
+    /// Those of the report's warnings that are about the class and change no mark.
+    pub notes: Vec<String>,
 }
 
 impl Course {
@@ -91,23 +89,27 @@ impl Course {
             })
         });
         let results = self.results(session, session.judge(tasks.collect()));
-        let notices = self.notices.iter();
-        let class_warnings: Vec<String> = notices
-            .map(|notice| format!("{}: {}", notice.shown, notice.reason))
+        let students = self.students.iter().map(|(student, _)| student);
+        let needs_you: Vec<_> = (attention::of_download(&self.notices))
+            .chain(students.filter_map(attention::of_student))
+            .chain(attention::of_results(&results))
             .chain(
                 self.problems
                     .iter()
-                    .filter_map(|p| suspicious_cases(p, &results)),
+                    .filter_map(|p| attention::of_cases(p, &results)),
             )
             .collect();
-        let warnings = [warnings_of(&self.problems), class_warnings.clone()].concat();
-        Ok(Graded {
-            report: Report {
-                case_texts: case_texts(&self.problems),
-                ..Report::new(results, warnings)
-            },
-            class_warnings,
-        })
+        let notes = self.notices.iter().filter(|notice| !notice.is_urgent);
+        let notes: Vec<String> = notes.map(Notice::to_string).collect();
+        let mut warnings = warnings_of(&self.problems);
+        warnings.extend(needs_you.iter().map(ToString::to_string));
+        warnings.extend(notes.iter().cloned());
+        let report = Report {
+            needs_you,
+            case_texts: case_texts(&self.problems),
+            ..Report::new(results, warnings)
+        };
+        Ok(Graded { report, notes })
     }
 
     fn results(&self, session: &Session, mut judged: TaskResults) -> Vec<SubmissionResult> {
@@ -125,7 +127,7 @@ impl Course {
                     late, only_file, ..
                 } => {
                     let mut result = judged.take(id).into_report(label, spec);
-                    result.late = *late;
+                    result.late = student.lateness(*late) != Lateness::OnTime;
                     let file = only_file.as_ref().map(|file| self.download.join(file));
                     if let Some(file) = file.filter(|file| file.is_file()) {
                         let solution = Solution::Path(file);
@@ -139,28 +141,4 @@ impl Course {
         });
         results.collect()
     }
-}
-
-/// A warning if the problem has cases that no program passed.
-fn suspicious_cases(problem: &Problem, results: &[SubmissionResult]) -> Option<String> {
-    let name = &problem.spec.name;
-    let judged = results
-        .iter()
-        .filter(|r| r.problem == *name && !r.cases.is_empty());
-    let judged: Vec<_> = judged.collect();
-    let is_failed_by_all = |at: usize| {
-        let mut verdicts = judged.iter().map(|result| result.cases[at].verdict);
-        verdicts.all(|verdict| verdict.is_failure() && verdict != Verdict::JudgeError)
-    };
-    let cases = judged
-        .get(FEWEST_FOR_SUSPICION - 1)?
-        .cases
-        .iter()
-        .enumerate();
-    let failed = cases.filter(|&(at, _)| is_failed_by_all(at));
-    let failed: Vec<&String> = failed.map(|(_, case)| &case.name).collect();
-    (!failed.is_empty()).then(|| {
-        let failed = listed(failed);
-        format!("{name}: everybody fails {failed}; the expected output may be wrong")
-    })
 }

@@ -1,0 +1,86 @@
+//! How late work is, and how Moodle says so in any site language.
+
+use super::names::{is_among, is_number};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Lateness {
+    #[default]
+    OnTime,
+    /// A day that has begun counts.
+    Days(u32),
+    /// The platform says no more than that it is late.
+    Late,
+}
+
+// The units of Moodle's `format_time`, in lower case.
+const YEARS: &str =
+    "year years jahr jahre jahren an ans année années año años ano anos anno anni jaar 년 年";
+const DAYS: &str = "day days tag tage tagen jour jours día días dia dias dies giorno giorni dag dagen \
+    dagar dager dage dzień dni den dny dní päivä päivää nap gün hari ngày день дня дней дн дні днів 일 日 天";
+const UNDER_A_DAY: &str = "hour hours min mins minute minutes sec secs second seconds stunde stunden \
+    minuten sekunde sekunden heure heures s hora horas hores minuto minutos segundo segundos ora ore \
+    minuti secondi uur uren timme timmar timer godz godzin godziny saat jam giờ phút час часа часов ч \
+    мин сек 시간 분 초 時間 分 秒 小时 小時 分钟 分鐘";
+
+impl Lateness {
+    /// A status is a list such as `Submitted for grading - 2 days 3 hours late - Graded`. Of its
+    /// items only the delay and the date of an extension have numbers, once work is handed in.
+    pub fn of_status(status: &str) -> Self {
+        let mut items = status.split(" - ").skip(1);
+        items.find_map(delay).unwrap_or_default()
+    }
+}
+
+fn delay(item: &str) -> Option<Lateness> {
+    let item = item.to_lowercase();
+    let numbers = item.split(|c: char| !c.is_ascii_digit());
+    let numbers: Vec<&str> = numbers.filter(|text| is_number(text)).collect();
+    let is_date = numbers.len() > 2 || numbers.iter().any(|number| number.len() > 3);
+    if is_date || item.contains("early") || item.contains("overdue") {
+        return None;
+    }
+    let (first, count) = (numbers.first()?, numbers.first()?.parse::<u32>().ok()?);
+    let after = item.split_once(first)?.1.trim_start();
+    let unit = after.split(|c: char| !c.is_alphabetic()).next()?;
+    // Korean, Japanese and Chinese put the next word right after the unit.
+    let is_one_of = |units: &str| {
+        let joined = |known: &str| known.chars().all(|c| c > '\u{2e80}') && unit.starts_with(known);
+        is_among(units, unit) || units.split(' ').any(joined)
+    };
+    let smaller = numbers.get(1).and_then(|n| n.parse::<u32>().ok());
+    Some(match () {
+        () if is_one_of(UNDER_A_DAY) => Lateness::Days(1),
+        () if is_one_of(DAYS) => Lateness::Days(count + u32::from(smaller.is_some())),
+        () if is_one_of(YEARS) => Lateness::Days(count * 365 + smaller.unwrap_or(0)),
+        () => Lateness::Late,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Lateness::{self, *};
+
+    #[test]
+    fn a_status_tells_the_days_that_have_begun() {
+        for (status, expected) in [
+            ("Submitted for grading", OnTime),
+            ("Submitted for grading - Graded", OnTime),
+            ("Submitted for grading - 2 days 3 hours late", Days(3)),
+            ("Submitted for grading - 2 days late - Graded", Days(2)),
+            ("Submitted for grading - 23 hours 59 mins late", Days(1)),
+            ("Submitted for grading - 5 secs late", Days(1)),
+            ("Submitted for grading - 1 year 2 days late", Days(367)),
+            ("No submission - Assignment is overdue by: 3 days", OnTime),
+            (
+                "Submitted - Extension granted until: Friday, 4 May 2029, 9:00 AM",
+                OnTime,
+            ),
+            ("Zur Bewertung abgegeben - 1 Tag 4 Stunden später", Days(2)),
+            ("제출 완료 - 2일 3시간 늦음", Days(3)),
+            ("已提交 - 4 天之后", Days(4)),
+            ("Imewasilishwa - siku 2 masaa 3", Late),
+        ] {
+            assert_eq!(Lateness::of_status(status), expected, "{status}");
+        }
+    }
+}

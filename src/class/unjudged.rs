@@ -1,0 +1,63 @@
+//! Tells work that cannot be judged from work that was never handed in.
+
+use super::handin::StudentFile;
+use super::kinds::{disguised_source, is_boilerplate, is_other_code};
+use super::student::Student;
+use crate::model::listed;
+use crate::problem::{Claim, Problem};
+
+/// Why a problem that has no program may have been handed in all the same. `unused` are the files
+/// that no problem took.
+pub fn reason(
+    student: &Student,
+    unused: &[&StudentFile],
+    index: usize,
+    problem: &Problem,
+) -> Option<String> {
+    let (handin, spec) = (&student.handin, &problem.spec);
+    let has_program = unused.len() < handin.files.len();
+    let is_source = |file: &StudentFile| spec.languages.of_file(&file.name).is_some();
+    // Beside another problem's program, a report is no sign of work on this one. Code is.
+    let may_be_work = |claim, is_code: bool| match claim {
+        Claim::Foreign => false,
+        Claim::Unnamed => is_code || !has_program,
+        Claim::Named | Claim::Ambiguous => true,
+    };
+    let mut files = unused.to_vec();
+    files.retain(|file| {
+        let is_code = is_source(file) || is_other_code(&file.name);
+        may_be_work(file.naming.claim_on(index), is_code)
+            && (is_code || !is_boilerplate(&file.name))
+    });
+    files.sort_by_key(|file| (!is_source(file), !is_other_code(&file.name)));
+    let mut ignored = handin.ignored.iter();
+    let ignored = ignored.find(|file| may_be_work(file.naming.claim_on(index), false));
+
+    let Some(first) = files.first() else {
+        if let Some(file) = ignored {
+            return Some(format!(
+                "`{}` cannot be judged: {}",
+                file.notice.shown, file.notice.reason
+            ));
+        }
+        let is_promised = student.row.as_ref().is_some_and(|row| row.has_handed_in);
+        return (is_promised && handin.files.is_empty() && handin.ignored.is_empty()).then(|| {
+            "the worksheet says that work was handed in, but none in the download is this student's".into()
+        });
+    };
+    let why = match disguised_source(&first.name) {
+        _ if first.shown.contains("\\x") => {
+            "the name is in another encoding; name that, as in --source-encoding cp949".into()
+        }
+        _ if is_source(first) => {
+            "the path names no problem, so it is not clear what it is for".into()
+        }
+        Some(_) => "it is saved as a text document, not as a source file".into(),
+        None => format!(
+            "there is no source file in {}",
+            spec.languages.names().join(", ")
+        ),
+    };
+    let names = listed(files.iter().map(|file| format!("`{}`", file.shown)));
+    Some(format!("{names} cannot be judged: {why}"))
+}

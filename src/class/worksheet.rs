@@ -1,0 +1,115 @@
+//! Recognises Moodle's grading worksheet by its shape, since its headings are in the site's language.
+//!
+//! Its columns are the participant, the name (unless marking is blind), other fields of the user,
+//! the status, the team, the grade and its maximum, two times of change, and the comments.
+
+use super::late::Lateness;
+use super::names::{is_among, is_number};
+use super::sheet::{Record, TITLE_ROWS, records};
+use std::collections::HashSet;
+
+const STATUS: &str =
+    "status statut estado estat stato stav tila durum статус 상태 状态 狀態 ステータス";
+
+pub struct Worksheet {
+    pub delimiter: u8,
+    pub header: Record,
+    rows: Vec<Record>,
+}
+
+/// The site's word and the number, as in `Participant 12` and `Teilnehmer/in12`.
+pub fn participant(cell: &str) -> Option<(&str, &str)> {
+    let (word, number) = cell.split_at(cell.find(|c: char| c.is_ascii_digit())?);
+    (is_number(number) && !word.is_empty()).then_some((word, number))
+}
+
+fn is_amount(cell: &str) -> bool {
+    is_number(&cell.replace(['.', ','], ""))
+}
+
+impl Worksheet {
+    pub fn find(text: &str) -> Option<Self> {
+        [b',', b';', b'\t'].into_iter().find_map(|delimiter| {
+            let is_wide = |row: &Record| row.cells.iter().filter(|c| !c.is_empty()).count() >= 3;
+            let top = records(text, delimiter)
+                .take(TITLE_ROWS)
+                .position(|row| is_wide(&row))?;
+            let mut rows = records(text, delimiter).skip(top);
+            let (header, rows): (_, Vec<_>) = (rows.next()?, rows.collect());
+            let (word, _) = participant(rows.first()?.cell(0))?;
+            let numbers = rows.iter().filter_map(|row| participant(row.cell(0)));
+            let numbers: HashSet<_> = numbers.filter(|(own, _)| *own == word).collect();
+            let fits = numbers.len() == rows.len()
+                && word.chars().count() >= 3
+                && participant(header.cell(0)).is_none();
+            fits.then_some(Self {
+                delimiter,
+                header,
+                rows,
+            })
+        })
+    }
+
+    fn cells(&self, column: usize) -> impl Iterator<Item = &str> {
+        self.rows.iter().map(move |row| row.cell(column))
+    }
+
+    fn all(&self, column: usize, holds: impl Fn(&str) -> bool) -> bool {
+        self.cells(column).all(holds)
+    }
+
+    fn distinct(&self, column: usize) -> usize {
+        self.cells(column).collect::<HashSet<_>>().len()
+    }
+
+    /// The headings as an English site has them, spelled by `key`. Those that `is_known` stay.
+    pub fn headings(&self, is_known: impl Fn(&str) -> bool) -> Vec<String> {
+        let mut headings = self.header.headings();
+        let (own, width) = (headings.clone(), headings.len());
+        headings[0] = "identifier".into();
+        let mut name = |column: Option<usize>, english: &str| {
+            if let Some(column) = column
+                && !is_known(&headings[column])
+                && !headings.iter().any(|heading| heading == english)
+            {
+                headings[column] = english.into();
+            }
+        };
+        let maximum = (3..width).rfind(|&at| {
+            self.all(at, is_amount)
+                && self.distinct(at) == 1
+                && self.all(at - 1, |cell| cell.is_empty() || is_amount(cell))
+        });
+        // In a hand-made list, a student number may stand before a year. Moodle has more to come.
+        let maximum = maximum.filter(|at| at + 1 < width || self.all(at - 1, str::is_empty));
+        let grade = maximum.map(|at| at - 1);
+        name(grade, "grade");
+        name(maximum, "maximumgrade");
+
+        let before_grade = || 1..grade.unwrap_or(width);
+        let has_delay = |cell| Lateness::of_status(cell) != Lateness::OnTime;
+        let status = (before_grade().find(|&at| is_among(STATUS, &own[at])))
+            .or_else(|| before_grade().find(|&at| self.cells(at).any(has_delay)));
+        name(status, "status");
+        let is_blind =
+            status == Some(1) || grade == Some(2) || self.distinct(1) * 2 < self.rows.len();
+        let has_names = !is_blind && !self.all(1, |cell| is_amount(cell) || cell.contains('@'));
+        name(has_names.then_some(1), "fullname");
+        let is_address = |&at: &usize| self.cells(at).any(|cell| cell.contains('@'));
+        name(before_grade().find(is_address), "emailaddress");
+        let is_id = |&at: &usize| self.all(at, is_number) && self.distinct(at) == self.rows.len();
+        name((2..status.unwrap_or(0)).find(is_id), "idnumber");
+
+        let after = maximum.map_or(width, |at| at + 1);
+        let is_time = |cell: &str| cell == "-" || cell.contains(':');
+        let times: Vec<usize> = (after..width).filter(|&at| self.all(at, is_time)).collect();
+        if let [submitted, .., graded] = times[..] {
+            name(Some(submitted), "lastmodifiedsubmission");
+            name(
+                Some(graded + 1).filter(|&at| at < width),
+                "feedbackcomments",
+            );
+        }
+        headings
+    }
+}

@@ -1,0 +1,77 @@
+//! A course in a language that needs no compiler, and ways to read its marks.
+
+use crate::support::{Desk, Ran};
+use serde_json::Value;
+
+pub const RIGHT: &str = "read a b; echo $((a + b))\n";
+/// Passes two of the four cases.
+pub const HALF: &str = "read a b; echo $((a * b))\n";
+pub const WRONG: &str = "echo no\n";
+
+/// Each problem adds two numbers.
+pub fn course(problems: &[&str]) -> Desk {
+    let desk = Desk::new();
+    for problem in problems {
+        let manifest = "[languages.shell]\nextensions = ['sh']\nrun = 'sh {source}'\n";
+        desk.write(&format!("cases/{problem}/problem.toml"), manifest);
+        for (case, (a, b)) in (1..).zip([(0, 0), (2, 2), (1, 2), (3, 4)]) {
+            desk.write(&format!("cases/{problem}/{case}.in"), format!("{a} {b}\n"))
+                .write(
+                    &format!("cases/{problem}/{case}.out"),
+                    format!("{}\n", a + b),
+                );
+        }
+    }
+    desk
+}
+
+pub fn hand_in(desk: &Desk, files: &[(&str, &str)]) {
+    for (name, text) in files {
+        desk.write(&format!("class/{name}"), text);
+    }
+}
+
+pub fn grade(desk: &Desk, flags: &str) -> Ran {
+    desk.run(&format!(
+        "grade --submissions class --format json -j 1 {flags}"
+    ))
+}
+
+pub fn report(ran: &Ran) -> Value {
+    serde_json::from_str(&ran.stdout).unwrap_or_else(|_| panic!("not JSON\n{ran}"))
+}
+
+/// `student verdict score` for each result, with `?` for no score and `*` for late work.
+pub fn marks(ran: &Ran) -> Vec<String> {
+    let mark = |result: &Value| {
+        let text = |field: &str| result[field].as_str().unwrap().to_owned();
+        let score = result["score"]
+            .as_f64()
+            .map_or("?".into(), |s| s.to_string());
+        let late = if result["late"] == true { "*" } else { "" };
+        format!("{} {} {score}{late}", text("submission"), text("verdict"))
+    };
+    ran.results().iter().map(mark).collect()
+}
+
+pub fn needs_you(ran: &Ran) -> Vec<Value> {
+    report(ran)["needs_you"]
+        .as_array()
+        .cloned()
+        .unwrap_or_default()
+}
+
+/// A zip of one file with exactly these bytes for a name, not marked as UTF-8.
+pub fn unmarked_zip(name: &[u8], text: &str) -> Vec<u8> {
+    let stand_in = "N".repeat(name.len());
+    let mut writer = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    writer
+        .start_file(&stand_in, zip::write::SimpleFileOptions::default())
+        .unwrap();
+    std::io::Write::write_all(&mut writer, text.as_bytes()).unwrap();
+    let mut bytes = writer.finish().unwrap().into_inner();
+    while let Some(at) = memchr::memmem::find(&bytes, stand_in.as_bytes()) {
+        bytes[at..at + name.len()].copy_from_slice(name);
+    }
+    bytes
+}

@@ -1,0 +1,5 @@
+//! From a platform's download to the marks that go back to it.
+
+mod course;
+mod owners;
+mod unjudged;

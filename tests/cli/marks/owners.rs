@@ -1,0 +1,174 @@
+//! Each mark reaches the right student.
+
+use super::course::*;
+
+#[test]
+fn each_member_gets_their_teams_mark_in_any_site_language() {
+    for (header, word) in [
+        (
+            "Identifier,Full name,Status,Group,Grade,Maximum Grade",
+            "Participant ",
+        ),
+        (
+            "Identifiant,Nom complet,Statut,Groupe,Note,Note maximale",
+            "Participant",
+        ),
+        ("識別子,氏名,提出状況,グループ,評点,最大評点", "参加者"),
+    ] {
+        let desk = course(&["sum"]);
+        hand_in(
+            &desk,
+            &[
+                ("Team Red_12_assignsubmission_file/sum.sh", RIGHT),
+                ("Team Blue_13_assignsubmission_file/sum.sh", HALF),
+            ],
+        );
+        let rows = [
+            (11, "Ann", "Red"),
+            (12, "Red Bo", "Blue"),
+            (13, "Cy", "Red"),
+            (14, "Di", "Green"),
+        ];
+        let rows = rows.map(|(id, name, team)| format!("{word}{id},{name},x,Team {team},,10.00\n"));
+        desk.write("sheet.csv", format!("{header}\n{}", rows.concat()));
+        let ran = grade(&desk, "--roster sheet.csv").exits(0);
+        assert_eq!(
+            marks(&ran),
+            ["Ann AC 100", "Cy AC 100", "Di MISSING 0", "Red Bo WA 50"],
+            "{header}"
+        );
+        assert!(needs_you(&ran).is_empty(), "{ran}");
+    }
+}
+
+#[test]
+fn a_number_alone_gives_nobody_anothers_moodle_mark() {
+    let desk = course(&["sum"]);
+    hand_in(
+        &desk,
+        &[
+            ("Team Red_12_assignsubmission_file/sum.sh", RIGHT),
+            ("Ann Lee_13_assignsubmission_file/sum.sh", HALF),
+        ],
+    );
+    desk.write("sheet.csv", "Identifier,Full name,Status\nParticipant 12,Bo Kim,\nParticipant 13,Cy Lee,\nParticipant 14,Ann Lee,\n");
+    let ran = grade(&desk, "--roster sheet.csv");
+    assert_eq!(
+        marks(&ran),
+        [
+            "Ann Lee WA 50",
+            "Bo Kim MISSING 0",
+            "Cy Lee MISSING 0",
+            "Team Red AC 100"
+        ]
+    );
+    assert_eq!(needs_you(&ran).len(), 2);
+    ran.says("another assignment")
+        .says("Team Red: handed in, but is not on the roster");
+}
+
+#[test]
+fn a_canvas_team_is_filed_under_one_member() {
+    let desk = course(&["sum"]);
+    hand_in(&desk, &[("teamred_7_501_sum.sh", RIGHT)]);
+    desk.write(
+        "plain.csv",
+        "Student,ID,Section\n\"Lee, Ann\",7,A\n\"Kim, Bo\",8,A\n",
+    );
+    let ran = grade(&desk, "--roster plain.csv");
+    assert!(
+        needs_you(&ran)[0]["message"]
+            .as_str()
+            .unwrap()
+            .contains("`team` column")
+    );
+    desk.write(
+        "teams.csv",
+        "Student,ID,Section,Team\n\"Lee, Ann\",7,A,Team Red\n\"Kim, Bo\",8,A,Team Red\n",
+    );
+    assert_eq!(
+        marks(&grade(&desk, "--roster teams.csv")),
+        ["Kim, Bo AC 100", "Lee, Ann AC 100"]
+    );
+}
+
+#[test]
+fn a_german_worksheet_tells_namesakes_apart_and_who_is_late() {
+    let desk = course(&["sum"]);
+    hand_in(
+        &desk,
+        &[
+            ("Jo Müller_12_assignsubmission_file/sum.sh", RIGHT),
+            ("Jo Müller_13_assignsubmission_file/sum.sh", HALF),
+        ],
+    );
+    desk.write(
+        "sheet.csv",
+        "\u{feff}ID,\"Vollständiger Name\",E-Mail-Adresse,Status\n\
+        Teilnehmer/in12,Jo Müller,a@example.org,Zur Bewertung abgegeben\n\
+        Teilnehmer/in13,Jo Müller,b@example.org,Zur Bewertung abgegeben - 1 Tag 2 Stunden später\n",
+    );
+    assert_eq!(
+        marks(&grade(&desk, "--roster sheet.csv").exits(0)),
+        [
+            "Jo Müller (Teilnehmer/in12) AC 100",
+            "Jo Müller (Teilnehmer/in13) WA 50*"
+        ]
+    );
+}
+
+#[test]
+fn a_worksheet_says_how_late_and_whose_work_the_download_lacks() {
+    let desk = course(&["sum"]);
+    hand_in(&desk, &[("Ann_1_assignsubmission_file/sum.sh", RIGHT)]);
+    desk.write(
+        "sheet.csv",
+        "Identifier,Full name,Status\n\
+        Participant 1,Ann,Submitted for grading - 2 days 3 hours late\n\
+        Participant 2,Bo,Submitted for grading\n\
+        Participant 3,Cy,No submission - Assignment is overdue by: 4 days\n",
+    );
+    assert_eq!(
+        marks(&grade(&desk, "--roster sheet.csv").exits(3)),
+        ["Ann AC 100*", "Bo JE ?", "Cy MISSING 0"]
+    );
+    grade(&desk, "--roster sheet.csv --dry-run").says("late by 3 days");
+}
+
+#[test]
+fn zips_from_macos_and_from_explorer_are_graded_together() {
+    let desk = course(&["문제1", "문제2"]);
+    let legacy = encoding_rs::EUC_KR.encode("문제1.sh").0;
+    desk.write("class/맥.zip", unmarked_zip("문제1.sh".as_bytes(), RIGHT))
+        .write("class/윈도.zip", unmarked_zip(&legacy, RIGHT))
+        .write("roster.csv", "이름\n맥\n윈도\n");
+    let ran = grade(&desk, "--roster roster.csv --source-encoding cp949").exits(0);
+    assert_eq!(
+        marks(&ran),
+        ["맥 AC 100", "맥 MISSING 0", "윈도 AC 100", "윈도 MISSING 0"]
+    );
+    let ran = grade(&desk, "--roster roster.csv").exits(3);
+    assert_eq!(
+        marks(&ran),
+        ["맥 AC 100", "맥 MISSING 0", "윈도 JE ?", "윈도 JE ?"]
+    );
+    assert!(
+        ran.results()[2]["message"]
+            .as_str()
+            .unwrap()
+            .contains("--source-encoding")
+    );
+}
+
+#[test]
+fn deflate64_is_unpacked() {
+    // A stream without the longest match is the same in both methods.
+    let mut bytes = unmarked_zip(b"sum.sh", RIGHT);
+    let central = memchr::memmem::rfind(&bytes, b"PK\x01\x02").unwrap();
+    for method in [8, central + 10] {
+        assert_eq!(std::mem::replace(&mut bytes[method], 9), 8);
+    }
+    let desk = course(&["sum"]);
+    desk.write("class/ann.zip", bytes);
+    assert_eq!(marks(&grade(&desk, "")), ["ann AC 100"]);
+}
