@@ -3,12 +3,14 @@
 use super::console::{BAD, Console, DOUBTFUL, GOOD};
 use super::options::{EngineArgs, ProblemArgs, settings};
 use super::status::Status;
-use crate::model::{Fault, clip, printable};
+use crate::judge::{Reserve, shortfalls};
+use crate::model::{Bytes, Fault, LimitOverrides, clip, printable};
 use crate::problem::Languages;
-use crate::sandbox::{helper::landlock_abi, probe};
+use crate::sandbox::{Ulimit, grant, helper::landlock_abi, probe};
 use crate::workflow::{Result, Session};
+use std::io::{self, Write};
 
-/// List the languages on this machine, and try each protection of the sandbox
+/// List the languages on this machine, show what it can grant programs, and try each protection of the sandbox
 #[derive(clap::Args)]
 #[command(after_help = "\
 Example:
@@ -40,6 +42,7 @@ fn examine(session: &Session, console: &Console) -> Result<Status> {
             ),
         })
     })?;
+    console.show(write_grants)?;
     let findings = probe::examine(session.runner()).map_err(Fault::from)?;
     console.show(|out| {
         writeln!(
@@ -70,4 +73,33 @@ fn examine(session: &Session, console: &Console) -> Result<Status> {
     } else {
         Status::Rejected
     })
+}
+
+/// Beside the default limits. A problem's own are checked when it is judged.
+fn write_grants(out: &mut dyn Write) -> io::Result<()> {
+    let limits = LimitOverrides::default().with_defaults();
+    writeln!(out, "\nWhat this machine can grant a program")?;
+    let mut row = |is_enough: bool, name: &str, amount: String| {
+        let (style, state) = if is_enough {
+            (GOOD, "enough ")
+        } else {
+            (DOUBTFUL, "LOW    ")
+        };
+        writeln!(out, "  {style}{state}{style:#} {name:<26}{amount}")
+    };
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    row(true, "cores", cores.to_string())?;
+    if let Some(memory) = grant::memory().map(Bytes) {
+        row(memory > limits.memory, "memory", memory.to_string())?;
+    }
+    for limit in Ulimit::ALL {
+        let is_enough = shortfalls(limits, Reserve::Runtime).all(|short| short.limit != limit);
+        let amount = limit.granted().map(|count| limit.amount(count));
+        row(
+            is_enough,
+            &limit.name(),
+            amount.unwrap_or("no limit".into()),
+        )?;
+    }
+    Ok(())
 }

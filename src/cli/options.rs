@@ -146,6 +146,9 @@ pub struct EngineArgs {
     /// Neither read nor write cached builds and results
     #[arg(long)]
     pub no_cache: bool,
+    /// Build and judge everything afresh, and replace what is cached
+    #[arg(long, conflicts_with = "no_cache")]
+    pub refresh: bool,
 }
 
 fn encoding(label: &str) -> Result<&'static Encoding, String> {
@@ -201,9 +204,10 @@ pub fn settings(
                 true => Isolation::Trusted,
                 false => Isolation::Isolated,
             },
-            cache: match engine.no_cache {
-                true => CacheUse::Off,
-                false => CacheUse::Shared,
+            cache: match (engine.no_cache, engine.refresh) {
+                (true, _) => CacheUse::Off,
+                (_, true) => CacheUse::Refresh,
+                _ => CacheUse::Shared,
             },
             cache_size,
         },

@@ -24,6 +24,8 @@ pub struct EngineOptions {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CacheUse {
     Shared,
+    /// Nothing that was stored earlier is used, and what is judged replaces it.
+    Refresh,
     /// Equal programs still share a build, but nothing outlasts the engine.
     Off,
 }
@@ -44,8 +46,11 @@ fn open_cache(
     sandbox: &Sandbox,
     observer: Observer,
 ) -> Result<Cache, Fault> {
-    if let (CacheUse::Shared, Some(folder)) = (options.cache, Cache::usual_folder()) {
+    if let (CacheUse::Shared | CacheUse::Refresh, Some(folder)) =
+        (options.cache, Cache::usual_folder())
+    {
         match Cache::open(&folder, options.cache_size) {
+            Ok(cache) if options.cache == CacheUse::Refresh => return Ok(cache.refreshing()),
             Ok(cache) => return Ok(cache),
             Err(error) => {
                 let what = format!("nothing is cached: {}: {error}", folder.display());
@@ -143,7 +148,7 @@ impl Engine {
                 Ok(Program::shell(line, language.clone(), allowance))
             }
             Submission::Sources(sources) => match Build::new(builder, sources, &problem.spec)? {
-                Ok(build) => build.run(builder)?,
+                Ok(build) => build.run(builder)?.map(|(program, _)| program),
                 Err(error) => Err(error),
             },
         })

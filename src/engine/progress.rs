@@ -105,14 +105,17 @@ impl<'a> Progress<'a> {
         self.result.sandboxed = builder.isolation == Isolation::Isolated;
         self.result.notes = build.plan.about.notes.clone();
         self.result.sources = build.plan.about.shown.clone();
-        if self.task.reuse == Reuse::BuildsAndResults && engine.options.cache != CacheUse::Off {
-            let limits = problem.limits.of(&build.plan.language);
-            let log = ResultLog::new(&engine.builds.cache, &judge, &build, limits);
-            self.take_from(&log, cancel)?;
-            self.log = Some(log);
+        let reuses =
+            self.task.reuse == Reuse::BuildsAndResults && engine.options.cache != CacheUse::Off;
+        let limits = problem.limits.of(&build.plan.language);
+        let log_of = |key| ResultLog::new(&engine.builds.cache, &judge, key, &build, limits);
+        if reuses {
+            self.take_from(&log_of(build.known_key(builder)), cancel)?;
         }
         if !self.missing_cases().is_empty() {
-            self.program = Some(build.run(builder)??);
+            let (program, key) = build.run(builder)??;
+            self.program = Some(program);
+            self.log = reuses.then(|| log_of(key));
         }
         Ok(judge)
     }
@@ -161,7 +164,8 @@ impl<'a> Progress<'a> {
             return;
         }
         let case = &judge.spec.cases[index];
-        let mut result = judge.judge(self.runner, program, case);
+        let once = || judge.judge(self.runner, program, case);
+        let mut result = self.runner.despite_the_machine(once, |result| result.fault);
         // The task names its files by content, and what was judged is no longer that content.
         if let Some(changed) = case.blobs().find(|blob| !blob.is_intact()) {
             let what = format!(

@@ -20,9 +20,15 @@ pub struct ResultLog<'a> {
 }
 
 impl<'a> ResultLog<'a> {
-    pub fn new(cache: &'a Cache, judge: &Judge, build: &Build, limits: Limits) -> Self {
+    pub fn new(
+        cache: &'a Cache,
+        judge: &Judge,
+        key: Digest,
+        build: &Build,
+        limits: Limits,
+    ) -> Self {
         // Messages quote the author's file names.
-        let key = Cache::key(&(judge.key, build.key, &build.plan.about.names, limits));
+        let key = Cache::key(&(judge.key, key, &build.plan.about.names, limits));
         let name = format!("{key}.results");
         Self { cache, name }
     }
@@ -37,6 +43,7 @@ impl<'a> ResultLog<'a> {
 
     pub fn record(&self, case: &Case, result: &CaseResult) {
         if !matches!(result.verdict, Verdict::JudgeError | Verdict::Skipped)
+            && !result.is_doubtful
             && let Ok(record) = serde_json::to_vec(&(case_key(case), result))
         {
             self.cache.append(&self.name, &record);

@@ -48,6 +48,10 @@ impl Stamp {
             changed: (file.ctime(), file.ctime_nsec()),
         })
     }
+
+    pub fn is_later_than(self, other: Self) -> bool {
+        self.changed > other.changed
+    }
 }
 
 impl Blob {

@@ -2,7 +2,7 @@
 
 use super::run::Run;
 use super::verdict::Ruling;
-use crate::model::{Bytes, Verdict, clip};
+use crate::model::{Bytes, Verdict, clip, listed};
 use crate::problem::Io;
 use crate::sandbox::{Exit, Stop, signal_name};
 
@@ -95,6 +95,7 @@ pub fn add(ruling: &mut Ruling, run: &Run, io: &Io) {
             "most of the memory is stack, as in a stack overflow: {advice}"
         ));
     } else if exit == Exit::SEGFAULT
+        && ruling.verdict == Verdict::RuntimeError
         && !run.program.sanitized
         && ["c", "cpp"].contains(&run.program.language.name())
     {
@@ -114,6 +115,12 @@ pub fn add(ruling: &mut Ruling, run: &Run, io: &Io) {
             "the command runs in a fresh folder; name your own files as \"$MINEJUDGE_CWD\"/NAME"
                 .into(),
         );
+    }
+    if !execution.closed_calls.is_empty() {
+        let calls = listed(execution.closed_call_names());
+        hint(format!(
+            "the sandbox does not allow {calls}, which the program called"
+        ));
     }
     if let (Some(fixed), None) = (&run.program.fixed_input, &io.input) {
         hint(format!(

@@ -16,6 +16,7 @@ struct Exchange<'a> {
     /// What a testlib interactor leaves for the checker.
     output: Output,
     transcript: String,
+    flooded: bool,
 }
 
 /// How the dialogue ended for the interactor.
@@ -70,7 +71,10 @@ fn exchange<'a>(setup: &Setup<'a>, interactor: &BuiltChecker) -> Result<Exchange
         execution: dialogue.contestant.execution,
         stderr: (setup.program).in_own_terms(&dialogue.contestant.stderr.text()),
     };
-    if contestant_decides(ending, run.execution.stop) {
+    if dialogue.flooded {
+        let what = "it said more than the interactor could deal with in time";
+        ruling = Ruling::new(Verdict::TimeLimit, what);
+    } else if contestant_decides(ending, run.execution.stop) {
         ruling = run.failure().unwrap_or(ruling);
     }
     Ok(Exchange {
@@ -78,6 +82,7 @@ fn exchange<'a>(setup: &Setup<'a>, interactor: &BuiltChecker) -> Result<Exchange
         ruling,
         output,
         transcript: dialogue.transcript,
+        flooded: dialogue.flooded,
     })
 }
 
@@ -86,7 +91,10 @@ pub fn interact(
     interactor: &BuiltChecker,
     checkers: &[BuiltChecker],
 ) -> Result<CaseResult, Fault> {
-    let is_doubtful = |e: &Exchange| e.run.is_doubtful() && e.ruling.verdict == Verdict::TimeLimit;
+    let is_doubtful = |e: &Exchange| {
+        e.run.is_doubtful()
+            && matches!(e.ruling.verdict, Verdict::TimeLimit | Verdict::RuntimeError)
+    };
     let exchange = (setup.runner).retry_alone(|| exchange(setup, interactor), is_doubtful)?;
     let mut ruling = exchange.ruling;
     let is_open = ruling.verdict == Verdict::Accepted && ruling.credit.or(ruling.points).is_none();
@@ -94,7 +102,8 @@ pub fn interact(
         ruling = check(setup, checkers, &exchange.output)?;
     }
     ruling.detail.dialogue = Some(exchange.transcript).filter(|text| !text.is_empty());
-    if ruling.verdict == Verdict::TimeLimit && exchange.run.execution.stop == Some(Stop::Wall) {
+    let is_waiting = !exchange.flooded && exchange.run.execution.stop == Some(Stop::Wall);
+    if ruling.verdict == Verdict::TimeLimit && is_waiting {
         let hint = "both sides were waiting; flush the output after each line";
         ruling.detail.hints.push(hint.into());
     }

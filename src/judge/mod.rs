@@ -16,6 +16,7 @@ mod result;
 mod run;
 mod score;
 mod setup;
+mod shortfall;
 #[cfg(test)]
 mod tests;
 mod validator;
@@ -26,4 +27,5 @@ pub use generator::Generator;
 pub use output::Output;
 pub use score::Scored;
 pub use setup::input_of;
+pub use shortfall::{Reserve, shortfalls};
 pub use validator::Validators;

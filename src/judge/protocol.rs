@@ -4,7 +4,7 @@ use super::verdict::{Ruling, describe_exit, passed_limit};
 use crate::model::{Bytes, Fault, Limits, Verdict, clip, last_lines};
 use crate::problem::{Protocol, ScoreUse};
 use crate::sandbox::{Execution, Exit, read_result};
-use std::io::Read;
+use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
 pub const INPUT: &str = "input";
@@ -69,6 +69,17 @@ pub struct Response<'a> {
 }
 
 impl Response<'_> {
+    /// A checker that quotes the contestant has not crashed, whatever the contestant printed.
+    fn has_crashed(&self) -> bool {
+        let is_quoted = |line: &str| {
+            read_result(&self.work.join(OUTPUT)).is_ok_and(|output| {
+                let mut lines = BufReader::new(output).split(b'\n').map_while(Result::ok);
+                lines.any(|own| own.trim_ascii() == line.trim().as_bytes())
+            })
+        };
+        (self.stderr.lines()).any(|line| reports_crash(line) && !is_quoted(line))
+    }
+
     fn feedback(&self, name: &str) -> Option<String> {
         let mut bytes = Vec::new();
         read_result(&self.work.join(FEEDBACK).join(name))
@@ -226,7 +237,7 @@ pub fn ruling(response: &Response) -> Ruling {
     let answer = match (limit, response.execution.exit) {
         (Some(limit), _) => Err(format!("was stopped: {}", limit.message)),
         (None, exit @ Exit::Signal(_)) => Err(format!("crashed: {}", describe_exit(exit))),
-        (None, Exit::Code(1 | 2)) if response.stderr.lines().any(reports_crash) => {
+        (None, Exit::Code(1 | 2)) if response.has_crashed() => {
             Err("crashed with an uncaught exception".into())
         }
         (None, Exit::Code(code)) => match response.protocol {

@@ -24,7 +24,8 @@ fn small_input(setup: &Setup) -> Option<String> {
         .then(|| text.into_owned())
 }
 
-pub fn case_result(setup: &Setup, run: &Run, mut ruling: Ruling) -> CaseResult {
+pub fn case_result(setup: &Setup, run: &Run, ruling: Ruling) -> CaseResult {
+    let mut ruling = run.reconsider(ruling);
     let mut detail = None;
     if ruling.verdict.is_failure() {
         if ruling.detail.stderr.is_none() {
@@ -38,6 +39,7 @@ pub fn case_result(setup: &Setup, run: &Run, mut ruling: Ruling) -> CaseResult {
     }
     CaseResult {
         fault: ruling.fault,
+        is_doubtful: ruling.is_doubtful,
         cpu_ms: millis(run.execution.cpu),
         wall_ms: millis(run.execution.wall),
         memory_kib: run.execution.memory_bytes / 1024,

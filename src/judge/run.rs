@@ -1,9 +1,17 @@
-//! One finished run of the program under test.
+//! One finished run of the program under test, and whether its failure is really its own.
 
+use super::shortfall::{Reserve, shortfalls};
 use super::verdict::{self, Ruling};
-use crate::model::{Fault, Limits};
+use crate::model::{Bytes, Fault, Limits, Verdict};
 use crate::program::Program;
-use crate::sandbox::{Execution, Exit};
+use crate::sandbox::{Execution, Exit, grant};
+
+/// How runtimes say that the kernel refused them a thread, which the sandbox never does.
+const REFUSED_TASK: [&str; 3] = [
+    "Resource temporarily unavailable",
+    "unable to create native thread",
+    "can't start new thread",
+];
 
 pub struct Run<'a> {
     pub program: &'a Program,
@@ -23,10 +31,63 @@ impl Run<'_> {
             return Some(Fault::Submission(what).into());
         }
         let allowance = self.program.allowance;
-        verdict::failure(&self.execution, &self.limits, allowance, &self.stderr)
+        let failure = verdict::failure(&self.execution, &self.limits, allowance, &self.stderr)?;
+        Some(self.too_large_to_load().unwrap_or(failure))
     }
 
+    /// The kernel ends such a program with SIGSEGV before its first instruction.
+    fn too_large_to_load(&self) -> Option<Ruling> {
+        if self.execution.exit != Exit::SEGFAULT {
+            return None;
+        }
+        let (size, limit) = (self.program.static_size()?, self.limits.memory);
+        (size > limit && !grant::can_reserve(size.0)).then(|| {
+            let what = format!("its global arrays take {size}, over the memory limit of {limit}");
+            Ruling::new(Verdict::MemoryLimit, what)
+        })
+    }
+
+    /// A failure that something outside may have caused, though nothing proves it.
+    fn may_be_disturbed(&self) -> bool {
+        let was_refused = || REFUSED_TASK.iter().any(|words| self.stderr.contains(words));
+        self.execution.may_have_been_killed() || !self.execution.succeeded() && was_refused()
+    }
+
+    /// Whether it deserves a second run, with the machine to itself.
     pub fn is_doubtful(&self) -> bool {
         verdict::is_doubtful(&self.execution, &self.limits, self.program.allowance)
+            || self.may_be_disturbed()
+    }
+
+    /// The last word on a failure, whoever found it: the output may be wrong for a deeper reason.
+    pub fn reconsider(&self, mut ruling: Ruling) -> Ruling {
+        if !ruling.verdict.is_failure() || ruling.verdict == Verdict::JudgeError {
+            return ruling;
+        }
+        if self.execution.succeeded() {
+            ruling = verdict::thread_out_of_memory(&self.limits, &self.stderr).unwrap_or(ruling);
+        }
+        let reserve = match self.program {
+            Program {
+                sanitized: true, ..
+            } => Reserve::Sanitizer,
+            program if program.allowance > Bytes(0) || program.language.name() == "go" => {
+                Reserve::Runtime
+            }
+            _ => Reserve::Little,
+        };
+        let mut shortfalls = shortfalls(self.limits, reserve);
+        if let Some(cause) =
+            shortfalls.find(|s| s.explains(ruling.verdict, &self.execution, &self.stderr))
+        {
+            return Fault::Machine(format!(
+                "{cause}; raise it and judge again ({})",
+                ruling.message
+            ))
+            .into();
+        }
+        let was_crowded = ruling.verdict == Verdict::TimeLimit && self.execution.was_crowded();
+        ruling.is_doubtful = was_crowded || self.may_be_disturbed();
+        ruling
     }
 }

@@ -34,6 +34,7 @@ pub fn unreadable(blob: &Blob, error: io::Error) -> Fault {
         io::ErrorKind::StorageFull | io::ErrorKind::OutOfMemory | io::ErrorKind::FileTooLarge => {
             error.into()
         }
+        _ if matches!(error.raw_os_error(), Some(libc::EMFILE | libc::ENFILE)) => error.into(),
         _ => Fault::Problem(format!("cannot read {}: {error}", blob.shown())),
     }
 }

@@ -24,6 +24,8 @@ pub struct Ruling {
     pub credit: Option<f64>,
     pub points: Option<f64>,
     pub detail: Detail,
+    /// It stands for this run, but a quieter machine might give another.
+    pub is_doubtful: bool,
 }
 
 impl Ruling {
@@ -36,6 +38,7 @@ impl Ruling {
             credit: None,
             points: None,
             detail: Detail::default(),
+            is_doubtful: false,
         }
     }
 }
@@ -113,13 +116,22 @@ pub fn failure(
     }
     Some(
         match OUT_OF_MEMORY.iter().any(|marker| stderr.contains(marker)) {
-            true => Ruling::new(
-                Verdict::MemoryLimit,
-                format!("ran out of memory under the limit of {}", limits.memory),
-            ),
+            true => out_of_memory(limits),
             false => Ruling::new(Verdict::RuntimeError, describe_exit(execution.exit)),
         },
     )
+}
+
+fn out_of_memory(limits: &Limits) -> Ruling {
+    let what = format!("ran out of memory under the limit of {}", limits.memory);
+    Ruling::new(Verdict::MemoryLimit, what)
+}
+
+/// In Java and Python a thread can die of this while the program still exits with 0.
+pub fn thread_out_of_memory(limits: &Limits, stderr: &str) -> Option<Ruling> {
+    let (_, report) = stderr.split_once("Exception in thread ")?;
+    let is_refused = OUT_OF_MEMORY.iter().any(|marker| report.contains(marker));
+    is_refused.then(|| out_of_memory(limits))
 }
 
 /// A time limit that a busy machine could have caused: the wall limit, or a narrow miss.

@@ -190,6 +190,9 @@ pub struct CaseResult {
     /// Whose fault a JE is.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fault: Option<Blame>,
+    /// A quieter machine might give another verdict, so this one is not cached.
+    #[serde(skip)]
+    pub is_doubtful: bool,
     pub cpu_ms: f64,
     pub wall_ms: f64,
     pub memory_kib: u64,
@@ -218,6 +221,7 @@ impl CaseResult {
             name: name.to_owned(),
             verdict,
             fault: None,
+            is_doubtful: false,
             cpu_ms: 0.0,
             wall_ms: 0.0,
             memory_kib: 0,

@@ -73,14 +73,17 @@ impl fmt::Display for Language {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct CommandLine(pub Vec<String>);
 
+/// The flags for each further attempt at compiling, after the one before has failed.
+#[derive(Clone, Debug, Serialize)]
+pub struct Retries(pub Vec<CommandLine>);
+
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct LanguageRow {
     pub extensions: Option<Vec<String>>,
     pub compile: Option<CommandLine>,
     pub run: Option<CommandLine>,
-    /// Flags for a second attempt at compiling, after the first has failed.
-    pub retry: Option<CommandLine>,
+    pub retry: Option<Retries>,
     /// A program that must compile. If it does not, the toolchain is at fault and nobody gets CE.
     pub canary: Option<String>,
     /// Flags that `--sanitize` adds.
@@ -241,5 +244,23 @@ impl<'de> Deserialize<'de> for CommandLine {
                 PLACEHOLDERS.join("}, {")
             ))),
         }
+    }
+}
+
+impl<'de> Deserialize<'de> for Retries {
+    fn deserialize<D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
+        #[derive(Deserialize)]
+        #[serde(
+            untagged,
+            expecting = "expected flags, as a string or a list of words, or a list of such lists"
+        )]
+        enum Written {
+            One(CommandLine),
+            Several(Vec<CommandLine>),
+        }
+        Ok(Self(match Written::deserialize(source)? {
+            Written::One(flags) => vec![flags],
+            Written::Several(all) => all,
+        }))
     }
 }

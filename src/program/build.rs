@@ -1,20 +1,22 @@
 //! From sources to a program in a workspace of its own, by way of the cache.
 
+use super::attempts::{MACHINE, attempts};
 use super::builder::Builder;
 use super::bundle::{pack, unpack};
 use super::cache::Cache;
-use super::compile::{Compiler, Extra, Rejection};
+use super::compile::{Cause, Compiler, Rejection};
+use super::diagnosis::Diagnosis;
 use super::launch::{Built, Launch, Program};
+use super::outside::{Headers, unique_key};
 use super::plan::{BuildPlan, CompileError, Compiled};
-use super::precompiled::precompiled_header;
 use super::resolve::resolve;
 use super::toolchain::Toolchain;
-use crate::files::Digest;
+use crate::files::{Digest, Stamp};
 use crate::model::Fault;
 use crate::problem::{Role, Sources, Spec, Tool};
 use crate::reference::Builtin;
-use crate::sandbox::Lease;
-use std::io::{self, Seek};
+use std::fs::File;
+use std::io::{self, BufReader, Read, Seek};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -27,8 +29,8 @@ const SANITIZER_OPTIONS: [&str; 2] = [
 /// A plan with the tools that will carry it out. Nothing is on disk yet.
 pub struct Build {
     pub plan: BuildPlan,
-    /// The digest of all that decides what is built.
-    pub key: Digest,
+    /// The digest of all that decides what is built, but for the headers that it turns out to read.
+    key: Digest,
     toolchain: Arc<Toolchain>,
 }
 
@@ -40,29 +42,43 @@ impl Build {
         };
         let toolchain = builder.toolchain_for(&plan)?;
         Ok(Ok(Self {
-            key: Cache::key(&(&plan, toolchain.identity(), builder.isolation)),
+            key: Cache::key(&(
+                &plan,
+                toolchain.identity(),
+                builder.isolation,
+                builder.outside_key(&plan.row),
+            )),
             plan,
             toolchain: Arc::new(toolchain),
         }))
     }
 
-    /// The workspace goes when the last copy of the program does.
-    pub fn run(&self, builder: Builder) -> Result<Compiled<Program>, Fault> {
+    /// The program with the digest of all that decided it. Its workspace goes when its last copy does.
+    pub fn run(&self, builder: Builder) -> Result<Compiled<(Program, Digest)>, Fault> {
         let (plan, about) = (&self.plan, &self.plan.about);
         let workspace = builder.runner.sandbox.folder()?;
         plan.write_files(workspace.path())?;
+        let mut key = Headers::default().key(self.key);
         if let Some(compiler) = Compiler::of(builder, plan, &self.toolchain) {
             // Equal programs wait for one compilation, and then find it in the cache.
             let compile = || self.compile_into(&compiler, workspace.path());
-            if let Err(CompileError(errors)) = builder.state.builds.in_turn(self.key, compile)? {
-                let hints = about.compile_hints.iter();
-                let hints: String = hints.map(|hint| format!("\nhint: {hint}")).collect();
-                return Ok(Err(CompileError(about.names.restore(&errors) + &hints)));
-            }
+            key = match builder.state.builds.in_turn(self.key, compile)? {
+                Ok(key) => key,
+                Err(CompileError(errors)) => {
+                    let hints = about.compile_hints.iter();
+                    let hints: String = hints.map(|hint| format!("\nhint: {hint}")).collect();
+                    return Ok(Err(CompileError(about.names.restore(&errors) + &hints)));
+                }
+            };
         }
         // The compiler's own errors are more use than ours, so this is reported after them.
         if plan.row.uses("{class}") && plan.placeholders.class.is_none() {
             return Ok(Err(CompileError("no class has a `main` method".into())));
+        }
+        if self.made_no_program(workspace.path()) {
+            return Ok(Err(CompileError(
+                "the source builds a library, and not a program".into(),
+            )));
         }
         let mut access = builder.access(&plan.row, &self.toolchain);
         access.allow(workspace.path());
@@ -70,7 +86,7 @@ impl Build {
         if plan.options.sanitize {
             env.extend(SANITIZER_OPTIONS.map(String::from));
         }
-        Ok(Ok(Program {
+        let program = Program {
             language: plan.language.clone(),
             isolation: builder.isolation,
             allowance: plan.row.allowance.unwrap_or_default(),
@@ -86,64 +102,89 @@ impl Build {
                 access,
                 names: about.names.clone(),
             })),
-        }))
+        };
+        Ok(Ok((program, key)))
     }
 
-    fn compile_into(&self, compiler: &Compiler, workspace: &Path) -> Result<Compiled<()>, Fault> {
-        let cache = &compiler.builder.state.cache;
-        let [built, rejected] = ["build", "errors"].map(|kind| format!("{}.{kind}", self.key));
+    /// The key of the program, if the headers that it read when it was last built are all it reads.
+    pub fn known_key(&self, builder: Builder) -> Digest {
+        let listed = builder.state.cache.read(&format!("{}.headers", self.key));
+        let listed = listed.and_then(|entry| serde_json::from_reader(BufReader::new(entry)).ok());
+        Headers(listed.unwrap_or_default()).key(self.key)
+    }
+
+    /// Returns the key of what was built.
+    fn compile_into(
+        &self,
+        compiler: &Compiler,
+        workspace: &Path,
+    ) -> Result<Compiled<Digest>, Fault> {
+        let (builder, cache) = (compiler.builder, &compiler.builder.state.cache);
+        let key = self.known_key(builder);
         // A damaged entry fails its checksums, and is built again.
-        if (cache.read(&built)).is_some_and(|entry| unpack(entry, workspace).is_ok()) {
-            return Ok(Ok(()));
+        if (cache.read(&format!("{key}.build")))
+            .is_some_and(|entry| unpack(entry, workspace).is_ok())
+        {
+            return Ok(Ok(key));
         }
-        if let Some(Ok(errors)) = cache.read(&rejected).map(serde_json::from_reader) {
+        if let Some(Ok(errors)) = cache
+            .read(&format!("{key}.errors"))
+            .map(serde_json::from_reader)
+        {
             return Ok(Err(CompileError(errors)));
         }
-        match self.attempts(compiler)? {
+        let begun = Stamp::of(workspace);
+        let blame = |outcome: &Result<_, Fault>| outcome.as_ref().err().and_then(Fault::blame);
+        let outcome = builder
+            .runner
+            .despite_the_machine(|| attempts(compiler), blame)?;
+        let headers = compiler.headers.take();
+        let mut key = headers.key(self.key);
+        if headers.changed_since(begun) {
+            key = unique_key();
+        } else if !headers.0.is_empty() {
+            let list = |out: &mut dyn io::Write| Ok(serde_json::to_writer(out, &headers.0)?);
+            cache.store(&format!("{}.headers", self.key), list);
+        }
+        match outcome {
             Ok(lease) => {
-                let scratch = compiler.builder.runner.sandbox.scratch();
+                let scratch = builder.runner.sandbox.scratch();
                 let mut entry = pack(lease.work_folder(), &self.plan, scratch)?;
                 entry.rewind()?;
-                cache.store(&built, |out| io::copy(&mut entry, out).map(drop));
-                Ok(Ok(unpack(entry, workspace)?))
+                cache.store(&format!("{key}.build"), |out| {
+                    io::copy(&mut entry, out).map(drop)
+                });
+                unpack(entry, workspace)?;
+                Ok(Ok(key))
             }
-            Err(Rejection { message, is_final }) => {
-                compiler.require_working()?;
-                // A missing header may be installed later, which changes no key.
-                if is_final && !message.contains("No such file") {
-                    cache.store(&rejected, |out| Ok(serde_json::to_writer(out, &message)?));
+            Err(Rejection {
+                message,
+                cause: MACHINE,
+            }) => Err(Fault::Machine(format!(
+                "the compiler could not work:\n{message}"
+            ))),
+            Err(Rejection { message, cause }) => {
+                // A header may be installed or opened later, which changes no key.
+                let lacks_file = ["No such file", "Permission denied"]
+                    .iter()
+                    .any(|w| message.contains(w));
+                if cause == Cause::Error(Diagnosis::Source) && !lacks_file {
+                    cache.store(&format!("{key}.errors"), |out| {
+                        Ok(serde_json::to_writer(out, &message)?)
+                    });
                 }
                 Ok(Err(CompileError(message)))
             }
         }
     }
 
-    /// Tries each dialect on the program's own sources, and then with the spare ones.
-    fn attempts<'a>(&self, compiler: &Compiler<'a>) -> Result<Result<Lease<'a>, Rejection>, Fault> {
-        let plan = &self.plan;
-        let first = precompiled_header(compiler).unwrap_or_default();
-        let mut best = match compiler.compile(&plan.placeholders, &first)? {
-            Err(rejection) if rejection.is_final => rejection,
-            settled => return Ok(settled),
-        };
-        let mut with_spare = plan.placeholders.clone();
-        with_spare.sources.extend_from_slice(&plan.spare);
-        let retry = plan.row.retry.iter().map(|flags| Extra::flags(&flags.0));
-        let mut others: Vec<_> = retry.clone().map(|e| (&plan.placeholders, e)).collect();
-        if !plan.spare.is_empty() {
-            let dialects = [Extra::default()].into_iter().chain(retry);
-            others.extend(dialects.map(|extra| (&with_spare, extra)));
-        }
-        // The attempt with the fewest errors is likeliest to be what the author meant.
-        let errors = |rejection: &Rejection| rejection.message.matches("error").count();
-        for (placeholders, extra) in others {
-            match compiler.compile(placeholders, &extra)? {
-                Ok(lease) => return Ok(Ok(lease)),
-                Err(other) if other.is_final && errors(&other) < errors(&best) => best = other,
-                Err(_) => {}
-            }
-        }
-        Ok(Err(best))
+    /// A library compiles without an error, and cannot be started.
+    fn made_no_program(&self, workspace: &Path) -> bool {
+        let first_word = self.plan.row.run.as_ref().and_then(|run| run.0.first());
+        let mut start = [0; 4];
+        let read = File::open(workspace.join(&self.plan.placeholders.binary))
+            .and_then(|mut file| file.read_exact(&mut start));
+        first_word.is_some_and(|word| word == "{binary}") && read.is_ok() && start == *b"!<ar"
     }
 }
 
@@ -155,7 +196,7 @@ pub fn build_own(
     spec: &Spec,
 ) -> Result<(Program, Digest), Fault> {
     let built = Build::new(builder, sources, spec).and_then(|build| match build {
-        Ok(build) => Ok(build.run(builder)?.map(|program| (program, build.key))),
+        Ok(build) => build.run(builder),
         Err(error) => Ok(Err(error)),
     });
     let name = &sources.name;

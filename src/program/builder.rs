@@ -2,12 +2,14 @@
 
 use super::cache::Cache;
 use super::memo::Memo;
+use super::outside::{Survey, named_paths};
 use super::plan::{BuildPlan, Script};
 use super::toolchain::{self, Executable, Toolchain};
 use crate::files::Digest;
-use crate::model::Fault;
+use crate::model::{Blame, Fault};
 use crate::problem::LanguageRow;
 use crate::sandbox::{Access, Isolation, Runner};
+use std::path::PathBuf;
 use std::sync::Arc;
 use tempfile::TempDir;
 
@@ -15,6 +17,7 @@ use tempfile::TempDir;
 pub struct BuildState {
     pub cache: Cache,
     executables: Memo<String, Result<Executable, Fault>>,
+    surveys: Memo<Vec<PathBuf>, Survey>,
     pub(super) builds: Memo<Digest, ()>,
     pub(super) headers: Memo<Digest, Option<Arc<TempDir>>>,
 }
@@ -24,6 +27,7 @@ impl BuildState {
         Self {
             cache,
             executables: Memo::default(),
+            surveys: Memo::default(),
             builds: Memo::default(),
             headers: Memo::default(),
         }
@@ -45,6 +49,10 @@ impl Builder<'_> {
         let holds =
             |known: &Result<Executable, _>| known.as_ref().is_ok_and(Executable::is_current);
         let find = || toolchain::find(self.runner, command);
+        let is_transient = |found: &Result<_, Fault>| {
+            matches!(found, Err(Fault::Machine(_))).then_some(Blame::Machine)
+        };
+        let find = || self.runner.despite_the_machine(find, is_transient);
         self.state.executables.get(command.to_owned(), holds, find)
     }
 
@@ -90,6 +98,18 @@ impl Builder<'_> {
             version.map_or(tool.path.display().to_string(), Into::into)
         };
         Ok(first.map(describe).unwrap_or_default())
+    }
+
+    /// The state of the outside files that a language's settings name.
+    pub(super) fn outside_key(&self, row: &LanguageRow) -> Option<Digest> {
+        let paths = Some(named_paths(row)).filter(|paths| !paths.is_empty())?;
+        let survey = || Survey::of(&paths);
+        Some(
+            self.state
+                .surveys
+                .get(paths.clone(), Survey::is_recent, survey)
+                .key,
+        )
     }
 
     pub(super) fn access(&self, row: &LanguageRow, toolchain: &Toolchain) -> Access {

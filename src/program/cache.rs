@@ -8,10 +8,12 @@ use crate::files::atomic::{self, Existing};
 use crate::model::Bytes;
 use etcetera::base_strategy::{BaseStrategy, Xdg};
 use serde::Serialize;
+use std::collections::HashSet;
 use std::fs::{self, DirBuilder, File};
 use std::io::{self, Write};
 use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::SystemTime;
 
@@ -23,6 +25,8 @@ pub struct Cache {
     most: Bytes,
     /// The bytes that were added since it was last trimmed.
     growth: AtomicU64,
+    /// When refreshing, the names whose earlier entries have been dropped.
+    refreshed: Option<Mutex<HashSet<String>>>,
 }
 
 impl Cache {
@@ -48,11 +52,28 @@ impl Cache {
             folder: folder.canonicalize()?,
             most,
             growth: AtomicU64::new(0),
+            refreshed: None,
         })
     }
 
+    /// From now on, an entry that was stored earlier goes when its name is first used.
+    pub fn refreshing(mut self) -> Self {
+        self.refreshed = Some(Mutex::default());
+        self
+    }
+
+    pub(super) fn folder(&self) -> &Path {
+        &self.folder
+    }
+
     pub(super) fn path(&self, name: &str) -> PathBuf {
-        self.folder.join(name)
+        let path = self.folder.join(name);
+        if let Some(Ok(mut refreshed)) = self.refreshed.as_ref().map(Mutex::lock)
+            && refreshed.insert(name.to_owned())
+        {
+            let _ = fs::remove_file(&path);
+        }
+        path
     }
 
     pub fn read(&self, name: &str) -> Option<File> {

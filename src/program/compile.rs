@@ -3,12 +3,18 @@
 use super::builder::Builder;
 use super::cache::Cache;
 use super::command::{command_line, environment};
+use super::diagnosis::{Diagnosis, diagnose};
+use super::outside::Headers;
 use super::plan::{BuildPlan, Placeholders};
 use super::toolchain::Toolchain;
 use crate::files::Digest;
 use crate::model::{Bytes, Fault, Limits, Seconds, clip};
 use crate::problem::CommandLine;
-use crate::sandbox::{Bounds, Excerpt, Exit, Job, Lease, Stderr, Stop, no_input, signal_name};
+use crate::sandbox::{
+    Bounds, Excerpt, Exit, Job, Lease, Stderr, Stop, Ulimit, no_input, read_result, signal_name,
+};
+use std::cell::RefCell;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -33,23 +39,40 @@ impl Extra {
 
 pub struct Rejection {
     pub message: String,
-    /// The compiler's own answer, as against a limit that stopped it.
-    pub is_final: bool,
+    pub cause: Cause,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Cause {
+    /// The compiler's own answer.
+    Error(Diagnosis),
+    /// It passed one of its limits.
+    Limit,
+}
+
+#[derive(Clone, Copy)]
+pub enum Company {
+    Shared,
+    Alone,
+}
+
+/// What shows that a compiler works.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Proof {
+    Earlier,
+    Fresh,
 }
 
 /// On success the lease's work folder holds the results.
-type Outcome<'a> = Result<Result<Lease<'a>, Rejection>, Fault>;
+pub type Outcome<'a> = Result<Result<Lease<'a>, Rejection>, Fault>;
 
 pub struct Compiler<'a> {
     pub builder: Builder<'a>,
     pub plan: &'a BuildPlan,
     pub command: &'a CommandLine,
     toolchain: &'a Toolchain,
-}
-
-/// A full disk or a kill from outside says nothing about the source.
-fn is_machine_fault(line: &str) -> bool {
-    line.ends_with(": No space left on device") || line.contains("fatal error: Killed signal")
+    /// Those that any attempt has read.
+    pub headers: RefCell<Headers>,
 }
 
 fn first_errors(text: &str) -> String {
@@ -70,6 +93,7 @@ impl<'a> Compiler<'a> {
             builder,
             plan,
             toolchain,
+            headers: RefCell::default(),
         })
     }
 
@@ -81,6 +105,7 @@ impl<'a> Compiler<'a> {
             tools,
             plan.options.sanitize,
             self.builder.isolation,
+            self.builder.outside_key(&plan.row),
         ))
     }
 
@@ -95,14 +120,14 @@ impl<'a> Compiler<'a> {
     }
 
     /// A compiler that is broken, or cannot work in the sandbox, must not cost anyone marks.
-    pub fn require_working(&self) -> Result<(), Fault> {
+    pub fn require_working(&self, wanted: Proof) -> Result<(), Fault> {
         let (row, state) = (&self.plan.row, self.builder.state);
         let (Some(canary), Some(extension)) = (&row.canary, row.extensions().next()) else {
             return Ok(());
         };
         state.builds.in_turn(self.key(), || {
             let proof = format!("{}.works", self.key());
-            if state.cache.read(&proof).is_some() {
+            if wanted == Proof::Earlier && state.cache.read(&proof).is_some() {
                 return Ok(());
             }
             match self.compile_text(&format!("main.{extension}"), canary)? {
@@ -124,10 +149,15 @@ impl<'a> Compiler<'a> {
         let lease = self.builder.runner.lease(self.builder.isolation)?;
         std::fs::write(lease.work_folder().join(name), text)?;
         let job = self.job(&Placeholders::of_one(name), &Extra::default(), &lease);
-        self.run(lease, &job)
+        self.run(lease, &job, Company::Shared)
     }
 
-    pub fn compile(&self, placeholders: &Placeholders, extra: &Extra) -> Outcome<'a> {
+    pub fn compile(
+        &self,
+        placeholders: &Placeholders,
+        extra: &Extra,
+        company: Company,
+    ) -> Outcome<'a> {
         let lease = self.builder.runner.lease(self.builder.isolation)?;
         self.plan.write_files(lease.work_folder())?;
         let mut job = self.job(placeholders, extra, &lease);
@@ -136,7 +166,10 @@ impl<'a> Compiler<'a> {
             let folders = self.plan.include_folders.join(":");
             job.env.push(format!("CPATH={folders}").into());
         }
-        self.run(lease, &job)
+        let rules = lease.work_folder().join(Headers::FILE);
+        job.env
+            .push(format!("{}={}", Headers::VARIABLE, rules.display()).into());
+        self.run(lease, &job, company)
     }
 
     fn job(&self, placeholders: &Placeholders, extra: &Extra, lease: &Lease) -> Job {
@@ -152,7 +185,17 @@ impl<'a> Compiler<'a> {
         if let (true, Some(flags)) = (self.plan.options.sanitize, &row.sanitize) {
             job.argv.extend(flags.0.iter().map(Into::into));
         }
-        job.argv.extend(extra.flags.iter().map(Into::into));
+        for flag in &extra.flags {
+            // `rustc` refuses to be given an edition twice.
+            if let Some((name, _)) = flag.split_once('=').filter(|_| flag.starts_with("--")) {
+                job.argv.retain(|word| {
+                    !word
+                        .as_encoded_bytes()
+                        .starts_with(format!("{name}=").as_bytes())
+                });
+            }
+            job.argv.push(flag.into());
+        }
         let (work, isolation) = (lease.work_folder(), self.builder.isolation);
         job.env.extend(environment(self.toolchain, work, isolation));
         job.bounds.disk_bytes = WORK_FOLDER.0;
@@ -164,23 +207,37 @@ impl<'a> Compiler<'a> {
         job
     }
 
-    fn run(&self, mut lease: Lease<'a>, job: &Job) -> Outcome<'a> {
-        let (limits, nothing) = (self.limits(), no_input()?);
+    fn run(&self, mut lease: Lease<'a>, job: &Job, company: Company) -> Outcome<'a> {
+        let (limits, nothing, runner) = (self.limits(), no_input()?, self.builder.runner);
         let mut printed = Excerpt::default();
         let run = || lease.run(job, &nothing, &mut printed, Stderr::Merge);
-        let execution = self.builder.runner.shared(run)?;
+        let execution = match company {
+            Company::Shared => runner.shared(run),
+            Company::Alone => runner.alone(run),
+        }?;
+        if let Ok(rules) =
+            read_result(&lease.work_folder().join(Headers::FILE)).and_then(io::read_to_string)
+        {
+            let ours = [runner.sandbox.scratch(), self.builder.state.cache.folder()];
+            self.headers.borrow_mut().add_rules(&rules, &ours);
+        }
         let work = format!("{}/", lease.work_folder().display());
-        let errors = first_errors(&printed.text().replace(&work, ""));
+        let printed = printed.text().replace(&work, "");
+        let errors = first_errors(&printed);
         let limit = match (execution.stop, execution.exit) {
             (None, Exit::Code(0)) => return Ok(Ok(lease)),
-            _ if errors.lines().any(is_machine_fault) => {
-                let what = format!("the compiler could not work:\n{errors}");
-                return Err(Fault::Machine(what));
+            _ if execution.may_have_been_killed() => {
+                return Err(Fault::Machine(
+                    "the compiler was killed from outside".into(),
+                ));
             }
-            (None, Exit::Signal(signal)) => {
-                let what = format!("the compiler died of {}", signal_name(signal));
-                return Err(Fault::Machine(what));
+            (_, Exit::Signal(libc::SIGXFSZ)) if Ulimit::FileSize.granted().is_some() => {
+                return Err(Fault::Machine(format!(
+                    "the compiler passed this machine's {}",
+                    Ulimit::FileSize.name()
+                )));
             }
+            (None, Exit::Signal(signal)) => Some(format!("ended with {}", signal_name(signal))),
             (None, Exit::Code(code)) if errors.is_empty() => {
                 Some(format!("ended with exit code {code}"))
             }
@@ -198,7 +255,10 @@ impl<'a> Compiler<'a> {
                 Some(limit) => format!("compiling {limit}\n{errors}").trim_end().into(),
                 None => errors,
             },
-            is_final: execution.stop.is_none(),
+            cause: match execution.stop {
+                Some(_) => Cause::Limit,
+                None => Cause::Error(diagnose(&printed)),
+            },
         }))
     }
 }

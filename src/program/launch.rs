@@ -1,6 +1,7 @@
 //! A program that is ready to run, and the job that runs it.
 
 use super::command::{command_line, environment};
+use super::elf;
 use super::plan::{FixedInput, OwnNames, Placeholders};
 use super::toolchain::Toolchain;
 use crate::files::create_in;
@@ -107,6 +108,17 @@ impl Program {
             .names
             .restore(text)
             .replace(&format!("{}/", built.workspace.path().display()), "")
+    }
+
+    /// The memory that a compiled program's globals and code take as soon as it is loaded.
+    pub fn static_size(&self) -> Option<Bytes> {
+        let Launch::Built(built) = &self.launch else {
+            return None;
+        };
+        let names = [&built.placeholders.binary, &built.placeholders.entry];
+        names
+            .iter()
+            .find_map(|name| elf::loaded_size(&built.workspace.path().join(name)))
     }
 
     /// Copies what the problem adds to every solution, as its format promises.

@@ -3,14 +3,18 @@
 //! [`resolve`] makes a [`BuildPlan`] of a submission's files without starting anything, and
 //! [`build`] carries the plan out.
 
+mod attempts;
 mod build;
 mod builder;
 mod bundle;
 mod cache;
 mod command;
 mod compile;
+mod diagnosis;
+mod elf;
 mod launch;
 mod memo;
+mod outside;
 mod plan;
 mod precompiled;
 pub mod resolve;

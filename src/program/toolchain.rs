@@ -5,7 +5,6 @@ use crate::model::{Fault, Limits};
 use crate::sandbox::{Access, Bounds, Excerpt, Isolation, Job, Runner, Stderr, no_input};
 use serde::Deserialize;
 use std::collections::{BTreeMap, HashMap};
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
@@ -74,7 +73,7 @@ pub fn known(command: &str) -> &'static Known {
 pub struct Executable {
     pub path: PathBuf,
     pub version: String,
-    /// The version with the file's size and date, which tell apart two builds of one version.
+    /// The version with the file's stamp, which tells apart two builds of one version.
     pub identity: String,
     pub readable: Vec<PathBuf>,
     stamp: Option<Stamp>,
@@ -124,6 +123,12 @@ fn ask(runner: Runner, path: &Path, arguments: &[String]) -> Result<Result<Strin
     let mut printed = Excerpt::default();
     let mut lease = runner.lease(Isolation::Trusted)?;
     let execution = lease.run(&job, &no_input()?, &mut printed, Stderr::Merge)?;
+    if execution.may_have_been_killed() {
+        return Err(Fault::Machine(format!(
+            "{} was killed from outside",
+            path.display()
+        )));
+    }
     Ok(if execution.succeeded() {
         Ok(printed.text())
     } else {
@@ -201,7 +206,7 @@ pub fn find(runner: Runner, command: &str) -> Result<Executable, Fault> {
         true => String::new(),
         false => answer(&path, &known.version)?.trim().to_owned(),
     };
-    let file = path.metadata()?;
+    let stamp = Stamp::of(&path);
     paths.push(path.canonicalize()?);
     let mut readable: Vec<PathBuf> = paths
         .iter()
@@ -211,13 +216,8 @@ pub fn find(runner: Runner, command: &str) -> Result<Executable, Fault> {
     readable.sort();
     readable.dedup();
     Ok(Executable {
-        identity: format!(
-            "{} {version} {} {}",
-            path.display(),
-            file.len(),
-            file.mtime()
-        ),
-        stamp: Stamp::of(&path),
+        identity: format!("{} {version} {stamp:?}", path.display()),
+        stamp,
         path,
         version,
         readable,

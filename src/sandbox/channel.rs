@@ -1,5 +1,6 @@
 //! The socket between the harness and a helper: messages that can carry file descriptors.
 
+use super::execution::Disturbance;
 use super::{Execution, Job};
 use rustix::net::{
     RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer,
@@ -14,9 +15,17 @@ use std::os::unix::net::UnixStream;
 #[derive(Serialize, Deserialize)]
 pub enum Request<J = Box<Job>> {
     /// Comes with the program's standard input, output and error.
-    Run(J),
+    Run(J, Peers),
     Cancel,
     Quit,
+}
+
+/// Those whom a program may be waiting for.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Peers {
+    pub harness_thread: i32,
+    /// The helper of the other side in a dialogue.
+    pub partner: Option<i32>,
 }
 
 pub type Reply<T> = Result<T, String>;
@@ -24,6 +33,7 @@ pub type Reply<T> = Result<T, String>;
 #[derive(Serialize, Deserialize)]
 pub enum Outcome {
     Finished(Execution),
+    Disturbed(Disturbance),
     NotStarted { errno: i32 },
 }
 

@@ -15,6 +15,8 @@ use std::time::Duration;
 
 /// A side that has this much unread waiting for the other is left to block.
 const MOST_BACKLOG: usize = 4 << 20;
+/// More than this unread is no answer that waits for its turn.
+const FLOOD: u64 = 4096;
 const TRANSCRIPT_LINES: usize = 12;
 const TRANSCRIPT_LINE_BYTES: usize = 200;
 /// How often, and how many times in a row, the interactor must be seen asleep to count as waiting.
@@ -31,6 +33,8 @@ pub struct Dialogue {
     pub interactor: Party,
     /// Whether the interactor was still waiting for more when the contestant had gone.
     pub left_waiting: bool,
+    /// Whether time ran out while the interactor was working through what the contestant had said.
+    pub flooded: bool,
     pub transcript: String,
 }
 
@@ -38,6 +42,8 @@ struct Side<'a, 'b> {
     lease: &'a mut Lease<'b>,
     job: &'a Job,
     stdin: Option<PipeWriter>,
+    /// Kept to see what the side has not read, also after it has gone.
+    stdin_end: PipeReader,
     stdout: Option<PipeReader>,
     stderr: Option<PipeReader>,
     /// Said by the other side and not yet written to `stdin`.
@@ -48,15 +54,20 @@ struct Side<'a, 'b> {
 }
 
 impl<'a, 'b> Side<'a, 'b> {
-    fn start(lease: &'a mut Lease<'b>, job: &'a Job) -> io::Result<Self> {
+    fn start(lease: &'a mut Lease<'b>, job: &'a Job, partner: i32) -> io::Result<Self> {
         let ((in_end, stdin), (stdout, out_end)) = (io::pipe()?, io::pipe()?);
         let (stderr, err_end) = io::pipe()?;
         fcntl_setfl(&stdin, OFlags::NONBLOCK)?;
-        lease.start(job, [in_end.as_fd(), out_end.as_fd(), err_end.as_fd()])?;
+        lease.start(
+            job,
+            Some(partner),
+            [in_end.as_fd(), out_end.as_fd(), err_end.as_fd()],
+        )?;
         Ok(Self {
             lease,
             job,
             stdin: Some(stdin),
+            stdin_end: in_end,
             stdout: Some(stdout),
             stderr: Some(stderr),
             backlog: VecDeque::new(),
@@ -100,6 +111,9 @@ impl<'a, 'b> Side<'a, 'b> {
     }
 
     fn deliver(&mut self) {
+        if self.execution.is_some() {
+            self.stdin = None;
+        }
         while let (Some(stdin), false) = (&mut self.stdin, self.backlog.is_empty()) {
             match stdin.write(self.backlog.as_slices().0) {
                 Ok(count) => drop(self.backlog.drain(..count)),
@@ -118,6 +132,20 @@ impl<'a, 'b> Side<'a, 'b> {
         Ok(())
     }
 
+    fn ran_out_of_time(&self) -> bool {
+        let stop = self.execution.as_ref().and_then(|execution| execution.stop);
+        matches!(stop, Some(Stop::Cpu | Stop::Wall))
+    }
+
+    fn has_ended_by_itself(&self) -> bool {
+        self.execution.as_ref().is_some_and(|e| e.stop.is_none())
+    }
+
+    fn unread(&self) -> u64 {
+        let piped = rustix::io::ioctl_fionread(&self.stdin_end);
+        self.backlog.len() as u64 + piped.unwrap_or(0)
+    }
+
     fn is_over(&self) -> bool {
         self.execution.is_some() && self.stdout.is_none() && self.stderr.is_none()
     }
@@ -125,7 +153,12 @@ impl<'a, 'b> Side<'a, 'b> {
     fn is_waiting_for_input(&self) -> bool {
         let unread = self.stdin.as_ref().map(rustix::io::ioctl_fionread);
         let processes = tree::descendants(self.lease.helper_pid());
-        unread == Some(Ok(0)) && !processes.is_empty() && processes.iter().all(|p| p.is_asleep())
+        unread == Some(Ok(0))
+            && !processes.is_empty()
+            && processes
+                .iter()
+                .flat_map(|p| p.states())
+                .all(|state| state == tree::State::Asleep)
     }
 
     fn into_party(self) -> Result<Party, SandboxError> {
@@ -170,8 +203,10 @@ pub fn converse<'b>(
     lets_finish: impl Fn(Exit) -> bool,
 ) -> Result<Dialogue, SandboxError> {
     let token = contestant.0.token;
-    let mut interactor = Side::start(interactor.0, interactor.1)?;
-    let mut contestant = Side::start(contestant.0, contestant.1)?;
+    let helpers = (contestant.0.helper_pid(), interactor.0.helper_pid());
+    let mut interactor = Side::start(interactor.0, interactor.1, helpers.0)?;
+    let mut contestant = Side::start(contestant.0, contestant.1, helpers.1)?;
+    let mut flooded = false;
     let mut transcript = Transcript::default();
     let mut left_waiting = false;
     let mut idle_checks = 0;
@@ -198,6 +233,14 @@ pub fn converse<'b>(
         interactor.serve([e, f, g, h], &mut contestant, |b| {
             transcript.record("judge:  ", b)
         })?;
+        // This comes before the delivery, which drops what a side that has gone left unread.
+        if (contestant.ran_out_of_time() || interactor.ran_out_of_time())
+            && !interactor.has_ended_by_itself()
+            && (FLOOD..contestant.written).contains(&interactor.unread())
+        {
+            flooded = true;
+            interactor.stop()?;
+        }
         contestant.deliver();
         interactor.deliver();
         if settling {
@@ -228,6 +271,7 @@ pub fn converse<'b>(
         contestant: contestant.into_party()?,
         interactor: interactor.into_party()?,
         left_waiting,
+        flooded,
         transcript: transcript.text(),
     })
 }

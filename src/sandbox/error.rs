@@ -1,5 +1,6 @@
 //! What can keep a program from being run, and whose fault that is.
 
+use super::execution::Disturbance;
 use crate::model::Fault;
 use std::io;
 
@@ -14,6 +15,8 @@ pub enum SandboxError {
     CannotIsolate(String),
     #[error("cannot start {program}: {cause}")]
     CannotStart { program: String, cause: io::Error },
+    #[error(transparent)]
+    Disturbed(Disturbance),
     #[error("cannot run the program: {0}")]
     Io(#[from] io::Error),
 }

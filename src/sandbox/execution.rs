@@ -14,12 +14,68 @@ pub struct Execution {
     pub memory_bytes: u64,
     /// The stack of the first process, where it was stopped for its memory.
     pub stack_bytes: u64,
+    /// The part of `wall` that it spent waiting for a core or for the harness.
+    pub waited: Duration,
+    pub output_bytes: u64,
+    /// False only where the sandbox saw that it started no process or thread.
+    pub may_have_forked: bool,
+    /// True only where the sandbox saw that it did.
+    pub signalled_itself: bool,
+    /// The numbers of the system calls that it made and the sandbox refused.
+    pub closed_calls: Vec<i32>,
 }
 
 impl Execution {
     pub fn succeeded(&self) -> bool {
         self.exit == Exit::Code(0) && self.stop.is_none()
     }
+
+    /// Shells and the JVM report such a signal as 128 plus its number.
+    pub fn may_have_been_killed(&self) -> bool {
+        let signal = match self.exit {
+            Exit::Signal(signal) => signal,
+            Exit::Code(code) => code - 128,
+        };
+        self.stop.is_none() && !self.signalled_itself && SENT_SIGNALS.contains(&signal)
+    }
+
+    /// On a crowded machine even CPU time grows, through shared caches and cores.
+    pub fn was_crowded(&self) -> bool {
+        self.waited > self.cpu / 2
+    }
+
+    pub fn closed_call_names(&self) -> impl Iterator<Item = String> {
+        self.closed_calls.iter().map(|&number| {
+            let known = syscalls::Sysno::new(number as usize);
+            known.map_or(format!("number {number}"), |call| call.name().into())
+        })
+    }
+}
+
+/// The signals that end a program only when somebody sends them.
+pub(super) const SENT_SIGNALS: [i32; 8] = [
+    libc::SIGKILL,
+    libc::SIGTERM,
+    libc::SIGINT,
+    libc::SIGHUP,
+    libc::SIGQUIT,
+    libc::SIGUSR1,
+    libc::SIGUSR2,
+    libc::SIGXCPU,
+];
+
+/// Why a run says nothing about the program.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, thiserror::Error)]
+pub enum Disturbance {
+    #[error(
+        "a program was killed from outside by {}, as when the machine runs out of memory or `ulimit -t` is low",
+        signal_name(*.0)
+    )]
+    Killed(i32),
+    #[error("the machine is too busy, or stopped the program: it waited and hardly ran")]
+    Starved,
+    #[error("the disk of the temporary folder (TMPDIR) is full")]
+    DiskFull,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -8,6 +8,7 @@ use std::time::Duration;
 
 /// Processes and threads that an isolated program may have at once.
 pub const MOST_TASKS: usize = 128;
+pub const MOST_OPEN_FILES: u64 = 256;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Job {
@@ -31,6 +32,8 @@ pub struct Bounds {
     pub wall: Duration,
     pub memory_bytes: u64,
     pub stack_bytes: u64,
+    /// Otherwise the program may raise it, since the memory limit binds it anyway.
+    pub is_stack_fixed: bool,
     pub output_bytes: u64,
     /// The size of an isolated program's work folder.
     pub disk_bytes: u64,
@@ -45,6 +48,7 @@ impl Bounds {
             wall: limits.wall().0,
             memory_bytes: limits.memory.0,
             stack_bytes: limits.stack.0,
+            is_stack_fixed: limits.stack < limits.memory,
             output_bytes: limits.output.0,
             sample_every: Duration::from_millis(10),
             disk_bytes: (limits.output + Bytes::mib(16)).0,

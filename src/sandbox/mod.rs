@@ -4,7 +4,7 @@
 //! worker. A child's peak memory starts from its parent's, so the parent must be small, and a
 //! seccomp filter is slow to install, so the helper installs it once and every child inherits it.
 //! The helper adopts all orphans, watches the whole tree and kills it when the run ends or the
-//! harness disappears. The harness keeps the pipes and the work folder.
+//! harness disappears. The harness keeps the standard streams and the work folder.
 
 mod access;
 mod cancel;
@@ -13,6 +13,7 @@ mod channel;
 mod dialogue;
 mod error;
 mod execution;
+pub mod grant;
 pub mod helper;
 mod job;
 mod poll;
@@ -29,7 +30,8 @@ pub use capture::Excerpt;
 pub use dialogue::converse;
 pub use error::SandboxError;
 pub use execution::{Execution, Exit, Stop, signal_name};
-pub use job::{Bounds, Job, MOST_TASKS};
+pub use grant::Ulimit;
+pub use job::{Bounds, Job, MOST_OPEN_FILES, MOST_TASKS};
 pub use pool::{Isolation, Lease, Sandbox};
 pub use run::{Stderr, memory_file, no_input};
 pub use runner::Runner;

@@ -1,7 +1,7 @@
 //! Keeps helpers alive between runs and lends each to one worker at a time.
 
-use super::channel::{Channel, Outcome, Reply, Request};
-use super::{Cancel, Execution, Job, SandboxError, helper, work_folder};
+use super::channel::{Channel, Outcome, Peers, Reply, Request};
+use super::{Cancel, Execution, Job, SandboxError, grant, helper, work_folder};
 use rustix::process::{Resource, getrlimit, setrlimit};
 use std::io;
 use std::os::fd::{BorrowedFd, OwnedFd};
@@ -38,6 +38,7 @@ struct Helper {
 
 impl Sandbox {
     pub fn new() -> io::Result<Self> {
+        grant::lift_soft_limits();
         // Each worker holds about ten descriptors, and the usual limit is 1,024.
         let mut files = getrlimit(Resource::Nofile);
         files.current = files
@@ -154,9 +155,18 @@ impl Lease<'_> {
         self.helper().process.id() as i32
     }
 
-    pub(super) fn start(&mut self, job: &Job, stdio: [BorrowedFd; 3]) -> io::Result<()> {
+    pub(super) fn start(
+        &mut self,
+        job: &Job,
+        partner: Option<i32>,
+        stdio: [BorrowedFd; 3],
+    ) -> io::Result<()> {
         self.running = true;
-        self.channel().send(&Request::Run(job), &stdio)
+        let peers = Peers {
+            harness_thread: rustix::thread::gettid().as_raw_pid(),
+            partner,
+        };
+        self.channel().send(&Request::Run(job, peers), &stdio)
     }
 
     pub(super) fn cancel(&self) -> io::Result<()> {
@@ -170,6 +180,7 @@ impl Lease<'_> {
         self.running = false;
         match outcome {
             Outcome::Finished(execution) => Ok(execution),
+            Outcome::Disturbed(cause) => Err(SandboxError::Disturbed(cause)),
             Outcome::NotStarted { errno } => Err(SandboxError::CannotStart {
                 program: job.argv[0].to_string_lossy().into_owned(),
                 cause: io::Error::from_raw_os_error(errno),

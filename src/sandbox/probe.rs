@@ -122,6 +122,7 @@ impl Prober<'_> {
                 wall: Duration::from_secs(10),
                 memory_bytes: 256 << 20,
                 stack_bytes: 8 << 20,
+                is_stack_fixed: true,
                 output_bytes: 1 << 20,
                 disk_bytes: DISK_BYTES,
                 sample_every: Duration::from_millis(10),

@@ -1,15 +1,23 @@
-//! Runs one program from a file to a sink.
+//! Runs one program as `< in > out` would: both are files, though neither has a path.
 
 use super::poll::{Watch, wait};
-use super::{Excerpt, Execution, Job, Lease, SandboxError, Stop};
-use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
+use super::{Excerpt, Execution, Job, Lease, SandboxError};
+use rustix::fs::{FallocateFlags, MemfdFlags, SealFlags, fallocate, fcntl_add_seals, memfd_create};
 use std::cell::RefCell;
 use std::fs::File;
 use std::io::{self, PipeReader, Read, Seek, Write};
-use std::os::fd::AsFd;
+use std::os::fd::{AsFd, AsRawFd};
+use std::os::unix::fs::FileExt;
 use std::time::Duration;
 
 const CHUNK: usize = 256 * 1024;
+/// Output up to this size stays whole until the program ends, so that it can be rewritten.
+const LARGEST_KEPT_WHOLE: u64 = 4 << 20;
+/// How often the output's size is looked at: while it grows, and at the longest.
+const LOOK_SOON: Duration = Duration::from_millis(2);
+const LOOK_LATE: Duration = Duration::from_millis(64);
+
+thread_local!(static BUFFER: RefCell<Vec<u8>> = RefCell::new(vec![0; CHUNK]));
 
 pub enum Stderr<'a> {
     Keep(&'a mut Excerpt),
@@ -40,7 +48,6 @@ pub(super) fn pump(
     pipe: &mut Option<PipeReader>,
     take: impl FnOnce(&[u8]) -> io::Result<()>,
 ) -> io::Result<()> {
-    thread_local!(static BUFFER: RefCell<Vec<u8>> = RefCell::new(vec![0; CHUNK]));
     let Some(reader) = pipe else { return Ok(()) };
     let count = BUFFER.with_borrow_mut(|buffer| {
         let count = reader.read(buffer)?;
@@ -48,6 +55,50 @@ pub(super) fn pump(
     })?;
     pipe.take_if(|_| count == 0);
     Ok(())
+}
+
+/// Standard output. A pipe would make the program wait for us, and Node drops what a pipe has no
+/// room for when it exits.
+struct OutputFile {
+    file: File,
+    taken: u64,
+    limit: u64,
+}
+
+impl OutputFile {
+    /// With the end for the program. It is opened anew, since only a file that was opened by a
+    /// path keeps the writes of several threads from landing on each other.
+    fn new(limit: u64) -> io::Result<(Self, File)> {
+        let file = File::from(memfd_create("output", MemfdFlags::CLOEXEC)?);
+        let path = format!("/proc/self/fd/{}", file.as_raw_fd());
+        let writer = File::options().write(true).open(path)?;
+        let taken = 0;
+        Ok((Self { file, taken, limit }, writer))
+    }
+
+    /// Passes on the next piece, and says how long it was.
+    fn take_piece(&mut self, sink: &mut dyn Write) -> io::Result<usize> {
+        BUFFER.with_borrow_mut(|buffer| {
+            let room = (self.limit - self.taken).min(CHUNK as u64) as usize;
+            let count = self.file.read_at(&mut buffer[..room], self.taken)?;
+            self.taken += count as u64;
+            sink.write_all(&buffer[..count]).map(|()| count)
+        })
+    }
+
+    /// Passes on whole pieces of a large output and frees them, and says whether there were any.
+    fn drain(&mut self, sink: &mut dyn Write) -> io::Result<bool> {
+        let (size, start) = (self.file.metadata()?.len().min(self.limit), self.taken);
+        while size > LARGEST_KEPT_WHOLE && self.taken + CHUNK as u64 <= size {
+            let (at, count) = (self.taken, self.take_piece(sink)? as u64);
+            if count == 0 {
+                break;
+            }
+            let hole = FallocateFlags::PUNCH_HOLE | FallocateFlags::KEEP_SIZE;
+            fallocate(&self.file, hole, at, count)?;
+        }
+        Ok(self.taken > start)
+    }
 }
 
 impl Lease<'_> {
@@ -58,51 +109,37 @@ impl Lease<'_> {
         stdout: &mut dyn Write,
         mut stderr: Stderr,
     ) -> Result<Execution, SandboxError> {
-        let (out, out_end) = io::pipe()?;
+        let (mut output, out_end) = OutputFile::new(job.bounds.output_bytes)?;
         let (mut err, err_end) = match stderr {
-            Stderr::Keep(_) => io::pipe().map(|(reader, writer)| (Some(reader), writer))?,
-            Stderr::Merge => (None, out_end.try_clone()?),
+            Stderr::Keep(_) => io::pipe().map(|(reader, writer)| (Some(reader), Some(writer)))?,
+            Stderr::Merge => (None, None),
         };
-        // The writing ends stay open here, so that only data and the reply wake this thread.
-        self.start(job, [stdin.as_fd(), out_end.as_fd(), err_end.as_fd()])?;
-        let mut out = Some(out);
-        let mut written = 0;
-        let mut widened = false;
+        // The writing end stays open here, so that only data and the reply wake this thread.
+        let err_end = err_end.as_ref().map_or(out_end.as_fd(), AsFd::as_fd);
+        self.start(job, None, [stdin.as_fd(), out_end.as_fd(), err_end])?;
+        let mut pause = LOOK_SOON * 2;
         loop {
             let watches = [
-                Watch::read(out.as_ref()),
                 Watch::read(err.as_ref()),
                 Watch::read(Some(self.channel())),
                 Watch::read(Some(self.token.pipe())),
             ];
-            let [has_output, has_errors, finished, interrupted] = wait(watches, None)?;
+            let [has_errors, finished, interrupted] = wait(watches, Some(pause))?;
             if interrupted {
                 return Err(SandboxError::Cancelled);
             }
             if has_errors && let Stderr::Keep(excerpt) = &mut stderr {
                 pump(&mut err, |bytes| excerpt.write_all(bytes))?;
             }
-            if has_output {
-                pump(&mut out, |bytes| {
-                    written += bytes.len() as u64;
-                    stdout.write_all(bytes)
-                })?;
-            }
-            if written > 32 * 1024 && !std::mem::replace(&mut widened, true) {
-                // Fewer switches between the two sides; a refusal only costs speed.
-                let _ = rustix::pipe::fcntl_setpipe_size(&out_end, 1 << 20);
-            }
-            if written > job.bounds.output_bytes {
-                self.cancel()?;
-                let execution = self.finish(job)?;
-                let stop = Some(Stop::Output);
-                return Ok(Execution { stop, ..execution });
-            }
-            // The pipes were looked at before the reply, and may have filled in between.
-            let rest = || [Watch::read(out.as_ref()), Watch::read(err.as_ref())];
-            if finished && wait(rest(), Some(Duration::ZERO))? == [false; 2] {
+            // The pipe was looked at before the reply, and may have filled in between.
+            if finished && wait([Watch::read(err.as_ref())], Some(Duration::ZERO))? == [false] {
+                while output.take_piece(stdout)? == CHUNK {}
                 return self.finish(job);
             }
+            pause = match output.drain(stdout)? {
+                true => LOOK_SOON,
+                false => (pause * 2).min(LOOK_LATE),
+            };
         }
     }
 }

@@ -3,7 +3,12 @@
 use super::cancel::Cancel;
 use super::error::SandboxError;
 use super::pool::{Isolation, Lease, Sandbox};
+use crate::model::Blame;
 use std::sync::PoisonError;
+use std::time::Duration;
+
+/// Before the second attempt and the third, so that a passing trouble has time to pass.
+const PAUSES: [Duration; 2] = [Duration::from_millis(10), Duration::from_millis(100)];
 
 #[derive(Clone, Copy)]
 pub struct Runner<'a> {
@@ -23,6 +28,29 @@ impl<'a> Runner<'a> {
         run()
     }
 
+    /// For a run beside which no other may go on. It must not be nested.
+    pub fn alone<T>(self, run: impl FnOnce() -> T) -> T {
+        let cores = self.sandbox.cores.write();
+        let _all = cores.unwrap_or_else(PoisonError::into_inner);
+        run()
+    }
+
+    /// Does `work` again after a pause while the machine is to blame for how it ends.
+    pub fn despite_the_machine<T>(
+        self,
+        work: impl Fn() -> T,
+        blame: impl Fn(&T) -> Option<Blame>,
+    ) -> T {
+        for pause in PAUSES {
+            let outcome = work();
+            if blame(&outcome) != Some(Blame::Machine) || self.cancel.is_raised() {
+                return outcome;
+            }
+            std::thread::sleep(pause);
+        }
+        work()
+    }
+
     /// Runs once, and again with no other run going on if the first outcome is `doubtful`.
     pub fn retry_alone<T, E>(
         self,
@@ -34,8 +62,6 @@ impl<'a> Runner<'a> {
             return Ok(first);
         }
         drop(first);
-        let cores = self.sandbox.cores.write();
-        let _all = cores.unwrap_or_else(PoisonError::into_inner);
-        run()
+        self.alone(run)
     }
 }

@@ -52,7 +52,25 @@ fn stat_fields(stat: &str) -> impl Iterator<Item = &str> {
     after_name.split_whitespace()
 }
 
-fn kib_field(text: &str, name: &str) -> Option<u64> {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum State {
+    /// Running, or waiting for a core.
+    Runnable,
+    Asleep,
+    Stopped,
+    Other,
+}
+
+pub fn state_of(thread: i32) -> State {
+    match stat_fields(&read(format!("/proc/{thread}/task/{thread}/stat"))).next() {
+        Some("R") => State::Runnable,
+        Some("S") => State::Asleep,
+        Some("T") => State::Stopped,
+        _ => State::Other,
+    }
+}
+
+pub fn kib_field(text: &str, name: &str) -> Option<u64> {
     let line = text.lines().find_map(|line| line.strip_prefix(name))?;
     Some(line.split_whitespace().next()?.parse::<u64>().ok()? * 1024)
 }
@@ -99,20 +117,9 @@ impl Process {
         kib_field(&read(format!("/proc/{}/status", self.pid)), "VmStk:").unwrap_or(0)
     }
 
-    /// The longest that one of its threads has been ready to run without getting a core.
-    pub fn starved(&self) -> Duration {
-        let waits = self.threads.iter().filter_map(|thread| {
-            let times = read(format!("/proc/{}/task/{thread}/schedstat", self.pid));
-            times.split(' ').nth(1)?.parse().ok()
-        });
-        Duration::from_nanos(waits.max().unwrap_or(0))
-    }
-
-    pub fn is_asleep(&self) -> bool {
-        self.threads.iter().all(|thread| {
-            let stat = read(format!("/proc/{}/task/{thread}/stat", self.pid));
-            stat_fields(&stat).next() == Some("S")
-        })
+    /// Of each of its threads.
+    pub fn states(&self) -> impl Iterator<Item = State> {
+        self.threads.iter().map(|&thread| state_of(thread))
     }
 
     /// Adds the sizes, by inode, of the deleted files on `device` that it holds open.

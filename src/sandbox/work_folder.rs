@@ -48,7 +48,12 @@ pub fn size(folder: &Path) -> Option<u64> {
 /// Removes a folder however deep and however locked. Nested folders are moved to the top before
 /// they are emptied, so neither paths nor open descriptors grow with the depth.
 pub fn remove(folder: &Path) -> io::Result<()> {
-    let unlock = |path: &Path| drop(fs::set_permissions(path, Permissions::from_mode(0o700)));
+    // An isolated helper must not call `chmod`, and its programs cannot lock a folder.
+    let unlock = |path: &Path| {
+        if fs::symlink_metadata(path).is_ok_and(|m| m.mode() & 0o700 != 0o700) {
+            let _ = fs::set_permissions(path, Permissions::from_mode(0o700));
+        }
+    };
     unlock(folder);
     let mut pending = vec![folder.to_owned()];
     let mut names = (0u64..).map(|number| folder.with_extension(format!("old{number}")));
@@ -66,4 +71,12 @@ pub fn remove(folder: &Path) -> io::Result<()> {
         fs::remove_dir(&current)?;
     }
     Ok(())
+}
+
+/// Whether a program that wrote here may have been refused for lack of room.
+pub fn is_out_of_room(folder: &Path) -> bool {
+    const LEAST_ROOM: u64 = 64 * 1024;
+    let is_full =
+        |disk: rustix::fs::StatVfs| disk.f_blocks > 0 && disk.f_bavail * disk.f_frsize < LEAST_ROOM;
+    !is_untouched(folder) && rustix::fs::statvfs(folder).is_ok_and(is_full)
 }

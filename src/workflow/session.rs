@@ -3,8 +3,9 @@
 use super::error::{Error, Result};
 use super::settings::Settings;
 use crate::engine::{Engine, SettledProblem, Task, TaskResults};
+use crate::judge::{Reserve, shortfalls};
 use crate::model::{Event, Observer, listed};
-use crate::problem::{self, Need, Patterns, Problem, Query};
+use crate::problem::{self, Language, Need, Patterns, Problem, Query};
 use crate::program::Builder;
 use crate::sandbox::{Cancel, Runner};
 use std::path::{Path, PathBuf};
@@ -69,6 +70,17 @@ impl<'a> Session<'a> {
         also_hidden: Option<&Path>,
     ) -> Result<Vec<SettledProblem>> {
         let settled = (self.engine).settle(problems, also_hidden, self.cancel, self.observer)?;
+        let mut told = Vec::new();
+        for (problem, settled) in problems.iter_mut().zip(&settled) {
+            for shortfall in shortfalls(settled.limits().of(&Language::Binary), Reserve::Little) {
+                if !told.contains(&shortfall) {
+                    told.push(shortfall);
+                    problem.warnings.push(format!(
+                        "{shortfall}; a failure that this could explain is JE"
+                    ));
+                }
+            }
+        }
         self.announce_warnings(problems);
         Ok(settled)
     }

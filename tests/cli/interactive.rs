@@ -82,3 +82,16 @@ fn a_checker_judges_what_the_interactor_wrote() {
     desk.judge_command(RIGHT, "--checker check").is("AC");
     desk.judge_command("echo 7", "--checker check").is("WA");
 }
+
+#[test]
+fn a_solution_that_floods_a_slow_interactor_is_out_of_time() {
+    let desk = with_cases(1);
+    desk.script(
+        "cases/talk",
+        "while read line; do sleep 0.001; done; exit 1",
+    );
+    desk.script("go", "yes 1 | head -c 30000000")
+        .judge("-s go")
+        .is("TLE")
+        .says("more than the interactor could deal with");
+}

@@ -90,7 +90,12 @@ fn read(root: &Path) -> Result<(Manifest, Document, Draft)> {
 fn read_languages(manifest: &Manifest, document: &Document, problem: &mut Draft) -> Result<()> {
     let languages = &mut problem.spec.languages;
     for (name, row) in &manifest.languages {
-        let row = languages.extend(name.get_ref().as_str().into(), row.clone());
+        let mut row = row.clone();
+        for path in row.readable.iter_mut().flatten() {
+            let placed = std::path::absolute(problem.root.join(&path)).unwrap_or_default();
+            *path = placed.to_string_lossy().into_owned();
+        }
+        let row = languages.extend(name.get_ref().as_str().into(), row);
         if row.run.as_ref().is_none_or(|run| run.0.is_empty()) {
             return Err(document.error(name.span(), "a language needs a `run` command"));
         }

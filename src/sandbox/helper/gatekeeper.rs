@@ -1,18 +1,56 @@
-//! Answers the system calls that the filter cannot decide alone: new tasks, and signals.
+//! Answers the system calls that the filter cannot decide alone, and notes what they tell of the run.
 
 use super::seccomp::Pass;
+use super::syscalls::{self, SETRLIMIT};
 use crate::sandbox::{MOST_TASKS, Stop, tree};
+use libc::c_long;
 use rustix::process::{Pid, getpgid, getpid};
+use std::ffi::CString;
 use std::fs::OpenOptions;
 use std::io;
-use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, FromRawFd, OwnedFd, RawFd};
+use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::FileExt;
+use std::path::Path;
+
+const MOST_NOTED_CALLS: usize = 8;
+
+#[cfg(target_arch = "x86_64")]
+const FORKS: &[c_long] = &[libc::SYS_clone, libc::SYS_fork, libc::SYS_vfork];
+#[cfg(not(target_arch = "x86_64"))]
+const FORKS: &[c_long] = &[libc::SYS_clone];
+
+/// What a program was seen to do.
+#[derive(Clone, Default)]
+pub struct Conduct {
+    pub forked: bool,
+    /// A bit for each signal that it sent, or arranged to be sent.
+    signals: u64,
+    pub closed_calls: Vec<i32>,
+}
+
+impl Conduct {
+    pub fn sent_any(&self, signals: &[i32]) -> bool {
+        signals.iter().any(|signal| self.signals >> signal & 1 == 1)
+    }
+
+    fn note_signal(&mut self, signal: u64) {
+        self.signals |= 1u64.checked_shl(signal as u32).unwrap_or(0);
+    }
+}
+
+enum Answer {
+    Allow,
+    Fail(i32),
+    Return(c_long),
+}
 
 pub struct Gatekeeper {
     listener: OwnedFd,
     pass: Pass,
     /// The tasks at the last count, plus those allowed since.
     tasks: usize,
+    pub conduct: Conduct,
 }
 
 impl Gatekeeper {
@@ -21,39 +59,121 @@ impl Gatekeeper {
             listener,
             pass,
             tasks: 0,
+            conduct: Conduct::default(),
         }
     }
 
     pub fn begin_run(&mut self) {
-        self.tasks = 1;
+        (self.tasks, self.conduct) = (1, Conduct::default());
     }
 
     /// Answers one waiting call from the process group `group`, or says why the run must end.
-    pub fn answer(&mut self, group: Pid) -> Option<Stop> {
+    pub fn answer(&mut self, group: Pid, work: &Path) -> Option<Stop> {
         // SAFETY: all zeros is a valid notification, and the kernel requires it.
         let mut call: libc::seccomp_notif = unsafe { std::mem::zeroed() };
         // An error means that the caller has been killed meanwhile.
         self.control(libc::SECCOMP_IOCTL_NOTIF_RECV, &mut call)
             .ok()?;
-        let [first, second, ..] = call.data.args;
-        let allowed = match i64::from(call.data.nr) {
-            libc::SYS_kill | libc::SYS_tkill | libc::SYS_tgkill => is_within(first as i32, group),
-            libc::SYS_rt_sigaction => {
-                let _ = make_handler_restart_calls(call.pid, second);
-                true
-            }
-            _ if self.has_room() => true,
-            _ => return Some(Stop::Tasks),
+        if FORKS.contains(&call.data.nr.into()) && !self.has_room() {
+            return Some(Stop::Tasks);
+        }
+        let (val, error, flags) = match self.decide(&call, group, work) {
+            Answer::Allow => (0, 0, libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32),
+            Answer::Fail(errno) => (0, -errno, 0),
+            Answer::Return(value) => (value, 0, 0),
         };
-        let go_on = libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32;
+        let id = call.id;
         let mut response = libc::seccomp_notif_resp {
-            id: call.id,
-            val: 0,
-            error: if allowed { 0 } else { -libc::EPERM },
-            flags: if allowed { go_on } else { 0 },
+            id,
+            val,
+            error,
+            flags,
         };
         let _ = self.control(libc::SECCOMP_IOCTL_NOTIF_SEND, &mut response);
         None
+    }
+
+    fn decide(&mut self, call: &libc::seccomp_notif, group: Pid, work: &Path) -> Answer {
+        let [first, second, third, ..] = call.data.args;
+        let closes_on_exec = |flags: u64| flags & libc::O_CLOEXEC as u64 != 0;
+        match c_long::from(call.data.nr) {
+            number @ (libc::SYS_kill | libc::SYS_tkill | libc::SYS_tgkill) => {
+                if !is_within(first as i32, group) {
+                    return Answer::Fail(libc::EPERM);
+                }
+                let signal = if number == libc::SYS_tgkill {
+                    third
+                } else {
+                    second
+                };
+                self.conduct.note_signal(signal);
+            }
+            // Either can bring any signal later, without another call.
+            libc::SYS_timer_create | SETRLIMIT => self.conduct.signals = u64::MAX,
+            libc::SYS_prlimit64 if third != 0 => self.conduct.signals = u64::MAX,
+            libc::SYS_prlimit64 => {}
+            libc::SYS_rt_sigaction => drop(make_handler_restart_calls(call.pid, second)),
+            libc::SYS_openat => return self.anonymous_file(call.id, work, closes_on_exec(third)),
+            #[cfg(target_arch = "x86_64")]
+            libc::SYS_open => return self.anonymous_file(call.id, work, closes_on_exec(second)),
+            libc::SYS_memfd_create => {
+                return self.anonymous_file(
+                    call.id,
+                    work,
+                    second & u64::from(libc::MFD_CLOEXEC) != 0,
+                );
+            }
+            number if FORKS.contains(&number) => {
+                self.conduct.forked = true;
+                if number == libc::SYS_clone {
+                    // The child's end sends this signal to its parent.
+                    self.conduct.note_signal(first & libc::CSIGNAL as u64);
+                }
+            }
+            number => {
+                let noted = &mut self.conduct.closed_calls;
+                if noted.len() < MOST_NOTED_CALLS && !noted.contains(&call.data.nr) {
+                    noted.push(call.data.nr);
+                }
+                return Answer::Fail(syscalls::refusal(number));
+            }
+        }
+        Answer::Allow
+    }
+
+    /// Gives the caller a file without a name in its work folder, wherever it asked for one. So
+    /// `tmpfile` works without `/tmp`, and what it holds counts as the work folder's.
+    fn anonymous_file(&self, id: u64, work: &Path, closes_on_exec: bool) -> Answer {
+        let given = || {
+            let folder = CString::new(work.as_os_str().as_bytes())?;
+            let flags = libc::O_TMPFILE | libc::O_RDWR | libc::O_CLOEXEC;
+            let arguments = [
+                libc::AT_FDCWD as usize,
+                folder.as_ptr() as usize,
+                flags as usize,
+                0o700,
+            ];
+            // SAFETY: the path outlives the call, which returns a new descriptor that nothing else owns.
+            let file = unsafe {
+                OwnedFd::from_raw_fd(self.pass.call(libc::SYS_openat, arguments)? as RawFd)
+            };
+            let mut addition = libc::seccomp_notif_addfd {
+                id,
+                flags: 0,
+                srcfd: file.as_raw_fd() as u32,
+                newfd: 0,
+                newfd_flags: if closes_on_exec {
+                    libc::O_CLOEXEC as u32
+                } else {
+                    0
+                },
+            };
+            self.control(libc::SECCOMP_IOCTL_NOTIF_ADDFD, &mut addition)
+        };
+        match given() {
+            Ok(descriptor) => Answer::Return(descriptor),
+            Err(error) => Answer::Fail(error.raw_os_error().unwrap_or(libc::EINVAL)),
+        }
     }
 
     fn has_room(&mut self) -> bool {
@@ -68,7 +188,7 @@ impl Gatekeeper {
     fn control<T>(&self, request: libc::Ioctl, data: &mut T) -> io::Result<libc::c_long> {
         let listener = self.listener.as_raw_fd() as usize;
         let arguments = [listener, request as usize, &raw mut *data as usize];
-        // SAFETY: both callers pair the request with the structure that it reads or fills.
+        // SAFETY: each caller pairs the request with the structure that it reads or fills.
         unsafe { self.pass.call(libc::SYS_ioctl, arguments) }
     }
 }

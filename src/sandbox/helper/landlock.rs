@@ -70,6 +70,10 @@ impl Landlock {
         })
     }
 
+    pub fn guards_truncation(&self) -> bool {
+        self.abi >= 3
+    }
+
     pub fn ruleset(&mut self, access: &Access, work: &Path) -> io::Result<RawFd> {
         let work_inode = rustix::fs::stat(work)?.st_ino;
         if self.readable.take_if(|(old, _)| old != access).is_some() {

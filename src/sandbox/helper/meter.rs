@@ -1,23 +1,31 @@
 //! Adds up what a tree of processes uses, and says when that passes a bound.
 
+use super::clock::Clock;
+use super::gatekeeper::Conduct;
+use crate::sandbox::channel::{Outcome, Peers};
+use crate::sandbox::execution::{Disturbance, SENT_SIGNALS};
 use crate::sandbox::tree::{self, Process};
 use crate::sandbox::{Execution, Exit, Job, Stop, work_folder};
 use std::collections::HashMap;
-use std::fs;
+use std::fs::{self, File};
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// Up to this much beside the largest process, pages that are counted twice do not matter.
 const SMALL_COMPANIONS: u64 = 8 << 20;
-/// How far waiting for a core can stretch the wall limit.
-const MOST_WALL_STRETCH: u32 = 4;
+/// After this many wall limits of waiting, and at least this long, the run is given up.
+const MOST_WALL_STRETCH: u32 = 50;
+const LEAST_PATIENCE: Duration = Duration::from_secs(120);
 
 pub struct Meter<'a> {
     job: &'a Job,
     work: &'a Path,
     isolated: bool,
-    started: Instant,
+    /// Standard output, unless it is a pipe.
+    output: Option<File>,
+    clock: Clock,
+    is_starved: bool,
     reaped_cpu: Duration,
     sampled_cpu: Duration,
     /// The kernel forgets the time of children whose parent ignores SIGCHLD; this does not.
@@ -28,12 +36,20 @@ pub struct Meter<'a> {
 }
 
 impl<'a> Meter<'a> {
-    pub fn start(job: &'a Job, work: &'a Path, isolated: bool) -> Self {
+    pub fn start(
+        job: &'a Job,
+        work: &'a Path,
+        isolated: bool,
+        peers: Peers,
+        output: Option<File>,
+    ) -> Self {
         Self {
             job,
             work,
             isolated,
-            started: Instant::now(),
+            output,
+            clock: Clock::start(peers),
+            is_starved: false,
             reaped_cpu: Duration::ZERO,
             sampled_cpu: Duration::ZERO,
             last_seen_cpu: HashMap::new(),
@@ -44,7 +60,7 @@ impl<'a> Meter<'a> {
     }
 
     pub fn elapsed(&self) -> Duration {
-        self.started.elapsed()
+        self.clock.elapsed()
     }
 
     pub fn add_reaped(&mut self, usage: &libc::rusage) {
@@ -53,7 +69,7 @@ impl<'a> Meter<'a> {
         self.peak_memory = self.peak_memory.max(usage.ru_maxrss as u64 * 1024);
     }
 
-    pub fn sample(&mut self) -> Option<Stop> {
+    pub fn sample(&mut self, may_stop_itself: bool) -> Option<Stop> {
         let processes = tree::descendants(rustix::process::getpid().as_raw_pid());
         let bounds = self.job.bounds;
         self.sample_cpu(&processes);
@@ -69,16 +85,14 @@ impl<'a> Meter<'a> {
         if self.sampled_cpu > bounds.cpu {
             return Some(Stop::Cpu);
         }
-        // Time spent waiting for a core is the machine's doing, not the program's.
-        if self.elapsed() > bounds.wall {
-            let starved = processes
-                .iter()
-                .map(Process::starved)
-                .max()
-                .unwrap_or_default();
-            if self.elapsed() > (bounds.wall + starved).min(bounds.wall * MOST_WALL_STRETCH) {
-                return Some(Stop::Wall);
-            }
+        self.clock
+            .sample(&processes, self.sampled_cpu, may_stop_itself);
+        if self.clock.own_time(self.sampled_cpu) > bounds.wall {
+            return Some(Stop::Wall);
+        }
+        if self.elapsed() > (bounds.wall * MOST_WALL_STRETCH).max(LEAST_PATIENCE) {
+            self.is_starved = true;
+            return Some(Stop::Wall);
         }
         self.check_files(&processes)
     }
@@ -109,11 +123,22 @@ impl<'a> Meter<'a> {
         self.peak_memory = self.peak_memory.max(largest).max(lasting);
     }
 
+    /// Of standard output, or of the file that stands for it if that is larger.
+    fn output_bytes(&self) -> u64 {
+        let named = self
+            .job
+            .output_file
+            .iter()
+            .map(|name| fs::symlink_metadata(self.work.join(name)));
+        let files = named
+            .chain(self.output.iter().map(File::metadata))
+            .flatten();
+        files.map(|file| file.len()).max().unwrap_or(0)
+    }
+
     fn check_files(&self, processes: &[Process]) -> Option<Stop> {
         let bounds = self.job.bounds;
-        let output = self.job.output_file.as_ref();
-        let output = output.and_then(|name| fs::symlink_metadata(self.work.join(name)).ok());
-        if output.is_some_and(|file| file.len() > bounds.output_bytes) {
+        if self.output_bytes() > bounds.output_bytes {
             return Some(Stop::Output);
         }
         if !self.isolated {
@@ -128,16 +153,39 @@ impl<'a> Meter<'a> {
             .then_some(Stop::Disk)
     }
 
-    pub fn finish(self, exit: Exit, stop: Option<Stop>, wall: Duration) -> Execution {
+    /// `conduct` is known only of an isolated program.
+    pub fn finish(
+        self,
+        exit: Exit,
+        stop: Option<Stop>,
+        wall: Duration,
+        conduct: Option<&Conduct>,
+    ) -> Outcome {
         let file_too_large =
             (self.isolated && exit == Exit::Signal(libc::SIGXFSZ)).then_some(Stop::Disk);
-        Execution {
+        let cpu = self.reaped_cpu.max(self.sampled_cpu);
+        let execution = Execution {
             exit,
             stop: stop.or_else(|| self.check_files(&[])).or(file_too_large),
-            cpu: self.reaped_cpu.max(self.sampled_cpu),
+            cpu,
             wall,
             memory_bytes: self.peak_memory,
             stack_bytes: self.stack,
+            waited: wall.saturating_sub(self.clock.own_time(cpu)),
+            output_bytes: self.output_bytes(),
+            may_have_forked: conduct.is_none_or(|conduct| conduct.forked),
+            signalled_itself: conduct.is_some_and(|conduct| conduct.sent_any(&SENT_SIGNALS)),
+            closed_calls: conduct.map(|c| c.closed_calls.clone()).unwrap_or_default(),
+        };
+        match exit {
+            _ if self.is_starved => Outcome::Disturbed(Disturbance::Starved),
+            Exit::Signal(signal) if self.isolated && execution.may_have_been_killed() => {
+                Outcome::Disturbed(Disturbance::Killed(signal))
+            }
+            _ if execution.stop.is_none() && work_folder::is_out_of_room(self.work) => {
+                Outcome::Disturbed(Disturbance::DiskFull)
+            }
+            _ => Outcome::Finished(execution),
         }
     }
 }

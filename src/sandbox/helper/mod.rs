@@ -1,5 +1,6 @@
 //! The helper process: it starts the programs that the harness asks for, one at a time.
 
+mod clock;
 mod gatekeeper;
 mod landlock;
 mod meter;
@@ -55,10 +56,10 @@ impl Helper {
     fn take_requests(&mut self) -> io::Result<()> {
         loop {
             match self.channel.receive::<Request>()? {
-                (Request::Run(job), files) => {
+                (Request::Run(job, peers), files) => {
                     let stdio = <[OwnedFd; 3]>::try_from(files)
                         .map_err(|_| io::Error::other("too many open files"));
-                    let outcome = stdio.and_then(|stdio| self.supervise(&job, stdio));
+                    let outcome = stdio.and_then(|stdio| self.supervise(&job, peers, stdio));
                     let reply = outcome.map_err(|error| error.to_string());
                     self.channel.send(&reply, &[])?;
                 }
@@ -106,7 +107,7 @@ fn prepare(isolated: bool, pass: Pass) -> Reply<Option<Confinement>> {
         .and_then(|()| rustix::thread::set_capabilities(None, none))
         .map_err(|error| format!("privileges cannot be dropped: {error}"))?;
     process::umask(rustix::fs::Mode::from_raw_mode(0o022));
-    let listener = seccomp::install(pass)
+    let listener = seccomp::install(pass, landlock.guards_truncation())
         .map_err(|error| format!("a seccomp filter cannot be installed: {error}"))?;
     Ok(Some(Confinement {
         landlock,

@@ -31,13 +31,18 @@ impl Pass {
         Ok(Self(usize::from_ne_bytes(bytes)))
     }
 
-    /// Makes a system call of up to three arguments past the filter.
+    /// Makes a system call of up to five arguments past the filter.
     ///
     /// # Safety
     /// The arguments must be valid for the call.
-    pub unsafe fn call(self, call: c_long, [a, b, c]: [usize; 3]) -> io::Result<c_long> {
-        // SAFETY: the caller vouches for the arguments, and the call ignores the other three.
-        match unsafe { libc::syscall(call, a, b, c, 0usize, 0usize, self.0) } {
+    pub unsafe fn call<const N: usize>(
+        self,
+        call: c_long,
+        given: [usize; N],
+    ) -> io::Result<c_long> {
+        let [a, b, c, d, e] = std::array::from_fn(|at| given.get(at).copied().unwrap_or(0));
+        // SAFETY: the caller vouches for the arguments, and the call ignores the others.
+        match unsafe { libc::syscall(call, a, b, c, d, e, self.0) } {
             -1 => Err(io::Error::last_os_error()),
             result => Ok(result),
         }
@@ -71,6 +76,7 @@ fn act(action: Action, pass: Pass) -> Vec<sock_filter> {
     let allow = answer(libc::SECCOMP_RET_ALLOW);
     let code = match action {
         Action::Allow => return vec![allow],
+        Action::Next => return vec![load(NUMBER)],
         Action::Ask => libc::SECCOMP_RET_USER_NOTIF,
         Action::Fail(errno) => libc::SECCOMP_RET_ERRNO | errno as u32,
     };
@@ -103,14 +109,14 @@ fn check(test: Test, failed: usize) -> Vec<sock_filter> {
     }
 }
 
-fn assemble(pass: Pass) -> Vec<sock_filter> {
+fn assemble(pass: Pass, guards_truncation: bool) -> Vec<sock_filter> {
     let mut program = vec![
         load(ARCHITECTURE),
         compare(AUDIT_ARCH, 1, 0),
         answer(libc::SECCOMP_RET_KILL_PROCESS),
         load(NUMBER),
     ];
-    for Rule(call, tests, then, otherwise) in syscalls::rules() {
+    for Rule(call, tests, then, otherwise) in syscalls::rules(guards_truncation) {
         let mut body = act(then, pass);
         for &test in tests.iter().rev() {
             body.splice(0..0, check(test, body.len()));
@@ -128,14 +134,14 @@ fn assemble(pass: Pass) -> Vec<sock_filter> {
     {
         program.extend([compare(call as u32, 0, 1), answer(libc::SECCOMP_RET_ALLOW)]);
     }
-    // "No such call" makes libc fall back from `clone3` and `openat2`, which hide their flags.
-    program.extend(act(Action::Fail(libc::ENOSYS), pass));
+    // The gatekeeper refuses the rest, and notes them for a hint.
+    program.extend(act(Action::Ask, pass));
     program
 }
 
-/// Returns the descriptor on which the calls marked `Ask` arrive.
-pub fn install(pass: Pass) -> io::Result<OwnedFd> {
-    let mut instructions = assemble(pass);
+/// `guards_truncation` is whether Landlock does. Returns the descriptor on which the calls marked `Ask` arrive.
+pub fn install(pass: Pass, guards_truncation: bool) -> io::Result<OwnedFd> {
+    let mut instructions = assemble(pass, guards_truncation);
     let program = libc::sock_fprog {
         len: instructions.len() as u16,
         filter: instructions.as_mut_ptr(),

@@ -1,15 +1,13 @@
 //! Starts one program, with its limits set between the fork and the `exec`.
 
 use super::{landlock, seccomp::Pass};
-use crate::sandbox::Job;
+use crate::sandbox::{Job, MOST_OPEN_FILES};
 use rustix::process::{Pid, Resource, Rlimit, Signal, getrlimit, setrlimit};
 use std::ffi::{CString, OsStr, OsString, c_char};
 use std::io::{self, Read, Write};
 use std::os::fd::{AsRawFd, FromRawFd, OwnedFd, RawFd};
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
-
-const MOST_OPEN_FILES: u64 = 256;
 
 pub struct Started {
     /// Also the process group of all that it starts.
@@ -56,8 +54,10 @@ fn limits(job: &Job, isolated: bool) -> Vec<(Resource, Rlimit)> {
         limits.push((Resource::Nofile, MOST_OPEN_FILES));
     }
     let fixed = |(resource, wanted): (Resource, u64)| {
-        let value = Some(wanted.min(getrlimit(resource).maximum.unwrap_or(u64::MAX)));
-        let (current, maximum) = (value, value);
+        let granted = getrlimit(resource).maximum;
+        let current = Some(wanted.min(granted.unwrap_or(u64::MAX)));
+        let may_raise = resource == Resource::Stack && !bounds.is_stack_fixed;
+        let maximum = if may_raise { granted } else { current };
         (resource, Rlimit { current, maximum })
     };
     limits.into_iter().map(fixed).collect()

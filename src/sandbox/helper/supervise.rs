@@ -3,7 +3,7 @@
 use super::meter::Meter;
 use super::spawn::{Started, spawn};
 use super::{gatekeeper::Gatekeeper, landlock::Landlock, seccomp::Pass};
-use crate::sandbox::channel::{Channel, Outcome};
+use crate::sandbox::channel::{Channel, Outcome, Peers};
 use crate::sandbox::poll::{Watch, wait};
 use crate::sandbox::{Exit, Job, Stop, tree};
 use rustix::fs::{Mode, OFlags};
@@ -15,6 +15,8 @@ use std::time::{Duration, Instant};
 
 /// Only a process that became another user, as under `sudo`, can outlast this.
 const KILL_PATIENCE: Duration = Duration::from_secs(20);
+
+const STOP_SIGNALS: [i32; 4] = [libc::SIGSTOP, libc::SIGTSTP, libc::SIGTTIN, libc::SIGTTOU];
 
 pub struct Helper {
     pub channel: Channel,
@@ -29,14 +31,22 @@ pub struct Confinement {
 }
 
 impl Helper {
-    pub(super) fn supervise(&mut self, job: &Job, stdio: [OwnedFd; 3]) -> io::Result<Outcome> {
+    pub(super) fn supervise(
+        &mut self,
+        job: &Job,
+        peers: Peers,
+        stdio: [OwnedFd; 3],
+    ) -> io::Result<Outcome> {
         let mut ruleset = None;
         if let Some(confinement) = &mut self.confinement {
             ruleset = Some(confinement.landlock.ruleset(&job.access, &self.work)?);
             confinement.gatekeeper.begin_run();
         }
         let work = self.work.clone();
-        let mut meter = Meter::start(job, &work, ruleset.is_some());
+        // The other side of a dialogue must see the pipe close when the program closes it.
+        let output = peers.partner.is_none().then(|| stdio[1].try_clone());
+        let output = output.transpose()?.map(Into::into);
+        let mut meter = Meter::start(job, &work, ruleset.is_some(), peers, output);
         let mut started = spawn(job, &stdio, &work, ruleset, self.pass);
         // A helper being started holds, for a moment, every file that the harness is writing.
         let is_busy = |error: &io::Error| error.kind() == io::ErrorKind::ExecutableFileBusy;
@@ -58,7 +68,8 @@ impl Helper {
         let wall = meter.elapsed();
         reaper.kill_all(&mut meter, self.pass);
         let exit = reaper.exit.unwrap_or(Exit::Signal(libc::SIGKILL));
-        Ok(Outcome::Finished(meter.finish(exit, stop?, wall)))
+        let conduct = self.confinement.as_ref().map(|c| &c.gatekeeper.conduct);
+        Ok(meter.finish(exit, stop?, wall, conduct))
     }
 
     /// Returns when the first process has ended, or with the reason to end it.
@@ -92,11 +103,14 @@ impl Helper {
             let mut stop = None;
             if asked && let Some(gatekeeper) = &mut gatekeeper {
                 reaper.reap(meter);
-                stop = gatekeeper.answer(started.pid);
+                stop = gatekeeper.answer(started.pid, &self.work);
             }
             if Instant::now() >= next_sample {
                 reaper.reap(meter);
-                stop = stop.or_else(|| meter.sample());
+                let may_stop_itself = gatekeeper
+                    .as_ref()
+                    .is_none_or(|g| g.conduct.sent_any(&STOP_SIGNALS));
+                stop = stop.or_else(|| meter.sample(may_stop_itself));
                 next_sample = Instant::now() + sample_every;
             }
             if stop.is_some() {

@@ -18,6 +18,8 @@ pub enum Action {
     /// Put to the helper's gatekeeper.
     Ask,
     Fail(i32),
+    /// Left to a later rule. It can only be what happens when a test fails.
+    Next,
 }
 
 /// If all tests hold, the first action; otherwise the second.
@@ -40,7 +42,7 @@ pub const ALLOWED: &[c_long] = &[
     // Waiting and time.
     SYS_futex, SYS_ppoll, SYS_pselect6, SYS_epoll_create1, SYS_epoll_ctl, SYS_epoll_pwait,
     SYS_epoll_pwait2, SYS_eventfd2, SYS_nanosleep, SYS_clock_nanosleep, SYS_clock_gettime,
-    SYS_clock_getres, SYS_gettimeofday, SYS_times, SYS_getitimer, SYS_setitimer, SYS_timer_create,
+    SYS_clock_getres, SYS_gettimeofday, SYS_times, SYS_getitimer, SYS_setitimer,
     SYS_timer_settime, SYS_timer_gettime, SYS_timer_getoverrun, SYS_timer_delete,
     SYS_timerfd_create, SYS_timerfd_settime, SYS_timerfd_gettime, SYS_sched_yield,
     // Receiving signals.
@@ -53,6 +55,8 @@ pub const ALLOWED: &[c_long] = &[
     SYS_capget, SYS_getrusage, SYS_getpriority, SYS_sched_getaffinity, SYS_sched_getparam,
     SYS_sched_getscheduler, SYS_sched_get_priority_max, SYS_sched_get_priority_min, SYS_getcpu,
     SYS_uname, SYS_sysinfo, SYS_getrandom,
+    // Without privileges these can only set the IDs that it has, as `make` does.
+    SYS_setuid, SYS_setgid, SYS_setreuid, SYS_setregid, SYS_setresuid, SYS_setresgid,
     // Only connected pairs of sockets can exist, so these reach nothing outside.
     SYS_sendmsg, SYS_recvmsg, SYS_sendto, SYS_recvfrom, SYS_shutdown, SYS_getsockopt,
     SYS_getsockname, SYS_getpeername,
@@ -66,12 +70,12 @@ pub const ALLOWED_ON_THIS_ARCHITECTURE: &[c_long] = &[
     SYS_access, SYS_alarm, SYS_arch_prctl, SYS_creat, SYS_dup2, SYS_epoll_create, SYS_epoll_wait,
     SYS_eventfd, SYS_fadvise64, SYS_getdents, SYS_getpgrp, SYS_getrlimit, SYS_link, SYS_lstat,
     SYS_pause, SYS_pipe, SYS_poll, SYS_readlink, SYS_rename, SYS_renameat, SYS_rmdir, SYS_select,
-    SYS_sendfile, SYS_setrlimit, SYS_stat, SYS_symlink, SYS_time, SYS_unlink,
+    SYS_sendfile, SYS_stat, SYS_symlink, SYS_time, SYS_unlink,
 ];
 
-/// `renameat`, `sendfile`, `getrlimit`, `setrlimit` and `fadvise64`, which libc does not all name.
+/// `renameat`, `sendfile`, `getrlimit` and `fadvise64`, which libc does not all name.
 #[cfg(target_arch = "aarch64")]
-pub const ALLOWED_ON_THIS_ARCHITECTURE: &[c_long] = &[38, 71, 163, 164, 223];
+pub const ALLOWED_ON_THIS_ARCHITECTURE: &[c_long] = &[38, 71, 163, 223];
 
 const NAMESPACES: c_int = CLONE_NEWNS
     | CLONE_NEWCGROUP
@@ -88,6 +92,8 @@ const FCNTL_COMMANDS: &[u32] = &[
     F_SETFL as u32, F_GETLK as u32, F_SETLK as u32, F_SETLKW as u32, F_GETPIPE_SZ as u32,
 ];
 
+const CPU_TIME: &[u32] = &[0];
+
 #[rustfmt::skip]
 const IOCTL_COMMANDS: &[u32] = &[FIONREAD as u32, FIONBIO as u32, FIOCLEX as u32, FIONCLEX as u32];
 
@@ -96,8 +102,31 @@ const PRCTL_COMMANDS: &[u32] = &[
     PR_SET_NAME as u32, PR_GET_NAME as u32, PR_GET_DUMPABLE as u32, PR_SET_VMA as u32,
 ];
 
-pub fn rules() -> Vec<Rule> {
-    use Action::{Allow, Ask, Fail};
+/// How a call fails that the gatekeeper refuses.
+pub fn refusal(call: c_long) -> c_int {
+    // Landlock does not cover a file's mode, owner or dates. The process group marks the tree.
+    #[rustfmt::skip]
+    const FORBIDDEN: &[c_long] = &[
+        SYS_fchmod, SYS_fchmodat, SYS_fchown, SYS_fchownat, SYS_utimensat, SYS_setsid, SYS_setpgid,
+        SYS_ptrace, SYS_mknodat,
+        #[cfg(target_arch = "x86_64")] SYS_chmod,
+    ];
+    match call {
+        _ if call == SYS_socket => EACCES,
+        _ if FORBIDDEN.contains(&call) => EPERM,
+        _ => ENOSYS,
+    }
+}
+
+/// The flag that only an `open` of an anonymous file has.
+pub const ANONYMOUS: u32 = (O_TMPFILE & !O_DIRECTORY) as u32;
+#[cfg(target_arch = "x86_64")]
+pub const SETRLIMIT: c_long = SYS_setrlimit;
+#[cfg(target_arch = "aarch64")]
+pub const SETRLIMIT: c_long = 164;
+
+pub fn rules(guards_truncation: bool) -> Vec<Rule> {
+    use Action::{Allow, Ask, Fail, Next};
     use Test::{Masked, NotMasked, OneOf};
     let only_if = |call, test| Rule(call, vec![test], Allow, Fail(EPERM));
     let always = |call, action| Rule(call, vec![], action, action);
@@ -121,6 +150,7 @@ pub fn rules() -> Vec<Rule> {
         Masked(1, 0b1011, SOCK_STREAM as u32),
     ];
     let mut rules = vec![
+        Rule(SYS_openat, vec![Masked(2, ANONYMOUS, ANONYMOUS)], Ask, Next),
         Rule(SYS_openat, not_truncating(2), Allow, Fail(EACCES)),
         Rule(
             SYS_ioctl,
@@ -143,33 +173,47 @@ pub fn rules() -> Vec<Rule> {
         Rule(SYS_socketpair, connected_pair, Allow, Fail(EACCES)),
         only_if(SYS_fcntl, OneOf(1, FCNTL_COMMANDS)),
         only_if(SYS_prctl, OneOf(0, PRCTL_COMMANDS)),
+        // A limit on its own CPU time is a way for a program to be sent SIGKILL.
+        Rule(
+            SYS_prlimit64,
+            vec![OneOf(0, &[0]), OneOf(1, CPU_TIME)],
+            Ask,
+            Next,
+        ),
+        Rule(SETRLIMIT, vec![OneOf(0, CPU_TIME)], Ask, Allow),
         only_if(SYS_prlimit64, OneOf(0, &[0])),
+        Rule(SYS_mknodat, vec![Masked(2, S_IFMT, S_IFIFO)], Allow, Ask),
         only_if(SYS_sched_setaffinity, OneOf(0, &[0])),
         only_if(SYS_mkdirat, open_to_owner(2)),
         only_if(SYS_umask, Masked(0, 0o700, 0)),
-        always(SYS_socket, Fail(EACCES)),
+        // libc asks for one whenever it looks up a user, and does without.
+        Rule(
+            SYS_socket,
+            vec![OneOf(0, &[AF_UNIX as u32])],
+            Fail(EACCES),
+            Ask,
+        ),
         always(SYS_fallocate, Fail(EOPNOTSUPP)),
     ];
-    rules.extend([SYS_kill, SYS_tkill, SYS_tgkill].map(|call| always(call, Ask)));
-    // Landlock does not cover a file's mode, owner or dates. The process group marks the tree.
-    let refused = [
-        SYS_fchmod,
-        SYS_fchmodat,
-        SYS_fchown,
-        SYS_fchownat,
-        SYS_utimensat,
+    // Runtimes try these and do without, so a hint that named them would mislead. The first two
+    // hide their flags from the filter.
+    let optional = [
+        SYS_clone3,
+        SYS_openat2,
+        SYS_io_uring_setup,
+        SYS_pidfd_open,
+        SYS_pkey_alloc,
     ];
-    let refused = refused
-        .into_iter()
-        .chain([SYS_setsid, SYS_setpgid, SYS_ptrace]);
-    rules.extend(refused.map(|call| always(call, Fail(EPERM))));
+    rules.extend(optional.map(|call| always(call, Fail(ENOSYS))));
+    if guards_truncation {
+        rules.push(always(SYS_truncate, Allow));
+    }
     #[cfg(target_arch = "x86_64")]
     rules.extend([
+        Rule(SYS_open, vec![Masked(1, ANONYMOUS, ANONYMOUS)], Ask, Next),
         Rule(SYS_open, not_truncating(1), Allow, Fail(EACCES)),
         only_if(SYS_mkdir, open_to_owner(1)),
-        always(SYS_fork, Ask),
-        always(SYS_vfork, Ask),
-        always(SYS_chmod, Fail(EPERM)),
+        Rule(SYS_mknod, vec![Masked(1, S_IFMT, S_IFIFO)], Allow, Ask),
     ]);
     rules
 }

@@ -1,0 +1,87 @@
+//! Where the machine grants less than the limits promise, and which failures that could explain.
+
+use crate::model::{Bytes, Limits, Verdict};
+use crate::sandbox::{Execution, Exit, MOST_OPEN_FILES, MOST_TASKS, Ulimit};
+use std::fmt;
+
+/// The count is of all the user's processes and threads, and several programs run at once.
+const ENOUGH_PROCESSES: u64 = 8 * MOST_TASKS as u64;
+/// What libraries, and then the JVM, Node or Go, reserve without using it.
+const LIBRARIES: Bytes = Bytes::mib(64);
+const RUNTIME_RESERVE: Bytes = Bytes::mib(4096);
+/// Each thread of a runtime reserves a whole stack.
+const RUNTIME_THREADS: u64 = 8;
+
+/// How much address space a program takes beyond what it uses.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reserve {
+    Little,
+    Runtime,
+    Sanitizer,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shortfall {
+    pub limit: Ulimit,
+    pub granted: u64,
+}
+
+fn needed(limit: Ulimit, limits: &Limits, reserve: Reserve) -> u64 {
+    match (limit, reserve) {
+        (Ulimit::Stack, _) => limits.stack.0,
+        (Ulimit::AddressSpace | Ulimit::Data, Reserve::Little) => (limits.memory + LIBRARIES).0,
+        (Ulimit::AddressSpace | Ulimit::Data, Reserve::Runtime) => {
+            (limits.memory + RUNTIME_RESERVE).0 + RUNTIME_THREADS * limits.stack.0
+        }
+        (Ulimit::AddressSpace | Ulimit::Data, Reserve::Sanitizer) => u64::MAX,
+        (Ulimit::CpuTime, _) => limits.wall().0.as_secs(),
+        (Ulimit::FileSize, _) => limits.output.0 + 1,
+        (Ulimit::Processes, _) => ENOUGH_PROCESSES,
+        (Ulimit::OpenFiles, _) => MOST_OPEN_FILES,
+    }
+}
+
+pub fn shortfalls(limits: Limits, reserve: Reserve) -> impl Iterator<Item = Shortfall> {
+    Ulimit::ALL.into_iter().filter_map(move |limit| {
+        let granted = limit.granted()?;
+        (granted < needed(limit, &limits, reserve)).then_some(Shortfall { limit, granted })
+    })
+}
+
+impl Shortfall {
+    /// Whether a right program could have failed so for this reason alone.
+    pub fn explains(self, verdict: Verdict, execution: &Execution, stderr: &str) -> bool {
+        let signal = match execution.exit {
+            Exit::Signal(signal) => signal,
+            Exit::Code(code) => code - 128,
+        };
+        let says = |words: &[&str]| words.iter().any(|word| stderr.contains(word));
+        let ended_by_itself = execution.stop.is_none() && execution.exit != Exit::Code(0);
+        match self.limit {
+            Ulimit::Stack => {
+                signal == libc::SIGSEGV || says(&["has overflowed its stack", "setrlimit"])
+            }
+            Ulimit::AddressSpace | Ulimit::Data => {
+                ended_by_itself || verdict == Verdict::MemoryLimit && execution.stop.is_none()
+            }
+            Ulimit::CpuTime => ended_by_itself && [libc::SIGKILL, libc::SIGXCPU].contains(&signal),
+            Ulimit::FileSize => {
+                signal == libc::SIGXFSZ
+                    || execution.output_bytes >= self.granted
+                    || says(&["File too large", "EFBIG"])
+            }
+            Ulimit::Processes => execution.may_have_forked && execution.stop.is_none(),
+            Ulimit::OpenFiles => ended_by_itself,
+        }
+    }
+}
+
+impl fmt::Display for Shortfall {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (name, amount) = (self.limit.name(), self.limit.amount(self.granted));
+        write!(
+            f,
+            "this machine limits {name} to {amount}, which is less than programs may need"
+        )
+    }
+}

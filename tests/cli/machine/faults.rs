@@ -1,0 +1,127 @@
+//! Load, pauses and kills.
+
+use super::disturbances::{Load, descendants, named, on_one_core, send};
+use crate::support::{Desk, Ran, needs, wait_until};
+use rustix::process::Signal;
+use std::thread::sleep;
+use std::time::Duration;
+
+const GRADE: &str = "grade --submissions class --format json -j 1";
+
+/// The answer to its one case is `1`.
+fn class_of_one(name: &str, source: &str) -> Desk {
+    let desk = Desk::with_case("", "1");
+    desk.write(&format!("class/{name}"), source);
+    desk
+}
+
+fn c_program(body: &str) -> String {
+    let headers = ["pthread", "stdio", "time", "unistd"].map(|h| format!("#include <{h}.h>\n"));
+    let spin = "void *spin(void *ms) { clock_t end = clock() + (long) ms * 1000; while (clock() < end) {} return 0; }";
+    format!("{}{spin}\nint main(void) {{ {body} }}", headers.concat())
+}
+
+#[test]
+fn waiting_for_a_core_is_not_the_program_s_time_in_any_thread() {
+    needs!("gcc", "javac");
+    let in_turn = "for (int i = 0; i < 100; i++) { pthread_t t; pthread_create(&t, 0, spin, (void *) 3); pthread_join(t, 0); } puts(\"1\");";
+    let java = "class A { public static void main(String[] a) throws Exception { for (int i = 0; i < 20; i++) {
+        Thread t = new Thread(() -> { for (int k = 0; k < 10_000_000; k++) sink++; }); t.start(); t.join(); }
+        System.out.println(1); } static long sink; }";
+    let desk = Desk::with_case("", "1");
+    desk.write("a.c", c_program(in_turn)).write("A.java", java);
+    for flags in ["-s a.c --time-limit 500ms", "-s A.java --time-limit 1"] {
+        desk.judge(flags).is("AC");
+        let _load = Load::of(9);
+        let mut command = desk.command(&format!("run --format json {flags}"));
+        desk.execute(on_one_core(&mut command)).is("AC");
+    }
+}
+
+#[test]
+fn a_pause_of_the_harness_or_of_the_program_costs_the_program_nothing() {
+    needs!("gcc");
+    let talkative = "usleep(300000); for (int i = 0; i < 1000000; i++) { puts(\"1\"); if (i % 4 == 0) fputs(\"x\", stderr); }";
+    let desk = class_of_one(
+        "a.c",
+        &c_program(&format!("setvbuf(stderr, 0, _IOFBF, 4096); {talkative}")),
+    );
+    desk.write("cases/1.out", "1\n".repeat(1_000_000));
+    for pauses_program in [false, true] {
+        let command = format!("{GRADE} --time-limit 250ms --no-cache");
+        let mut harness = desk.command(&command).spawn().unwrap();
+        // A second pause meets the second run, if the first pause caused one.
+        let mut paused = None;
+        while harness.try_wait().unwrap().is_none() {
+            if let Some(program) = named(&harness, "program").filter(|&pid| Some(pid) != paused) {
+                let target = if pauses_program {
+                    program
+                } else {
+                    harness.id() as i32
+                };
+                send(target, Signal::STOP);
+                sleep(Duration::from_secs(2));
+                send(target, Signal::CONT);
+                paused = Some(program);
+            }
+            sleep(Duration::from_millis(5));
+        }
+        assert!(paused.is_some());
+        desk.finish(harness).is("AC");
+    }
+}
+
+/// Grades while the first `times` processes of this name get the signal.
+fn grade_killing(desk: &Desk, flags: &str, name: &str, signal: Signal, times: usize) -> Ran {
+    let mut harness = desk.command(&format!("{GRADE} {flags}")).spawn().unwrap();
+    let mut killed = Vec::new();
+    while harness.try_wait().unwrap().is_none() {
+        if let Some(pid) =
+            named(&harness, name).filter(|pid| killed.len() < times && !killed.contains(pid))
+        {
+            send(pid, signal);
+            killed.push(pid);
+        }
+        sleep(Duration::from_millis(2));
+    }
+    assert!(!killed.is_empty(), "no {name} was seen");
+    desk.finish(harness)
+}
+
+#[test]
+fn a_program_killed_from_outside_runs_again_and_else_gets_je_that_is_not_cached() {
+    needs!("gcc");
+    let desk = class_of_one("a.c", &c_program("usleep(700000); puts(\"1\");"));
+    for flags in ["--no-cache", "--no-cache --no-sandbox"] {
+        grade_killing(&desk, flags, "program", Signal::KILL, 1).is("AC");
+    }
+    for signal in [Signal::KILL, Signal::TERM] {
+        let ran = grade_killing(&desk, "", "program", signal, usize::MAX);
+        let ran = ran.is("JE").scores(None).says("killed from outside");
+        assert_eq!(ran.result()["fault"], "machine");
+    }
+    desk.run(GRADE).is("AC");
+}
+
+#[test]
+fn a_killed_compiler_or_checker_is_no_mark_either() {
+    needs!("g++");
+    let source = "#include <iostream>\n#include <regex>\nint main() { std::cout << 1; }";
+    let desk = class_of_one("a.cpp", source);
+    grade_killing(&desk, "", "cc1plus", Signal::KILL, usize::MAX).is("JE");
+    grade_killing(&desk, "", "g++", Signal::KILL, 1).is("AC");
+    desk.script("check", "sleep 0.7");
+    grade_killing(&desk, "--checker check", "main.bin", Signal::KILL, 1).is("AC");
+}
+
+#[test]
+fn a_killed_supervisor_is_replaced() {
+    needs!("gcc");
+    let desk = class_of_one("a.c", &c_program("usleep(700000); puts(\"1\");"));
+    let harness = desk.command(GRADE).spawn().unwrap();
+    wait_until("the program runs", || named(&harness, "program").is_some());
+    for (pid, _) in descendants(&harness) {
+        send(pid, Signal::KILL);
+    }
+    desk.finish(harness).is("AC");
+}

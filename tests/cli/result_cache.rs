@@ -1,0 +1,157 @@
+//! The cache holds only what is true.
+
+use crate::support::{Desk, SUM_C, needs, wait_until};
+use rustix::process::{Pid, Signal, kill_process};
+
+const GRADE: &str = "grade --submissions class --format json -j 1";
+const SHELL: &str = "[languages.shell]\nextensions = ['sh']\nrun = 'sh {source}'\n";
+
+/// The score that `grade` gives the only student.
+#[track_caller]
+fn mark(desk: &Desk, flags: &str) -> f64 {
+    let ran = desk.run(&format!("{GRADE} {flags}")).exits(0);
+    ran.result()["score"].as_f64().unwrap()
+}
+
+#[test]
+fn a_case_that_changes_during_a_run_leaves_no_result_behind() {
+    let desk = Desk::with(&[
+        ("cases/problem.toml", SHELL),
+        ("cases/0.in", "wait"),
+        ("cases/0.out", "0"),
+    ]);
+    desk.write("cases/1.in", "1 2").write("cases/1.out", "3");
+    let [started, go_on] = ["started", "go-on"].map(|name| desk.path(name).display().to_string());
+    let waits = format!(
+        "read x; if [ \"$x\" = wait ]; then touch {started}; until [ -e {go_on} ]; do sleep 0.01; done; fi"
+    );
+    desk.write("class/a.sh", format!("{waits}; echo 999"));
+    let flags = "--no-sandbox --time-limit 60";
+    let harness = desk.command(&format!("{GRADE} {flags}")).spawn().unwrap();
+    wait_until("the first case runs", || desk.has("started"));
+    desk.write("cases/1.out", "999").write("go-on", "");
+    desk.finish(harness).is("JE").says("1.out changed");
+    desk.write("cases/1.out", "3");
+    assert_eq!(mark(&desk, flags), 0.0);
+}
+
+#[test]
+fn a_header_from_outside_counts_however_it_is_reached() {
+    needs!("gcc");
+    for (row, flags) in [("readable = ['../lib']", ""), ("", "--no-sandbox")] {
+        let desk = Desk::with_case("1 2", "3");
+        let include = format!("#include \"{}\"\n", desk.path("lib/add.h").display());
+        desk.write("cases/problem.toml", format!("[languages.c]\n{row}"))
+            .write("class/a.c", include + &SUM_C.replace("a + b", "ADD"));
+        for (text, score) in [
+            ("a + b", 100.0),
+            ("a - b", 0.0),
+            ("a +", 0.0),
+            ("b + a", 100.0),
+        ] {
+            desk.write("lib/add.h", format!("#define ADD {text}"));
+            assert_eq!(mark(&desk, flags), score, "{text} {flags}");
+        }
+    }
+}
+
+#[test]
+fn a_driver_that_a_command_names_counts() {
+    needs!("gcc");
+    for (readable, flags) in [("readable = ['driver.c']", ""), ("", "--no-sandbox")] {
+        let desk = Desk::with_case("1 2", "3");
+        let driver = desk.path("cases/driver.c").display().to_string();
+        let row = format!(
+            "[languages.c]\ncompile = 'gcc -o {{binary}} {{sources}} {driver}'\n{readable}"
+        );
+        desk.write("cases/problem.toml", row)
+            .write("class/a.c", "int add(int a, int b) { return a + b; }");
+        for (call, score) in [("add(a, a)", 0.0), ("add(a", 0.0), ("add(a, b)", 100.0)] {
+            desk.write(
+                "cases/driver.c",
+                format!("int add(int, int);\n{}", SUM_C.replace("a + b", call)),
+            );
+            assert_eq!(mark(&desk, flags), score, "{call} {flags}");
+        }
+    }
+}
+
+#[test]
+fn data_that_a_program_reads_as_it_runs_counts() {
+    let desk = Desk::with_case("", "1");
+    desk.write(
+        "cases/problem.toml",
+        format!("{SHELL}readable = ['../data']"),
+    )
+    .write(
+        "class/a.sh",
+        format!("cat {}", desk.path("data/n").display()),
+    );
+    for (text, score) in [("1", 100.0), ("2", 0.0)] {
+        desk.write("data/n", text);
+        assert_eq!(mark(&desk, ""), score);
+    }
+}
+
+#[test]
+fn refresh_replaces_what_no_cache_only_passes_by() {
+    // Without the sandbox a program can depend on a file that no key knows of.
+    let desk = Desk::with_case("", "1");
+    desk.write("cases/problem.toml", SHELL)
+        .write("class/a.sh", format!("cat {}", desk.path("n").display()));
+    desk.write("n", "2");
+    assert_eq!(mark(&desk, "--no-sandbox"), 0.0);
+    desk.write("n", "1");
+    for (flags, score) in [
+        ("--no-cache", 100.0),
+        ("", 0.0),
+        ("--refresh", 100.0),
+        ("", 100.0),
+    ] {
+        assert_eq!(
+            mark(&desk, &format!("--no-sandbox {flags}")),
+            score,
+            "{flags}"
+        );
+    }
+}
+
+#[test]
+fn a_result_that_may_be_the_machine_s_doing_is_not_stored() {
+    let desk = Desk::with_case("", "1");
+    let killed = format!(
+        "[ -e {} ] || kill -KILL $$; echo 1",
+        desk.path("calm").display()
+    );
+    desk.write("cases/problem.toml", SHELL)
+        .write("class/a.sh", killed);
+    assert_eq!(mark(&desk, "--no-sandbox"), 0.0);
+    desk.write("calm", "");
+    assert_eq!(mark(&desk, "--no-sandbox"), 100.0);
+}
+
+#[test]
+fn ctrl_c_stops_the_reading_of_cached_results() {
+    let desk = Desk::with_case("", "1");
+    desk.write("cases/problem.toml", SHELL)
+        .write("class/a.sh", "echo 1");
+    desk.run(GRADE).exits(0);
+    let entries = std::fs::read_dir(desk.path(".cache/minejudge"))
+        .unwrap()
+        .flatten();
+    let mut paths = entries.map(|entry| entry.path());
+    let log = paths
+        .find(|path| path.extension().unwrap() == "results")
+        .unwrap();
+    desk.write("class/b.sh", "echo 2").run(GRADE).exits(0);
+    // A pipe in place of the first student's results holds the reading until the signal has come.
+    std::fs::remove_file(&log).unwrap();
+    desk.execute(desk.program("mkfifo", "").arg(&log)).exits(0);
+    let harness = desk.command(GRADE).spawn().unwrap();
+    let pipe = std::fs::File::options().write(true).open(&log).unwrap();
+    kill_process(Pid::from_child(&harness), Signal::INT).unwrap();
+    std::thread::sleep(std::time::Duration::from_millis(500));
+    drop(pipe);
+    let results = desk.finish(harness).exits(130).results();
+    assert_eq!(results[1]["verdict"], "SKIP");
+}
