@@ -2,6 +2,8 @@
 
 mod dispatch;
 mod instance;
+mod made;
+mod make_tests;
 mod progress;
 mod result;
 mod result_cache;

@@ -1,4 +1,4 @@
-//! Makes problems fit to be judged: hides their answers, and finds the time limits that they leave open.
+//! Makes problems fit to be judged: hides their answers, and makes the tests and time limits that they leave open.
 
 use super::instance::Engine;
 use super::result::Outcome;
@@ -59,6 +59,11 @@ impl Engine {
             SettledProblem::new(problem.spec.clone(), limits, secrets.clone())
         };
         let settle = |problem: &mut Problem| {
+            if !problem.unmade.is_empty() {
+                let limits = problem.limits.for_jury(TRIAL_LIMIT);
+                let trial = SettledProblem::new(problem.spec.clone(), limits, secrets.clone());
+                self.make_tests(problem, &trial, cancel, observer)?;
+            }
             let Some(inference) = problem.limits.pending_inference() else {
                 return Ok(with_time(problem, None));
             };

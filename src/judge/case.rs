@@ -8,15 +8,18 @@ use super::handover::Handover;
 use super::interaction::interact;
 use super::output::{Answer, Output};
 use super::passes::judge_passes;
+use super::protocol::OUTPUT;
 use super::result::case_result;
 use super::score::{Grade, Scored, score};
 use super::setup::Setup;
 use super::verdict::Ruling;
 use crate::files::{Digest, Stamp};
-use crate::model::{CaseResult, Fault, Verdict};
+use crate::model::{Blame, CaseResult, Fault, Verdict};
 use crate::problem::{Case, Checker, SettledLimits, Spec};
 use crate::program::{Builder, Program, build_own};
 use crate::sandbox::{Isolation, Runner};
+use std::fs::File;
+use std::io::{self, Write};
 use std::sync::Arc;
 
 /// A problem with its checkers built.
@@ -131,6 +134,44 @@ impl Judge {
             None => Ok(executed.output),
             Some(failure) => Err(Box::new(case_result(setup, &executed.run, failure))),
         }
+    }
+
+    /// Writes what a checker is to get as the answer: the program's output, or the interactor's.
+    pub fn write_answer(
+        &self,
+        runner: Runner,
+        program: &Program,
+        case: &Case,
+        out: &mut dyn Write,
+    ) -> Result<(), Fault> {
+        let failed = |result: &CaseResult| {
+            let (name, verdict) = (&case.name, result.verdict);
+            let what = format!("the solution gets {verdict} on {name}: {}", result.message);
+            match result.fault {
+                _ if verdict == Verdict::Skipped => Fault::Cancelled,
+                Some(Blame::Machine) => Fault::Machine(what),
+                _ => Fault::Problem(what),
+            }
+        };
+        let Some(interactor) = &self.interactor else {
+            let output = self.produce(runner, program, case);
+            return Ok(output.map_err(|result| failed(&result))?.write_to(out)?);
+        };
+        let handover = Handover::new(OUTPUT, runner.sandbox.scratch(), None);
+        let setup = Setup {
+            handover: Some(&handover),
+            ..self.setup(runner, program, case)
+        };
+        let result = interact(&setup, interactor, &[])?;
+        if result.verdict != Verdict::Accepted {
+            return Err(failed(&result));
+        }
+        if let Some(kept) = handover.into_kept()
+            && let Ok(mut file) = File::open(kept.path().join(OUTPUT))
+        {
+            io::copy(&mut file, out)?;
+        }
+        Ok(())
     }
 
     fn require_answer(&self, case: &Case) -> Result<(), Fault> {

@@ -1,10 +1,13 @@
 //! Runs a problem's generator.
 
+use super::setup::place_files;
 use super::verdict::failure;
+use crate::files::NamedBlob;
 use crate::model::{Fault, Limits, last_lines};
 use crate::problem::{Spec, Tool};
-use crate::program::{Builder, BuiltTool};
-use crate::sandbox::{Excerpt, Runner, Stderr, no_input};
+use crate::program::{Builder, BuiltTool, Program};
+use crate::sandbox::{Excerpt, Lease, Runner, Stderr, no_input};
+use std::io::Write;
 
 pub struct Generator<'a> {
     runner: Runner<'a>,
@@ -20,26 +23,44 @@ impl<'a> Generator<'a> {
     }
 
     pub fn generate(&self, arguments: &[String]) -> Result<Vec<u8>, Fault> {
-        let failed = |why: String| {
-            let arguments = arguments.join(" ");
-            Fault::Problem(format!("the generator failed on `{arguments}`: {why}"))
-        };
-        let program = match &self.built {
-            BuiltTool::Program(program) => program,
-            BuiltTool::Builtin(builtin) => {
-                return Ok(builtin.generate(arguments).map_err(failed)?.into_bytes());
+        let mut input = Vec::new();
+        match &self.built {
+            BuiltTool::Program(program) => {
+                run_generator(self.runner, program, arguments, &[], &mut input)?;
             }
-        };
-        let mut lease = self.runner.lease(program.isolation)?;
-        let job = program.job(&Limits::JURY, arguments, lease.work_folder());
-        let (mut input, mut stderr, nothing) = (Vec::new(), Excerpt::default(), no_input()?);
-        let run = || lease.run(&job, &nothing, &mut input, Stderr::Keep(&mut stderr));
-        let execution = self.runner.shared(run)?;
-        let stderr = program.in_own_terms(&stderr.text());
-        let Some(ruling) = failure(&execution, &Limits::JURY, program.allowance, &stderr) else {
-            return Ok(input);
-        };
-        let lines = [ruling.message].into_iter().chain(last_lines(&stderr));
-        Err(failed(lines.collect::<Vec<_>>().join("\n")))
+            BuiltTool::Builtin(builtin) => {
+                let text = builtin.generate(arguments);
+                input = text.map_err(|why| failed(arguments, &why))?.into_bytes();
+            }
+        }
+        Ok(input)
     }
+}
+
+fn failed(arguments: &[String], why: &str) -> Fault {
+    let arguments = arguments.join(" ");
+    Fault::Problem(format!("the generator failed on `{arguments}`: {why}"))
+}
+
+/// It finds `files` in its work folder. What it writes there lasts as long as the lease.
+pub fn run_generator<'a>(
+    runner: Runner<'a>,
+    program: &Program,
+    arguments: &[String],
+    files: &[NamedBlob],
+    stdout: &mut dyn Write,
+) -> Result<Lease<'a>, Fault> {
+    let mut lease = runner.lease(program.isolation)?;
+    place_files(files, lease.work_folder())?;
+    let mut job = program.job(&Limits::JURY, arguments, lease.work_folder());
+    lease.allow_for_contents(&mut job);
+    let (mut stderr, nothing) = (Excerpt::default(), no_input()?);
+    let run = || lease.run(&job, &nothing, stdout, Stderr::Keep(&mut stderr));
+    let execution = runner.shared(run)?;
+    let stderr = program.in_own_terms(&stderr.text());
+    let Some(ruling) = failure(&execution, &Limits::JURY, program.allowance, &stderr) else {
+        return Ok(lease);
+    };
+    let lines = [ruling.message].into_iter().chain(last_lines(&stderr));
+    Err(failed(arguments, &lines.collect::<Vec<_>>().join("\n")))
 }

@@ -23,7 +23,7 @@ mod validator;
 mod verdict;
 
 pub use case::Judge;
-pub use generator::Generator;
+pub use generator::{Generator, run_generator};
 pub use output::Output;
 pub use score::Scored;
 pub use setup::input_of;

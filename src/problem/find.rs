@@ -2,7 +2,7 @@
 
 use super::format::{PackageFormat, is_problem};
 use super::{Case, Draft, Overrides, Patterns, Problem, ProblemError, Result, Selection};
-use super::{kattis, native, polygon, walk};
+use super::{cms, kattis, native, polygon, unread, walk};
 use crate::files::archive::{ArchiveLimits, unpack};
 use crate::model::{Bytes, listed};
 use std::path::{Path, PathBuf};
@@ -148,6 +148,7 @@ fn load(hit: &Hit, query: &Query) -> Result<Draft> {
     let mut problem = match PackageFormat::of(&hit.root) {
         Some(PackageFormat::Kattis) => kattis::import(&hit.root)?,
         Some(PackageFormat::Polygon) => polygon::import(&hit.root)?,
+        Some(PackageFormat::Cms) => cms::import(&hit.root)?,
         Some(PackageFormat::Native) if query.need == Need::Cases => native::load(&hit.root)?,
         Some(PackageFormat::Native) => native::load_unscored(&hit.root)?,
         None => native::bare(&hit.root, &hit.parts)?,
@@ -157,6 +158,7 @@ fn load(hit: &Hit, query: &Query) -> Result<Draft> {
         (problem.spec.name, problem.spec.imported) = (name.clone(), true);
     }
     query.overrides.apply(&mut problem)?;
+    unread::warn(&mut problem);
     let parts: Vec<PathBuf> = hit.parts.iter().map(|part| hit.root.join(part)).collect();
     let is_named = |case: &Case| {
         parts

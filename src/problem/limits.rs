@@ -46,6 +46,23 @@ impl LimitLayers {
         }
     }
 
+    /// For writing answers, which must depend neither on the flags nor on this machine's speed.
+    pub fn for_jury(&self, least_time: Seconds) -> SettledLimits {
+        let flags = LimitOverrides {
+            time: Some(Seconds(
+                self.all
+                    .time
+                    .map_or(least_time.0, |own| own.0.max(least_time.0)),
+            )),
+            ..LimitOverrides::default()
+        };
+        Self {
+            flags,
+            ..self.clone()
+        }
+        .settle(None)
+    }
+
     /// `inferred` lies under all other layers.
     pub fn settle(&self, inferred: Option<Seconds>) -> SettledLimits {
         let base = self.all.or(LimitOverrides {

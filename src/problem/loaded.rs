@@ -6,6 +6,7 @@ use super::limits::LimitLayers;
 use super::pattern::Patterns;
 use super::spec::Spec;
 use super::tool::{Tool, Validator};
+use super::unmade::Unmade;
 use super::walk;
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
@@ -21,6 +22,8 @@ pub struct Problem<S = Arc<Spec>> {
     /// What the user can type to name this problem again.
     pub address: PathBuf,
     pub selection: Selection,
+    /// The engine makes these as it settles the problem.
+    pub unmade: Unmade,
     pub tools: Tools,
     pub warnings: Vec<String>,
 }
@@ -73,6 +76,7 @@ impl Draft {
             root: root.to_owned(),
             address: root.to_owned(),
             selection: Selection::default(),
+            unmade: Unmade::default(),
             tools: Tools {
                 reference: None,
                 generator: None,
@@ -116,6 +120,7 @@ impl Draft {
             root: self.root,
             address: self.address,
             selection: self.selection,
+            unmade: self.unmade,
             tools: self.tools,
             warnings: self.warnings,
         }

@@ -1,6 +1,7 @@
 //! Turns folders into [`Problem`]s. Only this module knows the formats that they come in.
 
 mod case;
+mod cms;
 mod error;
 mod example;
 mod find;
@@ -19,7 +20,10 @@ mod spec;
 #[cfg(test)]
 mod tests;
 mod tool;
+mod unmade;
+mod unread;
 mod walk;
+mod yaml;
 
 pub use case::{Case, ScoreUse, ValidatorArgs};
 pub use error::ProblemError;
@@ -36,6 +40,7 @@ pub use pattern::Patterns;
 pub use sources::{Claim, LanguageChoice, ProgramPath, Role, Shape, SourceFile, Sources};
 pub use spec::{BuildOptions, Io, Spec, Terms};
 pub use tool::{Checker, Protocol, Tool, Validator};
+pub use unmade::{GeneratorCall, UnmadeInput};
 
 use error::Result;
 use loaded::Draft;

@@ -344,4 +344,7 @@ fn what_is_left_out_of_a_package_is_named() {
         .says("p/data/stray.in is ignored")
         .says("without an input are not judged: secret/lost.ans")
         .says("there are no secret cases");
+    desk.write("p/problem.yaml", "type: scoring\nlimits: {time_limit: 1}")
+        .judge_command("true", "p")
+        .scores(None);
 }

@@ -4,6 +4,7 @@ mod bad_input;
 mod bless;
 mod build_cache;
 mod checkers;
+mod cms;
 mod comparing;
 mod denial;
 mod discovery;

@@ -1,6 +1,6 @@
 //! Packages from Polygon.
 
-use crate::support::{Desk, SUM_C, needs};
+use crate::support::{Desk, SUM_C, files_under, needs};
 
 const MANIFEST: &str = r#"<?xml version="1.0" encoding="utf-8"?>
 <problem short-name="sum">
@@ -98,4 +98,156 @@ fn a_bad_manifest_is_refused() {
             .exits(2)
             .says(cause);
     }
+}
+
+#[test]
+fn a_checker_s_points_may_be_percent() {
+    needs!("gcc");
+    let checker = "#include <stdio.h>\nint main(void) { fputs(\"points 10\", stderr); return 7; }";
+    let each_test = MANIFEST
+        .replace("complete-group", "each-test")
+        .replace("<dependency group=\"easy\"/>", "");
+    let desk = package();
+    desk.write("p/check.c", checker);
+    for (percent, score) in [("false", 40.0), ("true", 10.0)] {
+        let judging = format!("<judging treat-points-from-checker-as-percent=\"{percent}\" ");
+        desk.write("p/problem.xml", each_test.replace("<judging ", &judging))
+            .judge_command("true", "p")
+            .scores(score);
+    }
+}
+
+#[test]
+fn line_ends_are_those_of_linux() {
+    needs!("gcc");
+    let validator =
+        "<validators><validator><source path=\"val.c\" type=\"c.gcc\"/></validator></validators>";
+    let desk = package();
+    desk.write("p/problem.xml", MANIFEST.replace("<assets>", &format!("<assets>{validator}<scorer/>")))
+        .write("p/val.c", "#include <stdio.h>\nint main(void) { int c; while ((c = getchar()) != EOF) if (c == 13) return 3; }")
+        .write("p/tests/01", "2 2\r\n");
+    desk.run("verify p").exits(0).says("<scorer> is ignored");
+    desk.judge_command("read a b; echo $((a + b))", "p")
+        .is("AC");
+}
+
+/// It prints its argument and the number in a resource, or writes tests 3 and 4 to files.
+const GENERATOR: &str = r#"#include "lib.h"
+int main(int n, char **words) {
+  if (n > 1) return !printf("%s %d\n", words[1], number("base.txt"));
+  fputs("30 3\n", fopen("3", "w"));
+  fputs("40 4\n", fopen("04", "w"));
+}"#;
+
+/// No test has an answer, and the last two have no input.
+fn ungenerated(third: &str, fourth: &str) -> Desk {
+    let executables = r#"<file path="files/base.txt"/></resources><executables><executable>
+        <source path="files/gen.c" type="c.gcc"/></executable></executables>"#;
+    let manifest = MANIFEST
+        .replace("</resources>", executables)
+        .replace("points=\"25\"", &format!("points=\"25\" {third}"))
+        .replace("cmd=\"gen 4\"", fourth);
+    let desk = package();
+    desk.write("p/problem.xml", manifest)
+        .write("p/files/gen.c", GENERATOR)
+        .write("p/files/base.txt", "100");
+    for name in ["01.a", "02.a", "03.a", "04.a", "03", "04"] {
+        std::fs::remove_file(desk.path(&format!("p/tests/{name}"))).unwrap();
+    }
+    desk
+}
+
+/// The verdicts of a program that knows these sums.
+fn knowing(desk: &Desk, sums: &str) -> String {
+    let command =
+        format!("read a b; for s in {sums}; do [ $s = $((a + b)) ] && echo $s; done; true");
+    desk.judge_command(&command, "p").each("verdict")
+}
+
+#[test]
+fn missing_tests_are_made_in_the_cache_and_follow_their_sources() {
+    needs!("gcc");
+    let desk = ungenerated("cmd=\"gen 3\"", "cmd=\"gen.exe 4\"");
+    let before = files_under(&desk.path("p"));
+    desk.run("verify p").exits(0);
+    assert_eq!(knowing(&desk, "4 103 104"), "AC WA AC AC");
+    assert!(files_under(&desk.path("p")) == before);
+
+    // The entry is what is used: nothing is generated again.
+    let cached = files_under(&desk.path(".cache"));
+    let (name, _) = cached
+        .iter()
+        .find(|(_, bytes)| bytes == b"3 100\n")
+        .unwrap();
+    desk.write(&format!(".cache/{}", name.display()), "3 500\n");
+    assert_eq!(knowing(&desk, "503"), "WA WA AC WA");
+
+    desk.write("p/files/base.txt", "200");
+    assert_eq!(knowing(&desk, "203 204"), "WA WA AC AC");
+    desk.write("p/files/gen.c", GENERATOR.replace("%s %d", "1%s %d"));
+    assert_eq!(knowing(&desk, "213 214"), "WA WA AC AC");
+    desk.write("class/ann.c", SUM_C);
+    let grade = || desk.run("grade p --submissions class --format json");
+    grade().scores(100.0);
+    desk.write("p/solutions/sum.c", SUM_C.replace("a + b", "a * b"));
+    grade().scores(40.0);
+}
+
+#[test]
+fn one_run_of_a_generator_may_write_several_tests() {
+    needs!("gcc");
+    let desk = ungenerated("cmd=\"gen\" from-file=\"3\"", "cmd=\"gen\" from-file=\"4\"");
+    assert_eq!(knowing(&desk, "33 44"), "WA WA AC AC");
+    let desk = ungenerated("cmd=\"gen 3\"", "cmd=\"gen\" from-file=\"9\"");
+    desk.judge("p").is("JE").says("left no file 9");
+}
+
+#[test]
+fn a_test_that_cannot_be_made_is_a_judge_error_of_its_problem_alone() {
+    needs!("gcc");
+    let desk = ungenerated("cmd=\"gen 3\"", "cmd=\"gen 4\"");
+    desk.write("q/1.in", "1 2\n").write("q/1.out", "3\n");
+    desk.write("class/ann/p.c", SUM_C)
+        .write("class/ann/q.c", SUM_C);
+    for (file, source, cause) in [
+        (
+            "files/gen.c",
+            "int main(void) { return 5; }",
+            "no input could be made for 3 and 4",
+        ),
+        (
+            "solutions/sum.c",
+            "int main(void) { return 5; }",
+            "no answer could be made for 1 and 2",
+        ),
+        ("solutions/sum.c", "int main(", "does not compile"),
+    ] {
+        desk.write(&format!("p/{file}"), source);
+        let ran = desk
+            .run("grade p q --submissions class --format json")
+            .says(cause);
+        let scores = Vec::from_iter(ran.results().iter().map(|r| r["score"].as_f64()));
+        assert_eq!(scores, [None, Some(100.0)]);
+    }
+}
+
+#[test]
+fn an_interactor_writes_the_answer_with_the_main_solution() {
+    needs!("gcc");
+    let interactor = r#"#include <stdio.h>
+int main(int n, char **files) {
+  int a, b, said = -1;
+  fscanf(fopen(files[1], "r"), "%d %d", &a, &b);
+  printf("%d %d\n", a, b);
+  fflush(stdout);
+  scanf("%d", &said);
+  fprintf(fopen(files[2], "w"), "%d\n", said + 1000);
+}"#;
+    let desk = ungenerated("cmd=\"gen 3\"", "cmd=\"gen 4\"");
+    let asset = "<assets><interactor><source path=\"talk.c\" type=\"c.gcc\"/></interactor>";
+    desk.write("p/talk.c", interactor).write(
+        "p/problem.xml",
+        desk.read("p/problem.xml").replace("<assets>", asset),
+    );
+    assert_eq!(knowing(&desk, "0 104"), "WA AC WA AC");
 }

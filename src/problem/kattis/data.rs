@@ -1,11 +1,12 @@
 //! The folders under `data/`: their cases, and the settings that each hands down.
 
-use super::{flags, yaml::Yaml};
+use super::flags;
 use crate::files::files_under;
 use crate::model::listed;
+use crate::problem::yaml::Yaml;
 use crate::problem::{Case, Draft, ProblemError, Result, ValidatorArgs, walk};
 use serde_json::Value;
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -85,7 +86,7 @@ fn warn_of_gaps(problem: &mut Draft, files: &[PathBuf]) {
     let known: HashSet<&PathBuf> = files.iter().collect();
     let answers = files.iter().filter(|file| has_extension(file, "ans"));
     let lone = answers.filter(|answer| !known.contains(&answer.with_extension("in")));
-    let lone: Vec<String> = lone.map(|answer| walk::name_of(answer)).collect();
+    let lone: BTreeSet<String> = lone.map(|answer| walk::name_of(answer)).collect();
     let data = problem.root.join("data");
     let mut warn = |what| (problem.warnings).push(format!("{}: {what}", data.display()));
     if !lone.is_empty() {

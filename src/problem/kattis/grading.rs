@@ -2,7 +2,7 @@
 
 use super::data::{Child, Folder};
 use super::programs::{program_at, programs_in};
-use super::yaml::Yaml;
+use crate::problem::yaml::Yaml;
 use crate::problem::{Aggregate, Draft, Group, Member, Passes, ProblemError};
 use crate::problem::{Result, Role, VerdictRule};
 

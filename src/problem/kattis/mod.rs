@@ -9,10 +9,10 @@ mod programs;
 mod scoring;
 mod submissions;
 mod version;
-mod yaml;
 
 use super::format::PackageFormat;
 use super::sources::list_folder;
+use super::yaml::{self, Yaml};
 use super::{Case, Checker, Draft, Language, ProblemError, Protocol, Result, Role};
 use super::{Terms, TimeInference, Tool, Validator, walk};
 use crate::files::text::read_settings;
@@ -23,7 +23,6 @@ use serde_json::Value;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 use version::{Version, language_of};
-use yaml::Yaml;
 
 const KEYS: &str = "problem_format_version type name uuid version author credits source source_url
     license rights_owner embargo_until limits validation validator_flags grading scoring keywords

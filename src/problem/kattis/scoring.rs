@@ -3,7 +3,7 @@
 use super::data::Folder;
 use super::grading::{self, Points};
 use super::version::Version;
-use super::yaml::Yaml;
+use crate::problem::yaml::Yaml;
 use crate::problem::{Aggregate, Case, Draft, Group, Member, Result, ScoreUse, walk};
 
 pub fn read(
@@ -52,7 +52,8 @@ pub fn read(
     if problem.root.join("static_validator").exists() {
         let what = "static validators are not supported, so cases get verdicts but no score";
         problem.warnings.push(what.into());
-    } else {
+    } else if points == Points::None || data.folders().any(|folder| folder.name == "secret") {
+        // Samples alone would give every submission 0.
         problem.spec.scoring = Some(scoring);
     }
     Ok(())

@@ -1,9 +1,9 @@
 //! The example submissions, and what `submissions.yaml` expects of them.
 
 use super::version::{Version, language_of};
-use super::yaml::Yaml;
 use crate::model::Verdict;
 use crate::problem::example::{self, CRASHED, WRONG};
+use crate::problem::yaml::Yaml;
 use crate::problem::{
     Draft, Example, ExpectedResult, Patterns, ProgramPath, Requirement, Result, Tool,
 };

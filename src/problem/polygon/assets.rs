@@ -3,11 +3,13 @@
 use super::xml::{at, child, children, inside};
 use crate::model::Verdict;
 use crate::problem::example::{WRONG, any_failure};
+use crate::problem::format::PackageFormat;
 use crate::problem::{
     Checker, Draft, Example, ExpectedResult, Language, ProgramPath, Protocol, Requirement, Tool,
     Validator, is_header,
 };
 use roxmltree::Node;
+use std::path::Path;
 
 fn language_of(source_type: &str) -> Language {
     let known = [
@@ -49,10 +51,42 @@ fn expectation_of(tag: &str) -> Option<ExpectedResult> {
     })
 }
 
+/// The program that an asset or an executable names, with the headers among the resources.
+pub fn source_of(top: Node, asset: Node, root: &Path) -> Result<ProgramPath, String> {
+    let path_of = |node: Node| inside(root, node, node.attribute("path").unwrap_or_default());
+    let node = child(asset, &["source"]).ok_or_else(|| at(asset, "<source> is missing"))?;
+    let mut source = ProgramPath::with_neighbours(path_of(node)?);
+    for file in children(top, &["files", "resources", "file"]) {
+        let path = path_of(file)?;
+        if path.is_file() && is_header(&path) {
+            source.companions.push(path);
+        }
+    }
+    source.language = node.attribute("type").map(language_of);
+    Ok(source)
+}
+
+fn warn_of_unread(top: Node, problem: &mut Draft) {
+    let assets = children(top, &["assets"]).into_iter();
+    for asset in assets.flat_map(|node| node.children().filter(Node::is_element)) {
+        let name = asset.tag_name().name();
+        if ![
+            "checker",
+            "interactor",
+            "validator",
+            "validators",
+            "solutions",
+        ]
+        .contains(&name)
+        {
+            let what = at(asset, format!("<{name}> is ignored"));
+            let path = problem.root.join(PackageFormat::Polygon.manifest());
+            problem.warnings.push(format!("{}: {what}", path.display()));
+        }
+    }
+}
+
 pub fn read(top: Node, problem: &mut Draft) -> Result<(), String> {
-    let root = problem.root.clone();
-    let path_of = |node: Node| inside(&root, node, node.attribute("path").unwrap_or_default());
-    let mut resources = Vec::new();
     for file in children(top, &["files", "resources", "file"]) {
         if children(file, &["assets", "asset"])
             .iter()
@@ -63,16 +97,10 @@ pub fn read(top: Node, problem: &mut Draft) -> Result<(), String> {
                 "graders, which are compiled into the solution, are not supported",
             ));
         }
-        resources.push(path_of(file)?);
     }
-    resources.retain(|file| file.is_file() && is_header(file));
-    let source = |asset: Node| -> Result<ProgramPath, String> {
-        let node = child(asset, &["source"]).ok_or_else(|| at(asset, "<source> is missing"))?;
-        let mut source = ProgramPath::with_neighbours(path_of(node)?);
-        source.companions.extend(resources.iter().cloned());
-        source.language = node.attribute("type").map(language_of);
-        Ok(source)
-    };
+    warn_of_unread(top, problem);
+    let root = problem.root.clone();
+    let source = |asset: Node| source_of(top, asset, &root);
     let checker = |name| {
         let protocol = Protocol::Testlib;
         child(top, &["assets", name])
@@ -81,7 +109,12 @@ pub fn read(top: Node, problem: &mut Draft) -> Result<(), String> {
     };
     problem.spec.checkers.extend(checker("checker")?);
     problem.spec.interactor = checker("interactor")?;
-    for node in children(top, &["assets", "validators", "validator"]) {
+    // Older packages have one validator, without the list around it.
+    let validators = [
+        children(top, &["assets", "validators", "validator"]),
+        children(top, &["assets", "validator"]),
+    ];
+    for node in validators.concat() {
         let source = source(node)?;
         problem.tools.validators.push(Validator {
             name: source

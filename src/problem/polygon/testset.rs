@@ -1,7 +1,6 @@
 //! The tests of a Polygon package, with their limits, groups and points.
 
 use super::xml::{at, child, children, inside, points, text};
-use crate::model::listed;
 use crate::problem::{Aggregate, Case, Draft, Group, Member, ValidatorArgs, file_name};
 use roxmltree::Node;
 use std::sync::Arc;
@@ -18,7 +17,8 @@ fn numbered(pattern: &str, number: usize) -> Option<String> {
     Some(format!("{before}{number:0width$}{after}"))
 }
 
-pub fn read(top: Node, problem: &mut Draft) -> Result<(), String> {
+/// Returns the element of each case.
+pub fn read<'a>(top: Node<'a, 'a>, problem: &mut Draft) -> Result<Vec<Node<'a, 'a>>, String> {
     let judging =
         child(top, &["judging"]).ok_or("<judging> is missing; is this a Polygon package?")?;
     if judging
@@ -83,20 +83,14 @@ pub fn read(top: Node, problem: &mut Draft) -> Result<(), String> {
         case.hidden = test.attribute("sample") != Some("true");
         cases.push(case);
     }
-    let absent = cases
-        .iter()
-        .filter(|case| !case.input().exists() || !case.answer().exists());
-    let absent: Vec<&String> = absent.map(|case| &case.name).collect();
-    if !absent.is_empty() {
-        return Err(format!(
-            "the tests are not generated: {} lack an input or an answer. \
-             Download the full (Linux) package from Polygon, or run its doall.sh",
-            listed(absent)
-        ));
-    }
     problem.spec.cases = cases;
     problem.spec.scoring = Some(read_groups(testset, &tests, &problem.spec.cases)?);
-    Ok(())
+    if judging.attribute("treat-points-from-checker-as-percent") == Some("true") {
+        for case in &mut problem.spec.cases {
+            case.expectation.full_score = Some(100.0);
+        }
+    }
+    Ok(tests)
 }
 
 fn read_groups(testset: Node, tests: &[Node], cases: &[Case]) -> Result<Group, String> {

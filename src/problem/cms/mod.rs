@@ -1,0 +1,6 @@
+//! Imports a task of the Contest Management System, in its Italian format.
+
+mod scoring;
+mod task;
+
+pub use task::import;
