@@ -115,7 +115,8 @@ impl Judge {
         let grade = |arguments: &[String], parts: &[Grade]| {
             let lacking = || Fault::Problem("a group needs a grader, and there is none".into());
             let grader = self.grader.as_ref().ok_or_else(lacking)?;
-            run_grader(runner, grader, &self.spec.checker_limits, arguments, parts)
+            let run = || run_grader(runner, grader, &self.spec.checker_limits, arguments, parts);
+            runner.despite_the_machine(run, |grade| grade.as_ref().err()?.blame())
         };
         score(self.spec.scoring.as_ref(), results, &grade)
     }

@@ -142,6 +142,10 @@ fn last_line_after<'a>(start: &str, text: &'a str) -> Option<&'a str> {
 
 /// The N of `_pc(N)`. It exits with N, or 50 more, so only its message tells it from other verdicts.
 fn partial_credit(code: i32, message: &str) -> Option<f64> {
+    // A rejection may quote the contestant, who may print anything.
+    if last_line_after("wrong ", message).is_some() {
+        return None;
+    }
     let (percent, _) = last_line_after("partially correct (", message)?.split_once(')')?;
     let percent = i32::from(percent.parse::<u16>().ok()?);
     let codes = [percent % 256, (percent + 50) % 256];

@@ -5,8 +5,9 @@ use super::{Draft, walk};
 use std::path::Path;
 
 /// Files in which other judges keep a problem's limits, scoring and checker.
-const SETTINGS: [&str; 11] = [
+const SETTINGS: [&str; 12] = [
     "task.yaml",
+    "task.yml",
     "task.yaml.orig",
     "problem.yml",
     "problem.json",

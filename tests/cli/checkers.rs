@@ -96,6 +96,12 @@ fn answers_become_verdicts_and_scores() {
             "WA",
             Some(0.0),
         ),
+        (
+            "testlib",
+            "printf 'wrong answer got\\npartially correct (257)' >&2; exit 1",
+            "WA",
+            Some(0.0),
+        ),
         ("testlib", "kill -SEGV $$", "JE", None),
         ("kattis", "exit 43", "WA", Some(0.0)),
         ("kattis", "exit 0", "JE", None),

@@ -348,3 +348,15 @@ fn what_is_left_out_of_a_package_is_named() {
         .judge_command("true", "p")
         .scores(None);
 }
+
+#[test]
+fn a_dialogue_has_the_usual_output_limit_only_if_the_package_states_it() {
+    for (limit, verdict) in [("", "AC"), ("output: 8", "OLE")] {
+        let manifest =
+            format!("validation: custom interactive\nlimits: {{time_limit: 20, {limit}}}");
+        package(&manifest, &[("secret/1", "", "")])
+            .script("p/output_validators/listen", "cat > /dev/null; exit 42")
+            .judge_command("head -c 9000000 /dev/zero", "p")
+            .is(verdict);
+    }
+}

@@ -86,6 +86,10 @@ pub fn import(root: &Path) -> Result<Draft> {
         return Err(manifest.error(what));
     }
     if has("interactive") {
+        // problemtools does not limit a dialogue, and juries count on that.
+        if manifest.table("limits")?.text("output").is_none() {
+            problem.limits.all.output = Some(Bytes::mib(1024));
+        }
         problem.spec.interactor = problem.spec.checkers.pop();
     }
     if has("multi-pass") {
