@@ -5,7 +5,7 @@ use super::lookup::{Evidence, Index, Match};
 use super::names::student_number;
 use super::platform::PlatformId;
 use super::roster::Row;
-use super::student::Student;
+use super::student::{Adjustment, Student};
 use super::submitter::Who;
 use super::teams::Teams;
 use crate::model::{listed, printable};
@@ -57,7 +57,12 @@ pub fn enrol(
                 listed(unsure.iter().map(|&row| described(&rows[row])))
             )),
         };
+        // A folder that the roster does not explain may be a team's, whose number is somebody else's.
+        let is_sure =
+            roster.is_none() || matches!(who.platform_id, Some(PlatformId::CanvasUser(_)));
         students.push(Student {
+            account: who.platform_id.clone().filter(|_| is_sure),
+            may_be: unsure.iter().map(|&row| rows[row].line).collect(),
             label: who.name.clone(),
             id: own_id(&who),
             handin,
@@ -65,14 +70,45 @@ pub fn enrol(
             ..Student::default()
         });
     }
-    let absent = rows
+    let placed: HashSet<usize> = students
         .iter()
-        .zip(claims)
-        .filter(|(_, claims)| *claims == [0, 0]);
-    students.extend(absent.map(|(row, _)| Student::of_row(row)));
+        .filter_map(|s| Some(s.row.as_ref()?.line))
+        .collect();
+    let rest = rows.iter().filter(|row| !placed.contains(&row.line));
+    students.extend(rest.map(Student::of_row));
     make_labels_unique(&mut students);
     students.sort_by(|a, b| alphanumeric_sort::compare_str(&a.label, &b.label));
     students
+}
+
+/// Once the teacher has had their say: drops the stand-ins for work that has found its student, and
+/// the rows that would read as absent while some work may be theirs.
+pub fn close(students: &mut Vec<Student>) {
+    students.retain(|student| !student.is_given_away);
+    let in_doubt: HashSet<usize> = students.iter().flat_map(|s| s.may_be.clone()).collect();
+    let is_decided = |student: &Student| {
+        student
+            .adjustments
+            .values()
+            .any(|a| *a != Adjustment::default())
+    };
+    students.retain(|student| {
+        let is_in_doubt = student
+            .row
+            .as_ref()
+            .is_some_and(|row| in_doubt.contains(&row.line));
+        let has_mark = student.adjustments.values().any(|a| a.score.is_some());
+        !is_in_doubt || student.handin.origin.is_some() || has_mark
+    });
+    // One who is simply not on the roster is settled by any row of their own.
+    for student in students
+        .iter_mut()
+        .filter(|s| s.row.is_none() && s.may_be.is_empty())
+    {
+        if is_decided(student) {
+            student.doubt = None;
+        }
+    }
 }
 
 fn on_row(row: &Row, who: &Who, handin: Handin, by: Evidence) -> Student {
@@ -80,7 +116,9 @@ fn on_row(row: &Row, who: &Who, handin: Handin, by: Evidence) -> Student {
         handin,
         ..Student::of_row(row)
     };
-    if by != Evidence::Team {
+    student.is_in_team = by == Evidence::Team;
+    if !student.is_in_team {
+        student.account = who.platform_id.clone().or(student.account);
         student.label = row.names.first().map_or(who.name.clone(), printable);
         student.id = student.id.or(own_id(who));
     }

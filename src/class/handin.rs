@@ -1,11 +1,13 @@
 //! What one student handed in.
 
 use super::names::Naming;
+use super::platform::PlatformId;
 use crate::files::Blob;
 use crate::problem::{Claim, SourceFile};
 
 #[derive(Clone, Debug, Default)]
 pub struct Handin {
+    pub origin: Option<Origin>,
     /// All but the ignored ones.
     pub files: Vec<StudentFile>,
     pub refusals: Vec<Refusal>,
@@ -13,6 +15,15 @@ pub struct Handin {
     pub ignored: Vec<Refusal>,
     /// Of what was ignored and may matter.
     pub notices: Vec<Notice>,
+}
+
+/// How the download names whoever handed in. The members of a team share it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Origin {
+    pub name: String,
+    pub platform_id: Option<PlatformId>,
+    /// Canvas's number for one of the files.
+    pub attachment: Option<String>,
 }
 
 #[derive(Clone, Debug)]

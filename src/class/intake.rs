@@ -9,6 +9,7 @@ pub struct Intake<'a> {
     /// Of names and sheets that are not UTF-8.
     pub encoding: &'static Encoding,
     pub roster: Option<&'a Path>,
+    pub adjust: Option<&'a Path>,
     /// An empty private folder. Zip files are unpacked into it; the caller removes it.
     pub scratch: &'a Path,
 }

@@ -3,11 +3,10 @@
 use super::handin::{Handin, Notice, StudentFile};
 use super::names::{Naming, ProblemNames};
 use super::student::Student;
-use super::unjudged;
+use super::{unjudged, used};
 use crate::model::{counted, listed};
 use crate::problem::{Claim, LanguageChoice, Problem, Role, Shape, Sources, is_header};
-use crate::program::resolve::{Choice, NoChoice, choose};
-use std::path::PathBuf;
+use crate::program::resolve::{NoChoice, choose};
 
 /// Of each student's files that are not graded, so many are listed by name.
 const MOST_LISTED: usize = 10;
@@ -17,15 +16,19 @@ pub enum Work {
     Missing,
     Program {
         sources: Sources,
+        /// Which of the sources make it up; the one that starts it comes first.
+        files: Vec<usize>,
+        /// The first of them in the download.
+        entry: String,
         /// Its files in the download.
         shown: String,
-        /// Its file in the download, if it has only one.
-        only_file: Option<PathBuf>,
         late: bool,
     },
     /// The reason speaks only of this student's own files.
     Undecided {
         reason: String,
+        /// A file that the teacher could choose.
+        candidate: Option<String>,
     },
 }
 
@@ -65,15 +68,20 @@ impl Matching {
                 files.collect(),
             );
             sources.language = language.clone();
-            matcher.work_on(index, problem, sources)
+            let chosen = student
+                .adjustments
+                .get(&index)
+                .and_then(|a| a.file.as_deref());
+            matcher.work_on(index, problem, sources, chosen)
         });
         let mut work: Vec<Work> = work.collect();
         let unused = matcher.unused();
         for (index, (work, problem)) in work.iter_mut().zip(problems).enumerate() {
             if matches!(work, Work::Missing)
-                && let Some(reason) = unjudged::reason(student, &unused, index, problem)
+                && let Some((reason, candidate)) =
+                    unjudged::reason(student, &unused, index, problem)
             {
-                *work = Work::Undecided { reason };
+                *work = Work::Undecided { reason, candidate };
             }
         }
         matcher.list_the_rest(problems);
@@ -97,7 +105,25 @@ impl<'a> Matcher<'a> {
             .collect()
     }
 
-    fn work_on(&mut self, index: usize, problem: &Problem, sources: Sources) -> Work {
+    /// `decided` is the file or folder that the teacher chose.
+    fn work_on(
+        &mut self,
+        index: usize,
+        problem: &Problem,
+        mut sources: Sources,
+        decided: Option<&str>,
+    ) -> Work {
+        let handin = self.handin;
+        // For each of the sources, its index among the student's files.
+        let places: Vec<usize> = match decided {
+            Some(path) => used::narrow(&mut sources, &handin.files, path),
+            None => (0..handin.files.len()).collect(),
+        };
+        let shown = |file: usize| &handin.files[places[file]].shown;
+        let undecided = |reason, file: Option<&usize>| Work::Undecided {
+            reason,
+            candidate: file.map(|&file| shown(file).clone()),
+        };
         let chosen = choose(&sources, &problem.spec);
         let files = match &chosen {
             Ok(choice) => &choice.files[..],
@@ -105,27 +131,38 @@ impl<'a> Matcher<'a> {
             Err(NoChoice::Ambiguous(file)) => std::slice::from_ref(file),
             Err(NoChoice::Nothing) => &[],
         };
+        if let Some(path) = decided {
+            let is_meant = |&file: &usize| sources.entry.is_none() || shown(file) == path;
+            if !files.iter().any(is_meant) {
+                return undecided(
+                    format!("`{path}` was chosen, but it is no source of a program"),
+                    None,
+                );
+            }
+        }
         // What was refused may have held a program whose claim is as good.
         let is_named = (files.iter()).any(|&file| sources.files[file].claim == Claim::Named);
-        let mut refusals = self.handin.refusals.iter();
-        if let Some(refusal) = refusals.find(|refusal| match refusal.naming.problems[..] {
-            [] => !is_named,
-            ref named => named.contains(&index),
-        }) {
+        let refusal = handin
+            .refusals
+            .iter()
+            .find(|refusal| match refusal.naming.problems[..] {
+                [] => !is_named,
+                ref named => named.contains(&index),
+            });
+        if let (Some(refusal), None) = (refusal, decided) {
             let Notice { shown, reason, .. } = &refusal.notice;
-            let reason = format!("`{shown}` was refused: {reason}");
-            return Work::Undecided { reason };
+            return undecided(format!("`{shown}` was refused: {reason}"), files.first());
         }
-        for &file in files {
-            self.accounted[file] = true;
+        let copies = chosen.as_ref().map_or(&[][..], |choice| &choice.copies);
+        for &file in files.iter().chain(copies) {
+            self.accounted[places[file]] = true;
         }
-        let quoted = listed(
-            files
-                .iter()
-                .map(|&at| format!("`{}`", self.handin.files[at].shown)),
-        );
+        let quoted = listed(files.iter().map(|&file| format!("`{}`", shown(file))));
         let reason = match &chosen {
-            Ok(choice) => return self.program(choice, sources),
+            Ok(_) => {
+                let own: Vec<_> = files.iter().map(|&at| &handin.files[places[at]]).collect();
+                return program(&own, files.to_vec(), sources);
+            }
             Err(NoChoice::Nothing) => return Work::Missing,
             Err(NoChoice::Ambiguous(_)) => {
                 format!("the path of {quoted} names more than one problem")
@@ -135,33 +172,8 @@ impl<'a> Matcher<'a> {
                 format!("{count} for {}: {quoted}", problem.spec.name)
             }
         };
-        let first = &self.handin.files[files[0]];
-        self.notices.push(Notice::new(&first.shown, &reason));
-        Work::Undecided { reason }
-    }
-
-    fn program(&mut self, choice: &Choice, sources: Sources) -> Work {
-        for &copy in &choice.copies {
-            self.accounted[copy] = true;
-        }
-        let files: Vec<&StudentFile> = choice
-            .files
-            .iter()
-            .map(|&at| &self.handin.files[at])
-            .collect();
-        let (first, helpers) = (files[0], &files[1..]);
-        let names = helpers
-            .iter()
-            .filter_map(|file| file.name.rsplit('/').next());
-        Work::Program {
-            sources,
-            shown: match helpers {
-                [] => first.shown.clone(),
-                _ => format!("{} with {}", first.shown, listed(names)),
-            },
-            only_file: helpers.is_empty().then(|| first.shown.clone().into()),
-            late: files.iter().any(|file| file.late),
-        }
+        self.notices.push(Notice::new(shown(files[0]), &reason));
+        undecided(reason, files.first())
     }
 
     fn list_the_rest(&mut self, problems: &[Problem]) {
@@ -189,6 +201,23 @@ impl<'a> Matcher<'a> {
         if let (more @ 1.., Some(last)) = (found.count(), self.notices.last_mut()) {
             last.reason += &format!(" (and {} of this student)", counted(more, "more such file"));
         }
+    }
+}
+
+fn program(own: &[&StudentFile], files: Vec<usize>, sources: Sources) -> Work {
+    let (first, helpers) = (own[0], &own[1..]);
+    let names = helpers
+        .iter()
+        .filter_map(|file| file.name.rsplit('/').next());
+    Work::Program {
+        sources,
+        files,
+        entry: first.shown.clone(),
+        shown: match helpers {
+            [] => first.shown.clone(),
+            _ => format!("{} with {}", first.shown, listed(names)),
+        },
+        late: own.iter().any(|file| file.late),
     }
 }
 

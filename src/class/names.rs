@@ -147,6 +147,13 @@ impl ProblemNames {
         }
     }
 
+    /// The problems that have a name with this key.
+    pub fn called(&self, key: &str) -> Vec<usize> {
+        let mut problems = self.by_key.get(key).cloned().unwrap_or_default();
+        problems.dedup();
+        problems
+    }
+
     /// From left to right. A name inside a longer one (`sum` in `sum-2`) does not count.
     pub fn mentions(&self, text: &str) -> Vec<Mention<'_>> {
         let words = words(text);

@@ -217,6 +217,7 @@ impl Division<'_> {
             part.naming = outer.within(self.names.problems(stem));
             // What is left of a name could be `..`.
             (part.place, part.late) = (original.trim_start_matches('.').into(), upload.late);
+            part.attachment = upload.attachment.map(Into::into);
             (upload.student, upload.id)
         } else if let Some((prefix, user)) = user.filter(|_| is_folder) {
             part.naming = outer.within(self.telling(prefix));

@@ -2,6 +2,21 @@
 
 use super::names::{ProblemNames, is_among, is_number, stem_and_extension};
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Platform {
+    Canvas,
+    Moodle,
+}
+
+impl std::fmt::Display for Platform {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(match self {
+            Self::Canvas => "Canvas",
+            Self::Moodle => "Moodle",
+        })
+    }
+}
+
 /// The platforms count separately, and neither number is the school's student number.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum PlatformId {
@@ -14,6 +29,8 @@ pub struct Upload<'a> {
     pub student: &'a str,
     pub id: Option<PlatformId>,
     pub late: bool,
+    /// Canvas's number for the file.
+    pub attachment: Option<&'a str>,
     /// The student's own name for the file; empty for Moodle's folders.
     pub original: &'a str,
 }
@@ -32,6 +49,7 @@ pub fn moodle(name: &str) -> Option<Upload<'_>> {
         student,
         id,
         late: false,
+        attachment: None,
         original,
     })
 }
@@ -48,6 +66,7 @@ pub fn canvas(name: &str) -> Option<Upload<'_>> {
         [attachment, _, ..] if is_id(attachment) => Some(&name[start_of(user + 2)..]),
         _ => None,
     };
+    let attachment_after = |user: usize| Some(fields[user + 1]).filter(|field| is_id(field));
 
     let late = is_late(fields[0]);
     if let ["anon", _, ..] = fields[usize::from(late)..] {
@@ -57,6 +76,7 @@ pub fn canvas(name: &str) -> Option<Upload<'_>> {
         return Some(Upload {
             student,
             id: None,
+            attachment: attachment_after(user),
             late,
             original,
         });
@@ -72,6 +92,7 @@ pub fn canvas(name: &str) -> Option<Upload<'_>> {
     is_canvas_spelling.then_some(Upload {
         student,
         id,
+        attachment: attachment_after(user),
         late,
         original,
     })

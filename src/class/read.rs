@@ -1,15 +1,16 @@
 //! Reads a download and its roster.
 
 use super::collect::collect;
-use super::enrol::enrol;
+use super::enrol::{close, enrol};
+use super::handin::Origin;
 use super::intake::Intake;
 use super::lookup::Index;
 use super::names::ProblemNames;
-use super::sheet::RosterError;
+use super::sheet::SheetError;
 use super::student::Class;
 use super::submitter::Who;
 use super::teams::Teams;
-use super::{owners, roster};
+use super::{adjust, decisions, owners, roster};
 use crate::files::archive::ArchiveError;
 use std::path::{Path, PathBuf};
 
@@ -20,7 +21,9 @@ pub enum ClassError {
     #[error("no submissions in {}: {hint}", path.display())]
     Empty { path: PathBuf, hint: String },
     #[error("roster {}: {cause}", path.display())]
-    Roster { path: PathBuf, cause: RosterError },
+    Roster { path: PathBuf, cause: SheetError },
+    #[error("--adjust {}: {cause}", path.display())]
+    Adjust { path: PathBuf, cause: SheetError },
 }
 
 impl Intake<'_> {
@@ -33,6 +36,7 @@ impl Intake<'_> {
             })
         };
         let roster = self.roster.map(read_roster).transpose()?;
+        let (roster, sheet) = roster.map_or((None, None), |r| (Some(r.rows), r.sheet));
         let (names, path) = (ProblemNames::of(self.problems), submissions.to_owned());
         let mut notices = Vec::new();
         let index = Index::new(roster.as_deref().unwrap_or_default());
@@ -53,10 +57,31 @@ impl Intake<'_> {
             .enumerate()
             .map(|(number, submitter)| {
                 let unpacked = self.scratch.join(number.to_string());
-                let handin = collect(self, &names, &submitter.parts, &unpacked);
+                let mut handin = collect(self, &names, &submitter.parts, &unpacked);
+                handin.origin = Some(Origin {
+                    name: submitter.who.name.clone(),
+                    platform_id: submitter.who.platform_id.clone(),
+                    attachment: submitter
+                        .parts
+                        .iter()
+                        .find_map(|part| part.attachment.clone()),
+                });
                 (submitter.who, handin)
             });
-        let students = enrol(handed_in.collect(), roster.as_deref(), &mut notices);
-        Ok(Class { students, notices })
+        let mut students = enrol(handed_in.collect(), roster.as_deref(), &mut notices);
+        if let Some(path) = self.adjust {
+            let rows = decisions::read(path, self.encoding, &mut notices);
+            let applied = rows.and_then(|rows| adjust::apply(&rows, &mut students, self.problems));
+            applied.map_err(|cause| ClassError::Adjust {
+                path: path.into(),
+                cause,
+            })?;
+        }
+        close(&mut students);
+        Ok(Class {
+            students,
+            notices,
+            sheet,
+        })
     }
 }

@@ -3,11 +3,10 @@
 use super::late::Lateness;
 use super::names::{is_among, key};
 use super::platform::PlatformId;
-use super::sheet::{self, Record, RosterError, TITLE_ROWS, records};
+use super::sheet::{self, Record, Sheet, SheetError, records};
 use super::worksheet::{Worksheet, participant};
 use crate::model::{clip, printable};
 use encoding_rs::Encoding;
-use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::path::Path;
 
@@ -19,7 +18,7 @@ const IDS: &str = "학번 studentid studentnumber studentno sisuserid idnumber i
     아이디 identifier 식별자";
 const LOGINS: &str = "githubusername username 사용자이름 login loginid sisloginid netid email \
     emailaddress 이메일 이메일주소";
-const TEAMS: &str = "team teamname group groups groupname 팀 조 그룹 모둠";
+pub const TEAMS: &str = "team teamname group groups groupname 팀 조 그룹 모둠";
 const NOT_STUDENTS: &str = "pointspossible studenttest total 합계 총계";
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -47,8 +46,28 @@ impl Row {
     }
 }
 
-pub fn read(path: &Path, encoding: &'static Encoding) -> Result<Vec<Row>, RosterError> {
-    parse(&sheet::text(path, encoding)?)
+#[derive(Debug)]
+pub struct Roster {
+    pub rows: Vec<Row>,
+    /// Absent for a bare list.
+    pub sheet: Option<Sheet>,
+}
+
+pub fn read(path: &Path, encoding: &'static Encoding) -> Result<Roster, SheetError> {
+    let text = sheet::text(path, encoding)?;
+    let (delimiter, header) = head(&text.lines)?;
+    let mut records: Vec<Record> = records(&text.lines, delimiter).collect();
+    if let Some((header, _)) = &header {
+        records.retain(|record| record.line > header.line && record.cells != header.cells);
+    }
+    let rows = rows(&records, header.as_ref().map(|(_, headings)| &headings[..]))?;
+    let sheet = header.map(|(header, headings)| Sheet {
+        header,
+        headings,
+        records,
+        has_bom: text.has_bom,
+    });
+    Ok(Roster { rows, sheet })
 }
 
 fn is_known(heading: &str) -> bool {
@@ -68,7 +87,7 @@ fn known_headings(record: &Record) -> usize {
 /// The delimiter, and the header with its headings unless there is none.
 type Head = (u8, Option<(Record, Vec<String>)>);
 
-fn head(text: &str) -> Result<Head, RosterError> {
+fn head(text: &str) -> Result<Head, SheetError> {
     let worksheet = Worksheet::find(text).filter(|sheet| {
         let first = &sheet.header.headings()[0];
         is_among("id identifier 식별자", first) || !is_known(first) && !is_among(TEAMS, first)
@@ -77,22 +96,7 @@ fn head(text: &str) -> Result<Head, RosterError> {
         let headings = sheet.headings(|heading| is_known(heading) || is_among(TEAMS, heading));
         return Ok((sheet.delimiter, Some((sheet.header, headings))));
     }
-    // The header is the first row, under any delimiter, with the most known headings. Tab wins a
-    // tie, so that under a lone `Name` a comma is part of the name.
-    let splits = [b',', b';', b'|', b'\t'].into_iter().flat_map(|delimiter| {
-        records(text, delimiter)
-            .take(TITLE_ROWS)
-            .map(move |row| (row, delimiter))
-    });
-    let best = splits.max_by_key(|(row, _)| {
-        let known = known_headings(row);
-        (
-            known,
-            Reverse((known > 0).then_some(row.line)),
-            row.cells.len(),
-        )
-    });
-    let (header, delimiter) = best.ok_or(RosterError::Empty)?;
+    let (header, delimiter) = sheet::header(text, known_headings).ok_or(SheetError::Empty)?;
     let headings = header.headings();
     Ok((
         delimiter,
@@ -100,22 +104,18 @@ fn head(text: &str) -> Result<Head, RosterError> {
     ))
 }
 
-fn parse(text: &str) -> Result<Vec<Row>, RosterError> {
-    let (delimiter, header) = head(text)?;
+fn rows(records: &[Record], headings: Option<&[String]>) -> Result<Vec<Row>, SheetError> {
     let mut rows: Vec<Row> = Vec::new();
     let mut seen = HashMap::new();
-    for record in records(text, delimiter) {
-        let row = match &header {
-            None => by_shape(&record, rows.first())?,
-            Some((header, _)) if record.line <= header.line || record.cells == header.cells => {
-                continue;
-            }
-            Some((_, headings)) => by_heading(&record, headings)?,
+    for record in records {
+        let row = match headings {
+            None => by_shape(record, rows.first())?,
+            Some(headings) => by_heading(record, headings)?,
         };
         if row.label().is_empty() || is_among(NOT_STUDENTS, &key(row.label())) {
             continue;
         }
-        check(&record, &row)?;
+        check(record, &row)?;
         let id = row.ids.first().or(row.logins.first());
         let identity = id.map_or_else(|| (false, row.label().into()), |id| (true, id.clone()));
         match rows.get(*seen.entry(identity).or_insert(rows.len())) {
@@ -133,20 +133,15 @@ fn parse(text: &str) -> Result<Vec<Row>, RosterError> {
         }
     }
     if rows.is_empty() {
-        Err(RosterError::Empty)
+        Err(SheetError::Empty)
     } else {
         Ok(rows)
     }
 }
 
-fn check(record: &Record, row: &Row) -> Result<(), RosterError> {
-    let is_rounded = |id: &&String| {
-        id.to_uppercase().contains("E+") && id.replace(',', ".").parse::<f64>().is_ok()
-    };
-    if let Some(id) = row.ids.iter().find(is_rounded) {
-        return Err(record.error(format!(
-            "a spreadsheet rounded the ID to `{id}`; format the column as text"
-        )));
+fn check(record: &Record, row: &Row) -> Result<(), SheetError> {
+    for id in &row.ids {
+        sheet::check_id(record, id)?;
     }
     match row
         .names
@@ -164,17 +159,8 @@ fn check(record: &Record, row: &Row) -> Result<(), RosterError> {
     }
 }
 
-fn by_heading(record: &Record, headings: &[String]) -> Result<Row, RosterError> {
-    if record
-        .cells
-        .iter()
-        .skip(headings.len())
-        .any(|cell| !cell.is_empty())
-    {
-        return Err(
-            record.error("it has more cells than the header; put a name with a comma in quotes")
-        );
-    }
+fn by_heading(record: &Record, headings: &[String]) -> Result<Row, SheetError> {
+    record.check_width(headings.len())?;
     let under = |list: &str| -> Vec<String> {
         let columns = || {
             headings
@@ -204,7 +190,8 @@ fn by_heading(record: &Record, headings: &[String]) -> Result<Row, RosterError> 
         (first, last) => names.extend(first.or(last).filter(|_| names.is_empty()).cloned()),
     }
     let is_canvas = headings.iter().any(|heading| heading == "sisloginid")
-        || headings.starts_with(&["student", "id", "section"].map(String::from));
+        || matches!(headings[0].as_str(), "student" | "lastname")
+            && headings.windows(2).any(|pair| pair == ["id", "section"]);
     let canvas = under("id")
         .pop()
         .filter(|_| is_canvas)
@@ -239,7 +226,7 @@ fn by_heading(record: &Record, headings: &[String]) -> Result<Row, RosterError> 
 }
 
 /// Without a header, a row may hold one name, one ID and addresses, in any order.
-fn by_shape(record: &Record, first: Option<&Row>) -> Result<Row, RosterError> {
+fn by_shape(record: &Record, first: Option<&Row>) -> Result<Row, SheetError> {
     let mut row = Row {
         line: record.line,
         ..Row::default()

@@ -1,8 +1,9 @@
-//! Reads a roster's file as rows of tidy cells, each with its line number.
+//! Reads a sheet, such as a roster, as rows of tidy cells, each with its line number.
 
-use super::names::{is_number, key};
+use super::names::{is_among, is_number, key};
 use crate::model::Bytes;
 use encoding_rs::{Encoding, UTF_8};
+use std::cmp::Reverse;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
@@ -13,7 +14,7 @@ const LARGEST: Bytes = Bytes::mib(8);
 pub const TITLE_ROWS: usize = 30;
 
 #[derive(Debug, thiserror::Error)]
-pub enum RosterError {
+pub enum SheetError {
     #[error(transparent)]
     Io(#[from] io::Error),
     #[error("it is over the limit of {LARGEST}")]
@@ -30,6 +31,32 @@ pub enum RosterError {
 pub struct Record {
     pub line: usize,
     pub cells: Vec<String>,
+    /// As the file has them.
+    pub raw: Vec<String>,
+}
+
+pub struct Text {
+    /// With LF line ends.
+    pub lines: String,
+    pub has_bom: bool,
+}
+
+/// A sheet that has a header, to be written out again.
+#[derive(Debug)]
+pub struct Sheet {
+    pub header: Record,
+    /// In English where they could be translated, as `key` spells them.
+    pub headings: Vec<String>,
+    pub records: Vec<Record>,
+    pub has_bom: bool,
+}
+
+impl Sheet {
+    pub fn column(&self, headings: &str) -> Option<usize> {
+        self.headings
+            .iter()
+            .position(|heading| is_among(headings, heading))
+    }
 }
 
 impl Record {
@@ -37,8 +64,19 @@ impl Record {
         self.cells.get(column).map_or("", String::as_str)
     }
 
-    pub fn error(&self, message: impl Into<String>) -> RosterError {
-        RosterError::Line(self.line, message.into())
+    pub fn error(&self, message: impl Into<String>) -> SheetError {
+        SheetError::Line(self.line, message.into())
+    }
+
+    /// A comma in a cell that is not in quotes would move the cells after it.
+    pub fn check_width(&self, columns: usize) -> Result<(), SheetError> {
+        match self.cells.iter().skip(columns).all(String::is_empty) {
+            true => Ok(()),
+            false => {
+                Err(self
+                    .error("it has more cells than the header; put a cell with a comma in quotes"))
+            }
+        }
     }
 
     /// As `key` spells them. `학번 (ID)` is `학번`.
@@ -48,19 +86,19 @@ impl Record {
     }
 }
 
-/// With LF line ends. `encoding` is for a file that has no BOM and is not UTF-8.
-pub fn text(path: &Path, encoding: &'static Encoding) -> Result<String, RosterError> {
+/// `encoding` is for a file that has no BOM and is not UTF-8.
+pub fn text(path: &Path, encoding: &'static Encoding) -> Result<Text, SheetError> {
     let mut bytes = Vec::new();
     File::open(path)?
         .take(LARGEST.0 + 1)
         .read_to_end(&mut bytes)?;
     if bytes.len() as u64 > LARGEST.0 {
-        return Err(RosterError::TooLarge);
+        return Err(SheetError::TooLarge);
     }
     let encoding = str::from_utf8(&bytes).map_or(encoding, |_| UTF_8);
     let (text, encoding, malformed) = encoding.decode(&bytes);
     if text.contains('\0') {
-        return Err(RosterError::Binary);
+        return Err(SheetError::Binary);
     }
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
     if malformed {
@@ -71,21 +109,36 @@ pub fn text(path: &Path, encoding: &'static Encoding) -> Result<String, RosterEr
             + 1;
         let advice =
             "save it as \"CSV UTF-8\", or name its encoding, as in --source-encoding cp949";
-        return Err(RosterError::Line(
+        return Err(SheetError::Line(
             line,
             format!("it is not {} text; {advice}", encoding.name()),
         ));
     }
     // Excel's `sep=;` line is no row, but it counts as a line.
-    Ok(
-        match text
-            .strip_prefix("sep=")
-            .and_then(|rest| rest.find('\n').map(|end| &rest[end..]))
-        {
-            Some(rows) => rows.into(),
-            None => text,
-        },
-    )
+    let rows = text
+        .strip_prefix("sep=")
+        .and_then(|rest| rest.find('\n').map(|end| &rest[end..]));
+    Ok(Text {
+        lines: rows.unwrap_or(&text).into(),
+        has_bom: Encoding::for_bom(&bytes).is_some(),
+    })
+}
+
+/// The first row, under any delimiter, with the most known headings, and that delimiter. Tab wins
+/// a tie, so that under a lone `Name` a comma is part of the name.
+pub fn header(text: &str, known: impl Fn(&Record) -> usize) -> Option<(Record, u8)> {
+    let splits = [b',', b';', b'|', b'\t'].into_iter().flat_map(|delimiter| {
+        let rows = records(text, delimiter).take(TITLE_ROWS);
+        rows.map(move |row| (row, delimiter))
+    });
+    splits.max_by_key(|(row, _)| {
+        let known = known(row);
+        (
+            known,
+            Reverse((known > 0).then_some(row.line)),
+            row.cells.len(),
+        )
+    })
 }
 
 /// The rows that are not blank.
@@ -110,6 +163,7 @@ pub fn records(text: &str, delimiter: u8) -> impl Iterator<Item = Record> {
             Record {
                 line: line as usize + empty_lines.count(),
                 cells: record.iter().map(tidy).collect(),
+                raw: record.iter().map(Into::into).collect(),
             }
         });
     records.filter(|record| {
@@ -149,4 +203,13 @@ fn whole_number(cell: &str) -> Option<String> {
     let is_grouped = first.len() <= 3 && rest.iter().all(|group| group.len() == 3);
     (groups.iter().all(|group| is_number(group)) && (rest.is_empty() || is_grouped))
         .then(|| groups.concat())
+}
+
+pub fn check_id(record: &Record, id: &str) -> Result<(), SheetError> {
+    if id.to_uppercase().contains("E+") && id.replace(',', ".").parse::<f64>().is_ok() {
+        return Err(record.error(format!(
+            "a spreadsheet rounded the ID to `{id}`; format the column as text"
+        )));
+    }
+    Ok(())
 }

@@ -22,6 +22,7 @@ pub struct Part {
     pub place: PathBuf,
     pub naming: Naming,
     pub late: bool,
+    pub attachment: Option<String>,
 }
 
 impl Part {
@@ -31,6 +32,7 @@ impl Part {
             place: PathBuf::from(&node.name),
             naming: Naming::default(),
             late: false,
+            attachment: None,
         }
     }
 }

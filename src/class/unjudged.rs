@@ -1,19 +1,19 @@
 //! Tells work that cannot be judged from work that was never handed in.
 
-use super::handin::StudentFile;
+use super::handin::{Notice, StudentFile};
 use super::kinds::{disguised_source, is_boilerplate, is_other_code};
 use super::student::Student;
 use crate::model::listed;
 use crate::problem::{Claim, Problem};
 
-/// Why a problem that has no program may have been handed in all the same. `unused` are the files
-/// that no problem took.
+/// Why a problem that has no program may have been handed in all the same, and a file that could be
+/// graded for it. `unused` are the files that no problem took.
 pub fn reason(
     student: &Student,
     unused: &[&StudentFile],
     index: usize,
     problem: &Problem,
-) -> Option<String> {
+) -> Option<(String, Option<String>)> {
     let (handin, spec) = (&student.handin, &problem.spec);
     let has_program = unused.len() < handin.files.len();
     let is_source = |file: &StudentFile| spec.languages.of_file(&file.name).is_some();
@@ -34,16 +34,15 @@ pub fn reason(
     let ignored = ignored.find(|file| may_be_work(file.naming.claim_on(index), false));
 
     let Some(first) = files.first() else {
-        if let Some(file) = ignored {
-            return Some(format!(
-                "`{}` cannot be judged: {}",
-                file.notice.shown, file.notice.reason
-            ));
-        }
         let is_promised = student.row.as_ref().is_some_and(|row| row.has_handed_in);
-        return (is_promised && handin.files.is_empty() && handin.ignored.is_empty()).then(|| {
-            "the worksheet says that work was handed in, but none in the download is this student's".into()
-        });
+        let reason = match ignored.map(|file| &file.notice) {
+            Some(Notice { shown, reason, .. }) => format!("`{shown}` cannot be judged: {reason}"),
+            None if is_promised && handin.files.is_empty() && handin.ignored.is_empty() => {
+                "the worksheet says that work was handed in, but the download has none of it".into()
+            }
+            None => return None,
+        };
+        return Some((reason, None));
     };
     let why = match disguised_source(&first.name) {
         _ if first.shown.contains("\\x") => {
@@ -59,5 +58,9 @@ pub fn reason(
         ),
     };
     let names = listed(files.iter().map(|file| format!("`{}`", file.shown)));
-    Some(format!("{names} cannot be judged: {why}"))
+    let is_usable = is_source(first) || disguised_source(&first.name).is_some();
+    Some((
+        format!("{names} cannot be judged: {why}"),
+        is_usable.then(|| first.shown.clone()),
+    ))
 }

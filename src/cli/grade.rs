@@ -1,17 +1,18 @@
 //! `minejudge grade`
 
 use super::console::{Console, DOUBTFUL};
-use super::feedback_folder;
 use super::options::{CaseArgs, EngineArgs, ProblemArgs, settings};
 use super::publish::ReportArgs;
 use super::status::Status;
-use crate::class::{Lateness, Work};
-use crate::model::{Verdict, counted, printable};
+use super::{dry_run, feedback_folder, feedback_zip};
+use crate::class::Platform;
+use crate::model::SubmissionResult;
 use crate::report::{Format, Verbosity, View};
-use crate::workflow::grade::{Course, Graded};
+use crate::workflow::grade::{
+    Baseline, Collection, Course, Download, Graded, LatePenalty, Marking, Starter, grade,
+};
 use crate::workflow::{Error, Result};
-use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// More would bury what needs the teacher.
 const MOST_NOTES: usize = 3;
@@ -21,7 +22,9 @@ const MOST_NOTES: usize = 3;
 #[command(after_help = "\
 Examples:
   minejudge grade cases --submissions class.zip --dry-run
-  minejudge grade cases --submissions class.zip --report marks.csv --report class.html")]
+  minejudge grade cases --submissions class.zip --report marks.csv --report class.html
+  minejudge grade cases --submissions class.zip --roster worksheet.csv --adjust adjust.csv \\
+      --late-penalty 10%/day --report moodle=upload.csv --feedback feedback.zip")]
 pub struct Args {
     #[command(flatten)]
     cases: CaseArgs,
@@ -34,12 +37,14 @@ pub struct Args {
     /// Only show which file was matched to which student and problem
     #[arg(long)]
     dry_run: bool,
-    /// Write one page for each student into this folder
-    #[arg(long, value_name = "DIR")]
+    /// Write one page for each student: into a folder, or a zip to upload to Canvas or Moodle
+    #[arg(long, value_name = "DIR|ZIP")]
     feedback: Option<PathBuf>,
     /// The language for sources whose extension it shares with another, as pypy does
     #[arg(long, value_name = "NAME")]
     language: Option<String>,
+    #[command(flatten)]
+    marks: MarkArgs,
     #[command(flatten)]
     problem: ProblemArgs,
     #[command(flatten)]
@@ -48,98 +53,127 @@ pub struct Args {
     report: ReportArgs,
 }
 
-fn write_matching(course: &Course, out: &mut dyn Write) -> io::Result<()> {
-    for (student, work) in &course.students {
-        let id = student
-            .id
-            .as_ref()
-            .map(|id| format!(" ({})", printable(id)))
-            .unwrap_or_default();
-        writeln!(out, "{}{id}", printable(&student.label))?;
-        for (work, problem) in work.iter().zip(&course.problems) {
-            let matched = match work {
-                Work::Missing => "nothing handed in".into(),
-                Work::Program { shown, late, .. } => match student.lateness(*late) {
-                    Lateness::OnTime => shown.clone(),
-                    Lateness::Late => format!("{shown} (late)"),
-                    Lateness::Days(days) => {
-                        format!("{shown} (late by {})", counted(days as usize, "day"))
-                    }
-                },
-                Work::Undecided { reason } => format!("undecided: {reason}"),
-            };
-            writeln!(out, "  {}: {}", problem.spec.name, printable(matched))?;
-        }
-    }
-    let doubts = course
-        .students
-        .iter()
-        .filter_map(|(student, _)| Some(format!("{}: {}", student.label, student.doubt.as_ref()?)));
-    let notices = course.notices.iter().map(ToString::to_string);
-    let unmatched: Vec<String> = notices.chain(doubts).collect();
-    for line in &unmatched {
-        writeln!(out, "unmatched: {}", printable(line))?;
-    }
-    writeln!(
-        out,
-        "{}, {} unmatched",
-        counted(course.students.len(), "student"),
-        unmatched.len()
-    )
+#[derive(clap::Args)]
+#[command(next_help_heading = "Marks")]
+struct MarkArgs {
+    /// Your decisions: a sheet with `student` and any of problem, score, change, comment, use, days_late
+    #[arg(long, value_name = "CSV")]
+    adjust: Option<PathBuf>,
+    /// The share of its score that late work loses, once (10%) or for each day begun (10%/day)
+    #[arg(long, value_name = "SHARE")]
+    late_penalty: Option<LatePenalty>,
+    /// The column of the roster that `--report canvas=FILE` fills in
+    #[arg(long, value_name = "NAME")]
+    assignment: Option<String>,
+    /// Say whose marks differ from this earlier JSON report, and through which cases
+    #[arg(long, value_name = "JSON")]
+    baseline: Option<PathBuf>,
+    /// Write the matched sources as DIR/PROBLEM/STUDENT/…, for JPlag, Dolos or MOSS
+    #[arg(long, value_name = "DIR")]
+    collect: Option<PathBuf>,
+    /// Code that the students were given, which is no copy while it is untouched; may be repeated
+    #[arg(long, value_name = "FILE|DIR")]
+    starter: Vec<PathBuf>,
 }
 
-fn check_reports(args: &Args, course: &Course) -> Result<()> {
-    let roster = args
-        .roster
-        .as_ref()
-        .and_then(|roster| roster.canonicalize().ok());
-    if roster.is_some()
-        && args
-            .report
-            .files
+/// With links resolved, as far as it exists.
+fn real(path: &Path) -> PathBuf {
+    let path = std::path::absolute(path).unwrap_or_default();
+    let resolve = |top: &Path| Some(top.canonicalize().ok()?.join(path.strip_prefix(top).ok()?));
+    path.ancestors().find_map(resolve).unwrap_or_default()
+}
+
+fn check_destinations(args: &Args) -> Result<()> {
+    let reports = args.report.files.iter().map(|(_, path)| ("--report", path));
+    let beside = [
+        ("--feedback", &args.feedback),
+        ("--collect", &args.marks.collect),
+    ];
+    let beside = beside
+        .into_iter()
+        .filter_map(|(flag, path)| Some((flag, path.as_ref()?)));
+    let inputs = [
+        ("the roster", args.roster.as_ref()),
+        ("the --adjust sheet", args.marks.adjust.as_ref()),
+        ("the submissions", Some(&args.submissions)),
+    ];
+    for (flag, path) in reports.chain(beside.clone()) {
+        if let Some((input, _)) = inputs
             .iter()
-            .any(|(_, path)| path.canonicalize().ok() == roster)
+            .find(|(_, input)| input.is_some_and(|input| real(input) == real(path)))
+        {
+            return Err(Error::Usage(format!(
+                "{flag} would overwrite {input}; choose another name"
+            )));
+        }
+    }
+    match beside
+        .clone()
+        .find(|(_, path)| real(path).starts_with(real(&args.submissions)))
     {
-        return Err(Error::Usage(
-            "--report would overwrite the roster; choose another name".into(),
-        ));
+        Some((flag, _)) => Err(Error::Usage(format!(
+            "{flag} inside the submissions would be taken for a student; choose another folder"
+        ))),
+        None => Ok(()),
     }
-    let absolute = |path: &PathBuf| std::path::absolute(path).unwrap_or_default();
-    if args
-        .feedback
-        .as_ref()
-        .is_some_and(|folder| absolute(folder).starts_with(absolute(&args.submissions)))
-    {
-        return Err(Error::Usage(
-            "--feedback inside the submissions would be taken for a student; choose another folder"
-                .into(),
-        ));
+}
+
+fn platform(args: &Args) -> Result<Option<Platform>> {
+    let usage = |what: &str| Err(Error::Usage(what.into()));
+    match (&args.report.uploads()[..], &args.roster) {
+        ([], _) if args.marks.assignment.is_some() => {
+            usage("--assignment picks a column for --report canvas=FILE, which is not asked for")
+        }
+        ([], _) => Ok(None),
+        ([_], None) => usage(
+            "a report for Canvas or Moodle fills in that platform's own sheet; pass it as --roster",
+        ),
+        ([Format::Canvas], _) => Ok(Some(Platform::Canvas)),
+        ([_], _) => Ok(Some(Platform::Moodle)),
+        _ => usage("the roster is either Canvas's or Moodle's; ask for one of the two reports"),
     }
-    if args.report.wants(Format::Gradescope) && course.students.len() > 1 {
-        let students = course.students.len();
-        return Err(Error::Usage(format!(
-            "Gradescope's format holds one submission, and there are {students} students"
-        )));
-    }
-    Ok(())
 }
 
 pub fn main(args: &Args, console: &Console) -> Result<Status> {
     let settings = settings(&args.problem, &args.engine, args.language.as_deref())?;
+    let marks = &args.marks;
+    let download = Download {
+        submissions: &args.submissions,
+        roster: args.roster.as_deref(),
+        adjust: marks.adjust.as_deref(),
+    };
     console.in_session(settings, |session| {
-        let (target, roster) = (args.cases.target(), args.roster.as_deref());
-        let mut course = Course::read(session, &target, &args.submissions, roster)?;
+        let mut course = Course::read(session, &args.cases.target(), &download)?;
         if args.dry_run {
             session.announce_warnings(&course.problems);
-            console.show(|out| write_matching(&course, out))?;
+            console.show(|out| dry_run::write(&course, out))?;
             return Ok(Status::Success);
         }
-        check_reports(args, &course)?;
-        publish(&course.grade(session)?, args, console)
+        check_destinations(args)?;
+        if let (true, students @ 2..) =
+            (args.report.wants(Format::Gradescope), course.students.len())
+        {
+            return Err(Error::Usage(format!(
+                "Gradescope's format holds one submission, and there are {students} students"
+            )));
+        }
+        let marking = Marking {
+            penalty: marks.late_penalty,
+            baseline: marks.baseline.as_deref().map(Baseline::read).transpose()?,
+            starter: Starter::read(&marks.starter, &course.problems)?,
+            upload: platform(args)?,
+            assignment: marks.assignment.as_deref(),
+        };
+        if let Some(folder) = &marks.collect {
+            Collection::plan(&course, folder)?;
+        }
+        let graded = grade(&mut course, &marking, session)?;
+        publish(&course, &graded, args, console)
     })
 }
 
-fn publish(graded: &Graded, args: &Args, console: &Console) -> Result<Status> {
+fn publish(course: &Course, graded: &Graded, args: &Args, console: &Console) -> Result<Status> {
+    let report = &graded.report;
     match graded.notes.len() {
         count if count <= MOST_NOTES || console.verbosity == Verbosity::Verbose => {
             console.warn(&graded.notes)
@@ -148,19 +182,27 @@ fn publish(graded: &Graded, args: &Args, console: &Console) -> Result<Status> {
             "{count} notes, such as on files that are not graded; -v lists them"
         )]),
     }
-    let published = args.report.publish(&graded.report, View::Class, console);
+    let published = args.report.publish(report, View::Class, console);
     if args.report.format != Format::Table && console.verbosity != Verbosity::Quiet {
-        for item in &graded.report.needs_you {
+        for item in &report.needs_you {
             console.tell(DOUBTFUL, "needs you:", &item.to_string());
         }
     }
-    if let (Some(folder), false) = (&args.feedback, console.cancel.is_raised()) {
-        feedback_folder::write(folder, &graded.report, console)?;
+    if !console.cancel.is_raised() {
+        match &args.feedback {
+            Some(path) if feedback_zip::is_zip(path) => {
+                feedback_zip::write(path, course, report, console)?
+            }
+            Some(folder) => feedback_folder::write(folder, report, console)?,
+            None => {}
+        }
+        if let Some(folder) = &args.marks.collect {
+            Collection::plan(course, folder)?.write()?;
+        }
     }
     published?;
-    let mut verdicts = graded.report.results.iter().map(|result| result.verdict);
     Ok(
-        match verdicts.any(|verdict| verdict == Verdict::JudgeError) {
+        match report.results.iter().any(SubmissionResult::is_open_error) {
             true => Status::JudgeError,
             false => Status::Success,
         },

@@ -57,6 +57,13 @@ impl ReportArgs {
         self.format == format || self.files.iter().any(|(wanted, _)| *wanted == format)
     }
 
+    pub fn uploads(&self) -> Vec<Format> {
+        Format::ALL
+            .into_iter()
+            .filter(|&format| format.is_upload() && self.wants(format))
+            .collect()
+    }
+
     /// Every destination is tried before a failure is reported, so that no result is lost.
     pub fn publish(&self, report: &Report, view: View, console: &Console) -> Result<()> {
         let presentation = Presentation {

@@ -8,7 +8,7 @@ use super::watch::{self, Interest};
 use crate::engine::Coverage;
 use crate::report::{Format, View};
 use crate::workflow::{
-    Result, Session, Settings,
+    Error, Result, Session, Settings,
     run::{Reader, run},
 };
 
@@ -60,6 +60,12 @@ pub fn main(args: &Args, console: &Console) -> Result<Status> {
         args.cases.target(),
         args.program.solution(),
     );
+    if let [format, ..] = args.report.uploads()[..] {
+        return Err(Error::Usage(format!(
+            "only `grade` writes the `{}` report",
+            format.name()
+        )));
+    }
     let reader = match args.report.wants(Format::Gradescope) {
         true => Reader::Student,
         false => Reader::Author,

@@ -6,6 +6,7 @@ mod event;
 mod fault;
 mod limits;
 mod report;
+mod review;
 mod text;
 mod units;
 mod verdict;
@@ -16,9 +17,10 @@ pub use event::{Event, Observer};
 pub use fault::{Blame, Fault};
 pub use limits::{LimitOverrides, Limits};
 pub use report::{
-    Attention, CaseResult, Expected, GroupResult, Report, SourceText, SubmissionResult,
+    Adjusted, Attention, CaseResult, Expected, GroupResult, Report, SourceText, SubmissionResult,
     Verification,
 };
+pub use review::{CaseChange, Change, Copies, UploadRows};
 pub use text::{clip, counted, last_lines, listed, printable, printable_lines, visible};
 pub use units::{Bytes, Seconds};
 pub use verdict::Verdict;

@@ -1,6 +1,6 @@
 //! The results that every output format is rendered from. Serialised, they are the JSON report.
 
-use super::{Blame, Bytes, CaseText, Detail, Fault, Verdict};
+use super::{Blame, Bytes, CaseText, Change, Copies, Detail, Fault, UploadRows, Verdict};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
@@ -17,6 +17,13 @@ pub struct Report {
     /// What the teacher must look at before the marks are final. They stand in `warnings` too.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub needs_you: Vec<Attention>,
+    /// Present with `--baseline`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub changes: Option<Vec<Change>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub copies: Vec<Copies>,
+    #[serde(skip)]
+    pub upload: Option<UploadRows>,
     /// Present under `verify`.
     #[serde(flatten)]
     pub verification: Option<Verification>,
@@ -33,6 +40,9 @@ impl Report {
             warnings,
             faults: Vec::new(),
             needs_you: Vec::new(),
+            changes: None,
+            copies: Vec::new(),
+            upload: None,
             verification: None,
             case_texts: Vec::new(),
         }
@@ -144,6 +154,11 @@ impl SubmissionResult {
             expected: None,
             sources: Vec::new(),
         }
+    }
+
+    /// JE that no score of the teacher's has settled.
+    pub fn is_open_error(&self) -> bool {
+        self.verdict == Verdict::JudgeError && (self.adjusted.is_none() || self.score.is_none())
     }
 
     pub fn count(&self, verdict: Verdict) -> usize {

@@ -87,7 +87,7 @@ fn score(points: Option<f64>) -> String {
 }
 
 /// A cell that no spreadsheet evaluates. It is composed, as Excel draws decomposed Hangul apart.
-fn text(raw: &str) -> String {
+pub fn text(raw: &str) -> String {
     const FORMULA_STARTS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
     let cell: String = printable_lines(raw).nfc().collect();
     if cell.trim_start().starts_with(FORMULA_STARTS) {

@@ -9,10 +9,12 @@ pub enum Format {
     Markdown,
     Html,
     Gradescope,
+    Canvas,
+    Moodle,
 }
 
 impl Format {
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 9] = [
         Self::Table,
         Self::Json,
         Self::Junit,
@@ -20,7 +22,14 @@ impl Format {
         Self::Markdown,
         Self::Html,
         Self::Gradescope,
+        Self::Canvas,
+        Self::Moodle,
     ];
+
+    /// It fills in the roster, so only `grade` writes it.
+    pub fn is_upload(self) -> bool {
+        matches!(self, Self::Canvas | Self::Moodle)
+    }
 
     pub fn name(self) -> &'static str {
         match self {
@@ -31,6 +40,8 @@ impl Format {
             Self::Markdown => "markdown",
             Self::Html => "html",
             Self::Gradescope => "gradescope",
+            Self::Canvas => "canvas",
+            Self::Moodle => "moodle",
         }
     }
 

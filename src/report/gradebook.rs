@@ -117,7 +117,7 @@ impl<'a> Gradebook<'a> {
 
     pub fn judge_errors(&self) -> Vec<JudgeError<'a>> {
         let mut struck = Vec::new();
-        for result in self.results().filter(|r| r.verdict == Verdict::JudgeError) {
+        for result in self.results().filter(|r| r.is_open_error()) {
             let (problem, student) = (&*result.problem, &*result.submission);
             if !result.message.is_empty() || result.count(Verdict::JudgeError) == 0 {
                 struck.push(((problem, None, &*result.message), student));

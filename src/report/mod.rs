@@ -16,8 +16,11 @@ mod summary;
 mod table;
 #[cfg(test)]
 mod tests;
+mod upload;
 mod verification;
 
+pub use csv::text as spreadsheet_text;
+pub use figures::number;
 pub use format::{Format, Presentation, Verbosity, View};
 pub use html::{feedback_pages, is_feedback_page};
 pub use table::{write_difference, write_explanation};
@@ -41,6 +44,7 @@ pub fn write(
         Format::Markdown => markdown::write(report, presentation.view, out),
         Format::Html => html::write(report, presentation.view, out),
         Format::Gradescope => gradescope::write(report, out),
+        Format::Canvas | Format::Moodle => upload::write(report, out),
     }?;
     out.flush()
 }

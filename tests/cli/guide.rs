@@ -57,4 +57,9 @@ fn the_guide_for_assistants_grades_the_example_class() {
         "{marks}"
     );
     assert!(desk.read("class.html").contains("off-by-one") && desk.has("feedback/off-by-one.html"));
+    let upload = desk.read("upload.csv");
+    assert!(
+        upload.contains("s1,A,4.00,20\n") && upload.contains("s6,A,4.00,6\n"),
+        "{upload}"
+    );
 }

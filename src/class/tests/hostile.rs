@@ -16,7 +16,7 @@ fn assert_only_ab_fails(bench: &Bench, download: &Path, cause: &str) {
         .map(|student| &student.work[0])
         .collect();
     let [
-        Work::Undecided { reason },
+        Work::Undecided { reason, .. },
         Work::Program { .. },
         Work::Program { .. },
     ] = work[..]

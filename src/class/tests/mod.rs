@@ -108,6 +108,7 @@ impl Bench {
             problems: &problems,
             encoding: self.encoding,
             roster: self.roster.as_deref(),
+            adjust: None,
             scratch: &scratch.canonicalize().unwrap(),
         };
         let read = intake.read(download)?;

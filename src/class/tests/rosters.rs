@@ -9,7 +9,7 @@ fn rows(bytes: &[u8], encoding: &'static Encoding) -> Result<Vec<String>, String
         roster::read(&bench.write("roster.csv", bytes), encoding).map_err(|e| e.to_string())?;
     let line =
         |row: &roster::Row| format!("{} #{}", row.label(), row.ids.first().map_or("", |id| id));
-    Ok(rows.iter().map(line).collect())
+    Ok(rows.rows.iter().map(line).collect())
 }
 
 #[track_caller]

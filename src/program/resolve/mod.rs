@@ -7,6 +7,7 @@ mod advice;
 mod choose;
 mod decode;
 mod executable;
+mod fingerprint;
 mod graph;
 mod headers;
 mod java;
@@ -17,6 +18,7 @@ mod stage;
 mod tests;
 mod tokens;
 
-pub use choose::{Choice, NoChoice, choose};
+pub use choose::{NoChoice, choose};
+pub use fingerprint::fingerprint;
 pub use graph::is_one_by_reference;
 pub use resolver::resolve;

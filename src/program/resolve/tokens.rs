@@ -45,11 +45,24 @@ impl Family {
 pub struct Tokens<'a> {
     rest: &'a str,
     family: Family,
+    keeps_long_strings: bool,
 }
 
 impl<'a> Tokens<'a> {
     pub fn new(text: &'a str, family: Family) -> Self {
-        Self { rest: text, family }
+        Self {
+            rest: text,
+            family,
+            keeps_long_strings: false,
+        }
+    }
+
+    /// Text in triple quotes is then a token, and no comment.
+    pub fn with_long_strings(self) -> Self {
+        Self {
+            keeps_long_strings: true,
+            ..self
+        }
     }
 
     pub fn rest(&self) -> &'a str {
@@ -79,7 +92,7 @@ impl<'a> Iterator for Tokens<'a> {
                 }
                 _ if !is_python && text.starts_with("/*") => (past(2, "*/"), true),
                 _ if text.starts_with("\"\"\"") || text.starts_with("'''") => {
-                    (past(3, &text[..3]), true)
+                    (past(3, &text[..3]), !self.keeps_long_strings)
                 }
                 // In Rust a lone `'` starts a lifetime.
                 '\'' if self.family == Family::Rust => (1, false),

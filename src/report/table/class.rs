@@ -3,6 +3,7 @@
 use super::{
     cases::{write_failures, write_heading, write_message},
     layout::{BOLD, DIM, PLAIN, WIDTH, colour, left, paint, right, shorten, widest, write_wrapped},
+    review,
 };
 use crate::{
     model::{Report, SubmissionResult, Verdict},
@@ -72,24 +73,7 @@ pub fn write(report: &Report, verbose: bool, out: &mut dyn Write) -> io::Result<
         writeln!(out)?;
         write_failures(result, verbose, out)?;
     }
-    write_needs_you(report, out)
-}
-
-/// It comes last, where it stays on the screen.
-fn write_needs_you(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    if report.needs_you.is_empty() {
-        return Ok(());
-    }
-    let heading = format!("Needs you ({})", report.needs_you.len());
-    writeln!(
-        out,
-        "{}",
-        paint(colour(Verdict::JudgeError).bold(), heading)
-    )?;
-    for (number, item) in (1..).zip(&report.needs_you) {
-        write_wrapped("  ", &format!("{number}. {item}"), PLAIN, out)?;
-    }
-    writeln!(out)
+    review::write(report, verbose, out)
 }
 
 /// Names and verdicts where they fit, else numbered columns of scores, in several tables if need be.
@@ -134,9 +118,17 @@ fn width<'a>(columns: impl IntoIterator<Item = &'a Column>) -> usize {
     columns.into_iter().map(|column| column.width).sum()
 }
 
+/// Its score does not follow from its verdict.
+fn is_decided(result: &SubmissionResult) -> bool {
+    result
+        .adjusted
+        .as_ref()
+        .is_some_and(|adjusted| adjusted.judged_score != result.score)
+}
+
 fn named_column(book: &Gradebook, problem: &Problem) -> Column {
     let cells = cells(book, problem, |result| match result.verdict {
-        Verdict::Missing => "MISSING".to_owned(),
+        Verdict::Missing if !is_decided(result) => "MISSING".to_owned(),
         verdict => format!("{} {verdict:>3}", Score::of(result).earned()),
     });
     Column::new(&shorten(problem.name, 20), cells.into_iter(), 2)
@@ -144,6 +136,7 @@ fn named_column(book: &Gradebook, problem: &Problem) -> Column {
 
 fn numbered_column(book: &Gradebook, problem: &Problem, index: usize) -> Column {
     let cells = cells(book, problem, |result| match result.verdict {
+        _ if is_decided(result) => Score::of(result).earned(),
         Verdict::Missing => "-".to_owned(),
         Verdict::CompileError | Verdict::JudgeError => result.verdict.to_string(),
         _ => Score::of(result).earned(),

@@ -5,6 +5,7 @@ mod class;
 mod explanation;
 mod layout;
 mod matrix;
+mod review;
 
 pub use explanation::{plain_explanation, write_difference, write_explanation};
 

@@ -146,7 +146,7 @@ fn a_closed_pipe_is_reported_as_such_by_every_format() {
             vec![judged("a", "p", vec![wrong_case("1"); cases])],
             Vec::new(),
         );
-        for format in Format::ALL {
+        for format in Format::ALL.into_iter().filter(|format| !format.is_upload()) {
             let error = super::write(format, &report, presentation, &mut Closed).unwrap_err();
             assert_eq!(error.kind(), std::io::ErrorKind::BrokenPipe, "{format:?}");
         }

@@ -1,8 +1,10 @@
 //! The short list of what the teacher must look at before the marks are final.
 
-use crate::class::{Notice, Student};
+use super::course::Course;
+use crate::class::{ADJUST_COLUMNS, Lateness, Notice, PlatformId, Student, Work};
 use crate::model::{Attention, Blame, SubmissionResult, Verdict, clip, listed};
 use crate::problem::Problem;
+use crate::report::spreadsheet_text;
 use std::collections::BTreeMap;
 
 /// With fewer programs, all failing one case is no sign that the case is wrong.
@@ -13,23 +15,74 @@ pub fn of_download(notices: &[Notice]) -> impl Iterator<Item = Attention> {
     urgent.map(|notice| Attention::new(notice.to_string()))
 }
 
-pub fn of_student(student: &Student) -> Option<Attention> {
+/// The header of an `--adjust` sheet and one row. Capitals stand for what the teacher must fill in.
+fn adjustment(cells: &[(&str, &str)]) -> Option<String> {
+    let cell = |column| {
+        let found = cells.iter().find(|(name, _)| *name == column);
+        found.map_or(String::new(), |(_, text)| spreadsheet_text(text))
+    };
+    let mut sheet = csv::Writer::from_writer(Vec::new());
+    sheet.write_record(ADJUST_COLUMNS).ok()?;
+    sheet.write_record(ADJUST_COLUMNS.map(cell)).ok()?;
+    let text = String::from_utf8(sheet.into_inner().ok()?).ok()?;
+    Some(text.trim_end().into())
+}
+
+/// An item if it is not sure whose this work is.
+pub fn of_owner((student, work): &(Student, Vec<Work>)) -> Option<Attention> {
+    let message = student.doubt.clone()?;
+    // No row mends a worksheet that belongs to another assignment.
+    let is_worksheets = matches!(student.account, Some(PlatformId::MoodleParticipant(_)));
+    let entry = work.iter().find_map(|work| match work {
+        Work::Program { entry, .. } => Some(entry),
+        _ => None,
+    });
+    let file = entry.or(student.handin.files.first().map(|file| &file.shown));
     Some(Attention {
         submission: Some(student.label.clone()),
-        ..Attention::new(student.doubt.clone()?)
+        adjustment: file
+            .filter(|_| !is_worksheets)
+            .and_then(|file| adjustment(&[("student", "STUDENT"), ("use", file)])),
+        ..Attention::new(message)
+    })
+}
+
+/// An item if the worksheet says how late, in words that we do not know.
+pub fn of_delay((student, _): &(Student, Vec<Work>)) -> Option<Attention> {
+    let is_unread =
+        student.lateness(0, false) == Lateness::Late && !student.handin.files.is_empty();
+    is_unread.then(|| Attention {
+        submission: Some(student.label.clone()),
+        adjustment: adjustment(&[("student", &student.label), ("days_late", "DAYS")]),
+        ..Attention::new(
+            "the worksheet's words for the delay are not known, so it counts as 1 day".into(),
+        )
     })
 }
 
 /// An item for each unclear submission, and one for each other cause of JE, whomever it struck.
-pub fn of_results(results: &[SubmissionResult]) -> Vec<Attention> {
+pub fn of_results(course: &Course, results: &[SubmissionResult]) -> Vec<Attention> {
     let mut items = Vec::new();
     let mut struck: BTreeMap<(&str, String), Vec<&str>> = BTreeMap::new();
-    for result in results.iter().filter(|r| r.verdict == Verdict::JudgeError) {
+    let open = results
+        .iter()
+        .zip(course.pairs())
+        .filter(|(result, _)| result.is_open_error());
+    for (result, (.., work)) in open {
+        let (student, problem) = (result.submission.as_str(), result.problem.as_str());
         if result.fault == Some(Blame::Submission) {
+            let decision = match work {
+                Work::Undecided {
+                    candidate: Some(file),
+                    ..
+                } => ("use", file.as_str()),
+                _ => ("score", "SCORE"),
+            };
             items.push(Attention {
-                submission: Some(result.submission.clone()),
-                problem: Some(result.problem.clone()),
-                ..Attention::new(result.message.clone())
+                submission: Some(student.into()),
+                problem: Some(problem.into()),
+                message: result.message.clone(),
+                adjustment: adjustment(&[("student", student), ("problem", problem), decision]),
             });
             continue;
         }
@@ -39,20 +92,23 @@ pub fn of_results(results: &[SubmissionResult]) -> Vec<Attention> {
             .find(|c| c.verdict == Verdict::JudgeError);
         let message = case.map_or(&result.message, |case| &case.message);
         let cause = clip(message.lines().next().unwrap_or_default(), 200);
-        struck
-            .entry((&result.problem, cause))
-            .or_default()
-            .push(&result.submission);
+        struck.entry((problem, cause)).or_default().push(student);
     }
     items.extend(struck.into_iter().map(|((problem, cause), students)| {
-        let (submission, whom) = match students[..] {
-            [only] => (Some(only.into()), String::new()),
+        let (student, whom) = match students[..] {
+            [only] => (Some(only), String::new()),
             _ => (None, format!(" for {}", listed(students))),
         };
+        let row = [
+            ("student", student.unwrap_or("STUDENT")),
+            ("problem", problem),
+            ("score", "SCORE"),
+        ];
         Attention {
-            submission,
+            submission: student.map(Into::into),
             problem: Some(problem.into()),
-            ..Attention::new(format!("no score{whom}: {cause}"))
+            message: format!("no score{whom}: {cause}"),
+            adjustment: adjustment(&row),
         }
     }));
     items

@@ -1,0 +1,46 @@
+//! What `grade --dry-run` prints: whose each file is, and for which problem.
+
+use crate::class::{Lateness, Work};
+use crate::model::{counted, printable};
+use crate::workflow::grade::Course;
+use std::io::{self, Write};
+
+pub fn write(course: &Course, out: &mut dyn Write) -> io::Result<()> {
+    for (student, work) in &course.students {
+        let id = student
+            .id
+            .as_ref()
+            .map(|id| format!(" ({})", printable(id)))
+            .unwrap_or_default();
+        writeln!(out, "{}{id}", printable(&student.label))?;
+        for (index, (work, problem)) in work.iter().zip(&course.problems).enumerate() {
+            let matched = match work {
+                Work::Missing => "nothing handed in".into(),
+                Work::Program { shown, late, .. } => match student.lateness(index, *late) {
+                    Lateness::OnTime => shown.clone(),
+                    Lateness::Late => format!("{shown} (late)"),
+                    Lateness::Days(days) => {
+                        format!("{shown} (late by {})", counted(days as usize, "day"))
+                    }
+                },
+                Work::Undecided { reason, .. } => format!("undecided: {reason}"),
+            };
+            writeln!(out, "  {}: {}", problem.spec.name, printable(matched))?;
+        }
+    }
+    let doubts = course
+        .students
+        .iter()
+        .filter_map(|(student, _)| Some(format!("{}: {}", student.label, student.doubt.as_ref()?)));
+    let notices = course.notices.iter().map(ToString::to_string);
+    let unmatched: Vec<String> = notices.chain(doubts).collect();
+    for line in &unmatched {
+        writeln!(out, "unmatched: {}", printable(line))?;
+    }
+    writeln!(
+        out,
+        "{}, {} unmatched",
+        counted(course.students.len(), "student"),
+        unmatched.len()
+    )
+}

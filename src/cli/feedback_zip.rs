@@ -1,0 +1,63 @@
+//! Writes the students' pages into a zip file that the download's platform takes back.
+
+use super::console::Console;
+use super::publish::write_file;
+use crate::class::{Platform, page_name, platform_of};
+use crate::model::{Report, listed};
+use crate::report::feedback_pages;
+use crate::workflow::Result;
+use crate::workflow::grade::Course;
+use std::collections::HashSet;
+use std::io::{self, Write};
+use std::path::Path;
+use zip::{ZipWriter, write::SimpleFileOptions};
+
+pub fn is_zip(path: &Path) -> bool {
+    path.extension()
+        .is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
+        && !path.is_dir()
+}
+
+pub fn write(path: &Path, course: &Course, report: &Report, console: &Console) -> Result<()> {
+    let students = || course.students.iter().map(|(student, _)| student);
+    let platform = platform_of(students());
+    let (mut taken, mut left_out) = (HashSet::new(), Vec::new());
+    write_file(path, |out| {
+        // Some readers need the sizes before each entry, and so the writer must seek.
+        let mut zip = ZipWriter::new(tempfile::tempfile()?);
+        for ((plain_name, page), student) in feedback_pages(report).zip(students()) {
+            let name = platform.map_or(Some(plain_name), |platform| page_name(student, platform));
+            match name.filter(|name| taken.insert(name.clone())) {
+                Some(name) => {
+                    zip.start_file(name, SimpleFileOptions::default())?;
+                    zip.write_all(page.as_bytes())?;
+                }
+                None => left_out.push(&student.label),
+            }
+        }
+        let mut file = zip.finish()?;
+        io::Seek::rewind(&mut file)?;
+        io::copy(&mut file, out).map(drop)
+    })?;
+    let Some(platform) = platform else {
+        return Ok(());
+    };
+    let path = path.display();
+    if !left_out.is_empty() {
+        let needed = match platform {
+            Platform::Canvas => "a student's ID and a file that they handed in",
+            Platform::Moodle => "a participant's number, from the worksheet",
+        };
+        console.warn(&[format!(
+            "{path} has no page for {}: {platform} needs {needed}",
+            listed(left_out)
+        )]);
+    }
+    if platform == Platform::Moodle && students().all(|student| student.row.is_none()) {
+        console.warn(&[format!(
+            "{path} takes each folder's number for a participant's; if teams handed in, \
+             pass the worksheet as --roster, or the pages reach the wrong students"
+        )]);
+    }
+    Ok(())
+}

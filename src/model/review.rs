@@ -1,0 +1,38 @@
+//! What `grade` says about a class beyond its results.
+
+use super::verdict::Verdict;
+use serde::Serialize;
+
+/// A mark that differs from the baseline's. A score is absent where it is unknown, or where one of
+/// the two reports lacks the result.
+#[derive(Clone, Debug, Serialize)]
+pub struct Change {
+    pub submission: String,
+    pub problem: String,
+    pub before: Option<f64>,
+    pub after: Option<f64>,
+    pub cases: Vec<CaseChange>,
+    /// What else differs, in words.
+    pub reason: String,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct CaseChange {
+    pub name: String,
+    pub before: Option<Verdict>,
+    pub after: Option<Verdict>,
+}
+
+/// Students whose programs are the same but for comments and white space.
+#[derive(Clone, Debug, Serialize)]
+pub struct Copies {
+    pub problem: String,
+    pub students: Vec<String>,
+}
+
+/// A platform's own sheet with the marks filled in, the header first.
+#[derive(Clone, Debug)]
+pub struct UploadRows {
+    pub rows: Vec<Vec<String>>,
+    pub has_bom: bool,
+}

@@ -1,0 +1,126 @@
+//! What follows a class's table: adjusted marks, changes, copies, and what needs the teacher.
+
+use super::layout::{BOLD, DIM, PLAIN, colour, paint, write_wrapped};
+use crate::model::{Attention, CaseChange, Change, Report, Verdict, listed, printable};
+use crate::report::figures::number;
+use std::io::{self, Write};
+
+const LINES_SHOWN: usize = 10;
+
+pub fn write(report: &Report, verbose: bool, out: &mut dyn Write) -> io::Result<()> {
+    let shown = if verbose { usize::MAX } else { LINES_SHOWN };
+    let adjusted = report.results.iter().filter_map(|result| {
+        let adjusted = result.adjusted.as_ref()?;
+        let (before, after) = (score(adjusted.judged_score), score(result.score));
+        let (student, problem) = (&result.submission, &result.problem);
+        Some(format!(
+            "{student}, {problem}: {before} -> {after}  {}",
+            adjusted.comment
+        ))
+    });
+    write_list("Adjusted or penalised", adjusted.collect(), shown, out)?;
+    let copies = report.copies.iter();
+    let copies = copies.map(|copies| format!("{}: {}", copies.problem, copies.students.join("; ")));
+    write_list(
+        "The same but for comments and white space",
+        copies.collect(),
+        shown,
+        out,
+    )?;
+    match report.changes.as_deref() {
+        None => {}
+        Some([]) => writeln!(out, "No mark differs from the baseline.\n")?,
+        Some(changes) => write_list(
+            "Changed since the baseline",
+            changes.iter().map(change).collect(),
+            usize::MAX,
+            out,
+        )?,
+    }
+    write_needs_you(&report.needs_you, out)
+}
+
+fn score(points: Option<f64>) -> String {
+    points.map_or("?".into(), number)
+}
+
+fn write_list(
+    title: &str,
+    lines: Vec<String>,
+    shown: usize,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    if lines.is_empty() {
+        return Ok(());
+    }
+    writeln!(out, "{}", paint(BOLD, title))?;
+    for line in lines.iter().take(shown) {
+        write_wrapped("  ", line.trim_end(), PLAIN, out)?;
+    }
+    if lines.len() > shown {
+        write_wrapped(
+            "  ",
+            &format!("{} more; -v shows all", lines.len() - shown),
+            DIM,
+            out,
+        )?;
+    }
+    writeln!(out)
+}
+
+fn change(change: &Change) -> String {
+    let (before, after) = (score(change.before), score(change.after));
+    let mut line = format!(
+        "{}, {}: {before} -> {after}",
+        change.submission, change.problem
+    );
+    if let (Some(before), Some(after)) = (change.before, change.after) {
+        let way = if after > before { "gained" } else { "lost" };
+        line += &format!(", {way} {}", number((after - before).abs()));
+    }
+    let case = |case: &CaseChange| {
+        let [before, after] =
+            [case.before, case.after].map(|verdict| verdict.map_or("none", Verdict::code));
+        format!("{} ({before} -> {after})", case.name)
+    };
+    if !change.cases.is_empty() {
+        line += &format!(", through {}", listed(change.cases.iter().map(case)));
+    }
+    match change.reason.as_str() {
+        "" => line,
+        reason => format!("{line}; {reason}"),
+    }
+}
+
+/// It comes last, where it stays on the screen. The rows are never wrapped, so that they can be copied.
+fn write_needs_you(items: &[Attention], out: &mut dyn Write) -> io::Result<()> {
+    if items.is_empty() {
+        return Ok(());
+    }
+    let heading = format!("Needs you ({})", items.len());
+    writeln!(
+        out,
+        "{}",
+        paint(colour(Verdict::JudgeError).bold(), heading)
+    )?;
+    let mut header = None;
+    for (number, item) in (1..).zip(items) {
+        write_wrapped("  ", &format!("{number}. {item}"), PLAIN, out)?;
+        if let Some((columns, row)) = item
+            .adjustment
+            .as_ref()
+            .and_then(|text| text.split_once('\n'))
+        {
+            header = Some(columns);
+            writeln!(out, "     {}", paint(DIM, printable(row)))?;
+        }
+    }
+    if let Some(columns) = header {
+        writeln!(
+            out,
+            "  Such a row settles its item in an --adjust sheet that has the header"
+        )?;
+        writeln!(out, "     {}", paint(DIM, columns))?;
+    }
+    writeln!(out)
+}
