@@ -1,8 +1,9 @@
 //! Reads a sheet, such as a roster, as rows of tidy cells, each with its line number.
 
 use super::names::{is_among, is_number, key};
+use crate::files::text::encoding_of;
 use crate::model::Bytes;
-use encoding_rs::{Encoding, UTF_8};
+use encoding_rs::Encoding;
 use std::cmp::Reverse;
 use std::fs::File;
 use std::io::{self, Read};
@@ -95,8 +96,7 @@ pub fn text(path: &Path, encoding: &'static Encoding) -> Result<Text, SheetError
     if bytes.len() as u64 > LARGEST.0 {
         return Err(SheetError::TooLarge);
     }
-    let encoding = str::from_utf8(&bytes).map_or(encoding, |_| UTF_8);
-    let (text, encoding, malformed) = encoding.decode(&bytes);
+    let (text, encoding, malformed) = encoding_of(&bytes, encoding).decode(&bytes);
     if text.contains('\0') {
         return Err(SheetError::Binary);
     }

@@ -2,6 +2,7 @@
 
 use super::advice;
 use crate::files::Blob;
+use crate::files::text::encoding_of;
 use crate::model::{Bytes, Fault, SourceText};
 use crate::problem::{LanguageRow, Terms};
 use crate::program::plan::{About, CompileError, Compiled, unreadable};
@@ -57,7 +58,7 @@ pub fn with_constants(bytes: Vec<u8>, terms: &Terms) -> Vec<u8> {
 
 /// The text, and the encoding that it is not valid in, if so.
 pub fn decode(bytes: &[u8], encoding: &'static Encoding) -> (String, Option<&'static Encoding>) {
-    let (text, encoding, is_damaged) = encoding.decode(bytes);
+    let (text, encoding, is_damaged) = encoding_of(bytes, encoding).decode(bytes);
     (text.into_owned(), is_damaged.then_some(encoding))
 }
 

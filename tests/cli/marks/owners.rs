@@ -161,6 +161,21 @@ fn zips_from_macos_and_from_explorer_are_graded_together() {
 }
 
 #[test]
+fn the_flag_for_one_students_encoding_does_not_garble_anothers_source() {
+    let desk = course(&["sum"]);
+    let source = "echo 지뢰찾기\n";
+    for case in 1..=4 {
+        desk.write(&format!("cases/sum/{case}.out"), "지뢰찾기\n");
+    }
+    desk.write("class/mac.sh", source)
+        .write("class/windows.sh", encoding_rs::EUC_KR.encode(source).0);
+    assert_eq!(
+        marks(&grade(&desk, "--source-encoding cp949")),
+        ["mac AC 100", "windows AC 100"]
+    );
+}
+
+#[test]
 fn deflate64_is_unpacked() {
     // A stream without the longest match is the same in both methods.
     let mut bytes = unmarked_zip(b"sum.sh", RIGHT);
