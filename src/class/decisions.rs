@@ -195,14 +195,16 @@ fn amount(cell: &str) -> Option<(Amount, Signed)> {
         .and_then(|rest| rest.strip_suffix(')'));
     let negative = cell.strip_prefix(['-', '−', '–']).or(in_brackets);
     let digits = negative.or(cell.strip_prefix('+')).unwrap_or(cell);
-    let (whole, fraction) = digits.split_once(['.', ',']).unwrap_or((digits, ""));
+    let (mantissa, exponent) = digits.split_once('E').unwrap_or((digits, "0"));
+    let exponent: i8 = exponent.parse().ok()?;
+    let (whole, fraction) = mantissa.split_once(['.', ',']).unwrap_or((mantissa, ""));
     if !is_number(&format!("{whole}{fraction}")) || whole.len() > 9 {
         return None;
     }
-    let size: f64 = format!("0{whole}.{fraction}0").parse().ok()?;
+    let size: f64 = format!("0{whole}.{fraction}0e{exponent}").parse().ok()?;
     let amount = Amount {
         value: if negative.is_some() { -size } else { size },
-        may_be_thousands: fraction.len() == 3 && size >= 1.0,
+        may_be_thousands: fraction.len() == 3 && mantissa == digits && size >= 1.0,
     };
     Some((amount, Signed(digits != cell)))
 }
@@ -222,6 +224,8 @@ mod tests {
             "'7.5",
             "=\"7.5\"",
             "７.５",
+            "7,50E+00",
+            "75E-01",
         ] {
             assert_eq!(value(cell), Some(7.5), "{cell}");
         }

@@ -3,8 +3,7 @@
 //! A hidden list in the folder holds each file's digest. So the next run replaces what this one
 //! wrote, and nothing that somebody added or edited.
 
-use super::course::Course;
-use crate::class::Work;
+use super::course::{Course, Program};
 use crate::files::atomic::{self, Existing};
 use crate::files::{Blob, Digest};
 use crate::workflow::error::{Error, Result};
@@ -35,16 +34,13 @@ fn folder_name(label: &str) -> String {
 
 fn layout(course: &Course) -> BTreeMap<PathBuf, &Blob> {
     let (mut laid_out, mut programs, mut taken) = (BTreeMap::new(), HashSet::new(), HashSet::new());
-    for (student, problem, work) in course.pairs() {
-        let Work::Program {
-            sources,
-            files,
-            entry,
-            ..
-        } = work
-        else {
-            continue;
-        };
+    for Program {
+        student,
+        problem,
+        entry,
+        files: own,
+    } in course.programs()
+    {
         // A team is there once, or its members would be each other's best match.
         if !programs.insert((problem, entry)) {
             continue;
@@ -59,7 +55,6 @@ fn layout(course: &Course) -> BTreeMap<PathBuf, &Blob> {
         while !taken.insert(home.to_string_lossy().to_lowercase()) {
             home.as_mut_os_string().push("_");
         }
-        let own: Vec<_> = files.iter().map(|&file| &sources.files[file]).collect();
         let mut around = Path::new(&own[0].name).ancestors().skip(1);
         let top = around.find(|top| {
             own.iter()

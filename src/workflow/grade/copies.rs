@@ -1,7 +1,6 @@
 //! Finds the programs that are the same but for comments and white space.
 
 use super::course::Course;
-use crate::class::Work;
 use crate::files::{Blob, Digest};
 use crate::model::Copies;
 use crate::problem::{Problem, ProgramPath, Role};
@@ -63,26 +62,20 @@ impl Starter {
 /// By problem, and then in the order of the students.
 pub fn find(course: &Course, starter: &Starter) -> Vec<Copies> {
     let mut groups: HashMap<_, Vec<_>> = HashMap::new();
-    for (at, (student, problem, work)) in course.pairs().enumerate() {
-        let Work::Program {
-            sources,
-            files,
-            entry,
-            ..
-        } = work
-        else {
-            continue;
-        };
-        let own = files.iter().map(|&file| &sources.files[file]);
-        let own = own.filter_map(|file| fingerprint(&file.name, &file.blob));
+    for (at, program) in course.programs().enumerate() {
+        let own = program
+            .files
+            .iter()
+            .filter_map(|file| fingerprint(&file.name, &file.blob));
         let own = own.filter(|print| !starter.0.contains(print));
         let mut prints: Vec<String> = own.map(|print| print.to_string()).collect();
         prints.sort();
         if !prints.is_empty() {
-            groups
-                .entry((problem, prints))
-                .or_default()
-                .push((at, &student.label, entry));
+            groups.entry((program.problem, prints)).or_default().push((
+                at,
+                &program.student.label,
+                program.entry,
+            ));
         }
     }
     // A team that shares one file has copied nothing.

@@ -1,7 +1,7 @@
 //! A class whose files have been matched to the problems.
 
 use crate::class::{Intake, Matching, Notice, Sheet, Student, Work};
-use crate::problem::{LanguageChoice, Need, Problem};
+use crate::problem::{LanguageChoice, Need, Problem, SourceFile};
 use crate::workflow::error::{Error, Result};
 use crate::workflow::session::{Session, Target};
 use std::collections::HashSet;
@@ -24,6 +24,14 @@ pub struct Course {
     pub sheet: Option<Sheet>,
     pub(super) download: PathBuf,
     _unpacked: TempDir,
+}
+
+pub(super) struct Program<'a> {
+    pub student: &'a Student,
+    pub problem: usize,
+    /// Its first file in the download, which the members of a team share.
+    pub entry: &'a str,
+    pub files: Vec<&'a SourceFile>,
 }
 
 impl Course {
@@ -60,6 +68,25 @@ impl Course {
             download: download.submissions.to_owned(),
             _unpacked: unpacked,
         })
+    }
+
+    /// The work that is a program.
+    pub(super) fn programs(&self) -> impl Iterator<Item = Program<'_>> {
+        self.pairs()
+            .filter_map(|(student, problem, work)| match work {
+                Work::Program {
+                    sources,
+                    files,
+                    entry,
+                    ..
+                } => Some(Program {
+                    student,
+                    problem,
+                    entry,
+                    files: files.iter().map(|&file| &sources.files[file]).collect(),
+                }),
+                _ => None,
+            })
     }
 
     /// Each student's work on each problem, by the problem's index. Results come in this order.
