@@ -26,6 +26,8 @@ impl Lateness {
     /// A status is a list such as `Submitted for grading - 2 days 3 hours late - Graded`. Of its
     /// items only the delay and the date of an extension have numbers, once work is handed in.
     pub fn of_status(status: &str) -> Self {
+        // A spreadsheet may have made a dash of the hyphen.
+        let status = status.replace(['–', '—'], "-");
         let mut items = status.split(" - ").skip(1);
         items.find_map(delay).unwrap_or_default()
     }
@@ -68,6 +70,7 @@ mod tests {
             ("Submitted for grading - 2 days 3 hours late", Days(3)),
             ("Submitted for grading - 2 days late - Graded", Days(2)),
             ("Submitted for grading - 23 hours 59 mins late", Days(1)),
+            ("Submitted for grading – 1 day 1 hour late", Days(2)),
             ("Submitted for grading - 5 secs late", Days(1)),
             ("Submitted for grading - 1 year 2 days late", Days(367)),
             ("No submission - Assignment is overdue by: 3 days", OnTime),

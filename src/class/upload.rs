@@ -98,7 +98,7 @@ impl<'a> UploadSheet<'a> {
         found.unwrap_or_else(|| {
             Err(match platform {
                 Platform::Canvas => "it is not Canvas's gradebook export, which starts with `Student,ID` and has `Section`",
-                Platform::Moodle => "it is not Moodle's grading worksheet, with a participant and a grade in points in each row",
+                Platform::Moodle => "it is not Moodle's grading worksheet as it was downloaded: each row starts with a participant, and has a grade (a number or nothing) before the same maximum",
             }.into())
         })
     }

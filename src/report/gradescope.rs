@@ -84,6 +84,14 @@ fn overview(result: &SubmissionResult) -> Vec<String> {
         let line = format!("  group {name}: {verdict} {score} {message}");
         lines.push(line.trim_end().to_owned());
     }
+    if let Some(adjusted) = &result.adjusted {
+        let said = adjusted
+            .steps
+            .iter()
+            .map(String::as_str)
+            .chain(adjusted.comment.lines());
+        lines.extend(said.map(|line| format!("  {line}")));
+    }
     lines.extend(result.notes.iter().map(|note| format!("  note: {note}")));
     lines
 }

@@ -172,6 +172,25 @@ fn use_says_which_namesake_handed_in_and_who_else_is_in_a_team() {
 }
 
 #[test]
+fn gradescope_shows_the_decision_beside_the_mark() {
+    let desk = course(&["sum"]);
+    hand_in(&desk, &[("ann_1_1_sum.sh", HALF)]);
+    adjusted(
+        &desk,
+        "student,change,comment\nann,5,Neat\n",
+        "--report gradescope=r.json",
+    )
+    .exits(0);
+    let results = desk.read("r.json");
+    assert!(
+        ["\"score\": 55.0", "50 + 5 = 55", "Neat"]
+            .iter()
+            .all(|text| results.contains(text)),
+        "{results}"
+    );
+}
+
+#[test]
 fn the_penalty_comes_first_and_the_arithmetic_is_shown() {
     let desk = course(&["sum"]);
     for name in ["a_LATE_1_1", "b_LATE_2_2", "c_LATE_3_3", "d_4_4", "e_5_5"] {
