@@ -1,6 +1,8 @@
 //! What a case gives and asks for, as the teacher's page shows it.
 
-#[derive(Clone, Debug)]
+use serde::Serialize;
+
+#[derive(Clone, Debug, Serialize)]
 pub struct CaseText {
     pub problem: String,
     pub name: String,
@@ -13,7 +15,7 @@ pub struct CaseText {
     pub answer: Option<FileStart>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub enum FileStart {
     Whole(String),
     /// The start, and the size of the whole file in bytes.

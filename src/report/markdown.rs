@@ -81,6 +81,7 @@ fn write_class(book: &Gradebook, out: &mut dyn Write) -> io::Result<()> {
         }
         writeln!(out, " {} |", student.total)?;
     }
+    write_adjusted(book, out)?;
     let hard_cases = book.hard_cases();
     if !hard_cases.is_empty() {
         writeln!(out, "\n## Cases that failed most\n")?;
@@ -95,6 +96,26 @@ fn write_class(book: &Gradebook, out: &mut dyn Write) -> io::Result<()> {
         writeln!(out, "\n## Judge error on {}\n", code(&error.place))?;
         let students = code(&error.students.join(", "));
         writeln!(out, "For {students}:\n\n{}", fence(error.reason))?;
+    }
+    Ok(())
+}
+
+fn write_adjusted(book: &Gradebook, out: &mut dyn Write) -> io::Result<()> {
+    let results = book.students.iter().flat_map(|student| &student.results);
+    let adjusted = results.filter_map(|result| Some((result, result.adjusted.as_ref()?)));
+    for (index, (result, adjusted)) in adjusted.enumerate() {
+        if index == 0 {
+            writeln!(out, "\n## Adjusted marks\n")?;
+            writeln!(out, "| Student | Problem | Judged | Final | Comment |")?;
+            writeln!(out, "|---|---|--:|--:|---|")?;
+        }
+        let (student, problem) = (cell(&result.submission), cell(&result.problem));
+        let judged = Score::new(adjusted.judged_score, result.max_score).earned();
+        let (mark, comment) = (Score::of(result).earned(), cell(&adjusted.comment));
+        writeln!(
+            out,
+            "| {student} | {problem} | {judged} | {mark} | {comment} |"
+        )?;
     }
     Ok(())
 }

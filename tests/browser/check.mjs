@@ -1,23 +1,8 @@
 // Drives a class report in headless Chromium. The report must hold a wrong answer with a diff.
 // Usage: node tests/browser/check.mjs REPORT.html [SCREENSHOT.png]
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
-import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
-
-const ROWS = "#gradebook tbody tr:not([hidden])";
-const QUIET_FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking"];
-
-function findChromium() {
-  const names = ["chromium", "chromium-browser"];
-  const folders = process.env.PATH.split(delimiter);
-  const found = folders.flatMap((folder) => names.map((name) => join(folder, name))).find(existsSync);
-  assert.ok(found, "chromium is not on PATH");
-  return found;
-}
-
-const column = (page, name) => page.locator(`${ROWS} .${name}`).allTextContents();
+import { statSync } from "node:fs";
+import { ROWS, column, launch, withPage } from "./browser.mjs";
 
 async function sorts(page) {
   const totals = await column(page, "total");
@@ -52,13 +37,15 @@ async function filters(page) {
 
 // The first wrong case that has a diff: a checker's verdict, for one, comes without.
 function findDiff() {
+  const batches = [...document.querySelectorAll('script[type="text/html"]')];
+  const views = new DOMParser().parseFromString(batches.map((batch) => batch.text).join(""), "text/html");
   const titles = document.querySelector("#gradebook thead tr").cells;
   const rows = [...document.querySelectorAll("#gradebook tbody tr:not([hidden])")];
   for (const [row, { cells }] of rows.entries()) {
     let explained = [];
     for (const [column, cell] of [...cells].entries()) {
       if (cell.dataset.result) {
-        const { content } = document.getElementById(cell.dataset.result);
+        const { content = new DocumentFragment() } = views.getElementById(cell.dataset.result) ?? {};
         explained = [...content.querySelectorAll(".case:has(.diff) b")].map((b) => b.textContent);
       }
       const name = titles[column].textContent;
@@ -101,6 +88,14 @@ async function opensDiffs(page) {
   assert.ok(await cell.evaluate((cell) => cell === document.activeElement), "the focus comes back");
 }
 
+// In a large report, the last student's results are packed.
+async function opensLast(page) {
+  const name = page.locator(`${ROWS} .name`).last();
+  await name.click();
+  assert.equal(await page.textContent("#drawer[open] h2 small"), await name.textContent());
+  await page.click("#close");
+}
+
 // Milliseconds until the next frame is drawn. They are printed, never asserted.
 async function measure() {
   const frame = () => new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)));
@@ -116,24 +111,19 @@ if (!report) {
   console.error("usage: node tests/browser/check.mjs REPORT.html [SCREENSHOT.png]");
   process.exit(2);
 }
-const browser = await chromium.launch({ executablePath: findChromium(), args: QUIET_FLAGS });
+const browser = await launch();
 try {
-  const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, offline: true });
-  const address = pathToFileURL(report).href;
-  const faults = [];
-  page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
-  page.on("pageerror", (error) => faults.push(error.message));
-  page.on("request", (request) => request.url() !== address && faults.push(`request for ${request.url()}`));
-
-  await page.goto(address);
-  if (screenshot) await page.screenshot({ path: screenshot });
-  await sorts(page);
-  await filters(page);
-  await opensDiffs(page);
-  await page.reload();
-  const times = await page.evaluate(measure);
-  assert.deepEqual(faults, []);
-  console.log(`${report}: sorts, filters and opens a diff, with no console error or request (${times})`);
+  let times;
+  await withPage(browser, report, {}, async (page) => (times = await page.evaluate(measure)));
+  await withPage(browser, report, {}, async (page) => {
+    if (screenshot) await page.screenshot({ path: screenshot });
+    await opensLast(page);
+    await sorts(page);
+    await filters(page);
+    await opensDiffs(page);
+  });
+  const size = `${(statSync(report).size / 1e6).toFixed(1)} MB`;
+  console.log(`${report}: sorts, filters and opens a diff, with no console error or request (${size}, ${times})`);
 } finally {
   await browser.close();
 }

@@ -132,3 +132,76 @@ fn the_teacher_s_page_has_each_case_s_texts_and_says_what_is_cut() {
     assert!(!page.contains("FAR-END") && !page.contains('\u{fffd}'));
     assert!(!desk.read("pages/ann.html").contains("THE-ANSWER"));
 }
+
+/// The text of each marked line of the sources in `page`, with its remark.
+fn marked_lines(page: &str) -> Vec<String> {
+    let lines = page.split("<li class=\"faulty\" data-remark=\"").skip(1);
+    let bare = |line: &str| {
+        let (remark, rest) = line.split_once("\">").unwrap();
+        let line = rest.split("<li").next().unwrap();
+        let line = line.split("</ol>").next().unwrap();
+        let texts = line.split(['<', '>']).step_by(2);
+        format!("{remark}: {}", texts.collect::<String>().trim())
+    };
+    lines.map(bare).collect()
+}
+
+#[test]
+fn the_line_of_a_compile_error_or_a_crash_is_marked() {
+    needs!("gcc", "javac", "python3", "node", "rustc");
+    let java = "class Main {\nstatic int f(int n) {\nreturn 1 / n;\n}\npublic static void main(String[] a) {\nf(0);\n}\n}";
+    let crash = "crashed here on 1";
+    for (name, source, remark, line) in [
+        (
+            "a.c",
+            "#warning no\nint main() {\nreturn x;\n}",
+            "compile error",
+            "return x;",
+        ),
+        (
+            "a.c",
+            "#include <assert.h>\r\nint main() {\r\nassert(0);\r\n}",
+            crash,
+            "assert(0);",
+        ),
+        ("a.py", "x = 1\ny = = 2\n", "compile error", "y = = 2"),
+        ("a.py", "x = 1\n  y = 2\n", "compile error", "y = 2"),
+        (
+            "src/내 답.py",
+            "def f():\n  return 1 // 0\nf()",
+            crash,
+            "return 1 // 0",
+        ),
+        ("Main.java", java, crash, "return 1 / n;"),
+        (
+            "other.java",
+            "public class Main {\nint x = y;\n}",
+            "compile error",
+            "int x = y;",
+        ),
+        ("a.js", "let a;\na.b;\n", crash, "a.b;"),
+        ("a.rs", "fn main() {\npanic!();\n}", crash, "panic!();"),
+    ] {
+        let desk = Desk::with_case("1 2\n", "3\n");
+        desk.write(&format!("class/ann/{name}"), source);
+        desk.run(&format!("{GRADE} --time-limit 20")).exits(0);
+        for page in ["all.html", "pages/ann.html"] {
+            let found = marked_lines(&desk.read(page));
+            assert_eq!(found, [format!("{remark}: {line}")], "{name} in {page}");
+        }
+    }
+}
+
+#[test]
+fn a_crash_on_a_hidden_case_is_marked_for_the_teacher_alone() {
+    needs!("python3");
+    let desk = Desk::with_case("1 2\n", "3\n");
+    desk.write(
+        "cases/problem.toml",
+        "[[group]]\nname = 'all'\ncases = ['*']\npoints = 100\nhidden = true",
+    )
+    .write("class/ann/a.py", "raise ValueError");
+    desk.run(GRADE).exits(0);
+    assert_eq!(marked_lines(&desk.read("all.html")).len(), 1);
+    assert!(marked_lines(&desk.read("pages/ann.html")).is_empty());
+}

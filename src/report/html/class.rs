@@ -1,8 +1,8 @@
 //! The interactive page for a class: gradebook, grid of cases and distribution of totals.
 
-use super::results::ResultSection;
+use super::views;
 use crate::{
-    model::{FileStart, Report, Verdict},
+    model::{Adjusted, Attention, Report, SubmissionResult, Verdict},
     report::{
         attention,
         figures::{self, Score},
@@ -13,13 +13,16 @@ use crate::{
 };
 use askama::Template;
 use std::{
-    collections::BTreeSet,
+    collections::{BTreeSet, HashMap},
     io::{self, Write},
 };
-use unicode_width::UnicodeWidthStr;
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 const BINS: usize = 10;
 const HARD_CASES_SHOWN: usize = 6;
+const NEEDS_UNFOLDED: usize = 6;
+/// A name of at most this width has room everywhere, and a longer one keeps half as much of its end.
+const SHORT_NAME_COLUMNS: usize = 14;
 
 #[derive(Template)]
 #[template(path = "class.html")]
@@ -28,6 +31,10 @@ struct ClassPage<'a> {
     book: Gradebook<'a>,
     view: View,
     nonce: String,
+    /// The index of each case's text, by its problem and name.
+    case_indexes: HashMap<(&'a str, &'a str), usize>,
+    /// The HTML of all that the drawer shows.
+    views: String,
 }
 
 struct Bin {
@@ -38,9 +45,14 @@ struct Bin {
 }
 
 pub fn write(report: &Report, view: View, out: &mut dyn Write) -> io::Result<()> {
+    let book = Gradebook::new(&report.results);
+    let cases = report.case_texts.iter();
+    let cases = cases.map(|case| (&*case.problem, &*case.name));
     let page = ClassPage {
         report,
-        book: Gradebook::new(&report.results),
+        case_indexes: cases.zip(0..).collect(),
+        views: views::render(report, &book)?,
+        book,
         view,
         nonce: nonce(report)?,
     };
@@ -50,14 +62,64 @@ pub fn write(report: &Report, view: View, out: &mut dyn Write) -> io::Result<()>
 /// Marks the one script that may run. No text in the report can hold the report's own hash.
 fn nonce(report: &Report) -> io::Result<String> {
     let mut hasher = blake3::Hasher::new();
-    serde_json::to_writer(&mut hasher, report)?;
+    serde_json::to_writer(&mut hasher, &(report, &report.case_texts))?;
     for source in report.results.iter().flat_map(|result| &result.sources) {
         serde_json::to_writer(&mut hasher, source)?;
     }
     Ok(hasher.finalize().to_hex()[..32].to_owned())
 }
 
+/// A name, split before the end that stays when it is cut.
+fn halves(name: &str) -> (&str, &str) {
+    if name.width() <= SHORT_NAME_COLUMNS {
+        return (name, "");
+    }
+    let starts = name.char_indices().rev().take(SHORT_NAME_COLUMNS * 2);
+    let starts = starts.filter(|(_, c)| c.width() != Some(0));
+    let fitting = starts.take_while(|&(at, _)| name[at..].width() <= SHORT_NAME_COLUMNS / 2);
+    name.split_at(fitting.last().map_or(name.len(), |(at, _)| at))
+}
+
+/// The words beside a mark in the grid. Each is also a class, by which the filter finds it.
+fn remarks(result: &SubmissionResult) -> Vec<&'static str> {
+    let is_fault = result.expected.as_ref().is_some_and(|e| !e.met);
+    let remarks = [
+        is_fault.then_some("fault"),
+        result.late.then_some("late"),
+        result.adjusted.is_some().then_some("adjusted"),
+    ];
+    remarks.into_iter().flatten().collect()
+}
+
 impl ClassPage<'_> {
+    fn most_remarks(&self) -> usize {
+        let counts = self.report.results.iter().map(|r| remarks(r).len());
+        counts.max().unwrap_or(0)
+    }
+
+    /// Empty where the report lacks the case's text.
+    fn case_view(&self, problem: &str, name: &str) -> String {
+        let index = self.case_indexes.get(&(problem, name));
+        index.copied().map(views::case_id).unwrap_or_default()
+    }
+
+    /// Those that are shown at once, and those that are folded.
+    fn needs_you(&self) -> (&[Attention], &[Attention]) {
+        let all = &self.report.needs_you;
+        all.split_at(all.len().min(NEEDS_UNFOLDED))
+    }
+
+    fn has_adjustment_rows(&self) -> bool {
+        let mut items = self.report.needs_you.iter();
+        items.any(|item| item.adjustment.is_some())
+    }
+
+    fn adjusted(&self) -> Vec<(&SubmissionResult, &Adjusted)> {
+        let results = self.report.results.iter();
+        let adjusted = results.filter_map(|result| Some((result, result.adjusted.as_ref()?)));
+        adjusted.collect()
+    }
+
     /// Under `verify` the rows are programs, whose totals mean nothing.
     fn is_class(&self) -> bool {
         self.view == View::Class

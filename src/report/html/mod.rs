@@ -1,8 +1,12 @@
 //! Self-contained HTML: the report for whoever grades, and a page for each student.
 
 mod class;
+mod faulty_lines;
 mod feedback;
+mod highlight;
 mod results;
+mod source;
+mod views;
 
 pub use feedback::{feedback_pages, is_feedback_page};
 

@@ -1,5 +1,6 @@
 //! The results as every page shows them.
 
+use super::source::SourceListing;
 use crate::{
     model::{CaseResult, Side, SubmissionResult},
     report::{
@@ -51,9 +52,4 @@ impl<'a> ResultSection<'a> {
 
 fn has_more(case: &CaseResult) -> bool {
     !case.message.is_empty() || case.detail.is_some()
-}
-
-fn line_numbers(text: &str) -> String {
-    let numbers = (1..=text.lines().count()).map(|number| number.to_string());
-    numbers.collect::<Vec<_>>().join("\n")
 }

@@ -2,11 +2,13 @@
 
 use super::*;
 use crate::{
-    model::{GroupResult, SourceText},
+    model::{Adjusted, Attention, CaseText, FileStart, GroupResult, SourceText},
     report::feedback_pages,
 };
 
 const VIEWS: [View; 3] = [View::Cases, View::Class, View::Matrix];
+/// As long as the hostile text and of as many lines, since pages mark up long names and each line.
+const PLAIN: &str = "plain words\nin three\nlines";
 const HOSTILE: &str = "=1+1</script><script>\"'><evil>]]>&amp;\x1b[5m\0\u{ffff}\u{9b}\u{202e}\r\
                        \n```\n# evil | a\\|b `[evil](x)`";
 
@@ -40,6 +42,11 @@ fn report_of(text: &str) -> Report {
     ];
     let result = SubmissionResult {
         student_id: some(),
+        adjusted: Some(Adjusted {
+            judged_score: None,
+            comment: text.into(),
+            steps: vec![text.into()],
+        }),
         language: some(),
         message: text.into(),
         notes: vec![text.into()],
@@ -57,7 +64,26 @@ fn report_of(text: &str) -> Report {
         }],
         ..judged(text, text, verdicts.map(case).to_vec())
     };
-    Report::new(vec![result], vec![text.into()])
+    Report {
+        needs_you: vec![Attention {
+            submission: some(),
+            problem: some(),
+            message: format!("{text}?"),
+            adjustment: some(),
+        }],
+        case_texts: vec![CaseText {
+            problem: text.into(),
+            name: text.into(),
+            hidden: false,
+            args: vec![text.into()],
+            files: vec![text.into()],
+            input: FileStart::Whole(text.into()),
+            answer: Some(FileStart::Unreadable {
+                reason: text.into(),
+            }),
+        }],
+        ..Report::new(vec![result], vec![text.into()])
+    }
 }
 
 fn in_every_view(format: Format, text: &str) -> [String; 3] {
@@ -162,7 +188,7 @@ fn pages_gain_no_tag_or_quote() {
             .chain(feedback)
     };
     let markup = |page: &str| page.matches(['<', '>', '"', '\'']).collect::<String>();
-    for (hostile, plain) in pages(HOSTILE).zip(pages("plain")) {
+    for (hostile, plain) in pages(HOSTILE).zip(pages(PLAIN)) {
         assert_eq!(markup(&hostile), markup(&plain));
     }
 }

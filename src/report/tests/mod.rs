@@ -2,6 +2,7 @@
 
 mod data_formats;
 mod hostile_text;
+mod large;
 mod pages;
 mod snapshots;
 mod terminal;

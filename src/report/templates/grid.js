@@ -1,11 +1,11 @@
-// Sorts and filters the gradebook, moves through it by keyboard, and opens results in the drawer.
+// Sorts and filters the gradebook, and moves through it by keyboard.
 const byId = (id) => document.getElementById(id);
 const table = byId("gradebook");
-const drawer = byId("drawer");
 const header = table.tHead.rows[0];
 const body = table.tBodies[0];
 const rows = [...body.rows];
 const isCase = (cell) => cell.classList.contains("c");
+const verdictOf = (cell) => cell.classList[1];
 
 // The table is one stop for Tab; `current` is the cell that takes it.
 let current = header.cells[0];
@@ -38,16 +38,24 @@ function sortBy(title) {
   body.replaceChildren(...keyed.map(([, row]) => row));
 }
 
-// Decomposed, so that a Hangul syllable matches while it is still being typed.
-const folded = (text) => text.normalize("NFD").toLowerCase();
+// Letters that Unicode does not take apart, as they are typed without their key.
+const PLAIN_LETTERS = { ß: "ss", æ: "ae", œ: "oe", ø: "o", đ: "d", ð: "d", þ: "th", ł: "l", ı: "i", ς: "σ" };
+
+// Without accents or apostrophes. Decomposed, a Hangul syllable matches while it is being typed.
+function folded(text) {
+  const bare = text.normalize("NFKD").toLowerCase().replace(/[\p{M}'’]/gu, "");
+  return bare.replace(/[^ -~]/gu, (letter) => PLAIN_LETTERS[letter] ?? letter);
+}
 
 function filter() {
-  const query = folded(byId("search").value.trim());
+  const words = folded(byId("search").value).split(/[\s\p{P}]+/u).filter(Boolean);
   const verdict = byId("verdict").value;
+  const isNamed = (row) => {
+    const labels = [...row.querySelectorAll(".name, .id")].map((cell) => folded(cell.textContent));
+    return words.every((word) => labels.some((label) => label.includes(word)));
+  };
   for (const row of rows) {
-    const labels = [...row.querySelectorAll(".name, .id")];
-    const named = labels.some((cell) => folded(cell.textContent).includes(query));
-    row.hidden = !named || (verdict !== "" && !row.querySelector(`.${verdict}`));
+    row.hidden = (words.length > 0 && !isNamed(row)) || (verdict !== "" && !row.querySelector(`.${verdict}`));
   }
   table.classList.toggle("without-cases", !byId("show-cases").checked);
   byId("count").value = `${rows.filter((row) => !row.hidden).length} of ${rows.length}`;
@@ -58,38 +66,12 @@ function isShown(cell) {
   return !cell.parentElement.hidden && (byId("show-cases").checked || !isCase(cell));
 }
 
-// A case belongs to the mark on its left; a name or total stands for all of the student's marks.
-function marksOf(cell) {
-  while (isCase(cell)) cell = cell.previousElementSibling;
-  const marks = cell.matches(".mark") ? [cell] : [...cell.parentElement.cells];
-  return marks.filter((mark) => mark.dataset.result);
-}
-
-function open(cell) {
-  const results = marksOf(cell).map((mark) => byId(mark.dataset.result).content.cloneNode(true));
-  if (results.length === 0) return;
-  byId("result").replaceChildren(...results);
-  drawer.showModal();
-  drawer.scrollTop = 0;
-  if (isCase(cell)) reveal(header.cells[cell.cellIndex].textContent);
-}
-
-function reveal(name) {
-  const cases = [...drawer.querySelectorAll(".case")];
-  const chosen = cases.find((item) => item.querySelector("b").textContent === name);
-  if (!chosen) return;
-  for (const item of cases) item.open = item === chosen;
-  const row = chosen.querySelector("summary") ?? chosen;
-  row.tabIndex = 0;
-  row.scrollIntoView();
-  row.focus();
-}
-
 function activate(cell) {
   makeCurrent(cell);
   cell.focus();
-  if (cell.parentElement === header) sortBy(cell);
-  else open(cell);
+  if (cell.dataset.view) openCase(cell.dataset.view);
+  else if (cell.parentElement === header) sortBy(cell);
+  else openResults(cell);
 }
 
 const MOVES = {
@@ -104,7 +86,9 @@ function step(items, from, distance) {
 function move([down, right]) {
   const row = step([...table.rows].filter((row) => !row.hidden), current.parentElement, down);
   makeCurrent(step([...row.cells].filter(isShown), row.cells[current.cellIndex], right));
-  current.focus();
+  // Focus alone leaves a cell where it is if any of it is in the box, also under a name.
+  current.focus({ preventScroll: true });
+  current.scrollIntoView({ block: "nearest", inline: "nearest" });
 }
 
 table.addEventListener("keydown", (event) => {
@@ -120,13 +104,10 @@ table.addEventListener("click", (event) => {
 });
 // Tooltips are made on demand: written out, they would repeat every case's name for every student.
 table.addEventListener("mouseover", (event) => {
-  const cell = event.target.closest(".c, .name");
+  const cell = event.target.closest(".c, .name, .id");
   if (!cell) return;
   const source = isCase(cell) ? header.cells[cell.cellIndex] : cell;
-  cell.title = `${source.textContent} ${cell.classList[1] ?? ""}`.trim();
-});
-drawer.addEventListener("click", (event) => {
-  if (event.target === drawer || event.target === byId("close")) drawer.close();
+  cell.title = `${source.textContent} ${verdictOf(cell) ?? ""}`.trim();
 });
 document.addEventListener("keydown", (event) => {
   if (event.key !== "/" || drawer.open || event.target === byId("search")) return;
@@ -134,4 +115,6 @@ document.addEventListener("keydown", (event) => {
   byId("search").focus();
 });
 document.querySelector(".toolbar").addEventListener("input", filter);
+// After Back, a browser restores the controls late and sends no event for it.
+addEventListener("pageshow", () => setTimeout(filter));
 filter();

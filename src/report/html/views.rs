@@ -1,0 +1,91 @@
+//! What the teacher's page opens in its drawer: a view of each case and of each result.
+//!
+//! Views stand in batches, as text that the browser parses only when one of them is opened. Past
+//! the first megabytes a batch is gzipped. No view can end its `<script>`, since `<` is escaped.
+
+use super::results::ResultSection;
+use crate::{
+    model::{Bytes, CaseText, FileStart, Report},
+    report::gradebook::Gradebook,
+};
+use askama::Template;
+use base64::prelude::{BASE64_STANDARD, Engine};
+use flate2::{Compression, write::GzEncoder};
+use std::io::{self, Write};
+
+const BATCH_BYTES: usize = 256 << 10;
+/// A page of ordinary size stays plain text, which other tools can search.
+const MOST_PLAIN_BYTES: usize = 3 << 20;
+
+#[derive(Template)]
+#[template(path = "case.html")]
+struct CaseView<'a> {
+    case: &'a CaseText,
+}
+
+impl CaseView<'_> {
+    fn arguments(&self) -> String {
+        let words = self.case.args.iter().map(String::as_str);
+        shlex::try_join(words).unwrap_or_else(|_| self.case.args.join(" "))
+    }
+}
+
+#[derive(Default)]
+struct Views {
+    html: String,
+    batch: String,
+    batch_ids: Vec<String>,
+}
+
+pub fn case_id(index: usize) -> String {
+    format!("case-{index}")
+}
+
+pub fn result_id(student: &usize, problem: &usize) -> String {
+    format!("result-{student}-{problem}")
+}
+
+pub fn render(report: &Report, book: &Gradebook) -> io::Result<String> {
+    let mut views = Views::default();
+    for (index, case) in report.case_texts.iter().enumerate() {
+        views.add(case_id(index), CaseView { case })?;
+    }
+    for (row, student) in book.students.iter().enumerate() {
+        for (column, problem) in book.problems.iter().enumerate() {
+            if let Some(result) = student.on(problem) {
+                views.add(result_id(&row, &column), ResultSection::new(result))?;
+            }
+        }
+    }
+    views.end_batch()?;
+    Ok(views.html)
+}
+
+impl Views {
+    fn add(&mut self, id: String, view: impl Template) -> io::Result<()> {
+        self.batch += &format!("<template id=\"{id}\">{view}</template>\n");
+        self.batch_ids.push(id);
+        match self.batch.len() < BATCH_BYTES {
+            true => Ok(()),
+            false => self.end_batch(),
+        }
+    }
+
+    fn end_batch(&mut self) -> io::Result<()> {
+        let batch = std::mem::take(&mut self.batch);
+        let ids = std::mem::take(&mut self.batch_ids).join(" ");
+        let (kind, text) = if self.html.len() + batch.len() <= MOST_PLAIN_BYTES {
+            ("text/html", batch)
+        } else {
+            let mut packer = GzEncoder::new(Vec::new(), Compression::default());
+            packer.write_all(batch.as_bytes())?;
+            ("application/gzip", BASE64_STANDARD.encode(packer.finish()?))
+        };
+        self.html += &format!("<script type=\"{kind}\" data-views=\"{ids}\">{text}</script>\n");
+        Ok(())
+    }
+}
+
+fn size_of_text(text: &str) -> Bytes {
+    Bytes(text.len() as u64)
+}

@@ -1,0 +1,71 @@
+// A folder in which the `minejudge` on PATH, or $MINEJUDGE, makes the pages that the tests open.
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+
+const BINARY = process.env.MINEJUDGE ? resolve(process.env.MINEJUDGE) : "minejudge";
+const SUM = "# Adds the first two numbers.\na, b = map(int, input().split()[:2])\n";
+
+export const LONG_NAME = `Wolfeschlegelsteinhausen${"bergerdorff".repeat(8)} the Third`;
+export const LONG_CASE = "a-case-whose-name-goes-on-and-on-for-quite-a-while";
+export const SUM_CASES = ["1", "2", "3", "4", "5", "6", "7", "8", LONG_CASE];
+export const WIDE_CASES = Array.from({ length: 40 }, (_, at) => `w${at + 10}`);
+export const NAMES = ["Smith, Alice", "García, José", "O'Brien, Søren", "김민수", LONG_NAME, "wrong", "crashes", "half"];
+while (NAMES.length < 150) NAMES.push(`student-${NAMES.length + 100}`);
+
+export class Desk {
+  folder = mkdtempSync(join(tmpdir(), "minejudge-browser-"));
+
+  path(name) {
+    return join(this.folder, name);
+  }
+
+  write(name, text) {
+    mkdirSync(dirname(this.path(name)), { recursive: true });
+    writeFileSync(this.path(name), text);
+  }
+
+  run(command, code) {
+    const env = { ...process.env, XDG_CACHE_HOME: this.path("cache") };
+    const ran = spawnSync(BINARY, command.split(" "), { cwd: this.folder, env, encoding: "utf8" });
+    assert.equal(ran.status, code, ran.error?.message ?? ran.stdout + ran.stderr);
+  }
+
+  remove() {
+    rmSync(this.folder, { recursive: true });
+  }
+
+  // 150 students on two problems. The last case of `sum` has an input of 40 kB.
+  gradeClass() {
+    for (const [problem, cases] of Object.entries({ sum: SUM_CASES, wide: WIDE_CASES })) {
+      this.write(`cases/${problem}/problem.toml`, "");
+      for (const [at, name] of cases.entries()) {
+        this.write(`cases/${problem}/${name}.in`, `${at} 7000${name === LONG_CASE ? " 0".repeat(20000) : ""}\n`);
+        this.write(`cases/${problem}/${name}.out`, `${at + 7000}\n`);
+      }
+    }
+    const sources = {
+      wrong: `${SUM}print(f"reason{a}")  # ${"a long comment ".repeat(12)}LINEEND\nimport sys; print("x " * 90 + "ERREND", file=sys.stderr)\n`,
+      crashes: `${SUM}assert a < 8\nprint(a + b)\n`,
+      half: "print(1 +)\n",
+    };
+    for (const name of NAMES) {
+      this.write(`class/${name}/sum.py`, sources[name] ?? `${SUM}print(a + b)\n`);
+      if (name !== "half") this.write(`class/${name}/wide.py`, `${SUM}print(a + b)\n`);
+    }
+    this.run("grade cases --submissions class --time-limit 10s --report class.html --feedback pages", 0);
+  }
+
+  // An input that is not valid, and a wrong submission that passes.
+  verifyFaultyProblem() {
+    this.write("faulty/problem.toml", "validator = 'valid.py'");
+    this.write("faulty/valid.py", "import sys\nif '-' in input(): sys.exit('a number is negative')\n");
+    this.write("faulty/1.in", "-1 2\n");
+    this.write("faulty/1.out", "1\n");
+    this.write("faulty/submissions/accepted/right.py", `${SUM}print(a + b)\n`);
+    this.write("faulty/submissions/wrong_answer/passes.py", `${SUM}print(1)\n`);
+    this.run("verify faulty --time-limit 10s --report verify.html", 1);
+  }
+}

@@ -1,0 +1,196 @@
+// Uses the pages as a teacher and a student would. With $SHOTS, that folder gets what was seen.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { join } from "node:path";
+import { after, before, test } from "node:test";
+import { ROWS, column, launch, withPage } from "./browser.mjs";
+import { Desk, LONG_CASE, LONG_NAME, NAMES, SUM_CASES, WIDE_CASES } from "./desk.mjs";
+
+const PHONE = { viewport: { width: 320, height: 640 } };
+const desk = new Desk();
+let browser;
+
+before(async () => {
+  desk.gradeClass();
+  desk.verifyFaultyProblem();
+  browser = await launch();
+});
+after(async () => {
+  await browser?.close();
+  desk.remove();
+});
+
+const onPage = (file, title, use, options) => test(title, () => withPage(browser, desk.path(file), options, use));
+const kept = (name) => process.env.SHOTS && join(process.env.SHOTS, name);
+const shoot = (page, name, fullPage) => kept(name) && page.screenshot({ path: kept(`${name}.png`), fullPage });
+const rowOf = (page, name) => page.locator(ROWS).filter({ has: page.locator(".name", { hasText: name }) });
+const shows = (page, text) => page.locator("#drawer[open] h2", { hasText: text }).first().waitFor();
+const scrollsSideways = (part) => part.evaluate((element) => element.scrollWidth > element.clientWidth);
+
+// The text of each sheet.
+async function print(page, name) {
+  const input = await page.pdf({ format: "A4", margin: { top: "1cm", right: "1cm", bottom: "1cm", left: "1cm" }, path: kept(`${name}.pdf`) });
+  return execFileSync("pdftotext", ["-layout", "-", "-"], { input, encoding: "utf8" }).split("\f").slice(0, -1);
+}
+
+onPage("class.html", "the printed gradebook has everybody and every case, under headings", async (page) => {
+  await shoot(page, "class");
+  const sheets = await print(page, "class");
+  const text = sheets.join("");
+  // Once among the marks, once for `sum`, and twice for the 40 cases of `wide`.
+  for (const name of NAMES.filter((name) => name.startsWith("student-"))) {
+    assert.equal(text.split(name).length - 1, 4, name);
+  }
+  for (const name of WIDE_CASES) assert.ok(text.includes(name), name);
+  for (const sheet of sheets.filter((sheet) => sheet.includes("student-"))) {
+    assert.match(sheet, /(Marks|Cases of (sum|wide))[^]*Student/);
+  }
+});
+
+onPage("class.html", "a filtered gradebook prints as such, and an open result alone", async (page) => {
+  await page.fill("#search", "wrong");
+  const filtered = (await print(page, "filtered")).join("");
+  assert.ok(filtered.includes("filtered to 1 of 150") && !filtered.includes("student-149"));
+  await page.click(`${ROWS} .mark`);
+  await shows(page, "wrong");
+  const result = (await print(page, "result")).join("");
+  assert.ok(result.includes("reason8") && result.includes("LINEEND") && !result.includes("Gradebook"));
+});
+
+onPage("pages/wrong.html", "a student's page prints every reason and whole lines, in dark ink", async (page) => {
+  const text = (await print(page, "student")).join("");
+  for (const at of SUM_CASES.keys()) assert.match(text, new RegExp(`actual +1 +reason${at}`));
+  assert.equal(text.match(/x\s+ERREND/g).length, SUM_CASES.length);
+  assert.ok(text.includes("LINEEND"));
+  await page.emulateMedia({ media: "print" });
+  for (const part of [".result .score", "mark"]) {
+    const colour = await page.locator(part).first().evaluate((element) => getComputedStyle(element).color);
+    assert.equal(colour, "rgb(0, 0, 0)", part);
+  }
+}, { colorScheme: "dark" });
+
+onPage("pages/wrong.html", "a student's page is readable at 320 px", async (page) => {
+  await page.click(".source summary");
+  await shoot(page, "student-320", true);
+  assert.ok(!(await scrollsSideways(page.locator("html"))));
+  const name = await page.locator(".row b", { hasText: LONG_CASE }).boundingBox();
+  assert.ok(name.width > 160 && name.height < 70, JSON.stringify(name));
+}, PHONE);
+
+onPage("class.html", "the gradebook and its drawer are usable at 320 px", async (page) => {
+  await shoot(page, "class-320", true);
+  assert.ok(!(await scrollsSideways(page.locator("html"))));
+  await rowOf(page, "crashes").locator(".mark").first().click();
+  await shows(page, "crashes");
+  await shoot(page, "drawer-320");
+  assert.ok(!(await scrollsSideways(page.locator("#drawer"))));
+  await page.click("#close");
+}, PHONE);
+
+onPage("class.html", "the case that most fail shows its input, its answer and who fails it", async (page) => {
+  await page.locator(".hard-cases button").first().click();
+  await shows(page, LONG_CASE);
+  await shoot(page, "case");
+  const [input, answer] = await page.locator("#drawer pre").allTextContents();
+  assert.ok(input.startsWith("8 7000 0 0"));
+  assert.equal(answer, "7008\n");
+  assert.equal(await page.textContent("#drawer .notice"), "Cut: this is the first 16 KiB of 39.1 KiB.");
+  assert.equal(await page.textContent("#drawer .tally"), "2 of 149 fail it");
+  assert.deepEqual(await page.locator(".who :is(.badge, button)").allTextContents(), ["RE", "crashes", "WA", "wrong"]);
+
+  await page.click(".who >> text=crashes");
+  await shows(page, "crashes");
+  await shoot(page, "crash");
+  assert.deepEqual(await page.locator("#drawer .case[open] b").allTextContents(), [LONG_CASE]);
+  assert.equal(await page.textContent("#drawer .faulty"), "assert a < 8");
+  assert.equal(await page.textContent("#drawer .faulty b"), "assert");
+  await page.click("#back");
+  await shows(page, LONG_CASE);
+});
+
+onPage("class.html", "a case also opens from its column, from a result and from the list", async (page) => {
+  await page.click("th.c >> text=w11");
+  await shows(page, "w11");
+  await page.keyboard.press("Escape");
+  await rowOf(page, "wrong").locator(".name").click();
+  await page.click("#drawer .case:has(b:text-is('w12')) .link");
+  await shows(page, "w12");
+  await page.keyboard.press("Escape");
+  await page.click("#cases summary");
+  await page.click("#cases >> text=w13");
+  await shows(page, "w13");
+  assert.equal(await page.textContent("#drawer .tally"), "0 of 149 fail it");
+});
+
+onPage("verify.html", "a verify page shows its faults, and no green mark for one", async (page) => {
+  await shoot(page, "verify");
+  assert.equal(await page.innerText("#conclusion h2"), "not verified: 2 faults");
+  const faults = await page.locator("#conclusion li").allInnerTexts();
+  assert.match(faults[0], /the input of 1 is not valid[^]*a number is negative/);
+  assert.match(faults[1], /passes.py gets AC, but should get WA/);
+  const tint = (name) => rowOf(page, name).locator(".badge").evaluate((badge) => getComputedStyle(badge).backgroundColor);
+  assert.notEqual(await tint("passes.py"), await tint("right.py"));
+  await page.selectOption("#verdict", "fault");
+  assert.deepEqual(await column(page, "name"), ["wrong_answer/passes.py"]);
+  await page.click(`${ROWS} .mark`);
+  assert.match(await page.innerText("#drawer .fault"), /should get WA/);
+});
+
+onPage("pages/half.html", "a student's page has a total, and a verdict for each problem", async (page) => {
+  await shoot(page, "half");
+  assert.equal(await page.innerText("main > header p"), "Total 0/200");
+  assert.deepEqual(await page.locator("nav .badge").allTextContents(), ["CE", "MISSING"]);
+  assert.ok(await page.isVisible(".faulty"));
+});
+
+onPage("class.html", "a search ignores order, accents and punctuation", async (page) => {
+  for (const [query, name] of [
+    ["Alice Smith", "Smith, Alice"], ["garcia", "García, José"], ["JOSÉ,garcía", "García, José"],
+    ["soren obrien", "O'Brien, Søren"], ["김미", "김민수"], ["dorff the third", LONG_NAME],
+  ]) {
+    await page.fill("#search", query);
+    assert.deepEqual(await column(page, "name"), [name], query);
+  }
+});
+
+onPage("class.html", "after Back the rows agree with the controls", async (page) => {
+  await page.fill("#search", "r");
+  await page.selectOption("#verdict", "WA");
+  await page.uncheck("#show-cases");
+  await page.goto("about:blank");
+  await page.goBack();
+  await page.waitForSelector("#gradebook.without-cases");
+  assert.equal(await page.inputValue("#search"), "r");
+  assert.deepEqual(await column(page, "name"), ["wrong"]);
+});
+
+for (const width of [320, 800]) {
+  onPage("class.html", `at ${width} px a long name keeps its end, and covers no cell that has the focus`, async (page) => {
+    await page.fill("#search", "Third");
+    const name = page.locator(`${ROWS} .name`);
+    await name.click();
+    await shows(page, "Third");
+    await page.keyboard.press("Escape");
+    const [cell, end] = [await name.boundingBox(), await name.locator(".cut > :last-child").boundingBox()];
+    assert.ok(cell.width < width / 2 && end.width > 0 && end.x + end.width <= cell.x + cell.width);
+    await page.keyboard.press("End");
+    for (let step = 0; step < WIDE_CASES.length + SUM_CASES.length + 2; step++) {
+      await page.keyboard.press("ArrowLeft");
+      const focus = await page.locator(":focus").boundingBox();
+      assert.ok(focus.x >= cell.x + cell.width - 1, `step ${step}: ${focus.x}`);
+    }
+  }, { viewport: { width, height: 800 } });
+}
+
+onPage("class.html", "a selection that ends outside a result leaves it open; a click there closes it", async (page) => {
+  await rowOf(page, "wrong").locator(".name").click();
+  await shows(page, "wrong");
+  const text = await page.locator("#drawer .text").first().boundingBox();
+  await page.mouse.move(text.x + 100, text.y + 8);
+  await page.mouse.down();
+  await page.mouse.move(100, text.y + 8, { steps: 4 });
+  await page.mouse.up();
+  assert.ok(await page.isVisible("#drawer"));
+  await page.mouse.click(100, 300);
+  assert.ok(await page.isHidden("#drawer"));
+});
