@@ -2,12 +2,14 @@
 
 use crate::model::Report;
 
-/// The warnings that `needs_you` does not already tell. There a warning may have names in front.
+/// The warnings that neither `needs_you` nor `copies` already tells.
 pub fn other_warnings(report: &Report) -> Vec<&str> {
-    let is_told = |warning: &str| {
-        let mut items = report.needs_you.iter();
-        items.any(|item| warning.ends_with(&item.message))
-    };
+    let needs = report.needs_you.iter().map(|item| item.message.clone());
+    let copies = report.copies.iter();
+    let copies = copies.map(|copies| format!(": {}", copies.students.join("; ")));
+    // A warning has names in front of what it tells.
+    let ends: Vec<String> = needs.chain(copies).collect();
     let warnings = report.warnings.iter().map(String::as_str);
-    warnings.filter(|warning| !is_told(warning)).collect()
+    let others = warnings.filter(|warning| !ends.iter().any(|end| warning.ends_with(end)));
+    others.collect()
 }

@@ -3,6 +3,7 @@
 
 use super::{
     attention::other_warnings,
+    change,
     figures::{Score, Usage, award, traits},
     format::View,
     gradebook::Gradebook,
@@ -28,6 +29,8 @@ pub fn write(report: &Report, view: View, out: &mut dyn Write) -> io::Result<()>
     write_needs_you(report, out)?;
     if view == View::Class {
         write_class(&Gradebook::new(&report.results), out)?;
+        write_changes(report, out)?;
+        write_copies(report, out)?;
     } else {
         for result in &report.results {
             write_result(result, out)?;
@@ -116,6 +119,36 @@ fn write_adjusted(book: &Gradebook, out: &mut dyn Write) -> io::Result<()> {
             out,
             "| {student} | {problem} | {judged} | {mark} | {comment} |"
         )?;
+    }
+    Ok(())
+}
+
+fn write_changes(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+    let Some(changes) = &report.changes else {
+        return Ok(());
+    };
+    writeln!(out, "\n## Changed since the baseline\n")?;
+    if changes.is_empty() {
+        writeln!(out, "No mark differs.")?;
+    }
+    for item in changes {
+        let (student, problem) = (code(&item.submission), code(&item.problem));
+        writeln!(
+            out,
+            "- {student} {problem} {}",
+            code(&change::describe(item))
+        )?;
+    }
+    Ok(())
+}
+
+fn write_copies(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+    if !report.copies.is_empty() {
+        writeln!(out, "\n## The same but for comments and white space\n")?;
+    }
+    for copies in &report.copies {
+        let students: Vec<String> = copies.students.iter().map(|name| code(name)).collect();
+        writeln!(out, "- {}: {}", code(&copies.problem), students.join(", "))?;
     }
     Ok(())
 }

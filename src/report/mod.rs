@@ -1,6 +1,7 @@
 //! Renders a [`Report`] in each output format.
 
 mod attention;
+mod change;
 mod csv;
 mod figures;
 mod format;

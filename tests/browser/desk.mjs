@@ -58,6 +58,21 @@ export class Desk {
     this.run("grade cases --submissions class --time-limit 10s --report class.html --feedback pages", 0);
   }
 
+  // A second grading, with late work, an override, a mended program, a copy and an open question.
+  gradeAgain() {
+    const right = `${SUM}print(a + b)\n`;
+    this.write("again/ann_1_11_sum.py", `${SUM}print(7000)\n`);
+    this.write("again/bob_LATE_2_12_sum.py", right);
+    this.write("again/cy_3_13_sum.py", `# Mine.\n${right}`);
+    this.write("again/dee_4_14_first.py", "print(1)\n");
+    this.write("again/dee_4_15_second.py", "print(2)\n");
+    const grade = "grade cases/sum --submissions again --time-limit 10s --late-penalty 10%";
+    this.run(`${grade} --report first.json`, 3);
+    this.write("again/ann_1_11_sum.py", `${SUM}print(b + a)\n`);
+    this.write("adjust.csv", "student,change,comment\nbob,-5,Name your <variables> well\n");
+    this.run(`${grade} --adjust adjust.csv --baseline first.json --report again.html --report again.md --feedback returned`, 3);
+  }
+
   // An input that is not valid, and a wrong submission that passes.
   verifyFaultyProblem() {
     this.write("faulty/problem.toml", "validator = 'valid.py'");

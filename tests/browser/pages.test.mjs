@@ -12,6 +12,7 @@ let browser;
 
 before(async () => {
   desk.gradeClass();
+  desk.gradeAgain();
   desk.verifyFaultyProblem();
   browser = await launch();
 });
@@ -39,7 +40,7 @@ onPage("class.html", "the printed gradebook has everybody and every case, under 
   const text = sheets.join("");
   // Once among the marks, once for `sum`, and twice for the 40 cases of `wide`.
   for (const name of NAMES.filter((name) => name.startsWith("student-"))) {
-    assert.equal(text.split(name).length - 1, 4, name);
+    assert.equal(text.match(new RegExp(`${name} +\\d`, "g")).length, 4, name);
   }
   for (const name of WIDE_CASES) assert.ok(text.includes(name), name);
   for (const sheet of sheets.filter((sheet) => sheet.includes("student-"))) {
@@ -135,6 +136,28 @@ onPage("verify.html", "a verify page shows its faults, and no green mark for one
   await page.click(`${ROWS} .mark`);
   assert.match(await page.innerText("#drawer .fault"), /should get WA/);
 });
+
+onPage("again.html", "the teacher sees what needs them, and each adjustment, change and copy", async (page) => {
+  await page.click("#adjusted summary");
+  await page.click("#copies summary");
+  await shoot(page, "again", true);
+  assert.match(await page.innerText("#needs-you li"), /^dee[^]*first\.py[^]*student,/);
+  assert.match(await page.innerText("#adjusted li"), /^bob sum 100 → 85 [^]*Name your <variables> well/);
+  assert.match(await page.innerText("#changes li"), /^ann sum 11.11 -> 100, gained 88.89, through 2 /);
+  assert.deepEqual(await page.locator("#copies button").allTextContents(), ["bob", "cy"]);
+  assert.equal(await page.locator("#warnings").count(), 0, "nothing is told twice");
+  assert.match(await rowOf(page, "bob").locator(".mark").textContent(), /late adjusted 85 AC/);
+  await page.click("#adjusted button");
+  assert.match(await page.innerText("#drawer .adjustment"), /Name your <variables> well/);
+  await page.keyboard.press("Escape");
+  assert.match((await print(page, "again")).join(""), /Needs you[^]*Name your <variables> well[^]*adjusted +85/);
+});
+
+onPage("returned/bob.html", "a student sees the arithmetic of their mark, and the comment", async (page) => {
+  await shoot(page, "adjusted-320", true);
+  assert.equal(await page.innerText(".score"), "85/100");
+  assert.match(await page.innerText(".adjustment"), /100 - 10% = 90[^]*90 - 5 = 85[^]*Name your <variables> well/);
+}, PHONE);
 
 onPage("pages/half.html", "a student's page has a total, and a verdict for each problem", async (page) => {
   await shoot(page, "half");

@@ -205,3 +205,23 @@ fn a_crash_on_a_hidden_case_is_marked_for_the_teacher_alone() {
     assert_eq!(marked_lines(&desk.read("all.html")).len(), 1);
     assert!(marked_lines(&desk.read("pages/ann.html")).is_empty());
 }
+
+#[test]
+fn markdown_has_what_needs_the_teacher_and_each_adjustment_change_and_copy() {
+    needs!("python3");
+    let desk = class();
+    desk.write("class/bob/a.py", format!("# Mine.\n{SUM_PY}"))
+        .write("class/cy/first.py", "print(1)")
+        .write("class/cy/second.py", "print(2)")
+        .write("adjust.csv", "student,change,comment\nbob,-5,Untidy\n");
+    desk.run(&format!("{GRADE} --report old.json")).exits(3);
+    desk.run(&format!(
+        "{GRADE} --adjust adjust.csv --baseline old.json --format markdown"
+    ))
+    .exits(3)
+    .says("## Needs you\n\n- `cy` `cases`")
+    .says("`--adjust` sheet:\n\n  ```text\n  student,")
+    .says("| `bob` | `cases` | 100 | 95 | `Untidy` |")
+    .says("- `bob` `cases` `100 -> 95, lost 5")
+    .says("- `cases`: `ann`, `bob`");
+}

@@ -4,7 +4,7 @@ use super::views;
 use crate::{
     model::{Adjusted, Attention, Report, SubmissionResult, Verdict},
     report::{
-        attention,
+        attention, change,
         figures::{self, Score},
         format::View,
         gradebook::{Gradebook, HardCase},

@@ -1,8 +1,8 @@
 //! What follows a class's table: adjusted marks, changes, copies, and what needs the teacher.
 
 use super::layout::{BOLD, DIM, PLAIN, colour, paint, write_wrapped};
-use crate::model::{Attention, CaseChange, Change, Report, Verdict, listed, printable};
-use crate::report::figures::number;
+use crate::model::{Attention, Change, Report, Verdict, printable};
+use crate::report::{change::describe, figures::number};
 use std::io::{self, Write};
 
 const LINES_SHOWN: usize = 10;
@@ -69,27 +69,8 @@ fn write_list(
 }
 
 fn change(change: &Change) -> String {
-    let (before, after) = (score(change.before), score(change.after));
-    let mut line = format!(
-        "{}, {}: {before} -> {after}",
-        change.submission, change.problem
-    );
-    if let (Some(before), Some(after)) = (change.before, change.after) {
-        let way = if after > before { "gained" } else { "lost" };
-        line += &format!(", {way} {}", number((after - before).abs()));
-    }
-    let case = |case: &CaseChange| {
-        let [before, after] =
-            [case.before, case.after].map(|verdict| verdict.map_or("none", Verdict::code));
-        format!("{} ({before} -> {after})", case.name)
-    };
-    if !change.cases.is_empty() {
-        line += &format!(", through {}", listed(change.cases.iter().map(case)));
-    }
-    match change.reason.as_str() {
-        "" => line,
-        reason => format!("{line}; {reason}"),
-    }
+    let (student, problem) = (&change.submission, &change.problem);
+    format!("{student}, {problem}: {}", describe(change))
 }
 
 /// It comes last, where it stays on the screen. The rows are never wrapped, so that they can be copied.

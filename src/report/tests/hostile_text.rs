@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::{
-    model::{Adjusted, Attention, CaseText, FileStart, GroupResult, SourceText},
+    model::{Adjusted, Attention, CaseText, Change, Copies, FileStart, GroupResult, SourceText},
     report::feedback_pages,
 };
 
@@ -69,7 +69,19 @@ fn report_of(text: &str) -> Report {
             submission: some(),
             problem: some(),
             message: format!("{text}?"),
-            adjustment: some(),
+            adjustment: Some(format!("student\n{text}")),
+        }],
+        changes: Some(vec![Change {
+            submission: text.into(),
+            problem: text.into(),
+            before: None,
+            after: Some(1.0),
+            cases: Vec::new(),
+            reason: text.into(),
+        }]),
+        copies: vec![Copies {
+            problem: text.into(),
+            students: vec![text.into(); 2],
         }],
         case_texts: vec![CaseText {
             problem: text.into(),

@@ -1,0 +1,26 @@
+//! Words for a mark that differs from the baseline's.
+
+use super::figures::number;
+use crate::model::{CaseChange, Change, Verdict, listed};
+
+/// "50 -> 100, gained 50, through 2 (WA -> AC)".
+pub fn describe(change: &Change) -> String {
+    let [before, after] = [change.before, change.after].map(|s| s.map_or("?".into(), number));
+    let mut line = format!("{before} -> {after}");
+    if let (Some(before), Some(after)) = (change.before, change.after) {
+        let way = if after > before { "gained" } else { "lost" };
+        line += &format!(", {way} {}", number((after - before).abs()));
+    }
+    let case = |case: &CaseChange| {
+        let [before, after] =
+            [case.before, case.after].map(|verdict| verdict.map_or("none", Verdict::code));
+        format!("{} ({before} -> {after})", case.name)
+    };
+    if !change.cases.is_empty() {
+        line += &format!(", through {}", listed(change.cases.iter().map(case)));
+    }
+    match change.reason.as_str() {
+        "" => line,
+        reason => format!("{line}; {reason}"),
+    }
+}
