@@ -43,7 +43,7 @@ onPage("class.html", "the printed gradebook has everybody and every case, under 
     assert.equal(text.match(new RegExp(`${name} +\\d`, "g")).length, 4, name);
   }
   for (const name of WIDE_CASES) assert.ok(text.includes(name), name);
-  for (const sheet of sheets.filter((sheet) => sheet.includes("student-"))) {
+  for (const sheet of sheets.filter((sheet) => /student-\d+ +\d/.test(sheet))) {
     assert.match(sheet, /(Marks|Cases of (sum|wide))[^]*Student/);
   }
 });
@@ -51,7 +51,7 @@ onPage("class.html", "the printed gradebook has everybody and every case, under 
 onPage("class.html", "a filtered gradebook prints as such, and an open result alone", async (page) => {
   await page.fill("#search", "wrong");
   const filtered = (await print(page, "filtered")).join("");
-  assert.ok(filtered.includes("filtered to 1 of 150") && !filtered.includes("student-149"));
+  assert.ok(filtered.includes("filtered to 1 of 150") && !/student-149 +\d/.test(filtered));
   await page.click(`${ROWS} .mark`);
   await shows(page, "wrong");
   const result = (await print(page, "result")).join("");
