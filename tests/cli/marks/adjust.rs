@@ -208,6 +208,8 @@ fn the_penalty_comes_first_and_the_arithmetic_is_shown() {
         "Changed by the teacher: 35 + 5 = 40",
     ];
     assert_eq!(ran.results()[1]["steps"], serde_json::json!(steps));
+    let page = desk.read("pages/b.html");
+    assert!(steps.iter().all(|step| page.contains(step)));
     assert_eq!(
         marks(&adjusted(&desk, sheet, "--late-penalty 10%")),
         ["a WA 45*", "b WA 50*", "c WA 50", "d WA 45*", "e WA 50"]
