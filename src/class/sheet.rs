@@ -1,9 +1,8 @@
 //! Reads a sheet, such as a roster, as rows of tidy cells, each with its line number.
 
 use super::names::{is_among, is_number, key};
-use crate::files::text::encoding_of;
 use crate::model::Bytes;
-use encoding_rs::Encoding;
+use encoding_rs::{Encoding, UTF_8};
 use std::cmp::Reverse;
 use std::fs::File;
 use std::io::{self, Read};
@@ -87,7 +86,7 @@ impl Record {
     }
 }
 
-/// `encoding` is for a file that has no BOM and is not UTF-8.
+/// `encoding` is for a file that has no BOM.
 pub fn text(path: &Path, encoding: &'static Encoding) -> Result<Text, SheetError> {
     let mut bytes = Vec::new();
     File::open(path)?
@@ -96,7 +95,7 @@ pub fn text(path: &Path, encoding: &'static Encoding) -> Result<Text, SheetError
     if bytes.len() as u64 > LARGEST.0 {
         return Err(SheetError::TooLarge);
     }
-    let (text, encoding, malformed) = encoding_of(&bytes, encoding).decode(&bytes);
+    let (text, encoding, malformed) = encoding.decode(&bytes);
     if text.contains('\0') {
         return Err(SheetError::Binary);
     }
@@ -107,8 +106,13 @@ pub fn text(path: &Path, encoding: &'static Encoding) -> Result<Text, SheetError
             .take_while(|line| !line.contains('\u{fffd}'))
             .count()
             + 1;
-        let advice =
-            "save it as \"CSV UTF-8\", or name its encoding, as in --source-encoding cp949";
+        let advice = match encoding == UTF_8 {
+            true => "save it as \"CSV UTF-8\", or name its encoding, as in --source-encoding cp949",
+            false => {
+                "--source-encoding holds for sheets too, unless they have a BOM, so save it as \
+                 Excel's \"CSV UTF-8\", which adds one, or leave the flag out"
+            }
+        };
         return Err(SheetError::Line(
             line,
             format!("it is not {} text; {advice}", encoding.name()),

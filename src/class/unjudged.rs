@@ -48,6 +48,12 @@ pub fn reason(
         _ if first.shown.contains("\\x") => {
             "the name is in another encoding; name that, as in --source-encoding cp949".into()
         }
+        // macOS writes UTF-8 names without marking them, and the flag then garbles them.
+        _ if is_source(first) && !first.name.is_ascii() => {
+            "the path names no problem; if the name looks garbled, it is not in the encoding that \
+             --source-encoding names, and may be UTF-8"
+                .into()
+        }
         _ if is_source(first) => {
             "the path names no problem, so it is not clear what it is for".into()
         }

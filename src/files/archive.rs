@@ -57,7 +57,7 @@ impl Allowance {
 }
 
 /// Unpacks all of `zip`, or nothing, into a folder that is empty or not there yet.
-/// `names` decodes the names that are not UTF-8.
+/// `names` decodes the names that are not marked as UTF-8.
 pub fn unpack(
     zip: &Path,
     into: &Path,

@@ -1,6 +1,5 @@
 //! Opens files as the text that their authors meant, by their byte-order mark.
 
-use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use std::fs::File;
 use std::io::{self, BufRead, Read, Write};
@@ -20,11 +19,6 @@ pub fn open_regular(path: &Path) -> io::Result<File> {
 pub fn decoded<R: Read>(bytes: R) -> impl Read + use<R> {
     let mut builder = DecodeReaderBytesBuilder::new();
     builder.utf8_passthru(true).strip_bom(true).build(bytes)
-}
-
-/// `--source-encoding` is for what is not UTF-8, since one class hands in both.
-pub fn encoding_of(bytes: &[u8], legacy: &'static Encoding) -> &'static Encoding {
-    str::from_utf8(bytes).map_or(legacy, |_| UTF_8)
 }
 
 /// Copies decoded text with LF line ends and a final newline.

@@ -2,7 +2,7 @@
 
 use super::{ArchiveError, Flaw};
 use crate::model::Bytes;
-use encoding_rs::{Encoding, UTF_8};
+use encoding_rs::Encoding;
 use std::cell::RefCell;
 use std::collections::HashSet;
 use std::ffi::OsStr;
@@ -75,15 +75,6 @@ impl Archive {
                 repeated.extend(seen.replace(entry?.name_raw().to_vec()));
             }
         }
-
-        // macOS writes UTF-8 without marking it, so one class can hold both kinds of archive.
-        let is_utf8 =
-            |at| (zip.by_index_data(at)).is_ok_and(|e| str::from_utf8(e.name_raw()).is_ok());
-        let names = if (0..zip.len()).all(is_utf8) {
-            UTF_8
-        } else {
-            names
-        };
 
         let mut entries = Vec::with_capacity(zip.len());
         for index in 0..zip.len() {

@@ -2,7 +2,6 @@
 
 use super::advice;
 use crate::files::Blob;
-use crate::files::text::encoding_of;
 use crate::model::{Bytes, Fault, SourceText};
 use crate::problem::{LanguageRow, Terms};
 use crate::program::plan::{About, CompileError, Compiled, unreadable};
@@ -58,7 +57,7 @@ pub fn with_constants(bytes: Vec<u8>, terms: &Terms) -> Vec<u8> {
 
 /// The text, and the encoding that it is not valid in, if so.
 pub fn decode(bytes: &[u8], encoding: &'static Encoding) -> (String, Option<&'static Encoding>) {
-    let (text, encoding, is_damaged) = encoding_of(bytes, encoding).decode(bytes);
+    let (text, encoding, is_damaged) = encoding.decode(bytes);
     (text.into_owned(), is_damaged.then_some(encoding))
 }
 
@@ -83,9 +82,13 @@ pub fn without_declaration(text: String, row: &LanguageRow) -> String {
 /// Notes what there is to say about one of the author's sources.
 pub fn describe(about: &mut About, name: &str, text: &str, damaged: Option<&'static Encoding>) {
     if let Some(encoding) = damaged {
+        let remedy = match encoding == encoding_rs::UTF_8 {
+            true => "name its encoding, as in --source-encoding cp949",
+            false => "judge it without --source-encoding, since it may be UTF-8",
+        };
         about.notes.push(format!(
             "{name} is not valid {}, so some characters were replaced. That is harmless in comments; \
-             otherwise name its encoding, as in --source-encoding cp949",
+             otherwise {remedy}",
             encoding.name()
         ));
     }

@@ -16,7 +16,7 @@ fn the_sheet_reads_the_same_however_it_is_saved() {
     hand_in(&desk, &[("a/sum.sh", HALF), ("b/sum.sh", HALF)]);
     desk.write(
         "roster.csv",
-        "name,id,email\n\"García, Ana\",00123,a@example.org\nBo Lee,00124,b@example.org\n",
+        "\u{feff}name,id,email\n\"García, Ana\",00123,a@example.org\nBo Lee,00124,b@example.org\n",
     );
     let clean = "student,score,change,comment\n\"García, Ana\",72.5,,\"Neat, très\"\n00124,,-10,\n";
     let utf16 = format!(
@@ -30,14 +30,11 @@ fn the_sheet_reads_the_same_however_it_is_saved() {
         "\"student\",\"score\",\"change\",\"comment\",\r\"a@example.org\",\"72.5\",\"\",\"Neat, très\",\r\"124.0\",\"\",\"'-10\",\"\",",
     ].map(Into::into).into();
     sheets.push(utf16.encode_utf16().flat_map(u16::to_le_bytes).collect());
-    sheets.push(encoding_rs::WINDOWS_1252.encode(clean).0.into());
-    for sheet in sheets {
-        let ran = adjusted(
-            &desk,
-            sheet,
-            "--roster roster.csv --source-encoding windows-1252",
-        )
-        .exits(0);
+    let legacy = encoding_rs::WINDOWS_1252.encode(clean).0.into();
+    let sheets = sheets.into_iter().map(|sheet| (sheet, "utf-8"));
+    for (sheet, encoding) in sheets.chain([(legacy, "windows-1252")]) {
+        let flags = format!("--roster roster.csv --source-encoding {encoding}");
+        let ran = adjusted(&desk, sheet, &flags).exits(0);
         assert_eq!(marks(&ran), ["Bo Lee WA 40", "García, Ana WA 72.5"]);
         let ana = &ran.results()[1];
         assert!(

@@ -136,43 +136,48 @@ fn a_worksheet_says_how_late_and_whose_work_the_download_lacks() {
 }
 
 #[test]
-fn zips_from_macos_and_from_explorer_are_graded_together() {
+fn zips_from_macos_and_from_explorer_in_one_class_never_earn_a_zero() {
     let desk = course(&["문제1", "문제2"]);
     let legacy = encoding_rs::EUC_KR.encode("문제1.sh").0;
     desk.write("class/맥.zip", unmarked_zip("문제1.sh".as_bytes(), RIGHT))
-        .write("class/윈도.zip", unmarked_zip(&legacy, RIGHT))
-        .write("roster.csv", "이름\n맥\n윈도\n");
-    let ran = grade(&desk, "--roster roster.csv --source-encoding cp949").exits(0);
-    assert_eq!(
-        marks(&ran),
-        ["맥 AC 100", "맥 MISSING 0", "윈도 AC 100", "윈도 MISSING 0"]
-    );
-    let ran = grade(&desk, "--roster roster.csv").exits(3);
+        .write("class/윈도.zip", unmarked_zip(&legacy, RIGHT));
+    let names_the_flag = |ran: &crate::support::Ran, at: usize| {
+        let message = ran.results()[at]["message"].to_string();
+        assert!(message.contains("--source-encoding"), "{message}");
+    };
+    let ran = grade(&desk, "").exits(3);
     assert_eq!(
         marks(&ran),
         ["맥 AC 100", "맥 MISSING 0", "윈도 JE ?", "윈도 JE ?"]
     );
-    assert!(
-        ran.results()[2]["message"]
-            .as_str()
-            .unwrap()
-            .contains("--source-encoding")
+    names_the_flag(&ran, 2);
+    let ran = grade(&desk, "--source-encoding cp949").exits(3);
+    assert_eq!(
+        marks(&ran),
+        ["맥 JE ?", "맥 JE ?", "윈도 AC 100", "윈도 MISSING 0"]
+    );
+    names_the_flag(&ran, 0);
+
+    let row = &needs_you(&ran)[0]["adjustment"];
+    desk.write("adjust.csv", format!("\u{feff}{}", row.as_str().unwrap()));
+    let ran = grade(&desk, "--source-encoding cp949 --adjust adjust.csv").exits(0);
+    assert_eq!(
+        marks(&ran),
+        ["맥 AC 100", "맥 MISSING 0", "윈도 AC 100", "윈도 MISSING 0"]
     );
 }
 
 #[test]
-fn the_flag_for_one_students_encoding_does_not_garble_anothers_source() {
+fn a_utf8_file_under_the_flag_for_another_encoding_blames_the_flag() {
     let desk = course(&["sum"]);
-    let source = "echo 지뢰찾기\n";
-    for case in 1..=4 {
-        desk.write(&format!("cases/sum/{case}.out"), "지뢰찾기\n");
-    }
-    desk.write("class/mac.sh", source)
-        .write("class/windows.sh", encoding_rs::EUC_KR.encode(source).0);
-    assert_eq!(
-        marks(&grade(&desk, "--source-encoding cp949")),
-        ["mac AC 100", "windows AC 100"]
-    );
+    hand_in(&desk, &[("맥/sum.sh", &format!("{RIGHT}\n# 맥\n"))]);
+    let flags = "--roster roster.csv --source-encoding cp949";
+    grade(desk.write("roster.csv", "이름\n맥\n"), flags)
+        .exits(2)
+        .says("it is not EUC-KR text; --source-encoding holds for sheets too");
+    let ran = grade(desk.write("roster.csv", "\u{feff}이름\n맥\n"), flags);
+    assert_eq!(marks(&ran), ["맥 AC 100"]);
+    ran.says("judge it without --source-encoding");
 }
 
 #[test]
