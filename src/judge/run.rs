@@ -74,12 +74,11 @@ impl Run<'_> {
             program if program.allowance > Bytes(0) || program.language.name() == "go" => {
                 Reserve::Runtime
             }
+            _ if self.execution.may_have_forked => Reserve::Threads,
             _ => Reserve::Little,
         };
         let mut shortfalls = shortfalls(self.limits, reserve);
-        if let Some(cause) =
-            shortfalls.find(|s| s.explains(ruling.verdict, &self.execution, &self.stderr))
-        {
+        if let Some(cause) = shortfalls.find(|s| s.explains(&self.execution, &self.stderr)) {
             return Fault::Machine(format!(
                 "{cause}; raise it and judge again ({})",
                 ruling.message

@@ -1,6 +1,6 @@
 //! Where the machine grants less than the limits promise, and which failures that could explain.
 
-use crate::model::{Bytes, Limits, Verdict};
+use crate::model::{Bytes, Limits};
 use crate::sandbox::{Execution, Exit, MOST_OPEN_FILES, MOST_TASKS, Ulimit};
 use std::fmt;
 
@@ -9,13 +9,15 @@ const ENOUGH_PROCESSES: u64 = 8 * MOST_TASKS as u64;
 /// What libraries, and then the JVM, Node or Go, reserve without using it.
 const LIBRARIES: Bytes = Bytes::mib(64);
 const RUNTIME_RESERVE: Bytes = Bytes::mib(4096);
-/// Each thread of a runtime reserves a whole stack.
+/// Each thread reserves a whole stack, and a runtime starts about so many.
 const RUNTIME_THREADS: u64 = 8;
 
 /// How much address space a program takes beyond what it uses.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Reserve {
+    /// Room for one thread, since a first one that is refused leaves no trace.
     Little,
+    Threads,
     Runtime,
     Sanitizer,
 }
@@ -27,11 +29,18 @@ pub struct Shortfall {
 }
 
 fn needed(limit: Ulimit, limits: &Limits, reserve: Reserve) -> u64 {
+    let with_stacks = |more: Bytes, threads: u64| {
+        let stacks = threads.saturating_mul(limits.stack.0);
+        (limits.memory + more).0.saturating_add(stacks)
+    };
     match (limit, reserve) {
         (Ulimit::Stack, _) => limits.stack.0,
-        (Ulimit::AddressSpace | Ulimit::Data, Reserve::Little) => (limits.memory + LIBRARIES).0,
+        (Ulimit::AddressSpace | Ulimit::Data, Reserve::Little) => with_stacks(LIBRARIES, 1),
+        (Ulimit::AddressSpace | Ulimit::Data, Reserve::Threads) => {
+            with_stacks(LIBRARIES, MOST_TASKS as u64)
+        }
         (Ulimit::AddressSpace | Ulimit::Data, Reserve::Runtime) => {
-            (limits.memory + RUNTIME_RESERVE).0 + RUNTIME_THREADS * limits.stack.0
+            with_stacks(RUNTIME_RESERVE, RUNTIME_THREADS)
         }
         (Ulimit::AddressSpace | Ulimit::Data, Reserve::Sanitizer) => u64::MAX,
         (Ulimit::CpuTime, _) => limits.wall().0.as_secs(),
@@ -50,28 +59,26 @@ pub fn shortfalls(limits: Limits, reserve: Reserve) -> impl Iterator<Item = Shor
 
 impl Shortfall {
     /// Whether a right program could have failed so for this reason alone.
-    pub fn explains(self, verdict: Verdict, execution: &Execution, stderr: &str) -> bool {
+    pub fn explains(self, execution: &Execution, stderr: &str) -> bool {
         let signal = match execution.exit {
             Exit::Signal(signal) => signal,
             Exit::Code(code) => code - 128,
         };
         let says = |words: &[&str]| words.iter().any(|word| stderr.contains(word));
-        let ended_by_itself = execution.stop.is_none() && execution.exit != Exit::Code(0);
+        let ended_by_itself = execution.stop.is_none();
         match self.limit {
             Ulimit::Stack => {
                 signal == libc::SIGSEGV || says(&["has overflowed its stack", "setrlimit"])
             }
-            Ulimit::AddressSpace | Ulimit::Data => {
-                ended_by_itself || verdict == Verdict::MemoryLimit && execution.stop.is_none()
-            }
+            // A program may take a refusal in its stride, and go on to a wrong answer.
+            Ulimit::AddressSpace | Ulimit::Data | Ulimit::OpenFiles => ended_by_itself,
             Ulimit::CpuTime => ended_by_itself && [libc::SIGKILL, libc::SIGXCPU].contains(&signal),
             Ulimit::FileSize => {
                 signal == libc::SIGXFSZ
                     || execution.output_bytes >= self.granted
                     || says(&["File too large", "EFBIG"])
             }
-            Ulimit::Processes => execution.may_have_forked && execution.stop.is_none(),
-            Ulimit::OpenFiles => ended_by_itself,
+            Ulimit::Processes => execution.may_have_forked && ended_by_itself,
         }
     }
 }

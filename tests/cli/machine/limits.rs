@@ -69,14 +69,46 @@ fn a_hard_limit_gives_je_that_names_it_and_a_soft_one_is_lifted() {
 }
 
 #[test]
+fn a_refusal_that_the_program_survives_is_no_wrong_answer() {
+    needs!("gcc");
+    let thread = "pthread_t t; made += !pthread_create(&t, 0, wait_long, 0);";
+    for (limit, count, attempt) in [
+        ("-v 500000", 1, thread),
+        ("-v 2000000", 8, thread),
+        ("-n 100", 150, "made += !!fopen(\"/dev/null\", \"r\");"),
+    ] {
+        let desk = Desk::with_case("", count.to_string());
+        desk.write(
+            "class/a.c",
+            format!(
+                "#include <pthread.h>\n#include <stdio.h>\n#include <unistd.h>
+                void *wait_long(void *none) {{ sleep(5); return none; }}
+                int main(void) {{
+                    int made = 0;
+                    for (int i = 0; i < {count}; i++) {{ {attempt} }}
+                    printf(\"%d\", made);
+                }}"
+            ),
+        );
+        let ran = grade_under(&desk, limit).is("JE");
+        let message = ran.result()["message"].to_string();
+        assert!(message.contains(&limit[..2]), "{ran}");
+        grade_under(&desk, NO_LIMIT).is("AC");
+    }
+}
+
+#[test]
 fn what_a_low_limit_cannot_explain_keeps_its_verdict() {
     needs!("gcc");
     let desk = Desk::with_case("1 2", "3");
     desk.write("class/a.c", SUM_C)
         .write("class/b.c", SUM_C.replace("a + b", "a - b"))
         .write("class/c.c", "int main(void) { return 3; }");
-    let ran = grade_under(&desk, "-s 8192").exits(0);
-    assert_eq!(ran.each("verdict"), "AC WA RE");
+    for limit in ["-s 8192", "-v 2000000"] {
+        let _ = std::fs::remove_dir_all(desk.path(".cache/minejudge"));
+        let ran = grade_under(&desk, limit).exits(0);
+        assert_eq!(ran.each("verdict"), "AC WA RE");
+    }
 }
 
 #[test]

@@ -101,7 +101,6 @@ fn disturb(desk: &Desk, harness: &Child, dice: &mut Dice, may_edit: bool) {
 }
 
 /// How many marks are JE. Every other one must be right.
-#[track_caller]
 fn unknown_marks(ran: &Ran, round: u64) -> usize {
     if ran.stdout.is_empty() && ran.code == Some(3) {
         return CLASS.len();
