@@ -1,6 +1,6 @@
 //! The groups of flags that several commands share.
 
-use crate::compare::{Mode, Tolerance};
+use crate::compare::{Mode, TextPattern, Tolerance};
 use crate::engine::{CacheUse, EngineOptions};
 use crate::model::{Bytes, LimitOverrides, Seconds};
 use crate::problem::{BuildOptions, Overrides, Protocol, file_name};
@@ -107,6 +107,13 @@ pub struct ProblemArgs {
     /// Accept numbers within this absolute or relative error, such as 1e-6
     #[arg(long, value_name = "EPS", value_parser = tolerance, conflicts_with = "checker")]
     tolerance: Option<Tolerance>,
+    /// Take upper and lower case as the same
+    #[arg(long, conflicts_with = "checker")]
+    ignore_case: bool,
+    /// Compare only what the groups of this pattern find in the answer and in the output
+    #[arg(long, value_name = "REGEX", value_parser = TextPattern::new, conflicts_with = "checker")]
+    #[arg(allow_hyphen_values = true)]
+    extract: Option<TextPattern>,
     /// A program that judges each output
     #[arg(long, value_name = "FILE")]
     checker: Option<PathBuf>,
@@ -187,6 +194,8 @@ pub fn settings(
             },
             mode: problem.compare,
             tolerance: problem.tolerance,
+            ignore_case: problem.ignore_case,
+            extract: problem.extract.clone(),
             checker: problem.checker.clone(),
             interactor: problem.interactor.clone(),
             protocol: problem.protocol,
@@ -195,6 +204,7 @@ pub fn settings(
             build: BuildOptions {
                 encoding: engine.source_encoding.unwrap_or(encoding_rs::UTF_8),
                 sanitize: engine.sanitize,
+                find_leaks: false,
             },
         },
         language: language.map(Into::into),

@@ -74,14 +74,14 @@ pub fn main(args: &Args, console: &Console) -> Result<Status> {
         let judge = |session: &Session| run(session, &target, &solution, args.coverage(), reader);
         let report = console.in_session(settings.clone(), judge)?;
         args.report.publish(&report, View::Cases, console)?;
-        Ok(Status::worst(
-            report.results.iter().map(|r| r.verdict.into()),
-        ))
+        Result::<_>::Ok(report)
     };
     if !args.watch {
-        return once();
+        return Ok(Status::worst(
+            once()?.results.iter().map(|r| r.verdict.into()),
+        ));
     }
     let reports = args.report.files.iter().map(|(_, path)| path.as_path());
     let interest = Interest::new(&target, &solution, &settings.overrides, reports);
-    watch::repeat(&interest, console, once)
+    watch::repeat(interest, console, || Ok(once()?.also_read))
 }

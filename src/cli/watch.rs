@@ -8,6 +8,7 @@ use crate::problem::{Languages, Overrides, is_header};
 use crate::workflow::{Error, Result, Solution, Target};
 use notify::event::{EventKind, ModifyKind};
 use notify::{RecursiveMode, Watcher};
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
@@ -19,7 +20,7 @@ const PROBLEM_EXTENSIONS: [&str; 7] = ["in", "out", "ans", "txt", "toml", "yaml"
 /// Folders are watched and not files, because many editors save by renaming a new file into place.
 pub struct Interest {
     /// Any change here counts.
-    programs: Vec<PathBuf>,
+    programs: BTreeSet<PathBuf>,
     /// Here only sources and case files count.
     problems: Vec<PathBuf>,
     reports: Vec<PathBuf>,
@@ -109,16 +110,17 @@ impl Interest {
         {
             return false;
         }
-        let is_under = |roots: &[PathBuf]| roots.iter().any(|root| path.starts_with(root));
+        let holds = |root: &PathBuf| path.starts_with(root);
         let is_case = path.extension().is_some_and(|e| {
             PROBLEM_EXTENSIONS
                 .iter()
                 .any(|known| e.eq_ignore_ascii_case(known))
         });
-        self.programs.iter().any(|program| program == path)
+        self.programs.contains(path)
             || !is_clutter(path.file_name().unwrap_or_default(), false)
-                && (is_under(&self.programs)
-                    || is_under(&self.problems) && (is_case || is_header(path) || is_source(path))
+                && (self.programs.iter().any(holds)
+                    || self.problems.iter().any(holds)
+                        && (is_case || is_header(path) || is_source(path))
                     || self.is_command && is_source(path))
     }
 }
@@ -155,17 +157,25 @@ fn wait_for_save(
     Err(Fault::Cancelled.into())
 }
 
+/// `judge` returns the further paths that its results depend on.
 pub fn repeat(
-    interest: &Interest,
+    mut interest: Interest,
     console: &Console,
-    judge: impl Fn() -> Result<Status>,
+    judge: impl Fn() -> Result<Vec<PathBuf>>,
 ) -> Result<Status> {
     let (sender, events) = channel();
     let cannot = |error: notify::Error| Error::Usage(format!("cannot watch for changes: {error}"));
     let mut watcher = notify::recommended_watcher(sender).map_err(cannot)?;
-    for (folder, mode) in interest.folders() {
-        watcher.watch(&folder, mode).map_err(cannot)?;
-    }
+    let mut watched = HashSet::new();
+    let mut watch = |interest: &Interest| {
+        let mut new = interest
+            .folders()
+            .into_iter()
+            .filter(|(folder, _)| watched.insert(folder.clone()));
+        new.try_for_each(|(folder, mode)| watcher.watch(&folder, mode))
+            .map_err(cannot)
+    };
+    watch(&interest)?;
     let mut has_run = false;
     loop {
         match judge() {
@@ -173,10 +183,16 @@ pub fn repeat(
             Err(error @ Error::Usage(_)) if !has_run => return Err(error),
             Err(error @ Error::Fault(Fault::Cancelled)) => return Err(error),
             Err(error) if reader_left(&error) => return Err(error),
-            outcome => drop(outcome.map_err(|error| console.fail(&error))),
+            Err(error) => drop(console.fail(&error)),
+            Ok(paths) => {
+                interest
+                    .programs
+                    .extend(paths.iter().filter_map(|path| real(path)));
+                watch(&interest)?;
+            }
         }
         has_run = true;
         console.tell(DOUBTFUL, "watching", "for changes; Ctrl-C ends it\n");
-        wait_for_save(&events, interest, console)?;
+        wait_for_save(&events, &interest, console)?;
     }
 }

@@ -43,7 +43,12 @@ fn narrow(
     }
     loop {
         let (a, b) = (ours.peek(8)?, theirs.peek(8)?);
-        let mut common = common_prefix(a, b);
+        let mut common = match rules.ignore_case {
+            true => (a.iter().zip(b))
+                .take_while(|(x, y)| x.eq_ignore_ascii_case(y))
+                .count(),
+            false => common_prefix(a, b),
+        };
         // Stop short of the window's edge, where a character may be cut in two.
         let goes_on = common == a.len().min(b.len()) && common >= 8;
         common -= if goes_on { 4 } else { 0 };

@@ -5,7 +5,10 @@ mod excerpt;
 mod explain;
 mod marks;
 mod position;
+mod regex;
 mod rules;
+mod scan;
+mod selective;
 mod skim;
 mod tally;
 #[cfg(test)]
@@ -13,6 +16,8 @@ mod tests;
 mod walk;
 
 pub use explain::{Open, explain};
-pub use rules::{Dialect, Mode, Rules, Tolerance};
+pub use regex::TextPattern;
+pub use rules::{Dialect, Mode, Rules, Tolerance, lowercase};
+pub use selective::{Miss, Sought};
 pub use tally::tally;
 pub use walk::{Mismatch, compare};

@@ -1,5 +1,6 @@
 //! What counts as the same output.
 
+use super::regex::TextPattern;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -9,6 +10,8 @@ pub enum Mode {
     Lines,
     Tokens,
     Exact,
+    Numbers,
+    Contains,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -17,7 +20,7 @@ pub enum Dialect {
     #[default]
     Text,
     /// Files are bytes, and a wrong layout is as wrong as any other difference.
-    Bytes { ignore_case: bool },
+    Bytes,
 }
 
 /// Two numbers match when they are within either bound.
@@ -27,21 +30,32 @@ pub struct Tolerance {
     pub relative: f64,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Rules {
     pub mode: Mode,
     pub tolerance: Option<Tolerance>,
     pub dialect: Dialect,
+    pub ignore_case: bool,
+    /// Only what its groups find is compared.
+    pub extract: Option<TextPattern>,
 }
 
 impl Mode {
-    pub const ALL: [Self; 3] = [Self::Lines, Self::Tokens, Self::Exact];
+    pub const ALL: [Self; 5] = [
+        Self::Lines,
+        Self::Tokens,
+        Self::Exact,
+        Self::Numbers,
+        Self::Contains,
+    ];
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Lines => "lines",
             Self::Tokens => "tokens",
             Self::Exact => "exact",
+            Self::Numbers => "numbers",
+            Self::Contains => "contains",
         }
     }
 
@@ -50,6 +64,8 @@ impl Mode {
             Self::Lines => "Forgive white space at line ends and empty lines at the end",
             Self::Tokens => "Forgive all white space",
             Self::Exact => "Forgive nothing",
+            Self::Numbers => "Compare only the numbers, in order",
+            Self::Contains => "Look for the answer anywhere in the output",
         }
     }
 }
@@ -84,10 +100,25 @@ pub(super) fn number(token: &[u8]) -> Option<f64> {
     value.is_finite().then_some(value)
 }
 
+/// Bytes that are no text stay as they are.
+pub fn lowercase(text: &[u8]) -> Vec<u8> {
+    let mut lower = Vec::with_capacity(text.len());
+    for chunk in text.utf8_chunks() {
+        lower.extend(chunk.valid().to_lowercase().bytes());
+        lower.extend(chunk.invalid());
+    }
+    lower
+}
+
 impl Rules {
     /// Whether both texts are to be opened without their BOM, and the answer decoded by it.
     pub fn reads_text(&self) -> bool {
-        self.dialect == Dialect::Text && self.mode != Mode::Exact
+        self.dialect == Dialect::Text && self.mode != Mode::Exact || self.extract.is_some()
+    }
+
+    /// Whether only some parts of the texts count.
+    pub fn is_selective(&self) -> bool {
+        matches!(self.mode, Mode::Numbers | Mode::Contains) || self.extract.is_some()
     }
 
     /// The length of the white-space character that `bytes` starts with, or 0.
@@ -101,8 +132,9 @@ impl Rules {
 
     pub(super) fn same_letters(&self, expected: &[u8], actual: &[u8]) -> bool {
         match self.dialect {
-            Dialect::Bytes { ignore_case: true } => expected.eq_ignore_ascii_case(actual),
-            _ => expected == actual,
+            _ if !self.ignore_case => expected == actual,
+            Dialect::Text if !expected.is_ascii() => lowercase(expected) == lowercase(actual),
+            _ => expected.eq_ignore_ascii_case(actual),
         }
     }
 
@@ -110,14 +142,14 @@ impl Rules {
         self.same_letters(expected, actual) || self.is_close(expected, actual) == Some(true)
     }
 
-    fn is_close(&self, expected: &[u8], actual: &[u8]) -> Option<bool> {
+    pub(super) fn is_close(&self, expected: &[u8], actual: &[u8]) -> Option<bool> {
         let tolerance = self.tolerance?;
         let (expected, actual) = (number(expected)?, number(actual)?);
         let bound = tolerance.absolute.max(tolerance.relative * expected.abs());
         // 0.4 - 0.3 is a little over 0.1 in binary, yet the bound is inclusive.
         let rounding = match self.dialect {
             Dialect::Text => (f64::EPSILON * (expected.abs() + actual.abs())).min(bound),
-            Dialect::Bytes { .. } => 0.0,
+            Dialect::Bytes => 0.0,
         };
         Some((expected - actual).abs() <= bound + rounding)
     }

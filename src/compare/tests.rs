@@ -25,6 +25,7 @@ fn plain(expected: &str, actual: &str, mode: Mode) -> Option<bool> {
         Mode::Exact => expected == actual,
         Mode::Lines => lines(expected) == lines(actual),
         Mode::Tokens => same_tokens,
+        Mode::Numbers | Mode::Contains => unreachable!("these are not compared as streams"),
     };
     (!accepted).then_some(same_tokens)
 }

@@ -52,7 +52,7 @@ impl Submission {
     pub fn of_tool(tool: &Tool) -> Result<Self, Fault> {
         Ok(match tool {
             Tool::Builtin(builtin) => Self::Builtin(*builtin),
-            Tool::Program(program) => Self::Sources(program.list(Role::Example)?),
+            Tool::Program(program) => Self::Sources(program.list(Role::Reference)?),
         })
     }
 }

@@ -7,7 +7,7 @@ use super::digest::Digest;
 use super::text::open_regular;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, Seek, Write};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
@@ -20,6 +20,8 @@ struct State {
     /// Empty in a blob that was received, until a store says where it is.
     path: OnceLock<PathBuf>,
     named: OnceLock<Box<(Content, Option<Stamp>)>>,
+    /// The bytes, where they stand in the file at `path` among other things.
+    inline: Option<Box<[u8]>>,
 }
 
 /// What a blob serialises as. A file that cannot be read fails alike wherever it is judged.
@@ -59,7 +61,22 @@ impl Blob {
         Self(Arc::new(State {
             path: path.into().into(),
             named: OnceLock::new(),
+            inline: None,
         }))
+    }
+
+    /// A text that the manifest at `path` spells out.
+    pub fn inline(text: &str, path: &Path) -> Self {
+        let content = Content::Digest(Digest::of_bytes(text.as_bytes()));
+        Self(Arc::new(State {
+            path: path.to_owned().into(),
+            named: Box::new((content, None)).into(),
+            inline: Some(text.as_bytes().into()),
+        }))
+    }
+
+    pub fn is_inline(&self) -> bool {
+        self.0.inline.is_some()
     }
 
     /// Where it is on this machine, or would be.
@@ -88,6 +105,11 @@ impl Blob {
     }
 
     pub fn open(&self) -> io::Result<File> {
+        if let Some(bytes) = &self.0.inline {
+            let mut file = tempfile::tempfile()?;
+            file.write_all(bytes)?;
+            return file.rewind().map(|()| file);
+        }
         match self.known_content() {
             Some(Content::Absent { .. }) => Err(io::Error::from_raw_os_error(libc::ENOENT)),
             Some(Content::Unreadable { reason, .. }) => Err(io::Error::other(reason.clone())),
@@ -97,7 +119,10 @@ impl Blob {
 
     /// 0 for a file that cannot be read.
     pub fn size(&self) -> u64 {
-        self.path().metadata().map_or(0, |file| file.len())
+        match &self.0.inline {
+            Some(bytes) => bytes.len() as u64,
+            None => self.path().metadata().map_or(0, |file| file.len()),
+        }
     }
 
     fn content(&self) -> &Content {
@@ -146,6 +171,7 @@ impl<'de> Deserialize<'de> for Blob {
         Ok(Self(Arc::new(State {
             path: OnceLock::new(),
             named: Box::new((Content::deserialize(source)?, None)).into(),
+            inline: None,
         })))
     }
 }

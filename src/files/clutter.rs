@@ -20,6 +20,15 @@ pub fn is_build_folder(name: &OsStr) -> bool {
         .any(|known| name.eq_ignore_ascii_case(known))
 }
 
+/// What nobody put into a folder of data on purpose.
+pub fn is_system_file(name: &OsStr) -> bool {
+    let known = ".ds_store .git .gitkeep __macosx __pycache__ thumbs.db desktop.ini";
+    let is_known = known
+        .split(' ')
+        .any(|known| name.eq_ignore_ascii_case(known));
+    is_known || name.as_encoded_bytes().starts_with(b"._")
+}
+
 pub fn is_clutter(name: &OsStr, is_folder: bool) -> bool {
     let name = name.to_string_lossy().to_ascii_lowercase();
     let (stem, extension) = name.rsplit_once('.').unwrap_or((&name, ""));

@@ -1,8 +1,9 @@
 //! Judges one program on one case. Every command goes through [`Judge`].
 
 use super::checker::{BuiltChecker, check};
-use super::comparison::compare_with;
-use super::execute::execute;
+use super::comparison::{compare_selectively, compare_with, sought};
+use super::demands;
+use super::execute::{Executed, execute};
 use super::grader::run_grader;
 use super::handover::Handover;
 use super::interaction::interact;
@@ -121,6 +122,21 @@ impl Judge {
         score(self.spec.scoring.as_ref(), results, &grade)
     }
 
+    fn run_unjudged<'a>(
+        &'a self,
+        runner: Runner<'a>,
+        program: &'a Program,
+        case: &'a Case,
+    ) -> Result<Executed<'a>, Box<CaseResult>> {
+        let setup = &self.setup(runner, program, case);
+        let executed =
+            execute(setup, None).map_err(|fault| CaseResult::of_fault(&case.name, &fault))?;
+        match executed.failure() {
+            None => Ok(executed),
+            Some(failure) => Err(Box::new(case_result(setup, &executed.run, failure))),
+        }
+    }
+
     /// Runs a program on a case that has no answer yet, for its output.
     pub fn produce(
         &self,
@@ -128,13 +144,17 @@ impl Judge {
         program: &Program,
         case: &Case,
     ) -> Result<Output, Box<CaseResult>> {
-        let setup = &self.setup(runner, program, case);
-        let executed =
-            execute(setup, None).map_err(|fault| CaseResult::of_fault(&case.name, &fault))?;
-        match executed.failure() {
-            None => Ok(executed.output),
-            Some(failure) => Err(Box::new(case_result(setup, &executed.run, failure))),
-        }
+        Ok(self.run_unjudged(runner, program, case)?.output)
+    }
+
+    /// Likewise, for what it leaves under the name of each file that the case wants written.
+    pub fn produce_files(
+        &self,
+        runner: Runner,
+        program: &Program,
+        case: &Case,
+    ) -> Result<Vec<Option<Output>>, Box<CaseResult>> {
+        Ok(self.run_unjudged(runner, program, case)?.written)
     }
 
     /// Writes what a checker is to get as the answer: the program's output, or the interactor's.
@@ -177,7 +197,7 @@ impl Judge {
 
     fn require_answer(&self, case: &Case) -> Result<(), Fault> {
         let interactor_decides = self.interactor.is_some() && self.checkers.is_empty();
-        if interactor_decides || case.answer().exists() {
+        if interactor_decides || case.answer().exists() || !case.expectation.uses_answer() {
             return Ok(());
         }
         let advice = match self.spec.imported {
@@ -191,9 +211,15 @@ impl Judge {
 
     fn run_and_check(&self, setup: &Setup) -> Result<(CaseResult, Option<Output>), Fault> {
         let expectation = &setup.case.expectation;
-        let answer = self.checkers.is_empty().then(|| Answer {
+        demands::require_consistent(expectation)?;
+        let (rules, uses_answer) = (&expectation.rules, expectation.uses_answer());
+        let is_compared = uses_answer && self.checkers.is_empty();
+        let sought =
+            (is_compared && rules.is_selective()).then(|| sought(&expectation.answer, rules));
+        let sought = sought.transpose()?;
+        let answer = is_compared.then(|| Answer {
             blob: expectation.answer.clone(),
-            is_text: expectation.rules.reads_text(),
+            is_text: rules.reads_text(),
         });
         // A program that is not isolated may write its output over the answer, and so match it.
         let stamp = || match setup.program.isolation {
@@ -211,11 +237,19 @@ impl Judge {
         if let Some(failure) = executed.failure() {
             return Ok((case_result(setup, &executed.run, failure), None));
         }
-        let ruling = match answer {
-            _ if executed.output.equals_answer()? => Ruling::new(Verdict::Accepted, ""),
-            Some(answer) => compare_with(&answer, &executed.output, &expectation.rules)?,
-            None => check(setup, &self.checkers, &executed.output)?,
+        let ruling = match (sought, answer) {
+            _ if !uses_answer || executed.output.equals_answer()? => {
+                Ruling::new(Verdict::Accepted, "")
+            }
+            (Some(sought), _) => compare_selectively(&sought, &executed.output)?,
+            (None, Some(answer)) => compare_with(&answer, &executed.output, rules)?,
+            (None, None) => check(setup, &self.checkers, &executed.output)?,
         };
+        if !ruling.verdict.is_failure()
+            && let Some(unmet) = demands::unmet(expectation, &executed)?
+        {
+            return Ok((case_result(setup, &executed.run, unmet), None));
+        }
         let result = case_result(setup, &executed.run, ruling);
         Ok((result, Some(executed.output)))
     }

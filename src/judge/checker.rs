@@ -4,12 +4,11 @@ use super::output::Output;
 use super::protocol::{self, ANSWER, FEEDBACK, INPUT, OUTPUT, Response};
 use super::setup::{Setup, copy_case_file};
 use super::verdict::Ruling;
-use crate::model::{Fault, Verdict, clip};
+use crate::model::{Fault, Verdict};
 use crate::problem::Protocol;
 use crate::program::Program;
 use crate::sandbox::{Excerpt, Execution, Job, Lease, Stderr, no_input};
 use std::fs::{self, File};
-use std::io::Read;
 use std::path::Path;
 
 /// A checker or an interactor, ready to run.
@@ -89,11 +88,7 @@ pub fn check(setup: &Setup, checkers: &[BuiltChecker], output: &Output) -> Resul
     for checker in checkers {
         ruling = checker.check(setup, output)?;
         if ruling.verdict.is_failure() {
-            let mut start = Vec::new();
-            output.open()?.take(2048).read_to_end(&mut start)?;
-            let start = String::from_utf8_lossy(&start);
-            let lines: Vec<String> = start.lines().take(10).map(|l| clip(l, 200)).collect();
-            ruling.detail.output = Some(lines.join("\n")).filter(|text| !text.is_empty());
+            ruling.detail.output = output.start();
             break;
         }
     }

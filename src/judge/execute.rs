@@ -11,16 +11,21 @@ use std::io::{self, Write};
 pub struct Executed<'a> {
     pub run: Run<'a>,
     pub output: Output,
+    /// For each file that the case wants written, what the program left under its name.
+    pub written: Vec<Option<Output>>,
     /// The output file that the program did not leave.
     lost_file: Option<String>,
 }
 
 impl Executed<'_> {
     pub fn failure(&self) -> Option<Ruling> {
-        self.run.failure().or_else(|| {
+        let lost = || {
             let what = format!("the program left no file {}", self.lost_file.as_ref()?);
             Some(Ruling::new(Verdict::WrongAnswer, what))
-        })
+        };
+        let mut failure = self.run.failure().or_else(lost)?;
+        failure.detail.output = self.output.ending();
+        Some(failure)
     }
 }
 
@@ -49,14 +54,28 @@ fn once<'a>(setup: &Setup<'a>, answer: Option<&Answer>) -> Result<Executed<'a>, 
         .run(&job, &stdin, stdout, Stderr::Keep(&mut stderr))
         .map_err(|error| Fault::from(error).reworded(|what| program.in_own_terms(&what)))?;
     let mut lost_file = None;
-    if let (Some(name), true) = (job.output_file, execution.succeeded()) {
+    if let (Some(name), true) = (job.output_file, execution.stop.is_none()) {
         match read_result(&lease.work_folder().join(&name)) {
             Ok(mut file) => drop(io::copy(&mut file, &mut output)?),
             Err(_) => lost_file = Some(name),
         }
     }
+    let mut written = Vec::new();
+    for wanted in &case.expectation.writes {
+        let copy = |mut file| {
+            let mut copy = Output::new(None, setup.runner.sandbox.scratch())?;
+            io::copy(&mut file, &mut copy).map(|_| copy)
+        };
+        let file = read_result(&lease.work_folder().join(&wanted.name)).ok();
+        written.push(
+            file.filter(|_| execution.stop.is_none())
+                .map(copy)
+                .transpose()?,
+        );
+    }
     let run = Run {
         program,
+        case,
         limits: setup.limits,
         execution,
         stderr: program.in_own_terms(&stderr.text()),
@@ -64,6 +83,7 @@ fn once<'a>(setup: &Setup<'a>, answer: Option<&Answer>) -> Result<Executed<'a>, 
     Ok(Executed {
         run,
         output,
+        written,
         lost_file,
     })
 }

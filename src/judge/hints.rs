@@ -14,39 +14,6 @@ const STACK_OVERFLOWS: [&str; 5] = [
     "AddressSanitizer: stack-overflow",
 ];
 
-/// The sanitizer's finding, at the first line that it names in the author's own files.
-fn sanitizer_finding(run: &Run) -> Option<(String, String)> {
-    if !run.program.sanitized {
-        return None;
-    }
-    let start = run
-        .stderr
-        .lines()
-        .position(|l| l.contains("runtime error: ") || l.contains("ERROR: AddressSanitizer: "))?;
-    let report: Vec<&str> = run.stderr.lines().skip(start).collect();
-    let what = match report[0].split_once("runtime error: ") {
-        Some((_, what)) => what,
-        None => report[0]
-            .split_once("AddressSanitizer: ")?
-            .1
-            .split(" on ")
-            .next()?,
-    };
-    let names = run.program.source_names();
-    let place = report.iter().find_map(|line| {
-        names.iter().find_map(|name| {
-            let after = line.split_once(&format!("{name}:"))?.1;
-            let number: String = after.chars().take_while(char::is_ascii_digit).collect();
-            (!number.is_empty()).then(|| format!("{name}:{number}: "))
-        })
-    });
-    let head: Vec<String> = report.iter().take(8).map(|line| clip(line, 200)).collect();
-    Some((
-        format!("{}{}", place.unwrap_or_default(), clip(what, 200)),
-        head.join("\n"),
-    ))
-}
-
 /// What may be wrong with an expected output that starts so.
 pub fn about_answer(start: &[u8], is_text: bool) -> Vec<String> {
     let mut hints = Vec::new();
@@ -66,15 +33,14 @@ pub fn about_answer(start: &[u8], is_text: bool) -> Vec<String> {
 
 pub fn add(ruling: &mut Ruling, run: &Run, io: &Io) {
     let (execution, stack) = (&run.execution, run.limits.stack);
-    let mut exit = execution.exit;
+    let exit = run.exit();
     if ruling.verdict == Verdict::RuntimeError && execution.stop.is_none() {
-        if let Some((message, report)) = sanitizer_finding(run) {
-            (ruling.message, ruling.detail.stderr) = (message, Some(report));
+        if let (Exit::Signal(signal), true) = (exit, exit != execution.exit) {
+            ruling.message += &format!(", the shell's way to report {}", signal_name(signal));
         }
-        // A shell reports a signal that killed its child as 128 plus the number.
-        if let (Exit::Code(code @ 129..=159), true) = (exit, run.program.is_shell()) {
-            exit = Exit::Signal(code - 128);
-            ruling.message += &format!(", the shell's way to report {}", signal_name(code - 128));
+        if let Some(missing) = run.program.missing_part(&run.stderr) {
+            ruling.message = missing;
+            return;
         }
     }
     let mut hint = |text: String| ruling.detail.hints.push(text);
@@ -110,7 +76,10 @@ pub fn add(ruling: &mut Ruling, run: &Run, io: &Io) {
         );
     }
     let is_lost = run.stderr.contains("No such file") || run.stderr.contains("not found");
-    if is_lost && run.program.is_shell() && (io.input.is_some() || io.output.is_some()) {
+    let has_files =
+        !run.case.invocation.files.is_empty() || !run.case.expectation.writes.is_empty();
+    if is_lost && run.program.is_shell() && (io.input.is_some() || io.output.is_some() || has_files)
+    {
         hint(
             "the command runs in a fresh folder; name your own files as \"$MINEJUDGE_CWD\"/NAME"
                 .into(),
@@ -122,7 +91,8 @@ pub fn add(ruling: &mut Ruling, run: &Run, io: &Io) {
             "the sandbox does not allow {calls}, which the program called"
         ));
     }
-    if let (Some(fixed), None) = (&run.program.fixed_input, &io.input) {
+    let is_plain = !has_files && run.case.invocation.command_line("").is_none();
+    if let (Some(fixed), None, true) = (&run.program.fixed_input, &io.input, is_plain) {
         hint(format!(
             "{} opens the file {}, but the input comes on standard input, as on a real judge; \
              remove that line, or pass --input-file if the problem does use a file",

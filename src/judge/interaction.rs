@@ -67,6 +67,7 @@ fn exchange<'a>(setup: &Setup<'a>, interactor: &BuiltChecker) -> Result<Exchange
     }
     let run = Run {
         program: setup.program,
+        case: setup.case,
         limits: setup.limits,
         execution: dialogue.contestant.execution,
         stderr: (setup.program).in_own_terms(&dialogue.contestant.stderr.text()),

@@ -3,6 +3,7 @@
 mod case;
 mod checker;
 mod comparison;
+mod demands;
 mod execute;
 mod generator;
 mod grader;
@@ -14,6 +15,7 @@ mod passes;
 mod protocol;
 mod result;
 mod run;
+mod sanitizer;
 mod score;
 mod setup;
 mod shortfall;
@@ -23,6 +25,7 @@ mod validator;
 mod verdict;
 
 pub use case::Judge;
+pub use demands::compare_written;
 pub use generator::{Generator, run_generator};
 pub use output::Output;
 pub use score::Scored;

@@ -1,6 +1,8 @@
 //! Holds a program's output. The part that equals the answer is not stored, only counted.
 
 use crate::files::{Blob, text::decoded};
+use crate::model::{clip, last_lines};
+use crate::sandbox::Excerpt;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
@@ -67,6 +69,35 @@ impl Output {
             Some(file) => Box::new(start.chain(File::open(file.path())?)),
             None => Box::new(start),
         })
+    }
+
+    /// Its first lines, for a report.
+    pub(super) fn start(&self) -> Option<String> {
+        const MOST_LINES: usize = 10;
+        const MOST_BYTES: usize = 2048;
+        let mut start = Vec::new();
+        self.open()
+            .ok()?
+            .take(MOST_BYTES as u64)
+            .read_to_end(&mut start)
+            .ok()?;
+        let text = String::from_utf8_lossy(&start);
+        let mut lines: Vec<String> = text
+            .lines()
+            .take(MOST_LINES)
+            .map(|line| clip(line, 200))
+            .collect();
+        if start.len() == MOST_BYTES || text.lines().nth(MOST_LINES).is_some() {
+            lines.push("[the rest is not shown]".into());
+        }
+        Some(lines.join("\n")).filter(|text| !text.is_empty())
+    }
+
+    /// Its last lines, which tell how far the program came.
+    pub(super) fn ending(&self) -> Option<String> {
+        let mut excerpt = Excerpt::default();
+        self.write_to(&mut excerpt).ok()?;
+        last_lines(&excerpt.text())
     }
 
     pub fn write_to(&self, out: &mut dyn Write) -> io::Result<()> {

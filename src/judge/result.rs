@@ -4,7 +4,7 @@ use super::hints;
 use super::run::Run;
 use super::setup::{Setup, copy_case_file};
 use super::verdict::Ruling;
-use crate::model::{CaseResult, Detail, last_lines};
+use crate::model::{CaseResult, Detail, clip, last_lines, listed};
 use std::time::Duration;
 
 const SMALL_INPUT_BYTES: u64 = 1024;
@@ -32,7 +32,12 @@ pub fn case_result(setup: &Setup, run: &Run, ruling: Ruling) -> CaseResult {
             ruling.detail.stderr = last_lines(&run.stderr);
         }
         hints::add(&mut ruling, run, &setup.spec.io);
+        let invocation = &setup.case.invocation;
+        let command = invocation.command_line(&setup.program.shown_name());
+        let files = invocation.files.iter().map(|file| &file.name);
         detail = Some(Box::new(Detail {
+            command: command.map(|line| clip(&line, 2000)),
+            files: Some(listed(files)).filter(|names| !names.is_empty()),
             input: small_input(setup),
             ..ruling.detail
         }));

@@ -1,8 +1,10 @@
 //! One finished run of the program under test, and whether its failure is really its own.
 
+use super::sanitizer;
 use super::shortfall::{Reserve, shortfalls};
 use super::verdict::{self, Ruling};
 use crate::model::{Bytes, Fault, Limits, Verdict};
+use crate::problem::{Case, ExpectedExit};
 use crate::program::Program;
 use crate::sandbox::{Execution, Exit, grant};
 
@@ -15,6 +17,7 @@ const REFUSED_TASK: [&str; 3] = [
 
 pub struct Run<'a> {
     pub program: &'a Program,
+    pub case: &'a Case,
     pub limits: Limits,
     pub execution: Execution,
     pub stderr: String,
@@ -31,8 +34,46 @@ impl Run<'_> {
             return Some(Fault::Submission(what).into());
         }
         let allowance = self.program.allowance;
-        let failure = verdict::failure(&self.execution, &self.limits, allowance, &self.stderr)?;
-        Some(self.too_large_to_load().unwrap_or(failure))
+        let failure = verdict::failure(&self.execution, &self.limits, allowance, &self.stderr);
+        let failure = failure.map(|failure| self.too_large_to_load().unwrap_or(failure));
+        if verdict::passed_limit(&self.execution, &self.limits, allowance).is_some() {
+            return failure;
+        }
+        // A pipeline may hide the sanitizer's exit code, and a case may expect that very code.
+        let is_crash = |failure: &Ruling| failure.verdict == Verdict::RuntimeError;
+        if failure.as_ref().is_none_or(is_crash)
+            && let Some(finding) = sanitizer::finding(self.program, &self.stderr)
+        {
+            let mut ruling = Ruling::new(Verdict::RuntimeError, finding.message);
+            ruling.detail.stderr = Some(finding.report);
+            return Some(ruling);
+        }
+        let expected = self.case.expectation.exit();
+        match self.exit() {
+            Exit::Code(code) if expected.admits(code) => None,
+            Exit::Code(code)
+                if expected != ExpectedExit::SUCCESS && failure.as_ref().is_none_or(is_crash) =>
+            {
+                Some(Ruling::new(
+                    Verdict::WrongAnswer,
+                    format!("expected {expected}, got {code}"),
+                ))
+            }
+            _ => failure,
+        }
+    }
+
+    /// A shell reports a signal that killed its child as 128 plus the number.
+    pub fn exit(&self) -> Exit {
+        let has_shell = self.program.is_shell() || self.case.invocation.shell.is_some();
+        match self.execution.exit {
+            Exit::Code(code @ 129..=159)
+                if has_shell && self.case.expectation.exit() != ExpectedExit::Code(code as u8) =>
+            {
+                Exit::Signal(code - 128)
+            }
+            exit => exit,
+        }
     }
 
     /// The kernel ends such a program with SIGSEGV before its first instruction.

@@ -4,7 +4,7 @@ use super::handover::Handover;
 use crate::files::text::copy_normalized;
 use crate::files::{Blob, NamedBlob, create_in};
 use crate::model::{Bytes, Fault, Limits};
-use crate::problem::{Case, Io, Spec};
+use crate::problem::{Case, Invocation, Io, Spec};
 use crate::program::Program;
 use crate::sandbox::{Job, Lease, Runner, memory_file};
 use std::fs::File;
@@ -69,15 +69,25 @@ impl<'a> Setup<'a> {
         let (invocation, io) = (&self.case.invocation, &self.spec.io);
         let lease = self.runner.lease(self.program.isolation)?;
         let work = lease.work_folder();
-        let mut job = self.program.job(&self.limits, &invocation.args, work);
+        let mut job = match &invocation.shell {
+            Some(line) => {
+                (self.program).job_in_shell(line, Invocation::PROGRAM, &self.limits, work)
+            }
+            None => self.program.job(&self.limits, &invocation.args, work),
+        };
         job.bounds.cpu = self.limits.time.0.mul_f64(OVERRUN) + Duration::from_millis(20);
-        self.program.place_work_files(work)?;
         place_files(&invocation.files, work)?;
         if let Some(name) = &io.input {
             copy_case_file(&invocation.input, io, &mut create_in(work, name)?)?;
         }
+        let writes = &self.case.expectation.writes;
+        let is_output = |name: &str| {
+            io.output.as_deref() == Some(name) || writes.iter().any(|file| file.name == name)
+        };
+        self.program.place_work_files(work, is_output)?;
         job.output_file.clone_from(&io.output);
-        job.in_work_folder |= io.input.is_some() || io.output.is_some();
+        job.in_work_folder |= io.input.is_some() || io.output.is_some() || !writes.is_empty();
+        job.in_work_folder |= !invocation.files.is_empty() && !self.spec.imported;
         lease.allow_for_contents(&mut job);
         Ok((lease, job))
     }

@@ -7,7 +7,9 @@ pub struct CaseText {
     pub problem: String,
     pub name: String,
     pub hidden: bool,
-    pub args: Vec<String>,
+    pub command: Option<String>,
+    /// What it asks for beside the answer, each in a phrase.
+    pub demands: Vec<String>,
     /// The names of the files in the program's work folder.
     pub files: Vec<String>,
     pub input: FileStart,

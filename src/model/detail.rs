@@ -11,10 +11,21 @@ pub struct Detail {
     /// For answers numbered `#k`: "47 of 50 match; #3, #17 and #40 differ".
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tally: Option<String>,
+    /// Where only parts of the output count: those of the answer, and those of the output.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub looked_for: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub found: Option<String>,
+    /// The command line, for a case with arguments or a shell line.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub command: Option<String>,
+    /// The names of the files that the case puts into the work folder.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub files: Option<String>,
     /// The whole input, when it is small.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub input: Option<String>,
-    /// The start of the output, where a checker judged it and there is no diff.
+    /// Where there is no diff: the start of the output, or its end if the program did not end well.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub output: Option<String>,
     /// The last lines of standard error.

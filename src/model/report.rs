@@ -2,6 +2,7 @@
 
 use super::{Blame, Bytes, CaseText, Change, Copies, Detail, Fault, UploadRows, Verdict};
 use serde::{Deserialize, Serialize};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 #[derive(Clone, Debug, Serialize)]
@@ -30,6 +31,9 @@ pub struct Report {
     /// For the teacher's page alone: they include the hidden cases.
     #[serde(skip)]
     pub case_texts: Vec<CaseText>,
+    /// For `--watch`: what the results depend on beside the sources and cases.
+    #[serde(skip)]
+    pub also_read: Vec<PathBuf>,
 }
 
 impl Report {
@@ -45,6 +49,7 @@ impl Report {
             upload: None,
             verification: None,
             case_texts: Vec::new(),
+            also_read: Vec::new(),
         }
     }
 }

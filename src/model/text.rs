@@ -68,8 +68,10 @@ pub fn clip(text: &str, columns: usize) -> String {
 /// The end of what a program printed, if it printed anything.
 pub fn last_lines(text: &str) -> Option<String> {
     const MOST_LINES: usize = 12;
-    let lines = text.trim_end().lines().rev().take(MOST_LINES);
-    let mut lines: Vec<String> = lines.map(|line| clip(line, 200)).collect();
+    let mut all = text.trim_end().lines().rev();
+    let mut lines: Vec<String> =
+        (all.by_ref().take(MOST_LINES).map(|line| clip(line, 200))).collect();
+    lines.extend(all.next().map(|_| "[the start is not shown]".into()));
     lines.reverse();
     Some(lines.join("\n")).filter(|tail| !tail.is_empty())
 }

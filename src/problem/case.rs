@@ -1,6 +1,6 @@
 //! One test: how the program is started, and what it must then do.
 
-use crate::compare::Rules;
+use crate::compare::{Rules, TextPattern};
 use crate::files::{Blob, NamedBlob};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -22,6 +22,8 @@ pub struct Case {
 pub struct Invocation {
     pub input: Blob,
     pub args: Vec<String>,
+    /// A line for `sh` in place of the program, whose command it has as [`Invocation::PROGRAM`].
+    pub shell: Option<String>,
     /// What the program finds in its work folder.
     pub files: Vec<NamedBlob>,
 }
@@ -35,6 +37,76 @@ pub struct Expectation {
     /// The checker's score that stands for the whole case. Without it, scores count as they are.
     pub full_score: Option<f64>,
     pub score_use: ScoreUse,
+    /// Where none is given, it is 0.
+    pub exit: Option<ExpectedExit>,
+    /// Text that standard error must contain.
+    pub stderr: Option<String>,
+    /// What the output must contain, in place of being compared with the answer.
+    pub matches: Option<TextPattern>,
+    /// What the program must leave in its work folder.
+    pub writes: Vec<NamedBlob>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum ExpectedExit {
+    Code(u8),
+    NonZero,
+    Any,
+}
+
+impl ExpectedExit {
+    pub const SUCCESS: Self = Self::Code(0);
+
+    pub fn admits(self, code: i32) -> bool {
+        match self {
+            Self::Code(wanted) => code == i32::from(wanted),
+            Self::NonZero => code != 0,
+            Self::Any => true,
+        }
+    }
+}
+
+impl std::fmt::Display for ExpectedExit {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Code(code) => write!(f, "exit code {code}"),
+            Self::NonZero => f.write_str("an exit code other than 0"),
+            Self::Any => f.write_str("any exit code"),
+        }
+    }
+}
+
+impl Invocation {
+    pub const PROGRAM: &str = "{program}";
+
+    /// As a user would type it for `program`, unless the program is started bare.
+    pub fn command_line(&self, program: &str) -> Option<String> {
+        if let Some(line) = &self.shell {
+            return Some(line.trim().replace(Self::PROGRAM, program));
+        }
+        let words = self.args.iter().map(String::as_str);
+        let args = shlex::try_join(words).unwrap_or_else(|_| self.args.join(" "));
+        (!self.args.is_empty()).then(|| format!("{program} {args}"))
+    }
+}
+
+impl Expectation {
+    pub fn exit(&self) -> ExpectedExit {
+        self.exit.unwrap_or(ExpectedExit::SUCCESS)
+    }
+
+    /// Whether it asks for something that a program which does nothing would lack.
+    pub fn has_own_demands(&self) -> bool {
+        let asks_nothing =
+            self.stderr.is_none() && self.matches.is_none() && self.writes.is_empty();
+        !asks_nothing || !self.exit().admits(0)
+    }
+
+    /// Otherwise the case is judged on its other keys alone.
+    pub fn uses_answer(&self) -> bool {
+        let needs_one = self.exit.is_none() && !self.has_own_demands();
+        needs_one || self.matches.is_none() && self.answer.exists()
+    }
 }
 
 /// What becomes of a score that a Kattis validator gives.
@@ -60,6 +132,7 @@ impl Case {
             invocation: Invocation {
                 input: Blob::at(input),
                 args: Vec::new(),
+                shell: None,
                 files: Vec::new(),
             },
             expectation: Expectation {
@@ -68,6 +141,10 @@ impl Case {
                 checker_args: Vec::new(),
                 full_score: None,
                 score_use: ScoreUse::Counted,
+                exit: None,
+                stderr: None,
+                matches: None,
+                writes: Vec::new(),
             },
             validator_args: None,
         }
@@ -92,7 +169,8 @@ impl Case {
     }
 
     pub fn blobs(&self) -> impl Iterator<Item = &Blob> {
-        let files = self.invocation.files.iter().map(|file| &file.blob);
+        let files = self.invocation.files.iter().chain(&self.expectation.writes);
+        let files = files.map(|file| &file.blob);
         [self.input(), self.answer()].into_iter().chain(files)
     }
 

@@ -65,6 +65,7 @@ impl ExpectedResult {
             "time_limit_exceeded" => Self::verdict(&[TimeLimit]),
             "memory_limit_exceeded" => Self::verdict(&[MemoryLimit]),
             "run_time_error" => Self::verdict(CRASHED),
+            "compile_error" => Self::verdict(&[CompileError]),
             "rejected" => Self::verdict(&any_failure()),
             "partially_accepted" => Self {
                 partial: true,

@@ -5,6 +5,7 @@ use super::{Case, Draft, Overrides, Patterns, Problem, ProblemError, Result, Sel
 use super::{cms, kattis, native, polygon, unread, walk};
 use crate::files::archive::{ArchiveLimits, unpack};
 use crate::model::{Bytes, listed};
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 const PACKAGE_LIMITS: ArchiveLimits = ArchiveLimits {
@@ -15,6 +16,8 @@ const PACKAGE_LIMITS: ArchiveLimits = ArchiveLimits {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Need {
     Cases,
+    /// What is expected of them may not have been written yet.
+    Inputs,
     /// The cases may not have been generated yet.
     Recipes,
 }
@@ -149,8 +152,7 @@ fn load(hit: &Hit, query: &Query) -> Result<Draft> {
         Some(PackageFormat::Kattis) => kattis::import(&hit.root)?,
         Some(PackageFormat::Polygon) => polygon::import(&hit.root)?,
         Some(PackageFormat::Cms) => cms::import(&hit.root)?,
-        Some(PackageFormat::Native) if query.need == Need::Cases => native::load(&hit.root)?,
-        Some(PackageFormat::Native) => native::load_unscored(&hit.root)?,
+        Some(PackageFormat::Native) => native::load(&hit.root, query.need)?,
         None => native::bare(&hit.root, &hit.parts)?,
     };
     if let Some((zip, name)) = &hit.archive {
@@ -161,11 +163,13 @@ fn load(hit: &Hit, query: &Query) -> Result<Draft> {
     unread::warn(&mut problem);
     let parts: Vec<PathBuf> = hit.parts.iter().map(|part| hit.root.join(part)).collect();
     let is_named = |case: &Case| {
-        parts
-            .iter()
-            .any(|part| case.input().path().starts_with(part))
+        let place = match case.input().is_inline() {
+            true => Cow::Owned(hit.root.join(&case.name)),
+            false => Cow::Borrowed(case.input().path()),
+        };
+        parts.iter().any(|part| place.starts_with(part))
     };
-    if query.need == Need::Cases && !problem.spec.cases.iter().any(is_named) {
+    if query.need != Need::Recipes && !problem.spec.cases.iter().any(is_named) {
         let advice = match problem
             .tools
             .recipes
@@ -229,7 +233,7 @@ pub fn find(query: &Query) -> Result<Vec<Problem>> {
         }
     }
     let has_selection = |problem: &Draft| !problem.selection.0.is_empty();
-    if query.need == Need::Cases && !problems.iter().any(has_selection) {
+    if query.need != Need::Recipes && !problems.iter().any(has_selection) {
         let names = listed(
             problems
                 .iter()

@@ -127,6 +127,12 @@ impl LanguageRow {
             .any(|word| word.contains(placeholder))
     }
 
+    /// Whether the source is read when the program runs, and not only when it is built.
+    pub fn is_interpreted(&self) -> bool {
+        let mut words = self.run.iter().flat_map(|command| &command.0);
+        self.compile.is_none() || words.any(|word| word.contains("{source"))
+    }
+
     /// In any letter case.
     pub fn has_extension_of(&self, file: impl AsRef<Path>) -> bool {
         let own = extension_of(file.as_ref());

@@ -56,6 +56,8 @@ pub struct Tools {
     pub examples: Vec<Example>,
     /// Parts that only `verify` would use, and that it has to leave out.
     pub unverifiable: Vec<String>,
+    /// The files and folders that the manifest names as data, whatever their extensions.
+    pub data: Vec<PathBuf>,
 }
 
 /// A case that the generator writes.
@@ -86,6 +88,7 @@ impl Draft {
                 case_filter: None,
                 examples: Vec::new(),
                 unverifiable: Vec::new(),
+                data: Vec::new(),
             },
             warnings: Vec::new(),
         }

@@ -25,7 +25,7 @@ mod unread;
 mod walk;
 mod yaml;
 
-pub use case::{Case, ScoreUse, ValidatorArgs};
+pub use case::{Case, Expectation, ExpectedExit, Invocation, ScoreUse, ValidatorArgs};
 pub use error::ProblemError;
 pub use example::{Example, ExpectedResult, Requirement};
 pub use find::{Need, Query, find};
@@ -38,7 +38,7 @@ pub use native::place_for_case;
 pub use overrides::{Overrides, file_name};
 pub use pattern::Patterns;
 pub use sources::{Claim, LanguageChoice, ProgramPath, Role, Shape, SourceFile, Sources};
-pub use spec::{BuildOptions, Io, Spec, Terms};
+pub use spec::{BuildOptions, Io, Make, Spec, Terms};
 pub use tool::{Checker, Protocol, Tool, Validator};
 pub use unmade::{GeneratorCall, UnmadeInput};
 

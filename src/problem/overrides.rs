@@ -3,7 +3,7 @@
 use super::{
     BuildOptions, Checker, Draft, ProblemError, ProgramPath, Protocol, Result, Spec, Tool,
 };
-use crate::compare::{Dialect, Mode, Tolerance};
+use crate::compare::{Dialect, Mode, TextPattern, Tolerance};
 use crate::model::{LimitOverrides, listed};
 use crate::reference::Builtin;
 use std::path::{Path, PathBuf};
@@ -16,6 +16,8 @@ pub struct Overrides {
     pub limits: LimitOverrides,
     pub mode: Option<Mode>,
     pub tolerance: Option<Tolerance>,
+    pub ignore_case: bool,
+    pub extract: Option<TextPattern>,
     pub checker: Option<PathBuf>,
     pub interactor: Option<PathBuf>,
     pub protocol: Option<Protocol>,
@@ -72,11 +74,16 @@ impl Overrides {
                 .set_reference(tool(here, reference).map_err(flag("reference"))?);
         }
         problem.limits.flags = self.limits;
-        if self.mode.is_some() || self.tolerance.is_some() {
+        if self.mode.is_some()
+            || self.tolerance.is_some()
+            || self.ignore_case
+            || self.extract.is_some()
+        {
             self.apply_comparison(problem);
         }
         let spec = &mut problem.spec;
-        spec.build = self.build;
+        spec.build.encoding = self.build.encoding;
+        spec.build.sanitize |= self.build.sanitize;
         let protocol = spec.checkers.iter().chain(&spec.interactor).next();
         let protocol = protocol.map(|checker| checker.protocol).unwrap_or_default();
         let checker = |path| Checker::new(&program(here, path)?, protocol);
@@ -100,16 +107,20 @@ impl Overrides {
         for case in problem.all_cases_mut() {
             let rules = &mut case.expectation.rules;
             if let Some(mode) = self.mode {
+                // A package's way of comparing goes as a whole.
+                rules.ignore_case &= rules.dialect == Dialect::Text;
                 (rules.mode, rules.dialect) = (mode, Dialect::Text);
                 rules.tolerance.take_if(|_| mode == Mode::Exact);
             }
             rules.tolerance = self.tolerance.or(rules.tolerance);
+            rules.ignore_case |= self.ignore_case;
+            rules.extract = self.extract.clone().or(rules.extract.take());
         }
     }
 }
 
 fn contradiction(spec: &Spec) -> Option<&'static str> {
-    let mut rules = spec.cases.iter().map(|case| case.expectation.rules);
+    let mut rules = spec.cases.iter().map(|case| &case.expectation.rules);
     if rules.any(|r| r.dialect == Dialect::Text && r.mode == Mode::Exact && r.tolerance.is_some()) {
         return Some(
             "a tolerance needs the mode `lines` or `tokens`, since `exact` forgives nothing",
@@ -121,6 +132,15 @@ fn contradiction(spec: &Spec) -> Option<&'static str> {
     let interactor = spec.interactor.as_ref()?;
     if interactor.protocol == Protocol::Cms {
         return Some("CMS managers are not supported; an interactor speaks testlib or kattis");
+    }
+    if spec
+        .cases
+        .iter()
+        .any(|case| case.expectation.has_own_demands())
+    {
+        return Some(
+            "an interactor alone judges its cases, so they take no `exit`, `stderr`, `matches` or `writes`",
+        );
     }
     let uses_files = spec.io.input.is_some() || spec.io.output.is_some();
     uses_files.then_some("an interactive problem cannot use an input or output file")

@@ -37,8 +37,10 @@ pub struct SourceFile {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Role {
     Contestant,
-    /// A solution that belongs to the problem.
+    /// One of the problem's example submissions.
     Example,
+    /// The solution that answers come from. The rules for contestants do not bind it.
+    Reference,
     /// A checker, interactor, validator or generator.
     Jury,
 }

@@ -2,9 +2,10 @@
 
 use super::case::Case;
 use super::group::{Group, tidy};
-use super::language::{Language, Languages};
-use super::sources::Sources;
+use super::language::{CommandLine, Language, Languages};
+use super::sources::{Role, Sources};
 use super::tool::Checker;
+use crate::compare::TextPattern;
 use crate::files::{Blob, NamedBlob};
 use crate::model::{Bytes, Limits};
 use encoding_rs::Encoding;
@@ -56,6 +57,12 @@ impl Spec {
         self.scoring.as_ref().map_or(0.0, |root| tidy(root.most()))
     }
 
+    /// Whether a program in this role is held to the rules for contestants. A package's examples
+    /// are not, as its jury does not hold them to those.
+    pub fn binds(&self, role: Role) -> bool {
+        role == Role::Contestant || role == Role::Example && !self.imported
+    }
+
     /// Every file that it names.
     pub fn blobs(&self) -> impl Iterator<Item = &Blob> {
         let programs = self.checkers.iter().chain(&self.interactor);
@@ -89,6 +96,8 @@ impl Default for Io {
 pub struct BuildOptions {
     pub encoding: &'static Encoding,
     pub sanitize: bool,
+    /// Under the sanitizers, memory that is lost at the end is a failure too.
+    pub find_leaks: bool,
 }
 
 impl Default for BuildOptions {
@@ -96,6 +105,7 @@ impl Default for BuildOptions {
         Self {
             encoding: encoding_rs::UTF_8,
             sanitize: false,
+            find_leaks: false,
         }
     }
 }
@@ -110,6 +120,20 @@ pub struct Terms {
     pub constants: Vec<(String, String)>,
     pub only_languages: Option<Vec<Language>>,
     pub most_code: Option<Bytes>,
+    /// The included file that starts the program. Without one, an included `main` does.
+    pub entries: BTreeMap<Language, String>,
+    /// The name that a lone source gets.
+    pub save_as: BTreeMap<Language, String>,
+    pub forbidden: Vec<TextPattern>,
+    pub make: Option<Make>,
+}
+
+/// Submissions are projects with a build of their own.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Make {
+    pub build: CommandLine,
+    /// It is empty where every case has a shell line of its own.
+    pub run: CommandLine,
 }
 
 impl Terms {

@@ -152,10 +152,10 @@ fn a_kattis_case_inherits_its_invocation_and_its_expectation() {
     );
     assert_eq!(one.invocation.files[0].name, "words.txt");
     assert_eq!((one.hidden, two.hidden), (true, false));
-    let rules = two.expectation.rules;
+    let rules = &two.expectation.rules;
     assert_eq!(
-        (rules.mode, rules.dialect),
-        (Mode::Tokens, Dialect::Bytes { ignore_case: false })
+        (rules.mode, rules.dialect, rules.ignore_case),
+        (Mode::Tokens, Dialect::Bytes, false)
     );
 }
 

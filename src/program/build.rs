@@ -8,23 +8,18 @@ use super::compile::{Cause, Compiler, Rejection};
 use super::diagnosis::Diagnosis;
 use super::launch::{Built, Launch, Program};
 use super::outside::{Headers, unique_key};
-use super::plan::{BuildPlan, CompileError, Compiled};
+use super::plan::{BuildPlan, CompileError, Compiled, Script};
 use super::resolve::resolve;
+use super::sanitizers;
 use super::toolchain::Toolchain;
-use crate::files::{Digest, Stamp};
-use crate::model::Fault;
+use crate::files::{Digest, Stamp, files_under};
+use crate::model::{Fault, listed};
 use crate::problem::{Role, Sources, Spec, Tool};
 use crate::reference::Builtin;
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, BufReader, Read, Seek};
 use std::path::Path;
 use std::sync::Arc;
-
-/// Leaks are no fault in a contest, and looking for them needs ptrace.
-const SANITIZER_OPTIONS: [&str; 2] = [
-    "ASAN_OPTIONS=detect_leaks=0:quarantine_size_mb=32:print_legend=0:color=never",
-    "UBSAN_OPTIONS=print_stacktrace=1:color=never",
-];
 
 /// A plan with the tools that will carry it out. Nothing is on disk yet.
 pub struct Build {
@@ -67,7 +62,14 @@ impl Build {
                 Err(CompileError(errors)) => {
                     let hints = about.compile_hints.iter();
                     let hints: String = hints.map(|hint| format!("\nhint: {hint}")).collect();
-                    return Ok(Err(CompileError(about.names.restore(&errors) + &hints)));
+                    let missing = about
+                        .inventory
+                        .as_ref()
+                        .and_then(|own| own.explain(&errors));
+                    let lead = missing.map(|line| line + "\n").unwrap_or_default();
+                    return Ok(Err(CompileError(
+                        lead + &about.names.restore(&errors) + &hints,
+                    )));
                 }
             };
         }
@@ -80,11 +82,18 @@ impl Build {
                 "the source builds a library, and not a program".into(),
             )));
         }
+        for name in &plan.concealed {
+            fs::remove_file(workspace.path().join(name))?;
+        }
+        let made = match self.made_by_project(workspace.path())? {
+            Ok(made) => made,
+            Err(error) => return Ok(Err(error)),
+        };
         let mut access = builder.access(&plan.row, &self.toolchain);
         access.allow(workspace.path());
         let mut env = plan.row.env.clone().unwrap_or_default();
         if plan.options.sanitize {
-            env.extend(SANITIZER_OPTIONS.map(String::from));
+            env.extend(sanitizers::ENVIRONMENT.map(String::from));
         }
         let program = Program {
             language: plan.language.clone(),
@@ -92,11 +101,18 @@ impl Build {
             allowance: plan.row.allowance.unwrap_or_default(),
             sanitized: plan.options.sanitize,
             fixed_input: about.fixed_input.clone(),
+            inventory: about.inventory.clone(),
+            own_files: about
+                .shown
+                .iter()
+                .map(|source| source.name.clone())
+                .collect(),
             launch: Launch::Built(Arc::new(Built {
                 workspace,
                 run: plan.row.run.clone().unwrap_or_default(),
                 placeholders: plan.placeholders.clone(),
                 work_files: plan.work_files.clone(),
+                made,
                 toolchain: self.toolchain.clone(),
                 env,
                 access,
@@ -178,6 +194,38 @@ impl Build {
         }
     }
 
+    /// The names of the files that `make` added. Nothing for any other build.
+    fn made_by_project(&self, workspace: &Path) -> io::Result<Compiled<Vec<String>>> {
+        if !matches!(self.plan.script, Some(Script::Make(_))) {
+            return Ok(Ok(Vec::new()));
+        }
+        let names = files_under(workspace)?.into_iter().map(|file| file.name);
+        let made: Vec<String> = names
+            .filter(|name| !self.plan.files.contains_key(name))
+            .collect();
+        let first_word = self.plan.row.run.as_ref().and_then(|run| run.0.first());
+        Ok(
+            match first_word.and_then(|word| word.strip_prefix("{dir}/")) {
+                Some(program) if !workspace.join(program).is_file() => {
+                    let others: Vec<&String> =
+                        made.iter().filter(|name| !name.ends_with(".o")).collect();
+                    let instead = if others.is_empty() {
+                        String::new()
+                    } else {
+                        format!("; it made {}", listed(others))
+                    };
+                    Err(CompileError(format!(
+                        "`make` did not make {program}, which is the program to run{instead}"
+                    )))
+                }
+                Some(program) if !can_start(&workspace.join(program)) => Err(CompileError(
+                    format!("{program} is neither an executable nor a script that starts with #!"),
+                )),
+                _ => Ok(made),
+            },
+        )
+    }
+
     /// A library compiles without an error, and cannot be started.
     fn made_no_program(&self, workspace: &Path) -> bool {
         let first_word = self.plan.row.run.as_ref().and_then(|run| run.0.first());
@@ -186,6 +234,12 @@ impl Build {
             .and_then(|mut file| file.read_exact(&mut start));
         first_word.is_some_and(|word| word == "{binary}") && read.is_ok() && start == *b"!<ar"
     }
+}
+
+fn can_start(program: &Path) -> bool {
+    let mut start = [0; 4];
+    let read = File::open(program).and_then(|mut file| file.read_exact(&mut start));
+    read.is_ok() && (start == *b"\x7fELF" || start.starts_with(b"#!"))
 }
 
 /// Builds one of the problem's own programs, whose failure is never a contestant's.

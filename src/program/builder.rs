@@ -78,6 +78,7 @@ impl Builder<'_> {
             Some(Script::Interpreter(line)) => {
                 Vec::from_iter(toolchain::interpreter(line, self.isolation)?)
             }
+            Some(Script::Make(tools)) => tools.iter().map(String::as_str).collect(),
             Some(Script::BuildAndRun) => {
                 let promised = ["python3", "gcc", "g++"].into_iter();
                 promised

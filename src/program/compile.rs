@@ -161,6 +161,7 @@ impl<'a> Compiler<'a> {
         let lease = self.builder.runner.lease(self.builder.isolation)?;
         self.plan.write_files(lease.work_folder())?;
         let mut job = self.job(placeholders, extra, &lease);
+        job.argv.extend(self.plan.flags.iter().map(Into::into));
         if !self.plan.include_folders.is_empty() {
             // GCC and Clang read this as they do `-I`, whatever command starts them.
             let folders = self.plan.include_folders.join(":");

@@ -2,6 +2,7 @@
 
 use super::command::{command_line, environment};
 use super::elf;
+use super::missing::Inventory;
 use super::plan::{FixedInput, OwnNames, Placeholders};
 use super::toolchain::Toolchain;
 use crate::files::create_in;
@@ -12,6 +13,7 @@ use crate::sandbox::{Access, Bounds, Isolation, Job};
 use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::io;
+use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::Path;
 use std::sync::Arc;
 use tempfile::TempDir;
@@ -24,6 +26,9 @@ pub struct Program {
     pub allowance: Bytes,
     pub sanitized: bool,
     pub fixed_input: Option<FixedInput>,
+    /// The author's names of its source files.
+    pub own_files: Vec<String>,
+    pub(super) inventory: Option<Arc<Inventory>>,
     pub(super) launch: Launch,
 }
 
@@ -41,10 +46,21 @@ pub(super) struct Built {
     pub run: CommandLine,
     pub placeholders: Placeholders,
     pub work_files: Vec<(String, String)>,
+    /// What a project's own build made.
+    pub made: Vec<String>,
     pub toolchain: Arc<Toolchain>,
     pub env: Vec<String>,
     pub access: Access,
     pub names: OwnNames,
+}
+
+/// The user's line gets a case's arguments at its end, unless it takes them itself.
+fn passing_arguments(line: &OsStr) -> OsString {
+    let bytes = line.as_bytes().trim_ascii_end();
+    let takes_them =
+        (bytes.windows(2)).any(|pair| pair[0] == b'$' && b"@*123456789".contains(&pair[1]));
+    let end: &[u8] = if takes_them { b"" } else { b" \"$@\"" };
+    OsString::from_vec([bytes, end].concat())
 }
 
 impl Program {
@@ -55,6 +71,8 @@ impl Program {
             allowance,
             sanitized: false,
             fixed_input: None,
+            own_files: Vec::new(),
+            inventory: None,
             launch,
         }
     }
@@ -86,17 +104,19 @@ impl Program {
         }
     }
 
-    /// The author's names of its source files.
-    pub fn source_names(&self) -> Vec<String> {
-        let Launch::Built(built) = &self.launch else {
-            return Vec::new();
-        };
-        built
-            .placeholders
-            .sources
-            .iter()
-            .map(|name| built.names.restore(name))
-            .collect()
+    /// What the problem's driver lacked in it, if that is why it crashed with these words.
+    pub fn missing_part(&self, stderr: &str) -> Option<String> {
+        self.inventory.as_ref()?.explain(stderr)
+    }
+
+    /// What stands for it in a command line that is shown.
+    pub fn shown_name(&self) -> String {
+        match &self.launch {
+            Launch::Built(built) if !built.made.is_empty() => {
+                built.run.0.join(" ").replace("{dir}", ".")
+            }
+            _ => "program".into(),
+        }
     }
 
     /// What it printed, with the paths of the staged copy replaced by the author's names.
@@ -121,16 +141,51 @@ impl Program {
             .find_map(|name| elf::loaded_size(&built.workspace.path().join(name)))
     }
 
-    /// Copies what the problem adds to every solution, as its format promises.
-    pub fn place_work_files(&self, work: &Path) -> io::Result<()> {
+    /// Adds what the problem provides, or a project's files, to those of the case.
+    /// What the program is to write must not be there before it runs.
+    pub fn place_work_files(
+        &self,
+        work: &Path,
+        is_output: impl Fn(&str) -> bool,
+    ) -> io::Result<()> {
         let Launch::Built(built) = &self.launch else {
             return Ok(());
         };
-        for (name, staged) in &built.work_files {
+        let is_free = |name: &str| {
+            let is_absent = (work.join(name).symlink_metadata())
+                .is_err_and(|error| error.kind() == io::ErrorKind::NotFound);
+            is_absent && !is_output(name)
+        };
+        for (name, staged) in built.work_files.iter().filter(|(name, _)| is_free(name)) {
             let mut file = File::open(built.workspace.path().join(staged))?;
             io::copy(&mut file, &mut create_in(work, name)?)?;
         }
+        for name in built.made.iter().filter(|name| is_free(name)) {
+            let link = work.join(name);
+            std::fs::create_dir_all(link.parent().unwrap_or(work))?;
+            std::os::unix::fs::symlink(built.workspace.path().join(name), link)?;
+        }
         Ok(())
+    }
+
+    /// The job for a line of `sh`, in which `placeholder` stands for this program's command.
+    pub fn job_in_shell(&self, line: &str, placeholder: &str, limits: &Limits, work: &Path) -> Job {
+        let mut job = self.job(limits, &[], work);
+        match &self.launch {
+            // There it would be the shell.
+            Launch::Builtin(_) => job.argv[0] = std::env::current_exe().unwrap_or_default().into(),
+            Launch::Shell(own) => job.argv[2] = passing_arguments(own),
+            Launch::Built(_) => {}
+        }
+        let words = job.argv.iter().map(|word| word.as_bytes());
+        let command = shlex::bytes::try_join(words).unwrap_or_default();
+        let pieces: Vec<&[u8]> = line.split(placeholder).map(str::as_bytes).collect();
+        job.argv = vec![
+            "/bin/sh".into(),
+            "-c".into(),
+            OsString::from_vec(pieces.join(&command[..])),
+        ];
+        job
     }
 
     pub fn job(&self, limits: &Limits, arguments: &[String], work: &Path) -> Job {
@@ -154,7 +209,12 @@ impl Program {
                     .into()
             }
             Launch::Shell(line) => {
-                job.argv = vec!["/bin/sh".into(), "-c".into(), line.clone(), "sh".into()];
+                let line = if arguments.is_empty() {
+                    line.clone()
+                } else {
+                    passing_arguments(line)
+                };
+                job.argv = vec!["/bin/sh".into(), "-c".into(), line, "sh".into()];
                 let here = std::env::current_dir().unwrap_or_default();
                 job.env.push(
                     [OsStr::new("MINEJUDGE_CWD="), here.as_ref()]

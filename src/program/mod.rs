@@ -14,10 +14,12 @@ mod diagnosis;
 mod elf;
 mod launch;
 mod memo;
+mod missing;
 mod outside;
 mod plan;
 mod precompiled;
 pub mod resolve;
+mod sanitizers;
 mod toolchain;
 
 pub use build::{Build, BuiltTool, build_own};

@@ -1,5 +1,6 @@
 //! What is to be built: the files as they are staged, and the commands. Its digest is the build's key.
 
+use super::missing::Inventory;
 use crate::files::{Blob, Digest, create_in};
 use crate::model::{Fault, SourceText};
 use crate::problem::{BuildOptions, Language, LanguageRow};
@@ -7,6 +8,10 @@ use serde::{Serialize, Serializer};
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::Path;
+use std::sync::Arc;
+
+/// The folder for the files that minejudge adds to a build.
+pub const TOOLS: &str = ".minejudge";
 
 /// The author's own failure, and so a verdict and no [`Fault`].
 #[derive(Clone, Debug, PartialEq)]
@@ -28,6 +33,10 @@ pub struct BuildPlan {
     pub include_folders: Vec<String>,
     /// Files that it also finds in its work folder: the name there, and the staged name.
     pub work_files: Vec<(String, String)>,
+    /// The problem's sources, which are removed before the program runs.
+    pub concealed: Vec<String>,
+    /// Added to the language's command.
+    pub flags: Vec<String>,
     pub script: Option<Script>,
     #[serde(skip)]
     pub about: About,
@@ -40,6 +49,8 @@ pub enum Script {
     Interpreter(String),
     /// A Kattis program with its own `build` and `run`.
     BuildAndRun,
+    /// A project for `make`, with the tools of its language.
+    Make(Vec<String>),
 }
 
 /// The files that fill a command's placeholders.
@@ -71,6 +82,8 @@ pub struct About {
     pub compile_hints: Vec<String>,
     pub fixed_input: Option<FixedInput>,
     pub includes_everything: bool,
+    /// Present where the problem adds code of its own.
+    pub inventory: Option<Arc<Inventory>>,
 }
 
 /// A line that reads the input from a file of its own choosing.
@@ -86,6 +99,14 @@ pub struct FixedInput {
 pub struct OwnNames(pub Vec<(String, String)>);
 
 impl OwnNames {
+    pub fn rename(&mut self, name: &mut String, new: String) {
+        let old = std::mem::replace(name, new.clone());
+        match self.0.iter_mut().find(|(staged, _)| *staged == old) {
+            Some((staged, _)) => *staged = new,
+            None => self.0.push((new, old)),
+        }
+    }
+
     pub fn restore(&self, text: &str) -> String {
         self.0.iter().fold(text.to_owned(), |text, (staged, own)| {
             text.replace(&format!("./{staged}"), staged)
@@ -102,6 +123,14 @@ pub enum StagedFile {
 }
 
 impl StagedFile {
+    /// Nothing for a file that passes unread.
+    pub fn bytes(&self) -> &[u8] {
+        match self {
+            Self::Bytes(bytes) => bytes,
+            Self::Copy(_) => &[],
+        }
+    }
+
     pub fn digest(&self) -> Option<Digest> {
         match self {
             Self::Bytes(bytes) => Some(Digest::of_bytes(bytes)),
@@ -122,10 +151,12 @@ pub fn unreadable(blob: &Blob, cause: impl std::fmt::Display) -> Fault {
 
 impl BuildPlan {
     pub fn new(language: Language, row: LanguageRow, options: BuildOptions, entry: &str) -> Self {
+        let sanitize = options.sanitize && row.sanitize.is_some();
         Self {
             language,
             options: BuildOptions {
-                sanitize: options.sanitize && row.sanitize.is_some(),
+                sanitize,
+                find_leaks: options.find_leaks && sanitize,
                 ..options
             },
             row,
@@ -134,6 +165,8 @@ impl BuildPlan {
             spare: Vec::new(),
             include_folders: Vec::new(),
             work_files: Vec::new(),
+            concealed: Vec::new(),
+            flags: Vec::new(),
             script: None,
             about: About::default(),
         }

@@ -115,6 +115,10 @@ pub fn traits(result: &SubmissionResult) -> String {
 /// The raw texts that come with a failure, each with its title.
 pub fn excerpts(detail: &Detail) -> Vec<(&'static str, &str)> {
     let all = [
+        ("Looked for", &detail.looked_for),
+        ("Found", &detail.found),
+        ("Command", &detail.command),
+        ("Files", &detail.files),
         ("Input", &detail.input),
         ("Output", &detail.output),
         ("Standard error", &detail.stderr),

@@ -4,8 +4,9 @@ use super::error::{Error, Result};
 use super::session::{Session, Target};
 use super::solution::reference_of;
 use crate::engine::SettledProblem;
+use crate::files::NamedBlob;
 use crate::files::atomic::{self, Existing};
-use crate::judge::{Judge, Output, Validators, input_of};
+use crate::judge::{Judge, Output, Validators, compare_written, input_of};
 use crate::model::{CaseResult, Difference, Fault, Verdict};
 use crate::problem::{Case, Need, Problem, Role, Tool};
 use crate::program::{Program, build_own};
@@ -76,6 +77,14 @@ impl WriteMode {
     }
 }
 
+fn failed(result: CaseResult) -> State {
+    match result.verdict {
+        Verdict::Skipped => State::Interrupted,
+        Verdict::JudgeError => State::Failed(result.message),
+        _ => State::ReferenceFailed(Box::new(result)),
+    }
+}
+
 /// The reference, and all that is needed to trust its output.
 pub(super) struct Oracle<'a> {
     pub runner: Runner<'a>,
@@ -96,7 +105,7 @@ impl<'a> Oracle<'a> {
             reference: match reference_of(problem)? {
                 Tool::Builtin(builtin) => Program::builtin(*builtin),
                 Tool::Program(program) => {
-                    let sources = program.list(Role::Example)?;
+                    let sources = program.list(Role::Reference)?;
                     build_own(builder, "reference", &sources, &problem.spec)?.0
                 }
             },
@@ -140,11 +149,20 @@ impl<'a> Oracle<'a> {
 
     /// The reference's output and how the answer that is there differs from it, unless it is fine.
     pub fn consult(&self, case: &Case) -> Result<(Output, Option<State>), State> {
-        let failed = |result: CaseResult| match result.verdict {
-            Verdict::Skipped => State::Interrupted,
-            Verdict::JudgeError => State::Failed(result.message),
-            _ => State::ReferenceFailed(Box::new(result)),
-        };
+        let expectation = &case.expectation;
+        let has_no_file = expectation.answer.is_inline() || expectation.matches.is_some();
+        // An answer would quietly make such a case stricter than its keys say.
+        let wants_none = has_no_file || expectation.has_own_demands() && !case.answer().exists();
+        let mut case = case.clone();
+        case.expectation.exit = Some(expectation.exit());
+        case.expectation.writes.clear();
+        let case = &case;
+        if wants_none {
+            return Err(match self.judge.judge(self.runner, &self.reference, case) {
+                result if result.verdict == Verdict::Accepted => State::Unchanged,
+                result => failed(result),
+            });
+        }
         if !case.answer().exists() {
             return Ok((
                 self.judge
@@ -227,20 +245,21 @@ pub fn bless(
             Oracle::new(session, problem, settled)?,
             problem.selected_cases(),
         );
-        Ok(session.stage("solving", cases.collect(), |case| {
+        let changes = session.stage("solving", cases.collect(), |case| {
             bless_case(&oracle, case, mode)
-        }))
+        });
+        Ok(changes.into_iter().flatten().collect())
     };
     write_all(
         session,
-        session.load(target, Need::Cases)?,
+        session.load(target, Need::Inputs)?,
         mode,
         write,
         show,
     )
 }
 
-fn bless_case(oracle: &Oracle, case: &Case, mode: WriteMode) -> Change {
+fn bless_case(oracle: &Oracle, case: &Case, mode: WriteMode) -> Vec<Change> {
     let answer = case.answer().path();
     let state = match oracle
         .require_valid(case)
@@ -253,5 +272,49 @@ fn bless_case(oracle: &Oracle, case: &Case, mode: WriteMode) -> Change {
         State::Unsound(_) => case.input().path().into(),
         _ => answer.into(),
     };
-    Change { path, state }
+    let is_sound = !matches!(
+        state,
+        State::Unsound(_) | State::ReferenceFailed(_) | State::Failed(_) | State::Interrupted
+    );
+    let mut changes = vec![Change { path, state }];
+    if is_sound && !case.expectation.writes.is_empty() {
+        changes.retain(|_| case.answer().exists());
+        changes.extend(bless_written(oracle, case, mode));
+    }
+    changes
+}
+
+fn bless_written(oracle: &Oracle, case: &Case, mode: WriteMode) -> Vec<Change> {
+    let wanted = &case.expectation.writes;
+    let change = |file: &NamedBlob, state| Change {
+        path: file.blob.path().into(),
+        state,
+    };
+    let written = match oracle
+        .judge
+        .produce_files(oracle.runner, &oracle.reference, case)
+    {
+        Ok(written) => written,
+        Err(result) => return vec![change(&wanted[0], failed(*result))],
+    };
+    let bless = |file: &NamedBlob, written: Option<Output>| {
+        let written = written
+            .ok_or_else(|| State::Failed(format!("the reference left no file {}", file.name)))?;
+        let obstacle = match file.blob.exists() {
+            true => {
+                let ruling = compare_written(file, &written, &case.expectation.rules)?
+                    .ok_or(State::Unchanged)?;
+                Some(State::Differs {
+                    message: ruling.message,
+                    difference: ruling.detail.difference,
+                })
+            }
+            false => None,
+        };
+        Ok(mode.write(file.blob.path(), obstacle, |out| written.write_to(out)))
+    };
+    let states = wanted.iter().zip(written);
+    states
+        .map(|(file, written)| change(file, bless(file, written).unwrap_or_else(|state| state)))
+        .collect()
 }

@@ -2,7 +2,7 @@
 
 use crate::files::{Blob, text::decoded};
 use crate::model::{CaseText, FileStart};
-use crate::problem::Problem;
+use crate::problem::{Expectation, Problem};
 use std::io::{self, Read};
 
 /// The texts share this many bytes, so that the page stays small however many cases there are.
@@ -29,13 +29,28 @@ pub fn case_texts(problems: &[Problem]) -> Vec<CaseText> {
             problem: problem.spec.name.clone(),
             name: case.name.clone(),
             hidden: case.hidden,
-            args: case.invocation.args.clone(),
+            command: case.invocation.command_line("program"),
+            demands: demands(&case.expectation),
             files: files.map(|file| file.name.clone()).collect(),
             input: start(case.input()),
             answer: case.answer().exists().then(|| start(case.answer())),
         }
     });
     texts.collect()
+}
+
+fn demands(expectation: &Expectation) -> Vec<String> {
+    let exit = expectation.exit.map(|exit| exit.to_string());
+    let matches =
+        (expectation.matches.iter()).map(|pattern| format!("output that matches {pattern}"));
+    let stderr =
+        (expectation.stderr.iter()).map(|text| format!("standard error that contains {text}"));
+    let writes = (expectation.writes.iter()).map(|file| format!("the file {}", file.name));
+    exit.into_iter()
+        .chain(matches)
+        .chain(stderr)
+        .chain(writes)
+        .collect()
 }
 
 fn start_of(blob: &Blob, most: usize) -> io::Result<FileStart> {

@@ -75,5 +75,11 @@ pub fn run(
         rerun::add_commands(&mut result, problem, solution, &session.settings);
         results.push(result);
     }
-    Ok(Report::new(results, warnings_of(&problems)))
+    Ok(Report {
+        also_read: problems
+            .iter()
+            .flat_map(|problem| problem.tools.data.clone())
+            .collect(),
+        ..Report::new(results, warnings_of(&problems))
+    })
 }

@@ -46,12 +46,19 @@ impl Settings {
                 },
             mode,
             tolerance,
+            ignore_case,
+            extract,
             checker,
             interactor,
             protocol,
             input_file,
             output_file,
-            build: BuildOptions { encoding, sanitize },
+            build:
+                BuildOptions {
+                    encoding,
+                    sanitize,
+                    find_leaks: _,
+                },
         } = overrides;
         let path = |path: &Option<PathBuf>| Some(path.as_ref()?.to_string_lossy().into_owned());
         let encoding = (*encoding != encoding_rs::UTF_8).then(|| encoding.name().to_lowercase());
@@ -63,6 +70,7 @@ impl Settings {
             ("stack-limit", stack.map(Bytes::exact)),
             ("compare", mode.map(|mode| mode.name().into())),
             ("tolerance", tolerance.map(|t| format!("{:e}", t.absolute))),
+            ("extract", extract.as_ref().map(ToString::to_string)),
             ("checker", path(checker)),
             ("interactor", path(interactor)),
             ("protocol", protocol.map(|protocol| protocol.name().into())),
@@ -71,6 +79,7 @@ impl Settings {
             ("source-encoding", encoding),
         ];
         let switches = [
+            ("ignore-case", *ignore_case),
             ("sanitize", *sanitize),
             ("no-sandbox", isolation == Isolation::Trusted),
         ];

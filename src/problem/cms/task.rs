@@ -130,7 +130,7 @@ fn read_cases(manifest: &Yaml, planned: usize, problem: &mut Draft) -> Result<()
         let mut case = Case::new(name, file("input", number), file("output", number));
         case.hidden = !public.contains("all") && !public.contains(number.to_string().as_str());
         case.expectation.rules.mode = Mode::Tokens;
-        case.expectation.rules.dialect = Dialect::Bytes { ignore_case: false };
+        case.expectation.rules.dialect = Dialect::Bytes;
         problem.spec.cases.push(case);
     }
     Ok(())

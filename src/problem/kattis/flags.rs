@@ -5,14 +5,15 @@ use crate::compare::{Dialect, Mode, Rules, Tolerance};
 pub fn rules(arguments: &[String]) -> Result<Rules, String> {
     let mut rules = Rules {
         mode: Mode::Tokens,
-        tolerance: None,
-        dialect: Dialect::Bytes { ignore_case: true },
+        dialect: Dialect::Bytes,
+        ignore_case: true,
+        ..Rules::default()
     };
     let mut arguments = arguments.iter();
     while let Some(flag) = arguments.next() {
         let (absolute, relative) = match flag.as_str() {
             "case_sensitive" => {
-                rules.dialect = Dialect::Bytes { ignore_case: false };
+                rules.ignore_case = false;
                 continue;
             }
             "space_change_sensitive" => {

@@ -1,8 +1,9 @@
 //! Turns the `[[group]]` tables into a tree of scores.
 
+use super::cases::is_matched;
 use super::manifest::{Document, GroupTable, Scoring};
 use crate::model::listed;
-use crate::problem::{Draft, Group, Patterns, Result, walk};
+use crate::problem::{Draft, Group, Patterns, Result};
 
 fn check_needs(tables: &[GroupTable], document: &Document) -> Result<()> {
     let names: Vec<&String> = tables.iter().map(|table| table.name.get_ref()).collect();
@@ -57,9 +58,7 @@ pub fn assemble(tables: &[GroupTable], document: &Document, problem: &mut Draft)
         };
         let mut members = Vec::new();
         for (index, case) in problem.spec.cases.iter_mut().enumerate() {
-            let file = case.input().path();
-            let file = file.strip_prefix(&problem.root).unwrap_or(file);
-            if patterns.matches(&case.name) || patterns.matches(&walk::name_of(file)) {
+            if is_matched(case, &patterns, &problem.root) {
                 members.push(index);
                 grouped[index] = true;
                 case.hidden |= table.hidden;

@@ -3,7 +3,7 @@
 use crate::compare::Mode;
 use crate::files::text::read_settings;
 use crate::model::{LimitOverrides, clip};
-use crate::problem::{LanguageRow, ProblemError, Protocol, Result};
+use crate::problem::{CommandLine, LanguageRow, ProblemError, Protocol, Result};
 use serde::Deserialize;
 use serde::de::{self, Deserializer, MapAccess};
 use std::collections::BTreeMap;
@@ -29,6 +29,8 @@ pub struct Manifest {
     pub limits: LimitsTable,
     pub compare: CompareTable,
     pub io: IoTable,
+    pub submission: SubmissionTable,
+    pub case: Vec<CaseTable>,
     pub group: Vec<GroupTable>,
     pub generate: Vec<RecipeTable>,
     pub languages: BTreeMap<Spanned<String>, LanguageRow>,
@@ -39,6 +41,8 @@ pub struct Manifest {
 pub struct CompareTable {
     pub mode: Mode,
     pub tolerance: Option<Spanned<f64>>,
+    pub ignore_case: bool,
+    pub extract: Option<Spanned<String>>,
     pub checker: Option<Spanned<PathBuf>>,
     pub interactor: Option<Spanned<PathBuf>>,
     pub protocol: Protocol,
@@ -51,6 +55,59 @@ pub struct IoTable {
     pub normalize: Option<bool>,
     pub input: Option<Spanned<String>>,
     pub output: Option<Spanned<String>>,
+    pub files: Option<Spanned<String>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct SubmissionTable {
+    pub provided: Option<Spanned<String>>,
+    pub entry: Option<Spanned<ByLanguage>>,
+    pub save_as: Option<Spanned<ByLanguage>>,
+    pub languages: Option<Spanned<Vec<String>>>,
+    pub forbid: Vec<Spanned<String>>,
+    pub build: Option<Spanned<CommandLine>>,
+    pub run: Option<Spanned<CommandLine>>,
+    pub sanitize: bool,
+    pub leaks: Option<Spanned<bool>>,
+}
+
+#[derive(Deserialize)]
+#[serde(
+    untagged,
+    expecting = "expected a file name, or a table of them by language"
+)]
+pub enum ByLanguage {
+    /// For the languages that have its extension.
+    One(String),
+    Each(BTreeMap<String, String>),
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct CaseTable {
+    pub name: Spanned<Word>,
+    pub args: Option<Spanned<Vec<Word>>>,
+    pub shell: Option<Spanned<String>>,
+    pub stdin: Option<Word>,
+    pub stdout: Option<Word>,
+    pub matches: Option<Spanned<String>>,
+    pub stderr: Option<Spanned<String>>,
+    pub exit: Option<Spanned<Word>>,
+    pub files: Option<Spanned<String>>,
+    pub writes: Option<BTreeMap<String, Spanned<String>>>,
+    pub compare: Option<CaseCompareTable>,
+    pub hidden: Option<bool>,
+}
+
+/// It stands in for all of `[compare]`'s rules.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct CaseCompareTable {
+    pub mode: Mode,
+    pub tolerance: Option<Spanned<f64>>,
+    pub ignore_case: bool,
+    pub extract: Option<Spanned<String>>,
 }
 
 #[derive(Deserialize)]
@@ -168,6 +225,10 @@ pub struct Document {
 }
 
 impl Document {
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
     pub fn read(path: &Path) -> Result<Self> {
         let text = read_settings(path).map_err(|error| ProblemError::at(path, error))?;
         let path = path.to_owned();

@@ -1,22 +1,26 @@
 //! minejudge's own format: a folder of cases, with or without `problem.toml`.
 
+mod cases;
+mod data;
 mod groups;
 mod layout;
 mod manifest;
 mod pairing;
+mod submission;
 
 pub use layout::{folder_of_lone_input, is_input};
 
 use super::format::{PackageFormat, is_problem};
 use super::overrides::{file_name, program, tool};
 use super::{Case, Checker, Draft, Group, Language, Patterns, Problem, ProblemError, Recipe};
-use super::{Result, example, walk};
-use crate::compare::{Rules, Tolerance};
+use super::{Invocation, Need, Result, example, walk};
 use crate::model::listed;
-use manifest::{Document, Manifest};
+use cases::{CaseReader, check_name};
+use data::{Audience, DataFolders};
+use manifest::{CaseCompareTable, Document, Manifest};
 use pairing::Pairing;
 use std::collections::HashSet;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 /// The files in the folders that `enter` admits, without those of problems nested in this one.
 fn own_files(root: &Path, enter: impl Fn(&Path) -> bool) -> Result<Vec<PathBuf>> {
@@ -47,12 +51,22 @@ pub fn bare(root: &Path, parts: &[PathBuf]) -> Result<Draft> {
     }
     problem.spec.scoring = Some(Group::evenly(pairing.cases.len()));
     problem.tools.examples = example::by_folder(root, &mut problem.tools.unverifiable);
-    (problem.spec.cases, problem.warnings) = (pairing.cases, pairing.warnings);
+    problem.warnings.extend(orphan_warning(&pairing.orphans));
+    problem.spec.cases = pairing.cases;
     Ok(problem)
 }
 
-pub fn load(root: &Path) -> Result<Draft> {
-    let (manifest, document, mut problem) = read(root)?;
+fn orphan_warning(answers: &[PathBuf]) -> Option<String> {
+    let names = listed(answers.iter().map(|answer| answer.display()));
+    (!answers.is_empty()).then(|| format!("no input goes with {names}"))
+}
+
+pub fn load(root: &Path, need: Need) -> Result<Draft> {
+    let (manifest, document, mut problem) = read(root, need)?;
+    // A group may name cases that are yet to be made.
+    if need == Need::Recipes {
+        return Ok(problem);
+    }
     let recipes = problem.tools.recipes.iter().map(|recipe| &recipe.case);
     let unwritten = recipes.filter(|case| !case.input().exists());
     let unwritten: Vec<&String> = unwritten.map(|case| &case.name).collect();
@@ -67,12 +81,7 @@ pub fn load(root: &Path) -> Result<Draft> {
     Ok(problem)
 }
 
-/// For the commands that make cases: a group may name some that are not there yet.
-pub fn load_unscored(root: &Path) -> Result<Draft> {
-    Ok(read(root)?.2)
-}
-
-fn read(root: &Path) -> Result<(Manifest, Document, Draft)> {
+fn read(root: &Path, need: Need) -> Result<(Manifest, Document, Draft)> {
     let document = Document::read(&root.join(PackageFormat::Native.manifest()))?;
     let manifest = document.parse()?;
     let mut problem = Draft::new(root);
@@ -83,7 +92,18 @@ fn read(root: &Path) -> Result<(Manifest, Document, Draft)> {
     problem.spec.io.output = document.check(&manifest.io.output, |name| file_name(name))?;
     read_languages(&manifest, &document, &mut problem)?;
     read_programs(&manifest, &document, &mut problem)?;
-    read_cases(&manifest, &document, &mut problem)?;
+    let mut data = DataFolders::default();
+    submission::read(&manifest.submission, &document, &mut data, &mut problem)?;
+    read_cases(&manifest, &document, &mut data, need, &mut problem)?;
+    data.require_no_secret(&problem, &document)?;
+    require_run(&manifest, &document, &problem)?;
+    let written = problem
+        .spec
+        .cases
+        .iter()
+        .flat_map(|case| &case.expectation.writes);
+    let written = written.map(|file| file.blob.path().to_owned());
+    problem.tools.data = data.paths().cloned().chain(written).collect();
     Ok((manifest, document, problem))
 }
 
@@ -140,30 +160,42 @@ fn read_programs(manifest: &Manifest, document: &Document, problem: &mut Draft) 
     Ok(())
 }
 
-/// A new case must lie inside the problem, where the search will find it.
-fn check_case_name(name: &str, wanted: Option<&Patterns>) -> Result<(), String> {
-    let is_plain = |part: Component| matches!(part, Component::Normal(part) if !walk::is_skipped(part.as_ref(), true));
-    if name.is_empty() || name.ends_with('/') || !Path::new(name).components().all(is_plain) {
-        return Err(format!(
-            "`{name}` cannot name a case; use a path inside the problem, such as random/01"
-        ));
+fn require_run(manifest: &Manifest, document: &Document, problem: &Draft) -> Result<()> {
+    let needs_it = |case: &&Case| {
+        (case.invocation.shell.as_ref()).is_none_or(|line| line.contains(Invocation::PROGRAM))
+    };
+    let table = &manifest.submission;
+    if let (Some(build), None) = (&table.build, &table.run)
+        && let Some(case) = problem.spec.cases.iter().find(needs_it)
+    {
+        let what = format!(
+            "the case `{}` needs to know what this makes; add `run = \"./NAME\"`",
+            case.name
+        );
+        return Err(document.error(build.span(), what));
     }
-    let spellings = ["", ".in", "/input.txt"].map(|end| format!("{name}{end}"));
-    match wanted.is_none_or(|wanted| spellings.iter().any(|spelling| wanted.matches(spelling))) {
-        true => Ok(()),
-        false => Err(format!(
-            "`{name}` would never be judged, since `cases` in problem.toml leaves it out"
-        )),
-    }
+    Ok(())
 }
 
-fn read_cases(manifest: &Manifest, document: &Document, problem: &mut Draft) -> Result<()> {
-    let root = &problem.root;
-    let rules = Rules {
-        mode: manifest.compare.mode,
-        tolerance: document.check(&manifest.compare.tolerance, |&e| Tolerance::either(e))?,
-        ..Rules::default()
+fn read_cases(
+    manifest: &Manifest,
+    document: &Document,
+    data: &mut DataFolders,
+    need: Need,
+    problem: &mut Draft,
+) -> Result<()> {
+    let (root, compare) = (&problem.root.clone(), &manifest.compare);
+    let rules = CaseCompareTable {
+        mode: compare.mode,
+        tolerance: compare.tolerance.clone(),
+        ignore_case: compare.ignore_case,
+        extract: compare.extract.clone(),
     };
+    let rules = cases::rules(&rules, document)?;
+    let common_files = data.read(&manifest.io.files, Audience::EveryCase, document, root)?;
+    for table in &manifest.case {
+        data.read(&table.files, Audience::SomeCases, document, root)?;
+    }
     let patterns = document.check(&manifest.cases, |patterns| Patterns::new(patterns))?;
     let wanted = |name: &str, file: &Path| {
         patterns
@@ -175,7 +207,7 @@ fn read_cases(manifest: &Manifest, document: &Document, problem: &mut Draft) -> 
     let mut names = HashSet::new();
     for table in &manifest.generate {
         let name = table.case.get_ref();
-        check_case_name(name, patterns.as_ref())
+        check_name(name, patterns.as_ref())
             .map_err(|what| document.error(table.case.span(), what))?;
         if !names.insert(name) {
             return Err(document.error(table.case.span(), "this case is generated twice"));
@@ -185,7 +217,12 @@ fn read_cases(manifest: &Manifest, document: &Document, problem: &mut Draft) -> 
             args: table.args.iter().map(ToString::to_string).collect(),
         });
     }
-    (problem.spec.cases, problem.warnings) = (pairing.cases, pairing.warnings);
+    let Pairing {
+        cases, mut orphans, ..
+    } = pairing;
+    problem.spec.cases = cases;
+    // A program's data may be named as an input is.
+    (problem.spec.cases).retain(|case| !data.holds(case.input().path()) || case.answer().exists());
     let full_score = document.check(&manifest.compare.full_score, |&score| {
         match score > 0.0 && score.is_finite() {
             true => Ok(score),
@@ -194,15 +231,52 @@ fn read_cases(manifest: &Manifest, document: &Document, problem: &mut Draft) -> 
     })?;
     problem.tools.case_filter = patterns;
     for case in problem.all_cases_mut() {
-        case.expectation.rules = rules;
+        case.invocation.files.clone_from(&common_files);
+        case.expectation.rules = rules.clone();
         case.expectation.full_score = full_score.or(Some(1.0));
+    }
+    CaseReader {
+        document,
+        data,
+        root,
+        need,
+    }
+    .read(&manifest.case, problem)?;
+    if !orphans.is_empty() {
+        let used: HashSet<&Path> = problem
+            .spec
+            .cases
+            .iter()
+            .flat_map(Case::blobs)
+            .map(|blob| blob.path())
+            .collect();
+        orphans.retain(|file| !used.contains(file.as_path()) && !data.holds(file));
+    }
+    problem.warnings.extend(orphan_warning(&orphans));
+    let is_hollow = |case: &&Case| {
+        let expectation = &case.expectation;
+        !case.input().is_inline() && !expectation.has_own_demands() && !expectation.uses_answer()
+    };
+    let hollow: Vec<&String> = problem
+        .spec
+        .cases
+        .iter()
+        .filter(is_hollow)
+        .map(|case| &case.name)
+        .collect();
+    if !hollow.is_empty() && need == Need::Cases {
+        let what = format!(
+            "any output passes until `minejudge bless` writes an answer: {}",
+            listed(hollow)
+        );
+        problem.warnings.push(what);
     }
     Ok(())
 }
 
 /// Where a new case of this name would go, in the layout of the others.
 pub fn place_for_case(problem: &Problem, name: &str) -> Result<Case> {
-    check_case_name(name, problem.tools.case_filter.as_ref()).map_err(ProblemError)?;
+    check_name(name, problem.tools.case_filter.as_ref()).map_err(ProblemError)?;
     let files = own_files(&problem.root, |_| true)?;
     Ok(Pairing::new(&problem.root, &files, |_, _| true)?.place_for(name))
 }

@@ -9,7 +9,8 @@ use std::path::{Path, PathBuf};
 /// The cases among a problem's files.
 pub struct Pairing {
     pub cases: Vec<Case>,
-    pub warnings: Vec<String>,
+    /// Files that look like answers, and have no input.
+    pub orphans: Vec<PathBuf>,
     /// How often each layout uses each of its places for the answer.
     habits: HashMap<(CaseLayout, usize), usize>,
     root: PathBuf,
@@ -28,7 +29,7 @@ impl Pairing {
         }
         let mut pairing = Self {
             cases: Vec::new(),
-            warnings: Vec::new(),
+            orphans: Vec::new(),
             habits: HashMap::new(),
             root: root.to_owned(),
         };
@@ -86,15 +87,8 @@ impl Pairing {
             .iter()
             .filter(|file| looks_like_answer(file) && !claimed.contains(file));
         let orphans = orphans.filter(|file| wanted(&walk::name_of(file), file));
-        let mut orphans: Vec<String> = orphans
-            .map(|f| root.join(f).display().to_string())
-            .collect();
-        orphans.sort();
-        if !orphans.is_empty() {
-            pairing
-                .warnings
-                .push(format!("no input goes with {}", listed(orphans)));
-        }
+        pairing.orphans = orphans.map(|file| root.join(file)).collect();
+        pairing.orphans.sort();
         Ok(pairing)
     }
 

@@ -1,6 +1,7 @@
 //! The programs of a Polygon package: checker, interactor, validators and solutions.
 
 use super::xml::{at, child, children, inside};
+use crate::files::{Blob, NamedBlob};
 use crate::model::Verdict;
 use crate::problem::example::{WRONG, any_failure};
 use crate::problem::format::PackageFormat;
@@ -11,18 +12,20 @@ use crate::problem::{
 use roxmltree::Node;
 use std::path::Path;
 
+/// How Polygon's names for its compilers start.
+const SOURCE_TYPES: [(&str, &str); 8] = [
+    ("cpp.", "cpp"),
+    ("c.", "c"),
+    ("java", "java"),
+    ("python.3", "python"),
+    ("python.pypy3", "pypy"),
+    ("rust", "rust"),
+    ("go", "go"),
+    ("kotlin", "kotlin"),
+];
+
 fn language_of(source_type: &str) -> Language {
-    let known = [
-        ("cpp.", "cpp"),
-        ("c.", "c"),
-        ("java", "java"),
-        ("python.3", "python"),
-        ("python.pypy3", "pypy"),
-        ("rust", "rust"),
-        ("go", "go"),
-        ("kotlin", "kotlin"),
-    ];
-    let found = known
+    let found = SOURCE_TYPES
         .iter()
         .find(|(prefix, _)| source_type.starts_with(prefix));
     found.map_or(source_type, |(_, language)| language).into()
@@ -86,18 +89,66 @@ fn warn_of_unread(top: Node, problem: &mut Draft) {
     }
 }
 
-pub fn read(top: Node, problem: &mut Draft) -> Result<(), String> {
+/// The resources that are compiled into every solution of the types that they are for.
+fn read_graders(top: Node, problem: &mut Draft) -> Result<(), String> {
     for file in children(top, &["files", "resources", "file"]) {
-        if children(file, &["assets", "asset"])
-            .iter()
-            .any(|asset| asset.attribute("name") == Some("solution"))
+        let is_solution = |asset: &Node| asset.attribute("name") == Some("solution");
+        if !children(file, &["assets", "asset"]).iter().any(is_solution) {
+            continue;
+        }
+        let path = inside(
+            &problem.root,
+            file,
+            file.attribute("path").unwrap_or_default(),
+        )?;
+        if !path.is_file() {
+            return Err(at(file, format!("there is no file {}", path.display())));
+        }
+        let name = path
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned();
+        let types = file
+            .attribute("for-types")
+            .filter(|types| !types.is_empty());
+        let is_for = |language: &Language| {
+            types.is_none_or(|types| {
+                let mut types = types
+                    .split([';', ','])
+                    .map(|one| one.trim().trim_end_matches('*'));
+                types.any(|start| {
+                    let mut own = SOURCE_TYPES
+                        .iter()
+                        .filter(|(_, own)| *own == language.name());
+                    own.any(|(prefix, _)| prefix.starts_with(start) || start.starts_with(prefix))
+                })
+            })
+        };
+        let terms = &mut problem.spec.terms;
+        for (language, row) in problem
+            .spec
+            .languages
+            .rows()
+            .filter(|(language, _)| is_for(language))
         {
-            return Err(at(
-                file,
-                "graders, which are compiled into the solution, are not supported",
-            ));
+            let is_main = file.attribute("main") == Some("true") || name.starts_with("grader.");
+            if is_main && row.has_extension_of(&name) {
+                terms.entries.insert(language.clone(), name.clone());
+            }
+            let (name, blob) = (name.clone(), Blob::at(&path));
+            terms
+                .includes
+                .entry(language.clone())
+                .or_default()
+                .push(NamedBlob { name, blob });
         }
     }
+    Ok(())
+}
+
+pub fn read(top: Node, problem: &mut Draft) -> Result<(), String> {
+    read_graders(top, problem)?;
     warn_of_unread(top, problem);
     let root = problem.root.clone();
     let source = |asset: Node| source_of(top, asset, &root);

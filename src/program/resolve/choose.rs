@@ -1,50 +1,14 @@
 //! Picks, among a submission's files, the program for one problem.
 
+use super::choice::{Choice, NoChoice, provided};
 use super::graph::{Graph, Node};
+use super::make;
 use super::outline::{file_name, outline, skim, starts_by_itself};
 use super::tokens::Family;
-use crate::files::NamedBlob;
-use crate::problem::{Claim, Language, LanguageChoice, Role, Shape, Sources, Spec};
+use crate::problem::{Claim, Language, LanguageChoice, Shape, Sources, Spec};
 use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::path::Path;
-
-/// Files are given by their index in the sources.
-#[derive(Debug)]
-pub struct Choice {
-    pub language: Language,
-    /// The program's own files. The one that starts it comes first, unless the problem has a driver.
-    pub files: Vec<usize>,
-    /// Whatever else goes with it, such as data that it may read.
-    pub others: Vec<usize>,
-    /// Those of the others that are compiled if the program does not build without them.
-    pub spare: Vec<usize>,
-    /// The files of programs that are the same as this one.
-    pub copies: Vec<usize>,
-}
-
-#[derive(Debug, PartialEq)]
-pub enum NoChoice {
-    Nothing,
-    /// The only program's path names another problem as well.
-    Ambiguous(usize),
-    /// The first file of each program that could be meant.
-    Candidates(Vec<usize>),
-}
-
-fn provided<'a>(language: &Language, sources: &Sources, spec: &'a Spec) -> &'a [NamedBlob] {
-    match sources.role {
-        Role::Jury => &[],
-        _ => spec.terms.includes_for(language),
-    }
-}
-
-impl Choice {
-    /// The files that the problem adds to this program.
-    pub fn provided<'a>(&self, sources: &Sources, spec: &'a Spec) -> &'a [NamedBlob] {
-        provided(&self.language, sources, spec)
-    }
-}
 
 fn language_of<'a>(name: &str, sources: &'a Sources, spec: &'a Spec) -> Option<&'a Language> {
     let fits = |language| (spec.languages.row(language)).map(|row| row.has_extension_of(name));
@@ -79,6 +43,9 @@ struct Chooser<'a> {
 }
 
 pub fn choose(sources: &Sources, spec: &Spec) -> Result<Choice, NoChoice> {
+    if make::of(sources, spec).is_some() {
+        return make::choose(sources, spec);
+    }
     if let (Shape::File, [file]) = (sources.shape, &sources.files[..]) {
         let language = language_of(&file.name, sources, spec).ok_or(NoChoice::Nothing)?;
         return Ok(Choice {
@@ -87,6 +54,7 @@ pub fn choose(sources: &Sources, spec: &Spec) -> Result<Choice, NoChoice> {
             others: Vec::new(),
             spare: Vec::new(),
             copies: Vec::new(),
+            project: None,
         });
     }
     let graph = Graph::new(&sources.files, |name| language_of(name, sources, spec));
@@ -132,9 +100,11 @@ impl<'a> Chooser<'a> {
         let files = provided(language, self.sources, self.spec).iter();
         let files = files.filter(|file| row.has_extension_of(&file.name));
         let texts: Vec<_> = files.map(|file| (&file.name, skim(&file.blob))).collect();
-        let has_driver = texts
-            .iter()
-            .any(|(name, text)| starts_by_itself(name, text));
+        let has_entry = self.spec.terms.entries.contains_key(language) && !texts.is_empty();
+        let has_driver = has_entry
+            || texts
+                .iter()
+                .any(|(name, text)| starts_by_itself(name, text));
         has_driver.then(|| texts.into_iter().map(|(_, text)| text).collect())
     }
 
@@ -147,6 +117,11 @@ impl<'a> Chooser<'a> {
         let Some(family) = own.first().map(|&at| nodes[at].family) else {
             return Vec::new();
         };
+        let name = |at: usize| file_name(&self.sources.files[nodes[at].file].name);
+        let theirs = provided(language, self.sources, self.spec);
+        keep_best(&mut own, |&at| {
+            theirs.iter().all(|file| file_name(&file.name) != name(at))
+        });
         let modules = own.iter().map(|&at| nodes[at].module).collect();
         let uses = |text: &String| outline(text, family, &modules).uses;
         let imported: HashSet<&str> = driver.iter().flat_map(uses).collect();
@@ -164,7 +139,6 @@ impl<'a> Chooser<'a> {
                 .filter(|&at| !own.contains(&at) && is_beside(at)),
         );
         // Two files of one name are two versions of the work.
-        let name = |at: usize| file_name(&self.sources.files[nodes[at].file].name);
         let has_twin = |&at: &usize| all.iter().any(|&o| o != at && name(o) == name(at));
         let versions: Vec<Vec<usize>> = match all.iter().copied().find(has_twin) {
             None => vec![all],
@@ -331,6 +305,7 @@ impl<'a> Chooser<'a> {
             others,
             spare,
             copies,
+            project: None,
         })
     }
 }

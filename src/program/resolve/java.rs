@@ -1,6 +1,7 @@
 //! Reads just enough of a Java source to name its file and the class to start.
 
 use super::tokens::{Family, Tokens};
+use std::ops::Range;
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Classes {
@@ -77,6 +78,41 @@ pub fn classes(source: &str) -> Classes {
         }
     }
     classes
+}
+
+/// Where a source declares its package and each of its outermost types, with their names.
+#[derive(Default)]
+pub struct Layout {
+    pub package: Option<(String, Range<usize>)>,
+    pub types: Vec<(String, Range<usize>)>,
+}
+
+pub fn layout(source: &str) -> Layout {
+    let mut layout = Layout::default();
+    let (mut depth, mut start, mut head) = (0usize, 0, Vec::new());
+    for (at, token) in Tokens::new(source, Family::Java).placed() {
+        match token {
+            "{" | "(" => depth += 1,
+            "}" | ")" => depth = depth.saturating_sub(1),
+            _ if depth == 0 && token != "\n" => head.push(token),
+            _ => {}
+        }
+        if depth > 0 || !matches!(token, "}" | ";") {
+            continue;
+        }
+        let mut from_kind = head
+            .iter()
+            .skip_while(|word| !["class", "interface", "enum", "record"].contains(word));
+        match (&head[..], from_kind.nth(1)) {
+            (["package", name @ .., ";"], _) => {
+                layout.package = Some((name.concat(), start..at + 1))
+            }
+            (_, Some(name)) if token == "}" => layout.types.push((name.to_string(), start..at + 1)),
+            _ => {}
+        }
+        (start, head) = (at + 1, Vec::new());
+    }
+    layout
 }
 
 #[cfg(test)]

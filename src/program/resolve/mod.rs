@@ -1,24 +1,34 @@
 //! The one resolver: from a submission's files to a plan for building them, under the problem's terms.
 //!
 //! `outline` skims each file, `graph` tells which uses which, `choose` picks the program among
-//! them, and `stage` lays its files out. Nothing here starts a process or writes a file.
+//! them, `provided` joins the problem's files to it, and `stage` lays all of them out.
+//! Nothing here starts a process or writes a file.
 
 mod advice;
+mod choice;
 mod choose;
 mod decode;
+mod driver;
 mod executable;
 mod fingerprint;
+mod forbid;
 mod graph;
 mod headers;
 mod java;
+mod make;
+mod names;
 mod outline;
+mod provided;
 mod resolver;
 mod stage;
 #[cfg(test)]
 mod tests;
+mod text;
 mod tokens;
+mod units;
 
-pub use choose::{NoChoice, choose};
+pub use choice::NoChoice;
+pub use choose::choose;
 pub use fingerprint::fingerprint;
 pub use graph::is_one_by_reference;
 pub use resolver::resolve;

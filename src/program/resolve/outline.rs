@@ -5,6 +5,7 @@ use super::tokens::{Family, Tokens};
 use crate::files::Blob;
 use std::collections::HashSet;
 use std::io::Read;
+use std::path::Path;
 
 pub struct Include {
     pub path: String,
@@ -28,6 +29,16 @@ pub fn file_name(path: &str) -> &str {
 pub fn stem(path: &str) -> &str {
     let name = file_name(path);
     name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+}
+
+/// The deepest folder that holds all of these.
+pub fn common_folder<'a>(mut names: impl Iterator<Item = &'a str>) -> &'a Path {
+    let first = Path::new(names.next().unwrap_or_default());
+    names.fold(first.parent().unwrap_or(first), |folder, name| {
+        let mut outward = folder.ancestors();
+        let holder = outward.find(|outer| Path::new(name).starts_with(outer));
+        holder.unwrap_or(Path::new(""))
+    })
 }
 
 /// Enough of a file's text for an outline. One that cannot be read fails when it is staged.

@@ -1,9 +1,10 @@
 //! Decides what kind of program the files are, and holds it to the problem's terms.
 
-use super::choose::{NoChoice, choose};
-use super::{executable, stage};
+use super::choice::NoChoice;
+use super::choose::choose;
+use super::{executable, make, stage};
 use crate::model::{Fault, listed};
-use crate::problem::{Language, LanguageChoice, Role, Shape, Sources, Spec};
+use crate::problem::{Language, LanguageChoice, Shape, Sources, Spec};
 use crate::program::plan::{BuildPlan, CompileError, Compiled};
 use std::collections::BTreeSet;
 
@@ -12,6 +13,11 @@ pub fn resolve(sources: &Sources, spec: &Spec) -> Result<Compiled<BuildPlan>, Fa
         return Ok(Ok(plan));
     }
     if let Some(plan) = executable::lone_file(sources, spec)? {
+        let needs_source = !spec.terms.forbidden.is_empty() || make::of(sources, spec).is_some();
+        if needs_source && spec.binds(sources.role) {
+            let what = "this problem needs source code, and not an executable";
+            return Ok(Err(CompileError(what.into())));
+        }
         return Ok(check_language(&Language::Binary, sources, spec).map(|()| plan));
     }
     let choice = choose(sources, spec).map_err(|why| {
@@ -24,11 +30,17 @@ pub fn resolve(sources: &Sources, spec: &Spec) -> Result<Compiled<BuildPlan>, Fa
 }
 
 fn check_language(language: &Language, sources: &Sources, spec: &Spec) -> Compiled<()> {
-    if sources.role != Role::Contestant || spec.terms.allows(language) {
+    if !spec.binds(sources.role) || spec.terms.allows(language) {
         return Ok(());
     }
     let allowed = listed(spec.terms.only_languages.iter().flatten());
-    Err(CompileError(format!("this problem allows only {allowed}")))
+    let handed_in = match language {
+        Language::Named(name) => name,
+        _ => "an executable",
+    };
+    Err(CompileError(format!(
+        "this problem allows only {allowed}, and this is {handed_in}"
+    )))
 }
 
 fn explain(why: NoChoice, sources: &Sources, spec: &Spec) -> String {

@@ -68,6 +68,31 @@ impl<'a> Tokens<'a> {
     pub fn rest(&self) -> &'a str {
         self.rest
     }
+
+    /// Each token with its place in the text.
+    pub fn placed(mut self) -> impl Iterator<Item = (usize, &'a str)> {
+        let length = self.rest.len();
+        std::iter::from_fn(move || {
+            let token = self.next()?;
+            Some((length - self.rest.len() - token.len(), token))
+        })
+    }
+}
+
+pub fn is_name(token: &str) -> bool {
+    token.starts_with(|c: char| c.is_alphabetic() || c == '_' || c == '$') && !token.contains('"')
+}
+
+/// The length of the C++ raw string that `text` starts with.
+fn raw_string_length(text: &str) -> Option<usize> {
+    let inside = text.strip_prefix("R\"")?;
+    let open = inside.bytes().take(17).position(|byte| byte == b'(')?;
+    let close = format!("){}\"", &inside[..open]);
+    Some(
+        inside
+            .find(&close)
+            .map_or(text.len(), |at| 2 + at + close.len()),
+    )
 }
 
 impl<'a> Iterator for Tokens<'a> {
@@ -96,6 +121,20 @@ impl<'a> Iterator for Tokens<'a> {
                 }
                 // In Rust a lone `'` starts a lifetime.
                 '\'' if self.family == Family::Rust => (1, false),
+                '`' if matches!(self.family, Family::JavaScript | Family::Go) => {
+                    (past(1, "`"), false)
+                }
+                'R' if self.family == Family::C
+                    && let Some(length) = raw_string_length(text) =>
+                {
+                    (length, false)
+                }
+                // The quotes in `1'000` start no text.
+                '0'..='9' if self.family == Family::C => (
+                    text.find(|c| !is_word(c) && c != '\'')
+                        .unwrap_or(text.len()),
+                    false,
+                ),
                 '"' | '\'' => (quoted_length(text.as_bytes()), false),
                 _ if is_word(first) => (text.find(|c| !is_word(c)).unwrap_or(text.len()), false),
                 _ => (first.len_utf8(), false),
@@ -114,7 +153,7 @@ fn quoted_length(text: &[u8]) -> usize {
     let mut escaped = false;
     for (at, &byte) in text.iter().enumerate().skip(1) {
         match byte {
-            b'\n' => return at,
+            b'\n' if !escaped => return at,
             _ if byte == text[0] && !escaped => return at + 1,
             _ => escaped = byte == b'\\' && !escaped,
         }

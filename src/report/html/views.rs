@@ -23,13 +23,6 @@ struct CaseView<'a> {
     case: &'a CaseText,
 }
 
-impl CaseView<'_> {
-    fn arguments(&self) -> String {
-        let words = self.case.args.iter().map(String::as_str);
-        shlex::try_join(words).unwrap_or_else(|_| self.case.args.join(" "))
-    }
-}
-
 #[derive(Default)]
 struct Views {
     html: String,

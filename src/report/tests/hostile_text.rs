@@ -16,6 +16,10 @@ fn report_of(text: &str) -> Report {
     let some = || Some(text.to_owned());
     let rows = vec![diff_row(Side::Actual, 1, [text; 3])];
     let detail = Detail {
+        looked_for: Some(text.into()),
+        found: Some(text.into()),
+        command: Some(text.into()),
+        files: Some(text.into()),
         difference: Some(Difference {
             line: 1,
             column: 1,
@@ -87,7 +91,8 @@ fn report_of(text: &str) -> Report {
             problem: text.into(),
             name: text.into(),
             hidden: false,
-            args: vec![text.into()],
+            command: Some(text.into()),
+            demands: vec![text.into()],
             files: vec![text.into()],
             input: FileStart::Whole(text.into()),
             answer: Some(FileStart::Unreadable {

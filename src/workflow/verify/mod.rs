@@ -49,7 +49,12 @@ impl Verification {
         problem: &Problem,
         settled: &SettledProblem,
     ) -> Result<()> {
-        if problem.tools.validators.is_empty() {
+        let has_input_files = problem
+            .spec
+            .cases
+            .iter()
+            .any(|case| !case.input().is_inline());
+        if problem.tools.validators.is_empty() && has_input_files {
             self.warn(problem, "there is no validator to check the inputs");
         }
         let validators = Validators::new(session.builder(settled), problem)?;
@@ -58,6 +63,7 @@ impl Verification {
             let digest = Digest::of(&(
                 Digest::of_stream(&input)?,
                 &invocation.args,
+                &invocation.shell,
                 &invocation.files,
             ));
             Result::<_>::Ok((case, digest, validators.objection(&input, case)?))

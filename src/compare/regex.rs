@@ -1,0 +1,124 @@
+//! A regular expression of the user's. A search takes time in proportion to the text.
+
+use regex::bytes::{Regex, RegexBuilder};
+use serde::{Deserialize, Serialize};
+use std::fmt;
+use std::sync::{Arc, OnceLock};
+
+/// What may stand before a number, and after it, without being a part of it.
+const NUMBER_STARTS: &str = r"(?:\A|[^0-9.\-]|[^0-9]\.|[0-9]-)";
+const NUMBER_ENDS: &str = r"(?:[^0-9.]|\.[^0-9]|\.?\z)";
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct TextPattern {
+    written: String,
+    source: String,
+    /// One that minds the letter case, and one that does not.
+    #[serde(skip)]
+    compiled: Arc<[OnceLock<Result<Regex, String>>; 2]>,
+}
+
+impl TextPattern {
+    pub fn new(written: &str) -> Result<Self, String> {
+        Self::checked(written, written.to_owned())
+    }
+
+    /// Where the pattern starts or ends with a digit, a match does not cut a number there.
+    pub fn with_whole_numbers(written: &str) -> Result<Self, String> {
+        Self::new(written)?;
+        let is_digit = |c: char| c.is_ascii_digit();
+        let before = if written.starts_with(is_digit) {
+            NUMBER_STARTS
+        } else {
+            ""
+        };
+        let after = if written.ends_with(is_digit) {
+            NUMBER_ENDS
+        } else {
+            ""
+        };
+        Self::checked(written, format!("{before}{written}{after}"))
+    }
+
+    fn checked(written: &str, source: String) -> Result<Self, String> {
+        if written.is_empty() {
+            return Err("the pattern is empty".into());
+        }
+        if written.contains('\u{8}') {
+            return Err(
+                r"in double quotes \b is a backspace; write a pattern in 'single quotes'".into(),
+            );
+        }
+        let pattern = Self {
+            written: written.to_owned(),
+            source,
+            compiled: Arc::default(),
+        };
+        pattern.regex(false)?;
+        Ok(pattern)
+    }
+
+    pub fn regex(&self, ignore_case: bool) -> Result<&Regex, String> {
+        let compile = || {
+            let mut builder = RegexBuilder::new(&self.source);
+            let built = builder
+                .multi_line(true)
+                .case_insensitive(ignore_case)
+                .build();
+            built.map_err(|error| {
+                let error = error.to_string();
+                let why = error.rsplit("error: ").next().unwrap_or_default();
+                format!("`{self}` is not a pattern: {why}")
+            })
+        };
+        let compiled = self.compiled[usize::from(ignore_case)].get_or_init(compile);
+        compiled.as_ref().map_err(Clone::clone)
+    }
+}
+
+impl PartialEq for TextPattern {
+    fn eq(&self, other: &Self) -> bool {
+        self.source == other.source
+    }
+}
+
+impl fmt::Display for TextPattern {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.written)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_number_at_either_end_is_not_found_inside_another() {
+        for (pattern, text, is_found) in [
+            (r"total:\s*3", "total: 3.\n", true),
+            (r"total:\s*3", "total: 3", true),
+            (r"total:\s*3", "total: 31\n", false),
+            (r"total:\s*3", "total: 3.5\n", false),
+            ("3 items", "13 items, -3 items, 1.3 items", false),
+            ("3 items", "got:3 items", true),
+            (r"took \d", "took 12", true),
+            ("^ok$", "a\nok\nb\n", true),
+        ] {
+            let compiled = TextPattern::with_whole_numbers(pattern).unwrap();
+            let found = compiled.regex(false).unwrap().is_match(text.as_bytes());
+            assert_eq!(found, is_found, "{pattern} in {text}");
+        }
+    }
+
+    #[test]
+    fn a_mistake_is_told_in_one_line() {
+        for (pattern, why) in [
+            ("(a", "unclosed group"),
+            (r"(a)\1", "backreferences"),
+            ("\u{8}a", "single quotes"),
+        ] {
+            let error = TextPattern::new(pattern).unwrap_err();
+            assert!(error.contains(why) && !error.contains('\n'), "{error}");
+        }
+    }
+}

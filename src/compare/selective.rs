@@ -1,0 +1,355 @@
+//! Comparisons that forgive wording: `numbers`, `contains` and `extract`. They hold both texts in memory.
+
+use super::scan::{numbers, same_value, tokens};
+use super::{Mode, Rules, TextPattern, compare, lowercase};
+use crate::model::{clip, counted, visible};
+use std::collections::VecDeque;
+
+/// One search is linear, but each further match may start it anew. So an output gets only so many
+/// more than the answer has.
+const MOST_EXTRA_MATCHES: usize = 1000;
+/// Under a tolerance every place in the output is tried against all of the answer.
+const MOST_TOKENS_UNDER_TOLERANCE: usize = 64;
+const MOST_SHOWN: usize = 20;
+
+/// How an output falls short.
+#[derive(Debug, PartialEq)]
+pub struct Miss {
+    pub message: String,
+    pub looked_for: String,
+    /// Absent where the whole output says it best.
+    pub found: Option<String>,
+}
+
+/// What counts of an answer.
+pub struct Sought<'a> {
+    rules: &'a Rules,
+    text: Vec<u8>,
+    matches: usize,
+}
+
+fn quoted(piece: &str) -> String {
+    format!("`{}`", clip(&visible(piece), 40))
+}
+
+/// Some of the pieces, from a little before the one at `near`.
+fn shown<'a>(pieces: impl Iterator<Item = &'a str>, near: usize) -> String {
+    let skipped = near.saturating_sub(MOST_SHOWN / 2);
+    let pieces = pieces.skip(skipped).take(MOST_SHOWN + 1);
+    let mut shown: Vec<String> = pieces.map(|piece| clip(&visible(piece), 60)).collect();
+    if let Some(last) = shown.get_mut(MOST_SHOWN) {
+        *last = "…".into();
+    }
+    shown.splice(0..0, (skipped > 0).then(|| "…".into()));
+    match shown.is_empty() {
+        true => "nothing".into(),
+        false => shown.join(", "),
+    }
+}
+
+/// Each group of each match on a line of its own, and the number of matches.
+fn extracted(
+    pattern: &TextPattern,
+    rules: &Rules,
+    text: &[u8],
+    most: usize,
+) -> Result<(Vec<u8>, usize), String> {
+    let regex = pattern.regex(rules.ignore_case)?;
+    let whole_match = usize::from(regex.captures_len() > 1);
+    let (mut pieces, mut count) = (Vec::new(), 0);
+    let matches = regex
+        .captures_iter(text)
+        .filter(|found| !found[0].is_empty());
+    for found in matches.take(most) {
+        for group in found.iter().skip(whole_match).flatten() {
+            pieces.extend(
+                group
+                    .as_bytes()
+                    .strip_suffix(b"\n")
+                    .unwrap_or(group.as_bytes()),
+            );
+            pieces.push(b'\n');
+        }
+        count += 1;
+    }
+    Ok((pieces, count))
+}
+
+/// Where two lists first differ, and what each has there.
+fn first_difference<'a>(
+    mut ours: impl Iterator<Item = &'a str>,
+    mut theirs: impl Iterator<Item = &'a str>,
+    same: impl Fn(&str, &str) -> bool,
+    noun: &str,
+) -> Option<(usize, String)> {
+    (0..).find_map(|at| {
+        let place = at + 1;
+        Some(match (ours.next(), theirs.next()) {
+            (None, None) => None,
+            (Some(a), Some(b)) if same(a, b) => return None,
+            (Some(a), Some(b)) => Some((
+                at,
+                format!("{noun} {place}: expected {}, got {}", quoted(a), quoted(b)),
+            )),
+            (Some(a), None) if at == 0 => Some((
+                at,
+                format!("expected {}, but the output has no {noun}", quoted(a)),
+            )),
+            (Some(a), None) => Some((
+                at,
+                format!(
+                    "{noun} {place}: expected {}, but the output has no more",
+                    quoted(a)
+                ),
+            )),
+            (None, Some(b)) => Some((
+                at,
+                format!("expected {}, but {} follows", counted(at, noun), quoted(b)),
+            )),
+        })
+    })?
+}
+
+impl<'a> Sought<'a> {
+    /// It fails where nothing would be sought, so that any output would pass.
+    pub fn new(answer: Vec<u8>, rules: &'a Rules) -> Result<Self, String> {
+        let (text, matches) = match &rules.extract {
+            Some(pattern) => match extracted(pattern, rules, &answer, usize::MAX)? {
+                (_, 0) => return Err(format!("`extract` matches nothing in it: {pattern}")),
+                found => found,
+            },
+            None => (answer, 0),
+        };
+        let readable = String::from_utf8_lossy(&text);
+        let count = || {
+            tokens(&readable)
+                .take(MOST_TOKENS_UNDER_TOLERANCE + 1)
+                .count()
+        };
+        match rules.mode {
+            Mode::Numbers if numbers(&readable).next().is_none() => {
+                Err("it holds no number for the mode `numbers` to compare".into())
+            }
+            Mode::Contains if count() == 0 => {
+                Err("it is empty, and every output `contains` that".into())
+            }
+            Mode::Contains
+                if rules.tolerance.is_some() && count() > MOST_TOKENS_UNDER_TOLERANCE =>
+            {
+                Err(format!(
+                    "with a tolerance, `contains` looks for at most {MOST_TOKENS_UNDER_TOLERANCE} tokens; use `numbers`"
+                ))
+            }
+            _ => Ok(Self {
+                rules,
+                text,
+                matches,
+            }),
+        }
+    }
+
+    pub fn miss(&self, output: &[u8]) -> Result<Option<Miss>, String> {
+        let Some(pattern) = &self.rules.extract else {
+            return Ok(self.miss_in(output));
+        };
+        let most = self.matches + MOST_EXTRA_MATCHES;
+        let (pieces, count) = extracted(pattern, self.rules, output, most + 1)?;
+        let lines = |text| shown(String::from_utf8_lossy(text).lines(), 0);
+        let with_message = |message: String| Miss {
+            message,
+            looked_for: lines(&self.text),
+            found: None,
+        };
+        let miss = match count {
+            0 => Some(with_message(format!(
+                "nothing in the output matches `{pattern}`"
+            ))),
+            _ if count > most => Some(with_message(format!(
+                "the output matches more than {most} times"
+            ))),
+            _ => self.miss_in(&pieces),
+        };
+        Ok(miss.map(|miss| Miss {
+            looked_for: format!("{}\nby the pattern {pattern}", miss.looked_for),
+            found: miss.found.or_else(|| Some(lines(&pieces))),
+            ..miss
+        }))
+    }
+
+    fn miss_in(&self, output: &[u8]) -> Option<Miss> {
+        let rules = self.rules;
+        let (ours, theirs) = (
+            String::from_utf8_lossy(&self.text),
+            String::from_utf8_lossy(output),
+        );
+        match rules.mode {
+            Mode::Contains => (!self.is_contained(&ours, &theirs)).then(|| {
+                let lines = ours.trim().lines().take(10).map(|line| clip(line, 200));
+                Miss {
+                    message: format!("the output does not contain {}", quoted(ours.trim())),
+                    looked_for: Vec::from_iter(lines).join("\n"),
+                    found: None,
+                }
+            }),
+            Mode::Numbers => {
+                let same = |a: &str, b: &str| {
+                    same_value(a, b) || rules.is_close(a.as_bytes(), b.as_bytes()) == Some(true)
+                };
+                let (at, message) =
+                    first_difference(numbers(&ours), numbers(&theirs), same, "number")?;
+                Some(Miss {
+                    message,
+                    looked_for: shown(numbers(&ours), at),
+                    found: Some(shown(numbers(&theirs), at)),
+                })
+            }
+            _ => {
+                let same = |a: &[u8], b: &[u8]| matches!(compare(a, b, rules), Ok(None));
+                if same(&self.text, output) {
+                    return None;
+                }
+                let same = |a: &str, b: &str| a == b || same(a.as_bytes(), b.as_bytes());
+                let difference = first_difference(ours.lines(), theirs.lines(), same, "value");
+                let (at, message) =
+                    difference.unwrap_or((0, "the values differ in bytes that are no text".into()));
+                Some(Miss {
+                    message,
+                    looked_for: shown(ours.lines(), at),
+                    found: Some(shown(theirs.lines(), at)),
+                })
+            }
+        }
+    }
+
+    fn is_contained(&self, ours: &str, theirs: &str) -> bool {
+        let rules = self.rules;
+        if rules.tolerance.is_some() {
+            let wanted: Vec<&str> = tokens(ours).collect();
+            let mut window = VecDeque::new();
+            return tokens(theirs).any(|token| {
+                window.push_back(token);
+                window.drain(..window.len().saturating_sub(wanted.len()));
+                let same = |(a, b): (&&str, &&str)| rules.same_token(a.as_bytes(), b.as_bytes());
+                window.len() == wanted.len() && wanted.iter().zip(&window).all(same)
+            });
+        }
+        let spaced = |text| {
+            let mut spaced = vec![b' '];
+            for token in tokens(text) {
+                spaced.extend(token.bytes().chain(*b" "));
+            }
+            if rules.ignore_case {
+                lowercase(&spaced)
+            } else {
+                spaced
+            }
+        };
+        memchr::memmem::find(&spaced(theirs), &spaced(ours)).is_some()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::compare::Tolerance;
+
+    fn rules(mode: Mode, extract: Option<&str>) -> Rules {
+        let extract = extract.map(|pattern| TextPattern::new(pattern).unwrap());
+        Rules {
+            mode,
+            extract,
+            ..Rules::default()
+        }
+    }
+
+    /// The message, or nothing for an output that passes.
+    fn judged(rules: &Rules, answer: &str, output: &str) -> String {
+        let miss = Sought::new(answer.into(), rules)
+            .unwrap()
+            .miss(output.as_bytes());
+        miss.unwrap().map(|miss| miss.message).unwrap_or_default()
+    }
+
+    #[test]
+    fn numbers_count_in_order_and_words_do_not() {
+        let rules = rules(Mode::Numbers, None);
+        for (output, message) in [
+            ("n? Sum=3.0, mean:-1.50.", ""),
+            ("13 -1.5", "number 1: expected `3`, got `13`"),
+            ("3 1.5", "number 2: expected `-1.5`, got `1.5`"),
+            ("3", "number 2: expected `-1.5`, but the output has no more"),
+            ("none", "expected `3`, but the output has no number"),
+            ("3 -1.5 7", "expected 2 numbers, but `7` follows"),
+        ] {
+            assert_eq!(judged(&rules, "sum 3\nmean -1.5\n", output), message);
+        }
+    }
+
+    #[test]
+    fn contains_finds_whole_tokens_in_one_run() {
+        let plain = rules(Mode::Contains, None);
+        let close = Rules {
+            tolerance: Tolerance::either(0.01).ok(),
+            ..plain.clone()
+        };
+        let any_case = Rules {
+            ignore_case: true,
+            ..plain.clone()
+        };
+        for (rules, answer, output, passes) in [
+            (&plain, "3", "Enter n:3.", true),
+            (&plain, "3", "13 -3 3.5 31 x3", false),
+            (&plain, "a b", "x a\n  b y", true),
+            (&plain, "a b", "a x b", false),
+            (&plain, "***", "****", false),
+            (&plain, "prime", "PRIME primes", false),
+            (&any_case, "Été", "c'est l'ÉTÉ!", true),
+            (&close, "pi 3.14", "pi 1 pi 3.1416 ok", true),
+            (&close, "pi 3.14", "pi 3.3", false),
+        ] {
+            assert_eq!(
+                judged(rules, answer, output).is_empty(),
+                passes,
+                "{answer} in {output}"
+            );
+        }
+    }
+
+    #[test]
+    fn extract_compares_the_groups_of_all_matches_and_nothing_else() {
+        let rules = rules(Mode::Lines, Some(r"(\d+) is the median|(none)"));
+        for (output, message) in [
+            ("Give 3 numbers> 3 is the median!", ""),
+            ("13 is the median", "value 1: expected `3`, got `13`"),
+            (
+                "3 is the median, none",
+                "expected 1 value, but `none` follows",
+            ),
+            (
+                "median: 3",
+                r"nothing in the output matches `(\d+) is the median|(none)`",
+            ),
+        ] {
+            assert_eq!(
+                judged(&rules, "Enter 5 numbers: 3 is the median\n", output),
+                message
+            );
+        }
+        assert!(judged(&rules, "none", &"none ".repeat(2000)).contains("more than 1001 times"));
+    }
+
+    #[test]
+    fn an_answer_that_asks_for_nothing_is_refused() {
+        for (mode, extract, answer) in [
+            (Mode::Numbers, None, "impossible"),
+            (Mode::Contains, None, " \n"),
+            (Mode::Lines, Some("total (.)"), "sum 3"),
+            (Mode::Lines, Some(r"(\d*)"), "sum"),
+        ] {
+            assert!(
+                Sought::new(answer.into(), &rules(mode, extract)).is_err(),
+                "{answer}"
+            );
+        }
+    }
+}
