@@ -29,7 +29,14 @@ fn main() -> Result<()> {
     println!("cargo::rustc-env=MINEJUDGE_FINGERPRINT={}", code.finish());
 
     let mut list = String::from("&[\n");
-    for path in [files_under("cases")?, files_under("template")?].concat() {
+    let mut embedded = [files_under("cases")?, files_under("template")?].concat();
+    let is_in_problem = |path: &String| {
+        Path::new(path)
+            .ancestors()
+            .any(|folder| folder.join("problem.toml").exists())
+    };
+    embedded.extend(files_under("examples")?.into_iter().filter(is_in_problem));
+    for path in embedded {
         let source = format!("concat!(env!(\"CARGO_MANIFEST_DIR\"), \"/\", {path:?})");
         writeln!(list, "({path:?}, include_bytes!({source})),")?;
     }

@@ -1,11 +1,11 @@
 //! `minejudge new`
 
 use super::console::Console;
-use super::solve::builtin_parser;
 use super::status::Status;
 use crate::model::{counted, printable};
-use crate::reference::Builtin;
-use crate::workflow::{Result, scaffold::scaffold};
+use crate::workflow::Result;
+use crate::workflow::scaffold::{scaffold, starting_points};
+use clap::builder::PossibleValuesParser;
 use std::path::PathBuf;
 
 /// Start a problem folder
@@ -13,23 +13,24 @@ use std::path::PathBuf;
 #[command(after_help = "\
 Examples:
   minejudge new largest
+  minejudge new homework-1 --from c-function
   minejudge new --from swea-1868")]
 pub struct Args {
-    /// The folder to make [default: the built-in problem's name]
+    /// The folder to make [default: the name after --from]
     #[arg(required_unless_present = "from")]
     dir: Option<PathBuf>,
-    /// Write a built-in problem, with all its cases and example submissions
-    #[arg(long, value_name = "BUILTIN", value_parser = builtin_parser())]
-    from: Option<Builtin>,
+    /// Start from a built-in problem or a kind of assignment, with its cases and example submissions
+    #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(starting_points()))]
+    from: Option<String>,
 }
 
 pub fn main(args: &Args, console: &Console) -> Result<Status> {
     let folder = args
         .dir
         .clone()
-        .or(args.from.map(|builtin| builtin.name().into()))
+        .or(args.from.as_ref().map(Into::into))
         .unwrap_or_default();
-    let files = counted(scaffold(&folder, args.from)?, "file");
+    let files = counted(scaffold(&folder, args.from.as_deref())?, "file");
     let shown = printable(folder.to_string_lossy().as_bytes());
     let word = shlex::try_quote(&shown).unwrap_or_default();
     console.show(|out| {

@@ -18,7 +18,7 @@ pub struct Args {
     builtin: Builtin,
 }
 
-pub fn builtin_parser() -> impl TypedValueParser<Value = Builtin> {
+fn builtin_parser() -> impl TypedValueParser<Value = Builtin> {
     one_of(&Builtin::ALL, |builtin| builtin.name().into())
 }
 

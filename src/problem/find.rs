@@ -1,7 +1,7 @@
 //! From the paths on the command line to problems, with the wanted cases selected.
 
 use super::format::{PackageFormat, is_problem};
-use super::{Case, Draft, Overrides, Patterns, Problem, ProblemError, Result, Selection};
+use super::{Case, Draft, Need, Overrides, Patterns, Problem, ProblemError, Result, Selection};
 use super::{cms, kattis, native, polygon, unread, walk};
 use crate::files::archive::{ArchiveLimits, unpack};
 use crate::model::{Bytes, listed};
@@ -12,15 +12,6 @@ const PACKAGE_LIMITS: ArchiveLimits = ArchiveLimits {
     size: Bytes::mib(4096),
     entries: 100_000,
 };
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Need {
-    Cases,
-    /// What is expected of them may not have been written yet.
-    Inputs,
-    /// The cases may not have been generated yet.
-    Recipes,
-}
 
 pub struct Query<'a> {
     pub paths: &'a [PathBuf],

@@ -127,6 +127,10 @@ impl LanguageRow {
             .any(|word| word.contains(placeholder))
     }
 
+    pub fn is_c_or_cpp(&self) -> bool {
+        self.extensions().any(|known| ["c", "cpp"].contains(&known))
+    }
+
     /// Whether the source is read when the program runs, and not only when it is built.
     pub fn is_interpreted(&self) -> bool {
         let mut words = self.run.iter().flat_map(|command| &command.0);

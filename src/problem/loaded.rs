@@ -31,6 +31,16 @@ pub struct Problem<S = Arc<Spec>> {
 /// A problem that is still being read.
 pub type Draft = Problem<Spec>;
 
+/// How complete a command needs a problem to be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Need {
+    Cases,
+    /// What is expected of them may not have been written yet.
+    Inputs,
+    /// The cases may not have been generated yet.
+    Recipes,
+}
+
 /// The indexes of the cases that the command line asks for, in order.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Selection(pub Arc<[usize]>);

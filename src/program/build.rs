@@ -93,7 +93,7 @@ impl Build {
         access.allow(workspace.path());
         let mut env = plan.row.env.clone().unwrap_or_default();
         if plan.options.sanitize {
-            env.extend(sanitizers::ENVIRONMENT.map(String::from));
+            env.extend(sanitizers::environment());
         }
         let program = Program {
             language: plan.language.clone(),

@@ -2,7 +2,6 @@
  *
  * A hook notes each allocation. At the end, the blocks that no global, thread-local or, under `exit`,
  * local variable leads to are lost. It is written to compile as any C or C++. */
-#pragma GCC system_header
 #ifndef _GNU_SOURCE
 #define _GNU_SOURCE
 #endif

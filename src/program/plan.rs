@@ -156,7 +156,7 @@ impl BuildPlan {
             language,
             options: BuildOptions {
                 sanitize,
-                find_leaks: options.find_leaks && sanitize,
+                find_leaks: options.find_leaks && sanitize && row.is_c_or_cpp(),
                 ..options
             },
             row,

@@ -5,49 +5,68 @@ use crate::problem::CommandLine;
 
 /// LeakSanitizer needs ptrace, which the sandbox forbids. `leaks.h` does its work instead, and looks
 /// for pointers only on the real stack.
-pub const ENVIRONMENT: [&str; 2] = [
-    "ASAN_OPTIONS=detect_leaks=0:detect_stack_use_after_return=0:quarantine_size_mb=32:print_legend=0:color=never",
-    "UBSAN_OPTIONS=print_stacktrace=1:color=never",
+const SETTINGS: [(&str, &str); 2] = [
+    (
+        "asan",
+        "detect_leaks=0:detect_stack_use_after_return=0:quarantine_size_mb=32:print_legend=0:color=never",
+    ),
+    ("ubsan", "print_stacktrace=1:color=never"),
 ];
+const RUNTIME: &str = "runtime.c";
 
-/// An optimiser drops allocations that are never read, and pointers that are not read again.
-const KEEP_ALLOCATIONS: &str = "-O0";
-const WRAP_EXIT: &str = "-Wl,--wrap=exit";
+pub fn environment() -> [String; 2] {
+    SETTINGS.map(|(tool, settings)| format!("{}_OPTIONS={settings}", tool.to_uppercase()))
+}
 
-pub fn stage_leak_finder(plan: &mut BuildPlan) {
-    if !plan.options.find_leaks {
-        return;
+/// The settings are linked in too. The sanitizers read their environment from `/proc`, where a
+/// program that a shell has started cannot look.
+pub fn stage_runtime(plan: &mut BuildPlan) {
+    let mut header = String::from("#pragma GCC system_header\n");
+    if plan.options.find_leaks {
+        header += include_str!("leaks.h");
     }
-    // As a header it can say that a course's warning flags are not for it.
-    let files = [
-        ("leaks.h", include_str!("leaks.h")),
-        ("leaks.c", "#include \"leaks.h\"\n"),
-    ];
-    for (name, text) in files {
+    for (tool, settings) in SETTINGS {
+        header += &format!(
+            "#ifdef __cplusplus\nextern \"C\"\n#endif\n\
+             __attribute__((weak, no_sanitize_address)) const char *__{tool}_default_options(void) {{ return \"{settings}\"; }}\n"
+        );
+    }
+    // Only a header can say that a course's warning flags are not for it.
+    for (name, text) in [
+        ("runtime.h", header),
+        (RUNTIME, "#include \"runtime.h\"\n".into()),
+    ] {
         plan.files
             .insert(format!("{TOOLS}/{name}"), StagedFile::Bytes(text.into()));
     }
 }
 
-pub fn link_leak_finder(plan: &mut BuildPlan) {
-    if plan.options.find_leaks {
-        plan.flags
-            .extend([KEEP_ALLOCATIONS, WRAP_EXIT].map(String::from));
-        plan.flags.push(format!("{TOOLS}/leaks.c"));
+/// For compiling, and for linking. An optimiser would drop the allocations that are never read.
+fn leak_flags(find_leaks: bool) -> [&'static str; 2] {
+    if find_leaks {
+        ["-O0", "-Wl,--wrap=exit"]
+    } else {
+        [""; 2]
     }
+}
+
+pub fn link_runtime(plan: &mut BuildPlan) {
+    let flags = leak_flags(plan.options.find_leaks)
+        .into_iter()
+        .filter(|flag| !flag.is_empty());
+    plan.flags.extend(flags.map(String::from));
+    plan.flags.push(format!("{TOOLS}/{RUNTIME}"));
 }
 
 /// A script that stands first on PATH under a compiler's name, and starts the real one.
 pub fn wrapper(compiler: &str, flags: &CommandLine, find_leaks: bool) -> String {
     let flags = shlex::try_join(flags.0.iter().map(String::as_str)).unwrap_or_default();
-    let start = format!("PATH=${{PATH#*:}} exec {compiler} \"$@\" {flags}");
-    if !find_leaks {
-        return format!("#!/bin/sh\n{start}\n");
-    }
+    let [compiling, linking] = leak_flags(find_leaks);
+    let start = format!("PATH=${{PATH#*:}} exec {compiler} \"$@\" {flags} {compiling}");
     let links_no_program = "-c|-S|-E|-M|-MM|-r|-shared|-fsyntax-only|--version|-dump*|-print*";
     format!(
         "#!/bin/sh\n\
-         for word; do case $word in {links_no_program}) {start} {KEEP_ALLOCATIONS} ;; esac; done\n\
-         {start} {KEEP_ALLOCATIONS} {WRAP_EXIT} \"${{0%/*}}/leaks.c\"\n"
+         for word; do case $word in {links_no_program}) {start} ;; esac; done\n\
+         {start} {linking} \"${{0%/*}}/{RUNTIME}\"\n"
     )
 }

@@ -2,14 +2,25 @@
 
 use super::error::{Error, Result};
 use crate::files::atomic::{self, Existing};
-use crate::reference::Builtin;
 use std::path::Path;
 
-/// Every file under `cases/` and `template/`, by its path from the package.
+/// Every file of the problems under `cases/`, `examples/` and `template/`, by its path from the package.
 const FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/embedded.rs"));
 
+/// The folder of each problem that `--from` can name, with that name.
+fn folders() -> impl Iterator<Item = (&'static str, &'static str)> {
+    let folders = FILES
+        .iter()
+        .filter_map(|(path, _)| path.strip_suffix("problem.toml"));
+    folders.filter_map(|folder| Some((folder, folder.split_terminator('/').nth(1)?)))
+}
+
+pub fn starting_points() -> impl Iterator<Item = &'static str> {
+    folders().map(|(_, name)| name)
+}
+
 /// Returns the number of files written.
-pub fn scaffold(folder: &Path, from: Option<Builtin>) -> Result<usize> {
+pub fn scaffold(folder: &Path, from: Option<&str>) -> Result<usize> {
     let is_free = folder
         .read_dir()
         .map_or(folder.symlink_metadata().is_err(), |mut entries| {
@@ -21,12 +32,11 @@ pub fn scaffold(folder: &Path, from: Option<Builtin>) -> Result<usize> {
             folder.display()
         )));
     }
-    let prefix = from.map_or("template/".into(), |builtin| {
-        format!("cases/{}/", builtin.name())
-    });
+    let named = folders().find(|&(_, name)| Some(name) == from);
+    let prefix = named.map_or("template/", |(folder, _)| folder);
     let files: Vec<_> = FILES
         .iter()
-        .filter_map(|&(path, bytes)| Some((folder.join(path.strip_prefix(&prefix)?), bytes)))
+        .filter_map(|&(path, bytes)| Some((folder.join(path.strip_prefix(prefix)?), bytes)))
         .collect();
     for (path, bytes) in &files {
         let written = atomic::write(path, Existing::Keep, |out| out.write_all(bytes));

@@ -1,5 +1,6 @@
 //! Drives the real binary as a user would, with real compilers.
 
+mod assignments;
 mod bad_input;
 mod bless;
 mod build_cache;

@@ -251,3 +251,25 @@ int main(int n, char **files) {
     );
     assert_eq!(knowing(&desk, "0 104"), "WA AC WA AC");
 }
+
+#[test]
+fn a_grader_is_compiled_into_the_solutions_of_its_types() {
+    needs!("gcc", "python3");
+    let desk = package();
+    let grader = r#"<resources><file path="files/grader.c" for-types="c.*"><assets><asset name="solution"/></assets></file>"#;
+    desk.write("p/problem.xml", MANIFEST.replace("<resources>", grader))
+        .write(
+            "p/files/grader.c",
+            format!(
+                "int add(int, int);\n{}",
+                SUM_C.replace("a + b", "add(a, b)")
+            ),
+        )
+        .write("a.c", "int add(int a, int b) { return a + b; }")
+        .write("a.py", crate::support::SUM_PY);
+    desk.judge("p -s a.c").is("AC");
+    desk.judge("p -s a.py").is("AC");
+    desk.judge("p -s p/solutions/sum.c")
+        .is("CE")
+        .says("the tests use `add`");
+}

@@ -44,3 +44,21 @@ fn each_kind_of_save_is_judged() {
     assert_eq!(watching.0.wait().unwrap().code(), Some(130));
     assert!(desk.is_tidy());
 }
+
+#[test]
+fn a_change_to_a_case_s_data_is_judged() {
+    let manifest = "[[case]]\nname = 'a'\nshell = 'cat table.csv'\nfiles = 'data'\nstdout = '1'";
+    let desk = Desk::with(&[
+        ("cases/problem.toml", manifest),
+        ("cases/data/table.csv", "2"),
+    ]);
+    let log = std::fs::File::create(desk.path(".log")).unwrap();
+    let mut command = desk.command("run -q --watch --cmd true");
+    let _watching = Watching(command.stdout(log).spawn().unwrap());
+    wait_until("WA", || desk.read(".log").contains("WA"));
+    wait_until("AC", || {
+        desk.write("cases/data/table.csv", "1");
+        std::thread::sleep(std::time::Duration::from_millis(300));
+        desk.read(".log").contains("AC:")
+    });
+}

@@ -47,7 +47,7 @@ impl<'a> Provided<'a> {
             let bytes = room.read(&file.blob).map_err(Fault::in_own_program)?;
             let bytes = bytes.map_err(|error| Fault::Problem(error.0))?;
             let (name, bytes) = (file.name.clone(), with_constants(bytes, &spec.terms));
-            if !is_header(&name) && !row.has_extension_of(&name) {
+            if !(row.has_extension_of(&name) || is_header(&name) && row.is_c_or_cpp()) {
                 provided.data.push((&file.name, bytes));
                 continue;
             }

@@ -34,13 +34,7 @@ fn check_language(language: &Language, sources: &Sources, spec: &Spec) -> Compil
         return Ok(());
     }
     let allowed = listed(spec.terms.only_languages.iter().flatten());
-    let handed_in = match language {
-        Language::Named(name) => name,
-        _ => "an executable",
-    };
-    Err(CompileError(format!(
-        "this problem allows only {allowed}, and this is {handed_in}"
-    )))
+    Err(CompileError(format!("this problem allows only {allowed}")))
 }
 
 fn explain(why: NoChoice, sources: &Sources, spec: &Spec) -> String {

@@ -73,11 +73,15 @@ pub fn plan(sources: &Sources, spec: &Spec, choice: &Choice) -> Result<Compiled<
         choice.project.is_some(),
         &mut plan,
     );
+    let has_runtime = plan.options.sanitize && plan.row.is_c_or_cpp();
     match make::of(sources, spec) {
         Some(make) => make::take_over(&mut plan, make),
-        None => sanitizers::link_leak_finder(&mut plan),
+        None if has_runtime => sanitizers::link_runtime(&mut plan),
+        None => {}
     }
-    sanitizers::stage_leak_finder(&mut plan);
+    if has_runtime {
+        sanitizers::stage_runtime(&mut plan);
+    }
     Ok(Ok(plan))
 }
 

@@ -106,6 +106,7 @@ pub fn breach(
 ) -> Option<String> {
     match result.verdict {
         Verdict::Skipped => return None,
+        Verdict::CompileError if expected.verdict == [Verdict::CompileError] => return None,
         Verdict::CompileError => return Some(format!("does not compile:\n{}", result.message)),
         Verdict::JudgeError if result.count(Verdict::JudgeError) == 0 => {
             return Some(format!("cannot be judged: {}", result.message));

@@ -1,0 +1,2 @@
+/* Returns the text backwards, in memory that the caller frees. */
+char *reversed(const char *text);

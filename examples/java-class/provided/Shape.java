@@ -1,0 +1,10 @@
+public abstract class Shape {
+    public abstract int area();
+
+    public abstract int perimeter();
+
+    @Override
+    public final String toString() {
+        return "area " + area() + ", perimeter " + perimeter();
+    }
+}

@@ -1,0 +1,22 @@
+package homework;
+
+public class Rectangle extends Shape {
+    private final int width, height;
+
+    public Rectangle(int width, int height) {
+        this.width = width;
+        this.height = height;
+    }
+
+    public static void main(String[] arguments) {
+        System.out.println(new Rectangle(1, 1));
+    }
+
+    public int area() {
+        return width * height;
+    }
+
+    public int perimeter() {
+        return 2 * (width + height);
+    }
+}

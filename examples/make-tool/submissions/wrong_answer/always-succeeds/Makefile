@@ -1,0 +1,4 @@
+CFLAGS = -Wall -O2
+
+upper: upper.o
+	$(CC) -o $@ $^

@@ -1,0 +1,1 @@
+print(input("Numbers? ").split()[1], "is the median")

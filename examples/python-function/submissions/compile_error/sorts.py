@@ -1,0 +1,3 @@
+def largest(values, count):
+    values.sort()
+    return values[::-1][:count]

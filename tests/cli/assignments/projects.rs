@@ -1,0 +1,129 @@
+//! Projects that `make` builds.
+
+use crate::support::{Desk, needs};
+
+const MANIFEST: &str = "[submission]\nbuild = 'make'\nrun = './app'\n[[case]]\nname = 'bare'\nstdout = '3'\n[[case]]\nname = 'piped'\nshell = './app | cat'\nstdout = '3'\n";
+const MAIN: &str =
+    "#include <stdio.h>\nint three(void);\nint main(void) { printf(\"%d\\n\", three()); }\n";
+const THREE: &str = "int three(void) { return 3; }\n";
+const MAKEFILE: &str = "app: main.c three.c\n\t$(CC) -o $@ $^\n";
+
+#[test]
+fn projects_are_built_as_their_authors_build_them() {
+    needs!("make", "gcc", "javac", "python3");
+    let desk = Desk::with(&[("p/problem.toml", MANIFEST)]);
+    let library = "app: obj/main.o libthree.a\n\tgcc -o app $< -L. -lthree\n\ttouch done\nobj/%.o: src/%.c\n\tgcc -c -o $@ $<\nlibthree.a: obj/three.o\n\tar rcs $@ $^\n";
+    for (name, text) in [
+        ("library/hw/Makefile", library),
+        ("library/hw/src/main.c", MAIN),
+        ("library/hw/src/three.c", THREE),
+        (
+            "windows/makefile",
+            &format!("\u{feff}{}", MAKEFILE.replace('\n', "\r\n")),
+        ),
+        ("windows/main.c", MAIN),
+        ("windows/three.c", THREE),
+        (
+            "script/Makefile",
+            "app: main.py\n\tprintf '#!/bin/sh\\npython3 main.py' > app\n\tchmod +x app\n",
+        ),
+        ("script/main.py", "print(3)"),
+        (
+            "java/Makefile",
+            "app:\n\tjavac A.java\n\tprintf '#!/bin/sh\\njava -XX:-UsePerfData A' > app\n",
+        ),
+        (
+            "java/A.java",
+            "class A { public static void main(String[] a) { System.out.println(3); } }",
+        ),
+    ] {
+        desk.write(&format!("class/{name}"), text);
+    }
+    // An executable from an earlier build is newer than its sources.
+    desk.write("class/windows/app", std::fs::read("/bin/true").unwrap());
+    let ran = desk.run("grade p --submissions class --format json");
+    assert_eq!(ran.each("verdict"), ["AC"; 8].join(" "), "{ran}");
+    desk.judge("p -s class/library").is("AC");
+}
+
+#[test]
+fn a_build_that_fails_is_ce_with_the_reason() {
+    needs!("make", "gcc");
+    let desk = Desk::with(&[
+        ("p/problem.toml", MANIFEST),
+        ("s/main.c", MAIN),
+        ("s/three.c", THREE),
+    ]);
+    desk.judge("p -s s").is("CE").says("no makefile found");
+    for (makefile, words) in [
+        (&*MAKEFILE.replace('\t', "    "), "missing separator"),
+        (
+            &MAKEFILE.replace("app", "hw"),
+            "did not make app, which is the program to run; it made hw",
+        ),
+        (&MAKEFILE.replace(" three.c", ""), "undefined reference"),
+        (
+            "app:\n\techo 3 > app\n",
+            "neither an executable nor a script",
+        ),
+        ("app:\n\t@echo No space left on device; false\n", "Error 1"),
+        ("app:\n\tcat DESK/p/problem.toml\n", "Permission denied"),
+        ("app:\n\techo x > DESK/escaped\n", "Permission denied"),
+    ] {
+        desk.write(
+            "s/Makefile",
+            makefile.replace("DESK", desk.path("").to_str().unwrap()),
+        );
+        desk.judge("p -s s").is("CE").says(words);
+    }
+    assert!(!desk.has("escaped"));
+    desk.script("ready", "echo 3").judge("p -s ready").is("CE");
+}
+
+#[test]
+fn the_teacher_s_makefile_and_driver_replace_the_student_s() {
+    needs!("make", "gcc");
+    let keys = "[submission]\nprovided = 'given'\nentry = 'main.c'\nsave_as = 'three.c'\nsanitize = true\n";
+    let desk = Desk::with(&[("p/given/Makefile", MAKEFILE), ("p/given/main.c", MAIN)]);
+    let concealed =
+        "[[case]]\nname = 'concealed'\nshell = 'test -f three.c && test ! -e main.c'\nexit = 0";
+    desk.write(
+        "p/problem.toml",
+        MANIFEST.replace("[submission]\n", keys) + concealed,
+    )
+    .write("s/hw.c", format!("{THREE}int main() {{ return 1; }}"))
+    .write("s/GNUmakefile", "app:\n\tfalse\n");
+    desk.judge("p -s s").is("AC");
+    desk.write(
+        "leaks.c",
+        "#include <stdlib.h>\nint three(void) {\n  return !malloc(5) + 3; }",
+    );
+    let ran = desk
+        .judge("p -s leaks.c")
+        .says("leaks.c:3: memory leak: 5 bytes in 1 block");
+    assert_eq!(ran.each("verdict"), "RE RE AC");
+}
+
+#[test]
+fn each_problem_takes_its_own_folder_of_a_repository() {
+    needs!("make", "gcc");
+    let desk = Desk::with(&[("class/kim/Makefile", "all:\n\tfalse\n")]);
+    for (problem, value) in [("first", "3"), ("second", "4")] {
+        desk.write(
+            &format!("p/{problem}/problem.toml"),
+            MANIFEST.replace('3', value),
+        );
+        for (name, text) in [
+            ("Makefile", MAKEFILE),
+            ("main.c", MAIN),
+            ("three.c", &THREE.replace('3', value)),
+        ] {
+            desk.write(&format!("class/kim/{problem}/{name}"), text);
+        }
+    }
+    assert_eq!(
+        desk.run("grade p --submissions class --format json")
+            .each("verdict"),
+        "AC AC AC AC"
+    );
+}

@@ -1,0 +1,104 @@
+//! `languages`, `forbid` and `sanitize`.
+
+use crate::support::{Desk, SUM_C, SUM_PY, needs};
+
+fn with_rules(keys: &str) -> Desk {
+    let desk = Desk::with_case("1 2\n", "3\n");
+    desk.write(
+        "cases/problem.toml",
+        format!("reference = 'ref.py'\n[submission]\n{keys}"),
+    );
+    desk.write("cases/ref.py", SUM_PY);
+    desk
+}
+
+#[test]
+fn the_rules_bind_students_and_examples_and_not_the_reference() {
+    needs!("gcc", "python3");
+    let desk = with_rules("languages = ['c']\nforbid = ['\\bgoto\\b']");
+    desk.judge("").is("AC");
+    desk.judge("-s cases/ref.py").is("CE").says("allows only c");
+    desk.script("ready", "echo 3").judge("-s ready").is("CE");
+    desk.write("a.c", format!("// goto\nchar *word = \"goto\";\n{SUM_C}"))
+        .judge("-s a.c")
+        .is("AC");
+    desk.write("s/a.c", format!("#include \"jump.h\"\n{SUM_C}"))
+        .write("s/jump.h", "\r\n#define JUMP goto\r\n");
+    desk.judge("-s s")
+        .is("CE")
+        .says("jump.h:2: this problem does not allow `goto`");
+    desk.write("cases/submissions/accepted/a.py", SUM_PY)
+        .run("verify")
+        .exits(1)
+        .says("CE");
+}
+
+#[test]
+fn lost_memory_is_a_failure_and_memory_that_is_still_reached_is_not() {
+    needs!("gcc", "g++");
+    let desk = with_rules("sanitize = true");
+    let headers = "#include <locale.h>\n#include <pthread.h>\n#include <stdio.h>\n#include <stdlib.h>\nvoid *kept; __thread void *own; void *nothing(void *p) { return p; }\n";
+    for (name, body, verdict) in [
+        ("a.c", "char *p = malloc(8); p[0] = 1;", "RE"),
+        (
+            "a.c",
+            "void **a = malloc(8), **b = malloc(8); *a = b; *b = a;",
+            "RE",
+        ),
+        (
+            "a.c",
+            "for (int i = 0; i < 50000; i++) { void **p = malloc(8); *p = kept; kept = p; free(malloc(9)); } own = malloc(1);",
+            "AC",
+        ),
+        ("a.c", "char *p = malloc(8); puts(\"3\"); exit(!p);", "AC"),
+        (
+            "a.c",
+            "pthread_t t; pthread_create(&t, 0, nothing, 0); pthread_join(t, 0); setlocale(LC_ALL, \"\"); getchar();",
+            "AC",
+        ),
+        ("a.cpp", "int *p = new int[3]; p[0] = 1;", "RE"),
+        (
+            "a.cpp",
+            "try { throw 1; } catch (int) {} delete new int;",
+            "AC",
+        ),
+    ] {
+        desk.write(
+            name,
+            format!("{headers}int main(void) {{ {body} puts(\"3\"); }}"),
+        );
+        let ran = desk.judge(&format!("-s {name}")).is(verdict);
+        assert_eq!(
+            ran.stdout.contains(&format!("{name}:6: memory leak")),
+            verdict == "RE",
+            "{ran}"
+        );
+    }
+    let leaky = format!("{headers}int main(void) {{ puts(malloc(1) ? \"3\" : \"\"); return 0; }}");
+    let strict = "sanitize = true\n[languages.c]\ncompile = 'gcc -ansi -Wall -Wextra -Werror -pedantic -o {binary} {sources}'";
+    with_rules(strict)
+        .write("a.c", leaky.replace("__thread", ""))
+        .judge("-s a.c")
+        .is("RE");
+    with_rules("sanitize = true\nleaks = false")
+        .write("a.c", &leaky)
+        .judge("-s a.c")
+        .is("AC");
+    with_rules("")
+        .write("a.c", &leaky)
+        .judge("-s a.c --sanitize")
+        .is("AC");
+}
+
+#[test]
+fn a_sanitizer_s_exit_code_is_not_the_one_that_a_case_expects() {
+    needs!("gcc");
+    let desk = with_rules("sanitize = true\n[[case]]\nname = '1'\nexit = 1\nstdout = ''");
+    desk.write(
+        "a.c",
+        "int a[2];\nint main(int count, char **words) { return a[count + 1] + 1; }",
+    );
+    desk.judge("-s a.c")
+        .is("RE")
+        .says("a.c:2: index 2 out of bounds");
+}
