@@ -2,7 +2,7 @@
 
 use super::console::{Console, ConsoleArgs};
 use super::status::Status;
-use super::{bless, doctor, grade, manual, new, run, solve, stress, verify};
+use super::{audit, bless, doctor, grade, manual, new, run, solve, stress, verify};
 use clap::{CommandFactory, Parser, Subcommand};
 
 /// Judge programs against test cases, grade a class, and keep a problem's tests sound
@@ -30,6 +30,7 @@ struct Cli {
 enum Command {
     Run(run::Args),
     Grade(grade::Args),
+    Audit(audit::Args),
     Bless(bless::BlessArgs),
     Gen(bless::GenArgs),
     Verify(verify::Args),
@@ -46,6 +47,7 @@ pub fn main() -> Status {
     Console::serve(&cli.console, |console| match &cli.command {
         Command::Run(args) => run::main(args, console),
         Command::Grade(args) => grade::main(args, console),
+        Command::Audit(args) => audit::main(args, console),
         Command::Bless(args) => bless::bless(args, console),
         Command::Gen(args) => bless::generate(args, console),
         Command::Verify(args) => verify::main(args, console),

@@ -1,5 +1,6 @@
 //! The command line: arguments, exit codes and progress. This is the only code that prints.
 
+mod audit;
 mod bless;
 mod command;
 mod console;

@@ -1,7 +1,7 @@
 //! The groups of flags that several commands share.
 
 use crate::compare::{Mode, TextPattern, Tolerance};
-use crate::engine::{CacheUse, EngineOptions};
+use crate::engine::{CacheUse, Diagnosis, EngineOptions};
 use crate::model::{Bytes, LimitOverrides, Seconds};
 use crate::problem::{BuildOptions, Overrides, Protocol, file_name};
 use crate::program::Cache;
@@ -147,6 +147,9 @@ pub struct EngineArgs {
     /// Build C and C++ solutions with ASan and UBSan
     #[arg(long)]
     pub sanitize: bool,
+    /// Do not run failing C and C++ programs again under the sanitizers to find the line
+    #[arg(long)]
+    pub no_diagnose: bool,
     /// Run programs with all your rights; only for code that you trust
     #[arg(long)]
     pub no_sandbox: bool,
@@ -208,6 +211,10 @@ pub fn settings(
             },
         },
         language: language.map(Into::into),
+        diagnosis: match engine.no_diagnose {
+            true => Diagnosis::FromTheRun,
+            false => Diagnosis::WithSanitizers,
+        },
         engine: EngineOptions {
             jobs: engine.jobs,
             isolation: match engine.no_sandbox {

@@ -19,7 +19,7 @@ Examples:
   minejudge stress cases/swea-1868 --solution Solution.java
   minejudge stress . --solution fast.cpp --reference slow.py --generator make.py --save found")]
 pub struct Args {
-    /// A problem with a generator and a reference
+    /// A problem with a reference. Without a generator, its cases are mutated
     path: PathBuf,
     /// How many inputs to try
     #[arg(long, value_name = "N", default_value = "1000", value_parser = clap::value_parser!(u64).range(1..=100_000_000))]
@@ -44,15 +44,19 @@ pub struct Args {
     engine: EngineArgs,
 }
 
+/// Short enough to type again.
+pub fn new_seed() -> u64 {
+    fastrand::u64(..1_000_000)
+}
+
 pub fn main(args: &Args, console: &Console) -> Result<Status> {
     let target = Target {
         paths: vec![args.path.clone()],
         cases: Vec::new(),
     };
-    let clock = std::time::UNIX_EPOCH.elapsed().unwrap_or_default();
     let options = StressOptions {
         runs: args.runs,
-        seed: args.seed.unwrap_or(clock.as_micros() as u64 % 1_000_000),
+        seed: args.seed.unwrap_or_else(new_seed),
         max_size: args.max_size,
         shrink_time: args.shrink_time.0,
         save: args.save.clone(),
@@ -66,10 +70,10 @@ pub fn main(args: &Args, console: &Console) -> Result<Status> {
         stress(session, &target, &args.program.solution(), &options)
     })?;
     console.show(|out| match &outcome {
-        Search::Survived => writeln!(
+        Search::Survived(passed) => writeln!(
             out,
             "{GOOD}no failure{GOOD:#} in {} (--seed {})",
-            counted(options.runs as usize, "run"),
+            counted(*passed as usize, "run"),
             options.seed
         ),
         Search::DoesNotCompile(errors) => {
@@ -77,7 +81,7 @@ pub fn main(args: &Args, console: &Console) -> Result<Status> {
         }
         Search::Found(finding) => write_finding(finding, &options, out),
     })?;
-    Ok(if matches!(outcome, Search::Survived) {
+    Ok(if matches!(outcome, Search::Survived(_)) {
         Status::Success
     } else {
         Status::Rejected
@@ -110,16 +114,16 @@ fn write_finding(
     options: &StressOptions,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let (failure, [seed, size]) = (&finding.failure, finding.arguments);
-    let verdict = failure.result.verdict;
+    let verdict = finding.result.verdict;
+    let origin = printable(finding.origin.to_string());
     writeln!(
         out,
-        "{BAD}{verdict}{BAD:#} on run {} of --seed {} (generator arguments {seed} {size})",
+        "{BAD}{verdict}{BAD:#} on run {} of --seed {} ({origin})",
         finding.run, options.seed
     )?;
     let (before, after) = (
         Bytes(finding.first_length as u64),
-        Bytes(failure.input.len() as u64),
+        Bytes(finding.input.len() as u64),
     );
     let cut_short = if finding.ran_out_of_time {
         ", until --shrink-time ran out"
@@ -127,13 +131,19 @@ fn write_finding(
         ""
     };
     writeln!(out, "shrunk from {before} to {after}{cut_short}")?;
-    write_text("input", &failure.input, out)?;
-    write_text("expected", &failure.answer, out)?;
-    failure
+    if finding.may_be_illegal {
+        writeln!(
+            out,
+            "not validated: check that the statement allows this input"
+        )?;
+    }
+    write_text("input", &finding.input, out)?;
+    write_text("expected", &finding.answer, out)?;
+    finding
         .output
         .iter()
         .try_for_each(|output| write_text("output", output, out))?;
-    let mut result = failure.result.clone();
+    let mut result = finding.result.clone();
     if let Some(detail) = &mut result.detail {
         (detail.input, detail.output) = (None, None);
     }

@@ -1,5 +1,6 @@
 //! Compares an output with its answer as streams, and explains a mismatch.
 
+pub mod cause;
 mod cursor;
 mod excerpt;
 mod explain;
@@ -17,7 +18,8 @@ mod walk;
 
 pub use explain::{Open, explain};
 pub use regex::TextPattern;
-pub use rules::{Dialect, Mode, Rules, Tolerance, lowercase};
+pub use rules::{Dialect, Mode, Rules, Tolerance, WrongInteger, lowercase};
+pub use scan::numbers;
 pub use selective::{Miss, Sought};
 pub use tally::tally;
-pub use walk::{Mismatch, compare};
+pub use walk::{Mismatch, compare, compare_noting};

@@ -40,6 +40,25 @@ pub struct Rules {
     pub extract: Option<TextPattern>,
 }
 
+/// An integer of the answer, and another that only the tolerance lets pass for it.
+#[derive(Debug, PartialEq)]
+pub struct WrongInteger {
+    pub expected: i128,
+    pub actual: i128,
+}
+
+impl WrongInteger {
+    /// For two tokens that were taken as the same.
+    pub(super) fn of(expected: &[u8], actual: &[u8]) -> Option<Self> {
+        let expected = str::from_utf8(expected).ok()?.parse().ok()?;
+        // `7.0` is an integer too, but a float that has lost its last digits is what tolerances are for.
+        let actual = str::from_utf8(actual).ok()?;
+        let whole = actual.trim_end_matches('0').strip_suffix('.');
+        let actual = whole.unwrap_or(actual).parse().ok()?;
+        (expected != actual).then_some(Self { expected, actual })
+    }
+}
+
 impl Mode {
     pub const ALL: [Self; 5] = [
         Self::Lines,

@@ -7,7 +7,7 @@ fn digits(text: &str) -> usize {
 }
 
 /// The length of the number that `text` starts with, or 0. `before` precedes it.
-fn number_length(text: &str, before: char) -> usize {
+pub fn number_length(text: &str, before: char) -> usize {
     // In `3-5` and `...5` the mark belongs to the sentence.
     let unsigned = text.strip_prefix(['-', MINUS_SIGN]);
     let rest = unsigned
@@ -50,7 +50,7 @@ pub fn numbers(text: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-fn word_length(text: &str) -> usize {
+pub fn word_length(text: &str) -> usize {
     let mut previous = ' ';
     // `x2` is one word, but a Korean particle stands against its number without a space.
     let ends = |c: char| {

@@ -1,8 +1,8 @@
 //! Comparisons that forgive wording: `numbers`, `contains` and `extract`. They hold both texts in memory.
 
 use super::scan::{numbers, same_value, tokens};
-use super::{Mode, Rules, TextPattern, compare, lowercase};
-use crate::model::{clip, counted, visible};
+use super::{Mode, Rules, TextPattern, WrongInteger, cause, compare, lowercase};
+use crate::model::{Cause, CauseKind, clip, counted, visible};
 use std::collections::VecDeque;
 
 /// One search is linear, but each further match may start it anew. So an output gets only so many
@@ -176,6 +176,91 @@ impl<'a> Sought<'a> {
         }))
     }
 
+    /// What counts of the answer and of the output, a value on each line. `contains` picks none.
+    pub fn values(&self, output: &[u8]) -> Option<[Vec<u8>; 2]> {
+        let most = self.matches + MOST_EXTRA_MATCHES;
+        let found = match &self.rules.extract {
+            Some(pattern) => extracted(pattern, self.rules, output, most).ok()?.0,
+            None => output.to_vec(),
+        };
+        let only_numbers = |text: Vec<u8>| {
+            let text = String::from_utf8_lossy(&text);
+            String::from_iter(numbers(&text).flat_map(|number| [number, "\n"])).into_bytes()
+        };
+        match self.rules.mode {
+            Mode::Contains => None,
+            Mode::Numbers => Some([self.text.clone(), found].map(only_numbers)),
+            _ => Some([self.text.clone(), found]),
+        }
+    }
+
+    /// Why an output misses, and the tolerance that would let it pass.
+    pub fn cause(&self, output: &[u8]) -> (Option<Cause>, Option<String>) {
+        if output.trim_ascii().is_empty() {
+            return (Some(cause::no_output(b"")), None);
+        }
+        let passes = |rules: &Rules| {
+            let relaxed = Sought {
+                rules,
+                text: self.text.clone(),
+                ..*self
+            };
+            matches!(relaxed.miss(output), Ok(None)) && relaxed.wrong_integer(output).is_none()
+        };
+        let any_case = Rules {
+            ignore_case: true,
+            ..self.rules.clone()
+        };
+        if !self.rules.ignore_case && passes(&any_case) {
+            let text = "It is right except for letter case.";
+            return (Some(Cause::new(CauseKind::LetterCase, text)), None);
+        }
+        // The values stand apart from their lines here, so only what is said of values holds.
+        let is_of_values = |cause: &Cause| {
+            use CauseKind::*;
+            matches!(
+                cause.kind,
+                Overflow | NotANumber | Order | Rounding | NumberFormat
+            )
+        };
+        let rules = Rules {
+            mode: Mode::Tokens,
+            extract: None,
+            ..self.rules.clone()
+        };
+        let found = self
+            .values(output)
+            .and_then(|[ours, theirs]| cause::of_output(&ours, &theirs, &rules));
+        let is_tolerable = self.rules.mode != Mode::Contains
+            || tokens(&String::from_utf8_lossy(&self.text)).count() <= MOST_TOKENS_UNDER_TOLERANCE;
+        let hint = cause::tolerance_hint(&self.text, self.rules, |rules| {
+            is_tolerable && passes(rules)
+        });
+        (found.filter(is_of_values), hint)
+    }
+
+    /// For an output that passes.
+    pub fn wrong_integer(&self, output: &[u8]) -> Option<WrongInteger> {
+        self.rules.tolerance?;
+        let wrong = |a: &str, b: &str| {
+            let (a, b) = (a.as_bytes(), b.as_bytes());
+            WrongInteger::of(a, b).filter(|_| self.rules.is_close(a, b) == Some(true))
+        };
+        let values = self.values(output);
+        let [ours, theirs] = match &values {
+            Some([ours, theirs]) => [&ours[..], theirs],
+            None => [&self.text, output],
+        }
+        .map(String::from_utf8_lossy);
+        if values.is_some() {
+            return numbers(&ours)
+                .zip(numbers(&theirs))
+                .find_map(|(a, b)| wrong(a, b));
+        }
+        let mut absent = numbers(&ours).filter(|a| !numbers(&theirs).any(|b| same_value(a, b)));
+        absent.find_map(|a| numbers(&theirs).find_map(|b| wrong(a, b)))
+    }
+
     fn miss_in(&self, output: &[u8]) -> Option<Miss> {
         let rules = self.rules;
         let (ours, theirs) = (
@@ -249,107 +334,4 @@ impl<'a> Sought<'a> {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::compare::Tolerance;
-
-    fn rules(mode: Mode, extract: Option<&str>) -> Rules {
-        let extract = extract.map(|pattern| TextPattern::new(pattern).unwrap());
-        Rules {
-            mode,
-            extract,
-            ..Rules::default()
-        }
-    }
-
-    /// The message, or nothing for an output that passes.
-    fn judged(rules: &Rules, answer: &str, output: &str) -> String {
-        let miss = Sought::new(answer.into(), rules)
-            .unwrap()
-            .miss(output.as_bytes());
-        miss.unwrap().map(|miss| miss.message).unwrap_or_default()
-    }
-
-    #[test]
-    fn numbers_count_in_order_and_words_do_not() {
-        let rules = rules(Mode::Numbers, None);
-        for (output, message) in [
-            ("n? Sum=3.0, mean:-1.50.", ""),
-            ("13 -1.5", "number 1: expected `3`, got `13`"),
-            ("3 1.5", "number 2: expected `-1.5`, got `1.5`"),
-            ("3", "number 2: expected `-1.5`, but the output has no more"),
-            ("none", "expected `3`, but the output has no number"),
-            ("3 -1.5 7", "expected 2 numbers, but `7` follows"),
-        ] {
-            assert_eq!(judged(&rules, "sum 3\nmean -1.5\n", output), message);
-        }
-    }
-
-    #[test]
-    fn contains_finds_whole_tokens_in_one_run() {
-        let plain = rules(Mode::Contains, None);
-        let close = Rules {
-            tolerance: Tolerance::either(0.01).ok(),
-            ..plain.clone()
-        };
-        let any_case = Rules {
-            ignore_case: true,
-            ..plain.clone()
-        };
-        for (rules, answer, output, passes) in [
-            (&plain, "3", "Enter n:3.", true),
-            (&plain, "3", "13 -3 3.5 31 x3", false),
-            (&plain, "a b", "x a\n  b y", true),
-            (&plain, "a b", "a x b", false),
-            (&plain, "***", "****", false),
-            (&plain, "prime", "PRIME primes", false),
-            (&any_case, "Été", "c'est l'ÉTÉ!", true),
-            (&close, "pi 3.14", "pi 1 pi 3.1416 ok", true),
-            (&close, "pi 3.14", "pi 3.3", false),
-        ] {
-            assert_eq!(
-                judged(rules, answer, output).is_empty(),
-                passes,
-                "{answer} in {output}"
-            );
-        }
-    }
-
-    #[test]
-    fn extract_compares_the_groups_of_all_matches_and_nothing_else() {
-        let rules = rules(Mode::Lines, Some(r"(\d+) is the median|(none)"));
-        for (output, message) in [
-            ("Give 3 numbers> 3 is the median!", ""),
-            ("13 is the median", "value 1: expected `3`, got `13`"),
-            (
-                "3 is the median, none",
-                "expected 1 value, but `none` follows",
-            ),
-            (
-                "median: 3",
-                r"nothing in the output matches `(\d+) is the median|(none)`",
-            ),
-        ] {
-            assert_eq!(
-                judged(&rules, "Enter 5 numbers: 3 is the median\n", output),
-                message
-            );
-        }
-        assert!(judged(&rules, "none", &"none ".repeat(2000)).contains("more than 1001 times"));
-    }
-
-    #[test]
-    fn an_answer_that_asks_for_nothing_is_refused() {
-        for (mode, extract, answer) in [
-            (Mode::Numbers, None, "impossible"),
-            (Mode::Contains, None, " \n"),
-            (Mode::Lines, Some("total (.)"), "sum 3"),
-            (Mode::Lines, Some(r"(\d*)"), "sum"),
-        ] {
-            assert!(
-                Sought::new(answer.into(), &rules(mode, extract)).is_err(),
-                "{answer}"
-            );
-        }
-    }
-}
+mod tests;

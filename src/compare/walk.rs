@@ -1,7 +1,7 @@
 //! Walks both texts in step, a gap and a token at a time, to the first difference that counts.
 
 use super::cursor::Cursor;
-use super::{Dialect, Mode, Rules, skim};
+use super::{Dialect, Mode, Rules, WrongInteger, skim};
 use std::io::{self, Read};
 
 /// A longer token is never a number, and is compared piece by piece.
@@ -61,6 +61,7 @@ fn read_same_token(
     expected: &mut Cursor<impl Read>,
     actual: &mut Cursor<impl Read>,
     rules: &Rules,
+    forgiven: &mut Option<WrongInteger>,
 ) -> io::Result<bool> {
     let mut is_long = false;
     loop {
@@ -73,6 +74,9 @@ fn read_same_token(
             true => rules.same_letters(ours, theirs),
             false => rules.same_token(ours, theirs),
         };
+        if same && forgiven.is_none() && ours != theirs {
+            *forgiven = WrongInteger::of(ours, theirs);
+        }
         if !same || !goes_on {
             expected.advance(lengths.0);
             actual.advance(lengths.1);
@@ -87,6 +91,16 @@ pub fn compare(
     expected: impl Read,
     actual: impl Read,
     rules: &Rules,
+) -> io::Result<Option<Mismatch>> {
+    compare_noting(expected, actual, rules, &mut None)
+}
+
+/// It also notes the first wrong integer that the tolerance lets pass.
+pub fn compare_noting(
+    expected: impl Read,
+    actual: impl Read,
+    rules: &Rules,
+    forgiven: &mut Option<WrongInteger>,
 ) -> io::Result<Option<Mismatch>> {
     let (mut expected, mut actual) = (Cursor::new(expected), Cursor::new(actual));
     let mut wrong_layout = None;
@@ -125,7 +139,7 @@ pub fn compare(
             shared_lines: 0,
             is_token: true,
         };
-        if !read_same_token(&mut expected, &mut actual, rules)? {
+        if !read_same_token(&mut expected, &mut actual, rules, forgiven)? {
             return Ok(Some(Mismatch {
                 layout_only: false,
                 place: wrong_layout.unwrap_or(tokens),

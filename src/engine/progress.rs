@@ -1,9 +1,10 @@
 //! One task from its start to its result. Its workspace lives exactly that long.
 
+use super::diagnose::add_findings;
 use super::instance::{CacheUse, Engine};
 use super::result::{Outcome, TaskResult};
 use super::result_cache::{ResultLog, case_key};
-use super::task::{Coverage, Reuse, Submission, Task};
+use super::task::{Coverage, Diagnosis, Reuse, Submission, Task};
 use crate::judge::Judge;
 use crate::model::{CaseResult, Fault, Verdict};
 use crate::program::{Build, CompileError, Program};
@@ -11,37 +12,40 @@ use crate::sandbox::{Cancel, Isolation, Runner};
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-/// Later failures of one program keep their message but lose their diff, which bounds memory.
+/// Larger failures of one program keep their message but lose their diff, which bounds memory.
 const MOST_EXPLAINED: usize = 100;
 
 /// The results of a task's cases so far, by the index of the case.
 struct Cases {
     results: Vec<Option<CaseResult>>,
-    explained: BTreeSet<usize>,
+    first_failure: Option<usize>,
+    /// The size and the index of each failure that has its detail.
+    explained: BTreeSet<(Option<u64>, usize)>,
 }
 
 impl Cases {
     fn put(&mut self, index: usize, result: CaseResult) {
         if result.verdict.is_failure() {
-            self.explained.insert(index);
+            self.explained.insert((result.case_bytes, index));
+            self.first_failure = Some(self.first_failure.map_or(index, |first| first.min(index)));
         }
         self.results[index] = Some(result);
         if self.explained.len() > MOST_EXPLAINED
-            && let Some(latest) = self.explained.pop_last()
-            && let Some(result) = &mut self.results[latest]
+            && let Some((_, largest)) = self.explained.pop_last()
+            && let Some(result) = &mut self.results[largest]
         {
             result.detail = None;
         }
     }
 
     fn is_cut_off(&self, index: usize, coverage: Coverage) -> bool {
-        let first_failure = self.explained.first();
-        coverage == Coverage::UntilFailure && first_failure.is_some_and(|&first| first < index)
+        coverage == Coverage::UntilFailure && self.first_failure.is_some_and(|first| first < index)
     }
 }
 
 pub struct Progress<'a> {
     task: Task,
+    engine: &'a Engine,
     runner: Runner<'a>,
     /// Its outcome stands unless there is a judge.
     result: TaskResult,
@@ -49,6 +53,8 @@ pub struct Progress<'a> {
     /// Absent where every result was in the cache.
     program: Option<Program>,
     log: Option<ResultLog<'a>>,
+    /// Whether the sanitizers are wanted, and could tell what the run itself does not.
+    is_diagnosed: bool,
     cases: Mutex<Cases>,
 }
 
@@ -69,13 +75,16 @@ impl<'a> Progress<'a> {
     /// Resolves the submission, looks its results up, and builds it if any are missing.
     pub fn start(engine: &'a Engine, task: Task, cancel: &'a Cancel) -> Self {
         let mut progress = Self {
+            engine,
             runner: engine.runner(cancel),
             result: TaskResult::new(task.id, Fault::Cancelled.into()),
             judge: None,
             program: None,
             log: None,
+            is_diagnosed: false,
             cases: Mutex::new(Cases {
                 results: vec![None; task.problem.spec.cases.len()],
+                first_failure: None,
                 explained: BTreeSet::new(),
             }),
             task,
@@ -110,8 +119,14 @@ impl<'a> Progress<'a> {
         let limits = problem.limits.of(&build.plan.language);
         let log_of = |key| ResultLog::new(&engine.builds.cache, &judge, key, &build, limits);
         if reuses {
-            self.take_from(&log_of(build.known_key(builder)), cancel)?;
+            let log = log_of(build.known_key(builder));
+            self.take_from(&log, cancel)?;
+            self.log = Some(log);
         }
+        let row = problem.spec.languages.row(&build.plan.language);
+        self.is_diagnosed = self.task.diagnosis == Diagnosis::WithSanitizers
+            && !build.plan.options.sanitize
+            && row.is_some_and(|row| row.sanitize.is_some());
         if !self.missing_cases().is_empty() {
             let (program, key) = build.run(builder)??;
             self.program = Some(program);
@@ -195,6 +210,16 @@ impl<'a> Progress<'a> {
                 let name = &judge.spec.cases[index].name;
                 cases.results[index] = Some(CaseResult::unrun(name, Verdict::Skipped, ""));
             }
+        }
+        if let (true, Submission::Sources(sources)) = (self.is_diagnosed, &self.task.submission) {
+            let builder = self.engine.builder(&self.task.problem, self.runner.cancel);
+            add_findings(
+                builder,
+                &judge,
+                sources,
+                self.log.as_ref(),
+                &mut cases.results,
+            );
         }
         let scored = judge.score(self.runner, &cases.results);
         TaskResult {

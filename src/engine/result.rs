@@ -1,7 +1,7 @@
 //! What the engine says of a task, and how that reads in a report.
 
 use super::task::TaskId;
-use crate::judge::Scored;
+use crate::judge::{Scored, of_compile_error};
 use crate::model::{CaseResult, Fault, SourceText, SubmissionResult, Verdict};
 use crate::problem::{Language, Spec};
 use serde::{Deserialize, Serialize};
@@ -62,7 +62,12 @@ impl Outcome {
         };
         let (results, scored) = match self {
             Self::Judged(results, scored) => (results, scored),
-            Self::CompileError(errors) => return without_cases(Verdict::CompileError, errors),
+            Self::CompileError(errors) => {
+                return SubmissionResult {
+                    cause: of_compile_error(&errors),
+                    ..without_cases(Verdict::CompileError, errors)
+                };
+            }
             Self::Fault(fault) => {
                 return SubmissionResult {
                     fault: fault.blame(),

@@ -2,9 +2,10 @@
 
 use crate::files::Digest;
 use crate::judge::Judge;
-use crate::model::{CaseResult, Limits, Verdict};
+use crate::model::{CaseResult, Cause, Limits, Verdict};
 use crate::problem::Case;
 use crate::program::{Build, Cache};
+use serde::{Serialize, de::DeserializeOwned};
 use std::collections::HashMap;
 use std::io::{BufRead, BufReader};
 
@@ -16,7 +17,7 @@ pub fn case_key(case: &Case) -> Digest {
 /// The results of one program under one judge, appended as they come.
 pub struct ResultLog<'a> {
     cache: &'a Cache,
-    name: String,
+    key: Digest,
 }
 
 impl<'a> ResultLog<'a> {
@@ -29,24 +30,40 @@ impl<'a> ResultLog<'a> {
     ) -> Self {
         // Messages quote the author's file names.
         let key = Cache::key(&(judge.key, key, &build.plan.about.names, limits));
-        let name = format!("{key}.results");
-        Self { cache, name }
+        Self { cache, key }
     }
 
-    pub fn read(&self) -> HashMap<Digest, CaseResult> {
-        let log = self.cache.read(&self.name).into_iter();
+    fn read_log<T: DeserializeOwned>(&self, kind: &str) -> HashMap<Digest, T> {
+        let log = self.cache.read(&format!("{}.{kind}", self.key)).into_iter();
         log.flat_map(|log| BufReader::new(log).split(b'\n'))
             .map_while(Result::ok)
             .filter_map(|line| serde_json::from_slice(&line).ok())
             .collect()
     }
 
-    pub fn record(&self, case: &Case, result: &CaseResult) {
-        if !matches!(result.verdict, Verdict::JudgeError | Verdict::Skipped)
-            && !result.is_doubtful
-            && let Ok(record) = serde_json::to_vec(&(case_key(case), result))
-        {
-            self.cache.append(&self.name, &record);
+    fn append(&self, kind: &str, case: &Case, value: &impl Serialize) {
+        if let Ok(record) = serde_json::to_vec(&(case_key(case), value)) {
+            self.cache.append(&format!("{}.{kind}", self.key), &record);
         }
+    }
+
+    pub fn read(&self) -> HashMap<Digest, CaseResult> {
+        self.read_log("results")
+    }
+
+    pub fn record(&self, case: &Case, result: &CaseResult) {
+        if !matches!(result.verdict, Verdict::JudgeError | Verdict::Skipped) && !result.is_doubtful
+        {
+            self.append("results", case, result);
+        }
+    }
+
+    /// What the sanitizers found, on the cases that they have run.
+    pub fn findings(&self) -> HashMap<Digest, Option<Cause>> {
+        self.read_log("findings")
+    }
+
+    pub fn record_finding(&self, case: &Case, found: &Option<Cause>) {
+        self.append("findings", case, found);
     }
 }

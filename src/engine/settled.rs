@@ -26,6 +26,10 @@ impl SettledProblem {
         }
     }
 
+    pub fn spec(&self) -> &Spec {
+        &self.spec
+    }
+
     pub fn limits(&self) -> &SettledLimits {
         &self.limits
     }

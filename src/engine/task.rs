@@ -20,6 +20,8 @@ pub struct Task<P = SettledProblem> {
     pub submission: Submission,
     pub coverage: Coverage,
     pub reuse: Reuse,
+    #[serde(default)]
+    pub diagnosis: Diagnosis,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -47,6 +49,15 @@ pub enum Reuse {
     BuildsAndResults,
 }
 
+/// How far to go in finding out why a program fails. No verdict depends on it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Diagnosis {
+    #[default]
+    FromTheRun,
+    /// C and C++ are also built with the sanitizers, and run again on their smallest failures.
+    WithSanitizers,
+}
+
 impl Submission {
     /// One of the problem's own solutions.
     pub fn of_tool(tool: &Tool) -> Result<Self, Fault> {
@@ -66,6 +77,7 @@ impl<P> Task<P> {
             submission,
             coverage: Coverage::EveryCase,
             reuse: Reuse::Builds,
+            diagnosis: Diagnosis::FromTheRun,
         }
     }
 
@@ -77,6 +89,7 @@ impl<P> Task<P> {
             submission: self.submission,
             coverage: self.coverage,
             reuse: self.reuse,
+            diagnosis: self.diagnosis,
         }
     }
 }

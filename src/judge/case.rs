@@ -1,7 +1,8 @@
 //! Judges one program on one case. Every command goes through [`Judge`].
 
+use super::cause::despite_right_output;
 use super::checker::{BuiltChecker, check};
-use super::comparison::{compare_selectively, compare_with, sought};
+use super::comparison::{compare_selectively, compare_with, note_output, sought};
 use super::demands;
 use super::execute::{Executed, execute};
 use super::grader::run_grader;
@@ -15,7 +16,7 @@ use super::score::{Grade, Scored, score};
 use super::setup::Setup;
 use super::verdict::Ruling;
 use crate::files::{Digest, Stamp};
-use crate::model::{Blame, CaseResult, Fault, Verdict};
+use crate::model::{Blame, Bytes, CaseResult, Cause, Fault, Seconds, Verdict};
 use crate::problem::{Case, Checker, SettledLimits, Spec};
 use crate::program::{Builder, Program, build_own};
 use crate::sandbox::{Isolation, Runner};
@@ -24,11 +25,14 @@ use std::io::{self, Write};
 use std::sync::Arc;
 
 /// A problem with its checkers built.
+#[derive(Clone)]
 pub struct Judge {
     pub spec: Arc<Spec>,
     /// The digest of what this judge adds to a verdict, beside the case and the limits.
     pub key: Digest,
     limits: SettledLimits,
+    /// A time and an output size that lie under the limits.
+    ceiling: Option<(Seconds, Bytes)>,
     checkers: Vec<BuiltChecker>,
     interactor: Option<BuiltChecker>,
     grader: Option<Program>,
@@ -59,16 +63,22 @@ impl Judge {
             key: Digest::of(&(keys, grader_key, settings)),
             spec: spec.clone(),
             limits: limits.clone(),
+            ceiling: None,
         })
     }
 
     fn setup<'a>(&'a self, runner: Runner<'a>, program: &'a Program, case: &'a Case) -> Setup<'a> {
+        let mut limits = self.limits.of(&program.language);
+        if let Some((time, output)) = self.ceiling {
+            limits.time = Seconds(limits.time.0.min(time.0));
+            limits.output = limits.output.min(output);
+        }
         Setup {
             runner,
             spec: &self.spec,
             case,
             program,
-            limits: program.adjusted(self.limits.of(&program.language)),
+            limits: program.adjusted(limits),
             handover: None,
         }
     }
@@ -108,6 +118,31 @@ impl Judge {
         match &self.interactor {
             Some(interactor) => Ok((interact(setup, interactor, &self.checkers)?, None)),
             None => self.run_and_check(setup),
+        }
+    }
+
+    /// What the sanitizers in `program` find on the case. Its output does not matter.
+    pub fn diagnose(
+        &self,
+        runner: Runner,
+        program: &Program,
+        case: &Case,
+    ) -> Result<Option<Cause>, Fault> {
+        let result = self.judge(runner, program, case);
+        match result.verdict {
+            Verdict::JudgeError | Verdict::Skipped => Err(Fault::Machine(result.message)),
+            Verdict::RuntimeError => Ok(result
+                .cause
+                .filter(|cause| cause.place.is_some() && !cause.kind.is_of_form())),
+            _ => Ok(None),
+        }
+    }
+
+    /// The same judge, with less patience. What it accepts, this one does too.
+    pub fn within(&self, time: Seconds, output: Bytes) -> Self {
+        Self {
+            ceiling: Some((time, output)),
+            ..self.clone()
         }
     }
 
@@ -234,17 +269,23 @@ impl Judge {
                 expectation.answer.shown()
             )));
         }
-        if let Some(failure) = executed.failure() {
+        let is_equal = executed.output.equals_answer()?;
+        let compare = |output: &Output| match (&sought, &answer) {
+            _ if !uses_answer || is_equal => Ok(Ruling::new(Verdict::Accepted, "")),
+            (Some(sought), _) => compare_selectively(sought, output),
+            (None, Some(answer)) => Ok(compare_with(answer, output, rules)?),
+            (None, None) => check(setup, &self.checkers, output),
+        };
+        if let Some(mut failure) = executed.failure() {
+            let is_right =
+                || compare(&executed.output).is_ok_and(|r| r.verdict == Verdict::Accepted);
+            let has_printed = || executed.output.start().is_some();
+            failure.cause = despite_right_output(&executed.run, failure.verdict)
+                .filter(|_| is_compared && has_printed() && is_right());
             return Ok((case_result(setup, &executed.run, failure), None));
         }
-        let ruling = match (sought, answer) {
-            _ if !uses_answer || executed.output.equals_answer()? => {
-                Ruling::new(Verdict::Accepted, "")
-            }
-            (Some(sought), _) => compare_selectively(&sought, &executed.output)?,
-            (None, Some(answer)) => compare_with(&answer, &executed.output, rules)?,
-            (None, None) => check(setup, &self.checkers, &executed.output)?,
-        };
+        let mut ruling = compare(&executed.output)?;
+        note_output(&mut ruling, &executed.output)?;
         if !ruling.verdict.is_failure()
             && let Some(unmet) = demands::unmet(expectation, &executed)?
         {

@@ -12,6 +12,7 @@ use std::fs::{self, File};
 use std::path::Path;
 
 /// A checker or an interactor, ready to run.
+#[derive(Clone)]
 pub struct BuiltChecker {
     pub program: Program,
     pub protocol: Protocol,

@@ -4,9 +4,9 @@ use super::hints;
 use super::output::{Answer, Output};
 use super::setup::unreadable;
 use super::verdict::Ruling;
-use crate::compare::{self, Miss, Open, Rules, Sought};
-use crate::files::{Blob, text::copy_normalized};
-use crate::model::{Fault, Verdict};
+use crate::compare::{self, Mismatch, Miss, Open, Rules, Sought, WrongInteger, cause};
+use crate::files::{Blob, Digest, text::copy_normalized};
+use crate::model::{CauseKind, Fault, Verdict};
 use std::io::{self, BufRead, BufReader, Read};
 
 fn without_bom<'a>(bytes: Box<dyn Read + 'a>) -> io::Result<Box<dyn Read + 'a>> {
@@ -46,16 +46,80 @@ pub fn ruling_on(miss: Miss, output: &Output) -> Ruling {
     ruling
 }
 
+fn accepted(forgiven: Option<WrongInteger>) -> Ruling {
+    let mut ruling = Ruling::new(Verdict::Accepted, "");
+    if let Some(WrongInteger { expected, actual }) = forgiven {
+        ruling.message = format!("the tolerance accepts {actual} for the integer {expected}");
+        ruling.has_wrong_integer = true;
+    }
+    ruling
+}
+
 pub fn compare_selectively(sought: &Sought, output: &Output) -> Result<Ruling, Fault> {
-    Ok(
-        match sought
-            .miss(&text_of(output.open()?)?)
-            .map_err(Fault::Problem)?
-        {
-            Some(miss) => ruling_on(miss, output),
-            None => Ruling::new(Verdict::Accepted, ""),
-        },
-    )
+    let text = text_of(output.open()?)?;
+    let Some(miss) = sought.miss(&text).map_err(Fault::Problem)? else {
+        return Ok(accepted(sought.wrong_integer(&text)));
+    };
+    let mut ruling = ruling_on(miss, output);
+    if text.len() <= cause::MOST_BYTES {
+        let (found, hint) = sought.cause(&text);
+        ruling.cause = found;
+        ruling.detail.hints.extend(hint);
+        let values = sought
+            .values(&text)
+            .filter(|[_, values]| !values.is_empty());
+        ruling.output = values.map(|[_, values]| Digest::of_bytes(&values));
+    }
+    Ok(ruling)
+}
+
+/// Adds what holds for any output that is refused, whoever has judged it.
+pub fn note_output(ruling: &mut Ruling, output: &Output) -> io::Result<()> {
+    if matches!(
+        ruling.verdict,
+        Verdict::WrongAnswer | Verdict::PresentationError
+    ) {
+        if ruling.output.is_none() {
+            ruling.output = Some(Digest::of_stream(output.open()?)?);
+        }
+        if ruling.cause.is_none() && output.open()?.read(&mut [0])? == 0 {
+            ruling.cause = Some(cause::no_output(b""));
+        }
+    }
+    Ok(())
+}
+
+fn add_cause<'a>(
+    ruling: &mut Ruling,
+    [expected, actual]: [Open<'a>; 2],
+    mismatch: Mismatch,
+    rules: &Rules,
+) -> io::Result<()> {
+    let Some((answer, output)) = cause::read_short(expected()?)?.zip(cause::read_short(actual()?)?)
+    else {
+        ruling.cause = cause::of_mismatch(expected, actual, mismatch)?;
+        return Ok(());
+    };
+    ruling.cause = cause::of_output(&answer, &output, rules);
+    if mismatch.layout_only {
+        // Whatever else may be said of it, its tokens are right.
+        let found = ruling
+            .cause
+            .take()
+            .filter(|cause| cause.kind == CauseKind::WhiteSpace);
+        ruling.cause = found.or(cause::of_mismatch(expected, actual, mismatch)?);
+        return Ok(());
+    }
+    let passes = |rules: &Rules| {
+        let mut forgiven = None;
+        let compared = compare::compare_noting(&answer[..], &output[..], rules, &mut forgiven);
+        matches!(compared, Ok(None)) && forgiven.is_none()
+    };
+    ruling
+        .detail
+        .hints
+        .extend(cause::tolerance_hint(&answer, rules, passes));
+    Ok(())
 }
 
 pub fn compare_with(answer: &Answer, output: &Output, rules: &Rules) -> io::Result<Ruling> {
@@ -67,8 +131,10 @@ pub fn compare_with(answer: &Answer, output: &Output, rules: &Rules) -> io::Resu
             output.open()
         }
     };
-    let Some(mismatch) = compare::compare(expected()?, actual()?, rules)? else {
-        return Ok(Ruling::new(Verdict::Accepted, ""));
+    let mut forgiven = None;
+    let Some(mismatch) = compare::compare_noting(expected()?, actual()?, rules, &mut forgiven)?
+    else {
+        return Ok(accepted(forgiven));
     };
     let (message, difference) = compare::explain(expected, actual, mismatch, rules)?;
     let verdict = if mismatch.layout_only {
@@ -82,5 +148,6 @@ pub fn compare_with(answer: &Answer, output: &Output, rules: &Rules) -> io::Resu
     let mut start = Vec::new();
     expected()?.take(4096).read_to_end(&mut start)?;
     ruling.detail.hints = hints::about_answer(&start, answer.is_text);
+    add_cause(&mut ruling, [expected, actual], mismatch, rules)?;
     Ok(ruling)
 }

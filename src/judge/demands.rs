@@ -101,6 +101,9 @@ pub fn compare_written(
     };
     let mut ruling = compare_with(&answer, written, &rules)?;
     ruling.message = format!("the file {}, {}", wanted.name, ruling.message);
+    if let Some(cause) = &mut ruling.cause {
+        cause.text = format!("In {}: {}", wanted.name, cause.text);
+    }
     Ok(ruling.verdict.is_failure().then_some(ruling))
 }
 

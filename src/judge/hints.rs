@@ -2,9 +2,12 @@
 
 use super::run::Run;
 use super::verdict::Ruling;
-use crate::model::{Bytes, Verdict, clip, listed};
+use crate::model::{Bytes, Cause, CauseKind, Verdict, clip, listed};
 use crate::problem::Io;
 use crate::sandbox::{Exit, Stop, signal_name};
+
+pub const SANITIZE_HINT: &str =
+    "--sanitize shows the line of a bad index, a bad pointer or a stack overflow";
 
 const STACK_OVERFLOWS: [&str; 5] = [
     "java.lang.StackOverflowError",
@@ -39,6 +42,12 @@ pub fn add(ruling: &mut Ruling, run: &Run, io: &Io) {
             ruling.message += &format!(", the shell's way to report {}", signal_name(signal));
         }
         if let Some(missing) = run.program.missing_part(&run.stderr) {
+            // The exception is the driver's, and says less than this.
+            let (first, rest) = missing.split_at(missing.ceil_char_boundary(1));
+            ruling.cause = Some(Cause::new(
+                CauseKind::Exception,
+                format!("{}{rest}.", first.to_uppercase()),
+            ));
             ruling.message = missing;
             return;
         }
@@ -65,7 +74,7 @@ pub fn add(ruling: &mut Ruling, run: &Run, io: &Io) {
         && !run.program.sanitized
         && ["c", "cpp"].contains(&run.program.language.name())
     {
-        hint("--sanitize shows the line of a bad index, a bad pointer or a stack overflow".into());
+        hint(SANITIZE_HINT.into());
     }
     if run.stderr.contains("RecursionError") {
         hint("RecursionError: Python stops at 1,000 nested calls; use a loop, or raise that with sys.setrecursionlimit".into());

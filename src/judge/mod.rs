@@ -1,6 +1,7 @@
 //! Judges one program on one case, and adds the results of cases up to a score.
 
 mod case;
+mod cause;
 mod checker;
 mod comparison;
 mod demands;
@@ -25,8 +26,10 @@ mod validator;
 mod verdict;
 
 pub use case::Judge;
+pub use cause::of_compile_error;
 pub use demands::compare_written;
 pub use generator::{Generator, run_generator};
+pub use hints::SANITIZE_HINT;
 pub use output::Output;
 pub use score::Scored;
 pub use setup::input_of;

@@ -1,10 +1,11 @@
 //! Makes the result of a case from its ruling, with what explains a failure.
 
-use super::hints;
 use super::run::Run;
 use super::setup::{Setup, copy_case_file};
 use super::verdict::Ruling;
-use crate::model::{CaseResult, Detail, clip, last_lines, listed};
+use super::{cause, hints};
+use crate::files::Digest;
+use crate::model::{CaseResult, Detail, Verdict, clip, last_lines, listed};
 use std::time::Duration;
 
 const SMALL_INPUT_BYTES: u64 = 1024;
@@ -24,13 +25,30 @@ fn small_input(setup: &Setup) -> Option<String> {
         .then(|| text.into_owned())
 }
 
+/// Programs that fail alike have the same, whatever their lines and names.
+fn behaviour(ruling: &Ruling, run: &Run) -> String {
+    let digest = match (ruling.verdict, ruling.output) {
+        (Verdict::RuntimeError, _) => {
+            Digest::of(&(format!("{:?}", run.exit()), cause::exception_name(run)))
+        }
+        (_, Some(output)) => output,
+        (Verdict::WrongAnswer, None) => Digest::of(&(&ruling.message, &ruling.detail.dialogue)),
+        (verdict, None) => Digest::of(&verdict),
+    };
+    digest.to_string()[..16].to_owned()
+}
+
 pub fn case_result(setup: &Setup, run: &Run, ruling: Ruling) -> CaseResult {
     let mut ruling = run.reconsider(ruling);
     let mut detail = None;
+    let has_failed = ruling.verdict.is_failure() && ruling.fault.is_none();
+    let behaviour = has_failed.then(|| behaviour(&ruling, run));
     if ruling.verdict.is_failure() {
         if ruling.detail.stderr.is_none() {
             ruling.detail.stderr = last_lines(&run.stderr);
         }
+        // What crashed outranks what the output lacks.
+        ruling.cause = cause::of_crash(run, ruling.verdict).or(ruling.cause.take());
         hints::add(&mut ruling, run, &setup.spec.io);
         let invocation = &setup.case.invocation;
         let command = invocation.command_line(&setup.program.shown_name());
@@ -51,6 +69,10 @@ pub fn case_result(setup: &Setup, run: &Run, ruling: Ruling) -> CaseResult {
         student_message: ruling.student_message,
         credit: ruling.credit,
         points: ruling.points,
+        cause: ruling.cause,
+        case_bytes: has_failed.then(|| setup.case.invocation.size()),
+        behaviour,
+        has_wrong_integer: ruling.has_wrong_integer,
         detail,
         ..CaseResult::unrun(&setup.case.name, ruling.verdict, ruling.message)
     }

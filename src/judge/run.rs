@@ -44,7 +44,7 @@ impl Run<'_> {
         if failure.as_ref().is_none_or(is_crash)
             && let Some(finding) = sanitizer::finding(self.program, &self.stderr)
         {
-            let mut ruling = Ruling::new(Verdict::RuntimeError, finding.message);
+            let mut ruling = Ruling::new(Verdict::RuntimeError, finding.message());
             ruling.detail.stderr = Some(finding.report);
             return Some(ruling);
         }

@@ -1,13 +1,23 @@
 //! Reads a sanitizer's report.
 
-use crate::model::clip;
+use crate::model::{SourcePlace, clip};
 use crate::program::Program;
 
 pub struct Finding {
-    /// What it found, after the first line that it names in the author's own files.
-    pub message: String,
+    pub what: String,
+    /// The first line that it names in the author's own files.
+    pub place: Option<SourcePlace>,
     /// The start of the report.
     pub report: String,
+}
+
+impl Finding {
+    pub fn message(&self) -> String {
+        match &self.place {
+            Some(SourcePlace { file, line }) => format!("{file}:{line}: {}", self.what),
+            None => self.what.clone(),
+        }
+    }
 }
 
 fn what_is_wrong(line: &str) -> Option<&str> {
@@ -35,15 +45,19 @@ pub fn finding(program: &Program, stderr: &str) -> Option<Finding> {
         .collect();
     let what = what_is_wrong(report.first()?)?;
     let place = report.iter().find_map(|line| {
-        program.own_files.iter().find_map(|name| {
-            let after = line.split_once(&format!("{name}:"))?.1;
-            let number: String = after.chars().take_while(char::is_ascii_digit).collect();
-            (!number.is_empty()).then(|| format!("{name}:{number}: "))
+        program.sources.iter().find_map(|source| {
+            let after = line.split_once(&format!("{}:", source.name))?.1;
+            let number = after.split(|c: char| !c.is_ascii_digit()).next()?;
+            Some(SourcePlace {
+                file: source.name.clone(),
+                line: number.parse().ok()?,
+            })
         })
     });
     let head: Vec<String> = report.iter().take(8).map(|line| clip(line, 200)).collect();
     Some(Finding {
-        message: format!("{}{}", place.unwrap_or_default(), clip(what, 200)),
+        what: clip(what, 200),
+        place,
         report: head.join("\n"),
     })
 }

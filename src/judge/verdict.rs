@@ -1,6 +1,7 @@
 //! The one function that turns the facts of a run into a verdict.
 
-use crate::model::{Blame, Bytes, Detail, Fault, Limits, Seconds, Verdict};
+use crate::files::Digest;
+use crate::model::{Blame, Bytes, Cause, Detail, Fault, Limits, Seconds, Verdict};
 use crate::sandbox::{Execution, Exit, MOST_TASKS, Stop, signal_name};
 
 /// What runtimes print when they are refused memory.
@@ -24,6 +25,10 @@ pub struct Ruling {
     pub credit: Option<f64>,
     pub points: Option<f64>,
     pub detail: Detail,
+    pub cause: Option<Cause>,
+    /// The digest of what counts of a wrong output.
+    pub output: Option<Digest>,
+    pub has_wrong_integer: bool,
     /// It stands for this run, but a quieter machine might give another.
     pub is_doubtful: bool,
 }
@@ -38,6 +43,9 @@ impl Ruling {
             credit: None,
             points: None,
             detail: Detail::default(),
+            cause: None,
+            output: None,
+            has_wrong_integer: false,
             is_doubtful: false,
         }
     }

@@ -1,6 +1,8 @@
 //! The results that every output format is rendered from. Serialised, they are the JSON report.
 
-use super::{Blame, Bytes, CaseText, Change, Copies, Detail, Fault, UploadRows, Verdict};
+use super::{
+    Blame, Bytes, CaseText, Cause, Change, Copies, Detail, Fault, Mistake, UploadRows, Verdict,
+};
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -23,6 +25,9 @@ pub struct Report {
     pub changes: Option<Vec<Change>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub copies: Vec<Copies>,
+    /// Present under `grade`, with the largest group first.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mistakes: Option<Vec<Mistake>>,
     #[serde(skip)]
     pub upload: Option<UploadRows>,
     /// Present under `verify`.
@@ -46,6 +51,7 @@ impl Report {
             needs_you: Vec::new(),
             changes: None,
             copies: Vec::new(),
+            mistakes: None,
             upload: None,
             verification: None,
             case_texts: Vec::new(),
@@ -122,6 +128,9 @@ pub struct SubmissionResult {
     pub adjusted: Option<Adjusted>,
     /// The compiler's errors under CE, or the cause of a JE that stopped every case.
     pub message: String,
+    /// Why it does not compile, where that is known.
+    #[serde(flatten)]
+    pub cause: Option<Cause>,
     /// Advice about the program as a whole, such as its encoding.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
@@ -153,6 +162,7 @@ impl SubmissionResult {
             max_score,
             adjusted: None,
             message: String::new(),
+            cause: None,
             notes: Vec::new(),
             groups: Vec::new(),
             cases: Vec::new(),
@@ -164,6 +174,22 @@ impl SubmissionResult {
     /// JE that no score of the teacher's has settled.
     pub fn is_open_error(&self) -> bool {
         self.verdict == Verdict::JudgeError && (self.adjusted.is_none() || self.score.is_none())
+    }
+
+    /// The failed cases, the smallest first. A judge error comes before all, as it decides the exit code.
+    pub fn failures(&self) -> Vec<&CaseResult> {
+        let mut failures: Vec<_> = self
+            .cases
+            .iter()
+            .filter(|c| c.verdict.is_failure())
+            .collect();
+        failures.sort_by_key(|case| {
+            (
+                case.verdict != Verdict::JudgeError,
+                case.case_bytes.unwrap_or(u64::MAX),
+            )
+        });
+        failures
     }
 
     pub fn count(&self, verdict: Verdict) -> usize {
@@ -227,7 +253,18 @@ pub struct CaseResult {
     /// The points that a checker awarded, where it speaks in points and not in shares.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub points: Option<f64>,
-    /// Students may see this case's verdict, but neither its `message` nor its `detail`.
+    #[serde(flatten)]
+    pub cause: Option<Cause>,
+    /// The size of a failed case's input, arguments and files.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub case_bytes: Option<u64>,
+    /// A digest that is equal for programs which fail this case in the same way.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub behaviour: Option<String>,
+    /// It is accepted only because the tolerance covers a wrong integer, which `message` quotes.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_wrong_integer: bool,
+    /// Students may see this case's verdict, but neither its `message`, its cause nor its `detail`.
     #[serde(default)]
     pub hidden: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -249,6 +286,10 @@ impl CaseResult {
             student_message: None,
             credit: None,
             points: None,
+            cause: None,
+            case_bytes: None,
+            behaviour: None,
+            has_wrong_integer: false,
             hidden: false,
             detail: None,
         }

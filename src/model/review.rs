@@ -1,6 +1,6 @@
 //! What `grade` says about a class beyond its results.
 
-use super::verdict::Verdict;
+use super::{cause::CauseKind, verdict::Verdict};
 use serde::Serialize;
 
 /// A mark that differs from the baseline's. A score is absent where it is unknown, or where one of
@@ -28,6 +28,25 @@ pub struct CaseChange {
 pub struct Copies {
     pub problem: String,
     pub students: Vec<String>,
+}
+
+/// Students whose programs fail in the same way.
+#[derive(Clone, Debug, Serialize)]
+pub struct Mistake {
+    pub problem: String,
+    pub summary: String,
+    pub students: Vec<String>,
+    /// The student whose result the summary quotes.
+    pub example: String,
+    pub verdict: Verdict,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cause: Option<CauseKind>,
+    /// The smallest case that shows it. A compile error has none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub case: Option<String>,
+    /// The problem's own submission that does exactly the same on every case.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub like: Option<String>,
 }
 
 /// A platform's own sheet with the marks filled in, the header first.

@@ -65,6 +65,12 @@ pub fn clip(text: &str, columns: usize) -> String {
     fitting.chain(['…']).collect()
 }
 
+/// Between backticks, with nothing invisible, and short enough for a sentence.
+pub fn quoted(text: impl AsRef<[u8]>) -> String {
+    let text = text.as_ref();
+    format!("`{}`", clip(&visible(&text[..text.len().min(1024)]), 60))
+}
+
 /// The end of what a program printed, if it printed anything.
 pub fn last_lines(text: &str) -> Option<String> {
     const MOST_LINES: usize = 12;

@@ -79,6 +79,17 @@ impl std::fmt::Display for ExpectedExit {
 impl Invocation {
     pub const PROGRAM: &str = "{program}";
 
+    /// The bytes that a reader must take in to follow it.
+    pub fn size(&self) -> u64 {
+        let words = self
+            .args
+            .iter()
+            .chain(&self.shell)
+            .map(|word| word.len() as u64 + 1);
+        let files = self.files.iter().map(|file| file.blob.size());
+        self.input.size() + words.chain(files).sum::<u64>()
+    }
+
     /// As a user would type it for `program`, unless the program is started bare.
     pub fn command_line(&self, program: &str) -> Option<String> {
         if let Some(line) = &self.shell {

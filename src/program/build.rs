@@ -4,7 +4,7 @@ use super::attempts::{MACHINE, attempts};
 use super::builder::Builder;
 use super::bundle::{pack, unpack};
 use super::cache::Cache;
-use super::compile::{Cause, Compiler, Rejection};
+use super::compile::{Cause, Compiler, Proof, Rejection};
 use super::diagnosis::Diagnosis;
 use super::launch::{Built, Launch, Program};
 use super::outside::{Headers, unique_key};
@@ -31,12 +31,15 @@ pub struct Build {
 
 impl Build {
     pub fn new(builder: Builder, sources: &Sources, spec: &Spec) -> Result<Compiled<Self>, Fault> {
-        let plan = match resolve(sources, spec)? {
-            Ok(plan) => plan,
-            Err(error) => return Ok(Err(error)),
-        };
+        match resolve(sources, spec)? {
+            Ok(plan) => Self::of_plan(builder, plan).map(Ok),
+            Err(error) => Ok(Err(error)),
+        }
+    }
+
+    fn of_plan(builder: Builder, plan: BuildPlan) -> Result<Self, Fault> {
         let toolchain = builder.toolchain_for(&plan)?;
-        Ok(Ok(Self {
+        Ok(Self {
             key: Cache::key(&(
                 &plan,
                 toolchain.identity(),
@@ -45,7 +48,25 @@ impl Build {
             )),
             plan,
             toolchain: Arc::new(toolchain),
-        }))
+        })
+    }
+
+    /// The same sources under the sanitizers, to find out why they fail. Nothing if that cannot be built.
+    pub fn for_diagnosis(builder: Builder, sources: &Sources, spec: &Spec) -> Option<Program> {
+        let mut spec = spec.clone();
+        (spec.build.sanitize, spec.build.find_leaks) = (true, false);
+        let mut plan = resolve(sources, &spec).ok()?.ok()?;
+        let has_shell = spec
+            .cases
+            .iter()
+            .any(|case| case.invocation.shell.is_some());
+        sanitizers::tune_for_diagnosis(&mut plan, has_shell);
+        let build = Self::of_plan(builder, plan).ok()?;
+        // Where their libraries are not installed, this finds out sooner than the build would.
+        let compiler = Compiler::of(builder, &build.plan, &build.toolchain)?;
+        compiler.require_working(Proof::Earlier).ok()?;
+        let (program, _) = build.run(builder).ok()?.ok()?;
+        program.sanitized.then_some(program)
     }
 
     /// The program with the digest of all that decided it. Its workspace goes when its last copy does.
@@ -93,7 +114,7 @@ impl Build {
         access.allow(workspace.path());
         let mut env = plan.row.env.clone().unwrap_or_default();
         if plan.options.sanitize {
-            env.extend(sanitizers::environment());
+            env.extend(sanitizers::environment(plan));
         }
         let program = Program {
             language: plan.language.clone(),
@@ -102,11 +123,8 @@ impl Build {
             sanitized: plan.options.sanitize,
             fixed_input: about.fixed_input.clone(),
             inventory: about.inventory.clone(),
-            own_files: about
-                .shown
-                .iter()
-                .map(|source| source.name.clone())
-                .collect(),
+            void_main: about.void_main.clone(),
+            sources: about.shown.clone(),
             launch: Launch::Built(Arc::new(Built {
                 workspace,
                 run: plan.row.run.clone().unwrap_or_default(),

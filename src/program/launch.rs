@@ -6,7 +6,7 @@ use super::missing::Inventory;
 use super::plan::{FixedInput, OwnNames, Placeholders};
 use super::toolchain::Toolchain;
 use crate::files::create_in;
-use crate::model::{Bytes, Limits, Seconds};
+use crate::model::{Bytes, Limits, Seconds, SourcePlace, SourceText};
 use crate::problem::{CommandLine, Language};
 use crate::reference::Builtin;
 use crate::sandbox::{Access, Bounds, Isolation, Job};
@@ -26,8 +26,9 @@ pub struct Program {
     pub allowance: Bytes,
     pub sanitized: bool,
     pub fixed_input: Option<FixedInput>,
-    /// The author's names of its source files.
-    pub own_files: Vec<String>,
+    pub void_main: Option<SourcePlace>,
+    /// The author's own, by the author's names.
+    pub sources: Vec<SourceText>,
     pub(super) inventory: Option<Arc<Inventory>>,
     pub(super) launch: Launch,
 }
@@ -71,7 +72,8 @@ impl Program {
             allowance,
             sanitized: false,
             fixed_input: None,
-            own_files: Vec::new(),
+            void_main: None,
+            sources: Vec::new(),
             inventory: None,
             launch,
         }

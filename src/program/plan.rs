@@ -2,7 +2,7 @@
 
 use super::missing::Inventory;
 use crate::files::{Blob, Digest, create_in};
-use crate::model::{Fault, SourceText};
+use crate::model::{Fault, SourcePlace, SourceText};
 use crate::problem::{BuildOptions, Language, LanguageRow};
 use serde::{Serialize, Serializer};
 use std::collections::BTreeMap;
@@ -38,6 +38,8 @@ pub struct BuildPlan {
     /// Added to the language's command.
     pub flags: Vec<String>,
     pub script: Option<Script>,
+    /// It is built only to explain a failure, and gives no verdict.
+    pub is_for_diagnosis: bool,
     #[serde(skip)]
     pub about: About,
 }
@@ -81,6 +83,7 @@ pub struct About {
     pub shown: Vec<SourceText>,
     pub compile_hints: Vec<String>,
     pub fixed_input: Option<FixedInput>,
+    pub void_main: Option<SourcePlace>,
     pub includes_everything: bool,
     /// Present where the problem adds code of its own.
     pub inventory: Option<Arc<Inventory>>,
@@ -168,6 +171,7 @@ impl BuildPlan {
             concealed: Vec::new(),
             flags: Vec::new(),
             script: None,
+            is_for_diagnosis: false,
             about: About::default(),
         }
     }

@@ -2,6 +2,7 @@
 
 use super::plan::{BuildPlan, StagedFile, TOOLS};
 use crate::problem::CommandLine;
+use std::path::Path;
 
 /// LeakSanitizer needs ptrace, which the sandbox forbids. `leaks.h` does its work instead, and looks
 /// for pointers only on the real stack.
@@ -14,8 +15,31 @@ const SETTINGS: [(&str, &str); 2] = [
 ];
 const RUNTIME: &str = "runtime.c";
 
-pub fn environment() -> [String; 2] {
-    SETTINGS.map(|(tool, settings)| format!("{}_OPTIONS={settings}", tool.to_uppercase()))
+pub fn environment(plan: &BuildPlan) -> [String; 2] {
+    // An uncaught exception or a failed assertion then gets a trace, and so a line.
+    let traced = if plan.is_for_diagnosis {
+        ":handle_abort=1"
+    } else {
+        ""
+    };
+    SETTINGS.map(|(tool, settings)| format!("{}_OPTIONS={settings}{traced}", tool.to_uppercase()))
+}
+
+/// Such a build runs a case or two, so it is made as quickly as it can be.
+pub fn tune_for_diagnosis(plan: &mut BuildPlan, has_shell: bool) {
+    plan.is_for_diagnosis = true;
+    if let Some(CommandLine(flags)) = &mut plan.row.sanitize {
+        // A course's -Werror must not refuse what it has just accepted under other flags.
+        flags.extend(["-O0", "-g1", "-w", "-D_GLIBCXX_ASSERTIONS"].map(String::from));
+        // The usual linker spends longer on the sanitizers' libraries than the compiler on the source.
+        if Path::new("/usr/bin/ld.gold").exists() {
+            flags.push("-fuse-ld=gold".into());
+        }
+    }
+    if !has_shell {
+        plan.flags
+            .retain(|flag| *flag != format!("{TOOLS}/{RUNTIME}"));
+    }
 }
 
 /// The settings are linked in too. The sanitizers read their environment from `/proc`, where a

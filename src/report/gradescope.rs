@@ -97,8 +97,10 @@ fn overview(result: &SubmissionResult) -> Vec<String> {
 }
 
 fn tests(result: &SubmissionResult) -> Vec<Test> {
-    let stand_in = (result.cases.is_empty() || !result.message.is_empty())
-        .then(|| CaseResult::unrun("submission", result.verdict, &result.message));
+    let stand_in = (result.cases.is_empty() || !result.message.is_empty()).then(|| CaseResult {
+        cause: result.cause.clone(),
+        ..CaseResult::unrun("submission", result.verdict, &result.message)
+    });
     let test = |case: &CaseResult| Test {
         name: printable(format!("{}: {}", result.problem, case.name)),
         status: match case.verdict {

@@ -4,6 +4,7 @@
 use super::{
     attention::other_warnings,
     change,
+    failures::by_cause,
     figures::{Score, Usage, award, traits},
     format::View,
     gradebook::Gradebook,
@@ -29,6 +30,7 @@ pub fn write(report: &Report, view: View, out: &mut dyn Write) -> io::Result<()>
     write_needs_you(report, out)?;
     if view == View::Class {
         write_class(&Gradebook::new(&report.results), out)?;
+        write_mistakes(report, out)?;
         write_changes(report, out)?;
         write_copies(report, out)?;
     } else {
@@ -123,6 +125,27 @@ fn write_adjusted(book: &Gradebook, out: &mut dyn Write) -> io::Result<()> {
     Ok(())
 }
 
+fn write_mistakes(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+    for (index, mistake) in report.mistakes.iter().flatten().enumerate() {
+        if index == 0 {
+            writeln!(out, "\n## The class by mistake\n")?;
+            writeln!(
+                out,
+                "| Problem | Mistake | Smallest case | Students |\n|---|---|---|---|"
+            )?;
+        }
+        let students: Vec<String> = mistake.students.iter().map(|name| cell(name)).collect();
+        let (problem, summary) = (cell(&mistake.problem), cell(&mistake.summary));
+        let case = cell(mistake.case.as_deref().unwrap_or_default());
+        writeln!(
+            out,
+            "| {problem} | {summary} | {case} | {} |",
+            students.join(", ")
+        )?;
+    }
+    Ok(())
+}
+
 fn write_changes(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let Some(changes) = &report.changes else {
         return Ok(());
@@ -161,7 +184,8 @@ fn write_result(result: &SubmissionResult, out: &mut dyn Write) -> io::Result<()
     if let Some(expected) = result.expected.as_ref().filter(|expected| !expected.met) {
         writeln!(out, "\n**Fault:** {}", code(&expected.message))?;
     }
-    for text in std::iter::once(&result.message).chain(&result.notes) {
+    let cause = result.cause.iter().map(|cause| &cause.text);
+    for text in cause.chain([&result.message]).chain(&result.notes) {
         if !text.is_empty() {
             writeln!(out, "\n{}", fence(text))?;
         }
@@ -186,9 +210,14 @@ fn write_result(result: &SubmissionResult, out: &mut dyn Write) -> io::Result<()
         let row = format!("{name} | {verdict}{award} | {time} | {memory} | {message}");
         writeln!(out, "| {row} |")?;
     }
-    for case in result.cases.iter().filter(|c| c.verdict.is_failure()) {
+    for failure in by_cause(result) {
+        let case = failure.case;
         writeln!(out, "\n### {} {}\n", case.verdict, code(&case.name))?;
-        writeln!(out, "{}", fence(&plain_explanation(case)))?;
+        writeln!(
+            out,
+            "{}",
+            fence(&(plain_explanation(case) + &failure.also()))
+        )?;
     }
     Ok(())
 }

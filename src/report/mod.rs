@@ -3,6 +3,7 @@
 mod attention;
 mod change;
 mod csv;
+mod failures;
 mod figures;
 mod format;
 mod gradebook;
@@ -24,7 +25,8 @@ pub use csv::text as spreadsheet_text;
 pub use figures::number;
 pub use format::{Format, Presentation, Verbosity, View};
 pub use html::{feedback_pages, is_feedback_page};
-pub use table::{write_difference, write_explanation};
+pub use json::write as write_json;
+pub use table::{write_audit, write_difference, write_explanation};
 
 use crate::model::Report;
 use std::io::{self, BufWriter, Write};

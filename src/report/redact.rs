@@ -21,6 +21,8 @@ pub fn for_student(result: &SubmissionResult) -> SubmissionResult {
         }
         if case.hidden {
             case.message.clear();
+            (case.cause, case.case_bytes, case.behaviour) = (None, None, None);
+            case.has_wrong_integer = false;
             case.detail = None;
         }
         if let Some(detail) = &mut case.detail {

@@ -86,7 +86,7 @@ fn failed(result: CaseResult) -> State {
 }
 
 /// The reference, and all that is needed to trust its output.
-pub(super) struct Oracle<'a> {
+pub struct Oracle<'a> {
     pub runner: Runner<'a>,
     pub judge: Arc<Judge>,
     pub validators: Validators<'a>,

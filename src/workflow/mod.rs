@@ -1,10 +1,12 @@
 //! What each command does, from its settings to its results. Nothing here prints.
 
+pub mod audit;
 pub mod bless;
 mod case_texts;
 mod error;
 pub mod generate;
 pub mod grade;
+mod inputs;
 mod rerun;
 pub mod run;
 pub mod scaffold;
@@ -12,6 +14,7 @@ mod session;
 mod settings;
 mod solution;
 pub mod stress;
+mod tolerance;
 pub mod verify;
 
 pub use error::{Error, Result};

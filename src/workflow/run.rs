@@ -4,6 +4,7 @@ use super::error::{Error, Result};
 use super::rerun;
 use super::session::{Session, Target, warnings_of};
 use super::solution::Solution;
+use super::tolerance;
 use crate::engine::{Coverage, Outcome, Submission, Task, TaskId};
 use crate::model::{Fault, Report, listed};
 use crate::problem::{Need, Problem};
@@ -27,7 +28,11 @@ pub fn tasks(
             problem.selection.clone(),
             submission,
         );
-        tasks.push(Task { coverage, ..task });
+        tasks.push(Task {
+            coverage,
+            diagnosis: session.settings.diagnosis,
+            ..task
+        });
     }
     Ok((problems, tasks))
 }
@@ -75,11 +80,16 @@ pub fn run(
         rerun::add_commands(&mut result, problem, solution, &session.settings);
         results.push(result);
     }
+    let warnings = [
+        warnings_of(&problems),
+        tolerance::warnings(session, &results),
+    ]
+    .concat();
     Ok(Report {
         also_read: problems
             .iter()
             .flat_map(|problem| problem.tools.data.clone())
             .collect(),
-        ..Report::new(results, warnings_of(&problems))
+        ..Report::new(results, warnings)
     })
 }

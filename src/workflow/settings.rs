@@ -1,7 +1,7 @@
 //! What the user has set for one command. It lies over each problem's own settings, and those over
 //! the defaults.
 
-use crate::engine::EngineOptions;
+use crate::engine::{Diagnosis, EngineOptions};
 use crate::model::{Bytes, LimitOverrides, Seconds};
 use crate::problem::{BuildOptions, Language, Overrides};
 use crate::sandbox::Isolation;
@@ -12,6 +12,7 @@ pub struct Settings {
     pub overrides: Overrides,
     pub language: Option<Language>,
     pub engine: EngineOptions,
+    pub diagnosis: Diagnosis,
 }
 
 /// A flag without its dashes, and its value if it takes one.
@@ -26,6 +27,7 @@ impl Settings {
             // It is for some programs only, and goes with those.
             language: _,
             engine,
+            diagnosis: _,
         } = self;
         let EngineOptions {
             isolation,

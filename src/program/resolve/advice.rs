@@ -1,5 +1,7 @@
 //! Spots the habits in a source that explain its failures.
 
+use super::tokens::{Family, Tokens};
+use crate::model::SourcePlace;
 use crate::program::plan::FixedInput;
 
 const OPENERS: [&str; 8] = [
@@ -39,6 +41,23 @@ pub fn fixed_input(name: &str, text: &str) -> Option<FixedInput> {
             file: file.to_owned(),
         })
     })
+}
+
+/// A C program that sets no exit code of its own.
+pub fn void_main(name: &str, text: &str) -> Option<SourcePlace> {
+    if Family::of(name) != Family::C || !text.contains("void") {
+        return None;
+    }
+    let tokens = Tokens::new(text, Family::C).placed();
+    let tokens = Vec::from_iter(tokens.filter(|(_, token)| !token.trim().is_empty()));
+    let found = (tokens.windows(2)).find(|pair| (pair[0].1, pair[1].1) == ("void", "main"))?;
+    tokens
+        .iter()
+        .all(|&(_, token)| token != "exit")
+        .then(|| SourcePlace {
+            file: name.to_owned(),
+            line: text[..found[0].0].matches('\n').count() + 1,
+        })
 }
 
 /// For a source that does not compile.

@@ -95,6 +95,10 @@ pub fn describe(about: &mut About, name: &str, text: &str, damaged: Option<&'sta
     if about.fixed_input.is_none() {
         about.fixed_input = advice::fixed_input(name, text);
     }
+    about.void_main = about
+        .void_main
+        .take()
+        .or_else(|| advice::void_main(name, text));
     (about.compile_hints).extend(advice::no_break_space(name, text));
     let room = MOST_SHOWN_BYTES.saturating_sub(about.shown.iter().map(|s| s.text.len()).sum());
     let start = &text[..text.floor_char_boundary(room)];

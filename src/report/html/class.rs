@@ -2,7 +2,7 @@
 
 use super::views;
 use crate::{
-    model::{Adjusted, Attention, Report, SubmissionResult, Verdict},
+    model::{Adjusted, Attention, Mistake, Report, SubmissionResult, Verdict},
     report::{
         attention, change,
         figures::{self, Score},
@@ -20,6 +20,7 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 const BINS: usize = 10;
 const HARD_CASES_SHOWN: usize = 6;
+const MISTAKES_UNFOLDED: usize = 3;
 const NEEDS_UNFOLDED: usize = 6;
 /// A name of at most this width has room everywhere, and a longer one keeps half as much of its end.
 const SHORT_NAME_COLUMNS: usize = 14;
@@ -107,6 +108,12 @@ impl ClassPage<'_> {
     fn needs_you(&self) -> (&[Attention], &[Attention]) {
         let all = &self.report.needs_you;
         all.split_at(all.len().min(NEEDS_UNFOLDED))
+    }
+
+    /// Those that are shown at once, and those that are folded.
+    fn mistakes(&self) -> (&[Mistake], &[Mistake]) {
+        let all = self.report.mistakes.as_deref().unwrap_or_default();
+        all.split_at(all.len().min(MISTAKES_UNFOLDED))
     }
 
     fn has_adjustment_rows(&self) -> bool {

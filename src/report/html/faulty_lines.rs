@@ -1,6 +1,6 @@
 //! Finds the lines of a source at which a compiler or a crash points.
 
-use crate::model::{SubmissionResult, Verdict, listed};
+use crate::model::{SubmissionResult, Verdict, innermost_call, line_named, listed};
 use std::collections::BTreeMap;
 
 /// What compilers say of lines that are not the error.
@@ -14,70 +14,18 @@ pub fn remarks(result: &SubmissionResult, name: &str) -> BTreeMap<usize, String>
         let numbers = errors.filter_map(|line| line_named(line, name));
         return numbers.map(|at| (at, "compile error".into())).collect();
     }
-    let mut crashes: BTreeMap<usize, Vec<&str>> = BTreeMap::new();
+    let mut faults: BTreeMap<usize, (&str, Vec<&str>)> = BTreeMap::new();
     for case in &result.cases {
+        let has_crashed = matches!(case.verdict, Verdict::RuntimeError | Verdict::MemoryLimit);
         let stderr = case.detail.as_ref().and_then(|d| d.stderr.as_deref());
-        if let (Verdict::RuntimeError | Verdict::MemoryLimit, Some(stderr)) = (case.verdict, stderr)
-            && let Some((_, at)) = innermost(result, stderr).filter(|(file, _)| *file == name)
-        {
-            crashes.entry(at).or_default().push(&case.name);
+        let traced = || innermost_call(&result.sources, stderr.filter(|_| has_crashed)?);
+        let found = case.cause.as_ref().and_then(|cause| cause.place.clone());
+        if let Some(place) = found.or_else(traced).filter(|place| place.file == name) {
+            let verb = if has_crashed { "crashed" } else { "went wrong" };
+            let (_, cases) = faults.entry(place.line).or_insert((verb, Vec::new()));
+            cases.push(&case.name);
         }
     }
-    let remark = |(at, cases)| (at, format!("crashed here on {}", listed(cases)));
-    crashes.into_iter().map(remark).collect()
-}
-
-/// The deepest call in the author's own files. Python alone lists that one last.
-fn innermost<'a>(result: &'a SubmissionResult, trace: &str) -> Option<(&'a str, usize)> {
-    let mut calls = trace.lines().filter_map(|line| {
-        let mut names = result.sources.iter().map(|source| source.name.as_str());
-        names.find_map(|name| Some((name, line_named(line, name)?)))
-    });
-    match trace.contains("\", line ") {
-        true => calls.next_back(),
-        false => calls.next(),
-    }
-}
-
-/// The 3 in `src/a.c:3:1`, `File "src/a.py", line 3` or `at A.main(A.java:3)`.
-fn line_named(text: &str, name: &str) -> Option<usize> {
-    let last_part = name.rsplit('/').next()?;
-    text.match_indices(last_part).find_map(|(start, _)| {
-        let (through, after) = text.split_at(start + last_part.len());
-        let is_whole_path = through.strip_suffix(name).is_some_and(|before| {
-            let before = before.trim_end_matches("./").trim_end_matches("file://");
-            before.is_empty() || before.ends_with([' ', '\t', '"', '\'', '('])
-        });
-        // A JVM names no folder.
-        if !is_whole_path && !text[..start].ends_with('(') {
-            return None;
-        }
-        let mut separators = [":", "\", line ", ", line "].into_iter();
-        let number = separators.find_map(|separator| after.strip_prefix(separator))?;
-        let digits = number.split(|c: char| !c.is_ascii_digit()).next()?;
-        digits.parse().ok()
-    })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::line_named;
-
-    #[test]
-    fn a_line_is_found_only_under_the_file_s_own_name() {
-        for (text, name, line) in [
-            ("src/a.c:3:1: error: x", "src/a.c", Some(3)),
-            ("./a.go:12:2: undefined", "a.go", Some(12)),
-            (" --> main.rs:2:5", "main.rs", Some(2)),
-            ("  File \"내 답.py\", line 7, in f", "내 답.py", Some(7)),
-            ("Sorry: TabError: mixed (a.py, line 4)", "a.py", Some(4)),
-            ("\tat p.A.main(A.java:9)", "p/A.java", Some(9)),
-            ("    at file://a.mjs:5:1", "a.mjs", Some(5)),
-            ("data.c:3:1: error", "a.c", None),
-            ("  File \"/usr/lib/random.py\", line 7", "random.py", None),
-            ("a.c: In function 'main':", "a.c", None),
-        ] {
-            assert_eq!(line_named(text, name), line, "{text}");
-        }
-    }
+    let remark = |(at, (verb, cases))| (at, format!("{verb} here on {}", listed(cases)));
+    faults.into_iter().map(remark).collect()
 }

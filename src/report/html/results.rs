@@ -2,14 +2,16 @@
 
 use super::source::SourceListing;
 use crate::{
-    model::{CaseResult, Side, SubmissionResult},
+    model::{CaseResult, Cause, Side, SubmissionResult},
     report::{
+        failures::{Failure, by_cause},
         figures::{self, Score, Usage},
         format::View,
         summary,
     },
 };
 use askama::Template;
+use std::collections::HashSet;
 
 /// The title of every page but a student's.
 pub const REPORT_TITLE: &str = "minejudge report";
@@ -39,15 +41,50 @@ impl<'a> ResultSection<'a> {
         Self { result }
     }
 
-    /// Each case, and whether it starts unfolded.
-    fn cases(&self) -> impl Iterator<Item = (&'a CaseResult, bool)> {
-        let mut opened = 0;
-        self.result.cases.iter().map(move |case| {
-            let open = case.verdict.is_failure() && has_more(case) && opened < FAILURES_OPEN;
-            opened += usize::from(open);
-            (case, open)
-        })
+    /// The smallest failure of each cause, as far as there is something to say of it.
+    fn failures(&self) -> Vec<Failure<'a>> {
+        let mut failures = by_cause(self.result);
+        failures.retain(|failure| has_more(failure.case));
+        failures.truncate(FAILURES_OPEN);
+        failures
     }
+
+    /// Each case, with its cause unless the page has told that already. Those that start unfolded come first.
+    fn cases(&self) -> Vec<Row<'a>> {
+        let failures = self.failures();
+        let told = failures.iter().flat_map(|failure| &failure.alike);
+        let told: HashSet<&str> = told.map(|case| &*case.name).collect();
+        let is_leading = |case: &CaseResult| {
+            failures
+                .iter()
+                .any(|failure| failure.case.name == case.name)
+        };
+        let leading = failures.iter().map(|failure| Row {
+            case: failure.case,
+            cause: failure.case.cause.as_ref(),
+            also: failure.also(),
+            is_open: true,
+        });
+        let others = self
+            .result
+            .cases
+            .iter()
+            .filter(|case| !is_leading(case))
+            .map(|case| Row {
+                case,
+                cause: case.cause.as_ref().filter(|_| !told.contains(&*case.name)),
+                also: String::new(),
+                is_open: false,
+            });
+        leading.chain(others).collect()
+    }
+}
+
+struct Row<'a> {
+    case: &'a CaseResult,
+    cause: Option<&'a Cause>,
+    also: String,
+    is_open: bool,
 }
 
 fn has_more(case: &CaseResult) -> bool {

@@ -1,12 +1,13 @@
 //! The view of `run`: a row for each case, and under them the failures explained.
 
 use super::{
-    explanation::write_explanation,
+    explanation::{write_cause, write_explanation},
     layout::{BOLD, DIM, PLAIN, WIDTH, colour, left, paint, shorten, widest, write_wrapped},
 };
 use crate::{
     model::{CaseResult, SubmissionResult, Verdict, counted, printable},
     report::{
+        failures::by_cause,
         figures::{Score, Usage, award, traits},
         summary,
     },
@@ -67,6 +68,7 @@ pub fn write_message(message: &str, verbose: bool, out: &mut dyn Write) -> io::R
 
 fn write_result(result: &SubmissionResult, verbose: bool, out: &mut dyn Write) -> io::Result<()> {
     write_heading(result, out)?;
+    write_cause(result.cause.as_ref(), out)?;
     write_message(&result.message, verbose, out)?;
     let rows = rows(&result.cases, verbose);
     let names = rows.iter().map(|row| &row.name);
@@ -104,25 +106,28 @@ pub fn write_failures(
     verbose: bool,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let mut failures: Vec<_> = (result.cases.iter())
-        .filter(|case| case.verdict.is_failure())
-        .collect();
-    // A judge error decides the exit code, so it must not be among those left out.
-    failures.sort_by_key(|case| case.verdict != Verdict::JudgeError);
-    let shown = if verbose {
-        failures.len()
-    } else {
-        FAILURES_EXPLAINED
-    };
-    for case in failures.iter().take(shown) {
-        write_explanation(case, out)?;
+    if verbose {
+        for case in result.failures() {
+            write_explanation(case, out)?;
+            writeln!(out)?;
+        }
+        return Ok(());
+    }
+    let failures = by_cause(result);
+    for failure in failures.iter().take(FAILURES_EXPLAINED) {
+        write_explanation(failure.case, out)?;
+        write_wrapped("  ", &failure.also(), DIM, out)?;
         writeln!(out)?;
     }
-    if failures.len() > shown {
-        let rest = counted(failures.len() - shown, "more failure");
-        writeln!(out, "{rest}; -v explains every one\n")?;
+    let rest = failures.iter().skip(FAILURES_EXPLAINED);
+    match rest.map(|failure| 1 + failure.alike.len()).sum() {
+        0 => Ok(()),
+        rest => writeln!(
+            out,
+            "{}; -v explains every one\n",
+            counted(rest, "more failure")
+        ),
     }
-    Ok(())
 }
 
 /// One case, or a folded run of cases.

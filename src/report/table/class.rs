@@ -2,7 +2,9 @@
 
 use super::{
     cases::{write_failures, write_heading, write_message},
+    explanation::write_cause,
     layout::{BOLD, DIM, PLAIN, WIDTH, colour, left, paint, right, shorten, widest, write_wrapped},
+    mistakes::write_mistakes,
     review,
 };
 use crate::{
@@ -58,6 +60,7 @@ pub fn write(report: &Report, verbose: bool, out: &mut dyn Write) -> io::Result<
     }
     writeln!(out)?;
     write_hard_cases(&book, verbose, out)?;
+    write_mistakes(report.mistakes.as_deref().unwrap_or_default(), verbose, out)?;
     let is_listed = |reason: &str| report.needs_you.iter().any(|item| item.message == reason);
     for error in book.judge_errors().iter().filter(|e| !is_listed(e.reason)) {
         let heading = format!("JE on {}, for {}", error.place, error.students.join(", "));
@@ -69,6 +72,7 @@ pub fn write(report: &Report, verbose: bool, out: &mut dyn Write) -> io::Result<
         |r: &&SubmissionResult| r.verdict.is_failure() && r.verdict != Verdict::Missing;
     for result in results.iter().filter(|_| verbose).filter(is_explained) {
         write_heading(result, out)?;
+        write_cause(result.cause.as_ref(), out)?;
         write_message(&result.message, verbose, out)?;
         writeln!(out)?;
         write_failures(result, verbose, out)?;

@@ -2,7 +2,7 @@
 
 use super::layout::{BOLD, DIM, PLAIN, WIDTH, colour, paint, shorten, write_wrapped};
 use crate::{
-    model::{CaseResult, Detail, DiffRow, Difference, Side, printable},
+    model::{CaseResult, Cause, Detail, DiffRow, Difference, Side, printable},
     report::figures::{award, excerpts},
 };
 use anstyle::AnsiColor;
@@ -14,12 +14,17 @@ pub fn write_explanation(case: &CaseResult, out: &mut dyn Write) -> io::Result<(
     let name = shorten(&case.name, WIDTH - code.len() - meaning.len() - 3);
     let code = paint(colour(case.verdict).bold(), code);
     writeln!(out, "{code} {}: {meaning}", paint(BOLD, name))?;
+    write_cause(case.cause.as_ref(), out)?;
     write_wrapped("  ", &case.message, PLAIN, out)?;
     write_wrapped("  ", &award(case).unwrap_or_default(), PLAIN, out)?;
     match &case.detail {
         Some(detail) => write_detail(detail, out),
         None => Ok(()),
     }
+}
+
+pub fn write_cause(cause: Option<&Cause>, out: &mut dyn Write) -> io::Result<()> {
+    cause.map_or(Ok(()), |cause| write_wrapped("  ", &cause.text, BOLD, out))
 }
 
 /// The explanation without colours, for formats that show preformatted text.

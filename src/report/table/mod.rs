@@ -1,12 +1,15 @@
 //! The report for a terminal. It always carries colours, and says the same without them.
 
+mod audit;
 mod cases;
 mod class;
 mod explanation;
 mod layout;
 mod matrix;
+mod mistakes;
 mod review;
 
+pub use audit::write_audit;
 pub use explanation::{plain_explanation, write_difference, write_explanation};
 
 use super::{

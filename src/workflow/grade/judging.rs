@@ -31,6 +31,7 @@ pub fn judge(
             let submission = Submission::Sources(sources.clone());
             tasks.push(Task {
                 reuse: Reuse::BuildsAndResults,
+                diagnosis: session.settings.diagnosis,
                 ..Task::new(TaskId(at), settled[problem].clone(), cases, submission)
             });
         }

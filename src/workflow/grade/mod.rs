@@ -7,6 +7,7 @@ mod copies;
 mod course;
 mod judging;
 mod marking;
+mod mistakes;
 mod review;
 
 pub use baseline::Baseline;

@@ -4,12 +4,13 @@ use super::baseline::Baseline;
 use super::copies::{self, Starter};
 use super::course::Course;
 use super::marking::{LatePenalty, mark};
-use super::{attention, judging};
+use super::{attention, judging, mistakes};
 use crate::class::{Mark, Notice, Platform, PlatformId, UploadSheet};
 use crate::model::{Attention, Event, Report, SubmissionResult, Verdict, listed};
 use crate::workflow::case_texts::case_texts;
 use crate::workflow::error::{Error, Result};
 use crate::workflow::session::{Session, warnings_of};
+use crate::workflow::tolerance;
 use std::collections::{HashMap, HashSet};
 
 /// What the teacher asks for beyond judging.
@@ -62,6 +63,7 @@ pub fn grade(course: &mut Course, marking: &Marking, session: &Session) -> Resul
             .filter_map(|p| attention::of_cases(p, &results)),
     );
     let mut warnings = warnings_of(&course.problems);
+    warnings.extend(tolerance::warnings(session, &results));
     let upload = upload_sheet(course, marking)?.map(|sheet| {
         let (rows, remarks) = sheet.fill(&marks(course, &results));
         needs_you.extend(remarks.into_iter().map(Attention::new));
@@ -91,6 +93,12 @@ pub fn grade(course: &mut Course, marking: &Marking, session: &Session) -> Resul
     let report = Report {
         needs_you,
         copies,
+        mistakes: Some(mistakes::find(
+            &course.problems,
+            &settled,
+            &results,
+            session,
+        )),
         upload,
         changes: (marking.baseline.as_ref()).map(|baseline| baseline.changes(&results)),
         case_texts: case_texts(&course.problems),

@@ -1,20 +1,20 @@
 //! `stress`: searches for an input on which a solution fails, and makes it as small as it can.
 
 mod shrink;
-mod smaller;
 mod trial;
 
-use super::bless::{Oracle, require_writable};
+use super::bless::require_writable;
 use super::error::{Error, Result};
-use super::generate::generator_of;
+use super::inputs::{Examiner, Origin};
 use super::session::{Session, Target};
 use super::solution::Solution;
-use crate::files::atomic::{self, Existing};
-use crate::model::{Event, Fault};
-use crate::problem::{Case, Need, Problem, Tool, place_for_case};
+use crate::model::{CaseResult, Event, Fault};
+use crate::problem::{Case, Need, Problem, place_for_case};
 use crate::program::CompileError;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
-use trial::{Failure, Trial, seed_of};
+use trial::{Failure, Trial};
 
 pub struct StressOptions {
     pub runs: u64,
@@ -25,33 +25,33 @@ pub struct StressOptions {
 }
 
 pub struct Finding {
-    pub failure: Failure,
+    pub input: Vec<u8>,
+    pub answer: Vec<u8>,
+    /// Absent when the solution did not end well.
+    pub output: Option<Vec<u8>>,
+    pub result: CaseResult,
     pub run: u64,
-    /// The generator's arguments for the first failing input, and that input's length.
-    pub arguments: [u64; 2],
+    /// Where the first failing input came from, and its length.
+    pub origin: Origin,
     pub first_length: usize,
+    /// It is a mutation that no validator has seen.
+    pub may_be_illegal: bool,
     pub ran_out_of_time: bool,
     pub saved: Option<Case>,
 }
 
 pub enum Search {
-    Survived,
+    /// With the number of inputs that could be used.
+    Survived(u64),
     DoesNotCompile(String),
     Found(Box<Finding>),
 }
 
-/// Sizes grow as a cube, so that most runs are small and quick, and the last is the largest.
-fn size_of(run: u64, runs: u64, max_size: u64) -> u64 {
-    let share = u128::from(run).pow(3) * u128::from(max_size) / u128::from(runs).pow(3);
-    (share as u64 + run.min(4)).min(max_size).max(1)
-}
-
-/// The first failure, with its run and the generator's arguments for it.
-fn search(
-    trial: &Trial,
+/// The first failure, with its run and its origin; or else the number of inputs that were passed.
+fn search<'a>(
+    trial: &Trial<'a>,
     options: &StressOptions,
-    max_size: u64,
-) -> Result<Option<(u64, [u64; 2], Failure)>> {
+) -> Result<Result<(u64, Origin, Failure<'a>), u64>> {
     let Session {
         engine, observer, ..
     } = trial.session;
@@ -59,23 +59,32 @@ fn search(
         name: "searching",
         steps: options.runs as usize,
     });
+    let source = &trial.examiner.source;
+    let (passed, refusal) = (AtomicU64::new(0), Mutex::new(String::new()));
     let found = engine.find_first(1..=options.runs, |run| {
-        let arguments @ [seed, size] = [
-            seed_of(options.seed, run),
-            size_of(run, options.runs, max_size),
-        ];
-        let tested = trial
-            .generate(arguments)
-            .and_then(|input| trial.test(input));
         observer(Event::Steps(1));
+        let (origin, input) = source.input(options.seed, run, options.runs)?;
         let placed = |what| {
-            let base = options.seed;
-            format!("JE on run {run} of --seed {base} (generator arguments {seed} {size}): {what}")
+            format!(
+                "JE on run {run} of --seed {} ({origin}): {what}",
+                options.seed
+            )
         };
-        let failure = tested.map_err(|fault| fault.reworded(placed)).transpose()?;
-        Some(failure.map(|failure| (run, arguments, failure)))
+        match input.and_then(|input| trial.test(input)) {
+            Ok(Some(failure)) => return Some(Ok((run, origin, failure))),
+            Ok(None) => drop(passed.fetch_add(1, Ordering::Relaxed)),
+            // Many mutations are illegal, which is nobody's fault.
+            Err(Fault::Problem(why)) if source.mutates() => *refusal.lock().ok()? = why,
+            Err(fault) => return Some(Err(fault.reworded(placed))),
+        }
+        None
     });
-    Ok(found.transpose()?)
+    match (found.transpose()?, passed.into_inner()) {
+        (None, 0) => Err(source
+            .nothing_usable(&refusal.into_inner().unwrap_or_default())
+            .into()),
+        (found, passed) => Ok(found.ok_or(passed)),
+    }
 }
 
 fn free_place(problem: &Problem, name: &str) -> Result<Case> {
@@ -100,51 +109,43 @@ pub fn stress(
     let (problem, settled) = (&problems[0], &settled[0]);
     let place = options.save.as_ref().map(|name| free_place(problem, name));
     let place = place.transpose()?;
-    let generator = generator_of(session.builder(settled), problem)?;
-    let oracle = Oracle::new(session, problem, settled)?;
+    let examiner = Examiner::new(session, problem, settled, options.max_size)?;
     let submission = solution.submission(session, problem)?;
     let built = session.engine.build(&submission, settled, session.cancel);
     let trial = Trial {
         session,
-        problem,
-        oracle,
-        generator,
+        examiner,
         solution: match built.map_err(Error::of_named_program)? {
             Ok(program) => program,
             Err(CompileError(errors)) => return Ok(Search::DoesNotCompile(errors)),
         },
     };
-    // Built-in generators keep to their statement whatever they are asked for.
-    let usual_size = if matches!(problem.tools.generator, Some(Tool::Builtin(_))) {
-        300
-    } else {
-        100
+    let (run, origin, first) = match search(&trial, options)? {
+        Ok(found) => found,
+        Err(passed) => return Ok(Search::Survived(passed)),
     };
-    let Some((run, arguments, first)) =
-        search(&trial, options, options.max_size.unwrap_or(usual_size))?
-    else {
-        return Ok(Search::Survived);
-    };
-    let (first_length, deadline) = (first.input.len(), Instant::now() + options.shrink_time);
-    let failure = shrink::shrink(&trial, first, arguments, deadline);
+    let (first_length, deadline) = (
+        first.question.input.bytes.len(),
+        Instant::now() + options.shrink_time,
+    );
+    let Failure {
+        question,
+        output,
+        result,
+    } = shrink::shrink(&trial, first, &origin, deadline);
     if let Some(case) = &place {
-        for (path, bytes) in [
-            (case.answer().path(), &failure.answer),
-            (case.input().path(), &failure.input),
-        ] {
-            let written = atomic::write(path, Existing::Keep, |out| out.write_all(bytes));
-            written.map_err(|error| {
-                Fault::Machine(format!("cannot write {}: {error}", path.display()))
-            })?;
-        }
+        question.save(case)?;
     }
-    let ran_out_of_time = Instant::now() >= deadline;
     Ok(Search::Found(Box::new(Finding {
-        failure,
+        input: question.input.bytes,
+        answer: question.answer,
+        output,
+        result,
         run,
-        arguments,
+        origin,
         first_length,
-        ran_out_of_time,
+        may_be_illegal: trial.examiner.source.mutates() && !trial.examiner.has_validator,
+        ran_out_of_time: Instant::now() >= deadline,
         saved: place,
     })))
 }

@@ -18,7 +18,7 @@ fn render(lines: &Lines) -> Vec<u8> {
 }
 
 /// Halves, then quarters and so on; the smallest pieces at every offset.
-fn pieces(length: usize) -> impl Iterator<Item = Range<usize>> + Send {
+pub fn pieces(length: usize) -> impl Iterator<Item = Range<usize>> + Send {
     let large =
         std::iter::successors(Some(length), |size| Some(size / 2)).take_while(|&size| size > 3);
     large.chain([3, 2, 1]).flat_map(move |size| {
@@ -115,38 +115,48 @@ fn simpler_tokens(token: &str) -> Vec<String> {
         .collect()
 }
 
-pub fn candidates(input: &[u8]) -> impl Iterator<Item = Vec<u8>> + Send + use<> {
-    let text = str::from_utf8(input).unwrap_or_default();
-    let lines: Arc<Lines> = Arc::new(
-        text.lines()
+fn lines_of(input: &[u8]) -> Arc<Lines> {
+    let lines = str::from_utf8(input).unwrap_or_default().lines();
+    Arc::new(
+        lines
             .map(|line| line.split_whitespace().map(Into::into).collect())
             .collect(),
-    );
-    let [for_lines, for_tokens, for_values] = [lines.clone(), lines.clone(), lines.clone()];
-    let lengths: Vec<(usize, usize)> = lines.iter().map(Vec::len).enumerate().collect();
-    let runs = lengths
-        .clone()
+    )
+}
+
+fn lengths(lines: &Lines) -> impl Iterator<Item = (usize, usize)> + Send + use<> {
+    Vec::from_iter(lines.iter().map(Vec::len))
         .into_iter()
+        .enumerate()
+}
+
+/// Those with fewer lines or tokens.
+pub fn shorter(input: &[u8]) -> impl Iterator<Item = Vec<u8>> + Send + use<> {
+    let for_lines = lines_of(input);
+    let for_tokens = for_lines.clone();
+    let runs = lengths(&for_lines)
         .flat_map(|(line, length)| pieces(length).map(move |range| (line, range)));
-    let places = lengths
-        .into_iter()
-        .flat_map(|(line, length)| (0..length).map(move |index| (line, index)));
-    let fewer_lines = pieces(lines.len()).flat_map(move |range| without_lines(&for_lines, range));
+    let fewer_lines =
+        pieces(for_lines.len()).flat_map(move |range| without_lines(&for_lines, range));
     let fewer_tokens = runs.flat_map(move |(line, range)| without_tokens(&for_tokens, line, range));
+    fewer_lines.chain(fewer_tokens).map(|lines| render(&lines))
+}
+
+pub fn candidates(input: &[u8]) -> impl Iterator<Item = Vec<u8>> + Send + use<> {
+    let lines = lines_of(input);
+    let places =
+        lengths(&lines).flat_map(|(line, length)| (0..length).map(move |index| (line, index)));
     let simpler = places.flat_map(move |(line, index)| {
-        let lines = for_values.clone();
+        let lines = lines.clone();
         simpler_tokens(&lines[line][index])
             .into_iter()
             .map(move |token| {
                 let mut changed = Lines::clone(&lines);
                 changed[line][index] = token;
-                changed
+                render(&changed)
             })
     });
-    fewer_lines
-        .chain(fewer_tokens)
-        .chain(simpler)
-        .map(|lines| render(&lines))
+    shorter(input).chain(simpler)
 }
 
 #[cfg(test)]

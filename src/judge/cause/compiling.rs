@@ -1,0 +1,53 @@
+//! Compile errors that come from habits learnt on another compiler.
+
+use crate::model::{Cause, CauseKind};
+
+/// What only Microsoft's library has, and what to write for it.
+const UNPORTABLE: [(&str, &str); 11] = [
+    ("scanf_s", "write `scanf`, without the sizes of the strings"),
+    ("printf_s", "write `printf`"),
+    ("gets_s", "read the line with `fgets`"),
+    ("strcpy_s", "write `strcpy`, without the size"),
+    ("strcat_s", "write `strcat`, without the size"),
+    ("fopen_s", "write `fopen`"),
+    ("__int64", "write `long long`"),
+    ("conio.h", "remove it, with any call of `getch` or `clrscr`"),
+    ("windows.h", "remove it, with what it is used for"),
+    ("stdafx.h", "remove that line"),
+    ("pch.h", "remove that line"),
+];
+
+/// Only a line that is itself an error counts, since compilers also quote the source and warn.
+pub fn of_compile_error(message: &str) -> Option<Cause> {
+    let errors = message.lines().filter(|line| {
+        line.contains("error: ")
+            || line.contains("undefined reference")
+            || line.contains("undefined symbol")
+    });
+    errors.map(str::to_lowercase).find_map(|line| {
+        let has = |words: &str| line.contains(words);
+        if has("main") && (has("must return") || has("return type of")) && has("int") {
+            let text =
+                "`main` must return an `int`: write `int main(void)`, and end it with `return 0;`.";
+            return Some(Cause::new(CauseKind::VoidMain, text));
+        }
+        let words = || line.split(|c: char| !c.is_alphanumeric() && !"_.".contains(c));
+        let (name, advice) = UNPORTABLE
+            .iter()
+            .find(|(name, _)| words().any(|word| word == *name))?;
+        let is_lacking = [
+            "undefined",
+            "not declared",
+            "undeclared",
+            "implicit declaration",
+            "no such file",
+            "not found",
+            "type",
+        ];
+        let text = format!("`{name}` exists only on Windows: {advice}.");
+        is_lacking
+            .into_iter()
+            .any(has)
+            .then(|| Cause::new(CauseKind::Unportable, text))
+    })
+}

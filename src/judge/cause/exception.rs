@@ -1,0 +1,124 @@
+//! Reads the exception that a runtime reports as it ends a program.
+
+use super::Deed;
+use crate::model::{CauseKind, SourcePlace, SourceText, clip, innermost_call, printable};
+use regex::Regex;
+use std::sync::LazyLock;
+
+/// Each has the groups `name` and `message`. Of several matches, the last is the root of the trouble.
+static REPORTS: LazyLock<[Regex; 8]> = LazyLock::new(|| {
+    [
+        r"(?m)^Traceback \(most recent call last\):\n(?: .*\n)+(?<name>[\w.]+)(?:: (?<message>.*))?$",
+        r#"(?m)(?:Exception in thread "[^"\n]*" |^Caused by: )(?:[\w$]+\.)*(?<name>[\w$]+)(?:: (?<message>.*))?$"#,
+        r"(?m)^(?<name>\w*Error)(?: \[\w+\])?(?:: (?<message>.*))?\n(?:.*\n)??    at ",
+        r"terminate called after throwing an instance of '(?<name>[^'\n]+)'(?:\n  what\(\): +(?<message>.*))?",
+        r"(?m)^thread '.*'.* (?<name>panic)ked at .*\n(?<message>.*)",
+        r"(?m)^(?<name>panic): (?<message>.*)",
+        r"(?m)^/\S+/c\+\+/\S+: .*: (?<name>Assertion) '(?<message>.*)' failed",
+        r"(?m)^.*: (?<name>Assertion) `(?<message>.*)' failed",
+    ]
+    .map(|pattern| Regex::new(pattern).expect("the pattern is valid"))
+});
+
+/// What the commonest ones mean, by the start of their words.
+const MEANINGS: [(&str, &str); 5] = [
+    ("EOFError", "it reads more lines than the input has"),
+    (
+        "NoSuchElementException: No line",
+        "it reads more lines than the input has",
+    ),
+    (
+        "InputMismatchException",
+        "the next value of the input is not of the type that it reads",
+    ),
+    (
+        "ValueError: not enough values to unpack",
+        "there are fewer values than names on the left",
+    ),
+    (
+        "ValueError: too many values to unpack",
+        "there are more values than names on the left",
+    ),
+];
+
+pub struct Exception<'a> {
+    pub name: String,
+    message: &'a str,
+    /// Its own report, and all that follows.
+    trace: &'a str,
+    whole: &'a str,
+}
+
+pub fn find(stderr: &str) -> Option<Exception<'_>> {
+    // Most crashes say nothing, and the patterns take a moment to compile.
+    if stderr.is_empty() {
+        return None;
+    }
+    let found = REPORTS
+        .iter()
+        .find_map(|report| report.captures_iter(stderr).last())?;
+    Some(Exception {
+        name: found["name"].to_owned(),
+        message: found
+            .name("message")
+            .map_or("", |message| message.as_str().trim()),
+        trace: &stderr[found.get_match().start()..],
+        whole: stderr,
+    })
+}
+
+impl Exception<'_> {
+    pub fn place(&self, sources: &[SourceText]) -> Option<SourcePlace> {
+        innermost_call(sources, self.trace).or_else(|| innermost_call(sources, self.whole))
+    }
+
+    fn meaning(&self, words: &str) -> Option<&'static str> {
+        let quoted = self.message.rsplit(['\'', '"']).nth(1).unwrap_or_default();
+        let is_conversion = [
+            "ValueError: invalid literal",
+            "ValueError: could not convert",
+            "NumberFormatException",
+        ];
+        if is_conversion.iter().any(|start| words.starts_with(start)) && quoted.trim().contains(' ')
+        {
+            return Some("that line has several values, so split it first");
+        }
+        if words == "NoSuchElementException" && self.trace.contains("java.util.Scanner") {
+            return Some("it reads more values than the input has");
+        }
+        let known = MEANINGS.iter().find(|(start, _)| words.starts_with(start));
+        known.map(|(_, meaning)| *meaning)
+    }
+
+    pub(super) fn deed(&self) -> Deed {
+        let words = match self.message {
+            "" => self.name.clone(),
+            message => format!("{}: {message}", self.name),
+        };
+        let shown = |text: &str| clip(&printable(text), 160);
+        let what = match self.name.as_str() {
+            // These are the checks in the C++ library's containers.
+            "Assertion" if self.message.contains("size()") && self.message.starts_with("__") => {
+                return Deed::new(
+                    CauseKind::MemoryError,
+                    "uses an index past the end of a container",
+                );
+            }
+            "Assertion"
+                if self.message.starts_with('!')
+                    && self.message.ends_with("empty()")
+                    && self.trace.starts_with('/') =>
+            {
+                return Deed::new(
+                    CauseKind::MemoryError,
+                    "takes an element from an empty container",
+                );
+            }
+            "Assertion" => format!("fails the assertion `{}`", shown(self.message)),
+            "panic" => format!("panics with `{}`", shown(self.message)),
+            _ => format!("raises `{}`", shown(&words)),
+        };
+        let meaning = self.meaning(&words).map(|meaning| format!(": {meaning}"));
+        Deed::new(CauseKind::Exception, what + &meaning.unwrap_or_default())
+    }
+}

@@ -1,0 +1,112 @@
+//! Puts what a sanitizer has found into a beginner's words.
+
+use super::Deed;
+use crate::model::{CauseKind::*, clip, counted, printable};
+
+fn between<'a>(text: &'a str, open: &str, close: &str) -> Option<&'a str> {
+    Some(text.split_once(open)?.1.split_once(close)?.0)
+}
+
+/// "past the end of the array `a`", as far as the report tells.
+fn outside(report: &str) -> String {
+    let local = report
+        .lines()
+        .find(|line| line.contains("<== Memory access"));
+    let name = local.and_then(|line| between(line, "'", "'"));
+    let name = name.or_else(|| between(report, "global variable '", "'"));
+    let what = match name {
+        Some(name) if name.starts_with("*.") => "a string constant".into(),
+        Some(name) if !name.starts_with('<') => format!("`{}`", clip(&printable(name), 40)),
+        _ if report.contains("heap-buffer-overflow") => "the memory that it allocated".into(),
+        _ => "an array".into(),
+    };
+    let place = local.or_else(|| report.lines().find(|line| line.contains(" is located ")));
+    let place = place.unwrap_or_default();
+    match ["underflows", "to the left of", "bytes before"]
+        .iter()
+        .any(|words| place.contains(words))
+    {
+        true => format!("before the start of {what}"),
+        false => format!("past the end of {what}"),
+    }
+}
+
+/// From "index 10 out of bounds for type 'int [10]'".
+fn bad_index(what: &str) -> Option<String> {
+    let index = between(what, "index ", " out of bounds")?;
+    Some(
+        match between(what, "[", "]").and_then(|size| size.parse().ok()) {
+            Some(size @ 1..) => format!(
+                "uses index {index} of an array of {}, whose indexes run from 0 to {}",
+                counted(size, "element"),
+                size - 1
+            ),
+            _ => format!("uses index {index}, which is outside its array"),
+        },
+    )
+}
+
+/// `what` is the headline of the `report`.
+pub(super) fn deed(what: &str, report: &str) -> Option<Deed> {
+    let has = |words: &str| what.contains(words);
+    let is_write = report.contains("\nWRITE of size")
+        || report.contains("by a WRITE")
+        || what.starts_with("store to");
+    let verb = if is_write { "writes" } else { "reads" };
+    let memory = |what: String| Some(Deed::new(MemoryError, what));
+    let words = clip(&printable(what), 160);
+    if let Some(text) = bad_index(what) {
+        return memory(text);
+    }
+    if let Some(sum) = between(what, "signed integer overflow: ", " cannot be") {
+        let kind = between(what, "in type '", "'").unwrap_or("integer");
+        return Some(Deed::new(
+            Overflow,
+            format!("computes {sum}, which does not fit in the type `{kind}`"),
+        ));
+    }
+    match () {
+        // The program ended itself, and the sanitizer only traced that.
+        _ if has("ABRT") => None,
+        _ if has("division by zero") || has("FPE") => {
+            Some(Deed::new(DivisionByZero, "divides by zero"))
+        }
+        _ if has("cannot be represented") => {
+            Some(Deed::new(Overflow, format!("overflows: {words}")))
+        }
+        _ if has("buffer-overflow") || has("buffer-underflow") => {
+            memory(format!("{verb} {}", outside(report)))
+        }
+        _ if has("insufficient space") => memory(format!("{verb} outside an array")),
+        _ if has("use-after-free") => memory(format!("{verb} memory that has been freed")),
+        _ if has("use-after-") => memory(format!("{verb} a local variable that no longer exists")),
+        _ if has("double-free") => memory("frees memory that has already been freed".into()),
+        _ if has("attempting free") => memory("frees memory that `malloc` did not give".into()),
+        _ if has("param-overlap") => {
+            memory("copies between two places that overlap; use `memmove`".into())
+        }
+        _ if has("stack-overflow") => memory(
+            "overflows the stack, by recursion that is too deep or a local array that is too large"
+                .into(),
+        ),
+        _ if has("null pointer") => memory("uses a null pointer".into()),
+        _ if has("SEGV") && report.contains("points to the zero page") => memory(format!(
+            "{verb} through a null pointer, or a number that is taken for an address"
+        )),
+        _ if has("SEGV") => memory(format!(
+            "{verb} memory that is not its own, as through a wrong index or pointer"
+        )),
+        _ if has("variable length array bound") => {
+            let size = what.rsplit(' ').next().unwrap_or_default();
+            memory(format!(
+                "declares an array of {size} elements; set its size before this line"
+            ))
+        }
+        _ if has("memory leak") => memory(format!("causes a {words}")),
+        _ if report.contains("AddressSanitizer") => memory(format!("has a memory error: {words}")),
+        _ => Some(Deed::new(
+            UndefinedBehaviour,
+            format!("does what the language leaves undefined: {words}"),
+        )),
+    }
+}

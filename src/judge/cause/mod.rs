@@ -1,0 +1,146 @@
+//! Establishes why a program fails, from how it ended. `compare::cause` does so from its output.
+
+mod compiling;
+mod exception;
+mod finding;
+
+pub use compiling::of_compile_error;
+
+use super::run::Run;
+use super::sanitizer;
+use crate::model::{Bytes, Cause, CauseKind, SourcePlace, SourceText, Verdict, clip, printable};
+use crate::sandbox::Exit;
+
+/// What the C library says as it ends a program that has damaged its own memory.
+const DAMAGE: [(&str, &str); 6] = [
+    (
+        "stack smashing detected",
+        "writes past the end of a local array",
+    ),
+    (
+        "buffer overflow detected",
+        "writes past the end of an array",
+    ),
+    (
+        "double free",
+        "frees memory twice, or has written outside it",
+    ),
+    (
+        "free(): invalid",
+        "frees memory that `malloc` did not give, or has written outside it",
+    ),
+    (
+        "malloc(): ",
+        "has written outside the memory that it allocated",
+    ),
+    (
+        "munmap_chunk(): ",
+        "frees memory that `malloc` did not give, or has written outside it",
+    ),
+];
+
+/// What a crash comes to, before it is tied to a line.
+struct Deed {
+    kind: CauseKind,
+    /// It follows "It" or the line: "divides by zero".
+    what: String,
+}
+
+impl Deed {
+    fn new(kind: CauseKind, what: impl Into<String>) -> Self {
+        Self {
+            kind,
+            what: what.into(),
+        }
+    }
+
+    fn at(self, place: Option<SourcePlace>, sources: &[SourceText]) -> Cause {
+        let subject = place
+            .as_ref()
+            .map_or("It".into(), |SourcePlace { file, line }| {
+                let source = sources.iter().find(|source| source.name == *file);
+                let code = source.and_then(|source| source.text.lines().nth(line.checked_sub(1)?));
+                let code = code.map(|code| format!(", `{}`,", clip(&printable(code.trim()), 60)));
+                format!("Line {line} of {file}{}", code.unwrap_or_default())
+            });
+        Cause {
+            kind: self.kind,
+            text: format!("{subject} {}.", self.what),
+            place,
+        }
+    }
+}
+
+fn of_signal(run: &Run) -> Option<Deed> {
+    let memory = |what| Some(Deed::new(CauseKind::MemoryError, what));
+    match run.exit() {
+        Exit::Signal(libc::SIGFPE) => Some(Deed::new(
+            CauseKind::DivisionByZero,
+            "divides an integer by zero with `/` or `%`, or the smallest integer by -1",
+        )),
+        Exit::SEGFAULT if Bytes(run.execution.memory_bytes) >= run.limits.stack => {
+            memory("uses memory that is not its own, or more stack than there is")
+        }
+        Exit::SEGFAULT | Exit::Signal(libc::SIGBUS) => {
+            memory("uses memory that is not its own, as through a wrong index or pointer")
+        }
+        Exit::Signal(libc::SIGABRT) => {
+            let mut known = DAMAGE
+                .iter()
+                .filter(|(words, _)| run.stderr.contains(words));
+            memory(known.next()?.1)
+        }
+        _ => None,
+    }
+}
+
+/// The type of the exception that ended the run, which tells one crash from another.
+pub fn exception_name(run: &Run) -> Option<String> {
+    Some(exception::find(&run.stderr)?.name)
+}
+
+pub fn of_crash(run: &Run, verdict: Verdict) -> Option<Cause> {
+    let (sources, stderr) = (&run.program.sources, &run.stderr);
+    // A thread can die of an exception while the program ends well.
+    let has_crashed = matches!(verdict, Verdict::RuntimeError | Verdict::MemoryLimit)
+        || verdict == Verdict::WrongAnswer && stderr.contains("Exception in thread ");
+    if !has_crashed || run.execution.stop.is_some() {
+        return None;
+    }
+    let found = sanitizer::finding(run.program, stderr);
+    if let Some(exception) = exception::find(stderr) {
+        let traced = found.and_then(|found| found.place);
+        let place = exception.place(sources).or(traced);
+        return Some(exception.deed().at(place, sources));
+    }
+    if let Some(found) = found {
+        return Some(finding::deed(&found.what, stderr)?.at(found.place, sources));
+    }
+    if let (Exit::Code(code), Some(place)) = (run.exit(), &run.program.void_main) {
+        let what = format!(
+            "leaves the exit code to chance, here {code}: write `int main(void)`, and end it with `return 0;`"
+        );
+        return Some(Deed::new(CauseKind::VoidMain, what).at(Some(place.clone()), sources));
+    }
+    let deed = of_signal(run).filter(|_| verdict == Verdict::RuntimeError)?;
+    Some(deed.at(None, sources))
+}
+
+/// For a program that printed the answer, and then did not end well.
+pub fn despite_right_output(run: &Run, verdict: Verdict) -> Option<Cause> {
+    let (kind, text) = match (verdict, run.exit(), run.execution.stop) {
+        (Verdict::RuntimeError, Exit::Code(code @ 1..), None) => (
+            CauseKind::ExitCode,
+            format!(
+                "The output is right, but the program ends with exit code {code}; end it with 0."
+            ),
+        ),
+        (Verdict::TimeLimit, _, Some(_)) => (
+            CauseKind::DoesNotEnd,
+            "The output is right and complete, but the program then runs on until it is stopped."
+                .into(),
+        ),
+        _ => return None,
+    };
+    Some(Cause::new(kind, text))
+}

@@ -1,0 +1,58 @@
+//! What `audit` has found. Serialised, it is that command's JSON report.
+
+use super::{Cause, Verdict};
+use serde::Serialize;
+
+#[derive(Debug, Serialize)]
+pub struct Audit {
+    pub schema: u32,
+    pub seed: u64,
+    pub problems: Vec<AuditedProblem>,
+    pub findings: Vec<AuditFinding>,
+    /// The fewest new cases that expose every finding.
+    pub proposed: Vec<ProposedCase>,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct AuditedProblem {
+    pub problem: String,
+    /// The submissions that pass every case, and so were tried.
+    pub accepted: usize,
+    pub inputs: usize,
+    pub mutated: bool,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct NewCase {
+    pub input: String,
+    pub expected: String,
+    pub validated: bool,
+    /// It has values of a kind that no case has: larger, negative, longer or empty.
+    pub beyond_cases: bool,
+}
+
+/// An accepted submission, and a small input on which it fails.
+#[derive(Debug, Serialize)]
+pub struct AuditFinding {
+    pub problem: String,
+    pub submission: String,
+    pub verdict: Verdict,
+    #[serde(flatten)]
+    pub case: NewCase,
+    pub message: String,
+    #[serde(flatten)]
+    pub cause: Option<Cause>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct ProposedCase {
+    pub problem: String,
+    #[serde(flatten)]
+    pub case: NewCase,
+    /// The submissions that fail on it.
+    pub exposes: Vec<String>,
+    /// Its input file, under `--save`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub saved: Option<String>,
+}

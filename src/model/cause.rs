@@ -1,0 +1,116 @@
+//! Why a program fails: a fact that was checked, and never a guess.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Cause {
+    #[serde(rename = "cause")]
+    pub kind: CauseKind,
+    /// One sentence for the program's author. It may quote the case.
+    #[serde(rename = "cause_text")]
+    pub text: String,
+    #[serde(rename = "cause_at", default, skip_serializing_if = "Option::is_none")]
+    pub place: Option<SourcePlace>,
+}
+
+/// A line in the author's own files.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SourcePlace {
+    pub file: String,
+    pub line: usize,
+}
+
+/// Where an output has several faults, the earliest of these names its cause.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum CauseKind {
+    Exception,
+    MemoryError,
+    DivisionByZero,
+    UndefinedBehaviour,
+    VoidMain,
+    Unportable,
+    ExitCode,
+    DoesNotEnd,
+    NoOutput,
+    Unprintable,
+    Overflow,
+    NotANumber,
+    Transposed,
+    Shifted,
+    Order,
+    StopsEarly,
+    Prompt,
+    ExtraOutput,
+    MissingOutput,
+    Wording,
+    Rounding,
+    NumberFormat,
+    LetterCase,
+    Separator,
+    WhiteSpace,
+}
+
+impl Cause {
+    pub fn new(kind: CauseKind, text: impl Into<String>) -> Self {
+        Self {
+            kind,
+            text: text.into(),
+            place: None,
+        }
+    }
+
+    /// Whether a reader who has been told this cause learns nothing new from `other`.
+    pub fn covers(&self, other: &Self) -> bool {
+        self.kind == other.kind && (other.place.is_none() || other.place == self.place)
+    }
+}
+
+impl CauseKind {
+    /// The program has worked the answer out, and fails only in how it hands it over.
+    pub fn is_of_form(self) -> bool {
+        use CauseKind::*;
+        matches!(
+            self,
+            VoidMain
+                | ExitCode
+                | Prompt
+                | Wording
+                | NumberFormat
+                | LetterCase
+                | Separator
+                | WhiteSpace
+        )
+    }
+
+    /// What programs with this cause have in common.
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Exception => "an uncaught exception",
+            Self::MemoryError => "a memory error",
+            Self::DivisionByZero => "a division by zero",
+            Self::UndefinedBehaviour => "undefined behaviour",
+            Self::VoidMain => "`void main`",
+            Self::Unportable => "code that is only for Windows",
+            Self::ExitCode => "the exit code",
+            Self::DoesNotEnd => "a program that does not end",
+            Self::NoOutput => "no output",
+            Self::Unprintable => "unprintable bytes",
+            Self::Overflow => "an overflow",
+            Self::NotANumber => "a value that is no number",
+            Self::Transposed => "swapped rows and columns",
+            Self::Shifted => "a shifted grid",
+            Self::Order => "the order",
+            Self::StopsEarly => "output that stops early",
+            Self::Prompt => "prompts",
+            Self::ExtraOutput => "extra output",
+            Self::MissingOutput => "missing output",
+            Self::Wording => "wording",
+            Self::Rounding => "rounding",
+            Self::NumberFormat => "the format of numbers",
+            Self::LetterCase => "letter case",
+            Self::Separator => "separators",
+            Self::WhiteSpace => "white space",
+        }
+    }
+}

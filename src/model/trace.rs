@@ -1,0 +1,62 @@
+//! Finds the author's own lines in what a compiler or a crash has printed.
+
+use super::{SourcePlace, SourceText};
+
+/// The deepest call in the author's own files. Python alone lists that one last.
+pub fn innermost_call(sources: &[SourceText], trace: &str) -> Option<SourcePlace> {
+    let mut calls = trace.lines().filter_map(|text| {
+        sources.iter().find_map(|source| {
+            Some(SourcePlace {
+                line: line_named(text, &source.name)?,
+                file: source.name.clone(),
+            })
+        })
+    });
+    match trace.contains("\", line ") {
+        true => calls.next_back(),
+        false => calls.next(),
+    }
+}
+
+/// The 3 in `src/a.c:3:1`, `File "src/a.py", line 3` or `at A.main(A.java:3)`.
+pub fn line_named(text: &str, name: &str) -> Option<usize> {
+    let last_part = name.rsplit('/').next()?;
+    text.match_indices(last_part).find_map(|(start, _)| {
+        let (through, after) = text.split_at(start + last_part.len());
+        let is_whole_path = through.strip_suffix(name).is_some_and(|before| {
+            let before = before.trim_end_matches("./").trim_end_matches("file://");
+            before.is_empty() || before.ends_with([' ', '\t', '"', '\'', '('])
+        });
+        // A JVM names no folder.
+        if !is_whole_path && !text[..start].ends_with('(') {
+            return None;
+        }
+        let mut separators = [":", "\", line ", ", line "].into_iter();
+        let number = separators.find_map(|separator| after.strip_prefix(separator))?;
+        let digits = number.split(|c: char| !c.is_ascii_digit()).next()?;
+        digits.parse().ok()
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::line_named;
+
+    #[test]
+    fn a_line_is_found_only_under_the_file_s_own_name() {
+        for (text, name, line) in [
+            ("src/a.c:3:1: error: x", "src/a.c", Some(3)),
+            ("./a.go:12:2: undefined", "a.go", Some(12)),
+            (" --> main.rs:2:5", "main.rs", Some(2)),
+            ("  File \"내 답.py\", line 7, in f", "내 답.py", Some(7)),
+            ("Sorry: TabError: mixed (a.py, line 4)", "a.py", Some(4)),
+            ("\tat p.A.main(A.java:9)", "p/A.java", Some(9)),
+            ("    at file://a.mjs:5:1", "a.mjs", Some(5)),
+            ("data.c:3:1: error", "a.c", None),
+            ("  File \"/usr/lib/random.py\", line 7", "random.py", None),
+            ("a.c: In function 'main':", "a.c", None),
+        ] {
+            assert_eq!(line_named(text, name), line, "{text}");
+        }
+    }
+}

@@ -1,0 +1,189 @@
+//! The view of `audit`: who is exposed, and the cases that are proposed.
+
+use super::layout::{BOLD, DIM, PLAIN, colour, paint, write_wrapped};
+use crate::model::{
+    Audit, AuditFinding, AuditedProblem, NewCase, ProposedCase, Verdict, clip, counted, listed,
+    quoted,
+};
+use crate::report::format::Verbosity;
+use std::io::{self, Write};
+
+const FINDINGS_SHOWN: usize = 10;
+const LINES_SHOWN: usize = 12;
+
+fn write_text(title: &str, text: &str, out: &mut dyn Write) -> io::Result<()> {
+    let title = paint(DIM, format_args!("{title}:"));
+    // Between backticks, an empty line and a space at an end can be seen.
+    if let (line, None) = (text.lines().next().unwrap_or_default(), text.lines().nth(1))
+        && line.len() <= 56
+    {
+        return writeln!(out, "    {title} {}", quoted(line));
+    }
+    writeln!(out, "    {title}")?;
+    let mut lines = text.lines();
+    for line in lines.by_ref().take(LINES_SHOWN) {
+        write_wrapped("      ", &(clip(line, 400) + "\n"), PLAIN, out)?;
+    }
+    match lines.count() {
+        0 => Ok(()),
+        rest => write_wrapped(
+            "      ",
+            &format!("[and {}]", counted(rest, "more line")),
+            DIM,
+            out,
+        ),
+    }
+}
+
+fn caveat(case: &NewCase) -> &'static str {
+    match (case.validated, case.beyond_cases) {
+        (true, _) => "",
+        (false, false) => " (not validated)",
+        (false, true) => " (not validated, and beyond the values in the cases)",
+    }
+}
+
+fn write_finding(finding: &AuditFinding, out: &mut dyn Write) -> io::Result<()> {
+    let input = quoted(
+        finding
+            .case
+            .input
+            .strip_suffix('\n')
+            .unwrap_or(&finding.case.input),
+    );
+    write_wrapped(
+        "  ",
+        &format!("{}: {} on {input}", finding.submission, finding.verdict),
+        colour(finding.verdict),
+        out,
+    )?;
+    let why = finding
+        .cause
+        .as_ref()
+        .map_or(&finding.message, |cause| &cause.text);
+    write_wrapped("    ", why, PLAIN, out)
+}
+
+fn write_proposed(number: usize, proposed: &ProposedCase, out: &mut dyn Write) -> io::Result<()> {
+    let heading = format!(
+        "New case {number}{} exposes {}",
+        caveat(&proposed.case),
+        listed(&proposed.exposes)
+    );
+    write_wrapped("  ", &heading, BOLD, out)?;
+    write_text("Input", &proposed.case.input, out)?;
+    write_text("Expected", &proposed.case.expected, out)?;
+    let saved = proposed
+        .saved
+        .as_ref()
+        .map(|path| format!("Saved as {path}"));
+    write_wrapped("    ", &saved.unwrap_or_default(), PLAIN, out)
+}
+
+fn write_problem(
+    audit: &Audit,
+    problem: &AuditedProblem,
+    verbosity: Verbosity,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let inputs = counted(
+        problem.inputs,
+        if problem.mutated {
+            "mutated input"
+        } else {
+            "generated input"
+        },
+    );
+    let heading = match problem.accepted {
+        0 => format!("{}: no program is accepted", problem.problem),
+        count => format!(
+            "{}: {} on {inputs}",
+            problem.problem,
+            counted(count, "accepted program")
+        ),
+    };
+    write_wrapped("", &heading, BOLD, out)?;
+    let findings = Vec::from_iter(
+        audit
+            .findings
+            .iter()
+            .filter(|f| f.problem == problem.problem),
+    );
+    let shown = if verbosity == Verbosity::Verbose {
+        usize::MAX
+    } else {
+        FINDINGS_SHOWN
+    };
+    for finding in findings.iter().take(shown) {
+        write_finding(finding, out)?;
+    }
+    if findings.len() > shown {
+        write_wrapped(
+            "  ",
+            &format!("{} more; -v shows all", findings.len() - shown),
+            DIM,
+            out,
+        )?;
+    }
+    for (number, proposed) in (1..).zip(
+        audit
+            .proposed
+            .iter()
+            .filter(|p| p.problem == problem.problem),
+    ) {
+        writeln!(out)?;
+        write_proposed(number, proposed, out)?;
+    }
+    writeln!(out)
+}
+
+pub fn write_audit(audit: &Audit, verbosity: Verbosity, out: &mut dyn Write) -> io::Result<()> {
+    if verbosity != Verbosity::Quiet {
+        for problem in &audit.problems {
+            write_problem(audit, problem, verbosity, out)?;
+        }
+        if audit
+            .proposed
+            .iter()
+            .any(|proposed| !proposed.case.validated)
+        {
+            write_wrapped(
+                "",
+                "No validator has seen these inputs: check that the statement allows them.",
+                PLAIN,
+                out,
+            )?;
+        }
+        if audit
+            .proposed
+            .iter()
+            .any(|proposed| proposed.saved.is_none())
+        {
+            let advice = format!(
+                "No mark has changed. --seed {} --save FOLDER adds the new cases.",
+                audit.seed
+            );
+            write_wrapped("", &advice, PLAIN, out)?;
+        }
+    }
+    let accepted = counted(
+        audit.problems.iter().map(|problem| problem.accepted).sum(),
+        "accepted program",
+    );
+    let (verdict, summary) = match audit.findings.len() {
+        0 => (Verdict::Accepted, format!("no failure in {accepted}")),
+        count => (
+            Verdict::WrongAnswer,
+            format!(
+                "{count} of {accepted} exposed, by {}",
+                counted(audit.proposed.len(), "new case")
+            ),
+        ),
+    };
+    write_wrapped(
+        "",
+        &format!("{summary} (--seed {})", audit.seed),
+        colour(verdict).bold(),
+        out,
+    )
+}

@@ -1,0 +1,42 @@
+//! The class by mistake.
+
+use super::layout::{BOLD, DIM, PLAIN, paint, write_wrapped};
+use crate::model::{Mistake, counted};
+use std::io::{self, Write};
+
+const MISTAKES_SHOWN: usize = 5;
+const STUDENTS_SHOWN: usize = 4;
+
+pub fn write_mistakes(mistakes: &[Mistake], verbose: bool, out: &mut dyn Write) -> io::Result<()> {
+    if mistakes.is_empty() {
+        return Ok(());
+    }
+    let most = |shown| if verbose { usize::MAX } else { shown };
+    writeln!(out, "{}", paint(BOLD, "The class by mistake"))?;
+    for mistake in mistakes.iter().take(most(MISTAKES_SHOWN)) {
+        let count = mistake.students.len();
+        let names = mistake.students[..count.min(most(STUDENTS_SHOWN))].join("; ");
+        let more = if count > most(STUDENTS_SHOWN) {
+            "; …"
+        } else {
+            ""
+        };
+        let heading = format!(
+            "{} on {}: {names}{more}",
+            counted(count, "student"),
+            mistake.problem
+        );
+        write_wrapped("  ", &heading, PLAIN, out)?;
+        write_wrapped("    ", &mistake.summary, PLAIN, out)?;
+        let case = mistake
+            .case
+            .as_ref()
+            .map(|case| format!("Smallest case: {case}. "));
+        let example = format!("{}Example: {}", case.unwrap_or_default(), mistake.example);
+        write_wrapped("    ", &example, DIM, out)?;
+    }
+    if let rest @ 1.. = mistakes.len().saturating_sub(most(MISTAKES_SHOWN)) {
+        write_wrapped("  ", &format!("{rest} more; -v shows all"), DIM, out)?;
+    }
+    writeln!(out)
+}
