@@ -5,7 +5,7 @@ use super::instance::{CacheUse, Engine};
 use super::result::{Outcome, TaskResult};
 use super::result_cache::{ResultLog, case_key};
 use super::task::{Coverage, Diagnosis, Reuse, Submission, Task};
-use crate::judge::Judge;
+use crate::judge::{Judge, note_same_output};
 use crate::model::{CaseResult, Fault, Verdict};
 use crate::program::{Build, CompileError, Program};
 use crate::sandbox::{Cancel, Isolation, Runner};
@@ -220,6 +220,9 @@ impl<'a> Progress<'a> {
                 self.log.as_ref(),
                 &mut cases.results,
             );
+        }
+        if judge.spec.interactor.is_none() {
+            note_same_output(&judge.spec.cases, &mut cases.results);
         }
         let scored = judge.score(self.runner, &cases.results);
         TaskResult {

@@ -1,8 +1,10 @@
 //! Judges one program on one case. Every command goes through [`Judge`].
 
-use super::cause::despite_right_output;
+use super::cause::despite_output;
 use super::checker::{BuiltChecker, check};
-use super::comparison::{compare_selectively, compare_with, note_output, sought};
+use super::comparison::{
+    compare_selectively, compare_with, note_output, note_wrong_stream, sought,
+};
 use super::demands;
 use super::execute::{Executed, execute};
 use super::grader::run_grader;
@@ -277,15 +279,16 @@ impl Judge {
             (None, None) => check(setup, &self.checkers, output),
         };
         if let Some(mut failure) = executed.failure() {
-            let is_right =
-                || compare(&executed.output).is_ok_and(|r| r.verdict == Verdict::Accepted);
-            let has_printed = || executed.output.start().is_some();
-            failure.cause = despite_right_output(&executed.run, failure.verdict)
-                .filter(|_| is_compared && has_printed() && is_right());
+            let has_printed = || is_compared && executed.output.start().is_some();
+            let judged = || has_printed().then(|| compare(&executed.output).ok())?;
+            failure.cause = despite_output(&executed.run, failure.verdict, judged);
             return Ok((case_result(setup, &executed.run, failure), None));
         }
         let mut ruling = compare(&executed.output)?;
         note_output(&mut ruling, &executed.output)?;
+        if let (Some(cause), Some(answer)) = (&mut ruling.cause, &answer) {
+            note_wrong_stream(cause, answer, &executed.run.stderr, rules)?;
+        }
         if !ruling.verdict.is_failure()
             && let Some(unmet) = demands::unmet(expectation, &executed)?
         {

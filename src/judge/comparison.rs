@@ -6,7 +6,7 @@ use super::setup::unreadable;
 use super::verdict::Ruling;
 use crate::compare::{self, Mismatch, Miss, Open, Rules, Sought, WrongInteger, cause};
 use crate::files::{Blob, Digest, text::copy_normalized};
-use crate::model::{CauseKind, Fault, Verdict};
+use crate::model::{Cause, CauseKind, Fault, Verdict};
 use std::io::{self, BufRead, BufReader, Read};
 
 fn without_bom<'a>(bytes: Box<dyn Read + 'a>) -> io::Result<Box<dyn Read + 'a>> {
@@ -85,6 +85,23 @@ pub fn note_output(ruling: &mut Ruling, output: &Output) -> io::Result<()> {
         if ruling.cause.is_none() && output.open()?.read(&mut [0])? == 0 {
             ruling.cause = Some(cause::no_output(b""));
         }
+    }
+    Ok(())
+}
+
+/// An empty output is better explained where the answer has gone to standard error.
+pub fn note_wrong_stream(
+    cause: &mut Cause,
+    answer: &Answer,
+    stderr: &str,
+    rules: &Rules,
+) -> io::Result<()> {
+    if cause.kind == CauseKind::NoOutput
+        && compare::compare(answer.open()?, stderr.as_bytes(), rules)?.is_none()
+    {
+        cause.text =
+            "It prints the right answer, but on standard error; print it on standard output."
+                .into();
     }
     Ok(())
 }

@@ -26,7 +26,7 @@ mod validator;
 mod verdict;
 
 pub use case::Judge;
-pub use cause::of_compile_error;
+pub use cause::{note_same_output, of_compile_error};
 pub use demands::compare_written;
 pub use generator::{Generator, run_generator};
 pub use hints::SANITIZE_HINT;

@@ -9,6 +9,7 @@ mod cms;
 mod comparing;
 mod denial;
 mod discovery;
+mod explain;
 mod generate;
 mod grade;
 mod guide;

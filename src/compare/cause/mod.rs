@@ -44,6 +44,12 @@ pub fn of_output(answer: &[u8], output: &[u8], rules: &Rules) -> Option<Cause> {
     if output.trim_ascii().is_empty() && !answer.trim_ascii().is_empty() {
         return Some(no_output(answer));
     }
+    let shorter = if answer.len() < output.len() {
+        answer
+    } else {
+        output
+    };
+    let is_open = !shorter.ends_with(b"\n");
     let answer = as_compared(str::from_utf8(answer).ok()?, rules.mode);
     if let Some(found) = unprintable::find(&answer, output) {
         let rest = as_compared(&found.rest, rules.mode);
@@ -55,8 +61,8 @@ pub fn of_output(answer: &[u8], output: &[u8], rules: &Rules) -> Option<Cause> {
     }
     let output = as_compared(str::from_utf8(output).ok()?, rules.mode);
     let cut = |cut| (Text::new(&answer, cut), Text::new(&output, cut));
-    let (ours, theirs) = cut(Cut::Characters);
-    if let Some(slips) = pairing::by_white_space(&ours, &theirs, rules) {
+    let letters = cut(Cut::Characters);
+    if let Some(slips) = pairing::by_white_space(&letters.0, &letters.1, rules) {
         return sentence::of_slips(&slips, &output);
     }
     let (ours, theirs) = cut(Cut::fitting(&answer));
@@ -65,6 +71,7 @@ pub fn of_output(answer: &[u8], output: &[u8], rules: &Rules) -> Option<Cause> {
         .or_else(|| arrangement::of_grid(&answer, &output))
         .or_else(|| arrangement::of_order(&answer, &output))
         .or_else(|| pairing::with_more_or_less(&ours, &theirs, rules).and_then(told))
+        .or_else(|| pairing::by_start(&letters.0, &letters.1, is_open, rules).and_then(told))
 }
 
 /// The whole text, if it is short enough to be studied.

@@ -10,6 +10,9 @@ use std::ops::Range;
 
 /// With more kinds of wrong punctuation than this, the marks are the content.
 const MOST_SEPARATORS: usize = 3;
+/// Two words share a shorter start by chance.
+const FEWEST_LETTERS: usize = 5;
+const REQUESTS: [&str; 4] = ["enter ", "input ", "please ", "입력"];
 /// `not prime` is no wordy way to say `prime`.
 const NEGATIONS: [&str; 6] = ["not", "no", "non", "isn", "안", "못"];
 
@@ -30,8 +33,11 @@ fn is_wordy(text: &str) -> bool {
 
 fn is_prompt(text: &str) -> bool {
     let is_sentence = text.split_whitespace().nth(1).is_some() && !text.contains(['=', ':']);
+    let lower = text.to_lowercase();
     is_wordy(text)
-        && (text.trim_end().ends_with([':', '?', '>']) || is_sentence && text.ends_with('\n'))
+        && (text.trim_end().ends_with([':', '?', '>'])
+            || is_sentence
+                && (text.ends_with('\n') || REQUESTS.iter().any(|word| lower.contains(word))))
 }
 
 fn marks(text: &str) -> String {
@@ -286,6 +292,41 @@ pub fn by_white_space<'a>(
     (!(joins && splits)).then_some(slips)
 }
 
+/// For texts that are cut into characters, where one ends in the middle of a word or number of the other.
+/// Only a line that is left open can end within a number: `1` on a whole line is no start of `12`.
+pub fn by_start<'a>(
+    ours: &Text<'a>,
+    theirs: &Text<'a>,
+    is_open: bool,
+    rules: &Rules,
+) -> Option<Vec<Slip<'a>>> {
+    let (short, long) = if ours.count() < theirs.count() {
+        (ours, theirs)
+    } else {
+        (theirs, ours)
+    };
+    let shared = short.count();
+    let last = short.piece(shared.checked_sub(1)?);
+    let has_words = short.raw.split_whitespace().nth(1).is_some();
+    let is_telling = is_wordy(last) && shared >= FEWEST_LETTERS || is_open && has_words;
+    if !is_telling
+        || shared == long.count()
+        || (0..shared).any(|at| ours.piece(at) != theirs.piece(at))
+    {
+        return None;
+    }
+    let slips = Sides {
+        ours,
+        theirs,
+        rules,
+    }
+    .slips((0..shared).map(|at| (at, at)))?;
+    let regroups = |slip: &Slip| {
+        slip.kind == WhiteSpace && (slip.expected.is_empty() || slip.actual.is_empty())
+    };
+    (!slips.iter().any(regroups)).then_some(slips)
+}
+
 /// Every piece with the one at its own place.
 pub fn in_step<'a>(ours: &Text<'a>, theirs: &Text<'a>, rules: &Rules) -> Option<Vec<Slip<'a>>> {
     let pairs = (0..ours.count()).map(|at| (at, at));
@@ -320,7 +361,8 @@ fn is_only_talk(slips: &[Slip], output: &str) -> bool {
             }
             Prompt | ExtraOutput => is_wordy(slip.actual),
             MissingOutput | StopsEarly => {
-                is_wordy(slip.expected) && numbers(slip.expected).next().is_none()
+                (is_wordy(slip.expected) || slip.expected.contains('#'))
+                    && numbers(slip.expected).next().is_none()
             }
             Wording => is_wordy(slip.expected) && is_wordy(slip.actual),
             _ => true,

@@ -8,9 +8,15 @@ pub use compiling::of_compile_error;
 
 use super::run::Run;
 use super::sanitizer;
-use crate::model::{Bytes, Cause, CauseKind, SourcePlace, SourceText, Verdict, clip, printable};
+use super::verdict::Ruling;
+use crate::model::{
+    Bytes, CaseResult, Cause, CauseKind, SourcePlace, SourceText, Verdict, clip, printable,
+};
+use crate::problem::Case;
 use crate::sandbox::Exit;
 
+/// Two wrong outputs may be equal by chance.
+const FEWEST_FOR_SAME_OUTPUT: usize = 3;
 /// What the C library says as it ends a program that has damaged its own memory.
 const DAMAGE: [(&str, &str); 6] = [
     (
@@ -126,21 +132,61 @@ pub fn of_crash(run: &Run, verdict: Verdict) -> Option<Cause> {
     Some(deed.at(None, sources))
 }
 
-/// For a program that printed the answer, and then did not end well.
-pub fn despite_right_output(run: &Run, verdict: Verdict) -> Option<Cause> {
-    let (kind, text) = match (verdict, run.exit(), run.execution.stop) {
-        (Verdict::RuntimeError, Exit::Code(code @ 1..), None) => (
-            CauseKind::ExitCode,
-            format!(
-                "The output is right, but the program ends with exit code {code}; end it with 0."
-            ),
-        ),
-        (Verdict::TimeLimit, _, Some(_)) => (
+/// For a program that did not end well, though it may have printed the answer. `judged` rules on its output.
+pub fn despite_output(
+    run: &Run,
+    verdict: Verdict,
+    judged: impl FnOnce() -> Option<Ruling>,
+) -> Option<Cause> {
+    match (verdict, run.exit(), run.execution.stop) {
+        (Verdict::RuntimeError, Exit::Code(code @ 1..), None) => {
+            let ruling = judged()?;
+            let text = match ruling.cause.filter(|cause| cause.kind.is_of_form()) {
+                Some(cause) => format!(
+                    "{}, and for exit code {code} in place of 0.",
+                    cause.text.strip_suffix('.')?
+                ),
+                None if ruling.verdict.is_failure() => return None,
+                None => format!(
+                    "The output is right, but the program ends with exit code {code}; end it with 0."
+                ),
+            };
+            Some(Cause::new(CauseKind::ExitCode, text))
+        }
+        (Verdict::TimeLimit, _, Some(_)) if !judged()?.verdict.is_failure() => Some(Cause::new(
             CauseKind::DoesNotEnd,
-            "The output is right and complete, but the program then runs on until it is stopped."
-                .into(),
-        ),
-        _ => return None,
+            "The output is right and complete, but the program then runs on until it is stopped.",
+        )),
+        _ => None,
+    }
+}
+
+/// Where a program prints one and the same on every case, that is the cause of the failures which have none.
+pub fn note_same_output(cases: &[Case], results: &mut [Option<CaseResult>]) {
+    let judged = || {
+        cases
+            .iter()
+            .zip(&*results)
+            .filter_map(|(case, result)| Some((case, result.as_ref()?)))
     };
-    Some(Cause::new(kind, text))
+    let Some((first_case, first)) = judged().next() else {
+        return;
+    };
+    let is_same = |result: &CaseResult| {
+        result.verdict == Verdict::WrongAnswer && result.behaviour == first.behaviour
+    };
+    let has_compared_all =
+        |case: &Case| !case.expectation.rules.is_selective() && !case.expectation.has_own_demands();
+    if judged().count() < FEWEST_FOR_SAME_OUTPUT
+        || !judged().all(|(case, result)| is_same(result) && has_compared_all(case))
+        || judged().all(|(case, _)| case.answer().digest() == first_case.answer().digest())
+    {
+        return;
+    }
+    let text = "It prints the same on every case, though the answers differ; check that it reads and uses the input.";
+    for result in results.iter_mut().flatten() {
+        result
+            .cause
+            .get_or_insert_with(|| Cause::new(CauseKind::SameOutput, text));
+    }
 }

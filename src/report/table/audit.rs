@@ -1,6 +1,6 @@
 //! The view of `audit`: who is exposed, and the cases that are proposed.
 
-use super::layout::{BOLD, DIM, PLAIN, colour, paint, write_wrapped};
+use super::layout::{BOLD, DIM, PLAIN, WIDTH, colour, paint, write_wrapped};
 use crate::model::{
     Audit, AuditFinding, AuditedProblem, NewCase, ProposedCase, Verdict, clip, counted, listed,
     quoted,
@@ -22,7 +22,7 @@ fn write_text(title: &str, text: &str, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "    {title}")?;
     let mut lines = text.lines();
     for line in lines.by_ref().take(LINES_SHOWN) {
-        write_wrapped("      ", &(clip(line, 400) + "\n"), PLAIN, out)?;
+        write_wrapped("      ", &(clip(line, WIDTH - 6) + "\n"), PLAIN, out)?;
     }
     match lines.count() {
         0 => Ok(()),

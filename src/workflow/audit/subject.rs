@@ -19,8 +19,8 @@ const MOST_LOOPS: usize = 20;
 pub struct Subject {
     pub accepted: Accepted,
     pub program: Program,
-    /// For each input that it was tried on, in order. `None` where the input could not be judged.
-    pub verdicts: Vec<Option<Verdict>>,
+    /// By the index of the input. `None` where it was not tried, or could not be judged.
+    verdicts: Vec<Option<Verdict>>,
     /// It has passed an input only under the real limits.
     is_slow: bool,
 }
@@ -88,23 +88,29 @@ impl Subject {
     }
 
     pub fn try_on(&mut self, examiner: &Examiner, questions: &[Question]) -> Result<(), Fault> {
-        let mut loops = 0;
-        for question in questions {
-            let mut result = self.judge_quickly(examiner, question);
+        let (mut loops, mut untried) = (0, 0..questions.len());
+        self.verdicts = vec![None; questions.len()];
+        // A slow program goes on from the largest input, where it misses the limit most clearly.
+        while let Some(at) = if self.is_slow {
+            untried.next_back()
+        } else {
+            untried.next()
+        } {
+            let mut result = self.judge_quickly(examiner, &questions[at]);
             let is_over = |result: &Result<CaseResult, _>| {
                 result.as_ref().is_ok_and(|r| is_over_limit(r.verdict))
             };
             if is_over(&result) && loops == 0 && !self.is_slow {
-                result = self.judge_fully(examiner, question);
+                result = self.judge_fully(examiner, &questions[at]);
                 self.is_slow = !is_over(&result);
             }
             loops += usize::from(is_over(&result));
-            self.verdicts.push(match result {
+            self.verdicts[at] = match result {
                 Ok(result) => Some(result.verdict),
                 // As where `extract` finds nothing in the reference's answer.
                 Err(Fault::Problem(_)) => None,
                 Err(fault) => return Err(fault),
-            });
+            };
             if loops >= if self.is_slow { 1 } else { MOST_LOOPS } {
                 break;
             }

@@ -1,0 +1,247 @@
+//! `audit`, and `stress` without a generator.
+
+use super::{c_program, report};
+use crate::support::{Desk, files_under, in_package, needs};
+use serde_json::Value;
+use std::collections::BTreeSet;
+
+fn largest_of_three(choice: &str) -> String {
+    c_program(&format!(
+        "int a, b, c; scanf(\"%d %d %d\", &a, &b, &c);\n{choice}"
+    ))
+}
+
+const RIGHT: &str = "int m = a > b ? a : b; printf(\"%d\\n\", m > c ? m : c);";
+
+fn class() -> Desk {
+    let desk = Desk::with(&[(
+        "max/problem.toml",
+        "reference = 'reference.c'\n[limits]\ntime = '300ms'\n",
+    )]);
+    for (name, input) in [("1", "9 5 1"), ("2", "3 9 5"), ("3", "4 1 9")] {
+        desk.write(&format!("max/{name}.in"), format!("{input}\n"))
+            .write(&format!("max/{name}.out"), "9\n");
+    }
+    desk.write("max/4.in", "7 2 6\n").write("max/4.out", "7\n");
+    for (name, choice) in [
+        ("max/reference.c", RIGHT),
+        (
+            "class/right.c",
+            "if (b > a) a = b; if (c > a) a = c; printf(\"%d\\n\", a);",
+        ),
+        (
+            "class/ties.c",
+            "printf(\"%d\\n\", a > b && a > c ? a : b > a && b > c ? b : c);",
+        ),
+        (
+            "class/signs.c",
+            "int m = 0; if (a > m) m = a; if (b > m) m = b; if (c > m) m = c; printf(\"%d\\n\", m);",
+        ),
+        (
+            "class/loops.c",
+            &format!("while (*(volatile int *)&a == b); {RIGHT}"),
+        ),
+        ("class/fails.c", "printf(\"%d\\n\", a);"),
+    ] {
+        desk.write(name, largest_of_three(choice));
+    }
+    desk
+}
+
+fn exposed(report: &Value) -> BTreeSet<&str> {
+    let findings = report["findings"].as_array().unwrap().iter();
+    findings
+        .map(|finding| finding["submission"].as_str().unwrap())
+        .collect()
+}
+
+#[test]
+fn mutations_expose_the_lucky_and_nothing_is_written_unasked() {
+    needs!("gcc");
+    let desk = class();
+    let before = files_under(&desk.path("max"));
+    let audit = |jobs| {
+        desk.run(&format!(
+            "audit max --submissions class --seed 5 --format json -j {jobs}"
+        ))
+        .exits(1)
+    };
+    let ran = audit(2);
+    let found = report(&ran);
+    assert_eq!(exposed(&found), ["loops", "signs", "ties"].into());
+    for finding in found["findings"].as_array().unwrap() {
+        let numbers = finding["input"].as_str().unwrap().split_whitespace();
+        let numbers: Vec<i64> = numbers.map(|number| number.parse().unwrap()).collect();
+        assert!(
+            numbers.len() == 3 && numbers.iter().all(|number| number.abs() < 10),
+            "{finding}"
+        );
+        assert_eq!(
+            finding["expected"],
+            format!("{}\n", numbers.iter().max().unwrap())
+        );
+        assert_eq!(
+            (&finding["problem"], &finding["validated"]),
+            (&"max".into(), &false.into())
+        );
+        assert_eq!(
+            finding["verdict"],
+            if finding["submission"] == "loops" {
+                "TLE"
+            } else {
+                "WA"
+            }
+        );
+    }
+    assert!(found["proposed"].as_array().unwrap().len() <= 2, "{ran}");
+    assert_eq!(audit(1).stdout, ran.stdout);
+    assert_eq!(files_under(&desk.path("max")), before);
+}
+
+#[test]
+fn saved_cases_fail_the_exposed_and_replace_no_file() {
+    needs!("gcc");
+    let desk = class();
+    desk.write("max/extra/1.in", "1 2 3\n")
+        .write("max/extra/1.out", "3\n");
+    desk.run("audit max --submissions class --seed 1 --save ../out")
+        .exits(2)
+        .says("--save");
+    desk.run("audit max --submissions class --seed 1 --save extra")
+        .exits(1)
+        .says("(not validated")
+        .says("Saved as max/extra/2.in")
+        .says("3 of 4 accepted programs exposed");
+    assert_eq!(desk.read("max/extra/1.in"), "1 2 3\n");
+    let results = desk
+        .run("grade max --submissions class --format json")
+        .results();
+    let accepted = results.iter().filter(|result| result["verdict"] == "AC");
+    assert_eq!(
+        Vec::from_iter(accepted.map(|result| &result["submission"])),
+        ["right"]
+    );
+    desk.run("audit max --submissions class")
+        .exits(0)
+        .says("there is no other")
+        .says("no failure in 1 accepted program");
+}
+
+#[test]
+fn a_validator_decides_what_is_legal() {
+    needs!("gcc");
+    let desk = class();
+    desk.write(
+        "positive.c",
+        largest_of_three("if (a < 1 || b < 1 || c < 1) return 1;"),
+    );
+    let found = report(
+        &desk
+            .run("audit max --submissions class --seed 2 --validator positive.c --format json")
+            .exits(1),
+    );
+    assert_eq!(exposed(&found), ["loops", "ties"].into());
+    assert_eq!(found["findings"][0]["validated"], true);
+    desk.write("none.c", c_program("return 1;"));
+    desk.run("audit max --submissions class --validator none.c --runs 5")
+        .exits(3)
+        .says("nothing was tried");
+}
+
+#[test]
+fn without_a_validator_an_input_needs_a_clean_reference_and_a_witness() {
+    needs!("gcc");
+    let reading = |last: &str| c_program(&format!("int n; scanf(\"%d\", &n);\n{last}"));
+    let table = "static int t[4] = {0, 1, 4, 9};";
+    let desk = Desk::with(&[
+        ("p/1.in", "2\n"),
+        ("p/1.out", "4\n"),
+        ("class/a.c", &reading("printf(\"%d\\n\", n * n);")),
+        (
+            "class/b.c",
+            &reading("printf(\"%d\\n\", n < 0 || n > 3 ? 0 : n * n);"),
+        ),
+        (
+            "outside.c",
+            &reading(&format!(
+                "{table} printf(\"%d\\n\", t[n] * (n >= 0 && n < 4));"
+            )),
+        ),
+        (
+            "alone.c",
+            &reading("if (n < 0 || n > 3) puts(\"illegal\"); else printf(\"%d\\n\", n * n);"),
+        ),
+        (
+            "clean.c",
+            &reading("printf(\"%d\\n\", n < 0 || n > 3 ? 0 : n * n);"),
+        ),
+    ]);
+    for (reference, code) in [("outside.c", 0), ("alone.c", 0), ("clean.c", 1)] {
+        desk.run(&format!(
+            "audit p --submissions class --seed 1 --runs 40 --reference {reference}"
+        ))
+        .exits(code);
+    }
+}
+
+#[test]
+fn what_cannot_be_audited_is_said() {
+    needs!("gcc");
+    let desk = class();
+    desk.run("audit max").exits(2).says("--submissions");
+    desk.run("audit max --submissions class --reference class/fails.c")
+        .exits(3)
+        .says("the reference got WA");
+    desk.write(
+        "args/problem.toml",
+        "[[case]]\nname = 'a'\nargs = ['1']\nstdout = '1'\n",
+    );
+    desk.run("audit args --submissions class --reference max/reference.c")
+        .exits(2)
+        .says("no generator, and no case to mutate");
+}
+
+#[test]
+fn stress_mutates_the_cases_where_there_is_no_generator() {
+    needs!("gcc");
+    let desk = class();
+    desk.run("stress max -s class/ties.c --seed 1 --save found")
+        .exits(1)
+        .says("a mutation of")
+        .says("not validated");
+    desk.judge("max -s class/ties.c").is("WA");
+    desk.run("stress max -s class/right.c --runs 100")
+        .exits(0)
+        .says("no failure");
+}
+
+#[test]
+fn the_generator_exposes_each_shipped_wrong_answer_that_passes_the_sample() {
+    needs!("g++");
+    for problem in ["boj-4396", "swea-1868"] {
+        let desk = Desk::new();
+        let shipped = format!("cases/{problem}");
+        desk.copy(&format!("{shipped}/sample"), "p/sample")
+            .copy(&format!("{shipped}/submissions/wrong_answer"), "class");
+        desk.write(
+            "class/right.cpp",
+            std::fs::read(in_package(&format!(
+                "{shipped}/submissions/accepted/solution.cpp"
+            )))
+            .unwrap(),
+        );
+        let flags =
+            format!("p --submissions class --reference {problem} --format json --no-diagnose");
+        let results = desk.run(&format!("grade {flags}")).results();
+        let lucky = results
+            .iter()
+            .filter(|result| result["verdict"] == "AC" && result["submission"] != "right");
+        let lucky = BTreeSet::from_iter(lucky.map(|result| result["submission"].as_str().unwrap()));
+        let found = report(
+            &desk
+                .run(&format!("audit {flags} --seed 1 --max-size 30"))
+                .exits(1),
+        );
+        assert_eq!(exposed(&found), lucky);
+    }
+}
