@@ -303,6 +303,20 @@ impl CaseResult {
         }
     }
 
+    /// Empty where the cause says the same.
+    pub fn message_beside_cause(&self) -> &str {
+        let repeats = |cause: &Cause| {
+            cause
+                .text
+                .trim_end_matches('.')
+                .eq_ignore_ascii_case(&self.message)
+        };
+        match self.cause.as_ref().is_some_and(repeats) {
+            true => "",
+            false => &self.message,
+        }
+    }
+
     pub fn memory(&self) -> Bytes {
         Bytes::kib(self.memory_kib)
     }

@@ -31,7 +31,7 @@ fn wrong_paths_and_flags_are_usage_errors() {
         ),
         ("run --cmd cat --source-encoding klingon", "cp949"),
         ("grade --submissions nowhere", "nowhere"),
-        ("stress cases --cmd cat", "no generator"),
+        ("stress cases --cmd cat", "no reference"),
         ("gen", "[[generate]]"),
     ] {
         desk.run(arguments).exits(2).says(cause);

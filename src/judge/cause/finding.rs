@@ -102,7 +102,7 @@ pub(super) fn deed(what: &str, report: &str) -> Option<Deed> {
                 "declares an array of {size} elements; set its size before this line"
             ))
         }
-        _ if has("memory leak") => memory(format!("causes a {words}")),
+        _ if has("memory leak") => memory("allocates memory that is never freed".into()),
         _ if report.contains("AddressSanitizer") => memory(format!("has a memory error: {words}")),
         _ => Some(Deed::new(
             UndefinedBehaviour,

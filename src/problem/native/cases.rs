@@ -65,7 +65,7 @@ fn check_command(text: &str) -> Result<(), String> {
     }
 }
 
-fn shell_line(line: &String) -> Result<String, String> {
+fn shell_line(line: &str) -> Result<String, String> {
     check_command(line)?;
     let is_name = |name: &str| name.len() > 2 && name.bytes().all(|b| b.is_ascii_alphabetic());
     // `${x}` is the shell's own, and `awk '{print}'` quotes its braces.
@@ -80,7 +80,7 @@ fn shell_line(line: &String) -> Result<String, String> {
             "unknown placeholder {{{name}}}; the submission's command is {{program}}"
         )),
         None if line.trim().is_empty() => Err("the shell line is empty".into()),
-        None => Ok(line.clone()),
+        None => Ok(line.to_owned()),
     }
 }
 

@@ -150,16 +150,16 @@ impl<'a> Provided<'a> {
 
     fn set_mains_aside(&self, own: &mut [Text], about: &mut About) {
         for (at, Text { name, text, part }) in own.iter_mut().enumerate() {
+            // A project may make other programs too, each with a `main`.
+            let is_called = !self.is_project
+                || *part == Part::Own && self.save_as.is_some_and(|work| name == work);
             match Family::of(name) {
-                Family::C | Family::Go | Family::Kotlin if starts_by_itself(name, text) => {
-                    // A project may make other programs too, each with a `main`.
-                    if !self.is_project
-                        || *part == Part::Own && self.save_as.is_some_and(|work| name == work)
-                    {
-                        let other = format!("main_{at}_set_aside");
-                        *text = driver::with_main_renamed(name, text, &other);
-                        about.names.0.push((other, "main".into()));
-                    }
+                Family::C | Family::Go | Family::Kotlin
+                    if is_called && starts_by_itself(name, text) =>
+                {
+                    let other = format!("main_{at}_set_aside");
+                    *text = driver::with_main_renamed(name, text, &other);
+                    about.names.0.push((other, "main".into()));
                 }
                 Family::Python | Family::JavaScript => {
                     *text = driver::without_main_call(name, text)

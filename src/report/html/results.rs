@@ -87,6 +87,15 @@ struct Row<'a> {
     is_open: bool,
 }
 
+impl Row<'_> {
+    fn message(&self) -> &str {
+        match self.cause {
+            Some(_) => self.case.message_beside_cause(),
+            None => &self.case.message,
+        }
+    }
+}
+
 fn has_more(case: &CaseResult) -> bool {
     !case.message.is_empty() || case.detail.is_some()
 }

@@ -15,7 +15,7 @@ pub fn write_explanation(case: &CaseResult, out: &mut dyn Write) -> io::Result<(
     let code = paint(colour(case.verdict).bold(), code);
     writeln!(out, "{code} {}: {meaning}", paint(BOLD, name))?;
     write_cause(case.cause.as_ref(), out)?;
-    write_wrapped("  ", &case.message, PLAIN, out)?;
+    write_wrapped("  ", case.message_beside_cause(), PLAIN, out)?;
     write_wrapped("  ", &award(case).unwrap_or_default(), PLAIN, out)?;
     match &case.detail {
         Some(detail) => write_detail(detail, out),

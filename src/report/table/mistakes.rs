@@ -32,8 +32,9 @@ pub fn write_mistakes(mistakes: &[Mistake], verbose: bool, out: &mut dyn Write) 
             .case
             .as_ref()
             .map(|case| format!("Smallest case: {case}. "));
-        let example = format!("{}Example: {}", case.unwrap_or_default(), mistake.example);
-        write_wrapped("    ", &example, DIM, out)?;
+        let example = (count > 1).then(|| format!("Example: {}", mistake.example));
+        let pointers = case.unwrap_or_default() + &example.unwrap_or_default();
+        write_wrapped("    ", pointers.trim_end(), DIM, out)?;
     }
     if let rest @ 1.. = mistakes.len().saturating_sub(most(MISTAKES_SHOWN)) {
         write_wrapped("  ", &format!("{rest} more; -v shows all"), DIM, out)?;

@@ -30,7 +30,8 @@ fn pick<T: Copy>(rng: &mut Rng, items: &[T]) -> T {
 
 /// With each class of characters completed.
 fn completed(seen: BTreeSet<char>) -> Vec<char> {
-    let classes: [(fn(&char) -> bool, usize); 4] = [
+    type Class = fn(&char) -> bool;
+    let classes: [(Class, usize); 4] = [
         (char::is_ascii_lowercase, SMALL_ALPHABET),
         (char::is_ascii_uppercase, SMALL_ALPHABET),
         (char::is_ascii_digit, 2),

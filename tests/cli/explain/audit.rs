@@ -128,6 +128,31 @@ fn saved_cases_fail_the_exposed_and_replace_no_file() {
 }
 
 #[test]
+fn the_documents_show_what_the_example_prints() {
+    needs!("gcc", "python3");
+    let desk = Desk::new();
+    desk.copy("examples/prompts", "examples/prompts")
+        .copy("examples/prompts-class", "examples/prompts-class");
+    let ran = desk
+        .run("audit examples/prompts --submissions examples/prompts-class --seed 1")
+        .exits(1);
+    for page in ["README.md", "docs/audit.md"] {
+        let text = std::fs::read_to_string(in_package(page)).unwrap();
+        let shown = text
+            .split_once("prompts-class --seed 1\n")
+            .unwrap()
+            .1
+            .split_once("```")
+            .unwrap()
+            .0;
+        assert!(
+            shown.split("…\n").all(|part| ran.stdout.contains(part)),
+            "{page}\n{ran}"
+        );
+    }
+}
+
+#[test]
 fn a_validator_decides_what_is_legal() {
     needs!("gcc");
     let desk = class();

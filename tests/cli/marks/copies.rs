@@ -34,7 +34,7 @@ fn copies_are_named_but_not_untouched_starter_code() {
     desk.write("cases/sum/starter/sum.py", "print(0)\n");
     desk.run("grade --submissions class")
         .says("sum: ann; bo")
-        .never_says("di; ed");
+        .never_says("\n  sum: di");
 }
 
 #[test]

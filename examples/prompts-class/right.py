@@ -1,0 +1,2 @@
+a, b, c = map(int, input("> ").split())
+print(max(min(a, b), min(max(a, b), c)), "is the median")
