@@ -79,6 +79,7 @@ pub fn main(args: &Args, console: &Console) -> Result<Status> {
         Format::Json => console.emit(|out| report::write_json(&found, out)),
     }?;
     Ok(match found.findings.is_empty() {
+        _ if found.has_judge_error => Status::JudgeError,
         true => Status::Success,
         false => Status::Rejected,
     })

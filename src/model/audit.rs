@@ -12,6 +12,9 @@ pub struct Audit {
     /// The fewest new cases that expose every finding.
     pub proposed: Vec<ProposedCase>,
     pub warnings: Vec<String>,
+    /// Some submission could not be judged, and a warning says why.
+    #[serde(skip)]
+    pub has_judge_error: bool,
 }
 
 #[derive(Debug, Serialize)]

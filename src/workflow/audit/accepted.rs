@@ -17,13 +17,13 @@ pub struct Accepted {
     pub time: Duration,
 }
 
-/// Those that pass every case, with equal ones as one. Also the names of those that could not be judged.
+/// Those that pass every case, with equal ones as one. Also those that could not be judged, and why.
 pub fn among(
     programs: Vec<(Option<String>, Sources)>,
     problem: &Problem,
     settled: &SettledProblem,
     session: &Session,
-) -> (Vec<Accepted>, Vec<String>) {
+) -> (Vec<Accepted>, Vec<(String, String)>) {
     let (mut distinct, mut known) = (Vec::<Accepted>::new(), HashMap::new());
     for (name, sources) in programs {
         let files = sources
@@ -69,12 +69,11 @@ pub fn among(
                 ..program
             }),
             Verdict::JudgeError => {
-                let why = result.message.lines().next().unwrap_or_default();
                 unjudged.extend(
                     program
                         .names
-                        .iter()
-                        .map(|name| format!("{name} is not audited: {why}")),
+                        .into_iter()
+                        .map(|name| (name, result.message.clone())),
                 );
             }
             _ => {}

@@ -4,6 +4,7 @@ use super::accepted::{self, Accepted};
 use super::hearing::Hearing;
 use super::propose::{Exposed, exposed, proposals};
 use super::subject::Subject;
+use crate::class::Work;
 use crate::engine::{Diagnosis, SettledProblem, Submission, is_unexplained};
 use crate::model::{
     Audit, AuditFinding, AuditedProblem, Cause, Event, Fault, NewCase, ProposedCase,
@@ -88,6 +89,12 @@ impl Auditor<'_> {
         self.report.warnings.push(warning);
     }
 
+    fn leave_out(&mut self, problem: &Problem, name: &str, why: &str) {
+        self.report.has_judge_error = true;
+        let why = why.lines().next().unwrap_or_default();
+        self.warn(problem, &format!("{name} is not audited: {why}"));
+    }
+
     fn subjects(
         &self,
         accepted: Vec<Accepted>,
@@ -126,8 +133,8 @@ impl Auditor<'_> {
         });
         programs.extend(witnesses.map(|(_, sources)| (None, sources)));
         let (accepted, unjudged) = accepted::among(programs, problem, settled, session);
-        for warning in unjudged {
-            self.warn(problem, &warning);
+        for (name, why) in unjudged {
+            self.leave_out(problem, &name, &why);
         }
         let mut summary = AuditedProblem {
             problem: name.clone(),
@@ -229,6 +236,7 @@ pub fn audit(
         findings: Vec::new(),
         proposed: Vec::new(),
         warnings: warnings_of(&problems),
+        has_judge_error: false,
     };
     let mut auditor = Auditor {
         session,
@@ -236,10 +244,18 @@ pub fn audit(
         report,
     };
     for (at, (problem, settled)) in problems.iter().zip(&settled).enumerate() {
-        let programs = match &course {
-            Some(course) => course.sources_for(at),
-            None => accepted::examples(problem, |_| true).collect(),
-        };
+        let mut programs = Vec::from_iter(accepted::examples(problem, |_| course.is_none()));
+        for (student, work) in course.iter().flat_map(|course| &course.students) {
+            match &work[at] {
+                Work::Program { sources, .. } => {
+                    programs.push((student.label.clone(), sources.clone()))
+                }
+                Work::Undecided { reason, .. } => {
+                    auditor.leave_out(problem, &student.label, reason)
+                }
+                Work::Missing => {}
+            }
+        }
         auditor.audit(problem, settled, programs)?;
     }
     Ok(auditor.report)

@@ -3,7 +3,7 @@
 use super::subject::{Subject, is_over_limit};
 use crate::files::Digest;
 use crate::model::{CaseResult, Fault, Verdict};
-use crate::workflow::inputs::{Examiner, Input, Question};
+use crate::workflow::inputs::{Examiner, Input, Question, Reach};
 use crate::workflow::session::Session;
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashSet};
@@ -21,6 +21,7 @@ pub struct Hearing<'a> {
     pub questions: Vec<Question<'a>>,
     pub subjects: Vec<Subject>,
     is_credible: Vec<bool>,
+    reaches: Vec<Reach>,
 }
 
 fn questions<'a>(
@@ -88,6 +89,10 @@ impl<'a> Hearing<'a> {
                 has_witness && has_failure && examiner.require_sound(question).is_ok()
             });
         Ok(Self {
+            reaches: questions
+                .iter()
+                .map(|q| examiner.source.reach(&q.input.bytes))
+                .collect(),
             examiner,
             questions,
             subjects,
@@ -101,13 +106,7 @@ impl<'a> Hearing<'a> {
             .filter(|&at| self.is_credible[at])
             .filter_map(|at| {
                 let is_over = is_over_limit(subject.failure_on(at)?);
-                Some((
-                    (
-                        self.examiner.source.reach(&self.questions[at].input.bytes),
-                        is_over,
-                    ),
-                    at,
-                ))
+                Some(((self.reaches[at], is_over), at))
             });
         let failures = Vec::from_iter(failures);
         let best = failures.iter().map(|&(rank, _)| rank).min();

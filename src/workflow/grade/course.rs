@@ -1,7 +1,7 @@
 //! A class whose files have been matched to the problems.
 
 use crate::class::{Intake, Matching, Notice, Sheet, Student, Work};
-use crate::problem::{LanguageChoice, Need, Problem, SourceFile, Sources};
+use crate::problem::{LanguageChoice, Need, Problem, SourceFile};
 use crate::workflow::error::{Error, Result};
 use crate::workflow::session::{Session, Target};
 use std::collections::HashSet;
@@ -87,15 +87,6 @@ impl Course {
                 }),
                 _ => None,
             })
-    }
-
-    /// Each student who has handed in a program for the problem at this index, and its files.
-    pub fn sources_for(&self, problem: usize) -> Vec<(String, Sources)> {
-        let own = |(student, work): &(Student, Vec<Work>)| match &work[problem] {
-            Work::Program { sources, .. } => Some((student.label.clone(), sources.clone())),
-            _ => None,
-        };
-        self.students.iter().filter_map(own).collect()
     }
 
     /// Each student's work on each problem, by the problem's index. Results come in this order.

@@ -9,6 +9,9 @@ use fastrand::Rng;
 /// Draws for one input, since a draw may break the shape or change nothing.
 const MOST_DRAWS: usize = 20;
 
+/// The shape may refuse nearly all smaller inputs, and each refusal reads the whole of one.
+const MOST_BYTES_WEIGHED: usize = 1 << 20;
+
 pub struct Mutator {
     originals: Vec<Parts>,
     reader: Reader,
@@ -128,6 +131,7 @@ impl Mutator {
     /// Smaller inputs that have the shape too, and go no farther from the cases.
     pub fn smaller(&self, input: &str) -> impl Iterator<Item = String> + Send + use<'_> {
         let (parts, lines, reach) = (self.reader.parts(input), tokens(input), self.reach(input));
+        let most = (MOST_BYTES_WEIGHED / input.len().max(1)).max(64);
         let has_text = parts
             .iter()
             .flatten()
@@ -151,8 +155,9 @@ impl Mutator {
             Vec::from_iter(simpler(&parts[line][at]).into_iter().map(with))
         });
         let all = shorter
+            .take(most)
             .filter_map(|bytes| String::from_utf8(bytes).ok())
-            .chain(simplified);
+            .chain(simplified.take(most));
         all.filter(move |input| {
             !input.trim().is_empty()
                 && self.reader.shape.admits(input)

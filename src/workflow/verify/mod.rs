@@ -6,6 +6,7 @@ use super::case_texts::case_texts;
 use super::error::{Error, Result};
 use super::session::{Session, Target, warnings_of};
 use super::solution::Solution;
+use super::tolerance;
 use crate::engine::{Outcome, SettledProblem, Submission, Task, TaskId, TaskResult};
 use crate::files::Digest;
 use crate::judge::{Validators, input_of};
@@ -235,7 +236,8 @@ pub fn verify(session: &Session, target: &Target) -> Result<Verified> {
             other => other?,
         }
     }
-    let warnings = [warnings_of(&problems), found.warnings.clone()].concat();
+    let lenient = tolerance::warnings(session, &found.results);
+    let warnings = [warnings_of(&problems), lenient, found.warnings.clone()].concat();
     Ok(Verified {
         report: Report {
             verification: Some(crate::model::Verification {

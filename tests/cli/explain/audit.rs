@@ -217,6 +217,12 @@ fn what_cannot_be_audited_is_said() {
     desk.run("audit max --submissions class --reference class/fails.c")
         .exits(3)
         .says("the reference got WA");
+    desk.write("two/ann/a.c", largest_of_three(RIGHT))
+        .write("two/ann/b.c", largest_of_three(""));
+    desk.write("two/bob/a.c", largest_of_three(RIGHT));
+    desk.run("audit max --submissions two --runs 5")
+        .exits(3)
+        .says("ann is not audited");
     desk.write(
         "args/problem.toml",
         "[[case]]\nname = 'a'\nargs = ['1']\nstdout = '1'\n",
