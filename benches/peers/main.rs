@@ -3,6 +3,7 @@
 
 mod accuracy;
 mod course;
+mod edit;
 mod engine;
 mod measure;
 mod speed;
@@ -12,11 +13,12 @@ use workshop::Workshop;
 
 type Row = fn(&Workshop);
 
-const ROWS: [(&str, Row); 10] = [
+const ROWS: [(&str, Row); 11] = [
     ("small", speed::small_cases),
     ("many", speed::many_cases),
     ("output", speed::large_output),
     ("cached", speed::cached_source),
+    ("edit", edit::edit_loop),
     ("solver", speed::solver),
     ("class", speed::cold_class),
     ("course", course::large_class),

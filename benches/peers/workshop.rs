@@ -49,6 +49,7 @@ impl Workshop {
             .current_dir(self.0.path())
             .env_remove("LD_LIBRARY_PATH");
         command.env("XDG_CACHE_HOME", self.path("cache"));
+        command.env("XDG_CONFIG_HOME", self.path("config"));
         command
     }
 

@@ -2,7 +2,7 @@
 
 use super::console::{Console, ConsoleArgs};
 use super::status::Status;
-use super::{audit, bless, doctor, grade, manual, new, run, solve, stress, verify};
+use super::{audit, bless, doctor, grade, listen, manual, new, run, solve, stress, verify};
 use clap::{CommandFactory, Parser, Subcommand};
 
 /// Judge programs against test cases, grade a class, and keep a problem's tests sound
@@ -12,6 +12,7 @@ use clap::{CommandFactory, Parser, Subcommand};
     max_term_width = 100,
     after_help = "\
 Examples:
+  minejudge run main.cpp
   minejudge run test --solution main.cpp
   minejudge grade cases --submissions class.zip --report marks.csv
 
@@ -28,7 +29,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    Run(run::Args),
+    Run(Box<run::Args>),
+    Listen(listen::Args),
     Grade(grade::Args),
     Audit(audit::Args),
     Bless(bless::BlessArgs),
@@ -46,6 +48,7 @@ pub fn main() -> Status {
     let cli = Cli::parse();
     Console::serve(&cli.console, |console| match &cli.command {
         Command::Run(args) => run::main(args, console),
+        Command::Listen(args) => listen::main(args, console),
         Command::Grade(args) => grade::main(args, console),
         Command::Audit(args) => audit::main(args, console),
         Command::Bless(args) => bless::bless(args, console),

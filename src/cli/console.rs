@@ -71,13 +71,17 @@ impl Console {
         settings: Settings,
         work: impl FnOnce(&Session) -> Result<T>,
     ) -> Result<T> {
-        let mut caught = Ok(());
-        self.catching
-            .call_once(|| caught = interrupt::catch(&self.cancel));
-        caught?;
+        self.catch_interrupts()?;
         work(&Session::start(settings, &self.cancel, &|event| {
             self.observe(event)
         })?)
+    }
+
+    pub fn catch_interrupts(&self) -> io::Result<()> {
+        let mut caught = Ok(());
+        self.catching
+            .call_once(|| caught = interrupt::catch(&self.cancel));
+        caught
     }
 
     fn new(args: &ConsoleArgs, cancel: Cancel) -> Self {
@@ -164,6 +168,12 @@ impl Console {
         self.clear_progress();
         let line = format!("{style}{label}{style:#} {}\n", printable_lines(message));
         let _ = AutoStream::new(io::stderr().lock(), self.color).write_all(line.as_bytes());
+    }
+
+    /// For a program's own standard error.
+    pub fn relay(&self, text: &str) {
+        self.clear_progress();
+        let _ = io::stderr().write_all(printable_lines(text).as_bytes());
     }
 
     pub fn warn(&self, warnings: &[String]) {

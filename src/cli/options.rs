@@ -46,6 +46,7 @@ impl CaseArgs {
                 true => vec![usual.unwrap_or(".").into()],
                 false => self.paths.clone(),
             },
+            source: None,
             cases: self.cases.clone(),
         }
     }
@@ -209,6 +210,8 @@ pub fn settings(
                 sanitize: engine.sanitize,
                 find_leaks: false,
             },
+            personal: None,
+            show_output: false,
         },
         language: language.map(Into::into),
         diagnosis: match engine.no_diagnose {

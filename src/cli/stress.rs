@@ -2,11 +2,13 @@
 
 use super::console::{BAD, Console, GOOD};
 use super::options::{EngineArgs, ProblemArgs, ProgramArgs, settings};
+use super::personal::{PersonalArgs, take_source};
 use super::status::Status;
 use crate::model::{Bytes, Seconds, clip, counted, printable, printable_lines};
+use crate::problem::Purpose;
 use crate::report;
 use crate::workflow::stress::{Finding, Search, StressOptions, stress};
-use crate::workflow::{Result, Target};
+use crate::workflow::{Error, Result, Solution, Target};
 use std::io::{self, Write};
 use std::path::PathBuf;
 
@@ -14,12 +16,13 @@ const MOST_LINES: usize = 60;
 
 /// Find the smallest input on which a solution and the reference disagree
 #[derive(clap::Args)]
-#[command(group = clap::ArgGroup::new("program").args(["solution", "cmd"]).required(true), after_help = "\
+#[command(after_help = "\
 Examples:
   minejudge stress cases/swea-1868 --solution Solution.java
-  minejudge stress . --solution fast.cpp --reference slow.py --generator make.py --save found")]
+  minejudge stress fast.cpp --reference slow.py --generator make.py --save found")]
 pub struct Args {
-    /// A problem with a reference. Without a generator, its cases are mutated
+    /// A problem with a reference, or the source of the solution. Without a generator, its cases
+    /// are mutated
     path: PathBuf,
     /// How many inputs to try
     #[arg(long, value_name = "N", default_value = "1000", value_parser = clap::value_parser!(u64).range(1..=100_000_000))]
@@ -39,6 +42,8 @@ pub struct Args {
     #[command(flatten)]
     program: ProgramArgs,
     #[command(flatten)]
+    personal: PersonalArgs,
+    #[command(flatten)]
     problem: ProblemArgs,
     #[command(flatten)]
     engine: EngineArgs,
@@ -50,10 +55,17 @@ pub fn new_seed() -> u64 {
 }
 
 pub fn main(args: &Args, console: &Console) -> Result<Status> {
-    let target = Target {
+    let mut target = Target {
         paths: vec![args.path.clone()],
+        source: None,
         cases: Vec::new(),
     };
+    let config = args.personal.config(Purpose::Practice)?;
+    let solution = take_source(&mut target, &args.program, &config.unwrap_or_default())?;
+    if matches!(solution, Solution::Reference) {
+        let what = "name the program to test: a source as PATH, --solution or --cmd";
+        return Err(Error::Usage(what.into()));
+    }
     let options = StressOptions {
         runs: args.runs,
         seed: args.seed.unwrap_or_else(new_seed),
@@ -61,13 +73,14 @@ pub fn main(args: &Args, console: &Console) -> Result<Status> {
         shrink_time: args.shrink_time.0,
         save: args.save.clone(),
     };
-    let settings = settings(
+    let mut settings = settings(
         &args.problem,
         &args.engine,
         args.program.language.as_deref(),
     )?;
+    settings.overrides.personal = Some(args.personal.personal(Purpose::Practice, &solution)?.0);
     let outcome = console.in_session(settings, |session| {
-        stress(session, &target, &args.program.solution(), &options)
+        stress(session, &target, &solution, &options)
     })?;
     console.show(|out| match &outcome {
         Search::Survived(passed) => writeln!(
@@ -145,7 +158,8 @@ fn write_finding(
         .try_for_each(|output| write_text("output", output, out))?;
     let mut result = finding.result.clone();
     if let Some(detail) = &mut result.detail {
-        (detail.input, detail.output) = (None, None);
+        detail.input = None;
+        detail.output.take_if(|_| failure.output.is_some());
     }
     writeln!(out)?;
     report::write_explanation(&result, out)?;

@@ -4,18 +4,21 @@ use super::console::{Console, DOUBTFUL, reader_left};
 use super::status::Status;
 use crate::files::clutter::is_clutter;
 use crate::model::Fault;
-use crate::problem::{Languages, Overrides, is_header};
+use crate::problem::{Languages, Overrides, is_case_word, is_header, words};
 use crate::workflow::{Error, Result, Solution, Target};
 use notify::event::{EventKind, ModifyKind};
 use notify::{RecursiveMode, Watcher};
 use std::collections::{BTreeSet, HashSet};
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, channel};
-use std::time::Duration;
+use std::time::{Duration, Instant, SystemTime};
 
 /// An editor's save is several events; they are over after this much quiet.
 const QUIET: Duration = Duration::from_millis(80);
-const PROBLEM_EXTENSIONS: [&str; 7] = ["in", "out", "ans", "txt", "toml", "yaml", "xml"];
+const PROBLEM_EXTENSIONS: [&str; 9] = [
+    "in", "out", "ans", "txt", "toml", "yaml", "yml", "xml", "json",
+];
 
 /// Folders are watched and not files, because many editors save by renaming a new file into place.
 pub struct Interest {
@@ -23,6 +26,8 @@ pub struct Interest {
     programs: BTreeSet<PathBuf>,
     /// Here only sources and case files count.
     problems: Vec<PathBuf>,
+    /// Here only case files count, and folders that may come to hold some.
+    beside: Option<PathBuf>,
     reports: Vec<PathBuf>,
     /// A command may write files itself, which must not start it again and again.
     is_command: bool,
@@ -39,6 +44,29 @@ fn real(path: &Path) -> Option<PathBuf> {
                 .join(absolute.file_name()?),
         )
     })
+}
+
+/// The link itself, where `path` is one.
+fn link(path: &Path) -> Option<PathBuf> {
+    let absolute = std::path::absolute(path)
+        .ok()
+        .filter(|path| path.is_symlink())?;
+    Some(real(absolute.parent()?)?.join(absolute.file_name()?))
+}
+
+fn missing_part(path: &Path) -> Option<PathBuf> {
+    real(
+        path.ancestors()
+            .take_while(|outer| !outer.exists())
+            .filter(|p| p.file_name().is_some())
+            .last()?,
+    )
+}
+
+/// As `in1` is. Other files without an extension are executables more often than not.
+fn is_case_name(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    words(&name).iter().any(|word| is_case_word(word))
 }
 
 fn is_source(path: &Path) -> bool {
@@ -77,9 +105,20 @@ impl Interest {
         Self {
             programs: programs.filter_map(|path| real(&path)).collect(),
             problems,
+            beside: (target.source.as_deref().and_then(real))
+                .and_then(|source| Some(source.parent()?.to_owned())),
             reports: reports.filter_map(real).collect(),
             is_command: matches!(solution, Solution::Command(_)),
         }
+    }
+
+    /// Gives the paths that were not known yet. A missing folder stands for the file that it lacks.
+    pub fn add<'a>(&mut self, paths: impl Iterator<Item = &'a PathBuf>) -> Vec<PathBuf> {
+        let paths = paths.flat_map(|path| [real(path), link(path), missing_part(path)]);
+        let new = paths
+            .flatten()
+            .filter(|path| self.programs.insert(path.clone()));
+        new.collect()
     }
 
     fn folders(&self) -> Vec<(PathBuf, RecursiveMode)> {
@@ -88,7 +127,9 @@ impl Interest {
             .iter()
             .filter(|path| !path.is_dir())
             .filter_map(|path| Some(path.parent()?.to_owned()));
-        let flat = files.chain(self.is_command.then(|| real(Path::new("."))).flatten());
+        let flat = files
+            .chain(self.beside.clone())
+            .chain(self.is_command.then(|| real(Path::new("."))).flatten());
         let deep: Vec<&PathBuf> = self
             .programs
             .iter()
@@ -121,6 +162,10 @@ impl Interest {
                 && (self.programs.iter().any(holds)
                     || self.problems.iter().any(holds)
                         && (is_case || is_header(path) || is_source(path))
+                    || path.parent() == self.beside.as_deref()
+                        && (is_case
+                            || path.is_dir()
+                            || path.extension().is_none() && is_case_name(path))
                     || self.is_command && is_source(path))
     }
 }
@@ -142,42 +187,51 @@ fn wait_for_save(
         })
     };
     std::thread::sleep(QUIET / 4);
-    let mut is_saved = events
-        .try_iter()
-        .filter_map(|event| matters(event, true).then_some(()))
-        .count()
-        > 0;
+    let earlier = events.try_iter().map(|event| matters(event, true));
+    let mut saved = earlier.max().unwrap_or(false).then(Instant::now);
     while !console.cancel.is_raised() {
-        match events.recv_timeout(QUIET) {
-            Ok(event) => is_saved |= matters(event, false),
-            Err(_) if is_saved => return Ok(()),
-            Err(_) => {}
+        // Other programs' reading and writing in these folders must not put the run off.
+        if events
+            .recv_timeout(QUIET)
+            .is_ok_and(|event| matters(event, false))
+        {
+            saved = Some(Instant::now());
+        } else if saved.is_some_and(|time| time.elapsed() >= QUIET) {
+            return Ok(());
         }
     }
     Err(Fault::Cancelled.into())
+}
+
+/// Tells a folder from one that was made again under its name.
+fn inode(folder: &Path) -> Option<u64> {
+    folder.metadata().ok().map(|folder| folder.ino())
 }
 
 /// `judge` returns the further paths that its results depend on.
 pub fn repeat(
     mut interest: Interest,
     console: &Console,
-    judge: impl Fn() -> Result<Vec<PathBuf>>,
+    mut judge: impl FnMut() -> Result<Vec<PathBuf>>,
 ) -> Result<Status> {
     let (sender, events) = channel();
     let cannot = |error: notify::Error| Error::Usage(format!("cannot watch for changes: {error}"));
     let mut watcher = notify::recommended_watcher(sender).map_err(cannot)?;
     let mut watched = HashSet::new();
     let mut watch = |interest: &Interest| {
-        let mut new = interest
-            .folders()
-            .into_iter()
-            .filter(|(folder, _)| watched.insert(folder.clone()));
-        new.try_for_each(|(folder, mode)| watcher.watch(&folder, mode))
+        let new = interest.folders().into_iter().filter(|(folder, mode)| {
+            folder.is_dir() && watched.insert((folder.clone(), *mode, inode(folder)))
+        });
+        // A source may name a header in somebody else's folder, under a condition that is false here.
+        let is_listable = |folder: &Path| folder.read_dir().is_ok();
+        (new.filter(|(folder, _)| is_listable(folder)))
+            .try_for_each(|(folder, mode)| watcher.watch(&folder, mode))
             .map_err(cannot)
     };
     watch(&interest)?;
     let mut has_run = false;
     loop {
+        let begun = SystemTime::now();
         match judge() {
             // A mistyped argument will not mend itself, but a half-edited file will.
             Err(error @ Error::Usage(_)) if !has_run => return Err(error),
@@ -185,10 +239,19 @@ pub fn repeat(
             Err(error) if reader_left(&error) => return Err(error),
             Err(error) => drop(console.fail(&error)),
             Ok(paths) => {
-                interest
-                    .programs
-                    .extend(paths.iter().filter_map(|path| real(path)));
+                let new = interest.add(paths.iter());
                 watch(&interest)?;
+                // Nobody was looking when it was saved.
+                let saved = |path: &PathBuf| {
+                    path.metadata()
+                        .ok()
+                        .filter(|f| f.is_file())?
+                        .modified()
+                        .ok()
+                };
+                if new.iter().filter_map(saved).any(|time| time > begun) {
+                    continue;
+                }
             }
         }
         has_run = true;

@@ -129,6 +129,7 @@ impl<'a> Progress<'a> {
             && row.is_some_and(|row| row.sanitize.is_some());
         if !self.missing_cases().is_empty() {
             let (program, key) = build.run(builder)??;
+            self.result.notes.extend(program.warnings.clone());
             self.program = Some(program);
             self.log = reuses.then(|| log_of(key));
         }

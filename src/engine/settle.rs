@@ -28,6 +28,14 @@ fn hide(problem: &Problem, secrets: &mut Access) {
     for folder in folders {
         secrets.hide(folder);
     }
+    for secret in problem
+        .spec
+        .additions
+        .iter()
+        .flat_map(|own| own.exposed_secrets())
+    {
+        secrets.hide(secret);
+    }
     let is_exposed = secrets.exposure();
     for answer in answers.iter().filter(|answer| is_exposed(answer)) {
         secrets.hide(answer);

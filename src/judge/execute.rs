@@ -45,9 +45,9 @@ fn once<'a>(setup: &Setup<'a>, answer: Option<&Answer>) -> Result<Executed<'a>, 
     let output = Output::new(answer, setup.runner.sandbox.scratch());
     let mut output = output.map_err(|error| unreadable(case.answer(), error))?;
     let (mut lease, job) = setup.lease()?;
-    let mut stderr = Excerpt::default();
+    let [mut stderr, mut aside, mut whole] = [case.shown; 3].map(Excerpt::keeping);
     let stdout: &mut dyn Write = match job.output_file {
-        Some(_) => &mut io::sink(),
+        Some(_) => &mut aside,
         None => &mut output,
     };
     let execution = lease
@@ -73,7 +73,14 @@ fn once<'a>(setup: &Setup<'a>, answer: Option<&Answer>) -> Result<Executed<'a>, 
                 .transpose()?,
         );
     }
+    if case.shown.is_some() {
+        output.write_to(&mut whole)?;
+    }
     let run = Run {
+        shown: case.shown.map(|_| match setup.spec.io.output {
+            Some(_) => (aside.text(), Some(whole.text())),
+            None => (whole.text(), None),
+        }),
         program,
         case,
         limits: setup.limits,

@@ -79,7 +79,9 @@ pub fn add(ruling: &mut Ruling, run: &Run, io: &Io) {
     if run.stderr.contains("RecursionError") {
         hint("RecursionError: Python stops at 1,000 nested calls; use a loop, or raise that with sys.setrecursionlimit".into());
     }
-    if run.stderr.contains("ModuleNotFoundError") && !run.program.is_shell() {
+    let closed = run.program.closed_paths(&run.stderr);
+    closed.iter().cloned().for_each(&mut hint);
+    if run.stderr.contains("ModuleNotFoundError") && !run.program.is_shell() && closed.is_empty() {
         hint(
             "if that module is a file of yours, give --solution the folder that holds both".into(),
         );

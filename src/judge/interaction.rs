@@ -48,7 +48,13 @@ fn exchange<'a>(setup: &Setup<'a>, interactor: &BuiltChecker) -> Result<Exchange
     // Waiting for the contestant is not its fault, so it must outlast the contestant.
     their_job.bounds.wall = our_job.bounds.wall + setup.spec.checker_limits.time.0;
     let accepts = |exit| protocol::accepts(interactor.protocol, exit);
-    let dialogue = converse((&mut ours, &our_job), (&mut theirs, &their_job), accepts)?;
+    let kept = Excerpt::keeping(setup.case.shown);
+    let dialogue = converse(
+        (&mut ours, &our_job),
+        (&mut theirs, &their_job),
+        kept,
+        accepts,
+    )?;
     let (execution, work) = (&dialogue.interactor.execution, theirs.work_folder());
     let printed = [&Excerpt::default(), &dialogue.interactor.stderr];
     let mut ruling = interactor.ruling("interactor", setup, execution, printed, work);
@@ -71,6 +77,7 @@ fn exchange<'a>(setup: &Setup<'a>, interactor: &BuiltChecker) -> Result<Exchange
         limits: setup.limits,
         execution: dialogue.contestant.execution,
         stderr: (setup.program).in_own_terms(&dialogue.contestant.stderr.text()),
+        shown: (setup.case.shown).map(|_| (dialogue.contestant.stdout.text(), None)),
     };
     if dialogue.flooded {
         let what = "it said more than the interactor could deal with in time";

@@ -5,7 +5,7 @@ use super::setup::{Setup, copy_case_file};
 use super::verdict::Ruling;
 use super::{cause, hints};
 use crate::files::Digest;
-use crate::model::{CaseResult, Detail, Verdict, clip, last_lines, listed};
+use crate::model::{CaseResult, Detail, Printed, Verdict, clip, last_lines, listed};
 use std::time::Duration;
 
 const SMALL_INPUT_BYTES: u64 = 1024;
@@ -74,6 +74,14 @@ pub fn case_result(setup: &Setup, run: &Run, ruling: Ruling) -> CaseResult {
         behaviour,
         has_wrong_integer: ruling.has_wrong_integer,
         detail,
+        printed: run.shown.clone().map(|(stdout, file)| {
+            let stderr = run.stderr.clone();
+            Box::new(Printed {
+                stdout,
+                stderr,
+                file,
+            })
+        }),
         ..CaseResult::unrun(&setup.case.name, ruling.verdict, ruling.message)
     }
 }

@@ -21,6 +21,8 @@ pub struct Run<'a> {
     pub limits: Limits,
     pub execution: Execution,
     pub stderr: String,
+    /// Standard output and the output file, where the case is to show them.
+    pub shown: Option<(String, Option<String>)>,
 }
 
 impl Run<'_> {

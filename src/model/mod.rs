@@ -7,6 +7,7 @@ mod detail;
 mod event;
 mod fault;
 mod limits;
+mod printed;
 mod report;
 mod review;
 mod text;
@@ -21,6 +22,7 @@ pub use detail::{Detail, DiffRow, Difference, Side, Span};
 pub use event::{Event, Observer};
 pub use fault::{Blame, Fault};
 pub use limits::{LimitOverrides, Limits};
+pub use printed::Printed;
 pub use report::{
     Adjusted, Attention, CaseResult, Expected, GroupResult, Report, SourceText, SubmissionResult,
     Verification,

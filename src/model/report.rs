@@ -1,7 +1,8 @@
 //! The results that every output format is rendered from. Serialised, they are the JSON report.
 
 use super::{
-    Blame, Bytes, CaseText, Cause, Change, Copies, Detail, Fault, Mistake, UploadRows, Verdict,
+    Blame, Bytes, CaseText, Cause, Change, Copies, Detail, Fault, Mistake, Printed, UploadRows,
+    Verdict,
 };
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
@@ -269,6 +270,8 @@ pub struct CaseResult {
     pub hidden: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub detail: Option<Box<Detail>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub printed: Option<Box<Printed>>,
 }
 
 impl CaseResult {
@@ -292,6 +295,7 @@ impl CaseResult {
             has_wrong_integer: false,
             hidden: false,
             detail: None,
+            printed: None,
         }
     }
 

@@ -2,9 +2,10 @@
 
 use crate::compare::{Rules, TextPattern};
 use crate::files::{Blob, NamedBlob};
+use crate::model::Bytes;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -16,6 +17,9 @@ pub struct Case {
     /// Only `verify` and its kin need these, and they never leave this machine.
     #[serde(skip)]
     pub validator_args: Option<Arc<ValidatorArgs>>,
+    /// How much of each stream the result is to hold, where the user wants to see them.
+    #[serde(skip)]
+    pub shown: Option<Bytes>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -158,7 +162,18 @@ impl Case {
                 writes: Vec::new(),
             },
             validator_args: None,
+            shown: None,
         }
+    }
+
+    /// One whose texts stand in `file`. Without an answer it has no place for one either.
+    pub(super) fn inline(name: String, input: &str, answer: Option<&str>, file: &Path) -> Self {
+        let mut case = Self::new(name, PathBuf::new(), PathBuf::new());
+        case.invocation.input = Blob::inline(input, file);
+        if let Some(answer) = answer {
+            case.expectation.answer = Blob::inline(answer, file);
+        }
+        case
     }
 
     pub fn input(&self) -> &Blob {

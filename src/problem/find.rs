@@ -1,6 +1,7 @@
 //! From the paths on the command line to problems, with the wanted cases selected.
 
 use super::format::{PackageFormat, is_problem};
+use super::practice::{self, Found};
 use super::{Case, Draft, Need, Overrides, Patterns, Problem, ProblemError, Result, Selection};
 use super::{cms, kattis, native, polygon, unread, walk};
 use crate::files::archive::{ArchiveLimits, unpack};
@@ -15,6 +16,8 @@ const PACKAGE_LIMITS: ArchiveLimits = ArchiveLimits {
 
 pub struct Query<'a> {
     pub paths: &'a [PathBuf],
+    /// Its cases are wanted, unless `paths` has some in the usual layouts.
+    pub source: Option<&'a Path>,
     pub cases: Option<&'a Patterns>,
     pub overrides: &'a Overrides,
     pub need: Need,
@@ -119,6 +122,9 @@ fn follow(path: &Path, scratch: &Path) -> Result<Vec<Hit>> {
             enclosing_problem(path).unwrap_or_else(|| Hit::new(path, "")),
         ]);
     }
+    if practice::is_suite(path) && !PackageFormat::is_manifest(path) {
+        return Ok(vec![Hit::new(path, "")]);
+    }
     let extension = path.extension().unwrap_or_default();
     if ["zip", "kpp"]
         .iter()
@@ -126,10 +132,7 @@ fn follow(path: &Path, scratch: &Path) -> Result<Vec<Hit>> {
     {
         return unzip(path, scratch);
     }
-    if PackageFormat::ALL
-        .iter()
-        .any(|format| path.ends_with(format.manifest()))
-    {
+    if PackageFormat::is_manifest(path) {
         return Ok(vec![Hit::new(path.parent().unwrap_or(path), "")]);
     }
     Ok(vec![enclosing_problem(path).unwrap_or_else(|| {
@@ -138,27 +141,59 @@ fn follow(path: &Path, scratch: &Path) -> Result<Vec<Hit>> {
     })])
 }
 
-fn load(hit: &Hit, query: &Query) -> Result<Draft> {
-    let mut problem = match PackageFormat::of(&hit.root) {
+/// A folder without a manifest. It gives several problems only if it has several suites.
+fn bare(hit: &Hit) -> Result<Vec<Draft>> {
+    let mut problem = native::bare(&hit.root, &hit.parts)?;
+    let mut inputs = problem.spec.cases.iter().map(|case| case.input().path());
+    if inputs.any(|input| native::is_input(input.strip_prefix(&hit.root).unwrap_or(input))) {
+        return Ok(vec![problem]);
+    }
+    let suites = practice::suites_in(&hit.root);
+    if suites.is_empty() || !hit.parts.contains(&PathBuf::new()) {
+        practice::read_atcoder_settings(&mut problem);
+        return Ok(vec![problem]);
+    }
+    suites
+        .iter()
+        .map(|file| practice::load_suite(file))
+        .collect()
+}
+
+fn load(hit: &Hit, query: &Query) -> Result<Vec<Draft>> {
+    let problem = match PackageFormat::of(&hit.root) {
         Some(PackageFormat::Kattis) => kattis::import(&hit.root)?,
         Some(PackageFormat::Polygon) => polygon::import(&hit.root)?,
         Some(PackageFormat::Cms) => cms::import(&hit.root)?,
         Some(PackageFormat::Native) => native::load(&hit.root, query.need)?,
-        None => native::bare(&hit.root, &hit.parts)?,
+        None if hit.root.is_file() => practice::load_suite(&hit.root)?,
+        None => {
+            let problems = bare(hit)?.into_iter();
+            return problems
+                .map(|problem| select(problem, hit, query))
+                .collect();
+        }
     };
+    Ok(vec![select(problem, hit, query)?])
+}
+
+/// Lays the settings over a problem, and picks the cases that were asked for.
+fn select(mut problem: Draft, hit: &Hit, query: &Query) -> Result<Draft> {
     if let Some((zip, name)) = &hit.archive {
         problem.address = zip.clone();
         (problem.spec.name, problem.spec.imported) = (name.clone(), true);
     }
     query.overrides.apply(&mut problem)?;
-    unread::warn(&mut problem);
+    // Beside a source, a file such as `check.cpp` is only another solution.
+    if problem.tools.new_cases.is_none() {
+        unread::warn(&mut problem);
+    }
     let parts: Vec<PathBuf> = hit.parts.iter().map(|part| hit.root.join(part)).collect();
     let is_named = |case: &Case| {
         let place = match case.input().is_inline() {
             true => Cow::Owned(hit.root.join(&case.name)),
             false => Cow::Borrowed(case.input().path()),
         };
-        parts.iter().any(|part| place.starts_with(part))
+        hit.parts.contains(&PathBuf::new()) || parts.iter().any(|part| place.starts_with(part))
     };
     if query.need != Need::Recipes && !problem.spec.cases.iter().any(is_named) {
         let advice = match problem
@@ -168,9 +203,18 @@ fn load(hit: &Hit, query: &Query) -> Result<Draft> {
             .any(|recipe| is_named(&recipe.case))
         {
             true => "run `minejudge gen` to write them",
-            false => "inputs are named NAME.in, NAME/input.txt or like sample_input.txt",
+            false if problem.tools.new_cases.is_some() => {
+                "put NAME.in and NAME.out beside it, get its samples with `minejudge listen`, \
+                 or give it an input with --input"
+            }
+            false => {
+                "inputs are named NAME.in, NAME/input.txt, or like sample_input.txt or in_1.txt"
+            }
         };
-        let place = hit.archive.as_ref().map_or(&parts[0], |(zip, _)| zip);
+        let place = match hit.parts[0] == Path::new("") {
+            true => &problem.address,
+            false => &parts[0],
+        };
         let place: PathBuf = place.components().collect();
         return Err(ProblemError::at(
             &place,
@@ -192,7 +236,27 @@ fn load(hit: &Hit, query: &Query) -> Result<Draft> {
     Ok(problem)
 }
 
-pub fn find(query: &Query) -> Result<Vec<Problem>> {
+/// The problem of a source: the cases beside it, or else the problem that it lies in.
+fn of_source(source: &Path, query: &Query) -> Result<Vec<Draft>> {
+    let root = match practice::beside(source)? {
+        Found::Problem(root) => root,
+        Found::Cases(mut problem) => match enclosing_problem(source) {
+            Some(outer) if problem.spec.cases.is_empty() => outer.root,
+            _ => {
+                problem.address = source.to_owned();
+                let hit = Hit::new(&problem.root, "");
+                return Ok(vec![select(*problem, &hit, query)?]);
+            }
+        },
+    };
+    let mut problems = load(&Hit::new(&root, ""), query)?;
+    for problem in &mut problems {
+        problem.tools.data.push(root.clone());
+    }
+    Ok(problems)
+}
+
+fn of_paths(query: &Query) -> Result<Vec<Draft>> {
     let mut hits: Vec<(PathBuf, Hit)> = Vec::new();
     for path in query.paths {
         for hit in follow(path, query.scratch)? {
@@ -206,8 +270,23 @@ pub fn find(query: &Query) -> Result<Vec<Problem>> {
             }
         }
     }
-    let loaded: Result<Vec<Draft>> = hits.iter().map(|(_, hit)| load(hit, query)).collect();
-    let mut problems = loaded?;
+    let loaded: Result<Vec<_>> = hits.iter().map(|(_, hit)| load(hit, query)).collect();
+    Ok(loaded?.into_iter().flatten().collect())
+}
+
+pub fn find(query: &Query) -> Result<Vec<Problem>> {
+    let has_cases =
+        |path: &PathBuf| native::has_usual_cases(path) || enclosing_problem(path).is_some();
+    let mut problems = match query.source {
+        Some(source) if query.paths.is_empty() => of_source(source, query)?,
+        Some(source) if !query.paths.iter().any(has_cases) => {
+            of_source(source, query).or_else(|error| of_paths(query).map_err(|_| error))?
+        }
+        None if query.paths.is_empty() => {
+            vec![select(Draft::new(".".as_ref()), &Hit::new("", ""), query)?]
+        }
+        _ => of_paths(query)?,
+    };
     // Reports tell problems apart by name, so namesakes go by their paths.
     let names: Vec<String> = problems
         .iter()

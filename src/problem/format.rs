@@ -29,6 +29,10 @@ impl PackageFormat {
         has(self.manifest()) && (self != Self::Cms || has("input/input0.txt") || has("gen/GEN"))
     }
 
+    pub fn is_manifest(file: &Path) -> bool {
+        (Self::ALL.iter()).any(|format| file.ends_with(format.manifest()))
+    }
+
     pub fn of(folder: &Path) -> Option<Self> {
         Self::ALL.into_iter().find(|format| format.is_in(folder))
     }

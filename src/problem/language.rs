@@ -86,6 +86,12 @@ pub struct LanguageRow {
     pub retry: Option<Retries>,
     /// A program that must compile. If it does not, the toolchain is at fault and nobody gets CE.
     pub canary: Option<String>,
+    /// A program whose build leaves, in the compiler's own cache, what later builds can reuse.
+    pub primer: Option<String>,
+    /// Added to `compile` or, where the source itself is run, to `run`.
+    pub flags: Option<CommandLine>,
+    /// Folders in which headers or modules are looked for.
+    pub include: Option<Vec<String>>,
     /// Flags that `--sanitize` adds.
     pub sanitize: Option<CommandLine>,
     /// Memory that the runtime itself may use, beyond the limit.
@@ -102,12 +108,15 @@ impl LanguageRow {
     /// This row over that of the table.
     fn over(self, mut base: Self) -> Self {
         if self.compile.is_some() {
-            // These two are tuned to the command that they came with.
-            (base.canary, base.retry) = (None, None);
+            // These are tuned to the command that they came with.
+            (base.canary, base.retry, base.primer) = (None, None, None);
         }
         Self {
             canary: self.canary.or(base.canary),
             retry: self.retry.or(base.retry),
+            primer: self.primer.or(base.primer),
+            flags: self.flags.or(base.flags),
+            include: self.include.or(base.include),
             extensions: self.extensions.or(base.extensions),
             compile: self.compile.or(base.compile),
             run: self.run.or(base.run),
@@ -186,7 +195,7 @@ impl Languages {
     }
 
     /// Adds a language, or changes what `row` sets of one.
-    pub(super) fn extend(&mut self, language: Language, row: LanguageRow) -> &LanguageRow {
+    pub fn extend(&mut self, language: Language, row: LanguageRow) -> &LanguageRow {
         let known = self.0.entry(language).or_default();
         *known = row.over(std::mem::take(known));
         known

@@ -2,13 +2,16 @@
 
 use super::case::Case;
 use super::example::Example;
+use super::language::{Language, LanguageRow};
 use super::limits::LimitLayers;
 use super::pattern::Patterns;
+use super::place::CasePlace;
 use super::spec::Spec;
 use super::tool::{Tool, Validator};
 use super::unmade::Unmade;
 use super::walk;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -68,6 +71,10 @@ pub struct Tools {
     pub unverifiable: Vec<String>,
     /// The files and folders that the manifest names as data, whatever their extensions.
     pub data: Vec<PathBuf>,
+    /// The rows of its own manifest, which outrank the user's.
+    pub(super) languages: BTreeMap<Language, LanguageRow>,
+    /// Where saved cases go, if the problem was found from a source.
+    pub(super) new_cases: Option<CasePlace>,
 }
 
 /// A case that the generator writes.
@@ -99,6 +106,8 @@ impl Draft {
                 examples: Vec::new(),
                 unverifiable: Vec::new(),
                 data: Vec::new(),
+                languages: BTreeMap::new(),
+                new_cases: None,
             },
             warnings: Vec::new(),
         }

@@ -1,12 +1,16 @@
 //! The flags that override a problem's own settings, whatever its format.
 
+use super::config::add;
 use super::{
-    BuildOptions, Checker, Draft, ProblemError, ProgramPath, Protocol, Result, Spec, Tool,
+    BuildOptions, Checker, Draft, Personal, ProblemError, ProgramPath, Protocol, Result, Spec, Tool,
 };
 use crate::compare::{Dialect, Mode, TextPattern, Tolerance};
-use crate::model::{LimitOverrides, listed};
+use crate::model::{Bytes, LimitOverrides, listed};
 use crate::reference::Builtin;
 use std::path::{Path, PathBuf};
+
+/// What is shown waits in memory, so the cases share this much for each of the two streams.
+const SHOWN_FOR_ALL: Bytes = Bytes::mib(256);
 
 #[derive(Clone, Debug, Default)]
 pub struct Overrides {
@@ -24,6 +28,8 @@ pub struct Overrides {
     pub input_file: Option<String>,
     pub output_file: Option<String>,
     pub build: BuildOptions,
+    pub personal: Option<Personal>,
+    pub show_output: bool,
 }
 
 /// Checks the name of a file that a program finds, or leaves, in its work folder.
@@ -56,6 +62,9 @@ pub(super) fn tool(folder: &Path, name: &Path) -> Result<Tool, String> {
 }
 
 impl Overrides {
+    /// Of one stream, unless the output limit is raised. Standard error has no limit of its own.
+    pub const MOST_SHOWN: Bytes = Bytes::mib(64);
+
     pub(super) fn apply(&self, problem: &mut Draft) -> Result<()> {
         let here = Path::new("");
         let flag = |name: &'static str| move |error| ProblemError(format!("--{name}: {error}"));
@@ -81,6 +90,9 @@ impl Overrides {
         {
             self.apply_comparison(problem);
         }
+        if let Some(personal) = &self.personal {
+            add(personal, problem);
+        }
         let spec = &mut problem.spec;
         spec.build.encoding = self.build.encoding;
         spec.build.sanitize |= self.build.sanitize;
@@ -95,6 +107,13 @@ impl Overrides {
         }
         for checker in spec.checkers.iter_mut().chain(&mut spec.interactor) {
             checker.protocol = self.protocol.unwrap_or(checker.protocol);
+        }
+        if self.show_output {
+            let share = Bytes(SHOWN_FOR_ALL.0 / spec.cases.len().max(1) as u64);
+            let share = share.min(Self::MOST_SHOWN.max(self.limits.output.unwrap_or_default()));
+            for case in &mut spec.cases {
+                case.shown = Some(share);
+            }
         }
         spec.io.input = self.input_file.clone().or(spec.io.input.take());
         spec.io.output = self.output_file.clone().or(spec.io.output.take());

@@ -34,8 +34,9 @@ pub struct SourceFile {
     pub claim: Claim,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Role {
+    #[default]
     Contestant,
     /// One of the problem's example submissions.
     Example,

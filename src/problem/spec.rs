@@ -1,5 +1,6 @@
 //! All of a problem that decides a result, beside its limits. It serialises, and holds no path.
 
+use super::additions::Additions;
 use super::case::Case;
 use super::group::{Group, tidy};
 use super::language::{CommandLine, Language, Languages};
@@ -11,6 +12,7 @@ use crate::model::{Bytes, Limits};
 use encoding_rs::Encoding;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Spec {
@@ -32,6 +34,9 @@ pub struct Spec {
     pub languages: Languages,
     pub terms: Terms,
     pub build: BuildOptions,
+    /// Present under `run` and `stress`. They are this machine's, and never leave it.
+    #[serde(skip)]
+    pub additions: Option<Arc<Additions>>,
 }
 
 impl Spec {
@@ -50,7 +55,13 @@ impl Spec {
             languages: Languages::built_in().clone(),
             terms: Terms::default(),
             build: BuildOptions::default(),
+            additions: None,
         }
+    }
+
+    /// The user's additions, unless the result is a mark.
+    pub fn practice(&self) -> Option<&Additions> {
+        self.additions.as_deref().filter(|own| own.is_practice())
     }
 
     pub fn max_score(&self) -> f64 {

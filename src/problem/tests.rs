@@ -21,6 +21,7 @@ fn read_with(folder: &TempDir, overrides: &Overrides, cases: &[&str]) -> Result<
     let patterns = (!cases.is_empty()).then(|| Patterns::new(&patterns).unwrap());
     let mut problems = find(&Query {
         paths: &[folder.path().join("p")],
+        source: None,
         cases: patterns.as_ref(),
         overrides,
         need: Need::Cases,

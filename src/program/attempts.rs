@@ -2,42 +2,65 @@
 
 use super::compile::{Cause, Company, Compiler, Extra, Outcome, Proof, Rejection};
 use super::diagnosis::Diagnosis;
+use super::dialect;
 use super::plan::Placeholders;
-use super::precompiled::precompiled_header;
+use super::precompiled::{Prospect, with_header};
+use super::primer::primed_home;
 
 pub const MACHINE: Cause = Cause::Error(Diagnosis::Machine);
 
 /// Tries each dialect on the program's own sources, and then with the spare ones.
 pub fn attempts<'a>(compiler: &Compiler<'a>) -> Outcome<'a> {
     let plan = compiler.plan;
-    let first = precompiled_header(compiler).unwrap_or_default();
-    let mut best = match confirmed(compiler, &plan.placeholders, &first)? {
+    let retries = plan.row.retry.iter().flat_map(|retry| &retry.0);
+    let dialects: Vec<&[String]> = [&[][..]]
+        .into_iter()
+        .chain(retries.map(|r| &r.0[..]))
+        .collect();
+    let first = dialect::recall(compiler).filter(|&known| known < dialects.len());
+    let first = first.unwrap_or(0);
+    let extra = Extra {
+        home: primed_home(compiler),
+        ..with_header(compiler, dialects[first], Prospect::Likely)
+    };
+    let mut best = match confirmed(compiler, &plan.placeholders, &extra)? {
         Err(rejection) if !matches!(rejection.cause, Cause::Limit | MACHINE) => rejection,
         settled => return Ok(settled),
     };
+    let mut messages = vec![String::new(); dialects.len()];
+    messages[first].clone_from(&best.message);
     let mut with_spare = plan.placeholders.clone();
     with_spare.sources.extend_from_slice(&plan.spare);
-    let retries = plan.row.retry.iter().flat_map(|retry| &retry.0);
-    let retries = retries.map(|flags| Extra::flags(&flags.0));
-    let mut others: Vec<_> = retries.clone().map(|e| (&plan.placeholders, e)).collect();
-    if !plan.spare.is_empty() {
-        let dialects = [Extra::default()].into_iter().chain(retries);
-        others.extend(dialects.map(|extra| (&with_spare, extra)));
-    }
+    let others = (0..dialects.len()).filter(|&at| at != first);
+    let spare = (0..dialects.len()).filter(|_| !plan.spare.is_empty());
     // The attempt with the fewest errors is likeliest to be what the author meant. One that points
     // at no source may only say that the compiler lacks the dialect.
     let errors = |rejection: &Rejection| rejection.message.matches("error").count();
-    for (placeholders, extra) in others {
-        match confirmed(compiler, placeholders, &extra)? {
-            Ok(lease) => return Ok(Ok(lease)),
-            Err(other) if other.cause == MACHINE => return Ok(Err(other)),
-            Err(other)
-                if other.cause == Cause::Error(Diagnosis::Source)
-                    && errors(&other) < errors(&best) =>
-            {
-                best = other
+    for (at, has_spare) in others
+        .map(|at| (at, false))
+        .chain(spare.map(|at| (at, true)))
+    {
+        let (placeholders, mut extra) = match has_spare {
+            false => (
+                &plan.placeholders,
+                with_header(compiler, dialects[at], Prospect::Unlikely),
+            ),
+            true => (&with_spare, Extra::flags(dialects[at])),
+        };
+        extra.home = primed_home(compiler);
+        let other = match confirmed(compiler, placeholders, &extra)? {
+            Ok(lease) => {
+                if !has_spare {
+                    dialect::remember(compiler, at, &messages[at.saturating_sub(1)]);
+                }
+                return Ok(Ok(lease));
             }
-            Err(_) => {}
+            Err(other) if other.cause == MACHINE => return Ok(Err(other)),
+            Err(other) => other,
+        };
+        messages[at].clone_from(&other.message);
+        if other.cause == Cause::Error(Diagnosis::Source) && errors(&other) < errors(&best) {
+            best = other;
         }
     }
     compiler.require_working(Proof::Earlier)?;

@@ -8,7 +8,7 @@ use super::compile::{Cause, Compiler, Proof, Rejection};
 use super::diagnosis::Diagnosis;
 use super::launch::{Built, Launch, Program};
 use super::outside::{Headers, unique_key};
-use super::plan::{BuildPlan, CompileError, Compiled, Script};
+use super::plan::{BuildPlan, CompileError, Compiled, Script, WARNINGS};
 use super::resolve::resolve;
 use super::sanitizers;
 use super::toolchain::Toolchain;
@@ -81,7 +81,8 @@ impl Build {
             key = match builder.state.builds.in_turn(self.key, compile)? {
                 Ok(key) => key,
                 Err(CompileError(errors)) => {
-                    let hints = about.compile_hints.iter();
+                    let obstacles = about.obstacles.iter().flat_map(|own| own.of_build(&errors));
+                    let hints = about.compile_hints.iter().cloned().chain(obstacles);
                     let hints: String = hints.map(|hint| format!("\nhint: {hint}")).collect();
                     let missing = about
                         .inventory
@@ -106,6 +107,8 @@ impl Build {
         for name in &plan.concealed {
             fs::remove_file(workspace.path().join(name))?;
         }
+        let warnings = fs::read_to_string(workspace.path().join(WARNINGS)).ok();
+        let warnings = warnings.filter(|_| about.obstacles.is_some());
         let made = match self.made_by_project(workspace.path())? {
             Ok(made) => made,
             Err(error) => return Ok(Err(error)),
@@ -125,6 +128,11 @@ impl Build {
             inventory: about.inventory.clone(),
             void_main: about.void_main.clone(),
             sources: about.shown.clone(),
+            warnings: warnings
+                .map(|text| format!("the compiler warns:\n{}", about.names.restore(&text))),
+            obstacles: about.obstacles.clone(),
+            variables: Vec::new(),
+            preloaded: None,
             launch: Launch::Built(Arc::new(Built {
                 workspace,
                 run: plan.row.run.clone().unwrap_or_default(),

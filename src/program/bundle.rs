@@ -32,6 +32,21 @@ pub fn pack(work: &Path, plan: &BuildPlan, scratch: &Path) -> io::Result<File> {
     Ok(archive.finish()?)
 }
 
+/// The caches that a compiler has left under HOME.
+pub fn pack_home(work: &Path, scratch: &Path) -> io::Result<File> {
+    let options = SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
+    let mut archive = ZipWriter::new(tempfile::tempfile_in(scratch)?);
+    for entry in WalkDir::new(work.join(".cache")) {
+        let entry = entry?;
+        if entry.file_type().is_file() {
+            let name = format!(".cache/{}", entry.relative_path().display());
+            archive.start_file(name, options)?;
+            io::copy(&mut File::open(entry.path())?, &mut archive)?;
+        }
+    }
+    Ok(archive.finish()?)
+}
+
 pub fn unpack(bundle: File, workspace: &Path) -> io::Result<()> {
     Ok(ZipArchive::new(io::BufReader::new(bundle))?.extract(workspace)?)
 }

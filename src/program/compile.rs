@@ -1,11 +1,12 @@
 //! Runs the compiler once, under limits of its own.
 
 use super::builder::Builder;
+use super::bundle::unpack;
 use super::cache::Cache;
 use super::command::{command_line, environment};
 use super::diagnosis::{Diagnosis, diagnose};
 use super::outside::Headers;
-use super::plan::{BuildPlan, Placeholders};
+use super::plan::{BuildPlan, Placeholders, WARNINGS};
 use super::toolchain::Toolchain;
 use crate::files::Digest;
 use crate::model::{Bytes, Fault, Limits, Seconds, clip};
@@ -14,7 +15,8 @@ use crate::sandbox::{
     Bounds, Excerpt, Exit, Job, Lease, Stderr, Stop, Ulimit, no_input, read_result, signal_name,
 };
 use std::cell::RefCell;
-use std::io;
+use std::fs::File;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -26,13 +28,15 @@ const WORK_FOLDER: Bytes = Bytes::mib(512);
 pub struct Extra {
     pub flags: Vec<String>,
     pub readable: Vec<PathBuf>,
+    /// A bundle of what the compiler is to find in its home folder.
+    pub home: Option<File>,
 }
 
 impl Extra {
     pub fn flags(flags: &[String]) -> Self {
         Self {
             flags: flags.to_vec(),
-            readable: Vec::new(),
+            ..Self::default()
         }
     }
 }
@@ -84,6 +88,11 @@ fn first_errors(text: &str) -> String {
     lines.join("\n")
 }
 
+/// The name may be taken, even by a link that the build made.
+fn create_new(path: &Path, text: &str) {
+    let _ = File::create_new(path).and_then(|mut file| file.write_all(text.as_bytes()));
+}
+
 impl<'a> Compiler<'a> {
     /// `None` for a language that is not compiled.
     pub fn of(builder: Builder<'a>, plan: &'a BuildPlan, toolchain: &'a Toolchain) -> Option<Self> {
@@ -130,8 +139,15 @@ impl<'a> Compiler<'a> {
             if wanted == Proof::Earlier && state.cache.read(&proof).is_some() {
                 return Ok(());
             }
-            match self.compile_text(&format!("main.{extension}"), canary)? {
+            match self.compile_text(&format!("main.{extension}"), canary, &Extra::default())? {
                 Ok(_) => state.cache.append(&proof, b""),
+                Err(Rejection { message, .. }) if !self.plan.about.added_flags.is_empty() => {
+                    return Err(Fault::Toolchain(format!(
+                        "the {} compiler fails even on an empty program with the flags `{}`\n{message}",
+                        self.plan.language,
+                        self.plan.about.added_flags.join(" ")
+                    )));
+                }
                 Err(Rejection { message, .. }) => {
                     return Err(Fault::Machine(format!(
                         "the {} compiler fails even on an empty program; if it works outside the sandbox, \
@@ -145,10 +161,10 @@ impl<'a> Compiler<'a> {
     }
 
     /// Compiles a file of our own as the plan's would be compiled.
-    pub fn compile_text(&self, name: &str, text: &str) -> Outcome<'a> {
+    pub fn compile_text(&self, name: &str, text: &str, extra: &Extra) -> Outcome<'a> {
         let lease = self.builder.runner.lease(self.builder.isolation)?;
         std::fs::write(lease.work_folder().join(name), text)?;
-        let job = self.job(&Placeholders::of_one(name), &Extra::default(), &lease);
+        let job = self.job(&Placeholders::of_one(name), extra, &lease);
         self.run(lease, &job, Company::Shared)
     }
 
@@ -160,8 +176,15 @@ impl<'a> Compiler<'a> {
     ) -> Outcome<'a> {
         let lease = self.builder.runner.lease(self.builder.isolation)?;
         self.plan.write_files(lease.work_folder())?;
+        if let Some(home) = &extra.home {
+            // What a damaged bundle lacks, the compiler makes again.
+            let _ = unpack(home.try_clone()?, lease.work_folder());
+        }
         let mut job = self.job(placeholders, extra, &lease);
         job.argv.extend(self.plan.flags.iter().map(Into::into));
+        for folder in &self.plan.own_headers.quote_folders {
+            job.argv.extend(["-iquote".into(), folder.clone()]);
+        }
         if !self.plan.include_folders.is_empty() {
             // GCC and Clang read this as they do `-I`, whatever command starts them.
             let folders = self.plan.include_folders.join(":");
@@ -202,7 +225,8 @@ impl<'a> Compiler<'a> {
         job.bounds.disk_bytes = WORK_FOLDER.0;
         // Its limits are loose, and a compiler is several processes, each of which costs a sample.
         job.bounds.sample_every = Duration::from_millis(50);
-        for path in &extra.readable {
+        let own = self.plan.own_headers.files.keys().map(Path::new);
+        for path in extra.readable.iter().map(PathBuf::as_path).chain(own) {
             job.access.allow(path);
         }
         job
@@ -226,7 +250,13 @@ impl<'a> Compiler<'a> {
         let printed = printed.text().replace(&work, "");
         let errors = first_errors(&printed);
         let limit = match (execution.stop, execution.exit) {
-            (None, Exit::Code(0)) => return Ok(Ok(lease)),
+            (None, Exit::Code(0)) => {
+                let mut flags = self.plan.about.added_flags.iter();
+                if !errors.is_empty() && flags.any(|flag| flag.starts_with("-W")) {
+                    create_new(&lease.work_folder().join(WARNINGS), &errors);
+                }
+                return Ok(Ok(lease));
+            }
             _ if execution.may_have_been_killed() => {
                 return Err(Fault::Machine(
                     "the compiler was killed from outside".into(),

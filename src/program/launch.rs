@@ -3,6 +3,7 @@
 use super::command::{command_line, environment};
 use super::elf;
 use super::missing::Inventory;
+use super::obstacles::Obstacles;
 use super::plan::{FixedInput, OwnNames, Placeholders};
 use super::toolchain::Toolchain;
 use crate::files::create_in;
@@ -31,6 +32,13 @@ pub struct Program {
     pub sources: Vec<SourceText>,
     pub(super) inventory: Option<Arc<Inventory>>,
     pub(super) launch: Launch,
+    /// The compiler's, where the user's flags ask for them.
+    pub warnings: Option<String>,
+    pub(super) obstacles: Option<Arc<Obstacles>>,
+    /// `NAME=value` entries that it gets beside its language's.
+    pub(super) variables: Vec<OsString>,
+    /// The build of a library that is loaded ahead of it.
+    pub(super) preloaded: Option<Arc<Built>>,
 }
 
 #[derive(Clone, Debug)]
@@ -76,6 +84,10 @@ impl Program {
             sources: Vec::new(),
             inventory: None,
             launch,
+            warnings: None,
+            obstacles: None,
+            variables: Vec::new(),
+            preloaded: None,
         }
     }
 
@@ -89,6 +101,26 @@ impl Program {
 
     pub fn is_shell(&self) -> bool {
         matches!(self.launch, Launch::Shell(_))
+    }
+
+    pub(super) fn with_variable(&self, entry: OsString) -> Self {
+        let mut program = self.clone();
+        program.variables.push(entry);
+        program
+    }
+
+    pub(super) fn preloading(&self, library: Self) -> Option<Self> {
+        let Launch::Built(built) = library.launch else {
+            return None;
+        };
+        let path = built.workspace.path().join(&built.placeholders.binary);
+        let entry = [OsStr::new("LD_PRELOAD="), path.as_ref()]
+            .into_iter()
+            .collect();
+        Some(Self {
+            preloaded: Some(built),
+            ..self.with_variable(entry)
+        })
     }
 
     /// The sanitizers cost time and memory that are not the program's doing.
@@ -109,6 +141,16 @@ impl Program {
     /// What the problem's driver lacked in it, if that is why it crashed with these words.
     pub fn missing_part(&self, stderr: &str) -> Option<String> {
         self.inventory.as_ref()?.explain(stderr)
+    }
+
+    /// What the sandbox kept from it, as far as these words and its source show.
+    pub fn closed_paths(&self, stderr: &str) -> Vec<String> {
+        match (&self.obstacles, &self.launch, self.isolation) {
+            (Some(obstacles), Launch::Built(built), Isolation::Isolated) => {
+                obstacles.of_run(stderr, &built.access)
+            }
+            _ => Vec::new(),
+        }
     }
 
     /// What stands for it in a command line that is shown.
@@ -236,6 +278,10 @@ impl Program {
                 job.env.splice(0..0, built.env.iter().map(Into::into));
                 job.access = built.access.clone();
             }
+        }
+        job.env.extend_from_slice(&self.variables);
+        if let Some(library) = &self.preloaded {
+            job.access.allow(library.workspace.path());
         }
         job.argv.extend(arguments.iter().map(Into::into));
         job

@@ -1,17 +1,22 @@
 //! What is to be built: the files as they are staged, and the commands. Its digest is the build's key.
 
 use super::missing::Inventory;
-use crate::files::{Blob, Digest, create_in};
+use super::obstacles::Obstacles;
+use crate::files::{Blob, Digest, Stamp, create_in};
 use crate::model::{Fault, SourcePlace, SourceText};
 use crate::problem::{BuildOptions, Language, LanguageRow};
 use serde::{Serialize, Serializer};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::OsString;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 /// The folder for the files that minejudge adds to a build.
 pub const TOOLS: &str = ".minejudge";
+
+/// What a compiler said of a program that it built, kept among the results.
+pub const WARNINGS: &str = "minejudge-warnings";
 
 /// The author's own failure, and so a verdict and no [`Fault`].
 #[derive(Clone, Debug, PartialEq)]
@@ -40,8 +45,29 @@ pub struct BuildPlan {
     pub script: Option<Script>,
     /// It is built only to explain a failure, and gives no verdict.
     pub is_for_diagnosis: bool,
+    pub own_headers: OwnHeaders,
+    /// The path of a source that may start with the dialect that it needed last time.
+    pub edited_source: Option<OsString>,
     #[serde(skip)]
     pub about: About,
+}
+
+/// The user's headers outside the program's files. Only the compiler may read them.
+#[derive(Debug, Default, Serialize)]
+pub struct OwnHeaders {
+    /// By their real paths.
+    #[serde(serialize_with = "as_pairs")]
+    pub files: BTreeMap<OsString, Option<Stamp>>,
+    /// The folders that staged sources came from, and from which they include by a relative path.
+    pub quote_folders: BTreeSet<OsString>,
+}
+
+/// Not every format has paths as the keys of a map.
+fn as_pairs<S: Serializer>(
+    files: &BTreeMap<OsString, Option<Stamp>>,
+    out: S,
+) -> Result<S::Ok, S::Error> {
+    out.collect_seq(files)
 }
 
 /// A program that says itself which tools it needs.
@@ -84,7 +110,14 @@ pub struct About {
     pub compile_hints: Vec<String>,
     pub fixed_input: Option<FixedInput>,
     pub void_main: Option<SourcePlace>,
-    pub includes_everything: bool,
+    /// The text of a header that can be precompiled, and read before each source.
+    pub prelude: Option<String>,
+    /// Those of the command's flags that the user or the problem added.
+    pub added_flags: Vec<String>,
+    /// Where the user's own headers are, or are looked for in vain.
+    pub also_read: Vec<PathBuf>,
+    /// Present in practice.
+    pub obstacles: Option<Arc<Obstacles>>,
     /// Present where the problem adds code of its own.
     pub inventory: Option<Arc<Inventory>>,
 }
@@ -172,6 +205,8 @@ impl BuildPlan {
             flags: Vec::new(),
             script: None,
             is_for_diagnosis: false,
+            own_headers: OwnHeaders::default(),
+            edited_source: None,
             about: About::default(),
         }
     }

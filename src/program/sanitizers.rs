@@ -9,7 +9,7 @@ use std::path::Path;
 const SETTINGS: [(&str, &str); 2] = [
     (
         "asan",
-        "detect_leaks=0:detect_stack_use_after_return=0:quarantine_size_mb=32:print_legend=0:color=never",
+        "detect_leaks=0:detect_stack_use_after_return=0:quarantine_size_mb=32:print_legend=0:color=never:verify_asan_link_order=0",
     ),
     ("ubsan", "print_stacktrace=1:color=never"),
 ];

@@ -23,6 +23,7 @@ pub fn for_student(result: &SubmissionResult) -> SubmissionResult {
             case.message.clear();
             (case.cause, case.case_bytes, case.behaviour) = (None, None, None);
             case.has_wrong_integer = false;
+            case.printed = None;
             case.detail = None;
         }
         if let Some(detail) = &mut case.detail {

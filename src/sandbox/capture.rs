@@ -1,24 +1,42 @@
 //! Keeps the start and the end of a stream of any length.
 
+use crate::model::Bytes;
 use std::io::{self, Write};
 
 const KEPT_AT_EACH_END: usize = 16 * 1024;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Excerpt {
+    each_end: usize,
     head: Vec<u8>,
     tail: Vec<u8>,
     dropped: u64,
 }
 
+impl Default for Excerpt {
+    fn default() -> Self {
+        Self::keeping(None)
+    }
+}
+
 impl Excerpt {
+    /// It keeps a stream of this size whole, and never less than is usual.
+    pub fn keeping(size: Option<Bytes>) -> Self {
+        Self {
+            each_end: KEPT_AT_EACH_END.max(size.unwrap_or_default().0.div_ceil(2) as usize),
+            head: Vec::new(),
+            tail: Vec::new(),
+            dropped: 0,
+        }
+    }
+
     pub fn push(&mut self, bytes: &[u8]) {
-        let room = KEPT_AT_EACH_END - self.head.len();
+        let room = self.each_end - self.head.len();
         let (head, tail) = bytes.split_at(room.min(bytes.len()));
         self.head.extend_from_slice(head);
         self.tail.extend_from_slice(tail);
-        if self.tail.len() > 2 * KEPT_AT_EACH_END {
-            let excess = self.tail.len() - KEPT_AT_EACH_END;
+        if self.tail.len() > 2 * self.each_end {
+            let excess = self.tail.len() - self.each_end;
             self.tail.drain(..excess);
             self.dropped += excess as u64;
         }

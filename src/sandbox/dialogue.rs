@@ -25,6 +25,7 @@ const IDLE_CHECKS: u32 = 5;
 
 pub struct Party {
     pub execution: Execution,
+    pub stdout: Excerpt,
     pub stderr: Excerpt,
 }
 
@@ -48,6 +49,7 @@ struct Side<'a, 'b> {
     stderr: Option<PipeReader>,
     /// Said by the other side and not yet written to `stdin`.
     backlog: VecDeque<u8>,
+    said: Excerpt,
     errors: Excerpt,
     written: u64,
     execution: Option<Execution>,
@@ -71,6 +73,7 @@ impl<'a, 'b> Side<'a, 'b> {
             stdout: Some(stdout),
             stderr: Some(stderr),
             backlog: VecDeque::new(),
+            said: Excerpt::default(),
             errors: Excerpt::default(),
             written: 0,
             execution: None,
@@ -98,6 +101,7 @@ impl<'a, 'b> Side<'a, 'b> {
             pump(&mut self.stdout, |bytes| {
                 self.written += bytes.len() as u64;
                 record(bytes);
+                self.said.push(bytes);
                 other.backlog.write_all(bytes)
             })?;
         }
@@ -164,48 +168,66 @@ impl<'a, 'b> Side<'a, 'b> {
     fn into_party(self) -> Result<Party, SandboxError> {
         Ok(Party {
             execution: self.execution.ok_or(SandboxError::Cancelled)?,
+            stdout: self.said,
             stderr: self.errors,
         })
     }
 }
 
 #[derive(Default)]
-struct Transcript(VecDeque<(&'static str, Vec<u8>, bool)>);
+struct Transcript {
+    /// Who spoke, what, and whether the line has ended. One byte too many marks it as cut.
+    lines: VecDeque<(&'static str, Vec<u8>, bool)>,
+    has_lost_start: bool,
+}
 
 impl Transcript {
     fn record(&mut self, speaker: &'static str, bytes: &[u8]) {
         for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
-            if !matches!(self.0.back(), Some((last, _, false)) if *last == speaker) {
-                if self.0.len() == TRANSCRIPT_LINES {
-                    self.0.pop_front();
+            if !matches!(self.lines.back(), Some((last, _, false)) if *last == speaker) {
+                if self.lines.len() == TRANSCRIPT_LINES {
+                    self.lines.pop_front();
+                    self.has_lost_start = true;
                 }
-                self.0.push_back((speaker, Vec::new(), false));
+                self.lines.push_back((speaker, Vec::new(), false));
             }
-            if let Some((_, line, complete)) = self.0.back_mut() {
-                line.extend(piece.iter().take(TRANSCRIPT_LINE_BYTES - line.len()));
+            if let Some((_, line, complete)) = self.lines.back_mut() {
+                let room = TRANSCRIPT_LINE_BYTES + 1 - line.len();
+                line.extend(piece.strip_suffix(b"\n").unwrap_or(piece).iter().take(room));
                 *complete = piece.ends_with(b"\n");
             }
         }
     }
 
     fn text(&self) -> String {
-        let lines = self.0.iter().map(|(speaker, line, _)| {
-            format!("{speaker} {}\n", String::from_utf8_lossy(line).trim_end())
+        let lines = self.lines.iter().map(|(speaker, line, _)| {
+            let (kept, rest) = line.split_at(line.len().min(TRANSCRIPT_LINE_BYTES));
+            let end = if rest.is_empty() { "" } else { "…" };
+            format!(
+                "{speaker} {}{end}\n",
+                String::from_utf8_lossy(kept).trim_end()
+            )
         });
-        lines.collect()
+        let start = self
+            .has_lost_start
+            .then(|| "[the start is not shown]\n".to_owned());
+        start.into_iter().chain(lines).collect()
     }
 }
 
 /// The contestant is stopped as soon as the interactor ends in a way that `lets_finish` denies.
+/// Each of the contestant's streams goes into a copy of `kept`.
 pub fn converse<'b>(
     contestant: (&mut Lease<'b>, &Job),
     interactor: (&mut Lease<'b>, &Job),
+    kept: Excerpt,
     lets_finish: impl Fn(Exit) -> bool,
 ) -> Result<Dialogue, SandboxError> {
     let token = contestant.0.token;
     let helpers = (contestant.0.helper_pid(), interactor.0.helper_pid());
     let mut interactor = Side::start(interactor.0, interactor.1, helpers.0)?;
     let mut contestant = Side::start(contestant.0, contestant.1, helpers.1)?;
+    (contestant.said, contestant.errors) = (kept.clone(), kept);
     let mut flooded = false;
     let mut transcript = Transcript::default();
     let mut left_waiting = false;

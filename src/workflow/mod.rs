@@ -7,6 +7,8 @@ mod error;
 pub mod generate;
 pub mod grade;
 mod inputs;
+pub mod listen;
+pub mod practice;
 mod rerun;
 pub mod run;
 pub mod scaffold;

@@ -31,6 +31,7 @@ pub fn add_commands(
     };
     let solution = match solution {
         Solution::Reference => None,
+        Solution::Path(path) if *path == problem.address => None,
         Solution::Path(path) => Some(("solution", Some(path.to_string_lossy().into_owned()))),
         Solution::Command(line) => Some(("cmd", Some(line.to_string_lossy().into_owned()))),
     };

@@ -13,6 +13,8 @@ use std::path::{Path, PathBuf};
 /// The problems and cases that the user names.
 pub struct Target {
     pub paths: Vec<PathBuf>,
+    /// Its cases are found beside it, unless `paths` has some.
+    pub source: Option<PathBuf>,
     pub cases: Vec<String>,
 }
 
@@ -47,6 +49,7 @@ impl<'a> Session<'a> {
         let patterns = patterns.map_err(|what| Error::Usage(format!("--case: {what}")))?;
         let problems = problem::find(&Query {
             paths: &target.paths,
+            source: target.source.as_deref(),
             cases: patterns.as_ref(),
             overrides: &self.settings.overrides,
             need,

@@ -3,7 +3,7 @@
 
 use crate::engine::{Diagnosis, EngineOptions};
 use crate::model::{Bytes, LimitOverrides, Seconds};
-use crate::problem::{BuildOptions, Language, Overrides};
+use crate::problem::{BuildOptions, Language, LanguageRow, Overrides};
 use crate::sandbox::Isolation;
 use std::path::PathBuf;
 
@@ -17,6 +17,17 @@ pub struct Settings {
 
 /// A flag without its dashes, and its value if it takes one.
 pub type Flag = (&'static str, Option<String>);
+
+fn typed_flags(row: &LanguageRow) -> Vec<Flag> {
+    let words = row.flags.iter().flat_map(|flags| &flags.0);
+    let line = shlex::try_join(words.map(String::as_str)).unwrap_or_default();
+    let line = Some(line).filter(|line| !line.is_empty());
+    let paths = [("include", &row.include), ("readable", &row.readable)];
+    let paths = (paths.into_iter())
+        .flat_map(|(name, paths)| paths.iter().flatten().map(move |path| (name, path.clone())));
+    let all = line.map(|line| ("flags", line)).into_iter().chain(paths);
+    all.map(|(name, value)| (name, Some(value))).collect()
+}
 
 impl Settings {
     /// The flags that give these settings, as far as they can change a verdict. Every field is
@@ -61,6 +72,8 @@ impl Settings {
                     sanitize,
                     find_leaks: _,
                 },
+            personal,
+            show_output,
         } = overrides;
         let path = |path: &Option<PathBuf>| Some(path.as_ref()?.to_string_lossy().into_owned());
         let encoding = (*encoding != encoding_rs::UTF_8).then(|| encoding.name().to_lowercase());
@@ -83,11 +96,17 @@ impl Settings {
         let switches = [
             ("ignore-case", *ignore_case),
             ("sanitize", *sanitize),
+            ("show-output", *show_output),
+            (
+                "no-config",
+                personal.as_ref().is_some_and(|own| own.config.is_none()),
+            ),
             ("no-sandbox", isolation == Isolation::Trusted),
         ];
         let values = values.into_iter().filter(|(_, value)| value.is_some());
         let switches = switches.into_iter().filter(|&(_, is_on)| is_on);
         values
+            .chain(personal.iter().flat_map(|own| typed_flags(&own.typed)))
             .chain(switches.map(|(name, _)| (name, None)))
             .collect()
     }

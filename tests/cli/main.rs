@@ -25,6 +25,7 @@ mod multi_pass;
 mod one_engine;
 mod pages;
 mod polygon;
+mod practice;
 mod protections;
 mod released;
 mod result_cache;

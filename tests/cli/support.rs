@@ -179,7 +179,8 @@ impl Desk {
             .current_dir(self.0.path());
         command
             .env("TMPDIR", self.path(".tmp"))
-            .env("XDG_CACHE_HOME", self.path(".cache"));
+            .env("XDG_CACHE_HOME", self.path(".cache"))
+            .env("XDG_CONFIG_HOME", self.path(".config"));
         command.env_remove("NO_COLOR").env_remove("CLICOLOR_FORCE");
         command
             .stdin(Stdio::null())

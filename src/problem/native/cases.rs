@@ -1,10 +1,11 @@
 //! Reads `[[case]]`, which adds cases and amends those on disk.
 
 use super::data::{Audience, DataFolders, in_problem, inner_path};
-use super::manifest::{CaseCompareTable, CaseTable, Document, Word};
+use super::manifest::{CaseCompareTable, CaseTable, Word};
 use crate::compare::{Rules, TextPattern, Tolerance};
 use crate::files::{Blob, NamedBlob};
 use crate::model::listed;
+use crate::problem::document::Document;
 use crate::problem::{Case, Draft, ExpectedExit, Need, Patterns, Result, walk};
 use std::collections::HashSet;
 use std::path::{Component, Path};

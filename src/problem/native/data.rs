@@ -1,8 +1,8 @@
 //! The folders whose files programs are given, and the check that no secret is among them.
 
-use super::manifest::Document;
 use crate::files::clutter::is_system_file;
 use crate::files::{Blob, NamedBlob};
+use crate::problem::document::Document;
 use crate::problem::{Draft, Result, Tool};
 use std::collections::HashMap;
 use std::ops::Range;

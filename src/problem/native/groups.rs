@@ -1,8 +1,9 @@
 //! Turns the `[[group]]` tables into a tree of scores.
 
 use super::cases::is_matched;
-use super::manifest::{Document, GroupTable, Scoring};
+use super::manifest::{GroupTable, Scoring};
 use crate::model::listed;
+use crate::problem::document::Document;
 use crate::problem::{Draft, Group, Patterns, Result};
 
 fn check_needs(tables: &[GroupTable], document: &Document) -> Result<()> {

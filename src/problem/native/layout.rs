@@ -1,5 +1,6 @@
 //! The ways in which people name inputs and answers.
 
+use super::short;
 use crate::problem::walk;
 use std::collections::HashSet;
 use std::ffi::OsString;
@@ -14,6 +15,15 @@ pub enum CaseLayout {
     Folder,
     /// `sample_input.txt`, `input/3.txt`
     Word,
+    /// `in_1.txt`, `in/1.txt`
+    Short,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Layouts {
+    /// All but the short one, whose names a problem's other files may have by chance.
+    Usual,
+    All,
 }
 
 pub fn folded(path: &Path) -> String {
@@ -25,7 +35,7 @@ fn is_input_folder(folder: &Path) -> bool {
     name.eq_ignore_ascii_case("input") || name.eq_ignore_ascii_case("inputs")
 }
 
-pub fn layout_of(file: &Path) -> Option<CaseLayout> {
+fn layout_of(file: &Path) -> Option<CaseLayout> {
     let name = folded(file.file_name()?.as_ref());
     let in_input_folder = file.ancestors().skip(1).any(is_input_folder);
     match &*name {
@@ -62,7 +72,11 @@ pub fn with_output_for_input(path: &Path) -> PathBuf {
 /// The folder from which a file named on its own can be paired with its answer.
 pub fn folder_of_lone_input(file: &Path) -> &Path {
     let folder = file.parent().unwrap_or(file);
-    let is_nested = layout_of(file) == Some(CaseLayout::Folder) || is_input_folder(folder);
+    let is_nested = match CaseLayout::of(file) {
+        Some(CaseLayout::Folder) => true,
+        Some(CaseLayout::Short) => short::is_in_folder(file),
+        _ => is_input_folder(folder),
+    };
     match folder.parent() {
         Some(outer) if is_nested && folder.file_name().is_some() => outer,
         _ => folder,
@@ -70,11 +84,16 @@ pub fn folder_of_lone_input(file: &Path) -> &Path {
 }
 
 impl CaseLayout {
+    pub fn of(file: &Path) -> Option<Self> {
+        layout_of(file).or_else(|| short::is_input(file).then_some(Self::Short))
+    }
+
     pub fn case_name(self, input: &Path) -> String {
         match input.parent() {
             Some(folder) if self == Self::Folder && folder != Path::new("") => {
                 walk::name_of(folder)
             }
+            _ if self == Self::Short && !folded(input).ends_with(".txt") => walk::name_of(input),
             _ => walk::name_of(&input.with_extension("")),
         }
     }
@@ -89,8 +108,9 @@ impl CaseLayout {
                 beside("output.txt".as_ref()),
             ],
             Self::Word => Vec::new(),
+            Self::Short => short::answers(input),
         };
-        if self != Self::Extension {
+        if matches!(self, Self::Folder | Self::Word) {
             places.push(with_output_for_input(input));
             places.push(beside(&with_output_for_input(
                 input.file_name().unwrap_or_default().as_ref(),

@@ -1,15 +1,14 @@
-//! The shape of `problem.toml`, and errors that point into it.
+//! The shape of `problem.toml`.
 
 use crate::compare::Mode;
-use crate::files::text::read_settings;
-use crate::model::{LimitOverrides, clip};
-use crate::problem::{CommandLine, LanguageRow, ProblemError, Protocol, Result};
+use crate::model::LimitOverrides;
+use crate::problem::document::Document;
+use crate::problem::{CommandLine, LanguageRow, Protocol, Result};
 use serde::Deserialize;
 use serde::de::{self, Deserializer, MapAccess};
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
-use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use toml::Spanned;
 
 const FORMAT: i64 = 1;
@@ -21,6 +20,8 @@ pub struct Manifest {
     _format: Option<i64>,
     #[serde(rename = "title")]
     _title: Option<String>,
+    #[serde(rename = "url")]
+    _url: Option<String>,
     pub aliases: Vec<Word>,
     pub cases: Option<Spanned<Vec<String>>>,
     pub reference: Option<Spanned<PathBuf>>,
@@ -219,60 +220,19 @@ impl<'de> de::Visitor<'de> for LanguageLimits<'_> {
     }
 }
 
-pub struct Document {
-    path: PathBuf,
-    text: String,
-}
-
-impl Document {
-    pub fn path(&self) -> &Path {
-        &self.path
-    }
-
-    pub fn read(path: &Path) -> Result<Self> {
-        let text = read_settings(path).map_err(|error| ProblemError::at(path, error))?;
-        let path = path.to_owned();
-        Ok(Self { path, text })
-    }
-
-    pub fn parse(&self) -> Result<Manifest> {
+impl Manifest {
+    pub fn of(document: &Document) -> Result<Self> {
         #[derive(Deserialize)]
         struct Version {
             format: Option<Spanned<i64>>,
         }
-        let explain =
-            |error: toml::de::Error| self.error(error.span().unwrap_or(0..0), error.message());
         // The version comes first, because a later format may have keys that we do not know.
-        let version: Version = toml::from_str(&self.text).map_err(explain)?;
+        let version: Version = document.parse()?;
         if let Some(format) = version.format.filter(|format| *format.get_ref() != FORMAT) {
             let what =
                 format!("this minejudge reads format {FORMAT} only; a later one needs an upgrade");
-            return Err(self.error(format.span(), what));
+            return Err(document.error(format.span(), what));
         }
-        toml::from_str(&self.text).map_err(explain)
-    }
-
-    pub fn error(&self, span: Range<usize>, what: impl Display) -> ProblemError {
-        let before = self.text.as_bytes().iter().take(span.start);
-        let index = before.filter(|&&byte| byte == b'\n').count();
-        let line = self.text.lines().nth(index).unwrap_or_default();
-        let line = clip(&crate::model::visible(line), 76);
-        ProblemError(format!(
-            "{}, line {}: {what}\n  {line}",
-            self.path.display(),
-            index + 1
-        ))
-    }
-
-    /// Converts a value, blaming its line for a failure.
-    pub fn check<T, U>(
-        &self,
-        value: &Option<Spanned<T>>,
-        convert: impl FnOnce(&T) -> Result<U, String>,
-    ) -> Result<Option<U>> {
-        let converted = value
-            .as_ref()
-            .map(|v| convert(v.get_ref()).map_err(|e| self.error(v.span(), e)));
-        converted.transpose()
+        document.parse()
     }
 }

@@ -6,19 +6,22 @@ mod groups;
 mod layout;
 mod manifest;
 mod pairing;
+mod short;
 mod submission;
 
-pub use layout::{folder_of_lone_input, is_input};
+pub use layout::{CaseLayout, Layouts, folder_of_lone_input, is_input};
+pub use pairing::Pairing;
+pub use short::{is_case_word, words};
 
 use super::format::{PackageFormat, is_problem};
 use super::overrides::{file_name, program, tool};
 use super::{Case, Checker, Draft, Group, Language, Patterns, Problem, ProblemError, Recipe};
 use super::{Invocation, Need, Result, example, walk};
 use crate::model::listed;
+use crate::problem::document::Document;
 use cases::{CaseReader, check_name};
 use data::{Audience, DataFolders};
-use manifest::{CaseCompareTable, Document, Manifest};
-use pairing::Pairing;
+use manifest::{CaseCompareTable, CaseTable, Manifest};
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
@@ -33,9 +36,10 @@ fn own_files(root: &Path, enter: impl Fn(&Path) -> bool) -> Result<Vec<PathBuf>>
 pub fn bare(root: &Path, parts: &[PathBuf]) -> Result<Draft> {
     let is_whole = parts.iter().any(|part| part == Path::new(""));
     let near = |folder: &Path| {
-        let mut places = parts
-            .iter()
-            .flat_map(|part| [part.clone(), layout::with_output_for_input(part)]);
+        let mut places = parts.iter().flat_map(|part| {
+            let usual = [part.clone(), layout::with_output_for_input(part)];
+            usual.into_iter().chain(short::answers(part))
+        });
         places.any(|place| {
             place
                 .parent()
@@ -54,6 +58,16 @@ pub fn bare(root: &Path, parts: &[PathBuf]) -> Result<Draft> {
     problem.warnings.extend(orphan_warning(&pairing.orphans));
     problem.spec.cases = pairing.cases;
     Ok(problem)
+}
+
+/// Whether a folder has a case in one of the usual layouts, or a problem in it.
+pub fn has_usual_cases(root: &Path) -> bool {
+    let mut has_problem = is_problem(root);
+    let files = walk::files(root, |folder| {
+        has_problem |= is_problem(&root.join(folder));
+        !has_problem
+    });
+    files.is_ok_and(|files| files.iter().any(|file| is_input(file))) || has_problem
 }
 
 fn orphan_warning(answers: &[PathBuf]) -> Option<String> {
@@ -83,7 +97,7 @@ pub fn load(root: &Path, need: Need) -> Result<Draft> {
 
 fn read(root: &Path, need: Need) -> Result<(Manifest, Document, Draft)> {
     let document = Document::read(&root.join(PackageFormat::Native.manifest()))?;
-    let manifest = document.parse()?;
+    let manifest = Manifest::of(&document)?;
     let mut problem = Draft::new(root);
     problem.aliases = manifest.aliases.iter().map(ToString::to_string).collect();
     problem.tools.examples = example::by_folder(root, &mut problem.tools.unverifiable);
@@ -111,11 +125,13 @@ fn read_languages(manifest: &Manifest, document: &Document, problem: &mut Draft)
     let languages = &mut problem.spec.languages;
     for (name, row) in &manifest.languages {
         let mut row = row.clone();
-        for path in row.readable.iter_mut().flatten() {
-            let placed = std::path::absolute(problem.root.join(&path)).unwrap_or_default();
-            *path = placed.to_string_lossy().into_owned();
+        (row.place_paths(&problem.root)).map_err(|what| document.error(name.span(), what))?;
+        if let Some(folders) = &row.include {
+            (row.readable.get_or_insert_default()).extend_from_slice(folders);
         }
-        let row = languages.extend(name.get_ref().as_str().into(), row);
+        let language = Language::from(name.get_ref().as_str());
+        (problem.tools.languages).insert(language.clone(), row.clone());
+        let row = languages.extend(language, row);
         if row.run.as_ref().is_none_or(|run| run.0.is_empty()) {
             return Err(document.error(name.span(), "a language needs a `run` command"));
         }
@@ -203,7 +219,14 @@ fn read_cases(
             .is_none_or(|p| p.matches(name) || p.matches(&walk::name_of(file)))
     };
     let files = own_files(root, |_| true)?;
-    let pairing = Pairing::new(root, &files, wanted)?;
+    // What a table makes or names has its own place, and a file such as `in.txt` is then data.
+    let is_pattern = |table: &CaseTable| table.name.get_ref().to_string().contains(['*', '?']);
+    let pairing = match manifest.generate.is_empty() && manifest.case.iter().all(is_pattern) {
+        true => Pairing::new(root, &files, |name, file| {
+            wanted(name, file) && (is_input(file) || !data.holds(&root.join(file)))
+        }),
+        false => Pairing::of(Layouts::Usual, root, &files, wanted),
+    }?;
     let mut names = HashSet::new();
     for table in &manifest.generate {
         let name = table.case.get_ref();
@@ -277,6 +300,9 @@ fn read_cases(
 /// Where a new case of this name would go, in the layout of the others.
 pub fn place_for_case(problem: &Problem, name: &str) -> Result<Case> {
     check_name(name, problem.tools.case_filter.as_ref()).map_err(ProblemError)?;
+    if let Some(place) = &problem.tools.new_cases {
+        return Ok(place.case(name));
+    }
     let files = own_files(&problem.root, |_| true)?;
     Ok(Pairing::new(&problem.root, &files, |_, _| true)?.place_for(name))
 }

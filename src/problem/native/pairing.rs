@@ -1,9 +1,13 @@
 //! Pairs the inputs among a problem's files with their answers.
 
-use super::layout::{CaseLayout, folded, layout_of, looks_like_answer};
+use super::layout::{CaseLayout, Layouts, folded, looks_like_answer};
+use super::short;
+use crate::files::text::open_regular;
 use crate::model::listed;
+use crate::problem::place::CasePlace;
 use crate::problem::{Case, ProblemError, Result, walk};
 use std::collections::{HashMap, HashSet};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 /// The cases among a problem's files.
@@ -16,15 +20,41 @@ pub struct Pairing {
     root: PathBuf,
 }
 
+/// `a.out` beside `a.in` is more often a compiler's work than an answer, and so is `in` beside `in.c`.
+fn is_executable(path: &Path) -> bool {
+    let mut start = [0; 4];
+    let read = open_regular(path).and_then(|mut file| file.read_exact(&mut start));
+    read.is_ok() && matches!(&start, b"\x7fELF" | b"\xcf\xfa\xed\xfe")
+}
+
 impl Pairing {
-    /// `wanted` is asked about each case's name and the path of its file.
+    /// The short layout counts only where the usual ones find nothing.
     pub fn new(
         root: &Path,
         files: &[PathBuf],
         wanted: impl Fn(&str, &Path) -> bool,
     ) -> Result<Self> {
+        let usual = Self::of(Layouts::Usual, root, files, &wanted)?;
+        match usual.cases.is_empty() {
+            true => Self::of(Layouts::All, root, files, wanted),
+            false => Ok(usual),
+        }
+    }
+
+    /// `wanted` is asked about each case's name and the path of its file.
+    pub fn of(
+        layouts: Layouts,
+        root: &Path,
+        files: &[PathBuf],
+        wanted: impl Fn(&str, &Path) -> bool,
+    ) -> Result<Self> {
         let mut by_name: HashMap<String, Vec<&PathBuf>> = HashMap::new();
-        for file in files {
+        let is_built = |file: &&PathBuf| {
+            let may_be = file.ends_with("a.out") || file.extension().is_none();
+            layouts == Layouts::All && may_be && is_executable(&root.join(file))
+        };
+        let files: Vec<&PathBuf> = files.iter().filter(|file| !is_built(file)).collect();
+        for &file in &files {
             by_name.entry(folded(file)).or_default().push(file);
         }
         let mut pairing = Self {
@@ -36,10 +66,16 @@ impl Pairing {
         let (mut claimed, mut unanswered) = (HashSet::new(), Vec::new());
         for (input, layout) in files
             .iter()
-            .filter_map(|file| Some((file, layout_of(file)?)))
+            .filter_map(|&file| Some((file, CaseLayout::of(file)?)))
+            .filter(|&(_, layout)| layouts == Layouts::All || layout != CaseLayout::Short)
         {
+            let mut places = layout.answers(input);
+            if layouts == Layouts::All && !places.iter().any(|p| by_name.contains_key(&folded(p))) {
+                // The layouts are mixed, as in `in/1.in` with `out/1.out`.
+                places.extend(short::answers(input));
+            }
             let mut found: Vec<(usize, &PathBuf)> = Vec::new();
-            for (rank, place) in layout.answers(input).iter().enumerate() {
+            for (rank, place) in places.iter().enumerate() {
                 let spellings = by_name.get(&folded(place)).into_iter().flatten();
                 // `A.in` and `a.in` side by side each keep the answer that is spelled as they are.
                 let has_twin = by_name[&folded(input)].len() > 1;
@@ -53,6 +89,7 @@ impl Pairing {
             let name = layout.case_name(input);
             match found[..] {
                 _ if !wanted(&name, input) => {}
+                [] if layout == CaseLayout::Short && !short::needs_no_answer(input) => {}
                 [] => unanswered.push((layout, input)),
                 [(rank, answer)] => {
                     *pairing.habits.entry((layout, rank)).or_default() += 1;
@@ -84,7 +121,7 @@ impl Pairing {
             return Err(ProblemError(what));
         }
         let orphans = files
-            .iter()
+            .into_iter()
             .filter(|file| looks_like_answer(file) && !claimed.contains(file));
         let orphans = orphans.filter(|file| wanted(&walk::name_of(file), file));
         pairing.orphans = orphans.map(|file| root.join(file)).collect();
@@ -117,6 +154,18 @@ impl Pairing {
                 .filter_map(|rank| self.habits.get(&(layout, rank)))
                 .sum()
         };
+        // A case in a usual layout would hide all those in the short one.
+        let is_short = |case: &&Case| {
+            let input = case.input().path().strip_prefix(&self.root);
+            input.is_ok_and(|input| CaseLayout::of(input) == Some(CaseLayout::Short))
+        };
+        if known.is_err() && self.cases.iter().any(|case| is_short(&case)) {
+            let mut cases = self.cases.iter().rev();
+            return match cases.find_map(|case| CasePlace::like(case, &self.root)) {
+                Some(place) => place.case(name),
+                None => self.unanswered_case(CaseLayout::Short, format!("in_{name}.txt").as_ref()),
+            };
+        }
         match known {
             Ok(index) => self.cases[index].clone(),
             Err(_) if uses(CaseLayout::Extension) > uses(CaseLayout::Folder) => {

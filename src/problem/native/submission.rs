@@ -1,10 +1,11 @@
 //! Turns `[submission]` into the problem's terms.
 
 use super::data::{Audience, DataFolders, inner_path};
-use super::manifest::{ByLanguage, Document, SubmissionTable};
+use super::manifest::{ByLanguage, SubmissionTable};
 use crate::compare::TextPattern;
 use crate::files::NamedBlob;
 use crate::model::listed;
+use crate::problem::document::Document;
 use crate::problem::{CommandLine, Draft, Language, Languages, Make, Result, Terms};
 use std::collections::BTreeMap;
 

@@ -187,7 +187,7 @@ pub fn take_over(plan: &mut BuildPlan, make: &Make) {
         ..own
     };
     (plan.spare, plan.include_folders) = (Vec::new(), Vec::new());
-    plan.about.includes_everything = false;
+    plan.about.prelude = None;
 }
 
 /// Downloads keep no empty folder, and many a Makefile counts on one for what it makes.

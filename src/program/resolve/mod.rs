@@ -2,8 +2,10 @@
 //!
 //! `outline` skims each file, `graph` tells which uses which, `choose` picks the program among
 //! them, `provided` joins the problem's files to it, and `stage` lays all of them out.
+//! `additions` adds flags, and the headers that `library` finds.
 //! Nothing here starts a process or writes a file.
 
+mod additions;
 mod advice;
 mod choice;
 mod choose;
@@ -15,9 +17,11 @@ mod forbid;
 mod graph;
 mod headers;
 mod java;
+mod library;
 mod make;
 mod names;
 mod outline;
+mod prelude;
 mod provided;
 mod resolver;
 mod stage;

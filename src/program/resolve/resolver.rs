@@ -5,6 +5,7 @@ use super::choose::choose;
 use super::{executable, make, stage};
 use crate::model::{Fault, listed};
 use crate::problem::{Language, LanguageChoice, Shape, Sources, Spec};
+use crate::program::obstacles::cargo_hint;
 use crate::program::plan::{BuildPlan, CompileError, Compiled};
 use std::collections::BTreeSet;
 
@@ -21,7 +22,17 @@ pub fn resolve(sources: &Sources, spec: &Spec) -> Result<Compiled<BuildPlan>, Fa
         return Ok(check_language(&Language::Binary, sources, spec).map(|()| plan));
     }
     let choice = choose(sources, spec).map_err(|why| {
-        Fault::Submission(format!("{}: {}", sources.name, explain(why, sources, spec)))
+        let manifest = sources.files.iter().find(|file| file.name == "Cargo.toml");
+        let manifest = manifest.filter(|_| spec.practice().is_some());
+        let hint = manifest.and_then(|file| cargo_hint(file.blob.path()));
+        let hint = hint
+            .map(|hint| format!("\nhint: {hint}"))
+            .unwrap_or_default();
+        Fault::Submission(format!(
+            "{}: {}{hint}",
+            sources.name,
+            explain(why, sources, spec)
+        ))
     })?;
     match check_language(&choice.language, sources, spec) {
         Ok(()) => stage::plan(sources, spec, &choice),

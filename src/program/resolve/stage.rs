@@ -6,7 +6,7 @@ use super::executable::ELF;
 use super::outline::common_folder;
 use super::provided::Provided;
 use super::text::{Part, Text};
-use super::{forbid, make, units};
+use super::{additions, forbid, make, units};
 use crate::model::{Fault, listed};
 use crate::problem::{Role, Sources, Spec, is_header};
 use crate::program::plan::{BuildPlan, CompileError, Compiled, StagedFile};
@@ -73,6 +73,9 @@ pub fn plan(sources: &Sources, spec: &Spec, choice: &Choice) -> Result<Compiled<
         choice.project.is_some(),
         &mut plan,
     );
+    if let Err(error) = additions::add(&mut plan, sources, spec, choice) {
+        return Ok(Err(error));
+    }
     let has_runtime = plan.options.sanitize && plan.row.is_c_or_cpp();
     match make::of(sources, spec) {
         Some(make) => make::take_over(&mut plan, make),

@@ -79,6 +79,22 @@ impl<'a> Tokens<'a> {
     }
 }
 
+/// The tokens of each line of C or C++ that has any, with continued lines joined.
+pub fn token_lines(text: &str) -> impl Iterator<Item = Vec<&str>> {
+    let mut tokens = Tokens::new(text, Family::C);
+    std::iter::from_fn(move || {
+        let mut line = Vec::new();
+        for token in tokens.by_ref() {
+            if token != "\n" {
+                line.push(token);
+            } else if line.pop_if(|last| *last == "\\").is_none() && !line.is_empty() {
+                break;
+            }
+        }
+        Some(line).filter(|line| !line.is_empty())
+    })
+}
+
 pub fn is_name(token: &str) -> bool {
     token.starts_with(|c: char| c.is_alphabetic() || c == '_' || c == '$') && !token.contains('"')
 }

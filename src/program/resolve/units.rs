@@ -3,7 +3,7 @@
 use super::outline::{file_name, outline};
 use super::text::{Part, Text};
 use super::tokens::Family;
-use super::{advice, headers, java};
+use super::{advice, headers, java, prelude};
 use crate::problem::is_header;
 use crate::program::plan::{BuildPlan, StagedFile};
 use std::collections::HashSet;
@@ -77,7 +77,7 @@ pub fn lay_out(mut texts: Vec<Text>, entry: Option<&str>, keeps_names: bool, pla
     }
     plan.work_files
         .retain(|(_, staged)| plan.files.contains_key(staged) && !plan.concealed.contains(staged));
-    plan.about.includes_everything = includes_everything;
+    plan.about.prelude = includes_everything.then(prelude::plain);
     plan.placeholders.entry = sources.first().cloned().unwrap_or_default();
     (plan.placeholders.sources, plan.spare) = (sources, spare);
     let binary = &mut plan.placeholders.binary;

@@ -3,6 +3,7 @@
 use super::{
     explanation::{write_cause, write_explanation},
     layout::{BOLD, DIM, PLAIN, WIDTH, colour, left, paint, shorten, widest, write_wrapped},
+    printed::write_printed,
 };
 use crate::{
     model::{CaseResult, SubmissionResult, Verdict, counted, printable},
@@ -28,6 +29,7 @@ pub fn write(results: &[SubmissionResult], verbose: bool, out: &mut dyn Write) -
             write_wrapped("  ", &summary::of_result(result), style, out)?;
         }
         writeln!(out)?;
+        write_printed(&result.cases, out)?;
         write_failures(result, verbose, out)?;
     }
     Ok(())

@@ -7,6 +7,7 @@ mod explanation;
 mod layout;
 mod matrix;
 mod mistakes;
+mod printed;
 mod review;
 
 pub use audit::write_audit;

@@ -1,0 +1,44 @@
+//! From a saved edit to its verdict.
+
+use crate::measure::race;
+use crate::workshop::{Workshop, solution};
+use std::cell::Cell;
+
+pub fn edit_loop(shop: &Workshop) {
+    shop.small_cases("edit/tests", 3);
+    shop.write(
+        "check.sh",
+        "for input in edit/tests/*.in; do ./plain < $input | cmp - ${input%.in}.ans || exit; done",
+    );
+    let newer = "bool has_one(std::set<int>& all) { return all.contains(1); }";
+    for (standard, extra) in [(17, ""), (20, newer)] {
+        let edits = Cell::new(0);
+        let edit = || {
+            edits.set(edits.get() + 1);
+            let (source, edit) = (solution("bits/stdc++.h"), edits.get());
+            shop.write(
+                "edit/main.cpp",
+                format!("{source}\n{extra}\nint edit = {edit};\n"),
+            );
+        };
+        let plain = || {
+            shop.run(&format!(
+                "sh -c 'g++ -O2 -std=gnu++{standard} edit/main.cpp -o plain && sh check.sh'"
+            ))
+        };
+        let ours = || {
+            edit();
+            shop.run("minejudge run edit/main.cpp")
+        };
+        let first = [(); 2].map(|()| ours().seconds);
+        println!(
+            "C++{standard}: the first two saves take {:.1} s and {:.1} s",
+            first[0], first[1]
+        );
+        race(
+            11,
+            ("g++ -O2 and cmp", &plain),
+            (&format!("minejudge, C++{standard}"), &ours),
+        );
+    }
+}

@@ -1,0 +1,83 @@
+//! `minejudge listen`
+
+use super::console::{Console, DOUBTFUL, GOOD};
+use super::status::Status;
+use crate::model::{counted, printable};
+use crate::problem::Config;
+use crate::workflow::Result;
+use crate::workflow::listen::{Destination, Received, Server};
+use std::path::{Path, PathBuf};
+
+/// Receive problems from the Competitive Companion browser extension
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  minejudge listen
+  minejudge listen ~/contests --template ~/library/template.cpp")]
+pub struct Args {
+    /// The folder in which each problem gets a folder
+    #[arg(default_value = ".")]
+    dir: PathBuf,
+    /// The port on this machine; 0 takes any that is free
+    #[arg(long, value_name = "N", default_value = "10043")]
+    port: u16,
+    /// A source to copy into each problem [default: `template` in config.toml]
+    #[arg(long, value_name = "FILE")]
+    template: Option<PathBuf>,
+    /// Do not read config.toml
+    #[arg(long)]
+    no_config: bool,
+}
+
+fn shown(path: &Path) -> String {
+    printable(
+        path.strip_prefix(".")
+            .unwrap_or(path)
+            .as_os_str()
+            .as_encoded_bytes(),
+    )
+}
+
+fn announce(received: &Received, console: &Console) {
+    let (folder, samples) = (shown(&received.folder), counted(received.samples, "sample"));
+    let source = received
+        .source
+        .clone()
+        .unwrap_or(received.folder.join("main.cpp"));
+    let source = shown(&source);
+    let source = shlex::try_quote(&source).unwrap_or_default();
+    let label = if received.is_new { "wrote" } else { "kept" };
+    // The problems are written whether or not anybody reads of them.
+    let _ = console.show(|out| {
+        writeln!(
+            out,
+            "{GOOD}{label}{GOOD:#} {folder} with {samples}; next: minejudge run {source}"
+        )
+    });
+    let warnings = received.warnings.iter();
+    console.warn(
+        &warnings
+            .map(|what| format!("{folder}: {what}"))
+            .collect::<Vec<_>>(),
+    );
+}
+
+pub fn main(args: &Args, console: &Console) -> Result<Status> {
+    let template = match &args.template {
+        None if !args.no_config => Config::read()?.template,
+        given => given.clone(),
+    };
+    let server = Server::bind(args.port)?;
+    let destination = Destination::new(&args.dir, template)?;
+    console.catch_interrupts()?;
+    let port = server.port;
+    let what =
+        format!("on 127.0.0.1:{port}; press the extension's button on a problem, or Ctrl-C to end");
+    console.tell(DOUBTFUL, "listening", &what);
+    Err(
+        server.serve(&destination, &console.cancel, &|outcome| match outcome {
+            Ok(received) => announce(&received, console),
+            Err(reason) => console.warn(&[format!("refused a request: {}", printable(reason))]),
+        }),
+    )
+}

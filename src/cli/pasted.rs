@@ -1,0 +1,104 @@
+//! `run --input`: one run on an input from the command line.
+
+use super::console::{BAD, Console, DOUBTFUL, GOOD};
+use crate::model::{Bytes, CaseResult, Seconds, Verdict, printable_lines};
+use crate::report::Verbosity;
+use crate::workflow::practice::Pasted;
+use crate::workflow::{Error, Result};
+use std::fs::File;
+use std::io::{self, IsTerminal, Read};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+const MOST_BYTES: Bytes = Bytes::mib(256);
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "One input")]
+pub struct PastedArgs {
+    /// Run once on this file, or on what is pasted for `-`, and show the output
+    #[arg(long, value_name = "FILE|-", conflicts_with = "cases")]
+    pub input: Option<PathBuf>,
+    /// The expected output for --input
+    #[arg(long, value_name = "FILE|-", requires = "input")]
+    pub answer: Option<PathBuf>,
+    /// Add --input to the cases, with --answer or else with the program's output
+    #[arg(
+        long,
+        value_name = "NAME",
+        requires = "input",
+        conflicts_with = "watch"
+    )]
+    pub save: Option<String>,
+}
+
+fn read(path: &Path, what: &str, console: &Console) -> Result<Vec<u8>> {
+    let unreadable = |why: String| Error::Usage(format!("--{what} {}: {why}", path.display()));
+    let source: Box<dyn Read> = if path == Path::new("-") {
+        if io::stdin().is_terminal() {
+            console.tell(
+                DOUBTFUL,
+                "paste",
+                &format!("the {what}, then press Ctrl-D on an empty line"),
+            );
+        }
+        Box::new(io::stdin())
+    } else {
+        Box::new(File::open(path).map_err(|error| unreadable(error.to_string()))?)
+    };
+    let mut bytes = Vec::new();
+    match source.take(MOST_BYTES.0 + 1).read_to_end(&mut bytes) {
+        Ok(size) if size as u64 <= MOST_BYTES.0 => Ok(bytes),
+        Ok(_) => Err(unreadable(format!(
+            "it is larger than {MOST_BYTES}; make it a case"
+        ))),
+        Err(error) => Err(unreadable(error.to_string())),
+    }
+}
+
+impl PastedArgs {
+    /// A file is read afresh. What came through a pipe comes only once, and is taken from `earlier`.
+    pub fn read(&self, earlier: Option<&Pasted>, console: &Console) -> Result<Option<Pasted>> {
+        let Some(input) = &self.input else {
+            return Ok(None);
+        };
+        if input == Path::new("-") && self.answer == self.input && !io::stdin().is_terminal() {
+            let what = "only a terminal can give both the input and the answer; put one in a file";
+            return Err(Error::Usage(what.into()));
+        }
+        let (known_input, known_answer) = earlier.map(|p| (&p.input, p.answer.as_ref())).unzip();
+        let text = |path: &PathBuf, what, known: Option<&Vec<u8>>| match known {
+            Some(known) if !path.is_file() => Ok(known.clone()),
+            _ => read(path, what, console),
+        };
+        let answer = |path| text(path, "answer", known_answer.flatten());
+        Ok(Some(Pasted {
+            input: text(input, "input", known_input)?,
+            answer: self.answer.as_ref().map(answer).transpose()?,
+            save: self.save.clone(),
+        }))
+    }
+}
+
+/// Each stream goes where the program's own would, and how it ended goes to standard error.
+pub fn show(case: &CaseResult, notes: &[String], console: &Console) -> Result<()> {
+    let printed = case.printed.as_deref().cloned().unwrap_or_default();
+    let lines =
+        |text: &str| -> String { text.lines().map(|l| printable_lines(l) + "\n").collect() };
+    console.warn(notes);
+    console.show(|out| out.write_all(lines(printed.output()).as_bytes()))?;
+    if printed.file.is_some() {
+        console.relay(&lines(&printed.stdout));
+    }
+    console.relay(&lines(&printed.stderr));
+    let time = Seconds(Duration::from_secs_f64(case.cpu_ms / 1000.0));
+    let usage = format!("after {time}, with {}", case.memory());
+    match case.verdict {
+        Verdict::Accepted if console.verbosity == Verbosity::Quiet => {}
+        Verdict::Accepted => console.tell(GOOD, "ended", &usage),
+        verdict => console.tell(BAD, verdict.code(), &format!("{usage}: {}", case.message)),
+    }
+    for hint in case.detail.iter().flat_map(|detail| &detail.hints) {
+        console.tell(DOUBTFUL, "hint:", hint);
+    }
+    Ok(())
+}

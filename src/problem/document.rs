@@ -1,0 +1,56 @@
+//! A TOML file that a user wrote, and errors that point into it.
+
+use super::error::{ProblemError, Result};
+use crate::files::text::read_settings;
+use crate::model::clip;
+use serde::de::DeserializeOwned;
+use std::fmt::Display;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use toml::Spanned;
+
+pub struct Document {
+    path: PathBuf,
+    text: String,
+}
+
+impl Document {
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn read(path: &Path) -> Result<Self> {
+        let text = read_settings(path).map_err(|error| ProblemError::at(path, error))?;
+        let path = path.to_owned();
+        Ok(Self { path, text })
+    }
+
+    pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
+        toml::from_str(&self.text)
+            .map_err(|error| self.error(error.span().unwrap_or(0..0), error.message()))
+    }
+
+    pub fn error(&self, span: Range<usize>, what: impl Display) -> ProblemError {
+        let before = self.text.as_bytes().iter().take(span.start);
+        let index = before.filter(|&&byte| byte == b'\n').count();
+        let line = self.text.lines().nth(index).unwrap_or_default();
+        let line = clip(&crate::model::visible(line), 76);
+        ProblemError(format!(
+            "{}, line {}: {what}\n  {line}",
+            self.path.display(),
+            index + 1
+        ))
+    }
+
+    /// Converts a value, blaming its line for a failure.
+    pub fn check<T, U>(
+        &self,
+        value: &Option<Spanned<T>>,
+        convert: impl FnOnce(&T) -> Result<U, String>,
+    ) -> Result<Option<U>> {
+        let converted = value
+            .as_ref()
+            .map(|v| convert(v.get_ref()).map_err(|e| self.error(v.span(), e)));
+        converted.transpose()
+    }
+}

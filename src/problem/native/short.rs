@@ -1,0 +1,100 @@
+//! The layouts that mark an input with the word `in`: `in_1.txt`, `in/1.txt`, `in1`, `1.in.txt`.
+
+use regex::{Captures, Regex};
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+const INPUT_WORDS: [&str; 3] = ["in", "input", "inputs"];
+const ANSWER_WORDS: [&str; 8] = [
+    "out", "ans", "output", "outputs", "answer", "answers", "expected", "exp",
+];
+const OTHER_WORDS: &str =
+    "test tests testcase testcases testdata case cases sample samples example examples data tc";
+
+static LETTERS: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new("[A-Za-z]+").expect("the pattern is well-formed"));
+
+/// The runs of letters and digits in a name, in lower case.
+pub fn words(name: &str) -> Vec<String> {
+    let words = name.split(|c: char| !c.is_alphanumeric());
+    let words = words.filter(|word| !word.is_empty());
+    words.map(str::to_lowercase).collect()
+}
+
+/// Whether a word in lower case, such as `sample` or `in2`, could stand in any problem's cases.
+pub fn is_case_word(word: &str) -> bool {
+    let word = word.trim_end_matches(|c: char| c.is_ascii_digit());
+    let mut known = (INPUT_WORDS.into_iter().chain(ANSWER_WORDS)).chain(OTHER_WORDS.split(' '));
+    known.any(|known| known == word)
+}
+
+fn is_input_word(word: &str) -> bool {
+    INPUT_WORDS.iter().any(|own| word.eq_ignore_ascii_case(own))
+}
+
+/// Whether its name, or that of its folder, marks it as an input.
+pub fn is_input(file: &Path) -> bool {
+    let is_text = file.extension().is_none_or(|extension| {
+        let extension = extension.to_string_lossy().to_lowercase();
+        ["txt", "dat", "input"].contains(&&*extension) || extension.parse::<u32>().is_ok()
+    });
+    let name = file.file_name().unwrap_or_default().to_string_lossy();
+    let names = || LETTERS.find_iter(&name).map(|word| word.as_str());
+    let is_answer = |word: &str| ANSWER_WORDS.contains(&&*word.to_lowercase());
+    is_text && !names().any(is_answer) && (names().any(is_input_word) || is_in_folder(file))
+}
+
+pub fn is_in_folder(file: &Path) -> bool {
+    let folder = file.parent().and_then(Path::file_name);
+    folder.is_some_and(|name| is_input_word(&name.to_string_lossy()))
+}
+
+/// `in_3.txt` is an input even without an answer, and `sign-in.txt` is not.
+pub fn needs_no_answer(file: &Path) -> bool {
+    let name = words(&file.file_stem().unwrap_or_default().to_string_lossy());
+    let is_number = |word: &String| word.bytes().all(|byte| byte.is_ascii_digit());
+    let is_marked = name.first().is_some_and(|word| is_case_word(word));
+    is_in_folder(file) || is_marked || name.iter().all(|w| is_case_word(w) || is_number(w))
+}
+
+/// The path with each word for an answer in place of the word for an input: in the file's name
+/// alone, and in its folder's too.
+pub fn answers(input: &Path) -> Vec<PathBuf> {
+    let swap = |name: &Path, answer: &str| {
+        let name = name.file_name().unwrap_or_default().to_string_lossy();
+        let word = |found: &Captures| match &found[0] {
+            word if is_input_word(word) => answer.to_owned(),
+            word => word.to_owned(),
+        };
+        LETTERS.replace_all(&name, word).into_owned()
+    };
+    let folder = input.parent().unwrap_or(Path::new(""));
+    let places = ANSWER_WORDS.iter().flat_map(|word| {
+        let other = is_in_folder(input).then(|| folder.with_file_name(swap(folder, word)));
+        let folders = other.into_iter().chain([folder.to_owned()]);
+        folders.map(move |folder| folder.join(swap(input, word)))
+    });
+    places.filter(|place| place != input).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_word_must_stand_alone() {
+        for (input, answer) in [
+            ("in_1.txt", "out_1.txt"),
+            ("main/in/1.txt", "main/out/1.txt"),
+            ("IN2", "ans2"),
+            ("1.in.txt", "1.out.txt"),
+            ("input.3", "output.3"),
+        ] {
+            assert!(is_input(input.as_ref()), "{input}");
+            assert!(answers(input.as_ref()).contains(&answer.into()), "{input}");
+        }
+        for other in ["main.txt", "bin/1.txt", "in.cpp", "in/out.txt", "login"] {
+            assert!(!is_input(other.as_ref()), "{other}");
+        }
+    }
+}

@@ -1,0 +1,47 @@
+//! The `metadata.json` that atcoder-tools leaves beside a problem's samples.
+
+use crate::compare::{Mode, Tolerance};
+use crate::files::text;
+use crate::problem::Draft;
+use serde::Deserialize;
+
+#[derive(Deserialize)]
+struct Metadata {
+    /// Other programs have a `metadata.json` too, and this key tells theirs from it.
+    #[serde(rename = "sample_in_pattern")]
+    _pattern: String,
+    timeout_ms: Option<f64>,
+    judge: Option<Judge>,
+}
+
+#[derive(Deserialize)]
+struct Judge {
+    error_type: Option<String>,
+    diff: Option<f64>,
+}
+
+/// Takes the time limit and the tolerance, where the problem's folder has that file.
+pub fn read_settings(problem: &mut Draft) {
+    let text = text::read_settings(&problem.root.join("metadata.json")).unwrap_or_default();
+    let Ok(Metadata {
+        timeout_ms, judge, ..
+    }) = serde_json::from_str(&text)
+    else {
+        return;
+    };
+    let time = timeout_ms.and_then(|count| format!("{count}ms").parse().ok());
+    problem.limits.all.time = problem.limits.all.time.or(time);
+    if let Some(Judge { error_type, diff }) = judge
+        && let Some(Ok(mut tolerance)) = diff.map(Tolerance::either)
+    {
+        match error_type.as_deref() {
+            Some("absolute") => tolerance.relative = 0.0,
+            Some("relative") => tolerance.absolute = 0.0,
+            _ => {}
+        }
+        for case in problem.all_cases_mut() {
+            let rules = &mut case.expectation.rules;
+            (rules.mode, rules.tolerance) = (Mode::Tokens, Some(tolerance));
+        }
+    }
+}

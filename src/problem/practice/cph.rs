@@ -1,0 +1,62 @@
+//! The files of CPH, the VS Code extension: `.cph/.SOURCE_HASH.prob`.
+
+use super::companion::Parsed;
+use crate::files::text::read_settings;
+use crate::problem::{Case, Draft, ProblemError, Result, walk};
+use std::path::{Path, PathBuf};
+
+/// The name of the source that this file is for. The hash is of a path on the author's machine.
+fn source_of(file: &Path) -> Option<String> {
+    let name = walk::name_of(file.file_name()?.as_ref());
+    let (source, hash) = (name.strip_prefix('.')?.strip_suffix(".prob")?).rsplit_once('_')?;
+    (hash.bytes().all(|byte| byte.is_ascii_hexdigit())).then(|| source.to_owned())
+}
+
+pub fn files_in(folder: &Path) -> Vec<PathBuf> {
+    let entries = std::fs::read_dir(folder.join(".cph")).into_iter().flatten();
+    let files = entries.flatten().map(|entry| entry.path());
+    let mut files: Vec<PathBuf> = files.filter(|file| source_of(file).is_some()).collect();
+    files.sort();
+    files
+}
+
+fn parse(file: &Path) -> Result<Parsed> {
+    let text = read_settings(file).map_err(|error| ProblemError::at(file, error))?;
+    serde_json::from_str(&text).map_err(|error| {
+        ProblemError::at(
+            file,
+            format!("{error}; mend it, or fetch the problem again"),
+        )
+    })
+}
+
+/// A source that has moved has a file for each place: the one for this place wins, then the latest.
+/// The same problem in another language serves a source that has none.
+pub fn file_for(source: &Path, folder: &Path) -> Option<PathBuf> {
+    let own = PathBuf::from(walk::name_of(source.file_name()?.as_ref()));
+    let real = source.canonicalize().ok()?;
+    let named = |file: &Path| PathBuf::from(source_of(file).unwrap_or_default());
+    let files = files_in(folder).into_iter();
+    let files = files.filter(|file| named(file).file_stem() == own.file_stem());
+    files.max_by_key(|file| {
+        let written_for = parse(file).ok().and_then(|parsed| parsed.src_path);
+        let is_here = written_for.is_some_and(|path| real == Path::new(&path));
+        let saved = file.metadata().and_then(|file| file.modified()).ok();
+        (named(file) == own, is_here, saved)
+    })
+}
+
+pub fn read(file: &Path, problem: &mut Draft) -> Result<()> {
+    let parsed = parse(file)?;
+    (problem.limits.all, problem.spec.io) = parsed.settings(&mut problem.warnings);
+    if let Some(source) = source_of(file) {
+        problem.spec.name = walk::name_of(&Path::new(&source).with_extension(""));
+    }
+    for (sample, number) in parsed.tests.iter().zip(1..) {
+        // CPH has an empty text where no answer has been typed.
+        let answer = sample.output.as_deref().filter(|text| !text.is_empty());
+        let case = Case::inline(number.to_string(), &sample.input, answer, file);
+        problem.spec.cases.push(case);
+    }
+    Ok(())
+}

@@ -1,0 +1,113 @@
+//! Finds the user's own headers that a C or C++ source includes from outside its files.
+//!
+//! It looks where the compiler will, and takes every `#include` whatever condition it stands under.
+//! The sandbox then opens these files, and no others, to the compiler.
+
+use super::outline::{Include, outline, skim};
+use super::tokens::{Family, token_lines};
+use crate::files::{Blob, Stamp};
+use crate::problem::{Additions, is_header};
+use crate::program::plan::{CompileError, Compiled, OwnHeaders};
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+const MOST_HEADERS: usize = 2000;
+
+pub struct Library<'a> {
+    pub additions: &'a Additions,
+    /// The real path of the source that starts the program.
+    pub source: PathBuf,
+    /// The real paths of the files that the compiler has copies of.
+    pub staged: HashSet<PathBuf>,
+    pub include: Vec<PathBuf>,
+    /// Real paths that the user has opened outright.
+    pub readable: Vec<PathBuf>,
+}
+
+pub fn text_of(file: &Path) -> String {
+    skim(&Blob::at(file))
+}
+
+/// Without a header's extension a file must show that it is one: `atcoder/all` starts with an
+/// `#include`, and a library's `.cpp` with a guard, which no solution has.
+fn looks_like_header(file: &Path) -> bool {
+    let is_source = Family::of(&file.to_string_lossy()) == Family::C;
+    let is_hidden =
+        (file.file_name()).is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+    if is_header(file) || !is_source && (file.extension().is_some() || is_hidden) {
+        return is_header(file);
+    }
+    let text = text_of(file);
+    let lines: Vec<Vec<&str>> = token_lines(&text).take(2).collect();
+    match &lines.iter().map(Vec::as_slice).collect::<Vec<_>>()[..] {
+        [["#", "pragma", "once"], ..] => true,
+        [["#", "ifndef", guard], ["#", "define", name, ..]] => guard == name,
+        [["#", "include", first, ..], ..] => !is_source && first.starts_with(['"', '<']),
+        _ => false,
+    }
+}
+
+impl Library<'_> {
+    pub fn may_open(&self, real: &Path) -> bool {
+        let is_opened = self.readable.iter().any(|open| real.starts_with(open));
+        !self.additions.is_secret(real, &self.source) && (is_opened || looks_like_header(real))
+    }
+
+    /// Where the compiler looks for what `user` includes, in order.
+    pub fn places(&self, user: &Path, include: &Include) -> Vec<PathBuf> {
+        let own = [user.parent(), self.source.parent()].into_iter().flatten();
+        let own = own.filter(|_| include.is_quoted);
+        let folders = own.chain(self.include.iter().map(PathBuf::as_path));
+        let mut places: Vec<PathBuf> = folders.map(|folder| folder.join(&include.path)).collect();
+        places.extend(
+            include
+                .path
+                .starts_with('/')
+                .then(|| (&include.path).into()),
+        );
+        places
+    }
+
+    /// Also gives the paths at which a change would change the build, with or without a file there.
+    pub fn search(&self, sources: Vec<PathBuf>) -> Compiled<(OwnHeaders, Vec<PathBuf>)> {
+        let (mut found, mut watched) = (OwnHeaders::default(), Vec::new());
+        let mut seen = HashSet::new();
+        let is_own = |file: &Path| file.canonicalize().is_ok_and(|f| self.staged.contains(&f));
+        let with_origin = |file: PathBuf| (is_own(&file), file);
+        let mut pending: Vec<(bool, PathBuf)> = sources.into_iter().map(with_origin).collect();
+        while let Some((is_staged, user)) = pending.pop() {
+            let Ok(real) = user.canonicalize() else {
+                continue;
+            };
+            if !is_staged {
+                watched.push(user.clone());
+                if !self.may_open(&real) {
+                    continue;
+                }
+                found.files.insert(real.clone().into(), Stamp::of(&real));
+            }
+            if !seen.insert((is_staged, real)) {
+                continue;
+            } else if found.files.len() > MOST_HEADERS {
+                let what =
+                    format!("the program includes more than {MOST_HEADERS} headers of your own");
+                return Err(CompileError(what));
+            }
+            for include in outline(&text_of(&user), Family::C, &HashSet::new()).includes {
+                let places = self.places(&user, &include);
+                let Some(at) = places.iter().position(|place| place.is_file()) else {
+                    watched.extend(places.into_iter().filter(|_| include.is_quoted));
+                    continue;
+                };
+                let is_relative = !include.path.starts_with('/');
+                let is_beside = is_staged && include.is_quoted && is_relative && at == 0;
+                let has_copy = is_beside && is_own(&places[at]);
+                if let (true, false, Some(folder)) = (is_beside, has_copy, user.parent()) {
+                    found.quote_folders.insert(folder.into());
+                }
+                pending.push((has_copy, places[at].clone()));
+            }
+        }
+        Ok((found, watched))
+    }
+}

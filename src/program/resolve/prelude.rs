@@ -1,0 +1,228 @@
+//! Finds the start of a C++ source that can be compiled once and for all: `bits/stdc++.h`, with the
+//! lines before it that change what it means.
+//!
+//! That start is read before the source, so nothing else that precedes the header may matter to it.
+
+use super::library::{Library, text_of};
+use super::outline::Include;
+use super::tokens::token_lines;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+const EVERYTHING: &str = "bits/stdc++.h";
+const MOST_LEVELS: usize = 64;
+
+pub fn plain() -> String {
+    format!("#include <{EVERYTHING}>\n")
+}
+
+/// A macro that the standard library heeds, though it may be set in the manner of a guard.
+fn is_switch(name: &str) -> bool {
+    name == "NDEBUG" || name.starts_with("_GLIBCXX") || name.ends_with("_SOURCE")
+}
+
+/// Why the reading ends.
+enum End {
+    Found,
+    Unfit,
+}
+
+#[derive(Default)]
+struct Reader {
+    /// The conditions, macros and pragmas so far.
+    lines: String,
+    has_setting: bool,
+    /// A condition might come out otherwise away from the source, its macros and its folders.
+    needs_source: bool,
+    /// Part of the standard library has been read, so a later setting would not be for all of it.
+    has_begun: bool,
+    /// For each open `#if`, whether it is more than a header's guard.
+    conditions: Vec<bool>,
+    seen: HashSet<PathBuf>,
+}
+
+impl Reader {
+    fn is_conditional(&self) -> bool {
+        self.conditions.contains(&true)
+    }
+
+    fn keep(&mut self, line: &str) {
+        if !self.has_begun {
+            self.lines += &format!("{line}\n");
+        }
+    }
+
+    fn setting(&mut self, line: &str) -> Result<(), End> {
+        if self.has_begun || self.needs_source && self.is_conditional() {
+            return Err(End::Unfit);
+        }
+        self.has_setting = true;
+        self.keep(line);
+        Ok(())
+    }
+
+    fn include(
+        &mut self,
+        written: &str,
+        user: &Path,
+        library: &Library,
+        level: usize,
+    ) -> Result<(), End> {
+        let path = written.trim_matches(['"', '<', '>']);
+        let include = Include {
+            path: path.to_owned(),
+            is_quoted: written.starts_with('"'),
+        };
+        let mut places = library.places(user, &include).into_iter();
+        match places.find_map(|place| place.canonicalize().ok().filter(|file| file.is_file())) {
+            _ if path == written || level == MOST_LEVELS => Err(End::Unfit),
+            Some(own) if path == EVERYTHING || !library.may_open(&own) => Err(End::Unfit),
+            Some(own) if self.seen.insert(own.clone()) => {
+                self.read(&text_of(&own), &own, library, level + 1)
+            }
+            Some(_) => Ok(()),
+            None if self.is_conditional() && self.has_setting && !self.has_begun => Err(End::Unfit),
+            None if path == EVERYTHING && !self.is_conditional() => Err(End::Found),
+            None => {
+                self.has_begun = true;
+                Ok(())
+            }
+        }
+    }
+
+    fn read(
+        &mut self,
+        text: &str,
+        file: &Path,
+        library: &Library,
+        level: usize,
+    ) -> Result<(), End> {
+        let mut lines = token_lines(text).peekable();
+        while let Some(words) = lines.next() {
+            let line = spelled(text, &words);
+            match words[..] {
+                ["#", "ifndef", guard]
+                    if level > 0
+                        && !is_switch(guard)
+                        && lines
+                            .next_if(|next| next[..].starts_with(&["#", "define", guard]))
+                            .is_some() =>
+                {
+                    self.conditions.push(false)
+                }
+                ["#", "if" | "ifdef" | "ifndef", ..] => {
+                    self.needs_source |= line.contains("__has_include");
+                    self.conditions.push(true);
+                    self.keep(line);
+                }
+                ["#", "else" | "elif", ..] => self.keep(line),
+                ["#", "endif", ..] => {
+                    if self.conditions.pop().ok_or(End::Unfit)? {
+                        self.keep(line);
+                    }
+                }
+                ["#", "pragma", "GCC", "optimize" | "target", ..] => self.setting(line)?,
+                ["#", "pragma", "GCC", "push_options" | "pop_options", ..] => {
+                    return Err(End::Unfit);
+                }
+                ["#", "define" | "undef", name, ..] => match name {
+                    _ if name.starts_with('_') || name == "NDEBUG" => self.setting(line)?,
+                    // It may be one of the library's own words, as `int` and `endl` are.
+                    _ if name.contains(char::is_lowercase) => return Err(End::Unfit),
+                    _ => self.needs_source = true,
+                },
+                ["#", "include", ..] => self.include(&words[2..].concat(), file, library, level)?,
+                ["#", ..] | ["using", "namespace", "std", ";"] => {}
+                // Code that leans on a header which comes after it must fail, as it will on a judge.
+                _ if level == 0 || !self.has_begun => return Err(End::Unfit),
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The stretch of `text` that these tokens of it span.
+fn spelled<'a>(text: &'a str, words: &[&str]) -> &'a str {
+    let place = |word: &str| word.as_ptr().addr() - text.as_ptr().addr();
+    match (words.first(), words.last()) {
+        (Some(first), Some(last)) => &text[place(first)..place(last) + last.len()],
+        _ => "",
+    }
+}
+
+pub fn of(text: &str, library: &Library) -> Option<String> {
+    let mut reader = Reader::default();
+    match reader.read(text, &library.source, library, 0) {
+        Err(End::Found) if reader.has_setting => Some(reader.lines + &plain()),
+        Err(End::Found) => Some(plain()),
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::problem::Additions;
+
+    /// What precedes the header, where it can be precompiled.
+    fn before(start: &str) -> Option<String> {
+        let folder = tempfile::tempdir().unwrap();
+        let switch = "#ifndef NDEBUG\n#define NDEBUG\n#endif";
+        let guarded = "#ifndef _A_H\n#define _A_H\n#include <map>\nint f();\n#endif";
+        for (name, text) in [
+            ("switch.h", switch),
+            ("a.h", guarded),
+            ("bare.h", "std::string s;"),
+        ] {
+            std::fs::write(folder.path().join(name), text).unwrap();
+        }
+        let library = Library {
+            additions: &Additions::default(),
+            source: folder.path().join("main.cpp"),
+            staged: HashSet::new(),
+            include: Vec::new(),
+            readable: Vec::new(),
+        };
+        let prelude = of(
+            &format!("{start}\n#include \"bits/stdc++.h\"\nint x;"),
+            &library,
+        )?;
+        Some(prelude.strip_suffix(&plain()).unwrap().to_owned())
+    }
+
+    #[test]
+    fn what_changes_the_header_is_part_of_it() {
+        let debug = "#ifdef LOCAL\n#define _GLIBCXX_DEBUG\n#endif\n";
+        let pragma = "#pragma GCC optimize(\"O3\")\n";
+        for (start, kept) in [
+            ("/* a */ // b\r\n#define PROBLEM \"x\"", ""),
+            ("#include <iostream>\nusing namespace std;", ""),
+            ("#ifdef LOCAL\n#include \"a.h\"\n#endif", ""),
+            (
+                "#include \"switch.h\"",
+                "#ifndef NDEBUG\n#define NDEBUG\n#endif\n",
+            ),
+            (debug, debug),
+            (pragma, pragma),
+        ] {
+            assert_eq!(before(start).as_deref(), Some(kept), "{start}");
+        }
+    }
+
+    #[test]
+    fn nothing_is_moved_past_what_it_could_change() {
+        for start in [
+            "#define int long long",
+            "#include <vector>\n#define NDEBUG",
+            "#define LOCAL\n#ifdef LOCAL\n#define NDEBUG\n#endif",
+            "#ifdef LOCAL",
+            "#endif",
+            "#include NAME",
+            "#include \"bare.h\"",
+            "#include <map>\nstd::set<int> s;",
+        ] {
+            assert_eq!(before(start), None, "{start}");
+        }
+    }
+}

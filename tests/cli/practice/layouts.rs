@@ -1,0 +1,222 @@
+//! Which cases a source has.
+
+use crate::support::{Desk, SUM_PY, needs};
+
+/// Each pair of names is an input and its answer.
+fn with_cases(sources: &str, cases: &str) -> Desk {
+    let desk = Desk::new();
+    for source in sources.split_whitespace() {
+        desk.write(source, SUM_PY);
+    }
+    let names: Vec<&str> = cases.split_whitespace().collect();
+    for pair in names.chunks(2) {
+        desk.write(pair[0], "1 2\n").write(pair[1], "3\n");
+    }
+    desk
+}
+
+const PROB: &str = r#"{"name":"A. Sum","timeLimit":250,"memoryLimit":256,"srcPath":"d:\\cp\\A.py",
+    "tests":[{"id":1,"input":"1 2\r\n","output":"3\r\n"},{"id":2,"input":"2 2","output":"4"}]}"#;
+const SUITE: &str = "---\ntype: Batch\ntimelimit: 2s 500ms\nmatch:\n  Float:\n    relative_error: ~\n    absolute_error: 1e-2\n\n\
+    cases:\n  - name: sample1\n    in: |\n      1 2\n    out: |\n      3.001\n  - in: 2 2\n    out: 4\n\n\
+    extend:\n  - type: Text\n    path: \"./a\"\n    in: /in/*.txt\n    out: /out/*.txt\n";
+
+#[test]
+fn a_source_gets_its_own_cases_in_every_layout() {
+    needs!("python3");
+    for (sources, cases, expected) in [
+        ("main.py", "1.in 1.out 2.in 2.ans", "1 2"),
+        (
+            "main.py gen.py",
+            "test/sample-1.in test/sample-1.out",
+            "test/sample-1",
+        ),
+        (
+            "main.py",
+            "in_1.txt out_1.txt in_10.txt out_10.txt in_2.txt out_2.txt",
+            "in_1 in_2 in_10",
+        ),
+        ("main.py", "in/1.txt out/1.txt", "in/1"),
+        ("main.py", "in/1.in out/1.out", "in/1"),
+        (
+            "main.py",
+            "in1.txt ans1.txt IN2 OUT2 3.in.txt 3.out.txt",
+            "3.in IN2 in1",
+        ),
+        (
+            "main.py",
+            "input.txt expected.txt big/input.txt big/output.txt",
+            "big input",
+        ),
+        (
+            "A.py B.py A1.py",
+            "A_1.in A_1.ans B_1.in B_1.ans A1_1.in A1_1.ans 1.in 1.out",
+            "A_1",
+        ),
+        ("A.py", "A_1.in A_1.ans B_1.in B_1.ans", "A_1"),
+        (
+            "A_slow.py A.py B.py",
+            "A_1.in A_1.ans B_1.in B_1.ans",
+            "A_1",
+        ),
+        (
+            "A.py B.py",
+            "tests/A/1.in tests/A/1.out tests/B/1.in tests/B/1.out",
+            "tests/A/1",
+        ),
+        (
+            "a/main.py b/main.py",
+            "a/in_1.txt a/out_1.txt b/in_2.txt b/out_2.txt",
+            "in_1",
+        ),
+        ("main.py old/main.py", "1.in 1.out old/2.in old/2.out", "1"),
+        ("src/main.py", "tests/1.in tests/1.out", "tests/1"),
+    ] {
+        let source = sources.split(' ').next().unwrap();
+        let ran = with_cases(sources, cases).judge(source).is("AC");
+        assert_eq!(ran.each("name"), expected, "{sources} with {cases}");
+    }
+}
+
+#[test]
+fn a_source_without_cases_takes_none_of_its_neighbours() {
+    let desk = with_cases(
+        "C.py B.py D/main.py",
+        "A_1.in A_1.ans B_1.in B_1.ans D/1.in D/1.out",
+    );
+    desk.write(".cph/.B.py_0123.prob", PROB);
+    for arguments in ["C.py", "./C.py --cmd cat"] {
+        desk.judge(arguments)
+            .exits(2)
+            .says("C.py: no cases found")
+            .says("minejudge listen");
+    }
+    desk.judge("B.py C.py")
+        .exits(2)
+        .says("one program is judged at a time");
+}
+
+#[test]
+fn a_folder_keeps_its_usual_cases_and_otherwise_gets_the_new_ones() {
+    needs!("python3");
+    let desk = with_cases("sum.py", "p/in_1.txt p/out_1.txt p/in/2.txt p/out/2.txt");
+    desk.write("p/sign-in.txt", "no case");
+    let names = |arguments| desk.judge(arguments).is("AC").each("name");
+    assert_eq!(names("p -s sum.py"), "in/2 in_1");
+    assert_eq!(names("p sum.py"), "in/2 in_1");
+    assert_eq!(names("p/in/2.txt -s sum.py"), "in/2");
+    desk.write("p/problem.toml", "[limits]\ntime = 3");
+    assert_eq!(names("p -s sum.py"), "in/2 in_1");
+    desk.write("p/9.in", "1 1").write("p/9.out", "2");
+    assert_eq!(names("p -s sum.py"), "9");
+    std::fs::remove_file(desk.path("p/problem.toml")).unwrap();
+    desk.write("p/.cph/.A.py_0123.prob", PROB);
+    assert_eq!(names("p -s sum.py"), "9");
+}
+
+#[test]
+fn a_source_in_a_problem_is_judged_by_it() {
+    needs!("python3");
+    let desk = with_cases(
+        "p/main.py p/submissions/accepted/a.py",
+        "p/data/1.in p/data/1.out",
+    );
+    desk.write(
+        "p/problem.toml",
+        "[[group]]\nname = 'all'\ncases = ['data']\npoints = 40",
+    );
+    desk.judge("p/main.py").is("AC").scores(40.0);
+    desk.judge("p/submissions/accepted/a.py")
+        .is("AC")
+        .scores(40.0);
+}
+
+#[test]
+fn a_compiler_s_a_out_is_no_answer() {
+    needs!("python3");
+    let desk = with_cases("a.py", "a.in a.ans");
+    desk.write("a.out", b"\x7fELF\x02").judge("a.py").is("AC");
+}
+
+#[test]
+fn cph_s_file_is_matched_by_the_source_s_name() {
+    needs!("python3");
+    let desk = with_cases("A.py B.py", "A_big.in A_big.ans");
+    desk.write(".cph/.A.py_3fa9.prob", PROB);
+    desk.write(".cph/.A.py_2.py_77.prob", "not this source's");
+    assert_eq!(desk.judge("A.py").is("AC").each("name"), "1 2 A_big");
+    desk.write("A.py", "while True: pass");
+    desk.judge("A.py --case 1").is("TLE").says("250 ms");
+    desk.write(".cph/.A.py_3fa9.prob", &PROB[..40]);
+    desk.judge("A.py")
+        .exits(2)
+        .says(".A.py_3fa9.prob")
+        .says(" at line ");
+}
+
+#[test]
+fn a_folder_of_suites_is_a_folder_of_problems() {
+    needs!("python3");
+    let desk = with_cases("A.py", "");
+    desk.write(".cph/.A.py_3fa9.prob", PROB)
+        .judge(". -s A.py")
+        .is("AC");
+    desk.write(".cph/.B.py_3fa9.prob", PROB.replace('4', "5"));
+    desk.judge(". -s A.py")
+        .exits(2)
+        .says("name one of these")
+        .says(".B.py_3fa9.prob");
+    desk.judge("-s A.py").is("AC");
+    desk.judge(".cph/.B.py_3fa9.prob -s A.py").is("WA");
+}
+
+#[test]
+fn cargo_compete_s_suite_brings_its_comparison_and_its_files() {
+    needs!("python3");
+    let desk = with_cases(
+        "src/bin/a.py",
+        "testcases/a/in/own.txt testcases/a/out/own.txt",
+    );
+    desk.write("testcases/a.yml", SUITE)
+        .write("testcases/b.yml", SUITE.replace("3.001", "9"));
+    for arguments in ["src/bin/a.py", "testcases/a.yml -s src/bin/a.py"] {
+        assert_eq!(
+            desk.judge(arguments).is("AC").each("name"),
+            "sample1 2 in/own"
+        );
+    }
+    desk.judge("src/bin/a.py --compare exact").is("WA");
+    desk.write("testcases/a.yml", SUITE.replace("2s 500ms", "soon"));
+    desk.judge("src/bin/a.py")
+        .exits(2)
+        .says("a.yml: `timelimit`");
+}
+
+#[test]
+fn atcoder_tools_tolerance_is_honoured() {
+    needs!("python3");
+    let desk = with_cases("main.py", "in_1.txt out_1.txt");
+    desk.write("out_1.txt", "3.0000001")
+        .judge("main.py")
+        .is("WA");
+    let metadata = r#"{"judge": {"diff": 1e-6, "error_type": "absolute", "judge_type": "decimal"},
+        "sample_in_pattern": "in_*.txt", "timeout_ms": 2000}"#;
+    desk.write("metadata.json", metadata)
+        .judge("main.py")
+        .is("AC");
+}
+
+#[test]
+fn the_command_to_run_a_case_again_works() {
+    needs!("python3");
+    let desk = with_cases("A.py", "A_1.in A_1.ans A_2.in A_2.ans");
+    desk.write("A_1.ans", "4");
+    let case = desk.judge("A.py --flags=-O").is("WA").case();
+    let (_, arguments) = case["detail"]["rerun"]
+        .as_str()
+        .unwrap()
+        .split_once(" run ")
+        .unwrap();
+    assert_eq!(arguments, "A.py --case A_1 --flags=-O");
+    assert_eq!(desk.judge(arguments).is("WA").each("name"), "A_1");
+}

@@ -1,0 +1,235 @@
+//! Receiving problems from the browser, on a port of the test's own.
+
+use super::CONFIG;
+use crate::support::{Desk, SUM_PY, files_under, needs};
+use rustix::process::{Pid, Signal, kill_process};
+use serde_json::{Value, json};
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
+use std::process::{Child, ChildStderr};
+
+struct Listening {
+    child: Child,
+    port: u16,
+    _errors: BufReader<ChildStderr>,
+}
+
+impl Drop for Listening {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+/// The headers with which Chrome sends an extension's `fetch`.
+const EXTENSION: &str = "Host: localhost:10043\r\nConnection: keep-alive\r\nContent-Type: application/json\r\n\
+    Accept: */*\r\nOrigin: chrome-extension://cjnmckjndlpiamhfimnnjmnckgghkjbl\r\nSec-Fetch-Site: none\r\n\
+    Sec-Fetch-Mode: cors\r\nSec-Fetch-Dest: empty\r\n";
+
+/// Every field of the extension's `Task`.
+fn task(name: &str, url: &str) -> Value {
+    json!({
+        "name": name, "group": "Judge - Round 1 (Div. 2)", "url": url, "interactive": false,
+        "memoryLimit": 256, "timeLimit": 1500,
+        "tests": [{"input": "1 2\n", "output": "3\n"}, {"input": "20 22\n", "output": "42\n"}],
+        "testType": "single", "input": {"type": "stdin"}, "output": {"type": "stdout"},
+        "languages": {"java": {"mainClass": "Main", "taskClass": "ASum"}},
+        "batch": {"id": "b3720d29-0000-4000-8000-0bc0d1f94825", "size": 1},
+    })
+}
+
+impl Listening {
+    fn start(desk: &Desk, arguments: &str) -> Self {
+        let mut child = desk
+            .command(&format!("listen --port 0 {arguments}"))
+            .spawn()
+            .unwrap();
+        let (mut errors, mut line) = (BufReader::new(child.stderr.take().unwrap()), String::new());
+        errors.read_line(&mut line).unwrap();
+        let port = line
+            .split([':', ';'])
+            .nth(1)
+            .and_then(|port| port.parse().ok());
+        Self {
+            child,
+            port: port.unwrap_or_else(|| panic!("{line}")),
+            _errors: errors,
+        }
+    }
+
+    fn connect(&self) -> TcpStream {
+        TcpStream::connect(("127.0.0.1", self.port)).unwrap()
+    }
+
+    fn raw(&self, request: &str) -> u16 {
+        let (mut stream, mut response) = (self.connect(), String::new());
+        stream.write_all(request.as_bytes()).unwrap();
+        stream.read_to_string(&mut response).unwrap();
+        assert!(!response.to_lowercase().contains("access-control"));
+        response[9..12].parse().unwrap()
+    }
+
+    fn post(&self, headers: &str, body: &str) -> u16 {
+        let length = body.len();
+        self.raw(&format!(
+            "POST / HTTP/1.1\r\n{headers}Content-Length: {length}\r\n\r\n{body}"
+        ))
+    }
+
+    fn send(&self, problem: &Value) {
+        assert_eq!(self.post(EXTENSION, &problem.to_string()), 200);
+    }
+}
+
+fn names(desk: &Desk, folder: &str) -> String {
+    let files = files_under(&desk.path(folder)).into_iter();
+    files
+        .map(|(name, _)| name.display().to_string())
+        .collect::<Vec<_>>()
+        .join(" ")
+}
+
+#[test]
+fn from_an_empty_folder_to_accepted() {
+    needs!("g++");
+    let desk = Desk::new();
+    let mut listening = Listening::start(&desk, "");
+    let _silent = listening.connect();
+    listening.send(&task("A. Sum", "https://judge.example/1/A"));
+    assert_eq!(
+        desk.read("A-Sum/problem.toml"),
+        "format = 1\ntitle = \"A. Sum\"\nurl = \"https://judge.example/1/A\"\n\n[limits]\ntime = \"1.5s\"\nmemory = \"256MiB\"\n"
+    );
+    desk.write(
+        "A-Sum/main.cpp",
+        "#include <iostream>\nint main() { int a, b; std::cin >> a >> b; std::cout << a + b; }",
+    );
+    let ran = desk.execute(desk.command("run main.cpp").current_dir(desk.path("A-Sum")));
+    ran.exits(0).says("AC: 2 of 2 cases accepted");
+    kill_process(Pid::from_child(&listening.child), Signal::INT).unwrap();
+    assert_eq!(listening.child.wait().unwrap().code(), Some(130));
+}
+
+#[test]
+fn a_contest_gets_a_folder_and_each_problem_the_template() {
+    needs!("python3");
+    let desk = Desk::with(&[
+        (CONFIG, "template = 'start.py'"),
+        (".config/minejudge/start.py", SUM_PY),
+    ]);
+    let listening = Listening::start(&desk, "work");
+    for name in ["A. Sum", "B. 합"] {
+        let mut problem = task(name, name);
+        problem["batch"]["size"] = 2.into();
+        listening.send(&problem);
+    }
+    desk.judge("work/Judge-Round-1-Div-2/A-Sum/main.py")
+        .is("AC");
+    desk.judge("work/Judge-Round-1-Div-2/B-합/main.py").is("AC");
+    desk.run("listen --port 0 --template lost.cpp")
+        .exits(2)
+        .says("the template lost.cpp");
+    desk.run(&format!("listen --port {}", listening.port))
+        .exits(2)
+        .says("--port");
+}
+
+#[test]
+fn only_a_name_and_tests_are_needed_and_odd_values_make_a_sound_problem() {
+    let desk = Desk::new();
+    let listening = Listening::start(&desk, "work");
+    let tests = json!([{"input": "a", "output": "a"}]);
+    listening.send(&json!({"name": "../../x\"\n[io]", "tests": tests}));
+    listening.send(&json!({"name": "odd", "tests": tests, "timeLimit": null, "memoryLimit": -1, "interactive": true,
+        "input": {"type": "file", "fileName": "../in"}, "output": {"type": "regex"}}));
+    listening.send(&json!({"name": "files", "tests": tests,
+        "input": {"type": "file", "fileName": "a.in"}, "output": {"type": "file", "fileName": "a.out"}}));
+    desk.judge("work/x-io --cmd cat").is("AC");
+    desk.judge("work/odd --cmd cat").is("AC");
+    desk.judge("work/files --cmd 'cp a.in a.out'").is("AC");
+}
+
+#[test]
+fn nothing_is_overwritten_and_no_link_is_followed() {
+    let desk = Desk::with(&[
+        ("start.c", "start"),
+        ("outside/kept", ""),
+        ("work/Mine/notes", ""),
+    ]);
+    std::os::unix::fs::symlink("../outside", desk.path("work/Link")).unwrap();
+    let listening = Listening::start(&desk, "work --template start.c");
+    listening.send(&task("A", "one"));
+    for file in ["main.c", "sample-1.out"] {
+        desk.write(&format!("work/A/{file}"), "edited");
+    }
+    let before = files_under(&desk.path("work"));
+    listening.send(&task("A", "one"));
+    assert_eq!(files_under(&desk.path("work")), before);
+    for name in ["A", "Link", "Mine"] {
+        listening.send(&task(name, "two"));
+        assert_eq!(desk.read(&format!("work/{name}-2/main.c")), "start");
+    }
+    assert_eq!(
+        [names(&desk, "outside"), names(&desk, "work/Mine")],
+        ["kept", "notes"]
+    );
+}
+
+#[test]
+fn what_a_web_page_could_send_is_refused_as_is_what_is_too_large() {
+    let desk = Desk::new();
+    let listening = Listening::start(&desk, "work");
+    let body = task("A", "").to_string();
+    let json = "Content-Type: application/json\r\n";
+    for (headers, status) in [
+        (format!("{json}Origin: https://page.example\r\n"), 403),
+        (format!("{json}Origin: http://localhost:3000\r\n"), 403),
+        (format!("{json}Origin: null\r\n"), 403),
+        (format!("{json}Host: localhost.page.example:10043\r\n"), 403),
+        ("Content-Type: text/plain; application/json\r\n".into(), 415),
+        (String::new(), 415),
+        (format!("{json}Transfer-Encoding: chunked\r\n"), 411),
+        (format!("{json}X: {}\r\n", "x".repeat(20_000)), 431),
+    ] {
+        assert_eq!(listening.post(&headers, &body), status, "{headers:.80}");
+    }
+    assert_eq!(listening.raw("OPTIONS / HTTP/1.1\r\n\r\n"), 405);
+    assert_eq!(listening.raw("\x16\x03\x01\r\n\r\n"), 400);
+    let huge = format!("POST / HTTP/1.1\r\n{json}Content-Length: 17000000\r\n\r\n");
+    assert_eq!(listening.raw(&huge), 413);
+    let many = json!({"name": "A", "tests": vec![json!({"input": ""}); 1001]}).to_string();
+    assert_eq!(listening.post(json, &many), 413);
+    for body in [
+        "",
+        "{\"name\": \"A\"}",
+        "{\"tests\": []}",
+        &"[".repeat(10_000),
+    ] {
+        assert_eq!(listening.post(json, body), 400);
+    }
+    assert_eq!(names(&desk, "work"), "");
+    assert_eq!(
+        listening.post(&format!("{json}Origin: moz-extension://1b2c\r\n"), &body),
+        200
+    );
+}
+
+#[test]
+fn it_listens_on_loopback_alone() {
+    let desk = Desk::new();
+    let listening = Listening::start(&desk, "");
+    let tables = ["tcp", "tcp6"].map(|name| std::fs::read_to_string(format!("/proc/net/{name}")));
+    let tables: String = tables.into_iter().flatten().collect();
+    let port = format!(":{:04X}", listening.port);
+    let rows = tables
+        .lines()
+        .map(|row| row.split_whitespace().collect::<Vec<_>>());
+    let addresses: Vec<&str> = (rows.filter(|row| row[3] == "0A"))
+        .filter_map(|row| row[1].strip_suffix(&port))
+        .collect();
+    let loopback = ["0100007F", "00000000000000000000000001000000"];
+    assert!(
+        !addresses.is_empty() && addresses.iter().all(|a| loopback.contains(a)),
+        "{addresses:?}"
+    );
+}
