@@ -159,7 +159,7 @@ fn write_finding(
     let mut result = finding.result.clone();
     if let Some(detail) = &mut result.detail {
         detail.input = None;
-        detail.output.take_if(|_| failure.output.is_some());
+        detail.output.take_if(|_| finding.output.is_some());
     }
     writeln!(out)?;
     report::write_explanation(&result, out)?;

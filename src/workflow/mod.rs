@@ -8,6 +8,7 @@ pub mod generate;
 pub mod grade;
 mod inputs;
 pub mod listen;
+mod new_case;
 pub mod practice;
 mod rerun;
 pub mod run;

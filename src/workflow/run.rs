@@ -94,7 +94,9 @@ pub fn run_pasted(
     let place = pasted.place(&problems[0])?;
     // What was typed is kept even if the program does not compile.
     let given = place.as_ref().zip(pasted.answer.as_ref());
-    let mut saved = given.map(|(place, answer)| pasted.save(place, answer));
+    let mut saved = given
+        .map(|(place, answer)| pasted.save(place, answer))
+        .transpose()?;
     pasted.select_in(&mut problems[0], session.runner().sandbox.scratch())?;
     let tasks = tasks_on(session, problems, solution, Coverage::EveryCase)?;
     let mut report = judge(session, tasks, solution, Reader::Author)?;
@@ -109,10 +111,10 @@ pub fn run_pasted(
         if let (None, Some(place), Some(printed), Verdict::Accepted) =
             (&saved, &place, &case.printed, case.verdict)
         {
-            saved = Some(pasted.save_output(place, printed.output()));
+            saved = Some(pasted.save_output(place, printed.output())?);
         }
     }
-    Ok((report, saved.transpose()?))
+    Ok((report, saved))
 }
 
 /// What the result depends on beside the source and the cases: data, and the user's own headers.

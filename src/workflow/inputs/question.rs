@@ -2,13 +2,13 @@
 
 use super::source::{Input, Source};
 use crate::engine::SettledProblem;
-use crate::files::atomic::{self, Existing};
 use crate::judge::Judge;
 use crate::model::{Blame, Bytes, CaseResult, Fault, Seconds, Verdict};
 use crate::problem::{Case, Problem, Role, Tool};
 use crate::program::{Build, Program};
 use crate::workflow::bless::Oracle;
 use crate::workflow::error::Result;
+use crate::workflow::new_case::write_case;
 use crate::workflow::session::Session;
 use std::io::Write;
 use std::time::Duration;
@@ -29,16 +29,7 @@ pub struct Question<'a> {
 impl Question<'_> {
     /// Writes it as the case at `place`, whose files must not exist.
     pub fn save(&self, place: &Case) -> Result<(), Fault> {
-        for (blob, bytes) in [
-            (place.answer(), &self.answer),
-            (place.input(), &self.input.bytes),
-        ] {
-            let written = atomic::write(blob.path(), Existing::Keep, |out| out.write_all(bytes));
-            written.map_err(|error| {
-                Fault::Machine(format!("cannot write {}: {error}", blob.path().display()))
-            })?;
-        }
-        Ok(())
+        write_case(place, &self.input.bytes, &self.answer)
     }
 }
 

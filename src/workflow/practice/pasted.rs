@@ -1,9 +1,8 @@
 //! An input from the command line, as the one case to run and perhaps as a case to keep.
 
-use crate::files::atomic::{self, Existing};
-use crate::problem::{Case, ExpectedExit, Overrides, Problem, Selection, place_for_case};
-use crate::workflow::bless::require_writable;
+use crate::problem::{Case, ExpectedExit, Overrides, Problem, Selection};
 use crate::workflow::error::{Error, Result};
+use crate::workflow::new_case::{free_place, write_case};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -15,31 +14,13 @@ pub struct Pasted {
 }
 
 impl Pasted {
-    /// Where it is to be saved, which must be free.
     pub fn place(&self, problem: &Problem) -> Result<Option<Case>> {
-        let Some(name) = &self.save else {
-            return Ok(None);
-        };
-        require_writable(problem)?;
-        let case = place_for_case(problem, name)?;
-        match [case.input(), case.answer()]
-            .iter()
-            .find(|blob| blob.exists())
-        {
-            Some(taken) => Err(Error::Usage(format!(
-                "--save: {} exists; choose another name",
-                taken.shown()
-            ))),
-            None => Ok(Some(case)),
-        }
+        let place = self.save.as_ref().map(|name| free_place(problem, name));
+        place.transpose()
     }
 
-    /// The answer goes first, so that no search finds half a case.
     pub fn save(&self, place: &Case, answer: &[u8]) -> Result<PathBuf> {
-        for (blob, bytes) in [(place.answer(), answer), (place.input(), &self.input)] {
-            let written = atomic::write(blob.path(), Existing::Keep, |out| out.write_all(bytes));
-            written.map_err(|e| Error::Usage(format!("cannot write {}: {e}", blob.shown())))?;
-        }
+        write_case(place, &self.input, answer)?;
         Ok(place.input().path().to_owned())
     }
 

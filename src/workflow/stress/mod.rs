@@ -3,13 +3,13 @@
 mod shrink;
 mod trial;
 
-use super::bless::require_writable;
 use super::error::{Error, Result};
 use super::inputs::{Examiner, Origin};
+use super::new_case::free_place;
 use super::session::{Session, Target};
 use super::solution::Solution;
 use crate::model::{CaseResult, Event, Fault};
-use crate::problem::{Case, Need, Problem, place_for_case};
+use crate::problem::{Case, Need};
 use crate::program::CompileError;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -85,16 +85,6 @@ fn search<'a>(
             .into()),
         (found, passed) => Ok(found.ok_or(passed)),
     }
-}
-
-fn free_place(problem: &Problem, name: &str) -> Result<Case> {
-    require_writable(problem)?;
-    let case = place_for_case(problem, name)?;
-    if let Some(taken) = case.blobs().find(|blob| blob.exists()) {
-        let what = format!("--save: {} exists; choose another name", taken.shown());
-        return Err(Error::Usage(what));
-    }
-    Ok(case)
 }
 
 pub fn stress(
