@@ -14,7 +14,6 @@ use crate::report::{Format, View};
 use crate::workflow::practice::Pasted;
 use crate::workflow::run::{Reader, run, run_pasted};
 use crate::workflow::{Error, Result, Session, Settings, Solution, Target};
-use std::path::Path;
 
 /// Judge one program; by default the problem's reference
 ///
@@ -85,12 +84,9 @@ impl Args {
             if let Solution::Path(path) = &solution {
                 target.source = path.is_file().then(|| path.clone());
             }
-            // An input needs no cases, so the current folder is not searched for any.
-            let is_bare = target.paths == [Path::new(".")] && !is_problem(Path::new("."));
-            if self.pasted.input.is_some()
-                && is_bare
-                && (target.source.is_some() || self.pasted.save.is_none())
-            {
+            // An input needs no cases, so no folder is searched for them unless it is to join them.
+            let is_alone = self.pasted.input.is_some() && self.pasted.save.is_none();
+            if is_alone && !target.paths.iter().any(|path| is_problem(path)) {
                 target.paths.clear();
             }
         }

@@ -291,7 +291,7 @@ pub fn build_own(
 /// A validator or a generator. A built-in one runs in this process.
 pub enum BuiltTool {
     Builtin(Builtin),
-    Program(Program),
+    Program(Box<Program>),
 }
 
 impl BuiltTool {
@@ -300,7 +300,7 @@ impl BuiltTool {
             Tool::Builtin(builtin) => Self::Builtin(*builtin),
             Tool::Program(program) => {
                 let sources = program.list(Role::Jury).map_err(Fault::in_own_program)?;
-                Self::Program(build_own(builder, what, &sources, spec)?.0)
+                Self::Program(build_own(builder, what, &sources, spec)?.0.into())
             }
         })
     }

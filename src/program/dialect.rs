@@ -4,9 +4,9 @@
 //! the source starts with the dialect that it needed. Once none does, it starts afresh, and so gets
 //! the dialect that it would get under `grade`.
 
+use super::cache::Cache;
 use super::compile::Compiler;
 use super::plan::BuildPlan;
-use crate::files::Digest;
 use regex::Regex;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
@@ -63,7 +63,9 @@ fn reason(errors: &str, texts: &[(PathBuf, String)]) -> BTreeSet<String> {
 
 fn entry(compiler: &Compiler) -> Option<String> {
     let source = compiler.plan.edited_source.as_ref()?;
-    Some(format!("{}.dialect", Digest::of(&(compiler.key(), source))))
+    // The sanitizers' build of the same source needs the same dialect.
+    let key = Cache::key(&(compiler.command, source));
+    Some(format!("{key}.dialect"))
 }
 
 pub fn recall(compiler: &Compiler) -> Option<usize> {

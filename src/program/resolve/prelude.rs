@@ -116,11 +116,11 @@ impl Reader {
                     self.keep(line);
                 }
                 ["#", "else" | "elif", ..] => self.keep(line),
-                ["#", "endif", ..] => {
-                    if self.conditions.pop().ok_or(End::Unfit)? {
-                        self.keep(line);
-                    }
-                }
+                ["#", "endif", ..] => match self.conditions.pop() {
+                    Some(true) => self.keep(line),
+                    Some(false) => {}
+                    None => return Err(End::Unfit),
+                },
                 ["#", "pragma", "GCC", "optimize" | "target", ..] => self.setting(line)?,
                 ["#", "pragma", "GCC", "push_options" | "pop_options", ..] => {
                     return Err(End::Unfit);

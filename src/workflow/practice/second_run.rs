@@ -26,11 +26,9 @@ fn was_killed(result: &CaseResult) -> bool {
     }
 }
 
-fn show_unanswered(result: &mut CaseResult, case: &Case, problem: &Problem, again: CaseResult) {
-    // The usual advice is to have the reference write it.
-    if problem.tools.reference.is_none() {
-        let missing = format!("there is no expected output {}", case.answer().shown());
-        result.message = format!("{}, so the output is only shown", missing.trim_end());
+fn show_unanswered(result: &mut CaseResult, case: &Case, again: CaseResult) {
+    if case.answer().shown().is_empty() {
+        result.message = format!("there is no expected output in {}", case.input().shown());
     }
     if again.verdict.is_failure() {
         result.message += &format!(
@@ -104,7 +102,7 @@ pub fn show_more(
         let mut case = case.clone();
         case.expectation.exit = Some(ExpectedExit::SUCCESS);
         case.shown = case.shown.or(Some(SHOWN_UNASKED));
-        show_unanswered(result, &case, problem, judge.judge(runner, &program, &case));
+        show_unanswered(result, &case, judge.judge(runner, &program, &case));
     });
     if !killed.is_empty()
         && let Some(program) = unbuffered(&program, session.builder(settled), &problem.spec)

@@ -32,7 +32,7 @@ fn older_standards_are_skipped_for_as_long_as_the_source_needs_a_newer_one() {
         let source =
             format!("#include <set>\n#include <cstdio>\nint main() {{ std::set<int> s; {code} }}");
         desk.write("p/main.cpp", source).write("log", "");
-        let mut command = desk.command("run --format json --no-sandbox p/main.cpp");
+        let mut command = desk.command("run --format json --no-sandbox --no-diagnose p/main.cpp");
         desk.execute(command.env("PATH", &path)).is(verdict);
         let log = desk.read("log");
         let used = log
