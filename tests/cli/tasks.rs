@@ -5,13 +5,14 @@ use serde_json::Value;
 use std::io::{BufRead, BufReader, Write};
 use std::process::Stdio;
 
-/// Cases without what differs from one run to the next.
+/// Cases without what differs from one run to the next, or what `run` adds to the engine's result.
 fn without_measures(cases: &Value) -> Vec<Value> {
     let mut cases = cases.as_array().unwrap().clone();
     for case in &mut cases {
         for key in ["cpu_ms", "wall_ms", "memory_kib"] {
             case[key].take();
         }
+        case.as_object_mut().unwrap().remove("printed");
         if let Some(detail) = case.get_mut("detail") {
             detail.as_object_mut().unwrap().remove("rerun");
         }
