@@ -6,6 +6,7 @@ use super::dialect;
 use super::plan::Placeholders;
 use super::precompiled::{Prospect, with_header};
 use super::primer::primed_home;
+use std::path::Path;
 
 pub const MACHINE: Cause = Cause::Error(Diagnosis::Machine);
 
@@ -23,7 +24,7 @@ pub fn attempts<'a>(compiler: &Compiler<'a>) -> Outcome<'a> {
         home: primed_home(compiler),
         ..with_header(compiler, dialects[first], Prospect::Likely)
     };
-    let mut best = match confirmed(compiler, &plan.placeholders, &extra)? {
+    let mut best = match linked_quickly(compiler, extra)? {
         Err(rejection) if !matches!(rejection.cause, Cause::Limit | MACHINE) => rejection,
         settled => return Ok(settled),
     };
@@ -65,6 +66,33 @@ pub fn attempts<'a>(compiler: &Compiler<'a>) -> Outcome<'a> {
     }
     compiler.require_working(Proof::Earlier)?;
     Ok(Err(best))
+}
+
+/// The usual linker takes a tenth of an edit's time, and gold half of that. It is the usual one
+/// that refuses a program, since their limits and their words differ.
+fn linked_quickly<'a>(compiler: &Compiler<'a>, mut extra: Extra) -> Outcome<'a> {
+    let (plan, count) = (compiler.plan, extra.flags.len());
+    let is_for_linker = |flag: &String| ["-fuse-ld", "-flto"].iter().any(|f| flag.starts_with(f));
+    if plan.edited_source.is_some()
+        && plan.about.prelude.is_some()
+        && !plan.about.added_flags.iter().any(is_for_linker)
+        && compiler.is_at("/usr/bin/g++".as_ref())
+        && Path::new("/usr/bin/ld.gold").exists()
+    {
+        (extra.flags).extend(["-fuse-ld=gold", "-fno-use-linker-plugin"].map(String::from));
+        match confirmed(compiler, &plan.placeholders, &extra)? {
+            Err(rejection) if is_from_linker(&rejection.message) => extra.flags.truncate(count),
+            outcome => return Ok(outcome),
+        }
+    }
+    confirmed(compiler, &plan.placeholders, &extra)
+}
+
+/// Its last line says so, unless the message was cut before that.
+fn is_from_linker(message: &str) -> bool {
+    ["collect2", "undefined reference", "ld.gold", "relocation"]
+        .iter()
+        .any(|word| message.contains(word))
 }
 
 /// A rejection that is not plainly about the source stands only if it comes again with nothing else

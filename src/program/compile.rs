@@ -118,6 +118,15 @@ impl<'a> Compiler<'a> {
         ))
     }
 
+    pub fn is_at(&self, path: &Path) -> bool {
+        let tool = self
+            .command
+            .0
+            .first()
+            .and_then(|name| self.toolchain.0.get(name));
+        tool.is_some_and(|tool| tool.path == path)
+    }
+
     fn limits(&self) -> Limits {
         let row = &self.plan.row;
         Limits {

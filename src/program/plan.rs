@@ -15,6 +15,9 @@ use std::sync::Arc;
 /// The folder for the files that minejudge adds to a build.
 pub const TOOLS: &str = ".minejudge";
 
+/// How the headers of AtCoder's library are named. They are as slow to compile as the standard ones.
+pub const CONTEST_LIBRARY: &str = "atcoder/";
+
 /// What a compiler said of a program that it built, kept among the results.
 pub const WARNINGS: &str = "minejudge-warnings";
 

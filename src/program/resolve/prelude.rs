@@ -6,6 +6,7 @@
 use super::library::{Library, text_of};
 use super::outline::Include;
 use super::tokens::token_lines;
+use crate::program::plan::CONTEST_LIBRARY;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
@@ -132,7 +133,7 @@ impl Reader {
                     _ => self.needs_source = true,
                 },
                 ["#", "include", ..] => self.include(&words[2..].concat(), file, library, level)?,
-                ["#", ..] | ["using", "namespace", "std", ";"] => {}
+                ["#", ..] | ["using", "namespace", _, ";"] => {}
                 // Code that leans on a header which comes after it must fail, as it will on a judge.
                 _ if level == 0 || !self.has_begun => return Err(End::Unfit),
                 _ => {}
@@ -151,13 +152,52 @@ fn spelled<'a>(text: &'a str, words: &[&str]) -> &'a str {
     }
 }
 
+/// The lines that include the user's copy of AtCoder's library, as far as only the standard
+/// library comes before them.
+fn contest_library(text: &str, library: &Library) -> String {
+    let (mut lines, mut has_begun) = (String::new(), false);
+    for words in token_lines(text) {
+        let written = words.get(2..).unwrap_or_default().concat();
+        let include = Include {
+            path: written.trim_matches(['<', '>']).to_owned(),
+            is_quoted: false,
+        };
+        match words[..] {
+            ["#", "include", "<", ..] => {
+                has_begun = true;
+                let mut places = library.places(&library.source, &include).into_iter();
+                let Some(own) = places.find_map(|place| place.canonicalize().ok()) else {
+                    continue;
+                };
+                let is_in_library = own.to_string_lossy().contains(CONTEST_LIBRARY);
+                if !include.path.starts_with(CONTEST_LIBRARY)
+                    || !is_in_library
+                    || !library.may_open(&own)
+                {
+                    break;
+                }
+                lines += &format!("#include {written}\n");
+            }
+            ["#", "if", ..] if written == format!("__has_include(<{CONTEST_LIBRARY}all>)") => {}
+            ["#", "define" | "pragma", ..] if !has_begun => {}
+            ["#", "endif"] | ["using", "namespace", _, ";"] => {}
+            _ => break,
+        }
+    }
+    lines
+}
+
 pub fn of(text: &str, library: &Library) -> Option<String> {
     let mut reader = Reader::default();
-    match reader.read(text, &library.source, library, 0) {
-        Err(End::Found) if reader.has_setting => Some(reader.lines + &plain()),
-        Err(End::Found) => Some(plain()),
-        _ => None,
-    }
+    let Err(End::Found) = reader.read(text, &library.source, library, 0) else {
+        return None;
+    };
+    let settings = if reader.has_setting {
+        &reader.lines
+    } else {
+        ""
+    };
+    Some([settings, &plain(), &contest_library(text, library)].concat())
 }
 
 #[cfg(test)]

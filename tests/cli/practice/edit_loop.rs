@@ -69,7 +69,7 @@ fn the_precompiled_header_serves_the_standard_and_the_settings_of_the_source() {
             "p/main.cpp",
             format!("#define PROBLEM \"x\"\n#include \"../lib/start.hpp\"\n{main}"),
         );
-        desk.judge("p/main.cpp")
+        desk.judge("p/main.cpp --no-diagnose")
     };
     save("std::cout << v[0];").is("AC");
     assert_eq!(entries(&desk, "gch"), 0);
@@ -151,4 +151,34 @@ fn a_cargo_project_is_pointed_to_cmd() {
         .says("--cmd");
     desk.judge("p/src/bin/a.rs --cmd 'echo 7'").is("AC");
     assert_eq!(files_under(&desk.path("p")), before);
+}
+
+#[test]
+fn atcoder_s_library_is_precompiled_too_and_a_change_to_it_is_seen() {
+    needs!("g++");
+    let desk = wanting_seven(&[("acl/atcoder/all", "#include \"atcoder/a.hpp\"")]);
+    let set = |value: u32| {
+        let header = format!(
+            "#ifndef A\n#define A\n#include <cmath>\ntemplate <class T> T a(T x) {{ return x * {value}; }}\n#endif"
+        );
+        desk.write("acl/atcoder/a.hpp", header);
+    };
+    let save = |value: &str| {
+        let start = "#include <bits/stdc++.h>\nusing namespace std;\n#include <atcoder/all>";
+        desk.write(
+            "p/main.cpp",
+            format!("{start}\nint lost();\nint main() {{ cout << {value}; }}"),
+        );
+        desk.judge("p/main.cpp -I acl --no-diagnose")
+    };
+    set(7);
+    save("a(1)").is("AC");
+    save("a(1L)").is("AC");
+    save("a(string())").is("CE").says("prelude.hpp:2");
+    save("lost()")
+        .is("CE")
+        .says("undefined reference")
+        .never_says("gold");
+    set(8);
+    save("a(1L)").is("WA");
 }
