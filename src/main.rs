@@ -8,6 +8,8 @@ mod workflow;
 
 mod class;
 
+mod queue;
+
 mod engine;
 
 mod judge;

@@ -2,7 +2,7 @@
 
 use super::console::{Console, ConsoleArgs};
 use super::status::Status;
-use super::{audit, bless, doctor, grade, listen, manual, new, run, solve, stress, verify};
+use super::{audit, bless, doctor, grade, listen, manual, new, queue, run, solve, stress, verify};
 use clap::{CommandFactory, Parser, Subcommand};
 
 /// Judge programs against test cases, grade a class, and keep a problem's tests sound
@@ -39,6 +39,7 @@ enum Command {
     Stress(stress::Args),
     New(new::Args),
     Solve(solve::Args),
+    Worker(queue::Args),
     Doctor(doctor::Args),
     Completions(manual::CompletionsArgs),
     Man(manual::ManArgs),
@@ -57,6 +58,7 @@ pub fn main() -> Status {
         Command::Stress(args) => stress::main(args, console),
         Command::New(args) => new::main(args, console),
         Command::Solve(args) => solve::main(args, console),
+        Command::Worker(args) => queue::worker(args, console),
         Command::Doctor(_) => doctor::main(console),
         Command::Completions(args) => manual::completions(args, Cli::command(), console),
         Command::Man(_) => manual::page(Cli::command(), console),

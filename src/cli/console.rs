@@ -113,6 +113,8 @@ impl Console {
     fn observe(&self, event: Event) {
         match event {
             Event::Warning(warning) => self.warn(&[warning.to_owned()]),
+            Event::Notice(_) if self.verbosity == Verbosity::Quiet => {}
+            Event::Notice(notice) => self.tell(GOOD, "ready:", notice),
             Event::Steps(count) => {
                 if let Some(bar) = &*self.bar() {
                     bar.inc(count as u64);

@@ -3,6 +3,7 @@
 use super::console::{Console, DOUBTFUL};
 use super::options::{CaseArgs, EngineArgs, ProblemArgs, settings};
 use super::publish::ReportArgs;
+use super::queue::QueueArgs;
 use super::status::Status;
 use super::{dry_run, feedback_folder, feedback_zip};
 use crate::class::Platform;
@@ -49,6 +50,8 @@ pub struct Args {
     problem: ProblemArgs,
     #[command(flatten)]
     engine: EngineArgs,
+    #[command(flatten)]
+    queue: QueueArgs,
     #[command(flatten)]
     report: ReportArgs,
 }
@@ -136,6 +139,7 @@ fn platform(args: &Args) -> Result<Option<Platform>> {
 
 pub fn main(args: &Args, console: &Console) -> Result<Status> {
     let settings = settings(&args.problem, &args.engine, args.language.as_deref())?;
+    let settings = args.queue.add_to(settings)?;
     let marks = &args.marks;
     let download = Download {
         submissions: &args.submissions,

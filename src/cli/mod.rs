@@ -17,6 +17,7 @@ mod options;
 mod pasted;
 mod personal;
 mod publish;
+mod queue;
 mod run;
 mod solve;
 mod status;

@@ -214,6 +214,7 @@ pub fn settings(
             show_output: false,
         },
         language: language.map(Into::into),
+        queue: None,
         diagnosis: match engine.no_diagnose {
             true => Diagnosis::FromTheRun,
             false => Diagnosis::WithSanitizers,

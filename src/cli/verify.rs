@@ -3,6 +3,7 @@
 use super::console::{BAD, Console};
 use super::options::{CaseArgs, EngineArgs, ProblemArgs, settings};
 use super::publish::ReportArgs;
+use super::queue::QueueArgs;
 use super::status::Status;
 use crate::report::{Format, View};
 use crate::workflow::{Result, verify::verify};
@@ -21,11 +22,14 @@ pub struct Args {
     #[command(flatten)]
     engine: EngineArgs,
     #[command(flatten)]
+    queue: QueueArgs,
+    #[command(flatten)]
     report: ReportArgs,
 }
 
 pub fn main(args: &Args, console: &Console) -> Result<Status> {
     let settings = settings(&args.problem, &args.engine, None)?;
+    let settings = args.queue.add_to(settings)?;
     let found = console.in_session(settings, |session| verify(session, &args.cases.target()))?;
     let report = &found.report;
     // The warnings come first, so that the last line is the conclusion.

@@ -94,6 +94,11 @@ impl Engine {
         })
     }
 
+    #[cfg(feature = "queue")]
+    pub fn jobs(&self) -> usize {
+        self.workers.current_num_threads()
+    }
+
     pub fn runner<'a>(&'a self, cancel: &'a Cancel) -> Runner<'a> {
         let sandbox = &self.sandbox;
         Runner { sandbox, cancel }

@@ -7,7 +7,7 @@ use crate::problem::{Language, Spec};
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct TaskResult {
     pub id: TaskId,
     pub outcome: Outcome,
@@ -17,9 +17,14 @@ pub struct TaskResult {
     pub is_built_in: bool,
     pub notes: Vec<String>,
     pub sources: Vec<SourceText>,
+    /// Present where it was judged behind a queue.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub worker: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub toolchain: Option<String>,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Outcome {
     /// The cases stand by their index, with `None` where the task did not ask for one.
     Judged(Vec<Option<CaseResult>>, Scored),
@@ -38,6 +43,8 @@ impl TaskResult {
             is_built_in: false,
             notes: Vec::new(),
             sources: Vec::new(),
+            worker: None,
+            toolchain: None,
         }
     }
 
@@ -49,6 +56,8 @@ impl TaskResult {
             is_built_in: self.is_built_in,
             notes: [self.notes, report.notes].concat(),
             sources: self.sources,
+            worker: self.worker,
+            toolchain: self.toolchain,
             ..report
         }
     }
@@ -104,6 +113,10 @@ pub struct TaskResults(HashMap<TaskId, TaskResult>);
 impl TaskResults {
     pub fn add(&mut self, result: TaskResult) {
         self.0.insert(result.id, result);
+    }
+
+    pub fn absorb(&mut self, others: Self) {
+        self.0.extend(others.0);
     }
 
     /// A task has no result only if the work was cancelled before it began.

@@ -30,6 +30,21 @@ impl SettledProblem {
         &self.spec
     }
 
+    /// As a submission in this language gets it.
+    #[cfg(feature = "queue")]
+    pub fn time_limit_of(&self, language: &crate::problem::Language) -> crate::model::Seconds {
+        let has_sanitizers = self
+            .spec
+            .languages
+            .row(language)
+            .is_some_and(|row| row.sanitize.is_some());
+        let limits = self.limits.of(language);
+        match self.spec.build.sanitize && has_sanitizers {
+            true => limits.under_sanitizers().time,
+            false => limits.time,
+        }
+    }
+
     pub fn limits(&self) -> &SettledLimits {
         &self.limits
     }

@@ -27,6 +27,9 @@ pub fn send(task: Task, store: &Store) -> io::Result<Vec<u8>> {
     Ok(serde_json::to_vec(&task.on(digest))?)
 }
 
+/// Brings a file into the store, unless it is there.
+type Fetch<'a> = &'a dyn Fn(Digest) -> io::Result<()>;
+
 pub struct Receiver {
     store: Store,
     secrets: Arc<Access>,
@@ -44,10 +47,16 @@ impl Receiver {
         }
     }
 
-    fn read_problem(&self, digest: Digest) -> io::Result<SettledProblem> {
+    fn locate(&self, blob: &Blob, fetch: Fetch) -> io::Result<()> {
+        blob.digest().map_or(Ok(()), fetch)?;
+        self.store.locate(blob)
+    }
+
+    fn read_problem(&self, digest: Digest, fetch: Fetch) -> io::Result<SettledProblem> {
+        fetch(digest)?;
         let (spec, limits): (Spec, SettledLimits) =
             serde_json::from_slice(&self.store.bytes(digest)?)?;
-        spec.blobs().try_for_each(|blob| self.store.locate(blob))?;
+        spec.blobs().try_for_each(|blob| self.locate(blob, fetch))?;
         Ok(SettledProblem::new(
             Arc::new(spec),
             limits,
@@ -56,11 +65,18 @@ impl Receiver {
     }
 
     pub fn receive(&self, bytes: &[u8]) -> io::Result<Task> {
+        self.receive_fetching(bytes, &|_| Ok(()))
+    }
+
+    pub fn receive_fetching(&self, bytes: &[u8], fetch: Fetch) -> io::Result<Task> {
         let task: Task<Digest> = serde_json::from_slice(bytes)?;
         for blob in blobs_of(&task.submission) {
-            self.store.locate(blob)?;
+            self.locate(blob, fetch)?;
         }
-        let read = || self.read_problem(task.problem).map_err(|e| e.to_string());
+        let read = || {
+            self.read_problem(task.problem, fetch)
+                .map_err(|e| e.to_string())
+        };
         let problem = self.problems.get(task.problem, Result::is_ok, read);
         let problem = problem.map_err(io::Error::other)?;
         if task

@@ -5,7 +5,7 @@ use crate::problem::{Group, Member, Passes, VerdictRule, tidy};
 use serde::{Deserialize, Serialize};
 use std::collections::{HashMap, HashSet};
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Scored {
     pub verdict: Verdict,
     pub score: Option<f64>,

@@ -10,6 +10,9 @@ pub enum Event<'a> {
     Steps(usize),
     /// Something to know before the work is done.
     Warning(&'a str),
+    /// How work that has no end is getting on.
+    #[cfg_attr(not(feature = "queue"), expect(dead_code))]
+    Notice(&'a str),
 }
 
 pub type Observer<'a> = &'a (dyn Fn(Event) + Sync);

@@ -15,6 +15,18 @@ pub struct Limits {
 }
 
 impl Limits {
+    /// The sanitizers cost time and memory that are not the program's doing.
+    pub fn under_sanitizers(self) -> Self {
+        Self {
+            time: Seconds(self.time.0 * 5),
+            memory: Bytes(self.memory.0 * 4) + Bytes::mib(256),
+            stack: Bytes(self.stack.0 * 8)
+                .min(Bytes::mib(2048))
+                .max(self.stack),
+            output: self.output,
+        }
+    }
+
     /// For the problem's own programs: checkers, interactors, validators and generators.
     pub const JURY: Self = Self {
         time: Seconds(Duration::from_secs(10)),

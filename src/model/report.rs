@@ -114,6 +114,11 @@ pub struct SubmissionResult {
     /// Absent when there is no program, as under MISSING.
     pub language: Option<String>,
     pub sandboxed: bool,
+    /// Under `--queue`: who judged it, and the version of the compiler or runtime there.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub worker: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub toolchain: Option<String>,
     /// A built-in solver is our own code, so that it is never isolated says nothing.
     #[serde(skip)]
     pub is_built_in: bool,
@@ -156,6 +161,8 @@ impl SubmissionResult {
             problem: problem.to_owned(),
             language: None,
             sandboxed: false,
+            worker: None,
+            toolchain: None,
             is_built_in: false,
             verdict,
             fault: None,

@@ -7,7 +7,7 @@ use super::obstacles::Obstacles;
 use super::plan::{FixedInput, OwnNames, Placeholders};
 use super::toolchain::Toolchain;
 use crate::files::create_in;
-use crate::model::{Bytes, Limits, Seconds, SourcePlace, SourceText};
+use crate::model::{Bytes, Limits, SourcePlace, SourceText};
 use crate::problem::{CommandLine, Language};
 use crate::reference::Builtin;
 use crate::sandbox::{Access, Bounds, Isolation, Job};
@@ -123,18 +123,10 @@ impl Program {
         })
     }
 
-    /// The sanitizers cost time and memory that are not the program's doing.
     pub fn adjusted(&self, limits: Limits) -> Limits {
-        if !self.sanitized {
-            return limits;
-        }
-        Limits {
-            time: Seconds(limits.time.0 * 5),
-            memory: Bytes(limits.memory.0 * 4) + Bytes::mib(256),
-            stack: Bytes(limits.stack.0 * 8)
-                .min(Bytes::mib(2048))
-                .max(limits.stack),
-            output: limits.output,
+        match self.sanitized {
+            true => limits.under_sanitizers(),
+            false => limits,
         }
     }
 

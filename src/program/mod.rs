@@ -31,5 +31,7 @@ pub use builder::{BuildState, Builder};
 pub use cache::Cache;
 pub use launch::Program;
 pub use memo::Memo;
+#[cfg(feature = "queue")]
+pub use outside::named_paths;
 pub use plan::{CompileError, Compiled};
 pub use unbuffered::unbuffered;

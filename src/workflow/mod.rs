@@ -3,6 +3,7 @@
 pub mod audit;
 pub mod bless;
 mod case_texts;
+mod doubts;
 mod error;
 pub mod generate;
 pub mod grade;
@@ -17,7 +18,6 @@ mod session;
 mod settings;
 mod solution;
 pub mod stress;
-mod tolerance;
 pub mod verify;
 
 pub use error::{Error, Result};

@@ -1,11 +1,11 @@
 //! `run`: one program on the cases of each problem.
 
+use super::doubts;
 use super::error::{Error, Result};
 use super::practice::{Pasted, show_more};
 use super::rerun;
 use super::session::{Session, Target, warnings_of};
 use super::solution::Solution;
-use super::tolerance;
 use crate::engine::{Coverage, Outcome, Submission, Task, TaskId};
 use crate::model::{Fault, Report, Verdict, listed};
 use crate::problem::{Need, Problem};
@@ -172,11 +172,7 @@ fn judge(
         rerun::add_commands(&mut result, problem, solution, &session.settings);
         results.push(result);
     }
-    let warnings = [
-        warnings_of(&problems),
-        tolerance::warnings(session, &results),
-    ]
-    .concat();
+    let warnings = [warnings_of(&problems), doubts::warnings(session, &results)].concat();
     Ok(Report {
         also_read,
         ..Report::new(results, warnings)

@@ -2,11 +2,12 @@
 
 use super::error::{Error, Result};
 use super::settings::Settings;
-use crate::engine::{Engine, SettledProblem, Task, TaskResults};
+use crate::engine::{CacheUse, Engine, Reuse, SettledProblem, Submission, Task, TaskResults};
 use crate::judge::{Reserve, shortfalls};
 use crate::model::{Event, Observer, listed};
 use crate::problem::{self, Language, Need, Patterns, Problem, Query};
 use crate::program::Builder;
+use crate::queue::Queue;
 use crate::sandbox::{Cancel, Runner};
 use std::path::{Path, PathBuf};
 
@@ -21,6 +22,7 @@ pub struct Target {
 pub struct Session<'a> {
     pub settings: Settings,
     pub engine: Engine,
+    queue: Option<Queue>,
     pub cancel: &'a Cancel,
     pub observer: Observer<'a>,
 }
@@ -28,6 +30,7 @@ pub struct Session<'a> {
 impl<'a> Session<'a> {
     pub fn start(settings: Settings, cancel: &'a Cancel, observer: Observer<'a>) -> Result<Self> {
         Ok(Self {
+            queue: settings.queue.as_ref().map(Queue::connect).transpose()?,
             engine: Engine::new(settings.engine, observer)?,
             settings,
             cancel,
@@ -95,7 +98,27 @@ impl<'a> Session<'a> {
     }
 
     pub fn judge(&self, tasks: Vec<Task>) -> TaskResults {
-        self.engine.judge_all(tasks, self.cancel, self.observer)
+        let Some(queue) = &self.queue else {
+            return self.engine.judge_all(tasks, self.cancel, self.observer);
+        };
+        // A built-in solver is not isolated, so no worker would run it.
+        let (mut away, here): (Vec<_>, Vec<_>) = tasks
+            .into_iter()
+            .partition(|task| matches!(task.submission, Submission::Sources(_)));
+        if self.settings.engine.cache != CacheUse::Shared {
+            away.iter_mut().for_each(|task| task.reuse = Reuse::Builds);
+        }
+        let mut results = self.engine.judge_all(here, self.cancel, self.observer);
+        results.absorb(queue.judge_all(away, self.cancel, self.observer));
+        results
+    }
+
+    /// Fails before any work where the tasks are for this machine, and it cannot isolate them.
+    pub fn require_isolation(&self) -> Result<()> {
+        if self.queue.is_none() {
+            self.engine.require_isolation(self.cancel)?;
+        }
+        Ok(())
     }
 
     /// Works through `items` in parallel as one stage of progress.

@@ -4,6 +4,7 @@
 use crate::engine::{Diagnosis, EngineOptions};
 use crate::model::{Bytes, LimitOverrides, Seconds};
 use crate::problem::{BuildOptions, Language, LanguageRow, Overrides};
+use crate::queue::QueueOptions;
 use crate::sandbox::Isolation;
 use std::path::PathBuf;
 
@@ -13,6 +14,8 @@ pub struct Settings {
     pub language: Option<Language>,
     pub engine: EngineOptions,
     pub diagnosis: Diagnosis,
+    /// Where tasks go, if not to this engine.
+    pub queue: Option<QueueOptions>,
 }
 
 /// A flag without its dashes, and its value if it takes one.
@@ -39,6 +42,7 @@ impl Settings {
             language: _,
             engine,
             diagnosis: _,
+            queue: _,
         } = self;
         let EngineOptions {
             isolation,

@@ -188,3 +188,14 @@ fn a_solver_names_the_line_of_a_bad_input() {
     .exits(2)
     .says("line 3");
 }
+
+#[test]
+#[cfg(not(feature = "queue"))]
+fn a_build_without_the_queue_says_how_to_get_it() {
+    let desk = Desk::with_case("1\n", "1\n");
+    for command in ["worker", "verify", "grade --submissions cases"] {
+        desk.run(&format!("{command} --queue nats://127.0.0.1:1"))
+            .exits(2)
+            .says("--features queue");
+    }
+}

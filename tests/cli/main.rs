@@ -27,6 +27,8 @@ mod pages;
 mod polygon;
 mod practice;
 mod protections;
+#[cfg(feature = "queue")]
+mod queue;
 mod released;
 mod result_cache;
 mod running;

@@ -8,9 +8,9 @@ use super::{attention, judging, mistakes};
 use crate::class::{Mark, Notice, Platform, PlatformId, UploadSheet};
 use crate::model::{Attention, Event, Report, SubmissionResult, Verdict, listed};
 use crate::workflow::case_texts::case_texts;
+use crate::workflow::doubts;
 use crate::workflow::error::{Error, Result};
 use crate::workflow::session::{Session, warnings_of};
-use crate::workflow::tolerance;
 use std::collections::{HashMap, HashSet};
 
 /// What the teacher asks for beyond judging.
@@ -44,7 +44,7 @@ pub fn grade(course: &mut Course, marking: &Marking, session: &Session) -> Resul
     // A wrong sheet is refused before the long part.
     upload_sheet(course, marking)?;
     let settled = session.settle(&mut course.problems, Some(&course.download))?;
-    session.engine.require_isolation(session.cancel)?;
+    session.require_isolation()?;
     let mut results = judging::judge(course, &settled, session);
     for (result, pair) in results.iter_mut().zip(course.pairs()) {
         mark(result, pair, marking.penalty);
@@ -63,7 +63,7 @@ pub fn grade(course: &mut Course, marking: &Marking, session: &Session) -> Resul
             .filter_map(|p| attention::of_cases(p, &results)),
     );
     let mut warnings = warnings_of(&course.problems);
-    warnings.extend(tolerance::warnings(session, &results));
+    warnings.extend(doubts::warnings(session, &results));
     let upload = upload_sheet(course, marking)?.map(|sheet| {
         let (rows, remarks) = sheet.fill(&marks(course, &results));
         needs_you.extend(remarks.into_iter().map(Attention::new));

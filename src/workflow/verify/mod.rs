@@ -3,10 +3,10 @@
 mod breach;
 
 use super::case_texts::case_texts;
+use super::doubts;
 use super::error::{Error, Result};
 use super::session::{Session, Target, warnings_of};
 use super::solution::Solution;
-use super::tolerance;
 use crate::engine::{Outcome, SettledProblem, Submission, Task, TaskId, TaskResult};
 use crate::files::Digest;
 use crate::judge::{Validators, input_of};
@@ -236,8 +236,8 @@ pub fn verify(session: &Session, target: &Target) -> Result<Verified> {
             other => other?,
         }
     }
-    let lenient = tolerance::warnings(session, &found.results);
-    let warnings = [warnings_of(&problems), lenient, found.warnings.clone()].concat();
+    let doubts = doubts::warnings(session, &found.results);
+    let warnings = [warnings_of(&problems), doubts, found.warnings.clone()].concat();
     Ok(Verified {
         report: Report {
             verification: Some(crate::model::Verification {

@@ -1,0 +1,145 @@
+//! Tasks that are to be judged by a stranger: how they are packed, and which of them may travel.
+
+use super::settled::SettledProblem;
+use super::task::{Submission, Task, TaskId};
+use crate::files::{Blob, Digest};
+use crate::model::Fault;
+use crate::problem::{LanguageRow, Spec};
+use crate::program::named_paths;
+use std::collections::HashMap;
+use std::path::{Component, Path};
+use std::sync::Arc;
+
+/// Half of what NATS allows a message by default.
+const LARGEST_TASK: usize = 512 * 1024;
+
+pub struct Parcel {
+    /// The task without its ID, so that equal tasks have equal bytes.
+    pub bytes: Vec<u8>,
+    pub files: Vec<Blob>,
+    pub problem: SettledProblem,
+    pub problem_bytes: Arc<[u8]>,
+    pub problem_digest: Digest,
+}
+
+/// Serialises each problem once.
+#[derive(Default)]
+pub struct Packer(HashMap<u64, (Arc<[u8]>, Digest)>);
+
+impl Packer {
+    pub fn pack(&mut self, task: Task) -> Result<Parcel, Fault> {
+        let unwritable =
+            |error: serde_json::Error| Fault::Machine(format!("cannot write a task: {error}"));
+        let problem = task.problem.clone();
+        let Submission::Sources(sources) = &task.submission else {
+            return Err(not_isolated());
+        };
+        if !self.0.contains_key(&problem.serial) {
+            require_portable(&task)?;
+            let bytes =
+                serde_json::to_vec(&(&problem.spec, &problem.limits)).map_err(unwritable)?;
+            self.0
+                .insert(problem.serial, (bytes[..].into(), Digest::of_bytes(&bytes)));
+        }
+        let (problem_bytes, problem_digest) = self.0[&problem.serial].clone();
+        let files = sources.blobs().cloned().collect();
+        let bytes = serde_json::to_vec(&Task {
+            id: TaskId(0),
+            ..task.on(problem_digest)
+        })
+        .map_err(unwritable)?;
+        if bytes.len() > LARGEST_TASK {
+            return Err(Fault::Submission(
+                "it has too many files or cases for the queue; judge it without --queue".into(),
+            ));
+        }
+        Ok(Parcel {
+            bytes,
+            files,
+            problem,
+            problem_bytes,
+            problem_digest,
+        })
+    }
+}
+
+fn not_isolated() -> Fault {
+    Fault::Problem("a worker judges only sources, which it can isolate".into())
+}
+
+fn leaves_its_folder(name: &str) -> bool {
+    !Path::new(name)
+        .components()
+        .all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
+}
+
+/// A path of the machine that a language's settings would have opened.
+fn outside_path(row: &LanguageRow) -> Option<String> {
+    let commands = row
+        .compile
+        .iter()
+        .chain(&row.run)
+        .filter_map(|line| line.0.first());
+    let by_path = commands.filter(|word| {
+        word.contains('/') && (!word.starts_with("{dir}/") || leaves_its_folder(word))
+    });
+    let mut named = named_paths(row)
+        .into_iter()
+        .map(|path| path.display().to_string());
+    let odd_extension = || {
+        row.extensions()
+            .find(|extension| extension.contains('/'))
+            .map(Into::into)
+    };
+    by_path
+        .cloned()
+        .next()
+        .or_else(|| named.next())
+        .or_else(odd_extension)
+}
+
+fn outside_path_of(spec: &Spec) -> Option<String> {
+    let written = spec
+        .cases
+        .iter()
+        .flat_map(|case| &case.expectation.writes)
+        .map(|file| &file.name);
+    let terms = &spec.terms;
+    let made = terms
+        .make
+        .iter()
+        .flat_map(|make| [&make.build, &make.run])
+        .filter_map(|line| line.0.first());
+    let names = (spec.io.input.iter().chain(&spec.io.output).chain(written))
+        .chain(terms.entries.values().chain(terms.save_as.values()))
+        .chain(made);
+    let mut rows = spec.languages.rows();
+    names
+        .into_iter()
+        .find(|name| leaves_its_folder(name))
+        .cloned()
+        .or_else(|| rows.find_map(|(_, row)| outside_path(row)))
+}
+
+/// A worker isolates everything, and opens no path because a task says so.
+pub fn require_portable(task: &Task) -> Result<(), Fault> {
+    let Submission::Sources(sources) = &task.submission else {
+        return Err(not_isolated());
+    };
+    let own = sources
+        .files
+        .iter()
+        .map(|file| &file.name)
+        .chain(&sources.entry);
+    let own = own
+        .into_iter()
+        .find(|name| leaves_its_folder(name))
+        .cloned();
+    match outside_path_of(&task.problem.spec).or(own) {
+        None => Ok(()),
+        Some(path) => Err(Fault::Problem(format!(
+            "the problem names the path {path}, and a worker opens no path for a task; \
+             install what it needs where the system's compilers find it, or judge without --queue"
+        ))),
+    }
+}

@@ -1,0 +1,82 @@
+//! A run's object store: its files by their digests, and its results.
+
+use super::link::{Failure, Link, RETENTION};
+use super::names;
+use async_nats::jetstream::ErrorCode;
+use async_nats::jetstream::context::GetStreamErrorKind;
+use async_nats::jetstream::object_store::{Config, GetErrorKind, InfoErrorKind, ObjectStore};
+use std::io::Write;
+use std::time::Duration;
+use tokio::io::{AsyncRead, AsyncReadExt};
+
+/// A download that has stood still this long has lost its server.
+const STALL: Duration = Duration::from_secs(10);
+
+pub struct Bucket(ObjectStore);
+
+impl Bucket {
+    /// Or opens it, where the run was begun before.
+    pub async fn create(link: &Link, run: &str) -> Result<Self, Failure> {
+        let config = Config {
+            bucket: names::bucket(run),
+            max_age: RETENTION,
+            ..Default::default()
+        };
+        Ok(Self(link.jetstream.create_object_store(config).await?))
+    }
+
+    /// Nothing once the run is over.
+    pub async fn open(link: &Link, run: &str) -> Result<Option<Self>, Failure> {
+        let name = names::bucket(run);
+        match link
+            .jetstream
+            .get_stream(format!("OBJ_{name}"))
+            .await
+            .map_err(|error| (error.kind(), error))
+        {
+            Err((GetStreamErrorKind::JetStream(cause), _))
+                if cause.error_code() == ErrorCode::STREAM_NOT_FOUND =>
+            {
+                Ok(None)
+            }
+            Err((_, error)) => Err(error.into()),
+            Ok(_) => Ok(Some(Self(link.jetstream.get_object_store(name).await?))),
+        }
+    }
+
+    pub async fn has(&self, name: &str) -> Result<bool, Failure> {
+        match self.0.info(name).await {
+            Ok(info) => Ok(!info.deleted),
+            Err(error) if error.kind() == InfoErrorKind::NotFound => Ok(false),
+            Err(error) => Err(error.into()),
+        }
+    }
+
+    pub async fn put(&self, name: &str, mut bytes: impl AsyncRead + Unpin) -> Result<(), Failure> {
+        self.0.put(name, &mut bytes).await?;
+        Ok(())
+    }
+
+    /// False where there is no such object.
+    pub async fn copy(&self, name: &str, out: &mut dyn Write) -> Result<bool, Failure> {
+        let mut object = match self.0.get(name).await {
+            Err(error) if error.kind() == GetErrorKind::NotFound => return Ok(false),
+            object => object?,
+        };
+        let (mut left, mut buffer) = (object.info().size, vec![0; 128 * 1024]);
+        while left > 0 {
+            match tokio::time::timeout(STALL, object.read(&mut buffer)).await?? {
+                0 => return Err("a download ended early".into()),
+                count => {
+                    out.write_all(&buffer[..count])?;
+                    left = left.saturating_sub(count);
+                }
+            }
+        }
+        Ok(true)
+    }
+
+    pub async fn remove(&self, name: &str) -> Result<(), Failure> {
+        Ok(self.0.delete(name).await?)
+    }
+}

@@ -1,0 +1,145 @@
+//! The connection to the server, for code that is not asynchronous.
+
+use super::names;
+use super::options::{QueueOptions, QueueUrl};
+use crate::model::Fault;
+use crate::sandbox::Cancel;
+use async_nats::jetstream::{self, stream};
+use async_nats::{Client, ConnectOptions, ServerAddr};
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+use tokio::runtime::Runtime;
+
+/// What an abandoned run leaves on the server goes after this long.
+pub const RETENTION: Duration = Duration::from_secs(24 * 60 * 60);
+const PAUSE: Duration = Duration::from_millis(250);
+
+pub type Failure = Box<dyn std::error::Error + Send + Sync>;
+
+pub struct Link {
+    pub client: Client,
+    pub jetstream: jetstream::Context,
+    pub url: QueueUrl,
+    pub patience: Duration,
+    pub runtime: Runtime,
+}
+
+/// From the URL, and from the variables that NATS's own tools read.
+async fn credentials(address: &ServerAddr) -> Result<ConnectOptions, Failure> {
+    let decoded = |text| {
+        percent_encoding::percent_decode_str(text)
+            .decode_utf8_lossy()
+            .into_owned()
+    };
+    let variable = |name| std::env::var(name).ok().filter(|value| !value.is_empty());
+    let user = address
+        .username()
+        .map(decoded)
+        .or_else(|| variable("NATS_USER"));
+    let password = address
+        .password()
+        .map(decoded)
+        .or_else(|| variable("NATS_PASSWORD"));
+    let mut options = match (user, password) {
+        (Some(user), Some(password)) => ConnectOptions::with_user_and_password(user, password),
+        (Some(token), None) => ConnectOptions::with_token(token),
+        (None, _) => ConnectOptions::new(),
+    };
+    if let Some(file) = variable("NATS_CREDS") {
+        options = options
+            .credentials_file(file)
+            .await
+            .map_err(|error| format!("NATS_CREDS: {}", error.kind()))?;
+    }
+    if let Some(file) = variable("NATS_CA") {
+        options = options
+            .add_root_certificates(PathBuf::from(file))
+            .require_tls(true);
+    }
+    if let (Some(certificate), Some(key)) = (variable("NATS_CERT"), variable("NATS_KEY")) {
+        options = options.add_client_certificate(certificate.into(), key.into());
+    }
+    Ok(options)
+}
+
+async fn connect(url: &QueueUrl) -> Result<Client, Failure> {
+    let address: ServerAddr = url.0.parse()?;
+    let options = credentials(&address)
+        .await?
+        .name("minejudge")
+        .max_reconnects(None);
+    let delay = |attempts| if attempts <= 1 { Duration::ZERO } else { PAUSE };
+    Ok(options
+        .reconnect_delay_callback(delay)
+        .connect(address)
+        .await?)
+}
+
+impl Link {
+    pub fn open(options: &QueueOptions) -> Result<Self, Fault> {
+        let url = &options.url;
+        let unusable = |advice: &'static str| {
+            move |error: Failure| {
+                Fault::Machine(format!("cannot use the queue at {url}: {error}; {advice}"))
+            }
+        };
+        let mut builder = tokio::runtime::Builder::new_multi_thread();
+        let runtime = builder.worker_threads(1).enable_all().build()?;
+        let client = runtime.block_on(connect(url));
+        let client = client.map_err(unusable(
+            "check the address and the credentials, and that `nats-server -js` runs there",
+        ))?;
+        let link = Self {
+            jetstream: runtime.block_on(async { jetstream::new(client.clone()) }),
+            client,
+            url: url.clone(),
+            patience: options.patience,
+            runtime,
+        };
+        link.runtime.block_on(link.tasks()).map_err(unusable(
+            "the server needs JetStream, as `nats-server -js` gives",
+        ))?;
+        Ok(link)
+    }
+
+    /// The stream of tasks, which is made if the server does not have it.
+    pub async fn tasks(&self) -> Result<stream::Stream, Failure> {
+        let config = stream::Config {
+            name: names::STREAM.into(),
+            subjects: vec![names::ALL_TASKS.into()],
+            retention: stream::RetentionPolicy::WorkQueue,
+            max_age: RETENTION,
+            ..Default::default()
+        };
+        Ok(self.jetstream.get_or_create_stream(config).await?)
+    }
+
+    /// Does `work` again until it succeeds, so that a server may restart in the middle of it.
+    pub fn persist<T>(
+        &self,
+        cancel: &Cancel,
+        mut work: impl AsyncFnMut() -> Result<T, Failure>,
+    ) -> Result<T, Fault> {
+        let mut first_failure = None;
+        loop {
+            let error = match self.runtime.block_on(work()) {
+                Ok(value) => return Ok(value),
+                Err(error) => error,
+            };
+            if cancel.is_raised() {
+                return Err(Fault::Cancelled);
+            }
+            if first_failure.get_or_insert_with(Instant::now).elapsed() > self.patience {
+                return Err(Fault::Machine(format!(
+                    "the queue at {} no longer works: {error}",
+                    self.url
+                )));
+            }
+            std::thread::sleep(PAUSE);
+        }
+    }
+
+    pub fn is_connected(&self) -> bool {
+        self.client.connection_state() == async_nats::connection::State::Connected
+    }
+}

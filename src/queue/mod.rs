@@ -1,0 +1,38 @@
+//! Judging on other machines, through NATS JetStream.
+//!
+//! A task is a message in a work-queue stream, which the server hands to one worker at a time until
+//! one acknowledges it. Its files, and then its result, lie in an object store that belongs to the
+//! run. All that matters is thus on the server, and either side can be killed and started again.
+//! Plain messages only make things prompt: they announce workers and results.
+
+#[cfg(not(feature = "queue"))]
+mod absent;
+#[cfg(feature = "queue")]
+mod batch;
+#[cfg(feature = "queue")]
+mod bucket;
+#[cfg(feature = "queue")]
+mod client;
+#[cfg(feature = "queue")]
+mod link;
+#[cfg(feature = "queue")]
+mod names;
+mod options;
+#[cfg(feature = "queue")]
+mod roll;
+#[cfg(feature = "queue")]
+mod route;
+#[cfg(feature = "queue")]
+mod run;
+#[cfg(feature = "queue")]
+mod shelf;
+#[cfg(feature = "queue")]
+mod worker;
+
+#[cfg(not(feature = "queue"))]
+pub use absent::{Queue, serve};
+#[cfg(feature = "queue")]
+pub use client::Queue;
+pub use options::{QueueOptions, QueueUrl, host_name, worker_name};
+#[cfg(feature = "queue")]
+pub use worker::serve;

@@ -1,0 +1,74 @@
+//! The names of streams, subjects and objects.
+//!
+//! Each holds the version, so that a worker never gets a task that another version has written.
+
+use crate::files::Digest;
+use std::sync::LazyLock;
+
+pub const STREAM: &str = "MINEJUDGE_TASKS";
+pub const ALL_TASKS: &str = "minejudge.tasks.>";
+/// Every worker answers a request here with its [`super::roll::Card`].
+pub const ROLL_CALL: &str = "minejudge.workers";
+
+/// Builds from the same source have the same.
+pub static VERSION: LazyLock<String> = LazyLock::new(|| {
+    let version = env!("CARGO_PKG_VERSION").replace('.', "_");
+    format!(
+        "{version}-{}",
+        short(Digest::of(&env!("MINEJUDGE_FINGERPRINT")))
+    )
+});
+
+pub fn short(digest: Digest) -> String {
+    digest.to_string()[..16].to_owned()
+}
+
+/// Who may take a task.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Route {
+    Any,
+    To(String),
+}
+
+impl Route {
+    pub fn token(&self) -> String {
+        match self {
+            Self::Any => "any".into(),
+            Self::To(worker) => format!("to-{worker}"),
+        }
+    }
+
+    pub fn consumer(&self) -> String {
+        format!("{}-{}", *VERSION, self.token())
+    }
+
+    /// `run` may be `*`.
+    pub fn subject(&self, run: &str) -> String {
+        format!("minejudge.tasks.{}.{}.{run}", *VERSION, self.token())
+    }
+}
+
+pub fn tasks_of(run: &str) -> String {
+    format!("minejudge.tasks.*.*.{run}")
+}
+
+/// The route's token and the run, from a task's subject.
+pub fn read_subject(subject: &str) -> Option<(&str, &str)> {
+    let mut tokens = subject.rsplit('.');
+    let run = tokens.next()?;
+    Some((tokens.next()?, run))
+}
+
+pub fn bucket(run: &str) -> String {
+    format!("minejudge-{run}")
+}
+
+/// Where the names of a run's new results are announced.
+pub fn news(run: &str) -> String {
+    format!("minejudge.results.{run}")
+}
+
+/// A task that is delivered twice writes the same object twice, and so counts once.
+pub fn result(task: &[u8], route_token: &str) -> String {
+    format!("result-{}-{route_token}", Digest::of_bytes(task))
+}

@@ -1,0 +1,48 @@
+//! What the user says about a queue.
+
+use std::fmt;
+use std::time::Duration;
+
+/// It may hold a password, so it prints without what stands before its `@`.
+#[derive(Clone)]
+pub struct QueueUrl(pub String);
+
+#[derive(Clone, Debug)]
+#[cfg_attr(not(feature = "queue"), expect(dead_code))]
+pub struct QueueOptions {
+    pub url: QueueUrl,
+    /// How long to do without the server, or without any worker.
+    pub patience: Duration,
+    /// The worker that has the last word on a time near the limit.
+    pub settle_on: Option<String>,
+}
+
+impl fmt::Display for QueueUrl {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.0.rsplit('@').next().unwrap_or_default())
+    }
+}
+
+impl fmt::Debug for QueueUrl {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+pub fn host_name() -> String {
+    rustix::system::uname()
+        .nodename()
+        .to_string_lossy()
+        .into_owned()
+}
+
+/// A name goes into subjects, where dots and stars mean something.
+pub fn worker_name(name: &str) -> Result<String, String> {
+    let is_plain = name
+        .bytes()
+        .all(|b| b.is_ascii_alphanumeric() || b"-_".contains(&b));
+    match is_plain && (1..=64).contains(&name.len()) {
+        true => Ok(name.to_owned()),
+        false => Err("use at most 64 letters, digits, `-` and `_`".into()),
+    }
+}

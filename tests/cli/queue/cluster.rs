@@ -1,0 +1,199 @@
+//! A server and its workers, which end with the test.
+
+use crate::support::{Desk, files_under, wait_until};
+use std::fs::File;
+use std::io::{BufRead, BufReader, Write};
+use std::net::{TcpListener, TcpStream};
+use std::process::{Child, Command};
+
+pub struct Process(pub Child);
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+pub fn free_port() -> u16 {
+    TcpListener::bind("127.0.0.1:0")
+        .unwrap()
+        .local_addr()
+        .unwrap()
+        .port()
+}
+
+pub struct Server {
+    process: Option<Process>,
+    port: u16,
+    flags: String,
+    desk: Desk,
+}
+
+impl Server {
+    pub fn start(flags: &str) -> Self {
+        let mut server = Self {
+            process: None,
+            port: free_port(),
+            flags: flags.into(),
+            desk: Desk::new(),
+        };
+        server.restart();
+        server
+    }
+
+    pub fn restart(&mut self) {
+        self.process = None;
+        let flags = format!("-a 127.0.0.1 -p {} -l log {}", self.port, self.flags);
+        self.desk.write("log", "");
+        self.process = Some(Process(
+            self.desk.program("nats-server", &flags).spawn().unwrap(),
+        ));
+        wait_until("the server is ready", || {
+            self.desk.read("log").contains("Server is ready")
+        });
+    }
+
+    pub fn url(&self) -> String {
+        format!("nats://127.0.0.1:{}", self.port)
+    }
+
+    /// Whether its files hold this text.
+    pub fn stores(&self, text: &str) -> bool {
+        let entries = walkdir::WalkDir::new(self.desk.path(""))
+            .into_iter()
+            .flatten();
+        let mut files = entries.filter_map(|entry| std::fs::read(entry.path()).ok());
+        files.any(|bytes| memchr::memmem::find(&bytes, text.as_bytes()).is_some())
+    }
+
+    pub fn connect(&self) -> Raw {
+        let mut stream = TcpStream::connect(("127.0.0.1", self.port)).unwrap();
+        stream
+            .set_read_timeout(Some(std::time::Duration::from_secs(120)))
+            .unwrap();
+        stream
+            .write_all(b"CONNECT {\"verbose\":false}\r\n")
+            .unwrap();
+        Raw(BufReader::new(stream))
+    }
+}
+
+/// A client that speaks NATS's text protocol itself.
+pub struct Raw(BufReader<TcpStream>);
+
+impl Raw {
+    fn line_starting(&mut self, start: &str) -> String {
+        loop {
+            let mut line = String::new();
+            assert!(self.0.read_line(&mut line).unwrap() > 0);
+            if line.starts_with("PING") {
+                self.0.get_mut().write_all(b"PONG\r\n").unwrap();
+            } else if line.starts_with(start) {
+                return line;
+            }
+        }
+    }
+
+    pub fn subscribe(mut self, subject: &str) -> Self {
+        write!(self.0.get_mut(), "SUB {subject} 1\r\nPING\r\n").unwrap();
+        self.line_starting("PONG");
+        self
+    }
+
+    /// The words of the next message's header, and its one line.
+    pub fn next(&mut self) -> (Vec<String>, String) {
+        let header = self.line_starting("MSG");
+        (
+            header.split_whitespace().map(Into::into).collect(),
+            self.line_starting("").trim_end().into(),
+        )
+    }
+
+    pub fn publish(&mut self, subject: &str, text: &str) {
+        write!(
+            self.0.get_mut(),
+            "PUB {subject} {}\r\n{text}\r\n",
+            text.len()
+        )
+        .unwrap();
+    }
+}
+
+/// It has a folder of its own, and so shares no file with anyone.
+pub struct Worker {
+    _process: Process,
+    pub desk: Desk,
+}
+
+impl Worker {
+    pub fn start(url: &str, name: &str) -> Self {
+        Self::start_with(url, name, |_, _| {})
+    }
+
+    pub fn start_with(url: &str, name: &str, prepare: impl FnOnce(&Desk, &mut Command)) -> Self {
+        let desk = Desk::new();
+        let mut command = desk.command(&format!(
+            "worker --queue {url} --name {name} -j 1 --no-cache"
+        ));
+        prepare(
+            &desk,
+            command.stderr(File::create(desk.path("log")).unwrap()),
+        );
+        let mut process = Process(command.spawn().unwrap());
+        wait_until("the worker is ready", || {
+            assert!(
+                process.0.try_wait().unwrap().is_none(),
+                "{}",
+                desk.read("log")
+            );
+            desk.read("log").contains("takes tasks")
+        });
+        Self {
+            _process: process,
+            desk,
+        }
+    }
+
+    /// Whether it has a task's source in a workspace.
+    pub fn is_judging(&self) -> bool {
+        let mut entries = walkdir::WalkDir::new(self.desk.path(".tmp"))
+            .into_iter()
+            .flatten();
+        entries.any(|entry| {
+            entry
+                .path()
+                .extension()
+                .is_some_and(|extension| extension == "py")
+        })
+    }
+
+    pub fn copies_of(&self, text: &str) -> usize {
+        files_under(&self.desk.path(".tmp"))
+            .iter()
+            .filter(|(_, bytes)| bytes == text.as_bytes())
+            .count()
+    }
+}
+
+/// Twelve students with four different marks. Each case takes `sleep` seconds.
+pub fn class(sleep: f64) -> Desk {
+    let desk = Desk::with(&[("sum/problem.toml", "[limits]\ntime = '20s'\n")]);
+    for case in 1..=3 {
+        desk.write(&format!("sum/{case}.in"), format!("{case} 10\n"))
+            .write(&format!("sum/{case}.out"), format!("{}\n", case + 10));
+    }
+    for student in 0..12 {
+        let last = [
+            "print(a + b)",
+            "print(b + min(a, 2))",
+            "print(a + b // (a - 1))",
+            "print(a +",
+        ][student % 4];
+        let source = format!(
+            "# private work {student}\nimport time\ntime.sleep({sleep})\na, b = map(int, input().split())\n{last}\n"
+        );
+        desk.write(&format!("class/s{student}.py"), source);
+    }
+    desk
+}

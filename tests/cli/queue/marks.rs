@@ -1,0 +1,183 @@
+//! The marks are those of a local run, whatever happens to the workers, the server or `grade`.
+
+use super::cluster::{Process, Server, Worker, class};
+use crate::support::{Desk, Ran, needs, wait_until};
+use std::collections::BTreeSet;
+
+const STORED: &str = "-js -sd store";
+
+fn grade(server: &Server) -> String {
+    format!(
+        "grade sum --submissions class --format json --queue {} --queue-wait 100s",
+        server.url()
+    )
+}
+
+fn marks(ran: Ran) -> Vec<String> {
+    let mark = |result: &serde_json::Value| {
+        let cases = result["cases"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|case| format!("{} {}", case["verdict"], case["cause"]));
+        format!(
+            "{} {} {} {:?}",
+            result["submission"],
+            result["verdict"],
+            result["score"],
+            Vec::from_iter(cases)
+        )
+    };
+    ran.exits(0).results().iter().map(mark).collect()
+}
+
+fn local_marks() -> Vec<String> {
+    marks(class(0.0).run("grade sum --submissions class --format json"))
+}
+
+fn three_workers(server: &Server) -> Vec<Worker> {
+    ["a", "b", "c"]
+        .map(|name| Worker::start(&server.url(), name))
+        .into()
+}
+
+#[test]
+fn three_workers_give_the_local_marks_to_two_runs_and_leave_no_source() {
+    needs!("nats-server", "python3");
+    let server = Server::start(STORED);
+    let (workers, desks) = (three_workers(&server), [class(0.1), class(0.11)]);
+    let runs = desks
+        .each_ref()
+        .map(|desk| desk.command(&grade(&server)).spawn().unwrap());
+    wait_until("the server has a source", || server.stores("private work"));
+    for (desk, run) in desks.iter().zip(runs) {
+        let ran = desk.finish(run);
+        let judges = BTreeSet::from_iter(
+            ran.results()
+                .iter()
+                .map(|result| result["worker"].as_str().unwrap().to_owned()),
+        );
+        assert!(judges.len() > 1, "{ran}");
+        assert!(
+            ran.result()["toolchain"]
+                .as_str()
+                .unwrap()
+                .starts_with("Python 3")
+                && ran.result()["sandboxed"] == true
+        );
+        assert_eq!(marks(ran), local_marks());
+    }
+    wait_until("the server has no source", || {
+        !server.stores("private work")
+    });
+    assert!(workers.iter().all(|worker| worker.copies_of("1 10\n") <= 2));
+}
+
+#[test]
+fn a_task_outlives_its_worker_and_a_restart_of_the_server() {
+    needs!("nats-server", "python3");
+    let mut server = Server::start(STORED);
+    let (mut workers, desk) = (three_workers(&server), class(0.4));
+    let run = desk.command(&grade(&server)).spawn().unwrap();
+    wait_until("a worker has a task", || workers[0].is_judging());
+    workers.remove(0);
+    wait_until("another has one", || workers[0].is_judging());
+    server.restart();
+    workers.push(Worker::start(&server.url(), "late"));
+    assert_eq!(marks(desk.finish(run)), local_marks());
+}
+
+#[test]
+fn a_killed_grade_goes_on_where_it_was() {
+    needs!("nats-server", "python3");
+    let server = Server::start(STORED);
+    let (workers, desk, elsewhere) = (three_workers(&server), class(0.3), Desk::new());
+    let mut news = server.connect().subscribe("minejudge.results.*");
+    let first = Process(
+        desk.command(&grade(&server))
+            .env("TMPDIR", elsewhere.path(".tmp"))
+            .spawn()
+            .unwrap(),
+    );
+    (0..4).for_each(|_| drop(news.next()));
+    drop((first, workers));
+
+    let _workers = ["x", "y", "z"].map(|name| Worker::start(&server.url(), name));
+    let ran = desk.run(&grade(&server));
+    let kept = ran
+        .results()
+        .into_iter()
+        .filter(|result| result["worker"].as_str() < Some("x"));
+    assert!((4..12).contains(&kept.count()), "{ran}");
+    assert_eq!(marks(ran), local_marks());
+    wait_until("the server has no source", || {
+        !server.stores("private work")
+    });
+}
+
+#[test]
+fn a_task_that_outlives_three_workers_is_a_judge_error() {
+    needs!("nats-server", "python3");
+    let server = Server::start(STORED);
+    let desk = Desk::with(&[
+        ("sum/problem.toml", "[limits]\ntime = '30s'\n"),
+        ("sum/1.in", ""),
+        ("sum/1.out", "1\n"),
+        ("class/ann.py", "import time\ntime.sleep(40)\n"),
+    ]);
+    let run = desk.command(&grade(&server)).spawn().unwrap();
+    for name in ["a", "b", "c"] {
+        let worker = Worker::start(&server.url(), name);
+        wait_until("it has the task", || worker.is_judging());
+    }
+    let _last = Worker::start(&server.url(), "d");
+    desk.finish(run)
+        .is("JE")
+        .scores(None)
+        .says("3 workers in turn");
+}
+
+#[test]
+fn a_time_near_the_limit_is_settled_on_one_worker() {
+    needs!("nats-server", "gcc");
+    let server = Server::start(STORED);
+    let _workers = three_workers(&server);
+    let desk = Desk::with(&[
+        ("sum/problem.toml", "[limits]\ntime = '400ms'\n"),
+        ("sum/1.in", ""),
+        ("sum/1.out", ""),
+    ]);
+    for student in 0..4 {
+        let source =
+            format!("#include <time.h>\nint main(void) {{ while (clock() < 33{student}000); }}\n");
+        desk.write(&format!("class/s{student}.c"), source);
+    }
+    for (flag, judge) in [("", "a"), ("--settle-on c", "c")] {
+        let ran = desk.run(&format!("{} {flag}", grade(&server))).exits(0);
+        assert!(
+            ran.results().iter().all(|result| result["worker"] == judge),
+            "{ran}"
+        );
+    }
+    desk.run(&format!("{} --settle-on nobody", grade(&server)))
+        .is("JE")
+        .says("settled on nobody");
+}
+
+#[test]
+fn verify_sends_its_submissions() {
+    needs!("nats-server", "python3", "gcc", "make");
+    let server = Server::start(STORED);
+    let _worker = Worker::start(&server.url(), "a");
+    let desk = Desk::new();
+    desk.copy("examples/make-tool", "p/make-tool")
+        .copy("examples/python-function", "p/python-function")
+        .run("new p/fresh");
+    let ran = desk
+        .run(&format!("verify p --format json --queue {}", server.url()))
+        .exits(0);
+    assert!(
+        ran.results().len() > 5 && ran.results().iter().all(|result| result["worker"] == "a"),
+        "{ran}"
+    );
+}

@@ -1,0 +1,5 @@
+//! Judging behind a real nats-server, which each test starts on a loopback port of its own.
+
+mod cluster;
+mod marks;
+mod refusals;
