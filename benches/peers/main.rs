@@ -6,6 +6,7 @@ mod course;
 mod edit;
 mod engine;
 mod measure;
+mod queue;
 mod speed;
 mod workshop;
 
@@ -13,7 +14,7 @@ use workshop::Workshop;
 
 type Row = fn(&Workshop);
 
-const ROWS: [(&str, Row); 11] = [
+const ROWS: [(&str, Row); 12] = [
     ("small", speed::small_cases),
     ("many", speed::many_cases),
     ("output", speed::large_output),
@@ -23,6 +24,7 @@ const ROWS: [(&str, Row); 11] = [
     ("class", speed::cold_class),
     ("course", course::large_class),
     ("engine", engine::long_life),
+    ("queue", queue::workers),
     ("accuracy", accuracy::reported_use),
     ("stability", accuracy::verdicts_under_load),
 ];

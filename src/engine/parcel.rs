@@ -75,6 +75,9 @@ fn leaves_its_folder(name: &str) -> bool {
 
 /// A path of the machine that a language's settings would have opened.
 fn outside_path(row: &LanguageRow) -> Option<String> {
+    let mut row = row.clone();
+    let flags = row.flags.take().unwrap_or_default();
+    row.add_flags(&flags.0);
     let commands = row
         .compile
         .iter()
@@ -83,9 +86,10 @@ fn outside_path(row: &LanguageRow) -> Option<String> {
     let by_path = commands.filter(|word| {
         word.contains('/') && (!word.starts_with("{dir}/") || leaves_its_folder(word))
     });
-    let mut named = named_paths(row)
+    let mut named = named_paths(&row)
         .into_iter()
-        .map(|path| path.display().to_string());
+        .map(|path| path.display().to_string())
+        .chain(row.include.iter().flatten().cloned());
     let odd_extension = || {
         row.extensions()
             .find(|extension| extension.contains('/'))

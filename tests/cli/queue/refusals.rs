@@ -84,6 +84,27 @@ fn credentials_open_the_server_and_appear_nowhere() {
         .never_says("wr0ng");
 }
 
+#[test]
+fn a_server_with_tls_is_trusted_only_by_its_certificate() {
+    needs!("nats-server", "python3", "openssl");
+    let desk = class(0.0);
+    let request = "req -x509 -newkey rsa:2048 -nodes -days 1 -subj /CN=queue -keyout key.pem -out cert.pem \
+                   -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE";
+    desk.execute(&mut desk.program("openssl", request)).exits(0);
+    let (key, certificate) = (desk.path("key.pem"), desk.path("cert.pem"));
+    let server = Server::start(&format!(
+        "-js -sd store --tls --tlskey {} --tlscert {}",
+        key.display(),
+        certificate.display()
+    ));
+    let _worker = Worker::start_with(&server.url(), "a", |_, command| {
+        command.env("NATS_CA", &certificate);
+    });
+    let mut trusting = desk.command(&grade(&server.url()));
+    desk.execute(trusting.env("NATS_CA", &certificate)).exits(0);
+    desk.run(&grade(&server.url())).exits(3).says("certificate");
+}
+
 fn without_python(desk: &Desk, command: &mut Command) {
     desk.write("bin/.keep", "");
     std::os::unix::fs::symlink("/usr/bin/gcc", desk.path("bin/gcc")).unwrap();
@@ -148,13 +169,14 @@ fn a_worker_opens_no_path_and_runs_no_command_for_a_task() {
     needs!("nats-server", "python3");
     let (server, desk) = (Server::start("-js -sd store"), class(0.0));
     let _workers = ["a", "b"].map(|name| Worker::start(&server.url(), name));
-    desk.write("lib/x", "").write(
-        "sum/problem.toml",
-        "[languages.python]\nreadable = ['../lib']\n",
-    );
-    desk.run(&grade(&server.url()))
-        .is("JE")
-        .says("a worker opens no path");
+    let flags = format!("flags = '-X pycache_prefix={}'", desk.path("lib").display());
+    for key in ["readable = ['../lib']", "include = ['../lib']", &flags] {
+        desk.write("lib/x", "")
+            .write("sum/problem.toml", format!("[languages.python]\n{key}\n"));
+        desk.run(&grade(&server.url()))
+            .is("JE")
+            .says("a worker opens no path");
+    }
 
     // The sender would refuse this too, so a real task is sent again with a command for its sources.
     let slow = class(3.0);
