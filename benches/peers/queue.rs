@@ -96,7 +96,7 @@ impl Cluster<'_> {
         let problem = shipped("boj-4396");
         let source = fs::read_to_string(problem.join("submissions/accepted/solution.cpp")).unwrap();
         let (problem, _workers) = (problem.to_str().unwrap(), self.workers(2));
-        let enrol = || self.enrol(40, "cpp", &format!("{source}\nint student = NUMBER;\n"));
+        let enrol = || self.enrol(200, "cpp", &format!("{source}\nint student = NUMBER;\n"));
         let here = || {
             enrol();
             self.grade(problem, "-j 2 --no-cache")
