@@ -79,6 +79,8 @@ onPage("pages/wrong.html", "a student's page is readable at 320 px", async (page
 }, PHONE);
 
 onPage("class.html", "the gradebook and its drawer are usable at 320 px", async (page) => {
+  // Rows are drawn only near the window.
+  await rowOf(page, "crashes").scrollIntoViewIfNeeded();
   await shoot(page, "class-320", true);
   assert.ok(!(await scrollsSideways(page.locator("html"))));
   await rowOf(page, "crashes").locator(".mark").first().click();
