@@ -6,7 +6,7 @@ use crate::files::{Blob, Digest};
 use crate::model::Fault;
 use crate::problem::{LanguageRow, Spec};
 use crate::program::named_paths;
-use std::collections::HashMap;
+use std::collections::hash_map::{Entry, HashMap};
 use std::path::{Component, Path};
 use std::sync::Arc;
 
@@ -34,14 +34,17 @@ impl Packer {
         let Submission::Sources(sources) = &task.submission else {
             return Err(not_isolated());
         };
-        if !self.0.contains_key(&problem.serial) {
-            require_portable(&task)?;
-            let bytes =
-                serde_json::to_vec(&(&problem.spec, &problem.limits)).map_err(unwritable)?;
-            self.0
-                .insert(problem.serial, (bytes[..].into(), Digest::of_bytes(&bytes)));
-        }
-        let (problem_bytes, problem_digest) = self.0[&problem.serial].clone();
+        let (problem_bytes, problem_digest) = match self.0.entry(problem.serial) {
+            Entry::Occupied(known) => known.get().clone(),
+            Entry::Vacant(place) => {
+                require_portable(&task)?;
+                let bytes =
+                    serde_json::to_vec(&(&problem.spec, &problem.limits)).map_err(unwritable)?;
+                place
+                    .insert((bytes[..].into(), Digest::of_bytes(&bytes)))
+                    .clone()
+            }
+        };
         let files = sources.blobs().cloned().collect();
         let bytes = serde_json::to_vec(&Task {
             id: TaskId(0),
@@ -78,12 +81,8 @@ fn outside_path(row: &LanguageRow) -> Option<String> {
     let mut row = row.clone();
     let flags = row.flags.take().unwrap_or_default();
     row.add_flags(&flags.0);
-    let commands = row
-        .compile
-        .iter()
-        .chain(&row.run)
-        .filter_map(|line| line.0.first());
-    let by_path = commands.filter(|word| {
+    let mut tools = (row.compile.iter().chain(&row.run)).filter_map(|line| line.0.first());
+    let by_path = tools.find(|word| {
         word.contains('/') && (!word.starts_with("{dir}/") || leaves_its_folder(word))
     });
     let mut named = named_paths(&row)
@@ -97,7 +96,6 @@ fn outside_path(row: &LanguageRow) -> Option<String> {
     };
     by_path
         .cloned()
-        .next()
         .or_else(|| named.next())
         .or_else(odd_extension)
 }
