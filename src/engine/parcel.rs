@@ -2,6 +2,7 @@
 
 use super::settled::SettledProblem;
 use super::task::{Submission, Task, TaskId};
+use super::wire::write_problem;
 use crate::files::{Blob, Digest};
 use crate::model::Fault;
 use crate::problem::{LanguageRow, Spec};
@@ -38,8 +39,7 @@ impl Packer {
             Entry::Occupied(known) => known.get().clone(),
             Entry::Vacant(place) => {
                 require_portable(&task)?;
-                let bytes =
-                    serde_json::to_vec(&(&problem.spec, &problem.limits)).map_err(unwritable)?;
+                let bytes = write_problem(&problem).map_err(unwritable)?;
                 place
                     .insert((bytes[..].into(), Digest::of_bytes(&bytes)))
                     .clone()

@@ -17,13 +17,17 @@ fn blobs_of(submission: &Submission) -> Vec<&Blob> {
     }
 }
 
+pub fn write_problem(problem: &SettledProblem) -> serde_json::Result<Vec<u8>> {
+    serde_json::to_vec(&(&problem.spec, &problem.limits))
+}
+
 /// Puts all that the task needs into the store. The bytes hold no line feed.
 pub fn send(task: Task, store: &Store) -> io::Result<Vec<u8>> {
     let problem = &task.problem;
     for blob in problem.spec.blobs().chain(blobs_of(&task.submission)) {
         store.put(blob)?;
     }
-    let digest = store.put_bytes(&serde_json::to_vec(&(&problem.spec, &problem.limits))?)?;
+    let digest = store.put_bytes(&write_problem(problem)?)?;
     Ok(serde_json::to_vec(&task.on(digest))?)
 }
 
