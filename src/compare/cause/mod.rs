@@ -9,6 +9,7 @@ mod number;
 mod pairing;
 mod pieces;
 mod sentence;
+mod slip;
 #[cfg(test)]
 mod tests;
 mod unprintable;

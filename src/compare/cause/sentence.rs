@@ -1,7 +1,7 @@
 //! Says in one sentence what a list of slips comes to.
 
 use super::number;
-use super::pairing::Slip;
+use super::slip::Slip;
 use crate::model::{Cause, CauseKind, counted, listed, quoted};
 use std::collections::BTreeMap;
 
