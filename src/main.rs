@@ -28,6 +28,8 @@ mod files;
 
 mod model;
 
+mod mutex;
+
 #[path = "../reference/mod.rs"]
 mod reference;
 

@@ -2,6 +2,7 @@
 
 use super::{interrupt, status::Status};
 use crate::model::{Event, Fault, printable_lines};
+use crate::mutex::lock;
 use crate::report::Verbosity;
 use crate::sandbox::Cancel;
 use crate::workflow::{Error, Result, Session, Settings};
@@ -9,7 +10,7 @@ use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressStyle};
 use std::io::{self, BufWriter, IsTerminal, Write};
-use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, Once};
 
 pub const GOOD: Style = AnsiColor::Green.on_default();
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
@@ -103,7 +104,7 @@ impl Console {
     }
 
     fn bar(&self) -> MutexGuard<'_, Option<ProgressBar>> {
-        self.bar.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.bar)
     }
 
     fn clear_progress(&self) {

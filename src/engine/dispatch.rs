@@ -8,13 +8,10 @@ use super::progress::Progress;
 use super::result::{TaskResult, TaskResults};
 use super::task::Task;
 use crate::model::{Event, Observer};
+use crate::mutex::lock;
 use crate::sandbox::Cancel;
 use std::collections::VecDeque;
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
+use std::sync::{Arc, Condvar, Mutex, PoisonError};
 
 #[derive(Default)]
 struct Queue<'a> {

@@ -7,6 +7,7 @@ use super::result_cache::{ResultLog, case_key};
 use super::task::{Coverage, Diagnosis, Reuse, Submission, Task};
 use crate::judge::{Judge, note_same_output};
 use crate::model::{CaseResult, Fault, Verdict};
+use crate::mutex::lock;
 use crate::program::{Build, CompileError, Program};
 use crate::sandbox::{Cancel, Isolation, Runner};
 use std::collections::BTreeSet;
@@ -156,7 +157,7 @@ impl<'a> Progress<'a> {
     }
 
     fn cases(&self) -> MutexGuard<'_, Cases> {
-        self.cases.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.cases)
     }
 
     fn missing_cases(&self) -> Vec<usize> {

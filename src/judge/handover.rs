@@ -1,6 +1,7 @@
 //! Keeps files that a checker or interactor leaves, for its next run or for the caller.
 
 use crate::files::create_in;
+use crate::mutex::lock;
 use crate::sandbox::read_result;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -49,7 +50,7 @@ impl Handover {
     pub fn keep(&self, work: &Path) -> io::Result<()> {
         let folder = TempDir::new_in(&self.scratch)?;
         copy(self.part, work, folder.path())?;
-        *self.kept.lock().unwrap_or_else(PoisonError::into_inner) = Some(folder);
+        *lock(&self.kept) = Some(folder);
         Ok(())
     }
 

@@ -1,7 +1,8 @@
 //! Computes each value once, however many workers ask for it, and keeps only the latest values.
 
+use crate::mutex::lock;
 use std::collections::VecDeque;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 type Cell<V> = Arc<Mutex<Option<V>>>;
 
@@ -23,7 +24,7 @@ impl<K: PartialEq, V: Clone> Memo<K, V> {
     const CAPACITY: usize = 256;
 
     fn cell(&self, key: K) -> Cell<V> {
-        let mut cells = self.cells.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut cells = lock(&self.cells);
         let known = cells.iter().rposition(|(known, _)| *known == key);
         let known = known.and_then(|at| cells.remove(at));
         let (key, cell) = known.unwrap_or((key, Cell::default()));
@@ -46,7 +47,7 @@ impl<K: PartialEq, V: Clone> Memo<K, V> {
     /// A known value serves only if it still `holds`.
     pub fn get(&self, key: K, holds: impl FnOnce(&V) -> bool, compute: impl FnOnce() -> V) -> V {
         let cell = self.cell(key);
-        let mut slot = cell.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut slot = lock(&cell);
         Self::fill(&mut slot, holds, compute)
     }
 
@@ -65,7 +66,7 @@ impl<K: PartialEq, V: Clone> Memo<K, V> {
     /// Lets one worker at a time do `work` for this key, and remembers nothing.
     pub fn in_turn<T>(&self, key: K, work: impl FnOnce() -> T) -> T {
         let cell = self.cell(key);
-        let _turn = cell.lock().unwrap_or_else(PoisonError::into_inner);
+        let _turn = lock(&cell);
         work()
     }
 }

@@ -8,8 +8,9 @@ use super::run::Run;
 use crate::engine::{Task, TaskResults};
 use crate::files::Digest;
 use crate::model::{Event, Fault, Observer};
+use crate::mutex::lock;
 use crate::sandbox::Cancel;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 pub struct Queue(Mutex<Run>);
 
@@ -42,7 +43,7 @@ impl Queue {
             name: "judging",
             steps: tasks.iter().map(|task| task.cases.0.len()).sum(),
         });
-        let mut run = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut run = lock(&self.0);
         Batch::new(&mut run, tasks, cancel, observer).judge()
     }
 }

@@ -8,13 +8,14 @@ use super::roll::Card;
 use super::shelf::Shelf;
 use crate::engine::{Engine, Outcome, SettledProblem, Task, TaskId, TaskResult, require_portable};
 use crate::model::{Event, Fault, Observer};
+use crate::mutex::lock;
 use crate::problem::Languages;
 use crate::sandbox::Cancel;
 use async_nats::jetstream::consumer::{PullConsumer, pull};
 use async_nats::jetstream::{AckKind, Message};
 use futures_util::StreamExt;
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 use tokio::task::JoinHandle;
 
@@ -29,10 +30,6 @@ const MOST_SHELVES: usize = 4;
 /// A worker that has been idle this long drops the files that it holds.
 const SHELF_LIFE: Duration = Duration::from_secs(60);
 const FORGET_WORKER_AFTER: Duration = Duration::from_secs(10 * 60);
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 /// A task that this worker has taken.
 struct Claim {

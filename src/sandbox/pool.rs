@@ -2,6 +2,7 @@
 
 use super::channel::{Channel, Outcome, Peers, Reply, Request};
 use super::{Cancel, Execution, Job, SandboxError, grant, helper, work_folder};
+use crate::mutex::lock;
 use rustix::process::{Resource, getrlimit, setrlimit};
 use std::io;
 use std::os::fd::{BorrowedFd, OwnedFd};
@@ -10,7 +11,7 @@ use std::os::unix::{net::UnixStream, process::CommandExt};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, PoisonError, RwLock};
+use std::sync::{Mutex, RwLock};
 use tempfile::TempDir;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
@@ -75,7 +76,7 @@ impl Sandbox {
         if token.is_raised() {
             return Err(SandboxError::Cancelled);
         }
-        let mut idle = self.idle.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut idle = lock(&self.idle);
         let found = idle.iter().rposition(|h| h.isolation == isolation);
         let found = found.map(|index| idle.remove(index));
         drop(idle);
@@ -197,8 +198,7 @@ impl Drop for Lease<'_> {
         };
         let renew = |work| work_folder::remove(work).and_then(|()| work_folder::create(work));
         if work_folder::is_untouched(&helper.work) || renew(&helper.work).is_ok() {
-            let idle = self.sandbox.idle.lock();
-            idle.unwrap_or_else(PoisonError::into_inner).push(helper);
+            lock(&self.sandbox.idle).push(helper);
         }
     }
 }

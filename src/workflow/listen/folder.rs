@@ -4,11 +4,12 @@ use super::request::Refusal;
 use crate::files::atomic::{self, Existing};
 use crate::files::text::{open_regular, read_settings};
 use crate::model::{LimitOverrides, clip};
+use crate::mutex::lock;
 use crate::problem::{Io, Parsed};
 use crate::workflow::error::{Error, Result};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use unicode_normalization::UnicodeNormalization;
 
 const MOST_SAMPLES: usize = 1000;
@@ -159,7 +160,7 @@ impl Destination {
             let reason = format!("it has more than {MOST_SAMPLES} samples");
             return Err(Refusal::new("413 Content Too Large", reason));
         }
-        let _turn = self.turn.lock().unwrap_or_else(PoisonError::into_inner);
+        let _turn = lock(&self.turn);
         self.write(&problem).map_err(|error| {
             let reason = format!("cannot write into {}: {error}", self.folder.display());
             Refusal::new("500 Internal Server Error", reason)
