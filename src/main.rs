@@ -40,6 +40,7 @@ fn main() -> ExitCode {
     // These roles are no part of the interface. The sandbox starts this binary again in two of them.
     let inner_role = match arguments.next().as_ref().and_then(|first| first.to_str()) {
         Some(sandbox::helper::COMMAND) => sandbox::helper::serve(arguments),
+        #[cfg(target_os = "linux")]
         Some(sandbox::probe::COMMAND) => sandbox::probe::attempt(arguments),
         Some(cli::TASKS_COMMAND) => return cli::tasks().into(),
         _ => return cli::main().into(),

@@ -4,7 +4,15 @@ use crate::problem::Problem;
 use encoding_rs::Encoding;
 use std::path::Path;
 
+/// Whose work a download holds.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Authors {
+    Class,
+    OneStudent,
+}
+
 pub struct Intake<'a> {
+    pub authors: Authors,
     pub problems: &'a [Problem],
     /// Of names and sheets that are not UTF-8.
     pub encoding: &'static Encoding,

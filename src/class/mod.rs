@@ -36,7 +36,7 @@ mod wrapper;
 
 pub use decisions::COLUMNS as ADJUST_COLUMNS;
 pub use handin::Notice;
-pub use intake::Intake;
+pub use intake::{Authors, Intake};
 pub use late::Lateness;
 pub use matching::{Matching, Work, claim_by_names};
 pub use platform::{Platform, PlatformId};

@@ -6,11 +6,11 @@ use super::names::{Naming, ProblemNames, stem_and_extension};
 use super::platform::{self, PlatformId};
 use super::submitter::{Part, Submitter, Who};
 use super::wrapper::{self, Reading};
-use super::{handin::Notice, intake::Intake};
+use super::{handin::Notice, intake::Authors, intake::Intake};
 use crate::files::archive::{ArchiveError, Kind};
 use crate::files::clutter::is_clutter;
 use std::collections::HashMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 const MOST_WRAPPERS: usize = 8;
 
@@ -22,6 +22,17 @@ pub fn find(
     notices: &mut Vec<Notice>,
 ) -> Result<Vec<Submitter>, ArchiveError> {
     let root = Node::root(intake, download)?;
+    if intake.authors == Authors::OneStudent {
+        let who = Who {
+            name: root.name.clone(),
+            platform_id: None,
+        };
+        let parts = vec![Part {
+            place: PathBuf::new(),
+            ..Part::whole(&root)
+        }];
+        return Ok(vec![Submitter { who, parts }]);
+    }
     let mut division = Division {
         intake,
         names,

@@ -4,6 +4,7 @@ use super::console::Console;
 use super::options::{CaseArgs, EngineArgs, ProblemArgs, settings};
 use super::status::Status;
 use super::stress::new_seed;
+use crate::class::Authors;
 use crate::report;
 use crate::workflow::Result;
 use crate::workflow::audit::{AuditOptions, audit};
@@ -67,6 +68,7 @@ pub fn main(args: &Args, console: &Console) -> Result<Status> {
     };
     let download = args.submissions.as_deref().map(|submissions| Download {
         submissions,
+        authors: Authors::Class,
         roster: args.roster.as_deref(),
         adjust: args.adjust.as_deref(),
     });

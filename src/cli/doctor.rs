@@ -1,12 +1,12 @@
 //! `minejudge doctor`
 
-use super::console::{BAD, Console, DOUBTFUL, GOOD};
+use super::console::{Console, DOUBTFUL, GOOD};
 use super::options::{EngineArgs, ProblemArgs, settings};
 use super::status::Status;
 use crate::judge::{Reserve, shortfalls};
 use crate::model::{Bytes, Fault, LimitOverrides, clip, printable};
 use crate::problem::Languages;
-use crate::sandbox::{Ulimit, grant, helper::landlock_abi, probe};
+use crate::sandbox::{Supervisor, Ulimit, grant};
 use crate::workflow::{Result, Session};
 use std::io::{self, Write};
 
@@ -43,6 +43,31 @@ fn examine(session: &Session, console: &Console) -> Result<Status> {
         })
     })?;
     console.show(write_grants)?;
+    console.show(write_supervisor)?;
+    session.engine.require_isolation(session.cancel)?;
+    try_protections(session, console)
+}
+
+fn write_supervisor(out: &mut dyn Write) -> io::Result<()> {
+    let Some(obstacle) = Supervisor::obstacle() else {
+        return writeln!(out, "\nSupervisor: Linux");
+    };
+    writeln!(
+        out,
+        "\nSupervisor: portable ({obstacle}). It gives every verdict, but"
+    )?;
+    (Supervisor::weaknesses().iter()).try_for_each(|weakness| writeln!(out, "  {weakness}"))
+}
+
+#[cfg(not(target_os = "linux"))]
+fn try_protections(_: &Session, _: &Console) -> Result<Status> {
+    Err(Fault::Machine("this system has no sandbox to try".into()).into())
+}
+
+#[cfg(target_os = "linux")]
+fn try_protections(session: &Session, console: &Console) -> Result<Status> {
+    use super::console::BAD;
+    use crate::sandbox::{helper::landlock_abi, probe};
     let findings = probe::examine(session.runner()).map_err(Fault::from)?;
     console.show(|out| {
         writeln!(

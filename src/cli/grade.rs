@@ -6,14 +6,16 @@ use super::publish::ReportArgs;
 use super::queue::QueueArgs;
 use super::status::Status;
 use super::{dry_run, feedback_folder, feedback_zip};
-use crate::class::Platform;
+use crate::class::{Authors, Platform};
+use crate::files::real_path;
 use crate::model::SubmissionResult;
 use crate::report::{Format, Verbosity, View};
 use crate::workflow::grade::{
     Baseline, Collection, Course, Download, Graded, LatePenalty, Marking, Starter, grade,
 };
+use crate::workflow::run_as::require_closed_reports;
 use crate::workflow::{Error, Result};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 /// More would bury what needs the teacher.
 const MOST_NOTES: usize = 3;
@@ -32,6 +34,9 @@ pub struct Args {
     /// The students' work: a folder or a zip, as Canvas, Moodle or GitHub Classroom gives it
     #[arg(long, value_name = "DIR|ZIP")]
     submissions: PathBuf,
+    /// Take all of --submissions as one student's upload, as an autograder gets it
+    #[arg(long, conflicts_with = "roster")]
+    one_student: bool,
     /// The class list, so that those who handed in nothing appear too
     #[arg(long, value_name = "CSV")]
     roster: Option<PathBuf>,
@@ -79,13 +84,6 @@ struct MarkArgs {
     starter: Vec<PathBuf>,
 }
 
-/// With links resolved, as far as it exists.
-fn real(path: &Path) -> PathBuf {
-    let path = std::path::absolute(path).unwrap_or_default();
-    let resolve = |top: &Path| Some(top.canonicalize().ok()?.join(path.strip_prefix(top).ok()?));
-    path.ancestors().find_map(resolve).unwrap_or_default()
-}
-
 fn check_destinations(args: &Args) -> Result<()> {
     let reports = args.report.files.iter().map(|(_, path)| ("--report", path));
     let beside = [
@@ -103,7 +101,7 @@ fn check_destinations(args: &Args) -> Result<()> {
     for (flag, path) in reports.chain(beside.clone()) {
         if let Some((input, _)) = inputs
             .iter()
-            .find(|(_, input)| input.is_some_and(|input| real(input) == real(path)))
+            .find(|(_, input)| input.is_some_and(|input| real_path(input) == real_path(path)))
         {
             return Err(Error::Usage(format!(
                 "{flag} would overwrite {input}; choose another name"
@@ -112,7 +110,7 @@ fn check_destinations(args: &Args) -> Result<()> {
     }
     match beside
         .clone()
-        .find(|(_, path)| real(path).starts_with(real(&args.submissions)))
+        .find(|(_, path)| real_path(path).starts_with(real_path(&args.submissions)))
     {
         Some((flag, _)) => Err(Error::Usage(format!(
             "{flag} inside the submissions would be taken for a student; choose another folder"
@@ -143,6 +141,10 @@ pub fn main(args: &Args, console: &Console) -> Result<Status> {
     let marks = &args.marks;
     let download = Download {
         submissions: &args.submissions,
+        authors: match args.one_student {
+            true => Authors::OneStudent,
+            false => Authors::Class,
+        },
         roster: args.roster.as_deref(),
         adjust: marks.adjust.as_deref(),
     };
@@ -154,6 +156,12 @@ pub fn main(args: &Args, console: &Console) -> Result<Status> {
             return Ok(Status::Success);
         }
         check_destinations(args)?;
+        let beside = args
+            .feedback
+            .iter()
+            .chain(&marks.collect)
+            .map(PathBuf::as_path);
+        require_closed_reports(session.settings.engine, args.report.paths().chain(beside))?;
         if let (true, students @ 2..) =
             (args.report.wants(Format::Gradescope), course.students.len())
         {

@@ -5,7 +5,7 @@ use crate::engine::{CacheUse, Diagnosis, EngineOptions};
 use crate::model::{Bytes, LimitOverrides, Seconds};
 use crate::problem::{BuildOptions, Overrides, Protocol, file_name};
 use crate::program::Cache;
-use crate::sandbox::Isolation;
+use crate::sandbox::{Account, Isolation};
 use crate::workflow::{Error, Settings, Solution, Target};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use encoding_rs::Encoding;
@@ -154,6 +154,10 @@ pub struct EngineArgs {
     /// Run programs with all your rights; only for code that you trust
     #[arg(long)]
     pub no_sandbox: bool,
+    /// For root in a container without Landlock: run submissions as this user, one at a time. It is
+    /// no sandbox, and all of that user's processes are killed after each run
+    #[arg(long, value_name = "USER", value_parser = Account::named, conflicts_with = "no_sandbox")]
+    pub run_as: Option<Account>,
     /// Neither read nor write cached builds and results
     #[arg(long)]
     pub no_cache: bool,
@@ -221,9 +225,10 @@ pub fn settings(
         },
         engine: EngineOptions {
             jobs: engine.jobs,
-            isolation: match engine.no_sandbox {
-                true => Isolation::Trusted,
-                false => Isolation::Isolated,
+            isolation: match (engine.run_as, engine.no_sandbox) {
+                (Some(account), _) => Isolation::User(account),
+                (None, true) => Isolation::Trusted,
+                (None, false) => Isolation::Isolated,
             },
             cache: match (engine.no_cache, engine.refresh) {
                 (true, _) => CacheUse::Off,

@@ -57,6 +57,10 @@ impl ReportArgs {
         self.format == format || self.files.iter().any(|(wanted, _)| *wanted == format)
     }
 
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.files.iter().map(|(_, path)| path.as_path())
+    }
+
     pub fn uploads(&self) -> Vec<Format> {
         Format::ALL
             .into_iter()

@@ -13,6 +13,7 @@ use crate::problem::{Config, Purpose, is_problem};
 use crate::report::{Format, View};
 use crate::workflow::practice::Pasted;
 use crate::workflow::run::{Reader, run, run_pasted};
+use crate::workflow::run_as::require_closed_reports;
 use crate::workflow::{Error, Result, Session, Settings, Solution, Target};
 
 /// Judge one program; by default the problem's reference
@@ -138,23 +139,22 @@ pub fn main(args: &Args, console: &Console) -> Result<Status> {
         settings.overrides.personal = Some(personal);
         settings.overrides.show_output = args.show_output;
         pasted = args.pasted.read(pasted.as_ref(), console)?;
-        if let Some(pasted) = &pasted {
-            let judge = |session: &Session| {
-                judge_pasted(args, session, (&target, &solution), pasted, console)
-            };
-            return console.in_session(settings, judge);
-        }
-        let judge = |session: &Session| run(session, &target, &solution, args.coverage(), reader);
-        let report = console.in_session(settings, judge)?;
-        args.report.publish(&report, View::Cases, console)?;
-        Result::<_>::Ok(report)
+        console.in_session(settings, |session| {
+            require_closed_reports(session.settings.engine, args.report.paths())?;
+            if let Some(pasted) = &pasted {
+                return judge_pasted(args, session, (&target, &solution), pasted, console);
+            }
+            let report = run(session, &target, &solution, args.coverage(), reader)?;
+            args.report.publish(&report, View::Cases, console)?;
+            Ok(report)
+        })
     };
     if !args.watch {
         return Ok(Status::worst(
             once()?.results.iter().map(|r| r.verdict.into()),
         ));
     }
-    let reports = args.report.files.iter().map(|(_, path)| path.as_path());
+    let reports = args.report.paths();
     let mut interest = Interest::new(&target, &solution, &args.settings()?.overrides, reports);
     let config = args.personal.config(purpose)?.and(Config::usual_path());
     let inputs = args.pasted.input.iter().chain(&args.pasted.answer);

@@ -67,12 +67,15 @@ fn open_cache(
 impl Engine {
     pub fn new(options: EngineOptions, observer: Observer) -> Result<Self, Fault> {
         let temporary = std::env::temp_dir();
-        let sandbox = Sandbox::new().map_err(|error| {
+        let mut sandbox = Sandbox::new().map_err(|error| {
             let folder = temporary.display();
             Fault::Machine(format!(
                 "cannot make a folder in {folder} (TMPDIR): {error}"
             ))
         })?;
+        if let Some(account) = options.isolation.account() {
+            sandbox.admit(account)?;
+        }
         let workers = ThreadPoolBuilder::new().num_threads(options.jobs.map_or(0, usize::from));
         let workers = workers.build();
         let mut secrets = Access::default();

@@ -9,7 +9,7 @@ use crate::judge::{Judge, note_same_output};
 use crate::model::{CaseResult, Fault, Verdict};
 use crate::mutex::lock;
 use crate::program::{Build, CompileError, Program};
-use crate::sandbox::{Cancel, Isolation, Runner};
+use crate::sandbox::{Cancel, Runner};
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -112,7 +112,7 @@ impl<'a> Progress<'a> {
         let judge = engine.judge_of(problem, cancel)?;
         let build = build?;
         self.result.language = Some(build.plan.language.clone());
-        self.result.sandboxed = builder.isolation == Isolation::Isolated;
+        self.result.isolation = build.isolation.kind();
         self.result.notes = build.plan.about.notes.clone();
         self.result.sources = build.plan.about.shown.clone();
         let reuses =

@@ -2,7 +2,7 @@
 
 use super::task::TaskId;
 use crate::judge::{Scored, of_compile_error};
-use crate::model::{CaseResult, Fault, SourceText, SubmissionResult, Verdict};
+use crate::model::{CaseResult, Fault, IsolationKind, SourceText, SubmissionResult, Verdict};
 use crate::problem::{Language, Spec};
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
@@ -13,7 +13,7 @@ pub struct TaskResult {
     pub outcome: Outcome,
     /// Absent where the files made no program.
     pub language: Option<Language>,
-    pub sandboxed: bool,
+    pub isolation: IsolationKind,
     pub is_built_in: bool,
     pub notes: Vec<String>,
     pub sources: Vec<SourceText>,
@@ -39,7 +39,7 @@ impl TaskResult {
             id,
             outcome,
             language: None,
-            sandboxed: false,
+            isolation: IsolationKind::None,
             is_built_in: false,
             notes: Vec::new(),
             sources: Vec::new(),
@@ -52,7 +52,8 @@ impl TaskResult {
         let report = self.outcome.into_report(label, spec);
         SubmissionResult {
             language: self.language.map(String::from),
-            sandboxed: self.sandboxed,
+            sandboxed: self.isolation == IsolationKind::Sandbox,
+            isolation: self.isolation,
             is_built_in: self.is_built_in,
             notes: [self.notes, report.notes].concat(),
             sources: self.sources,
@@ -84,10 +85,21 @@ impl Outcome {
                 };
             }
         };
-        let cases: Vec<CaseResult> = results.into_iter().flatten().collect();
+        let cases = results
+            .into_iter()
+            .zip(&spec.cases)
+            .filter_map(|(result, case)| {
+                let visibility = case.visibility;
+                Some(CaseResult {
+                    visibility,
+                    ..result?
+                })
+            });
+        let cases: Vec<CaseResult> = cases.collect();
+        let is_open = |case: &CaseResult| !case.hidden && case.visibility.is_visible();
         let faulty = cases.iter().find(|c| c.verdict == Verdict::JudgeError);
         let (fault, message) = match (faulty, scored.fault) {
-            (Some(case), _) => (case.fault, (!case.hidden).then(|| case.message.clone())),
+            (Some(case), _) => (case.fault, is_open(case).then(|| case.message.clone())),
             (None, Some(fault)) => (fault.blame(), Some(fault.to_string())),
             (None, None) => (None, None),
         };

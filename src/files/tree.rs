@@ -4,7 +4,7 @@ use super::blob::{Blob, NamedBlob};
 use std::fs::{self, File};
 use std::io;
 use std::os::unix::fs::OpenOptionsExt;
-use std::path::{Component, Path};
+use std::path::{Component, Path, PathBuf};
 use walkdir::WalkDir;
 
 /// The files under `folder` in a fixed order, named by their paths from it.
@@ -35,4 +35,25 @@ pub fn create_in(folder: &Path, name: &str) -> io::Result<File> {
     let mut options = File::options();
     options.write(true).create(true).truncate(true).mode(0o755);
     options.open(path)
+}
+
+/// Absolute, and with links resolved as far as it exists.
+pub fn real_path(path: &Path) -> PathBuf {
+    let path = std::path::absolute(path).unwrap_or_default();
+    let resolve = |top: &Path| Some(top.canonicalize().ok()?.join(path.strip_prefix(top).ok()?));
+    let resolved = path.ancestors().find_map(resolve).unwrap_or_default();
+    resolved.components().collect()
+}
+
+/// `path` without its `.` and `..`, whatever is on the disk.
+pub fn normalized(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::ParentDir if plain.pop() => {}
+            Component::CurDir => {}
+            part => plain.push(part),
+        }
+    }
+    plain
 }

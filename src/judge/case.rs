@@ -260,7 +260,7 @@ impl Judge {
         });
         // A program that is not isolated may write its output over the answer, and so match it.
         let stamp = || match setup.program.isolation {
-            Isolation::Trusted => Stamp::of(expectation.answer.path()),
+            Isolation::Trusted | Isolation::User(_) => Stamp::of(expectation.answer.path()),
             Isolation::Isolated => None,
         };
         let before = stamp();

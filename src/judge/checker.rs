@@ -50,6 +50,9 @@ impl BuiltChecker {
         if let Some(Err(error)) = setup.handover.map(|handover| handover.keep(work)) {
             return Fault::from(error).into();
         }
+        if let Some(killing) = execution.killing() {
+            return Fault::Machine(killing.to_string()).into();
+        }
         protocol::ruling(&Response {
             role,
             protocol: self.protocol,

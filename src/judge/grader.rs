@@ -54,6 +54,9 @@ pub fn run_grader(
     let (mut stdout, mut stderr) = (Excerpt::default(), Excerpt::default());
     let run = || lease.run(&job, &stdin, &mut stdout, Stderr::Keep(&mut stderr));
     let execution = (runner.shared(run)).map_err(|error| Fault::from(error).in_own_program())?;
+    if let Some(killing) = execution.killing() {
+        return Err(Fault::Machine(killing.to_string()));
+    }
     let (printed, stderr) = (stdout.text(), grader.in_own_terms(&stderr.text()));
     let why = match failure(&execution, limits, grader.allowance, &stderr) {
         Some(ruling) => ruling.message,

@@ -14,6 +14,7 @@ mod text;
 mod trace;
 mod units;
 mod verdict;
+mod visibility;
 
 pub use audit::{Audit, AuditFinding, AuditedProblem, NewCase, ProposedCase};
 pub use case_text::{CaseText, FileStart};
@@ -24,11 +25,12 @@ pub use fault::{Blame, Fault};
 pub use limits::{LimitOverrides, Limits};
 pub use printed::Printed;
 pub use report::{
-    Adjusted, Attention, CaseResult, Expected, GroupResult, Report, SourceText, SubmissionResult,
-    Verification,
+    Adjusted, Attention, CaseResult, Expected, GroupResult, IsolationKind, Report, SourceText,
+    SubmissionResult, Verification,
 };
 pub use review::{CaseChange, Change, Copies, Mistake, UploadRows};
 pub use text::{clip, counted, last_lines, listed, printable, printable_lines, quoted, visible};
 pub use trace::{innermost_call, line_named};
 pub use units::{Bytes, Seconds};
 pub use verdict::Verdict;
+pub use visibility::Visibility;

@@ -1,5 +1,6 @@
 //! The results that every output format is rendered from. Serialised, they are the JSON report.
 
+use super::Visibility;
 use super::{
     Blame, Bytes, CaseText, Cause, Change, Copies, Detail, Fault, Mistake, Printed, UploadRows,
     Verdict,
@@ -102,6 +103,15 @@ impl std::fmt::Display for Attention {
     }
 }
 
+/// What kept a program from the answers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum IsolationKind {
+    Sandbox,
+    User,
+    None,
+}
+
 /// One submission on one problem.
 #[derive(Clone, Debug, Serialize)]
 pub struct SubmissionResult {
@@ -114,6 +124,7 @@ pub struct SubmissionResult {
     /// Absent when there is no program, as under MISSING.
     pub language: Option<String>,
     pub sandboxed: bool,
+    pub isolation: IsolationKind,
     /// Under `--queue`: who judged it, and the version of the compiler or runtime there.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub worker: Option<String>,
@@ -161,6 +172,7 @@ impl SubmissionResult {
             problem: problem.to_owned(),
             language: None,
             sandboxed: false,
+            isolation: IsolationKind::None,
             worker: None,
             toolchain: None,
             is_built_in: false,
@@ -275,6 +287,8 @@ pub struct CaseResult {
     /// Students may see this case's verdict, but neither its `message`, its cause nor its `detail`.
     #[serde(default)]
     pub hidden: bool,
+    #[serde(default, skip_serializing_if = "Visibility::is_visible")]
+    pub visibility: Visibility,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub detail: Option<Box<Detail>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -301,6 +315,7 @@ impl CaseResult {
             behaviour: None,
             has_wrong_integer: false,
             hidden: false,
+            visibility: Visibility::Visible,
             detail: None,
             printed: None,
         }

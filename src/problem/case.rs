@@ -2,7 +2,7 @@
 
 use crate::compare::{Rules, TextPattern};
 use crate::files::{Blob, NamedBlob};
-use crate::model::Bytes;
+use crate::model::{Bytes, Visibility};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -12,6 +12,7 @@ use std::sync::Arc;
 pub struct Case {
     pub name: String,
     pub hidden: bool,
+    pub visibility: Visibility,
     pub invocation: Invocation,
     pub expectation: Expectation,
     /// Only `verify` and its kin need these, and they never leave this machine.
@@ -106,6 +107,12 @@ impl Invocation {
 }
 
 impl Expectation {
+    /// The answer, and what the written files must hold.
+    pub fn blobs(&self) -> impl Iterator<Item = &Blob> {
+        let written = self.writes.iter().map(|file| &file.blob);
+        [&self.answer].into_iter().chain(written)
+    }
+
     pub fn exit(&self) -> ExpectedExit {
         self.exit.unwrap_or(ExpectedExit::SUCCESS)
     }
@@ -144,6 +151,7 @@ impl Case {
         Self {
             name,
             hidden: false,
+            visibility: Visibility::Visible,
             invocation: Invocation {
                 input: Blob::at(input),
                 args: Vec::new(),
@@ -174,6 +182,11 @@ impl Case {
             case.expectation.answer = Blob::inline(answer, file);
         }
         case
+    }
+
+    /// Whether students may have its data now.
+    pub fn is_open(&self) -> bool {
+        !self.hidden && self.visibility.is_visible()
     }
 
     pub fn input(&self) -> &Blob {

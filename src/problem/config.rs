@@ -73,14 +73,10 @@ pub(super) fn add(personal: &Personal, problem: &mut Draft) {
     }
     let root = problem.root.canonicalize().unwrap_or_default();
     let cases = problem.spec.cases.iter();
-    let answers = cases.flat_map(|case| {
-        let written = case.expectation.writes.iter().map(|file| &file.blob);
-        written.chain([case.answer()]).map(|blob| blob.path())
-    });
-    let reference = problem.tools.reference.iter().flat_map(|tool| match tool {
-        Tool::Program(program) => Some(program.path.as_path()),
-        Tool::Builtin(_) => None,
-    });
+    let answers = cases
+        .flat_map(|case| case.expectation.blobs())
+        .map(|blob| blob.path());
+    let reference = problem.tools.reference.iter().filter_map(Tool::path);
     let submissions = root.join("submissions");
     let secrets = answers.chain(reference).chain([submissions.as_path()]);
     problem.spec.additions = Some(Arc::new(Additions {

@@ -32,7 +32,7 @@ impl TimeInference {
     }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SettledLimits {
     all: Limits,
     by_language: BTreeMap<Language, Limits>,
@@ -81,6 +81,11 @@ impl LimitLayers {
 }
 
 impl SettledLimits {
+    /// Those for every language, and those of the languages that have their own.
+    pub(super) fn parts(&self) -> (Limits, &BTreeMap<Language, Limits>) {
+        (self.all, &self.by_language)
+    }
+
     pub fn of(&self, language: &Language) -> Limits {
         *self.by_language.get(language).unwrap_or(&self.all)
     }

@@ -3,11 +3,25 @@
 use super::sources::{ProgramPath, Role, Sources};
 use crate::reference::Builtin;
 use serde::{Deserialize, Serialize};
+use std::path::Path;
 
 #[derive(Clone, Debug)]
 pub enum Tool {
     Builtin(Builtin),
     Program(ProgramPath),
+}
+
+impl Tool {
+    pub fn program(&self) -> Option<&ProgramPath> {
+        match self {
+            Self::Builtin(_) => None,
+            Self::Program(program) => Some(program),
+        }
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        Some(&self.program()?.path)
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -5,17 +5,18 @@ use super::builder::Builder;
 use super::bundle::{pack, unpack};
 use super::cache::Cache;
 use super::compile::{Cause, Compiler, Proof, Rejection};
-use super::diagnosis::Diagnosis;
+use super::diagnosis::{self, Diagnosis};
 use super::launch::{Built, Launch, Program};
 use super::outside::{Headers, unique_key};
 use super::plan::{BuildPlan, CompileError, Compiled, Script, WARNINGS};
 use super::resolve::resolve;
 use super::sanitizers;
 use super::toolchain::Toolchain;
-use crate::files::{Digest, Stamp, files_under};
+use crate::files::{Digest, Stamp, files_under, is_native_code};
 use crate::model::{Fault, listed};
 use crate::problem::{Role, Sources, Spec, Tool};
 use crate::reference::Builtin;
+use crate::sandbox::Isolation;
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read, Seek};
 use std::path::Path;
@@ -24,6 +25,7 @@ use std::sync::Arc;
 /// A plan with the tools that will carry it out. Nothing is on disk yet.
 pub struct Build {
     pub plan: BuildPlan,
+    pub isolation: Isolation,
     /// The digest of all that decides what is built, but for the headers that it turns out to read.
     key: Digest,
     toolchain: Arc<Toolchain>,
@@ -32,7 +34,7 @@ pub struct Build {
 impl Build {
     pub fn new(builder: Builder, sources: &Sources, spec: &Spec) -> Result<Compiled<Self>, Fault> {
         match resolve(sources, spec)? {
-            Ok(plan) => Self::of_plan(builder, plan).map(Ok),
+            Ok(plan) => Self::of_plan(builder.for_role(sources.role), plan).map(Ok),
             Err(error) => Ok(Err(error)),
         }
     }
@@ -47,6 +49,7 @@ impl Build {
                 builder.outside_key(&plan.row),
             )),
             plan,
+            isolation: builder.isolation,
             toolchain: Arc::new(toolchain),
         })
     }
@@ -61,6 +64,7 @@ impl Build {
             .iter()
             .any(|case| case.invocation.shell.is_some());
         sanitizers::tune_for_diagnosis(&mut plan, has_shell);
+        let builder = builder.for_role(sources.role);
         let build = Self::of_plan(builder, plan).ok()?;
         // Where their libraries are not installed, this finds out sooner than the build would.
         let compiler = Compiler::of(builder, &build.plan, &build.toolchain)?;
@@ -71,6 +75,11 @@ impl Build {
 
     /// The program with the digest of all that decided it. Its workspace goes when its last copy does.
     pub fn run(&self, builder: Builder) -> Result<Compiled<(Program, Digest)>, Fault> {
+        let isolation = self.isolation;
+        let builder = Builder {
+            isolation,
+            ..builder
+        };
         let (plan, about) = (&self.plan, &self.plan.about);
         let workspace = builder.runner.sandbox.folder()?;
         plan.write_files(workspace.path())?;
@@ -83,6 +92,7 @@ impl Build {
                 Err(CompileError(errors)) => {
                     let obstacles = about.obstacles.iter().flat_map(|own| own.of_build(&errors));
                     let hints = about.compile_hints.iter().cloned().chain(obstacles);
+                    let hints = hints.chain(diagnosis::toolchain_hint(&errors));
                     let hints: String = hints.map(|hint| format!("\nhint: {hint}")).collect();
                     let missing = about
                         .inventory
@@ -207,7 +217,7 @@ impl Build {
             ))),
             Err(Rejection { message, cause }) => {
                 // A header may be installed or opened later, which changes no key.
-                let lacks_file = ["No such file", "Permission denied"]
+                let lacks_file = ["No such file", "file not found", "Permission denied"]
                     .iter()
                     .any(|w| message.contains(w));
                 if cause == Cause::Error(Diagnosis::Source) && !lacks_file {
@@ -265,7 +275,7 @@ impl Build {
 fn can_start(program: &Path) -> bool {
     let mut start = [0; 4];
     let read = File::open(program).and_then(|mut file| file.read_exact(&mut start));
-    read.is_ok() && (start == *b"\x7fELF" || start.starts_with(b"#!"))
+    read.is_ok() && (is_native_code(&start) || start.starts_with(b"#!"))
 }
 
 /// Builds one of the problem's own programs, whose failure is never a contestant's.

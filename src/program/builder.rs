@@ -7,8 +7,8 @@ use super::plan::{BuildPlan, Script};
 use super::toolchain::{self, Executable, Toolchain};
 use crate::files::Digest;
 use crate::model::{Blame, Fault};
-use crate::problem::LanguageRow;
-use crate::sandbox::{Access, Isolation, Runner};
+use crate::problem::{LanguageRow, Role};
+use crate::sandbox::{Access, Account, Isolation, Runner};
 use std::path::PathBuf;
 use std::sync::Arc;
 use tempfile::TempDir;
@@ -16,7 +16,7 @@ use tempfile::TempDir;
 /// What lasts from one task to the next. Every part is bounded.
 pub struct BuildState {
     pub cache: Cache,
-    executables: Memo<String, Result<Executable, Fault>>,
+    executables: Memo<(String, Option<Account>), Result<Executable, Fault>>,
     surveys: Memo<Vec<PathBuf>, Survey>,
     pub(super) builds: Memo<Digest, ()>,
     pub(super) headers: Memo<Digest, Option<Arc<TempDir>>>,
@@ -44,16 +44,27 @@ pub struct Builder<'a> {
 }
 
 impl Builder<'_> {
+    /// The problem's own programs see the answers, so they never run as the contestants' user.
+    pub(super) fn for_role(mut self, role: Role) -> Self {
+        if self.isolation.account().is_some() && role != Role::Contestant {
+            self.isolation = Isolation::Trusted;
+        }
+        self
+    }
+
     /// A toolchain may be installed or upgraded while the engine runs.
     fn executable(&self, command: &str) -> Result<Executable, Fault> {
         let holds =
             |known: &Result<Executable, _>| known.as_ref().is_ok_and(Executable::is_current);
-        let find = || toolchain::find(self.runner, command);
+        let user = self.isolation.account();
+        let find = || toolchain::find(self.runner, command, user);
         let is_transient = |found: &Result<_, Fault>| {
             matches!(found, Err(Fault::Machine(_))).then_some(Blame::Machine)
         };
         let find = || self.runner.despite_the_machine(find, is_transient);
-        self.state.executables.get(command.to_owned(), holds, find)
+        self.state
+            .executables
+            .get((command.to_owned(), user), holds, find)
     }
 
     fn toolchain(&self, row: &LanguageRow, extra: &[&str]) -> Result<Toolchain, Fault> {

@@ -6,6 +6,7 @@
 use crate::files::Digest;
 use crate::files::atomic::{self, Existing};
 use crate::model::Bytes;
+use crate::sandbox::Supervisor;
 use etcetera::base_strategy::{BaseStrategy, Xdg};
 use serde::Serialize;
 use std::collections::HashSet;
@@ -37,9 +38,9 @@ impl Cache {
         Some(Xdg::new().ok()?.cache_dir().join("minejudge"))
     }
 
-    /// The name for what follows from `inputs` under this build of minejudge.
+    /// The name for what follows from `inputs` under this build of minejudge, as it measures here.
     pub fn key(inputs: &impl Serialize) -> Digest {
-        Digest::of(&(env!("MINEJUDGE_FINGERPRINT"), inputs))
+        Digest::of(&(env!("MINEJUDGE_FINGERPRINT"), Supervisor::chosen(), inputs))
     }
 
     pub fn open(folder: &Path, most: Bytes) -> io::Result<Self> {

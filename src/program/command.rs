@@ -59,7 +59,7 @@ pub fn command_line(
 pub fn environment(toolchain: &Toolchain, work: &Path, isolation: Isolation) -> Vec<OsString> {
     let entry = |name: &str, value: &OsStr| [name.as_ref(), value].join(OsStr::new("="));
     let mut env = vec!["LC_ALL=C.UTF-8".into(), entry("TMPDIR", work.as_ref())];
-    if isolation == Isolation::Isolated {
+    if isolation.is_confined() {
         let own = toolchain
             .0
             .values()

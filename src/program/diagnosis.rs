@@ -49,6 +49,14 @@ pub fn diagnose(printed: &str) -> Diagnosis {
     }
 }
 
+/// Clang's words for a header that only GCC's library has.
+pub fn toolchain_hint(errors: &str) -> Option<String> {
+    let hint = "bits/stdc++.h comes with GCC, and this g++ is clang, as Apple's is. Install GCC \
+                (`brew install gcc`) and link its g++-N as g++ into a folder early on PATH, or \
+                include the standard headers by name";
+    (errors.contains("'bits/stdc++.h' file not found")).then(|| hint.into())
+}
+
 #[cfg(test)]
 mod tests {
     use super::{Diagnosis::*, diagnose};

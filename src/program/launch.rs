@@ -6,11 +6,11 @@ use super::missing::Inventory;
 use super::obstacles::Obstacles;
 use super::plan::{FixedInput, OwnNames, Placeholders};
 use super::toolchain::Toolchain;
-use crate::files::create_in;
+use crate::files::{create_in, real_path};
 use crate::model::{Bytes, Limits, SourcePlace, SourceText};
 use crate::problem::{CommandLine, Language};
 use crate::reference::Builtin;
-use crate::sandbox::{Access, Bounds, Isolation, Job};
+use crate::sandbox::{Access, Bounds, Isolation, Job, own_binary};
 use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::io;
@@ -209,7 +209,7 @@ impl Program {
         let mut job = self.job(limits, &[], work);
         match &self.launch {
             // There it would be the shell.
-            Launch::Builtin(_) => job.argv[0] = std::env::current_exe().unwrap_or_default().into(),
+            Launch::Builtin(_) => job.argv[0] = real_path(&own_binary()).into(),
             Launch::Shell(own) => job.argv[2] = passing_arguments(own),
             Launch::Built(_) => {}
         }
@@ -240,9 +240,7 @@ impl Program {
         }
         match &self.launch {
             Launch::Builtin(builtin) => {
-                job.argv = ["/proc/self/exe", "solve", builtin.name()]
-                    .map(Into::into)
-                    .into()
+                job.argv = vec![own_binary().into(), "solve".into(), builtin.name().into()]
             }
             Launch::Shell(line) => {
                 let line = if arguments.is_empty() {

@@ -34,4 +34,5 @@ pub use memo::Memo;
 #[cfg(feature = "queue")]
 pub use outside::named_paths;
 pub use plan::{CompileError, Compiled};
+pub use toolchain::known as known_tool;
 pub use unbuffered::unbuffered;

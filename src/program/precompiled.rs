@@ -47,6 +47,10 @@ fn ready(
     prospect: Prospect,
 ) -> Option<(Arc<TempDir>, String)> {
     let text = compiler.plan.about.prelude.as_ref()?;
+    // It lies in the cache, which is closed to another user.
+    if compiler.builder.isolation.account().is_some() {
+        return None;
+    }
     let tool = compiler.command.0.first()?.rsplit('/').next()?;
     if tool != "g++" && !tool.starts_with("g++-") {
         return None;

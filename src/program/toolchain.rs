@@ -2,7 +2,7 @@
 
 use crate::files::Stamp;
 use crate::model::{Fault, Limits};
-use crate::sandbox::{Access, Bounds, Excerpt, Isolation, Job, Runner, Stderr, no_input};
+use crate::sandbox::{Access, Account, Bounds, Excerpt, Isolation, Job, Runner, Stderr, no_input};
 use serde::Deserialize;
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
@@ -32,6 +32,7 @@ pub struct Known {
     settings: Vec<String>,
     whole: bool,
     install: Option<String>,
+    pub ubuntu: Vec<String>,
 }
 
 static TABLE: LazyLock<HashMap<String, Known>> = LazyLock::new(|| {
@@ -50,8 +51,8 @@ pub fn interpreter(line: &str, isolation: Isolation) -> Result<Option<&str>, Fau
         return Ok(Some(command));
     }
     let is_reachable =
-        |path: PathBuf| isolation == Isolation::Trusted || Access::default().exposure()(&path);
-    let problem = match on_path(command)
+        |path: PathBuf| isolation != Isolation::Isolated || Access::default().exposure()(&path);
+    let problem = match on_path(command, isolation.account())
         .and_then(|path| path.canonicalize().ok())
         .map(is_reachable)
     {
@@ -98,12 +99,19 @@ impl Toolchain {
     }
 }
 
-/// A relative folder on PATH could be a student's.
-fn on_path(command: &str) -> Option<PathBuf> {
+/// A relative folder on PATH could be a student's. What is closed to the user of `--run-as`, as
+/// root's own pyenv is, is passed over.
+fn on_path(command: &str, user: Option<Account>) -> Option<PathBuf> {
     let folders = std::env::var_os("PATH").unwrap_or_else(|| "/usr/local/bin:/usr/bin:/bin".into());
     let folders = std::env::split_paths(&folders).filter(|folder| folder.is_absolute());
     let here = std::env::current_dir().unwrap_or_default();
-    which::which_in(command, std::env::join_paths(folders).ok(), here).ok()
+    let mut found = which::which_in_all(command, std::env::join_paths(folders).ok(), here).ok()?;
+    found.find(|path| is_open_to(user, path))
+}
+
+fn is_open_to(user: Option<Account>, path: &Path) -> bool {
+    let can_read = |user: Account, path| matches!(user.first_readable(&[path]), Ok(Some(_)));
+    user.is_none_or(|user| can_read(user, path) && can_read(user, path.parent().unwrap_or(path)))
 }
 
 /// It runs in an empty folder, since a version manager obeys files in the current one, and those
@@ -171,7 +179,7 @@ fn installation(executable: &Path, known: &Known) -> Vec<PathBuf> {
     readable
 }
 
-pub fn find(runner: Runner, command: &str) -> Result<Executable, Fault> {
+pub fn find(runner: Runner, command: &str, user: Option<Account>) -> Result<Executable, Fault> {
     let known = known(command);
     let missing = |problem: &str| {
         let package = known.install.as_deref().unwrap_or("it");
@@ -179,7 +187,9 @@ pub fn find(runner: Runner, command: &str) -> Result<Executable, Fault> {
             "`{command}` {problem}; install {package}, or put it on PATH"
         ))
     };
-    let mut paths = vec![on_path(command).ok_or_else(|| missing("was not found"))?];
+    let closed = || missing("is closed to the user of --run-as");
+    let lacking = || on_path(command, None).map_or_else(|| missing("was not found"), |_| closed());
+    let mut paths = vec![on_path(command, user).ok_or_else(lacking)?];
     let real = paths[0].canonicalize()?;
     let is_itself = real
         .file_name()
@@ -202,6 +212,9 @@ pub fn find(runner: Runner, command: &str) -> Result<Executable, Fault> {
         paths = if places.is_empty() { paths } else { places };
     }
     let path = paths[0].clone();
+    if !is_open_to(user, &path) {
+        return Err(closed());
+    }
     let version = match known.version.is_empty() {
         true => String::new(),
         false => answer(&path, &known.version)?.trim().to_owned(),

@@ -1,6 +1,6 @@
 //! Scores, times and other small facts about a result, worded once for every format.
 
-use crate::model::{Bytes, CaseResult, Detail, Seconds, SubmissionResult, Verdict};
+use crate::model::{Bytes, CaseResult, Detail, IsolationKind, Seconds, SubmissionResult, Verdict};
 use std::{fmt, time::Duration};
 
 /// At most two decimals, and none that are not needed.
@@ -107,7 +107,10 @@ pub fn traits(result: &SubmissionResult) -> String {
     let traits = [
         result.language.as_deref(),
         result.late.then_some("late"),
-        ran_unisolated(result).then_some("not isolated"),
+        ran_unisolated(result).then_some(match result.isolation {
+            IsolationKind::User => "as another user, not isolated",
+            _ => "not isolated",
+        }),
     ];
     traits.into_iter().flatten().collect::<Vec<_>>().join(", ")
 }

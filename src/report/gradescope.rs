@@ -2,13 +2,15 @@
 
 use super::{figures::Score, json, redact, summary, table::plain_explanation, verification};
 use crate::model::{
-    Blame, CaseResult, Report, SubmissionResult, Verdict, printable, printable_lines,
+    Blame, CaseResult, Report, SubmissionResult, Verdict, Visibility, printable, printable_lines,
 };
 use serde::Serialize;
 use std::io::{self, Write};
 
 const NO_SCORE: &str = "NO SCORE: the judge failed, or not every case was run. \
                         This is not a mark of zero; the submission must be graded again.";
+
+const WITHHELD: &str = "some of the tests are not shown now, and so neither is the score";
 
 #[derive(Serialize)]
 struct Results {
@@ -29,6 +31,8 @@ struct Test {
     #[serde(skip_serializing_if = "Option::is_none")]
     status: Option<&'static str>,
     output: String,
+    #[serde(skip_serializing_if = "Visibility::is_visible")]
+    visibility: Visibility,
 }
 
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
@@ -56,7 +60,16 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         ),
         None => NO_SCORE.to_owned(),
     }));
-    lines.extend(results.iter().flat_map(overview));
+    lines.extend(results.iter().flat_map(|result| {
+        match withheld(result) {
+            None => overview(result),
+            Some(_) => [
+                vec![format!("{}: {WITHHELD}", result.problem)],
+                notes(result),
+            ]
+            .concat(),
+        }
+    }));
     let output = printable_lines(lines.join("\n"));
     let tests = results.iter().flat_map(tests).collect();
     json::write(&Results::new(score, output, tests), out)
@@ -92,8 +105,24 @@ fn overview(result: &SubmissionResult) -> Vec<String> {
             .chain(adjusted.comment.lines());
         lines.extend(said.map(|line| format!("  {line}")));
     }
-    lines.extend(result.notes.iter().map(|note| format!("  note: {note}")));
-    lines
+    [lines, notes(result)].concat()
+}
+
+fn notes(result: &SubmissionResult) -> Vec<String> {
+    let notes = result.notes.iter().map(|note| format!("  note: {note}"));
+    notes.collect()
+}
+
+/// Gradescope keeps the total back with any test. The overview would give away both, so it goes
+/// into a test that is shown with the last of the cases.
+fn withheld(result: &SubmissionResult) -> Option<Test> {
+    let visibility = result.cases.iter().map(|case| case.visibility).max()?;
+    (!visibility.is_visible()).then(|| Test {
+        name: printable(format!("{}: score", result.problem)),
+        status: None,
+        output: printable_lines(overview(result).join("\n")),
+        visibility,
+    })
 }
 
 fn tests(result: &SubmissionResult) -> Vec<Test> {
@@ -109,6 +138,8 @@ fn tests(result: &SubmissionResult) -> Vec<Test> {
             _ => Some("failed"),
         },
         output: plain_explanation(case),
+        visibility: case.visibility,
     };
-    stand_in.iter().chain(&result.cases).map(test).collect()
+    let cases = stand_in.iter().chain(&result.cases).map(test);
+    cases.chain(withheld(result)).collect()
 }

@@ -54,6 +54,11 @@ impl Access {
         self.hidden.push(path.into());
     }
 
+    /// What is opened beside the system's files.
+    pub(super) fn allowed(&self) -> impl Iterator<Item = &Path> {
+        self.readable.iter().map(Path::new)
+    }
+
     /// Whether the real path `path` would be readable if nothing more were hidden.
     pub fn exposure(&self) -> impl Fn(&Path) -> bool + use<> {
         let open = self.open_paths();

@@ -52,7 +52,7 @@ impl Channel {
         let mut rest = &bytes[..];
         while !rest.is_empty() {
             let parts = [IoSlice::new(rest)];
-            let send = || sendmsg(&self.0, &parts, &mut attached, SendFlags::NOSIGNAL);
+            let send = || sendmsg(&self.0, &parts, &mut attached, SendFlags::empty());
             rest = &rest[rustix::io::retry_on_intr(send)?..];
             attached.clear();
         }
@@ -63,7 +63,9 @@ impl Channel {
         let mut length = [0; 4];
         let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3))];
         let mut attached = RecvAncillaryBuffer::new(&mut space);
-        let flags = RecvFlags::CMSG_CLOEXEC | RecvFlags::WAITALL;
+        let flags = RecvFlags::WAITALL;
+        #[cfg(target_os = "linux")]
+        let flags = flags | RecvFlags::CMSG_CLOEXEC;
         let parts = &mut [IoSliceMut::new(&mut length)];
         if rustix::io::retry_on_intr(|| recvmsg(&self.0, parts, &mut attached, flags))?.bytes < 4 {
             return Err(io::Error::other("the supervising process was killed"));
@@ -73,6 +75,10 @@ impl Channel {
             if let RecvAncillaryMessage::ScmRights(received) = message {
                 files.extend(received);
             }
+        }
+        #[cfg(not(target_os = "linux"))]
+        for file in &files {
+            rustix::io::fcntl_setfd(file, rustix::io::FdFlags::CLOEXEC)?;
         }
         let mut bytes = vec![0; u32::from_ne_bytes(length) as usize];
         (&self.0).read_exact(&mut bytes)?;

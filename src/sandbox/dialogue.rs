@@ -225,6 +225,8 @@ pub fn converse<'b>(
 ) -> Result<Dialogue, SandboxError> {
     let token = contestant.0.token;
     let helpers = (contestant.0.helper_pid(), interactor.0.helper_pid());
+    // The interactor's clock must not run while the contestant waits for its turn.
+    contestant.0.wait_for_turn();
     let mut interactor = Side::start(interactor.0, interactor.1, helpers.0)?;
     let mut contestant = Side::start(contestant.0, contestant.1, helpers.1)?;
     (contestant.said, contestant.errors) = (kept.clone(), kept);

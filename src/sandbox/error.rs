@@ -8,17 +8,26 @@ use std::io;
 pub enum SandboxError {
     #[error("interrupted")]
     Cancelled,
-    #[error(
-        "cannot isolate programs on this machine: {0}. \
-         If you trust the code, pass --no-sandbox to run it unprotected"
-    )]
+    #[error("cannot isolate programs on this machine: {}. {}", .0, ways_out())]
     CannotIsolate(String),
+    #[error("--run-as: {0}")]
+    CannotRunAs(String),
     #[error("cannot start {program}: {cause}")]
     CannotStart { program: String, cause: io::Error },
     #[error(transparent)]
     Disturbed(Disturbance),
     #[error("cannot run the program: {0}")]
     Io(#[from] io::Error),
+}
+
+fn ways_out() -> &'static str {
+    match cfg!(target_os = "linux") && rustix::process::geteuid().is_root() {
+        true => {
+            "In a container, pass --run-as USER to run submissions as another user. \
+             If you trust the code, pass --no-sandbox to run it unprotected"
+        }
+        false => "If you trust the code, pass --no-sandbox to run it unprotected",
+    }
 }
 
 impl From<SandboxError> for Fault {

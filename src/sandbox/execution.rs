@@ -39,6 +39,16 @@ impl Execution {
         self.stop.is_none() && !self.signalled_itself && SENT_SIGNALS.contains(&signal)
     }
 
+    /// For a program whose signals were seen, or that has no reason to kill itself.
+    pub fn killing(&self) -> Option<Disturbance> {
+        match self.exit {
+            Exit::Signal(signal) if self.may_have_been_killed() => {
+                Some(Disturbance::Killed(signal))
+            }
+            _ => None,
+        }
+    }
+
     /// On a crowded machine even CPU time grows, through shared caches and cores.
     pub fn was_crowded(&self) -> bool {
         self.waited > self.cpu / 2
@@ -46,8 +56,11 @@ impl Execution {
 
     pub fn closed_call_names(&self) -> impl Iterator<Item = String> {
         self.closed_calls.iter().map(|&number| {
-            let known = syscalls::Sysno::new(number as usize);
-            known.map_or(format!("number {number}"), |call| call.name().into())
+            #[cfg(target_os = "linux")]
+            if let Some(call) = syscalls::Sysno::new(number as usize) {
+                return call.name().into();
+            }
+            format!("number {number}")
         })
     }
 }

@@ -3,6 +3,7 @@
 //! Soft limits are lifted to the hard ones, so only those count. They are an administrator's
 //! word, and stay as they are.
 
+pub use super::tree::machine_memory as memory;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 /// A limit that programs inherit from the shell that started minejudge.
@@ -71,14 +72,6 @@ pub(super) fn lift_soft_limits() {
             let _ = setrlimit(limit.row().0, Rlimit { current, maximum });
         }
     }
-}
-
-/// The machine's memory, or that of the container if it has less.
-pub fn memory() -> Option<u64> {
-    let read = |path: &str| std::fs::read_to_string(path).ok();
-    let total = super::tree::kib_field(&read("/proc/meminfo")?, "MemTotal:")?;
-    let container = read("/sys/fs/cgroup/memory.max").and_then(|text| text.trim().parse().ok());
-    Some(total.min(container.unwrap_or(u64::MAX)))
 }
 
 /// Whether the kernel would let a program reserve this much, as it must for its global arrays.

@@ -1,7 +1,9 @@
 //! Keeps helpers alive between runs and lends each to one worker at a time.
 
 use super::channel::{Channel, Outcome, Peers, Reply, Request};
-use super::{Cancel, Execution, Job, SandboxError, grant, helper, work_folder};
+use super::impersonate::Claim;
+use super::{Account, Cancel, Execution, Isolation, Job, SandboxError, Supervisor};
+use super::{grant, helper, own_binary, tree, work_folder};
 use crate::mutex::lock;
 use rustix::process::{Resource, getrlimit, setrlimit};
 use std::io;
@@ -11,23 +13,20 @@ use std::os::unix::{net::UnixStream, process::CommandExt};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, RwLock};
+use std::sync::{Mutex, MutexGuard, RwLock};
 use tempfile::TempDir;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
-pub enum Isolation {
-    Isolated,
-    /// Under the limits, but with all the user's rights.
-    Trusted,
-}
 
 pub struct Sandbox {
     idle: Mutex<Vec<Helper>>,
     started: AtomicUsize,
     /// Shared by the runs that go on together, and held by one that must run alone.
     pub(super) cores: RwLock<()>,
-    /// Declared last, so that it is removed after the helpers have gone.
-    scratch: TempDir,
+    /// Held while a program runs as the other user, whose programs could reach each other.
+    turn: Mutex<()>,
+    claim: Option<Claim>,
+    scratch: PathBuf,
+    /// It holds all our files. Declared last, so that it is removed after the helpers have gone.
+    top: TempDir,
 }
 
 struct Helper {
@@ -46,7 +45,7 @@ impl Sandbox {
             .current
             .map(|now| now.max(files.maximum.unwrap_or(u64::MAX).min(4096)));
         setrlimit(Resource::Nofile, files)?;
-        let scratch = tempfile::Builder::new()
+        let top = tempfile::Builder::new()
             .prefix("minejudge-")
             .permissions(std::fs::Permissions::from_mode(0o700))
             .tempdir_in(std::env::temp_dir().canonicalize()?)?;
@@ -54,18 +53,35 @@ impl Sandbox {
             idle: Mutex::default(),
             started: AtomicUsize::new(0),
             cores: RwLock::default(),
-            scratch,
+            turn: Mutex::default(),
+            claim: None,
+            scratch: top.path().to_owned(),
+            top,
         })
+    }
+
+    /// Lets programs run as this user, who may then pass through to the folders that it is lent.
+    /// It comes before any file is made.
+    pub fn admit(&mut self, account: Account) -> Result<(), SandboxError> {
+        let top = self.top.path();
+        self.scratch = top.join("private");
+        work_folder::create(&self.scratch)?;
+        std::fs::set_permissions(top, std::fs::Permissions::from_mode(0o711))?;
+        self.claim = Some(account.claim(top).map_err(SandboxError::CannotRunAs)?);
+        Ok(())
     }
 
     /// A private folder for all temporary files. It goes when this process does, even if killed.
     pub fn scratch(&self) -> &Path {
-        self.scratch.path()
+        &self.scratch
     }
 
-    /// A new empty folder that goes when it is dropped.
+    /// A new empty folder that a job can be allowed to read. It goes when it is dropped.
     pub fn folder(&self) -> io::Result<TempDir> {
-        tempfile::tempdir_in(self.scratch())
+        let private = std::fs::Permissions::from_mode(0o700);
+        tempfile::Builder::new()
+            .permissions(private)
+            .tempdir_in(&self.top)
     }
 
     pub(super) fn lease<'a>(
@@ -83,22 +99,30 @@ impl Sandbox {
         Ok(Lease {
             helper: Some(found.map_or_else(|| self.start_helper(isolation), Ok)?),
             running: false,
+            turn: None,
             sandbox: self,
             token,
         })
     }
 
     fn start_helper(&self, isolation: Isolation) -> Result<Helper, SandboxError> {
+        if let (Isolation::Isolated, Some(obstacle)) = (isolation, Supervisor::obstacle()) {
+            return Err(SandboxError::CannotIsolate(helper::why_no_sandbox(
+                obstacle,
+            )));
+        }
+        // It notes what the user owns already, which must not be a running program's.
+        let _turn = isolation.account().map(|_| lock(&self.turn));
         let number = self.started.fetch_add(1, Ordering::Relaxed);
-        let work = self.scratch().join(format!("work{number}"));
+        let work = self.top.path().join(format!("work{number}"));
         work_folder::create(&work)?;
         let (ours, theirs) = UnixStream::pair()?;
-        // This path still works after an upgrade has replaced the binary.
-        let mut command = Command::new("/proc/self/exe");
+        let mut command = Command::new(own_binary());
         command.arg0("minejudge").arg(helper::COMMAND).arg(&work);
-        if isolation == Isolation::Isolated {
-            command.arg(helper::ISOLATED).env_clear();
+        if isolation.is_confined() {
+            command.env_clear();
         }
+        Supervisor::pass_on(&mut command);
         command.stdin(OwnedFd::from(theirs)).stdout(Stdio::null());
 
         let process = command.stderr(Stdio::null()).spawn()?;
@@ -109,10 +133,11 @@ impl Sandbox {
             channel: Channel(ours),
             work,
         };
+        helper.channel.send(&isolation, &[])?;
         match (helper.channel.receive::<Reply<()>>()?.0, isolation) {
             (Ok(()), _) => Ok(helper),
             (Err(reason), Isolation::Isolated) => Err(SandboxError::CannotIsolate(reason)),
-            (Err(reason), Isolation::Trusted) => Err(io::Error::other(reason).into()),
+            (Err(reason), _) => Err(io::Error::other(reason).into()),
         }
     }
 }
@@ -130,6 +155,7 @@ pub struct Lease<'a> {
     /// Present until the lease is dropped.
     helper: Option<Helper>,
     running: bool,
+    turn: Option<MutexGuard<'a, ()>>,
     sandbox: &'a Sandbox,
     pub(super) token: &'a Cancel,
 }
@@ -156,15 +182,23 @@ impl Lease<'_> {
         self.helper().process.id() as i32
     }
 
+    /// Programs of the other user run one at a time. The turn lasts until the run has finished.
+    pub(super) fn wait_for_turn(&mut self) {
+        if self.turn.is_none() && self.helper().isolation.account().is_some() {
+            self.turn = Some(lock(&self.sandbox.turn));
+        }
+    }
+
     pub(super) fn start(
         &mut self,
         job: &Job,
         partner: Option<i32>,
         stdio: [BorrowedFd; 3],
     ) -> io::Result<()> {
+        self.wait_for_turn();
         self.running = true;
         let peers = Peers {
-            harness_thread: rustix::thread::gettid().as_raw_pid(),
+            harness_thread: tree::current_thread(),
             partner,
         };
         self.channel().send(&Request::Run(job, peers), &stdio)
@@ -178,7 +212,7 @@ impl Lease<'_> {
     pub(super) fn finish(&mut self, job: &Job) -> Result<Execution, SandboxError> {
         let (reply, _) = self.channel().receive::<Reply<Outcome>>()?;
         let outcome = reply.map_err(io::Error::other)?;
-        self.running = false;
+        (self.running, self.turn) = (false, None);
         match outcome {
             Outcome::Finished(execution) => Ok(execution),
             Outcome::Disturbed(cause) => Err(SandboxError::Disturbed(cause)),

@@ -1,12 +1,11 @@
 //! Runs one program as `< in > out` would: both are files, though neither has a path.
 
 use super::poll::{Watch, wait};
-use super::{Excerpt, Execution, Job, Lease, SandboxError};
-use rustix::fs::{FallocateFlags, MemfdFlags, SealFlags, fallocate, fcntl_add_seals, memfd_create};
+use super::{Excerpt, Execution, Job, Lease, SandboxError, streams};
 use std::cell::RefCell;
 use std::fs::File;
-use std::io::{self, PipeReader, Read, Seek, Write};
-use std::os::fd::{AsFd, AsRawFd};
+use std::io::{self, PipeReader, Read, Write};
+use std::os::fd::AsFd;
 use std::os::unix::fs::FileExt;
 use std::time::Duration;
 
@@ -23,24 +22,6 @@ pub enum Stderr<'a> {
     Keep(&'a mut Excerpt),
     /// Into standard output, and under its limit.
     Merge,
-}
-
-/// A read-only file with what `fill` writes. As standard input it can be sought, mapped and
-/// reopened through `/dev/stdin` like a real file, but it has no path to give away.
-pub fn memory_file<E: From<io::Error>>(
-    fill: impl FnOnce(&mut File) -> Result<(), E>,
-) -> Result<File, E> {
-    let flags = MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING;
-    let mut file = File::from(memfd_create("input", flags).map_err(io::Error::from)?);
-    fill(&mut file)?;
-    let seals = SealFlags::WRITE | SealFlags::GROW | SealFlags::SHRINK | SealFlags::SEAL;
-    fcntl_add_seals(&file, seals).map_err(io::Error::from)?;
-    file.rewind()?;
-    Ok(file)
-}
-
-pub fn no_input() -> io::Result<File> {
-    File::open("/dev/null")
 }
 
 /// Hands what a ready pipe holds to `take`, or closes the pipe at its end.
@@ -66,12 +47,9 @@ struct OutputFile {
 }
 
 impl OutputFile {
-    /// With the end for the program. It is opened anew, since only a file that was opened by a
-    /// path keeps the writes of several threads from landing on each other.
+    /// With the end for the program.
     fn new(limit: u64) -> io::Result<(Self, File)> {
-        let file = File::from(memfd_create("output", MemfdFlags::CLOEXEC)?);
-        let path = format!("/proc/self/fd/{}", file.as_raw_fd());
-        let writer = File::options().write(true).open(path)?;
+        let (file, writer) = streams::output_file()?;
         let taken = 0;
         Ok((Self { file, taken, limit }, writer))
     }
@@ -94,8 +72,7 @@ impl OutputFile {
             if count == 0 {
                 break;
             }
-            let hole = FallocateFlags::PUNCH_HOLE | FallocateFlags::KEEP_SIZE;
-            fallocate(&self.file, hole, at, count)?;
+            streams::release(&self.file, at, count)?;
         }
         Ok(self.taken > start)
     }

@@ -2,7 +2,8 @@
 
 use super::cancel::Cancel;
 use super::error::SandboxError;
-use super::pool::{Isolation, Lease, Sandbox};
+use super::isolation::Isolation;
+use super::pool::{Lease, Sandbox};
 use crate::model::Blame;
 use std::sync::PoisonError;
 use std::time::Duration;

@@ -1,9 +1,11 @@
 //! The folder that a program may write in: made, measured and removed.
 
+use super::Supervisor;
 use std::fs::{self, DirBuilder, File, Permissions};
 use std::io;
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
 use std::path::Path;
+use std::sync::LazyLock;
 use std::time::UNIX_EPOCH;
 use walkdir::WalkDir;
 
@@ -18,7 +20,10 @@ pub fn create(folder: &Path) -> io::Result<()> {
 }
 
 pub fn is_untouched(folder: &Path) -> bool {
-    fs::symlink_metadata(folder).is_ok_and(|m| m.mtime() == 0 && m.mode() & 0o777 == 0o700)
+    // Another user who has been lent the folder could set its date back.
+    static OWNER: LazyLock<u32> = LazyLock::new(|| rustix::process::geteuid().as_raw());
+    fs::symlink_metadata(folder)
+        .is_ok_and(|m| m.mtime() == 0 && m.mode() & 0o777 == 0o700 && m.uid() == *OWNER)
 }
 
 /// Opens a file that a program has left. It could be a link to a secret, or a pipe that never ends.
@@ -78,5 +83,6 @@ pub fn is_out_of_room(folder: &Path) -> bool {
     const LEAST_ROOM: u64 = 64 * 1024;
     let is_full =
         |disk: rustix::fs::StatVfs| disk.f_blocks > 0 && disk.f_bavail * disk.f_frsize < LEAST_ROOM;
-    !is_untouched(folder) && rustix::fs::statvfs(folder).is_ok_and(is_full)
+    let has_written = Supervisor::chosen() == Supervisor::Portable || !is_untouched(folder);
+    has_written && rustix::fs::statvfs(folder).is_ok_and(is_full)
 }

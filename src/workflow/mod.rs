@@ -13,6 +13,7 @@ mod new_case;
 pub mod practice;
 mod rerun;
 pub mod run;
+pub mod run_as;
 pub mod scaffold;
 mod session;
 mod settings;

@@ -5,11 +5,11 @@ use super::solution::Solution;
 use crate::model::SubmissionResult;
 use crate::problem::Problem;
 
-fn quoted(word: &str) -> String {
+pub(super) fn quoted(word: &str) -> String {
     shlex::try_quote(word).map_or_else(|_| "''".into(), Into::into)
 }
 
-fn spelled((name, value): Flag) -> String {
+pub(super) fn spelled((name, value): Flag) -> String {
     match value {
         None => format!(" --{name}"),
         Some(value) if value.starts_with('-') => format!(" --{name}={}", quoted(&value)),

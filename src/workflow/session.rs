@@ -1,6 +1,7 @@
 //! The start of every command that runs programs: an engine, and the problems made fit for it.
 
 use super::error::{Error, Result};
+use super::run_as;
 use super::settings::Settings;
 use crate::engine::{CacheUse, Engine, Reuse, SettledProblem, Submission, Task, TaskResults};
 use crate::judge::{Reserve, shortfalls};
@@ -75,6 +76,7 @@ impl<'a> Session<'a> {
         problems: &mut [Problem],
         also_hidden: Option<&Path>,
     ) -> Result<Vec<SettledProblem>> {
+        run_as::require_closed_answers(self.settings.engine, problems)?;
         let settled = (self.engine).settle(problems, also_hidden, self.cancel, self.observer)?;
         let mut told = Vec::new();
         for (problem, settled) in problems.iter_mut().zip(&settled) {

@@ -96,6 +96,12 @@ impl Settings {
             ("input-file", input_file.clone()),
             ("output-file", output_file.clone()),
             ("source-encoding", encoding),
+            (
+                "run-as",
+                isolation
+                    .account()
+                    .map(|account| account.user().to_string()),
+            ),
         ];
         let switches = [
             ("ignore-case", *ignore_case),

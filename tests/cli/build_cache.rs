@@ -1,5 +1,6 @@
 //! When a source is compiled again, and when it is not.
 
+use crate::supervisor::has_sandbox;
 use crate::support::{Desk, Ran, files_under, needs};
 
 /// Its compiler stamps each build with random bytes, which the program then prints.
@@ -34,13 +35,11 @@ fn everything_that_decides_a_build_is_in_its_key() {
         assert!(!seen.contains(&stamp), "{flags}");
         seen.push(stamp);
     };
-    for flags in [
-        "--no-cache",
-        "--no-cache",
-        "--no-sandbox",
-        "--source-encoding cp949",
-    ] {
+    for flags in ["--no-cache", "--no-cache", "--source-encoding cp949"] {
         is_new(flags);
+    }
+    if has_sandbox() {
+        is_new("--no-sandbox");
     }
     desk.write("a/part.x", "changed");
     is_new("");

@@ -1,5 +1,6 @@
 //! The three protocols of checkers.
 
+use crate::supervisor::needs_sandbox;
 use crate::support::{Desk, Ran, needs};
 
 fn checked(protocol: &str, body: &str) -> Ran {
@@ -174,6 +175,7 @@ fn a_checker_that_throws_or_does_not_compile_is_a_judge_error() {
 
 #[test]
 fn a_checker_is_isolated_too() {
+    needs_sandbox!();
     let desk = Desk::with_case("", "");
     desk.write("private", "")
         .script("check", &format!("cat {}", desk.path("private").display()));

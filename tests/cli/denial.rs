@@ -43,3 +43,18 @@ pub fn deny(command: &mut Command, call: libc::c_long, bit: Option<u32>, errno: 
         });
     }
 }
+
+/// As on Linux 4.14, which Gradescope is reported to run.
+pub fn on_old_kernel(command: &mut Command) -> &mut Command {
+    for call in [
+        libc::SYS_pidfd_open,
+        libc::SYS_close_range,
+        libc::SYS_landlock_create_ruleset,
+        libc::SYS_landlock_restrict_self,
+        libc::SYS_clone3,
+        libc::SYS_faccessat2,
+    ] {
+        deny(command, call, None, libc::ENOSYS);
+    }
+    command
+}

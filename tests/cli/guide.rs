@@ -1,5 +1,6 @@
 //! The commands in the guides, run as they are written.
 
+use crate::supervisor::isolation_flag;
 use crate::support::{BINARY, Desk, Ran, in_package, needs};
 
 /// Runs every `sh` block of a page as one script, which stops at the first failure.
@@ -11,11 +12,20 @@ fn follow(page: &str, desk: &Desk) -> Ran {
         .map(|block| block.split_once("```").unwrap().0)
         .collect();
     assert!(!blocks.is_empty());
+    let with_isolation = |block: &&str| {
+        let commands = [
+            "run", "grade", "audit", "bless", "gen", "verify", "stress", "export",
+        ];
+        commands.iter().fold(block.to_string(), |block, command| {
+            let start = format!("minejudge {command}");
+            block.replace(&start, &format!("{start}{}", isolation_flag()))
+        })
+    };
     let folder = std::path::Path::new(BINARY).parent().unwrap().display();
     let path = format!("{folder}:{}", std::env::var("PATH").unwrap());
     desk.execute(
         desk.program("sh", "-e -c")
-            .arg(blocks.concat())
+            .arg(blocks.iter().map(with_isolation).collect::<String>())
             .env("PATH", path),
     )
     .exits(0)

@@ -2,6 +2,7 @@
 //!
 //! Each file in `fixtures/idioms` is a table of one language's idioms. The plain run writes the answers.
 
+use crate::supervisor::needs_sandbox;
 use crate::support::{Desk, SUM_C, in_package, needs};
 
 /// `plain` builds the file and then runs it, in a shell.
@@ -113,6 +114,7 @@ fn make_can_be_the_compiler() {
 
 #[test]
 fn a_closed_call_is_named_and_no_runtime_makes_one_by_itself() {
+    needs_sandbox!();
     needs!("gcc", "python3", "javac", "node", "rustc");
     judged(
         "a.py",
@@ -146,6 +148,7 @@ fn a_closed_call_is_named_and_no_runtime_makes_one_by_itself() {
 
 #[test]
 fn anonymous_files_count_as_the_work_folder() {
+    needs_sandbox!();
     needs!("gcc");
     for make in ["tmpfile()", "fdopen(memfd_create(\"m\", 0), \"w\")"] {
         let fill = format!(

@@ -1,5 +1,6 @@
 //! Problems in which the solution talks with an interactor.
 
+use crate::supervisor::needs_sandbox;
 use crate::support::Desk;
 
 /// Asks for the double of its input, twice.
@@ -67,6 +68,7 @@ fn a_broken_interactor_is_a_judge_error() {
 
 #[test]
 fn the_contestant_cannot_read_the_interactor_s_files() {
+    needs_sandbox!();
     let desk = with_cases(1);
     desk.script("go", "n=$(cat ../work0/input ../work1/input | head -1); echo $((n * 2)); echo $((n * 2)); cat > /dev/null");
     desk.judge("-s go -j 1 --no-sandbox").is("AC");

@@ -1,10 +1,12 @@
 //! What the sandbox keeps apart in particular set-ups, and what happens where there is none.
 
 use crate::denial::deny;
+use crate::supervisor::needs_sandbox;
 use crate::support::{Desk, processes_with, skipped};
 
 #[test]
 fn nothing_carries_over_or_outlives_its_case() {
+    needs_sandbox!();
     let desk = Desk::with(&[
         ("cases/1.in", ""),
         ("cases/1.out", "fresh"),
@@ -34,6 +36,7 @@ fn nothing_carries_over_or_outlives_its_case() {
 
 #[test]
 fn answers_stay_hidden_inside_a_readable_folder() {
+    needs_sandbox!();
     let desk = Desk::new();
     let Ok(under_usr) = tempfile::tempdir_in("/usr/share") else {
         return skipped("/usr/share cannot be written");
@@ -68,6 +71,7 @@ fn a_solution_s_folder_does_not_bring_the_cases_in_it() {
 
 #[test]
 fn a_toolchain_in_the_home_folder_opens_no_more_of_it() {
+    needs_sandbox!();
     for prefix in ["home/.tools/v1", "home/.local"] {
         let desk = Desk::with_case("", "library refused refused");
         let secrets = ["home/diary", "home/.local/share/keys"]
@@ -100,6 +104,7 @@ fn a_toolchain_in_the_home_folder_opens_no_more_of_it() {
 
 #[test]
 fn without_isolation_it_stops_and_names_the_way_out() {
+    needs_sandbox!();
     let desk = Desk::with_case("1\n.\nx\n", "0");
     desk.script(
         "go",

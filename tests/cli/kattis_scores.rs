@@ -1,6 +1,7 @@
 //! How Kattis packages come to a verdict and a score: graders, and the scores of validators.
 
 use crate::kattis::{CURRENT, package};
+use crate::supervisor::needs_sandbox;
 use crate::support::{Desk, needs};
 
 const SCORING: &str = "type: scoring\nlimits: {time_limit: 5}\n";
@@ -190,6 +191,7 @@ fn a_broken_grader_is_the_problem_s_fault() {
 
 #[test]
 fn a_grader_runs_in_the_sandbox() {
+    needs_sandbox!();
     let desk = custom();
     let answer = desk.path("p/data/secret/a/1.ans");
     let grader = format!("cat {} >&2 && echo AC 50 || echo AC 1", answer.display());

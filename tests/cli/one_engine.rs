@@ -1,5 +1,6 @@
 //! A program gets the same result from `run` as from `grade`.
 
+use crate::supervisor::needs_sandbox;
 use crate::support::{Desk, Ran, SUM_C, SUM_PY, files_under, in_package, needs};
 use serde_json::Value;
 
@@ -146,6 +147,7 @@ fn a_checker_that_does_not_compile_spoils_only_its_own_problem() {
 
 #[test]
 fn verify_says_when_a_source_reference_is_not_isolated() {
+    needs_sandbox!();
     needs!("python3");
     let desk = plain();
     desk.write("add/problem.toml", "reference = 'sum.py'")
@@ -158,6 +160,7 @@ fn verify_says_when_a_source_reference_is_not_isolated() {
 
 #[test]
 fn verify_does_not_say_so_for_a_built_in_reference_beside_isolated_submissions() {
+    needs_sandbox!();
     let desk = Desk::with(&[
         ("p/problem.toml", "reference = 'swea-1868'"),
         ("p/1.in", "1\n1\n.\n"),

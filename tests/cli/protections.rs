@@ -1,6 +1,7 @@
 //! Each protection, on each kind of machine: the attempt works with `--no-sandbox`, and fails without it.
 
 use crate::denial::deny;
+use crate::supervisor::needs_sandbox;
 use crate::support::{BINARY, Desk, Ran, in_package, is_root, needs, skipped};
 use std::net::{TcpListener, UdpSocket};
 use std::os::unix::net::{UnixDatagram, UnixListener};
@@ -219,11 +220,13 @@ fn every_protection_holds(host: Host) {
 
 #[test]
 fn protections_hold_for_this_user() {
+    needs_sandbox!();
     every_protection_holds(Host::AsIs);
 }
 
 #[test]
 fn protections_hold_for_an_ordinary_user() {
+    needs_sandbox!();
     match is_root() {
         true => every_protection_holds(Host::OrdinaryUser),
         false => skipped("only root can become another user; the test for this user covers it"),
@@ -232,6 +235,7 @@ fn protections_hold_for_an_ordinary_user() {
 
 #[test]
 fn protections_hold_without_user_namespaces() {
+    needs_sandbox!();
     let lab = Lab::new(Host::NoUserNamespaces);
     needs!("unshare");
     lab.desk
@@ -242,6 +246,7 @@ fn protections_hold_without_user_namespaces() {
 
 #[test]
 fn protections_hold_with_the_first_version_of_landlock() {
+    needs_sandbox!();
     needs!("strace");
     Lab::new(Host::FirstLandlock)
         .run("doctor")

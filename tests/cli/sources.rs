@@ -1,5 +1,6 @@
 //! Source files as people write them.
 
+use crate::supervisor::has_sandbox;
 use crate::support::{Desk, SUM_C, SUM_PY, files_under, needs};
 
 const SUM_CPP: &str =
@@ -43,7 +44,7 @@ fn each_language_runs_isolated_under_any_name_with_a_bom_and_crlf() {
             .is("AC");
         assert_eq!(
             (&ran.result()["language"], &ran.result()["sandboxed"]),
-            (&language.into(), &true.into())
+            (&language.into(), &has_sandbox().into())
         );
         assert_eq!(
             files_under(&desk.path("src")).len(),

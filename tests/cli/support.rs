@@ -1,5 +1,6 @@
 //! A folder to work in, and minejudge run inside it.
 
+use crate::supervisor;
 use serde_json::Value;
 use std::fs;
 use std::io::Write;
@@ -50,6 +51,20 @@ pub fn in_package(path: &str) -> PathBuf {
 pub fn is_root() -> bool {
     rustix::process::geteuid().is_root()
 }
+
+/// Ends the test, and says so, unless it runs as root. Under `CI=true` that is a failure.
+macro_rules! needs_root {
+    () => {
+        if !$crate::support::is_root() {
+            assert!(
+                std::env::var("CI").as_deref() != Ok("true"),
+                "CI needs root"
+            );
+            return $crate::support::skipped("only root can run programs as another user");
+        }
+    };
+}
+pub(crate) use needs_root;
 
 /// Gives up long after any machine would have got there; it is no measure of speed.
 pub fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
@@ -173,10 +188,12 @@ impl Desk {
     }
 
     pub fn program(&self, program: impl AsRef<std::ffi::OsStr>, arguments: &str) -> Command {
+        let mut words = shlex::split(arguments).unwrap();
+        if program.as_ref().as_encoded_bytes().ends_with(b"minejudge") {
+            supervisor::choose_isolation(&mut words);
+        }
         let mut command = Command::new(program);
-        command
-            .args(shlex::split(arguments).unwrap())
-            .current_dir(self.0.path());
+        command.args(words).current_dir(self.0.path());
         command
             .env("TMPDIR", self.path(".tmp"))
             .env("XDG_CACHE_HOME", self.path(".cache"))

@@ -1,5 +1,6 @@
 //! The engine by itself: tasks as bytes, judged by a process that never saw the problem.
 
+use crate::supervisor::has_sandbox;
 use crate::support::{Desk, SUM_C, files_under, needs};
 use serde_json::Value;
 use std::io::{BufRead, BufReader, Write};
@@ -64,8 +65,8 @@ fn a_task_in_bytes_gives_the_same_result_after_its_files_are_gone() {
         without_measures(&here.result()["cases"])
     );
     assert_eq!(
-        (&there["language"], &there["sandboxed"]),
-        (&"c".into(), &true.into())
+        (&there["language"], there["isolation"] == "sandbox"),
+        (&"c".into(), has_sandbox())
     );
 }
 

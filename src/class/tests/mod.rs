@@ -109,6 +109,7 @@ impl Bench {
             encoding: self.encoding,
             roster: self.roster.as_deref(),
             adjust: None,
+            authors: crate::class::Authors::Class,
             scratch: &scratch.canonicalize().unwrap(),
         };
         let read = intake.read(download)?;

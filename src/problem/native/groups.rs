@@ -2,7 +2,7 @@
 
 use super::cases::is_matched;
 use super::manifest::{GroupTable, Scoring};
-use crate::model::listed;
+use crate::model::{Visibility, listed};
 use crate::problem::document::Document;
 use crate::problem::{Draft, Group, Patterns, Result};
 
@@ -57,12 +57,14 @@ pub fn assemble(tables: &[GroupTable], document: &Document, problem: &mut Draft)
             None => Patterns::new(std::slice::from_ref(name))
                 .map_err(|e| document.error(table.name.span(), e))?,
         };
+        let hidden = table.hidden || table.visibility == Visibility::Hidden;
         let mut members = Vec::new();
         for (index, case) in problem.spec.cases.iter_mut().enumerate() {
             if is_matched(case, &patterns, &problem.root) {
                 members.push(index);
                 grouped[index] = true;
-                case.hidden |= table.hidden;
+                case.hidden |= hidden;
+                case.visibility = case.visibility.max(table.visibility);
             }
         }
         if members.is_empty() {
@@ -93,7 +95,7 @@ pub fn assemble(tables: &[GroupTable], document: &Document, problem: &mut Draft)
                 .iter()
                 .map(|need| need.get_ref().clone())
                 .collect(),
-            hidden: table.hidden,
+            hidden,
             ..build(Some(name), &members, points.unwrap_or(0.0))
         });
     }

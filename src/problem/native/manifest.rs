@@ -1,7 +1,7 @@
 //! The shape of `problem.toml`.
 
 use crate::compare::Mode;
-use crate::model::LimitOverrides;
+use crate::model::{LimitOverrides, Visibility};
 use crate::problem::document::Document;
 use crate::problem::{CommandLine, LanguageRow, Protocol, Result};
 use serde::Deserialize;
@@ -123,6 +123,8 @@ pub struct GroupTable {
     pub needs: Vec<Spanned<String>>,
     #[serde(default)]
     pub hidden: bool,
+    #[serde(default)]
+    pub visibility: Visibility,
 }
 
 #[derive(Clone, Copy, Default, Deserialize)]

@@ -24,7 +24,7 @@ pub struct Pairing {
 fn is_executable(path: &Path) -> bool {
     let mut start = [0; 4];
     let read = open_regular(path).and_then(|mut file| file.read_exact(&mut start));
-    read.is_ok() && matches!(&start, b"\x7fELF" | b"\xcf\xfa\xed\xfe")
+    read.is_ok() && crate::files::is_machine_code(&start)
 }
 
 impl Pairing {

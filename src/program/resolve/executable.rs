@@ -1,14 +1,12 @@
 //! Plans for the programs that have no language: executables, scripts, and folders with their own `run`.
 
 use super::decode::{Room, with_constants};
-use crate::files::Blob;
+use crate::files::{Blob, is_native_code};
 use crate::model::Fault;
 use crate::problem::{CommandLine, Language, LanguageChoice, LanguageRow};
 use crate::problem::{Role, Shape, Sources, Spec};
 use crate::program::plan::{BuildPlan, Script, StagedFile, unreadable};
 use std::io::Read;
-
-pub const ELF: &str = "\x7fELF";
 
 fn command(words: &[&str]) -> Option<CommandLine> {
     let words = words.iter().map(|&word| word.to_owned());
@@ -16,12 +14,12 @@ fn command(words: &[&str]) -> Option<CommandLine> {
 }
 
 /// As far as it tells an executable, or a script's interpreter.
-fn first_line(blob: &Blob) -> Result<String, Fault> {
+fn first_line(blob: &Blob) -> Result<Vec<u8>, Fault> {
     let mut start = Vec::new();
     let read = (blob.open()).and_then(|file| file.take(256).read_to_end(&mut start));
     read.map_err(|error| unreadable(blob, error))?;
     let line = start.split(|&byte| byte == b'\n').next();
-    Ok(String::from_utf8_lossy(line.unwrap_or_default()).into_owned())
+    Ok(line.unwrap_or_default().into())
 }
 
 /// A file that was named outright, and is not named as a source.
@@ -29,7 +27,8 @@ pub fn lone_file(sources: &Sources, spec: &Spec) -> Result<Option<BuildPlan>, Fa
     let (Shape::File, [file]) = (sources.shape, &sources.files[..]) else {
         return Ok(None);
     };
-    let line = first_line(&file.blob)?;
+    let start = first_line(&file.blob)?;
+    let line = String::from_utf8_lossy(&start);
     let language = match &sources.language {
         LanguageChoice::Forced(language) => language.clone(),
         _ if spec.languages.of_file(&file.name).is_some() => return Ok(None),
@@ -42,7 +41,7 @@ pub fn lone_file(sources: &Sources, spec: &Spec) -> Result<Option<BuildPlan>, Fa
         && language == Language::Binary
         && sources.role != Role::Contestant
         && file.name.ends_with(".sh");
-    if !is_script && !is_bare_shell && !line.starts_with(ELF) {
+    if !is_script && !is_bare_shell && !is_native_code(&start) {
         return Ok(None);
     }
     if is_script && line.ends_with('\r') {

@@ -1,20 +1,8 @@
 //! Finds the folders that a C or C++ program expects on its include path.
 
 use super::outline::Include;
-use std::path::{Component, Path, PathBuf};
-
-/// `path` without its `.` and `..`.
-fn normalized(path: &Path) -> PathBuf {
-    let mut plain = PathBuf::new();
-    for part in path.components() {
-        match part {
-            Component::ParentDir if plain.pop() => {}
-            Component::CurDir => {}
-            part => plain.push(part),
-        }
-    }
-    plain
-}
+use crate::files::normalized;
+use std::path::Path;
 
 /// The folder in which `user` would find what it includes, unless it needs none or there is none.
 /// Of several, the one that comes first among `files`.

@@ -23,7 +23,7 @@ pub fn is_makefile(name: &str) -> bool {
 pub fn is_stale_build(blob: &Blob) -> bool {
     let mut start = [0; 4];
     let read = blob.open().and_then(|mut file| file.read_exact(&mut start));
-    read.is_ok() && [b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"].contains(&&start)
+    read.is_ok() && (crate::files::is_machine_code(&start) || start == *b"\xca\xfe\xba\xbe")
 }
 
 /// The problem's build, if these files are to have it. A reference may be a plain source instead.

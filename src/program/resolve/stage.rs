@@ -2,11 +2,11 @@
 
 use super::choice::Choice;
 use super::decode::{self, Room, with_constants};
-use super::executable::ELF;
 use super::outline::common_folder;
 use super::provided::Provided;
 use super::text::{Part, Text};
 use super::{additions, forbid, make, units};
+use crate::files::is_machine_code;
 use crate::model::{Fault, listed};
 use crate::problem::{Role, Sources, Spec, is_header};
 use crate::program::plan::{BuildPlan, CompileError, Compiled, StagedFile};
@@ -124,7 +124,7 @@ impl Stage<'_> {
                 Ok(bytes) => self.filled_in(bytes),
                 Err(error) => return Ok(Err(error)),
             };
-            if bytes.starts_with(ELF.as_bytes()) {
+            if is_machine_code(&bytes) {
                 let what = format!("{name} is an executable, and not source code");
                 return Ok(Err(CompileError(what)));
             }

@@ -140,10 +140,8 @@ impl<'a> Iterator for Tokens<'a> {
                 '`' if matches!(self.family, Family::JavaScript | Family::Go) => {
                     (past(1, "`"), false)
                 }
-                'R' if self.family == Family::C
-                    && let Some(length) = raw_string_length(text) =>
-                {
-                    (length, false)
+                'R' if self.family == Family::C && raw_string_length(text).is_some() => {
+                    (raw_string_length(text).unwrap_or(1), false)
                 }
                 // The quotes in `1'000` start no text.
                 '0'..='9' if self.family == Family::C => (

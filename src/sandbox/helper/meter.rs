@@ -1,11 +1,11 @@
 //! Adds up what a tree of processes uses, and says when that passes a bound.
 
+use super::backend::Conduct;
 use super::clock::Clock;
-use super::gatekeeper::Conduct;
 use crate::sandbox::channel::{Outcome, Peers};
 use crate::sandbox::execution::{Disturbance, SENT_SIGNALS};
 use crate::sandbox::tree::{self, Process};
-use crate::sandbox::{Execution, Exit, Job, Stop, work_folder};
+use crate::sandbox::{Execution, Exit, Isolation, Job, Stop, work_folder};
 use std::collections::HashMap;
 use std::fs::{self, File};
 use std::os::unix::fs::MetadataExt;
@@ -21,7 +21,7 @@ const LEAST_PATIENCE: Duration = Duration::from_secs(120);
 pub struct Meter<'a> {
     job: &'a Job,
     work: &'a Path,
-    isolated: bool,
+    isolation: Isolation,
     /// Standard output, unless it is a pipe.
     output: Option<File>,
     clock: Clock,
@@ -39,14 +39,14 @@ impl<'a> Meter<'a> {
     pub fn start(
         job: &'a Job,
         work: &'a Path,
-        isolated: bool,
+        isolation: Isolation,
         peers: Peers,
         output: Option<File>,
     ) -> Self {
         Self {
             job,
             work,
-            isolated,
+            isolation,
             output,
             clock: Clock::start(peers),
             is_starved: false,
@@ -66,7 +66,7 @@ impl<'a> Meter<'a> {
     pub fn add_reaped(&mut self, usage: &libc::rusage) {
         let time = |t: libc::timeval| Duration::new(t.tv_sec as u64, t.tv_usec as u32 * 1000);
         self.reaped_cpu += time(usage.ru_utime) + time(usage.ru_stime);
-        self.peak_memory = self.peak_memory.max(usage.ru_maxrss as u64 * 1024);
+        self.peak_memory = self.peak_memory.max(tree::peak_bytes(usage));
     }
 
     pub fn sample(&mut self, may_stop_itself: bool) -> Option<Stop> {
@@ -141,7 +141,7 @@ impl<'a> Meter<'a> {
         if self.output_bytes() > bounds.output_bytes {
             return Some(Stop::Output);
         }
-        if !self.isolated {
+        if !self.isolation.is_confined() {
             return None;
         }
         let mut deleted = HashMap::new();
@@ -161,8 +161,8 @@ impl<'a> Meter<'a> {
         wall: Duration,
         conduct: Option<&Conduct>,
     ) -> Outcome {
-        let file_too_large =
-            (self.isolated && exit == Exit::Signal(libc::SIGXFSZ)).then_some(Stop::Disk);
+        let file_too_large = (self.isolation.is_confined() && exit == Exit::Signal(libc::SIGXFSZ))
+            .then_some(Stop::Disk);
         let cpu = self.reaped_cpu.max(self.sampled_cpu);
         let execution = Execution {
             exit,
@@ -177,11 +177,10 @@ impl<'a> Meter<'a> {
             signalled_itself: conduct.is_some_and(|conduct| conduct.sent_any(&SENT_SIGNALS)),
             closed_calls: conduct.map(|c| c.closed_calls.clone()).unwrap_or_default(),
         };
-        match exit {
+        let killing = execution.killing().filter(|_| conduct.is_some());
+        match killing {
             _ if self.is_starved => Outcome::Disturbed(Disturbance::Starved),
-            Exit::Signal(signal) if self.isolated && execution.may_have_been_killed() => {
-                Outcome::Disturbed(Disturbance::Killed(signal))
-            }
+            Some(killing) => Outcome::Disturbed(killing),
             _ if execution.stop.is_none() && work_folder::is_out_of_room(self.work) => {
                 Outcome::Disturbed(Disturbance::DiskFull)
             }

@@ -1,49 +1,49 @@
 //! The helper process: it starts the programs that the harness asks for, one at a time.
 
+mod backend;
 mod clock;
-mod gatekeeper;
-mod landlock;
+#[cfg(target_os = "linux")]
+mod linux;
 mod meter;
-mod seccomp;
+mod portable;
 mod spawn;
 mod supervise;
-mod syscalls;
+mod tenant;
 
 use super::channel::{Channel, Reply, Request};
-use super::work_folder;
-use gatekeeper::Gatekeeper;
-use landlock::Landlock;
-use rustix::process;
-use rustix::thread::{CapabilitySet, CapabilitySets};
-use seccomp::Pass;
+use super::{Isolation, Supervisor, work_folder};
+use backend::Backend;
+use portable::Portable;
 use std::ffi::OsString;
 use std::io;
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
-use std::path::{Path, PathBuf};
-use supervise::{Confinement, Helper};
+use std::path::PathBuf;
+use supervise::Helper;
+use tenant::Tenant;
 
-pub use landlock::abi as landlock_abi;
+#[cfg(target_os = "linux")]
+pub use linux::landlock_abi;
 
 /// The hidden first argument that makes this binary a helper.
 pub const COMMAND: &str = "--internal-helper";
-pub(super) const ISOLATED: &str = "isolated";
 
 /// Serves the harness, whose socket is standard input, until it says to quit or disappears.
 pub fn serve(mut arguments: impl Iterator<Item = OsString>) -> io::Result<()> {
     let work = PathBuf::from(arguments.next().ok_or(io::ErrorKind::InvalidInput)?);
-    let isolated = arguments.next().is_some_and(|mode| mode == ISOLATED);
     shed_inheritance()?;
     let channel = Channel(UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?));
-    let pass = Pass::new()?;
-    let confinement = prepare(isolated, pass);
-    let greeting: Reply<()> = confinement.as_ref().map(|_| ()).map_err(String::clone);
+    let (isolation, _) = channel.receive::<Isolation>()?;
+    let backend = backend(isolation);
+    let tenant = (isolation.account()).map(|account| Tenant::new(account, &work));
+    let greeting: Reply<()> = backend.as_ref().map(|_| ()).map_err(String::clone);
     channel.send(&greeting, &[])?;
     let mut helper = Helper {
         channel,
+        tenant,
         work,
-        pass,
-        confinement: confinement.map_err(io::Error::other)?,
+        isolation,
+        backend: backend.map_err(io::Error::other)?,
     };
     helper.take_requests().inspect_err(|_| {
         // The harness was killed, so its temporary files are ours to remove.
@@ -74,43 +74,51 @@ impl Helper {
 /// Leaves behind the descriptors, terminal and signal settings of whoever started minejudge.
 fn shed_inheritance() -> io::Result<()> {
     extern "C" fn carry_on(_: i32) {}
+    let folder = match cfg!(target_os = "linux") {
+        true => "/proc/self/fd",
+        false => "/dev/fd",
+    };
+    let names = std::fs::read_dir(folder)?.flatten();
+    let open: Vec<i32> =
+        (names.filter_map(|entry| entry.file_name().to_str()?.parse().ok())).collect();
     // SAFETY: this process has one thread and owns no descriptor above 2 yet. The handler does
     // nothing, and `exec` turns it back into the default for the programs.
     unsafe {
-        libc::syscall(libc::SYS_close_range, 3, u32::MAX, 0);
+        for file in open.into_iter().filter(|&file| file > 2) {
+            libc::close(file);
+        }
         for signal in 1..32 {
             libc::signal(signal, libc::SIG_DFL);
         }
-        for signal in [libc::SIGINT, libc::SIGTERM, libc::SIGHUP] {
+        for signal in [libc::SIGINT, libc::SIGTERM, libc::SIGHUP, libc::SIGPIPE] {
             libc::signal(signal, carry_on as *const () as libc::sighandler_t);
         }
     }
-    process::setsid()?;
-    Ok(process::set_child_subreaper(Some(process::getpid()))?)
+    Ok(rustix::process::setsid().map(drop)?)
 }
 
-fn prepare(isolated: bool, pass: Pass) -> Reply<Option<Confinement>> {
-    if !Path::new("/proc/thread-self/children").exists() {
-        return Err("/proc does not list children (the kernel lacks CONFIG_PROC_CHILDREN)".into());
+fn backend(isolation: Isolation) -> Reply<Box<dyn Backend>> {
+    if isolation.is_confined() {
+        rustix::process::umask(rustix::fs::Mode::from_raw_mode(0o022));
     }
-    if !isolated {
-        return Ok(None);
+    let is_sandbox = isolation == Isolation::Isolated;
+    match Supervisor::chosen() {
+        #[cfg(target_os = "linux")]
+        Supervisor::Linux => Ok(Box::new(linux::Linux::new(is_sandbox)?)),
+        Supervisor::Portable if is_sandbox => {
+            Err(Supervisor::obstacle().unwrap_or_default().into())
+        }
+        Supervisor::Portable => Ok(Box::new(
+            Portable::new().map_err(|error| error.to_string())?,
+        )),
     }
-    let landlock = Landlock::new()?;
-    // Without capabilities, and unable to regain them, root is bound like anyone else.
-    let none = CapabilitySets {
-        effective: CapabilitySet::empty(),
-        permitted: CapabilitySet::empty(),
-        inheritable: CapabilitySet::empty(),
-    };
-    rustix::thread::set_no_new_privs(true)
-        .and_then(|()| rustix::thread::set_capabilities(None, none))
-        .map_err(|error| format!("privileges cannot be dropped: {error}"))?;
-    process::umask(rustix::fs::Mode::from_raw_mode(0o022));
-    let listener = seccomp::install(pass, landlock.guards_truncation())
-        .map_err(|error| format!("a seccomp filter cannot be installed: {error}"))?;
-    Ok(Some(Confinement {
-        landlock,
-        gatekeeper: Gatekeeper::new(listener, pass),
-    }))
+}
+
+/// A kernel that is too old for the Linux supervisor lacks Landlock too, which is the more use to know.
+pub(super) fn why_no_sandbox(obstacle: &str) -> String {
+    #[cfg(target_os = "linux")]
+    if let Err(reason) = landlock_abi() {
+        return reason;
+    }
+    obstacle.into()
 }

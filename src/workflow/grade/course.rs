@@ -1,6 +1,6 @@
 //! A class whose files have been matched to the problems.
 
-use crate::class::{Intake, Matching, Notice, Sheet, Student, Work};
+use crate::class::{Authors, Intake, Matching, Notice, Sheet, Student, Work};
 use crate::problem::{LanguageChoice, Need, Problem, SourceFile};
 use crate::workflow::error::{Error, Result};
 use crate::workflow::session::{Session, Target};
@@ -11,6 +11,7 @@ use tempfile::TempDir;
 /// The students' work, and the sheets that say whose it is.
 pub struct Download<'a> {
     pub submissions: &'a Path,
+    pub authors: Authors,
     pub roster: Option<&'a Path>,
     pub adjust: Option<&'a Path>,
 }
@@ -23,6 +24,7 @@ pub struct Course {
     /// The roster as it was saved.
     pub sheet: Option<Sheet>,
     pub(super) download: PathBuf,
+    pub(super) authors: Authors,
     _unpacked: TempDir,
 }
 
@@ -39,6 +41,7 @@ impl Course {
         let problems = session.load(target, Need::Cases)?;
         let unpacked = session.runner().sandbox.folder()?;
         let intake = Intake {
+            authors: download.authors,
             problems: &problems,
             encoding: session.settings.overrides.build.encoding,
             roster: download.roster,
@@ -66,6 +69,7 @@ impl Course {
             notices,
             sheet: class.sheet,
             download: download.submissions.to_owned(),
+            authors: download.authors,
             _unpacked: unpacked,
         })
     }

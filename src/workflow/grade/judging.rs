@@ -1,9 +1,10 @@
 //! What the cases alone earn.
 
 use super::course::Course;
-use crate::class::Work;
+use crate::class::{Authors, Work};
 use crate::engine::{Outcome, Reuse, SettledProblem, Submission, Task, TaskId};
-use crate::model::{Fault, SubmissionResult, Verdict};
+use crate::model::{Blame, Fault, SubmissionResult, Verdict};
+use crate::problem::Spec;
 use crate::workflow::rerun;
 use crate::workflow::session::Session;
 use crate::workflow::solution::Solution;
@@ -64,6 +65,10 @@ pub fn judge(
                 result
             }
         };
+        let result = match course.authors {
+            Authors::Class => result,
+            Authors::OneStudent => without_teacher(result, spec),
+        };
         results.push(SubmissionResult {
             submission: label.clone(),
             student_id: student.id.clone(),
@@ -71,4 +76,20 @@ pub fn judge(
         });
     }
     results
+}
+
+/// No teacher looks at an upload before its student does, and only the student can say what was meant.
+fn without_teacher(result: SubmissionResult, spec: &Spec) -> SubmissionResult {
+    let advice = "Upload the source files of one program for this problem.";
+    match (result.verdict, result.fault) {
+        (Verdict::Missing, _) => SubmissionResult {
+            message: format!("No program was found. {advice}"),
+            ..result
+        },
+        (_, Some(Blame::Submission)) if result.cases.is_empty() => {
+            let reason = format!("{}\n{advice}", result.message);
+            Outcome::CompileError(reason).into_report(&result.submission, spec)
+        }
+        _ => result,
+    }
 }

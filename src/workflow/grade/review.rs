@@ -10,6 +10,7 @@ use crate::model::{Attention, Event, Report, SubmissionResult, Verdict, listed};
 use crate::workflow::case_texts::case_texts;
 use crate::workflow::doubts;
 use crate::workflow::error::{Error, Result};
+use crate::workflow::run_as::open_to_programs;
 use crate::workflow::session::{Session, warnings_of};
 use std::collections::{HashMap, HashSet};
 
@@ -43,6 +44,8 @@ fn upload_sheet<'a>(course: &'a Course, marking: &Marking) -> Result<Option<Uplo
 pub fn grade(course: &mut Course, marking: &Marking, session: &Session) -> Result<Graded> {
     // A wrong sheet is refused before the long part.
     upload_sheet(course, marking)?;
+    let open = open_to_programs(session.settings.engine, &[&course.download])?;
+    course.problems[0].warnings.extend(open);
     let settled = session.settle(&mut course.problems, Some(&course.download))?;
     session.require_isolation()?;
     let mut results = judging::judge(course, &settled, session);

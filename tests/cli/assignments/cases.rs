@@ -1,5 +1,6 @@
 //! Cases with arguments, shell lines, files, exit codes and standard error.
 
+use crate::supervisor::has_sandbox;
 use crate::support::{Desk, files_under, needs};
 
 /// Does what its arguments say, so that one program can meet or miss each demand.
@@ -71,7 +72,10 @@ fn each_key_passes_what_meets_it_and_fails_what_does_not() {
             "shell = 'ln -s DESK/p/seven.out o.txt'\nwrites = { 'o.txt' = 'seven.out' }",
             "WA",
         ),
-        ("shell = 'cat DESK/p/seven.out'\nstdout = '7'", "RE"),
+        (
+            "shell = 'cat DESK/p/seven.out'\nstdout = '7'",
+            if has_sandbox() { "RE" } else { "AC" },
+        ),
     ];
     let tables = (rows.iter().enumerate())
         .map(|(at, (keys, _))| format!("[[case]]\nname = 'c{at}'\n{keys}\n"));

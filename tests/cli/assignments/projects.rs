@@ -1,5 +1,6 @@
 //! Projects that `make` builds.
 
+use crate::supervisor::has_sandbox;
 use crate::support::{Desk, needs};
 
 const MANIFEST: &str = "[submission]\nbuild = 'make'\nrun = './app'\n[[case]]\nname = 'bare'\nstdout = '3'\n[[case]]\nname = 'piped'\nshell = './app | cat'\nstdout = '3'\n";
@@ -70,6 +71,9 @@ fn a_build_that_fails_is_ce_with_the_reason() {
         ("app:\n\tcat DESK/p/problem.toml\n", "Permission denied"),
         ("app:\n\techo x > DESK/escaped\n", "Permission denied"),
     ] {
+        if makefile.contains("DESK") && !has_sandbox() {
+            continue;
+        }
         desk.write(
             "s/Makefile",
             makefile.replace("DESK", desk.path("").to_str().unwrap()),

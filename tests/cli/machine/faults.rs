@@ -1,6 +1,7 @@
 //! Load, pauses and kills.
 
 use super::disturbances::{Load, descendants, named, on_one_core, send};
+use crate::supervisor::has_sandbox;
 use crate::support::{Desk, Ran, needs, wait_until};
 use rustix::process::Signal;
 use std::thread::sleep;
@@ -95,6 +96,12 @@ fn a_program_killed_from_outside_runs_again_and_else_gets_je_that_is_not_cached(
     for flags in ["--no-cache", "--no-cache --no-sandbox"] {
         grade_killing(&desk, flags, "program", Signal::KILL, 1).is("AC");
     }
+    // Only the sandbox sees that a program did not send the signal itself.
+    if !has_sandbox() {
+        grade_killing(&desk, "", "program", Signal::KILL, usize::MAX).is("RE");
+        desk.run(GRADE).is("AC");
+        return;
+    }
     for signal in [Signal::KILL, Signal::TERM] {
         let ran = grade_killing(&desk, "", "program", signal, usize::MAX);
         let ran = ran.is("JE").scores(None).says("killed from outside");
@@ -111,7 +118,16 @@ fn a_killed_compiler_or_checker_is_no_mark_either() {
     grade_killing(&desk, "", "cc1plus", Signal::KILL, usize::MAX).is("JE");
     grade_killing(&desk, "", "g++", Signal::KILL, 1).is("AC");
     desk.script("check", "sleep 0.7");
-    grade_killing(&desk, "--checker check", "main.bin", Signal::KILL, 1).is("AC");
+    for flags in ["--checker check", "--checker check --no-sandbox"] {
+        grade_killing(
+            &desk,
+            &format!("{flags} --refresh"),
+            "main.bin",
+            Signal::KILL,
+            1,
+        )
+        .is("AC");
+    }
 }
 
 #[test]

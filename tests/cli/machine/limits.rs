@@ -1,5 +1,6 @@
 //! Limits that minejudge inherits from the teacher's shell.
 
+use crate::supervisor::isolation_flag;
 use crate::support::{BINARY, Desk, Ran, SUM_C, is_root, needs};
 use std::os::unix::process::CommandExt;
 
@@ -13,7 +14,14 @@ pub fn under(desk: &Desk, ulimit: &str, arguments: &str) -> std::process::Comman
             .exits(0);
     }
     let mut command = desk.program("bash", "-c");
-    command.arg(format!("ulimit {ulimit} && exec ./minejudge {arguments}"));
+    let flag = if arguments == "doctor" {
+        ""
+    } else {
+        isolation_flag()
+    };
+    command.arg(format!(
+        "ulimit {ulimit} && exec ./minejudge {arguments}{flag}"
+    ));
     if is_root() {
         // An ID of its own, since processes are counted for each user.
         let user = 1_000_000

@@ -4,6 +4,7 @@
 
 use super::disturbances::{Load, descendants, on_one_core, send};
 use super::limits::under;
+use crate::supervisor::has_sandbox;
 use crate::support::{Desk, Ran, needs};
 use rustix::process::Signal;
 use std::process::Child;
@@ -94,7 +95,8 @@ fn disturb(desk: &Desk, harness: &Child, dice: &mut Dice, may_edit: bool) {
             sleep(Duration::from_millis(200));
             desk.write("cases/3.out", "3");
         }
-        (2..12, Some(pid)) => send(pid, Signal::KILL),
+        // Without the sandbox, a program that is killed twice running is RE.
+        (2..12, Some(pid)) if has_sandbox() => send(pid, Signal::KILL),
         _ => {}
     }
     sleep(Duration::from_millis(dice.below(60) as u64));

@@ -1,6 +1,7 @@
 //! `config.toml` and `--flags`.
 
 use super::{CONFIG, printing, wanting_seven};
+use crate::supervisor::needs_sandbox;
 use crate::support::{Desk, needs};
 
 const LOCAL: &str = "#ifdef LOCAL\n#define A 7\n#else\n#define A 0\n#endif";
@@ -93,6 +94,7 @@ fn the_config_adds_a_language() {
 
 #[test]
 fn packages_from_pip_s_user_folder_open_as_the_hint_says() {
+    needs_sandbox!();
     needs!("python3");
     let site = "home/.local/lib/python3.11/site-packages";
     let desk = wanting_seven(&[("p/main.py", "import own\nprint(own.VALUE)")]);

@@ -1,6 +1,7 @@
 //! What is not done again after an edit. How long it all takes is in the benchmarks.
 
 use super::wanting_seven;
+use crate::supervisor::{has_sandbox, needs_sandbox};
 use crate::support::{Desk, files_under, needs};
 
 fn entries(desk: &Desk, extension: &str) -> usize {
@@ -103,7 +104,8 @@ fn go_compiles_its_standard_library_once() {
             format!("package main\nimport \"fmt\"\nfunc main() {{ fmt.Println({value}) }}");
         desk.write("p/main.go", source).judge("p/main.go").is("AC");
     }
-    assert_eq!(entries(&desk, "home"), 1);
+    // Outside the sandbox, Go keeps its own cache in the user's home folder.
+    assert_eq!(entries(&desk, "home"), usize::from(has_sandbox()));
     // With `-v`, Go names each package that it compiles.
     desk.write(
         "p/main.go",
@@ -118,6 +120,7 @@ fn go_compiles_its_standard_library_once() {
 
 #[test]
 fn each_build_gets_a_copy_of_what_the_primer_left() {
+    needs_sandbox!();
     let desk = wanting_seven(&[(
         "p/problem.toml",
         "[languages.x]\nextensions = ['x']\nprimer = 'primed'\nrun = 'cat {binary}'\n\

@@ -1,6 +1,7 @@
 //! The user's own headers, and all that stays closed beside them.
 
 use super::{printing, wanting_seven};
+use crate::supervisor::{has_sandbox, needs_sandbox};
 use crate::support::{Desk, needs};
 
 #[test]
@@ -21,7 +22,7 @@ fn relative_and_absolute_headers_are_found_and_count_in_the_cache() {
     );
     desk.write("p/main.c", printing(&start, "B + NEAR + FAR"));
     let ran = desk.judge("p/main.c").is("AC");
-    assert_eq!(ran.result()["sandboxed"], true);
+    assert_eq!(ran.result()["sandboxed"], has_sandbox());
     desk.write("my lib/deep/b.h", "#define B 4")
         .judge("p/main.c")
         .is("WA");
@@ -89,6 +90,7 @@ fn with_secrets() -> Desk {
 
 #[test]
 fn answers_references_submissions_and_other_files_stay_closed() {
+    needs_sandbox!();
     needs!("gcc");
     let desk = with_secrets();
     let including = |file: &str, flags: &str| {
@@ -122,6 +124,7 @@ fn answers_references_submissions_and_other_files_stay_closed() {
 
 #[test]
 fn a_header_is_open_to_the_compiler_alone() {
+    needs_sandbox!();
     needs!("gcc");
     let desk = wanting_seven(&[("lib/a.h", "#define A 7")]);
     let value = format!(
@@ -135,6 +138,7 @@ fn a_header_is_open_to_the_compiler_alone() {
 
 #[test]
 fn marks_open_no_outside_header() {
+    needs_sandbox!();
     needs!("gcc");
     let desk = wanting_seven(&[("lib.h", "#define A 7")]);
     for path in [
@@ -179,6 +183,7 @@ fn stress_finds_the_headers_of_all_its_programs() {
 
 #[test]
 fn a_path_that_the_sandbox_closes_is_named_with_the_way_to_open_it() {
+    needs_sandbox!();
     needs!("gcc", "python3");
     let desk = wanting_seven(&[("my data/table", "7")]);
     let table = desk.path("my data/table").display().to_string();

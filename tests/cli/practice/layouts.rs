@@ -1,5 +1,6 @@
 //! Which cases a source has.
 
+use crate::supervisor::isolation_flag;
 use crate::support::{Desk, SUM_PY, needs};
 
 /// Each pair of names is an input and its answer.
@@ -217,6 +218,9 @@ fn the_command_to_run_a_case_again_works() {
         .unwrap()
         .split_once(" run ")
         .unwrap();
-    assert_eq!(arguments, "A.py --case A_1 --flags=-O");
+    assert_eq!(
+        arguments,
+        format!("A.py --case A_1 --flags=-O{}", isolation_flag())
+    );
     assert_eq!(desk.judge(arguments).is("WA").each("name"), "A_1");
 }

@@ -1,6 +1,7 @@
 //! Each command, its own flags and its exit codes.
 
 use super::{SHELL, problem};
+use crate::supervisor::has_sandbox;
 use crate::support::{Desk, needs, wait_until};
 use rustix::process::{Pid, Signal, kill_process};
 use std::fs::File;
@@ -244,7 +245,9 @@ fn solve() {
 #[test]
 fn doctor_completions_and_man() {
     let desk = Desk::new();
-    desk.run("doctor").exits(0).says("python");
+    desk.run("doctor")
+        .exits(if has_sandbox() { 0 } else { 3 })
+        .says("python");
     for shell in ["bash", "elvish", "fish", "powershell", "zsh"] {
         desk.run(&format!("completions {shell}"))
             .exits(0)

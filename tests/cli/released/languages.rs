@@ -1,6 +1,7 @@
 //! Every key and placeholder of `[languages.NAME]`, and the names of the built-in languages.
 
 use super::{HUNGRY, SHELL, problem};
+use crate::supervisor::needs_sandbox;
 use crate::support::{Desk, SUM_C, needs};
 
 /// Its compiler runs the source with `compiling` as the first argument.
@@ -137,6 +138,7 @@ fn env_reaches_both_commands() {
 
 #[test]
 fn readable_opens_a_path_to_both_commands() {
+    needs_sandbox!();
     let library = Desk::with(&[("lib/empty", "")]);
     let folder = library.path("lib").display().to_string();
     let source = format!("cat {folder}/empty");

@@ -1,6 +1,7 @@
 //! Every field of the JSON report, and every column of the CSV.
 
 use super::{SHELL, problem};
+use crate::supervisor::has_sandbox;
 use crate::support::{Desk, Ran};
 use serde_json::{Value, json};
 
@@ -86,7 +87,7 @@ fn json_of_run() {
     });
     let result = json!({
         "submission": "a.sh", "student_id": ABSENT, "late": false, "problem": "cases",
-        "language": "shell", "sandboxed": true, "verdict": "WA", "score": 30.0,
+        "language": "shell", "sandboxed": has_sandbox(), "verdict": "WA", "score": 30.0,
         "max_score": 100.0, "message": "", "notes": ABSENT, "expected": ABSENT,
         "groups": [
             {"name": "1", "verdict": "AC", "score": 30.0, "max_score": 30.0, "hidden": false,
@@ -202,7 +203,7 @@ fn json_of_grade() {
         "sandboxed": false, "late": false, "score": 0.0, "max_score": 100.0, "cases": []});
     let results = json!([
         {"submission": "ann", "student_id": "11", "late": true, "problem": "echo",
-         "language": "shell", "sandboxed": true, "verdict": "AC", "score": 100.0, "groups": ABSENT},
+         "language": "shell", "sandboxed": has_sandbox(), "verdict": "AC", "score": 100.0, "groups": ABSENT},
         {"submission": "ann", "problem": "extra", "verdict": "AC"},
         {"submission": "bob", "late": false, "verdict": "WA", "score": NUMBER},
         missing,

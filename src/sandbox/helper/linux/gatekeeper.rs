@@ -2,6 +2,7 @@
 
 use super::seccomp::Pass;
 use super::syscalls::{self, SETRLIMIT};
+use crate::sandbox::helper::backend::Conduct;
 use crate::sandbox::{MOST_TASKS, Stop, tree};
 use libc::c_long;
 use rustix::process::{Pid, getpgid, getpid};
@@ -19,25 +20,6 @@ const MOST_NOTED_CALLS: usize = 8;
 const FORKS: &[c_long] = &[libc::SYS_clone, libc::SYS_fork, libc::SYS_vfork];
 #[cfg(not(target_arch = "x86_64"))]
 const FORKS: &[c_long] = &[libc::SYS_clone];
-
-/// What a program was seen to do.
-#[derive(Clone, Default)]
-pub struct Conduct {
-    pub forked: bool,
-    /// A bit for each signal that it sent, or arranged to be sent.
-    signals: u64,
-    pub closed_calls: Vec<i32>,
-}
-
-impl Conduct {
-    pub fn sent_any(&self, signals: &[i32]) -> bool {
-        signals.iter().any(|signal| self.signals >> signal & 1 == 1)
-    }
-
-    fn note_signal(&mut self, signal: u64) {
-        self.signals |= 1u64.checked_shl(signal as u32).unwrap_or(0);
-    }
-}
 
 enum Answer {
     Allow,
@@ -109,8 +91,8 @@ impl Gatekeeper {
                 self.conduct.note_signal(signal);
             }
             // Either can bring any signal later, without another call.
-            libc::SYS_timer_create | SETRLIMIT => self.conduct.signals = u64::MAX,
-            libc::SYS_prlimit64 if third != 0 => self.conduct.signals = u64::MAX,
+            libc::SYS_timer_create | SETRLIMIT => self.conduct.note_every_signal(),
+            libc::SYS_prlimit64 if third != 0 => self.conduct.note_every_signal(),
             libc::SYS_prlimit64 => {}
             libc::SYS_rt_sigaction => drop(make_handler_restart_calls(call.pid, second)),
             libc::SYS_openat => return self.anonymous_file(call.id, work, closes_on_exec(third)),

@@ -1,5 +1,6 @@
-//! Reads the state of a process's descendants from `/proc`. Any of them may vanish meanwhile.
+//! The state of processes on Linux, from `/proc`.
 
+use super::State;
 use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::Read;
@@ -35,30 +36,66 @@ fn children_of_thread(pid: i32, thread: i32) -> Vec<i32> {
     list.split(' ').filter_map(|pid| pid.parse().ok()).collect()
 }
 
-pub fn descendants(helper: i32) -> Vec<Process> {
+/// By the kernel's lists of children, which not every kernel keeps.
+pub fn listed_descendants(helper: i32) -> Vec<Process> {
     let mut pending = children(helper);
     let mut found = Vec::new();
     while let Some(pid) = pending.pop() {
-        let threads: Vec<i32> = numbered_entries(format!("/proc/{pid}/task")).collect();
-        pending.extend(threads.iter().flat_map(|&t| children_of_thread(pid, t)));
-        found.push(Process { pid, threads });
+        let process = Process::of(pid);
+        pending.extend(
+            process
+                .threads
+                .iter()
+                .flat_map(|&t| children_of_thread(pid, t)),
+        );
+        found.push(process);
     }
     found
+}
+
+pub fn all_processes() -> Vec<i32> {
+    numbered_entries("/proc".into()).collect()
+}
+
+pub fn parent_of(pid: i32) -> Option<i32> {
+    stat_fields(&read(format!("/proc/{pid}/stat")))
+        .nth(1)?
+        .parse()
+        .ok()
+}
+
+/// A living process that this user could signal.
+pub fn process_of_user(user: u32) -> Option<i32> {
+    all_processes().into_iter().find(|&pid| {
+        let status = read(format!("/proc/{pid}/status"));
+        let users = status.lines().find_map(|line| line.strip_prefix("Uid:"));
+        let has_ended = status.contains("\nState:\tZ") && Process::of(pid).thread_count() < 2;
+        !has_ended
+            && users.is_some_and(|all| all.split_whitespace().any(|id| id.parse() == Ok(user)))
+    })
+}
+
+pub fn current_thread() -> i32 {
+    rustix::thread::gettid().as_raw_pid()
+}
+
+/// The machine's memory, or that of the container if it has less.
+pub fn machine_memory() -> Option<u64> {
+    let total = kib_field(&read("/proc/meminfo".into()), "MemTotal:")?;
+    let limits = ["memory.max", "memory/memory.limit_in_bytes"];
+    let limits = limits.map(|name| read(format!("/sys/fs/cgroup/{name}")).trim().parse());
+    limits.into_iter().flatten().chain([total]).min()
+}
+
+/// Linux gives it in KiB.
+pub fn peak_bytes(usage: &libc::rusage) -> u64 {
+    usage.ru_maxrss as u64 * 1024
 }
 
 /// The fields of a `stat` file from the state on. The name before them may hold anything.
 fn stat_fields(stat: &str) -> impl Iterator<Item = &str> {
     let after_name = stat.rsplit_once(')').map_or("", |(_, rest)| rest);
     after_name.split_whitespace()
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum State {
-    /// Running, or waiting for a core.
-    Runnable,
-    Asleep,
-    Stopped,
-    Other,
 }
 
 pub fn state_of(thread: i32) -> State {
@@ -70,12 +107,17 @@ pub fn state_of(thread: i32) -> State {
     }
 }
 
-pub fn kib_field(text: &str, name: &str) -> Option<u64> {
+fn kib_field(text: &str, name: &str) -> Option<u64> {
     let line = text.lines().find_map(|line| line.strip_prefix(name))?;
     Some(line.split_whitespace().next()?.parse::<u64>().ok()? * 1024)
 }
 
 impl Process {
+    pub fn of(pid: i32) -> Self {
+        let threads = numbered_entries(format!("/proc/{pid}/task")).collect();
+        Self { pid, threads }
+    }
+
     pub fn thread_count(&self) -> usize {
         self.threads.len()
     }

@@ -57,7 +57,18 @@ pub fn abi() -> Result<u32, String> {
     let abi = unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, 0, 0, QUERY_VERSION) };
     u32::try_from(abi).map_err(|_| {
         let error = io::Error::last_os_error();
-        format!("Landlock, which needs Linux 5.13 with the module enabled, is missing ({error})")
+        match error.raw_os_error() {
+            Some(libc::EOPNOTSUPP) => {
+                "Landlock is switched off; add `landlock` to `lsm=` on the kernel's command line"
+                    .into()
+            }
+            Some(libc::EPERM) => "Landlock is forbidden, as by a container's seccomp profile; \
+                                  allow the three landlock calls there"
+                .into(),
+            _ => format!(
+                "Landlock, which needs Linux 5.13 with the module enabled, is missing ({error})"
+            ),
+        }
     })
 }
 

@@ -1,0 +1,125 @@
+//! Finds out what the user of `--run-as` could do, by trying it with that user's rights.
+
+use super::isolation::Account;
+use crate::files::real_path;
+use std::collections::HashMap;
+use std::fs::{File, Metadata};
+use std::io;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+
+/// While it lasts, no other minejudge runs programs as that user.
+pub struct Claim {
+    _name: std::os::unix::net::UnixDatagram,
+}
+
+impl Account {
+    /// The first of these files or folders that the user can read.
+    pub fn first_readable<'a>(self, paths: &[&'a Path]) -> io::Result<Option<&'a Path>> {
+        let real: Vec<PathBuf> = paths.iter().map(|path| real_path(path)).collect();
+        let found = self.with_rights(|| real.iter().position(|path| File::open(path).is_ok()))?;
+        Ok(found.map(|at| paths[at]))
+    }
+
+    /// The first of these that the user can write, create or replace, and the file or folder that
+    /// lets it. None is changed.
+    pub fn first_writable<'a>(self, paths: &[&'a Path]) -> io::Result<Option<(&'a Path, PathBuf)>> {
+        let real: Vec<PathBuf> = paths.iter().map(|path| real_path(path)).collect();
+        self.with_rights(|| {
+            let mut tried = HashMap::new();
+            let mut takes_files = |folder: &Path| {
+                let entry = tried.entry(folder.to_owned());
+                *entry.or_insert_with(|| tempfile::tempfile_in(folder).is_ok())
+            };
+            paths.iter().zip(&real).find_map(|(&path, real)| {
+                let is_open = match real.is_dir() {
+                    true => takes_files(real),
+                    false => real.is_file() && File::options().write(true).open(real).is_ok(),
+                };
+                // Whoever can write any folder above it can put another in its place.
+                let mut steps = real.ancestors().zip(real.ancestors().skip(1));
+                let above = steps.find(|(entry, folder)| {
+                    takes_files(folder) && !self.is_kept_from(entry, folder)
+                });
+                let gap = is_open
+                    .then_some(real.as_path())
+                    .or(above.map(|step| step.1))?;
+                Some((path, gap.to_owned()))
+            })
+        })
+    }
+
+    /// In a sticky folder, such as `/tmp`, a user can move only their own entries.
+    fn is_kept_from(self, entry: &Path, folder: &Path) -> bool {
+        let is_foreign = |file: &Metadata| file.uid() != self.user();
+        let is_sticky = |folder: Metadata| folder.mode() & 0o1000 != 0 && is_foreign(&folder);
+        folder.metadata().is_ok_and(is_sticky)
+            && entry.symlink_metadata().is_ok_and(|e| is_foreign(&e))
+    }
+}
+
+#[cfg(target_os = "linux")]
+impl Account {
+    /// On Linux each thread has its own rights, so one is started for this and then ends.
+    fn with_rights<T: Send>(self, attempt: impl FnOnce() -> T + Send) -> io::Result<T> {
+        use rustix::process::{Gid, Uid};
+        use rustix::thread::{set_thread_groups, set_thread_res_gid, set_thread_res_uid};
+        let work = || {
+            set_thread_groups(&[])?;
+            set_thread_res_gid(Gid::ROOT, Gid::from_raw(self.group()), Gid::ROOT)?;
+            set_thread_res_uid(Uid::ROOT, Uid::from_raw(self.user()), Uid::ROOT)?;
+            Ok(attempt())
+        };
+        let ended = std::thread::scope(|scope| {
+            std::thread::Builder::new()
+                .spawn_scoped(scope, work)
+                .map(|thread| thread.join())
+        });
+        ended?.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    }
+
+    /// All of the user's processes are ended after each run, so there must be none of anyone else's.
+    pub(super) fn claim(self, folder: &Path) -> Result<Claim, String> {
+        use std::os::linux::net::SocketAddrExt;
+        use std::os::unix::net::{SocketAddr, UnixDatagram};
+        let user = self.user();
+        if !rustix::process::geteuid().is_root() {
+            return Err("only root can run programs as another user".into());
+        }
+        // Such a name is no file, and is free again when its holder dies.
+        let name = SocketAddr::from_abstract_name(format!("minejudge-user-{user}"));
+        let name = name.and_then(|name| UnixDatagram::bind_addr(&name));
+        let name = name.map_err(|error| match error.kind() {
+            io::ErrorKind::AddrInUse => {
+                format!("another minejudge is using user {user}; give each its own")
+            }
+            _ => format!("user {user} cannot be reserved: {error}"),
+        })?;
+        if let Some(pid) = super::tree::process_of_user(user) {
+            return Err(format!(
+                "user {user} already runs process {pid}, which would be killed; choose a user that nothing else uses"
+            ));
+        }
+        match self.with_rights(|| folder.join(".").exists()) {
+            Ok(true) => Ok(Claim { _name: name }),
+            Ok(false) => Err(format!(
+                "user {user} cannot reach {}; set TMPDIR to a folder that it may enter",
+                folder.display()
+            )),
+            Err(error) => Err(format!("root cannot become user {user} here: {error}")),
+        }
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+impl Account {
+    const UNSUPPORTED: &str = "it works on Linux only";
+
+    fn with_rights<T>(self, _attempt: impl FnOnce() -> T) -> io::Result<T> {
+        Err(io::Error::other(Self::UNSUPPORTED))
+    }
+
+    pub(super) fn claim(self, _folder: &Path) -> Result<Claim, String> {
+        Err(Self::UNSUPPORTED.into())
+    }
+}

@@ -1,0 +1,69 @@
+//! The nameless files that serve as a program's standard input and output.
+
+use super::Supervisor;
+use std::fs::{File, OpenOptions};
+use std::io;
+
+/// A file on disk, and the same opened anew. Its name is gone before anything is written.
+fn on_disk(second: &OpenOptions) -> io::Result<(File, File)> {
+    let file = tempfile::NamedTempFile::new()?;
+    let second = second.open(file.path())?;
+    Ok((file.into_file(), second))
+}
+
+/// A read-only file with what `fill` writes. As standard input it can be sought, mapped and
+/// reopened through `/dev/stdin` like a real file, but it has no path to give away.
+pub fn memory_file<E: From<io::Error>>(
+    fill: impl FnOnce(&mut File) -> Result<(), E>,
+) -> Result<File, E> {
+    match Supervisor::chosen() {
+        #[cfg(target_os = "linux")]
+        Supervisor::Linux => {
+            use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
+            let flags = MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING;
+            let mut file = File::from(memfd_create("input", flags).map_err(io::Error::from)?);
+            fill(&mut file)?;
+            let seals = SealFlags::WRITE | SealFlags::GROW | SealFlags::SHRINK | SealFlags::SEAL;
+            fcntl_add_seals(&file, seals).map_err(io::Error::from)?;
+            io::Seek::rewind(&mut file)?;
+            Ok(file)
+        }
+        Supervisor::Portable => {
+            let (mut writer, reader) = on_disk(File::options().read(true))?;
+            fill(&mut writer).map(|()| reader)
+        }
+    }
+}
+
+pub fn no_input() -> io::Result<File> {
+    File::open("/dev/null")
+}
+
+/// Our end and the program's. That one is opened anew, since only a file that was opened by a
+/// path keeps the writes of several threads from landing on each other.
+pub(super) fn output_file() -> io::Result<(File, File)> {
+    match Supervisor::chosen() {
+        #[cfg(target_os = "linux")]
+        Supervisor::Linux => {
+            use rustix::fs::{MemfdFlags, memfd_create};
+            let file = File::from(memfd_create("output", MemfdFlags::CLOEXEC)?);
+            let path = format!("/proc/self/fd/{}", std::os::fd::AsRawFd::as_raw_fd(&file));
+            Ok((file, File::options().write(true).open(path)?))
+        }
+        Supervisor::Portable => on_disk(File::options().write(true)),
+    }
+}
+
+/// Gives back the memory of a part of the output that has been read.
+#[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
+pub(super) fn release(output: &File, at: u64, count: u64) -> io::Result<()> {
+    match Supervisor::chosen() {
+        #[cfg(target_os = "linux")]
+        Supervisor::Linux => {
+            use rustix::fs::{FallocateFlags, fallocate};
+            let hole = FallocateFlags::PUNCH_HOLE | FallocateFlags::KEEP_SIZE;
+            Ok(fallocate(output, hole, at, count)?)
+        }
+        Supervisor::Portable => Ok(()),
+    }
+}
