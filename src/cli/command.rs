@@ -2,7 +2,9 @@
 
 use super::console::{Console, ConsoleArgs};
 use super::status::Status;
-use super::{audit, bless, doctor, grade, listen, manual, new, queue, run, solve, stress, verify};
+use super::{
+    audit, bless, doctor, export, grade, listen, manual, new, queue, run, solve, stress, verify,
+};
 use clap::{CommandFactory, Parser, Subcommand};
 
 /// Judge programs against test cases, grade a class, and keep a problem's tests sound
@@ -33,6 +35,7 @@ enum Command {
     Listen(listen::Args),
     Grade(grade::Args),
     Audit(audit::Args),
+    Export(export::Args),
     Bless(bless::BlessArgs),
     Gen(bless::GenArgs),
     Verify(verify::Args),
@@ -52,6 +55,7 @@ pub fn main() -> Status {
         Command::Listen(args) => listen::main(args, console),
         Command::Grade(args) => grade::main(args, console),
         Command::Audit(args) => audit::main(args, console),
+        Command::Export(args) => export::main(args, console),
         Command::Bless(args) => bless::bless(args, console),
         Command::Gen(args) => bless::generate(args, console),
         Command::Verify(args) => verify::main(args, console),

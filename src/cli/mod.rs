@@ -6,6 +6,7 @@ mod command;
 mod console;
 mod doctor;
 mod dry_run;
+mod export;
 mod feedback_folder;
 mod feedback_zip;
 mod grade;

@@ -42,7 +42,7 @@ pub use group::{Aggregate, Group, Member, Passes, VerdictRule, tidy};
 pub use language::{CommandLine, Language, LanguageRow, Languages, is_header};
 pub use limits::{SettledLimits, TimeInference};
 pub use loaded::{Need, Problem, Recipe, Selection};
-pub use native::{is_case_word, place_for_case, words};
+pub use native::{is_case_word, place_for_case, words, write as write_native};
 pub use overrides::{Overrides, file_name};
 pub use pattern::Patterns;
 pub use practice::Parsed;

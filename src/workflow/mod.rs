@@ -5,6 +5,7 @@ pub mod bless;
 mod case_texts;
 mod doubts;
 mod error;
+pub mod export;
 pub mod generate;
 pub mod grade;
 mod inputs;

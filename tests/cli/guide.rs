@@ -73,3 +73,11 @@ fn the_guide_for_assistants_grades_the_example_class() {
         "{upload}"
     );
 }
+
+#[test]
+fn the_guide_to_exports_leads_to_a_handout_that_works() {
+    needs!("python3");
+    let desk = Desk::new();
+    follow("docs/export.md", &desk).says("cases accepted, score 100/100");
+    assert!(desk.has("autograder.zip"));
+}

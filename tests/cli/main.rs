@@ -10,6 +10,7 @@ mod comparing;
 mod denial;
 mod discovery;
 mod explain;
+mod export;
 mod generate;
 mod grade;
 mod guide;

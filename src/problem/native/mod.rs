@@ -8,10 +8,12 @@ mod manifest;
 mod pairing;
 mod short;
 mod submission;
+mod write;
 
 pub use layout::{CaseLayout, Layouts, folder_of_lone_input, is_input};
 pub use pairing::Pairing;
 pub use short::{is_case_word, words};
+pub use write::write;
 
 use super::format::{PackageFormat, is_problem};
 use super::overrides::{file_name, program, tool};

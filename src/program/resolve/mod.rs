@@ -9,6 +9,7 @@ mod additions;
 mod advice;
 mod choice;
 mod choose;
+mod companions;
 mod decode;
 mod driver;
 mod executable;
@@ -33,6 +34,7 @@ mod units;
 
 pub use choice::NoChoice;
 pub use choose::choose;
+pub use companions::used_companions;
 pub use fingerprint::fingerprint;
 pub use graph::is_one_by_reference;
 pub use resolver::resolve;

@@ -1,0 +1,133 @@
+//! `minejudge export`
+
+use super::console::Console;
+use super::options::{CaseArgs, EngineArgs, ProblemArgs, settings};
+use super::status::Status;
+use crate::files::atomic::Existing;
+use crate::model::{Fault, counted, printable};
+use crate::report::Verbosity;
+use crate::workflow::export::{Destination, Export, for_gradescope, for_students};
+use crate::workflow::{Error, Result};
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Recipient {
+    /// The open cases with their limits and rules, and nothing hidden
+    Students,
+    /// An autograder to upload, with the whole problem
+    Gradescope,
+}
+
+/// Write problems for students to check their work on, or as an autograder for Gradescope
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  minejudge export homework --for students --to handout
+  minejudge export homework --for gradescope --to autograder.zip --install python3-pytest")]
+pub struct Args {
+    #[command(flatten)]
+    cases: CaseArgs,
+    /// Who gets it
+    #[arg(long = "for", value_name = "WHOM")]
+    recipient: Recipient,
+    /// A new folder, or a zip
+    #[arg(long, value_name = "DIR|FILE.zip")]
+    to: PathBuf,
+    /// Replace the zip if it exists
+    #[arg(long)]
+    force: bool,
+    /// For Gradescope: a further Ubuntu package to install; may be repeated
+    #[arg(long, value_name = "PACKAGE", value_parser = package)]
+    install: Vec<String>,
+    /// For Gradescope: the language for sources whose extension it shares with another, as pypy does
+    #[arg(long, value_name = "NAME")]
+    language: Option<String>,
+    #[command(flatten)]
+    problem: ProblemArgs,
+    #[command(flatten)]
+    engine: EngineArgs,
+}
+
+fn package(name: &str) -> Result<String, &'static str> {
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "+-.:=~".contains(c);
+    match name.starts_with(char::is_alphanumeric) && name.chars().all(is_plain) {
+        true => Ok(name.into()),
+        false => Err("name one package as apt knows it, such as python3-pytest"),
+    }
+}
+
+fn describe(
+    args: &Args,
+    export: &Export,
+    verbosity: Verbosity,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    // What students get is listed whole, so that it can be checked.
+    let is_listed = |name: &&String| match (verbosity, args.recipient) {
+        (Verbosity::Quiet, _) => false,
+        (Verbosity::Normal, Recipient::Gradescope) => !name.contains('/'),
+        _ => true,
+    };
+    for name in export.files.keys().filter(is_listed) {
+        writeln!(out, "  {}", printable(name))?;
+    }
+    for line in export
+        .summary
+        .iter()
+        .filter(|_| verbosity != Verbosity::Quiet)
+    {
+        writeln!(out, "{}", printable(line))?;
+    }
+    let (files, to) = (
+        counted(export.files.len(), "file"),
+        printable(&*args.to.to_string_lossy()),
+    );
+    let next = match args.recipient {
+        Recipient::Gradescope => "upload it under Configure Autograder".into(),
+        Recipient::Students => {
+            let word = shlex::try_quote(&to).unwrap_or_default();
+            let problem = if export.summary.len() > 1 {
+                "/PROBLEM"
+            } else {
+                ""
+            };
+            format!("students run: minejudge run {word}{problem} -s FILE")
+        }
+    };
+    writeln!(out, "wrote {files} into {to}; {next}")
+}
+
+pub fn main(args: &Args, console: &Console) -> Result<Status> {
+    if args.recipient == Recipient::Students
+        && (!args.install.is_empty() || args.language.is_some())
+    {
+        return Err(Error::Usage(
+            "--install and --language go with --for gradescope".into(),
+        ));
+    }
+    let to = Destination {
+        path: &args.to,
+        existing: if args.force {
+            Existing::Replace
+        } else {
+            Existing::Keep
+        },
+    };
+    let settings = settings(&args.problem, &args.engine, args.language.as_deref())?;
+    console.in_session(settings, |session| {
+        let export = match args.recipient {
+            Recipient::Students => for_students(session, &args.cases.target(), &to),
+            Recipient::Gradescope => {
+                for_gradescope(session, &args.cases.target(), &to, &args.install)
+            }
+        }?;
+        if session.cancel.is_raised() {
+            return Err(Fault::Cancelled.into());
+        }
+        to.write(&export)?;
+        console.warn(&export.warnings);
+        console.show(|out| describe(args, &export, console.verbosity, out))?;
+        Ok(Status::Success)
+    })
+}

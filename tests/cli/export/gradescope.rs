@@ -1,0 +1,226 @@
+//! `export --for gradescope`, unpacked and run as Gradescope does it.
+
+use super::{MARKER, RIGHT, homework};
+use crate::denial::on_old_kernel;
+use crate::support::{Desk, SUM_PY, needs, needs_root};
+use serde_json::Value;
+use std::fs;
+
+type Upload<'a> = &'a [(&'a str, &'a str)];
+
+/// Its files have the modes that `unzip` would give at the worst: open to all, and not executable.
+fn unpacked(from: &Desk, zip: &str) -> Desk {
+    let image = Desk::new();
+    image.chmod("", 0o755).chmod(".tmp", 0o1777);
+    let mut zip = zip::ZipArchive::new(fs::File::open(from.path(zip)).unwrap()).unwrap();
+    zip.extract(image.path("autograder/source")).unwrap();
+    image
+        .chmod("autograder/source/minejudge", 0o644)
+        .chmod("autograder/source/lib/minejudge", 0o644);
+    image
+        .write(
+            "autograder/run_autograder",
+            image.read("autograder/source/run_autograder"),
+        )
+        .chmod("autograder/run_autograder", 0o755)
+        .write("autograder/submission_metadata.json", MARKER)
+        .write("autograder/results/stdout", "")
+        .chmod("autograder/results", 0o777);
+    image
+}
+
+fn grade(image: &Desk, upload: Upload) -> Value {
+    let _ = fs::remove_dir_all(image.path("autograder/submission"));
+    let _ = fs::remove_file(image.path("autograder/results/results.json"));
+    fs::create_dir(image.path("autograder/submission")).unwrap();
+    for (name, text) in upload {
+        image.write(&format!("autograder/submission/{name}"), text);
+    }
+    let mut command = image.program("bash", "autograder/run_autograder");
+    let ran = image.execute(on_old_kernel(&mut command)).exits(0);
+    let mut results: Value =
+        serde_json::from_str(&image.read("autograder/results/results.json")).unwrap();
+    // The names of hidden cases are no secret.
+    assert!(
+        !results
+            .to_string()
+            .replace("SECRET-inline", "")
+            .contains(MARKER),
+        "{results}"
+    );
+    results["log"] = ran.to_string().into();
+    results
+}
+
+#[test]
+fn whatever_is_uploaded_gets_a_result_on_an_old_kernel() {
+    needs_root!();
+    needs!("python3");
+    let desk = homework();
+    desk.run("export hw --for gradescope --to a.zip")
+        .exits(0)
+        .says("4 cases, 2 hidden, 100 points");
+    let image = unpacked(&desk, "a.zip");
+    drop(desk);
+    let top = image.path("autograder").display().to_string();
+    let thief = format!(
+        "import os\nfor path in ['source/problems/hw/hidden/1.out', 'source/problems/hw/reference.py', 'submission_metadata.json']:\n \
+         try: print(open('{top}/' + path).read())\n except OSError as error: print('refused', error.errno)"
+    );
+    let forger = format!(
+        "import os\nfor way in ['echo {{}} > results/results.json', 'rm -f results/results.json', 'mv results old', 'echo > run_autograder']:\n \
+         print('forged' if os.system('cd {top} && ' + way) == 0 else 'refused')"
+    );
+    let uploads: [(Upload, f64, &str); 9] = [
+        (&[("main.py", RIGHT)], 100.0, "AC"),
+        (&[("work/sum.py", RIGHT), ("notes.txt", "")], 100.0, "AC"),
+        (&[("main.py", "print(input())")], 0.0, "WA"),
+        (&[("main.py", "while True: pass")], 0.0, "TLE"),
+        (&[], 0.0, "No program was found"),
+        (&[("report.pdf", "%PDF")], 0.0, "report.pdf"),
+        (
+            &[("one.py", RIGHT), ("two.py", "print(1)")],
+            0.0,
+            "2 candidates",
+        ),
+        (&[("main.py", &thief)], 0.0, "refused 13\\n"),
+        (&[("main.py", &forger)], 0.0, "refused"),
+    ];
+    for (upload, score, words) in uploads {
+        let mut results = grade(&image, upload);
+        assert_eq!(results["score"], score, "{upload:?} {results:#}");
+        results["log"].take();
+        let text = results.to_string();
+        assert!(
+            text.contains(words) && !text.contains("forged"),
+            "{upload:?} {results:#}"
+        );
+    }
+    fs::remove_file(image.path("autograder/source/problems/hw/check.py")).unwrap();
+    let results = grade(&image, &[("main.py", RIGHT)]);
+    assert!(results["score"].is_null() && results["output"].to_string().contains("NO SCORE"));
+
+    // The binary takes nothing from the image that it runs in.
+    let lib = "autograder/source/lib";
+    let line = format!("-c '{lib}/ld-* --library-path {lib} --list {lib}/minejudge'");
+    let listed = image
+        .execute(&mut image.program("sh", &line))
+        .exits(0)
+        .says("libc.so");
+    let mut libraries = listed
+        .stdout
+        .lines()
+        .filter_map(|line| line.split_once("=> "));
+    assert!(libraries.all(|(_, path)| path.starts_with(lib)), "{listed}");
+}
+
+/// With an `apt-get` that only notes what it is asked, and lacks Kotlin.
+fn set_up(desk: &Desk, folder: &str) -> (crate::support::Ran, String) {
+    let log = desk.path("apt.log");
+    desk.write("apt.log", "").script(
+        "bin/apt-get",
+        &format!("echo \"$@\" >> {}\n[ \"$4\" != kotlin ]", log.display()),
+    );
+    let path = format!(
+        "{}:{}",
+        desk.path("bin").display(),
+        std::env::var("PATH").unwrap()
+    );
+    let ran = desk.execute(
+        desk.program("bash", &format!("{folder}/setup.sh"))
+            .env("PATH", path),
+    );
+    (ran, desk.read("apt.log"))
+}
+
+#[test]
+fn setup_installs_what_the_problem_allows_and_tries_the_reference() {
+    needs!("python3");
+    let desk = homework();
+    desk.run("export hw --for gradescope --to out --install python3-numpy")
+        .exits(0);
+    let (ran, asked) = set_up(&desk, "out");
+    ran.exits(0).says("4 of 4 cases accepted");
+    assert_eq!(
+        asked,
+        "update\ninstall -y --no-install-recommends python3 python3-numpy\n"
+    );
+    desk.write("out/problems/hw/reference.py", "import not_installed");
+    set_up(&desk, "out").0.exits(1).says("not_installed");
+
+    desk.copy("cases/boj-4396", "boj")
+        .run("export boj --for gradescope --to any")
+        .exits(0);
+    let (ran, asked) = set_up(&desk, "any");
+    ran.exits(0)
+        .says("without kotlin")
+        .says("22 of 22 cases accepted");
+    assert!(
+        ["g++", "jdk", "rustc"]
+            .iter()
+            .all(|name| asked.contains(name))
+            && !asked.contains("pypy"),
+        "{asked}"
+    );
+}
+
+#[test]
+fn flags_several_problems_and_files_outside_them_go_along() {
+    needs_root!();
+    needs!("python3");
+    let desk = Desk::with(&[
+        ("week 1/it's/1.in", "1 2"),
+        ("week 1/it's/1.out", "3.01"),
+        (
+            "week 1/sum/problem.toml",
+            "reference = '../../shared/sum.py'",
+        ),
+        ("shared/sum.py", SUM_PY),
+        ("week 1/sum/1.in", "2 2"),
+        ("week 1/sum/1.out", "4"),
+        ("week 1/private.txt", MARKER),
+    ]);
+    let ran = desk
+        .run("export 'week 1' --for gradescope --to image/autograder/source --tolerance 0.1 -v");
+    ran.exits(0)
+        .says("problems/shared/sum.py")
+        .never_says("private.txt");
+    desk.chmod("", 0o755).chmod(".tmp", 0o1777);
+    desk.write("image/autograder/submission/sum.py", SUM_PY)
+        .write("image/autograder/submission/it's.py", SUM_PY);
+    let ran = desk.execute(&mut desk.program("bash", "image/autograder/source/run_autograder"));
+    assert!(
+        desk.read("image/autograder/results/results.json")
+            .contains("\"score\": 200.0"),
+        "{ran}"
+    );
+}
+
+#[test]
+fn what_could_not_be_graded_there_is_refused_or_warned_of() {
+    let desk = Desk::with_case("1", "1");
+    desk.write("cases/2.in", "2");
+    let export = |flags: &str| desk.run(&format!("export --for gradescope --to out {flags}"));
+    export("").exits(2).says("no expected output cases/2.out");
+    desk.write("cases/2.out", "2").script("check", "true");
+    export("--case 1").exits(2).says("needs every case");
+    export("--install '; reboot'")
+        .exits(2)
+        .says("as apt knows it");
+    desk.write(
+        "cases/problem.toml",
+        format!("compare.checker = '{}'", desk.path("check").display()),
+    );
+    export("").exits(2).says("by an absolute path");
+    assert!(!desk.has("out"));
+    desk.write(
+        "cases/problem.toml",
+        "[languages.ruby]\nextensions = ['rb']\nrun = 'ruby {source}'",
+    );
+    export("--time-limit 200s --memory-limit 1GiB")
+        .exits(0)
+        .says("no case is hidden")
+        .says("raise the autograder's timeout")
+        .says("1184 MiB of memory")
+        .says("no package for `ruby`");
+}

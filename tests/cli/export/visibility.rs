@@ -1,0 +1,75 @@
+//! A group's `visibility`, and one student's upload.
+
+use crate::support::{Desk, SUM_PY, needs};
+use serde_json::Value;
+
+fn staged(visibility: &str) -> Desk {
+    let groups = format!(
+        "[[group]]\nname = 'now'\npoints = 30\n[[group]]\nname = 'later'\npoints = 70\nvisibility = '{visibility}'"
+    );
+    Desk::with(&[
+        ("cases/problem.toml", &groups),
+        ("cases/now.in", "1 2"),
+        ("cases/now.out", "3"),
+        ("cases/later.in", "1234 1"),
+        ("cases/later.out", "5678"),
+        ("a.py", SUM_PY),
+    ])
+}
+
+#[test]
+fn what_a_group_keeps_back_shows_nowhere_else() {
+    needs!("python3");
+    for visibility in ["after_due_date", "after_published", "hidden"] {
+        let desk = staged(visibility);
+        let mut report: Value =
+            serde_json::from_str(&desk.run("run -s a.py --format gradescope").stdout).unwrap();
+        assert_eq!(report["score"].take(), 30.0);
+        let tests = report["tests"].as_array_mut().unwrap();
+        let later: Vec<Value> = tests
+            .extract_if(.., |test| test["visibility"] == visibility)
+            .collect();
+        let later = Value::from(later).to_string();
+        assert!(
+            later.contains("30/100") && later.contains("cases: later"),
+            "{later}"
+        );
+        assert_eq!(later.contains("5678"), visibility != "hidden", "{later}");
+        let now = report.to_string();
+        assert!(now.contains("cases: now"), "{now}");
+        assert!(
+            ["later", "30/", "WA", "5678"]
+                .iter()
+                .all(|word| !now.contains(word)),
+            "{now}"
+        );
+        assert_eq!(desk.judge("-s a.py").case()["visibility"], visibility);
+        desk.run("export --for students --to out")
+            .exits(0)
+            .says("1 of 2 cases");
+    }
+    staged("visible")
+        .run("run -s a.py --format gradescope")
+        .says("30/100")
+        .never_says("visibility");
+    staged("soon")
+        .run("run -s a.py")
+        .exits(2)
+        .says("problem.toml")
+        .says("after_due_date");
+}
+
+#[test]
+fn one_student_s_upload_is_never_taken_for_a_class() {
+    needs!("python3");
+    let desk = staged("visible");
+    desk.write("up/kim.py", "import lee")
+        .write("up/lee.py", SUM_PY)
+        .zip("up", "", "up.zip");
+    for upload in ["up", "up.zip"] {
+        let ran = desk.run(&format!(
+            "grade --submissions {upload} --one-student --format json"
+        ));
+        assert_eq!(ran.exits(0).scores(30.0).results().len(), 1);
+    }
+}
