@@ -4,7 +4,6 @@ use super::cursor::Cursor;
 use super::position::{CONTEXT_LINES, Position, starts_character};
 use super::{Mode, Rules, compare, marks};
 use crate::model::{DiffRow, Side};
-use similar::{Algorithm, capture_diff_slices};
 use std::io::{self, Read};
 
 /// Enough lines to tell a missing line from a changed one.
@@ -74,7 +73,7 @@ fn side_by_side<'a>(ours: &'a [Line], theirs: &'a [Line]) -> impl Iterator<Item 
 
 fn aligned<'a>(ours: &'a [Line], theirs: &'a [Line]) -> Vec<Pair<'a>> {
     let texts = |lines: &'a [Line]| lines.iter().map(|l| &l.bytes[..]).collect::<Vec<_>>();
-    let steps = capture_diff_slices(Algorithm::Myers, &texts(ours), &texts(theirs));
+    let steps = super::diff::steps(&texts(ours), &texts(theirs));
     let pairs = steps.iter().flat_map(|step| {
         let (_, old, new) = step.as_tag_tuple();
         side_by_side(&ours[old], &theirs[new])

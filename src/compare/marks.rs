@@ -3,7 +3,7 @@
 use super::Rules;
 use super::rules::is_space;
 use crate::model::{Span, visible};
-use similar::{Algorithm, DiffTag, capture_diff_slices};
+use similar::DiffTag;
 use unicode_width::UnicodeWidthStr;
 
 /// Leaves room for the line number within 80 columns.
@@ -41,7 +41,7 @@ pub fn differing(ours: &[u8], theirs: &[u8], rules: &Rules) -> (Vec<bool>, Vec<b
         let marks: Vec<bool> = cells.map(|(a, b)| !rules.same_letters(a, b)).collect();
         return (marks.clone(), marks);
     }
-    for step in capture_diff_slices(Algorithm::Myers, &ours, &theirs) {
+    for step in super::diff::steps(&ours, &theirs) {
         let (tag, old, new) = step.as_tag_tuple();
         our_marks.extend(old.map(|_| tag != DiffTag::Equal));
         their_marks.extend(new.map(|_| tag != DiffTag::Equal));

@@ -2,6 +2,7 @@
 
 pub mod cause;
 mod cursor;
+mod diff;
 mod excerpt;
 mod explain;
 mod marks;
