@@ -128,7 +128,9 @@ impl Run<'_> {
             ))
             .into();
         }
-        let was_crowded = ruling.verdict == Verdict::TimeLimit && self.execution.was_crowded();
+        let was_crowded = ruling.verdict == Verdict::TimeLimit
+            && self.execution.was_crowded()
+            && !verdict::was_asleep(&self.execution, &self.limits);
         ruling.is_doubtful = was_crowded || self.may_be_disturbed();
         ruling
     }

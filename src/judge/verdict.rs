@@ -142,9 +142,14 @@ pub fn thread_out_of_memory(limits: &Limits, stderr: &str) -> Option<Ruling> {
     is_refused.then(|| out_of_memory(limits))
 }
 
+/// It was stopped in a long sleep, which no quieter machine would have cut short.
+pub fn was_asleep(execution: &Execution, limits: &Limits) -> bool {
+    execution.stop == Some(Stop::Wall) && execution.last_sleep > limits.wall().0 / 2
+}
+
 /// A time limit that a busy machine could have caused: the wall limit, or a narrow miss.
 pub fn is_doubtful(execution: &Execution, limits: &Limits, allowance: Bytes) -> bool {
     let is_late =
         passed_limit(execution, limits, allowance).is_some_and(|r| r.verdict == Verdict::TimeLimit);
-    is_late && matches!(execution.stop, None | Some(Stop::Wall))
+    is_late && matches!(execution.stop, None | Some(Stop::Wall)) && !was_asleep(execution, limits)
 }

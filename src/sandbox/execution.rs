@@ -16,6 +16,8 @@ pub struct Execution {
     pub stack_bytes: u64,
     /// The part of `wall` that it spent waiting for a core or for the harness.
     pub waited: Duration,
+    /// The unbroken sleep that it was in at its end.
+    pub last_sleep: Duration,
     pub output_bytes: u64,
     /// False only where the sandbox saw that it started no process or thread.
     pub may_have_forked: bool,

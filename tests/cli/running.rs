@@ -160,16 +160,26 @@ fn cpu_time_counts_to_a_fraction_of_a_second_and_across_processes() {
 }
 
 #[test]
-fn a_wall_only_time_limit_is_tried_again_alone() {
+fn a_wall_only_time_limit_of_a_restless_program_is_tried_again_alone() {
     let desk = Desk::with(&[
         ("cases/1.in", "slow"),
         ("cases/1.out", "1"),
         ("cases/2.in", "busy"),
         ("cases/2.out", "1"),
     ]);
-    let slow = "if [ -e tried ]; then ls running; else touch tried; sleep 100; fi";
+    let slow = "if [ -e tried ]; then ls running; else touch tried; for _ in $(seq 5000); do sleep 0.02; /bin/true; /bin/true; done; fi";
     desk.script("go", &format!("read x; if [ $x = slow ]; then {slow}; else touch running; sleep 0.3; rm running; fi; echo 1"));
     desk.judge("--cmd ./go --time-limit 200ms -j 2").is("AC");
+}
+
+#[test]
+fn a_program_that_is_plainly_asleep_runs_once() {
+    let desk = Desk::with_case("", "1");
+    desk.script("go", "echo run >> runs; sleep 100");
+    desk.judge("--cmd ./go --time-limit 200ms")
+        .is("TLE")
+        .says("wall time limit");
+    assert_eq!(desk.read("runs"), "run\n");
 }
 
 #[test]

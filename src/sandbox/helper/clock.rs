@@ -18,6 +18,8 @@ pub struct Clock {
     last_sample: Instant,
     last_cpu: Duration,
     asleep: Duration,
+    /// How long it has slept since its CPU time last grew.
+    last_sleep: Duration,
     /// What an interactor takes to answer is part of the dialogue, as on any judge.
     partner_cpu: Duration,
 }
@@ -31,6 +33,7 @@ impl Clock {
             last_sample: now,
             last_cpu: Duration::ZERO,
             asleep: Duration::ZERO,
+            last_sleep: Duration::ZERO,
             partner_cpu: Duration::ZERO,
         }
     }
@@ -41,6 +44,10 @@ impl Clock {
 
     pub fn own_time(&self, cpu: Duration) -> Duration {
         (cpu + self.partner_cpu + self.asleep).min(self.elapsed())
+    }
+
+    pub fn last_sleep(&self) -> Duration {
+        self.last_sleep
     }
 
     /// A program that `may_stop_itself` gets no excuse for being stopped.
@@ -54,6 +61,7 @@ impl Clock {
         let partner_cpu = partners.iter().map(Process::cpu).map(|(a, b)| a + b).sum();
         self.partner_cpu = self.partner_cpu.max(partner_cpu);
         if std::mem::replace(&mut self.last_cpu, cpu) < cpu {
+            self.last_sleep = Duration::ZERO;
             return;
         }
         let is_held_up = |state| match state {
@@ -62,11 +70,18 @@ impl Clock {
             State::Asleep | State::Other => false,
         };
         let harness = || tree::state_of(self.peers.harness_thread);
-        let is_asleep = !processes.iter().flat_map(Process::states).any(is_held_up)
+        let states: Vec<State> = processes.iter().flat_map(Process::states).collect();
+        let is_asleep = !states.iter().copied().any(is_held_up)
             && !(partners.iter().flat_map(Process::states)).any(|state| state == State::Runnable)
             && !matches!(harness(), State::Runnable | State::Stopped);
         if is_asleep {
             self.asleep += gap.min(LONGEST_GAP);
+        }
+        // A wait for the disk counts as sleep, though it is the machine that is slow.
+        if states.contains(&State::Other) {
+            self.last_sleep = Duration::ZERO;
+        } else if is_asleep {
+            self.last_sleep += gap.min(LONGEST_GAP);
         }
     }
 }

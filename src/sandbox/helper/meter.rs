@@ -172,6 +172,7 @@ impl<'a> Meter<'a> {
             memory_bytes: self.peak_memory,
             stack_bytes: self.stack,
             waited: wall.saturating_sub(self.clock.own_time(cpu)),
+            last_sleep: self.clock.last_sleep(),
             output_bytes: self.output_bytes(),
             may_have_forked: conduct.is_none_or(|conduct| conduct.forked),
             signalled_itself: conduct.is_some_and(|conduct| conduct.sent_any(&SENT_SIGNALS)),
