@@ -54,6 +54,8 @@ pub struct Progress<'a> {
     /// Absent where every result was in the cache.
     program: Option<Program>,
     log: Option<ResultLog<'a>>,
+    /// The cases that the same built program has passed. A failure is explained from its own source.
+    twins: Option<ResultLog<'a>>,
     /// Whether the sanitizers are wanted, and could tell what the run itself does not.
     is_diagnosed: bool,
     cases: Mutex<Cases>,
@@ -82,6 +84,7 @@ impl<'a> Progress<'a> {
             judge: None,
             program: None,
             log: None,
+            twins: None,
             is_diagnosed: false,
             cases: Mutex::new(Cases {
                 results: vec![None; task.problem.spec.cases.len()],
@@ -121,7 +124,7 @@ impl<'a> Progress<'a> {
         let log_of = |key| ResultLog::new(&engine.builds.cache, &judge, key, &build, limits);
         if reuses {
             let log = log_of(build.known_key(builder));
-            self.take_from(&log, cancel)?;
+            self.take_from(&log, None, cancel)?;
             self.log = Some(log);
         }
         let row = problem.spec.languages.row(&build.plan.language);
@@ -131,15 +134,25 @@ impl<'a> Progress<'a> {
         if !self.missing_cases().is_empty() {
             let (program, key) = build.run(builder)??;
             self.result.notes.extend(program.warnings.clone());
-            self.program = Some(program);
             self.log = reuses.then(|| log_of(key));
+            if reuses && let Some(identity) = build.identity(builder, &program) {
+                let twins = ResultLog::of_twins(&engine.builds.cache, &judge, identity, limits);
+                self.take_from(&twins, self.log.as_ref(), cancel)?;
+                self.twins = Some(twins);
+            }
+            self.program = Some(program);
         }
         Ok(judge)
     }
 
-    fn take_from(&self, log: &ResultLog, cancel: &Cancel) -> Result<(), Fault> {
+    fn take_from(
+        &self,
+        log: &ResultLog,
+        copy: Option<&ResultLog>,
+        cancel: &Cancel,
+    ) -> Result<(), Fault> {
         let known = log.read();
-        for &index in self.task.cases.0.iter() {
+        for index in self.missing_cases() {
             if cancel.is_raised() {
                 return Err(Fault::Cancelled);
             }
@@ -150,6 +163,9 @@ impl<'a> Progress<'a> {
                     hidden: case.hidden,
                     ..result.clone()
                 };
+                if let Some(copy) = copy {
+                    copy.record(case, &result);
+                }
                 self.cases().put(index, result);
             }
         }
@@ -196,6 +212,11 @@ impl<'a> Progress<'a> {
         }
         if let Some(log) = &self.log {
             log.record(case, &result);
+        }
+        if let (Some(twins), Verdict::Accepted, None) =
+            (&self.twins, result.verdict, &result.detail)
+        {
+            twins.record(case, &result);
         }
         self.cases().put(index, result);
     }

@@ -33,6 +33,12 @@ impl<'a> ResultLog<'a> {
         Self { cache, key }
     }
 
+    /// For what holds of a built program whoever wrote it, and in whichever words.
+    pub fn of_twins(cache: &'a Cache, judge: &Judge, identity: Digest, limits: Limits) -> Self {
+        let key = Cache::key(&(judge.key, identity, limits));
+        Self { cache, key }
+    }
+
     fn read_log<T: DeserializeOwned>(&self, kind: &str) -> HashMap<Digest, T> {
         let log = self.cache.read(&format!("{}.{kind}", self.key)).into_iter();
         log.flat_map(|log| BufReader::new(log).split(b'\n'))

@@ -15,6 +15,9 @@ pub enum Existing {
     /// Fail with `AlreadyExists`, also when the file appears while we write.
     Keep,
     Replace,
+    /// Replace, without waiting for the disk. After a power cut the file may be damaged, so it is
+    /// for one that has its own checksum and can be made again.
+    ReplaceQuickly,
 }
 
 /// Creates `path`, and its folders, with what `fill` writes.
@@ -37,10 +40,13 @@ pub fn write(
     }
     let mut writer = BufWriter::new(draft.as_file_mut());
     fill(&mut writer)?;
-    writer.into_inner()?.sync_data()?;
+    let file = writer.into_inner()?;
+    if existing != Existing::ReplaceQuickly {
+        file.sync_data()?;
+    }
     match existing {
         Existing::Keep => draft.persist_noclobber(&path)?,
-        Existing::Replace => draft.persist(&path)?,
+        Existing::Replace | Existing::ReplaceQuickly => draft.persist(&path)?,
     };
     Ok(())
 }

@@ -68,15 +68,19 @@ pub fn attempts<'a>(compiler: &Compiler<'a>) -> Outcome<'a> {
     Ok(Err(best))
 }
 
-/// The usual linker takes a tenth of an edit's time, and gold half of that. It is the usual one
-/// that refuses a program, since their limits and their words differ.
+/// The usual linker takes two fifths of a small C program's build, and gold half of that. It is the
+/// usual one that refuses a program, since their limits and their words differ.
 fn linked_quickly<'a>(compiler: &Compiler<'a>, mut extra: Extra) -> Outcome<'a> {
     let (plan, count) = (compiler.plan, extra.flags.len());
-    let is_for_linker = |flag: &String| ["-fuse-ld", "-flto"].iter().any(|f| flag.starts_with(f));
-    if plan.edited_source.is_some()
-        && plan.about.prelude.is_some()
-        && !plan.about.added_flags.iter().any(is_for_linker)
-        && compiler.is_at("/usr/bin/g++".as_ref())
+    let starts = ["-fuse-ld", "-flto", "-Wl,", "-Xlinker", "-static", "-T"];
+    let is_for_linker = |flag: &String| starts.iter().any(|start| flag.starts_with(start));
+    if compiler.is_system_gcc()
+        && !compiler
+            .command
+            .0
+            .iter()
+            .chain(&plan.flags)
+            .any(is_for_linker)
         && Path::new("/usr/bin/ld.gold").exists()
     {
         (extra.flags).extend(["-fuse-ld=gold", "-fno-use-linker-plugin"].map(String::from));

@@ -21,6 +21,7 @@ use std::fs::{self, File};
 use std::io::{self, BufReader, Read, Seek};
 use std::path::Path;
 use std::sync::Arc;
+use tempfile::SpooledTempFile;
 
 /// A plan with the tools that will carry it out. Nothing is on disk yet.
 pub struct Build {
@@ -158,6 +159,35 @@ impl Build {
         Ok(Ok((program, key)))
     }
 
+    /// The digest of all that decides how the built program behaves. Sources that differ only in
+    /// comments, layout or local names can have the same.
+    pub fn identity(&self, builder: Builder, program: &Program) -> Option<Digest> {
+        let (plan, row) = (&self.plan, &self.plan.row);
+        let Launch::Built(built) = &program.launch else {
+            return None;
+        };
+        let is_spent = |name: &String| {
+            let is_given = plan.work_files.iter().any(|(_, staged)| staged == name);
+            !row.is_interpreted() && row.has_extension_of(name) && !is_given
+        };
+        let mut files = files_under(built.workspace.path()).ok()?;
+        files.retain(|file| !is_spent(&file.name));
+        let entry = row.is_interpreted().then_some(&plan.placeholders.entry);
+        let start = (
+            row,
+            entry,
+            &plan.placeholders.class,
+            &plan.work_files,
+            plan.options,
+        );
+        let machine = (
+            self.toolchain.identity(),
+            self.isolation,
+            builder.outside_key(row),
+        );
+        Some(Cache::key(&(files, start, machine)))
+    }
+
     /// The key of the program, if the headers that it read when it was last built are all it reads.
     pub fn known_key(&self, builder: Builder) -> Digest {
         let listed = builder.state.cache.read(&format!("{}.headers", self.key));
@@ -185,6 +215,17 @@ impl Build {
         {
             return Ok(Err(CompileError(errors)));
         }
+        let keep = |key: Digest, mut bundle: SpooledTempFile| {
+            bundle.rewind()?;
+            cache.store_quickly(&format!("{key}.build"), |out| {
+                io::copy(&mut bundle, out).map(drop)
+            });
+            unpack(bundle, workspace)?;
+            Ok(Ok(key))
+        };
+        if let Some(bundle) = builder.state.warm_javac.compile(compiler) {
+            return keep(key, bundle);
+        }
         let begun = Stamp::of(workspace);
         let blame = |outcome: &Result<_, Fault>| outcome.as_ref().err().and_then(Fault::blame);
         let outcome = builder
@@ -196,18 +237,12 @@ impl Build {
             key = unique_key();
         } else if !headers.0.is_empty() {
             let list = |out: &mut dyn io::Write| Ok(serde_json::to_writer(out, &headers.0)?);
-            cache.store(&format!("{}.headers", self.key), list);
+            cache.store_quickly(&format!("{}.headers", self.key), list);
         }
         match outcome {
             Ok(lease) => {
                 let scratch = builder.runner.sandbox.scratch();
-                let mut entry = pack(lease.work_folder(), &self.plan, scratch)?;
-                entry.rewind()?;
-                cache.store(&format!("{key}.build"), |out| {
-                    io::copy(&mut entry, out).map(drop)
-                });
-                unpack(entry, workspace)?;
-                Ok(Ok(key))
+                keep(key, pack(lease.work_folder(), &self.plan, scratch)?)
             }
             Err(Rejection {
                 message,
@@ -221,7 +256,7 @@ impl Build {
                     .iter()
                     .any(|w| message.contains(w));
                 if cause == Cause::Error(Diagnosis::Source) && !lacks_file {
-                    cache.store(&format!("{key}.errors"), |out| {
+                    cache.store_quickly(&format!("{key}.errors"), |out| {
                         Ok(serde_json::to_writer(out, &message)?)
                     });
                 }

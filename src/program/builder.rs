@@ -5,6 +5,7 @@ use super::memo::Memo;
 use super::outside::{Survey, named_paths};
 use super::plan::{BuildPlan, Script};
 use super::toolchain::{self, Executable, Toolchain};
+use super::warm_javac::WarmJavac;
 use crate::files::Digest;
 use crate::model::{Blame, Fault};
 use crate::problem::{LanguageRow, Role};
@@ -20,6 +21,7 @@ pub struct BuildState {
     surveys: Memo<Vec<PathBuf>, Survey>,
     pub(super) builds: Memo<Digest, ()>,
     pub(super) headers: Memo<Digest, Option<Arc<TempDir>>>,
+    pub(super) warm_javac: WarmJavac,
 }
 
 impl BuildState {
@@ -30,6 +32,7 @@ impl BuildState {
             surveys: Memo::default(),
             builds: Memo::default(),
             headers: Memo::default(),
+            warm_javac: WarmJavac::default(),
         }
     }
 }

@@ -5,13 +5,16 @@ use crate::files::Digest;
 use std::fs::File;
 use std::io;
 use std::path::Path;
+use tempfile::SpooledTempFile;
 use walkdir::WalkDir;
 use zip::{ZipArchive, ZipWriter, write::SimpleFileOptions};
 
+const LARGEST_IN_MEMORY: usize = 1 << 20;
+
 /// The plain files that the compiler made or changed, all as executable, since it could not `chmod`.
-pub fn pack(work: &Path, plan: &BuildPlan, scratch: &Path) -> io::Result<File> {
+pub fn pack(work: &Path, plan: &BuildPlan, scratch: &Path) -> io::Result<SpooledTempFile> {
     let options = SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
-    let mut archive = ZipWriter::new(tempfile::tempfile_in(scratch)?);
+    let mut archive = ZipWriter::new(tempfile::spooled_tempfile_in(LARGEST_IN_MEMORY, scratch));
     // Hidden folders are the caches that compilers keep under HOME.
     for entry in WalkDir::new(work)
         .min_depth(1)
@@ -47,6 +50,6 @@ pub fn pack_home(work: &Path, scratch: &Path) -> io::Result<File> {
     Ok(archive.finish()?)
 }
 
-pub fn unpack(bundle: File, workspace: &Path) -> io::Result<()> {
+pub fn unpack(bundle: impl io::Read + io::Seek, workspace: &Path) -> io::Result<()> {
     Ok(ZipArchive::new(io::BufReader::new(bundle))?.extract(workspace)?)
 }

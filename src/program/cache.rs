@@ -86,7 +86,21 @@ impl Cache {
 
     /// A cache that cannot be written only costs time, so failures are not reported.
     pub fn store(&self, name: &str, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) {
-        let _ = atomic::write(&self.path(name), Existing::Replace, fill);
+        self.write(name, Existing::Replace, fill);
+    }
+
+    /// For an entry that shows any damage when it is read, as a bundle and JSON do. It need not wait for the disk.
+    pub fn store_quickly(&self, name: &str, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) {
+        self.write(name, Existing::ReplaceQuickly, fill);
+    }
+
+    fn write(
+        &self,
+        name: &str,
+        existing: Existing,
+        fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) {
+        let _ = atomic::write(&self.path(name), existing, fill);
         self.grow(
             self.path(name)
                 .metadata()

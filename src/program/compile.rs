@@ -15,6 +15,7 @@ use crate::sandbox::{
     Bounds, Excerpt, Exit, Job, Lease, Stderr, Stop, Ulimit, no_input, read_result, signal_name,
 };
 use std::cell::RefCell;
+use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -22,6 +23,8 @@ use std::time::Duration;
 
 const MOST_MESSAGE_LINES: usize = 24;
 const WORK_FOLDER: Bytes = Bytes::mib(512);
+/// GCC spends a fifth of a short build on page faults, as its heap grows page by page.
+const LARGE_PAGES: &str = "GLIBC_TUNABLES=glibc.malloc.top_pad=4194304:glibc.malloc.hugetlb=1";
 
 /// Flags to add to the language's command, and the files that they refer to.
 #[derive(Default)]
@@ -118,13 +121,13 @@ impl<'a> Compiler<'a> {
         ))
     }
 
-    pub fn is_at(&self, path: &Path) -> bool {
-        let tool = self
-            .command
-            .0
-            .first()
-            .and_then(|name| self.toolchain.0.get(name));
-        tool.is_some_and(|tool| tool.path == path)
+    pub fn tool(&self) -> Option<&Path> {
+        Some(&self.toolchain.0.get(self.command.0.first()?)?.path)
+    }
+
+    pub fn is_system_gcc(&self) -> bool {
+        let paths = ["/usr/bin/gcc", "/usr/bin/g++"].map(Path::new);
+        self.tool().is_some_and(|tool| paths.contains(&tool))
     }
 
     fn limits(&self) -> Limits {
@@ -205,10 +208,20 @@ impl<'a> Compiler<'a> {
         self.run(lease, &job, company)
     }
 
-    fn job(&self, placeholders: &Placeholders, extra: &Extra, lease: &Lease) -> Job {
-        let (row, limits, here) = (&self.plan.row, self.limits(), Path::new("."));
+    pub fn words(&self, placeholders: &Placeholders) -> Vec<OsString> {
+        command_line(
+            self.toolchain,
+            self.command,
+            placeholders,
+            Path::new("."),
+            &self.limits(),
+        )
+    }
+
+    pub fn job(&self, placeholders: &Placeholders, extra: &Extra, lease: &Lease) -> Job {
+        let (row, limits) = (&self.plan.row, self.limits());
         let mut job = Job {
-            argv: command_line(self.toolchain, self.command, placeholders, here, &limits),
+            argv: self.words(placeholders),
             env: row.env.iter().flatten().map(Into::into).collect(),
             in_work_folder: true,
             access: self.builder.access(row, self.toolchain),
@@ -231,6 +244,8 @@ impl<'a> Compiler<'a> {
         }
         let (work, isolation) = (lease.work_folder(), self.builder.isolation);
         job.env.extend(environment(self.toolchain, work, isolation));
+        job.env
+            .extend(self.is_system_gcc().then(|| LARGE_PAGES.into()));
         job.bounds.disk_bytes = WORK_FOLDER.0;
         // Its limits are loose, and a compiler is several processes, each of which costs a sample.
         job.bounds.sample_every = Duration::from_millis(50);

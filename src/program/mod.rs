@@ -25,6 +25,7 @@ pub mod resolve;
 mod sanitizers;
 mod toolchain;
 mod unbuffered;
+mod warm_javac;
 
 pub use build::{Build, BuiltTool, build_own};
 pub use builder::{BuildState, Builder};

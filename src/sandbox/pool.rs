@@ -29,11 +29,11 @@ pub struct Sandbox {
     top: TempDir,
 }
 
-struct Helper {
+pub(super) struct Helper {
     isolation: Isolation,
     process: Child,
-    channel: Channel,
-    work: PathBuf,
+    pub channel: Channel,
+    pub work: PathBuf,
 }
 
 impl Sandbox {
@@ -152,7 +152,7 @@ impl Drop for Helper {
 
 /// The use of one helper and its empty work folder, for one run.
 pub struct Lease<'a> {
-    /// Present until the lease is dropped.
+    /// Present until the lease ends.
     helper: Option<Helper>,
     running: bool,
     turn: Option<MutexGuard<'a, ()>>,
@@ -162,7 +162,16 @@ pub struct Lease<'a> {
 
 impl Lease<'_> {
     fn helper(&self) -> &Helper {
-        self.helper.as_ref().expect("only `drop` takes the helper")
+        self.helper
+            .as_ref()
+            .expect("only the end of the lease takes the helper")
+    }
+
+    /// The helper then leaves the pool for good.
+    pub(super) fn into_helper(mut self) -> Helper {
+        self.helper
+            .take()
+            .expect("only the end of the lease takes the helper")
     }
 
     pub fn work_folder(&self) -> &Path {

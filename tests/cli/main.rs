@@ -44,4 +44,5 @@ mod support;
 mod table;
 mod tasks;
 mod verify;
+mod warm_javac;
 mod watch;

@@ -155,3 +155,39 @@ fn ctrl_c_stops_the_reading_of_cached_results() {
     let results = desk.finish(harness).exits(130).results();
     assert_eq!(results[1]["verdict"], "SKIP");
 }
+
+#[test]
+fn programs_that_are_built_alike_pass_once_and_fail_each_in_their_own_words() {
+    needs!("gcc");
+    let desk = Desk::with_case("", "1");
+    let source = |name: &str, value: &str| {
+        let log = desk.path("runs").display().to_string();
+        format!(
+            "#include <stdio.h>\n#include <libgen.h>\n#include <unistd.h>\nint main(int n, char **words) {{ chdir(dirname(words[0])); FILE *log = fopen(\"{log}\", \"a\"); fputc('x', log); fclose(log);\n\
+             int {name} = {value}; FILE *own = fopen(\"data\", \"r\"); if (own) fscanf(own, \"%d\", &{name}); printf(\"%d\", {name}); }}"
+        )
+    };
+    desk.write("class/a/one.c", source("x", "1"))
+        .write(
+            "class/b/two.c",
+            format!("// mine\n{}", source("answer", "2 - 1")),
+        )
+        .write("class/c/one.c", source("x", "1"))
+        .write("class/c/data", "5")
+        .write("class/d/one.c", source("x", "2"))
+        .write("class/e/one.c", source("y", "2"));
+    for runs in ["xxxx", "xxxx"] {
+        let ran = desk
+            .run(&format!("{GRADE} --no-sandbox --no-diagnose"))
+            .exits(0);
+        assert_eq!(
+            (&*ran.each("verdict"), &*desk.read("runs")),
+            ("AC AC WA WA WA", runs)
+        );
+    }
+    desk.write("cases/1.out", "2");
+    assert_eq!(
+        desk.run(&format!("{GRADE} --no-sandbox")).each("verdict"),
+        "WA WA WA AC AC"
+    );
+}
