@@ -1,5 +1,6 @@
 //! Grades a class of 200 whose marks are known beforehand: whole, again, and killed half-way.
 
+use crate::measure::timed;
 use crate::workshop::{Workshop, shipped};
 use serde_json::Value;
 use std::fs;
@@ -69,8 +70,22 @@ fn share_spared(problem: &str, trigger: &str) -> f64 {
     spared.iter().filter(|&&is| is).count() as f64 / spared.len() as f64
 }
 
+/// What sets one student's source apart from another's.
+#[derive(Clone, Copy, Debug)]
+enum Difference {
+    Comment,
+    /// The compiled programs differ too.
+    Code,
+}
+
 /// Writes the class, and returns the verdict and score that each program is built to get.
-fn enrol(shop: &Workshop) -> Vec<(&'static str, f64)> {
+fn enrol(shop: &Workshop, difference: Difference) -> Vec<(&'static str, f64)> {
+    for (problem, _) in TRIGGERS {
+        let _ = fs::remove_dir_all(shop.path(&format!("problems/{problem}")));
+        shop.run(&format!(
+            "minejudge new problems/{problem} --from {problem}"
+        ));
+    }
     let mut planned = Vec::new();
     for (student, (problem, trigger)) in
         (0..STUDENTS).flat_map(|student| TRIGGERS.map(|pair| (student, pair)))
@@ -87,50 +102,74 @@ fn enrol(shop: &Workshop) -> Vec<(&'static str, f64)> {
             3 => (format!("{right}\n)("), ("CE", 0.0)),
             _ => (right, ("AC", 100.0)),
         };
-        let (comment, extension) = (
-            if file.ends_with(".py") { "#" } else { "//" },
-            file.split_once('.').unwrap().1,
-        );
+        let extension = file.split_once('.').unwrap().1;
+        let end = match (extension, difference) {
+            ("py", _) => format!("# {student}"),
+            (_, Difference::Comment) => format!("// {student}"),
+            ("cpp", Difference::Code) => format!("int student_number = {student};"),
+            (_, Difference::Code) => format!("class Student {{ int number = {student}; }}"),
+        };
         shop.write(
             &format!("course/student-{student:03}/{problem}.{extension}"),
-            format!("{source}\n{comment} {student}\n"),
+            format!("{source}\n{end}\n"),
         );
         planned.push(mark);
     }
     planned
 }
 
-pub fn large_class(shop: &Workshop) {
-    for (problem, _) in TRIGGERS {
-        shop.run(&format!(
-            "minejudge new problems/{problem} --from {problem}"
-        ));
-    }
-    let planned = enrol(shop);
-    let grade = |what: &str| {
-        let sample = shop.run(GRADE);
-        let report: Value =
-            serde_json::from_slice(&fs::read(shop.path("marks.json")).unwrap()).unwrap();
-        let marks = report["results"].as_array().unwrap().iter().zip(&planned);
-        let right = marks.filter(|(got, (verdict, score))| {
-            got["verdict"] == *verdict && (got["score"].as_f64().unwrap() - score).abs() < 1e-4
-        });
-        println!(
-            "{what}: {} of {} marks as planned, in {:.1} s",
-            right.count(),
-            planned.len(),
-            sample.seconds
-        );
+fn graded(shop: &Workshop, line: &str, planned: &[(&str, f64)], what: &str) -> f64 {
+    let sample = shop.run(line);
+    let report: Value =
+        serde_json::from_slice(&fs::read(shop.path("marks.json")).unwrap()).unwrap();
+    let marks = report["results"].as_array().unwrap().iter().zip(planned);
+    let right = marks.filter(|(got, (verdict, score))| {
+        got["verdict"] == *verdict && (got["score"].as_f64().unwrap() - score).abs() < 1e-4
+    });
+    println!(
+        "{what}: {} of {} marks as planned, in {:.1} s",
+        right.count(),
+        planned.len(),
         sample.seconds
+    );
+    sample.seconds
+}
+
+pub fn beside_the_released(shop: &Workshop) {
+    let Some(checkout) = shop.released_checkout() else {
+        return;
     };
-    let forget = || fs::remove_dir_all(shop.path("cache"));
-    let _ = forget();
+    timed(
+        shop.command("cargo build --quiet --release --target-dir target")
+            .current_dir(&checkout),
+    );
+    let released = GRADE.replacen(
+        "minejudge",
+        &format!("'{}/target/release/minejudge'", checkout.display()),
+        1,
+    );
+    for difference in [Difference::Comment, Difference::Code] {
+        println!("sources that differ in their {difference:?}");
+        let planned = enrol(shop, difference);
+        let [before, now] =
+            [(&*released, "  released"), (GRADE, "  this one")].map(|(line, what)| {
+                shop.forget();
+                graded(shop, line, &planned, what)
+            });
+        println!("  {:.2} times faster", before / now);
+    }
+}
+
+pub fn large_class(shop: &Workshop) {
+    let planned = enrol(shop, Difference::Code);
+    let grade = |what: &str| graded(shop, GRADE, &planned, what);
+    shop.forget();
     let first = grade("from a cold cache");
     println!(
         "  that is {:.2}% of the first time",
         100.0 * grade("again, unchanged") / first
     );
-    forget().unwrap();
+    shop.forget();
 
     let mut killed = shop.command(GRADE).stdout(Stdio::null()).spawn().unwrap();
     std::thread::sleep(Duration::from_secs_f64(first / 2.0));

@@ -2,6 +2,8 @@
 //! `cargo bench -- NAME…` only those named. docs/performance.md explains them.
 
 mod accuracy;
+mod build;
+mod classes;
 mod course;
 mod edit;
 mod engine;
@@ -14,7 +16,7 @@ use workshop::Workshop;
 
 type Row = fn(&Workshop);
 
-const ROWS: [(&str, Row); 12] = [
+const ROWS: [(&str, Row); 18] = [
     ("small", speed::small_cases),
     ("many", speed::many_cases),
     ("output", speed::large_output),
@@ -22,7 +24,13 @@ const ROWS: [(&str, Row); 12] = [
     ("edit", edit::edit_loop),
     ("solver", speed::solver),
     ("class", speed::cold_class),
+    ("c", classes::c_programs),
+    ("java", classes::java_programs),
+    ("sleep", classes::sleepers),
+    ("regrade", classes::regrade),
     ("course", course::large_class),
+    ("released", course::beside_the_released),
+    ("build", build::clean_build),
     ("engine", engine::long_life),
     ("queue", queue::workers),
     ("accuracy", accuracy::reported_use),

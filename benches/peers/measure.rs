@@ -67,7 +67,7 @@ pub fn race(rounds: usize, baseline: Contender, contender: Contender) {
             .map(|(base, other)| other.seconds / base.seconds),
     );
     let relation = if ratio < 1.0 {
-        format!("{:.1} times faster than", 1.0 / ratio)
+        format!("{:.2} times faster than", 1.0 / ratio)
     } else {
         format!("{ratio:.2}x the time of")
     };

@@ -226,7 +226,7 @@ pub fn cold_class(shop: &Workshop) {
         })
     };
     let grade = || {
-        let _ = fs::remove_dir_all(shop.path("cache"));
+        shop.forget();
         timed(
             shop.command("minejudge grade -j 2 --submissions class")
                 .arg(shipped("boj-4396")),

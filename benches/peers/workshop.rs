@@ -73,6 +73,19 @@ impl Workshop {
         found
     }
 
+    /// Says so when none is named.
+    pub fn released_checkout(&self) -> Option<PathBuf> {
+        let named = std::env::var_os("RELEASED").map(|path| std::path::absolute(path).unwrap());
+        if named.is_none() {
+            println!("not measured, since RELEASED names no checkout of the released commit");
+        }
+        named
+    }
+
+    pub fn forget(&self) {
+        let _ = fs::remove_dir_all(self.path("cache"));
+    }
+
     /// A folder of random boj-4396 cases, as `NAME.in` and `NAME.ans`.
     pub fn small_cases(&self, folder: &str, count: usize) -> Vec<PathBuf> {
         let names = || (0..count).map(|index| format!("{folder}/{index:05}"));
