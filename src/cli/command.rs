@@ -3,9 +3,10 @@
 use super::console::{Console, ConsoleArgs};
 use super::status::Status;
 use super::{
-    audit, bless, doctor, export, grade, listen, manual, new, queue, run, solve, stress, verify,
+    audit, bless, doctor, export, grade, help, listen, manual, new, queue, run, solve, stress,
+    verify,
 };
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 /// Judge programs against test cases, grade a class, and keep a problem's tests sound
 #[derive(Parser)]
@@ -14,9 +15,9 @@ use clap::{CommandFactory, Parser, Subcommand};
     max_term_width = 100,
     after_help = "\
 Examples:
-  minejudge run main.cpp
-  minejudge run test --solution main.cpp
-  minejudge grade cases --submissions class.zip --report marks.csv
+  minejudge run main.cpp                          practise, on the cases beside it
+  minejudge grade cases --submissions class.zip   grade a class
+  minejudge new sum && minejudge verify sum       set a problem
 
 Exit codes:
   0 all accepted, or the check holds    2 bad usage or configuration    130 interrupted
@@ -49,7 +50,8 @@ enum Command {
 }
 
 pub fn main() -> Status {
-    let cli = Cli::parse();
+    let matches = help::focused(Cli::command()).get_matches();
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     Console::serve(&cli.console, |console| match &cli.command {
         Command::Run(args) => run::main(args, console),
         Command::Listen(args) => listen::main(args, console),

@@ -10,6 +10,7 @@ mod export;
 mod feedback_folder;
 mod feedback_zip;
 mod grade;
+mod help;
 mod interrupt;
 mod listen;
 mod manual;

@@ -1,5 +1,6 @@
 //! The groups of flags that several commands share.
 
+use super::help::{ENGINE_FLAGS, PROBLEM_FLAGS};
 use crate::compare::{Mode, TextPattern, Tolerance};
 use crate::engine::{CacheUse, Diagnosis, EngineOptions};
 use crate::model::{Bytes, LimitOverrides, Seconds};
@@ -78,15 +79,15 @@ impl ProgramArgs {
 }
 
 #[derive(clap::Args, Default)]
-#[command(next_help_heading = "Problem settings (these override problem.toml)")]
+#[command(next_help_heading = PROBLEM_FLAGS)]
 pub struct ProblemArgs {
     /// The reference solution: boj-4396, swea-1868 or a file
     #[arg(long, value_name = "BUILTIN|FILE")]
     reference: Option<PathBuf>,
-    /// The program that makes inputs for `stress` and `gen`
+    /// The program that makes inputs
     #[arg(long, value_name = "BUILTIN|FILE")]
     generator: Option<PathBuf>,
-    /// The program that checks inputs for `bless`, `gen`, `stress` and `verify`
+    /// The program that checks inputs
     #[arg(long, value_name = "BUILTIN|FILE")]
     validator: Option<PathBuf>,
     /// CPU time for each case, such as 2s or 500ms
@@ -137,7 +138,7 @@ fn tolerance(text: &str) -> Result<Tolerance, String> {
 }
 
 #[derive(clap::Args, Default)]
-#[command(next_help_heading = "Building and running")]
+#[command(next_help_heading = ENGINE_FLAGS)]
 pub struct EngineArgs {
     /// How many programs run at once [default: the number of cores]
     #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]

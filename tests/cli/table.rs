@@ -113,7 +113,11 @@ fn each_help_has_an_example_and_the_man_page_has_them_all() {
     let manual = desk.run("man").exits(0).stdout;
     for command in [
         "run",
+        "listen",
         "grade",
+        "audit",
+        "export",
+        "worker",
         "bless",
         "gen",
         "verify",
@@ -146,4 +150,26 @@ fn each_shell_reads_its_completions() {
             .execute(&mut desk.program(shell, "-n script"))
             .exits(0);
     }
+}
+
+#[test]
+fn help_shows_the_flags_that_matter_to_its_command() {
+    let desk = Desk::with_case("1", "1");
+    for (command, shown, left_out) in [
+        ("run", "--time-limit", "--generator"),
+        ("grade", "--run-as", "--validator"),
+        ("audit", "--generator", "--no-diagnose"),
+        ("export", "--checker", "--jobs"),
+        ("bless", "--reference", "--checker"),
+        ("gen", "--generator", "--sanitize"),
+        ("verify", "--validator", "--generator"),
+        ("stress", "--generator", "--refresh"),
+    ] {
+        desk.run(&format!("{command} --help"))
+            .says(shown)
+            .never_says(left_out)
+            .says("minejudge man");
+    }
+    desk.run("run --cmd cat --generator boj-4396 --refresh")
+        .exits(0);
 }

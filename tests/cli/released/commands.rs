@@ -7,7 +7,7 @@ use rustix::process::{Pid, Signal, kill_process};
 use std::fs::File;
 use std::process::Child;
 
-/// The flags of each command, as its help lists them.
+/// The flags of each command, as its help listed them.
 fn released_flags() -> [(&'static str, String); 11] {
     let shared = "--reference --generator --validator --time-limit --memory-limit --output-limit \
         --stack-limit --compare --tolerance --checker --interactor --protocol --input-file \
@@ -34,17 +34,22 @@ fn released_flags() -> [(&'static str, String); 11] {
 }
 
 #[test]
-fn help_lists_every_command_and_flag() {
+fn every_command_and_flag_is_accepted_and_in_the_manual() {
     let desk = Desk::new();
     for (command, flags) in released_flags() {
         desk.run("--help").exits(0).says(command);
         desk.run(&format!("help {command}")).exits(0);
         desk.run(&format!("{command} -h")).exits(0);
-        let help = desk.run(&format!("{command} --help")).exits(0).stdout;
-        let words: Vec<_> = help.split([' ', ',', '\n']).collect();
+        desk.run(&format!("{command} --help")).exits(0);
+        let manual = desk.run("man").stdout.replace("\\-", "-");
+        let heading = format!("MINEJUDGE {}\"", command.to_uppercase());
+        let section = manual.split(".SH").find(|part| part.contains(&heading));
+        let words: Vec<_> = section.unwrap().split([' ', ',', '\n']).collect();
         let display = ["--color", "-q", "--quiet", "-v", "--verbose"];
         for flag in flags.split_whitespace().chain(display) {
             assert!(words.contains(&flag), "{command} lacks {flag}");
+            desk.run(&format!("{command} {flag} --help"))
+                .never_says("unexpected argument");
         }
     }
     for flag in ["-V", "--version"] {

@@ -1,0 +1,82 @@
+//! Keeps each command's help to the flags that matter to it. The others stay accepted, so that one
+//! set of flags serves every command of a script.
+
+use clap::Command;
+
+pub const PROBLEM_FLAGS: &str = "Problem settings (these override problem.toml)";
+pub const ENGINE_FLAGS: &str = "Building and running";
+
+const LIMITS: &str = "time-limit memory-limit";
+const COMPARING: &str = "compare tolerance checker interactor";
+const JUDGING: &str = "output-limit stack-limit ignore-case extract protocol input-file output-file \
+                       source-encoding sanitize";
+const RUNNING: &str = "jobs no-sandbox";
+
+/// Of the flags under those two headings, the ones that each command shows.
+const SHOWN: [(&str, &[&str]); 8] = [
+    (
+        "run",
+        &[
+            LIMITS,
+            COMPARING,
+            JUDGING,
+            RUNNING,
+            "reference no-diagnose no-cache run-as",
+        ],
+    ),
+    (
+        "grade",
+        &[
+            LIMITS,
+            COMPARING,
+            JUDGING,
+            RUNNING,
+            "no-diagnose no-cache refresh run-as",
+        ],
+    ),
+    (
+        "audit",
+        &[
+            LIMITS,
+            COMPARING,
+            RUNNING,
+            "reference generator validator source-encoding",
+        ],
+    ),
+    ("export", &[LIMITS, COMPARING, "reference no-sandbox"]),
+    ("bless", &[RUNNING, "reference validator"]),
+    ("gen", &[RUNNING, "reference generator validator"]),
+    ("verify", &[LIMITS, RUNNING, "reference validator sanitize"]),
+    (
+        "stress",
+        &[
+            LIMITS,
+            COMPARING,
+            RUNNING,
+            "reference generator validator sanitize",
+        ],
+    ),
+];
+
+const NOTE: &str =
+    "More problem settings and build flags are accepted; `minejudge man` lists them all.";
+
+pub fn focused(command: Command) -> Command {
+    command.mut_subcommands(|command| {
+        let Some((_, lists)) = SHOWN.iter().find(|(name, _)| *name == command.get_name()) else {
+            return command;
+        };
+        let examples = command.get_after_help().cloned().unwrap_or_default();
+        command
+            .after_help(format!("{NOTE}\n\n{examples}"))
+            .mut_args(|flag| {
+                let is_shared =
+                    matches!(flag.get_help_heading(), Some(PROBLEM_FLAGS | ENGINE_FLAGS));
+                let mut shown = lists.iter().flat_map(|list| list.split_whitespace());
+                match is_shared && !shown.any(|name| Some(name) == flag.get_long()) {
+                    true => flag.hide(true),
+                    false => flag,
+                }
+            })
+    })
+}
