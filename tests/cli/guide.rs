@@ -81,3 +81,28 @@ fn the_guide_to_exports_leads_to_a_handout_that_works() {
     follow("docs/export.md", &desk).says("cases accepted, score 100/100");
     assert!(desk.has("autograder.zip"));
 }
+
+#[test]
+fn the_readme_s_first_screen_gives_each_reader_a_result() {
+    needs!("gcc", "g++", "javac", "python3");
+    let desk = Desk::new();
+    desk.copy("cases", "cases")
+        .copy("examples/class", "examples/class");
+    let readme = std::fs::read_to_string(in_package("README.md")).unwrap();
+    let rows = readme
+        .lines()
+        .take(24)
+        .filter_map(|line| line.split_once("| `minejudge "));
+    let lines: Vec<&str> = rows
+        .map(|(_, rest)| rest.split('`').next().unwrap())
+        .collect();
+    let endings = ["with full marks", "verified: 1 problem", "cases accepted"];
+    assert_eq!(lines.len(), endings.len());
+    for (line, ending) in lines.iter().zip(endings) {
+        let runs = line
+            .split(" && minejudge ")
+            .map(|arguments| desk.run(arguments));
+        Vec::from_iter(runs).pop().unwrap().says(ending);
+    }
+    assert!(desk.has("class.html"));
+}
