@@ -6,6 +6,7 @@ use crate::model::Fault;
 use crate::sandbox::Cancel;
 use async_nats::jetstream::{self, stream};
 use async_nats::{Client, ConnectOptions, ServerAddr};
+use std::fs::File;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 use tokio::runtime::Runtime;
@@ -51,15 +52,20 @@ async fn credentials(address: &ServerAddr) -> Result<ConnectOptions, Failure> {
             .await
             .map_err(|error| format!("NATS_CREDS: {}", error.kind()))?;
     }
-    if let Some(file) = variable("NATS_CA") {
-        options = options
-            .add_root_certificates(PathBuf::from(file))
-            .require_tls(true);
+    // The client opens these only as it connects, and does not say which one it could not.
+    let file = |name| {
+        let opened = |path| File::open(&path).map(|_| PathBuf::from(path));
+        let path = variable(name).map(opened).transpose();
+        path.map_err(|error| format!("{name}: {error}"))
+    };
+    if let Some(authority) = file("NATS_CA")? {
+        options = options.add_root_certificates(authority).require_tls(true);
     }
-    if let (Some(certificate), Some(key)) = (variable("NATS_CERT"), variable("NATS_KEY")) {
-        options = options.add_client_certificate(certificate.into(), key.into());
+    match (file("NATS_CERT")?, file("NATS_KEY")?) {
+        (Some(certificate), Some(key)) => Ok(options.add_client_certificate(certificate, key)),
+        (None, None) => Ok(options),
+        _ => Err("NATS_CERT and NATS_KEY go together".into()),
     }
-    Ok(options)
 }
 
 async fn connect(url: &QueueUrl) -> Result<Client, Failure> {

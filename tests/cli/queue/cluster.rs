@@ -197,3 +197,7 @@ pub fn class(sleep: f64) -> Desk {
     }
     desk
 }
+
+pub fn grade(url: &str) -> String {
+    format!("grade sum --submissions class --format json --queue {url}")
+}

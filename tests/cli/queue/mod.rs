@@ -1,5 +1,6 @@
 //! Judging behind a real nats-server, which each test starts on a loopback port of its own.
 
 mod cluster;
+mod credentials;
 mod marks;
 mod refusals;

@@ -1,12 +1,8 @@
 //! What is missing or wrong gets a message, and a worker does nothing that a task should not ask.
 
-use super::cluster::{Server, Worker, class, free_port};
+use super::cluster::{Server, Worker, class, free_port, grade};
 use crate::support::{Desk, SUM_C, needs, wait_until};
 use std::process::Command;
-
-fn grade(url: &str) -> String {
-    format!("grade sum --submissions class --format json --queue {url}")
-}
 
 #[test]
 fn no_server_no_jetstream_and_no_worker_are_each_said() {
@@ -50,59 +46,6 @@ fn a_worker_of_another_version_is_named() {
     desk.finish(run)
         .is("JE")
         .says("the worker attic gets no task: it is version 0_0_1-0");
-}
-
-#[test]
-fn credentials_open_the_server_and_appear_nowhere() {
-    needs!("nats-server", "python3");
-    let (server, desk) = (
-        Server::start("-js -sd store --user ta --pass s3cr@t"),
-        class(0.0),
-    );
-    let with = |login: &str| server.url().replace("//", &format!("//{login}@"));
-    let worker = Worker::start(&with("ta:s3cr%40t"), "a");
-    let mut by_variables = desk.command(&grade(&server.url()));
-    desk.execute(
-        by_variables
-            .env("NATS_USER", "ta")
-            .env("NATS_PASSWORD", "s3cr@t"),
-    )
-    .exits(0);
-    desk.run(&format!(
-        "{} --report page.html",
-        grade(&with("ta:s3cr%40t"))
-    ))
-    .exits(0)
-    .never_says("s3cr");
-    assert!(!desk.read("page.html").contains("s3cr") && !worker.desk.read("log").contains("s3cr"));
-    desk.run(&grade(&with("ta:wr0ng")))
-        .exits(3)
-        .says("credentials")
-        .never_says("wr0ng");
-    desk.run(&grade("http://ta:wr0ng@["))
-        .exits(3)
-        .never_says("wr0ng");
-}
-
-#[test]
-fn a_server_with_tls_is_trusted_only_by_its_certificate() {
-    needs!("nats-server", "python3", "openssl");
-    let desk = class(0.0);
-    let request = "req -x509 -newkey rsa:2048 -nodes -days 1 -subj /CN=queue -keyout key.pem -out cert.pem \
-                   -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE";
-    desk.execute(&mut desk.program("openssl", request)).exits(0);
-    let (key, certificate) = (desk.path("key.pem"), desk.path("cert.pem"));
-    let server = Server::start(&format!(
-        "-js -sd store --tls --tlskey {} --tlscert {}",
-        key.display(),
-        certificate.display()
-    ));
-    let _worker = Worker::start_with(&server.url(), "a", |_, command| {
-        command.env("NATS_CA", &certificate);
-    });
-    let mut trusting = desk.command(&grade(&server.url()));
-    desk.execute(trusting.env("NATS_CA", &certificate)).exits(0);
-    desk.run(&grade(&server.url())).exits(3).says("certificate");
 }
 
 fn without_python(desk: &Desk, command: &mut Command) {
