@@ -3,6 +3,7 @@
 use super::handin::Notice;
 use super::names::is_number;
 use super::sheet::{self, Record, SheetError};
+use crate::compare::closest;
 use crate::model::{clip, printable};
 use encoding_rs::Encoding;
 use std::collections::HashMap;
@@ -99,7 +100,7 @@ fn places(header: &Record, path: &Path, notices: &mut Vec<Notice>) -> Result<Pla
             .zip(places)
             .filter(|(_, at)| at.is_none());
         let absent: Vec<&str> = absent.map(|(name, _)| name).collect();
-        if let [meant] = similar::get_close_matches(heading.as_str(), &absent, 1, 0.75)[..] {
+        if let Some(meant) = closest(&heading, &absent, 0.75) {
             return Err(header.error(format!("the column {shown} is not known; is it `{meant}`?")));
         }
         notices.push(Notice::new(

@@ -5,6 +5,7 @@ use super::lookup::turned;
 use super::names::key;
 use super::platform::PlatformId;
 use super::student::Student;
+use crate::compare::closest;
 use crate::model::listed;
 use std::collections::{BTreeSet, HashMap};
 
@@ -78,9 +79,9 @@ impl Directory {
             (0, 1..) => Ok(team.into_iter().collect()),
             (0, 0) => {
                 let labels: Vec<&str> = self.labels.iter().map(String::as_str).collect();
-                let advice = match similar::get_close_matches(name, &labels, 1, 0.7)[..] {
-                    [close] => format!("is it {}?", quoted(close)),
-                    _ => "--dry-run lists the names and IDs".into(),
+                let advice = match closest(name, &labels, 0.7) {
+                    Some(close) => format!("is it {}?", quoted(close)),
+                    None => "--dry-run lists the names and IDs".into(),
                 };
                 Err(format!("{} fits nobody; {advice}", quoted(name)))
             }

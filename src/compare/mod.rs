@@ -17,6 +17,7 @@ mod tally;
 mod tests;
 mod walk;
 
+pub use diff::closest;
 pub use explain::{Open, explain};
 pub use regex::TextPattern;
 pub use rules::{Dialect, Mode, Rules, Tolerance, WrongInteger, lowercase};

@@ -4,13 +4,13 @@ use super::settled::SettledProblem;
 use super::task::Submission;
 use crate::judge::Judge;
 use crate::model::{Bytes, Event, Fault, Observer};
+use crate::mutex::lock;
 use crate::problem::LanguageRow;
 use crate::program::{Build, BuildState, Builder, Cache, Compiled, Memo, Program};
 use crate::sandbox::{Access, Cancel, Isolation, Runner, Sandbox};
 use rayon::iter::{ParallelBridge, ParallelIterator};
 use rayon::{ThreadPool, ThreadPoolBuilder};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex};
 
 #[derive(Clone, Copy, Debug)]
 pub struct EngineOptions {
@@ -162,34 +162,51 @@ impl Engine {
         })
     }
 
+    /// Has the workers take steps until one says that no more are wanted. It is not generic, since
+    /// rayon would be compiled again for each caller.
+    fn repeat(&self, step: &(dyn Fn() -> Option<()> + Sync)) {
+        let turns = std::iter::repeat(()).par_bridge();
+        self.workers.install(|| turns.try_for_each(|()| step()));
+    }
+
     /// Like a parallel `map`, but items start in order, so that the first ones finish first.
-    pub fn map<I: Send, T: Send>(
+    pub fn map<I, T: Send>(
         &self,
         items: impl Iterator<Item = I> + Send,
         work: impl Fn(I) -> T + Sync,
     ) -> Vec<T> {
-        let numbered = items.enumerate().par_bridge();
-        let results = numbered.map(|(at, item)| (at, work(item)));
-        let mut results: Vec<(usize, T)> = self.workers.install(|| results.collect());
-        results.sort_by_key(|&(at, _)| at);
-        results.into_iter().map(|(_, result)| result).collect()
+        let (items, results) = (Mutex::new(items.fuse().enumerate()), Mutex::new(Vec::new()));
+        self.repeat(&|| {
+            let (at, item) = lock(&items).next()?;
+            let result = work(item);
+            let mut results = lock(&results);
+            while results.len() <= at {
+                results.push(None);
+            }
+            results[at] = Some(result);
+            Some(())
+        });
+        let results = std::mem::take(&mut *lock(&results));
+        results.into_iter().flatten().collect()
     }
 
     /// The result of the earliest item that has one, whatever the number of workers.
-    pub fn find_first<I: Send, T: Send>(
+    pub fn find_first<I, T: Send>(
         &self,
         items: impl Iterator<Item = I> + Send,
         work: impl Fn(I) -> Option<T> + Sync,
     ) -> Option<T> {
-        let earliest = AtomicUsize::new(usize::MAX);
-        let is_wanted = |&(at, _): &(usize, I)| at < earliest.load(Ordering::Relaxed);
-        let wanted = items.enumerate().take_while(is_wanted);
-        let found = wanted.par_bridge().filter_map(|(at, item)| {
-            let result = work(item)?;
-            earliest.fetch_min(at, Ordering::Relaxed);
-            Some((at, result))
+        let (items, found) = (Mutex::new(items.fuse().enumerate()), Mutex::new(Vec::new()));
+        // Every earlier item has been taken by then, and is worked on to its end.
+        self.repeat(&|| {
+            let (at, item) = lock(&items).next()?;
+            let Some(result) = work(item) else {
+                return Some(());
+            };
+            lock(&found).push((at, result));
+            None
         });
-        let first = self.workers.install(|| found.min_by_key(|&(at, _)| at));
+        let first = lock(&found).drain(..).min_by_key(|&(at, _)| at);
         first.map(|(_, result)| result)
     }
 }

@@ -211,7 +211,7 @@ impl Build {
         }
         if let Some(Ok(errors)) = cache
             .read(&format!("{key}.errors"))
-            .map(serde_json::from_reader)
+            .map(|entry| serde_json::from_reader(BufReader::new(entry)))
         {
             return Ok(Err(CompileError(errors)));
         }

@@ -1,5 +1,6 @@
 //! Says in the student's terms what the problem's driver looked for in their code, and did not find.
 
+use crate::compare::closest;
 use crate::model::listed;
 use regex::Regex;
 use std::collections::BTreeSet;
@@ -93,7 +94,7 @@ impl Inventory {
             .filter(|&own| own != "main" && own.len() < 100)
             .collect();
         let respelled = all.iter().copied().find(|own| plain(own) == plain(name));
-        respelled.or_else(|| similar::get_close_matches(name, &all, 1, 0.6).pop())
+        respelled.or_else(|| closest(name, &all, 0.6))
     }
 
     fn lacks(&self, name: &str) -> String {

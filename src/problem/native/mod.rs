@@ -50,7 +50,7 @@ pub fn bare(root: &Path, parts: &[PathBuf]) -> Result<Draft> {
     };
     let files = own_files(root, |folder| is_whole || near(folder))?;
     let wanted = |_: &str, file: &Path| is_whole || parts.iter().any(|part| part == file);
-    let pairing = Pairing::new(root, &files, wanted)?;
+    let pairing = Pairing::new(root, &files, &wanted)?;
     let mut problem = Draft::new(root);
     if let ([file], false) = (parts, is_whole) {
         problem.address = root.join(file);
@@ -224,10 +224,10 @@ fn read_cases(
     // What a table makes or names has its own place, and a file such as `in.txt` is then data.
     let is_pattern = |table: &CaseTable| table.name.get_ref().to_string().contains(['*', '?']);
     let pairing = match manifest.generate.is_empty() && manifest.case.iter().all(is_pattern) {
-        true => Pairing::new(root, &files, |name, file| {
+        true => Pairing::new(root, &files, &|name, file| {
             wanted(name, file) && (is_input(file) || !data.holds(&root.join(file)))
         }),
-        false => Pairing::of(Layouts::Usual, root, &files, wanted),
+        false => Pairing::of(Layouts::Usual, root, &files, &wanted),
     }?;
     let mut names = HashSet::new();
     for table in &manifest.generate {
@@ -306,5 +306,5 @@ pub fn place_for_case(problem: &Problem, name: &str) -> Result<Case> {
         return Ok(place.case(name));
     }
     let files = own_files(&problem.root, |_| true)?;
-    Ok(Pairing::new(&problem.root, &files, |_, _| true)?.place_for(name))
+    Ok(Pairing::new(&problem.root, &files, &|_, _| true)?.place_for(name))
 }

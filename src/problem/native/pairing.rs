@@ -32,9 +32,9 @@ impl Pairing {
     pub fn new(
         root: &Path,
         files: &[PathBuf],
-        wanted: impl Fn(&str, &Path) -> bool,
+        wanted: &dyn Fn(&str, &Path) -> bool,
     ) -> Result<Self> {
-        let usual = Self::of(Layouts::Usual, root, files, &wanted)?;
+        let usual = Self::of(Layouts::Usual, root, files, wanted)?;
         match usual.cases.is_empty() {
             true => Self::of(Layouts::All, root, files, wanted),
             false => Ok(usual),
@@ -46,7 +46,7 @@ impl Pairing {
         layouts: Layouts,
         root: &Path,
         files: &[PathBuf],
-        wanted: impl Fn(&str, &Path) -> bool,
+        wanted: &dyn Fn(&str, &Path) -> bool,
     ) -> Result<Self> {
         let mut by_name: HashMap<String, Vec<&PathBuf>> = HashMap::new();
         let is_built = |file: &&PathBuf| {

@@ -89,7 +89,7 @@ fn search(source: &Path, root: &Path, suite: Option<&Path>) -> Result<Found> {
     let cases_of = |owners: &[Owner]| {
         let wanted =
             |_: &str, file: &Path| owners.contains(&sources.owner(&file.with_extension("")));
-        Ok(Pairing::of(Layouts::All, root, &listing.files, wanted)?.cases)
+        Ok(Pairing::of(Layouts::All, root, &listing.files, &wanted)?.cases)
     };
     let mut cases: Vec<Case> = cases_of(&[Owner::Own])?;
     let are_named = !cases.is_empty() || suite.is_some();
@@ -101,7 +101,7 @@ fn search(source: &Path, root: &Path, suite: Option<&Path>) -> Result<Found> {
             Owner::Unnamed => name.starts_with(&saved),
             owner => owner == Owner::Own,
         };
-        cases = Pairing::of(Layouts::All, root, &listing.files, wanted)?.cases;
+        cases = Pairing::of(Layouts::All, root, &listing.files, &wanted)?.cases;
         let known = &problem.spec.cases;
         cases.retain(|case| {
             known

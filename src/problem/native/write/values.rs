@@ -4,9 +4,11 @@ use toml::{Table, Value};
 
 /// Without the keys that have no value.
 pub fn table<'a>(pairs: impl IntoIterator<Item = (&'a str, Option<Value>)>) -> Table {
-    let pairs = pairs.into_iter();
-    let pairs = pairs.filter_map(|(key, value)| Some((key.to_owned(), value?)));
-    pairs.collect()
+    let mut table = Table::new();
+    for (key, value) in pairs {
+        table.extend(value.map(|value| (key.to_owned(), value)));
+    }
+    table
 }
 
 pub fn section(table: Table) -> Option<Value> {
