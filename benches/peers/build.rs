@@ -19,7 +19,7 @@ pub fn clean_build(shop: &Workshop) {
     };
     let ours = Path::new(env!("CARGO_MANIFEST_DIR"));
     race(
-        1,
+        3,
         ("the released commit", &|| first_run(&released)),
         ("this one", &|| first_run(ours)),
     );
