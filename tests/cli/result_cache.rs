@@ -1,6 +1,7 @@
 //! The cache holds only what is true.
 
 use crate::support::{Desk, SUM_C, needs, wait_until};
+use rustix::fs::{Mode, OFlags};
 use rustix::process::{Pid, Signal, kill_process};
 
 const GRADE: &str = "grade --submissions class --format json -j 1";
@@ -132,7 +133,8 @@ fn a_result_that_may_be_the_machine_s_doing_is_not_stored() {
 
 #[test]
 fn ctrl_c_stops_the_reading_of_cached_results() {
-    let desk = Desk::with_case("", "1");
+    // A wrong program has one log of results, where a right one has two.
+    let desk = Desk::with_case("", "0");
     desk.write("cases/problem.toml", SHELL)
         .write("class/a.sh", "echo 1");
     desk.run(GRADE).exits(0);
@@ -148,7 +150,16 @@ fn ctrl_c_stops_the_reading_of_cached_results() {
     std::fs::remove_file(&log).unwrap();
     desk.execute(desk.program("mkfifo", "").arg(&log)).exits(0);
     let harness = desk.command(GRADE).spawn().unwrap();
-    let pipe = std::fs::File::options().write(true).open(&log).unwrap();
+    let mut pipe = None;
+    wait_until("the results are being read", || {
+        pipe = rustix::fs::open(
+            &log,
+            OFlags::WRONLY | OFlags::NONBLOCK | OFlags::CLOEXEC,
+            Mode::empty(),
+        )
+        .ok();
+        pipe.is_some()
+    });
     kill_process(Pid::from_child(&harness), Signal::INT).unwrap();
     std::thread::sleep(std::time::Duration::from_millis(500));
     drop(pipe);
