@@ -93,7 +93,9 @@ impl Run<'_> {
     /// A failure that something outside may have caused, though nothing proves it.
     fn may_be_disturbed(&self) -> bool {
         let was_refused = || REFUSED_TASK.iter().any(|words| self.stderr.contains(words));
-        self.execution.may_have_been_killed() || !self.execution.succeeded() && was_refused()
+        let execution = &self.execution;
+        execution.may_have_been_killed()
+            || !execution.succeeded() && (execution.may_have_been_paused || was_refused())
     }
 
     /// Whether it deserves a second run, with the machine to itself.

@@ -18,6 +18,8 @@ pub struct Execution {
     pub waited: Duration,
     /// The unbroken sleep that it was in at its end.
     pub last_sleep: Duration,
+    /// A stop counted against it, with no sandbox to see who sent it.
+    pub may_have_been_paused: bool,
     pub output_bytes: u64,
     /// False only where the sandbox saw that it started no process or thread.
     pub may_have_forked: bool,

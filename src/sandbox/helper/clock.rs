@@ -20,6 +20,8 @@ pub struct Clock {
     asleep: Duration,
     /// How long it has slept since its CPU time last grew.
     last_sleep: Duration,
+    /// Whether time counted in which it was stopped.
+    counted_a_stop: bool,
     /// What an interactor takes to answer is part of the dialogue, as on any judge.
     partner_cpu: Duration,
 }
@@ -34,6 +36,7 @@ impl Clock {
             last_cpu: Duration::ZERO,
             asleep: Duration::ZERO,
             last_sleep: Duration::ZERO,
+            counted_a_stop: false,
             partner_cpu: Duration::ZERO,
         }
     }
@@ -48,6 +51,10 @@ impl Clock {
 
     pub fn last_sleep(&self) -> Duration {
         self.last_sleep
+    }
+
+    pub fn counted_a_stop(&self) -> bool {
+        self.counted_a_stop
     }
 
     /// A program that `may_stop_itself` gets no excuse for being stopped.
@@ -76,6 +83,7 @@ impl Clock {
             && !matches!(harness(), State::Runnable | State::Stopped);
         if is_asleep {
             self.asleep += gap.min(LONGEST_GAP);
+            self.counted_a_stop |= states.contains(&State::Stopped);
         }
         // A wait for the disk counts as sleep, though it is the machine that is slow.
         if states.contains(&State::Other) {

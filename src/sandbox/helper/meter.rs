@@ -173,6 +173,7 @@ impl<'a> Meter<'a> {
             stack_bytes: self.stack,
             waited: wall.saturating_sub(self.clock.own_time(cpu)),
             last_sleep: self.clock.last_sleep(),
+            may_have_been_paused: conduct.is_none() && self.clock.counted_a_stop(),
             output_bytes: self.output_bytes(),
             may_have_forked: conduct.is_none_or(|conduct| conduct.forked),
             signalled_itself: conduct.is_some_and(|conduct| conduct.sent_any(&SENT_SIGNALS)),

@@ -48,44 +48,68 @@ fn a_pause_of_the_harness_or_of_the_program_costs_the_program_nothing() {
         &c_program(&format!("setvbuf(stderr, 0, _IOFBF, 4096); {talkative}")),
     );
     desk.write("cases/1.out", "1\n".repeat(1_000_000));
-    for pauses_program in [false, true] {
-        let command = format!("{GRADE} --time-limit 250ms --no-cache");
-        let mut harness = desk.command(&command).spawn().unwrap();
-        // A second pause meets the second run, if the first pause caused one.
-        let mut paused = None;
-        while harness.try_wait().unwrap().is_none() {
-            if let Some(program) = named(&harness, "program").filter(|&pid| Some(pid) != paused) {
-                let target = if pauses_program {
-                    program
-                } else {
-                    harness.id() as i32
-                };
-                send(target, Signal::STOP);
-                sleep(Duration::from_secs(2));
-                send(target, Signal::CONT);
-                paused = Some(program);
-            }
-            sleep(Duration::from_millis(5));
-        }
-        assert!(paused.is_some());
-        desk.finish(harness).is("AC");
+    let flags = "--time-limit 250ms --no-cache";
+    // A second pause meets the second run, if the first pause caused one.
+    grade_pausing(&desk, flags, Paused::Harness, 2).is("AC");
+    if has_sandbox() {
+        grade_pausing(&desk, flags, Paused::Program, 2).is("AC");
     }
+}
+
+#[test]
+fn without_the_sandbox_a_paused_program_runs_again_and_else_gets_tle_that_is_not_cached() {
+    needs!("gcc");
+    let desk = class_of_one("a.c", &c_program("usleep(700000); puts(\"1\");"));
+    let flags = "--time-limit 250ms --no-sandbox";
+    grade_pausing(&desk, &format!("{flags} --no-cache"), Paused::Program, 1).is("AC");
+    let ran = grade_pausing(&desk, flags, Paused::Program, 2).exits(0);
+    assert_eq!(ran.each("verdict"), "TLE");
+    desk.run(&format!("{GRADE} {flags}")).is("AC");
+}
+
+enum Paused {
+    Harness,
+    Program,
+}
+
+/// Grades with a pause of 2 s in each of the program's first `times` runs.
+fn grade_pausing(desk: &Desk, flags: &str, who: Paused, times: usize) -> Ran {
+    grade_troubling(desk, flags, "program", times, |harness, program| {
+        let target = match who {
+            Paused::Harness => harness,
+            Paused::Program => program,
+        };
+        send(target, Signal::STOP);
+        sleep(Duration::from_secs(2));
+        send(target, Signal::CONT);
+    })
 }
 
 /// Grades while the first `times` processes of this name get the signal.
 fn grade_killing(desk: &Desk, flags: &str, name: &str, signal: Signal, times: usize) -> Ran {
+    grade_troubling(desk, flags, name, times, |_, pid| send(pid, signal))
+}
+
+/// `trouble` gets the IDs of the harness and of each of the first `times` processes of this name.
+fn grade_troubling(
+    desk: &Desk,
+    flags: &str,
+    name: &str,
+    times: usize,
+    trouble: impl Fn(i32, i32),
+) -> Ran {
     let mut harness = desk.command(&format!("{GRADE} {flags}")).spawn().unwrap();
-    let mut killed = Vec::new();
+    let mut met = Vec::new();
     while harness.try_wait().unwrap().is_none() {
         if let Some(pid) =
-            named(&harness, name).filter(|pid| killed.len() < times && !killed.contains(pid))
+            named(&harness, name).filter(|pid| met.len() < times && !met.contains(pid))
         {
-            send(pid, signal);
-            killed.push(pid);
+            trouble(harness.id() as i32, pid);
+            met.push(pid);
         }
         sleep(Duration::from_millis(2));
     }
-    assert!(!killed.is_empty(), "no {name} was seen");
+    assert!(!met.is_empty(), "no {name} was seen");
     desk.finish(harness)
 }
 
@@ -98,7 +122,8 @@ fn a_program_killed_from_outside_runs_again_and_else_gets_je_that_is_not_cached(
     }
     // Only the sandbox sees that a program did not send the signal itself.
     if !has_sandbox() {
-        grade_killing(&desk, "", "program", Signal::KILL, usize::MAX).is("RE");
+        let ran = grade_killing(&desk, "", "program", Signal::KILL, usize::MAX).exits(0);
+        assert_eq!(ran.each("verdict"), "RE");
         desk.run(GRADE).is("AC");
         return;
     }

@@ -1,6 +1,6 @@
 //! Limits that minejudge inherits from the teacher's shell.
 
-use crate::supervisor::isolation_flag;
+use crate::supervisor::{has_sandbox, isolation_flag};
 use crate::support::{BINARY, Desk, Ran, SUM_C, is_root, needs};
 use std::os::unix::process::CommandExt;
 
@@ -112,7 +112,13 @@ fn what_a_low_limit_cannot_explain_keeps_its_verdict() {
     desk.write("class/a.c", SUM_C)
         .write("class/b.c", SUM_C.replace("a + b", "a - b"))
         .write("class/c.c", "int main(void) { return 3; }");
-    for limit in ["-s 8192", "-v 2000000"] {
+    // Only the sandbox sees that a program started no threads, whose stacks need more room.
+    let room = if has_sandbox() {
+        "-v 2000000"
+    } else {
+        "-v 80000000"
+    };
+    for limit in ["-s 8192", room] {
         let _ = std::fs::remove_dir_all(desk.path(".cache/minejudge"));
         let ran = grade_under(&desk, limit).exits(0);
         assert_eq!(ran.each("verdict"), "AC WA RE");
