@@ -12,6 +12,7 @@ use super::plan::{BuildPlan, CompileError, Compiled, Script, WARNINGS};
 use super::resolve::resolve;
 use super::sanitizers;
 use super::toolchain::Toolchain;
+use super::warm_javac;
 use crate::files::{Digest, Stamp, files_under, is_native_code};
 use crate::model::{Fault, listed};
 use crate::problem::{Role, Sources, Spec, Tool};
@@ -223,7 +224,7 @@ impl Build {
             unpack(bundle, workspace)?;
             Ok(Ok(key))
         };
-        if let Some(bundle) = builder.state.warm_javac.compile(compiler) {
+        if let Some(bundle) = warm_javac::compile(compiler) {
             return keep(key, bundle);
         }
         let begun = Stamp::of(workspace);

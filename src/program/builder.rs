@@ -1,11 +1,11 @@
 //! What all builds share, and what each of them may read.
 
 use super::cache::Cache;
+use super::jvms::Jvms;
 use super::memo::Memo;
 use super::outside::{Survey, named_paths};
 use super::plan::{BuildPlan, Script};
 use super::toolchain::{self, Executable, Toolchain};
-use super::warm_javac::WarmJavac;
 use crate::files::Digest;
 use crate::model::{Blame, Fault};
 use crate::problem::{LanguageRow, Role};
@@ -21,7 +21,7 @@ pub struct BuildState {
     surveys: Memo<Vec<PathBuf>, Survey>,
     pub(super) builds: Memo<Digest, ()>,
     pub(super) headers: Memo<Digest, Option<Arc<TempDir>>>,
-    pub(super) warm_javac: WarmJavac,
+    pub(super) jvms: Jvms,
 }
 
 impl BuildState {
@@ -32,7 +32,7 @@ impl BuildState {
             surveys: Memo::default(),
             builds: Memo::default(),
             headers: Memo::default(),
-            warm_javac: WarmJavac::default(),
+            jvms: Jvms::default(),
         }
     }
 }

@@ -13,6 +13,7 @@ mod compile;
 mod diagnosis;
 mod dialect;
 mod elf;
+mod jvms;
 mod launch;
 mod memo;
 mod missing;

@@ -6,42 +6,20 @@
 
 use super::bundle::pack;
 use super::compile::{Compiler, Extra};
-use super::memo::Memo;
 use super::plan::Placeholders;
 use crate::files::{Digest, create_in};
-use crate::mutex::lock;
 use crate::problem::{Language, Languages};
 use crate::sandbox::Service;
 use std::ffi::OsString;
 use std::io::{self, Write};
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex};
 use std::time::Duration;
 use tempfile::SpooledTempFile;
 
 const SOURCE: &str = "WarmJavac.java";
-/// A compile takes far less than the cases that follow it.
-const WORKERS_PER_JVM: usize = 8;
 /// Others wait meanwhile, so a slow source goes to plain `javac`.
 const PATIENCE: Duration = Duration::from_secs(10);
 /// It then ends, and so gives its memory back in an engine that has gone on to other work.
 const LIFETIME: Duration = Duration::from_secs(600);
-/// After so many JVMs in a row have compiled nothing, as those before Java 11 cannot, none is started.
-const MOST_FAILURES: u32 = 3;
-
-#[derive(Default)]
-pub struct WarmJavac {
-    /// A lone source is compiled sooner without it.
-    is_wanted: AtomicBool,
-    slots: Memo<usize, Arc<Mutex<Slot>>>,
-}
-
-#[derive(Default)]
-struct Slot {
-    /// With the digest of its toolchain and of what it may read.
-    jvm: Option<(Digest, Service)>,
-    failures: u32,
-}
 
 /// A problem's own command could name processors or plugins, and a class file could be one.
 fn is_plain_java(compiler: &Compiler) -> bool {
@@ -116,31 +94,14 @@ fn compile_in(jvm: &mut Service, compiler: &Compiler) -> io::Result<Option<Spool
     }
 }
 
-impl WarmJavac {
-    /// The bundle of the classes, if it can make them.
-    pub fn compile(&self, compiler: &Compiler) -> Option<SpooledTempFile> {
-        let mut sources = compiler.plan.placeholders.sources.iter();
-        let has_odd_name = sources.any(|name| name.contains(char::is_control));
-        if !is_plain_java(compiler) || has_odd_name || !self.is_wanted.swap(true, Ordering::Relaxed)
-        {
-            return None;
-        }
-        let number = rayon::current_thread_index().unwrap_or(0) / WORKERS_PER_JVM;
-        let slot = self.slots.get(number, |_| true, Arc::default);
-        let mut slot = lock(&slot);
-        let key = Digest::of(&(compiler.key(), compiler.builder.secrets));
-        let known = slot.jvm.take().filter(|(known, _)| *known == key);
-        if known.is_none() && slot.failures >= MOST_FAILURES {
-            return None;
-        }
-        slot.failures += 1;
-        let mut jvm = known.map(|(_, jvm)| jvm).or_else(|| start(compiler))?;
-        let bundle = compile_in(&mut jvm, compiler).ok()?;
-        jvm.empty_work_folder().ok()?;
-        *slot = Slot {
-            jvm: Some((key, jvm)),
-            failures: 0,
-        };
-        bundle
+/// The bundle of the classes, if it can make them.
+pub fn compile(compiler: &Compiler) -> Option<SpooledTempFile> {
+    let mut sources = compiler.plan.placeholders.sources.iter();
+    let has_odd_name = sources.any(|name| name.contains(char::is_control));
+    if !is_plain_java(compiler) || has_odd_name {
+        return None;
     }
+    let builder = compiler.builder;
+    let key = Digest::of(&(compiler.key(), builder.secrets));
+    (builder.state.jvms).with_one(key, || start(compiler), |jvm| compile_in(jvm, compiler))?
 }
