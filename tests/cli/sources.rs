@@ -160,6 +160,14 @@ fn both_older_and_newer_cpp_compile() {
 }
 
 #[test]
+fn a_program_that_only_the_usual_linker_takes_is_built() {
+    needs!("gcc", "ld.gold");
+    // GNU ld defines this symbol, and gold does not.
+    let size = "extern char size __asm__(\".sizeof..data\"); char *kept = &size;";
+    judged("a.c", format!("{SUM_C}\n{size}"), "").is("AC");
+}
+
+#[test]
 fn a_folder_is_one_program() {
     needs!("g++", "javac", "python3");
     let desk = sum();
