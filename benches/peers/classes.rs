@@ -49,7 +49,7 @@ pub fn c_programs(shop: &Workshop) {
         .collect();
     let script = "gcc -O2 -w $1 -o $0.$$ -lm\n\
                   for input in cases/*.in; do $0.$$ < $input | cmp - ${input%.in}.out || exit; done";
-    beside_a_loop(shop, &folders, 7, "a loop of gcc and cmp", script);
+    beside_a_loop(shop, &folders, 21, "a loop of gcc and cmp", script);
 }
 
 pub fn java_programs(shop: &Workshop) {
