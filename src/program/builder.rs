@@ -60,7 +60,7 @@ impl Builder<'_> {
         let holds =
             |known: &Result<Executable, _>| known.as_ref().is_ok_and(Executable::is_current);
         let user = self.isolation.account();
-        let find = || toolchain::find(self.runner, command, user);
+        let find = || toolchain::find(self.runner, &self.state.cache, command, user);
         let is_transient = |found: &Result<_, Fault>| {
             matches!(found, Err(Fault::Machine(_))).then_some(Blame::Machine)
         };

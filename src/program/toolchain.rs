@@ -1,10 +1,12 @@
 //! Finds a compiler or runtime, what identifies it, and the least that the sandbox must open for it.
 
-use crate::files::Stamp;
+use super::cache::Cache;
+use crate::files::{Digest, Stamp};
 use crate::model::{Fault, Limits};
 use crate::sandbox::{Access, Account, Bounds, Excerpt, Isolation, Job, Runner, Stderr, no_input};
 use serde::Deserialize;
 use std::collections::{BTreeMap, HashMap};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
@@ -179,7 +181,38 @@ fn installation(executable: &Path, known: &Known) -> Vec<PathBuf> {
     readable
 }
 
-pub fn find(runner: Runner, command: &str, user: Option<Account>) -> Result<Executable, Fault> {
+/// Such a file starts nothing to print its version, so an unchanged one need not be asked again.
+/// Apple's, and ccache, only pass the question on.
+fn is_gcc_itself(real: &Path) -> bool {
+    let name = real.file_name().unwrap_or_default().to_string_lossy();
+    cfg!(target_os = "linux")
+        && real.starts_with("/usr/bin")
+        && name.split('-').any(|part| part == "gcc" || part == "g++")
+}
+
+fn remembered(
+    cache: &Cache,
+    key: Digest,
+    ask: impl Fn() -> Result<String, Fault>,
+) -> Result<String, Fault> {
+    let entry = format!("{key}.version");
+    let stored = cache
+        .read(&entry)
+        .and_then(|file| io::read_to_string(file).ok());
+    if let Some(Ok(version)) = stored.map(|text| serde_json::from_str(&text)) {
+        return Ok(version);
+    }
+    let version = ask()?;
+    cache.store_quickly(&entry, |out| out.write_all(&serde_json::to_vec(&version)?));
+    Ok(version)
+}
+
+pub fn find(
+    runner: Runner,
+    cache: &Cache,
+    command: &str,
+    user: Option<Account>,
+) -> Result<Executable, Fault> {
     let known = known(command);
     let missing = |problem: &str| {
         let package = known.install.as_deref().unwrap_or("it");
@@ -215,11 +248,15 @@ pub fn find(runner: Runner, command: &str, user: Option<Account>) -> Result<Exec
     if !is_open_to(user, &path) {
         return Err(closed());
     }
+    let stamp = Stamp::of(&path);
+    let ask_version = || Ok(answer(&path, &known.version)?.trim().to_owned());
     let version = match known.version.is_empty() {
         true => String::new(),
-        false => answer(&path, &known.version)?.trim().to_owned(),
+        false if is_gcc_itself(&real) => {
+            remembered(cache, Cache::key(&(&path, stamp)), ask_version)?
+        }
+        false => ask_version()?,
     };
-    let stamp = Stamp::of(&path);
     paths.push(path.canonicalize()?);
     let mut readable: Vec<PathBuf> = paths
         .iter()

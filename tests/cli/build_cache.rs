@@ -53,6 +53,21 @@ fn everything_that_decides_a_build_is_in_its_key() {
 }
 
 #[test]
+fn a_built_source_starts_no_gcc_even_for_its_version() {
+    needs!("gcc", "strace");
+    let desk = Desk::with_case("1 2", "3");
+    desk.write("a.c", crate::support::SUM_C);
+    let gcc_runs = |flags: &str| {
+        let command = desk.command(&format!("run -s a.c --format json {flags}"));
+        let mut traced = desk.program("strace", "-f -qq --seccomp-bpf -e trace=execve -o trace");
+        desk.execute(traced.arg(command.get_program()).args(command.get_args()))
+            .is("AC");
+        desk.read("trace").matches("/gcc\", [").count()
+    };
+    assert_eq!(["", "", "--no-cache"].map(gcc_runs), [2, 0, 2]);
+}
+
+#[test]
 fn a_damaged_entry_is_built_again() {
     let desk = stamping();
     let first = stamp(&desk, "");
