@@ -5,6 +5,7 @@ use super::names;
 use async_nats::jetstream::ErrorCode;
 use async_nats::jetstream::context::GetStreamErrorKind;
 use async_nats::jetstream::object_store::{Config, GetErrorKind, InfoErrorKind, ObjectStore};
+use async_nats::jetstream::stream::Stream;
 use std::io::Write;
 use std::time::Duration;
 use tokio::io::{AsyncRead, AsyncReadExt};
@@ -12,9 +13,22 @@ use tokio::io::{AsyncRead, AsyncReadExt};
 /// A download that has stood still this long has lost its server.
 const STALL: Duration = Duration::from_secs(10);
 
-pub struct Bucket(ObjectStore);
+pub struct Bucket {
+    objects: ObjectStore,
+    /// What holds the objects, in chunks of up to 128 KiB.
+    stream: Stream<()>,
+}
+
+fn stream_name(run: &str) -> String {
+    format!("OBJ_{}", names::bucket(run))
+}
 
 impl Bucket {
+    async fn new(link: &Link, run: &str, objects: ObjectStore) -> Result<Self, Failure> {
+        let stream = link.jetstream.get_stream_no_info(stream_name(run)).await?;
+        Ok(Self { objects, stream })
+    }
+
     /// Or opens it, where the run was begun before.
     pub async fn create(link: &Link, run: &str) -> Result<Self, Failure> {
         let config = Config {
@@ -22,15 +36,14 @@ impl Bucket {
             max_age: RETENTION,
             ..Default::default()
         };
-        Ok(Self(link.jetstream.create_object_store(config).await?))
+        Self::new(link, run, link.jetstream.create_object_store(config).await?).await
     }
 
     /// Nothing once the run is over.
     pub async fn open(link: &Link, run: &str) -> Result<Option<Self>, Failure> {
-        let name = names::bucket(run);
         match link
             .jetstream
-            .get_stream(format!("OBJ_{name}"))
+            .get_stream(stream_name(run))
             .await
             .map_err(|error| (error.kind(), error))
         {
@@ -40,12 +53,15 @@ impl Bucket {
                 Ok(None)
             }
             Err((_, error)) => Err(error.into()),
-            Ok(_) => Ok(Some(Self(link.jetstream.get_object_store(name).await?))),
+            Ok(_) => {
+                let objects = link.jetstream.get_object_store(names::bucket(run)).await?;
+                Self::new(link, run, objects).await.map(Some)
+            }
         }
     }
 
     pub async fn has(&self, name: &str) -> Result<bool, Failure> {
-        match self.0.info(name).await {
+        match self.objects.info(name).await {
             Ok(info) => Ok(!info.deleted),
             Err(error) if error.kind() == InfoErrorKind::NotFound => Ok(false),
             Err(error) => Err(error.into()),
@@ -53,17 +69,26 @@ impl Bucket {
     }
 
     pub async fn put(&self, name: &str, mut bytes: impl AsyncRead + Unpin) -> Result<(), Failure> {
-        self.0.put(name, &mut bytes).await?;
+        self.objects.put(name, &mut bytes).await?;
         Ok(())
     }
 
     /// False where there is no such object.
     pub async fn copy(&self, name: &str, out: &mut dyn Write) -> Result<bool, Failure> {
-        let mut object = match self.0.get(name).await {
+        let mut object = match self.objects.get(name).await {
             Err(error) if error.kind() == GetErrorKind::NotFound => return Ok(false),
             object => object?,
         };
-        let (mut left, mut buffer) = (object.info().size, vec![0; 128 * 1024]);
+        let info = object.info();
+        // Nearly every source and result is one chunk, and reading `object` would make the server
+        // set up a consumer for it.
+        if info.chunks == 1 {
+            let subject = format!("$O.{}.C.{}", info.bucket, info.nuid);
+            let chunk = self.stream.direct_get_last_for_subject(subject).await?;
+            out.write_all(&chunk.payload)?;
+            return Ok(true);
+        }
+        let (mut left, mut buffer) = (info.size, vec![0; 128 * 1024]);
         while left > 0 {
             match tokio::time::timeout(STALL, object.read(&mut buffer)).await?? {
                 0 => return Err("a download ended early".into()),
@@ -77,6 +102,6 @@ impl Bucket {
     }
 
     pub async fn remove(&self, name: &str) -> Result<(), Failure> {
-        Ok(self.0.delete(name).await?)
+        Ok(self.objects.delete(name).await?)
     }
 }

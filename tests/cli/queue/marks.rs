@@ -181,3 +181,28 @@ fn verify_sends_its_submissions() {
         "{ran}"
     );
 }
+
+#[test]
+fn files_of_any_size_reach_the_worker_whole() {
+    needs!("nats-server", "python3");
+    const CHUNK: usize = 128 * 1024;
+    let server = Server::start(STORED);
+    let _worker = Worker::start(&server.url(), "a");
+    let desk = Desk::with(&[(
+        "class/s.py",
+        "import sys\nprint(sum(sys.stdin.buffer.read().strip()))\n",
+    )]);
+    for size in [0, 1, CHUNK, CHUNK + 1, 20 * CHUNK] {
+        let input = String::from_iter("abcdefg".chars().cycle().take(size));
+        let sum: u64 = input.bytes().map(u64::from).sum();
+        desk.write(&format!("sum/{size}.in"), input)
+            .write(&format!("sum/{size}.out"), sum.to_string());
+    }
+    let ran = desk.run(&grade(&server)).exits(0);
+    let result = ran.result();
+    assert!(
+        result["verdict"] == "AC" && result["worker"] == "a",
+        "{ran}"
+    );
+    assert_eq!(result["cases"].as_array().unwrap().len(), 5);
+}
