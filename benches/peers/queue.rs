@@ -105,7 +105,7 @@ impl Cluster<'_> {
             enrol();
             self.by_queue(problem)
         };
-        race(3, ("-j 2", &here), ("two workers", &there));
+        race(7, ("-j 2", &here), ("two workers", &there));
     }
 
     fn on_sleepers(&self) {
