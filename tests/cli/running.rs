@@ -161,13 +161,15 @@ fn cpu_time_counts_to_a_fraction_of_a_second_and_across_processes() {
 
 #[test]
 fn a_wall_only_time_limit_of_a_restless_program_is_tried_again_alone() {
-    let desk = Desk::with(&[
-        ("cases/1.in", "slow"),
-        ("cases/1.out", "1"),
-        ("cases/2.in", "busy"),
-        ("cases/2.out", "1"),
-    ]);
-    let slow = "if [ -e tried ]; then ls running; else touch tried; for _ in $(seq 5000); do sleep 0.02; /bin/true; /bin/true; done; fi";
+    needs!("gcc");
+    // It wakes for a clock tick of CPU time, however fast the machine is.
+    let desk = with_c("for (int i = 1; i <= 100; i++) { spin(12 * i); usleep(250000); }");
+    desk.execute(&mut desk.program("gcc", "main.c -o restless"))
+        .exits(0);
+    desk.write("cases/1.in", "slow")
+        .write("cases/2.in", "busy")
+        .write("cases/2.out", "1");
+    let slow = "if [ -e tried ]; then ls running; else touch tried; ./restless; fi";
     desk.script("go", &format!("read x; if [ $x = slow ]; then {slow}; else touch running; sleep 0.3; rm running; fi; echo 1"));
     desk.judge("--cmd ./go --time-limit 200ms -j 2").is("AC");
 }
