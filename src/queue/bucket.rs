@@ -6,6 +6,7 @@ use async_nats::jetstream::ErrorCode;
 use async_nats::jetstream::context::GetStreamErrorKind;
 use async_nats::jetstream::object_store::{Config, GetErrorKind, InfoErrorKind, ObjectStore};
 use async_nats::jetstream::stream::Stream;
+use base64::prelude::{BASE64_URL_SAFE, Engine};
 use std::io::Write;
 use std::time::Duration;
 use tokio::io::{AsyncRead, AsyncReadExt};
@@ -21,6 +22,13 @@ pub struct Bucket {
 
 fn stream_name(run: &str) -> String {
     format!("OBJ_{}", names::bucket(run))
+}
+
+/// The check that the client makes of an object which it reads itself.
+fn require_digest(bytes: &[u8], stored: Option<&str>) -> Result<(), Failure> {
+    let digest = BASE64_URL_SAFE.encode(ring::digest::digest(&ring::digest::SHA256, bytes));
+    let is_sound = stored.is_none_or(|stored| stored == format!("SHA-256={digest}"));
+    Ok(is_sound.then_some(()).ok_or("wrong digest")?)
 }
 
 impl Bucket {
@@ -85,6 +93,7 @@ impl Bucket {
         if info.chunks == 1 {
             let subject = format!("$O.{}.C.{}", info.bucket, info.nuid);
             let chunk = self.stream.direct_get_last_for_subject(subject).await?;
+            require_digest(&chunk.payload, info.digest.as_deref())?;
             out.write_all(&chunk.payload)?;
             return Ok(true);
         }
@@ -103,5 +112,17 @@ impl Bucket {
 
     pub async fn remove(&self, name: &str) -> Result<(), Failure> {
         Ok(self.objects.delete(name).await?)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_chunk_that_differs_from_its_digest_is_refused() {
+        let of_abc = Some("SHA-256=ungWv48Bz-pBQUDeXa4iI7ADYaOWF3qctBD_YfIAFa0=");
+        assert!(require_digest(b"abc", of_abc).is_ok());
+        assert!(require_digest(b"abd", of_abc).is_err());
     }
 }
