@@ -4,9 +4,19 @@
 
 mod cli;
 
-mod workflow;
+mod commands;
 
-mod class;
+mod companion;
+
+mod export;
+
+mod grading;
+
+mod fuzz;
+
+mod session;
+
+mod classroom;
 
 mod queue;
 
@@ -16,7 +26,17 @@ mod judge;
 
 mod program;
 
+mod problem_writer;
+
+mod import;
+
+mod user_config;
+
 mod problem;
+
+mod language;
+
+mod cache;
 
 mod sandbox;
 

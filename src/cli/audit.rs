@@ -4,11 +4,11 @@ use super::console::Console;
 use super::options::{CaseArgs, EngineArgs, ProblemArgs, settings};
 use super::status::Status;
 use super::stress::new_seed;
-use crate::class::Authors;
+use crate::classroom::Authors;
+use crate::commands::audit::{AuditOptions, audit};
+use crate::grading::Download;
 use crate::report;
-use crate::workflow::Result;
-use crate::workflow::audit::{AuditOptions, audit};
-use crate::workflow::grade::Download;
+use crate::session::Result;
 use std::path::PathBuf;
 
 #[derive(Clone, Copy, clap::ValueEnum)]

@@ -3,10 +3,11 @@
 use super::console::{BAD, Console, DOUBTFUL, GOOD};
 use super::options::{CaseArgs, EngineArgs, ProblemArgs, settings};
 use super::status::Status;
+use crate::commands::bless::{Change, State, WriteMode};
+use crate::commands::{self};
 use crate::model::{printable, printable_lines};
 use crate::report::{self, Verbosity};
-use crate::workflow::bless::{Change, State, WriteMode};
-use crate::workflow::{self, Result, Session, Target};
+use crate::session::{Result, Session, Target};
 use std::io::{self, Write};
 
 /// Write missing expected outputs from the reference
@@ -50,11 +51,11 @@ struct Shared {
 type Show<'a> = &'a dyn Fn(&[Change]) -> Result<()>;
 
 pub fn bless(args: &BlessArgs, console: &Console) -> Result<Status> {
-    write_files(&args.shared, console, workflow::bless::bless)
+    write_files(&args.shared, console, commands::bless::bless)
 }
 
 pub fn generate(args: &GenArgs, console: &Console) -> Result<Status> {
-    write_files(&args.shared, console, workflow::generate::generate)
+    write_files(&args.shared, console, commands::generate::generate)
 }
 
 fn write_files(

@@ -5,7 +5,7 @@ use crate::model::{Event, Fault, printable_lines};
 use crate::mutex::lock;
 use crate::report::Verbosity;
 use crate::sandbox::Cancel;
-use crate::workflow::{Error, Result, Session, Settings};
+use crate::session::{Error, Result, Session, Settings};
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressStyle};

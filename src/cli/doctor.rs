@@ -4,10 +4,10 @@ use super::console::{Console, DOUBTFUL, GOOD};
 use super::options::{EngineArgs, ProblemArgs, settings};
 use super::status::Status;
 use crate::judge::{Reserve, shortfalls};
+use crate::language::Languages;
 use crate::model::{Bytes, Fault, LimitOverrides, clip, printable};
-use crate::problem::Languages;
 use crate::sandbox::{Supervisor, Ulimit, grant};
-use crate::workflow::{Result, Session};
+use crate::session::{Result, Session};
 use std::io::{self, Write};
 
 /// List the languages on this machine, show what it can grant programs, and try each protection of the sandbox

@@ -1,8 +1,8 @@
 //! What `grade --dry-run` prints: whose each file is, and for which problem.
 
-use crate::class::{Lateness, Work};
+use crate::classroom::{Lateness, Work};
+use crate::grading::Course;
 use crate::model::{counted, printable};
-use crate::workflow::grade::Course;
 use std::io::{self, Write};
 
 pub fn write(course: &Course, out: &mut dyn Write) -> io::Result<()> {

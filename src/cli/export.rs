@@ -3,11 +3,11 @@
 use super::console::Console;
 use super::options::{CaseArgs, EngineArgs, ProblemArgs, settings};
 use super::status::Status;
+use crate::export::{Destination, Export, for_gradescope, for_students};
 use crate::files::atomic::Existing;
 use crate::model::{Fault, counted, printable};
 use crate::report::Verbosity;
-use crate::workflow::export::{Destination, Export, for_gradescope, for_students};
-use crate::workflow::{Error, Result};
+use crate::session::{Error, Result};
 use std::io::{self, Write};
 use std::path::PathBuf;
 

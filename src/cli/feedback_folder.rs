@@ -8,7 +8,7 @@ use super::publish::write_file;
 use crate::files::{Digest, atomic};
 use crate::model::{Report, counted, listed};
 use crate::report::{self, Verbosity};
-use crate::workflow::{Error, Result};
+use crate::session::{Error, Result};
 use std::collections::HashSet;
 use std::fs;
 use std::path::Path;

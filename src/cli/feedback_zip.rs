@@ -2,11 +2,11 @@
 
 use super::console::Console;
 use super::publish::write_file;
-use crate::class::{Platform, page_name, platform_of};
+use crate::classroom::{Platform, page_name, platform_of};
+use crate::grading::Course;
 use crate::model::{Report, listed};
 use crate::report::feedback_pages;
-use crate::workflow::Result;
-use crate::workflow::grade::Course;
+use crate::session::Result;
 use std::collections::HashSet;
 use std::io::{self, Write};
 use std::path::Path;

@@ -6,19 +6,19 @@ use super::publish::ReportArgs;
 use super::queue::QueueArgs;
 use super::status::Status;
 use super::{dry_run, feedback_folder, feedback_zip};
-use crate::class::{Authors, Platform};
+use crate::classroom::{Authors, Platform};
 use crate::files::real_path;
-use crate::model::SubmissionResult;
-use crate::report::{Format, Verbosity, View};
-use crate::workflow::grade::{
+use crate::grading::{
     Baseline, Collection, Course, Download, Graded, LatePenalty, Marking, Starter, grade,
 };
-use crate::workflow::run_as::require_closed_reports;
-use crate::workflow::{Error, Result};
+use crate::model::SubmissionResult;
+use crate::report::{Format, Verbosity, View};
+use crate::session::run_as::require_closed_reports;
+use crate::session::{Error, Result};
 use std::path::PathBuf;
 
 /// More would bury what needs the teacher.
-const MOST_NOTES: usize = 3;
+const MAX_NOTES: usize = 3;
 
 /// Judge a whole class, from the download to the gradebook
 #[derive(clap::Args)]
@@ -187,7 +187,7 @@ pub fn main(args: &Args, console: &Console) -> Result<Status> {
 fn publish(course: &Course, graded: &Graded, args: &Args, console: &Console) -> Result<Status> {
     let report = &graded.report;
     match graded.notes.len() {
-        count if count <= MOST_NOTES || console.verbosity == Verbosity::Verbose => {
+        count if count <= MAX_NOTES || console.verbosity == Verbosity::Verbose => {
             console.warn(&graded.notes)
         }
         count => console.warn(&[format!(

@@ -2,10 +2,10 @@
 
 use super::console::{Console, DOUBTFUL, GOOD};
 use super::status::Status;
+use crate::companion::{Destination, Received, Server};
 use crate::model::{counted, printable};
-use crate::problem::Config;
-use crate::workflow::Result;
-use crate::workflow::listen::{Destination, Received, Server};
+use crate::session::Result;
+use crate::user_config::Config;
 use std::path::{Path, PathBuf};
 
 /// Receive problems from the Competitive Companion browser extension

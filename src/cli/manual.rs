@@ -2,7 +2,7 @@
 
 use super::console::Console;
 use super::status::Status;
-use crate::workflow::Result;
+use crate::session::Result;
 use clap::Command;
 use clap_mangen::Man;
 

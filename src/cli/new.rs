@@ -2,9 +2,9 @@
 
 use super::console::Console;
 use super::status::Status;
+use crate::commands::new::{scaffold, starting_points};
 use crate::model::{counted, printable};
-use crate::workflow::Result;
-use crate::workflow::scaffold::{scaffold, starting_points};
+use crate::session::Result;
 use clap::builder::PossibleValuesParser;
 use std::path::PathBuf;
 

@@ -1,13 +1,14 @@
 //! The groups of flags that several commands share.
 
 use super::help::{ENGINE_FLAGS, PROBLEM_FLAGS};
+use crate::cache::Cache;
 use crate::compare::{Mode, TextPattern, Tolerance};
 use crate::engine::{CacheUse, Diagnosis, EngineOptions};
+use crate::import::{Overrides, file_name};
 use crate::model::{Bytes, LimitOverrides, Seconds};
-use crate::problem::{BuildOptions, Overrides, Protocol, file_name};
-use crate::program::Cache;
+use crate::problem::{BuildOptions, Protocol};
 use crate::sandbox::{Account, Isolation};
-use crate::workflow::{Error, Settings, Solution, Target};
+use crate::session::{Error, Settings, Solution, Target};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use encoding_rs::Encoding;
 use std::ffi::OsString;

@@ -1,16 +1,16 @@
 //! `run --input`: one run on an input from the command line.
 
 use super::console::{BAD, Console, DOUBTFUL, GOOD};
+use crate::commands::practice::Pasted;
 use crate::model::{Bytes, CaseResult, Seconds, Verdict, printable_lines};
 use crate::report::Verbosity;
-use crate::workflow::practice::Pasted;
-use crate::workflow::{Error, Result};
+use crate::session::{Error, Result};
 use std::fs::File;
 use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-const MOST_BYTES: Bytes = Bytes::mib(256);
+const MAX_BYTES: Bytes = Bytes::mib(256);
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "One input")]
@@ -46,10 +46,10 @@ fn read(path: &Path, what: &str, console: &Console) -> Result<Vec<u8>> {
         Box::new(File::open(path).map_err(|error| unreadable(error.to_string()))?)
     };
     let mut bytes = Vec::new();
-    match source.take(MOST_BYTES.0 + 1).read_to_end(&mut bytes) {
-        Ok(size) if size as u64 <= MOST_BYTES.0 => Ok(bytes),
+    match source.take(MAX_BYTES.0 + 1).read_to_end(&mut bytes) {
+        Ok(size) if size as u64 <= MAX_BYTES.0 => Ok(bytes),
         Ok(_) => Err(unreadable(format!(
-            "it is larger than {MOST_BYTES}; make it a case"
+            "it is larger than {MAX_BYTES}; make it a case"
         ))),
         Err(error) => Err(unreadable(error.to_string())),
     }

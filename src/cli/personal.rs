@@ -1,8 +1,10 @@
 //! The flags by which `run` and `stress` take a source by itself, with its user's own additions.
 
 use super::options::ProgramArgs;
-use crate::problem::{CommandLine, Config, LanguageRow, Personal, Purpose, Role};
-use crate::workflow::{Error, Result, Solution, Target};
+use crate::language::{CommandLine, LanguageRow};
+use crate::problem::Role;
+use crate::session::{Error, Result, Solution, Target};
+use crate::user_config::{Config, Personal, Purpose};
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]

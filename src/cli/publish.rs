@@ -5,7 +5,7 @@ use super::options::one_of;
 use crate::files::atomic::{self, Existing};
 use crate::model::Report;
 use crate::report::{self, Format, Presentation, View};
-use crate::workflow::{Error, Result};
+use crate::session::{Error, Result};
 use clap::builder::{OsStringValueParser, TypedValueParser};
 use std::ffi::{OsStr, OsString};
 use std::io::{self, Write};

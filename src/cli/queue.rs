@@ -6,7 +6,7 @@ use super::status::Status;
 use crate::model::Seconds;
 use crate::queue::{self, Queue, QueueOptions, QueueUrl, host_name, worker_name};
 use crate::sandbox::Isolation;
-use crate::workflow::{Error, Result, Settings};
+use crate::session::{Error, Result, Settings};
 use std::time::Duration;
 
 /// How long a worker tries to get a file or store a result, before it leaves the task to another.

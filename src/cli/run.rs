@@ -7,14 +7,15 @@ use super::personal::{PersonalArgs, take_source};
 use super::publish::ReportArgs;
 use super::status::Status;
 use super::watch::{self, Interest};
+use crate::commands::practice::Pasted;
+use crate::commands::run::{Reader, run, run_pasted};
 use crate::engine::Coverage;
 use crate::model::Report;
-use crate::problem::{Config, Purpose, is_problem};
+use crate::problem::is_problem;
 use crate::report::{Format, View};
-use crate::workflow::practice::Pasted;
-use crate::workflow::run::{Reader, run, run_pasted};
-use crate::workflow::run_as::require_closed_reports;
-use crate::workflow::{Error, Result, Session, Settings, Solution, Target};
+use crate::session::run_as::require_closed_reports;
+use crate::session::{Error, Result, Session, Settings, Solution, Target};
+use crate::user_config::{Config, Purpose};
 
 /// Judge one program; by default the problem's reference
 ///

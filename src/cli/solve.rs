@@ -4,7 +4,7 @@ use super::console::Console;
 use super::options::one_of;
 use super::status::Status;
 use crate::reference::Builtin;
-use crate::workflow::{Error, Result};
+use crate::session::{Error, Result};
 use clap::builder::TypedValueParser;
 
 /// Run a built-in solver from standard input to standard output

@@ -4,15 +4,15 @@ use super::console::{BAD, Console, GOOD};
 use super::options::{EngineArgs, ProblemArgs, ProgramArgs, settings};
 use super::personal::{PersonalArgs, take_source};
 use super::status::Status;
+use crate::commands::stress::{Finding, Search, StressOptions, stress};
 use crate::model::{Bytes, Seconds, clip, counted, printable, printable_lines};
-use crate::problem::Purpose;
 use crate::report;
-use crate::workflow::stress::{Finding, Search, StressOptions, stress};
-use crate::workflow::{Error, Result, Solution, Target};
+use crate::session::{Error, Result, Solution, Target};
+use crate::user_config::Purpose;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-const MOST_LINES: usize = 60;
+const MAX_LINES: usize = 60;
 
 /// Find the smallest input on which a solution and the reference disagree
 #[derive(clap::Args)]
@@ -105,7 +105,7 @@ pub fn main(args: &Args, console: &Console) -> Result<Status> {
 fn write_text(title: &str, bytes: &[u8], out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "\n{title}:")?;
     let mut lines = bytes.split_inclusive(|&byte| byte == b'\n');
-    for line in lines.by_ref().take(MOST_LINES) {
+    for line in lines.by_ref().take(MAX_LINES) {
         writeln!(
             out,
             "{}",

@@ -6,9 +6,10 @@ use super::console::{Console, ConsoleArgs};
 use super::options::{EngineArgs, ProblemArgs, settings};
 use super::run;
 use super::status::Status;
+use crate::commands::{self};
 use crate::engine::{Receiver, Reuse, Task, send};
 use crate::files::Store;
-use crate::workflow::{self, Error, Result, Session};
+use crate::session::{Error, Result, Session};
 use clap::Parser;
 use std::io::{self, BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
@@ -45,7 +46,7 @@ pub fn main() -> Status {
 fn write(args: &run::Args, store: &Path, console: &Console) -> Result<Status> {
     console.in_session(args.settings()?, |session| {
         let (target, solution) = (args.cases.target(), args.program.solution());
-        for task in workflow::run::tasks(session, &target, &solution, args.coverage())?.1 {
+        for task in commands::run::tasks(session, &target, &solution, args.coverage())?.1 {
             let reuse = Reuse::BuildsAndResults;
             let bytes = send(Task { reuse, ..task }, &Store::at(store))?;
             console.emit(|out| out.write_all(&bytes).and_then(|()| writeln!(out)))?;

@@ -5,8 +5,9 @@ use super::options::{CaseArgs, EngineArgs, ProblemArgs, settings};
 use super::publish::ReportArgs;
 use super::queue::QueueArgs;
 use super::status::Status;
+use crate::commands::verify::verify;
 use crate::report::{Format, View};
-use crate::workflow::{Result, verify::verify};
+use crate::session::Result;
 
 /// Check that a problem is sound: its inputs, its reference and its example submissions
 #[derive(clap::Args)]

@@ -3,9 +3,10 @@
 use super::console::{Console, DOUBTFUL, reader_left};
 use super::status::Status;
 use crate::files::clutter::is_clutter;
+use crate::import::{Overrides, is_case_word, words};
+use crate::language::{Languages, is_header};
 use crate::model::Fault;
-use crate::problem::{Languages, Overrides, is_case_word, is_header, words};
-use crate::workflow::{Error, Result, Solution, Target};
+use crate::session::{Error, Result, Solution, Target};
 use notify::event::{EventKind, ModifyKind};
 use notify::{RecursiveMode, Watcher};
 use std::collections::{BTreeSet, HashSet};

@@ -8,7 +8,7 @@ use std::io::{self, Read};
 
 /// Enough lines to tell a missing line from a changed one.
 const LINES_READ: usize = 24;
-const MOST_ROWS: usize = 10;
+const MAX_ROWS: usize = 10;
 const LINE_BYTES: usize = 400;
 /// A difference up to this column is shown from the start of its line, even in wide characters.
 const LAST_UNSHIFTED_COLUMN: u64 = 30;
@@ -105,7 +105,7 @@ pub fn rows(ours: &[Line], theirs: &[Line], rules: &Rules) -> Vec<DiffRow> {
     };
     let mut rows = Vec::new();
     for pair in &pairs {
-        if rows.len() >= MOST_ROWS {
+        if rows.len() >= MAX_ROWS {
             break;
         }
         match *pair {

@@ -7,10 +7,10 @@ use std::collections::VecDeque;
 
 /// One search is linear, but each further match may start it anew. So an output gets only so many
 /// more than the answer has.
-const MOST_EXTRA_MATCHES: usize = 1000;
+const MAX_EXTRA_MATCHES: usize = 1000;
 /// Under a tolerance every place in the output is tried against all of the answer.
-const MOST_TOKENS_UNDER_TOLERANCE: usize = 64;
-const MOST_SHOWN: usize = 20;
+const MAX_TOKENS_UNDER_TOLERANCE: usize = 64;
+const MAX_SHOWN: usize = 20;
 
 /// How an output falls short.
 #[derive(Debug, PartialEq)]
@@ -34,10 +34,10 @@ fn quoted(piece: &str) -> String {
 
 /// Some of the pieces, from a little before the one at `near`.
 fn shown<'a>(pieces: impl Iterator<Item = &'a str>, near: usize) -> String {
-    let skipped = near.saturating_sub(MOST_SHOWN / 2);
-    let pieces = pieces.skip(skipped).take(MOST_SHOWN + 1);
+    let skipped = near.saturating_sub(MAX_SHOWN / 2);
+    let pieces = pieces.skip(skipped).take(MAX_SHOWN + 1);
     let mut shown: Vec<String> = pieces.map(|piece| clip(&visible(piece), 60)).collect();
-    if let Some(last) = shown.get_mut(MOST_SHOWN) {
+    if let Some(last) = shown.get_mut(MAX_SHOWN) {
         *last = "…".into();
     }
     shown.splice(0..0, (skipped > 0).then(|| "…".into()));
@@ -123,7 +123,7 @@ impl<'a> Sought<'a> {
         let readable = String::from_utf8_lossy(&text);
         let count = || {
             tokens(&readable)
-                .take(MOST_TOKENS_UNDER_TOLERANCE + 1)
+                .take(MAX_TOKENS_UNDER_TOLERANCE + 1)
                 .count()
         };
         match rules.mode {
@@ -133,11 +133,9 @@ impl<'a> Sought<'a> {
             Mode::Contains if count() == 0 => {
                 Err("it is empty, and every output `contains` that".into())
             }
-            Mode::Contains
-                if rules.tolerance.is_some() && count() > MOST_TOKENS_UNDER_TOLERANCE =>
-            {
+            Mode::Contains if rules.tolerance.is_some() && count() > MAX_TOKENS_UNDER_TOLERANCE => {
                 Err(format!(
-                    "with a tolerance, `contains` looks for at most {MOST_TOKENS_UNDER_TOLERANCE} tokens; use `numbers`"
+                    "with a tolerance, `contains` looks for at most {MAX_TOKENS_UNDER_TOLERANCE} tokens; use `numbers`"
                 ))
             }
             _ => Ok(Self {
@@ -152,7 +150,7 @@ impl<'a> Sought<'a> {
         let Some(pattern) = &self.rules.extract else {
             return Ok(self.miss_in(output));
         };
-        let most = self.matches + MOST_EXTRA_MATCHES;
+        let most = self.matches + MAX_EXTRA_MATCHES;
         let (pieces, count) = extracted(pattern, self.rules, output, most + 1)?;
         let lines = |text| shown(String::from_utf8_lossy(text).lines(), 0);
         let with_message = |message: String| Miss {
@@ -178,7 +176,7 @@ impl<'a> Sought<'a> {
 
     /// What counts of the answer and of the output, a value on each line. `contains` picks none.
     pub fn values(&self, output: &[u8]) -> Option<[Vec<u8>; 2]> {
-        let most = self.matches + MOST_EXTRA_MATCHES;
+        let most = self.matches + MAX_EXTRA_MATCHES;
         let found = match &self.rules.extract {
             Some(pattern) => extracted(pattern, self.rules, output, most).ok()?.0,
             None => output.to_vec(),
@@ -232,7 +230,7 @@ impl<'a> Sought<'a> {
             .values(output)
             .and_then(|[ours, theirs]| cause::of_output(&ours, &theirs, &rules));
         let is_tolerable = self.rules.mode != Mode::Contains
-            || tokens(&String::from_utf8_lossy(&self.text)).count() <= MOST_TOKENS_UNDER_TOLERANCE;
+            || tokens(&String::from_utf8_lossy(&self.text)).count() <= MAX_TOKENS_UNDER_TOLERANCE;
         let hint = cause::tolerance_hint(&self.text, self.rules, |rules| {
             is_tolerable && passes(rules)
         });

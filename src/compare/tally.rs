@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use std::io::{self, Read};
 
 /// Longer texts get no tally, so that memory stays bounded.
-const MOST_BYTES: u64 = 1 << 20;
+const MAX_BYTES: u64 = 1 << 20;
 
 fn answer_number(line: &[u8]) -> Option<u64> {
     let rest = line
@@ -38,8 +38,8 @@ fn answers(text: &[u8]) -> Vec<(u64, &[u8])> {
 
 fn read_if_short(text: impl Read) -> io::Result<Option<Vec<u8>>> {
     let mut bytes = Vec::new();
-    text.take(MOST_BYTES + 1).read_to_end(&mut bytes)?;
-    Ok((bytes.len() as u64 <= MOST_BYTES).then_some(bytes))
+    text.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
+    Ok((bytes.len() as u64 <= MAX_BYTES).then_some(bytes))
 }
 
 pub fn tally(expected: impl Read, actual: impl Read, rules: &Rules) -> io::Result<Option<String>> {

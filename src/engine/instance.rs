@@ -2,11 +2,12 @@
 
 use super::settled::SettledProblem;
 use super::task::Submission;
+use crate::cache::{Cache, Memo};
 use crate::judge::Judge;
+use crate::language::LanguageRow;
 use crate::model::{Bytes, Event, Fault, Observer};
 use crate::mutex::lock;
-use crate::problem::LanguageRow;
-use crate::program::{Build, BuildState, Builder, Cache, Compiled, Memo, Program};
+use crate::program::{Build, BuildState, Builder, Compiled, Program};
 use crate::sandbox::{Access, Cancel, Isolation, Runner, Sandbox};
 use rayon::iter::{ParallelBridge, ParallelIterator};
 use rayon::{ThreadPool, ThreadPoolBuilder};

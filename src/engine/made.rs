@@ -1,8 +1,8 @@
 //! Holds the test files that were generated, each under the digest of what it was made from.
 
+use crate::cache::Cache;
 use crate::files::{Blob, Digest};
 use crate::model::Fault;
-use crate::program::Cache;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};

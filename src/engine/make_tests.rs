@@ -3,11 +3,12 @@
 use super::instance::Engine;
 use super::made::MadeFiles;
 use super::settled::SettledProblem;
+use crate::cache::Cache;
 use crate::files::{Blob, Digest, NamedBlob};
 use crate::judge::run_generator;
 use crate::model::{Event, Fault, Observer, listed};
 use crate::problem::{GeneratorCall, Problem, ProgramPath, Role, UnmadeInput};
-use crate::program::{Builder, Cache, Program, build_own};
+use crate::program::{Builder, Program, build_own};
 use crate::sandbox::{Cancel, read_result};
 use std::collections::{HashMap, HashSet};
 use std::io;

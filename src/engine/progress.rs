@@ -14,7 +14,7 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 /// Larger failures of one program keep their message but lose their diff, which bounds memory.
-const MOST_EXPLAINED: usize = 100;
+const MAX_EXPLAINED: usize = 100;
 
 /// The results of a task's cases so far, by the index of the case.
 struct Cases {
@@ -31,7 +31,7 @@ impl Cases {
             self.first_failure = Some(self.first_failure.map_or(index, |first| first.min(index)));
         }
         self.results[index] = Some(result);
-        if self.explained.len() > MOST_EXPLAINED
+        if self.explained.len() > MAX_EXPLAINED
             && let Some((_, largest)) = self.explained.pop_last()
             && let Some(result) = &mut self.results[largest]
         {

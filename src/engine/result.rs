@@ -2,8 +2,9 @@
 
 use super::task::TaskId;
 use crate::judge::{Scored, of_compile_error};
+use crate::language::Language;
 use crate::model::{CaseResult, Fault, IsolationKind, SourceText, SubmissionResult, Verdict};
-use crate::problem::{Language, Spec};
+use crate::problem::Spec;
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
 

@@ -1,10 +1,11 @@
 //! Keeps results by their content, so that `grade` repeats only what has changed.
 
+use crate::cache::Cache;
 use crate::files::Digest;
 use crate::judge::Judge;
 use crate::model::{CaseResult, Cause, Limits, Verdict};
 use crate::problem::Case;
-use crate::program::{Build, Cache};
+use crate::program::Build;
 use serde::{Serialize, de::DeserializeOwned};
 use std::collections::HashMap;
 use std::io::{BufRead, BufReader};

@@ -32,7 +32,7 @@ impl SettledProblem {
 
     /// As a submission in this language gets it.
     #[cfg(feature = "queue")]
-    pub fn time_limit_of(&self, language: &crate::problem::Language) -> crate::model::Seconds {
+    pub fn time_limit_of(&self, language: &crate::language::Language) -> crate::model::Seconds {
         let has_sanitizers = self
             .spec
             .languages

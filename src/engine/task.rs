@@ -1,8 +1,9 @@
 //! The unit of work: one submission on one problem.
 
 use super::settled::SettledProblem;
+use crate::language::Language;
 use crate::model::Fault;
-use crate::problem::{Language, Role, Selection, Sources, Tool};
+use crate::problem::{Role, Selection, Sources, Tool};
 use crate::reference::Builtin;
 use serde::{Deserialize, Serialize};
 use std::ffi::OsString;

@@ -3,9 +3,9 @@
 use super::instance::Engine;
 use super::settled::SettledProblem;
 use super::task::{Submission, Task};
+use crate::cache::Memo;
 use crate::files::{Blob, Digest, Store};
 use crate::problem::{SettledLimits, Spec};
-use crate::program::Memo;
 use crate::sandbox::Access;
 use std::io;
 use std::sync::Arc;

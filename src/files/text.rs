@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{self, BufRead, Read, Write};
 use std::path::Path;
 
-const MOST_SETTINGS_BYTES: u64 = 8 << 20;
+const MAX_SETTINGS_BYTES: u64 = 8 << 20;
 
 /// Refuses folders, and pipes, which would block.
 pub fn open_regular(path: &Path) -> io::Result<File> {
@@ -47,7 +47,7 @@ pub fn copy_normalized(bytes: impl Read, out: &mut impl Write) -> io::Result<()>
 /// The text of a manifest or another small file.
 pub fn read_settings(path: &Path) -> io::Result<String> {
     let file = open_regular(path)?;
-    if file.metadata()?.len() > MOST_SETTINGS_BYTES {
+    if file.metadata()?.len() > MAX_SETTINGS_BYTES {
         return Err(io::Error::other("it is larger than 8 MiB"));
     }
     let mut bytes = Vec::new();

@@ -61,7 +61,7 @@ pub fn compare_selectively(sought: &Sought, output: &Output) -> Result<Ruling, F
         return Ok(accepted(sought.wrong_integer(&text)));
     };
     let mut ruling = ruling_on(miss, output);
-    if text.len() <= cause::MOST_BYTES {
+    if text.len() <= cause::MAX_BYTES {
         let (found, hint) = sought.cause(&text);
         ruling.cause = found;
         ruling.detail.hints.extend(hint);

@@ -8,7 +8,7 @@ use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 
-const MOST_IN_MEMORY: usize = 256 * 1024;
+const MAX_IN_MEMORY: usize = 256 * 1024;
 
 #[derive(Clone)]
 pub struct Answer {
@@ -73,21 +73,21 @@ impl Output {
 
     /// Its first lines, for a report.
     pub(super) fn start(&self) -> Option<String> {
-        const MOST_LINES: usize = 10;
-        const MOST_BYTES: usize = 2048;
+        const MAX_LINES: usize = 10;
+        const MAX_BYTES: usize = 2048;
         let mut start = Vec::new();
         self.open()
             .ok()?
-            .take(MOST_BYTES as u64)
+            .take(MAX_BYTES as u64)
             .read_to_end(&mut start)
             .ok()?;
         let text = String::from_utf8_lossy(&start);
         let mut lines: Vec<String> = text
             .lines()
-            .take(MOST_LINES)
+            .take(MAX_LINES)
             .map(|line| clip(line, 200))
             .collect();
-        if start.len() == MOST_BYTES || text.lines().nth(MOST_LINES).is_some() {
+        if start.len() == MAX_BYTES || text.lines().nth(MAX_LINES).is_some() {
             lines.push("[the rest is not shown]".into());
         }
         Some(lines.join("\n")).filter(|text| !text.is_empty())
@@ -117,7 +117,7 @@ impl Write for Output {
             }
             self.unmatched = None;
         }
-        if self.overflow.is_none() && self.rest.len() + bytes.len() > MOST_IN_MEMORY {
+        if self.overflow.is_none() && self.rest.len() + bytes.len() > MAX_IN_MEMORY {
             self.overflow = Some(NamedTempFile::new_in(&self.scratch)?);
         }
         match &mut self.overflow {

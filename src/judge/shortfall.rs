@@ -1,11 +1,11 @@
 //! Where the machine grants less than the limits promise, and which failures that could explain.
 
 use crate::model::{Bytes, Limits};
-use crate::sandbox::{Execution, Exit, MOST_OPEN_FILES, MOST_TASKS, Ulimit};
+use crate::sandbox::{Execution, Exit, MAX_OPEN_FILES, MAX_TASKS, Ulimit};
 use std::fmt;
 
 /// The count is of all the user's processes and threads, and several programs run at once.
-const ENOUGH_PROCESSES: u64 = 8 * MOST_TASKS as u64;
+const ENOUGH_PROCESSES: u64 = 8 * MAX_TASKS as u64;
 /// What libraries, and then the JVM, Node or Go, reserve without using it.
 const LIBRARIES: Bytes = Bytes::mib(64);
 const RUNTIME_RESERVE: Bytes = Bytes::mib(4096);
@@ -37,7 +37,7 @@ fn needed(limit: Ulimit, limits: &Limits, reserve: Reserve) -> u64 {
         (Ulimit::Stack, _) => limits.stack.0,
         (Ulimit::AddressSpace | Ulimit::Data, Reserve::Little) => with_stacks(LIBRARIES, 1),
         (Ulimit::AddressSpace | Ulimit::Data, Reserve::Threads) => {
-            with_stacks(LIBRARIES, MOST_TASKS as u64)
+            with_stacks(LIBRARIES, MAX_TASKS as u64)
         }
         (Ulimit::AddressSpace | Ulimit::Data, Reserve::Runtime) => {
             with_stacks(RUNTIME_RESERVE, RUNTIME_THREADS)
@@ -46,7 +46,7 @@ fn needed(limit: Ulimit, limits: &Limits, reserve: Reserve) -> u64 {
         (Ulimit::CpuTime, _) => limits.wall().0.as_secs(),
         (Ulimit::FileSize, _) => limits.output.0 + 1,
         (Ulimit::Processes, _) => ENOUGH_PROCESSES,
-        (Ulimit::OpenFiles, _) => MOST_OPEN_FILES,
+        (Ulimit::OpenFiles, _) => MAX_OPEN_FILES,
     }
 }
 

@@ -2,7 +2,7 @@
 
 use crate::files::Digest;
 use crate::model::{Blame, Bytes, Cause, Detail, Fault, Limits, Seconds, Verdict};
-use crate::sandbox::{Execution, Exit, MOST_TASKS, Stop, signal_name};
+use crate::sandbox::{Execution, Exit, MAX_TASKS, Stop, signal_name};
 
 /// What runtimes print when they are refused memory.
 const OUT_OF_MEMORY: [&str; 7] = [
@@ -84,7 +84,7 @@ pub fn passed_limit(execution: &Execution, limits: &Limits, allowance: Bytes) ->
         }
         Some(Stop::Tasks) => (
             Verdict::RuntimeError,
-            format!("more than {MOST_TASKS} processes and threads"),
+            format!("more than {MAX_TASKS} processes and threads"),
         ),
         _ if execution.cpu > limits.time.0 => (
             Verdict::TimeLimit,

@@ -73,10 +73,10 @@ pub fn quoted(text: impl AsRef<[u8]>) -> String {
 
 /// The end of what a program printed, if it printed anything.
 pub fn last_lines(text: &str) -> Option<String> {
-    const MOST_LINES: usize = 12;
+    const MAX_LINES: usize = 12;
     let mut all = text.trim_end().lines().rev();
     let mut lines: Vec<String> =
-        (all.by_ref().take(MOST_LINES).map(|line| clip(line, 200))).collect();
+        (all.by_ref().take(MAX_LINES).map(|line| clip(line, 200))).collect();
     lines.extend(all.next().map(|_| "[the start is not shown]".into()));
     lines.reverse();
     Some(lines.join("\n")).filter(|tail| !tail.is_empty())

@@ -1,8 +1,8 @@
 //! What one user adds to the builds of `run` and `stress`, and what that must never open.
 
 use super::format::is_problem;
-use super::language::{Language, LanguageRow};
 use super::sources::Role;
+use crate::language::{Language, LanguageRow};
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 pub struct Config {
     /// The source that `listen` gives each new problem.
     pub template: Option<PathBuf>,
-    pub(super) languages: BTreeMap<Language, LanguageRow>,
+    pub languages: BTreeMap<Language, LanguageRow>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -38,9 +38,9 @@ pub struct Personal {
 #[derive(Debug, Default)]
 pub struct Additions {
     pub personal: Personal,
-    pub(super) root: PathBuf,
+    pub root: PathBuf,
     /// By their real paths.
-    pub(super) secrets: HashSet<PathBuf>,
+    pub secrets: HashSet<PathBuf>,
 }
 
 impl Additions {

@@ -175,7 +175,7 @@ impl Case {
     }
 
     /// One whose texts stand in `file`. Without an answer it has no place for one either.
-    pub(super) fn inline(name: String, input: &str, answer: Option<&str>, file: &Path) -> Self {
+    pub fn inline(name: String, input: &str, answer: Option<&str>, file: &Path) -> Self {
         let mut case = Self::new(name, PathBuf::new(), PathBuf::new());
         case.invocation.input = Blob::inline(input, file);
         if let Some(answer) = answer {

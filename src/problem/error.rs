@@ -5,10 +5,10 @@ use std::path::Path;
 
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
-pub struct ProblemError(pub(super) String);
+pub struct ProblemError(pub String);
 
 impl ProblemError {
-    pub(super) fn at(path: &Path, what: impl Display) -> Self {
+    pub fn at(path: &Path, what: impl Display) -> Self {
         Self(format!("{}: {what}", path.display()))
     }
 }

@@ -4,11 +4,11 @@ use super::{Patterns, ProgramPath, walk};
 use crate::model::Verdict::{self, *};
 use std::path::Path;
 
-pub(super) const WRONG: &[Verdict] = &[WrongAnswer, PresentationError];
+pub const WRONG: &[Verdict] = &[WrongAnswer, PresentationError];
 /// Kattis has no verdicts of its own for memory and output.
-pub(super) const CRASHED: &[Verdict] = &[RuntimeError, MemoryLimit, OutputLimit];
+pub const CRASHED: &[Verdict] = &[RuntimeError, MemoryLimit, OutputLimit];
 
-pub(super) fn any_failure() -> Vec<Verdict> {
+pub fn any_failure() -> Vec<Verdict> {
     [WRONG, &[TimeLimit], CRASHED].concat()
 }
 
@@ -58,7 +58,7 @@ impl ExpectedResult {
         self.verdict == [Accepted] || self.requirements.iter().any(all_accepted)
     }
 
-    pub(super) fn of_folder(name: &str) -> Option<Self> {
+    pub fn of_folder(name: &str) -> Option<Self> {
         Some(match name {
             "accepted" => Self::verdict(&[Accepted]),
             "wrong_answer" => Self::verdict(WRONG),
@@ -77,7 +77,7 @@ impl ExpectedResult {
 }
 
 /// Each program in a folder of `root/submissions`, with the folder's name and its own.
-pub(super) fn submissions(root: &Path) -> impl Iterator<Item = (String, String, ProgramPath)> {
+pub fn submissions(root: &Path) -> impl Iterator<Item = (String, String, ProgramPath)> {
     let last_name = |path: &Path| walk::name_of(path.file_name().unwrap_or_default().as_ref());
     walk::entries(&root.join("submissions"))
         .into_iter()
@@ -90,7 +90,7 @@ pub(super) fn submissions(root: &Path) -> impl Iterator<Item = (String, String, 
 }
 
 /// Submissions that are held to the name of their folder. `skipped` gets the others.
-pub(super) fn by_folder(root: &Path, skipped: &mut Vec<String>) -> Vec<Example> {
+pub fn by_folder(root: &Path, skipped: &mut Vec<String>) -> Vec<Example> {
     let mut examples = Vec::new();
     for (folder, name, program) in submissions(root) {
         match ExpectedResult::of_folder(&folder) {

@@ -1,6 +1,6 @@
 //! A problem's limits as its layers give them, and as they stand once they are settled.
 
-use super::language::Language;
+use crate::language::Language;
 use crate::model::{LimitOverrides, Limits, Seconds};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -82,7 +82,7 @@ impl LimitLayers {
 
 impl SettledLimits {
     /// Those for every language, and those of the languages that have their own.
-    pub(super) fn parts(&self) -> (Limits, &BTreeMap<Language, Limits>) {
+    pub fn parts(&self) -> (Limits, &BTreeMap<Language, Limits>) {
         (self.all, &self.by_language)
     }
 

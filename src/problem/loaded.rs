@@ -2,7 +2,6 @@
 
 use super::case::Case;
 use super::example::Example;
-use super::language::{Language, LanguageRow};
 use super::limits::LimitLayers;
 use super::pattern::Patterns;
 use super::place::CasePlace;
@@ -10,6 +9,7 @@ use super::spec::Spec;
 use super::tool::{Tool, Validator};
 use super::unmade::Unmade;
 use super::walk;
+use crate::language::{Language, LanguageRow};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -65,16 +65,16 @@ pub struct Tools {
     /// The pattern for a case that is made on the spot. It has no files.
     pub fresh_case: Case,
     /// What `cases` in the manifest narrows the search to.
-    pub(super) case_filter: Option<Patterns>,
+    pub case_filter: Option<Patterns>,
     pub examples: Vec<Example>,
     /// Parts that only `verify` would use, and that it has to leave out.
     pub unverifiable: Vec<String>,
     /// The files and folders that the manifest names as data, whatever their extensions.
     pub data: Vec<PathBuf>,
     /// The rows of its own manifest, which outrank the user's.
-    pub(super) languages: BTreeMap<Language, LanguageRow>,
+    pub languages: BTreeMap<Language, LanguageRow>,
     /// Where saved cases go, if the problem was found from a source.
-    pub(super) new_cases: Option<CasePlace>,
+    pub new_cases: Option<CasePlace>,
 }
 
 /// A case that the generator writes.
@@ -85,7 +85,7 @@ pub struct Recipe {
 }
 
 impl Draft {
-    pub(super) fn new(root: &Path) -> Self {
+    pub fn new(root: &Path) -> Self {
         let real = root.canonicalize().unwrap_or_else(|_| root.to_owned());
         let name = root.file_name().or(real.file_name());
         Self {
@@ -113,7 +113,7 @@ impl Draft {
         }
     }
 
-    pub(super) fn imported(root: &Path) -> Self {
+    pub fn imported(root: &Path) -> Self {
         let mut problem = Self::new(root);
         problem.spec.imported = true;
         problem.spec.io.normalize = false;
@@ -121,20 +121,20 @@ impl Draft {
     }
 
     /// Warns of a file or folder in it that would change results if it were read.
-    pub(super) fn ignore(&mut self, part: impl AsRef<Path>, why: &str) {
+    pub fn ignore(&mut self, part: impl AsRef<Path>, why: &str) {
         let path = walk::name_of(&self.root.join(part));
         self.warnings.push(format!("{path} is ignored: {why}"));
     }
 
     /// Its cases, present and to come.
-    pub(super) fn all_cases_mut(&mut self) -> impl Iterator<Item = &mut Case> {
+    pub fn all_cases_mut(&mut self) -> impl Iterator<Item = &mut Case> {
         let recipes = self.tools.recipes.iter_mut();
         (self.spec.cases.iter_mut())
             .chain(recipes.map(|recipe| &mut recipe.case))
             .chain([&mut self.tools.fresh_case])
     }
 
-    pub(super) fn finish(self) -> Problem {
+    pub fn finish(self) -> Problem {
         Problem {
             spec: Arc::new(self.spec),
             limits: self.limits,
@@ -157,7 +157,7 @@ impl Problem {
 }
 
 impl Tools {
-    pub(super) fn set_validator(&mut self, name: &str, tool: Tool) {
+    pub fn set_validator(&mut self, name: &str, tool: Tool) {
         self.validators = vec![Validator {
             name: name.to_owned(),
             tool,
@@ -166,7 +166,7 @@ impl Tools {
     }
 
     /// A built-in reference brings its validator and generator, unless the problem has its own.
-    pub(super) fn set_reference(&mut self, reference: Tool) {
+    pub fn set_reference(&mut self, reference: Tool) {
         if let Tool::Builtin(builtin) = reference {
             self.generator.get_or_insert(reference.clone());
             if self.validators.is_empty() {

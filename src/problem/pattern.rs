@@ -16,7 +16,7 @@ impl Patterns {
     }
 
     /// `*` stays within one name.
-    pub(super) fn within_names(pattern: &str) -> Result<Self, String> {
+    pub fn within_names(pattern: &str) -> Result<Self, String> {
         Self::build(&[pattern.to_owned()], true)
     }
 

@@ -1,16 +1,16 @@
 //! The files that somebody gives as a program. Which of them make it up is the resolver's to say.
 
-use super::language::{Language, is_header};
 use super::walk;
 use crate::files::clutter::is_clutter;
 use crate::files::{Blob, NamedBlob};
+use crate::language::{Language, is_header};
 use crate::model::Fault;
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
-const MOST_ENTRIES: usize = 20_000;
-const MOST_LEVELS: usize = 32;
+const MAX_ENTRIES: usize = 20_000;
+const MAX_LEVELS: usize = 32;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Sources {
@@ -114,7 +114,7 @@ impl ProgramPath {
     }
 
     /// One of the problem's own programs, which may use the headers or modules beside it.
-    pub(super) fn with_neighbours(path: PathBuf) -> Self {
+    pub fn with_neighbours(path: PathBuf) -> Self {
         let is_python = |path: &Path| path.extension().is_some_and(|e| e == "py");
         let folder = path.parent().filter(|p| *p != Path::new(""));
         let mut companions = walk::entries(folder.unwrap_or(Path::new(".")));
@@ -162,7 +162,7 @@ fn by_file_name(path: &Path) -> NamedBlob {
 }
 
 /// All but the clutter. Only the problem's own links may lead out of their folder.
-pub(super) fn list_folder(folder: &Path, role: Role) -> Result<Vec<NamedBlob>, Fault> {
+pub fn list_folder(folder: &Path, role: Role) -> Result<Vec<NamedBlob>, Fault> {
     let unclear =
         |path: &Path, what: &str| Fault::Submission(format!("{}: {what}", path.display()));
     let walk = WalkDir::new(folder)
@@ -177,9 +177,9 @@ pub(super) fn list_folder(folder: &Path, role: Role) -> Result<Vec<NamedBlob>, F
             let cause = error.io_error().map(ToString::to_string);
             unclear(folder, &cause.unwrap_or_else(|| error.to_string()))
         })?;
-        if count == MOST_ENTRIES || entry.depth() > MOST_LEVELS {
+        if count == MAX_ENTRIES || entry.depth() > MAX_LEVELS {
             let what = format!(
-                "it has more than {MOST_ENTRIES} files or {MOST_LEVELS} levels; name the folder of the program"
+                "it has more than {MAX_ENTRIES} files or {MAX_LEVELS} levels; name the folder of the program"
             );
             return Err(unclear(folder, &what));
         }

@@ -3,11 +3,11 @@
 use super::additions::Additions;
 use super::case::Case;
 use super::group::{Group, tidy};
-use super::language::{CommandLine, Language, Languages};
 use super::sources::{Role, Sources};
 use super::tool::Checker;
 use crate::compare::TextPattern;
 use crate::files::{Blob, NamedBlob};
+use crate::language::{CommandLine, Language, Languages};
 use crate::model::{Bytes, Limits};
 use encoding_rs::Encoding;
 use serde::{Deserialize, Serialize};

@@ -40,7 +40,7 @@ pub struct Checker {
 }
 
 impl Checker {
-    pub(super) fn new(program: &ProgramPath, protocol: Protocol) -> Result<Self, String> {
+    pub fn new(program: &ProgramPath, protocol: Protocol) -> Result<Self, String> {
         let sources = program.list(Role::Jury).map_err(|e| e.to_string())?;
         Ok(Self { sources, protocol })
     }

@@ -10,8 +10,8 @@ use walkdir::WalkDir;
 
 const SKIPPED_FOLDERS: [&str; 4] = ["submissions", "target", "node_modules", "__MACOSX"];
 const SKIPPED_FILES: [&str; 2] = ["Makefile.in", "MANIFEST.in"];
-const MOST_LEVELS: usize = 64;
-const MOST_ENTRIES: usize = 1_000_000;
+const MAX_LEVELS: usize = 64;
+const MAX_ENTRIES: usize = 1_000_000;
 
 /// A path as a name to show and match: composed, as macOS does not store it, and safe to print.
 pub fn name_of(path: &Path) -> String {
@@ -72,7 +72,7 @@ pub fn files(root: &Path, mut enter: impl FnMut(&Path) -> bool) -> Result<Vec<Pa
                 }
             }
         };
-        if entry.depth() > MOST_LEVELS || seen > MOST_ENTRIES {
+        if entry.depth() > MAX_LEVELS || seen > MAX_ENTRIES {
             let what = "has more than 64 levels or a million files; name the folder of the cases";
             return Err(ProblemError::at(root, what));
         }

@@ -3,7 +3,6 @@
 use super::attempts::{MACHINE, attempts};
 use super::builder::Builder;
 use super::bundle::{pack, unpack};
-use super::cache::Cache;
 use super::compile::{Cause, Compiler, Proof, Rejection};
 use super::diagnosis::{self, Diagnosis};
 use super::launch::{Built, Launch, Program};
@@ -13,6 +12,7 @@ use super::resolve::resolve;
 use super::sanitizers;
 use super::toolchain::Toolchain;
 use super::warm_javac;
+use crate::cache::Cache;
 use crate::files::{Digest, Stamp, files_under, is_native_code};
 use crate::model::{Fault, listed};
 use crate::problem::{Role, Sources, Spec, Tool};

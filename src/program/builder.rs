@@ -1,14 +1,14 @@
 //! What all builds share, and what each of them may read.
 
-use super::cache::Cache;
 use super::jvms::Jvms;
-use super::memo::Memo;
 use super::outside::{Survey, named_paths};
 use super::plan::{BuildPlan, Script};
 use super::toolchain::{self, Executable, Toolchain};
+use crate::cache::{Cache, Memo};
 use crate::files::Digest;
+use crate::language::LanguageRow;
 use crate::model::{Blame, Fault};
-use crate::problem::{LanguageRow, Role};
+use crate::problem::Role;
 use crate::sandbox::{Access, Account, Isolation, Runner};
 use std::path::PathBuf;
 use std::sync::Arc;

@@ -2,8 +2,8 @@
 
 use super::plan::Placeholders;
 use super::toolchain::Toolchain;
+use crate::language::CommandLine;
 use crate::model::{Bytes, Limits};
-use crate::problem::CommandLine;
 use crate::sandbox::Isolation;
 use std::ffi::{OsStr, OsString};
 use std::path::Path;

@@ -2,15 +2,15 @@
 
 use super::builder::Builder;
 use super::bundle::unpack;
-use super::cache::Cache;
 use super::command::{command_line, environment};
 use super::diagnosis::{Diagnosis, diagnose};
 use super::outside::Headers;
 use super::plan::{BuildPlan, Placeholders, WARNINGS};
 use super::toolchain::Toolchain;
+use crate::cache::Cache;
 use crate::files::Digest;
+use crate::language::CommandLine;
 use crate::model::{Bytes, Fault, Limits, Seconds, clip};
-use crate::problem::CommandLine;
 use crate::sandbox::{
     Bounds, Excerpt, Exit, Job, Lease, Stderr, Stop, Ulimit, no_input, read_result, signal_name,
 };
@@ -21,7 +21,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-const MOST_MESSAGE_LINES: usize = 24;
+const MAX_MESSAGE_LINES: usize = 24;
 const WORK_FOLDER: Bytes = Bytes::mib(512);
 /// GCC spends a fifth of a short build on page faults, as its heap grows page by page.
 const LARGE_PAGES: &str = "GLIBC_TUNABLES=glibc.malloc.top_pad=4194304:glibc.malloc.hugetlb=1";
@@ -83,9 +83,9 @@ pub struct Compiler<'a> {
 }
 
 fn first_errors(text: &str) -> String {
-    let lines = text.lines().take(MOST_MESSAGE_LINES + 1);
+    let lines = text.lines().take(MAX_MESSAGE_LINES + 1);
     let mut lines: Vec<String> = lines.map(|line| clip(line, 300)).collect();
-    if let Some(last) = lines.get_mut(MOST_MESSAGE_LINES) {
+    if let Some(last) = lines.get_mut(MAX_MESSAGE_LINES) {
         *last = "[the rest is not shown]".into();
     }
     lines.join("\n")

@@ -4,9 +4,9 @@
 //! the source starts with the dialect that it needed. Once none does, it starts afresh, and so gets
 //! the dialect that it would get under `grade`.
 
-use super::cache::Cache;
 use super::compile::Compiler;
 use super::plan::BuildPlan;
+use crate::cache::Cache;
 use regex::Regex;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;

@@ -1,6 +1,6 @@
 //! The JVMs that stay running between builds, each shared by a few workers.
 
-use super::memo::Memo;
+use crate::cache::Memo;
 use crate::files::Digest;
 use crate::mutex::lock;
 use crate::sandbox::Service;
@@ -11,7 +11,7 @@ use std::sync::{Arc, Mutex};
 /// A compile takes far less than the cases that follow it.
 const WORKERS_PER_JVM: usize = 8;
 /// After so many JVMs in a row have compiled nothing, as those before Java 11 cannot, none is started.
-const MOST_FAILURES: u32 = 3;
+const MAX_FAILURES: u32 = 3;
 
 #[derive(Default)]
 pub struct Jvms {
@@ -42,7 +42,7 @@ impl Jvms {
         let slot = self.slots.get(number, |_| true, Arc::default);
         let mut slot = lock(&slot);
         let known = slot.jvm.take().filter(|(known, _)| *known == key);
-        if known.is_none() && slot.failures >= MOST_FAILURES {
+        if known.is_none() && slot.failures >= MAX_FAILURES {
             return None;
         }
         slot.failures += 1;

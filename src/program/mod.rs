@@ -7,7 +7,6 @@ mod attempts;
 mod build;
 mod builder;
 mod bundle;
-mod cache;
 mod command;
 mod compile;
 mod diagnosis;
@@ -15,7 +14,6 @@ mod dialect;
 mod elf;
 mod jvms;
 mod launch;
-mod memo;
 mod missing;
 mod obstacles;
 mod outside;
@@ -30,9 +28,7 @@ mod warm_javac;
 
 pub use build::{Build, BuiltTool, build_own};
 pub use builder::{BuildState, Builder};
-pub use cache::Cache;
 pub use launch::Program;
-pub use memo::Memo;
 #[cfg(feature = "queue")]
 pub use outside::named_paths;
 pub use plan::{CompileError, Compiled};

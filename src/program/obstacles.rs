@@ -2,14 +2,15 @@
 //!
 //! These hints name paths of this machine, so they are for practice only, and never in a mark.
 
-use crate::problem::{Additions, Config, Language};
+use crate::language::Language;
+use crate::problem::{Additions, Config};
 use crate::sandbox::Access;
 use regex::Regex;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
-const MOST_HINTS: usize = 3;
+const MAX_HINTS: usize = 3;
 /// How rustc speaks of a crate or a module that it was not given.
 const RUST_LACKS: [&str; 5] = ["E0432", "E0433", "E0463", "E0583", "cannot find macro"];
 
@@ -126,7 +127,7 @@ impl Obstacles {
         let paths = lines.filter_map(|line| PATH.captures_iter(line).last());
         let paths = paths.map(|found| PathBuf::from(found[1].trim_end()));
         (paths
-            .take(MOST_HINTS)
+            .take(MAX_HINTS)
             .map(|path| path.canonicalize().unwrap_or(path)))
         .collect()
     }
@@ -171,7 +172,7 @@ impl Obstacles {
         let named = named.filter(|path| path.is_file() && !is_open(path));
         let paths = denied.into_iter().chain(named).collect::<BTreeSet<_>>();
         let about = |path: PathBuf| self.about_closed(&path, is_open(&path), "");
-        hints.extend(paths.into_iter().take(MOST_HINTS).map(about));
+        hints.extend(paths.into_iter().take(MAX_HINTS).map(about));
         hints
     }
 }

@@ -4,7 +4,7 @@
 //! changed, so whatever was stored while it changed can never be found again.
 
 use crate::files::{Digest, Stamp};
-use crate::problem::LanguageRow;
+use crate::language::LanguageRow;
 use std::collections::BTreeSet;
 use std::hash::{BuildHasher, RandomState};
 use std::os::unix::ffi::OsStrExt;
@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 use walkdir::WalkDir;
 
 /// Past this many, nothing is cached, since looking at them would cost more than it saves.
-const MOST_FILES: usize = 200_000;
+const MAX_FILES: usize = 200_000;
 /// A survey serves for this many times as long as it took, so that surveys take little of a run.
 const REUSE: u32 = 20;
 /// The toolchain's identity stands for these.
@@ -53,11 +53,11 @@ impl Survey {
     pub fn of(paths: &[PathBuf]) -> Self {
         let begun = Instant::now();
         let walk = |path| WalkDir::new(path).follow_links(true).sort_by_file_name();
-        let entries = paths.iter().flat_map(walk).flatten().take(MOST_FILES);
+        let entries = paths.iter().flat_map(walk).flatten().take(MAX_FILES);
         let stamps: Vec<Option<Stamp>> = entries.map(|entry| Stamp::of(entry.path())).collect();
         Self {
             key: match stamps.len() {
-                MOST_FILES => unique_key(),
+                MAX_FILES => unique_key(),
                 _ => Digest::of(&stamps),
             },
             good_until: Instant::now()

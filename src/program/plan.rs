@@ -3,8 +3,9 @@
 use super::missing::Inventory;
 use super::obstacles::Obstacles;
 use crate::files::{Blob, Digest, Stamp, create_in};
+use crate::language::{Language, LanguageRow};
 use crate::model::{Fault, SourcePlace, SourceText};
-use crate::problem::{BuildOptions, Language, LanguageRow};
+use crate::problem::BuildOptions;
 use serde::{Serialize, Serializer};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;

@@ -1,7 +1,7 @@
 //! What a build under the sanitizers needs beside their flags: their settings, and the leak finder.
 
 use super::plan::{BuildPlan, StagedFile, TOOLS};
-use crate::problem::CommandLine;
+use crate::language::CommandLine;
 use std::path::Path;
 
 /// LeakSanitizer needs ptrace, which the sandbox forbids. `leaks.h` does its work instead, and looks

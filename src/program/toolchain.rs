@@ -1,6 +1,6 @@
 //! Finds a compiler or runtime, what identifies it, and the least that the sandbox must open for it.
 
-use super::cache::Cache;
+use crate::cache::Cache;
 use crate::files::{Digest, Stamp};
 use crate::model::{Fault, Limits};
 use crate::sandbox::{Access, Account, Bounds, Excerpt, Isolation, Job, Runner, Stderr, no_input};

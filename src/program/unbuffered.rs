@@ -4,7 +4,8 @@ use super::build::Build;
 use super::builder::Builder;
 use super::launch::Program;
 use crate::files::Blob;
-use crate::problem::{Claim, CommandLine, LanguageChoice, Role, Shape, SourceFile, Sources, Spec};
+use crate::language::CommandLine;
+use crate::problem::{Claim, LanguageChoice, Role, Shape, SourceFile, Sources, Spec};
 
 /// Loaded ahead of the program. `unitbuf` outlasts `sync_with_stdio(false)`.
 const LIBRARY: &str = r#"

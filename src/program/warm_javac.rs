@@ -8,7 +8,7 @@ use super::bundle::pack;
 use super::compile::{Compiler, Extra};
 use super::plan::Placeholders;
 use crate::files::{Digest, create_in};
-use crate::problem::{Language, Languages};
+use crate::language::{Language, Languages};
 use crate::sandbox::Service;
 use std::ffi::OsString;
 use std::io::{self, Write};

@@ -8,7 +8,7 @@ use std::ops::Range;
 /// As shares of the limit. A program is stopped at the upper one, so a time past it says no more.
 const NEAR_THE_LIMIT: Range<f64> = 0.75..1.3;
 /// Workers that get a task which fails for reasons of their own.
-const MOST_WORKERS: usize = 3;
+const MAX_WORKERS: usize = 3;
 
 pub fn is_machine_at_fault(result: &TaskResult) -> bool {
     match &result.outcome {
@@ -53,7 +53,7 @@ pub fn substitute<'a>(present: &[&'a Card], tried: &[String]) -> Option<&'a Card
     fresh
         .into_iter()
         .max_by_key(news)
-        .filter(|card| tried.len() < MOST_WORKERS || news(card) > 0)
+        .filter(|card| tried.len() < MAX_WORKERS || news(card) > 0)
 }
 
 /// The first by name that can judge the language, so that the choice is the same from run to run.

@@ -7,9 +7,9 @@ use super::options::QueueOptions;
 use super::roll::Card;
 use super::shelf::Shelf;
 use crate::engine::{Engine, Outcome, SettledProblem, Task, TaskId, TaskResult, require_portable};
+use crate::language::Languages;
 use crate::model::{Event, Fault, Observer};
 use crate::mutex::lock;
-use crate::problem::Languages;
 use crate::sandbox::Cancel;
 use async_nats::jetstream::consumer::{PullConsumer, pull};
 use async_nats::jetstream::{AckKind, Message};
@@ -23,10 +23,10 @@ use tokio::task::JoinHandle;
 const ACK_WAIT: Duration = Duration::from_secs(10);
 const HEARTBEAT: Duration = Duration::from_secs(2);
 /// A task that has outlived so many workers may be what kills them.
-const MOST_DELIVERIES: i64 = 3;
+const MAX_DELIVERIES: i64 = 3;
 /// Also how soon an idle worker sees Ctrl-C, or a task that is for it alone.
 const LONGEST_PULL: Duration = Duration::from_millis(500);
-const MOST_SHELVES: usize = 4;
+const MAX_SHELVES: usize = 4;
 /// A worker that has been idle this long drops the files that it holds.
 const SHELF_LIFE: Duration = Duration::from_secs(60);
 const FORGET_WORKER_AFTER: Duration = Duration::from_secs(10 * 60);
@@ -117,7 +117,7 @@ impl Worker<'_> {
         intake.shelves.extend(shelf.clone());
         intake
             .shelves
-            .drain(..intake.shelves.len().saturating_sub(MOST_SHELVES));
+            .drain(..intake.shelves.len().saturating_sub(MAX_SHELVES));
         Ok(shelf)
     }
 
@@ -153,10 +153,10 @@ impl Worker<'_> {
         if claim
             .message
             .info()
-            .is_ok_and(|info| info.delivered > MOST_DELIVERIES)
+            .is_ok_and(|info| info.delivered > MAX_DELIVERIES)
         {
             let what = format!(
-                "{MOST_DELIVERIES} workers in turn stopped answering while they judged this"
+                "{MAX_DELIVERIES} workers in turn stopped answering while they judged this"
             );
             self.settle(
                 claim,

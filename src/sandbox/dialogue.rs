@@ -14,7 +14,7 @@ use std::os::fd::AsFd;
 use std::time::Duration;
 
 /// A side that has this much unread waiting for the other is left to block.
-const MOST_BACKLOG: usize = 4 << 20;
+const MAX_BACKLOG: usize = 4 << 20;
 /// More than this unread is no answer that waits for its turn.
 const FLOOD: u64 = 4096;
 const TRANSCRIPT_LINES: usize = 12;
@@ -81,7 +81,7 @@ impl<'a, 'b> Side<'a, 'b> {
     }
 
     fn watches(&self, other: &Self) -> [Watch<'_>; 4] {
-        let has_room = other.backlog.len() < MOST_BACKLOG;
+        let has_room = other.backlog.len() < MAX_BACKLOG;
         let stdin = self.stdin.as_ref().filter(|_| !self.backlog.is_empty());
         [
             Watch::read(self.stdout.as_ref().filter(|_| has_room)),

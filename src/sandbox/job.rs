@@ -7,8 +7,8 @@ use std::ffi::OsString;
 use std::time::Duration;
 
 /// Processes and threads that an isolated program may have at once.
-pub const MOST_TASKS: usize = 128;
-pub const MOST_OPEN_FILES: u64 = 256;
+pub const MAX_TASKS: usize = 128;
+pub const MAX_OPEN_FILES: u64 = 256;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Job {

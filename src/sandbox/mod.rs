@@ -38,7 +38,7 @@ pub use error::SandboxError;
 pub use execution::{Execution, Exit, Stop, signal_name};
 pub use grant::Ulimit;
 pub use isolation::{Account, Isolation};
-pub use job::{Bounds, Job, MOST_OPEN_FILES, MOST_TASKS};
+pub use job::{Bounds, Job, MAX_OPEN_FILES, MAX_TASKS};
 pub use pool::{Lease, Sandbox};
 pub use run::Stderr;
 pub use runner::Runner;

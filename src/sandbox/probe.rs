@@ -1,7 +1,7 @@
 //! Shows each protection by trying to break it, on files, processes and listeners made for that.
 
 use super::{
-    Access, Bounds, Excerpt, Isolation, Job, MOST_TASKS, Runner, SandboxError, Stderr, no_input,
+    Access, Bounds, Excerpt, Isolation, Job, MAX_TASKS, Runner, SandboxError, Stderr, no_input,
 };
 use rustix::process::{Pid, Signal, kill_process};
 use std::ffi::{OsStr, OsString};
@@ -75,7 +75,7 @@ pub fn attempt(mut arguments: impl Iterator<Item = OsString>) -> io::Result<()> 
             }
         }
         "threads" => {
-            (0..MOST_TASKS + 8).try_for_each(|_| std::thread::Builder::new().spawn(nap).map(drop))
+            (0..MAX_TASKS + 8).try_for_each(|_| std::thread::Builder::new().spawn(nap).map(drop))
         }
         "fill" => (0..4).try_for_each(|n| fs::write(n.to_string(), vec![0; DISK_BYTES as usize])),
         "linger" => {

@@ -9,8 +9,8 @@ use std::sync::LazyLock;
 use std::time::UNIX_EPOCH;
 use walkdir::WalkDir;
 
-const MOST_ENTRIES: usize = 4096;
-const MOST_LEVELS: usize = 32;
+const MAX_ENTRIES: usize = 4096;
+const MAX_LEVELS: usize = 32;
 
 /// The folder gets a date that any change to it overwrites, so that an untouched one can serve
 /// the next case for the price of one `stat`.
@@ -42,7 +42,7 @@ pub fn size(folder: &Path) -> Option<u64> {
     }
     let mut bytes = 0;
     for (count, entry) in WalkDir::new(folder).into_iter().flatten().enumerate() {
-        if count > MOST_ENTRIES || entry.depth() > MOST_LEVELS {
+        if count > MAX_ENTRIES || entry.depth() > MAX_LEVELS {
             return None;
         }
         bytes += entry.metadata().map_or(0, |m| m.len());
@@ -80,9 +80,9 @@ pub fn remove(folder: &Path) -> io::Result<()> {
 
 /// Whether a program that wrote here may have been refused for lack of room.
 pub fn is_out_of_room(folder: &Path) -> bool {
-    const LEAST_ROOM: u64 = 64 * 1024;
+    const MIN_ROOM: u64 = 64 * 1024;
     let is_full =
-        |disk: rustix::fs::StatVfs| disk.f_blocks > 0 && disk.f_bavail * disk.f_frsize < LEAST_ROOM;
+        |disk: rustix::fs::StatVfs| disk.f_blocks > 0 && disk.f_bavail * disk.f_frsize < MIN_ROOM;
     let has_written = Supervisor::chosen() == Supervisor::Portable || !is_untouched(folder);
     has_written && rustix::fs::statvfs(folder).is_ok_and(is_full)
 }

@@ -4,7 +4,7 @@ use crate::model::{Cause, CauseKind, quoted};
 use std::collections::HashSet;
 
 /// Fewer cells than this line up by chance.
-const FEWEST_SHIFTED: usize = 4;
+const MIN_SHIFTED: usize = 4;
 
 type Grid<'a> = Vec<Vec<&'a str>>;
 
@@ -44,7 +44,7 @@ fn is_shifted(ours: &Grid, theirs: &Grid, down: isize, right: isize) -> bool {
             }
         }
     }
-    moved >= FEWEST_SHIFTED && values.len() > 1
+    moved >= MIN_SHIFTED && values.len() > 1
 }
 
 pub fn of_grid(answer: &str, output: &str) -> Option<Cause> {

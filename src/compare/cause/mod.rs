@@ -20,7 +20,7 @@ use pieces::{Cut, Text};
 use std::io::{self, Read};
 
 /// Of longer texts only the first difference is looked at.
-pub const MOST_BYTES: usize = 256 * 1024;
+pub const MAX_BYTES: usize = 256 * 1024;
 
 /// Without what the mode forgives at the ends of lines.
 fn as_compared(text: &str, mode: Mode) -> String {
@@ -78,8 +78,8 @@ pub fn of_output(answer: &[u8], output: &[u8], rules: &Rules) -> Option<Cause> {
 /// The whole text, if it is short enough to be studied.
 pub fn read_short(text: impl Read) -> io::Result<Option<Vec<u8>>> {
     let mut bytes = Vec::new();
-    text.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    Ok((bytes.len() <= MOST_BYTES).then_some(bytes))
+    text.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    Ok((bytes.len() <= MAX_BYTES).then_some(bytes))
 }
 
 /// What the first difference alone shows.

@@ -5,7 +5,7 @@ use crate::compare::scan::same_value;
 use crate::model::{CauseKind, counted, quoted};
 
 /// Past this relative error, a difference in the last digit is another value.
-const MOST_ROUNDING: f64 = 0.01;
+const MAX_ROUNDING: f64 = 0.01;
 /// What is left of a `float` after a few operations.
 const FLOAT_ERROR: f64 = 1e-6;
 
@@ -66,7 +66,7 @@ pub fn relation(expected: &str, actual: &str) -> Option<CauseKind> {
     let has_fraction = decimals(expected) > 0;
     let is_cut_otherwise =
         has_fraction && decimals(actual) > 0 && decimals(actual) != decimals(expected);
-    let is_close = error <= (coarser * 1.001).min(MOST_ROUNDING * ours.abs());
+    let is_close = error <= (coarser * 1.001).min(MAX_ROUNDING * ours.abs());
     if (is_cut_otherwise && theirs != 0.0 || actual.contains(['e', 'E']))
         && error <= coarser * 0.5001
     {

@@ -7,7 +7,7 @@ use crate::model::CauseKind::*;
 use std::ops::Range;
 
 /// Two words share a shorter start by chance.
-const FEWEST_LETTERS: usize = 5;
+const MIN_LETTERS: usize = 5;
 /// `not prime` is no wordy way to say `prime`.
 const NEGATIONS: [&str; 6] = ["not", "no", "non", "isn", "안", "못"];
 
@@ -129,7 +129,7 @@ pub fn by_start<'a>(
     let shared = short.count();
     let last = short.piece(shared.checked_sub(1)?);
     let has_words = short.raw.split_whitespace().nth(1).is_some();
-    let is_telling = is_wordy(last) && shared >= FEWEST_LETTERS || is_open && has_words;
+    let is_telling = is_wordy(last) && shared >= MIN_LETTERS || is_open && has_words;
     if !is_telling
         || shared == long.count()
         || (0..shared).any(|at| ours.piece(at) != theirs.piece(at))

@@ -5,7 +5,7 @@ use super::slip::Slip;
 use crate::model::{Cause, CauseKind, counted, listed, quoted};
 use std::collections::BTreeMap;
 
-const MOST_QUOTES: usize = 3;
+const MAX_QUOTES: usize = 3;
 
 fn line_at(output: &str, at: usize) -> usize {
     output[..at].matches('\n').count() + 1
@@ -113,7 +113,7 @@ fn separator(slip: &Slip, output: &str) -> String {
 fn quotes<'a>(texts: impl Iterator<Item = &'a str>) -> Vec<String> {
     let mut quotes = Vec::new();
     for quote in texts.map(|text| quoted(text.trim_start().trim_end_matches(['\n', '\r']))) {
-        if quotes.len() == MOST_QUOTES && !quotes.contains(&quote) {
+        if quotes.len() == MAX_QUOTES && !quotes.contains(&quote) {
             quotes.push("more".into());
             break;
         } else if !quotes.contains(&quote) {

@@ -9,7 +9,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 /// With more kinds of wrong punctuation than this, the marks are the content.
-const MOST_SEPARATORS: usize = 3;
+const MAX_SEPARATORS: usize = 3;
 const REQUESTS: [&str; 4] = ["enter ", "input ", "please ", "입력"];
 
 /// One place at which the output differs.
@@ -184,6 +184,6 @@ impl<'a> Sides<'_, 'a> {
         let kinds: HashSet<_> = separators
             .map(|s| (marks(s.expected), marks(s.actual)))
             .collect();
-        (kinds.len() <= MOST_SEPARATORS).then_some(slips)
+        (kinds.len() <= MAX_SEPARATORS).then_some(slips)
     }
 }

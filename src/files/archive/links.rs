@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
 
 /// As many as Linux follows in one path.
-const MOST_HOPS: usize = 40;
+const MAX_HOPS: usize = 40;
 
 /// Whether `link` stays inside. Counting its `..` is not enough, because it may pass through
 /// other links: `up -> ..` in a folder is harmless, and `out -> folder/up/..` is not.
@@ -21,7 +21,7 @@ pub fn check(link: &Path, targets: &BTreeMap<&Path, PathBuf>) -> Result<(), Flaw
                 here.push(name);
                 if let Some(target) = targets.get(here.as_path()) {
                     hops += 1;
-                    if hops > MOST_HOPS {
+                    if hops > MAX_HOPS {
                         return Err(Flaw::LinkLoops);
                     }
                     here.pop();

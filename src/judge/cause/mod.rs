@@ -16,7 +16,7 @@ use crate::problem::Case;
 use crate::sandbox::Exit;
 
 /// Two wrong outputs may be equal by chance.
-const FEWEST_FOR_SAME_OUTPUT: usize = 3;
+const MIN_FOR_SAME_OUTPUT: usize = 3;
 /// What the C library says as it ends a program that has damaged its own memory.
 const DAMAGE: [(&str, &str); 6] = [
     (
@@ -177,7 +177,7 @@ pub fn note_same_output(cases: &[Case], results: &mut [Option<CaseResult>]) {
     };
     let has_compared_all =
         |case: &Case| !case.expectation.rules.is_selective() && !case.expectation.has_own_demands();
-    if judged().count() < FEWEST_FOR_SAME_OUTPUT
+    if judged().count() < MIN_FOR_SAME_OUTPUT
         || !judged().all(|(case, result)| is_same(result) && has_compared_all(case))
         || judged().all(|(case, _)| case.answer().digest() == first_case.answer().digest())
     {

@@ -1,7 +1,8 @@
 //! Which of a submission's files are the program.
 
 use crate::files::NamedBlob;
-use crate::problem::{Language, Role, Sources, Spec};
+use crate::language::Language;
+use crate::problem::{Role, Sources, Spec};
 use std::path::PathBuf;
 
 /// Files are given by their index in the sources.

@@ -2,16 +2,17 @@
 
 use super::advice;
 use crate::files::Blob;
+use crate::language::LanguageRow;
 use crate::model::{Bytes, Fault, SourceText};
-use crate::problem::{LanguageRow, Terms};
+use crate::problem::Terms;
 use crate::program::plan::{About, CompileError, Compiled, unreadable};
 use encoding_rs::Encoding;
 use std::io::Read;
 
-const MOST_FILES: usize = 1000;
-pub const MOST_BYTES: Bytes = Bytes::mib(16);
+const MAX_FILES: usize = 1000;
+pub const MAX_BYTES: Bytes = Bytes::mib(16);
 /// Reports show this much of a program.
-const MOST_SHOWN_BYTES: usize = 64 * 1024;
+const MAX_SHOWN_BYTES: usize = 64 * 1024;
 
 /// What is left of the room that one program has.
 pub struct Room {
@@ -22,8 +23,8 @@ pub struct Room {
 impl Room {
     pub fn new() -> Self {
         Self {
-            files: MOST_FILES,
-            bytes: MOST_BYTES.0,
+            files: MAX_FILES,
+            bytes: MAX_BYTES.0,
         }
     }
 
@@ -42,7 +43,7 @@ impl Room {
         Ok(match self.take(size as u64) {
             true => Ok(bytes),
             false => Err(CompileError(format!(
-                "the program is too large: the most is {MOST_BYTES} in {MOST_FILES} files"
+                "the program is too large: the most is {MAX_BYTES} in {MAX_FILES} files"
             ))),
         })
     }
@@ -100,7 +101,7 @@ pub fn describe(about: &mut About, name: &str, text: &str, damaged: Option<&'sta
         .take()
         .or_else(|| advice::void_main(name, text));
     (about.compile_hints).extend(advice::no_break_space(name, text));
-    let room = MOST_SHOWN_BYTES.saturating_sub(about.shown.iter().map(|s| s.text.len()).sum());
+    let room = MAX_SHOWN_BYTES.saturating_sub(about.shown.iter().map(|s| s.text.len()).sum());
     let start = &text[..text.floor_char_boundary(room)];
     about.shown.push(SourceText {
         name: name.to_owned(),

@@ -5,7 +5,7 @@ use super::outline::{outline, starts_by_itself};
 use super::text::{Part, Text};
 use super::tokens::{Family, Tokens};
 use super::{java, outline::file_name};
-use crate::problem::is_header;
+use crate::language::is_header;
 use std::collections::{BTreeSet, HashSet};
 
 /// The names that these sources use, and that none of them defines.

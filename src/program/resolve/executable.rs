@@ -2,9 +2,9 @@
 
 use super::decode::{Room, with_constants};
 use crate::files::{Blob, is_native_code};
+use crate::language::{CommandLine, Language, LanguageRow};
 use crate::model::Fault;
-use crate::problem::{CommandLine, Language, LanguageChoice, LanguageRow};
-use crate::problem::{Role, Shape, Sources, Spec};
+use crate::problem::{LanguageChoice, Role, Shape, Sources, Spec};
 use crate::program::plan::{BuildPlan, Script, StagedFile, unreadable};
 use std::io::Read;
 

@@ -1,6 +1,6 @@
 //! What two sources share if they are the same but for comments and white space.
 
-use super::decode::MOST_BYTES;
+use super::decode::MAX_BYTES;
 use super::tokens::{Family, Tokens};
 use crate::files::{Blob, Digest};
 use crate::model::printable_lines;
@@ -10,7 +10,7 @@ use std::io::Read;
 pub fn fingerprint(name: &str, blob: &Blob) -> Option<Digest> {
     let mut bytes = Vec::new();
     let file = crate::files::text::decoded(blob.open().ok()?);
-    file.take(MOST_BYTES.0).read_to_end(&mut bytes).ok()?;
+    file.take(MAX_BYTES.0).read_to_end(&mut bytes).ok()?;
     bytes.retain(|&byte| byte != b'\r');
     // Bytes that are not UTF-8 are spelled out, so that two strings of them stay two.
     let text = printable_lines(bytes);

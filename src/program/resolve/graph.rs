@@ -3,7 +3,8 @@
 use super::java;
 use super::outline::{file_name, outline, skim, stem};
 use super::tokens::Family;
-use crate::problem::{Claim, Language, Languages, SourceFile, is_header};
+use crate::language::{Language, Languages, is_header};
+use crate::problem::{Claim, SourceFile};
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 use std::path::Path;

@@ -29,7 +29,7 @@ impl Classes {
 }
 
 pub fn classes(source: &str) -> Classes {
-    const MOST_MAINS: usize = 16;
+    const MAX_MAINS: usize = 16;
     let tokens: Vec<&str> = Tokens::new(source, Family::Java)
         .filter(|&token| token != "\n")
         .collect();
@@ -60,7 +60,7 @@ pub fn classes(source: &str) -> Classes {
             }
             ["{", ..] => scopes.push(declared.take()),
             ["}", ..] => drop(scopes.pop()),
-            ["void", "main", "(", ..] if classes.with_main.len() < MOST_MAINS => {
+            ["void", "main", "(", ..] if classes.with_main.len() < MAX_MAINS => {
                 let nesting: Vec<&str> = scopes.iter().flatten().copied().collect();
                 let class = format!(
                     "{package}{}",

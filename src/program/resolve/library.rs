@@ -6,12 +6,13 @@
 use super::outline::{Include, outline, skim};
 use super::tokens::{Family, token_lines};
 use crate::files::{Blob, Stamp};
-use crate::problem::{Additions, is_header};
+use crate::language::is_header;
+use crate::problem::Additions;
 use crate::program::plan::{CompileError, Compiled, OwnHeaders};
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-const MOST_HEADERS: usize = 2000;
+const MAX_HEADERS: usize = 2000;
 
 pub struct Library<'a> {
     pub additions: &'a Additions,
@@ -88,9 +89,9 @@ impl Library<'_> {
             }
             if !seen.insert((is_staged, real)) {
                 continue;
-            } else if found.files.len() > MOST_HEADERS {
+            } else if found.files.len() > MAX_HEADERS {
                 let what =
-                    format!("the program includes more than {MOST_HEADERS} headers of your own");
+                    format!("the program includes more than {MAX_HEADERS} headers of your own");
                 return Err(CompileError(what));
             }
             for include in outline(&text_of(&user), Family::C, &HashSet::new()).includes {

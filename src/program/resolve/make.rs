@@ -4,9 +4,8 @@ use super::choice::{Choice, NoChoice};
 use super::outline::{common_folder, file_name};
 use super::tokens::Family;
 use crate::files::Blob;
-use crate::problem::{
-    Claim, CommandLine, Language, LanguageRow, Make, Role, Shape, Sources, Spec, is_header,
-};
+use crate::language::{CommandLine, Language, LanguageRow, is_header};
+use crate::problem::{Claim, Make, Role, Shape, Sources, Spec};
 use crate::program::plan::{BuildPlan, Script, StagedFile, TOOLS};
 use crate::program::sanitizers;
 use std::collections::{BTreeMap, BTreeSet};

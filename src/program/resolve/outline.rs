@@ -1,6 +1,6 @@
 //! Skims a source file for whether it can start a program, and which other files it uses.
 
-use super::decode::MOST_BYTES;
+use super::decode::MAX_BYTES;
 use super::tokens::{Family, Tokens};
 use crate::files::Blob;
 use std::collections::HashSet;
@@ -44,7 +44,7 @@ pub fn common_folder<'a>(mut names: impl Iterator<Item = &'a str>) -> &'a Path {
 /// Enough of a file's text for an outline. One that cannot be read fails when it is staged.
 pub fn skim(blob: &Blob) -> String {
     let mut bytes = Vec::new();
-    let _ = (blob.open()).and_then(|file| file.take(MOST_BYTES.0).read_to_end(&mut bytes));
+    let _ = (blob.open()).and_then(|file| file.take(MAX_BYTES.0).read_to_end(&mut bytes));
     encoding_rs::UTF_8.decode(&bytes).0.into_owned()
 }
 

@@ -11,7 +11,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 const EVERYTHING: &str = "bits/stdc++.h";
-const MOST_LEVELS: usize = 64;
+const MAX_LEVELS: usize = 64;
 
 pub fn plain() -> String {
     format!("#include <{EVERYTHING}>\n")
@@ -76,7 +76,7 @@ impl Reader {
         };
         let mut places = library.places(user, &include).into_iter();
         match places.find_map(|place| place.canonicalize().ok().filter(|file| file.is_file())) {
-            _ if path == written || level == MOST_LEVELS => Err(End::Unfit),
+            _ if path == written || level == MAX_LEVELS => Err(End::Unfit),
             Some(own) if path == EVERYTHING || !library.may_open(&own) => Err(End::Unfit),
             Some(own) if self.seen.insert(own.clone()) => {
                 self.read(&text_of(&own), &own, library, level + 1)

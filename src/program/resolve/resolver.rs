@@ -3,8 +3,9 @@
 use super::choice::NoChoice;
 use super::choose::choose;
 use super::{executable, make, stage};
+use crate::language::Language;
 use crate::model::{Fault, listed};
-use crate::problem::{Language, LanguageChoice, Shape, Sources, Spec};
+use crate::problem::{LanguageChoice, Shape, Sources, Spec};
 use crate::program::obstacles::cargo_hint;
 use crate::program::plan::{BuildPlan, CompileError, Compiled};
 use std::collections::BTreeSet;

@@ -7,8 +7,9 @@ use super::provided::Provided;
 use super::text::{Part, Text};
 use super::{additions, forbid, make, units};
 use crate::files::is_machine_code;
+use crate::language::is_header;
 use crate::model::{Fault, listed};
-use crate::problem::{Role, Sources, Spec, is_header};
+use crate::problem::{Role, Sources, Spec};
 use crate::program::plan::{BuildPlan, CompileError, Compiled, StagedFile};
 use crate::program::sanitizers;
 use std::path::Path;
@@ -201,7 +202,7 @@ impl Stage<'_> {
             }
         }
         if !left_out.is_empty() {
-            let (names, most) = (listed(left_out), decode::MOST_BYTES);
+            let (names, most) = (listed(left_out), decode::MAX_BYTES);
             let note = format!("left out, as unreadable or past the program's {most}: {names}");
             self.plan.about.notes.push(note);
         }

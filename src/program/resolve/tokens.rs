@@ -1,6 +1,6 @@
 //! The one scanner of source code, which knows just enough of each family of languages.
 
-use crate::problem::is_header;
+use crate::language::is_header;
 
 /// Languages whose files can be parts of one program.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

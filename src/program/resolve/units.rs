@@ -4,7 +4,7 @@ use super::outline::{file_name, outline};
 use super::text::{Part, Text};
 use super::tokens::Family;
 use super::{advice, headers, java, prelude};
-use crate::problem::is_header;
+use crate::language::is_header;
 use crate::program::plan::{BuildPlan, StagedFile};
 use std::collections::HashSet;
 use std::path::Path;

@@ -15,7 +15,7 @@ use std::io::{self, Write};
 
 const BATCH_BYTES: usize = 256 << 10;
 /// A page of ordinary size stays plain text, which other tools can search.
-const MOST_PLAIN_BYTES: usize = 3 << 20;
+const MAX_PLAIN_BYTES: usize = 3 << 20;
 
 #[derive(Template)]
 #[template(path = "case.html")]
@@ -67,7 +67,7 @@ impl Views {
     fn end_batch(&mut self) -> io::Result<()> {
         let batch = std::mem::take(&mut self.batch);
         let ids = std::mem::take(&mut self.batch_ids).join(" ");
-        let (kind, text) = if self.html.len() + batch.len() <= MOST_PLAIN_BYTES {
+        let (kind, text) = if self.html.len() + batch.len() <= MAX_PLAIN_BYTES {
             ("text/html", batch)
         } else {
             let mut packer = GzEncoder::new(Vec::new(), Compression::default());

@@ -15,8 +15,8 @@ use std::time::Duration;
 /// Up to this much beside the largest process, pages that are counted twice do not matter.
 const SMALL_COMPANIONS: u64 = 8 << 20;
 /// After this many wall limits of waiting, and at least this long, the run is given up.
-const MOST_WALL_STRETCH: u32 = 50;
-const LEAST_PATIENCE: Duration = Duration::from_secs(120);
+const MAX_WALL_STRETCH: u32 = 50;
+const MIN_PATIENCE: Duration = Duration::from_secs(120);
 
 pub struct Meter<'a> {
     job: &'a Job,
@@ -90,7 +90,7 @@ impl<'a> Meter<'a> {
         if self.clock.own_time(self.sampled_cpu) > bounds.wall {
             return Some(Stop::Wall);
         }
-        if self.elapsed() > (bounds.wall * MOST_WALL_STRETCH).max(LEAST_PATIENCE) {
+        if self.elapsed() > (bounds.wall * MAX_WALL_STRETCH).max(MIN_PATIENCE) {
             self.is_starved = true;
             return Some(Stop::Wall);
         }

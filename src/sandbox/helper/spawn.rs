@@ -1,7 +1,7 @@
 //! Starts one program, with its limits set between the fork and the `exec`.
 
 use super::tenant;
-use crate::sandbox::{Isolation, Job, MOST_OPEN_FILES, MOST_TASKS};
+use crate::sandbox::{Isolation, Job, MAX_OPEN_FILES, MAX_TASKS};
 use rustix::process::{Pid, Resource, Rlimit, getrlimit, setrlimit};
 use std::convert::Infallible;
 use std::ffi::{CString, OsStr, OsString, c_char};
@@ -49,11 +49,11 @@ fn limits(job: &Job, isolation: Isolation) -> Vec<(Resource, Rlimit)> {
     let bounds = job.bounds;
     let mut limits = vec![(Resource::Stack, bounds.stack_bytes), (Resource::Core, 0)];
     if isolation.account().is_some() {
-        limits.push((Resource::Nproc, MOST_TASKS as u64));
+        limits.push((Resource::Nproc, MAX_TASKS as u64));
     }
     if isolation.is_confined() {
         limits.push((Resource::Fsize, bounds.disk_bytes + 1));
-        limits.push((Resource::Nofile, MOST_OPEN_FILES));
+        limits.push((Resource::Nofile, MAX_OPEN_FILES));
     }
     let fixed = |(resource, wanted): (Resource, u64)| {
         let granted = getrlimit(resource).maximum;

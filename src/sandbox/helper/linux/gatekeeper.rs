@@ -3,7 +3,7 @@
 use super::seccomp::Pass;
 use super::syscalls::{self, SETRLIMIT};
 use crate::sandbox::helper::backend::Conduct;
-use crate::sandbox::{MOST_TASKS, Stop, tree};
+use crate::sandbox::{MAX_TASKS, Stop, tree};
 use libc::c_long;
 use rustix::process::{Pid, getpgid, getpid};
 use std::ffi::CString;
@@ -14,7 +14,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::FileExt;
 use std::path::Path;
 
-const MOST_NOTED_CALLS: usize = 8;
+const MAX_NOTED_CALLS: usize = 8;
 
 #[cfg(target_arch = "x86_64")]
 const FORKS: &[c_long] = &[libc::SYS_clone, libc::SYS_fork, libc::SYS_vfork];
@@ -114,7 +114,7 @@ impl Gatekeeper {
             }
             number => {
                 let noted = &mut self.conduct.closed_calls;
-                if noted.len() < MOST_NOTED_CALLS && !noted.contains(&call.data.nr) {
+                if noted.len() < MAX_NOTED_CALLS && !noted.contains(&call.data.nr) {
                     noted.push(call.data.nr);
                 }
                 return Answer::Fail(syscalls::refusal(number));
@@ -159,12 +159,12 @@ impl Gatekeeper {
     }
 
     fn has_room(&mut self) -> bool {
-        if self.tasks >= MOST_TASKS {
+        if self.tasks >= MAX_TASKS {
             let processes = tree::descendants(getpid().as_raw_pid());
             self.tasks = processes.iter().map(|p| p.thread_count()).sum();
         }
         self.tasks += 1;
-        self.tasks <= MOST_TASKS
+        self.tasks <= MAX_TASKS
     }
 
     fn control<T>(&self, request: libc::Ioctl, data: &mut T) -> io::Result<libc::c_long> {

@@ -1,0 +1,7 @@
+//! General caches: one on disk that all of a user's minejudge processes share, and one in memory.
+
+mod disk;
+mod memo;
+
+pub use disk::Cache;
+pub use memo::Memo;

@@ -1,0 +1,79 @@
+//! Chooses the fewest inputs that expose every program.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
+/// The problem is NP-hard. Past so many steps, the best choice so far stands.
+const MAX_STEPS: usize = 20_000;
+
+struct Search {
+    best: Option<Vec<usize>>,
+    steps: usize,
+}
+
+impl Search {
+    /// The first choice that it completes is the greedy one.
+    fn extend(&mut self, chosen: &mut Vec<usize>, open: &[&BTreeSet<usize>]) {
+        let Some(hardest) = open.iter().min_by_key(|inputs| inputs.len()) else {
+            self.best = Some(chosen.clone());
+            return;
+        };
+        let mut gains: BTreeMap<usize, usize> = hardest.iter().map(|&input| (input, 0)).collect();
+        for (input, gain) in &mut gains {
+            *gain = open.iter().filter(|inputs| inputs.contains(input)).count();
+        }
+        let mut options = Vec::from_iter(gains);
+        options.sort_by_key(|&(input, gain)| (Reverse(gain), input));
+        for (input, _) in options {
+            let is_hopeless =
+                |best: &Vec<usize>| chosen.len() + 1 >= best.len() || self.steps > MAX_STEPS;
+            if self.best.as_ref().is_some_and(is_hopeless) {
+                return;
+            }
+            self.steps += 1;
+            let rest = Vec::from_iter(
+                open.iter()
+                    .copied()
+                    .filter(|inputs| !inputs.contains(&input)),
+            );
+            chosen.push(input);
+            self.extend(chosen, &rest);
+            chosen.pop();
+        }
+    }
+}
+
+/// One of each set, and as few as can be. Among equals, the lower numbers win.
+pub fn fewest(sets: &[BTreeSet<usize>]) -> Vec<usize> {
+    let distinct = BTreeSet::from_iter(sets.iter().filter(|set| !set.is_empty()));
+    let mut search = Search {
+        best: None,
+        steps: 0,
+    };
+    search.extend(&mut Vec::new(), &Vec::from_iter(distinct));
+    search.best.unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_smaller_choice_meets_every_set() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for _ in 0..200 {
+            let set = |_| (0..rng.usize(1..4)).map(|_| rng.usize(..8)).collect();
+            let sets: Vec<BTreeSet<usize>> = (0..10).map(set).collect();
+            let meets_all =
+                |has: &dyn Fn(usize) -> bool| sets.iter().all(|set| set.iter().any(|&at| has(at)));
+            let chosen = fewest(&sets);
+            assert!(meets_all(&|at| chosen.contains(&at)));
+            let choices = (0..=u8::MAX).filter(|bits| meets_all(&|at| bits >> at & 1 == 1));
+            assert_eq!(
+                choices.map(u8::count_ones).min(),
+                Some(chosen.len() as u32),
+                "{sets:?}"
+            );
+        }
+    }
+}

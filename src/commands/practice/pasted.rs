@@ -1,0 +1,59 @@
+//! An input from the command line, as the one case to run and perhaps as a case to keep.
+
+use crate::import::Overrides;
+use crate::problem::{Case, ExpectedExit, Problem, Selection};
+use crate::session::new_case::{free_place, write_case};
+use crate::session::{Error, Result};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+pub struct Pasted {
+    pub input: Vec<u8>,
+    pub answer: Option<Vec<u8>>,
+    /// The name to keep it under.
+    pub save: Option<String>,
+}
+
+impl Pasted {
+    pub fn place(&self, problem: &Problem) -> Result<Option<Case>> {
+        let place = self.save.as_ref().map(|name| free_place(problem, name));
+        place.transpose()
+    }
+
+    pub fn save(&self, place: &Case, answer: &[u8]) -> Result<PathBuf> {
+        write_case(place, &self.input, answer)?;
+        Ok(place.input().path().to_owned())
+    }
+
+    /// The result holds the output as text, and so only that can become an answer.
+    pub fn save_output(&self, place: &Case, output: &str) -> Result<PathBuf> {
+        if output.contains(char::REPLACEMENT_CHARACTER) {
+            let what = "--save: the output is not UTF-8; give the expected bytes with --answer";
+            return Err(Error::Usage(what.into()));
+        }
+        self.save(place, output.as_bytes())
+    }
+
+    /// The problem keeps its other cases, so that their answers stay hidden.
+    pub fn select_in(&self, problem: &mut Problem, scratch: &Path) -> Result<()> {
+        let [input, answer] = ["pasted.in", "pasted.ans"].map(|name| scratch.join(name));
+        std::fs::write(&input, &self.input)?;
+        let spec = Arc::make_mut(&mut problem.spec);
+        let mut case = problem.tools.fresh_case.clone();
+        case.name = self.save.clone().unwrap_or("input".into());
+        case.shown =
+            Some(Overrides::MAX_SHOWN.max(problem.limits.flags.output.unwrap_or_default()));
+        match &self.answer {
+            Some(bytes) => std::fs::write(&answer, bytes)?,
+            None if spec.interactor.is_some() => spec.checkers.clear(),
+            None => {
+                case.expectation.exit.get_or_insert(ExpectedExit::SUCCESS);
+                spec.most_passes = 1;
+            }
+        }
+        problem.selection = Selection([spec.cases.len()].into());
+        spec.cases.push(case.with_input(input).with_answer(answer));
+        spec.scoring = None;
+        Ok(())
+    }
+}

@@ -1,0 +1,128 @@
+//! Runs some cases once more, to show output that judging them did not. No verdict changes.
+//!
+//! A case without an answer was never run. A program that was killed took with it what its runtime
+//! had buffered, since its output is a file.
+
+use crate::engine::{SettledProblem, Submission};
+use crate::model::{Blame, Bytes, CaseResult, SubmissionResult, Verdict, counted};
+use crate::problem::{Case, ExpectedExit, Problem};
+use crate::program::unbuffered;
+use crate::session::Session;
+
+/// Unless all output is asked for, as many as the table explains.
+const MAX_CASES: usize = 5;
+const SHOWN_UNASKED: Bytes = Bytes::kib(32);
+
+fn lacks_answer(case: &Case, result: &CaseResult) -> bool {
+    let is_missing = case.expectation.uses_answer() && !case.answer().exists();
+    is_missing && result.fault == Some(Blame::Problem)
+}
+
+fn was_killed(result: &CaseResult) -> bool {
+    match result.verdict {
+        Verdict::TimeLimit | Verdict::MemoryLimit => true,
+        Verdict::RuntimeError => !result.message.starts_with("exit code"),
+        _ => false,
+    }
+}
+
+fn show_unanswered(result: &mut CaseResult, case: &Case, again: CaseResult) {
+    if case.answer().shown().is_empty() {
+        result.message = format!("there is no expected output in {}", case.input().shown());
+    }
+    if again.verdict.is_failure() {
+        result.message += &format!(
+            "\nThe program gets {} on it: {}",
+            again.verdict, again.message
+        );
+    }
+    *result = CaseResult {
+        verdict: result.verdict,
+        fault: result.fault,
+        message: std::mem::take(&mut result.message),
+        ..again
+    };
+}
+
+/// Writing at once is slower, so the second run counts only if it came as far as the first.
+fn show_buffered(result: &mut CaseResult, again: CaseResult) {
+    let (Some(detail), Some(other), true) = (
+        &mut result.detail,
+        again.detail,
+        again.verdict == result.verdict,
+    ) else {
+        return;
+    };
+    let lines = |text: &Option<String>| text.as_ref().map_or(0, |text| text.lines().count());
+    let came_as_far = match (&result.printed, &again.printed) {
+        (Some(first), Some(second)) => second.output().len() >= first.output().len(),
+        _ => result.verdict != Verdict::TimeLimit || lines(&detail.output) == 0,
+    };
+    if came_as_far && other.output.is_some() {
+        detail.output = other.output;
+        if let (Some(first), Some(second)) = (&mut result.printed, again.printed) {
+            (first.stdout, first.file) = (second.stdout, second.file);
+        }
+    }
+}
+
+pub fn show_more(
+    session: &Session,
+    (problem, settled): (&Problem, &SettledProblem),
+    submission: &Submission,
+    report: &mut SubmissionResult,
+) -> Option<()> {
+    let (mut unanswered, mut killed, mut left_out) = (Vec::new(), Vec::new(), 0);
+    let mut has_timed_out = false;
+    for (case, result) in problem.selected_cases().zip(&mut report.cases) {
+        let is_wanted = |chosen: usize| case.shown.is_some() || chosen < MAX_CASES;
+        if lacks_answer(case, result) {
+            match is_wanted(unanswered.len()) {
+                true => unanswered.push((case, result)),
+                false => left_out += 1,
+            }
+        } else if was_killed(result) && is_wanted(killed.len()) {
+            // Each of these takes the whole time limit again.
+            let is_slow = result.verdict == Verdict::TimeLimit;
+            let has_output = result.detail.as_ref().is_some_and(|d| d.output.is_some());
+            if !is_slow || case.shown.is_some() || !has_timed_out && !has_output {
+                killed.push((case, result));
+            }
+            has_timed_out |= is_slow;
+        }
+    }
+    if unanswered.is_empty() && killed.is_empty() || problem.spec.interactor.is_some() {
+        return None;
+    }
+    let (engine, cancel) = (&session.engine, session.cancel);
+    let program = engine.build(submission, settled, cancel).ok()?.ok()?;
+    let judge = engine.judge_of(settled, cancel).ok()?;
+    let runner = session.runner();
+    engine.map(unanswered.into_iter(), |(case, result)| {
+        let mut case = case.clone();
+        case.expectation.exit = Some(ExpectedExit::SUCCESS);
+        case.shown = case.shown.or(Some(SHOWN_UNASKED));
+        show_unanswered(result, &case, judge.judge(runner, &program, &case));
+    });
+    if !killed.is_empty()
+        && let Some(program) = unbuffered(&program, session.builder(settled), &problem.spec)
+    {
+        engine.map(killed.into_iter(), |(case, result)| {
+            show_buffered(result, judge.judge(runner, &program, case));
+        });
+    }
+    if left_out > 0 {
+        let cases = counted(left_out, "more case");
+        (report.notes).push(format!(
+            "--show-output gives the output of {cases} without an answer"
+        ));
+    }
+    let first = report
+        .cases
+        .iter()
+        .find(|case| case.verdict == Verdict::JudgeError);
+    if let (Some(case), false) = (first, report.message.is_empty()) {
+        report.message = case.message.lines().next().unwrap_or_default().to_owned();
+    }
+    Some(())
+}

@@ -1,0 +1,243 @@
+//! The zip that Gradescope builds an autograder from.
+
+use super::copy::{Copied, copy, require_answers};
+use super::destination::Destination;
+use super::runtime;
+use super::stage::Export;
+use crate::language::{Language, LanguageRow};
+use crate::model::{Bytes, Limits, counted, listed};
+use crate::problem::{Need, Problem, Role, Sources, Tool};
+use crate::program::known_tool;
+use crate::sandbox::Isolation;
+use crate::session::rerun::{quoted, spelled};
+use crate::session::{Error, Result, Session, Target};
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+/// What Gradescope grants an autograder unless its settings say more.
+const USUAL_TIMEOUT: Duration = Duration::from_secs(600);
+const USUAL_MEMORY: Bytes = Bytes::mib(768);
+/// For minejudge, and for a runtime's own allowance.
+const MEMORY_BESIDE_PROGRAM: Bytes = Bytes::mib(160);
+
+#[derive(Default)]
+struct Packages {
+    needed: BTreeSet<String>,
+    /// Those of languages that a problem merely does not forbid.
+    optional: BTreeSet<String>,
+    /// The commands that no package is known to give.
+    unknown: BTreeSet<String>,
+}
+
+/// The languages of the problem's own programs.
+fn own_languages(problem: &Problem) -> BTreeSet<Language> {
+    let spec = &problem.spec;
+    let calls = problem.unmade.calls.iter().map(|call| &call.generator);
+    let programs = problem
+        .tools
+        .reference
+        .iter()
+        .filter_map(Tool::program)
+        .chain(calls);
+    let mut all: Vec<Sources> = programs
+        .filter_map(|program| program.list(Role::Jury).ok())
+        .collect();
+    all.extend(
+        spec.checkers
+            .iter()
+            .chain(&spec.interactor)
+            .map(|checker| checker.sources.clone()),
+    );
+    all.extend(spec.grader.clone());
+    let files = all.iter().flat_map(|sources| &sources.files);
+    files
+        .filter_map(|file| spec.languages.of_file(&file.name).cloned())
+        .collect()
+}
+
+impl Packages {
+    fn add_row(&mut self, row: &LanguageRow, is_needed: bool) {
+        let lines = row.compile.iter().chain(&row.run);
+        let commands = lines
+            .filter_map(|line| line.0.first())
+            .filter(|word| !word.contains('{'));
+        for command in commands {
+            let all = known_tool(command).needs.iter().chain([command]);
+            let packages = all.flat_map(|command| known_tool(command).ubuntu.clone());
+            match (known_tool(command).ubuntu.is_empty(), is_needed) {
+                (true, _) => drop(self.unknown.insert(command.clone())),
+                (false, true) => self.needed.extend(packages),
+                (false, false) => self.optional.extend(packages),
+            }
+        }
+    }
+
+    fn add(&mut self, problem: &Problem, preferred: Option<&Language>) {
+        let (terms, own) = (&problem.spec.terms, own_languages(problem));
+        for (language, row) in problem.spec.languages.rows() {
+            // PyPy runs only what is said to be its own.
+            let is_used = language.name() != "pypy" || preferred == Some(language);
+            if own.contains(language) || terms.allows(language) && is_used {
+                self.add_row(
+                    row,
+                    own.contains(language)
+                        || terms.only_languages.is_some()
+                        || preferred == Some(language),
+                );
+            }
+        }
+        if terms.make.is_some() {
+            self.needed.extend(known_tool("make").ubuntu.clone());
+        }
+    }
+}
+
+fn words<'a>(all: impl IntoIterator<Item = &'a String>) -> String {
+    let all: Vec<String> = all.into_iter().map(|word| quoted(word)).collect();
+    all.join(" ")
+}
+
+/// The most that any allowed language gets, on each of the problem's cases.
+fn limits_of(problem: &Problem) -> impl Iterator<Item = Limits> {
+    let (spec, limits) = (&problem.spec, problem.limits.settle(None));
+    let allowed = spec
+        .languages
+        .rows()
+        .filter(|(language, _)| spec.terms.allows(language));
+    allowed.map(
+        move |(language, row)| match spec.build.sanitize && row.sanitize.is_some() {
+            true => Limits {
+                time: limits.of(language).under_sanitizers().time,
+                ..limits.of(language)
+            },
+            false => limits.of(language),
+        },
+    )
+}
+
+fn warnings(problems: &[Problem], packages: &Packages) -> Vec<String> {
+    let (mut warnings, mut longest) = (Vec::new(), Duration::ZERO);
+    for problem in problems {
+        let (name, cases) = (&problem.spec.name, &problem.spec.cases);
+        let wall = limits_of(problem).map(|limits| limits.wall().0).max();
+        longest += wall.unwrap_or_default() * cases.len() as u32;
+        let memory = limits_of(problem)
+            .map(|limits| limits.memory + MEMORY_BESIDE_PROGRAM)
+            .max();
+        if let Some(memory) = memory.filter(|&memory| memory > USUAL_MEMORY) {
+            warnings.push(format!(
+                "{name}: give the autograder {memory} of memory in its settings; with the usual {USUAL_MEMORY}, a program within its limit can be killed"
+            ));
+        }
+        if problem.limits.pending_inference().is_some() {
+            warnings.push(format!(
+                "{name}: its time limit is inferred, and may differ from one upload to the next; fix it with --time-limit"
+            ));
+        }
+        if cases.iter().all(|case| case.is_open()) {
+            warnings.push(format!(
+                "{name}: no case is hidden, so students see the input and the answer of each that they fail"
+            ));
+        }
+    }
+    if longest > USUAL_TIMEOUT {
+        warnings.push(format!(
+            "a program that hangs on every case takes {} minutes, and Gradescope gives 0 after 10; raise the autograder's timeout",
+            longest.as_secs().div_ceil(60)
+        ));
+    }
+    if !packages.unknown.is_empty() {
+        let commands = listed(
+            packages
+                .unknown
+                .iter()
+                .map(|command| format!("`{command}`")),
+        );
+        warnings.push(format!(
+            "setup.sh knows no package for {commands}; name one with --install"
+        ));
+    }
+    warnings
+}
+
+/// `install` are further packages for `setup.sh`.
+pub fn for_gradescope(
+    session: &Session,
+    target: &Target,
+    to: &Destination,
+    install: &[String],
+) -> Result<Export> {
+    runtime::require_fitting()?;
+    let problems = session.load(target, Need::Cases)?;
+    to.require_free(&problems)?;
+    session.announce_warnings(&problems);
+    let (mut export, mut packages) = (Export::new(session)?, Packages::default());
+    for problem in &problems {
+        let (name, cases) = (&problem.spec.name, &problem.spec.cases);
+        if problem.selection.0.len() < cases.len() {
+            return Err(Error::Usage(format!(
+                "a mark needs every case of {name}; export the whole problem"
+            )));
+        }
+        if problem.spec.scoring.is_none() {
+            return Err(Error::Usage(format!(
+                "{name} gives verdicts but no score, and Gradescope needs one"
+            )));
+        }
+        require_answers(problem, |_| true)?;
+        packages.add(problem, session.settings.language.as_ref());
+        let hidden = cases.iter().filter(|case| case.hidden).count();
+        let (cases, points) = (counted(cases.len(), "case"), problem.spec.max_score());
+        export
+            .summary
+            .push(format!("{name}: {cases}, {hidden} hidden, {points} points"));
+    }
+    packages.needed.extend(install.iter().cloned());
+    let Copied {
+        addresses,
+        overrides,
+    } = copy(&mut export, session, &problems, to.path)?;
+    let mut settings = session.settings.clone();
+    (settings.overrides, settings.engine.isolation) = (overrides, Isolation::Isolated);
+    let flags: String = settings.flags().into_iter().map(spelled).collect();
+    let language = settings
+        .language
+        .map(|name| spelled(("language", Some(name.into()))));
+    let addresses: Vec<String> = addresses
+        .iter()
+        .map(|path| path.to_string_lossy().into_owned())
+        .collect();
+
+    let all = format!(
+        "{}{flags}{}",
+        words(&addresses),
+        language.unwrap_or_default()
+    );
+    let run = include_str!("scripts/run_autograder.sh").replace("@PROBLEMS@", &all);
+    // The problems of one zip have one address, and are tried only together.
+    let has_reference = |at: usize| match addresses.len() == problems.len() {
+        true => problems[at].tools.reference.is_some(),
+        false => problems
+            .iter()
+            .all(|problem| problem.tools.reference.is_some()),
+    };
+    let tried = addresses
+        .iter()
+        .enumerate()
+        .filter(|&(at, _)| has_reference(at));
+    let trials: Vec<String> = tried
+        .map(|(_, address)| format!("./minejudge run {}{flags} --no-sandbox", quoted(address)))
+        .collect();
+    let setup = include_str!("scripts/setup.sh")
+        .replace("@NEEDED@", &words(&packages.needed))
+        .replace(
+            "@OPTIONAL@",
+            &words(&(&packages.optional - &packages.needed)),
+        )
+        .replace("@TRIALS@", &trials.join("\n"));
+    export.add_script("run_autograder", &run)?;
+    export.add_script("setup.sh", &setup)?;
+    runtime::add(&mut export)?;
+    export.warnings = warnings(&problems, &packages);
+    Ok(export)
+}

@@ -1,0 +1,176 @@
+//! Copies problems whole, in their own formats, so that they give the marks that they give here.
+
+use super::stage::Export;
+use crate::files::clutter::is_system_file;
+use crate::files::{Blob, Digest, normalized, real_path};
+use crate::import::Overrides;
+use crate::problem::{Case, Problem, Tool, is_problem};
+use crate::reference::Builtin;
+use crate::session::{Error, Result, Session};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use walkdir::WalkDir;
+
+const FOLDER: &str = "problems";
+const MAX_FILES: usize = 100_000;
+
+/// Where the problems lie in the export, and the flags that go with them there.
+pub struct Copied {
+    pub addresses: Vec<PathBuf>,
+    pub overrides: Overrides,
+}
+
+pub fn require_answers(problem: &Problem, is_wanted: impl Fn(&Case) -> bool) -> Result<()> {
+    let spec = &problem.spec;
+    let are_needed =
+        problem.unmade.is_empty() && (spec.interactor.is_none() || !spec.checkers.is_empty());
+    let lacks =
+        |case: &&Case| is_wanted(case) && case.expectation.uses_answer() && !case.answer().exists();
+    match problem.selected_cases().find(lacks).filter(|_| are_needed) {
+        Some(case) => Err(Error::Usage(format!(
+            "there is no expected output {}; `minejudge bless` writes it from the reference",
+            case.answer().shown()
+        ))),
+        None => Ok(()),
+    }
+}
+
+fn absolute(path: &Path) -> PathBuf {
+    normalized(&std::path::absolute(path).unwrap_or_default())
+}
+
+/// The files and folders that make up a problem. Of a folder without a manifest, only the cases do.
+fn parts(problem: &Problem) -> Vec<&Path> {
+    let tools = &problem.tools;
+    let validators = tools.validators.iter().map(|validator| &validator.tool);
+    let programs = tools
+        .reference
+        .iter()
+        .chain(&tools.generator)
+        .chain(validators);
+    let programs = programs
+        .filter_map(Tool::program)
+        .flat_map(|program| program.companions.iter().chain([&program.path]));
+    let is_whole = problem.address.is_file() || is_problem(&problem.address);
+    let mut parts = Vec::from_iter(is_whole.then_some(problem.address.as_path()));
+    parts.extend(programs.map(PathBuf::as_path));
+    parts.extend(problem.spec.blobs().map(Blob::path));
+    parts.retain(|path| path.exists());
+    parts
+}
+
+/// Each file by its absolute path, which keeps the names of links.
+fn files_of(problems: &[Problem], left_out: &[&Path]) -> Result<BTreeMap<PathBuf, PathBuf>> {
+    let mut files = BTreeMap::new();
+    for part in problems.iter().flat_map(parts) {
+        let walk = WalkDir::new(part)
+            .follow_links(true)
+            .into_iter()
+            .filter_entry(|entry| {
+                let is_tool_folder = entry.file_type().is_dir() && entry.is_hidden();
+                entry.depth() == 0 || !is_system_file(entry.file_name()) && !is_tool_folder
+            });
+        for entry in walk {
+            let entry = match entry {
+                Err(error) if error.path().is_some_and(|link| !link.exists()) => continue,
+                entry => entry.map_err(|error| Error::Usage(format!("cannot export {error}")))?,
+            };
+            let real = real_path(entry.path());
+            if entry.file_type().is_file() && !left_out.iter().any(|path| real.starts_with(path)) {
+                files.insert(absolute(entry.path()), entry.path().to_owned());
+            }
+            if files.len() > MAX_FILES {
+                let what = format!(
+                    "{} has more than {MAX_FILES} files, which is too many to export",
+                    part.display()
+                );
+                return Err(Error::Usage(what));
+            }
+        }
+    }
+    Ok(files)
+}
+
+/// All that decides a mark, but for the names of places.
+fn essence(problem: &Problem) -> Digest {
+    let spec = &problem.spec;
+    let files: Vec<_> = spec.blobs().map(Blob::digest).collect();
+    let names: Vec<_> = spec.cases.iter().map(|case| &case.name).collect();
+    Digest::of(&(files, names, &spec.scoring, problem.limits.settle(None)))
+}
+
+/// The files keep their places among each other, so that a path such as `../check.cpp` still holds.
+pub fn copy(
+    export: &mut Export,
+    session: &Session,
+    problems: &[Problem],
+    destination: &Path,
+) -> Result<Copied> {
+    // A zipped package goes in as its zip.
+    let unpacked = session.runner().sandbox.scratch();
+    let files = files_of(problems, &[unpacked, &real_path(destination)])?;
+    let mut addresses: Vec<PathBuf> = problems
+        .iter()
+        .map(|problem| absolute(&problem.address))
+        .collect();
+    addresses.dedup();
+    let holds_all = |top: &&Path| {
+        files
+            .keys()
+            .chain(&addresses)
+            .all(|path| path.starts_with(top) && path != top)
+    };
+    let top = addresses[0]
+        .ancestors()
+        .find(holds_all)
+        .unwrap_or(Path::new("/"));
+    let place =
+        |path: &Path| Path::new(FOLDER).join(absolute(path).strip_prefix(top).unwrap_or(path));
+    for (path, source) in &files {
+        export.add(&place(path), &Blob::at(source))?;
+    }
+    let moved = |folder: &Path| {
+        let mut overrides = session.settings.overrides.clone();
+        (overrides.generator, overrides.validator) = (None, None);
+        let paths = [
+            &mut overrides.reference,
+            &mut overrides.checker,
+            &mut overrides.interactor,
+        ];
+        for path in paths.into_iter().flatten() {
+            if path.to_str().and_then(Builtin::from_name).is_none() {
+                *path = folder.join(place(path));
+            }
+        }
+        overrides
+    };
+    let addresses: Vec<PathBuf> = addresses.iter().map(|address| place(address)).collect();
+    let copies = export.read_back(session, &addresses, &moved(export.folder()))?;
+    for (at, problem) in problems.iter().enumerate() {
+        let is_outside = |blob: &&Blob| {
+            blob.exists()
+                && ![export.folder(), unpacked]
+                    .iter()
+                    .any(|own| blob.path().starts_with(own))
+        };
+        let copy = copies
+            .get(at)
+            .filter(|copy| essence(copy) == essence(problem));
+        let why = match copy.map(|copy| copy.spec.blobs().find(is_outside)) {
+            Some(None) => continue,
+            Some(Some(blob)) => format!(
+                "it names {} by an absolute path; write a relative one",
+                blob.shown()
+            ),
+            None => "a copy of it is read differently; give it a problem.toml".into(),
+        };
+        return Err(Error::Usage(format!(
+            "cannot export {}: {why}",
+            problem.spec.name
+        )));
+    }
+    Ok(Copied {
+        addresses,
+        overrides: moved(Path::new("")),
+    })
+}

@@ -1,0 +1,98 @@
+//! Writes an export as a zip or a folder, whole or not at all.
+
+use super::stage::{Export, create};
+use crate::files::atomic::{self, Existing};
+use crate::files::real_path;
+use crate::problem::Problem;
+use crate::session::{Error, Result};
+use std::fs::{self, File, Permissions};
+use std::io::{self, Seek};
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+use zip::{ZipWriter, write::SimpleFileOptions};
+
+pub struct Destination<'a> {
+    pub path: &'a Path,
+    /// What becomes of a zip that is there. A folder is never replaced.
+    pub existing: Existing,
+}
+
+impl Destination<'_> {
+    fn is_zip(&self) -> bool {
+        let extension = self.path.extension().unwrap_or_default();
+        extension.eq_ignore_ascii_case("zip") && !self.path.is_dir()
+    }
+
+    pub(super) fn require_free(&self, problems: &[Problem]) -> Result<()> {
+        let real = real_path(self.path);
+        let is_taken = match self.path.read_dir() {
+            Ok(mut entries) => entries.next().is_some(),
+            Err(_) => self.path.symlink_metadata().is_ok(),
+        };
+        let why = if problems
+            .iter()
+            .any(|problem| real_path(&problem.address) == real)
+        {
+            "is the problem itself; choose another name"
+        } else if !self.is_zip()
+            && problems
+                .iter()
+                .any(|problem| real.starts_with(real_path(&problem.root)))
+        {
+            "lies in the problem, where it would be taken for cases; choose a folder outside it"
+        } else if is_taken && !self.is_zip() {
+            "exists and is not an empty folder; remove it, or choose another name"
+        } else if is_taken && self.existing == Existing::Keep {
+            "exists; --force replaces it"
+        } else {
+            return Ok(());
+        };
+        Err(Error::Usage(format!("--to: {} {why}", self.path.display())))
+    }
+
+    pub fn write(&self, export: &Export) -> Result<()> {
+        let written = match self.is_zip() {
+            true => self.write_zip(export),
+            false => self.write_folder(export),
+        };
+        written
+            .map_err(|error| Error::Usage(format!("cannot write {}: {error}", self.path.display())))
+    }
+
+    fn write_zip(&self, export: &Export) -> io::Result<()> {
+        // Some readers need the sizes before each entry, and so the writer must seek.
+        let mut zip = ZipWriter::new(tempfile::tempfile()?);
+        for (name, &is_executable) in &export.files {
+            let mut file = File::open(export.folder().join(name))?;
+            let options = SimpleFileOptions::default()
+                .unix_permissions(if is_executable { 0o755 } else { 0o644 })
+                .large_file(file.metadata()?.len() >= u64::from(u32::MAX));
+            zip.start_file(name, options)?;
+            io::copy(&mut file, &mut zip)?;
+        }
+        let mut file = zip.finish()?;
+        file.rewind()?;
+        atomic::write(self.path, self.existing, |out| {
+            io::copy(&mut file, out).map(drop)
+        })
+    }
+
+    fn write_folder(&self, export: &Export) -> io::Result<()> {
+        let path = real_path(self.path);
+        let parent = path.parent().unwrap_or(&path);
+        fs::create_dir_all(parent)?;
+        let draft = tempfile::Builder::new()
+            .prefix(".minejudge-")
+            .permissions(Permissions::from_mode(0o777))
+            .tempdir_in(parent)?;
+        for (name, &is_executable) in &export.files {
+            let mut file = File::open(export.folder().join(name))?;
+            io::copy(
+                &mut file,
+                &mut create(&draft.path().join(name), is_executable)?,
+            )?;
+        }
+        // It replaces an empty folder, and no other.
+        fs::rename(draft.path(), &path)
+    }
+}

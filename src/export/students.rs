@@ -1,0 +1,240 @@
+//! What students may have for checking their own work: the open cases, and what those need.
+
+use super::destination::Destination;
+use super::stage::Export;
+use crate::engine::{SettledProblem, Submission, Task, TaskId};
+use crate::files::{Blob, NamedBlob, real_path};
+use crate::import::Overrides;
+use crate::model::{Verdict, counted, listed};
+use crate::problem::{Case, Need, Problem, Selection, Spec, Tool};
+use crate::problem_writer::write as write_native;
+use crate::program::resolve::used_companions;
+use crate::session::{Error, Result, Session, Target};
+use std::collections::{BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
+
+/// What no student gets, by its real path, with the words for it.
+struct Secrets(HashMap<PathBuf, &'static str>);
+
+impl Secrets {
+    fn of(problem: &Problem, open: &Spec) -> Self {
+        let tools = &problem.tools;
+        let mut secrets = HashMap::new();
+        for blob in problem.spec.cases.iter().flat_map(Case::blobs) {
+            secrets.insert(real_path(blob.path()), "part of a case that is not open");
+        }
+        for blob in open.cases.iter().flat_map(Case::blobs) {
+            secrets.remove(&real_path(blob.path()));
+        }
+        let programs = [
+            (&tools.reference, "the reference"),
+            (&tools.generator, "the generator"),
+        ];
+        for (tool, what) in programs {
+            secrets.extend(
+                tool.iter()
+                    .filter_map(Tool::path)
+                    .map(|path| (real_path(path), what)),
+            );
+        }
+        for example in &tools.examples {
+            secrets.insert(real_path(&example.program.path), "an example submission");
+        }
+        secrets.insert(
+            real_path(&problem.root.join("submissions")),
+            "an example submission",
+        );
+        secrets.insert(
+            real_path(&problem.root.join("problem.toml")),
+            "the whole problem's manifest",
+        );
+        Self(secrets)
+    }
+
+    fn about(&self, path: &Path) -> Option<&'static str> {
+        real_path(path)
+            .ancestors()
+            .find_map(|path| self.0.get(path).copied())
+    }
+}
+
+/// Whether a case tells its program of this file, in its arguments or a short input.
+fn names(case: &Case, file: &NamedBlob) -> bool {
+    const LONGEST_READ: u64 = 4096;
+    let given = &case.invocation;
+    let input = (given.input.size() <= LONGEST_READ)
+        .then(|| given.input.open().and_then(std::io::read_to_string));
+    let input = input.and_then(Result::ok);
+    let is_break = |c: char| !c.is_alphanumeric() && !"._-/".contains(c);
+    let mut texts = given.args.iter().chain(&given.shell).chain(&input);
+    texts.any(|text| {
+        text.match_indices(&file.name).any(|(at, name)| {
+            let (before, after) = (text[..at].trim_end_matches("./"), &text[at + name.len()..]);
+            before.chars().next_back().is_none_or(is_break)
+                && after.chars().next().is_none_or(is_break)
+        })
+    })
+}
+
+/// The open cases among those selected, and of the problem's programs only what they use. Also
+/// gives the files that every case has, but that are there for the other cases.
+fn open_part(problem: &Problem) -> (Spec, BTreeSet<String>) {
+    let mut spec = Spec::clone(&problem.spec);
+    spec.cases = problem
+        .selected_cases()
+        .filter(|case| case.is_open())
+        .cloned()
+        .collect();
+    for checker in spec.checkers.iter_mut().chain(&mut spec.interactor) {
+        checker.sources.companions = used_companions(&checker.sources);
+    }
+    let named_by = |is_open: bool| -> BTreeSet<PathBuf> {
+        let cases = problem
+            .spec
+            .cases
+            .iter()
+            .filter(|case| case.is_open() == is_open);
+        let files = cases.flat_map(|case| {
+            case.invocation
+                .files
+                .iter()
+                .filter(|file| names(case, file))
+        });
+        files.map(|file| file.blob.path().to_owned()).collect()
+    };
+    let (theirs, mut left_out) = (&named_by(false) - &named_by(true), BTreeSet::new());
+    for case in &mut spec.cases {
+        let files =
+            (case.invocation.files).extract_if(.., |file| theirs.contains(file.blob.path()));
+        left_out.extend(files.map(|file| file.name));
+    }
+    (spec, left_out)
+}
+
+fn add_problem(
+    export: &mut Export,
+    folder: &Path,
+    problem: &Problem,
+    settled: &SettledProblem,
+) -> Result<Spec> {
+    let name = &problem.spec.name;
+    let refuse = |why: String| Error::Usage(format!("cannot export {name} for students: {why}"));
+    let (spec, left_out) = open_part(problem);
+    let secrets = Secrets::of(problem, &spec);
+    let is_secret = |path: &Path| secrets.about(path).is_some();
+    let written = write_native(problem, &spec, settled.limits(), &is_secret).map_err(refuse)?;
+    for NamedBlob { name, blob } in &written.files {
+        if let Some(what) = secrets.about(blob.path()) {
+            return Err(refuse(format!(
+                "its open cases need {}, which is {what}",
+                blob.shown()
+            )));
+        }
+        export.add(&folder.join(name), blob)?;
+    }
+    let (count, all) = (spec.cases.len(), problem.spec.cases.len());
+    export
+        .summary
+        .push(format!("{name}: {count} of {}", counted(all, "case")));
+    let mut warnings: Vec<String> = written
+        .looser
+        .iter()
+        .map(|what| format!("in the export, {what}"))
+        .collect();
+    if count == all {
+        warnings.push(
+            "no case is hidden, so students get all of them; `hidden = true` keeps a group back"
+                .into(),
+        );
+    }
+    if !left_out.is_empty() {
+        warnings.push(format!(
+            "left out, since only hidden cases name it: {}",
+            listed(left_out)
+        ));
+    }
+    export
+        .warnings
+        .extend(warnings.iter().map(|warning| format!("{name}: {warning}")));
+    Ok(spec)
+}
+
+/// Says what is wrong, unless the problem's reference passes the export of it.
+fn try_reference(
+    session: &Session,
+    problem: &Problem,
+    exported: &mut [Problem],
+) -> Result<Option<String>> {
+    let Some(reference) = &problem.tools.reference else {
+        return Ok(None);
+    };
+    let settled = session.settle(exported, Some(&problem.root))?.remove(0);
+    let spec = &exported[0].spec;
+    let task = Task::new(
+        TaskId(0),
+        settled,
+        Selection::all(spec),
+        Submission::of_tool(reference)?,
+    );
+    let result = session
+        .judge(vec![task])
+        .take(TaskId(0))
+        .into_report("reference", spec);
+    let failure = result
+        .failures()
+        .first()
+        .map(|case| format!("on {}, {}", case.name, case.message));
+    Ok((result.verdict != Verdict::Accepted).then(|| {
+        let (name, why) = (&problem.spec.name, failure.unwrap_or(result.message));
+        format!(
+            "{name}: the reference gets {} on the export: {why}",
+            result.verdict
+        )
+    }))
+}
+
+pub fn for_students(session: &Session, target: &Target, to: &Destination) -> Result<Export> {
+    let mut problems = session.load(target, Need::Cases)?;
+    to.require_free(&problems)?;
+    let settled = session.settle(&mut problems, None)?;
+    let mut export = Export::new(session)?;
+    for (problem, settled) in problems.iter().zip(&settled) {
+        super::copy::require_answers(problem, |case| case.is_open())?;
+        let folder = match problems.len() {
+            1 => PathBuf::new(),
+            _ => problem
+                .spec
+                .name
+                .replace('/', "-")
+                .trim_start_matches('.')
+                .into(),
+        };
+        let spec = add_problem(&mut export, &folder, problem, settled)?;
+        let mut exported = export.read_back(session, &[folder], &Overrides::default())?;
+        let contents = |spec: &Spec| -> BTreeSet<_> {
+            let content = |case: &Case| {
+                case.blobs()
+                    .filter_map(Blob::digest)
+                    .map(|digest| digest.to_string())
+                    .collect::<BTreeSet<_>>()
+            };
+            spec.cases
+                .iter()
+                .map(|case| (case.name.clone(), content(case)))
+                .collect()
+        };
+        if let Some((case, _)) = contents(&spec)
+            .symmetric_difference(&contents(&exported[0].spec))
+            .next()
+        {
+            return Err(Error::Usage(format!(
+                "cannot export {} for students: the case `{case}` would be read as another; rename it",
+                problem.spec.name
+            )));
+        }
+        export
+            .warnings
+            .extend(try_reference(session, problem, &mut exported)?);
+    }
+    Ok(export)
+}

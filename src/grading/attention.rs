@@ -1,0 +1,139 @@
+//! The short list of what the teacher must look at before the marks are final.
+
+use super::course::Course;
+use crate::classroom::{ADJUST_COLUMNS, Lateness, Notice, PlatformId, Student, Work};
+use crate::model::{Attention, Blame, SubmissionResult, Verdict, clip, listed};
+use crate::problem::Problem;
+use crate::report::spreadsheet_text;
+use std::collections::BTreeMap;
+
+/// With fewer programs, all failing one case is no sign that the case is wrong.
+const MIN_FOR_SUSPICION: usize = 2;
+
+pub fn of_download(notices: &[Notice]) -> impl Iterator<Item = Attention> {
+    let urgent = notices.iter().filter(|notice| notice.is_urgent);
+    urgent.map(|notice| Attention::new(notice.to_string()))
+}
+
+/// The header of an `--adjust` sheet and one row. Capitals stand for what the teacher must fill in.
+fn adjustment(cells: &[(&str, &str)]) -> Option<String> {
+    let cell = |column| {
+        let found = cells.iter().find(|(name, _)| *name == column);
+        found.map_or(String::new(), |(_, text)| spreadsheet_text(text))
+    };
+    let mut sheet = csv::Writer::from_writer(Vec::new());
+    sheet.write_record(ADJUST_COLUMNS).ok()?;
+    sheet.write_record(ADJUST_COLUMNS.map(cell)).ok()?;
+    let text = String::from_utf8(sheet.into_inner().ok()?).ok()?;
+    Some(text.trim_end().into())
+}
+
+/// An item if it is not sure whose this work is.
+pub fn of_owner((student, work): &(Student, Vec<Work>)) -> Option<Attention> {
+    let message = student.doubt.clone()?;
+    // No row mends a worksheet that belongs to another assignment.
+    let is_worksheets = matches!(student.account, Some(PlatformId::MoodleParticipant(_)));
+    let entry = work.iter().find_map(|work| match work {
+        Work::Program { entry, .. } => Some(entry),
+        _ => None,
+    });
+    let file = entry.or(student.handin.files.first().map(|file| &file.shown));
+    Some(Attention {
+        submission: Some(student.label.clone()),
+        adjustment: file
+            .filter(|_| !is_worksheets)
+            .and_then(|file| adjustment(&[("student", "STUDENT"), ("use", file)])),
+        ..Attention::new(message)
+    })
+}
+
+/// An item if the worksheet says how late, in words that we do not know.
+pub fn of_delay((student, _): &(Student, Vec<Work>)) -> Option<Attention> {
+    let is_unread =
+        student.lateness(0, false) == Lateness::Late && !student.handin.files.is_empty();
+    is_unread.then(|| Attention {
+        submission: Some(student.label.clone()),
+        adjustment: adjustment(&[("student", &student.label), ("days_late", "DAYS")]),
+        ..Attention::new(
+            "the worksheet's words for the delay are not known, so it counts as 1 day".into(),
+        )
+    })
+}
+
+/// An item for each unclear submission, and one for each other cause of JE, whomever it struck.
+pub fn of_results(course: &Course, results: &[SubmissionResult]) -> Vec<Attention> {
+    let mut items = Vec::new();
+    let mut struck: BTreeMap<(&str, String), Vec<&str>> = BTreeMap::new();
+    let open = results
+        .iter()
+        .zip(course.pairs())
+        .filter(|(result, _)| result.is_open_error());
+    for (result, (.., work)) in open {
+        let (student, problem) = (result.submission.as_str(), result.problem.as_str());
+        if result.fault == Some(Blame::Submission) {
+            let decision = match work {
+                Work::Undecided {
+                    candidate: Some(file),
+                    ..
+                } => ("use", file.as_str()),
+                _ => ("score", "SCORE"),
+            };
+            items.push(Attention {
+                submission: Some(student.into()),
+                problem: Some(problem.into()),
+                message: result.message.clone(),
+                adjustment: adjustment(&[("student", student), ("problem", problem), decision]),
+            });
+            continue;
+        }
+        let case = result
+            .cases
+            .iter()
+            .find(|c| c.verdict == Verdict::JudgeError);
+        let message = case.map_or(&result.message, |case| &case.message);
+        let cause = clip(message.lines().next().unwrap_or_default(), 200);
+        struck.entry((problem, cause)).or_default().push(student);
+    }
+    items.extend(struck.into_iter().map(|((problem, cause), students)| {
+        let (student, whom) = match students[..] {
+            [only] => (Some(only), String::new()),
+            _ => (None, format!(" for {}", listed(students))),
+        };
+        let row = [
+            ("student", student.unwrap_or("STUDENT")),
+            ("problem", problem),
+            ("score", "SCORE"),
+        ];
+        Attention {
+            submission: student.map(Into::into),
+            problem: Some(problem.into()),
+            message: format!("no score{whom}: {cause}"),
+            adjustment: adjustment(&row),
+        }
+    }));
+    items
+}
+
+/// An item if the problem has cases that no program passed.
+pub fn of_cases(problem: &Problem, results: &[SubmissionResult]) -> Option<Attention> {
+    let name = &problem.spec.name;
+    let judged = results
+        .iter()
+        .filter(|r| r.problem == *name && !r.cases.is_empty());
+    let judged: Vec<_> = judged.collect();
+    let is_failed_by_all = |at: usize| {
+        let mut verdicts = judged.iter().map(|result| result.cases[at].verdict);
+        verdicts.all(|verdict| verdict.is_failure() && verdict != Verdict::JudgeError)
+    };
+    let cases = judged.get(MIN_FOR_SUSPICION - 1)?.cases.iter().enumerate();
+    let failed = cases.filter(|&(at, _)| is_failed_by_all(at));
+    let failed: Vec<&String> = failed.map(|(_, case)| &case.name).collect();
+    (!failed.is_empty()).then(|| {
+        let failed = listed(failed);
+        let message = format!("everybody fails {failed}; the expected output may be wrong");
+        Attention {
+            problem: Some(name.clone()),
+            ..Attention::new(message)
+        }
+    })
+}

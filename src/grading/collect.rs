@@ -1,0 +1,142 @@
+//! Lays the matched sources out as `PROBLEM/STUDENT/…`, as similarity detectors read them.
+//!
+//! A hidden list in the folder holds each file's digest. So the next run replaces what this one
+//! wrote, and nothing that somebody added or edited.
+
+use super::course::{Course, Program};
+use crate::files::atomic::{self, Existing};
+use crate::files::{Blob, Digest};
+use crate::session::{Error, Result};
+use std::collections::{BTreeMap, HashSet};
+use std::path::{Component, Path, PathBuf};
+use std::{fs, io};
+
+const LIST: &str = ".minejudge-collected.json";
+
+type Written = BTreeMap<PathBuf, Option<Digest>>;
+
+pub struct Collection<'a> {
+    folder: &'a Path,
+    files: BTreeMap<PathBuf, &'a Blob>,
+    /// Those of an earlier run that are still as it wrote them.
+    earlier: Written,
+}
+
+fn folder_name(label: &str) -> String {
+    let name = label.replace(['/', '\\', ':', '*', '?', '"', '<', '>', '|'], "_");
+    let name = &name[..name.floor_char_boundary(200)];
+    // A detector would skip a hidden folder, and take `-l` for an option.
+    match name.starts_with(['.', '-']) || name.is_empty() {
+        true => format!("_{name}"),
+        false => name.into(),
+    }
+}
+
+fn layout(course: &Course) -> BTreeMap<PathBuf, &Blob> {
+    let (mut laid_out, mut programs, mut taken) = (BTreeMap::new(), HashSet::new(), HashSet::new());
+    for Program {
+        student,
+        problem,
+        entry,
+        files: own,
+    } in course.programs()
+    {
+        // A team is there once, or its members would be each other's best match.
+        if !programs.insert((problem, entry)) {
+            continue;
+        }
+        let team = student
+            .handin
+            .origin
+            .as_ref()
+            .filter(|_| student.is_in_team);
+        let name = folder_name(team.map_or(&student.label, |team| &team.name));
+        let mut home = Path::new(&folder_name(&course.problems[problem].spec.name)).join(name);
+        while !taken.insert(home.to_string_lossy().to_lowercase()) {
+            home.as_mut_os_string().push("_");
+        }
+        let mut around = Path::new(&own[0].name).ancestors().skip(1);
+        let top = around.find(|top| {
+            own.iter()
+                .all(|file| Path::new(&file.name).starts_with(top))
+        });
+        for file in &own {
+            let below = Path::new(&file.name)
+                .iter()
+                .skip(top.map_or(0, |top| top.iter().count()));
+            laid_out.insert(home.join(below.collect::<PathBuf>()), &file.blob);
+        }
+    }
+    laid_out
+}
+
+impl<'a> Collection<'a> {
+    /// Fails if a file that is not ours is in the way.
+    pub fn plan(course: &'a Course, folder: &'a Path) -> Result<Self> {
+        let list = fs::read(folder.join(LIST)).unwrap_or_default();
+        let mut earlier: Written = serde_json::from_slice(&list).unwrap_or_default();
+        earlier.retain(|path, digest| {
+            let is_inside = path
+                .components()
+                .all(|part| matches!(part, Component::Normal(_)));
+            is_inside && digest.is_some() && Blob::at(folder.join(path)).digest() == *digest
+        });
+        let files = layout(course);
+        for (path, blob) in files
+            .iter()
+            .filter(|(path, _)| !earlier.contains_key(*path))
+        {
+            let there = Blob::at(folder.join(path));
+            if there.exists() && there.digest() != blob.digest() {
+                let path = there.shown();
+                return Err(Error::Usage(format!(
+                    "--collect would overwrite {path}; move it, or choose another folder"
+                )));
+            }
+        }
+        Ok(Self {
+            folder,
+            files,
+            earlier,
+        })
+    }
+
+    pub fn write(&self) -> Result<()> {
+        self.replace().map_err(|error| {
+            Error::Usage(format!(
+                "cannot write into {}: {error}",
+                self.folder.display()
+            ))
+        })
+    }
+
+    fn replace(&self) -> io::Result<()> {
+        for path in self
+            .earlier
+            .keys()
+            .filter(|path| !self.files.contains_key(*path))
+        {
+            fs::remove_file(self.folder.join(path))?;
+            let around = path
+                .ancestors()
+                .skip(1)
+                .filter(|path| path.file_name().is_some());
+            for folder in around {
+                // It goes only if it is empty.
+                let _ = fs::remove_dir(self.folder.join(folder));
+            }
+        }
+        let mut written = Written::new();
+        for (path, blob) in &self.files {
+            if self.earlier.get(path) != Some(&blob.digest()) {
+                atomic::write(&self.folder.join(path), Existing::Replace, |out| {
+                    io::copy(&mut blob.open()?, out).map(drop)
+                })?;
+            }
+            written.insert(path.clone(), blob.digest());
+        }
+        atomic::write(&self.folder.join(LIST), Existing::Replace, |out| {
+            Ok(serde_json::to_writer(out, &written)?)
+        })
+    }
+}

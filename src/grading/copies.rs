@@ -1,0 +1,96 @@
+//! Finds the programs that are the same but for comments and white space.
+
+use super::course::Course;
+use crate::files::{Blob, Digest};
+use crate::model::Copies;
+use crate::problem::{Problem, ProgramPath, Role};
+use crate::program::resolve::fingerprint;
+use crate::session::{Error, Result};
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+/// The folders of a problem in which its starter code may lie.
+const STARTER_FOLDERS: [&str; 2] = ["starter", "attachments"];
+
+/// The fingerprints of the files that the students were given.
+pub struct Starter(HashSet<Digest>);
+
+fn listed_files(path: &Path) -> Result<Vec<(String, Blob)>> {
+    let sources = ProgramPath::at(path)
+        .list(Role::Example)
+        .map_err(Error::of_named_program)?;
+    Ok(sources
+        .files
+        .into_iter()
+        .map(|file| (file.name, file.blob))
+        .collect())
+}
+
+impl Starter {
+    pub fn read(paths: &[PathBuf], problems: &[Problem]) -> Result<Self> {
+        let mut files = Vec::new();
+        for path in paths {
+            path.metadata()
+                .map_err(|error| Error::Usage(format!("--starter {}: {error}", path.display())))?;
+            files.extend(listed_files(path)?);
+        }
+        for problem in problems {
+            let folders = STARTER_FOLDERS.map(|name| problem.root.join(name));
+            files.extend(
+                folders
+                    .iter()
+                    .filter_map(|folder| listed_files(folder).ok())
+                    .flatten(),
+            );
+            let terms = &problem.spec.terms;
+            let provided = terms
+                .includes
+                .values()
+                .flatten()
+                .chain(&terms.default_includes);
+            files.extend(provided.map(|file| (file.name.clone(), file.blob.clone())));
+        }
+        Ok(Self(
+            files
+                .iter()
+                .filter_map(|(name, blob)| fingerprint(name, blob))
+                .collect(),
+        ))
+    }
+}
+
+/// By problem, and then in the order of the students.
+pub fn find(course: &Course, starter: &Starter) -> Vec<Copies> {
+    let mut groups: HashMap<_, Vec<_>> = HashMap::new();
+    for (at, program) in course.programs().enumerate() {
+        let own = program
+            .files
+            .iter()
+            .filter_map(|file| fingerprint(&file.name, &file.blob));
+        let own = own.filter(|print| !starter.0.contains(print));
+        let mut prints: Vec<String> = own.map(|print| print.to_string()).collect();
+        prints.sort();
+        if !prints.is_empty() {
+            groups.entry((program.problem, prints)).or_default().push((
+                at,
+                &program.student.label,
+                program.entry,
+            ));
+        }
+    }
+    // A team that shares one file has copied nothing.
+    groups.retain(|_, group| group.iter().any(|(.., entry)| *entry != group[0].2));
+    let mut groups: Vec<_> = groups
+        .into_iter()
+        .map(|((problem, _), group)| (problem, group))
+        .collect();
+    groups.sort();
+    let copies = groups.into_iter().map(|(problem, group)| Copies {
+        problem: course.problems[problem].spec.name.clone(),
+        students: group
+            .into_iter()
+            .map(|(_, label, _)| label.clone())
+            .collect(),
+    });
+    copies.collect()
+}

@@ -1,0 +1,172 @@
+//! From what the cases earned to the final mark: the late penalty, then the teacher's decision.
+
+use crate::classroom::{Adjustment, Lateness, Student, Work};
+use crate::model::{Adjusted, SubmissionResult, counted};
+use crate::report::number;
+use std::str::FromStr;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct LatePenalty {
+    percent: f64,
+    pub is_per_day: bool,
+}
+
+impl FromStr for LatePenalty {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let text = text.replace(' ', "");
+        let once = text.strip_suffix("/day").unwrap_or(&text);
+        let percent = once.strip_suffix('%').and_then(|n| n.parse().ok());
+        match percent.filter(|percent| (0.0..=100.0).contains(percent)) {
+            Some(percent) => Ok(Self {
+                percent,
+                is_per_day: once != text,
+            }),
+            None => Err("write a share from 0% to 100%, as in 10% or 10%/day".into()),
+        }
+    }
+}
+
+impl LatePenalty {
+    /// The percentage that is taken, and why in words.
+    fn on(self, lateness: Lateness) -> Option<(f64, String)> {
+        let (days, delay) = match lateness {
+            Lateness::OnTime => return None,
+            Lateness::Days(days) => (days, format!("Late by {}", counted(days as usize, "day"))),
+            Lateness::Late if self.is_per_day => (1, "Late, counted as 1 day".into()),
+            Lateness::Late => (1, "Late".into()),
+        };
+        Some(match self.is_per_day {
+            true => (
+                (self.percent * f64::from(days)).min(100.0),
+                format!("{delay}, at {}% a day", number(self.percent)),
+            ),
+            false => (self.percent, delay),
+        })
+    }
+}
+
+/// Without the noise of binary fractions.
+fn tidy(points: f64) -> f64 {
+    (points * 1e9).round() / 1e9 + 0.0
+}
+
+pub fn mark(
+    result: &mut SubmissionResult,
+    (student, problem, work): (&Student, usize, &Work),
+    penalty: Option<LatePenalty>,
+) {
+    let is_marked_late = match work {
+        Work::Program { late, .. } => *late,
+        _ => student.handin.files.iter().any(|file| file.late),
+    };
+    let (lateness, on_platform) = match work {
+        Work::Missing => (Lateness::OnTime, Lateness::OnTime),
+        _ => (
+            student.lateness(problem, is_marked_late),
+            student.lateness_on_platform(is_marked_late),
+        ),
+    };
+    result.late = lateness != Lateness::OnTime;
+    let none = Adjustment::default();
+    let adjustment = student.adjustments.get(&problem).unwrap_or(&none);
+    let mut steps = Vec::new();
+    if let Some(file) = &adjustment.file {
+        steps.push(format!("Graded from {file}"));
+    }
+    if !result.late && on_platform != Lateness::OnTime {
+        steps.push("Extension: not counted as late".into());
+    }
+    let judged_score = result.score;
+    let penalty = penalty.and_then(|penalty| penalty.on(lateness));
+    result.score = arithmetic(
+        judged_score,
+        result.max_score,
+        penalty,
+        adjustment,
+        &mut steps,
+    );
+    let comment = adjustment.comments.join("\n");
+    if !steps.is_empty() || !comment.is_empty() {
+        result.adjusted = Some(Adjusted {
+            judged_score,
+            comment,
+            steps,
+        });
+    }
+}
+
+fn arithmetic(
+    judged: Option<f64>,
+    most: f64,
+    penalty: Option<(f64, String)>,
+    adjustment: &Adjustment,
+    steps: &mut Vec<String>,
+) -> Option<f64> {
+    let mut score = judged;
+    if let (Some(earned), Some((percent, why))) = (score, penalty) {
+        let left = tidy(earned * (100.0 - percent) / 100.0);
+        let [earned, percent, shown] = [earned, percent, left].map(number);
+        steps.push(format!("{why}: {earned} - {percent}% = {shown}"));
+        score = Some(left);
+    }
+    if let Some(set) = adjustment.score {
+        steps.push(format!("Set by the teacher: {}", number(set)));
+        score = Some(set);
+    }
+    if let (Some(before), [_, ..]) = (score, &adjustment.changes[..]) {
+        let sum = tidy(before + adjustment.changes.iter().sum::<f64>());
+        let after = sum.min(most).max(0.0);
+        let term = |&change: &f64| {
+            format!(
+                " {} {}",
+                if change < 0.0 { '-' } else { '+' },
+                number(change.abs())
+            )
+        };
+        let terms: String = adjustment.changes.iter().map(term).collect();
+        let mut step = format!(
+            "Changed by the teacher: {}{terms} = {}",
+            number(before),
+            number(sum)
+        );
+        if after != sum {
+            step += &format!(", held at {}", number(after));
+        }
+        steps.push(step);
+        score = Some(after);
+    }
+    score
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_penalty_comes_first_and_the_mark_stays_in_range() {
+        let mark = |judged, rule: &str, days, score, changes: &[f64]| {
+            let penalty = rule
+                .parse::<LatePenalty>()
+                .unwrap()
+                .on(Lateness::Days(days));
+            let adjustment = Adjustment {
+                score,
+                changes: changes.into(),
+                ..Adjustment::default()
+            };
+            arithmetic(judged, 100.0, penalty, &adjustment, &mut Vec::new())
+        };
+        assert_eq!(mark(Some(80.0), "10%", 3, None, &[]), Some(72.0));
+        assert_eq!(mark(Some(80.0), "10%/day", 3, None, &[5.0]), Some(61.0));
+        assert_eq!(mark(Some(80.0), "10%/day", 11, None, &[]), Some(0.0));
+        assert_eq!(mark(Some(80.0), "10%", 1, Some(90.0), &[]), Some(90.0));
+        assert_eq!(mark(Some(80.0), "0%", 1, None, &[50.0, -10.0]), Some(100.0));
+        assert_eq!(mark(Some(5.0), "0%", 1, None, &[-10.0]), Some(0.0));
+        assert_eq!(mark(None, "10%", 1, None, &[5.0]), None);
+        for bad in ["10", "-1%", "101%", "nan%", "10%/week", ""] {
+            assert!(bad.parse::<LatePenalty>().is_err(), "{bad}");
+        }
+    }
+}

@@ -1,0 +1,248 @@
+//! Groups a class's failing programs by what they do.
+
+use crate::engine::{Reuse, SettledProblem, Submission, Task, TaskId};
+use crate::model::{
+    CaseResult, CauseKind, Mistake, SubmissionResult, Verdict, clip, counted, listed,
+};
+use crate::problem::{Example, Problem, Role, Selection};
+use crate::session::Session;
+use std::cmp::Reverse;
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+/// Each failed case by its name, with how it fails.
+type Behaviour<'a> = Vec<(&'a str, Verdict, Option<&'a str>)>;
+
+#[derive(PartialEq, Eq, Hash)]
+enum Likeness<'a> {
+    /// They behave as this submission of the problem's own.
+    Example(&'a str),
+    /// They have every answer, and present it wrongly in these ways.
+    Form(BTreeSet<CauseKind>),
+    /// They break in this way on these cases. What they print then is chance.
+    Broken(CauseKind, Vec<&'a str>),
+    Exactly(Behaviour<'a>),
+    CompileError(String),
+}
+
+fn failed(result: &SubmissionResult) -> impl Iterator<Item = &CaseResult> {
+    result.cases.iter().filter(|case| case.verdict.is_failure())
+}
+
+fn behaviour(result: &SubmissionResult) -> Behaviour<'_> {
+    failed(result)
+        .map(|case| (&*case.name, case.verdict, case.behaviour.as_deref()))
+        .collect()
+}
+
+fn kind(case: &CaseResult) -> Option<CauseKind> {
+    Some(case.cause.as_ref()?.kind)
+}
+
+fn first_error(message: &str) -> &str {
+    let is_error =
+        |line: &&str| line.to_lowercase().contains("error") || line.contains("undefined reference");
+    let line = message
+        .lines()
+        .find(is_error)
+        .or(message.lines().next())
+        .unwrap_or_default();
+    let from = line
+        .find("undefined reference")
+        .or_else(|| Some(line.find("error: ")? + 7));
+    &line[from.unwrap_or(0)..]
+}
+
+fn likeness(result: &SubmissionResult) -> Likeness<'_> {
+    if result.verdict == Verdict::CompileError {
+        let cause = result.cause.as_ref().map(|cause| cause.text.clone());
+        // Every second piece is a name of the student's choosing.
+        let words = || {
+            first_error(&result.message)
+                .split(['‘', '’', '\''])
+                .step_by(2)
+                .collect()
+        };
+        return Likeness::CompileError(cause.unwrap_or_else(words));
+    }
+    let kinds: Option<BTreeSet<_>> = failed(result).map(kind).collect();
+    if let Some(kinds) = kinds.filter(|kinds| kinds.iter().all(|kind| kind.is_of_form())) {
+        return Likeness::Form(kinds);
+    }
+    use CauseKind::*;
+    let is_chance =
+        |kind: &CauseKind| matches!(kind, MemoryError | UndefinedBehaviour | Unprintable);
+    match failed(result).filter_map(kind).filter(is_chance).min() {
+        Some(kind) => Likeness::Broken(kind, failed(result).map(|case| &*case.name).collect()),
+        None => Likeness::Exactly(behaviour(result)),
+    }
+}
+
+fn judge_examples<'a>(
+    examples: Vec<&'a Example>,
+    cases: &Selection,
+    settled: &SettledProblem,
+    session: &Session,
+) -> Vec<(&'a Example, SubmissionResult)> {
+    let tasks = examples.iter().enumerate().filter_map(|(at, example)| {
+        let sources = Submission::Sources(example.program.list(Role::Example).ok()?);
+        Some(Task {
+            reuse: Reuse::BuildsAndResults,
+            ..Task::new(TaskId(at), settled.clone(), cases.clone(), sources)
+        })
+    });
+    let mut judged = session.judge(tasks.collect());
+    let result = |(at, example): (usize, &'a Example)| {
+        (
+            example,
+            judged
+                .take(TaskId(at))
+                .into_report(&example.name, settled.spec()),
+        )
+    };
+    examples.into_iter().enumerate().map(result).collect()
+}
+
+/// The problem's own wrong submissions that may behave as some student's does. Each is first tried
+/// on the students' smallest failures alone, since a package may have dozens of slow ones.
+fn likely_examples(
+    problem: &Problem,
+    settled: &SettledProblem,
+    failing: &[&SubmissionResult],
+    session: &Session,
+) -> Vec<SubmissionResult> {
+    let smallest = failing
+        .iter()
+        .filter_map(|result| result.failures().first().copied());
+    let smallest: HashSet<_> = smallest
+        .map(|case| (&*case.name, case.behaviour.as_deref()))
+        .collect();
+    let verdicts: HashSet<Verdict> = failing
+        .iter()
+        .flat_map(|r| failed(r))
+        .map(|c| c.verdict)
+        .collect();
+    let may_match = |example: &&Example| {
+        let promised = &example.expected.verdict;
+        !example.expected.is_accepted()
+            && (promised.is_empty() || promised.iter().any(|v| verdicts.contains(v)))
+    };
+    let examples: Vec<&Example> = problem.tools.examples.iter().filter(may_match).collect();
+    if examples.is_empty() || smallest.is_empty() {
+        return Vec::new();
+    }
+    let names: HashSet<&str> = smallest.iter().map(|&(name, _)| name).collect();
+    let indexes = problem.selection.0.iter().copied();
+    let telling = Selection(
+        indexes
+            .filter(|&at| names.contains(&*problem.spec.cases[at].name))
+            .collect(),
+    );
+    let tried = judge_examples(examples, &telling, settled, session).into_iter();
+    let likely = tried.filter(|(_, result)| {
+        failed(result).any(|case| smallest.contains(&(&*case.name, case.behaviour.as_deref())))
+    });
+    let likely = likely.map(|(example, _)| example).collect();
+    let judged = judge_examples(likely, &problem.selection, settled, session);
+    judged.into_iter().map(|(_, result)| result).collect()
+}
+
+fn describe(likeness: &Likeness, members: &[&SubmissionResult]) -> Mistake {
+    let example = members[0];
+    let failures = example.failures();
+    let shows_it = |case: &&&CaseResult| match likeness {
+        Likeness::Broken(broken, _) => kind(case) == Some(*broken),
+        _ => true,
+    };
+    let case = failures.iter().find(shows_it);
+    let cause = case.map_or(&example.cause, |case| &case.cause).as_ref();
+    let cases = format!(
+        "{} of {}",
+        failures.len(),
+        counted(example.cases.len(), "case")
+    );
+    let like = match likeness {
+        Likeness::Example(name) => Some(format!("submissions/{name}")),
+        _ => None,
+    };
+    let what = match likeness {
+        Likeness::Example(name) => format!("Fails {cases} exactly as submissions/{name} does"),
+        Likeness::Form(kinds) => format!(
+            "Fails only through {}",
+            listed(kinds.iter().map(|kind| kind.title()))
+        ),
+        Likeness::Broken(kind, _) => format!("Fails {cases}, with {}", kind.title()),
+        Likeness::Exactly(_) if members.len() == 1 => format!("Fails {cases}"),
+        Likeness::Exactly(_) => format!("Fails {cases} in the same way"),
+        Likeness::CompileError(_) => "Does not compile".into(),
+    };
+    let why = match (cause, case) {
+        (Some(cause), _) => cause.text.clone(),
+        (None, Some(case)) => format!(
+            "{}: {}",
+            case.verdict,
+            case.message.lines().next().unwrap_or_default()
+        ),
+        (None, None) => first_error(&example.message).to_owned(),
+    };
+    Mistake {
+        problem: example.problem.clone(),
+        summary: format!("{what}. {}", clip(&why, 400)),
+        students: members
+            .iter()
+            .map(|result| result.submission.clone())
+            .collect(),
+        example: example.submission.clone(),
+        verdict: case.map_or(example.verdict, |case| case.verdict),
+        cause: cause.map(|cause| cause.kind),
+        case: case.map(|case| case.name.clone()),
+        like,
+    }
+}
+
+fn group(failing: &[&SubmissionResult], examples: &[SubmissionResult]) -> Vec<Mistake> {
+    let examples = examples
+        .iter()
+        .rev()
+        .map(|result| (behaviour(result), &*result.submission));
+    let examples: HashMap<_, _> = examples
+        .filter(|(failures, _)| !failures.is_empty())
+        .collect();
+    let mut groups: HashMap<Likeness, (usize, Vec<&SubmissionResult>)> = HashMap::new();
+    for (at, &result) in failing.iter().enumerate() {
+        let like = examples
+            .get(&behaviour(result))
+            .map(|name| Likeness::Example(name));
+        let key = like.unwrap_or_else(|| likeness(result));
+        groups.entry(key).or_insert((at, Vec::new())).1.push(result);
+    }
+    let mut groups = Vec::from_iter(groups);
+    groups.sort_by_key(|(_, (first, _))| *first);
+    groups
+        .iter()
+        .map(|(likeness, (_, members))| describe(likeness, members))
+        .collect()
+}
+
+/// `results` are by student, and then by problem.
+pub fn find(
+    problems: &[Problem],
+    settled: &[SettledProblem],
+    results: &[SubmissionResult],
+    session: &Session,
+) -> Vec<Mistake> {
+    let has_failed = |result: &&SubmissionResult| {
+        let is_judged = result.count(Verdict::JudgeError) + result.count(Verdict::Skipped) == 0;
+        result.verdict == Verdict::CompileError || is_judged && failed(result).next().is_some()
+    };
+    let mut mistakes = Vec::new();
+    for (at, (problem, settled)) in problems.iter().zip(settled).enumerate() {
+        let own = results.iter().skip(at).step_by(problems.len());
+        let failing: Vec<_> = own.filter(has_failed).collect();
+        mistakes.extend(group(
+            &failing,
+            &likely_examples(problem, settled, &failing, session),
+        ));
+    }
+    mistakes.sort_by_key(|mistake| Reverse(mistake.students.len()));
+    mistakes
+}

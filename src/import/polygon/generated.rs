@@ -1,0 +1,99 @@
+//! What a package without its tests says about making them.
+
+use super::assets::source_of;
+use super::xml::{at, children, inside};
+use crate::files::{Blob, NamedBlob};
+use crate::import::file_name;
+use crate::model::listed;
+use crate::problem::{Draft, GeneratorCall, ProgramPath, Tool, UnmadeInput};
+use roxmltree::Node;
+use std::path::Path;
+
+const ADVICE: &str = "Download the full (Linux) package from Polygon, or run its doall.sh";
+
+fn words(command: &str) -> Vec<String> {
+    let plain = || command.split_whitespace().map(str::to_owned).collect();
+    // A shell would take a word that starts with `#` for a comment.
+    let quoted = command.contains(['"', '\'']).then(|| shlex::split(command));
+    quoted.flatten().unwrap_or_else(plain)
+}
+
+fn is_called(generator: &ProgramPath, name: &str) -> bool {
+    let (path, name) = (&generator.path, name.strip_suffix(".exe").unwrap_or(name));
+    [path.file_stem(), path.file_name()].contains(&Some(name.as_ref()))
+}
+
+fn read_calls(top: Node, tests: &[Node], problem: &Draft) -> Result<Vec<GeneratorCall>, String> {
+    let generators = children(top, &["files", "executables", "executable"]).into_iter();
+    let generators = generators.map(|node| source_of(top, node, &problem.root));
+    let generators: Vec<ProgramPath> = generators.collect::<Result<_, _>>()?;
+    let (mut calls, mut lost) = (Vec::<GeneratorCall>::new(), Vec::new());
+    for (index, (&test, case)) in tests.iter().zip(&problem.spec.cases).enumerate() {
+        if case.input().exists() {
+            continue;
+        }
+        let words = words(test.attribute("cmd").unwrap_or_default());
+        let found = words
+            .split_first()
+            .and_then(|(name, args)| Some((generators.iter().find(|g| is_called(g, name))?, args)));
+        let Some((generator, args)) = found else {
+            lost.push(&case.name);
+            continue;
+        };
+        let file = test.attribute("from-file").map(file_name).transpose();
+        let input = UnmadeInput {
+            case: index,
+            file: file.map_err(|what| at(test, what))?,
+        };
+        let is_same = |call: &&mut GeneratorCall| {
+            input.file.is_some() && call.args == args && call.generator.path == generator.path
+        };
+        match calls.iter_mut().rfind(is_same) {
+            Some(call) => call.inputs.push(input),
+            None => calls.push(GeneratorCall {
+                generator: generator.clone(),
+                args: args.to_vec(),
+                inputs: vec![input],
+            }),
+        }
+    }
+    match lost.is_empty() {
+        true => Ok(calls),
+        false => Err(format!(
+            "the tests are not generated, and the package has no generator for {}. {ADVICE}",
+            listed(lost)
+        )),
+    }
+}
+
+fn read_resources(top: Node, root: &Path) -> Result<Vec<NamedBlob>, String> {
+    let mut resources = Vec::new();
+    for node in children(top, &["files", "resources", "file"]) {
+        let path = inside(root, node, node.attribute("path").unwrap_or_default())?;
+        if let Some(name) = path.file_name().filter(|_| path.is_file()) {
+            let name = name.to_string_lossy().into_owned();
+            let blob = Blob::at(path);
+            resources.push(NamedBlob { name, blob });
+        }
+    }
+    Ok(resources)
+}
+
+pub fn read(top: Node, tests: &[Node], problem: &mut Draft) -> Result<(), String> {
+    problem.unmade.calls = read_calls(top, tests, problem)?;
+    problem.unmade.resources = read_resources(top, &problem.root)?;
+    let cases = &problem.spec.cases;
+    let unanswered = (0..cases.len()).filter(|&index| !cases[index].answer().exists());
+    let unanswered: Vec<usize> = unanswered.collect();
+    if unanswered.is_empty() {
+        return Ok(());
+    }
+    let Some(Tool::Program(main)) = &problem.tools.reference else {
+        let names = listed(unanswered.iter().map(|&index| &cases[index].name));
+        return Err(format!(
+            "the tests are not generated, and the package has no main solution to answer {names}. {ADVICE}"
+        ));
+    };
+    problem.unmade.answers = Some((main.clone(), unanswered));
+    Ok(())
+}

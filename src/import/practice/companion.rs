@@ -1,0 +1,92 @@
+//! A problem as the Competitive Companion browser extension sends it, and as CPH keeps it.
+
+use crate::import::file_name;
+use crate::model::{Bytes, LimitOverrides, Seconds};
+use crate::problem::Io;
+use serde::Deserialize;
+
+/// Only `name` and `tests` are required. A limit that a page does not give arrives as `null`.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Parsed {
+    pub name: String,
+    pub tests: Vec<Sample>,
+    pub group: Option<String>,
+    pub url: Option<String>,
+    pub interactive: Option<bool>,
+    /// In milliseconds.
+    time_limit: Option<f64>,
+    /// In megabytes, which judges take to be MiB.
+    memory_limit: Option<f64>,
+    input: Option<Stream>,
+    output: Option<Stream>,
+    batch: Option<Batch>,
+    /// CPH adds the path of the source on its author's machine.
+    pub src_path: Option<String>,
+}
+
+#[derive(Deserialize)]
+pub struct Sample {
+    pub input: String,
+    pub output: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Stream {
+    #[serde(rename = "type")]
+    kind: Option<String>,
+    file_name: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Batch {
+    size: Option<u64>,
+}
+
+impl Parsed {
+    pub fn is_part_of_contest(&self) -> bool {
+        self.batch.as_ref().and_then(|batch| batch.size) > Some(1)
+    }
+
+    /// Its limits and files, with a warning for each part that cannot be honoured.
+    pub fn settings(&self, warnings: &mut Vec<String>) -> (LimitOverrides, Io) {
+        fn usable<T>(value: Option<Result<T, String>>, warnings: &mut Vec<String>) -> Option<T> {
+            let warn = |why| warnings.push(format!("{why}, so it is ignored"));
+            value?.map_err(warn).ok()
+        }
+        let time = self.time_limit.map(|n| format!("{n}ms").parse::<Seconds>());
+        let memory = self
+            .memory_limit
+            .map(|n| format!("{n}MiB").parse::<Bytes>());
+        let limits = LimitOverrides {
+            time: usable(time, warnings),
+            memory: usable(memory, warnings),
+            ..LimitOverrides::default()
+        };
+        let [input, mut output] = [&self.input, &self.output].map(|stream| {
+            let file = stream
+                .as_ref()
+                .filter(|s| s.kind.as_deref() == Some("file"));
+            usable(file?.file_name.as_deref().map(file_name), warnings)
+        });
+        if output
+            .take_if(|name| input.as_ref() == Some(name))
+            .is_some()
+        {
+            warnings.push("the output file has the input's name, so it is ignored".into());
+        }
+        if self.interactive == Some(true) {
+            warnings.push(INTERACTIVE.into());
+        }
+        let io = Io {
+            input,
+            output,
+            ..Io::default()
+        };
+        (limits, io)
+    }
+}
+
+pub(super) const INTERACTIVE: &str = "the problem is interactive, so a sample passes only if the \
+    program asks the same questions; name a program that plays the judge with --interactor";

@@ -1,0 +1,111 @@
+//! A language's `flags` and `include`: where their paths lead, and where flags go in a command.
+
+use super::registry::{CommandLine, LanguageRow};
+use std::path::{Path, PathBuf};
+
+const FOLDER_FLAGS: [&str; 4] = ["-I", "-isystem", "-iquote", "-idirafter"];
+/// It names a header that is read before the source.
+pub const FORCED_INCLUDE: &str = "-include";
+
+/// An absolute path. No shell has expanded the `~` of a file's text, or of `-I~/lib`.
+pub fn placed(written: &str, folder: &Path) -> PathBuf {
+    let path = match (Path::new(written).strip_prefix("~"), std::env::home_dir()) {
+        (Ok(rest), Some(home)) => home.join(rest),
+        _ => folder.join(written),
+    };
+    std::path::absolute(path).unwrap_or_default()
+}
+
+/// The part of `-std=c++20` or `--edition=2024` that says what is set.
+fn name_of(flag: &str) -> Option<&str> {
+    Some(flag.split_once('=')?.0.trim_start_matches('-'))
+}
+
+impl LanguageRow {
+    /// Makes its paths absolute, since programs are built elsewhere, and moves the folders that
+    /// its flags name to `include`.
+    pub fn place_paths(&mut self, folder: &Path) -> Result<(), String> {
+        let place = |path: &str| placed(path, folder).to_string_lossy().into_owned();
+        let mut words = self.flags.take().unwrap_or_default().0.into_iter();
+        while let Some(word) = words.next() {
+            let mut value = || (words.next()).ok_or_else(|| format!("`{word}` needs a path"));
+            match FOLDER_FLAGS.iter().find_map(|flag| word.strip_prefix(flag)) {
+                Some("") => self.include.get_or_insert_default().push(value()?),
+                Some(path) => self.include.get_or_insert_default().push(path.into()),
+                None if word == FORCED_INCLUDE => {
+                    let own = |name: &String| Some(place(name)).filter(|p| Path::new(p).exists());
+                    let header = value().map(|name| own(&name).unwrap_or(name))?;
+                    (self.flags.get_or_insert_default().0).extend([word, header]);
+                }
+                None => self.flags.get_or_insert_default().0.push(word),
+            }
+        }
+        for path in self.readable.iter_mut().chain(&mut self.include).flatten() {
+            *path = place(path);
+        }
+        for path in self.include.iter().flatten() {
+            if !Path::new(path).is_dir() {
+                return Err(format!("there is no folder {path} to include"));
+            } else if path.contains(':') {
+                return Err(format!(
+                    "a search path cannot hold the `:` in {path}; name a link to that folder"
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives flags to the compiler or, where the source itself is run, to the interpreter.
+    pub fn add_flags(&mut self, flags: &[String]) {
+        let is_set = |word: &String| {
+            name_of(word).is_some_and(|name| flags.iter().any(|flag| name_of(flag) == Some(name)))
+        };
+        // A dialect that the user chose is not to be swapped for another.
+        if let Some(retries) = &mut self.retry {
+            retries.0.retain(|retry| !retry.0.iter().any(is_set));
+        }
+        let command = match self.is_interpreted() {
+            true => &mut self.run,
+            false => &mut self.compile,
+        };
+        let Some(CommandLine(words)) = command else {
+            return;
+        };
+        // `rustc` refuses to be given an edition twice.
+        words.retain(|word| !(word.starts_with("--") && is_set(word)));
+        // Go wants its flags before the sources, and a linker its libraries after them.
+        let (libraries, others): (Vec<_>, Vec<_>) = (flags.iter().cloned())
+            .partition(|flag| flag.starts_with("-l") && flag.len() > 2 && words[0] != "go");
+        let is_source = |word: &String| word == "{source}" || word == "{sources}";
+        let at = words.iter().position(is_source).unwrap_or(words.len());
+        words.splice(at..at, others);
+        words.extend(libraries);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::language::{LanguageRow, Languages};
+
+    fn with_flags(language: &str, flags: &str) -> LanguageRow {
+        let mut row = Languages::built_in().row(&language.into()).unwrap().clone();
+        row.add_flags(&shlex::split(flags).unwrap());
+        row
+    }
+
+    #[test]
+    fn flags_go_where_each_tool_wants_them() {
+        let compile = |language, flags| with_flags(language, flags).compile.unwrap().0.join(" ");
+        assert!(compile("cpp", "-lgmp -DX").ends_with("-DX {sources} -lgmp"));
+        assert!(compile("go", "-ldflags=-s").ends_with("-ldflags=-s {sources}"));
+        assert!(!compile("rust", "--edition=2018").contains("2021"));
+        let run = with_flags("python", "-O").run.unwrap().0.join(" ");
+        assert!(run.ends_with("-O {source}"), "{run}");
+    }
+
+    #[test]
+    fn a_chosen_standard_is_the_only_one() {
+        let retries = |flags| with_flags("cpp", flags).retry.unwrap().0.len();
+        assert_eq!([retries("-DN=1"), retries("-std=c++14")], [2, 0]);
+    }
+}

@@ -1,0 +1,7 @@
+//! Programming languages: their file extensions, and the commands that compile and run them.
+
+mod flags;
+mod registry;
+
+pub use flags::{FORCED_INCLUDE, placed};
+pub use registry::{CommandLine, Language, LanguageRow, Languages, is_header};

@@ -1,0 +1,285 @@
+//! The language registry: the built-in table, and the rows of `problem.toml` that extend it.
+
+use crate::model::{Bytes, Seconds};
+use serde::{Deserialize, Deserializer, Serialize, de};
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::Path;
+use std::sync::LazyLock;
+
+/// Of the files that C and C++ include, and never compile by themselves.
+const HEADER_EXTENSIONS: [&str; 7] = ["h", "hh", "hpp", "hxx", "inc", "inl", "tpp"];
+
+const PLACEHOLDERS: [&str; 8] = [
+    "source",
+    "sources",
+    "binary",
+    "dir",
+    "class",
+    "memory_mib",
+    "heap_mib",
+    "stack_kib",
+];
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(from = "String", into = "String")]
+pub enum Language {
+    /// A row of the registry.
+    Named(String),
+    /// An executable, which has limits of its own but no row.
+    Binary,
+    /// The user's own command line, likewise.
+    Command,
+}
+
+impl Language {
+    pub const ROWLESS: [Self; 2] = [Self::Binary, Self::Command];
+
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Named(name) => name,
+            Self::Binary => "binary",
+            Self::Command => "command",
+        }
+    }
+}
+
+impl From<String> for Language {
+    fn from(name: String) -> Self {
+        let rowless = Self::ROWLESS.into_iter().find(|known| known.name() == name);
+        rowless.unwrap_or(Self::Named(name))
+    }
+}
+
+impl From<&str> for Language {
+    fn from(name: &str) -> Self {
+        name.to_owned().into()
+    }
+}
+
+impl From<Language> for String {
+    fn from(language: Language) -> Self {
+        language.name().to_owned()
+    }
+}
+
+impl fmt::Display for Language {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// A command as its words. It never passes through a shell.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct CommandLine(pub Vec<String>);
+
+/// The flags for each further attempt at compiling, after the one before has failed.
+#[derive(Clone, Debug, Serialize)]
+pub struct Retries(pub Vec<CommandLine>);
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct LanguageRow {
+    pub extensions: Option<Vec<String>>,
+    pub compile: Option<CommandLine>,
+    pub run: Option<CommandLine>,
+    pub retry: Option<Retries>,
+    /// A program that must compile. If it does not, the toolchain is at fault and nobody gets CE.
+    pub canary: Option<String>,
+    /// A program whose build leaves, in the compiler's own cache, what later builds can reuse.
+    pub primer: Option<String>,
+    /// Added to `compile` or, where the source itself is run, to `run`.
+    pub flags: Option<CommandLine>,
+    /// Folders in which headers or modules are looked for.
+    pub include: Option<Vec<String>>,
+    /// Flags that `--sanitize` adds.
+    pub sanitize: Option<CommandLine>,
+    /// Memory that the runtime itself may use, beyond the limit.
+    pub allowance: Option<Bytes>,
+    pub compile_time: Option<Seconds>,
+    pub compile_memory: Option<Bytes>,
+    /// `NAME=value` entries for both commands.
+    pub env: Option<Vec<String>>,
+    /// More paths for the sandbox to open.
+    pub readable: Option<Vec<String>>,
+}
+
+impl LanguageRow {
+    /// This row over that of the table.
+    fn over(self, mut base: Self) -> Self {
+        if self.compile.is_some() {
+            // These are tuned to the command that they came with.
+            (base.canary, base.retry, base.primer) = (None, None, None);
+        }
+        Self {
+            canary: self.canary.or(base.canary),
+            retry: self.retry.or(base.retry),
+            primer: self.primer.or(base.primer),
+            flags: self.flags.or(base.flags),
+            include: self.include.or(base.include),
+            extensions: self.extensions.or(base.extensions),
+            compile: self.compile.or(base.compile),
+            run: self.run.or(base.run),
+            sanitize: self.sanitize.or(base.sanitize),
+            allowance: self.allowance.or(base.allowance),
+            compile_time: self.compile_time.or(base.compile_time),
+            compile_memory: self.compile_memory.or(base.compile_memory),
+            env: self.env.or(base.env),
+            readable: self.readable.or(base.readable),
+        }
+    }
+
+    pub fn uses(&self, placeholder: &str) -> bool {
+        let commands = self.compile.iter().chain(&self.run);
+        commands
+            .flat_map(|command| &command.0)
+            .any(|word| word.contains(placeholder))
+    }
+
+    pub fn is_c_or_cpp(&self) -> bool {
+        self.extensions().any(|known| ["c", "cpp"].contains(&known))
+    }
+
+    /// Whether the source is read when the program runs, and not only when it is built.
+    pub fn is_interpreted(&self) -> bool {
+        let mut words = self.run.iter().flat_map(|command| &command.0);
+        self.compile.is_none() || words.any(|word| word.contains("{source"))
+    }
+
+    /// In any letter case.
+    pub fn has_extension_of(&self, file: impl AsRef<Path>) -> bool {
+        let own = extension_of(file.as_ref());
+        self.extensions()
+            .any(|known| known.eq_ignore_ascii_case(own))
+    }
+
+    pub fn extensions(&self) -> impl Iterator<Item = &str> {
+        self.extensions
+            .iter()
+            .flatten()
+            .map(|e| e.trim_start_matches('.'))
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Languages(BTreeMap<Language, LanguageRow>);
+
+impl Languages {
+    pub fn built_in() -> &'static Self {
+        static TABLE: LazyLock<Languages> = LazyLock::new(|| {
+            let rows = toml::from_str(include_str!("languages.toml"));
+            Languages(rows.expect("the language table is well-formed"))
+        });
+        &TABLE
+    }
+
+    pub fn row(&self, language: &Language) -> Option<&LanguageRow> {
+        self.0.get(language)
+    }
+
+    pub fn rows(&self) -> impl Iterator<Item = (&Language, &LanguageRow)> {
+        self.0.iter()
+    }
+
+    pub fn rows_mut(&mut self) -> impl Iterator<Item = &mut LanguageRow> {
+        self.0.values_mut()
+    }
+
+    pub fn names(&self) -> Vec<&str> {
+        self.0.keys().map(Language::name).collect()
+    }
+
+    /// Whether limits can be set for it.
+    pub fn knows(&self, language: &Language) -> bool {
+        self.0.contains_key(language) || Language::ROWLESS.contains(language)
+    }
+
+    /// Adds a language, or changes what `row` sets of one.
+    pub fn extend(&mut self, language: Language, row: LanguageRow) -> &LanguageRow {
+        let known = self.0.entry(language).or_default();
+        *known = row.over(std::mem::take(known));
+        known
+    }
+
+    /// Letter case matters only where it tells two languages apart, as `.C` from `.c`.
+    pub fn of_file(&self, file: impl AsRef<Path>) -> Option<&Language> {
+        let claims = |extension: &str| {
+            let rows = self.rows();
+            let rows = rows.filter(|(_, row)| row.extensions().any(|e| e == extension));
+            // The problem's own languages come first, and PyPy last.
+            rows.map(|(language, _)| language).min_by_key(|&language| {
+                let is_built_in = Self::built_in().0.contains_key(language);
+                (is_built_in, language.name() == "pypy")
+            })
+        };
+        let extension = extension_of(file.as_ref());
+        claims(extension).or_else(|| claims(&extension.to_lowercase()))
+    }
+}
+
+fn extension_of(file: &Path) -> &str {
+    let extension = file.extension().and_then(|e| e.to_str());
+    extension.unwrap_or_default()
+}
+
+pub fn is_header(file: impl AsRef<Path>) -> bool {
+    let own = extension_of(file.as_ref());
+    let mut known = HEADER_EXTENSIONS.iter();
+    known.any(|known| known.eq_ignore_ascii_case(own))
+}
+
+fn unknown_placeholder(word: &str) -> Option<&str> {
+    let names = word
+        .split('{')
+        .skip(1)
+        .filter_map(|rest| Some(rest.split_once('}')?.0));
+    let is_name =
+        |name: &&str| !name.is_empty() && name.bytes().all(|b| b.is_ascii_lowercase() || b == b'_');
+    names
+        .filter(is_name)
+        .find(|name| !PLACEHOLDERS.contains(name))
+}
+
+impl<'de> Deserialize<'de> for CommandLine {
+    fn deserialize<D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
+        #[derive(Deserialize)]
+        #[serde(
+            untagged,
+            expecting = "expected a command, as a string or a list of words"
+        )]
+        enum Written {
+            Line(String),
+            Words(Vec<String>),
+        }
+        let words = match Written::deserialize(source)? {
+            Written::Words(words) => words,
+            Written::Line(line) => shlex::split(&line)
+                .ok_or_else(|| de::Error::custom("the command has an unclosed quote"))?,
+        };
+        match words.iter().find_map(|word| unknown_placeholder(word)) {
+            None => Ok(Self(words)),
+            Some(name) => Err(de::Error::custom(format!(
+                "unknown placeholder {{{name}}}, expected one of {{{}}}",
+                PLACEHOLDERS.join("}, {")
+            ))),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Retries {
+    fn deserialize<D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
+        #[derive(Deserialize)]
+        #[serde(
+            untagged,
+            expecting = "expected flags, as a string or a list of words, or a list of such lists"
+        )]
+        enum Written {
+            One(CommandLine),
+            Several(Vec<CommandLine>),
+        }
+        Ok(Self(match Written::deserialize(source)? {
+            Written::One(flags) => vec![flags],
+            Written::Several(all) => all,
+        }))
+    }
+}

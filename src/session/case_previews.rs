@@ -1,0 +1,68 @@
+//! Reads the start of each case's input and answer, for the teacher's page.
+
+use crate::files::{Blob, text::decoded};
+use crate::model::{CaseText, FileStart};
+use crate::problem::{Expectation, Problem};
+use std::io::{self, Read};
+
+/// The texts share this many bytes, so that the page stays small however many cases there are.
+const BYTES_FOR_ALL: usize = 2 << 20;
+const MAX_BYTES_EACH: usize = 16 << 10;
+const MIN_BYTES_EACH: usize = 256;
+
+pub fn case_texts(problems: &[Problem]) -> Vec<CaseText> {
+    let cases = problems.iter().flat_map(|problem| {
+        let cases = problem.selected_cases();
+        cases.map(move |case| (problem, case))
+    });
+    let cases: Vec<_> = cases.collect();
+    let share = BYTES_FOR_ALL / (2 * cases.len()).max(1);
+    let most = share.clamp(MIN_BYTES_EACH, MAX_BYTES_EACH);
+    let start = |blob| {
+        start_of(blob, most).unwrap_or_else(|error| FileStart::Unreadable {
+            reason: error.to_string(),
+        })
+    };
+    let texts = cases.into_iter().map(|(problem, case)| {
+        let files = case.invocation.files.iter();
+        CaseText {
+            problem: problem.spec.name.clone(),
+            name: case.name.clone(),
+            hidden: case.hidden,
+            command: case.invocation.command_line("program"),
+            demands: demands(&case.expectation),
+            files: files.map(|file| file.name.clone()).collect(),
+            input: start(case.input()),
+            answer: case.answer().exists().then(|| start(case.answer())),
+        }
+    });
+    texts.collect()
+}
+
+fn demands(expectation: &Expectation) -> Vec<String> {
+    let exit = expectation.exit.map(|exit| exit.to_string());
+    let matches =
+        (expectation.matches.iter()).map(|pattern| format!("output that matches {pattern}"));
+    let stderr =
+        (expectation.stderr.iter()).map(|text| format!("standard error that contains {text}"));
+    let writes = (expectation.writes.iter()).map(|file| format!("the file {}", file.name));
+    exit.into_iter()
+        .chain(matches)
+        .chain(stderr)
+        .chain(writes)
+        .collect()
+}
+
+fn start_of(blob: &Blob, most: usize) -> io::Result<FileStart> {
+    let mut bytes = Vec::new();
+    let mut text = decoded(blob.open()?).take(most as u64 + 1);
+    text.read_to_end(&mut bytes)?;
+    let mut text = String::from_utf8_lossy(&bytes).into_owned();
+    if bytes.len() <= most {
+        return Ok(FileStart::Whole(text));
+    }
+    // The last character may be half of one.
+    text.pop();
+    let size = blob.size();
+    Ok(FileStart::Cut { text, size })
+}

@@ -1,0 +1,17 @@
+//! What all commands that run programs share: their settings, their engine and their errors.
+
+mod case_previews;
+mod context;
+mod error;
+pub mod new_case;
+pub mod rerun;
+pub mod result_warnings;
+pub mod run_as;
+mod settings;
+mod solution;
+
+pub use case_previews::case_texts;
+pub use context::{Session, Target, warnings_of};
+pub use error::{Error, Result};
+pub use settings::Settings;
+pub use solution::{Solution, reference_of};

@@ -1,0 +1,28 @@
+//! Adds a case to a problem, and replaces nothing.
+
+use super::error::{Error, Result};
+use crate::commands::bless::require_writable;
+use crate::files::atomic::{self, Existing};
+use crate::import::place_for_case;
+use crate::model::Fault;
+use crate::problem::{Case, Problem};
+
+/// Where `--save` puts the case of this name.
+pub fn free_place(problem: &Problem, name: &str) -> Result<Case> {
+    require_writable(problem)?;
+    let case = place_for_case(problem, name)?;
+    if let Some(taken) = case.blobs().find(|blob| blob.exists()) {
+        let what = format!("--save: {} exists; choose another name", taken.shown());
+        return Err(Error::Usage(what));
+    }
+    Ok(case)
+}
+
+/// The answer goes first, so that no search finds half a case.
+pub fn write_case(place: &Case, input: &[u8], answer: &[u8]) -> Result<(), Fault> {
+    for (blob, bytes) in [(place.answer(), answer), (place.input(), input)] {
+        let written = atomic::write(blob.path(), Existing::Keep, |out| out.write_all(bytes));
+        written.map_err(|e| Fault::Machine(format!("cannot write {}: {e}", blob.shown())))?;
+    }
+    Ok(())
+}

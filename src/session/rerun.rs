@@ -1,0 +1,50 @@
+//! Writes the command that judges one case again, as the user would type it.
+
+use super::settings::{Flag, Settings};
+use super::solution::Solution;
+use crate::model::SubmissionResult;
+use crate::problem::Problem;
+
+pub fn quoted(word: &str) -> String {
+    shlex::try_quote(word).map_or_else(|_| "''".into(), Into::into)
+}
+
+pub fn spelled((name, value): Flag) -> String {
+    match value {
+        None => format!(" --{name}"),
+        Some(value) if value.starts_with('-') => format!(" --{name}={}", quoted(&value)),
+        Some(value) => format!(" --{name} {}", quoted(&value)),
+    }
+}
+
+pub fn add_commands(
+    result: &mut SubmissionResult,
+    problem: &Problem,
+    solution: &Solution,
+    settings: &Settings,
+) {
+    let program = std::env::args_os().next().unwrap_or("minejudge".into());
+    let program = quoted(&program.to_string_lossy());
+    let address = match problem.address.to_string_lossy() {
+        address if address.starts_with('-') => quoted(&format!("./{address}")),
+        address => quoted(&address),
+    };
+    let solution = match solution {
+        Solution::Reference => None,
+        Solution::Path(path) if *path == problem.address => None,
+        Solution::Path(path) => Some(("solution", Some(path.to_string_lossy().into_owned()))),
+        Solution::Command(line) => Some(("cmd", Some(line.to_string_lossy().into_owned()))),
+    };
+    let language = settings.language.clone().map(String::from);
+    let language =
+        (language.is_some() && language == result.language).then_some(("language", language));
+    let flags = solution.into_iter().chain(language).chain(settings.flags());
+    let flags: String = flags.map(spelled).collect();
+    for case in &mut result.cases {
+        if let Some(detail) = &mut case.detail {
+            let pattern = globset::escape(&case.name).replace('\\', "\\\\");
+            let only = spelled(("case", Some(pattern)));
+            detail.rerun = Some(format!("{program} run {address}{only}{flags}"));
+        }
+    }
+}

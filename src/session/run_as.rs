@@ -1,0 +1,83 @@
+//! Under `--run-as`, only the modes of files protect them. These checks try those before judging.
+
+use super::error::{Error, Result};
+use crate::cache::Cache;
+use crate::engine::{CacheUse, EngineOptions};
+use crate::problem::{Problem, Tool};
+use crate::sandbox::Account;
+use std::path::Path;
+
+fn require_unwritable(account: Account, what: &str, paths: &[&Path]) -> Result<()> {
+    match account.first_writable(paths)? {
+        None => Ok(()),
+        Some((path, gap)) => Err(Error::Usage(format!(
+            "--run-as: user {} can write {what} {}, because it can write {}; keep it where only root can write",
+            account.user(),
+            path.display(),
+            gap.display()
+        ))),
+    }
+}
+
+pub fn require_closed_reports<'a>(
+    options: EngineOptions,
+    reports: impl Iterator<Item = &'a Path>,
+) -> Result<()> {
+    let Some(account) = options.isolation.account() else {
+        return Ok(());
+    };
+    // A device or a pipe, such as a terminal, keeps nothing that could be replaced.
+    let is_kept = |path: &&Path| !path.exists() || path.is_file() || path.is_dir();
+    let stdout = Path::new("/dev/stdout")
+        .canonicalize()
+        .ok()
+        .filter(|file| file.is_file());
+    let mut reports = Vec::from_iter(reports.filter(is_kept));
+    reports.extend(stdout.as_deref());
+    require_unwritable(account, "the report", &reports)
+}
+
+/// A problem gains a warning for what else of it lies open.
+pub fn require_closed_answers(options: EngineOptions, problems: &mut [Problem]) -> Result<()> {
+    let Some(account) = options.isolation.account() else {
+        return Ok(());
+    };
+    let user = account.user();
+    for problem in problems {
+        let cases = problem.spec.cases.iter();
+        let answers = cases.clone().flat_map(|case| case.expectation.blobs());
+        let answers = answers.filter(|blob| blob.exists()).map(|blob| blob.path());
+        let is_zip = problem.address.is_file() && !problem.address.starts_with(&problem.root);
+        let zip = is_zip.then_some(problem.address.as_path());
+        let answers = Vec::from_iter(answers.chain(zip));
+        if let Some(open) = account.first_readable(&answers)? {
+            return Err(Error::Usage(format!(
+                "--run-as: user {user} can read the answer in {}; close it, as with `chmod go-rwx {}`",
+                open.display(),
+                zip.unwrap_or(&problem.root).display()
+            )));
+        }
+        require_unwritable(account, "the answer in", &answers)?;
+        let mut others = Vec::from_iter(problem.tools.reference.iter().filter_map(Tool::path));
+        others.extend(
+            cases
+                .filter(|case| case.hidden)
+                .map(|case| case.input().path()),
+        );
+        problem.warnings.extend(open_to_programs(options, &others)?);
+    }
+    // It holds builds that root runs, and results that become marks.
+    let cache = Cache::usual_folder().filter(|_| options.cache != CacheUse::Off);
+    require_unwritable(account, "the cache", cache.as_deref().as_slice())
+}
+
+/// A warning, if submissions can read any of these.
+pub fn open_to_programs(options: EngineOptions, paths: &[&Path]) -> Result<Option<String>> {
+    let Some(account) = options.isolation.account() else {
+        return Ok(None);
+    };
+    Ok(account.first_readable(paths)?.map(|open| {
+        let (user, open) = (account.user(), open.display());
+        format!("--run-as: user {user} can read {open}; close it with `chmod go-rwx`")
+    }))
+}

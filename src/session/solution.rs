@@ -1,0 +1,101 @@
+//! The one program that `run` or `stress` is to judge, as the user names it.
+
+use super::context::Session;
+use super::error::{Error, Result};
+use crate::classroom::claim_by_names;
+use crate::engine::Submission;
+use crate::language::Language;
+use crate::problem::{Problem, ProgramPath, Role, Shape, Sources, Tool};
+use std::collections::HashSet;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+pub enum Solution {
+    Reference,
+    Path(PathBuf),
+    Command(OsString),
+}
+
+pub fn reference_of(problem: &Problem) -> Result<&Tool> {
+    problem.tools.reference.as_ref().ok_or_else(|| {
+        Error::Usage(format!(
+            "{} has no reference; name one with --reference or in problem.toml, \
+             or give `run` a program with --solution or --cmd",
+            problem.address.display()
+        ))
+    })
+}
+
+/// A solution's folder may hold the problem too, which is not its to read.
+fn leave_out_problem(sources: &mut Sources, folder: &Path, problem: &Problem) -> Result<()> {
+    let (folder, root) = (folder.canonicalize()?, problem.root.canonicalize()?);
+    if !root.starts_with(&folder) && !folder.starts_with(&root) {
+        return Ok(());
+    }
+    let blobs = problem.spec.cases.iter().flat_map(|case| case.blobs());
+    let secret: HashSet<PathBuf> = blobs.filter_map(|b| b.path().canonicalize().ok()).collect();
+    sources.files.retain(|file| {
+        let real = file.blob.path().canonicalize().unwrap_or_default();
+        !secret.contains(&real) && (folder.starts_with(&root) || !real.starts_with(&root))
+    });
+    Ok(())
+}
+
+impl Solution {
+    pub fn label(&self) -> String {
+        match self {
+            Self::Reference => "reference".into(),
+            Self::Path(path) => path.display().to_string(),
+            Self::Command(line) => line.to_string_lossy().into_owned(),
+        }
+    }
+
+    /// A program solves one problem, though each problem has a reference.
+    pub fn require_one_problem(&self, problems: &[Problem]) -> Result<()> {
+        if matches!(self, Self::Reference) || problems.len() < 2 {
+            return Ok(());
+        }
+        let paths = problems.iter().map(|problem| problem.address.display());
+        let paths: String = paths.map(|path| format!("\n  {path}")).collect();
+        let what = format!("a program solves one problem; name one of these:{paths}");
+        Err(Error::Usage(what))
+    }
+
+    /// The folder around it, where other people's work may lie.
+    pub fn surroundings(&self) -> Option<PathBuf> {
+        match self {
+            Self::Path(path) => Some(path.canonicalize().ok()?.parent()?.to_owned()),
+            _ => None,
+        }
+    }
+
+    pub fn submission(&self, session: &Session, problem: &Problem) -> Result<Submission> {
+        let language = session.settings.language.clone();
+        let submission = match self {
+            Self::Command(line) => Submission::Command {
+                line: line.clone(),
+                language: language.unwrap_or(Language::Command),
+            },
+            Self::Reference => {
+                Submission::of_tool(reference_of(problem)?).map_err(Error::of_named_program)?
+            }
+            Self::Path(path) => {
+                let program = ProgramPath {
+                    language,
+                    ..ProgramPath::at(path)
+                };
+                let sources = program.list(Role::Contestant);
+                let mut sources = sources.map_err(Error::of_named_program)?;
+                if sources.shape == Shape::Folder {
+                    leave_out_problem(&mut sources, path, problem)?;
+                    claim_by_names(&mut sources, problem);
+                }
+                Submission::Sources(sources)
+            }
+        };
+        if matches!(submission, Submission::Sources(_)) {
+            session.engine.require_isolation(session.cancel)?;
+        }
+        Ok(submission)
+    }
+}

@@ -1,0 +1,6 @@
+//! The user's own `config.toml` and compiler flags, which only `run` and `stress` use.
+
+mod file;
+
+pub use crate::problem::{Config, Personal, Purpose};
+pub use file::add;
