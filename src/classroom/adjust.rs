@@ -6,7 +6,7 @@ use super::names::{ProblemNames, key};
 use super::sheet::SheetError;
 use super::student::Student;
 use super::used;
-use crate::model::listed;
+use crate::model::join_list;
 use crate::problem::Problem;
 use std::collections::HashMap;
 
@@ -39,7 +39,7 @@ fn problems_of(
     problems: &[Problem],
     names: &ProblemNames,
 ) -> Result<Vec<usize>, String> {
-    let all = || listed(problems.iter().map(|problem| &problem.spec.name));
+    let all = || join_list(problems.iter().map(|problem| &problem.spec.name));
     let Some(name) = &row.problem else {
         if problems.len() > 1 && row.score.or(row.change).is_some() {
             return Err(format!(

@@ -6,7 +6,7 @@ use super::names::key;
 use super::platform::PlatformId;
 use super::student::Student;
 use crate::compare::closest;
-use crate::model::listed;
+use crate::model::join_list;
 use std::collections::{BTreeSet, HashMap};
 
 /// In order of preference. A label is unique, so it tells a student from their namesakes.
@@ -86,7 +86,7 @@ impl Directory {
                 Err(format!("{} fits nobody; {advice}", quoted(name)))
             }
             _ => {
-                let all = listed(found.union(&team).map(|&at| quoted(&self.labels[at])));
+                let all = join_list(found.union(&team).map(|&at| quoted(&self.labels[at])));
                 Err(format!(
                     "{} fits {all}; write one of these, or an ID",
                     quoted(name)

@@ -8,7 +8,7 @@ use super::roster::Row;
 use super::student::{Adjustment, Student};
 use super::submitter::Who;
 use super::teams::Teams;
-use crate::model::{listed, printable};
+use crate::model::{join_list, printable};
 use std::collections::{HashMap, HashSet};
 
 pub fn enrol(
@@ -54,7 +54,7 @@ pub fn enrol(
             )),
             _ => Some(format!(
                 "fits {} of the roster; none of them is marked as absent",
-                listed(unsure.iter().map(|&row| described(&rows[row])))
+                join_list(unsure.iter().map(|&row| described(&rows[row])))
             )),
         };
         // A folder that the roster does not explain may be a team's, whose number is somebody else's.

@@ -3,7 +3,7 @@
 use super::names::Naming;
 use super::platform::PlatformId;
 use crate::files::Blob;
-use crate::problem::{Claim, SourceFile};
+use crate::problem::{ProblemMatch, SourceFile};
 
 #[derive(Clone, Debug, Default)]
 pub struct Handin {
@@ -38,7 +38,7 @@ pub struct StudentFile {
 }
 
 impl StudentFile {
-    pub fn with_claim(&self, claim: Claim) -> SourceFile {
+    pub fn with_claim(&self, claim: ProblemMatch) -> SourceFile {
         SourceFile {
             name: self.name.clone(),
             blob: self.blob.clone(),

@@ -5,15 +5,15 @@ use super::names::{Naming, ProblemNames};
 use super::student::Student;
 use super::{unjudged, used};
 use crate::language::is_header;
-use crate::model::{counted, listed};
-use crate::problem::{Claim, LanguageChoice, Problem, Role, Shape, Sources};
+use crate::model::{join_list, pluralize};
+use crate::problem::{LanguageChoice, Problem, ProblemMatch, ProgramRole, SourceLayout, Sources};
 use crate::program::resolve::{NoChoice, choose};
 
 /// Of each student's files that are not graded, so many are listed by name.
 const MAX_LISTED: usize = 10;
 
 #[derive(Debug)]
-pub enum Work {
+pub enum StudentWork {
     Missing,
     Program {
         sources: Sources,
@@ -35,7 +35,7 @@ pub enum Work {
 
 pub struct Matching {
     /// One for each problem, in order.
-    pub work: Vec<Work>,
+    pub work: Vec<StudentWork>,
     pub notices: Vec<Notice>,
 }
 
@@ -51,8 +51,8 @@ impl Matching {
     pub fn new(student: &Student, problems: &[Problem], language: &LanguageChoice) -> Self {
         let handin = &student.handin;
         let shape = match problems.len() {
-            1 => Shape::Folder,
-            _ => Shape::SharedFolder,
+            1 => SourceLayout::Folder,
+            _ => SourceLayout::SharedFolder,
         };
         let mut matcher = Matcher {
             handin,
@@ -64,7 +64,7 @@ impl Matching {
             let files = files.map(|file| file.with_claim(file.naming.claim_on(index)));
             let mut sources = Sources::new(
                 student.label.clone(),
-                Role::Contestant,
+                ProgramRole::Contestant,
                 shape,
                 files.collect(),
             );
@@ -75,14 +75,14 @@ impl Matching {
                 .and_then(|a| a.file.as_deref());
             matcher.work_on(index, problem, sources, chosen)
         });
-        let mut work: Vec<Work> = work.collect();
+        let mut work: Vec<StudentWork> = work.collect();
         let unused = matcher.unused();
         for (index, (work, problem)) in work.iter_mut().zip(problems).enumerate() {
-            if matches!(work, Work::Missing)
+            if matches!(work, StudentWork::Missing)
                 && let Some((reason, candidate)) =
                     unjudged::reason(student, &unused, index, problem)
             {
-                *work = Work::Undecided { reason, candidate };
+                *work = StudentWork::Undecided { reason, candidate };
             }
         }
         matcher.list_the_rest(problems);
@@ -113,7 +113,7 @@ impl<'a> Matcher<'a> {
         problem: &Problem,
         mut sources: Sources,
         decided: Option<&str>,
-    ) -> Work {
+    ) -> StudentWork {
         let handin = self.handin;
         // For each of the sources, its index among the student's files.
         let places: Vec<usize> = match decided {
@@ -121,7 +121,7 @@ impl<'a> Matcher<'a> {
             None => (0..handin.files.len()).collect(),
         };
         let shown = |file: usize| &handin.files[places[file]].shown;
-        let undecided = |reason, file: Option<&usize>| Work::Undecided {
+        let undecided = |reason, file: Option<&usize>| StudentWork::Undecided {
             reason,
             candidate: file.map(|&file| shown(file).clone()),
         };
@@ -142,7 +142,7 @@ impl<'a> Matcher<'a> {
             }
         }
         // What was refused may have held a program whose claim is as good.
-        let is_named = (files.iter()).any(|&file| sources.files[file].claim == Claim::Named);
+        let is_named = (files.iter()).any(|&file| sources.files[file].claim == ProblemMatch::Named);
         let refusal = handin
             .refusals
             .iter()
@@ -158,18 +158,18 @@ impl<'a> Matcher<'a> {
         for &file in files.iter().chain(copies) {
             self.accounted[places[file]] = true;
         }
-        let quoted = listed(files.iter().map(|&file| format!("`{}`", shown(file))));
+        let quoted = join_list(files.iter().map(|&file| format!("`{}`", shown(file))));
         let reason = match &chosen {
             Ok(_) => {
                 let own: Vec<_> = files.iter().map(|&at| &handin.files[places[at]]).collect();
                 return program(&own, files.to_vec(), sources);
             }
-            Err(NoChoice::Nothing) => return Work::Missing,
+            Err(NoChoice::Nothing) => return StudentWork::Missing,
             Err(NoChoice::Ambiguous(_)) => {
                 format!("the path of {quoted} names more than one problem")
             }
             Err(NoChoice::Candidates(_)) => {
-                let count = counted(files.len(), "candidate");
+                let count = pluralize(files.len(), "candidate");
                 format!("{count} for {}: {quoted}", problem.spec.name)
             }
         };
@@ -200,23 +200,26 @@ impl<'a> Matcher<'a> {
     fn list_some(&mut self, mut found: impl Iterator<Item = Notice>) {
         self.notices.extend(found.by_ref().take(MAX_LISTED));
         if let (more @ 1.., Some(last)) = (found.count(), self.notices.last_mut()) {
-            last.reason += &format!(" (and {} of this student)", counted(more, "more such file"));
+            last.reason += &format!(
+                " (and {} of this student)",
+                pluralize(more, "more such file")
+            );
         }
     }
 }
 
-fn program(own: &[&StudentFile], files: Vec<usize>, sources: Sources) -> Work {
+fn program(own: &[&StudentFile], files: Vec<usize>, sources: Sources) -> StudentWork {
     let (first, helpers) = (own[0], &own[1..]);
     let names = helpers
         .iter()
         .filter_map(|file| file.name.rsplit('/').next());
-    Work::Program {
+    StudentWork::Program {
         sources,
         files,
         entry: first.shown.clone(),
         shown: match helpers {
             [] => first.shown.clone(),
-            _ => format!("{} with {}", first.shown, listed(names)),
+            _ => format!("{} with {}", first.shown, join_list(names)),
         },
         late: own.iter().any(|file| file.late),
     }
@@ -234,7 +237,7 @@ fn why_unused(file: &StudentFile, problems: &[Problem]) -> String {
         (&[index], _) => not_part(&problems[index]),
         ([], [only]) => not_part(only),
         ([], _) => {
-            let names = listed(problems.iter().map(|problem| &problem.spec.name));
+            let names = join_list(problems.iter().map(|problem| &problem.spec.name));
             format!("its path names none of the problems ({names}); rename it, or add to `aliases`")
         }
         _ => "its path names more than one problem".into(),

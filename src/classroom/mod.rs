@@ -38,7 +38,7 @@ pub use decisions::COLUMNS as ADJUST_COLUMNS;
 pub use handin::Notice;
 pub use intake::{Authors, Intake};
 pub use late::Lateness;
-pub use matching::{Matching, Work, claim_by_names};
+pub use matching::{Matching, StudentWork, claim_by_names};
 pub use platform::{Platform, PlatformId};
 pub use returns::{page_name, platform_of};
 pub use sheet::Sheet;

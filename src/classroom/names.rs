@@ -1,6 +1,6 @@
 //! Splits file names into words, and finds problems and students in them.
 
-use crate::problem::{Claim, Problem};
+use crate::problem::{Problem, ProblemMatch};
 use std::collections::HashMap;
 use std::ops::Range;
 use unicode_normalization::UnicodeNormalization;
@@ -215,14 +215,14 @@ pub struct Naming {
 }
 
 impl Naming {
-    pub fn claim_on(&self, problem: usize) -> Claim {
+    pub fn claim_on(&self, problem: usize) -> ProblemMatch {
         match self.problems[..] {
-            [] => Claim::Unnamed,
-            [named] if named == problem => Claim::Named,
+            [] => ProblemMatch::Unnamed,
+            [named] if named == problem => ProblemMatch::Named,
             ref named if named.contains(&problem) || self.overruled == Some(problem) => {
-                Claim::Ambiguous
+                ProblemMatch::Ambiguous
             }
-            _ => Claim::Foreign,
+            _ => ProblemMatch::Foreign,
         }
     }
 

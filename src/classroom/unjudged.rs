@@ -3,8 +3,8 @@
 use super::handin::{Notice, StudentFile};
 use super::kinds::{disguised_source, is_boilerplate, is_other_code};
 use super::student::Student;
-use crate::model::listed;
-use crate::problem::{Claim, Problem};
+use crate::model::join_list;
+use crate::problem::{Problem, ProblemMatch};
 
 /// Why a problem that has no program may have been handed in all the same, and a file that could be
 /// graded for it. `unused` are the files that no problem took.
@@ -19,9 +19,9 @@ pub fn reason(
     let is_source = |file: &StudentFile| spec.languages.of_file(&file.name).is_some();
     // Beside another problem's program, a report is no sign of work on this one. Code is.
     let may_be_work = |claim, is_code: bool| match claim {
-        Claim::Foreign => false,
-        Claim::Unnamed => is_code || !has_program,
-        Claim::Named | Claim::Ambiguous => true,
+        ProblemMatch::Foreign => false,
+        ProblemMatch::Unnamed => is_code || !has_program,
+        ProblemMatch::Named | ProblemMatch::Ambiguous => true,
     };
     let mut files = unused.to_vec();
     files.retain(|file| {
@@ -63,7 +63,7 @@ pub fn reason(
             spec.languages.names().join(", ")
         ),
     };
-    let names = listed(files.iter().map(|file| format!("`{}`", file.shown)));
+    let names = join_list(files.iter().map(|file| format!("`{}`", file.shown)));
     let is_usable = is_source(first) || disguised_source(&first.name).is_some();
     Some((
         format!("{names} cannot be judged: {why}"),

@@ -6,7 +6,7 @@ use super::platform::{Platform, PlatformId};
 use super::roster::TEAMS;
 use super::sheet::{Record, Sheet};
 use super::worksheet::participant;
-use crate::model::{UploadRows, listed};
+use crate::model::{UploadRows, join_list};
 use crate::report::number;
 use std::collections::HashMap;
 
@@ -66,7 +66,7 @@ fn canvas_column(sheet: &Sheet, assignment: Option<&str>) -> Result<usize, Strin
             );
         }
     }
-    let names = |columns: &[usize]| listed(columns.iter().map(|&at| quoted(&headings[at])));
+    let names = |columns: &[usize]| join_list(columns.iter().map(|&at| quoted(&headings[at])));
     match (&fitting[..], assignment) {
         (&[column], _) => Ok(column),
         _ if all.is_empty() => Err(

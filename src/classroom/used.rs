@@ -5,8 +5,8 @@ use super::handin::{Handin, StudentFile};
 use super::kinds::disguised_source;
 use super::names::Naming;
 use super::student::Student;
-use crate::model::listed;
-use crate::problem::{Claim, Shape, Sources};
+use crate::model::join_list;
+use crate::problem::{ProblemMatch, SourceLayout, Sources};
 use std::collections::BTreeSet;
 
 pub struct Used {
@@ -69,7 +69,7 @@ pub fn take(
                 .enumerate()
                 .filter(|(_, other)| has_it(other));
             let Some((owner, _)) = owners.min_by_key(|(_, other)| other.row.is_some()) else {
-                let files = match listed(own.files.iter().map(|file| quoted(&file.shown))) {
+                let files = match join_list(own.files.iter().map(|file| quoted(&file.shown))) {
                     files if files.is_empty() => "nothing".into(),
                     files => files,
                 };
@@ -82,7 +82,7 @@ pub fn take(
             (name.into(), false)
         }
         _ => {
-            let all = listed(paths.iter().map(|path| quoted(path)));
+            let all = join_list(paths.iter().map(|path| quoted(path)));
             return Err(format!("{} fits {all}; write the whole path", quoted(name)));
         }
     };
@@ -94,7 +94,7 @@ pub fn take(
             .filter(|file| is_within(file, &shown))
     };
     let is_named =
-        |&problem: &usize| files().any(|file| file.naming.claim_on(problem) == Claim::Named);
+        |&problem: &usize| files().any(|file| file.naming.claim_on(problem) == ProblemMatch::Named);
     let mut problems: Vec<usize> = covered.iter().copied().filter(is_named).collect();
     if covered.len() == 1 || problems.is_empty() && is_own {
         problems = covered.to_vec();
@@ -112,7 +112,7 @@ fn share(owner: usize, student: usize, covered: &[usize], students: &mut [Studen
         handin.refusals.clear();
         handin
             .files
-            .retain(|file| file.naming.claim_on(problem) != Claim::Foreign);
+            .retain(|file| file.naming.claim_on(problem) != ProblemMatch::Foreign);
         for file in handin
             .files
             .iter_mut()
@@ -140,8 +140,8 @@ pub fn narrow(sources: &mut Sources, files: &[StudentFile], path: &str) -> Vec<u
         chosen.name = disguised_source(&chosen.name)
             .unwrap_or(&chosen.name)
             .into();
-        if chosen.claim != Claim::Unnamed || sources.shape == Shape::SharedFolder {
-            chosen.claim = Claim::Named;
+        if chosen.claim != ProblemMatch::Unnamed || sources.shape == SourceLayout::SharedFolder {
+            chosen.claim = ProblemMatch::Named;
         }
         let name = chosen.name.clone();
         // A resubmission to Canvas has the same name.
@@ -151,10 +151,15 @@ pub fn narrow(sources: &mut Sources, files: &[StudentFile], path: &str) -> Vec<u
     }
     let kept: Vec<usize> = (0..files.len()).filter(|&at| stays[at]).collect();
     sources.files = kept.iter().map(|&at| sources.files[at].clone()).collect();
-    if sources.files.iter().all(|file| file.claim != Claim::Named) && entry.is_none() {
-        sources.shape = Shape::Folder;
+    if sources
+        .files
+        .iter()
+        .all(|file| file.claim != ProblemMatch::Named)
+        && entry.is_none()
+    {
+        sources.shape = SourceLayout::Folder;
         for file in &mut sources.files {
-            file.claim = Claim::Unnamed;
+            file.claim = ProblemMatch::Unnamed;
         }
     }
     kept

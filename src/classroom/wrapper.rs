@@ -5,7 +5,7 @@ use super::names::{ProblemNames, is_among, without_filler, words};
 use super::submitter::Part;
 use super::{collect::collect, intake::Intake, platform};
 use crate::files::archive::Kind;
-use crate::problem::Claim;
+use crate::problem::ProblemMatch;
 use crate::program::resolve::is_one_by_reference;
 use std::collections::HashSet;
 
@@ -78,7 +78,7 @@ fn is_one_program(intake: &Intake, names: &ProblemNames, folder: &Node) -> bool 
         let files: Vec<_> = handin
             .files
             .iter()
-            .map(|file| file.with_claim(Claim::Unnamed))
+            .map(|file| file.with_claim(ProblemMatch::Unnamed))
             .collect();
         handin.refusals.is_empty() && is_one_by_reference(&files)
     })

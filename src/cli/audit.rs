@@ -2,7 +2,7 @@
 
 use super::console::Console;
 use super::options::{CaseArgs, EngineArgs, ProblemArgs, settings};
-use super::status::Status;
+use super::status::ExitStatus;
 use super::stress::new_seed;
 use crate::classroom::Authors;
 use crate::commands::audit::{AuditOptions, audit};
@@ -59,7 +59,7 @@ pub struct Args {
     engine: EngineArgs,
 }
 
-pub fn main(args: &Args, console: &Console) -> Result<Status> {
+pub fn main(args: &Args, console: &Console) -> Result<ExitStatus> {
     let options = AuditOptions {
         runs: args.runs,
         seed: args.seed.unwrap_or_else(new_seed),
@@ -81,8 +81,8 @@ pub fn main(args: &Args, console: &Console) -> Result<Status> {
         Format::Json => console.emit(|out| report::write_json(&found, out)),
     }?;
     Ok(match found.findings.is_empty() {
-        _ if found.has_judge_error => Status::JudgeError,
-        true => Status::Success,
-        false => Status::Rejected,
+        _ if found.has_judge_error => ExitStatus::JudgeError,
+        true => ExitStatus::Success,
+        false => ExitStatus::Rejected,
     })
 }

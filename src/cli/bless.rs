@@ -2,7 +2,7 @@
 
 use super::console::{BAD, Console, DOUBTFUL, GOOD};
 use super::options::{CaseArgs, EngineArgs, ProblemArgs, settings};
-use super::status::Status;
+use super::status::ExitStatus;
 use crate::commands::bless::{Change, State, WriteMode};
 use crate::commands::{self};
 use crate::model::{printable, printable_lines};
@@ -50,11 +50,11 @@ struct Shared {
 
 type Show<'a> = &'a dyn Fn(&[Change]) -> Result<()>;
 
-pub fn bless(args: &BlessArgs, console: &Console) -> Result<Status> {
+pub fn bless(args: &BlessArgs, console: &Console) -> Result<ExitStatus> {
     write_files(&args.shared, console, commands::bless::bless)
 }
 
-pub fn generate(args: &GenArgs, console: &Console) -> Result<Status> {
+pub fn generate(args: &GenArgs, console: &Console) -> Result<ExitStatus> {
     write_files(&args.shared, console, commands::generate::generate)
 }
 
@@ -62,7 +62,7 @@ fn write_files(
     args: &Shared,
     console: &Console,
     write: fn(&Session, &Target, WriteMode, Show) -> Result<Vec<Change>>,
-) -> Result<Status> {
+) -> Result<ExitStatus> {
     let mode = match (args.check, args.force) {
         (true, _) => WriteMode::Check,
         (_, true) => WriteMode::Overwrite,
@@ -85,29 +85,29 @@ fn write_files(
         write(session, &args.cases.target(), mode, &show)
     })?;
     console.show(|out| write_summary(&changes, out))?;
-    Ok(Status::worst(
+    Ok(ExitStatus::worst(
         changes.iter().map(|change| describe(&change.state).1),
     ))
 }
 
-fn describe(state: &State) -> (&'static str, Status) {
+fn describe(state: &State) -> (&'static str, ExitStatus) {
     match state {
-        State::Unchanged => ("unchanged", Status::Success),
-        State::Written => ("written", Status::Success),
-        State::Overwritten => ("overwritten", Status::Success),
-        State::Missing => ("missing", Status::Rejected),
-        State::Differs { .. } => ("different", Status::Rejected),
-        State::Unsound(_) => ("refused", Status::Rejected),
-        State::ReferenceFailed(_) | State::Failed(_) => ("failed", Status::JudgeError),
-        State::Interrupted => ("skipped", Status::Success),
+        State::Unchanged => ("unchanged", ExitStatus::Success),
+        State::Written => ("written", ExitStatus::Success),
+        State::Overwritten => ("overwritten", ExitStatus::Success),
+        State::Missing => ("missing", ExitStatus::Rejected),
+        State::Differs { .. } => ("different", ExitStatus::Rejected),
+        State::Unsound(_) => ("refused", ExitStatus::Rejected),
+        State::ReferenceFailed(_) | State::Failed(_) => ("failed", ExitStatus::JudgeError),
+        State::Interrupted => ("skipped", ExitStatus::Success),
     }
 }
 
 fn write_change(change: &Change, out: &mut dyn Write) -> io::Result<()> {
     let (label, status) = describe(&change.state);
     let style = match status {
-        Status::Success => GOOD,
-        Status::Rejected => DOUBTFUL,
+        ExitStatus::Success => GOOD,
+        ExitStatus::Rejected => DOUBTFUL,
         _ => BAD,
     };
     writeln!(

@@ -1,7 +1,7 @@
 //! The commands, and which function serves each.
 
 use super::console::{Console, ConsoleArgs};
-use super::status::Status;
+use super::status::ExitStatus;
 use super::{
     audit, bless, doctor, export, grade, help, listen, manual, new, queue, run, solve, stress,
     verify,
@@ -49,7 +49,7 @@ enum Command {
     Man(manual::ManArgs),
 }
 
-pub fn main() -> Status {
+pub fn main() -> ExitStatus {
     let matches = help::focused(Cli::command()).get_matches();
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     Console::serve(&cli.console, |console| match &cli.command {

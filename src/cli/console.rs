@@ -1,10 +1,10 @@
 //! Standard output, and the errors, warnings and progress on standard error.
 
-use super::{interrupt, status::Status};
-use crate::model::{Event, Fault, printable_lines};
+use super::{interrupt, status::ExitStatus};
+use crate::model::{Fault, ProgressEvent, printable_lines};
 use crate::mutex::lock;
 use crate::report::Verbosity;
-use crate::sandbox::Cancel;
+use crate::sandbox::CancelToken;
 use crate::session::{Error, Result, Session, Settings};
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
@@ -40,7 +40,7 @@ pub struct ConsoleArgs {
 pub struct Console {
     pub verbosity: Verbosity,
     /// Raised by Ctrl-C, once a session has begun.
-    pub cancel: Cancel,
+    pub cancel: CancelToken,
     catching: Once,
     color: ColorChoice,
     bar: Mutex<Option<ProgressBar>>,
@@ -48,19 +48,22 @@ pub struct Console {
 
 impl Console {
     /// Runs a command, and turns however it ends into the exit code.
-    pub fn serve(args: &ConsoleArgs, command: impl FnOnce(&Self) -> Result<Status>) -> Status {
-        let console = match Cancel::new() {
+    pub fn serve(
+        args: &ConsoleArgs,
+        command: impl FnOnce(&Self) -> Result<ExitStatus>,
+    ) -> ExitStatus {
+        let console = match CancelToken::new() {
             Ok(cancel) => &Self::new(args, cancel),
             Err(error) => {
                 let _ = writeln!(io::stderr(), "error: cannot make a pipe: {error}");
-                return Status::JudgeError;
+                return ExitStatus::JudgeError;
             }
         };
         // A write past `ulimit -f` then fails with an error. Unlike ignoring the signal, a handler
         // is not inherited by the programs that are judged.
         let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
         let status = command(console).unwrap_or_else(|error| console.fail(&error));
-        match console.cancel.is_raised() && status != Status::Interrupted {
+        match console.cancel.is_cancelled() && status != ExitStatus::Interrupted {
             true => console.fail(&Fault::Cancelled.into()),
             false => status,
         }
@@ -85,7 +88,7 @@ impl Console {
         caught
     }
 
-    fn new(args: &ConsoleArgs, cancel: Cancel) -> Self {
+    fn new(args: &ConsoleArgs, cancel: CancelToken) -> Self {
         Self {
             cancel,
             catching: Once::new(),
@@ -111,19 +114,19 @@ impl Console {
         self.bar().take().inspect(|bar| bar.finish_and_clear());
     }
 
-    fn observe(&self, event: Event) {
+    fn observe(&self, event: ProgressEvent) {
         match event {
-            Event::Warning(warning) => self.warn(&[warning.to_owned()]),
-            Event::Notice(_) if self.verbosity == Verbosity::Quiet => {}
-            Event::Notice(notice) => self.tell(GOOD, "ready:", notice),
-            Event::Steps(count) => {
+            ProgressEvent::Warning(warning) => self.warn(&[warning.to_owned()]),
+            ProgressEvent::Notice(_) if self.verbosity == Verbosity::Quiet => {}
+            ProgressEvent::Notice(notice) => self.tell(GOOD, "ready:", notice),
+            ProgressEvent::Steps(count) => {
                 if let Some(bar) = &*self.bar() {
                     bar.inc(count as u64);
                 }
             }
-            Event::Stage { .. }
+            ProgressEvent::Stage { .. }
                 if self.verbosity == Verbosity::Quiet || !io::stderr().is_terminal() => {}
-            Event::Stage { name, steps } => {
+            ProgressEvent::Stage { name, steps } => {
                 self.clear_progress();
                 let layout = if steps > 1 {
                     "{msg} [{bar:30}] {pos}/{len}, {eta} left"
@@ -187,14 +190,14 @@ impl Console {
         }
     }
 
-    pub fn fail(&self, error: &Error) -> Status {
+    pub fn fail(&self, error: &Error) -> ExitStatus {
         if !reader_left(error) {
             self.tell(BAD, "error:", &error.to_string());
         }
         match error {
-            Error::Usage(_) => Status::Usage,
-            Error::Fault(Fault::Cancelled) => Status::Interrupted,
-            Error::Fault(_) => Status::JudgeError,
+            Error::Usage(_) => ExitStatus::Usage,
+            Error::Fault(Fault::Cancelled) => ExitStatus::Interrupted,
+            Error::Fault(_) => ExitStatus::JudgeError,
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::console::{Console, DOUBTFUL, GOOD};
 use super::options::{EngineArgs, ProblemArgs, settings};
-use super::status::Status;
+use super::status::ExitStatus;
 use crate::judge::{Reserve, shortfalls};
 use crate::language::Languages;
 use crate::model::{Bytes, Fault, LimitOverrides, clip, printable};
@@ -17,12 +17,12 @@ Example:
   minejudge doctor")]
 pub struct Args {}
 
-pub fn main(console: &Console) -> Result<Status> {
+pub fn main(console: &Console) -> Result<ExitStatus> {
     let settings = settings(&ProblemArgs::default(), &EngineArgs::default(), None)?;
     console.in_session(settings, |session| examine(session, console))
 }
 
-fn examine(session: &Session, console: &Console) -> Result<Status> {
+fn examine(session: &Session, console: &Console) -> Result<ExitStatus> {
     let engine = &session.engine;
     let languages = engine.map(Languages::built_in().rows(), |(name, row)| {
         (name, engine.describe(row, session.cancel))
@@ -65,7 +65,7 @@ fn try_protections(_: &Session, _: &Console) -> Result<Status> {
 }
 
 #[cfg(target_os = "linux")]
-fn try_protections(session: &Session, console: &Console) -> Result<Status> {
+fn try_protections(session: &Session, console: &Console) -> Result<ExitStatus> {
     use super::console::BAD;
     use crate::sandbox::{helper::landlock_abi, probe};
     let findings = probe::examine(session.runner()).map_err(Fault::from)?;
@@ -94,9 +94,9 @@ fn try_protections(session: &Session, console: &Console) -> Result<Status> {
         })
     })?;
     Ok(if findings.iter().all(|finding| finding.holds) {
-        Status::Success
+        ExitStatus::Success
     } else {
-        Status::Rejected
+        ExitStatus::Rejected
     })
 }
 

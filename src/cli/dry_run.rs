@@ -1,8 +1,8 @@
 //! What `grade --dry-run` prints: whose each file is, and for which problem.
 
-use crate::classroom::{Lateness, Work};
+use crate::classroom::{Lateness, StudentWork};
 use crate::grading::Course;
-use crate::model::{counted, printable};
+use crate::model::{pluralize, printable};
 use std::io::{self, Write};
 
 pub fn write(course: &Course, out: &mut dyn Write) -> io::Result<()> {
@@ -15,15 +15,15 @@ pub fn write(course: &Course, out: &mut dyn Write) -> io::Result<()> {
         writeln!(out, "{}{id}", printable(&student.label))?;
         for (index, (work, problem)) in work.iter().zip(&course.problems).enumerate() {
             let matched = match work {
-                Work::Missing => "nothing handed in".into(),
-                Work::Program { shown, late, .. } => match student.lateness(index, *late) {
+                StudentWork::Missing => "nothing handed in".into(),
+                StudentWork::Program { shown, late, .. } => match student.lateness(index, *late) {
                     Lateness::OnTime => shown.clone(),
                     Lateness::Late => format!("{shown} (late)"),
                     Lateness::Days(days) => {
-                        format!("{shown} (late by {})", counted(days as usize, "day"))
+                        format!("{shown} (late by {})", pluralize(days as usize, "day"))
                     }
                 },
-                Work::Undecided { reason, .. } => format!("undecided: {reason}"),
+                StudentWork::Undecided { reason, .. } => format!("undecided: {reason}"),
             };
             writeln!(out, "  {}: {}", problem.spec.name, printable(matched))?;
         }
@@ -40,7 +40,7 @@ pub fn write(course: &Course, out: &mut dyn Write) -> io::Result<()> {
     writeln!(
         out,
         "{}, {} unmatched",
-        counted(course.students.len(), "student"),
+        pluralize(course.students.len(), "student"),
         unmatched.len()
     )
 }

@@ -2,10 +2,10 @@
 
 use super::console::Console;
 use super::options::{CaseArgs, EngineArgs, ProblemArgs, settings};
-use super::status::Status;
+use super::status::ExitStatus;
 use crate::export::{Destination, Export, for_gradescope, for_students};
 use crate::files::atomic::Existing;
-use crate::model::{Fault, counted, printable};
+use crate::model::{Fault, pluralize, printable};
 use crate::report::Verbosity;
 use crate::session::{Error, Result};
 use std::io::{self, Write};
@@ -80,7 +80,7 @@ fn describe(
         writeln!(out, "{}", printable(line))?;
     }
     let (files, to) = (
-        counted(export.files.len(), "file"),
+        pluralize(export.files.len(), "file"),
         printable(&*args.to.to_string_lossy()),
     );
     let next = match args.recipient {
@@ -98,7 +98,7 @@ fn describe(
     writeln!(out, "wrote {files} into {to}; {next}")
 }
 
-pub fn main(args: &Args, console: &Console) -> Result<Status> {
+pub fn main(args: &Args, console: &Console) -> Result<ExitStatus> {
     if args.recipient == Recipient::Students
         && (!args.install.is_empty() || args.language.is_some())
     {
@@ -122,12 +122,12 @@ pub fn main(args: &Args, console: &Console) -> Result<Status> {
                 for_gradescope(session, &args.cases.target(), &to, &args.install)
             }
         }?;
-        if session.cancel.is_raised() {
+        if session.cancel.is_cancelled() {
             return Err(Fault::Cancelled.into());
         }
         to.write(&export)?;
         console.warn(&export.warnings);
         console.show(|out| describe(args, &export, console.verbosity, out))?;
-        Ok(Status::Success)
+        Ok(ExitStatus::Success)
     })
 }

@@ -6,7 +6,7 @@
 use super::console::{Console, DOUBTFUL};
 use super::publish::write_file;
 use crate::files::{Digest, atomic};
-use crate::model::{Report, counted, listed};
+use crate::model::{Report, join_list, pluralize};
 use crate::report::{self, Verbosity};
 use crate::session::{Error, Result};
 use std::collections::HashSet;
@@ -40,7 +40,10 @@ pub fn write(folder: &Path, report: &Report, console: &Console) -> Result<()> {
     }
     let folder = folder.display();
     if !removed.is_empty() && console.verbosity != Verbosity::Quiet {
-        let (pages, names) = (counted(removed.len(), "outdated page"), listed(removed));
+        let (pages, names) = (
+            pluralize(removed.len(), "outdated page"),
+            join_list(removed),
+        );
         let note = format!("removed {pages} from {folder}: {names}");
         console.tell(DOUBTFUL, "note:", &note);
     }
@@ -48,7 +51,7 @@ pub fn write(folder: &Path, report: &Report, console: &Console) -> Result<()> {
         console.warn(&[format!(
             "{folder} also holds {}, which this run did not write; a page that was edited or \
              renamed, or is from an older minejudge, is left for you to remove",
-            listed(kept)
+            join_list(kept)
         )]);
     }
     Ok(())

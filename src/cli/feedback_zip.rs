@@ -4,7 +4,7 @@ use super::console::Console;
 use super::publish::write_file;
 use crate::classroom::{Platform, page_name, platform_of};
 use crate::grading::Course;
-use crate::model::{Report, listed};
+use crate::model::{Report, join_list};
 use crate::report::feedback_pages;
 use crate::session::Result;
 use std::collections::HashSet;
@@ -50,7 +50,7 @@ pub fn write(path: &Path, course: &Course, report: &Report, console: &Console) -
         };
         console.warn(&[format!(
             "{path} has no page for {}: {platform} needs {needed}",
-            listed(left_out)
+            join_list(left_out)
         )]);
     }
     if platform == Platform::Moodle && students().all(|student| student.row.is_none()) {

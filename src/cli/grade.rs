@@ -4,7 +4,7 @@ use super::console::{Console, DOUBTFUL};
 use super::options::{CaseArgs, EngineArgs, ProblemArgs, settings};
 use super::publish::ReportArgs;
 use super::queue::QueueArgs;
-use super::status::Status;
+use super::status::ExitStatus;
 use super::{dry_run, feedback_folder, feedback_zip};
 use crate::classroom::{Authors, Platform};
 use crate::files::real_path;
@@ -135,7 +135,7 @@ fn platform(args: &Args) -> Result<Option<Platform>> {
     }
 }
 
-pub fn main(args: &Args, console: &Console) -> Result<Status> {
+pub fn main(args: &Args, console: &Console) -> Result<ExitStatus> {
     let settings = settings(&args.problem, &args.engine, args.language.as_deref())?;
     let settings = args.queue.add_to(settings)?;
     let marks = &args.marks;
@@ -153,7 +153,7 @@ pub fn main(args: &Args, console: &Console) -> Result<Status> {
         if args.dry_run {
             session.announce_warnings(&course.problems);
             console.show(|out| dry_run::write(&course, out))?;
-            return Ok(Status::Success);
+            return Ok(ExitStatus::Success);
         }
         check_destinations(args)?;
         let beside = args
@@ -184,7 +184,7 @@ pub fn main(args: &Args, console: &Console) -> Result<Status> {
     })
 }
 
-fn publish(course: &Course, graded: &Graded, args: &Args, console: &Console) -> Result<Status> {
+fn publish(course: &Course, graded: &Graded, args: &Args, console: &Console) -> Result<ExitStatus> {
     let report = &graded.report;
     match graded.notes.len() {
         count if count <= MAX_NOTES || console.verbosity == Verbosity::Verbose => {
@@ -200,7 +200,7 @@ fn publish(course: &Course, graded: &Graded, args: &Args, console: &Console) -> 
             console.tell(DOUBTFUL, "needs you:", &item.to_string());
         }
     }
-    if !console.cancel.is_raised() {
+    if !console.cancel.is_cancelled() {
         match &args.feedback {
             Some(path) if feedback_zip::is_zip(path) => {
                 feedback_zip::write(path, course, report, console)?
@@ -215,8 +215,8 @@ fn publish(course: &Course, graded: &Graded, args: &Args, console: &Console) -> 
     published?;
     Ok(
         match report.results.iter().any(SubmissionResult::is_open_error) {
-            true => Status::JudgeError,
-            false => Status::Success,
+            true => ExitStatus::JudgeError,
+            false => ExitStatus::Success,
         },
     )
 }

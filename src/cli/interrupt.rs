@@ -1,11 +1,11 @@
 //! Turns Ctrl-C into a cancellation, so that every worker stops and cleans up.
 
-use crate::sandbox::Cancel;
+use crate::sandbox::CancelToken;
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use std::io;
 
 /// From now on a first signal asks for an orderly end, and a second ends the process at once.
-pub fn catch(cancel: &Cancel) -> io::Result<()> {
+pub fn catch(cancel: &CancelToken) -> io::Result<()> {
     for signal in [SIGINT, SIGTERM, SIGHUP] {
         if signal == SIGHUP && is_ignored(signal) {
             continue; // Started under nohup.

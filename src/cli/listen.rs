@@ -1,11 +1,11 @@
 //! `minejudge listen`
 
 use super::console::{Console, DOUBTFUL, GOOD};
-use super::status::Status;
+use super::status::ExitStatus;
 use crate::companion::{Destination, Received, Server};
-use crate::model::{counted, printable};
+use crate::model::{pluralize, printable};
 use crate::session::Result;
-use crate::user_config::Config;
+use crate::user_config::ConfigFile;
 use std::path::{Path, PathBuf};
 
 /// Receive problems from the Competitive Companion browser extension
@@ -39,7 +39,10 @@ fn shown(path: &Path) -> String {
 }
 
 fn announce(received: &Received, console: &Console) {
-    let (folder, samples) = (shown(&received.folder), counted(received.samples, "sample"));
+    let (folder, samples) = (
+        shown(&received.folder),
+        pluralize(received.samples, "sample"),
+    );
     let source = received
         .source
         .clone()
@@ -62,9 +65,9 @@ fn announce(received: &Received, console: &Console) {
     );
 }
 
-pub fn main(args: &Args, console: &Console) -> Result<Status> {
+pub fn main(args: &Args, console: &Console) -> Result<ExitStatus> {
     let template = match &args.template {
-        None if !args.no_config => Config::read()?.template,
+        None if !args.no_config => ConfigFile::read()?.template,
         given => given.clone(),
     };
     let server = Server::bind(args.port)?;

@@ -1,7 +1,7 @@
 //! `minejudge completions` and `minejudge man`, both made from the definition of the arguments.
 
 use super::console::Console;
-use super::status::Status;
+use super::status::ExitStatus;
 use crate::session::Result;
 use clap::Command;
 use clap_mangen::Man;
@@ -30,16 +30,16 @@ pub fn completions(
     args: &CompletionsArgs,
     mut command: Command,
     console: &Console,
-) -> Result<Status> {
+) -> Result<ExitStatus> {
     // The generator panics on a failed write, so it writes to memory.
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut command, "minejudge", &mut script);
     console.emit(|out| out.write_all(&script))?;
-    Ok(Status::Success)
+    Ok(ExitStatus::Success)
 }
 
 /// One page, with the help of each command as a section.
-pub fn page(command: Command, console: &Console) -> Result<Status> {
+pub fn page(command: Command, console: &Console) -> Result<ExitStatus> {
     let mut command = command.disable_help_subcommand(true);
     command.build();
     console.emit(|out| {
@@ -78,5 +78,5 @@ pub fn page(command: Command, console: &Console) -> Result<Status> {
         }
         Ok(())
     })?;
-    Ok(Status::Success)
+    Ok(ExitStatus::Success)
 }

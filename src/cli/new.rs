@@ -1,9 +1,9 @@
 //! `minejudge new`
 
 use super::console::Console;
-use super::status::Status;
+use super::status::ExitStatus;
 use crate::commands::new::{scaffold, starting_points};
-use crate::model::{counted, printable};
+use crate::model::{pluralize, printable};
 use crate::session::Result;
 use clap::builder::PossibleValuesParser;
 use std::path::PathBuf;
@@ -24,13 +24,13 @@ pub struct Args {
     from: Option<String>,
 }
 
-pub fn main(args: &Args, console: &Console) -> Result<Status> {
+pub fn main(args: &Args, console: &Console) -> Result<ExitStatus> {
     let folder = args
         .dir
         .clone()
         .or(args.from.as_ref().map(Into::into))
         .unwrap_or_default();
-    let files = counted(scaffold(&folder, args.from.as_deref())?, "file");
+    let files = pluralize(scaffold(&folder, args.from.as_deref())?, "file");
     let shown = printable(folder.to_string_lossy().as_bytes());
     let word = shlex::try_quote(&shown).unwrap_or_default();
     console.show(|out| {
@@ -39,5 +39,5 @@ pub fn main(args: &Args, console: &Console) -> Result<Status> {
             "wrote {files} into {shown}; check it with: minejudge verify {word}"
         )
     })?;
-    Ok(Status::Success)
+    Ok(ExitStatus::Success)
 }

@@ -2,12 +2,12 @@
 
 use super::help::{ENGINE_FLAGS, PROBLEM_FLAGS};
 use crate::cache::Cache;
-use crate::compare::{Mode, TextPattern, Tolerance};
+use crate::compare::{CompareMode, TextPattern, Tolerance};
 use crate::engine::{CacheUse, Diagnosis, EngineOptions};
-use crate::import::{Overrides, file_name};
+use crate::import::{ProblemOverrides, file_name};
 use crate::model::{Bytes, LimitOverrides, Seconds};
 use crate::problem::{BuildOptions, Protocol};
-use crate::sandbox::{Account, Isolation};
+use crate::sandbox::{Isolation, UserAccount};
 use crate::session::{Error, Settings, Solution, Target};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use encoding_rs::Encoding;
@@ -105,8 +105,8 @@ pub struct ProblemArgs {
     stack_limit: Option<Bytes>,
     /// How outputs are compared
     #[arg(long, value_name = "MODE", conflicts_with = "checker")]
-    #[arg(value_parser = one_of(&Mode::ALL, |mode| PossibleValue::new(mode.name()).help(mode.meaning())))]
-    compare: Option<Mode>,
+    #[arg(value_parser = one_of(&CompareMode::ALL, |mode| PossibleValue::new(mode.name()).help(mode.meaning())))]
+    compare: Option<CompareMode>,
     /// Accept numbers within this absolute or relative error, such as 1e-6
     #[arg(long, value_name = "EPS", value_parser = tolerance, conflicts_with = "checker")]
     tolerance: Option<Tolerance>,
@@ -158,8 +158,8 @@ pub struct EngineArgs {
     pub no_sandbox: bool,
     /// For root in a container without Landlock: run submissions as this user, one at a time. It is
     /// no sandbox, and all of that user's processes are killed after each run
-    #[arg(long, value_name = "USER", value_parser = Account::named, conflicts_with = "no_sandbox")]
-    pub run_as: Option<Account>,
+    #[arg(long, value_name = "USER", value_parser = UserAccount::named, conflicts_with = "no_sandbox")]
+    pub run_as: Option<UserAccount>,
     /// Neither read nor write cached builds and results
     #[arg(long)]
     pub no_cache: bool,
@@ -192,7 +192,7 @@ pub fn settings(
         Err(_) => Cache::USUAL_SIZE,
     };
     Ok(Settings {
-        overrides: Overrides {
+        overrides: ProblemOverrides {
             reference: problem.reference.clone(),
             generator: problem.generator.clone(),
             validator: problem.validator.clone(),

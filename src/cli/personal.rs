@@ -1,10 +1,10 @@
 //! The flags by which `run` and `stress` take a source by itself, with its user's own additions.
 
 use super::options::ProgramArgs;
-use crate::language::{CommandLine, LanguageRow};
-use crate::problem::Role;
+use crate::language::{CommandLine, LanguageConfig};
+use crate::problem::ProgramRole;
 use crate::session::{Error, Result, Solution, Target};
-use crate::user_config::{Config, Personal, Purpose};
+use crate::user_config::{ConfigFile, RunPurpose, UserConfig};
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
@@ -30,25 +30,25 @@ pub struct PersonalArgs {
 }
 
 impl PersonalArgs {
-    pub fn config(&self, purpose: Purpose) -> Result<Option<Config>> {
-        let is_read = !self.no_config && purpose == Purpose::Practice;
-        Ok(is_read.then(Config::read).transpose()?)
+    pub fn config(&self, purpose: RunPurpose) -> Result<Option<ConfigFile>> {
+        let is_read = !self.no_config && purpose == RunPurpose::Practice;
+        Ok(is_read.then(ConfigFile::read).transpose()?)
     }
 
     /// With a warning where some of them do not apply.
     pub fn personal(
         &self,
-        purpose: Purpose,
+        purpose: RunPurpose,
         solution: &Solution,
-    ) -> Result<(Personal, Option<String>)> {
+    ) -> Result<(UserConfig, Option<String>)> {
         let words = self.flags.iter().map(|line| shlex::split(line));
         let words = words.collect::<Option<Vec<_>>>();
         let words = words.ok_or_else(|| Error::Usage("--flags has an unclosed quote".into()))?;
-        let mut typed = LanguageRow {
+        let mut typed = LanguageConfig {
             flags: Some(CommandLine(words.concat())),
             include: Some(self.include.clone()),
             readable: Some(self.readable.clone()),
-            ..LanguageRow::default()
+            ..LanguageConfig::default()
         };
         typed.place_paths(Path::new(".")).map_err(Error::Usage)?;
         if let Some(lost) = typed
@@ -60,7 +60,7 @@ impl PersonalArgs {
             return Err(Error::Usage(format!("--readable: there is no file {lost}")));
         }
         let mut warning = None;
-        if purpose == Purpose::Marks {
+        if purpose == RunPurpose::Marks {
             let mut paths = [typed.include.take(), typed.readable.take()]
                 .into_iter()
                 .flatten();
@@ -68,13 +68,13 @@ impl PersonalArgs {
                         name the folders in problem.toml";
             warning = paths.any(|paths| !paths.is_empty()).then(|| what.into());
         }
-        let personal = Personal {
+        let personal = UserConfig {
             purpose,
             config: self.config(purpose)?,
             typed,
             judged: match solution {
-                Solution::Reference => Role::Reference,
-                _ => Role::Contestant,
+                Solution::Reference => ProgramRole::Reference,
+                _ => ProgramRole::Contestant,
             },
         };
         Ok((personal, warning))
@@ -86,7 +86,7 @@ impl PersonalArgs {
 pub fn take_source(
     target: &mut Target,
     program: &ProgramArgs,
-    config: &Config,
+    config: &ConfigFile,
 ) -> Result<Solution> {
     let is_source = |path: &mut PathBuf| {
         let is_data = [

@@ -76,7 +76,7 @@ impl ReportArgs {
         };
         let render = |format, out: &mut dyn Write| report::write(format, report, presentation, out);
         // Half a report must not replace a whole one.
-        let files = if console.cancel.is_raised() {
+        let files = if console.cancel.is_cancelled() {
             &[]
         } else {
             &self.files[..]

@@ -2,7 +2,7 @@
 
 use super::console::Console;
 use super::options::{EngineArgs, ProblemArgs, settings};
-use super::status::Status;
+use super::status::ExitStatus;
 use crate::model::Seconds;
 use crate::queue::{self, Queue, QueueOptions, QueueUrl, host_name, worker_name};
 use crate::sandbox::Isolation;
@@ -81,7 +81,7 @@ fn usual_name() -> String {
     format!("{host:.50}-{}", std::process::id())
 }
 
-pub fn worker(args: &Args, console: &Console) -> Result<Status> {
+pub fn worker(args: &Args, console: &Console) -> Result<ExitStatus> {
     let options = options(&args.queue, WORKER_PATIENCE, None)?;
     let name = args.name.clone().unwrap_or_else(usual_name);
     let engine = EngineArgs {
@@ -99,7 +99,7 @@ pub fn worker(args: &Args, console: &Console) -> Result<Status> {
                 session.cancel,
                 session.observer,
             )?;
-            Ok(Status::Success)
+            Ok(ExitStatus::Success)
         },
     )
 }

@@ -5,8 +5,8 @@ use super::options::{CaseArgs, EngineArgs, ProblemArgs, ProgramArgs, settings};
 use super::pasted::{self, PastedArgs};
 use super::personal::{PersonalArgs, take_source};
 use super::publish::ReportArgs;
-use super::status::Status;
-use super::watch::{self, Interest};
+use super::status::ExitStatus;
+use super::watch::{self, WatchedPaths};
 use crate::commands::practice::Pasted;
 use crate::commands::run::{Reader, run, run_pasted};
 use crate::engine::Coverage;
@@ -15,7 +15,7 @@ use crate::problem::is_problem;
 use crate::report::{Format, View};
 use crate::session::run_as::require_closed_reports;
 use crate::session::{Error, Result, Session, Settings, Solution, Target};
-use crate::user_config::{Config, Purpose};
+use crate::user_config::{ConfigFile, RunPurpose};
 
 /// Judge one program; by default the problem's reference
 ///
@@ -71,10 +71,10 @@ impl Args {
     }
 
     /// A report for Gradescope is read by a student, and is their mark.
-    fn audience(&self) -> (Reader, Purpose) {
+    fn audience(&self) -> (Reader, RunPurpose) {
         match self.report.wants(Format::Gradescope) {
-            true => (Reader::Student, Purpose::Marks),
-            false => (Reader::Author, Purpose::Practice),
+            true => (Reader::Student, RunPurpose::Marks),
+            false => (Reader::Author, RunPurpose::Practice),
         }
     }
 
@@ -82,7 +82,7 @@ impl Args {
         let (mut target, (_, purpose)) = (self.cases.target(), self.audience());
         let config = self.personal.config(purpose)?.unwrap_or_default();
         let solution = take_source(&mut target, &self.program, &config)?;
-        if self.cases.paths.is_empty() && purpose == Purpose::Practice {
+        if self.cases.paths.is_empty() && purpose == RunPurpose::Practice {
             if let Solution::Path(path) = &solution {
                 target.source = path.is_file().then(|| path.clone());
             }
@@ -122,7 +122,7 @@ fn judge_pasted(
     Ok(report)
 }
 
-pub fn main(args: &Args, console: &Console) -> Result<Status> {
+pub fn main(args: &Args, console: &Console) -> Result<ExitStatus> {
     if let [format, ..] = args.report.uploads()[..] {
         return Err(Error::Usage(format!(
             "only `grade` writes the `{}` report",
@@ -151,13 +151,13 @@ pub fn main(args: &Args, console: &Console) -> Result<Status> {
         })
     };
     if !args.watch {
-        return Ok(Status::worst(
+        return Ok(ExitStatus::worst(
             once()?.results.iter().map(|r| r.verdict.into()),
         ));
     }
     let reports = args.report.paths();
-    let mut interest = Interest::new(&target, &solution, &args.settings()?.overrides, reports);
-    let config = args.personal.config(purpose)?.and(Config::usual_path());
+    let mut interest = WatchedPaths::new(&target, &solution, &args.settings()?.overrides, reports);
+    let config = args.personal.config(purpose)?.and(ConfigFile::usual_path());
     let inputs = args.pasted.input.iter().chain(&args.pasted.answer);
     let own: Vec<_> = inputs
         .filter(|path| path.is_file())

@@ -2,7 +2,7 @@
 
 use super::console::Console;
 use super::options::one_of;
-use super::status::Status;
+use super::status::ExitStatus;
 use crate::reference::Builtin;
 use crate::session::{Error, Result};
 use clap::builder::TypedValueParser;
@@ -22,11 +22,11 @@ fn builtin_parser() -> impl TypedValueParser<Value = Builtin> {
     one_of(&Builtin::ALL, |builtin| builtin.name().into())
 }
 
-pub fn main(args: &Args, console: &Console) -> Result<Status> {
+pub fn main(args: &Args, console: &Console) -> Result<ExitStatus> {
     let answer = args
         .builtin
         .solve(crate::files::text::decoded(std::io::stdin().lock()));
     let answer = answer.map_err(|error| Error::Usage(format!("standard input, {error}")))?;
     console.emit(|out| out.write_all(answer.as_bytes()))?;
-    Ok(Status::Success)
+    Ok(ExitStatus::Success)
 }

@@ -4,7 +4,7 @@ use crate::model::Verdict;
 use std::process::ExitCode;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Status {
+pub enum ExitStatus {
     Success = 0,
     Rejected = 1,
     Usage = 2,
@@ -12,13 +12,13 @@ pub enum Status {
     Interrupted = 130,
 }
 
-impl Status {
+impl ExitStatus {
     pub fn worst(all: impl IntoIterator<Item = Self>) -> Self {
         all.into_iter().max().unwrap_or(Self::Success)
     }
 }
 
-impl From<Verdict> for Status {
+impl From<Verdict> for ExitStatus {
     fn from(verdict: Verdict) -> Self {
         match verdict {
             Verdict::Accepted => Self::Success,
@@ -28,8 +28,8 @@ impl From<Verdict> for Status {
     }
 }
 
-impl From<Status> for ExitCode {
-    fn from(status: Status) -> Self {
+impl From<ExitStatus> for ExitCode {
+    fn from(status: ExitStatus) -> Self {
         Self::from(status as u8)
     }
 }

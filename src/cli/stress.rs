@@ -3,12 +3,12 @@
 use super::console::{BAD, Console, GOOD};
 use super::options::{EngineArgs, ProblemArgs, ProgramArgs, settings};
 use super::personal::{PersonalArgs, take_source};
-use super::status::Status;
+use super::status::ExitStatus;
 use crate::commands::stress::{Finding, Search, StressOptions, stress};
-use crate::model::{Bytes, Seconds, clip, counted, printable, printable_lines};
+use crate::model::{Bytes, Seconds, clip, pluralize, printable, printable_lines};
 use crate::report;
 use crate::session::{Error, Result, Solution, Target};
-use crate::user_config::Purpose;
+use crate::user_config::RunPurpose;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
@@ -54,13 +54,13 @@ pub fn new_seed() -> u64 {
     fastrand::u64(..1_000_000)
 }
 
-pub fn main(args: &Args, console: &Console) -> Result<Status> {
+pub fn main(args: &Args, console: &Console) -> Result<ExitStatus> {
     let mut target = Target {
         paths: vec![args.path.clone()],
         source: None,
         cases: Vec::new(),
     };
-    let config = args.personal.config(Purpose::Practice)?;
+    let config = args.personal.config(RunPurpose::Practice)?;
     let solution = take_source(&mut target, &args.program, &config.unwrap_or_default())?;
     if matches!(solution, Solution::Reference) {
         let what = "name the program to test: a source as PATH, --solution or --cmd";
@@ -78,7 +78,7 @@ pub fn main(args: &Args, console: &Console) -> Result<Status> {
         &args.engine,
         args.program.language.as_deref(),
     )?;
-    settings.overrides.personal = Some(args.personal.personal(Purpose::Practice, &solution)?.0);
+    settings.overrides.personal = Some(args.personal.personal(RunPurpose::Practice, &solution)?.0);
     let outcome = console.in_session(settings, |session| {
         stress(session, &target, &solution, &options)
     })?;
@@ -86,7 +86,7 @@ pub fn main(args: &Args, console: &Console) -> Result<Status> {
         Search::Survived(passed) => writeln!(
             out,
             "{GOOD}no failure{GOOD:#} in {} (--seed {})",
-            counted(*passed as usize, "run"),
+            pluralize(*passed as usize, "run"),
             options.seed
         ),
         Search::DoesNotCompile(errors) => {
@@ -95,9 +95,9 @@ pub fn main(args: &Args, console: &Console) -> Result<Status> {
         Search::Found(finding) => write_finding(finding, &options, out),
     })?;
     Ok(if matches!(outcome, Search::Survived(_)) {
-        Status::Success
+        ExitStatus::Success
     } else {
-        Status::Rejected
+        ExitStatus::Rejected
     })
 }
 
@@ -117,7 +117,7 @@ fn write_text(title: &str, bytes: &[u8], out: &mut dyn Write) -> io::Result<()> 
         rest => writeln!(
             out,
             "[and {}; --save NAME keeps the whole input]",
-            counted(rest, "more line")
+            pluralize(rest, "more line")
         ),
     }
 }

@@ -5,7 +5,7 @@
 use super::console::{Console, ConsoleArgs};
 use super::options::{EngineArgs, ProblemArgs, settings};
 use super::run;
-use super::status::Status;
+use super::status::ExitStatus;
 use crate::commands::{self};
 use crate::engine::{Receiver, Reuse, Task, send};
 use crate::files::Store;
@@ -35,7 +35,7 @@ enum Action {
     Judge(EngineArgs),
 }
 
-pub fn main() -> Status {
+pub fn main() -> ExitStatus {
     let cli = Cli::parse_from(std::env::args_os().skip(1));
     Console::serve(&cli.console, |console| match &cli.action {
         Action::Write(args) => write(args, &cli.store, console),
@@ -43,7 +43,7 @@ pub fn main() -> Status {
     })
 }
 
-fn write(args: &run::Args, store: &Path, console: &Console) -> Result<Status> {
+fn write(args: &run::Args, store: &Path, console: &Console) -> Result<ExitStatus> {
     console.in_session(args.settings()?, |session| {
         let (target, solution) = (args.cases.target(), args.program.solution());
         for task in commands::run::tasks(session, &target, &solution, args.coverage())?.1 {
@@ -51,15 +51,15 @@ fn write(args: &run::Args, store: &Path, console: &Console) -> Result<Status> {
             let bytes = send(Task { reuse, ..task }, &Store::at(store))?;
             console.emit(|out| out.write_all(&bytes).and_then(|()| writeln!(out)))?;
         }
-        Ok(Status::Success)
+        Ok(ExitStatus::Success)
     })
 }
 
-fn judge(engine: &EngineArgs, store: &Path, console: &Console) -> Result<Status> {
+fn judge(engine: &EngineArgs, store: &Path, console: &Console) -> Result<ExitStatus> {
     let settings = settings(&ProblemArgs::default(), engine, None)?;
     console.in_session(settings, |session: &Session| {
         let receiver = Receiver::new(&session.engine, Store::at(store));
-        let mut status = Status::Success;
+        let mut status = ExitStatus::Success;
         let tasks = BufReader::new(io::stdin()).split(b'\n').map_while(|line| {
             let task = line.and_then(|bytes| receiver.receive(&bytes));
             let unreadable = |error| Error::Usage(format!("cannot read a task: {error}"));

@@ -4,7 +4,7 @@ use super::console::{BAD, Console};
 use super::options::{CaseArgs, EngineArgs, ProblemArgs, settings};
 use super::publish::ReportArgs;
 use super::queue::QueueArgs;
-use super::status::Status;
+use super::status::ExitStatus;
 use crate::commands::verify::verify;
 use crate::report::{Format, View};
 use crate::session::Result;
@@ -28,7 +28,7 @@ pub struct Args {
     report: ReportArgs,
 }
 
-pub fn main(args: &Args, console: &Console) -> Result<Status> {
+pub fn main(args: &Args, console: &Console) -> Result<ExitStatus> {
     let settings = settings(&args.problem, &args.engine, None)?;
     let settings = args.queue.add_to(settings)?;
     let found = console.in_session(settings, |session| verify(session, &args.cases.target()))?;
@@ -42,8 +42,8 @@ pub fn main(args: &Args, console: &Console) -> Result<Status> {
         }
     }
     Ok(match (found.has_judge_error, report.faults.is_empty()) {
-        (true, _) => Status::JudgeError,
-        (false, false) => Status::Rejected,
-        (false, true) => Status::Success,
+        (true, _) => ExitStatus::JudgeError,
+        (false, false) => ExitStatus::Rejected,
+        (false, true) => ExitStatus::Success,
     })
 }

@@ -1,9 +1,9 @@
 //! `run --watch`: judges again after each save.
 
 use super::console::{Console, DOUBTFUL, reader_left};
-use super::status::Status;
+use super::status::ExitStatus;
 use crate::files::clutter::is_clutter;
-use crate::import::{Overrides, is_case_word, words};
+use crate::import::{ProblemOverrides, is_case_word, words};
 use crate::language::{Languages, is_header};
 use crate::model::Fault;
 use crate::session::{Error, Result, Solution, Target};
@@ -22,7 +22,7 @@ const PROBLEM_EXTENSIONS: [&str; 9] = [
 ];
 
 /// Folders are watched and not files, because many editors save by renaming a new file into place.
-pub struct Interest {
+pub struct WatchedPaths {
     /// Any change here counts.
     programs: BTreeSet<PathBuf>,
     /// Here only sources and case files count.
@@ -74,11 +74,11 @@ fn is_source(path: &Path) -> bool {
     Languages::built_in().of_file(path).is_some()
 }
 
-impl Interest {
+impl WatchedPaths {
     pub fn new<'a>(
         target: &Target,
         solution: &Solution,
-        overrides: &Overrides,
+        overrides: &ProblemOverrides,
         reports: impl Iterator<Item = &'a Path>,
     ) -> Self {
         let (words, path) = match solution {
@@ -173,7 +173,7 @@ impl Interest {
 
 fn wait_for_save(
     events: &Receiver<notify::Result<notify::Event>>,
-    interest: &Interest,
+    interest: &WatchedPaths,
     console: &Console,
 ) -> Result<()> {
     let matters = |event: notify::Result<notify::Event>, while_running| {
@@ -190,7 +190,7 @@ fn wait_for_save(
     std::thread::sleep(QUIET / 4);
     let earlier = events.try_iter().map(|event| matters(event, true));
     let mut saved = earlier.max().unwrap_or(false).then(Instant::now);
-    while !console.cancel.is_raised() {
+    while !console.cancel.is_cancelled() {
         // Other programs' reading and writing in these folders must not put the run off.
         if events
             .recv_timeout(QUIET)
@@ -211,15 +211,15 @@ fn inode(folder: &Path) -> Option<u64> {
 
 /// `judge` returns the further paths that its results depend on.
 pub fn repeat(
-    mut interest: Interest,
+    mut interest: WatchedPaths,
     console: &Console,
     mut judge: impl FnMut() -> Result<Vec<PathBuf>>,
-) -> Result<Status> {
+) -> Result<ExitStatus> {
     let (sender, events) = channel();
     let cannot = |error: notify::Error| Error::Usage(format!("cannot watch for changes: {error}"));
     let mut watcher = notify::recommended_watcher(sender).map_err(cannot)?;
     let mut watched = HashSet::new();
-    let mut watch = |interest: &Interest| {
+    let mut watch = |interest: &WatchedPaths| {
         let new = interest.folders().into_iter().filter(|(folder, mode)| {
             folder.is_dir() && watched.insert((folder.clone(), *mode, inode(folder)))
         });

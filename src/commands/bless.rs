@@ -4,8 +4,8 @@ use crate::engine::SettledProblem;
 use crate::files::NamedBlob;
 use crate::files::atomic::{self, Existing};
 use crate::judge::{Judge, Output, Validators, compare_written, input_of};
-use crate::model::{CaseResult, Difference, Fault, Verdict};
-use crate::problem::{Case, Need, Problem, Role, Tool};
+use crate::model::{CaseResult, Fault, OutputDiff, Verdict};
+use crate::problem::{Case, JuryProgram, Problem, ProgramRole, RequiredFiles};
 use crate::program::{Program, build_own};
 use crate::sandbox::Runner;
 use crate::session::{Error, Result, Session, Target, reference_of};
@@ -36,7 +36,7 @@ pub enum State {
     /// It was kept, though it would be written differently now.
     Differs {
         message: String,
-        difference: Option<Difference>,
+        difference: Option<OutputDiff>,
     },
     /// The validator refused the input, or the generator does not repeat itself.
     Unsound(String),
@@ -101,9 +101,9 @@ impl<'a> Oracle<'a> {
         Ok(Self {
             runner: builder.runner,
             reference: match reference_of(problem)? {
-                Tool::Builtin(builtin) => Program::builtin(*builtin),
-                Tool::Program(program) => {
-                    let sources = program.list(Role::Reference)?;
+                JuryProgram::Builtin(builtin) => Program::builtin(*builtin),
+                JuryProgram::Program(program) => {
+                    let sources = program.list(ProgramRole::Reference)?;
                     build_own(builder, "reference", &sources, &problem.spec)?.0
                 }
             },
@@ -250,7 +250,7 @@ pub fn bless(
     };
     write_all(
         session,
-        session.load(target, Need::Inputs)?,
+        session.load(target, RequiredFiles::Inputs)?,
         mode,
         write,
         show,

@@ -1,12 +1,12 @@
 //! `gen`: writes the inputs that `[[generate]]` lists, and their answers.
 
 use super::bless::{Change, Oracle, State, WriteMode, write_all};
-use crate::compare::{self, Mode, Open, Rules};
+use crate::compare::{self, CompareMode, CompareRules, Open};
 use crate::engine::SettledProblem;
 use crate::files::text::copy_normalized;
 use crate::judge::{Generator, input_of};
 use crate::model::Fault;
-use crate::problem::{Case, Need, Problem, Recipe};
+use crate::problem::{Case, GenerateEntry, Problem, RequiredFiles};
 use crate::program::Builder;
 use crate::session::{Error, Result, Session, Target};
 use std::io::{self, Read};
@@ -29,9 +29,9 @@ fn staleness(oracle: &Oracle, case: &Case, fresh: &[u8]) -> Result<Option<State>
         true => copy_normalized(fresh, &mut new)?,
         false => new.extend(fresh),
     }
-    let rules = Rules {
-        mode: Mode::Exact,
-        ..Rules::default()
+    let rules = CompareRules {
+        mode: CompareMode::Exact,
+        ..CompareRules::default()
     };
     let Some(mismatch) = compare::compare(&old[..], &new[..], &rules)? else {
         return Ok(None);
@@ -48,7 +48,7 @@ fn staleness(oracle: &Oracle, case: &Case, fresh: &[u8]) -> Result<Option<State>
 fn follow(
     oracle: &Oracle,
     generator: &Generator,
-    recipe: &Recipe,
+    recipe: &GenerateEntry,
     mode: WriteMode,
 ) -> Result<Vec<State>, State> {
     let (case, failed) = (&recipe.case, |error: io::Error| {
@@ -105,7 +105,7 @@ pub fn generate(
     show: &dyn Fn(&[Change]) -> Result<()>,
 ) -> Result<Vec<Change>> {
     let write = |problem: &Problem, settled: &SettledProblem| {
-        let recipes: Vec<&Recipe> = problem.tools.recipes.iter().collect();
+        let recipes: Vec<&GenerateEntry> = problem.tools.recipes.iter().collect();
         if recipes.is_empty() {
             return Ok(Vec::new());
         }
@@ -124,7 +124,7 @@ pub fn generate(
     };
     let changes = write_all(
         session,
-        session.load(target, Need::Recipes)?,
+        session.load(target, RequiredFiles::Recipes)?,
         mode,
         write,
         show,

@@ -2,8 +2,8 @@
 
 use super::practice::{Pasted, show_more};
 use crate::engine::{Coverage, Outcome, Submission, Task, TaskId};
-use crate::model::{Fault, Report, Verdict, listed};
-use crate::problem::{Need, Problem};
+use crate::model::{Fault, Report, Verdict, join_list};
+use crate::problem::{Problem, RequiredFiles};
 use crate::program::resolve::resolve;
 use crate::session::{
     Error, Result, Session, Solution, Target, rerun, result_warnings, warnings_of,
@@ -19,7 +19,7 @@ pub fn tasks(
 ) -> Result<(Vec<Problem>, Vec<Task>)> {
     tasks_on(
         session,
-        session.load(target, Need::Cases)?,
+        session.load(target, RequiredFiles::Cases)?,
         solution,
         coverage,
     )
@@ -82,9 +82,9 @@ pub fn run_pasted(
     solution: &Solution,
     pasted: &Pasted,
 ) -> Result<(Report, Option<PathBuf>)> {
-    let mut problems = session.load(target, Need::Recipes)?;
+    let mut problems = session.load(target, RequiredFiles::Recipes)?;
     if problems.len() > 1 {
-        let paths = listed(problems.iter().map(|problem| problem.address.display()));
+        let paths = join_list(problems.iter().map(|problem| problem.address.display()));
         return Err(Error::Usage(format!(
             "an input is for one problem; name one of {paths}"
         )));
@@ -142,7 +142,7 @@ fn judge(
     let parts: Vec<_> = parts.collect();
     let handed_in = match tasks.first().map(|task| &task.submission) {
         Some(Submission::Sources(sources)) if !sources.files.is_empty() => {
-            listed(sources.files.iter().map(|file| &file.name))
+            join_list(sources.files.iter().map(|file| &file.name))
         }
         _ => "nothing".into(),
     };

@@ -3,10 +3,10 @@
 use super::request::Refusal;
 use crate::files::atomic::{self, Existing};
 use crate::files::text::{open_regular, read_settings};
-use crate::import::Parsed;
+use crate::import::CompanionProblem;
 use crate::model::{LimitOverrides, clip};
 use crate::mutex::lock;
-use crate::problem::Io;
+use crate::problem::IoSettings;
 use crate::session::{Error, Result};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -48,7 +48,7 @@ fn folder_name(name: &str, otherwise: &str) -> String {
     }
 }
 
-fn manifest(problem: &Parsed, limits: LimitOverrides, io: &Io) -> String {
+fn manifest(problem: &CompanionProblem, limits: LimitOverrides, io: &IoSettings) -> String {
     let table = |heading: &str, entries: &[(&str, Option<String>)]| {
         let lines = entries.iter().filter_map(|(key, value)| {
             Some(format!(
@@ -151,7 +151,7 @@ impl Destination {
     }
 
     pub(super) fn receive(&self, body: &[u8]) -> Result<Received, Refusal> {
-        let problem: Parsed = serde_json::from_slice(body).map_err(|error| {
+        let problem: CompanionProblem = serde_json::from_slice(body).map_err(|error| {
             Refusal::bad(format!(
                 "it is no problem: {}",
                 clip(&error.to_string(), 200)
@@ -168,7 +168,7 @@ impl Destination {
         })
     }
 
-    fn write(&self, problem: &Parsed) -> io::Result<Received> {
+    fn write(&self, problem: &CompanionProblem) -> io::Result<Received> {
         let mut warnings = Vec::new();
         let (limits, io) = problem.settings(&mut warnings);
         let manifest = manifest(problem, limits, &io);

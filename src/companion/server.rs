@@ -3,7 +3,7 @@
 use super::folder::{Destination, Received};
 use super::request::{MAX_BODY, Refusal, read_body};
 use crate::model::Fault;
-use crate::sandbox::Cancel;
+use crate::sandbox::CancelToken;
 use crate::session::{Error, Result};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use std::io::{self, Read, Write};
@@ -20,13 +20,13 @@ const PAUSE: Duration = Duration::from_millis(100);
 struct Timed<'a> {
     stream: &'a TcpStream,
     deadline: Instant,
-    cancel: &'a Cancel,
+    cancel: &'a CancelToken,
 }
 
 impl Read for Timed<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         use io::ErrorKind::{Interrupted, TimedOut, WouldBlock};
-        while Instant::now() < self.deadline && !self.cancel.is_raised() {
+        while Instant::now() < self.deadline && !self.cancel.is_cancelled() {
             match self.stream.read(buffer) {
                 Err(error) if matches!(error.kind(), WouldBlock | Interrupted) => {}
                 read => return read,
@@ -57,7 +57,7 @@ type Tell<'a> = &'a (dyn Fn(Result<Received, String>) + Sync);
 fn answer(
     stream: &TcpStream,
     destination: &Destination,
-    cancel: &Cancel,
+    cancel: &CancelToken,
     tell: Tell,
 ) -> io::Result<()> {
     stream.set_read_timeout(Some(PAUSE))?;
@@ -124,11 +124,11 @@ impl Server {
     }
 
     /// Until it is cancelled. Each connection has a thread, so that a silent one holds up no other.
-    pub fn serve(&self, destination: &Destination, cancel: &Cancel, tell: Tell) -> Error {
+    pub fn serve(&self, destination: &Destination, cancel: &CancelToken, tell: Tell) -> Error {
         let open = &AtomicUsize::new(0);
         let pause = Timespec::try_from(PAUSE).unwrap_or_default();
         std::thread::scope(|scope| {
-            while !cancel.is_raised() {
+            while !cancel.is_cancelled() {
                 if open.load(Ordering::SeqCst) >= MAX_CONNECTIONS {
                     std::thread::sleep(PAUSE);
                     continue;

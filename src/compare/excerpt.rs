@@ -2,8 +2,8 @@
 
 use super::cursor::Cursor;
 use super::position::{CONTEXT_LINES, Position, starts_character};
-use super::{Mode, Rules, compare, marks};
-use crate::model::{DiffRow, Side};
+use super::{CompareMode, CompareRules, compare, marks};
+use crate::model::{DiffRow, DiffSide};
 use std::io::{self, Read};
 
 /// Enough lines to tell a missing line from a changed one.
@@ -27,7 +27,7 @@ pub fn read(
     position: &Position,
     line: u64,
     column: u64,
-    rules: &Rules,
+    rules: &CompareRules,
 ) -> io::Result<Vec<Line>> {
     let mut cursor = Cursor::new(text);
     cursor.pass_to(position.context_offset, |_, _| {})?;
@@ -50,7 +50,7 @@ pub fn read(
             });
             bytes.extend(shown.take(LINE_BYTES - bytes.len()));
         })?;
-        if rules.mode != Mode::Exact {
+        if rules.mode != CompareMode::Exact {
             bytes.truncate(bytes.trim_ascii_end().len());
         }
         lines.push(Line {
@@ -59,7 +59,8 @@ pub fn read(
             shifted: skipped > 0,
         });
     }
-    while rules.mode != Mode::Exact && lines.last().is_some_and(|line| line.bytes.is_empty()) {
+    while rules.mode != CompareMode::Exact && lines.last().is_some_and(|line| line.bytes.is_empty())
+    {
         lines.pop();
     }
     Ok(lines)
@@ -81,7 +82,7 @@ fn aligned<'a>(ours: &'a [Line], theirs: &'a [Line]) -> Vec<Pair<'a>> {
     pairs.collect()
 }
 
-pub fn rows(ours: &[Line], theirs: &[Line], rules: &Rules) -> Vec<DiffRow> {
+pub fn rows(ours: &[Line], theirs: &[Line], rules: &CompareRules) -> Vec<DiffRow> {
     let agrees = |pair: &Pair| match pair {
         (Some(a), Some(b)) => matches!(compare(&a.bytes[..], &b.bytes[..], rules), Ok(None)),
         _ => false,
@@ -109,17 +110,20 @@ pub fn rows(ours: &[Line], theirs: &[Line], rules: &Rules) -> Vec<DiffRow> {
             break;
         }
         match *pair {
-            (_, Some(line)) if agrees(pair) => rows.push(row(Side::Both, line, &[])),
+            (_, Some(line)) if agrees(pair) => rows.push(row(DiffSide::Both, line, &[])),
             (Some(a), Some(b)) => {
                 let (ours, theirs) = marks::differing(&a.bytes, &b.bytes, rules);
-                rows.extend([row(Side::Expected, a, &ours), row(Side::Actual, b, &theirs)]);
+                rows.extend([
+                    row(DiffSide::Expected, a, &ours),
+                    row(DiffSide::Actual, b, &theirs),
+                ]);
             }
-            (Some(line), None) => rows.push(row(Side::Expected, line, &[])),
-            (None, Some(line)) => rows.push(row(Side::Actual, line, &[])),
+            (Some(line), None) => rows.push(row(DiffSide::Expected, line, &[])),
+            (None, Some(line)) => rows.push(row(DiffSide::Actual, line, &[])),
             (None, None) => {}
         }
     }
-    let last_change = rows.iter().rposition(|row| row.side != Side::Both);
+    let last_change = rows.iter().rposition(|row| row.side != DiffSide::Both);
     rows.truncate(last_change.map_or(0, |index| index + 1 + CONTEXT_LINES));
     rows
 }

@@ -5,15 +5,15 @@ use super::position::{Position, locate, starts_character};
 use super::rules::number;
 use super::skim::common_prefix;
 use super::walk::Place;
-use super::{Mismatch, Mode, Rules, excerpt};
-use crate::model::{Difference, clip, visible};
+use super::{CompareMode, CompareRules, Mismatch, excerpt};
+use crate::model::{OutputDiff, clip, visible};
 use std::io::{self, Read};
 const LONGEST_QUOTE: usize = 24;
 
 /// Opens a text from its start, as often as asked.
 pub type Open<'a> = &'a dyn Fn() -> io::Result<Box<dyn Read + 'a>>;
 
-fn word<'a>(bytes: &'a [u8], rules: &Rules) -> &'a [u8] {
+fn word<'a>(bytes: &'a [u8], rules: &CompareRules) -> &'a [u8] {
     let end = (0..bytes.len()).find(|&at| rules.space_at(&bytes[at..]) > 0);
     &bytes[..end.unwrap_or(bytes.len())]
 }
@@ -23,7 +23,7 @@ fn narrow(
     expected: Open,
     actual: Open,
     place: Place,
-    rules: &Rules,
+    rules: &CompareRules,
 ) -> io::Result<(u64, u64, bool)> {
     let (mut ours, mut theirs) = (Cursor::new(expected()?), Cursor::new(actual()?));
     for (cursor, offset) in [(&mut ours, place.expected), (&mut theirs, place.actual)] {
@@ -63,7 +63,7 @@ fn narrow(
     }
 }
 
-fn describe(position: &Position, whole: bool, rules: &Rules) -> String {
+fn describe(position: &Position, whole: bool, rules: &CompareRules) -> String {
     let ahead = &position.ahead[..];
     let first_character = ahead
         .utf8_chunks()
@@ -71,7 +71,7 @@ fn describe(position: &Position, whole: bool, rules: &Rules) -> String {
         .and_then(|c| c.valid().chars().next());
     match ahead {
         [] => "the end of the output".into(),
-        [b'\r', b'\n', ..] if rules.mode != Mode::Exact => "the end of the line".into(),
+        [b'\r', b'\n', ..] if rules.mode != CompareMode::Exact => "the end of the line".into(),
         [b'\n', ..] if position.column == 1 => "an empty line".into(),
         [b'\n', ..] => "the end of the line".into(),
         [b' ', ..] => "a space".into(),
@@ -87,8 +87,8 @@ pub fn explain<'a>(
     expected: Open<'a>,
     actual: Open<'a>,
     mismatch: Mismatch,
-    rules: &Rules,
-) -> io::Result<(String, Difference)> {
+    rules: &CompareRules,
+) -> io::Result<(String, OutputDiff)> {
     let (our_offset, their_offset, whole) = narrow(expected, actual, mismatch.place, rules)?;
     let ours = locate(expected()?, our_offset)?;
     let theirs = locate(actual()?, their_offset)?;
@@ -107,7 +107,7 @@ pub fn explain<'a>(
     );
     // Where one text has ended, the line to show is the one on which the other goes on.
     let shown_line = |side: &Position| match rules.mode {
-        Mode::Tokens => side.line,
+        CompareMode::Tokens => side.line,
         _ => line.min(side.line),
     };
     let sides = [(expected, &ours), (actual, &theirs)];
@@ -120,5 +120,5 @@ pub fn explain<'a>(
         excerpt::read(open()?, position, shown_line(position), column, rules)
     });
     let rows = excerpt::rows(&ours?, &theirs?, rules);
-    Ok((message, Difference { line, column, rows }))
+    Ok((message, OutputDiff { line, column, rows }))
 }

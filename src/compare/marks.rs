@@ -1,8 +1,8 @@
 //! Marks the characters in which two lines differ, and lays a line out for display.
 
-use super::Rules;
+use super::CompareRules;
 use super::rules::is_space;
-use crate::model::{Span, visible};
+use crate::model::{DiffSpan, visible};
 use similar::DiffTag;
 use unicode_width::UnicodeWidthStr;
 
@@ -23,7 +23,7 @@ fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> {
 }
 
 /// One mark for each character of each line.
-pub fn differing(ours: &[u8], theirs: &[u8], rules: &Rules) -> (Vec<bool>, Vec<bool>) {
+pub fn differing(ours: &[u8], theirs: &[u8], rules: &CompareRules) -> (Vec<bool>, Vec<bool>) {
     let (mut our_marks, mut their_marks) = (Vec::new(), Vec::new());
     if rules.tolerance.is_some() && words(ours).count() == words(theirs).count() {
         // Digits that differ within the tolerance are not the fault.
@@ -49,11 +49,11 @@ pub fn differing(ours: &[u8], theirs: &[u8], rules: &Rules) -> (Vec<bool>, Vec<b
     (our_marks, their_marks)
 }
 
-pub fn spans(line: &[u8], marks: &[bool], shifted: bool) -> Vec<Span> {
-    let mut spans: Vec<Span> = Vec::new();
+pub fn spans(line: &[u8], marks: &[bool], shifted: bool) -> Vec<DiffSpan> {
+    let mut spans: Vec<DiffSpan> = Vec::new();
     let mut push = |text: &str, marked| match spans.last_mut() {
         Some(last) if last.marked == marked => last.text.push_str(text),
-        _ => spans.push(Span {
+        _ => spans.push(DiffSpan {
             text: text.to_owned(),
             marked,
         }),

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Mode {
+pub enum CompareMode {
     #[default]
     Lines,
     Tokens,
@@ -31,8 +31,8 @@ pub struct Tolerance {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Rules {
-    pub mode: Mode,
+pub struct CompareRules {
+    pub mode: CompareMode,
     pub tolerance: Option<Tolerance>,
     pub dialect: Dialect,
     pub ignore_case: bool,
@@ -59,7 +59,7 @@ impl WrongInteger {
     }
 }
 
-impl Mode {
+impl CompareMode {
     pub const ALL: [Self; 5] = [
         Self::Lines,
         Self::Tokens,
@@ -129,15 +129,15 @@ pub fn lowercase(text: &[u8]) -> Vec<u8> {
     lower
 }
 
-impl Rules {
+impl CompareRules {
     /// Whether both texts are to be opened without their BOM, and the answer decoded by it.
     pub fn reads_text(&self) -> bool {
-        self.dialect == Dialect::Text && self.mode != Mode::Exact || self.extract.is_some()
+        self.dialect == Dialect::Text && self.mode != CompareMode::Exact || self.extract.is_some()
     }
 
     /// Whether only some parts of the texts count.
     pub fn is_selective(&self) -> bool {
-        matches!(self.mode, Mode::Numbers | Mode::Contains) || self.extract.is_some()
+        matches!(self.mode, CompareMode::Numbers | CompareMode::Contains) || self.extract.is_some()
     }
 
     /// The length of the white-space character that `bytes` starts with, or 0.

@@ -1,8 +1,8 @@
 //! Comparisons that forgive wording: `numbers`, `contains` and `extract`. They hold both texts in memory.
 
 use super::scan::{numbers, same_value, tokens};
-use super::{Mode, Rules, TextPattern, WrongInteger, cause, compare, lowercase};
-use crate::model::{Cause, CauseKind, clip, counted, visible};
+use super::{CompareMode, CompareRules, TextPattern, WrongInteger, cause, compare, lowercase};
+use crate::model::{Cause, CauseKind, clip, pluralize, visible};
 use std::collections::VecDeque;
 
 /// One search is linear, but each further match may start it anew. So an output gets only so many
@@ -22,8 +22,8 @@ pub struct Miss {
 }
 
 /// What counts of an answer.
-pub struct Sought<'a> {
-    rules: &'a Rules,
+pub struct SelectiveMatcher<'a> {
+    rules: &'a CompareRules,
     text: Vec<u8>,
     matches: usize,
 }
@@ -50,7 +50,7 @@ fn shown<'a>(pieces: impl Iterator<Item = &'a str>, near: usize) -> String {
 /// Each group of each match on a line of its own, and the number of matches.
 fn extracted(
     pattern: &TextPattern,
-    rules: &Rules,
+    rules: &CompareRules,
     text: &[u8],
     most: usize,
 ) -> Result<(Vec<u8>, usize), String> {
@@ -104,15 +104,19 @@ fn first_difference<'a>(
             )),
             (None, Some(b)) => Some((
                 at,
-                format!("expected {}, but {} follows", counted(at, noun), quoted(b)),
+                format!(
+                    "expected {}, but {} follows",
+                    pluralize(at, noun),
+                    quoted(b)
+                ),
             )),
         })
     })?
 }
 
-impl<'a> Sought<'a> {
+impl<'a> SelectiveMatcher<'a> {
     /// It fails where nothing would be sought, so that any output would pass.
-    pub fn new(answer: Vec<u8>, rules: &'a Rules) -> Result<Self, String> {
+    pub fn new(answer: Vec<u8>, rules: &'a CompareRules) -> Result<Self, String> {
         let (text, matches) = match &rules.extract {
             Some(pattern) => match extracted(pattern, rules, &answer, usize::MAX)? {
                 (_, 0) => return Err(format!("`extract` matches nothing in it: {pattern}")),
@@ -127,13 +131,15 @@ impl<'a> Sought<'a> {
                 .count()
         };
         match rules.mode {
-            Mode::Numbers if numbers(&readable).next().is_none() => {
+            CompareMode::Numbers if numbers(&readable).next().is_none() => {
                 Err("it holds no number for the mode `numbers` to compare".into())
             }
-            Mode::Contains if count() == 0 => {
+            CompareMode::Contains if count() == 0 => {
                 Err("it is empty, and every output `contains` that".into())
             }
-            Mode::Contains if rules.tolerance.is_some() && count() > MAX_TOKENS_UNDER_TOLERANCE => {
+            CompareMode::Contains
+                if rules.tolerance.is_some() && count() > MAX_TOKENS_UNDER_TOLERANCE =>
+            {
                 Err(format!(
                     "with a tolerance, `contains` looks for at most {MAX_TOKENS_UNDER_TOLERANCE} tokens; use `numbers`"
                 ))
@@ -186,8 +192,8 @@ impl<'a> Sought<'a> {
             String::from_iter(numbers(&text).flat_map(|number| [number, "\n"])).into_bytes()
         };
         match self.rules.mode {
-            Mode::Contains => None,
-            Mode::Numbers => Some([self.text.clone(), found].map(only_numbers)),
+            CompareMode::Contains => None,
+            CompareMode::Numbers => Some([self.text.clone(), found].map(only_numbers)),
             _ => Some([self.text.clone(), found]),
         }
     }
@@ -197,15 +203,15 @@ impl<'a> Sought<'a> {
         if output.trim_ascii().is_empty() {
             return (Some(cause::no_output(b"")), None);
         }
-        let passes = |rules: &Rules| {
-            let relaxed = Sought {
+        let passes = |rules: &CompareRules| {
+            let relaxed = SelectiveMatcher {
                 rules,
                 text: self.text.clone(),
                 ..*self
             };
             matches!(relaxed.miss(output), Ok(None)) && relaxed.wrong_integer(output).is_none()
         };
-        let any_case = Rules {
+        let any_case = CompareRules {
             ignore_case: true,
             ..self.rules.clone()
         };
@@ -221,15 +227,15 @@ impl<'a> Sought<'a> {
                 Overflow | NotANumber | Order | Rounding | NumberFormat
             )
         };
-        let rules = Rules {
-            mode: Mode::Tokens,
+        let rules = CompareRules {
+            mode: CompareMode::Tokens,
             extract: None,
             ..self.rules.clone()
         };
         let found = self
             .values(output)
             .and_then(|[ours, theirs]| cause::of_output(&ours, &theirs, &rules));
-        let is_tolerable = self.rules.mode != Mode::Contains
+        let is_tolerable = self.rules.mode != CompareMode::Contains
             || tokens(&String::from_utf8_lossy(&self.text)).count() <= MAX_TOKENS_UNDER_TOLERANCE;
         let hint = cause::tolerance_hint(&self.text, self.rules, |rules| {
             is_tolerable && passes(rules)
@@ -266,7 +272,7 @@ impl<'a> Sought<'a> {
             String::from_utf8_lossy(output),
         );
         match rules.mode {
-            Mode::Contains => (!self.is_contained(&ours, &theirs)).then(|| {
+            CompareMode::Contains => (!self.is_contained(&ours, &theirs)).then(|| {
                 let lines = ours.trim().lines().take(10).map(|line| clip(line, 200));
                 Miss {
                     message: format!("the output does not contain {}", quoted(ours.trim())),
@@ -274,7 +280,7 @@ impl<'a> Sought<'a> {
                     found: None,
                 }
             }),
-            Mode::Numbers => {
+            CompareMode::Numbers => {
                 let same = |a: &str, b: &str| {
                     same_value(a, b) || rules.is_close(a.as_bytes(), b.as_bytes()) == Some(true)
                 };

@@ -1,7 +1,7 @@
 //! Counts the right answers in outputs numbered `#k …` or `Case #k: …`.
 
-use super::{Rules, compare};
-use crate::model::listed;
+use super::{CompareRules, compare};
+use crate::model::join_list;
 use std::collections::HashMap;
 use std::io::{self, Read};
 
@@ -42,7 +42,11 @@ fn read_if_short(text: impl Read) -> io::Result<Option<Vec<u8>>> {
     Ok((bytes.len() as u64 <= MAX_BYTES).then_some(bytes))
 }
 
-pub fn tally(expected: impl Read, actual: impl Read, rules: &Rules) -> io::Result<Option<String>> {
+pub fn tally(
+    expected: impl Read,
+    actual: impl Read,
+    rules: &CompareRules,
+) -> io::Result<Option<String>> {
     let Some(expected) = read_if_short(expected)?.filter(|text| answer_number(text).is_some())
     else {
         return Ok(None);
@@ -62,7 +66,7 @@ pub fn tally(expected: impl Read, actual: impl Read, rules: &Rules) -> io::Resul
     }
     let total = expected.len();
     let count = format!("{} of {total} match", total - differing.len());
-    let names = listed(differing.iter().map(|number| format!("#{number}")));
+    let names = join_list(differing.iter().map(|number| format!("#{number}")));
     Ok(Some(match differing.len() {
         0 => format!("{count}, but the output has more lines or another order"),
         1 => format!("{count}; {names} differs"),

@@ -1,19 +1,19 @@
 //! Holds the streaming comparison against a plain one that keeps both texts in memory.
 
 use super::*;
-use crate::model::Side;
+use crate::model::DiffSide;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-fn rules(mode: Mode) -> Rules {
-    Rules {
+fn rules(mode: CompareMode) -> CompareRules {
+    CompareRules {
         mode,
-        ..Rules::default()
+        ..CompareRules::default()
     }
 }
 
 /// `None` when accepted, otherwise whether only the layout is wrong.
-fn plain(expected: &str, actual: &str, mode: Mode) -> Option<bool> {
+fn plain(expected: &str, actual: &str, mode: CompareMode) -> Option<bool> {
     let lines = |text: &str| -> Vec<String> {
         text.trim_end()
             .split('\n')
@@ -22,10 +22,12 @@ fn plain(expected: &str, actual: &str, mode: Mode) -> Option<bool> {
     };
     let same_tokens = expected.split_whitespace().eq(actual.split_whitespace());
     let accepted = match mode {
-        Mode::Exact => expected == actual,
-        Mode::Lines => lines(expected) == lines(actual),
-        Mode::Tokens => same_tokens,
-        Mode::Numbers | Mode::Contains => unreachable!("these are not compared as streams"),
+        CompareMode::Exact => expected == actual,
+        CompareMode::Lines => lines(expected) == lines(actual),
+        CompareMode::Tokens => same_tokens,
+        CompareMode::Numbers | CompareMode::Contains => {
+            unreachable!("these are not compared as streams")
+        }
     };
     (!accepted).then_some(same_tokens)
 }
@@ -33,8 +35,8 @@ fn plain(expected: &str, actual: &str, mode: Mode) -> Option<bool> {
 fn explained(
     expected: &str,
     actual: &str,
-    rules: &Rules,
-) -> Option<(String, crate::model::Difference)> {
+    rules: &CompareRules,
+) -> Option<(String, crate::model::OutputDiff)> {
     let mismatch = compare(expected.as_bytes(), actual.as_bytes(), rules).unwrap()?;
     let ours: Open = &|| Ok(Box::new(expected.as_bytes()));
     let theirs: Open = &|| Ok(Box::new(actual.as_bytes()));
@@ -71,7 +73,7 @@ proptest! {
 
     #[test]
     fn agrees_with_the_plain_comparison((expected, actual) in near_texts()) {
-        for mode in [Mode::Lines, Mode::Tokens, Mode::Exact] {
+        for mode in [CompareMode::Lines, CompareMode::Tokens, CompareMode::Exact] {
             let found = compare(expected.as_bytes(), actual.as_bytes(), &rules(mode)).unwrap();
             prop_assert_eq!(found.map(|m| m.layout_only), plain(&expected, &actual, mode));
             if let Some((message, _)) = explained(&expected, &actual, &rules(mode)) {
@@ -137,7 +139,9 @@ fn messages_point_at_the_first_differing_character() {
         ),
     ] {
         assert_eq!(
-            explained(expected, actual, &rules(Mode::Lines)).unwrap().0,
+            explained(expected, actual, &rules(CompareMode::Lines))
+                .unwrap()
+                .0,
             message
         );
     }
@@ -145,16 +149,28 @@ fn messages_point_at_the_first_differing_character() {
 
 #[test]
 fn a_missing_line_is_one_row_of_the_diff() {
-    let (_, difference) =
-        explained("a\nb\nc\nd\ne\n", "a\nc\nd\ne\n", &rules(Mode::Lines)).unwrap();
-    let sides: Vec<Side> = difference.rows.iter().map(|row| row.side).collect();
-    assert_eq!(sides, [Side::Both, Side::Expected, Side::Both, Side::Both]);
+    let (_, difference) = explained(
+        "a\nb\nc\nd\ne\n",
+        "a\nc\nd\ne\n",
+        &rules(CompareMode::Lines),
+    )
+    .unwrap();
+    let sides: Vec<DiffSide> = difference.rows.iter().map(|row| row.side).collect();
+    assert_eq!(
+        sides,
+        [
+            DiffSide::Both,
+            DiffSide::Expected,
+            DiffSide::Both,
+            DiffSide::Both
+        ]
+    );
 }
 
 #[test]
 fn a_difference_far_along_a_line_is_in_sight() {
     let line = |middle| format!("{0}{middle}{0}\n", "지".repeat(50_000));
-    let (_, difference) = explained(&line('*'), &line('.'), &rules(Mode::Lines)).unwrap();
+    let (_, difference) = explained(&line('*'), &line('.'), &rules(CompareMode::Lines)).unwrap();
     assert_eq!(difference.column, 50_001);
     for (row, cell) in difference.rows.iter().zip(["*", "."]) {
         let marked: Vec<&str> = row

@@ -1,7 +1,7 @@
 //! Walks both texts in step, a gap and a token at a time, to the first difference that counts.
 
 use super::cursor::Cursor;
-use super::{Dialect, Mode, Rules, WrongInteger, skim};
+use super::{CompareMode, CompareRules, Dialect, WrongInteger, skim};
 use std::io::{self, Read};
 
 /// A longer token is never a number, and is compared piece by piece.
@@ -33,7 +33,7 @@ struct Gap {
     digest: u64,
 }
 
-fn read_gap(cursor: &mut Cursor<impl Read>, rules: &Rules) -> io::Result<Gap> {
+fn read_gap(cursor: &mut Cursor<impl Read>, rules: &CompareRules) -> io::Result<Gap> {
     let mut gap = Gap::default();
     loop {
         let bytes = cursor.peek(2)?;
@@ -41,7 +41,7 @@ fn read_gap(cursor: &mut Cursor<impl Read>, rules: &Rules) -> io::Result<Gap> {
         if width == 0 {
             return Ok(gap);
         }
-        if bytes[0] == b'\n' && rules.mode == Mode::Lines {
+        if bytes[0] == b'\n' && rules.mode == CompareMode::Lines {
             (gap.lines, gap.length, gap.digest) = (gap.lines + 1, 0, 0);
         } else {
             let mixed = (gap.digest ^ u64::from(bytes[0])).wrapping_mul(0x9E37_79B9_7F4A_7C15);
@@ -51,7 +51,7 @@ fn read_gap(cursor: &mut Cursor<impl Read>, rules: &Rules) -> io::Result<Gap> {
     }
 }
 
-fn token_piece<'a>(bytes: &'a [u8], rules: &Rules) -> &'a [u8] {
+fn token_piece<'a>(bytes: &'a [u8], rules: &CompareRules) -> &'a [u8] {
     let most = bytes.len().min(LONGEST_NUMBER);
     let end = (0..most).find(|&at| rules.space_at(&bytes[at..]) > 0);
     &bytes[..end.unwrap_or(most)]
@@ -60,7 +60,7 @@ fn token_piece<'a>(bytes: &'a [u8], rules: &Rules) -> &'a [u8] {
 fn read_same_token(
     expected: &mut Cursor<impl Read>,
     actual: &mut Cursor<impl Read>,
-    rules: &Rules,
+    rules: &CompareRules,
     forgiven: &mut Option<WrongInteger>,
 ) -> io::Result<bool> {
     let mut is_long = false;
@@ -90,7 +90,7 @@ fn read_same_token(
 pub fn compare(
     expected: impl Read,
     actual: impl Read,
-    rules: &Rules,
+    rules: &CompareRules,
 ) -> io::Result<Option<Mismatch>> {
     compare_noting(expected, actual, rules, &mut None)
 }
@@ -99,13 +99,13 @@ pub fn compare(
 pub fn compare_noting(
     expected: impl Read,
     actual: impl Read,
-    rules: &Rules,
+    rules: &CompareRules,
     forgiven: &mut Option<WrongInteger>,
 ) -> io::Result<Option<Mismatch>> {
     let (mut expected, mut actual) = (Cursor::new(expected), Cursor::new(actual));
     let mut wrong_layout = None;
     loop {
-        let minds_layout = rules.mode != Mode::Tokens && wrong_layout.is_none();
+        let minds_layout = rules.mode != CompareMode::Tokens && wrong_layout.is_none();
         let (ours, theirs) = (expected.peek(LOOKAHEAD)?, actual.peek(LOOKAHEAD)?);
         let passed = match minds_layout {
             true => [skim::same_bytes(ours, theirs); 2].into(),
@@ -120,7 +120,7 @@ pub fn compare_noting(
             read_gap(&mut actual, rules)?,
         );
         let ended = (expected.peek(1)?.is_empty(), actual.peek(1)?.is_empty());
-        let gaps_count = ended == (false, false) || rules.mode == Mode::Exact;
+        let gaps_count = ended == (false, false) || rules.mode == CompareMode::Exact;
         if minds_layout && gaps_count && gaps.0 != gaps.1 {
             wrong_layout = Some(Place {
                 expected: gap_starts.0,

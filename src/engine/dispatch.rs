@@ -7,9 +7,9 @@ use super::instance::Engine;
 use super::progress::Progress;
 use super::result::{TaskResult, TaskResults};
 use super::task::Task;
-use crate::model::{Event, Observer};
+use crate::model::{Observer, ProgressEvent};
 use crate::mutex::lock;
-use crate::sandbox::Cancel;
+use crate::sandbox::CancelToken;
 use std::collections::VecDeque;
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
 
@@ -67,17 +67,17 @@ impl Engine {
     pub fn judge(
         &self,
         tasks: impl Iterator<Item = Task> + Send,
-        cancel: &Cancel,
+        cancel: &CancelToken,
         observer: Observer,
         deliver: impl Fn(TaskResult) + Sync,
     ) {
-        let tasks = Mutex::new(tasks.take_while(|_| !cancel.is_raised()).fuse());
+        let tasks = Mutex::new(tasks.take_while(|_| !cancel.is_cancelled()).fuse());
         let queue = Queue::default();
         let start = |task: Task| {
             let steps = task.cases.0.len();
             let progress = Progress::start(self, task, cancel);
             let cases = progress.cases_to_run();
-            observer(Event::Steps(steps - cases.len()));
+            observer(ProgressEvent::Steps(steps - cases.len()));
             match cases.is_empty() {
                 true => deliver(progress.finish()),
                 false => (lock(&queue.state).open).push_back((Arc::new(progress), cases.into())),
@@ -95,7 +95,7 @@ impl Engine {
                     }
                     Work::Case(progress, index) => {
                         progress.run_case(index);
-                        observer(Event::Steps(1));
+                        observer(ProgressEvent::Steps(1));
                         if let Some(last) = Arc::into_inner(progress) {
                             deliver(last.finish());
                         }
@@ -106,8 +106,13 @@ impl Engine {
     }
 
     /// Judges the tasks as one stage of progress.
-    pub fn judge_all(&self, tasks: Vec<Task>, cancel: &Cancel, observer: Observer) -> TaskResults {
-        observer(Event::Stage {
+    pub fn judge_all(
+        &self,
+        tasks: Vec<Task>,
+        cancel: &CancelToken,
+        observer: Observer,
+    ) -> TaskResults {
+        observer(ProgressEvent::Stage {
             name: "judging",
             steps: tasks.iter().map(|task| task.cases.0.len()).sum(),
         });

@@ -4,11 +4,11 @@ use super::settled::SettledProblem;
 use super::task::Submission;
 use crate::cache::{Cache, Memo};
 use crate::judge::Judge;
-use crate::language::LanguageRow;
-use crate::model::{Bytes, Event, Fault, Observer};
+use crate::language::LanguageConfig;
+use crate::model::{Bytes, Fault, Observer, ProgressEvent};
 use crate::mutex::lock;
 use crate::program::{Build, BuildState, Builder, Compiled, Program};
-use crate::sandbox::{Access, Cancel, Isolation, Runner, Sandbox};
+use crate::sandbox::{CancelToken, FileAccess, Isolation, Runner, Sandbox};
 use rayon::iter::{ParallelBridge, ParallelIterator};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use std::sync::{Arc, Mutex};
@@ -37,7 +37,7 @@ pub struct Engine {
     judges: Memo<u64, Result<Arc<Judge>, Fault>>,
     pub(super) builds: BuildState,
     /// What is hidden whatever the problem.
-    pub(super) secrets: Access,
+    pub(super) secrets: FileAccess,
     /// Declared last, since its folder holds the files of all the others.
     sandbox: Sandbox,
 }
@@ -55,7 +55,7 @@ fn open_cache(
             Ok(cache) => return Ok(cache),
             Err(error) => {
                 let what = format!("nothing is cached: {}: {error}", folder.display());
-                observer(Event::Warning(&what));
+                observer(ProgressEvent::Warning(&what));
             }
         }
     }
@@ -79,7 +79,7 @@ impl Engine {
         }
         let workers = ThreadPoolBuilder::new().num_threads(options.jobs.map_or(0, usize::from));
         let workers = workers.build();
-        let mut secrets = Access::default();
+        let mut secrets = FileAccess::default();
         let own = [
             std::env::current_exe().ok(),
             std::env::home_dir(),
@@ -103,27 +103,35 @@ impl Engine {
         self.workers.current_num_threads()
     }
 
-    pub fn runner<'a>(&'a self, cancel: &'a Cancel) -> Runner<'a> {
+    pub fn runner<'a>(&'a self, cancel: &'a CancelToken) -> Runner<'a> {
         let sandbox = &self.sandbox;
         Runner { sandbox, cancel }
     }
 
     /// Fails closed, once and before any work, where programs cannot be isolated as asked.
-    pub fn require_isolation(&self, cancel: &Cancel) -> Result<(), Fault> {
+    pub fn require_isolation(&self, cancel: &CancelToken) -> Result<(), Fault> {
         self.runner(cancel).lease(self.options.isolation)?;
         Ok(())
     }
 
-    pub fn builder<'a>(&'a self, problem: &'a SettledProblem, cancel: &'a Cancel) -> Builder<'a> {
+    pub fn builder<'a>(
+        &'a self,
+        problem: &'a SettledProblem,
+        cancel: &'a CancelToken,
+    ) -> Builder<'a> {
         self.builder_hiding(&problem.secrets, cancel)
     }
 
     /// The version of a language's toolchain on this machine.
-    pub fn describe(&self, row: &LanguageRow, cancel: &Cancel) -> Result<String, Fault> {
+    pub fn describe(&self, row: &LanguageConfig, cancel: &CancelToken) -> Result<String, Fault> {
         self.builder_hiding(&self.secrets, cancel).describe(row)
     }
 
-    fn builder_hiding<'a>(&'a self, secrets: &'a Access, cancel: &'a Cancel) -> Builder<'a> {
+    fn builder_hiding<'a>(
+        &'a self,
+        secrets: &'a FileAccess,
+        cancel: &'a CancelToken,
+    ) -> Builder<'a> {
         Builder {
             runner: self.runner(cancel),
             isolation: self.options.isolation,
@@ -133,7 +141,11 @@ impl Engine {
     }
 
     /// The problem's checkers are built once for all its tasks.
-    pub fn judge_of(&self, problem: &SettledProblem, cancel: &Cancel) -> Result<Arc<Judge>, Fault> {
+    pub fn judge_of(
+        &self,
+        problem: &SettledProblem,
+        cancel: &CancelToken,
+    ) -> Result<Arc<Judge>, Fault> {
         let lasts = |known: &Result<_, Fault>| matches!(known, Ok(_) | Err(Fault::Problem(_)));
         self.judges.get(problem.serial, lasts, || {
             let builder = self.builder(problem, cancel);
@@ -146,7 +158,7 @@ impl Engine {
         &self,
         submission: &Submission,
         problem: &SettledProblem,
-        cancel: &Cancel,
+        cancel: &CancelToken,
     ) -> Result<Compiled<Program>, Fault> {
         let builder = self.builder(problem, cancel);
         Ok(match submission {

@@ -6,10 +6,10 @@ use super::settled::SettledProblem;
 use crate::cache::Cache;
 use crate::files::{Blob, Digest, NamedBlob};
 use crate::judge::run_generator;
-use crate::model::{Event, Fault, Observer, listed};
-use crate::problem::{GeneratorCall, Problem, ProgramPath, Role, UnmadeInput};
+use crate::model::{Fault, Observer, ProgressEvent, join_list};
+use crate::problem::{GeneratorCall, PendingInput, Problem, ProgramPath, ProgramRole};
 use crate::program::{Builder, Program, build_own};
-use crate::sandbox::{Cancel, read_result};
+use crate::sandbox::{CancelToken, read_result};
 use std::collections::{HashMap, HashSet};
 use std::io;
 use std::sync::Arc;
@@ -28,7 +28,7 @@ struct Maker<'a> {
 }
 
 impl Maker<'_> {
-    fn build(&self, what: &str, program: &ProgramPath, role: Role) -> Built {
+    fn build(&self, what: &str, program: &ProgramPath, role: ProgramRole) -> Built {
         let sources = program.list(role).map_err(Fault::in_own_program)?;
         build_own(self.builder, what, &sources, &self.trial.spec)
     }
@@ -40,10 +40,10 @@ impl Maker<'_> {
         work: impl Fn(I) -> T + Sync,
     ) -> Vec<T> {
         let steps = items.len();
-        (self.observer)(Event::Stage { name, steps });
+        (self.observer)(ProgressEvent::Stage { name, steps });
         self.engine.map(items.into_iter(), |item| {
             let result = work(item);
-            (self.observer)(Event::Steps(1));
+            (self.observer)(ProgressEvent::Steps(1));
             result
         })
     }
@@ -55,7 +55,7 @@ impl Maker<'_> {
         (program, build): &(Program, Digest),
         resources: &[NamedBlob],
     ) -> Result<Vec<Blob>, Fault> {
-        let key = |input: &UnmadeInput| Cache::key(&(build, &call.args, resources, &input.file));
+        let key = |input: &PendingInput| Cache::key(&(build, &call.args, resources, &input.file));
         let known = call.inputs.iter().map(|input| self.files.find(key(input)));
         if let Some(blobs) = known.collect() {
             return Ok(blobs);
@@ -63,7 +63,7 @@ impl Maker<'_> {
         let (runner, mut printed) = (self.builder.runner, self.files.draft()?);
         let lease = run_generator(runner, program, &call.args, resources, &mut printed)?;
         require_intact(resources.iter().map(|file| &file.blob))?;
-        let keep = |input: &UnmadeInput| {
+        let keep = |input: &PendingInput| {
             let mut file = match &input.file {
                 None => printed.reopen()?,
                 // Generators may pad the number of a test with zeros.
@@ -81,13 +81,13 @@ impl Maker<'_> {
     }
 
     fn inputs(&self, problem: &Problem) -> Vec<Made> {
-        let is_wanted = |input: &UnmadeInput| self.wanted.contains(&input.case);
+        let is_wanted = |input: &PendingInput| self.wanted.contains(&input.case);
         let calls = problem.unmade.calls.iter();
         let calls: Vec<_> = calls.filter(|c| c.inputs.iter().any(is_wanted)).collect();
         let generators = calls.iter().map(|c| (&c.generator.path, &c.generator));
         let generators: HashMap<_, _> = generators.collect();
         let built = self.engine.map(generators.into_iter(), |(path, program)| {
-            (path, self.build("generator", program, Role::Jury))
+            (path, self.build("generator", program, ProgramRole::Jury))
         });
         let built: HashMap<_, _> = built.into_iter().collect();
         let made = self.stage("generating", calls, |call| {
@@ -112,7 +112,7 @@ impl Maker<'_> {
             Err(Fault::Problem(_)) => return Vec::new(),
             judge => judge,
         };
-        let built = self.build("main solution", main, Role::Example);
+        let built = self.build("main solution", main, ProgramRole::Example);
         let answer = |index: usize| {
             let (judge, case) = (judge.clone()?, &cases[index]);
             let (program, build) = built.as_ref().map_err(Fault::clone)?;
@@ -154,7 +154,7 @@ fn sift(problem: &mut Problem, what: &str, made: Vec<Made>) -> Result<Vec<(usize
         }
     }
     if let Some(fault) = first {
-        let (name, cases) = (&problem.spec.name, listed(failed));
+        let (name, cases) = (&problem.spec.name, join_list(failed));
         let warning = format!("{name}: no {what} could be made for {cases}: {fault}");
         problem.warnings.push(warning);
     }
@@ -167,7 +167,7 @@ impl Engine {
         &self,
         problem: &mut Problem,
         trial: &SettledProblem,
-        cancel: &Cancel,
+        cancel: &CancelToken,
         observer: Observer,
     ) -> Result<(), Fault> {
         self.require_isolation(cancel)?;

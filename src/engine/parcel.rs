@@ -4,9 +4,9 @@ use super::settled::SettledProblem;
 use super::task::{Submission, Task, TaskId};
 use super::wire::write_problem;
 use crate::files::{Blob, Digest};
-use crate::language::LanguageRow;
+use crate::language::LanguageConfig;
 use crate::model::Fault;
-use crate::problem::Spec;
+use crate::problem::ProblemSpec;
 use crate::program::named_paths;
 use std::collections::hash_map::{Entry, HashMap};
 use std::path::{Component, Path};
@@ -78,7 +78,7 @@ fn leaves_its_folder(name: &str) -> bool {
 }
 
 /// A path of the machine that a language's settings would have opened.
-fn outside_path(row: &LanguageRow) -> Option<String> {
+fn outside_path(row: &LanguageConfig) -> Option<String> {
     let mut row = row.clone();
     let flags = row.flags.take().unwrap_or_default();
     row.add_flags(&flags.0);
@@ -101,13 +101,13 @@ fn outside_path(row: &LanguageRow) -> Option<String> {
         .or_else(odd_extension)
 }
 
-fn outside_path_of(spec: &Spec) -> Option<String> {
+fn outside_path_of(spec: &ProblemSpec) -> Option<String> {
     let written = spec
         .cases
         .iter()
         .flat_map(|case| &case.expectation.writes)
         .map(|file| &file.name);
-    let terms = &spec.terms;
+    let terms = &spec.rules;
     let made = terms
         .make
         .iter()

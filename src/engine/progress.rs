@@ -9,7 +9,7 @@ use crate::judge::{Judge, note_same_output};
 use crate::model::{CaseResult, Fault, Verdict};
 use crate::mutex::lock;
 use crate::program::{Build, CompileError, Program};
-use crate::sandbox::{Cancel, Runner};
+use crate::sandbox::{CancelToken, Runner};
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -76,7 +76,7 @@ impl From<CompileError> for Outcome {
 
 impl<'a> Progress<'a> {
     /// Resolves the submission, looks its results up, and builds it if any are missing.
-    pub fn start(engine: &'a Engine, task: Task, cancel: &'a Cancel) -> Self {
+    pub fn start(engine: &'a Engine, task: Task, cancel: &'a CancelToken) -> Self {
         let mut progress = Self {
             engine,
             runner: engine.runner(cancel),
@@ -100,7 +100,7 @@ impl<'a> Progress<'a> {
         progress
     }
 
-    fn prepare(&mut self, engine: &'a Engine, cancel: &Cancel) -> Result<Arc<Judge>, Outcome> {
+    fn prepare(&mut self, engine: &'a Engine, cancel: &CancelToken) -> Result<Arc<Judge>, Outcome> {
         let problem = &self.task.problem.clone();
         let Submission::Sources(sources) = &self.task.submission else {
             let program = engine.build(&self.task.submission, problem, cancel)??;
@@ -149,11 +149,11 @@ impl<'a> Progress<'a> {
         &self,
         log: &ResultLog,
         copy: Option<&ResultLog>,
-        cancel: &Cancel,
+        cancel: &CancelToken,
     ) -> Result<(), Fault> {
         let known = log.read();
         for index in self.missing_cases() {
-            if cancel.is_raised() {
+            if cancel.is_cancelled() {
                 return Err(Fault::Cancelled);
             }
             let case = &self.task.problem.spec.cases[index];
@@ -193,12 +193,12 @@ impl<'a> Progress<'a> {
         let (Some(judge), Some(program)) = (&self.judge, &self.program) else {
             return;
         };
-        if self.runner.cancel.is_raised() || self.cases().is_cut_off(index, self.task.coverage) {
+        if self.runner.cancel.is_cancelled() || self.cases().is_cut_off(index, self.task.coverage) {
             return;
         }
         let case = &judge.spec.cases[index];
         let once = || judge.judge(self.runner, program, case);
-        let mut result = self.runner.despite_the_machine(once, |result| result.fault);
+        let mut result = self.runner.retry_transient(once, |result| result.fault);
         // The task names its files by content, and what was judged is no longer that content.
         if let Some(changed) = case.blobs().find(|blob| !blob.is_intact()) {
             let what = format!(

@@ -4,7 +4,7 @@ use super::task::TaskId;
 use crate::judge::{Scored, of_compile_error};
 use crate::language::Language;
 use crate::model::{CaseResult, Fault, IsolationKind, SourceText, SubmissionResult, Verdict};
-use crate::problem::Spec;
+use crate::problem::ProblemSpec;
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
 
@@ -49,7 +49,7 @@ impl TaskResult {
         }
     }
 
-    pub fn into_report(self, label: &str, spec: &Spec) -> SubmissionResult {
+    pub fn into_report(self, label: &str, spec: &ProblemSpec) -> SubmissionResult {
         let report = self.outcome.into_report(label, spec);
         SubmissionResult {
             language: self.language.map(String::from),
@@ -66,7 +66,7 @@ impl TaskResult {
 }
 
 impl Outcome {
-    pub fn into_report(self, label: &str, spec: &Spec) -> SubmissionResult {
+    pub fn into_report(self, label: &str, spec: &ProblemSpec) -> SubmissionResult {
         let without_cases = |verdict, message| SubmissionResult {
             message,
             ..SubmissionResult::empty(label, &spec.name, verdict, spec.max_score())

@@ -5,8 +5,8 @@ use super::result::Outcome;
 use super::settled::SettledProblem;
 use super::task::{Reuse, Submission, Task, TaskId};
 use crate::model::{Fault, Observer, Seconds, Verdict};
-use crate::problem::{Problem, Role, Selection, TimeInference};
-use crate::sandbox::{Access, Cancel, Isolation};
+use crate::problem::{CaseSelection, Problem, ProgramRole, TimeInference};
+use crate::sandbox::{CancelToken, FileAccess, Isolation};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -15,7 +15,7 @@ use std::time::Duration;
 const TRIAL_LIMIT: Seconds = Seconds(Duration::from_secs(30));
 
 /// Hides a problem, and its answers wherever their links lead.
-fn hide(problem: &Problem, secrets: &mut Access) {
+fn hide(problem: &Problem, secrets: &mut FileAccess) {
     secrets.hide(&problem.root);
     secrets.hide(&problem.address);
     let root = problem.root.canonicalize().unwrap_or_default();
@@ -49,7 +49,7 @@ impl Engine {
         &self,
         problems: &mut [Problem],
         also_hidden: Option<&Path>,
-        cancel: &Cancel,
+        cancel: &CancelToken,
         observer: Observer,
     ) -> Result<Vec<SettledProblem>, Fault> {
         let mut secrets = self.secrets.clone();
@@ -88,7 +88,7 @@ impl Engine {
         problem: &mut Problem,
         trial: &SettledProblem,
         inference: TimeInference,
-        cancel: &Cancel,
+        cancel: &CancelToken,
         observer: Observer,
     ) -> Result<Option<Seconds>, Fault> {
         self.require_isolation(cancel)?;
@@ -99,15 +99,15 @@ impl Engine {
         let examples = problem.tools.examples.iter().enumerate();
         let examples = examples.filter(|(_, example)| example.bounds_time);
         let tasks = examples.clone().filter_map(|(id, example)| {
-            let submission = Submission::Sources(example.program.list(Role::Example).ok()?);
-            let cases = Selection::all(&problem.spec);
+            let submission = Submission::Sources(example.program.list(ProgramRole::Example).ok()?);
+            let cases = CaseSelection::all(&problem.spec);
             Some(Task {
                 reuse: Reuse::BuildsAndResults,
                 ..Task::new(TaskId(id), trial.clone(), cases, submission)
             })
         });
         let mut results = self.judge_all(tasks.collect(), cancel, observer);
-        if cancel.is_raised() {
+        if cancel.is_cancelled() {
             return Err(Fault::Cancelled);
         }
         let runs = examples.flat_map(|(id, example)| {

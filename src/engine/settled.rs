@@ -1,7 +1,7 @@
 //! The only form in which the engine takes a problem.
 
-use crate::problem::{SettledLimits, Spec};
-use crate::sandbox::Access;
+use crate::problem::{ProblemSpec, SettledLimits};
+use crate::sandbox::FileAccess;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -10,13 +10,17 @@ use std::sync::atomic::{AtomicU64, Ordering};
 pub struct SettledProblem {
     /// Tells it from others in this process, without reading its files as a digest would.
     pub(super) serial: u64,
-    pub(super) spec: Arc<Spec>,
+    pub(super) spec: Arc<ProblemSpec>,
     pub(super) limits: Arc<SettledLimits>,
-    pub(super) secrets: Arc<Access>,
+    pub(super) secrets: Arc<FileAccess>,
 }
 
 impl SettledProblem {
-    pub(super) fn new(spec: Arc<Spec>, limits: SettledLimits, secrets: Arc<Access>) -> Self {
+    pub(super) fn new(
+        spec: Arc<ProblemSpec>,
+        limits: SettledLimits,
+        secrets: Arc<FileAccess>,
+    ) -> Self {
         static COUNT: AtomicU64 = AtomicU64::new(0);
         Self {
             serial: COUNT.fetch_add(1, Ordering::Relaxed),
@@ -26,7 +30,7 @@ impl SettledProblem {
         }
     }
 
-    pub fn spec(&self) -> &Spec {
+    pub fn spec(&self) -> &ProblemSpec {
         &self.spec
     }
 

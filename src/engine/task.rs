@@ -3,7 +3,7 @@
 use super::settled::SettledProblem;
 use crate::language::Language;
 use crate::model::Fault;
-use crate::problem::{Role, Selection, Sources, Tool};
+use crate::problem::{CaseSelection, JuryProgram, ProgramRole, Sources};
 use crate::reference::Builtin;
 use serde::{Deserialize, Serialize};
 use std::ffi::OsString;
@@ -17,7 +17,7 @@ pub struct TaskId(pub usize);
 pub struct Task<P = SettledProblem> {
     pub id: TaskId,
     pub problem: P,
-    pub cases: Selection,
+    pub cases: CaseSelection,
     pub submission: Submission,
     pub coverage: Coverage,
     pub reuse: Reuse,
@@ -61,16 +61,16 @@ pub enum Diagnosis {
 
 impl Submission {
     /// One of the problem's own solutions.
-    pub fn of_tool(tool: &Tool) -> Result<Self, Fault> {
+    pub fn of_tool(tool: &JuryProgram) -> Result<Self, Fault> {
         Ok(match tool {
-            Tool::Builtin(builtin) => Self::Builtin(*builtin),
-            Tool::Program(program) => Self::Sources(program.list(Role::Reference)?),
+            JuryProgram::Builtin(builtin) => Self::Builtin(*builtin),
+            JuryProgram::Program(program) => Self::Sources(program.list(ProgramRole::Reference)?),
         })
     }
 }
 
 impl<P> Task<P> {
-    pub fn new(id: TaskId, problem: P, cases: Selection, submission: Submission) -> Self {
+    pub fn new(id: TaskId, problem: P, cases: CaseSelection, submission: Submission) -> Self {
         Self {
             id,
             problem,

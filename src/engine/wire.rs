@@ -5,8 +5,8 @@ use super::settled::SettledProblem;
 use super::task::{Submission, Task};
 use crate::cache::Memo;
 use crate::files::{Blob, Digest, Store};
-use crate::problem::{SettledLimits, Spec};
-use crate::sandbox::Access;
+use crate::problem::{ProblemSpec, SettledLimits};
+use crate::sandbox::FileAccess;
 use std::io;
 use std::sync::Arc;
 
@@ -36,7 +36,7 @@ type Fetch<'a> = &'a dyn Fn(Digest) -> io::Result<()>;
 
 pub struct Receiver {
     store: Store,
-    secrets: Arc<Access>,
+    secrets: Arc<FileAccess>,
     problems: Memo<Digest, Result<SettledProblem, String>>,
 }
 
@@ -58,7 +58,7 @@ impl Receiver {
 
     fn read_problem(&self, digest: Digest, fetch: Fetch) -> io::Result<SettledProblem> {
         fetch(digest)?;
-        let (spec, limits): (Spec, SettledLimits) =
+        let (spec, limits): (ProblemSpec, SettledLimits) =
             serde_json::from_slice(&self.store.bytes(digest)?)?;
         spec.blobs().try_for_each(|blob| self.locate(blob, fetch))?;
         Ok(SettledProblem::new(

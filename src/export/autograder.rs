@@ -4,9 +4,9 @@ use super::copy::{Copied, copy, require_answers};
 use super::destination::Destination;
 use super::runtime;
 use super::stage::Export;
-use crate::language::{Language, LanguageRow};
-use crate::model::{Bytes, Limits, counted, listed};
-use crate::problem::{Need, Problem, Role, Sources, Tool};
+use crate::language::{Language, LanguageConfig};
+use crate::model::{Bytes, Limits, join_list, pluralize};
+use crate::problem::{JuryProgram, Problem, ProgramRole, RequiredFiles, Sources};
 use crate::program::known_tool;
 use crate::sandbox::Isolation;
 use crate::session::rerun::{quoted, spelled};
@@ -37,10 +37,10 @@ fn own_languages(problem: &Problem) -> BTreeSet<Language> {
         .tools
         .reference
         .iter()
-        .filter_map(Tool::program)
+        .filter_map(JuryProgram::program)
         .chain(calls);
     let mut all: Vec<Sources> = programs
-        .filter_map(|program| program.list(Role::Jury).ok())
+        .filter_map(|program| program.list(ProgramRole::Jury).ok())
         .collect();
     all.extend(
         spec.checkers
@@ -56,7 +56,7 @@ fn own_languages(problem: &Problem) -> BTreeSet<Language> {
 }
 
 impl Packages {
-    fn add_row(&mut self, row: &LanguageRow, is_needed: bool) {
+    fn add_row(&mut self, row: &LanguageConfig, is_needed: bool) {
         let lines = row.compile.iter().chain(&row.run);
         let commands = lines
             .filter_map(|line| line.0.first())
@@ -73,7 +73,7 @@ impl Packages {
     }
 
     fn add(&mut self, problem: &Problem, preferred: Option<&Language>) {
-        let (terms, own) = (&problem.spec.terms, own_languages(problem));
+        let (terms, own) = (&problem.spec.rules, own_languages(problem));
         for (language, row) in problem.spec.languages.rows() {
             // PyPy runs only what is said to be its own.
             let is_used = language.name() != "pypy" || preferred == Some(language);
@@ -103,7 +103,7 @@ fn limits_of(problem: &Problem) -> impl Iterator<Item = Limits> {
     let allowed = spec
         .languages
         .rows()
-        .filter(|(language, _)| spec.terms.allows(language));
+        .filter(|(language, _)| spec.rules.allows(language));
     allowed.map(
         move |(language, row)| match spec.build.sanitize && row.sanitize.is_some() {
             true => Limits {
@@ -147,7 +147,7 @@ fn warnings(problems: &[Problem], packages: &Packages) -> Vec<String> {
         ));
     }
     if !packages.unknown.is_empty() {
-        let commands = listed(
+        let commands = join_list(
             packages
                 .unknown
                 .iter()
@@ -168,7 +168,7 @@ pub fn for_gradescope(
     install: &[String],
 ) -> Result<Export> {
     runtime::require_fitting()?;
-    let problems = session.load(target, Need::Cases)?;
+    let problems = session.load(target, RequiredFiles::Cases)?;
     to.require_free(&problems)?;
     session.announce_warnings(&problems);
     let (mut export, mut packages) = (Export::new(session)?, Packages::default());
@@ -187,7 +187,7 @@ pub fn for_gradescope(
         require_answers(problem, |_| true)?;
         packages.add(problem, session.settings.language.as_ref());
         let hidden = cases.iter().filter(|case| case.hidden).count();
-        let (cases, points) = (counted(cases.len(), "case"), problem.spec.max_score());
+        let (cases, points) = (pluralize(cases.len(), "case"), problem.spec.max_score());
         export
             .summary
             .push(format!("{name}: {cases}, {hidden} hidden, {points} points"));

@@ -3,8 +3,8 @@
 use super::stage::Export;
 use crate::files::clutter::is_system_file;
 use crate::files::{Blob, Digest, normalized, real_path};
-use crate::import::Overrides;
-use crate::problem::{Case, Problem, Tool, is_problem};
+use crate::import::ProblemOverrides;
+use crate::problem::{Case, JuryProgram, Problem, is_problem};
 use crate::reference::Builtin;
 use crate::session::{Error, Result, Session};
 use std::collections::BTreeMap;
@@ -17,7 +17,7 @@ const MAX_FILES: usize = 100_000;
 /// Where the problems lie in the export, and the flags that go with them there.
 pub struct Copied {
     pub addresses: Vec<PathBuf>,
-    pub overrides: Overrides,
+    pub overrides: ProblemOverrides,
 }
 
 pub fn require_answers(problem: &Problem, is_wanted: impl Fn(&Case) -> bool) -> Result<()> {
@@ -49,7 +49,7 @@ fn parts(problem: &Problem) -> Vec<&Path> {
         .chain(&tools.generator)
         .chain(validators);
     let programs = programs
-        .filter_map(Tool::program)
+        .filter_map(JuryProgram::program)
         .flat_map(|program| program.companions.iter().chain([&program.path]));
     let is_whole = problem.address.is_file() || is_problem(&problem.address);
     let mut parts = Vec::from_iter(is_whole.then_some(problem.address.as_path()));

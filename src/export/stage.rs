@@ -1,8 +1,8 @@
 //! An export while it is put together and tried, before any of it reaches its destination.
 
 use crate::files::Blob;
-use crate::import::{self, Overrides, Query};
-use crate::problem::{Need, Problem};
+use crate::import::{self, ProblemOverrides, ProblemQuery};
+use crate::problem::{Problem, RequiredFiles};
 use crate::session::{Error, Result, Session};
 use std::collections::BTreeMap;
 use std::fs::{self, File};
@@ -80,15 +80,15 @@ impl Export {
         &self,
         session: &Session,
         paths: &[PathBuf],
-        overrides: &Overrides,
+        overrides: &ProblemOverrides,
     ) -> Result<Vec<Problem>> {
         let paths: Vec<PathBuf> = paths.iter().map(|path| self.folder().join(path)).collect();
-        let found = import::find(&Query {
+        let found = import::find(&ProblemQuery {
             paths: &paths,
             source: None,
             cases: None,
             overrides,
-            need: Need::Cases,
+            need: RequiredFiles::Cases,
             scratch: session.runner().sandbox.scratch(),
         });
         found.map_err(|error| {

@@ -4,9 +4,9 @@ use super::destination::Destination;
 use super::stage::Export;
 use crate::engine::{SettledProblem, Submission, Task, TaskId};
 use crate::files::{Blob, NamedBlob, real_path};
-use crate::import::Overrides;
-use crate::model::{Verdict, counted, listed};
-use crate::problem::{Case, Need, Problem, Selection, Spec, Tool};
+use crate::import::ProblemOverrides;
+use crate::model::{Verdict, join_list, pluralize};
+use crate::problem::{Case, CaseSelection, JuryProgram, Problem, ProblemSpec, RequiredFiles};
 use crate::problem_writer::write as write_native;
 use crate::program::resolve::used_companions;
 use crate::session::{Error, Result, Session, Target};
@@ -17,7 +17,7 @@ use std::path::{Path, PathBuf};
 struct Secrets(HashMap<PathBuf, &'static str>);
 
 impl Secrets {
-    fn of(problem: &Problem, open: &Spec) -> Self {
+    fn of(problem: &Problem, open: &ProblemSpec) -> Self {
         let tools = &problem.tools;
         let mut secrets = HashMap::new();
         for blob in problem.spec.cases.iter().flat_map(Case::blobs) {
@@ -33,7 +33,7 @@ impl Secrets {
         for (tool, what) in programs {
             secrets.extend(
                 tool.iter()
-                    .filter_map(Tool::path)
+                    .filter_map(JuryProgram::path)
                     .map(|path| (real_path(path), what)),
             );
         }
@@ -78,8 +78,8 @@ fn names(case: &Case, file: &NamedBlob) -> bool {
 
 /// The open cases among those selected, and of the problem's programs only what they use. Also
 /// gives the files that every case has, but that are there for the other cases.
-fn open_part(problem: &Problem) -> (Spec, BTreeSet<String>) {
-    let mut spec = Spec::clone(&problem.spec);
+fn open_part(problem: &Problem) -> (ProblemSpec, BTreeSet<String>) {
+    let mut spec = ProblemSpec::clone(&problem.spec);
     spec.cases = problem
         .selected_cases()
         .filter(|case| case.is_open())
@@ -116,7 +116,7 @@ fn add_problem(
     folder: &Path,
     problem: &Problem,
     settled: &SettledProblem,
-) -> Result<Spec> {
+) -> Result<ProblemSpec> {
     let name = &problem.spec.name;
     let refuse = |why: String| Error::Usage(format!("cannot export {name} for students: {why}"));
     let (spec, left_out) = open_part(problem);
@@ -135,7 +135,7 @@ fn add_problem(
     let (count, all) = (spec.cases.len(), problem.spec.cases.len());
     export
         .summary
-        .push(format!("{name}: {count} of {}", counted(all, "case")));
+        .push(format!("{name}: {count} of {}", pluralize(all, "case")));
     let mut warnings: Vec<String> = written
         .looser
         .iter()
@@ -150,7 +150,7 @@ fn add_problem(
     if !left_out.is_empty() {
         warnings.push(format!(
             "left out, since only hidden cases name it: {}",
-            listed(left_out)
+            join_list(left_out)
         ));
     }
     export
@@ -173,7 +173,7 @@ fn try_reference(
     let task = Task::new(
         TaskId(0),
         settled,
-        Selection::all(spec),
+        CaseSelection::all(spec),
         Submission::of_tool(reference)?,
     );
     let result = session
@@ -194,7 +194,7 @@ fn try_reference(
 }
 
 pub fn for_students(session: &Session, target: &Target, to: &Destination) -> Result<Export> {
-    let mut problems = session.load(target, Need::Cases)?;
+    let mut problems = session.load(target, RequiredFiles::Cases)?;
     to.require_free(&problems)?;
     let settled = session.settle(&mut problems, None)?;
     let mut export = Export::new(session)?;
@@ -210,8 +210,8 @@ pub fn for_students(session: &Session, target: &Target, to: &Destination) -> Res
                 .into(),
         };
         let spec = add_problem(&mut export, &folder, problem, settled)?;
-        let mut exported = export.read_back(session, &[folder], &Overrides::default())?;
-        let contents = |spec: &Spec| -> BTreeSet<_> {
+        let mut exported = export.read_back(session, &[folder], &ProblemOverrides::default())?;
+        let contents = |spec: &ProblemSpec| -> BTreeSet<_> {
             let content = |case: &Case| {
                 case.blobs()
                     .filter_map(Blob::digest)

@@ -4,8 +4,8 @@ use super::source::{Input, Source};
 use crate::commands::bless::Oracle;
 use crate::engine::SettledProblem;
 use crate::judge::Judge;
-use crate::model::{Blame, Bytes, CaseResult, Fault, Seconds, Verdict};
-use crate::problem::{Case, Problem, Role, Tool};
+use crate::model::{Bytes, CaseResult, Fault, FaultSource, Seconds, Verdict};
+use crate::problem::{Case, JuryProgram, Problem, ProgramRole};
 use crate::program::{Build, Program};
 use crate::session::new_case::write_case;
 use crate::session::{Result, Session};
@@ -40,7 +40,7 @@ pub fn blame(who: &str, result: &CaseResult) -> Fault {
         .into();
     match result.fault {
         _ if verdict == Verdict::Skipped => Fault::Cancelled,
-        Some(Blame::Machine) => Fault::Machine(what),
+        Some(FaultSource::Machine) => Fault::Machine(what),
         _ => Fault::Problem(what),
     }
 }
@@ -80,12 +80,12 @@ impl<'a> Examiner<'a> {
             .spec
             .languages
             .row(&examiner.oracle.reference.language);
-        if let Some(Tool::Program(reference)) = &problem.tools.reference
+        if let Some(JuryProgram::Program(reference)) = &problem.tools.reference
             && examiner.source.mutates()
             && !has_validator
             && row.is_some_and(|row| row.sanitize.is_some())
         {
-            let sources = reference.list(Role::Reference)?;
+            let sources = reference.list(ProgramRole::Reference)?;
             let program = Build::for_diagnosis(builder, &sources, &problem.spec);
             // One that the sanitizers refuse on its own cases could pass no other.
             let originals = examiner.source.originals();

@@ -5,7 +5,7 @@ use super::mutate::Mutator;
 use super::smaller;
 use crate::judge::{Generator, input_of};
 use crate::model::{Bytes, Fault};
-use crate::problem::{Case, Problem, Tool};
+use crate::problem::{Case, JuryProgram, Problem};
 use crate::program::Builder;
 use crate::reference::Builtin;
 use crate::session::{Error, Result};
@@ -105,7 +105,7 @@ impl<'a> Source<'a> {
             Some(tool) => Maker::Generator {
                 generator: Generator::new(builder, tool, &problem.spec)?,
                 // Built-in generators keep to their statement whatever they are asked for.
-                max_size: max_size.unwrap_or(if matches!(tool, Tool::Builtin(_)) {
+                max_size: max_size.unwrap_or(if matches!(tool, JuryProgram::Builtin(_)) {
                     300
                 } else {
                     100
@@ -186,7 +186,7 @@ impl<'a> Source<'a> {
         [&tools.generator, &tools.reference]
             .into_iter()
             .find_map(|tool| match tool {
-                Some(Tool::Builtin(builtin)) => Some(*builtin),
+                Some(JuryProgram::Builtin(builtin)) => Some(*builtin),
                 _ => None,
             })
     }

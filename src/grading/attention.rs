@@ -1,8 +1,8 @@
 //! The short list of what the teacher must look at before the marks are final.
 
 use super::course::Course;
-use crate::classroom::{ADJUST_COLUMNS, Lateness, Notice, PlatformId, Student, Work};
-use crate::model::{Attention, Blame, SubmissionResult, Verdict, clip, listed};
+use crate::classroom::{ADJUST_COLUMNS, Lateness, Notice, PlatformId, Student, StudentWork};
+use crate::model::{AttentionItem, FaultSource, SubmissionResult, Verdict, clip, join_list};
 use crate::problem::Problem;
 use crate::report::spreadsheet_text;
 use std::collections::BTreeMap;
@@ -10,9 +10,9 @@ use std::collections::BTreeMap;
 /// With fewer programs, all failing one case is no sign that the case is wrong.
 const MIN_FOR_SUSPICION: usize = 2;
 
-pub fn of_download(notices: &[Notice]) -> impl Iterator<Item = Attention> {
+pub fn of_download(notices: &[Notice]) -> impl Iterator<Item = AttentionItem> {
     let urgent = notices.iter().filter(|notice| notice.is_urgent);
-    urgent.map(|notice| Attention::new(notice.to_string()))
+    urgent.map(|notice| AttentionItem::new(notice.to_string()))
 }
 
 /// The header of an `--adjust` sheet and one row. Capitals stand for what the teacher must fill in.
@@ -29,39 +29,39 @@ fn adjustment(cells: &[(&str, &str)]) -> Option<String> {
 }
 
 /// An item if it is not sure whose this work is.
-pub fn of_owner((student, work): &(Student, Vec<Work>)) -> Option<Attention> {
+pub fn of_owner((student, work): &(Student, Vec<StudentWork>)) -> Option<AttentionItem> {
     let message = student.doubt.clone()?;
     // No row mends a worksheet that belongs to another assignment.
     let is_worksheets = matches!(student.account, Some(PlatformId::MoodleParticipant(_)));
     let entry = work.iter().find_map(|work| match work {
-        Work::Program { entry, .. } => Some(entry),
+        StudentWork::Program { entry, .. } => Some(entry),
         _ => None,
     });
     let file = entry.or(student.handin.files.first().map(|file| &file.shown));
-    Some(Attention {
+    Some(AttentionItem {
         submission: Some(student.label.clone()),
         adjustment: file
             .filter(|_| !is_worksheets)
             .and_then(|file| adjustment(&[("student", "STUDENT"), ("use", file)])),
-        ..Attention::new(message)
+        ..AttentionItem::new(message)
     })
 }
 
 /// An item if the worksheet says how late, in words that we do not know.
-pub fn of_delay((student, _): &(Student, Vec<Work>)) -> Option<Attention> {
+pub fn of_delay((student, _): &(Student, Vec<StudentWork>)) -> Option<AttentionItem> {
     let is_unread =
         student.lateness(0, false) == Lateness::Late && !student.handin.files.is_empty();
-    is_unread.then(|| Attention {
+    is_unread.then(|| AttentionItem {
         submission: Some(student.label.clone()),
         adjustment: adjustment(&[("student", &student.label), ("days_late", "DAYS")]),
-        ..Attention::new(
+        ..AttentionItem::new(
             "the worksheet's words for the delay are not known, so it counts as 1 day".into(),
         )
     })
 }
 
 /// An item for each unclear submission, and one for each other cause of JE, whomever it struck.
-pub fn of_results(course: &Course, results: &[SubmissionResult]) -> Vec<Attention> {
+pub fn of_results(course: &Course, results: &[SubmissionResult]) -> Vec<AttentionItem> {
     let mut items = Vec::new();
     let mut struck: BTreeMap<(&str, String), Vec<&str>> = BTreeMap::new();
     let open = results
@@ -70,15 +70,15 @@ pub fn of_results(course: &Course, results: &[SubmissionResult]) -> Vec<Attentio
         .filter(|(result, _)| result.is_open_error());
     for (result, (.., work)) in open {
         let (student, problem) = (result.submission.as_str(), result.problem.as_str());
-        if result.fault == Some(Blame::Submission) {
+        if result.fault == Some(FaultSource::Submission) {
             let decision = match work {
-                Work::Undecided {
+                StudentWork::Undecided {
                     candidate: Some(file),
                     ..
                 } => ("use", file.as_str()),
                 _ => ("score", "SCORE"),
             };
-            items.push(Attention {
+            items.push(AttentionItem {
                 submission: Some(student.into()),
                 problem: Some(problem.into()),
                 message: result.message.clone(),
@@ -97,14 +97,14 @@ pub fn of_results(course: &Course, results: &[SubmissionResult]) -> Vec<Attentio
     items.extend(struck.into_iter().map(|((problem, cause), students)| {
         let (student, whom) = match students[..] {
             [only] => (Some(only), String::new()),
-            _ => (None, format!(" for {}", listed(students))),
+            _ => (None, format!(" for {}", join_list(students))),
         };
         let row = [
             ("student", student.unwrap_or("STUDENT")),
             ("problem", problem),
             ("score", "SCORE"),
         ];
-        Attention {
+        AttentionItem {
             submission: student.map(Into::into),
             problem: Some(problem.into()),
             message: format!("no score{whom}: {cause}"),
@@ -115,7 +115,7 @@ pub fn of_results(course: &Course, results: &[SubmissionResult]) -> Vec<Attentio
 }
 
 /// An item if the problem has cases that no program passed.
-pub fn of_cases(problem: &Problem, results: &[SubmissionResult]) -> Option<Attention> {
+pub fn of_cases(problem: &Problem, results: &[SubmissionResult]) -> Option<AttentionItem> {
     let name = &problem.spec.name;
     let judged = results
         .iter()
@@ -129,11 +129,11 @@ pub fn of_cases(problem: &Problem, results: &[SubmissionResult]) -> Option<Atten
     let failed = cases.filter(|&(at, _)| is_failed_by_all(at));
     let failed: Vec<&String> = failed.map(|(_, case)| &case.name).collect();
     (!failed.is_empty()).then(|| {
-        let failed = listed(failed);
+        let failed = join_list(failed);
         let message = format!("everybody fails {failed}; the expected output may be wrong");
-        Attention {
+        AttentionItem {
             problem: Some(name.clone()),
-            ..Attention::new(message)
+            ..AttentionItem::new(message)
         }
     })
 }

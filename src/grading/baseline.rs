@@ -1,7 +1,7 @@
 //! Sets the marks against those of an earlier JSON report.
 
 use crate::files::text::{decoded, open_regular};
-use crate::model::{CaseChange, Change, SubmissionResult, Verdict};
+use crate::model::{CaseChange, ScoreChange, SubmissionResult, Verdict};
 use crate::session::{Error, Result};
 use serde::Deserialize;
 use std::collections::{HashMap, HashSet};
@@ -47,7 +47,7 @@ impl Baseline {
         })
     }
 
-    pub fn changes(&self, results: &[SubmissionResult]) -> Vec<Change> {
+    pub fn changes(&self, results: &[SubmissionResult]) -> Vec<ScoreChange> {
         let mut by_id: HashMap<_, Vec<usize>> = HashMap::new();
         let mut by_label = HashMap::new();
         for (at, old) in self.results.iter().enumerate() {
@@ -76,7 +76,7 @@ impl Baseline {
                     .map_or((Vec::new(), "not in the baseline".into()), |old| {
                         causes(old, new)
                     });
-                changes.push(Change {
+                changes.push(ScoreChange {
                     submission: new.submission.clone(),
                     problem: new.problem.clone(),
                     before: old.and_then(|old| old.score),
@@ -89,7 +89,7 @@ impl Baseline {
         let graded: HashSet<&String> = results.iter().map(|result| &result.problem).collect();
         let gone = self.results.iter().enumerate();
         let gone = gone.filter(|(at, old)| !met.contains(at) && graded.contains(&old.problem));
-        changes.extend(gone.map(|(_, old)| Change {
+        changes.extend(gone.map(|(_, old)| ScoreChange {
             submission: old.submission.clone(),
             problem: old.problem.clone(),
             before: old.score,

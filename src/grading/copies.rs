@@ -2,8 +2,8 @@
 
 use super::course::Course;
 use crate::files::{Blob, Digest};
-use crate::model::Copies;
-use crate::problem::{Problem, ProgramPath, Role};
+use crate::model::CopyGroup;
+use crate::problem::{Problem, ProgramPath, ProgramRole};
 use crate::program::resolve::fingerprint;
 use crate::session::{Error, Result};
 use std::collections::{HashMap, HashSet};
@@ -17,7 +17,7 @@ pub struct Starter(HashSet<Digest>);
 
 fn listed_files(path: &Path) -> Result<Vec<(String, Blob)>> {
     let sources = ProgramPath::at(path)
-        .list(Role::Example)
+        .list(ProgramRole::Example)
         .map_err(Error::of_named_program)?;
     Ok(sources
         .files
@@ -42,7 +42,7 @@ impl Starter {
                     .filter_map(|folder| listed_files(folder).ok())
                     .flatten(),
             );
-            let terms = &problem.spec.terms;
+            let terms = &problem.spec.rules;
             let provided = terms
                 .includes
                 .values()
@@ -60,7 +60,7 @@ impl Starter {
 }
 
 /// By problem, and then in the order of the students.
-pub fn find(course: &Course, starter: &Starter) -> Vec<Copies> {
+pub fn find(course: &Course, starter: &Starter) -> Vec<CopyGroup> {
     let mut groups: HashMap<_, Vec<_>> = HashMap::new();
     for (at, program) in course.programs().enumerate() {
         let own = program
@@ -85,7 +85,7 @@ pub fn find(course: &Course, starter: &Starter) -> Vec<Copies> {
         .map(|((problem, _), group)| (problem, group))
         .collect();
     groups.sort();
-    let copies = groups.into_iter().map(|(problem, group)| Copies {
+    let copies = groups.into_iter().map(|(problem, group)| CopyGroup {
         problem: course.problems[problem].spec.name.clone(),
         students: group
             .into_iter()

@@ -1,7 +1,7 @@
 //! A class whose files have been matched to the problems.
 
-use crate::classroom::{Authors, Intake, Matching, Notice, Sheet, Student, Work};
-use crate::problem::{LanguageChoice, Need, Problem, SourceFile};
+use crate::classroom::{Authors, Intake, Matching, Notice, Sheet, Student, StudentWork};
+use crate::problem::{LanguageChoice, Problem, RequiredFiles, SourceFile};
 use crate::session::{Error, Result, Session, Target};
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -18,7 +18,7 @@ pub struct Download<'a> {
 pub struct Course {
     pub problems: Vec<Problem>,
     /// Each with their work on every problem, in order.
-    pub students: Vec<(Student, Vec<Work>)>,
+    pub students: Vec<(Student, Vec<StudentWork>)>,
     pub notices: Vec<Notice>,
     /// The roster as it was saved.
     pub sheet: Option<Sheet>,
@@ -37,7 +37,7 @@ pub(super) struct Program<'a> {
 
 impl Course {
     pub fn read(session: &Session, target: &Target, download: &Download) -> Result<Self> {
-        let problems = session.load(target, Need::Cases)?;
+        let problems = session.load(target, RequiredFiles::Cases)?;
         let unpacked = session.runner().sandbox.folder()?;
         let intake = Intake {
             authors: download.authors,
@@ -77,7 +77,7 @@ impl Course {
     pub(super) fn programs(&self) -> impl Iterator<Item = Program<'_>> {
         self.pairs()
             .filter_map(|(student, problem, work)| match work {
-                Work::Program {
+                StudentWork::Program {
                     sources,
                     files,
                     entry,
@@ -93,7 +93,7 @@ impl Course {
     }
 
     /// Each student's work on each problem, by the problem's index. Results come in this order.
-    pub(super) fn pairs(&self) -> impl Iterator<Item = (&Student, usize, &Work)> {
+    pub(super) fn pairs(&self) -> impl Iterator<Item = (&Student, usize, &StudentWork)> {
         self.students.iter().flat_map(|(student, work)| {
             (work.iter().enumerate()).map(move |(problem, work)| (student, problem, work))
         })

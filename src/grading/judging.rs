@@ -1,10 +1,10 @@
 //! What the cases alone earn.
 
 use super::course::Course;
-use crate::classroom::{Authors, Work};
+use crate::classroom::{Authors, StudentWork};
 use crate::engine::{Outcome, Reuse, SettledProblem, Submission, Task, TaskId};
-use crate::model::{Blame, Fault, SubmissionResult, Verdict};
-use crate::problem::Spec;
+use crate::model::{Fault, FaultSource, SubmissionResult, Verdict};
+use crate::problem::ProblemSpec;
 use crate::session::{Session, Solution, rerun};
 use std::collections::HashMap;
 
@@ -19,7 +19,7 @@ pub fn judge(
     let mut tasks = Vec::new();
     let mut twins = Vec::new();
     for (at, (_, problem, work)) in course.pairs().enumerate() {
-        let Work::Program { sources, shown, .. } = work else {
+        let StudentWork::Program { sources, shown, .. } = work else {
             twins.push(at);
             continue;
         };
@@ -42,14 +42,14 @@ pub fn judge(
         let (label, problem) = (&student.label, &course.problems[problem]);
         let spec = &problem.spec;
         let result = match work {
-            Work::Missing => {
+            StudentWork::Missing => {
                 SubmissionResult::empty(label, &spec.name, Verdict::Missing, spec.max_score())
             }
-            Work::Undecided { reason, .. } => {
+            StudentWork::Undecided { reason, .. } => {
                 Outcome::Fault(Fault::Submission(reason.clone())).into_report(label, spec)
             }
-            Work::Program { .. } if twins[at] != at => results[twins[at]].clone(),
-            Work::Program { files, entry, .. } => {
+            StudentWork::Program { .. } if twins[at] != at => results[twins[at]].clone(),
+            StudentWork::Program { files, entry, .. } => {
                 let mut result = judged.take(TaskId(at)).into_report(label, spec);
                 let file = course.download.join(entry);
                 if files.len() == 1 && file.is_file() {
@@ -77,14 +77,14 @@ pub fn judge(
 }
 
 /// No teacher looks at an upload before its student does, and only the student can say what was meant.
-fn without_teacher(result: SubmissionResult, spec: &Spec) -> SubmissionResult {
+fn without_teacher(result: SubmissionResult, spec: &ProblemSpec) -> SubmissionResult {
     let advice = "Upload the source files of one program for this problem.";
     match (result.verdict, result.fault) {
         (Verdict::Missing, _) => SubmissionResult {
             message: format!("No program was found. {advice}"),
             ..result
         },
-        (_, Some(Blame::Submission)) if result.cases.is_empty() => {
+        (_, Some(FaultSource::Submission)) if result.cases.is_empty() => {
             let reason = format!("{}\n{advice}", result.message);
             Outcome::CompileError(reason).into_report(&result.submission, spec)
         }

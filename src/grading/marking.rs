@@ -1,7 +1,7 @@
 //! From what the cases earned to the final mark: the late penalty, then the teacher's decision.
 
-use crate::classroom::{Adjustment, Lateness, Student, Work};
-use crate::model::{Adjusted, SubmissionResult, counted};
+use crate::classroom::{Adjustment, Lateness, Student, StudentWork};
+use crate::model::{ScoreAdjustment, SubmissionResult, pluralize};
 use crate::report::number;
 use std::str::FromStr;
 
@@ -33,7 +33,7 @@ impl LatePenalty {
     fn on(self, lateness: Lateness) -> Option<(f64, String)> {
         let (days, delay) = match lateness {
             Lateness::OnTime => return None,
-            Lateness::Days(days) => (days, format!("Late by {}", counted(days as usize, "day"))),
+            Lateness::Days(days) => (days, format!("Late by {}", pluralize(days as usize, "day"))),
             Lateness::Late if self.is_per_day => (1, "Late, counted as 1 day".into()),
             Lateness::Late => (1, "Late".into()),
         };
@@ -54,15 +54,15 @@ fn tidy(points: f64) -> f64 {
 
 pub fn mark(
     result: &mut SubmissionResult,
-    (student, problem, work): (&Student, usize, &Work),
+    (student, problem, work): (&Student, usize, &StudentWork),
     penalty: Option<LatePenalty>,
 ) {
     let is_marked_late = match work {
-        Work::Program { late, .. } => *late,
+        StudentWork::Program { late, .. } => *late,
         _ => student.handin.files.iter().any(|file| file.late),
     };
     let (lateness, on_platform) = match work {
-        Work::Missing => (Lateness::OnTime, Lateness::OnTime),
+        StudentWork::Missing => (Lateness::OnTime, Lateness::OnTime),
         _ => (
             student.lateness(problem, is_marked_late),
             student.lateness_on_platform(is_marked_late),
@@ -89,7 +89,7 @@ pub fn mark(
     );
     let comment = adjustment.comments.join("\n");
     if !steps.is_empty() || !comment.is_empty() {
-        result.adjusted = Some(Adjusted {
+        result.adjusted = Some(ScoreAdjustment {
             judged_score,
             comment,
             steps,

@@ -2,9 +2,9 @@
 
 use crate::engine::{Reuse, SettledProblem, Submission, Task, TaskId};
 use crate::model::{
-    CaseResult, CauseKind, Mistake, SubmissionResult, Verdict, clip, counted, listed,
+    CaseResult, CauseKind, MistakeGroup, SubmissionResult, Verdict, clip, join_list, pluralize,
 };
-use crate::problem::{Example, Problem, Role, Selection};
+use crate::problem::{CaseSelection, ExampleSolution, Problem, ProgramRole};
 use crate::session::Session;
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap, HashSet};
@@ -78,20 +78,20 @@ fn likeness(result: &SubmissionResult) -> Likeness<'_> {
 }
 
 fn judge_examples<'a>(
-    examples: Vec<&'a Example>,
-    cases: &Selection,
+    examples: Vec<&'a ExampleSolution>,
+    cases: &CaseSelection,
     settled: &SettledProblem,
     session: &Session,
-) -> Vec<(&'a Example, SubmissionResult)> {
+) -> Vec<(&'a ExampleSolution, SubmissionResult)> {
     let tasks = examples.iter().enumerate().filter_map(|(at, example)| {
-        let sources = Submission::Sources(example.program.list(Role::Example).ok()?);
+        let sources = Submission::Sources(example.program.list(ProgramRole::Example).ok()?);
         Some(Task {
             reuse: Reuse::BuildsAndResults,
             ..Task::new(TaskId(at), settled.clone(), cases.clone(), sources)
         })
     });
     let mut judged = session.judge(tasks.collect());
-    let result = |(at, example): (usize, &'a Example)| {
+    let result = |(at, example): (usize, &'a ExampleSolution)| {
         (
             example,
             judged
@@ -121,18 +121,18 @@ fn likely_examples(
         .flat_map(|r| failed(r))
         .map(|c| c.verdict)
         .collect();
-    let may_match = |example: &&Example| {
+    let may_match = |example: &&ExampleSolution| {
         let promised = &example.expected.verdict;
         !example.expected.is_accepted()
             && (promised.is_empty() || promised.iter().any(|v| verdicts.contains(v)))
     };
-    let examples: Vec<&Example> = problem.tools.examples.iter().filter(may_match).collect();
+    let examples: Vec<&ExampleSolution> = problem.tools.examples.iter().filter(may_match).collect();
     if examples.is_empty() || smallest.is_empty() {
         return Vec::new();
     }
     let names: HashSet<&str> = smallest.iter().map(|&(name, _)| name).collect();
     let indexes = problem.selection.0.iter().copied();
-    let telling = Selection(
+    let telling = CaseSelection(
         indexes
             .filter(|&at| names.contains(&*problem.spec.cases[at].name))
             .collect(),
@@ -146,7 +146,7 @@ fn likely_examples(
     judged.into_iter().map(|(_, result)| result).collect()
 }
 
-fn describe(likeness: &Likeness, members: &[&SubmissionResult]) -> Mistake {
+fn describe(likeness: &Likeness, members: &[&SubmissionResult]) -> MistakeGroup {
     let example = members[0];
     let failures = example.failures();
     let shows_it = |case: &&&CaseResult| match likeness {
@@ -158,7 +158,7 @@ fn describe(likeness: &Likeness, members: &[&SubmissionResult]) -> Mistake {
     let cases = format!(
         "{} of {}",
         failures.len(),
-        counted(example.cases.len(), "case")
+        pluralize(example.cases.len(), "case")
     );
     let like = match likeness {
         Likeness::Example(name) => Some(format!("submissions/{name}")),
@@ -168,7 +168,7 @@ fn describe(likeness: &Likeness, members: &[&SubmissionResult]) -> Mistake {
         Likeness::Example(name) => format!("Fails {cases} exactly as submissions/{name} does"),
         Likeness::Form(kinds) => format!(
             "Fails only through {}",
-            listed(kinds.iter().map(|kind| kind.title()))
+            join_list(kinds.iter().map(|kind| kind.title()))
         ),
         Likeness::Broken(kind, _) => format!("Fails {cases}, with {}", kind.title()),
         Likeness::Exactly(_) if members.len() == 1 => format!("Fails {cases}"),
@@ -184,7 +184,7 @@ fn describe(likeness: &Likeness, members: &[&SubmissionResult]) -> Mistake {
         ),
         (None, None) => first_error(&example.message).to_owned(),
     };
-    Mistake {
+    MistakeGroup {
         problem: example.problem.clone(),
         summary: format!("{what}. {}", clip(&why, 400)),
         students: members
@@ -199,7 +199,7 @@ fn describe(likeness: &Likeness, members: &[&SubmissionResult]) -> Mistake {
     }
 }
 
-fn group(failing: &[&SubmissionResult], examples: &[SubmissionResult]) -> Vec<Mistake> {
+fn group(failing: &[&SubmissionResult], examples: &[SubmissionResult]) -> Vec<MistakeGroup> {
     let examples = examples
         .iter()
         .rev()
@@ -229,7 +229,7 @@ pub fn find(
     settled: &[SettledProblem],
     results: &[SubmissionResult],
     session: &Session,
-) -> Vec<Mistake> {
+) -> Vec<MistakeGroup> {
     let has_failed = |result: &&SubmissionResult| {
         let is_judged = result.count(Verdict::JudgeError) + result.count(Verdict::Skipped) == 0;
         result.verdict == Verdict::CompileError || is_judged && failed(result).next().is_some()

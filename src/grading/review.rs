@@ -6,7 +6,7 @@ use super::course::Course;
 use super::marking::{LatePenalty, mark};
 use super::{attention, judging, mistakes};
 use crate::classroom::{Mark, Notice, Platform, PlatformId, UploadSheet};
-use crate::model::{Attention, Event, Report, SubmissionResult, Verdict, listed};
+use crate::model::{AttentionItem, ProgressEvent, Report, SubmissionResult, Verdict, join_list};
 use crate::session::run_as::open_to_programs;
 use crate::session::{Error, Result, Session, case_texts, result_warnings, warnings_of};
 use std::collections::{HashMap, HashSet};
@@ -66,9 +66,9 @@ pub fn grade(course: &mut Course, marking: &Marking, session: &Session) -> Resul
     warnings.extend(result_warnings::warnings(session, &results));
     let upload = upload_sheet(course, marking)?.map(|sheet| {
         let (rows, remarks) = sheet.fill(&marks(course, &results));
-        needs_you.extend(remarks.into_iter().map(Attention::new));
+        needs_you.extend(remarks.into_iter().map(AttentionItem::new));
         for warning in upload_warnings(course, marking, &sheet, &results) {
-            (session.observer)(Event::Warning(&warning));
+            (session.observer)(ProgressEvent::Warning(&warning));
             warnings.push(warning);
         }
         rows
@@ -156,7 +156,7 @@ fn upload_warnings(
         .students
         .iter()
         .filter(|(student, _)| student.row.is_none());
-    let unlisted = listed(unlisted.map(|(student, _)| &student.label));
+    let unlisted = join_list(unlisted.map(|(student, _)| &student.label));
     if !unlisted.is_empty() {
         warnings.push(format!(
             "the sheet to upload has no row that is surely that of {unlisted}"

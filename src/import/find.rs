@@ -1,13 +1,13 @@
 //! From the paths on the command line to problems, with the wanted cases selected.
 
-use super::Overrides;
+use super::ProblemOverrides;
 use super::practice::{self, Found};
 use super::{cms, kattis, native, polygon, unread};
 use crate::files::archive::{ArchiveLimits, unpack};
-use crate::model::{Bytes, listed};
+use crate::model::{Bytes, join_list};
 use crate::problem::{
-    Case, Draft, Need, PackageFormat, Patterns, Problem, ProblemError, Result, Selection,
-    is_problem, walk,
+    Case, CasePatterns, CaseSelection, PackageFormat, Problem, ProblemDraft, ProblemError,
+    RequiredFiles, Result, is_problem, walk,
 };
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
@@ -17,13 +17,13 @@ const PACKAGE_LIMITS: ArchiveLimits = ArchiveLimits {
     entries: 100_000,
 };
 
-pub struct Query<'a> {
+pub struct ProblemQuery<'a> {
     pub paths: &'a [PathBuf],
     /// Its cases are wanted, unless `paths` has some in the usual layouts.
     pub source: Option<&'a Path>,
-    pub cases: Option<&'a Patterns>,
-    pub overrides: &'a Overrides,
-    pub need: Need,
+    pub cases: Option<&'a CasePatterns>,
+    pub overrides: &'a ProblemOverrides,
+    pub need: RequiredFiles,
     /// Where zipped packages are unpacked.
     pub scratch: &'a Path,
 }
@@ -145,7 +145,7 @@ fn follow(path: &Path, scratch: &Path) -> Result<Vec<Hit>> {
 }
 
 /// A folder without a manifest. It gives several problems only if it has several suites.
-fn bare(hit: &Hit) -> Result<Vec<Draft>> {
+fn bare(hit: &Hit) -> Result<Vec<ProblemDraft>> {
     let mut problem = native::bare(&hit.root, &hit.parts)?;
     let mut inputs = problem.spec.cases.iter().map(|case| case.input().path());
     if inputs.any(|input| native::is_input(input.strip_prefix(&hit.root).unwrap_or(input))) {
@@ -162,7 +162,7 @@ fn bare(hit: &Hit) -> Result<Vec<Draft>> {
         .collect()
 }
 
-fn load(hit: &Hit, query: &Query) -> Result<Vec<Draft>> {
+fn load(hit: &Hit, query: &ProblemQuery) -> Result<Vec<ProblemDraft>> {
     let problem = match PackageFormat::of(&hit.root) {
         Some(PackageFormat::Kattis) => kattis::import(&hit.root)?,
         Some(PackageFormat::Polygon) => polygon::import(&hit.root)?,
@@ -180,7 +180,7 @@ fn load(hit: &Hit, query: &Query) -> Result<Vec<Draft>> {
 }
 
 /// Lays the settings over a problem, and picks the cases that were asked for.
-fn select(mut problem: Draft, hit: &Hit, query: &Query) -> Result<Draft> {
+fn select(mut problem: ProblemDraft, hit: &Hit, query: &ProblemQuery) -> Result<ProblemDraft> {
     if let Some((zip, name)) = &hit.archive {
         problem.address = zip.clone();
         (problem.spec.name, problem.spec.imported) = (name.clone(), true);
@@ -198,7 +198,7 @@ fn select(mut problem: Draft, hit: &Hit, query: &Query) -> Result<Draft> {
         };
         hit.parts.contains(&PathBuf::new()) || parts.iter().any(|part| place.starts_with(part))
     };
-    if query.need != Need::Recipes && !problem.spec.cases.iter().any(is_named) {
+    if query.need != RequiredFiles::Recipes && !problem.spec.cases.iter().any(is_named) {
         let advice = match problem
             .tools
             .recipes
@@ -227,7 +227,7 @@ fn select(mut problem: Draft, hit: &Hit, query: &Query) -> Result<Draft> {
     let is_wanted =
         |case: &Case| is_named(case) && query.cases.is_none_or(|wanted| wanted.matches(&case.name));
     let cases = &problem.spec.cases;
-    problem.selection = Selection(
+    problem.selection = CaseSelection(
         (0..cases.len())
             .filter(|&at| is_wanted(&cases[at]))
             .collect(),
@@ -240,7 +240,7 @@ fn select(mut problem: Draft, hit: &Hit, query: &Query) -> Result<Draft> {
 }
 
 /// The problem of a source: the cases beside it, or else the problem that it lies in.
-fn of_source(source: &Path, query: &Query) -> Result<Vec<Draft>> {
+fn of_source(source: &Path, query: &ProblemQuery) -> Result<Vec<ProblemDraft>> {
     let root = match practice::beside(source)? {
         Found::Problem(root) => root,
         Found::Cases(mut problem) => match enclosing_problem(source) {
@@ -259,7 +259,7 @@ fn of_source(source: &Path, query: &Query) -> Result<Vec<Draft>> {
     Ok(problems)
 }
 
-fn of_paths(query: &Query) -> Result<Vec<Draft>> {
+fn of_paths(query: &ProblemQuery) -> Result<Vec<ProblemDraft>> {
     let mut hits: Vec<(PathBuf, Hit)> = Vec::new();
     for path in query.paths {
         for hit in follow(path, query.scratch)? {
@@ -277,7 +277,7 @@ fn of_paths(query: &Query) -> Result<Vec<Draft>> {
     Ok(loaded?.into_iter().flatten().collect())
 }
 
-pub fn find(query: &Query) -> Result<Vec<Problem>> {
+pub fn find(query: &ProblemQuery) -> Result<Vec<Problem>> {
     let has_cases =
         |path: &PathBuf| native::has_usual_cases(path) || enclosing_problem(path).is_some();
     let mut problems = match query.source {
@@ -286,7 +286,11 @@ pub fn find(query: &Query) -> Result<Vec<Problem>> {
             of_source(source, query).or_else(|error| of_paths(query).map_err(|_| error))?
         }
         None if query.paths.is_empty() => {
-            vec![select(Draft::new(".".as_ref()), &Hit::new("", ""), query)?]
+            vec![select(
+                ProblemDraft::new(".".as_ref()),
+                &Hit::new("", ""),
+                query,
+            )?]
         }
         _ => of_paths(query)?,
     };
@@ -305,9 +309,9 @@ pub fn find(query: &Query) -> Result<Vec<Problem>> {
             problem.spec.name = walk::name_of(&problem.address);
         }
     }
-    let has_selection = |problem: &Draft| !problem.selection.0.is_empty();
-    if query.need != Need::Recipes && !problems.iter().any(has_selection) {
-        let names = listed(
+    let has_selection = |problem: &ProblemDraft| !problem.selection.0.is_empty();
+    if query.need != RequiredFiles::Recipes && !problems.iter().any(has_selection) {
+        let names = join_list(
             problems
                 .iter()
                 .flat_map(|p| &p.spec.cases)
@@ -317,6 +321,6 @@ pub fn find(query: &Query) -> Result<Vec<Problem>> {
             "--case matches no case; there are {names}"
         )));
     }
-    problems.retain(|problem| query.need == Need::Recipes || has_selection(problem));
-    Ok(problems.into_iter().map(Draft::finish).collect())
+    problems.retain(|problem| query.need == RequiredFiles::Recipes || has_selection(problem));
+    Ok(problems.into_iter().map(ProblemDraft::finish).collect())
 }

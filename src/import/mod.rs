@@ -12,7 +12,7 @@ mod tests;
 mod unread;
 mod yaml;
 
-pub use find::{Query, find};
+pub use find::{ProblemQuery, find};
 pub use native::{is_case_word, is_input, place_for_case, words};
-pub use overrides::{Overrides, file_name};
-pub use practice::Parsed;
+pub use overrides::{ProblemOverrides, file_name};
+pub use practice::CompanionProblem;

@@ -1,12 +1,13 @@
 //! The flags that override a problem's own settings, whatever its format.
 
-use crate::compare::{Dialect, Mode, TextPattern, Tolerance};
-use crate::model::{Bytes, LimitOverrides, listed};
+use crate::compare::{CompareMode, Dialect, TextPattern, Tolerance};
+use crate::model::{Bytes, LimitOverrides, join_list};
 use crate::problem::{
-    BuildOptions, Checker, Draft, ProblemError, ProgramPath, Protocol, Result, Spec, Tool,
+    BuildOptions, Checker, JuryProgram, ProblemDraft, ProblemError, ProblemSpec, ProgramPath,
+    Protocol, Result,
 };
 use crate::reference::Builtin;
-use crate::user_config::Personal;
+use crate::user_config::UserConfig;
 use crate::user_config::add;
 use std::path::{Path, PathBuf};
 
@@ -14,12 +15,12 @@ use std::path::{Path, PathBuf};
 const SHOWN_FOR_ALL: Bytes = Bytes::mib(256);
 
 #[derive(Clone, Debug, Default)]
-pub struct Overrides {
+pub struct ProblemOverrides {
     pub reference: Option<PathBuf>,
     pub generator: Option<PathBuf>,
     pub validator: Option<PathBuf>,
     pub limits: LimitOverrides,
-    pub mode: Option<Mode>,
+    pub mode: Option<CompareMode>,
     pub tolerance: Option<Tolerance>,
     pub ignore_case: bool,
     pub extract: Option<TextPattern>,
@@ -29,7 +30,7 @@ pub struct Overrides {
     pub input_file: Option<String>,
     pub output_file: Option<String>,
     pub build: BuildOptions,
-    pub personal: Option<Personal>,
+    pub personal: Option<UserConfig>,
     pub show_output: bool,
 }
 
@@ -52,21 +53,23 @@ pub(super) fn program(folder: &Path, name: &Path) -> Result<ProgramPath, String>
 }
 
 /// A built-in's name, or the path of a program from `folder`.
-pub(super) fn tool(folder: &Path, name: &Path) -> Result<Tool, String> {
+pub(super) fn tool(folder: &Path, name: &Path) -> Result<JuryProgram, String> {
     if let Some(builtin) = name.to_str().and_then(Builtin::from_name) {
-        return Ok(Tool::Builtin(builtin));
+        return Ok(JuryProgram::Builtin(builtin));
     }
-    program(folder, name).map(Tool::Program).map_err(|missing| {
-        let builtins = listed(Builtin::ALL.map(Builtin::name));
-        format!("{missing}, and the built-in problems are {builtins}")
-    })
+    program(folder, name)
+        .map(JuryProgram::Program)
+        .map_err(|missing| {
+            let builtins = join_list(Builtin::ALL.map(Builtin::name));
+            format!("{missing}, and the built-in problems are {builtins}")
+        })
 }
 
-impl Overrides {
+impl ProblemOverrides {
     /// Of one stream, unless the output limit is raised. Standard error has no limit of its own.
     pub const MAX_SHOWN: Bytes = Bytes::mib(64);
 
-    pub(super) fn apply(&self, problem: &mut Draft) -> Result<()> {
+    pub(super) fn apply(&self, problem: &mut ProblemDraft) -> Result<()> {
         let here = Path::new("");
         let flag = |name: &'static str| move |error| ProblemError(format!("--{name}: {error}"));
         if let Some(generator) = &self.generator {
@@ -122,7 +125,7 @@ impl Overrides {
     }
 
     /// Asking for a comparison sets the problem's checker aside.
-    fn apply_comparison(&self, problem: &mut Draft) {
+    fn apply_comparison(&self, problem: &mut ProblemDraft) {
         problem.spec.checkers.clear();
         for case in problem.all_cases_mut() {
             let rules = &mut case.expectation.rules;
@@ -130,7 +133,7 @@ impl Overrides {
                 // A package's way of comparing goes as a whole.
                 rules.ignore_case &= rules.dialect == Dialect::Text;
                 (rules.mode, rules.dialect) = (mode, Dialect::Text);
-                rules.tolerance.take_if(|_| mode == Mode::Exact);
+                rules.tolerance.take_if(|_| mode == CompareMode::Exact);
             }
             rules.tolerance = self.tolerance.or(rules.tolerance);
             rules.ignore_case |= self.ignore_case;
@@ -139,9 +142,11 @@ impl Overrides {
     }
 }
 
-fn contradiction(spec: &Spec) -> Option<&'static str> {
+fn contradiction(spec: &ProblemSpec) -> Option<&'static str> {
     let mut rules = spec.cases.iter().map(|case| &case.expectation.rules);
-    if rules.any(|r| r.dialect == Dialect::Text && r.mode == Mode::Exact && r.tolerance.is_some()) {
+    if rules.any(|r| {
+        r.dialect == Dialect::Text && r.mode == CompareMode::Exact && r.tolerance.is_some()
+    }) {
         return Some(
             "a tolerance needs the mode `lines` or `tokens`, since `exact` forgives nothing",
         );

@@ -1,7 +1,7 @@
 //! Reads problems that the tests write into temporary folders. Nothing is run.
 
 use super::*;
-use crate::compare::{Dialect, Mode};
+use crate::compare::{CompareMode, Dialect};
 use crate::language::Language;
 use crate::model::{Bytes, LimitOverrides, Seconds};
 use crate::problem::*;
@@ -18,22 +18,22 @@ fn folder(files: &[(&str, &str)]) -> TempDir {
     folder
 }
 
-fn read_with(folder: &TempDir, overrides: &Overrides, cases: &[&str]) -> Result<Problem> {
+fn read_with(folder: &TempDir, overrides: &ProblemOverrides, cases: &[&str]) -> Result<Problem> {
     let patterns: Vec<String> = cases.iter().map(|&case| case.into()).collect();
-    let patterns = (!cases.is_empty()).then(|| Patterns::new(&patterns).unwrap());
-    let mut problems = find(&Query {
+    let patterns = (!cases.is_empty()).then(|| CasePatterns::new(&patterns).unwrap());
+    let mut problems = find(&ProblemQuery {
         paths: &[folder.path().join("p")],
         source: None,
         cases: patterns.as_ref(),
         overrides,
-        need: Need::Cases,
+        need: RequiredFiles::Cases,
         scratch: folder.path(),
     })?;
     Ok(problems.remove(0))
 }
 
 fn read(files: &[(&str, &str)]) -> Problem {
-    read_with(&folder(files), &Overrides::default(), &[]).unwrap()
+    read_with(&folder(files), &ProblemOverrides::default(), &[]).unwrap()
 }
 
 fn seconds(count: u64) -> Seconds {
@@ -43,7 +43,7 @@ fn seconds(count: u64) -> Seconds {
 impl Problem {
     /// A problem without cases, for the tests of other modules.
     pub fn named(name: &str, aliases: &[&str]) -> Self {
-        let mut problem = Draft::new(name.as_ref());
+        let mut problem = ProblemDraft::new(name.as_ref());
         problem.aliases = aliases.iter().map(|&alias| alias.into()).collect();
         problem.finish()
     }
@@ -71,7 +71,7 @@ fn each_layout_pairs_its_files_in_natural_order() {
 #[test]
 fn a_selection_leaves_the_specification_whole() {
     let folder = folder(&[("a/1.in", ""), ("b/1.in", ""), ("b/2.in", "")]);
-    let problem = read_with(&folder, &Overrides::default(), &["b"]).unwrap();
+    let problem = read_with(&folder, &ProblemOverrides::default(), &["b"]).unwrap();
     assert_eq!(*problem.selection.0, [1, 2]);
     assert_eq!(
         (problem.spec.cases.len(), problem.spec.max_score()),
@@ -83,12 +83,12 @@ fn a_selection_leaves_the_specification_whole() {
 fn limits_are_layered_as_flags_language_problem_and_default() {
     let manifest = "[limits]\ntime = 3\nmemory = 100\n[limits.java]\ntime = 6\nmemory = 200";
     let folder = folder(&[("problem.toml", manifest), ("1.in", "")]);
-    let overrides = Overrides {
+    let overrides = ProblemOverrides {
         limits: LimitOverrides {
             memory: Some(Bytes::mib(50)),
             ..LimitOverrides::default()
         },
-        ..Overrides::default()
+        ..ProblemOverrides::default()
     };
     let limits = read_with(&folder, &overrides, &[])
         .unwrap()
@@ -158,14 +158,14 @@ fn a_kattis_case_inherits_its_invocation_and_its_expectation() {
     let rules = &two.expectation.rules;
     assert_eq!(
         (rules.mode, rules.dialect, rules.ignore_case),
-        (Mode::Tokens, Dialect::Bytes, false)
+        (CompareMode::Tokens, Dialect::Bytes, false)
     );
 }
 
 #[test]
 fn a_mistake_in_the_manifest_is_placed() {
     let folder = folder(&[("problem.toml", "\n[limits.jaava]\ntime = 1"), ("1.in", "")]);
-    let error = read_with(&folder, &Overrides::default(), &[]).unwrap_err();
+    let error = read_with(&folder, &ProblemOverrides::default(), &[]).unwrap_err();
     assert!(
         error
             .to_string()
@@ -185,10 +185,15 @@ fn a_specification_is_the_same_wherever_its_folder_lies() {
             ("1.out", answer),
         ];
         let folder = folder(&files);
-        let mut spec = Spec::clone(&read_with(&folder, &Overrides::default(), &[]).unwrap().spec);
+        let mut spec = ProblemSpec::clone(
+            &read_with(&folder, &ProblemOverrides::default(), &[])
+                .unwrap()
+                .spec,
+        );
         // Only messages use this.
         spec.checkers[0].sources.name.clear();
-        let read_back: Spec = serde_json::from_slice(&serde_json::to_vec(&spec).unwrap()).unwrap();
+        let read_back: ProblemSpec =
+            serde_json::from_slice(&serde_json::to_vec(&spec).unwrap()).unwrap();
         assert_eq!(
             crate::files::Digest::of(&read_back),
             crate::files::Digest::of(&spec)

@@ -1,6 +1,6 @@
 //! Warns where a folder looks like a package, and is not read as that.
 
-use crate::problem::{Draft, PackageFormat, walk};
+use crate::problem::{PackageFormat, ProblemDraft, walk};
 use std::path::Path;
 
 /// Files in which other judges keep a problem's limits, scoring and checker.
@@ -32,14 +32,14 @@ const PROGRAMS: [&str; 10] = [
     "graders",
 ];
 
-fn is_program(path: &Path, problem: &Draft) -> bool {
+fn is_program(path: &Path, problem: &ProblemDraft) -> bool {
     let stem = path.file_stem().unwrap_or_default();
     let is_code = path.extension().is_none() || problem.spec.languages.of_file(path).is_some();
     let holds_cases = || (problem.spec.cases.iter()).any(|c| c.input().path().starts_with(path));
     PROGRAMS.iter().any(|known| stem == *known) && is_code && !holds_cases()
 }
 
-pub fn warn(problem: &mut Draft) {
+pub fn warn(problem: &mut ProblemDraft) {
     let root = problem.root.clone();
     if let Some(read) = PackageFormat::of(&root) {
         for other in PackageFormat::ALL {

@@ -1,7 +1,7 @@
 //! Reads a package's YAML leniently: a wrong value is an error, an unknown key only a warning.
 
 use crate::files::text::read_settings;
-use crate::problem::{ProblemError, Result, Terms};
+use crate::problem::{ProblemError, Result, SubmissionRules};
 use serde_json::{Map, Value};
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
@@ -22,7 +22,7 @@ pub fn scalar(value: &Value) -> Option<String> {
 
 impl Yaml {
     /// A file that is missing or empty has no entries.
-    pub fn read(path: &Path, terms: &Terms) -> Result<Self> {
+    pub fn read(path: &Path, terms: &SubmissionRules) -> Result<Self> {
         let mut yaml = Self {
             path: path.to_owned(),
             entries: Map::new(),

@@ -18,8 +18,8 @@ use super::score::{Grade, Scored, score};
 use super::setup::Setup;
 use super::verdict::Ruling;
 use crate::files::{Digest, Stamp};
-use crate::model::{Blame, Bytes, CaseResult, Cause, Fault, Seconds, Verdict};
-use crate::problem::{Case, Checker, SettledLimits, Spec};
+use crate::model::{Bytes, CaseResult, Cause, Fault, FaultSource, Seconds, Verdict};
+use crate::problem::{Case, Checker, ProblemSpec, SettledLimits};
 use crate::program::{Builder, Program, build_own};
 use crate::sandbox::{Isolation, Runner};
 use std::fs::File;
@@ -29,7 +29,7 @@ use std::sync::Arc;
 /// A problem with its checkers built.
 #[derive(Clone)]
 pub struct Judge {
-    pub spec: Arc<Spec>,
+    pub spec: Arc<ProblemSpec>,
     /// The digest of what this judge adds to a verdict, beside the case and the limits.
     pub key: Digest,
     limits: SettledLimits,
@@ -41,7 +41,11 @@ pub struct Judge {
 }
 
 impl Judge {
-    pub fn new(builder: Builder, spec: &Arc<Spec>, limits: &SettledLimits) -> Result<Self, Fault> {
+    pub fn new(
+        builder: Builder,
+        spec: &Arc<ProblemSpec>,
+        limits: &SettledLimits,
+    ) -> Result<Self, Fault> {
         let mut keys = Vec::new();
         let mut build = |role, checker: &Checker| {
             let (program, key) = build_own(builder, role, &checker.sources, spec)?;
@@ -154,7 +158,7 @@ impl Judge {
             let lacking = || Fault::Problem("a group needs a grader, and there is none".into());
             let grader = self.grader.as_ref().ok_or_else(lacking)?;
             let run = || run_grader(runner, grader, &self.spec.checker_limits, arguments, parts);
-            runner.despite_the_machine(run, |grade| grade.as_ref().err()?.blame())
+            runner.retry_transient(run, |grade| grade.as_ref().err()?.blame())
         };
         score(self.spec.scoring.as_ref(), results, &grade)
     }
@@ -207,7 +211,7 @@ impl Judge {
             let what = format!("the solution gets {verdict} on {name}: {}", result.message);
             match result.fault {
                 _ if verdict == Verdict::Skipped => Fault::Cancelled,
-                Some(Blame::Machine) => Fault::Machine(what),
+                Some(FaultSource::Machine) => Fault::Machine(what),
                 _ => Fault::Problem(what),
             }
         };

@@ -7,7 +7,7 @@ use super::verdict::Ruling;
 use crate::model::{Fault, Verdict};
 use crate::problem::Protocol;
 use crate::program::Program;
-use crate::sandbox::{Excerpt, Execution, Job, Lease, Stderr, no_input};
+use crate::sandbox::{Execution, HelperLease, Job, OutputExcerpt, Stderr, no_input};
 use std::fs::{self, File};
 use std::path::Path;
 
@@ -20,7 +20,7 @@ pub struct BuiltChecker {
 
 impl BuiltChecker {
     /// It gets copies of the case's files in its work folder, and sees nothing else.
-    pub fn lease<'a>(&self, setup: &Setup<'a>) -> Result<(Lease<'a>, Job), Fault> {
+    pub fn lease<'a>(&self, setup: &Setup<'a>) -> Result<(HelperLease<'a>, Job), Fault> {
         let Setup { case, spec, .. } = *setup;
         let lease = setup.runner.lease(self.program.isolation)?;
         let work = lease.work_folder();
@@ -44,7 +44,7 @@ impl BuiltChecker {
         role: &str,
         setup: &Setup,
         execution: &Execution,
-        [stdout, stderr]: [&Excerpt; 2],
+        [stdout, stderr]: [&OutputExcerpt; 2],
         work: &Path,
     ) -> Ruling {
         if let Some(Err(error)) = setup.handover.map(|handover| handover.keep(work)) {
@@ -78,7 +78,7 @@ impl BuiltChecker {
             Protocol::Kattis => File::open(work.join(OUTPUT))?,
             _ => no_input()?,
         };
-        let (mut stdout, mut stderr) = (Excerpt::default(), Excerpt::default());
+        let (mut stdout, mut stderr) = (OutputExcerpt::default(), OutputExcerpt::default());
         let run = || lease.run(&job, &stdin, &mut stdout, Stderr::Keep(&mut stderr));
         let execution = setup.runner.shared(run);
         let execution = execution.map_err(|error| Fault::from(error).in_own_program())?;

@@ -4,7 +4,9 @@ use super::hints;
 use super::output::{Answer, Output};
 use super::setup::unreadable;
 use super::verdict::Ruling;
-use crate::compare::{self, Mismatch, Miss, Open, Rules, Sought, WrongInteger, cause};
+use crate::compare::{
+    self, CompareRules, Mismatch, Miss, Open, SelectiveMatcher, WrongInteger, cause,
+};
 use crate::files::{Blob, Digest, text::copy_normalized};
 use crate::model::{Cause, CauseKind, Fault, Verdict};
 use std::io::{self, BufRead, BufReader, Read};
@@ -28,14 +30,14 @@ pub fn answer_text(answer: &Blob) -> Result<Vec<u8>, Fault> {
 }
 
 /// What a selective comparison looks for. An answer in which that is nothing is at fault.
-pub fn sought<'a>(answer: &Blob, rules: &'a Rules) -> Result<Sought<'a>, Fault> {
+pub fn sought<'a>(answer: &Blob, rules: &'a CompareRules) -> Result<SelectiveMatcher<'a>, Fault> {
     let unusable = |why| {
         Fault::Problem(format!(
             "the answer in {} tests nothing: {why}",
             answer.shown()
         ))
     };
-    Sought::new(answer_text(answer)?, rules).map_err(unusable)
+    SelectiveMatcher::new(answer_text(answer)?, rules).map_err(unusable)
 }
 
 pub fn ruling_on(miss: Miss, output: &Output) -> Ruling {
@@ -55,7 +57,7 @@ fn accepted(forgiven: Option<WrongInteger>) -> Ruling {
     ruling
 }
 
-pub fn compare_selectively(sought: &Sought, output: &Output) -> Result<Ruling, Fault> {
+pub fn compare_selectively(sought: &SelectiveMatcher, output: &Output) -> Result<Ruling, Fault> {
     let text = text_of(output.open()?)?;
     let Some(miss) = sought.miss(&text).map_err(Fault::Problem)? else {
         return Ok(accepted(sought.wrong_integer(&text)));
@@ -94,7 +96,7 @@ pub fn note_wrong_stream(
     cause: &mut Cause,
     answer: &Answer,
     stderr: &str,
-    rules: &Rules,
+    rules: &CompareRules,
 ) -> io::Result<()> {
     if cause.kind == CauseKind::NoOutput
         && compare::compare(answer.open()?, stderr.as_bytes(), rules)?.is_none()
@@ -110,7 +112,7 @@ fn add_cause<'a>(
     ruling: &mut Ruling,
     [expected, actual]: [Open<'a>; 2],
     mismatch: Mismatch,
-    rules: &Rules,
+    rules: &CompareRules,
 ) -> io::Result<()> {
     let Some((answer, output)) = cause::read_short(expected()?)?.zip(cause::read_short(actual()?)?)
     else {
@@ -127,7 +129,7 @@ fn add_cause<'a>(
         ruling.cause = found.or(cause::of_mismatch(expected, actual, mismatch)?);
         return Ok(());
     }
-    let passes = |rules: &Rules| {
+    let passes = |rules: &CompareRules| {
         let mut forgiven = None;
         let compared = compare::compare_noting(&answer[..], &output[..], rules, &mut forgiven);
         matches!(compared, Ok(None)) && forgiven.is_none()
@@ -139,7 +141,7 @@ fn add_cause<'a>(
     Ok(())
 }
 
-pub fn compare_with(answer: &Answer, output: &Output, rules: &Rules) -> io::Result<Ruling> {
+pub fn compare_with(answer: &Answer, output: &Output, rules: &CompareRules) -> io::Result<Ruling> {
     let expected: Open = &|| answer.open();
     let actual: Open = &|| {
         if answer.is_text {

@@ -5,7 +5,7 @@ use super::execute::Executed;
 use super::output::{Answer, Output};
 use super::setup::unreadable;
 use super::verdict::Ruling;
-use crate::compare::{Miss, Mode, Rules, lowercase};
+use crate::compare::{CompareMode, CompareRules, Miss, lowercase};
 use crate::files::{NamedBlob, text::decoded};
 use crate::model::{Fault, Verdict, clip, last_lines, visible};
 use crate::problem::Expectation;
@@ -74,23 +74,23 @@ fn unsaid(expectation: &Expectation, executed: &Executed) -> Option<Ruling> {
 pub fn compare_written(
     wanted: &NamedBlob,
     written: &Output,
-    rules: &Rules,
+    rules: &CompareRules,
 ) -> Result<Option<Ruling>, Fault> {
     let mut start = Vec::new();
     let read =
         (wanted.blob.open()).and_then(|file| decoded(file).take(8192).read_to_end(&mut start));
     read.map_err(|error| unreadable(&wanted.blob, error))?;
     let rules = match rules.mode {
-        _ if start.contains(&0) => Rules {
-            mode: Mode::Exact,
-            ..Rules::default()
+        _ if start.contains(&0) => CompareRules {
+            mode: CompareMode::Exact,
+            ..CompareRules::default()
         },
-        Mode::Numbers | Mode::Contains => Rules {
-            mode: Mode::Lines,
+        CompareMode::Numbers | CompareMode::Contains => CompareRules {
+            mode: CompareMode::Lines,
             extract: None,
             ..*rules
         },
-        _ => Rules {
+        _ => CompareRules {
             extract: None,
             ..*rules
         },

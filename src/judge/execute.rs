@@ -5,7 +5,7 @@ use super::run::Run;
 use super::setup::{Setup, input_of, unreadable};
 use super::verdict::Ruling;
 use crate::model::{Fault, Verdict};
-use crate::sandbox::{Excerpt, Stderr, no_input, read_result};
+use crate::sandbox::{OutputExcerpt, Stderr, no_input, read_result};
 use std::io::{self, Write};
 
 pub struct Executed<'a> {
@@ -45,7 +45,7 @@ fn once<'a>(setup: &Setup<'a>, answer: Option<&Answer>) -> Result<Executed<'a>, 
     let output = Output::new(answer, setup.runner.sandbox.scratch());
     let mut output = output.map_err(|error| unreadable(case.answer(), error))?;
     let (mut lease, job) = setup.lease()?;
-    let [mut stderr, mut aside, mut whole] = [case.shown; 3].map(Excerpt::keeping);
+    let [mut stderr, mut aside, mut whole] = [case.shown; 3].map(OutputExcerpt::keeping);
     let stdout: &mut dyn Write = match job.output_file {
         Some(_) => &mut aside,
         None => &mut output,

@@ -4,9 +4,9 @@ use super::setup::place_files;
 use super::verdict::failure;
 use crate::files::NamedBlob;
 use crate::model::{Fault, Limits, last_lines};
-use crate::problem::{Spec, Tool};
+use crate::problem::{JuryProgram, ProblemSpec};
 use crate::program::{Builder, BuiltTool, Program};
-use crate::sandbox::{Excerpt, Lease, Runner, Stderr, no_input};
+use crate::sandbox::{HelperLease, OutputExcerpt, Runner, Stderr, no_input};
 use std::io::Write;
 
 pub struct Generator<'a> {
@@ -15,7 +15,11 @@ pub struct Generator<'a> {
 }
 
 impl<'a> Generator<'a> {
-    pub fn new(builder: Builder<'a>, tool: &Tool, spec: &Spec) -> Result<Self, Fault> {
+    pub fn new(
+        builder: Builder<'a>,
+        tool: &JuryProgram,
+        spec: &ProblemSpec,
+    ) -> Result<Self, Fault> {
         Ok(Self {
             runner: builder.runner,
             built: BuiltTool::new(builder, "generator", tool, spec)?,
@@ -49,12 +53,12 @@ pub fn run_generator<'a>(
     arguments: &[String],
     files: &[NamedBlob],
     stdout: &mut dyn Write,
-) -> Result<Lease<'a>, Fault> {
+) -> Result<HelperLease<'a>, Fault> {
     let mut lease = runner.lease(program.isolation)?;
     place_files(files, lease.work_folder())?;
     let mut job = program.job(&Limits::JURY, arguments, lease.work_folder());
     lease.allow_for_contents(&mut job);
-    let (mut stderr, nothing) = (Excerpt::default(), no_input()?);
+    let (mut stderr, nothing) = (OutputExcerpt::default(), no_input()?);
     let run = || lease.run(&job, &nothing, stdout, Stderr::Keep(&mut stderr));
     let execution = runner.shared(run)?;
     let stderr = program.in_own_terms(&stderr.text());

@@ -4,7 +4,7 @@ use super::score::Grade;
 use super::verdict::failure;
 use crate::model::{Fault, Limits, Verdict, clip, last_lines};
 use crate::program::Program;
-use crate::sandbox::{Excerpt, Runner, Stderr, memory_file};
+use crate::sandbox::{OutputExcerpt, Runner, Stderr, memory_file};
 use std::io::Write;
 
 /// The format has four verdicts.
@@ -51,7 +51,7 @@ pub fn run_grader(
     let stdin = memory_file(|file| file.write_all(lines.as_bytes()))?;
     let mut lease = runner.lease(grader.isolation)?;
     let job = grader.job(limits, arguments, lease.work_folder());
-    let (mut stdout, mut stderr) = (Excerpt::default(), Excerpt::default());
+    let (mut stdout, mut stderr) = (OutputExcerpt::default(), OutputExcerpt::default());
     let run = || lease.run(&job, &stdin, &mut stdout, Stderr::Keep(&mut stderr));
     let execution = (runner.shared(run)).map_err(|error| Fault::from(error).in_own_program())?;
     if let Some(killing) = execution.killing() {

@@ -2,9 +2,9 @@
 
 use super::run::Run;
 use super::verdict::Ruling;
-use crate::model::{Bytes, Cause, CauseKind, Verdict, clip, listed};
-use crate::problem::Io;
-use crate::sandbox::{Exit, Stop, signal_name};
+use crate::model::{Bytes, Cause, CauseKind, Verdict, clip, join_list};
+use crate::problem::IoSettings;
+use crate::sandbox::{ProcessExit, StopReason, signal_name};
 
 pub const SANITIZE_HINT: &str =
     "--sanitize shows the line of a bad index, a bad pointer or a stack overflow";
@@ -34,11 +34,11 @@ pub fn about_answer(start: &[u8], is_text: bool) -> Vec<String> {
     hints
 }
 
-pub fn add(ruling: &mut Ruling, run: &Run, io: &Io) {
+pub fn add(ruling: &mut Ruling, run: &Run, io: &IoSettings) {
     let (execution, stack) = (&run.execution, run.limits.stack);
     let exit = run.exit();
     if ruling.verdict == Verdict::RuntimeError && execution.stop.is_none() {
-        if let (Exit::Signal(signal), true) = (exit, exit != execution.exit) {
+        if let (ProcessExit::Signal(signal), true) = (exit, exit != execution.exit) {
             ruling.message += &format!(", the shell's way to report {}", signal_name(signal));
         }
         if let Some(missing) = run.program.missing_part(&run.stderr) {
@@ -59,17 +59,17 @@ pub fn add(ruling: &mut Ruling, run: &Run, io: &Io) {
         .any(|marker| run.stderr.contains(marker))
     {
         hint(format!("a stack overflow (the limit is {stack}): {advice}"));
-    } else if exit == Exit::SEGFAULT && Bytes(execution.memory_bytes) >= stack {
+    } else if exit == ProcessExit::SEGFAULT && Bytes(execution.memory_bytes) >= stack {
         hint(format!(
             "this may be a stack overflow (the limit is {stack}): {advice}"
         ));
-    } else if execution.stop == Some(Stop::Memory)
+    } else if execution.stop == Some(StopReason::Memory)
         && execution.stack_bytes > execution.memory_bytes / 2
     {
         hint(format!(
             "most of the memory is stack, as in a stack overflow: {advice}"
         ));
-    } else if exit == Exit::SEGFAULT
+    } else if exit == ProcessExit::SEGFAULT
         && ruling.verdict == Verdict::RuntimeError
         && !run.program.sanitized
         && ["c", "cpp"].contains(&run.program.language.name())
@@ -97,7 +97,7 @@ pub fn add(ruling: &mut Ruling, run: &Run, io: &Io) {
         );
     }
     if !execution.closed_calls.is_empty() {
-        let calls = listed(execution.closed_call_names());
+        let calls = join_list(execution.closed_call_names());
         hint(format!(
             "the sandbox does not allow {calls}, which the program called"
         ));

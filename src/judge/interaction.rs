@@ -8,7 +8,7 @@ use super::run::Run;
 use super::setup::Setup;
 use super::verdict::Ruling;
 use crate::model::{CaseResult, Fault, Verdict};
-use crate::sandbox::{Excerpt, Stop, converse, read_result};
+use crate::sandbox::{OutputExcerpt, StopReason, read_result, run_interactive};
 
 struct Exchange<'a> {
     run: Run<'a>,
@@ -33,10 +33,10 @@ pub enum Ending {
 
 /// Whether a failure of the contestant outranks the interactor's ruling. An interactor that never
 /// ends is at fault, unless the contestant failed by itself and not by waiting for it.
-pub fn contestant_decides(ending: Ending, contestant: Option<Stop>) -> bool {
+pub fn contestant_decides(ending: Ending, contestant: Option<StopReason>) -> bool {
     match ending {
         Ending::Accepted | Ending::LeftWaiting => true,
-        Ending::Hung => contestant != Some(Stop::Wall),
+        Ending::Hung => contestant != Some(StopReason::Wall),
         Ending::Objected => false,
     }
 }
@@ -48,23 +48,23 @@ fn exchange<'a>(setup: &Setup<'a>, interactor: &BuiltChecker) -> Result<Exchange
     // Waiting for the contestant is not its fault, so it must outlast the contestant.
     their_job.bounds.wall = our_job.bounds.wall + setup.spec.checker_limits.time.0;
     let accepts = |exit| protocol::accepts(interactor.protocol, exit);
-    let kept = Excerpt::keeping(setup.case.shown);
-    let dialogue = converse(
+    let kept = OutputExcerpt::keeping(setup.case.shown);
+    let dialogue = run_interactive(
         (&mut ours, &our_job),
         (&mut theirs, &their_job),
         kept,
         accepts,
     )?;
     let (execution, work) = (&dialogue.interactor.execution, theirs.work_folder());
-    let printed = [&Excerpt::default(), &dialogue.interactor.stderr];
+    let printed = [&OutputExcerpt::default(), &dialogue.interactor.stderr];
     let mut ruling = interactor.ruling("interactor", setup, execution, printed, work);
-    if execution.stop == Some(Stop::Wall) {
+    if execution.stop == Some(StopReason::Wall) {
         ruling.message = "the interactor did not end".into();
     }
     let ending = match execution.stop {
         _ if accepts(execution.exit) && ruling.fault.is_none() => Ending::Accepted,
         _ if !dialogue.left_waiting => Ending::Objected,
-        Some(Stop::Wall | Stop::Cpu) => Ending::Hung,
+        Some(StopReason::Wall | StopReason::Cpu) => Ending::Hung,
         _ => Ending::LeftWaiting,
     };
     let mut output = Output::new(None, setup.runner.sandbox.scratch())?;
@@ -110,7 +110,7 @@ pub fn interact(
         ruling = check(setup, checkers, &exchange.output)?;
     }
     ruling.detail.dialogue = Some(exchange.transcript).filter(|text| !text.is_empty());
-    let is_waiting = !exchange.flooded && exchange.run.execution.stop == Some(Stop::Wall);
+    let is_waiting = !exchange.flooded && exchange.run.execution.stop == Some(StopReason::Wall);
     if ruling.verdict == Verdict::TimeLimit && is_waiting {
         let hint = "both sides were waiting; flush the output after each line";
         ruling.detail.hints.push(hint.into());

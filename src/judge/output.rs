@@ -2,7 +2,7 @@
 
 use crate::files::{Blob, text::decoded};
 use crate::model::{clip, last_lines};
-use crate::sandbox::Excerpt;
+use crate::sandbox::OutputExcerpt;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
@@ -95,7 +95,7 @@ impl Output {
 
     /// Its last lines, which tell how far the program came.
     pub(super) fn ending(&self) -> Option<String> {
-        let mut excerpt = Excerpt::default();
+        let mut excerpt = OutputExcerpt::default();
         self.write_to(&mut excerpt).ok()?;
         last_lines(&excerpt.text())
     }

@@ -3,7 +3,7 @@
 use super::verdict::{Ruling, describe_exit, passed_limit};
 use crate::model::{Bytes, Fault, Limits, Verdict, clip, last_lines};
 use crate::problem::{Protocol, ScoreUse};
-use crate::sandbox::{Execution, Exit, read_result};
+use crate::sandbox::{Execution, ProcessExit, read_result};
 use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
@@ -45,10 +45,10 @@ pub fn arguments(protocol: Protocol, extra: &[String]) -> Vec<String> {
 }
 
 /// Whether an interactor that ended so has no more quarrel with the contestant.
-pub fn accepts(protocol: Protocol, exit: Exit) -> bool {
+pub fn accepts(protocol: Protocol, exit: ProcessExit) -> bool {
     matches!(
         (protocol, exit),
-        (Protocol::Testlib, Exit::Code(0 | 7)) | (Protocol::Kattis, Exit::Code(42))
+        (Protocol::Testlib, ProcessExit::Code(0 | 7)) | (Protocol::Kattis, ProcessExit::Code(42))
     )
 }
 
@@ -240,11 +240,11 @@ pub fn ruling(response: &Response) -> Ruling {
     let limit = passed_limit(response.execution, response.limits, response.allowance);
     let answer = match (limit, response.execution.exit) {
         (Some(limit), _) => Err(format!("was stopped: {}", limit.message)),
-        (None, exit @ Exit::Signal(_)) => Err(format!("crashed: {}", describe_exit(exit))),
-        (None, Exit::Code(1 | 2)) if response.has_crashed() => {
+        (None, exit @ ProcessExit::Signal(_)) => Err(format!("crashed: {}", describe_exit(exit))),
+        (None, ProcessExit::Code(1 | 2)) if response.has_crashed() => {
             Err("crashed with an uncaught exception".into())
         }
-        (None, Exit::Code(code)) => match response.protocol {
+        (None, ProcessExit::Code(code)) => match response.protocol {
             Protocol::Testlib => testlib(code, response),
             Protocol::Kattis => kattis(code, response),
             Protocol::Cms => cms(code, response),

@@ -5,7 +5,9 @@ use super::setup::{Setup, copy_case_file};
 use super::verdict::Ruling;
 use super::{cause, hints};
 use crate::files::Digest;
-use crate::model::{CaseResult, Detail, Printed, Verdict, clip, last_lines, listed};
+use crate::model::{
+    CapturedOutput, CaseResult, FailureDetail, Verdict, clip, join_list, last_lines,
+};
 use std::time::Duration;
 
 const SMALL_INPUT_BYTES: u64 = 1024;
@@ -53,9 +55,9 @@ pub fn case_result(setup: &Setup, run: &Run, ruling: Ruling) -> CaseResult {
         let invocation = &setup.case.invocation;
         let command = invocation.command_line(&setup.program.shown_name());
         let files = invocation.files.iter().map(|file| &file.name);
-        detail = Some(Box::new(Detail {
+        detail = Some(Box::new(FailureDetail {
             command: command.map(|line| clip(&line, 2000)),
-            files: Some(listed(files)).filter(|names| !names.is_empty()),
+            files: Some(join_list(files)).filter(|names| !names.is_empty()),
             input: small_input(setup),
             ..ruling.detail
         }));
@@ -76,7 +78,7 @@ pub fn case_result(setup: &Setup, run: &Run, ruling: Ruling) -> CaseResult {
         detail,
         printed: run.shown.clone().map(|(stdout, file)| {
             let stderr = run.stderr.clone();
-            Box::new(Printed {
+            Box::new(CapturedOutput {
                 stdout,
                 stderr,
                 file,

@@ -6,7 +6,7 @@ use super::verdict::{self, Ruling};
 use crate::model::{Bytes, Fault, Limits, Verdict};
 use crate::problem::{Case, ExpectedExit};
 use crate::program::Program;
-use crate::sandbox::{Execution, Exit, grant};
+use crate::sandbox::{Execution, ProcessExit, grant};
 
 /// How runtimes say that the kernel refused them a thread, which the sandbox never does.
 const REFUSED_TASK: [&str; 3] = [
@@ -28,7 +28,7 @@ pub struct Run<'a> {
 impl Run<'_> {
     /// `None` when the program ended well, so that its output decides.
     pub fn failure(&self) -> Option<Ruling> {
-        if matches!(self.execution.exit, Exit::Code(126 | 127))
+        if matches!(self.execution.exit, ProcessExit::Code(126 | 127))
             && self.program.is_shell()
             && let Some(complaint) = self.stderr.lines().rfind(|line| line.starts_with("sh: "))
         {
@@ -52,8 +52,8 @@ impl Run<'_> {
         }
         let expected = self.case.expectation.exit();
         match self.exit() {
-            Exit::Code(code) if expected.admits(code) => None,
-            Exit::Code(code)
+            ProcessExit::Code(code) if expected.admits(code) => None,
+            ProcessExit::Code(code)
                 if expected != ExpectedExit::SUCCESS && failure.as_ref().is_none_or(is_crash) =>
             {
                 Some(Ruling::new(
@@ -66,13 +66,13 @@ impl Run<'_> {
     }
 
     /// A shell reports a signal that killed its child as 128 plus the number.
-    pub fn exit(&self) -> Exit {
+    pub fn exit(&self) -> ProcessExit {
         let has_shell = self.program.is_shell() || self.case.invocation.shell.is_some();
         match self.execution.exit {
-            Exit::Code(code @ 129..=159)
+            ProcessExit::Code(code @ 129..=159)
                 if has_shell && self.case.expectation.exit() != ExpectedExit::Code(code as u8) =>
             {
-                Exit::Signal(code - 128)
+                ProcessExit::Signal(code - 128)
             }
             exit => exit,
         }
@@ -80,7 +80,7 @@ impl Run<'_> {
 
     /// The kernel ends such a program with SIGSEGV before its first instruction.
     fn too_large_to_load(&self) -> Option<Ruling> {
-        if self.execution.exit != Exit::SEGFAULT {
+        if self.execution.exit != ProcessExit::SEGFAULT {
             return None;
         }
         let (size, limit) = (self.program.static_size()?, self.limits.memory);

@@ -1,12 +1,12 @@
 //! Reads a sanitizer's report.
 
-use crate::model::{SourcePlace, clip};
+use crate::model::{SourceLocation, clip};
 use crate::program::Program;
 
 pub struct Finding {
     pub what: String,
     /// The first line that it names in the author's own files.
-    pub place: Option<SourcePlace>,
+    pub place: Option<SourceLocation>,
     /// The start of the report.
     pub report: String,
 }
@@ -14,7 +14,7 @@ pub struct Finding {
 impl Finding {
     pub fn message(&self) -> String {
         match &self.place {
-            Some(SourcePlace { file, line }) => format!("{file}:{line}: {}", self.what),
+            Some(SourceLocation { file, line }) => format!("{file}:{line}: {}", self.what),
             None => self.what.clone(),
         }
     }
@@ -48,7 +48,7 @@ pub fn finding(program: &Program, stderr: &str) -> Option<Finding> {
         program.sources.iter().find_map(|source| {
             let after = line.split_once(&format!("{}:", source.name))?.1;
             let number = after.split(|c: char| !c.is_ascii_digit()).next()?;
-            Some(SourcePlace {
+            Some(SourceLocation {
                 file: source.name.clone(),
                 line: number.parse().ok()?,
             })

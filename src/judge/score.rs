@@ -1,7 +1,7 @@
 //! Adds the results of cases up to the scores of groups and of the whole submission.
 
 use crate::model::{CaseResult, Fault, GroupResult, Verdict};
-use crate::problem::{Group, Member, Passes, VerdictRule, tidy};
+use crate::problem::{Group, GroupMember, PassRule, VerdictRule, tidy};
 use serde::{Deserialize, Serialize};
 use std::collections::{HashMap, HashSet};
 
@@ -43,9 +43,9 @@ const GRAVEST_FIRST: [Verdict; 6] = [
 
 fn combine(group: &Group, parts: &[Grade]) -> Grade {
     let passes = match group.passes {
-        Passes::All => parts.iter().all(Grade::passes),
-        Passes::Any => parts.iter().any(Grade::passes),
-        Passes::Always => true,
+        PassRule::All => parts.iter().all(Grade::passes),
+        PassRule::Any => parts.iter().any(Grade::passes),
+        PassRule::Always => true,
     };
     let mut failures = parts.iter().filter(|p| !p.passes()).map(|p| p.verdict);
     let failure = match group.verdict {
@@ -85,7 +85,7 @@ struct Tally<'a> {
 fn each_group<'a>(group: &'a Group, visit: &mut impl FnMut(&'a Group)) {
     visit(group);
     for member in &group.members {
-        if let Member::Group(inner) = member {
+        if let GroupMember::Group(inner) = member {
             each_group(inner, visit);
         }
     }
@@ -95,12 +95,12 @@ impl<'a> Tally<'a> {
     fn verdicts(&self, group: &Group, into: &mut Vec<Verdict>) {
         for member in &group.members {
             match member {
-                Member::Case { index, .. } => into.push(
+                GroupMember::Case { index, .. } => into.push(
                     self.results[*index]
                         .as_ref()
                         .map_or(Verdict::Skipped, |r| r.verdict),
                 ),
-                Member::Group(inner) => self.verdicts(inner, into),
+                GroupMember::Group(inner) => self.verdicts(inner, into),
             }
         }
     }
@@ -144,8 +144,8 @@ impl<'a> Tally<'a> {
         let mut has_stopped = false;
         for member in &group.members {
             let (part, counts) = match member {
-                Member::Group(inner) => (self.evaluate(inner), inner.counts),
-                &Member::Case {
+                GroupMember::Group(inner) => (self.evaluate(inner), inner.counts),
+                &GroupMember::Case {
                     index,
                     worth,
                     consolation,

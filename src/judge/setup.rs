@@ -4,9 +4,9 @@ use super::handover::Handover;
 use crate::files::text::copy_normalized;
 use crate::files::{Blob, NamedBlob, create_in};
 use crate::model::{Bytes, Fault, Limits};
-use crate::problem::{Case, Invocation, Io, Spec};
+use crate::problem::{Case, Invocation, IoSettings, ProblemSpec};
 use crate::program::Program;
-use crate::sandbox::{Job, Lease, Runner, memory_file};
+use crate::sandbox::{HelperLease, Job, Runner, memory_file};
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
@@ -20,7 +20,7 @@ const LARGEST_CASE_FILE: Bytes = Bytes::mib(2048);
 /// One program on one case.
 pub struct Setup<'a> {
     pub runner: Runner<'a>,
-    pub spec: &'a Spec,
+    pub spec: &'a ProblemSpec,
     pub case: &'a Case,
     pub program: &'a Program,
     pub limits: Limits,
@@ -40,7 +40,7 @@ pub fn unreadable(blob: &Blob, error: io::Error) -> Fault {
 }
 
 /// Copies a case's file as programs are to see it.
-pub fn copy_case_file(blob: &Blob, io: &Io, out: &mut impl Write) -> Result<(), Fault> {
+pub fn copy_case_file(blob: &Blob, io: &IoSettings, out: &mut impl Write) -> Result<(), Fault> {
     let copied = blob.open().and_then(|mut file| match io.normalize {
         _ if file.metadata()?.len() > LARGEST_CASE_FILE.0 => Err(io::Error::other(format!(
             "it is larger than {LARGEST_CASE_FILE}"
@@ -51,7 +51,7 @@ pub fn copy_case_file(blob: &Blob, io: &Io, out: &mut impl Write) -> Result<(), 
     copied.map_err(|error| unreadable(blob, error))
 }
 
-pub fn input_of(case: &Case, io: &Io) -> Result<File, Fault> {
+pub fn input_of(case: &Case, io: &IoSettings) -> Result<File, Fault> {
     memory_file(|file| copy_case_file(case.input(), io, file))
 }
 
@@ -65,7 +65,7 @@ pub fn place_files(files: &[NamedBlob], work: &Path) -> Result<(), Fault> {
 
 impl<'a> Setup<'a> {
     /// A helper whose work folder holds what the program is to find there, and the job for it.
-    pub fn lease(&self) -> Result<(Lease<'a>, Job), Fault> {
+    pub fn lease(&self) -> Result<(HelperLease<'a>, Job), Fault> {
         let (invocation, io) = (&self.case.invocation, &self.spec.io);
         let lease = self.runner.lease(self.program.isolation)?;
         let work = lease.work_folder();

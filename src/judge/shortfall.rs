@@ -1,7 +1,7 @@
 //! Where the machine grants less than the limits promise, and which failures that could explain.
 
 use crate::model::{Bytes, Limits};
-use crate::sandbox::{Execution, Exit, MAX_OPEN_FILES, MAX_TASKS, Ulimit};
+use crate::sandbox::{Execution, MAX_OPEN_FILES, MAX_TASKS, ProcessExit, Ulimit};
 use std::fmt;
 
 /// The count is of all the user's processes and threads, and several programs run at once.
@@ -61,8 +61,8 @@ impl Shortfall {
     /// Whether a right program could have failed so for this reason alone.
     pub fn explains(self, execution: &Execution, stderr: &str) -> bool {
         let signal = match execution.exit {
-            Exit::Signal(signal) => signal,
-            Exit::Code(code) => code - 128,
+            ProcessExit::Signal(signal) => signal,
+            ProcessExit::Code(code) => code - 128,
         };
         let says = |words: &[&str]| words.iter().any(|word| stderr.contains(word));
         let ended_by_itself = execution.stop.is_none();

@@ -5,9 +5,9 @@ use super::protocol::{self, Response};
 use super::score::{Scored, overall_verdict};
 use super::verdict::{failure, is_doubtful};
 use crate::model::Verdict::{self, *};
-use crate::model::{Blame, Bytes, CaseResult, LimitOverrides, Limits};
+use crate::model::{Bytes, CaseResult, FaultSource, LimitOverrides, Limits};
 use crate::problem::{Group, Protocol, ScoreUse};
-use crate::sandbox::{Execution, Exit, Stop};
+use crate::sandbox::{Execution, ProcessExit, StopReason};
 use std::time::Duration;
 
 /// 2 s and 512 MiB.
@@ -15,7 +15,7 @@ fn limits() -> Limits {
     LimitOverrides::default().with_defaults()
 }
 
-fn ended(exit: Exit, stop: Option<Stop>, cpu_ms: u64, memory_mib: u64) -> Execution {
+fn ended(exit: ProcessExit, stop: Option<StopReason>, cpu_ms: u64, memory_mib: u64) -> Execution {
     Execution {
         exit,
         stop,
@@ -25,8 +25,8 @@ fn ended(exit: Exit, stop: Option<Stop>, cpu_ms: u64, memory_mib: u64) -> Execut
     }
 }
 
-const KILLED: Exit = Exit::Signal(libc::SIGKILL);
-const WELL: Exit = Exit::Code(0);
+const KILLED: ProcessExit = ProcessExit::Signal(libc::SIGKILL);
+const WELL: ProcessExit = ProcessExit::Code(0);
 
 #[test]
 fn a_passed_limit_outranks_the_crash_that_it_caused() {
@@ -34,25 +34,33 @@ fn a_passed_limit_outranks_the_crash_that_it_caused() {
         (ended(WELL, None, 2000, 512), "", None),
         (ended(WELL, None, 2001, 1), "", Some(TimeLimit)),
         (ended(WELL, None, 1, 513), "", Some(MemoryLimit)),
-        (ended(KILLED, Some(Stop::Wall), 1, 1), "", Some(TimeLimit)),
         (
-            ended(KILLED, Some(Stop::Cpu), 2600, 600),
+            ended(KILLED, Some(StopReason::Wall), 1, 1),
+            "",
+            Some(TimeLimit),
+        ),
+        (
+            ended(KILLED, Some(StopReason::Cpu), 2600, 600),
             "",
             Some(MemoryLimit),
         ),
         (
-            ended(KILLED, Some(Stop::Output), 2600, 600),
+            ended(KILLED, Some(StopReason::Output), 2600, 600),
             "",
             Some(OutputLimit),
         ),
         (
-            ended(KILLED, Some(Stop::Tasks), 1, 1),
+            ended(KILLED, Some(StopReason::Tasks), 1, 1),
             "",
             Some(RuntimeError),
         ),
-        (ended(Exit::SEGFAULT, None, 1, 1), "", Some(RuntimeError)),
         (
-            ended(Exit::Code(1), None, 1, 1),
+            ended(ProcessExit::SEGFAULT, None, 1, 1),
+            "",
+            Some(RuntimeError),
+        ),
+        (
+            ended(ProcessExit::Code(1), None, 1, 1),
             "std::bad_alloc",
             Some(MemoryLimit),
         ),
@@ -74,8 +82,8 @@ fn a_runtime_s_allowance_is_beyond_the_limit() {
 fn only_a_narrow_miss_and_the_wall_limit_are_doubtful() {
     let doubtful = |execution| is_doubtful(&execution, &limits(), Bytes(0));
     assert!(doubtful(ended(WELL, None, 2100, 1)));
-    assert!(doubtful(ended(KILLED, Some(Stop::Wall), 1, 1)));
-    assert!(!doubtful(ended(KILLED, Some(Stop::Cpu), 2700, 1)));
+    assert!(doubtful(ended(KILLED, Some(StopReason::Wall), 1, 1)));
+    assert!(!doubtful(ended(KILLED, Some(StopReason::Cpu), 2700, 1)));
     assert!(!doubtful(ended(WELL, None, 1900, 1)));
 }
 
@@ -84,28 +92,42 @@ fn checkers_are_read_by_their_protocol_and_a_broken_one_is_the_problem_s_fault()
     use Protocol::*;
     for (protocol, exit, stdout, stderr, verdict, credit) in [
         (Testlib, WELL, "", "", Accepted, None),
-        (Testlib, Exit::Code(2), "", "", PresentationError, None),
         (
             Testlib,
-            Exit::Code(7),
+            ProcessExit::Code(2),
+            "",
+            "",
+            PresentationError,
+            None,
+        ),
+        (
+            Testlib,
+            ProcessExit::Code(7),
             "",
             "points 1",
             WrongAnswer,
             Some(0.25),
         ),
-        (Testlib, Exit::Code(7), "", "points 5", JudgeError, None),
         (
             Testlib,
-            Exit::Code(1),
+            ProcessExit::Code(7),
+            "",
+            "points 5",
+            JudgeError,
+            None,
+        ),
+        (
+            Testlib,
+            ProcessExit::Code(1),
             "",
             "Traceback (most recent call last):",
             JudgeError,
             None,
         ),
-        (Kattis, Exit::Code(43), "", "", WrongAnswer, None),
+        (Kattis, ProcessExit::Code(43), "", "", WrongAnswer, None),
         (Kattis, WELL, "", "", JudgeError, None),
         (Cms, WELL, "1.0", "", Accepted, Some(1.0)),
-        (Cms, Exit::SEGFAULT, "1.0", "", JudgeError, None),
+        (Cms, ProcessExit::SEGFAULT, "1.0", "", JudgeError, None),
     ] {
         let ruling = protocol::ruling(&Response {
             role: "checker",
@@ -128,16 +150,19 @@ fn checkers_are_read_by_their_protocol_and_a_broken_one_is_the_problem_s_fault()
         );
         assert_eq!(
             ruling.fault,
-            (verdict == JudgeError).then_some(Blame::Problem)
+            (verdict == JudgeError).then_some(FaultSource::Problem)
         );
     }
 }
 
 #[test]
 fn an_interactor_that_hangs_is_not_excused_by_the_contestant_s_waiting() {
-    assert!(!contestant_decides(Ending::Hung, Some(Stop::Wall)));
-    assert!(contestant_decides(Ending::Hung, Some(Stop::Cpu)));
-    assert!(contestant_decides(Ending::LeftWaiting, Some(Stop::Wall)));
+    assert!(!contestant_decides(Ending::Hung, Some(StopReason::Wall)));
+    assert!(contestant_decides(Ending::Hung, Some(StopReason::Cpu)));
+    assert!(contestant_decides(
+        Ending::LeftWaiting,
+        Some(StopReason::Wall)
+    ));
     assert!(!contestant_decides(Ending::Objected, None));
 }
 

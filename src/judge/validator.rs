@@ -5,7 +5,7 @@ use super::verdict::{describe_exit, passed_limit};
 use crate::model::{Fault, Limits, last_lines};
 use crate::problem::{Case, Problem, Validator};
 use crate::program::{Builder, BuiltTool, Program};
-use crate::sandbox::{Excerpt, Exit, Runner, Stderr};
+use crate::sandbox::{OutputExcerpt, ProcessExit, Runner, Stderr};
 use std::fs::File;
 use std::io::{Read, Seek};
 
@@ -62,14 +62,14 @@ impl<'a> Validators<'a> {
         place_files(&case.invocation.files, work)?;
         let mut job = program.job(&Limits::JURY, &arguments, work);
         lease.allow_for_contents(&mut job);
-        let mut printed = Excerpt::default();
+        let mut printed = OutputExcerpt::default();
         let run = || lease.run(&job, input, &mut printed, Stderr::Merge);
         let execution = self.runner.shared(run)?;
         if let Some(limit) = passed_limit(&execution, &Limits::JURY, program.allowance) {
             let what = format!("the validator {name} was stopped: {}", limit.message);
             return Err(Fault::Problem(what));
         }
-        if matches!(execution.exit, Exit::Code(code) if validator.accepts.contains(&code)) {
+        if matches!(execution.exit, ProcessExit::Code(code) if validator.accepts.contains(&code)) {
             return Ok(None);
         }
         let printed = program.in_own_terms(&printed.text());

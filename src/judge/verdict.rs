@@ -1,8 +1,8 @@
 //! The one function that turns the facts of a run into a verdict.
 
 use crate::files::Digest;
-use crate::model::{Blame, Bytes, Cause, Detail, Fault, Limits, Seconds, Verdict};
-use crate::sandbox::{Execution, Exit, MAX_TASKS, Stop, signal_name};
+use crate::model::{Bytes, Cause, FailureDetail, Fault, FaultSource, Limits, Seconds, Verdict};
+use crate::sandbox::{Execution, MAX_TASKS, ProcessExit, StopReason, signal_name};
 
 /// What runtimes print when they are refused memory.
 const OUT_OF_MEMORY: [&str; 7] = [
@@ -19,12 +19,12 @@ const OUT_OF_MEMORY: [&str; 7] = [
 #[derive(Clone, Debug)]
 pub struct Ruling {
     pub verdict: Verdict,
-    pub fault: Option<Blame>,
+    pub fault: Option<FaultSource>,
     pub message: String,
     pub student_message: Option<String>,
     pub credit: Option<f64>,
     pub points: Option<f64>,
-    pub detail: Detail,
+    pub detail: FailureDetail,
     pub cause: Option<Cause>,
     /// The digest of what counts of a wrong output.
     pub output: Option<Digest>,
@@ -42,7 +42,7 @@ impl Ruling {
             student_message: None,
             credit: None,
             points: None,
-            detail: Detail::default(),
+            detail: FailureDetail::default(),
             cause: None,
             output: None,
             has_wrong_integer: false,
@@ -63,11 +63,11 @@ impl From<Fault> for Ruling {
 /// A limit that was passed outranks the crash that it caused.
 pub fn passed_limit(execution: &Execution, limits: &Limits, allowance: Bytes) -> Option<Ruling> {
     let (verdict, message) = match execution.stop {
-        Some(Stop::Output) => (
+        Some(StopReason::Output) => (
             Verdict::OutputLimit,
             format!("more than {} of output", limits.output),
         ),
-        Some(Stop::Disk) => (
+        Some(StopReason::Disk) => (
             Verdict::OutputLimit,
             "too many files, or too large ones, in the work folder".into(),
         ),
@@ -82,7 +82,7 @@ pub fn passed_limit(execution: &Execution, limits: &Limits, allowance: Bytes) ->
                 format!("over the memory limit of {}{runtime}", limits.memory),
             )
         }
-        Some(Stop::Tasks) => (
+        Some(StopReason::Tasks) => (
             Verdict::RuntimeError,
             format!("more than {MAX_TASKS} processes and threads"),
         ),
@@ -90,7 +90,7 @@ pub fn passed_limit(execution: &Execution, limits: &Limits, allowance: Bytes) ->
             Verdict::TimeLimit,
             format!("over the CPU time limit of {}", limits.time),
         ),
-        Some(Stop::Wall) => {
+        Some(StopReason::Wall) => {
             let (wall, cpu) = (limits.wall(), Seconds(execution.cpu));
             (
                 Verdict::TimeLimit,
@@ -102,10 +102,10 @@ pub fn passed_limit(execution: &Execution, limits: &Limits, allowance: Bytes) ->
     Some(Ruling::new(verdict, message))
 }
 
-pub fn describe_exit(exit: Exit) -> String {
+pub fn describe_exit(exit: ProcessExit) -> String {
     match exit {
-        Exit::Code(code) => format!("exit code {code}"),
-        Exit::Signal(signal) => format!("killed by {}", signal_name(signal)),
+        ProcessExit::Code(code) => format!("exit code {code}"),
+        ProcessExit::Signal(signal) => format!("killed by {}", signal_name(signal)),
     }
 }
 
@@ -119,7 +119,7 @@ pub fn failure(
     if let Some(ruling) = passed_limit(execution, limits, allowance) {
         return Some(ruling);
     }
-    if execution.exit == Exit::Code(0) {
+    if execution.exit == ProcessExit::Code(0) {
         return None;
     }
     Some(
@@ -144,12 +144,14 @@ pub fn thread_out_of_memory(limits: &Limits, stderr: &str) -> Option<Ruling> {
 
 /// It was stopped in a long sleep, which no quieter machine would have cut short.
 pub fn was_asleep(execution: &Execution, limits: &Limits) -> bool {
-    execution.stop == Some(Stop::Wall) && execution.last_sleep > limits.wall().0 / 2
+    execution.stop == Some(StopReason::Wall) && execution.last_sleep > limits.wall().0 / 2
 }
 
 /// A time limit that a busy machine could have caused: the wall limit, or a narrow miss.
 pub fn is_doubtful(execution: &Execution, limits: &Limits, allowance: Bytes) -> bool {
     let is_late =
         passed_limit(execution, limits, allowance).is_some_and(|r| r.verdict == Verdict::TimeLimit);
-    is_late && matches!(execution.stop, None | Some(Stop::Wall)) && !was_asleep(execution, limits)
+    is_late
+        && matches!(execution.stop, None | Some(StopReason::Wall))
+        && !was_asleep(execution, limits)
 }

@@ -1,6 +1,6 @@
 //! A language's `flags` and `include`: where their paths lead, and where flags go in a command.
 
-use super::registry::{CommandLine, LanguageRow};
+use super::registry::{CommandLine, LanguageConfig};
 use std::path::{Path, PathBuf};
 
 const FOLDER_FLAGS: [&str; 4] = ["-I", "-isystem", "-iquote", "-idirafter"];
@@ -21,7 +21,7 @@ fn name_of(flag: &str) -> Option<&str> {
     Some(flag.split_once('=')?.0.trim_start_matches('-'))
 }
 
-impl LanguageRow {
+impl LanguageConfig {
     /// Makes its paths absolute, since programs are built elsewhere, and moves the folders that
     /// its flags name to `include`.
     pub fn place_paths(&mut self, folder: &Path) -> Result<(), String> {
@@ -85,9 +85,9 @@ impl LanguageRow {
 
 #[cfg(test)]
 mod tests {
-    use crate::language::{LanguageRow, Languages};
+    use crate::language::{LanguageConfig, Languages};
 
-    fn with_flags(language: &str, flags: &str) -> LanguageRow {
+    fn with_flags(language: &str, flags: &str) -> LanguageConfig {
         let mut row = Languages::built_in().row(&language.into()).unwrap().clone();
         row.add_flags(&shlex::split(flags).unwrap());
         row

@@ -4,4 +4,4 @@ mod flags;
 mod registry;
 
 pub use flags::{FORCED_INCLUDE, placed};
-pub use registry::{CommandLine, Language, LanguageRow, Languages, is_header};
+pub use registry::{CommandLine, Language, LanguageConfig, Languages, is_header};

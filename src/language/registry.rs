@@ -79,7 +79,7 @@ pub struct Retries(pub Vec<CommandLine>);
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct LanguageRow {
+pub struct LanguageConfig {
     pub extensions: Option<Vec<String>>,
     pub compile: Option<CommandLine>,
     pub run: Option<CommandLine>,
@@ -104,7 +104,7 @@ pub struct LanguageRow {
     pub readable: Option<Vec<String>>,
 }
 
-impl LanguageRow {
+impl LanguageConfig {
     /// This row over that of the table.
     fn over(self, mut base: Self) -> Self {
         if self.compile.is_some() {
@@ -162,7 +162,7 @@ impl LanguageRow {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Languages(BTreeMap<Language, LanguageRow>);
+pub struct Languages(BTreeMap<Language, LanguageConfig>);
 
 impl Languages {
     pub fn built_in() -> &'static Self {
@@ -173,15 +173,15 @@ impl Languages {
         &TABLE
     }
 
-    pub fn row(&self, language: &Language) -> Option<&LanguageRow> {
+    pub fn row(&self, language: &Language) -> Option<&LanguageConfig> {
         self.0.get(language)
     }
 
-    pub fn rows(&self) -> impl Iterator<Item = (&Language, &LanguageRow)> {
+    pub fn rows(&self) -> impl Iterator<Item = (&Language, &LanguageConfig)> {
         self.0.iter()
     }
 
-    pub fn rows_mut(&mut self) -> impl Iterator<Item = &mut LanguageRow> {
+    pub fn rows_mut(&mut self) -> impl Iterator<Item = &mut LanguageConfig> {
         self.0.values_mut()
     }
 
@@ -195,7 +195,7 @@ impl Languages {
     }
 
     /// Adds a language, or changes what `row` sets of one.
-    pub fn extend(&mut self, language: Language, row: LanguageRow) -> &LanguageRow {
+    pub fn extend(&mut self, language: Language, row: LanguageConfig) -> &LanguageConfig {
         let known = self.0.entry(language).or_default();
         *known = row.over(std::mem::take(known));
         known

@@ -4,7 +4,7 @@ use super::{Cause, Verdict};
 use serde::Serialize;
 
 #[derive(Debug, Serialize)]
-pub struct Audit {
+pub struct AuditReport {
     pub schema: u32,
     pub seed: u64,
     pub problems: Vec<AuditedProblem>,

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 #[derive(Clone, Debug, Serialize)]
-pub struct CaseText {
+pub struct CasePreview {
     pub problem: String,
     pub name: String,
     pub hidden: bool,
@@ -12,13 +12,13 @@ pub struct CaseText {
     pub demands: Vec<String>,
     /// The names of the files in the program's work folder.
     pub files: Vec<String>,
-    pub input: FileStart,
+    pub input: FilePreview,
     /// Absent where there is no such file, as under an interactor.
-    pub answer: Option<FileStart>,
+    pub answer: Option<FilePreview>,
 }
 
 #[derive(Clone, Debug, Serialize)]
-pub enum FileStart {
+pub enum FilePreview {
     Whole(String),
     /// The start, and the size of the whole file in bytes.
     Cut {

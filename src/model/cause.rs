@@ -10,12 +10,12 @@ pub struct Cause {
     #[serde(rename = "cause_text")]
     pub text: String,
     #[serde(rename = "cause_at", default, skip_serializing_if = "Option::is_none")]
-    pub place: Option<SourcePlace>,
+    pub place: Option<SourceLocation>,
 }
 
 /// A line in the author's own files.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct SourcePlace {
+pub struct SourceLocation {
     pub file: String,
     pub line: usize,
 }

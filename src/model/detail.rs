@@ -5,9 +5,9 @@ use serde::{Deserialize, Serialize};
 /// Apart from `difference`, the text is raw: each format escapes it for its own medium.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Detail {
+pub struct FailureDetail {
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub difference: Option<Difference>,
+    pub difference: Option<OutputDiff>,
     /// For answers numbered `#k`: "47 of 50 match; #3, #17 and #40 differ".
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tally: Option<String>,
@@ -43,7 +43,7 @@ pub struct Detail {
 
 /// Where the output first differs from the answer, and the lines around that place.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Difference {
+pub struct OutputDiff {
     pub line: u64,
     pub column: u64,
     pub rows: Vec<DiffRow>,
@@ -51,14 +51,14 @@ pub struct Difference {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct DiffRow {
-    pub side: Side,
+    pub side: DiffSide,
     pub line: u64,
-    pub spans: Vec<Span>,
+    pub spans: Vec<DiffSpan>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Side {
+pub enum DiffSide {
     Both,
     Expected,
     Actual,
@@ -66,7 +66,7 @@ pub enum Side {
 
 /// A piece of a line, with its invisible characters already made visible.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Span {
+pub struct DiffSpan {
     pub text: String,
     /// Whether this piece differs from the other side.
     pub marked: bool,

@@ -1,7 +1,7 @@
 //! How long jobs tell the command line about their progress without printing.
 
 #[derive(Clone, Copy, Debug)]
-pub enum Event<'a> {
+pub enum ProgressEvent<'a> {
     /// A stage of `steps` steps begins, and the previous one is over.
     Stage {
         name: &'static str,
@@ -15,4 +15,4 @@ pub enum Event<'a> {
     Notice(&'a str),
 }
 
-pub type Observer<'a> = &'a (dyn Fn(Event) + Sync);
+pub type Observer<'a> = &'a (dyn Fn(ProgressEvent) + Sync);

@@ -24,19 +24,19 @@ pub enum Fault {
 /// Where to look for the cause of a JE.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Blame {
+pub enum FaultSource {
     Machine,
     Problem,
     Submission,
 }
 
 impl Fault {
-    pub fn blame(&self) -> Option<Blame> {
+    pub fn blame(&self) -> Option<FaultSource> {
         match self {
             Self::Cancelled => None,
-            Self::Machine(_) | Self::Toolchain(_) => Some(Blame::Machine),
-            Self::Problem(_) => Some(Blame::Problem),
-            Self::Submission(_) => Some(Blame::Submission),
+            Self::Machine(_) | Self::Toolchain(_) => Some(FaultSource::Machine),
+            Self::Problem(_) => Some(FaultSource::Problem),
+            Self::Submission(_) => Some(FaultSource::Submission),
         }
     }
 

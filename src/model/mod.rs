@@ -16,20 +16,22 @@ mod units;
 mod verdict;
 mod visibility;
 
-pub use audit::{Audit, AuditFinding, AuditedProblem, NewCase, ProposedCase};
-pub use case_text::{CaseText, FileStart};
-pub use cause::{Cause, CauseKind, SourcePlace};
-pub use detail::{Detail, DiffRow, Difference, Side, Span};
-pub use event::{Event, Observer};
-pub use fault::{Blame, Fault};
+pub use audit::{AuditFinding, AuditReport, AuditedProblem, NewCase, ProposedCase};
+pub use case_text::{CasePreview, FilePreview};
+pub use cause::{Cause, CauseKind, SourceLocation};
+pub use detail::{DiffRow, DiffSide, DiffSpan, FailureDetail, OutputDiff};
+pub use event::{Observer, ProgressEvent};
+pub use fault::{Fault, FaultSource};
 pub use limits::{LimitOverrides, Limits};
-pub use printed::Printed;
+pub use printed::CapturedOutput;
 pub use report::{
-    Adjusted, Attention, CaseResult, Expected, GroupResult, IsolationKind, Report, SourceText,
-    SubmissionResult, Verification,
+    AttentionItem, CaseResult, ExpectationCheck, GroupResult, IsolationKind, Report,
+    ScoreAdjustment, SourceText, SubmissionResult, VerifySummary,
 };
-pub use review::{CaseChange, Change, Copies, Mistake, UploadRows};
-pub use text::{clip, counted, last_lines, listed, printable, printable_lines, quoted, visible};
+pub use review::{CaseChange, CopyGroup, MistakeGroup, ScoreChange, UploadRows};
+pub use text::{
+    clip, join_list, last_lines, pluralize, printable, printable_lines, quoted, visible,
+};
 pub use trace::{innermost_call, line_named};
 pub use units::{Bytes, Seconds};
 pub use verdict::Verdict;

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 /// A text that is too long has lost its middle, and says so there.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Printed {
+pub struct CapturedOutput {
     pub stdout: String,
     pub stderr: String,
     /// The output file, where the problem has one in place of standard output.
@@ -12,7 +12,7 @@ pub struct Printed {
     pub file: Option<String>,
 }
 
-impl Printed {
+impl CapturedOutput {
     /// The text that is compared with the answer.
     pub fn output(&self) -> &str {
         self.file.as_deref().unwrap_or(&self.stdout)

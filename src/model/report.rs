@@ -2,8 +2,8 @@
 
 use super::Visibility;
 use super::{
-    Blame, Bytes, CaseText, Cause, Change, Copies, Detail, Fault, Mistake, Printed, UploadRows,
-    Verdict,
+    Bytes, CapturedOutput, CasePreview, Cause, CopyGroup, FailureDetail, Fault, FaultSource,
+    MistakeGroup, ScoreChange, UploadRows, Verdict,
 };
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
@@ -21,23 +21,23 @@ pub struct Report {
     pub faults: Vec<String>,
     /// What the teacher must look at before the marks are final. They stand in `warnings` too.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub needs_you: Vec<Attention>,
+    pub needs_you: Vec<AttentionItem>,
     /// Present with `--baseline`.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub changes: Option<Vec<Change>>,
+    pub changes: Option<Vec<ScoreChange>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub copies: Vec<Copies>,
+    pub copies: Vec<CopyGroup>,
     /// Present under `grade`, with the largest group first.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub mistakes: Option<Vec<Mistake>>,
+    pub mistakes: Option<Vec<MistakeGroup>>,
     #[serde(skip)]
     pub upload: Option<UploadRows>,
     /// Present under `verify`.
     #[serde(flatten)]
-    pub verification: Option<Verification>,
+    pub verification: Option<VerifySummary>,
     /// For the teacher's page alone: they include the hidden cases.
     #[serde(skip)]
-    pub case_texts: Vec<CaseText>,
+    pub case_texts: Vec<CasePreview>,
     /// For `--watch`: what the results depend on beside the sources and cases.
     #[serde(skip)]
     pub also_read: Vec<PathBuf>,
@@ -63,7 +63,7 @@ impl Report {
 }
 
 #[derive(Clone, Copy, Debug, Serialize)]
-pub struct Verification {
+pub struct VerifySummary {
     /// Whether every check was made, and none found a fault.
     pub verified: bool,
     #[serde(skip)]
@@ -71,7 +71,7 @@ pub struct Verification {
 }
 
 #[derive(Clone, Debug, Serialize)]
-pub struct Attention {
+pub struct AttentionItem {
     /// The student whom it concerns, if it is about one.
     pub submission: Option<String>,
     pub problem: Option<String>,
@@ -81,7 +81,7 @@ pub struct Attention {
     pub adjustment: Option<String>,
 }
 
-impl Attention {
+impl AttentionItem {
     pub fn new(message: String) -> Self {
         Self {
             submission: None,
@@ -92,7 +92,7 @@ impl Attention {
     }
 }
 
-impl std::fmt::Display for Attention {
+impl std::fmt::Display for AttentionItem {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match (&self.submission, &self.problem) {
             (Some(student), Some(problem)) => write!(f, "{student}, {problem}: ")?,
@@ -136,13 +136,13 @@ pub struct SubmissionResult {
     pub verdict: Verdict,
     /// Whose fault a JE is.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub fault: Option<Blame>,
+    pub fault: Option<FaultSource>,
     /// Absent under JE, and when only some cases were run. It is never to be shown as 0.
     pub score: Option<f64>,
     pub max_score: f64,
     /// Present where a penalty or the teacher's decision went into `score`.
     #[serde(flatten)]
-    pub adjusted: Option<Adjusted>,
+    pub adjusted: Option<ScoreAdjustment>,
     /// The compiler's errors under CE, or the cause of a JE that stopped every case.
     pub message: String,
     /// Why it does not compile, where that is known.
@@ -156,7 +156,7 @@ pub struct SubmissionResult {
     pub cases: Vec<CaseResult>,
     /// Under `verify`, whether this is the result that the problem asks for.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub expected: Option<Expected>,
+    pub expected: Option<ExpectationCheck>,
     /// The program's text, bounded in size, for the pages that show it.
     #[serde(skip)]
     pub sources: Vec<SourceText>,
@@ -218,7 +218,7 @@ impl SubmissionResult {
 }
 
 #[derive(Clone, Debug, Serialize)]
-pub struct Adjusted {
+pub struct ScoreAdjustment {
     /// What the cases alone earned.
     pub judged_score: Option<f64>,
     pub comment: String,
@@ -227,7 +227,7 @@ pub struct Adjusted {
 }
 
 #[derive(Clone, Debug, Serialize)]
-pub struct Expected {
+pub struct ExpectationCheck {
     pub met: bool,
     pub message: String,
 }
@@ -255,7 +255,7 @@ pub struct CaseResult {
     pub verdict: Verdict,
     /// Whose fault a JE is.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub fault: Option<Blame>,
+    pub fault: Option<FaultSource>,
     /// A quieter machine might give another verdict, so this one is not cached.
     #[serde(skip)]
     pub is_doubtful: bool,
@@ -290,9 +290,9 @@ pub struct CaseResult {
     #[serde(default, skip_serializing_if = "Visibility::is_visible")]
     pub visibility: Visibility,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub detail: Option<Box<Detail>>,
+    pub detail: Option<Box<FailureDetail>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub printed: Option<Box<Printed>>,
+    pub printed: Option<Box<CapturedOutput>>,
 }
 
 impl CaseResult {

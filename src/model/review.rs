@@ -6,7 +6,7 @@ use serde::Serialize;
 /// A mark that differs from the baseline's. A score is absent where it is unknown, or where one of
 /// the two reports lacks the result.
 #[derive(Clone, Debug, Serialize)]
-pub struct Change {
+pub struct ScoreChange {
     pub submission: String,
     pub problem: String,
     pub before: Option<f64>,
@@ -25,14 +25,14 @@ pub struct CaseChange {
 
 /// Students whose programs are the same but for comments and white space.
 #[derive(Clone, Debug, Serialize)]
-pub struct Copies {
+pub struct CopyGroup {
     pub problem: String,
     pub students: Vec<String>,
 }
 
 /// Students whose programs fail in the same way.
 #[derive(Clone, Debug, Serialize)]
-pub struct Mistake {
+pub struct MistakeGroup {
     pub problem: String,
     pub summary: String,
     pub students: Vec<String>,

@@ -83,12 +83,12 @@ pub fn last_lines(text: &str) -> Option<String> {
 }
 
 /// "1 case", "2 cases".
-pub fn counted(count: usize, noun: &str) -> String {
+pub fn pluralize(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// "a, b and c"; past ten items, "… and 5 more".
-pub fn listed(items: impl IntoIterator<Item = impl Display>) -> String {
+pub fn join_list(items: impl IntoIterator<Item = impl Display>) -> String {
     let mut items = items.into_iter();
     let mut shown: Vec<String> = items.by_ref().take(10).map(|i| i.to_string()).collect();
     let rest = items.count();

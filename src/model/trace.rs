@@ -1,12 +1,12 @@
 //! Finds the author's own lines in what a compiler or a crash has printed.
 
-use super::{SourcePlace, SourceText};
+use super::{SourceLocation, SourceText};
 
 /// The deepest call in the author's own files. Python alone lists that one last.
-pub fn innermost_call(sources: &[SourceText], trace: &str) -> Option<SourcePlace> {
+pub fn innermost_call(sources: &[SourceText], trace: &str) -> Option<SourceLocation> {
     let mut calls = trace.lines().filter_map(|text| {
         sources.iter().find_map(|source| {
-            Some(SourcePlace {
+            Some(SourceLocation {
                 line: line_named(text, &source.name)?,
                 file: source.name.clone(),
             })

@@ -1,21 +1,21 @@
 //! What one user adds to the builds of `run` and `stress`, and what that must never open.
 
 use super::format::is_problem;
-use super::sources::Role;
-use crate::language::{Language, LanguageRow};
+use super::sources::ProgramRole;
+use crate::language::{Language, LanguageConfig};
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 /// The user's `config.toml`.
 #[derive(Clone, Debug, Default)]
-pub struct Config {
+pub struct ConfigFile {
     /// The source that `listen` gives each new problem.
     pub template: Option<PathBuf>,
-    pub languages: BTreeMap<Language, LanguageRow>,
+    pub languages: BTreeMap<Language, LanguageConfig>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Purpose {
+pub enum RunPurpose {
     /// The user's own headers are found, and the loop of editing and judging is kept short.
     #[default]
     Practice,
@@ -24,37 +24,37 @@ pub enum Purpose {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Personal {
-    pub purpose: Purpose,
+pub struct UserConfig {
+    pub purpose: RunPurpose,
     /// Absent where it is not to be read.
-    pub config: Option<Config>,
+    pub config: Option<ConfigFile>,
     /// The `flags`, `include` and `readable` of the command line.
-    pub typed: LanguageRow,
+    pub typed: LanguageConfig,
     /// The program that the command judges, which alone gets the typed flags.
-    pub judged: Role,
+    pub judged: ProgramRole,
 }
 
 /// The user's additions, with what they must not open of one problem.
 #[derive(Debug, Default)]
-pub struct Additions {
-    pub personal: Personal,
+pub struct UserBuildConfig {
+    pub personal: UserConfig,
     pub root: PathBuf,
     /// By their real paths.
     pub secrets: HashSet<PathBuf>,
 }
 
-impl Additions {
+impl UserBuildConfig {
     pub fn is_practice(&self) -> bool {
-        self.personal.purpose == Purpose::Practice
+        self.personal.purpose == RunPurpose::Practice
     }
 
     /// The `flags`, `include` and `readable` for one program. A checker gets no flags, since they
     /// are meant for the user's own code.
-    pub fn for_program(&self, language: &Language, role: Role) -> LanguageRow {
-        let Personal { config, typed, .. } = &self.personal;
+    pub fn for_program(&self, language: &Language, role: ProgramRole) -> LanguageConfig {
+        let UserConfig { config, typed, .. } = &self.personal;
         let saved = config.as_ref().and_then(|c| c.languages.get(language));
-        let mut row = LanguageRow::default();
-        let is_solution = matches!(role, Role::Contestant | Role::Reference);
+        let mut row = LanguageConfig::default();
+        let is_solution = matches!(role, ProgramRole::Contestant | ProgramRole::Reference);
         let layers = saved.map(|saved| (saved, is_solution)).into_iter();
         for (layer, has_flags) in layers.chain([(typed, role == self.personal.judged)]) {
             if let (Some(flags), true) = (&layer.flags, has_flags) {

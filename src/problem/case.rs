@@ -1,6 +1,6 @@
 //! One test: how the program is started, and what it must then do.
 
-use crate::compare::{Rules, TextPattern};
+use crate::compare::{CompareRules, TextPattern};
 use crate::files::{Blob, NamedBlob};
 use crate::model::{Bytes, Visibility};
 use serde::{Deserialize, Serialize};
@@ -37,7 +37,7 @@ pub struct Invocation {
 pub struct Expectation {
     /// The expected output. Where there is none yet, its path says where it would be written.
     pub answer: Blob,
-    pub rules: Rules,
+    pub rules: CompareRules,
     pub checker_args: Vec<String>,
     /// The checker's score that stands for the whole case. Without it, scores count as they are.
     pub full_score: Option<f64>,
@@ -160,7 +160,7 @@ impl Case {
             },
             expectation: Expectation {
                 answer: Blob::at(answer),
-                rules: Rules::default(),
+                rules: CompareRules::default(),
                 checker_args: Vec::new(),
                 full_score: None,
                 score_use: ScoreUse::Counted,

@@ -1,6 +1,6 @@
 //! The problem's own submissions, and the verdicts that they are meant to get.
 
-use super::{Patterns, ProgramPath, walk};
+use super::{CasePatterns, ProgramPath, walk};
 use crate::model::Verdict::{self, *};
 use std::path::Path;
 
@@ -13,7 +13,7 @@ pub fn any_failure() -> Vec<Verdict> {
 }
 
 #[derive(Clone, Debug)]
-pub struct Example {
+pub struct ExampleSolution {
     /// Its path from the folder of submissions.
     pub name: String,
     pub program: ProgramPath,
@@ -34,7 +34,7 @@ pub struct ExpectedResult {
 #[derive(Clone, Debug, Default)]
 pub struct Requirement {
     /// The cases or groups that it speaks of; all without it.
-    pub scope: Option<Patterns>,
+    pub scope: Option<CasePatterns>,
     /// Every case has one of these.
     pub permitted: Option<Vec<Verdict>>,
     /// Some case has one of these.
@@ -90,11 +90,11 @@ pub fn submissions(root: &Path) -> impl Iterator<Item = (String, String, Program
 }
 
 /// Submissions that are held to the name of their folder. `skipped` gets the others.
-pub fn by_folder(root: &Path, skipped: &mut Vec<String>) -> Vec<Example> {
+pub fn by_folder(root: &Path, skipped: &mut Vec<String>) -> Vec<ExampleSolution> {
     let mut examples = Vec::new();
     for (folder, name, program) in submissions(root) {
         match ExpectedResult::of_folder(&folder) {
-            Some(expected) => examples.push(Example {
+            Some(expected) => examples.push(ExampleSolution {
                 name,
                 program,
                 bounds_time: expected.is_accepted(),

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 pub struct Group {
     /// Absent for a group that is only a step in the sum, and is not reported.
     pub name: Option<String>,
-    pub members: Vec<Member>,
+    pub members: Vec<GroupMember>,
     pub aggregate: Aggregate,
     /// The most that it can score, where that does not follow from its members.
     pub ceiling: Option<f64>,
@@ -18,7 +18,7 @@ pub struct Group {
     /// Members after the first that fails are left out.
     pub stops_at_failure: bool,
     /// How many of its members must pass for it to pass.
-    pub passes: Passes,
+    pub passes: PassRule,
     /// Without this it scores nothing unless it passes.
     pub scores_when_failed: bool,
     /// Its score if it passes, in place of what its members add up to.
@@ -29,7 +29,7 @@ pub struct Group {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub enum Member {
+pub enum GroupMember {
     Case {
         index: usize,
         worth: f64,
@@ -48,7 +48,7 @@ pub enum Aggregate {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Passes {
+pub enum PassRule {
     All,
     Any,
     Always,
@@ -66,7 +66,7 @@ pub enum VerdictRule {
 }
 
 impl Group {
-    pub fn new(name: Option<&str>, aggregate: Aggregate, members: Vec<Member>) -> Self {
+    pub fn new(name: Option<&str>, aggregate: Aggregate, members: Vec<GroupMember>) -> Self {
         Self {
             name: name.map(str::to_owned),
             members,
@@ -76,7 +76,7 @@ impl Group {
             hidden: false,
             counts: true,
             stops_at_failure: false,
-            passes: Passes::All,
+            passes: PassRule::All,
             scores_when_failed: true,
             worth_when_passed: None,
             verdict: VerdictRule::FirstCase,
@@ -85,7 +85,7 @@ impl Group {
     }
 
     fn of_cases(name: Option<&str>, aggregate: Aggregate, cases: &[usize], worth: f64) -> Self {
-        let members = cases.iter().map(|&index| Member::case(index, worth));
+        let members = cases.iter().map(|&index| GroupMember::case(index, worth));
         Self::new(name, aggregate, members.collect())
     }
 
@@ -119,15 +119,15 @@ impl Group {
         Self::new(
             None,
             Aggregate::Sum,
-            groups.into_iter().map(Member::Group).collect(),
+            groups.into_iter().map(GroupMember::Group).collect(),
         )
     }
 
     /// The score when every case earns its worth.
     pub fn most(&self) -> f64 {
         let members = self.members.iter().filter_map(|member| match member {
-            Member::Case { worth, .. } => Some(*worth),
-            Member::Group(group) => group.counts.then(|| group.most()),
+            GroupMember::Case { worth, .. } => Some(*worth),
+            GroupMember::Group(group) => group.counts.then(|| group.most()),
         });
         self.worth_when_passed
             .or(self.ceiling)
@@ -135,7 +135,7 @@ impl Group {
     }
 }
 
-impl Member {
+impl GroupMember {
     pub fn case(index: usize, worth: f64) -> Self {
         Self::Case {
             index,

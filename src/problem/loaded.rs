@@ -1,22 +1,22 @@
 //! A problem as it was found on this machine: its specification, and what lies around that.
 
 use super::case::Case;
-use super::example::Example;
+use super::example::ExampleSolution;
 use super::limits::LimitLayers;
-use super::pattern::Patterns;
+use super::pattern::CasePatterns;
 use super::place::CasePlace;
-use super::spec::Spec;
-use super::tool::{Tool, Validator};
-use super::unmade::Unmade;
+use super::spec::ProblemSpec;
+use super::tool::{JuryProgram, Validator};
+use super::unmade::PendingTestData;
 use super::walk;
-use crate::language::{Language, LanguageRow};
+use crate::language::{Language, LanguageConfig};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 #[derive(Clone, Debug)]
-pub struct Problem<S = Arc<Spec>> {
+pub struct Problem<S = Arc<ProblemSpec>> {
     pub spec: S,
     pub limits: LimitLayers,
     /// Other names that students' files use for it.
@@ -24,19 +24,19 @@ pub struct Problem<S = Arc<Spec>> {
     pub root: PathBuf,
     /// What the user can type to name this problem again.
     pub address: PathBuf,
-    pub selection: Selection,
+    pub selection: CaseSelection,
     /// The engine makes these as it settles the problem.
-    pub unmade: Unmade,
+    pub unmade: PendingTestData,
     pub tools: Tools,
     pub warnings: Vec<String>,
 }
 
 /// A problem that is still being read.
-pub type Draft = Problem<Spec>;
+pub type ProblemDraft = Problem<ProblemSpec>;
 
 /// How complete a command needs a problem to be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Need {
+pub enum RequiredFiles {
     Cases,
     /// What is expected of them may not have been written yet.
     Inputs,
@@ -46,10 +46,10 @@ pub enum Need {
 
 /// The indexes of the cases that the command line asks for, in order.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Selection(pub Arc<[usize]>);
+pub struct CaseSelection(pub Arc<[usize]>);
 
-impl Selection {
-    pub fn all(spec: &Spec) -> Self {
+impl CaseSelection {
+    pub fn all(spec: &ProblemSpec) -> Self {
         Self((0..spec.cases.len()).collect())
     }
 }
@@ -57,45 +57,45 @@ impl Selection {
 /// What a setter makes and checks the problem with. No mark depends on it.
 #[derive(Clone, Debug)]
 pub struct Tools {
-    pub reference: Option<Tool>,
-    pub generator: Option<Tool>,
+    pub reference: Option<JuryProgram>,
+    pub generator: Option<JuryProgram>,
     pub validators: Vec<Validator>,
     /// Only those that the command line asks for.
-    pub recipes: Vec<Recipe>,
+    pub recipes: Vec<GenerateEntry>,
     /// The pattern for a case that is made on the spot. It has no files.
     pub fresh_case: Case,
     /// What `cases` in the manifest narrows the search to.
-    pub case_filter: Option<Patterns>,
-    pub examples: Vec<Example>,
+    pub case_filter: Option<CasePatterns>,
+    pub examples: Vec<ExampleSolution>,
     /// Parts that only `verify` would use, and that it has to leave out.
     pub unverifiable: Vec<String>,
     /// The files and folders that the manifest names as data, whatever their extensions.
     pub data: Vec<PathBuf>,
     /// The rows of its own manifest, which outrank the user's.
-    pub languages: BTreeMap<Language, LanguageRow>,
+    pub languages: BTreeMap<Language, LanguageConfig>,
     /// Where saved cases go, if the problem was found from a source.
     pub new_cases: Option<CasePlace>,
 }
 
 /// A case that the generator writes.
 #[derive(Clone, Debug)]
-pub struct Recipe {
+pub struct GenerateEntry {
     pub case: Case,
     pub args: Vec<String>,
 }
 
-impl Draft {
+impl ProblemDraft {
     pub fn new(root: &Path) -> Self {
         let real = root.canonicalize().unwrap_or_else(|_| root.to_owned());
         let name = root.file_name().or(real.file_name());
         Self {
-            spec: Spec::new(walk::name_of(name.unwrap_or("cases".as_ref()).as_ref())),
+            spec: ProblemSpec::new(walk::name_of(name.unwrap_or("cases".as_ref()).as_ref())),
             limits: LimitLayers::default(),
             aliases: Vec::new(),
             root: root.to_owned(),
             address: root.to_owned(),
-            selection: Selection::default(),
-            unmade: Unmade::default(),
+            selection: CaseSelection::default(),
+            unmade: PendingTestData::default(),
             tools: Tools {
                 reference: None,
                 generator: None,
@@ -157,7 +157,7 @@ impl Problem {
 }
 
 impl Tools {
-    pub fn set_validator(&mut self, name: &str, tool: Tool) {
+    pub fn set_validator(&mut self, name: &str, tool: JuryProgram) {
         self.validators = vec![Validator {
             name: name.to_owned(),
             tool,
@@ -166,8 +166,8 @@ impl Tools {
     }
 
     /// A built-in reference brings its validator and generator, unless the problem has its own.
-    pub fn set_reference(&mut self, reference: Tool) {
-        if let Tool::Builtin(builtin) = reference {
+    pub fn set_reference(&mut self, reference: JuryProgram) {
+        if let JuryProgram::Builtin(builtin) = reference {
             self.generator.get_or_insert(reference.clone());
             if self.validators.is_empty() {
                 self.set_validator(builtin.name(), reference.clone());

@@ -17,20 +17,21 @@ mod tool;
 mod unmade;
 pub mod walk;
 
-pub use additions::{Additions, Config, Personal, Purpose};
+pub use additions::{ConfigFile, RunPurpose, UserBuildConfig, UserConfig};
 pub use case::{Case, Expectation, ExpectedExit, Invocation, ScoreUse, ValidatorArgs};
 pub use document::Document;
 pub use error::{ProblemError, Result};
-pub use example::{CRASHED, Example, ExpectedResult, Requirement, WRONG, any_failure};
+pub use example::{CRASHED, ExampleSolution, ExpectedResult, Requirement, WRONG, any_failure};
 pub use format::{PackageFormat, is_problem};
-pub use group::{Aggregate, Group, Member, Passes, VerdictRule, tidy};
+pub use group::{Aggregate, Group, GroupMember, PassRule, VerdictRule, tidy};
 pub use limits::{SettledLimits, TimeInference};
-pub use loaded::{Draft, Need, Problem, Recipe, Selection};
-pub use pattern::Patterns;
+pub use loaded::{CaseSelection, GenerateEntry, Problem, ProblemDraft, RequiredFiles};
+pub use pattern::CasePatterns;
 pub use place::CasePlace;
 pub use sources::{
-    Claim, LanguageChoice, ProgramPath, Role, Shape, SourceFile, Sources, list_folder,
+    LanguageChoice, ProblemMatch, ProgramPath, ProgramRole, SourceFile, SourceLayout, Sources,
+    list_folder,
 };
-pub use spec::{BuildOptions, Io, Make, Spec, Terms};
-pub use tool::{Checker, Protocol, Tool, Validator};
-pub use unmade::{GeneratorCall, UnmadeInput};
+pub use spec::{BuildOptions, IoSettings, ProblemSpec, ProjectBuild, SubmissionRules};
+pub use tool::{Checker, JuryProgram, Protocol, Validator};
+pub use unmade::{GeneratorCall, PendingInput};

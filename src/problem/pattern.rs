@@ -4,12 +4,12 @@ use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use unicode_normalization::UnicodeNormalization;
 
 #[derive(Clone, Debug)]
-pub struct Patterns {
+pub struct CasePatterns {
     written: Vec<String>,
     globs: GlobSet,
 }
 
-impl Patterns {
+impl CasePatterns {
     /// `*` may cross a `/`.
     pub fn new(patterns: &[String]) -> Result<Self, String> {
         Self::build(patterns, false)

@@ -16,8 +16,8 @@ const MAX_LEVELS: usize = 32;
 pub struct Sources {
     /// What messages call them as a whole.
     pub name: String,
-    pub role: Role,
-    pub shape: Shape,
+    pub role: ProgramRole,
+    pub shape: SourceLayout,
     pub files: Vec<SourceFile>,
     pub language: LanguageChoice,
     /// The file, or the Java class, that is said to start the program.
@@ -31,11 +31,11 @@ pub struct SourceFile {
     /// Its path among the files, as its author named it.
     pub name: String,
     pub blob: Blob,
-    pub claim: Claim,
+    pub claim: ProblemMatch,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Role {
+pub enum ProgramRole {
     #[default]
     Contestant,
     /// One of the problem's example submissions.
@@ -47,7 +47,7 @@ pub enum Role {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Shape {
+pub enum SourceLayout {
     /// One file that was named outright, and so is the program whatever its extension.
     File,
     /// All the files are meant for this problem.
@@ -58,7 +58,7 @@ pub enum Shape {
 
 /// What a file's path says about the problem that is being judged.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Claim {
+pub enum ProblemMatch {
     /// It names no problem.
     Unnamed,
     Named,
@@ -78,7 +78,12 @@ pub enum LanguageChoice {
 }
 
 impl Sources {
-    pub fn new(name: String, role: Role, shape: Shape, files: Vec<SourceFile>) -> Self {
+    pub fn new(
+        name: String,
+        role: ProgramRole,
+        shape: SourceLayout,
+        files: Vec<SourceFile>,
+    ) -> Self {
         Self {
             name,
             role,
@@ -129,17 +134,17 @@ impl ProgramPath {
         }
     }
 
-    pub fn list(&self, role: Role) -> Result<Sources, Fault> {
+    pub fn list(&self, role: ProgramRole) -> Result<Sources, Fault> {
         let (shape, files) = match self.path.is_dir() {
-            true => (Shape::Folder, list_folder(&self.path, role)?),
-            false => (Shape::File, vec![by_file_name(&self.path)]),
+            true => (SourceLayout::Folder, list_folder(&self.path, role)?),
+            false => (SourceLayout::File, vec![by_file_name(&self.path)]),
         };
         let files = files
             .into_iter()
             .map(|NamedBlob { name, blob }| SourceFile {
                 name,
                 blob,
-                claim: Claim::Unnamed,
+                claim: ProblemMatch::Unnamed,
             });
         let language = self.language.clone().map(LanguageChoice::Forced);
         let companions = self.companions.iter().filter(|&path| *path != self.path);
@@ -162,12 +167,12 @@ fn by_file_name(path: &Path) -> NamedBlob {
 }
 
 /// All but the clutter. Only the problem's own links may lead out of their folder.
-pub fn list_folder(folder: &Path, role: Role) -> Result<Vec<NamedBlob>, Fault> {
+pub fn list_folder(folder: &Path, role: ProgramRole) -> Result<Vec<NamedBlob>, Fault> {
     let unclear =
         |path: &Path, what: &str| Fault::Submission(format!("{}: {what}", path.display()));
     let walk = WalkDir::new(folder)
         .min_depth(1)
-        .follow_links(role != Role::Contestant)
+        .follow_links(role != ProgramRole::Contestant)
         .sort_by_file_name()
         .into_iter()
         .filter_entry(|entry| !is_clutter(entry.file_name(), entry.file_type().is_dir()));

@@ -1,9 +1,9 @@
 //! All of a problem that decides a result, beside its limits. It serialises, and holds no path.
 
-use super::additions::Additions;
+use super::additions::UserBuildConfig;
 use super::case::Case;
 use super::group::{Group, tidy};
-use super::sources::{Role, Sources};
+use super::sources::{ProgramRole, Sources};
 use super::tool::Checker;
 use crate::compare::TextPattern;
 use crate::files::{Blob, NamedBlob};
@@ -15,14 +15,14 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Spec {
+pub struct ProblemSpec {
     pub name: String,
     /// Read from another tool's package, which is never written to.
     pub imported: bool,
     pub cases: Vec<Case>,
     /// Absent where the package scores in a way that is not supported.
     pub scoring: Option<Group>,
-    pub io: Io,
+    pub io: IoSettings,
     /// All must accept. Without any, and without an interactor, outputs are compared.
     pub checkers: Vec<Checker>,
     pub interactor: Option<Checker>,
@@ -32,35 +32,35 @@ pub struct Spec {
     pub grader: Option<Sources>,
     pub checker_limits: Limits,
     pub languages: Languages,
-    pub terms: Terms,
+    pub rules: SubmissionRules,
     pub build: BuildOptions,
     /// Present under `run` and `stress`. They are this machine's, and never leave it.
     #[serde(skip)]
-    pub additions: Option<Arc<Additions>>,
+    pub additions: Option<Arc<UserBuildConfig>>,
 }
 
-impl Spec {
+impl ProblemSpec {
     pub fn new(name: String) -> Self {
         Self {
             name,
             imported: false,
             cases: Vec::new(),
             scoring: None,
-            io: Io::default(),
+            io: IoSettings::default(),
             checkers: Vec::new(),
             interactor: None,
             most_passes: 1,
             grader: None,
             checker_limits: Limits::JURY,
             languages: Languages::built_in().clone(),
-            terms: Terms::default(),
+            rules: SubmissionRules::default(),
             build: BuildOptions::default(),
             additions: None,
         }
     }
 
     /// The user's additions, unless the result is a mark.
-    pub fn practice(&self) -> Option<&Additions> {
+    pub fn practice(&self) -> Option<&UserBuildConfig> {
         self.additions.as_deref().filter(|own| own.is_practice())
     }
 
@@ -70,15 +70,15 @@ impl Spec {
 
     /// Whether a program in this role is held to the rules for contestants. A package's examples
     /// are not, as its jury does not hold them to those.
-    pub fn binds(&self, role: Role) -> bool {
-        role == Role::Contestant || role == Role::Example && !self.imported
+    pub fn binds(&self, role: ProgramRole) -> bool {
+        role == ProgramRole::Contestant || role == ProgramRole::Example && !self.imported
     }
 
     /// Every file that it names.
     pub fn blobs(&self) -> impl Iterator<Item = &Blob> {
         let programs = self.checkers.iter().chain(&self.interactor);
-        let includes = self.terms.includes.values().flatten();
-        let includes = includes.chain(&self.terms.default_includes);
+        let includes = self.rules.includes.values().flatten();
+        let includes = includes.chain(&self.rules.default_includes);
         (self.cases.iter().flat_map(Case::blobs))
             .chain(programs.flat_map(|checker| checker.sources.blobs()))
             .chain(self.grader.iter().flat_map(Sources::blobs))
@@ -87,13 +87,13 @@ impl Spec {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Io {
+pub struct IoSettings {
     pub normalize: bool,
     pub input: Option<String>,
     pub output: Option<String>,
 }
 
-impl Default for Io {
+impl Default for IoSettings {
     fn default() -> Self {
         Self {
             normalize: true,
@@ -123,7 +123,7 @@ impl Default for BuildOptions {
 
 /// What a problem adds to every solution, or demands of it.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Terms {
+pub struct SubmissionRules {
     pub includes: BTreeMap<Language, Vec<NamedBlob>>,
     /// For the languages that have none of their own.
     pub default_includes: Vec<NamedBlob>,
@@ -136,18 +136,18 @@ pub struct Terms {
     /// The name that a lone source gets.
     pub save_as: BTreeMap<Language, String>,
     pub forbidden: Vec<TextPattern>,
-    pub make: Option<Make>,
+    pub make: Option<ProjectBuild>,
 }
 
 /// Submissions are projects with a build of their own.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Make {
+pub struct ProjectBuild {
     pub build: CommandLine,
     /// It is empty where every case has a shell line of its own.
     pub run: CommandLine,
 }
 
-impl Terms {
+impl SubmissionRules {
     pub fn includes_for(&self, language: &Language) -> &[NamedBlob] {
         let own = self.includes.get(language);
         own.unwrap_or(&self.default_includes)

@@ -1,17 +1,17 @@
 //! The programs that a problem names.
 
-use super::sources::{ProgramPath, Role, Sources};
+use super::sources::{ProgramPath, ProgramRole, Sources};
 use crate::reference::Builtin;
 use serde::{Deserialize, Serialize};
 use std::path::Path;
 
 #[derive(Clone, Debug)]
-pub enum Tool {
+pub enum JuryProgram {
     Builtin(Builtin),
     Program(ProgramPath),
 }
 
-impl Tool {
+impl JuryProgram {
     pub fn program(&self) -> Option<&ProgramPath> {
         match self {
             Self::Builtin(_) => None,
@@ -27,7 +27,7 @@ impl Tool {
 #[derive(Clone, Debug)]
 pub struct Validator {
     pub name: String,
-    pub tool: Tool,
+    pub tool: JuryProgram,
     /// The exit codes that mean "valid".
     pub accepts: &'static [i32],
 }
@@ -41,7 +41,7 @@ pub struct Checker {
 
 impl Checker {
     pub fn new(program: &ProgramPath, protocol: Protocol) -> Result<Self, String> {
-        let sources = program.list(Role::Jury).map_err(|e| e.to_string())?;
+        let sources = program.list(ProgramRole::Jury).map_err(|e| e.to_string())?;
         Ok(Self { sources, protocol })
     }
 }

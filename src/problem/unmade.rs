@@ -4,7 +4,7 @@ use super::sources::ProgramPath;
 use crate::files::NamedBlob;
 
 #[derive(Clone, Debug, Default)]
-pub struct Unmade {
+pub struct PendingTestData {
     pub calls: Vec<GeneratorCall>,
     /// What generators find in their work folder.
     pub resources: Vec<NamedBlob>,
@@ -12,7 +12,7 @@ pub struct Unmade {
     pub answers: Option<(ProgramPath, Vec<usize>)>,
 }
 
-impl Unmade {
+impl PendingTestData {
     pub fn is_empty(&self) -> bool {
         self.calls.is_empty() && self.answers.is_none()
     }
@@ -23,11 +23,11 @@ impl Unmade {
 pub struct GeneratorCall {
     pub generator: ProgramPath,
     pub args: Vec<String>,
-    pub inputs: Vec<UnmadeInput>,
+    pub inputs: Vec<PendingInput>,
 }
 
 #[derive(Clone, Debug)]
-pub struct UnmadeInput {
+pub struct PendingInput {
     /// The index of its case.
     pub case: usize,
     /// The file that the generator writes it to, if not to its standard output.

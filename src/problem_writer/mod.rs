@@ -5,10 +5,12 @@
 mod submission;
 mod values;
 
-use crate::compare::{Mode, Rules};
+use crate::compare::{CompareMode, CompareRules};
 use crate::files::{Blob, Digest, NamedBlob};
 use crate::model::Limits;
-use crate::problem::{Case, Checker, ExpectedExit, Problem, SettledLimits, Shape, Spec};
+use crate::problem::{
+    Case, Checker, ExpectedExit, Problem, ProblemSpec, SettledLimits, SourceLayout,
+};
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::path::Path;
@@ -22,7 +24,7 @@ pub struct Written {
 }
 
 struct Writer<'a> {
-    spec: &'a Spec,
+    spec: &'a ProblemSpec,
     written: Written,
     /// The folder of each set of files that cases are given.
     folders: BTreeMap<String, String>,
@@ -43,7 +45,7 @@ fn inline_text(blob: &Blob) -> Option<Value> {
 }
 
 /// What no `problem.toml` can say, and without which a right solution would fail.
-fn obstacle(spec: &Spec) -> Option<&'static str> {
+fn obstacle(spec: &ProblemSpec) -> Option<&'static str> {
     let programs = || spec.checkers.iter().chain(&spec.interactor);
     let has_arguments = |case: &Case| !case.expectation.checker_args.is_empty();
     if spec.most_passes > 1 {
@@ -66,7 +68,7 @@ impl Writer<'_> {
 
     /// With a package's constants filled in.
     fn add_code(&mut self, name: String, blob: &Blob) -> Value {
-        let terms = &self.spec.terms;
+        let terms = &self.spec.rules;
         let source =
             (!terms.constants.is_empty()).then(|| blob.open().and_then(io::read_to_string));
         let filled = source
@@ -78,7 +80,7 @@ impl Writer<'_> {
         )
     }
 
-    fn rules(&mut self, rules: &Rules) -> Table {
+    fn rules(&mut self, rules: &CompareRules) -> Table {
         let tolerance = rules.tolerance.map(|bounds| {
             if bounds.absolute != bounds.relative {
                 (self.written.looser).insert("the tolerance is both absolute and relative");
@@ -86,11 +88,11 @@ impl Writer<'_> {
             bounds.absolute.max(bounds.relative).min(1.0)
         });
         let mode = match rules.mode {
-            Mode::Exact if tolerance.is_some() => {
+            CompareMode::Exact if tolerance.is_some() => {
                 self.written
                     .looser
                     .insert("white space at line ends is forgiven");
-                Mode::Lines
+                CompareMode::Lines
             }
             mode => mode,
         };
@@ -114,7 +116,7 @@ impl Writer<'_> {
             .map(|(name, blob)| self.add_code(format!("{folder}/{name}"), blob));
         let first = paths.collect::<Vec<_>>().into_iter().next();
         first
-            .filter(|_| sources.shape == Shape::File)
+            .filter(|_| sources.shape == SourceLayout::File)
             .or(Some(folder.into()))
     }
 
@@ -147,7 +149,7 @@ impl Writer<'_> {
     }
 
     /// Nothing for a case that is only its two files.
-    fn case(&mut self, case: &Case, usual: &Rules) -> Option<Value> {
+    fn case(&mut self, case: &Case, usual: &CompareRules) -> Option<Value> {
         let (name, given, wanted) = (&case.name, &case.invocation, &case.expectation);
         for (blob, extension) in [(&given.input, "in"), (&wanted.answer, "out")] {
             if !blob.is_inline() && blob.exists() {
@@ -195,7 +197,7 @@ impl Writer<'_> {
 /// says what stays behind.
 pub fn write(
     problem: &Problem,
-    spec: &Spec,
+    spec: &ProblemSpec,
     settled: &SettledLimits,
     is_secret: &dyn Fn(&Path) -> bool,
 ) -> Result<Written, String> {

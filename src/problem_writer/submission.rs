@@ -4,7 +4,7 @@ use super::Writer;
 use super::values::{list, section, switch, table, text};
 use crate::files::{Blob, NamedBlob, files_under};
 use crate::language::Language;
-use crate::problem::{Make, Problem, Terms};
+use crate::problem::{Problem, ProjectBuild, SubmissionRules};
 use std::collections::BTreeMap;
 use std::io;
 use std::path::Path;
@@ -12,7 +12,7 @@ use toml::{Table, Value};
 
 impl Writer<'_> {
     fn provided(&mut self) -> Option<Value> {
-        let (terms, count) = (&self.spec.terms, self.written.files.len());
+        let (terms, count) = (&self.spec.rules, self.written.files.len());
         for file in &terms.default_includes {
             self.add_code(format!("provided/{}", file.name), &file.blob);
         }
@@ -41,7 +41,7 @@ impl Writer<'_> {
     }
 
     pub(super) fn submission(&mut self) -> Table {
-        let Terms {
+        let SubmissionRules {
             includes: _,
             default_includes: _,
             constants: _,
@@ -51,7 +51,7 @@ impl Writer<'_> {
             save_as,
             forbidden,
             make,
-        } = &self.spec.terms;
+        } = &self.spec.rules;
         if most_code.is_some() {
             self.written
                 .looser
@@ -60,14 +60,15 @@ impl Writer<'_> {
         let provided = self.provided();
         let by_language = |names: &BTreeMap<Language, String>| {
             let named = names.iter().filter(|(language, _)| {
-                self.is_named(language, names.keys()) && self.spec.terms.allows(language)
+                self.is_named(language, names.keys()) && self.spec.rules.allows(language)
             });
             section(table(
                 named.map(|(language, name)| (language.name(), text(Some(name)))),
             ))
         };
         let allowed = only_languages.iter().flatten();
-        let run = |make: &Make| list(make.run.0.iter().map(|word| word.replace("{dir}/", "./")));
+        let run =
+            |make: &ProjectBuild| list(make.run.0.iter().map(|word| word.replace("{dir}/", "./")));
         let build = self.spec.build;
         table([
             ("provided", provided),

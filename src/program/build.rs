@@ -14,8 +14,8 @@ use super::toolchain::Toolchain;
 use super::warm_javac;
 use crate::cache::Cache;
 use crate::files::{Digest, Stamp, files_under, is_native_code};
-use crate::model::{Fault, listed};
-use crate::problem::{Role, Sources, Spec, Tool};
+use crate::model::{Fault, join_list};
+use crate::problem::{JuryProgram, ProblemSpec, ProgramRole, Sources};
 use crate::reference::Builtin;
 use crate::sandbox::Isolation;
 use std::fs::{self, File};
@@ -34,7 +34,11 @@ pub struct Build {
 }
 
 impl Build {
-    pub fn new(builder: Builder, sources: &Sources, spec: &Spec) -> Result<Compiled<Self>, Fault> {
+    pub fn new(
+        builder: Builder,
+        sources: &Sources,
+        spec: &ProblemSpec,
+    ) -> Result<Compiled<Self>, Fault> {
         match resolve(sources, spec)? {
             Ok(plan) => Self::of_plan(builder.for_role(sources.role), plan).map(Ok),
             Err(error) => Ok(Err(error)),
@@ -57,7 +61,11 @@ impl Build {
     }
 
     /// The same sources under the sanitizers, to find out why they fail. Nothing if that cannot be built.
-    pub fn for_diagnosis(builder: Builder, sources: &Sources, spec: &Spec) -> Option<Program> {
+    pub fn for_diagnosis(
+        builder: Builder,
+        sources: &Sources,
+        spec: &ProblemSpec,
+    ) -> Option<Program> {
         let mut spec = spec.clone();
         (spec.build.sanitize, spec.build.find_leaks) = (true, false);
         let mut plan = resolve(sources, &spec).ok()?.ok()?;
@@ -231,7 +239,7 @@ impl Build {
         let blame = |outcome: &Result<_, Fault>| outcome.as_ref().err().and_then(Fault::blame);
         let outcome = builder
             .runner
-            .despite_the_machine(|| attempts(compiler), blame)?;
+            .retry_transient(|| attempts(compiler), blame)?;
         let headers = compiler.headers.take();
         let mut key = headers.key(self.key);
         if headers.changed_since(begun) {
@@ -284,7 +292,7 @@ impl Build {
                     let instead = if others.is_empty() {
                         String::new()
                     } else {
-                        format!("; it made {}", listed(others))
+                        format!("; it made {}", join_list(others))
                     };
                     Err(CompileError(format!(
                         "`make` did not make {program}, which is the program to run{instead}"
@@ -319,7 +327,7 @@ pub fn build_own(
     builder: Builder,
     what: &str,
     sources: &Sources,
-    spec: &Spec,
+    spec: &ProblemSpec,
 ) -> Result<(Program, Digest), Fault> {
     let built = Build::new(builder, sources, spec).and_then(|build| match build {
         Ok(build) => build.run(builder),
@@ -341,11 +349,18 @@ pub enum BuiltTool {
 }
 
 impl BuiltTool {
-    pub fn new(builder: Builder, what: &str, tool: &Tool, spec: &Spec) -> Result<Self, Fault> {
+    pub fn new(
+        builder: Builder,
+        what: &str,
+        tool: &JuryProgram,
+        spec: &ProblemSpec,
+    ) -> Result<Self, Fault> {
         Ok(match tool {
-            Tool::Builtin(builtin) => Self::Builtin(*builtin),
-            Tool::Program(program) => {
-                let sources = program.list(Role::Jury).map_err(Fault::in_own_program)?;
+            JuryProgram::Builtin(builtin) => Self::Builtin(*builtin),
+            JuryProgram::Program(program) => {
+                let sources = program
+                    .list(ProgramRole::Jury)
+                    .map_err(Fault::in_own_program)?;
                 Self::Program(build_own(builder, what, &sources, spec)?.0.into())
             }
         })

@@ -6,10 +6,10 @@ use super::plan::{BuildPlan, Script};
 use super::toolchain::{self, Executable, Toolchain};
 use crate::cache::{Cache, Memo};
 use crate::files::Digest;
-use crate::language::LanguageRow;
-use crate::model::{Blame, Fault};
-use crate::problem::Role;
-use crate::sandbox::{Access, Account, Isolation, Runner};
+use crate::language::LanguageConfig;
+use crate::model::{Fault, FaultSource};
+use crate::problem::ProgramRole;
+use crate::sandbox::{FileAccess, Isolation, Runner, UserAccount};
 use std::path::PathBuf;
 use std::sync::Arc;
 use tempfile::TempDir;
@@ -17,7 +17,7 @@ use tempfile::TempDir;
 /// What lasts from one task to the next. Every part is bounded.
 pub struct BuildState {
     pub cache: Cache,
-    executables: Memo<(String, Option<Account>), Result<Executable, Fault>>,
+    executables: Memo<(String, Option<UserAccount>), Result<Executable, Fault>>,
     surveys: Memo<Vec<PathBuf>, Survey>,
     pub(super) builds: Memo<Digest, ()>,
     pub(super) headers: Memo<Digest, Option<Arc<TempDir>>>,
@@ -43,13 +43,13 @@ pub struct Builder<'a> {
     pub isolation: Isolation,
     pub state: &'a BuildState,
     /// What stays closed even inside a toolchain's folder.
-    pub secrets: &'a Access,
+    pub secrets: &'a FileAccess,
 }
 
 impl Builder<'_> {
     /// The problem's own programs see the answers, so they never run as the contestants' user.
-    pub(super) fn for_role(mut self, role: Role) -> Self {
-        if self.isolation.account().is_some() && role != Role::Contestant {
+    pub(super) fn for_role(mut self, role: ProgramRole) -> Self {
+        if self.isolation.account().is_some() && role != ProgramRole::Contestant {
             self.isolation = Isolation::Trusted;
         }
         self
@@ -62,15 +62,15 @@ impl Builder<'_> {
         let user = self.isolation.account();
         let find = || toolchain::find(self.runner, &self.state.cache, command, user);
         let is_transient = |found: &Result<_, Fault>| {
-            matches!(found, Err(Fault::Machine(_))).then_some(Blame::Machine)
+            matches!(found, Err(Fault::Machine(_))).then_some(FaultSource::Machine)
         };
-        let find = || self.runner.despite_the_machine(find, is_transient);
+        let find = || self.runner.retry_transient(find, is_transient);
         self.state
             .executables
             .get((command.to_owned(), user), holds, find)
     }
 
-    fn toolchain(&self, row: &LanguageRow, extra: &[&str]) -> Result<Toolchain, Fault> {
+    fn toolchain(&self, row: &LanguageConfig, extra: &[&str]) -> Result<Toolchain, Fault> {
         let lines = row.compile.iter().chain(&row.run);
         let commands = lines.filter_map(|line| line.0.first()).map(String::as_str);
         let commands = commands.chain(extra.iter().copied());
@@ -104,7 +104,7 @@ impl Builder<'_> {
     }
 
     /// The command that a language is known by, with its version.
-    pub fn describe(&self, row: &LanguageRow) -> Result<String, Fault> {
+    pub fn describe(&self, row: &LanguageConfig) -> Result<String, Fault> {
         let toolchain = self.toolchain(row, &[])?;
         let mut lines = row.compile.iter().chain(&row.run);
         let first = lines.find_map(|line| toolchain.0.get(line.0.first()?));
@@ -116,7 +116,7 @@ impl Builder<'_> {
     }
 
     /// The state of the outside files that a language's settings name.
-    pub(super) fn outside_key(&self, row: &LanguageRow) -> Option<Digest> {
+    pub(super) fn outside_key(&self, row: &LanguageConfig) -> Option<Digest> {
         let paths = Some(named_paths(row)).filter(|paths| !paths.is_empty())?;
         let survey = || Survey::of(&paths);
         Some(
@@ -127,7 +127,7 @@ impl Builder<'_> {
         )
     }
 
-    pub(super) fn access(&self, row: &LanguageRow, toolchain: &Toolchain) -> Access {
+    pub(super) fn access(&self, row: &LanguageConfig, toolchain: &Toolchain) -> FileAccess {
         let mut access = self.secrets.clone();
         for path in toolchain.0.values().flat_map(|tool| &tool.readable) {
             access.allow(path);

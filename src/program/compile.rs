@@ -12,7 +12,8 @@ use crate::files::Digest;
 use crate::language::CommandLine;
 use crate::model::{Bytes, Fault, Limits, Seconds, clip};
 use crate::sandbox::{
-    Bounds, Excerpt, Exit, Job, Lease, Stderr, Stop, Ulimit, no_input, read_result, signal_name,
+    HelperLease, Job, OutputExcerpt, ProcessExit, ResourceLimits, Stderr, StopReason, Ulimit,
+    no_input, read_result, signal_name,
 };
 use std::cell::RefCell;
 use std::ffi::OsString;
@@ -71,7 +72,7 @@ pub enum Proof {
 }
 
 /// On success the lease's work folder holds the results.
-pub type Outcome<'a> = Result<Result<Lease<'a>, Rejection>, Fault>;
+pub type Outcome<'a> = Result<Result<HelperLease<'a>, Rejection>, Fault>;
 
 pub struct Compiler<'a> {
     pub builder: Builder<'a>,
@@ -218,7 +219,7 @@ impl<'a> Compiler<'a> {
         )
     }
 
-    pub fn job(&self, placeholders: &Placeholders, extra: &Extra, lease: &Lease) -> Job {
+    pub fn job(&self, placeholders: &Placeholders, extra: &Extra, lease: &HelperLease) -> Job {
         let (row, limits) = (&self.plan.row, self.limits());
         let mut job = Job {
             argv: self.words(placeholders),
@@ -226,7 +227,7 @@ impl<'a> Compiler<'a> {
             in_work_folder: true,
             access: self.builder.access(row, self.toolchain),
             output_file: None,
-            bounds: Bounds::of(&limits),
+            bounds: ResourceLimits::of(&limits),
         };
         if let (true, Some(flags)) = (self.plan.options.sanitize, &row.sanitize) {
             job.argv.extend(flags.0.iter().map(Into::into));
@@ -256,9 +257,9 @@ impl<'a> Compiler<'a> {
         job
     }
 
-    fn run(&self, mut lease: Lease<'a>, job: &Job, company: Company) -> Outcome<'a> {
+    fn run(&self, mut lease: HelperLease<'a>, job: &Job, company: Company) -> Outcome<'a> {
         let (limits, nothing, runner) = (self.limits(), no_input()?, self.builder.runner);
-        let mut printed = Excerpt::default();
+        let mut printed = OutputExcerpt::default();
         let run = || lease.run(job, &nothing, &mut printed, Stderr::Merge);
         let execution = match company {
             Company::Shared => runner.shared(run),
@@ -274,7 +275,7 @@ impl<'a> Compiler<'a> {
         let printed = printed.text().replace(&work, "");
         let errors = first_errors(&printed);
         let limit = match (execution.stop, execution.exit) {
-            (None, Exit::Code(0)) => {
+            (None, ProcessExit::Code(0)) => {
                 let mut flags = self.plan.about.added_flags.iter();
                 if !errors.is_empty() && flags.any(|flag| flag.starts_with("-W")) {
                     create_new(&lease.work_folder().join(WARNINGS), &errors);
@@ -286,24 +287,28 @@ impl<'a> Compiler<'a> {
                     "the compiler was killed from outside".into(),
                 ));
             }
-            (_, Exit::Signal(libc::SIGXFSZ)) if Ulimit::FileSize.granted().is_some() => {
+            (_, ProcessExit::Signal(libc::SIGXFSZ)) if Ulimit::FileSize.granted().is_some() => {
                 return Err(Fault::Machine(format!(
                     "the compiler passed this machine's {}",
                     Ulimit::FileSize.name()
                 )));
             }
-            (None, Exit::Signal(signal)) => Some(format!("ended with {}", signal_name(signal))),
-            (None, Exit::Code(code)) if errors.is_empty() => {
+            (None, ProcessExit::Signal(signal)) => {
+                Some(format!("ended with {}", signal_name(signal)))
+            }
+            (None, ProcessExit::Code(code)) if errors.is_empty() => {
                 Some(format!("ended with exit code {code}"))
             }
-            (None, Exit::Code(_)) => None,
-            (Some(Stop::Cpu | Stop::Wall | Stop::Cancelled), _) => {
+            (None, ProcessExit::Code(_)) => None,
+            (Some(StopReason::Cpu | StopReason::Wall | StopReason::Cancelled), _) => {
                 Some(format!("took more than {}", limits.time))
             }
-            (Some(Stop::Memory), _) => Some(format!("took more than {} of memory", limits.memory)),
-            (Some(Stop::Output), _) => Some(format!("printed more than {}", limits.output)),
-            (Some(Stop::Disk), _) => Some(format!("wrote more than {WORK_FOLDER} of files")),
-            (Some(Stop::Tasks), _) => Some("started too many processes".into()),
+            (Some(StopReason::Memory), _) => {
+                Some(format!("took more than {} of memory", limits.memory))
+            }
+            (Some(StopReason::Output), _) => Some(format!("printed more than {}", limits.output)),
+            (Some(StopReason::Disk), _) => Some(format!("wrote more than {WORK_FOLDER} of files")),
+            (Some(StopReason::Tasks), _) => Some("started too many processes".into()),
         };
         Ok(Err(Rejection {
             message: match limit {

@@ -8,9 +8,9 @@ use super::plan::{FixedInput, OwnNames, Placeholders};
 use super::toolchain::Toolchain;
 use crate::files::{create_in, real_path};
 use crate::language::{CommandLine, Language};
-use crate::model::{Bytes, Limits, SourcePlace, SourceText};
+use crate::model::{Bytes, Limits, SourceLocation, SourceText};
 use crate::reference::Builtin;
-use crate::sandbox::{Access, Bounds, Isolation, Job, own_binary};
+use crate::sandbox::{FileAccess, Isolation, Job, ResourceLimits, own_binary};
 use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::io;
@@ -27,7 +27,7 @@ pub struct Program {
     pub allowance: Bytes,
     pub sanitized: bool,
     pub fixed_input: Option<FixedInput>,
-    pub void_main: Option<SourcePlace>,
+    pub void_main: Option<SourceLocation>,
     /// The author's own, by the author's names.
     pub sources: Vec<SourceText>,
     pub(super) inventory: Option<Arc<Inventory>>,
@@ -59,7 +59,7 @@ pub(super) struct Built {
     pub made: Vec<String>,
     pub toolchain: Arc<Toolchain>,
     pub env: Vec<String>,
-    pub access: Access,
+    pub access: FileAccess,
     pub names: OwnNames,
 }
 
@@ -229,9 +229,9 @@ impl Program {
             argv: Vec::new(),
             env: Vec::new(),
             in_work_folder: !self.is_shell(),
-            access: Access::default(),
+            access: FileAccess::default(),
             output_file: None,
-            bounds: Bounds::of(limits),
+            bounds: ResourceLimits::of(limits),
         };
         job.bounds.memory_bytes += self.allowance.0;
         if self.allowance > Bytes(0) {

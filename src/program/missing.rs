@@ -1,7 +1,7 @@
 //! Says in the student's terms what the problem's driver looked for in their code, and did not find.
 
 use crate::compare::closest;
-use crate::model::listed;
+use crate::model::join_list;
 use regex::Regex;
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
@@ -103,7 +103,7 @@ impl Inventory {
             (None, [_, ..]) if self.files.is_empty() => {
                 format!(
                     "; the teacher's {} replaces yours, so put your code in a file of its own",
-                    listed(&self.replaced)
+                    join_list(&self.replaced)
                 )
             }
             _ => String::new(),
@@ -119,7 +119,7 @@ impl Inventory {
         Some(match complaint {
             Complaint::NoFile if is_theirs && !self.mentioned.contains(name) => format!(
                 "the tests need `{name}`, which is neither installed nor among your files ({})",
-                listed(&self.files)
+                join_list(&self.files)
             ),
             Complaint::NoFile => return None,
             Complaint::Unlinked if is_defined && is_theirs => format!(

@@ -3,8 +3,8 @@
 //! These hints name paths of this machine, so they are for practice only, and never in a mark.
 
 use crate::language::Language;
-use crate::problem::{Additions, Config};
-use crate::sandbox::Access;
+use crate::problem::{ConfigFile, UserBuildConfig};
+use crate::sandbox::FileAccess;
 use regex::Regex;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -26,7 +26,7 @@ static HEADER: LazyLock<Regex> =
 
 #[derive(Debug)]
 pub struct Obstacles {
-    additions: Arc<Additions>,
+    additions: Arc<UserBuildConfig>,
     language: Language,
     /// The real path of the source that starts the program.
     source: PathBuf,
@@ -77,7 +77,12 @@ fn folder_of_module(module: &str) -> Option<PathBuf> {
 }
 
 impl Obstacles {
-    pub fn new(additions: Arc<Additions>, language: Language, source: PathBuf, text: &str) -> Self {
+    pub fn new(
+        additions: Arc<UserBuildConfig>,
+        language: Language,
+        source: PathBuf,
+        text: &str,
+    ) -> Self {
         let lines = text.lines().map(str::trim_start);
         let code = lines.filter(|line| !line.starts_with('#') && !line.starts_with("//"));
         let named = code.flat_map(|line| LITERAL.captures_iter(line));
@@ -92,7 +97,7 @@ impl Obstacles {
     }
 
     fn remedy(&self, flag: &str, key: &str, path: &Path) -> String {
-        let config = Config::usual_path().unwrap_or("config.toml".into());
+        let config = ConfigFile::usual_path().unwrap_or("config.toml".into());
         format!(
             "pass {flag} {}, or list it as `{key}` under [languages.{}] in {}",
             word(path),
@@ -147,7 +152,7 @@ impl Obstacles {
         hints
     }
 
-    pub fn of_run(&self, stderr: &str, access: &Access) -> Vec<String> {
+    pub fn of_run(&self, stderr: &str, access: &FileAccess) -> Vec<String> {
         let mut hints = Vec::new();
         let module = MODULE
             .captures(stderr)

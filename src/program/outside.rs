@@ -4,7 +4,7 @@
 //! changed, so whatever was stored while it changed can never be found again.
 
 use crate::files::{Digest, Stamp};
-use crate::language::LanguageRow;
+use crate::language::LanguageConfig;
 use std::collections::BTreeSet;
 use std::hash::{BuildHasher, RandomState};
 use std::os::unix::ffi::OsStrExt;
@@ -25,7 +25,7 @@ pub fn unique_key() -> Digest {
 }
 
 /// What a language opens with `readable`, and what its commands name by an absolute path.
-pub fn named_paths(row: &LanguageRow) -> Vec<PathBuf> {
+pub fn named_paths(row: &LanguageConfig) -> Vec<PathBuf> {
     let commands = row.compile.iter().chain(&row.run);
     let words = commands.flat_map(|command| command.0.iter().skip(1));
     // A path may follow a flag, as in `-I/lib`, stand in a list, or be a word of a shell's line.

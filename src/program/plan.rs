@@ -3,8 +3,8 @@
 use super::missing::Inventory;
 use super::obstacles::Obstacles;
 use crate::files::{Blob, Digest, Stamp, create_in};
-use crate::language::{Language, LanguageRow};
-use crate::model::{Fault, SourcePlace, SourceText};
+use crate::language::{Language, LanguageConfig};
+use crate::model::{Fault, SourceLocation, SourceText};
 use crate::problem::BuildOptions;
 use serde::{Serialize, Serializer};
 use std::collections::{BTreeMap, BTreeSet};
@@ -31,7 +31,7 @@ pub type Compiled<T> = Result<T, CompileError>;
 #[derive(Debug, Serialize)]
 pub struct BuildPlan {
     pub language: Language,
-    pub row: LanguageRow,
+    pub row: LanguageConfig,
     /// `sanitize` is off where the language has no sanitizers.
     pub options: BuildOptions,
     pub files: BTreeMap<String, StagedFile>,
@@ -113,7 +113,7 @@ pub struct About {
     pub shown: Vec<SourceText>,
     pub compile_hints: Vec<String>,
     pub fixed_input: Option<FixedInput>,
-    pub void_main: Option<SourcePlace>,
+    pub void_main: Option<SourceLocation>,
     /// The text of a header that can be precompiled, and read before each source.
     pub prelude: Option<String>,
     /// Those of the command's flags that the user or the problem added.
@@ -190,7 +190,12 @@ pub fn unreadable(blob: &Blob, cause: impl std::fmt::Display) -> Fault {
 }
 
 impl BuildPlan {
-    pub fn new(language: Language, row: LanguageRow, options: BuildOptions, entry: &str) -> Self {
+    pub fn new(
+        language: Language,
+        row: LanguageConfig,
+        options: BuildOptions,
+        entry: &str,
+    ) -> Self {
         let sanitize = options.sanitize && row.sanitize.is_some();
         Self {
             language,

@@ -3,7 +3,10 @@
 use crate::cache::Cache;
 use crate::files::{Digest, Stamp};
 use crate::model::{Fault, Limits};
-use crate::sandbox::{Access, Account, Bounds, Excerpt, Isolation, Job, Runner, Stderr, no_input};
+use crate::sandbox::{
+    FileAccess, Isolation, Job, OutputExcerpt, ResourceLimits, Runner, Stderr, UserAccount,
+    no_input,
+};
 use serde::Deserialize;
 use std::collections::{BTreeMap, HashMap};
 use std::io;
@@ -53,7 +56,7 @@ pub fn interpreter(line: &str, isolation: Isolation) -> Result<Option<&str>, Fau
         return Ok(Some(command));
     }
     let is_reachable =
-        |path: PathBuf| isolation != Isolation::Isolated || Access::default().exposure()(&path);
+        |path: PathBuf| isolation != Isolation::Isolated || FileAccess::default().exposure()(&path);
     let problem = match on_path(command, isolation.account())
         .and_then(|path| path.canonicalize().ok())
         .map(is_reachable)
@@ -103,7 +106,7 @@ impl Toolchain {
 
 /// A relative folder on PATH could be a student's. What is closed to the user of `--run-as`, as
 /// root's own pyenv is, is passed over.
-fn on_path(command: &str, user: Option<Account>) -> Option<PathBuf> {
+fn on_path(command: &str, user: Option<UserAccount>) -> Option<PathBuf> {
     let folders = std::env::var_os("PATH").unwrap_or_else(|| "/usr/local/bin:/usr/bin:/bin".into());
     let folders = std::env::split_paths(&folders).filter(|folder| folder.is_absolute());
     let here = std::env::current_dir().unwrap_or_default();
@@ -111,8 +114,8 @@ fn on_path(command: &str, user: Option<Account>) -> Option<PathBuf> {
     found.find(|path| is_open_to(user, path))
 }
 
-fn is_open_to(user: Option<Account>, path: &Path) -> bool {
-    let can_read = |user: Account, path| matches!(user.first_readable(&[path]), Ok(Some(_)));
+fn is_open_to(user: Option<UserAccount>, path: &Path) -> bool {
+    let can_read = |user: UserAccount, path| matches!(user.first_readable(&[path]), Ok(Some(_)));
     user.is_none_or(|user| can_read(user, path) && can_read(user, path.parent().unwrap_or(path)))
 }
 
@@ -126,11 +129,11 @@ fn ask(runner: Runner, path: &Path, arguments: &[String]) -> Result<Result<Strin
             .collect(),
         env: Vec::new(),
         in_work_folder: true,
-        access: Access::default(),
+        access: FileAccess::default(),
         output_file: None,
-        bounds: Bounds::of(&Limits::JURY),
+        bounds: ResourceLimits::of(&Limits::JURY),
     };
-    let mut printed = Excerpt::default();
+    let mut printed = OutputExcerpt::default();
     let mut lease = runner.lease(Isolation::Trusted)?;
     let execution = lease.run(&job, &no_input()?, &mut printed, Stderr::Merge)?;
     if execution.may_have_been_killed() {
@@ -211,7 +214,7 @@ pub fn find(
     runner: Runner,
     cache: &Cache,
     command: &str,
-    user: Option<Account>,
+    user: Option<UserAccount>,
 ) -> Result<Executable, Fault> {
     let known = known(command);
     let missing = |problem: &str| {

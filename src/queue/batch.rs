@@ -4,8 +4,8 @@ use super::names::{self, Route};
 use super::route::{is_machine_at_fault, is_near_the_limit, substitute, timekeeper};
 use super::run::Run;
 use crate::engine::{Outcome, Packer, Parcel, Task, TaskId, TaskResult, TaskResults};
-use crate::model::{Event, Fault, Observer, Seconds};
-use crate::sandbox::Cancel;
+use crate::model::{Fault, Observer, ProgressEvent, Seconds};
+use crate::sandbox::CancelToken;
 use std::collections::{HashMap, VecDeque};
 use std::time::{Duration, Instant};
 
@@ -35,7 +35,7 @@ impl Errand {
 
 pub struct Batch<'a> {
     run: &'a mut Run,
-    cancel: &'a Cancel,
+    cancel: &'a CancelToken,
     observer: Observer<'a>,
     waiting: VecDeque<Errand>,
     /// By the names that their results will have.
@@ -49,7 +49,7 @@ impl<'a> Batch<'a> {
     pub fn new(
         run: &'a mut Run,
         tasks: Vec<Task>,
-        cancel: &'a Cancel,
+        cancel: &'a CancelToken,
         observer: Observer<'a>,
     ) -> Self {
         let mut batch = Self {
@@ -95,7 +95,9 @@ impl<'a> Batch<'a> {
 
     fn finish(&mut self, ids: &[TaskId], result: TaskResult) {
         for &id in ids {
-            (self.observer)(Event::Steps(self.unfinished.remove(&id).unwrap_or(0)));
+            (self.observer)(ProgressEvent::Steps(
+                self.unfinished.remove(&id).unwrap_or(0),
+            ));
             self.results.add(TaskResult {
                 id,
                 ..result.clone()
@@ -219,7 +221,7 @@ impl<'a> Batch<'a> {
         let (mut last_check, mut last_well, mut has_warned, mut is_fresh) =
             (begun, begun, false, true);
         while !self.unfinished.is_empty() {
-            if self.cancel.is_raised() {
+            if self.cancel.is_cancelled() {
                 return Err(Fault::Cancelled);
             }
             if let Some(name) = self.run.listen(self.observer) {
@@ -230,7 +232,7 @@ impl<'a> Batch<'a> {
                     return Err(Fault::Machine(lack));
                 }
                 if last_well.elapsed() > WARN_AFTER && !std::mem::replace(&mut has_warned, true) {
-                    (self.observer)(Event::Warning(&format!(
+                    (self.observer)(ProgressEvent::Warning(&format!(
                         "{lack}; waiting for up to {}",
                         Seconds(patience)
                     )));
@@ -257,7 +259,7 @@ impl<'a> Batch<'a> {
                 .sum::<usize>()
                 * TASKS_AHEAD;
             while self.sent.len() < room
-                && !self.cancel.is_raised()
+                && !self.cancel.is_cancelled()
                 && let Some(errand) = self.waiting.pop_front()
             {
                 self.send(errand)?;
@@ -277,7 +279,7 @@ impl<'a> Batch<'a> {
             );
             if self.has_sent {
                 let what = "the run is unfinished, so its files and results stay on the server for a day; the same command goes on with it";
-                (self.observer)(Event::Warning(what));
+                (self.observer)(ProgressEvent::Warning(what));
             }
             self.run.failure = Some(fault);
         }

@@ -7,9 +7,9 @@ use super::options::{QueueOptions, host_name};
 use super::run::Run;
 use crate::engine::{Task, TaskResults};
 use crate::files::Digest;
-use crate::model::{Event, Fault, Observer};
+use crate::model::{Fault, Observer, ProgressEvent};
 use crate::mutex::lock;
-use crate::sandbox::Cancel;
+use crate::sandbox::CancelToken;
 use std::sync::Mutex;
 
 pub struct Queue(Mutex<Run>);
@@ -38,8 +38,13 @@ impl Queue {
     }
 
     /// Where the queue fails, each task that is left has that fault as its result.
-    pub fn judge_all(&self, tasks: Vec<Task>, cancel: &Cancel, observer: Observer) -> TaskResults {
-        observer(Event::Stage {
+    pub fn judge_all(
+        &self,
+        tasks: Vec<Task>,
+        cancel: &CancelToken,
+        observer: Observer,
+    ) -> TaskResults {
+        observer(ProgressEvent::Stage {
             name: "judging",
             steps: tasks.iter().map(|task| task.cases.0.len()).sum(),
         });

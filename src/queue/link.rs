@@ -3,7 +3,7 @@
 use super::names;
 use super::options::{QueueOptions, QueueUrl};
 use crate::model::Fault;
-use crate::sandbox::Cancel;
+use crate::sandbox::CancelToken;
 use async_nats::jetstream::{self, stream};
 use async_nats::{Client, ConnectOptions, ServerAddr};
 use std::fs::File;
@@ -123,7 +123,7 @@ impl Link {
     /// Does `work` again until it succeeds, so that a server may restart in the middle of it.
     pub fn persist<T>(
         &self,
-        cancel: &Cancel,
+        cancel: &CancelToken,
         mut work: impl AsyncFnMut() -> Result<T, Failure>,
     ) -> Result<T, Fault> {
         let mut first_failure = None;
@@ -132,7 +132,7 @@ impl Link {
                 Ok(value) => return Ok(value),
                 Err(error) => error,
             };
-            if cancel.is_raised() {
+            if cancel.is_cancelled() {
                 return Err(Fault::Cancelled);
             }
             if first_failure.get_or_insert_with(Instant::now).elapsed() > self.patience {

@@ -2,7 +2,7 @@
 
 use super::roll::Card;
 use crate::engine::{Outcome, SettledProblem, TaskResult};
-use crate::model::{Blame, Verdict};
+use crate::model::{FaultSource, Verdict};
 use std::ops::Range;
 
 /// As shares of the limit. A program is stopped at the upper one, so a time past it says no more.
@@ -12,11 +12,11 @@ const MAX_WORKERS: usize = 3;
 
 pub fn is_machine_at_fault(result: &TaskResult) -> bool {
     match &result.outcome {
-        Outcome::Fault(fault) => fault.blame() == Some(Blame::Machine),
+        Outcome::Fault(fault) => fault.blame() == Some(FaultSource::Machine),
         Outcome::Judged(cases, _) => cases
             .iter()
             .flatten()
-            .any(|case| case.fault == Some(Blame::Machine)),
+            .any(|case| case.fault == Some(FaultSource::Machine)),
         Outcome::CompileError(_) => false,
     }
 }

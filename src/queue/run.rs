@@ -6,8 +6,8 @@ use super::names::{self, Route};
 use super::roll::{Card, Roll};
 use crate::engine::TaskResult;
 use crate::files::{Blob, Digest};
-use crate::model::{Event, Fault, Observer};
-use crate::sandbox::Cancel;
+use crate::model::{Fault, Observer, ProgressEvent};
+use crate::sandbox::CancelToken;
 use async_nats::Subscriber;
 use async_nats::jetstream::stream::LastRawMessageErrorKind;
 use futures_util::StreamExt;
@@ -90,7 +90,7 @@ impl Run {
         }
         let card: Card = serde_json::from_slice(&message.payload).ok()?;
         if let Some(warning) = self.roll.note(card) {
-            observer(Event::Warning(&warning));
+            observer(ProgressEvent::Warning(&warning));
         }
         None
     }
@@ -98,7 +98,7 @@ impl Run {
     /// No roll is called meanwhile, which is not the workers' silence.
     fn persist<T>(
         &mut self,
-        cancel: &Cancel,
+        cancel: &CancelToken,
         work: impl AsyncFn(&Link, &Bucket) -> Result<T, Failure>,
     ) -> Result<T, Fault> {
         let (link, name, begun) = (&self.link, &self.name, Instant::now());
@@ -122,7 +122,7 @@ impl Run {
     }
 
     /// Takes back the tasks that no worker has begun.
-    pub fn withdraw(&mut self, cancel: &Cancel) -> Result<(), Fault> {
+    pub fn withdraw(&mut self, cancel: &CancelToken) -> Result<(), Fault> {
         let subject = names::tasks_of(&self.name);
         self.persist(cancel, async |link, _| {
             link.tasks().await?.purge().filter(&subject).await?;
@@ -131,7 +131,7 @@ impl Run {
     }
 
     /// Whether the server holds none of this run's tasks. What it holds is then in doubt too.
-    pub fn has_no_tasks(&mut self, cancel: &Cancel) -> Result<bool, Fault> {
+    pub fn has_no_tasks(&mut self, cancel: &CancelToken) -> Result<bool, Fault> {
         let subject = names::tasks_of(&self.name);
         let is_empty = self.persist(cancel, async |link, _| {
             match link
@@ -154,7 +154,7 @@ impl Run {
         self.uploaded.contains(&digest)
     }
 
-    pub fn upload_bytes(&mut self, bytes: &[u8], cancel: &Cancel) -> Result<(), Fault> {
+    pub fn upload_bytes(&mut self, bytes: &[u8], cancel: &CancelToken) -> Result<(), Fault> {
         let digest = Digest::of_bytes(bytes);
         let name = digest.to_string();
         self.persist(cancel, async |_, bucket| match bucket.has(&name).await? {
@@ -166,7 +166,11 @@ impl Run {
     }
 
     /// The inner error is the file's, and concerns only the tasks that need it.
-    pub fn upload(&mut self, blob: &Blob, cancel: &Cancel) -> Result<Result<(), Fault>, Fault> {
+    pub fn upload(
+        &mut self,
+        blob: &Blob,
+        cancel: &CancelToken,
+    ) -> Result<Result<(), Fault>, Fault> {
         let Some(digest) = blob
             .digest()
             .filter(|digest| !self.uploaded.contains(digest))
@@ -197,7 +201,7 @@ impl Run {
         Ok(is_sound.then_some(()).ok_or_else(changed))
     }
 
-    pub fn send(&mut self, task: &[u8], route: &Route, cancel: &Cancel) -> Result<(), Fault> {
+    pub fn send(&mut self, task: &[u8], route: &Route, cancel: &CancelToken) -> Result<(), Fault> {
         let subject = route.subject(&self.name);
         self.persist(cancel, async |link, _| {
             link.jetstream
@@ -208,7 +212,11 @@ impl Run {
         })
     }
 
-    pub fn result(&mut self, name: &str, cancel: &Cancel) -> Result<Option<TaskResult>, Fault> {
+    pub fn result(
+        &mut self,
+        name: &str,
+        cancel: &CancelToken,
+    ) -> Result<Option<TaskResult>, Fault> {
         self.persist(cancel, async |_, bucket| {
             let mut bytes = Vec::new();
             let is_there = bucket.copy(name, &mut bytes).await?;
@@ -218,7 +226,7 @@ impl Run {
         })
     }
 
-    pub fn forget(&mut self, result: &str, cancel: &Cancel) -> Result<(), Fault> {
+    pub fn forget(&mut self, result: &str, cancel: &CancelToken) -> Result<(), Fault> {
         self.persist(cancel, async |_, bucket| bucket.remove(result).await)
     }
 }

@@ -5,7 +5,7 @@ use super::link::Link;
 use crate::engine::{Engine, Receiver, Task};
 use crate::files::{Digest, Store};
 use crate::model::Fault;
-use crate::sandbox::Cancel;
+use crate::sandbox::CancelToken;
 use std::io::{self, Seek};
 use tempfile::TempDir;
 
@@ -22,7 +22,7 @@ impl Shelf {
         link: &Link,
         run: &str,
         engine: &Engine,
-        cancel: &Cancel,
+        cancel: &CancelToken,
     ) -> Result<Option<Self>, Fault> {
         let Some(bucket) = link.persist(cancel, async || Bucket::open(link, run).await)? else {
             return Ok(None);
@@ -36,7 +36,7 @@ impl Shelf {
         }))
     }
 
-    fn download(&self, link: &Link, digest: Digest, cancel: &Cancel) -> io::Result<()> {
+    fn download(&self, link: &Link, digest: Digest, cancel: &CancelToken) -> io::Result<()> {
         let (name, path) = (
             digest.to_string(),
             self.folder.path().join(digest.to_string()),
@@ -60,7 +60,7 @@ impl Shelf {
         Ok(file.persist(path).map(drop)?)
     }
 
-    pub fn receive(&self, link: &Link, task: &[u8], cancel: &Cancel) -> io::Result<Task> {
+    pub fn receive(&self, link: &Link, task: &[u8], cancel: &CancelToken) -> io::Result<Task> {
         self.receiver
             .receive_fetching(task, &|digest| self.download(link, digest, cancel))
     }

@@ -8,9 +8,9 @@ use super::roll::Card;
 use super::shelf::Shelf;
 use crate::engine::{Engine, Outcome, SettledProblem, Task, TaskId, TaskResult, require_portable};
 use crate::language::Languages;
-use crate::model::{Event, Fault, Observer};
+use crate::model::{Fault, Observer, ProgressEvent};
 use crate::mutex::lock;
-use crate::sandbox::Cancel;
+use crate::sandbox::CancelToken;
 use async_nats::jetstream::consumer::{PullConsumer, pull};
 use async_nats::jetstream::{AckKind, Message};
 use futures_util::StreamExt;
@@ -50,7 +50,7 @@ struct Worker<'a> {
     link: &'a Link,
     engine: &'a Engine,
     name: &'a str,
-    cancel: &'a Cancel,
+    cancel: &'a CancelToken,
     observer: Observer<'a>,
     claims: Mutex<HashMap<TaskId, Claim>>,
 }
@@ -187,7 +187,7 @@ impl Worker<'_> {
 
     fn next_task(&self, intake: &mut Intake) -> Option<Task> {
         let begun = Instant::now();
-        while !self.cancel.is_raised() {
+        while !self.cancel.is_cancelled() {
             let pulled = self.link.runtime.block_on(self.pull(intake));
             let pulled = pulled.map_err(|error| Fault::Machine(error.to_string()));
             match pulled
@@ -196,13 +196,14 @@ impl Worker<'_> {
                 Ok(Some(task)) => return Some(task),
                 Ok(None) => intake.has_warned = false,
                 Err(fault) => {
-                    if !std::mem::replace(&mut intake.has_warned, true) && !self.cancel.is_raised()
+                    if !std::mem::replace(&mut intake.has_warned, true)
+                        && !self.cancel.is_cancelled()
                     {
                         let what = format!(
                             "the queue at {} does not work ({fault}); trying until it does",
                             self.link.url
                         );
-                        (self.observer)(Event::Warning(&what));
+                        (self.observer)(ProgressEvent::Warning(&what));
                     }
                     std::thread::sleep(LONGEST_PULL);
                 }
@@ -231,7 +232,7 @@ impl Worker<'_> {
             claim.message.ack().await
         });
         if let Err(fault @ Fault::Machine(_)) = stored {
-            (self.observer)(Event::Warning(&format!(
+            (self.observer)(ProgressEvent::Warning(&format!(
                 "a result is lost, and will be judged again: {fault}"
             )));
         }
@@ -241,7 +242,7 @@ impl Worker<'_> {
         let Some(claim) = lock(&self.claims).remove(&result.id) else {
             return;
         };
-        if self.cancel.is_raised() {
+        if self.cancel.is_cancelled() {
             // Another worker then gets it at once.
             let _ = self
                 .link
@@ -266,7 +267,7 @@ impl Worker<'_> {
     }
 }
 
-fn card(engine: &Engine, name: &str, cancel: &Cancel) -> Card {
+fn card(engine: &Engine, name: &str, cancel: &CancelToken) -> Card {
     let rows = Languages::built_in()
         .rows()
         .filter(|(_, row)| engine.describe(row, cancel).is_ok());
@@ -285,7 +286,7 @@ pub fn serve(
     engine: &Engine,
     options: &QueueOptions,
     name: &str,
-    cancel: &Cancel,
+    cancel: &CancelToken,
     observer: Observer,
 ) -> Result<(), Fault> {
     engine.require_isolation(cancel)?;
@@ -306,7 +307,7 @@ pub fn serve(
         }
     });
     let (url, languages) = (&link.url, Vec::from_iter(card.languages).join(", "));
-    observer(Event::Notice(&format!(
+    observer(ProgressEvent::Notice(&format!(
         "{name} takes tasks from {url}, {} at a time, in {languages}",
         card.jobs
     )));

@@ -1,10 +1,10 @@
 //! Words for a mark that differs from the baseline's.
 
 use super::figures::number;
-use crate::model::{CaseChange, Change, Verdict, listed};
+use crate::model::{CaseChange, ScoreChange, Verdict, join_list};
 
 /// "50 -> 100, gained 50, through 2 (WA -> AC)".
-pub fn describe(change: &Change) -> String {
+pub fn describe(change: &ScoreChange) -> String {
     let [before, after] = [change.before, change.after].map(|s| s.map_or("?".into(), number));
     let mut line = format!("{before} -> {after}");
     if let (Some(before), Some(after)) = (change.before, change.after) {
@@ -17,7 +17,7 @@ pub fn describe(change: &Change) -> String {
         format!("{} ({before} -> {after})", case.name)
     };
     if !change.cases.is_empty() {
-        line += &format!(", through {}", listed(change.cases.iter().map(case)));
+        line += &format!(", through {}", join_list(change.cases.iter().map(case)));
     }
     match change.reason.as_str() {
         "" => line,

@@ -1,6 +1,6 @@
 //! Orders a result's failures for a reader: the smallest first, and each cause once.
 
-use crate::model::{CaseResult, SubmissionResult, listed};
+use crate::model::{CaseResult, SubmissionResult, join_list};
 
 pub struct Failure<'a> {
     pub case: &'a CaseResult,
@@ -16,7 +16,7 @@ impl Failure<'_> {
 
     /// Empty where no other case has its cause.
     pub fn also(&self) -> String {
-        match listed(self.alike.iter().map(|case| &case.name)) {
+        match join_list(self.alike.iter().map(|case| &case.name)) {
             names if names.is_empty() => names,
             names => format!("The same kind of failure on {names}."),
         }

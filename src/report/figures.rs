@@ -1,6 +1,8 @@
 //! Scores, times and other small facts about a result, worded once for every format.
 
-use crate::model::{Bytes, CaseResult, Detail, IsolationKind, Seconds, SubmissionResult, Verdict};
+use crate::model::{
+    Bytes, CaseResult, FailureDetail, IsolationKind, Seconds, SubmissionResult, Verdict,
+};
 use std::{fmt, time::Duration};
 
 /// At most two decimals, and none that are not needed.
@@ -116,7 +118,7 @@ pub fn traits(result: &SubmissionResult) -> String {
 }
 
 /// The raw texts that come with a failure, each with its title.
-pub fn excerpts(detail: &Detail) -> Vec<(&'static str, &str)> {
+pub fn excerpts(detail: &FailureDetail) -> Vec<(&'static str, &str)> {
     let all = [
         ("Looked for", &detail.looked_for),
         ("Found", &detail.found),

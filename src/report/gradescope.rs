@@ -2,7 +2,8 @@
 
 use super::{figures::Score, json, redact, summary, table::plain_explanation, verification};
 use crate::model::{
-    Blame, CaseResult, Report, SubmissionResult, Verdict, Visibility, printable, printable_lines,
+    CaseResult, FaultSource, Report, SubmissionResult, Verdict, Visibility, printable,
+    printable_lines,
 };
 use serde::Serialize;
 use std::io::{self, Write};
@@ -52,7 +53,9 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let score = Score::total(&results)
         .points
         .filter(|_| !results.is_empty());
-    let unclear = results.iter().find(|r| r.fault == Some(Blame::Submission));
+    let unclear = results
+        .iter()
+        .find(|r| r.fault == Some(FaultSource::Submission));
     let mut lines = Vec::from_iter(score.is_none().then(|| match unclear {
         Some(result) => format!(
             "NO SCORE: the files make no program that can be judged.\n{}",

@@ -1,6 +1,6 @@
 //! The only place that decides what a student may see of a result.
 
-use crate::model::{Blame, SubmissionResult};
+use crate::model::{FaultSource, SubmissionResult};
 
 /// A broken checker's words may quote its source or the answer.
 const PROBLEM_AT_FAULT: &str = "the problem's own files or checker failed, through no fault of yours; your teacher has the details";
@@ -8,14 +8,14 @@ const PROBLEM_AT_FAULT: &str = "the problem's own files or checker failed, throu
 /// Formats meant for students are rendered from this alone, never from the report.
 pub fn for_student(result: &SubmissionResult) -> SubmissionResult {
     let mut result = result.clone();
-    if result.fault == Some(Blame::Problem) && !result.message.is_empty() {
+    if result.fault == Some(FaultSource::Problem) && !result.message.is_empty() {
         result.message = PROBLEM_AT_FAULT.into();
     }
     for case in &mut result.cases {
         if let Some(message) = case.student_message.take() {
             case.message = message;
         }
-        if case.fault == Some(Blame::Problem) {
+        if case.fault == Some(FaultSource::Problem) {
             case.message = PROBLEM_AT_FAULT.into();
             case.detail = None;
         }

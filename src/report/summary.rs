@@ -1,7 +1,7 @@
 //! The one line that sums up a report. It holds no user's text, so it needs no escaping.
 
 use super::{figures::Score, format::View, gradebook::Gradebook};
-use crate::model::{SubmissionResult, Verdict, counted};
+use crate::model::{SubmissionResult, Verdict, pluralize};
 use std::collections::BTreeMap;
 
 pub fn line(results: &[SubmissionResult], view: View) -> String {
@@ -11,7 +11,7 @@ pub fn line(results: &[SubmissionResult], view: View) -> String {
         View::Class => of_class(&Gradebook::new(results)),
         View::Matrix => format!(
             "{} judged: {}",
-            counted(results.len(), "submission"),
+            pluralize(results.len(), "submission"),
             tally(results.iter().map(|result| result.verdict))
         ),
     }
@@ -48,7 +48,7 @@ fn of_cases(results: &[SubmissionResult]) -> String {
     if !others.is_empty() {
         others = format!(" ({others})");
     }
-    let cases = counted(cases, "case");
+    let cases = pluralize(cases, "case");
     format!("{verdict}: {accepted} of {cases} accepted{others}, {score}")
 }
 
@@ -61,8 +61,8 @@ fn of_class(book: &Gradebook) -> String {
     if book.unscored() > 0 {
         parts.push(format!("{} without a total", book.unscored()));
     }
-    let students = counted(book.students.len(), "student");
-    let problems = counted(book.problems.len(), "problem");
+    let students = pluralize(book.students.len(), "student");
+    let problems = pluralize(book.problems.len(), "problem");
     format!("{students}, {problems}: {}", parts.join(", "))
 }
 

@@ -1,6 +1,6 @@
 //! What `verify` concludes, worded once for every format. It holds no user's text.
 
-use crate::model::{Report, counted};
+use crate::model::{Report, pluralize};
 
 pub const NOT_VERIFIED: &str = "not verified";
 
@@ -9,11 +9,11 @@ pub fn conclusion(report: &Report) -> Option<String> {
     let verification = report.verification?;
     Some(match report.faults.len() {
         _ if verification.verified => {
-            let problems = counted(verification.problems, "problem");
+            let problems = pluralize(verification.problems, "problem");
             format!("verified: {problems}, no fault")
         }
         0 => format!("{NOT_VERIFIED}: interrupted"),
-        count => format!("{NOT_VERIFIED}: {}", counted(count, "fault")),
+        count => format!("{NOT_VERIFIED}: {}", pluralize(count, "fault")),
     })
 }
 

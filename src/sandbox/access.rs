@@ -37,12 +37,12 @@ const SYSTEM: &[&str] = &[
 ];
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Access {
+pub struct FileAccess {
     readable: Vec<OsString>,
     hidden: Vec<OsString>,
 }
 
-impl Access {
+impl FileAccess {
     /// Opens a file or folder, beside the system's.
     pub fn allow(&mut self, path: &Path) {
         self.readable.push(path.into());
@@ -106,7 +106,7 @@ mod tests {
             fs::create_dir_all(root.join(folder)).unwrap();
         }
         std::os::unix::fs::symlink("course/cases", root.join("lib/link")).unwrap();
-        let mut access = Access::default();
+        let mut access = FileAccess::default();
         access.allow(&root.join("lib"));
         access.allow(&root.join("lib/course/cases/own"));
         access.hide(&root);

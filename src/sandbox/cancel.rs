@@ -4,14 +4,14 @@ use std::io::{self, PipeReader, PipeWriter};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-pub struct Cancel {
+pub struct CancelToken {
     raised: Arc<AtomicBool>,
     /// Never read, so once written it stays readable for everyone.
     reader: PipeReader,
     writer: PipeWriter,
 }
 
-impl Cancel {
+impl CancelToken {
     pub fn new() -> io::Result<Self> {
         let (reader, writer) = io::pipe()?;
         Ok(Self {
@@ -26,7 +26,7 @@ impl Cancel {
         Ok((self.raised.clone(), self.writer.try_clone()?))
     }
 
-    pub fn is_raised(&self) -> bool {
+    pub fn is_cancelled(&self) -> bool {
         self.raised.load(Ordering::SeqCst)
     }
 

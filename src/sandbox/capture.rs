@@ -6,20 +6,20 @@ use std::io::{self, Write};
 const KEPT_AT_EACH_END: usize = 16 * 1024;
 
 #[derive(Clone, Debug)]
-pub struct Excerpt {
+pub struct OutputExcerpt {
     each_end: usize,
     head: Vec<u8>,
     tail: Vec<u8>,
     dropped: u64,
 }
 
-impl Default for Excerpt {
+impl Default for OutputExcerpt {
     fn default() -> Self {
         Self::keeping(None)
     }
 }
 
-impl Excerpt {
+impl OutputExcerpt {
     /// It keeps a stream of this size whole, and never less than is usual.
     pub fn keeping(size: Option<Bytes>) -> Self {
         Self {
@@ -51,7 +51,7 @@ impl Excerpt {
     }
 }
 
-impl Write for Excerpt {
+impl Write for OutputExcerpt {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.push(bytes);
         Ok(bytes.len())

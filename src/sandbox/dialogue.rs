@@ -6,7 +6,9 @@
 
 use super::poll::{Watch, wait};
 use super::run::pump;
-use super::{Excerpt, Execution, Exit, Job, Lease, SandboxError, Stop, tree};
+use super::{
+    Execution, HelperLease, Job, OutputExcerpt, ProcessExit, SandboxError, StopReason, tree,
+};
 use rustix::fs::{OFlags, fcntl_setfl};
 use std::collections::VecDeque;
 use std::io::{self, PipeReader, PipeWriter, Write};
@@ -25,8 +27,8 @@ const IDLE_CHECKS: u32 = 5;
 
 pub struct Party {
     pub execution: Execution,
-    pub stdout: Excerpt,
-    pub stderr: Excerpt,
+    pub stdout: OutputExcerpt,
+    pub stderr: OutputExcerpt,
 }
 
 pub struct Dialogue {
@@ -40,7 +42,7 @@ pub struct Dialogue {
 }
 
 struct Side<'a, 'b> {
-    lease: &'a mut Lease<'b>,
+    lease: &'a mut HelperLease<'b>,
     job: &'a Job,
     stdin: Option<PipeWriter>,
     /// Kept to see what the side has not read, also after it has gone.
@@ -49,14 +51,14 @@ struct Side<'a, 'b> {
     stderr: Option<PipeReader>,
     /// Said by the other side and not yet written to `stdin`.
     backlog: VecDeque<u8>,
-    said: Excerpt,
-    errors: Excerpt,
+    said: OutputExcerpt,
+    errors: OutputExcerpt,
     written: u64,
     execution: Option<Execution>,
 }
 
 impl<'a, 'b> Side<'a, 'b> {
-    fn start(lease: &'a mut Lease<'b>, job: &'a Job, partner: i32) -> io::Result<Self> {
+    fn start(lease: &'a mut HelperLease<'b>, job: &'a Job, partner: i32) -> io::Result<Self> {
         let ((in_end, stdin), (stdout, out_end)) = (io::pipe()?, io::pipe()?);
         let (stderr, err_end) = io::pipe()?;
         fcntl_setfl(&stdin, OFlags::NONBLOCK)?;
@@ -73,8 +75,8 @@ impl<'a, 'b> Side<'a, 'b> {
             stdout: Some(stdout),
             stderr: Some(stderr),
             backlog: VecDeque::new(),
-            said: Excerpt::default(),
-            errors: Excerpt::default(),
+            said: OutputExcerpt::default(),
+            errors: OutputExcerpt::default(),
             written: 0,
             execution: None,
         })
@@ -138,7 +140,7 @@ impl<'a, 'b> Side<'a, 'b> {
 
     fn ran_out_of_time(&self) -> bool {
         let stop = self.execution.as_ref().and_then(|execution| execution.stop);
-        matches!(stop, Some(Stop::Cpu | Stop::Wall))
+        matches!(stop, Some(StopReason::Cpu | StopReason::Wall))
     }
 
     fn has_ended_by_itself(&self) -> bool {
@@ -217,11 +219,11 @@ impl Transcript {
 
 /// The contestant is stopped as soon as the interactor ends in a way that `lets_finish` denies.
 /// Each of the contestant's streams goes into a copy of `kept`.
-pub fn converse<'b>(
-    contestant: (&mut Lease<'b>, &Job),
-    interactor: (&mut Lease<'b>, &Job),
-    kept: Excerpt,
-    lets_finish: impl Fn(Exit) -> bool,
+pub fn run_interactive<'b>(
+    contestant: (&mut HelperLease<'b>, &Job),
+    interactor: (&mut HelperLease<'b>, &Job),
+    kept: OutputExcerpt,
+    lets_finish: impl Fn(ProcessExit) -> bool,
 ) -> Result<Dialogue, SandboxError> {
     let token = contestant.0.token;
     let helpers = (contestant.0.helper_pid(), interactor.0.helper_pid());
@@ -287,7 +289,7 @@ pub fn converse<'b>(
         if contestant.written > contestant.job.bounds.output_bytes {
             contestant.stop()?;
             if let Some(execution) = &mut contestant.execution {
-                execution.stop = Some(Stop::Output);
+                execution.stop = Some(StopReason::Output);
             }
         }
     }

@@ -5,9 +5,9 @@ use std::time::Duration;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Execution {
-    pub exit: Exit,
+    pub exit: ProcessExit,
     /// The bound that the program passed, if any.
-    pub stop: Option<Stop>,
+    pub stop: Option<StopReason>,
     /// User plus system time of the program and all that it started.
     pub cpu: Duration,
     pub wall: Duration,
@@ -31,14 +31,14 @@ pub struct Execution {
 
 impl Execution {
     pub fn succeeded(&self) -> bool {
-        self.exit == Exit::Code(0) && self.stop.is_none()
+        self.exit == ProcessExit::Code(0) && self.stop.is_none()
     }
 
     /// Shells and the JVM report such a signal as 128 plus its number.
     pub fn may_have_been_killed(&self) -> bool {
         let signal = match self.exit {
-            Exit::Signal(signal) => signal,
-            Exit::Code(code) => code - 128,
+            ProcessExit::Signal(signal) => signal,
+            ProcessExit::Code(code) => code - 128,
         };
         self.stop.is_none() && !self.signalled_itself && SENT_SIGNALS.contains(&signal)
     }
@@ -46,7 +46,7 @@ impl Execution {
     /// For a program whose signals were seen, or that has no reason to kill itself.
     pub fn killing(&self) -> Option<Disturbance> {
         match self.exit {
-            Exit::Signal(signal) if self.may_have_been_killed() => {
+            ProcessExit::Signal(signal) if self.may_have_been_killed() => {
                 Some(Disturbance::Killed(signal))
             }
             _ => None,
@@ -96,23 +96,23 @@ pub enum Disturbance {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Exit {
+pub enum ProcessExit {
     Code(i32),
     Signal(i32),
 }
 
-impl Default for Exit {
+impl Default for ProcessExit {
     fn default() -> Self {
         Self::Code(0)
     }
 }
 
-impl Exit {
+impl ProcessExit {
     pub const SEGFAULT: Self = Self::Signal(libc::SIGSEGV);
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Stop {
+pub enum StopReason {
     Cpu,
     Wall,
     Memory,

@@ -1,6 +1,6 @@
 //! Finds out what the user of `--run-as` could do, by trying it with that user's rights.
 
-use super::isolation::Account;
+use super::isolation::UserAccount;
 use crate::files::real_path;
 use std::collections::HashMap;
 use std::fs::{File, Metadata};
@@ -13,7 +13,7 @@ pub struct Claim {
     _name: std::os::unix::net::UnixDatagram,
 }
 
-impl Account {
+impl UserAccount {
     /// The first of these files or folders that the user can read.
     pub fn first_readable<'a>(self, paths: &[&'a Path]) -> io::Result<Option<&'a Path>> {
         let real: Vec<PathBuf> = paths.iter().map(|path| real_path(path)).collect();
@@ -59,7 +59,7 @@ impl Account {
 }
 
 #[cfg(target_os = "linux")]
-impl Account {
+impl UserAccount {
     /// On Linux each thread has its own rights, so one is started for this and then ends.
     fn with_rights<T: Send>(self, attempt: impl FnOnce() -> T + Send) -> io::Result<T> {
         use rustix::process::{Gid, Uid};

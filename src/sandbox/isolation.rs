@@ -8,7 +8,7 @@ use std::ffi::CString;
 pub enum Isolation {
     Isolated,
     /// With the rights of another user, and nothing else in its way.
-    User(Account),
+    User(UserAccount),
     /// Under the limits, but with all the user's rights.
     Trusted,
 }
@@ -27,7 +27,7 @@ impl Isolation {
         self != Self::Trusted
     }
 
-    pub fn account(self) -> Option<Account> {
+    pub fn account(self) -> Option<UserAccount> {
         match self {
             Self::User(account) => Some(account),
             _ => None,
@@ -37,12 +37,12 @@ impl Isolation {
 
 /// A user who is not root, with a group that is not root's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Account {
+pub struct UserAccount {
     user: u32,
     group: u32,
 }
 
-impl Account {
+impl UserAccount {
     /// By name or by number. A number needs no account, and is then its own group.
     pub fn named(name: &str) -> Result<Self, String> {
         let (number, text) = (name.parse().ok(), CString::new(name).unwrap_or_default());

@@ -1,6 +1,6 @@
 //! A request to run one program.
 
-use super::Access;
+use super::FileAccess;
 use crate::model::{Bytes, Limits};
 use serde::{Deserialize, Serialize};
 use std::ffi::OsString;
@@ -19,15 +19,15 @@ pub struct Job {
     /// Otherwise the program runs in the user's current folder.
     pub in_work_folder: bool,
     /// What an isolated program may read. It binds no other.
-    pub access: Access,
+    pub access: FileAccess,
     /// A file in the work folder that stands for standard output, and has its limit.
     pub output_file: Option<String>,
-    pub bounds: Bounds,
+    pub bounds: ResourceLimits,
 }
 
 /// Where a program is stopped. Whether it failed by getting there is for the caller to say.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Bounds {
+pub struct ResourceLimits {
     pub cpu: Duration,
     pub wall: Duration,
     pub memory_bytes: u64,
@@ -41,7 +41,7 @@ pub struct Bounds {
     pub sample_every: Duration,
 }
 
-impl Bounds {
+impl ResourceLimits {
     pub fn of(limits: &Limits) -> Self {
         Self {
             cpu: limits.time.0,

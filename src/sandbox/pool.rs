@@ -2,7 +2,7 @@
 
 use super::channel::{Channel, Outcome, Peers, Reply, Request};
 use super::impersonate::Claim;
-use super::{Account, Cancel, Execution, Isolation, Job, SandboxError, Supervisor};
+use super::{CancelToken, Execution, Isolation, Job, SandboxError, Supervisor, UserAccount};
 use super::{grant, helper, own_binary, tree, work_folder};
 use crate::mutex::lock;
 use rustix::process::{Resource, getrlimit, setrlimit};
@@ -62,7 +62,7 @@ impl Sandbox {
 
     /// Lets programs run as this user, who may then pass through to the folders that it is lent.
     /// It comes before any file is made.
-    pub fn admit(&mut self, account: Account) -> Result<(), SandboxError> {
+    pub fn admit(&mut self, account: UserAccount) -> Result<(), SandboxError> {
         let top = self.top.path();
         self.scratch = top.join("private");
         work_folder::create(&self.scratch)?;
@@ -87,16 +87,16 @@ impl Sandbox {
     pub(super) fn lease<'a>(
         &'a self,
         isolation: Isolation,
-        token: &'a Cancel,
-    ) -> Result<Lease<'a>, SandboxError> {
-        if token.is_raised() {
+        token: &'a CancelToken,
+    ) -> Result<HelperLease<'a>, SandboxError> {
+        if token.is_cancelled() {
             return Err(SandboxError::Cancelled);
         }
         let mut idle = lock(&self.idle);
         let found = idle.iter().rposition(|h| h.isolation == isolation);
         let found = found.map(|index| idle.remove(index));
         drop(idle);
-        Ok(Lease {
+        Ok(HelperLease {
             helper: Some(found.map_or_else(|| self.start_helper(isolation), Ok)?),
             running: false,
             turn: None,
@@ -151,16 +151,16 @@ impl Drop for Helper {
 }
 
 /// The use of one helper and its empty work folder, for one run.
-pub struct Lease<'a> {
+pub struct HelperLease<'a> {
     /// Present until the lease ends.
     helper: Option<Helper>,
     running: bool,
     turn: Option<MutexGuard<'a, ()>>,
     sandbox: &'a Sandbox,
-    pub(super) token: &'a Cancel,
+    pub(super) token: &'a CancelToken,
 }
 
-impl Lease<'_> {
+impl HelperLease<'_> {
     fn helper(&self) -> &Helper {
         self.helper
             .as_ref()
@@ -233,7 +233,7 @@ impl Lease<'_> {
     }
 }
 
-impl Drop for Lease<'_> {
+impl Drop for HelperLease<'_> {
     fn drop(&mut self) {
         // A helper in an unknown state is dropped, which kills what it runs.
         let (Some(helper), false) = (self.helper.take(), self.running) else {

@@ -1,7 +1,8 @@
 //! Shows each protection by trying to break it, on files, processes and listeners made for that.
 
 use super::{
-    Access, Bounds, Excerpt, Isolation, Job, MAX_TASKS, Runner, SandboxError, Stderr, no_input,
+    FileAccess, Isolation, Job, MAX_TASKS, OutputExcerpt, ResourceLimits, Runner, SandboxError,
+    Stderr, no_input,
 };
 use rustix::process::{Pid, Signal, kill_process};
 use std::ffi::{OsStr, OsString};
@@ -102,7 +103,7 @@ struct Prober<'a> {
 impl Prober<'_> {
     /// What the program printed, if it succeeded.
     fn run(&self, name: &str, target: &OsStr) -> Result<Option<String>, SandboxError> {
-        let mut access = Access::default();
+        let mut access = FileAccess::default();
         access.allow(self.program);
         access.hide(&std::env::current_exe()?);
         access.hide(self.runner.sandbox.scratch());
@@ -117,7 +118,7 @@ impl Prober<'_> {
             in_work_folder: true,
             access,
             output_file: None,
-            bounds: Bounds {
+            bounds: ResourceLimits {
                 cpu: Duration::from_secs(5),
                 wall: Duration::from_secs(10),
                 memory_bytes: 256 << 20,
@@ -128,7 +129,7 @@ impl Prober<'_> {
                 sample_every: Duration::from_millis(10),
             },
         };
-        let mut printed = Excerpt::default();
+        let mut printed = OutputExcerpt::default();
         let execution = self.runner.lease(self.isolation)?.run(
             &job,
             &no_input()?,

@@ -1,7 +1,7 @@
 //! Runs one program as `< in > out` would: both are files, though neither has a path.
 
 use super::poll::{Watch, wait};
-use super::{Excerpt, Execution, Job, Lease, SandboxError, streams};
+use super::{Execution, HelperLease, Job, OutputExcerpt, SandboxError, streams};
 use std::cell::RefCell;
 use std::fs::File;
 use std::io::{self, PipeReader, Read, Write};
@@ -19,7 +19,7 @@ const LOOK_LATE: Duration = Duration::from_millis(64);
 thread_local!(static BUFFER: RefCell<Vec<u8>> = RefCell::new(vec![0; CHUNK]));
 
 pub enum Stderr<'a> {
-    Keep(&'a mut Excerpt),
+    Keep(&'a mut OutputExcerpt),
     /// Into standard output, and under its limit.
     Merge,
 }
@@ -78,7 +78,7 @@ impl OutputFile {
     }
 }
 
-impl Lease<'_> {
+impl HelperLease<'_> {
     pub fn run(
         &mut self,
         job: &Job,

@@ -1,10 +1,10 @@
 //! The sandbox as one piece of work sees it: with the token that cancels that work.
 
-use super::cancel::Cancel;
+use super::cancel::CancelToken;
 use super::error::SandboxError;
 use super::isolation::Isolation;
-use super::pool::{Lease, Sandbox};
-use crate::model::Blame;
+use super::pool::{HelperLease, Sandbox};
+use crate::model::FaultSource;
 use std::sync::PoisonError;
 use std::time::Duration;
 
@@ -14,11 +14,11 @@ const PAUSES: [Duration; 2] = [Duration::from_millis(10), Duration::from_millis(
 #[derive(Clone, Copy)]
 pub struct Runner<'a> {
     pub sandbox: &'a Sandbox,
-    pub cancel: &'a Cancel,
+    pub cancel: &'a CancelToken,
 }
 
 impl<'a> Runner<'a> {
-    pub fn lease(self, isolation: Isolation) -> Result<Lease<'a>, SandboxError> {
+    pub fn lease(self, isolation: Isolation) -> Result<HelperLease<'a>, SandboxError> {
         self.sandbox.lease(isolation, self.cancel)
     }
 
@@ -37,14 +37,14 @@ impl<'a> Runner<'a> {
     }
 
     /// Does `work` again after a pause while the machine is to blame for how it ends.
-    pub fn despite_the_machine<T>(
+    pub fn retry_transient<T>(
         self,
         work: impl Fn() -> T,
-        blame: impl Fn(&T) -> Option<Blame>,
+        blame: impl Fn(&T) -> Option<FaultSource>,
     ) -> T {
         for pause in PAUSES {
             let outcome = work();
-            if blame(&outcome) != Some(Blame::Machine) || self.cancel.is_raised() {
+            if blame(&outcome) != Some(FaultSource::Machine) || self.cancel.is_cancelled() {
                 return outcome;
             }
             std::thread::sleep(pause);

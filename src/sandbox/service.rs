@@ -2,7 +2,7 @@
 
 use super::poll::{Watch, wait};
 use super::pool::Helper;
-use super::{Cancel, Job, Lease};
+use super::{CancelToken, HelperLease, Job};
 use std::fs::{self, File};
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
 use std::os::fd::AsFd;
@@ -18,7 +18,7 @@ pub struct Service {
     helper: Helper,
 }
 
-impl Lease<'_> {
+impl HelperLease<'_> {
     pub fn into_service(mut self, job: &Job) -> io::Result<Service> {
         let ((stdin, requests), (answers, stdout)) = (io::pipe()?, io::pipe()?);
         let stderr = File::options().write(true).open("/dev/null")?;
@@ -48,7 +48,12 @@ impl Service {
     }
 
     /// After an error it is in an unknown state, and is to be dropped.
-    pub fn ask(&mut self, line: &str, patience: Duration, cancel: &Cancel) -> io::Result<String> {
+    pub fn ask(
+        &mut self,
+        line: &str,
+        patience: Duration,
+        cancel: &CancelToken,
+    ) -> io::Result<String> {
         // More might not fit into the pipe, and so could block for ever.
         if line.len() >= libc::PIPE_BUF || line.contains('\n') {
             return Err(io::ErrorKind::InvalidInput.into());

@@ -1,7 +1,7 @@
 //! Reads the start of each case's input and answer, for the teacher's page.
 
 use crate::files::{Blob, text::decoded};
-use crate::model::{CaseText, FileStart};
+use crate::model::{CasePreview, FilePreview};
 use crate::problem::{Expectation, Problem};
 use std::io::{self, Read};
 
@@ -10,7 +10,7 @@ const BYTES_FOR_ALL: usize = 2 << 20;
 const MAX_BYTES_EACH: usize = 16 << 10;
 const MIN_BYTES_EACH: usize = 256;
 
-pub fn case_texts(problems: &[Problem]) -> Vec<CaseText> {
+pub fn case_texts(problems: &[Problem]) -> Vec<CasePreview> {
     let cases = problems.iter().flat_map(|problem| {
         let cases = problem.selected_cases();
         cases.map(move |case| (problem, case))
@@ -19,13 +19,13 @@ pub fn case_texts(problems: &[Problem]) -> Vec<CaseText> {
     let share = BYTES_FOR_ALL / (2 * cases.len()).max(1);
     let most = share.clamp(MIN_BYTES_EACH, MAX_BYTES_EACH);
     let start = |blob| {
-        start_of(blob, most).unwrap_or_else(|error| FileStart::Unreadable {
+        start_of(blob, most).unwrap_or_else(|error| FilePreview::Unreadable {
             reason: error.to_string(),
         })
     };
     let texts = cases.into_iter().map(|(problem, case)| {
         let files = case.invocation.files.iter();
-        CaseText {
+        CasePreview {
             problem: problem.spec.name.clone(),
             name: case.name.clone(),
             hidden: case.hidden,
@@ -53,16 +53,16 @@ fn demands(expectation: &Expectation) -> Vec<String> {
         .collect()
 }
 
-fn start_of(blob: &Blob, most: usize) -> io::Result<FileStart> {
+fn start_of(blob: &Blob, most: usize) -> io::Result<FilePreview> {
     let mut bytes = Vec::new();
     let mut text = decoded(blob.open()?).take(most as u64 + 1);
     text.read_to_end(&mut bytes)?;
     let mut text = String::from_utf8_lossy(&bytes).into_owned();
     if bytes.len() <= most {
-        return Ok(FileStart::Whole(text));
+        return Ok(FilePreview::Whole(text));
     }
     // The last character may be half of one.
     text.pop();
     let size = blob.size();
-    Ok(FileStart::Cut { text, size })
+    Ok(FilePreview::Cut { text, size })
 }

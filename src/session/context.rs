@@ -4,14 +4,14 @@ use super::error::{Error, Result};
 use super::run_as;
 use super::settings::Settings;
 use crate::engine::{CacheUse, Engine, Reuse, SettledProblem, Submission, Task, TaskResults};
-use crate::import::{self, Query};
+use crate::import::{self, ProblemQuery};
 use crate::judge::{Reserve, shortfalls};
 use crate::language::Language;
-use crate::model::{Event, Observer, listed};
-use crate::problem::{Need, Patterns, Problem};
+use crate::model::{Observer, ProgressEvent, join_list};
+use crate::problem::{CasePatterns, Problem, RequiredFiles};
 use crate::program::Builder;
 use crate::queue::Queue;
-use crate::sandbox::{Cancel, Runner};
+use crate::sandbox::{CancelToken, Runner};
 use std::path::{Path, PathBuf};
 
 /// The problems and cases that the user names.
@@ -26,12 +26,16 @@ pub struct Session<'a> {
     pub settings: Settings,
     pub engine: Engine,
     queue: Option<Queue>,
-    pub cancel: &'a Cancel,
+    pub cancel: &'a CancelToken,
     pub observer: Observer<'a>,
 }
 
 impl<'a> Session<'a> {
-    pub fn start(settings: Settings, cancel: &'a Cancel, observer: Observer<'a>) -> Result<Self> {
+    pub fn start(
+        settings: Settings,
+        cancel: &'a CancelToken,
+        observer: Observer<'a>,
+    ) -> Result<Self> {
         Ok(Self {
             queue: settings.queue.as_ref().map(Queue::connect).transpose()?,
             engine: Engine::new(settings.engine, observer)?,
@@ -49,11 +53,11 @@ impl<'a> Session<'a> {
         self.engine.builder(problem, self.cancel)
     }
 
-    pub fn load(&self, target: &Target, need: Need) -> Result<Vec<Problem>> {
-        let patterns = (!target.cases.is_empty()).then(|| Patterns::new(&target.cases));
+    pub fn load(&self, target: &Target, need: RequiredFiles) -> Result<Vec<Problem>> {
+        let patterns = (!target.cases.is_empty()).then(|| CasePatterns::new(&target.cases));
         let patterns = patterns.transpose();
         let patterns = patterns.map_err(|what| Error::Usage(format!("--case: {what}")))?;
-        let problems = import::find(&Query {
+        let problems = import::find(&ProblemQuery {
             paths: &target.paths,
             source: target.source.as_deref(),
             cases: patterns.as_ref(),
@@ -65,7 +69,7 @@ impl<'a> Session<'a> {
         if let Some(language) = &self.settings.language
             && let Some(lacking) = registries.find(|known| !known.knows(language))
         {
-            let known = listed(lacking.names());
+            let known = join_list(lacking.names());
             let what = format!("--language: `{language}` is not one of {known}");
             return Err(Error::Usage(what));
         }
@@ -97,7 +101,7 @@ impl<'a> Session<'a> {
 
     pub fn announce_warnings(&self, problems: &[Problem]) {
         for warning in warnings_of(problems) {
-            (self.observer)(Event::Warning(&warning));
+            (self.observer)(ProgressEvent::Warning(&warning));
         }
     }
 
@@ -133,10 +137,10 @@ impl<'a> Session<'a> {
         work: impl Fn(I) -> T + Sync,
     ) -> Vec<T> {
         let (observer, steps) = (self.observer, items.len());
-        observer(Event::Stage { name, steps });
+        observer(ProgressEvent::Stage { name, steps });
         self.engine.map(items.into_iter(), |item| {
             let result = work(item);
-            observer(Event::Steps(1));
+            observer(ProgressEvent::Steps(1));
             result
         })
     }

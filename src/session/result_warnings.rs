@@ -1,7 +1,7 @@
 //! Warnings that only the results can give.
 
 use super::context::Session;
-use crate::model::{Event, SubmissionResult, counted, listed};
+use crate::model::{ProgressEvent, SubmissionResult, join_list, pluralize};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// One for each problem whose tolerance lets a wrong integer pass.
@@ -22,7 +22,7 @@ fn of_tolerances(results: &[SubmissionResult]) -> impl Iterator<Item = String> {
         }
     }
     problems.into_iter().map(|(problem, (first, count))| {
-        let runs = counted(count, "case run");
+        let runs = pluralize(count, "case run");
         format!("{problem}: {first} ({runs} in all); if integers must be exact, use a smaller tolerance or a checker")
     })
 }
@@ -48,7 +48,7 @@ fn of_toolchains(results: &[SubmissionResult]) -> impl Iterator<Item = String> {
         .map(|(language, tools)| {
             let each = tools
                 .iter()
-                .map(|(tools, workers)| format!("{tools} on {}", listed(workers)));
+                .map(|(tools, workers)| format!("{tools} on {}", join_list(workers)));
             format!(
                 "the workers differ in {language}, so a mark may depend on who judged: {}",
                 Vec::from_iter(each).join("; ")
@@ -59,6 +59,6 @@ fn of_toolchains(results: &[SubmissionResult]) -> impl Iterator<Item = String> {
 /// The user also hears them at once.
 pub fn warnings(session: &Session, results: &[SubmissionResult]) -> Vec<String> {
     let all = of_tolerances(results).chain(of_toolchains(results));
-    all.inspect(|warning| (session.observer)(Event::Warning(warning)))
+    all.inspect(|warning| (session.observer)(ProgressEvent::Warning(warning)))
         .collect()
 }

@@ -3,11 +3,11 @@
 use super::error::{Error, Result};
 use crate::cache::Cache;
 use crate::engine::{CacheUse, EngineOptions};
-use crate::problem::{Problem, Tool};
-use crate::sandbox::Account;
+use crate::problem::{JuryProgram, Problem};
+use crate::sandbox::UserAccount;
 use std::path::Path;
 
-fn require_unwritable(account: Account, what: &str, paths: &[&Path]) -> Result<()> {
+fn require_unwritable(account: UserAccount, what: &str, paths: &[&Path]) -> Result<()> {
     match account.first_writable(paths)? {
         None => Ok(()),
         Some((path, gap)) => Err(Error::Usage(format!(
@@ -58,7 +58,8 @@ pub fn require_closed_answers(options: EngineOptions, problems: &mut [Problem]) 
             )));
         }
         require_unwritable(account, "the answer in", &answers)?;
-        let mut others = Vec::from_iter(problem.tools.reference.iter().filter_map(Tool::path));
+        let mut others =
+            Vec::from_iter(problem.tools.reference.iter().filter_map(JuryProgram::path));
         others.extend(
             cases
                 .filter(|case| case.hidden)

@@ -2,8 +2,8 @@
 //! the defaults.
 
 use crate::engine::{Diagnosis, EngineOptions};
-use crate::import::Overrides;
-use crate::language::{Language, LanguageRow};
+use crate::import::ProblemOverrides;
+use crate::language::{Language, LanguageConfig};
 use crate::model::{Bytes, LimitOverrides, Seconds};
 use crate::problem::BuildOptions;
 use crate::queue::QueueOptions;
@@ -12,7 +12,7 @@ use std::path::PathBuf;
 
 #[derive(Clone, Debug)]
 pub struct Settings {
-    pub overrides: Overrides,
+    pub overrides: ProblemOverrides,
     pub language: Option<Language>,
     pub engine: EngineOptions,
     pub diagnosis: Diagnosis,
@@ -23,7 +23,7 @@ pub struct Settings {
 /// A flag without its dashes, and its value if it takes one.
 pub type Flag = (&'static str, Option<String>);
 
-fn typed_flags(row: &LanguageRow) -> Vec<Flag> {
+fn typed_flags(row: &LanguageConfig) -> Vec<Flag> {
     let words = row.flags.iter().flat_map(|flags| &flags.0);
     let line = shlex::try_join(words.map(String::as_str)).unwrap_or_default();
     let line = Some(line).filter(|line| !line.is_empty());
@@ -52,7 +52,7 @@ impl Settings {
             cache: _,
             cache_size: _,
         } = *engine;
-        let Overrides {
+        let ProblemOverrides {
             reference,
             generator: _,
             validator: _,

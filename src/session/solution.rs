@@ -5,7 +5,7 @@ use super::error::{Error, Result};
 use crate::classroom::claim_by_names;
 use crate::engine::Submission;
 use crate::language::Language;
-use crate::problem::{Problem, ProgramPath, Role, Shape, Sources, Tool};
+use crate::problem::{JuryProgram, Problem, ProgramPath, ProgramRole, SourceLayout, Sources};
 use std::collections::HashSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -16,7 +16,7 @@ pub enum Solution {
     Command(OsString),
 }
 
-pub fn reference_of(problem: &Problem) -> Result<&Tool> {
+pub fn reference_of(problem: &Problem) -> Result<&JuryProgram> {
     problem.tools.reference.as_ref().ok_or_else(|| {
         Error::Usage(format!(
             "{} has no reference; name one with --reference or in problem.toml, \
@@ -84,9 +84,9 @@ impl Solution {
                     language,
                     ..ProgramPath::at(path)
                 };
-                let sources = program.list(Role::Contestant);
+                let sources = program.list(ProgramRole::Contestant);
                 let mut sources = sources.map_err(Error::of_named_program)?;
-                if sources.shape == Shape::Folder {
+                if sources.shape == SourceLayout::Folder {
                     leave_out_problem(&mut sources, path, problem)?;
                     claim_by_names(&mut sources, problem);
                 }

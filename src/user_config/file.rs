@@ -1,7 +1,9 @@
 //! Reads the user's `config.toml`, and lays it under a problem's own settings.
 
-use crate::language::{Language, LanguageRow, Languages, placed};
-use crate::problem::{Additions, Config, Document, Draft, Personal, Result, Tool};
+use crate::language::{Language, LanguageConfig, Languages, placed};
+use crate::problem::{
+    ConfigFile, Document, JuryProgram, ProblemDraft, Result, UserBuildConfig, UserConfig,
+};
 use etcetera::base_strategy::{BaseStrategy, Xdg};
 use serde::Deserialize;
 use std::collections::BTreeMap;
@@ -13,10 +15,10 @@ use toml::Spanned;
 #[serde(default, deny_unknown_fields)]
 struct WrittenConfig {
     template: Option<String>,
-    languages: BTreeMap<Spanned<String>, LanguageRow>,
+    languages: BTreeMap<Spanned<String>, LanguageConfig>,
 }
 
-impl Config {
+impl ConfigFile {
     pub fn usual_path() -> Option<PathBuf> {
         Some(Xdg::new().ok()?.config_dir().join("minejudge/config.toml"))
     }
@@ -55,9 +57,9 @@ impl Config {
 }
 
 /// `config.toml` lies over the built-in languages, and under the problem's.
-pub fn add(personal: &Personal, problem: &mut Draft) {
+pub fn add(personal: &UserConfig, problem: &mut ProblemDraft) {
     for (language, row) in personal.config.iter().flat_map(|config| &config.languages) {
-        let settings = LanguageRow {
+        let settings = LanguageConfig {
             flags: None,
             include: None,
             readable: None,
@@ -74,10 +76,10 @@ pub fn add(personal: &Personal, problem: &mut Draft) {
     let answers = cases
         .flat_map(|case| case.expectation.blobs())
         .map(|blob| blob.path());
-    let reference = problem.tools.reference.iter().filter_map(Tool::path);
+    let reference = problem.tools.reference.iter().filter_map(JuryProgram::path);
     let submissions = root.join("submissions");
     let secrets = answers.chain(reference).chain([submissions.as_path()]);
-    problem.spec.additions = Some(Arc::new(Additions {
+    problem.spec.additions = Some(Arc::new(UserBuildConfig {
         secrets: secrets.filter_map(|p| p.canonicalize().ok()).collect(),
         personal: personal.clone(),
         root,

@@ -2,5 +2,5 @@
 
 mod file;
 
-pub use crate::problem::{Config, Personal, Purpose};
+pub use crate::problem::{ConfigFile, RunPurpose, UserConfig};
 pub use file::add;

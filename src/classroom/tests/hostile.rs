@@ -10,15 +10,15 @@ const GOOD: [&str; 2] = ["cd/4396.c", "ef/4396.c"];
 #[track_caller]
 fn assert_only_ab_fails(bench: &Bench, download: &Path, cause: &str) {
     let class = bench.read(download).unwrap();
-    let work: Vec<&Work> = class
+    let work: Vec<&StudentWork> = class
         .students
         .iter()
         .map(|student| &student.work[0])
         .collect();
     let [
-        Work::Undecided { reason, .. },
-        Work::Program { .. },
-        Work::Program { .. },
+        StudentWork::Undecided { reason, .. },
+        StudentWork::Program { .. },
+        StudentWork::Program { .. },
     ] = work[..]
     else {
         panic!("{cause}: {class:?}")

@@ -212,7 +212,7 @@ fn a_program_keeps_its_bytes_and_shows_its_place() {
         "cd.c",
     ]));
     let class = bench.read(&download).unwrap();
-    let Work::Program { sources, shown, .. } = &class.students[0].work[0] else {
+    let StudentWork::Program { sources, shown, .. } = &class.students[0].work[0] else {
         panic!("{class:?}")
     };
     assert_eq!(shown, "ab/x.zip/a.py with b.py");
@@ -240,7 +240,7 @@ proptest! {
         let labels: std::collections::HashSet<_> = students.iter().map(|s| s.label.to_lowercase()).collect();
         prop_assert_eq!(labels.len(), students.len());
         for work in students.iter().flat_map(|student| &student.work) {
-            if let Work::Program { sources, .. } = work {
+            if let StudentWork::Program { sources, .. } = work {
                 let home = fs::canonicalize(bench.home.path()).unwrap();
                 prop_assert!(sources.blobs().all(|blob| fs::canonicalize(blob.path()).unwrap().starts_with(&home)));
             }

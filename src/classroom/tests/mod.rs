@@ -57,7 +57,7 @@ struct Class {
 struct Matched {
     label: String,
     id: Option<String>,
-    work: Vec<Work>,
+    work: Vec<StudentWork>,
 }
 
 struct Bench {
@@ -165,10 +165,10 @@ fn chosen(sources: &Sources) -> Vec<String> {
 /// `! shown: part of the reason`.
 #[track_caller]
 fn assert_lines(class: &Class, expected: &[&str]) {
-    let work = |work: &Work| match work {
-        Work::Missing => "-".into(),
-        Work::Undecided { .. } => "?".into(),
-        Work::Program { sources, late, .. } => {
+    let work = |work: &StudentWork| match work {
+        StudentWork::Missing => "-".into(),
+        StudentWork::Undecided { .. } => "?".into(),
+        StudentWork::Program { sources, late, .. } => {
             chosen(sources).join("+") + if *late { " late" } else { "" }
         }
     };

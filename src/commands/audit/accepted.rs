@@ -3,7 +3,7 @@
 use crate::engine::{Coverage, Reuse, SettledProblem, Submission, Task, TaskId};
 use crate::files::Digest;
 use crate::model::{SubmissionResult, Verdict};
-use crate::problem::{Example, Problem, Role, Sources};
+use crate::problem::{ExampleSolution, Problem, ProgramRole, Sources};
 use crate::session::Session;
 use std::collections::HashMap;
 use std::time::Duration;
@@ -85,7 +85,7 @@ pub fn among(
 /// The problem's own submissions that are `wanted`, each with its name.
 pub fn examples(
     problem: &Problem,
-    wanted: impl Fn(&Example) -> bool,
+    wanted: impl Fn(&ExampleSolution) -> bool,
 ) -> impl Iterator<Item = (String, Sources)> {
     let examples = problem
         .tools
@@ -95,7 +95,7 @@ pub fn examples(
     examples.filter_map(|example| {
         Some((
             example.name.clone(),
-            example.program.list(Role::Example).ok()?,
+            example.program.list(ProgramRole::Example).ok()?,
         ))
     })
 }

@@ -4,16 +4,16 @@ use super::accepted::{self, Accepted};
 use super::hearing::Hearing;
 use super::propose::{Exposed, exposed, proposals};
 use super::subject::Subject;
-use crate::classroom::Work;
+use crate::classroom::StudentWork;
 use crate::commands::bless::require_writable;
 use crate::engine::{Diagnosis, SettledProblem, Submission, is_unexplained};
 use crate::fuzz::{Examiner, Question, Reach};
 use crate::grading::{Course, Download};
 use crate::import::place_for_case;
 use crate::model::{
-    Audit, AuditFinding, AuditedProblem, Cause, Event, Fault, NewCase, ProposedCase,
+    AuditFinding, AuditReport, AuditedProblem, Cause, Fault, NewCase, ProgressEvent, ProposedCase,
 };
-use crate::problem::{Case, Need, Problem, Sources};
+use crate::problem::{Case, Problem, RequiredFiles, Sources};
 use crate::program::Build;
 use crate::session::{Error, Result, Session, Target, warnings_of};
 
@@ -44,7 +44,7 @@ fn free_place(problem: &Problem, folder: &str) -> Result<Case> {
 struct Auditor<'a> {
     session: &'a Session<'a>,
     options: &'a AuditOptions,
-    report: Audit,
+    report: AuditReport,
 }
 
 fn new_case(examiner: &Examiner, question: &Question) -> NewCase {
@@ -85,7 +85,7 @@ fn cause_of(
 impl Auditor<'_> {
     fn warn(&mut self, problem: &Problem, what: &str) {
         let warning = format!("{}: {what}", problem.spec.name);
-        (self.session.observer)(Event::Warning(&warning));
+        (self.session.observer)(ProgressEvent::Warning(&warning));
         self.report.warnings.push(warning);
     }
 
@@ -172,7 +172,7 @@ impl Auditor<'_> {
                 .extend(found.subject.accepted.names.iter().map(finding));
         }
         let proposals = proposals(&hearing, &exposed, session);
-        if session.cancel.is_raised() {
+        if session.cancel.is_cancelled() {
             return Err(Fault::Cancelled.into());
         }
         for proposal in proposals {
@@ -205,13 +205,13 @@ pub fn audit(
     target: &Target,
     download: Option<&Download>,
     options: &AuditOptions,
-) -> Result<Audit> {
+) -> Result<AuditReport> {
     let course = download
         .map(|download| Course::read(session, target, download))
         .transpose()?;
     let mut problems = match &course {
         Some(course) => course.problems.clone(),
-        None => session.load(target, Need::Cases)?,
+        None => session.load(target, RequiredFiles::Cases)?,
     };
     // What is wrong with the command is said before the long part.
     for problem in &problems {
@@ -229,7 +229,7 @@ pub fn audit(
     }
     let settled = session.settle(&mut problems, download.map(|download| download.submissions))?;
     session.engine.require_isolation(session.cancel)?;
-    let report = Audit {
+    let report = AuditReport {
         schema: 1,
         seed: options.seed,
         problems: Vec::new(),
@@ -247,13 +247,13 @@ pub fn audit(
         let mut programs = Vec::from_iter(accepted::examples(problem, |_| course.is_none()));
         for (student, work) in course.iter().flat_map(|course| &course.students) {
             match &work[at] {
-                Work::Program { sources, .. } => {
+                StudentWork::Program { sources, .. } => {
                     programs.push((student.label.clone(), sources.clone()))
                 }
-                Work::Undecided { reason, .. } => {
+                StudentWork::Undecided { reason, .. } => {
                     auditor.leave_out(problem, &student.label, reason)
                 }
-                Work::Missing => {}
+                StudentWork::Missing => {}
             }
         }
         auditor.audit(problem, settled, programs)?;

@@ -161,7 +161,7 @@ impl<'a> Hearing<'a> {
         };
         let first = &self.questions[start];
         let (mut best, mut tried) = (None::<Question>, HashSet::new());
-        while tried.len() < MAX_SHRINK_TRIES && !self.examiner.oracle.runner.cancel.is_raised() {
+        while tried.len() < MAX_SHRINK_TRIES && !self.examiner.oracle.runner.cancel.is_cancelled() {
             let Input { bytes, pattern } = &best.as_ref().unwrap_or(first).input;
             let room = MAX_SHRINK_TRIES - tried.len();
             let fresh = self

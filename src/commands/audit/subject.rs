@@ -47,7 +47,7 @@ impl Subject {
     ) -> Result<CaseResult, Fault> {
         let runner = examiner.oracle.runner;
         let once = || judge.judge(runner, &self.program, &question.case);
-        match runner.despite_the_machine(once, |result| result.fault) {
+        match runner.retry_transient(once, |result| result.fault) {
             result if matches!(result.verdict, Verdict::JudgeError | Verdict::Skipped) => {
                 Err(blame("a program", &result))
             }

@@ -1,7 +1,7 @@
 //! An input from the command line, as the one case to run and perhaps as a case to keep.
 
-use crate::import::Overrides;
-use crate::problem::{Case, ExpectedExit, Problem, Selection};
+use crate::import::ProblemOverrides;
+use crate::problem::{Case, CaseSelection, ExpectedExit, Problem};
 use crate::session::new_case::{free_place, write_case};
 use crate::session::{Error, Result};
 use std::path::{Path, PathBuf};
@@ -42,7 +42,7 @@ impl Pasted {
         let mut case = problem.tools.fresh_case.clone();
         case.name = self.save.clone().unwrap_or("input".into());
         case.shown =
-            Some(Overrides::MAX_SHOWN.max(problem.limits.flags.output.unwrap_or_default()));
+            Some(ProblemOverrides::MAX_SHOWN.max(problem.limits.flags.output.unwrap_or_default()));
         match &self.answer {
             Some(bytes) => std::fs::write(&answer, bytes)?,
             None if spec.interactor.is_some() => spec.checkers.clear(),
@@ -51,7 +51,7 @@ impl Pasted {
                 spec.most_passes = 1;
             }
         }
-        problem.selection = Selection([spec.cases.len()].into());
+        problem.selection = CaseSelection([spec.cases.len()].into());
         spec.cases.push(case.with_input(input).with_answer(answer));
         spec.scoring = None;
         Ok(())

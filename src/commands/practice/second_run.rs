@@ -4,7 +4,7 @@
 //! had buffered, since its output is a file.
 
 use crate::engine::{SettledProblem, Submission};
-use crate::model::{Blame, Bytes, CaseResult, SubmissionResult, Verdict, counted};
+use crate::model::{Bytes, CaseResult, FaultSource, SubmissionResult, Verdict, pluralize};
 use crate::problem::{Case, ExpectedExit, Problem};
 use crate::program::unbuffered;
 use crate::session::Session;
@@ -15,7 +15,7 @@ const SHOWN_UNASKED: Bytes = Bytes::kib(32);
 
 fn lacks_answer(case: &Case, result: &CaseResult) -> bool {
     let is_missing = case.expectation.uses_answer() && !case.answer().exists();
-    is_missing && result.fault == Some(Blame::Problem)
+    is_missing && result.fault == Some(FaultSource::Problem)
 }
 
 fn was_killed(result: &CaseResult) -> bool {
@@ -112,7 +112,7 @@ pub fn show_more(
         });
     }
     if left_out > 0 {
-        let cases = counted(left_out, "more case");
+        let cases = pluralize(left_out, "more case");
         (report.notes).push(format!(
             "--show-output gives the output of {cases} without an answer"
         ));

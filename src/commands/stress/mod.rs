@@ -4,8 +4,8 @@ mod shrink;
 mod trial;
 
 use crate::fuzz::{Examiner, Origin};
-use crate::model::{CaseResult, Event, Fault};
-use crate::problem::{Case, Need};
+use crate::model::{CaseResult, Fault, ProgressEvent};
+use crate::problem::{Case, RequiredFiles};
 use crate::program::CompileError;
 use crate::session::new_case::free_place;
 use crate::session::{Error, Result, Session, Solution, Target};
@@ -53,14 +53,14 @@ fn search<'a>(
     let Session {
         engine, observer, ..
     } = trial.session;
-    observer(Event::Stage {
+    observer(ProgressEvent::Stage {
         name: "searching",
         steps: options.runs as usize,
     });
     let source = &trial.examiner.source;
     let (passed, refusal) = (AtomicU64::new(0), Mutex::new(String::new()));
     let found = engine.find_first(1..=options.runs, |run| {
-        observer(Event::Steps(1));
+        observer(ProgressEvent::Steps(1));
         let (origin, input) = source.input(options.seed, run, options.runs)?;
         let placed = |what| {
             format!(
@@ -91,7 +91,7 @@ pub fn stress(
     solution: &Solution,
     options: &StressOptions,
 ) -> Result<Search> {
-    let mut problems = session.load(target, Need::Recipes)?;
+    let mut problems = session.load(target, RequiredFiles::Recipes)?;
     solution.require_one_problem(&problems)?;
     let settled = session.settle(&mut problems, solution.surroundings().as_deref())?;
     let (problem, settled) = (&problems[0], &settled[0]);

@@ -2,7 +2,7 @@
 
 use super::trial::{Failure, Trial};
 use crate::fuzz::{Input, Origin, seed_of};
-use crate::model::Event;
+use crate::model::ProgressEvent;
 use std::collections::HashSet;
 use std::sync::Mutex;
 use std::time::Instant;
@@ -17,12 +17,12 @@ pub fn shrink<'a>(
     origin: &Origin,
     deadline: Instant,
 ) -> Failure<'a> {
-    (trial.session.observer)(Event::Stage {
+    (trial.session.observer)(ProgressEvent::Stage {
         name: "shrinking",
         steps: 0,
     });
     let (verdict, pattern) = (best.result.verdict, best.question.input.pattern);
-    let has_time = || Instant::now() < deadline && !trial.session.cancel.is_raised();
+    let has_time = || Instant::now() < deadline && !trial.session.cancel.is_cancelled();
     // Only inputs that did not fail are noted, so that the order of the workers changes nothing.
     let harmless = Mutex::new(HashSet::new());
     let fails_alike = |bytes: Vec<u8>| {

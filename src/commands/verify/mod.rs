@@ -5,8 +5,10 @@ mod breach;
 use crate::engine::{Outcome, SettledProblem, Submission, Task, TaskId, TaskResult};
 use crate::files::Digest;
 use crate::judge::{Validators, input_of};
-use crate::model::{Expected, Fault, Report, Seconds, SubmissionResult, Verdict, listed};
-use crate::problem::{Case, ExpectedResult, Need, Problem, Role, Tool};
+use crate::model::{
+    ExpectationCheck, Fault, Report, Seconds, SubmissionResult, Verdict, join_list,
+};
+use crate::problem::{Case, ExpectedResult, JuryProgram, Problem, ProgramRole, RequiredFiles};
 use crate::session::{
     Error, Result, Session, Solution, Target, case_texts, result_warnings, warnings_of,
 };
@@ -90,7 +92,7 @@ impl Verification {
                 problem,
                 format!(
                     "{} have the same input",
-                    listed(cases.iter().map(|case| &case.name))
+                    join_list(cases.iter().map(|case| &case.name))
                 ),
             );
         }
@@ -110,7 +112,7 @@ impl Verification {
         let mut programs = Vec::new();
         match &tools.reference {
             None => self.warn(problem, "there is no reference to check the answers"),
-            Some(Tool::Program(own))
+            Some(JuryProgram::Program(own))
                 if tools.examples.iter().any(|e| e.program.path == own.path) => {}
             Some(_) => {
                 let submission = Solution::Reference.submission(session, problem)?;
@@ -121,7 +123,10 @@ impl Verification {
             session.engine.require_isolation(session.cancel)?;
         }
         programs.extend(tools.examples.iter().map(|example| {
-            let submission = example.program.list(Role::Example).map(Submission::Sources);
+            let submission = example
+                .program
+                .list(ProgramRole::Example)
+                .map(Submission::Sources);
             (example.name.clone(), submission, &example.expected)
         }));
         let tasks = programs
@@ -204,7 +209,7 @@ impl Verification {
                 );
             }
         }
-        result.expected = Some(Expected {
+        result.expected = Some(ExpectationCheck {
             met: breach.is_none(),
             message: breach.unwrap_or_default(),
         });
@@ -213,7 +218,7 @@ impl Verification {
 }
 
 pub fn verify(session: &Session, target: &Target) -> Result<Verified> {
-    let mut problems = session.load(target, Need::Cases)?;
+    let mut problems = session.load(target, RequiredFiles::Cases)?;
     let settled = session.settle(&mut problems, None)?;
     let mut found = Verification::default();
     for (problem, settled) in problems.iter().zip(&settled) {
@@ -238,8 +243,8 @@ pub fn verify(session: &Session, target: &Target) -> Result<Verified> {
     let warnings = [warnings_of(&problems), doubts, found.warnings.clone()].concat();
     Ok(Verified {
         report: Report {
-            verification: Some(crate::model::Verification {
-                verified: found.faults.is_empty() && !session.cancel.is_raised(),
+            verification: Some(crate::model::VerifySummary {
+                verified: found.faults.is_empty() && !session.cancel.is_cancelled(),
                 problems: problems.len(),
             }),
             case_texts: case_texts(&problems),

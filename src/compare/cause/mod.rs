@@ -14,7 +14,7 @@ mod slip;
 mod tests;
 mod unprintable;
 
-use super::{Mismatch, Mode, Open, Rules, Tolerance};
+use super::{CompareMode, CompareRules, Mismatch, Open, Tolerance};
 use crate::model::{Cause, CauseKind, quoted};
 use pieces::{Cut, Text};
 use std::io::{self, Read};
@@ -23,8 +23,8 @@ use std::io::{self, Read};
 pub const MAX_BYTES: usize = 256 * 1024;
 
 /// Without what the mode forgives at the ends of lines.
-fn as_compared(text: &str, mode: Mode) -> String {
-    if mode == Mode::Exact {
+fn as_compared(text: &str, mode: CompareMode) -> String {
+    if mode == CompareMode::Exact {
         return text.to_owned();
     }
     let lines = text.trim_end().lines();
@@ -41,7 +41,7 @@ pub fn no_output(answer: &[u8]) -> Cause {
 }
 
 /// For an output that `rules` have rejected.
-pub fn of_output(answer: &[u8], output: &[u8], rules: &Rules) -> Option<Cause> {
+pub fn of_output(answer: &[u8], output: &[u8], rules: &CompareRules) -> Option<Cause> {
     if output.trim_ascii().is_empty() && !answer.trim_ascii().is_empty() {
         return Some(no_output(answer));
     }
@@ -116,19 +116,19 @@ pub fn of_mismatch<'a>(
 /// The flags for the tightest usual tolerance under which the output `passes`, unless it has one.
 pub fn tolerance_hint(
     answer: &[u8],
-    rules: &Rules,
-    passes: impl Fn(&Rules) -> bool,
+    rules: &CompareRules,
+    passes: impl Fn(&CompareRules) -> bool,
 ) -> Option<String> {
     let answer = String::from_utf8_lossy(answer);
     if !super::numbers(&answer).any(|number| number.contains(['.', 'e', 'E'])) {
         return None;
     }
     let (mode, flag) = match rules.mode {
-        Mode::Exact => (Mode::Lines, "--compare lines "),
+        CompareMode::Exact => (CompareMode::Lines, "--compare lines "),
         mode => (mode, ""),
     };
     let under = |tolerance| {
-        passes(&Rules {
+        passes(&CompareRules {
             mode,
             tolerance,
             ..rules.clone()

@@ -2,7 +2,7 @@
 
 use super::pieces::is_number;
 use crate::compare::scan::same_value;
-use crate::model::{CauseKind, counted, quoted};
+use crate::model::{CauseKind, pluralize, quoted};
 
 /// Past this relative error, a difference in the last digit is another value.
 const MAX_ROUNDING: f64 = 0.01;
@@ -89,7 +89,7 @@ fn format_advice(expected: &str, actual: &str) -> String {
     } else if decimals(expected) != decimals(actual) {
         format!(
             ", with {} after the point",
-            counted(decimals(expected), "digit")
+            pluralize(decimals(expected), "digit")
         )
     } else if whole_digits(expected) > whole_digits(actual) && expected.starts_with('0') {
         format!(", padded with zeros to {} digits", whole_digits(expected))

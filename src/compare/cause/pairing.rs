@@ -2,7 +2,7 @@
 
 use super::pieces::{Text, is_number};
 use super::slip::{Sides, Slip, is_wordy};
-use crate::compare::{Rules, numbers};
+use crate::compare::{CompareRules, numbers};
 use crate::model::CauseKind::*;
 use std::ops::Range;
 
@@ -83,7 +83,7 @@ impl<'a> Sides<'_, 'a> {
 pub fn by_white_space<'a>(
     ours: &Text<'a>,
     theirs: &Text<'a>,
-    rules: &Rules,
+    rules: &CompareRules,
 ) -> Option<Vec<Slip<'a>>> {
     let characters = |text: &Text<'a>| text.raw.chars().filter(|c| !c.is_whitespace());
     if !characters(ours).eq(characters(theirs)) {
@@ -119,7 +119,7 @@ pub fn by_start<'a>(
     ours: &Text<'a>,
     theirs: &Text<'a>,
     is_open: bool,
-    rules: &Rules,
+    rules: &CompareRules,
 ) -> Option<Vec<Slip<'a>>> {
     let (short, long) = if ours.count() < theirs.count() {
         (ours, theirs)
@@ -149,7 +149,11 @@ pub fn by_start<'a>(
 }
 
 /// Every piece with the one at its own place.
-pub fn in_step<'a>(ours: &Text<'a>, theirs: &Text<'a>, rules: &Rules) -> Option<Vec<Slip<'a>>> {
+pub fn in_step<'a>(
+    ours: &Text<'a>,
+    theirs: &Text<'a>,
+    rules: &CompareRules,
+) -> Option<Vec<Slip<'a>>> {
     let pairs = (0..ours.count()).map(|at| (at, at));
     (ours.count() == theirs.count()).then(|| {
         Sides {
@@ -195,7 +199,7 @@ fn is_only_talk(slips: &[Slip], output: &str) -> bool {
 pub fn with_more_or_less<'a>(
     ours: &Text<'a>,
     theirs: &Text<'a>,
-    rules: &Rules,
+    rules: &CompareRules,
 ) -> Option<Vec<Slip<'a>>> {
     let sides = Sides {
         ours,

@@ -2,7 +2,7 @@
 
 use super::number;
 use super::slip::Slip;
-use crate::model::{Cause, CauseKind, counted, listed, quoted};
+use crate::model::{Cause, CauseKind, join_list, pluralize, quoted};
 use std::collections::BTreeMap;
 
 const MAX_QUOTES: usize = 3;
@@ -28,7 +28,7 @@ fn blanks(gap: &str) -> String {
     match gap {
         "" => "no space".into(),
         "\t" => "a tab".into(),
-        _ if gap.bytes().all(|byte| byte == b' ') => counted(gap.len(), "space"),
+        _ if gap.bytes().all(|byte| byte == b' ') => pluralize(gap.len(), "space"),
         _ => quoted(gap),
     }
 }
@@ -147,14 +147,14 @@ fn phrase(slips: &[&Slip], output: &str) -> String {
             } else {
                 "prompt"
             };
-            return format!("the {noun} {}", listed(prompts));
+            return format!("the {noun} {}", join_list(prompts));
         }
         CauseKind::ExtraOutput => {
-            let extra = listed(quotes(slips.iter().map(|slip| slip.actual)));
+            let extra = join_list(quotes(slips.iter().map(|slip| slip.actual)));
             return format!("the extra output {extra} {position}");
         }
         CauseKind::MissingOutput => {
-            let lacking = listed(quotes(slips.iter().map(|slip| slip.expected)));
+            let lacking = join_list(quotes(slips.iter().map(|slip| slip.expected)));
             return format!("the missing {lacking} {position}");
         }
         CauseKind::WhiteSpace => white_space(first, output),
@@ -178,7 +178,7 @@ pub fn of_slips(slips: &[Slip], output: &str) -> Option<Cause> {
     }
     let &kind = by_kind.keys().next()?;
     if let Some([stop]) = by_kind.remove(&CauseKind::StopsEarly).as_deref() {
-        let apart = match listed(by_kind.keys().map(|kind| kind.title())) {
+        let apart = match join_list(by_kind.keys().map(|kind| kind.title())) {
             others if others.is_empty() => "It".into(),
             others => format!("Apart from {others}, it"),
         };

@@ -3,7 +3,7 @@
 use super::number;
 use super::pieces::Text;
 use crate::compare::skim::common_prefix;
-use crate::compare::{Mode, Rules};
+use crate::compare::{CompareMode, CompareRules};
 use crate::model::CauseKind::{self, *};
 use std::collections::HashSet;
 use std::ops::Range;
@@ -54,7 +54,7 @@ fn beyond<'a>(long: &'a str, short: &str) -> (usize, &'a str) {
 pub struct Sides<'t, 'a> {
     pub ours: &'t Text<'a>,
     pub theirs: &'t Text<'a>,
-    pub rules: &'t Rules,
+    pub rules: &'t CompareRules,
 }
 
 impl<'a> Sides<'_, 'a> {
@@ -91,7 +91,7 @@ impl<'a> Sides<'_, 'a> {
             return None;
         } else if marks(expected) != marks(actual) {
             Separator
-        } else if self.rules.mode == Mode::Tokens {
+        } else if self.rules.mode == CompareMode::Tokens {
             let words = |gap: &str| {
                 gap.split(char::is_whitespace)
                     .filter(|w| !w.is_empty())

@@ -3,15 +3,15 @@ use crate::compare::compare;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
-fn under(mode: Mode) -> Rules {
-    Rules {
+fn under(mode: CompareMode) -> CompareRules {
+    CompareRules {
         mode,
-        ..Rules::default()
+        ..CompareRules::default()
     }
 }
 
 /// The kind as JSON spells it, and the sentence.
-fn told(answer: &str, output: &[u8], rules: &Rules) -> String {
+fn told(answer: &str, output: &[u8], rules: &CompareRules) -> String {
     assert!(
         compare(answer.as_bytes(), output, rules).unwrap().is_some(),
         "{answer:?} passes"
@@ -28,7 +28,7 @@ fn told(answer: &str, output: &[u8], rules: &Rules) -> String {
 }
 
 #[track_caller]
-fn check(mode: Mode, rows: &[(&str, &str, &str)]) {
+fn check(mode: CompareMode, rows: &[(&str, &str, &str)]) {
     for (answer, output, sentence) in rows {
         assert_eq!(
             told(answer, output.as_bytes(), &under(mode)),
@@ -41,7 +41,7 @@ fn check(mode: Mode, rows: &[(&str, &str, &str)]) {
 #[test]
 fn white_space_is_placed() {
     check(
-        Mode::Exact,
+        CompareMode::Exact,
         &[
             ("3\n", "3", "white-space: the missing newline at the end."),
             (
@@ -86,7 +86,7 @@ fn white_space_is_placed() {
 #[test]
 fn text_around_the_answer_is_quoted() {
     check(
-        Mode::Lines,
+        CompareMode::Lines,
         &[
             ("5\n", "Enter n: 5\n", "prompt: the prompt `Enter n: `."),
             (
@@ -152,7 +152,7 @@ fn text_around_the_answer_is_quoted() {
         ],
     );
     check(
-        Mode::Exact,
+        CompareMode::Exact,
         &[(
             "5\n",
             "n: 5",
@@ -164,7 +164,7 @@ fn text_around_the_answer_is_quoted() {
 #[test]
 fn numbers_letters_and_separators_are_told_apart() {
     check(
-        Mode::Lines,
+        CompareMode::Lines,
         &[
             (
                 "Yes\n",
@@ -228,7 +228,7 @@ fn numbers_letters_and_separators_are_told_apart() {
 #[test]
 fn right_parts_in_wrong_places_are_recognised() {
     check(
-        Mode::Lines,
+        CompareMode::Lines,
         &[
             (
                 "a\nb\nc\n",
@@ -261,7 +261,7 @@ fn right_parts_in_wrong_places_are_recognised() {
 
 #[test]
 fn unprintable_bytes_are_shown() {
-    let rules = under(Mode::Lines);
+    let rules = under(CompareMode::Lines);
     for (output, sentence) in [
         (
             &b"ab\xff\n"[..],
@@ -301,7 +301,7 @@ fn a_wrong_value_gets_no_cause() {
         ("(())\n", "()()\n"),
     ] {
         assert_eq!(
-            told(answer, output.as_bytes(), &under(Mode::Lines)),
+            told(answer, output.as_bytes(), &under(CompareMode::Lines)),
             "none",
             "{answer:?} {output:?}"
         );
@@ -310,10 +310,10 @@ fn a_wrong_value_gets_no_cause() {
 
 #[test]
 fn what_the_rules_forgive_is_never_blamed() {
-    let lenient = Rules {
+    let lenient = CompareRules {
         ignore_case: true,
         tolerance: Tolerance::either(0.01).ok(),
-        ..under(Mode::Tokens)
+        ..under(CompareMode::Tokens)
     };
     assert_eq!(
         told("Yes\n1.00\n", b"n? YES   1.001", &lenient),
@@ -324,12 +324,12 @@ fn what_the_rules_forgive_is_never_blamed() {
 #[test]
 fn the_tightest_tolerance_that_passes_is_suggested() {
     let hint = |answer: &str, output: &str| {
-        let passes = |rules: &Rules| {
+        let passes = |rules: &CompareRules| {
             compare(answer.as_bytes(), output.as_bytes(), rules)
                 .unwrap()
                 .is_none()
         };
-        tolerance_hint(answer.as_bytes(), &under(Mode::Lines), passes).unwrap_or_default()
+        tolerance_hint(answer.as_bytes(), &under(CompareMode::Lines), passes).unwrap_or_default()
     };
     assert!(hint("0.3333333", "0.333333").contains("--tolerance 1e-6"));
     assert_eq!(hint("0.5", "0.7"), "");
@@ -343,7 +343,7 @@ proptest! {
     fn white_space_is_blamed_only_where_nothing_else_differs(
         answer in "[ 0-2a합.,\n*-]{0,8}",
         output in "[ 0-2aA합.,:\n\r\u{a0}*-]{0,12}",
-        mode in prop::sample::select(&[Mode::Exact, Mode::Lines, Mode::Tokens][..]),
+        mode in prop::sample::select(&[CompareMode::Exact, CompareMode::Lines, CompareMode::Tokens][..]),
     ) {
         let cause = of_output(answer.as_bytes(), output.as_bytes(), &under(mode));
         let letters = |text: &str| text.split_whitespace().collect::<String>();
@@ -355,6 +355,6 @@ proptest! {
     #[test]
     fn a_prompt_is_found_before_any_answer(answer in "[0-9]{1,3}([ \n][0-9a-z]{1,3}){0,5}\n") {
         let output = format!("Give 2 Values: {answer}");
-        prop_assert_eq!(told(&answer, output.as_bytes(), &under(Mode::Lines)), "prompt: the prompt `Give 2 Values: `.");
+        prop_assert_eq!(told(&answer, output.as_bytes(), &under(CompareMode::Lines)), "prompt: the prompt `Give 2 Values: `.");
     }
 }

@@ -1,18 +1,18 @@
 use super::*;
 use crate::compare::Tolerance;
 
-fn rules(mode: Mode, extract: Option<&str>) -> Rules {
+fn rules(mode: CompareMode, extract: Option<&str>) -> CompareRules {
     let extract = extract.map(|pattern| TextPattern::new(pattern).unwrap());
-    Rules {
+    CompareRules {
         mode,
         extract,
-        ..Rules::default()
+        ..CompareRules::default()
     }
 }
 
 /// The message, or nothing for an output that passes.
-fn judged(rules: &Rules, answer: &str, output: &str) -> String {
-    let miss = Sought::new(answer.into(), rules)
+fn judged(rules: &CompareRules, answer: &str, output: &str) -> String {
+    let miss = SelectiveMatcher::new(answer.into(), rules)
         .unwrap()
         .miss(output.as_bytes());
     miss.unwrap().map(|miss| miss.message).unwrap_or_default()
@@ -20,7 +20,7 @@ fn judged(rules: &Rules, answer: &str, output: &str) -> String {
 
 #[test]
 fn numbers_count_in_order_and_words_do_not() {
-    let rules = rules(Mode::Numbers, None);
+    let rules = rules(CompareMode::Numbers, None);
     for (output, message) in [
         ("n? Sum=3.0, mean:-1.50.", ""),
         ("13 -1.5", "number 1: expected `3`, got `13`"),
@@ -35,12 +35,12 @@ fn numbers_count_in_order_and_words_do_not() {
 
 #[test]
 fn contains_finds_whole_tokens_in_one_run() {
-    let plain = rules(Mode::Contains, None);
-    let close = Rules {
+    let plain = rules(CompareMode::Contains, None);
+    let close = CompareRules {
         tolerance: Tolerance::either(0.01).ok(),
         ..plain.clone()
     };
-    let any_case = Rules {
+    let any_case = CompareRules {
         ignore_case: true,
         ..plain.clone()
     };
@@ -65,7 +65,7 @@ fn contains_finds_whole_tokens_in_one_run() {
 
 #[test]
 fn extract_compares_the_groups_of_all_matches_and_nothing_else() {
-    let rules = rules(Mode::Lines, Some(r"(\d+) is the median|(none)"));
+    let rules = rules(CompareMode::Lines, Some(r"(\d+) is the median|(none)"));
     for (output, message) in [
         ("Give 3 numbers> 3 is the median!", ""),
         ("13 is the median", "value 1: expected `3`, got `13`"),
@@ -89,13 +89,13 @@ fn extract_compares_the_groups_of_all_matches_and_nothing_else() {
 #[test]
 fn an_answer_that_asks_for_nothing_is_refused() {
     for (mode, extract, answer) in [
-        (Mode::Numbers, None, "impossible"),
-        (Mode::Contains, None, " \n"),
-        (Mode::Lines, Some("total (.)"), "sum 3"),
-        (Mode::Lines, Some(r"(\d*)"), "sum"),
+        (CompareMode::Numbers, None, "impossible"),
+        (CompareMode::Contains, None, " \n"),
+        (CompareMode::Lines, Some("total (.)"), "sum 3"),
+        (CompareMode::Lines, Some(r"(\d*)"), "sum"),
     ] {
         assert!(
-            Sought::new(answer.into(), &rules(mode, extract)).is_err(),
+            SelectiveMatcher::new(answer.into(), &rules(mode, extract)).is_err(),
             "{answer}"
         );
     }

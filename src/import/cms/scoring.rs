@@ -2,7 +2,7 @@
 
 use crate::files::text::read_settings;
 use crate::import::yaml::Yaml;
-use crate::problem::{Draft, Group, ProblemError, Result};
+use crate::problem::{Group, ProblemDraft, ProblemError, Result};
 use std::path::Path;
 
 /// Its points, and how many cases it takes of those that are left.
@@ -46,7 +46,7 @@ pub fn read_plan(root: &Path) -> Result<Plan> {
     Ok(plan)
 }
 
-pub fn read(manifest: &Yaml, planned: Vec<Subtask>, problem: &mut Draft) -> Result<()> {
+pub fn read(manifest: &Yaml, planned: Vec<Subtask>, problem: &mut ProblemDraft) -> Result<()> {
     let all = Vec::from_iter(0..problem.spec.cases.len());
     let parameters = manifest.entries.get("score_type_parameters");
     let subtasks = match (manifest.text("score_type").as_deref(), parameters) {

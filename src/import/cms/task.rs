@@ -1,12 +1,12 @@
 //! A CMS task's cases, limits and programs.
 
 use super::scoring;
-use crate::compare::{Dialect, Mode};
+use crate::compare::{CompareMode, Dialect};
 use crate::import::file_name;
 use crate::import::yaml::Yaml;
 use crate::problem::{
-    Case, Checker, Draft, PackageFormat, ProblemError, ProgramPath, Protocol, Result, Terms, Tool,
-    walk,
+    Case, Checker, JuryProgram, PackageFormat, ProblemDraft, ProblemError, ProgramPath, Protocol,
+    Result, SubmissionRules, walk,
 };
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -20,10 +20,10 @@ const KEYS: &str = "name nome_breve title nome time_limit timeout memory_limit m
     max_user_test_number min_submission_interval min_user_test_interval";
 const MAX_CASES: f64 = 100_000.0;
 
-pub fn import(root: &Path) -> Result<Draft> {
-    let mut problem = Draft::imported(root);
+pub fn import(root: &Path) -> Result<ProblemDraft> {
+    let mut problem = ProblemDraft::imported(root);
     let path = root.join(PackageFormat::Cms.manifest());
-    let manifest = Yaml::read(&path, &Terms::default())?;
+    let manifest = Yaml::read(&path, &SubmissionRules::default())?;
     manifest.warn_of_unknown(KEYS, &mut problem.warnings);
     let name = manifest.text("name").or(manifest.text("nome_breve"));
     problem.aliases.extend(name);
@@ -49,7 +49,7 @@ fn stream_file(
     manifest: &Yaml,
     key: &str,
     usual: &str,
-    problem: &mut Draft,
+    problem: &mut ProblemDraft,
 ) -> Result<Option<String>> {
     let name = manifest.text(key).unwrap_or_else(|| {
         let what = format!("without `{key}: \"\"`, programs must use the file {usual}, as in CMS");
@@ -62,7 +62,7 @@ fn stream_file(
 }
 
 /// A source comes before an executable, which may have been built for another machine.
-fn find_program(problem: &Draft, places: &[&str]) -> Option<PathBuf> {
+fn find_program(problem: &ProblemDraft, places: &[&str]) -> Option<PathBuf> {
     let is_source = |path: &Path| problem.spec.languages.of_file(path).is_some();
     places.iter().find_map(|place| {
         let plain = problem.root.join(place);
@@ -72,7 +72,7 @@ fn find_program(problem: &Draft, places: &[&str]) -> Option<PathBuf> {
     })
 }
 
-fn read_programs(problem: &mut Draft) -> Result<()> {
+fn read_programs(problem: &mut ProblemDraft) -> Result<()> {
     if let Some(path) = find_program(problem, &["check/checker", "cor/correttore"]) {
         let checker = Checker::new(&ProgramPath::with_neighbours(path), Protocol::Cms);
         problem.spec.checkers.push(checker.map_err(ProblemError)?);
@@ -98,11 +98,11 @@ fn read_programs(problem: &mut Draft) -> Result<()> {
         }
     }
     let solution = find_program(problem, &["sol/solution", "sol/soluzione"]);
-    problem.tools.reference = solution.map(|path| Tool::Program(ProgramPath::at(path)));
+    problem.tools.reference = solution.map(|path| JuryProgram::Program(ProgramPath::at(path)));
     Ok(())
 }
 
-fn read_cases(manifest: &Yaml, planned: usize, problem: &mut Draft) -> Result<()> {
+fn read_cases(manifest: &Yaml, planned: usize, problem: &mut ProblemDraft) -> Result<()> {
     let root = problem.root.clone();
     let file = |kind: &str, number: usize| root.join(format!("{kind}/{kind}{number}.txt"));
     let present = (0..).take_while(|&n| file("input", n).exists()).count();
@@ -131,7 +131,7 @@ fn read_cases(manifest: &Yaml, planned: usize, problem: &mut Draft) -> Result<()
         let name = format!("input/input{number}");
         let mut case = Case::new(name, file("input", number), file("output", number));
         case.hidden = !public.contains("all") && !public.contains(number.to_string().as_str());
-        case.expectation.rules.mode = Mode::Tokens;
+        case.expectation.rules.mode = CompareMode::Tokens;
         case.expectation.rules.dialect = Dialect::Bytes;
         problem.spec.cases.push(case);
     }

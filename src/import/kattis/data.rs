@@ -3,8 +3,8 @@
 use super::flags;
 use crate::files::files_under;
 use crate::import::yaml::Yaml;
-use crate::model::listed;
-use crate::problem::{Case, Draft, ProblemError, Result, ValidatorArgs, walk};
+use crate::model::join_list;
+use crate::problem::{Case, ProblemDraft, ProblemError, Result, ValidatorArgs, walk};
 use serde_json::Value;
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
@@ -59,7 +59,7 @@ impl Folder {
 }
 
 struct Reader<'a> {
-    problem: &'a mut Draft,
+    problem: &'a mut ProblemDraft,
     data: PathBuf,
     validator_flags: Vec<String>,
     /// What old packages set for every group under `grading` in problem.yaml.
@@ -82,7 +82,7 @@ fn has_extension(file: &Path, extension: &str) -> bool {
 }
 
 /// Cases that a package has lost, or never made, would pass unnoticed.
-fn warn_of_gaps(problem: &mut Draft, files: &[PathBuf]) {
+fn warn_of_gaps(problem: &mut ProblemDraft, files: &[PathBuf]) {
     let known: HashSet<&PathBuf> = files.iter().collect();
     let answers = files.iter().filter(|file| has_extension(file, "ans"));
     let lone = answers.filter(|answer| !known.contains(&answer.with_extension("in")));
@@ -90,7 +90,7 @@ fn warn_of_gaps(problem: &mut Draft, files: &[PathBuf]) {
     let data = problem.root.join("data");
     let mut warn = |what| (problem.warnings).push(format!("{}: {what}", data.display()));
     if !lone.is_empty() {
-        let names = listed(lone);
+        let names = join_list(lone);
         warn(format!("answers without an input are not judged: {names}"));
     }
     let is_secret_input = |file: &PathBuf| file.starts_with("secret") && has_extension(file, "in");
@@ -105,7 +105,7 @@ fn warn_of_gaps(problem: &mut Draft, files: &[PathBuf]) {
     }
 }
 
-pub fn read(problem: &mut Draft, manifest: &Yaml) -> Result<Folder> {
+pub fn read(problem: &mut ProblemDraft, manifest: &Yaml) -> Result<Folder> {
     let data = problem.root.join("data");
     let mut inputs = Vec::new();
     for top in walk::entries(&data).iter().filter(|path| path.is_dir()) {
@@ -150,7 +150,7 @@ impl Reader<'_> {
         let files =
             ["test_group.yaml", "testdata.yaml"].map(|file| self.data.join(name).join(file));
         let file = files.iter().find(|file| file.exists());
-        let settings = Yaml::read(file.unwrap_or(&files[0]), &self.problem.spec.terms)?;
+        let settings = Yaml::read(file.unwrap_or(&files[0]), &self.problem.spec.rules)?;
         let known = [CASE_KEYS, LEGACY_GROUP_KEYS, OWN_GROUP_KEYS].join(" ");
         settings.warn_of_unknown(&known, &mut self.problem.warnings);
         let has_own_range = settings.entries.contains_key("range");
@@ -176,7 +176,7 @@ impl Reader<'_> {
 
     fn case(&mut self, input: &Path, group: &Yaml) -> Result<usize> {
         let file = |extension| self.data.join(input).with_extension(extension);
-        let settings = Yaml::read(&file("yaml"), &self.problem.spec.terms)?;
+        let settings = Yaml::read(&file("yaml"), &self.problem.spec.rules)?;
         settings.warn_of_unknown(CASE_KEYS, &mut self.problem.warnings);
         let settings = settings.inheriting(group, is_inherited);
         let legacy_flags = match settings.entries.get("output_validator_flags") {

@@ -1,13 +1,13 @@
 //! The arguments of the default output validator, as rules for the comparison.
 
-use crate::compare::{Dialect, Mode, Rules, Tolerance};
+use crate::compare::{CompareMode, CompareRules, Dialect, Tolerance};
 
-pub fn rules(arguments: &[String]) -> Result<Rules, String> {
-    let mut rules = Rules {
-        mode: Mode::Tokens,
+pub fn rules(arguments: &[String]) -> Result<CompareRules, String> {
+    let mut rules = CompareRules {
+        mode: CompareMode::Tokens,
         dialect: Dialect::Bytes,
         ignore_case: true,
-        ..Rules::default()
+        ..CompareRules::default()
     };
     let mut arguments = arguments.iter();
     while let Some(flag) = arguments.next() {
@@ -17,7 +17,7 @@ pub fn rules(arguments: &[String]) -> Result<Rules, String> {
                 continue;
             }
             "space_change_sensitive" => {
-                rules.mode = Mode::Exact;
+                rules.mode = CompareMode::Exact;
                 continue;
             }
             "float_tolerance" => (true, true),

@@ -4,7 +4,8 @@ use super::data::{Child, Folder};
 use super::programs::{program_at, programs_in};
 use crate::import::yaml::Yaml;
 use crate::problem::{
-    Aggregate, Draft, Group, Member, Passes, ProblemError, Result, Role, VerdictRule,
+    Aggregate, Group, GroupMember, PassRule, ProblemDraft, ProblemError, ProgramRole, Result,
+    VerdictRule,
 };
 
 /// Where the scores of cases come from.
@@ -21,7 +22,7 @@ fn has_custom_grader(folder: &Folder) -> bool {
         || folder.folders().any(has_custom_grader)
 }
 
-pub fn read(data: &Folder, points: Points, problem: &mut Draft) -> Result<Group> {
+pub fn read(data: &Folder, points: Points, problem: &mut ProblemDraft) -> Result<Group> {
     if has_custom_grader(data) {
         let folder = problem.root.join("graders");
         let programs = programs_in(&folder);
@@ -30,7 +31,7 @@ pub fn read(data: &Folder, points: Points, problem: &mut Draft) -> Result<Group>
             let what = format!("`grading: custom` needs one program here, and there are {count}");
             return Err(ProblemError::at(&folder, what));
         };
-        let sources = program_at(program.clone()).list(Role::Jury);
+        let sources = program_at(program.clone()).list(ProgramRole::Jury);
         problem.spec.grader = Some(sources.map_err(|e| ProblemError(e.to_string()))?);
     }
     let mut graded = group(data, points, &mut problem.warnings)?;
@@ -44,7 +45,7 @@ pub fn read(data: &Folder, points: Points, problem: &mut Draft) -> Result<Group>
 
 /// Of two flags that contradict each other the later counts.
 fn apply_flags(group: &mut Group, flags: &[String], settings: &Yaml, warnings: &mut Vec<String>) {
-    let all = |rule| (Passes::All, rule);
+    let all = |rule| (PassRule::All, rule);
     for flag in flags {
         match flag.as_str() {
             "sum" => group.aggregate = Aggregate::Sum,
@@ -55,7 +56,7 @@ fn apply_flags(group: &mut Group, flags: &[String], settings: &Yaml, warnings: &
                 (group.passes, group.verdict) = all(VerdictRule::WorstMember);
             }
             "first_error" => (group.passes, group.verdict) = all(VerdictRule::FirstMember),
-            "always_accept" => group.passes = Passes::Always,
+            "always_accept" => group.passes = PassRule::Always,
             "ignore_sample" | "accept_if_any_accepted" => {}
             _ => {
                 let what = format!("the default grader has no flag `{flag}`, so it is ignored");
@@ -66,8 +67,8 @@ fn apply_flags(group: &mut Group, flags: &[String], settings: &Yaml, warnings: &
             }
         }
     }
-    if flags.iter().any(|flag| flag == "accept_if_any_accepted") && group.passes == Passes::All {
-        group.passes = Passes::Any;
+    if flags.iter().any(|flag| flag == "accept_if_any_accepted") && group.passes == PassRule::All {
+        group.passes = PassRule::Any;
     }
 }
 
@@ -99,12 +100,12 @@ fn group(folder: &Folder, points: Points, warnings: &mut Vec<String>) -> Result<
     let consolation = settings.number("reject_score")?.unwrap_or(0.0);
     for entry in &folder.members {
         graded.members.push(match entry {
-            &Child::Case(index) => Member::Case {
+            &Child::Case(index) => GroupMember::Case {
                 index,
                 worth,
                 consolation,
             },
-            Child::Folder(inner) => Member::Group(Group {
+            Child::Folder(inner) => GroupMember::Group(Group {
                 // Where there are only samples, they are all that there is to go by.
                 counts: !(ignores_sample && inner.name == "sample" && folder.members.len() > 1),
                 ..group(inner, points, warnings)?

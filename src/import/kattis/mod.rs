@@ -15,8 +15,8 @@ use crate::files::text::read_settings;
 use crate::language::Language;
 use crate::model::{Bytes, Seconds};
 use crate::problem::{
-    Case, Checker, Draft, PackageFormat, ProblemError, Protocol, Result, Role, Terms,
-    TimeInference, Tool, Validator, list_folder, walk,
+    Case, Checker, JuryProgram, PackageFormat, ProblemDraft, ProblemError, ProgramRole, Protocol,
+    Result, SubmissionRules, TimeInference, Validator, list_folder, walk,
 };
 use grading::Points;
 use programs::{program_at, programs_in};
@@ -33,11 +33,11 @@ const LIMIT_KEYS: &str = "time_limit time_multiplier time_multipliers time_safet
     validation_memory validation_output validation_passes";
 const MAX_PASSES: u32 = 10_000;
 
-pub fn import(root: &Path) -> Result<Draft> {
-    let mut problem = Draft::imported(root);
+pub fn import(root: &Path) -> Result<ProblemDraft> {
+    let mut problem = ProblemDraft::imported(root);
     let manifest = Yaml::read(
         &root.join(PackageFormat::Kattis.manifest()),
-        &Terms::default(),
+        &SubmissionRules::default(),
     )?;
     manifest.warn_of_unknown(KEYS, &mut problem.warnings);
     let version = match manifest.text("problem_format_version").as_deref() {
@@ -65,7 +65,7 @@ pub fn import(root: &Path) -> Result<Draft> {
     if let Some(other) = traits.iter().find(|name| !known.contains(&name.as_str())) {
         return Err(manifest.error(format!("{other} problems are not supported")));
     }
-    problem.spec.terms = read_terms(root, &manifest)?;
+    problem.spec.rules = read_terms(root, &manifest)?;
     read_limits(&manifest, version, &mut problem)?;
     // A legacy package may carry a validator that it does not use.
     let needs_validator = has("custom") || has("interactive") || has("multi-pass");
@@ -116,8 +116,8 @@ pub fn import(root: &Path) -> Result<Draft> {
     Ok(problem)
 }
 
-fn read_terms(root: &Path, manifest: &Yaml) -> Result<Terms> {
-    let mut terms = Terms::default();
+fn read_terms(root: &Path, manifest: &Yaml) -> Result<SubmissionRules> {
+    let mut terms = SubmissionRules::default();
     for (name, value) in &manifest.table("constants")?.entries {
         let variants = match value {
             Value::Object(variants) => variants.clone(),
@@ -135,7 +135,8 @@ fn read_terms(root: &Path, manifest: &Yaml) -> Result<Terms> {
     }
     for folder in walk::entries(&root.join("include")) {
         let code = folder.file_name().unwrap_or_default().to_string_lossy();
-        let files = list_folder(&folder, Role::Jury).map_err(|e| ProblemError(e.to_string()))?;
+        let files =
+            list_folder(&folder, ProgramRole::Jury).map_err(|e| ProblemError(e.to_string()))?;
         match &*code {
             "default" => terms.default_includes = files,
             code => drop(terms.includes.insert(language_of(code), files)),
@@ -190,7 +191,7 @@ fn noted_time_limit(root: &Path) -> Result<Option<Seconds>> {
     noted.map(parse).transpose()
 }
 
-fn read_limits(manifest: &Yaml, version: Version, problem: &mut Draft) -> Result<()> {
+fn read_limits(manifest: &Yaml, version: Version, problem: &mut ProblemDraft) -> Result<()> {
     let limits = manifest.table("limits")?;
     limits.warn_of_unknown(LIMIT_KEYS, &mut problem.warnings);
     problem.limits.all.time = limits.quantity("time_limit", "s")?;
@@ -240,7 +241,7 @@ fn output_validators(root: &Path) -> Result<Vec<Checker>> {
     programs.into_iter().map(checker).collect()
 }
 
-fn read_input_validators(problem: &mut Draft) {
+fn read_input_validators(problem: &mut ProblemDraft) {
     let folders =
         ["input_validators", "input_format_validators"].map(|name| problem.root.join(name));
     for path in folders.iter().flat_map(|folder| programs_in(folder)) {
@@ -255,7 +256,7 @@ fn read_input_validators(problem: &mut Draft) {
             )),
             _ => problem.tools.validators.push(Validator {
                 name,
-                tool: Tool::Program(program_at(path)),
+                tool: JuryProgram::Program(program_at(path)),
                 accepts: &[42],
             }),
         }

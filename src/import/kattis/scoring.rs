@@ -4,14 +4,14 @@ use super::data::Folder;
 use super::grading::{self, Points};
 use super::version::Version;
 use crate::import::yaml::Yaml;
-use crate::problem::{Aggregate, Case, Draft, Group, Member, Result, ScoreUse, walk};
+use crate::problem::{Aggregate, Case, Group, GroupMember, ProblemDraft, Result, ScoreUse, walk};
 
 pub fn read(
     data: &Folder,
     manifest: &Yaml,
     points: Points,
     version: Version,
-    problem: &mut Draft,
+    problem: &mut ProblemDraft,
 ) -> Result<()> {
     let objective = manifest
         .table("grading")?
@@ -39,7 +39,7 @@ pub fn read(
                     Ok(Group::all_or_nothing(Some(name), &folder.all_cases(), 0.0))
                 }
             });
-            let parts = parts.map(|part| part.map(Member::Group));
+            let parts = parts.map(|part| part.map(GroupMember::Group));
             Group::new(None, Aggregate::Sum, parts.collect::<Result<_>>()?)
         }
     };
@@ -101,14 +101,14 @@ fn by_aggregation(folder: &Folder, version: Version, cases: &mut [Case]) -> Resu
         }
         let inner = folder
             .folders()
-            .map(|inner| by_aggregation(inner, version, cases).map(Member::Group));
-        let inner: Vec<Member> = inner.collect::<Result<_>>()?;
+            .map(|inner| by_aggregation(inner, version, cases).map(GroupMember::Group));
+        let inner: Vec<GroupMember> = inner.collect::<Result<_>>()?;
         if aggregation != "pass-fail" {
             group.members = inner;
         }
     } else {
         for member in &group.members {
-            if let &Member::Case { index, worth, .. } = member {
+            if let &GroupMember::Case { index, worth, .. } = member {
                 cases[index].expectation.full_score = (worth > 0.0).then_some(worth);
             }
         }

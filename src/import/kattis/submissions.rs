@@ -4,8 +4,8 @@ use super::version::{Version, language_of};
 use crate::import::yaml::Yaml;
 use crate::model::Verdict;
 use crate::problem::{
-    CRASHED, Draft, Example, ExpectedResult, Patterns, ProgramPath, Requirement, Result, Tool,
-    WRONG, example,
+    CRASHED, CasePatterns, ExampleSolution, ExpectedResult, JuryProgram, ProblemDraft, ProgramPath,
+    Requirement, Result, WRONG, example,
 };
 use serde_json::{Value, json};
 use std::io::Read;
@@ -49,7 +49,7 @@ fn verdicts(table: &Yaml, key: &str) -> Result<Option<Vec<Verdict>>> {
     Ok(Some(all).filter(|all| !all.is_empty()))
 }
 
-fn requirement(table: &Yaml, scope: Option<Patterns>) -> Result<Requirement> {
+fn requirement(table: &Yaml, scope: Option<CasePatterns>) -> Result<Requirement> {
     let bounds: Option<Vec<f64>> = table
         .words("score")?
         .iter()
@@ -71,7 +71,7 @@ fn requirement(table: &Yaml, scope: Option<Patterns>) -> Result<Requirement> {
 }
 
 /// Adds one entry of `submissions.yaml` to a submission that it matches.
-fn apply(table: &Yaml, example: &mut Example) -> Result<()> {
+fn apply(table: &Yaml, example: &mut ExampleSolution) -> Result<()> {
     let whole = requirement(table, None)?;
     example.bounds_time |= match table.text("use_for_time_limit").as_deref() {
         Some("false" | "upper") => false,
@@ -93,7 +93,7 @@ fn apply(table: &Yaml, example: &mut Example) -> Result<()> {
         .iter()
         .filter(|(key, value)| !KEYS.contains(&key.as_str()) && value.is_object())
     {
-        let scope = Patterns::within_names(key).map_err(|what| table.error(what))?;
+        let scope = CasePatterns::within_names(key).map_err(|what| table.error(what))?;
         example
             .expected
             .requirements
@@ -114,10 +114,10 @@ fn is_python2(program: &ProgramPath) -> bool {
             .is_some_and(|line| line.starts_with("#!") && line.contains("python2"))
 }
 
-pub fn read(problem: &mut Draft, version: Version) -> Result<()> {
+pub fn read(problem: &mut ProblemDraft, version: Version) -> Result<()> {
     let file = Yaml::read(
         &problem.root.join("submissions/submissions.yaml"),
-        &problem.spec.terms,
+        &problem.spec.rules,
     )?;
     for (folder, name, mut program) in example::submissions(&problem.root) {
         program.language = is_python2(&program).then(|| "python2".into());
@@ -132,7 +132,7 @@ pub fn read(problem: &mut Draft, version: Version) -> Result<()> {
         }
         let mut is_described = by_name.is_some() || !own.entries.is_empty();
         let expected = by_name.unwrap_or_default();
-        let mut example = Example {
+        let mut example = ExampleSolution {
             name,
             program,
             bounds_time: expected.is_accepted(),
@@ -140,7 +140,7 @@ pub fn read(problem: &mut Draft, version: Version) -> Result<()> {
         };
         apply(&own, &mut example)?;
         for pattern in file.entries.keys().filter(|pattern| **pattern != folder) {
-            if Patterns::within_names(pattern)
+            if CasePatterns::within_names(pattern)
                 .map_err(|what| file.error(what))?
                 .matches(&example.name)
             {
@@ -158,7 +158,7 @@ pub fn read(problem: &mut Draft, version: Version) -> Result<()> {
     }
     // The reference is the accepted submission whose compiler is likeliest to be there.
     let usual = ["cpp", "cc", "c", "py", "java"];
-    let rank = |example: &&Example| {
+    let rank = |example: &&ExampleSolution| {
         let extension = example.program.path.extension().unwrap_or_default();
         usual
             .iter()
@@ -172,6 +172,6 @@ pub fn read(problem: &mut Draft, version: Version) -> Result<()> {
         .filter(|example| example.expected.is_accepted());
     problem.tools.reference = accepted
         .min_by_key(rank)
-        .map(|example| Tool::Program(example.program.clone()));
+        .map(|example| JuryProgram::Program(example.program.clone()));
     Ok(())
 }

@@ -2,10 +2,12 @@
 
 use super::data::{Audience, DataFolders, in_problem, inner_path};
 use super::manifest::{CaseCompareTable, CaseTable, Word};
-use crate::compare::{Rules, TextPattern, Tolerance};
+use crate::compare::{CompareRules, TextPattern, Tolerance};
 use crate::files::{Blob, NamedBlob};
-use crate::model::listed;
-use crate::problem::{Case, Document, Draft, ExpectedExit, Need, Patterns, Result, walk};
+use crate::model::join_list;
+use crate::problem::{
+    Case, CasePatterns, Document, ExpectedExit, ProblemDraft, RequiredFiles, Result, walk,
+};
 use std::collections::HashSet;
 use std::path::{Component, Path};
 
@@ -13,18 +15,18 @@ const MAX_TABLES: usize = 10_000;
 /// Linux refuses a longer argument, and a shell line is one.
 const LONGEST_COMMAND: usize = 100_000;
 
-pub fn rules(table: &CaseCompareTable, document: &Document) -> Result<Rules> {
-    Ok(Rules {
+pub fn rules(table: &CaseCompareTable, document: &Document) -> Result<CompareRules> {
+    Ok(CompareRules {
         mode: table.mode,
         tolerance: document.check(&table.tolerance, |&e| Tolerance::either(e))?,
         ignore_case: table.ignore_case,
         extract: document.check(&table.extract, |pattern| TextPattern::new(pattern))?,
-        ..Rules::default()
+        ..CompareRules::default()
     })
 }
 
 /// A new case must lie inside the problem, where the search will find it.
-pub fn check_name(name: &str, wanted: Option<&Patterns>) -> Result<(), String> {
+pub fn check_name(name: &str, wanted: Option<&CasePatterns>) -> Result<(), String> {
     let is_plain = |part: Component| matches!(part, Component::Normal(part) if !walk::is_skipped(part.as_ref(), true));
     if name.is_empty() || name.ends_with('/') || !Path::new(name).components().all(is_plain) {
         return Err(format!(
@@ -41,7 +43,7 @@ pub fn check_name(name: &str, wanted: Option<&Patterns>) -> Result<(), String> {
 }
 
 /// By its name, or by the path of its input.
-pub fn is_matched(case: &Case, patterns: &Patterns, root: &Path) -> bool {
+pub fn is_matched(case: &Case, patterns: &CasePatterns, root: &Path) -> bool {
     let file = case.input().path();
     let by_file = || patterns.matches(&walk::name_of(file.strip_prefix(root).unwrap_or(file)));
     patterns.matches(&case.name) || !case.input().is_inline() && by_file()
@@ -88,7 +90,7 @@ pub struct CaseReader<'a> {
     pub document: &'a Document,
     pub data: &'a mut DataFolders,
     pub root: &'a Path,
-    pub need: Need,
+    pub need: RequiredFiles,
 }
 
 impl CaseReader<'_> {
@@ -101,7 +103,7 @@ impl CaseReader<'_> {
             if name.is_empty() {
                 return Err("`writes` needs the name of a file".to_owned());
             }
-            if !path.is_file() && (self.need == Need::Cases || path.exists()) {
+            if !path.is_file() && (self.need == RequiredFiles::Cases || path.exists()) {
                 let path = path.display();
                 return Err(format!(
                     "there is no file {path}; `minejudge bless` writes it from the reference"
@@ -213,7 +215,7 @@ impl CaseReader<'_> {
     }
 
     /// New cases follow those on disk, in the order of the file.
-    pub fn read(&mut self, tables: &[CaseTable], problem: &mut Draft) -> Result<()> {
+    pub fn read(&mut self, tables: &[CaseTable], problem: &mut ProblemDraft) -> Result<()> {
         if let Some(extra) = tables.get(MAX_TABLES) {
             let what =
                 format!("a problem has at most {MAX_TABLES} such tables; keep more cases in files");
@@ -231,7 +233,7 @@ impl CaseReader<'_> {
             } else {
                 globset::escape(&name)
             };
-            let patterns = Patterns::new(&[written]).map_err(blame)?;
+            let patterns = CasePatterns::new(&[written]).map_err(blame)?;
             let recipes = problem
                 .tools
                 .recipes
@@ -247,7 +249,10 @@ impl CaseReader<'_> {
             } else if is_glob {
                 let there = match &problem.spec.cases[..] {
                     [] => "there are none".into(),
-                    cases => format!("there are {}", listed(cases.iter().map(|case| &case.name))),
+                    cases => format!(
+                        "there are {}",
+                        join_list(cases.iter().map(|case| &case.name))
+                    ),
                 };
                 return Err(blame(format!("`{name}` matches no case on disk; {there}")));
             } else if names.insert(name.clone()) {

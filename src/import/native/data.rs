@@ -2,7 +2,7 @@
 
 use crate::files::clutter::is_system_file;
 use crate::files::{Blob, NamedBlob};
-use crate::problem::{Document, Draft, Result, Tool};
+use crate::problem::{Document, JuryProgram, ProblemDraft, Result};
 use std::collections::HashMap;
 use std::ops::Range;
 use std::path::{Component, Path, PathBuf};
@@ -95,9 +95,9 @@ fn list(root: &Path, folder: &Path) -> Result<Vec<NamedBlob>, String> {
 }
 
 /// By their real paths, with the words for each.
-fn secrets(problem: &Draft, manifest: &Path) -> HashMap<PathBuf, String> {
+fn secrets(problem: &ProblemDraft, manifest: &Path) -> HashMap<PathBuf, String> {
     let mut secrets = vec![(manifest, "problem.toml".to_owned())];
-    if let Some(Tool::Program(reference)) = &problem.tools.reference {
+    if let Some(JuryProgram::Program(reference)) = &problem.tools.reference {
         secrets.push((&reference.path, "the reference".into()));
     }
     for example in &problem.tools.examples {
@@ -158,7 +158,7 @@ impl DataFolders {
         self.paths().any(|folder| file.starts_with(folder))
     }
 
-    pub fn require_no_secret(&self, problem: &Draft, document: &Document) -> Result<()> {
+    pub fn require_no_secret(&self, problem: &ProblemDraft, document: &Document) -> Result<()> {
         if self.0.is_empty() {
             return Ok(());
         }

@@ -2,8 +2,8 @@
 
 use super::cases::is_matched;
 use super::manifest::{GroupTable, Scoring};
-use crate::model::{Visibility, listed};
-use crate::problem::{Document, Draft, Group, Patterns, Result};
+use crate::model::{Visibility, join_list};
+use crate::problem::{CasePatterns, Document, Group, ProblemDraft, Result};
 
 fn check_needs(tables: &[GroupTable], document: &Document) -> Result<()> {
     let names: Vec<&String> = tables.iter().map(|table| table.name.get_ref()).collect();
@@ -18,7 +18,7 @@ fn check_needs(tables: &[GroupTable], document: &Document) -> Result<()> {
         {
             let what = format!(
                 "there is no group `{need}`; the groups are {}",
-                listed(&names)
+                join_list(&names)
             );
             return Err(document.error(need.span(), what));
         }
@@ -38,7 +38,11 @@ fn check_needs(tables: &[GroupTable], document: &Document) -> Result<()> {
     Ok(())
 }
 
-pub fn assemble(tables: &[GroupTable], document: &Document, problem: &mut Draft) -> Result<Group> {
+pub fn assemble(
+    tables: &[GroupTable],
+    document: &Document,
+    problem: &mut ProblemDraft,
+) -> Result<Group> {
     const MAX_GROUPS: usize = 256;
     if let Some(extra) = tables.get(MAX_GROUPS) {
         return Err(document.error(
@@ -51,9 +55,9 @@ pub fn assemble(tables: &[GroupTable], document: &Document, problem: &mut Draft)
     let mut groups = Vec::new();
     for table in tables {
         let name = table.name.get_ref();
-        let patterns = match document.check(&table.cases, |patterns| Patterns::new(patterns))? {
+        let patterns = match document.check(&table.cases, |patterns| CasePatterns::new(patterns))? {
             Some(patterns) => patterns,
-            None => Patterns::new(std::slice::from_ref(name))
+            None => CasePatterns::new(std::slice::from_ref(name))
                 .map_err(|e| document.error(table.name.span(), e))?,
         };
         let hidden = table.hidden || table.visibility == Visibility::Hidden;
@@ -71,7 +75,7 @@ pub fn assemble(tables: &[GroupTable], document: &Document, problem: &mut Draft)
                 .cases
                 .as_ref()
                 .map_or(table.name.span(), |cases| cases.span());
-            let cases = listed(problem.spec.cases.iter().map(|case| &case.name));
+            let cases = join_list(problem.spec.cases.iter().map(|case| &case.name));
             return Err(document.error(
                 span,
                 format!("the group `{name}` matches no case; there are {cases}"),
@@ -106,7 +110,7 @@ pub fn assemble(tables: &[GroupTable], document: &Document, problem: &mut Draft)
         .filter(|(_, grouped)| !grouped);
     let loose: Vec<&String> = loose.map(|(case, _)| &case.name).collect();
     if !loose.is_empty() && groups.iter().any(|group| group.most() > 0.0) {
-        let what = format!("in no group, and so worth no points: {}", listed(loose));
+        let what = format!("in no group, and so worth no points: {}", join_list(loose));
         problem.warnings.push(what);
     }
     Ok(Group::total(groups, problem.spec.cases.len()))

@@ -1,7 +1,7 @@
 //! The shape of `problem.toml`.
 
-use crate::compare::Mode;
-use crate::language::{CommandLine, LanguageRow};
+use crate::compare::CompareMode;
+use crate::language::{CommandLine, LanguageConfig};
 use crate::model::{LimitOverrides, Visibility};
 use crate::problem::{Document, Protocol, Result};
 use serde::Deserialize;
@@ -34,13 +34,13 @@ pub struct Manifest {
     pub case: Vec<CaseTable>,
     pub group: Vec<GroupTable>,
     pub generate: Vec<RecipeTable>,
-    pub languages: BTreeMap<Spanned<String>, LanguageRow>,
+    pub languages: BTreeMap<Spanned<String>, LanguageConfig>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct CompareTable {
-    pub mode: Mode,
+    pub mode: CompareMode,
     pub tolerance: Option<Spanned<f64>>,
     pub ignore_case: bool,
     pub extract: Option<Spanned<String>>,
@@ -105,7 +105,7 @@ pub struct CaseTable {
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct CaseCompareTable {
-    pub mode: Mode,
+    pub mode: CompareMode,
     pub tolerance: Option<Spanned<f64>>,
     pub ignore_case: bool,
     pub extract: Option<Spanned<String>>,

@@ -15,10 +15,10 @@ pub use short::{is_case_word, words};
 
 use super::overrides::{file_name, program, tool};
 use crate::language::Language;
-use crate::model::listed;
+use crate::model::join_list;
 use crate::problem::{
-    Case, Checker, Document, Draft, Group, Invocation, Need, PackageFormat, Patterns, Problem,
-    ProblemError, Recipe, Result, example, is_problem, walk,
+    Case, CasePatterns, Checker, Document, GenerateEntry, Group, Invocation, PackageFormat,
+    Problem, ProblemDraft, ProblemError, RequiredFiles, Result, example, is_problem, walk,
 };
 use cases::{CaseReader, check_name};
 use data::{Audience, DataFolders};
@@ -34,7 +34,7 @@ fn own_files(root: &Path, enter: impl Fn(&Path) -> bool) -> Result<Vec<PathBuf>>
 }
 
 /// A folder without a manifest. Where single files were named, only their surroundings are read.
-pub fn bare(root: &Path, parts: &[PathBuf]) -> Result<Draft> {
+pub fn bare(root: &Path, parts: &[PathBuf]) -> Result<ProblemDraft> {
     let is_whole = parts.iter().any(|part| part == Path::new(""));
     let near = |folder: &Path| {
         let mut places = parts.iter().flat_map(|part| {
@@ -50,7 +50,7 @@ pub fn bare(root: &Path, parts: &[PathBuf]) -> Result<Draft> {
     let files = own_files(root, |folder| is_whole || near(folder))?;
     let wanted = |_: &str, file: &Path| is_whole || parts.iter().any(|part| part == file);
     let pairing = Pairing::new(root, &files, &wanted)?;
-    let mut problem = Draft::new(root);
+    let mut problem = ProblemDraft::new(root);
     if let ([file], false) = (parts, is_whole) {
         problem.address = root.join(file);
     }
@@ -72,21 +72,21 @@ pub fn has_usual_cases(root: &Path) -> bool {
 }
 
 fn orphan_warning(answers: &[PathBuf]) -> Option<String> {
-    let names = listed(answers.iter().map(|answer| answer.display()));
+    let names = join_list(answers.iter().map(|answer| answer.display()));
     (!answers.is_empty()).then(|| format!("no input goes with {names}"))
 }
 
-pub fn load(root: &Path, need: Need) -> Result<Draft> {
+pub fn load(root: &Path, need: RequiredFiles) -> Result<ProblemDraft> {
     let (manifest, document, mut problem) = read(root, need)?;
     // A group may name cases that are yet to be made.
-    if need == Need::Recipes {
+    if need == RequiredFiles::Recipes {
         return Ok(problem);
     }
     let recipes = problem.tools.recipes.iter().map(|recipe| &recipe.case);
     let unwritten = recipes.filter(|case| !case.input().exists());
     let unwritten: Vec<&String> = unwritten.map(|case| &case.name).collect();
     if !unwritten.is_empty() {
-        let names = listed(unwritten);
+        let names = join_list(unwritten);
         let what = format!("not judged until `minejudge gen` writes them: {names}");
         problem.warnings.push(what);
     }
@@ -96,10 +96,10 @@ pub fn load(root: &Path, need: Need) -> Result<Draft> {
     Ok(problem)
 }
 
-fn read(root: &Path, need: Need) -> Result<(Manifest, Document, Draft)> {
+fn read(root: &Path, need: RequiredFiles) -> Result<(Manifest, Document, ProblemDraft)> {
     let document = Document::read(&root.join(PackageFormat::Native.manifest()))?;
     let manifest = Manifest::of(&document)?;
-    let mut problem = Draft::new(root);
+    let mut problem = ProblemDraft::new(root);
     problem.aliases = manifest.aliases.iter().map(ToString::to_string).collect();
     problem.tools.examples = example::by_folder(root, &mut problem.tools.unverifiable);
     problem.spec.io.normalize = manifest.io.normalize.unwrap_or(true);
@@ -122,7 +122,11 @@ fn read(root: &Path, need: Need) -> Result<(Manifest, Document, Draft)> {
     Ok((manifest, document, problem))
 }
 
-fn read_languages(manifest: &Manifest, document: &Document, problem: &mut Draft) -> Result<()> {
+fn read_languages(
+    manifest: &Manifest,
+    document: &Document,
+    problem: &mut ProblemDraft,
+) -> Result<()> {
     let languages = &mut problem.spec.languages;
     for (name, row) in &manifest.languages {
         let mut row = row.clone();
@@ -151,7 +155,11 @@ fn read_languages(manifest: &Manifest, document: &Document, problem: &mut Draft)
     Ok(())
 }
 
-fn read_programs(manifest: &Manifest, document: &Document, problem: &mut Draft) -> Result<()> {
+fn read_programs(
+    manifest: &Manifest,
+    document: &Document,
+    problem: &mut ProblemDraft,
+) -> Result<()> {
     let root = problem.root.clone();
     let tool = |key| document.check(key, |name: &PathBuf| tool(&root, name));
     problem.tools.generator = tool(&manifest.generator)?;
@@ -177,7 +185,7 @@ fn read_programs(manifest: &Manifest, document: &Document, problem: &mut Draft) 
     Ok(())
 }
 
-fn require_run(manifest: &Manifest, document: &Document, problem: &Draft) -> Result<()> {
+fn require_run(manifest: &Manifest, document: &Document, problem: &ProblemDraft) -> Result<()> {
     let needs_it = |case: &&Case| {
         (case.invocation.shell.as_ref()).is_none_or(|line| line.contains(Invocation::PROGRAM))
     };
@@ -198,8 +206,8 @@ fn read_cases(
     manifest: &Manifest,
     document: &Document,
     data: &mut DataFolders,
-    need: Need,
-    problem: &mut Draft,
+    need: RequiredFiles,
+    problem: &mut ProblemDraft,
 ) -> Result<()> {
     let (root, compare) = (&problem.root.clone(), &manifest.compare);
     let rules = CaseCompareTable {
@@ -213,7 +221,7 @@ fn read_cases(
     for table in &manifest.case {
         data.read(&table.files, Audience::SomeCases, document, root)?;
     }
-    let patterns = document.check(&manifest.cases, |patterns| Patterns::new(patterns))?;
+    let patterns = document.check(&manifest.cases, |patterns| CasePatterns::new(patterns))?;
     let wanted = |name: &str, file: &Path| {
         patterns
             .as_ref()
@@ -236,7 +244,7 @@ fn read_cases(
         if !names.insert(name) {
             return Err(document.error(table.case.span(), "this case is generated twice"));
         }
-        problem.tools.recipes.push(Recipe {
+        problem.tools.recipes.push(GenerateEntry {
             case: pairing.place_for(name),
             args: table.args.iter().map(ToString::to_string).collect(),
         });
@@ -288,10 +296,10 @@ fn read_cases(
         .filter(is_hollow)
         .map(|case| &case.name)
         .collect();
-    if !hollow.is_empty() && need == Need::Cases {
+    if !hollow.is_empty() && need == RequiredFiles::Cases {
         let what = format!(
             "any output passes until `minejudge bless` writes an answer: {}",
-            listed(hollow)
+            join_list(hollow)
         );
         problem.warnings.push(what);
     }

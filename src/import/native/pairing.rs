@@ -3,7 +3,7 @@
 use super::layout::{CaseLayout, Layouts, folded, looks_like_answer};
 use super::short;
 use crate::files::text::open_regular;
-use crate::model::listed;
+use crate::model::join_list;
 use crate::problem::{Case, CasePlace, ProblemError, Result, walk};
 use std::collections::{HashMap, HashSet};
 use std::io::Read;
@@ -95,7 +95,7 @@ impl Pairing {
                     pairing.cases.push(pairing.case(name, input, answer));
                 }
                 _ => {
-                    let both = listed(found.iter().map(|(_, answer)| answer.display()));
+                    let both = join_list(found.iter().map(|(_, answer)| answer.display()));
                     let what = format!("its answer could be {both}; remove all but one");
                     return Err(ProblemError::at(&root.join(input), what));
                 }

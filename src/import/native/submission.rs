@@ -5,8 +5,8 @@ use super::manifest::{ByLanguage, SubmissionTable};
 use crate::compare::TextPattern;
 use crate::files::NamedBlob;
 use crate::language::{CommandLine, Language, Languages};
-use crate::model::listed;
-use crate::problem::{Document, Draft, Make, Result, Terms};
+use crate::model::join_list;
+use crate::problem::{Document, ProblemDraft, ProjectBuild, Result, SubmissionRules};
 use std::collections::BTreeMap;
 
 /// The language of this name, and PyPy with Python, since they share their sources.
@@ -60,7 +60,7 @@ fn by_language(
 }
 
 /// A folder named after a language serves that one alone, over the files that serve all.
-fn divide(files: Vec<NamedBlob>, known: &Languages, terms: &mut Terms) {
+fn divide(files: Vec<NamedBlob>, known: &Languages, terms: &mut SubmissionRules) {
     for NamedBlob { name, blob } in files {
         let own = name
             .split_once('/')
@@ -105,7 +105,7 @@ fn run_command(line: &CommandLine) -> Result<CommandLine, String> {
     Ok(CommandLine(words))
 }
 
-fn read_make(table: &SubmissionTable, document: &Document) -> Result<Option<Make>> {
+fn read_make(table: &SubmissionTable, document: &Document) -> Result<Option<ProjectBuild>> {
     let build = document.check(&table.build, |line| match line.0.first() {
         Some(first) if first == "make" => Ok(line.clone()),
         _ => Err(
@@ -117,7 +117,7 @@ fn read_make(table: &SubmissionTable, document: &Document) -> Result<Option<Make
         Some(_) => run_command(line),
         None => Err("`run` starts what `build` made, and there is no `build`".into()),
     })?;
-    Ok(build.map(|build| Make {
+    Ok(build.map(|build| ProjectBuild {
         build,
         run: run.unwrap_or_default(),
     }))
@@ -127,9 +127,9 @@ pub fn read(
     table: &SubmissionTable,
     document: &Document,
     data: &mut DataFolders,
-    problem: &mut Draft,
+    problem: &mut ProblemDraft,
 ) -> Result<()> {
-    let (known, mut terms) = (&problem.spec.languages, Terms::default());
+    let (known, mut terms) = (&problem.spec.languages, SubmissionRules::default());
     let provided = data.read(
         &table.provided,
         Audience::EveryCase,
@@ -137,7 +137,7 @@ pub fn read(
         &problem.root,
     )?;
     divide(provided, known, &mut terms);
-    let is_provided = |terms: &Terms, (language, name): &(&Language, &String)| {
+    let is_provided = |terms: &SubmissionRules, (language, name): &(&Language, &String)| {
         terms
             .includes_for(language)
             .iter()
@@ -178,7 +178,7 @@ pub fn read(
             problem.warnings.push(format!(
                 "{}: there is no `entry` for {}, so there a student's own `main` starts the program",
                 problem.spec.name,
-                listed(undriven)
+                join_list(undriven)
             ));
         }
     }
@@ -203,6 +203,6 @@ pub fn read(
     })?;
     problem.spec.build.sanitize = table.sanitize;
     problem.spec.build.find_leaks = leaks.unwrap_or(table.sanitize);
-    problem.spec.terms = terms;
+    problem.spec.rules = terms;
     Ok(())
 }

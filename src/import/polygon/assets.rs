@@ -5,8 +5,8 @@ use crate::files::{Blob, NamedBlob};
 use crate::language::{Language, is_header};
 use crate::model::Verdict;
 use crate::problem::{
-    Checker, Draft, Example, ExpectedResult, PackageFormat, ProgramPath, Protocol, Requirement,
-    Tool, Validator, WRONG, any_failure,
+    Checker, ExampleSolution, ExpectedResult, JuryProgram, PackageFormat, ProblemDraft,
+    ProgramPath, Protocol, Requirement, Validator, WRONG, any_failure,
 };
 use roxmltree::Node;
 use std::path::Path;
@@ -68,7 +68,7 @@ pub fn source_of(top: Node, asset: Node, root: &Path) -> Result<ProgramPath, Str
     Ok(source)
 }
 
-fn warn_of_unread(top: Node, problem: &mut Draft) {
+fn warn_of_unread(top: Node, problem: &mut ProblemDraft) {
     let assets = children(top, &["assets"]).into_iter();
     for asset in assets.flat_map(|node| node.children().filter(Node::is_element)) {
         let name = asset.tag_name().name();
@@ -89,7 +89,7 @@ fn warn_of_unread(top: Node, problem: &mut Draft) {
 }
 
 /// The resources that are compiled into every solution of the types that they are for.
-fn read_graders(top: Node, problem: &mut Draft) -> Result<(), String> {
+fn read_graders(top: Node, problem: &mut ProblemDraft) -> Result<(), String> {
     for file in children(top, &["files", "resources", "file"]) {
         let is_solution = |asset: &Node| asset.attribute("name") == Some("solution");
         if !children(file, &["assets", "asset"]).iter().any(is_solution) {
@@ -124,7 +124,7 @@ fn read_graders(top: Node, problem: &mut Draft) -> Result<(), String> {
                 })
             })
         };
-        let terms = &mut problem.spec.terms;
+        let terms = &mut problem.spec.rules;
         for (language, row) in problem
             .spec
             .languages
@@ -146,7 +146,7 @@ fn read_graders(top: Node, problem: &mut Draft) -> Result<(), String> {
     Ok(())
 }
 
-pub fn read(top: Node, problem: &mut Draft) -> Result<(), String> {
+pub fn read(top: Node, problem: &mut ProblemDraft) -> Result<(), String> {
     read_graders(top, problem)?;
     warn_of_unread(top, problem);
     let root = problem.root.clone();
@@ -173,7 +173,7 @@ pub fn read(top: Node, problem: &mut Draft) -> Result<(), String> {
                 .unwrap_or_default()
                 .to_string_lossy()
                 .into_owned(),
-            tool: Tool::Program(source),
+            tool: JuryProgram::Program(source),
             accepts: &[0],
         });
     }
@@ -186,10 +186,10 @@ pub fn read(top: Node, problem: &mut Draft) -> Result<(), String> {
             .to_string_lossy()
             .into_owned();
         if tag == "main" {
-            problem.tools.reference = Some(Tool::Program(source.clone()));
+            problem.tools.reference = Some(JuryProgram::Program(source.clone()));
         }
         match expectation_of(tag) {
-            Some(expected) => problem.tools.examples.push(Example {
+            Some(expected) => problem.tools.examples.push(ExampleSolution {
                 name: format!("{tag}/{name}"),
                 program: source,
                 expected,

@@ -4,8 +4,8 @@ use super::assets::source_of;
 use super::xml::{at, children, inside};
 use crate::files::{Blob, NamedBlob};
 use crate::import::file_name;
-use crate::model::listed;
-use crate::problem::{Draft, GeneratorCall, ProgramPath, Tool, UnmadeInput};
+use crate::model::join_list;
+use crate::problem::{GeneratorCall, JuryProgram, PendingInput, ProblemDraft, ProgramPath};
 use roxmltree::Node;
 use std::path::Path;
 
@@ -23,7 +23,11 @@ fn is_called(generator: &ProgramPath, name: &str) -> bool {
     [path.file_stem(), path.file_name()].contains(&Some(name.as_ref()))
 }
 
-fn read_calls(top: Node, tests: &[Node], problem: &Draft) -> Result<Vec<GeneratorCall>, String> {
+fn read_calls(
+    top: Node,
+    tests: &[Node],
+    problem: &ProblemDraft,
+) -> Result<Vec<GeneratorCall>, String> {
     let generators = children(top, &["files", "executables", "executable"]).into_iter();
     let generators = generators.map(|node| source_of(top, node, &problem.root));
     let generators: Vec<ProgramPath> = generators.collect::<Result<_, _>>()?;
@@ -41,7 +45,7 @@ fn read_calls(top: Node, tests: &[Node], problem: &Draft) -> Result<Vec<Generato
             continue;
         };
         let file = test.attribute("from-file").map(file_name).transpose();
-        let input = UnmadeInput {
+        let input = PendingInput {
             case: index,
             file: file.map_err(|what| at(test, what))?,
         };
@@ -61,7 +65,7 @@ fn read_calls(top: Node, tests: &[Node], problem: &Draft) -> Result<Vec<Generato
         true => Ok(calls),
         false => Err(format!(
             "the tests are not generated, and the package has no generator for {}. {ADVICE}",
-            listed(lost)
+            join_list(lost)
         )),
     }
 }
@@ -79,7 +83,7 @@ fn read_resources(top: Node, root: &Path) -> Result<Vec<NamedBlob>, String> {
     Ok(resources)
 }
 
-pub fn read(top: Node, tests: &[Node], problem: &mut Draft) -> Result<(), String> {
+pub fn read(top: Node, tests: &[Node], problem: &mut ProblemDraft) -> Result<(), String> {
     problem.unmade.calls = read_calls(top, tests, problem)?;
     problem.unmade.resources = read_resources(top, &problem.root)?;
     let cases = &problem.spec.cases;
@@ -88,8 +92,8 @@ pub fn read(top: Node, tests: &[Node], problem: &mut Draft) -> Result<(), String
     if unanswered.is_empty() {
         return Ok(());
     }
-    let Some(Tool::Program(main)) = &problem.tools.reference else {
-        let names = listed(unanswered.iter().map(|&index| &cases[index].name));
+    let Some(JuryProgram::Program(main)) = &problem.tools.reference else {
+        let names = join_list(unanswered.iter().map(|&index| &cases[index].name));
         return Err(format!(
             "the tests are not generated, and the package has no main solution to answer {names}. {ADVICE}"
         ));

@@ -6,11 +6,11 @@ mod testset;
 mod xml;
 
 use crate::files::text::read_settings;
-use crate::problem::{Draft, PackageFormat, ProblemError, Result};
+use crate::problem::{PackageFormat, ProblemDraft, ProblemError, Result};
 use roxmltree::{Document, ParsingOptions};
 use std::path::Path;
 
-pub fn import(root: &Path) -> Result<Draft> {
+pub fn import(root: &Path) -> Result<ProblemDraft> {
     let path = root.join(PackageFormat::Polygon.manifest());
     let xml = read_settings(&path).map_err(|error| ProblemError::at(&path, error))?;
     let options = ParsingOptions {
@@ -19,7 +19,7 @@ pub fn import(root: &Path) -> Result<Draft> {
     };
     let document =
         Document::parse_with_options(&xml, options).map_err(|e| ProblemError::at(&path, e))?;
-    let mut problem = Draft::imported(root);
+    let mut problem = ProblemDraft::imported(root);
     // Polygon keeps its tests with the line ends of Windows, and converts them for Linux.
     problem.spec.io.normalize = true;
     let top = document.root_element();

@@ -2,7 +2,7 @@
 
 use super::xml::{at, child, children, inside, points, text};
 use crate::import::file_name;
-use crate::problem::{Aggregate, Case, Draft, Group, Member, ValidatorArgs};
+use crate::problem::{Aggregate, Case, Group, GroupMember, ProblemDraft, ValidatorArgs};
 use roxmltree::Node;
 use std::sync::Arc;
 
@@ -19,7 +19,10 @@ fn numbered(pattern: &str, number: usize) -> Option<String> {
 }
 
 /// Returns the element of each case.
-pub fn read<'a>(top: Node<'a, 'a>, problem: &mut Draft) -> Result<Vec<Node<'a, 'a>>, String> {
+pub fn read<'a>(
+    top: Node<'a, 'a>,
+    problem: &mut ProblemDraft,
+) -> Result<Vec<Node<'a, 'a>>, String> {
     let judging =
         child(top, &["judging"]).ok_or("<judging> is missing; is this a Polygon package?")?;
     if judging
@@ -121,7 +124,10 @@ fn read_groups(testset: Node, tests: &[Node], cases: &[Case]) -> Result<Group, S
                 None => Group::new(
                     name,
                     Aggregate::Sum,
-                    indexes.iter().map(|&i| Member::case(i, worth(i))).collect(),
+                    indexes
+                        .iter()
+                        .map(|&i| GroupMember::case(i, worth(i)))
+                        .collect(),
                 ),
             };
         let needs = node

@@ -1,8 +1,8 @@
 //! The `metadata.json` that atcoder-tools leaves beside a problem's samples.
 
-use crate::compare::{Mode, Tolerance};
+use crate::compare::{CompareMode, Tolerance};
 use crate::files::text;
-use crate::problem::Draft;
+use crate::problem::ProblemDraft;
 use serde::Deserialize;
 
 #[derive(Deserialize)]
@@ -21,7 +21,7 @@ struct Judge {
 }
 
 /// Takes the time limit and the tolerance, where the problem's folder has that file.
-pub fn read_settings(problem: &mut Draft) {
+pub fn read_settings(problem: &mut ProblemDraft) {
     let text = text::read_settings(&problem.root.join("metadata.json")).unwrap_or_default();
     let Ok(Metadata {
         timeout_ms, judge, ..
@@ -41,7 +41,7 @@ pub fn read_settings(problem: &mut Draft) {
         }
         for case in problem.all_cases_mut() {
             let rules = &mut case.expectation.rules;
-            (rules.mode, rules.tolerance) = (Mode::Tokens, Some(tolerance));
+            (rules.mode, rules.tolerance) = (CompareMode::Tokens, Some(tolerance));
         }
     }
 }

@@ -4,14 +4,14 @@ use super::owner::{Owner, Sources};
 use super::{atcoder_tools, cargo_compete, cph, suite};
 use crate::import::native::{CaseLayout, Layouts, Pairing, is_case_word, words};
 use crate::language::Languages;
-use crate::problem::{Case, CasePlace, Draft, Result, is_problem, walk};
+use crate::problem::{Case, CasePlace, ProblemDraft, Result, is_problem, walk};
 use std::path::{Path, PathBuf};
 
 pub enum Found {
     /// A folder with a manifest, which says itself what its cases are.
     Problem(PathBuf),
     /// There may be none.
-    Cases(Box<Draft>),
+    Cases(Box<ProblemDraft>),
 }
 
 fn stem(path: &Path) -> String {
@@ -93,7 +93,7 @@ fn search(source: &Path, root: &Path, suite: Option<&Path>) -> Result<Found> {
     };
     let mut cases: Vec<Case> = cases_of(&[Owner::Own])?;
     let are_named = !cases.is_empty() || suite.is_some();
-    let (mut problem, saved) = (Draft::new(root), format!("{}_", stem(source)));
+    let (mut problem, saved) = (ProblemDraft::new(root), format!("{}_", stem(source)));
     if let Some(file) = suite {
         suite::read(file, &mut problem)?;
         // A source such as `main.cpp` names no problem, but has the cases that were saved for it.

@@ -1,10 +1,10 @@
 //! The test suites of cargo-compete: `testcases/a.yml`.
 
 use super::companion::INTERACTIVE;
-use crate::compare::{Mode, Rules, Tolerance};
+use crate::compare::{CompareMode, CompareRules, Tolerance};
 use crate::files::text::read_settings;
 use crate::model::Seconds;
-use crate::problem::{Case, Draft, Patterns, ProblemError, Result, walk};
+use crate::problem::{Case, CasePatterns, ProblemDraft, ProblemError, Result, walk};
 use serde::Deserialize;
 use serde_json::Value;
 use std::path::{Path, PathBuf};
@@ -68,15 +68,15 @@ fn time(text: &str) -> Result<Seconds, String> {
     })
 }
 
-fn rules(comparison: Option<&Value>, problem: &mut Draft) -> Result<Rules, String> {
-    let mut rules = Rules::default();
+fn rules(comparison: Option<&Value>, problem: &mut ProblemDraft) -> Result<CompareRules, String> {
+    let mut rules = CompareRules::default();
     match comparison.map(|value| (value.as_str(), value.get("Float"))) {
         None | Some((Some("Lines"), _)) => {}
-        Some((Some("Exact"), _)) => rules.mode = Mode::Exact,
-        Some((Some("SplitWhitespace"), _)) => rules.mode = Mode::Tokens,
+        Some((Some("Exact"), _)) => rules.mode = CompareMode::Exact,
+        Some((Some("SplitWhitespace"), _)) => rules.mode = CompareMode::Tokens,
         Some((_, Some(float))) => {
             let bound = |key: &str| Tolerance::either(float[key].as_f64().unwrap_or(0.0));
-            rules.mode = Mode::Tokens;
+            rules.mode = CompareMode::Tokens;
             rules.tolerance = Some(Tolerance {
                 absolute: bound("absolute_error")?.absolute,
                 relative: bound("relative_error")?.relative,
@@ -108,7 +108,7 @@ fn extend(extension: &Extension, suite: &Path) -> Result<Vec<Case>> {
     let mut files = walk::files(&folder, |_| true)?;
     files.sort_by(|a, b| alphanumeric_sort::compare_path(a, b));
     let matching = |glob: &str| {
-        let patterns = Patterns::within_names(glob.trim_start_matches('/'));
+        let patterns = CasePatterns::within_names(glob.trim_start_matches('/'));
         let patterns = patterns.map_err(|what| ProblemError::at(suite, what))?;
         let files = files.iter().filter(|f| patterns.matches(&walk::name_of(f)));
         Result::<Vec<_>>::Ok(files.collect())
@@ -124,7 +124,7 @@ fn extend(extension: &Extension, suite: &Path) -> Result<Vec<Case>> {
     Ok(matching(inputs)?.into_iter().map(case).collect())
 }
 
-pub fn read(file: &Path, problem: &mut Draft) -> Result<()> {
+pub fn read(file: &Path, problem: &mut ProblemDraft) -> Result<()> {
     let blame = |what: String| ProblemError::at(file, what);
     let text = read_settings(file).map_err(|error| blame(error.to_string()))?;
     let suite: Suite = serde_saphyr::from_str(&text).map_err(|error| blame(error.to_string()))?;

@@ -2,13 +2,13 @@
 
 use crate::import::file_name;
 use crate::model::{Bytes, LimitOverrides, Seconds};
-use crate::problem::Io;
+use crate::problem::IoSettings;
 use serde::Deserialize;
 
 /// Only `name` and `tests` are required. A limit that a page does not give arrives as `null`.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Parsed {
+pub struct CompanionProblem {
     pub name: String,
     pub tests: Vec<Sample>,
     pub group: Option<String>,
@@ -44,13 +44,13 @@ struct Batch {
     size: Option<u64>,
 }
 
-impl Parsed {
+impl CompanionProblem {
     pub fn is_part_of_contest(&self) -> bool {
         self.batch.as_ref().and_then(|batch| batch.size) > Some(1)
     }
 
     /// Its limits and files, with a warning for each part that cannot be honoured.
-    pub fn settings(&self, warnings: &mut Vec<String>) -> (LimitOverrides, Io) {
+    pub fn settings(&self, warnings: &mut Vec<String>) -> (LimitOverrides, IoSettings) {
         fn usable<T>(value: Option<Result<T, String>>, warnings: &mut Vec<String>) -> Option<T> {
             let warn = |why| warnings.push(format!("{why}, so it is ignored"));
             value?.map_err(warn).ok()
@@ -79,10 +79,10 @@ impl Parsed {
         if self.interactive == Some(true) {
             warnings.push(INTERACTIVE.into());
         }
-        let io = Io {
+        let io = IoSettings {
             input,
             output,
-            ..Io::default()
+            ..IoSettings::default()
         };
         (limits, io)
     }

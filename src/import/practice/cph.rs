@@ -1,8 +1,8 @@
 //! The files of CPH, the VS Code extension: `.cph/.SOURCE_HASH.prob`.
 
-use super::companion::Parsed;
+use super::companion::CompanionProblem;
 use crate::files::text::read_settings;
-use crate::problem::{Case, Draft, ProblemError, Result, walk};
+use crate::problem::{Case, ProblemDraft, ProblemError, Result, walk};
 use std::path::{Path, PathBuf};
 
 /// The name of the source that this file is for. The hash is of a path on the author's machine.
@@ -20,7 +20,7 @@ pub fn files_in(folder: &Path) -> Vec<PathBuf> {
     files
 }
 
-fn parse(file: &Path) -> Result<Parsed> {
+fn parse(file: &Path) -> Result<CompanionProblem> {
     let text = read_settings(file).map_err(|error| ProblemError::at(file, error))?;
     serde_json::from_str(&text).map_err(|error| {
         ProblemError::at(
@@ -46,7 +46,7 @@ pub fn file_for(source: &Path, folder: &Path) -> Option<PathBuf> {
     })
 }
 
-pub fn read(file: &Path, problem: &mut Draft) -> Result<()> {
+pub fn read(file: &Path, problem: &mut ProblemDraft) -> Result<()> {
     let parsed = parse(file)?;
     (problem.limits.all, problem.spec.io) = parsed.settings(&mut problem.warnings);
     if let Some(source) = source_of(file) {

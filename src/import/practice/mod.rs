@@ -10,5 +10,5 @@ mod suite;
 
 pub use atcoder_tools::read_settings as read_atcoder_settings;
 pub use beside::{Found, beside};
-pub use companion::Parsed;
+pub use companion::CompanionProblem;
 pub use suite::{is_suite, load_suite, suites_in};

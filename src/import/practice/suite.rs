@@ -1,7 +1,7 @@
 //! A suite is one file with all of a problem's cases in it, as CPH and cargo-compete keep them.
 
 use super::{cargo_compete, cph};
-use crate::problem::{Draft, Group, Result};
+use crate::problem::{Group, ProblemDraft, Result};
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
@@ -17,7 +17,7 @@ pub fn suites_in(folder: &Path) -> Vec<PathBuf> {
     [cph::files_in(folder), cargo_compete::files_in(folder)].concat()
 }
 
-pub(super) fn read(file: &Path, problem: &mut Draft) -> Result<()> {
+pub(super) fn read(file: &Path, problem: &mut ProblemDraft) -> Result<()> {
     problem.tools.data.push(file.to_owned());
     match is_cph(file) {
         true => cph::read(file, problem),
@@ -26,7 +26,7 @@ pub(super) fn read(file: &Path, problem: &mut Draft) -> Result<()> {
 }
 
 /// Makes the cases count alike, each under a name of its own.
-pub(super) fn finish(problem: &mut Draft) {
+pub(super) fn finish(problem: &mut ProblemDraft) {
     let mut names = HashSet::new();
     for (case, number) in problem.spec.cases.iter_mut().zip(1..) {
         while !names.insert(case.name.clone()) {
@@ -38,9 +38,9 @@ pub(super) fn finish(problem: &mut Draft) {
 }
 
 /// The suite alone. It is another tool's file, and so is never written to.
-pub fn load_suite(file: &Path) -> Result<Draft> {
+pub fn load_suite(file: &Path) -> Result<ProblemDraft> {
     let folder = file.parent().filter(|folder| *folder != Path::new(""));
-    let mut problem = Draft::new(folder.unwrap_or(Path::new(".")));
+    let mut problem = ProblemDraft::new(folder.unwrap_or(Path::new(".")));
     problem.address = file.to_owned();
     problem.spec.imported = true;
     read(file, &mut problem)?;

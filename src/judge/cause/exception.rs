@@ -1,7 +1,7 @@
 //! Reads the exception that a runtime reports as it ends a program.
 
 use super::Deed;
-use crate::model::{CauseKind, SourcePlace, SourceText, clip, innermost_call, printable};
+use crate::model::{CauseKind, SourceLocation, SourceText, clip, innermost_call, printable};
 use regex::Regex;
 use std::sync::LazyLock;
 
@@ -68,7 +68,7 @@ pub fn find(stderr: &str) -> Option<Exception<'_>> {
 }
 
 impl Exception<'_> {
-    pub fn place(&self, sources: &[SourceText]) -> Option<SourcePlace> {
+    pub fn place(&self, sources: &[SourceText]) -> Option<SourceLocation> {
         innermost_call(sources, self.trace).or_else(|| innermost_call(sources, self.whole))
     }
 

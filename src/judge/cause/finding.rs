@@ -1,7 +1,7 @@
 //! Puts what a sanitizer has found into a beginner's words.
 
 use super::Deed;
-use crate::model::{CauseKind::*, clip, counted, printable};
+use crate::model::{CauseKind::*, clip, pluralize, printable};
 
 fn between<'a>(text: &'a str, open: &str, close: &str) -> Option<&'a str> {
     Some(text.split_once(open)?.1.split_once(close)?.0)
@@ -38,7 +38,7 @@ fn bad_index(what: &str) -> Option<String> {
         match between(what, "[", "]").and_then(|size| size.parse().ok()) {
             Some(size @ 1..) => format!(
                 "uses index {index} of an array of {}, whose indexes run from 0 to {}",
-                counted(size, "element"),
+                pluralize(size, "element"),
                 size - 1
             ),
             _ => format!("uses index {index}, which is outside its array"),

@@ -10,10 +10,10 @@ use super::run::Run;
 use super::sanitizer;
 use super::verdict::Ruling;
 use crate::model::{
-    Bytes, CaseResult, Cause, CauseKind, SourcePlace, SourceText, Verdict, clip, printable,
+    Bytes, CaseResult, Cause, CauseKind, SourceLocation, SourceText, Verdict, clip, printable,
 };
 use crate::problem::Case;
-use crate::sandbox::Exit;
+use crate::sandbox::ProcessExit;
 
 /// Two wrong outputs may be equal by chance.
 const MIN_FOR_SAME_OUTPUT: usize = 3;
@@ -60,10 +60,10 @@ impl Deed {
         }
     }
 
-    fn at(self, place: Option<SourcePlace>, sources: &[SourceText]) -> Cause {
+    fn at(self, place: Option<SourceLocation>, sources: &[SourceText]) -> Cause {
         let subject = place
             .as_ref()
-            .map_or("It".into(), |SourcePlace { file, line }| {
+            .map_or("It".into(), |SourceLocation { file, line }| {
                 let source = sources.iter().find(|source| source.name == *file);
                 let code = source.and_then(|source| source.text.lines().nth(line.checked_sub(1)?));
                 let code = code.map(|code| format!(", `{}`,", clip(&printable(code.trim()), 60)));
@@ -80,17 +80,17 @@ impl Deed {
 fn of_signal(run: &Run) -> Option<Deed> {
     let memory = |what| Some(Deed::new(CauseKind::MemoryError, what));
     match run.exit() {
-        Exit::Signal(libc::SIGFPE) => Some(Deed::new(
+        ProcessExit::Signal(libc::SIGFPE) => Some(Deed::new(
             CauseKind::DivisionByZero,
             "divides an integer by zero with `/` or `%`, or the smallest integer by -1",
         )),
-        Exit::SEGFAULT if Bytes(run.execution.memory_bytes) >= run.limits.stack => {
+        ProcessExit::SEGFAULT if Bytes(run.execution.memory_bytes) >= run.limits.stack => {
             memory("uses memory that is not its own, or more stack than there is")
         }
-        Exit::SEGFAULT | Exit::Signal(libc::SIGBUS) => {
+        ProcessExit::SEGFAULT | ProcessExit::Signal(libc::SIGBUS) => {
             memory("uses memory that is not its own, as through a wrong index or pointer")
         }
-        Exit::Signal(libc::SIGABRT) => {
+        ProcessExit::Signal(libc::SIGABRT) => {
             let mut known = DAMAGE
                 .iter()
                 .filter(|(words, _)| run.stderr.contains(words));
@@ -122,7 +122,7 @@ pub fn of_crash(run: &Run, verdict: Verdict) -> Option<Cause> {
     if let Some(found) = found {
         return Some(finding::deed(&found.what, stderr)?.at(found.place, sources));
     }
-    if let (Exit::Code(code), Some(place)) = (run.exit(), &run.program.void_main) {
+    if let (ProcessExit::Code(code), Some(place)) = (run.exit(), &run.program.void_main) {
         let what = format!(
             "leaves the exit code to chance, here {code}: write `int main(void)`, and end it with `return 0;`"
         );
@@ -139,7 +139,7 @@ pub fn despite_output(
     judged: impl FnOnce() -> Option<Ruling>,
 ) -> Option<Cause> {
     match (verdict, run.exit(), run.execution.stop) {
-        (Verdict::RuntimeError, Exit::Code(code @ 1..), None) => {
+        (Verdict::RuntimeError, ProcessExit::Code(code @ 1..), None) => {
             let ruling = judged()?;
             let text = match ruling.cause.filter(|cause| cause.kind.is_of_form()) {
                 Some(cause) => format!(

@@ -4,8 +4,8 @@ use super::choice::Choice;
 use super::library::Library;
 use super::prelude;
 use super::tokens::Family;
-use crate::language::{FORCED_INCLUDE, LanguageRow};
-use crate::problem::{Additions, Role, Sources, Spec};
+use crate::language::{FORCED_INCLUDE, LanguageConfig};
+use crate::problem::{ProblemSpec, ProgramRole, Sources, UserBuildConfig};
 use crate::program::obstacles::Obstacles;
 use crate::program::plan::{BuildPlan, Compiled};
 use std::path::{Path, PathBuf};
@@ -34,7 +34,7 @@ fn add_headers(
     plan: &mut BuildPlan,
     sources: &Sources,
     choice: &Choice,
-    additions: &Additions,
+    additions: &UserBuildConfig,
     (flags, include): (&[String], &[String]),
 ) -> Compiled<()> {
     let files = choice.files.iter().chain(&choice.others);
@@ -80,10 +80,15 @@ fn add_headers(
     Ok(())
 }
 
-pub fn add(plan: &mut BuildPlan, sources: &Sources, spec: &Spec, choice: &Choice) -> Compiled<()> {
+pub fn add(
+    plan: &mut BuildPlan,
+    sources: &Sources,
+    spec: &ProblemSpec,
+    choice: &Choice,
+) -> Compiled<()> {
     let user = spec.additions.as_ref();
     let user = user.map(|own| own.for_program(&plan.language, sources.role));
-    let LanguageRow {
+    let LanguageConfig {
         flags,
         include,
         readable,
@@ -97,7 +102,7 @@ pub fn add(plan: &mut BuildPlan, sources: &Sources, spec: &Spec, choice: &Choice
         plan.row.readable.get_or_insert_default().extend(paths);
     }
     let without_effect = |what: &str, plan: &mut BuildPlan| {
-        if sources.role == Role::Contestant {
+        if sources.role == ProgramRole::Contestant {
             plan.about.notes.push(what.into());
         }
     };

@@ -1,7 +1,7 @@
 //! Spots the habits in a source that explain its failures.
 
 use super::tokens::{Family, Tokens};
-use crate::model::SourcePlace;
+use crate::model::SourceLocation;
 use crate::program::plan::FixedInput;
 
 const OPENERS: [&str; 8] = [
@@ -44,7 +44,7 @@ pub fn fixed_input(name: &str, text: &str) -> Option<FixedInput> {
 }
 
 /// A C program that sets no exit code of its own.
-pub fn void_main(name: &str, text: &str) -> Option<SourcePlace> {
+pub fn void_main(name: &str, text: &str) -> Option<SourceLocation> {
     if Family::of(name) != Family::C || !text.contains("void") {
         return None;
     }
@@ -54,7 +54,7 @@ pub fn void_main(name: &str, text: &str) -> Option<SourcePlace> {
     tokens
         .iter()
         .all(|&(_, token)| token != "exit")
-        .then(|| SourcePlace {
+        .then(|| SourceLocation {
             file: name.to_owned(),
             line: text[..found[0].0].matches('\n').count() + 1,
         })
@@ -72,7 +72,7 @@ pub fn no_break_space(name: &str, text: &str) -> Option<String> {
         format!(
             "{name} has U+00A0, a no-break space, on {noun} {}. Code pasted from a web page often \
              does; replace it with a plain space",
-            crate::model::listed(&lines)
+            crate::model::join_list(&lines)
         )
     })
 }

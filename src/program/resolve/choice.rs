@@ -2,7 +2,7 @@
 
 use crate::files::NamedBlob;
 use crate::language::Language;
-use crate::problem::{Role, Sources, Spec};
+use crate::problem::{ProblemSpec, ProgramRole, Sources};
 use std::path::PathBuf;
 
 /// Files are given by their index in the sources.
@@ -33,17 +33,17 @@ pub enum NoChoice {
 pub(super) fn provided<'a>(
     language: &Language,
     sources: &Sources,
-    spec: &'a Spec,
+    spec: &'a ProblemSpec,
 ) -> &'a [NamedBlob] {
     match sources.role {
-        Role::Jury => &[],
-        _ => spec.terms.includes_for(language),
+        ProgramRole::Jury => &[],
+        _ => spec.rules.includes_for(language),
     }
 }
 
 impl Choice {
     /// The files that the problem adds to this program.
-    pub fn provided<'a>(&self, sources: &Sources, spec: &'a Spec) -> &'a [NamedBlob] {
+    pub fn provided<'a>(&self, sources: &Sources, spec: &'a ProblemSpec) -> &'a [NamedBlob] {
         provided(&self.language, sources, spec)
     }
 }

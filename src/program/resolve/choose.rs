@@ -6,16 +6,20 @@ use super::make;
 use super::outline::{file_name, outline, skim, starts_by_itself};
 use super::tokens::Family;
 use crate::language::Language;
-use crate::problem::{Claim, LanguageChoice, Shape, Sources, Spec};
+use crate::problem::{LanguageChoice, ProblemMatch, ProblemSpec, SourceLayout, Sources};
 use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::path::Path;
 
-fn language_of<'a>(name: &str, sources: &'a Sources, spec: &'a Spec) -> Option<&'a Language> {
+fn language_of<'a>(
+    name: &str,
+    sources: &'a Sources,
+    spec: &'a ProblemSpec,
+) -> Option<&'a Language> {
     let fits = |language| (spec.languages.row(language)).map(|row| row.has_extension_of(name));
     match &sources.language {
         LanguageChoice::Forced(language) => {
-            (fits(language)? || sources.shape == Shape::File).then_some(language)
+            (fits(language)? || sources.shape == SourceLayout::File).then_some(language)
         }
         LanguageChoice::Preferred(language) if fits(language) == Some(true) => Some(language),
         _ => spec.languages.of_file(name),
@@ -39,15 +43,15 @@ struct Candidate {
 
 struct Chooser<'a> {
     sources: &'a Sources,
-    spec: &'a Spec,
+    spec: &'a ProblemSpec,
     graph: Graph<'a>,
 }
 
-pub fn choose(sources: &Sources, spec: &Spec) -> Result<Choice, NoChoice> {
+pub fn choose(sources: &Sources, spec: &ProblemSpec) -> Result<Choice, NoChoice> {
     if make::of(sources, spec).is_some() {
         return make::choose(sources, spec);
     }
-    if let (Shape::File, [file]) = (sources.shape, &sources.files[..]) {
+    if let (SourceLayout::File, [file]) = (sources.shape, &sources.files[..]) {
         let language = language_of(&file.name, sources, spec).ok_or(NoChoice::Nothing)?;
         return Ok(Choice {
             language: language.clone(),
@@ -83,15 +87,21 @@ impl<'a> Chooser<'a> {
     fn standing(&self, nodes: &[usize]) -> Option<Standing> {
         let claims = nodes.iter().map(|&node| self.graph.nodes[node].claim);
         // A program whose first file is unnamed goes by the names of its other files.
-        let is_unnamed = self.graph.nodes[nodes[0]].claim == Claim::Unnamed;
-        let claims: Vec<Claim> = claims
+        let is_unnamed = self.graph.nodes[nodes[0]].claim == ProblemMatch::Unnamed;
+        let claims: Vec<ProblemMatch> = claims
             .take(if is_unnamed { nodes.len() } else { 1 })
             .collect();
-        match [Claim::Named, Claim::Ambiguous, Claim::Foreign].map(|c| claims.contains(&c)) {
+        match [
+            ProblemMatch::Named,
+            ProblemMatch::Ambiguous,
+            ProblemMatch::Foreign,
+        ]
+        .map(|c| claims.contains(&c))
+        {
             [true, false, false] => Some(Standing::Named),
             [true, ..] | [_, true, _] => Some(Standing::Ambiguous),
             [false, false, true] => None,
-            _ => (self.sources.shape != Shape::SharedFolder).then_some(Standing::Unnamed),
+            _ => (self.sources.shape != SourceLayout::SharedFolder).then_some(Standing::Unnamed),
         }
     }
 
@@ -101,7 +111,7 @@ impl<'a> Chooser<'a> {
         let files = provided(language, self.sources, self.spec).iter();
         let files = files.filter(|file| row.has_extension_of(&file.name));
         let texts: Vec<_> = files.map(|file| (&file.name, skim(&file.blob))).collect();
-        let has_entry = self.spec.terms.entries.contains_key(language) && !texts.is_empty();
+        let has_entry = self.spec.rules.entries.contains_key(language) && !texts.is_empty();
         let has_driver = has_entry
             || texts
                 .iter()
@@ -211,7 +221,7 @@ impl<'a> Chooser<'a> {
         let mut candidates = self.candidates();
         keep_best(&mut candidates, |candidate| {
             let first = self.first(candidate);
-            let is_allowed = first.language.is_some_and(|l| self.spec.terms.allows(l));
+            let is_allowed = first.language.is_some_and(|l| self.spec.rules.allows(l));
             let standing = self.standing(&candidate.nodes);
             (
                 is_allowed,
@@ -277,11 +287,11 @@ impl<'a> Chooser<'a> {
             .collect();
         let goes_along = |&file: &usize| match self.sources.files[file].claim {
             _ if files.contains(&file) || copies.contains(&file) => false,
-            Claim::Named => true,
-            Claim::Unnamed if self.sources.shape == Shape::SharedFolder => {
+            ProblemMatch::Named => true,
+            ProblemMatch::Unnamed if self.sources.shape == SourceLayout::SharedFolder => {
                 Path::new(&self.sources.files[file].name).starts_with(first.folder)
             }
-            claim => claim == Claim::Unnamed,
+            claim => claim == ProblemMatch::Unnamed,
         };
         let others: Vec<usize> = (0..self.sources.files.len()).filter(goes_along).collect();
         let is_spare = |&(at, node): &(usize, &Node)| {

@@ -2,9 +2,9 @@
 
 use super::advice;
 use crate::files::Blob;
-use crate::language::LanguageRow;
+use crate::language::LanguageConfig;
 use crate::model::{Bytes, Fault, SourceText};
-use crate::problem::Terms;
+use crate::problem::SubmissionRules;
 use crate::program::plan::{About, CompileError, Compiled, unreadable};
 use encoding_rs::Encoding;
 use std::io::Read;
@@ -49,7 +49,7 @@ impl Room {
     }
 }
 
-pub fn with_constants(bytes: Vec<u8>, terms: &Terms) -> Vec<u8> {
+pub fn with_constants(bytes: Vec<u8>, terms: &SubmissionRules) -> Vec<u8> {
     match String::from_utf8(bytes) {
         Ok(text) => terms.fill_in(text).into_bytes(),
         Err(binary) => binary.into_bytes(),
@@ -63,7 +63,7 @@ pub fn decode(bytes: &[u8], encoding: &'static Encoding) -> (String, Option<&'st
 }
 
 /// The staged copy is UTF-8, whatever encoding the first lines of a Python source declare.
-pub fn without_declaration(text: String, row: &LanguageRow) -> String {
+pub fn without_declaration(text: String, row: &LanguageConfig) -> String {
     if row.extensions().all(|extension| extension != "py") {
         return text;
     }

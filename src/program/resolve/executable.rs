@@ -2,9 +2,9 @@
 
 use super::decode::{Room, with_constants};
 use crate::files::{Blob, is_native_code};
-use crate::language::{CommandLine, Language, LanguageRow};
+use crate::language::{CommandLine, Language, LanguageConfig};
 use crate::model::Fault;
-use crate::problem::{LanguageChoice, Role, Shape, Sources, Spec};
+use crate::problem::{LanguageChoice, ProblemSpec, ProgramRole, SourceLayout, Sources};
 use crate::program::plan::{BuildPlan, Script, StagedFile, unreadable};
 use std::io::Read;
 
@@ -23,8 +23,8 @@ fn first_line(blob: &Blob) -> Result<Vec<u8>, Fault> {
 }
 
 /// A file that was named outright, and is not named as a source.
-pub fn lone_file(sources: &Sources, spec: &Spec) -> Result<Option<BuildPlan>, Fault> {
-    let (Shape::File, [file]) = (sources.shape, &sources.files[..]) else {
+pub fn lone_file(sources: &Sources, spec: &ProblemSpec) -> Result<Option<BuildPlan>, Fault> {
+    let (SourceLayout::File, [file]) = (sources.shape, &sources.files[..]) else {
         return Ok(None);
     };
     let start = first_line(&file.blob)?;
@@ -39,7 +39,7 @@ pub fn lone_file(sources: &Sources, spec: &Spec) -> Result<Option<BuildPlan>, Fa
     // A package's own shell scripts need no `#!` line.
     let is_bare_shell = !is_script
         && language == Language::Binary
-        && sources.role != Role::Contestant
+        && sources.role != ProgramRole::Contestant
         && file.name.ends_with(".sh");
     if !is_script && !is_bare_shell && !is_native_code(&start) {
         return Ok(None);
@@ -48,12 +48,12 @@ pub fn lone_file(sources: &Sources, spec: &Spec) -> Result<Option<BuildPlan>, Fa
         let what = "its #! line ends in CRLF, so it cannot start; save it with LF line ends";
         return Err(unreadable(&file.blob, what));
     }
-    let row = LanguageRow {
+    let row = LanguageConfig {
         run: match is_bare_shell {
             true => command(&["/bin/bash", "{source}"]),
             false => command(&["{source}"]),
         },
-        ..LanguageRow::default()
+        ..LanguageConfig::default()
     };
     let staged = "main.bin".to_owned();
     let mut plan = BuildPlan::new(language, row, spec.build, &staged);
@@ -64,20 +64,20 @@ pub fn lone_file(sources: &Sources, spec: &Spec) -> Result<Option<BuildPlan>, Fa
 }
 
 /// A Kattis program with its own `build` and `run` scripts.
-pub fn scripts(sources: &Sources, spec: &Spec) -> Result<Option<BuildPlan>, Fault> {
+pub fn scripts(sources: &Sources, spec: &ProblemSpec) -> Result<Option<BuildPlan>, Fault> {
     let has = |script: &str| sources.files.iter().any(|file| file.name == script);
-    let is_jury_folder = sources.role == Role::Jury && sources.shape == Shape::Folder;
+    let is_jury_folder = sources.role == ProgramRole::Jury && sources.shape == SourceLayout::Folder;
     if !is_jury_folder || !has("build") && !has("run") {
         return Ok(None);
     }
     // The sandbox forbids `chmod`, which such scripts like to call; all results become executable.
     let build = "mkdir .bin && ln -s /bin/true .bin/chmod && PATH=$PWD/.bin:$PATH && exec ./build";
-    let row = LanguageRow {
+    let row = LanguageConfig {
         compile: has("build")
             .then_some(["/bin/sh", "-c", build])
             .and_then(|w| command(&w)),
         run: command(&["/bin/sh", "-c", "exec \"$0\" \"$@\"", "{dir}/run"]),
-        ..LanguageRow::default()
+        ..LanguageConfig::default()
     };
     let mut plan = BuildPlan::new(Language::Binary, row, spec.build, "run");
     plan.script = Some(Script::BuildAndRun);
@@ -85,7 +85,7 @@ pub fn scripts(sources: &Sources, spec: &Spec) -> Result<Option<BuildPlan>, Faul
     for file in &sources.files {
         let bytes = room.read(&file.blob)?;
         let bytes = bytes.map_err(|error| Fault::Problem(error.0))?;
-        let staged = StagedFile::Bytes(with_constants(bytes, &spec.terms));
+        let staged = StagedFile::Bytes(with_constants(bytes, &spec.rules));
         plan.files.insert(file.name.clone(), staged);
     }
     Ok(Some(plan))

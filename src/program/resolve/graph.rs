@@ -4,7 +4,7 @@ use super::java;
 use super::outline::{file_name, outline, skim, stem};
 use super::tokens::Family;
 use crate::language::{Language, Languages, is_header};
-use crate::problem::{Claim, SourceFile};
+use crate::problem::{ProblemMatch, SourceFile};
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
@@ -16,7 +16,7 @@ pub struct Node<'a> {
     /// `None` for a file that is never a program by itself.
     pub language: Option<&'a Language>,
     pub family: Family,
-    pub claim: Claim,
+    pub claim: ProblemMatch,
     pub folder: &'a Path,
     stem: &'a str,
     /// The name by which other files refer to it.
@@ -91,8 +91,9 @@ impl<'a> Node<'a> {
 
     fn may_serve(&self, entry: &Self) -> bool {
         let claims = [self.claim, entry.claim];
-        let same_side = (self.claim == Claim::Foreign) == (entry.claim == Claim::Foreign);
-        self.family == entry.family && (claims.contains(&Claim::Unnamed) || same_side)
+        let same_side =
+            (self.claim == ProblemMatch::Foreign) == (entry.claim == ProblemMatch::Foreign);
+        self.family == entry.family && (claims.contains(&ProblemMatch::Unnamed) || same_side)
     }
 }
 
@@ -162,7 +163,7 @@ impl<'a> Graph<'a> {
                 let used = &mut self.nodes[used];
                 // `p2.py` may import `p1.py`, which is still the program for its own problem.
                 used.is_used |=
-                    claim == used.claim || [claim, used.claim].contains(&Claim::Unnamed);
+                    claim == used.claim || [claim, used.claim].contains(&ProblemMatch::Unnamed);
                 used.is_called |= is_called;
             }
         }
@@ -208,8 +209,8 @@ impl<'a> Graph<'a> {
             .partition(|&at| self.nodes[at].starts);
         // Beside `4396.cpp` often lie other exercises with `main` commented out. C and Java name
         // what they use, so those stay out.
-        let takes_any =
-            entry.claim == Claim::Unnamed || matches!(entry.family, Family::Go | Family::Kotlin);
+        let takes_any = entry.claim == ProblemMatch::Unnamed
+            || matches!(entry.family, Family::Go | Family::Kotlin);
         let belongs = |&at: &usize| {
             let node = &self.nodes[at];
             mains.len() == 1 && !node.is_named_as_test() && (takes_any || node.claim == entry.claim)

@@ -7,7 +7,7 @@ use super::outline::{Include, outline, skim};
 use super::tokens::{Family, token_lines};
 use crate::files::{Blob, Stamp};
 use crate::language::is_header;
-use crate::problem::Additions;
+use crate::problem::UserBuildConfig;
 use crate::program::plan::{CompileError, Compiled, OwnHeaders};
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 const MAX_HEADERS: usize = 2000;
 
 pub struct Library<'a> {
-    pub additions: &'a Additions,
+    pub additions: &'a UserBuildConfig,
     /// The real path of the source that starts the program.
     pub source: PathBuf,
     /// The real paths of the files that the compiler has copies of.

@@ -4,8 +4,8 @@ use super::choice::{Choice, NoChoice};
 use super::outline::{common_folder, file_name};
 use super::tokens::Family;
 use crate::files::Blob;
-use crate::language::{CommandLine, Language, LanguageRow, is_header};
-use crate::problem::{Claim, Make, Role, Shape, Sources, Spec};
+use crate::language::{CommandLine, Language, LanguageConfig, is_header};
+use crate::problem::{ProblemMatch, ProblemSpec, ProgramRole, ProjectBuild, SourceLayout, Sources};
 use crate::program::plan::{BuildPlan, Script, StagedFile, TOOLS};
 use crate::program::sanitizers;
 use std::collections::{BTreeMap, BTreeSet};
@@ -26,13 +26,13 @@ pub fn is_stale_build(blob: &Blob) -> bool {
 }
 
 /// The problem's build, if these files are to have it. A reference may be a plain source instead.
-pub fn of<'a>(sources: &Sources, spec: &'a Spec) -> Option<&'a Make> {
+pub fn of<'a>(sources: &Sources, spec: &'a ProblemSpec) -> Option<&'a ProjectBuild> {
     let provided = spec
-        .terms
+        .rules
         .includes
         .values()
         .flatten()
-        .chain(&spec.terms.default_includes);
+        .chain(&spec.rules.default_includes);
     let has_makefile = || {
         (sources
             .files
@@ -42,14 +42,14 @@ pub fn of<'a>(sources: &Sources, spec: &'a Spec) -> Option<&'a Make> {
         .any(|name| is_makefile(name))
     };
     match sources.role {
-        Role::Jury => None,
-        Role::Reference if !has_makefile() => None,
-        _ => spec.terms.make.as_ref(),
+        ProgramRole::Jury => None,
+        ProgramRole::Reference if !has_makefile() => None,
+        _ => spec.rules.make.as_ref(),
     }
 }
 
 /// A compiled language outranks a script that lies beside it, as a test does.
-fn language_of(files: &[usize], sources: &Sources, spec: &Spec) -> Language {
+fn language_of(files: &[usize], sources: &Sources, spec: &ProblemSpec) -> Language {
     let mut sizes: BTreeMap<(bool, &Language), u64> = BTreeMap::new();
     for file in files.iter().map(|&file| &sources.files[file]) {
         if let Some(language) = spec.languages.of_file(&file.name) {
@@ -64,7 +64,7 @@ fn language_of(files: &[usize], sources: &Sources, spec: &Spec) -> Language {
     most.map_or(Language::Binary, |((_, language), _)| language.clone())
 }
 
-pub fn choose(sources: &Sources, spec: &Spec) -> Result<Choice, NoChoice> {
+pub fn choose(sources: &Sources, spec: &ProblemSpec) -> Result<Choice, NoChoice> {
     let path = |file: usize| Path::new(&sources.files[file].name);
     let folder = |file: usize| path(file).parent().unwrap_or(Path::new(""));
     let claim = |file: usize| sources.files[file].claim;
@@ -75,12 +75,14 @@ pub fn choose(sources: &Sources, spec: &Spec) -> Result<Choice, NoChoice> {
     let code: Vec<usize> = (0..sources.files.len()).filter(is_code).collect();
     let claimed =
         |wanted| Vec::from_iter(code.iter().copied().filter(|&file| claim(file) == wanted));
-    let meant = match claimed(Claim::Named) {
-        none if none.is_empty() && sources.shape != Shape::SharedFolder => claimed(Claim::Unnamed),
+    let meant = match claimed(ProblemMatch::Named) {
+        none if none.is_empty() && sources.shape != SourceLayout::SharedFolder => {
+            claimed(ProblemMatch::Unnamed)
+        }
         named => named,
     };
     if meant.is_empty() {
-        return Err(claimed(Claim::Ambiguous)
+        return Err(claimed(ProblemMatch::Ambiguous)
             .first()
             .map_or(NoChoice::Nothing, |&file| NoChoice::Ambiguous(file)));
     }
@@ -92,7 +94,7 @@ pub fn choose(sources: &Sources, spec: &Spec) -> Result<Choice, NoChoice> {
                 .iter()
                 .any(|&file| path(file).starts_with(folder(makefile)))
         };
-        makefiles = claimed(Claim::Unnamed)
+        makefiles = claimed(ProblemMatch::Unnamed)
             .into_iter()
             .filter(is_makefile)
             .filter(holds_some)
@@ -119,7 +121,7 @@ pub fn choose(sources: &Sources, spec: &Spec) -> Result<Choice, NoChoice> {
     };
     let inside = (0..sources.files.len()).filter(|&file| path(file).starts_with(root));
     let (mut files, others): (Vec<usize>, Vec<usize>) =
-        inside.partition(|file| is_code(file) && claim(*file) != Claim::Foreign);
+        inside.partition(|file| is_code(file) && claim(*file) != ProblemMatch::Foreign);
     files.sort_by_key(|file| (is_makefile(file), is_header(path(*file))));
     Ok(Choice {
         language: language_of(&files, sources, spec),
@@ -132,7 +134,7 @@ pub fn choose(sources: &Sources, spec: &Spec) -> Result<Choice, NoChoice> {
 }
 
 /// Turns the plan for compiling its sources into one for running `make` on them.
-pub fn take_over(plan: &mut BuildPlan, make: &Make) {
+pub fn take_over(plan: &mut BuildPlan, make: &ProjectBuild) {
     let own = std::mem::take(&mut plan.row);
     let handed_in = plan
         .files
@@ -175,7 +177,7 @@ pub fn take_over(plan: &mut BuildPlan, make: &Make) {
             .chain(tools.cloned())
             .collect(),
     ));
-    plan.row = LanguageRow {
+    plan.row = LanguageConfig {
         compile: Some(CommandLine(
             start.into_iter().chain(make.build.0.clone()).collect(),
         )),

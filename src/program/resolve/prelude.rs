@@ -203,7 +203,7 @@ pub fn of(text: &str, library: &Library) -> Option<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::problem::Additions;
+    use crate::problem::UserBuildConfig;
 
     /// What precedes the header, where it can be precompiled.
     fn before(start: &str) -> Option<String> {
@@ -218,7 +218,7 @@ mod tests {
             std::fs::write(folder.path().join(name), text).unwrap();
         }
         let library = Library {
-            additions: &Additions::default(),
+            additions: &UserBuildConfig::default(),
             source: folder.path().join("main.cpp"),
             staged: HashSet::new(),
             include: Vec::new(),

@@ -6,9 +6,9 @@ use super::outline::{common_folder, file_name, starts_by_itself};
 use super::text::{Part, Text};
 use super::tokens::Family;
 use super::{driver, make, names};
-use crate::language::{LanguageRow, is_header};
+use crate::language::{LanguageConfig, is_header};
 use crate::model::Fault;
-use crate::problem::{Role, Sources, Spec};
+use crate::problem::{ProblemSpec, ProgramRole, Sources};
 use crate::program::missing::Inventory;
 use crate::program::plan::{About, BuildPlan, StagedFile};
 use std::path::{Path, PathBuf};
@@ -28,17 +28,17 @@ impl<'a> Provided<'a> {
     pub fn read(
         choice: &Choice,
         sources: &Sources,
-        spec: &'a Spec,
-        row: &LanguageRow,
+        spec: &'a ProblemSpec,
+        row: &LanguageConfig,
     ) -> Result<Self, Fault> {
-        let entry = spec.terms.entries.get(&choice.language);
-        let save_as = spec.terms.save_as.get(&choice.language);
+        let entry = spec.rules.entries.get(&choice.language);
+        let save_as = spec.rules.save_as.get(&choice.language);
         let mut provided = Self {
             code: Vec::new(),
             data: Vec::new(),
             has_driver: false,
             save_as: save_as
-                .filter(|_| sources.role != Role::Jury)
+                .filter(|_| sources.role != ProgramRole::Jury)
                 .map(String::as_str),
             extensions: row.extensions().map(Into::into).collect(),
             is_project: choice.project.is_some(),
@@ -47,7 +47,7 @@ impl<'a> Provided<'a> {
         for file in choice.provided(sources, spec) {
             let bytes = room.read(&file.blob).map_err(Fault::in_own_program)?;
             let bytes = bytes.map_err(|error| Fault::Problem(error.0))?;
-            let (name, bytes) = (file.name.clone(), with_constants(bytes, &spec.terms));
+            let (name, bytes) = (file.name.clone(), with_constants(bytes, &spec.rules));
             if !(row.has_extension_of(&name) || is_header(&name) && row.is_c_or_cpp()) {
                 provided.data.push((&file.name, bytes));
                 continue;

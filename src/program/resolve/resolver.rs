@@ -4,18 +4,18 @@ use super::choice::NoChoice;
 use super::choose::choose;
 use super::{executable, make, stage};
 use crate::language::Language;
-use crate::model::{Fault, listed};
-use crate::problem::{LanguageChoice, Shape, Sources, Spec};
+use crate::model::{Fault, join_list};
+use crate::problem::{LanguageChoice, ProblemSpec, SourceLayout, Sources};
 use crate::program::obstacles::cargo_hint;
 use crate::program::plan::{BuildPlan, CompileError, Compiled};
 use std::collections::BTreeSet;
 
-pub fn resolve(sources: &Sources, spec: &Spec) -> Result<Compiled<BuildPlan>, Fault> {
+pub fn resolve(sources: &Sources, spec: &ProblemSpec) -> Result<Compiled<BuildPlan>, Fault> {
     if let Some(plan) = executable::scripts(sources, spec)? {
         return Ok(Ok(plan));
     }
     if let Some(plan) = executable::lone_file(sources, spec)? {
-        let needs_source = !spec.terms.forbidden.is_empty() || make::of(sources, spec).is_some();
+        let needs_source = !spec.rules.forbidden.is_empty() || make::of(sources, spec).is_some();
         if needs_source && spec.binds(sources.role) {
             let what = "this problem needs source code, and not an executable";
             return Ok(Err(CompileError(what.into())));
@@ -41,15 +41,15 @@ pub fn resolve(sources: &Sources, spec: &Spec) -> Result<Compiled<BuildPlan>, Fa
     }
 }
 
-fn check_language(language: &Language, sources: &Sources, spec: &Spec) -> Compiled<()> {
-    if !spec.binds(sources.role) || spec.terms.allows(language) {
+fn check_language(language: &Language, sources: &Sources, spec: &ProblemSpec) -> Compiled<()> {
+    if !spec.binds(sources.role) || spec.rules.allows(language) {
         return Ok(());
     }
-    let allowed = listed(spec.terms.only_languages.iter().flatten());
+    let allowed = join_list(spec.rules.only_languages.iter().flatten());
     Err(CompileError(format!("this problem allows only {allowed}")))
 }
 
-fn explain(why: NoChoice, sources: &Sources, spec: &Spec) -> String {
+fn explain(why: NoChoice, sources: &Sources, spec: &ProblemSpec) -> String {
     let known = spec.languages.names().join(", ");
     let name = |&file: &usize| sources.files[file].name.as_str();
     match (why, &sources.language) {
@@ -59,7 +59,7 @@ fn explain(why: NoChoice, sources: &Sources, spec: &Spec) -> String {
                 None => format!("the language `{language}` is not one of {known}"),
             }
         }
-        (NoChoice::Nothing, _) if sources.shape == Shape::File => format!(
+        (NoChoice::Nothing, _) if sources.shape == SourceLayout::File => format!(
             "it is neither an executable nor source code with a known extension; \
              pass --language with one of {known}"
         ),
@@ -71,11 +71,14 @@ fn explain(why: NoChoice, sources: &Sources, spec: &Spec) -> String {
             let of_file = |file| spec.languages.of_file(name(file));
             let languages: BTreeSet<&Language> = files.iter().filter_map(of_file).collect();
             match languages.len() {
-                2.. => format!("it mixes {}; choose one with --language", listed(languages)),
+                2.. => format!(
+                    "it mixes {}; choose one with --language",
+                    join_list(languages)
+                ),
                 _ => format!(
                     "it is not clear which of {} starts the program; \
                      name that one after the problem, or remove the others",
-                    listed(files.iter().map(name))
+                    join_list(files.iter().map(name))
                 ),
             }
         }

@@ -8,15 +8,15 @@ use super::text::{Part, Text};
 use super::{additions, forbid, make, units};
 use crate::files::is_machine_code;
 use crate::language::is_header;
-use crate::model::{Fault, listed};
-use crate::problem::{Role, Sources, Spec};
+use crate::model::{Fault, join_list};
+use crate::problem::{ProblemSpec, ProgramRole, Sources};
 use crate::program::plan::{BuildPlan, CompileError, Compiled, StagedFile};
 use crate::program::sanitizers;
 use std::path::Path;
 
 struct Stage<'a> {
     sources: &'a Sources,
-    spec: &'a Spec,
+    spec: &'a ProblemSpec,
     choice: &'a Choice,
     /// What all names share, such as the student's own folder. It is left out of them.
     root: &'a Path,
@@ -26,10 +26,14 @@ struct Stage<'a> {
     plan: BuildPlan,
 }
 
-pub fn plan(sources: &Sources, spec: &Spec, choice: &Choice) -> Result<Compiled<BuildPlan>, Fault> {
+pub fn plan(
+    sources: &Sources,
+    spec: &ProblemSpec,
+    choice: &Choice,
+) -> Result<Compiled<BuildPlan>, Fault> {
     let row = spec.languages.row(&choice.language).cloned();
     let mut options = spec.build;
-    options.sanitize &= sources.role != Role::Jury;
+    options.sanitize &= sources.role != ProgramRole::Jury;
     let all = choice.files.iter().chain(&choice.others);
     let mut stage = Stage {
         sources,
@@ -107,8 +111,8 @@ impl Stage<'_> {
 
     fn filled_in(&self, bytes: Vec<u8>) -> Vec<u8> {
         match self.sources.role {
-            Role::Contestant => bytes,
-            _ => with_constants(bytes, &self.spec.terms),
+            ProgramRole::Contestant => bytes,
+            _ => with_constants(bytes, &self.spec.rules),
         }
     }
 
@@ -137,8 +141,8 @@ impl Stage<'_> {
             decode::describe(&mut self.plan.about, &name, &text, damaged);
             self.add_text(name, text, Part::Own);
         }
-        Ok(match (self.sources.role, self.spec.terms.most_code) {
-            (Role::Contestant, Some(most)) if size > most.0 => Err(CompileError(format!(
+        Ok(match (self.sources.role, self.spec.rules.most_code) {
+            (ProgramRole::Contestant, Some(most)) if size > most.0 => Err(CompileError(format!(
                 "this problem allows at most {most} of code"
             ))),
             _ => Ok(()),
@@ -150,7 +154,7 @@ impl Stage<'_> {
         if !self.spec.binds(self.sources.role) {
             return Ok(());
         }
-        let (forbidden, names) = (&self.spec.terms.forbidden, &self.plan.about.names);
+        let (forbidden, names) = (&self.spec.rules.forbidden, &self.plan.about.names);
         let mut first = None;
         self.texts.retain(|Text { name, text, part }| {
             let breach = forbid::breach(name, text, forbidden).filter(|_| !make::is_makefile(name));
@@ -180,7 +184,7 @@ impl Stage<'_> {
         let mut left_out = Vec::new();
         for (name, blob, part) in others {
             let has_constants =
-                sources.role != Role::Contestant && !self.spec.terms.constants.is_empty();
+                sources.role != ProgramRole::Contestant && !self.spec.rules.constants.is_empty();
             let is_stale = choice.project.is_some() && make::is_stale_build(blob);
             if self.has(&name) || provided.replaces_source(&name) || is_stale {
                 continue;
@@ -202,7 +206,7 @@ impl Stage<'_> {
             }
         }
         if !left_out.is_empty() {
-            let (names, most) = (listed(left_out), decode::MAX_BYTES);
+            let (names, most) = (join_list(left_out), decode::MAX_BYTES);
             let note = format!("left out, as unreadable or past the program's {most}: {names}");
             self.plan.about.notes.push(note);
         }

@@ -3,7 +3,7 @@
 use super::resolve;
 use crate::files::files_under;
 use crate::model::Fault;
-use crate::problem::{Problem, ProgramPath, Role, Spec};
+use crate::problem::{Problem, ProblemSpec, ProgramPath, ProgramRole};
 use crate::program::plan::BuildPlan;
 use std::fs;
 
@@ -19,10 +19,13 @@ fn resolved(files: &[(&str, &str)], only: Option<&str>) -> Result<BuildPlan, Str
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, text).unwrap();
     }
-    let mut spec = Spec::clone(&Problem::named("sum", &[]).spec);
-    spec.terms.default_includes = files_under(&given).unwrap();
-    spec.terms.only_languages = only.map(|language| vec![language.into()]);
-    match resolve(&ProgramPath::at(own).list(Role::Contestant).unwrap(), &spec) {
+    let mut spec = ProblemSpec::clone(&Problem::named("sum", &[]).spec);
+    spec.rules.default_includes = files_under(&given).unwrap();
+    spec.rules.only_languages = only.map(|language| vec![language.into()]);
+    match resolve(
+        &ProgramPath::at(own).list(ProgramRole::Contestant).unwrap(),
+        &spec,
+    ) {
         Ok(plan) => plan.map_err(|error| format!("CE {}", error.0)),
         Err(Fault::Submission(why)) => Err(format!("unclear {why}")),
         Err(other) => panic!("{other:?}"),

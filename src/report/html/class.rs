@@ -2,7 +2,7 @@
 
 use super::views;
 use crate::{
-    model::{Adjusted, Attention, Mistake, Report, SubmissionResult, Verdict},
+    model::{AttentionItem, MistakeGroup, Report, ScoreAdjustment, SubmissionResult, Verdict},
     report::{
         attention, change,
         figures::{self, Score},
@@ -105,13 +105,13 @@ impl ClassPage<'_> {
     }
 
     /// Those that are shown at once, and those that are folded.
-    fn needs_you(&self) -> (&[Attention], &[Attention]) {
+    fn needs_you(&self) -> (&[AttentionItem], &[AttentionItem]) {
         let all = &self.report.needs_you;
         all.split_at(all.len().min(NEEDS_UNFOLDED))
     }
 
     /// Those that are shown at once, and those that are folded.
-    fn mistakes(&self) -> (&[Mistake], &[Mistake]) {
+    fn mistakes(&self) -> (&[MistakeGroup], &[MistakeGroup]) {
         let all = self.report.mistakes.as_deref().unwrap_or_default();
         all.split_at(all.len().min(MISTAKES_UNFOLDED))
     }
@@ -121,7 +121,7 @@ impl ClassPage<'_> {
         items.any(|item| item.adjustment.is_some())
     }
 
-    fn adjusted(&self) -> Vec<(&SubmissionResult, &Adjusted)> {
+    fn adjusted(&self) -> Vec<(&SubmissionResult, &ScoreAdjustment)> {
         let results = self.report.results.iter();
         let adjusted = results.filter_map(|result| Some((result, result.adjusted.as_ref()?)));
         adjusted.collect()

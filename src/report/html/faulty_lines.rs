@@ -1,6 +1,6 @@
 //! Finds the lines of a source at which a compiler or a crash points.
 
-use crate::model::{SubmissionResult, Verdict, innermost_call, line_named, listed};
+use crate::model::{SubmissionResult, Verdict, innermost_call, join_list, line_named};
 use std::collections::BTreeMap;
 
 /// What compilers say of lines that are not the error.
@@ -26,6 +26,6 @@ pub fn remarks(result: &SubmissionResult, name: &str) -> BTreeMap<usize, String>
             cases.push(&case.name);
         }
     }
-    let remark = |(at, (verb, cases))| (at, format!("{verb} here on {}", listed(cases)));
+    let remark = |(at, (verb, cases))| (at, format!("{verb} here on {}", join_list(cases)));
     faults.into_iter().map(remark).collect()
 }

@@ -2,7 +2,7 @@
 
 use super::source::SourceListing;
 use crate::{
-    model::{CaseResult, Cause, Side, SubmissionResult},
+    model::{CaseResult, Cause, DiffSide, SubmissionResult},
     report::{
         failures::{Failure, by_cause},
         figures::{self, Score, Usage},

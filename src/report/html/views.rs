@@ -5,7 +5,7 @@
 
 use super::results::ResultSection;
 use crate::{
-    model::{Bytes, CaseText, FileStart, Report},
+    model::{Bytes, CasePreview, FilePreview, Report},
     report::gradebook::Gradebook,
 };
 use askama::Template;
@@ -20,7 +20,7 @@ const MAX_PLAIN_BYTES: usize = 3 << 20;
 #[derive(Template)]
 #[template(path = "case.html")]
 struct CaseView<'a> {
-    case: &'a CaseText,
+    case: &'a CasePreview,
 }
 
 #[derive(Default)]

@@ -2,8 +2,8 @@
 
 use super::layout::{BOLD, DIM, PLAIN, WIDTH, colour, paint, write_wrapped};
 use crate::model::{
-    Audit, AuditFinding, AuditedProblem, NewCase, ProposedCase, Verdict, clip, counted, listed,
-    quoted,
+    AuditFinding, AuditReport, AuditedProblem, NewCase, ProposedCase, Verdict, clip, join_list,
+    pluralize, quoted,
 };
 use crate::report::format::Verbosity;
 use std::io::{self, Write};
@@ -28,7 +28,7 @@ fn write_text(title: &str, text: &str, out: &mut dyn Write) -> io::Result<()> {
         0 => Ok(()),
         rest => write_wrapped(
             "      ",
-            &format!("[and {}]", counted(rest, "more line")),
+            &format!("[and {}]", pluralize(rest, "more line")),
             DIM,
             out,
         ),
@@ -68,7 +68,7 @@ fn write_proposed(number: usize, proposed: &ProposedCase, out: &mut dyn Write) -
     let heading = format!(
         "New case {number}{} exposes {}",
         caveat(&proposed.case),
-        listed(&proposed.exposes)
+        join_list(&proposed.exposes)
     );
     write_wrapped("  ", &heading, BOLD, out)?;
     write_text("Input", &proposed.case.input, out)?;
@@ -81,12 +81,12 @@ fn write_proposed(number: usize, proposed: &ProposedCase, out: &mut dyn Write) -
 }
 
 fn write_problem(
-    audit: &Audit,
+    audit: &AuditReport,
     problem: &AuditedProblem,
     verbosity: Verbosity,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let inputs = counted(
+    let inputs = pluralize(
         problem.inputs,
         if problem.mutated {
             "mutated input"
@@ -99,7 +99,7 @@ fn write_problem(
         count => format!(
             "{}: {} on {inputs}",
             problem.problem,
-            counted(count, "accepted program")
+            pluralize(count, "accepted program")
         ),
     };
     write_wrapped("", &heading, BOLD, out)?;
@@ -137,7 +137,11 @@ fn write_problem(
     writeln!(out)
 }
 
-pub fn write_audit(audit: &Audit, verbosity: Verbosity, out: &mut dyn Write) -> io::Result<()> {
+pub fn write_audit(
+    audit: &AuditReport,
+    verbosity: Verbosity,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     if verbosity != Verbosity::Quiet {
         for problem in &audit.problems {
             write_problem(audit, problem, verbosity, out)?;
@@ -166,7 +170,7 @@ pub fn write_audit(audit: &Audit, verbosity: Verbosity, out: &mut dyn Write) -> 
             write_wrapped("", &advice, PLAIN, out)?;
         }
     }
-    let accepted = counted(
+    let accepted = pluralize(
         audit.problems.iter().map(|problem| problem.accepted).sum(),
         "accepted program",
     );
@@ -176,7 +180,7 @@ pub fn write_audit(audit: &Audit, verbosity: Verbosity, out: &mut dyn Write) -> 
             Verdict::WrongAnswer,
             format!(
                 "{count} of {accepted} exposed, by {}",
-                counted(audit.proposed.len(), "new case")
+                pluralize(audit.proposed.len(), "new case")
             ),
         ),
     };

@@ -6,7 +6,7 @@ use super::{
     printed::write_printed,
 };
 use crate::{
-    model::{CaseResult, SubmissionResult, Verdict, counted, printable},
+    model::{CaseResult, SubmissionResult, Verdict, pluralize, printable},
     report::{
         failures::by_cause,
         figures::{Score, Usage, award, traits},
@@ -62,7 +62,7 @@ pub fn write_message(message: &str, verbose: bool, out: &mut dyn Write) -> io::R
     match lines.count() {
         0 => Ok(()),
         rest => {
-            let notice = format!("{}; -v shows all", counted(rest, "more line"));
+            let notice = format!("{}; -v shows all", pluralize(rest, "more line"));
             write_wrapped("  ", &notice, DIM, out)
         }
     }
@@ -127,7 +127,7 @@ pub fn write_failures(
         rest => writeln!(
             out,
             "{}; -v explains every one\n",
-            counted(rest, "more failure")
+            pluralize(rest, "more failure")
         ),
     }
 }

@@ -2,7 +2,7 @@
 
 use super::layout::{BOLD, DIM, PLAIN, WIDTH, colour, paint, shorten, write_wrapped};
 use crate::{
-    model::{CaseResult, Cause, Detail, DiffRow, Difference, Side, printable},
+    model::{CaseResult, Cause, DiffRow, DiffSide, FailureDetail, OutputDiff, printable},
     report::figures::{award, excerpts},
 };
 use anstyle::AnsiColor;
@@ -34,7 +34,7 @@ pub fn plain_explanation(case: &CaseResult) -> String {
     anstream::adapter::strip_str(&String::from_utf8_lossy(&coloured)).to_string()
 }
 
-fn write_detail(detail: &Detail, out: &mut dyn Write) -> io::Result<()> {
+fn write_detail(detail: &FailureDetail, out: &mut dyn Write) -> io::Result<()> {
     if let Some(difference) = &detail.difference {
         write_difference(difference, out)?;
     }
@@ -57,7 +57,7 @@ fn write_detail(detail: &Detail, out: &mut dyn Write) -> io::Result<()> {
     Ok(())
 }
 
-pub fn write_difference(difference: &Difference, out: &mut dyn Write) -> io::Result<()> {
+pub fn write_difference(difference: &OutputDiff, out: &mut dyn Write) -> io::Result<()> {
     let last_line = difference.rows.iter().map(|row| row.line).max();
     let digits = last_line.unwrap_or(0).to_string().len();
     let expected = paint(AnsiColor::Green.on_default(), "- expected");
@@ -68,9 +68,9 @@ pub fn write_difference(difference: &Difference, out: &mut dyn Write) -> io::Res
 
 fn write_row(row: &DiffRow, digits: usize, out: &mut dyn Write) -> io::Result<()> {
     let (sign, style) = match row.side {
-        Side::Both => (' ', PLAIN),
-        Side::Expected => ('-', AnsiColor::Green.on_default()),
-        Side::Actual => ('+', AnsiColor::Red.on_default()),
+        DiffSide::Both => (' ', PLAIN),
+        DiffSide::Expected => ('-', AnsiColor::Green.on_default()),
+        DiffSide::Actual => ('+', AnsiColor::Red.on_default()),
     };
     let (mut text, mut carets) = (String::new(), String::new());
     let mut column = 0;

@@ -2,7 +2,7 @@
 
 use super::layout::{BOLD, DIM, WIDTH, colour, left, paint, shorten, widest, write_wrapped};
 use crate::{
-    model::{CaseResult, Verdict, counted},
+    model::{CaseResult, Verdict, pluralize},
     report::{
         figures::{Usage, ran_unisolated, symbol},
         gradebook::{Gradebook, Problem},
@@ -33,7 +33,7 @@ pub fn write(book: &Gradebook, verbose: bool, out: &mut dyn Write) -> io::Result
             false => "",
         };
         let name = paint(BOLD, shorten(problem.name, 50));
-        let cases = counted(problem.cases.len(), "case");
+        let cases = pluralize(problem.cases.len(), "case");
         writeln!(out, "{name} ({cases}{remark})")?;
         let rows: Vec<Row> = results().map(|result| problem.row(result)).collect();
         write_rows(problem, &rows, out)?;

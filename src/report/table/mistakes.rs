@@ -1,13 +1,17 @@
 //! The class by mistake.
 
 use super::layout::{BOLD, DIM, PLAIN, paint, write_wrapped};
-use crate::model::{Mistake, counted};
+use crate::model::{MistakeGroup, pluralize};
 use std::io::{self, Write};
 
 const MISTAKES_SHOWN: usize = 5;
 const STUDENTS_SHOWN: usize = 4;
 
-pub fn write_mistakes(mistakes: &[Mistake], verbose: bool, out: &mut dyn Write) -> io::Result<()> {
+pub fn write_mistakes(
+    mistakes: &[MistakeGroup],
+    verbose: bool,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     if mistakes.is_empty() {
         return Ok(());
     }
@@ -23,7 +27,7 @@ pub fn write_mistakes(mistakes: &[Mistake], verbose: bool, out: &mut dyn Write) 
         };
         let heading = format!(
             "{} on {}: {names}{more}",
-            counted(count, "student"),
+            pluralize(count, "student"),
             mistake.problem
         );
         write_wrapped("  ", &heading, PLAIN, out)?;

@@ -1,7 +1,7 @@
 //! What follows a class's table: adjusted marks, changes, copies, and what needs the teacher.
 
 use super::layout::{BOLD, DIM, PLAIN, colour, paint, write_wrapped};
-use crate::model::{Attention, Change, Report, Verdict, printable};
+use crate::model::{AttentionItem, Report, ScoreChange, Verdict, printable};
 use crate::report::{change::describe, figures::number};
 use std::io::{self, Write};
 
@@ -68,13 +68,13 @@ fn write_list(
     writeln!(out)
 }
 
-fn change(change: &Change) -> String {
+fn change(change: &ScoreChange) -> String {
     let (student, problem) = (&change.submission, &change.problem);
     format!("{student}, {problem}: {}", describe(change))
 }
 
 /// It comes last, where it stays on the screen. The rows are never wrapped, so that they can be copied.
-fn write_needs_you(items: &[Attention], out: &mut dyn Write) -> io::Result<()> {
+fn write_needs_you(items: &[AttentionItem], out: &mut dyn Write) -> io::Result<()> {
     if items.is_empty() {
         return Ok(());
     }

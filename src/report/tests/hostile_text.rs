@@ -2,7 +2,10 @@
 
 use super::*;
 use crate::{
-    model::{Adjusted, Attention, CaseText, Change, Copies, FileStart, GroupResult, SourceText},
+    model::{
+        AttentionItem, CasePreview, CopyGroup, FilePreview, GroupResult, ScoreAdjustment,
+        ScoreChange, SourceText,
+    },
     report::feedback_pages,
 };
 
@@ -14,13 +17,13 @@ const HOSTILE: &str = "=1+1</script><script>\"'><evil>]]>&amp;\x1b[5m\0\u{ffff}\
 
 fn report_of(text: &str) -> Report {
     let some = || Some(text.to_owned());
-    let rows = vec![diff_row(Side::Actual, 1, [text; 3])];
-    let detail = Detail {
+    let rows = vec![diff_row(DiffSide::Actual, 1, [text; 3])];
+    let detail = FailureDetail {
         looked_for: Some(text.into()),
         found: Some(text.into()),
         command: Some(text.into()),
         files: Some(text.into()),
-        difference: Some(Difference {
+        difference: Some(OutputDiff {
             line: 1,
             column: 1,
             rows,
@@ -46,7 +49,7 @@ fn report_of(text: &str) -> Report {
     ];
     let result = SubmissionResult {
         student_id: some(),
-        adjusted: Some(Adjusted {
+        adjusted: Some(ScoreAdjustment {
             judged_score: None,
             comment: text.into(),
             steps: vec![text.into()],
@@ -69,13 +72,13 @@ fn report_of(text: &str) -> Report {
         ..judged(text, text, verdicts.map(case).to_vec())
     };
     Report {
-        needs_you: vec![Attention {
+        needs_you: vec![AttentionItem {
             submission: some(),
             problem: some(),
             message: format!("{text}?"),
             adjustment: Some(format!("student\n{text}")),
         }],
-        changes: Some(vec![Change {
+        changes: Some(vec![ScoreChange {
             submission: text.into(),
             problem: text.into(),
             before: None,
@@ -83,19 +86,19 @@ fn report_of(text: &str) -> Report {
             cases: Vec::new(),
             reason: text.into(),
         }]),
-        copies: vec![Copies {
+        copies: vec![CopyGroup {
             problem: text.into(),
             students: vec![text.into(); 2],
         }],
-        case_texts: vec![CaseText {
+        case_texts: vec![CasePreview {
             problem: text.into(),
             name: text.into(),
             hidden: false,
             command: Some(text.into()),
             demands: vec![text.into()],
             files: vec![text.into()],
-            input: FileStart::Whole(text.into()),
-            answer: Some(FileStart::Unreadable {
+            input: FilePreview::Whole(text.into()),
+            answer: Some(FilePreview::Unreadable {
                 reason: text.into(),
             }),
         }],

@@ -1,7 +1,7 @@
 //! The teacher's page for 1,000 students on the shipped problems, from made-up results.
 
 use super::*;
-use crate::model::{CaseText, FileStart, SourceText};
+use crate::model::{CasePreview, FilePreview, SourceText};
 use std::{fs, path::Path};
 
 const STUDENTS: usize = 1000;
@@ -14,17 +14,17 @@ fn letters(seed: impl std::fmt::Debug, count: usize) -> String {
     bytes.map(|byte| char::from(b'a' + byte % 26)).collect()
 }
 
-fn case_texts(folder: &Path, problem: &str) -> Vec<CaseText> {
+fn case_texts(folder: &Path, problem: &str) -> Vec<CasePreview> {
     let start = |path: &Path| {
         let mut text = fs::read_to_string(path).unwrap();
         let size = text.len() as u64;
         text.truncate(16 << 10);
-        FileStart::Cut { text, size }
+        FilePreview::Cut { text, size }
     };
     let entries = walkdir::WalkDir::new(folder).sort_by_file_name();
     let entries = entries.into_iter().map(Result::unwrap);
     let inputs = entries.filter(|entry| entry.file_name() == "input.txt");
-    let texts = inputs.map(|input| CaseText {
+    let texts = inputs.map(|input| CasePreview {
         problem: problem.into(),
         name: (input.relative_path().parent().unwrap().display()).to_string(),
         hidden: false,
@@ -52,7 +52,7 @@ fn source(folder: &Path, student: usize) -> SourceText {
     }
 }
 
-fn failure(text: &CaseText, student: usize) -> CaseResult {
+fn failure(text: &CasePreview, student: usize) -> CaseResult {
     let row = |(line, side)| {
         diff_row(
             side,
@@ -60,12 +60,17 @@ fn failure(text: &CaseText, student: usize) -> CaseResult {
             [&letters((student, &text.name, line), 20); 3].map(String::as_str),
         )
     };
-    let sides = [Side::Both, Side::Expected, Side::Actual, Side::Both];
+    let sides = [
+        DiffSide::Both,
+        DiffSide::Expected,
+        DiffSide::Actual,
+        DiffSide::Both,
+    ];
     let mut case = wrong_case(&text.name);
     let detail = case.detail.as_mut().unwrap();
     detail.difference.as_mut().unwrap().rows = (1..).zip(sides).map(row).collect();
     detail.input = match &text.input {
-        FileStart::Cut { text, size: ..1024 } => Some(text.clone()),
+        FilePreview::Cut { text, size: ..1024 } => Some(text.clone()),
         _ => None,
     };
     case

@@ -9,7 +9,8 @@ mod terminal;
 
 use super::{Format, Presentation, Verbosity, View};
 use crate::model::{
-    CaseResult, Detail, DiffRow, Difference, Report, Side, Span, SubmissionResult, Verdict,
+    CaseResult, DiffRow, DiffSide, DiffSpan, FailureDetail, OutputDiff, Report, SubmissionResult,
+    Verdict,
 };
 use unicode_width::UnicodeWidthStr;
 
@@ -45,10 +46,10 @@ fn case(name: &str, verdict: Verdict) -> CaseResult {
 }
 
 /// The middle one of the three pieces is marked.
-fn diff_row(side: Side, line: u64, pieces: [&str; 3]) -> DiffRow {
-    let span = |(index, text): (usize, &str)| Span {
+fn diff_row(side: DiffSide, line: u64, pieces: [&str; 3]) -> DiffRow {
+    let span = |(index, text): (usize, &str)| DiffSpan {
         text: text.to_owned(),
-        marked: index == 1 && side != Side::Both,
+        marked: index == 1 && side != DiffSide::Both,
     };
     let spans = pieces.into_iter().enumerate().map(span).collect();
     DiffRow { side, line, spans }
@@ -56,19 +57,19 @@ fn diff_row(side: Side, line: u64, pieces: [&str; 3]) -> DiffRow {
 
 fn wrong_case(name: &str) -> CaseResult {
     let rows = vec![
-        diff_row(Side::Expected, 1, ["지뢰", "*", "1"]),
-        diff_row(Side::Actual, 1, ["지뢰", "밭", "1"]),
-        diff_row(Side::Both, 2, ["**", "", ""]),
+        diff_row(DiffSide::Expected, 1, ["지뢰", "*", "1"]),
+        diff_row(DiffSide::Actual, 1, ["지뢰", "밭", "1"]),
+        diff_row(DiffSide::Both, 2, ["**", "", ""]),
     ];
-    let detail = Detail {
-        difference: Some(Difference {
+    let detail = FailureDetail {
+        difference: Some(OutputDiff {
             line: 1,
             column: 3,
             rows,
         }),
         input: Some("the input\n".into()),
         rerun: Some(format!("minejudge run cases --case {name}")),
-        ..Detail::default()
+        ..FailureDetail::default()
     };
     CaseResult {
         message: "line 1, column 3: expected `*`".into(),

@@ -20,10 +20,10 @@ fn cases_with_a_failure() {
                 needs more; --stack-limit changes it";
     let crash = CaseResult {
         message: "killed by SIGSEGV".into(),
-        detail: Some(Box::new(Detail {
+        detail: Some(Box::new(FailureDetail {
             stderr: Some("depth 1000\ndepth 2000\n".into()),
             hints: vec![hint.into()],
-            ..Detail::default()
+            ..FailureDetail::default()
         })),
         ..case("large/empty-300", Verdict::RuntimeError)
     };

@@ -1,7 +1,7 @@
 //! The seam: all that differs between systems in starting, watching and confining a program.
 
 use super::spawn::Plan;
-use crate::sandbox::{Job, Stop};
+use crate::sandbox::{Job, StopReason};
 use rustix::process::Pid;
 use std::io;
 use std::os::fd::BorrowedFd;
@@ -28,7 +28,7 @@ pub trait Backend {
     }
 
     /// Answers one waiting call, or says why the run must end.
-    fn answer(&mut self, _group: Pid, _work: &Path) -> Option<Stop> {
+    fn answer(&mut self, _group: Pid, _work: &Path) -> Option<StopReason> {
         None
     }
 

@@ -5,7 +5,7 @@ use super::clock::Clock;
 use crate::sandbox::channel::{Outcome, Peers};
 use crate::sandbox::execution::{Disturbance, SENT_SIGNALS};
 use crate::sandbox::tree::{self, Process};
-use crate::sandbox::{Execution, Exit, Isolation, Job, Stop, work_folder};
+use crate::sandbox::{Execution, Isolation, Job, ProcessExit, StopReason, work_folder};
 use std::collections::HashMap;
 use std::fs::{self, File};
 use std::os::unix::fs::MetadataExt;
@@ -69,7 +69,7 @@ impl<'a> Meter<'a> {
         self.peak_memory = self.peak_memory.max(tree::peak_bytes(usage));
     }
 
-    pub fn sample(&mut self, may_stop_itself: bool) -> Option<Stop> {
+    pub fn sample(&mut self, may_stop_itself: bool) -> Option<StopReason> {
         let processes = tree::descendants(rustix::process::getpid().as_raw_pid());
         let bounds = self.job.bounds;
         self.sample_cpu(&processes);
@@ -80,19 +80,19 @@ impl<'a> Meter<'a> {
                 .map(Process::stack_bytes)
                 .max()
                 .unwrap_or(0);
-            return Some(Stop::Memory);
+            return Some(StopReason::Memory);
         }
         if self.sampled_cpu > bounds.cpu {
-            return Some(Stop::Cpu);
+            return Some(StopReason::Cpu);
         }
         self.clock
             .sample(&processes, self.sampled_cpu, may_stop_itself);
         if self.clock.own_time(self.sampled_cpu) > bounds.wall {
-            return Some(Stop::Wall);
+            return Some(StopReason::Wall);
         }
         if self.elapsed() > (bounds.wall * MAX_WALL_STRETCH).max(MIN_PATIENCE) {
             self.is_starved = true;
-            return Some(Stop::Wall);
+            return Some(StopReason::Wall);
         }
         self.check_files(&processes)
     }
@@ -136,10 +136,10 @@ impl<'a> Meter<'a> {
         files.map(|file| file.len()).max().unwrap_or(0)
     }
 
-    fn check_files(&self, processes: &[Process]) -> Option<Stop> {
+    fn check_files(&self, processes: &[Process]) -> Option<StopReason> {
         let bounds = self.job.bounds;
         if self.output_bytes() > bounds.output_bytes {
-            return Some(Stop::Output);
+            return Some(StopReason::Output);
         }
         if !self.isolation.is_confined() {
             return None;
@@ -150,19 +150,20 @@ impl<'a> Meter<'a> {
         }
         let used = work_folder::size(self.work).map(|size| size + deleted.values().sum::<u64>());
         used.is_none_or(|used| used > bounds.disk_bytes)
-            .then_some(Stop::Disk)
+            .then_some(StopReason::Disk)
     }
 
     /// `conduct` is known only of an isolated program.
     pub fn finish(
         self,
-        exit: Exit,
-        stop: Option<Stop>,
+        exit: ProcessExit,
+        stop: Option<StopReason>,
         wall: Duration,
         conduct: Option<&Conduct>,
     ) -> Outcome {
-        let file_too_large = (self.isolation.is_confined() && exit == Exit::Signal(libc::SIGXFSZ))
-            .then_some(Stop::Disk);
+        let file_too_large = (self.isolation.is_confined()
+            && exit == ProcessExit::Signal(libc::SIGXFSZ))
+        .then_some(StopReason::Disk);
         let cpu = self.reaped_cpu.max(self.sampled_cpu);
         let execution = Execution {
             exit,

@@ -6,7 +6,7 @@ use super::spawn::Plan;
 use super::tenant::Tenant;
 use crate::sandbox::channel::{Channel, Outcome, Peers};
 use crate::sandbox::poll::{Watch, wait};
-use crate::sandbox::{Exit, Isolation, Job, Stop};
+use crate::sandbox::{Isolation, Job, ProcessExit, StopReason};
 use rustix::process::Pid;
 use std::io;
 use std::os::fd::OwnedFd;
@@ -70,7 +70,7 @@ impl Helper {
         let stop = self.watch(first, job.bounds.sample_every, &mut meter, &mut reaper);
         let wall = meter.elapsed();
         self.kill_all(&mut reaper, &mut meter)?;
-        let exit = reaper.exit.unwrap_or(Exit::Signal(libc::SIGKILL));
+        let exit = reaper.exit.unwrap_or(ProcessExit::Signal(libc::SIGKILL));
         Ok(meter.finish(exit, stop?, wall, self.backend.conduct()))
     }
 
@@ -81,7 +81,7 @@ impl Helper {
         sample_every: Duration,
         meter: &mut Meter,
         reaper: &mut Reaper,
-    ) -> io::Result<Option<Stop>> {
+    ) -> io::Result<Option<StopReason>> {
         let mut next_sample = Instant::now() + sample_every;
         while reaper.exit.is_none() {
             let watches = [
@@ -96,7 +96,7 @@ impl Helper {
             }
             // Whatever the harness says now, or its death, ends the run. It is read afterwards.
             if cancelled {
-                return Ok(Some(Stop::Cancelled));
+                return Ok(Some(StopReason::Cancelled));
             }
             let is_due = Instant::now() >= next_sample;
             if alarmed || asked || is_due {
@@ -139,7 +139,7 @@ impl Helper {
 /// Collects the program and its orphans, where those become the helper's children.
 struct Reaper {
     first: Option<Pid>,
-    exit: Option<Exit>,
+    exit: Option<ProcessExit>,
 }
 
 impl Reaper {
@@ -165,8 +165,8 @@ impl Reaper {
             meter.add_reaped(&usage);
             if Pid::from_raw(pid) == self.first {
                 self.exit.get_or_insert(match libc::WIFEXITED(status) {
-                    true => Exit::Code(libc::WEXITSTATUS(status)),
-                    false => Exit::Signal(libc::WTERMSIG(status)),
+                    true => ProcessExit::Code(libc::WEXITSTATUS(status)),
+                    false => ProcessExit::Signal(libc::WTERMSIG(status)),
                 });
             }
         }

@@ -2,7 +2,7 @@
 //!
 //! Between runs the user owns nothing, has no process, and can enter none of our folders.
 
-use crate::sandbox::{Access, Account};
+use crate::sandbox::{FileAccess, UserAccount};
 use rustix::fs::FileType;
 use std::collections::HashSet;
 use std::fs::{self, File, Permissions};
@@ -17,7 +17,7 @@ use walkdir::WalkDir;
 const SHARED_FOLDERS: [&str; 5] = ["/tmp", "/var/tmp", "/dev/shm", "/dev/mqueue", "/run/lock"];
 
 pub struct Tenant {
-    account: Account,
+    account: UserAccount,
     work: PathBuf,
     /// What the user had in the shared folders beforehand, which stays.
     earlier: HashSet<PathBuf>,
@@ -28,7 +28,7 @@ fn set_mode(path: &Path, mode: u32) -> io::Result<()> {
 }
 
 /// For good, and with no other group. It is for a process with one thread.
-pub fn become_user(account: Account) -> io::Result<()> {
+pub fn become_user(account: UserAccount) -> io::Result<()> {
     #[cfg(target_os = "linux")]
     rustix::thread::set_no_new_privs(true)?;
     // SAFETY: these calls take only numbers, and an empty list.
@@ -41,7 +41,7 @@ pub fn become_user(account: Account) -> io::Result<()> {
 }
 
 impl Tenant {
-    pub fn new(account: Account, work: &Path) -> Self {
+    pub fn new(account: UserAccount, work: &Path) -> Self {
         let mut tenant = Self {
             account,
             work: work.to_owned(),
@@ -66,11 +66,11 @@ impl Tenant {
     }
 
     /// The folders of ours that a job may read, such as that of its build.
-    fn folders<'a>(&'a self, access: &'a Access) -> impl Iterator<Item = &'a Path> {
+    fn folders<'a>(&'a self, access: &'a FileAccess) -> impl Iterator<Item = &'a Path> {
         (access.allowed()).filter(|path| path.parent() == self.work.parent())
     }
 
-    pub fn lend(&self, access: &Access, stdio: &[OwnedFd]) -> io::Result<()> {
+    pub fn lend(&self, access: &FileAccess, stdio: &[OwnedFd]) -> io::Result<()> {
         let (user, group) = (Some(self.account.user()), Some(self.account.group()));
         for entry in WalkDir::new(&self.work) {
             lchown(entry?.path(), user, group)?;
@@ -112,7 +112,7 @@ impl Tenant {
     }
 
     /// After its processes have gone.
-    pub fn take_back(&self, access: &Access) -> io::Result<()> {
+    pub fn take_back(&self, access: &FileAccess) -> io::Result<()> {
         let close =
             |folder: &Path| lchown(folder, Some(0), Some(0)).and_then(|()| set_mode(folder, 0o700));
         self.folders(access)

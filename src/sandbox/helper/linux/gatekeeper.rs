@@ -3,7 +3,7 @@
 use super::seccomp::Pass;
 use super::syscalls::{self, SETRLIMIT};
 use crate::sandbox::helper::backend::Conduct;
-use crate::sandbox::{MAX_TASKS, Stop, tree};
+use crate::sandbox::{MAX_TASKS, StopReason, tree};
 use libc::c_long;
 use rustix::process::{Pid, getpgid, getpid};
 use std::ffi::CString;
@@ -50,14 +50,14 @@ impl Gatekeeper {
     }
 
     /// Answers one waiting call from the process group `group`, or says why the run must end.
-    pub fn answer(&mut self, group: Pid, work: &Path) -> Option<Stop> {
+    pub fn answer(&mut self, group: Pid, work: &Path) -> Option<StopReason> {
         // SAFETY: all zeros is a valid notification, and the kernel requires it.
         let mut call: libc::seccomp_notif = unsafe { std::mem::zeroed() };
         // An error means that the caller has been killed meanwhile.
         self.control(libc::SECCOMP_IOCTL_NOTIF_RECV, &mut call)
             .ok()?;
         if FORKS.contains(&call.data.nr.into()) && !self.has_room() {
-            return Some(Stop::Tasks);
+            return Some(StopReason::Tasks);
         }
         let (val, error, flags) = match self.decide(&call, group, work) {
             Answer::Allow => (0, 0, libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32),

@@ -1,6 +1,6 @@
 //! Landlock rules: read what the job allows, write only in the work folder.
 
-use crate::sandbox::Access;
+use crate::sandbox::FileAccess;
 use rustix::fs::{FileType, Mode, OFlags};
 use std::io;
 use std::os::fd::{AsRawFd, FromRawFd, OwnedFd, RawFd};
@@ -40,7 +40,7 @@ struct PathBeneathAttr {
 pub struct Landlock {
     abi: u32,
     /// Finding the paths is the slow part, and a program's next case needs the same ones.
-    readable: Option<(Access, Vec<PathBuf>)>,
+    readable: Option<(FileAccess, Vec<PathBuf>)>,
     current: Option<Ruleset>,
 }
 
@@ -85,7 +85,7 @@ impl Landlock {
         self.abi >= 3
     }
 
-    pub fn ruleset(&mut self, access: &Access, work: &Path) -> io::Result<RawFd> {
+    pub fn ruleset(&mut self, access: &FileAccess, work: &Path) -> io::Result<RawFd> {
         let work_inode = rustix::fs::stat(work)?.st_ino;
         if self.readable.take_if(|(old, _)| old != access).is_some() {
             self.current = None;

@@ -8,7 +8,7 @@ mod syscalls;
 use super::backend::{Backend, Conduct};
 use super::spawn::Plan;
 use crate::sandbox::channel::Reply;
-use crate::sandbox::{Job, Stop, tree};
+use crate::sandbox::{Job, StopReason, tree};
 use gatekeeper::Gatekeeper;
 use landlock::Landlock;
 use rustix::fs::{Mode, OFlags};
@@ -134,7 +134,7 @@ impl Backend for Linux {
         Some(self.confinement.as_ref()?.gatekeeper.as_fd())
     }
 
-    fn answer(&mut self, group: Pid, work: &Path) -> Option<Stop> {
+    fn answer(&mut self, group: Pid, work: &Path) -> Option<StopReason> {
         self.confinement.as_mut()?.gatekeeper.answer(group, work)
     }
 
