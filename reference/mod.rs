@@ -20,6 +20,9 @@ pub use error::InputError;
 use generator::Request;
 use lines::Lines;
 
+/// The hidden first argument with which minejudge runs as one of these programs.
+pub const COMMAND: &str = "--internal-builtin";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Builtin {
     Boj4396,
@@ -38,6 +41,21 @@ impl Builtin {
 
     pub fn from_name(name: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|builtin| builtin.name() == name)
+    }
+
+    /// Runs as the problem's `reference`, `validator` or `generator`, as a separate program would.
+    /// Returns the text for standard output, or the error for standard error.
+    pub fn run(self, role: &str, args: &[String], mut input: impl Read) -> Result<String, String> {
+        let result = match role {
+            "generator" => return self.generate(args),
+            "validator" => {
+                let mut bytes = Vec::new();
+                input.read_to_end(&mut bytes).map_err(|e| e.to_string())?;
+                self.validate(&bytes).map(|()| String::new())
+            }
+            _ => self.solve(input),
+        };
+        result.map_err(|error| error.to_string())
     }
 
     /// The answer to an input as people paste it.

@@ -62,6 +62,7 @@ fn main() -> ExitCode {
         Some(sandbox::helper::COMMAND) => sandbox::helper::serve(arguments),
         #[cfg(target_os = "linux")]
         Some(sandbox::probe::COMMAND) => sandbox::probe::attempt(arguments),
+        Some(reference::COMMAND) => return cli::run_builtin().into(),
         Some(cli::TASKS_COMMAND) => return cli::tasks().into(),
         _ => return cli::main().into(),
     };

@@ -30,3 +30,5 @@ mod watch;
 
 pub use command::main;
 pub use tasks::{COMMAND as TASKS_COMMAND, main as tasks};
+
+pub use solve::run_builtin;

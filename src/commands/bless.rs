@@ -5,8 +5,8 @@ use crate::files::NamedBlob;
 use crate::files::atomic::{self, Existing};
 use crate::judge::{Judge, Output, Validators, compare_written, input_of};
 use crate::model::{CaseResult, Fault, OutputDiff, Verdict};
-use crate::problem::{Case, JuryProgram, Problem, ProgramRole, RequiredFiles};
-use crate::program::{Program, build_own};
+use crate::problem::{Case, JuryRole, Problem, RequiredFiles};
+use crate::program::{Program, build_jury_program};
 use crate::sandbox::Runner;
 use crate::session::{Error, Result, Session, Target, reference_of};
 use std::io::{self, Write};
@@ -100,13 +100,12 @@ impl<'a> Oracle<'a> {
         let builder = session.builder(settled);
         Ok(Self {
             runner: builder.runner,
-            reference: match reference_of(problem)? {
-                JuryProgram::Builtin(builtin) => Program::builtin(*builtin),
-                JuryProgram::Program(program) => {
-                    let sources = program.list(ProgramRole::Reference)?;
-                    build_own(builder, "reference", &sources, &problem.spec)?.0
-                }
-            },
+            reference: build_jury_program(
+                builder,
+                JuryRole::Reference,
+                reference_of(problem)?,
+                &problem.spec,
+            )?,
             judge: session.engine.judge_of(settled, session.cancel)?,
             validators: Validators::new(builder, problem)?,
         })

@@ -7,6 +7,7 @@ use crate::judge::Judge;
 use crate::language::LanguageConfig;
 use crate::model::{Bytes, Fault, Observer, ProgressEvent};
 use crate::mutex::lock;
+use crate::problem::JuryRole;
 use crate::program::{Build, BuildState, Builder, Compiled, Program};
 use crate::sandbox::{CancelToken, FileAccess, Isolation, Runner, Sandbox};
 use rayon::iter::{ParallelBridge, ParallelIterator};
@@ -162,7 +163,9 @@ impl Engine {
     ) -> Result<Compiled<Program>, Fault> {
         let builder = self.builder(problem, cancel);
         Ok(match submission {
-            Submission::Builtin(builtin) => Ok(Program::builtin(*builtin)),
+            Submission::Builtin(builtin) => {
+                Ok(Program::builtin(builtin.name(), JuryRole::Reference))
+            }
             Submission::Command { line, language } => {
                 let row = problem.spec.languages.row(language);
                 let allowance = row.and_then(|row| row.allowance).unwrap_or_default();

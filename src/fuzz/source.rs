@@ -5,7 +5,7 @@ use super::mutate::Mutator;
 use super::smaller;
 use crate::judge::{Generator, input_of};
 use crate::model::{Bytes, Fault};
-use crate::problem::{Case, JuryProgram, Problem};
+use crate::problem::{Case, Problem};
 use crate::program::Builder;
 use crate::reference::Builtin;
 use crate::session::{Error, Result};
@@ -105,11 +105,7 @@ impl<'a> Source<'a> {
             Some(tool) => Maker::Generator {
                 generator: Generator::new(builder, tool, &problem.spec)?,
                 // Built-in generators keep to their statement whatever they are asked for.
-                max_size: max_size.unwrap_or(if matches!(tool, JuryProgram::Builtin(_)) {
-                    300
-                } else {
-                    100
-                }),
+                max_size: max_size.unwrap_or(if tool.builtin().is_some() { 300 } else { 100 }),
             },
         };
         Ok(Self { problem, maker })
@@ -185,10 +181,7 @@ impl<'a> Source<'a> {
         let tools = &self.problem.tools;
         [&tools.generator, &tools.reference]
             .into_iter()
-            .find_map(|tool| match tool {
-                Some(JuryProgram::Builtin(builtin)) => Some(*builtin),
-                _ => None,
-            })
+            .find_map(|tool| tool.as_ref()?.builtin())
     }
 
     /// Smaller inputs that may be legal, the boldest first.

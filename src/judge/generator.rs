@@ -4,14 +4,14 @@ use super::setup::place_files;
 use super::verdict::failure;
 use crate::files::NamedBlob;
 use crate::model::{Fault, Limits, last_lines};
-use crate::problem::{JuryProgram, ProblemSpec};
-use crate::program::{Builder, BuiltTool, Program};
+use crate::problem::{JuryProgram, JuryRole, ProblemSpec};
+use crate::program::{Builder, Program, build_jury_program};
 use crate::sandbox::{HelperLease, OutputExcerpt, Runner, Stderr, no_input};
 use std::io::Write;
 
 pub struct Generator<'a> {
     runner: Runner<'a>,
-    built: BuiltTool,
+    program: Program,
 }
 
 impl<'a> Generator<'a> {
@@ -22,21 +22,13 @@ impl<'a> Generator<'a> {
     ) -> Result<Self, Fault> {
         Ok(Self {
             runner: builder.runner,
-            built: BuiltTool::new(builder, "generator", tool, spec)?,
+            program: build_jury_program(builder, JuryRole::Generator, tool, spec)?,
         })
     }
 
     pub fn generate(&self, arguments: &[String]) -> Result<Vec<u8>, Fault> {
         let mut input = Vec::new();
-        match &self.built {
-            BuiltTool::Program(program) => {
-                run_generator(self.runner, program, arguments, &[], &mut input)?;
-            }
-            BuiltTool::Builtin(builtin) => {
-                let text = builtin.generate(arguments);
-                input = text.map_err(|why| failed(arguments, &why))?.into_bytes();
-            }
-        }
+        run_generator(self.runner, &self.program, arguments, &[], &mut input)?;
         Ok(input)
     }
 }

@@ -3,24 +3,25 @@
 use super::setup::place_files;
 use super::verdict::{describe_exit, passed_limit};
 use crate::model::{Fault, Limits, last_lines};
-use crate::problem::{Case, Problem, Validator};
-use crate::program::{Builder, BuiltTool, Program};
+use crate::problem::{Case, JuryRole, Problem, Validator};
+use crate::program::{Builder, Program, build_jury_program};
 use crate::sandbox::{OutputExcerpt, ProcessExit, Runner, Stderr};
 use std::fs::File;
-use std::io::{Read, Seek};
+use std::io::Seek;
 
 /// Validators refuse by raising exceptions too, but these are never about the input.
 const BROKEN: [&str; 3] = ["ModuleNotFoundError", "ImportError", "NameError"];
 
 pub struct Validators<'a> {
     runner: Runner<'a>,
-    all: Vec<(&'a Validator, BuiltTool)>,
+    all: Vec<(&'a Validator, Program)>,
 }
 
 impl<'a> Validators<'a> {
     pub fn new(builder: Builder<'a>, problem: &'a Problem) -> Result<Self, Fault> {
         let build = |validator: &'a Validator| {
-            let built = BuiltTool::new(builder, "validator", &validator.tool, &problem.spec);
+            let built =
+                build_jury_program(builder, JuryRole::Validator, &validator.tool, &problem.spec);
             built.map(|built| (validator, built))
         };
         let all = problem.tools.validators.iter().map(build);
@@ -32,16 +33,9 @@ impl<'a> Validators<'a> {
 
     /// Why the input is not valid, if it is not.
     pub fn objection(&self, mut input: &File, case: &Case) -> Result<Option<String>, Fault> {
-        for (validator, built) in &self.all {
+        for (validator, program) in &self.all {
             input.rewind()?;
-            let objection = match built {
-                BuiltTool::Program(program) => self.run(validator, program, input, case)?,
-                BuiltTool::Builtin(builtin) => {
-                    let mut bytes = Vec::new();
-                    input.take(Limits::JURY.output.0).read_to_end(&mut bytes)?;
-                    builtin.validate(&bytes).err().map(|e| e.to_string())
-                }
-            };
+            let objection = self.run(validator, program, input, case)?;
             if objection.is_some() {
                 return Ok(objection);
             }

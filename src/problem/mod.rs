@@ -33,5 +33,5 @@ pub use sources::{
     list_folder,
 };
 pub use spec::{BuildOptions, IoSettings, ProblemSpec, ProjectBuild, SubmissionRules};
-pub use tool::{Checker, JuryProgram, Protocol, Validator};
+pub use tool::{Checker, JuryProgram, JuryRole, Protocol, Validator};
 pub use unmade::{GeneratorCall, PendingInput};

@@ -11,7 +11,33 @@ pub enum JuryProgram {
     Program(ProgramPath),
 }
 
+/// The job that a [`JuryProgram`] does for its problem.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum JuryRole {
+    Reference,
+    Validator,
+    Generator,
+}
+
+impl JuryRole {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Reference => "reference",
+            Self::Validator => "validator",
+            Self::Generator => "generator",
+        }
+    }
+}
+
 impl JuryProgram {
+    /// Returns the built-in problem that this program belongs to, if it is built in.
+    pub fn builtin(&self) -> Option<Builtin> {
+        match self {
+            Self::Builtin(builtin) => Some(*builtin),
+            Self::Program(_) => None,
+        }
+    }
+
     pub fn program(&self) -> Option<&ProgramPath> {
         match self {
             Self::Builtin(_) => None,

@@ -15,8 +15,7 @@ use super::warm_javac;
 use crate::cache::Cache;
 use crate::files::{Digest, Stamp, files_under, is_native_code};
 use crate::model::{Fault, join_list};
-use crate::problem::{JuryProgram, ProblemSpec, ProgramRole, Sources};
-use crate::reference::Builtin;
+use crate::problem::{JuryProgram, JuryRole, ProblemSpec, ProgramRole, Sources};
 use crate::sandbox::Isolation;
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read, Seek};
@@ -342,27 +341,18 @@ pub fn build_own(
         })
 }
 
-/// A validator or a generator. A built-in one runs in this process.
-pub enum BuiltTool {
-    Builtin(Builtin),
-    Program(Box<Program>),
-}
-
-impl BuiltTool {
-    pub fn new(
-        builder: Builder,
-        what: &str,
-        tool: &JuryProgram,
-        spec: &ProblemSpec,
-    ) -> Result<Self, Fault> {
-        Ok(match tool {
-            JuryProgram::Builtin(builtin) => Self::Builtin(*builtin),
-            JuryProgram::Program(program) => {
-                let sources = program
-                    .list(ProgramRole::Jury)
-                    .map_err(Fault::in_own_program)?;
-                Self::Program(build_own(builder, what, &sources, spec)?.0.into())
-            }
-        })
-    }
+/// Builds the problem's reference, validator or generator.
+pub fn build_jury_program(
+    builder: Builder,
+    role: JuryRole,
+    program: &JuryProgram,
+    spec: &ProblemSpec,
+) -> Result<Program, Fault> {
+    let sources = match (program, role) {
+        (JuryProgram::Builtin(builtin), _) => return Ok(Program::builtin(builtin.name(), role)),
+        (JuryProgram::Program(path), JuryRole::Reference) => path.list(ProgramRole::Reference),
+        (JuryProgram::Program(path), _) => path.list(ProgramRole::Jury),
+    };
+    let sources = sources.map_err(Fault::in_own_program)?;
+    Ok(build_own(builder, role.name(), &sources, spec)?.0)
 }

@@ -9,7 +9,7 @@ use super::toolchain::Toolchain;
 use crate::files::{create_in, real_path};
 use crate::language::{CommandLine, Language};
 use crate::model::{Bytes, Limits, SourceLocation, SourceText};
-use crate::reference::Builtin;
+use crate::problem::JuryRole;
 use crate::sandbox::{FileAccess, Isolation, Job, ResourceLimits, own_binary};
 use std::ffi::{OsStr, OsString};
 use std::fs::File;
@@ -43,7 +43,8 @@ pub struct Program {
 
 #[derive(Clone, Debug)]
 pub(super) enum Launch {
-    Builtin(Builtin),
+    /// minejudge itself, with the arguments that start one of its built-in programs.
+    Builtin([&'static str; 3]),
     /// The user's own command line.
     Shell(OsString),
     Built(Arc<Built>),
@@ -91,8 +92,10 @@ impl Program {
         }
     }
 
-    pub fn builtin(builtin: Builtin) -> Self {
-        Self::trusted(Language::Binary, Bytes(0), Launch::Builtin(builtin))
+    /// Returns the program that does `role` for the built-in problem called `name`.
+    pub fn builtin(name: &'static str, role: JuryRole) -> Self {
+        let launch = Launch::Builtin([crate::reference::COMMAND, name, role.name()]);
+        Self::trusted(Language::Binary, Bytes(0), launch)
     }
 
     pub fn shell(line: &OsStr, language: Language, allowance: Bytes) -> Self {
@@ -239,8 +242,9 @@ impl Program {
             job.bounds.stack_bytes += Bytes::mib(2).0;
         }
         match &self.launch {
-            Launch::Builtin(builtin) => {
-                job.argv = vec![own_binary().into(), "solve".into(), builtin.name().into()]
+            Launch::Builtin(words) => {
+                job.argv.push(own_binary().into());
+                job.argv.extend(words.map(Into::into));
             }
             Launch::Shell(line) => {
                 let line = if arguments.is_empty() {

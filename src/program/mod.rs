@@ -26,7 +26,7 @@ mod toolchain;
 mod unbuffered;
 mod warm_javac;
 
-pub use build::{Build, BuiltTool, build_own};
+pub use build::{Build, build_jury_program, build_own};
 pub use builder::{BuildState, Builder};
 pub use launch::Program;
 #[cfg(feature = "queue")]
