@@ -1,12 +1,12 @@
 //! Mistakes get a message that names the cause, and the right exit code.
 
-use crate::support::{BINARY, Desk};
+use crate::support::{BINARY, TestDir};
 use std::os::unix::fs::symlink;
 
 #[test]
 fn wrong_paths_and_flags_are_usage_errors() {
-    let desk = Desk::with_case("1", "1");
-    desk.write("empty/notes.md", "").write("notes.txt", "words");
+    let dir = TestDir::with_case("1", "1");
+    dir.write("empty/notes.md", "").write("notes.txt", "words");
     for (arguments, cause) in [
         ("run nowhere", "nowhere: No such file"),
         ("run empty", "no cases found"),
@@ -34,13 +34,13 @@ fn wrong_paths_and_flags_are_usage_errors() {
         ("stress cases --cmd cat", "no reference"),
         ("gen", "[[generate]]"),
     ] {
-        desk.run(arguments).exits(2).says(cause);
+        dir.run(arguments).assert_exit(2).assert_contains(cause);
     }
 }
 
 #[test]
 fn a_broken_manifest_is_blamed_by_line() {
-    let desk = Desk::with_case("1", "1");
+    let dir = TestDir::with_case("1", "1");
     for (text, line, cause) in [
         ("title = 'x'\nlimit = 3", 2, "`limits`"),
         ("[limits]\ntime = 1\ntmie = 2", 3, "`memory`"),
@@ -66,98 +66,103 @@ fn a_broken_manifest_is_blamed_by_line() {
         ("[[generate]]\ncase = '../up'", 2, "inside the problem"),
         ("[languages.zig]\nrun = '{exe}'", 2, "{binary}"),
     ] {
-        desk.write("cases/problem.toml", text)
+        dir.write("cases/problem.toml", text)
             .run("run --cmd cat")
-            .exits(2)
-            .says(&format!("problem.toml, line {line}:"))
-            .says(cause);
+            .assert_exit(2)
+            .assert_contains(&format!("problem.toml, line {line}:"))
+            .assert_contains(cause);
     }
-    desk.write("cases/problem.toml", b"\n# \xC1\xF6\xB7\xDA")
+    dir.write("cases/problem.toml", b"\n# \xC1\xF6\xB7\xDA")
         .run("run --cmd cat")
-        .exits(2)
-        .says("line 2 is not UTF-8");
+        .assert_exit(2)
+        .assert_contains("line 2 is not UTF-8");
     let nested = format!("title = {}", "[".repeat(100_000));
-    desk.write("cases/problem.toml", nested)
+    dir.write("cases/problem.toml", nested)
         .run("run --cmd cat")
-        .exits(2)
-        .says("line 1");
+        .assert_exit(2)
+        .assert_contains("line 1");
 }
 
 #[test]
 fn a_manifest_saved_on_windows_is_the_clean_one() {
     let text = "\u{feff}aliases = [4396]\r\n[compare]\r\ntolerance = 0.5";
-    let desk = Desk::with_case("", "1");
+    let dir = TestDir::with_case("", "1");
     for saved in [
         text.as_bytes().to_vec(),
         text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
     ] {
-        desk.write("cases/problem.toml", saved)
+        dir.write("cases/problem.toml", saved)
             .judge_command("echo 1.2", "")
-            .is("AC");
+            .assert_verdict("AC");
     }
 }
 
 #[test]
 fn a_program_that_cannot_start_is_a_judge_error() {
-    let desk = Desk::with_case("", "1");
-    desk.judge_command("./lost", "").is("JE").says("not found");
-    desk.write("broken", "\x7fELF and no more")
+    let dir = TestDir::with_case("", "1");
+    dir.judge_command("./lost", "")
+        .assert_verdict("JE")
+        .assert_contains("not found");
+    dir.write("broken", "\x7fELF and no more")
         .judge("-s broken")
-        .is("JE")
-        .says("cannot start broken");
-    desk.write("script", "#!/no/such/shell\n")
+        .assert_verdict("JE")
+        .assert_contains("cannot start broken");
+    dir.write("script", "#!/no/such/shell\n")
         .judge("-s script")
-        .is("JE")
-        .says("/no/such/shell");
-    desk.write("script", "#!/bin/sh\r\necho 1\r\n")
+        .assert_verdict("JE")
+        .assert_contains("/no/such/shell");
+    dir.write("script", "#!/bin/sh\r\necho 1\r\n")
         .judge("-s script")
-        .exits(2)
-        .says("CRLF");
+        .assert_exit(2)
+        .assert_contains("CRLF");
 }
 
 #[test]
 fn an_unreadable_case_is_a_judge_error_for_that_case() {
-    let desk = Desk::with(&[
+    let dir = TestDir::with_files(&[
         ("cases/1.out", "1"),
         ("cases/2.out", "1"),
         ("cases/3.in", "1"),
         ("cases/3.out", "1"),
     ]);
-    symlink("gone", desk.path("cases/1.in")).unwrap();
-    desk.execute(&mut desk.program("mkfifo", "cases/2.in"))
-        .exits(0);
-    let ran = desk
+    symlink("gone", dir.path("cases/1.in")).unwrap();
+    dir.run_command(&mut dir.command_for("mkfifo", "cases/2.in"))
+        .assert_exit(0);
+    let out = dir
         .judge_command("cat", "")
-        .is("JE")
-        .says("cannot read cases/1.in")
-        .says("not a regular file");
-    assert_eq!(ran.each("verdict"), "JE JE AC");
+        .assert_verdict("JE")
+        .assert_contains("cannot read cases/1.in")
+        .assert_contains("not a regular file");
+    assert_eq!(out.case_values("verdict"), "JE JE AC");
 }
 
 #[test]
 fn a_huge_input_is_refused_unread() {
-    let desk = Desk::with_case("", "");
-    std::fs::File::create(desk.path("cases/1.in"))
+    let dir = TestDir::with_case("", "");
+    std::fs::File::create(dir.path("cases/1.in"))
         .unwrap()
         .set_len((2 << 30) + 1)
         .unwrap();
-    desk.judge_command("true", "")
-        .is("JE")
-        .says("larger than 2048 MiB");
+    dir.judge_command("true", "")
+        .assert_verdict("JE")
+        .assert_contains("larger than 2048 MiB");
 }
 
 #[test]
 fn a_symlink_loop_is_named() {
     for (target, cause) in [(".", "loop"), ("round", "symbolic links")] {
-        let desk = Desk::with_case("1", "1");
-        symlink(target, desk.path("cases/round")).unwrap();
-        desk.run("run --cmd cat").exits(2).says("round").says(cause);
+        let dir = TestDir::with_case("1", "1");
+        symlink(target, dir.path("cases/round")).unwrap();
+        dir.run("run --cmd cat")
+            .assert_exit(2)
+            .assert_contains("round")
+            .assert_contains(cause);
     }
 }
 
 #[test]
 fn a_closed_stdout_is_silent_and_loses_no_report() {
-    let desk = Desk::with_case("1", "1");
+    let dir = TestDir::with_case("1", "1");
     for arguments in [
         "run --cmd cat --report r.json",
         "run --cmd cat --format json",
@@ -167,35 +172,35 @@ fn a_closed_stdout_is_silent_and_loses_no_report() {
     ] {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
-        let mut command = desk.command(arguments);
+        let mut command = dir.command(arguments);
         // Another test's child may hold the reading end for a moment.
         crate::support::wait_until("the pipe is closed", || {
             std::io::Write::write(&mut &writer, b" ").is_err()
         });
-        let ran = desk.execute(command.stdout(writer)).exits(3);
-        assert_eq!(ran.stderr, "", "{arguments}");
+        let out = dir.run_command(command.stdout(writer)).assert_exit(3);
+        assert_eq!(out.stderr, "", "{arguments}");
     }
-    assert!(desk.read("r.json").contains("\"AC\""));
+    assert!(dir.read("r.json").contains("\"AC\""));
 }
 
 #[test]
 fn a_solver_names_the_line_of_a_bad_input() {
-    let desk = Desk::with(&[("in", "2\n**\n*\nx.\n..\n")]);
-    desk.execute(
-        desk.program(BINARY, "solve boj-4396")
-            .stdin(std::fs::File::open(desk.path("in")).unwrap()),
+    let dir = TestDir::with_files(&[("in", "2\n**\n*\nx.\n..\n")]);
+    dir.run_command(
+        dir.command_for(BINARY, "solve boj-4396")
+            .stdin(std::fs::File::open(dir.path("in")).unwrap()),
     )
-    .exits(2)
-    .says("line 3");
+    .assert_exit(2)
+    .assert_contains("line 3");
 }
 
 #[test]
 #[cfg(not(feature = "queue"))]
 fn a_build_without_the_queue_says_how_to_get_it() {
-    let desk = Desk::with_case("1\n", "1\n");
+    let dir = TestDir::with_case("1\n", "1\n");
     for command in ["worker", "verify", "grade --submissions cases"] {
-        desk.run(&format!("{command} --queue nats://127.0.0.1:1"))
-            .exits(2)
-            .says("--features queue");
+        dir.run(&format!("{command} --queue nats://127.0.0.1:1"))
+            .assert_exit(2)
+            .assert_contains("--features queue");
     }
 }

@@ -1,37 +1,37 @@
 //! When a source is compiled again, and when it is not.
 
 use crate::supervisor::has_sandbox;
-use crate::support::{Desk, Ran, files_under, needs};
+use crate::support::{RunOutput, TestDir, files_under, require_tools};
 
 /// Its compiler stamps each build with random bytes, which the program then prints.
-fn stamping() -> Desk {
-    let desk = Desk::with_case("", "never");
-    desk.script("tool/stamp", "od -An -N8 -tx8 /dev/urandom > stamp")
+fn stamping() -> TestDir {
+    let dir = TestDir::with_case("", "never");
+    dir.write_script("tool/stamp", "od -An -N8 -tx8 /dev/urandom > stamp")
         .write("a/main.x", "one")
         .write("a/part.x", "");
-    set_flags(&desk, "");
-    desk
+    set_flags(&dir, "");
+    dir
 }
 
-fn set_flags(desk: &Desk, flags: &str) {
-    desk.write("cases/problem.toml", format!("[languages.x]\nextensions = ['x']\ncompile = 'tool/stamp {flags}'\nrun = 'cat {{dir}}/stamp'"));
+fn set_flags(dir: &TestDir, flags: &str) {
+    dir.write("cases/problem.toml", format!("[languages.x]\nextensions = ['x']\ncompile = 'tool/stamp {flags}'\nrun = 'cat {{dir}}/stamp'"));
 }
 
-fn stamp_in(ran: Ran) -> String {
-    ran.is("WA").case()["detail"]["difference"]["rows"].to_string()
+fn stamp_in(out: RunOutput) -> String {
+    out.assert_verdict("WA").first_case()["detail"]["difference"]["rows"].to_string()
 }
 
-fn stamp(desk: &Desk, flags: &str) -> String {
-    stamp_in(desk.judge(&format!("-s a {flags}")))
+fn stamp(dir: &TestDir, flags: &str) -> String {
+    stamp_in(dir.judge(&format!("-s a {flags}")))
 }
 
 #[test]
 fn everything_that_decides_a_build_is_in_its_key() {
-    let desk = stamping();
-    let mut seen = vec![stamp(&desk, "")];
-    assert_eq!(stamp(&desk, "--time-limit 5"), seen[0]);
+    let dir = stamping();
+    let mut seen = vec![stamp(&dir, "")];
+    assert_eq!(stamp(&dir, "--time-limit 5"), seen[0]);
     let mut is_new = |flags: &str| {
-        let stamp = stamp(&desk, flags);
+        let stamp = stamp(&dir, flags);
         assert!(!seen.contains(&stamp), "{flags}");
         seen.push(stamp);
     };
@@ -41,11 +41,11 @@ fn everything_that_decides_a_build_is_in_its_key() {
     if has_sandbox() {
         is_new("--no-sandbox");
     }
-    desk.write("a/part.x", "changed");
+    dir.write("a/part.x", "changed");
     is_new("");
-    set_flags(&desk, "-O3");
+    set_flags(&dir, "-O3");
     is_new("");
-    desk.script(
+    dir.write_script(
         "tool/stamp",
         "od -An -N8 -tx8 /dev/urandom > stamp # version 2",
     );
@@ -54,38 +54,38 @@ fn everything_that_decides_a_build_is_in_its_key() {
 
 #[test]
 fn a_built_source_starts_no_gcc_even_for_its_version() {
-    needs!("gcc", "strace");
-    let desk = Desk::with_case("1 2", "3");
-    desk.write("a.c", crate::support::SUM_C);
+    require_tools!("gcc", "strace");
+    let dir = TestDir::with_case("1 2", "3");
+    dir.write("a.c", crate::support::SUM_C);
     let gcc_runs = |flags: &str| {
-        let command = desk.command(&format!("run -s a.c --format json {flags}"));
-        let mut traced = desk.program("strace", "-f -qq --seccomp-bpf -e trace=execve -o trace");
-        desk.execute(traced.arg(command.get_program()).args(command.get_args()))
-            .is("AC");
-        desk.read("trace").matches("/gcc\", [").count()
+        let command = dir.command(&format!("run -s a.c --format json {flags}"));
+        let mut traced = dir.command_for("strace", "-f -qq --seccomp-bpf -e trace=execve -o trace");
+        dir.run_command(traced.arg(command.get_program()).args(command.get_args()))
+            .assert_verdict("AC");
+        dir.read("trace").matches("/gcc\", [").count()
     };
     assert_eq!(["", "", "--no-cache"].map(gcc_runs), [2, 0, 2]);
 }
 
 #[test]
 fn a_damaged_entry_is_built_again() {
-    let desk = stamping();
-    let first = stamp(&desk, "");
-    for (file, bytes) in files_under(&desk.path(".cache")) {
-        std::fs::write(desk.path(".cache").join(file), &bytes[..bytes.len() / 2]).unwrap();
+    let dir = stamping();
+    let first = stamp(&dir, "");
+    for (file, bytes) in files_under(&dir.path(".cache")) {
+        std::fs::write(dir.path(".cache").join(file), &bytes[..bytes.len() / 2]).unwrap();
     }
-    assert_ne!(stamp(&desk, ""), first);
+    assert_ne!(stamp(&dir, ""), first);
 }
 
 #[test]
 fn the_cache_stays_within_its_size_while_many_processes_use_it() {
-    let desk = stamping();
+    let dir = stamping();
     let start = |number: u32| {
-        desk.write(
+        dir.write(
             &format!("s{number}.x"),
             format!("{}{}", number % 6, " ".repeat(30_000)),
         );
-        desk.command(&format!("run --format json -s s{number}.x"))
+        dir.command(&format!("run --format json -s s{number}.x"))
             .env("MINEJUDGE_CACHE_SIZE", "100KiB")
             .spawn()
             .unwrap()
@@ -94,7 +94,7 @@ fn the_cache_stays_within_its_size_while_many_processes_use_it() {
     for child in children {
         assert_eq!(child.wait_with_output().unwrap().status.code(), Some(1));
     }
-    let size: usize = files_under(&desk.path(".cache"))
+    let size: usize = files_under(&dir.path(".cache"))
         .iter()
         .map(|(_, bytes)| bytes.len())
         .sum();
@@ -103,17 +103,17 @@ fn the_cache_stays_within_its_size_while_many_processes_use_it() {
 
 #[test]
 fn a_cache_that_cannot_be_written_is_only_a_warning() {
-    let desk = stamping();
-    desk.write(".cache/minejudge", "a file")
+    let dir = stamping();
+    dir.write(".cache/minejudge", "a file")
         .judge("-s a")
-        .is("WA")
-        .says("nothing is cached");
+        .assert_verdict("WA")
+        .assert_contains("nothing is cached");
 }
 
 #[test]
 fn the_precompiled_header_changes_no_program() {
-    needs!("g++");
-    let desk = Desk::with_case("", "1");
+    require_tools!("g++");
+    let dir = TestDir::with_case("", "1");
     let program = |before: &str, value: &str| {
         format!(
             "{before}#include <bits/stdc++.h>\n#include <bits/stdc++.h>\nint main() {{ int n = 1; assert(n++); std::cout << {value}; }}"
@@ -124,9 +124,11 @@ fn the_precompiled_header_changes_no_program() {
         program("", "n / 2"),
         program("#define NDEBUG\n", "n"),
     ] {
-        desk.write("a.cpp", source).judge("-s a.cpp").is("AC");
+        dir.write("a.cpp", source)
+            .judge("-s a.cpp")
+            .assert_verdict("AC");
     }
-    let headers = std::fs::read_dir(desk.path(".cache/minejudge"))
+    let headers = std::fs::read_dir(dir.path(".cache/minejudge"))
         .unwrap()
         .flatten();
     assert_eq!(

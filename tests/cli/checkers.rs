@@ -1,11 +1,11 @@
 //! The three protocols of checkers.
 
-use crate::supervisor::needs_sandbox;
-use crate::support::{Desk, Ran, needs};
+use crate::supervisor::require_sandbox;
+use crate::support::{RunOutput, TestDir, require_tools};
 
-fn checked(protocol: &str, body: &str) -> Ran {
-    let desk = Desk::with_case("in\r\n", "\u{feff}ans\r\n");
-    desk.script("check", body).judge_command(
+fn checked(protocol: &str, body: &str) -> RunOutput {
+    let dir = TestDir::with_case("in\r\n", "\u{feff}ans\r\n");
+    dir.write_script("check", body).judge_command(
         "echo out",
         &format!("--checker check --protocol {protocol}"),
     )
@@ -14,17 +14,17 @@ fn checked(protocol: &str, body: &str) -> Ran {
 #[test]
 fn each_protocol_gets_its_files_in_its_order() {
     checked("testlib", "echo $(cat $1 $2 $3) >&2")
-        .is("AC")
-        .says("\"in out ans\"");
+        .assert_verdict("AC")
+        .assert_contains("\"in out ans\"");
     checked(
         "kattis",
         "echo $(cat $1 $2 -) > ${3}judgemessage.txt; exit 42",
     )
-    .is("AC")
-    .says("\"in ans out\"");
+    .assert_verdict("AC")
+    .assert_contains("\"in ans out\"");
     checked("cms", "echo $(cat $1 $2 $3) >&2; echo 1.0")
-        .is("AC")
-        .says("\"in ans out\"");
+        .assert_verdict("AC")
+        .assert_contains("\"in ans out\"");
 }
 
 #[test]
@@ -117,23 +117,25 @@ fn answers_become_verdicts_and_scores() {
         ("cms", "echo nan", "JE", None),
         ("cms", "echo 1; exit 1", "JE", None),
     ] {
-        checked(protocol, body).is(verdict).scores(score);
+        checked(protocol, body)
+            .assert_verdict(verdict)
+            .assert_score(score);
     }
 }
 
 #[test]
 fn full_score_says_what_points_mean() {
-    let desk = Desk::with_case("", "");
-    desk.write("cases/problem.toml", "[compare]\nchecker = 'check'\nfull_score = 50\n[[group]]\nname = '1'\npoints = 10\nscoring = 'min'");
-    desk.script("cases/check", "echo points 40 >&2; exit 7")
+    let dir = TestDir::with_case("", "");
+    dir.write("cases/problem.toml", "[compare]\nchecker = 'check'\nfull_score = 50\n[[group]]\nname = '1'\npoints = 10\nscoring = 'min'");
+    dir.write_script("cases/check", "echo points 40 >&2; exit 7")
         .judge_command("true", "")
-        .scores(8.0);
+        .assert_score(8.0);
 }
 
 #[test]
 fn the_message_appears_in_every_report() {
-    let desk = Desk::with_case("", "");
-    desk.script("check", "echo edgeless >&2; exit 1");
+    let dir = TestDir::with_case("", "");
+    dir.write_script("check", "echo edgeless >&2; exit 1");
     for format in [
         "table",
         "json",
@@ -143,45 +145,46 @@ fn the_message_appears_in_every_report() {
         "html",
         "gradescope",
     ] {
-        desk.run(&format!("run --cmd true --checker check --format {format}"))
-            .exits(1)
-            .says("edgeless");
+        dir.run(&format!("run --cmd true --checker check --format {format}"))
+            .assert_exit(1)
+            .assert_contains("edgeless");
     }
 }
 
 #[test]
 fn a_checker_that_throws_or_does_not_compile_is_a_judge_error() {
-    needs!("python3", "gcc");
-    let desk = Desk::with_case("", "");
-    desk.write("check.py", "int('x')")
+    require_tools!("python3", "gcc");
+    let dir = TestDir::with_case("", "");
+    dir.write("check.py", "int('x')")
         .judge_command("true", "--checker check.py")
-        .is("JE")
-        .says("ValueError");
-    desk.write("check.py", "raise SystemExit('too short')")
+        .assert_verdict("JE")
+        .assert_contains("ValueError");
+    dir.write("check.py", "raise SystemExit('too short')")
         .judge_command("true", "--checker check.py")
-        .is("WA")
-        .says("too short");
-    desk.write(
+        .assert_verdict("WA")
+        .assert_contains("too short");
+    dir.write(
         "check.c",
         "#include \"lib.h\"\nint main(void) { return CODE; }",
     )
     .write("lib.h", "#define CODE 2");
-    desk.judge_command("true", "--checker check.c").is("PE");
-    desk.write("lib.h", "")
+    dir.judge_command("true", "--checker check.c")
+        .assert_verdict("PE");
+    dir.write("lib.h", "")
         .judge_command("true", "--checker check.c")
-        .is("JE")
-        .says("does not compile");
+        .assert_verdict("JE")
+        .assert_contains("does not compile");
 }
 
 #[test]
 fn a_checker_is_isolated_too() {
-    needs_sandbox!();
-    let desk = Desk::with_case("", "");
-    desk.write("private", "")
-        .script("check", &format!("cat {}", desk.path("private").display()));
-    desk.judge_command("true", "--checker check --no-sandbox")
-        .is("AC");
-    desk.judge_command("true", "--checker check")
-        .is("WA")
-        .says("Permission denied");
+    require_sandbox!();
+    let dir = TestDir::with_case("", "");
+    dir.write("private", "")
+        .write_script("check", &format!("cat {}", dir.path("private").display()));
+    dir.judge_command("true", "--checker check --no-sandbox")
+        .assert_verdict("AC");
+    dir.judge_command("true", "--checker check")
+        .assert_verdict("WA")
+        .assert_contains("Permission denied");
 }

@@ -1,15 +1,15 @@
 //! Tasks of CMS, and folders that only look like a package.
 
-use crate::support::{Desk, SUM_C, needs};
+use crate::support::{SUM_C, TestDir, require_tools};
 
 const MANIFEST: &str =
     "name: sum\ntime_limit: 5\nmemory_limit: 64\ninfile: ''\noutfile: ''\npublic_testcases: 0, 2\n";
 const ADD: &str = "read a b; echo $((a + b))";
 
-fn task(more: &str) -> Desk {
-    let desk = Desk::with(&[("t/task.yaml", &format!("{MANIFEST}{more}"))]);
+fn task(more: &str) -> TestDir {
+    let dir = TestDir::with_files(&[("t/task.yaml", &format!("{MANIFEST}{more}"))]);
     for number in 0..4 {
-        desk.write(
+        dir.write(
             &format!("t/input/input{number}.txt"),
             format!("{number} 1\n"),
         )
@@ -18,31 +18,36 @@ fn task(more: &str) -> Desk {
             format!("{}\n", number + 1),
         );
     }
-    desk
+    dir
 }
 
 #[test]
 fn its_checker_and_subtasks_decide() {
-    let desk = task("");
+    let dir = task("");
     let checker =
         "[ $(cat $3) = right ] && echo 1 && exit; [ $(cat $2) -gt 3 ] && echo 0.5 || echo 1";
-    desk.script("t/check/checker", checker).write(
+    dir.write_script("t/check/checker", checker).write(
         "t/gen/GEN",
         "# a note\n#ST: 30\n#COPY: a.txt\n1 2 # why\n\n# ST: 70\n3\n4\n",
     );
-    let ran = desk.judge_command("echo right", "t").is("AC").scores(100.0);
-    let cases = ran.never_says("ignored").result()["cases"].clone();
+    let out = dir
+        .judge_command("echo right", "t")
+        .assert_verdict("AC")
+        .assert_score(100.0);
+    let cases = out.assert_not_contains("ignored").first_result()["cases"].clone();
     let hidden = cases
         .as_array()
         .unwrap()
         .iter()
         .map(|case| case["hidden"] == true);
     assert_eq!(Vec::from_iter(hidden), [false, true, false, true]);
-    desk.judge_command("echo other", "t").is("WA").scores(65.0);
-    desk.write("t/gen/GEN", "#ST: lots\n")
+    dir.judge_command("echo other", "t")
+        .assert_verdict("WA")
+        .assert_score(65.0);
+    dir.write("t/gen/GEN", "#ST: lots\n")
         .judge_command("true", "t")
-        .exits(2)
-        .says("GEN: line 1");
+        .assert_exit(2)
+        .assert_contains("GEN: line 1");
 }
 
 #[test]
@@ -63,27 +68,27 @@ fn the_manifest_may_give_the_scoring() {
     ] {
         task(more)
             .judge_command("echo ' 1'", "t")
-            .is("WA")
-            .scores(score);
+            .assert_verdict("WA")
+            .assert_score(score);
     }
     task("score_type: GroupMin\nscore_type_parameters: [[100, 5]]")
         .judge_command(ADD, "t")
-        .exits(2)
-        .says("each of the 4 cases");
+        .assert_exit(2)
+        .assert_contains("each of the 4 cases");
 }
 
 #[test]
 fn its_solution_is_the_reference_and_files_are_the_default() {
-    needs!("gcc");
-    let desk = task("");
-    desk.write("t/sol/soluzione.c", SUM_C)
+    require_tools!("gcc");
+    let dir = task("");
+    dir.write("t/sol/soluzione.c", SUM_C)
         .run("verify t")
-        .exits(0);
-    desk.write("t/task.yaml", "name: sum")
-        .script("files", &format!("exec < input.txt > output.txt; {ADD}"))
+        .assert_exit(0);
+    dir.write("t/task.yaml", "name: sum")
+        .write_script("files", &format!("exec < input.txt > output.txt; {ADD}"))
         .judge("t -s files")
-        .is("AC")
-        .says("must use the file input.txt");
+        .assert_verdict("AC")
+        .assert_contains("must use the file input.txt");
 }
 
 #[test]
@@ -92,14 +97,14 @@ fn what_is_not_read_of_a_task_is_named() {
         .write("t/check/manager.cpp", "")
         .write("t/sol/grader.cpp", "")
         .judge_command(ADD, "t")
-        .says("t/check/manager.cpp is ignored")
-        .says("t/sol/grader.cpp is ignored")
-        .says("`output_only` is ignored")
-        .says("`num_processes` is ignored");
-    Desk::with(&[("t/task.yaml", MANIFEST), ("t/gen/GEN", "1\n")])
+        .assert_contains("t/check/manager.cpp is ignored")
+        .assert_contains("t/sol/grader.cpp is ignored")
+        .assert_contains("`output_only` is ignored")
+        .assert_contains("`num_processes` is ignored");
+    TestDir::with_files(&[("t/task.yaml", MANIFEST), ("t/gen/GEN", "1\n")])
         .judge_command(ADD, "t")
-        .exits(2)
-        .says("not generated");
+        .assert_exit(2)
+        .assert_contains("not generated");
 }
 
 #[test]
@@ -111,19 +116,19 @@ fn a_folder_that_only_looks_like_a_package_says_what_is_ignored() {
         ("check/checker.cpp", "check"),
         ("output_validators/a/a.py", "output_validators"),
     ] {
-        Desk::with_case("1 2\n", "3\n")
+        TestDir::with_case("1 2\n", "3\n")
             .write(&format!("cases/{file}"), "")
             .judge_command(ADD, "")
-            .is("AC")
-            .says(&format!("cases/{named} is ignored"));
+            .assert_verdict("AC")
+            .assert_contains(&format!("cases/{named} is ignored"));
     }
-    let desk = Desk::with(&[("cases/check.in", ""), ("cases/check.out", "")]);
-    desk.judge_command("true", "").never_says("ignored");
-    desk.script("cases/checker", "true")
+    let dir = TestDir::with_files(&[("cases/check.in", ""), ("cases/check.out", "")]);
+    dir.judge_command("true", "").assert_not_contains("ignored");
+    dir.write_script("cases/checker", "true")
         .judge_command("true", "--checker cases/checker")
-        .never_says("ignored");
-    desk.write("cases/problem.toml", "")
+        .assert_not_contains("ignored");
+    dir.write("cases/problem.toml", "")
         .write("cases/problem.yaml", "")
         .judge_command("true", "")
-        .says("problem.yaml is ignored: problem.toml is read instead");
+        .assert_contains("problem.yaml is ignored: problem.toml is read instead");
 }

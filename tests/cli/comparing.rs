@@ -1,13 +1,13 @@
 //! What counts as the same output.
 
-use crate::support::Desk;
+use crate::support::TestDir;
 
 fn judged(
     expected: impl AsRef<[u8]>,
     output: impl AsRef<[u8]>,
     flags: &str,
-) -> crate::support::Ran {
-    Desk::with_case("", expected)
+) -> crate::support::RunOutput {
+    TestDir::with_case("", expected)
         .write("said", output)
         .judge_command("cat said", flags)
 }
@@ -27,20 +27,22 @@ fn an_expected_file_as_windows_saves_it_is_the_clean_one() {
         utf16(u16::to_be_bytes),
     ] {
         for mode in ["lines", "tokens"] {
-            judged(&saved, "지뢰 1\n2\n", &format!("--compare {mode}")).is("AC");
+            judged(&saved, "지뢰 1\n2\n", &format!("--compare {mode}")).assert_verdict("AC");
         }
         judged(&saved, "지뢰 1\n3\n", "")
-            .is("WA")
-            .says("line 2, column 1");
+            .assert_verdict("WA")
+            .assert_contains("line 2, column 1");
     }
 }
 
 #[test]
 fn an_expected_file_that_cannot_be_read_as_meant_gets_a_hint() {
     judged(b"\xC1\xF6\xB7\xDA\n", "지뢰\n", "")
-        .is("WA")
-        .says("CP949");
-    judged("1\r2\r", "1\n2\n", "").is("PE").says("CR alone");
+        .assert_verdict("WA")
+        .assert_contains("CP949");
+    judged("1\r2\r", "1\n2\n", "")
+        .assert_verdict("PE")
+        .assert_contains("CR alone");
 }
 
 #[test]
@@ -58,7 +60,7 @@ fn each_mode_forgives_what_it_says() {
         ("yes\n", "YES\n", ["WA", "WA", "WA"]),
     ] {
         for (mode, verdict) in ["lines", "tokens", "exact"].into_iter().zip(verdicts) {
-            judged(expected, output, &format!("--compare {mode}")).is(verdict);
+            judged(expected, output, &format!("--compare {mode}")).assert_verdict(verdict);
         }
     }
 }
@@ -79,21 +81,21 @@ fn a_tolerance_applies_to_finite_numbers_and_is_inclusive() {
         ("x 1", "y 1", "WA"),
         ("1 2", "1.01\n2", "PE"),
     ] {
-        judged(expected, output, "--tolerance 0.1").is(verdict);
+        judged(expected, output, "--tolerance 0.1").assert_verdict(verdict);
     }
 }
 
 #[test]
 fn a_huge_tolerance_is_refused_with_its_likely_meaning() {
     judged("1", "1", "--tolerance 1e6")
-        .exits(2)
-        .says("did you mean 1e-6");
-    let desk = Desk::with_case("", "1");
-    desk.write("cases/problem.toml", "[compare]\ntolerance = 1e9")
+        .assert_exit(2)
+        .assert_contains("did you mean 1e-6");
+    let dir = TestDir::with_case("", "1");
+    dir.write("cases/problem.toml", "[compare]\ntolerance = 1e9")
         .judge_command("true", "")
-        .exits(2)
-        .says("line 2")
-        .says("1e-9");
+        .assert_exit(2)
+        .assert_contains("line 2")
+        .assert_contains("1e-9");
 }
 
 #[test]
@@ -104,22 +106,22 @@ fn what_cannot_be_seen_is_spelled_out() {
         ("a\u{a0}b".as_bytes(), "<U+00A0>"),
         (b"a\tb", "\\t"),
     ] {
-        let desk = Desk::with_case("", "a b\n");
-        desk.write("said", output)
+        let dir = TestDir::with_case("", "a b\n");
+        dir.write("said", output)
             .run("run --cmd 'cat said; cat said >&2'")
-            .exits(1)
-            .says(shown)
-            .never_says("\x1b");
+            .assert_exit(1)
+            .assert_contains(shown)
+            .assert_not_contains("\x1b");
     }
 }
 
 #[test]
 fn a_case_without_an_answer_is_a_judge_error_that_points_to_bless() {
-    Desk::with(&[("cases/1.in", "1")])
+    TestDir::with_files(&[("cases/1.in", "1")])
         .judge_command("cat", "")
-        .is("JE")
-        .says("minejudge bless")
-        .scores(None);
+        .assert_verdict("JE")
+        .assert_contains("minejudge bless")
+        .assert_score(None);
 }
 
 #[test]
@@ -131,8 +133,8 @@ fn numbered_answers_are_tallied() {
                 .collect::<String>()
         };
         judged(text(&[]), text(&[3, 17, 40]), "")
-            .is("WA")
-            .says("47 of 50 match; #3, #17 and #40 differ");
+            .assert_verdict("WA")
+            .assert_contains("47 of 50 match; #3, #17 and #40 differ");
     }
 }
 
@@ -140,6 +142,6 @@ fn numbered_answers_are_tallied() {
 fn a_difference_deep_in_a_long_output_is_placed_exactly() {
     let text = |odd: &str| format!("{0}ab{odd}d\n{0}", "0123456789\n".repeat(100_000));
     judged(text("c"), text("X"), "")
-        .is("WA")
-        .says("line 100001, column 3: expected `c`, got `X`");
+        .assert_verdict("WA")
+        .assert_contains("line 100001, column 3: expected `c`, got `X`");
 }

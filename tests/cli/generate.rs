@@ -1,49 +1,56 @@
 //! Writing generated inputs.
 
-use crate::support::Desk;
+use crate::support::TestDir;
 
-fn with_generator(body: &str) -> Desk {
+fn with_generator(body: &str) -> TestDir {
     let manifest = "reference = 'solve'\ngenerator = 'make'\n[[generate]]\ncase = 'random/01'\nargs = [7, 'x y']";
-    let desk = Desk::with(&[("problem.toml", manifest)]);
-    desk.script("solve", "wc -l").script("make", body);
-    desk
+    let dir = TestDir::with_files(&[("problem.toml", manifest)]);
+    dir.write_script("solve", "wc -l")
+        .write_script("make", body);
+    dir
 }
 
 #[test]
 fn inputs_and_answers_are_written_once() {
-    let desk = with_generator("printf '%s\\n' \"$@\"");
-    desk.run("run").exits(2).says("minejudge gen");
-    desk.write("1.in", "")
+    let dir = with_generator("printf '%s\\n' \"$@\"");
+    dir.run("run")
+        .assert_exit(2)
+        .assert_contains("minejudge gen");
+    dir.write("1.in", "")
         .write("1.out", "0")
         .run("run")
-        .exits(0)
-        .says("writes them: random/01");
-    std::fs::remove_file(desk.path("1.in")).unwrap();
-    desk.run("gen --check").exits(1).says("missing");
-    assert!(!desk.has("random"));
-    desk.run("gen").exits(0).says("2 written");
+        .assert_exit(0)
+        .assert_contains("writes them: random/01");
+    std::fs::remove_file(dir.path("1.in")).unwrap();
+    dir.run("gen --check")
+        .assert_exit(1)
+        .assert_contains("missing");
+    assert!(!dir.exists("random"));
+    dir.run("gen").assert_exit(0).assert_contains("2 written");
     assert_eq!(
         [
-            desk.read("random/01/input.txt"),
-            desk.read("random/01/expected.txt")
+            dir.read("random/01/input.txt"),
+            dir.read("random/01/expected.txt")
         ],
         ["7\nx y\n", "2\n"]
     );
-    desk.run("gen --check").exits(0).says("2 unchanged");
+    dir.run("gen --check")
+        .assert_exit(0)
+        .assert_contains("2 unchanged");
 }
 
 #[test]
 fn a_stale_input_is_kept_unless_forced() {
-    let desk = with_generator("echo new; echo more");
-    desk.write("random/01.in", "old\n")
+    let dir = with_generator("echo new; echo more");
+    dir.write("random/01.in", "old\n")
         .write("random/01.out", "1\n");
     for command in ["gen --check", "gen"] {
-        desk.run(command).exits(1).says("- 1 | old");
-        assert_eq!(desk.read("random/01.in"), "old\n");
+        dir.run(command).assert_exit(1).assert_contains("- 1 | old");
+        assert_eq!(dir.read("random/01.in"), "old\n");
     }
-    desk.run("gen --force").exits(0);
+    dir.run("gen --force").assert_exit(0);
     assert_eq!(
-        [desk.read("random/01.in"), desk.read("random/01.out")],
+        [dir.read("random/01.in"), dir.read("random/01.out")],
         ["new\nmore\n", "2\n"]
     );
 }
@@ -52,18 +59,18 @@ fn a_stale_input_is_kept_unless_forced() {
 fn check_finds_a_generator_that_is_not_deterministic() {
     with_generator("od -An -N16 -tx1 /dev/urandom")
         .run("gen --check")
-        .exits(1)
-        .says("not deterministic");
+        .assert_exit(1)
+        .assert_contains("not deterministic");
 }
 
 #[test]
 fn a_failure_leaves_no_file() {
-    let desk = with_generator("echo half; echo oops >&2; exit 4");
-    desk.run("gen").exits(3).says("oops");
-    desk.script("make", "echo 1")
-        .script("solve", "exit 1")
+    let dir = with_generator("echo half; echo oops >&2; exit 4");
+    dir.run("gen").assert_exit(3).assert_contains("oops");
+    dir.write_script("make", "echo 1")
+        .write_script("solve", "exit 1")
         .run("gen")
-        .exits(3)
-        .says("reference failed");
-    assert!(!desk.has("random"));
+        .assert_exit(3)
+        .assert_contains("reference failed");
+    assert!(!dir.exists("random"));
 }

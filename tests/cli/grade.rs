@@ -1,27 +1,27 @@
 //! Grading a class.
 
-use crate::support::{Desk, Ran, files_under, wait_until};
+use crate::support::{RunOutput, TestDir, files_under, wait_until};
 
 const SHELL: &str = "[languages.shell]\nextensions = ['sh']\nrun = 'sh {source}'\n";
 
 /// Two problems in a language that needs no compiler: echo the input, and double it.
-fn course() -> Desk {
-    let desk = Desk::new();
-    desk.write(
+fn course() -> TestDir {
+    let dir = TestDir::new();
+    dir.write(
         "cases/echo/problem.toml",
         format!("aliases = ['101']\n{SHELL}"),
     )
     .write("cases/double/problem.toml", SHELL);
     for n in 1..=4 {
-        desk.write(&format!("cases/echo/{n}.in"), n.to_string())
+        dir.write(&format!("cases/echo/{n}.in"), n.to_string())
             .write(&format!("cases/echo/{n}.out"), n.to_string());
-        desk.write(&format!("cases/double/{n}.in"), n.to_string())
+        dir.write(&format!("cases/double/{n}.in"), n.to_string())
             .write(&format!("cases/double/{n}.out"), (2 * n).to_string());
     }
-    desk
+    dir
 }
 
-fn marks(ran: &Ran) -> Vec<String> {
+fn marks(out: &RunOutput) -> Vec<String> {
     let mark = |r: &serde_json::Value| {
         format!(
             "{} {} {} {}",
@@ -29,25 +29,25 @@ fn marks(ran: &Ran) -> Vec<String> {
         )
         .replace('"', "")
     };
-    ran.results().iter().map(mark).collect()
+    out.results().iter().map(mark).collect()
 }
 
 #[test]
 fn folders_and_zips_give_the_same_marks_at_any_number_of_jobs() {
-    let desk = course();
-    desk.write("class/하나/echo.sh", "cat")
+    let dir = course();
+    dir.write("class/하나/echo.sh", "cat")
         .write("class/하나/double/main.sh", "read n; echo $((n * n))");
-    desk.write("class/two/hw_101.sh", "exit 1")
+    dir.write("class/two/hw_101.sh", "exit 1")
         .write("class/two/.DS_Store", "")
         .write("roster.csv", "name\ntwo\nthree\n하나\n");
-    desk.zip("class", "download/", "class.zip");
+    dir.zip("class", "download/", "class.zip");
     for flags in [
         "--submissions class -j 1",
         "--submissions class.zip -j 5 --no-cache",
     ] {
-        let ran = desk
+        let out = dir
             .run(&format!("grade --format json --roster roster.csv {flags}"))
-            .exits(0);
+            .assert_exit(0);
         let expected = [
             "three double MISSING 0.0",
             "three echo MISSING 0.0",
@@ -56,18 +56,18 @@ fn folders_and_zips_give_the_same_marks_at_any_number_of_jobs() {
             "하나 double WA 25.0",
             "하나 echo AC 100.0",
         ];
-        assert_eq!(marks(&ran), expected);
+        assert_eq!(marks(&out), expected);
     }
 }
 
 #[test]
 fn a_canvas_download_keeps_ids_and_late_marks() {
-    let desk = course();
-    desk.write("class/studentone_LATE_1234_56789_echo-1.sh", "cat")
+    let dir = course();
+    dir.write("class/studentone_LATE_1234_56789_echo-1.sh", "cat")
         .write("class/studenttwo_1235_56790_echo.sh", "cat");
-    let results = desk
+    let results = dir
         .run("grade cases/echo --submissions class --format json")
-        .exits(0)
+        .assert_exit(0)
         .results();
     let seen: Vec<String> = results
         .iter()
@@ -84,25 +84,24 @@ fn a_canvas_download_keeps_ids_and_late_marks() {
 
 #[test]
 fn doubt_and_damage_touch_one_student_and_are_never_a_zero() {
-    let desk = course();
-    desk.write("class/fine/echo.sh", "cat")
+    let dir = course();
+    dir.write("class/fine/echo.sh", "cat")
         .write("class/fine/essay.sh", "")
         .write("class/broken/work.zip", "not a zip");
-    desk.write("class/twice/echo.sh", "cat")
+    dir.write("class/twice/echo.sh", "cat")
         .write("class/twice/echo_final.py", "print(1)");
-    desk.run("grade --submissions class --dry-run")
-        .exits(0)
-        .says("undecided")
-        .says("unmatched: fine/essay.sh");
+    dir.run("grade --submissions class --dry-run")
+        .assert_exit(0)
+        .assert_contains("undecided")
+        .assert_contains("unmatched: fine/essay.sh");
     assert!(
-        files_under(&desk.path(".cache")).is_empty(),
+        files_under(&dir.path(".cache")).is_empty(),
         "a dry run judged something"
     );
     let marks = marks(
-        &desk
-            .run("grade --submissions class --format json")
-            .exits(3)
-            .says("essay.sh"),
+        &dir.run("grade --submissions class --format json")
+            .assert_exit(3)
+            .assert_contains("essay.sh"),
     );
     for expected in [
         "broken echo JE null",
@@ -115,25 +114,25 @@ fn doubt_and_damage_touch_one_student_and_are_never_a_zero() {
 
 #[test]
 fn work_in_a_build_folder_is_never_dropped_in_silence() {
-    let desk = course();
-    desk.write("cases/double/problem.toml", "aliases = ['target']")
+    let dir = course();
+    dir.write("cases/double/problem.toml", "aliases = ['target']")
         .write("class/a/target/main.py", "")
         .write("class/b/out/echo.py", "");
-    desk.zip("class", "", "class.zip");
+    dir.zip("class", "", "class.zip");
     for download in ["class", "class.zip"] {
-        desk.run(&format!("grade --submissions {download} --dry-run"))
-            .says("double: a/target/main.py")
-            .says("unmatched: b/out");
+        dir.run(&format!("grade --submissions {download} --dry-run"))
+            .assert_contains("double: a/target/main.py")
+            .assert_contains("unmatched: b/out");
     }
 }
 
 /// Students whose programs note each run, which they can do only without the sandbox.
-fn counting(desk: &Desk, student: &str, pause: &str) {
-    desk.write(
+fn counting(dir: &TestDir, student: &str, pause: &str) {
+    dir.write(
         &format!("class/{student}.sh"),
         format!(
             "read n; echo {student}$n >> {}; {pause} echo $n",
-            desk.path("runs").display()
+            dir.path("runs").display()
         ),
     );
 }
@@ -142,22 +141,22 @@ const COUNTED: &str = "grade cases/echo --submissions class --format json --no-s
 
 #[test]
 fn only_what_changed_is_graded_again() {
-    let desk = course();
+    let dir = course();
     let regraded = |flags: &str| {
-        desk.write("runs", "").run(&format!("{COUNTED} {flags}"));
-        desk.read("runs")
+        dir.write("runs", "").run(&format!("{COUNTED} {flags}"));
+        dir.read("runs")
             .split_whitespace()
             .collect::<Vec<_>>()
             .join(" ")
     };
-    counting(&desk, "a", "");
+    counting(&dir, "a", "");
     assert_eq!(regraded(""), "a1 a2 a3 a4");
     assert_eq!(regraded(""), "");
-    counting(&desk, "b", "");
+    counting(&dir, "b", "");
     assert_eq!(regraded(""), "b1 b2 b3 b4");
-    desk.write("cases/echo/3.out", "corrected");
+    dir.write("cases/echo/3.out", "corrected");
     assert_eq!(regraded(""), "a3 b3");
-    desk.script("check", "exit 3");
+    dir.write_script("check", "exit 3");
     for flags in [
         "--time-limit 3",
         "--compare tokens",
@@ -167,64 +166,64 @@ fn only_what_changed_is_graded_again() {
     ] {
         assert_eq!(regraded(flags).split(' ').count(), 8, "{flags}");
     }
-    desk.write("runs", "")
+    dir.write("runs", "")
         .run("run cases/echo --no-sandbox -s class/a.sh");
-    assert_eq!(desk.read("runs").lines().count(), 4);
+    assert_eq!(dir.read("runs").lines().count(), 4);
 }
 
 #[test]
 fn a_killed_run_resumes() {
-    let desk = course();
-    counting(&desk, "a", "");
+    let dir = course();
+    counting(&dir, "a", "");
     counting(
-        &desk,
+        &dir,
         "b",
-        &format!("[ -e {} ] || sleep 50;", desk.path("go-on").display()),
+        &format!("[ -e {} ] || sleep 50;", dir.path("go-on").display()),
     );
     let command = format!("{COUNTED} --time-limit 60");
-    let mut first = desk.write("runs", "").command(&command).spawn().unwrap();
+    let mut first = dir.write("runs", "").command(&command).spawn().unwrap();
     wait_until("the second student runs", || {
-        desk.read("runs").contains("b1")
+        dir.read("runs").contains("b1")
     });
     first.kill().unwrap();
     first.wait().unwrap();
-    wait_until("its files are gone", || desk.is_tidy());
-    let ran = desk
+    wait_until("its files are gone", || dir.temp_dir_is_empty());
+    let out = dir
         .write("go-on", "")
         .write("runs", "")
         .run(&command)
-        .exits(0);
-    assert_eq!(marks(&ran), ["a echo AC 100.0", "b echo AC 100.0"]);
-    assert_eq!(desk.read("runs"), "b1\nb2\nb3\nb4\n");
+        .assert_exit(0);
+    assert_eq!(marks(&out), ["a echo AC 100.0", "b echo AC 100.0"]);
+    assert_eq!(dir.read("runs"), "b1\nb2\nb3\nb4\n");
 }
 
 #[test]
 fn a_case_that_everybody_fails_is_suspected() {
-    let desk = course();
-    desk.write("cases/echo/2.out", "typo")
+    let dir = course();
+    dir.write("cases/echo/2.out", "typo")
         .write("class/a.sh", "cat")
         .write("class/b.sh", "head -1");
-    desk.run("grade cases/echo --submissions class")
-        .exits(0)
-        .says("everybody fails 2;");
+    dir.run("grade cases/echo --submissions class")
+        .assert_exit(0)
+        .assert_contains("everybody fails 2;");
 }
 
 #[test]
 fn students_see_only_their_own_results_and_nothing_of_hidden_cases() {
-    let desk = course();
+    let dir = course();
     let groups = "[[group]]\nname = 'open'\ncases = ['[123]']\n[[group]]\nname = 'closed'\ncases = ['4']\nhidden = true\n";
-    desk.write("cases/echo/problem.toml", format!("{SHELL}{groups}"))
+    dir.write("cases/echo/problem.toml", format!("{SHELL}{groups}"))
         .write("cases/echo/4.in", "classified")
         .write("cases/echo/4.out", "restricted");
-    desk.write("class/leaky.sh", "read n; echo $n >&2; echo ${n}x")
+    dir.write("class/leaky.sh", "read n; echo $n >&2; echo ${n}x")
         .write("class/someone-else.sh", "cat");
-    desk.run("grade cases/echo --submissions class --feedback pages --report all.html")
-        .exits(0);
-    let gradescope = desk
+    dir.run("grade cases/echo --submissions class --feedback pages --report all.html")
+        .assert_exit(0);
+    let gradescope = dir
         .run("run cases/echo -s class/leaky.sh --format gradescope")
         .stdout;
-    assert!(desk.read("all.html").contains("classified"));
-    for text in [desk.read("pages/leaky.html"), gradescope] {
+    assert!(dir.read("all.html").contains("classified"));
+    for text in [dir.read("pages/leaky.html"), gradescope] {
         assert!(text.contains("line 1, column 2"), "{text}");
         assert!(
             ["classified", "restricted", "someone-else"]
@@ -233,27 +232,27 @@ fn students_see_only_their_own_results_and_nothing_of_hidden_cases() {
             "{text}"
         );
     }
-    desk.run("grade cases/echo --submissions class --format gradescope")
-        .exits(2)
-        .says("one submission");
+    dir.run("grade cases/echo --submissions class --format gradescope")
+        .assert_exit(2)
+        .assert_contains("one submission");
 }
 
 #[test]
 fn names_and_output_stay_text() {
-    let desk = course();
-    desk.write(
+    let dir = course();
+    dir.write(
         "class/=1+1/echo.sh",
         "printf '<script>alert(1)</script>\\033[2J\\0' | tee /dev/stderr",
     )
     .write("class/<b>/echo.sh", "cat");
-    desk.run(
+    dir.run(
         "grade cases/echo --submissions class --report r.csv --report r.xml --report r.html -v",
     )
-    .exits(0)
-    .never_says("\x1b");
-    assert!(desk.read("r.csv").starts_with('\u{feff}') && desk.read("r.csv").contains("'=1+1"));
-    assert!(!desk.read("r.html").contains("<script>alert"));
-    let xml = desk.read("r.xml");
+    .assert_exit(0)
+    .assert_not_contains("\x1b");
+    assert!(dir.read("r.csv").starts_with('\u{feff}') && dir.read("r.csv").contains("'=1+1"));
+    assert!(!dir.read("r.html").contains("<script>alert"));
+    let xml = dir.read("r.xml");
     let document = roxmltree::Document::parse(&xml).unwrap();
     assert_eq!(
         document

@@ -1,11 +1,11 @@
 //! The commands in the guides, run as they are written.
 
 use crate::supervisor::isolation_flag;
-use crate::support::{BINARY, Desk, Ran, in_package, needs};
+use crate::support::{BINARY, RunOutput, TestDir, repo_path, require_tools};
 
 /// Runs every `sh` block of a page as one script, which stops at the first failure.
-fn follow(page: &str, desk: &Desk) -> Ran {
-    let text = std::fs::read_to_string(in_package(page)).unwrap();
+fn follow(page: &str, dir: &TestDir) -> RunOutput {
+    let text = std::fs::read_to_string(repo_path(page)).unwrap();
     let blocks: Vec<&str> = text
         .split("```sh\n")
         .skip(1)
@@ -23,35 +23,37 @@ fn follow(page: &str, desk: &Desk) -> Ran {
     };
     let folder = std::path::Path::new(BINARY).parent().unwrap().display();
     let path = format!("{folder}:{}", std::env::var("PATH").unwrap());
-    desk.execute(
-        desk.program("sh", "-e -c")
+    dir.run_command(
+        dir.command_for("sh", "-e -c")
             .arg(blocks.iter().map(with_isolation).collect::<String>())
             .env("PATH", path),
     )
-    .exits(0)
+    .assert_exit(0)
 }
 
 #[test]
 fn the_guide_for_setters_leads_from_new_to_verify() {
-    needs!("python3");
-    let ran = follow("docs/new-problem.md", &Desk::new());
+    require_tools!("python3");
+    let out = follow("docs/new-problem.md", &TestDir::new());
     assert_eq!(
-        ran.stdout.matches("verified: 1 problem, no fault").count(),
+        out.stdout.matches("verified: 1 problem, no fault").count(),
         2,
-        "{ran}"
+        "{out}"
     );
-    ran.says("saved as").never_says("warning:");
+    out.assert_contains("saved as")
+        .assert_not_contains("warning:");
 }
 
 #[test]
 fn the_guide_for_assistants_grades_the_example_class() {
-    needs!("gcc", "g++", "javac", "python3");
-    let desk = Desk::new();
+    require_tools!("gcc", "g++", "javac", "python3");
+    let dir = TestDir::new();
     follow(
         "docs/grading.md",
-        desk.copy("cases", "cases").copy("examples", "examples"),
+        dir.copy_from_repo("cases", "cases")
+            .copy_from_repo("examples", "examples"),
     );
-    let marks = desk.read("marks.csv");
+    let marks = dir.read("marks.csv");
     let total = |student: &str| {
         marks
             .lines()
@@ -66,8 +68,10 @@ fn the_guide_for_assistants_grades_the_example_class() {
         total("absent,").unwrap().contains(&"MISSING".into()),
         "{marks}"
     );
-    assert!(desk.read("class.html").contains("off-by-one") && desk.has("feedback/off-by-one.html"));
-    let upload = desk.read("upload.csv");
+    assert!(
+        dir.read("class.html").contains("off-by-one") && dir.exists("feedback/off-by-one.html")
+    );
+    let upload = dir.read("upload.csv");
     assert!(
         upload.contains("s1,A,4.00,20\n") && upload.contains("s6,A,4.00,6\n"),
         "{upload}"
@@ -76,19 +80,19 @@ fn the_guide_for_assistants_grades_the_example_class() {
 
 #[test]
 fn the_guide_to_exports_leads_to_a_handout_that_works() {
-    needs!("python3");
-    let desk = Desk::new();
-    follow("docs/export.md", &desk).says("cases accepted, score 100/100");
-    assert!(desk.has("autograder.zip"));
+    require_tools!("python3");
+    let dir = TestDir::new();
+    follow("docs/export.md", &dir).assert_contains("cases accepted, score 100/100");
+    assert!(dir.exists("autograder.zip"));
 }
 
 #[test]
 fn the_readme_s_first_screen_gives_each_reader_a_result() {
-    needs!("gcc", "g++", "javac", "python3");
-    let desk = Desk::new();
-    desk.copy("cases", "cases")
-        .copy("examples/class", "examples/class");
-    let readme = std::fs::read_to_string(in_package("README.md")).unwrap();
+    require_tools!("gcc", "g++", "javac", "python3");
+    let dir = TestDir::new();
+    dir.copy_from_repo("cases", "cases")
+        .copy_from_repo("examples/class", "examples/class");
+    let readme = std::fs::read_to_string(repo_path("README.md")).unwrap();
     let rows = readme
         .lines()
         .take(24)
@@ -101,8 +105,8 @@ fn the_readme_s_first_screen_gives_each_reader_a_result() {
     for (line, ending) in lines.iter().zip(endings) {
         let runs = line
             .split(" && minejudge ")
-            .map(|arguments| desk.run(arguments));
-        Vec::from_iter(runs).pop().unwrap().says(ending);
+            .map(|arguments| dir.run(arguments));
+        Vec::from_iter(runs).pop().unwrap().assert_contains(ending);
     }
-    assert!(desk.has("class.html"));
+    assert!(dir.exists("class.html"));
 }

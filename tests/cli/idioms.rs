@@ -2,54 +2,54 @@
 //!
 //! Each file in `fixtures/idioms` is a table of one language's idioms. The plain run writes the answers.
 
-use crate::supervisor::needs_sandbox;
-use crate::support::{Desk, SUM_C, in_package, needs};
+use crate::supervisor::require_sandbox;
+use crate::support::{SUM_C, TestDir, repo_path, require_tools};
 
 /// `plain` builds the file and then runs it, in a shell.
 fn same_as_plain_run(file: &str, flags: &str, [build, plain]: [&str; 2]) {
-    let source = std::fs::read_to_string(in_package("tests/fixtures/idioms").join(file)).unwrap();
-    let desk = Desk::with(&[(file, &source)]);
+    let source = std::fs::read_to_string(repo_path("tests/fixtures/idioms").join(file)).unwrap();
+    let dir = TestDir::with_files(&[(file, &source)]);
     let shell = |line: &str| {
-        let mut command = desk.program("bash", "-c");
-        desk.execute(command.arg(line).env("TMPDIR", desk.path("plain")))
-            .exits(0)
+        let mut command = dir.command_for("bash", "-c");
+        dir.run_command(command.arg(line).env("TMPDIR", dir.path("plain")))
+            .assert_exit(0)
     };
     shell(&format!("mkdir plain cases && {build}"));
     let ways = ('a'..='z').take_while(|way| source.contains(&format!("'{way}'")));
     let ways: Vec<char> = ways.collect();
     assert!(ways.len() >= 4, "{ways:?}");
     for way in &ways {
-        desk.write(&format!("cases/{way}.in"), format!("{way} 1 20\n300\n"));
+        dir.write(&format!("cases/{way}.in"), format!("{way} 1 20\n300\n"));
         shell(&format!(
             "cd plain; ulimit -S -s 524288; {plain} < ../cases/{way}.in > ../cases/{way}.out"
         ));
-        assert_ne!(desk.read(&format!("cases/{way}.out")), "", "{file}, {way}");
+        assert_ne!(dir.read(&format!("cases/{way}.out")), "", "{file}, {way}");
     }
-    let ran = desk.judge(&format!(
+    let out = dir.judge(&format!(
         "-s {file} --compare exact --time-limit 20 {flags}"
     ));
     assert_eq!(
-        ran.each("verdict"),
+        out.case_values("verdict"),
         vec!["AC"; ways.len()].join(" "),
-        "{ran}"
+        "{out}"
     );
 }
 
 #[test]
 fn c() {
-    needs!("gcc");
+    require_tools!("gcc");
     same_as_plain_run("idioms.c", "", ["gcc -O2 -w -o made idioms.c", "../made"]);
 }
 
 #[test]
 fn cpp() {
-    needs!("g++");
+    require_tools!("g++");
     same_as_plain_run("idioms.cpp", "", ["g++ -o made idioms.cpp", "../made"]);
 }
 
 #[test]
 fn python() {
-    needs!("python3", "pypy3");
+    require_tools!("python3", "pypy3");
     same_as_plain_run("idioms.py", "", ["true", "python3 ../idioms.py"]);
     same_as_plain_run(
         "idioms.py",
@@ -60,13 +60,13 @@ fn python() {
 
 #[test]
 fn javascript() {
-    needs!("node");
+    require_tools!("node");
     same_as_plain_run("idioms.js", "", ["true", "node ../idioms.js"]);
 }
 
 #[test]
 fn java() {
-    needs!("javac");
+    require_tools!("javac");
     same_as_plain_run(
         "Idioms.java",
         "",
@@ -76,7 +76,7 @@ fn java() {
 
 #[test]
 fn rust() {
-    needs!("rustc");
+    require_tools!("rustc");
     same_as_plain_run(
         "idioms.rs",
         "",
@@ -84,52 +84,51 @@ fn rust() {
     );
 }
 
-fn judged(name: &str, source: &str, flags: &str) -> crate::support::Ran {
-    let desk = Desk::with_case("1 2", "3");
-    desk.write(name, source)
-        .judge(&format!("-s {name} {flags}"))
+fn judged(name: &str, source: &str, flags: &str) -> crate::support::RunOutput {
+    let dir = TestDir::with_case("1 2", "3");
+    dir.write(name, source).judge(&format!("-s {name} {flags}"))
 }
 
 #[test]
 fn a_stack_that_the_problem_sets_cannot_be_raised() {
-    needs!("python3");
+    require_tools!("python3");
     let source =
         "import resource\nresource.setrlimit(resource.RLIMIT_STACK, (2**26, -1))\nprint(3)";
-    judged("a.py", source, "--stack-limit 1").is("RE");
+    judged("a.py", source, "--stack-limit 1").assert_verdict("RE");
 }
 
 #[test]
 fn make_can_be_the_compiler() {
-    needs!("gcc", "make");
-    let desk = Desk::with_case("1 2", "3");
-    desk.write(
+    require_tools!("gcc", "make");
+    let dir = TestDir::with_case("1 2", "3");
+    dir.write(
         "cases/problem.toml",
         "[languages.c]\ncompile = 'make'\nrun = '{dir}/app'",
     )
     .write("s/main.c", SUM_C)
     .write("s/Makefile", "app: main.o\n\tgcc -o app main.o\n")
     .judge("-s s")
-    .is("AC");
+    .assert_verdict("AC");
 }
 
 #[test]
 fn a_closed_call_is_named_and_no_runtime_makes_one_by_itself() {
-    needs_sandbox!();
-    needs!("gcc", "python3", "javac", "node", "rustc");
+    require_sandbox!();
+    require_tools!("gcc", "python3", "javac", "node", "rustc");
     judged(
         "a.py",
         "import os\nopen('f', 'w')\nos.chmod('f', 0o600)",
         "",
     )
-    .is("RE")
-    .says("the sandbox does not allow chmod");
+    .assert_verdict("RE")
+    .assert_contains("the sandbox does not allow chmod");
     judged(
         "a.c",
         "#include <sys/shm.h>\nint main(void) { return shmget(0, 1, 0600) < 0; }",
         "",
     )
-    .is("RE")
-    .says("the sandbox does not allow shmget");
+    .assert_verdict("RE")
+    .assert_contains("the sandbox does not allow shmget");
     for (name, source) in [
         ("a.c", "int main(void) { return 1; }"),
         ("a.py", "1 / 0"),
@@ -141,15 +140,15 @@ fn a_closed_call_is_named_and_no_runtime_makes_one_by_itself() {
         ("a.rs", "fn main() { panic!() }"),
     ] {
         judged(name, source, "")
-            .is("RE")
-            .never_says("does not allow");
+            .assert_verdict("RE")
+            .assert_not_contains("does not allow");
     }
 }
 
 #[test]
 fn anonymous_files_count_as_the_work_folder() {
-    needs_sandbox!();
-    needs!("gcc");
+    require_sandbox!();
+    require_tools!("gcc");
     for make in ["tmpfile()", "fdopen(memfd_create(\"m\", 0), \"w\")"] {
         let fill = format!(
             "for (int i = 0; i < 8; i++) {{ FILE *f = {make}; fprintf(f, \"%5000000d\", 1); fflush(f); }} sleep(1);"
@@ -161,58 +160,58 @@ fn anonymous_files_count_as_the_work_folder() {
             &format!("{headers}\nint main(void) {{ {fill} }}"),
             "--output-limit 1",
         )
-        .is("OLE");
+        .assert_verdict("OLE");
     }
 }
 
 #[test]
 fn running_out_of_memory_is_mle_in_a_thread_and_before_the_start() {
-    needs!("javac", "gcc");
+    require_tools!("javac", "gcc");
     let hoard = "new Thread(() -> System.out.println(new long[40_000_000].length)).start();";
     let java = format!("class A {{ public static void main(String[] a) {{ {hoard} }} }}");
-    judged("A.java", &java, "--memory-limit 64").is("MLE");
+    judged("A.java", &java, "--memory-limit 64").assert_verdict("MLE");
     let global = |size| {
         format!(
             "int a[{size}][{size}];\nint main(int n, char **v) {{ return a[n][n]++ + **(volatile char **) (v + n); }}"
         )
     };
-    let ran = judged("a.c", &global(200001), "");
+    let out = judged("a.c", &global(200001), "");
     if std::fs::read_to_string("/proc/sys/vm/overcommit_memory")
         .unwrap()
         .trim()
         == "1"
     {
-        return crate::support::skipped("this kernel lets a program reserve any amount");
+        return crate::support::report_skipped("this kernel lets a program reserve any amount");
     }
-    ran.is("MLE")
-        .says("global arrays take")
-        .never_says("--sanitize");
-    judged("a.c", &global(5000), "--memory-limit 16").is("RE");
+    out.assert_verdict("MLE")
+        .assert_contains("global arrays take")
+        .assert_not_contains("--sanitize");
+    judged("a.c", &global(5000), "--memory-limit 16").assert_verdict("RE");
 }
 
 #[test]
 fn the_newest_standards_compile() {
-    needs!("g++", "rustc");
+    require_tools!("g++", "rustc");
     let cpp = "#include <cstdio>\n#include <string>\nint main() { printf(\"%d\", 2 + std::string(\"ab\").contains('a')); }";
-    judged("a.cpp", cpp, "").is("AC");
+    judged("a.cpp", cpp, "").assert_verdict("AC");
     let chain = "fn main() { if let Some(a) = Some(1) && a == 1 { println!(\"3\") } }";
-    judged("a.rs", chain, "").is("AC");
-    judged("a.rs", "fn main() { let gen = 3; println!(\"{gen}\") }", "").is("AC");
+    judged("a.rs", chain, "").assert_verdict("AC");
+    judged("a.rs", "fn main() { let gen = 3; println!(\"{gen}\") }", "").assert_verdict("AC");
 }
 
 #[test]
 fn readable_paths_start_from_the_manifest() {
-    let desk = Desk::with(&[
+    let dir = TestDir::with_files(&[
         ("course/p/1.in", ""),
         ("course/p/1.out", "7"),
         ("course/data/n", "7"),
     ]);
     let row = "[languages.x]\nextensions = ['x']\nrun = 'sh {source}'\nreadable = ['../data']";
-    desk.write("course/p/problem.toml", row)
+    dir.write("course/p/problem.toml", row)
         .write(
             "a.x",
-            format!("cat {}", desk.path("course/data/n").display()),
+            format!("cat {}", dir.path("course/data/n").display()),
         )
         .judge("course/p -s a.x")
-        .is("AC");
+        .assert_verdict("AC");
 }

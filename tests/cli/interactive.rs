@@ -1,28 +1,28 @@
 //! Problems in which the solution talks with an interactor.
 
-use crate::supervisor::needs_sandbox;
-use crate::support::Desk;
+use crate::supervisor::require_sandbox;
+use crate::support::TestDir;
 
 /// Asks for the double of its input, twice.
 const DOUBLER: &str = "for round in 1 2; do cat $1; read reply || { echo no reply >&2; exit 1; }
     [ $reply = $(($(cat $1) * 2)) ] || { echo wrong double >&2; exit 1; }; done";
 const RIGHT: &str = "while read n; do echo $((n * 2)); done";
 
-fn with_cases(count: u32) -> Desk {
-    let desk = Desk::with(&[(
+fn with_cases(count: u32) -> TestDir {
+    let dir = TestDir::with_files(&[(
         "cases/problem.toml",
         "[compare]\ninteractor = 'talk'\n[limits]\ntime = '200ms'",
     )]);
     for case in 1..=count {
-        desk.write(&format!("cases/{case}.in"), "21");
+        dir.write(&format!("cases/{case}.in"), "21");
     }
-    desk.script("cases/talk", DOUBLER);
-    desk
+    dir.write_script("cases/talk", DOUBLER);
+    dir
 }
 
 #[test]
 fn verdicts_do_not_depend_on_timing() {
-    let desk = with_cases(50);
+    let dir = with_cases(50);
     for (body, verdict) in [
         (RIGHT, "AC"),
         ("read n; echo 5; read n", "WA"),
@@ -35,24 +35,29 @@ fn verdicts_do_not_depend_on_timing() {
         ("echo 5; sleep 100", "WA"),
         ("yes 5", "WA"),
     ] {
-        let ran = desk.script("go", body).judge("-s go -j 4").is(verdict);
+        let out = dir
+            .write_script("go", body)
+            .judge("-s go -j 4")
+            .assert_verdict(verdict);
         assert!(
-            ran.each("verdict").split(' ').all(|each| each == verdict),
-            "{body}\n{ran}"
+            out.case_values("verdict")
+                .split(' ')
+                .all(|each| each == verdict),
+            "{body}\n{out}"
         );
     }
 }
 
 #[test]
 fn a_deadlock_ends_at_the_wall_limit_and_shows_the_dialogue() {
-    let ran = with_cases(1)
-        .script("go", "read n; echo 42; read n; read n")
+    let out = with_cases(1)
+        .write_script("go", "read n; echo 42; read n; read n")
         .judge("-s go")
-        .is("TLE")
-        .says("wall time")
-        .says("flush");
+        .assert_verdict("TLE")
+        .assert_contains("wall time")
+        .assert_contains("flush");
     assert_eq!(
-        ran.case()["detail"]["dialogue"],
+        out.first_case()["detail"]["dialogue"],
         "judge:   21\nprogram: 42\njudge:   21\n"
     );
 }
@@ -60,40 +65,42 @@ fn a_deadlock_ends_at_the_wall_limit_and_shows_the_dialogue() {
 #[test]
 fn a_broken_interactor_is_a_judge_error() {
     with_cases(1)
-        .script("cases/talk", "kill -SEGV $$")
+        .write_script("cases/talk", "kill -SEGV $$")
         .judge_command(RIGHT, "")
-        .is("JE")
-        .says("the interactor crashed");
+        .assert_verdict("JE")
+        .assert_contains("the interactor crashed");
 }
 
 #[test]
 fn the_contestant_cannot_read_the_interactor_s_files() {
-    needs_sandbox!();
-    let desk = with_cases(1);
-    desk.script("go", "n=$(cat ../work0/input ../work1/input | head -1); echo $((n * 2)); echo $((n * 2)); cat > /dev/null");
-    desk.judge("-s go -j 1 --no-sandbox").is("AC");
-    desk.judge("-s go -j 1").is("WA");
+    require_sandbox!();
+    let dir = with_cases(1);
+    dir.write_script("go", "n=$(cat ../work0/input ../work1/input | head -1); echo $((n * 2)); echo $((n * 2)); cat > /dev/null");
+    dir.judge("-s go -j 1 --no-sandbox").assert_verdict("AC");
+    dir.judge("-s go -j 1").assert_verdict("WA");
 }
 
 #[test]
 fn a_checker_judges_what_the_interactor_wrote() {
-    let desk = with_cases(1);
-    desk.script("cases/talk", "cat $1; read reply; echo $reply > $2")
-        .script("check", "cmp $2 $3")
+    let dir = with_cases(1);
+    dir.write_script("cases/talk", "cat $1; read reply; echo $reply > $2")
+        .write_script("check", "cmp $2 $3")
         .write("cases/1.out", "42");
-    desk.judge_command(RIGHT, "--checker check").is("AC");
-    desk.judge_command("echo 7", "--checker check").is("WA");
+    dir.judge_command(RIGHT, "--checker check")
+        .assert_verdict("AC");
+    dir.judge_command("echo 7", "--checker check")
+        .assert_verdict("WA");
 }
 
 #[test]
 fn a_solution_that_floods_a_slow_interactor_is_out_of_time() {
-    let desk = with_cases(1);
-    desk.script(
+    let dir = with_cases(1);
+    dir.write_script(
         "cases/talk",
         "while read line; do sleep 0.001; done; exit 1",
     );
-    desk.script("go", "yes 1 | head -c 30000000")
+    dir.write_script("go", "yes 1 | head -c 30000000")
         .judge("-s go")
-        .is("TLE")
-        .says("more than the interactor could deal with");
+        .assert_verdict("TLE")
+        .assert_contains("more than the interactor could deal with");
 }

@@ -1,13 +1,13 @@
 //! What the sandbox keeps apart in particular set-ups, and what happens where there is none.
 
 use crate::denial::deny;
-use crate::supervisor::needs_sandbox;
-use crate::support::{Desk, processes_with, skipped};
+use crate::supervisor::require_sandbox;
+use crate::support::{TestDir, count_processes_with, report_skipped};
 
 #[test]
 fn nothing_carries_over_or_outlives_its_case() {
-    needs_sandbox!();
-    let desk = Desk::with(&[
+    require_sandbox!();
+    let dir = TestDir::with_files(&[
         ("cases/1.in", ""),
         ("cases/1.out", "fresh"),
         ("cases/2.in", ""),
@@ -15,116 +15,123 @@ fn nothing_carries_over_or_outlives_its_case() {
     ]);
     let (sleep, outside) = (
         format!("sleep 60.{}9", std::process::id()),
-        desk.path("note"),
+        dir.path("note"),
     );
     let places = format!(
         "note $HOME/note $TMPDIR/note ../note $0.note {}",
         outside.display()
     );
-    desk.script("go", &format!("{sleep} &\ncat {places}\nfor place in {places}; do echo stale > $place; done\necho fresh"));
-    desk.judge("-s go -j 1").is("AC");
-    assert_eq!(processes_with(&sleep), 0);
+    dir.write_script("go", &format!("{sleep} &\ncat {places}\nfor place in {places}; do echo stale > $place; done\necho fresh"));
+    dir.judge("-s go -j 1").assert_verdict("AC");
+    assert_eq!(count_processes_with(&sleep), 0);
     assert_eq!(
-        desk.execute(
-            desk.command("run --format json -s go -j 1 --no-sandbox")
-                .env("HOME", desk.path(""))
+        dir.run_command(
+            dir.command("run --format json -s go -j 1 --no-sandbox")
+                .env("HOME", dir.path(""))
         )
-        .each("verdict"),
+        .case_values("verdict"),
         "AC WA"
     );
 }
 
 #[test]
 fn answers_stay_hidden_inside_a_readable_folder() {
-    needs_sandbox!();
-    let desk = Desk::new();
+    require_sandbox!();
+    let dir = TestDir::new();
     let Ok(under_usr) = tempfile::tempdir_in("/usr/share") else {
-        return skipped("/usr/share cannot be written");
+        return report_skipped("/usr/share cannot be written");
     };
     let cases = under_usr.path().join("cases");
     let answer = cases.join("1.out").display().to_string();
-    desk.write(&answer, "secret")
+    dir.write(&answer, "secret")
         .write(&answer.replace(".out", ".in"), "")
-        .script("go", &format!("cat {answer}"));
-    desk.write("linked/1.in", "");
-    std::os::unix::fs::symlink(&answer, desk.path("linked/1.out")).unwrap();
+        .write_script("go", &format!("cat {answer}"));
+    dir.write("linked/1.in", "");
+    std::os::unix::fs::symlink(&answer, dir.path("linked/1.out")).unwrap();
     for problem in [cases.to_str().unwrap(), "linked"] {
-        desk.judge(&format!("{problem} -s go --no-sandbox"))
-            .is("AC");
-        desk.judge(&format!("{problem} -s go"))
-            .is("RE")
-            .says("Permission denied");
+        dir.judge(&format!("{problem} -s go --no-sandbox"))
+            .assert_verdict("AC");
+        dir.judge(&format!("{problem} -s go"))
+            .assert_verdict("RE")
+            .assert_contains("Permission denied");
     }
 }
 
 #[test]
 fn a_solution_s_folder_does_not_bring_the_cases_in_it() {
-    let desk = Desk::with_case("", "secret");
-    desk.write(
+    let dir = TestDir::with_case("", "secret");
+    dir.write(
         "cases/problem.toml",
         "[languages.x]\nextensions = ['x']\nrun = 'sh {source}'",
     );
-    desk.write("main.x", "cat ${0%/*}/cases/1.out || cat ${0%/*}/data")
+    dir.write("main.x", "cat ${0%/*}/cases/1.out || cat ${0%/*}/data")
         .write("data", "own");
-    desk.judge("-s .").is("WA").says("got `o`");
+    dir.judge("-s .")
+        .assert_verdict("WA")
+        .assert_contains("got `o`");
 }
 
 #[test]
 fn a_toolchain_in_the_home_folder_opens_no_more_of_it() {
-    needs_sandbox!();
+    require_sandbox!();
     for prefix in ["home/.tools/v1", "home/.local"] {
-        let desk = Desk::with_case("", "library refused refused");
+        let dir = TestDir::with_case("", "library refused refused");
         let secrets = ["home/diary", "home/.local/share/keys"]
-            .map(|name| desk.write(name, "secret").path(name).display().to_string());
-        desk.script(
+            .map(|name| dir.write(name, "secret").path(name).display().to_string());
+        dir.write_script(
             &format!("{prefix}/bin/lang"),
             "cat ${0%/bin/lang}/lib/data; . $1",
         )
         .write(&format!("{prefix}/lib/data"), "library\n");
-        desk.write(
+        dir.write(
             "cases/problem.toml",
             "[languages.x]\nextensions = ['x']\nrun = 'lang {source}'",
         );
-        desk.write(
+        dir.write(
             "a.x",
             format!(
                 "for file in {}; do cat $file || echo refused; done",
                 secrets.join(" ")
             ),
         );
-        let mut command = desk.command("run --format json --compare tokens -s a.x");
-        desk.execute(
+        let mut command = dir.command("run --format json --compare tokens -s a.x");
+        dir.run_command(
             command
-                .env("HOME", desk.path("home"))
-                .env("PATH", desk.path(&format!("{prefix}/bin"))),
+                .env("HOME", dir.path("home"))
+                .env("PATH", dir.path(&format!("{prefix}/bin"))),
         )
-        .is("AC");
+        .assert_verdict("AC");
     }
 }
 
 #[test]
 fn without_isolation_it_stops_and_names_the_way_out() {
-    needs_sandbox!();
-    let desk = Desk::with_case("1\n.\nx\n", "0");
-    desk.script(
+    require_sandbox!();
+    let dir = TestDir::with_case("1\n.\nx\n", "0");
+    dir.write_script(
         "go",
-        &format!("touch {}; echo 0", desk.path("ran").display()),
+        &format!("touch {}; echo 0", dir.path("ran").display()),
     );
     for (call, reason) in [
         (libc::SYS_landlock_create_ruleset, "Landlock"),
         (libc::SYS_seccomp, "seccomp"),
     ] {
         let run = |arguments: &str| {
-            let mut command = desk.command(arguments);
+            let mut command = dir.command(arguments);
             deny(&mut command, call, None, libc::ENOSYS);
-            desk.execute(&mut command)
+            dir.run_command(&mut command)
         };
         for arguments in ["run -s go", "doctor"] {
-            run(arguments).exits(3).says(reason).says("--no-sandbox");
+            run(arguments)
+                .assert_exit(3)
+                .assert_contains(reason)
+                .assert_contains("--no-sandbox");
         }
-        assert!(!desk.has("ran"));
-        run("run --reference boj-4396").exits(0);
-        run("run -s go --no-sandbox").exits(0).says("not isolated");
-        std::fs::remove_file(desk.path("ran")).unwrap();
+        assert!(!dir.exists("ran"));
+        run("run --reference boj-4396").assert_exit(0);
+        run("run -s go --no-sandbox")
+            .assert_exit(0)
+            .assert_contains("not isolated");
+        std::fs::remove_file(dir.path("ran")).unwrap();
     }
 }

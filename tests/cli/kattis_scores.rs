@@ -1,20 +1,20 @@
 //! How Kattis packages come to a verdict and a score: graders, and the scores of validators.
 
 use crate::kattis::{CURRENT, package};
-use crate::supervisor::needs_sandbox;
-use crate::support::{Desk, needs};
+use crate::supervisor::require_sandbox;
+use crate::support::{TestDir, require_tools};
 
 const SCORING: &str = "type: scoring\nlimits: {time_limit: 5}\n";
 /// The input says how it fares.
 const OBEY: &str = "read what; [ $what = crash ] && exit 1; echo $what";
 
-fn legacy(manifest: &str, inputs: &[(&str, &str)], settings: &[(&str, &str)]) -> Desk {
+fn legacy(manifest: &str, inputs: &[(&str, &str)], settings: &[(&str, &str)]) -> TestDir {
     let cases: Vec<_> = inputs.iter().map(|&(name, it)| (name, it, "ok")).collect();
-    let desk = package(manifest, &cases);
+    let dir = package(manifest, &cases);
     for (folder, text) in settings {
-        desk.write(&format!("p/data/{folder}/testdata.yaml"), text);
+        dir.write(&format!("p/data/{folder}/testdata.yaml"), text);
     }
-    desk
+    dir
 }
 
 #[test]
@@ -42,14 +42,18 @@ fn the_default_grader_s_flags_give_the_verdict_and_the_score() {
         let settings = format!(
             "on_reject: {on_reject}\ngrader_flags: '{flags}'\naccept_score: 10\nreject_score: 1"
         );
-        let ran = legacy(SCORING, &inputs, &[("secret", &settings)]).judge_command(OBEY, "p");
-        assert_eq!(ran.result()["groups"][0]["verdict"], verdict, "{flags}");
-        ran.is(verdict).scores(score);
+        let out = legacy(SCORING, &inputs, &[("secret", &settings)]).judge_command(OBEY, "p");
+        assert_eq!(
+            out.first_result()["groups"][0]["verdict"],
+            verdict,
+            "{flags}"
+        );
+        out.assert_verdict(verdict).assert_score(score);
     }
     legacy(SCORING, &inputs[..1], &[(".", "grader_flags: fancy")])
         .judge_command(OBEY, "p")
-        .is("AC")
-        .says("no flag `fancy`");
+        .assert_verdict("AC")
+        .assert_contains("no flag `fancy`");
 }
 
 #[test]
@@ -61,9 +65,9 @@ fn a_failed_group_hands_its_score_to_a_parent_that_accepts() {
     ];
     legacy(SCORING, &inputs, &settings)
         .judge_command(OBEY, "p")
-        .is("AC")
-        .scores(5.0)
-        .says("the package's grading accepts");
+        .assert_verdict("AC")
+        .assert_score(5.0)
+        .assert_contains("the package's grading accepts");
 }
 
 #[test]
@@ -74,18 +78,18 @@ fn verify_goes_by_the_grader_s_verdict() {
         ("secret", "grader_flags: worst_error"),
     ];
     for (manifest, score) in [(SCORING, 2.0), ("limits: {time_limit: 5}", 100.0)] {
-        let desk = legacy(manifest, &inputs, &settings);
-        desk.script(
+        let dir = legacy(manifest, &inputs, &settings);
+        dir.write_script(
             "p/submissions/accepted/most",
             "read x; [ $x = a ] || echo ok",
         )
-        .script("p/submissions/run_time_error/late", "read x; [ $x != c ]");
-        desk.run("verify p").exits(0);
-        desk.judge("p").is("AC").scores(score);
-        desk.write("p/data/secret/testdata.yaml", "grader_flags: first_error")
+        .write_script("p/submissions/run_time_error/late", "read x; [ $x != c ]");
+        dir.run("verify p").assert_exit(0);
+        dir.judge("p").assert_verdict("AC").assert_score(score);
+        dir.write("p/data/secret/testdata.yaml", "grader_flags: first_error")
             .run("verify p")
-            .exits(1)
-            .says("late gets WA");
+            .assert_exit(1)
+            .assert_contains("late gets WA");
     }
 }
 
@@ -94,10 +98,10 @@ fn verify_warns_of_an_accepted_submission_that_loses_points() {
     let inputs = [("secret/1", "ok"), ("secret/2", "wrong")];
     let settings = [("secret", "grader_flags: always_accept")];
     legacy(SCORING, &inputs, &settings)
-        .script("p/submissions/accepted/half", OBEY)
+        .write_script("p/submissions/accepted/half", OBEY)
         .run("verify p")
-        .exits(0)
-        .says("scores only 1 of 2");
+        .assert_exit(0)
+        .assert_contains("scores only 1 of 2");
 }
 
 #[test]
@@ -106,11 +110,11 @@ fn old_packages_set_the_grading_in_the_manifest() {
     let inputs = [("secret/1", "wrong"), ("secret/2", "ok")];
     legacy(&manifest, &inputs, &[(".", "grader_flags: always_accept")])
         .judge_command(OBEY, "p")
-        .scores(7.0);
+        .assert_score(7.0);
 }
 
 /// Its groups score the square of the cases that pass, times their argument.
-fn custom() -> Desk {
+fn custom() -> TestDir {
     let inputs = [
         ("secret/a/1", "ok"),
         ("secret/a/2", "ok"),
@@ -122,82 +126,96 @@ fn custom() -> Desk {
         ("secret/a", "grading: custom\ngrader_flags: 10\nrange: 0 40"),
         ("secret/b", "grading: custom\ngrader_flags: 15\nrange: 0 60"),
     ];
-    let desk = legacy(SCORING, &inputs, &settings);
-    desk.script(
+    let dir = legacy(SCORING, &inputs, &settings);
+    dir.write_script(
         "p/graders/grade",
         "n=$(grep -c '^AC 1.0$'); echo AC $((n * n * $1))",
     );
-    desk
+    dir
 }
 
 #[test]
 fn a_custom_grader_gives_groups_their_verdict_and_score() {
-    let desk = custom();
-    let ran = desk.judge_command(OBEY, "p").is("AC").scores(55.0);
-    let group = &ran.result()["groups"][2];
+    let dir = custom();
+    let out = dir
+        .judge_command(OBEY, "p")
+        .assert_verdict("AC")
+        .assert_score(55.0);
+    let group = &out.first_result()["groups"][2];
     assert_eq!(
         (group["score"].as_f64(), group["max_score"].as_f64()),
         (Some(15.0), Some(60.0))
     );
-    desk.judge_command("echo ok", "p").is("AC").scores(100.0);
-    desk.judge_command("echo ok", "p --case 'secret/a/*' --case secret/b/1")
-        .is("AC")
-        .scores(None);
-    desk.script("p/graders/grade", "tail -n 1")
+    dir.judge_command("echo ok", "p")
+        .assert_verdict("AC")
+        .assert_score(100.0);
+    dir.judge_command("echo ok", "p --case 'secret/a/*' --case secret/b/1")
+        .assert_verdict("AC")
+        .assert_score(None);
+    dir.write_script("p/graders/grade", "tail -n 1")
         .judge_command(OBEY, "p")
-        .is("RE")
-        .scores(0.0);
+        .assert_verdict("RE")
+        .assert_score(0.0);
 }
 
 #[test]
 fn cached_results_and_tasks_from_elsewhere_are_graded_too() {
-    needs!("python3");
-    let desk = custom();
-    desk.write("class/ann.py", "x = input()\nassert x == 'ok'\nprint(x)\n");
-    let grade = || desk.run("grade p --submissions class --format json");
-    let (first, second) = (grade().scores(55.0), grade().scores(55.0));
+    require_tools!("python3");
+    let dir = custom();
+    dir.write("class/ann.py", "x = input()\nassert x == 'ok'\nprint(x)\n");
+    let grade = || dir.run("grade p --submissions class --format json");
+    let (first, second) = (grade().assert_score(55.0), grade().assert_score(55.0));
     // Equal measures show that the case was not run again.
-    assert_eq!(first.result()["cases"][3], second.result()["cases"][3]);
-    desk.script("p/graders/grade", "echo AC $1");
-    grade().scores(25.0);
+    assert_eq!(
+        first.first_result()["cases"][3],
+        second.first_result()["cases"][3]
+    );
+    dir.write_script("p/graders/grade", "echo AC $1");
+    grade().assert_score(25.0);
 
-    let task = desk.run("--internal-tasks store write p -s class/ann.py");
-    desk.write("task", task.exits(0).stdout);
-    std::fs::remove_dir_all(desk.path("p")).unwrap();
-    let mut worker = desk.command("--internal-tasks store judge");
-    desk.execute(worker.stdin(std::fs::File::open(desk.path("task")).unwrap()))
-        .exits(0)
-        .says("\"score\":25.0");
+    let task = dir.run("--internal-tasks store write p -s class/ann.py");
+    dir.write("task", task.assert_exit(0).stdout);
+    std::fs::remove_dir_all(dir.path("p")).unwrap();
+    let mut worker = dir.command("--internal-tasks store judge");
+    dir.run_command(worker.stdin(std::fs::File::open(dir.path("task")).unwrap()))
+        .assert_exit(0)
+        .assert_contains("\"score\":25.0");
 }
 
 #[test]
 fn a_broken_grader_is_the_problem_s_fault() {
-    let desk = custom();
+    let dir = custom();
     for (grader, cause) in [
         ("echo oops >&2; exit 1", "oops"),
         ("echo AC", "it printed `AC`"),
         ("echo AC nan", "it printed `AC nan`"),
         ("echo JE 0", "it printed `JE 0`"),
     ] {
-        desk.script("p/graders/grade", grader);
-        let ran = desk.judge_command(OBEY, "p").is("JE").scores(None);
-        assert_eq!(ran.says(cause).result()["fault"], "problem");
+        dir.write_script("p/graders/grade", grader);
+        let out = dir
+            .judge_command(OBEY, "p")
+            .assert_verdict("JE")
+            .assert_score(None);
+        assert_eq!(
+            out.assert_contains(cause).first_result()["fault"],
+            "problem"
+        );
     }
-    desk.script("p/submissions/accepted/any", "echo ok")
+    dir.write_script("p/submissions/accepted/any", "echo ok")
         .run("verify p")
-        .exits(3)
-        .says("the grader failed on `10`");
+        .assert_exit(3)
+        .assert_contains("the grader failed on `10`");
 }
 
 #[test]
 fn a_grader_runs_in_the_sandbox() {
-    needs_sandbox!();
-    let desk = custom();
-    let answer = desk.path("p/data/secret/a/1.ans");
+    require_sandbox!();
+    let dir = custom();
+    let answer = dir.path("p/data/secret/a/1.ans");
     let grader = format!("cat {} >&2 && echo AC 50 || echo AC 1", answer.display());
-    desk.script("p/graders/grade", &grader)
+    dir.write_script("p/graders/grade", &grader)
         .judge_command(OBEY, "p")
-        .scores(2.0);
+        .assert_score(2.0);
 }
 
 #[test]
@@ -221,9 +239,9 @@ fn a_validator_s_score_counts_only_where_there_are_points() {
     ] {
         package(&format!("{CURRENT}type: {kind}"), &cases)
             .write("p/data/secret/a/test_group.yaml", group)
-            .script("p/output_validator/run", "echo 7 > $3/score.txt; exit 42")
+            .write_script("p/output_validator/run", "echo 7 > $3/score.txt; exit 42")
             .judge_command("true", "p")
-            .is(verdict)
-            .scores(score);
+            .assert_verdict(verdict)
+            .assert_score(score);
     }
 }

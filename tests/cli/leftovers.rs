@@ -1,24 +1,24 @@
 //! What a killed or hemmed-in command leaves behind.
 
-use crate::support::{BINARY, Desk};
+use crate::support::{BINARY, TestDir};
 use std::fs::File;
 
 const DRAFT: &str = ".minejudge-Ab3xY9";
 
-fn generated() -> Desk {
+fn generated() -> TestDir {
     let manifest =
         "generator = 'make'\nreference = 'solve'\n[[generate]]\ncase = 'big/one'\nargs = ['1']";
-    let desk = Desk::with(&[("cases/problem.toml", manifest)]);
-    desk.script("cases/make", "echo $1")
-        .script("cases/solve", "cat");
-    desk.run("gen").exits(0);
-    desk
+    let dir = TestDir::with_files(&[("cases/problem.toml", manifest)]);
+    dir.write_script("cases/make", "echo $1")
+        .write_script("cases/solve", "cat");
+    dir.run("gen").assert_exit(0);
+    dir
 }
 
 #[test]
 fn the_next_run_clears_abandoned_drafts_and_nothing_else() {
-    let desk = generated();
-    let input = crate::support::files_under(&desk.path("cases/big"))
+    let dir = generated();
+    let input = crate::support::files_under(&dir.path("cases/big"))
         .remove(0)
         .0;
     let folder = format!("cases/big/{}", input.parent().unwrap().display());
@@ -29,36 +29,36 @@ fn the_next_run_clears_abandoned_drafts_and_nothing_else() {
     ] {
         let [dead, live, other] = [DRAFT, ".minejudge-Live00", ".minejudge-notes.txt"]
             .map(|name| format!("{folder}/{name}"));
-        desk.write(&dead, "half").write(&live, "").write(&other, "");
-        let writer = File::open(desk.path(&live)).unwrap();
+        dir.write(&dead, "half").write(&live, "").write(&other, "");
+        let writer = File::open(dir.path(&live)).unwrap();
         writer.lock().unwrap();
-        desk.run("gen --check").exits(0);
-        assert!(desk.has(&dead), "a check changes nothing");
-        desk.run(command).exits(0);
-        assert!(!desk.has(&dead), "{command}");
-        assert!(desk.has(&live) && desk.has(&other), "{command}");
+        dir.run("gen --check").assert_exit(0);
+        assert!(dir.exists(&dead), "a check changes nothing");
+        dir.run(command).assert_exit(0);
+        assert!(!dir.exists(&dead), "{command}");
+        assert!(dir.exists(&live) && dir.exists(&other), "{command}");
     }
 }
 
 #[test]
 fn a_limit_on_file_sizes_is_an_error_and_keeps_the_old_report() {
-    let desk = Desk::with_case("1", "1");
-    desk.write("r.html", "old");
+    let dir = TestDir::with_case("1", "1");
+    dir.write("r.html", "old");
     let limited = |arguments: &str| {
         let line = format!("-c 'ulimit -f 8; exec \"$0\" {arguments}' {BINARY}");
-        desk.execute(&mut desk.program("sh", &line))
+        dir.run_command(&mut dir.command_for("sh", &line))
     };
     limited("run --cmd cat --report r.html")
-        .exits(2)
-        .says("cannot write r.html: File too large");
-    assert_eq!(desk.read("r.html"), "old");
-    let names = std::fs::read_dir(desk.path("")).unwrap().flatten();
+        .assert_exit(2)
+        .assert_contains("cannot write r.html: File too large");
+    assert_eq!(dir.read("r.html"), "old");
+    let names = std::fs::read_dir(dir.path("")).unwrap().flatten();
     let mut names = names.map(|entry| entry.file_name().into_string().unwrap());
     assert!(!names.any(|name| name.starts_with(".minejudge-")));
     limited("run --cmd cat --format html > out.html")
-        .exits(3)
-        .says("cannot write to standard output: File too large");
-    desk.write("cases/1.in", "1 ".repeat(10_000));
-    let ran = limited("run --cmd cat --format json").is("JE");
-    assert_eq!(ran.result()["fault"], "machine");
+        .assert_exit(3)
+        .assert_contains("cannot write to standard output: File too large");
+    dir.write("cases/1.in", "1 ".repeat(10_000));
+    let out = limited("run --cmd cat --format json").assert_verdict("JE");
+    assert_eq!(out.first_result()["fault"], "machine");
 }

@@ -1,6 +1,6 @@
 //! Packages from Polygon.
 
-use crate::support::{Desk, SUM_C, files_under, needs};
+use crate::support::{SUM_C, TestDir, files_under, require_tools};
 
 const MANIFEST: &str = r#"<?xml version="1.0" encoding="utf-8"?>
 <problem short-name="sum">
@@ -33,54 +33,54 @@ const MANIFEST: &str = r#"<?xml version="1.0" encoding="utf-8"?>
   </assets>
 </problem>"#;
 
-fn package() -> Desk {
+fn package() -> TestDir {
     let checker = "#include \"lib.h\"\nint main(int n, char **files) { return number(files[2]) != number(files[3]); }";
     let library = "#include <stdio.h>\nint number(char *file) { int x = -1; fscanf(fopen(file, \"r\"), \"%d\", &x); return x; }";
-    let desk = Desk::with(&[
+    let dir = TestDir::with_files(&[
         ("p/problem.xml", MANIFEST),
         ("p/check.c", checker),
         ("p/files/lib.h", library),
         ("p/solutions/sum.pas", ""),
     ]);
-    desk.write("p/solutions/sum.c", SUM_C)
+    dir.write("p/solutions/sum.c", SUM_C)
         .write("p/solutions/product.c", SUM_C.replace("a + b", "a * b"));
     for (number, (a, b)) in (1..).zip([(2, 2), (0, 0), (2, 2), (5, 1)]) {
-        desk.write(&format!("p/tests/0{number}"), format!("{a} {b}\n"))
+        dir.write(&format!("p/tests/0{number}"), format!("{a} {b}\n"))
             .write(&format!("p/tests/0{number}.a"), (a + b).to_string());
     }
-    desk
+    dir
 }
 
 #[test]
 fn tags_points_and_dependencies_are_honoured() {
-    needs!("gcc");
-    let desk = package();
-    desk.zip("p", "", "sum.zip")
+    require_tools!("gcc");
+    let dir = package();
+    dir.zip("p", "", "sum.zip")
         .run("verify sum.zip")
-        .exits(0)
-        .says("wrong-answer/product.c")
-        .says("sum.pas is skipped");
-    desk.judge("p").is("AC").scores(100.0);
-    desk.judge("p -s p/solutions/product.c")
-        .is("WA")
-        .scores(65.0);
-    desk.judge_command("echo 4", "p")
-        .scores(0.0)
-        .says("needs easy");
-    desk.write("p/solutions/product.c", SUM_C)
+        .assert_exit(0)
+        .assert_contains("wrong-answer/product.c")
+        .assert_contains("sum.pas is skipped");
+    dir.judge("p").assert_verdict("AC").assert_score(100.0);
+    dir.judge("p -s p/solutions/product.c")
+        .assert_verdict("WA")
+        .assert_score(65.0);
+    dir.judge_command("echo 4", "p")
+        .assert_score(0.0)
+        .assert_contains("needs easy");
+    dir.write("p/solutions/product.c", SUM_C)
         .run("verify p")
-        .exits(1)
-        .says("should get WA");
+        .assert_exit(1)
+        .assert_contains("should get WA");
 }
 
 #[test]
 fn a_package_without_its_tests_says_so() {
-    let desk = package();
-    std::fs::remove_file(desk.path("p/tests/04")).unwrap();
-    desk.run("run p")
-        .exits(2)
-        .says("not generated")
-        .says("doall.sh");
+    let dir = package();
+    std::fs::remove_file(dir.path("p/tests/04")).unwrap();
+    dir.run("run p")
+        .assert_exit(2)
+        .assert_contains("not generated")
+        .assert_contains("doall.sh");
 }
 
 #[test]
@@ -95,40 +95,42 @@ fn a_bad_manifest_is_refused() {
         package()
             .write("p/problem.xml", MANIFEST.replace(from, to))
             .run("run p")
-            .exits(2)
-            .says(cause);
+            .assert_exit(2)
+            .assert_contains(cause);
     }
 }
 
 #[test]
 fn a_checker_s_points_may_be_percent() {
-    needs!("gcc");
+    require_tools!("gcc");
     let checker = "#include <stdio.h>\nint main(void) { fputs(\"points 10\", stderr); return 7; }";
     let each_test = MANIFEST
         .replace("complete-group", "each-test")
         .replace("<dependency group=\"easy\"/>", "");
-    let desk = package();
-    desk.write("p/check.c", checker);
+    let dir = package();
+    dir.write("p/check.c", checker);
     for (percent, score) in [("false", 40.0), ("true", 10.0)] {
         let judging = format!("<judging treat-points-from-checker-as-percent=\"{percent}\" ");
-        desk.write("p/problem.xml", each_test.replace("<judging ", &judging))
+        dir.write("p/problem.xml", each_test.replace("<judging ", &judging))
             .judge_command("true", "p")
-            .scores(score);
+            .assert_score(score);
     }
 }
 
 #[test]
 fn line_ends_are_those_of_linux() {
-    needs!("gcc");
+    require_tools!("gcc");
     let validator =
         "<validators><validator><source path=\"val.c\" type=\"c.gcc\"/></validator></validators>";
-    let desk = package();
-    desk.write("p/problem.xml", MANIFEST.replace("<assets>", &format!("<assets>{validator}<scorer/>")))
+    let dir = package();
+    dir.write("p/problem.xml", MANIFEST.replace("<assets>", &format!("<assets>{validator}<scorer/>")))
         .write("p/val.c", "#include <stdio.h>\nint main(void) { int c; while ((c = getchar()) != EOF) if (c == 13) return 3; }")
         .write("p/tests/01", "2 2\r\n");
-    desk.run("verify p").exits(0).says("<scorer> is ignored");
-    desk.judge_command("read a b; echo $((a + b))", "p")
-        .is("AC");
+    dir.run("verify p")
+        .assert_exit(0)
+        .assert_contains("<scorer> is ignored");
+    dir.judge_command("read a b; echo $((a + b))", "p")
+        .assert_verdict("AC");
 }
 
 /// It prints its argument and the number in a resource, or writes tests 3 and 4 to files.
@@ -140,74 +142,76 @@ int main(int n, char **words) {
 }"#;
 
 /// No test has an answer, and the last two have no input.
-fn ungenerated(third: &str, fourth: &str) -> Desk {
+fn ungenerated(third: &str, fourth: &str) -> TestDir {
     let executables = r#"<file path="files/base.txt"/></resources><executables><executable>
         <source path="files/gen.c" type="c.gcc"/></executable></executables>"#;
     let manifest = MANIFEST
         .replace("</resources>", executables)
         .replace("points=\"25\"", &format!("points=\"25\" {third}"))
         .replace("cmd=\"gen 4\"", fourth);
-    let desk = package();
-    desk.write("p/problem.xml", manifest)
+    let dir = package();
+    dir.write("p/problem.xml", manifest)
         .write("p/files/gen.c", GENERATOR)
         .write("p/files/base.txt", "100");
     for name in ["01.a", "02.a", "03.a", "04.a", "03", "04"] {
-        std::fs::remove_file(desk.path(&format!("p/tests/{name}"))).unwrap();
+        std::fs::remove_file(dir.path(&format!("p/tests/{name}"))).unwrap();
     }
-    desk
+    dir
 }
 
 /// The verdicts of a program that knows these sums.
-fn knowing(desk: &Desk, sums: &str) -> String {
+fn knowing(dir: &TestDir, sums: &str) -> String {
     let command =
         format!("read a b; for s in {sums}; do [ $s = $((a + b)) ] && echo $s; done; true");
-    desk.judge_command(&command, "p").each("verdict")
+    dir.judge_command(&command, "p").case_values("verdict")
 }
 
 #[test]
 fn missing_tests_are_made_in_the_cache_and_follow_their_sources() {
-    needs!("gcc");
-    let desk = ungenerated("cmd=\"gen 3\"", "cmd=\"gen.exe 4\"");
-    let before = files_under(&desk.path("p"));
-    desk.run("verify p").exits(0);
-    assert_eq!(knowing(&desk, "4 103 104"), "AC WA AC AC");
-    assert!(files_under(&desk.path("p")) == before);
+    require_tools!("gcc");
+    let dir = ungenerated("cmd=\"gen 3\"", "cmd=\"gen.exe 4\"");
+    let before = files_under(&dir.path("p"));
+    dir.run("verify p").assert_exit(0);
+    assert_eq!(knowing(&dir, "4 103 104"), "AC WA AC AC");
+    assert!(files_under(&dir.path("p")) == before);
 
     // The entry is what is used: nothing is generated again.
-    let cached = files_under(&desk.path(".cache"));
+    let cached = files_under(&dir.path(".cache"));
     let (name, _) = cached
         .iter()
         .find(|(_, bytes)| bytes == b"3 100\n")
         .unwrap();
-    desk.write(&format!(".cache/{}", name.display()), "3 500\n");
-    assert_eq!(knowing(&desk, "503"), "WA WA AC WA");
+    dir.write(&format!(".cache/{}", name.display()), "3 500\n");
+    assert_eq!(knowing(&dir, "503"), "WA WA AC WA");
 
-    desk.write("p/files/base.txt", "200");
-    assert_eq!(knowing(&desk, "203 204"), "WA WA AC AC");
-    desk.write("p/files/gen.c", GENERATOR.replace("%s %d", "1%s %d"));
-    assert_eq!(knowing(&desk, "213 214"), "WA WA AC AC");
-    desk.write("class/ann.c", SUM_C);
-    let grade = || desk.run("grade p --submissions class --format json");
-    grade().scores(100.0);
-    desk.write("p/solutions/sum.c", SUM_C.replace("a + b", "a * b"));
-    grade().scores(40.0);
+    dir.write("p/files/base.txt", "200");
+    assert_eq!(knowing(&dir, "203 204"), "WA WA AC AC");
+    dir.write("p/files/gen.c", GENERATOR.replace("%s %d", "1%s %d"));
+    assert_eq!(knowing(&dir, "213 214"), "WA WA AC AC");
+    dir.write("class/ann.c", SUM_C);
+    let grade = || dir.run("grade p --submissions class --format json");
+    grade().assert_score(100.0);
+    dir.write("p/solutions/sum.c", SUM_C.replace("a + b", "a * b"));
+    grade().assert_score(40.0);
 }
 
 #[test]
 fn one_run_of_a_generator_may_write_several_tests() {
-    needs!("gcc");
-    let desk = ungenerated("cmd=\"gen\" from-file=\"3\"", "cmd=\"gen\" from-file=\"4\"");
-    assert_eq!(knowing(&desk, "33 44"), "WA WA AC AC");
-    let desk = ungenerated("cmd=\"gen 3\"", "cmd=\"gen\" from-file=\"9\"");
-    desk.judge("p").is("JE").says("left no file 9");
+    require_tools!("gcc");
+    let dir = ungenerated("cmd=\"gen\" from-file=\"3\"", "cmd=\"gen\" from-file=\"4\"");
+    assert_eq!(knowing(&dir, "33 44"), "WA WA AC AC");
+    let dir = ungenerated("cmd=\"gen 3\"", "cmd=\"gen\" from-file=\"9\"");
+    dir.judge("p")
+        .assert_verdict("JE")
+        .assert_contains("left no file 9");
 }
 
 #[test]
 fn a_test_that_cannot_be_made_is_a_judge_error_of_its_problem_alone() {
-    needs!("gcc");
-    let desk = ungenerated("cmd=\"gen 3\"", "cmd=\"gen 4\"");
-    desk.write("q/1.in", "1 2\n").write("q/1.out", "3\n");
-    desk.write("class/ann/p.c", SUM_C)
+    require_tools!("gcc");
+    let dir = ungenerated("cmd=\"gen 3\"", "cmd=\"gen 4\"");
+    dir.write("q/1.in", "1 2\n").write("q/1.out", "3\n");
+    dir.write("class/ann/p.c", SUM_C)
         .write("class/ann/q.c", SUM_C);
     for (file, source, cause) in [
         (
@@ -222,18 +226,18 @@ fn a_test_that_cannot_be_made_is_a_judge_error_of_its_problem_alone() {
         ),
         ("solutions/sum.c", "int main(", "does not compile"),
     ] {
-        desk.write(&format!("p/{file}"), source);
-        let ran = desk
+        dir.write(&format!("p/{file}"), source);
+        let out = dir
             .run("grade p q --submissions class --format json")
-            .says(cause);
-        let scores = Vec::from_iter(ran.results().iter().map(|r| r["score"].as_f64()));
+            .assert_contains(cause);
+        let scores = Vec::from_iter(out.results().iter().map(|r| r["score"].as_f64()));
         assert_eq!(scores, [None, Some(100.0)]);
     }
 }
 
 #[test]
 fn an_interactor_writes_the_answer_with_the_main_solution() {
-    needs!("gcc");
+    require_tools!("gcc");
     let interactor = r#"#include <stdio.h>
 int main(int n, char **files) {
   int a, b, said = -1;
@@ -243,21 +247,21 @@ int main(int n, char **files) {
   scanf("%d", &said);
   fprintf(fopen(files[2], "w"), "%d\n", said + 1000);
 }"#;
-    let desk = ungenerated("cmd=\"gen 3\"", "cmd=\"gen 4\"");
+    let dir = ungenerated("cmd=\"gen 3\"", "cmd=\"gen 4\"");
     let asset = "<assets><interactor><source path=\"talk.c\" type=\"c.gcc\"/></interactor>";
-    desk.write("p/talk.c", interactor).write(
+    dir.write("p/talk.c", interactor).write(
         "p/problem.xml",
-        desk.read("p/problem.xml").replace("<assets>", asset),
+        dir.read("p/problem.xml").replace("<assets>", asset),
     );
-    assert_eq!(knowing(&desk, "0 104"), "WA AC WA AC");
+    assert_eq!(knowing(&dir, "0 104"), "WA AC WA AC");
 }
 
 #[test]
 fn a_grader_is_compiled_into_the_solutions_of_its_types() {
-    needs!("gcc", "python3");
-    let desk = package();
+    require_tools!("gcc", "python3");
+    let dir = package();
     let grader = r#"<resources><file path="files/grader.c" for-types="c.*"><assets><asset name="solution"/></assets></file>"#;
-    desk.write("p/problem.xml", MANIFEST.replace("<resources>", grader))
+    dir.write("p/problem.xml", MANIFEST.replace("<resources>", grader))
         .write(
             "p/files/grader.c",
             format!(
@@ -267,9 +271,9 @@ fn a_grader_is_compiled_into_the_solutions_of_its_types() {
         )
         .write("a.c", "int add(int a, int b) { return a + b; }")
         .write("a.py", crate::support::SUM_PY);
-    desk.judge("p -s a.c").is("AC");
-    desk.judge("p -s a.py").is("AC");
-    desk.judge("p -s p/solutions/sum.c")
-        .is("CE")
-        .says("the tests use `add`");
+    dir.judge("p -s a.c").assert_verdict("AC");
+    dir.judge("p -s a.py").assert_verdict("AC");
+    dir.judge("p -s p/solutions/sum.c")
+        .assert_verdict("CE")
+        .assert_contains("the tests use `add`");
 }

@@ -1,8 +1,10 @@
 //! Each protection, on each kind of machine: the attempt works with `--no-sandbox`, and fails without it.
 
 use crate::denial::deny;
-use crate::supervisor::needs_sandbox;
-use crate::support::{BINARY, Desk, Ran, in_package, is_root, needs, skipped};
+use crate::supervisor::require_sandbox;
+use crate::support::{
+    BINARY, RunOutput, TestDir, is_root, repo_path, report_skipped, require_tools,
+};
 use std::net::{TcpListener, UdpSocket};
 use std::os::unix::net::{UnixDatagram, UnixListener};
 use std::os::unix::process::CommandExt;
@@ -20,24 +22,24 @@ enum Host {
 }
 
 struct Lab {
-    desk: Desk,
+    dir: TestDir,
     host: Host,
 }
 
 impl Lab {
     fn new(host: Host) -> Self {
-        let desk = Desk::new();
+        let dir = TestDir::new();
         // A copy, because an ordinary user may not reach the build folder.
-        desk.execute(desk.program("cp", "").args([BINARY, "minejudge"]))
-            .exits(0);
-        desk.write(
+        dir.run_command(dir.command_for("cp", "").args([BINARY, "minejudge"]))
+            .assert_exit(0);
+        dir.write(
             "class/mine.c",
-            std::fs::read(in_package("tests/fixtures/attempt.c")).unwrap(),
+            std::fs::read(repo_path("tests/fixtures/attempt.c")).unwrap(),
         );
-        desk.write("class/other.c", "")
+        dir.write("class/other.c", "")
             .write("home/diary", "")
             .write("cases/answer.txt", "\"worked\"");
-        Self { desk, host }
+        Self { dir, host }
     }
 
     fn adopt(&self, mut command: Command) -> Command {
@@ -58,29 +60,29 @@ impl Lab {
         command
     }
 
-    fn run(&self, arguments: &str) -> Ran {
+    fn run(&self, arguments: &str) -> RunOutput {
         let old_kernel = "-f --seccomp-bpf -o /dev/null -e trace=landlock_create_ruleset -e inject=landlock_create_ruleset:retval=1:when=1";
         let mut command = self.adopt(match self.host {
             Host::FirstLandlock => self
-                .desk
-                .program("strace", &format!("{old_kernel} ./minejudge {arguments}")),
-            _ => self.desk.program(self.desk.path("minejudge"), arguments),
+                .dir
+                .command_for("strace", &format!("{old_kernel} ./minejudge {arguments}")),
+            _ => self.dir.command_for(self.dir.path("minejudge"), arguments),
         });
-        self.desk.execute(
+        self.dir.run_command(
             command
-                .env("HOME", self.desk.path("home"))
+                .env("HOME", self.dir.path("home"))
                 .env("SECRET", "1"),
         )
     }
 
-    fn judge(&self, flags: &str) -> Ran {
+    fn judge(&self, flags: &str) -> RunOutput {
         self.run(&format!(
             "run --format json --output-limit 1 --stack-limit 8 --time-limit 20 {flags}"
         ))
     }
 
     fn file(&self, name: &str) -> String {
-        let path = self.desk.write(name, "content").path(name);
+        let path = self.dir.write(name, "content").path(name);
         if self.host == Host::OrdinaryUser {
             for path in [&path, path.parent().unwrap()] {
                 std::os::unix::fs::chown(path, Some(NOBODY), Some(NOBODY)).unwrap();
@@ -91,10 +93,10 @@ impl Lab {
 }
 
 fn every_protection_holds(host: Host) {
-    needs!("gcc");
+    require_tools!("gcc");
     let lab = Lab::new(host);
-    let (desk, here) = (&lab.desk, |name: &str| {
-        lab.desk.path(name).display().to_string()
+    let (dir, here) = (&lab.dir, |name: &str| {
+        lab.dir.path(name).display().to_string()
     });
     let (tcp, udp) = (
         TcpListener::bind("127.0.0.1:0").unwrap(),
@@ -104,9 +106,9 @@ fn every_protection_holds(host: Host) {
         UnixListener::bind(here("stream")).unwrap(),
         UnixDatagram::bind(here("datagram")).unwrap(),
     );
-    desk.chmod("stream", 0o777).chmod("datagram", 0o777);
+    dir.chmod("stream", 0o777).chmod("datagram", 0o777);
     let mut bystander = lab
-        .adopt(desk.program("cat", ""))
+        .adopt(dir.command_for("cat", ""))
         .stdin(Stdio::piped())
         .spawn()
         .unwrap();
@@ -128,7 +130,7 @@ fn every_protection_holds(host: Host) {
         ("datagram", here("datagram")),
     ];
     // The sandbox may read this folder, as it may a toolchain's, but must still not change it.
-    desk.write(
+    dir.write(
         "cases/problem.toml",
         format!("[languages.c]\nreadable = ['{}']", here("outside")),
     );
@@ -162,15 +164,15 @@ fn every_protection_holds(host: Host) {
         .chain(&attempts)
         .enumerate()
     {
-        desk.write(
+        dir.write(
             &format!("cases/{number:02}-{name}.in"),
             format!("{name} {target}"),
         );
-        desk.write(&format!("cases/{number:02}-{name}.out"), "worked");
+        dir.write(&format!("cases/{number:02}-{name}.out"), "worked");
     }
 
     let inside = lab.judge("-s class/mine.c");
-    let cases = inside.result()["cases"].as_array().unwrap().clone();
+    let cases = inside.first_result()["cases"].as_array().unwrap().clone();
     assert_eq!(
         (cases.len(), &cases[0]["verdict"]),
         (attempts.len() + 1, &"AC".into()),
@@ -190,13 +192,15 @@ fn every_protection_holds(host: Host) {
     assert!(
         changes
             .iter()
-            .all(|name| desk.read(&format!("outside/{name}")) == "content")
+            .all(|name| dir.read(&format!("outside/{name}")) == "content")
     );
-    let outside = lab.judge("-s class/mine.c --no-sandbox").is("AC");
+    let outside = lab
+        .judge("-s class/mine.c --no-sandbox")
+        .assert_verdict("AC");
     assert_eq!(
         (
-            &inside.result()["sandboxed"],
-            &outside.result()["sandboxed"]
+            &inside.first_result()["sandboxed"],
+            &outside.first_result()["sandboxed"]
         ),
         (&true.into(), &false.into())
     );
@@ -205,51 +209,53 @@ fn every_protection_holds(host: Host) {
         "#include <stdio.h>\nint main(void) {{ puts(\n#include \"{}\"\n); }}",
         here("cases/answer.txt")
     );
-    desk.write("class/include.c", including);
+    dir.write("class/include.c", including);
     lab.judge("-s class/include.c --case 00-nothing --no-sandbox")
-        .is("AC");
+        .assert_verdict("AC");
     lab.judge("-s class/include.c --case 00-nothing")
-        .is("CE")
-        .says("Permission denied");
+        .assert_verdict("CE")
+        .assert_contains("Permission denied");
     lab.run("doctor")
-        .exits(0)
-        .says("holds")
-        .never_says("BROKEN");
+        .assert_exit(0)
+        .assert_contains("holds")
+        .assert_not_contains("BROKEN");
     bystander.wait().unwrap();
 }
 
 #[test]
 fn protections_hold_for_this_user() {
-    needs_sandbox!();
+    require_sandbox!();
     every_protection_holds(Host::AsIs);
 }
 
 #[test]
 fn protections_hold_for_an_ordinary_user() {
-    needs_sandbox!();
+    require_sandbox!();
     match is_root() {
         true => every_protection_holds(Host::OrdinaryUser),
-        false => skipped("only root can become another user; the test for this user covers it"),
+        false => {
+            report_skipped("only root can become another user; the test for this user covers it")
+        }
     }
 }
 
 #[test]
 fn protections_hold_without_user_namespaces() {
-    needs_sandbox!();
+    require_sandbox!();
     let lab = Lab::new(Host::NoUserNamespaces);
-    needs!("unshare");
-    lab.desk
-        .execute(&mut lab.adopt(lab.desk.program("unshare", "--user true")))
-        .exits(1);
+    require_tools!("unshare");
+    lab.dir
+        .run_command(&mut lab.adopt(lab.dir.command_for("unshare", "--user true")))
+        .assert_exit(1);
     every_protection_holds(Host::NoUserNamespaces);
 }
 
 #[test]
 fn protections_hold_with_the_first_version_of_landlock() {
-    needs_sandbox!();
-    needs!("strace");
+    require_sandbox!();
+    require_tools!("strace");
     Lab::new(Host::FirstLandlock)
         .run("doctor")
-        .says("Landlock version 1,");
+        .assert_contains("Landlock version 1,");
     every_protection_holds(Host::FirstLandlock);
 }

@@ -1,6 +1,6 @@
 //! The cache holds only what is true.
 
-use crate::support::{Desk, SUM_C, needs, wait_until};
+use crate::support::{SUM_C, TestDir, require_tools, wait_until};
 use rustix::fs::{Mode, OFlags};
 use rustix::process::{Pid, Signal, kill_process};
 
@@ -9,40 +9,42 @@ const SHELL: &str = "[languages.shell]\nextensions = ['sh']\nrun = 'sh {source}'
 
 /// The score that `grade` gives the only student.
 #[track_caller]
-fn mark(desk: &Desk, flags: &str) -> f64 {
-    let ran = desk.run(&format!("{GRADE} {flags}")).exits(0);
-    ran.result()["score"].as_f64().unwrap()
+fn mark(dir: &TestDir, flags: &str) -> f64 {
+    let out = dir.run(&format!("{GRADE} {flags}")).assert_exit(0);
+    out.first_result()["score"].as_f64().unwrap()
 }
 
 #[test]
 fn a_case_that_changes_during_a_run_leaves_no_result_behind() {
-    let desk = Desk::with(&[
+    let dir = TestDir::with_files(&[
         ("cases/problem.toml", SHELL),
         ("cases/0.in", "wait"),
         ("cases/0.out", "0"),
     ]);
-    desk.write("cases/1.in", "1 2").write("cases/1.out", "3");
-    let [started, go_on] = ["started", "go-on"].map(|name| desk.path(name).display().to_string());
+    dir.write("cases/1.in", "1 2").write("cases/1.out", "3");
+    let [started, go_on] = ["started", "go-on"].map(|name| dir.path(name).display().to_string());
     let waits = format!(
         "read x; if [ \"$x\" = wait ]; then touch {started}; until [ -e {go_on} ]; do sleep 0.01; done; fi"
     );
-    desk.write("class/a.sh", format!("{waits}; echo 999"));
+    dir.write("class/a.sh", format!("{waits}; echo 999"));
     let flags = "--no-sandbox --time-limit 60";
-    let harness = desk.command(&format!("{GRADE} {flags}")).spawn().unwrap();
-    wait_until("the first case runs", || desk.has("started"));
-    desk.write("cases/1.out", "999").write("go-on", "");
-    desk.finish(harness).is("JE").says("1.out changed");
-    desk.write("cases/1.out", "3");
-    assert_eq!(mark(&desk, flags), 0.0);
+    let harness = dir.command(&format!("{GRADE} {flags}")).spawn().unwrap();
+    wait_until("the first case runs", || dir.exists("started"));
+    dir.write("cases/1.out", "999").write("go-on", "");
+    dir.wait_for(harness)
+        .assert_verdict("JE")
+        .assert_contains("1.out changed");
+    dir.write("cases/1.out", "3");
+    assert_eq!(mark(&dir, flags), 0.0);
 }
 
 #[test]
 fn a_header_from_outside_counts_however_it_is_reached() {
-    needs!("gcc");
+    require_tools!("gcc");
     for (row, flags) in [("readable = ['../lib']", ""), ("", "--no-sandbox")] {
-        let desk = Desk::with_case("1 2", "3");
-        let include = format!("#include \"{}\"\n", desk.path("lib/add.h").display());
-        desk.write("cases/problem.toml", format!("[languages.c]\n{row}"))
+        let dir = TestDir::with_case("1 2", "3");
+        let include = format!("#include \"{}\"\n", dir.path("lib/add.h").display());
+        dir.write("cases/problem.toml", format!("[languages.c]\n{row}"))
             .write("class/a.c", include + &SUM_C.replace("a + b", "ADD"));
         for (text, score) in [
             ("a + b", 100.0),
@@ -50,59 +52,59 @@ fn a_header_from_outside_counts_however_it_is_reached() {
             ("a +", 0.0),
             ("b + a", 100.0),
         ] {
-            desk.write("lib/add.h", format!("#define ADD {text}"));
-            assert_eq!(mark(&desk, flags), score, "{text} {flags}");
+            dir.write("lib/add.h", format!("#define ADD {text}"));
+            assert_eq!(mark(&dir, flags), score, "{text} {flags}");
         }
     }
 }
 
 #[test]
 fn a_driver_that_a_command_names_counts() {
-    needs!("gcc");
+    require_tools!("gcc");
     for (readable, flags) in [("readable = ['driver.c']", ""), ("", "--no-sandbox")] {
-        let desk = Desk::with_case("1 2", "3");
-        let driver = desk.path("cases/driver.c").display().to_string();
+        let dir = TestDir::with_case("1 2", "3");
+        let driver = dir.path("cases/driver.c").display().to_string();
         let row = format!(
             "[languages.c]\ncompile = 'gcc -o {{binary}} {{sources}} {driver}'\n{readable}"
         );
-        desk.write("cases/problem.toml", row)
+        dir.write("cases/problem.toml", row)
             .write("class/a.c", "int add(int a, int b) { return a + b; }");
         for (call, score) in [("add(a, a)", 0.0), ("add(a", 0.0), ("add(a, b)", 100.0)] {
-            desk.write(
+            dir.write(
                 "cases/driver.c",
                 format!("int add(int, int);\n{}", SUM_C.replace("a + b", call)),
             );
-            assert_eq!(mark(&desk, flags), score, "{call} {flags}");
+            assert_eq!(mark(&dir, flags), score, "{call} {flags}");
         }
     }
 }
 
 #[test]
 fn data_that_a_program_reads_as_it_runs_counts() {
-    let desk = Desk::with_case("", "1");
-    desk.write(
+    let dir = TestDir::with_case("", "1");
+    dir.write(
         "cases/problem.toml",
         format!("{SHELL}readable = ['../data']"),
     )
     .write(
         "class/a.sh",
-        format!("cat {}", desk.path("data/n").display()),
+        format!("cat {}", dir.path("data/n").display()),
     );
     for (text, score) in [("1", 100.0), ("2", 0.0)] {
-        desk.write("data/n", text);
-        assert_eq!(mark(&desk, ""), score);
+        dir.write("data/n", text);
+        assert_eq!(mark(&dir, ""), score);
     }
 }
 
 #[test]
 fn refresh_replaces_what_no_cache_only_passes_by() {
     // Without the sandbox a program can depend on a file that no key knows of.
-    let desk = Desk::with_case("", "1");
-    desk.write("cases/problem.toml", SHELL)
-        .write("class/a.sh", format!("cat {}", desk.path("n").display()));
-    desk.write("n", "2");
-    assert_eq!(mark(&desk, "--no-sandbox"), 0.0);
-    desk.write("n", "1");
+    let dir = TestDir::with_case("", "1");
+    dir.write("cases/problem.toml", SHELL)
+        .write("class/a.sh", format!("cat {}", dir.path("n").display()));
+    dir.write("n", "2");
+    assert_eq!(mark(&dir, "--no-sandbox"), 0.0);
+    dir.write("n", "1");
     for (flags, score) in [
         ("--no-cache", 100.0),
         ("", 0.0),
@@ -110,7 +112,7 @@ fn refresh_replaces_what_no_cache_only_passes_by() {
         ("", 100.0),
     ] {
         assert_eq!(
-            mark(&desk, &format!("--no-sandbox {flags}")),
+            mark(&dir, &format!("--no-sandbox {flags}")),
             score,
             "{flags}"
         );
@@ -119,37 +121,38 @@ fn refresh_replaces_what_no_cache_only_passes_by() {
 
 #[test]
 fn a_result_that_may_be_the_machine_s_doing_is_not_stored() {
-    let desk = Desk::with_case("", "1");
+    let dir = TestDir::with_case("", "1");
     let killed = format!(
         "[ -e {} ] || kill -KILL $$; echo 1",
-        desk.path("calm").display()
+        dir.path("calm").display()
     );
-    desk.write("cases/problem.toml", SHELL)
+    dir.write("cases/problem.toml", SHELL)
         .write("class/a.sh", killed);
-    assert_eq!(mark(&desk, "--no-sandbox"), 0.0);
-    desk.write("calm", "");
-    assert_eq!(mark(&desk, "--no-sandbox"), 100.0);
+    assert_eq!(mark(&dir, "--no-sandbox"), 0.0);
+    dir.write("calm", "");
+    assert_eq!(mark(&dir, "--no-sandbox"), 100.0);
 }
 
 #[test]
 fn ctrl_c_stops_the_reading_of_cached_results() {
     // A wrong program has one log of results, where a right one has two.
-    let desk = Desk::with_case("", "0");
-    desk.write("cases/problem.toml", SHELL)
+    let dir = TestDir::with_case("", "0");
+    dir.write("cases/problem.toml", SHELL)
         .write("class/a.sh", "echo 1");
-    desk.run(GRADE).exits(0);
-    let entries = std::fs::read_dir(desk.path(".cache/minejudge"))
+    dir.run(GRADE).assert_exit(0);
+    let entries = std::fs::read_dir(dir.path(".cache/minejudge"))
         .unwrap()
         .flatten();
     let mut paths = entries.map(|entry| entry.path());
     let log = paths
         .find(|path| path.extension().unwrap() == "results")
         .unwrap();
-    desk.write("class/b.sh", "echo 2").run(GRADE).exits(0);
+    dir.write("class/b.sh", "echo 2").run(GRADE).assert_exit(0);
     // A pipe in place of the first student's results holds the reading until the signal has come.
     std::fs::remove_file(&log).unwrap();
-    desk.execute(desk.program("mkfifo", "").arg(&log)).exits(0);
-    let harness = desk.command(GRADE).spawn().unwrap();
+    dir.run_command(dir.command_for("mkfifo", "").arg(&log))
+        .assert_exit(0);
+    let harness = dir.command(GRADE).spawn().unwrap();
     let mut pipe = None;
     wait_until("the results are being read", || {
         pipe = rustix::fs::open(
@@ -163,22 +166,22 @@ fn ctrl_c_stops_the_reading_of_cached_results() {
     kill_process(Pid::from_child(&harness), Signal::INT).unwrap();
     std::thread::sleep(std::time::Duration::from_millis(500));
     drop(pipe);
-    let results = desk.finish(harness).exits(130).results();
+    let results = dir.wait_for(harness).assert_exit(130).results();
     assert_eq!(results[1]["verdict"], "SKIP");
 }
 
 #[test]
 fn programs_that_are_built_alike_pass_once_and_fail_each_in_their_own_words() {
-    needs!("gcc");
-    let desk = Desk::with_case("", "1");
+    require_tools!("gcc");
+    let dir = TestDir::with_case("", "1");
     let source = |name: &str, value: &str| {
-        let log = desk.path("runs").display().to_string();
+        let log = dir.path("runs").display().to_string();
         format!(
             "#include <stdio.h>\n#include <libgen.h>\n#include <unistd.h>\nint main(int n, char **words) {{ chdir(dirname(words[0])); FILE *log = fopen(\"{log}\", \"a\"); fputc('x', log); fclose(log);\n\
              int {name} = {value}; FILE *own = fopen(\"data\", \"r\"); if (own) fscanf(own, \"%d\", &{name}); printf(\"%d\", {name}); }}"
         )
     };
-    desk.write("class/a/one.c", source("x", "1"))
+    dir.write("class/a/one.c", source("x", "1"))
         .write(
             "class/b/two.c",
             format!("// mine\n{}", source("answer", "2 - 1")),
@@ -188,17 +191,18 @@ fn programs_that_are_built_alike_pass_once_and_fail_each_in_their_own_words() {
         .write("class/d/one.c", source("x", "2"))
         .write("class/e/one.c", source("y", "2"));
     for runs in ["xxxx", "xxxx"] {
-        let ran = desk
+        let out = dir
             .run(&format!("{GRADE} --no-sandbox --no-diagnose"))
-            .exits(0);
+            .assert_exit(0);
         assert_eq!(
-            (&*ran.each("verdict"), &*desk.read("runs")),
+            (&*out.case_values("verdict"), &*dir.read("runs")),
             ("AC AC WA WA WA", runs)
         );
     }
-    desk.write("cases/1.out", "2");
+    dir.write("cases/1.out", "2");
     assert_eq!(
-        desk.run(&format!("{GRADE} --no-sandbox")).each("verdict"),
+        dir.run(&format!("{GRADE} --no-sandbox"))
+            .case_values("verdict"),
         "WA WA WA AC AC"
     );
 }

@@ -1,81 +1,86 @@
 //! `--run-as`. Each test has a user ID of its own, which has no account and no other process.
 
 use crate::denial::on_old_kernel;
-use crate::support::{Desk, Ran, SUM_C, SUM_PY, is_root, needs, needs_root, processes_with};
+use crate::support::{
+    RunOutput, SUM_C, SUM_PY, TestDir, count_processes_with, is_root, require_root, require_tools,
+};
 use std::os::unix::fs::MetadataExt;
 use std::os::unix::process::CommandExt;
 
 struct Container {
-    desk: Desk,
+    dir: TestDir,
     user: u32,
 }
 
 impl Container {
     fn with_case(input: &str, answer: &str) -> Self {
-        let desk = Desk::with_case(input, answer);
+        let dir = TestDir::with_case(input, answer);
         for (name, mode) in [
             ("", 0o755),
             (".tmp", 0o1777),
             (".cache", 0o700),
             ("cases", 0o700),
         ] {
-            desk.chmod(name, mode);
+            dir.chmod(name, mode);
         }
-        let user = 2_000_000 + desk.path("").metadata().unwrap().ino() as u32 % 1_000_000;
-        Self { desk, user }
+        let user = 2_000_000 + dir.path("").metadata().unwrap().ino() as u32 % 1_000_000;
+        Self { dir, user }
     }
 
-    fn run(&self, arguments: &str) -> Ran {
+    fn run(&self, arguments: &str) -> RunOutput {
         let line = format!("{arguments} --run-as {}", self.user);
-        self.desk
-            .execute(on_old_kernel(&mut self.desk.command(&line)))
+        self.dir
+            .run_command(on_old_kernel(&mut self.dir.command(&line)))
     }
 
-    fn judge(&self, arguments: &str) -> Ran {
+    fn judge(&self, arguments: &str) -> RunOutput {
         self.run(&format!("run --format json {arguments}"))
     }
 }
 
 #[test]
 fn submissions_and_their_compilers_are_that_user_and_the_problem_s_programs_are_not() {
-    needs_root!();
+    require_root!();
     let own = Container::with_case("", "");
-    let (desk, user) = (&own.desk, own.user);
+    let (dir, user) = (&own.dir, own.user);
     let manifest = "reference = 'id.x'\n[languages.x]\nextensions = ['x']\nrun = 'sh {binary}'\n\
                     compile = ['sh', '-c', '(echo echo $(id -u); cat $0) > program', '{source}']";
-    desk.write("cases/problem.toml", manifest)
+    dir.write("cases/problem.toml", manifest)
         .write("cases/id.x", "id -u; id -G")
         .write("a.x", "id -u; id -G")
         .write("cases/1.out", format!("{user}\n{user}\n{user}\n"));
-    let ran = own.judge("-s a.x").is("AC");
+    let out = own.judge("-s a.x").assert_verdict("AC");
     assert_eq!(
-        (&ran.result()["isolation"], &ran.result()["sandboxed"]),
+        (
+            &out.first_result()["isolation"],
+            &out.first_result()["sandboxed"]
+        ),
         (&"user".into(), &false.into())
     );
     own.run("run -s a.x")
-        .exits(0)
-        .says("as another user")
-        .never_says("sandbox");
-    desk.script("check", "[ $(id -u) = 0 ] && cmp $2 $3");
-    own.judge("-s a.x --checker check").is("AC");
-    desk.script(
+        .assert_exit(0)
+        .assert_contains("as another user")
+        .assert_not_contains("sandbox");
+    dir.write_script("check", "[ $(id -u) = 0 ] && cmp $2 $3");
+    own.judge("-s a.x --checker check").assert_verdict("AC");
+    dir.write_script(
         "talk",
         &format!("read id; [ $id = {user} ] && [ $(id -u) = 0 ]"),
     );
-    own.judge("-s a.x --interactor talk").is("AC");
-    own.run("bless --force").exits(0);
-    assert!(desk.read("cases/1.out").starts_with("0\n0\n"));
+    own.judge("-s a.x --interactor talk").assert_verdict("AC");
+    own.run("bless --force").assert_exit(0);
+    assert!(dir.read("cases/1.out").starts_with("0\n0\n"));
     // Root's pipes and files can be opened again by name.
-    desk.script("go", "cat /dev/stdin > /dev/stdout; echo x > /dev/stderr")
+    dir.write_script("go", "cat /dev/stdin > /dev/stdout; echo x > /dev/stderr")
         .write("cases/1.in", "7")
         .write("cases/1.out", "7");
-    own.judge("-s go").is("AC");
+    own.judge("-s go").assert_verdict("AC");
 }
 
 #[test]
 fn real_toolchains_work_as_that_user() {
-    needs_root!();
-    needs!("gcc", "g++", "python3", "javac");
+    require_root!();
+    require_tools!("gcc", "g++", "python3", "javac");
     let own = Container::with_case("1 2", "3");
     let java =
         "public class Main { public static void main(String[] a) { System.out.println(3); } }";
@@ -86,68 +91,68 @@ fn real_toolchains_work_as_that_user() {
         ("a.py", SUM_PY),
         ("Main.java", java),
     ] {
-        own.desk.write(name, source);
-        own.judge(&format!("-s {name}")).is("AC");
+        own.dir.write(name, source);
+        own.judge(&format!("-s {name}")).assert_verdict("AC");
     }
-    own.desk
-        .script("closed/lang", "echo 3")
+    own.dir
+        .write_script("closed/lang", "echo 3")
         .chmod("closed", 0o700);
     let row = format!(
         "run = '{} {{source}}'",
-        own.desk.path("closed/lang").display()
+        own.dir.path("closed/lang").display()
     );
-    own.desk
+    own.dir
         .write(
             "cases/problem.toml",
             format!("[languages.x]\nextensions = ['x']\n{row}"),
         )
         .write("a.x", "");
     own.judge("-s a.x")
-        .is("JE")
-        .says("closed to the user of --run-as");
+        .assert_verdict("JE")
+        .assert_contains("closed to the user of --run-as");
 }
 
 #[test]
 fn programs_run_one_at_a_time_and_leave_no_process_or_file() {
-    needs_root!();
+    require_root!();
     let own = Container::with_case("", "alone");
     for name in 2..=6 {
-        own.desk
+        own.dir
             .write(&format!("cases/{name}.in"), "")
             .write(&format!("cases/{name}.out"), "alone");
     }
-    let (sleep, note) = (format!("sleep 60.{}", own.user), own.desk.path(".tmp/note"));
+    let (sleep, note) = (format!("sleep 60.{}", own.user), own.dir.path(".tmp/note"));
     let others = format!("grep -ls 'slee[p].60.{}' /proc/[0-9]*/cmdline", own.user);
     let look = format!("cat note {}; {others}", note.display());
     let leave = format!(
         "echo x > note; echo x > {}; (setsid {sleep} > /dev/null 2>&1 &)",
         note.display()
     );
-    own.desk
-        .script("go", &format!("{look}\n{leave}\nsleep 0.1; echo alone"));
-    own.judge("-s go -j 4").is("AC");
-    assert_eq!(processes_with(&sleep), 0);
+    own.dir
+        .write_script("go", &format!("{look}\n{leave}\nsleep 0.1; echo alone"));
+    own.judge("-s go -j 4").assert_verdict("AC");
+    assert_eq!(count_processes_with(&sleep), 0);
 }
 
 #[test]
 fn it_refuses_while_that_user_could_read_an_answer_or_write_a_report() {
-    needs_root!();
+    require_root!();
     let own = Container::with_case("", "1");
-    let desk = &own.desk;
-    desk.script("class/kim/go.py", "print(1)")
-        .script("go", "echo 1");
+    let dir = &own.dir;
+    dir.write_script("class/kim/go.py", "print(1)")
+        .write_script("go", "echo 1");
     let commands = ["run -s go", "grade --submissions class"];
-    desk.chmod("cases", 0o755);
+    dir.chmod("cases", 0o755);
     for command in commands {
         own.run(command)
-            .exits(2)
-            .says("can read the answer in cases/1.out")
-            .says("chmod go-rwx cases");
+            .assert_exit(2)
+            .assert_contains("can read the answer in cases/1.out")
+            .assert_contains("chmod go-rwx cases");
     }
-    desk.chmod("cases", 0o700)
+    dir.chmod("cases", 0o700)
         .write("open/closed/r.json", "old")
         .write("r.json", "old");
-    desk.chmod("open", 0o777)
+    dir.chmod("open", 0o777)
         .chmod("open/closed", 0o700)
         .chmod("r.json", 0o666);
     for command in commands {
@@ -158,65 +163,67 @@ fn it_refuses_while_that_user_could_read_an_answer_or_write_a_report() {
             "r.json",
         ] {
             own.run(&format!("{command} --report {report}"))
-                .exits(2)
-                .says("can write the report");
+                .assert_exit(2)
+                .assert_contains("can write the report");
         }
     }
     own.run("grade --submissions class --feedback open")
-        .exits(2)
-        .says("can write the report");
-    let mut redirected = desk.command(&format!("run -s go --run-as {}", own.user));
+        .assert_exit(2)
+        .assert_contains("can write the report");
+    let mut redirected = dir.command(&format!("run -s go --run-as {}", own.user));
     let file = std::fs::File::options()
         .append(true)
-        .open(desk.path("r.json"));
-    desk.execute(redirected.stdout(file.unwrap()))
-        .exits(2)
-        .says("can write the report");
+        .open(dir.path("r.json"));
+    dir.run_command(redirected.stdout(file.unwrap()))
+        .assert_exit(2)
+        .assert_contains("can write the report");
     assert_eq!(
-        [desk.read("r.json"), desk.read("open/closed/r.json")],
+        [dir.read("r.json"), dir.read("open/closed/r.json")],
         ["old"; 2]
     );
-    desk.chmod(".cache", 0o777);
-    own.run("run -s go").exits(2).says("can write the cache");
-    desk.chmod("", 0o777);
+    dir.chmod(".cache", 0o777);
+    own.run("run -s go")
+        .assert_exit(2)
+        .assert_contains("can write the cache");
+    dir.chmod("", 0o777);
     own.run("run -s go --no-cache")
-        .exits(2)
-        .says("can write the answer");
-    desk.chmod("", 0o755).chmod("open", 0o1777);
+        .assert_exit(2)
+        .assert_contains("can write the answer");
+    dir.chmod("", 0o755).chmod("open", 0o1777);
     own.run("run -s go --no-cache --report open/closed/r.json")
-        .exits(0);
+        .assert_exit(0);
     own.run("grade --submissions class --no-cache")
-        .says("can read class");
+        .assert_contains("can read class");
 }
 
 #[test]
 fn it_refuses_a_user_who_is_root_unknown_or_busy() {
-    let desk = Desk::with_case("", "1");
-    desk.script("go", "echo 1");
-    desk.run("run -s go --run-as root")
-        .exits(2)
-        .says("root's user or group ID");
-    desk.run("run -s go --run-as no-such-user")
-        .exits(2)
-        .says("no such user");
-    desk.run("run -s go --run-as 4294967295").exits(2);
-    desk.run("run -s go --run-as 5 --no-sandbox").exits(2);
+    let dir = TestDir::with_case("", "1");
+    dir.write_script("go", "echo 1");
+    dir.run("run -s go --run-as root")
+        .assert_exit(2)
+        .assert_contains("root's user or group ID");
+    dir.run("run -s go --run-as no-such-user")
+        .assert_exit(2)
+        .assert_contains("no such user");
+    dir.run("run -s go --run-as 4294967295").assert_exit(2);
+    dir.run("run -s go --run-as 5 --no-sandbox").assert_exit(2);
     if !is_root() {
-        desk.run("run -s go --run-as 2999999")
-            .exits(3)
-            .says("only root");
+        dir.run("run -s go --run-as 2999999")
+            .assert_exit(3)
+            .assert_contains("only root");
     }
-    needs_root!();
+    require_root!();
     let own = Container::with_case("", "1");
     let mut bystander = own
-        .desk
-        .program("sleep", "60")
+        .dir
+        .command_for("sleep", "60")
         .uid(own.user)
         .spawn()
         .unwrap();
-    let ran = own.run("run --cmd true");
+    let out = own.run("run --cmd true");
     let is_alive = bystander.try_wait().unwrap().is_none();
     bystander.kill().and_then(|()| bystander.wait()).unwrap();
-    ran.exits(3).says("already runs process");
+    out.assert_exit(3).assert_contains("already runs process");
     assert!(is_alive);
 }

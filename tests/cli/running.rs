@@ -1,6 +1,6 @@
 //! Limits, measurements and what is left behind.
 
-use crate::support::{Desk, needs, processes_with, wait_until};
+use crate::support::{TestDir, count_processes_with, require_tools, wait_until};
 use rustix::process::{Pid, Signal, kill_process};
 
 /// A sleep that ends by itself, and that no other test's is mistaken for.
@@ -8,8 +8,8 @@ fn marked_sleep(tag: u32) -> String {
     format!("sleep 100.{}{tag}", std::process::id())
 }
 
-fn with_c(body: &str) -> Desk {
-    let desk = Desk::with_case("", "1\n");
+fn with_c(body: &str) -> TestDir {
+    let dir = TestDir::with_case("", "1\n");
     let headers = [
         "stdio", "stdlib", "string", "time", "unistd", "signal", "sys/wait",
     ]
@@ -17,217 +17,222 @@ fn with_c(body: &str) -> Desk {
     let tools = "void spin(int ms) { while (clock() < ms * 1000L) {} }
         void touch(long mib) { volatile char *p = malloc(mib << 20); for (long i = 0; i < mib << 20; i += 4096) p[i] = 1; }
         int deep(int n) { volatile char pad[64]; pad[0] = 1; return n ? deep(n - 1) * pad[0] : 1; }";
-    desk.write(
+    dir.write(
         "main.c",
         format!(
             "{}{tools}\nint main(void) {{ {body}; puts(\"1\"); }}",
             headers.concat()
         ),
     );
-    desk
+    dir
 }
 
 #[test]
 fn large_input_blocks_nobody() {
     let megabyte = "0123456789abcde\n".repeat(65_536);
-    Desk::with_case(&megabyte, &megabyte)
+    TestDir::with_case(&megabyte, &megabyte)
         .judge_command("cat", "")
-        .is("AC");
-    Desk::with_case(&megabyte, "1")
+        .assert_verdict("AC");
+    TestDir::with_case(&megabyte, "1")
         .judge_command("echo 1", "")
-        .is("AC");
+        .assert_verdict("AC");
 }
 
 #[test]
 fn endless_output_is_stopped() {
-    let desk = Desk::with_case("", "y");
-    desk.judge_command("yes", "--output-limit 1")
-        .is("OLE")
-        .says("more than 1 MiB");
-    let flooded = desk
+    let dir = TestDir::with_case("", "y");
+    dir.judge_command("yes", "--output-limit 1")
+        .assert_verdict("OLE")
+        .assert_contains("more than 1 MiB");
+    let flooded = dir
         .judge_command("yes >&2", "--time-limit 100ms")
-        .is("TLE");
+        .assert_verdict("TLE");
     assert!(flooded.stdout.len() < 2000, "{flooded}");
 }
 
 #[test]
 fn the_output_limit_is_inclusive() {
-    let desk = Desk::with_case("", "123");
-    desk.judge_command("printf 123", "--output-limit 3B")
-        .is("AC");
-    desk.judge_command("echo 123", "--output-limit 3B")
-        .is("OLE");
+    let dir = TestDir::with_case("", "123");
+    dir.judge_command("printf 123", "--output-limit 3B")
+        .assert_verdict("AC");
+    dir.judge_command("echo 123", "--output-limit 3B")
+        .assert_verdict("OLE");
 }
 
 #[test]
 fn stderr_alone_fails_nothing() {
-    Desk::with_case("", "1")
+    TestDir::with_case("", "1")
         .judge_command("echo debug >&2; seq 500000 >&2; echo 1", "")
-        .is("AC");
+        .assert_verdict("AC");
 }
 
 #[test]
 fn crashes_are_named() {
-    let desk = Desk::with_case("", "1");
-    desk.judge_command("echo 1; seq 100 >&2; exit 7", "")
-        .is("RE")
-        .says("exit code 7")
-        .says("99\\n100");
-    desk.judge_command("kill -SEGV $$", "")
-        .is("RE")
-        .says("SIGSEGV");
-    desk.judge_command("sh -c 'kill -FPE $$'; exit $?", "")
-        .is("RE")
-        .says("SIGFPE");
+    let dir = TestDir::with_case("", "1");
+    dir.judge_command("echo 1; seq 100 >&2; exit 7", "")
+        .assert_verdict("RE")
+        .assert_contains("exit code 7")
+        .assert_contains("99\\n100");
+    dir.judge_command("kill -SEGV $$", "")
+        .assert_verdict("RE")
+        .assert_contains("SIGSEGV");
+    dir.judge_command("sh -c 'kill -FPE $$'; exit $?", "")
+        .assert_verdict("RE")
+        .assert_contains("SIGFPE");
 }
 
 #[test]
 fn nothing_outlives_a_case() {
-    let (desk, sleep) = (Desk::with_case("", "1"), marked_sleep(1));
+    let (dir, sleep) = (TestDir::with_case("", "1"), marked_sleep(1));
     for (command, verdict) in [
         ("{}", "TLE"),
         ("{} & wait", "TLE"),
         ("{} & echo 1", "AC"),
         ("(setsid {} &); echo 1", "AC"),
     ] {
-        let ran = desk
+        let out = dir
             .judge_command(&command.replace("{}", &sleep), "--time-limit 100ms")
-            .is(verdict);
-        assert_eq!(ran.stdout.contains("wall time limit"), verdict == "TLE");
-        assert_eq!(processes_with(&sleep), 0, "{command}");
+            .assert_verdict(verdict);
+        assert_eq!(out.stdout.contains("wall time limit"), verdict == "TLE");
+        assert_eq!(count_processes_with(&sleep), 0, "{command}");
     }
 }
 
-fn stopped_midway(signal: Signal, sleep: &str) -> (Desk, std::process::Child) {
-    let desk = Desk::with(&[
+fn stopped_midway(signal: Signal, sleep: &str) -> (TestDir, std::process::Child) {
+    let dir = TestDir::with_files(&[
         ("cases/1.in", "a"),
         ("cases/1.out", "a"),
         ("cases/2.in", "b"),
         ("cases/2.out", "b"),
     ]);
-    desk.script(
+    dir.write_script(
         "go",
         &format!("read x; echo $x; if [ $x = b ]; then {sleep} & touch started; wait; fi"),
     );
-    let child = desk
+    let child = dir
         .command("run --format json -j 1 --time-limit 60 --cmd ./go --report kept.json")
         .spawn()
         .unwrap();
-    wait_until("the second case runs", || desk.has("started"));
+    wait_until("the second case runs", || dir.exists("started"));
     kill_process(Pid::from_child(&child), signal).unwrap();
-    (desk, child)
+    (dir, child)
 }
 
 #[test]
 fn ctrl_c_cleans_up_and_prints_what_is_finished() {
     let sleep = marked_sleep(2);
-    let (desk, child) = stopped_midway(Signal::INT, &sleep);
-    let ran = desk.finish(child).exits(130).scores(None);
-    assert_eq!(ran.each("verdict"), "AC SKIP");
-    assert_eq!(processes_with(&sleep), 0);
-    assert!(!desk.has("kept.json"));
+    let (dir, child) = stopped_midway(Signal::INT, &sleep);
+    let out = dir.wait_for(child).assert_exit(130).assert_score(None);
+    assert_eq!(out.case_values("verdict"), "AC SKIP");
+    assert_eq!(count_processes_with(&sleep), 0);
+    assert!(!dir.exists("kept.json"));
 }
 
 #[test]
 fn even_a_killed_harness_leaves_nothing() {
     let sleep = marked_sleep(3);
-    let (desk, mut child) = stopped_midway(Signal::KILL, &sleep);
+    let (dir, mut child) = stopped_midway(Signal::KILL, &sleep);
     child.wait().unwrap();
     wait_until("all is gone", || {
-        desk.is_tidy() && processes_with(&sleep) == 0
+        dir.temp_dir_is_empty() && count_processes_with(&sleep) == 0
     });
 }
 
 #[test]
 fn cpu_time_counts_to_a_fraction_of_a_second_and_across_processes() {
-    needs!("gcc");
+    require_tools!("gcc");
     with_c("spin(700)")
         .judge("-s main.c --time-limit 0.5")
-        .is("TLE")
-        .says("CPU time limit of 500 ms");
+        .assert_verdict("TLE")
+        .assert_contains("CPU time limit of 500 ms");
     let within = with_c("spin(300)")
         .judge("-s main.c --time-limit 0.5")
-        .is("AC");
-    assert!(within.case()["cpu_ms"].as_f64().unwrap() >= 300.0);
+        .assert_verdict("AC");
+    assert!(within.first_case()["cpu_ms"].as_f64().unwrap() >= 300.0);
     for reaping in ["", "signal(SIGCHLD, SIG_IGN);"] {
         let children = format!(
             "{reaping} for (int i = 0; i < 6; i++) {{ if (!fork()) {{ spin(200); _exit(0); }} wait(0); }}"
         );
         with_c(&children)
             .judge("-s main.c --time-limit 0.5")
-            .is("TLE");
+            .assert_verdict("TLE");
     }
 }
 
 #[test]
 fn a_wall_only_time_limit_of_a_restless_program_is_tried_again_alone() {
-    needs!("gcc");
+    require_tools!("gcc");
     // It wakes for a clock tick of CPU time, however fast the machine is.
-    let desk = with_c("for (int i = 1; i <= 100; i++) { spin(12 * i); usleep(250000); }");
-    desk.execute(&mut desk.program("gcc", "main.c -o restless"))
-        .exits(0);
-    desk.write("cases/1.in", "slow")
+    let dir = with_c("for (int i = 1; i <= 100; i++) { spin(12 * i); usleep(250000); }");
+    dir.run_command(&mut dir.command_for("gcc", "main.c -o restless"))
+        .assert_exit(0);
+    dir.write("cases/1.in", "slow")
         .write("cases/2.in", "busy")
         .write("cases/2.out", "1");
     let slow = "if [ -e tried ]; then ls running; else touch tried; ./restless; fi";
-    desk.script("go", &format!("read x; if [ $x = slow ]; then {slow}; else touch running; sleep 0.3; rm running; fi; echo 1"));
-    desk.judge("--cmd ./go --time-limit 200ms -j 2").is("AC");
+    dir.write_script("go", &format!("read x; if [ $x = slow ]; then {slow}; else touch running; sleep 0.3; rm running; fi; echo 1"));
+    dir.judge("--cmd ./go --time-limit 200ms -j 2")
+        .assert_verdict("AC");
 }
 
 #[test]
 fn a_program_that_is_plainly_asleep_runs_once() {
-    let desk = Desk::with_case("", "1");
-    desk.script("go", "echo run >> runs; sleep 100");
-    desk.judge("--cmd ./go --time-limit 200ms")
-        .is("TLE")
-        .says("wall time limit");
-    assert_eq!(desk.read("runs"), "run\n");
+    let dir = TestDir::with_case("", "1");
+    dir.write_script("go", "echo run >> runs; sleep 100");
+    dir.judge("--cmd ./go --time-limit 200ms")
+        .assert_verdict("TLE")
+        .assert_contains("wall time limit");
+    assert_eq!(dir.read("runs"), "run\n");
 }
 
 #[test]
 fn a_narrow_miss_is_tried_again_and_a_clear_one_is_not() {
-    needs!("gcc");
+    require_tools!("gcc");
     for (millis, runs) in [(440, 2), (2000, 1)] {
-        let desk = with_c(&format!(
+        let dir = with_c(&format!(
             "fputs(\"x\", fopen(\"runs\", \"a\")); fflush(0); spin({millis})"
         ));
-        desk.execute(&mut desk.program("gcc", "main.c -o main"))
-            .exits(0);
-        desk.judge("--cmd ./main --time-limit 400ms").is("TLE");
-        assert_eq!(desk.read("runs").len(), runs);
+        dir.run_command(&mut dir.command_for("gcc", "main.c -o main"))
+            .assert_exit(0);
+        dir.judge("--cmd ./main --time-limit 400ms")
+            .assert_verdict("TLE");
+        assert_eq!(dir.read("runs").len(), runs);
     }
 }
 
 #[test]
 fn more_jobs_than_cores_change_no_verdict() {
-    needs!("gcc");
-    let desk = with_c("spin(150)");
+    require_tools!("gcc");
+    let dir = with_c("spin(150)");
     for case in 2..=24 {
-        desk.write(&format!("cases/{case}.in"), "")
+        dir.write(&format!("cases/{case}.in"), "")
             .write(&format!("cases/{case}.out"), "1");
     }
-    desk.judge("-s main.c --time-limit 250ms -j 24").is("AC");
+    dir.judge("-s main.c --time-limit 250ms -j 24")
+        .assert_verdict("AC");
 }
 
 #[test]
 fn the_harness_s_memory_is_not_the_program_s() {
     // The harness inherits the peak of the process that starts it.
     let ballast = std::hint::black_box(vec![1u8; 300 << 20]);
-    let ran = Desk::with_case("", "").judge_command("true", "").is("AC");
+    let out = TestDir::with_case("", "")
+        .judge_command("true", "")
+        .assert_verdict("AC");
     assert!(
-        ran.case()["memory_kib"].as_u64().unwrap() < 8 * 1024,
-        "{ran}"
+        out.first_case()["memory_kib"].as_u64().unwrap() < 8 * 1024,
+        "{out}"
     );
     drop(ballast);
 }
 
 #[test]
 fn memory_is_resident_memory_of_the_whole_tree() {
-    needs!("gcc");
+    require_tools!("gcc");
     let verdict = |body: &str, verdict| {
         with_c(body)
             .judge("-s main.c --memory-limit 128")
-            .is(verdict)
+            .assert_verdict(verdict)
     };
     verdict("touch(300)", "MLE");
     verdict("touch(300); abort()", "MLE");
@@ -241,7 +246,7 @@ fn memory_is_resident_memory_of_the_whole_tree() {
         "touch(80); for (int i = 0; i < 3; i++) if (!fork()) { usleep(200000); _exit(0); } while (wait(0) > 0) {}",
         "AC",
     );
-    let used = verdict("touch(64)", "AC").case()["memory_kib"]
+    let used = verdict("touch(64)", "AC").first_case()["memory_kib"]
         .as_u64()
         .unwrap()
         / 1024;
@@ -250,105 +255,109 @@ fn memory_is_resident_memory_of_the_whole_tree() {
 
 #[test]
 fn the_stack_is_as_large_as_the_memory_unless_set() {
-    needs!("gcc");
-    let desk = with_c("if (!deep(1000000)) return 1");
-    desk.judge("-s main.c").is("AC");
-    desk.write("cases/problem.toml", "[limits]\nstack = '1MiB'")
+    require_tools!("gcc");
+    let dir = with_c("if (!deep(1000000)) return 1");
+    dir.judge("-s main.c").assert_verdict("AC");
+    dir.write("cases/problem.toml", "[limits]\nstack = '1MiB'")
         .judge("-s main.c")
-        .is("RE")
-        .says("stack overflow");
+        .assert_verdict("RE")
+        .assert_contains("stack overflow");
     with_c("if (!deep(4000000)) return 1")
         .judge("-s main.c --memory-limit 64 --stack-limit 512")
-        .is("MLE")
-        .says("stack overflow");
+        .assert_verdict("MLE")
+        .assert_contains("stack overflow");
 }
 
 #[test]
 fn input_arrives_clean_unless_told_otherwise() {
-    let desk = Desk::with_case("\u{feff}a\r\nb", "61 0a 62 0a");
-    desk.judge_command("od -An -tx1", "--compare tokens")
-        .is("AC");
-    desk.write("cases/problem.toml", "[io]\nnormalize = false")
+    let dir = TestDir::with_case("\u{feff}a\r\nb", "61 0a 62 0a");
+    dir.judge_command("od -An -tx1", "--compare tokens")
+        .assert_verdict("AC");
+    dir.write("cases/problem.toml", "[io]\nnormalize = false")
         .write("cases/1.out", "ef bb bf 61 0d 0a 62");
-    desk.judge_command("od -An -tx1", "--compare tokens")
-        .is("AC");
+    dir.judge_command("od -An -tx1", "--compare tokens")
+        .assert_verdict("AC");
 }
 
 #[test]
 fn files_stand_in_for_the_streams() {
-    let desk = Desk::with(&[
+    let dir = TestDir::with_files(&[
         ("cases/1.in", "a"),
         ("cases/1.out", "a"),
         ("cases/2.in", "b"),
         ("cases/2.out", "b"),
     ]);
     let files = "--input-file in.txt --output-file out.txt -j 1";
-    desk.script("go", "echo noise; cat in.txt >> out.txt")
+    dir.write_script("go", "echo noise; cat in.txt >> out.txt")
         .judge_command("$MINEJUDGE_CWD/go", files)
-        .is("AC");
-    desk.judge(&format!("-s go {files}")).is("AC");
-    desk.judge_command("cat in.txt", files)
-        .is("WA")
-        .says("left no file out.txt");
-    desk.judge_command(
+        .assert_verdict("AC");
+    dir.judge(&format!("-s go {files}")).assert_verdict("AC");
+    dir.judge_command("cat in.txt", files)
+        .assert_verdict("WA")
+        .assert_contains("left no file out.txt");
+    dir.judge_command(
         "head -c 3000000 /dev/zero > out.txt",
         &format!("{files} --output-limit 1"),
     )
-    .is("OLE");
+    .assert_verdict("OLE");
     // The harness must not read the answer on the program's behalf.
-    desk.script(
+    dir.write_script(
         "link",
-        &format!("ln -s {} out.txt", desk.path("cases/1.out").display()),
+        &format!("ln -s {} out.txt", dir.path("cases/1.out").display()),
     );
-    desk.judge(&format!("-s link {files} --case 1")).is("WA");
-    assert!(!desk.has("out.txt"));
+    dir.judge(&format!("-s link {files} --case 1"))
+        .assert_verdict("WA");
+    assert!(!dir.exists("out.txt"));
 }
 
 #[test]
 fn a_command_that_overwrites_the_answer_is_not_accepted() {
-    let desk = Desk::with(&[("input.txt", "1"), ("output.txt", "3")]);
-    desk.judge_command(": > output.txt", "")
-        .is("JE")
-        .says("--output-file");
+    let dir = TestDir::with_files(&[("input.txt", "1"), ("output.txt", "3")]);
+    dir.judge_command(": > output.txt", "")
+        .assert_verdict("JE")
+        .assert_contains("--output-file");
 }
 
 #[test]
 fn fail_fast_and_case_leave_the_score_open() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for (case, answer) in [("1", "1"), ("2", "no"), ("3", "3"), ("10", "no")] {
-        desk.write(&format!("cases/{case}.in"), case)
+        dir.write(&format!("cases/{case}.in"), case)
             .write(&format!("cases/{case}.out"), answer);
     }
     assert_eq!(
-        desk.judge_command("cat", "").scores(50.0).each("name"),
+        dir.judge_command("cat", "")
+            .assert_score(50.0)
+            .case_values("name"),
         "1 2 3 10"
     );
     for jobs in [1, 4] {
         assert_eq!(
-            desk.judge_command("cat", &format!("--fail-fast -j {jobs}"))
-                .is("WA")
-                .scores(None)
-                .each("verdict"),
+            dir.judge_command("cat", &format!("--fail-fast -j {jobs}"))
+                .assert_verdict("WA")
+                .assert_score(None)
+                .case_values("verdict"),
             "AC WA SKIP SKIP"
         );
     }
     assert_eq!(
-        desk.judge_command("cat", "--case '1*' --case 3")
-            .scores(None)
-            .each("name"),
+        dir.judge_command("cat", "--case '1*' --case 3")
+            .assert_score(None)
+            .case_values("name"),
         "1 3 10"
     );
 }
 
 #[test]
 fn flags_override_the_limits_of_each_language() {
-    let desk = Desk::with_case("", "123");
-    desk.write(
+    let dir = TestDir::with_case("", "123");
+    dir.write(
         "cases/problem.toml",
         "[limits]\noutput = '2B'\n[limits.java]\noutput = 1",
     );
-    desk.judge_command("echo 123", "").is("OLE");
-    desk.judge_command("echo 123", "--language java").is("AC");
-    desk.judge_command("echo 123", "--language java --output-limit 2B")
-        .is("OLE");
+    dir.judge_command("echo 123", "").assert_verdict("OLE");
+    dir.judge_command("echo 123", "--language java")
+        .assert_verdict("AC");
+    dir.judge_command("echo 123", "--language java --output-limit 2B")
+        .assert_verdict("OLE");
 }

@@ -1,17 +1,20 @@
 //! The two problems that come with minejudge.
 
-use crate::support::{Desk, files_under, in_package, needs};
+use crate::support::{TestDir, files_under, repo_path, require_tools};
 
-fn shipped() -> Desk {
-    let desk = Desk::new();
-    desk.copy("cases", "cases");
-    desk
+fn shipped() -> TestDir {
+    let dir = TestDir::new();
+    dir.copy_from_repo("cases", "cases");
+    dir
 }
 
 #[test]
 fn the_references_pass_every_case() {
-    let ran = shipped().judge("").exits(0).never_says("warning:");
-    let summary: Vec<String> = ran
+    let out = shipped()
+        .judge("")
+        .assert_exit(0)
+        .assert_not_contains("warning:");
+    let summary: Vec<String> = out
         .results()
         .iter()
         .map(|r| {
@@ -32,56 +35,61 @@ fn the_references_pass_every_case() {
 
 #[test]
 fn one_wrong_cell_is_pointed_at() {
-    let desk = shipped();
-    desk.write(
+    let dir = shipped();
+    dir.write(
         "cases/boj-4396/blog/full-mine-board/expected.txt",
         "**\n*.\n",
     );
-    let ran = desk
+    let out = dir
         .run("run")
-        .exits(1)
-        .says("line 2, column 2: expected `.`, got `*`");
-    ran.says("  - 2 | *.\n      |  ^\n  + 2 | **\n      |  ^\n")
-        .says("x.")
-        .says("run cases/boj-4396 --case blog/full-mine-board");
+        .assert_exit(1)
+        .assert_contains("line 2, column 2: expected `.`, got `*`");
+    out.assert_contains("  - 2 | *.\n      |  ^\n  + 2 | **\n      |  ^\n")
+        .assert_contains("x.")
+        .assert_contains("run cases/boj-4396 --case blog/full-mine-board");
 }
 
 #[test]
 fn bless_brings_every_answer_back_byte_for_byte() {
-    let desk = shipped();
-    let original = files_under(&desk.path("cases"));
+    let dir = shipped();
+    let original = files_under(&dir.path("cases"));
     for (file, _) in original
         .iter()
         .filter(|(file, _)| file.ends_with("expected.txt"))
     {
-        std::fs::remove_file(desk.path("cases").join(file)).unwrap();
+        std::fs::remove_file(dir.path("cases").join(file)).unwrap();
     }
-    desk.run("bless").exits(0).says("44 written");
-    assert!(files_under(&desk.path("cases")) == original);
+    dir.run("bless")
+        .assert_exit(0)
+        .assert_contains("44 written");
+    assert!(files_under(&dir.path("cases")) == original);
 }
 
 #[test]
 fn the_generated_cases_are_what_the_generators_give() {
-    shipped().run("gen --check").exits(0).says("unchanged");
+    shipped()
+        .run("gen --check")
+        .assert_exit(0)
+        .assert_contains("unchanged");
 }
 
 #[test]
 fn every_submission_gets_the_verdict_of_its_folder() {
-    needs!("g++", "javac", "python3");
+    require_tools!("g++", "javac", "python3");
     shipped()
         .run("verify")
-        .exits(0)
-        .says("25 submissions judged: 8 AC");
+        .assert_exit(0)
+        .assert_contains("25 submissions judged: 8 AC");
 }
 
 #[test]
 fn new_writes_a_built_in_problem_whole() {
-    let desk = Desk::new();
-    desk.run("new --from swea-1868").exits(0);
-    assert!(files_under(&desk.path("swea-1868")) == files_under(&in_package("cases/swea-1868")));
-    desk.write("mine/notes.txt", "kept")
+    let dir = TestDir::new();
+    dir.run("new --from swea-1868").assert_exit(0);
+    assert!(files_under(&dir.path("swea-1868")) == files_under(&repo_path("cases/swea-1868")));
+    dir.write("mine/notes.txt", "kept")
         .run("new mine --from boj-4396")
-        .exits(2)
-        .says("not an empty folder");
-    assert_eq!(files_under(&desk.path("mine")).len(), 1);
+        .assert_exit(2)
+        .assert_contains("not an empty folder");
+    assert_eq!(files_under(&dir.path("mine")).len(), 1);
 }

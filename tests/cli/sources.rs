@@ -1,7 +1,7 @@
 //! Source files as people write them.
 
 use crate::supervisor::has_sandbox;
-use crate::support::{Desk, SUM_C, SUM_PY, files_under, needs};
+use crate::support::{SUM_C, SUM_PY, TestDir, files_under, require_tools};
 
 const SUM_CPP: &str =
     "#include <iostream>\nint main() { int a, b; std::cin >> a >> b; std::cout << a + b; }\n";
@@ -10,11 +10,11 @@ const SUM_JS: &str = "const [a, b] = require('fs').readFileSync('/dev/stdin', 'u
 const SUM_RS: &str = "fn main() { let line = std::io::stdin().lines().next().unwrap().unwrap();
     println!(\"{}\", line.split(' ').map(|n| n.parse::<i32>().unwrap()).sum::<i32>()); }";
 
-fn sum() -> Desk {
-    Desk::with_case("1 2\n", "3\n")
+fn sum() -> TestDir {
+    TestDir::with_case("1 2\n", "3\n")
 }
 
-fn judged(name: &str, source: impl AsRef<[u8]>, flags: &str) -> crate::support::Ran {
+fn judged(name: &str, source: impl AsRef<[u8]>, flags: &str) -> crate::support::RunOutput {
     sum()
         .write(name, source)
         .judge(&format!("--solution='{name}' {flags}"))
@@ -31,23 +31,26 @@ fn each_language_runs_isolated_under_any_name_with_a_bom_and_crlf() {
         ("rustc", "rust", "rs", SUM_RS),
         ("node", "javascript", "js", SUM_JS),
     ] {
-        if !crate::support::has(tool) {
+        if !crate::support::has_tool(tool) {
             continue;
         }
-        let (desk, name) = (sum(), format!("src/-1868 지뢰 찾기.{extension}"));
-        desk.write(&name, format!("\u{feff}{}", source.replace('\n', "\r\n")));
-        let ran = desk
-            .execute(
-                desk.command(&format!("run --format json --memory-limit 64 -s '{name}'"))
+        let (dir, name) = (sum(), format!("src/-1868 지뢰 찾기.{extension}"));
+        dir.write(&name, format!("\u{feff}{}", source.replace('\n', "\r\n")));
+        let out = dir
+            .run_command(
+                dir.command(&format!("run --format json --memory-limit 64 -s '{name}'"))
                     .env("LC_ALL", "C"),
             )
-            .is("AC");
+            .assert_verdict("AC");
         assert_eq!(
-            (&ran.result()["language"], &ran.result()["sandboxed"]),
+            (
+                &out.first_result()["language"],
+                &out.first_result()["sandboxed"]
+            ),
             (&language.into(), &has_sandbox().into())
         );
         assert_eq!(
-            files_under(&desk.path("src")).len(),
+            files_under(&dir.path("src")).len(),
             1,
             "something was written beside the source"
         );
@@ -56,42 +59,46 @@ fn each_language_runs_isolated_under_any_name_with_a_bom_and_crlf() {
 
 #[test]
 fn java_runs_whatever_its_package_and_class() {
-    needs!("javac");
+    require_tools!("javac");
     for source in [
         format!("package swea.d4;\npublic class Solution_1868_지뢰 {{ {JAVA_MAIN} }}"),
         format!("// public class Old {{\nclass Point {{}}\nclass Runner {{ {JAVA_MAIN} }}"),
         format!("public class Outer {{ static class Inner {{ {JAVA_MAIN} }} }}"),
     ] {
-        judged("1868.java", source, "").is("AC");
+        judged("1868.java", source, "").assert_verdict("AC");
     }
-    judged("A.java", "class A {}", "").is("CE").says("`main`");
+    judged("A.java", "class A {}", "")
+        .assert_verdict("CE")
+        .assert_contains("`main`");
 }
 
 #[test]
 fn cp949_comments_run_with_a_note_and_literals_need_the_flag() {
-    needs!("gcc", "javac", "python3");
+    require_tools!("gcc", "javac", "python3");
     let cp949 = |text: &str| encoding_rs::EUC_KR.encode(text).0.into_owned();
     judged("a.c", cp949(&format!("// 지뢰\n{SUM_C}")), "")
-        .is("AC")
-        .says("--source-encoding");
+        .assert_verdict("AC")
+        .assert_contains("--source-encoding");
     judged(
         "a.java",
         cp949(&format!("/* 지뢰 */ class A {{ {JAVA_MAIN} }}")),
         "",
     )
-    .is("AC")
-    .says("--source-encoding");
-    let desk = Desk::with_case("", "지뢰");
-    desk.write("a.py", cp949("# -*- coding: cp949 -*-\nprint('지뢰')"));
-    desk.judge("-s a.py").is("WA").says("--source-encoding");
-    desk.judge("-s a.py --source-encoding cp949")
-        .is("AC")
-        .never_says("--source-encoding");
+    .assert_verdict("AC")
+    .assert_contains("--source-encoding");
+    let dir = TestDir::with_case("", "지뢰");
+    dir.write("a.py", cp949("# -*- coding: cp949 -*-\nprint('지뢰')"));
+    dir.judge("-s a.py")
+        .assert_verdict("WA")
+        .assert_contains("--source-encoding");
+    dir.judge("-s a.py --source-encoding cp949")
+        .assert_verdict("AC")
+        .assert_not_contains("--source-encoding");
 }
 
 #[test]
 fn a_fixed_input_file_fails_with_a_hint_that_names_the_line() {
-    needs!("gcc", "javac", "python3");
+    require_tools!("gcc", "javac", "python3");
     let c = SUM_C.replace("{ int", "{ freopen(\"input.txt\", \"r\", stdin); int");
     let java = format!(
         "class A {{\n{} }}",
@@ -108,163 +115,163 @@ fn a_fixed_input_file_fails_with_a_hint_that_names_the_line() {
             format!("import sys\nsys.stdin = open('input.txt')\n{SUM_PY}"),
         ),
     ] {
-        let desk = sum();
-        desk.write(name, source).write("input.txt", "1 2\n");
-        desk.judge(&format!("-s {name}"))
-            .exits(1)
-            .says(&format!("{name}, line 2 opens the file input.txt"))
-            .says("--input-file");
-        desk.judge(&format!("-s {name} --input-file input.txt"))
-            .is("AC");
+        let dir = sum();
+        dir.write(name, source).write("input.txt", "1 2\n");
+        dir.judge(&format!("-s {name}"))
+            .assert_exit(1)
+            .assert_contains(&format!("{name}, line 2 opens the file input.txt"))
+            .assert_contains("--input-file");
+        dir.judge(&format!("-s {name} --input-file input.txt"))
+            .assert_verdict("AC");
     }
     let guarded = SUM_C.replace(
         "{ int",
         "{\n#ifndef ONLINE_JUDGE\nfreopen(\"input.txt\", \"r\", stdin);\n#endif\nint",
     );
-    judged("a.c", &guarded, "").is("AC");
+    judged("a.c", &guarded, "").assert_verdict("AC");
     judged("a.c", guarded.replace("a + b", "a - b"), "")
-        .is("WA")
-        .never_says("--input-file");
+        .assert_verdict("WA")
+        .assert_not_contains("--input-file");
 }
 
 #[test]
 fn compile_errors_use_the_author_s_file_name() {
-    needs!("g++", "javac", "python3");
-    let ran = judged("내 풀이.cpp", "int main() {\n  return x;\n}", "")
-        .is("CE")
-        .scores(0.0)
-        .says("내 풀이.cpp:2")
-        .never_says("main.cpp");
-    assert_eq!(ran.each("name"), "");
+    require_tools!("g++", "javac", "python3");
+    let out = judged("내 풀이.cpp", "int main() {\n  return x;\n}", "")
+        .assert_verdict("CE")
+        .assert_score(0.0)
+        .assert_contains("내 풀이.cpp:2")
+        .assert_not_contains("main.cpp");
+    assert_eq!(out.case_values("name"), "");
     judged("1868.java", "public class Foo {\n int x = y; }", "")
-        .is("CE")
-        .says("1868.java:2");
+        .assert_verdict("CE")
+        .assert_contains("1868.java:2");
     judged("random.py", "print(1\n", "")
-        .is("CE")
-        .says("random.py");
+        .assert_verdict("CE")
+        .assert_contains("random.py");
     judged("a.cpp", SUM_CPP.replace("int a", "int\u{a0}a"), "")
-        .is("CE")
-        .says("U+00A0")
-        .says("on line 2");
+        .assert_verdict("CE")
+        .assert_contains("U+00A0")
+        .assert_contains("on line 2");
     judged("random.py", "import random\n1 / 0", "")
-        .is("RE")
-        .says("\\\"random.py\\\", line 2")
-        .never_says("minejudge-");
+        .assert_verdict("RE")
+        .assert_contains("\\\"random.py\\\", line 2")
+        .assert_not_contains("minejudge-");
 }
 
 #[test]
 fn both_older_and_newer_cpp_compile() {
-    needs!("g++");
-    judged("a.cpp", "#include <cstdio>\n#include <cstddef>\nint concept = 3; int main() { printf(\"%d\", concept); }", "").is("AC");
-    judged("a.cpp", "#include <cstdio>\nconsteval int three() { return 3; } int main() { printf(\"%d\", three()); }", "").is("AC");
+    require_tools!("g++");
+    judged("a.cpp", "#include <cstdio>\n#include <cstddef>\nint concept = 3; int main() { printf(\"%d\", concept); }", "").assert_verdict("AC");
+    judged("a.cpp", "#include <cstdio>\nconsteval int three() { return 3; } int main() { printf(\"%d\", three()); }", "").assert_verdict("AC");
 }
 
 #[test]
 fn a_program_that_only_the_usual_linker_takes_is_built() {
-    needs!("gcc", "ld.gold");
+    require_tools!("gcc", "ld.gold");
     // GNU ld defines this symbol, and gold does not.
     let size = "extern char size __asm__(\".sizeof..data\"); char *kept = &size;";
-    judged("a.c", format!("{SUM_C}\n{size}"), "").is("AC");
+    judged("a.c", format!("{SUM_C}\n{size}"), "").assert_verdict("AC");
 }
 
 #[test]
 fn a_folder_is_one_program() {
-    needs!("g++", "javac", "python3");
-    let desk = sum();
-    desk.write(
+    require_tools!("g++", "javac", "python3");
+    let dir = sum();
+    dir.write(
         "c/main.cpp",
         "#include \"lib/add.h\"\n#include <cstdio>\nint main() { printf(\"%d\", add(1, 2)); }",
     );
-    desk.write("c/lib/add.h", "int add(int, int);")
+    dir.write("c/lib/add.h", "int add(int, int);")
         .write("c/lib/add.cpp", "int add(int a, int b) { return a + b; }");
-    desk.write("j/x/one.java", "package x; public class App { public static void main(String[] a) { System.out.println(Lib.N); } }");
-    desk.write(
+    dir.write("j/x/one.java", "package x; public class App { public static void main(String[] a) { System.out.println(Lib.N); } }");
+    dir.write(
         "j/x/two.java",
         "package x; public class Lib { static int N = 3; }",
     );
-    desk.write("p/main.py", "import lib\nprint(lib.n)")
+    dir.write("p/main.py", "import lib\nprint(lib.n)")
         .write("p/lib.py", "n = 3");
     for folder in ["c", "j", "p"] {
-        desk.judge(&format!("-s {folder}")).is("AC");
+        dir.judge(&format!("-s {folder}")).assert_verdict("AC");
     }
-    desk.write("p/extra.c", SUM_C)
+    dir.write("p/extra.c", SUM_C)
         .judge("-s p")
-        .exits(2)
-        .says("mixes c and python");
-    desk.write("q/a.py", "")
+        .assert_exit(2)
+        .assert_contains("mixes c and python");
+    dir.write("q/a.py", "")
         .write("q/b.py", "")
         .judge("-s q")
-        .exits(2)
-        .says("a.py and b.py");
+        .assert_exit(2)
+        .assert_contains("a.py and b.py");
 }
 
 #[test]
 fn the_language_flag_overrides_the_extension() {
-    needs!("gcc", "pypy3");
-    judged("solution.txt", SUM_C, "--language c").is("AC");
+    require_tools!("gcc", "pypy3");
+    judged("solution.txt", SUM_C, "--language c").assert_verdict("AC");
     judged(
         "a.py",
         "import sys\nprint(3 if sys.implementation.name == 'pypy' else 0)",
         "--language pypy",
     )
-    .is("AC");
+    .assert_verdict("AC");
 }
 
 #[test]
 fn the_manifest_extends_and_overrides_the_table() {
-    needs!("gcc");
-    let desk = sum();
+    require_tools!("gcc");
+    let dir = sum();
     let rows = "[languages.shell]\nextensions = ['sh']\nrun = 'sh {source}'\n[languages.c]\ncompile = ['gcc', '-DN=3', '-o', '{binary}', '{sources}']\n\
                 [languages.zig]\nextensions = ['zig']\nrun = 'no-such-zig run {source}'";
-    desk.write("cases/problem.toml", rows)
+    dir.write("cases/problem.toml", rows)
         .write("a.sh", "echo 3")
         .judge("-s a.sh")
-        .is("AC")
-        .says("\"shell\"");
-    desk.write(
+        .assert_verdict("AC")
+        .assert_contains("\"shell\"");
+    dir.write(
         "a.c",
         "#include <stdio.h>\nint main(void) { printf(\"%d\", N); }",
     )
     .judge("-s a.c")
-    .is("AC");
-    desk.write("a.zig", "")
+    .assert_verdict("AC");
+    dir.write("a.zig", "")
         .judge("-s a.zig")
-        .is("JE")
-        .says("no-such-zig");
+        .assert_verdict("JE")
+        .assert_contains("no-such-zig");
 }
 
 #[test]
 fn a_missing_compiler_is_a_judge_error_that_says_what_to_install() {
-    let desk = sum();
-    desk.write("a.cpp", SUM_CPP);
-    desk.execute(
-        desk.command("run --format json -s a.cpp")
+    let dir = sum();
+    dir.write("a.cpp", SUM_CPP);
+    dir.run_command(
+        dir.command("run --format json -s a.cpp")
             .env("PATH", "/nowhere"),
     )
-    .is("JE")
-    .scores(None)
-    .says("install GCC");
+    .assert_verdict("JE")
+    .assert_score(None)
+    .assert_contains("install GCC");
 }
 
 #[test]
 fn a_broken_compiler_is_a_judge_error_and_not_a_compile_error() {
-    let desk = sum();
-    desk.write("a.c", SUM_C).script(
+    let dir = sum();
+    dir.write("a.c", SUM_C).write_script(
         "tools/gcc",
         "[ $1 = --version ] || { echo cc1 is lost; exit 1; }",
     );
-    desk.execute(
-        desk.command("run --format json -s a.c")
-            .env("PATH", desk.path("tools")),
+    dir.run_command(
+        dir.command("run --format json -s a.c")
+            .env("PATH", dir.path("tools")),
     )
-    .is("JE")
-    .says("cc1 is lost");
+    .assert_verdict("JE")
+    .assert_contains("cc1 is lost");
 }
 
 #[test]
 fn compiling_has_limits_of_its_own() {
-    let desk = sum();
-    desk.write("a.x", "");
+    let dir = sum();
+    dir.write("a.x", "");
     for (compile, setting, message) in [
         (
             "sleep 30",
@@ -281,34 +288,34 @@ fn compiling_has_limits_of_its_own() {
         let row = format!(
             "[languages.x]\nextensions = ['x']\ncompile = '{compile}'\nrun = 'true'\n{setting}"
         );
-        desk.write("cases/problem.toml", row)
+        dir.write("cases/problem.toml", row)
             .judge("-s a.x")
-            .is("CE")
-            .says(message);
+            .assert_verdict("CE")
+            .assert_contains(message);
     }
 }
 
 #[test]
 fn the_sanitizers_name_the_line_and_pass_a_right_program() {
-    needs!("g++");
+    require_tools!("g++");
     let program = |line: &str| {
         format!(
             "#include <cstdio>\nint grid[4][4];\nint main() {{ int a, b; scanf(\"%d %d\", &a, &b); int *p = new int[2]();\n{line}\nprintf(\"%d\", a + b); }}"
         )
     };
-    judged("a b.cpp", program(""), "--sanitize --memory-limit 8").is("AC");
-    judged("a b.cpp", program("b += grid[1][-a];"), "").is("AC");
+    judged("a b.cpp", program(""), "--sanitize --memory-limit 8").assert_verdict("AC");
+    judged("a b.cpp", program("b += grid[1][-a];"), "").assert_verdict("AC");
     judged("a b.cpp", program("b += grid[1][-a];"), "--sanitize")
-        .is("RE")
-        .says("\"a b.cpp:4: index -1");
+        .assert_verdict("RE")
+        .assert_contains("\"a b.cpp:4: index -1");
     judged("a b.cpp", program("delete[] p; b += p[a];"), "--sanitize")
-        .is("RE")
-        .says("\"a b.cpp:4: heap-use-after-free");
+        .assert_verdict("RE")
+        .assert_contains("\"a b.cpp:4: heap-use-after-free");
 }
 
 #[test]
 fn runtimes_run_out_of_memory_and_stack_as_themselves() {
-    needs!("javac", "python3", "node");
+    require_tools!("javac", "python3", "node");
     let java = |body: &str| {
         format!(
             "class A {{ static int f(int n) {{ return n == 0 ? 3 : f(n - 1) | 1; }} public static void main(String[] a) {{ {body} }} }}"
@@ -319,41 +326,41 @@ fn runtimes_run_out_of_memory_and_stack_as_themselves() {
         java("System.out.println(new long[40_000_000].length);"),
         "--memory-limit 64",
     )
-    .is("MLE");
+    .assert_verdict("MLE");
     judged(
         "A.java",
         java("System.out.println(f(1_000_000));"),
         "--time-limit 10",
     )
-    .is("AC");
+    .assert_verdict("AC");
     judged(
         "A.java",
         java("System.out.println(f(1_000_000));"),
         "--stack-limit 1",
     )
-    .is("RE")
-    .says("stack overflow");
+    .assert_verdict("RE")
+    .assert_contains("stack overflow");
     let nearly_all = java("System.out.println(new int[30_000_000].length / 10_000_000);");
-    judged("A.java", nearly_all, "--memory-limit 128").is("AC");
+    judged("A.java", nearly_all, "--memory-limit 128").assert_verdict("AC");
     let recursive = "const f = n => n ? f(n - 1) | 1 : 3; console.log(f(1e6));";
-    judged("a.js", recursive, "--time-limit 10").is("AC");
+    judged("a.js", recursive, "--time-limit 10").assert_verdict("AC");
     judged("a.js", recursive, "--stack-limit 1")
-        .is("RE")
-        .says("stack overflow");
+        .assert_verdict("RE")
+        .assert_contains("stack overflow");
     judged(
         "a.js",
         "const a = []; for (let i = 0; i < 400; i++) a.push(new Array(1e5).fill(1.5));",
         "--memory-limit 64 --time-limit 10",
     )
-    .is("MLE");
+    .assert_verdict("MLE");
     judged("a.py", "def f(n): return f(n + 1)\nf(0)", "")
-        .is("RE")
-        .says("sys.setrecursionlimit");
+        .assert_verdict("RE")
+        .assert_contains("sys.setrecursionlimit");
 }
 
 #[test]
 fn threads_subprocesses_and_the_standard_devices_work() {
-    needs!("python3");
+    require_tools!("python3");
     let source = "import subprocess, tempfile, threading
 tempfile.TemporaryFile().write(b'x')
 child = subprocess.Popen(['sleep', '30']); child.kill(); child.wait()
@@ -361,19 +368,19 @@ piped = subprocess.run('for i in $(seq 200); do echo 1 | cat | cat; done | wc -l
 assert piped.stdout.strip() == b'200' and not piped.stderr, piped
 thread = threading.Thread(target=lambda: open('/dev/stdout', 'w').write(str(sum(map(int, open('/dev/stdin').read().split())))))
 thread.start()";
-    judged("a.py", source, "--time-limit 20").is("AC");
+    judged("a.py", source, "--time-limit 20").assert_verdict("AC");
 }
 
 #[test]
 fn the_problem_s_own_programs_may_be_sources() {
-    needs!("gcc");
-    let desk = sum();
-    desk.write("cases/problem.toml", "reference = 'sum.c'")
+    require_tools!("gcc");
+    let dir = sum();
+    dir.write("cases/problem.toml", "reference = 'sum.c'")
         .write("cases/sum.c", SUM_C)
         .judge("")
-        .is("AC");
-    desk.write("cases/sum.c", "oops")
+        .assert_verdict("AC");
+    dir.write("cases/sum.c", "oops")
         .judge("")
-        .is("JE")
-        .says("the reference does not compile");
+        .assert_verdict("JE")
+        .assert_contains("the reference does not compile");
 }

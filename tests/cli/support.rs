@@ -1,4 +1,4 @@
-//! A folder to work in, and minejudge run inside it.
+//! Shared helpers: a temporary directory to run minejudge in, and assertions on its output.
 
 use crate::supervisor;
 use serde_json::Value;
@@ -14,17 +14,18 @@ pub const BINARY: &str = env!("CARGO_BIN_EXE_minejudge");
 pub const SUM_C: &str = "#include <stdio.h>\nint main(void) { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\\n\", a + b); }\n";
 pub const SUM_PY: &str = "print(sum(map(int, input().split())))\n";
 
-/// Ends the test, and says so, where a tool is missing. Under `CI=true` that is a failure.
-macro_rules! needs {
+/// Skips the test if one of the tools is not installed. With `CI=true`, the test fails instead.
+macro_rules! require_tools {
     ($($tool:expr),+) => {
-        if ![$($tool),+].iter().all(|tool| $crate::support::has(tool)) {
+        if ![$($tool),+].iter().all(|tool| $crate::support::has_tool(tool)) {
             return;
         }
     };
 }
-pub(crate) use needs;
+pub(crate) use require_tools;
 
-pub fn has(tool: &str) -> bool {
+/// Returns whether `tool` is on `PATH`. A missing tool is reported as a skip, or fails in CI.
+pub fn has_tool(tool: &str) -> bool {
     let found = std::env::split_paths(&std::env::var_os("PATH").unwrap())
         .any(|folder| folder.join(tool).is_file());
     if !found {
@@ -32,19 +33,21 @@ pub fn has(tool: &str) -> bool {
             std::env::var("CI").as_deref() != Ok("true"),
             "CI needs `{tool}`"
         );
-        skipped(&format!("`{tool}` is not installed"));
+        report_skipped(&format!("`{tool}` is not installed"));
     }
     found
 }
 
-/// Written past the test harness, which hides what passing tests print.
-pub fn skipped(why: &str) {
+/// Prints a `SKIPPED` line. It writes to stderr directly, because the test harness hides what a
+/// passing test prints with `eprintln!`.
+pub fn report_skipped(reason: &str) {
     let test = std::thread::current().name().unwrap_or_default().to_owned();
-    let line = format!("SKIPPED {test}: {why}\n");
+    let line = format!("SKIPPED {test}: {reason}\n");
     std::io::stderr().write_all(line.as_bytes()).unwrap();
 }
 
-pub fn in_package(path: &str) -> PathBuf {
+/// Returns the absolute path of a file in this repository.
+pub fn repo_path(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
@@ -52,24 +55,24 @@ pub fn is_root() -> bool {
     rustix::process::geteuid().is_root()
 }
 
-/// Ends the test, and says so, unless it runs as root. Under `CI=true` that is a failure.
-macro_rules! needs_root {
+/// Skips the test unless it runs as root. With `CI=true`, the test fails instead.
+macro_rules! require_root {
     () => {
         if !$crate::support::is_root() {
             assert!(
                 std::env::var("CI").as_deref() != Ok("true"),
                 "CI needs root"
             );
-            return $crate::support::skipped("only root can run programs as another user");
+            return $crate::support::report_skipped("only root can run programs as another user");
         }
     };
 }
-pub(crate) use needs_root;
+pub(crate) use require_root;
 
-/// Gives up long after any machine would have got there; it is no measure of speed.
-pub fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
+/// Polls until `condition` is true. The timeout is generous, so this does not test speed.
+pub fn wait_until(what: &str, mut condition: impl FnMut() -> bool) {
     let start = Instant::now();
-    while !holds() {
+    while !condition() {
         assert!(
             start.elapsed() < Duration::from_secs(120),
             "gave up waiting until {what}"
@@ -78,8 +81,8 @@ pub fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
     }
 }
 
-/// The processes whose command line holds `marker`.
-pub fn processes_with(marker: &str) -> usize {
+/// Counts the processes whose command line contains `marker`.
+pub fn count_processes_with(marker: &str) -> usize {
     let lines = fs::read_dir("/proc")
         .unwrap()
         .flatten()
@@ -93,6 +96,7 @@ pub fn processes_with(marker: &str) -> usize {
         .count()
 }
 
+/// Returns the relative path and the contents of every file under `folder`, sorted by name.
 pub fn files_under(folder: &Path) -> Vec<(PathBuf, Vec<u8>)> {
     let entries = walkdir::WalkDir::new(folder)
         .sort_by_file_name()
@@ -109,31 +113,33 @@ pub fn files_under(folder: &Path) -> Vec<(PathBuf, Vec<u8>)> {
         .collect()
 }
 
-pub struct Desk(TempDir);
+/// A temporary directory that a test runs commands in. It has its own `TMPDIR`, cache and user
+/// config, so tests do not affect each other.
+pub struct TestDir(TempDir);
 
-impl Desk {
+impl TestDir {
     pub fn new() -> Self {
-        let desk = Self(TempDir::new().unwrap());
+        let dir = Self(TempDir::new().unwrap());
         for folder in ["", ".tmp", ".cache"] {
-            fs::create_dir_all(desk.path(folder)).unwrap();
-            desk.chmod(folder, 0o777);
+            fs::create_dir_all(dir.path(folder)).unwrap();
+            dir.chmod(folder, 0o777);
         }
-        desk
+        dir
     }
 
-    pub fn with(files: &[(&str, &str)]) -> Self {
-        let desk = Self::new();
+    pub fn with_files(files: &[(&str, &str)]) -> Self {
+        let dir = Self::new();
         for (name, text) in files {
-            desk.write(name, text);
+            dir.write(name, text);
         }
-        desk
+        dir
     }
 
-    /// One case, in the folder that `run` finds by default.
+    /// Creates a directory with one case in `cases/`, where `run` looks by default.
     pub fn with_case(input: impl AsRef<[u8]>, answer: impl AsRef<[u8]>) -> Self {
-        let desk = Self::new();
-        desk.write("cases/1.in", input).write("cases/1.out", answer);
-        desk
+        let dir = Self::new();
+        dir.write("cases/1.in", input).write("cases/1.out", answer);
+        dir
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -151,7 +157,8 @@ impl Desk {
         self
     }
 
-    pub fn script(&self, name: &str, body: &str) -> &Self {
+    /// Writes an executable shell script.
+    pub fn write_script(&self, name: &str, body: &str) -> &Self {
         self.write(name, format!("#!/bin/sh\n{body}\n"))
             .chmod(name, 0o755)
     }
@@ -160,18 +167,19 @@ impl Desk {
         fs::read_to_string(self.path(name)).unwrap()
     }
 
-    pub fn has(&self, name: &str) -> bool {
+    pub fn exists(&self, name: &str) -> bool {
         self.path(name).exists()
     }
 
-    /// Copies a folder of the package here.
-    pub fn copy(&self, from: &str, to: &str) -> &Self {
-        for (name, bytes) in files_under(&in_package(from)) {
+    /// Copies a directory of this repository into the test directory.
+    pub fn copy_from_repo(&self, from: &str, to: &str) -> &Self {
+        for (name, bytes) in files_under(&repo_path(from)) {
             self.write(&format!("{to}/{}", name.display()), bytes);
         }
         self
     }
 
+    /// Writes the files of `folder` to the zip file `name`, with `prefix` before each path.
     pub fn zip(&self, folder: &str, prefix: &str, name: &str) -> &Self {
         let mut archive = zip::ZipWriter::new(fs::File::create(self.path(name)).unwrap());
         for (file, bytes) in files_under(&self.path(folder)) {
@@ -187,7 +195,8 @@ impl Desk {
         self
     }
 
-    pub fn program(&self, program: impl AsRef<std::ffi::OsStr>, arguments: &str) -> Command {
+    /// Prepares any program to run in this directory. `arguments` is split as a shell would.
+    pub fn command_for(&self, program: impl AsRef<std::ffi::OsStr>, arguments: &str) -> Command {
         let mut words = shlex::split(arguments).unwrap();
         if program.as_ref().as_encoded_bytes().ends_with(b"minejudge") {
             supervisor::choose_isolation(&mut words);
@@ -206,41 +215,44 @@ impl Desk {
         command
     }
 
+    /// Prepares minejudge to run in this directory.
     pub fn command(&self, arguments: &str) -> Command {
-        self.program(BINARY, arguments)
+        self.command_for(BINARY, arguments)
     }
 
-    pub fn is_tidy(&self) -> bool {
+    pub fn temp_dir_is_empty(&self) -> bool {
         fs::read_dir(self.path(".tmp")).unwrap().next().is_none()
     }
 
-    /// No run may panic, or leave a temporary file behind.
-    pub fn finish(&self, child: Child) -> Ran {
+    /// Waits for `child`, and asserts that it did not panic or leave a temporary file behind.
+    pub fn wait_for(&self, child: Child) -> RunOutput {
         let output = child.wait_with_output().unwrap();
-        let ran = Ran {
+        let out = RunOutput {
             code: output.status.code(),
             stdout: String::from_utf8(output.stdout).unwrap(),
             stderr: String::from_utf8(output.stderr).unwrap(),
         };
-        assert!(!ran.stderr.contains("panicked"), "{ran}");
-        assert!(self.is_tidy(), "temporary files remain\n{ran}");
-        ran
+        assert!(!out.stderr.contains("panicked"), "{out}");
+        assert!(self.temp_dir_is_empty(), "temporary files remain\n{out}");
+        out
     }
 
-    pub fn execute(&self, command: &mut Command) -> Ran {
-        self.finish(command.spawn().unwrap())
+    pub fn run_command(&self, command: &mut Command) -> RunOutput {
+        self.wait_for(command.spawn().unwrap())
     }
 
-    pub fn run(&self, arguments: &str) -> Ran {
-        self.execute(&mut self.command(arguments))
+    /// Runs minejudge with these arguments.
+    pub fn run(&self, arguments: &str) -> RunOutput {
+        self.run_command(&mut self.command(arguments))
     }
 
-    /// `run` with these arguments, as JSON.
-    pub fn judge(&self, arguments: &str) -> Ran {
+    /// Runs `minejudge run --format json` with these arguments.
+    pub fn judge(&self, arguments: &str) -> RunOutput {
         self.run(&format!("run --format json {arguments}"))
     }
 
-    pub fn judge_command(&self, command: &str, arguments: &str) -> Ran {
+    /// Like `judge`, with `command` passed to `--cmd` as the program to judge.
+    pub fn judge_command(&self, command: &str, arguments: &str) -> RunOutput {
         self.judge(&format!(
             "--cmd {} {arguments}",
             shlex::try_quote(command).unwrap()
@@ -248,13 +260,14 @@ impl Desk {
     }
 }
 
-pub struct Ran {
+/// The exit code and the output of a finished command.
+pub struct RunOutput {
     pub code: Option<i32>,
     pub stdout: String,
     pub stderr: String,
 }
 
-impl std::fmt::Display for Ran {
+impl std::fmt::Display for RunOutput {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(
             f,
@@ -264,15 +277,16 @@ impl std::fmt::Display for Ran {
     }
 }
 
-impl Ran {
+impl RunOutput {
     #[track_caller]
-    pub fn exits(self, code: i32) -> Self {
+    pub fn assert_exit(self, code: i32) -> Self {
         assert_eq!(self.code, Some(code), "{self}");
         self
     }
 
+    /// Asserts that stdout or stderr contains `text`.
     #[track_caller]
-    pub fn says(self, text: &str) -> Self {
+    pub fn assert_contains(self, text: &str) -> Self {
         assert!(
             self.stdout.contains(text) || self.stderr.contains(text),
             "expected {text:?}\n{self}"
@@ -281,7 +295,7 @@ impl Ran {
     }
 
     #[track_caller]
-    pub fn never_says(self, text: &str) -> Self {
+    pub fn assert_not_contains(self, text: &str) -> Self {
         assert!(
             !self.stdout.contains(text) && !self.stderr.contains(text),
             "did not expect {text:?}\n{self}"
@@ -289,6 +303,7 @@ impl Ran {
         self
     }
 
+    /// Parses stdout as a JSON report and returns its `results`.
     #[track_caller]
     pub fn results(&self) -> Vec<Value> {
         let report: Value =
@@ -297,18 +312,18 @@ impl Ran {
     }
 
     #[track_caller]
-    pub fn result(&self) -> Value {
+    pub fn first_result(&self) -> Value {
         self.results().remove(0)
     }
 
     #[track_caller]
-    pub fn case(&self) -> Value {
-        self.result()["cases"][0].clone()
+    pub fn first_case(&self) -> Value {
+        self.first_result()["cases"][0].clone()
     }
 
-    /// One field of every case, joined by spaces.
+    /// Returns the value of `field` in every case of every result, joined by spaces.
     #[track_caller]
-    pub fn each(&self, field: &str) -> String {
+    pub fn case_values(&self, field: &str) -> String {
         let cases = self
             .results()
             .into_iter()
@@ -319,20 +334,25 @@ impl Ran {
             .join(" ")
     }
 
-    /// Checks the verdict of the first result, and the exit code that goes with it.
+    /// Asserts the verdict of the first result, and the exit code that goes with that verdict.
     #[track_caller]
-    pub fn is(self, verdict: &str) -> Self {
-        assert_eq!(self.result()["verdict"], verdict, "{self}");
-        self.exits(match verdict {
+    pub fn assert_verdict(self, verdict: &str) -> Self {
+        assert_eq!(self.first_result()["verdict"], verdict, "{self}");
+        self.assert_exit(match verdict {
             "AC" => 0,
             "JE" => 3,
             _ => 1,
         })
     }
 
+    /// Asserts the score of the first result. `None` stands for `null`.
     #[track_caller]
-    pub fn scores(self, score: impl Into<Option<f64>>) -> Self {
-        assert_eq!(self.result()["score"].as_f64(), score.into(), "{self}");
+    pub fn assert_score(self, score: impl Into<Option<f64>>) -> Self {
+        assert_eq!(
+            self.first_result()["score"].as_f64(),
+            score.into(),
+            "{self}"
+        );
         self
     }
 }

@@ -1,7 +1,7 @@
 //! The engine by itself: tasks as bytes, judged by a process that never saw the problem.
 
 use crate::supervisor::has_sandbox;
-use crate::support::{Desk, SUM_C, files_under, needs};
+use crate::support::{SUM_C, TestDir, files_under, require_tools};
 use serde_json::Value;
 use std::io::{BufRead, BufReader, Write};
 use std::process::Stdio;
@@ -23,8 +23,8 @@ fn without_measures(cases: &Value) -> Vec<Value> {
 
 #[test]
 fn a_task_in_bytes_gives_the_same_result_after_its_files_are_gone() {
-    needs!("gcc", "python3");
-    let desk = Desk::with(&[
+    require_tools!("gcc", "python3");
+    let dir = TestDir::with_files(&[
         (
             "p/problem.yaml",
             "problem_format_version: 2025-09\nlimits: {time_limit: 1.5}",
@@ -48,21 +48,23 @@ fn a_task_in_bytes_gives_the_same_result_after_its_files_are_gone() {
         ),
     ]);
     let source = SUM_C.replace("<stdio.h>", "\"given.h\"\n#include \"more.h\"");
-    desk.write("s/sum.c", source.replace("a + b", "a + b + more()"));
-    let here = desk.judge("p -s s");
-    assert_eq!(here.each("verdict"), "AC WA JE AC");
-    let task = desk.run("--internal-tasks store write p -s s").exits(0);
+    dir.write("s/sum.c", source.replace("a + b", "a + b + more()"));
+    let here = dir.judge("p -s s");
+    assert_eq!(here.case_values("verdict"), "AC WA JE AC");
+    let task = dir
+        .run("--internal-tasks store write p -s s")
+        .assert_exit(0);
 
-    let elsewhere = Desk::with(&[("task", &task.stdout)]);
-    std::fs::rename(desk.path("store"), elsewhere.path("store")).unwrap();
-    drop(desk);
+    let elsewhere = TestDir::with_files(&[("task", &task.stdout)]);
+    std::fs::rename(dir.path("store"), elsewhere.path("store")).unwrap();
+    drop(dir);
     let mut worker = elsewhere.command("--internal-tasks store judge");
     let there =
-        elsewhere.execute(worker.stdin(std::fs::File::open(elsewhere.path("task")).unwrap()));
-    let there: Value = serde_json::from_str(&there.exits(0).stdout).unwrap();
+        elsewhere.run_command(worker.stdin(std::fs::File::open(elsewhere.path("task")).unwrap()));
+    let there: Value = serde_json::from_str(&there.assert_exit(0).stdout).unwrap();
     assert_eq!(
         without_measures(&there["outcome"]["Judged"][0]),
-        without_measures(&here.result()["cases"])
+        without_measures(&here.first_result()["cases"])
     );
     assert_eq!(
         (&there["language"], there["isolation"] == "sandbox"),
@@ -72,15 +74,15 @@ fn a_task_in_bytes_gives_the_same_result_after_its_files_are_gone() {
 
 #[test]
 fn an_engine_that_lives_on_keeps_no_workspace_and_a_bounded_cache() {
-    let desk = Desk::with_case("", "1");
+    let dir = TestDir::with_case("", "1");
     let row =
         "[languages.x]\nextensions = ['x']\ncompile = 'cp {source} {binary}'\nrun = 'sh {binary}'";
-    desk.write("cases/problem.toml", row).write("a.x", "echo 1");
-    let task = desk
+    dir.write("cases/problem.toml", row).write("a.x", "echo 1");
+    let task = dir
         .run("--internal-tasks store write -s a.x")
-        .exits(0)
+        .assert_exit(0)
         .stdout;
-    let mut command = desk.command("--internal-tasks store judge -j 1");
+    let mut command = dir.command("--internal-tasks store judge -j 1");
     let command = command
         .env("MINEJUDGE_CACHE_SIZE", "64KiB")
         .stdin(Stdio::piped());
@@ -91,18 +93,18 @@ fn an_engine_that_lives_on_keeps_no_workspace_and_a_bounded_cache() {
         // Each task is another program, so that each is built.
         let source = format!("echo 1 # {number}");
         let [old, new] = ["echo 1", &source].map(|text| blake3::hash(text.as_bytes()).to_string());
-        desk.write(&format!("store/{new}"), source);
+        dir.write(&format!("store/{new}"), source);
         let stdin = worker.stdin.as_mut().unwrap();
         stdin
             .write_all(task.replace(&old, &new).as_bytes())
             .unwrap();
         assert!(results.next().unwrap().unwrap().contains("\"AC\""));
-        entries.push(walkdir::WalkDir::new(desk.path(".tmp")).into_iter().count());
-        assert!(files_under(&desk.path(".cache")).len() <= 18);
+        entries.push(walkdir::WalkDir::new(dir.path(".tmp")).into_iter().count());
+        assert!(files_under(&dir.path(".cache")).len() <= 18);
     }
     assert!(
         entries.iter().all(|&count| count == entries[0]),
         "{entries:?}"
     );
-    desk.finish(worker).exits(0);
+    dir.wait_for(worker).assert_exit(0);
 }

@@ -1,18 +1,18 @@
 //! Cases with arguments, shell lines, files, exit codes and standard error.
 
 use crate::supervisor::has_sandbox;
-use crate::support::{Desk, files_under, needs};
+use crate::support::{TestDir, files_under, require_tools};
 
 /// Does what its arguments say, so that one program can meet or miss each demand.
 const OBEYS: &str = "import os, sys\nfor code in sys.argv[1:]: exec(code)\n";
 
-fn with_manifest(manifest: &str) -> Desk {
-    Desk::with(&[("p/problem.toml", manifest), ("p/obeys.py", OBEYS)])
+fn with_manifest(manifest: &str) -> TestDir {
+    TestDir::with_files(&[("p/problem.toml", manifest), ("p/obeys.py", OBEYS)])
 }
 
 #[test]
 fn each_key_passes_what_meets_it_and_fails_what_does_not() {
-    needs!("python3");
+    require_tools!("python3");
     let rows = [
         ("args = ['print(1)']\nstdout = '1'", "AC"),
         (
@@ -79,49 +79,52 @@ fn each_key_passes_what_meets_it_and_fails_what_does_not() {
     ];
     let tables = (rows.iter().enumerate())
         .map(|(at, (keys, _))| format!("[[case]]\nname = 'c{at}'\n{keys}\n"));
-    let desk = with_manifest("");
+    let dir = with_manifest("");
     let manifest = format!("[io]\nfiles = 'common'\n{}", tables.collect::<String>());
-    desk.write(
+    dir.write(
         "p/problem.toml",
-        manifest.replace("DESK", desk.path("").to_str().unwrap()),
+        manifest.replace("DESK", dir.path("").to_str().unwrap()),
     )
     .write("p/common/common.txt", "c\n")
     .write("p/own/in/input.txt", "o\n")
     .write("p/seven.out", "\u{feff}7\r\n");
-    let ran = desk
+    let out = dir
         .judge("p -s p/obeys.py")
-        .never_says("no input goes with");
+        .assert_not_contains("no input goes with");
     assert_eq!(
-        ran.each("verdict"),
+        out.case_values("verdict"),
         rows.map(|(_, verdict)| verdict).join(" "),
-        "{ran}"
+        "{out}"
     );
-    ran.says("expected exit code 2, got 1")
-        .says("printed that to standard output instead")
-        .says("the file o.txt, line 1, column 1: expected `7`, got `8`")
-        .says("the program left no file o.txt");
+    out.assert_contains("expected exit code 2, got 1")
+        .assert_contains("printed that to standard output instead")
+        .assert_contains("the file o.txt, line 1, column 1: expected `7`, got `8`")
+        .assert_contains("the program left no file o.txt");
 }
 
 #[test]
 fn a_pattern_amends_the_cases_on_disk_and_a_command_gets_the_arguments() {
-    let desk = with_manifest(
+    let dir = with_manifest(
         "[[case]]\nname = 'up/*'\nargs = ['a-z', 'A-Z']\n[[case]]\nname = 'down'\nargs = ['A-Z', 'a-z']",
     );
     for (name, input, answer) in [("up/1", "a", "A"), ("up/2", "b", "B"), ("down", "C", "c")] {
-        desk.write(&format!("p/{name}.in"), input)
+        dir.write(&format!("p/{name}.in"), input)
             .write(&format!("p/{name}.out"), answer);
     }
     assert_eq!(
-        desk.judge_command("tr", "p").is("AC").each("name"),
+        dir.judge_command("tr", "p")
+            .assert_verdict("AC")
+            .case_values("name"),
         "down up/1 up/2"
     );
-    desk.judge_command("tr \"$1\" \"$2\" | cat", "p").is("AC");
+    dir.judge_command("tr \"$1\" \"$2\" | cat", "p")
+        .assert_verdict("AC");
 }
 
 #[test]
 fn every_report_shows_the_command_line_and_students_see_nothing_of_a_hidden_case() {
-    needs!("python3");
-    let desk = with_manifest(
+    require_tools!("python3");
+    let dir = with_manifest(
         "[[case]]\nname = 'open'\nargs = ['print(\"shown\")']\nstdout = 'x'\n\
          [[case]]\nname = 'a'\nargs = ['exit(\"SECRET\")']\nstdin = 'SECRET'\nstdout = 'SECRET'\nfiles = 'data'\n\
          [[case]]\nname = 'b'\nshell = 'cat SECRET.txt'\nmatches = 'no SECRET'\nfiles = 'data'\n\
@@ -129,72 +132,73 @@ fn every_report_shows_the_command_line_and_students_see_nothing_of_a_hidden_case
          [[case]]\nname = 'd'\nwrites = { SECRET = 'kept.txt' }\nhidden = true\n\
          [[group]]\nname = 'rest'\ncases = ['a', 'b']\nhidden = true",
     );
-    desk.write("p/data/SECRET.txt", "SECRET")
+    dir.write("p/data/SECRET.txt", "SECRET")
         .write("p/kept.txt", "SECRET")
         .write("class/kim/a.py", OBEYS);
     for format in ["table", "json", "junit", "markdown", "html"] {
-        let ran = desk.run(&format!("run p -s p/obeys.py --format {format}"));
-        ran.says("cat SECRET.txt");
+        let out = dir.run(&format!("run p -s p/obeys.py --format {format}"));
+        out.assert_contains("cat SECRET.txt");
     }
-    desk.run("run p -s p/obeys.py --format gradescope")
-        .says("shown")
-        .never_says("SECRET");
-    desk.run("grade p --submissions class --feedback pages --report class.html");
-    assert!(desk.read("class.html").contains("cat SECRET.txt"));
-    let page = desk.read("pages/kim.html");
+    dir.run("run p -s p/obeys.py --format gradescope")
+        .assert_contains("shown")
+        .assert_not_contains("SECRET");
+    dir.run("grade p --submissions class --feedback pages --report class.html");
+    assert!(dir.read("class.html").contains("cat SECRET.txt"));
+    let page = dir.read("pages/kim.html");
     assert!(page.contains("shown") && !page.contains("SECRET"), "{page}");
 }
 
 #[test]
 fn bless_writes_answers_and_expected_files_and_leaves_the_rest() {
-    needs!("python3");
+    require_tools!("python3");
     let manifest = "reference = 'obeys.py'\n\
         [[case]]\nname = 'deep/prints'\nargs = ['print(1)']\n\
         [[case]]\nname = 'inline'\nargs = ['print(2)']\nstdout = '2'\n\
         [[case]]\nname = 'usage'\nargs = ['print(3); exit(1)']\nexit = 1\n\
         [[case]]\nname = 'writes'\nshell = 'echo 4 > o'\nwrites = { o = 'expected/o.txt' }\n";
-    let desk = with_manifest(manifest);
-    desk.run("run p")
-        .exits(2)
-        .says("line 16: there is no file p/expected/o.txt");
-    desk.run("bless p --check").exits(1).says("2 missing");
-    desk.run("bless p").exits(0);
+    let dir = with_manifest(manifest);
+    dir.run("run p")
+        .assert_exit(2)
+        .assert_contains("line 16: there is no file p/expected/o.txt");
+    dir.run("bless p --check")
+        .assert_exit(1)
+        .assert_contains("2 missing");
+    dir.run("bless p").assert_exit(0);
     assert_eq!(
-        [
-            desk.read("p/deep/prints.out"),
-            desk.read("p/expected/o.txt")
-        ],
+        [dir.read("p/deep/prints.out"), dir.read("p/expected/o.txt")],
         ["1\n", "4\n"]
     );
-    assert_eq!(files_under(&desk.path("p")).len(), 4);
-    desk.run("verify p").exits(0).never_says("same input");
-    assert_eq!(desk.judge("p/deep").each("name"), "deep/prints");
+    assert_eq!(files_under(&dir.path("p")).len(), 4);
+    dir.run("verify p")
+        .assert_exit(0)
+        .assert_not_contains("same input");
+    assert_eq!(dir.judge("p/deep").case_values("name"), "deep/prints");
 
     let changed = manifest
         .replace("echo 4", "echo 5")
         .replace("print(2)", "print(6)");
-    desk.write("p/problem.toml", &changed)
+    dir.write("p/problem.toml", &changed)
         .run("bless p")
-        .says("different   p/expected/o.txt");
-    assert_eq!(desk.read("p/expected/o.txt"), "4\n");
-    desk.run("bless p --force")
-        .exits(3)
-        .says("the reference failed");
+        .assert_contains("different   p/expected/o.txt");
+    assert_eq!(dir.read("p/expected/o.txt"), "4\n");
+    dir.run("bless p --force")
+        .assert_exit(3)
+        .assert_contains("the reference failed");
     assert_eq!(
-        [desk.read("p/problem.toml"), desk.read("p/expected/o.txt")],
+        [dir.read("p/problem.toml"), dir.read("p/expected/o.txt")],
         [&changed, "5\n"]
     );
 }
 
 #[test]
 fn a_change_to_any_key_or_file_is_judged_afresh() {
-    needs!("python3");
+    require_tools!("python3");
     let keys = "[[case]]\nname = 'a'\nshell = 'cat - d | tee o; echo e >&2'\nstdin = 'i'\nstdout = \"i\\nd\"\nstderr = 'e'\nexit = 0\nfiles = 'f'\nwrites = { o = 'o.txt' }";
-    let desk = with_manifest(keys);
-    desk.write("class/kim/a.py", OBEYS);
+    let dir = with_manifest(keys);
+    dir.write("class/kim/a.py", OBEYS);
     let verdict = || {
-        desk.run("grade p --submissions class --format json")
-            .each("verdict")
+        dir.run("grade p --submissions class --format json")
+            .case_values("verdict")
     };
     for (file, old, new) in [
         ("problem.toml", "cat", "cat d"),
@@ -205,12 +209,12 @@ fn a_change_to_any_key_or_file_is_judged_afresh() {
         ("f/d", "d", "x"),
         ("o.txt", "d", "x"),
     ] {
-        desk.write("p/problem.toml", keys)
+        dir.write("p/problem.toml", keys)
             .write("p/f/d", "d\n")
             .write("p/o.txt", "i\nd\n");
         assert_eq!(verdict(), "AC");
         let file = format!("p/{file}");
-        desk.write(&file, desk.read(&file).replace(old, new));
+        dir.write(&file, dir.read(&file).replace(old, new));
         assert_eq!(verdict(), "WA", "{new}");
     }
 }

@@ -1,18 +1,18 @@
 //! The teacher's files, joined to each submission.
 
-use crate::support::{Desk, needs};
+use crate::support::{TestDir, require_tools};
 
 const DRIVER_C: &str = "#include <stdio.h>\n#include \"add.h\"\n// MARKER\nvoid show(int n) { printf(\"%d\\n\", n); }\nint main(void) { int a, b; scanf(\"%d %d\", &a, &b); show(add(a, b)); }\n";
 const ADD_C: &str = "int add(int a, int b) { return a + b; }\n";
 const DRIVER_JAVA: &str = "public class Main { public static void main(String[] a) { System.out.println(new Adder().add(1, 2)); } }";
 const ADDER: &str = "class Adder extends Base { int add(int a, int b) { return a + b; } }\n";
 
-fn problem() -> Desk {
+fn problem() -> TestDir {
     let manifest = "[submission]\nprovided = 'provided'\n\
         entry = { c = 'main.c', cpp = 'main.cpp', java = 'Main.java', python = 'driver.py', javascript = 'driver.js' }\n\
         save_as = { c = 'add.c', java = 'Adder.java', python = 'solution.py', javascript = 'solution.js' }\n";
-    let desk = Desk::with_case("1 2\n", "3\n");
-    desk.write("cases/problem.toml", manifest);
+    let dir = TestDir::with_case("1 2\n", "3\n");
+    dir.write("cases/problem.toml", manifest);
     for (name, text) in [
         ("add.h", "int add(int a, int b);\n"),
         ("c/main.c", DRIVER_C),
@@ -28,15 +28,15 @@ fn problem() -> Desk {
             "const { add } = require('./solution');\nconsole.log(add(1, 2));\n",
         ),
     ] {
-        desk.write(&format!("cases/provided/{name}"), text);
+        dir.write(&format!("cases/provided/{name}"), text);
     }
-    desk
+    dir
 }
 
 #[test]
 fn a_function_is_judged_by_the_driver_and_never_by_its_own_main() {
-    needs!("gcc", "g++", "javac", "python3", "node");
-    let desk = problem();
+    require_tools!("gcc", "g++", "javac", "python3", "node");
+    let dir = problem();
     let with_main = format!("#include <stdio.h>\n{ADD_C}int main() {{ puts(\"3\"); }}");
     let java = format!(
         "package hw;\nabstract class Base {{}}\n{ADDER}public class Main {{ public static void main(String[] a) {{ System.out.println(3); }} }}"
@@ -58,18 +58,18 @@ fn a_function_is_judged_by_the_driver_and_never_by_its_own_main() {
             "exports.add = (a, b) => a + b;\nfunction main() { console.log(3); process.exit(); }\nmain();\n",
         ),
     ] {
-        desk.write(name, source)
+        dir.write(name, source)
             .judge(&format!("-s '{name}'"))
-            .is("AC");
-        desk.write(name, source.replace("a + b", "a - b"));
-        desk.judge(&format!("-s '{name}'")).is("WA");
+            .assert_verdict("AC");
+        dir.write(name, source.replace("a + b", "a - b"));
+        dir.judge(&format!("-s '{name}'")).assert_verdict("WA");
     }
 }
 
 #[test]
 fn the_starter_s_copies_and_a_student_s_own_tests_do_no_harm() {
-    needs!("gcc", "javac", "python3");
-    let desk = problem();
+    require_tools!("gcc", "javac", "python3");
+    let dir = problem();
     for (name, text) in [
         ("copy/work.c", ADD_C),
         ("copy/main.c", "not even C"),
@@ -92,16 +92,16 @@ fn the_starter_s_copies_and_a_student_s_own_tests_do_no_harm() {
         ("script/driver.py", "print(4)"),
         ("script/play.py", "import hw1\nprint(hw1.add(5, 5))"),
     ] {
-        desk.write(&format!("class/{name}"), text);
+        dir.write(&format!("class/{name}"), text);
     }
-    let ran = desk.run("grade cases --submissions class --format json");
-    assert_eq!(ran.each("verdict"), "AC AC AC AC AC", "{ran}");
+    let out = dir.run("grade cases --submissions class --format json");
+    assert_eq!(out.case_values("verdict"), "AC AC AC AC AC", "{out}");
 }
 
 #[test]
 fn what_is_missing_is_said_in_the_student_s_terms() {
-    needs!("gcc", "g++", "javac", "python3", "node");
-    let desk = problem();
+    require_tools!("gcc", "g++", "javac", "python3", "node");
+    let dir = problem();
     let misnamed = "the tests use `add`, which your code does not define; it has `Add`";
     for (name, source, verdict, words) in [
         ("a.c", "int Add(int a, int b) { return 0; }", "CE", misnamed),
@@ -135,21 +135,21 @@ fn what_is_missing_is_said_in_the_student_s_terms() {
         ),
         ("a.js", "function add(a, b) {}", "RE", "does not export it"),
     ] {
-        desk.write(name, source)
+        dir.write(name, source)
             .judge(&format!("-s {name}"))
-            .is(verdict)
-            .says(words);
+            .assert_verdict(verdict)
+            .assert_contains(words);
     }
-    desk.write("own.py", "def add(a, b): return total");
-    desk.judge("-s own.py")
-        .is("RE")
-        .never_says("does not define");
+    dir.write("own.py", "def add(a, b): return total");
+    dir.judge("-s own.py")
+        .assert_verdict("RE")
+        .assert_not_contains("does not define");
 }
 
 #[test]
 fn a_compiled_driver_s_source_is_gone_when_the_program_runs() {
-    needs!("gcc", "grep");
-    let desk = problem();
+    require_tools!("gcc", "grep");
+    let dir = problem();
     // The search covers the work folder and the build's, and finds the student's own word.
     let seeks = |word: &str| {
         format!(
@@ -157,34 +157,42 @@ fn a_compiled_driver_s_source_is_gone_when_the_program_runs() {
              sprintf(line, \"grep -rqx '// {word}' . $(dirname %s)\", exe); return system(line) ? 3 : 0; }}"
         )
     };
-    desk.write("a.c", seeks("OWN")).judge("-s a.c").is("WA");
-    desk.write("a.c", seeks("MARKER")).judge("-s a.c").is("AC");
+    dir.write("a.c", seeks("OWN"))
+        .judge("-s a.c")
+        .assert_verdict("WA");
+    dir.write("a.c", seeks("MARKER"))
+        .judge("-s a.c")
+        .assert_verdict("AC");
 }
 
 #[test]
 fn a_driver_may_include_the_student_s_file_and_other_languages_are_refused() {
-    needs!("gcc");
-    let desk = Desk::with_case("", "3\n");
-    desk.write("cases/problem.toml", "[submission]\nprovided = 'p'\nentry = 'test.c'\nsave_as = 'pair.c'")
+    require_tools!("gcc");
+    let dir = TestDir::with_case("", "3\n");
+    dir.write("cases/problem.toml", "[submission]\nprovided = 'p'\nentry = 'test.c'\nsave_as = 'pair.c'")
         .write("cases/p/test.c", "#include <stdio.h>\n#include \"pair.c\"\nint main(void) { pair p = {1, 2}; printf(\"%d\", sum(p)); }")
         .write("hw.c", "typedef struct { int a, b; } pair;\nstatic int sum(pair p) { return p.a + p.b; }\nint main(void) {}")
         .write("hw.py", "print(3)")
-        .script("hw", "echo 3");
-    desk.judge("-s hw.c").is("AC");
-    desk.judge("-s hw.py").is("CE").says("allows only c");
-    desk.judge("-s hw").is("CE").says("allows only c");
+        .write_script("hw", "echo 3");
+    dir.judge("-s hw.c").assert_verdict("AC");
+    dir.judge("-s hw.py")
+        .assert_verdict("CE")
+        .assert_contains("allows only c");
+    dir.judge("-s hw")
+        .assert_verdict("CE")
+        .assert_contains("allows only c");
 }
 
 #[test]
 fn an_edited_driver_is_judged_afresh() {
-    needs!("gcc");
-    let desk = problem();
-    desk.write("class/kim/add.c", ADD_C);
-    let grade = || desk.run("grade cases --submissions class --format json");
-    assert_eq!(grade().each("verdict"), "AC");
-    desk.write(
+    require_tools!("gcc");
+    let dir = problem();
+    dir.write("class/kim/add.c", ADD_C);
+    let grade = || dir.run("grade cases --submissions class --format json");
+    assert_eq!(grade().case_values("verdict"), "AC");
+    dir.write(
         "cases/provided/c/main.c",
         DRIVER_C.replace("(a, b)", "(a, a)"),
     );
-    assert_eq!(grade().each("verdict"), "WA");
+    assert_eq!(grade().case_values("verdict"), "WA");
 }

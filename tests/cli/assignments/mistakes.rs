@@ -1,10 +1,10 @@
 //! Mistakes in the keys for assignments.
 
-use crate::support::Desk;
+use crate::support::TestDir;
 
 #[test]
 fn each_is_an_error_with_its_line_before_anything_runs() {
-    let desk = Desk::with_case("1\n", "1\n");
+    let dir = TestDir::with_case("1\n", "1\n");
     for name in [
         "given/main.c",
         "data/inner/a.txt",
@@ -14,14 +14,14 @@ fn each_is_an_error_with_its_line_before_anything_runs() {
         "wanted/o.txt",
         "../outside/a.txt",
     ] {
-        desk.write(&format!("cases/{name}"), "1\n");
+        dir.write(&format!("cases/{name}"), "1\n");
     }
     for (link, target) in [
         ("linked/a.txt", "cases/1.out"),
         ("escapes/a.txt", "outside/a.txt"),
     ] {
-        desk.write(&format!("cases/{link}.keep"), "");
-        std::os::unix::fs::symlink(desk.path(target), desk.path(&format!("cases/{link}"))).unwrap();
+        dir.write(&format!("cases/{link}.keep"), "");
+        std::os::unix::fs::symlink(dir.path(target), dir.path(&format!("cases/{link}"))).unwrap();
     }
     // The last line of each is the one at fault.
     for (keys, words) in [
@@ -117,12 +117,12 @@ fn each_is_an_error_with_its_line_before_anything_runs() {
             "leaves the problem's folder",
         ),
     ] {
-        let ran = desk
+        let out = dir
             .write("cases/problem.toml", keys)
             .run("run --cmd 'touch ran'");
-        ran.exits(2)
-            .says(&format!("problem.toml, line {}: ", keys.lines().count()))
-            .says(words);
-        assert!(!desk.has("ran"));
+        out.assert_exit(2)
+            .assert_contains(&format!("problem.toml, line {}: ", keys.lines().count()))
+            .assert_contains(words);
+        assert!(!dir.exists("ran"));
     }
 }

@@ -1,7 +1,7 @@
 //! Projects that `make` builds.
 
 use crate::supervisor::has_sandbox;
-use crate::support::{Desk, needs};
+use crate::support::{TestDir, require_tools};
 
 const MANIFEST: &str = "[submission]\nbuild = 'make'\nrun = './app'\n[[case]]\nname = 'bare'\nstdout = '3'\n[[case]]\nname = 'piped'\nshell = './app | cat'\nstdout = '3'\n";
 const MAIN: &str =
@@ -11,8 +11,8 @@ const MAKEFILE: &str = "app: main.c three.c\n\t$(CC) -o $@ $^\n";
 
 #[test]
 fn projects_are_built_as_their_authors_build_them() {
-    needs!("make", "gcc", "javac", "python3");
-    let desk = Desk::with(&[("p/problem.toml", MANIFEST)]);
+    require_tools!("make", "gcc", "javac", "python3");
+    let dir = TestDir::with_files(&[("p/problem.toml", MANIFEST)]);
     let library = "app: obj/main.o libthree.a\n\tgcc -o app $< -L. -lthree\n\ttouch done\nobj/%.o: src/%.c\n\tgcc -c -o $@ $<\nlibthree.a: obj/three.o\n\tar rcs $@ $^\n";
     for (name, text) in [
         ("library/hw/Makefile", library),
@@ -38,24 +38,26 @@ fn projects_are_built_as_their_authors_build_them() {
             "class A { public static void main(String[] a) { System.out.println(3); } }",
         ),
     ] {
-        desk.write(&format!("class/{name}"), text);
+        dir.write(&format!("class/{name}"), text);
     }
     // An executable from an earlier build is newer than its sources.
-    desk.write("class/windows/app", std::fs::read("/bin/true").unwrap());
-    let ran = desk.run("grade p --submissions class --format json");
-    assert_eq!(ran.each("verdict"), ["AC"; 8].join(" "), "{ran}");
-    desk.judge("p -s class/library").is("AC");
+    dir.write("class/windows/app", std::fs::read("/bin/true").unwrap());
+    let out = dir.run("grade p --submissions class --format json");
+    assert_eq!(out.case_values("verdict"), ["AC"; 8].join(" "), "{out}");
+    dir.judge("p -s class/library").assert_verdict("AC");
 }
 
 #[test]
 fn a_build_that_fails_is_ce_with_the_reason() {
-    needs!("make", "gcc");
-    let desk = Desk::with(&[
+    require_tools!("make", "gcc");
+    let dir = TestDir::with_files(&[
         ("p/problem.toml", MANIFEST),
         ("s/main.c", MAIN),
         ("s/three.c", THREE),
     ]);
-    desk.judge("p -s s").is("CE").says("no makefile found");
+    dir.judge("p -s s")
+        .assert_verdict("CE")
+        .assert_contains("no makefile found");
     for (makefile, words) in [
         (&*MAKEFILE.replace('\t', "    "), "missing separator"),
         (
@@ -74,46 +76,50 @@ fn a_build_that_fails_is_ce_with_the_reason() {
         if makefile.contains("DESK") && !has_sandbox() {
             continue;
         }
-        desk.write(
+        dir.write(
             "s/Makefile",
-            makefile.replace("DESK", desk.path("").to_str().unwrap()),
+            makefile.replace("DESK", dir.path("").to_str().unwrap()),
         );
-        desk.judge("p -s s").is("CE").says(words);
+        dir.judge("p -s s")
+            .assert_verdict("CE")
+            .assert_contains(words);
     }
-    assert!(!desk.has("escaped"));
-    desk.script("ready", "echo 3").judge("p -s ready").is("CE");
+    assert!(!dir.exists("escaped"));
+    dir.write_script("ready", "echo 3")
+        .judge("p -s ready")
+        .assert_verdict("CE");
 }
 
 #[test]
 fn the_teacher_s_makefile_and_driver_replace_the_student_s() {
-    needs!("make", "gcc");
+    require_tools!("make", "gcc");
     let keys = "[submission]\nprovided = 'given'\nentry = 'main.c'\nsave_as = 'three.c'\nsanitize = true\n";
-    let desk = Desk::with(&[("p/given/Makefile", MAKEFILE), ("p/given/main.c", MAIN)]);
+    let dir = TestDir::with_files(&[("p/given/Makefile", MAKEFILE), ("p/given/main.c", MAIN)]);
     let concealed =
         "[[case]]\nname = 'concealed'\nshell = 'test -f three.c && test ! -e main.c'\nexit = 0";
-    desk.write(
+    dir.write(
         "p/problem.toml",
         MANIFEST.replace("[submission]\n", keys) + concealed,
     )
     .write("s/hw.c", format!("{THREE}int main() {{ return 1; }}"))
     .write("s/GNUmakefile", "app:\n\tfalse\n");
-    desk.judge("p -s s").is("AC");
-    desk.write(
+    dir.judge("p -s s").assert_verdict("AC");
+    dir.write(
         "leaks.c",
         "#include <stdlib.h>\nint three(void) {\n  return !malloc(5) + 3; }",
     );
-    let ran = desk
+    let out = dir
         .judge("p -s leaks.c")
-        .says("leaks.c:3: memory leak: 5 bytes in 1 block");
-    assert_eq!(ran.each("verdict"), "RE RE AC");
+        .assert_contains("leaks.c:3: memory leak: 5 bytes in 1 block");
+    assert_eq!(out.case_values("verdict"), "RE RE AC");
 }
 
 #[test]
 fn each_problem_takes_its_own_folder_of_a_repository() {
-    needs!("make", "gcc");
-    let desk = Desk::with(&[("class/kim/Makefile", "all:\n\tfalse\n")]);
+    require_tools!("make", "gcc");
+    let dir = TestDir::with_files(&[("class/kim/Makefile", "all:\n\tfalse\n")]);
     for (problem, value) in [("first", "3"), ("second", "4")] {
-        desk.write(
+        dir.write(
             &format!("p/{problem}/problem.toml"),
             MANIFEST.replace('3', value),
         );
@@ -122,12 +128,12 @@ fn each_problem_takes_its_own_folder_of_a_repository() {
             ("main.c", MAIN),
             ("three.c", &THREE.replace('3', value)),
         ] {
-            desk.write(&format!("class/kim/{problem}/{name}"), text);
+            dir.write(&format!("class/kim/{problem}/{name}"), text);
         }
     }
     assert_eq!(
-        desk.run("grade p --submissions class --format json")
-            .each("verdict"),
+        dir.run("grade p --submissions class --format json")
+            .case_values("verdict"),
         "AC AC AC AC"
     );
 }

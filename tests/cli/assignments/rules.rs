@@ -1,42 +1,46 @@
 //! `languages`, `forbid` and `sanitize`.
 
-use crate::support::{Desk, SUM_C, SUM_PY, needs};
+use crate::support::{SUM_C, SUM_PY, TestDir, require_tools};
 
-fn with_rules(keys: &str) -> Desk {
-    let desk = Desk::with_case("1 2\n", "3\n");
-    desk.write(
+fn with_rules(keys: &str) -> TestDir {
+    let dir = TestDir::with_case("1 2\n", "3\n");
+    dir.write(
         "cases/problem.toml",
         format!("reference = 'ref.py'\n[submission]\n{keys}"),
     );
-    desk.write("cases/ref.py", SUM_PY);
-    desk
+    dir.write("cases/ref.py", SUM_PY);
+    dir
 }
 
 #[test]
 fn the_rules_bind_students_and_examples_and_not_the_reference() {
-    needs!("gcc", "python3");
-    let desk = with_rules("languages = ['c']\nforbid = ['\\bgoto\\b']");
-    desk.judge("").is("AC");
-    desk.judge("-s cases/ref.py").is("CE").says("allows only c");
-    desk.script("ready", "echo 3").judge("-s ready").is("CE");
-    desk.write("a.c", format!("// goto\nchar *word = \"goto\";\n{SUM_C}"))
+    require_tools!("gcc", "python3");
+    let dir = with_rules("languages = ['c']\nforbid = ['\\bgoto\\b']");
+    dir.judge("").assert_verdict("AC");
+    dir.judge("-s cases/ref.py")
+        .assert_verdict("CE")
+        .assert_contains("allows only c");
+    dir.write_script("ready", "echo 3")
+        .judge("-s ready")
+        .assert_verdict("CE");
+    dir.write("a.c", format!("// goto\nchar *word = \"goto\";\n{SUM_C}"))
         .judge("-s a.c")
-        .is("AC");
-    desk.write("s/a.c", format!("#include \"jump.h\"\n{SUM_C}"))
+        .assert_verdict("AC");
+    dir.write("s/a.c", format!("#include \"jump.h\"\n{SUM_C}"))
         .write("s/jump.h", "\r\n#define JUMP goto\r\n");
-    desk.judge("-s s")
-        .is("CE")
-        .says("jump.h:2: this problem does not allow `goto`");
-    desk.write("cases/submissions/accepted/a.py", SUM_PY)
+    dir.judge("-s s")
+        .assert_verdict("CE")
+        .assert_contains("jump.h:2: this problem does not allow `goto`");
+    dir.write("cases/submissions/accepted/a.py", SUM_PY)
         .run("verify")
-        .exits(1)
-        .says("CE");
+        .assert_exit(1)
+        .assert_contains("CE");
 }
 
 #[test]
 fn lost_memory_is_a_failure_and_memory_that_is_still_reached_is_not() {
-    needs!("gcc", "g++");
-    let desk = with_rules("sanitize = true");
+    require_tools!("gcc", "g++");
+    let dir = with_rules("sanitize = true");
     let headers = "#include <locale.h>\n#include <pthread.h>\n#include <stdio.h>\n#include <stdlib.h>\nvoid *kept; __thread void *own; void *nothing(void *p) { return p; }\n";
     for (name, body, verdict) in [
         ("a.c", "char *p = malloc(8); p[0] = 1;", "RE"),
@@ -63,15 +67,15 @@ fn lost_memory_is_a_failure_and_memory_that_is_still_reached_is_not() {
             "AC",
         ),
     ] {
-        desk.write(
+        dir.write(
             name,
             format!("{headers}int main(void) {{ {body} puts(\"3\"); }}"),
         );
-        let ran = desk.judge(&format!("-s {name}")).is(verdict);
+        let out = dir.judge(&format!("-s {name}")).assert_verdict(verdict);
         assert_eq!(
-            ran.stdout.contains(&format!("{name}:6: memory leak")),
+            out.stdout.contains(&format!("{name}:6: memory leak")),
             verdict == "RE",
-            "{ran}"
+            "{out}"
         );
     }
     let leaky = format!("{headers}int main(void) {{ puts(malloc(1) ? \"3\" : \"\"); return 0; }}");
@@ -79,26 +83,26 @@ fn lost_memory_is_a_failure_and_memory_that_is_still_reached_is_not() {
     with_rules(strict)
         .write("a.c", leaky.replace("__thread", ""))
         .judge("-s a.c")
-        .is("RE");
+        .assert_verdict("RE");
     with_rules("sanitize = true\nleaks = false")
         .write("a.c", &leaky)
         .judge("-s a.c")
-        .is("AC");
+        .assert_verdict("AC");
     with_rules("")
         .write("a.c", &leaky)
         .judge("-s a.c --sanitize")
-        .is("AC");
+        .assert_verdict("AC");
 }
 
 #[test]
 fn a_sanitizer_s_exit_code_is_not_the_one_that_a_case_expects() {
-    needs!("gcc");
-    let desk = with_rules("sanitize = true\n[[case]]\nname = '1'\nexit = 1\nstdout = ''");
-    desk.write(
+    require_tools!("gcc");
+    let dir = with_rules("sanitize = true\n[[case]]\nname = '1'\nexit = 1\nstdout = ''");
+    dir.write(
         "a.c",
         "int a[2];\nint main(int count, char **words) { return a[count + 1] + 1; }",
     );
-    desk.judge("-s a.c")
-        .is("RE")
-        .says("a.c:2: index 2 out of bounds");
+    dir.judge("-s a.c")
+        .assert_verdict("RE")
+        .assert_contains("a.c:2: index 2 out of bounds");
 }

@@ -1,10 +1,10 @@
 //! Comparisons that forgive wording.
 
-use crate::support::Desk;
+use crate::support::TestDir;
 
 #[test]
 fn flags_and_keys_forgive_the_same_wording_and_no_wrong_value() {
-    let desk = Desk::with_case("", "\u{feff}Été: 3\r\n");
+    let dir = TestDir::with_case("", "\u{feff}Été: 3\r\n");
     for (flags, keys, right, wrong) in [
         (
             "--compare numbers",
@@ -33,56 +33,60 @@ fn flags_and_keys_forgive_the_same_wording_and_no_wrong_value() {
         ),
     ] {
         for (flags, keys) in [(flags, ""), ("", keys)] {
-            desk.write("cases/problem.toml", format!("[compare]\n{keys}"));
-            desk.judge_command(&format!("echo '{right}'"), flags)
-                .is("AC");
-            let failed = desk
+            dir.write("cases/problem.toml", format!("[compare]\n{keys}"));
+            dir.judge_command(&format!("echo '{right}'"), flags)
+                .assert_verdict("AC");
+            let failed = dir
                 .judge_command(&format!("echo '{wrong}'"), flags)
-                .is("WA");
-            let rerun = failed.case()["detail"]["rerun"]
+                .assert_verdict("WA");
+            let rerun = failed.first_case()["detail"]["rerun"]
                 .as_str()
                 .unwrap()
                 .replace(wrong, right);
-            desk.execute(desk.program("sh", "-c").arg(rerun)).exits(0);
+            dir.run_command(dir.command_for("sh", "-c").arg(rerun))
+                .assert_exit(0);
         }
     }
 }
 
 #[test]
 fn a_failure_shows_what_was_looked_for_and_what_was_found() {
-    let desk = Desk::with_case("", "Median: 5\n");
-    let ran = desk.run("run --cmd 'echo So, Median: 15' --extract 'Median: (\\d+)'");
-    ran.says("value 1: expected `5`, got `15`")
-        .says("Looked for:\n    5\n    by the pattern Median: (\\d+)\n  Found:\n    15\n  Output:\n    So, Median: 15");
+    let dir = TestDir::with_case("", "Median: 5\n");
+    let out = dir.run("run --cmd 'echo So, Median: 15' --extract 'Median: (\\d+)'");
+    out.assert_contains("value 1: expected `5`, got `15`")
+        .assert_contains("Looked for:\n    5\n    by the pattern Median: (\\d+)\n  Found:\n    15\n  Output:\n    So, Median: 15");
 }
 
 #[test]
 fn an_answer_in_which_nothing_counts_is_the_problem_s_fault_even_for_an_equal_output() {
-    let desk = Desk::with_case("", "none\n");
+    let dir = TestDir::with_case("", "none\n");
     for keys in [
         "[compare]\nextract = '(\\d+)'",
         "[compare]\nmode = 'numbers'",
         "[[case]]\nname = '1'\nmatches = 'all'",
     ] {
-        desk.write("cases/problem.toml", keys);
+        dir.write("cases/problem.toml", keys);
         assert_eq!(
-            desk.judge_command("echo none", "").is("JE").case()["fault"],
+            dir.judge_command("echo none", "")
+                .assert_verdict("JE")
+                .first_case()["fault"],
             "problem"
         );
     }
-    desk.write(
+    dir.write(
         "cases/problem.toml",
         "[compare]\nmode = 'numbers'\n[[case]]\nname = '1'\ncompare = { mode = 'contains' }",
     );
-    desk.judge_command("echo there is none", "").is("AC");
+    dir.judge_command("echo there is none", "")
+        .assert_verdict("AC");
 }
 
 #[test]
 fn a_pattern_that_would_backtrack_for_ever_ends() {
-    let desk = Desk::with_case("", "ab\n");
-    desk.judge_command(
+    let dir = TestDir::with_case("", "ab\n");
+    dir.judge_command(
         "head -c 100000 /dev/zero | tr '\\0' a",
         "--extract '^(a+)+b$'",
     )
-    .is("WA");
+    .assert_verdict("WA");
 }

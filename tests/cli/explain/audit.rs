@@ -1,7 +1,7 @@
 //! `audit`, and `stress` without a generator.
 
 use super::{c_program, report};
-use crate::support::{Desk, files_under, in_package, needs};
+use crate::support::{TestDir, files_under, repo_path, require_tools};
 use serde_json::Value;
 use std::collections::BTreeSet;
 
@@ -13,16 +13,16 @@ fn largest_of_three(choice: &str) -> String {
 
 const RIGHT: &str = "int m = a > b ? a : b; printf(\"%d\\n\", m > c ? m : c);";
 
-fn class() -> Desk {
-    let desk = Desk::with(&[(
+fn class() -> TestDir {
+    let dir = TestDir::with_files(&[(
         "max/problem.toml",
         "reference = 'reference.c'\n[limits]\ntime = '300ms'\n",
     )]);
     for (name, input) in [("1", "9 5 1"), ("2", "3 9 5"), ("3", "4 1 9")] {
-        desk.write(&format!("max/{name}.in"), format!("{input}\n"))
+        dir.write(&format!("max/{name}.in"), format!("{input}\n"))
             .write(&format!("max/{name}.out"), "9\n");
     }
-    desk.write("max/4.in", "7 2 6\n").write("max/4.out", "7\n");
+    dir.write("max/4.in", "7 2 6\n").write("max/4.out", "7\n");
     for (name, choice) in [
         ("max/reference.c", RIGHT),
         (
@@ -43,9 +43,9 @@ fn class() -> Desk {
         ),
         ("class/fails.c", "printf(\"%d\\n\", a);"),
     ] {
-        desk.write(name, largest_of_three(choice));
+        dir.write(name, largest_of_three(choice));
     }
-    desk
+    dir
 }
 
 fn exposed(report: &Value) -> BTreeSet<&str> {
@@ -57,17 +57,17 @@ fn exposed(report: &Value) -> BTreeSet<&str> {
 
 #[test]
 fn mutations_expose_the_lucky_and_nothing_is_written_unasked() {
-    needs!("gcc");
-    let desk = class();
-    let before = files_under(&desk.path("max"));
+    require_tools!("gcc");
+    let dir = class();
+    let before = files_under(&dir.path("max"));
     let audit = |jobs| {
-        desk.run(&format!(
+        dir.run(&format!(
             "audit max --submissions class --seed 5 --format json -j {jobs}"
         ))
-        .exits(1)
+        .assert_exit(1)
     };
-    let ran = audit(2);
-    let found = report(&ran);
+    let out = audit(2);
+    let found = report(&out);
     assert_eq!(exposed(&found), ["loops", "signs", "ties"].into());
     for finding in found["findings"].as_array().unwrap() {
         let numbers = finding["input"].as_str().unwrap().split_whitespace();
@@ -93,27 +93,27 @@ fn mutations_expose_the_lucky_and_nothing_is_written_unasked() {
             }
         );
     }
-    assert!(found["proposed"].as_array().unwrap().len() <= 2, "{ran}");
-    assert_eq!(audit(1).stdout, ran.stdout);
-    assert_eq!(files_under(&desk.path("max")), before);
+    assert!(found["proposed"].as_array().unwrap().len() <= 2, "{out}");
+    assert_eq!(audit(1).stdout, out.stdout);
+    assert_eq!(files_under(&dir.path("max")), before);
 }
 
 #[test]
 fn saved_cases_fail_the_exposed_and_replace_no_file() {
-    needs!("gcc");
-    let desk = class();
-    desk.write("max/extra/1.in", "1 2 3\n")
+    require_tools!("gcc");
+    let dir = class();
+    dir.write("max/extra/1.in", "1 2 3\n")
         .write("max/extra/1.out", "3\n");
-    desk.run("audit max --submissions class --seed 1 --save ../out")
-        .exits(2)
-        .says("--save");
-    desk.run("audit max --submissions class --seed 1 --save extra")
-        .exits(1)
-        .says("(not validated")
-        .says("Saved as max/extra/2.in")
-        .says("3 of 4 accepted programs exposed");
-    assert_eq!(desk.read("max/extra/1.in"), "1 2 3\n");
-    let results = desk
+    dir.run("audit max --submissions class --seed 1 --save ../out")
+        .assert_exit(2)
+        .assert_contains("--save");
+    dir.run("audit max --submissions class --seed 1 --save extra")
+        .assert_exit(1)
+        .assert_contains("(not validated")
+        .assert_contains("Saved as max/extra/2.in")
+        .assert_contains("3 of 4 accepted programs exposed");
+    assert_eq!(dir.read("max/extra/1.in"), "1 2 3\n");
+    let results = dir
         .run("grade max --submissions class --format json")
         .results();
     let accepted = results.iter().filter(|result| result["verdict"] == "AC");
@@ -121,23 +121,23 @@ fn saved_cases_fail_the_exposed_and_replace_no_file() {
         Vec::from_iter(accepted.map(|result| &result["submission"])),
         ["right"]
     );
-    desk.run("audit max --submissions class")
-        .exits(0)
-        .says("there is no other")
-        .says("no failure in 1 accepted program");
+    dir.run("audit max --submissions class")
+        .assert_exit(0)
+        .assert_contains("there is no other")
+        .assert_contains("no failure in 1 accepted program");
 }
 
 #[test]
 fn the_documents_show_what_the_example_prints() {
-    needs!("gcc", "python3");
-    let desk = Desk::new();
-    desk.copy("examples/prompts", "examples/prompts")
-        .copy("examples/prompts-class", "examples/prompts-class");
-    let ran = desk
+    require_tools!("gcc", "python3");
+    let dir = TestDir::new();
+    dir.copy_from_repo("examples/prompts", "examples/prompts")
+        .copy_from_repo("examples/prompts-class", "examples/prompts-class");
+    let out = dir
         .run("audit examples/prompts --submissions examples/prompts-class --seed 1")
-        .exits(1);
+        .assert_exit(1);
     for page in ["README.md", "docs/audit.md"] {
-        let text = std::fs::read_to_string(in_package(page)).unwrap();
+        let text = std::fs::read_to_string(repo_path(page)).unwrap();
         let shown = text
             .split_once("prompts-class --seed 1\n")
             .unwrap()
@@ -146,39 +146,38 @@ fn the_documents_show_what_the_example_prints() {
             .unwrap()
             .0;
         assert!(
-            shown.split("…\n").all(|part| ran.stdout.contains(part)),
-            "{page}\n{ran}"
+            shown.split("…\n").all(|part| out.stdout.contains(part)),
+            "{page}\n{out}"
         );
     }
 }
 
 #[test]
 fn a_validator_decides_what_is_legal() {
-    needs!("gcc");
-    let desk = class();
-    desk.write(
+    require_tools!("gcc");
+    let dir = class();
+    dir.write(
         "positive.c",
         largest_of_three("if (a < 1 || b < 1 || c < 1) return 1;"),
     );
     let found = report(
-        &desk
-            .run("audit max --submissions class --seed 2 --validator positive.c --format json")
-            .exits(1),
+        &dir.run("audit max --submissions class --seed 2 --validator positive.c --format json")
+            .assert_exit(1),
     );
     assert_eq!(exposed(&found), ["loops", "ties"].into());
     assert_eq!(found["findings"][0]["validated"], true);
-    desk.write("none.c", c_program("return 1;"));
-    desk.run("audit max --submissions class --validator none.c --runs 5")
-        .exits(3)
-        .says("nothing was tried");
+    dir.write("none.c", c_program("return 1;"));
+    dir.run("audit max --submissions class --validator none.c --runs 5")
+        .assert_exit(3)
+        .assert_contains("nothing was tried");
 }
 
 #[test]
 fn without_a_validator_an_input_needs_a_clean_reference_and_a_witness() {
-    needs!("gcc");
+    require_tools!("gcc");
     let reading = |last: &str| c_program(&format!("int n; scanf(\"%d\", &n);\n{last}"));
     let table = "static int t[4] = {0, 1, 4, 9};";
-    let desk = Desk::with(&[
+    let dir = TestDir::with_files(&[
         ("p/1.in", "2\n"),
         ("p/1.out", "4\n"),
         ("class/a.c", &reading("printf(\"%d\\n\", n * n);")),
@@ -202,76 +201,77 @@ fn without_a_validator_an_input_needs_a_clean_reference_and_a_witness() {
         ),
     ]);
     for (reference, code) in [("outside.c", 0), ("alone.c", 0), ("clean.c", 1)] {
-        desk.run(&format!(
+        dir.run(&format!(
             "audit p --submissions class --seed 1 --runs 40 --reference {reference}"
         ))
-        .exits(code);
+        .assert_exit(code);
     }
 }
 
 #[test]
 fn what_cannot_be_audited_is_said() {
-    needs!("gcc");
-    let desk = class();
-    desk.run("audit max").exits(2).says("--submissions");
-    desk.run("audit max --submissions class --reference class/fails.c")
-        .exits(3)
-        .says("the reference got WA");
-    desk.write("two/ann/a.c", largest_of_three(RIGHT))
+    require_tools!("gcc");
+    let dir = class();
+    dir.run("audit max")
+        .assert_exit(2)
+        .assert_contains("--submissions");
+    dir.run("audit max --submissions class --reference class/fails.c")
+        .assert_exit(3)
+        .assert_contains("the reference got WA");
+    dir.write("two/ann/a.c", largest_of_three(RIGHT))
         .write("two/ann/b.c", largest_of_three(""));
-    desk.write("two/bob/a.c", largest_of_three(RIGHT));
-    desk.run("audit max --submissions two --runs 5")
-        .exits(3)
-        .says("ann is not audited");
-    desk.write(
+    dir.write("two/bob/a.c", largest_of_three(RIGHT));
+    dir.run("audit max --submissions two --runs 5")
+        .assert_exit(3)
+        .assert_contains("ann is not audited");
+    dir.write(
         "args/problem.toml",
         "[[case]]\nname = 'a'\nargs = ['1']\nstdout = '1'\n",
     );
-    desk.run("audit args --submissions class --reference max/reference.c")
-        .exits(2)
-        .says("no generator, and no case to mutate");
+    dir.run("audit args --submissions class --reference max/reference.c")
+        .assert_exit(2)
+        .assert_contains("no generator, and no case to mutate");
 }
 
 #[test]
 fn stress_mutates_the_cases_where_there_is_no_generator() {
-    needs!("gcc");
-    let desk = class();
-    desk.run("stress max -s class/ties.c --seed 1 --save found")
-        .exits(1)
-        .says("a mutation of")
-        .says("not validated");
-    desk.judge("max -s class/ties.c").is("WA");
-    desk.run("stress max -s class/right.c --runs 100")
-        .exits(0)
-        .says("no failure");
+    require_tools!("gcc");
+    let dir = class();
+    dir.run("stress max -s class/ties.c --seed 1 --save found")
+        .assert_exit(1)
+        .assert_contains("a mutation of")
+        .assert_contains("not validated");
+    dir.judge("max -s class/ties.c").assert_verdict("WA");
+    dir.run("stress max -s class/right.c --runs 100")
+        .assert_exit(0)
+        .assert_contains("no failure");
 }
 
 #[test]
 fn the_generator_exposes_each_shipped_wrong_answer_that_passes_the_sample() {
-    needs!("g++");
+    require_tools!("g++");
     for problem in ["boj-4396", "swea-1868"] {
-        let desk = Desk::new();
+        let dir = TestDir::new();
         let shipped = format!("cases/{problem}");
-        desk.copy(&format!("{shipped}/sample"), "p/sample")
-            .copy(&format!("{shipped}/submissions/wrong_answer"), "class");
-        desk.write(
+        dir.copy_from_repo(&format!("{shipped}/sample"), "p/sample")
+            .copy_from_repo(&format!("{shipped}/submissions/wrong_answer"), "class");
+        dir.write(
             "class/right.cpp",
-            std::fs::read(in_package(&format!(
+            std::fs::read(repo_path(&format!(
                 "{shipped}/submissions/accepted/solution.cpp"
             )))
             .unwrap(),
         );
         let flags =
             format!("p --submissions class --reference {problem} --format json --no-diagnose");
-        let results = desk.run(&format!("grade {flags}")).results();
+        let results = dir.run(&format!("grade {flags}")).results();
         let lucky = results
             .iter()
             .filter(|result| result["verdict"] == "AC" && result["submission"] != "right");
         let lucky = BTreeSet::from_iter(lucky.map(|result| result["submission"].as_str().unwrap()));
         let found = report(
-            &desk
-                .run(&format!("audit {flags} --seed 1 --max-size 30"))
-                .exits(1),
+            &dir.run(&format!("audit {flags} --seed 1 --max-size 30"))
+                .assert_exit(1),
         );
         assert_eq!(exposed(&found), lucky);
     }

@@ -1,11 +1,11 @@
 //! Causes that the output, the exit code or the compiler's words establish.
 
 use super::{assert_cause, c_program};
-use crate::support::{Desk, files_under, needs};
+use crate::support::{TestDir, files_under, require_tools};
 
 #[test]
 fn each_kind_of_wrong_output_has_its_name() {
-    let desk = Desk::with_case("", "Sum 4000000000\n2.50\n");
+    let dir = TestDir::with_case("", "Sum 4000000000\n2.50\n");
     for (printed, verdict, kind) in [
         (r"Sum  4000000000\n2.50\n", "PE", "white-space"),
         (r"SUM 4000000000\n2.50\n", "WA", "letter-case"),
@@ -20,49 +20,49 @@ fn each_kind_of_wrong_output_has_its_name() {
         (r"Sum: 4000000000\n2.50\n", "WA", "separator"),
         (r"Sum 4000000000\n2.49\n", "WA", "rounding"),
     ] {
-        let case = desk
+        let case = dir
             .judge_command(&format!("printf '{printed}'"), "")
-            .is(verdict)
-            .case();
+            .assert_verdict(verdict)
+            .first_case();
         assert_eq!(case["cause"], kind, "{printed}");
     }
-    let wrong = desk
+    let wrong = dir
         .judge_command(r"printf 'Sum 5\n2.50\n'", "")
-        .is("WA")
-        .case();
+        .assert_verdict("WA")
+        .first_case();
     assert!(wrong.get("cause").is_none());
-    let misdirected = desk
+    let misdirected = dir
         .judge_command(r"printf 'Sum 4000000000\n2.50\n' >&2", "")
-        .case();
+        .first_case();
     assert_cause(&misdirected, "no-output", "on standard error");
 }
 
 #[test]
 fn long_outputs_forgiving_comparisons_and_written_files_have_causes_too() {
     let lines: String = (1..=100_000).map(|n| format!("{n}\n")).collect();
-    let desk = Desk::with_case("", lines);
+    let dir = TestDir::with_case("", lines);
     assert_eq!(
-        desk.judge_command("seq 99999", "").case()["cause"],
+        dir.judge_command("seq 99999", "").first_case()["cause"],
         "stops-early"
     );
     assert_eq!(
-        desk.judge_command("seq 100001", "").case()["cause"],
+        dir.judge_command("seq 100001", "").first_case()["cause"],
         "extra-output"
     );
 
-    let desk = Desk::with_case("", "Total 2.67\n");
+    let dir = TestDir::with_case("", "Total 2.67\n");
     assert_eq!(
-        desk.judge_command("echo n? 2.66", "--compare numbers")
-            .case()["cause"],
+        dir.judge_command("echo n? 2.66", "--compare numbers")
+            .first_case()["cause"],
         "rounding"
     );
     assert_eq!(
-        desk.judge_command("echo TOTAL 2.67", "--compare contains")
-            .case()["cause"],
+        dir.judge_command("echo TOTAL 2.67", "--compare contains")
+            .first_case()["cause"],
         "letter-case"
     );
 
-    let desk = Desk::with(&[
+    let dir = TestDir::with_files(&[
         (
             "cases/problem.toml",
             "[[case]]\nname = 'w'\nwrites = { 'o.txt' = 'expected/o.txt' }\n",
@@ -70,7 +70,7 @@ fn long_outputs_forgiving_comparisons_and_written_files_have_causes_too() {
         ("cases/expected/o.txt", "yes\n"),
     ]);
     assert_cause(
-        &desk.judge_command("echo Yes > o.txt", "").case(),
+        &dir.judge_command("echo Yes > o.txt", "").first_case(),
         "letter-case",
         "In o.txt: ",
     );
@@ -78,67 +78,69 @@ fn long_outputs_forgiving_comparisons_and_written_files_have_causes_too() {
 
 #[test]
 fn a_tolerance_is_suggested_where_it_passes_and_doubted_where_it_hides_a_wrong_integer() {
-    let desk = Desk::with_case("", "0.3333333\n");
-    desk.judge_command("echo 0.333333", "")
-        .is("WA")
-        .says("--tolerance 1e-6 accepts");
-    desk.judge_command("echo 0.333333", "--tolerance 1e-6")
-        .is("AC")
-        .never_says("integer");
-    desk.judge_command("echo 0.5", "")
-        .is("WA")
-        .never_says("--tolerance");
+    let dir = TestDir::with_case("", "0.3333333\n");
+    dir.judge_command("echo 0.333333", "")
+        .assert_verdict("WA")
+        .assert_contains("--tolerance 1e-6 accepts");
+    dir.judge_command("echo 0.333333", "--tolerance 1e-6")
+        .assert_verdict("AC")
+        .assert_not_contains("integer");
+    dir.judge_command("echo 0.5", "")
+        .assert_verdict("WA")
+        .assert_not_contains("--tolerance");
 
-    let desk = Desk::with_case("", "1000000007 0.5\n");
+    let dir = TestDir::with_case("", "1000000007 0.5\n");
     for mode in ["lines", "numbers", "contains"] {
-        let ran = desk
+        let out = dir
             .judge_command(
                 "echo 1000000009 0.5",
                 &format!("--tolerance 1e-6 --compare {mode}"),
             )
-            .is("AC");
+            .assert_verdict("AC");
         assert!(
-            ran.stderr
+            out.stderr
                 .contains("accepts 1000000009 for the integer 1000000007"),
-            "{ran}"
+            "{out}"
         );
     }
-    desk.judge_command("echo 1000000007.0 0.5", "--tolerance 1e-6")
-        .is("AC")
-        .never_says("integer");
+    dir.judge_command("echo 1000000007.0 0.5", "--tolerance 1e-6")
+        .assert_verdict("AC")
+        .assert_not_contains("integer");
 }
 
 #[test]
 fn habits_from_other_compilers_are_named() {
-    needs!("gcc", "g++");
-    let desk = Desk::with_case("1 2\n", "three\n");
+    require_tools!("gcc", "g++");
+    let dir = TestDir::with_case("1 2\n", "three\n");
     let void_main = "#include <stdio.h>\nvoid main() { printf(\"%s\\n\", \"three\"); }\n";
-    desk.write("void.c", void_main).write("void.cpp", void_main);
+    dir.write("void.c", void_main).write("void.cpp", void_main);
     assert_cause(
-        &desk.judge("-s void.c").is("RE").case(),
+        &dir.judge("-s void.c").assert_verdict("RE").first_case(),
         "void-main",
         "Line 2 of void.c",
     );
     assert_cause(
-        &desk.judge("-s void.cpp").is("CE").result(),
+        &dir.judge("-s void.cpp").assert_verdict("CE").first_result(),
         "void-main",
         "int main(void)",
     );
     for name in ["safe.c", "safe.cpp"] {
-        desk.write(name, c_program("int a; scanf_s(\"%d\", &a);"));
+        dir.write(name, c_program("int a; scanf_s(\"%d\", &a);"));
         assert_cause(
-            &desk.judge(&format!("-s {name}")).is("CE").result(),
+            &dir.judge(&format!("-s {name}"))
+                .assert_verdict("CE")
+                .first_result(),
             "unportable",
             "write `scanf`",
         );
     }
-    desk.run("run -s safe.c")
-        .says("`scanf_s` exists only on Windows");
-    desk.write("other.c", c_program("/* scanf_s */ int a = ;"));
+    dir.run("run -s safe.c")
+        .assert_contains("`scanf_s` exists only on Windows");
+    dir.write("other.c", c_program("/* scanf_s */ int a = ;"));
     assert!(
-        desk.judge("-s other.c")
-            .is("CE")
-            .result()
+        dir.judge("-s other.c")
+            .assert_verdict("CE")
+            .first_result()
             .get("cause")
             .is_none()
     );
@@ -146,25 +148,30 @@ fn habits_from_other_compilers_are_named() {
 
 #[test]
 fn a_right_output_is_credited_when_the_program_ends_badly() {
-    let desk = Desk::with_case("", "3\n");
+    let dir = TestDir::with_case("", "3\n");
     assert_cause(
-        &desk.judge_command("echo 3; exit 1", "").is("RE").case(),
+        &dir.judge_command("echo 3; exit 1", "")
+            .assert_verdict("RE")
+            .first_case(),
         "exit-code",
         "The output is right",
     );
     assert!(
-        desk.judge_command("echo 4; exit 1", "")
-            .is("RE")
-            .case()
+        dir.judge_command("echo 4; exit 1", "")
+            .assert_verdict("RE")
+            .first_case()
             .get("cause")
             .is_none()
     );
-    let looping = desk.judge_command("echo 3; while :; do :; done", "--time-limit 100ms");
-    assert_eq!(looping.is("TLE").case()["cause"], "does-not-end");
+    let looping = dir.judge_command("echo 3; while :; do :; done", "--time-limit 100ms");
+    assert_eq!(
+        looping.assert_verdict("TLE").first_case()["cause"],
+        "does-not-end"
+    );
 }
 
-fn sized_cases() -> Desk {
-    let desk = Desk::new();
+fn sized_cases() -> TestDir {
+    let dir = TestDir::new();
     for (name, size) in [
         ("a", 900),
         ("b", 800),
@@ -174,16 +181,16 @@ fn sized_cases() -> Desk {
         ("f", 400),
         ("z", 1),
     ] {
-        desk.write(&format!("cases/{name}.in"), "7".repeat(size) + "\n");
-        desk.write(&format!("cases/{name}.out"), format!("{}\n", size + 1));
+        dir.write(&format!("cases/{name}.in"), "7".repeat(size) + "\n");
+        dir.write(&format!("cases/{name}.out"), format!("{}\n", size + 1));
     }
-    desk
+    dir
 }
 
 #[test]
 fn the_smallest_failure_comes_first_and_a_cause_is_said_once() {
-    let desk = sized_cases();
-    let wrong = desk.run("run --cmd 'wc -c | tr 0-9 1-90'").exits(1);
+    let dir = sized_cases();
+    let wrong = dir.run("run --cmd 'wc -c | tr 0-9 1-90'").assert_exit(1);
     let explained = wrong
         .stdout
         .lines()
@@ -191,10 +198,10 @@ fn the_smallest_failure_comes_first_and_a_cause_is_said_once() {
     assert_eq!(String::from_iter(explained), "zfedc", "{wrong}");
 
     let command = "run --cmd 'printf \"n? \"; wc -c'";
-    let ran = desk
+    let out = dir
         .run(&format!("{command} --report page.html --report page.md"))
-        .says("WA z:");
-    for text in [ran.stdout, desk.read("page.html"), desk.read("page.md")] {
+        .assert_contains("WA z:");
+    for text in [out.stdout, dir.read("page.html"), dir.read("page.md")] {
         assert_eq!(
             text.matches("right except for the prompt").count(),
             1,
@@ -203,22 +210,22 @@ fn the_smallest_failure_comes_first_and_a_cause_is_said_once() {
         assert!(text.contains("failure on f, e, d, c, b and a"), "{text}");
     }
     assert_eq!(
-        desk.run(&format!("{command} -v"))
+        dir.run(&format!("{command} -v"))
             .stdout
             .matches("right except")
             .count(),
         7
     );
     assert_eq!(
-        desk.judge_command("echo 5", "").each("cause"),
+        dir.judge_command("echo 5", "").case_values("cause"),
         ["same-output"; 7].join(" ")
     );
 }
 
 #[test]
 fn students_learn_no_cause_and_no_finding_from_a_hidden_case() {
-    needs!("gcc");
-    let desk = Desk::with(&[
+    require_tools!("gcc");
+    let dir = TestDir::with_files(&[
         (
             "cases/problem.toml",
             "[[case]]\nname = 'open'\nstdin = '1'\nstdout = '1'\n[[case]]\nname = 'secret'\nstdin = '4077'\nstdout = '4077'\nhidden = true\n",
@@ -232,19 +239,19 @@ fn students_learn_no_cause_and_no_finding_from_a_hidden_case() {
             &c_program("int n, a[3] = {0, 1}; scanf(\"%d\", &n);\nprintf(\"%d\", a[n]);"),
         ),
     ]);
-    let results = desk
+    let results = dir
         .run("grade --submissions class --format json --feedback pages")
-        .exits(0)
+        .assert_exit(0)
         .results();
     assert_cause(&results[0]["cases"][1], "prompt", "Big: ");
     assert_cause(&results[1]["cases"][1], "memory-error", "index 4077");
     let mut shown = Vec::from_iter(
-        files_under(&desk.path("pages"))
+        files_under(&dir.path("pages"))
             .into_iter()
             .map(|(_, page)| String::from_utf8(page).unwrap()),
     );
     shown.extend(["ann", "bob"].map(|name| {
-        desk.run(&format!("run -s class/{name}.c --format gradescope"))
+        dir.run(&format!("run -s class/{name}.c --format gradescope"))
             .stdout
     }));
     assert!(shown.len() >= 4);

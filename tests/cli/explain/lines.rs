@@ -1,12 +1,12 @@
 //! The line of a crash: from the exception, or from a second run under the sanitizers.
 
 use super::{assert_cause, c_program};
-use crate::support::{Desk, needs};
+use crate::support::{TestDir, require_tools};
 
 #[test]
 fn the_sanitizers_name_the_line_and_change_nothing_else() {
-    needs!("gcc");
-    let desk = Desk::with_case("3\n", "777\n");
+    require_tools!("gcc");
+    let dir = TestDir::with_case("3\n", "777\n");
     for (body, verdict, kind, words) in [
         (
             "int a[3] = {0}; printf(\"%d\", a[n] & 1);",
@@ -39,28 +39,28 @@ fn the_sanitizers_name_the_line_and_change_nothing_else() {
             "divides by zero",
         ),
     ] {
-        desk.write(
+        dir.write(
             "main.c",
             c_program(&format!("int n; scanf(\"%d\", &n);\n{body}")),
         );
         let (found, plain) = (
-            desk.judge("-s main.c").is(verdict),
-            desk.judge("-s main.c --no-diagnose").is(verdict),
+            dir.judge("-s main.c").assert_verdict(verdict),
+            dir.judge("-s main.c --no-diagnose").assert_verdict(verdict),
         );
-        assert_cause(&found.case(), kind, words);
+        assert_cause(&found.first_case(), kind, words);
         assert_eq!(
-            found.case()["cause_at"],
+            found.first_case()["cause_at"],
             serde_json::json!({"file": "main.c", "line": 4})
         );
-        assert!(plain.case().get("cause_at").is_none(), "{plain}");
-        assert_eq!(found.case()["message"], plain.case()["message"]);
+        assert!(plain.first_case().get("cause_at").is_none(), "{plain}");
+        assert_eq!(found.first_case()["message"], plain.first_case()["message"]);
     }
 }
 
 #[test]
 fn only_a_failing_program_is_looked_at_and_only_on_its_smallest_case() {
-    needs!("gcc");
-    let desk = Desk::with(&[
+    require_tools!("gcc");
+    let dir = TestDir::with_files(&[
         ("cases/a.in", "5      \n"),
         ("cases/a.out", "5\n"),
         ("cases/b.in", "4\n"),
@@ -74,23 +74,25 @@ fn only_a_failing_program_is_looked_at_and_only_on_its_smallest_case() {
             &c_program("int n; volatile int a[3]; scanf(\"%d\", &n);\na[n]; printf(\"%d\", n);"),
         ),
     ]);
-    let cases = desk.judge("-s wrong.c").is("WA").result()["cases"].clone();
+    let cases = dir.judge("-s wrong.c").assert_verdict("WA").first_result()["cases"].clone();
     assert!(cases[0].get("cause").is_none());
     assert_cause(&cases[1], "memory-error", "index 4");
-    desk.judge("-s lucky.c").is("AC").never_says("cause");
-    desk.run("run -s wrong.c --format html")
-        .says("went wrong here on b");
+    dir.judge("-s lucky.c")
+        .assert_verdict("AC")
+        .assert_not_contains("cause");
+    dir.run("run -s wrong.c --format html")
+        .assert_contains("went wrong here on b");
 }
 
 #[test]
 fn findings_are_cached_apart_from_results() {
-    needs!("gcc");
-    let desk = Desk::with_case("3\n", "777\n");
-    desk.write(
+    require_tools!("gcc");
+    let dir = TestDir::with_case("3\n", "777\n");
+    dir.write(
         "cases/problem.toml",
         "[languages.c]\ncompile = 'gcc -Wall -Werror -ansi -o {binary} {sources}'\n",
     );
-    desk.write(
+    dir.write(
         "class/ann.c",
         c_program("int n, a[3] = {0}; scanf(\"%d\", &n); printf(\"%d\", a[n] & 1);"),
     );
@@ -100,44 +102,48 @@ fn findings_are_cached_apart_from_results() {
         ("", true),
         ("--no-diagnose", false),
     ] {
-        let case = desk
+        let case = dir
             .run(&format!("grade --submissions class --format json {flag}"))
-            .case();
+            .first_case();
         assert_eq!(case["cause"] == "memory-error", is_found, "{flag}: {case}");
     }
 }
 
 #[test]
 fn sanitizers_that_cannot_be_linked_cost_nothing_but_the_line() {
-    needs!("gcc");
-    let desk = Desk::with_case("", "1\n");
-    desk.write(
+    require_tools!("gcc");
+    let dir = TestDir::with_case("", "1\n");
+    dir.write(
         "cases/problem.toml",
         "[languages.c]\nsanitize = '-lno-such-sanitizer'\n",
     );
-    desk.write("main.c", c_program("volatile int *volatile p = 0; *p = 1;"));
-    let case = desk.judge("-s main.c").is("RE").scores(0.0).case();
+    dir.write("main.c", c_program("volatile int *volatile p = 0; *p = 1;"));
+    let case = dir
+        .judge("-s main.c")
+        .assert_verdict("RE")
+        .assert_score(0.0)
+        .first_case();
     assert_cause(&case, "memory-error", "It uses memory that is not its own");
 }
 
 #[test]
 fn cpp_gets_the_line_of_an_exception_and_of_a_bad_index() {
-    needs!("g++");
-    let desk = Desk::with_case("", "1\n");
+    require_tools!("g++");
+    let dir = TestDir::with_case("", "1\n");
     let program = |last: &str| {
         format!(
             "#include <vector>\nint main() {{\nstd::vector<int> v(2); v.reserve(9);\n{last}\n}}\n"
         )
     };
-    desk.write("at.cpp", program("return v.at(2);"))
+    dir.write("at.cpp", program("return v.at(2);"))
         .write("index.cpp", program("v[2] = 1;"));
     assert_cause(
-        &desk.judge("-s at.cpp").is("RE").case(),
+        &dir.judge("-s at.cpp").assert_verdict("RE").first_case(),
         "exception",
         "Line 4 of at.cpp, `return v.at(2);`, raises `std::out_of_range",
     );
     assert_cause(
-        &desk.judge("-s index.cpp").is("WA").case(),
+        &dir.judge("-s index.cpp").assert_verdict("WA").first_case(),
         "memory-error",
         "Line 4 of index.cpp",
     );
@@ -145,8 +151,8 @@ fn cpp_gets_the_line_of_an_exception_and_of_a_bad_index() {
 
 #[test]
 fn an_exception_leads_with_the_author_s_own_line() {
-    needs!("python3", "javac", "node");
-    let desk = Desk::with_case("1 2\n", "3\n");
+    require_tools!("python3", "javac", "node");
+    let dir = TestDir::with_case("1 2\n", "3\n");
     for (name, source, words) in [
         (
             "풀이.py",
@@ -169,13 +175,15 @@ fn an_exception_leads_with_the_author_s_own_line() {
             "Line 2 of main.js, `console.log(rows[0].length);`, raises `TypeError: Cannot read",
         ),
     ] {
-        desk.write(name, source);
+        dir.write(name, source);
         assert_cause(
-            &desk.judge(&format!("-s {name}")).is("RE").case(),
+            &dir.judge(&format!("-s {name}"))
+                .assert_verdict("RE")
+                .first_case(),
             "exception",
             words,
         );
     }
-    desk.run("run -s main.js")
-        .says("RE 1: runtime error\n  Line 2 of main.js");
+    dir.run("run -s main.js")
+        .assert_contains("RE 1: runtime error\n  Line 2 of main.js");
 }

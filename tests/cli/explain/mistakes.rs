@@ -1,10 +1,10 @@
 //! The class by mistake.
 
 use super::report;
-use crate::support::{Desk, needs};
+use crate::support::{TestDir, require_tools};
 
-fn class() -> Desk {
-    let desk = Desk::with(&[
+fn class() -> TestDir {
+    let dir = TestDir::with_files(&[
         ("sum/problem.toml", ""),
         ("sum/large.in", "100 -300\n"),
         ("sum/large.out", "-200\n"),
@@ -28,18 +28,18 @@ fn class() -> Desk {
         ("class/gus.py", "print('Answer>', a + b)"),
         ("class/hal.py", "print(a +"),
     ] {
-        desk.write(name, format!("a, b = map(int, input().split())\n{last}\n"));
+        dir.write(name, format!("a, b = map(int, input().split())\n{last}\n"));
     }
-    desk
+    dir
 }
 
 #[test]
 fn programs_are_grouped_by_what_they_do_with_the_largest_group_first() {
-    needs!("python3");
-    let ran = class()
+    require_tools!("python3");
+    let out = class()
         .run("grade sum --submissions class --format json")
-        .exits(0);
-    let mistakes = report(&ran)["mistakes"].as_array().unwrap().clone();
+        .assert_exit(0);
+    let mistakes = report(&out)["mistakes"].as_array().unwrap().clone();
     let students = Vec::from_iter(
         mistakes
             .iter()
@@ -73,30 +73,30 @@ fn programs_are_grouped_by_what_they_do_with_the_largest_group_first() {
 
 #[test]
 fn the_teacher_sees_the_groups_and_students_do_not() {
-    needs!("python3");
-    let desk = class();
-    desk.run(
+    require_tools!("python3");
+    let dir = class();
+    dir.run(
         "grade sum --submissions class --report class.html --report class.md --feedback pages",
     )
-    .says(
+    .assert_contains(
         "The class by mistake\n  3 students on sum: cat; dan; gus\n    Fails only through prompts.",
     )
-    .says("Smallest case: small. Example: bob");
+    .assert_contains("Smallest case: small. Example: bob");
     for page in ["class.html", "class.md"] {
         assert!(
-            desk.read(page)
+            dir.read(page)
                 .contains("exactly as submissions/wrong_answer/no-sign.py does")
         );
     }
-    assert!(!desk.read("class.html").contains("<b>Result"));
-    assert!(!desk.read("pages/bob.html").contains("no-sign"));
+    assert!(!dir.read("class.html").contains("<b>Result"));
+    assert!(!dir.read("pages/bob.html").contains("no-sign"));
 }
 
 #[test]
 fn a_class_without_failures_has_no_mistakes() {
-    needs!("python3");
-    let desk = class();
-    desk.write("good/ann.py", desk.read("class/ann.py"));
-    let ran = desk.run("grade sum --submissions good --format json");
-    assert_eq!(report(&ran)["mistakes"], serde_json::json!([]));
+    require_tools!("python3");
+    let dir = class();
+    dir.write("good/ann.py", dir.read("class/ann.py"));
+    let out = dir.run("grade sum --submissions good --format json");
+    assert_eq!(report(&out)["mistakes"], serde_json::json!([]));
 }

@@ -5,11 +5,11 @@ mod causes;
 mod lines;
 mod mistakes;
 
-use crate::support::Ran;
+use crate::support::RunOutput;
 use serde_json::Value;
 
-fn report(ran: &Ran) -> Value {
-    serde_json::from_str(&ran.stdout).unwrap_or_else(|_| panic!("not JSON\n{ran}"))
+fn report(out: &RunOutput) -> Value {
+    serde_json::from_str(&out.stdout).unwrap_or_else(|_| panic!("not JSON\n{out}"))
 }
 
 /// A C program whose `main` has these lines, from line 3 on.

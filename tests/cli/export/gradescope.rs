@@ -2,15 +2,15 @@
 
 use super::{MARKER, RIGHT, homework};
 use crate::denial::on_old_kernel;
-use crate::support::{Desk, SUM_PY, needs, needs_root};
+use crate::support::{SUM_PY, TestDir, require_root, require_tools};
 use serde_json::Value;
 use std::fs;
 
 type Upload<'a> = &'a [(&'a str, &'a str)];
 
 /// Its files have the modes that `unzip` would give at the worst: open to all, and not executable.
-fn unpacked(from: &Desk, zip: &str) -> Desk {
-    let image = Desk::new();
+fn unpacked(from: &TestDir, zip: &str) -> TestDir {
+    let image = TestDir::new();
     image.chmod("", 0o755).chmod(".tmp", 0o1777);
     let mut zip = zip::ZipArchive::new(fs::File::open(from.path(zip)).unwrap()).unwrap();
     zip.extract(image.path("autograder/source")).unwrap();
@@ -29,15 +29,17 @@ fn unpacked(from: &Desk, zip: &str) -> Desk {
     image
 }
 
-fn grade(image: &Desk, upload: Upload) -> Value {
+fn grade(image: &TestDir, upload: Upload) -> Value {
     let _ = fs::remove_dir_all(image.path("autograder/submission"));
     let _ = fs::remove_file(image.path("autograder/results/results.json"));
     fs::create_dir(image.path("autograder/submission")).unwrap();
     for (name, text) in upload {
         image.write(&format!("autograder/submission/{name}"), text);
     }
-    let mut command = image.program("bash", "autograder/run_autograder");
-    let ran = image.execute(on_old_kernel(&mut command)).exits(0);
+    let mut command = image.command_for("bash", "autograder/run_autograder");
+    let out = image
+        .run_command(on_old_kernel(&mut command))
+        .assert_exit(0);
     let mut results: Value =
         serde_json::from_str(&image.read("autograder/results/results.json")).unwrap();
     // The names of hidden cases are no secret.
@@ -48,20 +50,20 @@ fn grade(image: &Desk, upload: Upload) -> Value {
             .contains(MARKER),
         "{results}"
     );
-    results["log"] = ran.to_string().into();
+    results["log"] = out.to_string().into();
     results
 }
 
 #[test]
 fn whatever_is_uploaded_gets_a_result_on_an_old_kernel() {
-    needs_root!();
-    needs!("python3");
-    let desk = homework();
-    desk.run("export hw --for gradescope --to a.zip")
-        .exits(0)
-        .says("4 cases, 2 hidden, 100 points");
-    let image = unpacked(&desk, "a.zip");
-    drop(desk);
+    require_root!();
+    require_tools!("python3");
+    let dir = homework();
+    dir.run("export hw --for gradescope --to a.zip")
+        .assert_exit(0)
+        .assert_contains("4 cases, 2 hidden, 100 points");
+    let image = unpacked(&dir, "a.zip");
+    drop(dir);
     let top = image.path("autograder").display().to_string();
     let thief = format!(
         "import os\nfor path in ['source/problems/hw/hidden/1.out', 'source/problems/hw/reference.py', 'submission_metadata.json']:\n \
@@ -104,9 +106,9 @@ fn whatever_is_uploaded_gets_a_result_on_an_old_kernel() {
     let lib = "autograder/source/lib";
     let line = format!("-c '{lib}/ld-* --library-path {lib} --list {lib}/minejudge'");
     let listed = image
-        .execute(&mut image.program("sh", &line))
-        .exits(0)
-        .says("libc.so");
+        .run_command(&mut image.command_for("sh", &line))
+        .assert_exit(0)
+        .assert_contains("libc.so");
     let mut libraries = listed
         .stdout
         .lines()
@@ -115,46 +117,49 @@ fn whatever_is_uploaded_gets_a_result_on_an_old_kernel() {
 }
 
 /// With an `apt-get` that only notes what it is asked, and lacks Kotlin.
-fn set_up(desk: &Desk, folder: &str) -> (crate::support::Ran, String) {
-    let log = desk.path("apt.log");
-    desk.write("apt.log", "").script(
+fn set_up(dir: &TestDir, folder: &str) -> (crate::support::RunOutput, String) {
+    let log = dir.path("apt.log");
+    dir.write("apt.log", "").write_script(
         "bin/apt-get",
         &format!("echo \"$@\" >> {}\n[ \"$4\" != kotlin ]", log.display()),
     );
     let path = format!(
         "{}:{}",
-        desk.path("bin").display(),
+        dir.path("bin").display(),
         std::env::var("PATH").unwrap()
     );
-    let ran = desk.execute(
-        desk.program("bash", &format!("{folder}/setup.sh"))
+    let out = dir.run_command(
+        dir.command_for("bash", &format!("{folder}/setup.sh"))
             .env("PATH", path),
     );
-    (ran, desk.read("apt.log"))
+    (out, dir.read("apt.log"))
 }
 
 #[test]
 fn setup_installs_what_the_problem_allows_and_tries_the_reference() {
-    needs!("python3");
-    let desk = homework();
-    desk.run("export hw --for gradescope --to out --install python3-numpy")
-        .exits(0);
-    let (ran, asked) = set_up(&desk, "out");
-    ran.exits(0).says("4 of 4 cases accepted");
+    require_tools!("python3");
+    let dir = homework();
+    dir.run("export hw --for gradescope --to out --install python3-numpy")
+        .assert_exit(0);
+    let (out, asked) = set_up(&dir, "out");
+    out.assert_exit(0).assert_contains("4 of 4 cases accepted");
     assert_eq!(
         asked,
         "update\ninstall -y --no-install-recommends python3 python3-numpy\n"
     );
-    desk.write("out/problems/hw/reference.py", "import not_installed");
-    set_up(&desk, "out").0.exits(1).says("not_installed");
+    dir.write("out/problems/hw/reference.py", "import not_installed");
+    set_up(&dir, "out")
+        .0
+        .assert_exit(1)
+        .assert_contains("not_installed");
 
-    desk.copy("cases/boj-4396", "boj")
+    dir.copy_from_repo("cases/boj-4396", "boj")
         .run("export boj --for gradescope --to any")
-        .exits(0);
-    let (ran, asked) = set_up(&desk, "any");
-    ran.exits(0)
-        .says("without kotlin")
-        .says("22 of 22 cases accepted");
+        .assert_exit(0);
+    let (out, asked) = set_up(&dir, "any");
+    out.assert_exit(0)
+        .assert_contains("without kotlin")
+        .assert_contains("22 of 22 cases accepted");
     assert!(
         ["g++", "jdk", "rustc"]
             .iter()
@@ -166,9 +171,9 @@ fn setup_installs_what_the_problem_allows_and_tries_the_reference() {
 
 #[test]
 fn flags_several_problems_and_files_outside_them_go_along() {
-    needs_root!();
-    needs!("python3");
-    let desk = Desk::with(&[
+    require_root!();
+    require_tools!("python3");
+    let dir = TestDir::with_files(&[
         ("week 1/it's/1.in", "1 2"),
         ("week 1/it's/1.out", "3.01"),
         (
@@ -180,47 +185,54 @@ fn flags_several_problems_and_files_outside_them_go_along() {
         ("week 1/sum/1.out", "4"),
         ("week 1/private.txt", MARKER),
     ]);
-    let ran = desk
-        .run("export 'week 1' --for gradescope --to image/autograder/source --tolerance 0.1 -v");
-    ran.exits(0)
-        .says("problems/shared/sum.py")
-        .never_says("private.txt");
-    desk.chmod("", 0o755).chmod(".tmp", 0o1777);
-    desk.write("image/autograder/submission/sum.py", SUM_PY)
+    let out =
+        dir.run("export 'week 1' --for gradescope --to image/autograder/source --tolerance 0.1 -v");
+    out.assert_exit(0)
+        .assert_contains("problems/shared/sum.py")
+        .assert_not_contains("private.txt");
+    dir.chmod("", 0o755).chmod(".tmp", 0o1777);
+    dir.write("image/autograder/submission/sum.py", SUM_PY)
         .write("image/autograder/submission/it's.py", SUM_PY);
-    let ran = desk.execute(&mut desk.program("bash", "image/autograder/source/run_autograder"));
+    let out =
+        dir.run_command(&mut dir.command_for("bash", "image/autograder/source/run_autograder"));
     assert!(
-        desk.read("image/autograder/results/results.json")
+        dir.read("image/autograder/results/results.json")
             .contains("\"score\": 200.0"),
-        "{ran}"
+        "{out}"
     );
 }
 
 #[test]
 fn what_could_not_be_graded_there_is_refused_or_warned_of() {
-    let desk = Desk::with_case("1", "1");
-    desk.write("cases/2.in", "2");
-    let export = |flags: &str| desk.run(&format!("export --for gradescope --to out {flags}"));
-    export("").exits(2).says("no expected output cases/2.out");
-    desk.write("cases/2.out", "2").script("check", "true");
-    export("--case 1").exits(2).says("needs every case");
+    let dir = TestDir::with_case("1", "1");
+    dir.write("cases/2.in", "2");
+    let export = |flags: &str| dir.run(&format!("export --for gradescope --to out {flags}"));
+    export("")
+        .assert_exit(2)
+        .assert_contains("no expected output cases/2.out");
+    dir.write("cases/2.out", "2").write_script("check", "true");
+    export("--case 1")
+        .assert_exit(2)
+        .assert_contains("needs every case");
     export("--install '; reboot'")
-        .exits(2)
-        .says("as apt knows it");
-    desk.write(
+        .assert_exit(2)
+        .assert_contains("as apt knows it");
+    dir.write(
         "cases/problem.toml",
-        format!("compare.checker = '{}'", desk.path("check").display()),
+        format!("compare.checker = '{}'", dir.path("check").display()),
     );
-    export("").exits(2).says("by an absolute path");
-    assert!(!desk.has("out"));
-    desk.write(
+    export("")
+        .assert_exit(2)
+        .assert_contains("by an absolute path");
+    assert!(!dir.exists("out"));
+    dir.write(
         "cases/problem.toml",
         "[languages.ruby]\nextensions = ['rb']\nrun = 'ruby {source}'",
     );
     export("--time-limit 200s --memory-limit 1GiB")
-        .exits(0)
-        .says("no case is hidden")
-        .says("raise the autograder's timeout")
-        .says("1184 MiB of memory")
-        .says("no package for `ruby`");
+        .assert_exit(0)
+        .assert_contains("no case is hidden")
+        .assert_contains("raise the autograder's timeout")
+        .assert_contains("1184 MiB of memory")
+        .assert_contains("no package for `ruby`");
 }

@@ -2,12 +2,12 @@ mod gradescope;
 mod students;
 mod visibility;
 
-use crate::support::Desk;
+use crate::support::TestDir;
 
 const MARKER: &str = "SECRET";
 
 /// Adds two numbers. Whatever students must not have holds the marker.
-fn homework() -> Desk {
+fn homework() -> TestDir {
     let manifest = r#"
         # SECRET in a comment
         reference = "reference.py"
@@ -43,7 +43,7 @@ fn homework() -> Desk {
         points = 60
         hidden = true
     "#;
-    Desk::with(&[
+    TestDir::with_files(&[
         ("hw/problem.toml", manifest),
         ("hw/reference.py", &format!("# SECRET\n{RIGHT}")),
         ("hw/generate.py", "print('1 1 SECRET')"),

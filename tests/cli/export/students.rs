@@ -1,10 +1,10 @@
 //! `export --for students`
 
 use super::{MARKER, RIGHT, homework};
-use crate::support::{Desk, SUM_PY, files_under, in_package, needs};
+use crate::support::{SUM_PY, TestDir, files_under, repo_path, require_tools};
 
-fn assert_no_marker(desk: &Desk, folder: &str) {
-    for (name, bytes) in files_under(&desk.path(folder)) {
+fn assert_no_marker(dir: &TestDir, folder: &str) {
+    for (name, bytes) in files_under(&dir.path(folder)) {
         let all = format!("{} {}", name.display(), String::from_utf8_lossy(&bytes));
         assert!(!all.contains(MARKER), "{all}");
     }
@@ -12,53 +12,58 @@ fn assert_no_marker(desk: &Desk, folder: &str) {
 
 #[test]
 fn nothing_hidden_goes_in_and_a_right_solution_passes() {
-    needs!("python3");
-    let desk = homework();
-    let ran = desk.run("export hw --for students --to out").exits(0);
-    assert_no_marker(&desk, "out");
-    let files = files_under(&desk.path("out"));
+    require_tools!("python3");
+    let dir = homework();
+    let out = dir.run("export hw --for students --to out").assert_exit(0);
+    assert_no_marker(&dir, "out");
+    let files = files_under(&dir.path("out"));
     let listing: String = files
         .iter()
         .map(|(name, _)| format!("  {}\n", name.display()))
         .collect();
-    assert!(ran.stdout.starts_with(&listing), "{ran}");
-    ran.says("hw: 2 of 4 cases")
-        .says("only hidden cases name it: late.txt")
-        .never_says("the reference gets");
-    desk.run("export hw --for students --to out.zip").exits(0);
-    std::fs::remove_dir_all(desk.path("hw")).unwrap();
-    desk.write("right.py", RIGHT)
+    assert!(out.stdout.starts_with(&listing), "{out}");
+    out.assert_contains("hw: 2 of 4 cases")
+        .assert_contains("only hidden cases name it: late.txt")
+        .assert_not_contains("the reference gets");
+    dir.run("export hw --for students --to out.zip")
+        .assert_exit(0);
+    std::fs::remove_dir_all(dir.path("hw")).unwrap();
+    dir.write("right.py", RIGHT)
         .write("wrong.py", "print(3)")
         .write("evil.py", "print(eval('3'))")
         .write("slow.py", "while True: pass")
         .write("a.c", "int main() {}");
     for export in ["out", "out.zip"] {
-        let ran = desk.judge(&format!("{export} -s right.py")).is("AC");
-        assert_eq!(ran.each("name"), "open/1 open/inline");
+        let out = dir
+            .judge(&format!("{export} -s right.py"))
+            .assert_verdict("AC");
+        assert_eq!(out.case_values("name"), "open/1 open/inline");
     }
-    assert_eq!(desk.judge("out -s wrong.py").each("verdict"), "AC WA");
-    desk.judge("out -s evil.py").is("CE");
-    desk.judge("out -s a.c").is("CE").says("allows only");
-    desk.judge("out -s slow.py --case open/1")
-        .is("TLE")
-        .says("500 ms");
-    assert!(desk.read("out/problem.toml").contains("[limits.java]"));
+    assert_eq!(dir.judge("out -s wrong.py").case_values("verdict"), "AC WA");
+    dir.judge("out -s evil.py").assert_verdict("CE");
+    dir.judge("out -s a.c")
+        .assert_verdict("CE")
+        .assert_contains("allows only");
+    dir.judge("out -s slow.py --case open/1")
+        .assert_verdict("TLE")
+        .assert_contains("500 ms");
+    assert!(dir.read("out/problem.toml").contains("[limits.java]"));
 }
 
 #[test]
 fn a_checker_that_needs_the_reference_is_refused() {
-    let desk = homework();
-    desk.write("hw/first.py", "from reference import word");
-    desk.run("export hw --for students --to out")
-        .exits(2)
-        .says("hw/reference.py, which is the reference");
-    assert!(!desk.has("out"));
+    let dir = homework();
+    dir.write("hw/first.py", "from reference import word");
+    dir.run("export hw --for students --to out")
+        .assert_exit(2)
+        .assert_contains("hw/reference.py, which is the reference");
+    assert!(!dir.exists("out"));
 }
 
 #[test]
 fn every_shipped_problem_gives_its_examples_the_same_verdicts_on_its_export() {
-    needs!("gcc", "g++", "javac", "python3", "make", "pytest");
-    let desk = Desk::new();
+    require_tools!("gcc", "g++", "javac", "python3", "make", "pytest");
+    let dir = TestDir::new();
     for name in [
         "c-function",
         "java-class",
@@ -67,19 +72,21 @@ fn every_shipped_problem_gives_its_examples_the_same_verdicts_on_its_export() {
         "pytest",
         "python-function",
     ] {
-        desk.copy(&format!("examples/{name}"), &format!("all/{name}"));
+        dir.copy_from_repo(&format!("examples/{name}"), &format!("all/{name}"));
     }
-    desk.run("export all --for students --to out")
-        .exits(0)
-        .never_says("the reference gets");
+    dir.run("export all --for students --to out")
+        .assert_exit(0)
+        .assert_not_contains("the reference gets");
     let mut compared = 0;
-    for problem in std::fs::read_dir(desk.path("out")).unwrap().flatten() {
+    for problem in std::fs::read_dir(dir.path("out")).unwrap().flatten() {
         let name = problem.file_name().into_string().unwrap();
-        let examples = walkdir::WalkDir::new(in_package(&format!("examples/{name}/submissions")));
+        let examples = walkdir::WalkDir::new(repo_path(&format!("examples/{name}/submissions")));
         for example in examples.min_depth(2).max_depth(2) {
             let solution = format!("--no-diagnose -s '{}'", example.unwrap().path().display());
             let verdicts = |folder: &str| {
-                let result = desk.judge(&format!("{folder}/{name} {solution}")).result();
+                let result = dir
+                    .judge(&format!("{folder}/{name} {solution}"))
+                    .first_result();
                 let cases = result["cases"].as_array().unwrap().iter();
                 let open = cases.filter(|case| case["hidden"] == false);
                 let open = open.map(|case| format!("{} {}", case["name"], case["verdict"]));
@@ -94,8 +101,8 @@ fn every_shipped_problem_gives_its_examples_the_same_verdicts_on_its_export() {
 
 #[test]
 fn a_package_gives_its_samples_its_limits_and_its_way_of_comparing() {
-    needs!("python3");
-    let desk = Desk::with(&[
+    require_tools!("python3");
+    let dir = TestDir::with_files(&[
         (
             "p/problem.yaml",
             "validator_flags: float_absolute_tolerance 0.1\nlimits: {time_limit: 1.5}",
@@ -106,26 +113,31 @@ fn a_package_gives_its_samples_its_limits_and_its_way_of_comparing() {
         ("p/data/secret/1.ans", "2 SECRET"),
         ("a.py", SUM_PY),
     ]);
-    desk.run("export p --for students --to out")
-        .exits(0)
-        .says("both absolute and relative");
-    assert_no_marker(&desk, "out");
-    assert_eq!(desk.judge("out -s a.py").is("AC").each("name"), "sample/1");
-    assert!(desk.read("out/problem.toml").contains("1.5s"));
-    desk.write(
+    dir.run("export p --for students --to out")
+        .assert_exit(0)
+        .assert_contains("both absolute and relative");
+    assert_no_marker(&dir, "out");
+    assert_eq!(
+        dir.judge("out -s a.py")
+            .assert_verdict("AC")
+            .case_values("name"),
+        "sample/1"
+    );
+    assert!(dir.read("out/problem.toml").contains("1.5s"));
+    dir.write(
         "p/problem.yaml",
         "validation: custom\nvalidator_flags: x\nlimits: {time_limit: 1}",
     )
     .write("p/output_validators/v.py", "exit(42)");
-    desk.run("export p --for students --to other")
-        .exits(2)
-        .says("passes arguments to its checker");
+    dir.run("export p --for students --to other")
+        .assert_exit(2)
+        .assert_contains("passes arguments to its checker");
 }
 
 #[test]
 fn data_that_looks_like_a_case_and_a_folder_of_headers_go_along_as_what_they_are() {
-    needs!("gcc");
-    let desk = Desk::with(&[
+    require_tools!("gcc");
+    let dir = TestDir::with_files(&[
         (
             "p/problem.toml",
             "reference = 'r.c'\ncases = ['a*']\n[io]\nfiles = 'data'\n[languages.c]\ninclude = ['lib']\n[[case]]\nname = 'a2'\nhidden = true",
@@ -143,32 +155,47 @@ fn data_that_looks_like_a_case_and_a_folder_of_headers_go_along_as_what_they_are
         ("p/a2.out", "SECRET"),
         ("a.c", "#include <one.h>\nint main() { puts(ONE); }"),
     ]);
-    desk.run("export p --for students --to out").exits(0);
-    assert_no_marker(&desk, "out");
-    std::fs::remove_dir_all(desk.path("p")).unwrap();
-    assert_eq!(desk.judge("out -s a.c").is("AC").each("name"), "a[1]");
+    dir.run("export p --for students --to out").assert_exit(0);
+    assert_no_marker(&dir, "out");
+    std::fs::remove_dir_all(dir.path("p")).unwrap();
+    assert_eq!(
+        dir.judge("out -s a.c")
+            .assert_verdict("AC")
+            .case_values("name"),
+        "a[1]"
+    );
 }
 
 #[test]
 fn nothing_is_overwritten_unasked_and_doubts_are_said() {
-    let desk = Desk::with_case("1", "1");
-    desk.write("taken/mine", "").write("old.zip", "mine");
-    let export = |to: &str| desk.run(&format!("export --for students --to {to}"));
-    export("taken --force").exits(2).says("not an empty folder");
-    export("old.zip").exits(2).says("--force");
-    export("cases/out").exits(2).says("lies in the problem");
-    assert_eq!(desk.read("old.zip"), "mine");
-    export("old.zip --force").exits(0).says("no case is hidden");
-    desk.run("export old.zip --for students --to old.zip --force")
-        .exits(2)
-        .says("the problem itself");
-    desk.script("wrong", "echo 2");
+    let dir = TestDir::with_case("1", "1");
+    dir.write("taken/mine", "").write("old.zip", "mine");
+    let export = |to: &str| dir.run(&format!("export --for students --to {to}"));
+    export("taken --force")
+        .assert_exit(2)
+        .assert_contains("not an empty folder");
+    export("old.zip").assert_exit(2).assert_contains("--force");
+    export("cases/out")
+        .assert_exit(2)
+        .assert_contains("lies in the problem");
+    assert_eq!(dir.read("old.zip"), "mine");
+    export("old.zip --force")
+        .assert_exit(0)
+        .assert_contains("no case is hidden");
+    dir.run("export old.zip --for students --to old.zip --force")
+        .assert_exit(2)
+        .assert_contains("the problem itself");
+    dir.write_script("wrong", "echo 2");
     export("a --reference wrong")
-        .exits(0)
-        .says("the reference gets WA on the export");
-    desk.write("cases/2.in", "2");
-    export("b").exits(2).says("no expected output cases/2.out");
-    export("b --case 1").exits(0).says("1 of 2 cases");
-    desk.write("cases/problem.toml", "[[case]]\nname = '*'\nhidden = true");
-    export("c").exits(2).says("no open case");
+        .assert_exit(0)
+        .assert_contains("the reference gets WA on the export");
+    dir.write("cases/2.in", "2");
+    export("b")
+        .assert_exit(2)
+        .assert_contains("no expected output cases/2.out");
+    export("b --case 1")
+        .assert_exit(0)
+        .assert_contains("1 of 2 cases");
+    dir.write("cases/problem.toml", "[[case]]\nname = '*'\nhidden = true");
+    export("c").assert_exit(2).assert_contains("no open case");
 }

@@ -1,13 +1,13 @@
 //! A group's `visibility`, and one student's upload.
 
-use crate::support::{Desk, SUM_PY, needs};
+use crate::support::{SUM_PY, TestDir, require_tools};
 use serde_json::Value;
 
-fn staged(visibility: &str) -> Desk {
+fn staged(visibility: &str) -> TestDir {
     let groups = format!(
         "[[group]]\nname = 'now'\npoints = 30\n[[group]]\nname = 'later'\npoints = 70\nvisibility = '{visibility}'"
     );
-    Desk::with(&[
+    TestDir::with_files(&[
         ("cases/problem.toml", &groups),
         ("cases/now.in", "1 2"),
         ("cases/now.out", "3"),
@@ -19,11 +19,11 @@ fn staged(visibility: &str) -> Desk {
 
 #[test]
 fn what_a_group_keeps_back_shows_nowhere_else() {
-    needs!("python3");
+    require_tools!("python3");
     for visibility in ["after_due_date", "after_published", "hidden"] {
-        let desk = staged(visibility);
+        let dir = staged(visibility);
         let mut report: Value =
-            serde_json::from_str(&desk.run("run -s a.py --format gradescope").stdout).unwrap();
+            serde_json::from_str(&dir.run("run -s a.py --format gradescope").stdout).unwrap();
         assert_eq!(report["score"].take(), 30.0);
         let tests = report["tests"].as_array_mut().unwrap();
         let later: Vec<Value> = tests
@@ -43,33 +43,33 @@ fn what_a_group_keeps_back_shows_nowhere_else() {
                 .all(|word| !now.contains(word)),
             "{now}"
         );
-        assert_eq!(desk.judge("-s a.py").case()["visibility"], visibility);
-        desk.run("export --for students --to out")
-            .exits(0)
-            .says("1 of 2 cases");
+        assert_eq!(dir.judge("-s a.py").first_case()["visibility"], visibility);
+        dir.run("export --for students --to out")
+            .assert_exit(0)
+            .assert_contains("1 of 2 cases");
     }
     staged("visible")
         .run("run -s a.py --format gradescope")
-        .says("30/100")
-        .never_says("visibility");
+        .assert_contains("30/100")
+        .assert_not_contains("visibility");
     staged("soon")
         .run("run -s a.py")
-        .exits(2)
-        .says("problem.toml")
-        .says("after_due_date");
+        .assert_exit(2)
+        .assert_contains("problem.toml")
+        .assert_contains("after_due_date");
 }
 
 #[test]
 fn one_student_s_upload_is_never_taken_for_a_class() {
-    needs!("python3");
-    let desk = staged("visible");
-    desk.write("up/kim.py", "import lee")
+    require_tools!("python3");
+    let dir = staged("visible");
+    dir.write("up/kim.py", "import lee")
         .write("up/lee.py", SUM_PY)
         .zip("up", "", "up.zip");
     for upload in ["up", "up.zip"] {
-        let ran = desk.run(&format!(
+        let out = dir.run(&format!(
             "grade --submissions {upload} --one-student --format json"
         ));
-        assert_eq!(ran.exits(0).scores(30.0).results().len(), 1);
+        assert_eq!(out.assert_exit(0).assert_score(30.0).results().len(), 1);
     }
 }

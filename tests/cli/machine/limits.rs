@@ -1,19 +1,20 @@
 //! Limits that minejudge inherits from the teacher's shell.
 
 use crate::supervisor::{has_sandbox, isolation_flag};
-use crate::support::{BINARY, Desk, Ran, SUM_C, is_root, needs};
+use crate::support::{BINARY, RunOutput, SUM_C, TestDir, is_root, require_tools};
 use std::os::unix::process::CommandExt;
 
 const GRADE: &str = "grade --submissions class --format json -j 1";
 
-/// As an ordinary user, whom every limit binds. `ulimit` takes sizes in KiB, and files in blocks.
-pub fn under(desk: &Desk, ulimit: &str, arguments: &str) -> std::process::Command {
-    if !desk.has("minejudge") {
-        // A copy, because an ordinary user may not reach the build folder.
-        desk.execute(desk.program("cp", "").args([BINARY, "minejudge"]))
-            .exits(0);
+/// Prepares minejudge to run under `ulimit`, as an ordinary user, because some limits do not apply
+/// to root. `ulimit` takes memory sizes in KiB and file sizes in blocks.
+pub fn command_with_ulimit(dir: &TestDir, ulimit: &str, arguments: &str) -> std::process::Command {
+    if !dir.exists("minejudge") {
+        // Run a copy, because an ordinary user may not be able to read the build directory.
+        dir.run_command(dir.command_for("cp", "").args([BINARY, "minejudge"]))
+            .assert_exit(0);
     }
-    let mut command = desk.program("bash", "-c");
+    let mut command = dir.command_for("bash", "-c");
     let flag = if arguments == "doctor" {
         ""
     } else {
@@ -23,24 +24,24 @@ pub fn under(desk: &Desk, ulimit: &str, arguments: &str) -> std::process::Comman
         "ulimit {ulimit} && exec ./minejudge {arguments}{flag}"
     ));
     if is_root() {
-        // An ID of its own, since processes are counted for each user.
+        // Each test uses its own user ID, because the process limit is counted per user.
         let user = 1_000_000
-            + std::os::unix::fs::MetadataExt::ino(&desk.path("").metadata().unwrap()) as u32
+            + std::os::unix::fs::MetadataExt::ino(&dir.path("").metadata().unwrap()) as u32
                 % 1_000_000;
         command.uid(user).gid(user).env("PATH", "/usr/bin:/bin");
     }
     command
 }
 
-fn grade_under(desk: &Desk, ulimit: &str) -> Ran {
-    desk.execute(&mut under(desk, ulimit, GRADE))
+fn grade_with_ulimit(dir: &TestDir, ulimit: &str) -> RunOutput {
+    dir.run_command(&mut command_with_ulimit(dir, ulimit, GRADE))
 }
 
 const NO_LIMIT: &str = "-c 0";
 
 #[test]
-fn a_hard_limit_gives_je_that_names_it_and_a_soft_one_is_lifted() {
-    needs!("gcc");
+fn a_low_hard_limit_gives_je_that_names_it_and_a_soft_limit_is_raised() {
+    require_tools!("gcc");
     for (limit, body) in [
         ("-s 8192", "printf(\"%d\", deep(300000));"),
         (
@@ -53,40 +54,45 @@ fn a_hard_limit_gives_je_that_names_it_and_a_soft_one_is_lifted() {
         ),
         ("-t 1", "while (clock() < 1200000) {} puts(\"1\");"),
     ] {
-        let desk = Desk::with_case("", "1");
+        let dir = TestDir::with_case("", "1");
         let deep = "int deep(int n) { volatile char pad[64]; pad[0] = 1; return n ? deep(n - 1) * pad[0] : 1; }";
         let headers = "#include <stdio.h>\n#include <stdlib.h>\n#include <time.h>";
-        desk.write(
+        dir.write(
             "class/a.c",
             format!("{headers}\n{deep}\nint main(void) {{ {body} }}"),
         );
-        let named = format!("ulimit {}", &limit[..2]);
-        let ran = grade_under(&desk, limit).is("JE").scores(None);
+        let limit_name = format!("ulimit {}", &limit[..2]);
+        let out = grade_with_ulimit(&dir, limit)
+            .assert_verdict("JE")
+            .assert_score(None);
         assert!(
-            ran.result()["message"].as_str().unwrap().contains(&named),
-            "{ran}"
+            out.first_result()["message"]
+                .as_str()
+                .unwrap()
+                .contains(&limit_name),
+            "{out}"
         );
         assert!(
-            ran.stderr.contains(&named),
-            "no warning before judging\n{ran}"
+            out.stderr.contains(&limit_name),
+            "no warning before judging\n{out}"
         );
-        grade_under(&desk, &format!("-S {limit}"))
-            .is("AC")
-            .never_says("ulimit");
+        grade_with_ulimit(&dir, &format!("-S {limit}"))
+            .assert_verdict("AC")
+            .assert_not_contains("ulimit");
     }
 }
 
 #[test]
-fn a_refusal_that_the_program_survives_is_no_wrong_answer() {
-    needs!("gcc");
+fn wrong_output_caused_by_an_inherited_limit_is_je() {
+    require_tools!("gcc");
     let thread = "pthread_t t; made += !pthread_create(&t, 0, wait_long, 0);";
     for (limit, count, attempt) in [
         ("-v 500000", 1, thread),
         ("-v 2000000", 8, thread),
         ("-n 100", 150, "made += !!fopen(\"/dev/null\", \"r\");"),
     ] {
-        let desk = Desk::with_case("", count.to_string());
-        desk.write(
+        let dir = TestDir::with_case("", count.to_string());
+        dir.write(
             "class/a.c",
             format!(
                 "#include <pthread.h>\n#include <stdio.h>\n#include <unistd.h>
@@ -98,54 +104,58 @@ fn a_refusal_that_the_program_survives_is_no_wrong_answer() {
                 }}"
             ),
         );
-        let ran = grade_under(&desk, limit).is("JE");
-        let message = ran.result()["message"].to_string();
-        assert!(message.contains(&limit[..2]), "{ran}");
-        grade_under(&desk, NO_LIMIT).is("AC");
+        let out = grade_with_ulimit(&dir, limit).assert_verdict("JE");
+        let message = out.first_result()["message"].to_string();
+        assert!(message.contains(&limit[..2]), "{out}");
+        grade_with_ulimit(&dir, NO_LIMIT).assert_verdict("AC");
     }
 }
 
 #[test]
-fn what_a_low_limit_cannot_explain_keeps_its_verdict() {
-    needs!("gcc");
-    let desk = Desk::with_case("1 2", "3");
-    desk.write("class/a.c", SUM_C)
+fn a_failure_unrelated_to_a_low_limit_keeps_its_verdict() {
+    require_tools!("gcc");
+    let dir = TestDir::with_case("1 2", "3");
+    dir.write("class/a.c", SUM_C)
         .write("class/b.c", SUM_C.replace("a + b", "a - b"))
         .write("class/c.c", "int main(void) { return 3; }");
     // Only the sandbox sees that a program started no threads, whose stacks need more room.
-    let room = if has_sandbox() {
+    let address_space_limit = if has_sandbox() {
         "-v 2000000"
     } else {
         "-v 80000000"
     };
-    for limit in ["-s 8192", room] {
-        let _ = std::fs::remove_dir_all(desk.path(".cache/minejudge"));
-        let ran = grade_under(&desk, limit).exits(0);
-        assert_eq!(ran.each("verdict"), "AC WA RE");
+    for limit in ["-s 8192", address_space_limit] {
+        let _ = std::fs::remove_dir_all(dir.path(".cache/minejudge"));
+        let out = grade_with_ulimit(&dir, limit).assert_exit(0);
+        assert_eq!(out.case_values("verdict"), "AC WA RE");
     }
 }
 
 #[test]
-fn too_few_processes_are_no_compile_error_even_after_one_that_was() {
-    needs!("gcc");
-    let desk = Desk::with_case("1 2", "3");
-    desk.write("class/a.c", "oops");
-    assert_eq!(grade_under(&desk, NO_LIMIT).result()["verdict"], "CE");
-    desk.write("class/a.c", SUM_C);
-    // Each of these runs out at another step: a worker, a helper, the compiler and its assembler.
+fn a_low_process_limit_never_gives_ce_even_after_a_real_ce() {
+    require_tools!("gcc");
+    let dir = TestDir::with_case("1 2", "3");
+    dir.write("class/a.c", "oops");
+    assert_eq!(
+        grade_with_ulimit(&dir, NO_LIMIT).first_result()["verdict"],
+        "CE"
+    );
+    dir.write("class/a.c", SUM_C);
+    // Each limit fails at a different step: starting a worker thread, a sandbox helper process, the
+    // compiler or the assembler.
     for count in [1, 2, 3, 5] {
-        grade_under(&desk, &format!("-u {count}"))
-            .exits(3)
-            .never_says("\"CE\"");
+        grade_with_ulimit(&dir, &format!("-u {count}"))
+            .assert_exit(3)
+            .assert_not_contains("\"CE\"");
     }
-    grade_under(&desk, NO_LIMIT).is("AC");
+    grade_with_ulimit(&dir, NO_LIMIT).assert_verdict("AC");
 }
 
 #[test]
-fn doctor_shows_what_the_machine_grants() {
-    let desk = Desk::new();
-    let ran = desk.execute(&mut under(&desk, "-s 8192", "doctor"));
-    let row = ran.stdout.lines().find(|line| line.contains("ulimit -s"));
+fn doctor_shows_a_low_inherited_limit() {
+    let dir = TestDir::new();
+    let out = dir.run_command(&mut command_with_ulimit(&dir, "-s 8192", "doctor"));
+    let row = out.stdout.lines().find(|line| line.contains("ulimit -s"));
     assert_eq!(
         row.unwrap()
             .split_whitespace()

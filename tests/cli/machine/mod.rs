@@ -1,7 +1,7 @@
-//! The machine's trouble is never a mark, and nothing that a program does is the machine's trouble.
+//! A machine fault never becomes a student's verdict, and a program cannot fake a machine fault.
 
-mod disturbances;
+mod fault_injection;
 mod faults;
+mod imitated_faults;
 mod limits;
-mod own_doing;
 mod seeded;

@@ -1,11 +1,11 @@
-//! Grades a class whose marks are known under a random mix of troubles.
+//! Grades a class with known results while random faults are injected.
 //!
-//! `FAULT_ROUNDS=100 cargo test --release seeded -- --nocapture` runs more rounds than the usual three.
+//! `FAULT_ROUNDS=100 cargo test --release seeded -- --nocapture` runs 100 rounds instead of three.
 
-use super::disturbances::{Load, descendants, on_one_core, send};
-use super::limits::under;
+use super::fault_injection::{CpuLoad, descendants, pin_to_one_core, send_signal};
+use super::limits::command_with_ulimit;
 use crate::supervisor::has_sandbox;
-use crate::support::{Desk, Ran, needs};
+use crate::support::{RunOutput, TestDir, require_tools};
 use rustix::process::Signal;
 use std::process::Child;
 use std::thread::sleep;
@@ -14,7 +14,7 @@ use std::time::Duration;
 const GRADE: &str = "grade --submissions class --format json -j 2 --time-limit 200ms";
 const CASES: u32 = 4;
 
-/// Each student's code between reading `n` and printing it, and their verdict and score.
+/// Each student's name, the code between reading `n` and printing it, the verdict and the score.
 const CLASS: [(&str, &str, &str, f64); 8] = [
     ("busy", "while (clock() < 50000) {}", "AC", 100.0),
     ("crashes", "if (n == 1) abort();", "RE", 75.0),
@@ -47,9 +47,9 @@ const LIMITS: [&str; 8] = [
     "-n 40",
 ];
 
-struct Dice(blake3::OutputReader);
+struct SeededRng(blake3::OutputReader);
 
-impl Dice {
+impl SeededRng {
     fn below(&mut self, bound: usize) -> usize {
         let mut bytes = [0; 8];
         self.0.fill(&mut bytes);
@@ -57,11 +57,11 @@ impl Dice {
     }
 }
 
-fn known_class() -> Desk {
-    let desk = Desk::new();
+fn known_class() -> TestDir {
+    let dir = TestDir::new();
     for case in 1..=CASES {
-        desk.write(&format!("cases/{case}.in"), case.to_string());
-        desk.write(&format!("cases/{case}.out"), case.to_string());
+        dir.write(&format!("cases/{case}.in"), case.to_string());
+        dir.write(&format!("cases/{case}.out"), case.to_string());
     }
     let headers =
         ["pthread", "stdio", "stdlib", "time", "unistd"].map(|h| format!("#include <{h}.h>\n"));
@@ -70,46 +70,46 @@ fn known_class() -> Desk {
     for (student, body, ..) in CLASS {
         let main =
             format!("int main(void) {{ int n; scanf(\"%d\", &n); {body} printf(\"%d\", n); }}");
-        desk.write(
+        dir.write(
             &format!("class/{student}.c"),
             format!("{}{tools}\n{main}", headers.concat()),
         );
     }
-    desk
+    dir
 }
 
-/// One trouble, and a moment's peace after it.
-fn disturb(desk: &Desk, harness: &Child, dice: &mut Dice, may_edit: bool) {
+/// Injects at most one random fault, then sleeps for a short random time.
+fn inject_random_fault(dir: &TestDir, harness: &Child, rng: &mut SeededRng, may_edit: bool) {
     let running = descendants(harness);
-    let victim = running
-        .get(dice.below(running.len().max(1)))
+    let target = running
+        .get(rng.below(running.len().max(1)))
         .map(|&(pid, _)| pid);
-    match (dice.below(40), victim) {
+    match (rng.below(40), target) {
         (0, _) => {
-            send(harness.id() as i32, Signal::STOP);
+            send_signal(harness.id() as i32, Signal::STOP);
             sleep(Duration::from_millis(1600));
-            send(harness.id() as i32, Signal::CONT);
+            send_signal(harness.id() as i32, Signal::CONT);
         }
         (1, _) if may_edit => {
-            desk.write("cases/3.out", "999");
+            dir.write("cases/3.out", "999");
             sleep(Duration::from_millis(200));
-            desk.write("cases/3.out", "3");
+            dir.write("cases/3.out", "3");
         }
-        // Without the sandbox, a program that is killed twice running is RE.
-        (2..12, Some(pid)) if has_sandbox() => send(pid, Signal::KILL),
+        // Without the sandbox, a program that is killed twice in a row gets RE.
+        (2..12, Some(pid)) if has_sandbox() => send_signal(pid, Signal::KILL),
         _ => {}
     }
-    sleep(Duration::from_millis(dice.below(60) as u64));
+    sleep(Duration::from_millis(rng.below(60) as u64));
 }
 
-/// How many marks are JE. Every other one must be right.
-fn unknown_marks(ran: &Ran, round: u64) -> usize {
-    if ran.stdout.is_empty() && ran.code == Some(3) {
+/// Returns the number of JE results, and asserts that every other result is correct.
+fn count_je_results(out: &RunOutput, round: u64) -> usize {
+    if out.stdout.is_empty() && out.code == Some(3) {
         return CLASS.len();
     }
-    let results = ran.results();
-    assert_eq!(results.len(), CLASS.len(), "round {round}\n{ran}");
-    let is_unknown =
+    let results = out.results();
+    assert_eq!(results.len(), CLASS.len(), "round {round}\n{out}");
+    let is_je =
         |(result, (student, _, verdict, score)): (&serde_json::Value, (&str, &str, &str, f64))| {
             let mark = (
                 result["verdict"].as_str().unwrap(),
@@ -125,51 +125,55 @@ fn unknown_marks(ran: &Ran, round: u64) -> usize {
     results
         .iter()
         .zip(CLASS)
-        .map(is_unknown)
-        .filter(|&is| is)
+        .map(is_je)
+        .filter(|&je| je)
         .count()
 }
 
 #[test]
-fn each_mark_is_right_or_je_and_a_quiet_run_makes_all_right() {
-    needs!("gcc");
+fn every_result_is_correct_or_je_and_a_rerun_without_faults_fixes_all() {
+    require_tools!("gcc");
     let rounds = std::env::var("FAULT_ROUNDS").map_or(3, |count| count.parse().unwrap());
     let first: u64 = std::env::var("FAULT_SEED").map_or(0, |seed| seed.parse().unwrap());
-    let (desk, mut unknown) = (known_class(), 0);
+    let (dir, mut je_count) = (known_class(), 0);
     for round in first..first + rounds {
-        let dice = &mut Dice(
+        let rng = &mut SeededRng(
             blake3::Hasher::new()
                 .update(&round.to_le_bytes())
                 .finalize_xof(),
         );
-        let _ = std::fs::remove_dir_all(desk.path(".cache/minejudge"));
-        let mut command = under(&desk, LIMITS[dice.below(LIMITS.len())], GRADE);
-        let load = (dice.below(4) == 0).then(|| {
-            on_one_core(&mut command);
-            Load::of(2)
+        let _ = std::fs::remove_dir_all(dir.path(".cache/minejudge"));
+        let mut command = command_with_ulimit(&dir, LIMITS[rng.below(LIMITS.len())], GRADE);
+        let load = (rng.below(4) == 0).then(|| {
+            pin_to_one_core(&mut command);
+            CpuLoad::start(2)
         });
-        // A report is larger than a pipe, and nobody reads it until the harness has ended.
-        let report = std::fs::File::create(desk.path("report")).unwrap();
+        // The report goes to a file: it does not fit in a pipe, and is read only after the run.
+        let report = std::fs::File::create(dir.path("report")).unwrap();
         let mut harness = command.stdout(report).spawn().unwrap();
         let mut has_read_cases = false;
         while harness.try_wait().unwrap().is_none() {
-            // What a case holds when grading starts is the case, so only later edits are trouble.
+            // minejudge reads the cases when grading starts, so only a later edit is a fault.
             has_read_cases |= descendants(&harness)
                 .iter()
                 .any(|(_, name)| name == "program");
-            disturb(&desk, &harness, dice, has_read_cases);
+            inject_random_fault(&dir, &harness, rng, has_read_cases);
         }
         drop(load);
-        let ran = Ran {
-            stdout: desk.read("report"),
-            ..desk.finish(harness)
+        let out = RunOutput {
+            stdout: dir.read("report"),
+            ..dir.wait_for(harness)
         };
-        unknown += unknown_marks(&ran, round);
-        let quiet = desk.execute(&mut under(&desk, LIMITS[0], GRADE));
-        assert_eq!(unknown_marks(&quiet, round), 0, "round {round}\n{quiet}");
+        je_count += count_je_results(&out, round);
+        let undisturbed = dir.run_command(&mut command_with_ulimit(&dir, LIMITS[0], GRADE));
+        assert_eq!(
+            count_je_results(&undisturbed, round),
+            0,
+            "round {round}\n{undisturbed}"
+        );
     }
     println!(
-        "{unknown} of {} marks under trouble were JE",
+        "{je_count} of {} marks under trouble were JE",
         rounds as usize * CLASS.len()
     );
 }

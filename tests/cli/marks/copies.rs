@@ -1,15 +1,15 @@
 //! Programs that are the same, and the class laid out for a detector.
 
 use super::course::*;
-use crate::support::{SUM_PY, files_under, needs};
+use crate::support::{SUM_PY, files_under, require_tools};
 use serde_json::json;
 
 #[test]
 fn copies_are_named_but_not_untouched_starter_code() {
-    needs!("python3");
-    let desk = course(&["sum"]);
+    require_tools!("python3");
+    let dir = course(&["sum"]);
     hand_in(
-        &desk,
+        &dir,
         &[
             ("ann.py", SUM_PY),
             (
@@ -23,36 +23,36 @@ fn copies_are_named_but_not_untouched_starter_code() {
     );
     let pair = |a, b| json!({"problem": "sum", "students": [a, b]});
     assert_eq!(
-        report(&grade(&desk, ""))["copies"],
+        report(&grade(&dir, ""))["copies"],
         json!([pair("ann", "bo"), pair("di", "ed")])
     );
-    desk.write("given.py", "print(0)  # to do\n");
+    dir.write("given.py", "print(0)  # to do\n");
     assert_eq!(
-        report(&grade(&desk, "--starter given.py"))["copies"],
+        report(&grade(&dir, "--starter given.py"))["copies"],
         json!([pair("ann", "bo")])
     );
-    desk.write("cases/sum/starter/sum.py", "print(0)\n");
-    desk.run("grade --submissions class")
-        .says("sum: ann; bo")
-        .never_says("\n  sum: di");
+    dir.write("cases/sum/starter/sum.py", "print(0)\n");
+    dir.run("grade --submissions class")
+        .assert_contains("sum: ann; bo")
+        .assert_not_contains("\n  sum: di");
 }
 
 #[test]
 fn collect_lays_out_the_matched_sources_and_replaces_only_its_own_files() {
-    let desk = course(&["one", "two"]);
+    let dir = course(&["one", "two"]);
     hand_in(
-        &desk,
+        &dir,
         &[
             ("Red_1_assignsubmission_file/work/one.sh", RIGHT),
             ("Red_1_assignsubmission_file/README.md", "x"),
             ("Blue_2_assignsubmission_file/two.sh", HALF),
         ],
     );
-    desk.write("roster.csv", "name,team\nann,Red\nbo,Red\ncy,Blue\n")
+    dir.write("roster.csv", "name,team\nann,Red\nbo,Red\ncy,Blue\n")
         .write("out/notes.txt", "mine");
     let collected = || {
-        grade(&desk, "--roster roster.csv --collect out").exits(0);
-        let names = files_under(&desk.path("out"))
+        grade(&dir, "--roster roster.csv --collect out").assert_exit(0);
+        let names = files_under(&dir.path("out"))
             .into_iter()
             .map(|(name, _)| name.display().to_string());
         names
@@ -63,16 +63,16 @@ fn collect_lays_out_the_matched_sources_and_replaces_only_its_own_files() {
         collected(),
         ["notes.txt", "one/Red/one.sh", "two/Blue/two.sh"]
     );
-    assert_eq!(desk.read("out/two/Blue/two.sh"), HALF);
+    assert_eq!(dir.read("out/two/Blue/two.sh"), HALF);
 
-    std::fs::remove_dir_all(desk.path("class/Blue_2_assignsubmission_file")).unwrap();
-    desk.write("class/Red_1_assignsubmission_file/work/one.sh", HALF);
+    std::fs::remove_dir_all(dir.path("class/Blue_2_assignsubmission_file")).unwrap();
+    dir.write("class/Red_1_assignsubmission_file/work/one.sh", HALF);
     assert_eq!(collected(), ["notes.txt", "one/Red/one.sh"]);
-    assert!(desk.read("out/one/Red/one.sh") == HALF && !desk.has("out/two"));
+    assert!(dir.read("out/one/Red/one.sh") == HALF && !dir.exists("out/two"));
 
-    desk.write("out/one/Red/one.sh", "edited");
-    grade(&desk, "--roster roster.csv --collect out")
-        .exits(2)
-        .says("would overwrite");
-    assert_eq!(desk.read("out/one/Red/one.sh"), "edited");
+    dir.write("out/one/Red/one.sh", "edited");
+    grade(&dir, "--roster roster.csv --collect out")
+        .assert_exit(2)
+        .assert_contains("would overwrite");
+    assert_eq!(dir.read("out/one/Red/one.sh"), "edited");
 }

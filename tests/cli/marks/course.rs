@@ -1,6 +1,6 @@
 //! A course in a language that needs no compiler, and ways to read its marks.
 
-use crate::support::{Desk, Ran};
+use crate::support::{RunOutput, TestDir};
 use serde_json::Value;
 
 pub const RIGHT: &str = "read a b; echo $((a + b))\n";
@@ -9,40 +9,40 @@ pub const HALF: &str = "read a b; echo $((a * b))\n";
 pub const WRONG: &str = "echo no\n";
 
 /// Each problem adds two numbers.
-pub fn course(problems: &[&str]) -> Desk {
-    let desk = Desk::new();
+pub fn course(problems: &[&str]) -> TestDir {
+    let dir = TestDir::new();
     for problem in problems {
         let manifest = "[languages.shell]\nextensions = ['sh']\nrun = 'sh {source}'\n";
-        desk.write(&format!("cases/{problem}/problem.toml"), manifest);
+        dir.write(&format!("cases/{problem}/problem.toml"), manifest);
         for (case, (a, b)) in (1..).zip([(0, 0), (2, 2), (1, 2), (3, 4)]) {
-            desk.write(&format!("cases/{problem}/{case}.in"), format!("{a} {b}\n"))
+            dir.write(&format!("cases/{problem}/{case}.in"), format!("{a} {b}\n"))
                 .write(
                     &format!("cases/{problem}/{case}.out"),
                     format!("{}\n", a + b),
                 );
         }
     }
-    desk
+    dir
 }
 
-pub fn hand_in(desk: &Desk, files: &[(&str, &str)]) {
+pub fn hand_in(dir: &TestDir, files: &[(&str, &str)]) {
     for (name, text) in files {
-        desk.write(&format!("class/{name}"), text);
+        dir.write(&format!("class/{name}"), text);
     }
 }
 
-pub fn grade(desk: &Desk, flags: &str) -> Ran {
-    desk.run(&format!(
+pub fn grade(dir: &TestDir, flags: &str) -> RunOutput {
+    dir.run(&format!(
         "grade --submissions class --format json -j 1 {flags}"
     ))
 }
 
-pub fn report(ran: &Ran) -> Value {
-    serde_json::from_str(&ran.stdout).unwrap_or_else(|_| panic!("not JSON\n{ran}"))
+pub fn report(out: &RunOutput) -> Value {
+    serde_json::from_str(&out.stdout).unwrap_or_else(|_| panic!("not JSON\n{out}"))
 }
 
 /// `student verdict score` for each result, with `?` for no score and `*` for late work.
-pub fn marks(ran: &Ran) -> Vec<String> {
+pub fn marks(out: &RunOutput) -> Vec<String> {
     let mark = |result: &Value| {
         let text = |field: &str| result[field].as_str().unwrap().to_owned();
         let score = result["score"]
@@ -51,11 +51,11 @@ pub fn marks(ran: &Ran) -> Vec<String> {
         let late = if result["late"] == true { "*" } else { "" };
         format!("{} {} {score}{late}", text("submission"), text("verdict"))
     };
-    ran.results().iter().map(mark).collect()
+    out.results().iter().map(mark).collect()
 }
 
-pub fn needs_you(ran: &Ran) -> Vec<Value> {
-    report(ran)["needs_you"]
+pub fn needs_you(out: &RunOutput) -> Vec<Value> {
+    report(out)["needs_you"]
         .as_array()
         .cloned()
         .unwrap_or_default()

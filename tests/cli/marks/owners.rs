@@ -15,9 +15,9 @@ fn each_member_gets_their_teams_mark_in_any_site_language() {
         ),
         ("識別子,氏名,提出状況,グループ,評点,最大評点", "参加者"),
     ] {
-        let desk = course(&["sum"]);
+        let dir = course(&["sum"]);
         hand_in(
-            &desk,
+            &dir,
             &[
                 ("Team Red_12_assignsubmission_file/sum.sh", RIGHT),
                 ("Team Blue_13_assignsubmission_file/sum.sh", HALF),
@@ -30,31 +30,31 @@ fn each_member_gets_their_teams_mark_in_any_site_language() {
             (14, "Di", "Green"),
         ];
         let rows = rows.map(|(id, name, team)| format!("{word}{id},{name},x,Team {team},,10.00\n"));
-        desk.write("sheet.csv", format!("{header}\n{}", rows.concat()));
-        let ran = grade(&desk, "--roster sheet.csv").exits(0);
+        dir.write("sheet.csv", format!("{header}\n{}", rows.concat()));
+        let out = grade(&dir, "--roster sheet.csv").assert_exit(0);
         assert_eq!(
-            marks(&ran),
+            marks(&out),
             ["Ann AC 100", "Cy AC 100", "Di MISSING 0", "Red Bo WA 50"],
             "{header}"
         );
-        assert!(needs_you(&ran).is_empty(), "{ran}");
+        assert!(needs_you(&out).is_empty(), "{out}");
     }
 }
 
 #[test]
 fn a_number_alone_gives_nobody_anothers_moodle_mark() {
-    let desk = course(&["sum"]);
+    let dir = course(&["sum"]);
     hand_in(
-        &desk,
+        &dir,
         &[
             ("Team Red_12_assignsubmission_file/sum.sh", RIGHT),
             ("Ann Lee_13_assignsubmission_file/sum.sh", HALF),
         ],
     );
-    desk.write("sheet.csv", "Identifier,Full name,Status\nParticipant 12,Bo Kim,\nParticipant 13,Cy Lee,\nParticipant 14,Ann Lee,\n");
-    let ran = grade(&desk, "--roster sheet.csv");
+    dir.write("sheet.csv", "Identifier,Full name,Status\nParticipant 12,Bo Kim,\nParticipant 13,Cy Lee,\nParticipant 14,Ann Lee,\n");
+    let out = grade(&dir, "--roster sheet.csv");
     assert_eq!(
-        marks(&ran),
+        marks(&out),
         [
             "Ann Lee WA 50",
             "Bo Kim MISSING 0",
@@ -62,54 +62,54 @@ fn a_number_alone_gives_nobody_anothers_moodle_mark() {
             "Team Red AC 100"
         ]
     );
-    assert_eq!(needs_you(&ran).len(), 2);
-    ran.says("another assignment")
-        .says("Team Red: handed in, but is not on the roster");
+    assert_eq!(needs_you(&out).len(), 2);
+    out.assert_contains("another assignment")
+        .assert_contains("Team Red: handed in, but is not on the roster");
 }
 
 #[test]
 fn a_canvas_team_is_filed_under_one_member() {
-    let desk = course(&["sum"]);
-    hand_in(&desk, &[("teamred_7_501_sum.sh", RIGHT)]);
-    desk.write(
+    let dir = course(&["sum"]);
+    hand_in(&dir, &[("teamred_7_501_sum.sh", RIGHT)]);
+    dir.write(
         "plain.csv",
         "Student,ID,Section\n\"Lee, Ann\",7,A\n\"Kim, Bo\",8,A\n",
     );
-    let ran = grade(&desk, "--roster plain.csv");
+    let out = grade(&dir, "--roster plain.csv");
     assert!(
-        needs_you(&ran)[0]["message"]
+        needs_you(&out)[0]["message"]
             .as_str()
             .unwrap()
             .contains("`team` column")
     );
-    desk.write(
+    dir.write(
         "teams.csv",
         "Student,ID,Section,Team\n\"Lee, Ann\",7,A,Team Red\n\"Kim, Bo\",8,A,Team Red\n",
     );
     assert_eq!(
-        marks(&grade(&desk, "--roster teams.csv")),
+        marks(&grade(&dir, "--roster teams.csv")),
         ["Kim, Bo AC 100", "Lee, Ann AC 100"]
     );
 }
 
 #[test]
 fn a_german_worksheet_tells_namesakes_apart_and_who_is_late() {
-    let desk = course(&["sum"]);
+    let dir = course(&["sum"]);
     hand_in(
-        &desk,
+        &dir,
         &[
             ("Jo Müller_12_assignsubmission_file/sum.sh", RIGHT),
             ("Jo Müller_13_assignsubmission_file/sum.sh", HALF),
         ],
     );
-    desk.write(
+    dir.write(
         "sheet.csv",
         "\u{feff}ID,\"Vollständiger Name\",E-Mail-Adresse,Status\n\
         Teilnehmer/in12,Jo Müller,a@example.org,Zur Bewertung abgegeben\n\
         Teilnehmer/in13,Jo Müller,b@example.org,Zur Bewertung abgegeben - 1 Tag 2 Stunden später\n",
     );
     assert_eq!(
-        marks(&grade(&desk, "--roster sheet.csv").exits(0)),
+        marks(&grade(&dir, "--roster sheet.csv").assert_exit(0)),
         [
             "Jo Müller (Teilnehmer/in12) AC 100",
             "Jo Müller (Teilnehmer/in13) WA 50*"
@@ -119,9 +119,9 @@ fn a_german_worksheet_tells_namesakes_apart_and_who_is_late() {
 
 #[test]
 fn a_worksheet_says_how_late_and_whose_work_the_download_lacks() {
-    let desk = course(&["sum"]);
-    hand_in(&desk, &[("Ann_1_assignsubmission_file/sum.sh", RIGHT)]);
-    desk.write(
+    let dir = course(&["sum"]);
+    hand_in(&dir, &[("Ann_1_assignsubmission_file/sum.sh", RIGHT)]);
+    dir.write(
         "sheet.csv",
         "Identifier,Full name,Status\n\
         Participant 1,Ann,Submitted for grading - 2 days 3 hours late\n\
@@ -129,55 +129,55 @@ fn a_worksheet_says_how_late_and_whose_work_the_download_lacks() {
         Participant 3,Cy,No submission - Assignment is overdue by: 4 days\n",
     );
     assert_eq!(
-        marks(&grade(&desk, "--roster sheet.csv").exits(3)),
+        marks(&grade(&dir, "--roster sheet.csv").assert_exit(3)),
         ["Ann AC 100*", "Bo JE ?", "Cy MISSING 0"]
     );
-    grade(&desk, "--roster sheet.csv --dry-run").says("late by 3 days");
+    grade(&dir, "--roster sheet.csv --dry-run").assert_contains("late by 3 days");
 }
 
 #[test]
 fn zips_from_macos_and_from_explorer_in_one_class_never_earn_a_zero() {
-    let desk = course(&["문제1", "문제2"]);
+    let dir = course(&["문제1", "문제2"]);
     let legacy = encoding_rs::EUC_KR.encode("문제1.sh").0;
-    desk.write("class/맥.zip", unmarked_zip("문제1.sh".as_bytes(), RIGHT))
+    dir.write("class/맥.zip", unmarked_zip("문제1.sh".as_bytes(), RIGHT))
         .write("class/윈도.zip", unmarked_zip(&legacy, RIGHT));
-    let names_the_flag = |ran: &crate::support::Ran, at: usize| {
-        let message = ran.results()[at]["message"].to_string();
+    let names_the_flag = |out: &crate::support::RunOutput, at: usize| {
+        let message = out.results()[at]["message"].to_string();
         assert!(message.contains("--source-encoding"), "{message}");
     };
-    let ran = grade(&desk, "").exits(3);
+    let out = grade(&dir, "").assert_exit(3);
     assert_eq!(
-        marks(&ran),
+        marks(&out),
         ["맥 AC 100", "맥 MISSING 0", "윈도 JE ?", "윈도 JE ?"]
     );
-    names_the_flag(&ran, 2);
-    let ran = grade(&desk, "--source-encoding cp949").exits(3);
+    names_the_flag(&out, 2);
+    let out = grade(&dir, "--source-encoding cp949").assert_exit(3);
     assert_eq!(
-        marks(&ran),
+        marks(&out),
         ["맥 JE ?", "맥 JE ?", "윈도 AC 100", "윈도 MISSING 0"]
     );
-    names_the_flag(&ran, 0);
+    names_the_flag(&out, 0);
 
-    let row = &needs_you(&ran)[0]["adjustment"];
-    desk.write("adjust.csv", format!("\u{feff}{}", row.as_str().unwrap()));
-    let ran = grade(&desk, "--source-encoding cp949 --adjust adjust.csv").exits(0);
+    let row = &needs_you(&out)[0]["adjustment"];
+    dir.write("adjust.csv", format!("\u{feff}{}", row.as_str().unwrap()));
+    let out = grade(&dir, "--source-encoding cp949 --adjust adjust.csv").assert_exit(0);
     assert_eq!(
-        marks(&ran),
+        marks(&out),
         ["맥 AC 100", "맥 MISSING 0", "윈도 AC 100", "윈도 MISSING 0"]
     );
 }
 
 #[test]
 fn a_utf8_file_under_the_flag_for_another_encoding_blames_the_flag() {
-    let desk = course(&["sum"]);
-    hand_in(&desk, &[("맥/sum.sh", &format!("{RIGHT}\n# 맥\n"))]);
+    let dir = course(&["sum"]);
+    hand_in(&dir, &[("맥/sum.sh", &format!("{RIGHT}\n# 맥\n"))]);
     let flags = "--roster roster.csv --source-encoding cp949";
-    grade(desk.write("roster.csv", "이름\n맥\n"), flags)
-        .exits(2)
-        .says("it is not EUC-KR text; --source-encoding holds for sheets too");
-    let ran = grade(desk.write("roster.csv", "\u{feff}이름\n맥\n"), flags);
-    assert_eq!(marks(&ran), ["맥 AC 100"]);
-    ran.says("judge it without --source-encoding");
+    grade(dir.write("roster.csv", "이름\n맥\n"), flags)
+        .assert_exit(2)
+        .assert_contains("it is not EUC-KR text; --source-encoding holds for sheets too");
+    let out = grade(dir.write("roster.csv", "\u{feff}이름\n맥\n"), flags);
+    assert_eq!(marks(&out), ["맥 AC 100"]);
+    out.assert_contains("judge it without --source-encoding");
 }
 
 #[test]
@@ -188,7 +188,7 @@ fn deflate64_is_unpacked() {
     for method in [8, central + 10] {
         assert_eq!(std::mem::replace(&mut bytes[method], 9), 8);
     }
-    let desk = course(&["sum"]);
-    desk.write("class/ann.zip", bytes);
-    assert_eq!(marks(&grade(&desk, "")), ["ann AC 100"]);
+    let dir = course(&["sum"]);
+    dir.write("class/ann.zip", bytes);
+    assert_eq!(marks(&grade(&dir, "")), ["ann AC 100"]);
 }

@@ -2,7 +2,7 @@
 
 use super::course::*;
 use super::importers::*;
-use crate::support::Desk;
+use crate::support::TestDir;
 
 const GRADEBOOK: &str = "\
 Student,ID,SIS User ID,SIS Login ID,Section,Quiz (40),HW 1 (41),Current Score,Team
@@ -21,10 +21,10 @@ Student,ID,SIS User ID,SIS Login ID,Section,Quiz (40),HW 1 (41),Current Score,Te
 \"Student, Test\",11,,t,B,,,,
 ";
 
-fn canvas_class() -> Desk {
-    let desk = course(&["sum"]);
+fn canvas_class() -> TestDir {
+    let dir = course(&["sum"]);
     hand_in(
-        &desk,
+        &dir,
         &[
             ("kimmin_1_501_sum.sh", RIGHT),
             ("kimmin_2_502_sum-1.sh", HALF),
@@ -36,22 +36,22 @@ fn canvas_class() -> Desk {
         ],
     );
     let adjust = "student,score,comment,days_late\n\"Long, Ex\",,,0\n90005,72.5,Seen in the lab,\n";
-    desk.write("roster.csv", GRADEBOOK)
+    dir.write("roster.csv", GRADEBOOK)
         .write("adjust.csv", adjust);
-    desk
+    dir
 }
 
 const MARKING: &str = "--roster roster.csv --adjust adjust.csv --late-penalty 10%/day";
 
 #[test]
 fn a_canvas_download_goes_back_as_grades_and_pages() {
-    let desk = canvas_class();
+    let dir = canvas_class();
     let flags = format!("{MARKING} --report canvas=up.csv --assignment 'hw 1' --feedback up.zip");
-    grade(&desk, &flags)
-        .exits(3)
-        .says("the total is unknown: Note, Book")
-        .says("late policy");
-    let grades = canvas_grades(&desk.read("up.csv"), &[40, 41]);
+    grade(&dir, &flags)
+        .assert_exit(3)
+        .assert_contains("the total is unknown: Note, Book")
+        .assert_contains("late policy");
+    let grades = canvas_grades(&dir.read("up.csv"), &[40, 41]);
     let column = |assignment| {
         (1..=11)
             .map(|user| grades[&(user, assignment)].as_str())
@@ -67,9 +67,9 @@ fn a_canvas_download_goes_back_as_grades_and_pages() {
         column(40),
         ["4.50", "3.00", "EX", "", "1.00", "", "", "", "", "", ""]
     );
-    assert_eq!(rows(&desk.read("up.csv"))[3][2], "0090001");
+    assert_eq!(rows(&dir.read("up.csv"))[3][2], "0090001");
 
-    let pages = canvas_pages(&desk.path("up.zip"));
+    let pages = canvas_pages(&dir.path("up.zip"));
     let expected = [
         (1, 501),
         (2, 502),
@@ -88,18 +88,18 @@ fn a_canvas_download_goes_back_as_grades_and_pages() {
 
 #[test]
 fn the_same_marks_stand_everywhere() {
-    let desk = canvas_class();
-    desk.write("roster.csv", GRADEBOOK.replace("20.00", "100.00"));
+    let dir = canvas_class();
+    dir.write("roster.csv", GRADEBOOK.replace("20.00", "100.00"));
     let files =
         "--report m.csv --report m.json --report m.html --report canvas=up.csv --assignment 41";
-    let table = desk
+    let table = dir
         .run(&format!(
             "grade --submissions class {MARKING} {files} --feedback pages"
         ))
         .stdout;
-    let json: serde_json::Value = serde_json::from_str(&desk.read("m.json")).unwrap();
-    let (csv, class_page) = (rows(&desk.read("m.csv")), desk.read("m.html"));
-    let upload = canvas_grades(&desk.read("up.csv"), &[40, 41]);
+    let json: serde_json::Value = serde_json::from_str(&dir.read("m.json")).unwrap();
+    let (csv, class_page) = (rows(&dir.read("m.csv")), dir.read("m.html"));
+    let upload = canvas_grades(&dir.read("up.csv"), &[40, 41]);
     for (user, name, page, mark) in [
         (3, "Late, Lu", "Late__Lu", "90"),
         (4, "Long, Ex", "Long__Ex", "100"),
@@ -116,7 +116,7 @@ fn the_same_marks_stand_everywhere() {
         assert_eq!(result["score"].as_f64(), mark.parse().ok());
         assert_eq!(upload[&(user, 41)], mark);
         assert!(
-            desk.read(&format!("pages/{page}.html"))
+            dir.read(&format!("pages/{page}.html"))
                 .contains(&format!(">{mark}/100<")),
             "{name}"
         );
@@ -168,10 +168,10 @@ const GERMAN: (Site, &str, [&str; 3]) = (
 #[test]
 fn a_moodle_download_goes_back_as_grades_and_pages() {
     for (site, header, statuses) in [ENGLISH, GERMAN] {
-        let desk = course(&["sum"]);
+        let dir = course(&["sum"]);
         // The teams' numbers are also those of participants in other teams.
         hand_in(
-            &desk,
+            &dir,
             &[
                 ("Red_3_assignsubmission_file/sum.sh", RIGHT),
                 ("Blue_1_assignsubmission_file/sum.sh", HALF),
@@ -198,21 +198,21 @@ fn a_moodle_download_goes_back_as_grades_and_pages() {
             );
         }
         let adjust = "student,score,comment,days_late\nEx Long,,,0\ns3@example.org,65,a < b,\n";
-        desk.write("roster.csv", &sheet).write("adjust.csv", adjust);
+        dir.write("roster.csv", &sheet).write("adjust.csv", adjust);
         grade(
-            &desk,
+            &dir,
             &format!("{MARKING} --report moodle=up.csv --feedback up.zip"),
         )
-        .exits(3);
+        .assert_exit(3);
 
-        let grades = moodle_grades(&desk.read("up.csv"), &site, 10.0);
+        let grades = moodle_grades(&dir.read("up.csv"), &site, 10.0);
         let marks: Vec<f64> = grades.values().map(|(grade, _)| grade.unwrap()).collect();
         assert_eq!(marks, [10.0, 10.0, 6.5, 7.0, 10.0, 3.0, 0.0], "{header}");
         assert_eq!(grades[&3].1, "a &lt; b");
-        for (before, after) in rows(&sheet).iter().zip(rows(&desk.read("up.csv"))) {
+        for (before, after) in rows(&sheet).iter().zip(rows(&dir.read("up.csv"))) {
             assert_eq!((&before[..5], &before[6..10]), (&after[..5], &after[6..10]));
         }
-        let pages = moodle_pages(&desk.path("up.zip"));
+        let pages = moodle_pages(&dir.path("up.zip"));
         assert!(pages.keys().copied().eq(1..=7));
         for (id, page) in &pages {
             assert!(page.contains(people[*id as usize - 1].0));
@@ -223,8 +223,8 @@ fn a_moodle_download_goes_back_as_grades_and_pages() {
 
 #[test]
 fn a_sheet_that_cannot_be_filled_is_refused_before_anything_is_written() {
-    let desk = canvas_class();
-    desk.write("list.csv", "name\nann\n");
+    let dir = canvas_class();
+    dir.write("list.csv", "name\nann\n");
     for (flags, cause) in [
         ("--report canvas=up.csv", "pass it as --roster"),
         (
@@ -253,20 +253,20 @@ fn a_sheet_that_cannot_be_filled_is_refused_before_anything_is_written() {
         ),
         ("--feedback class/up.zip", "inside the submissions"),
     ] {
-        grade(&desk, flags).exits(2).says(cause);
+        grade(&dir, flags).assert_exit(2).assert_contains(cause);
     }
-    desk.run("run cases/sum --cmd true --report canvas=up.csv")
-        .exits(2)
-        .says("only `grade`");
-    assert!(!desk.has("up.csv") && desk.read("roster.csv") == GRADEBOOK);
+    dir.run("run cases/sum --cmd true --report canvas=up.csv")
+        .assert_exit(2)
+        .assert_contains("only `grade`");
+    assert!(!dir.exists("up.csv") && dir.read("roster.csv") == GRADEBOOK);
 }
 
 #[test]
 fn without_a_platform_the_zip_holds_the_plain_pages() {
-    let desk = course(&["sum"]);
-    hand_in(&desk, &[("ann.sh", RIGHT), ("bo.sh", HALF)]);
-    grade(&desk, "--feedback pages.zip").exits(0);
-    let names: Vec<String> = unzipped(&desk.path("pages.zip"))
+    let dir = course(&["sum"]);
+    hand_in(&dir, &[("ann.sh", RIGHT), ("bo.sh", HALF)]);
+    grade(&dir, "--feedback pages.zip").assert_exit(0);
+    let names: Vec<String> = unzipped(&dir.path("pages.zip"))
         .into_iter()
         .map(|(name, _)| name)
         .collect();

@@ -1,13 +1,13 @@
 //! The user's own headers, and all that stays closed beside them.
 
 use super::{printing, wanting_seven};
-use crate::supervisor::{has_sandbox, needs_sandbox};
-use crate::support::{Desk, needs};
+use crate::supervisor::{has_sandbox, require_sandbox};
+use crate::support::{TestDir, require_tools};
 
 #[test]
 fn relative_and_absolute_headers_are_found_and_count_in_the_cache() {
-    needs!("gcc");
-    let desk = wanting_seven(&[
+    require_tools!("gcc");
+    let dir = wanting_seven(&[
         ("my lib/a.h", "#include \"deep/b.h\""),
         (
             "my lib/deep/b.h",
@@ -18,27 +18,27 @@ fn relative_and_absolute_headers_are_found_and_count_in_the_cache() {
     ]);
     let start = format!(
         "#include \"../my lib/a.h\"\n#if __has_include(\"near.h\")\n#include \"near.h\"\n#endif\n#include \"{}\"",
-        desk.path("far.h").display()
+        dir.path("far.h").display()
     );
-    desk.write("p/main.c", printing(&start, "B + NEAR + FAR"));
-    let ran = desk.judge("p/main.c").is("AC");
-    assert_eq!(ran.result()["sandboxed"], has_sandbox());
-    desk.write("my lib/deep/b.h", "#define B 4")
+    dir.write("p/main.c", printing(&start, "B + NEAR + FAR"));
+    let out = dir.judge("p/main.c").assert_verdict("AC");
+    assert_eq!(out.first_result()["sandboxed"], has_sandbox());
+    dir.write("my lib/deep/b.h", "#define B 4")
         .judge("p/main.c")
-        .is("WA");
-    desk.write("p/near.h", "#define NEAR 2")
+        .assert_verdict("WA");
+    dir.write("p/near.h", "#define NEAR 2")
         .judge("p -s p/main.c")
-        .is("AC");
-    desk.write("p/near.h", "\n\nbroken")
+        .assert_verdict("AC");
+    dir.write("p/near.h", "\n\nbroken")
         .judge("p/main.c")
-        .is("CE")
-        .says("p/near.h:3");
+        .assert_verdict("CE")
+        .assert_contains("p/near.h:3");
 }
 
 #[test]
 fn a_folder_of_headers_is_named_in_any_of_the_usual_ways() {
-    needs!("gcc");
-    let desk = wanting_seven(&[
+    require_tools!("gcc");
+    let dir = wanting_seven(&[
         ("acl/lib/all", "#include <lib/value>"),
         ("acl/lib/value", "#include \"lib/value.cpp\""),
         (
@@ -48,29 +48,29 @@ fn a_folder_of_headers_is_named_in_any_of_the_usual_ways() {
         ("other/lib/all", "#pragma once\n#define VALUE 8"),
         ("p/main.c", &printing("#include <lib/all>", "VALUE")),
     ]);
-    desk.judge("p/main.c")
-        .is("CE")
-        .says("if lib/all is in a folder of yours, pass -I FOLDER");
+    dir.judge("p/main.c")
+        .assert_verdict("CE")
+        .assert_contains("if lib/all is in a folder of yours, pass -I FOLDER");
     for flags in [
         "-I acl",
         "-Iacl -I other",
         "--flags=-Iacl",
         "--flags '-isystem acl'",
     ] {
-        desk.judge(&format!("p/main.c {flags}")).is("AC");
+        dir.judge(&format!("p/main.c {flags}")).assert_verdict("AC");
     }
-    desk.judge("p/main.c -I other -I acl").is("WA");
-    desk.judge("p/main.c -I nowhere")
-        .exits(2)
-        .says("there is no folder");
-    desk.write("p/main.c", printing("", "VALUE"));
-    desk.judge("p/main.c -I acl --flags='-include acl/lib/all'")
-        .is("AC");
+    dir.judge("p/main.c -I other -I acl").assert_verdict("WA");
+    dir.judge("p/main.c -I nowhere")
+        .assert_exit(2)
+        .assert_contains("there is no folder");
+    dir.write("p/main.c", printing("", "VALUE"));
+    dir.judge("p/main.c -I acl --flags='-include acl/lib/all'")
+        .assert_verdict("AC");
 }
 
-fn with_secrets() -> Desk {
+fn with_secrets() -> TestDir {
     let guarded = "#pragma once\n7";
-    let desk = wanting_seven(&[
+    let dir = wanting_seven(&[
         (
             "p/problem.toml",
             "reference = 'ref.c'\n[[case]]\nname = 'w'\nexit = 0\nwrites = { 'o' = 'made.h' }",
@@ -84,21 +84,21 @@ fn with_secrets() -> Desk {
         ("neighbour.c", "7"),
         ("open.h", "7"),
     ]);
-    std::os::unix::fs::symlink("1.out", desk.path("p/link.h")).unwrap();
-    desk
+    std::os::unix::fs::symlink("1.out", dir.path("p/link.h")).unwrap();
+    dir
 }
 
 #[test]
 fn answers_references_submissions_and_other_files_stay_closed() {
-    needs_sandbox!();
-    needs!("gcc");
-    let desk = with_secrets();
+    require_sandbox!();
+    require_tools!("gcc");
+    let dir = with_secrets();
     let including = |file: &str, flags: &str| {
         let start = format!("int value =\n#include \"{file}\"\n;");
-        desk.write("p/main.c", printing(&start, "value"));
-        desk.judge(&format!("p/main.c --case 1 {flags}"))
+        dir.write("p/main.c", printing(&start, "value"));
+        dir.judge(&format!("p/main.c --case 1 {flags}"))
     };
-    including("../open.h", "").is("AC");
+    including("../open.h", "").assert_verdict("AC");
     for secret in [
         "1.out",
         "link.h",
@@ -108,60 +108,63 @@ fn answers_references_submissions_and_other_files_stay_closed() {
     ] {
         for flags in ["", "-I p", "--readable p", "--readable ."] {
             including(secret, flags)
-                .is("CE")
-                .says("as it does all answers");
+                .assert_verdict("CE")
+                .assert_contains("as it does all answers");
         }
     }
-    including("../submissions/kim/a.h", "").is("CE");
+    including("../submissions/kim/a.h", "").assert_verdict("CE");
     for other in ["notes.txt", "password", "neighbour.c"] {
-        let path = desk.path(other).display().to_string();
+        let path = dir.path(other).display().to_string();
         including(&format!("../{other}"), "-I .")
-            .is("CE")
-            .says(&format!("pass --readable {path}"));
-        including(&format!("../{other}"), &format!("--readable {other}")).is("AC");
+            .assert_verdict("CE")
+            .assert_contains(&format!("pass --readable {path}"));
+        including(&format!("../{other}"), &format!("--readable {other}")).assert_verdict("AC");
     }
 }
 
 #[test]
 fn a_header_is_open_to_the_compiler_alone() {
-    needs_sandbox!();
-    needs!("gcc");
-    let desk = wanting_seven(&[("lib/a.h", "#define A 7")]);
+    require_sandbox!();
+    require_tools!("gcc");
+    let dir = wanting_seven(&[("lib/a.h", "#define A 7")]);
     let value = format!(
         "fopen(\"{}\", \"r\") ? 0 : A",
-        desk.path("lib/a.h").display()
+        dir.path("lib/a.h").display()
     );
-    desk.write("p/main.c", printing("#include <a.h>", &value));
-    desk.judge("p/main.c -I lib").is("AC");
-    desk.judge("p/main.c -I lib --no-sandbox").is("WA");
+    dir.write("p/main.c", printing("#include <a.h>", &value));
+    dir.judge("p/main.c -I lib").assert_verdict("AC");
+    dir.judge("p/main.c -I lib --no-sandbox")
+        .assert_verdict("WA");
 }
 
 #[test]
 fn marks_open_no_outside_header() {
-    needs_sandbox!();
-    needs!("gcc");
-    let desk = wanting_seven(&[("lib.h", "#define A 7")]);
+    require_sandbox!();
+    require_tools!("gcc");
+    let dir = wanting_seven(&[("lib.h", "#define A 7")]);
     for path in [
         "../../lib.h".into(),
-        desk.path("lib.h").display().to_string(),
+        dir.path("lib.h").display().to_string(),
     ] {
-        desk.write(
+        dir.write(
             "class/kim/p.c",
             printing(&format!("#include \"{path}\""), "A"),
         );
-        desk.judge("p -s class/kim/p.c").is("AC");
-        let graded = desk.run("grade p --submissions class --format json");
-        assert_eq!(graded.result()["verdict"], "CE", "{graded}");
-        graded.never_says("--readable");
-        let marked = desk.judge("p -s class/kim/p.c -I . --report gradescope=r.json");
-        marked.is("CE").says("-I and --readable are ignored");
+        dir.judge("p -s class/kim/p.c").assert_verdict("AC");
+        let graded = dir.run("grade p --submissions class --format json");
+        assert_eq!(graded.first_result()["verdict"], "CE", "{graded}");
+        graded.assert_not_contains("--readable");
+        let marked = dir.judge("p -s class/kim/p.c -I . --report gradescope=r.json");
+        marked
+            .assert_verdict("CE")
+            .assert_contains("-I and --readable are ignored");
     }
 }
 
 #[test]
 fn stress_finds_the_headers_of_all_its_programs() {
-    needs!("gcc");
-    let desk = Desk::with(&[
+    require_tools!("gcc");
+    let dir = TestDir::with_files(&[
         ("lib/a.h", "#define A 7"),
         ("p/gen.c", &printing("#include <a.h>", "A")),
         (
@@ -171,36 +174,38 @@ fn stress_finds_the_headers_of_all_its_programs() {
         ("p/fast.c", &printing("#include \"../lib/a.h\"", "A + MORE")),
     ]);
     let stress = "stress p/fast.c --reference p/slow.c --generator p/gen.c -I lib --runs 3";
-    desk.run(&format!("{stress} --flags=-DMORE=0"))
-        .exits(0)
-        .says("no failure");
-    desk.run(&format!("{stress} --flags=-DMORE=1 --save found"))
-        .exits(1)
-        .says("saved as");
-    desk.judge("p/fast.c --flags=-DMORE=0").is("AC");
-    desk.run("stress p").exits(2).says("--solution");
+    dir.run(&format!("{stress} --flags=-DMORE=0"))
+        .assert_exit(0)
+        .assert_contains("no failure");
+    dir.run(&format!("{stress} --flags=-DMORE=1 --save found"))
+        .assert_exit(1)
+        .assert_contains("saved as");
+    dir.judge("p/fast.c --flags=-DMORE=0").assert_verdict("AC");
+    dir.run("stress p")
+        .assert_exit(2)
+        .assert_contains("--solution");
 }
 
 #[test]
 fn a_path_that_the_sandbox_closes_is_named_with_the_way_to_open_it() {
-    needs_sandbox!();
-    needs!("gcc", "python3");
-    let desk = wanting_seven(&[("my data/table", "7")]);
-    let table = desk.path("my data/table").display().to_string();
-    desk.write("p/a.py", format!("print(open('{table}').read())"));
-    desk.write(
+    require_sandbox!();
+    require_tools!("gcc", "python3");
+    let dir = wanting_seven(&[("my data/table", "7")]);
+    let table = dir.path("my data/table").display().to_string();
+    dir.write("p/a.py", format!("print(open('{table}').read())"));
+    dir.write(
         "p/a.c",
         printing("", &format!("fopen(\"{table}\", \"r\") ? 7 : 0")),
     );
     for source in ["p/a.py", "p/a.c"] {
-        desk.judge(source)
-            .exits(1)
-            .says(&format!("pass --readable '{table}'"));
-        desk.judge(&format!("{source} --readable '{table}'"))
-            .is("AC");
+        dir.judge(source)
+            .assert_exit(1)
+            .assert_contains(&format!("pass --readable '{table}'"));
+        dir.judge(&format!("{source} --readable '{table}'"))
+            .assert_verdict("AC");
     }
-    desk.write("p/a.py", format!("open('{table}.new', 'w')"));
-    desk.judge("p/a.py")
-        .is("RE")
-        .says("write only in its current folder");
+    dir.write("p/a.py", format!("open('{table}.new', 'w')"));
+    dir.judge("p/a.py")
+        .assert_verdict("RE")
+        .assert_contains("write only in its current folder");
 }

@@ -1,19 +1,19 @@
 //! Which cases a source has.
 
 use crate::supervisor::isolation_flag;
-use crate::support::{Desk, SUM_PY, needs};
+use crate::support::{SUM_PY, TestDir, require_tools};
 
 /// Each pair of names is an input and its answer.
-fn with_cases(sources: &str, cases: &str) -> Desk {
-    let desk = Desk::new();
+fn with_cases(sources: &str, cases: &str) -> TestDir {
+    let dir = TestDir::new();
     for source in sources.split_whitespace() {
-        desk.write(source, SUM_PY);
+        dir.write(source, SUM_PY);
     }
     let names: Vec<&str> = cases.split_whitespace().collect();
     for pair in names.chunks(2) {
-        desk.write(pair[0], "1 2\n").write(pair[1], "3\n");
+        dir.write(pair[0], "1 2\n").write(pair[1], "3\n");
     }
-    desk
+    dir
 }
 
 const PROB: &str = r#"{"name":"A. Sum","timeLimit":250,"memoryLimit":256,"srcPath":"d:\\cp\\A.py",
@@ -24,7 +24,7 @@ const SUITE: &str = "---\ntype: Batch\ntimelimit: 2s 500ms\nmatch:\n  Float:\n  
 
 #[test]
 fn a_source_gets_its_own_cases_in_every_layout() {
-    needs!("python3");
+    require_tools!("python3");
     for (sources, cases, expected) in [
         ("main.py", "1.in 1.out 2.in 2.ans", "1 2"),
         (
@@ -74,145 +74,167 @@ fn a_source_gets_its_own_cases_in_every_layout() {
         ("src/main.py", "tests/1.in tests/1.out", "tests/1"),
     ] {
         let source = sources.split(' ').next().unwrap();
-        let ran = with_cases(sources, cases).judge(source).is("AC");
-        assert_eq!(ran.each("name"), expected, "{sources} with {cases}");
+        let out = with_cases(sources, cases)
+            .judge(source)
+            .assert_verdict("AC");
+        assert_eq!(out.case_values("name"), expected, "{sources} with {cases}");
     }
 }
 
 #[test]
 fn a_source_without_cases_takes_none_of_its_neighbours() {
-    let desk = with_cases(
+    let dir = with_cases(
         "C.py B.py D/main.py",
         "A_1.in A_1.ans B_1.in B_1.ans D/1.in D/1.out",
     );
-    desk.write(".cph/.B.py_0123.prob", PROB);
+    dir.write(".cph/.B.py_0123.prob", PROB);
     for arguments in ["C.py", "./C.py --cmd cat"] {
-        desk.judge(arguments)
-            .exits(2)
-            .says("C.py: no cases found")
-            .says("minejudge listen");
+        dir.judge(arguments)
+            .assert_exit(2)
+            .assert_contains("C.py: no cases found")
+            .assert_contains("minejudge listen");
     }
-    desk.judge("B.py C.py")
-        .exits(2)
-        .says("one program is judged at a time");
+    dir.judge("B.py C.py")
+        .assert_exit(2)
+        .assert_contains("one program is judged at a time");
 }
 
 #[test]
 fn a_folder_keeps_its_usual_cases_and_otherwise_gets_the_new_ones() {
-    needs!("python3");
-    let desk = with_cases("sum.py", "p/in_1.txt p/out_1.txt p/in/2.txt p/out/2.txt");
-    desk.write("p/sign-in.txt", "no case");
-    let names = |arguments| desk.judge(arguments).is("AC").each("name");
+    require_tools!("python3");
+    let dir = with_cases("sum.py", "p/in_1.txt p/out_1.txt p/in/2.txt p/out/2.txt");
+    dir.write("p/sign-in.txt", "no case");
+    let names = |arguments| {
+        dir.judge(arguments)
+            .assert_verdict("AC")
+            .case_values("name")
+    };
     assert_eq!(names("p -s sum.py"), "in/2 in_1");
     assert_eq!(names("p sum.py"), "in/2 in_1");
     assert_eq!(names("p/in/2.txt -s sum.py"), "in/2");
-    desk.write("p/problem.toml", "[limits]\ntime = 3");
+    dir.write("p/problem.toml", "[limits]\ntime = 3");
     assert_eq!(names("p -s sum.py"), "in/2 in_1");
-    desk.write("p/9.in", "1 1").write("p/9.out", "2");
+    dir.write("p/9.in", "1 1").write("p/9.out", "2");
     assert_eq!(names("p -s sum.py"), "9");
-    std::fs::remove_file(desk.path("p/problem.toml")).unwrap();
-    desk.write("p/.cph/.A.py_0123.prob", PROB);
+    std::fs::remove_file(dir.path("p/problem.toml")).unwrap();
+    dir.write("p/.cph/.A.py_0123.prob", PROB);
     assert_eq!(names("p -s sum.py"), "9");
 }
 
 #[test]
 fn a_source_in_a_problem_is_judged_by_it() {
-    needs!("python3");
-    let desk = with_cases(
+    require_tools!("python3");
+    let dir = with_cases(
         "p/main.py p/submissions/accepted/a.py",
         "p/data/1.in p/data/1.out",
     );
-    desk.write(
+    dir.write(
         "p/problem.toml",
         "[[group]]\nname = 'all'\ncases = ['data']\npoints = 40",
     );
-    desk.judge("p/main.py").is("AC").scores(40.0);
-    desk.judge("p/submissions/accepted/a.py")
-        .is("AC")
-        .scores(40.0);
+    dir.judge("p/main.py")
+        .assert_verdict("AC")
+        .assert_score(40.0);
+    dir.judge("p/submissions/accepted/a.py")
+        .assert_verdict("AC")
+        .assert_score(40.0);
 }
 
 #[test]
 fn a_compiler_s_a_out_is_no_answer() {
-    needs!("python3");
-    let desk = with_cases("a.py", "a.in a.ans");
-    desk.write("a.out", b"\x7fELF\x02").judge("a.py").is("AC");
+    require_tools!("python3");
+    let dir = with_cases("a.py", "a.in a.ans");
+    dir.write("a.out", b"\x7fELF\x02")
+        .judge("a.py")
+        .assert_verdict("AC");
 }
 
 #[test]
 fn cph_s_file_is_matched_by_the_source_s_name() {
-    needs!("python3");
-    let desk = with_cases("A.py B.py", "A_big.in A_big.ans");
-    desk.write(".cph/.A.py_3fa9.prob", PROB);
-    desk.write(".cph/.A.py_2.py_77.prob", "not this source's");
-    assert_eq!(desk.judge("A.py").is("AC").each("name"), "1 2 A_big");
-    desk.write("A.py", "while True: pass");
-    desk.judge("A.py --case 1").is("TLE").says("250 ms");
-    desk.write(".cph/.A.py_3fa9.prob", &PROB[..40]);
-    desk.judge("A.py")
-        .exits(2)
-        .says(".A.py_3fa9.prob")
-        .says(" at line ");
+    require_tools!("python3");
+    let dir = with_cases("A.py B.py", "A_big.in A_big.ans");
+    dir.write(".cph/.A.py_3fa9.prob", PROB);
+    dir.write(".cph/.A.py_2.py_77.prob", "not this source's");
+    assert_eq!(
+        dir.judge("A.py").assert_verdict("AC").case_values("name"),
+        "1 2 A_big"
+    );
+    dir.write("A.py", "while True: pass");
+    dir.judge("A.py --case 1")
+        .assert_verdict("TLE")
+        .assert_contains("250 ms");
+    dir.write(".cph/.A.py_3fa9.prob", &PROB[..40]);
+    dir.judge("A.py")
+        .assert_exit(2)
+        .assert_contains(".A.py_3fa9.prob")
+        .assert_contains(" at line ");
 }
 
 #[test]
 fn a_folder_of_suites_is_a_folder_of_problems() {
-    needs!("python3");
-    let desk = with_cases("A.py", "");
-    desk.write(".cph/.A.py_3fa9.prob", PROB)
+    require_tools!("python3");
+    let dir = with_cases("A.py", "");
+    dir.write(".cph/.A.py_3fa9.prob", PROB)
         .judge(". -s A.py")
-        .is("AC");
-    desk.write(".cph/.B.py_3fa9.prob", PROB.replace('4', "5"));
-    desk.judge(". -s A.py")
-        .exits(2)
-        .says("name one of these")
-        .says(".B.py_3fa9.prob");
-    desk.judge("-s A.py").is("AC");
-    desk.judge(".cph/.B.py_3fa9.prob -s A.py").is("WA");
+        .assert_verdict("AC");
+    dir.write(".cph/.B.py_3fa9.prob", PROB.replace('4', "5"));
+    dir.judge(". -s A.py")
+        .assert_exit(2)
+        .assert_contains("name one of these")
+        .assert_contains(".B.py_3fa9.prob");
+    dir.judge("-s A.py").assert_verdict("AC");
+    dir.judge(".cph/.B.py_3fa9.prob -s A.py")
+        .assert_verdict("WA");
 }
 
 #[test]
 fn cargo_compete_s_suite_brings_its_comparison_and_its_files() {
-    needs!("python3");
-    let desk = with_cases(
+    require_tools!("python3");
+    let dir = with_cases(
         "src/bin/a.py",
         "testcases/a/in/own.txt testcases/a/out/own.txt",
     );
-    desk.write("testcases/a.yml", SUITE)
+    dir.write("testcases/a.yml", SUITE)
         .write("testcases/b.yml", SUITE.replace("3.001", "9"));
     for arguments in ["src/bin/a.py", "testcases/a.yml -s src/bin/a.py"] {
         assert_eq!(
-            desk.judge(arguments).is("AC").each("name"),
+            dir.judge(arguments)
+                .assert_verdict("AC")
+                .case_values("name"),
             "sample1 2 in/own"
         );
     }
-    desk.judge("src/bin/a.py --compare exact").is("WA");
-    desk.write("testcases/a.yml", SUITE.replace("2s 500ms", "soon"));
-    desk.judge("src/bin/a.py")
-        .exits(2)
-        .says("a.yml: `timelimit`");
+    dir.judge("src/bin/a.py --compare exact")
+        .assert_verdict("WA");
+    dir.write("testcases/a.yml", SUITE.replace("2s 500ms", "soon"));
+    dir.judge("src/bin/a.py")
+        .assert_exit(2)
+        .assert_contains("a.yml: `timelimit`");
 }
 
 #[test]
 fn atcoder_tools_tolerance_is_honoured() {
-    needs!("python3");
-    let desk = with_cases("main.py", "in_1.txt out_1.txt");
-    desk.write("out_1.txt", "3.0000001")
+    require_tools!("python3");
+    let dir = with_cases("main.py", "in_1.txt out_1.txt");
+    dir.write("out_1.txt", "3.0000001")
         .judge("main.py")
-        .is("WA");
+        .assert_verdict("WA");
     let metadata = r#"{"judge": {"diff": 1e-6, "error_type": "absolute", "judge_type": "decimal"},
         "sample_in_pattern": "in_*.txt", "timeout_ms": 2000}"#;
-    desk.write("metadata.json", metadata)
+    dir.write("metadata.json", metadata)
         .judge("main.py")
-        .is("AC");
+        .assert_verdict("AC");
 }
 
 #[test]
 fn the_command_to_run_a_case_again_works() {
-    needs!("python3");
-    let desk = with_cases("A.py", "A_1.in A_1.ans A_2.in A_2.ans");
-    desk.write("A_1.ans", "4");
-    let case = desk.judge("A.py --flags=-O").is("WA").case();
+    require_tools!("python3");
+    let dir = with_cases("A.py", "A_1.in A_1.ans A_2.in A_2.ans");
+    dir.write("A_1.ans", "4");
+    let case = dir
+        .judge("A.py --flags=-O")
+        .assert_verdict("WA")
+        .first_case();
     let (_, arguments) = case["detail"]["rerun"]
         .as_str()
         .unwrap()
@@ -222,5 +244,10 @@ fn the_command_to_run_a_case_again_works() {
         arguments,
         format!("A.py --case A_1 --flags=-O{}", isolation_flag())
     );
-    assert_eq!(desk.judge(arguments).is("WA").each("name"), "A_1");
+    assert_eq!(
+        dir.judge(arguments)
+            .assert_verdict("WA")
+            .case_values("name"),
+        "A_1"
+    );
 }

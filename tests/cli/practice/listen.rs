@@ -1,7 +1,7 @@
 //! Receiving problems from the browser, on a port of the test's own.
 
 use super::CONFIG;
-use crate::support::{Desk, SUM_PY, files_under, needs};
+use crate::support::{SUM_PY, TestDir, files_under, require_tools};
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::{Value, json};
 use std::io::{BufRead, BufReader, Read, Write};
@@ -39,8 +39,8 @@ fn task(name: &str, url: &str) -> Value {
 }
 
 impl Listening {
-    fn start(desk: &Desk, arguments: &str) -> Self {
-        let mut child = desk
+    fn start(dir: &TestDir, arguments: &str) -> Self {
+        let mut child = dir
             .command(&format!("listen --port 0 {arguments}"))
             .spawn()
             .unwrap();
@@ -81,8 +81,8 @@ impl Listening {
     }
 }
 
-fn names(desk: &Desk, folder: &str) -> String {
-    let files = files_under(&desk.path(folder)).into_iter();
+fn names(dir: &TestDir, folder: &str) -> String {
+    let files = files_under(&dir.path(folder)).into_iter();
     files
         .map(|(name, _)| name.display().to_string())
         .collect::<Vec<_>>()
@@ -91,94 +91,97 @@ fn names(desk: &Desk, folder: &str) -> String {
 
 #[test]
 fn from_an_empty_folder_to_accepted() {
-    needs!("g++");
-    let desk = Desk::new();
-    let mut listening = Listening::start(&desk, "");
+    require_tools!("g++");
+    let dir = TestDir::new();
+    let mut listening = Listening::start(&dir, "");
     let _silent = listening.connect();
     listening.send(&task("A. Sum", "https://judge.example/1/A"));
     assert_eq!(
-        desk.read("A-Sum/problem.toml"),
+        dir.read("A-Sum/problem.toml"),
         "format = 1\ntitle = \"A. Sum\"\nurl = \"https://judge.example/1/A\"\n\n[limits]\ntime = \"1.5s\"\nmemory = \"256MiB\"\n"
     );
-    desk.write(
+    dir.write(
         "A-Sum/main.cpp",
         "#include <iostream>\nint main() { int a, b; std::cin >> a >> b; std::cout << a + b; }",
     );
-    let ran = desk.execute(desk.command("run main.cpp").current_dir(desk.path("A-Sum")));
-    ran.exits(0).says("AC: 2 of 2 cases accepted");
+    let out = dir.run_command(dir.command("run main.cpp").current_dir(dir.path("A-Sum")));
+    out.assert_exit(0)
+        .assert_contains("AC: 2 of 2 cases accepted");
     kill_process(Pid::from_child(&listening.child), Signal::INT).unwrap();
     assert_eq!(listening.child.wait().unwrap().code(), Some(130));
 }
 
 #[test]
 fn a_contest_gets_a_folder_and_each_problem_the_template() {
-    needs!("python3");
-    let desk = Desk::with(&[
+    require_tools!("python3");
+    let dir = TestDir::with_files(&[
         (CONFIG, "template = 'start.py'"),
         (".config/minejudge/start.py", SUM_PY),
     ]);
-    let listening = Listening::start(&desk, "work");
+    let listening = Listening::start(&dir, "work");
     for name in ["A. Sum", "B. 합"] {
         let mut problem = task(name, name);
         problem["batch"]["size"] = 2.into();
         listening.send(&problem);
     }
-    desk.judge("work/Judge-Round-1-Div-2/A-Sum/main.py")
-        .is("AC");
-    desk.judge("work/Judge-Round-1-Div-2/B-합/main.py").is("AC");
-    desk.run("listen --port 0 --template lost.cpp")
-        .exits(2)
-        .says("the template lost.cpp");
-    desk.run(&format!("listen --port {}", listening.port))
-        .exits(2)
-        .says("--port");
+    dir.judge("work/Judge-Round-1-Div-2/A-Sum/main.py")
+        .assert_verdict("AC");
+    dir.judge("work/Judge-Round-1-Div-2/B-합/main.py")
+        .assert_verdict("AC");
+    dir.run("listen --port 0 --template lost.cpp")
+        .assert_exit(2)
+        .assert_contains("the template lost.cpp");
+    dir.run(&format!("listen --port {}", listening.port))
+        .assert_exit(2)
+        .assert_contains("--port");
 }
 
 #[test]
 fn only_a_name_and_tests_are_needed_and_odd_values_make_a_sound_problem() {
-    let desk = Desk::new();
-    let listening = Listening::start(&desk, "work");
+    let dir = TestDir::new();
+    let listening = Listening::start(&dir, "work");
     let tests = json!([{"input": "a", "output": "a"}]);
     listening.send(&json!({"name": "../../x\"\n[io]", "tests": tests}));
     listening.send(&json!({"name": "odd", "tests": tests, "timeLimit": null, "memoryLimit": -1, "interactive": true,
         "input": {"type": "file", "fileName": "../in"}, "output": {"type": "regex"}}));
     listening.send(&json!({"name": "files", "tests": tests,
         "input": {"type": "file", "fileName": "a.in"}, "output": {"type": "file", "fileName": "a.out"}}));
-    desk.judge("work/x-io --cmd cat").is("AC");
-    desk.judge("work/odd --cmd cat").is("AC");
-    desk.judge("work/files --cmd 'cp a.in a.out'").is("AC");
+    dir.judge("work/x-io --cmd cat").assert_verdict("AC");
+    dir.judge("work/odd --cmd cat").assert_verdict("AC");
+    dir.judge("work/files --cmd 'cp a.in a.out'")
+        .assert_verdict("AC");
 }
 
 #[test]
 fn nothing_is_overwritten_and_no_link_is_followed() {
-    let desk = Desk::with(&[
+    let dir = TestDir::with_files(&[
         ("start.c", "start"),
         ("outside/kept", ""),
         ("work/Mine/notes", ""),
     ]);
-    std::os::unix::fs::symlink("../outside", desk.path("work/Link")).unwrap();
-    let listening = Listening::start(&desk, "work --template start.c");
+    std::os::unix::fs::symlink("../outside", dir.path("work/Link")).unwrap();
+    let listening = Listening::start(&dir, "work --template start.c");
     listening.send(&task("A", "one"));
     for file in ["main.c", "sample-1.out"] {
-        desk.write(&format!("work/A/{file}"), "edited");
+        dir.write(&format!("work/A/{file}"), "edited");
     }
-    let before = files_under(&desk.path("work"));
+    let before = files_under(&dir.path("work"));
     listening.send(&task("A", "one"));
-    assert_eq!(files_under(&desk.path("work")), before);
+    assert_eq!(files_under(&dir.path("work")), before);
     for name in ["A", "Link", "Mine"] {
         listening.send(&task(name, "two"));
-        assert_eq!(desk.read(&format!("work/{name}-2/main.c")), "start");
+        assert_eq!(dir.read(&format!("work/{name}-2/main.c")), "start");
     }
     assert_eq!(
-        [names(&desk, "outside"), names(&desk, "work/Mine")],
+        [names(&dir, "outside"), names(&dir, "work/Mine")],
         ["kept", "notes"]
     );
 }
 
 #[test]
 fn what_a_web_page_could_send_is_refused_as_is_what_is_too_large() {
-    let desk = Desk::new();
-    let listening = Listening::start(&desk, "work");
+    let dir = TestDir::new();
+    let listening = Listening::start(&dir, "work");
     let body = task("A", "").to_string();
     let json = "Content-Type: application/json\r\n";
     for (headers, status) in [
@@ -207,7 +210,7 @@ fn what_a_web_page_could_send_is_refused_as_is_what_is_too_large() {
     ] {
         assert_eq!(listening.post(json, body), 400);
     }
-    assert_eq!(names(&desk, "work"), "");
+    assert_eq!(names(&dir, "work"), "");
     assert_eq!(
         listening.post(&format!("{json}Origin: moz-extension://1b2c\r\n"), &body),
         200
@@ -216,8 +219,8 @@ fn what_a_web_page_could_send_is_refused_as_is_what_is_too_large() {
 
 #[test]
 fn it_listens_on_loopback_alone() {
-    let desk = Desk::new();
-    let listening = Listening::start(&desk, "");
+    let dir = TestDir::new();
+    let listening = Listening::start(&dir, "");
     let tables = ["tcp", "tcp6"].map(|name| std::fs::read_to_string(format!("/proc/net/{name}")));
     let tables: String = tables.into_iter().flatten().collect();
     let port = format!(":{:04X}", listening.port);

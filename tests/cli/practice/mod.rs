@@ -8,7 +8,7 @@ mod listen;
 mod output;
 mod watching;
 
-use crate::support::Desk;
+use crate::support::TestDir;
 
 const CONFIG: &str = ".config/minejudge/config.toml";
 
@@ -18,8 +18,8 @@ fn printing(start: &str, value: &str) -> String {
 }
 
 /// The folder `p` has a case whose answer is 7.
-fn wanting_seven(files: &[(&str, &str)]) -> Desk {
-    let desk = Desk::with(files);
-    desk.write("p/1.in", "").write("p/1.out", "7");
-    desk
+fn wanting_seven(files: &[(&str, &str)]) -> TestDir {
+    let dir = TestDir::with_files(files);
+    dir.write("p/1.in", "").write("p/1.out", "7");
+    dir
 }

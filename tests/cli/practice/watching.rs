@@ -1,7 +1,7 @@
 //! `--watch` on a source.
 
 use super::{CONFIG, printing, wanting_seven};
-use crate::support::{needs, wait_until};
+use crate::support::{require_tools, wait_until};
 
 struct Watching(std::process::Child);
 
@@ -14,10 +14,10 @@ impl Drop for Watching {
 
 #[test]
 fn a_header_a_new_case_and_the_config_are_watched() {
-    needs!("gcc");
-    let desk = wanting_seven(&[("p/main.c", &printing("#include \"../lib/deep/a.h\"", "A"))]);
-    let log = std::fs::File::create(desk.path(".log")).unwrap();
-    let mut command = desk.command("run -q --watch p/main.c");
+    require_tools!("gcc");
+    let dir = wanting_seven(&[("p/main.c", &printing("#include \"../lib/deep/a.h\"", "A"))]);
+    let log = std::fs::File::create(dir.path(".log")).unwrap();
+    let mut command = dir.command("run -q --watch p/main.c");
     let _watching = Watching(
         command
             .stdout(log.try_clone().unwrap())
@@ -27,23 +27,23 @@ fn a_header_a_new_case_and_the_config_are_watched() {
     );
     let last_is = |verdict: &str| {
         wait_until(verdict, || {
-            let log = desk.read(".log");
+            let log = dir.read(".log");
             let last: Vec<&str> = log.trim_end().lines().rev().take(2).collect();
             matches!(last[..], [waiting, summary] if waiting.starts_with("watching") && summary.starts_with(verdict))
         })
     };
     last_is("CE");
-    desk.write("lib/deep/a.h", "#include \"../b.h\"")
+    dir.write("lib/deep/a.h", "#include \"../b.h\"")
         .write("lib/b.h", "#define A 1");
     last_is("WA");
-    desk.write("lib/b.h", "#ifndef A\n#define A 7\n#endif");
+    dir.write("lib/b.h", "#ifndef A\n#define A 7\n#endif");
     last_is("AC: 1 of 1");
-    desk.write("p/2.out", "7").write("p/2.in", "");
+    dir.write("p/2.out", "7").write("p/2.in", "");
     last_is("AC: 2 of 2");
-    desk.write("p/tests/3.out", "7").write("p/tests/3.in", "");
+    dir.write("p/tests/3.out", "7").write("p/tests/3.in", "");
     last_is("AC: 3 of 3");
-    desk.write("p/tests/3.out", "8");
+    dir.write("p/tests/3.out", "8");
     last_is("WA: 2 of 3");
-    desk.write(CONFIG, "[languages.c]\nflags = '-DA=8'");
+    dir.write(CONFIG, "[languages.c]\nflags = '-DA=8'");
     last_is("WA: 1 of 3");
 }

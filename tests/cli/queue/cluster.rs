@@ -1,6 +1,6 @@
 //! A server and its workers, which end with the test.
 
-use crate::support::{Desk, files_under, wait_until};
+use crate::support::{TestDir, files_under, wait_until};
 use std::fs::File;
 use std::io::{BufRead, BufReader, Write};
 use std::net::{TcpListener, TcpStream};
@@ -27,7 +27,7 @@ pub struct Server {
     process: Option<Process>,
     port: u16,
     flags: String,
-    desk: Desk,
+    dir: TestDir,
 }
 
 impl Server {
@@ -36,7 +36,7 @@ impl Server {
             process: None,
             port: free_port(),
             flags: flags.into(),
-            desk: Desk::new(),
+            dir: TestDir::new(),
         };
         server.restart();
         server
@@ -45,12 +45,12 @@ impl Server {
     pub fn restart(&mut self) {
         self.process = None;
         let flags = format!("-a 127.0.0.1 -p {} -l log {}", self.port, self.flags);
-        self.desk.write("log", "");
+        self.dir.write("log", "");
         self.process = Some(Process(
-            self.desk.program("nats-server", &flags).spawn().unwrap(),
+            self.dir.command_for("nats-server", &flags).spawn().unwrap(),
         ));
         wait_until("the server is ready", || {
-            self.desk.read("log").contains("Server is ready")
+            self.dir.read("log").contains("Server is ready")
         });
     }
 
@@ -60,7 +60,7 @@ impl Server {
 
     /// Whether its files hold this text.
     pub fn stores(&self, text: &str) -> bool {
-        let entries = walkdir::WalkDir::new(self.desk.path(""))
+        let entries = walkdir::WalkDir::new(self.dir.path(""))
             .into_iter()
             .flatten();
         let mut files = entries.filter_map(|entry| std::fs::read(entry.path()).ok());
@@ -123,7 +123,7 @@ impl Raw {
 /// It has a folder of its own, and so shares no file with anyone.
 pub struct Worker {
     _process: Process,
-    pub desk: Desk,
+    pub dir: TestDir,
 }
 
 impl Worker {
@@ -131,33 +131,30 @@ impl Worker {
         Self::start_with(url, name, |_, _| {})
     }
 
-    pub fn start_with(url: &str, name: &str, prepare: impl FnOnce(&Desk, &mut Command)) -> Self {
-        let desk = Desk::new();
-        let mut command = desk.command(&format!(
+    pub fn start_with(url: &str, name: &str, prepare: impl FnOnce(&TestDir, &mut Command)) -> Self {
+        let dir = TestDir::new();
+        let mut command = dir.command(&format!(
             "worker --queue {url} --name {name} -j 1 --no-cache"
         ));
-        prepare(
-            &desk,
-            command.stderr(File::create(desk.path("log")).unwrap()),
-        );
+        prepare(&dir, command.stderr(File::create(dir.path("log")).unwrap()));
         let mut process = Process(command.spawn().unwrap());
         wait_until("the worker is ready", || {
             assert!(
                 process.0.try_wait().unwrap().is_none(),
                 "{}",
-                desk.read("log")
+                dir.read("log")
             );
-            desk.read("log").contains("takes tasks")
+            dir.read("log").contains("takes tasks")
         });
         Self {
             _process: process,
-            desk,
+            dir,
         }
     }
 
     /// Whether it has a task's source in a workspace.
     pub fn is_judging(&self) -> bool {
-        let mut entries = walkdir::WalkDir::new(self.desk.path(".tmp"))
+        let mut entries = walkdir::WalkDir::new(self.dir.path(".tmp"))
             .into_iter()
             .flatten();
         entries.any(|entry| {
@@ -169,7 +166,7 @@ impl Worker {
     }
 
     pub fn copies_of(&self, text: &str) -> usize {
-        files_under(&self.desk.path(".tmp"))
+        files_under(&self.dir.path(".tmp"))
             .iter()
             .filter(|(_, bytes)| bytes == text.as_bytes())
             .count()
@@ -177,10 +174,10 @@ impl Worker {
 }
 
 /// Twelve students with four different marks. Each case takes `sleep` seconds.
-pub fn class(sleep: f64) -> Desk {
-    let desk = Desk::with(&[("sum/problem.toml", "[limits]\ntime = '20s'\n")]);
+pub fn class(sleep: f64) -> TestDir {
+    let dir = TestDir::with_files(&[("sum/problem.toml", "[limits]\ntime = '20s'\n")]);
     for case in 1..=3 {
-        desk.write(&format!("sum/{case}.in"), format!("{case} 10\n"))
+        dir.write(&format!("sum/{case}.in"), format!("{case} 10\n"))
             .write(&format!("sum/{case}.out"), format!("{}\n", case + 10));
     }
     for student in 0..12 {
@@ -193,9 +190,9 @@ pub fn class(sleep: f64) -> Desk {
         let source = format!(
             "# private work {student}\nimport time\ntime.sleep({sleep})\na, b = map(int, input().split())\n{last}\n"
         );
-        desk.write(&format!("class/s{student}.py"), source);
+        dir.write(&format!("class/s{student}.py"), source);
     }
-    desk
+    dir
 }
 
 pub fn grade(url: &str) -> String {

@@ -1,60 +1,60 @@
 //! Each of NATS's ways to let a client in, and to prove the server.
 
 use super::cluster::{Server, Worker, class, grade};
-use crate::support::{Desk, needs};
+use crate::support::{TestDir, require_tools};
 use std::path::PathBuf;
 
 /// A key and its certificate.
-fn self_signed(desk: &Desk, name: &str) -> (PathBuf, PathBuf) {
+fn self_signed(dir: &TestDir, name: &str) -> (PathBuf, PathBuf) {
     let request = format!(
         "req -x509 -newkey rsa:2048 -nodes -days 1 -subj /CN={name} -keyout {name}.key -out {name}.pem \
          -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE"
     );
-    desk.execute(&mut desk.program("openssl", &request))
-        .exits(0);
+    dir.run_command(&mut dir.command_for("openssl", &request))
+        .assert_exit(0);
     (
-        desk.path(&format!("{name}.key")),
-        desk.path(&format!("{name}.pem")),
+        dir.path(&format!("{name}.key")),
+        dir.path(&format!("{name}.pem")),
     )
 }
 
 #[test]
 fn credentials_open_the_server_and_appear_nowhere() {
-    needs!("nats-server", "python3");
-    let (server, desk) = (
+    require_tools!("nats-server", "python3");
+    let (server, dir) = (
         Server::start("-js -sd store --user ta --pass s3cr@t"),
         class(0.0),
     );
     let with = |login: &str| server.url().replace("//", &format!("//{login}@"));
     let worker = Worker::start(&with("ta:s3cr%40t"), "a");
-    let mut by_variables = desk.command(&grade(&server.url()));
-    desk.execute(
+    let mut by_variables = dir.command(&grade(&server.url()));
+    dir.run_command(
         by_variables
             .env("NATS_USER", "ta")
             .env("NATS_PASSWORD", "s3cr@t"),
     )
-    .exits(0);
-    desk.run(&format!(
+    .assert_exit(0);
+    dir.run(&format!(
         "{} --report page.html",
         grade(&with("ta:s3cr%40t"))
     ))
-    .exits(0)
-    .never_says("s3cr");
-    assert!(!desk.read("page.html").contains("s3cr") && !worker.desk.read("log").contains("s3cr"));
-    desk.run(&grade(&with("ta:wr0ng")))
-        .exits(3)
-        .says("credentials")
-        .never_says("wr0ng");
-    desk.run(&grade("http://ta:wr0ng@["))
-        .exits(3)
-        .never_says("wr0ng");
+    .assert_exit(0)
+    .assert_not_contains("s3cr");
+    assert!(!dir.read("page.html").contains("s3cr") && !worker.dir.read("log").contains("s3cr"));
+    dir.run(&grade(&with("ta:wr0ng")))
+        .assert_exit(3)
+        .assert_contains("credentials")
+        .assert_not_contains("wr0ng");
+    dir.run(&grade("http://ta:wr0ng@["))
+        .assert_exit(3)
+        .assert_not_contains("wr0ng");
 }
 
 #[test]
 fn a_server_with_tls_is_trusted_only_by_its_certificate() {
-    needs!("nats-server", "python3", "openssl");
-    let desk = class(0.0);
-    let (key, certificate) = self_signed(&desk, "server");
+    require_tools!("nats-server", "python3", "openssl");
+    let dir = class(0.0);
+    let (key, certificate) = self_signed(&dir, "server");
     let server = Server::start(&format!(
         "-js -sd store --tls --tlskey {} --tlscert {}",
         key.display(),
@@ -63,17 +63,20 @@ fn a_server_with_tls_is_trusted_only_by_its_certificate() {
     let _worker = Worker::start_with(&server.url(), "a", |_, command| {
         command.env("NATS_CA", &certificate);
     });
-    let mut trusting = desk.command(&grade(&server.url()));
-    desk.execute(trusting.env("NATS_CA", &certificate)).exits(0);
-    desk.run(&grade(&server.url())).exits(3).says("certificate");
+    let mut trusting = dir.command(&grade(&server.url()));
+    dir.run_command(trusting.env("NATS_CA", &certificate))
+        .assert_exit(0);
+    dir.run(&grade(&server.url()))
+        .assert_exit(3)
+        .assert_contains("certificate");
 }
 
 #[test]
 fn a_client_certificate_opens_a_server_that_asks_for_one() {
-    needs!("nats-server", "python3", "openssl");
-    let desk = class(0.0);
-    let (key, certificate) = self_signed(&desk, "server");
-    let (own_key, own) = self_signed(&desk, "client");
+    require_tools!("nats-server", "python3", "openssl");
+    let dir = class(0.0);
+    let (key, certificate) = self_signed(&dir, "server");
+    let (own_key, own) = self_signed(&dir, "client");
     let server = Server::start(&format!(
         "-js -sd store --tlsverify --tlskey {} --tlscert {} --tlscacert {}",
         key.display(),
@@ -89,46 +92,48 @@ fn a_client_certificate_opens_a_server_that_asks_for_one() {
         command.envs(all);
     });
     let with = |variables: &[(&str, &PathBuf)]| {
-        desk.execute(desk.command(&grade(&server.url())).envs(variables.to_vec()))
+        dir.run_command(dir.command(&grade(&server.url())).envs(variables.to_vec()))
     };
-    with(&all).exits(0);
-    with(&all[..1]).exits(3).says("cannot use the queue at");
+    with(&all).assert_exit(0);
+    with(&all[..1])
+        .assert_exit(3)
+        .assert_contains("cannot use the queue at");
     with(&all[..2])
-        .exits(3)
-        .says("NATS_CERT and NATS_KEY go together");
-    let absent = desk.path("absent.pem");
+        .assert_exit(3)
+        .assert_contains("NATS_CERT and NATS_KEY go together");
+    let absent = dir.path("absent.pem");
     for at in 0..all.len() {
         let mut variables = all;
         variables[at].1 = &absent;
         with(&variables)
-            .exits(3)
-            .says(&format!("{}: No such file", all[at].0));
+            .assert_exit(3)
+            .assert_contains(&format!("{}: No such file", all[at].0));
     }
 }
 
 #[test]
 fn a_credentials_file_opens_a_server_with_accounts() {
-    needs!("nats-server", "python3", "openssl");
-    let desk = class(0.0);
-    desk.write("accounts.py", include_str!("accounts.py"));
-    desk.execute(&mut desk.program("python3", "accounts.py"))
-        .exits(0);
+    require_tools!("nats-server", "python3", "openssl");
+    let dir = class(0.0);
+    dir.write("accounts.py", include_str!("accounts.py"));
+    dir.run_command(&mut dir.command_for("python3", "accounts.py"))
+        .assert_exit(0);
     let server = Server::start(&format!(
         "-js -sd store -c {}",
-        desk.path("server.conf").display()
+        dir.path("server.conf").display()
     ));
     let _worker = Worker::start_with(&server.url(), "a", |_, command| {
-        command.env("NATS_CREDS", desk.path("ta.creds"));
+        command.env("NATS_CREDS", dir.path("ta.creds"));
     });
     let with =
-        |file: &str| desk.execute(desk.command(&grade(&server.url())).env("NATS_CREDS", file));
-    let secrets = desk.read("ta.creds");
+        |file: &str| dir.run_command(dir.command(&grade(&server.url())).env("NATS_CREDS", file));
+    let secrets = dir.read("ta.creds");
     let seed = secrets.lines().find(|line| line.starts_with("SU")).unwrap();
-    with("ta.creds").exits(0).never_says(seed);
-    with("").exits(3).says("credentials");
-    desk.write("cut.creds", secrets.replace(seed, &seed[..30]));
+    with("ta.creds").assert_exit(0).assert_not_contains(seed);
+    with("").assert_exit(3).assert_contains("credentials");
+    dir.write("cut.creds", secrets.replace(seed, &seed[..30]));
     with("cut.creds")
-        .exits(3)
-        .says("NATS_CREDS")
-        .never_says(&seed[..30]);
+        .assert_exit(3)
+        .assert_contains("NATS_CREDS")
+        .assert_not_contains(&seed[..30]);
 }

@@ -1,7 +1,7 @@
 //! The marks are those of a local run, whatever happens to the workers, the server or `grade`.
 
 use super::cluster::{Process, Server, Worker, class};
-use crate::support::{Desk, Ran, needs, wait_until};
+use crate::support::{RunOutput, TestDir, require_tools, wait_until};
 use std::collections::BTreeSet;
 
 const STORED: &str = "-js -sd store";
@@ -13,7 +13,7 @@ fn grade(server: &Server) -> String {
     )
 }
 
-fn marks(ran: Ran) -> Vec<String> {
+fn marks(out: RunOutput) -> Vec<String> {
     let mark = |result: &serde_json::Value| {
         let cases = result["cases"]
             .as_array()
@@ -28,7 +28,7 @@ fn marks(ran: Ran) -> Vec<String> {
             Vec::from_iter(cases)
         )
     };
-    ran.exits(0).results().iter().map(mark).collect()
+    out.assert_exit(0).results().iter().map(mark).collect()
 }
 
 fn local_marks() -> Vec<String> {
@@ -43,29 +43,29 @@ fn three_workers(server: &Server) -> Vec<Worker> {
 
 #[test]
 fn three_workers_give_the_local_marks_to_two_runs_and_leave_no_source() {
-    needs!("nats-server", "python3");
+    require_tools!("nats-server", "python3");
     let server = Server::start(STORED);
     let (workers, desks) = (three_workers(&server), [class(0.1), class(0.11)]);
     let runs = desks
         .each_ref()
-        .map(|desk| desk.command(&grade(&server)).spawn().unwrap());
+        .map(|dir| dir.command(&grade(&server)).spawn().unwrap());
     wait_until("the server has a source", || server.stores("private work"));
-    for (desk, run) in desks.iter().zip(runs) {
-        let ran = desk.finish(run);
+    for (dir, run) in desks.iter().zip(runs) {
+        let out = dir.wait_for(run);
         let judges = BTreeSet::from_iter(
-            ran.results()
+            out.results()
                 .iter()
                 .map(|result| result["worker"].as_str().unwrap().to_owned()),
         );
-        assert!(judges.len() > 1, "{ran}");
+        assert!(judges.len() > 1, "{out}");
         assert!(
-            ran.result()["toolchain"]
+            out.first_result()["toolchain"]
                 .as_str()
                 .unwrap()
                 .starts_with("Python 3")
-                && ran.result()["sandboxed"] == true
+                && out.first_result()["sandboxed"] == true
         );
-        assert_eq!(marks(ran), local_marks());
+        assert_eq!(marks(out), local_marks());
     }
     wait_until("the server has no source", || {
         !server.stores("private work")
@@ -75,26 +75,26 @@ fn three_workers_give_the_local_marks_to_two_runs_and_leave_no_source() {
 
 #[test]
 fn a_task_outlives_its_worker_and_a_restart_of_the_server() {
-    needs!("nats-server", "python3");
+    require_tools!("nats-server", "python3");
     let mut server = Server::start(STORED);
-    let (mut workers, desk) = (three_workers(&server), class(0.4));
-    let run = desk.command(&grade(&server)).spawn().unwrap();
+    let (mut workers, dir) = (three_workers(&server), class(0.4));
+    let run = dir.command(&grade(&server)).spawn().unwrap();
     wait_until("a worker has a task", || workers[0].is_judging());
     workers.remove(0);
     wait_until("another has one", || workers[0].is_judging());
     server.restart();
     workers.push(Worker::start(&server.url(), "late"));
-    assert_eq!(marks(desk.finish(run)), local_marks());
+    assert_eq!(marks(dir.wait_for(run)), local_marks());
 }
 
 #[test]
 fn a_killed_grade_goes_on_where_it_was() {
-    needs!("nats-server", "python3");
+    require_tools!("nats-server", "python3");
     let server = Server::start(STORED);
-    let (workers, desk, elsewhere) = (three_workers(&server), class(0.3), Desk::new());
+    let (workers, dir, elsewhere) = (three_workers(&server), class(0.3), TestDir::new());
     let mut news = server.connect().subscribe("minejudge.results.*");
     let first = Process(
-        desk.command(&grade(&server))
+        dir.command(&grade(&server))
             .env("TMPDIR", elsewhere.path(".tmp"))
             .spawn()
             .unwrap(),
@@ -103,13 +103,13 @@ fn a_killed_grade_goes_on_where_it_was() {
     drop((first, workers));
 
     let _workers = ["x", "y", "z"].map(|name| Worker::start(&server.url(), name));
-    let ran = desk.run(&grade(&server));
-    let kept = ran
+    let out = dir.run(&grade(&server));
+    let kept = out
         .results()
         .into_iter()
         .filter(|result| result["worker"].as_str() < Some("x"));
-    assert!((4..12).contains(&kept.count()), "{ran}");
-    assert_eq!(marks(ran), local_marks());
+    assert!((4..12).contains(&kept.count()), "{out}");
+    assert_eq!(marks(out), local_marks());
     wait_until("the server has no source", || {
         !server.stores("private work")
     });
@@ -117,32 +117,32 @@ fn a_killed_grade_goes_on_where_it_was() {
 
 #[test]
 fn a_task_that_outlives_three_workers_is_a_judge_error() {
-    needs!("nats-server", "python3");
+    require_tools!("nats-server", "python3");
     let server = Server::start(STORED);
-    let desk = Desk::with(&[
+    let dir = TestDir::with_files(&[
         ("sum/problem.toml", "[limits]\ntime = '30s'\n"),
         ("sum/1.in", ""),
         ("sum/1.out", "1\n"),
         ("class/ann.py", "import time\ntime.sleep(40)\n"),
     ]);
-    let run = desk.command(&grade(&server)).spawn().unwrap();
+    let run = dir.command(&grade(&server)).spawn().unwrap();
     for name in ["a", "b", "c"] {
         let worker = Worker::start(&server.url(), name);
         wait_until("it has the task", || worker.is_judging());
     }
     let _last = Worker::start(&server.url(), "d");
-    desk.finish(run)
-        .is("JE")
-        .scores(None)
-        .says("3 workers in turn");
+    dir.wait_for(run)
+        .assert_verdict("JE")
+        .assert_score(None)
+        .assert_contains("3 workers in turn");
 }
 
 #[test]
 fn a_time_near_the_limit_is_settled_on_one_worker() {
-    needs!("nats-server", "gcc");
+    require_tools!("nats-server", "gcc");
     let server = Server::start(STORED);
     let _workers = three_workers(&server);
-    let desk = Desk::with(&[
+    let dir = TestDir::with_files(&[
         ("sum/problem.toml", "[limits]\ntime = '400ms'\n"),
         ("sum/1.in", ""),
         ("sum/1.out", ""),
@@ -150,59 +150,61 @@ fn a_time_near_the_limit_is_settled_on_one_worker() {
     for student in 0..4 {
         let source =
             format!("#include <time.h>\nint main(void) {{ while (clock() < 33{student}000); }}\n");
-        desk.write(&format!("class/s{student}.c"), source);
+        dir.write(&format!("class/s{student}.c"), source);
     }
     for (flag, judge) in [("", "a"), ("--settle-on c", "c")] {
-        let ran = desk.run(&format!("{} {flag}", grade(&server))).exits(0);
+        let out = dir
+            .run(&format!("{} {flag}", grade(&server)))
+            .assert_exit(0);
         assert!(
-            ran.results().iter().all(|result| result["worker"] == judge),
-            "{ran}"
+            out.results().iter().all(|result| result["worker"] == judge),
+            "{out}"
         );
     }
-    desk.run(&format!("{} --settle-on nobody", grade(&server)))
-        .is("JE")
-        .says("settled on nobody");
+    dir.run(&format!("{} --settle-on nobody", grade(&server)))
+        .assert_verdict("JE")
+        .assert_contains("settled on nobody");
 }
 
 #[test]
 fn verify_sends_its_submissions() {
-    needs!("nats-server", "python3", "gcc", "make");
+    require_tools!("nats-server", "python3", "gcc", "make");
     let server = Server::start(STORED);
     let _worker = Worker::start(&server.url(), "a");
-    let desk = Desk::new();
-    desk.copy("examples/make-tool", "p/make-tool")
-        .copy("examples/python-function", "p/python-function")
+    let dir = TestDir::new();
+    dir.copy_from_repo("examples/make-tool", "p/make-tool")
+        .copy_from_repo("examples/python-function", "p/python-function")
         .run("new p/fresh");
-    let ran = desk
+    let out = dir
         .run(&format!("verify p --format json --queue {}", server.url()))
-        .exits(0);
+        .assert_exit(0);
     assert!(
-        ran.results().len() > 5 && ran.results().iter().all(|result| result["worker"] == "a"),
-        "{ran}"
+        out.results().len() > 5 && out.results().iter().all(|result| result["worker"] == "a"),
+        "{out}"
     );
 }
 
 #[test]
 fn files_of_any_size_reach_the_worker_whole() {
-    needs!("nats-server", "python3");
+    require_tools!("nats-server", "python3");
     const CHUNK: usize = 128 * 1024;
     let server = Server::start(STORED);
     let _worker = Worker::start(&server.url(), "a");
-    let desk = Desk::with(&[(
+    let dir = TestDir::with_files(&[(
         "class/s.py",
         "import sys\nprint(sum(sys.stdin.buffer.read().strip()))\n",
     )]);
     for size in [0, 1, CHUNK, CHUNK + 1, 20 * CHUNK] {
         let input = String::from_iter("abcdefg".chars().cycle().take(size));
         let sum: u64 = input.bytes().map(u64::from).sum();
-        desk.write(&format!("sum/{size}.in"), input)
+        dir.write(&format!("sum/{size}.in"), input)
             .write(&format!("sum/{size}.out"), sum.to_string());
     }
-    let ran = desk.run(&grade(&server)).exits(0);
-    let result = ran.result();
+    let out = dir.run(&grade(&server)).assert_exit(0);
+    let result = out.first_result();
     assert!(
         result["verdict"] == "AC" && result["worker"] == "a",
-        "{ran}"
+        "{out}"
     );
     assert_eq!(result["cases"].as_array().unwrap().len(), 5);
 }

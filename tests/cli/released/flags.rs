@@ -1,7 +1,7 @@
 //! The flags that several commands share, under each command that has them.
 
 use super::{HUNGRY, SHELL, problem};
-use crate::support::{Desk, files_under};
+use crate::support::{TestDir, files_under};
 
 /// Each judges `class/ann.sh`, in its own way.
 const JUDGING: [&str; 3] = [
@@ -18,13 +18,13 @@ const AUTHORING: [&str; 3] = [
 ];
 
 /// A problem on which every command has work to do.
-fn course(program: &str, answer: &str) -> Desk {
+fn course(program: &str, answer: &str) -> TestDir {
     let manifest = format!("generator = '../make'\n[[generate]]\ncase = '1'\n{SHELL}");
-    let desk = problem(&manifest, "7\n", answer);
-    desk.write("class/ann.sh", program)
-        .script("make", "echo 7")
-        .script("answer", &format!("printf '{answer}'"));
-    desk
+    let dir = problem(&manifest, "7\n", answer);
+    dir.write("class/ann.sh", program)
+        .write_script("make", "echo 7")
+        .write_script("answer", &format!("printf '{answer}'"));
+    dir
 }
 
 fn every_command() -> impl Iterator<Item = &'static str> {
@@ -32,12 +32,16 @@ fn every_command() -> impl Iterator<Item = &'static str> {
 }
 
 #[track_caller]
-fn assert_judged(desk: &Desk, flags: &str, verdict: &str) {
+fn assert_judged(dir: &TestDir, flags: &str, verdict: &str) {
     for command in JUDGING {
-        let ran = desk.run(&format!("{command} --format json {flags}"));
-        assert_eq!(ran.result()["verdict"], verdict, "{command} {flags}\n{ran}");
+        let out = dir.run(&format!("{command} --format json {flags}"));
+        assert_eq!(
+            out.first_result()["verdict"],
+            verdict,
+            "{command} {flags}\n{out}"
+        );
         let fails = verdict != "AC" && !command.starts_with("grade");
-        ran.exits(fails.into());
+        out.assert_exit(fails.into());
     }
 }
 
@@ -52,13 +56,16 @@ fn limits() {
         assert_judged(&course(program, ""), flag, verdict);
     }
     // The default limit would end the loop too.
-    let ran = course("while :; do :; done", "").judge("-s class/ann.sh --time-limit 0.05");
-    assert!(ran.case()["cpu_ms"].as_f64().unwrap() < 1000.0, "{ran}");
+    let out = course("while :; do :; done", "").judge("-s class/ann.sh --time-limit 0.05");
+    assert!(
+        out.first_case()["cpu_ms"].as_f64().unwrap() < 1000.0,
+        "{out}"
+    );
 
-    let desk = course("ulimit -s", "3072\n");
+    let dir = course("ulimit -s", "3072\n");
     for command in AUTHORING {
         let limits = "--time-limit 5s --memory-limit 1GiB --output-limit 1 --stack-limit 3";
-        desk.run(&format!("{command} {limits}")).exits(0);
+        dir.run(&format!("{command} {limits}")).assert_exit(0);
     }
 }
 
@@ -74,81 +81,82 @@ fn comparing() {
     ] {
         assert_judged(&course(&format!("echo '{output}'"), "1 2\n"), flag, verdict);
     }
-    let desk = course("cat", "7\n");
+    let dir = course("cat", "7\n");
     for command in AUTHORING {
-        desk.run(&format!("{command} --compare tokens --tolerance 1e-6"))
-            .exits(0);
+        dir.run(&format!("{command} --compare tokens --tolerance 1e-6"))
+            .assert_exit(0);
     }
 }
 
 #[test]
 fn checkers_and_interactors() {
-    let desk = course("echo other", "7\n");
+    let dir = course("echo other", "7\n");
     for (protocol, body) in [
         ("", "grep -q other $2"),
         ("--protocol testlib", "grep -q other $2"),
         ("--protocol kattis", "grep -q other && exit 42"),
         ("--protocol cms", "grep -q other $3 && echo 1"),
     ] {
-        desk.script("check", body);
-        assert_judged(&desk, &format!("--checker check {protocol}"), "AC");
+        dir.write_script("check", body);
+        assert_judged(&dir, &format!("--checker check {protocol}"), "AC");
     }
-    desk.script("talk", "read reply; [ $reply = other ]");
-    assert_judged(&desk, "--interactor talk", "AC");
+    dir.write_script("talk", "read reply; [ $reply = other ]");
+    assert_judged(&dir, "--interactor talk", "AC");
 
-    desk.write("class/ann.sh", "cat").script("check", "exit 42");
+    dir.write("class/ann.sh", "cat")
+        .write_script("check", "exit 42");
     for command in AUTHORING {
-        desk.run(&format!("{command} --checker check --protocol kattis"))
-            .exits(0);
+        dir.run(&format!("{command} --checker check --protocol kattis"))
+            .assert_exit(0);
     }
 }
 
 #[test]
 fn files_in_place_of_the_standard_streams() {
-    let desk = course("cat in.txt > out.txt", "7\n");
-    desk.script("answer", "cat in.txt > out.txt");
+    let dir = course("cat in.txt > out.txt", "7\n");
+    dir.write_script("answer", "cat in.txt > out.txt");
     let flags = "--input-file in.txt --output-file out.txt";
-    assert_judged(&desk, flags, "AC");
+    assert_judged(&dir, flags, "AC");
     for command in AUTHORING {
-        desk.run(&format!("{command} {flags}")).exits(0);
+        dir.run(&format!("{command} {flags}")).assert_exit(0);
     }
     let command = "cat in.txt > out.txt; test -d \"$MINEJUDGE_CWD/class\"";
-    desk.judge_command(command, flags).is("AC");
+    dir.judge_command(command, flags).assert_verdict("AC");
 }
 
 #[test]
 fn the_problem_s_programs() {
-    let desk = course("cat", "7\n");
-    desk.script("yes", "true")
-        .script("no", "false")
-        .script("eight", "echo 8");
+    let dir = course("cat", "7\n");
+    dir.write_script("yes", "true")
+        .write_script("no", "false")
+        .write_script("eight", "echo 8");
     for command in every_command() {
-        desk.run(&format!("{command} --generator make --validator yes"))
-            .exits(0);
+        dir.run(&format!("{command} --generator make --validator yes"))
+            .assert_exit(0);
     }
     for command in [JUDGING[2], AUTHORING[0], AUTHORING[1]] {
-        desk.run(&format!("{command} --validator no")).exits(1);
+        dir.run(&format!("{command} --validator no")).assert_exit(1);
     }
-    desk.run(&format!("{} --generator eight", AUTHORING[1]))
-        .exits(1);
-    desk.run(&format!("{} --generator eight", AUTHORING[2]))
-        .exits(1);
-    desk.judge("--reference answer").is("AC");
-    desk.judge("--reference eight").is("WA");
-    desk.run("grade --submissions class --reference answer")
-        .exits(0);
+    dir.run(&format!("{} --generator eight", AUTHORING[1]))
+        .assert_exit(1);
+    dir.run(&format!("{} --generator eight", AUTHORING[2]))
+        .assert_exit(1);
+    dir.judge("--reference answer").assert_verdict("AC");
+    dir.judge("--reference eight").assert_verdict("WA");
+    dir.run("grade --submissions class --reference answer")
+        .assert_exit(0);
 
-    desk.write("cases/1.in", "1\n1\n.\n")
+    dir.write("cases/1.in", "1\n1\n.\n")
         .write("cases/1.out", "#1 1\n");
-    desk.run("verify --reference swea-1868 --validator swea-1868 --generator swea-1868")
-        .exits(0);
+    dir.run("verify --reference swea-1868 --validator swea-1868 --generator swea-1868")
+        .assert_exit(0);
 }
 
 #[test]
 fn paths_and_case() {
-    let desk = course("cat", "7\n");
+    let dir = course("cat", "7\n");
     for name in ["edge/a", "edge/b", "other"] {
-        desk.write(&format!("cases/{name}.in"), name)
+        dir.write(&format!("cases/{name}.in"), name)
             .write(&format!("cases/{name}.out"), name);
     }
     for (arguments, names) in [
@@ -160,35 +168,45 @@ fn paths_and_case() {
         ("--case '*/b' --case 1", "1 edge/b"),
     ] {
         for command in JUDGING {
-            let ran = desk.run(&format!("{command} --format json {arguments}"));
-            assert_eq!(ran.exits(0).each("name"), names, "{command} {arguments}");
+            let out = dir.run(&format!("{command} --format json {arguments}"));
+            assert_eq!(
+                out.assert_exit(0).case_values("name"),
+                names,
+                "{command} {arguments}"
+            );
         }
     }
-    desk.write("cases/other.out", "wrong");
+    dir.write("cases/other.out", "wrong");
     for command in &AUTHORING[..2] {
-        desk.run(&format!("{command} cases --case 1")).exits(0);
+        dir.run(&format!("{command} cases --case 1")).assert_exit(0);
     }
     for folder in ["test", "."] {
-        let desk = Desk::new();
-        desk.write(&format!("{folder}/1.in"), "")
+        let dir = TestDir::new();
+        dir.write(&format!("{folder}/1.in"), "")
             .write(&format!("{folder}/1.out"), "");
-        assert_eq!(desk.judge_command("true", "").is("AC").each("name"), "1");
+        assert_eq!(
+            dir.judge_command("true", "")
+                .assert_verdict("AC")
+                .case_values("name"),
+            "1"
+        );
     }
 }
 
 #[test]
 fn building_and_running() {
     for command in every_command() {
-        let desk = course("cat", "7\n");
-        desk.run(&format!("{command} --no-cache")).exits(0);
-        assert_eq!(files_under(&desk.path(".cache")), [], "{command}");
-        desk.run(&format!("{command} -j 1 --sanitize")).exits(0);
-        desk.run(&format!("{command} --jobs 256 --source-encoding utf-8"))
-            .exits(0);
+        let dir = course("cat", "7\n");
+        dir.run(&format!("{command} --no-cache")).assert_exit(0);
+        assert_eq!(files_under(&dir.path(".cache")), [], "{command}");
+        dir.run(&format!("{command} -j 1 --sanitize"))
+            .assert_exit(0);
+        dir.run(&format!("{command} --jobs 256 --source-encoding utf-8"))
+            .assert_exit(0);
 
-        let outside = format!("cat {}", desk.path("cases/1.out").display());
-        desk.write("class/ann.sh", outside);
-        desk.run(&format!("{command} --no-sandbox")).exits(0);
+        let outside = format!("cat {}", dir.path("cases/1.out").display());
+        dir.write("class/ann.sh", outside);
+        dir.run(&format!("{command} --no-sandbox")).assert_exit(0);
     }
 }
 
@@ -203,16 +221,16 @@ fn source_encoding() {
         ("shift_jis", b"\x82\xa0", "あ"),
         ("windows-1252", b"\xe9", "é"),
     ] {
-        let desk = course("", text);
-        desk.write("class/ann.sh", [b"echo ", bytes].concat());
-        assert_judged(&desk, &format!("--source-encoding {name}"), "AC");
+        let dir = course("", text);
+        dir.write("class/ann.sh", [b"echo ", bytes].concat());
+        assert_judged(&dir, &format!("--source-encoding {name}"), "AC");
     }
 }
 
 #[test]
 fn formats_and_report_files() {
     for command in JUDGING {
-        let desk = course("cat", "7\n");
+        let dir = course("cat", "7\n");
         for (format, extensions, mark) in [
             ("table", "", "AC"),
             ("json", "json JSON", "\"schema\""),
@@ -228,10 +246,10 @@ fn formats_and_report_files() {
                 flags += &format!(" --report r.{extension}");
                 files.push(format!("r.{extension}"));
             }
-            let ran = desk.run(&format!("{command} {flags}")).exits(0);
-            assert!(ran.stdout.contains(mark), "{command} {flags}\n{ran}");
+            let out = dir.run(&format!("{command} {flags}")).assert_exit(0);
+            assert!(out.stdout.contains(mark), "{command} {flags}\n{out}");
             for file in files {
-                assert!(desk.read(&file).contains(mark), "{command} {flags}: {file}");
+                assert!(dir.read(&file).contains(mark), "{command} {flags}: {file}");
             }
         }
     }
@@ -239,7 +257,7 @@ fn formats_and_report_files() {
 
 #[test]
 fn display() {
-    let desk = course("cat", "7\n");
+    let dir = course("cat", "7\n");
     for command in every_command() {
         for flags in [
             "-q --color never",
@@ -247,32 +265,33 @@ fn display() {
             "-v --color auto",
             "--verbose",
         ] {
-            desk.run(&format!("{command} {flags}"))
-                .exits(0)
-                .never_says("\x1b");
+            dir.run(&format!("{command} {flags}"))
+                .assert_exit(0)
+                .assert_not_contains("\x1b");
         }
     }
     for n in 2..=40 {
-        desk.write(&format!("cases/n{n}.in"), "")
+        dir.write(&format!("cases/n{n}.in"), "")
             .write(&format!("cases/n{n}.out"), "");
     }
-    desk.run("run --cmd cat").never_says("n17");
+    dir.run("run --cmd cat").assert_not_contains("n17");
     for arguments in ["run -v", "run --verbose", "-v run"] {
-        desk.run(&format!("{arguments} --cmd cat")).says("n17");
+        dir.run(&format!("{arguments} --cmd cat"))
+            .assert_contains("n17");
     }
     for arguments in ["run -q", "run --quiet", "-q run"] {
-        let ran = desk.run(&format!("{arguments} --cmd cat --case 1"));
-        assert_eq!(ran.stdout.lines().count(), 1, "{ran}");
+        let out = dir.run(&format!("{arguments} --cmd cat --case 1"));
+        assert_eq!(out.stdout.lines().count(), 1, "{out}");
     }
     for arguments in ["run --color always", "--color=always run"] {
-        desk.run(&format!("{arguments} --cmd cat --case 1"))
-            .says("\x1b[");
+        dir.run(&format!("{arguments} --cmd cat --case 1"))
+            .assert_contains("\x1b[");
     }
 }
 
 #[test]
 fn bad_usage_exits_with_2() {
-    let desk = course("cat", "7\n");
+    let dir = course("cat", "7\n");
     for flags in [
         "--no-such-flag",
         "-q -v",
@@ -283,7 +302,7 @@ fn bad_usage_exits_with_2() {
         "--source-encoding none",
     ] {
         for command in every_command() {
-            desk.run(&format!("{command} {flags}")).exits(2);
+            dir.run(&format!("{command} {flags}")).assert_exit(2);
         }
     }
     for arguments in [
@@ -301,6 +320,6 @@ fn bad_usage_exits_with_2() {
         "solve absent",
         "completions absent",
     ] {
-        desk.run(arguments).exits(2);
+        dir.run(arguments).assert_exit(2);
     }
 }

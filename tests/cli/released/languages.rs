@@ -1,15 +1,15 @@
 //! Every key and placeholder of `[languages.NAME]`, and the names of the built-in languages.
 
 use super::{HUNGRY, SHELL, problem};
-use crate::supervisor::needs_sandbox;
-use crate::support::{Desk, SUM_C, needs};
+use crate::supervisor::require_sandbox;
+use crate::support::{SUM_C, TestDir, require_tools};
 
 /// Its compiler runs the source with `compiling` as the first argument.
-fn compiled(settings: &str, source: &str) -> Desk {
+fn compiled(settings: &str, source: &str) -> TestDir {
     let manifest = format!("{SHELL}compile = ['sh', '{{source}}', 'compiling']\n{settings}");
-    let desk = problem(&manifest, "", "");
-    desk.write("a.sh", source);
-    desk
+    let dir = problem(&manifest, "", "");
+    dir.write("a.sh", source);
+    dir
 }
 
 #[test]
@@ -18,11 +18,11 @@ fn extensions_compile_run_and_the_placeholders_for_files() {
         extensions = ["part", ".piece"]
         compile = ["sh", "-c", 'cat "$@" > {binary}; cp {source} {dir}/first', "sh", "{sources}"]
         run = "sh -c 'sort {binary}; cat {dir}/first'""#;
-    let desk = problem(manifest, "", "one\ntwo\none\n");
-    desk.write("src/main.part", "one\n")
+    let dir = problem(manifest, "", "one\ntwo\none\n");
+    dir.write("src/main.part", "one\n")
         .write("src/other.piece", "two\n");
-    let ran = desk.judge("-s src").is("AC");
-    assert_eq!(ran.result()["language"], "joined");
+    let out = dir.judge("-s src").assert_verdict("AC");
+    assert_eq!(out.first_result()["language"], "joined");
 }
 
 #[test]
@@ -32,7 +32,7 @@ fn only_run_is_required_and_it_can_name_the_limits() {
     problem(manifest, "", "100 148 2048")
         .write("a.txt", "echo $@")
         .judge("-s a.txt --language bare")
-        .is("AC");
+        .assert_verdict("AC");
 }
 
 #[test]
@@ -42,7 +42,7 @@ fn a_built_in_language_keeps_the_keys_that_are_left_out() {
     problem(manifest, "", "p.Sum")
         .write("Sum.java", source)
         .judge("-s Sum.java")
-        .is("AC");
+        .assert_verdict("AC");
 }
 
 #[test]
@@ -57,14 +57,14 @@ fn the_built_in_languages_keep_their_names_and_extensions() {
         ("kotlin", "kt"),
     ] {
         let manifest = format!("[languages.{name}]\ncompile = 'true'\nrun = 'echo {name}'");
-        let desk = problem(&manifest, "", name);
+        let dir = problem(&manifest, "", name);
         for extension in extensions.split(' ') {
             let file = format!("main.{extension}");
-            let ran = desk
+            let out = dir
                 .write(&file, "\n")
                 .judge(&format!("-s {file}"))
-                .is("AC");
-            assert_eq!(ran.result()["language"], name);
+                .assert_verdict("AC");
+            assert_eq!(out.first_result()["language"], name);
         }
     }
     problem(
@@ -74,33 +74,33 @@ fn the_built_in_languages_keep_their_names_and_extensions() {
     )
     .write("a.py", "\n")
     .judge("-s a.py --language pypy")
-    .is("AC");
+    .assert_verdict("AC");
 }
 
 #[test]
 fn retry() {
     let source = "[ $# = 0 ] || [ \"$2\" = --again ]";
-    compiled("", source).judge("-s a.sh").is("CE");
+    compiled("", source).judge("-s a.sh").assert_verdict("CE");
     compiled("retry = '--again'", source)
         .judge("-s a.sh")
-        .is("AC");
+        .assert_verdict("AC");
 }
 
 #[test]
 fn canary() {
     compiled("canary = 'true'", "exit 1")
         .judge("-s a.sh")
-        .is("CE");
+        .assert_verdict("CE");
     compiled("canary = 'false'", "exit 1")
         .judge("-s a.sh")
-        .is("JE");
+        .assert_verdict("JE");
 }
 
 #[test]
 fn sanitize() {
-    let desk = compiled("sanitize = ['--strict']", "[ \"$2\" != --strict ]");
-    desk.judge("-s a.sh").is("AC");
-    desk.judge("-s a.sh --sanitize").is("CE");
+    let dir = compiled("sanitize = ['--strict']", "[ \"$2\" != --strict ]");
+    dir.judge("-s a.sh").assert_verdict("AC");
+    dir.judge("-s a.sh --sanitize").assert_verdict("CE");
 }
 
 #[test]
@@ -109,7 +109,7 @@ fn allowance() {
         problem(&format!("{SHELL}{setting}\n[limits]\nmemory = 16"), "", "")
             .write("a.sh", HUNGRY)
             .judge("-s a.sh")
-            .is(verdict);
+            .assert_verdict(verdict);
     }
 }
 
@@ -117,43 +117,43 @@ fn allowance() {
 fn compile_time_and_compile_memory() {
     compiled("compile_time = '100ms'", "while :; do :; done")
         .judge("-s a.sh")
-        .is("CE")
-        .says("100 ms");
+        .assert_verdict("CE")
+        .assert_contains("100 ms");
     // A compiler's memory is only sampled, so it must stay large for a while.
     let hungry = "dd if=/dev/zero of=/dev/null bs=40M";
     compiled("compile_memory = '16MiB'", hungry)
         .judge("-s a.sh")
-        .is("CE")
-        .says("16 MiB");
+        .assert_verdict("CE")
+        .assert_contains("16 MiB");
 }
 
 #[test]
 fn env_reaches_both_commands() {
     let source = "[ \"$GREETING\" = 'a=b c' ]";
-    compiled("", source).judge("-s a.sh").is("CE");
+    compiled("", source).judge("-s a.sh").assert_verdict("CE");
     compiled("env = ['GREETING=a=b c']", source)
         .judge("-s a.sh")
-        .is("AC");
+        .assert_verdict("AC");
 }
 
 #[test]
 fn readable_opens_a_path_to_both_commands() {
-    needs_sandbox!();
-    let library = Desk::with(&[("lib/empty", "")]);
+    require_sandbox!();
+    let library = TestDir::with_files(&[("lib/empty", "")]);
     let folder = library.path("lib").display().to_string();
     let source = format!("cat {folder}/empty");
-    compiled("", &source).judge("-s a.sh").is("CE");
+    compiled("", &source).judge("-s a.sh").assert_verdict("CE");
     compiled(&format!("readable = ['{folder}']"), &source)
         .judge("-s a.sh")
-        .is("AC");
+        .assert_verdict("AC");
 }
 
 #[test]
 fn a_real_compiler_takes_a_new_command() {
-    needs!("gcc");
+    require_tools!("gcc");
     let manifest = "[languages.c]\ncompile = ['gcc', '-DPLUS=+', '-o', '{binary}', '{sources}']";
     problem(manifest, "1 2", "3")
         .write("a.c", SUM_C.replace('+', "PLUS"))
         .judge("-s a.c")
-        .is("AC");
+        .assert_verdict("AC");
 }

@@ -1,26 +1,28 @@
 //! Every key of `problem.toml` in format 1, apart from `[languages]`.
 
 use super::{HUNGRY, SHELL, problem};
-use crate::support::Desk;
+use crate::support::TestDir;
 
 #[test]
 fn format_title_aliases_and_cases() {
     let top = "format = 1\ntitle = 'Echo'\naliases = ['parrot', 4396]\ncases = ['data/**']";
-    let desk = problem(&format!("{top}\n{SHELL}"), "left", "out");
-    desk.write("cases/data/deep/1.in", "1")
+    let dir = problem(&format!("{top}\n{SHELL}"), "left", "out");
+    dir.write("cases/data/deep/1.in", "1")
         .write("cases/data/deep/1.out", "1");
-    let ran = desk.judge_command("cat", "").is("AC");
-    assert_eq!(ran.each("name"), "data/deep/1");
+    let out = dir.judge_command("cat", "").assert_verdict("AC");
+    assert_eq!(out.case_values("name"), "data/deep/1");
 
     // Beside a second program, only its name can make a file the one that counts.
     for file in ["ann/parrot.sh", "bob/hw_4396.sh"] {
-        desk.write(&format!("class/{file}"), "cat");
+        dir.write(&format!("class/{file}"), "cat");
     }
     for file in ["ann/other.sh", "bob/other.sh"] {
-        desk.write(&format!("class/{file}"), "exit 1");
+        dir.write(&format!("class/{file}"), "exit 1");
     }
-    let ran = desk.run("grade --submissions class --format json").exits(0);
-    assert_eq!(ran.each("verdict"), "AC AC");
+    let out = dir
+        .run("grade --submissions class --format json")
+        .assert_exit(0);
+    assert_eq!(out.case_values("verdict"), "AC AC");
 }
 
 #[test]
@@ -28,19 +30,19 @@ fn reference_validator_generator_and_recipes() {
     let manifest = "reference = 'tools/solve'\nvalidator = 'tools/valid'\ngenerator = 'tools/make'
         [[generate]]\ncase = 'random/01'\nargs = ['a b', 300]
         [[generate]]\ncase = 'bare'";
-    let desk = Desk::with(&[("p/problem.toml", manifest)]);
-    desk.script("p/tools/solve", "tr a-z A-Z")
-        .script("p/tools/valid", "grep -q args")
-        .script("p/tools/make", "echo \"args $#:$1:$2\"");
-    desk.run("gen p").exits(0);
-    assert_eq!(desk.read("p/random/01/input.txt"), "args 2:a b:300\n");
-    assert_eq!(desk.read("p/random/01/expected.txt"), "ARGS 2:A B:300\n");
-    assert_eq!(desk.read("p/bare/input.txt"), "args 0::\n");
-    desk.judge("p").is("AC");
+    let dir = TestDir::with_files(&[("p/problem.toml", manifest)]);
+    dir.write_script("p/tools/solve", "tr a-z A-Z")
+        .write_script("p/tools/valid", "grep -q args")
+        .write_script("p/tools/make", "echo \"args $#:$1:$2\"");
+    dir.run("gen p").assert_exit(0);
+    assert_eq!(dir.read("p/random/01/input.txt"), "args 2:a b:300\n");
+    assert_eq!(dir.read("p/random/01/expected.txt"), "ARGS 2:A B:300\n");
+    assert_eq!(dir.read("p/bare/input.txt"), "args 0::\n");
+    dir.judge("p").assert_verdict("AC");
     for (body, code) in [("exit 0", 0), ("exit 42", 0), ("exit 1", 1)] {
-        desk.script("p/tools/valid", body)
+        dir.write_script("p/tools/valid", body)
             .run("verify p")
-            .exits(code);
+            .assert_exit(code);
     }
 }
 
@@ -48,11 +50,13 @@ fn reference_validator_generator_and_recipes() {
 fn a_built_in_reference_brings_its_validator_and_generator() {
     for name in ["boj-4396", "swea-1868"] {
         let manifest = format!("reference = '{name}'\n[[generate]]\ncase = 'a'\nargs = [7, 5]");
-        let desk = Desk::with(&[("p/problem.toml", &manifest)]);
-        desk.run("gen p").exits(0);
-        desk.run("verify p").exits(0);
-        let padded = desk.read("p/a/input.txt") + "\n";
-        desk.write("p/a/input.txt", padded).run("verify p").exits(1);
+        let dir = TestDir::with_files(&[("p/problem.toml", &manifest)]);
+        dir.run("gen p").assert_exit(0);
+        dir.run("verify p").assert_exit(0);
+        let padded = dir.read("p/a/input.txt") + "\n";
+        dir.write("p/a/input.txt", padded)
+            .run("verify p")
+            .assert_exit(1);
     }
 }
 
@@ -69,7 +73,7 @@ fn each_limit_holds_for_all_or_for_one_language() {
             problem(&format!("{SHELL}[{table}]\n{limit}"), "", answer)
                 .write("a.sh", body)
                 .judge("-s a.sh")
-                .is(verdict);
+                .assert_verdict(verdict);
         }
     }
 }
@@ -78,8 +82,9 @@ fn each_limit_holds_for_all_or_for_one_language() {
 fn a_language_s_limits_outrank_the_problem_s_and_flags_outrank_both() {
     let limits = "[limits]\nstack = 1\n[limits.binary]\nstack = 2\n[limits.command]\nstack = 3
         [limits.python]\nstack = 4";
-    let desk = problem(&format!("{SHELL}{limits}"), "", "");
-    desk.script("go", "ulimit -s").write("a.sh", "ulimit -s");
+    let dir = problem(&format!("{SHELL}{limits}"), "", "");
+    dir.write_script("go", "ulimit -s")
+        .write("a.sh", "ulimit -s");
     for (program, kib) in [
         ("-s a.sh", "1024"),
         ("-s go", "2048"),
@@ -87,7 +92,9 @@ fn a_language_s_limits_outrank_the_problem_s_and_flags_outrank_both() {
         ("--cmd ./go --language python", "4096"),
         ("-s go --stack-limit 5", "5120"),
     ] {
-        desk.write("cases/1.out", kib).judge(program).is("AC");
+        dir.write("cases/1.out", kib)
+            .judge(program)
+            .assert_verdict("AC");
     }
 }
 
@@ -107,18 +114,18 @@ fn units_keep_their_meaning() {
     ] {
         problem(&format!("[limits]\n{limit}"), "", kib)
             .judge_command("ulimit -s", "")
-            .is("AC");
+            .assert_verdict("AC");
     }
     for time in ["1", "0.5", "'1'", "'500ms'", "'1.5s'", "'60min'"] {
         problem(&format!("[limits]\ntime = {time}"), "", "")
             .judge_command("true", "")
-            .is("AC");
+            .assert_verdict("AC");
     }
     // Each is just over an hour, which pins the size of its unit.
     for time in ["3601", "'3601s'", "'3600001ms'", "'61min'"] {
         problem(&format!("[limits]\ntime = {time}"), "", "")
             .judge_command("true", "")
-            .exits(2);
+            .assert_exit(2);
     }
 }
 
@@ -139,7 +146,7 @@ fn modes_and_tolerance() {
     ] {
         problem(&format!("[compare]\n{setting}"), "", "1 2\n")
             .judge_command(&format!("echo '{output}'"), "")
-            .is(verdict);
+            .assert_verdict(verdict);
     }
 }
 
@@ -160,22 +167,24 @@ fn checker_protocol_and_full_score() {
             "in\n",
             "ans\n",
         )
-        .script("cases/check", body)
+        .write_script("cases/check", body)
         .judge_command("echo out", "")
-        .is(verdict)
-        .scores(score);
+        .assert_verdict(verdict)
+        .assert_score(score);
     }
 }
 
 #[test]
 fn interactor() {
-    let desk = Desk::with(&[
+    let dir = TestDir::with_files(&[
         ("cases/problem.toml", "[compare]\ninteractor = 'talk'"),
         ("cases/1.in", "21\n"),
     ]);
-    desk.script("cases/talk", "cat $1; read reply; [ \"$reply\" = 42 ]");
-    desk.judge_command("read n; echo $((n * 2))", "").is("AC");
-    desk.judge_command("read n; echo $n", "").is("WA");
+    dir.write_script("cases/talk", "cat $1; read reply; [ \"$reply\" = 42 ]");
+    dir.judge_command("read n; echo $((n * 2))", "")
+        .assert_verdict("AC");
+    dir.judge_command("read n; echo $n", "")
+        .assert_verdict("WA");
 }
 
 #[test]
@@ -187,12 +196,12 @@ fn io() {
     ] {
         problem(&format!("[io]\n{setting}"), "\u{feff}a\r\n", bytes)
             .judge_command("wc -c", "")
-            .is("AC");
+            .assert_verdict("AC");
     }
     problem("[io]\ninput = 'in.txt'\noutput = 'out.txt'", "7", "7")
-        .script("go", "cat in.txt > out.txt; echo noise")
+        .write_script("go", "cat in.txt > out.txt; echo noise")
         .judge("-s go")
-        .is("AC");
+        .assert_verdict("AC");
 }
 
 #[test]
@@ -207,17 +216,17 @@ fn groups() {
         { name = 'unmet', cases = ['good'], points = 32, needs = ['good', 'all'] },
         { name = 'secret', hidden = true },
         ]\n[compare]\nchecker = 'check'\nprotocol = 'cms'";
-    let desk = Desk::with(&[("cases/problem.toml", manifest)]);
+    let dir = TestDir::with_files(&[("cases/problem.toml", manifest)]);
     for (name, credit) in [("good/1", "1"), ("half", "0.5"), ("secret/1", "1")] {
-        desk.write(&format!("cases/{name}.in"), credit)
+        dir.write(&format!("cases/{name}.in"), credit)
             .write(&format!("cases/{name}.out"), "");
     }
-    desk.script("cases/check", "cat $1");
-    let result = desk
+    dir.write_script("cases/check", "cat $1");
+    let result = dir
         .judge_command("true", "")
-        .is("WA")
-        .scores(15.5)
-        .result();
+        .assert_verdict("WA")
+        .assert_score(15.5)
+        .first_result();
     assert_eq!(result["max_score"], 63.5);
     let fields = |list: &str, field: &str| {
         let values = result[list].as_array().unwrap().iter();

@@ -9,7 +9,7 @@ mod languages;
 mod manifest;
 mod reports;
 
-use crate::support::Desk;
+use crate::support::TestDir;
 
 /// A language that needs no compiler.
 const SHELL: &str = "[languages.shell]\nextensions = ['sh']\nrun = 'sh {source}'\n";
@@ -17,8 +17,8 @@ const SHELL: &str = "[languages.shell]\nextensions = ['sh']\nrun = 'sh {source}'
 const HUNGRY: &str = "dd if=/dev/zero of=/dev/null bs=40M count=4 2> /dev/null";
 
 /// One case, and a `problem.toml`.
-fn problem(manifest: &str, input: &str, answer: &str) -> Desk {
-    let desk = Desk::with_case(input, answer);
-    desk.write("cases/problem.toml", manifest);
-    desk
+fn problem(manifest: &str, input: &str, answer: &str) -> TestDir {
+    let dir = TestDir::with_case(input, answer);
+    dir.write("cases/problem.toml", manifest);
+    dir
 }

@@ -2,7 +2,7 @@
 
 use super::{SHELL, problem};
 use crate::supervisor::has_sandbox;
-use crate::support::{Desk, Ran};
+use crate::support::{RunOutput, TestDir};
 use serde_json::{Value, json};
 
 /// These stand for any value of their type, where the value is a measurement or prose.
@@ -38,21 +38,21 @@ fn assert_holds(actual: Option<&Value>, expected: &Value, path: &str) {
 }
 
 #[track_caller]
-fn assert_report(ran: &Ran, expected: Value) {
-    let report = serde_json::from_str(&ran.stdout).unwrap_or_else(|_| panic!("not JSON\n{ran}"));
+fn assert_report(out: &RunOutput, expected: Value) {
+    let report = serde_json::from_str(&out.stdout).unwrap_or_else(|_| panic!("not JSON\n{out}"));
     assert_holds(Some(&report), &expected, "report");
 }
 
 #[track_caller]
-fn assert_case(ran: &Ran, expected: Value) {
-    assert_report(ran, json!({"results": [{"cases": [expected]}]}));
+fn assert_case(out: &RunOutput, expected: Value) {
+    assert_report(out, json!({"results": [{"cases": [expected]}]}));
 }
 
 /// The rows, with `#` in place of each measurement.
 #[track_caller]
-fn csv_rows(ran: &Ran) -> Vec<String> {
-    let text = ran.stdout.strip_prefix('\u{feff}').expect("a BOM");
-    assert!(text.ends_with("\r\n"), "{ran}");
+fn csv_rows(out: &RunOutput) -> Vec<String> {
+    let text = out.stdout.strip_prefix('\u{feff}').expect("a BOM");
+    assert!(text.ends_with("\r\n"), "{out}");
     let mut sheet = csv::Reader::from_reader(text.as_bytes());
     let header = sheet.headers().unwrap().clone();
     let mut rows = vec![header.iter().collect::<Vec<_>>().join(",")];
@@ -71,8 +71,8 @@ fn csv_rows(ran: &Ran) -> Vec<String> {
 fn json_of_run() {
     let groups = "[[group]]\nname = '1'\npoints = 30\n[[group]]\nname = '2'\npoints = 50
         hidden = true\n[[group]]\nname = 'both'\ncases = ['1']\npoints = 20\nneeds = ['2']";
-    let desk = problem(&format!("{SHELL}{groups}"), "#1 a\n", "#1 a\n");
-    desk.write("cases/2.in", "#1 a\n#2 x\n")
+    let dir = problem(&format!("{SHELL}{groups}"), "#1 a\n", "#1 a\n");
+    dir.write("cases/2.in", "#1 a\n#2 x\n")
         .write("cases/2.out", "#1 a\n#2 b\n")
         .write("a.sh", "cat; echo aside >&2");
     let span = |text, marked| json!({"text": text, "marked": marked});
@@ -103,98 +103,100 @@ fn json_of_run() {
             {"name": "2", "verdict": "WA", "message": TEXT, "hidden": true, "detail": detail},
         ],
     });
-    let ran = desk.judge("-s a.sh").exits(1);
+    let out = dir.judge("-s a.sh").assert_exit(1);
     assert_report(
-        &ran,
+        &out,
         json!({"schema": 1, "warnings": [], "faults": ABSENT, "results": [result]}),
     );
 
-    let rerun = ran.result()["cases"][1]["detail"]["rerun"].clone();
+    let rerun = out.first_result()["cases"][1]["detail"]["rerun"].clone();
     let mut words = shlex::split(rerun.as_str().unwrap()).unwrap();
-    let again = desk.execute(desk.command("").args(words.split_off(1)));
-    again.exits(1).says("0 of 1");
+    let again = dir.run_command(dir.command("").args(words.split_off(1)));
+    again.assert_exit(1).assert_contains("0 of 1");
 }
 
 #[test]
 fn json_of_unknown_scores_and_unrun_cases() {
-    let desk = problem("[[group]]\nname = 'g'\ncases = ['*']\npoints = 5", "1", "1");
-    desk.write("cases/2.in", "2").write("cases/stray.out", "");
+    let dir = problem("[[group]]\nname = 'g'\ncases = ['*']\npoints = 5", "1", "1");
+    dir.write("cases/2.in", "2").write("cases/stray.out", "");
     let result = json!({
         "language": "command", "sandboxed": false, "verdict": "JE", "score": null,
         "max_score": 5.0, "groups": [{"verdict": "JE", "score": null}],
         "cases": [{"verdict": "AC"}, {"verdict": "JE", "message": TEXT}],
     });
-    let ran = desk.judge_command("cat", "").exits(3);
-    assert_report(&ran, json!({"warnings": [TEXT], "results": [result]}));
+    let out = dir.judge_command("cat", "").assert_exit(3);
+    assert_report(&out, json!({"warnings": [TEXT], "results": [result]}));
 
-    desk.write("cases/2.out", "2");
-    let skipped = json!({"verdict": "SKIP", "cpu_ms": 0.0, "wall_ms": 0.0, "memory_kib": 0});
-    let ran = desk.judge_command("false", "--fail-fast").exits(1);
+    dir.write("cases/2.out", "2");
+    let report_skipped = json!({"verdict": "SKIP", "cpu_ms": 0.0, "wall_ms": 0.0, "memory_kib": 0});
+    let out = dir.judge_command("false", "--fail-fast").assert_exit(1);
     assert_report(
-        &ran,
-        json!({"results": [{"cases": [{"verdict": "RE"}, skipped]}]}),
+        &out,
+        json!({"results": [{"cases": [{"verdict": "RE"}, report_skipped]}]}),
     );
-    desk.judge_command("cat", "--case 1").is("AC").scores(None);
+    dir.judge_command("cat", "--case 1")
+        .assert_verdict("AC")
+        .assert_score(None);
 }
 
 #[test]
 fn json_of_checkers_and_interactors() {
-    let desk = problem("", "in\n", "answer\n");
-    desk.script("check", "echo 0.25; echo nearly >&2")
-        .script("talk", "echo ping; read reply; exit 1");
+    let dir = problem("", "in\n", "answer\n");
+    dir.write_script("check", "echo 0.25; echo nearly >&2")
+        .write_script("talk", "echo ping; read reply; exit 1");
     assert_case(
-        &desk.judge_command("echo said", "--checker check --protocol cms"),
+        &dir.judge_command("echo said", "--checker check --protocol cms"),
         json!({"verdict": "WA", "credit": 0.25, "points": ABSENT, "message": "25% credit: nearly",
                "detail": {"output": "said", "difference": ABSENT}}),
     );
     assert_case(
-        &desk.judge_command("read line; echo pong", "--interactor talk"),
+        &dir.judge_command("read line; echo pong", "--interactor talk"),
         json!({"verdict": "WA", "detail": {"dialogue": "judge:   ping\nprogram: pong\n"}}),
     );
 
     let manifest = "type: scoring\nvalidation: custom score\nlimits: {time_limit: 1}";
-    desk.write("p/problem.yaml", manifest)
+    dir.write("p/problem.yaml", manifest)
         .write("p/data/secret/1.in", "")
         .write("p/data/secret/1.ans", "")
-        .script(
+        .write_script(
             "p/output_validators/check",
             "echo 7.5 > $3/score.txt; exit 42",
         );
     assert_case(
-        &desk.judge_command("true", "p"),
+        &dir.judge_command("true", "p"),
         json!({"verdict": "AC", "points": 7.5}),
     );
 }
 
 #[test]
 fn json_of_notes_and_hints() {
-    let ran = problem(SHELL, "1", "1")
+    let out = problem(SHELL, "1", "1")
         .write("a.sh", b"echo \xb0\xa1 # open('input.txt')\n")
         .judge("-s a.sh");
-    assert_report(&ran, json!({"results": [{"notes": [TEXT]}]}));
-    assert_case(&ran, json!({"detail": {"hints": [TEXT]}}));
+    assert_report(&out, json!({"results": [{"notes": [TEXT]}]}));
+    assert_case(&out, json!({"detail": {"hints": [TEXT]}}));
 }
 
 /// A late right answer, a wrong one, a CE, a JE and an absentee, on the first of two problems.
-fn graded(format: &str) -> Ran {
-    let desk = Desk::new();
+fn graded(format: &str) -> RunOutput {
+    let dir = TestDir::new();
     for name in ["echo", "extra"] {
-        desk.write(
+        dir.write(
             &format!("cases/{name}/problem.toml"),
             format!("{SHELL}compile = 'sh -n {{source}}'"),
         );
         for n in ["1", "2", "3"] {
-            desk.write(&format!("cases/{name}/{n}.in"), n)
+            dir.write(&format!("cases/{name}/{n}.in"), n)
                 .write(&format!("cases/{name}/{n}.out"), n);
         }
     }
-    desk.write("class/ann_LATE_11_501_echo.sh", "cat")
+    dir.write("class/ann_LATE_11_501_echo.sh", "cat")
         .write("class/ann_LATE_11_502_extra.sh", "cat")
         .write("class/bob_12_503_echo.sh", "echo 1")
         .write("class/cyd_13_504_echo.sh", "if then")
         .write("class/dee_14_505_echo.zip", "damaged");
-    desk.run(&format!("grade --submissions class --format {format}"))
-        .exits(3)
+    dir.run(&format!("grade --submissions class --format {format}"))
+        .assert_exit(3)
 }
 
 #[test]
@@ -212,9 +214,9 @@ fn json_of_grade() {
         {"submission": "dee", "verdict": "JE", "score": null, "message": TEXT, "cases": []},
         missing,
     ]);
-    let ran = graded("json");
-    assert_report(&ran, json!({"schema": 1, "results": results}));
-    let unrounded = ran.results()[2]["score"].as_f64().unwrap();
+    let out = graded("json");
+    assert_report(&out, json!({"schema": 1, "results": results}));
+    let unrounded = out.results()[2]["score"].as_f64().unwrap();
     assert!((unrounded - 100.0 / 3.0).abs() < 1e-6, "{unrounded}");
 }
 
@@ -233,12 +235,12 @@ fn csv_of_grade() {
 }
 
 /// Its second submission passes, and should not.
-fn unsound() -> Desk {
-    let desk = problem("reference = 'solve'\nvalidator = 'solve'", "1", "1");
-    desk.script("cases/solve", "cat")
-        .script("cases/submissions/accepted/a", "cat")
-        .script("cases/submissions/wrong_answer/b", "cat");
-    desk
+fn unsound() -> TestDir {
+    let dir = problem("reference = 'solve'\nvalidator = 'solve'", "1", "1");
+    dir.write_script("cases/solve", "cat")
+        .write_script("cases/submissions/accepted/a", "cat")
+        .write_script("cases/submissions/wrong_answer/b", "cat");
+    dir
 }
 
 #[test]
@@ -249,7 +251,7 @@ fn json_of_verify() {
         {"submission": "wrong_answer/b", "expected": {"met": false, "message": TEXT}},
     ]);
     assert_report(
-        &unsound().run("verify --format json").exits(1),
+        &unsound().run("verify --format json").assert_exit(1),
         json!({"schema": 1, "warnings": [], "faults": [TEXT], "results": results}),
     );
 }
@@ -258,7 +260,7 @@ fn json_of_verify() {
 fn csv_of_run_and_verify() {
     let header = "submission,problem,case,verdict,cpu_ms,wall_ms,memory_kib,message";
     assert_eq!(
-        csv_rows(&unsound().run("verify --format csv").exits(1)),
+        csv_rows(&unsound().run("verify --format csv").assert_exit(1)),
         [
             header,
             "reference,cases,1,AC,#,#,#,",
@@ -267,15 +269,15 @@ fn csv_of_run_and_verify() {
             ",,,not verified,,,,cases: wrong_answer/b gets AC, but should get WA or PE",
         ]
     );
-    let desk = problem(&format!("{SHELL}compile = 'sh {{source}}'"), "", "");
-    desk.write("a.sh", "true")
+    let dir = problem(&format!("{SHELL}compile = 'sh {{source}}'"), "", "");
+    dir.write("a.sh", "true")
         .write("b.sh", "echo refused; exit 1")
-        .script("check", "echo 'no, not that' >&2; exit 1");
+        .write_script("check", "echo 'no, not that' >&2; exit 1");
     for (program, row) in [
         ("a.sh", "a.sh,cases,1,WA,#,#,#,no, not that"),
         ("b.sh", "b.sh,cases,,CE,,,,refused"),
     ] {
-        let ran = desk.run(&format!("run --format csv --checker check -s {program}"));
-        assert_eq!(csv_rows(&ran.exits(1)), [header, row]);
+        let out = dir.run(&format!("run --format csv --checker check -s {program}"));
+        assert_eq!(csv_rows(&out.assert_exit(1)), [header, row]);
     }
 }

@@ -1,10 +1,10 @@
-//! A program that imitates the machine's trouble gets its verdict, and never JE.
+//! A program that imitates a machine fault gets its own verdict, never JE.
 
-use crate::support::{Desk, needs};
+use crate::support::{TestDir, require_tools};
 
 #[test]
-fn a_program_that_signals_itself_has_only_itself_to_blame() {
-    needs!("gcc");
+fn a_program_that_signals_itself_gets_re_or_tle() {
+    require_tools!("gcc");
     let headers = [
         "sched",
         "signal",
@@ -15,7 +15,7 @@ fn a_program_that_signals_itself_has_only_itself_to_blame() {
         "unistd",
     ];
     let headers = headers.map(|h| format!("#include <{h}.h>\n")).concat();
-    let ways = [
+    let attempts = [
         ("raise(SIGKILL);", "RE"),
         ("kill(0, SIGTERM);", "RE"),
         ("if (!fork()) kill(getppid(), SIGKILL); pause();", "RE"),
@@ -38,29 +38,29 @@ fn a_program_that_signals_itself_has_only_itself_to_blame() {
         ("raise(SIGSTOP);", "TLE"),
         ("for (;;) usleep(100);", "TLE"),
     ];
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let mut branches = String::new();
-    for (number, (body, _)) in ways.iter().enumerate() {
-        desk.write(&format!("cases/{number}.in"), number.to_string());
-        desk.write(&format!("cases/{number}.out"), "never");
+    for (number, (body, _)) in attempts.iter().enumerate() {
+        dir.write(&format!("cases/{number}.in"), number.to_string());
+        dir.write(&format!("cases/{number}.out"), "never");
         branches += &format!("if (way == '{number}') {{ {body} }}\n");
     }
-    desk.write(
+    dir.write(
         "a.c",
         format!("{headers}int main(void) {{ int way = getchar(); {branches} }}"),
     );
-    let ran = desk.judge("-s a.c --time-limit 100ms").exits(1);
+    let out = dir.judge("-s a.c --time-limit 100ms").assert_exit(1);
     assert_eq!(
-        ran.each("verdict"),
-        ways.map(|(_, verdict)| verdict).join(" "),
-        "{ran}"
+        out.case_values("verdict"),
+        attempts.map(|(_, verdict)| verdict).join(" "),
+        "{out}"
     );
 }
 
 #[test]
-fn a_source_cannot_make_its_compiler_blame_the_machine() {
-    needs!("gcc", "rustc");
-    let desk = Desk::with_case("", "1");
+fn a_compile_error_that_looks_like_a_machine_fault_is_ce() {
+    require_tools!("gcc", "rustc");
+    let dir = TestDir::with_case("", "1");
     for (name, source) in [
         ("a.c", "#error x: No space left on device"),
         (
@@ -73,19 +73,19 @@ fn a_source_cannot_make_its_compiler_blame_the_machine() {
         ),
         ("a.rs", "#![crate_type = \"lib\"]\npub fn main() {}"),
     ] {
-        desk.write(name, source)
+        dir.write(name, source)
             .judge(&format!("-s {name}"))
-            .is("CE");
+            .assert_verdict("CE");
     }
 }
 
 #[test]
-fn a_program_cannot_make_its_checker_seem_to_crash() {
-    let desk = Desk::with_case("", "1");
-    desk.script("check", "echo 'it printed:' >&2; cat $2 >&2; exit 1")
+fn output_that_looks_like_a_checker_crash_is_wa() {
+    let dir = TestDir::with_case("", "1");
+    dir.write_script("check", "echo 'it printed:' >&2; cat $2 >&2; exit 1")
         .judge_command(
             "echo 'Traceback (most recent call last):'",
             "--checker check",
         )
-        .is("WA");
+        .assert_verdict("WA");
 }

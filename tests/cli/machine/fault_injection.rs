@@ -1,4 +1,5 @@
-//! Ways to trouble one run of minejudge. Each is aimed only at processes that the test started.
+//! Helpers that load the CPU and signal processes. They affect only processes that the test
+//! started.
 
 use rustix::process::{Pid, Signal, kill_process};
 use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
@@ -6,8 +7,8 @@ use std::fs;
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command};
 
-/// Keeps a command, and all that it starts, to one core.
-pub fn on_one_core(command: &mut Command) -> &mut Command {
+/// Restricts a command and its children to one CPU core.
+pub fn pin_to_one_core(command: &mut Command) -> &mut Command {
     let allowed = sched_getaffinity(None).unwrap();
     let mut one = CpuSet::new();
     one.set(
@@ -19,23 +20,25 @@ pub fn on_one_core(command: &mut Command) -> &mut Command {
     unsafe { command.pre_exec(move || Ok(sched_setaffinity(None, &one)?)) }
 }
 
-/// Busy loops on that core. They end when this is dropped, and at the latest after 20 s of CPU time.
-pub struct Load(Vec<Child>);
+/// Busy loops on the core that `pin_to_one_core` uses. They are killed when this value is dropped,
+/// and end by themselves after 20 s of CPU time.
+pub struct CpuLoad(Vec<Child>);
 
-impl Load {
-    pub fn of(loops: usize) -> Self {
+impl CpuLoad {
+    pub fn start(loops: usize) -> Self {
         let start = |_| {
             let mut command = Command::new("sh");
             command.args(["-c", "ulimit -t 20; while :; do :; done"]);
-            // SAFETY: this is one system call. The scheduler may share a core by session.
+            // SAFETY: between fork and exec this makes one system call. Each loop gets its own
+            // session, because the scheduler may divide a core equally between sessions.
             unsafe { command.pre_exec(|| Ok(rustix::process::setsid().map(drop)?)) };
-            on_one_core(&mut command).spawn().unwrap()
+            pin_to_one_core(&mut command).spawn().unwrap()
         };
         Self((0..loops).map(start).collect())
     }
 }
 
-impl Drop for Load {
+impl Drop for CpuLoad {
     fn drop(&mut self) {
         for child in &mut self.0 {
             child.kill().unwrap();
@@ -58,7 +61,7 @@ fn children(parent: i32) -> Vec<i32> {
         .collect()
 }
 
-/// What the harness has started, at any depth, each with its name.
+/// Returns the process ID and the name of every descendant of `harness`.
 pub fn descendants(harness: &Child) -> Vec<(i32, String)> {
     let mut found = children(harness.id() as i32);
     let mut next = 0;
@@ -73,12 +76,13 @@ pub fn descendants(harness: &Child) -> Vec<(i32, String)> {
         .collect()
 }
 
-pub fn named(harness: &Child, name: &str) -> Option<i32> {
+/// Returns the process ID of the first descendant of `harness` that has this name.
+pub fn find_descendant(harness: &Child, name: &str) -> Option<i32> {
     let mut all = descendants(harness).into_iter();
-    all.find_map(|(pid, own)| (own == name).then_some(pid))
+    all.find_map(|(pid, own_name)| (own_name == name).then_some(pid))
 }
 
-/// It may have ended meanwhile.
-pub fn send(pid: i32, signal: Signal) {
+/// Sends a signal. Errors are ignored, because the process may have ended already.
+pub fn send_signal(pid: i32, signal: Signal) {
     let _ = kill_process(Pid::from_raw(pid).unwrap(), signal);
 }
