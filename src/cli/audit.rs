@@ -78,7 +78,7 @@ pub fn main(args: &Args, console: &Console) -> Result<ExitStatus> {
     })?;
     match args.format {
         Format::Table => console.show(|out| report::write_audit(&found, console.verbosity, out)),
-        Format::Json => console.emit(|out| report::write_json(&found, out)),
+        Format::Json => console.emit(|out| report::write_json(&report::Json(&found), out)),
     }?;
     Ok(match found.findings.is_empty() {
         _ if found.has_judge_error => ExitStatus::JudgeError,

@@ -3,7 +3,7 @@
 use super::console::{BAD, Console, DOUBTFUL, GOOD};
 use super::options::{CaseArgs, EngineArgs, ProblemArgs, settings};
 use super::status::ExitStatus;
-use crate::commands::bless::{Change, State, WriteMode};
+use crate::commands::file_changes::{FileChange, FileStatus, ShowChanges, WriteMode};
 use crate::commands::{self};
 use crate::model::{printable, printable_lines};
 use crate::report::{self, Verbosity};
@@ -48,8 +48,6 @@ struct Shared {
     engine: EngineArgs,
 }
 
-type Show<'a> = &'a dyn Fn(&[Change]) -> Result<()>;
-
 pub fn bless(args: &BlessArgs, console: &Console) -> Result<ExitStatus> {
     write_files(&args.shared, console, commands::bless::bless)
 }
@@ -61,19 +59,19 @@ pub fn generate(args: &GenArgs, console: &Console) -> Result<ExitStatus> {
 fn write_files(
     args: &Shared,
     console: &Console,
-    write: fn(&Session, &Target, WriteMode, Show) -> Result<Vec<Change>>,
+    write: fn(&Session, &Target, WriteMode, ShowChanges) -> Result<Vec<FileChange>>,
 ) -> Result<ExitStatus> {
     let mode = match (args.check, args.force) {
         (true, _) => WriteMode::Check,
         (_, true) => WriteMode::Overwrite,
         _ => WriteMode::WriteMissing,
     };
-    let is_shown = |change: &&Change| match console.verbosity {
+    let is_shown = |change: &&FileChange| match console.verbosity {
         Verbosity::Quiet => false,
-        Verbosity::Normal => !matches!(change.state, State::Unchanged),
+        Verbosity::Normal => !matches!(change.status, FileStatus::Unchanged),
         Verbosity::Verbose => true,
     };
-    let show = |changes: &[Change]| {
+    let show = |changes: &[FileChange]| {
         console.show(|out| {
             changes
                 .iter()
@@ -86,25 +84,27 @@ fn write_files(
     })?;
     console.show(|out| write_summary(&changes, out))?;
     Ok(ExitStatus::worst(
-        changes.iter().map(|change| describe(&change.state).1),
+        changes.iter().map(|change| describe(&change.status).1),
     ))
 }
 
-fn describe(state: &State) -> (&'static str, ExitStatus) {
+fn describe(state: &FileStatus) -> (&'static str, ExitStatus) {
     match state {
-        State::Unchanged => ("unchanged", ExitStatus::Success),
-        State::Written => ("written", ExitStatus::Success),
-        State::Overwritten => ("overwritten", ExitStatus::Success),
-        State::Missing => ("missing", ExitStatus::Rejected),
-        State::Differs { .. } => ("different", ExitStatus::Rejected),
-        State::Unsound(_) => ("refused", ExitStatus::Rejected),
-        State::ReferenceFailed(_) | State::Failed(_) => ("failed", ExitStatus::JudgeError),
-        State::Interrupted => ("skipped", ExitStatus::Success),
+        FileStatus::Unchanged => ("unchanged", ExitStatus::Success),
+        FileStatus::Written => ("written", ExitStatus::Success),
+        FileStatus::Overwritten => ("overwritten", ExitStatus::Success),
+        FileStatus::Missing => ("missing", ExitStatus::Rejected),
+        FileStatus::Differs(..) => ("different", ExitStatus::Rejected),
+        FileStatus::Refused(_) => ("refused", ExitStatus::Rejected),
+        FileStatus::ReferenceFailed(_) | FileStatus::Failed(_) => {
+            ("failed", ExitStatus::JudgeError)
+        }
+        FileStatus::Interrupted => ("skipped", ExitStatus::Success),
     }
 }
 
-fn write_change(change: &Change, out: &mut dyn Write) -> io::Result<()> {
-    let (label, status) = describe(&change.state);
+fn write_change(change: &FileChange, out: &mut dyn Write) -> io::Result<()> {
+    let (label, status) = describe(&change.status);
     let style = match status {
         ExitStatus::Success => GOOD,
         ExitStatus::Rejected => DOUBTFUL,
@@ -115,30 +115,27 @@ fn write_change(change: &Change, out: &mut dyn Write) -> io::Result<()> {
         "{style}{label:<11}{style:#} {}",
         printable(change.path.to_string_lossy().as_bytes())
     )?;
-    match &change.state {
-        State::Differs {
-            message,
-            difference,
-        } => {
+    match &change.status {
+        FileStatus::Differs(message, difference) => {
             writeln!(out, "  {}", printable_lines(message))?;
             difference
                 .iter()
                 .try_for_each(|difference| report::write_difference(difference, out))
         }
-        State::Unsound(reason) | State::Failed(reason) => {
+        FileStatus::Refused(reason) | FileStatus::Failed(reason) => {
             writeln!(out, "  {}", printable_lines(reason).replace('\n', "\n  "))
         }
-        State::ReferenceFailed(result) => {
+        FileStatus::ReferenceFailed(result) => {
             writeln!(out, "  the reference failed, so nothing was written:")?;
-            report::write_explanation(result, out)
+            report::write_staff_explanation(result, out)
         }
         _ => Ok(()),
     }
 }
 
-fn write_summary(changes: &[Change], out: &mut dyn Write) -> io::Result<()> {
+fn write_summary(changes: &[FileChange], out: &mut dyn Write) -> io::Result<()> {
     let mut counts: Vec<(&str, usize)> = Vec::new();
-    for (label, _) in changes.iter().map(|change| describe(&change.state)) {
+    for (label, _) in changes.iter().map(|change| describe(&change.status)) {
         match counts.iter_mut().find(|(known, _)| *known == label) {
             Some((_, count)) => *count += 1,
             None => counts.push((label, 1)),
@@ -150,7 +147,7 @@ fn write_summary(changes: &[Change], out: &mut dyn Write) -> io::Result<()> {
         .collect();
     let was_kept = changes
         .iter()
-        .any(|change| matches!(change.state, State::Differs { .. }));
+        .any(|change| matches!(change.status, FileStatus::Differs(..)));
     writeln!(
         out,
         "{}{}",

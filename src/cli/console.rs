@@ -1,6 +1,6 @@
 //! Standard output, and the errors, warnings and progress on standard error.
 
-use super::{interrupt, status::ExitStatus};
+use super::{interrupt, logging, status::ExitStatus};
 use crate::model::{Fault, ProgressEvent, printable_lines};
 use crate::mutex::lock;
 use crate::report::Verbosity;
@@ -16,13 +16,6 @@ pub const GOOD: Style = AnsiColor::Green.on_default();
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
 pub const DOUBTFUL: Style = AnsiColor::Yellow.on_default().bold();
 
-/// It ends a command without a word, since `| head` means to leave.
-const READER_LEFT: &str = "nobody reads standard output any more";
-
-pub fn reader_left(error: &Error) -> bool {
-    matches!(error, Error::Fault(Fault::Machine(message)) if message == READER_LEFT)
-}
-
 #[derive(clap::Args)]
 #[command(next_help_heading = "Display")]
 pub struct ConsoleArgs {
@@ -37,13 +30,15 @@ pub struct ConsoleArgs {
     verbose: bool,
 }
 
+/// Clones share the progress bar and the cancel token.
+#[derive(Clone)]
 pub struct Console {
     pub verbosity: Verbosity,
-    /// Raised by Ctrl-C, once a session has begun.
+    /// Cancelled by Ctrl-C, once a session has begun.
     pub cancel: CancelToken,
-    catching: Once,
+    signal_handlers: Arc<Once>,
     color: ColorChoice,
-    bar: Mutex<Option<ProgressBar>>,
+    bar: Arc<Mutex<Option<ProgressBar>>>,
 }
 
 impl Console {
@@ -52,17 +47,13 @@ impl Console {
         args: &ConsoleArgs,
         command: impl FnOnce(&Self) -> Result<ExitStatus>,
     ) -> ExitStatus {
-        let console = match CancelToken::new() {
-            Ok(cancel) => &Self::new(args, cancel),
-            Err(error) => {
-                let _ = writeln!(io::stderr(), "error: cannot make a pipe: {error}");
-                return ExitStatus::JudgeError;
-            }
-        };
+        let console = &Self::new(args);
         // A write past `ulimit -f` then fails with an error. Unlike ignoring the signal, a handler
         // is not inherited by the programs that are judged.
         let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
-        let status = command(console).unwrap_or_else(|error| console.fail(&error));
+        let status = logging::start()
+            .and_then(|()| command(console))
+            .unwrap_or_else(|error| console.fail(&error));
         match console.cancel.is_cancelled() && status != ExitStatus::Interrupted {
             true => console.fail(&Fault::Cancelled.into()),
             false => status,
@@ -76,22 +67,22 @@ impl Console {
         work: impl FnOnce(&Session) -> Result<T>,
     ) -> Result<T> {
         self.catch_interrupts()?;
-        work(&Session::start(settings, &self.cancel, &|event| {
-            self.observe(event)
-        })?)
+        let console = self.clone();
+        let observer = Arc::new(move |event: ProgressEvent| console.observe(event));
+        work(&Session::start(settings, self.cancel.clone(), observer)?)
     }
 
     pub fn catch_interrupts(&self) -> io::Result<()> {
         let mut caught = Ok(());
-        self.catching
+        self.signal_handlers
             .call_once(|| caught = interrupt::catch(&self.cancel));
         caught
     }
 
-    fn new(args: &ConsoleArgs, cancel: CancelToken) -> Self {
+    fn new(args: &ConsoleArgs) -> Self {
         Self {
-            cancel,
-            catching: Once::new(),
+            cancel: CancelToken::default(),
+            signal_handlers: Arc::new(Once::new()),
             verbosity: match (args.quiet, args.verbose) {
                 (true, _) => Verbosity::Quiet,
                 (_, true) => Verbosity::Verbose,
@@ -102,7 +93,7 @@ impl Console {
                 clap::ColorChoice::Always => ColorChoice::Always,
                 clap::ColorChoice::Never => ColorChoice::Never,
             },
-            bar: Mutex::new(None),
+            bar: Arc::default(),
         }
     }
 
@@ -116,7 +107,7 @@ impl Console {
 
     fn observe(&self, event: ProgressEvent) {
         match event {
-            ProgressEvent::Warning(warning) => self.warn(&[warning.to_owned()]),
+            ProgressEvent::Warning(warning) => self.warn([warning]),
             ProgressEvent::Notice(_) if self.verbosity == Verbosity::Quiet => {}
             ProgressEvent::Notice(notice) => self.tell(GOOD, "ready:", notice),
             ProgressEvent::Steps(count) => {
@@ -154,7 +145,7 @@ impl Console {
         let mut out = BufWriter::new(stream);
         let written = fill(&mut out).and_then(|()| out.flush());
         written.map_err(|error| match error.kind() {
-            io::ErrorKind::BrokenPipe => Fault::Machine(READER_LEFT.into()).into(),
+            io::ErrorKind::BrokenPipe => Error::OutputClosed,
             _ => Fault::Machine(format!("cannot write to standard output: {error}")).into(),
         })
     }
@@ -182,22 +173,22 @@ impl Console {
         let _ = io::stderr().write_all(printable_lines(text).as_bytes());
     }
 
-    pub fn warn(&self, warnings: &[String]) {
-        if self.verbosity != Verbosity::Quiet {
-            warnings
-                .iter()
-                .for_each(|warning| self.tell(DOUBTFUL, "warning:", warning));
+    pub fn warn(&self, warnings: impl IntoIterator<Item = impl ToString>) {
+        for warning in warnings {
+            if self.verbosity != Verbosity::Quiet {
+                self.tell(DOUBTFUL, "warning:", &warning.to_string());
+            }
         }
     }
 
     pub fn fail(&self, error: &Error) -> ExitStatus {
-        if !reader_left(error) {
+        if !matches!(error, Error::OutputClosed) {
             self.tell(BAD, "error:", &error.to_string());
         }
         match error {
             Error::Usage(_) => ExitStatus::Usage,
             Error::Fault(Fault::Cancelled) => ExitStatus::Interrupted,
-            Error::Fault(_) => ExitStatus::JudgeError,
+            Error::Fault(_) | Error::OutputClosed => ExitStatus::JudgeError,
         }
     }
 }

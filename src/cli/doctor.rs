@@ -5,7 +5,7 @@ use super::options::{EngineArgs, ProblemArgs, settings};
 use super::status::ExitStatus;
 use crate::judge::{Reserve, shortfalls};
 use crate::language::Languages;
-use crate::model::{Bytes, Fault, LimitOverrides, clip, printable};
+use crate::model::{Bytes, LimitOverrides, clip, printable};
 use crate::sandbox::{Supervisor, Ulimit, grant};
 use crate::session::{Result, Session};
 use std::io::{self, Write};
@@ -25,7 +25,7 @@ pub fn main(console: &Console) -> Result<ExitStatus> {
 fn examine(session: &Session, console: &Console) -> Result<ExitStatus> {
     let engine = &session.engine;
     let languages = engine.map(Languages::built_in().rows(), |(name, row)| {
-        (name, engine.describe(row, session.cancel))
+        (name, engine.toolchain_version(row))
     });
     console.show(|out| {
         writeln!(out, "Languages")?;
@@ -44,7 +44,7 @@ fn examine(session: &Session, console: &Console) -> Result<ExitStatus> {
     })?;
     console.show(write_grants)?;
     console.show(write_supervisor)?;
-    session.engine.require_isolation(session.cancel)?;
+    session.engine.require_isolation()?;
     try_protections(session, console)
 }
 
@@ -61,14 +61,14 @@ fn write_supervisor(out: &mut dyn Write) -> io::Result<()> {
 
 #[cfg(not(target_os = "linux"))]
 fn try_protections(_: &Session, _: &Console) -> Result<Status> {
-    Err(Fault::Machine("this system has no sandbox to try".into()).into())
+    Err(crate::model::Fault::Machine("this system has no sandbox to try".into()).into())
 }
 
 #[cfg(target_os = "linux")]
 fn try_protections(session: &Session, console: &Console) -> Result<ExitStatus> {
     use super::console::BAD;
-    use crate::sandbox::{helper::landlock_abi, probe};
-    let findings = probe::examine(session.runner()).map_err(Fault::from)?;
+    use crate::sandbox::helper::landlock_abi;
+    let findings = session.engine.probe_sandbox()?;
     console.show(|out| {
         writeln!(
             out,

@@ -5,7 +5,7 @@ use super::options::{CaseArgs, EngineArgs, ProblemArgs, settings};
 use super::status::ExitStatus;
 use crate::export::{Destination, Export, for_gradescope, for_students};
 use crate::files::atomic::Existing;
-use crate::model::{Fault, pluralize, printable};
+use crate::model::{pluralize, printable};
 use crate::report::Verbosity;
 use crate::session::{Error, Result};
 use std::io::{self, Write};
@@ -122,9 +122,7 @@ pub fn main(args: &Args, console: &Console) -> Result<ExitStatus> {
                 for_gradescope(session, &args.cases.target(), &to, &args.install)
             }
         }?;
-        if session.cancel.is_cancelled() {
-            return Err(Fault::Cancelled.into());
-        }
+        session.engine.check_cancelled()?;
         to.write(&export)?;
         console.warn(&export.warnings);
         console.show(|out| describe(args, &export, console.verbosity, out))?;

@@ -6,17 +6,17 @@
 use super::console::{Console, DOUBTFUL};
 use super::publish::write_file;
 use crate::files::{Digest, atomic};
-use crate::model::{Report, join_list, pluralize};
+use crate::model::{Audience, Report, join_list, pluralize};
 use crate::report::{self, Verbosity};
 use crate::session::{Error, Result};
 use std::collections::HashSet;
 use std::fs;
 use std::path::Path;
 
-pub fn write(folder: &Path, report: &Report, console: &Console) -> Result<()> {
+pub fn write(folder: &Path, report: &Report, audience: Audience, console: &Console) -> Result<()> {
     atomic::clear_drafts(folder);
     let mut current = HashSet::new();
-    for (name, page) in report::feedback_pages(report) {
+    for (name, page) in report::feedback_pages(report, audience) {
         write_file(&folder.join(&name), |out| {
             write!(out, "{page}{}", seal(&name, &page))
         })?;

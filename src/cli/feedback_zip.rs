@@ -4,7 +4,7 @@ use super::console::Console;
 use super::publish::write_file;
 use crate::classroom::{Platform, page_name, platform_of};
 use crate::grading::Course;
-use crate::model::{Report, join_list};
+use crate::model::{Audience, Report, join_list};
 use crate::report::feedback_pages;
 use crate::session::Result;
 use std::collections::HashSet;
@@ -18,14 +18,20 @@ pub fn is_zip(path: &Path) -> bool {
         && !path.is_dir()
 }
 
-pub fn write(path: &Path, course: &Course, report: &Report, console: &Console) -> Result<()> {
+pub fn write(
+    path: &Path,
+    course: &Course,
+    report: &Report,
+    audience: Audience,
+    console: &Console,
+) -> Result<()> {
     let students = || course.students.iter().map(|(student, _)| student);
     let platform = platform_of(students());
     let (mut taken, mut left_out) = (HashSet::new(), Vec::new());
     write_file(path, |out| {
         // Some readers need the sizes before each entry, and so the writer must seek.
         let mut zip = ZipWriter::new(tempfile::tempfile()?);
-        for ((plain_name, page), student) in feedback_pages(report).zip(students()) {
+        for ((plain_name, page), student) in feedback_pages(report, audience).zip(students()) {
             let name = platform.map_or(Some(plain_name), |platform| page_name(student, platform));
             match name.filter(|name| taken.insert(name.clone())) {
                 Some(name) => {

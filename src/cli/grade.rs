@@ -9,13 +9,13 @@ use super::{dry_run, feedback_folder, feedback_zip};
 use crate::classroom::{Authors, Platform};
 use crate::files::real_path;
 use crate::grading::{
-    Baseline, Collection, Course, Download, Graded, LatePenalty, Marking, Starter, grade,
+    Baseline, Collection, Course, Download, LatePenalty, Marking, Starter, grade,
 };
-use crate::model::SubmissionResult;
-use crate::report::{Format, Verbosity, View};
+use crate::model::{Audience, Disclosure, Report, Warning, pluralize};
+use crate::report::{Format, Verbosity};
 use crate::session::run_as::require_closed_reports;
 use crate::session::{Error, Result};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// More would bury what needs the teacher.
 const MAX_NOTES: usize = 3;
@@ -46,6 +46,9 @@ pub struct Args {
     /// Write one page for each student: into a folder, or a zip to upload to Canvas or Moodle
     #[arg(long, value_name = "DIR|ZIP")]
     feedback: Option<PathBuf>,
+    /// Let feedback pages show the cases whose `visibility` is after_due_date or after_published
+    #[arg(long)]
+    published: bool,
     /// The language for sources whose extension it shares with another, as pypy does
     #[arg(long, value_name = "NAME")]
     language: Option<String>,
@@ -179,44 +182,64 @@ pub fn main(args: &Args, console: &Console) -> Result<ExitStatus> {
         if let Some(folder) = &marks.collect {
             Collection::plan(&course, folder)?;
         }
-        let graded = grade(&mut course, &marking, session)?;
-        publish(&course, &graded, args, console)
+        let report = grade(&mut course, &marking, session)?;
+        publish(&course, &report, args, console)
     })
 }
 
-fn publish(course: &Course, graded: &Graded, args: &Args, console: &Console) -> Result<ExitStatus> {
-    let report = &graded.report;
-    match graded.notes.len() {
+fn publish(course: &Course, report: &Report, args: &Args, console: &Console) -> Result<ExitStatus> {
+    let is_note = |warning: &&Warning| matches!(warning, Warning::Download(_));
+    let notes = Vec::from_iter(report.warnings.iter().filter(is_note));
+    match notes.len() {
         count if count <= MAX_NOTES || console.verbosity == Verbosity::Verbose => {
-            console.warn(&graded.notes)
+            console.warn(notes)
         }
         count => console.warn(&[format!(
             "{count} notes, such as on files that are not graded; -v lists them"
         )]),
     }
-    let published = args.report.publish(report, View::Class, console);
+    let published = args.report.publish(report, console);
     if args.report.format != Format::Table && console.verbosity != Verbosity::Quiet {
-        for item in &report.needs_you {
+        for item in &report.review().needs_you {
             console.tell(DOUBTFUL, "needs you:", &item.to_string());
         }
     }
     if !console.cancel.is_cancelled() {
-        match &args.feedback {
-            Some(path) if feedback_zip::is_zip(path) => {
-                feedback_zip::write(path, course, report, console)?
-            }
-            Some(folder) => feedback_folder::write(folder, report, console)?,
-            None => {}
+        if let Some(path) = &args.feedback {
+            write_feedback(path, course, report, args.published, console)?;
         }
         if let Some(folder) = &args.marks.collect {
             Collection::plan(course, folder)?.write()?;
         }
     }
     published?;
-    Ok(
-        match report.results.iter().any(SubmissionResult::is_open_error) {
-            true => ExitStatus::JudgeError,
-            false => ExitStatus::Success,
-        },
-    )
+    let has_error = report.results.iter().any(|r| r.is_unresolved_error());
+    Ok(match has_error {
+        true => ExitStatus::JudgeError,
+        false => ExitStatus::Success,
+    })
+}
+
+fn write_feedback(
+    path: &Path,
+    course: &Course,
+    report: &Report,
+    is_published: bool,
+    console: &Console,
+) -> Result<()> {
+    let audience = match is_published {
+        true => Audience::StudentAfterPublishing,
+        false => Audience::Student,
+    };
+    let is_withheld =
+        |d: Disclosure| d.is_open_to(Audience::StudentAfterPublishing) && !d.is_open_to(audience);
+    let cases = course.problems.iter().flat_map(|p| p.selected_cases());
+    if let count @ 1.. = cases.filter(|case| is_withheld(case.disclosure())).count() {
+        let cases = pluralize(count, "case");
+        console.warn([format!("feedback pages show only the verdict of {cases} with a later `visibility`; pass --published once students may see the rest")]);
+    }
+    match feedback_zip::is_zip(path) {
+        true => feedback_zip::write(path, course, report, audience, console),
+        false => feedback_folder::write(path, report, audience, console),
+    }
 }

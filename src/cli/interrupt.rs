@@ -10,10 +10,9 @@ pub fn catch(cancel: &CancelToken) -> io::Result<()> {
         if signal == SIGHUP && is_ignored(signal) {
             continue; // Started under nohup.
         }
-        let (flag, pipe) = cancel.trigger()?;
-        signal_hook::flag::register_conditional_shutdown(signal, 130, flag.clone())?;
-        signal_hook::flag::register(signal, flag)?;
-        signal_hook::low_level::pipe::register(signal, pipe)?;
+
+        signal_hook::flag::register_conditional_shutdown(signal, 130, cancel.flag())?;
+        signal_hook::flag::register(signal, cancel.flag())?;
     }
     Ok(())
 }

@@ -1,14 +1,13 @@
 //! `run --input`: one run on an input from the command line.
 
 use super::console::{BAD, Console, DOUBTFUL, GOOD};
-use crate::commands::practice::Pasted;
+use crate::commands::practice::PastedInput;
 use crate::model::{Bytes, CaseResult, Seconds, Verdict, printable_lines};
 use crate::report::Verbosity;
 use crate::session::{Error, Result};
 use std::fs::File;
 use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 const MAX_BYTES: Bytes = Bytes::mib(256);
 
@@ -57,7 +56,11 @@ fn read(path: &Path, what: &str, console: &Console) -> Result<Vec<u8>> {
 
 impl PastedArgs {
     /// A file is read afresh. What came through a pipe comes only once, and is taken from `earlier`.
-    pub fn read(&self, earlier: Option<&Pasted>, console: &Console) -> Result<Option<Pasted>> {
+    pub fn read(
+        &self,
+        earlier: Option<&PastedInput>,
+        console: &Console,
+    ) -> Result<Option<PastedInput>> {
         let Some(input) = &self.input else {
             return Ok(None);
         };
@@ -71,7 +74,7 @@ impl PastedArgs {
             _ => read(path, what, console),
         };
         let answer = |path| text(path, "answer", known_answer.flatten());
-        Ok(Some(Pasted {
+        Ok(Some(PastedInput {
             input: text(input, "input", known_input)?,
             answer: self.answer.as_ref().map(answer).transpose()?,
             save: self.save.clone(),
@@ -90,7 +93,7 @@ pub fn show(case: &CaseResult, notes: &[String], console: &Console) -> Result<()
         console.relay(&lines(&printed.stdout));
     }
     console.relay(&lines(&printed.stderr));
-    let time = Seconds(Duration::from_secs_f64(case.cpu_ms / 1000.0));
+    let time = Seconds(case.cpu());
     let usage = format!("after {time}, with {}", case.memory());
     match case.verdict {
         Verdict::Accepted if console.verbosity == Verbosity::Quiet => {}
@@ -98,7 +101,7 @@ pub fn show(case: &CaseResult, notes: &[String], console: &Console) -> Result<()
         verdict => console.tell(BAD, verdict.code(), &format!("{usage}: {}", case.message)),
     }
     for hint in case.detail.iter().flat_map(|detail| &detail.hints) {
-        console.tell(DOUBTFUL, "hint:", hint);
+        console.tell(DOUBTFUL, "hint:", &hint.to_string());
     }
     Ok(())
 }

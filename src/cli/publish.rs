@@ -4,7 +4,7 @@ use super::console::Console;
 use super::options::one_of;
 use crate::files::atomic::{self, Existing};
 use crate::model::Report;
-use crate::report::{self, Format, Presentation, View};
+use crate::report::{self, Format};
 use crate::session::{Error, Result};
 use clap::builder::{OsStringValueParser, TypedValueParser};
 use std::ffi::{OsStr, OsString};
@@ -69,12 +69,9 @@ impl ReportArgs {
     }
 
     /// Every destination is tried before a failure is reported, so that no result is lost.
-    pub fn publish(&self, report: &Report, view: View, console: &Console) -> Result<()> {
-        let presentation = Presentation {
-            view,
-            verbosity: console.verbosity,
-        };
-        let render = |format, out: &mut dyn Write| report::write(format, report, presentation, out);
+    pub fn publish(&self, report: &Report, console: &Console) -> Result<()> {
+        let render =
+            |format, out: &mut dyn Write| report::write(format, report, console.verbosity, out);
         // Half a report must not replace a whole one.
         let files = if console.cancel.is_cancelled() {
             &[]

@@ -10,7 +10,7 @@ use crate::session::{Error, Result, Settings};
 use std::time::Duration;
 
 /// How long a worker tries to get a file or store a result, before it leaves the task to another.
-const WORKER_PATIENCE: Duration = Duration::from_secs(60);
+const WORKER_TIMEOUT: Duration = Duration::from_secs(60);
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Many machines")]
@@ -26,12 +26,12 @@ pub struct QueueArgs {
     queue_wait: Seconds,
 }
 
-fn options(url: &str, patience: Duration, settle_on: Option<String>) -> Result<QueueOptions> {
-    match Queue::LACKING {
+fn options(url: &str, timeout: Duration, settle_on: Option<String>) -> Result<QueueOptions> {
+    match Queue::UNAVAILABLE {
         Some(advice) => Err(Error::Usage(advice.into())),
         None => Ok(QueueOptions {
             url: QueueUrl(url.to_owned()),
-            patience,
+            timeout,
             settle_on,
         }),
     }
@@ -82,24 +82,16 @@ fn usual_name() -> String {
 }
 
 pub fn worker(args: &Args, console: &Console) -> Result<ExitStatus> {
-    let options = options(&args.queue, WORKER_PATIENCE, None)?;
+    let options = options(&args.queue, WORKER_TIMEOUT, None)?;
     let name = args.name.clone().unwrap_or_else(usual_name);
     let engine = EngineArgs {
         jobs: args.jobs,
         no_cache: args.no_cache,
         ..EngineArgs::default()
     };
-    console.in_session(
-        settings(&ProblemArgs::default(), &engine, None)?,
-        |session| {
-            queue::serve(
-                &session.engine,
-                &options,
-                &name,
-                session.cancel,
-                session.observer,
-            )?;
-            Ok(ExitStatus::Success)
-        },
-    )
+    let settings = settings(&ProblemArgs::default(), &engine, None)?;
+    console.in_session(settings, |session| {
+        queue::serve(&session.engine, &options, &name)?;
+        Ok(ExitStatus::Success)
+    })
 }

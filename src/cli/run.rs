@@ -3,16 +3,15 @@
 use super::console::{Console, GOOD};
 use super::options::{CaseArgs, EngineArgs, ProblemArgs, ProgramArgs, settings};
 use super::pasted::{self, PastedArgs};
-use super::personal::{PersonalArgs, take_source};
 use super::publish::ReportArgs;
 use super::status::ExitStatus;
+use super::user_config::{UserConfigArgs, take_source};
 use super::watch::{self, WatchedPaths};
-use crate::commands::practice::Pasted;
-use crate::commands::run::{Reader, run, run_pasted};
+use crate::commands::practice::PastedInput;
+use crate::commands::run::{RunOutcome, RunRequest};
 use crate::engine::Coverage;
-use crate::model::Report;
 use crate::problem::is_problem;
-use crate::report::{Format, View};
+use crate::report::Format;
 use crate::session::run_as::require_closed_reports;
 use crate::session::{Error, Result, Session, Settings, Solution, Target};
 use crate::user_config::{ConfigFile, RunPurpose};
@@ -45,7 +44,7 @@ pub struct Args {
     #[command(flatten)]
     pasted: PastedArgs,
     #[command(flatten)]
-    personal: PersonalArgs,
+    personal: UserConfigArgs,
     #[command(flatten)]
     problem: ProblemArgs,
     #[command(flatten)]
@@ -63,23 +62,34 @@ impl Args {
         )
     }
 
-    pub fn coverage(&self) -> Coverage {
-        match self.fail_fast {
-            true => Coverage::UntilFailure,
-            false => Coverage::EveryCase,
+    /// A report for Gradescope is a student's mark.
+    fn purpose(&self) -> RunPurpose {
+        match self.report.wants(Format::Gradescope) {
+            true => RunPurpose::Marks,
+            false => RunPurpose::Practice,
         }
     }
 
-    /// A report for Gradescope is read by a student, and is their mark.
-    fn audience(&self) -> (Reader, RunPurpose) {
-        match self.report.wants(Format::Gradescope) {
-            true => (Reader::Student, RunPurpose::Marks),
-            false => (Reader::Author, RunPurpose::Practice),
+    pub fn request<'a>(
+        &self,
+        session: &'a Session,
+        target: &'a Target,
+        solution: &'a Solution,
+    ) -> RunRequest<'a> {
+        RunRequest {
+            session,
+            target,
+            solution,
+            coverage: match self.fail_fast {
+                true => Coverage::UntilFailure,
+                false => Coverage::EveryCase,
+            },
+            is_for_student: self.purpose() == RunPurpose::Marks && self.pasted.input.is_none(),
         }
     }
 
     fn target_and_solution(&self) -> Result<(Target, Solution)> {
-        let (mut target, (_, purpose)) = (self.cases.target(), self.audience());
+        let (mut target, purpose) = (self.cases.target(), self.purpose());
         let config = self.personal.config(purpose)?.unwrap_or_default();
         let solution = take_source(&mut target, &self.program, &config)?;
         if self.cases.paths.is_empty() && purpose == RunPurpose::Practice {
@@ -98,28 +108,26 @@ impl Args {
 
 fn judge_pasted(
     args: &Args,
-    session: &Session,
-    (target, solution): (&Target, &Solution),
-    pasted: &Pasted,
+    request: &RunRequest,
+    pasted: &PastedInput,
     console: &Console,
-) -> Result<Report> {
-    let (report, saved) = run_pasted(session, target, solution, pasted)?;
-    let result = &report.results[0];
+) -> Result<RunOutcome> {
+    let (outcome, saved) = request.run_pasted(pasted)?;
+    let result = &outcome.report.results[0];
     let is_plain = args.report.format == Format::Table && pasted.answer.is_none();
     match &result.cases[..] {
         [case] if is_plain && args.report.files.is_empty() && case.printed.is_some() => {
-            pasted::show(case, &result.notes, console)?
+            pasted::show(case, &result.program.notes, console)?
         }
-        _ => args.report.publish(&report, View::Cases, console)?,
+        _ => args.report.publish(&outcome.report, console)?,
     }
     match (saved, &pasted.save) {
         (Some(path), _) => console.tell(GOOD, "saved", &format!("as {}", path.display())),
         (None, Some(_)) => console.warn(&["nothing is saved, since there is no answer: the \
-            program did not end well, and --answer gives none"
-            .into()]),
+            program did not end well, and --answer gives none"]),
         (None, None) => {}
     }
-    Ok(report)
+    Ok(outcome)
 }
 
 pub fn main(args: &Args, console: &Console) -> Result<ExitStatus> {
@@ -129,7 +137,7 @@ pub fn main(args: &Args, console: &Console) -> Result<ExitStatus> {
             format.name()
         )));
     }
-    let (reader, purpose) = args.audience();
+    let purpose = args.purpose();
     let (target, solution) = args.target_and_solution()?;
     let mut pasted = None;
     // Each run reads config.toml and the input afresh, since either may be what was saved.
@@ -142,18 +150,18 @@ pub fn main(args: &Args, console: &Console) -> Result<ExitStatus> {
         pasted = args.pasted.read(pasted.as_ref(), console)?;
         console.in_session(settings, |session| {
             require_closed_reports(session.settings.engine, args.report.paths())?;
+            let request = args.request(session, &target, &solution);
             if let Some(pasted) = &pasted {
-                return judge_pasted(args, session, (&target, &solution), pasted, console);
+                return judge_pasted(args, &request, pasted, console);
             }
-            let report = run(session, &target, &solution, args.coverage(), reader)?;
-            args.report.publish(&report, View::Cases, console)?;
-            Ok(report)
+            let outcome = request.run()?;
+            args.report.publish(&outcome.report, console)?;
+            Ok(outcome)
         })
     };
     if !args.watch {
-        return Ok(ExitStatus::worst(
-            once()?.results.iter().map(|r| r.verdict.into()),
-        ));
+        let results = once()?.report.results;
+        return Ok(ExitStatus::worst(results.iter().map(|r| r.verdict.into())));
     }
     let reports = args.report.paths();
     let mut interest = WatchedPaths::new(&target, &solution, &args.settings()?.overrides, reports);
@@ -166,6 +174,6 @@ pub fn main(args: &Args, console: &Console) -> Result<ExitStatus> {
         .collect();
     interest.add(own.iter());
     watch::repeat(interest, console, || {
-        Ok([once()?.also_read, own.clone()].concat())
+        Ok([once()?.dependencies, own.clone()].concat())
     })
 }

@@ -2,9 +2,9 @@
 
 use super::console::{BAD, Console, GOOD};
 use super::options::{EngineArgs, ProblemArgs, ProgramArgs, settings};
-use super::personal::{PersonalArgs, take_source};
 use super::status::ExitStatus;
-use crate::commands::stress::{Finding, Search, StressOptions, stress};
+use super::user_config::{UserConfigArgs, take_source};
+use crate::commands::stress::{Counterexample, StressOptions, StressOutcome, stress};
 use crate::model::{Bytes, Seconds, clip, pluralize, printable, printable_lines};
 use crate::report;
 use crate::session::{Error, Result, Solution, Target};
@@ -42,7 +42,7 @@ pub struct Args {
     #[command(flatten)]
     program: ProgramArgs,
     #[command(flatten)]
-    personal: PersonalArgs,
+    personal: UserConfigArgs,
     #[command(flatten)]
     problem: ProblemArgs,
     #[command(flatten)]
@@ -83,18 +83,18 @@ pub fn main(args: &Args, console: &Console) -> Result<ExitStatus> {
         stress(session, &target, &solution, &options)
     })?;
     console.show(|out| match &outcome {
-        Search::Survived(passed) => writeln!(
+        StressOutcome::Passed(passed) => writeln!(
             out,
             "{GOOD}no failure{GOOD:#} in {} (--seed {})",
             pluralize(*passed as usize, "run"),
             options.seed
         ),
-        Search::DoesNotCompile(errors) => {
+        StressOutcome::DoesNotCompile(errors) => {
             writeln!(out, "{BAD}CE{BAD:#}\n{}", printable_lines(errors))
         }
-        Search::Found(finding) => write_finding(finding, &options, out),
+        StressOutcome::Failed(finding) => write_finding(finding, &options, out),
     })?;
-    Ok(if matches!(outcome, Search::Survived(_)) {
+    Ok(if matches!(outcome, StressOutcome::Passed(_)) {
         ExitStatus::Success
     } else {
         ExitStatus::Rejected
@@ -123,7 +123,7 @@ fn write_text(title: &str, bytes: &[u8], out: &mut dyn Write) -> io::Result<()> 
 }
 
 fn write_finding(
-    finding: &Finding,
+    finding: &Counterexample,
     options: &StressOptions,
     out: &mut dyn Write,
 ) -> io::Result<()> {
@@ -162,7 +162,7 @@ fn write_finding(
         detail.output.take_if(|_| finding.output.is_some());
     }
     writeln!(out)?;
-    report::write_explanation(&result, out)?;
+    report::write_staff_explanation(&result, out)?;
     finding
         .saved
         .iter()

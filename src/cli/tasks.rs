@@ -1,18 +1,22 @@
-//! Tasks as bytes, outside any command: writes them, or judges them as a worker would.
+//! `--internal-tasks`: writes tasks as bytes, or judges such tasks as a worker would.
 //!
-//! This is how the tests and benchmarks reach the engine by itself. It is no part of the interface.
+//! This is how the tests and benchmarks reach the engine by itself. It is not part of the interface.
 
 use super::console::{Console, ConsoleArgs};
 use super::options::{EngineArgs, ProblemArgs, settings};
 use super::run;
 use super::status::ExitStatus;
-use crate::commands::{self};
-use crate::engine::{Receiver, Reuse, Task, send};
+use crate::engine::{Engine, Priority, SettledProblem, TaskHandle, TaskReader, write_task};
 use crate::files::Store;
-use crate::session::{Error, Result, Session};
+use crate::problem::RequiredFiles;
+use crate::report::Json;
+use crate::session::{Error, Result};
 use clap::Parser;
-use std::io::{self, BufRead, BufReader, Write};
+use serde_json::{Value, json};
+use std::collections::HashMap;
+use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Weak};
 
 /// The hidden first argument that leads here.
 pub const COMMAND: &str = "--internal-tasks";
@@ -31,7 +35,10 @@ struct Cli {
 enum Action {
     /// Print, one to a line, the tasks that `run` would judge
     Write(Box<run::Args>),
-    /// Judge the tasks on standard input, and print each result on a line
+    /// Judge the tasks on standard input, and print each result on a line; -v also prints events
+    ///
+    /// The line `low` or `normal` starts a new caller of that priority. `cancel N` cancels the task
+    /// on line N, counting from 0.
     Judge(EngineArgs),
 }
 
@@ -39,40 +46,68 @@ pub fn main() -> ExitStatus {
     let cli = Cli::parse_from(std::env::args_os().skip(1));
     Console::serve(&cli.console, |console| match &cli.action {
         Action::Write(args) => write(args, &cli.store, console),
-        Action::Judge(engine) => judge(engine, &cli.store, console),
+        Action::Judge(args) => {
+            let settings = settings(&ProblemArgs::default(), args, None)?;
+            console.in_session(settings, |s| judge(&s.engine, &cli.store, console))
+        }
     })
 }
 
 fn write(args: &run::Args, store: &Path, console: &Console) -> Result<ExitStatus> {
     console.in_session(args.settings()?, |session| {
         let (target, solution) = (args.cases.target(), args.program.solution());
-        for task in commands::run::tasks(session, &target, &solution, args.coverage())?.1 {
-            let reuse = Reuse::BuildsAndResults;
-            let bytes = send(Task { reuse, ..task }, &Store::at(store))?;
+        let mut problems = session.load(&target, RequiredFiles::Cases)?;
+        for task in args
+            .request(session, &target, &solution)
+            .tasks(&mut problems)?
+        {
+            let bytes = write_task(task.cached(), &Store::at(store))?;
             console.emit(|out| out.write_all(&bytes).and_then(|()| writeln!(out)))?;
         }
         Ok(ExitStatus::Success)
     })
 }
 
-fn judge(engine: &EngineArgs, store: &Path, console: &Console) -> Result<ExitStatus> {
-    let settings = settings(&ProblemArgs::default(), engine, None)?;
-    console.in_session(settings, |session: &Session| {
-        let receiver = Receiver::new(&session.engine, Store::at(store));
-        let mut status = ExitStatus::Success;
-        let tasks = BufReader::new(io::stdin()).split(b'\n').map_while(|line| {
-            let task = line.and_then(|bytes| receiver.receive(&bytes));
-            let unreadable = |error| Error::Usage(format!("cannot read a task: {error}"));
-            task.map_err(|error| status = console.fail(&unreadable(error)))
-                .ok()
-        });
-        (session.engine).judge(tasks, session.cancel, session.observer, |result| {
-            // With nobody to read the results, the tasks end too.
-            let _ = console.emit(|out: &mut dyn Write| {
-                serde_json::to_writer(&mut *out, &result)?;
-                writeln!(out)
-            });
-        });
-        Ok(status)
+fn print_result(line: usize, handle: &TaskHandle, problem: &SettledProblem, console: &Console) {
+    let print = |value: Value| drop(console.emit(|out| writeln!(out, "{value}")));
+    let result = handle.wait(|event| {
+        if console.verbosity == crate::report::Verbosity::Verbose {
+            print(json!({ "line": line, "event": event }));
+        }
+    });
+    let result = result.into_report("", problem.spec());
+    let mut report = json!(Json(&result));
+    report["outcome"] = json!({ "Judged": [report["cases"].take()] });
+    report["line"] = line.into();
+    print(report);
+}
+
+fn judge(engine: &Engine, store: &Path, console: &Console) -> Result<ExitStatus> {
+    engine.hide(store);
+    let (reader, mut caller) = (TaskReader::new(Store::at(store)), engine.clone());
+    let mut running: HashMap<String, Weak<TaskHandle>> = HashMap::new();
+    std::thread::scope(|scope| {
+        for (line, text) in io::stdin().lines().map_while(|l| l.ok()).enumerate() {
+            running.retain(|_, handle| handle.strong_count() > 0);
+            match text.split_once(' ').unwrap_or((&text, "")) {
+                ("low", _) => caller = engine.for_new_caller(Priority::Low),
+                ("normal", _) => caller = engine.for_new_caller(Priority::Normal),
+                ("cancel", line) => drop(
+                    running
+                        .get(line)
+                        .and_then(Weak::upgrade)
+                        .inspect(|h| h.cancel()),
+                ),
+                _ => {
+                    let task = reader.read(text.as_bytes(), &|_| Ok(()));
+                    let task =
+                        task.map_err(|e| Error::Usage(format!("cannot read a task: {e}")))?;
+                    let (problem, handle) = (task.problem.clone(), Arc::new(caller.submit(task)));
+                    running.insert(line.to_string(), Arc::downgrade(&handle));
+                    scope.spawn(move || print_result(line, &handle, &problem, console));
+                }
+            }
+        }
+        Ok(ExitStatus::Success)
     })
 }

@@ -6,7 +6,8 @@ use super::publish::ReportArgs;
 use super::queue::QueueArgs;
 use super::status::ExitStatus;
 use crate::commands::verify::verify;
-use crate::report::{Format, View};
+use crate::model::Warning;
+use crate::report::Format;
 use crate::session::Result;
 
 /// Check that a problem is sound: its inputs, its reference and its example submissions
@@ -31,17 +32,18 @@ pub struct Args {
 pub fn main(args: &Args, console: &Console) -> Result<ExitStatus> {
     let settings = settings(&args.problem, &args.engine, None)?;
     let settings = args.queue.add_to(settings)?;
-    let found = console.in_session(settings, |session| verify(session, &args.cases.target()))?;
-    let report = &found.report;
+    let report = console.in_session(settings, |session| verify(session, &args.cases.target()))?;
     // The warnings come first, so that the last line is the conclusion.
-    console.warn(&found.warnings);
-    args.report.publish(report, View::Matrix, console)?;
+    let is_new = |warning: &&Warning| matches!(warning, Warning::Verification { .. });
+    console.warn(report.warnings.iter().filter(is_new));
+    args.report.publish(&report, console)?;
     if args.report.format != Format::Table {
-        for fault in &report.faults {
-            console.tell(BAD, "fault:", fault);
+        for fault in report.faults() {
+            console.tell(BAD, "fault:", &fault.to_string());
         }
     }
-    Ok(match (found.has_judge_error, report.faults.is_empty()) {
+    let has_judge_error = report.verification().is_some_and(|v| v.has_judge_error);
+    Ok(match (has_judge_error, report.faults().is_empty()) {
         (true, _) => ExitStatus::JudgeError,
         (false, false) => ExitStatus::Rejected,
         (false, true) => ExitStatus::Success,

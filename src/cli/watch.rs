@@ -1,6 +1,6 @@
 //! `run --watch`: judges again after each save.
 
-use super::console::{Console, DOUBTFUL, reader_left};
+use super::console::{Console, DOUBTFUL};
 use super::status::ExitStatus;
 use crate::files::clutter::is_clutter;
 use crate::import::{ProblemOverrides, is_case_word, words};
@@ -236,8 +236,9 @@ pub fn repeat(
         match judge() {
             // A mistyped argument will not mend itself, but a half-edited file will.
             Err(error @ Error::Usage(_)) if !has_run => return Err(error),
-            Err(error @ Error::Fault(Fault::Cancelled)) => return Err(error),
-            Err(error) if reader_left(&error) => return Err(error),
+            Err(error @ (Error::Fault(Fault::Cancelled) | Error::OutputClosed)) => {
+                return Err(error);
+            }
             Err(error) => drop(console.fail(&error)),
             Ok(paths) => {
                 let new = interest.add(paths.iter());

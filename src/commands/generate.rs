@@ -1,33 +1,27 @@
 //! `gen`: writes the inputs that `[[generate]]` lists, and their answers.
 
-use super::bless::{Change, Oracle, State, WriteMode, write_all};
+use super::bless::new_answer;
+use super::file_changes::{FileChange, FileStatus, ShowChanges, WriteMode, write_all};
 use crate::compare::{self, CompareMode, CompareRules, Open};
-use crate::engine::SettledProblem;
+use crate::engine::{Generator, SettledProblem};
 use crate::files::text::copy_normalized;
-use crate::judge::{Generator, input_of};
+use crate::judge::input_of;
 use crate::model::Fault;
-use crate::problem::{Case, GenerateEntry, Problem, RequiredFiles};
-use crate::program::Builder;
-use crate::session::{Error, Result, Session, Target};
-use std::io::{self, Read};
+use crate::problem::{Case, GenerateEntry, IoSettings, Problem, RequiredFiles};
+use crate::session::{Error, Reference, Result, Session, Target};
+use std::io::Read;
 
-pub(super) fn generator_of<'a>(builder: Builder<'a>, problem: &Problem) -> Result<Generator<'a>> {
-    let Some(tool) = &problem.tools.generator else {
-        return Err(Error::Usage(format!(
-            "{} has no generator; name one with --generator or in problem.toml",
-            problem.address.display()
-        )));
-    };
-    Ok(Generator::new(builder, tool, &problem.spec)?)
-}
-
-/// How the input on disk differs from `fresh`, as programs would receive the two.
-fn staleness(oracle: &Oracle, case: &Case, fresh: &[u8]) -> Result<Option<State>, Fault> {
+/// Compares the input on disk with a newly generated one, as a program would receive each of them.
+fn input_difference(
+    case: &Case,
+    io: &IoSettings,
+    generated: &[u8],
+) -> Result<Option<FileStatus>, Fault> {
     let (mut old, mut new) = (Vec::new(), Vec::new());
-    input_of(case, &oracle.judge.spec.io)?.read_to_end(&mut old)?;
-    match oracle.judge.spec.io.normalize {
-        true => copy_normalized(fresh, &mut new)?,
-        false => new.extend(fresh),
+    input_of(case, io)?.read_to_end(&mut old)?;
+    match io.normalize {
+        true => copy_normalized(generated, &mut new)?,
+        false => new.extend(generated),
     }
     let rules = CompareRules {
         mode: CompareMode::Exact,
@@ -37,98 +31,80 @@ fn staleness(oracle: &Oracle, case: &Case, fresh: &[u8]) -> Result<Option<State>
         return Ok(None);
     };
     let (old, new): (Open, Open) = (&|| Ok(Box::new(&old[..])), &|| Ok(Box::new(&new[..])));
-    let (message, difference) = compare::explain(old, new, mismatch, &rules)?;
-    Ok(Some(State::Differs {
-        message,
-        difference: Some(difference),
-    }))
+    let (message, diff) = compare::explain(old, new, mismatch, &rules)?;
+    Ok(Some(FileStatus::Differs(message, Some(diff))))
 }
 
-/// The input is tried out in a scratch file, so that a case whose reference fails leaves nothing.
-fn follow(
-    oracle: &Oracle,
+/// Generates one case. The input is first tried in a temporary file, so that nothing is written if
+/// the reference fails. The error is the status of the input in that case.
+fn generate_case(
+    reference: &Reference,
     generator: &Generator,
-    recipe: &GenerateEntry,
+    GenerateEntry { case, args }: &GenerateEntry,
     mode: WriteMode,
-) -> Result<Vec<State>, State> {
-    let (case, failed) = (&recipe.case, |error: io::Error| {
-        State::from(Fault::from(error))
-    });
-    let input = generator.generate(&recipe.args)?;
-    if mode == WriteMode::Check && generator.generate(&recipe.args)? != input {
-        return Err(State::Unsound(
-            "the generator is not deterministic: the same arguments gave two inputs".into(),
-        ));
+) -> Result<Vec<FileChange>, FileStatus> {
+    let (spec, input) = (reference.program.spec(), generator.generate(args)?);
+    if mode == WriteMode::Check && generator.generate(args)? != input {
+        let reason = "the generator is not deterministic: the same arguments gave two inputs";
+        return Err(FileStatus::Refused(reason.into()));
     }
     let exists = case.input().exists();
-    let stale = if exists {
-        staleness(oracle, case, &input)?
-    } else {
-        None
-    };
-    let is_current = exists && stale.is_none();
+    let differs = exists.then(|| input_difference(case, &spec.io, &input));
+    let differs = differs.transpose()?.flatten();
+    let is_current = exists && differs.is_none();
     if !is_current && (mode == WriteMode::Check || exists && mode == WriteMode::WriteMissing) {
-        return Err(stale.unwrap_or(State::Missing));
+        return Err(differs.unwrap_or(FileStatus::Missing));
     }
-    let draft = oracle.draft().map_err(failed)?;
-    std::fs::write(draft.path(), &input).map_err(failed)?;
-    let trial = case.clone().with_input(draft.path());
-    oracle.require_valid(&trial)?;
-    let answer = match oracle
-        .judge
-        .spec
-        .interactor
-        .is_none()
-        .then(|| oracle.consult(&trial))
-    {
-        None | Some(Err(State::Unchanged)) => None,
-        Some(consulted) => Some(consulted?),
+    let validated = reference.validated_case(case, &input)?;
+    let (new_case, _input_file) = validated.map_err(FileStatus::invalid_input)?;
+    let needs_answer = spec.interactor.is_none();
+    let answer = match needs_answer.then(|| new_answer(reference, &new_case)) {
+        None | Some(Err(FileStatus::Unchanged)) => None,
+        Some(answer) => Some(answer?),
     };
-    let written = if is_current {
-        State::Unchanged
-    } else {
-        mode.write(case.input().path(), stale, |out| out.write_all(&input))
+    let input_status = match is_current {
+        true => FileStatus::Unchanged,
+        false => mode.write(case.input(), differs, |out| out.write_all(&input)),
     };
-    if matches!(written, State::Failed(_)) {
-        return Err(written);
+    if matches!(input_status, FileStatus::Failed(_)) {
+        return Err(input_status);
     }
-    let answered = answer.map(|(output, obstacle)| {
-        mode.write(case.answer().path(), obstacle, |out| output.write_to(out))
+    let answer_status = answer.map_or(FileStatus::Unchanged, |(output, differs)| {
+        mode.write(case.answer(), differs, |out| output.write_to(out))
     });
-    Ok(vec![written, answered.unwrap_or(State::Unchanged)])
+    Ok(vec![
+        input_status.of(case.input()),
+        answer_status.of(case.answer()),
+    ])
 }
 
 pub fn generate(
     session: &Session,
     target: &Target,
     mode: WriteMode,
-    show: &dyn Fn(&[Change]) -> Result<()>,
-) -> Result<Vec<Change>> {
+    show: ShowChanges,
+) -> Result<Vec<FileChange>> {
     let write = |problem: &Problem, settled: &SettledProblem| {
-        let recipes: Vec<&GenerateEntry> = problem.tools.recipes.iter().collect();
-        if recipes.is_empty() {
+        let (engine, entries) = (&session.engine, Vec::from_iter(&problem.tools.recipes));
+        if entries.is_empty() {
             return Ok(Vec::new());
         }
-        let generator = generator_of(session.builder(settled), problem)?;
-        let oracle = Oracle::new(session, problem, settled)?;
-        let changes = session.stage("generating", recipes, |recipe| {
-            let states =
-                follow(&oracle, &generator, recipe, mode).unwrap_or_else(|state| vec![state]);
-            let paths = [recipe.case.input(), recipe.case.answer()].map(|blob| blob.path().into());
-            let changes = paths.into_iter().zip(states);
-            changes
-                .map(|(path, state)| Change { path, state })
-                .collect::<Vec<_>>()
+        let Some(generator) = &problem.tools.generator else {
+            return Err(Error::Usage(format!(
+                "{} has no generator; name one with --generator or in problem.toml",
+                problem.address.display()
+            )));
+        };
+        let generator = Generator::build(engine, generator, problem)?;
+        let reference = Reference::build(session, problem, settled)?;
+        let changes = engine.map_with_progress("generating", entries, |entry| {
+            let changes = generate_case(&reference, &generator, entry, mode);
+            changes.unwrap_or_else(|status| vec![status.of(entry.case.input())])
         });
         Ok(changes.into_iter().flatten().collect())
     };
-    let changes = write_all(
-        session,
-        session.load(target, RequiredFiles::Recipes)?,
-        mode,
-        write,
-        show,
-    )?;
+    let problems = session.load(target, RequiredFiles::Recipes)?;
+    let changes = write_all(session, problems, mode, write, show)?;
     if changes.is_empty() {
         let what = "there is nothing to generate; list cases as [[generate]] in problem.toml";
         return Err(Error::Usage(what.into()));

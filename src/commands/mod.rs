@@ -5,6 +5,7 @@
 
 pub mod audit;
 pub mod bless;
+pub mod file_changes;
 pub mod generate;
 pub mod new;
 pub mod practice;

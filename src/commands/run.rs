@@ -1,8 +1,8 @@
-//! `run`: one program on the cases of each problem.
+//! `run`: judges one program on the cases of each problem.
 
-use super::practice::{Pasted, show_more};
-use crate::engine::{Coverage, Outcome, Submission, Task, TaskId};
-use crate::model::{Fault, Report, Verdict, join_list};
+use super::practice::{PastedInput, add_missing_output};
+use crate::engine::{Coverage, Submission, Task, TaskOutcome};
+use crate::model::{Fault, Report, ReportKind, Verdict, join_list};
 use crate::problem::{Problem, RequiredFiles};
 use crate::program::resolve::resolve;
 use crate::session::{
@@ -10,173 +10,121 @@ use crate::session::{
 };
 use std::path::PathBuf;
 
-/// The problems, and for each a task whose ID is its index.
-pub fn tasks(
-    session: &Session,
-    target: &Target,
-    solution: &Solution,
-    coverage: Coverage,
-) -> Result<(Vec<Problem>, Vec<Task>)> {
-    tasks_on(
-        session,
-        session.load(target, RequiredFiles::Cases)?,
-        solution,
-        coverage,
-    )
+/// What `run` is asked to do.
+pub struct RunRequest<'a> {
+    pub session: &'a Session,
+    pub target: &'a Target,
+    pub solution: &'a Solution,
+    pub coverage: Coverage,
+    /// A student reads the report and never sees the command's errors. So files that make no program
+    /// give a JE in the report, and not a usage error.
+    pub is_for_student: bool,
 }
 
-fn tasks_on(
-    session: &Session,
-    mut problems: Vec<Problem>,
-    solution: &Solution,
-    coverage: Coverage,
-) -> Result<(Vec<Problem>, Vec<Task>)> {
-    solution.require_one_problem(&problems)?;
-    let settled = session.settle(&mut problems, solution.surroundings().as_deref())?;
-    let mut tasks = Vec::new();
-    for (index, (problem, settled)) in problems.iter().zip(settled).enumerate() {
-        let submission = solution.submission(session, problem)?;
-        let task = Task::new(
-            TaskId(index),
-            settled,
-            problem.selection.clone(),
-            submission,
-        );
-        tasks.push(Task {
-            coverage,
-            diagnosis: session.settings.diagnosis,
-            ..task
-        });
+pub struct RunOutcome {
+    pub report: Report,
+    /// For `--watch`: the files beside the source and the cases that the results depend on.
+    pub dependencies: Vec<PathBuf>,
+}
+
+/// Returns the problem's data files, and the user's own headers that the program includes.
+fn dependencies(problem: &Problem, submission: &Submission) -> Vec<PathBuf> {
+    let sources = submission
+        .sources()
+        .filter(|_| problem.spec.practice().is_some());
+    let plan = sources.and_then(|sources| resolve(sources, &problem.spec).ok()?.ok());
+    let headers = plan.map(|plan| plan.about.also_read).unwrap_or_default();
+    [problem.tools.data.clone(), headers].concat()
+}
+
+impl RunRequest<'_> {
+    /// Returns one task for each problem.
+    pub fn tasks(&self, problems: &mut [Problem]) -> Result<Vec<Task>> {
+        let (session, solution) = (self.session, self.solution);
+        solution.require_one_problem(problems)?;
+        let settled = session.settle(problems, solution.surroundings().as_deref())?;
+        let task = |(problem, settled): (&Problem, _)| {
+            let submission = solution.submission(session, problem)?;
+            Ok(Task {
+                coverage: self.coverage,
+                diagnosis: session.settings.diagnosis,
+                ..Task::new(settled, problem.selection.clone(), submission)
+            })
+        };
+        problems.iter().zip(settled).map(task).collect()
     }
-    Ok((problems, tasks))
-}
 
-/// Who reads the result, and so must hear of files that make no program.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Reader {
-    /// They typed the command, and get an error.
-    Author,
-    /// They see only the report.
-    Student,
-}
-
-pub fn run(
-    session: &Session,
-    target: &Target,
-    solution: &Solution,
-    coverage: Coverage,
-    reader: Reader,
-) -> Result<Report> {
-    judge(
-        session,
-        tasks(session, target, solution, coverage)?,
-        solution,
-        reader,
-    )
-}
-
-/// One run on the user's own input. Also gives the path of that input, if it was saved as a case.
-pub fn run_pasted(
-    session: &Session,
-    target: &Target,
-    solution: &Solution,
-    pasted: &Pasted,
-) -> Result<(Report, Option<PathBuf>)> {
-    let mut problems = session.load(target, RequiredFiles::Recipes)?;
-    if problems.len() > 1 {
-        let paths = join_list(problems.iter().map(|problem| problem.address.display()));
-        return Err(Error::Usage(format!(
-            "an input is for one problem; name one of {paths}"
-        )));
+    pub fn run(&self) -> Result<RunOutcome> {
+        self.judge(self.session.load(self.target, RequiredFiles::Cases)?)
     }
-    let place = pasted.place(&problems[0])?;
-    // What was typed is kept even if the program does not compile.
-    let given = place.as_ref().zip(pasted.answer.as_ref());
-    let mut saved = given
-        .map(|(place, answer)| pasted.save(place, answer))
-        .transpose()?;
-    pasted.select_in(&mut problems[0], session.runner().sandbox.scratch())?;
-    let tasks = tasks_on(session, problems, solution, Coverage::EveryCase)?;
-    let mut report = judge(session, tasks, solution, Reader::Author)?;
-    for case in report
-        .results
-        .iter_mut()
-        .flat_map(|result| &mut result.cases)
-    {
-        if let Some(detail) = &mut case.detail {
-            detail.rerun = None;
+
+    /// Runs once on the user's own input. Also returns that input's path, if it was saved as a case.
+    pub fn run_pasted(&self, pasted: &PastedInput) -> Result<(RunOutcome, Option<PathBuf>)> {
+        let mut problems = self.session.load(self.target, RequiredFiles::Recipes)?;
+        if problems.len() > 1 {
+            let paths = join_list(problems.iter().map(|problem| problem.address.display()));
+            let message = format!("an input is for one problem; name one of {paths}");
+            return Err(Error::Usage(message));
         }
-        if let (None, Some(place), Some(printed), Verdict::Accepted) =
-            (&saved, &place, &case.printed, case.verdict)
-        {
-            saved = Some(pasted.save_output(place, printed.output())?);
+        let destination = pasted.destination(&problems[0])?;
+        // A pasted input with its answer is saved even if the program does not compile.
+        let complete = destination.as_ref().zip(pasted.answer.as_ref());
+        let mut saved = complete
+            .map(|(to, answer)| pasted.save(to, answer))
+            .transpose()?;
+        pasted.select_in(&mut problems[0], self.session.engine.scratch())?;
+        let mut outcome = self.judge(problems)?;
+        for case in &mut outcome.report.results[0].cases {
+            if let Some(detail) = &mut case.detail {
+                detail.rerun = None;
+            }
+            if let (None, Some(to), Some(printed), Verdict::Accepted) =
+                (&saved, &destination, &case.printed, case.verdict)
+            {
+                saved = Some(pasted.save_output(to, printed.output())?);
+            }
         }
+        Ok((outcome, saved))
     }
-    Ok((report, saved))
-}
 
-/// What the result depends on beside the source and the cases: data, and the user's own headers.
-fn also_read(problem: &Problem, task: &Task) -> Vec<PathBuf> {
-    let plan = match (&task.submission, problem.spec.practice()) {
-        (Submission::Sources(sources), Some(_)) => resolve(sources, &problem.spec).ok(),
-        _ => None,
-    };
-    let own = plan.and_then(Result::ok).map(|plan| plan.about.also_read);
-    [problem.tools.data.clone(), own.unwrap_or_default()].concat()
-}
-
-fn judge(
-    session: &Session,
-    (problems, tasks): (Vec<Problem>, Vec<Task>),
-    solution: &Solution,
-    reader: Reader,
-) -> Result<Report> {
-    let also_read = problems
-        .iter()
-        .zip(&tasks)
-        .flat_map(|(p, task)| also_read(p, task));
-    let also_read = also_read.collect();
-    let parts = tasks
-        .iter()
-        .map(|task| (task.problem.clone(), task.submission.clone()));
-    let parts: Vec<_> = parts.collect();
-    let handed_in = match tasks.first().map(|task| &task.submission) {
-        Some(Submission::Sources(sources)) if !sources.files.is_empty() => {
-            join_list(sources.files.iter().map(|file| &file.name))
-        }
-        _ => "nothing".into(),
-    };
-    let mut judged = session.judge(tasks);
-    let mut results = Vec::new();
-    for (index, problem) in problems.iter().enumerate() {
-        let mut result = judged.take(TaskId(index));
-        result.outcome = match (result.outcome, solution) {
-            (Outcome::Fault(Fault::Submission(what)), _) => match reader {
-                Reader::Author => return Err(Error::Usage(what)),
-                Reader::Student => {
-                    Fault::Submission(format!("{what}\nHanded in: {handed_in}")).into()
-                }
-            },
-            (Outcome::CompileError(errors), Solution::Reference) => {
+    /// Reinterprets the outcomes that are not the program's failure under `run`.
+    fn adjust_outcome(&self, outcome: TaskOutcome, submission: &Submission) -> Result<TaskOutcome> {
+        Ok(match (outcome, self.solution) {
+            (TaskOutcome::Fault(Fault::Submission(reason)), _) if !self.is_for_student => {
+                return Err(Error::Usage(reason));
+            }
+            (TaskOutcome::Fault(Fault::Submission(reason)), _) => {
+                let files = submission.sources().into_iter().flat_map(|s| &s.files);
+                let names = join_list(files.map(|file| &file.name));
+                let names = if names.is_empty() { "nothing" } else { &names };
+                Fault::Submission(format!("{reason}\nHanded in: {names}")).into()
+            }
+            (TaskOutcome::CompileError(errors), Solution::Reference) => {
                 Fault::Problem(format!("the reference does not compile:\n{errors}")).into()
             }
             (outcome, _) => outcome,
-        };
-        let mut result = result.into_report(&solution.label(), &problem.spec);
-        if problem.spec.practice().is_some() {
-            let (settled, submission) = &parts[index];
-            show_more(session, (problem, settled), submission, &mut result);
-        }
-        rerun::add_commands(&mut result, problem, solution, &session.settings);
-        results.push(result);
+        })
     }
-    let warnings = [
-        warnings_of(&problems),
-        result_warnings::warnings(session, &results),
-    ]
-    .concat();
-    Ok(Report {
-        also_read,
-        ..Report::new(results, warnings)
-    })
+
+    fn judge(&self, mut problems: Vec<Problem>) -> Result<RunOutcome> {
+        let (session, tasks) = (self.session, self.tasks(&mut problems)?);
+        let (mut report, mut files) = (Report::new(ReportKind::Run, Vec::new()), Vec::new());
+        let judged = session.judge(tasks.clone());
+        for ((problem, task), mut result) in problems.iter().zip(&tasks).zip(judged) {
+            files.extend(dependencies(problem, &task.submission));
+            result.outcome = self.adjust_outcome(result.outcome, &task.submission)?;
+            let mut result = result.into_report(&self.solution.label(), &problem.spec);
+            if problem.spec.practice().is_some() {
+                add_missing_output(&session.engine, problem, task, &mut result);
+            }
+            rerun::add_commands(&mut result, problem, self.solution, &session.settings);
+            report.results.push(result);
+        }
+        report.warnings = warnings_of(&problems);
+        (report.warnings).extend(result_warnings::warnings(session, &report.results));
+        Ok(RunOutcome {
+            report,
+            dependencies: files,
+        })
+    }
 }

@@ -1,63 +1,81 @@
-//! Runs a failing C or C++ program once more under the sanitizers, to name the line.
+//! Runs a failing C or C++ program once more under the sanitizers, to find the faulty line. This
+//! changes the cause of a result, and never its verdict.
 
+use super::prepared::PreparedProgram;
 use super::result_cache::{ResultLog, case_key};
-use crate::judge::{Judge, SANITIZE_HINT};
-use crate::model::{CaseResult, Verdict};
-use crate::problem::Sources;
-use crate::program::{Build, Builder};
+use crate::model::{CaseResult, Cause, Hint, Verdict};
+use crate::problem::Case;
 use std::cell::LazyCell;
 use std::collections::BTreeMap;
 
-/// A program that has the answer, or whose line is known, has nothing more to tell.
-pub fn is_unexplained(result: &CaseResult) -> bool {
-    let is_explained =
-        (result.cause.as_ref()).is_some_and(|c| c.kind.is_of_form() || c.place.is_some());
-    matches!(result.verdict, Verdict::RuntimeError | Verdict::WrongAnswer) && !is_explained
+/// Whether the sanitizers could add to `result`. They cannot if the faulty line is known already,
+/// or if the program has the right answer and only presents it wrongly.
+fn is_unexplained(result: &CaseResult) -> bool {
+    let explains = |cause: &Cause| cause.kind.is_of_form() || cause.place.is_some();
+    matches!(result.verdict, Verdict::RuntimeError | Verdict::WrongAnswer)
+        && !result.cause.as_ref().is_some_and(explains)
 }
 
-/// The smallest such case of each verdict. A hidden one stands apart, since students learn nothing from it.
-fn smallest_failures(results: &[Option<CaseResult>]) -> Vec<usize> {
+fn set_cause(result: &mut CaseResult, cause: Option<Cause>) {
+    if cause.is_some() {
+        result.cause = cause;
+        if let Some(detail) = &mut result.detail {
+            detail.hints.retain(|hint| *hint != Hint::TrySanitizers);
+        }
+    }
+}
+
+impl PreparedProgram {
+    /// Returns `None` if the sanitizers could not be run, and `Some(None)` if they found nothing.
+    fn run_sanitizers(&self, case: &Case) -> Option<Option<Cause>> {
+        let result = self.sanitized()?.run(case).result;
+        let is_finding = |cause: &Cause| cause.place.is_some() && !cause.kind.is_of_form();
+        match result.verdict {
+            Verdict::JudgeError | Verdict::Skipped => None,
+            Verdict::RuntimeError => Some(result.cause.filter(is_finding)),
+            _ => Some(None),
+        }
+    }
+
+    /// Gives `result`, which is this program's result on `case`, the cause that the sanitizers find.
+    pub fn diagnose(&self, case: &Case, result: &mut CaseResult) {
+        if is_unexplained(result) {
+            set_cause(result, self.run_sanitizers(case).flatten());
+        }
+    }
+}
+
+/// Diagnoses the smallest unexplained failure of each verdict. Hidden cases are treated separately,
+/// since students learn nothing from them. `program` is called only if `log` lacks a diagnosis.
+pub fn diagnose_smallest_failures(
+    cases: &[Case],
+    results: &mut [Option<CaseResult>],
+    log: Option<&ResultLog>,
+    program: impl FnOnce() -> Option<PreparedProgram>,
+) {
     let mut smallest = BTreeMap::new();
     for (index, result) in results.iter().enumerate() {
         if let Some(result) = result.as_ref().filter(|result| is_unexplained(result)) {
-            let own = (result.case_bytes, index);
-            let best = smallest
-                .entry((result.verdict, result.hidden))
-                .or_insert(own);
+            let (kind, own) = (
+                (result.verdict, cases[index].hidden),
+                (result.case_bytes(), index),
+            );
+            let best = smallest.entry(kind).or_insert(own);
             *best = own.min(*best);
         }
     }
-    smallest.into_values().map(|(_, index)| index).collect()
-}
-
-/// Changes the causes of `results`, and nothing else that counts.
-pub fn add_findings(
-    builder: Builder,
-    judge: &Judge,
-    sources: &Sources,
-    log: Option<&ResultLog>,
-    results: &mut [Option<CaseResult>],
-) {
-    let program = LazyCell::new(|| Build::for_diagnosis(builder, sources, &judge.spec));
-    let known = LazyCell::new(|| log.map(ResultLog::findings).unwrap_or_default());
-    for index in smallest_failures(results) {
-        let case = &judge.spec.cases[index];
-        let find = || {
-            let found = judge
-                .diagnose(builder.runner, program.as_ref()?, case)
-                .ok()?;
-            if let Some(log) = log.filter(|_| case.blobs().all(|blob| blob.is_intact())) {
-                log.record_finding(case, &found);
-            }
-            found
+    let program = LazyCell::new(program);
+    let cached = LazyCell::new(|| log.map(ResultLog::diagnoses).unwrap_or_default());
+    for (_, index) in smallest.into_values() {
+        let case = &cases[index];
+        let run = || {
+            let cause = program.as_ref()?.run_sanitizers(case)?;
+            log.inspect(|log| log.record_diagnosis(case, &cause));
+            cause
         };
-        let stored = log.and_then(|_| known.get(&case_key(case)).cloned());
-        let (Some(found), Some(result)) = (stored.unwrap_or_else(find), &mut results[index]) else {
-            continue;
-        };
-        result.cause = Some(found);
-        if let Some(detail) = &mut result.detail {
-            detail.hints.retain(|hint| hint != SANITIZE_HINT);
+        let stored = log.and_then(|_| cached.get(&case_key(case)).cloned());
+        if let Some(result) = &mut results[index] {
+            set_cause(result, stored.unwrap_or_else(run));
         }
     }
 }

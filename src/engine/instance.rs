@@ -1,22 +1,21 @@
-//! The engine and what it owns: the workers, the sandbox and the caches.
+//! The engine, and what its callers share: the workers, the sandbox and the caches.
 
+use super::scheduler::{Caller, Priority, Scheduler};
 use super::settled::SettledProblem;
-use super::task::Submission;
 use crate::cache::{Cache, Memo};
 use crate::judge::Judge;
 use crate::language::LanguageConfig;
-use crate::model::{Bytes, Fault, Observer, ProgressEvent};
+use crate::model::{Bytes, Fault, Observer, ProgressEvent, SharedObserver};
 use crate::mutex::lock;
-use crate::problem::JuryRole;
-use crate::program::{Build, BuildState, Builder, Compiled, Program};
+use crate::program::{BuildState, Builder};
 use crate::sandbox::{CancelToken, FileAccess, Isolation, Runner, Sandbox};
-use rayon::iter::{ParallelBridge, ParallelIterator};
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use std::path::Path;
 use std::sync::{Arc, Mutex};
+use tempfile::TempDir;
 
 #[derive(Clone, Copy, Debug)]
 pub struct EngineOptions {
-    /// By default, one for each core.
+    /// The number of workers. The default is one for each core.
     pub jobs: Option<u16>,
     pub isolation: Isolation,
     pub cache: CacheUse,
@@ -25,21 +24,33 @@ pub struct EngineOptions {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CacheUse {
+    /// The user's cache directory is read and written.
     Shared,
-    /// Nothing that was stored earlier is used, and what is judged replaces it.
+    /// Earlier entries are not used, and new builds and results replace them.
     Refresh,
-    /// Equal programs still share a build, but nothing outlasts the engine.
+    /// Equal programs still share a build, but nothing is kept after the engine ends.
     Off,
 }
 
+/// One caller's access to an engine. Clones are cheap, and count as the same caller.
+#[derive(Clone)]
 pub struct Engine {
-    pub(super) options: EngineOptions,
-    pub(super) workers: ThreadPool,
+    pub(super) shared: Arc<SharedEngineState>,
+    pub(super) caller: Caller,
+    /// Cancels all of this caller's work.
+    pub cancel: CancelToken,
+    /// Receives this caller's progress and warnings.
+    pub observer: SharedObserver,
+}
+
+pub(super) struct SharedEngineState {
+    pub options: EngineOptions,
+    pub scheduler: Arc<Scheduler>,
+    pub builds: BuildState,
+    /// The paths that no program may read. Paths are added and never removed.
+    pub secrets: Mutex<FileAccess>,
     judges: Memo<u64, Result<Arc<Judge>, Fault>>,
-    pub(super) builds: BuildState,
-    /// What is hidden whatever the problem.
-    pub(super) secrets: FileAccess,
-    /// Declared last, since its folder holds the files of all the others.
+    /// Declared last so that it is dropped last, since its directory holds the others' files.
     sandbox: Sandbox,
 }
 
@@ -48,26 +59,27 @@ fn open_cache(
     sandbox: &Sandbox,
     observer: Observer,
 ) -> Result<Cache, Fault> {
-    if let (CacheUse::Shared | CacheUse::Refresh, Some(folder)) =
-        (options.cache, Cache::usual_folder())
-    {
+    if let Some(folder) = Cache::usual_folder().filter(|_| options.cache != CacheUse::Off) {
         match Cache::open(&folder, options.cache_size) {
             Ok(cache) if options.cache == CacheUse::Refresh => return Ok(cache.refreshing()),
             Ok(cache) => return Ok(cache),
             Err(error) => {
-                let what = format!("nothing is cached: {}: {error}", folder.display());
-                observer(ProgressEvent::Warning(&what));
+                let warning = format!("nothing is cached: {}: {error}", folder.display());
+                observer(ProgressEvent::Warning(&warning));
             }
         }
     }
-    Ok(Cache::open(
-        &sandbox.scratch().join("cache"),
-        options.cache_size,
-    )?)
+    let temporary = sandbox.scratch().join("cache");
+    Ok(Cache::open(&temporary, options.cache_size)?)
 }
 
 impl Engine {
-    pub fn new(options: EngineOptions, observer: Observer) -> Result<Self, Fault> {
+    /// Starts an engine. The value that is returned is its first caller, of normal priority.
+    pub fn new(
+        options: EngineOptions,
+        cancel: CancelToken,
+        observer: SharedObserver,
+    ) -> Result<Self, Fault> {
         let temporary = std::env::temp_dir();
         let mut sandbox = Sandbox::new().map_err(|error| {
             let folder = temporary.display();
@@ -78,151 +90,116 @@ impl Engine {
         if let Some(account) = options.isolation.account() {
             sandbox.admit(account)?;
         }
-        let workers = ThreadPoolBuilder::new().num_threads(options.jobs.map_or(0, usize::from));
-        let workers = workers.build();
-        let mut secrets = FileAccess::default();
-        let own = [
-            std::env::current_exe().ok(),
-            std::env::home_dir(),
-            Cache::usual_folder(),
-        ];
-        for path in own.into_iter().flatten().chain([temporary]) {
-            secrets.hide(&path);
-        }
-        Ok(Self {
+        let scheduler = Scheduler::new(options.jobs.map_or(0, usize::from));
+        let shared = SharedEngineState {
             options,
-            workers: workers.map_err(|e| Fault::Machine(format!("cannot start a thread: {e}")))?,
+            scheduler: scheduler
+                .map_err(|e| Fault::Machine(format!("cannot start a thread: {e}")))?,
+            builds: BuildState::new(open_cache(options, &sandbox, &*observer)?),
+            secrets: Mutex::default(),
             judges: Memo::default(),
-            builds: BuildState::new(open_cache(options, &sandbox, observer)?),
-            secrets,
             sandbox,
-        })
+        };
+        let engine = Self {
+            shared: Arc::new(shared),
+            caller: Caller::new(Priority::Normal),
+            cancel,
+            observer,
+        };
+        let (binary, home) = (std::env::current_exe().ok(), std::env::home_dir());
+        let own_paths = [binary, home, Cache::usual_folder(), Some(temporary)];
+        own_paths
+            .iter()
+            .flatten()
+            .for_each(|path| engine.hide(path));
+        tracing::info!(?options, workers = engine.workers(), "engine started");
+        Ok(engine)
     }
 
-    #[cfg(feature = "queue")]
-    pub fn jobs(&self) -> usize {
-        self.workers.current_num_threads()
+    /// Returns access to the same engine for another caller, who takes turns with this one.
+    /// Cancelling this caller also cancels the new one, but not the other way round.
+    pub fn for_new_caller(&self, priority: Priority) -> Self {
+        Self {
+            caller: Caller::new(priority),
+            cancel: self.cancel.child(),
+            ..self.clone()
+        }
     }
 
-    pub fn runner<'a>(&'a self, cancel: &'a CancelToken) -> Runner<'a> {
-        let sandbox = &self.sandbox;
-        Runner { sandbox, cancel }
+    pub fn workers(&self) -> usize {
+        self.shared.scheduler.workers()
     }
 
-    /// Fails closed, once and before any work, where programs cannot be isolated as asked.
-    pub fn require_isolation(&self, cancel: &CancelToken) -> Result<(), Fault> {
-        self.runner(cancel).lease(self.options.isolation)?;
+    /// Blocks until every caller's work has ended, and so has deleted its temporary files.
+    pub fn wait_until_idle(&self) {
+        self.shared.scheduler.wait_until_idle();
+    }
+
+    /// Keeps every program that is built from now on, for any caller, from reading `path`.
+    pub fn hide(&self, path: &Path) {
+        lock(&self.shared.secrets).hide(path);
+    }
+
+    /// Returns a private directory for temporary files, which is deleted when the engine ends.
+    pub fn scratch(&self) -> &Path {
+        self.shared.sandbox.scratch()
+    }
+
+    pub fn new_temp_dir(&self) -> std::io::Result<TempDir> {
+        self.shared.sandbox.folder()
+    }
+
+    pub fn warn(&self, warning: &str) {
+        (self.observer)(ProgressEvent::Warning(warning));
+    }
+
+    pub fn check_cancelled(&self) -> Result<(), Fault> {
+        match self.cancel.is_cancelled() {
+            true => Err(Fault::Cancelled),
+            false => Ok(()),
+        }
+    }
+
+    /// Fails if this machine cannot isolate programs in the way that the user asked for.
+    pub fn require_isolation(&self) -> Result<(), Fault> {
+        self.runner().lease(self.shared.options.isolation)?;
         Ok(())
     }
 
-    pub fn builder<'a>(
-        &'a self,
-        problem: &'a SettledProblem,
-        cancel: &'a CancelToken,
-    ) -> Builder<'a> {
-        self.builder_hiding(&problem.secrets, cancel)
+    /// Tries each of the sandbox's protections, for `doctor`.
+    #[cfg(target_os = "linux")]
+    pub fn probe_sandbox(&self) -> Result<Vec<crate::sandbox::probe::Finding>, Fault> {
+        Ok(crate::sandbox::probe::examine(self.runner())?)
     }
 
-    /// The version of a language's toolchain on this machine.
-    pub fn describe(&self, row: &LanguageConfig, cancel: &CancelToken) -> Result<String, Fault> {
-        self.builder_hiding(&self.secrets, cancel).describe(row)
+    /// Returns the version of a language's compiler or runtime on this machine.
+    pub fn toolchain_version(&self, language: &LanguageConfig) -> Result<String, Fault> {
+        self.builder().describe(language)
     }
 
-    fn builder_hiding<'a>(
-        &'a self,
-        secrets: &'a FileAccess,
-        cancel: &'a CancelToken,
-    ) -> Builder<'a> {
+    pub(super) fn runner(&self) -> Runner<'_> {
+        let (sandbox, cancel) = (&self.shared.sandbox, &self.cancel);
+        Runner { sandbox, cancel }
+    }
+
+    pub(super) fn builder(&self) -> Builder<'_> {
         Builder {
-            runner: self.runner(cancel),
-            isolation: self.options.isolation,
-            state: &self.builds,
-            secrets,
+            runner: self.runner(),
+            isolation: self.shared.options.isolation,
+            state: &self.shared.builds,
+            secrets: &self.shared.secrets,
         }
     }
 
-    /// The problem's checkers are built once for all its tasks.
-    pub fn judge_of(
-        &self,
-        problem: &SettledProblem,
-        cancel: &CancelToken,
-    ) -> Result<Arc<Judge>, Fault> {
-        let lasts = |known: &Result<_, Fault>| matches!(known, Ok(_) | Err(Fault::Problem(_)));
-        self.judges.get(problem.serial, lasts, || {
-            let builder = self.builder(problem, cancel);
-            Judge::new(builder, &problem.spec, &problem.limits).map(Arc::new)
-        })
+    /// Builds the problem's checkers, once for all of its tasks.
+    pub(super) fn judge_of(&self, problem: &SettledProblem) -> Result<Arc<Judge>, Fault> {
+        let is_final = |known: &Result<_, Fault>| matches!(known, Ok(_) | Err(Fault::Problem(_)));
+        let build = || Judge::new(self.builder(), &problem.spec, &problem.limits).map(Arc::new);
+        self.shared.judges.get(problem.serial, is_final, build)
     }
 
-    /// For the commands that make their cases as they go, and so have no task to give.
-    pub fn build(
-        &self,
-        submission: &Submission,
-        problem: &SettledProblem,
-        cancel: &CancelToken,
-    ) -> Result<Compiled<Program>, Fault> {
-        let builder = self.builder(problem, cancel);
-        Ok(match submission {
-            Submission::Builtin(builtin) => {
-                Ok(Program::builtin(builtin.name(), JuryRole::Reference))
-            }
-            Submission::Command { line, language } => {
-                let row = problem.spec.languages.row(language);
-                let allowance = row.and_then(|row| row.allowance).unwrap_or_default();
-                Ok(Program::shell(line, language.clone(), allowance))
-            }
-            Submission::Sources(sources) => match Build::new(builder, sources, &problem.spec)? {
-                Ok(build) => build.run(builder)?.map(|(program, _)| program),
-                Err(error) => Err(error),
-            },
-        })
-    }
-
-    /// Has the workers take steps until one says that no more are wanted. It is not generic, since
-    /// rayon would be compiled again for each caller.
-    fn repeat(&self, step: &(dyn Fn() -> Option<()> + Sync)) {
-        let turns = std::iter::repeat(()).par_bridge();
-        self.workers.install(|| turns.try_for_each(|()| step()));
-    }
-
-    /// Like a parallel `map`, but items start in order, so that the first ones finish first.
-    pub fn map<I, T: Send>(
-        &self,
-        items: impl Iterator<Item = I> + Send,
-        work: impl Fn(I) -> T + Sync,
-    ) -> Vec<T> {
-        let (items, results) = (Mutex::new(items.fuse().enumerate()), Mutex::new(Vec::new()));
-        self.repeat(&|| {
-            let (at, item) = lock(&items).next()?;
-            let result = work(item);
-            let mut results = lock(&results);
-            while results.len() <= at {
-                results.push(None);
-            }
-            results[at] = Some(result);
-            Some(())
-        });
-        let results = std::mem::take(&mut *lock(&results));
-        results.into_iter().flatten().collect()
-    }
-
-    /// The result of the earliest item that has one, whatever the number of workers.
-    pub fn find_first<I, T: Send>(
-        &self,
-        items: impl Iterator<Item = I> + Send,
-        work: impl Fn(I) -> Option<T> + Sync,
-    ) -> Option<T> {
-        let (items, found) = (Mutex::new(items.fuse().enumerate()), Mutex::new(Vec::new()));
-        // Every earlier item has been taken by then, and is worked on to its end.
-        self.repeat(&|| {
-            let (at, item) = lock(&items).next()?;
-            let Some(result) = work(item) else {
-                return Some(());
-            };
-            lock(&found).push((at, result));
-            None
-        });
-        let first = lock(&found).drain(..).min_by_key(|&(at, _)| at);
-        first.map(|(_, result)| result)
+    /// Fails if one of the problem's checkers, its interactor or its grader cannot be built.
+    pub fn require_checkers(&self, problem: &SettledProblem) -> Result<(), Fault> {
+        self.judge_of(problem).map(drop)
     }
 }

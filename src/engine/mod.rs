@@ -1,25 +1,35 @@
-//! Judges [`Task`]s: a submission on a problem each, whichever command asks.
+//! Builds and runs programs for any number of callers at once, on one set of workers.
+//!
+//! A caller submits a [`Task`] and gets a [`TaskHandle`]. A command that makes its cases as it goes
+//! uses a [`PreparedProgram`] directly, which is also what a task runs its cases with.
 
 mod diagnose;
-mod dispatch;
+mod generate_tests;
+mod generated_files;
+mod handle;
 mod instance;
-mod made;
-mod make_tests;
-#[cfg(feature = "queue")]
-mod parcel;
-mod progress;
+mod jury;
+mod parallel;
+mod prepared;
 mod result;
 mod result_cache;
+mod running_task;
+mod scheduler;
+#[cfg(feature = "queue")]
+mod serialized_task;
 mod settle;
 mod settled;
 mod task;
 mod wire;
 
-pub use diagnose::is_unexplained;
+pub use handle::TaskHandle;
 pub use instance::{CacheUse, Engine, EngineOptions};
+pub use jury::{Generator, Validators};
+pub use prepared::PreparedProgram;
+pub use result::{TaskOutcome, TaskResult};
+pub use scheduler::Priority;
 #[cfg(feature = "queue")]
-pub use parcel::{Packer, Parcel, require_portable};
-pub use result::{Outcome, TaskResult, TaskResults};
+pub use serialized_task::{SerializedTask, TaskSerializer, require_portable};
 pub use settled::SettledProblem;
-pub use task::{Coverage, Diagnosis, Reuse, Submission, Task, TaskId};
-pub use wire::{Receiver, send};
+pub use task::{Coverage, Diagnosis, Reuse, Submission, Task};
+pub use wire::{TaskReader, write_task};

@@ -1,140 +1,122 @@
-//! What the engine says of a task, and how that reads in a report.
+//! What the engine reports about a task, and how that becomes an entry of a report.
 
-use super::task::TaskId;
 use crate::judge::{Scored, of_compile_error};
-use crate::language::Language;
-use crate::model::{CaseResult, Fault, IsolationKind, SourceText, SubmissionResult, Verdict};
+use crate::model::{Audience, CaseResult, Fault, ProgramInfo, SubmissionResult, Verdict};
 use crate::problem::ProblemSpec;
+use crate::program::CompileError;
 use serde::{Deserialize, Serialize};
-use std::collections::HashMap;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct TaskResult {
-    pub id: TaskId,
-    pub outcome: Outcome,
-    /// Absent where the files made no program.
-    pub language: Option<Language>,
-    pub isolation: IsolationKind,
-    pub is_built_in: bool,
-    pub notes: Vec<String>,
-    pub sources: Vec<SourceText>,
-    /// Present where it was judged behind a queue.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub worker: Option<String>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub toolchain: Option<String>,
+/// Something that has happened to one task.
+#[derive(Debug, Serialize)]
+pub enum TaskEvent {
+    /// A worker has taken the task from the queue.
+    Started,
+    /// The case at `index` among the problem's cases has been run, or was found in the cache.
+    CaseFinished {
+        index: usize,
+        verdict: Verdict,
+    },
+    Finished(Box<TaskResult>),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub enum Outcome {
-    /// The cases stand by their index, with `None` where the task did not ask for one.
+pub struct TaskResult {
+    pub outcome: TaskOutcome,
+    pub program: ProgramInfo,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum TaskOutcome {
+    /// The results are indexed like the problem's cases, with `None` for a case outside the task.
     Judged(Vec<Option<CaseResult>>, Scored),
     CompileError(String),
     /// No case could be judged.
     Fault(Fault),
 }
 
-impl TaskResult {
-    pub fn new(id: TaskId, outcome: Outcome) -> Self {
+impl From<Fault> for TaskOutcome {
+    fn from(fault: Fault) -> Self {
+        Self::Fault(fault)
+    }
+}
+
+impl From<CompileError> for TaskOutcome {
+    fn from(CompileError(errors): CompileError) -> Self {
+        Self::CompileError(errors)
+    }
+}
+
+impl TaskOutcome {
+    pub fn verdict(&self) -> Verdict {
+        match self {
+            Self::Judged(_, scored) => scored.verdict,
+            Self::CompileError(_) => Verdict::CompileError,
+            Self::Fault(fault) => fault.verdict(),
+        }
+    }
+
+    /// Returns the results of the task's cases. There are none if it ended before its first case.
+    pub fn cases(&self) -> impl Iterator<Item = &CaseResult> {
+        let cases = match self {
+            Self::Judged(cases, _) => &cases[..],
+            _ => &[],
+        };
+        cases.iter().flatten()
+    }
+}
+
+/// The result of a task for which no program was found or built.
+impl<T: Into<TaskOutcome>> From<T> for TaskResult {
+    fn from(outcome: T) -> Self {
         Self {
-            id,
-            outcome,
-            language: None,
-            isolation: IsolationKind::None,
-            is_built_in: false,
-            notes: Vec::new(),
-            sources: Vec::new(),
-            worker: None,
-            toolchain: None,
-        }
-    }
-
-    pub fn into_report(self, label: &str, spec: &ProblemSpec) -> SubmissionResult {
-        let report = self.outcome.into_report(label, spec);
-        SubmissionResult {
-            language: self.language.map(String::from),
-            sandboxed: self.isolation == IsolationKind::Sandbox,
-            isolation: self.isolation,
-            is_built_in: self.is_built_in,
-            notes: [self.notes, report.notes].concat(),
-            sources: self.sources,
-            worker: self.worker,
-            toolchain: self.toolchain,
-            ..report
+            outcome: outcome.into(),
+            program: ProgramInfo::default(),
         }
     }
 }
 
-impl Outcome {
+impl TaskResult {
+    /// Turns the result into a report's entry for the submission called `label`.
     pub fn into_report(self, label: &str, spec: &ProblemSpec) -> SubmissionResult {
-        let without_cases = |verdict, message| SubmissionResult {
-            message,
-            ..SubmissionResult::empty(label, &spec.name, verdict, spec.max_score())
-        };
-        let (results, scored) = match self {
-            Self::Judged(results, scored) => (results, scored),
-            Self::CompileError(errors) => {
-                return SubmissionResult {
-                    cause: of_compile_error(&errors),
-                    ..without_cases(Verdict::CompileError, errors)
-                };
+        let verdict = self.outcome.verdict();
+        let mut report = SubmissionResult::empty(label, &spec.name, verdict, spec.max_score());
+        report.program = self.program;
+        match self.outcome {
+            TaskOutcome::CompileError(errors) => {
+                (report.cause, report.message) = (of_compile_error(&errors), errors)
             }
-            Self::Fault(fault) => {
-                return SubmissionResult {
-                    fault: fault.blame(),
-                    ..without_cases(fault.verdict(), fault.to_string())
-                };
+            TaskOutcome::Fault(fault) => {
+                (report.fault, report.message) = (fault.blame(), fault.to_string())
             }
-        };
-        let cases = results
-            .into_iter()
-            .zip(&spec.cases)
-            .filter_map(|(result, case)| {
-                let visibility = case.visibility;
-                Some(CaseResult {
-                    visibility,
-                    ..result?
-                })
-            });
-        let cases: Vec<CaseResult> = cases.collect();
-        let is_open = |case: &CaseResult| !case.hidden && case.visibility.is_visible();
-        let faulty = cases.iter().find(|c| c.verdict == Verdict::JudgeError);
-        let (fault, message) = match (faulty, scored.fault) {
-            (Some(case), _) => (case.fault, is_open(case).then(|| case.message.clone())),
-            (None, Some(fault)) => (fault.blame(), Some(fault.to_string())),
-            (None, None) => (None, None),
-        };
-        let has_failure = cases.iter().any(|case| case.verdict.is_failure());
+            TaskOutcome::Judged(results, scored) => {
+                for (result, case) in results.into_iter().zip(&spec.cases) {
+                    let disclosure = case.disclosure();
+                    report.cases.extend(result.map(|result| CaseResult {
+                        disclosure,
+                        ..result
+                    }));
+                }
+                add_score(&mut report, scored);
+            }
+        }
+        report
+    }
+}
+
+fn add_score(report: &mut SubmissionResult, scored: Scored) {
+    (report.score, report.max_score) = (scored.score, scored.max_score);
+    report.groups = scored.groups;
+    if let Some(case) = report.cases.iter().find(|case| case.fault.is_some()) {
+        report.fault = case.fault;
+        // Every audience sees the submission's message, so it must not quote a secret case.
+        if case.disclosure.is_open_to(Audience::Student) {
+            report.message = case.message.clone();
+        }
+    } else if let Some(fault) = scored.fault {
+        (report.fault, report.message) = (fault.blame(), fault.to_string());
+    }
+    if scored.verdict == Verdict::Accepted && report.failed_cases().next().is_some() {
         let note = "some cases fail, but the package's grading accepts the submission";
-        let note = (has_failure && scored.verdict == Verdict::Accepted).then(|| note.to_owned());
-        SubmissionResult {
-            score: scored.score,
-            groups: scored.groups,
-            fault,
-            message: message.unwrap_or_default(),
-            notes: Vec::from_iter(note),
-            cases,
-            ..SubmissionResult::empty(label, &spec.name, scored.verdict, scored.max_score)
-        }
-    }
-}
-
-/// The results of many tasks, in whatever order they came.
-#[derive(Default)]
-pub struct TaskResults(HashMap<TaskId, TaskResult>);
-
-impl TaskResults {
-    pub fn add(&mut self, result: TaskResult) {
-        self.0.insert(result.id, result);
-    }
-
-    pub fn absorb(&mut self, others: Self) {
-        self.0.extend(others.0);
-    }
-
-    /// A task has no result only if the work was cancelled before it began.
-    pub fn take(&mut self, id: TaskId) -> TaskResult {
-        let cancelled = || TaskResult::new(id, Outcome::Fault(Fault::Cancelled));
-        self.0.remove(&id).unwrap_or_else(cancelled)
+        report.program.notes.push(note.into());
     }
 }

@@ -1,47 +1,35 @@
-//! Keeps results by their content, so that `grade` repeats only what has changed.
+//! Caches the results of cases, so that `grade` runs only what has changed.
 
+use super::instance::Engine;
 use crate::cache::Cache;
 use crate::files::Digest;
-use crate::judge::Judge;
-use crate::model::{CaseResult, Cause, Limits, Verdict};
+use crate::model::{CaseResult, Cause};
 use crate::problem::Case;
-use crate::program::Build;
 use serde::{Serialize, de::DeserializeOwned};
 use std::collections::HashMap;
 use std::io::{BufRead, BufReader};
 
-/// The digest of all that a case adds to its verdict.
+/// Returns the digest of everything in a case that can affect its verdict.
 pub fn case_key(case: &Case) -> Digest {
     Digest::of(&(&case.invocation, &case.expectation))
 }
 
-/// The results of one program under one judge, appended as they come.
-pub struct ResultLog<'a> {
-    cache: &'a Cache,
+/// The cached results of one program on one problem. Each result is appended as a line of JSON.
+pub struct ResultLog {
+    engine: Engine,
     key: Digest,
 }
 
-impl<'a> ResultLog<'a> {
-    pub fn new(
-        cache: &'a Cache,
-        judge: &Judge,
-        key: Digest,
-        build: &Build,
-        limits: Limits,
-    ) -> Self {
-        // Messages quote the author's file names.
-        let key = Cache::key(&(judge.key, key, &build.plan.about.names, limits));
-        Self { cache, key }
+impl ResultLog {
+    /// `inputs` must hold everything that can affect a result, apart from the case.
+    pub fn new(engine: &Engine, inputs: &impl Serialize) -> Self {
+        let (engine, key) = (engine.clone(), Cache::key(inputs));
+        Self { engine, key }
     }
 
-    /// For what holds of a built program whoever wrote it, and in whichever words.
-    pub fn of_twins(cache: &'a Cache, judge: &Judge, identity: Digest, limits: Limits) -> Self {
-        let key = Cache::key(&(judge.key, identity, limits));
-        Self { cache, key }
-    }
-
-    fn read_log<T: DeserializeOwned>(&self, kind: &str) -> HashMap<Digest, T> {
-        let log = self.cache.read(&format!("{}.{kind}", self.key)).into_iter();
+    fn read<T: DeserializeOwned>(&self, kind: &str) -> HashMap<Digest, T> {
+        let cache = &self.engine.shared.builds.cache;
+        let log = cache.read(&format!("{}.{kind}", self.key)).into_iter();
         log.flat_map(|log| BufReader::new(log).split(b'\n'))
             .map_while(Result::ok)
             .filter_map(|line| serde_json::from_slice(&line).ok())
@@ -50,27 +38,29 @@ impl<'a> ResultLog<'a> {
 
     fn append(&self, kind: &str, case: &Case, value: &impl Serialize) {
         if let Ok(record) = serde_json::to_vec(&(case_key(case), value)) {
-            self.cache.append(&format!("{}.{kind}", self.key), &record);
+            let cache = &self.engine.shared.builds.cache;
+            cache.append(&format!("{}.{kind}", self.key), &record);
         }
     }
 
-    pub fn read(&self) -> HashMap<Digest, CaseResult> {
-        self.read_log("results")
+    /// Returns the results by their [`case_key`].
+    pub fn results(&self) -> HashMap<Digest, CaseResult> {
+        self.read("results")
     }
 
+    /// Adds a result, unless another attempt might give a different one.
     pub fn record(&self, case: &Case, result: &CaseResult) {
-        if !matches!(result.verdict, Verdict::JudgeError | Verdict::Skipped) && !result.is_doubtful
-        {
+        if result.verdict.is_conclusive() && !result.is_unreliable {
             self.append("results", case, result);
         }
     }
 
-    /// What the sanitizers found, on the cases that they have run.
-    pub fn findings(&self) -> HashMap<Digest, Option<Cause>> {
-        self.read_log("findings")
+    /// Returns what the sanitizers found, for each case that they have been run on.
+    pub fn diagnoses(&self) -> HashMap<Digest, Option<Cause>> {
+        self.read("diagnoses")
     }
 
-    pub fn record_finding(&self, case: &Case, found: &Option<Cause>) {
-        self.append("findings", case, found);
+    pub fn record_diagnosis(&self, case: &Case, cause: &Option<Cause>) {
+        self.append("diagnoses", case, cause);
     }
 }

@@ -1,18 +1,20 @@
 //! Makes problems fit to be judged: hides their answers, and makes the tests and time limits that they leave open.
 
+use super::generate_tests::generate_tests;
 use super::instance::Engine;
-use super::result::Outcome;
 use super::settled::SettledProblem;
-use super::task::{Reuse, Submission, Task, TaskId};
-use crate::model::{Fault, Observer, Seconds, Verdict};
-use crate::problem::{CaseSelection, Problem, ProgramRole, TimeInference};
-use crate::sandbox::{CancelToken, FileAccess, Isolation};
+use super::task::{Submission, Task};
+use crate::model::{CaseResult, Fault, Seconds, Verdict};
+use crate::mutex::lock;
+use crate::problem::{CaseSelection, ExampleSolution, Problem, TimeInference};
+use crate::sandbox::{FileAccess, Isolation};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+
 use std::time::Duration;
 
-const TRIAL_LIMIT: Seconds = Seconds(Duration::from_secs(30));
+/// The time limit for a package's own solutions, while they write answers or are being timed.
+const JURY_TIME_LIMIT: Seconds = Seconds(Duration::from_secs(30));
 
 /// Hides a problem, and its answers wherever their links lead.
 fn hide(problem: &Problem, secrets: &mut FileAccess) {
@@ -28,13 +30,11 @@ fn hide(problem: &Problem, secrets: &mut FileAccess) {
     for folder in folders {
         secrets.hide(folder);
     }
-    for secret in problem
-        .spec
-        .additions
-        .iter()
-        .flat_map(|own| own.exposed_secrets())
-    {
-        secrets.hide(secret);
+    if let Some(user_config) = &problem.spec.additions {
+        user_config
+            .exposed_secrets()
+            .into_iter()
+            .for_each(|path| secrets.hide(path));
     }
     let is_exposed = secrets.exposure();
     for answer in answers.iter().filter(|answer| is_exposed(answer)) {
@@ -43,82 +43,73 @@ fn hide(problem: &Problem, secrets: &mut FileAccess) {
 }
 
 impl Engine {
-    /// No program of any of these problems can read any of them, or what lies at `also_hidden`.
-    /// A problem whose time limit is inferred gains a warning that says so.
+    /// Prepares `problems` for judging. From now on no program can read them, nor `also_hidden`.
+    /// A problem whose time limit is inferred gets a warning that says so.
     pub fn settle(
         &self,
         problems: &mut [Problem],
         also_hidden: Option<&Path>,
-        cancel: &CancelToken,
-        observer: Observer,
     ) -> Result<Vec<SettledProblem>, Fault> {
-        let mut secrets = self.secrets.clone();
-        if self.options.isolation == Isolation::Isolated {
-            if let Some(path) = also_hidden {
-                secrets.hide(path);
-            }
+        if self.shared.options.isolation == Isolation::Isolated {
+            also_hidden.inspect(|path| self.hide(path));
             for problem in problems.iter() {
-                hide(problem, &mut secrets);
+                hide(problem, &mut lock(&self.shared.secrets));
             }
         }
-        let secrets = Arc::new(secrets);
         let with_time = |problem: &Problem, time| {
-            let limits = problem.limits.settle(time);
-            SettledProblem::new(problem.spec.clone(), limits, secrets.clone())
+            SettledProblem::new(problem.spec.clone(), problem.limits.settle(time))
         };
         let settle = |problem: &mut Problem| {
             if !problem.unmade.is_empty() {
-                let limits = problem.limits.for_jury(TRIAL_LIMIT);
-                let trial = SettledProblem::new(problem.spec.clone(), limits, secrets.clone());
-                self.make_tests(problem, &trial, cancel, observer)?;
+                let limits = problem.limits.for_jury(JURY_TIME_LIMIT);
+                let lenient = SettledProblem::new(problem.spec.clone(), limits);
+                generate_tests(self, problem, &lenient)?;
             }
             let Some(inference) = problem.limits.pending_inference() else {
                 return Ok(with_time(problem, None));
             };
-            let trial = with_time(problem, Some(TRIAL_LIMIT));
-            let time = self.infer_time_limit(problem, &trial, inference, cancel, observer)?;
+            let lenient = with_time(problem, Some(JURY_TIME_LIMIT));
+            let time = self.infer_time_limit(problem, &lenient, inference)?;
             Ok(with_time(problem, time))
         };
         problems.iter_mut().map(settle).collect()
     }
 
+    /// Derives a time limit from the package's accepted solutions, which are timed on `lenient`.
     /// The measurements are cached, so the limit stays the same from one run to the next.
     fn infer_time_limit(
         &self,
         problem: &mut Problem,
-        trial: &SettledProblem,
+        lenient: &SettledProblem,
         inference: TimeInference,
-        cancel: &CancelToken,
-        observer: Observer,
     ) -> Result<Option<Seconds>, Fault> {
-        self.require_isolation(cancel)?;
+        self.require_isolation()?;
         // A checker that cannot be built is reported when the problem is judged.
-        if self.judge_of(trial, cancel).is_err() {
+        if self.judge_of(lenient).is_err() {
             return Ok(None);
         }
-        let examples = problem.tools.examples.iter().enumerate();
-        let examples = examples.filter(|(_, example)| example.bounds_time);
-        let tasks = examples.clone().filter_map(|(id, example)| {
-            let submission = Submission::Sources(example.program.list(ProgramRole::Example).ok()?);
-            let cases = CaseSelection::all(&problem.spec);
-            Some(Task {
-                reuse: Reuse::BuildsAndResults,
-                ..Task::new(TaskId(id), trial.clone(), cases, submission)
-            })
-        });
-        let mut results = self.judge_all(tasks.collect(), cancel, observer);
-        if cancel.is_cancelled() {
-            return Err(Fault::Cancelled);
-        }
-        let runs = examples.flat_map(|(id, example)| {
-            let cases = match results.take(TaskId(id)).outcome {
-                Outcome::Judged(cases, _) => cases,
-                _ => Vec::new(),
+        let examples = problem.tools.examples.iter().filter(|e| e.bounds_time);
+        let named_task = |example: &ExampleSolution| {
+            let submission = Submission::of_example(example).ok()?;
+            let task = Task::new(
+                lenient.clone(),
+                CaseSelection::all(&problem.spec),
+                submission,
+            );
+            Some((example.name.clone(), task.cached()))
+        };
+        let (names, tasks): (Vec<_>, _) = examples.filter_map(named_task).unzip();
+        let results = self.judge_all(tasks);
+        self.check_cancelled()?;
+        let runs = results.iter().zip(&names).flat_map(|(result, name)| {
+            let is_timed = |case: &&CaseResult| {
+                !matches!(case.verdict, Verdict::TimeLimit | Verdict::JudgeError)
             };
-            let cases = cases.into_iter().flatten();
-            let timed =
-                cases.filter(|c| !matches!(c.verdict, Verdict::TimeLimit | Verdict::JudgeError));
-            timed.map(|case| (Duration::from_secs_f64(case.cpu_ms / 1000.0), &example.name))
+            result
+                .outcome
+                .cases()
+                .filter(is_timed)
+                .map(move |case| (case.cpu(), name))
         });
         let (limit, note) = match runs.max() {
             Some((slowest, name)) => {

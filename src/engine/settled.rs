@@ -1,7 +1,6 @@
 //! The only form in which the engine takes a problem.
 
 use crate::problem::{ProblemSpec, SettledLimits};
-use crate::sandbox::FileAccess;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -12,21 +11,15 @@ pub struct SettledProblem {
     pub(super) serial: u64,
     pub(super) spec: Arc<ProblemSpec>,
     pub(super) limits: Arc<SettledLimits>,
-    pub(super) secrets: Arc<FileAccess>,
 }
 
 impl SettledProblem {
-    pub(super) fn new(
-        spec: Arc<ProblemSpec>,
-        limits: SettledLimits,
-        secrets: Arc<FileAccess>,
-    ) -> Self {
+    pub(super) fn new(spec: Arc<ProblemSpec>, limits: SettledLimits) -> Self {
         static COUNT: AtomicU64 = AtomicU64::new(0);
         Self {
             serial: COUNT.fetch_add(1, Ordering::Relaxed),
             spec,
             limits: Arc::new(limits),
-            secrets,
         }
     }
 

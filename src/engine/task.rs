@@ -3,25 +3,20 @@
 use super::settled::SettledProblem;
 use crate::language::Language;
 use crate::model::Fault;
-use crate::problem::{CaseSelection, JuryProgram, ProgramRole, Sources};
+use crate::problem::{CaseSelection, ExampleSolution, JuryProgram, ProgramRole, Sources};
 use crate::reference::Builtin;
 use serde::{Deserialize, Serialize};
 use std::ffi::OsString;
 
-/// Chosen by whoever makes the task, and given back with its result.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct TaskId(pub usize);
-
 /// In bytes, the problem is a digest, so that many tasks share one copy of it.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Task<P = SettledProblem> {
-    pub id: TaskId,
     pub problem: P,
     pub cases: CaseSelection,
     pub submission: Submission,
     pub coverage: Coverage,
     pub reuse: Reuse,
-    #[serde(default)]
+
     pub diagnosis: Diagnosis,
 }
 
@@ -60,6 +55,20 @@ pub enum Diagnosis {
 }
 
 impl Submission {
+    pub fn of_example(example: &ExampleSolution) -> Result<Self, Fault> {
+        example
+            .program
+            .list(ProgramRole::Example)
+            .map(Self::Sources)
+    }
+
+    pub fn sources(&self) -> Option<&Sources> {
+        match self {
+            Self::Sources(sources) => Some(sources),
+            Self::Builtin(_) | Self::Command { .. } => None,
+        }
+    }
+
     /// One of the problem's own solutions.
     pub fn of_tool(tool: &JuryProgram) -> Result<Self, Fault> {
         Ok(match tool {
@@ -70,9 +79,8 @@ impl Submission {
 }
 
 impl<P> Task<P> {
-    pub fn new(id: TaskId, problem: P, cases: CaseSelection, submission: Submission) -> Self {
+    pub fn new(problem: P, cases: CaseSelection, submission: Submission) -> Self {
         Self {
-            id,
             problem,
             cases,
             submission,
@@ -82,9 +90,18 @@ impl<P> Task<P> {
         }
     }
 
-    pub(super) fn on<Q>(self, problem: Q) -> Task<Q> {
+    pub fn case_count(&self) -> usize {
+        self.cases.0.len()
+    }
+
+    /// Returns the task with results taken from the cache, and added to it.
+    pub fn cached(self) -> Self {
+        let reuse = Reuse::BuildsAndResults;
+        Self { reuse, ..self }
+    }
+
+    pub(super) fn with_problem<Q>(self, problem: Q) -> Task<Q> {
         Task {
-            id: self.id,
             problem,
             cases: self.cases,
             submission: self.submission,

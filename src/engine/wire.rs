@@ -1,20 +1,15 @@
 //! A task as bytes: JSON in which the problem and every file are digests, with a store that holds them.
 
-use super::instance::Engine;
 use super::settled::SettledProblem;
 use super::task::{Submission, Task};
 use crate::cache::Memo;
 use crate::files::{Blob, Digest, Store};
 use crate::problem::{ProblemSpec, SettledLimits};
-use crate::sandbox::FileAccess;
 use std::io;
 use std::sync::Arc;
 
-fn blobs_of(submission: &Submission) -> Vec<&Blob> {
-    match submission {
-        Submission::Sources(sources) => sources.blobs().collect(),
-        Submission::Builtin(_) | Submission::Command { .. } => Vec::new(),
-    }
+fn blobs_of(submission: &Submission) -> impl Iterator<Item = &Blob> {
+    submission.sources().into_iter().flat_map(|s| s.blobs())
 }
 
 pub fn write_problem(problem: &SettledProblem) -> serde_json::Result<Vec<u8>> {
@@ -22,31 +17,28 @@ pub fn write_problem(problem: &SettledProblem) -> serde_json::Result<Vec<u8>> {
 }
 
 /// Puts all that the task needs into the store. The bytes hold no line feed.
-pub fn send(task: Task, store: &Store) -> io::Result<Vec<u8>> {
+pub fn write_task(task: Task, store: &Store) -> io::Result<Vec<u8>> {
     let problem = &task.problem;
     for blob in problem.spec.blobs().chain(blobs_of(&task.submission)) {
         store.put(blob)?;
     }
     let digest = store.put_bytes(&write_problem(problem)?)?;
-    Ok(serde_json::to_vec(&task.on(digest))?)
+    Ok(serde_json::to_vec(&task.with_problem(digest))?)
 }
 
 /// Brings a file into the store, unless it is there.
 type Fetch<'a> = &'a dyn Fn(Digest) -> io::Result<()>;
 
-pub struct Receiver {
+pub struct TaskReader {
     store: Store,
-    secrets: Arc<FileAccess>,
+
     problems: Memo<Digest, Result<SettledProblem, String>>,
 }
 
-impl Receiver {
-    pub fn new(engine: &Engine, store: Store) -> Self {
-        let mut secrets = engine.secrets.clone();
-        secrets.hide(store.folder());
+impl TaskReader {
+    pub fn new(store: Store) -> Self {
         Self {
             store,
-            secrets: Arc::new(secrets),
             problems: Memo::default(),
         }
     }
@@ -61,18 +53,11 @@ impl Receiver {
         let (spec, limits): (ProblemSpec, SettledLimits) =
             serde_json::from_slice(&self.store.bytes(digest)?)?;
         spec.blobs().try_for_each(|blob| self.locate(blob, fetch))?;
-        Ok(SettledProblem::new(
-            Arc::new(spec),
-            limits,
-            self.secrets.clone(),
-        ))
+        Ok(SettledProblem::new(Arc::new(spec), limits))
     }
 
-    pub fn receive(&self, bytes: &[u8]) -> io::Result<Task> {
-        self.receive_fetching(bytes, &|_| Ok(()))
-    }
-
-    pub fn receive_fetching(&self, bytes: &[u8], fetch: Fetch) -> io::Result<Task> {
+    /// Reads a task. `fetch` is called for each file that the task needs.
+    pub fn read(&self, bytes: &[u8], fetch: Fetch) -> io::Result<Task> {
         let task: Task<Digest> = serde_json::from_slice(bytes)?;
         for blob in blobs_of(&task.submission) {
             self.locate(blob, fetch)?;
@@ -83,14 +68,10 @@ impl Receiver {
         };
         let problem = self.problems.get(task.problem, Result::is_ok, read);
         let problem = problem.map_err(io::Error::other)?;
-        if task
-            .cases
-            .0
-            .iter()
-            .any(|&at| at >= problem.spec.cases.len())
-        {
+        let case_count = problem.spec.cases.len();
+        if task.cases.0.iter().any(|&index| index >= case_count) {
             return Err(io::Error::other("it names a case that its problem lacks"));
         }
-        Ok(task.on(problem))
+        Ok(task.with_problem(problem))
     }
 }

@@ -5,7 +5,7 @@ use crate::files::clutter::is_system_file;
 use crate::files::{Blob, Digest, normalized, real_path};
 use crate::import::ProblemOverrides;
 use crate::problem::{Case, JuryProgram, Problem, is_problem};
-use crate::reference::Builtin;
+
 use crate::session::{Error, Result, Session};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -107,7 +107,7 @@ pub fn copy(
     destination: &Path,
 ) -> Result<Copied> {
     // A zipped package goes in as its zip.
-    let unpacked = session.runner().sandbox.scratch();
+    let unpacked = session.engine.scratch();
     let files = files_of(problems, &[unpacked, &real_path(destination)])?;
     let mut addresses: Vec<PathBuf> = problems
         .iter()
@@ -138,7 +138,7 @@ pub fn copy(
             &mut overrides.interactor,
         ];
         for path in paths.into_iter().flatten() {
-            if path.to_str().and_then(Builtin::from_name).is_none() {
+            if JuryProgram::builtin_named(path).is_none() {
                 *path = folder.join(place(path));
             }
         }

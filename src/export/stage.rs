@@ -34,7 +34,7 @@ pub(super) fn create(path: &Path, is_executable: bool) -> io::Result<File> {
 impl Export {
     pub(super) fn new(session: &Session) -> Result<Self> {
         Ok(Self {
-            folder: session.runner().sandbox.folder()?,
+            folder: session.engine.new_temp_dir()?,
             files: BTreeMap::new(),
             summary: Vec::new(),
             warnings: Vec::new(),
@@ -89,7 +89,7 @@ impl Export {
             cases: None,
             overrides,
             need: RequiredFiles::Cases,
-            scratch: session.runner().sandbox.scratch(),
+            scratch: session.engine.scratch(),
         });
         found.map_err(|error| {
             let what = error

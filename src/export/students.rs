@@ -2,7 +2,7 @@
 
 use super::destination::Destination;
 use super::stage::Export;
-use crate::engine::{SettledProblem, Submission, Task, TaskId};
+use crate::engine::{SettledProblem, Submission, Task};
 use crate::files::{Blob, NamedBlob, real_path};
 use crate::import::ProblemOverrides;
 use crate::model::{Verdict, join_list, pluralize};
@@ -170,20 +170,14 @@ fn try_reference(
     };
     let settled = session.settle(exported, Some(&problem.root))?.remove(0);
     let spec = &exported[0].spec;
-    let task = Task::new(
-        TaskId(0),
-        settled,
-        CaseSelection::all(spec),
-        Submission::of_tool(reference)?,
-    );
+    let submission = Submission::of_tool(reference)?;
+    let task = Task::new(settled, CaseSelection::all(spec), submission);
     let result = session
         .judge(vec![task])
-        .take(TaskId(0))
+        .remove(0)
         .into_report("reference", spec);
-    let failure = result
-        .failures()
-        .first()
-        .map(|case| format!("on {}, {}", case.name, case.message));
+    let smallest = result.failed_cases().min_by_key(|case| case.case_bytes());
+    let failure = smallest.map(|case| format!("on {}, {}", case.name, case.message));
     Ok((result.verdict != Verdict::Accepted).then(|| {
         let (name, why) = (&problem.spec.name, failure.unwrap_or(result.message));
         format!(

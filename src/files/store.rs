@@ -13,10 +13,6 @@ impl Store {
         Self(folder.to_owned())
     }
 
-    pub fn folder(&self) -> &Path {
-        &self.0
-    }
-
     fn path(&self, digest: Digest) -> PathBuf {
         self.0.join(digest.to_string())
     }

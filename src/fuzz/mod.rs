@@ -1,15 +1,16 @@
 //! New inputs for `stress` and `audit`: from the generator, or else by mutating the problem's cases.
 
+mod case_generator;
 mod edits;
 mod mutate;
 mod parts;
-mod question;
 mod shape;
+mod shrink;
 mod smaller;
 mod source;
 #[cfg(test)]
 mod tests;
 
+pub use case_generator::{CaseGenerator, GeneratedCase};
 pub use edits::Reach;
-pub use question::{Examiner, Question, blame};
-pub use source::{Input, Origin, seed_of};
+pub use source::{InputOrigin, seed_of};

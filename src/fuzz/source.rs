@@ -3,17 +3,17 @@
 use super::edits::Reach;
 use super::mutate::Mutator;
 use super::smaller;
-use crate::judge::{Generator, input_of};
+use crate::engine::{Engine, Generator};
+use crate::judge::input_of;
 use crate::model::{Bytes, Fault};
 use crate::problem::{Case, Problem};
-use crate::program::Builder;
 use crate::reference::Builtin;
 use crate::session::{Error, Result};
 use std::fmt;
 
 /// The smallest cases are mutated, since a small input is the one that explains a fault.
 const MAX_ORIGINALS: usize = 32;
-const LARGEST_ORIGINAL: Bytes = Bytes::kib(64);
+const MAX_ORIGINAL_SIZE: Bytes = Bytes::kib(64);
 
 /// Seeds stay below 2³¹, which every language's generator can take.
 pub fn seed_of(base: u64, index: u64) -> u64 {
@@ -31,12 +31,12 @@ fn size_of(run: u64, runs: u64, max_size: u64) -> u64 {
 }
 
 #[derive(Clone)]
-pub enum Origin {
+pub enum InputOrigin {
     Generator { seed: u64, size: u64 },
     Case(String),
 }
 
-impl fmt::Display for Origin {
+impl fmt::Display for InputOrigin {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Generator { seed, size } => write!(f, "generator arguments {seed} {size}"),
@@ -45,13 +45,13 @@ impl fmt::Display for Origin {
     }
 }
 
-pub struct Input<'a> {
+pub struct GeneratedInput<'a> {
     pub bytes: Vec<u8>,
     /// The case that says how it is run and compared.
-    pub pattern: &'a Case,
+    pub template: &'a Case,
 }
 
-enum Maker<'a> {
+enum InputMethod<'a> {
     Generator {
         generator: Generator<'a>,
         max_size: u64,
@@ -62,9 +62,9 @@ enum Maker<'a> {
     },
 }
 
-pub struct Source<'a> {
+pub struct InputSource<'a> {
     problem: &'a Problem,
-    maker: Maker<'a>,
+    method: InputMethod<'a>,
 }
 
 /// A new case is two files, so it can have nothing else of its own.
@@ -74,10 +74,10 @@ fn is_plain(case: &Case, usual: &Case) -> bool {
     invocation.command_line("").is_none() && has_usual_files && !expectation.has_own_demands()
 }
 
-fn mutator_of(problem: &Problem) -> Result<Maker<'_>> {
+fn mutator_of(problem: &Problem) -> Result<InputMethod<'_>> {
     let is_fit = |case: &&Case| {
         is_plain(case, &problem.tools.fresh_case)
-            && (1..=LARGEST_ORIGINAL.0).contains(&case.input().size())
+            && (1..=MAX_ORIGINAL_SIZE.0).contains(&case.input().size())
     };
     let mut cases: Vec<&Case> = problem.selected_cases().filter(is_fit).collect();
     cases.sort_by_key(|case| case.input().size());
@@ -90,32 +90,32 @@ fn mutator_of(problem: &Problem) -> Result<Maker<'_>> {
     }
     let mutator = Mutator::new(&texts).ok_or_else(|| {
         Error::Usage(format!(
-            "{} has no generator, and no case to mutate: one whose input is at most {LARGEST_ORIGINAL} of text, \
+            "{} has no generator, and no case to mutate: one whose input is at most {MAX_ORIGINAL_SIZE} of text, \
              without arguments or files of its own; name a generator with --generator or in problem.toml",
             problem.address.display()
         ))
     })?;
-    Ok(Maker::Mutator { mutator, originals })
+    Ok(InputMethod::Mutator { mutator, originals })
 }
 
-impl<'a> Source<'a> {
-    pub fn new(builder: Builder<'a>, problem: &'a Problem, max_size: Option<u64>) -> Result<Self> {
-        let maker = match &problem.tools.generator {
+impl<'a> InputSource<'a> {
+    pub fn new(engine: &'a Engine, problem: &'a Problem, max_size: Option<u64>) -> Result<Self> {
+        let method = match &problem.tools.generator {
             None => mutator_of(problem)?,
-            Some(tool) => Maker::Generator {
-                generator: Generator::new(builder, tool, &problem.spec)?,
+            Some(tool) => InputMethod::Generator {
+                generator: Generator::build(engine, tool, problem)?,
                 // Built-in generators keep to their statement whatever they are asked for.
-                max_size: max_size.unwrap_or(if tool.builtin().is_some() { 300 } else { 100 }),
+                max_size: max_size.unwrap_or(tool.builtin().map_or(100, |_| 300)),
             },
         };
-        Ok(Self { problem, maker })
+        Ok(Self { problem, method })
     }
 
     /// The cases that are mutated. There are none where the problem has a generator.
     pub fn originals(&self) -> &[&'a Case] {
-        match &self.maker {
-            Maker::Generator { .. } => &[],
-            Maker::Mutator { originals, .. } => originals,
+        match &self.method {
+            InputMethod::Generator { .. } => &[],
+            InputMethod::Mutator { originals, .. } => originals,
         }
     }
 
@@ -129,31 +129,34 @@ impl<'a> Source<'a> {
         base: u64,
         run: u64,
         runs: u64,
-    ) -> Option<(Origin, Result<Input<'a>, Fault>)> {
+    ) -> Option<(InputOrigin, Result<GeneratedInput<'a>, Fault>)> {
         let seed = seed_of(base, run);
-        Some(match &self.maker {
-            Maker::Generator { max_size, .. } => {
+        Some(match &self.method {
+            InputMethod::Generator { max_size, .. } => {
                 let size = size_of(run, runs, *max_size);
-                (Origin::Generator { seed, size }, self.generate(seed, size)?)
-            }
-            Maker::Mutator { mutator, originals } => {
-                let (original, text) = mutator.mutate(seed)?;
-                let (pattern, bytes) = (originals[original], text.into_bytes());
                 (
-                    Origin::Case(pattern.name.clone()),
-                    Ok(Input { bytes, pattern }),
+                    InputOrigin::Generator { seed, size },
+                    self.generate(seed, size)?,
+                )
+            }
+            InputMethod::Mutator { mutator, originals } => {
+                let (original, text) = mutator.mutate(seed)?;
+                let (template, bytes) = (originals[original], text.into_bytes());
+                (
+                    InputOrigin::Case(template.name.clone()),
+                    Ok(GeneratedInput { bytes, template }),
                 )
             }
         })
     }
 
-    pub fn generate(&self, seed: u64, size: u64) -> Option<Result<Input<'a>, Fault>> {
-        let Maker::Generator { generator, .. } = &self.maker else {
+    pub fn generate(&self, seed: u64, size: u64) -> Option<Result<GeneratedInput<'a>, Fault>> {
+        let InputMethod::Generator { generator, .. } = &self.method else {
             return None;
         };
-        let pattern = &self.problem.tools.fresh_case;
+        let template = &self.problem.tools.fresh_case;
         let bytes = generator.generate(&[seed, size].map(|number| number.to_string()));
-        Some(bytes.map(|bytes| Input { bytes, pattern }))
+        Some(bytes.map(|bytes| GeneratedInput { bytes, template }))
     }
 
     /// The error for a search that has tried nothing, with the reason for one refusal.
@@ -170,9 +173,9 @@ impl<'a> Source<'a> {
     }
 
     pub fn reach(&self, input: &[u8]) -> Reach {
-        match &self.maker {
-            Maker::Generator { .. } => Reach::Within,
-            Maker::Mutator { mutator, .. } => mutator.reach(&String::from_utf8_lossy(input)),
+        match &self.method {
+            InputMethod::Generator { .. } => Reach::Within,
+            InputMethod::Mutator { mutator, .. } => mutator.reach(&String::from_utf8_lossy(input)),
         }
     }
 
@@ -186,16 +189,16 @@ impl<'a> Source<'a> {
 
     /// Smaller inputs that may be legal, the boldest first.
     pub fn smaller(&self, input: &[u8]) -> Box<dyn Iterator<Item = Vec<u8>> + Send + '_> {
-        match (self.builtin(), &self.maker) {
+        match (self.builtin(), &self.method) {
             (Some(builtin), _) => builtin.shrink(input),
             _ if !self.problem.tools.validators.is_empty() => Box::new(smaller::candidates(input)),
-            (_, Maker::Mutator { mutator, .. }) => Box::new(
+            (_, InputMethod::Mutator { mutator, .. }) => Box::new(
                 mutator
                     .smaller(&String::from_utf8_lossy(input))
                     .map(String::into_bytes),
             ),
             // Nothing tells a smaller input from a broken one.
-            (_, Maker::Generator { .. }) => Box::new(std::iter::empty()),
+            (_, InputMethod::Generator { .. }) => Box::new(std::iter::empty()),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The short list of what the teacher must look at before the marks are final.
 
-use super::course::Course;
+use super::class::Course;
 use crate::classroom::{ADJUST_COLUMNS, Lateness, Notice, PlatformId, Student, StudentWork};
 use crate::model::{AttentionItem, FaultSource, SubmissionResult, Verdict, clip, join_list};
 use crate::problem::Problem;
@@ -67,7 +67,7 @@ pub fn of_results(course: &Course, results: &[SubmissionResult]) -> Vec<Attentio
     let open = results
         .iter()
         .zip(course.pairs())
-        .filter(|(result, _)| result.is_open_error());
+        .filter(|(result, _)| result.is_unresolved_error());
     for (result, (.., work)) in open {
         let (student, problem) = (result.submission.as_str(), result.problem.as_str());
         if result.fault == Some(FaultSource::Submission) {

@@ -109,8 +109,8 @@ fn causes(old: &Earlier, new: &SubmissionResult) -> (Vec<CaseChange>, String) {
         let before = earlier.remove(&case.name);
         if before.is_none_or(|b| {
             b.verdict != case.verdict
-                || differ(b.credit, case.credit)
-                || differ(b.points, case.points)
+                || differ(b.credit, case.credit())
+                || differ(b.points, case.points())
         }) {
             cases.push(CaseChange {
                 name: case.name.clone(),

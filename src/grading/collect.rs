@@ -3,7 +3,7 @@
 //! A hidden list in the folder holds each file's digest. So the next run replaces what this one
 //! wrote, and nothing that somebody added or edited.
 
-use super::course::{Course, Program};
+use super::class::{Course, Program};
 use crate::files::atomic::{self, Existing};
 use crate::files::{Blob, Digest};
 use crate::session::{Error, Result};

@@ -1,6 +1,6 @@
 //! Finds the programs that are the same but for comments and white space.
 
-use super::course::Course;
+use super::class::Course;
 use crate::files::{Blob, Digest};
 use crate::model::CopyGroup;
 use crate::problem::{Problem, ProgramPath, ProgramRole};

@@ -1,83 +1,87 @@
-//! What the cases alone earn.
+//! Judges every student's programs. The scores are those of the cases alone, before any adjustment.
 
-use super::course::Course;
+use super::class::Course;
 use crate::classroom::{Authors, StudentWork};
-use crate::engine::{Outcome, Reuse, SettledProblem, Submission, Task, TaskId};
+use crate::engine::{SettledProblem, Submission, Task, TaskOutcome, TaskResult};
 use crate::model::{Fault, FaultSource, SubmissionResult, Verdict};
 use crate::problem::ProblemSpec;
 use crate::session::{Session, Solution, rerun};
 use std::collections::HashMap;
 
-/// One result for each of the course's pairs.
+/// Returns one result for each student and problem, in the order of [`Course::pairs`].
 pub fn judge(
     course: &Course,
     settled: &[SettledProblem],
     session: &Session,
 ) -> Vec<SubmissionResult> {
-    // The members of a team share one task, so that no accident of timing parts their marks.
-    let mut first_with = HashMap::new();
-    let mut tasks = Vec::new();
-    let mut twins = Vec::new();
-    for (at, (_, problem, work)) in course.pairs().enumerate() {
-        let StudentWork::Program { sources, shown, .. } = work else {
-            twins.push(at);
-            continue;
+    // The members of a team share one task, so that no accident of timing gives them different marks.
+    let (mut tasks, mut task_indexes) = (Vec::new(), HashMap::new());
+    let mut task_of = |problem: usize, work| {
+        let &StudentWork::Program {
+            ref sources,
+            ref shown,
+            ..
+        } = work
+        else {
+            return None;
         };
         let files: Vec<_> = sources.blobs().map(|blob| blob.path()).collect();
-        twins.push(*first_with.entry((problem, shown, files)).or_insert(at));
-        if twins[at] == at {
-            let cases = course.problems[problem].selection.clone();
-            let submission = Submission::Sources(sources.clone());
-            tasks.push(Task {
-                reuse: Reuse::BuildsAndResults,
-                diagnosis: session.settings.diagnosis,
-                ..Task::new(TaskId(at), settled[problem].clone(), cases, submission)
+        let index = task_indexes
+            .entry((problem, shown, files))
+            .or_insert_with(|| {
+                let cases = course.problems[problem].selection.clone();
+                let submission = Submission::Sources(sources.clone());
+                let mut task = Task::new(settled[problem].clone(), cases, submission).cached();
+                task.diagnosis = session.settings.diagnosis;
+                tasks.push(task);
+                tasks.len() - 1
             });
-        }
-    }
-    let mut judged = session.judge(tasks);
-
+        Some(*index)
+    };
+    let indexes = Vec::from_iter(
+        course
+            .pairs()
+            .map(|(_, problem, work)| task_of(problem, work)),
+    );
+    let mut judged = session.judge(tasks).into_iter();
     let mut results: Vec<SubmissionResult> = Vec::new();
-    for (at, (student, problem, work)) in course.pairs().enumerate() {
+    // For each task so far, the position in `results` of the first student who has it.
+    let mut first_results: Vec<usize> = Vec::new();
+    for ((student, problem, work), index) in course.pairs().zip(indexes) {
         let (label, problem) = (&student.label, &course.problems[problem]);
         let spec = &problem.spec;
-        let result = match work {
-            StudentWork::Missing => {
+        let mut result = match (work, index.and_then(|index| first_results.get(index))) {
+            (_, Some(&teammate)) => results[teammate].clone(),
+            (StudentWork::Missing, _) => {
                 SubmissionResult::empty(label, &spec.name, Verdict::Missing, spec.max_score())
             }
-            StudentWork::Undecided { reason, .. } => {
-                Outcome::Fault(Fault::Submission(reason.clone())).into_report(label, spec)
+            (StudentWork::Undecided { reason, .. }, _) => {
+                TaskResult::from(Fault::Submission(reason.clone())).into_report(label, spec)
             }
-            StudentWork::Program { .. } if twins[at] != at => results[twins[at]].clone(),
-            StudentWork::Program { files, entry, .. } => {
-                let mut result = judged.take(TaskId(at)).into_report(label, spec);
-                let file = course.download.join(entry);
+            (StudentWork::Program { files, entry, .. }, None) => {
+                first_results.push(results.len());
+                let result = judged.next().unwrap_or(Fault::Cancelled.into());
+                let (mut result, file) =
+                    (result.into_report(label, spec), course.download.join(entry));
                 if files.len() == 1 && file.is_file() {
-                    rerun::add_commands(
-                        &mut result,
-                        problem,
-                        &Solution::Path(file),
-                        &session.settings,
-                    );
+                    let solution = Solution::Path(file);
+                    rerun::add_commands(&mut result, problem, &solution, &session.settings);
                 }
                 result
             }
         };
-        let result = match course.authors {
-            Authors::Class => result,
-            Authors::OneStudent => without_teacher(result, spec),
-        };
-        results.push(SubmissionResult {
-            submission: label.clone(),
-            student_id: student.id.clone(),
-            ..result
-        });
+        if let Authors::OneStudent = course.authors {
+            result = for_autograder(result, spec);
+        }
+        (result.submission, result.student_id) = (label.clone(), student.id.clone());
+        results.push(result);
     }
     results
 }
 
-/// No teacher looks at an upload before its student does, and only the student can say what was meant.
-fn without_teacher(result: SubmissionResult, spec: &ProblemSpec) -> SubmissionResult {
+/// Under an autograder no teacher sees an upload before its student does. So an unclear upload gets
+/// CE with advice for the student, where a class would get JE.
+fn for_autograder(result: SubmissionResult, spec: &ProblemSpec) -> SubmissionResult {
     let advice = "Upload the source files of one program for this problem.";
     match (result.verdict, result.fault) {
         (Verdict::Missing, _) => SubmissionResult {
@@ -85,8 +89,8 @@ fn without_teacher(result: SubmissionResult, spec: &ProblemSpec) -> SubmissionRe
             ..result
         },
         (_, Some(FaultSource::Submission)) if result.cases.is_empty() => {
-            let reason = format!("{}\n{advice}", result.message);
-            Outcome::CompileError(reason).into_report(&result.submission, spec)
+            let outcome = TaskOutcome::CompileError(format!("{}\n{advice}", result.message));
+            TaskResult::from(outcome).into_report(&result.submission, spec)
         }
         _ => result,
     }

@@ -1,10 +1,10 @@
 //! Groups a class's failing programs by what they do.
 
-use crate::engine::{Reuse, SettledProblem, Submission, Task, TaskId};
+use crate::engine::{SettledProblem, Submission, Task};
 use crate::model::{
     CaseResult, CauseKind, MistakeGroup, SubmissionResult, Verdict, clip, join_list, pluralize,
 };
-use crate::problem::{CaseSelection, ExampleSolution, Problem, ProgramRole};
+use crate::problem::{CaseSelection, ExampleSolution, Problem};
 use crate::session::Session;
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap, HashSet};
@@ -24,13 +24,10 @@ enum Likeness<'a> {
     CompileError(String),
 }
 
-fn failed(result: &SubmissionResult) -> impl Iterator<Item = &CaseResult> {
-    result.cases.iter().filter(|case| case.verdict.is_failure())
-}
-
 fn behaviour(result: &SubmissionResult) -> Behaviour<'_> {
-    failed(result)
-        .map(|case| (&*case.name, case.verdict, case.behaviour.as_deref()))
+    result
+        .failed_cases()
+        .map(|case| (&*case.name, case.verdict, case.behaviour()))
         .collect()
 }
 
@@ -64,15 +61,23 @@ fn likeness(result: &SubmissionResult) -> Likeness<'_> {
         };
         return Likeness::CompileError(cause.unwrap_or_else(words));
     }
-    let kinds: Option<BTreeSet<_>> = failed(result).map(kind).collect();
+    let kinds: Option<BTreeSet<_>> = result.failed_cases().map(kind).collect();
     if let Some(kinds) = kinds.filter(|kinds| kinds.iter().all(|kind| kind.is_of_form())) {
         return Likeness::Form(kinds);
     }
     use CauseKind::*;
     let is_chance =
         |kind: &CauseKind| matches!(kind, MemoryError | UndefinedBehaviour | Unprintable);
-    match failed(result).filter_map(kind).filter(is_chance).min() {
-        Some(kind) => Likeness::Broken(kind, failed(result).map(|case| &*case.name).collect()),
+    match result
+        .failed_cases()
+        .filter_map(kind)
+        .filter(is_chance)
+        .min()
+    {
+        Some(kind) => Likeness::Broken(
+            kind,
+            result.failed_cases().map(|case| &*case.name).collect(),
+        ),
         None => Likeness::Exactly(behaviour(result)),
     }
 }
@@ -83,23 +88,19 @@ fn judge_examples<'a>(
     settled: &SettledProblem,
     session: &Session,
 ) -> Vec<(&'a ExampleSolution, SubmissionResult)> {
-    let tasks = examples.iter().enumerate().filter_map(|(at, example)| {
-        let sources = Submission::Sources(example.program.list(ProgramRole::Example).ok()?);
-        Some(Task {
-            reuse: Reuse::BuildsAndResults,
-            ..Task::new(TaskId(at), settled.clone(), cases.clone(), sources)
-        })
-    });
-    let mut judged = session.judge(tasks.collect());
-    let result = |(at, example): (usize, &'a ExampleSolution)| {
-        (
-            example,
-            judged
-                .take(TaskId(at))
-                .into_report(&example.name, settled.spec()),
-        )
+    let with_task = |example: &'a ExampleSolution| {
+        let task = Task::new(
+            settled.clone(),
+            cases.clone(),
+            Submission::of_example(example).ok()?,
+        );
+        Some((example, task.cached()))
     };
-    examples.into_iter().enumerate().map(result).collect()
+    let (examples, tasks): (Vec<_>, _) = examples.into_iter().filter_map(with_task).unzip();
+    let judged = examples.into_iter().zip(session.judge(tasks));
+    judged
+        .map(|(e, result)| (e, result.into_report(&e.name, settled.spec())))
+        .collect()
 }
 
 /// The problem's own wrong submissions that may behave as some student's does. Each is first tried
@@ -112,13 +113,13 @@ fn likely_examples(
 ) -> Vec<SubmissionResult> {
     let smallest = failing
         .iter()
-        .filter_map(|result| result.failures().first().copied());
+        .filter_map(|result| result.failed_cases().min_by_key(|case| case.case_bytes()));
     let smallest: HashSet<_> = smallest
-        .map(|case| (&*case.name, case.behaviour.as_deref()))
+        .map(|case| (&*case.name, case.behaviour()))
         .collect();
     let verdicts: HashSet<Verdict> = failing
         .iter()
-        .flat_map(|r| failed(r))
+        .flat_map(|r| r.failed_cases())
         .map(|c| c.verdict)
         .collect();
     let may_match = |example: &&ExampleSolution| {
@@ -139,7 +140,9 @@ fn likely_examples(
     );
     let tried = judge_examples(examples, &telling, settled, session).into_iter();
     let likely = tried.filter(|(_, result)| {
-        failed(result).any(|case| smallest.contains(&(&*case.name, case.behaviour.as_deref())))
+        result
+            .failed_cases()
+            .any(|case| smallest.contains(&(&*case.name, case.behaviour())))
     });
     let likely = likely.map(|(example, _)| example).collect();
     let judged = judge_examples(likely, &problem.selection, settled, session);
@@ -148,7 +151,8 @@ fn likely_examples(
 
 fn describe(likeness: &Likeness, members: &[&SubmissionResult]) -> MistakeGroup {
     let example = members[0];
-    let failures = example.failures();
+    let mut failures = Vec::from_iter(example.failed_cases());
+    failures.sort_by_key(|case| case.case_bytes());
     let shows_it = |case: &&&CaseResult| match likeness {
         Likeness::Broken(broken, _) => kind(case) == Some(*broken),
         _ => true,
@@ -231,8 +235,9 @@ pub fn find(
     session: &Session,
 ) -> Vec<MistakeGroup> {
     let has_failed = |result: &&SubmissionResult| {
-        let is_judged = result.count(Verdict::JudgeError) + result.count(Verdict::Skipped) == 0;
-        result.verdict == Verdict::CompileError || is_judged && failed(result).next().is_some()
+        let is_judged = result.cases.iter().all(|case| case.verdict.is_conclusive());
+        result.verdict == Verdict::CompileError
+            || is_judged && result.failed_cases().next().is_some()
     };
     let mut mistakes = Vec::new();
     for (at, (problem, settled)) in problems.iter().zip(settled).enumerate() {

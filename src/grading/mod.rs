@@ -2,17 +2,17 @@
 
 mod attention;
 mod baseline;
+mod class;
 mod collect;
 mod copies;
-mod course;
 mod judging;
 mod marking;
 mod mistakes;
 mod review;
 
 pub use baseline::Baseline;
+pub use class::{Course, Download};
 pub use collect::Collection;
 pub use copies::Starter;
-pub use course::{Course, Download};
 pub use marking::LatePenalty;
-pub use review::{Graded, Marking, grade};
+pub use review::{Marking, grade};

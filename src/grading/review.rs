@@ -1,14 +1,16 @@
 //! Puts a class's report together: the marks, and all that is to be said about them.
 
 use super::baseline::Baseline;
+use super::class::Course;
 use super::copies::{self, Starter};
-use super::course::Course;
 use super::marking::{LatePenalty, mark};
 use super::{attention, judging, mistakes};
 use crate::classroom::{Mark, Notice, Platform, PlatformId, UploadSheet};
-use crate::model::{AttentionItem, ProgressEvent, Report, SubmissionResult, Verdict, join_list};
+use crate::model::{
+    AttentionItem, ClassReview, Report, ReportKind, SubmissionResult, Verdict, Warning, join_list,
+};
 use crate::session::run_as::open_to_programs;
-use crate::session::{Error, Result, Session, case_texts, result_warnings, warnings_of};
+use crate::session::{Error, Result, Session, case_previews, result_warnings, warnings_of};
 use std::collections::{HashMap, HashSet};
 
 /// What the teacher asks for beyond judging.
@@ -19,12 +21,6 @@ pub struct Marking<'a> {
     pub upload: Option<Platform>,
     /// Canvas's column.
     pub assignment: Option<&'a str>,
-}
-
-pub struct Graded {
-    pub report: Report,
-    /// Those of the report's warnings that are about the class and change no mark.
-    pub notes: Vec<String>,
 }
 
 fn upload_sheet<'a>(course: &'a Course, marking: &Marking) -> Result<Option<UploadSheet<'a>>> {
@@ -38,7 +34,7 @@ fn upload_sheet<'a>(course: &'a Course, marking: &Marking) -> Result<Option<Uplo
     marking.upload.map(open).transpose()
 }
 
-pub fn grade(course: &mut Course, marking: &Marking, session: &Session) -> Result<Graded> {
+pub fn grade(course: &mut Course, marking: &Marking, session: &Session) -> Result<Report> {
     // A wrong sheet is refused before the long part.
     upload_sheet(course, marking)?;
     let open = open_to_programs(session.settings.engine, &[&course.download])?;
@@ -56,55 +52,37 @@ pub fn grade(course: &mut Course, marking: &Marking, session: &Session) -> Resul
     if marking.penalty.is_some_and(|penalty| penalty.is_per_day) {
         needs_you.extend(course.students.iter().filter_map(attention::of_delay));
     }
-    needs_you.extend(
-        course
-            .problems
-            .iter()
-            .filter_map(|p| attention::of_cases(p, &results)),
-    );
+    let problems = course.problems.iter();
+    needs_you.extend(problems.filter_map(|p| attention::of_cases(p, &results)));
     let mut warnings = warnings_of(&course.problems);
     warnings.extend(result_warnings::warnings(session, &results));
     let upload = upload_sheet(course, marking)?.map(|sheet| {
         let (rows, remarks) = sheet.fill(&marks(course, &results));
         needs_you.extend(remarks.into_iter().map(AttentionItem::new));
         for warning in upload_warnings(course, marking, &sheet, &results) {
-            (session.observer)(ProgressEvent::Warning(&warning));
-            warnings.push(warning);
+            session.engine.warn(&warning);
+            warnings.push(Warning::General(warning));
         }
         rows
     });
 
-    let copies = copies::find(course, &marking.starter);
-    let told: HashSet<&String> = needs_you.iter().map(|item| &item.message).collect();
-    let notes = course
-        .notices
-        .iter()
-        .filter(|notice| !notice.is_urgent && !told.contains(&notice.reason));
-    let notes: Vec<String> = notes.map(Notice::to_string).collect();
-    warnings.extend(needs_you.iter().map(ToString::to_string));
-    warnings.extend(copies.iter().map(|copies| {
-        let students = copies.students.join("; ");
-        format!(
-            "{}: the same program but for comments and white space: {students}",
-            copies.problem
-        )
-    }));
-    warnings.extend(notes.iter().cloned());
-    let report = Report {
+    let listed: HashSet<&String> = needs_you.iter().map(|item| &item.message).collect();
+    let is_note = |notice: &&Notice| !notice.is_urgent && !listed.contains(&notice.reason);
+    let notes = course.notices.iter().filter(is_note);
+    warnings.extend(notes.map(|notice| Warning::Download(notice.to_string())));
+    let review = ClassReview {
         needs_you,
-        copies,
-        mistakes: Some(mistakes::find(
-            &course.problems,
-            &settled,
-            &results,
-            session,
-        )),
-        upload,
         changes: (marking.baseline.as_ref()).map(|baseline| baseline.changes(&results)),
-        case_texts: case_texts(&course.problems),
-        ..Report::new(results, warnings)
+        copies: copies::find(course, &marking.starter),
+        mistakes: mistakes::find(&course.problems, &settled, &results, session),
+        upload,
     };
-    Ok(Graded { report, notes })
+    Ok(Report {
+        kind: ReportKind::Grade(Box::new(review)),
+        results,
+        warnings,
+        case_previews: case_previews(&course.problems),
+    })
 }
 
 /// By the roster's own IDs, so that a mark lands in the row that its work was matched to.

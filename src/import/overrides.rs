@@ -7,8 +7,7 @@ use crate::problem::{
     Protocol, Result,
 };
 use crate::reference::Builtin;
-use crate::user_config::UserConfig;
-use crate::user_config::add;
+use crate::user_config::{UserConfig, add};
 use std::path::{Path, PathBuf};
 
 /// What is shown waits in memory, so the cases share this much for each of the two streams.
@@ -54,8 +53,8 @@ pub(super) fn program(folder: &Path, name: &Path) -> Result<ProgramPath, String>
 
 /// A built-in's name, or the path of a program from `folder`.
 pub(super) fn tool(folder: &Path, name: &Path) -> Result<JuryProgram, String> {
-    if let Some(builtin) = name.to_str().and_then(Builtin::from_name) {
-        return Ok(JuryProgram::Builtin(builtin));
+    if let Some(builtin) = JuryProgram::builtin_named(name) {
+        return Ok(builtin);
     }
     program(folder, name)
         .map(JuryProgram::Program)

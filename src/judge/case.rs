@@ -1,40 +1,74 @@
 //! Judges one program on one case. Every command goes through [`Judge`].
 
+use super::assertions;
 use super::cause::despite_output;
 use super::checker::{BuiltChecker, check};
 use super::comparison::{
     compare_selectively, compare_with, note_output, note_wrong_stream, sought,
 };
-use super::demands;
 use super::execute::{Executed, execute};
+use super::feedback_dir::FeedbackDir;
 use super::grader::run_grader;
-use super::handover::Handover;
 use super::interaction::interact;
 use super::output::{Answer, Output};
 use super::passes::judge_passes;
-use super::protocol::OUTPUT;
 use super::result::case_result;
 use super::score::{Grade, Scored, score};
 use super::setup::Setup;
 use super::verdict::Ruling;
 use crate::files::{Digest, Stamp};
-use crate::model::{Bytes, CaseResult, Cause, Fault, FaultSource, Seconds, Verdict};
+use crate::model::{CaseResult, Fault, Limits, Verdict};
 use crate::problem::{Case, Checker, ProblemSpec, SettledLimits};
 use crate::program::{Builder, Program, build_own};
 use crate::sandbox::{Isolation, Runner};
-use std::fs::File;
-use std::io::{self, Write};
+
 use std::sync::Arc;
 
-/// A problem with its checkers built.
-#[derive(Clone)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RunMode {
+    /// The output is compared with the answer, or given to the checker.
+    Judge,
+    /// The output is to become the answer, so any program that ends normally is accepted. In an
+    /// interactive problem, the output is the file that the interactor writes.
+    Record,
+}
+
+/// The result of a case, together with what the program wrote.
+pub struct CaseRun {
+    pub result: CaseResult,
+    /// `None` if the program failed for a reason other than its output.
+    pub output: Option<Output>,
+    /// For each file in the case's `writes`, what the program left under that name.
+    pub written: Vec<Option<Output>>,
+}
+
+impl From<CaseResult> for CaseRun {
+    fn from(result: CaseResult) -> Self {
+        Self {
+            result,
+            output: None,
+            written: Vec::new(),
+        }
+    }
+}
+
+impl CaseRun {
+    fn with_output(setup: &Setup, executed: Executed, ruling: Ruling) -> Self {
+        Self {
+            result: case_result(setup, &executed.run, ruling),
+            output: Some(executed.output),
+            written: executed.written,
+        }
+    }
+}
+
+/// A problem whose checkers, interactor and grader have been built.
 pub struct Judge {
     pub spec: Arc<ProblemSpec>,
     /// The digest of what this judge adds to a verdict, beside the case and the limits.
     pub key: Digest,
     limits: SettledLimits,
-    /// A time and an output size that lie under the limits.
-    ceiling: Option<(Seconds, Bytes)>,
+
     checkers: Vec<BuiltChecker>,
     interactor: Option<BuiltChecker>,
     grader: Option<Program>,
@@ -69,87 +103,74 @@ impl Judge {
             key: Digest::of(&(keys, grader_key, settings)),
             spec: spec.clone(),
             limits: limits.clone(),
-            ceiling: None,
         })
     }
 
-    fn setup<'a>(&'a self, runner: Runner<'a>, program: &'a Program, case: &'a Case) -> Setup<'a> {
-        let mut limits = self.limits.of(&program.language);
-        if let Some((time, output)) = self.ceiling {
-            limits.time = Seconds(limits.time.0.min(time.0));
-            limits.output = limits.output.min(output);
-        }
-        Setup {
+    /// Returns the limits for `program`, before any allowance for the sanitizers.
+    pub fn limits_for(&self, program: &Program) -> Limits {
+        self.limits.of(&program.language)
+    }
+
+    /// Runs `program` on `case` once. The engine's `PreparedProgram` adds the retries.
+    pub fn run(
+        &self,
+        runner: Runner,
+        program: &Program,
+        limits: Limits,
+        case: &Case,
+        mode: RunMode,
+    ) -> CaseRun {
+        let setup = Setup {
             runner,
             spec: &self.spec,
             case,
             program,
             limits: program.adjusted(limits),
-            handover: None,
-        }
-    }
-
-    pub fn judge(&self, runner: Runner, program: &Program, case: &Case) -> CaseResult {
-        self.judge_keeping_output(runner, program, case).0
-    }
-
-    /// The output comes too, unless the program failed before it was judged.
-    pub fn judge_keeping_output(
-        &self,
-        runner: Runner,
-        program: &Program,
-        case: &Case,
-    ) -> (CaseResult, Option<Output>) {
-        let one_pass = |case: &Case, handover: &Handover| {
-            let setup = Setup {
-                handover: Some(handover),
-                ..self.setup(runner, program, case)
-            };
-            Ok(self.judge_once(&setup)?.0)
+            feedback: None,
         };
-        let scratch = runner.sandbox.scratch();
-        let judged = self
-            .require_answer(case)
-            .and_then(|()| match self.spec.most_passes {
-                1 => self.judge_once(&self.setup(runner, program, case)),
-                most => Ok((judge_passes(case, most, scratch, one_pass)?, None)),
-            });
-        let (mut result, output) =
-            judged.unwrap_or_else(|fault| (CaseResult::of_fault(&case.name, &fault), None));
-        result.hidden = case.hidden;
-        (result, output)
+        let run = match mode {
+            RunMode::Judge => self.judge(&setup),
+            RunMode::Record => self.record(&setup),
+        };
+        run.unwrap_or_else(|fault| CaseResult::of_fault(&case.name, &fault).into())
     }
 
-    fn judge_once(&self, setup: &Setup) -> Result<(CaseResult, Option<Output>), Fault> {
-        match &self.interactor {
-            Some(interactor) => Ok((interact(setup, interactor, &self.checkers)?, None)),
+    fn judge(&self, setup: &Setup) -> Result<CaseRun, Fault> {
+        self.require_answer(setup.case)?;
+        let judge_once = |setup: &Setup| match &self.interactor {
+            Some(interactor) => Ok(interact(setup, interactor, &self.checkers)?.0.into()),
             None => self.run_and_check(setup),
+        };
+        let judge_pass = |case: &Case, feedback: &FeedbackDir| {
+            let feedback = Some(feedback);
+            Ok(judge_once(&Setup {
+                case,
+                feedback,
+                ..*setup
+            })?
+            .result)
+        };
+        let scratch = setup.runner.sandbox.scratch();
+        match self.spec.most_passes {
+            1 => judge_once(setup),
+            max_passes => judge_passes(setup.case, max_passes, scratch, judge_pass).map(Into::into),
         }
     }
 
-    /// What the sanitizers in `program` find on the case. Its output does not matter.
-    pub fn diagnose(
-        &self,
-        runner: Runner,
-        program: &Program,
-        case: &Case,
-    ) -> Result<Option<Cause>, Fault> {
-        let result = self.judge(runner, program, case);
-        match result.verdict {
-            Verdict::JudgeError | Verdict::Skipped => Err(Fault::Machine(result.message)),
-            Verdict::RuntimeError => Ok(result
-                .cause
-                .filter(|cause| cause.place.is_some() && !cause.kind.is_of_form())),
-            _ => Ok(None),
+    fn record(&self, setup: &Setup) -> Result<CaseRun, Fault> {
+        if let Some(interactor) = &self.interactor {
+            let (result, output) = interact(setup, interactor, &[])?;
+            let output = (result.verdict == Verdict::Accepted).then_some(output);
+            return Ok(CaseRun {
+                output,
+                ..result.into()
+            });
         }
-    }
-
-    /// The same judge, with less patience. What it accepts, this one does too.
-    pub fn within(&self, time: Seconds, output: Bytes) -> Self {
-        Self {
-            ceiling: Some((time, output)),
-            ..self.clone()
-        }
+        let executed = execute(setup, None)?;
+        Ok(match executed.failure() {
+            Some(failure) => case_result(setup, &executed.run, failure).into(),
+            None => CaseRun::with_output(setup, executed, Ruling::new(Verdict::Accepted, "")),
+        })
     }
 
     /// Adds up the results, which stand by the index of their case.
@@ -157,83 +178,9 @@ impl Judge {
         let grade = |arguments: &[String], parts: &[Grade]| {
             let lacking = || Fault::Problem("a group needs a grader, and there is none".into());
             let grader = self.grader.as_ref().ok_or_else(lacking)?;
-            let run = || run_grader(runner, grader, &self.spec.checker_limits, arguments, parts);
-            runner.retry_transient(run, |grade| grade.as_ref().err()?.blame())
+            run_grader(runner, grader, &self.spec.checker_limits, arguments, parts)
         };
         score(self.spec.scoring.as_ref(), results, &grade)
-    }
-
-    fn run_unjudged<'a>(
-        &'a self,
-        runner: Runner<'a>,
-        program: &'a Program,
-        case: &'a Case,
-    ) -> Result<Executed<'a>, Box<CaseResult>> {
-        let setup = &self.setup(runner, program, case);
-        let executed =
-            execute(setup, None).map_err(|fault| CaseResult::of_fault(&case.name, &fault))?;
-        match executed.failure() {
-            None => Ok(executed),
-            Some(failure) => Err(Box::new(case_result(setup, &executed.run, failure))),
-        }
-    }
-
-    /// Runs a program on a case that has no answer yet, for its output.
-    pub fn produce(
-        &self,
-        runner: Runner,
-        program: &Program,
-        case: &Case,
-    ) -> Result<Output, Box<CaseResult>> {
-        Ok(self.run_unjudged(runner, program, case)?.output)
-    }
-
-    /// Likewise, for what it leaves under the name of each file that the case wants written.
-    pub fn produce_files(
-        &self,
-        runner: Runner,
-        program: &Program,
-        case: &Case,
-    ) -> Result<Vec<Option<Output>>, Box<CaseResult>> {
-        Ok(self.run_unjudged(runner, program, case)?.written)
-    }
-
-    /// Writes what a checker is to get as the answer: the program's output, or the interactor's.
-    pub fn write_answer(
-        &self,
-        runner: Runner,
-        program: &Program,
-        case: &Case,
-        out: &mut dyn Write,
-    ) -> Result<(), Fault> {
-        let failed = |result: &CaseResult| {
-            let (name, verdict) = (&case.name, result.verdict);
-            let what = format!("the solution gets {verdict} on {name}: {}", result.message);
-            match result.fault {
-                _ if verdict == Verdict::Skipped => Fault::Cancelled,
-                Some(FaultSource::Machine) => Fault::Machine(what),
-                _ => Fault::Problem(what),
-            }
-        };
-        let Some(interactor) = &self.interactor else {
-            let output = self.produce(runner, program, case);
-            return Ok(output.map_err(|result| failed(&result))?.write_to(out)?);
-        };
-        let handover = Handover::new(OUTPUT, runner.sandbox.scratch(), None);
-        let setup = Setup {
-            handover: Some(&handover),
-            ..self.setup(runner, program, case)
-        };
-        let result = interact(&setup, interactor, &[])?;
-        if result.verdict != Verdict::Accepted {
-            return Err(failed(&result));
-        }
-        if let Some(kept) = handover.into_kept()
-            && let Ok(mut file) = File::open(kept.path().join(OUTPUT))
-        {
-            io::copy(&mut file, out)?;
-        }
-        Ok(())
     }
 
     fn require_answer(&self, case: &Case) -> Result<(), Fault> {
@@ -250,9 +197,9 @@ impl Judge {
         Err(Fault::Problem(what))
     }
 
-    fn run_and_check(&self, setup: &Setup) -> Result<(CaseResult, Option<Output>), Fault> {
+    fn run_and_check(&self, setup: &Setup) -> Result<CaseRun, Fault> {
         let expectation = &setup.case.expectation;
-        demands::require_consistent(expectation)?;
+        assertions::require_consistent(expectation)?;
         let (rules, uses_answer) = (&expectation.rules, expectation.uses_answer());
         let is_compared = uses_answer && self.checkers.is_empty();
         let sought =
@@ -286,7 +233,7 @@ impl Judge {
             let has_printed = || is_compared && executed.output.start().is_some();
             let judged = || has_printed().then(|| compare(&executed.output).ok())?;
             failure.cause = despite_output(&executed.run, failure.verdict, judged);
-            return Ok((case_result(setup, &executed.run, failure), None));
+            return Ok(case_result(setup, &executed.run, failure).into());
         }
         let mut ruling = compare(&executed.output)?;
         note_output(&mut ruling, &executed.output)?;
@@ -294,11 +241,10 @@ impl Judge {
             note_wrong_stream(cause, answer, &executed.run.stderr, rules)?;
         }
         if !ruling.verdict.is_failure()
-            && let Some(unmet) = demands::unmet(expectation, &executed)?
+            && let Some(unmet) = assertions::unmet(expectation, &executed)?
         {
-            return Ok((case_result(setup, &executed.run, unmet), None));
+            return Ok(case_result(setup, &executed.run, unmet).into());
         }
-        let result = case_result(setup, &executed.run, ruling);
-        Ok((result, Some(executed.output)))
+        Ok(CaseRun::with_output(setup, executed, ruling))
     }
 }

@@ -1,7 +1,8 @@
 //! Runs the problem's checkers on an output.
 
+use super::feedback_dir::FEEDBACK;
 use super::output::Output;
-use super::protocol::{self, ANSWER, FEEDBACK, INPUT, OUTPUT, Response};
+use super::protocol::{self, ANSWER, INPUT, OUTPUT, Response};
 use super::setup::{Setup, copy_case_file};
 use super::verdict::Ruling;
 use crate::model::{Fault, Verdict};
@@ -25,8 +26,8 @@ impl BuiltChecker {
         let lease = setup.runner.lease(self.program.isolation)?;
         let work = lease.work_folder();
         fs::create_dir(work.join(FEEDBACK))?;
-        if let Some(handover) = setup.handover {
-            handover.restore(work)?;
+        if let Some(feedback) = setup.feedback {
+            feedback.restore(work)?;
         }
         copy_case_file(case.input(), &spec.io, &mut File::create(work.join(INPUT))?)?;
         let mut answer = File::create(work.join(ANSWER))?;
@@ -47,7 +48,8 @@ impl BuiltChecker {
         [stdout, stderr]: [&OutputExcerpt; 2],
         work: &Path,
     ) -> Ruling {
-        if let Some(Err(error)) = setup.handover.map(|handover| handover.keep(work)) {
+        let scratch = setup.runner.sandbox.scratch();
+        if let Some(Err(error)) = setup.feedback.map(|feedback| feedback.save(work, scratch)) {
             return Fault::from(error).into();
         }
         if let Some(killing) = execution.killing() {

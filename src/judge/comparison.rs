@@ -8,7 +8,7 @@ use crate::compare::{
     self, CompareRules, Mismatch, Miss, Open, SelectiveMatcher, WrongInteger, cause,
 };
 use crate::files::{Blob, Digest, text::copy_normalized};
-use crate::model::{Cause, CauseKind, Fault, Verdict};
+use crate::model::{Cause, CauseKind, Fault, Hint, Verdict};
 use std::io::{self, BufRead, BufReader, Read};
 
 fn without_bom<'a>(bytes: Box<dyn Read + 'a>) -> io::Result<Box<dyn Read + 'a>> {
@@ -66,7 +66,7 @@ pub fn compare_selectively(sought: &SelectiveMatcher, output: &Output) -> Result
     if text.len() <= cause::MAX_BYTES {
         let (found, hint) = sought.cause(&text);
         ruling.cause = found;
-        ruling.detail.hints.extend(hint);
+        ruling.detail.hints.extend(hint.map(Hint::Tolerance));
         let values = sought
             .values(&text)
             .filter(|[_, values]| !values.is_empty());
@@ -134,10 +134,8 @@ fn add_cause<'a>(
         let compared = compare::compare_noting(&answer[..], &output[..], rules, &mut forgiven);
         matches!(compared, Ok(None)) && forgiven.is_none()
     };
-    ruling
-        .detail
-        .hints
-        .extend(cause::tolerance_hint(&answer, rules, passes));
+    let hint = cause::tolerance_hint(&answer, rules, passes);
+    ruling.detail.hints.extend(hint.map(Hint::Tolerance));
     Ok(())
 }
 

@@ -4,7 +4,7 @@ use super::output::{Answer, Output};
 use super::run::Run;
 use super::setup::{Setup, input_of, unreadable};
 use super::verdict::Ruling;
-use crate::model::{Fault, Verdict};
+use crate::model::{Fault, Verdict, last_lines};
 use crate::sandbox::{OutputExcerpt, Stderr, no_input, read_result};
 use std::io::{self, Write};
 
@@ -24,7 +24,7 @@ impl Executed<'_> {
             Some(Ruling::new(Verdict::WrongAnswer, what))
         };
         let mut failure = self.run.failure().or_else(lost)?;
-        failure.detail.output = self.output.ending();
+        failure.detail.output = last_lines(&self.output.excerpt());
         Some(failure)
     }
 }
@@ -62,16 +62,12 @@ fn once<'a>(setup: &Setup<'a>, answer: Option<&Answer>) -> Result<Executed<'a>, 
     }
     let mut written = Vec::new();
     for wanted in &case.expectation.writes {
-        let copy = |mut file| {
-            let mut copy = Output::new(None, setup.runner.sandbox.scratch())?;
-            io::copy(&mut file, &mut copy).map(|_| copy)
-        };
-        let file = read_result(&lease.work_folder().join(&wanted.name)).ok();
-        written.push(
-            file.filter(|_| execution.stop.is_none())
-                .map(copy)
-                .transpose()?,
-        );
+        let path = lease.work_folder().join(&wanted.name);
+        let file = execution
+            .stop
+            .is_none()
+            .then(|| Output::of_file(&path, setup.runner.sandbox.scratch()));
+        written.push(file.transpose()?.flatten());
     }
     if case.shown.is_some() {
         output.write_to(&mut whole)?;

@@ -1,10 +1,11 @@
 //! Runs the program with which a Kattis package grades a group.
 
+use super::jury::JuryCall;
 use super::score::Grade;
-use super::verdict::failure;
-use crate::model::{Fault, Limits, Verdict, clip, last_lines};
+
+use crate::model::{Fault, Limits, Verdict, clip};
 use crate::program::Program;
-use crate::sandbox::{OutputExcerpt, Runner, Stderr, memory_file};
+use crate::sandbox::{Runner, memory_file};
 use std::io::Write;
 
 /// The format has four verdicts.
@@ -49,26 +50,21 @@ pub fn run_grader(
     let line = |part: &Grade| format!("{} {:?}\n", code_of(part.verdict), part.score);
     let lines: String = parts.iter().map(line).collect();
     let stdin = memory_file(|file| file.write_all(lines.as_bytes()))?;
-    let mut lease = runner.lease(grader.isolation)?;
-    let job = grader.job(limits, arguments, lease.work_folder());
-    let (mut stdout, mut stderr) = (OutputExcerpt::default(), OutputExcerpt::default());
-    let run = || lease.run(&job, &stdin, &mut stdout, Stderr::Keep(&mut stderr));
-    let execution = (runner.shared(run)).map_err(|error| Fault::from(error).in_own_program())?;
-    if let Some(killing) = execution.killing() {
-        return Err(Fault::Machine(killing.to_string()));
-    }
-    let (printed, stderr) = (stdout.text(), grader.in_own_terms(&stderr.text()));
-    let why = match failure(&execution, limits, grader.allowance, &stderr) {
-        Some(ruling) => ruling.message,
-        None => match parse(&printed, parts) {
-            Some(grade) => return Ok(grade),
-            None => format!(
-                "it printed `{}`, not a verdict and a score such as `AC 10`",
-                clip(printed.trim(), 60)
-            ),
-        },
+    let call = JuryCall {
+        program: grader,
+        limits,
+        arguments,
+        files: &[],
     };
-    let what = format!("the grader failed on `{}`: {why}", arguments.join(" "));
-    let lines: Vec<String> = [what].into_iter().chain(last_lines(&stderr)).collect();
-    Err(Fault::Problem(lines.join("\n")))
+    let run = call.run(runner, &stdin)?;
+    let printed = run.stdout.excerpt();
+    let reason = match (&run.failure, parse(&printed, parts)) {
+        (Some(reason), _) => reason.clone(),
+        (None, Some(grade)) => return Ok(grade),
+        (None, None) => format!(
+            "it printed `{}`, not a verdict and a score such as `AC 10`",
+            clip(printed.trim(), 60)
+        ),
+    };
+    Err(call.fault("grader", &run, &reason))
 }

@@ -2,12 +2,9 @@
 
 use super::run::Run;
 use super::verdict::Ruling;
-use crate::model::{Bytes, Cause, CauseKind, Verdict, clip, join_list};
+use crate::model::{Bytes, Cause, CauseKind, Hint, Verdict, clip, join_list};
 use crate::problem::IoSettings;
 use crate::sandbox::{ProcessExit, StopReason, signal_name};
-
-pub const SANITIZE_HINT: &str =
-    "--sanitize shows the line of a bad index, a bad pointer or a stack overflow";
 
 const STACK_OVERFLOWS: [&str; 5] = [
     "java.lang.StackOverflowError",
@@ -18,18 +15,13 @@ const STACK_OVERFLOWS: [&str; 5] = [
 ];
 
 /// What may be wrong with an expected output that starts so.
-pub fn about_answer(start: &[u8], is_text: bool) -> Vec<String> {
+pub fn about_answer(start: &[u8], is_text: bool) -> Vec<Hint> {
     let mut hints = Vec::new();
     if is_text && str::from_utf8(start).is_err_and(|error| error.error_len().is_some()) {
-        hints.push(
-            "the expected output is not UTF-8; if it was saved as CP949, save it again as UTF-8"
-                .into(),
-        );
+        hints.push(Hint::AnswerNotUtf8);
     }
     if start.contains(&b'\r') && !start.contains(&b'\n') {
-        hints.push(
-            "the expected output ends its lines with CR alone; save it with LF or CRLF".into(),
-        );
+        hints.push(Hint::AnswerHasLoneCr);
     }
     hints
 }
@@ -52,63 +44,53 @@ pub fn add(ruling: &mut Ruling, run: &Run, io: &IoSettings) {
             return;
         }
     }
-    let mut hint = |text: String| ruling.detail.hints.push(text);
-    let advice = "look for recursion that is too deep or endless, or a large local array";
+    let mut hint = |hint: Hint| ruling.detail.hints.push(hint);
     if STACK_OVERFLOWS
         .iter()
         .any(|marker| run.stderr.contains(marker))
     {
-        hint(format!("a stack overflow (the limit is {stack}): {advice}"));
+        hint(Hint::StackOverflow(stack));
     } else if exit == ProcessExit::SEGFAULT && Bytes(execution.memory_bytes) >= stack {
-        hint(format!(
-            "this may be a stack overflow (the limit is {stack}): {advice}"
-        ));
+        hint(Hint::PossibleStackOverflow(stack));
     } else if execution.stop == Some(StopReason::Memory)
         && execution.stack_bytes > execution.memory_bytes / 2
     {
-        hint(format!(
-            "most of the memory is stack, as in a stack overflow: {advice}"
-        ));
+        hint(Hint::MemoryIsMostlyStack);
     } else if exit == ProcessExit::SEGFAULT
         && ruling.verdict == Verdict::RuntimeError
         && !run.program.sanitized
         && ["c", "cpp"].contains(&run.program.language.name())
     {
-        hint(SANITIZE_HINT.into());
+        hint(Hint::TrySanitizers);
     }
     if run.stderr.contains("RecursionError") {
-        hint("RecursionError: Python stops at 1,000 nested calls; use a loop, or raise that with sys.setrecursionlimit".into());
+        hint(Hint::RecursionLimit);
     }
     let closed = run.program.closed_paths(&run.stderr);
-    closed.iter().cloned().for_each(&mut hint);
+    closed
+        .iter()
+        .cloned()
+        .map(Hint::BlockedPath)
+        .for_each(&mut hint);
     if run.stderr.contains("ModuleNotFoundError") && !run.program.is_shell() && closed.is_empty() {
-        hint(
-            "if that module is a file of yours, give --solution the folder that holds both".into(),
-        );
+        hint(Hint::MissingModule);
     }
     let is_lost = run.stderr.contains("No such file") || run.stderr.contains("not found");
     let has_files =
         !run.case.invocation.files.is_empty() || !run.case.expectation.writes.is_empty();
     if is_lost && run.program.is_shell() && (io.input.is_some() || io.output.is_some() || has_files)
     {
-        hint(
-            "the command runs in a fresh folder; name your own files as \"$MINEJUDGE_CWD\"/NAME"
-                .into(),
-        );
+        hint(Hint::CommandInWorkDirectory);
     }
     if !execution.closed_calls.is_empty() {
         let calls = join_list(execution.closed_call_names());
-        hint(format!(
-            "the sandbox does not allow {calls}, which the program called"
-        ));
+        hint(Hint::BlockedSystemCalls(calls));
     }
     let is_plain = !has_files && run.case.invocation.command_line("").is_none();
     if let (Some(fixed), None, true) = (&run.program.fixed_input, &io.input, is_plain) {
-        hint(format!(
-            "{} opens the file {}, but the input comes on standard input, as on a real judge; \
-             remove that line, or pass --input-file if the problem does use a file",
-            fixed.place,
-            clip(&fixed.file, 60)
-        ));
+        hint(Hint::OpensInputFile {
+            location: fixed.place.to_string(),
+            file: clip(&fixed.file, 60),
+        });
     }
 }

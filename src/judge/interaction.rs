@@ -7,8 +7,8 @@ use super::result::case_result;
 use super::run::Run;
 use super::setup::Setup;
 use super::verdict::Ruling;
-use crate::model::{CaseResult, Fault, Verdict};
-use crate::sandbox::{OutputExcerpt, StopReason, read_result, run_interactive};
+use crate::model::{CaseResult, Fault, Hint, Verdict};
+use crate::sandbox::{OutputExcerpt, StopReason, run_interactive};
 
 struct Exchange<'a> {
     run: Run<'a>,
@@ -67,10 +67,9 @@ fn exchange<'a>(setup: &Setup<'a>, interactor: &BuiltChecker) -> Result<Exchange
         Some(StopReason::Wall | StopReason::Cpu) => Ending::Hung,
         _ => Ending::LeftWaiting,
     };
-    let mut output = Output::new(None, setup.runner.sandbox.scratch())?;
-    if let Ok(mut file) = read_result(&work.join(OUTPUT)) {
-        std::io::copy(&mut file, &mut output)?;
-    }
+    let scratch = setup.runner.sandbox.scratch();
+    let output = Output::of_file(&work.join(OUTPUT), scratch)?;
+    let output = output.map_or_else(|| Output::new(None, scratch), Ok)?;
     let run = Run {
         program: setup.program,
         case: setup.case,
@@ -94,26 +93,26 @@ fn exchange<'a>(setup: &Setup<'a>, interactor: &BuiltChecker) -> Result<Exchange
     })
 }
 
+/// Runs the program against the interactor. Also returns the output file that the interactor wrote.
 pub fn interact(
     setup: &Setup,
     interactor: &BuiltChecker,
     checkers: &[BuiltChecker],
-) -> Result<CaseResult, Fault> {
+) -> Result<(CaseResult, Output), Fault> {
     let is_doubtful = |e: &Exchange| {
         e.run.is_doubtful()
             && matches!(e.ruling.verdict, Verdict::TimeLimit | Verdict::RuntimeError)
     };
     let exchange = (setup.runner).retry_alone(|| exchange(setup, interactor), is_doubtful)?;
     let mut ruling = exchange.ruling;
-    let is_open = ruling.verdict == Verdict::Accepted && ruling.credit.or(ruling.points).is_none();
+    let is_open = ruling.verdict == Verdict::Accepted && ruling.award.is_none();
     if is_open && !checkers.is_empty() {
         ruling = check(setup, checkers, &exchange.output)?;
     }
     ruling.detail.dialogue = Some(exchange.transcript).filter(|text| !text.is_empty());
     let is_waiting = !exchange.flooded && exchange.run.execution.stop == Some(StopReason::Wall);
     if ruling.verdict == Verdict::TimeLimit && is_waiting {
-        let hint = "both sides were waiting; flush the output after each line";
-        ruling.detail.hints.push(hint.into());
+        ruling.detail.hints.push(Hint::FlushOutput);
     }
-    Ok(case_result(setup, &exchange.run, ruling))
+    Ok((case_result(setup, &exchange.run, ruling), exchange.output))
 }

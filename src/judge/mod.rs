@@ -1,16 +1,16 @@
 //! Judges one program on one case, and adds the results of cases up to a score.
 
+mod assertions;
 mod case;
 mod cause;
 mod checker;
 mod comparison;
-mod demands;
 mod execute;
-mod generator;
+mod feedback_dir;
 mod grader;
-mod handover;
 mod hints;
 mod interaction;
+mod jury;
 mod output;
 mod passes;
 mod protocol;
@@ -19,19 +19,18 @@ mod run;
 mod sanitizer;
 mod score;
 mod setup;
-mod shortfall;
 #[cfg(test)]
 mod tests;
-mod validator;
+mod ulimits;
+
 mod verdict;
 
-pub use case::Judge;
+pub use assertions::compare_written;
+pub use case::{CaseRun, Judge, RunMode};
 pub use cause::{note_same_output, of_compile_error};
-pub use demands::compare_written;
-pub use generator::{Generator, run_generator};
-pub use hints::SANITIZE_HINT;
+pub use jury::{run_generator, run_validator};
+
 pub use output::Output;
 pub use score::Scored;
 pub use setup::input_of;
-pub use shortfall::{Reserve, shortfalls};
-pub use validator::Validators;
+pub use ulimits::{Reserve, shortfalls};

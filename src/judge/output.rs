@@ -1,8 +1,8 @@
 //! Holds a program's output. The part that equals the answer is not stored, only counted.
 
 use crate::files::{Blob, text::decoded};
-use crate::model::{clip, last_lines};
-use crate::sandbox::OutputExcerpt;
+use crate::model::clip;
+use crate::sandbox::{OutputExcerpt, read_result};
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
@@ -53,6 +53,15 @@ impl Output {
         })
     }
 
+    /// Reads the file that a program left at `path`. Returns `None` if there is no regular file.
+    pub(super) fn of_file(path: &Path, scratch: &Path) -> io::Result<Option<Self>> {
+        let Ok(mut file) = read_result(path) else {
+            return Ok(None);
+        };
+        let mut output = Self::new(None, scratch)?;
+        io::copy(&mut file, &mut output).map(|_| Some(output))
+    }
+
     pub(super) fn equals_answer(&mut self) -> io::Result<bool> {
         self.unmatched
             .as_mut()
@@ -93,11 +102,16 @@ impl Output {
         Some(lines.join("\n")).filter(|text| !text.is_empty())
     }
 
-    /// Its last lines, which tell how far the program came.
-    pub(super) fn ending(&self) -> Option<String> {
+    /// Returns the start and the end of the output, as text of bounded length.
+    pub(super) fn excerpt(&self) -> String {
         let mut excerpt = OutputExcerpt::default();
-        self.write_to(&mut excerpt).ok()?;
-        last_lines(&excerpt.text())
+        let _ = self.write_to(&mut excerpt);
+        excerpt.text()
+    }
+
+    pub fn to_bytes(&self) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        self.write_to(&mut bytes).map(|()| bytes)
     }
 
     pub fn write_to(&self, out: &mut dyn Write) -> io::Result<()> {

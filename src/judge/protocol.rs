@@ -1,7 +1,8 @@
 //! How checkers and interactors are called, and how their answers are read.
 
+use super::feedback_dir::FEEDBACK;
 use super::verdict::{Ruling, describe_exit, passed_limit};
-use crate::model::{Bytes, Fault, Limits, Verdict, clip, last_lines};
+use crate::model::{Award, Bytes, Fault, Limits, Verdict, clip, last_lines};
 use crate::problem::{Protocol, ScoreUse};
 use crate::sandbox::{Execution, ProcessExit, read_result};
 use std::io::{BufRead, BufReader, Read};
@@ -10,7 +11,7 @@ use std::path::Path;
 pub const INPUT: &str = "input";
 pub const OUTPUT: &str = "output";
 pub const ANSWER: &str = "answer";
-pub const FEEDBACK: &str = "feedback/";
+
 /// In the feedback folder, the input of the next pass.
 pub const NEXT_INPUT: &str = "nextpass.in";
 
@@ -103,13 +104,13 @@ fn with_credit(mut ruling: Ruling, share: f64) -> Result<Ruling, String> {
             "gave the score {share}, which is not between 0 and 1"
         ));
     }
-    ruling.credit = Some(share.min(1.0));
+    ruling.award = Some(Award::Credit(share.min(1.0)));
     Ok(ruling)
 }
 
 fn with_score(mut ruling: Ruling, score: f64, full_score: Option<f64>) -> Result<Ruling, String> {
     let Some(full) = full_score else {
-        ruling.points = Some(score);
+        ruling.award = Some(Award::Points(score));
         return Ok(ruling);
     };
     with_credit(ruling, score / full).map_err(|_| {
@@ -119,18 +120,16 @@ fn with_score(mut ruling: Ruling, score: f64, full_score: Option<f64>) -> Result
 
 /// Outside Kattis, only full credit counts as accepted.
 fn failing_if_partial(mut ruling: Ruling) -> Ruling {
-    if ruling.points.is_some_and(|points| points <= 0.0) {
-        ruling.verdict = Verdict::WrongAnswer;
-    }
-    if let Some(credit) = ruling.credit.filter(|&credit| credit < 1.0 - 1e-9) {
-        ruling.verdict = Verdict::WrongAnswer;
-        if credit > 0.0 {
-            ruling.message = format!(
-                "{}% credit: {}",
-                (credit * 1e4).round() / 100.0,
-                ruling.message
-            );
+    match ruling.award {
+        Some(Award::Points(points)) if points <= 0.0 => ruling.verdict = Verdict::WrongAnswer,
+        Some(Award::Credit(credit)) if credit < 1.0 - 1e-9 => {
+            ruling.verdict = Verdict::WrongAnswer;
+            if credit > 0.0 {
+                let percent = (credit * 1e4).round() / 100.0;
+                ruling.message = format!("{percent}% credit: {}", ruling.message);
+            }
         }
+        _ => {}
     }
     ruling
 }

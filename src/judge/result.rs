@@ -6,16 +6,12 @@ use super::verdict::Ruling;
 use super::{cause, hints};
 use crate::files::Digest;
 use crate::model::{
-    CapturedOutput, CaseResult, FailureDetail, Verdict, clip, join_list, last_lines,
+    CapturedOutput, CaseResult, FailureDetail, FailureSignature, Verdict, clip, join_list,
+    last_lines,
 };
-use std::time::Duration;
 
 const SMALL_INPUT_BYTES: u64 = 1024;
 const SMALL_INPUT_LINES: usize = 30;
-
-fn millis(time: Duration) -> f64 {
-    (time.as_secs_f64() * 1e5).round() / 100.0
-}
 
 fn small_input(setup: &Setup) -> Option<String> {
     let input = Some(setup.case.input()).filter(|blob| blob.size() <= SMALL_INPUT_BYTES)?;
@@ -44,7 +40,10 @@ pub fn case_result(setup: &Setup, run: &Run, ruling: Ruling) -> CaseResult {
     let mut ruling = run.reconsider(ruling);
     let mut detail = None;
     let has_failed = ruling.verdict.is_failure() && ruling.fault.is_none();
-    let behaviour = has_failed.then(|| behaviour(&ruling, run));
+    let failure = has_failed.then(|| FailureSignature {
+        case_bytes: setup.case.invocation.size(),
+        behaviour: behaviour(&ruling, run),
+    });
     if ruling.verdict.is_failure() {
         if ruling.detail.stderr.is_none() {
             ruling.detail.stderr = last_lines(&run.stderr);
@@ -64,16 +63,12 @@ pub fn case_result(setup: &Setup, run: &Run, ruling: Ruling) -> CaseResult {
     }
     CaseResult {
         fault: ruling.fault,
-        is_doubtful: ruling.is_doubtful,
-        cpu_ms: millis(run.execution.cpu),
-        wall_ms: millis(run.execution.wall),
-        memory_kib: run.execution.memory_bytes / 1024,
+        is_unreliable: ruling.is_unreliable,
+        run: Some(run.stats()),
         student_message: ruling.student_message,
-        credit: ruling.credit,
-        points: ruling.points,
+        award: ruling.award,
         cause: ruling.cause,
-        case_bytes: has_failed.then(|| setup.case.invocation.size()),
-        behaviour,
+        failure,
         has_wrong_integer: ruling.has_wrong_integer,
         detail,
         printed: run.shown.clone().map(|(stdout, file)| {
@@ -84,6 +79,6 @@ pub fn case_result(setup: &Setup, run: &Run, ruling: Ruling) -> CaseResult {
                 file,
             })
         }),
-        ..CaseResult::unrun(&setup.case.name, ruling.verdict, ruling.message)
+        ..CaseResult::not_run(&setup.case.name, ruling.verdict, ruling.message)
     }
 }

@@ -1,9 +1,9 @@
 //! One finished run of the program under test, and whether its failure is really its own.
 
 use super::sanitizer;
-use super::shortfall::{Reserve, shortfalls};
+use super::ulimits::{Reserve, shortfalls};
 use super::verdict::{self, Ruling};
-use crate::model::{Bytes, Fault, Limits, Verdict};
+use crate::model::{Bytes, Fault, Limits, RunStats, Termination, Verdict};
 use crate::problem::{Case, ExpectedExit};
 use crate::program::Program;
 use crate::sandbox::{Execution, ProcessExit, grant};
@@ -62,6 +62,23 @@ impl Run<'_> {
                 ))
             }
             _ => failure,
+        }
+    }
+
+    pub fn stats(&self) -> RunStats {
+        let termination = match (self.execution.stop, self.execution.exit) {
+            (Some(_), _) => Termination::StoppedAtLimit,
+            _ if sanitizer::finding(self.program, &self.stderr).is_some() => {
+                Termination::AbortedBySanitizer
+            }
+            (None, ProcessExit::Signal(_)) => Termination::KilledBySignal,
+            (None, ProcessExit::Code(_)) => Termination::Exited,
+        };
+        RunStats {
+            termination,
+            cpu: self.execution.cpu,
+            wall: self.execution.wall,
+            memory_kib: self.execution.memory_bytes / 1024,
         }
     }
 
@@ -133,7 +150,7 @@ impl Run<'_> {
         let was_crowded = ruling.verdict == Verdict::TimeLimit
             && self.execution.was_crowded()
             && !verdict::was_asleep(&self.execution, &self.limits);
-        ruling.is_doubtful = was_crowded || self.may_be_disturbed();
+        ruling.is_unreliable = was_crowded || self.may_be_disturbed();
         ruling
     }
 }

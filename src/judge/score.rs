@@ -1,6 +1,6 @@
 //! Adds the results of cases up to the scores of groups and of the whole submission.
 
-use crate::model::{CaseResult, Fault, GroupResult, Verdict};
+use crate::model::{Award, CaseResult, Fault, GroupResult, Verdict};
 use crate::problem::{Group, GroupMember, PassRule, VerdictRule, tidy};
 use serde::{Deserialize, Serialize};
 use std::collections::{HashMap, HashSet};
@@ -130,11 +130,12 @@ impl<'a> Tally<'a> {
     fn grade_of_case(&self, index: usize, worth: f64, consolation: f64) -> Grade {
         let result = self.results[index].as_ref();
         let verdict = result.map_or(Verdict::Skipped, |result| result.verdict);
-        let awarded = result.and_then(|r| r.points.or(r.credit.map(|credit| credit * worth)));
-        let score = awarded.unwrap_or(match verdict {
-            Verdict::Accepted => worth,
-            _ => consolation,
-        });
+        let score = match result.and_then(|result| result.award) {
+            Some(Award::Points(points)) => points,
+            Some(Award::Credit(share)) => share * worth,
+            None if verdict == Verdict::Accepted => worth,
+            None => consolation,
+        };
         Grade { verdict, score }
     }
 
@@ -166,12 +167,12 @@ impl<'a> Tally<'a> {
         let mut verdicts = Vec::new();
         self.verdicts(group, &mut verdicts);
         let of_cases = overall_verdict(verdicts.iter().copied());
-        let has_cases_known = verdicts.iter().all(|&verdict| is_known(verdict));
+        let has_cases_known = verdicts.iter().all(|&verdict| verdict.is_conclusive());
         let unknown = |verdict| Grade {
             verdict,
             score: 0.0,
         };
-        let ungraded = parts.iter().find(|part| !is_known(part.verdict));
+        let ungraded = parts.iter().find(|part| !part.verdict.is_conclusive());
         let mut grade = match (&group.grader, ungraded) {
             _ if !has_cases_known => unknown(of_cases),
             (_, Some(part)) => unknown(part.verdict),
@@ -188,8 +189,8 @@ impl<'a> Tally<'a> {
         if let Some(name) = &group.name {
             let mut needed = unmet.iter().flat_map(|(_, verdicts)| verdicts);
             let has_score = has_cases_known
-                && is_known(grade.verdict)
-                && needed.all(|&verdict| is_known(verdict));
+                && grade.verdict.is_conclusive()
+                && needed.all(|&verdict| verdict.is_conclusive());
             let result = GroupResult {
                 name: name.clone(),
                 score: has_score.then_some(grade.score),
@@ -212,10 +213,6 @@ fn reported(group: &Group, grade: Grade, of_cases: Verdict) -> Verdict {
         VerdictRule::FirstCase => of_cases,
         VerdictRule::FirstMember | VerdictRule::WorstMember => grade.verdict,
     }
-}
-
-fn is_known(verdict: Verdict) -> bool {
-    !matches!(verdict, Verdict::JudgeError | Verdict::Skipped)
 }
 
 pub fn score(
@@ -247,7 +244,7 @@ pub fn score(
     let grade = tally.evaluate(root);
     let is_complete = results
         .iter()
-        .all(|result| result.as_ref().is_some_and(|r| is_known(r.verdict)));
+        .all(|result| result.as_ref().is_some_and(|r| r.verdict.is_conclusive()));
     Scored {
         verdict: match &tally.fault {
             Some(fault) => fault.verdict(),

@@ -1,6 +1,6 @@
 //! Gives a program what it is to find when it starts: its input and its work folder.
 
-use super::handover::Handover;
+use super::feedback_dir::FeedbackDir;
 use crate::files::text::copy_normalized;
 use crate::files::{Blob, NamedBlob, create_in};
 use crate::model::{Bytes, Fault, Limits};
@@ -24,8 +24,8 @@ pub struct Setup<'a> {
     pub case: &'a Case,
     pub program: &'a Program,
     pub limits: Limits,
-    /// Where files of the checker or interactor are to outlast its run.
-    pub handover: Option<&'a Handover>,
+    /// Set for a multi-pass problem, whose checker keeps its files between passes.
+    pub feedback: Option<&'a FeedbackDir>,
 }
 
 pub fn unreadable(blob: &Blob, error: io::Error) -> Fault {

@@ -4,6 +4,7 @@ use super::interaction::{Ending, contestant_decides};
 use super::protocol::{self, Response};
 use super::score::{Scored, overall_verdict};
 use super::verdict::{failure, is_doubtful};
+use crate::model::Award;
 use crate::model::Verdict::{self, *};
 use crate::model::{Bytes, CaseResult, FaultSource, LimitOverrides, Limits};
 use crate::problem::{Group, Protocol, ScoreUse};
@@ -144,8 +145,8 @@ fn checkers_are_read_by_their_protocol_and_a_broken_one_is_the_problem_s_fault()
             work: "/nowhere".as_ref(),
         });
         assert_eq!(
-            (ruling.verdict, ruling.credit),
-            (verdict, credit),
+            (ruling.verdict, ruling.award),
+            (verdict, credit.map(Award::Credit)),
             "{ruling:?}"
         );
         assert_eq!(
@@ -181,7 +182,7 @@ fn score(scoring: Option<&Group>, results: &[Option<CaseResult>]) -> Scored {
 }
 
 fn results(verdicts: &[Verdict]) -> Vec<Option<CaseResult>> {
-    let result = |&verdict| Some(CaseResult::unrun("", verdict, ""));
+    let result = |&verdict| Some(CaseResult::not_run("", verdict, ""));
     verdicts.iter().map(result).collect()
 }
 
@@ -232,7 +233,7 @@ fn what_a_judge_error_touches_is_unknown_and_never_zero() {
 #[test]
 fn credit_counts_as_the_group_says() {
     let mut results = results(&[WrongAnswer, Accepted]);
-    results[0].as_mut().unwrap().credit = Some(0.5);
+    results[0].as_mut().unwrap().award = Some(Award::Credit(0.5));
     let total = |group: Group| score(Some(&group), &results).score;
     assert_eq!(total(Group::shared(None, &[0, 1], 100.0)), Some(75.0));
     assert_eq!(total(Group::weakest(None, &[0, 1], 100.0)), Some(50.0));

@@ -1,7 +1,9 @@
 //! The one function that turns the facts of a run into a verdict.
 
 use crate::files::Digest;
-use crate::model::{Bytes, Cause, FailureDetail, Fault, FaultSource, Limits, Seconds, Verdict};
+use crate::model::{
+    Award, Bytes, Cause, FailureDetail, Fault, FaultSource, Limits, Seconds, Verdict,
+};
 use crate::sandbox::{Execution, MAX_TASKS, ProcessExit, StopReason, signal_name};
 
 /// What runtimes print when they are refused memory.
@@ -22,15 +24,14 @@ pub struct Ruling {
     pub fault: Option<FaultSource>,
     pub message: String,
     pub student_message: Option<String>,
-    pub credit: Option<f64>,
-    pub points: Option<f64>,
+    pub award: Option<Award>,
     pub detail: FailureDetail,
     pub cause: Option<Cause>,
     /// The digest of what counts of a wrong output.
     pub output: Option<Digest>,
     pub has_wrong_integer: bool,
     /// It stands for this run, but a quieter machine might give another.
-    pub is_doubtful: bool,
+    pub is_unreliable: bool,
 }
 
 impl Ruling {
@@ -40,13 +41,12 @@ impl Ruling {
             fault: None,
             message: message.into(),
             student_message: None,
-            credit: None,
-            points: None,
+            award: None,
             detail: FailureDetail::default(),
             cause: None,
             output: None,
             has_wrong_integer: false,
-            is_doubtful: false,
+            is_unreliable: false,
         }
     }
 }

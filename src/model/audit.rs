@@ -1,11 +1,9 @@
 //! What `audit` has found. Serialised, it is that command's JSON report.
 
 use super::{Cause, Verdict};
-use serde::Serialize;
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Default)]
 pub struct AuditReport {
-    pub schema: u32,
     pub seed: u64,
     pub problems: Vec<AuditedProblem>,
     pub findings: Vec<AuditFinding>,
@@ -13,11 +11,10 @@ pub struct AuditReport {
     pub proposed: Vec<ProposedCase>,
     pub warnings: Vec<String>,
     /// Some submission could not be judged, and a warning says why.
-    #[serde(skip)]
     pub has_judge_error: bool,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug)]
 pub struct AuditedProblem {
     pub problem: String,
     /// The submissions that pass every case, and so were tried.
@@ -26,7 +23,7 @@ pub struct AuditedProblem {
     pub mutated: bool,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug)]
 pub struct NewCase {
     pub input: String,
     pub expected: String,
@@ -36,26 +33,22 @@ pub struct NewCase {
 }
 
 /// An accepted submission, and a small input on which it fails.
-#[derive(Debug, Serialize)]
+#[derive(Debug)]
 pub struct AuditFinding {
     pub problem: String,
     pub submission: String,
     pub verdict: Verdict,
-    #[serde(flatten)]
     pub case: NewCase,
     pub message: String,
-    #[serde(flatten)]
     pub cause: Option<Cause>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug)]
 pub struct ProposedCase {
     pub problem: String,
-    #[serde(flatten)]
     pub case: NewCase,
     /// The submissions that fail on it.
     pub exposes: Vec<String>,
     /// Its input file, under `--save`.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub saved: Option<String>,
 }

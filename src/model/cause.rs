@@ -4,12 +4,9 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Cause {
-    #[serde(rename = "cause")]
     pub kind: CauseKind,
     /// One sentence for the program's author. It may quote the case.
-    #[serde(rename = "cause_text")]
     pub text: String,
-    #[serde(rename = "cause_at", default, skip_serializing_if = "Option::is_none")]
     pub place: Option<SourceLocation>,
 }
 

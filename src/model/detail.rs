@@ -1,43 +1,31 @@
 //! What explains one failed case. Every part is bounded in size when it is made.
 
+use super::Hint;
 use serde::{Deserialize, Serialize};
 
 /// Apart from `difference`, the text is raw: each format escapes it for its own medium.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
 pub struct FailureDetail {
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub difference: Option<OutputDiff>,
     /// For answers numbered `#k`: "47 of 50 match; #3, #17 and #40 differ".
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub tally: Option<String>,
     /// Where only parts of the output count: those of the answer, and those of the output.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub looked_for: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub found: Option<String>,
     /// The command line, for a case with arguments or a shell line.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub command: Option<String>,
     /// The names of the files that the case puts into the work folder.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub files: Option<String>,
     /// The whole input, when it is small.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub input: Option<String>,
     /// Where there is no diff: the start of the output, or its end if the program did not end well.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub output: Option<String>,
     /// The last lines of standard error.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub stderr: Option<String>,
     /// The last lines exchanged with an interactor, each labelled with who wrote it.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub dialogue: Option<String>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub hints: Vec<String>,
+    pub hints: Vec<Hint>,
     /// A shell command that judges only this case again.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub rerun: Option<String>,
 }
 

@@ -16,3 +16,6 @@ pub enum ProgressEvent<'a> {
 }
 
 pub type Observer<'a> = &'a (dyn Fn(ProgressEvent) + Sync);
+
+/// An observer that outlives the call that it was passed to.
+pub type SharedObserver = std::sync::Arc<dyn Fn(ProgressEvent) + Send + Sync>;

@@ -40,6 +40,15 @@ impl Fault {
         }
     }
 
+    /// Returns the fault for work that ended in a panic, which has already printed its message.
+    pub fn after_panic() -> Self {
+        Self::Machine("minejudge hit an internal error; please report it".into())
+    }
+
+    pub fn changed_in_use(file: &str) -> Self {
+        Self::Problem(format!("{file} changed while it was in use; judge again"))
+    }
+
     pub fn verdict(&self) -> Verdict {
         match self {
             Self::Cancelled => Verdict::Skipped,

@@ -1,38 +1,44 @@
 //! The vocabulary that every other module shares: limits, verdicts, results and progress events.
 
 mod audit;
-mod case_text;
+mod case_preview;
+mod case_result;
 mod cause;
 mod detail;
+mod disclosure;
 mod event;
 mod fault;
+mod hint;
 mod limits;
-mod printed;
 mod report;
 mod review;
+mod submission_result;
 mod text;
 mod trace;
 mod units;
 mod verdict;
-mod visibility;
 
 pub use audit::{AuditFinding, AuditReport, AuditedProblem, NewCase, ProposedCase};
-pub use case_text::{CasePreview, FilePreview};
+pub use case_preview::{CasePreview, FilePreview};
+pub use case_result::{Award, CapturedOutput, CaseResult, FailureSignature, RunStats, Termination};
 pub use cause::{Cause, CauseKind, SourceLocation};
 pub use detail::{DiffRow, DiffSide, DiffSpan, FailureDetail, OutputDiff};
-pub use event::{Observer, ProgressEvent};
+pub use disclosure::{Audience, Disclosure, Visibility};
+pub use event::{Observer, ProgressEvent, SharedObserver};
 pub use fault::{Fault, FaultSource};
+pub use hint::Hint;
 pub use limits::{LimitOverrides, Limits};
-pub use printed::CapturedOutput;
-pub use report::{
-    AttentionItem, CaseResult, ExpectationCheck, GroupResult, IsolationKind, Report,
-    ScoreAdjustment, SourceText, SubmissionResult, VerifySummary,
+pub use report::{Report, ReportKind, VerifyFault, VerifySummary, Warning};
+pub use review::{
+    AttentionItem, CaseChange, ClassReview, CopyGroup, MistakeGroup, ScoreChange, UploadRows,
 };
-pub use review::{CaseChange, CopyGroup, MistakeGroup, ScoreChange, UploadRows};
+pub use submission_result::{
+    ExpectationCheck, GroupResult, IsolationKind, ProgramInfo, ScoreAdjustment, SourceText,
+    SubmissionResult,
+};
 pub use text::{
     clip, join_list, last_lines, pluralize, printable, printable_lines, quoted, visible,
 };
 pub use trace::{innermost_call, line_named};
 pub use units::{Bytes, Seconds};
 pub use verdict::Verdict;
-pub use visibility::Visibility;

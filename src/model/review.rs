@@ -1,37 +1,79 @@
-//! What `grade` says about a class beyond its results.
+//! What `grade` says about a class, beside the results.
 
 use super::{cause::CauseKind, verdict::Verdict};
-use serde::Serialize;
+use std::fmt;
 
-/// A mark that differs from the baseline's. A score is absent where it is unknown, or where one of
-/// the two reports lacks the result.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Default)]
+pub struct ClassReview {
+    pub needs_you: Vec<AttentionItem>,
+    /// Set with `--baseline`.
+    pub changes: Option<Vec<ScoreChange>>,
+    pub copies: Vec<CopyGroup>,
+    /// The largest group comes first.
+    pub mistakes: Vec<MistakeGroup>,
+    pub upload: Option<UploadRows>,
+}
+
+/// An entry under "Needs you": something that the teacher must look at before the marks are final.
+#[derive(Clone, Debug, Default)]
+pub struct AttentionItem {
+    /// The student whom it concerns, if it is about one student.
+    pub submission: Option<String>,
+    pub problem: Option<String>,
+    pub message: String,
+    /// A header line and a row for the `--adjust` sheet that would resolve the item.
+    pub adjustment: Option<String>,
+}
+
+impl AttentionItem {
+    pub fn new(message: String) -> Self {
+        Self {
+            message,
+            ..Self::default()
+        }
+    }
+}
+
+impl fmt::Display for AttentionItem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (&self.submission, &self.problem) {
+            (Some(student), Some(problem)) => write!(f, "{student}, {problem}: ")?,
+            (Some(name), None) | (None, Some(name)) => write!(f, "{name}: ")?,
+            (None, None) => {}
+        }
+        f.write_str(&self.message)
+    }
+}
+
+/// A mark that differs from the one in the `--baseline` report. A score is `None` if it is unknown,
+/// or if that report lacks the result.
+#[derive(Clone, Debug)]
 pub struct ScoreChange {
     pub submission: String,
     pub problem: String,
     pub before: Option<f64>,
     pub after: Option<f64>,
     pub cases: Vec<CaseChange>,
-    /// What else differs, in words.
+    /// Explains a change that the cases do not explain.
     pub reason: String,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug)]
 pub struct CaseChange {
     pub name: String,
     pub before: Option<Verdict>,
     pub after: Option<Verdict>,
 }
 
-/// Students whose programs are the same but for comments and white space.
-#[derive(Clone, Debug, Serialize)]
+/// Students whose programs differ only in comments and white space.
+#[derive(Clone, Debug)]
 pub struct CopyGroup {
     pub problem: String,
     pub students: Vec<String>,
 }
 
 /// Students whose programs fail in the same way.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug)]
 pub struct MistakeGroup {
     pub problem: String,
     pub summary: String,
@@ -39,17 +81,14 @@ pub struct MistakeGroup {
     /// The student whose result the summary quotes.
     pub example: String,
     pub verdict: Verdict,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub cause: Option<CauseKind>,
-    /// The smallest case that shows it. A compile error has none.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    /// The smallest case that shows the mistake. A compile error has none.
     pub case: Option<String>,
-    /// The problem's own submission that does exactly the same on every case.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    /// The problem's own example solution that behaves exactly the same on every case.
     pub like: Option<String>,
 }
 
-/// A platform's own sheet with the marks filled in, the header first.
+/// Canvas's or Moodle's own sheet with the marks filled in. The first row is the header.
 #[derive(Clone, Debug)]
 pub struct UploadRows {
     pub rows: Vec<Vec<String>>,

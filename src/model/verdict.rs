@@ -64,6 +64,11 @@ impl Verdict {
         }
     }
 
+    /// Whether the verdict says something about the program, which JE and SKIP do not.
+    pub fn is_conclusive(self) -> bool {
+        !matches!(self, Self::JudgeError | Self::Skipped)
+    }
+
     pub fn is_failure(self) -> bool {
         !matches!(self, Self::Accepted | Self::Skipped)
     }

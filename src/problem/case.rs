@@ -2,7 +2,7 @@
 
 use crate::compare::{CompareRules, TextPattern};
 use crate::files::{Blob, NamedBlob};
-use crate::model::{Bytes, Visibility};
+use crate::model::{Audience, Bytes, Disclosure, Visibility};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -184,9 +184,14 @@ impl Case {
         case
     }
 
-    /// Whether students may have its data now.
+    pub fn disclosure(&self) -> Disclosure {
+        let (hidden, visibility) = (self.hidden, self.visibility);
+        Disclosure { hidden, visibility }
+    }
+
+    /// Whether students may see the case's data from the start, as in a handout.
     pub fn is_open(&self) -> bool {
-        !self.hidden && self.visibility.is_visible()
+        self.disclosure().is_open_to(Audience::Student)
     }
 
     pub fn input(&self) -> &Blob {

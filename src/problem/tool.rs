@@ -30,6 +30,13 @@ impl JuryRole {
 }
 
 impl JuryProgram {
+    /// Returns the built-in program that `name` stands for in a flag or in problem.toml, if any.
+    pub fn builtin_named(name: &Path) -> Option<Self> {
+        name.to_str()
+            .and_then(Builtin::from_name)
+            .map(Self::Builtin)
+    }
+
     /// Returns the built-in problem that this program belongs to, if it is built in.
     pub fn builtin(&self) -> Option<Builtin> {
         match self {

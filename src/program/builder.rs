@@ -8,10 +8,11 @@ use crate::cache::{Cache, Memo};
 use crate::files::Digest;
 use crate::language::LanguageConfig;
 use crate::model::{Fault, FaultSource};
+use crate::mutex::lock;
 use crate::problem::ProgramRole;
 use crate::sandbox::{FileAccess, Isolation, Runner, UserAccount};
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use tempfile::TempDir;
 
 /// What lasts from one task to the next. Every part is bounded.
@@ -43,7 +44,7 @@ pub struct Builder<'a> {
     pub isolation: Isolation,
     pub state: &'a BuildState,
     /// What stays closed even inside a toolchain's folder.
-    pub secrets: &'a FileAccess,
+    pub secrets: &'a Mutex<FileAccess>,
 }
 
 impl Builder<'_> {
@@ -128,7 +129,7 @@ impl Builder<'_> {
     }
 
     pub(super) fn access(&self, row: &LanguageConfig, toolchain: &Toolchain) -> FileAccess {
-        let mut access = self.secrets.clone();
+        let mut access = lock(self.secrets).clone();
         for path in toolchain.0.values().flat_map(|tool| &tool.readable) {
             access.allow(path);
         }

@@ -1,12 +1,12 @@
 //! Sees one list of tasks through the queue.
 
 use super::names::{self, Route};
-use super::route::{is_machine_at_fault, is_near_the_limit, substitute, timekeeper};
-use super::run::Run;
-use crate::engine::{Outcome, Packer, Parcel, Task, TaskId, TaskResult, TaskResults};
-use crate::model::{Fault, Observer, ProgressEvent, Seconds};
+use super::rerouting::{is_machine_at_fault, is_near_the_limit, replacement_worker, timing_worker};
+use super::run::RemoteRun;
+use crate::engine::{Engine, SerializedTask, Task, TaskResult, TaskSerializer};
+use crate::model::{Fault, ProgressEvent, Seconds};
 use crate::sandbox::CancelToken;
-use std::collections::{HashMap, VecDeque};
+use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::time::{Duration, Instant};
 
 /// Tasks in the queue for each job of a worker. Few, so that a second run does not wait behind all of the first.
@@ -14,149 +14,138 @@ const TASKS_AHEAD: usize = 2;
 /// How often the server is asked for what its news may have missed.
 const CHECK_EVERY: Duration = Duration::from_secs(2);
 /// Workers get so long to answer the first roll call, before anything is decided by who is there.
-const MUSTER: Duration = Duration::from_millis(150);
+const DISCOVERY_TIME: Duration = Duration::from_millis(150);
 const WARN_AFTER: Duration = Duration::from_secs(1);
 
 /// One task, or several that are the same.
-struct Errand {
-    ids: Vec<TaskId>,
-    parcel: Parcel,
+struct RemoteTask {
+    /// The positions of the tasks in the batch.
+    indexes: Vec<usize>,
+    task: SerializedTask,
     route: Route,
     /// The workers whose result did not stand, and the last such result.
     tried: Vec<String>,
     fallback: Option<TaskResult>,
 }
 
-impl Errand {
+impl RemoteTask {
     fn result_name(&self) -> String {
-        names::result(&self.parcel.bytes, &self.route.token())
+        names::result(&self.task.bytes, &self.route.token())
     }
 }
 
 pub struct Batch<'a> {
-    run: &'a mut Run,
+    run: &'a mut RemoteRun,
     cancel: &'a CancelToken,
-    observer: Observer<'a>,
-    waiting: VecDeque<Errand>,
+    engine: &'a Engine,
+    waiting: VecDeque<RemoteTask>,
     /// By the names that their results will have.
-    sent: HashMap<String, Errand>,
-    unfinished: HashMap<TaskId, usize>,
-    results: TaskResults,
+    sent: HashMap<String, RemoteTask>,
+    /// The number of cases of each task that has no result yet, by its position.
+    unfinished: HashMap<usize, usize>,
+    results: BTreeMap<usize, TaskResult>,
     has_sent: bool,
 }
 
 impl<'a> Batch<'a> {
-    pub fn new(
-        run: &'a mut Run,
-        tasks: Vec<Task>,
-        cancel: &'a CancelToken,
-        observer: Observer<'a>,
-    ) -> Self {
+    pub fn new(run: &'a mut RemoteRun, tasks: Vec<Task>, engine: &'a Engine) -> Self {
         let mut batch = Self {
             run,
-            cancel,
-            observer,
+            cancel: &engine.cancel,
+            engine,
             waiting: VecDeque::new(),
             sent: HashMap::new(),
-            unfinished: tasks
-                .iter()
-                .map(|task| (task.id, task.cases.0.len()))
-                .collect(),
-            results: TaskResults::default(),
+            unfinished: tasks.iter().map(Task::case_count).enumerate().collect(),
+            results: BTreeMap::new(),
             has_sent: false,
         };
-        let (mut packer, mut known) = (Packer::default(), HashMap::new());
-        for task in tasks {
-            let id = task.id;
-            let parcel = match packer.pack(task) {
-                Ok(parcel) => parcel,
+        let (mut serializer, mut known) = (TaskSerializer::default(), HashMap::new());
+        for (index, task) in tasks.into_iter().enumerate() {
+            let task = match serializer.serialize(task) {
+                Ok(task) => task,
                 Err(fault) => {
-                    batch.finish(&[id], TaskResult::new(id, fault.into()));
+                    batch.finish(&[index], fault.into());
                     continue;
                 }
             };
-            let at = *known
-                .entry(names::result(&parcel.bytes, ""))
-                .or_insert(batch.waiting.len());
+            let name = names::result(&task.bytes, "");
+            let at = *known.entry(name).or_insert(batch.waiting.len());
             if at == batch.waiting.len() {
-                let (ids, tried) = (Vec::new(), Vec::new());
-                batch.waiting.push_back(Errand {
-                    ids,
-                    parcel,
+                batch.waiting.push_back(RemoteTask {
+                    indexes: Vec::new(),
+                    task,
                     route: Route::Any,
-                    tried,
+                    tried: Vec::new(),
                     fallback: None,
                 });
             }
-            batch.waiting[at].ids.push(id);
+            batch.waiting[at].indexes.push(index);
         }
         batch
     }
 
-    fn finish(&mut self, ids: &[TaskId], result: TaskResult) {
-        for &id in ids {
-            (self.observer)(ProgressEvent::Steps(
-                self.unfinished.remove(&id).unwrap_or(0),
-            ));
-            self.results.add(TaskResult {
-                id,
-                ..result.clone()
-            });
+    fn finish(&mut self, indexes: &[usize], result: TaskResult) {
+        for &index in indexes {
+            let cases = self.unfinished.remove(&index).unwrap_or(0);
+            (self.engine.observer)(ProgressEvent::Steps(cases));
+            self.results.insert(index, result.clone());
         }
     }
 
-    fn send(&mut self, errand: Errand) -> Result<(), Fault> {
-        let name = errand.result_name();
+    fn send(&mut self, remote: RemoteTask) -> Result<(), Fault> {
+        let name = remote.result_name();
         match self.run.result(&name, self.cancel)? {
             // An earlier attempt at this run met trouble that may have passed.
             Some(result) if is_machine_at_fault(&result) => self.run.forget(&name, self.cancel)?,
-            Some(result) => return self.receive(errand, result),
+            Some(result) => return self.receive(remote, result),
             None => {}
         }
-        let parcel = &errand.parcel;
-        let is_new = !self.run.is_uploaded(parcel.problem_digest);
-        let of_problem = parcel.problem.spec().blobs().filter(|_| is_new);
-        for blob in of_problem.chain(&parcel.files) {
+        let task = &remote.task;
+        let is_new = !self.run.is_uploaded(task.problem_digest);
+        let of_problem = task.problem.spec().blobs().filter(|_| is_new);
+        for blob in of_problem.chain(&task.files) {
             if let Err(fault) = self.run.upload(blob, self.cancel)? {
-                self.finish(&errand.ids, TaskResult::new(TaskId(0), fault.into()));
+                self.finish(&remote.indexes, fault.into());
                 return Ok(());
             }
         }
         if is_new {
-            self.run.upload_bytes(&parcel.problem_bytes, self.cancel)?;
+            self.run.upload_bytes(&task.problem_bytes, self.cancel)?;
         }
-        self.run.send(&parcel.bytes, &errand.route, self.cancel)?;
+        self.run.send(&task.bytes, &remote.route, self.cancel)?;
         self.has_sent = true;
-        self.sent.insert(name, errand);
+        self.sent.insert(name, remote);
         Ok(())
     }
 
-    fn receive(&mut self, mut errand: Errand, result: TaskResult) -> Result<(), Fault> {
-        let present = self.run.roll.present();
-        let judge = result.worker.clone().unwrap_or_default();
+    fn receive(&mut self, mut remote: RemoteTask, result: TaskResult) -> Result<(), Fault> {
+        let present = self.run.workers.present();
+        let judge = result.program.worker.clone().unwrap_or_default();
         let next = if is_machine_at_fault(&result) {
-            errand.tried.extend(result.worker.clone());
-            let is_workers_fault = result.worker.is_some();
-            substitute(&present, &errand.tried)
+            remote.tried.extend(result.program.worker.clone());
+            let is_workers_fault = result.program.worker.is_some();
+            replacement_worker(&present, &remote.tried)
                 .filter(|_| is_workers_fault)
-                .map(|card| card.name.clone())
-        } else if is_near_the_limit(&result, &errand.parcel.problem) {
-            let language = result
-                .language
-                .as_ref()
-                .map_or("", |language| language.name());
-            let usual = || Some(timekeeper(&present, language)?.name.clone());
+                .map(|info| info.name.clone())
+        } else if is_near_the_limit(&result, &remote.task.problem) {
+            let language = result.program.language.as_deref().unwrap_or_default();
+            let usual = || Some(timing_worker(&present, language)?.name.clone());
             let chosen = self.run.settle_on.clone().or_else(usual);
-            chosen.filter(|name| *name != judge && !errand.tried.contains(name))
+            chosen.filter(|name| *name != judge && !remote.tried.contains(name))
         } else {
             None
         };
         match next {
             Some(worker) => {
-                (errand.route, errand.fallback) = (Route::To(worker), Some(result));
-                self.waiting.push_front(errand);
+                tracing::info!(
+                    from = judge,
+                    to = worker,
+                    "sending a task to another worker"
+                );
+                (remote.route, remote.fallback) = (Route::To(worker), Some(result));
+                self.waiting.push_front(remote);
             }
-            None => self.finish(&errand.ids, result),
+            None => self.finish(&remote.indexes, result),
         }
         Ok(())
     }
@@ -164,9 +153,9 @@ impl<'a> Batch<'a> {
     fn collect(&mut self, name: &str) -> Result<(), Fault> {
         if self.sent.contains_key(name)
             && let Some(result) = self.run.result(name, self.cancel)?
-            && let Some(errand) = self.sent.remove(name)
+            && let Some(remote) = self.sent.remove(name)
         {
-            self.receive(errand, result)?;
+            self.receive(remote, result)?;
         }
         Ok(())
     }
@@ -178,69 +167,70 @@ impl<'a> Batch<'a> {
         for name in Vec::from_iter(self.sent.keys().cloned()) {
             self.collect(&name)?;
         }
-        let present = Vec::from_iter(self.run.roll.present().iter().map(|card| card.name.clone()));
-        let is_stranded = |errand: &Errand| matches!(&errand.route, Route::To(worker) if !present.contains(worker));
-        for (_, mut errand) in Vec::from_iter(
+        let present = Vec::from_iter(
+            self.run
+                .workers
+                .present()
+                .iter()
+                .map(|info| info.name.clone()),
+        );
+        let is_stranded = |remote: &RemoteTask| matches!(&remote.route, Route::To(worker) if !present.contains(worker));
+        for (_, mut remote) in Vec::from_iter(
             self.sent
-                .extract_if(|_, errand| are_lost || is_stranded(errand)),
+                .extract_if(|_, remote| are_lost || is_stranded(remote)),
         ) {
-            match (errand.route.clone(), errand.fallback.take_if(|_| !are_lost)) {
+            match (remote.route.clone(), remote.fallback.take_if(|_| !are_lost)) {
                 (Route::To(worker), Some(_)) if self.run.settle_on.as_ref() == Some(&worker) => {
                     let what = format!(
                         "a time near the limit is to be settled on {worker}, which is not there"
                     );
-                    self.finish(
-                        &errand.ids,
-                        TaskResult::new(TaskId(0), Fault::Machine(what).into()),
-                    );
+                    self.finish(&remote.indexes, Fault::Machine(what).into());
                 }
                 (Route::To(worker), Some(result)) => {
-                    errand.tried.push(worker);
-                    self.receive(errand, result)?;
+                    remote.tried.push(worker);
+                    self.receive(remote, result)?;
                 }
-                _ => self.waiting.push_front(errand),
+                _ => self.waiting.push_front(remote),
             }
         }
         Ok(())
     }
 
     /// What the run is waiting for, if it cannot go on.
-    fn lack(&self) -> Option<String> {
-        let url = &self.run.link.url;
-        if !self.run.link.is_connected() {
+    fn obstacle(&self) -> Option<String> {
+        let url = &self.run.connection.url;
+        if !self.run.connection.is_connected() {
             return Some(format!("the server at {url} does not answer"));
         }
         let lacking = format!(
             "no worker of this version is connected to {url}; start one with `minejudge worker --queue URL`"
         );
-        self.run.roll.present().is_empty().then_some(lacking)
+        self.run.workers.present().is_empty().then_some(lacking)
     }
 
     fn work(&mut self) -> Result<(), Fault> {
-        let (begun, patience) = (Instant::now(), self.run.link.patience);
-        let (mut last_check, mut last_well, mut has_warned, mut is_fresh) =
+        let (begun, timeout) = (Instant::now(), self.run.connection.timeout);
+        let (mut last_check, mut last_working, mut has_warned, mut is_fresh) =
             (begun, begun, false, true);
         while !self.unfinished.is_empty() {
-            if self.cancel.is_cancelled() {
-                return Err(Fault::Cancelled);
-            }
-            if let Some(name) = self.run.listen(self.observer) {
+            self.engine.check_cancelled()?;
+            if let Some(name) = self.run.listen(&*self.engine.observer) {
                 self.collect(&name)?;
             }
-            if let Some(lack) = self.lack() {
-                if last_well.elapsed() > patience {
-                    return Err(Fault::Machine(lack));
+            if let Some(obstacle) = self.obstacle() {
+                if last_working.elapsed() > timeout {
+                    return Err(Fault::Machine(obstacle));
                 }
-                if last_well.elapsed() > WARN_AFTER && !std::mem::replace(&mut has_warned, true) {
-                    (self.observer)(ProgressEvent::Warning(&format!(
-                        "{lack}; waiting for up to {}",
-                        Seconds(patience)
-                    )));
+                if last_working.elapsed() > WARN_AFTER && !std::mem::replace(&mut has_warned, true)
+                {
+                    let timeout = Seconds(timeout);
+                    self.engine
+                        .warn(&format!("{obstacle}; waiting for up to {timeout}"));
                 }
                 continue;
             }
-            (last_well, has_warned) = (Instant::now(), false);
-            if begun.elapsed() < MUSTER {
+            (last_working, has_warned) = (Instant::now(), false);
+            if begun.elapsed() < DISCOVERY_TIME {
                 continue;
             }
             if std::mem::take(&mut is_fresh) {
@@ -250,39 +240,29 @@ impl<'a> Batch<'a> {
                 self.check()?;
                 last_check = Instant::now();
             }
-            let room = self
-                .run
-                .roll
-                .present()
-                .iter()
-                .map(|card| card.jobs)
-                .sum::<usize>()
-                * TASKS_AHEAD;
-            while self.sent.len() < room
+            let jobs: usize = self.run.workers.present().iter().map(|w| w.jobs).sum();
+            while self.sent.len() < jobs * TASKS_AHEAD
                 && !self.cancel.is_cancelled()
-                && let Some(errand) = self.waiting.pop_front()
+                && let Some(remote) = self.waiting.pop_front()
             {
-                self.send(errand)?;
+                self.send(remote)?;
             }
-            last_well = Instant::now();
+            last_working = Instant::now();
         }
         Ok(())
     }
 
-    pub fn judge(mut self) -> TaskResults {
+    pub fn judge(mut self) -> Vec<TaskResult> {
         let outcome = self.run.failure.clone().map_or_else(|| self.work(), Err);
         if let Err(fault) = outcome {
             let left = Vec::from_iter(self.unfinished.keys().copied());
-            self.finish(
-                &left,
-                TaskResult::new(TaskId(0), Outcome::Fault(fault.clone())),
-            );
+            self.finish(&left, fault.clone().into());
             if self.has_sent {
                 let what = "the run is unfinished, so its files and results stay on the server for a day; the same command goes on with it";
-                (self.observer)(ProgressEvent::Warning(what));
+                self.engine.warn(what);
             }
             self.run.failure = Some(fault);
         }
-        self.results
+        self.results.into_values().collect()
     }
 }

@@ -1,6 +1,6 @@
 //! A run's object store: its files by their digests, and its results.
 
-use super::link::{Failure, Link, RETENTION};
+use super::connection::{Connection, NatsError, RETENTION};
 use super::names;
 use async_nats::jetstream::ErrorCode;
 use async_nats::jetstream::context::GetStreamErrorKind;
@@ -12,9 +12,9 @@ use std::time::Duration;
 use tokio::io::{AsyncRead, AsyncReadExt};
 
 /// A download that has stood still this long has lost its server.
-const STALL: Duration = Duration::from_secs(10);
+const STALL_TIMEOUT: Duration = Duration::from_secs(10);
 
-pub struct Bucket {
+pub struct RunBucket {
     objects: ObjectStore,
     /// What holds the objects, in chunks of up to 128 KiB.
     stream: Stream<()>,
@@ -25,31 +25,43 @@ fn stream_name(run: &str) -> String {
 }
 
 /// The check that the client makes of an object which it reads itself.
-fn require_digest(bytes: &[u8], stored: Option<&str>) -> Result<(), Failure> {
+fn require_digest(bytes: &[u8], stored: Option<&str>) -> Result<(), NatsError> {
     let digest = BASE64_URL_SAFE.encode(ring::digest::digest(&ring::digest::SHA256, bytes));
     let is_sound = stored.is_none_or(|stored| stored == format!("SHA-256={digest}"));
     Ok(is_sound.then_some(()).ok_or("wrong digest")?)
 }
 
-impl Bucket {
-    async fn new(link: &Link, run: &str, objects: ObjectStore) -> Result<Self, Failure> {
-        let stream = link.jetstream.get_stream_no_info(stream_name(run)).await?;
+impl RunBucket {
+    async fn new(
+        connection: &Connection,
+        run: &str,
+        objects: ObjectStore,
+    ) -> Result<Self, NatsError> {
+        let stream = connection
+            .jetstream
+            .get_stream_no_info(stream_name(run))
+            .await?;
         Ok(Self { objects, stream })
     }
 
     /// Or opens it, where the run was begun before.
-    pub async fn create(link: &Link, run: &str) -> Result<Self, Failure> {
+    pub async fn create(connection: &Connection, run: &str) -> Result<Self, NatsError> {
         let config = Config {
             bucket: names::bucket(run),
             max_age: RETENTION,
             ..Default::default()
         };
-        Self::new(link, run, link.jetstream.create_object_store(config).await?).await
+        Self::new(
+            connection,
+            run,
+            connection.jetstream.create_object_store(config).await?,
+        )
+        .await
     }
 
     /// Nothing once the run is over.
-    pub async fn open(link: &Link, run: &str) -> Result<Option<Self>, Failure> {
-        match link
+    pub async fn open(connection: &Connection, run: &str) -> Result<Option<Self>, NatsError> {
+        match connection
             .jetstream
             .get_stream(stream_name(run))
             .await
@@ -62,13 +74,16 @@ impl Bucket {
             }
             Err((_, error)) => Err(error.into()),
             Ok(_) => {
-                let objects = link.jetstream.get_object_store(names::bucket(run)).await?;
-                Self::new(link, run, objects).await.map(Some)
+                let objects = connection
+                    .jetstream
+                    .get_object_store(names::bucket(run))
+                    .await?;
+                Self::new(connection, run, objects).await.map(Some)
             }
         }
     }
 
-    pub async fn has(&self, name: &str) -> Result<bool, Failure> {
+    pub async fn has(&self, name: &str) -> Result<bool, NatsError> {
         match self.objects.info(name).await {
             Ok(info) => Ok(!info.deleted),
             Err(error) if error.kind() == InfoErrorKind::NotFound => Ok(false),
@@ -76,13 +91,17 @@ impl Bucket {
         }
     }
 
-    pub async fn put(&self, name: &str, mut bytes: impl AsyncRead + Unpin) -> Result<(), Failure> {
+    pub async fn put(
+        &self,
+        name: &str,
+        mut bytes: impl AsyncRead + Unpin,
+    ) -> Result<(), NatsError> {
         self.objects.put(name, &mut bytes).await?;
         Ok(())
     }
 
     /// False where there is no such object.
-    pub async fn copy(&self, name: &str, out: &mut dyn Write) -> Result<bool, Failure> {
+    pub async fn copy(&self, name: &str, out: &mut dyn Write) -> Result<bool, NatsError> {
         let mut object = match self.objects.get(name).await {
             Err(error) if error.kind() == GetErrorKind::NotFound => return Ok(false),
             object => object?,
@@ -99,7 +118,7 @@ impl Bucket {
         }
         let (mut left, mut buffer) = (info.size, vec![0; 128 * 1024]);
         while left > 0 {
-            match tokio::time::timeout(STALL, object.read(&mut buffer)).await?? {
+            match tokio::time::timeout(STALL_TIMEOUT, object.read(&mut buffer)).await?? {
                 0 => return Err("a download ended early".into()),
                 count => {
                     out.write_all(&buffer[..count])?;
@@ -110,7 +129,7 @@ impl Bucket {
         Ok(true)
     }
 
-    pub async fn remove(&self, name: &str) -> Result<(), Failure> {
+    pub async fn remove(&self, name: &str) -> Result<(), NatsError> {
         Ok(self.objects.delete(name).await?)
     }
 }

@@ -1,18 +1,17 @@
 //! The side that gives tasks and collects their results.
 
 use super::batch::Batch;
-use super::link::Link;
+use super::connection::Connection;
 use super::names;
 use super::options::{QueueOptions, host_name};
-use super::run::Run;
-use crate::engine::{Task, TaskResults};
+use super::run::RemoteRun;
+use crate::engine::{Engine, Task, TaskResult};
 use crate::files::Digest;
-use crate::model::{Fault, Observer, ProgressEvent};
+use crate::model::{Fault, ProgressEvent};
 use crate::mutex::lock;
-use crate::sandbox::CancelToken;
 use std::sync::Mutex;
 
-pub struct Queue(Mutex<Run>);
+pub struct Queue(Mutex<RemoteRun>);
 
 /// The same command in the same place is the same run, and so finds the results that it had.
 fn run_name() -> String {
@@ -30,25 +29,22 @@ fn run_name() -> String {
 }
 
 impl Queue {
-    pub const LACKING: Option<&str> = None;
+    pub const UNAVAILABLE: Option<&str> = None;
 
     pub fn connect(options: &QueueOptions) -> Result<Self, Fault> {
-        let run = Run::new(Link::open(options)?, run_name(), options.settle_on.clone())?;
+        let run = RemoteRun::new(
+            Connection::open(options)?,
+            run_name(),
+            options.settle_on.clone(),
+        )?;
         Ok(Self(Mutex::new(run)))
     }
 
-    /// Where the queue fails, each task that is left has that fault as its result.
-    pub fn judge_all(
-        &self,
-        tasks: Vec<Task>,
-        cancel: &CancelToken,
-        observer: Observer,
-    ) -> TaskResults {
-        observer(ProgressEvent::Stage {
-            name: "judging",
-            steps: tasks.iter().map(|task| task.cases.0.len()).sum(),
-        });
-        let mut run = lock(&self.0);
-        Batch::new(&mut run, tasks, cancel, observer).judge()
+    /// Returns the results in the order of `tasks`. If the queue fails, each remaining task gets that
+    /// fault as its result. `engine` supplies only the cancel token and the observer.
+    pub fn judge_all(&self, tasks: Vec<Task>, engine: &Engine) -> Vec<TaskResult> {
+        let (name, steps) = ("judging", tasks.iter().map(Task::case_count).sum());
+        (engine.observer)(ProgressEvent::Stage { name, steps });
+        Batch::new(&mut lock(&self.0), tasks, engine).judge()
     }
 }

@@ -5,34 +5,34 @@
 //! run. All that matters is thus on the server, and either side can be killed and started again.
 //! Plain messages only make things prompt: they announce workers and results.
 
-#[cfg(not(feature = "queue"))]
-mod absent;
 #[cfg(feature = "queue")]
 mod batch;
+#[cfg(feature = "queue")]
+mod blob_cache;
 #[cfg(feature = "queue")]
 mod bucket;
 #[cfg(feature = "queue")]
 mod client;
 #[cfg(feature = "queue")]
-mod link;
+mod connection;
+#[cfg(not(feature = "queue"))]
+mod disabled;
 #[cfg(feature = "queue")]
 mod names;
 mod options;
 #[cfg(feature = "queue")]
-mod roll;
+mod registry;
 #[cfg(feature = "queue")]
-mod route;
+mod rerouting;
 #[cfg(feature = "queue")]
 mod run;
 #[cfg(feature = "queue")]
-mod shelf;
-#[cfg(feature = "queue")]
 mod worker;
 
-#[cfg(not(feature = "queue"))]
-pub use absent::{Queue, serve};
 #[cfg(feature = "queue")]
 pub use client::Queue;
+#[cfg(not(feature = "queue"))]
+pub use disabled::{Queue, serve};
 pub use options::{QueueOptions, QueueUrl, host_name, worker_name};
 #[cfg(feature = "queue")]
 pub use worker::serve;

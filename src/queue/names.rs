@@ -7,8 +7,8 @@ use std::sync::LazyLock;
 
 pub const STREAM: &str = "MINEJUDGE_TASKS";
 pub const ALL_TASKS: &str = "minejudge.tasks.>";
-/// Every worker answers a request here with its [`super::roll::Card`].
-pub const ROLL_CALL: &str = "minejudge.workers";
+/// Every worker answers a request here with its [`super::registry::WorkerInfo`].
+pub const DISCOVERY: &str = "minejudge.workers";
 
 /// Builds from the same source have the same.
 pub static VERSION: LazyLock<String> = LazyLock::new(|| {
@@ -64,7 +64,7 @@ pub fn bucket(run: &str) -> String {
 }
 
 /// Where the names of a run's new results are announced.
-pub fn news(run: &str) -> String {
+pub fn result_announcements(run: &str) -> String {
     format!("minejudge.results.{run}")
 }
 

@@ -12,7 +12,7 @@ pub struct QueueUrl(pub String);
 pub struct QueueOptions {
     pub url: QueueUrl,
     /// How long to do without the server, or without any worker.
-    pub patience: Duration,
+    pub timeout: Duration,
     /// The worker that has the last word on a time near the limit.
     pub settle_on: Option<String>,
 }

@@ -1,9 +1,9 @@
 //! What one command keeps on the server, and hears from it.
 
-use super::bucket::Bucket;
-use super::link::{Failure, Link};
+use super::bucket::RunBucket;
+use super::connection::{Connection, NatsError};
 use super::names::{self, Route};
-use super::roll::{Card, Roll};
+use super::registry::{WorkerInfo, WorkerRegistry};
 use crate::engine::TaskResult;
 use crate::files::{Blob, Digest};
 use crate::model::{Fault, Observer, ProgressEvent};
@@ -15,117 +15,126 @@ use futures_util::stream::{Select, select};
 use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
-const ROLL_CALL_EVERY: Duration = Duration::from_secs(1);
+const DISCOVERY_INTERVAL: Duration = Duration::from_secs(1);
 /// Also how soon Ctrl-C is noticed.
-const LONGEST_LISTEN: Duration = Duration::from_millis(100);
+const MAX_LISTEN_TIME: Duration = Duration::from_millis(100);
 
-pub struct Run {
+pub struct RemoteRun {
     name: String,
-    pub roll: Roll,
+    pub workers: WorkerRegistry,
     pub settle_on: Option<String>,
     /// Why the run was given up. What it has judged then stays on the server, for the next attempt.
     pub failure: Option<Fault>,
     /// It is made when there is a worker to send something to.
-    bucket: Option<Bucket>,
+    bucket: Option<RunBucket>,
     uploaded: HashSet<Digest>,
     messages: Option<Select<Subscriber, Subscriber>>,
     inbox: String,
-    last_roll_call: Option<Instant>,
+    last_discovery: Option<Instant>,
     /// Declared last, since all the others need its runtime.
-    pub link: Link,
+    pub connection: Connection,
 }
 
-impl Run {
-    pub fn new(link: Link, name: String, settle_on: Option<String>) -> Result<Self, Fault> {
-        let inbox = link.client.new_inbox();
+impl RemoteRun {
+    pub fn new(
+        connection: Connection,
+        name: String,
+        settle_on: Option<String>,
+    ) -> Result<Self, Fault> {
+        let inbox = connection.client.new_inbox();
         let subscribe = async {
-            let cards = link.client.subscribe(inbox.clone()).await?;
-            Ok::<_, Failure>(select(
-                cards,
-                link.client.subscribe(names::news(&name)).await?,
+            let replies = connection.client.subscribe(inbox.clone()).await?;
+            Ok::<_, NatsError>(select(
+                replies,
+                connection
+                    .client
+                    .subscribe(names::result_announcements(&name))
+                    .await?,
             ))
         };
-        let messages = link
+        let messages = connection
             .runtime
             .block_on(subscribe)
             .map_err(|error| Fault::Machine(format!("cannot listen to the queue: {error}")))?;
         Ok(Self {
             name,
-            roll: Roll::default(),
+            workers: WorkerRegistry::default(),
             settle_on,
             failure: None,
             bucket: None,
             uploaded: HashSet::new(),
             messages: Some(messages),
             inbox,
-            last_roll_call: None,
-            link,
+            last_discovery: None,
+            connection,
         })
     }
 
     /// Waits a moment for news, and returns the name of a result if that is what came.
     pub fn listen(&mut self, observer: Observer) -> Option<String> {
-        let (link, begun) = (&self.link, Instant::now());
-        if link.is_connected()
+        let (connection, begun) = (&self.connection, Instant::now());
+        if connection.is_connected()
             && self
-                .last_roll_call
-                .is_none_or(|last| last.elapsed() > ROLL_CALL_EVERY)
+                .last_discovery
+                .is_none_or(|last| last.elapsed() > DISCOVERY_INTERVAL)
         {
-            self.last_roll_call = Some(begun);
-            let call =
-                link.client
-                    .publish_with_reply(names::ROLL_CALL, self.inbox.clone(), "".into());
-            let _ = link.runtime.block_on(call);
+            self.last_discovery = Some(begun);
+            let call = connection.client.publish_with_reply(
+                names::DISCOVERY,
+                self.inbox.clone(),
+                "".into(),
+            );
+            let _ = connection.runtime.block_on(call);
         }
         let messages = self.messages.as_mut()?;
-        let message = link
+        let message = connection
             .runtime
-            .block_on(async { tokio::time::timeout(LONGEST_LISTEN, messages.next()).await });
-        if !link.is_connected() {
-            self.roll.excuse(begun.elapsed());
+            .block_on(async { tokio::time::timeout(MAX_LISTEN_TIME, messages.next()).await });
+        if !connection.is_connected() {
+            self.workers.pause_timeouts(begun.elapsed());
         }
         let message = message.ok()??;
         if *message.subject != *self.inbox {
             return String::from_utf8(message.payload.to_vec()).ok();
         }
-        let card: Card = serde_json::from_slice(&message.payload).ok()?;
-        if let Some(warning) = self.roll.note(card) {
+        let info: WorkerInfo = serde_json::from_slice(&message.payload).ok()?;
+        if let Some(warning) = self.workers.note(info) {
             observer(ProgressEvent::Warning(&warning));
         }
         None
     }
 
     /// No roll is called meanwhile, which is not the workers' silence.
-    fn persist<T>(
+    fn retry<T>(
         &mut self,
         cancel: &CancelToken,
-        work: impl AsyncFn(&Link, &Bucket) -> Result<T, Failure>,
+        work: impl AsyncFn(&Connection, &RunBucket) -> Result<T, NatsError>,
     ) -> Result<T, Fault> {
-        let (link, name, begun) = (&self.link, &self.name, Instant::now());
+        let (connection, name, begun) = (&self.connection, &self.name, Instant::now());
         let (slot, uploaded) = (&mut self.bucket, &mut self.uploaded);
-        let outcome = link.persist(cancel, async || {
+        let outcome = connection.retry(cancel, async || {
             let bucket = match slot.take() {
                 Some(bucket) => bucket,
                 None => {
                     // The server may have lost everything.
                     uploaded.clear();
-                    link.tasks().await?;
-                    Bucket::create(link, name).await?
+                    connection.tasks().await?;
+                    RunBucket::create(connection, name).await?
                 }
             };
-            let value = work(link, &bucket).await?;
+            let value = work(connection, &bucket).await?;
             *slot = Some(bucket);
             Ok(value)
         });
-        self.roll.excuse(begun.elapsed());
+        self.workers.pause_timeouts(begun.elapsed());
         outcome
     }
 
     /// Takes back the tasks that no worker has begun.
     pub fn withdraw(&mut self, cancel: &CancelToken) -> Result<(), Fault> {
         let subject = names::tasks_of(&self.name);
-        self.persist(cancel, async |link, _| {
-            link.tasks().await?.purge().filter(&subject).await?;
+        self.retry(cancel, async |connection, _| {
+            connection.tasks().await?.purge().filter(&subject).await?;
             Ok(())
         })
     }
@@ -133,8 +142,8 @@ impl Run {
     /// Whether the server holds none of this run's tasks. What it holds is then in doubt too.
     pub fn has_no_tasks(&mut self, cancel: &CancelToken) -> Result<bool, Fault> {
         let subject = names::tasks_of(&self.name);
-        let is_empty = self.persist(cancel, async |link, _| {
-            match link
+        let is_empty = self.retry(cancel, async |connection, _| {
+            match connection
                 .tasks()
                 .await?
                 .get_last_raw_message_by_subject(&subject)
@@ -157,7 +166,7 @@ impl Run {
     pub fn upload_bytes(&mut self, bytes: &[u8], cancel: &CancelToken) -> Result<(), Fault> {
         let digest = Digest::of_bytes(bytes);
         let name = digest.to_string();
-        self.persist(cancel, async |_, bucket| match bucket.has(&name).await? {
+        self.retry(cancel, async |_, bucket| match bucket.has(&name).await? {
             true => Ok(()),
             false => bucket.put(&name, bytes).await,
         })?;
@@ -178,7 +187,7 @@ impl Run {
             return Ok(Ok(()));
         };
         let name = digest.to_string();
-        let is_sound = self.persist(cancel, async |_, bucket| {
+        let is_sound = self.retry(cancel, async |_, bucket| {
             if bucket.has(&name).await? {
                 return Ok(true);
             }
@@ -192,19 +201,15 @@ impl Run {
             Ok(blob.is_intact())
         })?;
         self.uploaded.extend(is_sound.then_some(digest));
-        let changed = || {
-            Fault::Problem(format!(
-                "{} changed while it was in use; judge again",
-                blob.shown()
-            ))
-        };
+        let changed = || Fault::changed_in_use(&blob.shown());
         Ok(is_sound.then_some(()).ok_or_else(changed))
     }
 
     pub fn send(&mut self, task: &[u8], route: &Route, cancel: &CancelToken) -> Result<(), Fault> {
         let subject = route.subject(&self.name);
-        self.persist(cancel, async |link, _| {
-            link.jetstream
+        self.retry(cancel, async |connection, _| {
+            connection
+                .jetstream
                 .publish(subject.clone(), task.to_vec().into())
                 .await?
                 .await?;
@@ -217,7 +222,7 @@ impl Run {
         name: &str,
         cancel: &CancelToken,
     ) -> Result<Option<TaskResult>, Fault> {
-        self.persist(cancel, async |_, bucket| {
+        self.retry(cancel, async |_, bucket| {
             let mut bytes = Vec::new();
             let is_there = bucket.copy(name, &mut bytes).await?;
             Ok(is_there
@@ -227,23 +232,23 @@ impl Run {
     }
 
     pub fn forget(&mut self, result: &str, cancel: &CancelToken) -> Result<(), Fault> {
-        self.persist(cancel, async |_, bucket| bucket.remove(result).await)
+        self.retry(cancel, async |_, bucket| bucket.remove(result).await)
     }
 }
 
-impl Drop for Run {
+impl Drop for RemoteRun {
     /// Whatever fails here, the server drops after a day.
     fn drop(&mut self) {
-        let (link, name) = (&self.link, &self.name);
+        let (connection, name) = (&self.connection, &self.name);
         let (messages, is_finished) = (self.messages.take(), self.failure.is_none());
-        link.runtime.block_on(async {
+        connection.runtime.block_on(async {
             drop(messages);
-            if link.is_connected()
-                && let Ok(tasks) = link.tasks().await
+            if connection.is_connected()
+                && let Ok(tasks) = connection.tasks().await
             {
                 let _ = tasks.purge().filter(names::tasks_of(name)).await;
                 if is_finished {
-                    let _ = link
+                    let _ = connection
                         .jetstream
                         .delete_object_store(names::bucket(name))
                         .await;

@@ -1,96 +1,91 @@
-//! The side that takes tasks and judges them.
+//! `minejudge worker`: takes tasks from the queue, judges them, and stores their results.
 
-use super::bucket::Bucket;
-use super::link::{Failure, Link};
+use super::blob_cache::BlobCache;
+use super::bucket::RunBucket;
+use super::connection::{Connection, NatsError};
 use super::names::{self, Route};
 use super::options::QueueOptions;
-use super::roll::Card;
-use super::shelf::Shelf;
-use crate::engine::{Engine, Outcome, SettledProblem, Task, TaskId, TaskResult, require_portable};
+use super::registry::WorkerInfo;
+use crate::engine::{Engine, Task, TaskOutcome, TaskResult, require_portable};
 use crate::language::Languages;
-use crate::model::{Fault, Observer, ProgressEvent};
+use crate::model::{Fault, ProgressEvent};
 use crate::mutex::lock;
-use crate::sandbox::CancelToken;
 use async_nats::jetstream::consumer::{PullConsumer, pull};
 use async_nats::jetstream::{AckKind, Message};
 use futures_util::StreamExt;
-use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 use tokio::task::JoinHandle;
 
-/// The server gives a task to another worker when it has heard nothing of it for so long.
+/// The server gives a task to another worker when it has had no heartbeat for it for this long.
 const ACK_WAIT: Duration = Duration::from_secs(10);
 const HEARTBEAT: Duration = Duration::from_secs(2);
-/// A task that has outlived so many workers may be what kills them.
+/// A task that has been delivered this many times may be what kills the workers.
 const MAX_DELIVERIES: i64 = 3;
-/// Also how soon an idle worker sees Ctrl-C, or a task that is for it alone.
-const LONGEST_PULL: Duration = Duration::from_millis(500);
-const MAX_SHELVES: usize = 4;
-/// A worker that has been idle this long drops the files that it holds.
-const SHELF_LIFE: Duration = Duration::from_secs(60);
+/// This is also how soon an idle worker notices Ctrl-C, or a task that is meant for it alone.
+const MAX_PULL_TIME: Duration = Duration::from_millis(500);
+/// A worker keeps the files of this many runs.
+const MAX_BLOB_CACHES: usize = 4;
+/// A worker that has been idle for this long deletes the files that it has downloaded.
+const BLOB_CACHE_IDLE_TIME: Duration = Duration::from_secs(60);
 const FORGET_WORKER_AFTER: Duration = Duration::from_secs(10 * 60);
 
-/// A task that this worker has taken.
-struct Claim {
+/// A task's message, which this worker has taken and not yet acknowledged.
+struct ClaimedTask {
     message: Message,
-    shelf: Arc<Shelf>,
+    files: Arc<BlobCache>,
     result_name: String,
-    problem: Option<SettledProblem>,
     heartbeat: JoinHandle<()>,
+    /// The task itself, or why it cannot be judged.
+    task: Result<Task, Fault>,
 }
 
-impl Drop for Claim {
+impl Drop for ClaimedTask {
     fn drop(&mut self) {
         self.heartbeat.abort();
     }
 }
 
-struct Worker<'a> {
-    link: &'a Link,
-    engine: &'a Engine,
-    name: &'a str,
-    cancel: &'a CancelToken,
-    observer: Observer<'a>,
-    claims: Mutex<HashMap<TaskId, Claim>>,
+fn has_killed_workers(message: &Message) -> bool {
+    message.info().is_ok_and(|i| i.delivered > MAX_DELIVERIES)
 }
 
-/// The state of the one thread at a time that looks for a task.
+struct Worker<'a> {
+    connection: &'a Connection,
+    engine: &'a Engine,
+    name: &'a str,
+}
+
+/// The state for fetching tasks, which one thread at a time does.
 #[derive(Default)]
-struct Intake {
-    /// For this worker alone, and for any.
+struct FetchState {
+    /// One for the tasks that are meant for this worker alone, and one for all other tasks.
     consumers: Option<[PullConsumer; 2]>,
-    /// The latest last.
-    shelves: Vec<Arc<Shelf>>,
-    count: usize,
+    /// The one that was used most recently is last.
+    blob_caches: Vec<Arc<BlobCache>>,
     has_warned: bool,
 }
 
 impl Worker<'_> {
-    async fn consumer(&self, route: Route) -> Result<PullConsumer, Failure> {
+    async fn consumer(&self, route: Route) -> Result<PullConsumer, NatsError> {
         let config = pull::Config {
             durable_name: Some(route.consumer()),
             filter_subject: route.subject("*"),
             ack_wait: ACK_WAIT,
             max_ack_pending: -1,
             max_waiting: 10_000,
-            inactive_threshold: if route == Route::Any {
-                Duration::ZERO
-            } else {
-                FORGET_WORKER_AFTER
+            inactive_threshold: match route {
+                Route::Any => Duration::ZERO,
+                Route::To(_) => FORGET_WORKER_AFTER,
             },
             ..Default::default()
         };
-        Ok(self
-            .link
-            .tasks()
-            .await?
-            .get_or_create_consumer(&route.consumer(), config)
-            .await?)
+        let (tasks, name) = (self.connection.tasks().await?, route.consumer());
+        Ok(tasks.get_or_create_consumer(&name, config).await?)
     }
 
-    async fn pull(&self, intake: &mut Intake) -> Result<Option<Message>, Failure> {
-        let consumers = match intake.consumers.take() {
+    async fn pull(&self, state: &mut FetchState) -> Result<Option<Message>, NatsError> {
+        let consumers = match state.consumers.take() {
             Some(consumers) => consumers,
             None => [
                 self.consumer(Route::To(self.name.into())).await?,
@@ -100,231 +95,202 @@ impl Worker<'_> {
         let [own, shared] = &consumers;
         let mut message = own.fetch().max_messages(1).messages().await?.next().await;
         if message.is_none() {
-            let batch = shared.batch().max_messages(1).expires(LONGEST_PULL);
+            let batch = shared.batch().max_messages(1).expires(MAX_PULL_TIME);
             message = batch.messages().await?.next().await;
         }
         let message = message.transpose()?;
-        intake.consumers = Some(consumers);
+        state.consumers = Some(consumers);
         Ok(message)
     }
 
-    fn shelf(&self, intake: &mut Intake, run: &str) -> Result<Option<Arc<Shelf>>, Fault> {
-        let known = intake.shelves.iter().position(|shelf| shelf.run == run);
-        let shelf = match known {
-            Some(at) => Some(intake.shelves.remove(at)),
-            None => Shelf::open(self.link, run, self.engine, self.cancel)?.map(Arc::new),
+    /// Returns `None` if the run is over.
+    fn blob_cache(
+        &self,
+        state: &mut FetchState,
+        run: &str,
+    ) -> Result<Option<Arc<BlobCache>>, Fault> {
+        let caches = &mut state.blob_caches;
+        let cache = match caches.iter().position(|cache| cache.run == run) {
+            Some(index) => Some(caches.remove(index)),
+            None => BlobCache::open(self.connection, run, self.engine)?.map(Arc::new),
         };
-        intake.shelves.extend(shelf.clone());
-        intake
-            .shelves
-            .drain(..intake.shelves.len().saturating_sub(MAX_SHELVES));
-        Ok(shelf)
+        caches.extend(cache.clone());
+        caches.drain(..caches.len().saturating_sub(MAX_BLOB_CACHES));
+        Ok(cache)
     }
 
-    /// Nothing where the message needs no judging.
-    fn claim(&self, intake: &mut Intake, message: Message) -> Result<Option<Task>, Fault> {
-        let (link, subject) = (self.link, message.subject.to_string());
-        let (route, run) = names::read_subject(&subject).unwrap_or_default();
-        let result_name = names::result(&message.payload, route);
-        let shelf = self.shelf(intake, run)?;
-        let is_done = |shelf: &Arc<Shelf>| {
-            link.runtime
-                .block_on(shelf.bucket.has(&result_name))
-                .unwrap_or(false)
-        };
-        let Some(shelf) = shelf.filter(|shelf| !is_done(shelf)) else {
-            let _ = link.runtime.block_on(message.ack());
-            return Ok(None);
-        };
-        let beating = message.clone();
-        let heartbeat = link.runtime.spawn(async move {
-            loop {
-                tokio::time::sleep(HEARTBEAT).await;
-                let _ = beating.ack_with(AckKind::Progress).await;
-            }
-        });
-        let mut claim = Claim {
-            message,
-            shelf,
-            result_name,
-            problem: None,
-            heartbeat,
-        };
-        if claim
-            .message
-            .info()
-            .is_ok_and(|info| info.delivered > MAX_DELIVERIES)
-        {
-            let what = format!(
+    /// Downloads the task's files, and checks that a worker may run it.
+    fn read_task(&self, message: &Message, files: &BlobCache) -> Result<Task, Fault> {
+        if has_killed_workers(message) {
+            let reason = format!(
                 "{MAX_DELIVERIES} workers in turn stopped answering while they judged this"
             );
-            self.settle(
-                claim,
-                &TaskResult::new(TaskId(0), Fault::Machine(what).into()),
-            );
-            return Ok(None);
+            return Err(Fault::Machine(reason));
         }
-        let task = claim
-            .shelf
-            .receive(link, &claim.message.payload, self.cancel);
-        let task =
-            task.map_err(|error| Fault::Machine(format!("cannot get the task's files: {error}")));
-        intake.count += 1;
-        let id = TaskId(intake.count);
-        match task.and_then(|task| require_portable(&task).map(|()| task)) {
-            Ok(task) => {
-                claim.problem = Some(task.problem.clone());
-                lock(&self.claims).insert(id, claim);
-                Ok(Some(Task { id, ..task }))
-            }
-            Err(fault) => {
-                lock(&self.claims).insert(id, claim);
-                self.deliver(TaskResult::new(id, fault.into()));
-                Ok(None)
-            }
-        }
+        let task = files.receive(self.connection, &message.payload, &self.engine.cancel);
+        let task = task.map_err(|e| Fault::Machine(format!("cannot get the task's files: {e}")))?;
+        require_portable(&task).map(|()| task)
     }
 
-    fn next_task(&self, intake: &mut Intake) -> Option<Task> {
-        let begun = Instant::now();
-        while !self.cancel.is_cancelled() {
-            let pulled = self.link.runtime.block_on(self.pull(intake));
-            let pulled = pulled.map_err(|error| Fault::Machine(error.to_string()));
-            match pulled
-                .and_then(|message| message.map_or(Ok(None), |message| self.claim(intake, message)))
-            {
-                Ok(Some(task)) => return Some(task),
-                Ok(None) => intake.has_warned = false,
+    /// Returns `None` if no task came, or if the task's run is over or already has its result.
+    fn claim(&self, state: &mut FetchState) -> Result<Option<ClaimedTask>, Fault> {
+        let runtime = &self.connection.runtime;
+        let pulled = runtime.block_on(self.pull(state));
+        let Some(message) = pulled.map_err(|error| Fault::Machine(error.to_string()))? else {
+            return Ok(None);
+        };
+        let (route, run) = names::read_subject(&message.subject).unwrap_or_default();
+        tracing::info!(run, route, "received a task");
+        let result_name = names::result(&message.payload, route);
+        let is_done = |files: &BlobCache| {
+            runtime
+                .block_on(files.bucket.has(&result_name))
+                .unwrap_or(false)
+        };
+        let Some(files) = self.blob_cache(state, run)?.filter(|files| !is_done(files)) else {
+            let _ = runtime.block_on(message.ack());
+            return Ok(None);
+        };
+        let in_progress = message.clone();
+        let heartbeat = runtime.spawn(async move {
+            loop {
+                tokio::time::sleep(HEARTBEAT).await;
+                let _ = in_progress.ack_with(AckKind::Progress).await;
+            }
+        });
+        Ok(Some(ClaimedTask {
+            task: self.read_task(&message, &files),
+            message,
+            files,
+            result_name,
+            heartbeat,
+        }))
+    }
+
+    /// Waits for a task. Returns `None` once the worker is cancelled.
+    fn next_task(&self, state: &Mutex<FetchState>) -> Option<ClaimedTask> {
+        let (mut state, begun) = (lock(state), Instant::now());
+        while !self.engine.cancel.is_cancelled() {
+            match self.claim(&mut state) {
+                Ok(Some(claimed)) => return Some(claimed),
+                Ok(None) | Err(Fault::Cancelled) => state.has_warned = false,
                 Err(fault) => {
-                    if !std::mem::replace(&mut intake.has_warned, true)
-                        && !self.cancel.is_cancelled()
-                    {
-                        let what = format!(
-                            "the queue at {} does not work ({fault}); trying until it does",
-                            self.link.url
-                        );
-                        (self.observer)(ProgressEvent::Warning(&what));
+                    if !std::mem::replace(&mut state.has_warned, true) {
+                        let url = &self.connection.url;
+                        self.engine.warn(&format!(
+                            "the queue at {url} does not work ({fault}); trying until it does"
+                        ));
                     }
-                    std::thread::sleep(LONGEST_PULL);
+                    std::thread::sleep(MAX_PULL_TIME);
                 }
             }
-            if begun.elapsed() > SHELF_LIFE {
-                intake.shelves.retain(|shelf| Arc::strong_count(shelf) > 1);
+            if begun.elapsed() > BLOB_CACHE_IDLE_TIME {
+                state.blob_caches.retain(|c| Arc::strong_count(c) > 1);
             }
         }
         None
     }
 
-    /// Stores the result, and only then lets the server forget the task.
-    fn settle(&self, claim: Claim, result: &TaskResult) {
-        let (link, Shelf { run, bucket, .. }) = (self.link, &*claim.shelf);
-        let stored = link.persist(self.cancel, async || {
-            if let Err(error) = bucket
-                .put(&claim.result_name, &serde_json::to_vec(result)?[..])
-                .await
-                && Bucket::open(link, run).await?.is_some()
-            {
-                return Err(error);
-            }
-            link.client
-                .publish(names::news(run), claim.result_name.clone().into())
-                .await?;
-            claim.message.ack().await
+    fn judge(&self, claimed: &ClaimedTask) -> TaskResult {
+        let mut result = claimed.task.clone().map_or_else(TaskResult::from, |task| {
+            let problem = task.problem.clone();
+            let mut result = self.engine.submit(task).wait(drop);
+            let language = result.program.language.as_deref();
+            let config = language.and_then(|name| problem.spec().languages.row(&name.into()));
+            let version = config.and_then(|config| self.engine.toolchain_version(config).ok());
+            result.program.toolchain = version.filter(|version| !version.is_empty());
+            result
         });
-        if let Err(fault @ Fault::Machine(_)) = stored {
-            (self.observer)(ProgressEvent::Warning(&format!(
-                "a result is lost, and will be judged again: {fault}"
-            )));
+        // A task that keeps killing workers is not this worker's fault, and goes to no other.
+        if has_killed_workers(&claimed.message) {
+            return result;
         }
-    }
-
-    fn deliver(&self, mut result: TaskResult) {
-        let Some(claim) = lock(&self.claims).remove(&result.id) else {
-            return;
-        };
-        if self.cancel.is_cancelled() {
-            // Another worker then gets it at once.
-            let _ = self
-                .link
-                .runtime
-                .block_on(claim.message.ack_with(AckKind::Nak(None)));
-            return;
-        }
-        let row = claim.problem.as_ref().zip(result.language.as_ref());
-        let row = row.and_then(|(problem, language)| problem.spec().languages.row(language));
-        result.toolchain = row
-            .and_then(|row| self.engine.describe(row, self.cancel).ok())
-            .filter(|name| !name.is_empty());
-        result.worker = Some(self.name.to_owned());
-        if let Outcome::Fault(fault @ (Fault::Machine(_) | Fault::Toolchain(_))) =
+        result.program.worker = Some(self.name.to_owned());
+        if let TaskOutcome::Fault(fault @ (Fault::Machine(_) | Fault::Toolchain(_))) =
             &mut result.outcome
         {
             *fault = fault
                 .clone()
                 .reworded(|what| format!("on the worker {}: {what}", self.name));
         }
-        self.settle(claim, &result);
+        result
+    }
+
+    /// Stores the result, and only then lets the server forget the task.
+    fn store_result(&self, claimed: &ClaimedTask, result: &TaskResult) {
+        let (connection, BlobCache { run, bucket, .. }) = (self.connection, &*claimed.files);
+        if self.engine.cancel.is_cancelled() {
+            // Another worker then gets the task at once.
+            let give_back = claimed.message.ack_with(AckKind::Nak(None));
+            return drop(connection.runtime.block_on(give_back));
+        }
+        let stored = connection.retry(&self.engine.cancel, async || {
+            let (name, bytes) = (claimed.result_name.clone(), serde_json::to_vec(result)?);
+            if let Err(error) = bucket.put(&name, &bytes[..]).await
+                && RunBucket::open(connection, run).await?.is_some()
+            {
+                return Err(error);
+            }
+            let subject = names::result_announcements(run);
+            connection.client.publish(subject, name.into()).await?;
+            claimed.message.ack().await
+        });
+        if let Err(fault @ Fault::Machine(_)) = stored {
+            let warning = format!("a result is lost, and will be judged again: {fault}");
+            self.engine.warn(&warning);
+        }
     }
 }
 
-fn card(engine: &Engine, name: &str, cancel: &CancelToken) -> Card {
-    let rows = Languages::built_in()
-        .rows()
-        .filter(|(_, row)| engine.describe(row, cancel).is_ok());
-    Card {
+fn worker_info(engine: &Engine, name: &str) -> WorkerInfo {
+    let languages = Languages::built_in().rows();
+    let installed = languages.filter(|(_, config)| engine.toolchain_version(config).is_ok());
+    WorkerInfo {
         name: name.to_owned(),
         version: names::VERSION.clone(),
-        jobs: engine.jobs(),
-        languages: rows
-            .map(|(language, _)| language.name().to_owned())
-            .collect(),
+        jobs: engine.workers(),
+        languages: installed.map(|(name, _)| name.name().into()).collect(),
     }
 }
 
-/// Judges tasks until `cancel` is raised.
-pub fn serve(
-    engine: &Engine,
-    options: &QueueOptions,
-    name: &str,
-    cancel: &CancelToken,
-    observer: Observer,
-) -> Result<(), Fault> {
-    engine.require_isolation(cancel)?;
-    let link = &Link::open(options)?;
-    let card = card(engine, name, cancel);
+/// Judges tasks until the engine is cancelled.
+pub fn serve(engine: &Engine, options: &QueueOptions, name: &str) -> Result<(), Fault> {
+    engine.require_isolation()?;
+    let (connection, info) = (&Connection::open(options)?, worker_info(engine, name));
     let (client, reply) = (
-        link.client.clone(),
-        serde_json::to_vec(&card).unwrap_or_default(),
+        connection.client.clone(),
+        serde_json::to_vec(&info).unwrap_or_default(),
     );
-    let mut calls = link.persist(cancel, async || {
-        Ok(link.client.subscribe(names::ROLL_CALL).await?)
-    })?;
-    link.runtime.spawn(async move {
-        while let Some(call) = calls.next().await {
-            if let Some(inbox) = call.reply {
+    let subscribe = async || Ok(client.subscribe(names::DISCOVERY).await?);
+    let mut requests = connection.retry(&engine.cancel, subscribe)?;
+    connection.runtime.spawn(async move {
+        while let Some(request) = requests.next().await {
+            if let Some(inbox) = request.reply {
                 let _ = client.publish(inbox, reply.clone().into()).await;
             }
         }
     });
-    let (url, languages) = (&link.url, Vec::from_iter(card.languages).join(", "));
-    observer(ProgressEvent::Notice(&format!(
-        "{name} takes tasks from {url}, {} at a time, in {languages}",
-        card.jobs
-    )));
-
+    let (url, jobs) = (&connection.url, info.jobs);
+    let languages = Vec::from_iter(info.languages).join(", ");
+    let notice = format!("{name} takes tasks from {url}, {jobs} at a time, in {languages}");
+    (engine.observer)(ProgressEvent::Notice(&notice));
     let worker = Worker {
-        link,
+        connection,
         engine,
         name,
-        cancel,
-        observer,
-        claims: Mutex::default(),
     };
-    let mut intake = Intake::default();
-    let tasks = std::iter::from_fn(|| worker.next_task(&mut intake));
-    engine.judge(tasks, cancel, &|_| {}, |result| worker.deliver(result));
-    let _ = link
-        .runtime
-        .block_on(async { tokio::time::timeout(LONGEST_PULL, link.client.flush()).await });
+    let state = Mutex::default();
+    // Each thread holds one task at a time, which leaves the rest of the queue to other workers.
+    std::thread::scope(|scope| {
+        for _ in 0..jobs {
+            scope.spawn(|| {
+                while let Some(claimed) = worker.next_task(&state) {
+                    worker.store_result(&claimed, &worker.judge(&claimed));
+                }
+            });
+        }
+    });
+    let flush = async { tokio::time::timeout(MAX_PULL_TIME, connection.client.flush()).await };
+    let _ = connection.runtime.block_on(flush);
     Ok(())
 }

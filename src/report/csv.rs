@@ -1,26 +1,21 @@
 //! CSV for spreadsheets: a gradebook for a class, otherwise a row for each case.
 
-use super::{
-    figures::{number, was_measured},
-    format::View,
-    gradebook::Gradebook,
-    verification,
-};
+use super::{figures::number, gradebook::Gradebook, verification};
 use crate::model::{CaseResult, Report, printable_lines};
 use std::io::{self, Write};
 use unicode_normalization::UnicodeNormalization;
 
 type Sheet<'a> = csv::Writer<&'a mut dyn Write>;
 
-pub fn write(report: &Report, view: View, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     // Without a BOM, Excel reads the file in the system's legacy code page.
     out.write_all("\u{feff}".as_bytes())?;
     let mut sheet = csv::WriterBuilder::new()
         .terminator(csv::Terminator::CRLF)
         .from_writer(out);
-    let written = match view {
-        View::Class => write_students(&Gradebook::new(&report.results), &mut sheet),
-        View::Cases | View::Matrix => write_cases(report, &mut sheet),
+    let written = match report.is_grade() {
+        true => write_students(&Gradebook::new(&report.results), &mut sheet),
+        false => write_cases(report, &mut sheet),
     };
     // The crate's own conversion loses the kind, by which the caller knows a closed pipe.
     written.map_err(|error| match error.kind() {
@@ -60,24 +55,24 @@ fn write_cases(report: &Report, sheet: &mut Sheet) -> csv::Result<()> {
     sheet.write_record(header.split(' '))?;
     for result in &report.results {
         let stand_in = (result.cases.is_empty())
-            .then(|| CaseResult::unrun("", result.verdict, &result.message));
+            .then(|| CaseResult::not_run("", result.verdict, &result.message));
         for case in result.cases.iter().chain(&stand_in) {
-            let measured = |value| score(was_measured(case).then_some(value));
+            let measured = |value| score(case.run.map(|_| value));
             sheet.write_record([
                 text(&result.submission),
                 text(&result.problem),
                 text(&case.name),
                 case.verdict.to_string(),
-                measured(case.cpu_ms),
-                measured(case.wall_ms),
-                measured(case.memory_kib as f64),
+                measured(case.cpu().as_secs_f64() * 1000.0),
+                measured(case.wall().as_secs_f64() * 1000.0),
+                measured((case.memory().0 / 1024) as f64),
                 text(&case.message),
             ])?;
         }
     }
     for reason in verification::reasons(report) {
         let verdict = verification::NOT_VERIFIED;
-        sheet.write_record(["", "", "", verdict, "", "", "", &text(reason)])?;
+        sheet.write_record(["", "", "", verdict, "", "", "", &text(&reason)])?;
     }
     Ok(())
 }

@@ -1,43 +1,42 @@
-//! Orders a result's failures for a reader: the smallest first, and each cause once.
+//! Orders a result's failures for a reader: the smallest first, and each cause only once.
 
-use crate::model::{CaseResult, SubmissionResult, join_list};
+use super::view::{CaseView, ResultView};
+use crate::model::join_list;
 
-pub struct Failure<'a> {
-    pub case: &'a CaseResult,
-    /// The larger cases that have the same cause.
-    pub alike: Vec<&'a CaseResult>,
+/// The smallest case that fails for one cause, and the larger cases that have the same cause.
+pub struct FailureGroup<'a> {
+    pub smallest: &'a CaseView<'a>,
+    pub others: Vec<&'a str>,
 }
 
-impl Failure<'_> {
-    fn covers(&self, other: &CaseResult) -> bool {
-        let causes = self.case.cause.as_ref().zip(other.cause.as_ref());
-        self.case.verdict == other.verdict && causes.is_some_and(|(own, other)| own.covers(other))
+impl FailureGroup<'_> {
+    fn covers(&self, other: &CaseView) -> bool {
+        let causes = self.smallest.explanation.cause.zip(other.explanation.cause);
+        self.smallest.verdict == other.verdict
+            && causes.is_some_and(|(own, other)| own.covers(other))
     }
 
-    /// Empty where no other case has its cause.
-    pub fn also(&self) -> String {
-        match join_list(self.alike.iter().map(|case| &case.name)) {
-            names if names.is_empty() => names,
-            names => format!("The same kind of failure on {names}."),
+    /// Returns a sentence that names the other cases, or an empty text if there are none.
+    pub fn others_sentence(&self) -> String {
+        match self.others[..] {
+            [] => String::new(),
+            _ => format!("The same kind of failure on {}.", join_list(&self.others)),
         }
     }
 }
 
-pub fn by_cause(result: &SubmissionResult) -> Vec<Failure<'_>> {
-    let mut failures: Vec<Failure> = Vec::new();
-    // Only these can cover another, and there are few of them however many cases fail.
+pub fn group_by_cause<'a>(result: &'a ResultView) -> Vec<FailureGroup<'a>> {
+    let mut groups: Vec<FailureGroup> = Vec::new();
+    // Only a group with a cause can take another case, and there are few of those.
     let mut with_cause: Vec<usize> = Vec::new();
     for case in result.failures() {
-        match with_cause.iter().find(|&&at| failures[at].covers(case)) {
-            Some(&at) => failures[at].alike.push(case),
-            None => {
-                with_cause.extend(case.cause.as_ref().map(|_| failures.len()));
-                failures.push(Failure {
-                    case,
-                    alike: Vec::new(),
-                });
-            }
+        if let Some(&index) = with_cause.iter().find(|&&at| groups[at].covers(case)) {
+            groups[index].others.push(case.name);
+            continue;
         }
+        with_cause.extend(case.explanation.cause.map(|_| groups.len()));
+        let (smallest, others) = (case, Vec::new());
+        groups.push(FailureGroup { smallest, others });
     }
-    failures
+    groups
 }

@@ -58,16 +58,6 @@ impl Format {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum View {
-    /// A row for each case, for `run`.
-    Cases,
-    /// Students by problems, for `grade`.
-    Class,
-    /// Submissions by cases, for `verify`.
-    Matrix,
-}
-
 /// How much the table says. The other formats do not depend on it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verbosity {
@@ -76,10 +66,4 @@ pub enum Verbosity {
     Normal,
     /// Nothing is folded, and every failure is explained.
     Verbose,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Presentation {
-    pub view: View,
-    pub verbosity: Verbosity,
 }

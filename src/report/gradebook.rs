@@ -98,7 +98,7 @@ impl<'a> Gradebook<'a> {
         let outcomes = self.results().flat_map(|result| {
             let cases = result.cases.iter();
             cases
-                .filter(|case| !matches!(case.verdict, Verdict::JudgeError | Verdict::Skipped))
+                .filter(|case| case.verdict.is_conclusive())
                 .map(|case| ((&*result.problem, &*case.name), case.verdict))
         });
         let mut cases: Vec<_> = grouped(outcomes)
@@ -117,7 +117,7 @@ impl<'a> Gradebook<'a> {
 
     pub fn judge_errors(&self) -> Vec<JudgeError<'a>> {
         let mut struck = Vec::new();
-        for result in self.results().filter(|r| r.is_open_error()) {
+        for result in self.results().filter(|r| r.is_unresolved_error()) {
             let (problem, student) = (&*result.problem, &*result.submission);
             if !result.message.is_empty() || result.count(Verdict::JudgeError) == 0 {
                 struck.push(((problem, None, &*result.message), student));
@@ -168,7 +168,7 @@ impl<'a> Student<'a> {
         Self {
             name,
             id: results.iter().find_map(|r| r.student_id.as_deref()),
-            total: Score::total(results.iter().copied()),
+            total: Score::total(results.iter().map(|result| Score::of(result))),
             results,
         }
     }

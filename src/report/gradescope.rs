@@ -1,13 +1,15 @@
 //! Gradescope's `results.json` for one submission, as its autograder specification lays it out.
 
-use super::{figures::Score, json, redact, summary, table::plain_explanation, verification};
+use super::view::{CaseView, ResultView};
+use super::{figures::Score, json, table::plain_explanation, verification};
 use crate::model::{
-    CaseResult, FaultSource, Report, SubmissionResult, Verdict, Visibility, printable,
-    printable_lines,
+    Audience, CaseResult, FaultSource, Report, Verdict, Visibility, printable, printable_lines,
 };
 use serde::Serialize;
 use std::io::{self, Write};
 
+/// Gradescope itself withholds each test until its `visibility` allows it.
+const AUDIENCE: Audience = Audience::StudentAfterPublishing;
 const NO_SCORE: &str = "NO SCORE: the judge failed, or not every case was run. \
                         This is not a mark of zero; the submission must be graded again.";
 
@@ -37,22 +39,22 @@ struct Test {
 }
 
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    let results: Vec<_> = report.results.iter().map(redact::for_student).collect();
+    let view = |result| ResultView::new(result, AUDIENCE);
+    let results: Vec<_> = report.results.iter().map(view).collect();
     let has_several = (results.windows(2)).any(|r| r[0].submission != r[1].submission);
     let reasons = verification::reasons(report);
     if let Some(conclusion) = verification::conclusion(report)
         && (has_several || !reasons.is_empty())
     {
-        let output = printable_lines([vec![&*conclusion], reasons].concat().join("\n"));
+        let output = printable_lines([vec![conclusion], reasons].concat().join("\n"));
         return json::write(&Results::new(None, output, Vec::new()), out);
     }
     if has_several {
         let reason = "Gradescope's format holds one submission, and this report has several";
         return Err(io::Error::new(io::ErrorKind::InvalidInput, reason));
     }
-    let score = Score::total(&results)
-        .points
-        .filter(|_| !results.is_empty());
+    let total = Score::total(results.iter().map(|result| result.score));
+    let score = total.points.filter(|_| !results.is_empty());
     let unclear = results
         .iter()
         .find(|r| r.fault == Some(FaultSource::Submission));
@@ -63,16 +65,13 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         ),
         None => NO_SCORE.to_owned(),
     }));
-    lines.extend(results.iter().flat_map(|result| {
+    for result in &results {
         match withheld(result) {
-            None => overview(result),
-            Some(_) => [
-                vec![format!("{}: {WITHHELD}", result.problem)],
-                notes(result),
-            ]
-            .concat(),
+            None => lines.extend(overview(result)),
+            Some(_) => lines.push(format!("{}: {WITHHELD}", result.problem)),
         }
-    }));
+        lines.extend(notes(result));
+    }
     let output = printable_lines(lines.join("\n"));
     let tests = results.iter().flat_map(tests).collect();
     json::write(&Results::new(score, output, tests), out)
@@ -91,49 +90,46 @@ impl Results {
     }
 }
 
-fn overview(result: &SubmissionResult) -> Vec<String> {
-    let summary = summary::of_result(result);
-    let mut lines = vec![format!("{}: {summary}", result.problem)];
-    for group in &result.groups {
+fn overview(result: &ResultView) -> Vec<String> {
+    let mut lines = vec![format!("{}: {}", result.problem, result.summary)];
+    for group in result.groups {
         let score = Score::new(group.score, group.max_score);
         let (name, verdict, message) = (&group.name, group.verdict, &group.message);
         let line = format!("  group {name}: {verdict} {score} {message}");
         lines.push(line.trim_end().to_owned());
     }
     if let Some(adjusted) = &result.adjusted {
-        let said = adjusted
-            .steps
-            .iter()
-            .map(String::as_str)
-            .chain(adjusted.comment.lines());
+        let steps = adjusted.steps.iter().map(String::as_str);
+        let said = steps.chain(adjusted.comment.lines());
         lines.extend(said.map(|line| format!("  {line}")));
     }
-    [lines, notes(result)].concat()
+    lines
 }
 
-fn notes(result: &SubmissionResult) -> Vec<String> {
+fn notes(result: &ResultView) -> Vec<String> {
     let notes = result.notes.iter().map(|note| format!("  note: {note}"));
     notes.collect()
 }
 
 /// Gradescope keeps the total back with any test. The overview would give away both, so it goes
 /// into a test that is shown with the last of the cases.
-fn withheld(result: &SubmissionResult) -> Option<Test> {
+fn withheld(result: &ResultView) -> Option<Test> {
     let visibility = result.cases.iter().map(|case| case.visibility).max()?;
     (!visibility.is_visible()).then(|| Test {
         name: printable(format!("{}: score", result.problem)),
         status: None,
-        output: printable_lines(overview(result).join("\n")),
+        output: printable_lines([overview(result), notes(result)].concat().join("\n")),
         visibility,
     })
 }
 
-fn tests(result: &SubmissionResult) -> Vec<Test> {
+fn tests(result: &ResultView) -> Vec<Test> {
     let stand_in = (result.cases.is_empty() || !result.message.is_empty()).then(|| CaseResult {
-        cause: result.cause.clone(),
-        ..CaseResult::unrun("submission", result.verdict, &result.message)
+        cause: result.cause.cloned(),
+        ..CaseResult::not_run("submission", result.verdict, result.message)
     });
-    let test = |case: &CaseResult| Test {
+    let stand_in = stand_in.as_ref().map(|case| CaseView::new(case, AUDIENCE));
+    let test = |case: &CaseView| Test {
         name: printable(format!("{}: {}", result.problem, case.name)),
         status: match case.verdict {
             Verdict::Accepted => Some("passed"),

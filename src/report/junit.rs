@@ -1,6 +1,7 @@
 //! JUnit XML: a `testsuite` for each result, a `testcase` for each case.
 
-use super::{figures::Score, table::plain_explanation, verification};
+use super::{figures::Score, table::plain_explanation, verification, view::CaseView};
+use crate::model::{Audience, VerifyFault};
 use crate::model::{CaseResult, Report, SubmissionResult, Verdict};
 use askama::Template;
 use std::{
@@ -12,7 +13,7 @@ use std::{
 #[template(path = "junit.xml", whitespace = "preserve")]
 struct Document<'a> {
     /// Why the problems are not verified. Those that a submission's suite shows are left to it.
-    faults: Vec<&'a str>,
+    faults: Vec<String>,
     suites: Vec<Suite<'a>>,
     counts: Counts,
 }
@@ -35,9 +36,15 @@ struct Counts {
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let suites: Vec<_> = report.results.iter().map(Suite::new).collect();
     let mut counts = Counts::of(suites.iter().flat_map(|suite| suite.cases.iter()));
-    let mut faults = verification::reasons(report);
-    let breaches: Vec<String> = report.results.iter().filter_map(breach).collect();
-    faults.retain(|fault| !breaches.iter().any(|breach| breach == fault));
+    let is_in_suite = |fault: &&VerifyFault| matches!(fault, VerifyFault::UnexpectedResult { .. });
+    let faults = match report.faults() {
+        [] => verification::reasons(report),
+        all => all
+            .iter()
+            .filter(|f| !is_in_suite(f))
+            .map(ToString::to_string)
+            .collect(),
+    };
     counts.tests += faults.len();
     counts.failures += faults.len();
     Document {
@@ -49,23 +56,22 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out)
 }
 
-/// The fault of a submission that does not get what it should.
-fn breach(result: &SubmissionResult) -> Option<String> {
-    let expected = result.expected.as_ref().filter(|expected| !expected.met)?;
-    let (problem, submission) = (&result.problem, &result.submission);
-    Some(format!("{problem}: {submission} {}", expected.message))
-}
-
 impl<'a> Suite<'a> {
     fn new(result: &'a SubmissionResult) -> Self {
         let mut cases = Cow::from(&result.cases);
-        if result.expected.is_some() {
+        if let Some(expected) = &result.expected {
             // Under `verify` a wrong solution passes by failing, so CI must see only surprises.
-            if let Some(breach) = breach(result) {
+            if !expected.met {
                 let verdict = Some(result.verdict).filter(|verdict| verdict.is_failure());
                 let verdict = verdict.unwrap_or(Verdict::WrongAnswer);
-                let message = format!("{}: {breach}", verification::NOT_VERIFIED);
-                let stand_in = CaseResult::unrun("expectation", verdict, message);
+                let message = format!(
+                    "{}: {}: {} {}",
+                    verification::NOT_VERIFIED,
+                    result.problem,
+                    result.submission,
+                    expected.message
+                );
+                let stand_in = CaseResult::not_run("expectation", verdict, message);
                 cases.to_mut().push(stand_in);
             } else {
                 let failed = cases.to_mut().iter_mut();
@@ -75,7 +81,7 @@ impl<'a> Suite<'a> {
         // A suite without a failed test would pass in CI.
         } else if result.verdict.is_failure() && !cases.iter().any(|case| case.verdict.is_failure())
         {
-            let stand_in = CaseResult::unrun("submission", result.verdict, &result.message);
+            let stand_in = CaseResult::not_run("submission", result.verdict, &result.message);
             cases.to_mut().push(stand_in);
         }
         Self {
@@ -91,7 +97,7 @@ impl Counts {
         let mut counts = Self::default();
         for case in cases {
             counts.tests += 1;
-            counts.seconds += case.wall_ms / 1000.0;
+            counts.seconds += case.wall().as_secs_f64();
             match case.verdict {
                 Verdict::Accepted => {}
                 Verdict::Skipped => counts.skipped += 1,
@@ -106,4 +112,8 @@ impl Counts {
 fn headline(case: &CaseResult) -> &str {
     let first_line = case.message.lines().next();
     first_line.unwrap_or(case.verdict.meaning())
+}
+
+fn explanation(case: &CaseResult) -> String {
+    plain_explanation(&CaseView::new(case, Audience::Staff))
 }

@@ -1,44 +1,38 @@
 //! GitHub-flavoured Markdown. Users' text goes only into code spans and fences, where
 //! nothing is markup: not even a bare address, a mention or an emoji's name.
 
+use super::failures::group_by_cause;
+use super::figures::{Score, Usage};
 use super::{
-    attention::other_warnings,
-    change,
-    failures::by_cause,
-    figures::{Score, Usage, award, traits},
-    format::View,
-    gradebook::Gradebook,
-    summary,
-    table::plain_explanation,
-    verification,
+    change, gradebook::Gradebook, summary, table::plain_explanation, verification, view::ResultView,
 };
-use crate::model::{Report, SubmissionResult, printable, printable_lines};
+use crate::model::{Audience, ClassReview, Report, printable, printable_lines};
 use std::io::{self, Write};
 
 const HARD_CASES_SHOWN: usize = 10;
 
-pub fn write(report: &Report, view: View, out: &mut dyn Write) -> io::Result<()> {
-    let summary = summary::line(&report.results, view);
+pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+    let summary = summary::line(report);
     writeln!(out, "# minejudge report")?;
     if let Some(conclusion) = verification::conclusion(report) {
         writeln!(out, "\n**{conclusion}**")?;
     }
-    for fault in &report.faults {
-        writeln!(out, "\n{}", fence(fault))?;
+    for fault in report.faults() {
+        writeln!(out, "\n{}", fence(&fault.to_string()))?;
     }
     writeln!(out, "\n**{summary}**")?;
-    write_needs_you(report, out)?;
-    if view == View::Class {
+    write_needs_you(report.review(), out)?;
+    if report.is_grade() {
         write_class(&Gradebook::new(&report.results), out)?;
-        write_mistakes(report, out)?;
-        write_changes(report, out)?;
-        write_copies(report, out)?;
+        write_mistakes(report.review(), out)?;
+        write_changes(report.review(), out)?;
+        write_copies(report.review(), out)?;
     } else {
         for result in &report.results {
-            write_result(result, out)?;
+            write_result(&ResultView::new(result, Audience::Staff), out)?;
         }
     }
-    let warnings = other_warnings(report);
+    let warnings = Vec::from_iter(report.warnings.iter().map(ToString::to_string));
     if !warnings.is_empty() {
         let (count, text) = (warnings.len(), fence(&warnings.join("\n")));
         let title = format!("<summary>Warnings ({count})</summary>");
@@ -47,11 +41,11 @@ pub fn write(report: &Report, view: View, out: &mut dyn Write) -> io::Result<()>
     Ok(())
 }
 
-fn write_needs_you(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    if !report.needs_you.is_empty() {
+fn write_needs_you(review: &ClassReview, out: &mut dyn Write) -> io::Result<()> {
+    if !review.needs_you.is_empty() {
         writeln!(out, "\n## Needs you")?;
     }
-    for item in &report.needs_you {
+    for item in &review.needs_you {
         let about = [&item.submission, &item.problem].into_iter().flatten();
         let about: String = about.map(|name| code(name) + " ").collect();
         writeln!(out, "\n- {about}{}", code(&item.message))?;
@@ -60,7 +54,7 @@ fn write_needs_you(report: &Report, out: &mut dyn Write) -> io::Result<()> {
             writeln!(out, "\n  To settle it in the `--adjust` sheet:\n\n  {rows}")?;
         }
     }
-    if !report.needs_you.is_empty() {
+    if !review.needs_you.is_empty() {
         writeln!(out, "\n## Marks")?;
     }
     Ok(())
@@ -125,8 +119,8 @@ fn write_adjusted(book: &Gradebook, out: &mut dyn Write) -> io::Result<()> {
     Ok(())
 }
 
-fn write_mistakes(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    for (index, mistake) in report.mistakes.iter().flatten().enumerate() {
+fn write_mistakes(review: &ClassReview, out: &mut dyn Write) -> io::Result<()> {
+    for (index, mistake) in review.mistakes.iter().enumerate() {
         if index == 0 {
             writeln!(out, "\n## The class by mistake\n")?;
             writeln!(
@@ -146,8 +140,8 @@ fn write_mistakes(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     Ok(())
 }
 
-fn write_changes(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    let Some(changes) = &report.changes else {
+fn write_changes(review: &ClassReview, out: &mut dyn Write) -> io::Result<()> {
+    let Some(changes) = &review.changes else {
         return Ok(());
     };
     writeln!(out, "\n## Changed since the baseline\n")?;
@@ -165,27 +159,28 @@ fn write_changes(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     Ok(())
 }
 
-fn write_copies(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    if !report.copies.is_empty() {
+fn write_copies(review: &ClassReview, out: &mut dyn Write) -> io::Result<()> {
+    if !review.copies.is_empty() {
         writeln!(out, "\n## The same but for comments and white space\n")?;
     }
-    for copies in &report.copies {
+    for copies in &review.copies {
         let students: Vec<String> = copies.students.iter().map(|name| code(name)).collect();
         writeln!(out, "- {}: {}", code(&copies.problem), students.join(", "))?;
     }
     Ok(())
 }
 
-fn write_result(result: &SubmissionResult, out: &mut dyn Write) -> io::Result<()> {
-    let (problem, submission) = (code(&result.problem), code(&result.submission));
+fn write_result(result: &ResultView, out: &mut dyn Write) -> io::Result<()> {
+    let (problem, submission) = (code(result.problem), code(result.submission));
     writeln!(out, "\n## {problem}: {submission}\n")?;
-    let (summary, traits) = (summary::of_result(result), code(&traits(result)));
+    let (summary, traits) = (&result.summary, code(&result.traits));
     writeln!(out, "{}", format!("{summary}. {traits}").trim_end())?;
-    if let Some(expected) = result.expected.as_ref().filter(|expected| !expected.met) {
+    if let Some(expected) = result.expected.filter(|expected| !expected.met) {
         writeln!(out, "\n**Fault:** {}", code(&expected.message))?;
     }
-    let cause = result.cause.iter().map(|cause| &cause.text);
-    for text in cause.chain([&result.message]).chain(&result.notes) {
+    let cause = result.cause.map(|cause| &*cause.text).into_iter();
+    let notes = result.notes.iter().map(String::as_str);
+    for text in cause.chain([result.message]).chain(notes) {
         if !text.is_empty() {
             writeln!(out, "\n{}", fence(text))?;
         }
@@ -193,7 +188,7 @@ fn write_result(result: &SubmissionResult, out: &mut dyn Write) -> io::Result<()
     if !result.groups.is_empty() {
         writeln!(out, "\n| Group | Verdict | Score | |\n|---|---|--:|---|")?;
     }
-    for group in &result.groups {
+    for group in result.groups {
         let (name, message) = (cell(&group.name), cell(&group.message));
         let score = Score::new(group.score, group.max_score);
         writeln!(out, "| {name} | {} | {score} | {message} |", group.verdict)?;
@@ -203,21 +198,21 @@ fn write_result(result: &SubmissionResult, out: &mut dyn Write) -> io::Result<()
         writeln!(out, "|---|---|--:|--:|---|")?;
     }
     for case in &result.cases {
-        let (name, verdict) = (cell(&case.name), case.verdict);
-        let award = award(case).map_or(String::new(), |award| format!(" ({award})"));
-        let Usage { time, memory } = Usage::of(case);
-        let message = cell(case.message.lines().next().unwrap_or_default());
+        let (name, verdict) = (cell(case.name), case.verdict);
+        let award = case
+            .award
+            .as_ref()
+            .map_or(String::new(), |award| format!(" ({award})"));
+        let Usage { time, memory } = &case.usage;
+        let message = cell(case.explanation.message.lines().next().unwrap_or_default());
         let row = format!("{name} | {verdict}{award} | {time} | {memory} | {message}");
         writeln!(out, "| {row} |")?;
     }
-    for failure in by_cause(result) {
-        let case = failure.case;
-        writeln!(out, "\n### {} {}\n", case.verdict, code(&case.name))?;
-        writeln!(
-            out,
-            "{}",
-            fence(&(plain_explanation(case) + &failure.also()))
-        )?;
+    for group in group_by_cause(result) {
+        let case = group.smallest;
+        let text = plain_explanation(case) + &group.others_sentence();
+        writeln!(out, "\n### {} {}\n", case.verdict, code(case.name))?;
+        writeln!(out, "{}", fence(&text))?;
     }
     Ok(())
 }

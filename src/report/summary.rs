@@ -1,19 +1,23 @@
 //! The one line that sums up a report. It holds no user's text, so it needs no escaping.
 
-use super::{figures::Score, format::View, gradebook::Gradebook};
-use crate::model::{SubmissionResult, Verdict, pluralize};
+use super::figures::Score;
+use super::gradebook::Gradebook;
+use crate::model::{Report, ReportKind, SubmissionResult, Verdict, pluralize};
 use std::collections::BTreeMap;
 
-pub fn line(results: &[SubmissionResult], view: View) -> String {
-    match view {
+pub fn line(report: &Report) -> String {
+    let results = &report.results;
+    match report.kind {
         _ if results.is_empty() => "Nothing was judged".to_owned(),
-        View::Cases => of_cases(results),
-        View::Class => of_class(&Gradebook::new(results)),
-        View::Matrix => format!(
-            "{} judged: {}",
-            pluralize(results.len(), "submission"),
-            tally(results.iter().map(|result| result.verdict))
-        ),
+        ReportKind::Run => of_cases(results),
+        ReportKind::Grade(_) => of_class(&Gradebook::new(results)),
+        ReportKind::Verify(_) => {
+            let verdicts = tally(results.iter().map(|result| result.verdict));
+            format!(
+                "{} judged: {verdicts}",
+                pluralize(results.len(), "submission")
+            )
+        }
     }
 }
 
@@ -33,7 +37,7 @@ pub fn of_result(result: &SubmissionResult) -> String {
 
 fn of_cases(results: &[SubmissionResult]) -> String {
     let verdict = verdict(results);
-    let score = Score::total(results).in_words();
+    let score = Score::total(results.iter().map(Score::of)).in_words();
     let cases: usize = results.iter().map(|result| result.cases.len()).sum();
     if cases == 0 {
         return format!("{verdict}: {}, {score}", verdict.meaning());

@@ -4,7 +4,7 @@ use crate::model::Report;
 use std::io::{self, Write};
 
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    let Some(upload) = &report.upload else {
+    let Some(upload) = &report.review().upload else {
         let reason = "only `grade` writes a sheet for Canvas or Moodle";
         return Err(io::Error::new(io::ErrorKind::InvalidInput, reason));
     };

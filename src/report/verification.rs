@@ -1,28 +1,30 @@
-//! What `verify` concludes, worded once for every format. It holds no user's text.
+//! Words `verify`'s conclusion, once for every format.
 
-use crate::model::{Report, pluralize};
+use crate::model::{Report, VerifySummary, pluralize};
 
 pub const NOT_VERIFIED: &str = "not verified";
 
-/// "verified: 2 problems, no fault" or "not verified: 1 fault". Other commands conclude nothing.
+/// Returns "verified: 2 problems, no fault" or "not verified: 1 fault", or `None` for the report of
+/// another command. The text never holds a user's words, so it needs no escaping.
 pub fn conclusion(report: &Report) -> Option<String> {
-    let verification = report.verification?;
-    Some(match report.faults.len() {
-        _ if verification.verified => {
-            let problems = pluralize(verification.problems, "problem");
-            format!("verified: {problems}, no fault")
-        }
-        0 => format!("{NOT_VERIFIED}: interrupted"),
+    let summary = report.verification()?;
+    Some(match summary.faults.len() {
+        0 if summary.was_interrupted => format!("{NOT_VERIFIED}: interrupted"),
+        0 => format!(
+            "verified: {}, no fault",
+            pluralize(summary.problems, "problem")
+        ),
         count => format!("{NOT_VERIFIED}: {}", pluralize(count, "fault")),
     })
 }
 
-/// Why the problems are not verified. It is empty only if they are, or under another command.
-pub fn reasons(report: &Report) -> Vec<&str> {
-    match report.verification {
-        Some(verification) if !verification.verified && report.faults.is_empty() => {
-            vec!["interrupted"]
-        }
-        _ => report.faults.iter().map(String::as_str).collect(),
+/// Returns why the problems are not verified. It is empty if they are, and for another command.
+pub fn reasons(report: &Report) -> Vec<String> {
+    match (
+        report.faults(),
+        report.verification().is_none_or(VerifySummary::is_verified),
+    ) {
+        ([], false) => vec!["interrupted".into()],
+        (faults, _) => faults.iter().map(ToString::to_string).collect(),
     }
 }

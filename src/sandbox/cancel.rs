@@ -1,36 +1,38 @@
-//! A request to stop, which every waiting worker sees at once.
+//! A request to stop some work, which every thread that does that work can see.
 
-use std::io::{self, PipeReader, PipeWriter};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
+/// Code that waits for a program checks its token at least this often.
+pub(super) const CANCEL_CHECK_INTERVAL: Duration = Duration::from_millis(50);
+
+/// Clones share one flag, so cancelling any of them cancels all.
+#[derive(Clone, Default)]
 pub struct CancelToken {
-    raised: Arc<AtomicBool>,
-    /// Never read, so once written it stays readable for everyone.
-    reader: PipeReader,
-    writer: PipeWriter,
+    flag: Arc<AtomicBool>,
+    parent: Option<Arc<CancelToken>>,
 }
 
 impl CancelToken {
-    pub fn new() -> io::Result<Self> {
-        let (reader, writer) = io::pipe()?;
-        Ok(Self {
-            raised: Arc::default(),
-            reader,
-            writer,
-        })
+    /// Returns a token that is cancelled when this one is, and that can also be cancelled by itself.
+    pub fn child(&self) -> Self {
+        Self {
+            flag: Arc::default(),
+            parent: Some(Arc::new(self.clone())),
+        }
     }
 
-    /// To cancel, set the flag and then write to the pipe. A signal handler may do both.
-    pub fn trigger(&self) -> io::Result<(Arc<AtomicBool>, PipeWriter)> {
-        Ok((self.raised.clone(), self.writer.try_clone()?))
+    pub fn cancel(&self) {
+        self.flag.store(true, Ordering::SeqCst);
+    }
+
+    /// Returns the flag itself, for a signal handler to set.
+    pub fn flag(&self) -> Arc<AtomicBool> {
+        self.flag.clone()
     }
 
     pub fn is_cancelled(&self) -> bool {
-        self.raised.load(Ordering::SeqCst)
-    }
-
-    pub(super) fn pipe(&self) -> &PipeReader {
-        &self.reader
+        self.flag.load(Ordering::SeqCst) || self.parent.as_ref().is_some_and(|p| p.is_cancelled())
     }
 }

@@ -4,6 +4,7 @@
 //! the interactor is told that the contestant has gone only once it has dealt with everything
 //! that the contestant said. So a rejection either came from those words, or from the silence.
 
+use super::cancel::CANCEL_CHECK_INTERVAL;
 use super::poll::{Watch, wait};
 use super::run::pump;
 use super::{
@@ -241,7 +242,7 @@ pub fn run_interactive<'b>(
         let settling = all_said && interactor.stdin.is_some() && interactor.execution.is_none();
         let [a, b, c, d] = contestant.watches(&interactor);
         let [e, f, g, h] = interactor.watches(&contestant);
-        let watches = [a, b, c, d, e, f, g, h, Watch::read(Some(token.pipe()))];
+        let watches = [a, b, c, d, e, f, g, h];
         // After a clean exit there is no failure to weigh against the rejection, so no need to wait.
         let ended_well = contestant.execution.as_ref().is_some_and(|e| e.succeeded());
         if settling && (ended_well || idle_checks == IDLE_CHECKS) {
@@ -249,8 +250,13 @@ pub fn run_interactive<'b>(
             left_waiting = true;
             continue;
         }
-        let [a, b, c, d, e, f, g, h, interrupted] = wait(watches, settling.then_some(IDLE_CHECK))?;
-        if interrupted {
+        let timeout = if settling {
+            IDLE_CHECK
+        } else {
+            CANCEL_CHECK_INTERVAL
+        };
+        let [a, b, c, d, e, f, g, h] = wait(watches, Some(timeout))?;
+        if token.is_cancelled() {
             return Err(SandboxError::Cancelled);
         }
         contestant.serve([a, b, c, d], &mut interactor, |b| {

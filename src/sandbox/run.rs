@@ -14,7 +14,7 @@ const CHUNK: usize = 256 * 1024;
 const LARGEST_KEPT_WHOLE: u64 = 4 << 20;
 /// How often the output's size is looked at: while it grows, and at the longest.
 const LOOK_SOON: Duration = Duration::from_millis(2);
-const LOOK_LATE: Duration = Duration::from_millis(64);
+const LOOK_LATE: Duration = super::cancel::CANCEL_CHECK_INTERVAL;
 
 thread_local!(static BUFFER: RefCell<Vec<u8>> = RefCell::new(vec![0; CHUNK]));
 
@@ -96,13 +96,9 @@ impl HelperLease<'_> {
         self.start(job, None, [stdin.as_fd(), out_end.as_fd(), err_end])?;
         let mut pause = LOOK_SOON * 2;
         loop {
-            let watches = [
-                Watch::read(err.as_ref()),
-                Watch::read(Some(self.channel())),
-                Watch::read(Some(self.token.pipe())),
-            ];
-            let [has_errors, finished, interrupted] = wait(watches, Some(pause))?;
-            if interrupted {
+            let watches = [Watch::read(err.as_ref()), Watch::read(Some(self.channel()))];
+            let [has_errors, finished] = wait(watches, Some(pause))?;
+            if self.token.is_cancelled() {
                 return Err(SandboxError::Cancelled);
             }
             if has_errors && let Stderr::Keep(excerpt) = &mut stderr {

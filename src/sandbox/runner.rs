@@ -1,4 +1,4 @@
-//! The sandbox as one piece of work sees it: with the token that cancels that work.
+//! The sandbox together with the token that cancels one piece of work, and the two kinds of retry.
 
 use super::cancel::CancelToken;
 use super::error::SandboxError;
@@ -8,8 +8,8 @@ use crate::model::FaultSource;
 use std::sync::PoisonError;
 use std::time::Duration;
 
-/// Before the second attempt and the third, so that a passing trouble has time to pass.
-const PAUSES: [Duration; 2] = [Duration::from_millis(10), Duration::from_millis(100)];
+/// The pauses before the second and the third attempt, which give a brief problem time to pass.
+const RETRY_DELAYS: [Duration; 2] = [Duration::from_millis(10), Duration::from_millis(100)];
 
 #[derive(Clone, Copy)]
 pub struct Runner<'a> {
@@ -22,47 +22,50 @@ impl<'a> Runner<'a> {
         self.sandbox.lease(isolation, self.cancel)
     }
 
-    /// For every run that may go on beside others. It must not be nested.
+    /// Calls `run` while other programs may be running. Calls must not be nested.
     pub fn shared<T>(self, run: impl FnOnce() -> T) -> T {
         let cores = self.sandbox.cores.read();
         let _share = cores.unwrap_or_else(PoisonError::into_inner);
         run()
     }
 
-    /// For a run beside which no other may go on. It must not be nested.
+    /// Calls `run` while no other program is running. Calls must not be nested.
     pub fn alone<T>(self, run: impl FnOnce() -> T) -> T {
         let cores = self.sandbox.cores.write();
         let _all = cores.unwrap_or_else(PoisonError::into_inner);
         run()
     }
 
-    /// Does `work` again after a pause while the machine is to blame for how it ends.
+    /// Calls `work` up to three times, for as long as `source` blames its result on the machine.
     pub fn retry_transient<T>(
         self,
         work: impl Fn() -> T,
-        blame: impl Fn(&T) -> Option<FaultSource>,
+        source: impl Fn(&T) -> Option<FaultSource>,
     ) -> T {
-        for pause in PAUSES {
-            let outcome = work();
-            if blame(&outcome) != Some(FaultSource::Machine) || self.cancel.is_cancelled() {
-                return outcome;
+        for delay in RETRY_DELAYS {
+            let result = work();
+            if source(&result) != Some(FaultSource::Machine) || self.cancel.is_cancelled() {
+                return result;
             }
-            std::thread::sleep(pause);
+            tracing::info!(?delay, "retrying after a machine fault");
+            std::thread::sleep(delay);
         }
         work()
     }
 
-    /// Runs once, and again with no other run going on if the first outcome is `doubtful`.
+    /// Calls `run`. If other programs may have affected its result, calls it once more while no
+    /// other program is running.
     pub fn retry_alone<T, E>(
         self,
         run: impl Fn() -> Result<T, E>,
-        doubtful: impl Fn(&T) -> bool,
+        is_unreliable: impl Fn(&T) -> bool,
     ) -> Result<T, E> {
         let first = self.shared(&run)?;
-        if !doubtful(&first) {
+        if !is_unreliable(&first) {
             return Ok(first);
         }
         drop(first);
+        tracing::debug!("running again with no other program running");
         self.alone(run)
     }
 }

@@ -1,5 +1,6 @@
 //! A program that stays, and answers each line with a line.
 
+use super::cancel::CANCEL_CHECK_INTERVAL;
 use super::poll::{Watch, wait};
 use super::pool::Helper;
 use super::{CancelToken, HelperLease, Job};
@@ -65,10 +66,10 @@ impl Service {
             let watches = [
                 Watch::read(Some(&self.answers)),
                 Watch::read(Some(&self.helper.channel)),
-                Watch::read(Some(cancel.pipe())),
             ];
-            let [has_answer, has_ended, is_cancelled] = wait(watches, Some(left))?;
-            if has_ended || is_cancelled || left.is_zero() || answer.len() > LONGEST_ANSWER {
+            let [has_answer, has_ended] = wait(watches, Some(left.min(CANCEL_CHECK_INTERVAL)))?;
+            if has_ended || cancel.is_cancelled() || left.is_zero() || answer.len() > LONGEST_ANSWER
+            {
                 return Err(io::Error::other("it gave no answer"));
             }
             if has_answer {

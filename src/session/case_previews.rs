@@ -10,7 +10,7 @@ const BYTES_FOR_ALL: usize = 2 << 20;
 const MAX_BYTES_EACH: usize = 16 << 10;
 const MIN_BYTES_EACH: usize = 256;
 
-pub fn case_texts(problems: &[Problem]) -> Vec<CasePreview> {
+pub fn case_previews(problems: &[Problem]) -> Vec<CasePreview> {
     let cases = problems.iter().flat_map(|problem| {
         let cases = problem.selected_cases();
         cases.map(move |case| (problem, case))

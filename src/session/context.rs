@@ -3,15 +3,16 @@
 use super::error::{Error, Result};
 use super::run_as;
 use super::settings::Settings;
-use crate::engine::{CacheUse, Engine, Reuse, SettledProblem, Submission, Task, TaskResults};
+use crate::engine::{
+    CacheUse, Diagnosis, Engine, PreparedProgram, Reuse, SettledProblem, Task, TaskResult,
+};
 use crate::import::{self, ProblemQuery};
 use crate::judge::{Reserve, shortfalls};
 use crate::language::Language;
-use crate::model::{Observer, ProgressEvent, join_list};
-use crate::problem::{CasePatterns, Problem, RequiredFiles};
-use crate::program::Builder;
+use crate::model::{CaseResult, SharedObserver, Warning, join_list};
+use crate::problem::{Case, CasePatterns, Problem, RequiredFiles};
 use crate::queue::Queue;
-use crate::sandbox::{CancelToken, Runner};
+use crate::sandbox::CancelToken;
 use std::path::{Path, PathBuf};
 
 /// The problems and cases that the user names.
@@ -22,35 +23,31 @@ pub struct Target {
     pub cases: Vec<String>,
 }
 
-pub struct Session<'a> {
+/// One command's settings, with the engine that runs its programs.
+pub struct Session {
     pub settings: Settings,
     pub engine: Engine,
     queue: Option<Queue>,
-    pub cancel: &'a CancelToken,
-    pub observer: Observer<'a>,
 }
 
-impl<'a> Session<'a> {
+impl Drop for Session {
+    /// Waits for cancelled tasks to end, so that no temporary file outlives the command.
+    fn drop(&mut self) {
+        self.engine.wait_until_idle();
+    }
+}
+
+impl Session {
     pub fn start(
         settings: Settings,
-        cancel: &'a CancelToken,
-        observer: Observer<'a>,
+        cancel: CancelToken,
+        observer: SharedObserver,
     ) -> Result<Self> {
         Ok(Self {
             queue: settings.queue.as_ref().map(Queue::connect).transpose()?,
-            engine: Engine::new(settings.engine, observer)?,
+            engine: Engine::new(settings.engine, cancel, observer)?,
             settings,
-            cancel,
-            observer,
         })
-    }
-
-    pub fn runner(&self) -> Runner<'_> {
-        self.engine.runner(self.cancel)
-    }
-
-    pub fn builder<'s>(&'s self, problem: &'s SettledProblem) -> Builder<'s> {
-        self.engine.builder(problem, self.cancel)
     }
 
     pub fn load(&self, target: &Target, need: RequiredFiles) -> Result<Vec<Problem>> {
@@ -63,7 +60,7 @@ impl<'a> Session<'a> {
             cases: patterns.as_ref(),
             overrides: &self.settings.overrides,
             need,
-            scratch: self.runner().sandbox.scratch(),
+            scratch: self.engine.scratch(),
         })?;
         let mut registries = problems.iter().map(|problem| &problem.spec.languages);
         if let Some(language) = &self.settings.language
@@ -83,7 +80,7 @@ impl<'a> Session<'a> {
         also_hidden: Option<&Path>,
     ) -> Result<Vec<SettledProblem>> {
         run_as::require_closed_answers(self.settings.engine, problems)?;
-        let settled = (self.engine).settle(problems, also_hidden, self.cancel, self.observer)?;
+        let settled = self.engine.settle(problems, also_hidden)?;
         let mut told = Vec::new();
         for (problem, settled) in problems.iter_mut().zip(&settled) {
             for shortfall in shortfalls(settled.limits().of(&Language::Binary), Reserve::Little) {
@@ -101,51 +98,47 @@ impl<'a> Session<'a> {
 
     pub fn announce_warnings(&self, problems: &[Problem]) {
         for warning in warnings_of(problems) {
-            (self.observer)(ProgressEvent::Warning(&warning));
+            self.engine.warn(&warning.to_string());
         }
     }
 
-    pub fn judge(&self, tasks: Vec<Task>) -> TaskResults {
+    /// Judges `tasks`, on the queue's workers if there is a queue. The results are in the same order.
+    pub fn judge(&self, tasks: Vec<Task>) -> Vec<TaskResult> {
         let Some(queue) = &self.queue else {
-            return self.engine.judge_all(tasks, self.cancel, self.observer);
+            return self.engine.judge_all(tasks);
         };
         // A built-in solver is not isolated, so no worker would run it.
-        let (mut away, here): (Vec<_>, Vec<_>) = tasks
-            .into_iter()
-            .partition(|task| matches!(task.submission, Submission::Sources(_)));
+        let is_remote = |task: &Task| task.submission.sources().is_some();
+        let places = Vec::from_iter(tasks.iter().map(is_remote));
+        let (mut remote, local): (Vec<_>, Vec<_>) = tasks.into_iter().partition(is_remote);
         if self.settings.engine.cache != CacheUse::Shared {
-            away.iter_mut().for_each(|task| task.reuse = Reuse::Builds);
+            remote
+                .iter_mut()
+                .for_each(|task| task.reuse = Reuse::Builds);
         }
-        let mut results = self.engine.judge_all(here, self.cancel, self.observer);
-        results.absorb(queue.judge_all(away, self.cancel, self.observer));
-        results
+        let local = self.engine.judge_all(local);
+        let mut results = [local, queue.judge_all(remote, &self.engine)].map(Vec::into_iter);
+        let next = |is_remote| results[usize::from(is_remote)].next();
+        places.into_iter().filter_map(next).collect()
+    }
+
+    /// Adds the cause that the sanitizers find to a failed `result`, unless `--no-diagnose` was given.
+    pub fn diagnose(&self, program: &PreparedProgram, case: &Case, result: &mut CaseResult) {
+        if self.settings.diagnosis == Diagnosis::WithSanitizers {
+            program.diagnose(case, result);
+        }
     }
 
     /// Fails before any work where the tasks are for this machine, and it cannot isolate them.
     pub fn require_isolation(&self) -> Result<()> {
         if self.queue.is_none() {
-            self.engine.require_isolation(self.cancel)?;
+            self.engine.require_isolation()?;
         }
         Ok(())
     }
-
-    /// Works through `items` in parallel as one stage of progress.
-    pub fn stage<I: Send, T: Send>(
-        &self,
-        name: &'static str,
-        items: Vec<I>,
-        work: impl Fn(I) -> T + Sync,
-    ) -> Vec<T> {
-        let (observer, steps) = (self.observer, items.len());
-        observer(ProgressEvent::Stage { name, steps });
-        self.engine.map(items.into_iter(), |item| {
-            let result = work(item);
-            observer(ProgressEvent::Steps(1));
-            result
-        })
-    }
 }
 
-pub fn warnings_of(problems: &[Problem]) -> Vec<String> {
-    problems.iter().flat_map(|p| p.warnings.clone()).collect()
+pub fn warnings_of(problems: &[Problem]) -> Vec<Warning> {
+    let texts = problems.iter().flat_map(|p| p.warnings.clone());
+    texts.map(Warning::General).collect()
 }

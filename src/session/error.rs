@@ -8,6 +8,9 @@ pub enum Error {
     /// The user's arguments or files are at fault.
     #[error("{0}")]
     Usage(String),
+    /// Standard output was closed, as by `| head`. The command ends without a message.
+    #[error("standard output is closed")]
+    OutputClosed,
     #[error(transparent)]
     Fault(#[from] Fault),
 }

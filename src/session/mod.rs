@@ -4,14 +4,17 @@ mod case_previews;
 mod context;
 mod error;
 pub mod new_case;
+mod reference;
 pub mod rerun;
 pub mod result_warnings;
 pub mod run_as;
 mod settings;
 mod solution;
 
-pub use case_previews::case_texts;
+pub use case_previews::case_previews;
 pub use context::{Session, Target, warnings_of};
 pub use error::{Error, Result};
 pub use settings::Settings;
-pub use solution::{Solution, reference_of};
+pub use solution::Solution;
+
+pub use reference::Reference;

@@ -1,11 +1,21 @@
 //! Adds a case to a problem, and replaces nothing.
 
 use super::error::{Error, Result};
-use crate::commands::bless::require_writable;
+
 use crate::files::atomic::{self, Existing};
 use crate::import::place_for_case;
 use crate::model::Fault;
 use crate::problem::{Case, Problem};
+
+pub fn require_writable(problem: &Problem) -> Result<()> {
+    match problem.spec.imported {
+        true => Err(Error::Usage(format!(
+            "{} is a package, which minejudge only reads; `minejudge verify` checks it",
+            problem.address.display()
+        ))),
+        false => Ok(()),
+    }
+}
 
 /// Where `--save` puts the case of this name.
 pub fn free_place(problem: &Problem, name: &str) -> Result<Case> {

@@ -36,8 +36,8 @@ pub fn add_commands(
         Solution::Command(line) => Some(("cmd", Some(line.to_string_lossy().into_owned()))),
     };
     let language = settings.language.clone().map(String::from);
-    let language =
-        (language.is_some() && language == result.language).then_some(("language", language));
+    let language = (language.is_some() && language == result.program.language)
+        .then_some(("language", language));
     let flags = solution.into_iter().chain(language).chain(settings.flags());
     let flags: String = flags.map(spelled).collect();
     for case in &mut result.cases {

@@ -1,7 +1,7 @@
 //! Warnings that only the results can give.
 
 use super::context::Session;
-use crate::model::{ProgressEvent, SubmissionResult, join_list, pluralize};
+use crate::model::{SubmissionResult, Warning, join_list, pluralize};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// One for each problem whose tolerance lets a wrong integer pass.
@@ -9,15 +9,8 @@ fn of_tolerances(results: &[SubmissionResult]) -> impl Iterator<Item = String> {
     let mut problems: BTreeMap<&str, (String, usize)> = BTreeMap::new();
     for result in results {
         for case in result.cases.iter().filter(|case| case.has_wrong_integer) {
-            let first = || {
-                (
-                    format!(
-                        "on {}, {} from {}",
-                        case.name, case.message, result.submission
-                    ),
-                    0,
-                )
-            };
+            let (name, message, student) = (&case.name, &case.message, &result.submission);
+            let first = || (format!("on {name}, {message} from {student}"), 0);
             problems.entry(&result.problem).or_insert_with(first).1 += 1;
         }
     }
@@ -30,16 +23,12 @@ fn of_tolerances(results: &[SubmissionResult]) -> impl Iterator<Item = String> {
 /// One for each language that the workers judged with different tools.
 fn of_toolchains(results: &[SubmissionResult]) -> impl Iterator<Item = String> {
     let mut languages: BTreeMap<&str, BTreeMap<&str, BTreeSet<&str>>> = BTreeMap::new();
-    for result in results {
+    for program in results.iter().map(|result| &result.program) {
         if let (Some(language), Some(tools), Some(worker)) =
-            (&result.language, &result.toolchain, &result.worker)
+            (&program.language, &program.toolchain, &program.worker)
         {
-            languages
-                .entry(language)
-                .or_default()
-                .entry(tools)
-                .or_default()
-                .insert(worker);
+            let versions = languages.entry(language).or_default();
+            versions.entry(tools).or_default().insert(worker);
         }
     }
     languages
@@ -57,8 +46,8 @@ fn of_toolchains(results: &[SubmissionResult]) -> impl Iterator<Item = String> {
 }
 
 /// The user also hears them at once.
-pub fn warnings(session: &Session, results: &[SubmissionResult]) -> Vec<String> {
+pub fn warnings(session: &Session, results: &[SubmissionResult]) -> Vec<Warning> {
     let all = of_tolerances(results).chain(of_toolchains(results));
-    all.inspect(|warning| (session.observer)(ProgressEvent::Warning(warning)))
-        .collect()
+    let announced = all.inspect(|warning| session.engine.warn(warning));
+    announced.map(Warning::General).collect()
 }

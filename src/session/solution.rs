@@ -94,7 +94,7 @@ impl Solution {
             }
         };
         if matches!(submission, Submission::Sources(_)) {
-            session.engine.require_isolation(session.cancel)?;
+            session.engine.require_isolation()?;
         }
         Ok(submission)
     }

@@ -1,101 +1,77 @@
-//! The programs that pass all of a problem's cases.
+//! Finds the programs that pass all of a problem's cases.
 
-use crate::engine::{Coverage, Reuse, SettledProblem, Submission, Task, TaskId};
+use crate::engine::{Coverage, SettledProblem, Submission, Task};
 use crate::files::Digest;
-use crate::model::{SubmissionResult, Verdict};
+use crate::model::{CaseResult, Verdict};
 use crate::problem::{ExampleSolution, Problem, ProgramRole, Sources};
 use crate::session::Session;
 use std::collections::HashMap;
 use std::time::Duration;
 
-/// One program, which several students may have handed in.
-pub struct Accepted {
-    /// Empty for an example that only serves as a witness.
+/// One accepted program, which several students may have handed in.
+pub struct AcceptedProgram {
+    /// Empty for an example solution that is run only to show that an input can be passed.
     pub names: Vec<String>,
-    pub sources: Sources,
-    /// Its CPU time on the slowest case.
+    pub submission: Submission,
+    /// Its CPU time on its slowest case.
     pub time: Duration,
 }
 
-/// Those that pass every case, with equal ones as one. Also those that could not be judged, and why.
-pub fn among(
+/// Judges `programs`, treating identical ones as one. Returns those that pass every case, and the
+/// name and the reason for each that could not be judged.
+pub fn find_accepted(
     programs: Vec<(Option<String>, Sources)>,
     problem: &Problem,
     settled: &SettledProblem,
     session: &Session,
-) -> (Vec<Accepted>, Vec<(String, String)>) {
-    let (mut distinct, mut known) = (Vec::<Accepted>::new(), HashMap::new());
+) -> (Vec<AcceptedProgram>, Vec<(String, String)>) {
+    let (mut distinct, mut indexes) = (Vec::<(Vec<String>, Submission)>::new(), HashMap::new());
     for (name, sources) in programs {
-        let files = sources
-            .files
-            .iter()
-            .map(|file| (file.name.rsplit('/').next(), &file.blob));
+        let files = (sources.files.iter()).map(|file| (file.name.rsplit('/').next(), &file.blob));
         let key = Digest::of(&(Vec::from_iter(files), sources.role));
-        let at = *known.entry(key).or_insert(distinct.len());
-        if at == distinct.len() {
-            distinct.push(Accepted {
-                names: Vec::new(),
-                sources,
-                time: Duration::ZERO,
-            });
+        let index = *indexes.entry(key).or_insert(distinct.len());
+        if index == distinct.len() {
+            distinct.push((Vec::new(), Submission::Sources(sources)));
         }
-        distinct[at].names.extend(name);
+        distinct[index].0.extend(name);
     }
-    let task = |(at, program): (usize, &Accepted)| {
-        let submission = Submission::Sources(program.sources.clone());
-        Task {
-            reuse: Reuse::BuildsAndResults,
-            coverage: Coverage::UntilFailure,
-            ..Task::new(
-                TaskId(at),
-                settled.clone(),
-                problem.selection.clone(),
-                submission,
-            )
-        }
+    let task = |(_, submission): &(_, Submission)| Task {
+        coverage: Coverage::UntilFailure,
+        ..Task::new(
+            settled.clone(),
+            problem.selection.clone(),
+            submission.clone(),
+        )
+        .cached()
     };
-    let mut judged = session.judge(distinct.iter().enumerate().map(task).collect());
+    let results = session.judge(distinct.iter().map(task).collect());
     let (mut accepted, mut unjudged) = (Vec::new(), Vec::new());
-    for (at, program) in distinct.into_iter().enumerate() {
-        let result: SubmissionResult = judged.take(TaskId(at)).into_report("", &problem.spec);
-        let slowest = result
+    for ((names, submission), result) in distinct.into_iter().zip(results) {
+        let result = result.into_report("", &problem.spec);
+        let time = result
             .cases
             .iter()
-            .map(|case| case.cpu_ms)
-            .fold(0.0, f64::max);
-        match result.verdict {
-            Verdict::Accepted if result.failures().is_empty() => accepted.push(Accepted {
-                time: Duration::from_secs_f64(slowest / 1000.0),
-                ..program
-            }),
-            Verdict::JudgeError => {
-                unjudged.extend(
-                    program
-                        .names
-                        .into_iter()
-                        .map(|name| (name, result.message.clone())),
-                );
-            }
-            _ => {}
+            .map(CaseResult::cpu)
+            .max()
+            .unwrap_or_default();
+        if result.verdict == Verdict::JudgeError {
+            unjudged.extend(names.into_iter().map(|name| (name, result.message.clone())));
+        } else if result.verdict == Verdict::Accepted && result.failed_cases().next().is_none() {
+            accepted.push(AcceptedProgram {
+                names,
+                submission,
+                time,
+            });
         }
     }
     (accepted, unjudged)
 }
 
-/// The problem's own submissions that are `wanted`, each with its name.
+/// Returns the name and the sources of each of the problem's example solutions that `is_wanted`.
 pub fn examples(
     problem: &Problem,
-    wanted: impl Fn(&ExampleSolution) -> bool,
+    is_wanted: impl Fn(&ExampleSolution) -> bool,
 ) -> impl Iterator<Item = (String, Sources)> {
-    let examples = problem
-        .tools
-        .examples
-        .iter()
-        .filter(move |example| wanted(example));
-    examples.filter_map(|example| {
-        Some((
-            example.name.clone(),
-            example.program.list(ProgramRole::Example).ok()?,
-        ))
-    })
+    let examples = problem.tools.examples.iter().filter(move |e| is_wanted(e));
+    examples.filter_map(|e| Some((e.name.clone(), e.program.list(ProgramRole::Example).ok()?)))
 }

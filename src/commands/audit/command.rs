@@ -1,21 +1,19 @@
 //! The whole of `audit`, from the download to the report.
 
-use super::accepted::{self, Accepted};
-use super::hearing::Hearing;
-use super::propose::{Exposed, exposed, proposals};
-use super::subject::Subject;
+use super::accepted::{self, AcceptedProgram, find_accepted};
+use super::audit_run::AuditRun;
+use super::program::AuditedProgram;
+use super::propose::{exposed_programs, propose_cases};
 use crate::classroom::StudentWork;
-use crate::commands::bless::require_writable;
-use crate::engine::{Diagnosis, SettledProblem, Submission, is_unexplained};
-use crate::fuzz::{Examiner, Question, Reach};
+use crate::engine::SettledProblem;
+use crate::fuzz::{CaseGenerator, GeneratedCase, Reach};
 use crate::grading::{Course, Download};
 use crate::import::place_for_case;
-use crate::model::{
-    AuditFinding, AuditReport, AuditedProblem, Cause, Fault, NewCase, ProgressEvent, ProposedCase,
-};
+use crate::model::{AuditFinding, AuditReport, AuditedProblem, Fault, NewCase, ProposedCase};
 use crate::problem::{Case, Problem, RequiredFiles, Sources};
-use crate::program::Build;
-use crate::session::{Error, Result, Session, Target, warnings_of};
+use crate::program::CompileError;
+use crate::session::new_case::require_writable;
+use crate::session::{Error, Result, Session, Target};
 
 pub struct AuditOptions {
     pub runs: u64,
@@ -25,67 +23,46 @@ pub struct AuditOptions {
     pub save: Option<String>,
 }
 
-/// The first number in the folder that no case has.
-fn free_place(problem: &Problem, folder: &str) -> Result<Case> {
-    require_writable(problem)?;
-    let mut number = 1;
-    loop {
-        let name = format!("{}/{number}", folder.trim_end_matches('/'));
-        let place = place_for_case(problem, &name)
-            .map_err(|error| Error::Usage(format!("--save: {error}")))?;
-        let is_taken = problem.spec.cases.iter().any(|case| case.name == name);
-        if !is_taken && !place.blobs().any(|blob| blob.exists()) {
-            return Ok(place);
+impl AuditOptions {
+    /// Under `--save`, returns the first numbered case in that folder that does not exist yet.
+    fn destination(&self, problem: &Problem) -> Result<Option<Case>> {
+        let Some(folder) = &self.save else {
+            return Ok(None);
+        };
+        require_writable(problem)?;
+        let mut number = 1;
+        loop {
+            let name = format!("{}/{number}", folder.trim_end_matches('/'));
+            let case = place_for_case(problem, &name)
+                .map_err(|error| Error::Usage(format!("--save: {error}")))?;
+            let is_taken = problem.spec.cases.iter().any(|case| case.name == name);
+            if !is_taken && !case.blobs().any(|blob| blob.exists()) {
+                return Ok(Some(case));
+            }
+            number += 1;
         }
-        number += 1;
     }
 }
 
 struct Auditor<'a> {
-    session: &'a Session<'a>,
+    session: &'a Session,
     options: &'a AuditOptions,
     report: AuditReport,
 }
 
-fn new_case(examiner: &Examiner, question: &Question) -> NewCase {
+fn new_case(generator: &CaseGenerator, generated: &GeneratedCase) -> NewCase {
     NewCase {
-        input: String::from_utf8_lossy(&question.input.bytes).into_owned(),
-        expected: String::from_utf8_lossy(&question.answer).into_owned(),
-        validated: examiner.has_validator,
-        beyond_cases: examiner.source.reach(&question.input.bytes) > Reach::Within,
+        input: String::from_utf8_lossy(&generated.input.bytes).into_owned(),
+        expected: String::from_utf8_lossy(&generated.answer).into_owned(),
+        validated: generator.has_validator,
+        beyond_cases: generator.source.reach(&generated.input.bytes) > Reach::Within,
     }
-}
-
-fn cause_of(
-    found: &Exposed,
-    examiner: &Examiner,
-    settled: &SettledProblem,
-    session: &Session,
-) -> Option<Cause> {
-    let builder = session.builder(settled);
-    let finding = || {
-        let program = &found.subject.program;
-        let row = settled.spec().languages.row(&program.language)?;
-        let is_wanted = session.settings.diagnosis == Diagnosis::WithSanitizers
-            && is_unexplained(&found.result);
-        row.sanitize
-            .as_ref()
-            .filter(|_| is_wanted && !program.sanitized)?;
-        let program =
-            Build::for_diagnosis(builder, &found.subject.accepted.sources, settled.spec())?;
-        examiner
-            .oracle
-            .judge
-            .diagnose(builder.runner, &program, &found.question.case)
-            .ok()?
-    };
-    finding().or_else(|| found.result.cause.clone())
 }
 
 impl Auditor<'_> {
     fn warn(&mut self, problem: &Problem, what: &str) {
         let warning = format!("{}: {what}", problem.spec.name);
-        (self.session.observer)(ProgressEvent::Warning(&warning));
+        self.session.engine.warn(&warning);
         self.report.warnings.push(warning);
     }
 
@@ -95,24 +72,17 @@ impl Auditor<'_> {
         self.warn(problem, &format!("{name} is not audited: {why}"));
     }
 
-    fn subjects(
+    fn build(
         &self,
-        accepted: Vec<Accepted>,
+        accepted: AcceptedProgram,
         settled: &SettledProblem,
-    ) -> Result<Vec<Subject>, Fault> {
-        let Session { engine, cancel, .. } = self.session;
-        let built = self.session.stage("building", accepted, |accepted| {
-            let program = engine.build(
-                &Submission::Sources(accepted.sources.clone()),
-                settled,
-                cancel,
-            )?;
-            let program = program.map_err(|error| {
-                Fault::Machine(format!("a program no longer compiles:\n{}", error.0))
-            })?;
-            Ok(Subject::new(accepted, program))
-        });
-        built.into_iter().collect()
+    ) -> Result<AuditedProgram, Fault> {
+        match self.session.engine.prepare(&accepted.submission, settled)? {
+            Ok(prepared) => Ok(AuditedProgram::new(accepted, prepared)),
+            Err(CompileError(errors)) => Err(Fault::Machine(format!(
+                "a program no longer compiles:\n{errors}"
+            ))),
+        }
     }
 
     fn audit(
@@ -122,17 +92,13 @@ impl Auditor<'_> {
         programs: Vec<(String, Sources)>,
     ) -> Result<()> {
         let (session, options, name) = (self.session, self.options, &problem.spec.name);
-        let examiner = Examiner::new(session, problem, settled, options.max_size)?;
-        let mut programs = Vec::from_iter(
-            programs
-                .into_iter()
-                .map(|(name, sources)| (Some(name), sources)),
-        );
+        let generator = CaseGenerator::new(session, problem, settled, options.max_size)?;
+        let named = programs.into_iter().map(|(name, s)| (Some(name), s));
         let witnesses = accepted::examples(problem, |e| {
-            e.expected.is_accepted() && !examiner.has_validator
+            e.expected.is_accepted() && !generator.has_validator
         });
-        programs.extend(witnesses.map(|(_, sources)| (None, sources)));
-        let (accepted, unjudged) = accepted::among(programs, problem, settled, session);
+        let programs = named.chain(witnesses.map(|(_, sources)| (None, sources)));
+        let (accepted, unjudged) = find_accepted(programs.collect(), problem, settled, session);
         for (name, why) in unjudged {
             self.leave_out(problem, &name, &why);
         }
@@ -140,59 +106,57 @@ impl Auditor<'_> {
             problem: name.clone(),
             accepted: accepted.iter().map(|program| program.names.len()).sum(),
             inputs: 0,
-            mutated: examiner.source.mutates(),
+            mutated: generator.source.mutates(),
         };
         if summary.accepted == 0 {
             self.report.problems.push(summary);
             return Ok(());
         }
-        if accepted.len() == 1 && !examiner.has_validator {
+        if accepted.len() == 1 && !generator.has_validator {
             self.warn(problem, "nothing can be found: without a validator an input counts only if another accepted program passes it, and there is no other; try `stress`");
         }
-        let subjects = self.subjects(accepted, settled)?;
-        let hearing = Hearing::hold(examiner, subjects, options.seed, options.runs, session)?;
-        summary.inputs = hearing.questions.len();
+        let engine = &session.engine;
+        let programs = engine.map_with_progress("building", accepted, |a| self.build(a, settled));
+        let programs = programs.into_iter().collect::<Result<_, _>>()?;
+        let run = AuditRun::run(engine, generator, programs, options.seed, options.runs)?;
+        summary.inputs = run.cases.len();
         self.report.problems.push(summary);
+        self.report_failures(problem, &run)
+    }
 
-        let (exposed, examiner) = (exposed(&hearing, session), &hearing.examiner);
-        let causes = session.engine.map(exposed.iter(), |found| {
-            cause_of(found, examiner, settled, session)
+    /// Adds the programs that `run` exposes, and the cases that expose them, to the report.
+    fn report_failures(&mut self, problem: &Problem, run: &AuditRun) -> Result<()> {
+        let (session, name) = (self.session, &problem.spec.name);
+        let mut exposed = exposed_programs(run);
+        run.engine.map(exposed.iter_mut(), |e| {
+            session.diagnose(&e.program.prepared, &e.generated.case, &mut e.result)
         });
-        for (found, cause) in exposed.iter().zip(causes) {
+        for found in &exposed {
             let finding = |submission: &String| AuditFinding {
                 problem: name.clone(),
                 submission: submission.clone(),
                 verdict: found.result.verdict,
-                case: new_case(examiner, &found.question),
+                case: new_case(&run.generator, &found.generated),
                 message: found.result.message.clone(),
-                cause: cause.clone(),
+                cause: found.result.cause.clone(),
             };
-            self.report
-                .findings
-                .extend(found.subject.accepted.names.iter().map(finding));
+            let names = found.program.accepted.names.iter();
+            self.report.findings.extend(names.map(finding));
         }
-        let proposals = proposals(&hearing, &exposed, session);
-        if session.cancel.is_cancelled() {
-            return Err(Fault::Cancelled.into());
-        }
+        let proposals = propose_cases(run, &exposed);
+        run.engine.check_cancelled()?;
         for proposal in proposals {
-            let place = options
-                .save
-                .as_ref()
-                .map(|folder| free_place(problem, folder))
-                .transpose()?;
-            if let Some(place) = &place {
-                proposal.question.save(place)?;
-            }
-            let names = proposal
-                .exposes
+            let destination = self.options.destination(problem)?;
+            destination
                 .iter()
-                .flat_map(|&at| &exposed[at].subject.accepted.names);
+                .try_for_each(|case| proposal.generated.save(case))?;
+            let names =
+                (proposal.exposes.iter()).flat_map(|&at| &exposed[at].program.accepted.names);
             self.report.proposed.push(ProposedCase {
                 problem: name.clone(),
-                case: new_case(examiner, &proposal.question),
+                case: new_case(&run.generator, &proposal.generated),
                 exposes: names.cloned().collect(),
-                saved: place.map(|place| place.input().shown()),
+                saved: destination.map(|case| case.input().shown()),
             });
         }
         Ok(())
@@ -215,11 +179,7 @@ pub fn audit(
     };
     // What is wrong with the command is said before the long part.
     for problem in &problems {
-        options
-            .save
-            .as_ref()
-            .map(|folder| free_place(problem, folder))
-            .transpose()?;
+        options.destination(problem)?;
         if course.is_none() && problem.tools.examples.is_empty() {
             let address = problem.address.display();
             return Err(Error::Usage(format!(
@@ -228,15 +188,11 @@ pub fn audit(
         }
     }
     let settled = session.settle(&mut problems, download.map(|download| download.submissions))?;
-    session.engine.require_isolation(session.cancel)?;
+    session.engine.require_isolation()?;
     let report = AuditReport {
-        schema: 1,
         seed: options.seed,
-        problems: Vec::new(),
-        findings: Vec::new(),
-        proposed: Vec::new(),
-        warnings: warnings_of(&problems),
-        has_judge_error: false,
+        warnings: problems.iter().flat_map(|p| p.warnings.clone()).collect(),
+        ..AuditReport::default()
     };
     let mut auditor = Auditor {
         session,

@@ -1,10 +1,10 @@
 //! `audit`: finds the programs that have full marks by luck, and the cases that would expose them.
 
 mod accepted;
+mod audit_run;
 mod command;
 mod cover;
-mod hearing;
+mod program;
 mod propose;
-mod subject;
 
 pub use command::{AuditOptions, audit};

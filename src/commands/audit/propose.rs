@@ -1,181 +1,124 @@
-//! From a hearing to a small input for each failing program, and the fewest cases for all of them.
+//! Finds a small failing case for each program that fails, and then the fewest cases that expose all.
 
+use super::audit_run::AuditRun;
 use super::cover::fewest;
-use super::hearing::Hearing;
-use super::subject::{Subject, is_over_limit};
-use crate::fuzz::Question;
+use super::program::{AuditedProgram, is_over_limit};
+use crate::fuzz::GeneratedCase;
 use crate::model::CaseResult;
-use crate::session::Session;
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
-use std::ops::Deref;
 use std::sync::Arc;
 
-/// One of the hearing's inputs, or what that has shrunk to.
-#[derive(Clone)]
-pub enum Shown<'h, 'a> {
-    Original(&'h Question<'a>),
-    Shrunk(Arc<Question<'a>>),
-}
-
-impl<'a> Deref for Shown<'_, 'a> {
-    type Target = Question<'a>;
-
-    fn deref(&self) -> &Question<'a> {
-        match self {
-            Self::Original(question) => question,
-            Self::Shrunk(question) => question,
-        }
-    }
-}
-
-pub struct Exposed<'h, 'a> {
-    pub subject: &'h Subject,
-    pub question: Shown<'h, 'a>,
+/// An accepted program, with a small case that it fails under the problem's own limits.
+pub struct ExposedProgram<'a> {
+    pub program: &'a AuditedProgram,
+    pub generated: Arc<GeneratedCase<'a>>,
     pub result: CaseResult,
-    evidence: BTreeSet<usize>,
+    /// The indexes of the most convincing generated cases that it fails.
+    best_failures: BTreeSet<usize>,
 }
 
-pub struct Proposal<'h, 'a> {
-    pub question: Shown<'h, 'a>,
-    /// By their indexes among the exposed.
+/// A case that should be added to the problem.
+pub struct CaseProposal<'a> {
+    pub generated: Arc<GeneratedCase<'a>>,
+    /// The indexes of the exposed programs that fail it.
     pub exposes: BTreeSet<usize>,
 }
 
-fn expose<'h, 'a>(hearing: &'h Hearing<'a>, subject: &'h Subject) -> Option<Exposed<'h, 'a>> {
-    let evidence = hearing.evidence(subject);
-    let &first = evidence.first()?;
-    let shrunk = hearing
-        .shrink(first, &[subject])
-        .map(|question| Shown::Shrunk(Arc::new(question)));
-    // A program that reads uninitialised memory may fail only now and then.
-    let originals = evidence
+fn expose<'a>(run: &'a AuditRun, program: &'a AuditedProgram) -> Option<ExposedProgram<'a>> {
+    let best_failures = run.best_failures(program);
+    let shrunk = run.shrink(*best_failures.first()?, &[program]);
+    // A program that reads uninitialised memory may fail only now and then, so several are tried.
+    let originals = best_failures
         .iter()
         .take(3)
-        .map(|&at| Shown::Original(&hearing.questions[at]));
-    let mut confirmed = shrunk
-        .into_iter()
-        .chain(originals)
-        .filter_map(|q| Some((hearing.confirm(subject, &q)?, q)));
-    let (result, question) = confirmed.next()?;
-    drop(confirmed);
-    Some(Exposed {
-        subject,
-        question,
+        .map(|&at| run.cases[at].clone());
+    let confirm = |case: Arc<GeneratedCase<'a>>| Some((program.confirmed_failure(&case)?, case));
+    let (result, generated) = shrunk.into_iter().chain(originals).find_map(confirm)?;
+    Some(ExposedProgram {
+        program,
+        generated,
         result,
-        evidence,
+        best_failures,
     })
 }
 
-pub fn exposed<'h, 'a>(hearing: &'h Hearing<'a>, session: &Session) -> Vec<Exposed<'h, 'a>> {
-    let audited = hearing
-        .subjects
-        .iter()
-        .filter(|subject| !subject.accepted.names.is_empty());
-    let found = session.stage("shrinking", audited.collect(), |subject| {
-        expose(hearing, subject)
-    });
-    found.into_iter().flatten().collect()
+pub fn exposed_programs<'a>(run: &'a AuditRun) -> Vec<ExposedProgram<'a>> {
+    let audited = run.programs.iter().filter(|p| !p.accepted.names.is_empty());
+    let exposed =
+        (run.engine).map_with_progress("shrinking", audited.collect(), |p| expose(run, p));
+    exposed.into_iter().flatten().collect()
 }
 
-/// `is_needed` says of a program that no other case is meant for it, so that a loop is worth waiting for.
-fn exposed_by(
-    hearing: &Hearing,
-    question: &Question,
-    exposed: &[Exposed],
-    is_needed: impl Fn(usize) -> bool,
-) -> BTreeSet<usize> {
-    let fails = |&at: &usize| {
-        let Exposed {
-            subject,
-            question: own,
-            ..
-        } = &exposed[at];
-        let quick = || {
-            subject
-                .judge_quickly(&hearing.examiner, question)
-                .map(|result| result.verdict)
-        };
-        own.input.bytes == question.input.bytes
-            || match quick() {
-                Ok(verdict) if is_over_limit(verdict) => {
-                    is_needed(at) && hearing.confirm(subject, question).is_some()
+impl<'a> CaseProposal<'a> {
+    /// Finds out which of `exposed` fail the case. Confirming a TLE takes the whole time limit, so
+    /// that is done only for the programs that `depends_on_it`, which no other case is meant for.
+    fn new(
+        generated: Arc<GeneratedCase<'a>>,
+        exposed: &[ExposedProgram],
+        depends_on_it: impl Fn(usize) -> bool,
+    ) -> Self {
+        let fails = |&index: &usize| {
+            let (program, own) = (exposed[index].program, &exposed[index].generated);
+            own.input.bytes == generated.input.bytes
+                || match program.quick_verdict(&generated) {
+                    Ok(verdict) if is_over_limit(verdict) => {
+                        depends_on_it(index) && program.confirmed_failure(&generated).is_some()
+                    }
+                    verdict => verdict.is_ok_and(|verdict| verdict.is_failure()),
                 }
-                verdict => verdict.is_ok_and(|verdict| verdict.is_failure()),
-            }
-    };
-    (0..exposed.len()).filter(fails).collect()
+        };
+        let exposes = (0..exposed.len()).filter(fails).collect();
+        Self { generated, exposes }
+    }
 }
 
-/// Those that expose the most come first.
-pub fn proposals<'h, 'a>(
-    hearing: &'h Hearing<'a>,
-    exposed: &[Exposed<'h, 'a>],
-    session: &Session,
-) -> Vec<Proposal<'h, 'a>> {
+/// Returns the fewest cases that together expose every program. The most ordinary inputs come first,
+/// and among those the ones that expose the most programs.
+pub fn propose_cases<'a>(
+    run: &'a AuditRun,
+    exposed: &[ExposedProgram<'a>],
+) -> Vec<CaseProposal<'a>> {
     let chosen = fewest(&Vec::from_iter(
-        exposed.iter().map(|found| found.evidence.clone()),
+        exposed.iter().map(|e| e.best_failures.clone()),
     ));
-    let meant_for = |at: usize| {
+    let chosen_for = |at: usize| {
         chosen
             .iter()
-            .find(|input| exposed[at].evidence.contains(input))
+            .find(|case| exposed[at].best_failures.contains(case))
     };
-    let mut proposals = session.stage("proposing", chosen.clone(), |input| {
-        let is_needed = |at: usize| meant_for(at) == Some(&input);
-        let failing = Vec::from_iter(
-            (0..exposed.len())
-                .filter(|&at| is_needed(at))
-                .map(|at| exposed[at].subject),
-        );
-        let question = match hearing.shrink(input, &failing) {
-            Some(question) => Shown::Shrunk(Arc::new(question)),
-            None => Shown::Original(&hearing.questions[input]),
-        };
-        let exposes = exposed_by(hearing, &question, exposed, is_needed);
-        Proposal { question, exposes }
-    });
-    for (at, found) in exposed.iter().enumerate() {
-        if !proposals
-            .iter()
-            .any(|proposal| proposal.exposes.contains(&at))
-        {
-            proposals.push(Proposal {
-                exposes: exposed_by(hearing, &found.question, exposed, |_| false),
-                question: found.question.clone(),
-            });
+    let mut proposals = run
+        .engine
+        .map_with_progress("proposing", chosen.clone(), |case| {
+            let depends_on_it = |at: usize| chosen_for(at) == Some(&case);
+            let failing = (0..exposed.len()).filter(|&at| depends_on_it(at));
+            let shrunk = run.shrink(case, &Vec::from_iter(failing.map(|at| exposed[at].program)));
+            let generated = shrunk.unwrap_or_else(|| run.cases[case].clone());
+            CaseProposal::new(generated, exposed, depends_on_it)
+        });
+    for (at, program) in exposed.iter().enumerate() {
+        if !proposals.iter().any(|p| p.exposes.contains(&at)) {
+            proposals.push(CaseProposal::new(
+                program.generated.clone(),
+                exposed,
+                |_| false,
+            ));
         }
     }
-    // A shrunk case may expose more than it was chosen for.
-    proposals.sort_by_key(|proposal| {
-        hearing
-            .examiner
-            .source
-            .reach(&proposal.question.input.bytes)
-    });
-    let reach = |at: usize| {
-        hearing
-            .examiner
-            .source
-            .reach(&proposals[at].question.input.bytes)
-    };
-    let exposing = |program: usize| {
+    // A shrunk case may expose more programs than it was chosen for, which makes others needless.
+    let reach = |p: &CaseProposal| run.generator.source.reach(&p.generated.input.bytes);
+    proposals.sort_by_key(reach);
+    let best_proposals_for = |program: usize| {
         let all = Vec::from_iter(
             (0..proposals.len()).filter(|&at| proposals[at].exposes.contains(&program)),
         );
-        BTreeSet::from_iter(all.iter().copied().filter(|&at| reach(at) == reach(all[0])))
+        let is_best = |&at: &usize| reach(&proposals[at]) == reach(&proposals[all[0]]);
+        BTreeSet::from_iter(all.iter().copied().filter(is_best))
     };
-    let kept = fewest(&Vec::from_iter((0..exposed.len()).map(exposing)));
-    let kept = proposals
-        .into_iter()
-        .enumerate()
-        .filter(|(at, _)| kept.contains(at));
-    let mut proposals = Vec::from_iter(kept.map(|(_, proposal)| proposal));
-    proposals.sort_by_key(|p| {
-        (
-            hearing.examiner.source.reach(&p.question.input.bytes),
-            Reverse(p.exposes.len()),
-        )
-    });
+    let needed = fewest(&Vec::from_iter((0..exposed.len()).map(best_proposals_for)));
+    let numbered = proposals.into_iter().enumerate();
+    let mut proposals =
+        Vec::from_iter(numbered.filter_map(|(at, p)| needed.contains(&at).then_some(p)));
+    proposals.sort_by_key(|p| (reach(p), Reverse(p.exposes.len())));
     proposals
 }

@@ -3,5 +3,5 @@
 mod pasted;
 mod second_run;
 
-pub use pasted::Pasted;
-pub use second_run::show_more;
+pub use pasted::PastedInput;
+pub use second_run::add_missing_output;

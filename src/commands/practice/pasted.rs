@@ -7,15 +7,15 @@ use crate::session::{Error, Result};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub struct Pasted {
+pub struct PastedInput {
     pub input: Vec<u8>,
     pub answer: Option<Vec<u8>>,
     /// The name to keep it under.
     pub save: Option<String>,
 }
 
-impl Pasted {
-    pub fn place(&self, problem: &Problem) -> Result<Option<Case>> {
+impl PastedInput {
+    pub fn destination(&self, problem: &Problem) -> Result<Option<Case>> {
         let place = self.save.as_ref().map(|name| free_place(problem, name));
         place.transpose()
     }

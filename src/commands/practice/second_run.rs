@@ -3,11 +3,11 @@
 //! A case without an answer was never run. A program that was killed took with it what its runtime
 //! had buffered, since its output is a file.
 
-use crate::engine::{SettledProblem, Submission};
-use crate::model::{Bytes, CaseResult, FaultSource, SubmissionResult, Verdict, pluralize};
+use crate::engine::{Engine, Task};
+use crate::model::{
+    Bytes, CaseResult, FaultSource, SubmissionResult, Termination, Verdict, pluralize,
+};
 use crate::problem::{Case, ExpectedExit, Problem};
-use crate::program::unbuffered;
-use crate::session::Session;
 
 /// Unless all output is asked for, as many as the table explains.
 const MAX_CASES: usize = 5;
@@ -21,7 +21,9 @@ fn lacks_answer(case: &Case, result: &CaseResult) -> bool {
 fn was_killed(result: &CaseResult) -> bool {
     match result.verdict {
         Verdict::TimeLimit | Verdict::MemoryLimit => true,
-        Verdict::RuntimeError => !result.message.starts_with("exit code"),
+        Verdict::RuntimeError => result
+            .run
+            .is_some_and(|run| run.termination != Termination::Exited),
         _ => false,
     }
 }
@@ -31,14 +33,13 @@ fn show_unanswered(result: &mut CaseResult, case: &Case, again: CaseResult) {
         result.message = format!("there is no expected output in {}", case.input().shown());
     }
     if again.verdict.is_failure() {
-        result.message += &format!(
-            "\nThe program gets {} on it: {}",
-            again.verdict, again.message
-        );
+        let (verdict, message) = (again.verdict, &again.message);
+        result.message += &format!("\nThe program gets {verdict} on it: {message}");
     }
     *result = CaseResult {
         verdict: result.verdict,
         fault: result.fault,
+        disclosure: result.disclosure,
         message: std::mem::take(&mut result.message),
         ..again
     };
@@ -66,10 +67,11 @@ fn show_buffered(result: &mut CaseResult, again: CaseResult) {
     }
 }
 
-pub fn show_more(
-    session: &Session,
-    (problem, settled): (&Problem, &SettledProblem),
-    submission: &Submission,
+/// Adds the output of cases that have no answer, and output that a killed program had buffered.
+pub fn add_missing_output(
+    engine: &Engine,
+    problem: &Problem,
+    task: &Task,
     report: &mut SubmissionResult,
 ) -> Option<()> {
     let (mut unanswered, mut killed, mut left_out) = (Vec::new(), Vec::new(), 0);
@@ -94,33 +96,27 @@ pub fn show_more(
     if unanswered.is_empty() && killed.is_empty() || problem.spec.interactor.is_some() {
         return None;
     }
-    let (engine, cancel) = (&session.engine, session.cancel);
-    let program = engine.build(submission, settled, cancel).ok()?.ok()?;
-    let judge = engine.judge_of(settled, cancel).ok()?;
-    let runner = session.runner();
+    let program = engine.prepare(&task.submission, &task.problem).ok()?.ok()?;
     engine.map(unanswered.into_iter(), |(case, result)| {
         let mut case = case.clone();
         case.expectation.exit = Some(ExpectedExit::SUCCESS);
         case.shown = case.shown.or(Some(SHOWN_UNASKED));
-        show_unanswered(result, &case, judge.judge(runner, &program, &case));
+        show_unanswered(result, &case, program.run(&case).result);
     });
     if !killed.is_empty()
-        && let Some(program) = unbuffered(&program, session.builder(settled), &problem.spec)
+        && let Some(program) = program.unbuffered()
     {
         engine.map(killed.into_iter(), |(case, result)| {
-            show_buffered(result, judge.judge(runner, &program, case));
+            show_buffered(result, program.run(case).result);
         });
     }
     if left_out > 0 {
         let cases = pluralize(left_out, "more case");
-        (report.notes).push(format!(
+        report.program.notes.push(format!(
             "--show-output gives the output of {cases} without an answer"
         ));
     }
-    let first = report
-        .cases
-        .iter()
-        .find(|case| case.verdict == Verdict::JudgeError);
+    let first = report.cases.iter().find(|case| case.fault.is_some());
     if let (Some(case), false) = (first, report.message.is_empty()) {
         report.message = case.message.lines().next().unwrap_or_default().to_owned();
     }

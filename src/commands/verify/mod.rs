@@ -1,257 +1,195 @@
-//! `verify`: checks that a problem's inputs, reference and example submissions agree.
+//! `verify`: checks that a problem's inputs, reference and example solutions agree with each other.
 
-mod breach;
+mod expectation;
 
-use crate::engine::{Outcome, SettledProblem, Submission, Task, TaskId, TaskResult};
+use crate::engine::{SettledProblem, Submission, Task, TaskOutcome, TaskResult, Validators};
 use crate::files::Digest;
-use crate::judge::{Validators, input_of};
+use crate::judge::input_of;
 use crate::model::{
-    ExpectationCheck, Fault, Report, Seconds, SubmissionResult, Verdict, join_list,
+    ExpectationCheck, Fault, Report, ReportKind, Seconds, SubmissionResult, Verdict, VerifyFault,
+    VerifySummary, Warning, join_list,
 };
-use crate::problem::{Case, ExpectedResult, JuryProgram, Problem, ProgramRole, RequiredFiles};
+use crate::problem::{Case, ExpectedResult, JuryProgram, Problem, RequiredFiles};
 use crate::session::{
-    Error, Result, Session, Solution, Target, case_texts, result_warnings, warnings_of,
+    Error, Result, Session, Solution, Target, case_previews, result_warnings, warnings_of,
 };
 use std::collections::HashMap;
-use std::time::Duration;
 
-/// An accepted solution that needs more of the time limit may fail on a slower machine.
-const COMFORTABLE_SHARE: f64 = 0.5;
+/// An accepted solution that needs a larger share of the time limit may fail on a slower machine.
+const MAX_SAFE_TIME_SHARE: f64 = 0.5;
 
-pub struct Verified {
-    pub report: Report,
-    /// Those of the report's warnings that the checks gave, and so have not been told yet.
-    pub warnings: Vec<String>,
-    /// Whether some check could not be made.
-    pub has_judge_error: bool,
+/// Checks one problem, and adds what it finds to the lists of the whole command.
+struct ProblemVerifier<'a> {
+    session: &'a Session,
+    problem: &'a Problem,
+    settled: &'a SettledProblem,
+    summary: &'a mut VerifySummary,
+    results: &'a mut Vec<SubmissionResult>,
+    warnings: &'a mut Vec<Warning>,
 }
 
-#[derive(Default)]
-struct Verification {
-    results: Vec<SubmissionResult>,
-    /// What is wrong with the problems.
-    faults: Vec<String>,
-    warnings: Vec<String>,
-    has_judge_error: bool,
-}
-
-impl Verification {
-    fn fault(&mut self, problem: &Problem, what: impl std::fmt::Display) {
-        self.faults.push(format!("{}: {what}", problem.spec.name));
+impl ProblemVerifier<'_> {
+    fn fault(&mut self, message: String) {
+        let problem = self.problem.spec.name.clone();
+        (self.summary.faults).push(VerifyFault::InProblem { problem, message });
     }
 
-    fn warn(&mut self, problem: &Problem, what: impl std::fmt::Display) {
-        self.warnings.push(format!("{}: {what}", problem.spec.name));
+    fn warn(&mut self, message: impl Into<String>) {
+        let (problem, message) = (self.problem.spec.name.clone(), message.into());
+        self.warnings
+            .push(Warning::Verification { problem, message });
     }
 
-    fn check_inputs(
-        &mut self,
-        session: &Session,
-        problem: &Problem,
-        settled: &SettledProblem,
-    ) -> Result<()> {
-        let has_input_files = problem
-            .spec
-            .cases
-            .iter()
-            .any(|case| !case.input().is_inline());
-        if problem.tools.validators.is_empty() && has_input_files {
-            self.warn(problem, "there is no validator to check the inputs");
+    fn check(&mut self) -> Result<()> {
+        for part in &self.problem.tools.unverifiable {
+            self.warn(part);
         }
-        let validators = Validators::new(session.builder(settled), problem)?;
-        let checked = session.stage("validating", problem.selected_cases().collect(), |case| {
-            let (input, invocation) = (input_of(case, &problem.spec.io)?, &case.invocation);
-            let digest = Digest::of(&(
-                Digest::of_stream(&input)?,
-                &invocation.args,
-                &invocation.shell,
-                &invocation.files,
-            ));
-            Result::<_>::Ok((case, digest, validators.objection(&input, case)?))
-        });
-        let mut twins: HashMap<Digest, Vec<&Case>> = HashMap::new();
-        for outcome in checked {
-            let (case, digest, objection) = outcome?;
-            twins.entry(digest).or_default().push(case);
-            if let Some(objection) = objection {
-                self.fault(
-                    problem,
-                    format!("the input of {} is not valid: {objection}", case.name),
-                );
+        self.session.engine.require_checkers(self.settled)?;
+        self.check_inputs()?;
+        self.check_solutions()
+    }
+
+    fn check_inputs(&mut self) -> Result<(), Fault> {
+        let (engine, problem) = (&self.session.engine, self.problem);
+        let has_input_files = problem.spec.cases.iter().any(|c| !c.input().is_inline());
+        if problem.tools.validators.is_empty() && has_input_files {
+            self.warn("there is no validator to check the inputs");
+        }
+        let validators = Validators::build(engine, problem)?;
+        let validate = |case: &Case| {
+            let (input, given) = (input_of(case, &problem.spec.io)?, &case.invocation);
+            let input = Digest::of_stream(&input)?;
+            let digest = Digest::of(&(input, &given.args, &given.shell, &given.files));
+            Ok::<_, Fault>((digest, validators.rejection(case)?))
+        };
+        let cases = Vec::from_iter(problem.selected_cases());
+        let checked = engine.map_with_progress("validating", cases.clone(), validate);
+        let mut names_by_input: HashMap<Digest, Vec<&str>> = HashMap::new();
+        for (case, checked) in cases.into_iter().zip(checked) {
+            let (digest, rejection) = checked?;
+            if let Some(reason) = rejection {
+                self.fault(format!("the input of {} is not valid: {reason}", case.name));
+            }
+            // Packages reuse a case in several groups by linking to it.
+            if !case.input().path().is_symlink() {
+                names_by_input.entry(digest).or_default().push(&case.name);
             }
         }
-        let mut twins: Vec<Vec<&Case>> = twins.into_values().collect();
-        for cases in &mut twins {
-            // Packages reuse a case in several groups by linking to it.
-            cases.retain(|case| !case.input().path().is_symlink());
-        }
-        twins.retain(|cases| cases.len() > 1);
-        twins.sort_by_key(|cases| &cases[0].name);
-        for cases in twins {
-            self.warn(
-                problem,
-                format!(
-                    "{} have the same input",
-                    join_list(cases.iter().map(|case| &case.name))
-                ),
-            );
+        let mut duplicates = Vec::from_iter(names_by_input.into_values().filter(|n| n.len() > 1));
+        duplicates.sort();
+        for names in duplicates {
+            self.warn(format!("{} have the same input", join_list(names)));
         }
         Ok(())
     }
 
-    fn check_programs(
-        &mut self,
-        session: &Session,
-        problem: &Problem,
-        settled: &SettledProblem,
-    ) -> Result<()> {
-        let (accepted, tools) = (
-            ExpectedResult::verdict(&[Verdict::Accepted]),
-            &problem.tools,
-        );
-        let mut programs = Vec::new();
+    fn check_solutions(&mut self) -> Result<()> {
+        let (session, problem, tools) = (self.session, self.problem, &self.problem.tools);
+        let accepted = ExpectedResult::verdict(&[Verdict::Accepted]);
+        let mut solutions = Vec::new();
         match &tools.reference {
-            None => self.warn(problem, "there is no reference to check the answers"),
+            None => self.warn("there is no reference to check the answers"),
             Some(JuryProgram::Program(own))
                 if tools.examples.iter().any(|e| e.program.path == own.path) => {}
             Some(_) => {
                 let submission = Solution::Reference.submission(session, problem)?;
-                programs.push((Solution::Reference.label(), Ok(submission), &accepted));
+                solutions.push((Solution::Reference.label(), Ok(submission), &accepted));
             }
         }
         if !tools.examples.is_empty() {
-            session.engine.require_isolation(session.cancel)?;
+            session.engine.require_isolation()?;
         }
-        programs.extend(tools.examples.iter().map(|example| {
-            let submission = example
-                .program
-                .list(ProgramRole::Example)
-                .map(Submission::Sources);
-            (example.name.clone(), submission, &example.expected)
-        }));
-        let tasks = programs
-            .iter()
-            .enumerate()
-            .filter_map(|(id, (_, submission, _))| {
-                let (cases, submission) = (problem.selection.clone(), submission.clone().ok()?);
-                Some(Task::new(TaskId(id), settled.clone(), cases, submission))
-            });
-        let mut judged = session.judge(tasks.collect());
-        for (id, (label, submission, expected)) in programs.into_iter().enumerate() {
-            let result = match submission {
-                Ok(_) => judged.take(TaskId(id)),
-                Err(fault) => TaskResult::new(TaskId(id), fault.into()),
-            };
-            match &result.outcome {
-                // Packages come with solutions in more languages than any one machine has.
-                Outcome::Fault(Fault::Submission(why) | Fault::Toolchain(why))
-                    if problem.spec.imported =>
-                {
-                    let why = match result.outcome {
-                        Outcome::Fault(Fault::Toolchain(_)) => why,
-                        _ => "its language is not supported",
-                    };
-                    self.warn(problem, format!("{label} is skipped: {why}"));
+        let examples = tools.examples.iter();
+        solutions
+            .extend(examples.map(|e| (e.name.clone(), Submission::of_example(e), &e.expected)));
+        let submissions = solutions.iter().filter_map(|(_, s, _)| s.clone().ok());
+        let task = |s| Task::new(self.settled.clone(), problem.selection.clone(), s);
+        let mut judged = session.judge(submissions.map(task).collect()).into_iter();
+        for (label, submission, expected) in solutions {
+            let result = submission.and_then(|_| judged.next().ok_or(Fault::Cancelled));
+            let result = result.unwrap_or_else(TaskResult::from);
+            // Packages come with solutions in more languages than any one machine has.
+            match (&result.outcome, problem.spec.imported) {
+                (TaskOutcome::Fault(Fault::Toolchain(reason)), true) => {
+                    self.warn(format!("{label} is skipped: {reason}"))
                 }
-                _ => {
-                    let limit = result
-                        .language
-                        .as_ref()
-                        .map(|l| settled.limits().of(l).time);
-                    let result = result.into_report(&label, &problem.spec);
-                    self.check_result(problem, result, expected, limit);
+                (TaskOutcome::Fault(Fault::Submission(_)), true) => {
+                    self.warn(format!("{label} is skipped: its language is not supported"))
                 }
+                _ => self.check_result(result.into_report(&label, &problem.spec), expected),
             }
         }
         Ok(())
     }
 
-    fn check_result(
-        &mut self,
-        problem: &Problem,
-        mut result: SubmissionResult,
-        expected: &ExpectedResult,
-        time_limit: Option<Seconds>,
-    ) {
-        let name = &result.submission;
-        let is_whole = result.cases.len() == problem.spec.cases.len();
-        let breach = breach::breach(expected, &result, is_whole);
-        self.has_judge_error |= result.verdict == Verdict::JudgeError;
-        if let Some(breach) = &breach {
-            self.fault(problem, format!("{name} {breach}"));
-        }
-        if let Some(score) = result.score.filter(|&score| score < result.max_score)
-            && breach.is_none()
+    fn check_result(&mut self, mut result: SubmissionResult, expected: &ExpectedResult) {
+        let (spec, name) = (&self.problem.spec, &result.submission);
+        let has_all_cases = result.cases.len() == spec.cases.len();
+        let unmet = expectation::unmet(expected, &result, has_all_cases);
+        self.summary.has_judge_error |= result.verdict == Verdict::JudgeError;
+        if let Some(message) = unmet.clone() {
+            self.summary.faults.push(VerifyFault::UnexpectedResult {
+                problem: spec.name.clone(),
+                solution: name.clone(),
+                message,
+            });
+        } else if let Some(score) = result.score.filter(|&score| score < result.max_score)
             && expected.is_accepted()
         {
-            let most = result.max_score;
-            self.warn(
-                problem,
-                format!("{name} is accepted, but scores only {score} of {most}"),
-            );
+            let max = result.max_score;
+            self.warn(format!(
+                "{name} is accepted, but scores only {score} of {max}"
+            ));
         }
-        let slowest = result
-            .cases
-            .iter()
-            .max_by(|a, b| a.cpu_ms.total_cmp(&b.cpu_ms));
-        if let (Some(case), Some(limit)) = (slowest, time_limit)
+        let slowest = result.cases.iter().max_by_key(|case| case.cpu());
+        if let (Some(case), Some(language)) = (slowest, result.program.language.as_deref())
             && result.verdict == Verdict::Accepted
             && expected.is_accepted()
+            && let limit = self.settled.limits().of(&language.into()).time
+            && case.cpu() > limit.0.mul_f64(MAX_SAFE_TIME_SHARE)
         {
-            let time = Seconds(Duration::from_secs_f64(case.cpu_ms / 1000.0));
-            if time.0 > limit.0.mul_f64(COMFORTABLE_SHARE) {
-                self.warn(
-                    problem,
-                    format!(
-                        "{name} takes {time} on {}, close to the time limit of {limit}",
-                        case.name
-                    ),
-                );
-            }
+            let (time, case) = (Seconds(case.cpu()), &case.name);
+            self.warn(format!(
+                "{name} takes {time} on {case}, close to the time limit of {limit}"
+            ));
         }
         result.expected = Some(ExpectationCheck {
-            met: breach.is_none(),
-            message: breach.unwrap_or_default(),
+            met: unmet.is_none(),
+            message: unmet.unwrap_or_default(),
         });
         self.results.push(result);
     }
 }
 
-pub fn verify(session: &Session, target: &Target) -> Result<Verified> {
+pub fn verify(session: &Session, target: &Target) -> Result<Report> {
     let mut problems = session.load(target, RequiredFiles::Cases)?;
     let settled = session.settle(&mut problems, None)?;
-    let mut found = Verification::default();
+    let (mut summary, mut results, mut warnings) = (VerifySummary::default(), vec![], vec![]);
     for (problem, settled) in problems.iter().zip(&settled) {
-        for what in &problem.tools.unverifiable {
-            found.warn(problem, what);
-        }
-        let mut check = || {
-            session.engine.judge_of(settled, session.cancel)?;
-            found.check_inputs(session, problem, settled)?;
-            found.check_programs(session, problem, settled)
+        let mut verifier = ProblemVerifier {
+            session,
+            problem,
+            settled,
+            summary: &mut summary,
+            results: &mut results,
+            warnings: &mut warnings,
         };
-        match check() {
+        match verifier.check() {
             Err(Error::Fault(Fault::Cancelled)) => break,
             Err(Error::Fault(fault)) => {
-                found.fault(problem, fault);
-                found.has_judge_error = true;
+                verifier.fault(fault.to_string());
+                summary.has_judge_error = true;
             }
             other => other?,
         }
     }
-    let doubts = result_warnings::warnings(session, &found.results);
-    let warnings = [warnings_of(&problems), doubts, found.warnings.clone()].concat();
-    Ok(Verified {
-        report: Report {
-            verification: Some(crate::model::VerifySummary {
-                verified: found.faults.is_empty() && !session.cancel.is_cancelled(),
-                problems: problems.len(),
-            }),
-            case_texts: case_texts(&problems),
-            faults: found.faults,
-            ..Report::new(found.results, warnings)
-        },
-        warnings: found.warnings,
-        has_judge_error: found.has_judge_error,
+    summary.problems = problems.len();
+    summary.was_interrupted = session.engine.cancel.is_cancelled();
+    let about_results = result_warnings::warnings(session, &results);
+    Ok(Report {
+        kind: ReportKind::Verify(summary),
+        results,
+        warnings: [warnings_of(&problems), about_results, warnings].concat(),
+        case_previews: case_previews(&problems),
     })
 }

@@ -173,7 +173,7 @@ pub fn note_same_output(cases: &[Case], results: &mut [Option<CaseResult>]) {
         return;
     };
     let is_same = |result: &CaseResult| {
-        result.verdict == Verdict::WrongAnswer && result.behaviour == first.behaviour
+        result.verdict == Verdict::WrongAnswer && result.behaviour() == first.behaviour()
     };
     let has_compared_all =
         |case: &Case| !case.expectation.rules.is_selective() && !case.expectation.has_own_demands();

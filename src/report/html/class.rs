@@ -2,12 +2,15 @@
 
 use super::views;
 use crate::{
-    model::{AttentionItem, MistakeGroup, Report, ScoreAdjustment, SubmissionResult, Verdict},
+    model::{
+        AttentionItem, ClassReview, MistakeGroup, Report, ScoreAdjustment, SubmissionResult,
+        Verdict,
+    },
     report::{
-        attention, change,
+        change,
         figures::{self, Score},
-        format::View,
         gradebook::{Gradebook, HardCase},
+        schema::Json,
         summary, verification,
     },
 };
@@ -30,7 +33,7 @@ const SHORT_NAME_COLUMNS: usize = 14;
 struct ClassPage<'a> {
     report: &'a Report,
     book: Gradebook<'a>,
-    view: View,
+    review: &'a ClassReview,
     nonce: String,
     /// The index of each case's text, by its problem and name.
     case_indexes: HashMap<(&'a str, &'a str), usize>,
@@ -45,16 +48,16 @@ struct Bin {
     height: usize,
 }
 
-pub fn write(report: &Report, view: View, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let book = Gradebook::new(&report.results);
-    let cases = report.case_texts.iter();
+    let cases = report.case_previews.iter();
     let cases = cases.map(|case| (&*case.problem, &*case.name));
     let page = ClassPage {
         report,
         case_indexes: cases.zip(0..).collect(),
         views: views::render(report, &book)?,
         book,
-        view,
+        review: report.review(),
         nonce: nonce(report)?,
     };
     page.write_into(out)
@@ -63,8 +66,12 @@ pub fn write(report: &Report, view: View, out: &mut dyn Write) -> io::Result<()>
 /// Marks the one script that may run. No text in the report can hold the report's own hash.
 fn nonce(report: &Report) -> io::Result<String> {
     let mut hasher = blake3::Hasher::new();
-    serde_json::to_writer(&mut hasher, &(report, &report.case_texts))?;
-    for source in report.results.iter().flat_map(|result| &result.sources) {
+    serde_json::to_writer(&mut hasher, &(Json(report), &report.case_previews))?;
+    for source in report
+        .results
+        .iter()
+        .flat_map(|result| &result.program.sources)
+    {
         serde_json::to_writer(&mut hasher, source)?;
     }
     Ok(hasher.finalize().to_hex()[..32].to_owned())
@@ -106,18 +113,18 @@ impl ClassPage<'_> {
 
     /// Those that are shown at once, and those that are folded.
     fn needs_you(&self) -> (&[AttentionItem], &[AttentionItem]) {
-        let all = &self.report.needs_you;
+        let all = &self.review.needs_you;
         all.split_at(all.len().min(NEEDS_UNFOLDED))
     }
 
     /// Those that are shown at once, and those that are folded.
     fn mistakes(&self) -> (&[MistakeGroup], &[MistakeGroup]) {
-        let all = self.report.mistakes.as_deref().unwrap_or_default();
+        let all = &self.review.mistakes;
         all.split_at(all.len().min(MISTAKES_UNFOLDED))
     }
 
     fn has_adjustment_rows(&self) -> bool {
-        let mut items = self.report.needs_you.iter();
+        let mut items = self.review.needs_you.iter();
         items.any(|item| item.adjustment.is_some())
     }
 
@@ -127,17 +134,8 @@ impl ClassPage<'_> {
         adjusted.collect()
     }
 
-    /// Under `verify` the rows are programs, whose totals mean nothing.
-    fn is_class(&self) -> bool {
-        self.view == View::Class
-    }
-
     fn name_columns(&self) -> usize {
-        let widths = self
-            .book
-            .students
-            .iter()
-            .map(|student| student.name.width());
+        let widths = self.book.students.iter().map(|s| s.name.width());
         widths.max().unwrap_or(0).clamp(12, 36)
     }
 

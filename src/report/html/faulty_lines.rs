@@ -1,13 +1,14 @@
 //! Finds the lines of a source at which a compiler or a crash points.
 
-use crate::model::{SubmissionResult, Verdict, innermost_call, join_list, line_named};
+use crate::model::{Verdict, innermost_call, join_list, line_named};
+use crate::report::view::ResultView;
 use std::collections::BTreeMap;
 
 /// What compilers say of lines that are not the error.
 const ASIDES: [&str; 4] = [": warning", ": note", "included from", "    from "];
 
 /// A remark for each such line of the source named `name`, by the line's number.
-pub fn remarks(result: &SubmissionResult, name: &str) -> BTreeMap<usize, String> {
+pub fn remarks(result: &ResultView, name: &str) -> BTreeMap<usize, String> {
     if result.verdict == Verdict::CompileError {
         let lines = result.message.lines();
         let errors = lines.filter(|line| !ASIDES.iter().any(|aside| line.contains(aside)));
@@ -17,13 +18,13 @@ pub fn remarks(result: &SubmissionResult, name: &str) -> BTreeMap<usize, String>
     let mut faults: BTreeMap<usize, (&str, Vec<&str>)> = BTreeMap::new();
     for case in &result.cases {
         let has_crashed = matches!(case.verdict, Verdict::RuntimeError | Verdict::MemoryLimit);
-        let stderr = case.detail.as_ref().and_then(|d| d.stderr.as_deref());
-        let traced = || innermost_call(&result.sources, stderr.filter(|_| has_crashed)?);
-        let found = case.cause.as_ref().and_then(|cause| cause.place.clone());
+        let stderr = case.explanation.stderr;
+        let traced = || innermost_call(result.sources, stderr.filter(|_| has_crashed)?);
+        let found = case.explanation.cause.and_then(|cause| cause.place.clone());
         if let Some(place) = found.or_else(traced).filter(|place| place.file == name) {
             let verb = if has_crashed { "crashed" } else { "went wrong" };
             let (_, cases) = faults.entry(place.line).or_insert((verb, Vec::new()));
-            cases.push(&case.name);
+            cases.push(case.name);
         }
     }
     let remark = |(at, (verb, cases))| (at, format!("{verb} here on {}", join_list(cases)));

@@ -1,27 +1,29 @@
 //! One static page for each student, under a file name that is safe everywhere.
 
 use super::results::{REPORT_TITLE, ResultsPage};
-use crate::{
-    model::Report,
-    report::{gradebook::Gradebook, redact},
-};
+use crate::model::{Audience, Report};
+use crate::report::{gradebook::Gradebook, view::ResultView};
 use std::collections::HashSet;
 use unicode_normalization::UnicodeNormalization;
 
 /// Leaves room for a number and the extension within the usual 255 bytes.
-const LONGEST_STEM: usize = 200;
+const MAX_STEM_BYTES: usize = 200;
 
 /// Each student's file name and HTML, rendered one at a time.
-pub fn feedback_pages(report: &Report) -> impl Iterator<Item = (String, String)> {
+pub fn feedback_pages(
+    report: &Report,
+    audience: Audience,
+) -> impl Iterator<Item = (String, String)> {
     let mut taken = HashSet::new();
     let students = Gradebook::new(&report.results).students;
     students.into_iter().map(move |student| {
-        let own = student.results.iter().copied();
-        let results: Vec<_> = own.map(redact::for_student).collect();
+        let own = student.results.iter();
         let page = ResultsPage {
             title: student.name,
             student_id: student.id,
-            results: &results,
+            results: own
+                .map(|result| ResultView::new(result, audience))
+                .collect(),
             warnings: &[],
         };
         (file_name(student.name, &mut taken), page.to_string())
@@ -57,7 +59,7 @@ fn stem(student: &str) -> String {
     };
     let stem: String = student.nfc().map(keep).collect();
     let stem = stem.trim_matches(['-', '_']);
-    let stem = &stem[..stem.floor_char_boundary(LONGEST_STEM)];
+    let stem = &stem[..stem.floor_char_boundary(MAX_STEM_BYTES)];
     let is_windows_device = matches!(
         stem.to_ascii_lowercase().as_bytes(),
         b"con"

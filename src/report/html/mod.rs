@@ -10,23 +10,14 @@ mod views;
 
 pub use feedback::{feedback_pages, is_feedback_page};
 
-use super::format::View;
-use crate::model::Report;
+use crate::model::{Report, ReportKind};
 use askama::Template;
 use results::ResultsPage;
 use std::io::{self, Write};
 
-pub fn write(report: &Report, view: View, out: &mut dyn Write) -> io::Result<()> {
-    match view {
-        View::Class | View::Matrix => class::write(report, view, out),
-        View::Cases => {
-            let page = ResultsPage {
-                title: results::REPORT_TITLE,
-                student_id: None,
-                results: &report.results,
-                warnings: &report.warnings,
-            };
-            page.write_into(out)
-        }
+pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+    match report.kind {
+        ReportKind::Run => ResultsPage::for_staff(report).write_into(out),
+        ReportKind::Grade(_) | ReportKind::Verify(_) => class::write(report, out),
     }
 }

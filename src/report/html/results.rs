@@ -1,101 +1,91 @@
-//! The results as every page shows them.
+//! The HTML for a result, which the teacher's page and the students' pages share.
 
 use super::source::SourceListing;
-use crate::{
-    model::{CaseResult, Cause, DiffSide, SubmissionResult},
-    report::{
-        failures::{Failure, by_cause},
-        figures::{self, Score, Usage},
-        format::View,
-        summary,
-    },
-};
+use crate::model::{Audience, DiffSide, Report, Warning};
+use crate::report::failures::group_by_cause;
+use crate::report::figures::Score;
+use crate::report::view::{CaseView, ResultView};
 use askama::Template;
 use std::collections::HashSet;
 
-/// The title of every page but a student's.
+/// The title of every page that is not a student's.
 pub const REPORT_TITLE: &str = "minejudge report";
+/// This many of a result's failures start unfolded.
+const UNFOLDED_FAILURES: usize = 3;
 
-/// So many failures of a result start unfolded.
-const FAILURES_OPEN: usize = 3;
-
-/// Results one under another, with no script.
+/// A page without scripts, with results one below another.
 #[derive(Template)]
 #[template(path = "results.html")]
 pub struct ResultsPage<'a> {
     pub title: &'a str,
     pub student_id: Option<&'a str>,
-    pub results: &'a [SubmissionResult],
-    pub warnings: &'a [String],
+    pub results: Vec<ResultView<'a>>,
+    pub warnings: &'a [Warning],
+}
+
+impl<'a> ResultsPage<'a> {
+    pub fn for_staff(report: &'a Report) -> Self {
+        let view = |result| ResultView::new(result, Audience::Staff);
+        Self {
+            title: REPORT_TITLE,
+            student_id: None,
+            results: report.results.iter().map(view).collect(),
+            warnings: &report.warnings,
+        }
+    }
+
+    fn total(&self) -> Score {
+        Score::total(self.results.iter().map(|result| result.score))
+    }
 }
 
 /// Everything about one submission on one problem.
 #[derive(Template)]
 #[template(path = "result.html")]
 pub struct ResultSection<'a> {
-    result: &'a SubmissionResult,
+    result: &'a ResultView<'a>,
 }
 
-impl<'a> ResultSection<'a> {
-    pub fn new(result: &'a SubmissionResult) -> Self {
-        Self { result }
-    }
-
-    /// The smallest failure of each cause, as far as there is something to say of it.
-    fn failures(&self) -> Vec<Failure<'a>> {
-        let mut failures = by_cause(self.result);
-        failures.retain(|failure| has_more(failure.case));
-        failures.truncate(FAILURES_OPEN);
-        failures
-    }
-
-    /// Each case, with its cause unless the page has told that already. Those that start unfolded come first.
-    fn cases(&self) -> Vec<Row<'a>> {
-        let failures = self.failures();
-        let told = failures.iter().flat_map(|failure| &failure.alike);
-        let told: HashSet<&str> = told.map(|case| &*case.name).collect();
-        let is_leading = |case: &CaseResult| {
-            failures
-                .iter()
-                .any(|failure| failure.case.name == case.name)
-        };
-        let leading = failures.iter().map(|failure| Row {
-            case: failure.case,
-            cause: failure.case.cause.as_ref(),
-            also: failure.also(),
-            is_open: true,
-        });
-        let others = self
-            .result
-            .cases
-            .iter()
-            .filter(|case| !is_leading(case))
-            .map(|case| Row {
-                case,
-                cause: case.cause.as_ref().filter(|_| !told.contains(&*case.name)),
-                also: String::new(),
-                is_open: false,
-            });
-        leading.chain(others).collect()
-    }
+struct CaseRow<'a> {
+    case: &'a CaseView<'a>,
+    /// False if an unfolded case has already given the same cause.
+    shows_cause: bool,
+    /// Set for an unfolded case. It names the other cases that have its cause.
+    others: Option<String>,
 }
 
-struct Row<'a> {
-    case: &'a CaseResult,
-    cause: Option<&'a Cause>,
-    also: String,
-    is_open: bool,
-}
-
-impl Row<'_> {
+impl CaseRow<'_> {
     fn message(&self) -> &str {
-        match self.cause {
-            Some(_) => self.case.message_beside_cause(),
-            None => &self.case.message,
+        match self.shows_cause {
+            true => self.case.explanation.message_beside_cause(),
+            false => self.case.explanation.message,
         }
     }
 }
 
-fn has_more(case: &CaseResult) -> bool {
-    !case.message.is_empty() || case.detail.is_some()
+impl<'a> ResultSection<'a> {
+    pub fn new(result: &'a ResultView) -> Self {
+        Self { result }
+    }
+
+    /// Returns the smallest failure of each of the first few causes, and then all other cases.
+    fn rows(&self) -> Vec<CaseRow<'a>> {
+        let mut groups = group_by_cause(self.result);
+        groups.retain(|group| !group.smallest.explanation.is_empty());
+        groups.truncate(UNFOLDED_FAILURES);
+        let covered: HashSet<&&str> = groups.iter().flat_map(|group| &group.others).collect();
+        let unfolded = groups.iter().map(|group| CaseRow {
+            case: group.smallest,
+            shows_cause: true,
+            others: Some(group.others_sentence()),
+        });
+        let is_folded = |case: &&CaseView| groups.iter().all(|g| g.smallest.name != case.name);
+        let folded = self.result.cases.iter().filter(is_folded);
+        let folded = folded.map(|case| CaseRow {
+            case,
+            shows_cause: !covered.contains(&case.name),
+            others: None,
+        });
+        unfolded.chain(folded).collect()
+    }
 }

@@ -4,7 +4,8 @@ use super::{
     faulty_lines,
     highlight::{self, Kind},
 };
-use crate::model::{SourceText, SubmissionResult};
+use crate::model::SourceText;
+use crate::report::view::ResultView;
 use askama::Template;
 use std::collections::BTreeMap;
 
@@ -18,7 +19,7 @@ pub struct SourceListing<'a> {
 }
 
 impl<'a> SourceListing<'a> {
-    pub fn new(result: &SubmissionResult, source: &'a SourceText) -> Self {
+    pub fn new(result: &ResultView, source: &'a SourceText) -> Self {
         let remarks = faulty_lines::remarks(result, &source.name);
         Self {
             name: &source.name,

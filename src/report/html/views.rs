@@ -4,10 +4,8 @@
 //! the first megabytes a batch is gzipped. No view can end its `<script>`, since `<` is escaped.
 
 use super::results::ResultSection;
-use crate::{
-    model::{Bytes, CasePreview, FilePreview, Report},
-    report::gradebook::Gradebook,
-};
+use crate::model::{Audience, Bytes, CasePreview, FilePreview, Report};
+use crate::report::{gradebook::Gradebook, view::ResultView};
 use askama::Template;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use flate2::{Compression, write::GzEncoder};
@@ -19,7 +17,7 @@ const MAX_PLAIN_BYTES: usize = 3 << 20;
 
 #[derive(Template)]
 #[template(path = "case.html")]
-struct CaseView<'a> {
+struct CaseSection<'a> {
     case: &'a CasePreview,
 }
 
@@ -40,13 +38,14 @@ pub fn result_id(student: &usize, problem: &usize) -> String {
 
 pub fn render(report: &Report, book: &Gradebook) -> io::Result<String> {
     let mut views = Views::default();
-    for (index, case) in report.case_texts.iter().enumerate() {
-        views.add(case_id(index), CaseView { case })?;
+    for (index, case) in report.case_previews.iter().enumerate() {
+        views.add(case_id(index), CaseSection { case })?;
     }
     for (row, student) in book.students.iter().enumerate() {
         for (column, problem) in book.problems.iter().enumerate() {
             if let Some(result) = student.on(problem) {
-                views.add(result_id(&row, &column), ResultSection::new(result))?;
+                let view = ResultView::new(result, Audience::Staff);
+                views.add(result_id(&row, &column), ResultSection::new(&view))?;
             }
         }
     }

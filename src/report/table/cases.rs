@@ -6,16 +6,17 @@ use super::{
     printed::write_printed,
 };
 use crate::{
-    model::{CaseResult, SubmissionResult, Verdict, pluralize, printable},
+    model::{Audience, CaseResult, SubmissionResult, Verdict, pluralize, printable},
     report::{
-        failures::by_cause,
+        failures::group_by_cause,
         figures::{Score, Usage, award, traits},
         summary,
+        view::ResultView,
     },
 };
 use std::io::{self, Write};
 
-const LONGEST_UNFOLDED_RUN: usize = 30;
+const MAX_UNFOLDED_ROWS: usize = 30;
 const FAILURES_EXPLAINED: usize = 5;
 const MESSAGE_LINES_SHOWN: usize = 40;
 /// What a row takes beside the name: the margin, verdict, time and memory.
@@ -97,7 +98,7 @@ fn write_result(result: &SubmissionResult, verbose: bool, out: &mut dyn Write) -
         )?;
         write_wrapped("    ", &group.message, DIM, out)?;
     }
-    for note in &result.notes {
+    for note in &result.program.notes {
         write_wrapped("  ", &format!("Note: {note}"), PLAIN, out)?;
     }
     Ok(())
@@ -108,6 +109,7 @@ pub fn write_failures(
     verbose: bool,
     out: &mut dyn Write,
 ) -> io::Result<()> {
+    let result = ResultView::new(result, Audience::Staff);
     if verbose {
         for case in result.failures() {
             write_explanation(case, out)?;
@@ -115,14 +117,14 @@ pub fn write_failures(
         }
         return Ok(());
     }
-    let failures = by_cause(result);
+    let failures = group_by_cause(&result);
     for failure in failures.iter().take(FAILURES_EXPLAINED) {
-        write_explanation(failure.case, out)?;
-        write_wrapped("  ", &failure.also(), DIM, out)?;
+        write_explanation(failure.smallest, out)?;
+        write_wrapped("  ", &failure.others_sentence(), DIM, out)?;
         writeln!(out)?;
     }
     let rest = failures.iter().skip(FAILURES_EXPLAINED);
-    match rest.map(|failure| 1 + failure.alike.len()).sum() {
+    match rest.map(|failure| 1 + failure.others.len()).sum() {
         0 => Ok(()),
         rest => writeln!(
             out,
@@ -144,7 +146,7 @@ fn rows(cases: &[CaseResult], verbose: bool) -> Vec<Row> {
     let mut rows = Vec::new();
     for run in cases.chunk_by(|a, b| a.verdict == b.verdict && award(a) == award(b)) {
         let verdict = run[0].verdict;
-        if verbose || verdict.is_failure() || run.len() <= LONGEST_UNFOLDED_RUN {
+        if verbose || verdict.is_failure() || run.len() <= MAX_UNFOLDED_ROWS {
             rows.extend(run.iter().map(Row::single));
         } else {
             let accepted = verdict == Verdict::Accepted;

@@ -18,9 +18,9 @@ use anstyle::Style;
 use std::io::{self, Write};
 
 const HARD_CASES_SHOWN: usize = 5;
-const WIDEST_NAME: usize = 28;
+const MAX_NAME_WIDTH: usize = 28;
 /// Names give way down to this before the table is split.
-const NARROWEST_NAME: usize = 12;
+const MIN_NAME_WIDTH: usize = 12;
 
 /// A title, and a cell for each student.
 struct Column {
@@ -60,8 +60,9 @@ pub fn write(report: &Report, verbose: bool, out: &mut dyn Write) -> io::Result<
     }
     writeln!(out)?;
     write_hard_cases(&book, verbose, out)?;
-    write_mistakes(report.mistakes.as_deref().unwrap_or_default(), verbose, out)?;
-    let is_listed = |reason: &str| report.needs_you.iter().any(|item| item.message == reason);
+    write_mistakes(&report.review().mistakes, verbose, out)?;
+    let needs_you = &report.review().needs_you;
+    let is_listed = |reason: &str| needs_you.iter().any(|item| item.message == reason);
     for error in book.judge_errors().iter().filter(|e| !is_listed(e.reason)) {
         let heading = format!("JE on {}, for {}", error.place, error.students.join(", "));
         write_wrapped("", &heading, colour(Verdict::JudgeError), out)?;
@@ -86,7 +87,7 @@ fn write_marks(book: &Gradebook, out: &mut dyn Write) -> io::Result<()> {
     let ids = students().map(|s| (shorten(s.id.unwrap_or_default(), 14), PLAIN));
     let ids = book.has_ids().then(|| Column::new("ID", ids, 1));
     let total = Column::new("Total", students().map(|s| (s.total.earned(), BOLD)), 2);
-    let names = widest(students().map(|s| s.name)).clamp("Student".len(), WIDEST_NAME);
+    let names = widest(students().map(|s| s.name)).clamp("Student".len(), MAX_NAME_WIDTH);
     let room = WIDTH.saturating_sub(width(&ids) + total.width);
 
     let problems = || book.problems.iter();
@@ -96,7 +97,7 @@ fn write_marks(book: &Gradebook, out: &mut dyn Write) -> io::Result<()> {
         let columns = problems().enumerate();
         marks = columns.map(|(i, p)| numbered_column(book, p, i)).collect();
     }
-    let names = names.min(room.saturating_sub(width(&marks)).max(NARROWEST_NAME));
+    let names = names.min(room.saturating_sub(width(&marks)).max(MIN_NAME_WIDTH));
     let mut rest = marks.as_slice();
     while !rest.is_empty() {
         let fitting = (1..=rest.len()).take_while(|&n| names + width(&rest[..n]) <= room);

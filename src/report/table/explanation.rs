@@ -1,26 +1,25 @@
 //! Explains one failed case: its message, diff, excerpts, hints and re-run command.
 
 use super::layout::{BOLD, DIM, PLAIN, WIDTH, colour, paint, shorten, write_wrapped};
-use crate::{
-    model::{CaseResult, Cause, DiffRow, DiffSide, FailureDetail, OutputDiff, printable},
-    report::figures::{award, excerpts},
-};
+use crate::model::{Audience, CaseResult, Cause, DiffRow, DiffSide, OutputDiff, printable};
+use crate::report::view::{CaseView, Explanation};
 use anstyle::AnsiColor;
 use std::io::{self, Write};
 use unicode_width::UnicodeWidthStr;
 
-pub fn write_explanation(case: &CaseResult, out: &mut dyn Write) -> io::Result<()> {
+pub fn write_staff_explanation(case: &CaseResult, out: &mut dyn Write) -> io::Result<()> {
+    write_explanation(&CaseView::new(case, Audience::Staff), out)
+}
+
+pub fn write_explanation(case: &CaseView, out: &mut dyn Write) -> io::Result<()> {
     let (code, meaning) = (case.verdict.code(), case.verdict.meaning());
-    let name = shorten(&case.name, WIDTH - code.len() - meaning.len() - 3);
+    let name = shorten(case.name, WIDTH - code.len() - meaning.len() - 3);
     let code = paint(colour(case.verdict).bold(), code);
     writeln!(out, "{code} {}: {meaning}", paint(BOLD, name))?;
-    write_cause(case.cause.as_ref(), out)?;
-    write_wrapped("  ", case.message_beside_cause(), PLAIN, out)?;
-    write_wrapped("  ", &award(case).unwrap_or_default(), PLAIN, out)?;
-    match &case.detail {
-        Some(detail) => write_detail(detail, out),
-        None => Ok(()),
-    }
+    write_cause(case.explanation.cause, out)?;
+    write_wrapped("  ", case.explanation.message_beside_cause(), PLAIN, out)?;
+    write_wrapped("  ", case.award.as_deref().unwrap_or_default(), PLAIN, out)?;
+    write_detail(&case.explanation, out)
 }
 
 pub fn write_cause(cause: Option<&Cause>, out: &mut dyn Write) -> io::Result<()> {
@@ -28,20 +27,20 @@ pub fn write_cause(cause: Option<&Cause>, out: &mut dyn Write) -> io::Result<()>
 }
 
 /// The explanation without colours, for formats that show preformatted text.
-pub fn plain_explanation(case: &CaseResult) -> String {
+pub fn plain_explanation(case: &CaseView) -> String {
     let mut coloured = Vec::new();
     write_explanation(case, &mut coloured).expect("a Vec takes every write");
     anstream::adapter::strip_str(&String::from_utf8_lossy(&coloured)).to_string()
 }
 
-fn write_detail(detail: &FailureDetail, out: &mut dyn Write) -> io::Result<()> {
-    if let Some(difference) = &detail.difference {
+fn write_detail(detail: &Explanation, out: &mut dyn Write) -> io::Result<()> {
+    if let Some(difference) = detail.diff {
         write_difference(difference, out)?;
     }
-    if let Some(tally) = &detail.tally {
+    if let Some(tally) = detail.tally {
         write_wrapped("  ", tally, BOLD, out)?;
     }
-    for (title, text) in excerpts(detail) {
+    for (title, text) in &detail.excerpts {
         let empty = if text.is_empty() { " (empty)" } else { "" };
         writeln!(out, "  {}{empty}", paint(DIM, format_args!("{title}:")))?;
         write_wrapped("    ", text, PLAIN, out)?;
@@ -50,7 +49,7 @@ fn write_detail(detail: &FailureDetail, out: &mut dyn Write) -> io::Result<()> {
         let style = AnsiColor::Cyan.on_default();
         write_wrapped("  ", &format!("Hint: {hint}"), style, out)?;
     }
-    if let Some(command) = &detail.rerun {
+    if let Some(command) = detail.rerun {
         // Never wrapped, so that it can be copied.
         writeln!(out, "  {} {}", paint(DIM, "Re-run:"), printable(command))?;
     }

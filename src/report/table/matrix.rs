@@ -13,7 +13,7 @@ use std::{
     io::{self, Write},
 };
 
-const WIDEST_LABEL: usize = 32;
+const MAX_LABEL_WIDTH: usize = 32;
 /// Cells stand in blocks, each under the number of its first case.
 const BLOCK: usize = 5;
 /// What a row takes beside the label and the cells: the margin, verdict and time.
@@ -28,7 +28,7 @@ pub fn write(book: &Gradebook, verbose: bool, out: &mut dyn Write) -> io::Result
         let results = || problem.results.iter();
         let mut unisolated = results().filter(|r| ran_unisolated(r) && !r.cases.is_empty());
         // A built-in reference is never isolated, which says nothing about the submissions.
-        let remark = match unisolated.any(|r| !r.is_built_in) {
+        let remark = match unisolated.any(|r| !r.program.is_built_in) {
             true => ", not isolated",
             false => "",
         };
@@ -51,7 +51,7 @@ pub fn write(book: &Gradebook, verbose: bool, out: &mut dyn Write) -> io::Result
 
 fn write_rows(problem: &Problem, rows: &[Row], out: &mut dyn Write) -> io::Result<()> {
     let labels = widest(problem.results.iter().map(|result| &result.submission));
-    let labels = labels.clamp("Submission".len(), WIDEST_LABEL);
+    let labels = labels.clamp("Submission".len(), MAX_LABEL_WIDTH);
     let band = (WIDTH - FIXED_COLUMNS - labels) / (BLOCK + 1) * BLOCK;
     let cases = problem.cases.len();
     for start in (0..cases.max(1)).step_by(band) {

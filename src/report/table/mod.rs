@@ -11,33 +11,28 @@ mod printed;
 mod review;
 
 pub use audit::write_audit;
-pub use explanation::{plain_explanation, write_difference, write_explanation};
+pub use explanation::{plain_explanation, write_difference, write_staff_explanation};
 
-use super::{
-    format::{Presentation, Verbosity, View},
-    gradebook::Gradebook,
-    summary, verification,
-};
-use crate::model::{Report, Verdict, printable_lines};
+use super::{format::Verbosity, gradebook::Gradebook, summary, verification};
+use crate::model::{Report, ReportKind, Verdict, printable_lines};
 use layout::{BOLD, colour, paint, write_wrapped};
 use std::io::{self, Write};
 
-pub fn write(report: &Report, presentation: Presentation, out: &mut dyn Write) -> io::Result<()> {
-    let Presentation { view, verbosity } = presentation;
+pub fn write(report: &Report, verbosity: Verbosity, out: &mut dyn Write) -> io::Result<()> {
     let results = &report.results;
     if verbosity != Verbosity::Quiet && !results.is_empty() {
         let verbose = verbosity == Verbosity::Verbose;
-        match view {
-            View::Cases => cases::write(results, verbose, out),
-            View::Class => class::write(report, verbose, out),
-            View::Matrix => matrix::write(&Gradebook::new(results), verbose, out),
+        match report.kind {
+            ReportKind::Run => cases::write(results, verbose, out),
+            ReportKind::Grade(_) => class::write(report, verbose, out),
+            ReportKind::Verify(_) => matrix::write(&Gradebook::new(results), verbose, out),
         }?;
     }
-    let style = match view {
-        View::Cases => colour(summary::verdict(results)).bold(),
-        View::Class | View::Matrix => BOLD,
+    let style = match report.kind {
+        ReportKind::Run => colour(summary::verdict(results)).bold(),
+        ReportKind::Grade(_) | ReportKind::Verify(_) => BOLD,
     };
-    write_wrapped("", &summary::line(results, view), style, out)?;
+    write_wrapped("", &summary::line(report), style, out)?;
     write_conclusion(report, out)
 }
 
@@ -47,8 +42,13 @@ fn write_conclusion(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         return Ok(());
     };
     let bad = colour(Verdict::WrongAnswer).bold();
-    for fault in &report.faults {
-        writeln!(out, "{} {}", paint(bad, "fault:"), printable_lines(fault))?;
+    for fault in report.faults() {
+        writeln!(
+            out,
+            "{} {}",
+            paint(bad, "fault:"),
+            printable_lines(fault.to_string())
+        )?;
     }
     let style = match verification::reasons(report).is_empty() {
         true => colour(Verdict::Accepted),

@@ -19,7 +19,7 @@ pub fn write(report: &Report, verbose: bool, out: &mut dyn Write) -> io::Result<
         ))
     });
     write_list("Adjusted or penalised", adjusted.collect(), shown, out)?;
-    let copies = report.copies.iter();
+    let copies = report.review().copies.iter();
     let copies = copies.map(|copies| format!("{}: {}", copies.problem, copies.students.join("; ")));
     write_list(
         "The same but for comments and white space",
@@ -27,7 +27,7 @@ pub fn write(report: &Report, verbose: bool, out: &mut dyn Write) -> io::Result<
         shown,
         out,
     )?;
-    match report.changes.as_deref() {
+    match report.review().changes.as_deref() {
         None => {}
         Some([]) => writeln!(out, "No mark differs from the baseline.\n")?,
         Some(changes) => write_list(
@@ -37,7 +37,7 @@ pub fn write(report: &Report, verbose: bool, out: &mut dyn Write) -> io::Result<
             out,
         )?,
     }
-    write_needs_you(&report.needs_you, out)
+    write_needs_you(&report.review().needs_you, out)
 }
 
 fn score(points: Option<f64>) -> String {

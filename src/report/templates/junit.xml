@@ -19,20 +19,20 @@ tests="{{ counts.tests }}" failures="{{ counts.failures }}" errors="{{ counts.er
     <properties>
       <property name="verdict" value="{{ result.verdict }}"/>
       <property name="score" value="{{ Score::of(result) }}"/>
-      <property name="sandboxed" value="{{ result.sandboxed }}"/>
+      <property name="sandboxed" value="{{ result.is_sandboxed() }}"/>
     </properties>
   {%- for case in suite.cases.iter() %}
-    <testcase name="{{ case.name }}" classname="{{ result.problem }}.{{ result.submission }}" time="{{ "{:.3}"|format(case.wall_ms / 1000.0) }}"
+    <testcase name="{{ case.name }}" classname="{{ result.problem }}.{{ result.submission }}" time="{{ "{:.3}"|format(case.wall().as_secs_f64()) }}"
     {%- match case.verdict %}
     {%- when Verdict::Accepted %}/>
     {%- when Verdict::Skipped %}>
       <skipped message="{{ self::headline(case) }}"/>
     </testcase>
     {%- when Verdict::JudgeError %}>
-      <error type="JE" message="{{ self::headline(case) }}">{{ self::plain_explanation(case) }}</error>
+      <error type="JE" message="{{ self::headline(case) }}">{{ self::explanation(case) }}</error>
     </testcase>
     {%- else %}>
-      <failure type="{{ case.verdict }}" message="{{ self::headline(case) }}">{{ self::plain_explanation(case) }}</failure>
+      <failure type="{{ case.verdict }}" message="{{ self::headline(case) }}">{{ self::explanation(case) }}</failure>
     </testcase>
     {%- endmatch %}
   {%- endfor %}

@@ -9,7 +9,6 @@ use crate::{
     report::feedback_pages,
 };
 
-const VIEWS: [View; 3] = [View::Cases, View::Class, View::Matrix];
 /// As long as the hostile text and of as many lines, since pages mark up long names and each line.
 const PLAIN: &str = "plain words\nin three\nlines";
 const HOSTILE: &str = "=1+1</script><script>\"'><evil>]]>&amp;\x1b[5m\0\u{ffff}\u{9b}\u{202e}\r\
@@ -33,7 +32,7 @@ fn report_of(text: &str) -> Report {
         output: some(),
         stderr: some(),
         dialogue: some(),
-        hints: vec![text.into()],
+        hints: vec![Hint::BlockedSystemCalls(text.into())],
         rerun: some(),
     };
     let case = |verdict| CaseResult {
@@ -54,9 +53,7 @@ fn report_of(text: &str) -> Report {
             comment: text.into(),
             steps: vec![text.into()],
         }),
-        language: some(),
         message: text.into(),
-        notes: vec![text.into()],
         groups: vec![GroupResult {
             name: text.into(),
             verdict: Verdict::Accepted,
@@ -65,13 +62,18 @@ fn report_of(text: &str) -> Report {
             hidden: false,
             message: text.into(),
         }],
-        sources: vec![SourceText {
-            name: text.into(),
-            text: text.into(),
-        }],
+        program: ProgramInfo {
+            language: some(),
+            notes: vec![text.into()],
+            sources: vec![SourceText {
+                name: text.into(),
+                text: text.into(),
+            }],
+            ..ProgramInfo::default()
+        },
         ..judged(text, text, verdicts.map(case).to_vec())
     };
-    Report {
+    let review = ClassReview {
         needs_you: vec![AttentionItem {
             submission: some(),
             problem: some(),
@@ -90,7 +92,11 @@ fn report_of(text: &str) -> Report {
             problem: text.into(),
             students: vec![text.into(); 2],
         }],
-        case_texts: vec![CasePreview {
+        ..ClassReview::default()
+    };
+    Report {
+        kind: ReportKind::Grade(Box::new(review)),
+        case_previews: vec![CasePreview {
             problem: text.into(),
             name: text.into(),
             hidden: false,
@@ -102,12 +108,23 @@ fn report_of(text: &str) -> Report {
                 reason: text.into(),
             }),
         }],
-        ..Report::new(vec![result], vec![text.into()])
+        results: vec![result],
+        warnings: vec![Warning::General(text.into())],
     }
 }
 
 fn in_every_view(format: Format, text: &str) -> [String; 3] {
-    VIEWS.map(|view| render_report(format, view, Verbosity::Verbose, &report_of(text)))
+    let report = report_of(text);
+    [run(), report.kind.clone(), verify()].map(|kind| {
+        render_report(
+            format,
+            Verbosity::Verbose,
+            &Report {
+                kind,
+                ..report.clone()
+            },
+        )
+    })
 }
 
 #[test]
@@ -143,8 +160,8 @@ fn the_table_fits_whatever_the_names_hold() {
         for case in &mut results[0].cases {
             case.detail.as_mut().unwrap().difference = None;
         }
-        for view in VIEWS {
-            assert!(table(view, Verbosity::Verbose, &results).contains("JE"));
+        for kind in [run(), grade(), verify()] {
+            assert!(table(kind, Verbosity::Verbose, &results).contains("JE"));
         }
     }
 }

@@ -14,7 +14,7 @@ fn letters(seed: impl std::fmt::Debug, count: usize) -> String {
     bytes.map(|byte| char::from(b'a' + byte % 26)).collect()
 }
 
-fn case_texts(folder: &Path, problem: &str) -> Vec<CasePreview> {
+fn case_previews(folder: &Path, problem: &str) -> Vec<CasePreview> {
     let start = |path: &Path| {
         let mut text = fs::read_to_string(path).unwrap();
         let size = text.len() as u64;
@@ -83,31 +83,34 @@ fn the_page_for_a_thousand_students_stays_under_15_mb() {
         let folder = Path::new(env!("CARGO_MANIFEST_DIR"))
             .join("cases")
             .join(name);
-        (name, case_texts(&folder, name), folder)
+        (name, case_previews(&folder, name), folder)
     });
-    let mut report = Report::new(Vec::new(), Vec::new());
+    let mut report = Report::new(grade(), Vec::new());
     for student in 0..STUDENTS {
         let name = format!("{}, {}", letters(student, 8), letters(!student, 6));
         for (number, (problem, texts, folder)) in problems.iter().enumerate() {
             // A third of the programs fail, each on half of the cases.
             let fails = (student / SOLUTIONS.len() + number).is_multiple_of(3);
             let cases = texts.iter().enumerate().map(|(at, text)| CaseResult {
-                cpu_ms: (student * 31 + at * 17) as f64 % 977.0 / 10.0,
-                memory_kib: 3000 + (student * at) as u64 % 9000,
+                run: Some(RunStats {
+                    termination: Termination::Exited,
+                    cpu: Duration::from_micros((student * 31 + at * 17) as u64 % 977 * 100),
+                    wall: Duration::from_millis(100),
+                    memory_kib: 3000 + (student * at) as u64 % 9000,
+                }),
                 ..match fails && (student + at).is_multiple_of(2) {
                     true => failure(text, student),
                     false => case(&text.name, Verdict::Accepted),
                 }
             });
-            report.results.push(SubmissionResult {
-                student_id: Some((20_260_000 + student).to_string()),
-                sources: vec![source(folder, student)],
-                ..judged(&name, problem, cases.collect())
-            });
+            let mut result = judged(&name, problem, cases.collect());
+            result.student_id = Some((20_260_000 + student).to_string());
+            result.program.sources = vec![source(folder, student)];
+            report.results.push(result);
         }
     }
-    report.case_texts = problems.into_iter().flat_map(|problem| problem.1).collect();
-    let page = render_report(Format::Html, View::Class, Verbosity::Normal, &report);
+    report.case_previews = problems.into_iter().flat_map(|problem| problem.1).collect();
+    let page = render_report(Format::Html, Verbosity::Normal, &report);
     assert!(page.len() < 15_000_000, "{} bytes", page.len());
     if let Some(path) = std::env::var_os("LARGE_PAGE") {
         fs::write(path, page).unwrap();

@@ -7,28 +7,44 @@ mod pages;
 mod snapshots;
 mod terminal;
 
-use super::{Format, Presentation, Verbosity, View};
-use crate::model::{
-    CaseResult, DiffRow, DiffSide, DiffSpan, FailureDetail, OutputDiff, Report, SubmissionResult,
-    Verdict,
-};
+use super::{Format, Verbosity};
+use crate::model::*;
+use std::time::Duration;
 use unicode_width::UnicodeWidthStr;
 
-fn render(format: Format, view: View, results: &[SubmissionResult]) -> String {
-    let report = Report::new(results.to_vec(), Vec::new());
-    render_report(format, view, Verbosity::Normal, &report)
+fn run() -> ReportKind {
+    ReportKind::Run
 }
 
-fn render_report(format: Format, view: View, verbosity: Verbosity, report: &Report) -> String {
+fn grade() -> ReportKind {
+    ReportKind::Grade(Box::default())
+}
+
+fn verify() -> ReportKind {
+    ReportKind::Verify(VerifySummary {
+        problems: 1,
+        ..VerifySummary::default()
+    })
+}
+
+fn render(format: Format, kind: ReportKind, results: &[SubmissionResult]) -> String {
+    render_report(
+        format,
+        Verbosity::Normal,
+        &Report::new(kind, results.to_vec()),
+    )
+}
+
+fn render_report(format: Format, verbosity: Verbosity, report: &Report) -> String {
     let mut out = Vec::new();
-    super::write(format, report, Presentation { view, verbosity }, &mut out).unwrap();
+    super::write(format, report, verbosity, &mut out).unwrap();
     String::from_utf8(out).unwrap()
 }
 
 /// The table as a pipe would get it. Every table of every test must fit the terminal.
-fn table(view: View, verbosity: Verbosity, results: &[SubmissionResult]) -> String {
-    let report = Report::new(results.to_vec(), Vec::new());
-    let coloured = render_report(Format::Table, view, verbosity, &report);
+fn table(kind: ReportKind, verbosity: Verbosity, results: &[SubmissionResult]) -> String {
+    let report = Report::new(kind, results.to_vec());
+    let coloured = render_report(Format::Table, verbosity, &report);
     let text = anstream::adapter::strip_str(&coloured).to_string();
     for line in text.lines().filter(|line| !line.starts_with("  Re-run:")) {
         assert!(line.width() <= 80, "too wide: {line}");
@@ -38,10 +54,13 @@ fn table(view: View, verbosity: Verbosity, results: &[SubmissionResult]) -> Stri
 
 fn case(name: &str, verdict: Verdict) -> CaseResult {
     CaseResult {
-        cpu_ms: 1.5,
-        wall_ms: 2.0,
-        memory_kib: 3072,
-        ..CaseResult::unrun(name, verdict, "")
+        run: Some(RunStats {
+            termination: Termination::Exited,
+            cpu: Duration::from_micros(1500),
+            wall: Duration::from_millis(2),
+            memory_kib: 3072,
+        }),
+        ..CaseResult::not_run(name, verdict, "")
     }
 }
 
@@ -82,8 +101,8 @@ fn judged(submission: &str, problem: &str, cases: Vec<CaseResult>) -> Submission
     let failure = cases.iter().map(|c| c.verdict).find(|v| v.is_failure());
     let verdict = failure.unwrap_or(Verdict::Accepted);
     let mut result = SubmissionResult::empty(submission, problem, verdict, 100.0);
-    result.language = Some("cpp".into());
-    result.sandboxed = true;
+    result.program.language = Some("cpp".into());
+    result.program.isolation = IsolationKind::Sandbox;
     result.cases = cases;
     let share = result.count(Verdict::Accepted) as f64 / result.cases.len() as f64;
     result.score = (verdict != Verdict::JudgeError).then_some(100.0 * share);
@@ -138,18 +157,12 @@ fn a_closed_pipe_is_reported_as_such_by_every_format() {
             Ok(())
         }
     }
-    let presentation = Presentation {
-        view: View::Cases,
-        verbosity: Verbosity::Normal,
-    };
+
     // One report that fits in the buffers, and one that does not.
     for cases in [1, 1000] {
-        let report = Report::new(
-            vec![judged("a", "p", vec![wrong_case("1"); cases])],
-            Vec::new(),
-        );
+        let report = Report::new(run(), vec![judged("a", "p", vec![wrong_case("1"); cases])]);
         for format in Format::ALL.into_iter().filter(|format| !format.is_upload()) {
-            let error = super::write(format, &report, presentation, &mut Closed).unwrap_err();
+            let error = super::write(format, &report, Verbosity::Normal, &mut Closed).unwrap_err();
             assert_eq!(error.kind(), std::io::ErrorKind::BrokenPipe, "{format:?}");
         }
     }

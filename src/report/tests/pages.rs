@@ -7,16 +7,17 @@ use crate::report::feedback_pages;
 fn students_see_neither_hidden_cases_nor_each_other() {
     let mut results = small_class();
     let mut hidden = wrong_case("unseen-case");
-    hidden.hidden = true;
+    hidden.disclosure.hidden = true;
     hidden.message = "SECRET".into();
     hidden.detail.as_mut().unwrap().stderr = Some("SECRET".into());
     results[0].cases.push(hidden);
-    let mut report = Report::new(results, vec!["a WARNING".into()]);
+    let mut report = Report::new(grade(), results);
+    report.warnings.push(Warning::General("a WARNING".into()));
 
-    let for_grader = render_report(Format::Html, View::Class, Verbosity::Normal, &report);
-    let (_, page) = feedback_pages(&report).next().unwrap();
+    let for_grader = render_report(Format::Html, Verbosity::Normal, &report);
+    let (_, page) = feedback_pages(&report, Audience::Student).next().unwrap();
     report.results.truncate(2);
-    let gradescope = render_report(Format::Gradescope, View::Class, Verbosity::Normal, &report);
+    let gradescope = render_report(Format::Gradescope, Verbosity::Normal, &report);
     for text in [&page, &gradescope] {
         assert!(text.contains("unseen-case") && text.contains("the input"));
         for private in [
@@ -51,14 +52,16 @@ fn feedback_files_have_safe_and_distinct_names() {
         (&long, &clipped),
     ];
     let results = students.map(|(name, _)| unjudged(name, "p", Verdict::Missing, ""));
-    let report = Report::new(results.to_vec(), Vec::new());
-    let names: Vec<_> = feedback_pages(&report).map(|(name, _)| name).collect();
+    let report = Report::new(grade(), results.to_vec());
+    let names: Vec<_> = feedback_pages(&report, Audience::Student)
+        .map(|(name, _)| name)
+        .collect();
     assert_eq!(names, students.map(|(_, file)| file));
 }
 
 #[test]
 fn the_distribution_leaves_out_unknown_totals() {
-    let page = render(Format::Html, View::Class, &small_class());
+    let page = render(Format::Html, grade(), &small_class());
     let (_, histogram) = page.split_once("<ol class=\"histogram\">").unwrap();
     let (histogram, _) = histogram.split_once("</ol>").unwrap();
     let bins = histogram.split("<b>").skip(1);
@@ -68,7 +71,49 @@ fn the_distribution_leaves_out_unknown_totals() {
 
 #[test]
 fn a_single_run_shows_its_diff_without_a_script() {
-    let page = render(Format::Html, View::Cases, &small_class()[..1]);
+    let page = render(Format::Html, run(), &small_class()[..1]);
     assert!(page.contains("지뢰<mark>밭</mark>1") && page.contains("default-src 'none'"));
     assert!(!page.contains("<script"));
+}
+
+#[test]
+fn pages_and_gradescope_follow_one_policy_for_every_visibility() {
+    use Visibility::*;
+    // Each row says whether the data is on a page before publishing, and after it. Gradescope gets
+    // the second, since it withholds the test itself until then.
+    for (hidden, visibility, before, after) in [
+        (false, Visible, true, true),
+        (false, AfterDueDate, false, true),
+        (false, AfterPublished, false, true),
+        (false, Hidden, false, false),
+        (true, Visible, false, false),
+        (true, AfterDueDate, false, false),
+    ] {
+        let disclosure = Disclosure { hidden, visibility };
+        let case = CaseResult {
+            disclosure,
+            ..wrong_case("1")
+        };
+        let report = Report::new(grade(), vec![judged("a", "p", vec![case])]);
+        let page = |audience| feedback_pages(&report, audience).next().unwrap().1;
+        let texts = [
+            page(Audience::Student),
+            page(Audience::StudentAfterPublishing),
+            render_report(Format::Gradescope, Verbosity::Normal, &report),
+        ];
+        for secret in ["the input", "지뢰", "line 1, column 3"] {
+            let is_shown = texts.each_ref().map(|text| text.contains(secret));
+            assert_eq!(is_shown, [before, after, after], "{disclosure:?}");
+        }
+    }
+}
+
+#[test]
+fn students_get_no_hint_about_flags_or_the_problems_files() {
+    let mut case = wrong_case("1");
+    case.detail.as_mut().unwrap().hints = vec![Hint::TrySanitizers, Hint::FlushOutput];
+    let report = Report::new(run(), vec![judged("a", "p", vec![case])]);
+    let (_, page) = feedback_pages(&report, Audience::Student).next().unwrap();
+    assert!(page.contains("flush the output") && !page.contains("--sanitize"));
+    assert!(render_report(Format::Html, Verbosity::Normal, &report).contains("--sanitize"));
 }

@@ -22,7 +22,7 @@ fn cases_with_a_failure() {
         message: "killed by SIGSEGV".into(),
         detail: Some(Box::new(FailureDetail {
             stderr: Some("depth 1000\ndepth 2000\n".into()),
-            hints: vec![hint.into()],
+            hints: vec![Hint::BlockedPath(hint.into())],
             ..FailureDetail::default()
         })),
         ..case("large/empty-300", Verdict::RuntimeError)
@@ -31,23 +31,23 @@ fn cases_with_a_failure() {
         case("small/예제", Verdict::Accepted),
         wrong_case("large/board"),
         crash,
-        CaseResult::unrun("large/winding", Verdict::Skipped, ""),
+        CaseResult::not_run("large/winding", Verdict::Skipped, ""),
     ];
-    let result = SubmissionResult {
+    let mut result = SubmissionResult {
         score: Some(30.0),
-        notes: vec!["fill.cpp is not UTF-8".into()],
         groups: vec![
             group("small", Verdict::Accepted, 30.0, 30.0),
             group("large", Verdict::WrongAnswer, 0.0, 70.0),
         ],
         ..judged("fill.cpp", "mines", cases)
     };
-    insta::assert_snapshot!(table(View::Cases, Verbosity::Normal, &[result]));
+    result.program.notes = vec!["fill.cpp is not UTF-8".into()];
+    insta::assert_snapshot!(table(run(), Verbosity::Normal, &[result]));
 }
 
 #[test]
 fn class() {
-    insta::assert_snapshot!(table(View::Class, Verbosity::Verbose, &small_class()));
+    insta::assert_snapshot!(table(grade(), Verbosity::Verbose, &small_class()));
 }
 
 #[test]
@@ -79,5 +79,5 @@ fn matrix() {
             "error",
         ),
     ];
-    insta::assert_snapshot!(table(View::Matrix, Verbosity::Normal, &results));
+    insta::assert_snapshot!(table(verify(), Verbosity::Normal, &results));
 }

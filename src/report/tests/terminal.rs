@@ -12,7 +12,7 @@ fn a_failure_explains_itself_without_colour() {
     let mut accepted = case("예제", Verdict::Accepted);
     accepted.message = "ok, 2 numbers".into();
     let mut result = judged("a.cpp", "mines", vec![accepted, wrong_case("board")]);
-    result.sandboxed = false;
+    result.program.isolation = IsolationKind::None;
     let expected = "\
 mines: a.cpp (cpp, not isolated)
   Case   Verdict      Time      Memory
@@ -34,8 +34,8 @@ WA board: wrong answer
 WA: 1 of 2 cases accepted (1 WA), score 50/100
 ";
     let results = [result];
-    assert_eq!(table(View::Cases, Verbosity::Normal, &results), expected);
-    let quiet = table(View::Cases, Verbosity::Quiet, &results);
+    assert_eq!(table(run(), Verbosity::Normal, &results), expected);
+    let quiet = table(run(), Verbosity::Quiet, &results);
     assert_eq!(quiet, "WA: 1 of 2 cases accepted (1 WA), score 50/100\n");
 }
 
@@ -50,7 +50,7 @@ fn hangul_aligns_composed_decomposed_and_clipped() {
     ];
     let cases = names.iter().map(|name| case(name, Verdict::Accepted));
     let text = table(
-        View::Cases,
+        run(),
         Verbosity::Normal,
         &[judged("a", "p", cases.collect())],
     );
@@ -62,43 +62,39 @@ fn hangul_aligns_composed_decomposed_and_clipped() {
 #[test]
 fn only_runs_of_more_than_thirty_fold() {
     let accepted = |count| numbered(count, |name| case(name, Verdict::Accepted));
-    let thirty = table(
-        View::Cases,
-        Verbosity::Normal,
-        &[judged("a", "p", accepted(30))],
-    );
+    let thirty = table(run(), Verbosity::Normal, &[judged("a", "p", accepted(30))]);
     assert_eq!(thirty.matches("case-").count(), 30);
 
     let mut cases = accepted(31);
-    cases[7].cpu_ms = 250.0;
-    cases[9].memory_kib = 9 << 10;
+    cases[7].run.as_mut().unwrap().cpu = Duration::from_millis(250);
+    cases[9].run.as_mut().unwrap().memory_kib = 9 << 10;
     cases.extend(numbered(40, |name| {
-        CaseResult::unrun(name, Verdict::Skipped, "")
+        CaseResult::not_run(name, Verdict::Skipped, "")
     }));
     let results = [judged("a", "p", cases)];
-    let folded = table(View::Cases, Verbosity::Normal, &results);
+    let folded = table(run(), Verbosity::Normal, &results);
     assert!(
         folded.contains("(31 cases accepted)  AC         250 ms       9 MiB"),
         "{folded}"
     );
     assert!(folded.contains("(40 cases not run)") && !folded.contains("case-"));
-    let verbose = table(View::Cases, Verbosity::Verbose, &results);
+    let verbose = table(run(), Verbosity::Verbose, &results);
     assert_eq!(verbose.matches("case-").count(), 71);
 }
 
 #[test]
 fn later_failures_are_counted_but_a_judge_error_is_explained() {
     let mut cases = numbered(8, wrong_case);
-    cases.push(CaseResult::unrun(
+    cases.push(CaseResult::not_run(
         "last",
         Verdict::JudgeError,
         "no expected output",
     ));
     let results = [judged("a", "p", cases)];
-    let normal = table(View::Cases, Verbosity::Normal, &results);
+    let normal = table(run(), Verbosity::Normal, &results);
     assert_eq!(normal.matches("Re-run:").count(), 4);
     assert!(normal.contains("no expected output") && normal.contains("4 more failures; -v"));
-    let verbose = table(View::Cases, Verbosity::Verbose, &results);
+    let verbose = table(run(), Verbosity::Verbose, &results);
     assert_eq!(verbose.matches("Re-run:").count(), 8);
 }
 
@@ -107,11 +103,7 @@ fn prose_wraps_without_loss_and_the_command_stays_whole() {
     let name = "long/".repeat(30);
     let mut failure = wrong_case(&name);
     failure.message = "낱말 ".repeat(60) + &"x".repeat(200);
-    let text = table(
-        View::Cases,
-        Verbosity::Normal,
-        &[judged("a", "p", vec![failure])],
-    );
+    let text = table(run(), Verbosity::Normal, &[judged("a", "p", vec![failure])]);
     assert_eq!(text.matches("낱말").count(), 60);
     assert_eq!(text.matches(&"x".repeat(40)).count(), 3);
     assert!(text.contains(&format!("minejudge run cases --case {name}\n")));
@@ -122,7 +114,7 @@ fn wrapping_keeps_hyphenated_words_and_empty_lines_and_adds_none() {
     let (prose, word) = ("a".repeat(70), "b".repeat(77));
     let message = format!("{prose} --time-limit\n\n    {word}");
     let result = unjudged("a", "p", Verdict::CompileError, &message);
-    let text = table(View::Cases, Verbosity::Normal, &[result]);
+    let text = table(run(), Verbosity::Normal, &[result]);
     let expected = format!("  {prose}\n  --time-limit\n  \n  {word}\n");
     assert!(text.contains(&expected), "{text}");
 }
@@ -147,11 +139,8 @@ JE on clicks, for student-02
 
 3 students, 2 problems: mean 75/200, 0 with full marks, 1 without a total
 ";
-    assert_eq!(
-        table(View::Class, Verbosity::Normal, &small_class()),
-        expected
-    );
-    let verbose = table(View::Class, Verbosity::Verbose, &small_class());
+    assert_eq!(table(grade(), Verbosity::Normal, &small_class()), expected);
+    let verbose = table(grade(), Verbosity::Verbose, &small_class());
     assert!(verbose.contains("a.cpp:1: error") && verbose.contains("지뢰밭"));
 }
 
@@ -168,7 +157,7 @@ fn many_problems_fit_and_lose_no_mark() {
             )
         };
         let results: Vec<_> = (1..=problems).map(result).collect();
-        let text = table(View::Class, Verbosity::Normal, &results);
+        let text = table(grade(), Verbosity::Normal, &results);
         let marks = text
             .split_whitespace()
             .filter(|word| word.parse() == Ok(score));
@@ -197,11 +186,11 @@ mines (7 cases)
 Cells: .=AC  W=WA
 2 submissions judged: 1 AC, 1 WA
 ";
-    assert_eq!(table(View::Matrix, Verbosity::Normal, &results), expected);
+    assert_eq!(table(verify(), Verbosity::Normal, &results), expected);
 
     let slow = numbered(200, |name| case(name, Verdict::TimeLimit));
     let wide = table(
-        View::Matrix,
+        verify(),
         Verbosity::Normal,
         &[judged(&"s".repeat(99), "p", slow)],
     );

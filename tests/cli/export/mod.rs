@@ -1,4 +1,5 @@
 mod gradescope;
+mod published;
 mod students;
 mod visibility;
 

@@ -5,3 +5,4 @@ mod faults;
 mod imitated_faults;
 mod limits;
 mod seeded;
+mod setter_commands;

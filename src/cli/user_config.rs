@@ -1,0 +1,121 @@
+//! The flags by which `run` and `stress` take a source by itself, with its user's own additions.
+
+use super::options::ProgramArgs;
+use crate::language::{CommandLine, LanguageConfig};
+use crate::problem::ProgramRole;
+use crate::session::{Error, Result, Solution, Target};
+use crate::user_config::{ConfigFile, RunPurpose, UserConfig};
+use std::path::{Path, PathBuf};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Your own headers and flags (config.toml can hold these)")]
+pub struct UserConfigArgs {
+    /// Flags for the solution's compiler, such as '-DLOCAL -std=c++23'; may be repeated
+    #[arg(
+        long,
+        value_name = "FLAGS",
+        allow_hyphen_values = true,
+        conflicts_with = "cmd"
+    )]
+    flags: Vec<String>,
+    /// A folder of headers, or of Python or JavaScript modules; may be repeated
+    #[arg(long, short = 'I', value_name = "DIR")]
+    include: Vec<String>,
+    /// A further file or folder that the sandbox opens for reading; may be repeated
+    #[arg(long, value_name = "PATH")]
+    readable: Vec<String>,
+    /// Do not read config.toml
+    #[arg(long)]
+    no_config: bool,
+}
+
+impl UserConfigArgs {
+    pub fn config(&self, purpose: RunPurpose) -> Result<Option<ConfigFile>> {
+        let is_read = !self.no_config && purpose == RunPurpose::Practice;
+        Ok(is_read.then(ConfigFile::read).transpose()?)
+    }
+
+    /// With a warning where some of them do not apply.
+    pub fn personal(
+        &self,
+        purpose: RunPurpose,
+        solution: &Solution,
+    ) -> Result<(UserConfig, Option<String>)> {
+        let words = self.flags.iter().map(|line| shlex::split(line));
+        let words = words.collect::<Option<Vec<_>>>();
+        let words = words.ok_or_else(|| Error::Usage("--flags has an unclosed quote".into()))?;
+        let mut typed = LanguageConfig {
+            flags: Some(CommandLine(words.concat())),
+            include: Some(self.include.clone()),
+            readable: Some(self.readable.clone()),
+            ..LanguageConfig::default()
+        };
+        typed.place_paths(Path::new(".")).map_err(Error::Usage)?;
+        if let Some(lost) = typed
+            .readable
+            .iter()
+            .flatten()
+            .find(|p| !Path::new(p).exists())
+        {
+            return Err(Error::Usage(format!("--readable: there is no file {lost}")));
+        }
+        let mut warning = None;
+        if purpose == RunPurpose::Marks {
+            let mut paths = [typed.include.take(), typed.readable.take()]
+                .into_iter()
+                .flatten();
+            let what = "a Gradescope report is a mark, so -I and --readable are ignored; \
+                        name the folders in problem.toml";
+            warning = paths.any(|paths| !paths.is_empty()).then(|| what.into());
+        }
+        let personal = UserConfig {
+            purpose,
+            config: self.config(purpose)?,
+            typed,
+            judged: match solution {
+                Solution::Reference => ProgramRole::Reference,
+                _ => ProgramRole::Contestant,
+            },
+        };
+        Ok((personal, warning))
+    }
+}
+
+/// Takes a source out of the paths. It is the solution unless a flag names another, and its cases
+/// are found beside it unless other paths remain.
+pub fn take_source(
+    target: &mut Target,
+    program: &ProgramArgs,
+    config: &ConfigFile,
+) -> Result<Solution> {
+    let is_source = |path: &mut PathBuf| {
+        let is_data = [
+            "in", "txt", "zip", "kpp", "toml", "yaml", "yml", "xml", "prob",
+        ]
+        .iter()
+        .any(|known| {
+            path.extension()
+                .is_some_and(|e| e.eq_ignore_ascii_case(known))
+        });
+        let is_said_to_be = program.language.is_some() && !is_data;
+        let is_unrivalled = matches!(program.solution(), Solution::Reference);
+        path.is_file() && (config.is_source(path) || is_said_to_be && is_unrivalled)
+    };
+    let sources: Vec<PathBuf> = target.paths.extract_if(.., is_source).collect();
+    match (&sources[..], program.solution()) {
+        ([], solution) => Ok(solution),
+        ([source], Solution::Reference) => {
+            target.source = target.paths.is_empty().then(|| source.clone());
+            Ok(Solution::Path(source.clone()))
+        }
+        ([source], solution) if target.paths.is_empty() => {
+            target.source = Some(source.clone());
+            Ok(solution)
+        }
+        _ => Err(Error::Usage(format!(
+            "one program is judged at a time, and {} is a second; for a program of several \
+             files, give --solution their folder",
+            sources[sources.len() - 1].display()
+        ))),
+    }
+}

@@ -1,0 +1,99 @@
+//! Runs one accepted program on the generated cases.
+//!
+//! An endless loop would cost the whole time limit on every case. So the program runs under lower
+//! limits that fit its own needs, and only a failure under the real limits counts against it.
+
+use super::accepted::AcceptedProgram;
+use crate::engine::PreparedProgram;
+use crate::fuzz::GeneratedCase;
+use crate::model::{Bytes, CaseResult, Fault, Seconds, Verdict};
+use std::time::Duration;
+
+/// The lower time limit is this many times the program's slowest accepted case, plus `MIN_TIME`.
+const TIME_FACTOR: u32 = 10;
+const MIN_TIME: Duration = Duration::from_millis(50);
+const MIN_OUTPUT: Bytes = Bytes::mib(1);
+/// A program that has exceeded the lower limits this many times is tried on no more cases.
+const MAX_OVERRUNS: usize = 20;
+
+pub struct AuditedProgram {
+    pub accepted: AcceptedProgram,
+    pub prepared: PreparedProgram,
+    /// Indexed like the generated cases. `None` if the case was not tried or could not be judged.
+    verdicts: Vec<Option<Verdict>>,
+    /// The program has passed a case only under the real limits, so it always gets those.
+    pub is_slow: bool,
+}
+
+pub fn is_over_limit(verdict: Verdict) -> bool {
+    matches!(verdict, Verdict::TimeLimit | Verdict::OutputLimit)
+}
+
+fn judge(program: &PreparedProgram, generated: &GeneratedCase) -> Result<CaseResult, Fault> {
+    match program.run(&generated.case).result {
+        result if result.verdict.is_conclusive() => Ok(result),
+        result => Err(result.to_fault("a program")),
+    }
+}
+
+impl AuditedProgram {
+    pub fn new(accepted: AcceptedProgram, prepared: PreparedProgram) -> Self {
+        Self {
+            accepted,
+            prepared,
+            verdicts: Vec::new(),
+            is_slow: false,
+        }
+    }
+
+    /// Returns the result under the problem's own limits, if that result is a failure.
+    pub fn confirmed_failure(&self, generated: &GeneratedCase) -> Option<CaseResult> {
+        let result = judge(&self.prepared, generated).ok();
+        result.filter(|result| result.verdict.is_failure())
+    }
+
+    /// Returns the verdict under the lower limits. A TLE or OLE may not hold under the real ones.
+    pub fn quick_verdict(&self, generated: &GeneratedCase) -> Result<Verdict, Fault> {
+        let time = Seconds(MIN_TIME + self.accepted.time * TIME_FACTOR);
+        let output = MIN_OUTPUT + Bytes(generated.answer.len() as u64 * 4);
+        let lowered = (!self.is_slow).then(|| self.prepared.with_lower_limits(time, output));
+        Ok(judge(lowered.as_ref().unwrap_or(&self.prepared), generated)?.verdict)
+    }
+
+    /// Runs the program on `cases`, which are ordered from small to large, and keeps the verdicts.
+    pub fn run_all(&mut self, cases: &[GeneratedCase]) -> Result<(), Fault> {
+        let (mut overruns, mut untried) = (0, 0..cases.len());
+        self.verdicts = vec![None; cases.len()];
+        // A slow program goes on from the largest case, where it misses the limit most clearly.
+        while let Some(index) = if self.is_slow {
+            untried.next_back()
+        } else {
+            untried.next()
+        } {
+            let mut verdict = self.quick_verdict(&cases[index]);
+            let is_over = |verdict: &Result<_, _>| matches!(verdict, &Ok(v) if is_over_limit(v));
+            if is_over(&verdict) && overruns == 0 && !self.is_slow {
+                verdict = judge(&self.prepared, &cases[index]).map(|result| result.verdict);
+                self.is_slow = !is_over(&verdict);
+            }
+            overruns += usize::from(is_over(&verdict));
+            self.verdicts[index] = match verdict {
+                // For example, `extract` may find nothing in the reference's answer.
+                Err(Fault::Problem(_)) => None,
+                verdict => Some(verdict?),
+            };
+            if overruns >= if self.is_slow { 1 } else { MAX_OVERRUNS } {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn passes(&self, index: usize) -> bool {
+        self.verdicts[index] == Some(Verdict::Accepted)
+    }
+
+    pub fn failure_on(&self, index: usize) -> Option<Verdict> {
+        self.verdicts[index].filter(|verdict| verdict.is_failure())
+    }
+}

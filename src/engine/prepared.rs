@@ -1,0 +1,165 @@
+//! The one path by which every command runs a solution on a case.
+
+use super::instance::Engine;
+use super::settled::SettledProblem;
+use super::task::Submission;
+use crate::files::Blob;
+use crate::judge::{CaseRun, Judge, RunMode};
+use crate::language::Language;
+use crate::model::{Bytes, CaseResult, Fault, Limits, Seconds};
+use crate::problem::{Case, JuryProgram, JuryRole, ProblemSpec, ProgramRole, Sources};
+use crate::program::{Build, Compiled, Program, build_jury_program, unbuffered};
+use std::sync::{Arc, OnceLock};
+
+/// A built program, together with the problem that it is judged on. Clones share the build.
+#[derive(Clone)]
+pub struct PreparedProgram {
+    engine: Engine,
+    judge: Arc<Judge>,
+    program: Arc<Program>,
+    limits: Limits,
+    /// `None` for a command and for a built-in solver.
+    sources: Option<Arc<Sources>>,
+    /// The same sources built with the sanitizers, which is done only when it is first needed.
+    sanitized: Arc<OnceLock<Option<Self>>>,
+}
+
+/// Fails if one of the files has changed since its digest was taken. A result from the new content
+/// must not be cached under the old digest.
+pub(super) fn require_unchanged<'a>(
+    mut files: impl Iterator<Item = &'a Blob>,
+) -> Result<(), Fault> {
+    files
+        .find(|file| !file.is_intact())
+        .map_or(Ok(()), |file| Err(Fault::changed_in_use(&file.shown())))
+}
+
+impl Engine {
+    /// Builds a submission, and the checkers of its problem.
+    pub fn prepare(
+        &self,
+        submission: &Submission,
+        problem: &SettledProblem,
+    ) -> Result<Compiled<PreparedProgram>, Fault> {
+        let program = match submission {
+            Submission::Builtin(builtin) => {
+                Ok(Program::builtin(builtin.name(), JuryRole::Reference))
+            }
+            Submission::Command { line, language } => {
+                let config = problem.spec.languages.row(language);
+                let allowance = config.and_then(|c| c.allowance).unwrap_or_default();
+                Ok(Program::shell(line, language.clone(), allowance))
+            }
+            Submission::Sources(sources) => {
+                match Build::new(self.builder(), sources, &problem.spec)? {
+                    Ok(build) => build.run(self.builder())?.map(|(program, _)| program),
+                    Err(error) => Err(error),
+                }
+            }
+        };
+        let judge = self.judge_of(problem)?;
+        Ok(program.map(|program| PreparedProgram::new(self, judge, program, submission.sources())))
+    }
+
+    /// Builds a problem's reference. If it does not compile, that is the problem's fault.
+    pub fn prepare_reference(
+        &self,
+        reference: &JuryProgram,
+        problem: &SettledProblem,
+    ) -> Result<PreparedProgram, Fault> {
+        let sources = reference
+            .program()
+            .map(|path| path.list(ProgramRole::Reference))
+            .transpose()?;
+        let program = build_jury_program(
+            self.builder(),
+            JuryRole::Reference,
+            reference,
+            &problem.spec,
+        )?;
+        Ok(PreparedProgram::new(
+            self,
+            self.judge_of(problem)?,
+            program,
+            sources.as_ref(),
+        ))
+    }
+}
+
+impl PreparedProgram {
+    pub(super) fn new(
+        engine: &Engine,
+        judge: Arc<Judge>,
+        program: Program,
+        sources: Option<&Sources>,
+    ) -> Self {
+        Self {
+            engine: engine.clone(),
+            limits: judge.limits_for(&program),
+            judge,
+            program: Arc::new(program),
+            sources: sources.cloned().map(Arc::new),
+            sanitized: Arc::default(),
+        }
+    }
+
+    pub fn spec(&self) -> &ProblemSpec {
+        &self.judge.spec
+    }
+
+    pub fn language(&self) -> &Language {
+        &self.program.language
+    }
+
+    /// Judges the program on `case`.
+    pub fn run(&self, case: &Case) -> CaseRun {
+        self.run_with_retries(case, RunMode::Judge)
+    }
+
+    /// Runs the program on a case that may have no answer yet, in order to use its output.
+    pub fn record(&self, case: &Case) -> CaseRun {
+        self.run_with_retries(case, RunMode::Record)
+    }
+
+    fn run_with_retries(&self, case: &Case, mode: RunMode) -> CaseRun {
+        let (runner, program) = (self.engine.runner(), &self.program);
+        let attempt = || self.judge.run(runner, program, self.limits, case, mode);
+        let run = runner.retry_transient(attempt, |run| run.result.fault);
+        tracing::debug!(case = case.name, verdict = %run.result.verdict, "case ran");
+        match require_unchanged(case.blobs()) {
+            Ok(()) => run,
+            Err(fault) => CaseResult::of_fault(&case.name, &fault).into(),
+        }
+    }
+
+    /// Returns the program with lower time and output limits. A run that passes them also passes
+    /// the real ones.
+    pub fn with_lower_limits(&self, time: Seconds, output: Bytes) -> Self {
+        let mut lowered = self.clone();
+        lowered.limits.time = time.min(self.limits.time);
+        lowered.limits.output = output.min(self.limits.output);
+        lowered
+    }
+
+    /// Returns a variant that writes its output at once, if the language allows that.
+    pub fn unbuffered(&self) -> Option<Self> {
+        let program = unbuffered(&self.program, self.engine.builder(), self.spec())?;
+        Some(Self::new(&self.engine, self.judge.clone(), program, None))
+    }
+
+    /// Returns the program built with the sanitizers. Returns `None` if its language has none, if
+    /// that build fails, or if this is that build already.
+    pub fn sanitized(&self) -> Option<&Self> {
+        let build = || {
+            let sources = self.sources.as_ref().filter(|_| !self.program.sanitized)?;
+            self.spec()
+                .languages
+                .row(self.language())?
+                .sanitize
+                .as_ref()?;
+            let program = Build::for_diagnosis(self.engine.builder(), sources, self.spec())?;
+            Some(Self::new(&self.engine, self.judge.clone(), program, None))
+        };
+        self.sanitized.get_or_init(build).as_ref()
+    }
+}

@@ -1,0 +1,253 @@
+//! One task from its start to its result. Its workspace exists for exactly that long.
+
+use super::diagnose::diagnose_smallest_failures;
+use super::instance::{CacheUse, Engine};
+use super::prepared::PreparedProgram;
+use super::result::{TaskEvent, TaskOutcome, TaskResult};
+use super::result_cache::{ResultLog, case_key};
+use super::task::{Coverage, Diagnosis, Reuse, Submission, Task};
+use crate::judge::{Judge, note_same_output};
+use crate::model::{CaseResult, Fault, ProgramInfo, Verdict};
+use crate::mutex::lock;
+use crate::problem::Sources;
+use crate::program::Build;
+use std::collections::BTreeSet;
+use std::sync::{Arc, Mutex, mpsc};
+
+/// Only this many of a program's failures, the smallest ones, keep their diff. This bounds memory.
+const MAX_DETAILED_FAILURES: usize = 100;
+
+/// The results that a task has so far.
+#[derive(Default)]
+struct PartialResults {
+    /// Indexed like the problem's cases.
+    results: Vec<Option<CaseResult>>,
+    first_failure: Option<usize>,
+    /// The size and the index of each failed case that still has its detail.
+    detailed: BTreeSet<(Option<u64>, usize)>,
+}
+
+impl PartialResults {
+    fn insert(&mut self, index: usize, result: CaseResult) {
+        if result.verdict.is_failure() {
+            self.detailed.insert((result.case_bytes(), index));
+            self.first_failure = Some(self.first_failure.map_or(index, |first| first.min(index)));
+        }
+        self.results[index] = Some(result);
+        if self.detailed.len() > MAX_DETAILED_FAILURES
+            && let Some((_, largest)) = self.detailed.pop_last()
+            && let Some(result) = &mut self.results[largest]
+        {
+            result.detail = None;
+        }
+    }
+
+    /// Whether the case is skipped because an earlier one has failed.
+    fn is_skipped(&self, index: usize, coverage: Coverage) -> bool {
+        coverage == Coverage::UntilFailure && self.first_failure.is_some_and(|first| first < index)
+    }
+}
+
+pub struct RunningTask {
+    engine: Engine,
+    task: Task,
+    events: mpsc::Sender<TaskEvent>,
+    info: ProgramInfo,
+    /// The problem's judge, or the outcome of a task that ended before its first case.
+    judge: Result<Arc<Judge>, TaskOutcome>,
+    /// `None` if every result was in the cache, so that nothing had to be built.
+    program: Option<PreparedProgram>,
+    /// The cached results of these sources.
+    source_log: Option<ResultLog>,
+    /// The cached results of any sources that compile to the same binary. It holds only accepted
+    /// cases, since a failure is explained from the student's own source.
+    binary_log: Option<ResultLog>,
+    /// Whether the program's language has sanitizers that its own build does not use.
+    can_be_diagnosed: bool,
+    cases: Mutex<PartialResults>,
+}
+
+impl RunningTask {
+    /// Looks up cached results, and builds the program if any are missing. Also returns the indexes
+    /// of the cases that have to be run.
+    pub fn start(
+        engine: Engine,
+        task: Task,
+        events: mpsc::Sender<TaskEvent>,
+    ) -> (Self, Vec<usize>) {
+        let mut running = Self {
+            engine,
+            task,
+            events,
+            info: ProgramInfo::default(),
+            judge: Err(Fault::Cancelled.into()),
+            program: None,
+            source_log: None,
+            binary_log: None,
+            can_be_diagnosed: false,
+            cases: Mutex::default(),
+        };
+        running.judge = running.prepare();
+        let can_run = running.judge.is_ok() && !running.engine.cancel.is_cancelled();
+        let cases = can_run.then(|| running.missing_cases()).unwrap_or_default();
+        (running, cases)
+    }
+
+    fn prepare(&mut self) -> Result<Arc<Judge>, TaskOutcome> {
+        self.engine.check_cancelled()?;
+        tracing::debug!("task started");
+        let _ = self.events.send(TaskEvent::Started);
+        lock(&self.cases).results = vec![None; self.task.problem.spec.cases.len()];
+        if let Some(sources) = self.task.submission.sources().cloned() {
+            return self.prepare_sources(&sources);
+        }
+        let program = (self.engine).prepare(&self.task.submission, &self.task.problem)??;
+        self.info.language = Some(program.language().name().into());
+        self.info.is_built_in = matches!(self.task.submission, Submission::Builtin(_));
+        self.program = Some(program);
+        Ok(self.engine.judge_of(&self.task.problem)?)
+    }
+
+    fn prepare_sources(&mut self, sources: &Sources) -> Result<Arc<Judge>, TaskOutcome> {
+        let (engine, problem) = (&self.engine, &self.task.problem);
+        let build = Build::new(engine.builder(), sources, &problem.spec)?;
+        // A broken checker outranks a compile error: nobody is marked on a broken problem.
+        let judge = engine.judge_of(problem)?;
+        let build = build?;
+        let language = &build.plan.language;
+        self.info.language = Some(language.name().into());
+        self.info.isolation = build.isolation.kind();
+        self.info.notes = build.plan.about.notes.clone();
+        self.info.sources = build.plan.about.shown.clone();
+        let has_sanitizers =
+            (problem.spec.languages.row(language)).is_some_and(|c| c.sanitize.is_some());
+        self.can_be_diagnosed = has_sanitizers && !build.plan.options.sanitize;
+
+        let uses_cache = self.task.reuse == Reuse::BuildsAndResults
+            && engine.shared.options.cache != CacheUse::Off;
+        let limits = problem.limits.of(language);
+        // Messages quote the student's file names, so the names are part of the key.
+        let log_of =
+            |key| ResultLog::new(engine, &(judge.key, key, &build.plan.about.names, limits));
+        if uses_cache {
+            let log = log_of(build.known_key(engine.builder()));
+            self.take_cached(&log, None)?;
+            self.source_log = Some(log);
+        }
+        if !self.missing_cases().is_empty() {
+            let (program, key) = build.run(engine.builder())??;
+            self.info.notes.extend(program.warnings.clone());
+            self.source_log = uses_cache.then(|| log_of(key));
+            if uses_cache && let Some(binary) = build.identity(engine.builder(), &program) {
+                let log = ResultLog::new(engine, &(judge.key, binary, limits));
+                self.take_cached(&log, self.source_log.as_ref())?;
+                self.binary_log = Some(log);
+            }
+            self.program = Some(PreparedProgram::new(
+                engine,
+                judge.clone(),
+                program,
+                Some(sources),
+            ));
+        }
+        Ok(judge)
+    }
+
+    /// Takes the missing results that `log` has, and also records them in `copy`.
+    fn take_cached(&self, log: &ResultLog, copy: Option<&ResultLog>) -> Result<(), Fault> {
+        let cached = log.results();
+        for index in self.missing_cases() {
+            self.engine.check_cancelled()?;
+            let case = &self.task.problem.spec.cases[index];
+            if let Some(mut result) = cached.get(&case_key(case)).cloned() {
+                result.name.clone_from(&case.name);
+                copy.inspect(|copy| copy.record(case, &result));
+                self.add_result(index, result);
+            }
+        }
+        Ok(())
+    }
+
+    fn missing_cases(&self) -> Vec<usize> {
+        let cases = lock(&self.cases);
+        let wanted = self.task.cases.0.iter().copied();
+        wanted.filter(|&at| cases.results[at].is_none()).collect()
+    }
+
+    fn add_result(&self, index: usize, result: CaseResult) {
+        let verdict = result.verdict;
+        lock(&self.cases).insert(index, result);
+        let _ = self.events.send(TaskEvent::CaseFinished { index, verdict });
+    }
+
+    pub fn run_case(&self, index: usize) {
+        let is_skipped = self.engine.cancel.is_cancelled()
+            || lock(&self.cases).is_skipped(index, self.task.coverage);
+        let Some(program) = self.program.as_ref().filter(|_| !is_skipped) else {
+            return;
+        };
+        let case = &self.task.problem.spec.cases[index];
+        let result = program.run(case).result;
+        let is_plain_pass = result.verdict == Verdict::Accepted && result.detail.is_none();
+        let binary_log = self.binary_log.iter().filter(|_| is_plain_pass);
+        for log in self.source_log.iter().chain(binary_log) {
+            log.record(case, &result);
+        }
+        self.add_result(index, result);
+    }
+
+    /// Ends one step of the task. The step that ends last sends the result.
+    pub fn release(self: Arc<Self>) {
+        let Some(task) = Arc::into_inner(self) else {
+            return;
+        };
+        let events = task.events.clone();
+        // The task is dropped here, so its workspace is gone by the time the caller has the result.
+        let result = task.finish();
+        tracing::info!(verdict = %result.outcome.verdict(), "task finished");
+        let _ = events.send(TaskEvent::Finished(Box::new(result)));
+    }
+
+    fn finish(self) -> TaskResult {
+        let outcome = self
+            .judge
+            .clone()
+            .map_or_else(|ended| ended, |judge| self.score(&judge));
+        TaskResult {
+            outcome,
+            program: self.info,
+        }
+    }
+
+    fn score(&self, judge: &Judge) -> TaskOutcome {
+        let (task, cases) = (&self.task, &judge.spec.cases);
+        let mut partial = std::mem::take(&mut *lock(&self.cases));
+        for &index in task.cases.0.iter() {
+            let (name, is_missing) = (&cases[index].name, partial.results[index].is_none());
+            // A later case that happened to finish is skipped too, so that -j changes nothing.
+            if partial.is_skipped(index, task.coverage)
+                || is_missing && self.engine.cancel.is_cancelled()
+            {
+                partial.results[index] = Some(CaseResult::not_run(name, Verdict::Skipped, ""));
+            } else if is_missing {
+                partial.results[index] = Some(CaseResult::of_fault(name, &Fault::after_panic()));
+            }
+        }
+        let mut results = partial.results;
+        if task.diagnosis == Diagnosis::WithSanitizers && self.can_be_diagnosed {
+            let build = || {
+                self.engine
+                    .prepare(&task.submission, &task.problem)
+                    .ok()?
+                    .ok()
+            };
+            let program = || self.program.clone().or_else(build);
+            diagnose_smallest_failures(cases, &mut results, self.source_log.as_ref(), program);
+        }
+        if judge.spec.interactor.is_none() {
+            note_same_output(cases, &mut results);
+        }
+        let scored = judge.score(self.engine.runner(), &results);
+        TaskOutcome::Judged(results, scored)
+    }
+}

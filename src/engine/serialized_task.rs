@@ -1,0 +1,136 @@
+//! Tasks that are to be judged by a stranger: how they are packed, and which of them may travel.
+
+use super::settled::SettledProblem;
+use super::task::Task;
+use super::wire::write_problem;
+use crate::files::{Blob, Digest};
+use crate::language::LanguageConfig;
+use crate::model::Fault;
+use crate::problem::ProblemSpec;
+use crate::program::named_paths;
+use std::collections::hash_map::{Entry, HashMap};
+use std::path::{Component, Path};
+use std::sync::Arc;
+
+/// Half of what NATS allows a message by default.
+const MAX_TASK_BYTES: usize = 512 * 1024;
+
+pub struct SerializedTask {
+    /// The task without its ID, so that equal tasks have equal bytes.
+    pub bytes: Vec<u8>,
+    pub files: Vec<Blob>,
+    pub problem: SettledProblem,
+    pub problem_bytes: Arc<[u8]>,
+    pub problem_digest: Digest,
+}
+
+/// Serialises each problem once.
+#[derive(Default)]
+pub struct TaskSerializer(HashMap<u64, (Arc<[u8]>, Digest)>);
+
+impl TaskSerializer {
+    pub fn serialize(&mut self, task: Task) -> Result<SerializedTask, Fault> {
+        let unwritable =
+            |error: serde_json::Error| Fault::Machine(format!("cannot write a task: {error}"));
+        let problem = task.problem.clone();
+        let sources = task.submission.sources().ok_or_else(not_isolated)?;
+        let (problem_bytes, problem_digest) = match self.0.entry(problem.serial) {
+            Entry::Occupied(known) => known.get().clone(),
+            Entry::Vacant(place) => {
+                require_portable(&task)?;
+                let bytes = write_problem(&problem).map_err(unwritable)?;
+                place
+                    .insert((bytes[..].into(), Digest::of_bytes(&bytes)))
+                    .clone()
+            }
+        };
+        let files = sources.blobs().cloned().collect();
+        let bytes = serde_json::to_vec(&task.with_problem(problem_digest)).map_err(unwritable)?;
+        if bytes.len() > MAX_TASK_BYTES {
+            return Err(Fault::Submission(
+                "it has too many files or cases for the queue; judge it without --queue".into(),
+            ));
+        }
+        Ok(SerializedTask {
+            bytes,
+            files,
+            problem,
+            problem_bytes,
+            problem_digest,
+        })
+    }
+}
+
+fn not_isolated() -> Fault {
+    Fault::Problem("a worker judges only sources, which it can isolate".into())
+}
+
+fn leaves_its_folder(name: &str) -> bool {
+    !Path::new(name)
+        .components()
+        .all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
+}
+
+/// A path of the machine that a language's settings would have opened.
+fn outside_path(row: &LanguageConfig) -> Option<String> {
+    let mut row = row.clone();
+    let flags = row.flags.take().unwrap_or_default();
+    row.add_flags(&flags.0);
+    let mut tools = (row.compile.iter().chain(&row.run)).filter_map(|line| line.0.first());
+    let by_path = tools.find(|word| {
+        word.contains('/') && (!word.starts_with("{dir}/") || leaves_its_folder(word))
+    });
+    let mut named = named_paths(&row)
+        .into_iter()
+        .map(|path| path.display().to_string())
+        .chain(row.include.iter().flatten().cloned());
+    let odd_extension = || {
+        row.extensions()
+            .find(|extension| extension.contains('/'))
+            .map(Into::into)
+    };
+    by_path
+        .cloned()
+        .or_else(|| named.next())
+        .or_else(odd_extension)
+}
+
+fn outside_path_of(spec: &ProblemSpec) -> Option<String> {
+    let written = spec
+        .cases
+        .iter()
+        .flat_map(|case| &case.expectation.writes)
+        .map(|file| &file.name);
+    let terms = &spec.rules;
+    let made = terms
+        .make
+        .iter()
+        .flat_map(|make| [&make.build, &make.run])
+        .filter_map(|line| line.0.first());
+    let names = (spec.io.input.iter().chain(&spec.io.output).chain(written))
+        .chain(terms.entries.values().chain(terms.save_as.values()))
+        .chain(made);
+    let mut rows = spec.languages.rows();
+    names
+        .into_iter()
+        .find(|name| leaves_its_folder(name))
+        .cloned()
+        .or_else(|| rows.find_map(|(_, row)| outside_path(row)))
+}
+
+/// A worker isolates everything, and opens no path because a task says so.
+pub fn require_portable(task: &Task) -> Result<(), Fault> {
+    let sources = task.submission.sources().ok_or_else(not_isolated)?;
+    let names = sources.files.iter().map(|file| &file.name);
+    let own = names
+        .chain(&sources.entry)
+        .find(|name| leaves_its_folder(name))
+        .cloned();
+    match outside_path_of(&task.problem.spec).or(own) {
+        None => Ok(()),
+        Some(path) => Err(Fault::Problem(format!(
+            "the problem names the path {path}, and a worker opens no path for a task; \
+             install what it needs where the system's compilers find it, or judge without --queue"
+        ))),
+    }
+}

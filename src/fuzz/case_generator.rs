@@ -1,0 +1,133 @@
+//! Turns generated or mutated inputs into cases that have the reference's answer.
+
+use super::source::{GeneratedInput, InputSource};
+use crate::engine::{PreparedProgram, SettledProblem};
+use crate::model::{Bytes, Fault, Seconds, Verdict};
+use crate::problem::{Case, Problem};
+use crate::session::new_case::write_case;
+use crate::session::{Reference, Result, Session};
+use std::time::Duration;
+use tempfile::TempPath;
+
+/// A mutation may ask for a billion lines. It is dropped if the reference needs this many times the
+/// time or the output that it needs for the problem's own cases.
+const MAX_MUTATION_COST: u32 = 20;
+const MIN_TIME: Duration = Duration::from_millis(200);
+const MIN_OUTPUT: Bytes = Bytes::mib(1);
+
+/// A new input with the reference's answer. `case` refers to temporary files that hold both.
+pub struct GeneratedCase<'a> {
+    pub input: GeneratedInput<'a>,
+    pub answer: Vec<u8>,
+    pub case: Case,
+    _files: [TempPath; 2],
+}
+
+impl GeneratedCase<'_> {
+    /// Writes the input and the answer to the files of `destination`, which must not exist.
+    pub fn save(&self, destination: &Case) -> Result<(), Fault> {
+        write_case(destination, &self.input.bytes, &self.answer)
+    }
+}
+
+pub struct CaseGenerator<'a> {
+    pub source: InputSource<'a>,
+    pub has_validator: bool,
+    /// For mutated inputs, its program has lower limits than the problem gives.
+    reference: Reference<'a>,
+    /// Without a validator, the only sign of an illegal input is that the reference misbehaves.
+    sanitized_reference: Option<PreparedProgram>,
+}
+
+/// Returns the lowest limits that leave the reference plenty of room on mutations of `originals`.
+fn mutation_limits(
+    reference: &PreparedProgram,
+    originals: &[&Case],
+) -> Result<(Seconds, Bytes), Fault> {
+    let (mut time, mut output) = (MIN_TIME, MIN_OUTPUT);
+    for case in originals.iter().filter(|case| case.answer().exists()) {
+        let result = reference.run(case).result;
+        if result.verdict != Verdict::Accepted {
+            return Err(result.to_fault(&format!("on {}, the reference", case.name)));
+        }
+        time = time.max(result.cpu() * MAX_MUTATION_COST);
+        output = output.max(Bytes(case.answer().size() * u64::from(MAX_MUTATION_COST)));
+    }
+    Ok((Seconds(time), output))
+}
+
+fn require_accepted(reference: &PreparedProgram, case: &Case) -> Result<(), Fault> {
+    match reference.run(case).result {
+        result if result.verdict == Verdict::Accepted => Ok(()),
+        result => Err(result.to_fault("the reference")),
+    }
+}
+
+impl<'a> CaseGenerator<'a> {
+    pub fn new(
+        session: &'a Session,
+        problem: &'a Problem,
+        settled: &SettledProblem,
+        max_size: Option<u64>,
+    ) -> Result<Self> {
+        let source = InputSource::new(&session.engine, problem, max_size)?;
+        let mut reference = Reference::build(session, problem, settled)?;
+        let (has_validator, originals) = (!problem.tools.validators.is_empty(), source.originals());
+        let mut sanitized_reference = None;
+        if source.mutates() {
+            let (time, output) = mutation_limits(&reference.program, originals)?;
+            let sanitized = (!has_validator).then(|| reference.program.sanitized());
+            let sanitized = sanitized
+                .flatten()
+                .map(|p| p.with_lower_limits(time, output));
+            // A reference that the sanitizers reject on the problem's own cases would pass no input.
+            let passes =
+                |p: &PreparedProgram| originals.iter().all(|c| require_accepted(p, c).is_ok());
+            sanitized_reference = sanitized.filter(passes);
+            reference.program = reference.program.with_lower_limits(time, output);
+        }
+        Ok(Self {
+            source,
+            has_validator,
+            reference,
+            sanitized_reference,
+        })
+    }
+
+    /// Validates `input` and runs the reference on it. An unusable input gives a [`Fault::Problem`].
+    pub fn generate(&self, input: GeneratedInput<'a>) -> Result<GeneratedCase<'a>, Fault> {
+        let validated = self
+            .reference
+            .validated_case(input.template, &input.bytes)?;
+        let origin = match self.source.mutates() {
+            true => "mutated",
+            false => "generator's",
+        };
+        let invalid = |reason| Fault::Problem(format!("the {origin} input is not valid: {reason}"));
+        let (mut case, input_file) = validated.map_err(invalid)?;
+        (case.name, case.hidden) = ("stress".into(), false);
+        let mut answer = Vec::new();
+        if self.reference.program.spec().interactor.is_none() {
+            let run = self.reference.program.record(&case);
+            let failed = || run.result.to_fault("the reference");
+            answer = run.output.ok_or_else(failed)?.to_bytes()?;
+        }
+        let answer_file = self.reference.temp_file(&answer[..])?;
+        Ok(GeneratedCase {
+            input,
+            answer,
+            case: case.with_answer(&*answer_file),
+            _files: [input_file, answer_file],
+        })
+    }
+
+    /// Checks that the reference passes the case on a second run, with the problem's checker. Call
+    /// this before blaming another program for failing it.
+    pub fn require_reference_passes(&self, generated: &GeneratedCase) -> Result<(), Fault> {
+        let sanitized = self.sanitized_reference.as_ref();
+        require_accepted(
+            sanitized.unwrap_or(&self.reference.program),
+            &generated.case,
+        )
+    }
+}

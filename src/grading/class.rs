@@ -1,0 +1,103 @@
+//! A class whose files have been matched to the problems.
+
+use crate::classroom::{Authors, Intake, Matching, Notice, Sheet, Student, StudentWork};
+use crate::problem::{LanguageChoice, Problem, RequiredFiles, SourceFile};
+use crate::session::{Error, Result, Session, Target};
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use tempfile::TempDir;
+
+/// The students' work, and the sheets that say whose it is.
+pub struct Download<'a> {
+    pub submissions: &'a Path,
+    pub authors: Authors,
+    pub roster: Option<&'a Path>,
+    pub adjust: Option<&'a Path>,
+}
+
+pub struct Course {
+    pub problems: Vec<Problem>,
+    /// Each with their work on every problem, in order.
+    pub students: Vec<(Student, Vec<StudentWork>)>,
+    pub notices: Vec<Notice>,
+    /// The roster as it was saved.
+    pub sheet: Option<Sheet>,
+    pub(super) download: PathBuf,
+    pub(super) authors: Authors,
+    _unpacked: TempDir,
+}
+
+pub(super) struct Program<'a> {
+    pub student: &'a Student,
+    pub problem: usize,
+    /// Its first file in the download, which the members of a team share.
+    pub entry: &'a str,
+    pub files: Vec<&'a SourceFile>,
+}
+
+impl Course {
+    pub fn read(session: &Session, target: &Target, download: &Download) -> Result<Self> {
+        let problems = session.load(target, RequiredFiles::Cases)?;
+        let unpacked = session.engine.new_temp_dir()?;
+        let intake = Intake {
+            authors: download.authors,
+            problems: &problems,
+            encoding: session.settings.overrides.build.encoding,
+            roster: download.roster,
+            adjust: download.adjust,
+            scratch: unpacked.path(),
+        };
+        let class = intake.read(download.submissions);
+        let class = class.map_err(|error| Error::Usage(error.to_string()))?;
+        let language = session.settings.language.clone();
+        let language = language.map(LanguageChoice::Preferred).unwrap_or_default();
+        let matched = session
+            .engine
+            .map_with_progress("reading", class.students, |student| {
+                (Matching::new(&student, &problems, &language), student)
+            });
+        let (mut students, mut notices) = (Vec::new(), class.notices);
+        for (matching, student) in matched {
+            students.push((student, matching.work));
+            notices.extend(matching.notices);
+        }
+        // The members of a team have the same files.
+        let mut seen = HashSet::new();
+        notices.retain(|notice| seen.insert(notice.to_string()));
+        Ok(Self {
+            problems,
+            students,
+            notices,
+            sheet: class.sheet,
+            download: download.submissions.to_owned(),
+            authors: download.authors,
+            _unpacked: unpacked,
+        })
+    }
+
+    /// The work that is a program.
+    pub(super) fn programs(&self) -> impl Iterator<Item = Program<'_>> {
+        self.pairs()
+            .filter_map(|(student, problem, work)| match work {
+                StudentWork::Program {
+                    sources,
+                    files,
+                    entry,
+                    ..
+                } => Some(Program {
+                    student,
+                    problem,
+                    entry,
+                    files: files.iter().map(|&file| &sources.files[file]).collect(),
+                }),
+                _ => None,
+            })
+    }
+
+    /// Each student's work on each problem, by the problem's index. Results come in this order.
+    pub(super) fn pairs(&self) -> impl Iterator<Item = (&Student, usize, &StudentWork)> {
+        self.students.iter().flat_map(|(student, work)| {
+            (work.iter().enumerate()).map(move |(problem, work)| (student, problem, work))
+        })
+    }
+}

@@ -1,0 +1,127 @@
+//! What a case asks for beside its answer: a pattern in the output, text on standard error, and files.
+
+use super::comparison::{answer_text, compare_with, ruling_on, text_of};
+use super::execute::Executed;
+use super::output::{Answer, Output};
+use super::setup::unreadable;
+use super::verdict::Ruling;
+use crate::compare::{CompareMode, CompareRules, Miss, lowercase};
+use crate::files::{NamedBlob, text::decoded};
+use crate::model::{Fault, Hint, Verdict, clip, last_lines, visible};
+use crate::problem::Expectation;
+use std::io::Read;
+
+/// A pattern that the case's own answer fails would fail the right programs too.
+pub fn require_consistent(expectation: &Expectation) -> Result<(), Fault> {
+    let (Some(pattern), answer) = (&expectation.matches, &expectation.answer) else {
+        return Ok(());
+    };
+    let regex = pattern
+        .regex(expectation.rules.ignore_case)
+        .map_err(Fault::Problem)?;
+    match !answer.exists() || regex.is_match(&answer_text(answer)?) {
+        true => Ok(()),
+        false => Err(Fault::Problem(format!(
+            "`matches` finds nothing in the answer {}: {pattern}",
+            answer.shown()
+        ))),
+    }
+}
+
+fn unmatched(expectation: &Expectation, output: &Output) -> Result<Option<Ruling>, Fault> {
+    let Some(pattern) = &expectation.matches else {
+        return Ok(None);
+    };
+    let regex = pattern
+        .regex(expectation.rules.ignore_case)
+        .map_err(Fault::Problem)?;
+    let miss = || Miss {
+        message: "nothing in the output matches the pattern".into(),
+        looked_for: pattern.to_string(),
+        found: None,
+    };
+    Ok((!regex.is_match(&text_of(output.open()?)?)).then(|| ruling_on(miss(), output)))
+}
+
+fn unsaid(expectation: &Expectation, executed: &Executed) -> Option<Ruling> {
+    let wanted = expectation.stderr.as_ref()?;
+    let plain = |text: &str| match (text.replace("\r\n", "\n"), expectation.rules.ignore_case) {
+        (text, true) => lowercase(text.as_bytes()),
+        (text, false) => text.into_bytes(),
+    };
+    let holds_it = |text: &str| memchr::memmem::find(&plain(text), &plain(wanted)).is_some();
+    if holds_it(&executed.run.stderr) {
+        return None;
+    }
+    let what = format!(
+        "standard error does not contain `{}`",
+        clip(&visible(wanted), 60)
+    );
+    let mut ruling = Ruling::new(Verdict::WrongAnswer, what);
+    ruling.detail.looked_for = Some(clip(wanted, 2000));
+    ruling.detail.stderr = Some(last_lines(&executed.run.stderr).unwrap_or_default());
+    ruling.detail.output = executed.output.start();
+    if ruling.detail.output.as_deref().is_some_and(holds_it) {
+        ruling.detail.hints.push(Hint::PrintedToStdout);
+    }
+    Some(ruling)
+}
+
+/// All of a file counts, whatever the case picks out of standard output.
+pub fn compare_written(
+    wanted: &NamedBlob,
+    written: &Output,
+    rules: &CompareRules,
+) -> Result<Option<Ruling>, Fault> {
+    let mut start = Vec::new();
+    let read =
+        (wanted.blob.open()).and_then(|file| decoded(file).take(8192).read_to_end(&mut start));
+    read.map_err(|error| unreadable(&wanted.blob, error))?;
+    let rules = match rules.mode {
+        _ if start.contains(&0) => CompareRules {
+            mode: CompareMode::Exact,
+            ..CompareRules::default()
+        },
+        CompareMode::Numbers | CompareMode::Contains => CompareRules {
+            mode: CompareMode::Lines,
+            extract: None,
+            ..*rules
+        },
+        _ => CompareRules {
+            extract: None,
+            ..*rules
+        },
+    };
+    let answer = Answer {
+        blob: wanted.blob.clone(),
+        is_text: rules.reads_text(),
+    };
+    let mut ruling = compare_with(&answer, written, &rules)?;
+    ruling.message = format!("the file {}, {}", wanted.name, ruling.message);
+    if let Some(cause) = &mut ruling.cause {
+        cause.text = format!("In {}: {}", wanted.name, cause.text);
+    }
+    Ok(ruling.verdict.is_failure().then_some(ruling))
+}
+
+/// The first of them that the run does not meet.
+pub fn unmet(expectation: &Expectation, executed: &Executed) -> Result<Option<Ruling>, Fault> {
+    if let Some(ruling) =
+        unmatched(expectation, &executed.output)?.or_else(|| unsaid(expectation, executed))
+    {
+        return Ok(Some(ruling));
+    }
+    for (wanted, written) in expectation.writes.iter().zip(&executed.written) {
+        let ruling = match written {
+            Some(written) => compare_written(wanted, written, &expectation.rules)?,
+            None => Some(Ruling::new(
+                Verdict::WrongAnswer,
+                format!("the program left no file {}", wanted.name),
+            )),
+        };
+        if ruling.is_some() {
+            return Ok(ruling);
+        }
+    }
+    Ok(None)
+}

@@ -1,0 +1,139 @@
+//! Runs a generator, a validator or a grader: the jury programs that no contestant's run waits for.
+
+use super::output::Output;
+use super::setup::place_files;
+use super::verdict::{describe_exit, failure, passed_limit};
+use crate::files::NamedBlob;
+use crate::model::{Fault, Limits, last_lines};
+use crate::problem::{Case, Validator};
+use crate::program::Program;
+use crate::sandbox::{
+    Execution, HelperLease, OutputExcerpt, ProcessExit, Runner, Stderr, no_input,
+};
+use std::fs::File;
+use std::io::Seek;
+
+/// A validator may reject an input by raising an exception, but these exceptions mean that the
+/// validator itself is broken.
+const BROKEN_VALIDATOR: [&str; 3] = ["ModuleNotFoundError", "ImportError", "NameError"];
+
+/// One way to start a jury program.
+pub struct JuryCall<'a> {
+    pub program: &'a Program,
+    pub limits: &'a Limits,
+    pub arguments: &'a [String],
+    /// The files that the program finds in its work directory.
+    pub files: &'a [NamedBlob],
+}
+
+/// A finished run of a jury program.
+pub struct JuryRun<'a> {
+    execution: Execution,
+    pub stdout: Output,
+    pub stderr: String,
+    /// Says why the program failed, if it passed a limit or did not exit with 0.
+    pub failure: Option<String>,
+    /// The files in the work directory exist until this is dropped.
+    pub lease: HelperLease<'a>,
+}
+
+impl JuryCall<'_> {
+    /// Runs the program, and tries again after a machine fault.
+    pub fn run<'r>(&self, runner: Runner<'r>, stdin: &File) -> Result<JuryRun<'r>, Fault> {
+        runner.retry_transient(
+            || self.run_once(runner, stdin),
+            |run| run.as_ref().err()?.blame(),
+        )
+    }
+
+    fn run_once<'r>(&self, runner: Runner<'r>, mut stdin: &File) -> Result<JuryRun<'r>, Fault> {
+        let Self {
+            program, limits, ..
+        } = *self;
+        let mut lease = runner.lease(program.isolation)?;
+        place_files(self.files, lease.work_folder())?;
+        let mut job = program.job(limits, self.arguments, lease.work_folder());
+        lease.allow_for_contents(&mut job);
+        stdin.rewind()?;
+        let mut stdout = Output::new(None, runner.sandbox.scratch())?;
+        let mut stderr = OutputExcerpt::default();
+        let run = || lease.run(&job, stdin, &mut stdout, Stderr::Keep(&mut stderr));
+        let execution = runner
+            .shared(run)
+            .map_err(|error| Fault::from(error).in_own_program())?;
+        if let Some(killing) = execution.killing() {
+            return Err(Fault::Machine(killing.to_string()));
+        }
+        let stderr = program.in_own_terms(&stderr.text());
+        let failure = failure(&execution, limits, program.allowance, &stderr);
+        let failure = failure.map(|ruling| ruling.message);
+        Ok(JuryRun {
+            execution,
+            stdout,
+            stderr,
+            failure,
+            lease,
+        })
+    }
+
+    /// Returns the fault for a run that went wrong, with the end of its standard error.
+    pub fn fault(&self, role: &str, run: &JuryRun, reason: &str) -> Fault {
+        let arguments = self.arguments.join(" ");
+        let stderr = last_lines(&run.stderr).unwrap_or_default();
+        let message = format!("the {role} failed on `{arguments}`: {reason}\n{stderr}");
+        Fault::Problem(message.trim_end().into())
+    }
+}
+
+/// Runs a generator. Any failure is the problem's fault.
+pub fn run_generator<'r>(
+    runner: Runner<'r>,
+    program: &Program,
+    arguments: &[String],
+    files: &[NamedBlob],
+) -> Result<JuryRun<'r>, Fault> {
+    let call = JuryCall {
+        program,
+        limits: &Limits::JURY,
+        arguments,
+        files,
+    };
+    let run = call.run(runner, &no_input()?)?;
+    match &run.failure {
+        Some(reason) => Err(call.fault("generator", &run, reason)),
+        None => Ok(run),
+    }
+}
+
+/// Runs a validator on `input`. Returns its reason if it rejects the input.
+pub fn run_validator(
+    runner: Runner,
+    (validator, program): &(Validator, Program),
+    input: &File,
+    case: &Case,
+) -> Result<Option<String>, Fault> {
+    let name = &validator.name;
+    let call = JuryCall {
+        program,
+        limits: &Limits::JURY,
+        arguments: &case.args_for_validator(name),
+        files: &case.invocation.files,
+    };
+    let run = call.run(runner, input)?;
+    if let Some(limit) = passed_limit(&run.execution, call.limits, program.allowance) {
+        let message = format!("the validator {name} was stopped: {}", limit.message);
+        return Err(Fault::Problem(message));
+    }
+    let exit = run.execution.exit;
+    if matches!(exit, ProcessExit::Code(code) if validator.accepts.contains(&code)) {
+        return Ok(None);
+    }
+    let printed = program.in_own_terms(&run.stdout.excerpt()) + &run.stderr;
+    let reason = last_lines(&printed).unwrap_or_else(|| describe_exit(exit));
+    let is_broken = |line: &str| BROKEN_VALIDATOR.iter().any(|error| line.starts_with(error));
+    if printed.lines().any(is_broken) {
+        let message = format!("the validator {name} is broken: {reason}");
+        return Err(Fault::Problem(message));
+    }
+    Ok(Some(format!("{name}: {reason}")))
+}

@@ -1,0 +1,133 @@
+//! The result of one submission on one problem, as a report holds it.
+
+use super::{CaseResult, Cause, FaultSource, Verdict};
+use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+
+#[derive(Clone, Debug)]
+pub struct SubmissionResult {
+    /// Under `grade`, the student's label, which is unique. Otherwise the program's name.
+    pub submission: String,
+    pub student_id: Option<String>,
+    pub late: bool,
+    pub problem: String,
+    pub program: ProgramInfo,
+    pub verdict: Verdict,
+    /// Set if the verdict is JE.
+    pub fault: Option<FaultSource>,
+    /// `None` under JE, and if only some cases were run. It must never be shown as 0.
+    pub score: Option<f64>,
+    pub max_score: f64,
+    /// Set if a late penalty or the teacher's decision went into `score`.
+    pub adjusted: Option<ScoreAdjustment>,
+    /// The compiler's errors under CE, or the reason for a JE that stopped every case.
+    pub message: String,
+    /// Why the program does not compile, if that is known.
+    pub cause: Option<Cause>,
+    pub groups: Vec<GroupResult>,
+    pub cases: Vec<CaseResult>,
+    /// Under `verify`, whether this is the result that the problem expects.
+    pub expected: Option<ExpectationCheck>,
+}
+
+/// Which program was judged, and how it was run. The default stands for no program.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct ProgramInfo {
+    pub language: Option<String>,
+    pub isolation: IsolationKind,
+    /// The program is part of minejudge, so reports do not warn that it ran without the sandbox.
+    pub is_built_in: bool,
+    /// Advice about the program as a whole, such as its encoding.
+    pub notes: Vec<String>,
+    /// The source files, limited in size, for the pages that show them.
+    pub sources: Vec<SourceText>,
+    /// Under `--queue`, the name of the worker that judged it.
+    pub worker: Option<String>,
+    /// Under `--queue`, the version of the compiler or runtime on that worker.
+    pub toolchain: Option<String>,
+}
+
+/// What kept a program from reading the answers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum IsolationKind {
+    Sandbox,
+    /// It ran as another user, under `--run-as`.
+    User,
+    #[default]
+    None,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SourceText {
+    pub name: String,
+    pub text: Arc<str>,
+}
+
+/// How the final mark came from the score that the cases earned.
+#[derive(Clone, Debug)]
+pub struct ScoreAdjustment {
+    /// The score that the cases alone earned.
+    pub judged_score: Option<f64>,
+    pub comment: String,
+    /// The arithmetic, with one line for each step.
+    pub steps: Vec<String>,
+}
+
+/// Whether an example solution got the result that its problem expects. If not, `message` says why.
+#[derive(Clone, Debug)]
+pub struct ExpectationCheck {
+    pub met: bool,
+    pub message: String,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct GroupResult {
+    pub name: String,
+    pub verdict: Verdict,
+    pub score: Option<f64>,
+    pub max_score: f64,
+    pub hidden: bool,
+    /// Names the failed group that this one depends on, if there is one. It never quotes a case.
+    pub message: String,
+}
+
+impl SubmissionResult {
+    /// Returns a result without cases. Its score is 0 under CE and MISSING, and otherwise unknown.
+    pub fn empty(submission: &str, problem: &str, verdict: Verdict, max_score: f64) -> Self {
+        Self {
+            submission: submission.to_owned(),
+            student_id: None,
+            late: false,
+            problem: problem.to_owned(),
+            program: ProgramInfo::default(),
+            verdict,
+            fault: None,
+            score: matches!(verdict, Verdict::CompileError | Verdict::Missing).then_some(0.0),
+            max_score,
+            adjusted: None,
+            message: String::new(),
+            cause: None,
+            groups: Vec::new(),
+            cases: Vec::new(),
+            expected: None,
+        }
+    }
+
+    /// Whether the verdict is JE and the teacher has not yet given a score by hand.
+    pub fn is_unresolved_error(&self) -> bool {
+        self.verdict == Verdict::JudgeError && (self.adjusted.is_none() || self.score.is_none())
+    }
+
+    pub fn is_sandboxed(&self) -> bool {
+        self.program.isolation == IsolationKind::Sandbox
+    }
+
+    pub fn failed_cases(&self) -> impl Iterator<Item = &CaseResult> {
+        self.cases.iter().filter(|case| case.verdict.is_failure())
+    }
+
+    pub fn count(&self, verdict: Verdict) -> usize {
+        self.cases.iter().filter(|c| c.verdict == verdict).count()
+    }
+}

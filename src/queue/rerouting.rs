@@ -1,0 +1,93 @@
+//! Whether a worker's result stands, or the task goes to one more worker. No mark may depend on who took it.
+
+use super::registry::WorkerInfo;
+use crate::engine::{SettledProblem, TaskOutcome, TaskResult};
+use crate::model::FaultSource;
+use std::ops::Range;
+
+/// As shares of the limit. A program is stopped at the upper one, so a time past it says no more.
+const NEAR_THE_LIMIT: Range<f64> = 0.75..1.3;
+/// Workers that get a task which fails for reasons of their own.
+const MAX_WORKERS: usize = 3;
+
+pub fn is_machine_at_fault(result: &TaskResult) -> bool {
+    let machine = Some(FaultSource::Machine);
+    matches!(&result.outcome, TaskOutcome::Fault(fault) if fault.blame() == machine)
+        || result.outcome.cases().any(|case| case.fault == machine)
+}
+
+pub fn is_near_the_limit(result: &TaskResult, problem: &SettledProblem) -> bool {
+    let Some(language) = result.program.language.as_deref() else {
+        return false;
+    };
+    let limit = problem.time_limit_of(&language.into()).0;
+    let mut timed = result.outcome.cases().filter(|case| case.fault.is_none());
+    timed.any(|case| NEAR_THE_LIMIT.contains(&case.cpu().div_duration_f64(limit)))
+}
+
+/// Who should try after the workers in `tried` have failed. It prefers one that has a language which they obstacle.
+pub fn replacement_worker<'a>(
+    present: &[&'a WorkerInfo],
+    tried: &[String],
+) -> Option<&'a WorkerInfo> {
+    let (failed, fresh): (Vec<&WorkerInfo>, Vec<&WorkerInfo>) =
+        present.iter().partition(|info| tried.contains(&info.name));
+    let new_languages = |info: &&WorkerInfo| {
+        let is_new = |language: &&String| {
+            failed
+                .iter()
+                .all(|other| !other.languages.contains(*language))
+        };
+        info.languages.iter().filter(is_new).count()
+    };
+    // Tasks spread over those that are equally good.
+    let mut fresh = fresh;
+    fastrand::shuffle(&mut fresh);
+    fresh
+        .into_iter()
+        .max_by_key(new_languages)
+        .filter(|info| tried.len() < MAX_WORKERS || new_languages(info) > 0)
+}
+
+/// The first by name that can judge the language, so that the choice is the same from run to run.
+pub fn timing_worker<'a>(present: &[&'a WorkerInfo], language: &str) -> Option<&'a WorkerInfo> {
+    let able = present
+        .iter()
+        .find(|info| info.languages.contains(language));
+    able.or(present.first()).copied()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn info(name: &str, languages: &[&str]) -> WorkerInfo {
+        WorkerInfo {
+            name: name.into(),
+            version: String::new(),
+            jobs: 1,
+            languages: languages.iter().map(|name| name.to_string()).collect(),
+        }
+    }
+
+    #[test]
+    fn a_failed_task_goes_to_a_worker_with_other_tools_and_then_nowhere() {
+        let replies = [
+            info("a", &["c"]),
+            info("b", &["c"]),
+            info("c", &["c"]),
+            info("d", &["c"]),
+            info("e", &["c", "java"]),
+        ];
+        let present = Vec::from_iter(&replies);
+        let next = |tried: &[&str]| {
+            let tried = Vec::from_iter(tried.iter().map(|name| name.to_string()));
+            replacement_worker(&present, &tried).map(|info| info.name.as_str())
+        };
+        assert_eq!(next(&["a"]), Some("e"));
+        assert_eq!(next(&["a", "b", "c"]), Some("e"));
+        assert_eq!(next(&["a", "b", "e"]), None);
+        assert_eq!(timing_worker(&present, "c").unwrap().name, "a");
+        assert_eq!(timing_worker(&present, "java").unwrap().name, "e");
+    }
+}

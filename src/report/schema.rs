@@ -1,0 +1,260 @@
+//! The released JSON reports, schema 1. Users' scripts read these fields, so a field may be added
+//! here but never renamed or removed. The values of enums such as `Verdict` are
+//! spelled by their own serde attributes.
+
+use crate::model::*;
+use serde::ser::{Serialize, SerializeMap, Serializer};
+use std::convert::identity as optional;
+use std::option::Option::Some as always;
+use std::time::Duration;
+
+const SCHEMA_VERSION: u32 = 1;
+
+/// Serializes a value in the released format.
+pub struct Json<'a, T>(pub &'a T);
+
+/// Defines the JSON object for a type. Each field is `always` present, `optional` (left out if it is
+/// `None`) or `non_empty` (left out if it is an empty list).
+macro_rules! json_object {
+    ($item:ident: $type:ty => $($presence:ident $key:literal: $value:expr,)*) => {
+        impl Serialize for Json<'_, $type> {
+            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                let ($item, mut object) = (self.0, serializer.serialize_map(None)?);
+                $(if let Some(value) = $presence($value) {
+                    object.serialize_entry($key, &value)?;
+                })*
+                object.end()
+            }
+        }
+    };
+}
+
+fn non_empty<T>(items: Vec<T>) -> Option<Vec<T>> {
+    Some(items).filter(|items| !items.is_empty())
+}
+
+pub fn list<T>(items: &[T]) -> Vec<Json<'_, T>> {
+    items.iter().map(Json).collect()
+}
+
+fn texts(items: &[impl ToString]) -> Vec<String> {
+    items.iter().map(ToString::to_string).collect()
+}
+
+fn millis(time: Duration) -> f64 {
+    (time.as_secs_f64() * 1e5).round() / 100.0
+}
+
+/// `warnings` also holds a line for each entry of `needs_you` and `copies`, for scripts that were
+/// written before those fields existed.
+fn all_warnings(report: &Report) -> Vec<String> {
+    let is_note = |warning: &&Warning| matches!(warning, Warning::Download(_));
+    let (notes, others): (Vec<_>, Vec<_>) = report.warnings.iter().partition(is_note);
+    let copies = report
+        .review()
+        .copies
+        .iter()
+        .map(|CopyGroup { problem, students }| {
+            let students = students.join("; ");
+            format!("{problem}: the same program but for comments and white space: {students}")
+        });
+    let needs_you = texts(&report.review().needs_you);
+    [texts(&others), needs_you, copies.collect(), texts(&notes)].concat()
+}
+
+json_object! { report: Report =>
+    always "schema": SCHEMA_VERSION,
+    always "results": list(&report.results),
+    always "warnings": all_warnings(report),
+    non_empty "faults": texts(report.faults()),
+    non_empty "needs_you": list(&report.review().needs_you),
+    optional "changes": report.review().changes.as_deref().map(list),
+    non_empty "copies": list(&report.review().copies),
+    optional "mistakes": report.is_grade().then(|| list(&report.review().mistakes)),
+    optional "verified": report.verification().map(VerifySummary::is_verified),
+}
+
+json_object! { result: SubmissionResult =>
+    always "submission": &result.submission,
+    optional "student_id": result.student_id.as_ref(),
+    always "late": result.late,
+    always "problem": &result.problem,
+    always "language": &result.program.language,
+    always "sandboxed": result.is_sandboxed(),
+    always "isolation": result.program.isolation,
+    optional "worker": result.program.worker.as_ref(),
+    optional "toolchain": result.program.toolchain.as_ref(),
+    always "verdict": result.verdict,
+    optional "fault": result.fault,
+    always "score": result.score,
+    always "max_score": result.max_score,
+    optional "judged_score": result.adjusted.as_ref().map(|a| a.judged_score),
+    optional "comment": result.adjusted.as_ref().map(|a| &a.comment),
+    optional "steps": result.adjusted.as_ref().map(|a| &a.steps),
+    always "message": &result.message,
+    optional "cause": result.cause.as_ref().map(|c| c.kind),
+    optional "cause_text": result.cause.as_ref().map(|c| &c.text),
+    optional "cause_at": result.cause.as_ref().and_then(|c| c.place.as_ref().map(Json)),
+    non_empty "notes": texts(&result.program.notes),
+    non_empty "groups": list(&result.groups),
+    always "cases": list(&result.cases),
+    optional "expected": result.expected.as_ref().map(Json),
+}
+
+json_object! { case: CaseResult =>
+    always "name": &case.name,
+    always "verdict": case.verdict,
+    optional "fault": case.fault,
+    always "cpu_ms": millis(case.cpu()),
+    always "wall_ms": millis(case.wall()),
+    always "memory_kib": case.memory().0 / 1024,
+    always "message": &case.message,
+    optional "student_message": case.student_message.as_ref(),
+    optional "credit": case.credit(),
+    optional "points": case.points(),
+    optional "cause": case.cause.as_ref().map(|c| c.kind),
+    optional "cause_text": case.cause.as_ref().map(|c| &c.text),
+    optional "cause_at": case.cause.as_ref().and_then(|c| c.place.as_ref().map(Json)),
+    optional "case_bytes": case.case_bytes(),
+    optional "behaviour": case.behaviour(),
+    optional "has_wrong_integer": case.has_wrong_integer.then_some(true),
+    always "hidden": case.disclosure.hidden,
+    optional "visibility": Some(case.disclosure.visibility).filter(|v| !v.is_visible()),
+    optional "detail": case.detail.as_deref().map(Json),
+    optional "printed": case.printed.as_deref().map(Json),
+}
+
+json_object! { detail: FailureDetail =>
+    optional "difference": detail.difference.as_ref().map(Json),
+    optional "tally": detail.tally.as_ref(),
+    optional "looked_for": detail.looked_for.as_ref(),
+    optional "found": detail.found.as_ref(),
+    optional "command": detail.command.as_ref(),
+    optional "files": detail.files.as_ref(),
+    optional "input": detail.input.as_ref(),
+    optional "output": detail.output.as_ref(),
+    optional "stderr": detail.stderr.as_ref(),
+    optional "dialogue": detail.dialogue.as_ref(),
+    non_empty "hints": texts(&detail.hints),
+    optional "rerun": detail.rerun.as_ref(),
+}
+
+json_object! { diff: OutputDiff =>
+    always "line": diff.line,
+    always "column": diff.column,
+    always "rows": list(&diff.rows),
+}
+
+json_object! { row: DiffRow =>
+    always "side": row.side,
+    always "line": row.line,
+    always "spans": list(&row.spans),
+}
+
+json_object! { span: DiffSpan =>
+    always "text": &span.text,
+    always "marked": span.marked,
+}
+
+json_object! { location: SourceLocation =>
+    always "file": &location.file,
+    always "line": location.line,
+}
+
+json_object! { printed: CapturedOutput =>
+    always "stdout": &printed.stdout,
+    always "stderr": &printed.stderr,
+    optional "file": printed.file.as_ref(),
+}
+
+json_object! { group: GroupResult =>
+    always "name": &group.name,
+    always "verdict": group.verdict,
+    always "score": group.score,
+    always "max_score": group.max_score,
+    always "hidden": group.hidden,
+    always "message": &group.message,
+}
+
+json_object! { expected: ExpectationCheck =>
+    always "met": expected.met,
+    always "message": &expected.message,
+}
+
+json_object! { item: AttentionItem =>
+    always "submission": &item.submission,
+    always "problem": &item.problem,
+    always "message": &item.message,
+    optional "adjustment": item.adjustment.as_ref(),
+}
+
+json_object! { change: ScoreChange =>
+    always "submission": &change.submission,
+    always "problem": &change.problem,
+    always "before": change.before,
+    always "after": change.after,
+    always "cases": list(&change.cases),
+    always "reason": &change.reason,
+}
+
+json_object! { change: CaseChange =>
+    always "name": &change.name,
+    always "before": change.before,
+    always "after": change.after,
+}
+
+json_object! { copies: CopyGroup =>
+    always "problem": &copies.problem,
+    always "students": &copies.students,
+}
+
+json_object! { mistake: MistakeGroup =>
+    always "problem": &mistake.problem,
+    always "summary": &mistake.summary,
+    always "students": &mistake.students,
+    always "example": &mistake.example,
+    always "verdict": mistake.verdict,
+    optional "cause": mistake.cause,
+    optional "case": mistake.case.as_ref(),
+    optional "like": mistake.like.as_ref(),
+}
+
+json_object! { audit: AuditReport =>
+    always "schema": SCHEMA_VERSION,
+    always "seed": audit.seed,
+    always "problems": list(&audit.problems),
+    always "findings": list(&audit.findings),
+    always "proposed": list(&audit.proposed),
+    always "warnings": &audit.warnings,
+}
+
+json_object! { audited: AuditedProblem =>
+    always "problem": &audited.problem,
+    always "accepted": audited.accepted,
+    always "inputs": audited.inputs,
+    always "mutated": audited.mutated,
+}
+
+json_object! { finding: AuditFinding =>
+    always "problem": &finding.problem,
+    always "submission": &finding.submission,
+    always "verdict": finding.verdict,
+    always "input": &finding.case.input,
+    always "expected": &finding.case.expected,
+    always "validated": finding.case.validated,
+    always "beyond_cases": finding.case.beyond_cases,
+    always "message": &finding.message,
+    optional "cause": finding.cause.as_ref().map(|c| c.kind),
+    optional "cause_text": finding.cause.as_ref().map(|c| &c.text),
+    optional "cause_at": finding.cause.as_ref().and_then(|c| c.place.as_ref().map(Json)),
+}
+
+json_object! { proposed: ProposedCase =>
+    always "problem": &proposed.problem,
+    always "input": &proposed.case.input,
+    always "expected": &proposed.case.expected,
+    always "validated": proposed.case.validated,
+    always "beyond_cases": proposed.case.beyond_cases,
+    always "exposes": &proposed.exposes,
+    optional "saved": proposed.saved.as_ref(),
+}

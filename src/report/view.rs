@@ -1,0 +1,182 @@
+//! What one audience may see of a result.
+//!
+//! Students' pages and Gradescope reports are rendered from a [`ResultView`] and from nothing else.
+//! A view is built field by field from what is allowed, so a new field of a result reaches no
+//! student until it is added here.
+
+use super::figures::{Score, Usage, award, traits};
+use super::summary;
+use crate::model::{
+    Audience, CaseResult, Cause, ExpectationCheck, FailureDetail, FaultSource, GroupResult, Hint,
+    OutputDiff, ScoreAdjustment, SourceText, SubmissionResult, Verdict, Visibility,
+};
+
+/// Replaces the message of a broken checker, which may quote its own source or the answer.
+const PROBLEM_AT_FAULT: &str = "the problem's own files or checker failed, through no fault of yours; your teacher has the details";
+
+pub struct ResultView<'a> {
+    pub submission: &'a str,
+    pub problem: &'a str,
+    pub verdict: Verdict,
+    pub fault: Option<FaultSource>,
+    pub score: Score,
+    /// One line, such as "WA: 1 of 2 cases accepted (1 WA), score 50/100".
+    pub summary: String,
+    /// What a heading says beside the names, such as "cpp, late".
+    pub traits: String,
+    pub expected: Option<&'a ExpectationCheck>,
+    pub adjusted: Option<&'a ScoreAdjustment>,
+    pub cause: Option<&'a Cause>,
+    pub message: &'a str,
+    pub notes: &'a [String],
+    pub groups: &'a [GroupResult],
+    pub cases: Vec<CaseView<'a>>,
+    pub sources: &'a [SourceText],
+}
+
+/// What is shown of every case, however secret it is.
+pub struct CaseView<'a> {
+    pub name: &'a str,
+    pub verdict: Verdict,
+    pub usage: Usage,
+    pub award: Option<String>,
+    /// The case is labelled as one whose data students do not see.
+    pub is_hidden: bool,
+    pub visibility: Visibility,
+    /// Empty if the audience may not see the case's data.
+    pub explanation: Explanation<'a>,
+}
+
+/// The parts of a case's result that may quote the case.
+#[derive(Default)]
+pub struct Explanation<'a> {
+    pub message: &'a str,
+    pub cause: Option<&'a Cause>,
+    pub case_bytes: Option<u64>,
+    pub diff: Option<&'a OutputDiff>,
+    pub tally: Option<&'a str>,
+    /// Raw texts such as the input and the output, each with its title.
+    pub excerpts: Vec<(&'static str, &'a str)>,
+    pub stderr: Option<&'a str>,
+    pub hints: Vec<&'a Hint>,
+    pub rerun: Option<&'a str>,
+}
+
+impl<'a> ResultView<'a> {
+    pub fn new(result: &'a SubmissionResult, audience: Audience) -> Self {
+        let is_secret = audience != Audience::Staff
+            && result.fault == Some(FaultSource::Problem)
+            && !result.message.is_empty();
+        Self {
+            submission: &result.submission,
+            problem: &result.problem,
+            verdict: result.verdict,
+            fault: result.fault,
+            score: Score::of(result),
+            summary: summary::of_result(result),
+            traits: traits(result),
+            expected: result.expected.as_ref(),
+            adjusted: result.adjusted.as_ref(),
+            cause: result.cause.as_ref(),
+            message: if is_secret {
+                PROBLEM_AT_FAULT
+            } else {
+                &result.message
+            },
+            notes: &result.program.notes,
+            groups: &result.groups,
+            cases: result
+                .cases
+                .iter()
+                .map(|case| CaseView::new(case, audience))
+                .collect(),
+            sources: &result.program.sources,
+        }
+    }
+
+    /// Returns the failed cases, the smallest first. A JE comes before all, as it decides the exit code.
+    pub fn failures(&self) -> Vec<&CaseView<'a>> {
+        let mut failures = Vec::from_iter(self.cases.iter().filter(|c| c.verdict.is_failure()));
+        let size = |case: &CaseView| case.explanation.case_bytes.unwrap_or(u64::MAX);
+        failures.sort_by_key(|case| (case.verdict != Verdict::JudgeError, size(case)));
+        failures
+    }
+}
+
+impl<'a> CaseView<'a> {
+    pub fn new(case: &'a CaseResult, audience: Audience) -> Self {
+        let is_open = case.disclosure.is_open_to(audience);
+        Self {
+            name: &case.name,
+            verdict: case.verdict,
+            usage: Usage::of(case),
+            award: award(case),
+            is_hidden: case.disclosure.hidden || !is_open,
+            visibility: case.disclosure.visibility,
+            explanation: is_open
+                .then(|| Explanation::new(case, audience == Audience::Staff))
+                .unwrap_or_default(),
+        }
+    }
+}
+
+impl<'a> Explanation<'a> {
+    fn new(case: &'a CaseResult, is_for_staff: bool) -> Self {
+        if case.fault == Some(FaultSource::Problem) && !is_for_staff {
+            let message = PROBLEM_AT_FAULT;
+            return Self {
+                message,
+                ..Self::default()
+            };
+        }
+        let student_message = case.student_message.as_ref().filter(|_| !is_for_staff);
+        let detail = case.detail.as_deref();
+        let hints = detail.iter().flat_map(|detail| &detail.hints);
+        Self {
+            message: student_message.unwrap_or(&case.message),
+            cause: case.cause.as_ref(),
+            case_bytes: case.case_bytes(),
+            diff: detail.and_then(|d| d.difference.as_ref()),
+            tally: detail.and_then(|d| d.tally.as_deref()),
+            excerpts: detail.map(excerpts).unwrap_or_default(),
+            stderr: detail.and_then(|d| d.stderr.as_deref()),
+            hints: hints
+                .filter(|h| is_for_staff || !h.is_for_staff())
+                .collect(),
+            // The command names paths on the grader's machine.
+            rerun: detail.and_then(|d| d.rerun.as_deref().filter(|_| is_for_staff)),
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.message.is_empty()
+            && self.diff.is_none()
+            && self.excerpts.is_empty()
+            && self.hints.is_empty()
+            && self.rerun.is_none()
+    }
+
+    /// Returns the message, or an empty text if the cause says exactly the same.
+    pub fn message_beside_cause(&self) -> &'a str {
+        let cause = self.cause.map(|cause| cause.text.trim_end_matches('.'));
+        match cause.is_some_and(|cause| cause.eq_ignore_ascii_case(self.message)) {
+            true => "",
+            false => self.message,
+        }
+    }
+}
+
+fn excerpts(detail: &FailureDetail) -> Vec<(&'static str, &str)> {
+    let all = [
+        ("Looked for", &detail.looked_for),
+        ("Found", &detail.found),
+        ("Command", &detail.command),
+        ("Files", &detail.files),
+        ("Input", &detail.input),
+        ("Output", &detail.output),
+        ("Standard error", &detail.stderr),
+        ("Dialogue", &detail.dialogue),
+    ];
+    let present = all.map(|(title, text)| Some((title, text.as_deref()?)));
+    present.into_iter().flatten().collect()
+}

@@ -1,0 +1,54 @@
+//! The one way to turn a new input into a case: validate it, and get the reference's answer.
+
+use super::context::Session;
+use super::error::Result;
+use super::solution::reference_of;
+use crate::engine::{PreparedProgram, SettledProblem, Validators};
+use crate::model::Fault;
+use crate::problem::{Case, Problem};
+use std::io::{self, Read};
+use tempfile::{NamedTempFile, TempPath};
+
+/// A problem's reference solution and its input validators, built and ready to run.
+pub struct Reference<'a> {
+    pub session: &'a Session,
+    pub program: PreparedProgram,
+    pub validators: Validators<'a>,
+}
+
+impl<'a> Reference<'a> {
+    pub fn build(
+        session: &'a Session,
+        problem: &'a Problem,
+        settled: &SettledProblem,
+    ) -> Result<Self> {
+        let engine = &session.engine;
+        Ok(Self {
+            session,
+            program: engine.prepare_reference(reference_of(problem)?, settled)?,
+            validators: Validators::build(engine, problem)?,
+        })
+    }
+
+    /// Writes `content` to a file that is deleted when the returned path is dropped.
+    pub fn temp_file(&self, mut content: impl Read) -> io::Result<TempPath> {
+        let mut file = NamedTempFile::new_in(self.session.engine.scratch())?;
+        io::copy(&mut content, &mut file)?;
+        Ok(file.into_temp_path())
+    }
+
+    /// Returns a copy of `template` that has `input`, with the temporary file that holds that input.
+    /// The inner error is a validator's reason for rejecting it.
+    pub fn validated_case(
+        &self,
+        template: &Case,
+        input: &[u8],
+    ) -> Result<Result<(Case, TempPath), String>, Fault> {
+        let file = self.temp_file(input)?;
+        let case = template.clone().with_input(&*file);
+        Ok(self
+            .validators
+            .rejection(&case)?
+            .map_or(Ok((case, file)), Err))
+    }
+}
