@@ -1,11 +1,11 @@
-//! Lists one student's files from folders and nested zip files, within that student's limits.
+//! Lists one student's files from folders and nested zip files, within the limits for one student.
 
+use super::class_reader::Intake;
 use super::download::{FileType, compiled, without_clutter};
-use super::handin::{Handin, Notice, Refusal, StudentFile};
-use super::intake::Intake;
 use super::kinds::is_compiled;
-use super::names::{Naming, ProblemNames, stem_and_extension};
-use super::submitter::Part;
+use super::names::{NamedProblems, ProblemNames, stem_and_extension};
+use super::submitted_files::{Notice, SkippedFile, StudentFile, SubmittedFiles};
+use super::submitter::StudentEntry;
 use crate::files::Blob;
 use crate::files::archive::{Allowance, Archive, ArchiveError, ArchiveLimits, DEEPEST_PATH};
 use crate::files::clutter::{is_build_folder, is_clutter};
@@ -14,52 +14,65 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
-const EACH_STUDENT: ArchiveLimits = ArchiveLimits {
+const STUDENT_LIMITS: ArchiveLimits = ArchiveLimits {
     size: Bytes::mib(128),
     entries: 20_000,
 };
 const MAX_SOURCES: usize = 1000;
-const LARGEST_SOURCE: Bytes = Bytes::mib(4);
+const MAX_SOURCE_SIZE: Bytes = Bytes::mib(4);
 const MAX_NESTED_ZIPS: usize = 3;
 const MAX_ZIPS: usize = 100;
 const COMPILED: &str = "it is compiled, and only sources are graded";
+const IN_BUILD_FOLDER: &str = "it is in a build folder, which is not read";
+const BAD_LINK: &str =
+    "it is a symbolic link that leads outside the submission, nowhere or in a circle";
 
-/// Why the walk leaves something out.
-enum Skip {
-    This(String),
-    /// A limit is used up, and what was found so far may be any part of the submission.
-    Everything(String),
+/// What has to be skipped, with the reason to show.
+enum SkipReason {
+    /// Only the current file or folder is skipped.
+    Entry(String),
+    /// A limit was reached. The files found so far are an arbitrary subset, so all are dropped.
+    Submission(String),
 }
 
-impl From<io::Error> for Skip {
+impl From<io::Error> for SkipReason {
     fn from(error: io::Error) -> Self {
-        Self::This(format!("it cannot be read: {error}"))
+        Self::Entry(format!("it cannot be read: {error}"))
     }
 }
 
-impl From<ArchiveError> for Skip {
+impl From<ArchiveError> for SkipReason {
     fn from(error: ArchiveError) -> Self {
-        Self::This(error.to_string())
+        Self::Entry(error.to_string())
     }
 }
 
-/// A file or folder as the student sees it.
+/// The file or folder that is being visited.
 #[derive(Clone)]
-struct Location {
-    shown: String,
-    place: PathBuf,
-    naming: Naming,
+struct WalkEntry {
+    /// Its path in the download.
+    path: String,
+    /// Its path among the student's own files.
+    own_path: PathBuf,
+    named: NamedProblems,
     late: bool,
-    /// Links must stay under this folder.
-    fence: PathBuf,
-    zips_around: usize,
+    /// Symbolic links must point inside this folder.
+    root: PathBuf,
+    /// The number of zip files that enclose it.
+    zip_depth: usize,
 }
 
-/// Zip files are unpacked under `unpacked`, which must be a real path and outlive the files.
-pub fn collect(intake: &Intake, names: &ProblemNames, parts: &[Part], unpacked: &Path) -> Handin {
-    let allowance = Allowance::new(EACH_STUDENT);
-    let mut walk = Walk {
-        intake,
+/// Lists the files in one student's `entries` of the download. Zip files are unpacked under
+/// `unpacked`, which must be a canonical path and must be kept for as long as the files are used.
+pub fn collect(
+    reader: &Intake,
+    names: &ProblemNames,
+    entries: &[StudentEntry],
+    unpacked: &Path,
+) -> SubmittedFiles {
+    let allowance = Allowance::new(STUDENT_LIMITS);
+    let mut collector = FileCollector {
+        reader,
         names,
         unpacked,
         allowance,
@@ -67,262 +80,250 @@ pub fn collect(intake: &Intake, names: &ProblemNames, parts: &[Part], unpacked: 
         sources: 0,
         zips: 0,
         folders: 0,
-        handin: Handin::default(),
+        found: SubmittedFiles::default(),
     };
-    for part in parts {
-        if let Err(reason) = walk.part(part) {
-            let notice = Notice::new(&part.node.shown, reason);
-            let refusals = vec![Refusal {
-                notice,
-                naming: Naming::default(),
-            }];
-            return Handin {
-                refusals,
-                ..Handin::default()
-            };
+    for owned in entries {
+        if let Err(reason) = collector.collect_entry(owned) {
+            collector.found = SubmittedFiles::default();
+            collector.refuse(&owned.entry.path, NamedProblems::default(), reason);
+            break;
         }
     }
-    walk.handin
+    collector.found
 }
 
-struct Walk<'a> {
-    intake: &'a Intake<'a>,
+/// Walks one student's folders and zip files, and counts what it finds against the limits.
+struct FileCollector<'a> {
+    reader: &'a Intake<'a>,
     names: &'a ProblemNames,
     unpacked: &'a Path,
     allowance: Allowance,
+    /// The number of folder entries read so far.
     seen: usize,
     sources: usize,
     zips: usize,
+    /// The number of folders handed out for unpacking.
     folders: usize,
-    handin: Handin,
+    found: SubmittedFiles,
 }
 
-impl Walk<'_> {
-    fn part(&mut self, part: &Part) -> Result<(), String> {
-        let mut location = Location {
-            shown: part.node.shown.clone(),
-            place: part.place.clone(),
-            naming: part.naming.clone(),
-            late: part.late,
-            fence: PathBuf::new(),
-            zips_around: 0,
+impl FileCollector<'_> {
+    /// Collects one entry of the download. An error is the reason to refuse the whole submission.
+    fn collect_entry(&mut self, owned: &StudentEntry) -> Result<(), String> {
+        let mut current = WalkEntry {
+            path: owned.entry.path.clone(),
+            own_path: owned.own_path.clone(),
+            named: owned.named.clone(),
+            late: owned.late,
+            root: PathBuf::new(),
+            zip_depth: 0,
         };
-        for path in part.node.compiled() {
-            self.ignore(&location, &path, COMPILED);
+        for path in owned.entry.compiled() {
+            self.ignore(&current, &path, COMPILED);
         }
-        let fetched = part
-            .node
-            .fetch(self.intake, &self.fresh_folder(), &mut self.allowance);
-        let outcome = fetched.map_err(Skip::from).and_then(|path| {
-            location.fence = path;
-            self.visit(&location.fence, &location)
+        let folder = self.new_folder();
+        let fetched = owned.entry.fetch(self.reader, &folder, &mut self.allowance);
+        let outcome = fetched.map_err(SkipReason::from).and_then(|path| {
+            current.root = path;
+            self.visit(&current.root, &current)
         });
-        self.record(outcome, location)
+        self.record(outcome, current)
     }
 
-    fn fresh_folder(&mut self) -> PathBuf {
+    fn new_folder(&mut self) -> PathBuf {
         self.folders += 1;
         self.unpacked.join(self.folders.to_string())
     }
 
-    /// Records a refusal, and passes on only what ends the walk.
-    fn record(&mut self, outcome: Result<(), Skip>, location: Location) -> Result<(), String> {
+    /// Records a skipped file. Returns an error only if the whole submission must be refused.
+    fn record(
+        &mut self,
+        outcome: Result<(), SkipReason>,
+        current: WalkEntry,
+    ) -> Result<(), String> {
         match outcome {
             Ok(()) => {}
-            Err(Skip::Everything(reason)) => return Err(reason),
-            Err(Skip::This(reason)) => {
-                let notice = Notice::new(location.shown, reason);
-                self.handin.refusals.push(Refusal {
-                    notice,
-                    naming: location.naming,
-                });
-            }
+            Err(SkipReason::Submission(reason)) => return Err(reason),
+            Err(SkipReason::Entry(reason)) => self.refuse(&current.path, current.named, reason),
         }
         Ok(())
     }
 
-    fn visit(&mut self, path: &Path, location: &Location) -> Result<(), Skip> {
-        let name = location
-            .place
-            .file_name()
-            .unwrap_or_default()
-            .to_string_lossy();
-        let file_type = self.intake.file_type(&name);
+    fn refuse(&mut self, path: &str, named: NamedProblems, reason: String) {
+        let notice = Notice::new(path, reason);
+        self.found.refused.push(SkippedFile { notice, named });
+    }
+
+    fn note(&mut self, path: &str, reason: &str) {
+        self.found.notices.push(Notice::new(path, reason));
+    }
+
+    fn visit(&mut self, path: &Path, current: &WalkEntry) -> Result<(), SkipReason> {
+        let name = current.own_path.file_name().unwrap_or_default();
+        let name = name.to_string_lossy();
+        let file_type = self.reader.file_type(&name);
         let is_data = file_type == FileType::Other && name.contains('.');
         let path = match path.is_symlink() && !is_data {
-            true => &follow(path, &location.fence)?,
+            true => &follow_link(path, &current.root)?,
             false => path,
         };
         let metadata = fs::symlink_metadata(path)?;
         match file_type {
-            _ if metadata.is_dir() => self.folder(path, location),
+            _ if metadata.is_dir() => self.visit_folder(path, current),
             FileType::Other => {
-                // Data that cannot be had is left out, since the program may not need it.
+                // An unreadable data file is only noted, since the program may not need it.
                 if metadata.is_file() {
-                    self.keep(path, location);
-                } else if let Some(target) =
-                    follow(path, &location.fence).ok().filter(|t| t.is_file())
+                    self.keep(path, current);
+                } else if let Ok(target) = follow_link(path, &current.root)
+                    && target.is_file()
                 {
-                    self.keep(&target, location);
+                    self.keep(&target, current);
                 } else {
-                    self.handin
-                        .notices
-                        .push(Notice::new(&location.shown, "not a source file"));
+                    self.note(&current.path, "not a source file");
                 }
                 Ok(())
             }
-            _ if !metadata.is_file() => Err(Skip::This("it is not a regular file".into())),
-            FileType::OtherArchive => Err(Skip::This("only zip archives are unpacked".into())),
-            FileType::Zip => self.zip(path, location),
+            _ if !metadata.is_file() => Err(SkipReason::Entry("it is not a regular file".into())),
+            FileType::OtherArchive => {
+                Err(SkipReason::Entry("only zip archives are unpacked".into()))
+            }
+            FileType::Zip => self.visit_zip(path, current),
             FileType::Source | FileType::Header => {
-                self.source(path, Bytes(metadata.len()), location)
+                self.add_source(path, Bytes(metadata.len()), current)
             }
         }
     }
 
-    fn folder(&mut self, path: &Path, location: &Location) -> Result<(), Skip> {
-        if location.place.iter().count() > DEEPEST_PATH {
-            return Err(Skip::Everything(format!(
-                "its folders lie more than {DEEPEST_PATH} deep"
-            )));
+    fn visit_folder(&mut self, path: &Path, current: &WalkEntry) -> Result<(), SkipReason> {
+        if current.own_path.iter().count() > DEEPEST_PATH {
+            let reason = format!("its folders are nested more than {DEEPEST_PATH} deep");
+            return Err(SkipReason::Submission(reason));
         }
         let mut children = Vec::new();
         for entry in fs::read_dir(path)? {
             let entry = entry?;
             self.seen += 1;
-            if self.seen > EACH_STUDENT.entries {
-                return Err(Skip::Everything(
-                    ArchiveError::TooMany(EACH_STUDENT.entries).to_string(),
-                ));
+            if self.seen > STUDENT_LIMITS.entries {
+                let error = ArchiveError::TooMany(STUDENT_LIMITS.entries);
+                return Err(SkipReason::Submission(error.to_string()));
             }
             let (name, kind) = (entry.file_name(), entry.file_type()?);
             let is_linked_clutter = kind.is_symlink() && is_clutter(&name, true);
-            let text = self.intake.text_of(&name);
+            let text = self.reader.decode_name(&name);
             let is_build = kind.is_dir() && is_build_folder(&name);
             let names_problem = is_build && !self.names.problems(&text).is_empty();
             if names_problem || !is_clutter(&name, kind.is_dir()) && !is_linked_clutter {
                 children.push((text, kind.is_dir(), entry.path()));
             } else if kind.is_file() && is_compiled(&text) {
-                self.ignore(location, name.as_ref(), COMPILED);
+                self.ignore(current, name.as_ref(), COMPILED);
             } else if is_build && let sources @ [_, ..] = &self.sources_in(&entry.path())[..] {
                 for source in sources {
-                    let path = Path::new(&name).join(source);
-                    self.ignore(
-                        location,
-                        &path,
-                        "it lies in a build folder, which is not read",
-                    );
+                    self.ignore(current, &Path::new(&name).join(source), IN_BUILD_FOLDER);
                 }
                 let reason = "a build folder is ignored, but this one holds a source file";
-                self.handin
-                    .notices
-                    .push(Notice::new(format!("{}/{text}", location.shown), reason));
+                self.note(&format!("{}/{text}", current.path), reason);
             }
         }
         children.sort();
         for (name, is_folder, path) in children {
-            let title = if is_folder {
-                &name
-            } else {
-                stem_and_extension(&name).0
-            };
-            let child = Location {
-                shown: format!("{}/{name}", location.shown),
-                naming: location.naming.within(self.names.problems(title)),
-                place: location.place.join(name),
-                ..location.clone()
+            let stem = stem_and_extension(&name).0;
+            let title = if is_folder { &name } else { stem };
+            let child = WalkEntry {
+                path: format!("{}/{name}", current.path),
+                named: current.named.for_child(self.names.problems(title)),
+                own_path: current.own_path.join(name),
+                ..current.clone()
             };
             let outcome = self.visit(&path, &child);
-            self.record(outcome, child).map_err(Skip::Everything)?;
+            self.record(outcome, child)
+                .map_err(SkipReason::Submission)?;
         }
         Ok(())
     }
 
+    /// Returns the names of the source files directly inside `folder`.
     fn sources_in(&self, folder: &Path) -> Vec<PathBuf> {
         let entries = fs::read_dir(folder).into_iter().flatten().flatten();
         let names = entries.map(|entry| PathBuf::from(entry.file_name()));
         let is_source =
-            |name: &PathBuf| self.intake.file_type(&name.to_string_lossy()) == FileType::Source;
+            |name: &PathBuf| self.reader.file_type(&name.to_string_lossy()) == FileType::Source;
         names.filter(is_source).take(MAX_SOURCES).collect()
     }
 
-    fn ignore(&mut self, folder: &Location, below: &Path, reason: &str) {
-        let path = self.intake.text_of(below.as_os_str());
-        let naming = folder.naming.along(&path, self.names);
-        let notice = Notice::new(format!("{}/{path}", folder.shown), reason);
-        self.handin.ignored.push(Refusal { notice, naming });
+    /// Records that the file at `below`, relative to `folder`, is build output and is not read.
+    fn ignore(&mut self, folder: &WalkEntry, below: &Path, reason: &str) {
+        let path = self.reader.decode_name(below.as_os_str());
+        let named = folder.named.for_path(&path, self.names);
+        let notice = Notice::new(format!("{}/{path}", folder.path), reason);
+        self.found.ignored.push(SkippedFile { notice, named });
     }
 
-    fn zip(&mut self, path: &Path, location: &Location) -> Result<(), Skip> {
-        if location.zips_around == MAX_NESTED_ZIPS {
-            return Err(Skip::This(format!(
-                "zip files are nested more than {MAX_NESTED_ZIPS} deep"
-            )));
+    fn visit_zip(&mut self, path: &Path, current: &WalkEntry) -> Result<(), SkipReason> {
+        if current.zip_depth == MAX_NESTED_ZIPS {
+            let reason = format!("zip files are nested more than {MAX_NESTED_ZIPS} deep");
+            return Err(SkipReason::Entry(reason));
         }
         self.zips += 1;
         if self.zips > MAX_ZIPS {
-            return Err(Skip::Everything(format!(
-                "it holds more than {MAX_ZIPS} zip files"
-            )));
+            let reason = format!("it holds more than {MAX_ZIPS} zip files");
+            return Err(SkipReason::Submission(reason));
         }
-        let archive = Archive::open(path, self.intake.encoding, EACH_STUDENT.entries)?;
+        let archive = Archive::open(path, self.reader.encoding, STUDENT_LIMITS.entries)?;
         for path in compiled(archive.entries().iter(), 0) {
-            self.ignore(location, &path, COMPILED);
+            self.ignore(current, &path, COMPILED);
         }
-        let fence = self.fresh_folder();
-        let wanted = without_clutter(self.intake, archive.entries().iter(), 0);
-        archive.extract(&wanted, 0, &fence, &mut self.allowance)?;
-        let inside = Location {
-            fence,
-            zips_around: location.zips_around + 1,
-            ..location.clone()
+        let root = self.new_folder();
+        let wanted = without_clutter(self.reader, archive.entries().iter(), 0);
+        archive.extract(&wanted, 0, &root, &mut self.allowance)?;
+        let inside = WalkEntry {
+            root,
+            zip_depth: current.zip_depth + 1,
+            ..current.clone()
         };
-        self.folder(&inside.fence, &inside)
+        self.visit_folder(&inside.root, &inside)
     }
 
-    fn source(&mut self, path: &Path, size: Bytes, location: &Location) -> Result<(), Skip> {
-        if size > LARGEST_SOURCE {
-            return Err(Skip::This(format!(
-                "it is over the limit of {LARGEST_SOURCE} for a source file"
-            )));
+    fn add_source(
+        &mut self,
+        path: &Path,
+        size: Bytes,
+        current: &WalkEntry,
+    ) -> Result<(), SkipReason> {
+        if size > MAX_SOURCE_SIZE {
+            let reason = format!("it is over the limit of {MAX_SOURCE_SIZE} for a source file");
+            return Err(SkipReason::Entry(reason));
         }
         if self.sources == MAX_SOURCES {
-            return Err(Skip::Everything(format!(
-                "it holds more than {MAX_SOURCES} source files"
-            )));
+            let reason = format!("it holds more than {MAX_SOURCES} source files");
+            return Err(SkipReason::Submission(reason));
         }
-        // What came out of an archive was counted then.
+        // The size of an unpacked file was already counted when it was unpacked.
         if !path.starts_with(self.unpacked) {
-            self.allowance
-                .spend(size, 0)
-                .map_err(|error| Skip::Everything(error.to_string()))?;
+            let spent = self.allowance.spend(size, 0);
+            spent.map_err(|error| SkipReason::Submission(error.to_string()))?;
         }
         File::open(path)?;
         self.sources += 1;
-        self.keep(path, location);
+        self.keep(path, current);
         Ok(())
     }
 
-    fn keep(&mut self, path: &Path, location: &Location) {
-        self.handin.files.push(StudentFile {
+    fn keep(&mut self, path: &Path, current: &WalkEntry) {
+        self.found.files.push(StudentFile {
             blob: Blob::at(path),
-            shown: location.shown.clone(),
-            name: location.place.to_string_lossy().into_owned(),
-            naming: location.naming.clone(),
-            late: location.late,
+            shown: current.path.clone(),
+            name: current.own_path.to_string_lossy().into_owned(),
+            named: current.named.clone(),
+            late: current.late,
         });
     }
 }
 
-fn follow(link: &Path, fence: &Path) -> Result<PathBuf, Skip> {
-    // One message for all, or it would tell the student which files exist on this machine.
-    let target = fs::canonicalize(link).ok();
-    target
-        .filter(|target| target.starts_with(fence) && !link.starts_with(target))
-        .ok_or_else(|| {
-            Skip::This(
-                "it is a symbolic link that leads outside the submission, nowhere or in a circle"
-                    .into(),
-            )
-        })
+/// Returns the target of a symbolic link. It must be inside `root`, and must not contain the link.
+fn follow_link(link: &Path, root: &Path) -> Result<PathBuf, SkipReason> {
+    match fs::canonicalize(link) {
+        Ok(target) if target.starts_with(root) && !link.starts_with(&target) => Ok(target),
+        // All failures share a message, so that it does not reveal which files exist here.
+        _ => Err(SkipReason::Entry(BAD_LINK.into())),
+    }
 }

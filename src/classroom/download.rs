@@ -1,7 +1,7 @@
-//! One view of a download, on disk or zipped, so that it can be divided among the students before
-//! anything is unpacked.
+//! Presents a download as one tree, whether it is a folder or a zip file, so that it can be divided
+//! among the students before anything is unpacked.
 
-use super::intake::Intake;
+use super::class_reader::Intake;
 use super::kinds::{disguised_source, is_compiled};
 use super::names::{is_among, stem_and_extension};
 use crate::files::archive::{Allowance, Archive, ArchiveError, ArchiveLimits, Entry, Kind};
@@ -17,12 +17,13 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use unicode_normalization::UnicodeNormalization;
 
-const DOWNLOAD: ArchiveLimits = ArchiveLimits {
+const DOWNLOAD_LIMITS: ArchiveLimits = ArchiveLimits {
     size: Bytes::mib(1024),
     entries: 200_000,
 };
 const OTHER_ARCHIVES: &str = "7z rar tar tgz gz bz2 xz zst egg alz";
 
+/// What a file is, judging by its name alone.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum FileType {
     Source,
@@ -44,59 +45,88 @@ impl Intake<'_> {
         }
     }
 
-    /// Printable and composed. `unzip` leaves the names of a Windows archive as they were, so
-    /// names on disk need decoding too.
-    pub(super) fn text_of(&self, name: &OsStr) -> String {
-        let decode = || {
-            self.encoding
-                .decode_without_bom_handling_and_without_replacement(name.as_bytes())
-        };
+    /// Returns a file name as printable text in Unicode NFC. Names on disk may need decoding too,
+    /// because `unzip` leaves the names in a Windows archive in their original encoding.
+    pub(super) fn decode_name(&self, name: &OsStr) -> String {
+        let (bytes, encoding) = (name.as_bytes(), self.encoding);
+        let decode = || encoding.decode_without_bom_handling_and_without_replacement(bytes);
         match name.to_str().map(Into::into).or_else(decode) {
             Some(text) => printable(text.nfc().collect::<String>()),
-            None => printable(name.as_bytes()),
+            None => printable(bytes),
         }
     }
 }
 
+/// A file or folder in the download.
 #[derive(Clone)]
-pub struct Node {
+pub struct DownloadEntry {
     pub name: String,
     /// Its path from the top of the download.
-    pub shown: String,
+    pub path: String,
     pub kind: Kind,
-    place: Place,
+    storage: EntryStorage,
 }
 
 #[derive(Clone)]
-enum Place {
+enum EntryStorage {
     Disk(PathBuf),
-    /// The entries whose paths start with the same `depth` parts.
-    Zipped {
-        archive: Rc<Archive>,
-        entries: Vec<usize>,
-        depth: usize,
-    },
+    Zipped(ZipSubtree),
 }
 
-impl Node {
-    pub fn root(intake: &Intake, path: &Path) -> Result<Self, ArchiveError> {
-        let path = fs::canonicalize(path)?;
-        let name = intake.text_of(path.file_name().unwrap_or_default());
-        let kind = if path.is_dir() {
-            Kind::Folder
-        } else {
-            Kind::File
-        };
-        Self {
-            name,
-            shown: String::new(),
-            kind,
-            place: Place::Disk(path),
-        }
-        .opened(intake)
+/// The entries of an archive whose paths start with the same `depth` components.
+#[derive(Clone)]
+struct ZipSubtree {
+    archive: Rc<Archive>,
+    indices: Vec<usize>,
+    depth: usize,
+}
+
+impl ZipSubtree {
+    fn entries(&self) -> impl Iterator<Item = &Entry> {
+        self.indices.iter().map(|&at| &self.archive.entries()[at])
     }
 
-    /// Its name without a file's extension.
+    /// Groups the entries by the next component of their paths. An archive can have both a file
+    /// and a folder with the same name.
+    fn children(&self) -> Vec<(OsString, Kind, EntryStorage)> {
+        let mut groups = BTreeMap::new();
+        for (&index, entry) in self.indices.iter().zip(self.entries()) {
+            let mut rest = entry.path.iter().skip(self.depth);
+            let Some(name) = rest.next() else { continue };
+            let kind = rest.next().map_or(entry.kind, |_| Kind::Folder);
+            let group = groups.entry((name, kind == Kind::Folder));
+            group.or_insert((kind, Vec::new())).1.push(index);
+        }
+        let children = groups.into_iter().map(|((name, _), (kind, indices))| {
+            let subtree = Self {
+                archive: self.archive.clone(),
+                indices,
+                depth: self.depth + 1,
+            };
+            (name.into(), kind, EntryStorage::Zipped(subtree))
+        });
+        children.collect()
+    }
+}
+
+impl DownloadEntry {
+    /// Opens the folder or zip file at `path` as the top of a download.
+    pub fn root(reader: &Intake, path: &Path) -> Result<Self, ArchiveError> {
+        let path = fs::canonicalize(path)?;
+        let root = Self {
+            name: reader.decode_name(path.file_name().unwrap_or_default()),
+            path: String::new(),
+            kind: if path.is_dir() {
+                Kind::Folder
+            } else {
+                Kind::File
+            },
+            storage: EntryStorage::Disk(path),
+        };
+        root.opened(reader)
+    }
+
+    /// Returns the name, without the extension if this is a file.
     pub fn title(&self) -> &str {
         match self.kind {
             Kind::Folder => &self.name,
@@ -104,157 +134,123 @@ impl Node {
         }
     }
 
-    /// A folder as it is, or a zip file as a folder.
-    pub fn opened(&self, intake: &Intake) -> Result<Self, ArchiveError> {
+    /// Opens a zip file as a folder. A folder is returned unchanged.
+    pub fn opened(&self, reader: &Intake) -> Result<Self, ArchiveError> {
         if self.kind == Kind::Folder {
             return Ok(self.clone());
         }
-        // The open archive outlives its file.
-        let holder = tempfile::tempdir_in(intake.scratch)?;
-        let path = self.fetch(intake, holder.path(), &mut Allowance::new(DOWNLOAD))?;
-        let archive = Rc::new(Archive::open(&path, intake.encoding, DOWNLOAD.entries)?);
-        let entries = (0..archive.entries().len()).collect();
+        // The archive stays readable after this temporary folder is removed, since its file is
+        // open.
+        let holder = tempfile::tempdir_in(reader.scratch)?;
+        let path = self.fetch(reader, holder.path(), &mut Allowance::new(DOWNLOAD_LIMITS))?;
+        let archive = Rc::new(Archive::open(
+            &path,
+            reader.encoding,
+            DOWNLOAD_LIMITS.entries,
+        )?);
+        let subtree = ZipSubtree {
+            indices: (0..archive.entries().len()).collect(),
+            archive,
+            depth: 0,
+        };
         Ok(Self {
             name: self.title().into(),
-            shown: self.shown.clone(),
+            path: self.path.clone(),
             kind: Kind::Folder,
-            place: Place::Zipped {
-                archive,
-                entries,
-                depth: 0,
-            },
+            storage: EntryStorage::Zipped(subtree),
         })
     }
 
-    /// In order of name, clutter included.
-    pub fn children(&self, intake: &Intake) -> Result<Vec<Self>, ArchiveError> {
-        let mut found: BTreeMap<(OsString, bool), (Kind, Place)> = BTreeMap::new();
-        match &self.place {
-            Place::Disk(path) => {
-                for entry in fs::read_dir(path)? {
-                    let entry = entry?;
-                    let kind = match entry.file_type()? {
-                        kind if kind.is_dir() => Kind::Folder,
-                        kind if kind.is_symlink() => Kind::Link,
-                        _ => Kind::File,
-                    };
-                    found.insert(
-                        (entry.file_name(), false),
-                        (kind, Place::Disk(entry.path())),
-                    );
-                }
-            }
-            Place::Zipped {
-                archive,
-                entries,
-                depth,
-            } => {
-                for &index in entries {
-                    let entry = &archive.entries()[index];
-                    let mut rest = entry.path.iter().skip(*depth);
-                    let Some(name) = rest.next() else { continue };
-                    let kind = rest.next().map_or(entry.kind, |_| Kind::Folder);
-                    let child = found
-                        .entry((name.into(), kind == Kind::Folder))
-                        .or_insert_with(|| {
-                            let (archive, depth) = (archive.clone(), depth + 1);
-                            (
-                                kind,
-                                Place::Zipped {
-                                    archive,
-                                    entries: Vec::new(),
-                                    depth,
-                                },
-                            )
-                        });
-                    if let (_, Place::Zipped { entries, .. }) = child {
-                        entries.push(index);
-                    }
-                }
-            }
-        }
-        let nodes = found.into_iter().map(|((name, _), (kind, place))| {
-            let name = intake.text_of(&name);
-            let shown = match self.shown.as_str() {
+    /// Returns the entries of this folder sorted by name, including clutter such as `.git`.
+    pub fn children(&self, reader: &Intake) -> Result<Vec<Self>, ArchiveError> {
+        let found = match &self.storage {
+            EntryStorage::Disk(path) => children_on_disk(path)?,
+            EntryStorage::Zipped(subtree) => subtree.children(),
+        };
+        let children = found.into_iter().map(|(name, kind, storage)| {
+            let name = reader.decode_name(&name);
+            let path = match self.path.as_str() {
                 "" => name.clone(),
                 parent => format!("{parent}/{name}"),
             };
             Self {
                 name,
-                shown,
+                path,
                 kind,
-                place,
+                storage,
             }
         });
-        Ok(nodes.collect())
+        Ok(children.collect())
     }
 
     pub fn is_git_clone(&self) -> bool {
-        match &self.place {
-            Place::Disk(path) => path.join(".git").symlink_metadata().is_ok(),
-            Place::Zipped {
-                archive,
-                entries,
-                depth,
-            } => entries.iter().any(|&index| {
-                archive.entries()[index].path.iter().nth(*depth) == Some(".git".as_ref())
-            }),
-        }
-    }
-
-    /// The compiled files that [`Self::fetch`] leaves in the archive.
-    pub fn compiled(&self) -> Vec<PathBuf> {
-        match &self.place {
-            Place::Disk(_) => Vec::new(),
-            Place::Zipped {
-                archive,
-                entries,
-                depth,
-            } => compiled(
-                entries.iter().map(|&index| &archive.entries()[index]),
-                *depth,
-            ),
-        }
-    }
-
-    /// Where it is on disk, after unpacking it into the empty folder `into` if need be.
-    pub fn fetch(
-        &self,
-        intake: &Intake,
-        into: &Path,
-        allowance: &mut Allowance,
-    ) -> Result<PathBuf, ArchiveError> {
-        match &self.place {
-            Place::Disk(path) => Ok(path.clone()),
-            Place::Zipped {
-                archive,
-                entries,
-                depth,
-            } => {
-                let entries = entries.iter().map(|&index| &archive.entries()[index]);
-                let wanted = without_clutter(intake, entries, *depth);
-                if self.kind == Kind::Folder {
-                    archive.extract(&wanted, *depth, into, allowance)?;
-                    return Ok(into.into());
-                }
-                archive.extract(&wanted, depth - 1, into, allowance)?;
-                Ok(into.join(wanted[0].path.file_name().unwrap_or_default()))
+        match &self.storage {
+            EntryStorage::Disk(path) => path.join(".git").symlink_metadata().is_ok(),
+            EntryStorage::Zipped(subtree) => {
+                subtree.children().iter().any(|(name, ..)| name == ".git")
             }
         }
     }
+
+    /// Returns the compiled files that [`Self::fetch`] does not unpack from an archive.
+    pub fn compiled(&self) -> Vec<PathBuf> {
+        match &self.storage {
+            EntryStorage::Disk(_) => Vec::new(),
+            EntryStorage::Zipped(subtree) => compiled(subtree.entries(), subtree.depth),
+        }
+    }
+
+    /// Returns the entry's path on disk. A zipped entry is first unpacked into the empty folder
+    /// `into`.
+    pub fn fetch(
+        &self,
+        reader: &Intake,
+        into: &Path,
+        allowance: &mut Allowance,
+    ) -> Result<PathBuf, ArchiveError> {
+        let subtree = match &self.storage {
+            EntryStorage::Disk(path) => return Ok(path.clone()),
+            EntryStorage::Zipped(subtree) => subtree,
+        };
+        let (archive, depth) = (&subtree.archive, subtree.depth);
+        let wanted = without_clutter(reader, subtree.entries(), depth);
+        if self.kind == Kind::Folder {
+            archive.extract(&wanted, depth, into, allowance)?;
+            return Ok(into.into());
+        }
+        archive.extract(&wanted, depth - 1, into, allowance)?;
+        Ok(into.join(wanted[0].path.file_name().unwrap_or_default()))
+    }
 }
 
-/// A `.vs` folder alone can be over the size limit, and a `venv` links to the system's Python.
+fn children_on_disk(folder: &Path) -> std::io::Result<Vec<(OsString, Kind, EntryStorage)>> {
+    let mut children = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        let kind = match entry.file_type()? {
+            kind if kind.is_dir() => Kind::Folder,
+            kind if kind.is_symlink() => Kind::Link,
+            _ => Kind::File,
+        };
+        children.push((entry.file_name(), kind, EntryStorage::Disk(entry.path())));
+    }
+    children.sort_by(|a, b| a.0.cmp(&b.0));
+    Ok(children)
+}
+
+/// Returns the entries that are worth unpacking. Clutter is left out because a `.vs` folder alone
+/// can be over the size limit, and a `venv` has links to the system's Python.
 pub fn without_clutter<'a>(
-    intake: &Intake,
+    reader: &Intake,
     entries: impl Iterator<Item = &'a Entry>,
     depth: usize,
 ) -> Vec<&'a Entry> {
     let is_wanted = |entry: &&Entry| {
         let last = entry.path.iter().count() - 1;
         let mut parts = entry.path.iter().enumerate().skip(depth);
-        // A source right inside a build folder may be the student's work, so the walk must see it.
-        let is_source = intake.file_type(&entry.path.to_string_lossy()) == FileType::Source;
+        // A source directly inside a build folder may be the student's work, so it is unpacked in
+        // order to be reported.
+        let is_source = reader.file_type(&entry.path.to_string_lossy()) == FileType::Source;
         parts.all(|(at, part)| {
             !is_clutter(part, at < last || entry.kind == Kind::Folder)
                 || is_source && at + 1 == last && is_build_folder(part)
@@ -263,17 +259,12 @@ pub fn without_clutter<'a>(
     entries.filter(is_wanted).collect()
 }
 
-/// The compiled files outside ignored folders, each by its path below `depth`.
+/// Returns the compiled files that are not in a clutter folder, without the first `depth`
+/// components of their paths.
 pub fn compiled<'a>(entries: impl Iterator<Item = &'a Entry>, depth: usize) -> Vec<PathBuf> {
     let files = entries.filter(|entry| entry.kind == Kind::File);
     let paths = files.map(|entry| entry.path.iter().skip(depth).collect::<PathBuf>());
-    let is_in_sight = |path: &PathBuf| {
-        path.iter()
-            .rev()
-            .skip(1)
-            .all(|part| !is_clutter(part, true))
-    };
-    paths
-        .filter(|path| is_compiled(&path.to_string_lossy()) && is_in_sight(path))
-        .collect()
+    let is_in_clutter = |path: &Path| path.iter().rev().skip(1).any(|part| is_clutter(part, true));
+    let is_wanted = |path: &PathBuf| is_compiled(&path.to_string_lossy()) && !is_in_clutter(path);
+    paths.filter(is_wanted).collect()
 }

@@ -1,14 +1,15 @@
-//! How late work is, and how Moodle says so in any site language.
+//! How late a submission is, and how to read that from Moodle's status in any site language.
 
 use super::names::{is_among, is_number};
 
+/// Whether a submission is late, and by how much.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Lateness {
     #[default]
     OnTime,
-    /// A day that has begun counts.
+    /// Late by this many days. Part of a day counts as a whole day.
     Days(u32),
-    /// The platform says no more than that it is late.
+    /// Late, but the platform does not say by how much.
     Late,
 }
 
@@ -23,16 +24,17 @@ const UNDER_A_DAY: &str = "hour hours min mins minute minutes sec secs second se
     мин сек 시간 분 초 時間 分 秒 小时 小時 分钟 分鐘";
 
 impl Lateness {
-    /// A status is a list such as `Submitted for grading - 2 days 3 hours late - Graded`. Of its
-    /// items only the delay and the date of an extension have numbers, once work is handed in.
-    pub fn of_status(status: &str) -> Self {
-        // A spreadsheet may have made a dash of the hyphen.
+    /// Parses a Moodle status such as `Submitted for grading - 2 days 3 hours late - Graded`. Once
+    /// work is submitted, the only items with numbers are the delay and the date of an extension.
+    pub fn from_status(status: &str) -> Self {
+        // A spreadsheet program may have replaced the hyphen with a dash.
         let status = status.replace(['–', '—'], "-");
         let mut items = status.split(" - ").skip(1);
         items.find_map(delay).unwrap_or_default()
     }
 }
 
+/// Parses one item of a status, or returns `None` if the item is not a delay.
 fn delay(item: &str) -> Option<Lateness> {
     let item = item.to_lowercase();
     let numbers = item.split(|c: char| !c.is_ascii_digit());
@@ -63,7 +65,7 @@ mod tests {
     use super::Lateness::{self, *};
 
     #[test]
-    fn a_status_tells_the_days_that_have_begun() {
+    fn a_status_gives_the_days_late_rounded_up() {
         for (status, expected) in [
             ("Submitted for grading", OnTime),
             ("Submitted for grading - Graded", OnTime),
@@ -83,7 +85,7 @@ mod tests {
             ("已提交 - 4 天之后", Days(4)),
             ("Imewasilishwa - siku 2 masaa 3", Late),
         ] {
-            assert_eq!(Lateness::of_status(status), expected, "{status}");
+            assert_eq!(Lateness::from_status(status), expected, "{status}");
         }
     }
 }

@@ -1,31 +1,33 @@
-//! Gives each problem one student's files for it, or the reason why there is no program among them.
+//! Finds one student's program for each problem, or the reason why there is none.
 
-use super::handin::{Handin, Notice, StudentFile};
-use super::names::{Naming, ProblemNames};
+use super::names::{NamedProblems, ProblemNames};
 use super::student::Student;
-use super::{unjudged, used};
+use super::submitted_files::{Notice, SkippedFile, StudentFile, SubmittedFiles};
+use super::{adjust_use, ungradable};
 use crate::language::is_header;
 use crate::model::{join_list, pluralize};
 use crate::problem::{LanguageChoice, Problem, ProblemMatch, ProgramRole, SourceLayout, Sources};
 use crate::program::resolve::{NoChoice, choose};
 
-/// Of each student's files that are not graded, so many are listed by name.
+/// The maximum number of a student's ungraded files of one kind that are listed by name.
 const MAX_LISTED: usize = 10;
 
+/// What one student submitted for one problem.
 #[derive(Debug)]
 pub enum StudentWork {
     Missing,
     Program {
         sources: Sources,
-        /// Which of the sources make it up; the one that starts it comes first.
+        /// The indices in `sources` of the program's files. The main file comes first.
         files: Vec<usize>,
-        /// The first of them in the download.
+        /// The path of the main file in the download.
         entry: String,
-        /// Its files in the download.
+        /// A description of the program's files, such as `kim/a.py with b.py`.
         shown: String,
         late: bool,
     },
-    /// The reason speaks only of this student's own files.
+    /// Something was submitted, but the teacher must decide what to grade. The reason mentions only
+    /// this student's own files.
     Undecided {
         reason: String,
         /// A file that the teacher could choose.
@@ -33,94 +35,92 @@ pub enum StudentWork {
     },
 }
 
+/// The result of matching one student's files to the problems.
 pub struct Matching {
-    /// One for each problem, in order.
+    /// The student's work on each problem, in the order of the problems.
     pub work: Vec<StudentWork>,
     pub notices: Vec<Notice>,
 }
 
-/// Reads the names in a folder as they would be read among a student's files.
+/// Marks each source by whether its path names `problem`, by the rules used for a student's files.
 pub fn claim_by_names(sources: &mut Sources, problem: &Problem) {
-    let names = ProblemNames::of(std::slice::from_ref(problem));
+    let names = ProblemNames::new(std::slice::from_ref(problem));
     for file in &mut sources.files {
-        file.claim = Naming::default().along(&file.name, &names).claim_on(0);
+        let named = NamedProblems::default().for_path(&file.name, &names);
+        file.claim = named.match_for(0);
     }
 }
 
 impl Matching {
+    /// Chooses the student's program for each of `problems`, and lists the files that are left
+    /// over.
     pub fn new(student: &Student, problems: &[Problem], language: &LanguageChoice) -> Self {
-        let handin = &student.handin;
-        let shape = match problems.len() {
+        let submitted = &student.handin;
+        let layout = match problems.len() {
             1 => SourceLayout::Folder,
             _ => SourceLayout::SharedFolder,
         };
-        let mut matcher = Matcher {
-            handin,
-            accounted: vec![false; handin.files.len()],
+        let mut matcher = FileMatcher {
+            submitted,
+            is_used: vec![false; submitted.files.len()],
             notices: Vec::new(),
         };
-        let work = problems.iter().enumerate().map(|(index, problem)| {
-            let files = handin.files.iter();
-            let files = files.map(|file| file.with_claim(file.naming.claim_on(index)));
-            let mut sources = Sources::new(
-                student.label.clone(),
-                ProgramRole::Contestant,
-                shape,
-                files.collect(),
-            );
+        let mut work = Vec::new();
+        for (index, problem) in problems.iter().enumerate() {
+            let to_source = |file: &StudentFile| file.to_source(file.named.match_for(index));
+            let files = submitted.files.iter().map(to_source).collect();
+            let label = student.label.clone();
+            let mut sources = Sources::new(label, ProgramRole::Contestant, layout, files);
             sources.language = language.clone();
-            let chosen = student
-                .adjustments
-                .get(&index)
-                .and_then(|a| a.file.as_deref());
-            matcher.work_on(index, problem, sources, chosen)
-        });
-        let mut work: Vec<StudentWork> = work.collect();
+            let adjustment = student.adjustments.get(&index);
+            let chosen = adjustment.and_then(|a| a.file.as_deref());
+            work.push(matcher.find_work(index, problem, sources, chosen));
+        }
         let unused = matcher.unused();
         for (index, (work, problem)) in work.iter_mut().zip(problems).enumerate() {
             if matches!(work, StudentWork::Missing)
                 && let Some((reason, candidate)) =
-                    unjudged::reason(student, &unused, index, problem)
+                    ungradable::reason(student, &unused, index, problem)
             {
                 *work = StudentWork::Undecided { reason, candidate };
             }
         }
-        matcher.list_the_rest(problems);
+        matcher.report_unused(problems);
         let notices = matcher.notices;
         Self { work, notices }
     }
 }
 
-struct Matcher<'a> {
-    handin: &'a Handin,
-    /// By the index of the file: whether some problem's result speaks of it.
-    accounted: Vec<bool>,
+/// Tracks which of a student's files are used while the problems are matched one by one.
+struct FileMatcher<'a> {
+    submitted: &'a SubmittedFiles,
+    /// For each file, whether the result of some problem mentions it.
+    is_used: Vec<bool>,
     notices: Vec<Notice>,
 }
 
-impl<'a> Matcher<'a> {
+impl<'a> FileMatcher<'a> {
     fn unused(&self) -> Vec<&'a StudentFile> {
-        let files = self.handin.files.iter().zip(&self.accounted);
-        files
-            .filter_map(|(file, &accounted)| (!accounted).then_some(file))
-            .collect()
+        let unused = (0..self.is_used.len()).filter(|&at| !self.is_used[at]);
+        unused.map(|at| &self.submitted.files[at]).collect()
     }
 
-    /// `decided` is the file or folder that the teacher chose.
-    fn work_on(
+    /// Chooses the program for one problem. `decided` is the file or folder that the teacher named
+    /// in the `use` column, if any.
+    fn find_work(
         &mut self,
         index: usize,
         problem: &Problem,
         mut sources: Sources,
         decided: Option<&str>,
     ) -> StudentWork {
-        let handin = self.handin;
+        let submitted = self.submitted;
         // For each of the sources, its index among the student's files.
-        let places: Vec<usize> = match decided {
-            Some(path) => used::narrow(&mut sources, &handin.files, path),
-            None => (0..handin.files.len()).collect(),
+        let indices: Vec<usize> = match decided {
+            Some(path) => adjust_use::restrict(&mut sources, &submitted.files, path),
+            None => (0..submitted.files.len()).collect(),
         };
-        let shown = |file: usize| &handin.files[places[file]].shown;
+        let shown = |file: usize| &submitted.files[indices[file]].shown;
         let undecided = |reason, file: Option<&usize>| StudentWork::Undecided {
             reason,
             candidate: file.map(|&file| shown(file).clone()),
@@ -135,34 +135,34 @@ impl<'a> Matcher<'a> {
         if let Some(path) = decided {
             let is_meant = |&file: &usize| sources.entry.is_none() || shown(file) == path;
             if !files.iter().any(is_meant) {
-                return undecided(
-                    format!("`{path}` was chosen, but it is no source of a program"),
-                    None,
-                );
+                let reason = format!("`{path}` was chosen, but it is not part of a program");
+                return undecided(reason, None);
             }
         }
-        // What was refused may have held a program whose claim is as good.
+        // A refused file may have contained a program that matches the problem equally well.
         let is_named = (files.iter()).any(|&file| sources.files[file].claim == ProblemMatch::Named);
-        let refusal = handin
-            .refusals
-            .iter()
-            .find(|refusal| match refusal.naming.problems[..] {
-                [] => !is_named,
-                ref named => named.contains(&index),
-            });
-        if let (Some(refusal), None) = (refusal, decided) {
-            let Notice { shown, reason, .. } = &refusal.notice;
-            return undecided(format!("`{shown}` was refused: {reason}"), files.first());
+        let is_rival = |refused: &&SkippedFile| match refused.named.problems[..] {
+            [] => !is_named,
+            ref problems => problems.contains(&index),
+        };
+        if let (Some(refusal), None) = (submitted.refused.iter().find(is_rival), decided) {
+            let Notice {
+                subject, reason, ..
+            } = &refusal.notice;
+            return undecided(format!("`{subject}` was refused: {reason}"), files.first());
         }
         let copies = chosen.as_ref().map_or(&[][..], |choice| &choice.copies);
         for &file in files.iter().chain(copies) {
-            self.accounted[places[file]] = true;
+            self.is_used[indices[file]] = true;
         }
         let quoted = join_list(files.iter().map(|&file| format!("`{}`", shown(file))));
         let reason = match &chosen {
             Ok(_) => {
-                let own: Vec<_> = files.iter().map(|&at| &handin.files[places[at]]).collect();
-                return program(&own, files.to_vec(), sources);
+                let own: Vec<_> = files
+                    .iter()
+                    .map(|&at| &submitted.files[indices[at]])
+                    .collect();
+                return program_work(&own, files.to_vec(), sources);
             }
             Err(NoChoice::Nothing) => return StudentWork::Missing,
             Err(NoChoice::Ambiguous(_)) => {
@@ -177,42 +177,37 @@ impl<'a> Matcher<'a> {
         undecided(reason, files.first())
     }
 
-    fn list_the_rest(&mut self, problems: &[Problem]) {
-        let handin = self.handin;
+    /// Adds notices for the files that were refused, and for those that no problem uses.
+    fn report_unused(&mut self, problems: &[Problem]) {
+        let submitted = self.submitted;
         let is_code = |file: &&StudentFile| {
             let is_source =
                 |problem: &Problem| problem.spec.languages.of_file(&file.name).is_some();
             is_header(&file.name) || problems.iter().any(is_source)
         };
         let (code, data): (Vec<_>, Vec<_>) = self.unused().into_iter().partition(is_code);
-        let refused = handin.refusals.iter().map(|refusal| &refusal.notice);
-        self.list_some(refused.map(|n| Notice::new(&n.shown, format!("refused: {}", n.reason))));
-        self.list_some(
-            code.iter()
-                .map(|file| Notice::new(&file.shown, why_unused(file, problems))),
-        );
-        let data = data
-            .iter()
-            .map(|file| Notice::new(&file.shown, "not a source file"));
-        self.list_some(handin.notices.iter().cloned().chain(data));
+        let refused = |n: &Notice| Notice::new(&n.subject, format!("refused: {}", n.reason));
+        self.add_notices(submitted.refused.iter().map(|file| refused(&file.notice)));
+        let unused = |file: &StudentFile| Notice::new(&file.shown, why_unused(file, problems));
+        self.add_notices(code.into_iter().map(unused));
+        let not_source = |file: &StudentFile| Notice::new(&file.shown, "not a source file");
+        let data = data.into_iter().map(not_source);
+        self.add_notices(submitted.notices.iter().cloned().chain(data));
     }
 
-    fn list_some(&mut self, mut found: impl Iterator<Item = Notice>) {
+    /// Adds at most [`MAX_LISTED`] notices. The last one says how many were left out.
+    fn add_notices(&mut self, mut found: impl Iterator<Item = Notice>) {
         self.notices.extend(found.by_ref().take(MAX_LISTED));
         if let (more @ 1.., Some(last)) = (found.count(), self.notices.last_mut()) {
-            last.reason += &format!(
-                " (and {} of this student)",
-                pluralize(more, "more such file")
-            );
+            let more = pluralize(more, "more such file");
+            last.reason += &format!(" (and {more} of this student)");
         }
     }
 }
 
-fn program(own: &[&StudentFile], files: Vec<usize>, sources: Sources) -> StudentWork {
+fn program_work(own: &[&StudentFile], files: Vec<usize>, sources: Sources) -> StudentWork {
     let (first, helpers) = (own[0], &own[1..]);
-    let names = helpers
-        .iter()
-        .filter_map(|file| file.name.rsplit('/').next());
+    let names = helpers.iter().flat_map(|file| file.name.rsplit('/').next());
     StudentWork::Program {
         sources,
         files,
@@ -226,16 +221,11 @@ fn program(own: &[&StudentFile], files: Vec<usize>, sources: Sources) -> Student
 }
 
 fn why_unused(file: &StudentFile, problems: &[Problem]) -> String {
-    let not_part = |problem: &Problem| {
-        format!(
-            "not part of a program that is graded for {}",
-            problem.spec.name
-        )
-    };
-    match (&file.naming.problems[..], problems) {
+    let not_part = |name| format!("not part of a program that is graded for {name}");
+    match (&file.named.problems[..], problems) {
         _ if is_header(&file.name) => "no graded program uses it".into(),
-        (&[index], _) => not_part(&problems[index]),
-        ([], [only]) => not_part(only),
+        (&[index], _) => not_part(&problems[index].spec.name),
+        ([], [only]) => not_part(&only.spec.name),
         ([], _) => {
             let names = join_list(problems.iter().map(|problem| &problem.spec.name));
             format!("its path names none of the problems ({names}); rename it, or add to `aliases`")

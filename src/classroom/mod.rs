@@ -1,46 +1,48 @@
-//! Turns a teaching assistant's download into students and their files.
+//! Turns a download of submissions, such as one from Canvas or Moodle, into students and their
+//! files.
 //!
-//! `owners` tells whose each part of the download is, `collect` lists one student's files, and `enrol`
-//! sets the students against the roster. `adjust` adds the teacher's decisions, and `matching` then
-//! asks the resolver for each one's programs. `upload` and `returns` lead back to the platform.
+//! `read` runs the steps in order. `owners` decides which student owns each entry of the download,
+//! `collect` lists one student's files, `roster_match` matches the submitters to the roster, and
+//! `adjust` applies the teacher's `--adjust` sheet. `matching` then finds each student's program
+//! for each problem. `upload` and `feedback_name` prepare the results for upload to the platform.
 
 mod adjust;
+mod adjust_sheet;
+mod adjust_use;
+mod class_reader;
 mod collect;
-mod decisions;
-mod directory;
 mod download;
-mod enrol;
-mod handin;
-mod intake;
+mod feedback_name;
 mod kinds;
 mod late;
-mod lookup;
 mod matching;
 mod names;
 mod owners;
 mod platform;
 mod read;
-mod returns;
 mod roster;
+mod roster_index;
+mod roster_match;
 mod sheet;
+mod single_folder;
 mod student;
+mod student_index;
+mod submitted_files;
 mod submitter;
 mod teams;
 #[cfg(test)]
 mod tests;
-mod unjudged;
+mod ungradable;
 mod upload;
-mod used;
 mod worksheet;
-mod wrapper;
 
-pub use decisions::COLUMNS as ADJUST_COLUMNS;
-pub use handin::Notice;
-pub use intake::{Authors, Intake};
+pub use adjust_sheet::COLUMNS as ADJUST_COLUMNS;
+pub use class_reader::{Authors, Intake};
+pub use feedback_name::{page_name, platform_of};
 pub use late::Lateness;
 pub use matching::{Matching, StudentWork, claim_by_names};
 pub use platform::{Platform, PlatformId};
-pub use returns::{page_name, platform_of};
 pub use sheet::Sheet;
 pub use student::{Adjustment, Student};
+pub use submitted_files::Notice;
 pub use upload::{Mark, UploadSheet};

@@ -1,59 +1,58 @@
-//! Splits file names into words, and finds problems and students in them.
+//! Splits file names into words, and finds the names of problems and students in them.
 
 use crate::problem::{Problem, ProblemMatch};
 use std::collections::HashMap;
 use std::ops::Range;
 use unicode_normalization::UnicodeNormalization;
 
-/// Words that describe a program and name no person.
+/// Words that are common in the names of programs and are never a student's name.
 const FILLER: &str = "main solution solutions sol solve answer src source code problem prob task \
     question boj baekjoon swea 백준 문제 풀이 과제 소스";
-const SHORTEST_STUDENT_NUMBER: usize = 5;
+const MIN_STUDENT_NUMBER_LEN: usize = 5;
 
+/// The class of a character. A word ends where the class changes.
 #[derive(Clone, Copy, PartialEq)]
-enum Script {
+enum CharClass {
     Digit,
     Letter,
     Hangul,
-    /// A byte that did not decode, spelled `\xB1`. Its letters and digits name nothing.
+    /// Part of an undecodable byte, written like `\xB1`. Its letters and digits mean nothing.
     Escaped,
     Separator,
 }
 
-/// Words end at separators, between digits, letters and Hangul, and before a capital in camelCase.
+/// Returns the byte range of each word. Words end at separators, between digits, letters and
+/// Hangul, and before a capital in camelCase.
 pub fn words(name: &str) -> Vec<Range<usize>> {
     let mut words: Vec<Range<usize>> = Vec::new();
-    let (mut before, mut was_lower, mut escape_end) = (Script::Separator, false, 0);
+    let (mut before, mut was_lower, mut escape_end) = (CharClass::Separator, false, 0);
     for (at, c) in name.char_indices() {
         if name[at..].starts_with("\\x") {
             escape_end = at + 4;
         }
-        let script = match c {
-            _ if at < escape_end => Script::Escaped,
-            '0'..='9' => Script::Digit,
-            '-' if words
-                .last()
-                .is_some_and(|w| joins_year(&name[w.start..at], &name[at + 1..])) =>
-            {
-                Script::Digit
-            }
-            '가'..='힣' => Script::Hangul,
-            _ if c.is_alphanumeric() => Script::Letter,
-            _ => Script::Separator,
+        let is_year = |word: &Range<usize>| joins_year(&name[word.start..at], &name[at + 1..]);
+        let class = match c {
+            _ if at < escape_end => CharClass::Escaped,
+            '0'..='9' => CharClass::Digit,
+            '-' if words.last().is_some_and(is_year) => CharClass::Digit,
+            '가'..='힣' => CharClass::Hangul,
+            _ if c.is_alphanumeric() => CharClass::Letter,
+            _ => CharClass::Separator,
         };
         let end = at + c.len_utf8();
-        let hump = script == Script::Letter && was_lower && c.is_uppercase();
+        let starts_word = class == CharClass::Letter && was_lower && c.is_uppercase();
         match words.last_mut() {
-            _ if script == Script::Separator => {}
-            Some(word) if script == before && !hump => word.end = end,
+            _ if class == CharClass::Separator => {}
+            Some(word) if class == before && !starts_word => word.end = end,
             _ => words.push(at..end),
         }
-        (before, was_lower) = (script, c.is_lowercase());
+        (before, was_lower) = (class, c.is_lowercase());
     }
     words
 }
 
-/// `2021-4396` is one student number, the year of entry first.
+/// Returns whether a hyphen is inside a student number such as `2021-4396`, which starts with the
+/// year of entry.
 fn joins_year(before: &str, after: &str) -> bool {
     let serial = after.bytes().take_while(u8::is_ascii_digit).count();
     before.len() == 4 && before.starts_with("20") && is_number(before) && serial >= 4
@@ -63,8 +62,9 @@ pub fn is_number(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|b| b.is_ascii_digit())
 }
 
-/// What two spellings of a name share: no case, separators or leading zeros. `1-2` is not `12`.
-pub fn key(name: &str) -> String {
+/// Normalizes a name for comparison by dropping case, separators and leading zeros. Adjacent
+/// numbers stay apart, so `1-2` differs from `12`.
+pub fn name_key(name: &str) -> String {
     let mut key = String::new();
     for word in words(name) {
         extend_key(&mut key, &name[word]);
@@ -84,138 +84,148 @@ fn extend_key(key: &mut String, word: &str) {
     key.push_str(last);
 }
 
+/// Returns whether `word` is in the space-separated `list`, ignoring ASCII case.
 pub fn is_among(list: &str, word: &str) -> bool {
-    list.split(' ')
-        .any(|known| known.eq_ignore_ascii_case(word))
+    list.split(' ').any(|item| item.eq_ignore_ascii_case(word))
 }
 
-/// `text` without the separators, and words such as `Main` and `BOJ`, at its ends.
+/// Trims separators, and words such as `Main` and `BOJ`, from both ends of `text`.
 pub fn without_filler(text: &str) -> &str {
-    let mut telling = words(text)
-        .into_iter()
-        .filter(|w| !is_among(FILLER, &text[w.clone()]));
-    let Some(first) = telling.next() else {
+    let mut kept = words(text);
+    kept.retain(|word| !is_among(FILLER, &text[word.clone()]));
+    let (Some(first), Some(last)) = (kept.first(), kept.last()) else {
         return "";
     };
-    let mut end = telling.next_back().unwrap_or(first.clone()).end;
+    let mut end = last.end;
     if text[end..].starts_with(')') && text[first.start..end].contains('(') {
         end += 1;
     }
     &text[first.start..end]
 }
 
-/// Where the student number is in a name such as `20240001_학생하나`.
+/// Returns the range of the student number in a name such as `20240001_학생하나`, or `None`
+/// unless there is exactly one.
 pub fn student_number(name: &str) -> Option<Range<usize>> {
     let mut numbers = words(name).into_iter().filter(|word| {
-        word.len() >= SHORTEST_STUDENT_NUMBER && name.as_bytes()[word.start].is_ascii_digit()
+        word.len() >= MIN_STUDENT_NUMBER_LEN && name.as_bytes()[word.start].is_ascii_digit()
     });
     numbers.next().filter(|_| numbers.next().is_none())
 }
 
+/// Splits a file name at its last dot. The `.tar` of `a.tar.gz` is dropped.
 pub fn stem_and_extension(name: &str) -> (&str, &str) {
     let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
     (stem.strip_suffix(".tar").unwrap_or(stem), extension)
 }
 
+/// An index of the problems by their names and aliases.
 pub struct ProblemNames {
     by_key: HashMap<String, Vec<usize>>,
-    longest_key: usize,
+    max_key_len: usize,
 }
 
-pub struct Mention<'a> {
-    pub place: Range<usize>,
+/// One occurrence of a problem's name in a text.
+pub struct NameOccurrence<'a> {
+    pub range: Range<usize>,
     problems: &'a [usize],
-    /// A name such as `A` or `2` also turns up by chance, as in `student-2`.
+    /// True for a name such as `A` or `2`, which also occurs by chance, as in `student-2`.
     is_short: bool,
 }
 
 impl ProblemNames {
-    pub fn of(problems: &[Problem]) -> Self {
+    pub fn new(problems: &[Problem]) -> Self {
         let mut by_key: HashMap<String, Vec<usize>> = HashMap::new();
         for (index, problem) in problems.iter().enumerate() {
             for name in problem.aliases.iter().chain([&problem.spec.name]) {
-                by_key
-                    .entry(key(&name.nfc().collect::<String>()))
-                    .or_default()
-                    .push(index);
+                let key = name_key(&name.nfc().collect::<String>());
+                by_key.entry(key).or_default().push(index);
             }
         }
-        let longest_key = by_key.keys().map(String::len).max().unwrap_or(0);
+        let max_key_len = by_key.keys().map(String::len).max().unwrap_or(0);
         Self {
             by_key,
-            longest_key,
+            max_key_len,
         }
     }
 
-    /// The problems that have a name with this key.
-    pub fn called(&self, key: &str) -> Vec<usize> {
+    /// Returns the problems that have a name or alias with this key.
+    pub fn with_key(&self, key: &str) -> Vec<usize> {
         let mut problems = self.by_key.get(key).cloned().unwrap_or_default();
         problems.dedup();
         problems
     }
 
-    /// From left to right. A name inside a longer one (`sum` in `sum-2`) does not count.
-    pub fn mentions(&self, text: &str) -> Vec<Mention<'_>> {
+    /// Finds the problems' names in `text`, from left to right. A name inside a longer one (`sum`
+    /// in `sum-2`) does not count.
+    pub fn occurrences(&self, text: &str) -> Vec<NameOccurrence<'_>> {
         let words = words(text);
-        let mut found: Vec<Mention> = Vec::new();
+        let mut found: Vec<NameOccurrence> = Vec::new();
         for (index, first) in words.iter().enumerate() {
             let (mut key, mut longest) = (String::new(), None);
             for last in &words[index..] {
                 extend_key(&mut key, &text[last.clone()]);
-                if key.len() > self.longest_key {
+                if key.len() > self.max_key_len {
                     break;
                 }
                 if let Some(problems) = self.by_key.get(&key) {
                     let is_short = key.len() == 1 || (key.len() == 2 && is_number(&key));
-                    longest = Some(Mention {
-                        place: first.start..last.end,
+                    longest = Some(NameOccurrence {
+                        range: first.start..last.end,
                         problems,
                         is_short,
                     });
                 }
             }
-            let covered = found.last().map_or(0, |mention| mention.place.end);
-            found.extend(longest.filter(|mention| mention.place.end > covered));
+            let covered = found.last().map_or(0, |occurrence| occurrence.range.end);
+            found.extend(longest.filter(|occurrence| occurrence.range.end > covered));
         }
         found
     }
 
-    /// The problems that `text` names, in order.
+    /// Returns the sorted indices of the problems that `text` names.
     pub fn problems(&self, text: &str) -> Vec<usize> {
-        let mentions = self.mentions(text);
-        let mut problems: Vec<usize> = mentions.iter().flat_map(|m| m.problems).copied().collect();
+        let occurrences = self.occurrences(text);
+        let mut problems: Vec<usize> = occurrences
+            .iter()
+            .flat_map(|m| m.problems)
+            .copied()
+            .collect();
         problems.sort_unstable();
         problems.dedup();
         problems
     }
 
-    /// Splits `kim_4396` or `4396_kim` into the student, perhaps empty, and the part that names
-    /// the problem.
+    /// Splits `kim_4396` or `4396_kim` into the student's name, which may be empty, and the part
+    /// that names the problem. Short problem names count only if `trust_short` is set.
     pub fn split<'t>(&self, text: &'t str, trust_short: bool) -> Option<(&'t str, &'t str)> {
-        let mentions = self.mentions(text);
-        let short = mentions.last().filter(|_| trust_short);
-        let mention = mentions.iter().find(|m| !m.is_short).or(short)?;
-        let (before, rest) = text.split_at(mention.place.start);
+        let occurrences = self.occurrences(text);
+        let short = occurrences.last().filter(|_| trust_short);
+        let occurrence = occurrences.iter().find(|m| !m.is_short).or(short)?;
+        let (before, rest) = text.split_at(occurrence.range.start);
         if !without_filler(before).is_empty() {
             return Some((without_filler(before), rest));
         }
-        let last = mentions.iter().rfind(|m| !m.is_short).unwrap_or(mention);
-        let (named, after) = text.split_at(last.place.end);
+        let last = occurrences
+            .iter()
+            .rfind(|m| !m.is_short)
+            .unwrap_or(occurrence);
+        let (named, after) = text.split_at(last.range.end);
         Some((without_filler(after), named))
     }
 }
 
-/// The problems that a file's name, and the folders around it, speak of.
+/// The problems that are named in a file's path.
 #[derive(Clone, Debug, Default)]
-pub struct Naming {
-    /// Those of the innermost name that has any.
+pub struct NamedProblems {
+    /// The problems in the innermost component of the path that names any.
     pub problems: Vec<usize>,
-    /// One that a folder further out names, and the inner name contradicts.
+    /// The problem that an outer folder names, if the inner name contradicts it.
     pub overruled: Option<usize>,
 }
 
-impl Naming {
-    pub fn claim_on(&self, problem: usize) -> ProblemMatch {
+impl NamedProblems {
+    /// Returns whether the path names `problem`, only others, several problems or none.
+    pub fn match_for(&self, problem: usize) -> ProblemMatch {
         match self.problems[..] {
             [] => ProblemMatch::Unnamed,
             [named] if named == problem => ProblemMatch::Named,
@@ -226,26 +236,26 @@ impl Naming {
         }
     }
 
-    /// That of a file at `path` below this folder.
-    pub fn along(&self, path: &str, names: &ProblemNames) -> Self {
+    /// Returns the problems named for a file at `path`, relative to the folder that `self`
+    /// describes.
+    pub fn for_path(&self, path: &str, names: &ProblemNames) -> Self {
         let titles = stem_and_extension(path).0.split('/');
         titles.fold(self.clone(), |outer, title| {
-            outer.within(names.problems(title))
+            outer.for_child(names.problems(title))
         })
     }
 
-    pub fn within(&self, inner: Vec<usize>) -> Self {
-        match self.problems[..] {
-            _ if inner.is_empty() => self.clone(),
-            [outer] if inner.contains(&outer) => self.clone(),
-            [outer] => Self {
-                problems: inner,
-                overruled: Some(outer),
-            },
-            _ => Self {
-                problems: inner,
-                overruled: None,
-            },
+    /// Returns the problems named for an entry of this folder, whose own name names `inner`.
+    pub fn for_child(&self, inner: Vec<usize>) -> Self {
+        let overruled = match self.problems[..] {
+            _ if inner.is_empty() => return self.clone(),
+            [outer] if inner.contains(&outer) => return self.clone(),
+            [outer] => Some(outer),
+            _ => None,
+        };
+        Self {
+            problems: inner,
+            overruled,
         }
     }
 }

@@ -1,295 +1,295 @@
 //! Divides a download among the students, by the names of its files and folders.
 
-use super::download::{FileType, Node};
+use super::class_reader::{Authors, Intake};
+use super::download::{DownloadEntry, FileType};
 use super::kinds::is_other_code;
-use super::names::{Naming, ProblemNames, stem_and_extension};
+use super::names::{NamedProblems, ProblemNames, stem_and_extension};
 use super::platform::{self, PlatformId};
-use super::submitter::{Part, Submitter, Who};
-use super::wrapper::{self, Reading};
-use super::{handin::Notice, intake::Authors, intake::Intake};
+use super::single_folder::{self, FolderOwner};
+use super::submitted_files::Notice;
+use super::submitter::{StudentEntry, Submitter};
 use crate::files::archive::{ArchiveError, Kind};
 use crate::files::clutter::is_clutter;
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-const MAX_WRAPPERS: usize = 8;
+/// The maximum number of nested folders that are searched for the students.
+const MAX_FOLDER_DEPTH: usize = 8;
 
+/// Returns each submitter with their entries of the download. `is_listed` says whether a submitter
+/// is on the roster.
 pub fn find(
-    intake: &Intake,
+    reader: &Intake,
     names: &ProblemNames,
     download: &Path,
-    is_listed: &dyn Fn(&Who) -> bool,
+    is_listed: &dyn Fn(&Submitter) -> bool,
     notices: &mut Vec<Notice>,
-) -> Result<Vec<Submitter>, ArchiveError> {
-    let root = Node::root(intake, download)?;
-    if intake.authors == Authors::OneStudent {
-        let who = Who {
-            name: root.name.clone(),
-            platform_id: None,
+) -> Result<Vec<(Submitter, Vec<StudentEntry>)>, ArchiveError> {
+    let root = DownloadEntry::root(reader, download)?;
+    if reader.authors == Authors::OneStudent {
+        let mut owned = StudentEntry::new(&root);
+        owned.own_path.clear();
+        let submitter = Submitter {
+            name: root.name,
+            ..Submitter::default()
         };
-        let parts = vec![Part {
-            place: PathBuf::new(),
-            ..Part::whole(&root)
-        }];
-        return Ok(vec![Submitter { who, parts }]);
+        return Ok(vec![(submitter, vec![owned])]);
     }
-    let mut division = Division {
-        intake,
+    let mut search = OwnerSearch {
+        reader,
         names,
         notices,
         submitters: Vec::new(),
         index: HashMap::new(),
-        strays: Vec::new(),
+        leftovers: Vec::new(),
     };
-    division.level(&root, root.children(intake)?, &Naming::default(), 0);
-    // `kim.ipynb` is a submission, and so is `kim.pdf` if there is such a student. A shell script
-    // may well be the teacher's.
-    for (who, part) in std::mem::take(&mut division.strays) {
-        let is_known = division.index.contains_key(&identity(&who)) || is_listed(&who);
-        let is_code = is_other_code(&part.node.name) && !part.node.name.ends_with(".sh");
-        if is_code || is_known && !who.name.is_empty() {
-            division
-                .notices
-                .retain(|notice| notice.shown != part.node.shown);
-            division.add(who, part);
+    search.scan(&root, root.children(reader)?, &NamedProblems::default(), 0);
+    // `kim.ipynb` counts as a submission, and so does `kim.pdf` if there is such a student. A shell
+    // script does not, since it may well be the teacher's.
+    for (submitter, owned) in std::mem::take(&mut search.leftovers) {
+        let is_known = search.index.contains_key(&identity(&submitter)) || is_listed(&submitter);
+        let DownloadEntry { name, path, .. } = &owned.entry;
+        let is_code = is_other_code(name) && !name.ends_with(".sh");
+        if is_code || is_known && !submitter.name.is_empty() {
+            search.notices.retain(|notice| notice.subject != *path);
+            search.add(submitter, owned);
         }
     }
-    Ok(division.submitters)
+    Ok(search.submitters)
 }
 
-struct Division<'a> {
-    intake: &'a Intake<'a>,
+/// The state of the search for each entry's owner.
+struct OwnerSearch<'a> {
+    reader: &'a Intake<'a>,
     names: &'a ProblemNames,
     notices: &'a mut Vec<Notice>,
-    submitters: Vec<Submitter>,
+    submitters: Vec<(Submitter, Vec<StudentEntry>)>,
+    /// The position in `submitters` for each `identity`.
     index: HashMap<(String, Option<PlatformId>), usize>,
-    /// What lies beside the submissions, with whose it would be.
-    strays: Vec<(Who, Part)>,
+    /// Entries that do not look like submissions, each with the owner that its name suggests.
+    leftovers: Vec<(Submitter, StudentEntry)>,
 }
 
-/// Only Canvas's anonymous IDs differ by letter case.
-fn identity(who: &Who) -> (String, Option<PlatformId>) {
-    match who.name.starts_with("anon_") {
-        true => (who.name.clone(), None),
-        false => (who.name.to_lowercase(), who.platform_id.clone()),
+/// Returns the key under which a submitter's entries are grouped. It ignores case, except in
+/// Canvas's anonymous IDs.
+fn identity(submitter: &Submitter) -> (String, Option<PlatformId>) {
+    match submitter.name.starts_with("anon_") {
+        true => (submitter.name.clone(), None),
+        false => (submitter.name.to_lowercase(), submitter.platform_id.clone()),
     }
 }
 
-impl Division<'_> {
-    /// `outer` is the problem that the folders around this level name.
-    fn level(&mut self, folder: &Node, children: Vec<Node>, outer: &Naming, depth: usize) {
-        let (nodes, rest): (Vec<&Node>, Vec<&Node>) =
-            children.iter().partition(|node| self.is_submission(node));
-        for node in rest {
-            if let Some(notice) = passed_over(node) {
+impl OwnerSearch<'_> {
+    /// Finds the owners of one folder's `children`. `outer` has the problems that the enclosing
+    /// folders name.
+    fn scan(
+        &mut self,
+        folder: &DownloadEntry,
+        children: Vec<DownloadEntry>,
+        outer: &NamedProblems,
+        depth: usize,
+    ) {
+        let (entries, rest): (Vec<_>, Vec<_>) =
+            children.iter().partition(|entry| self.is_submission(entry));
+        for entry in rest {
+            if let Some(notice) = skip_notice(entry) {
                 self.notices.push(notice);
-                self.strays.push(self.owner(node, outer, false, None));
+                self.leftovers.push(self.owner(entry, outer, false, None));
             }
         }
-        let clones = nodes.iter().filter(|node| node.is_git_clone());
-        let clones: Vec<&str> = clones.map(|node| node.name.as_str()).collect();
+        let clones = entries.iter().filter(|entry| entry.is_git_clone());
+        let clones: Vec<&str> = clones.map(|entry| entry.name.as_str()).collect();
         let classroom = platform::classroom_prefix(&folder.name, &clones).filter(|prefix| {
-            nodes
-                .iter()
-                .any(|node| node.name.starts_with(prefix) && node.title() != folder.name)
+            let is_clone =
+                |n: &&DownloadEntry| n.name.starts_with(prefix) && n.title() != folder.name;
+            entries.iter().any(is_clone)
         });
-        let may_descend = classroom.is_none() && depth < MAX_WRAPPERS;
+        let may_descend = classroom.is_none() && depth < MAX_FOLDER_DEPTH;
         if may_descend
-            && (self.by_problem(&nodes, outer, depth) || self.wrapped(&nodes, outer, depth))
+            && (self.scan_by_problem(&entries, outer, depth)
+                || self.scan_single(&entries, outer, depth))
         {
             return;
         }
-        let is_canvas = nodes
-            .iter()
-            .any(|node| platform::is_surely_canvas(&node.name, self.names));
-        for node in nodes {
-            let (who, part) = self.owner(node, outer, is_canvas, classroom.as_deref());
-            self.add(who, part);
+        let is_canvas =
+            |entry: &&DownloadEntry| platform::is_surely_canvas(&entry.name, self.names);
+        let is_canvas = entries.iter().any(is_canvas);
+        for entry in entries {
+            let (submitter, owned) = self.owner(entry, outer, is_canvas, classroom.as_deref());
+            self.add(submitter, owned);
         }
     }
 
-    fn is_submission(&self, node: &Node) -> bool {
-        let name = node.name.as_str();
+    fn is_submission(&self, entry: &DownloadEntry) -> bool {
+        let name = entry.name.as_str();
         let is_upload = platform::moodle(name).or(platform::canvas(name)).is_some();
-        match (node.kind, self.intake.file_type(name)) {
+        match (entry.kind, self.reader.file_type(name)) {
             _ if name.starts_with(['.', '/']) => false,
             _ if is_upload => true,
             (kind, _) if is_clutter(name.as_ref(), kind == Kind::Folder) => false,
-            (Kind::Folder, _) | (_, FileType::Source | FileType::Zip | FileType::OtherArchive) => {
-                true
-            }
+            (Kind::Folder, _) => true,
+            (_, FileType::Source | FileType::Zip | FileType::OtherArchive) => true,
             (kind, _) => kind == Kind::Link && !name.contains('.'),
         }
     }
 
-    fn open(&self, node: &Node) -> Option<(Node, Vec<Node>)> {
-        let is_zip = node.kind == Kind::File && self.intake.file_type(&node.name) == FileType::Zip;
-        let folder = (is_zip || node.kind == Kind::Folder)
-            .then(|| node.opened(self.intake))?
-            .ok()?;
-        let children = folder.children(self.intake).ok()?;
+    /// Opens a folder or zip file, and returns it with its children. Returns `None` for anything
+    /// else, or if it cannot be read.
+    fn open(&self, entry: &DownloadEntry) -> Option<(DownloadEntry, Vec<DownloadEntry>)> {
+        let is_zip =
+            entry.kind == Kind::File && self.reader.file_type(&entry.name) == FileType::Zip;
+        let can_open = is_zip || entry.kind == Kind::Folder;
+        let folder = can_open.then(|| entry.opened(self.reader))?.ok()?;
+        let children = folder.children(self.reader).ok()?;
         Some((folder, children))
     }
 
-    /// Descends when there is a folder for each problem, as in `4396/kim.cpp`.
-    fn by_problem(&mut self, nodes: &[&Node], outer: &Naming, depth: usize) -> bool {
+    /// If there is a folder for each problem, as in `4396/kim.cpp`, scans them and returns true.
+    fn scan_by_problem(
+        &mut self,
+        entries: &[&DownloadEntry],
+        outer: &NamedProblems,
+        depth: usize,
+    ) -> bool {
         let is_problem =
-            |node: &&Node| matches!(self.names.split(node.title(), true), Some(("", _)));
-        if nodes.len() > self.intake.problems.len()
-            || !outer.problems.is_empty()
-            || !nodes.iter().all(is_problem)
-        {
+            |entry: &&DownloadEntry| matches!(self.names.split(entry.title(), true), Some(("", _)));
+        let is_too_many = entries.len() > self.reader.problems.len();
+        if is_too_many || !outer.problems.is_empty() || !entries.iter().all(is_problem) {
             return false;
         }
-        let Some(folders) = nodes
-            .iter()
-            .map(|node| self.open(node))
-            .collect::<Option<Vec<_>>>()
-        else {
-            return false;
-        };
+        let folders: Option<Vec<_>> = entries.iter().map(|entry| self.open(entry)).collect();
+        let Some(folders) = folders else { return false };
         for (folder, children) in folders {
-            let naming = outer.within(self.telling(&folder.name));
-            self.level(&folder, children, &naming, depth + 1);
+            let named = outer.for_child(self.shared_problem(&folder.name));
+            self.scan(&folder, children, &named, depth + 1);
         }
         true
     }
 
-    /// Descends when the only folder or zip file holds the class.
-    fn wrapped(&mut self, nodes: &[&Node], outer: &Naming, depth: usize) -> bool {
-        let [only] = nodes else { return false };
+    /// If the only entry is a folder or zip file that contains the class, scans it and returns
+    /// true.
+    fn scan_single(
+        &mut self,
+        entries: &[&DownloadEntry],
+        outer: &NamedProblems,
+        depth: usize,
+    ) -> bool {
+        let [only] = entries else { return false };
         let Some((folder, children)) = self.open(only) else {
             return false;
         };
-        let inside: Vec<&Node> = children
-            .iter()
-            .filter(|node| self.is_submission(node))
-            .collect();
-        match wrapper::read(self.intake, self.names, &folder, &inside) {
-            Reading::Student => return false,
-            Reading::LikelyStudent => {
+        let inside: Vec<_> = children.iter().filter(|n| self.is_submission(n)).collect();
+        match single_folder::classify(self.reader, self.names, &folder, &inside) {
+            FolderOwner::Student => return false,
+            FolderOwner::LikelyStudent => {
                 let reason =
                     "taken as the only student; if it holds the class, pass it to --submissions";
-                self.notices.push(Notice::urgent(&only.shown, reason));
+                self.notices.push(Notice::urgent(&only.path, reason));
                 return false;
             }
-            Reading::Wrapper => self.level(&folder, children, outer, depth + 1),
-            Reading::LikelyWrapper => {
+            FolderOwner::Class => self.scan(&folder, children, outer, depth + 1),
+            FolderOwner::LikelyClass => {
                 let known = self.submitters.len();
-                self.level(&folder, children, outer, depth + 1);
+                self.scan(&folder, children, outer, depth + 1);
                 if self.submitters.len() == known + 1 {
-                    let reason = "taken as a folder around a class of one, and not as the student";
-                    self.notices.push(Notice::new(&only.shown, reason));
+                    let reason = "taken as the folder of a class of one, not as a student's folder";
+                    self.notices.push(Notice::new(&only.path, reason));
                 }
             }
         }
         true
     }
 
-    /// A name that the whole class shares tells no file from another when there is one problem.
-    fn telling(&self, shared: &str) -> Vec<usize> {
-        let problems = self.names.problems(shared);
-        if problems.len() == 1 && self.intake.problems.len() > 1 {
-            problems
-        } else {
-            Vec::new()
+    /// Returns the problem that is named in `shared`, a name that the whole class shares. With only
+    /// one problem such a name distinguishes no files, so the result is empty.
+    fn shared_problem(&self, shared: &str) -> Vec<usize> {
+        match self.names.problems(shared)[..] {
+            [problem] if self.reader.problems.len() > 1 => vec![problem],
+            _ => Vec::new(),
         }
     }
 
+    /// Reads the submitter from an entry's name. `classroom` is GitHub Classroom's prefix, if the
+    /// entries have one.
     fn owner(
         &self,
-        node: &Node,
-        outer: &Naming,
+        entry: &DownloadEntry,
+        outer: &NamedProblems,
         is_canvas: bool,
         classroom: Option<&str>,
-    ) -> (Who, Part) {
-        let mut part = Part {
-            naming: outer.clone(),
-            ..Part::whole(node)
-        };
-        let is_folder = node.kind == Kind::Folder;
-        let moodle = platform::moodle(&node.name);
-        let canvas = platform::canvas(&node.name).filter(|_| is_canvas && moodle.is_none());
-        let user = classroom.and_then(|prefix| Some((prefix, node.name.strip_prefix(prefix)?)));
+    ) -> (Submitter, StudentEntry) {
+        let (mut submitter, mut owned) = (Submitter::default(), StudentEntry::new(entry));
+        let is_folder = entry.kind == Kind::Folder;
+        let moodle = platform::moodle(&entry.name);
+        let canvas = platform::canvas(&entry.name).filter(|_| is_canvas && moodle.is_none());
+        let user = classroom.and_then(|prefix| Some((prefix, entry.name.strip_prefix(prefix)?)));
 
         let from_canvas = canvas.is_some();
-        let (name, platform_id) = if let Some(upload) = moodle.or(canvas) {
-            let original = match upload.original {
-                original if from_canvas => {
-                    platform::without_resubmission_mark(original, self.names)
-                }
-                original => original.into(),
+        let name = if let Some(upload) = moodle.or(canvas) {
+            let original = match from_canvas {
+                true => platform::strip_resubmission(upload.original, self.names),
+                false => upload.original.into(),
             };
-            let stem = if is_folder {
-                &original
-            } else {
-                stem_and_extension(&original).0
-            };
-            part.naming = outer.within(self.names.problems(stem));
-            // What is left of a name could be `..`.
-            (part.place, part.late) = (original.trim_start_matches('.').into(), upload.late);
-            part.attachment = upload.attachment.map(Into::into);
-            (upload.student, upload.id)
+            let stem = stem_and_extension(&original).0;
+            let stem = if is_folder { &original } else { stem };
+            owned.named = outer.for_child(self.names.problems(stem));
+            // Leading dots are removed, because the rest of the name could be `..`.
+            (owned.own_path, owned.late) = (original.trim_start_matches('.').into(), upload.late);
+            (submitter.platform_id, submitter.attachment) =
+                (upload.id, upload.attachment.map(Into::into));
+            upload.student
         } else if let Some((prefix, user)) = user.filter(|_| is_folder) {
-            part.naming = outer.within(self.telling(prefix));
-            (user, None)
+            owned.named = outer.for_child(self.shared_problem(prefix));
+            user
         } else {
-            let is_source = !is_folder && self.intake.file_type(&node.name) == FileType::Source;
+            let is_source = !is_folder && self.reader.file_type(&entry.name) == FileType::Source;
             let trust_short =
-                is_source && self.intake.problems.len() > 1 && outer.problems.is_empty();
-            let (owner, rest) = match self.names.split(node.title(), trust_short) {
-                // Among students' folders, `4396` is a student's number.
-                Some(("", _)) if is_folder => (node.title(), ""),
-                split => split.unwrap_or((node.title(), "")),
+                is_source && self.reader.problems.len() > 1 && outer.problems.is_empty();
+            let (owner, rest) = match self.names.split(entry.title(), trust_short) {
+                // Among the students' folders, a folder called `4396` is a student's number.
+                Some(("", _)) if is_folder => (entry.title(), ""),
+                split => split.unwrap_or((entry.title(), "")),
             };
-            part.naming = outer.within(self.names.problems(rest));
-            (owner, None)
+            owned.named = outer.for_child(self.names.problems(rest));
+            owner
         };
-        let name = name.trim().into();
-        (Who { name, platform_id }, part)
+        submitter.name = name.trim().into();
+        (submitter, owned)
     }
 
-    fn add(&mut self, who: Who, part: Part) {
-        if who.name.is_empty() {
+    fn add(&mut self, submitter: Submitter, owned: StudentEntry) {
+        if submitter.name.is_empty() {
             let reason = "its name does not say whose it is; name it STUDENT_PROBLEM, or put it in the student's folder";
-            return self.notices.push(Notice::urgent(part.node.shown, reason));
+            return self.notices.push(Notice::urgent(owned.entry.path, reason));
         }
-        let index = *self
-            .index
-            .entry(identity(&who))
-            .or_insert(self.submitters.len());
-        let Some(known) = self.submitters.get_mut(index) else {
-            return self.submitters.push(Submitter {
-                who,
-                parts: vec![part],
-            });
+        let next = self.submitters.len();
+        let index = *self.index.entry(identity(&submitter)).or_insert(next);
+        let Some((known, owned_entries)) = self.submitters.get_mut(index) else {
+            return self.submitters.push((submitter, vec![owned]));
         };
-        if known.who.name != who.name {
-            let reason = format!(
-                "taken as the work of `{}`, whose name differs only in case",
-                known.who.name
-            );
-            self.notices.push(Notice::urgent(&part.node.shown, reason));
+        if known.name != submitter.name {
+            let name = &known.name;
+            let reason = format!("taken as the work of `{name}`, whose name differs only in case");
+            self.notices.push(Notice::urgent(&owned.entry.path, reason));
         }
-        known.parts.push(part);
+        known.attachment = known.attachment.take().or(submitter.attachment);
+        owned_entries.push(owned);
     }
 }
 
-/// Why something beside the submissions is not one; nothing for mere clutter.
-fn passed_over(node: &Node) -> Option<Notice> {
-    let reason = match node.name.as_str() {
+/// Returns a notice that says why an entry is not a submission, or `None` if it is only clutter.
+fn skip_notice(entry: &DownloadEntry) -> Option<Notice> {
+    let reason = match entry.name.as_str() {
         ".." | "/" => {
-            return Some(Notice::urgent(
-                &node.shown,
-                "refused: paths that start so leave the archive",
-            ));
+            let reason = "refused: paths that start like this leave the archive";
+            return Some(Notice::urgent(&entry.path, reason));
         }
         name if name.starts_with('.') || name.starts_with("__") => return None,
-        _ if node.kind == Kind::Folder => {
+        _ if entry.kind == Kind::Folder => {
             "named like a build folder; rename it if it is a student's"
         }
         name if is_clutter(name.as_ref(), false) => return None,
         _ => "not a student's folder, zip file or source file",
     };
-    Some(Notice::new(&node.shown, reason))
+    Some(Notice::new(&entry.path, reason))
 }

@@ -1,7 +1,8 @@
-//! Reads the names that Canvas, Moodle and GitHub Classroom give to what students hand in.
+//! Parses the names that Canvas, Moodle and GitHub Classroom give to submitted files.
 
 use super::names::{ProblemNames, is_among, is_number, stem_and_extension};
 
+/// A learning platform that marks and feedback can be uploaded to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Platform {
     Canvas,
@@ -10,42 +11,42 @@ pub enum Platform {
 
 impl std::fmt::Display for Platform {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(match self {
-            Self::Canvas => "Canvas",
-            Self::Moodle => "Moodle",
-        })
+        std::fmt::Debug::fmt(self, f)
     }
 }
 
-/// The platforms count separately, and neither number is the school's student number.
+/// A student's number on a platform. The platforms number their users independently, and neither
+/// number is the school's student number.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum PlatformId {
     CanvasUser(String),
-    /// It holds for one Moodle assignment only.
+    /// A participant number, which is valid for one Moodle assignment only.
     MoodleParticipant(String),
 }
 
-pub struct Upload<'a> {
+/// The fields of a file name that a platform generated.
+pub struct UploadName<'a> {
     pub student: &'a str,
     pub id: Option<PlatformId>,
     pub late: bool,
-    /// Canvas's number for the file.
+    /// Canvas's attachment number for the file.
     pub attachment: Option<&'a str>,
-    /// The student's own name for the file; empty for Moodle's folders.
+    /// The name that the student gave the file. It is empty for Moodle's folders.
     pub original: &'a str,
 }
 
-/// `Name_7_assignsubmission_file_Main.java`, or a folder that ends in `_file_` or `_file`.
-pub fn moodle(name: &str) -> Option<Upload<'_>> {
-    let (who, rest) = name.split_once("_assignsubmission_")?;
-    let (student, id) = match who.rsplit_once('_') {
+/// Parses `Name_7_assignsubmission_file_Main.java`, or a folder name that ends in `_file_` or
+/// `_file`.
+pub fn moodle(name: &str) -> Option<UploadName<'_>> {
+    let (submitter, rest) = name.split_once("_assignsubmission_")?;
+    let (student, id) = match submitter.rsplit_once('_') {
         Some((student, number)) if is_number(number) => {
             (student, Some(PlatformId::MoodleParticipant(number.into())))
         }
-        _ => (who, None),
+        _ => (submitter, None),
     };
     let original = rest.split_once('_').map_or("", |(_plugin, file)| file);
-    (!student.is_empty()).then_some(Upload {
+    (!student.is_empty()).then_some(UploadName {
         student,
         id,
         late: false,
@@ -54,9 +55,9 @@ pub fn moodle(name: &str) -> Option<Upload<'_>> {
     })
 }
 
-/// `lastfirst_LATE_USER_ATTACHMENT_Main.java`, where `LATE` is optional and anonymous grading has
-/// `anon_ID` for the name and the user. Typed text and links have no attachment.
-pub fn canvas(name: &str) -> Option<Upload<'_>> {
+/// Parses `lastfirst_LATE_USER_ATTACHMENT_Main.java`. `LATE` is optional, and anonymous grading has
+/// `anon_ID` in place of the name and the user. Typed text and links have no attachment.
+pub fn canvas(name: &str) -> Option<UploadName<'_>> {
     let fields: Vec<&str> = name.split('_').collect();
     let start_of = |field: usize| fields[..field].iter().map(|f| f.len() + 1).sum::<usize>();
     let is_id = |field: &str| is_number(field) && !field.starts_with('0');
@@ -66,39 +67,34 @@ pub fn canvas(name: &str) -> Option<Upload<'_>> {
         [attachment, _, ..] if is_id(attachment) => Some(&name[start_of(user + 2)..]),
         _ => None,
     };
-    let attachment_after = |user: usize| Some(fields[user + 1]).filter(|field| is_id(field));
+    // `user` is the index of the field that has the user's ID.
+    let upload = |user: usize, student, id, late| {
+        Some(UploadName {
+            original: original_after(user)?,
+            attachment: Some(fields[user + 1]).filter(|field| is_id(field)),
+            student,
+            id,
+            late,
+        })
+    };
 
     let late = is_late(fields[0]);
     if let ["anon", _, ..] = fields[usize::from(late)..] {
         let user = usize::from(late) + 1;
-        let original = original_after(user)?;
         let student = &name[start_of(user - 1)..start_of(user + 1) - 1];
-        return Some(Upload {
-            student,
-            id: None,
-            attachment: attachment_after(user),
-            late,
-            original,
-        });
+        return upload(user, student, None, late);
     }
-    let (user, original) = (1..fields.len())
-        .filter(|&user| is_id(fields[user]))
-        .find_map(|user| Some((user, original_after(user)?)))?;
+    let user = (1..fields.len()).find(|&at| is_id(fields[at]) && original_after(at).is_some())?;
     let late = user > 1 && is_late(fields[user - 1]);
     let student = &name[..start_of(user - usize::from(late)) - 1];
     let id = Some(PlatformId::CanvasUser(fields[user].into()));
     let is_canvas_spelling =
         !student.is_empty() && !student.contains(|c: char| c.is_uppercase() || c == ' ');
-    is_canvas_spelling.then_some(Upload {
-        student,
-        id,
-        attachment: attachment_after(user),
-        late,
-        original,
-    })
+    upload(user, student, id, late).filter(|_| is_canvas_spelling)
 }
 
-/// False for `kim_20240001_4396_mines.py`, where the supposed attachment is the problem.
+/// Returns whether only Canvas could have made this name. That is not so for
+/// `kim_20240001_4396_mines.py`, where what looks like the attachment number is the problem.
 pub fn is_surely_canvas(name: &str, names: &ProblemNames) -> bool {
     canvas(name).is_some_and(|upload| {
         upload.late
@@ -107,9 +103,10 @@ pub fn is_surely_canvas(name: &str, names: &ProblemNames) -> bool {
     })
 }
 
-/// Canvas turns a second `Main.java` into `Main-1.java`, and from the eighth on adds a UUID.
-/// The number stays where it is needed to name a problem, as in `hw-1.py`.
-pub fn without_resubmission_mark(name: &str, names: &ProblemNames) -> String {
+/// Removes the suffix that Canvas adds to a resubmitted file. Canvas renames a second `Main.java`
+/// to `Main-1.java`, and adds a UUID from the eighth on. The number is kept if it is part of a
+/// problem's name, as in `hw-1.py`.
+pub fn strip_resubmission(name: &str, names: &ProblemNames) -> String {
     const UUID: usize = 36;
     let (stem, _) = stem_and_extension(name);
     let uuid = stem.len().checked_sub(UUID + 1).filter(|&at| {
@@ -122,11 +119,11 @@ pub fn without_resubmission_mark(name: &str, names: &ProblemNames) -> String {
     });
     let counter = stem.rfind('-').filter(|&at| {
         let (base, count) = (&stem[..at], &stem[at + 1..]);
-        let mentions = names.mentions(stem);
-        let names_problem = mentions.last().is_some_and(|mention| {
+        let occurrences = names.occurrences(stem);
+        let names_problem = occurrences.last().is_some_and(|occurrence| {
             let is_class_name = is_among("main solution", base);
-            mention.place.end > at
-                && (mention.place.start < at || (mentions.len() == 1 && !is_class_name))
+            occurrence.range.end > at
+                && (occurrence.range.start < at || (occurrences.len() == 1 && !is_class_name))
         });
         is_number(count) && count.len() <= 2 && !count.starts_with('0') && !names_problem
     });
@@ -136,8 +133,9 @@ pub fn without_resubmission_mark(name: &str, names: &ProblemNames) -> String {
     }
 }
 
-/// The `assignment-` that GitHub Classroom puts before each user name. `gh classroom clone` names
-/// the parent `assignment-submissions`; elsewhere it is what the clones' names share.
+/// Returns the `assignment-` prefix that GitHub Classroom puts before each user name. `gh classroom
+/// clone` names the parent folder `assignment-submissions`. Under any other parent, the prefix is
+/// what the names of the clones have in common.
 pub fn classroom_prefix(parent: &str, clones: &[&str]) -> Option<String> {
     if let Some(slug) = parent.strip_suffix("-submissions") {
         let prefix = format!("{slug}-");
@@ -145,16 +143,13 @@ pub fn classroom_prefix(parent: &str, clones: &[&str]) -> Option<String> {
             return Some(prefix);
         }
     }
-    let clones: Vec<&str> = clones
-        .iter()
-        .copied()
-        .filter(|name| name.contains('-'))
-        .collect();
+    let mut clones = clones.to_vec();
+    clones.retain(|name| name.contains('-'));
     let [first, _, ..] = clones[..] else {
         return None;
     };
     let mut prefixes = first.rmatch_indices('-').map(|(at, _)| &first[..=at]);
-    // `hw1-student-01` and `hw1-student-02` share more than the assignment.
+    // A prefix that leaves only numbers is too long, as with `hw1-student-01` and `hw1-student-02`.
     let leaves_names = |prefix: &&str| {
         clones.iter().all(|name| name.starts_with(prefix))
             && !clones.iter().all(|name| is_number(&name[prefix.len()..]))

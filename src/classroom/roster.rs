@@ -1,16 +1,16 @@
-//! Reads the list of a class, as Excel, Canvas, Moodle or GitHub Classroom exports it.
+//! Parses a class roster, as exported by Excel, Canvas, Moodle or GitHub Classroom.
 
 use super::late::Lateness;
-use super::names::{is_among, key};
+use super::names::{is_among, name_key};
 use super::platform::PlatformId;
-use super::sheet::{self, Record, Sheet, SheetError, records};
+use super::sheet::{self, Sheet, SheetError, SheetRow, records};
 use super::worksheet::{Worksheet, participant};
 use crate::model::{clip, printable};
 use encoding_rs::Encoding;
 use std::collections::HashMap;
 use std::path::Path;
 
-// Headings as `key` spells them. In each list, the earlier one is preferred.
+// These are the known headings, normalized by `name_key`. In each list, earlier ones are preferred.
 const NAMES: &str = "성명 이름 학생명 학생이름 전체이름 name fullname studentname student 학생";
 const FIRST_NAMES: &str = "firstname givenname first 이름";
 const LAST_NAMES: &str = "lastname surname familyname last 성";
@@ -21,25 +21,28 @@ const LOGINS: &str = "githubusername username 사용자이름 login loginid sisl
 pub const TEAMS: &str = "team teamname group groups groupname 팀 조 그룹 모둠";
 const NOT_STUDENTS: &str = "pointspossible studenttest total 합계 총계";
 
+/// One student on the roster.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Row {
+pub struct RosterRow {
     pub line: usize,
-    /// The first one is shown.
+    /// The student's names. Reports show the first one.
     pub names: Vec<String>,
-    /// The first one is shown.
+    /// The student's IDs. Reports show the first one.
     pub ids: Vec<String>,
     pub logins: Vec<String>,
     pub platform_id: Option<PlatformId>,
-    /// Under a heading that says so.
+    /// The cell under a known heading for teams.
     pub team: Option<String>,
-    /// Those under headings that we do not know, by column. One may be the team.
+    /// The cells by column, with those under a name, ID or login heading left empty. One of them
+    /// may be the team.
     pub other_cells: Vec<String>,
     pub lateness: Lateness,
-    /// Moodle's worksheet says so.
-    pub has_handed_in: bool,
+    /// True if Moodle's worksheet says that the student submitted something.
+    pub has_submitted: bool,
 }
 
-impl Row {
+impl RosterRow {
+    /// Returns the name, login or ID to show, whichever exists first.
     pub fn label(&self) -> &str {
         let mut known = self.names.iter().chain(&self.logins).chain(&self.ids);
         known.next().map_or("", String::as_str)
@@ -48,19 +51,19 @@ impl Row {
 
 #[derive(Debug)]
 pub struct Roster {
-    pub rows: Vec<Row>,
-    /// Absent for a bare list.
+    pub rows: Vec<RosterRow>,
+    /// The original cells, or `None` for a list without a header.
     pub sheet: Option<Sheet>,
 }
 
 pub fn read(path: &Path, encoding: &'static Encoding) -> Result<Roster, SheetError> {
     let text = sheet::text(path, encoding)?;
-    let (delimiter, header) = head(&text.lines)?;
-    let mut records: Vec<Record> = records(&text.lines, delimiter).collect();
+    let (delimiter, header) = find_header(&text.lines)?;
+    let mut records: Vec<SheetRow> = records(&text.lines, delimiter).collect();
     if let Some((header, _)) = &header {
         records.retain(|record| record.line > header.line && record.cells != header.cells);
     }
-    let rows = rows(&records, header.as_ref().map(|(_, headings)| &headings[..]))?;
+    let rows = parse_rows(&records, header.as_ref().map(|(_, headings)| &headings[..]))?;
     let sheet = header.map(|(header, headings)| Sheet {
         header,
         headings,
@@ -71,23 +74,18 @@ pub fn read(path: &Path, encoding: &'static Encoding) -> Result<Roster, SheetErr
 }
 
 fn is_known(heading: &str) -> bool {
-    [NAMES, FIRST_NAMES, LAST_NAMES, IDS, LOGINS]
-        .iter()
-        .any(|list| is_among(list, heading))
+    let lists = [NAMES, FIRST_NAMES, LAST_NAMES, IDS, LOGINS];
+    lists.iter().any(|list| is_among(list, heading))
 }
 
-fn known_headings(record: &Record) -> usize {
-    record
-        .headings()
-        .iter()
-        .filter(|heading| is_known(heading))
-        .count()
+fn known_headings(record: &SheetRow) -> usize {
+    record.headings().iter().filter(|h| is_known(h)).count()
 }
 
-/// The delimiter, and the header with its headings unless there is none.
-type Head = (u8, Option<(Record, Vec<String>)>);
+/// A sheet's delimiter, and its header row with the normalized headings if it has one.
+type HeaderInfo = (u8, Option<(SheetRow, Vec<String>)>);
 
-fn head(text: &str) -> Result<Head, SheetError> {
+fn find_header(text: &str) -> Result<HeaderInfo, SheetError> {
     let worksheet = Worksheet::find(text).filter(|sheet| {
         let first = &sheet.header.headings()[0];
         is_among("id identifier 식별자", first) || !is_known(first) && !is_among(TEAMS, first)
@@ -97,22 +95,23 @@ fn head(text: &str) -> Result<Head, SheetError> {
         return Ok((sheet.delimiter, Some((sheet.header, headings))));
     }
     let (header, delimiter) = sheet::header(text, known_headings).ok_or(SheetError::Empty)?;
-    let headings = header.headings();
-    Ok((
-        delimiter,
-        (known_headings(&header) > 0).then_some((header, headings)),
-    ))
+    let (headings, is_header) = (header.headings(), known_headings(&header) > 0);
+    Ok((delimiter, is_header.then_some((header, headings))))
 }
 
-fn rows(records: &[Record], headings: Option<&[String]>) -> Result<Vec<Row>, SheetError> {
-    let mut rows: Vec<Row> = Vec::new();
+/// Parses the students, and rejects two who cannot be told apart.
+fn parse_rows(
+    records: &[SheetRow],
+    headings: Option<&[String]>,
+) -> Result<Vec<RosterRow>, SheetError> {
+    let mut rows: Vec<RosterRow> = Vec::new();
     let mut seen = HashMap::new();
     for record in records {
         let row = match headings {
-            None => by_shape(record, rows.first())?,
-            Some(headings) => by_heading(record, headings)?,
+            None => parse_headerless(record, rows.first())?,
+            Some(headings) => parse_by_heading(record, headings)?,
         };
-        if row.label().is_empty() || is_among(NOT_STUDENTS, &key(row.label())) {
+        if row.label().is_empty() || is_among(NOT_STUDENTS, &name_key(row.label())) {
             continue;
         }
         check(record, &row)?;
@@ -120,71 +119,53 @@ fn rows(records: &[Record], headings: Option<&[String]>) -> Result<Vec<Row>, She
         let identity = id.map_or_else(|| (false, row.label().into()), |id| (true, id.clone()));
         match rows.get(*seen.entry(identity).or_insert(rows.len())) {
             None => rows.push(row),
-            // One student in two sections.
+            // The same student is listed again, as happens for a student in two sections.
             Some(first) if id.is_some() && first.names == row.names => {}
             Some(first) => {
                 let value = printable(id.map_or(row.label(), String::as_str));
                 let advice = "give each student an ID of their own";
-                return Err(record.error(format!(
-                    "`{value}` is also on line {}; {advice}",
-                    first.line
-                )));
+                let message = format!("`{value}` is also on line {}; {advice}", first.line);
+                return Err(record.error(message));
             }
         }
     }
     if rows.is_empty() {
-        Err(SheetError::Empty)
-    } else {
-        Ok(rows)
+        return Err(SheetError::Empty);
     }
+    Ok(rows)
 }
 
-fn check(record: &Record, row: &Row) -> Result<(), SheetError> {
+/// Rejects IDs that a spreadsheet rounded, and names or IDs that span several lines.
+fn check(record: &SheetRow, row: &RosterRow) -> Result<(), SheetError> {
     for id in &row.ids {
         sheet::check_id(record, id)?;
     }
-    match row
-        .names
-        .iter()
-        .chain(&row.ids)
-        .find(|cell| cell.contains('\n'))
-    {
-        Some(cell) => {
-            let cell = clip(&printable(cell), 40);
-            Err(record.error(format!(
-                "`{cell}` runs over several lines; is a quotation mark missing?"
-            )))
-        }
-        None => Ok(()),
+    if let Some(cell) = row.names.iter().chain(&row.ids).find(|c| c.contains('\n')) {
+        let cell = clip(&printable(cell), 40);
+        let message = format!("`{cell}` runs over several lines; is a quotation mark missing?");
+        return Err(record.error(message));
     }
+    Ok(())
 }
 
-fn by_heading(record: &Record, headings: &[String]) -> Result<Row, SheetError> {
+/// Parses a row of a roster that has a header.
+fn parse_by_heading(record: &SheetRow, headings: &[String]) -> Result<RosterRow, SheetError> {
     record.check_width(headings.len())?;
+    let cells = || headings.iter().zip(&record.cells);
+    // Returns the non-empty cells under the headings in `list`, in the order of the list.
     let under = |list: &str| -> Vec<String> {
-        let columns = || {
-            headings
-                .iter()
-                .zip(&record.cells)
-                .filter(|(_, cell)| !cell.is_empty())
-        };
-        let cells = list
-            .split(' ')
-            .flat_map(|wanted| columns().filter(move |(heading, _)| *heading == wanted));
-        cells.map(|(_, cell)| cell.clone()).collect()
+        let column = |wanted| cells().filter(move |(h, cell)| *h == wanted && !cell.is_empty());
+        let found = list.split(' ').flat_map(column);
+        found.map(|(_, cell)| cell.clone()).collect()
     };
     let mut names = under(NAMES);
     match (under(FIRST_NAMES).first(), under(LAST_NAMES).first()) {
         (Some(first), Some(last)) => {
             names.retain(|name| name != first);
-            let is_hangul = last
-                .chars()
-                .chain(first.chars())
-                .all(|c| ('가'..='힣').contains(&c));
-            names.push(if is_hangul {
-                format!("{last}{first}")
-            } else {
-                format!("{first} {last}")
+            let is_hangul = |name: &str| name.chars().all(|c| ('가'..='힣').contains(&c));
+            names.push(match is_hangul(first) && is_hangul(last) {
+                true => format!("{last}{first}"),
+                false => format!("{first} {last}"),
             });
         }
         (first, last) => names.extend(first.or(last).filter(|_| names.is_empty()).cloned()),
@@ -192,44 +173,37 @@ fn by_heading(record: &Record, headings: &[String]) -> Result<Row, SheetError> {
     let is_canvas = headings.iter().any(|heading| heading == "sisloginid")
         || matches!(headings[0].as_str(), "student" | "lastname")
             && headings.windows(2).any(|pair| pair == ["id", "section"]);
-    let canvas = under("id")
-        .pop()
-        .filter(|_| is_canvas)
-        .map(PlatformId::CanvasUser);
+    let canvas_id = under("id").pop().filter(|_| is_canvas);
     let moodle = under("identifier 식별자").pop().and_then(|identifier| {
         participant(&identifier).map(|(_, number)| PlatformId::MoodleParticipant(number.into()))
     });
-    let status = under("status")
-        .pop()
-        .filter(|_| moodle.is_some())
-        .unwrap_or_default();
-    let has_time = under("lastmodifiedsubmission")
-        .iter()
-        .any(|time| time != "-");
-    let cells = headings.iter().zip(&record.cells);
+    let status = under("status").pop().filter(|_| moodle.is_some());
+    let status = status.unwrap_or_default();
+    let has_time = under("lastmodifiedsubmission").iter().any(|t| t != "-");
     let other = |(heading, cell): (&String, &String)| match is_known(heading) {
         true => String::new(),
         false => cell.clone(),
     };
-    Ok(Row {
+    Ok(RosterRow {
         line: record.line,
         names,
         ids: under(IDS),
         logins: under(LOGINS),
-        platform_id: canvas.or(moodle),
+        platform_id: canvas_id.map(PlatformId::CanvasUser).or(moodle),
         team: under(TEAMS).into_iter().next(),
-        other_cells: cells.map(other).collect(),
-        lateness: Lateness::of_status(&status),
-        has_handed_in: status.starts_with("Submitted")
+        other_cells: cells().map(other).collect(),
+        lateness: Lateness::from_status(&status),
+        has_submitted: status.starts_with("Submitted")
             || has_time && !status.starts_with("No submission"),
     })
 }
 
-/// Without a header, a row may hold one name, one ID and addresses, in any order.
-fn by_shape(record: &Record, first: Option<&Row>) -> Result<Row, SheetError> {
-    let mut row = Row {
+/// Parses a row of a roster without a header. It may have one name, one ID and email addresses, in
+/// any order.
+fn parse_headerless(record: &SheetRow, first: Option<&RosterRow>) -> Result<RosterRow, SheetError> {
+    let mut row = RosterRow {
         line: record.line,
-        ..Row::default()
+        ..RosterRow::default()
     };
     for cell in record.cells.iter().filter(|cell| !cell.is_empty()) {
         let digits = cell.chars().filter(char::is_ascii_digit).count();

@@ -1,7 +1,7 @@
-//! Reads a sheet, such as a roster, as rows of tidy cells, each with its line number.
+//! Reads a CSV sheet, such as a roster, as rows of cleaned cells with their line numbers.
 
-use super::names::{is_among, is_number, key};
-use crate::model::Bytes;
+use super::names::{is_among, is_number, name_key};
+use crate::model::{Bytes, clip, printable};
 use encoding_rs::{Encoding, UTF_8};
 use std::cmp::Reverse;
 use std::fs::File;
@@ -9,15 +9,16 @@ use std::io::{self, Read};
 use std::path::Path;
 use unicode_normalization::UnicodeNormalization;
 
-const LARGEST: Bytes = Bytes::mib(8);
-/// The header is looked for in so many rows.
-pub const TITLE_ROWS: usize = 30;
+const MAX_SHEET_SIZE: Bytes = Bytes::mib(8);
+/// The header must be within this many rows of the top.
+pub const MAX_TITLE_ROWS: usize = 30;
 
+/// Why a sheet could not be read.
 #[derive(Debug, thiserror::Error)]
 pub enum SheetError {
     #[error(transparent)]
     Io(#[from] io::Error),
-    #[error("it is over the limit of {LARGEST}")]
+    #[error("it is over the limit of {MAX_SHEET_SIZE}")]
     TooLarge,
     #[error("it is a workbook or other binary file; save it as \"CSV UTF-8\"")]
     Binary,
@@ -27,39 +28,41 @@ pub enum SheetError {
     Line(usize, String),
 }
 
+/// One row of a sheet.
 #[derive(Clone, Debug)]
-pub struct Record {
+pub struct SheetRow {
     pub line: usize,
+    /// The cells without the padding and quoting that spreadsheet programs add.
     pub cells: Vec<String>,
-    /// As the file has them.
+    /// The cells exactly as they are in the file.
     pub raw: Vec<String>,
 }
 
-pub struct Text {
-    /// With LF line ends.
+/// The decoded content of a sheet.
+pub struct SheetText {
+    /// The text, with LF line endings.
     pub lines: String,
     pub has_bom: bool,
 }
 
-/// A sheet that has a header, to be written out again.
+/// A sheet with a header, kept so that it can be written out again with the marks filled in.
 #[derive(Debug)]
 pub struct Sheet {
-    pub header: Record,
-    /// In English where they could be translated, as `key` spells them.
+    pub header: SheetRow,
+    /// The headings normalized by `name_key`, and translated into English where possible.
     pub headings: Vec<String>,
-    pub records: Vec<Record>,
+    pub records: Vec<SheetRow>,
     pub has_bom: bool,
 }
 
 impl Sheet {
-    pub fn column(&self, headings: &str) -> Option<usize> {
-        self.headings
-            .iter()
-            .position(|heading| is_among(headings, heading))
+    /// Returns the first column whose heading is in the space-separated `list`.
+    pub fn column(&self, list: &str) -> Option<usize> {
+        self.headings.iter().position(|h| is_among(list, h))
     }
 }
 
-impl Record {
+impl SheetRow {
     pub fn cell(&self, column: usize) -> &str {
         self.cells.get(column).map_or("", String::as_str)
     }
@@ -68,31 +71,30 @@ impl Record {
         SheetError::Line(self.line, message.into())
     }
 
-    /// A comma in a cell that is not in quotes would move the cells after it.
+    /// Rejects a row with more than `columns` cells, since an unquoted comma has probably shifted
+    /// them.
     pub fn check_width(&self, columns: usize) -> Result<(), SheetError> {
+        let message = "it has more cells than the header; put a cell with a comma in quotes";
         match self.cells.iter().skip(columns).all(String::is_empty) {
             true => Ok(()),
-            false => {
-                Err(self
-                    .error("it has more cells than the header; put a cell with a comma in quotes"))
-            }
+            false => Err(self.error(message)),
         }
     }
 
-    /// As `key` spells them. `학번 (ID)` is `학번`.
+    /// Returns the cells as headings, normalized by `name_key`. A part in parentheses is
+    /// dropped, so `학번 (ID)` becomes `학번`.
     pub fn headings(&self) -> Vec<String> {
-        let heading = |cell: &String| key(cell.split('(').next().unwrap_or_default());
+        let heading = |cell: &String| name_key(cell.split('(').next().unwrap_or_default());
         self.cells.iter().map(heading).collect()
     }
 }
 
-/// `encoding` is for a file that has no BOM.
-pub fn text(path: &Path, encoding: &'static Encoding) -> Result<Text, SheetError> {
+/// Reads and decodes the sheet at `path`. `encoding` is used unless the file has a BOM.
+pub fn text(path: &Path, encoding: &'static Encoding) -> Result<SheetText, SheetError> {
     let mut bytes = Vec::new();
-    File::open(path)?
-        .take(LARGEST.0 + 1)
-        .read_to_end(&mut bytes)?;
-    if bytes.len() as u64 > LARGEST.0 {
+    let mut file = File::open(path)?.take(MAX_SHEET_SIZE.0 + 1);
+    file.read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > MAX_SHEET_SIZE.0 {
         return Err(SheetError::TooLarge);
     }
     let (text, encoding, malformed) = encoding.decode(&bytes);
@@ -101,107 +103,82 @@ pub fn text(path: &Path, encoding: &'static Encoding) -> Result<Text, SheetError
     }
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
     if malformed {
-        let line = text
-            .lines()
-            .take_while(|line| !line.contains('\u{fffd}'))
-            .count()
-            + 1;
+        let valid_lines = text.lines().take_while(|line| !line.contains('\u{fffd}'));
         let advice = match encoding == UTF_8 {
             true => "save it as \"CSV UTF-8\", or name its encoding, as in --source-encoding cp949",
             false => {
-                "--source-encoding holds for sheets too, unless they have a BOM, so save it as \
+                "--source-encoding applies to sheets too, unless they have a BOM, so save it as \
                  Excel's \"CSV UTF-8\", which adds one, or leave the flag out"
             }
         };
-        return Err(SheetError::Line(
-            line,
-            format!("it is not {} text; {advice}", encoding.name()),
-        ));
+        let message = format!("it is not {} text; {advice}", encoding.name());
+        return Err(SheetError::Line(valid_lines.count() + 1, message));
     }
-    // Excel's `sep=;` line is no row, but it counts as a line.
-    let rows = text
-        .strip_prefix("sep=")
-        .and_then(|rest| rest.find('\n').map(|end| &rest[end..]));
-    Ok(Text {
-        lines: rows.unwrap_or(&text).into(),
+    // Excel's `sep=;` line is not a row. Its line ending is kept, so that line numbers stay right.
+    let start = text.find('\n').filter(|_| text.starts_with("sep="));
+    Ok(SheetText {
+        lines: text[start.unwrap_or(0)..].into(),
         has_bom: Encoding::for_bom(&bytes).is_some(),
     })
 }
 
-/// The first row, under any delimiter, with the most known headings, and that delimiter. Tab wins
-/// a tie, so that under a lone `Name` a comma is part of the name.
-pub fn header(text: &str, known: impl Fn(&Record) -> usize) -> Option<(Record, u8)> {
+/// Tries each delimiter, and returns the first row with the most `known` headings, together with
+/// its delimiter. Tab wins a tie, so that a comma under a single `Name` heading is part of the
+/// name.
+pub fn header(text: &str, known: impl Fn(&SheetRow) -> usize) -> Option<(SheetRow, u8)> {
     let splits = [b',', b';', b'|', b'\t'].into_iter().flat_map(|delimiter| {
-        let rows = records(text, delimiter).take(TITLE_ROWS);
+        let rows = records(text, delimiter).take(MAX_TITLE_ROWS);
         rows.map(move |row| (row, delimiter))
     });
     splits.max_by_key(|(row, _)| {
         let known = known(row);
-        (
-            known,
-            Reverse((known > 0).then_some(row.line)),
-            row.cells.len(),
-        )
+        let line = (known > 0).then_some(row.line);
+        (known, Reverse(line), row.cells.len())
     })
 }
 
-/// The rows that are not blank.
-pub fn records(text: &str, delimiter: u8) -> impl Iterator<Item = Record> {
-    let mut reader = csv::ReaderBuilder::new();
-    reader
+/// Returns the rows that contain a letter or a digit.
+pub fn records(text: &str, delimiter: u8) -> impl Iterator<Item = SheetRow> {
+    let reader = csv::ReaderBuilder::new()
         .delimiter(delimiter)
         .has_headers(false)
-        .flexible(true);
-    let records = reader
-        .from_reader(text.as_bytes())
-        .into_records()
-        .flatten()
-        .map(|record| {
-            // The reader places a record at the start of the empty lines before it.
-            let (line, start) = record
-                .position()
-                .map_or((1, 0), |at| (at.line(), at.byte()));
-            let empty_lines = text.as_bytes()[start as usize..]
-                .iter()
-                .take_while(|&&b| b == b'\n');
-            Record {
-                line: line as usize + empty_lines.count(),
-                cells: record.iter().map(tidy).collect(),
-                raw: record.iter().map(Into::into).collect(),
-            }
-        });
-    records.filter(|record| {
-        record
-            .cells
-            .iter()
-            .any(|cell| cell.contains(char::is_alphanumeric))
-    })
+        .flexible(true)
+        .from_reader(text.as_bytes());
+    let rows = reader.into_records().flatten().map(|record| {
+        // The position that `csv` reports is the start of any empty lines before the record.
+        let position = record.position();
+        let (line, start) = position.map_or((1, 0), |at| (at.line(), at.byte()));
+        let rest = text.as_bytes()[start as usize..].iter();
+        SheetRow {
+            line: line as usize + rest.take_while(|&&byte| byte == b'\n').count(),
+            cells: record.iter().map(clean_cell).collect(),
+            raw: record.iter().map(Into::into).collect(),
+        }
+    });
+    rows.filter(|row| row.cells.iter().any(|c| c.contains(char::is_alphanumeric)))
 }
 
-/// Spreadsheets keep a cell as text by writing `="007"` or `'007`.
-fn tidy(cell: &str) -> String {
-    let cell = cell.trim_matches(|c: char| c.is_whitespace() || "\u{200b}\u{feff}".contains(c));
-    let cell = cell
-        .strip_prefix('=')
-        .filter(|rest| rest.starts_with('"'))
-        .unwrap_or(cell);
-    let cell = cell
-        .strip_prefix('"')
-        .and_then(|rest| rest.strip_suffix('"'))
-        .unwrap_or(cell);
-    let cell = cell
-        .strip_prefix('\'')
-        .filter(|rest| is_number(rest))
-        .unwrap_or(cell);
+/// Cleans a cell: trims it, and removes the `="007"` or `'007` with which a spreadsheet keeps a
+/// number as text.
+fn clean_cell(cell: &str) -> String {
+    let mut cell = cell.trim_matches(|c: char| c.is_whitespace() || "\u{200b}\u{feff}".contains(c));
+    if cell.starts_with("=\"") {
+        cell = &cell[1..];
+    }
+    let unquoted = cell.strip_prefix('"').and_then(|c| c.strip_suffix('"'));
+    cell = unquoted.unwrap_or(cell);
+    if cell.strip_prefix('\'').is_some_and(is_number) {
+        cell = &cell[1..];
+    }
     whole_number(cell).unwrap_or_else(|| cell.nfc().collect())
 }
 
-/// The digits of an ID that was formatted as a quantity: `20240001.0` or `20,240,001`.
+/// Returns the digits of an ID that was formatted as a quantity, such as `20240001.0` or
+/// `20,240,001`.
 fn whole_number(cell: &str) -> Option<String> {
     let cell: String = cell.nfkc().collect();
-    let whole = [".0", ".00", ",0", ",00"]
-        .iter()
-        .find_map(|zeros| cell.strip_suffix(zeros));
+    let zero_fractions = [".0", ".00", ",0", ",00"];
+    let whole = zero_fractions.iter().find_map(|end| cell.strip_suffix(end));
     let groups: Vec<&str> = whole.unwrap_or(&cell).split([',', '.', ' ']).collect();
     let (first, rest) = groups.split_first()?;
     let is_grouped = first.len() <= 3 && rest.iter().all(|group| group.len() == 3);
@@ -209,11 +186,16 @@ fn whole_number(cell: &str) -> Option<String> {
         .then(|| groups.concat())
 }
 
-pub fn check_id(record: &Record, id: &str) -> Result<(), SheetError> {
+/// Rejects an ID that a spreadsheet turned into scientific notation, such as `2.02E+07`.
+pub fn check_id(record: &SheetRow, id: &str) -> Result<(), SheetError> {
     if id.to_uppercase().contains("E+") && id.replace(',', ".").parse::<f64>().is_ok() {
-        return Err(record.error(format!(
-            "a spreadsheet rounded the ID to `{id}`; format the column as text"
-        )));
+        let message = format!("a spreadsheet rounded the ID to `{id}`; format the column as text");
+        return Err(record.error(message));
     }
     Ok(())
+}
+
+/// Returns a cell in backticks for a message, made printable and cut to a readable length.
+pub fn quoted(cell: &str) -> String {
+    format!("`{}`", clip(&printable(cell), 120))
 }

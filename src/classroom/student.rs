@@ -1,44 +1,47 @@
-//! A class as it was read: who is in it, and what each handed in.
+//! The students of a class, with what each submitted and the teacher's adjustments.
 
-use super::handin::{Handin, Notice};
 use super::late::Lateness;
 use super::platform::PlatformId;
-use super::roster::Row;
+use super::roster::RosterRow;
 use super::sheet::Sheet;
+use super::submitted_files::{Notice, SubmittedFiles};
 use crate::model::printable;
 use std::collections::BTreeMap;
 
+/// The result of reading a download.
 #[derive(Debug)]
 pub struct Class {
-    /// In natural order.
+    /// The students, sorted by label in natural order (`s2` before `s10`).
     pub students: Vec<Student>,
-    /// About the download and the roster. Those about one student's files come from matching them.
+    /// Notices about the download and the sheets. Notices about one student's files come later,
+    /// from matching the files to the problems.
     pub notices: Vec<Notice>,
-    /// The roster as it was saved.
+    /// The roster's original cells, if it has a header.
     pub sheet: Option<Sheet>,
 }
 
+/// A person on the roster, or a submitter who matches no row of it.
 #[derive(Debug, Default)]
 pub struct Student {
-    /// Printable, in NFC, and unique even where letter case is ignored.
+    /// The name to show. It is printable, in Unicode NFC, and unique even when case is ignored.
     pub label: String,
     pub id: Option<String>,
-    pub handin: Handin,
-    pub row: Option<Row>,
-    /// Why this work may be somebody else's, or somebody else's too.
+    pub handin: SubmittedFiles,
+    pub row: Option<RosterRow>,
+    /// A warning that the work may belong to somebody else, or to others as well.
     pub doubt: Option<String>,
-    /// The lines of the roster whose work this may be.
-    pub may_be: Vec<usize>,
-    /// Who they are on the platform.
+    /// The line numbers of the roster rows that this work may belong to.
+    pub candidate_lines: Vec<usize>,
+    /// The student's ID on the platform.
     pub account: Option<PlatformId>,
     pub is_in_team: bool,
-    /// The teacher has said whose work this is.
-    pub is_given_away: bool,
-    /// By the index of the problem.
+    /// True if this is an unmatched submitter whose work the teacher gave to a student.
+    pub is_reassigned: bool,
+    /// The teacher's adjustments, keyed by the index of the problem.
     pub adjustments: BTreeMap<usize, Adjustment>,
 }
 
-/// What the teacher decided for one student and problem.
+/// What the `--adjust` sheet sets for one student and problem.
 #[derive(Debug, Default, PartialEq)]
 pub struct Adjustment {
     pub score: Option<f64>,
@@ -50,7 +53,7 @@ pub struct Adjustment {
 }
 
 impl Student {
-    pub(super) fn of_row(row: &Row) -> Self {
+    pub(super) fn from_row(row: &RosterRow) -> Self {
         Self {
             label: printable(row.label()),
             id: row.ids.first().map(printable),
@@ -60,7 +63,8 @@ impl Student {
         }
     }
 
-    /// Of work whose files the download marks as late, or does not.
+    /// Returns how late the work on `problem` is, with the teacher's `days_late` taking precedence.
+    /// `is_marked_late` says whether the download marks its files as late.
     pub fn lateness(&self, problem: usize, is_marked_late: bool) -> Lateness {
         match self.adjustments.get(&problem).and_then(|a| a.days_late) {
             Some(0) => Lateness::OnTime,
@@ -69,13 +73,10 @@ impl Student {
         }
     }
 
+    /// Returns how late the work is according to the roster and the download alone.
     pub fn lateness_on_platform(&self, is_marked_late: bool) -> Lateness {
-        match self
-            .row
-            .as_ref()
-            .map(|row| row.lateness)
-            .unwrap_or_default()
-        {
+        let on_roster = self.row.as_ref().map(|row| row.lateness);
+        match on_roster.unwrap_or_default() {
             Lateness::OnTime if is_marked_late => Lateness::Late,
             lateness => lateness,
         }

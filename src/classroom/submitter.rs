@@ -1,38 +1,36 @@
-//! Someone who handed in, and the parts of the download that are theirs.
+//! Who submitted something, and which entries of the download are theirs.
 
-use super::download::Node;
-use super::names::Naming;
+use super::download::DownloadEntry;
+use super::names::NamedProblems;
 use super::platform::PlatformId;
 use std::path::PathBuf;
 
-pub struct Who {
+/// A student or team, as named in the download.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Submitter {
     pub name: String,
     pub platform_id: Option<PlatformId>,
-}
-
-pub struct Submitter {
-    pub who: Who,
-    pub parts: Vec<Part>,
-}
-
-/// A file or folder that is all one student's.
-pub struct Part {
-    pub node: Node,
-    /// Where it lies among that student's files, without what a platform added to its name.
-    pub place: PathBuf,
-    pub naming: Naming,
-    pub late: bool,
+    /// Canvas's attachment number for one of the submitted files.
     pub attachment: Option<String>,
 }
 
-impl Part {
-    pub fn whole(node: &Node) -> Self {
+/// A file or folder of the download that belongs entirely to one student.
+pub struct StudentEntry {
+    pub entry: DownloadEntry,
+    /// Its path among that student's files, without what the platform added to its name.
+    pub own_path: PathBuf,
+    pub named: NamedProblems,
+    pub late: bool,
+}
+
+impl StudentEntry {
+    /// Takes `entry` under its own name, as neither late nor for any particular problem.
+    pub fn new(entry: &DownloadEntry) -> Self {
         Self {
-            node: node.clone(),
-            place: PathBuf::from(&node.name),
-            naming: Naming::default(),
+            entry: entry.clone(),
+            own_path: PathBuf::from(&entry.name),
+            named: NamedProblems::default(),
             late: false,
-            attachment: None,
         }
     }
 }

@@ -1,155 +1,134 @@
 //! Fills the marks into Canvas's gradebook export or Moodle's grading worksheet.
 
-use super::decisions::quoted;
-use super::names::{is_among, is_number, key};
+use super::names::{is_among, is_number, name_key};
 use super::platform::{Platform, PlatformId};
 use super::roster::TEAMS;
-use super::sheet::{Record, Sheet};
+use super::sheet::{Sheet, SheetRow, quoted};
 use super::worksheet::participant;
 use crate::model::{UploadRows, join_list};
 use crate::report::number;
 use std::collections::HashMap;
 
-/// The sheet, and where in it the marks go.
+const NOT_CANVAS: &str =
+    "it is not Canvas's gradebook export, which starts with `Student,ID` and has `Section`";
+const NO_ASSIGNMENT: &str =
+    "it has no assignment, such as `HW1 (4321)`; publish it in Canvas and export again";
+const NOT_MOODLE: &str = "it is not Moodle's grading worksheet as it was downloaded: each row \
+    starts with a participant, and has a grade (a number or nothing) before the same maximum";
+
+/// A platform's sheet, with the columns that hold each student's ID and grade.
 pub struct UploadSheet<'a> {
     sheet: &'a Sheet,
     platform: Platform,
     id: usize,
     grade: usize,
-    /// What the assignment is worth there, if the sheet says.
+    /// The assignment's maximum points on the platform, if the sheet gives them.
     pub points: Option<f64>,
 }
 
+/// One student's result, to be written into the sheet.
 pub struct Mark<'a> {
     pub student: &'a str,
-    /// Absent where it is unknown.
+    /// The total score, or `None` if it is unknown.
     pub total: Option<f64>,
     pub max_total: f64,
     pub is_absent: bool,
     pub comment: String,
 }
 
-/// The last of a comma and a point is the decimal mark.
-fn amount(cell: &str) -> Option<f64> {
-    let (whole, fraction) = cell
-        .trim()
-        .rsplit_once(['.', ','])
-        .unwrap_or((cell.trim(), "0"));
-    let value: f64 = format!("{}.{fraction}", whole.replace(['.', ',', ' '], ""))
-        .parse()
-        .ok()?;
+/// Parses a grade. The last comma or point is the decimal separator.
+fn parse_grade(cell: &str) -> Option<f64> {
+    let cell = cell.trim();
+    let (whole, fraction) = cell.rsplit_once(['.', ',']).unwrap_or((cell, "0"));
+    let whole = whole.replace(['.', ',', ' '], "");
+    let value: f64 = format!("{whole}.{fraction}").parse().ok()?;
     value.is_finite().then_some(value)
 }
 
-/// `HW1` and `4321` for `HW1 (4321)`.
+/// Splits a Canvas heading such as `HW1 (4321)` into `HW1` and `4321`.
 fn title_and_id(heading: &str) -> Option<(&str, &str)> {
     let (title, id) = heading.strip_suffix(')')?.rsplit_once('(')?;
     is_number(id).then_some((title.trim_end(), id))
 }
 
+/// Returns the column of the named assignment, or of the only one if none is named.
 fn canvas_column(sheet: &Sheet, assignment: Option<&str>) -> Result<usize, String> {
     let headings = &sheet.header.cells;
-    let all: Vec<usize> = (0..headings.len())
-        .filter(|&at| title_and_id(&headings[at]).is_some())
-        .collect();
-    let mut fitting = all.clone();
+    let is_assignment = |&at: &usize| title_and_id(&headings[at]).is_some();
+    let all: Vec<usize> = (0..headings.len()).filter(is_assignment).collect();
+    if all.is_empty() {
+        return Err(NO_ASSIGNMENT.into());
+    }
+    let mut matching = all.clone();
     if let Some(name) = assignment {
         let spellings = |at: usize| {
             let (title, id) = title_and_id(&headings[at]).unwrap_or_default();
             [headings[at].as_str(), title, id]
         };
-        fitting.retain(|&at| spellings(at).contains(&name));
-        if fitting.is_empty() {
-            fitting.extend(
-                all.iter()
-                    .filter(|&&at| spellings(at).map(key).contains(&key(name))),
-            );
+        matching.retain(|&at| spellings(at).contains(&name));
+        if matching.is_empty() {
+            let is_similar = |&&at: &&usize| spellings(at).map(name_key).contains(&name_key(name));
+            matching.extend(all.iter().filter(is_similar));
         }
     }
     let names = |columns: &[usize]| join_list(columns.iter().map(|&at| quoted(&headings[at])));
-    match (&fitting[..], assignment) {
+    match (&matching[..], assignment.map(quoted)) {
         (&[column], _) => Ok(column),
-        _ if all.is_empty() => Err(
-            "it has no assignment, such as `HW1 (4321)`; publish it in Canvas and export again"
-                .into(),
-        ),
-        ([], Some(name)) => Err(format!(
-            "it has no assignment {}, only {}",
-            quoted(name),
-            names(&all)
-        )),
-        _ => Err(format!(
-            "choose one of {} with --assignment",
-            names(&fitting)
-        )),
+        ([], Some(name)) => Err(format!("it has no assignment {name}, only {}", names(&all))),
+        (found, _) => Err(format!("choose one of {} with --assignment", names(found))),
     }
 }
 
+/// Returns the `ID` column if the sheet is Canvas's gradebook, where it follows the name.
+fn canvas_id_column(sheet: &Sheet) -> Option<usize> {
+    let (name, id) = (sheet.column("student firstname")?, sheet.column("id")?);
+    (id == name + 1 && sheet.column("section").is_some()).then_some(id)
+}
+
 impl<'a> UploadSheet<'a> {
+    /// Finds the ID and grade columns. An error says why the sheet does not suit `platform`.
     pub fn new(
         sheet: Option<&'a Sheet>,
         platform: Platform,
         assignment: Option<&str>,
     ) -> Result<Self, String> {
-        let found = match platform {
-            Platform::Canvas => sheet.and_then(|sheet| Self::canvas(sheet, assignment)),
-            Platform::Moodle => sheet.and_then(Self::moodle),
+        let wrong_sheet = match platform {
+            Platform::Canvas => NOT_CANVAS,
+            Platform::Moodle => NOT_MOODLE,
         };
-        found.unwrap_or_else(|| {
-            Err(match platform {
-                Platform::Canvas => "it is not Canvas's gradebook export, which starts with `Student,ID` and has `Section`",
-                Platform::Moodle => "it is not Moodle's grading worksheet as it was downloaded: each row starts with a participant, and has a grade (a number or nothing) before the same maximum",
-            }.into())
-        })
-    }
-
-    fn canvas(sheet: &'a Sheet, assignment: Option<&str>) -> Option<Result<Self, String>> {
-        let id = sheet
-            .column("id")
-            .filter(|&id| Some(id - usize::from(id > 0)) == sheet.column("student firstname"))?;
-        sheet.column("section")?;
-        let possible = sheet
-            .records
-            .iter()
-            .find(|row| row.cell(0).contains("Points Possible"));
-        Some(canvas_column(sheet, assignment).map(|grade| {
-            Self {
-                sheet,
-                platform: Platform::Canvas,
-                id,
-                grade,
-                points: possible
-                    .and_then(|row| amount(row.raw.get(grade)?))
-                    .filter(|&points| points > 0.0),
+        let sheet = sheet.ok_or(wrong_sheet)?;
+        let number_at = |row: &SheetRow, at: usize| parse_grade(row.raw.get(at)?);
+        let mut rows = sheet.records.iter();
+        let (id, grade, points) = match platform {
+            Platform::Canvas => {
+                let id = canvas_id_column(sheet).ok_or(wrong_sheet)?;
+                let grade = canvas_column(sheet, assignment)?;
+                let possible = rows.find(|row| row.cell(0).contains("Points Possible"));
+                let points = possible.and_then(|row| number_at(row, grade));
+                (id, grade, points.filter(|&points| points > 0.0))
             }
-        }))
-    }
-
-    fn moodle(sheet: &'a Sheet) -> Option<Result<Self, String>> {
-        let (id, grade) = (sheet.column("identifier 식별자")?, sheet.column("grade")?);
-        if sheet.column("scale").is_some() {
-            return Some(Err(
-                "the assignment is graded on a scale; give it points in Moodle".into(),
-            ));
-        }
-        let most = sheet.column("maximumgrade");
-        let points = most.and_then(|at| {
-            sheet
-                .records
-                .iter()
-                .find_map(|row| amount(row.raw.get(at)?))
-        });
-        let platform = Platform::Moodle;
-        Some(Ok(Self {
+            Platform::Moodle => {
+                let id = sheet.column("identifier 식별자").ok_or(wrong_sheet)?;
+                let grade = sheet.column("grade").ok_or(wrong_sheet)?;
+                if sheet.column("scale").is_some() {
+                    return Err(
+                        "the assignment is graded on a scale; give it points in Moodle".into(),
+                    );
+                }
+                let maximum = sheet.column("maximumgrade");
+                (id, grade, rows.find_map(|row| number_at(row, maximum?)))
+            }
+        };
+        Ok(Self {
             sheet,
             platform,
             id,
             grade,
             points,
-        }))
+        })
     }
 
-    fn account(&self, row: &Record) -> Option<PlatformId> {
+    fn account(&self, row: &SheetRow) -> Option<PlatformId> {
         let cell = row.cell(self.id);
         match self.platform {
             Platform::Canvas => Some(PlatformId::CanvasUser(cell.into())),
@@ -157,7 +136,7 @@ impl<'a> UploadSheet<'a> {
         }
     }
 
-    /// The filled sheet, and what the teacher should know before uploading it.
+    /// Returns the sheet with the marks filled in, and warnings to read before uploading it.
     pub fn fill(&self, marks: &HashMap<&PlatformId, Mark>) -> (UploadRows, Vec<String>) {
         let sheet = self.sheet;
         let (mut unknown, mut excused, mut zeroed) = (Vec::new(), Vec::new(), Vec::new());
@@ -172,14 +151,12 @@ impl<'a> UploadSheet<'a> {
                     _ if cell.trim().eq_ignore_ascii_case("EX") => excused.push(mark.student),
                     None => unknown.push(mark.student),
                     Some(total) => {
-                        if mark.is_absent && amount(cell).is_some_and(|old| old > 0.0) {
+                        if mark.is_absent && parse_grade(cell).is_some_and(|old| old > 0.0) {
                             zeroed.push(mark.student);
                         }
-                        // Both importers read a decimal point in every language.
-                        *cell = number(
-                            self.points
-                                .map_or(total, |points| total / mark.max_total * points),
-                        );
+                        // Both platforms accept a decimal point, whatever the site's language.
+                        let scaled = self.points.map(|points| total / mark.max_total * points);
+                        *cell = number(scaled.unwrap_or(total));
                     }
                 }
                 if let Some(at) = comments {
@@ -188,7 +165,7 @@ impl<'a> UploadSheet<'a> {
             }
             rows.push(row);
         }
-        // Canvas would make a new assignment of a column that the teacher added.
+        // The team column is removed, because Canvas would turn it into a new assignment.
         if self.platform == Platform::Canvas {
             let is_team = |at: usize| {
                 is_among(TEAMS, &sheet.headings[at])
@@ -198,35 +175,26 @@ impl<'a> UploadSheet<'a> {
                 rows.iter_mut().for_each(|row| drop(row.remove(at)));
             }
         }
-        let remarks = [
-            (
-                unknown,
-                "leaves the cell as it was where the total is unknown",
-            ),
-            (excused, "leaves `EX` for those who are excused"),
-            (zeroed, "replaces a mark with 0 where nothing was handed in"),
-        ];
-        let remarks = remarks
-            .into_iter()
-            .filter(|(students, _)| !students.is_empty());
-        let remarks = remarks.map(|(students, what)| {
-            format!(
-                "the sheet for {} {what}: {}",
-                self.platform,
-                students.join("; ")
-            )
-        });
-        (
-            UploadRows {
-                rows,
-                has_bom: sheet.has_bom,
-            },
-            remarks.collect(),
-        )
+        let mut warnings = Vec::new();
+        let mut warn = |students: Vec<&str>, what: &str| {
+            if !students.is_empty() {
+                let (platform, students) = (self.platform, students.join("; "));
+                warnings.push(format!("the sheet for {platform} {what}: {students}"));
+            }
+        };
+        warn(
+            unknown,
+            "leaves the cell as it was where the total is unknown",
+        );
+        warn(excused, "leaves `EX` for those who are excused");
+        warn(zeroed, "replaces a mark with 0 where nothing was handed in");
+        let has_bom = sheet.has_bom;
+        (UploadRows { rows, has_bom }, warnings)
     }
 }
 
-/// Moodle takes the cell as HTML. What the teacher wrote there stays.
+/// Appends `comment` to a feedback cell, which Moodle reads as HTML. The teacher's own text is
+/// kept.
 fn add_comment(cell: &mut String, comment: &str) {
     let html = comment
         .replace('&', "&amp;")
@@ -235,7 +203,8 @@ fn add_comment(cell: &mut String, comment: &str) {
     if cell.contains(&html) {
         return;
     }
-    // Nor may a spreadsheet take it for a formula.
+    // A comment that starts like a formula is wrapped in a tag, so that no spreadsheet evaluates
+    // it.
     match cell.is_empty() && !html.starts_with(['=', '+', '-', '@']) {
         true => *cell = html,
         false => *cell += &format!("<p>{html}</p>"),

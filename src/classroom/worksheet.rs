@@ -1,23 +1,25 @@
-//! Recognises Moodle's grading worksheet by its shape, since its headings are in the site's language.
+//! Recognises Moodle's grading worksheet by the content of its columns, since its headings are in
+//! the site's language.
 //!
 //! Its columns are the participant, the name (unless marking is blind), other fields of the user,
-//! the status, the team, the grade and its maximum, two times of change, and the comments.
+//! the status, the team, the grade and its maximum, two modification times, and the comments.
 
 use super::late::Lateness;
 use super::names::{is_among, is_number};
-use super::sheet::{Record, TITLE_ROWS, records};
+use super::sheet::{MAX_TITLE_ROWS, SheetRow, records};
 use std::collections::HashSet;
 
 const STATUS: &str =
     "status statut estado estat stato stav tila durum статус 상태 状态 狀態 ステータス";
 
+/// A sheet whose first column lists Moodle participants.
 pub struct Worksheet {
     pub delimiter: u8,
-    pub header: Record,
-    rows: Vec<Record>,
+    pub header: SheetRow,
+    rows: Vec<SheetRow>,
 }
 
-/// The site's word and the number, as in `Participant 12` and `Teilnehmer/in12`.
+/// Splits a cell such as `Participant 12` or `Teilnehmer/in12` into the word and the number.
 pub fn participant(cell: &str) -> Option<(&str, &str)> {
     let (word, number) = cell.split_at(cell.find(|c: char| c.is_ascii_digit())?);
     (is_number(number) && !word.is_empty()).then_some((word, number))
@@ -28,12 +30,13 @@ fn is_amount(cell: &str) -> bool {
 }
 
 impl Worksheet {
+    /// Returns the worksheet in `text`, or `None` unless every row starts with a different
+    /// participant.
     pub fn find(text: &str) -> Option<Self> {
         [b',', b';', b'\t'].into_iter().find_map(|delimiter| {
-            let is_wide = |row: &Record| row.cells.iter().filter(|c| !c.is_empty()).count() >= 3;
-            let top = records(text, delimiter)
-                .take(TITLE_ROWS)
-                .position(|row| is_wide(&row))?;
+            let is_wide = |row: &SheetRow| row.cells.iter().filter(|c| !c.is_empty()).count() >= 3;
+            let mut first_rows = records(text, delimiter).take(MAX_TITLE_ROWS);
+            let top = first_rows.position(|row| is_wide(&row))?;
             let mut rows = records(text, delimiter).skip(top);
             let (header, rows): (_, Vec<_>) = (rows.next()?, rows.collect());
             let (word, _) = participant(rows.first()?.cell(0))?;
@@ -62,7 +65,8 @@ impl Worksheet {
         self.cells(column).collect::<HashSet<_>>().len()
     }
 
-    /// The headings as an English site has them, spelled by `key`. Those that `is_known` stay.
+    /// Returns the headings that an English site would have, normalized by `name_key`. Headings for
+    /// which `is_known` is true are kept.
     pub fn headings(&self, is_known: impl Fn(&str) -> bool) -> Vec<String> {
         let mut headings = self.header.headings();
         let (own, width) = (headings.clone(), headings.len());
@@ -80,14 +84,15 @@ impl Worksheet {
                 && self.distinct(at) == 1
                 && self.all(at - 1, |cell| cell.is_empty() || is_amount(cell))
         });
-        // In a hand-made list, a student number may stand before a year. Moodle has more to come.
+        // A hand-made list may end with a student number and a year, which look like a grade and
+        // its maximum. In Moodle's worksheet, more columns follow or the grades are empty.
         let maximum = maximum.filter(|at| at + 1 < width || self.all(at - 1, str::is_empty));
         let grade = maximum.map(|at| at - 1);
         name(grade, "grade");
         name(maximum, "maximumgrade");
 
         let before_grade = || 1..grade.unwrap_or(width);
-        let has_delay = |cell| Lateness::of_status(cell) != Lateness::OnTime;
+        let has_delay = |cell| Lateness::from_status(cell) != Lateness::OnTime;
         let status = (before_grade().find(|&at| is_among(STATUS, &own[at])))
             .or_else(|| before_grade().find(|&at| self.cells(at).any(has_delay)));
         name(status, "status");
@@ -105,10 +110,8 @@ impl Worksheet {
         let times: Vec<usize> = (after..width).filter(|&at| self.all(at, is_time)).collect();
         if let [submitted, .., graded] = times[..] {
             name(Some(submitted), "lastmodifiedsubmission");
-            name(
-                Some(graded + 1).filter(|&at| at < width),
-                "feedbackcomments",
-            );
+            let comments = Some(graded + 1).filter(|&at| at < width);
+            name(comments, "feedbackcomments");
         }
         headings
     }

@@ -1,4 +1,4 @@
-//! One student's bad file costs that student alone.
+//! Tests that one student's broken or malicious file affects only that student.
 
 use super::*;
 use crate::files::archive::fixture::{Field, patch, rename};
@@ -8,8 +8,8 @@ use std::os::unix::fs::PermissionsExt;
 const GOOD: [&str; 2] = ["cd/4396.c", "ef/4396.c"];
 
 #[track_caller]
-fn assert_only_ab_fails(bench: &Bench, download: &Path, cause: &str) {
-    let class = bench.read(download).unwrap();
+fn assert_only_ab_fails(fixture: &Fixture, download: &Path, cause: &str) {
+    let class = fixture.read(download).unwrap();
     let work: Vec<&StudentWork> = class
         .students
         .iter()
@@ -25,7 +25,7 @@ fn assert_only_ab_fails(bench: &Bench, download: &Path, cause: &str) {
     };
     assert!(reason.contains(cause), "{reason:?} lacks {cause:?}");
     assert!(
-        !reason.contains(bench.home.path().to_str().unwrap()),
+        !reason.contains(fixture.home.path().to_str().unwrap()),
         "{reason}"
     );
     assert!(
@@ -36,8 +36,8 @@ fn assert_only_ab_fails(bench: &Bench, download: &Path, cause: &str) {
     );
 }
 
-/// A few bytes that claim to be `mib` MiB.
-fn claiming(mib: u32, files: &Files) -> Vec<u8> {
+/// Returns a tiny zip file whose header declares a size of `mib` MiB.
+fn declaring_size(mib: u32, files: &Files) -> Vec<u8> {
     patch(zip(files), Field::Size, &(mib << 20).to_le_bytes())
 }
 
@@ -49,12 +49,12 @@ fn bad_archives_and_links() {
         zipped(zip(&(0..count).map(|n| (name(n), "")).collect::<Vec<_>>()))
     };
     let halves = [
-        ("1.zip", claiming(100, &program)),
-        ("2.zip", claiming(100, &program)),
+        ("1.zip", declaring_size(100, &program)),
+        ("2.zip", declaring_size(100, &program)),
     ];
     let table = [
         (zipped(b"text".to_vec()), "not a zip file"),
-        (zipped(claiming(129, &program)), "limit of 128 MiB"),
+        (zipped(declaring_size(129, &program)), "limit of 128 MiB"),
         (
             zipped(patch(zip(&program), Field::Flags, &[1])),
             "encrypted",
@@ -87,15 +87,15 @@ fn bad_archives_and_links() {
         (files(&["ab/x/a=-> ../y", "ab/y/b=-> ../x"]), " deep"),
     ];
     for (bad, cause) in table {
-        let bench = Bench::new(ONE);
+        let fixture = Fixture::new(ONE);
         let all = [bad, files(&GOOD)].concat();
-        for download in [bench.folder(&all), bench.write("in.zip", zip(&all))] {
-            assert_only_ab_fails(&bench, &download, cause);
+        for download in [fixture.folder(&all), fixture.write("in.zip", zip(&all))] {
+            assert_only_ab_fails(&fixture, &download, cause);
         }
     }
 
     let shared = [zipped(zip(&halves)), files(&GOOD)].concat();
-    Bench::new(ONE).check(
+    Fixture::new(ONE).check(
         &shared,
         &[
             "ab: ?",
@@ -112,7 +112,10 @@ fn bad_entries_of_the_download_itself() {
     let with = |specs: &[&str]| [files(&GOOD), files(specs)].concat();
     for (bytes, cause) in [
         (zip(&with(&["ab/../cd/4396.py"])), "leaves the archive"),
-        (claiming(129, &with(&["ab/4396.c"])), "limit of 128 MiB"),
+        (
+            declaring_size(129, &with(&["ab/4396.c"])),
+            "limit of 128 MiB",
+        ),
         (
             patch(zip(&with(&["ab.c"])), Field::Checksum, &[0; 4]),
             "checksum",
@@ -122,12 +125,12 @@ fn bad_entries_of_the_download_itself() {
             "twice",
         ),
     ] {
-        let bench = Bench::new(ONE);
-        assert_only_ab_fails(&bench, &bench.write("in.zip", bytes), cause);
+        let fixture = Fixture::new(ONE);
+        assert_only_ab_fails(&fixture, &fixture.write("in.zip", bytes), cause);
     }
-    let bench = Bench::new(ONE);
-    let class = bench
-        .read(&bench.write("in.zip", zip(&with(&["../x.c"]))))
+    let fixture = Fixture::new(ONE);
+    let class = fixture
+        .read(&fixture.write("in.zip", zip(&with(&["../x.c"]))))
         .unwrap();
     assert_lines(
         &class,
@@ -138,22 +141,26 @@ fn bad_entries_of_the_download_itself() {
 #[test]
 fn pipes_and_unreadable_files() {
     for name in ["ab.c", "ab.zip"] {
-        let bench = Bench::new(ONE);
-        let download = bench.folder(&files(&GOOD));
+        let fixture = Fixture::new(ONE);
+        let download = fixture.folder(&files(&GOOD));
         mknodat(CWD, download.join(name), FileType::Fifo, Mode::RUSR, 0).unwrap();
-        assert_only_ab_fails(&bench, &download, "not a regular file");
+        assert_only_ab_fails(&fixture, &download, "not a regular file");
     }
-    let bench = Bench::new(ONE);
-    let locked = bench.write("in/ab.c", "");
+    let fixture = Fixture::new(ONE);
+    let locked = fixture.write("in/ab.c", "");
     fs::set_permissions(&locked, fs::Permissions::from_mode(0o000)).unwrap();
-    // Root reads anything.
+    // The root user can read the file anyway, so the check is skipped for root.
     if fs::read(&locked).is_err() {
-        assert_only_ab_fails(&bench, &bench.folder(&files(&GOOD)), "Permission denied");
+        assert_only_ab_fails(
+            &fixture,
+            &fixture.folder(&files(&GOOD)),
+            "Permission denied",
+        );
     }
 }
 
 #[test]
-fn harmless_links_and_large_clutter_cost_nothing() {
+fn harmless_links_and_large_clutter_are_accepted() {
     let specs = [
         "ab/4396.c=-> x/a.txt",
         "ab/x/a.txt",
@@ -167,7 +174,7 @@ fn harmless_links_and_large_clutter_cost_nothing() {
     );
     let bloated = vec![(
         "ab.zip".into(),
-        claiming(500, &files(&["4396.c", ".vs/cache"])),
+        declaring_size(500, &files(&["4396.c", ".vs/cache"])),
     )];
-    Bench::new(ONE).check(&bloated, &["ab: 4396.c"]);
+    Fixture::new(ONE).check(&bloated, &["ab: 4396.c"]);
 }

@@ -1,4 +1,4 @@
-//! Whose each file is, in every kind of download.
+//! Tests that each file is given to the right student, in every kind of download.
 
 use super::*;
 use crate::files::archive::fixture::rename;
@@ -7,7 +7,7 @@ use std::os::unix::ffi::OsStrExt;
 use unicode_normalization::UnicodeNormalization;
 
 #[test]
-fn plain_layouts_read_the_same_under_any_wrapper() {
+fn plain_layouts_read_the_same_inside_any_outer_folder() {
     let layouts: [(_, &[&str], &[&str]); 6] = [
         (
             TWO,
@@ -58,11 +58,8 @@ fn plain_layouts_read_the_same_under_any_wrapper() {
         ),
     ];
     for (problems, specs, expected) in layouts {
-        for wrapper in ["", "week 3/", "a/b/", "submissions.zip/"] {
-            let specs: Vec<String> = specs
-                .iter()
-                .map(|spec| format!("{wrapper}{spec}"))
-                .collect();
+        for outer in ["", "week 3/", "a/b/", "submissions.zip/"] {
+            let specs: Vec<String> = specs.iter().map(|spec| format!("{outer}{spec}")).collect();
             check(
                 problems,
                 &specs.iter().map(String::as_str).collect::<Vec<_>>(),
@@ -82,7 +79,7 @@ fn a_folder_for_each_problem() {
 }
 
 #[test]
-fn a_class_of_one_is_not_a_wrapper() {
+fn a_single_students_folder_is_not_taken_for_the_class() {
     check(
         TWO,
         &["ab/4396.c", "ab/1868/Main.java"],
@@ -211,7 +208,7 @@ fn github_classroom() {
 }
 
 #[test]
-fn what_is_nobodys_is_listed() {
+fn files_without_an_owner_are_listed() {
     check(
         TWO,
         &["ab_4396.c", "AB_1868.c", "4396.c", "notes.pdf", "build/a.c"],
@@ -223,11 +220,13 @@ fn what_is_nobodys_is_listed() {
             "! ab_4396.c: only in case",
         ],
     );
-    let bench = Bench::new(ONE);
-    let error = |path: &Path| bench.read(path).unwrap_err().to_string();
-    assert!(error(&bench.folder(&files(&["notes.pdf"]))).contains("`notes.pdf`: not a student's"));
-    assert!(error(&bench.write("a.tar", "text")).contains("not a zip file"));
-    assert!(error(&bench.home.path().join("absent")).contains("No such file"));
+    let fixture = Fixture::new(ONE);
+    let error = |path: &Path| fixture.read(path).unwrap_err().to_string();
+    assert!(
+        error(&fixture.folder(&files(&["notes.pdf"]))).contains("`notes.pdf`: not a student's")
+    );
+    assert!(error(&fixture.write("a.tar", "text")).contains("not a zip file"));
+    assert!(error(&fixture.home.path().join("absent")).contains("No such file"));
 }
 
 #[test]
@@ -239,26 +238,26 @@ fn hangul_is_composed_and_decoded() {
         &["학생하나: 학생하나_4396.c | 파핑파핑.c"],
     );
 
-    let mut bench = Bench::new(TWO);
+    let mut fixture = Fixture::new(TWO);
     let [one, two] = ["하나", "두울"].map(|name| EUC_KR.encode(name).0);
     let zipped = zip(&files(&["AAAA/4396.c=", "BBBB/1868.c="]));
-    let zipped = bench.write("a.zip", rename(rename(zipped, "AAAA", &one), "BBBB", &two));
-    let class = bench.read(&zipped).unwrap();
+    let zipped = fixture.write("a.zip", rename(rename(zipped, "AAAA", &one), "BBBB", &two));
+    let class = fixture.read(&zipped).unwrap();
     assert_eq!(class.students.len(), 2);
     assert!(class.notices[0].reason.contains("--source-encoding"));
 
-    bench.encoding = EUC_KR;
+    fixture.encoding = EUC_KR;
     for (name, file) in [(one, "4396.c"), (two, "1868.c")] {
-        bench.write(
+        fixture.write(
             Path::new("in")
                 .join(std::ffi::OsStr::from_bytes(&name))
                 .join(file),
             "",
         );
     }
-    for download in [zipped, bench.home.path().join("in")] {
+    for download in [zipped, fixture.home.path().join("in")] {
         assert_lines(
-            &bench.read(&download).unwrap(),
+            &fixture.read(&download).unwrap(),
             &["두울: - | 1868.c", "하나: 4396.c | -"],
         );
     }

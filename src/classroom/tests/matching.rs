@@ -1,10 +1,10 @@
-//! Which of a student's files make up the program for which problem.
+//! Tests which of a student's files are chosen as the program for each problem.
 
 use super::*;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-/// The files are those of `ab`, whose work comes first in `expected`.
+/// Checks the files of one student, `ab`. `expected` has that student's work and then the notices.
 #[track_caller]
 fn check_student(problems: &'static [&'static str], specs: &[&str], expected: &[&str]) {
     let specs: Vec<String> = specs
@@ -25,7 +25,7 @@ fn check_student(problems: &'static [&'static str], specs: &[&str], expected: &[
 #[test]
 fn names_match_on_word_boundaries() {
     let problem = |name| Problem::named(name, &[]);
-    let names = names::ProblemNames::of(&["4396", "two-sum", "two-sum-2", "b", "12"].map(problem));
+    let names = names::ProblemNames::new(&["4396", "two-sum", "two-sum-2", "b", "12"].map(problem));
     let table: [(&str, &[usize]); 6] = [
         (
             "BOJ_4396 boj4396 Main_4396_지뢰찾기 4396번 04396 4396-1",
@@ -140,7 +140,7 @@ fn helpers_go_with_the_program_that_needs_them() {
 }
 
 #[test]
-fn doubt_is_never_settled_silently() {
+fn an_unclear_choice_is_always_reported() {
     let table: [(_, &[&str], &[&str]); 12] = [
         (
             TWO,
@@ -204,14 +204,14 @@ fn doubt_is_never_settled_silently() {
 }
 
 #[test]
-fn a_program_keeps_its_bytes_and_shows_its_place() {
-    let bench = Bench::new(ONE);
-    let download = bench.folder(&files(&[
+fn a_program_keeps_its_bytes_and_shows_its_path() {
+    let fixture = Fixture::new(ONE);
+    let download = fixture.folder(&files(&[
         "ab/x.zip/a.py=import b\r\n",
         "ab/x.zip/b.py=",
         "cd.c",
     ]));
-    let class = bench.read(&download).unwrap();
+    let class = fixture.read(&download).unwrap();
     let StudentWork::Program { sources, shown, .. } = &class.students[0].work[0] else {
         panic!("{class:?}")
     };
@@ -234,14 +234,14 @@ proptest! {
             1..6,
         )
     ) {
-        let bench = Bench::new(TWO);
-        let download = bench.write("in.zip", zip(&entries.into_iter().collect::<Vec<_>>()));
-        let students = bench.read(&download).map_or(Vec::new(), |class| class.students);
+        let fixture = Fixture::new(TWO);
+        let download = fixture.write("in.zip", zip(&entries.into_iter().collect::<Vec<_>>()));
+        let students = fixture.read(&download).map_or(Vec::new(), |class| class.students);
         let labels: std::collections::HashSet<_> = students.iter().map(|s| s.label.to_lowercase()).collect();
         prop_assert_eq!(labels.len(), students.len());
         for work in students.iter().flat_map(|student| &student.work) {
             if let StudentWork::Program { sources, .. } = work {
-                let home = fs::canonicalize(bench.home.path()).unwrap();
+                let home = fs::canonicalize(fixture.home.path()).unwrap();
                 prop_assert!(sources.blobs().all(|blob| fs::canonicalize(blob.path()).unwrap().starts_with(&home)));
             }
         }

@@ -1,4 +1,5 @@
-//! Reads downloads that the tests build in temporary folders, and compares one line for each student.
+//! Tests that build downloads in temporary folders, read them, and compare a one-line summary of
+//! each student.
 
 mod hostile;
 mod layouts;
@@ -20,8 +21,8 @@ const TWO: &[&str] = &["boj-4396 4396", "swea-1868 1868 파핑파핑"];
 
 type Files = Vec<(String, Vec<u8>)>;
 
-/// `path` alone is a program unlike any other, `path=text` has that text, and `a.zip/b` lies in a
-/// zip file.
+/// Builds files from short specs. `path` alone is a program with unique content, `path=text` has
+/// that text, and `a.zip/b` is inside a zip file.
 fn files(specs: &[&str]) -> Files {
     let mut files = Files::new();
     let mut zips: std::collections::BTreeMap<&str, Vec<&str>> = Default::default();
@@ -46,29 +47,30 @@ fn files(specs: &[&str]) -> Files {
     files
 }
 
-/// A class after matching, as `grade` sees it.
+/// A class whose files have been matched to the problems, as `grade` sees it.
 #[derive(Debug)]
-struct Class {
-    students: Vec<Matched>,
+struct MatchedClass {
+    students: Vec<MatchedStudent>,
     notices: Vec<Notice>,
 }
 
 #[derive(Debug)]
-struct Matched {
+struct MatchedStudent {
     label: String,
     id: Option<String>,
     work: Vec<StudentWork>,
 }
 
-struct Bench {
+/// A temporary folder, and the settings with which downloads in it are read.
+struct Fixture {
     home: TempDir,
-    /// Each is a name and its aliases.
+    /// Each string is a problem's name followed by its aliases.
     problems: &'static [&'static str],
     encoding: &'static Encoding,
     roster: Option<PathBuf>,
 }
 
-impl Bench {
+impl Fixture {
     fn new(problems: &'static [&'static str]) -> Self {
         Self {
             home: TempDir::new().unwrap(),
@@ -78,6 +80,7 @@ impl Bench {
         }
     }
 
+    /// Writes a file, or a symbolic link if `content` starts with `-> `.
     fn write(&self, name: impl AsRef<Path>, content: impl AsRef<[u8]>) -> PathBuf {
         let path = self.home.path().join(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
@@ -97,14 +100,14 @@ impl Bench {
         self.home.path().join("in")
     }
 
-    fn read(&self, download: &Path) -> Result<Class, ClassError> {
+    fn read(&self, download: &Path) -> Result<MatchedClass, ClassError> {
         let problem = |names: &&str| {
             let names: Vec<&str> = names.split(' ').collect();
             Problem::named(names[0], &names[1..])
         };
         let problems: Vec<Problem> = self.problems.iter().map(problem).collect();
         let scratch = tempfile::tempdir_in(self.home.path()).unwrap().keep();
-        let intake = Intake {
+        let reader = Intake {
             problems: &problems,
             encoding: self.encoding,
             roster: self.roster.as_deref(),
@@ -112,23 +115,23 @@ impl Bench {
             authors: crate::classroom::Authors::Class,
             scratch: &scratch.canonicalize().unwrap(),
         };
-        let read = intake.read(download)?;
+        let read = reader.read(download)?;
         let (mut students, mut notices) = (Vec::new(), read.notices);
-        let doubt = |s: &Student| Some(Notice::urgent(&s.label, s.doubt.as_ref()?));
-        notices.extend(read.students.iter().filter_map(doubt));
+        let warning = |s: &Student| Some(Notice::urgent(&s.label, s.doubt.as_ref()?));
+        notices.extend(read.students.iter().filter_map(warning));
         for student in read.students {
             let matching = Matching::new(&student, &problems, &Default::default());
             notices.extend(matching.notices);
-            students.push(Matched {
+            students.push(MatchedStudent {
                 label: student.label,
                 id: student.id,
                 work: matching.work,
             });
         }
-        Ok(Class { students, notices })
+        Ok(MatchedClass { students, notices })
     }
 
-    /// The download must read the same as a folder and as a zip file.
+    /// Checks that the download gives the `expected` lines both as a folder and as a zip file.
     #[track_caller]
     fn check(&self, files: &Files, expected: &[&str]) {
         for download in [self.folder(files), self.write("in.zip", zip(files))] {
@@ -139,10 +142,10 @@ impl Bench {
 
 #[track_caller]
 fn check(problems: &'static [&'static str], specs: &[&str], expected: &[&str]) {
-    Bench::new(problems).check(&files(specs), expected);
+    Fixture::new(problems).check(&files(specs), expected);
 }
 
-/// The files of the program, from the folder that holds them all.
+/// Returns the program's files, relative to the deepest folder that contains them all.
 fn chosen(sources: &Sources) -> Vec<String> {
     let choice = choose(sources, &Problem::named("any", &[]).spec).unwrap();
     let mut names: Vec<&str> = choice
@@ -161,10 +164,11 @@ fn chosen(sources: &Sources) -> Vec<String> {
     names.into_iter().map(Into::into).collect()
 }
 
-/// A student is `label #id: work | work`, where work is `-`, `?` or its files. A notice is
-/// `! shown: part of the reason`.
+/// Compares the class with `expected`. A student is written `label #id: work | work`, where work is
+/// `-` (missing), `?` (undecided) or the program's files. A notice is written `! path: part of the
+/// reason`.
 #[track_caller]
-fn assert_lines(class: &Class, expected: &[&str]) {
+fn assert_lines(class: &MatchedClass, expected: &[&str]) {
     let work = |work: &StudentWork| match work {
         StudentWork::Missing => "-".into(),
         StudentWork::Undecided { .. } => "?".into(),
@@ -181,7 +185,7 @@ fn assert_lines(class: &Class, expected: &[&str]) {
         format!("{}{id}: {}", student.label, work.join(" | "))
     });
     let notices = class.notices.iter().map(|notice| {
-        let start = format!("! {}: ", notice.shown);
+        let start = format!("! {}: ", notice.subject);
         let mut parts = expected.iter().filter_map(|line| line.strip_prefix(&start));
         let part = parts.find(|part| notice.reason.contains(part));
         format!("{start}{}", part.unwrap_or(&notice.reason))

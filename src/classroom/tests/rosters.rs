@@ -1,22 +1,23 @@
-//! Rosters as people export them, and how they meet the submissions.
+//! Tests the parsing of exported rosters, and how submitters are matched to them.
 
 use super::*;
 use encoding_rs::EUC_KR;
 
 fn rows(bytes: &[u8], encoding: &'static Encoding) -> Result<Vec<String>, String> {
-    let bench = Bench::new(ONE);
+    let fixture = Fixture::new(ONE);
     let rows =
-        roster::read(&bench.write("roster.csv", bytes), encoding).map_err(|e| e.to_string())?;
-    let line =
-        |row: &roster::Row| format!("{} #{}", row.label(), row.ids.first().map_or("", |id| id));
+        roster::read(&fixture.write("roster.csv", bytes), encoding).map_err(|e| e.to_string())?;
+    let line = |row: &roster::RosterRow| {
+        format!("{} #{}", row.label(), row.ids.first().map_or("", |id| id))
+    };
     Ok(rows.rows.iter().map(line).collect())
 }
 
 #[track_caller]
 fn check_roster(roster: &str, specs: &[&str], expected: &[&str]) {
-    let mut bench = Bench::new(ONE);
-    bench.roster = Some(bench.write("roster.csv", roster));
-    bench.check(&files(specs), expected);
+    let mut fixture = Fixture::new(ONE);
+    fixture.roster = Some(fixture.write("roster.csv", roster));
+    fixture.check(&files(specs), expected);
 }
 
 #[test]
@@ -120,7 +121,7 @@ fn a_platforms_number_is_not_a_student_number() {
 }
 
 #[test]
-fn namesakes_are_not_guessed() {
+fn students_with_the_same_name_are_not_guessed() {
     let roster = "이름,학번\n하나,20240001\n하나,20240002\n둘,20240003";
     check_roster(
         roster,

@@ -1,20 +1,21 @@
-//! What reading a download depends on.
+//! The settings with which a download is read.
 
 use crate::problem::Problem;
 use encoding_rs::Encoding;
 use std::path::Path;
 
-/// Whose work a download holds.
+/// Whether a download contains the work of a whole class or of one student.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Authors {
     Class,
     OneStudent,
 }
 
+/// The settings for reading a download. Its `read` method returns the class.
 pub struct Intake<'a> {
     pub authors: Authors,
     pub problems: &'a [Problem],
-    /// Of names and sheets that are not UTF-8.
+    /// The encoding of file names and sheets that are not UTF-8.
     pub encoding: &'static Encoding,
     pub roster: Option<&'a Path>,
     pub adjust: Option<&'a Path>,

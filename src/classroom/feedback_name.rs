@@ -1,8 +1,9 @@
-//! Names a student's page so that the platform gives it to that student.
+//! Names a student's feedback page so that the platform's importer gives it to that student.
 
 use super::platform::{Platform, PlatformId};
 use super::student::Student;
 
+/// Returns the platform that the download came from, judging by its file names.
 pub fn platform_of<'a>(mut students: impl Iterator<Item = &'a Student>) -> Option<Platform> {
     students.find_map(|student| {
         let origin = student.handin.origin.as_ref()?;
@@ -14,26 +15,20 @@ pub fn platform_of<'a>(mut students: impl Iterator<Item = &'a Student>) -> Optio
     })
 }
 
-/// Both importers split the name at underscores and look for numbers. `None` where the platform
-/// has nothing to attach the page to.
+/// Returns the path of the student's page in the feedback zip, or `None` if the platform has no
+/// submission to attach it to.
+///
+/// Both importers split the path at underscores and look for numbers, so the student's name is
+/// stripped of characters that would confuse them.
 pub fn page_name(student: &Student, platform: Platform) -> Option<String> {
     let name = student.row.as_ref().and_then(|row| row.names.first());
     let name = name.unwrap_or(&student.label).chars().take(50);
     match (platform, &student.account) {
         (Platform::Moodle, Some(PlatformId::MoodleParticipant(number))) => {
-            let name: String = name
-                .map(|c| {
-                    if c.is_alphanumeric() || c == '-' {
-                        c
-                    } else {
-                        ' '
-                    }
-                })
-                .collect();
-            Some(format!(
-                "{}_{number}_assignsubmission_file/feedback.html",
-                name.trim()
-            ))
+            let is_safe = |c: char| c.is_alphanumeric() || c == '-';
+            let name: String = name.map(|c| if is_safe(c) { c } else { ' ' }).collect();
+            let folder = format!("{}_{number}_assignsubmission_file", name.trim());
+            Some(format!("{folder}/feedback.html"))
         }
         (Platform::Moodle, _) => None,
         (Platform::Canvas, account) => {
@@ -41,20 +36,14 @@ pub fn page_name(student: &Student, platform: Platform) -> Option<String> {
             let user = match account {
                 Some(PlatformId::CanvasUser(user)) => {
                     let name: String = name.filter(|c| c.is_alphabetic()).collect();
-                    let name = if name.is_empty() {
-                        "student".into()
-                    } else {
-                        name.to_lowercase()
-                    };
-                    format!("{name}_{user}")
+                    let name = if name.is_empty() { "student" } else { &name };
+                    format!("{}_{user}", name.to_lowercase())
                 }
                 _ if origin.name.starts_with("anon_") => origin.name.clone(),
                 _ => return None,
             };
-            Some(format!(
-                "{user}_{}_feedback.html",
-                origin.attachment.as_ref()?
-            ))
+            let attachment = origin.attachment.as_ref()?;
+            Some(format!("{user}_{attachment}_feedback.html"))
         }
     }
 }

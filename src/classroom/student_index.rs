@@ -1,35 +1,37 @@
-//! Finds the students whom the teacher means by a name, an ID or a team.
+//! Finds the students that a name, an ID or a team name in the `--adjust` sheet refers to.
 
-use super::decisions::quoted;
-use super::lookup::turned;
-use super::names::key;
+use super::names::name_key;
 use super::platform::PlatformId;
+use super::roster_index::rotated_keys;
+use super::sheet::quoted;
 use super::student::Student;
 use crate::compare::closest;
 use crate::model::join_list;
 use std::collections::{BTreeSet, HashMap};
 
-/// In order of preference. A label is unique, so it tells a student from their namesakes.
+/// What a key was made from, in order of preference. A label is unique, so it distinguishes
+/// students who have the same name.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Kind {
+enum KeyKind {
     LabelOrId,
     Other,
     Team,
 }
 
-pub struct Directory {
+/// An index of the students by every name that the teacher may use for them.
+pub struct StudentIndex {
     labels: Vec<String>,
-    by_key: HashMap<(Kind, String), BTreeSet<usize>>,
+    by_key: HashMap<(KeyKind, String), BTreeSet<usize>>,
 }
 
-impl Directory {
+impl StudentIndex {
     pub fn new(students: &[Student]) -> Self {
         let mut by_key: HashMap<_, BTreeSet<usize>> = HashMap::new();
         for (index, student) in students.iter().enumerate() {
             let mut add = |kind, key: String| by_key.entry((kind, key)).or_default().insert(index);
-            add(Kind::LabelOrId, student.label.to_lowercase());
+            add(KeyKind::LabelOrId, student.label.to_lowercase());
             if let Some(id) = &student.id {
-                add(Kind::LabelOrId, key(id));
+                add(KeyKind::LabelOrId, name_key(id));
             }
             let mut names = vec![&student.label];
             if let Some(row) = &student.row {
@@ -40,40 +42,36 @@ impl Directory {
             {
                 names.push(id);
             }
-            match &student.handin.origin {
-                Some(origin) if student.is_in_team => drop(add(Kind::Team, key(&origin.name))),
-                Some(origin) => names.push(&origin.name),
-                None => {}
+            if let Some(submitter) = &student.handin.origin {
+                if student.is_in_team {
+                    add(KeyKind::Team, name_key(&submitter.name));
+                } else {
+                    names.push(&submitter.name);
+                }
             }
-            for spelling in names
-                .into_iter()
-                .flat_map(|name| turned(name).chain([key(name)]))
-            {
-                add(Kind::Other, spelling);
+            for name in names {
+                for spelling in rotated_keys(name).chain([name_key(name)]) {
+                    add(KeyKind::Other, spelling);
+                }
             }
         }
-        let labels = students
-            .iter()
-            .map(|student| student.label.clone())
-            .collect();
+        let labels = students.iter().map(|s| s.label.clone()).collect();
         Self { labels, by_key }
     }
 
-    /// One student, or all the members of a team.
+    /// Returns the index of the one student that `name` matches, or of all the members of a team.
     pub fn find(&self, name: &str) -> Result<Vec<usize>, String> {
-        let under = |kind, key: String| {
-            let found = self
-                .by_key
-                .get(&(kind, key.clone()))
-                .filter(|_| !key.is_empty());
-            found.cloned().unwrap_or_default()
+        let lookup = |kind, key: String| match key.is_empty() {
+            true => BTreeSet::new(),
+            false => self.by_key.get(&(kind, key)).cloned().unwrap_or_default(),
         };
-        let mut found =
-            &under(Kind::LabelOrId, name.to_lowercase()) | &under(Kind::LabelOrId, key(name));
+        let mut found = &lookup(KeyKind::LabelOrId, name.to_lowercase())
+            | &lookup(KeyKind::LabelOrId, name_key(name));
         if found.is_empty() {
-            found = under(Kind::Other, key(name));
+            found = lookup(KeyKind::Other, name_key(name));
         }
-        let team = under(Kind::Team, key(name));
+        let team = lookup(KeyKind::Team, name_key(name));
+        let shown = quoted(name);
         match (found.len(), team.len()) {
             (1, _) if team.is_subset(&found) => Ok(found.into_iter().collect()),
             (0, 1..) => Ok(team.into_iter().collect()),
@@ -83,13 +81,12 @@ impl Directory {
                     Some(close) => format!("is it {}?", quoted(close)),
                     None => "--dry-run lists the names and IDs".into(),
                 };
-                Err(format!("{} fits nobody; {advice}", quoted(name)))
+                Err(format!("{shown} matches no student; {advice}"))
             }
             _ => {
                 let all = join_list(found.union(&team).map(|&at| quoted(&self.labels[at])));
                 Err(format!(
-                    "{} fits {all}; write one of these, or an ID",
-                    quoted(name)
+                    "{shown} matches {all}; write one of these, or an ID"
                 ))
             }
         }

@@ -1,0 +1,242 @@
+//! Parses the teacher's `--adjust` sheet, as saved by any spreadsheet program.
+
+use super::names::is_number;
+use super::sheet::{self, SheetError, SheetRow, quoted};
+use super::submitted_files::Notice;
+use crate::compare::closest;
+use encoding_rs::Encoding;
+use std::collections::HashMap;
+use std::path::Path;
+use unicode_normalization::UnicodeNormalization;
+
+/// The columns that the sheet may have.
+pub const COLUMNS: [&str; 7] = [
+    "student",
+    "problem",
+    "score",
+    "change",
+    "comment",
+    "use",
+    "days_late",
+];
+
+/// One row of the `--adjust` sheet. An empty cell is `None` and changes nothing.
+#[derive(Debug)]
+pub struct AdjustRow {
+    pub record: SheetRow,
+    pub student: String,
+    pub problem: Option<String>,
+    pub score: Option<SheetNumber>,
+    pub change: Option<SheetNumber>,
+    pub comment: Option<String>,
+    /// The `use` column: the file or folder to grade.
+    pub file: Option<String>,
+    pub days_late: Option<u32>,
+}
+
+/// A number from a cell of the sheet.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct SheetNumber {
+    value: f64,
+    /// True for a number such as `1,250`, where the comma may be a thousands separator.
+    may_be_thousands: bool,
+    /// True if it was written with `+`, `-` or an accountant's brackets.
+    has_sign: bool,
+}
+
+impl SheetNumber {
+    /// Returns the number as points, or an error if both ways to read it are within `max_score`.
+    pub fn points(self, max_score: f64) -> Result<f64, String> {
+        let (small, large) = (self.value, (self.value * 1000.0).round());
+        match self.may_be_thousands && large.abs() <= max_score {
+            true => Err(format!(
+                "the number may be {small} or {large}; write it with no separator or two decimals"
+            )),
+            false => Ok(small),
+        }
+    }
+}
+
+/// Returns the index in [`COLUMNS`] for a normalized heading, which may be in the plural.
+fn column_of(heading: &str) -> Option<usize> {
+    let singular = heading.strip_suffix('s').unwrap_or(heading);
+    COLUMNS.iter().position(|c| c.replace('_', "") == singular)
+}
+
+/// Reads the sheet at `path`, and adds a notice for each column that is not used.
+pub fn read(
+    path: &Path,
+    encoding: &'static Encoding,
+    notices: &mut Vec<Notice>,
+) -> Result<Vec<AdjustRow>, SheetError> {
+    let text = sheet::text(path, encoding)?.lines;
+    let known = |row: &SheetRow| row.headings().iter().filter_map(|h| column_of(h)).count();
+    let Some((header, delimiter)) = sheet::header(&text, known) else {
+        return Ok(Vec::new());
+    };
+    let positions = locate_columns(&header, path, notices)?;
+    let mut seen = HashMap::new();
+    let mut rows = Vec::new();
+    for record in sheet::records(&text, delimiter) {
+        if record.line <= header.line || record.cells == header.cells {
+            continue;
+        }
+        record.check_width(header.cells.len())?;
+        let row = parse_row(record, positions)?;
+        let record = &row.record;
+        if let Some(line) = seen.insert(record.cells.clone(), record.line)
+            && row.change.is_some()
+        {
+            return Err(record.error(format!(
+                "it repeats line {line}, so its change would count twice"
+            )));
+        }
+        rows.push(row);
+    }
+    Ok(rows)
+}
+
+/// The position in the sheet of each of [`COLUMNS`].
+type ColumnPositions = [Option<usize>; COLUMNS.len()];
+
+/// Locates the columns. An unknown heading that resembles a missing column is an error.
+fn locate_columns(
+    header: &SheetRow,
+    path: &Path,
+    notices: &mut Vec<Notice>,
+) -> Result<ColumnPositions, SheetError> {
+    let mut positions = ColumnPositions::default();
+    let mut others = Vec::new();
+    for (at, heading) in header.headings().into_iter().enumerate() {
+        match column_of(&heading) {
+            Some(column) if positions[column].replace(at).is_some() => {
+                return Err(header.error(format!("there are two columns `{}`", COLUMNS[column])));
+            }
+            None if !heading.is_empty() => others.push((heading, quoted(&header.cells[at]))),
+            _ => {}
+        }
+    }
+    let unplaced = (0..COLUMNS.len()).filter(|&column| positions[column].is_none());
+    let absent: Vec<&str> = unplaced.map(|column| COLUMNS[column]).collect();
+    for (heading, shown) in others {
+        if let Some(meant) = closest(&heading, &absent, 0.75) {
+            return Err(header.error(format!("the column {shown} is not known; is it `{meant}`?")));
+        }
+        let reason = format!("the column {shown} is not read");
+        notices.push(Notice::new(path.display().to_string(), reason));
+    }
+    if positions[0].is_none() || positions[2..].iter().all(Option::is_none) {
+        let rest = COLUMNS[2..].join(", ");
+        let message = format!("expected a header with `student` and any of {rest}");
+        return Err(header.error(message));
+    }
+    Ok(positions)
+}
+
+fn parse_row(record: SheetRow, positions: ColumnPositions) -> Result<AdjustRow, SheetError> {
+    let [student, problem, score, change, comment, file, days_late] = positions;
+    let tidy =
+        |at: Option<usize>| Some(record.cell(at?).to_owned()).filter(|cell| !cell.is_empty());
+    // A leading apostrophe keeps a spreadsheet from reading the cell as a formula.
+    let text = |at: Option<usize>| {
+        let cell = record.raw.get(at?)?.trim();
+        let is_formula = |rest: &&str| rest.starts_with(['=', '+', '-', '@']);
+        let cell = cell.strip_prefix('\'').filter(is_formula).unwrap_or(cell);
+        (!cell.is_empty()).then(|| cell.nfc().collect::<String>())
+    };
+    // A column that allows no sign passes the advice to give when it finds one.
+    let number = |name: &str, at, sign_advice: Option<&str>| {
+        let Some(cell) = text(at) else {
+            return Ok(None);
+        };
+        let complaint = match (parse_number(&cell), sign_advice) {
+            (None, _) => "is not a number, such as 7 or 7.5".into(),
+            (Some(number), Some(advice)) if number.has_sign => format!("has a sign; {advice}"),
+            (number, _) => return Ok(number),
+        };
+        Err(record.error(format!("{name} {} {complaint}", quoted(&cell))))
+    };
+    let advice = "`score` sets the mark, and the column `change` adds to it";
+    let score = number("score", score, Some(advice))?;
+    let days_late = number("days_late", days_late, Some("write 0 for an extension"))?;
+    let student = tidy(student).ok_or_else(|| record.error("it names no student"))?;
+    sheet::check_id(&record, &student)?;
+    let comment = text(comment);
+    // An unclosed quotation mark makes the following rows part of the comment. Such a line has as
+    // many delimiters as a row does.
+    let columns = record.cells.len().max(3);
+    let is_row = |line: &str| {
+        [',', ';', '\t']
+            .iter()
+            .any(|&d| line.split(d).count() == columns)
+    };
+    let mut later_lines = comment.iter().flat_map(|text| text.lines().skip(1));
+    if later_lines.any(is_row) {
+        let message = "the comment runs into the rows below; is a quotation mark missing?";
+        return Err(record.error(message));
+    }
+    Ok(AdjustRow {
+        student,
+        problem: tidy(problem),
+        score,
+        change: number("change", change, None)?,
+        comment,
+        file: text(file),
+        // Part of a day counts as a whole day.
+        days_late: days_late.map(|days| days.value.ceil() as u32),
+        record,
+    })
+}
+
+/// Parses a number with a decimal point or comma, and any spreadsheet's way of writing a minus
+/// sign.
+fn parse_number(cell: &str) -> Option<SheetNumber> {
+    let cell: String = cell.nfkc().filter(|c| !c.is_whitespace()).collect();
+    let cell = cell.trim_start_matches(['=', '\'']).trim_matches('"');
+    let in_brackets = cell.strip_prefix('(').and_then(|c| c.strip_suffix(')'));
+    let negative = cell.strip_prefix(['-', '−', '–']).or(in_brackets);
+    let digits = negative.or(cell.strip_prefix('+')).unwrap_or(cell);
+    let (mantissa, exponent) = digits.split_once('E').unwrap_or((digits, "0"));
+    let exponent: i8 = exponent.parse().ok()?;
+    let (whole, fraction) = mantissa.split_once(['.', ',']).unwrap_or((mantissa, ""));
+    if !is_number(&format!("{whole}{fraction}")) || whole.len() > 9 {
+        return None;
+    }
+    let size: f64 = format!("0{whole}.{fraction}0e{exponent}").parse().ok()?;
+    Some(SheetNumber {
+        value: if negative.is_some() { -size } else { size },
+        may_be_thousands: fraction.len() == 3 && mantissa == digits && size >= 1.0,
+        has_sign: digits != cell,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_read_as_spreadsheets_write_them() {
+        let value = |cell| parse_number(cell).map(|number| number.value);
+        for cell in [
+            "7.5",
+            "7,5",
+            "+7.50",
+            " 7.5\u{a0}",
+            "'7.5",
+            "=\"7.5\"",
+            "７.５",
+            "7,50E+00",
+            "75E-01",
+        ] {
+            assert_eq!(value(cell), Some(7.5), "{cell}");
+        }
+        for cell in ["-0.5", "−0,5", "(0.5)", "-.5", "'-0.5"] {
+            assert_eq!(value(cell), Some(-0.5), "{cell}");
+        }
+        for cell in [
+            "-", ".", "NaN", "inf", "1e3", "50%", "7/10", "1.2.3", "--1", "07-May",
+        ] {
+            assert_eq!(value(cell), None, "{cell}");
+        }
+    }
+}

@@ -1,0 +1,164 @@
+//! Finds the rows of the roster that match a submitter's name and IDs.
+
+use super::names::{name_key, student_number, words};
+use super::platform::PlatformId;
+use super::roster::RosterRow;
+use super::submitter::Submitter;
+use super::teams::Teams;
+use std::collections::{HashMap, HashSet};
+
+/// The rows that match one submitter, as indices into the roster.
+pub struct RosterMatch {
+    pub rows: Vec<usize>,
+    pub by: MatchedBy,
+}
+
+impl RosterMatch {
+    fn new(rows: Vec<usize>, by: MatchedBy) -> Self {
+        Self { rows, by }
+    }
+}
+
+/// What a submitter and a roster row were matched by.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum MatchedBy {
+    Id,
+    /// The Canvas ID matches but the name does not. Canvas names a team's work this way, with one
+    /// member's ID.
+    CanvasIdOnly,
+    /// The name is a team's, and the work belongs to all the matched rows.
+    Team,
+    Name,
+}
+
+/// A value under which a row is indexed. IDs and names are normalized by `name_key`.
+#[derive(PartialEq, Eq, Hash)]
+enum RosterKey {
+    Platform(PlatformId),
+    Id(String),
+    Name(String),
+    /// A name with its words in another order.
+    RotatedName(String),
+}
+
+/// Returns the keys of `name` with its words rotated, such as `One, Student` for `Student One`.
+pub fn rotated_keys(name: &str) -> impl Iterator<Item = String> {
+    /// A person's name has no more words than this.
+    const MAX_WORDS: usize = 8;
+    words(name).into_iter().take(MAX_WORDS).skip(1).map(|word| {
+        let (front, back) = name.split_at(word.start);
+        name_key(&format!("{back} {front}"))
+    })
+}
+
+/// Returns whether a name in the download could belong to this row. Under blind marking, the name
+/// is the word that precedes the participant's number.
+fn name_resembles(name: &str, row: &RosterRow) -> bool {
+    let whole = name_key(name);
+    let shares_word = |text: &String| {
+        let mut own = words(text).into_iter().map(|word| name_key(&text[word]));
+        own.any(|word| word.len() > 1 && whole.contains(&word)) || name_key(text).contains(&whole)
+    };
+    let mut known = row.names.iter().chain(&row.ids).chain(&row.logins);
+    row.names.is_empty() || name.contains("\\x") || known.any(shares_word)
+}
+
+/// An index of the roster's rows by their IDs, logins and names.
+pub struct RosterIndex<'a> {
+    rows: &'a [RosterRow],
+    by_key: HashMap<RosterKey, Vec<usize>>,
+}
+
+impl<'a> RosterIndex<'a> {
+    pub fn new(rows: &'a [RosterRow]) -> Self {
+        let mut by_key: HashMap<RosterKey, Vec<usize>> = HashMap::new();
+        for (index, row) in rows.iter().enumerate() {
+            let mut keys = HashSet::new();
+            keys.extend(row.platform_id.clone().map(RosterKey::Platform));
+            let is_canvas_id =
+                |id: &String| row.platform_id == Some(PlatformId::CanvasUser(id.clone()));
+            let school_ids = row.ids.iter().filter(|id| !is_canvas_id(id));
+            for id in school_ids.chain(&row.logins) {
+                let user = id.split('@').next().unwrap_or_default();
+                keys.extend([id, user].map(|id| RosterKey::Id(name_key(id))));
+            }
+            for name in &row.names {
+                keys.insert(RosterKey::Name(name_key(name)));
+                keys.extend(rotated_keys(name).map(RosterKey::RotatedName));
+            }
+            for key in keys {
+                by_key.entry(key).or_default().push(index);
+            }
+        }
+        Self { rows, by_key }
+    }
+
+    /// Returns the rows for the first of `keys` that has any.
+    fn first_of(&self, keys: impl IntoIterator<Item = RosterKey>) -> Vec<usize> {
+        let found = keys.into_iter().find_map(|key| self.by_key.get(&key));
+        found.cloned().unwrap_or_default()
+    }
+
+    /// Returns the rows that match `submitter`, which may be none or several.
+    pub fn find(&self, submitter: &Submitter, teams: &Teams) -> RosterMatch {
+        let mut name = submitter.name.clone();
+        let number =
+            student_number(&submitter.name).map(|place| name_key(name.drain(place).as_str()));
+        let mut spellings = vec![name_key(&submitter.name), name_key(&name)];
+        spellings.retain(|key| !key.is_empty());
+        let name_keys = |key: String| [RosterKey::Name(key.clone()), RosterKey::RotatedName(key)];
+        let mut by_name = self.first_of(spellings.into_iter().flat_map(name_keys));
+        let ids = std::iter::once(name_key(&submitter.name)).chain(number.clone());
+        let by_id = self.first_of(ids.filter(|id| !id.is_empty()).map(RosterKey::Id));
+        let by_platform = self.first_of(submitter.platform_id.clone().map(RosterKey::Platform));
+
+        // A team's number can equal an unrelated participant's, so a team name is tried first
+        // unless the number and the name agree on a person.
+        let is_person = match submitter.platform_id {
+            Some(_) => by_platform.iter().any(|row| by_name.contains(row)),
+            None => !by_id.is_empty() || !by_name.is_empty(),
+        };
+        if !is_person && let Some((rows, is_one_team)) = teams.members(&submitter.name) {
+            return match is_one_team {
+                true => RosterMatch::new(rows, MatchedBy::Team),
+                false => RosterMatch::new(rows, MatchedBy::Name),
+            };
+        }
+        if let Some(&row) = by_platform.first() {
+            let is_alike = name_resembles(&submitter.name, &self.rows[row]);
+            let by = match submitter.platform_id {
+                _ if is_person => Some(MatchedBy::Id),
+                Some(PlatformId::CanvasUser(_)) if is_alike => Some(MatchedBy::Id),
+                Some(PlatformId::CanvasUser(_)) => Some(MatchedBy::CanvasIdOnly),
+                // In the worksheet of another assignment, this number belongs to somebody else.
+                _ => (is_alike && by_name.is_empty()).then_some(MatchedBy::Id),
+            };
+            if let Some(by) = by {
+                return RosterMatch::new(by_platform, by);
+            }
+        }
+        if !by_id.is_empty() {
+            // A mistyped student number can be a classmate's, so the name must not contradict it.
+            let agree = by_name.is_empty() || by_id.iter().any(|row| by_name.contains(row));
+            return match agree {
+                true => RosterMatch::new(by_id, MatchedBy::Id),
+                false => RosterMatch::new([by_id, by_name].concat(), MatchedBy::Name),
+            };
+        }
+        // The same name with two different IDs means two different people.
+        by_name.retain(|&row| {
+            let row = &self.rows[row];
+            let canvas = |id: &Option<_>| matches!(id, Some(PlatformId::CanvasUser(_)));
+            let both_numbered =
+                number.is_some() && row.ids.iter().any(|id| student_number(id).is_some());
+            !(both_numbered || canvas(&submitter.platform_id) && canvas(&row.platform_id))
+        });
+        // A hand-made list may hold Canvas's IDs under any heading.
+        if let Some(PlatformId::CanvasUser(user)) = &submitter.platform_id
+            && let Some(&row) = by_name.iter().find(|&&at| self.rows[at].ids.contains(user))
+        {
+            return RosterMatch::new(vec![row], MatchedBy::Id);
+        }
+        RosterMatch::new(by_name, MatchedBy::Name)
+    }
+}

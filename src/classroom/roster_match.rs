@@ -1,0 +1,185 @@
+//! Matches the submitters to the rows of the roster, and gives every student a unique label.
+
+use super::names::student_number;
+use super::platform::PlatformId;
+use super::roster::RosterRow;
+use super::roster_index::{MatchedBy, RosterIndex, RosterMatch};
+use super::student::{Adjustment, Student};
+use super::submitted_files::{Notice, SubmittedFiles};
+use super::submitter::Submitter;
+use super::teams::Teams;
+use crate::model::{join_list, printable};
+use std::collections::{HashMap, HashSet};
+
+/// Returns the students in natural order: one for each row of the roster, and one for each
+/// submitter who matches no row for certain.
+pub fn match_roster(
+    submissions: Vec<(Submitter, SubmittedFiles)>,
+    roster: Option<&[RosterRow]>,
+    notices: &mut Vec<Notice>,
+) -> Vec<Student> {
+    let submitters = || submissions.iter().map(|(submitter, _)| submitter);
+    if let Some(garbled) = submitters().find(|s| s.name.contains("\\x")) {
+        let advice = "names such as this one did not decode; try --source-encoding cp949";
+        notices.push(Notice::urgent(&garbled.name, advice));
+    }
+    let rows = roster.unwrap_or_default();
+    let (index, teams) = (RosterIndex::new(rows), Teams::new(rows, submitters()));
+    let matches: Vec<RosterMatch> = submitters().map(|s| index.find(s, &teams)).collect();
+    // For each row, count the submitters that match it: first by ID or team, then by name. A match
+    // by name counts only if nobody matches the row in the stronger way.
+    let mut counts = vec![[0, 0]; rows.len()];
+    let rank = |found: &RosterMatch| usize::from(found.by == MatchedBy::Name);
+    for found in &matches {
+        for &row in &found.rows {
+            counts[row][rank(found)] += 1;
+        }
+    }
+
+    let mut students = Vec::new();
+    for ((submitter, submitted), found) in submissions.into_iter().zip(matches) {
+        let mut open = found.rows.clone();
+        open.retain(|&row| rank(&found) == 0 || counts[row][0] == 0);
+        let (sure, unsure): (Vec<usize>, Vec<usize>) = open.iter().partition(|&&row| {
+            counts[row][rank(&found)] == 1 && (open.len() == 1 || found.by == MatchedBy::Team)
+        });
+        for &row in &sure {
+            let student = matched_student(&rows[row], &submitter, submitted.clone(), found.by);
+            students.push(student);
+        }
+        let warning = match unsure[..] {
+            [] if !sure.is_empty() => continue,
+            [] => roster.map(|_| "handed in, but is not on the roster".into()),
+            [row] => Some(format!(
+                "more than one submission matches {} on the roster; each keeps its own name",
+                describe(&rows[row])
+            )),
+            _ => Some(format!(
+                "matches {} on the roster; none of them is marked as absent",
+                join_list(unsure.iter().map(|&row| describe(&rows[row])))
+            )),
+        };
+        // A Moodle folder that matches no row may be a team's, and a team's number can equal an
+        // unrelated participant's.
+        let is_sure =
+            roster.is_none() || matches!(submitter.platform_id, Some(PlatformId::CanvasUser(_)));
+        students.push(Student {
+            account: submitter.platform_id.clone().filter(|_| is_sure),
+            candidate_lines: unsure.iter().map(|&row| rows[row].line).collect(),
+            label: submitter.name.clone(),
+            id: own_id(&submitter),
+            handin: submitted,
+            doubt: warning,
+            ..Student::default()
+        });
+    }
+    let matched_rows = students.iter().filter_map(|student| student.row.as_ref());
+    let placed: HashSet<usize> = matched_rows.map(|row| row.line).collect();
+    let rest = rows.iter().filter(|row| !placed.contains(&row.line));
+    students.extend(rest.map(Student::from_row));
+    make_labels_unique(&mut students);
+    students.sort_by(|a, b| alphanumeric_sort::compare_str(&a.label, &b.label));
+    students
+}
+
+/// Tidies the list after the `--adjust` sheet is applied. It removes each unmatched submitter whose
+/// work was given to a student, and each row that would be marked absent although some unmatched
+/// work may be theirs.
+pub fn drop_resolved(students: &mut Vec<Student>) {
+    students.retain(|student| !student.is_reassigned);
+    let candidates: HashSet<usize> = students
+        .iter()
+        .flat_map(|s| s.candidate_lines.clone())
+        .collect();
+    students.retain(|student| {
+        let line = student.row.as_ref().map(|row| row.line);
+        let may_own_work = line.is_some_and(|line| candidates.contains(&line));
+        let has_mark = student.adjustments.values().any(|a| a.score.is_some());
+        !may_own_work || student.handin.origin.is_some() || has_mark
+    });
+    // An adjustment for a student who is simply not on the roster shows that the teacher knows.
+    let none = Adjustment::default();
+    for student in students {
+        let is_adjusted = student.adjustments.values().any(|a| *a != none);
+        if is_adjusted && student.row.is_none() && student.candidate_lines.is_empty() {
+            student.doubt = None;
+        }
+    }
+}
+
+/// Returns the student for a roster row that `submitter` matches.
+fn matched_student(
+    row: &RosterRow,
+    submitter: &Submitter,
+    submitted: SubmittedFiles,
+    by: MatchedBy,
+) -> Student {
+    let mut student = Student::from_row(row);
+    student.handin = submitted;
+    student.is_in_team = by == MatchedBy::Team;
+    if !student.is_in_team {
+        student.account = submitter.platform_id.clone().or(student.account);
+        student.label = row.names.first().map_or(submitter.name.clone(), printable);
+        student.id = student.id.or(own_id(submitter));
+    }
+    student.doubt = match (by, &submitter.platform_id, &row.platform_id) {
+        (MatchedBy::CanvasIdOnly, ..) => Some(format!(
+            "handed in as `{}`; if that is a team, its other members have no mark for it \
+             until the roster has a `team` column",
+            submitter.name
+        )),
+        (
+            MatchedBy::Name,
+            Some(PlatformId::MoodleParticipant(own)),
+            Some(PlatformId::MoodleParticipant(listed)),
+        ) => Some(format!(
+            "is participant {own} in the download and {listed} in the worksheet, and was matched \
+             by name; is the worksheet that of another assignment?"
+        )),
+        _ => None,
+    };
+    student
+}
+
+/// Returns the ID that the download itself gives to a submitter.
+fn own_id(submitter: &Submitter) -> Option<String> {
+    match (student_number(&submitter.name), &submitter.platform_id) {
+        (_, Some(PlatformId::CanvasUser(user))) => Some(user.clone()),
+        (Some(number), _) => Some(submitter.name[number].into()),
+        // Moodle's grading worksheet writes it this way, and it cannot be mistaken for a student
+        // number.
+        (_, Some(PlatformId::MoodleParticipant(number))) => Some(format!("Participant {number}")),
+        (None, None) => None,
+    }
+}
+
+fn describe(row: &RosterRow) -> String {
+    format!("`{}` (line {})", printable(row.label()), row.line)
+}
+
+fn with_id(student: &Student) -> String {
+    match &student.id {
+        Some(id) if !student.label.contains(id) => format!("{} ({id})", student.label),
+        _ => student.label.clone(),
+    }
+}
+
+/// Adds the ID to labels that differ at most in case, and then a number if that is not enough.
+fn make_labels_unique(students: &mut [Student]) {
+    let mut counts: HashMap<String, usize> = HashMap::new();
+    for student in students.iter() {
+        *counts.entry(student.label.to_lowercase()).or_default() += 1;
+    }
+    let mut taken = HashSet::new();
+    for student in students {
+        if counts[&student.label.to_lowercase()] > 1 {
+            student.label = with_id(student);
+        }
+        let base = student.label.clone();
+        let mut number = 1;
+        while !taken.insert(student.label.to_lowercase()) {
+            number += 1;
+            student.label = format!("{base} ({number})");
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! Decides whether a download's only folder contains the whole class or one student's work.
+
+use super::download::{DownloadEntry, FileType};
+use super::names::{ProblemNames, is_among, without_filler, words};
+use super::submitted_files::StudentFile;
+use super::submitter::StudentEntry;
+use super::{class_reader::Intake, collect::collect, platform};
+use crate::files::archive::Kind;
+use crate::problem::ProblemMatch;
+use crate::program::resolve::is_one_by_reference;
+use std::collections::HashSet;
+
+const CLASS_WORDS: &str = "submissions submission students class download downloads 제출 제출물";
+/// A folder with more files than this is assumed not to be one program, and its files are not read.
+const MAX_PROGRAM_FILES: usize = 30;
+
+/// Whose work a download's only folder contains.
+pub enum FolderOwner {
+    Class,
+    Student,
+    /// Probably the class, as in `hw1/kim/main.c`, although `kim/project/main.c` looks the same.
+    LikelyClass,
+    /// Probably one student, as in `kim/mines.c`, although `hw1/kim.c` looks the same.
+    LikelyStudent,
+}
+
+/// Guesses whose work `folder` contains. `inside` has those of its entries that could be
+/// submissions.
+pub fn classify(
+    reader: &Intake,
+    names: &ProblemNames,
+    folder: &DownloadEntry,
+    inside: &[&DownloadEntry],
+) -> FolderOwner {
+    let from_platform = |entry: &DownloadEntry| {
+        platform::moodle(&entry.name).is_some() || platform::is_surely_canvas(&entry.name, names)
+    };
+    if from_platform(folder) {
+        return FolderOwner::Student;
+    }
+    let is_class_word = |word| is_among(CLASS_WORDS, &folder.name[word]);
+    let has_uploads = inside.iter().any(|n| from_platform(n) || n.is_git_clone());
+    if has_uploads || words(&folder.name).into_iter().any(is_class_word) {
+        return FolderOwner::Class;
+    }
+
+    let is_plain_file = |entry: &&DownloadEntry| {
+        entry.kind != Kind::Folder && reader.file_type(&entry.name) != FileType::Zip
+    };
+    let (mut owners, mut unowned) = (HashSet::new(), 0);
+    for entry in inside {
+        let stem = entry.title();
+        let owner = |trust_short| names.split(stem, trust_short).map_or(stem, |split| split.0);
+        if without_filler(owner(true)).is_empty() {
+            unowned += 1;
+        } else {
+            owners.insert(owner(is_plain_file(entry) && reader.problems.len() > 1));
+        }
+    }
+    let only_files = inside.iter().all(is_plain_file);
+    let may_be_program = only_files && inside.len() <= MAX_PROGRAM_FILES;
+    match owners.len() {
+        0 => FolderOwner::Student,
+        count if count <= unowned => FolderOwner::LikelyStudent,
+        1 if only_files => FolderOwner::LikelyStudent,
+        1 => FolderOwner::LikelyClass,
+        _ if may_be_program && is_one_program(reader, names, folder) => FolderOwner::LikelyStudent,
+        _ => FolderOwner::Class,
+    }
+}
+
+/// Returns whether the folder's files refer to each other as one program. `Game.java` and
+/// `Board.java` are not two students if one uses the other.
+fn is_one_program(reader: &Intake, names: &ProblemNames, folder: &DownloadEntry) -> bool {
+    tempfile::tempdir_in(reader.scratch).is_ok_and(|unpacked| {
+        let submitted = collect(reader, names, &[StudentEntry::new(folder)], unpacked.path());
+        let to_source = |file: &StudentFile| file.to_source(ProblemMatch::Unnamed);
+        let files: Vec<_> = submitted.files.iter().map(to_source).collect();
+        submitted.refused.is_empty() && is_one_by_reference(&files)
+    })
+}
