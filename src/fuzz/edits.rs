@@ -1,26 +1,31 @@
-//! The changes that mutation makes: ties, zeros, signs and bounds, and empty, repeated or longer text.
+//! The edits that a mutation makes. Numbers get ties, zeros, sign changes and boundary values. Text
+//! becomes empty, repeated or longer.
 
-use super::parts::{Number, Part, Parts};
+use super::parts::{InputPart, Number, ParsedInput};
 use fastrand::Rng;
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
-/// Text that uses no more letters than this, as DNA does, is given no others.
+/// If the cases use no more letters than this, as DNA strings do, no other letters are introduced.
 const SMALL_ALPHABET: usize = 4;
 
-/// How far an input goes past the problem's own cases. The farther, the likelier it is illegal.
+/// How far an input's values are from those in the problem's own cases. The farther they are, the
+/// more likely the input is invalid.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Reach {
+    /// The values are like those in the cases.
     #[default]
     Within,
+    /// The input has something that the cases do not, such as a negative number or a new character.
     Beyond,
+    /// A number is near the limit of its integer type, or a text is several times longer.
     Far,
 }
 
-/// The values that the problem's own cases hold.
-pub struct Values {
+/// The range of numbers, the text length and the characters that occur in the problem's own cases.
+pub struct ObservedValues {
     numbers: RangeInclusive<i128>,
-    longest_text: usize,
+    max_text_len: usize,
     alphabet: Vec<char>,
 }
 
@@ -28,10 +33,11 @@ fn pick<T: Copy>(rng: &mut Rng, items: &[T]) -> T {
     items[rng.usize(..items.len())]
 }
 
-/// With each class of characters completed.
-fn completed(seen: BTreeSet<char>) -> Vec<char> {
-    type Class = fn(&char) -> bool;
-    let classes: [(Class, usize); 4] = [
+/// Returns the characters to draw from. If `seen` has more than a few of a class, such as the
+/// lowercase letters, the whole class is added. Spaces are repeated to make them more likely.
+fn extended_alphabet(seen: BTreeSet<char>) -> Vec<char> {
+    type IsInClass = fn(&char) -> bool;
+    let classes: [(IsInClass, usize); 4] = [
         (char::is_ascii_lowercase, SMALL_ALPHABET),
         (char::is_ascii_uppercase, SMALL_ALPHABET),
         (char::is_ascii_digit, 2),
@@ -49,55 +55,58 @@ fn completed(seen: BTreeSet<char>) -> Vec<char> {
     alphabet
 }
 
-impl Values {
-    pub fn of(inputs: &[Parts]) -> Self {
-        let (mut least, mut most, mut longest_text, mut seen) = (i128::MAX, 0, 0, BTreeSet::new());
+impl ObservedValues {
+    pub fn new(inputs: &[ParsedInput]) -> Self {
+        let (mut min, mut max, mut max_text_len, mut seen) = (i128::MAX, 0, 0, BTreeSet::new());
         for part in inputs.iter().flatten().flatten() {
             match part {
-                Part::Number(number) => {
-                    (least, most) = (least.min(number.whole()), most.max(number.whole()))
-                }
-                Part::Text(chars) => {
-                    longest_text = longest_text.max(chars.len());
+                InputPart::Number(n) => (min, max) = (min.min(n.whole()), max.max(n.whole())),
+                InputPart::Text(chars) => {
+                    max_text_len = max_text_len.max(chars.len());
                     seen.extend(chars);
                 }
-                Part::Fixed(_) | Part::Row(_) => {}
+                InputPart::Fixed(_) | InputPart::Row(_) => {}
             }
         }
         Self {
-            numbers: least.min(most)..=most,
-            longest_text,
-            alphabet: completed(seen),
+            numbers: min.min(max)..=max,
+            max_text_len,
+            alphabet: extended_alphabet(seen),
         }
     }
 
+    /// Returns the largest absolute value in the cases, or 9 if that is more.
     fn magnitude(&self) -> i128 {
         self.numbers.end().max(&-self.numbers.start()).max(&9).abs()
     }
 
-    /// Numbers fit in an `int`, unless the cases show that they need not.
-    fn largest(&self) -> i128 {
+    /// Returns the largest number to generate. It fits in an `int` unless the cases have larger
+    /// ones.
+    fn limit(&self) -> i128 {
         match self.magnitude() > i32::MAX.into() {
             true => i64::MAX.into(),
             false => i32::MAX.into(),
         }
     }
 
-    pub fn reach(&self, parts: &Parts) -> Reach {
-        let reach = |part: &Part| match part {
-            Part::Number(n) if n.whole().abs() > (self.largest() / 2).max(self.magnitude()) => {
-                Reach::Far
-            }
-            Part::Number(n) if n.whole().abs() > self.magnitude() * 10 => Reach::Beyond,
-            Part::Number(n) if n.units < 0 && *self.numbers.start() >= 0 => Reach::Beyond,
-            Part::Text(chars) if chars.len() > self.longest_text * 3 => Reach::Far,
-            Part::Text(chars) if chars.is_empty() || chars.len() > self.longest_text * 3 / 2 => {
+    pub fn distance(&self, parts: &ParsedInput) -> Reach {
+        let (magnitude, max_len) = (self.magnitude(), self.max_text_len);
+        let near_overflow = (self.limit() / 2).max(magnitude);
+        let distance = |part: &InputPart| match part {
+            InputPart::Number(n) if n.whole().abs() > near_overflow => Reach::Far,
+            InputPart::Number(n) if n.whole().abs() > magnitude * 10 => Reach::Beyond,
+            InputPart::Number(n) if n.units < 0 && *self.numbers.start() >= 0 => Reach::Beyond,
+            InputPart::Text(chars) if chars.len() > max_len * 3 => Reach::Far,
+            InputPart::Text(chars) if !(1..=max_len * 3 / 2).contains(&chars.len()) => {
                 Reach::Beyond
             }
-            Part::Text(chars) if chars.iter().any(|c| !self.alphabet.contains(c)) => Reach::Beyond,
+            InputPart::Text(chars) if chars.iter().any(|c| !self.alphabet.contains(c)) => {
+                Reach::Beyond
+            }
             _ => Reach::Within,
         };
-        parts.iter().flatten().map(reach).max().unwrap_or_default()
+        let distances = parts.iter().flatten().map(distance);
+        distances.max().unwrap_or_default()
     }
 
     fn with_other_digits(rng: &mut Rng, units: i128) -> i128 {
@@ -116,25 +125,21 @@ impl Values {
 
     /// Changes one of the numbers, or all of them together.
     pub fn edit_numbers(&self, rng: &mut Rng, numbers: &mut [&mut Number]) {
-        let (at, other) = (
-            rng.usize(..numbers.len()),
-            *numbers[rng.usize(..numbers.len())],
-        );
-        let (own, (&least, &most)) = (*numbers[at], (self.numbers.start(), self.numbers.end()));
+        let at = rng.usize(..numbers.len());
+        let other = *numbers[rng.usize(..numbers.len())];
+        let (own, (&min, &max)) = (*numbers[at], (self.numbers.start(), self.numbers.end()));
         let like_other = |number: Number| other.units * number.one() / other.one();
         let mut set_all = |value: &mut dyn FnMut(Number) -> i128| {
-            numbers
-                .iter_mut()
-                .for_each(|number| number.units = value(**number));
+            numbers.iter_mut().for_each(|n| n.units = value(**n));
         };
-        let power = 10i128.pow(rng.u32(1..=self.largest().ilog10()));
+        let power = 10i128.pow(rng.u32(1..=self.limit().ilog10()));
         match rng.u8(..18) {
             0 => set_all(&mut |number| like_other(number)),
             1 => set_all(&mut |number| -number.units),
-            2 => set_all(&mut |number| rng.i128(least..=most) * number.one()),
-            // From so few values, ties come in every order.
+            2 => set_all(&mut |number| rng.i128(min..=max) * number.one()),
+            // Drawing from so few values produces ties in every arrangement.
             3..=5 => {
-                let (base, spread) = (pick(rng, &[0, 0, 1, least, own.whole()]), rng.i128(1..=3));
+                let (base, spread) = (pick(rng, &[0, 0, 1, min, own.whole()]), rng.i128(1..=3));
                 set_all(&mut |number| (base + rng.i128(0..=spread)) * number.one());
             }
             6 => {
@@ -142,8 +147,7 @@ impl Values {
                 set_all(&mut |number| number.units + shift * number.one());
             }
             7 => {
-                let mut values =
-                    Vec::from_iter(numbers.iter().map(|number| (number.units, number.one())));
+                let mut values = Vec::from_iter(numbers.iter().map(|n| (n.units, n.one())));
                 match rng.u8(..4) {
                     0 => values.sort_unstable(),
                     1 => values.reverse(),
@@ -157,16 +161,16 @@ impl Values {
             10 => numbers[at].units = 0,
             11 => numbers[at].units = -own.units,
             12 => numbers[at].units += pick(rng, &[1, -1]),
-            13 => numbers[at].units = pick(rng, &[least, most, 1, 2]) * own.one(),
+            13 => numbers[at].units = pick(rng, &[min, max, 1, 2]) * own.one(),
             14 => {
-                let bound = pick(rng, &[power, power - 1, power + 1, self.largest()]);
+                let bound = pick(rng, &[power, power - 1, power + 1, self.limit()]);
                 numbers[at].units = bound * own.one() * pick(rng, &[1, 1, -1]);
             }
             _ => numbers[at].units = Self::with_other_digits(rng, own.units),
         }
         for number in numbers {
-            let largest = (self.largest() * number.one()).min(i64::MAX.into());
-            number.units = number.units.clamp(-largest, largest);
+            let limit = (self.limit() * number.one()).min(i64::MAX.into());
+            number.units = number.units.clamp(-limit, limit);
         }
     }
 
@@ -174,20 +178,9 @@ impl Values {
         if self.alphabet.is_empty() {
             return;
         }
-        let longest = self.longest_text;
-        let most = pick(
-            rng,
-            &[
-                longest / 2,
-                longest,
-                longest,
-                longest * 3 / 2,
-                longest * 3 / 2,
-                longest * 3,
-                longest * 8,
-            ],
-        );
-        let length = rng.usize(most / 2..=most).max(1);
+        // These are multiples of half the length of the longest text in the cases.
+        let max_len = self.max_text_len * pick(rng, &[1, 2, 2, 3, 3, 6, 16]) / 2;
+        let length = rng.usize(max_len / 2..=max_len).max(1);
         let (at, fresh) = (rng.usize(..=text.len()), pick(rng, &self.alphabet));
         let own = text.get(at).copied().unwrap_or(fresh);
         match rng.u8(..13) {
@@ -196,39 +189,37 @@ impl Values {
             2 => text.insert(at, own),
             3 | 4 => text.insert(pick(rng, &[0, at, text.len()]), fresh),
             5 => text.reverse(),
-            6 => text
-                .iter_mut()
-                .filter(|_| rng.bool())
-                .for_each(|c| *c = c.to_ascii_uppercase()),
+            6 => {
+                let chosen = text.iter_mut().filter(|_| rng.bool());
+                chosen.for_each(char::make_ascii_uppercase);
+            }
             7 => *text = text.iter().copied().cycle().take(length).collect(),
-            8 => text
-                .iter_mut()
-                .filter(|c| **c == own)
-                .for_each(|c| *c = fresh),
+            8 => {
+                let same = text.iter_mut().filter(|c| **c == own);
+                same.for_each(|c| *c = fresh);
+            }
             9 => text.resize_with(length, || pick(rng, &self.alphabet)),
             _ => *text = (0..length).map(|_| pick(rng, &self.alphabet)).collect(),
         }
     }
 }
 
-/// Redraws cells with the marks of the rows nearby, which are likely to be of the same board.
+/// Changes cells of a grid. New cells use the characters of nearby rows, which probably belong to
+/// the same grid.
 pub fn edit_rows(rng: &mut Rng, rows: &mut [&mut Vec<char>]) {
     let at = rng.usize(..rows.len());
     let nearby = at.saturating_sub(rng.usize(..3))..(at + 1 + rng.usize(..3)).min(rows.len());
-    let marks = BTreeSet::from_iter(
-        rows[nearby.clone()]
-            .iter()
-            .flat_map(|row| row.iter().copied()),
-    );
-    let marks = Vec::from_iter(marks);
-    let (column, mark) = (rng.usize(..rows[at].len()), pick(rng, &marks));
+    let cells = rows[nearby.clone()].iter().flat_map(|row| row.iter());
+    let symbols = Vec::from_iter(BTreeSet::from_iter(cells.copied()));
+    let (column, symbol) = (rng.usize(..rows[at].len()), pick(rng, &symbols));
     match rng.u8(..4) {
-        0 => rows[at][column] = mark,
-        1 => rows[at].fill(mark),
+        0 => rows[at][column] = symbol,
+        1 => rows[at].fill(symbol),
         2 => rng.shuffle(rows[at]),
-        _ => rows[nearby]
-            .iter_mut()
-            .flat_map(|row| row.iter_mut())
-            .for_each(|cell| *cell = pick(rng, &marks)),
+        _ => {
+            for row in &mut rows[nearby] {
+                row.fill_with(|| pick(rng, &symbols));
+            }
+        }
     }
 }

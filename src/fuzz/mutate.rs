@@ -1,152 +1,131 @@
-//! Makes new inputs from a problem's own, keeping their shape and their counts.
+//! Makes new inputs by mutating a problem's own inputs, while keeping their layout and their
+//! counts.
 
-use super::edits::{Reach, Values, edit_rows};
-use super::parts::{Part, Parts, Reader, render};
+use super::edits::{ObservedValues, Reach, edit_rows};
+use super::parts::{InputParser, InputPart, Number, ParsedInput, render};
 use super::shape::tokens;
 use super::smaller;
 use fastrand::Rng;
+use std::ops::Range;
 
-/// Draws for one input, since a draw may break the shape or change nothing.
-const MAX_DRAWS: usize = 20;
+/// The number of attempts to make one input. An attempt may break the layout or change nothing.
+const MAX_ATTEMPTS: usize = 20;
 
-/// The shape may refuse nearly all smaller inputs, and each refusal reads the whole of one.
-const MAX_BYTES_WEIGHED: usize = 1 << 20;
+/// Limits the total size of the candidates that one round of shrinking checks. Nearly all of them
+/// may break the layout, and each check reads a whole candidate.
+const MAX_BYTES_CHECKED: usize = 1 << 20;
 
+/// Mutates and shrinks inputs, guided by what the problem's own inputs have in common.
 pub struct Mutator {
-    originals: Vec<Parts>,
-    reader: Reader,
-    values: Values,
+    originals: Vec<ParsedInput>,
+    parser: InputParser,
+    values: ObservedValues,
 }
 
-fn is_variable(part: &Part) -> bool {
-    !matches!(part, Part::Fixed(_))
+fn is_variable(part: &InputPart) -> bool {
+    !matches!(part, InputPart::Fixed(_))
 }
 
-/// The simpler values for one part, the boldest first. A number keeps its sign.
-fn simpler(part: &Part) -> Vec<Part> {
+/// Returns simpler values for one part, with the largest changes first. A number keeps its sign.
+fn simpler(part: &InputPart) -> Vec<InputPart> {
     match part {
-        Part::Number(number) => {
+        InputPart::Number(number) => {
             let (units, sign) = (number.units, number.units.signum() * number.one());
             let digits = units.abs().to_string();
             let without_digit = (0..digits.len()).filter_map(|at| {
                 let shorter: i128 = [&digits[..at], &digits[at + 1..]].concat().parse().ok()?;
                 Some(shorter * units.signum())
             });
-            let steps = std::iter::successors(Some(units / 2), |step| Some(step / 2));
-            let nearer = steps
-                .take_while(|&step| step != 0)
-                .take(8)
-                .map(|step| units - step);
-            let all = [sign, 2 * sign, number.whole() * number.one()]
-                .into_iter()
-                .chain(without_digit)
-                .chain(nearer);
-            let with_units = |units| {
-                let mut number = *number;
-                number.units = units;
-                Part::Number(number)
-            };
-            all.filter(|other| (1..units.abs()).contains(&other.abs()))
-                .map(with_units)
+            let nearer = smaller::toward_zero(units).take(8);
+            let small = [sign, 2 * sign, number.whole() * number.one()];
+            let all = small.into_iter().chain(without_digit).chain(nearer);
+            let simpler = all.filter(|other| (1..units.abs()).contains(&other.abs()));
+            simpler
+                .map(|units| InputPart::Number(Number { units, ..*number }))
                 .collect()
         }
-        Part::Text(chars) => {
-            let cuts = smaller::pieces(chars.len()).filter(|cut| cut.len() < chars.len());
-            let without = |cut: std::ops::Range<usize>| {
-                Part::Text([&chars[..cut.start], &chars[cut.end..]].concat())
-            };
-            cuts.take(100).map(without).collect()
+        InputPart::Text(chars) => {
+            let cuts = smaller::removal_ranges(chars.len()).filter(|cut| cut.len() < chars.len());
+            let without = |cut: Range<usize>| [&chars[..cut.start], &chars[cut.end..]].concat();
+            cuts.take(100).map(without).map(InputPart::Text).collect()
         }
-        Part::Fixed(_) | Part::Row(_) => Vec::new(),
+        InputPart::Fixed(_) | InputPart::Row(_) => Vec::new(),
     }
 }
 
 impl Mutator {
-    /// Nothing where the inputs have nothing to vary.
+    /// Returns `None` if the inputs have nothing that can be varied.
     pub fn new(inputs: &[String]) -> Option<Self> {
-        let reader = Reader::of(&Vec::from_iter(inputs.iter().map(|input| tokens(input))));
-        let originals: Vec<Parts> = inputs.iter().map(|input| reader.parts(input)).collect();
-        originals
-            .iter()
-            .flatten()
-            .flatten()
-            .any(is_variable)
-            .then(|| Self {
-                values: Values::of(&originals),
-                originals,
-                reader,
-            })
+        let parser = InputParser::new(&Vec::from_iter(inputs.iter().map(|input| tokens(input))));
+        let originals: Vec<ParsedInput> = inputs.iter().map(|input| parser.parse(input)).collect();
+        let can_vary = originals.iter().flatten().flatten().any(is_variable);
+        can_vary.then(|| Self {
+            values: ObservedValues::new(&originals),
+            originals,
+            parser,
+        })
     }
 
-    fn edit(&self, rng: &mut Rng, parts: &mut Parts) -> Option<()> {
+    /// Makes one random edit. Returns `None` if no line has anything to vary.
+    fn edit(&self, rng: &mut Rng, parts: &mut ParsedInput) -> Option<()> {
         let lines = (0..parts.len()).filter(|&at| parts[at].iter().any(is_variable));
         let at = rng.choice(Vec::from_iter(lines))?;
         match &mut parts[at][..] {
-            [Part::Text(text)] => self.values.edit_text(rng, text),
-            [Part::Row(_)] => {
+            [InputPart::Text(text)] => self.values.edit_text(rng, text),
+            [InputPart::Row(_)] => {
                 let rows = parts.iter_mut().flatten().filter_map(|part| match part {
-                    Part::Row(row) => Some(row),
+                    InputPart::Row(row) => Some(row),
                     _ => None,
                 });
                 edit_rows(rng, &mut Vec::from_iter(rows));
             }
             _ => {
-                let scope = if rng.bool() {
-                    at..at + 1
+                let lines = if rng.bool() {
+                    &mut parts[at..=at]
                 } else {
-                    0..parts.len()
+                    parts
                 };
-                let numbers = parts[scope]
-                    .iter_mut()
-                    .flatten()
-                    .filter_map(|part| match part {
-                        Part::Number(number) => Some(number),
-                        _ => None,
-                    });
+                let numbers = lines.iter_mut().flatten().filter_map(|part| match part {
+                    InputPart::Number(number) => Some(number),
+                    _ => None,
+                });
                 self.values.edit_numbers(rng, &mut Vec::from_iter(numbers));
             }
         }
         Some(())
     }
 
-    /// A new input, and the index of the one that it was made from. One seed gives one result.
+    /// Returns the index of an original input and a new input made from it, or `None` if every
+    /// attempt fails. The same seed always gives the same result.
     pub fn mutate(&self, seed: u64) -> Option<(usize, String)> {
         let mut rng = Rng::with_seed(seed);
-        (0..MAX_DRAWS).find_map(|_| {
+        (0..MAX_ATTEMPTS).find_map(|_| {
             let original = rng.usize(..self.originals.len());
             let mut parts = self.originals[original].clone();
             for _ in 0..rng.choice([1, 1, 2, 2, 3, 4])? {
                 self.edit(&mut rng, &mut parts)?;
             }
             let input = render(&parts);
-            (!self.originals.contains(&parts) && self.reader.shape.admits(&input))
+            (!self.originals.contains(&parts) && self.parser.shape.matches(&input))
                 .then_some((original, input))
         })
     }
 
     pub fn reach(&self, input: &str) -> Reach {
-        self.values.reach(&self.reader.parts(input))
+        self.values.distance(&self.parser.parse(input))
     }
 
-    /// Smaller inputs that have the shape too, and go no farther from the cases.
+    /// Returns smaller inputs that keep the layout, and are no farther from the cases than `input`
+    /// is.
     pub fn smaller(&self, input: &str) -> impl Iterator<Item = String> + Send + use<'_> {
-        let (parts, lines, reach) = (self.reader.parts(input), tokens(input), self.reach(input));
-        let most = (MAX_BYTES_WEIGHED / input.len().max(1)).max(64);
-        let has_text = parts
-            .iter()
-            .flatten()
-            .any(|part| matches!(part, Part::Text(_) | Part::Row(_)));
-        let may_cut = self.reader.shape.knows_counts(&lines) && (!has_text || lines.len() > 1);
-        let shorter = may_cut
-            .then(|| smaller::shorter(input.as_bytes()))
-            .into_iter()
-            .flatten();
-        let places = parts
-            .iter()
-            .enumerate()
-            .flat_map(|(line, parts)| (0..parts.len()).map(move |at| (line, at)));
-        let places = Vec::from_iter(places).into_iter();
-        let simplified = places.flat_map(move |(line, at)| {
+        let (parts, lines, distance) = (self.parser.parse(input), tokens(input), self.reach(input));
+        let limit = (MAX_BYTES_CHECKED / input.len().max(1)).max(64);
+        let is_text = |part: &InputPart| matches!(part, InputPart::Text(_) | InputPart::Row(_));
+        let has_text = parts.iter().flatten().any(is_text);
+        let may_cut = self.parser.shape.knows_counts(&lines) && (!has_text || lines.len() > 1);
+        let shorter = may_cut.then(|| smaller::shorter(input.as_bytes()).take(limit));
+        let shorter = shorter.into_iter().flatten().flat_map(String::from_utf8);
+        let simplified = smaller::positions(&parts).flat_map(move |(line, at)| {
             let with = |part| {
                 let mut changed = parts.clone();
                 changed[line][at] = part;
@@ -154,14 +133,10 @@ impl Mutator {
             };
             Vec::from_iter(simpler(&parts[line][at]).into_iter().map(with))
         });
-        let all = shorter
-            .take(most)
-            .filter_map(|bytes| String::from_utf8(bytes).ok())
-            .chain(simplified.take(most));
-        all.filter(move |input| {
+        shorter.chain(simplified.take(limit)).filter(move |input| {
             !input.trim().is_empty()
-                && self.reader.shape.admits(input)
-                && self.reach(input) <= reach
+                && self.parser.shape.matches(input)
+                && self.reach(input) <= distance
         })
     }
 }

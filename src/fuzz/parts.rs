@@ -1,25 +1,24 @@
-//! An input as the parts that may be varied, and those that must stay.
+//! Parses an input into the parts that a mutation may change and those that it must keep.
 
-use super::shape::{Shape, Tokens, is_numeric, tokens};
+use super::shape::{InputShape, Tokens, is_numeric, tokens};
 use crate::compare::numbers;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Display};
 
-/// A decimal number that keeps its way of being written.
+/// A decimal number that remembers how it was written, so that a new value is written the same way.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Number {
-    /// In units of its last digit.
+    /// The value in units of its last digit, so `1.50` is 150.
     pub units: i128,
     pub decimals: u32,
-    /// Where it has leading zeros, its length.
-    padded_to: usize,
+    /// The width to pad to with leading zeros, or 0 if it has none.
+    pub padded_to: usize,
 }
 
 impl Number {
+    /// Returns `None` unless the number would be written back exactly as `text`.
     fn parse(text: &str) -> Option<Self> {
-        let decimals = text
-            .split_once('.')
-            .map_or(0, |(_, fraction)| fraction.len());
+        let decimals = text.split_once('.').map_or(0, |(_, digits)| digits.len());
         let is_padded = text.starts_with('0') && decimals == 0;
         let number = Self {
             units: text.replace('.', "").parse::<i64>().ok()?.into(),
@@ -29,10 +28,12 @@ impl Number {
         (number.to_string() == text).then_some(number)
     }
 
+    /// Returns the number of units in 1.
     pub fn one(self) -> i128 {
         10i128.pow(self.decimals)
     }
 
+    /// Returns the integer part.
     pub fn whole(self) -> i128 {
         self.units / self.one()
     }
@@ -42,39 +43,37 @@ impl Display for Number {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let sign = if self.units < 0 { "-" } else { "" };
         write!(f, "{sign}{:01$}", self.whole().abs(), self.padded_to)?;
-        match self.decimals {
+        let fraction = self.units.abs() % self.one();
+        match self.decimals as usize {
             0 => Ok(()),
-            decimals => write!(
-                f,
-                ".{:01$}",
-                self.units.abs() % self.one(),
-                decimals as usize
-            ),
+            decimals => write!(f, ".{fraction:0decimals$}"),
         }
     }
 }
 
+/// A piece of one line of an input.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Part {
+pub enum InputPart {
+    /// Text that must not change, such as a separator, a command or a count.
     Fixed(String),
     Number(Number),
     /// A line of free text.
     Text(Vec<char>),
-    /// A line whose length is given, as a board's rows are.
+    /// A line whose length must not change, such as a row of a grid.
     Row(Vec<char>),
 }
 
-/// The parts of each line.
-pub type Parts = Vec<Vec<Part>>;
+/// An input as the parts of each of its lines.
+pub type ParsedInput = Vec<Vec<InputPart>>;
 
-pub fn render(parts: &Parts) -> String {
+pub fn render(parts: &ParsedInput) -> String {
     let mut input = String::new();
     for line in parts {
         for part in line {
             match part {
-                Part::Fixed(text) => input += text,
-                Part::Number(number) => input += &number.to_string(),
-                Part::Text(chars) | Part::Row(chars) => input.extend(chars),
+                InputPart::Fixed(text) => input += text,
+                InputPart::Number(number) => input += &number.to_string(),
+                InputPart::Text(chars) | InputPart::Row(chars) => input.extend(chars),
             }
         }
         input.push('\n');
@@ -82,25 +81,28 @@ pub fn render(parts: &Parts) -> String {
     input
 }
 
+/// Returns the word that a line starts with, if any.
 fn keyword<'a>(line: &[&'a str]) -> Option<&'a str> {
-    let word = line
-        .first()?
-        .split(|c: char| !c.is_alphabetic() && c != '_')
-        .next();
-    word.filter(|word| !word.is_empty())
+    let mut words = line.first()?.split(|c| !is_word_char(c));
+    words.next().filter(|word| !word.is_empty())
 }
 
-/// Divides inputs into parts, by what the problem's cases show of them.
-pub struct Reader {
-    pub shape: Shape,
-    /// Where all inputs have the same lines: those that hold text in any of them.
+fn is_word_char(c: char) -> bool {
+    c.is_alphabetic() || c == '_'
+}
+
+/// Splits inputs into parts, using what it has inferred from the problem's cases.
+pub struct InputParser {
+    pub shape: InputShape,
+    /// The lines that have text in some input. Empty unless all inputs have the same number of
+    /// lines.
     text_lines: BTreeSet<usize>,
-    /// Words that start several lines, as commands and calls do.
+    /// Words that start several lines, as the names of commands and functions do.
     keywords: BTreeSet<String>,
 }
 
-impl Reader {
-    pub fn of(inputs: &[Tokens]) -> Self {
+impl InputParser {
+    pub fn new(inputs: &[Tokens]) -> Self {
         let mut starts: BTreeMap<&str, (usize, bool)> = BTreeMap::new();
         for line in inputs.iter().flatten() {
             if let Some(word) = keyword(line) {
@@ -109,76 +111,70 @@ impl Reader {
                 *has_number |= line.iter().any(|token| numbers(token).next().is_some());
             }
         }
-        let repeated = starts.values().filter(|&&(count, _)| count > 1);
-        let has_commands = repeated.clone().any(|&(_, has_number)| has_number);
-        let keywords = starts
-            .iter()
-            .filter(|(_, (count, _))| has_commands && *count > 1);
-        let same_lines = inputs.iter().all(|lines| lines.len() == inputs[0].len());
-        let lines = inputs
-            .iter()
-            .filter(|_| same_lines)
-            .flat_map(|lines| lines.iter().enumerate());
+        starts.retain(|_, (count, _)| *count > 1);
+        let has_commands = starts.values().any(|&(_, has_number)| has_number);
+        let keywords = starts.into_keys().filter(|_| has_commands);
+        let mut text_lines = BTreeSet::new();
+        if inputs.iter().all(|lines| lines.len() == inputs[0].len()) {
+            for lines in inputs {
+                text_lines.extend((0..lines.len()).filter(|&at| !is_numeric(&lines[at])));
+            }
+        }
         Self {
-            shape: Shape::of(inputs),
-            text_lines: lines
-                .filter(|(_, line)| !is_numeric(line))
-                .map(|(at, _)| at)
-                .collect(),
-            keywords: keywords.map(|(word, _)| word.to_string()).collect(),
+            shape: InputShape::new(inputs),
+            text_lines,
+            keywords: keywords.map(String::from).collect(),
         }
     }
 
+    /// Returns whether line `at` looks like a row of a grid, judging by whether its neighbours are
+    /// equally wide and whether an earlier line gives its width.
     fn is_row(&self, lines: &Tokens, at: usize) -> bool {
         let width = |at: usize| match lines.get(at)?[..] {
             [row] => Some(row.chars().count()),
             _ => None,
         };
-        let Some(own) = width(at) else {
-            return false;
-        };
+        let Some(own) = width(at) else { return false };
         let neighbours = [at.wrapping_sub(1), at + 1];
         let is_in_block = own > 1 && neighbours.iter().any(|&other| width(other) == Some(own));
-        let header = (0..at)
-            .rev()
-            .take(own * 2 + 1)
-            .find(|&other| width(other) != Some(own));
+        let mut above = (0..at).rev().take(own * 2 + 1);
+        let header = above.find(|&other| width(other) != Some(own));
         let is_counted = header.is_some_and(|header| lines[header].contains(&&*own.to_string()));
+        let is_digits = lines[at][0].bytes().all(|byte| byte.is_ascii_digit());
         match is_numeric(&lines[at]) {
-            true => {
-                is_in_block && is_counted && lines[at][0].bytes().all(|byte| byte.is_ascii_digit())
-            }
+            true => is_in_block && is_counted && is_digits,
             false => is_in_block || is_counted,
         }
     }
 
-    fn with_numbers(&self, text: &str, lines: &Tokens, at: usize) -> Vec<Part> {
+    /// Splits `text`, which is line `at`, at its numbers. Counts and digits in names stay fixed.
+    fn with_numbers(&self, text: &str, lines: &Tokens, at: usize) -> Vec<InputPart> {
         let (mut parts, mut rest) = (Vec::new(), text);
         for (index, found) in numbers(text).enumerate() {
             let (before, after) = rest.split_once(found).unwrap_or_default();
-            let is_in_name = before.ends_with(|c: char| c.is_alphabetic() || c == '_');
+            let is_in_name = before.ends_with(is_word_char);
             let is_free = !is_in_name && !self.shape.may_be_count(lines, at, index);
             let number = Number::parse(found).filter(|_| is_free);
-            parts.push(Part::Fixed(before.into()));
-            parts.push(number.map_or_else(|| Part::Fixed(found.into()), Part::Number));
+            parts.push(InputPart::Fixed(before.into()));
+            parts.push(number.map_or_else(|| InputPart::Fixed(found.into()), InputPart::Number));
             rest = after;
         }
-        parts.push(Part::Fixed(rest.into()));
+        parts.push(InputPart::Fixed(rest.into()));
         parts
     }
 
-    pub fn parts(&self, input: &str) -> Parts {
+    pub fn parse(&self, input: &str) -> ParsedInput {
         let lines = tokens(input);
         let line = |(at, text): (usize, &str)| {
             let is_command = keyword(&lines[at]).is_some_and(|word| self.keywords.contains(word));
             if is_command {
                 self.with_numbers(text, &lines, at)
             } else if self.is_row(&lines, at) {
-                vec![Part::Row(text.trim().chars().collect())]
+                vec![InputPart::Row(text.trim().chars().collect())]
             } else if is_numeric(&lines[at]) && !self.text_lines.contains(&at) {
                 self.with_numbers(text, &lines, at)
             } else {
-                vec![Part::Text(text.chars().collect())]
+                vec![InputPart::Text(text.chars().collect())]
             }
         };
         input.lines().enumerate().map(line).collect()

@@ -1,33 +1,33 @@
-//! What all of a problem's inputs have in common. It stands in for a validator, as far as it can.
+//! Infers the layout that all of a problem's inputs share. It is a partial substitute for a
+//! validator.
 
 use std::cmp::Ordering;
 
-/// Rules about single lines are looked for among this many.
-const LINES_STUDIED: usize = 8;
-const LONGEST_HEADER: usize = 4;
+/// Rules about individual lines are inferred for at most this many lines.
+const MAX_LINES_WITH_RULES: usize = 8;
+/// A line with more tokens than this is not a header, which is a line that gives counts.
+const MAX_HEADER_TOKENS: usize = 4;
 
+/// An input as the whitespace-separated tokens of each line.
 pub type Tokens<'a> = Vec<Vec<&'a str>>;
 
 pub fn tokens(input: &str) -> Tokens<'_> {
-    input
-        .lines()
-        .map(|line| line.split_whitespace().collect())
-        .collect()
+    let lines = input.lines();
+    lines.map(|l| l.split_whitespace().collect()).collect()
 }
 
+/// Parses a number. Words such as `inf` and `NaN` are not numbers here.
 fn value(token: &str) -> Option<f64> {
-    token
-        .parse()
-        .ok()
-        .filter(|_| token.contains(|c: char| c.is_ascii_digit()))
+    let has_digit = token.contains(|c: char| c.is_ascii_digit());
+    token.parse().ok().filter(|_| has_digit)
 }
 
 pub fn is_numeric(line: &[&str]) -> bool {
     line.iter().all(|token| value(token).is_some())
 }
 
-/// For each token, whether it is a number.
-fn outline(line: &[&str]) -> Vec<bool> {
+/// Returns, for each token, whether it is a number.
+fn pattern(line: &[&str]) -> Vec<bool> {
     line.iter().map(|token| value(token).is_some()).collect()
 }
 
@@ -41,16 +41,18 @@ fn count_at(lines: &[Vec<&str>], line: usize, index: usize) -> Option<usize> {
 
 /// What a number in a header counts.
 #[derive(Clone, Copy)]
-enum Counted {
+enum CountKind {
+    /// The remaining tokens of the same line.
     RestOfLine,
-    /// The values on each of so many lines.
+    /// The tokens on each of this many following lines.
     Values(usize),
+    /// The characters of the next line.
     Characters,
-    /// Items of so many lines each.
+    /// The following items, each of which has this many lines.
     Items(usize),
 }
 
-impl Counted {
+impl CountKind {
     const ALL: [Self; 6] = [
         Self::RestOfLine,
         Self::Values(1),
@@ -60,15 +62,14 @@ impl Counted {
         Self::Items(2),
     ];
 
-    /// The lines that the first one and what it counts take up, if the count is right.
+    /// If token `index` of the first line is a correct count of this kind, returns the number of
+    /// lines taken up by that line and what it counts.
     fn span(self, lines: &[Vec<&str>], index: usize) -> Option<usize> {
         let count = count_at(lines, 0, index)?;
+        let has_count = |row: &Vec<&str>| row.len() == count;
         let (span, is_right) = match self {
             Self::RestOfLine => (1, lines[0].len() == index + 1 + count),
-            Self::Values(rows) => (
-                1 + rows,
-                lines.get(1..=rows)?.iter().all(|row| row.len() == count),
-            ),
+            Self::Values(rows) => (1 + rows, lines.get(1..=rows)?.iter().all(has_count)),
             Self::Characters => (2, lines.get(1)?.len() == 1 && width(&lines[1]) == count),
             Self::Items(rows) => (count.checked_mul(rows)?.checked_add(1)?, true),
         };
@@ -76,44 +77,49 @@ impl Counted {
     }
 }
 
-enum Rule {
+/// A property that an input may have.
+enum ShapeRule {
+    /// The input has exactly this many lines.
     Lines(usize),
-    Outline(usize, Vec<bool>),
+    /// This line has numbers and words in this pattern.
+    Pattern(usize, Vec<bool>),
+    /// This line has only numbers.
     Numeric(usize),
+    /// This line is strictly sorted in this order.
     Sorted(usize, Ordering),
-    /// From this line on, all have as many values.
-    Even(usize),
-    /// A number on the first line counts what follows. Items must then reach to the end.
-    Header(usize, Counted),
-    /// The first number counts the tests, and each has such a header.
-    Tests(usize, Counted),
+    /// From this line on, all lines have the same number of tokens.
+    EqualLengths(usize),
+    /// This token of the first line counts what follows. Counted items must reach the end of the
+    /// input.
+    Header(usize, CountKind),
+    /// The first number counts the tests, and this token of each test's first line is a count.
+    Tests(usize, CountKind),
 }
 
-impl Rule {
+impl ShapeRule {
     fn holds(&self, lines: &[Vec<&str>]) -> bool {
         match self {
             Self::Lines(count) => lines.len() == *count,
-            Self::Outline(at, kinds) => lines.get(*at).is_some_and(|line| {
-                outline(line) == *kinds || line.is_empty() && !kinds.contains(&true)
+            Self::Pattern(at, kinds) => lines.get(*at).is_some_and(|line| {
+                pattern(line) == *kinds || line.is_empty() && !kinds.contains(&true)
             }),
             Self::Numeric(at) => lines
                 .get(*at)
-                .is_some_and(|line| !line.is_empty() && is_numeric(line)),
+                .is_some_and(|l| !l.is_empty() && is_numeric(l)),
             Self::Sorted(at, order) => lines.get(*at).is_some_and(|line| {
-                let in_order = |pair: &[&str]| {
-                    value(pair[0])
-                        .zip(value(pair[1]))
-                        .is_some_and(|(a, b)| a.total_cmp(&b) == *order)
-                };
-                line.windows(2).all(in_order)
+                let compare = |a, b| Some(value(a)?.total_cmp(&value(b)?));
+                line.is_sorted_by(|&a, &b| compare(a, b) == Some(*order))
             }),
-            Self::Even(from) => {
-                (lines.iter().skip(*from)).all(|line| line.len() == lines[*from].len())
+            Self::EqualLengths(from) => lines
+                .iter()
+                .skip(*from)
+                .all(|l| l.len() == lines[*from].len()),
+            Self::Header(index, kind @ CountKind::Items(_)) => {
+                kind.span(lines, *index) == Some(lines.len())
             }
-            Self::Header(index, counted) => (counted.span(lines, *index))
-                .is_some_and(|span| span == lines.len() || !matches!(counted, Counted::Items(_))),
-            Self::Tests(index, counted) => {
-                let skip_test = |at, _| Some(at + counted.span(&lines[at..], *index)?);
+            Self::Header(index, kind) => kind.span(lines, *index).is_some(),
+            Self::Tests(index, kind) => {
+                let skip_test = |at, _| Some(at + kind.span(&lines[at..], *index)?);
                 count_at(lines, 0, 0).and_then(|tests| (0..tests).try_fold(1, skip_test))
                     == Some(lines.len())
             }
@@ -121,89 +127,88 @@ impl Rule {
     }
 }
 
-pub struct Shape {
-    rules: Vec<Rule>,
-    /// Several inputs differ in nothing but their numbers, so none of those is a count.
+/// The rules that hold for every one of a problem's inputs.
+pub struct InputShape {
+    rules: Vec<ShapeRule>,
+    /// True if several inputs differ only in the values of their numbers, so none of those is a
+    /// count.
     is_fixed: bool,
 }
 
-impl Shape {
-    pub fn of(inputs: &[Tokens]) -> Self {
+impl InputShape {
+    pub fn new(inputs: &[Tokens]) -> Self {
         let first = inputs.first().cloned().unwrap_or_default();
-        // One or two inputs agree on much by chance, and a rule too many leaves nothing to vary.
-        let are_many = inputs.len() >= 3;
-        let mut rules = vec![Rule::Lines(first.len()), Rule::Even(0), Rule::Even(1)];
-        rules.retain(|rule| {
-            matches!(rule, Rule::Lines(_)) || inputs.iter().any(|lines| lines.len() > 2)
-        });
-        for (at, line) in first.iter().enumerate().take(LINES_STUDIED) {
-            rules.push(Rule::Numeric(at));
-            if are_many || outline(line).contains(&true) {
-                rules.push(Rule::Outline(at, outline(line)));
+        // One or two inputs share many properties by chance, and too many rules leave nothing to
+        // vary.
+        let has_enough = inputs.len() >= 3;
+        let mut rules = vec![ShapeRule::Lines(first.len())];
+        if inputs.iter().any(|lines| lines.len() > 2) {
+            rules.extend([ShapeRule::EqualLengths(0), ShapeRule::EqualLengths(1)]);
+        }
+        for (at, line) in first.iter().enumerate().take(MAX_LINES_WITH_RULES) {
+            rules.push(ShapeRule::Numeric(at));
+            if has_enough || pattern(line).contains(&true) {
+                rules.push(ShapeRule::Pattern(at, pattern(line)));
             }
-            if are_many
-                && inputs
-                    .iter()
-                    .any(|lines| lines.get(at).is_some_and(|line| line.len() > 2))
-            {
-                rules.extend(
-                    [Ordering::Less, Ordering::Greater].map(|order| Rule::Sorted(at, order)),
-                );
+            let has_list = |lines: &Tokens| lines.get(at).is_some_and(|line| line.len() > 2);
+            if has_enough && inputs.iter().any(has_list) {
+                rules.push(ShapeRule::Sorted(at, Ordering::Less));
+                rules.push(ShapeRule::Sorted(at, Ordering::Greater));
             }
         }
-        for (index, counted) in
-            (0..LONGEST_HEADER).flat_map(|index| Counted::ALL.map(|c| (index, c)))
-        {
-            rules.extend([Rule::Header(index, counted), Rule::Tests(index, counted)]);
+        for index in 0..MAX_HEADER_TOKENS {
+            for kind in CountKind::ALL {
+                rules.extend([
+                    ShapeRule::Header(index, kind),
+                    ShapeRule::Tests(index, kind),
+                ]);
+            }
         }
         rules.retain(|rule| inputs.iter().all(|lines| rule.holds(lines)));
-        let outlines = |lines: &Tokens| Vec::from_iter(lines.iter().map(|line| outline(line)));
-        let is_fixed = are_many
-            && first.iter().all(|line| is_numeric(line))
-            && inputs
-                .iter()
-                .all(|lines| outlines(lines) == outlines(&first));
+        let patterns = |lines: &Tokens| Vec::from_iter(lines.iter().map(|line| pattern(line)));
+        let are_alike = inputs.iter().all(|l| patterns(l) == patterns(&first));
+        let is_fixed = has_enough && are_alike && first.iter().all(|line| is_numeric(line));
         Self { rules, is_fixed }
     }
 
-    pub fn admits(&self, input: &str) -> bool {
+    /// Returns whether `input` follows every rule.
+    pub fn matches(&self, input: &str) -> bool {
         let lines = tokens(input);
         self.rules.iter().all(|rule| rule.holds(&lines))
     }
 
-    /// Whether the token looks like a count, though no rule may say of what.
+    /// Returns whether token `index` of line `at` looks like a count, even if no rule says what it
+    /// counts.
     pub fn may_be_count(&self, lines: &[Vec<&str>], at: usize, index: usize) -> bool {
         let (Some(count), Some(next)) = (count_at(lines, at, index), lines.get(at + 1)) else {
             return false;
         };
         let line = &lines[at];
-        if self.is_fixed || line.len() > LONGEST_HEADER || !is_numeric(line) {
+        if self.is_fixed || line.len() > MAX_HEADER_TOKENS || !is_numeric(line) {
             return false;
         }
         let could_count_lines = line.len() == 1 && (1..lines.len() - at).contains(&count);
-        if outline(next) == outline(line) {
+        if pattern(next) == pattern(line) {
             return at == 0 && could_count_lines;
         }
-        let alike = lines[at + 1..]
-            .iter()
-            .take_while(|row| row.len() == next.len());
+        let below = lines[at + 1..].iter();
+        let alike = below.take_while(|row| row.len() == next.len());
         could_count_lines
             || count == next.len()
             || next.len() == 1 && count == width(next)
             || count == alike.count()
     }
 
-    /// Whether the rules account for every count, so that lines and values can be taken away.
+    /// Returns whether the rules explain every count, so that lines and tokens can be removed
+    /// safely.
     pub fn knows_counts(&self, lines: &[Vec<&str>]) -> bool {
-        let has = |is_kind: fn(&Rule) -> bool| self.rules.iter().any(is_kind);
-        let from = match () {
-            _ if has(|rule| matches!(rule, Rule::Tests(..))) => return true,
-            _ if has(|rule| matches!(rule, Rule::Header(..))) => 1,
-            _ => 0,
-        };
-        (from..lines.len()).all(|at| {
-            (0..lines[at].len().min(LONGEST_HEADER))
-                .all(|index| !self.may_be_count(lines, at, index))
-        })
+        let has = |is_kind: fn(&ShapeRule) -> bool| self.rules.iter().any(is_kind);
+        if has(|rule| matches!(rule, ShapeRule::Tests(..))) {
+            return true;
+        }
+        let from = usize::from(has(|rule| matches!(rule, ShapeRule::Header(..))));
+        let has_count =
+            |at| (0..MAX_HEADER_TOKENS).any(|index| self.may_be_count(lines, at, index));
+        !(from..lines.len()).any(has_count)
     }
 }

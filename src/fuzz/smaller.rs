@@ -1,52 +1,57 @@
-//! Smaller versions of an input of unknown structure, boldest first. The validator sorts them out.
+//! Lists smaller versions of an input whose structure is unknown, with the largest reductions
+//! first. Many are invalid, so the caller must check them.
 
 use std::ops::Range;
 use std::sync::Arc;
 
-/// Counts are looked for among this many numbers before the part that is removed, and the first line.
-const NEARBY_NUMBERS: usize = 4;
+/// How many numbers before a removed part, and on the first line, are tried as its count.
+const MAX_NEARBY_COUNTS: usize = 4;
 
 type Lines = Vec<Vec<String>>;
-/// A line and a token in it.
-type Place = (usize, usize);
+/// The index of a line, and of a token in that line.
+type TokenPosition = (usize, usize);
 
 fn render(lines: &Lines) -> Vec<u8> {
-    lines
-        .iter()
-        .flat_map(|tokens| (tokens.join(" ") + "\n").into_bytes())
-        .collect()
+    let text: String = lines.iter().map(|line| line.join(" ") + "\n").collect();
+    text.into_bytes()
 }
 
-/// Halves, then quarters and so on; the smallest pieces at every offset.
-pub fn pieces(length: usize) -> impl Iterator<Item = Range<usize>> + Send {
+/// Returns ranges to remove from `length` items: all of them, then halves, quarters and so on.
+/// Ranges of up to three items start at every offset.
+pub fn removal_ranges(length: usize) -> impl Iterator<Item = Range<usize>> + Send {
     let large =
         std::iter::successors(Some(length), |size| Some(size / 2)).take_while(|&size| size > 3);
     large.chain([3, 2, 1]).flat_map(move |size| {
         let step = if size > 3 { size } else { 1 };
-        (0..(length + 1).saturating_sub(size))
-            .step_by(step)
-            .map(move |start| start..start + size)
+        let starts = (0..(length + 1).saturating_sub(size)).step_by(step);
+        starts.map(move |start| start..start + size)
     })
 }
 
-/// The numbers before `end` that might count what is there, the likeliest first.
-fn counts_before(lines: &Lines, end: Place) -> Vec<(Place, usize)> {
+/// Returns the numbers before `end` that might count what is at `end`, the most likely first.
+fn counts_before(lines: &Lines, end: TokenPosition) -> Vec<(TokenPosition, usize)> {
     let numbers = |line: usize| {
-        let tokens = lines[line].iter().enumerate().take(if line == end.0 {
+        let limit = if line == end.0 {
             end.1.min(1)
         } else {
-            NEARBY_NUMBERS
-        });
+            MAX_NEARBY_COUNTS
+        };
+        let tokens = lines[line].iter().enumerate().take(limit);
         tokens.filter_map(move |(index, token)| Some(((line, index), token.parse().ok()?)))
     };
-    let nearby = (1..=end.0).rev().flat_map(numbers).take(NEARBY_NUMBERS);
+    let nearby = (1..=end.0).rev().flat_map(numbers).take(MAX_NEARBY_COUNTS);
     numbers(0).chain(nearby).collect()
 }
 
-/// `smaller` as it is, and with each count lowered that could go with what was removed.
-fn with_counts(smaller: Lines, counts: Vec<(Place, usize)>, amounts: Vec<usize>) -> Vec<Lines> {
+/// Returns a copy of `smaller` for each way to lower one of `counts` by one of `amounts`, and then
+/// `smaller` itself.
+fn with_counts(
+    smaller: Lines,
+    counts: Vec<(TokenPosition, usize)>,
+    amounts: &[usize],
+) -> Vec<Lines> {
     let mut all = Vec::new();
-    for amount in amounts {
+    for &amount in amounts {
         for &((line, index), count) in counts.iter().filter(|&&(_, count)| count >= amount) {
             let mut lowered = smaller.clone();
             lowered[line][index] = (count - amount).to_string();
@@ -60,101 +65,93 @@ fn with_counts(smaller: Lines, counts: Vec<(Place, usize)>, amounts: Vec<usize>)
 fn without_lines(lines: &Lines, range: Range<usize>) -> Vec<Lines> {
     let mut smaller = lines.clone();
     smaller.drain(range.clone());
-    // Several lines may be one item, as a test with its own header is.
-    let amounts = if range.len() > 1 {
-        vec![range.len(), 1]
-    } else {
-        vec![1]
-    };
-    with_counts(smaller, counts_before(lines, (range.start, 0)), amounts)
+    // The removed lines may be that many items or a single one, such as a test with its own header.
+    let mut amounts = vec![range.len(), 1];
+    amounts.dedup();
+    with_counts(smaller, counts_before(lines, (range.start, 0)), &amounts)
 }
 
 fn without_tokens(lines: &Lines, line: usize, range: Range<usize>) -> Vec<Lines> {
     let length = lines[line].len();
     let mut counts = counts_before(lines, (line, range.start));
     counts.retain(|&(_, count)| count == length || count + 1 == length);
-    // Lists of one length, such as weights and values, shrink together.
-    let alike = lines[line..]
-        .iter()
-        .take_while(|tokens| tokens.len() == length)
-        .count();
+    // Consecutive lists of the same length, such as weights and values, are shortened together.
+    let alike = lines[line..].iter().take_while(|l| l.len() == length);
+    let alike = alike.count();
     let heights = if alike > 1 { vec![alike, 1] } else { vec![1] };
     let variants = heights.into_iter().flat_map(|height| {
         let mut smaller = lines.clone();
-        smaller[line..line + height]
-            .iter_mut()
-            .for_each(|tokens| drop(tokens.drain(range.clone())));
-        with_counts(smaller, counts.clone(), vec![range.len()])
+        for tokens in &mut smaller[line..line + height] {
+            tokens.drain(range.clone());
+        }
+        with_counts(smaller, counts.clone(), &[range.len()])
     });
     variants.collect()
 }
 
+/// Returns half of `number`, then three quarters of it, and so on up to one step short of it.
+pub fn toward_zero(number: i128) -> impl Iterator<Item = i128> {
+    let steps = std::iter::successors(Some(number / 2), |step| Some(step / 2));
+    let steps = steps.take_while(|&step| step != 0);
+    steps.map(move |step| number - step)
+}
+
+/// Returns numbers that are nearer to zero than `token`, or else shorter pieces of it.
 fn simpler_tokens(token: &str) -> Vec<String> {
     if let Ok(number) = token.parse::<i128>() {
-        let steps = std::iter::successors(Some(number / 2), |step| Some(step / 2))
-            .take_while(|&step| step != 0);
-        let nearer = [0, 1, -1]
-            .into_iter()
-            .chain(steps.map(|step| number - step));
-        return nearer
-            .filter(|n| n.unsigned_abs() < number.unsigned_abs())
-            .map(|n| n.to_string())
-            .collect();
+        let values = [0, 1, -1].into_iter().chain(toward_zero(number));
+        let nearer = values.filter(|n| n.unsigned_abs() < number.unsigned_abs());
+        return nearer.map(|n| n.to_string()).collect();
     }
-    let whole_part = token
-        .split_once('.')
-        .filter(|_| token.parse::<f64>().is_ok());
-    let middle = token.floor_char_boundary(token.len() / 2);
-    let parts = whole_part
-        .map(|(whole, _)| whole)
-        .into_iter()
-        .chain([&token[..middle], &token[middle..]]);
-    parts
-        .filter(|part| !part.is_empty() && part.len() < token.len())
-        .map(str::to_owned)
-        .collect()
+    let (front, back) = token.split_at(token.floor_char_boundary(token.len() / 2));
+    let mut parts = vec![front, back];
+    if let (Some((whole, _)), Ok(_)) = (token.split_once('.'), token.parse::<f64>()) {
+        parts.insert(0, whole);
+    }
+    parts.retain(|part| !part.is_empty() && part.len() < token.len());
+    parts.into_iter().map(String::from).collect()
 }
 
 fn lines_of(input: &[u8]) -> Arc<Lines> {
     let lines = str::from_utf8(input).unwrap_or_default().lines();
-    Arc::new(
-        lines
-            .map(|line| line.split_whitespace().map(Into::into).collect())
-            .collect(),
-    )
+    let tokens = |line: &str| line.split_whitespace().map(Into::into).collect();
+    Arc::new(lines.map(tokens).collect())
 }
 
-fn lengths(lines: &Lines) -> impl Iterator<Item = (usize, usize)> + Send + use<> {
-    Vec::from_iter(lines.iter().map(Vec::len))
-        .into_iter()
-        .enumerate()
+/// Returns the index and length of each line, without borrowing `lines`.
+fn lengths<T>(lines: &[Vec<T>]) -> impl Iterator<Item = (usize, usize)> + Send + use<T> {
+    let lengths: Vec<usize> = lines.iter().map(Vec::len).collect();
+    lengths.into_iter().enumerate()
 }
 
-/// Those with fewer lines or tokens.
+/// Returns the position of every item of every line, without borrowing `lines`.
+pub fn positions<T>(lines: &[Vec<T>]) -> impl Iterator<Item = TokenPosition> + Send + use<T> {
+    lengths(lines).flat_map(|(line, length)| (0..length).map(move |index| (line, index)))
+}
+
+/// Returns versions of `input` with fewer lines or tokens.
 pub fn shorter(input: &[u8]) -> impl Iterator<Item = Vec<u8>> + Send + use<> {
     let for_lines = lines_of(input);
     let for_tokens = for_lines.clone();
     let runs = lengths(&for_lines)
-        .flat_map(|(line, length)| pieces(length).map(move |range| (line, range)));
+        .flat_map(|(line, length)| removal_ranges(length).map(move |range| (line, range)));
     let fewer_lines =
-        pieces(for_lines.len()).flat_map(move |range| without_lines(&for_lines, range));
+        removal_ranges(for_lines.len()).flat_map(move |range| without_lines(&for_lines, range));
     let fewer_tokens = runs.flat_map(move |(line, range)| without_tokens(&for_tokens, line, range));
     fewer_lines.chain(fewer_tokens).map(|lines| render(&lines))
 }
 
+/// Returns versions of `input` with fewer lines or tokens, and then those with one token
+/// simplified.
 pub fn candidates(input: &[u8]) -> impl Iterator<Item = Vec<u8>> + Send + use<> {
     let lines = lines_of(input);
-    let places =
-        lengths(&lines).flat_map(|(line, length)| (0..length).map(move |index| (line, index)));
-    let simpler = places.flat_map(move |(line, index)| {
-        let lines = lines.clone();
-        simpler_tokens(&lines[line][index])
-            .into_iter()
-            .map(move |token| {
-                let mut changed = Lines::clone(&lines);
-                changed[line][index] = token;
-                render(&changed)
-            })
+    let simpler = positions(&lines).flat_map(move |(line, index)| {
+        let (tokens, lines) = (simpler_tokens(&lines[line][index]), lines.clone());
+        tokens.into_iter().map(move |token| {
+            let mut changed = Lines::clone(&lines);
+            changed[line][index] = token;
+            render(&changed)
+        })
     });
     shorter(input).chain(simpler)
 }
@@ -187,7 +184,7 @@ mod tests {
     }
 
     #[test]
-    fn whole_tests_go_with_their_count() {
+    fn removing_a_test_lowers_the_count_of_tests() {
         let is_valid = |lines: &[Vec<i64>]| {
             lines.len() % 2 == 1
                 && lines[0] == [lines.len() as i64 / 2]

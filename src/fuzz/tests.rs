@@ -1,3 +1,5 @@
+//! Tests that mutated and shrunk inputs keep the layout of the problem's own inputs.
+
 use super::edits::Reach;
 use super::mutate::Mutator;
 use std::collections::BTreeSet;
@@ -46,7 +48,7 @@ fn numbers_get_ties_zeros_signs_and_bounds_that_fit_an_int() {
 }
 
 #[test]
-fn counts_keep_counting() {
+fn counts_stay_correct() {
     for input in mutations(&["3\n4 9 2\n"]) {
         assert!(
             matches!(&numbers(&input)[..], [n, list] if *n == [3] && list.len() == 3),
@@ -75,7 +77,7 @@ fn a_line_that_is_sorted_in_every_case_stays_so() {
 }
 
 #[test]
-fn boards_keep_their_size_and_their_marks() {
+fn grids_keep_their_size_and_characters() {
     for input in mutations(&["3\n..*\n*..\n...\n"]) {
         let rows = Vec::from_iter(input.strip_prefix("3\n").unwrap().lines());
         assert!(
@@ -107,7 +109,7 @@ fn calls_and_decimals_keep_their_form() {
 }
 
 #[test]
-fn shrinking_keeps_the_shape_and_the_reach() {
+fn shrinking_keeps_the_shape_and_the_distance_from_the_cases() {
     let mutator = mutator(&["3\n40 90 20\n", "2\n50 60\n", "4\n1 2 9 7\n"]);
     let mut best = "4\n17 88 31 88\n".to_owned();
     let has_tie =
@@ -116,6 +118,6 @@ fn shrinking_keeps_the_shape_and_the_reach() {
         best = smaller;
     }
     assert_eq!(best, "2\n88 88\n");
-    let reaches = ["1\n0\n", "1\n-1\n", "1\n2147483647\n"].map(|input| mutator.reach(input));
-    assert_eq!(reaches, [Reach::Within, Reach::Beyond, Reach::Far]);
+    let distances = ["1\n0\n", "1\n-1\n", "1\n2147483647\n"].map(|input| mutator.reach(input));
+    assert_eq!(distances, [Reach::Within, Reach::Beyond, Reach::Far]);
 }

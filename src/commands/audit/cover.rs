@@ -1,41 +1,38 @@
-//! Chooses the fewest inputs that expose every program.
+//! Chooses the fewest inputs such that every faulty program fails on one of them. This is the
+//! minimum hitting set problem.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
-/// The problem is NP-hard. Past so many steps, the best choice so far stands.
+/// The problem is NP-hard, so after this many steps the best choice so far is used.
 const MAX_STEPS: usize = 20_000;
 
-struct Search {
+/// The state of a branch-and-bound search.
+struct HittingSetSearch {
     best: Option<Vec<usize>>,
     steps: usize,
 }
 
-impl Search {
-    /// The first choice that it completes is the greedy one.
+impl HittingSetSearch {
+    /// Tries each way to extend `chosen` so that it has an input from each of the `open` sets. The
+    /// first complete choice that it finds is the greedy one.
     fn extend(&mut self, chosen: &mut Vec<usize>, open: &[&BTreeSet<usize>]) {
         let Some(hardest) = open.iter().min_by_key(|inputs| inputs.len()) else {
             self.best = Some(chosen.clone());
             return;
         };
-        let mut gains: BTreeMap<usize, usize> = hardest.iter().map(|&input| (input, 0)).collect();
-        for (input, gain) in &mut gains {
-            *gain = open.iter().filter(|inputs| inputs.contains(input)).count();
-        }
-        let mut options = Vec::from_iter(gains);
-        options.sort_by_key(|&(input, gain)| (Reverse(gain), input));
-        for (input, _) in options {
+        let mut options = Vec::from_iter(hardest.iter().copied());
+        let gain = |input: &usize| open.iter().filter(|inputs| inputs.contains(input)).count();
+        options.sort_by_cached_key(|input| Reverse(gain(input)));
+        for input in options {
             let is_hopeless =
                 |best: &Vec<usize>| chosen.len() + 1 >= best.len() || self.steps > MAX_STEPS;
             if self.best.as_ref().is_some_and(is_hopeless) {
                 return;
             }
             self.steps += 1;
-            let rest = Vec::from_iter(
-                open.iter()
-                    .copied()
-                    .filter(|inputs| !inputs.contains(&input)),
-            );
+            let mut rest = open.to_vec();
+            rest.retain(|inputs| !inputs.contains(&input));
             chosen.push(input);
             self.extend(chosen, &rest);
             chosen.pop();
@@ -43,10 +40,11 @@ impl Search {
     }
 }
 
-/// One of each set, and as few as can be. Among equals, the lower numbers win.
+/// Returns as few numbers as possible such that every non-empty set contains one of them. Lower
+/// numbers are preferred in a tie.
 pub fn fewest(sets: &[BTreeSet<usize>]) -> Vec<usize> {
     let distinct = BTreeSet::from_iter(sets.iter().filter(|set| !set.is_empty()));
-    let mut search = Search {
+    let mut search = HittingSetSearch {
         best: None,
         steps: 0,
     };
