@@ -1,11 +1,12 @@
-//! The rows about whether the measurements, and so the verdicts, can be trusted.
+//! Benchmarks of how accurate the measured time and memory are, and how stable the verdicts are.
 
+use crate::bench_dir::BenchDir;
 use crate::measure::median;
-use crate::workshop::Workshop;
 use serde_json::Value;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-/// Uses the milliseconds and MiB that its input names, then says on stderr what the kernel counts.
+/// A program that uses the milliseconds and MiB given in its input, and then prints to stderr what
+/// the kernel has counted for it.
 const SELF_REPORTING: &str = r#"
 #include <cstdio>
 #include <cstdlib>
@@ -23,7 +24,8 @@ int main() {
     fprintf(stderr, "%f %ld", clock() / 1000.0, peak);
 }"#;
 
-/// A fixed amount of work, which unlike a clock takes longer on a disturbed core.
+/// A program that does a fixed amount of work. Unlike one that watches the clock, it uses more CPU
+/// time on a busy machine.
 const FIXED_WORK: &str = r#"
 #include <cstdio>
 int main() {
@@ -33,8 +35,8 @@ int main() {
     return state == 0;
 }"#;
 
-fn judged(shop: &Workshop, arguments: &str) -> Vec<Value> {
-    let output = shop
+fn judge_cases(dir: &BenchDir, arguments: &str) -> Vec<Value> {
+    let output = dir
         .command(&format!("minejudge run --format json {arguments}"))
         .output()
         .unwrap();
@@ -42,14 +44,14 @@ fn judged(shop: &Workshop, arguments: &str) -> Vec<Value> {
     report["results"][0]["cases"].as_array().unwrap().clone()
 }
 
-pub fn reported_use(shop: &Workshop) {
-    shop.compile("known", SELF_REPORTING);
-    shop.write("use/1.out", "a wrong answer makes the report keep stderr");
+pub fn reported_usage(dir: &BenchDir) {
+    dir.compile("known", SELF_REPORTING);
+    dir.write("use/1.out", "a wrong answer makes the report keep stderr");
     for (millis, mib) in [(0, 0), (10, 1), (100, 16), (1000, 200)] {
-        shop.write("use/1.in", format!("{millis} {mib}"));
+        dir.write("use/1.in", format!("{millis} {mib}"));
         let runs: Vec<[f64; 4]> = (0..11)
             .map(|_| {
-                let case = &judged(shop, "use --solution known")[0];
+                let case = &judge_cases(dir, "use --solution known")[0];
                 let (cpu, peak) = case["detail"]["stderr"]
                     .as_str()
                     .unwrap()
@@ -80,16 +82,16 @@ pub fn reported_use(shop: &Workshop) {
     }
 }
 
-pub fn verdicts_under_load(shop: &Workshop) {
+pub fn verdicts_under_load(dir: &BenchDir) {
     const TRIAL_STEPS: f64 = 2e8;
-    shop.compile("work", FIXED_WORK);
+    dir.compile("work", FIXED_WORK);
     let set_steps = |name: &str, steps: f64| {
-        shop.write(&format!("load/{name}.in"), (steps as u64).to_string());
-        shop.write(&format!("load/{name}.out"), "");
+        dir.write(&format!("load/{name}.in"), (steps as u64).to_string());
+        dir.write(&format!("load/{name}.out"), "");
     };
     set_steps("under", TRIAL_STEPS);
     let trial = median((0..5).map(|_| {
-        judged(shop, "load --solution work")[0]["cpu_ms"]
+        judge_cases(dir, "load --solution work")[0]["cpu_ms"]
             .as_f64()
             .unwrap()
     }));
@@ -108,7 +110,7 @@ pub fn verdicts_under_load(shop: &Workshop) {
         let runs = scope
             .spawn(|| {
                 (0..20)
-                    .flat_map(|_| judged(shop, "load --solution work --time-limit 1s"))
+                    .flat_map(|_| judge_cases(dir, "load --solution work --time-limit 1s"))
                     .collect::<Vec<_>>()
             })
             .join();

@@ -1,7 +1,8 @@
-//! Grades a class of 200 whose marks are known beforehand: whole, again, and killed half-way.
+//! Grades a class of 200 students whose marks are known in advance: from a cold cache, a second
+//! time, and after being killed half-way.
 
+use crate::bench_dir::{BenchDir, case_path};
 use crate::measure::timed;
-use crate::workshop::{Workshop, shipped};
 use serde_json::Value;
 use std::fs;
 use std::process::Stdio;
@@ -11,7 +12,8 @@ const STUDENTS: usize = 200;
 const GRADE: &str =
     "minejudge grade problems --submissions course --report marks.json --report marks.html -j 2";
 
-/// For each language: its shipped solution, and code that loops, crashes and hoards memory.
+/// For each language, the file name of the correct solution, and code that loops forever, crashes,
+/// and uses too much memory.
 const LANGUAGES: [(&str, [&str; 3]); 3] = [
     (
         "solution.cpp",
@@ -38,51 +40,53 @@ const LANGUAGES: [(&str, [&str; 3]); 3] = [
         ],
     ),
 ];
-/// The first number of some inputs: n in boj-4396, T in swea-1868.
+/// For each problem, the first number of the inputs on which a faulty program fails. It is n in
+/// boj-4396 and T in swea-1868.
 const TRIGGERS: [(&str, &str); 2] = [("boj-4396", "2"), ("swea-1868", "2")];
 
-/// The right solution, made to do `mischief` on the inputs that start with `trigger`.
-fn sabotaged(file: &str, right: &str, mischief: &str, trigger: &str) -> String {
-    let peeked = format!("open('/dev/stdin').readline() == '{trigger}\\n'");
+/// Returns the correct solution, changed to run `bug` on the inputs that start with `trigger`.
+fn with_bug(file: &str, right: &str, bug: &str, trigger: &str) -> String {
+    let condition = format!("open('/dev/stdin').readline() == '{trigger}\\n'");
     match file {
         "solution.cpp" => format!(
             "#include <cstdlib>\n#include <cstring>\n{right}\nvoid *hoard[600];\nint before = [] {{ int first; \
-             fscanf(fopen(\"/dev/stdin\", \"r\"), \"%d\", &first); if (first == {trigger}) {{ {mischief} }} return 0; }}();"
+             fscanf(fopen(\"/dev/stdin\", \"r\"), \"%d\", &first); if (first == {trigger}) {{ {bug} }} return 0; }}();"
         ),
         "Solution.java" => format!(
             "{}\nclass Main {{ public static void main(String[] a) throws Exception {{ \
-             if (new java.io.BufferedReader(new java.io.FileReader(\"/dev/stdin\")).readLine().equals(\"{trigger}\")) {{ {mischief} }} \
+             if (new java.io.BufferedReader(new java.io.FileReader(\"/dev/stdin\")).readLine().equals(\"{trigger}\")) {{ {bug} }} \
              Solution.main(a); }} }}",
             right.replace("public class", "class")
         ),
-        _ => format!("if {peeked}:\n    {mischief}\n{right}"),
+        _ => format!("if {condition}:\n    {bug}\n{right}"),
     }
 }
 
-fn share_spared(problem: &str, trigger: &str) -> f64 {
-    let entries = walkdir::WalkDir::new(shipped(problem))
+/// Returns the fraction of the problem's cases that do not start with `trigger`.
+fn passing_fraction(problem: &str, trigger: &str) -> f64 {
+    let entries = walkdir::WalkDir::new(case_path(problem))
         .into_iter()
         .flatten();
     let inputs = entries.filter(|entry| entry.file_name() == "input.txt");
-    let spared: Vec<bool> = inputs
+    let passing: Vec<bool> = inputs
         .map(|e| fs::read_to_string(e.path()).unwrap().lines().next() != Some(trigger))
         .collect();
-    spared.iter().filter(|&&is| is).count() as f64 / spared.len() as f64
+    passing.iter().filter(|&&is| is).count() as f64 / passing.len() as f64
 }
 
-/// What sets one student's source apart from another's.
+/// How one student's source differs from another's.
 #[derive(Clone, Copy, Debug)]
-enum Difference {
+enum SourceDifference {
     Comment,
     /// The compiled programs differ too.
     Code,
 }
 
-/// Writes the class, and returns the verdict and score that each program is built to get.
-fn enrol(shop: &Workshop, difference: Difference) -> Vec<(&'static str, f64)> {
+/// Writes the class, and returns the verdict and score that each program should get.
+fn write_class(dir: &BenchDir, difference: SourceDifference) -> Vec<(&'static str, f64)> {
     for (problem, _) in TRIGGERS {
-        let _ = fs::remove_dir_all(shop.path(&format!("problems/{problem}")));
-        shop.run(&format!(
+        let _ = fs::remove_dir_all(dir.path(&format!("problems/{problem}")));
+        dir.run(&format!(
             "minejudge new problems/{problem} --from {problem}"
         ));
     }
@@ -90,13 +94,13 @@ fn enrol(shop: &Workshop, difference: Difference) -> Vec<(&'static str, f64)> {
     for (student, (problem, trigger)) in
         (0..STUDENTS).flat_map(|student| TRIGGERS.map(|pair| (student, pair)))
     {
-        let (file, mischiefs) = LANGUAGES[student % 3];
+        let (file, bugs) = LANGUAGES[student % 3];
         let right =
-            fs::read_to_string(shipped(problem).join("submissions/accepted").join(file)).unwrap();
-        let partly = 100.0 * share_spared(problem, trigger);
+            fs::read_to_string(case_path(problem).join("submissions/accepted").join(file)).unwrap();
+        let partly = 100.0 * passing_fraction(problem, trigger);
         let (source, mark) = match (student + problem.len()) % 20 {
             kind @ 0..=2 => (
-                sabotaged(file, &right, mischiefs[kind], trigger),
+                with_bug(file, &right, bugs[kind], trigger),
                 (["TLE", "RE", "MLE"][kind], partly),
             ),
             3 => (format!("{right}\n)("), ("CE", 0.0)),
@@ -105,11 +109,11 @@ fn enrol(shop: &Workshop, difference: Difference) -> Vec<(&'static str, f64)> {
         let extension = file.split_once('.').unwrap().1;
         let end = match (extension, difference) {
             ("py", _) => format!("# {student}"),
-            (_, Difference::Comment) => format!("// {student}"),
-            ("cpp", Difference::Code) => format!("int student_number = {student};"),
-            (_, Difference::Code) => format!("class Student {{ int number = {student}; }}"),
+            (_, SourceDifference::Comment) => format!("// {student}"),
+            ("cpp", SourceDifference::Code) => format!("int student_number = {student};"),
+            (_, SourceDifference::Code) => format!("class Student {{ int number = {student}; }}"),
         };
-        shop.write(
+        dir.write(
             &format!("course/student-{student:03}/{problem}.{extension}"),
             format!("{source}\n{end}\n"),
         );
@@ -118,10 +122,10 @@ fn enrol(shop: &Workshop, difference: Difference) -> Vec<(&'static str, f64)> {
     planned
 }
 
-fn graded(shop: &Workshop, line: &str, planned: &[(&str, f64)], what: &str) -> f64 {
-    let sample = shop.run(line);
-    let report: Value =
-        serde_json::from_slice(&fs::read(shop.path("marks.json")).unwrap()).unwrap();
+/// Runs the command `line`, prints how many marks are as planned, and returns the time in seconds.
+fn grade_and_check(dir: &BenchDir, line: &str, planned: &[(&str, f64)], what: &str) -> f64 {
+    let sample = dir.run(line);
+    let report: Value = serde_json::from_slice(&fs::read(dir.path("marks.json")).unwrap()).unwrap();
     let marks = report["results"].as_array().unwrap().iter().zip(planned);
     let right = marks.filter(|(got, (verdict, score))| {
         got["verdict"] == *verdict && (got["score"].as_f64().unwrap() - score).abs() < 1e-4
@@ -135,12 +139,12 @@ fn graded(shop: &Workshop, line: &str, planned: &[(&str, f64)], what: &str) -> f
     sample.seconds
 }
 
-pub fn beside_the_released(shop: &Workshop) {
-    let Some(checkout) = shop.released_checkout() else {
+pub fn compare_with_release(dir: &BenchDir) {
+    let Some(checkout) = dir.released_checkout() else {
         return;
     };
     timed(
-        shop.command("cargo build --quiet --release --target-dir target")
+        dir.command("cargo build --quiet --release --target-dir target")
             .current_dir(&checkout),
     );
     let released = GRADE.replacen(
@@ -148,35 +152,36 @@ pub fn beside_the_released(shop: &Workshop) {
         &format!("'{}/target/release/minejudge'", checkout.display()),
         1,
     );
-    for difference in [Difference::Comment, Difference::Code] {
+    for difference in [SourceDifference::Comment, SourceDifference::Code] {
         println!("sources that differ in their {difference:?}");
-        let planned = enrol(shop, difference);
+        let planned = write_class(dir, difference);
         let [before, now] =
             [(&*released, "  released"), (GRADE, "  this one")].map(|(line, what)| {
-                shop.forget();
-                graded(shop, line, &planned, what)
+                dir.clear_cache();
+                grade_and_check(dir, line, &planned, what)
             });
         println!("  {:.2} times faster", before / now);
     }
 }
 
-pub fn large_class(shop: &Workshop) {
-    let planned = enrol(shop, Difference::Code);
-    let grade = |what: &str| graded(shop, GRADE, &planned, what);
-    shop.forget();
+pub fn large_class(dir: &BenchDir) {
+    let planned = write_class(dir, SourceDifference::Code);
+    let grade = |what: &str| grade_and_check(dir, GRADE, &planned, what);
+    dir.clear_cache();
     let first = grade("from a cold cache");
     println!(
         "  that is {:.2}% of the first time",
         100.0 * grade("again, unchanged") / first
     );
-    shop.forget();
+    dir.clear_cache();
 
-    let mut killed = shop.command(GRADE).stdout(Stdio::null()).spawn().unwrap();
+    let mut killed = dir.command(GRADE).stdout(Stdio::null()).spawn().unwrap();
     std::thread::sleep(Duration::from_secs_f64(first / 2.0));
     killed.kill().unwrap();
     killed.wait().unwrap();
-    // `wait4` would report the hungriest student, so the harness's own peak is read as it runs.
-    let mut resumed = shop.command(GRADE).stdout(Stdio::null()).spawn().unwrap();
+    // `wait4` would report the peak of the largest student program, so minejudge's own peak is
+    // polled while it runs.
+    let mut resumed = dir.command(GRADE).stdout(Stdio::null()).spawn().unwrap();
     let mut peak = String::new();
     while resumed.try_wait().unwrap().is_none() {
         let status =

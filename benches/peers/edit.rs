@@ -1,12 +1,12 @@
-//! From a saved edit to its verdict.
+//! Measures the time from saving an edited source file to getting its verdict.
 
-use crate::measure::race;
-use crate::workshop::{Workshop, solution};
+use crate::bench_dir::{BenchDir, solution};
+use crate::measure::compare;
 use std::cell::Cell;
 
-pub fn edit_loop(shop: &Workshop) {
-    shop.small_cases("edit/tests", 3);
-    shop.write(
+pub fn edit_loop(dir: &BenchDir) {
+    dir.small_cases("edit/tests", 3);
+    dir.write(
         "check.sh",
         "for input in edit/tests/*.in; do ./plain < $input | cmp - ${input%.in}.ans || exit; done",
     );
@@ -16,26 +16,26 @@ pub fn edit_loop(shop: &Workshop) {
         let edit = || {
             edits.set(edits.get() + 1);
             let (source, edit) = (solution("bits/stdc++.h"), edits.get());
-            shop.write(
+            dir.write(
                 "edit/main.cpp",
                 format!("{source}\n{extra}\nint edit = {edit};\n"),
             );
         };
         let plain = || {
-            shop.run(&format!(
+            dir.run(&format!(
                 "sh -c 'g++ -O2 -std=gnu++{standard} edit/main.cpp -o plain && sh check.sh'"
             ))
         };
         let ours = || {
             edit();
-            shop.run("minejudge run edit/main.cpp")
+            dir.run("minejudge run edit/main.cpp")
         };
         let first = [(); 2].map(|()| ours().seconds);
         println!(
             "C++{standard}: the first two saves take {:.1} s and {:.1} s",
             first[0], first[1]
         );
-        race(
+        compare(
             11,
             ("g++ -O2 and cmp", &plain),
             (&format!("minejudge, C++{standard}"), &ours),

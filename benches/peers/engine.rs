@@ -1,14 +1,14 @@
-//! What one engine holds after 500 tasks, and after 5,000.
+//! Measures the memory and disk space that one engine uses after 500 tasks and after 5,000.
 
-use crate::workshop::Workshop;
+use crate::bench_dir::BenchDir;
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
 use std::process::Stdio;
 
 const SOURCE: &str = "echo 1";
 
-/// Every task is another program, so that each is built, run and cached.
-pub fn long_life(shop: &Workshop) {
+/// Gives every task a different program, so that each one is compiled, run and cached.
+pub fn resource_growth(dir: &BenchDir) {
     let row =
         "[languages.x]\nextensions = ['x']\ncompile = 'cp {source} {binary}'\nrun = 'sh {binary}'";
     for (name, text) in [
@@ -17,16 +17,16 @@ pub fn long_life(shop: &Workshop) {
         ("one/1.out", "1"),
         ("a.x", SOURCE),
     ] {
-        shop.write(name, text);
+        dir.write(name, text);
     }
-    let task = shop
+    let task = dir
         .command("minejudge --internal-tasks store write one -s a.x")
         .output();
     let task = String::from_utf8(task.unwrap().stdout).unwrap();
-    fs::create_dir(shop.path("temporary")).unwrap();
-    let mut command = shop.command("minejudge --internal-tasks store judge -j 2");
+    fs::create_dir(dir.path("temporary")).unwrap();
+    let mut command = dir.command("minejudge --internal-tasks store judge -j 2");
     command
-        .env("TMPDIR", shop.path("temporary"))
+        .env("TMPDIR", dir.path("temporary"))
         .env("MINEJUDGE_CACHE_SIZE", "1MiB");
     let mut engine = command
         .stdin(Stdio::piped())
@@ -35,7 +35,7 @@ pub fn long_life(shop: &Workshop) {
         .unwrap();
     let mut results = BufReader::new(engine.stdout.take().unwrap()).lines();
     let usage = |folder| {
-        let entries = walkdir::WalkDir::new(shop.path(folder))
+        let entries = walkdir::WalkDir::new(dir.path(folder))
             .into_iter()
             .flatten();
         let sizes: Vec<u64> = entries
@@ -52,7 +52,7 @@ pub fn long_life(shop: &Workshop) {
             let source = format!("{SOURCE} # {number}");
             let [old, new] =
                 [SOURCE, &source].map(|text| blake3::hash(text.as_bytes()).to_string());
-            shop.write(&format!("store/{new}"), source);
+            dir.write(&format!("store/{new}"), source);
             let stdin = engine.stdin.as_mut().unwrap();
             stdin
                 .write_all(task.replace(&old, &new).as_bytes())

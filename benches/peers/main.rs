@@ -1,7 +1,8 @@
-//! Times minejudge beside its baselines and peers. `cargo bench` runs every row, and
-//! `cargo bench -- NAME…` only those named. docs/performance.md explains them.
+//! Benchmarks minejudge against baselines and similar tools. `cargo bench` runs every row,
+//! and `cargo bench -- NAME…` runs only the named ones. docs/performance.md explains them.
 
 mod accuracy;
+mod bench_dir;
 mod build;
 mod classes;
 mod course;
@@ -10,13 +11,12 @@ mod engine;
 mod measure;
 mod queue;
 mod speed;
-mod workshop;
 
-use workshop::Workshop;
+use bench_dir::BenchDir;
 
-type Row = fn(&Workshop);
+type Benchmark = fn(&BenchDir);
 
-const ROWS: [(&str, Row); 18] = [
+const ROWS: [(&str, Benchmark); 18] = [
     ("small", speed::small_cases),
     ("many", speed::many_cases),
     ("output", speed::large_output),
@@ -29,11 +29,11 @@ const ROWS: [(&str, Row); 18] = [
     ("sleep", classes::sleepers),
     ("regrade", classes::regrade),
     ("course", course::large_class),
-    ("released", course::beside_the_released),
+    ("released", course::compare_with_release),
     ("build", build::clean_build),
-    ("engine", engine::long_life),
+    ("engine", engine::resource_growth),
     ("queue", queue::workers),
-    ("accuracy", accuracy::reported_use),
+    ("accuracy", accuracy::reported_usage),
     ("stability", accuracy::verdicts_under_load),
 ];
 
@@ -41,7 +41,7 @@ fn main() {
     let (flags, names): (Vec<String>, Vec<String>) = std::env::args()
         .skip(1)
         .partition(|word| word.starts_with('-'));
-    // `cargo test --all-targets` starts this too, without the flag and without optimisation.
+    // `cargo test --all-targets` also runs this program, unoptimised and without `--bench`.
     if !flags.iter().any(|flag| flag == "--bench") {
         return;
     }
@@ -54,11 +54,11 @@ fn main() {
             ROWS.map(|(name, _)| name).join(", ")
         );
     }
-    let workshop = Workshop::new();
+    let dir = BenchDir::new();
     for (name, row) in ROWS {
         if names.is_empty() || names.iter().any(|wanted| wanted == name) {
             println!("\n== {name}");
-            row(&workshop);
+            row(&dir);
         }
     }
 }

@@ -1,21 +1,22 @@
-//! Runs contenders in turn with their baseline, and prints the median of the ratios.
+//! Times commands, and compares a candidate with its baseline by running them alternately.
 
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
+/// The measurements of one run.
 #[derive(Clone, Copy)]
 pub struct Sample {
     pub seconds: f64,
-    /// The peak of the largest process, in MiB.
+    /// The peak memory of the largest process, in MiB.
     pub memory: f64,
 }
 
-/// Panics unless the command succeeds, since the time of a failure means nothing.
+/// Runs and measures `command`. Panics if it fails, since the time of a failed run is meaningless.
 pub fn timed(command: &mut Command) -> Sample {
     let start = Instant::now();
     #[expect(
         clippy::zombie_processes,
-        reason = "wait4 collects it, for its peak memory"
+        reason = "wait4 reaps it, to get its peak memory"
     )]
     let child = command
         .stdout(Stdio::null())
@@ -35,7 +36,7 @@ pub fn timed(command: &mut Command) -> Sample {
     }
 }
 
-/// Works through `items` on two threads.
+/// Runs `work` on each of `items` using two threads, and measures the total time.
 pub fn on_two_threads<T: Sync>(items: &[T], work: impl Fn(&T) + Sync) -> Sample {
     let next = std::sync::Mutex::new(items.iter());
     let take = || next.lock().unwrap().next();
@@ -57,10 +58,12 @@ pub fn median(values: impl Iterator<Item = f64>) -> f64 {
     values[values.len() / 2]
 }
 
-pub type Contender<'a> = (&'a str, &'a dyn Fn() -> Sample);
+/// A name to print, and a function that makes one measured run.
+pub type Candidate<'a> = (&'a str, &'a dyn Fn() -> Sample);
 
-pub fn race(rounds: usize, baseline: Contender, contender: Contender) {
-    let pairs: Vec<(Sample, Sample)> = (0..rounds).map(|_| (baseline.1(), contender.1())).collect();
+/// Runs both alternately for `rounds` rounds, and prints the median ratio of their times.
+pub fn compare(rounds: usize, baseline: Candidate, candidate: Candidate) {
+    let pairs: Vec<(Sample, Sample)> = (0..rounds).map(|_| (baseline.1(), candidate.1())).collect();
     let ratio = median(
         pairs
             .iter()
@@ -73,7 +76,7 @@ pub fn race(rounds: usize, baseline: Contender, contender: Contender) {
     };
     println!(
         "{}: {relation} {} ({:.1} ms and {:.1} ms, {:.0} MiB, median of {rounds})",
-        contender.0,
+        candidate.0,
         baseline.0,
         median(pairs.iter().map(|pair| pair.1.seconds)) * 1e3,
         median(pairs.iter().map(|pair| pair.0.seconds)) * 1e3,

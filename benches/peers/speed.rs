@@ -1,7 +1,7 @@
-//! The rows about speed and the harness's own memory.
+//! Benchmarks of minejudge's speed and its own memory use.
 
-use crate::measure::{Contender, on_two_threads, race, timed};
-use crate::workshop::{Workshop, shipped, solution};
+use crate::bench_dir::{BenchDir, case_path, solution};
+use crate::measure::{Candidate, compare, on_two_threads, timed};
 use std::fs::{self, File};
 use std::io::{BufWriter, Write};
 use std::path::PathBuf;
@@ -9,92 +9,92 @@ use std::process::Stdio;
 
 const OJ: (&str, &str) = ("oj", "online-judge-tools");
 
-fn oj(shop: &Workshop, arguments: &str) -> crate::measure::Sample {
+fn oj(dir: &BenchDir, arguments: &str) -> crate::measure::Sample {
     timed(
-        shop.command(&format!("oj test -f %s.%e {arguments}"))
+        dir.command(&format!("oj test -f %s.%e {arguments}"))
             .stderr(Stdio::null()),
     )
 }
 
-/// online-judge-tools knows answers only as `.out`.
-fn for_oj(shop: &Workshop, folder: &str, inputs: &[PathBuf]) {
+/// Copies cases to `folder` for online-judge-tools, which requires answers to be named `.out`.
+fn copy_for_oj(dir: &BenchDir, folder: &str, inputs: &[PathBuf]) {
     for (index, input) in inputs.iter().enumerate() {
-        shop.write(&format!("{folder}/{index}.in"), fs::read(input).unwrap());
-        shop.write(
+        dir.write(&format!("{folder}/{index}.in"), fs::read(input).unwrap());
+        dir.write(
             &format!("{folder}/{index}.out"),
             fs::read(input.with_extension("ans")).unwrap(),
         );
     }
 }
 
-pub fn small_cases(shop: &Workshop) {
-    let inputs = shop.small_cases("small/data/secret", 1000);
+pub fn small_cases(dir: &BenchDir) {
+    let inputs = dir.small_cases("small/data/secret", 1000);
     let bare_loop = |program: &str| {
         on_two_threads(&inputs, |input| {
-            let mut command = shop.command(shop.path(program).to_str().unwrap());
+            let mut command = dir.command(dir.path(program).to_str().unwrap());
             timed(command.stdin(File::open(input).unwrap()));
         })
     };
-    shop.compile("streams", &solution("iostream"));
-    shop.compile("lean", &solution("cstdio"));
-    let baseline: Contender = ("a bare loop", &|| bare_loop("streams"));
-    race(
+    dir.compile("streams", &solution("iostream"));
+    dir.compile("lean", &solution("cstdio"));
+    let baseline: Candidate = ("a bare loop", &|| bare_loop("streams"));
+    compare(
         15,
         baseline,
         ("minejudge", &|| {
-            shop.run("minejudge run small/data --solution streams -j 2")
+            dir.run("minejudge run small/data --solution streams -j 2")
         }),
     );
-    race(
+    compare(
         15,
         ("a bare loop", &|| bare_loop("lean")),
         ("minejudge, a program without libstdc++", &|| {
-            shop.run("minejudge run small/data --solution lean -j 2")
+            dir.run("minejudge run small/data --solution lean -j 2")
         }),
     );
-    shop.write("xargs.sh", r#"ls small/data/secret/*.in | xargs -P 2 -n 1 sh -c './streams < $0 | cmp - ${0%.in}.ans'"#);
-    race(5, baseline, ("xargs and cmp", &|| shop.run("sh xargs.sh")));
-    if shop.has_peer(OJ.0, OJ.1) {
-        for_oj(shop, "small-oj", &inputs);
-        race(
+    dir.write("xargs.sh", r#"ls small/data/secret/*.in | xargs -P 2 -n 1 sh -c './streams < $0 | cmp - ${0%.in}.ans'"#);
+    compare(5, baseline, ("xargs and cmp", &|| dir.run("sh xargs.sh")));
+    if dir.has_tool(OJ.0, OJ.1) {
+        copy_for_oj(dir, "small-oj", &inputs);
+        compare(
             3,
             baseline,
-            (OJ.1, &|| oj(shop, "-d small-oj -c ./streams -j 2")),
+            (OJ.1, &|| oj(dir, "-d small-oj -c ./streams -j 2")),
         );
     }
-    if shop.has_peer("bt", "bapctools") {
-        shop.write("small/problem.yaml", "problem_format_version: 2025-09\nname: Small\nuuid: 00000000-0000-4000-8000-000000000000\nlimits: {time_limit: 1}\n");
-        shop.write("small/statement/problem.en.tex", "\\problemname{Small}\n");
-        shop.write(
+    if dir.has_tool("bt", "bapctools") {
+        dir.write("small/problem.yaml", "problem_format_version: 2025-09\nname: Small\nuuid: 00000000-0000-4000-8000-000000000000\nlimits: {time_limit: 1}\n");
+        dir.write("small/statement/problem.en.tex", "\\problemname{Small}\n");
+        dir.write(
             "small/submissions/accepted/streams.cpp",
             solution("iostream"),
         );
         let bapctools = || {
             timed(
-                shop.command("bt run --no-generate -j 2")
-                    .current_dir(shop.path("small"))
+                dir.command("bt run --no-generate -j 2")
+                    .current_dir(dir.path("small"))
                     .stderr(Stdio::null()),
             )
         };
         bapctools();
-        race(3, baseline, ("BAPCtools", &bapctools));
-        fs::remove_file(shop.path("small/problem.yaml")).unwrap();
+        compare(3, baseline, ("BAPCtools", &bapctools));
+        fs::remove_file(dir.path("small/problem.yaml")).unwrap();
     }
 }
 
-pub fn many_cases(shop: &Workshop) {
-    shop.small_cases("small/data/secret", 1000);
-    shop.small_cases("many", 10_000);
-    shop.compile("streams", &solution("iostream"));
-    let run = |folder| shop.run(&format!("minejudge run {folder} --solution streams -j 2"));
-    race(
+pub fn many_cases(dir: &BenchDir) {
+    dir.small_cases("small/data/secret", 1000);
+    dir.small_cases("many", 10_000);
+    dir.compile("streams", &solution("iostream"));
+    let run = |folder| dir.run(&format!("minejudge run {folder} --solution streams -j 2"));
+    compare(
         5,
         ("1,000 cases", &|| run("small/data")),
         ("10,000 cases", &|| run("many")),
     );
 }
 
-/// Lines of ten numbers, 100 MB in all when `gap` is one byte.
+/// Writes lines of ten numbers separated by `gap`. The file has 100 MB when `gap` is one byte.
 fn write_numbers(path: PathBuf, gap: &str) {
     fs::create_dir_all(path.parent().unwrap()).unwrap();
     let mut out = BufWriter::new(File::create(path).unwrap());
@@ -112,77 +112,77 @@ fn write_numbers(path: PathBuf, gap: &str) {
     }
 }
 
-pub fn large_output(shop: &Workshop) {
-    shop.write("large/1.in", "");
-    write_numbers(shop.path("large/1.out"), " ");
-    write_numbers(shop.path("same.txt"), " ");
-    write_numbers(shop.path("spaced.txt"), "  ");
-    let baseline: Contender = ("cat | cmp", &|| {
-        shop.run("sh -c 'cat same.txt | cmp - large/1.out'")
+pub fn large_output(dir: &BenchDir) {
+    dir.write("large/1.in", "");
+    write_numbers(dir.path("large/1.out"), " ");
+    write_numbers(dir.path("same.txt"), " ");
+    write_numbers(dir.path("spaced.txt"), "  ");
+    let baseline: Candidate = ("cat | cmp", &|| {
+        dir.run("sh -c 'cat same.txt | cmp - large/1.out'")
     });
     let run = |arguments| {
-        shop.run(&format!(
+        dir.run(&format!(
             "minejudge run large --output-limit 200 {arguments}"
         ))
     };
-    race(
+    compare(
         11,
         baseline,
         ("minejudge, lines", &|| run("--cmd 'cat same.txt'")),
     );
-    race(
+    compare(
         11,
         baseline,
         ("minejudge, tokens", &|| {
             run("--cmd 'cat spaced.txt' --compare tokens")
         }),
     );
-    if shop.has_peer(OJ.0, OJ.1) {
-        race(
+    if dir.has_tool(OJ.0, OJ.1) {
+        compare(
             3,
             baseline,
             ("online-judge-tools, lines", &|| {
-                oj(shop, "-d large -c 'cat same.txt'")
+                oj(dir, "-d large -c 'cat same.txt'")
             }),
         );
-        race(
+        compare(
             1,
             baseline,
             ("online-judge-tools, tokens", &|| {
-                oj(shop, "-d large -c 'cat spaced.txt' -N")
+                oj(dir, "-d large -c 'cat spaced.txt' -N")
             }),
         );
     }
 }
 
-pub fn cached_source(shop: &Workshop) {
-    for_oj(shop, "three", &shop.small_cases("made-three", 3));
-    shop.compile("streams", &solution("iostream"));
-    let ours = || shop.run("minejudge run three --solution streams.cpp");
+pub fn cached_source(dir: &BenchDir) {
+    copy_for_oj(dir, "three", &dir.small_cases("made-three", 3));
+    dir.compile("streams", &solution("iostream"));
+    let ours = || dir.run("minejudge run three --solution streams.cpp");
     ours();
-    match shop.has_peer(OJ.0, OJ.1) {
-        true => race(
+    match dir.has_tool(OJ.0, OJ.1) {
+        true => compare(
             11,
-            (OJ.1, &|| oj(shop, "-d three -c ./streams")),
+            (OJ.1, &|| oj(dir, "-d three -c ./streams")),
             ("minejudge", &ours),
         ),
         false => println!("minejudge: {:.1} ms", ours().seconds * 1e3),
     }
 }
 
-pub fn solver(shop: &Workshop) {
+pub fn solver(dir: &BenchDir) {
     let densities = "'0%', '1%', '2%', '5%', '8%', '10%', '15%', '20%', '30%', '50%', ".repeat(10);
-    shop.write(
+    dir.write(
         "boards/problem.toml",
         format!(
             "reference = 'swea-1868'\n[[generate]]\ncase = 'all'\nargs = [1, 300, {densities}]"
         ),
     );
-    shop.run("minejudge gen boards");
+    dir.run("minejudge gen boards");
     let solve = |line: &str| {
         timed(
-            shop.command(line)
-                .stdin(File::open(shop.path("boards/all/input.txt")).unwrap()),
+            dir.command(line)
+                .stdin(File::open(dir.path("boards/all/input.txt")).unwrap()),
         )
     };
     let (name, java) = match std::env::var_os("BLOG_JAVA") {
@@ -191,25 +191,25 @@ pub fn solver(shop: &Workshop) {
             println!("the blog's Java: not measured, since BLOG_JAVA does not name a copy of it");
             (
                 "the shipped Java",
-                shipped("swea-1868/submissions/accepted/Solution.java"),
+                case_path("swea-1868/submissions/accepted/Solution.java"),
             )
         }
     };
-    shop.write("java/Solution.java", fs::read(java).unwrap());
-    shop.run("javac -encoding UTF-8 java/Solution.java");
-    race(
+    dir.write("java/Solution.java", fs::read(java).unwrap());
+    dir.run("javac -encoding UTF-8 java/Solution.java");
+    compare(
         11,
         (name, &|| solve("java -cp java Solution")),
         ("minejudge solve", &|| solve("minejudge solve swea-1868")),
     );
 }
 
-pub fn cold_class(shop: &Workshop) {
+pub fn cold_class(dir: &BenchDir) {
     let students: Vec<String> = (1..=60)
         .map(|number| format!("class/student-{number:02}.cpp"))
         .collect();
     for (number, student) in students.iter().enumerate() {
-        shop.write(
+        dir.write(
             student,
             format!(
                 "{}\nint student_number = {number};\n",
@@ -219,20 +219,20 @@ pub fn cold_class(shop: &Workshop) {
     }
     let compile_each = || {
         on_two_threads(&students, |student| {
-            shop.run(&format!(
+            dir.run(&format!(
                 "g++ -O2 {student} -o {}",
                 student.replace("class/", "built-")
             ));
         })
     };
     let grade = || {
-        shop.forget();
+        dir.clear_cache();
         timed(
-            shop.command("minejudge grade -j 2 --submissions class")
-                .arg(shipped("boj-4396")),
+            dir.command("minejudge grade -j 2 --submissions class")
+                .arg(case_path("boj-4396")),
         )
     };
-    race(
+    compare(
         3,
         ("g++ -O2 on each", &compile_each),
         ("minejudge grade", &grade),

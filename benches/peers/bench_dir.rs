@@ -1,4 +1,4 @@
-//! A temporary folder with its own cache, and the files that the rows work on.
+//! A temporary directory with its own cache and user config, in which the benchmarks run.
 
 use crate::measure::timed;
 use std::fs;
@@ -6,21 +6,25 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use tempfile::TempDir;
 
-pub struct Workshop(TempDir);
+/// The directory in which benchmarks write their files and run their commands.
+pub struct BenchDir(TempDir);
 
-pub fn shipped(path: &str) -> PathBuf {
+/// Returns the path of a file in the repository's `cases` directory.
+pub fn case_path(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR"))
         .join("cases")
         .join(path)
 }
 
-/// The shipped solution of boj-4396 as students write it, with `header` and the C++ streams.
+/// Returns the repository's C++ solution of boj-4396 with an extra `#include` of `header`, such as
+/// the `iostream` that students typically use.
 pub fn solution(header: &str) -> String {
-    let source = fs::read_to_string(shipped("boj-4396/submissions/accepted/solution.cpp")).unwrap();
+    let source =
+        fs::read_to_string(case_path("boj-4396/submissions/accepted/solution.cpp")).unwrap();
     format!("#include <{header}>\n{source}")
 }
 
-impl Workshop {
+impl BenchDir {
     pub fn new() -> Self {
         Self(TempDir::new().unwrap())
     }
@@ -34,7 +38,8 @@ impl Workshop {
         fs::write(self.path(name), text).unwrap();
     }
 
-    /// The words of `line` are split at spaces, except in quotes.
+    /// Builds a command that runs in this directory. `line` is split into words as a shell would do
+    /// it.
     pub fn command(&self, line: &str) -> Command {
         let words = shlex::split(line).unwrap();
         let program = if words[0] == "minejudge" {
@@ -43,7 +48,8 @@ impl Workshop {
             &words[0]
         };
         let mut command = Command::new(program);
-        // Cargo's library path would make every program search more folders than it does for users.
+        // Cargo's library path would make every program search more directories than it does for
+        // users.
         command
             .args(&words[1..])
             .current_dir(self.0.path())
@@ -57,8 +63,8 @@ impl Workshop {
         timed(&mut self.command(line))
     }
 
-    /// Says so when a peer is absent.
-    pub fn has_peer(&self, command: &str, package: &str) -> bool {
+    /// Returns whether another tool is installed, and prints how to install it if not.
+    pub fn has_tool(&self, command: &str, package: &str) -> bool {
         let found = Command::new(command)
             .arg("--help")
             .stdout(Stdio::null())
@@ -73,7 +79,7 @@ impl Workshop {
         found
     }
 
-    /// Says so when none is named.
+    /// Returns the checkout that `RELEASED` names, or prints that the row is skipped.
     pub fn released_checkout(&self) -> Option<PathBuf> {
         let named = std::env::var_os("RELEASED").map(|path| std::path::absolute(path).unwrap());
         if named.is_none() {
@@ -82,11 +88,12 @@ impl Workshop {
         named
     }
 
-    pub fn forget(&self) {
+    pub fn clear_cache(&self) {
         let _ = fs::remove_dir_all(self.path("cache"));
     }
 
-    /// A folder of random boj-4396 cases, as `NAME.in` and `NAME.ans`.
+    /// Generates random boj-4396 cases as `NAME.in` and `NAME.ans`, unless `folder` already exists.
+    /// Returns the paths of the inputs.
     pub fn small_cases(&self, folder: &str, count: usize) -> Vec<PathBuf> {
         let names = || (0..count).map(|index| format!("{folder}/{index:05}"));
         if !self.path(folder).exists() {
