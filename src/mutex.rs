@@ -1,4 +1,4 @@
-//! Locking that outlasts a panic, so that one thread's failure does not spread to all the others.
+//! Locks a mutex even if it is poisoned, so that one thread's panic does not spread to the others.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 

@@ -1,4 +1,4 @@
-//! A folder of files named by content, shared by all minejudge processes of one user.
+//! A cache directory of files named by content, shared by all minejudge processes of one user.
 //!
 //! An entry is a single file that appears by a rename, so no reader sees half of one, and removing
 //! it harms nobody who has it open. No locks are needed.
@@ -17,33 +17,36 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::SystemTime;
+use tracing::debug;
 
-/// The least room that a file takes.
+/// The least disk space that a file takes.
 const BLOCK: u64 = 4096;
 
+/// The cache on disk. When it grows too large, the least recently used entries are removed.
 pub struct Cache {
     folder: PathBuf,
-    most: Bytes,
-    /// The bytes that were added since it was last trimmed.
+    max_size: Bytes,
+    /// The number of bytes added since the cache was last trimmed.
     growth: AtomicU64,
-    /// When refreshing, the names whose earlier entries have been dropped.
+    /// In refresh mode, the names whose old entries have already been removed.
     refreshed: Option<Mutex<HashSet<String>>>,
 }
 
 impl Cache {
     pub const USUAL_SIZE: Bytes = Bytes::mib(1024);
 
-    /// The user's cache folder, by the XDG convention.
+    /// Returns the user's cache directory, by the XDG convention.
     pub fn usual_folder() -> Option<PathBuf> {
         Some(Xdg::new().ok()?.cache_dir().join("minejudge"))
     }
 
-    /// The name for what follows from `inputs` under this build of minejudge, as it measures here.
+    /// Returns the key for a result of `inputs`. It also depends on this build of minejudge and on
+    /// the supervisor, which affects measurements.
     pub fn key(inputs: &impl Serialize) -> Digest {
         Digest::of(&(env!("MINEJUDGE_FINGERPRINT"), Supervisor::chosen(), inputs))
     }
 
-    pub fn open(folder: &Path, most: Bytes) -> io::Result<Self> {
+    pub fn open(folder: &Path, max_size: Bytes) -> io::Result<Self> {
         DirBuilder::new()
             .recursive(true)
             .mode(0o700)
@@ -51,13 +54,13 @@ impl Cache {
         rustix::fs::access(folder, rustix::fs::Access::WRITE_OK)?;
         Ok(Self {
             folder: folder.canonicalize()?,
-            most,
+            max_size,
             growth: AtomicU64::new(0),
             refreshed: None,
         })
     }
 
-    /// From now on, an entry that was stored earlier goes when its name is first used.
+    /// Turns on refresh mode, in which an old entry is removed when its name is first used.
     pub fn refreshing(mut self) -> Self {
         self.refreshed = Some(Mutex::default());
         self
@@ -67,6 +70,7 @@ impl Cache {
         &self.folder
     }
 
+    /// Returns the path of an entry. In refresh mode, the first call for a name removes its entry.
     pub fn path(&self, name: &str) -> PathBuf {
         let path = self.folder.join(name);
         if let Some(Ok(mut refreshed)) = self.refreshed.as_ref().map(Mutex::lock)
@@ -79,19 +83,21 @@ impl Cache {
 
     pub fn read(&self, name: &str) -> Option<File> {
         let file = File::open(self.path(name)).ok()?;
-        // The date says when it was last of use.
+        // The modification time records when the entry was last used.
         let _ = file.set_modified(SystemTime::now());
         Some(file)
     }
 
-    /// A cache that cannot be written only costs time, so failures are not reported.
+    /// Stores an entry. A cache that cannot be written only costs time, so failures are only
+    /// logged.
     pub fn store(&self, name: &str, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) {
         self.write(name, Existing::Replace, fill);
     }
 
-    /// For an entry that shows any damage when it is read, as a bundle and JSON do. It need not wait for the disk.
+    /// Stores an entry without waiting for the disk. Use it only for formats in which a reader
+    /// detects damage, such as bundles and JSON.
     pub fn store_quickly(&self, name: &str, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) {
-        self.write(name, Existing::ReplaceQuickly, fill);
+        self.write(name, Existing::ReplaceWithoutSync, fill);
     }
 
     fn write(
@@ -100,33 +106,32 @@ impl Cache {
         existing: Existing,
         fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) {
-        let _ = atomic::write(&self.path(name), existing, fill);
-        self.grow(
-            self.path(name)
-                .metadata()
-                .map_or(0, |file| file.len())
-                .max(BLOCK),
-        );
+        if let Err(error) = atomic::write(&self.path(name), existing, fill) {
+            debug!(name, %error, "cannot write a cache entry");
+        }
+        let size = self.path(name).metadata().map_or(0, |file| file.len());
+        self.grow(size.max(BLOCK));
     }
 
     /// Adds a record to a log in one write. Readers must skip a record that a crash cut short.
     pub fn append(&self, name: &str, record: &[u8]) {
-        let log = File::options()
-            .append(true)
-            .create(true)
-            .open(self.path(name));
-        let _ = log.and_then(|mut log| log.write_all(&[b"\n", record].concat()));
+        let path = self.path(name);
+        let log = File::options().append(true).create(true).open(path);
+        if let Err(error) = log.and_then(|mut log| log.write_all(&[b"\n", record].concat())) {
+            debug!(name, %error, "cannot append to a cache entry");
+        }
         self.grow((record.len() as u64).max(BLOCK));
     }
 
-    /// Trimming lists the whole folder, so it waits until an eighth of the size has been added.
+    /// Counts added bytes. Trimming lists the whole directory, so it happens only after an eighth
+    /// of the maximum size has been added.
     fn grow(&self, bytes: u64) {
-        if self.growth.fetch_add(bytes, Ordering::Relaxed) + bytes > self.most.0 / 8 {
+        if self.growth.fetch_add(bytes, Ordering::Relaxed) + bytes > self.max_size.0 / 8 {
             self.trim();
         }
     }
 
-    /// Removes the entries that have gone unused for longest, until the rest fit.
+    /// Removes the least recently used entries until the rest fit.
     fn trim(&self) {
         if self.growth.swap(0, Ordering::Relaxed) == 0 {
             return;
@@ -135,13 +140,14 @@ impl Cache {
         let entries = entries.filter_map(|entry| Some((entry.metadata().ok()?, entry.path())));
         let mut entries: Vec<_> = entries.collect();
         entries.sort_by_key(|(file, _)| std::cmp::Reverse(file.modified().ok()));
-        let mut total = 0;
+        let (mut total, mut removed) = (0, 0);
         for (file, path) in entries {
             total += file.len().max(BLOCK);
-            if total > self.most.0 {
-                let _ = fs::remove_file(path);
+            if total > self.max_size.0 && fs::remove_file(path).is_ok() {
+                removed += 1;
             }
         }
+        debug!(bytes_before = total, removed, "trimmed the cache");
     }
 }
 
@@ -156,7 +162,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn it_stays_near_its_size_while_it_is_open() {
+    fn the_cache_stays_near_its_maximum_size() {
         let folder = tempfile::tempdir().unwrap();
         let cache = Cache::open(folder.path(), Bytes(16 * BLOCK)).unwrap();
         for number in 0..200 {

@@ -6,8 +6,9 @@ use std::sync::{Arc, Mutex};
 
 type Cell<V> = Arc<Mutex<Option<V>>>;
 
+/// An in-memory cache that keeps the most recently used values.
 pub struct Memo<K, V> {
-    /// The one that has gone unused for longest comes first.
+    /// The entries, with the least recently used first.
     cells: Mutex<VecDeque<(K, Cell<V>)>>,
 }
 
@@ -20,7 +21,8 @@ impl<K, V> Default for Memo<K, V> {
 }
 
 impl<K: PartialEq, V: Clone> Memo<K, V> {
-    /// As many as there can be workers, so that no value goes while it is being computed.
+    /// The capacity is the largest number of workers, so that no value is evicted while it is being
+    /// computed.
     const CAPACITY: usize = 256;
 
     fn cell(&self, key: K) -> Cell<V> {
@@ -35,38 +37,35 @@ impl<K: PartialEq, V: Clone> Memo<K, V> {
         cell
     }
 
-    fn fill(
-        slot: &mut Option<V>,
-        holds: impl FnOnce(&V) -> bool,
-        compute: impl FnOnce() -> V,
-    ) -> V {
-        slot.take_if(|known| !holds(known));
-        slot.get_or_insert_with(compute).clone()
+    fn fill(slot: &mut Option<V>, valid: impl FnOnce(&V) -> bool, make: impl FnOnce() -> V) -> V {
+        slot.take_if(|known| !valid(known));
+        slot.get_or_insert_with(make).clone()
     }
 
-    /// A known value serves only if it still `holds`.
-    pub fn get(&self, key: K, holds: impl FnOnce(&V) -> bool, compute: impl FnOnce() -> V) -> V {
+    /// Returns the cached value if it is still `valid`, and otherwise computes and stores a new
+    /// one.
+    pub fn get(&self, key: K, valid: impl FnOnce(&V) -> bool, compute: impl FnOnce() -> V) -> V {
         let cell = self.cell(key);
         let mut slot = lock(&cell);
-        Self::fill(&mut slot, holds, compute)
+        Self::fill(&mut slot, valid, compute)
     }
 
-    /// Like `get`, but gives nothing while another worker is at the value.
+    /// Like `get`, but returns `None` while another worker holds the entry.
     pub fn get_unless_busy(
         &self,
         key: K,
-        holds: impl FnOnce(&V) -> bool,
+        valid: impl FnOnce(&V) -> bool,
         compute: impl FnOnce() -> V,
     ) -> Option<V> {
         let cell = self.cell(key);
         let mut slot = cell.try_lock().ok()?;
-        Some(Self::fill(&mut slot, holds, compute))
+        Some(Self::fill(&mut slot, valid, compute))
     }
 
-    /// Lets one worker at a time do `work` for this key, and remembers nothing.
+    /// Runs `work` while holding this key's lock. It stores no value.
     pub fn in_turn<T>(&self, key: K, work: impl FnOnce() -> T) -> T {
         let cell = self.cell(key);
-        let _turn = lock(&cell);
+        let _guard = lock(&cell);
         work()
     }
 }
@@ -76,7 +75,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn values_are_kept_while_they_hold_and_are_in_use() {
+    fn valid_values_are_kept_while_they_are_in_use() {
         let memo = Memo::default();
         assert_eq!(memo.get(0, |_| true, || "first"), "first");
         assert_eq!(memo.get(0, |_| false, || "second"), "second");

@@ -1,4 +1,4 @@
-//! Unpacks zip files that other people made: within limits, and never outside the given folder.
+//! Unpacks untrusted zip files, within limits and never outside the given directory.
 
 mod error;
 #[cfg(test)]
@@ -8,7 +8,7 @@ mod links;
 #[cfg(test)]
 mod tests;
 
-pub use error::{ArchiveError, DEEPEST_PATH, Flaw};
+pub use error::{ArchiveError, DEEPEST_PATH, EntryError};
 pub use index::{Archive, Entry, Kind};
 
 use crate::model::Bytes;
@@ -19,14 +19,16 @@ use std::io;
 use std::os::unix::{fs::OpenOptionsExt, fs::symlink};
 use std::path::{Component, Path, PathBuf};
 
+/// The most that may be unpacked.
 #[derive(Clone, Copy, Debug)]
 pub struct ArchiveLimits {
-    /// Of all files together, unpacked.
+    /// The total size of all files, unpacked.
     pub size: Bytes,
     pub entries: usize,
 }
 
-/// What is left of the limits. Archives that share one cannot multiply them by nesting.
+/// Counts what has been unpacked against the limits. Nested archives share one budget, so nesting
+/// cannot multiply the limits.
 pub struct Allowance {
     limits: ArchiveLimits,
     size: Bytes,
@@ -42,7 +44,8 @@ impl Allowance {
         }
     }
 
-    /// Takes nothing when it refuses, so that a small archive still fits after a bomb.
+    /// Charges a size and a number of entries to the budget. A refused charge costs nothing, so
+    /// that a small archive still fits after a zip bomb.
     pub fn spend(&mut self, size: Bytes, entries: usize) -> Result<(), ArchiveError> {
         let (size, entries) = (self.size + size, self.entries.saturating_add(entries));
         if size > self.limits.size {
@@ -56,8 +59,8 @@ impl Allowance {
     }
 }
 
-/// Unpacks all of `zip`, or nothing, into a folder that is empty or not there yet.
-/// `names` decodes the names that are not marked as UTF-8.
+/// Unpacks all of `zip`, or nothing, into a directory that is empty or does not exist yet. `names`
+/// is the encoding of the file names that are not marked as UTF-8.
 pub fn unpack(
     zip: &Path,
     into: &Path,
@@ -70,15 +73,16 @@ pub fn unpack(
 }
 
 impl Archive {
-    /// Like [`unpack`] for some entries, each without the first `strip` folders of its path.
+    /// Like [`unpack`], but for the given entries. The first `strip` components of each path are
+    /// dropped.
     pub fn extract(
         &self,
         entries: &[&Entry],
         strip: usize,
         into: &Path,
-        allowance: &mut Allowance,
+        budget: &mut Allowance,
     ) -> Result<(), ArchiveError> {
-        let plan = Plan::new(entries, strip, allowance)?;
+        let plan = ExtractionPlan::new(entries, strip, budget)?;
         let existed = into.exists();
         fs::create_dir_all(into)?;
         if fs::read_dir(into)?.next().is_some() {
@@ -97,82 +101,76 @@ impl Archive {
         outcome
     }
 
-    /// Links come last, so that nothing is ever written through one.
-    fn write(&self, plan: &Plan, into: &Path) -> Result<(), ArchiveError> {
+    /// Writes the planned entries. Links come last, so that nothing is ever written through one.
+    fn write(&self, plan: &ExtractionPlan, into: &Path) -> Result<(), ArchiveError> {
         for folder in &plan.folders {
-            fs::create_dir(into.join(folder)).map_err(|error| Flaw::from(error).at(folder))?;
+            fs::create_dir(into.join(folder))
+                .map_err(|error| EntryError::from(error).at(folder))?;
         }
         let mut links = BTreeMap::new();
         for (path, entry) in &plan.files {
             if entry.kind == Kind::Link {
-                let target = self.link_target(entry).map_err(|flaw| flaw.at(path))?;
+                let target = self.link_target(entry).map_err(|reason| reason.at(path))?;
                 links.insert(path.as_path(), target);
             } else {
                 let mode = if entry.executable { 0o755 } else { 0o644 };
                 let mut options = OpenOptions::new();
-                let file = options
-                    .write(true)
-                    .create_new(true)
-                    .mode(mode)
-                    .open(into.join(path));
-                file.map_err(Flaw::from)
+                options.write(true).create_new(true).mode(mode);
+                (options.open(into.join(path)).map_err(EntryError::from))
                     .and_then(|mut file| self.copy(entry, &mut file))
-                    .map_err(|flaw| flaw.at(path))?;
+                    .map_err(|reason| reason.at(path))?;
             }
         }
         for (path, target) in &links {
             links::check(path, &links)
                 .and_then(|()| Ok(symlink(target, into.join(path))?))
-                .map_err(|flaw| flaw.at(path))?;
+                .map_err(|reason| reason.at(path))?;
         }
         Ok(())
     }
 }
 
-/// What to write, checked against the limits before the first byte is.
-struct Plan<'a> {
+/// The directories and files to write, checked against the limits before anything is written.
+struct ExtractionPlan<'a> {
     /// Parents sort before their children.
     folders: BTreeSet<PathBuf>,
     files: BTreeMap<PathBuf, &'a Entry>,
 }
 
-impl<'a> Plan<'a> {
+impl<'a> ExtractionPlan<'a> {
     fn new(
         entries: &[&'a Entry],
         strip: usize,
-        allowance: &mut Allowance,
+        budget: &mut Allowance,
     ) -> Result<Self, ArchiveError> {
         let (mut folders, mut files) = (BTreeSet::new(), BTreeMap::new());
         let mut size = Bytes(0);
         for &entry in entries {
             let path: PathBuf = entry.path.iter().skip(strip).collect();
             if !path.components().all(|c| matches!(c, Component::Normal(_))) {
-                return Err(Flaw::Leaves.at(&entry.path));
+                return Err(EntryError::PathEscapes.at(&entry.path));
             }
             if path.iter().count() > DEEPEST_PATH {
-                return Err(Flaw::TooDeep.at(&path));
+                return Err(EntryError::TooDeep.at(&path));
             }
             let is_file = entry.kind != Kind::Folder;
             let parents = path.ancestors().skip(is_file.into());
-            folders.extend(
-                parents
-                    .filter(|p| p.file_name().is_some())
-                    .map(Path::to_owned),
-            );
+            let named_parents = parents.filter(|parent| parent.file_name().is_some());
+            folders.extend(named_parents.map(Path::to_owned));
             if is_file {
-                if let Some(flaw) = &entry.flaw {
-                    return Err(flaw.clone().at(&path));
+                if let Some(reason) = &entry.reason {
+                    return Err(reason.clone().at(&path));
                 }
                 if files.insert(path.clone(), entry).is_some() {
-                    return Err(Flaw::Twice.at(&path));
+                    return Err(EntryError::Duplicate.at(&path));
                 }
                 size = size + entry.size;
             }
-            if folders.len() + files.len() > allowance.limits.entries {
+            if folders.len() + files.len() > budget.limits.entries {
                 break;
             }
         }
-        allowance.spend(size, folders.len() + files.len())?;
+        budget.spend(size, folders.len() + files.len())?;
         Ok(Self { folders, files })
     }
 }

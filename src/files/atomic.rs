@@ -1,4 +1,5 @@
-//! Writes a file so that a reader, or a crash, finds the old content or the new and never a part.
+//! Writes a file atomically: a reader finds the old content or the new, never a part, even after a
+//! crash.
 
 use std::collections::BTreeSet;
 use std::fs::{self, File, Permissions};
@@ -7,20 +8,21 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 
-const DRAFT_PREFIX: &str = ".minejudge-";
+const TEMP_PREFIX: &str = ".minejudge-";
 const RANDOM_CHARACTERS: usize = 6;
 
+/// What to do if the file already exists.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Existing {
-    /// Fail with `AlreadyExists`, also when the file appears while we write.
+    /// Fails with `AlreadyExists`, even if the file appears during the write.
     Keep,
     Replace,
-    /// Replace, without waiting for the disk. After a power cut the file may be damaged, so it is
-    /// for one that has its own checksum and can be made again.
-    ReplaceQuickly,
+    /// Replaces the file without waiting for the disk. A power cut may damage the file, so use this
+    /// only for one that has its own checksum and can be created again.
+    ReplaceWithoutSync,
 }
 
-/// Creates `path`, and its folders, with what `fill` writes.
+/// Creates `path` and its parent directories, with the content that `fill` writes.
 pub fn write(
     path: &Path,
     existing: Existing,
@@ -34,59 +36,61 @@ pub fn write(
     let path = destination(path)?;
     let folder = path.parent().unwrap_or(Path::new("/"));
     fs::create_dir_all(folder)?;
-    let mut draft = new_draft(folder)?;
+    let mut temp = create_temp_file(folder)?;
     if let Some(old) = old {
-        draft.as_file().set_permissions(old.permissions())?;
+        temp.as_file().set_permissions(old.permissions())?;
     }
-    let mut writer = BufWriter::new(draft.as_file_mut());
+    let mut writer = BufWriter::new(temp.as_file_mut());
     fill(&mut writer)?;
     let file = writer.into_inner()?;
-    if existing != Existing::ReplaceQuickly {
+    if existing != Existing::ReplaceWithoutSync {
         file.sync_data()?;
     }
     match existing {
-        Existing::Keep => draft.persist_noclobber(&path)?,
-        Existing::Replace | Existing::ReplaceQuickly => draft.persist(&path)?,
+        Existing::Keep => temp.persist_noclobber(&path)?,
+        Existing::Replace | Existing::ReplaceWithoutSync => temp.persist(&path)?,
     };
     Ok(())
 }
 
-/// A draft is locked for as long as its writer lives, which tells it from an abandoned one.
-fn new_draft(folder: &Path) -> io::Result<NamedTempFile> {
+/// Creates a temporary file. It stays locked while its writer lives, which distinguishes it from an
+/// abandoned one.
+fn create_temp_file(folder: &Path) -> io::Result<NamedTempFile> {
     loop {
-        let draft = tempfile::Builder::new()
-            .prefix(DRAFT_PREFIX)
+        let temp = tempfile::Builder::new()
+            .prefix(TEMP_PREFIX)
             .rand_bytes(RANDOM_CHARACTERS)
             .permissions(Permissions::from_mode(0o666))
             .tempfile_in(folder)?;
-        // Where there are no locks, no draft is ever cleared.
-        let _ = draft.as_file().lock();
-        // Another process may have cleared it before it was locked.
-        if draft.path().try_exists()? {
-            return Ok(draft);
+        // On a file system without locks, temporary files are never cleaned up.
+        let _ = temp.as_file().lock();
+        // Another process may have removed the file before it was locked.
+        if temp.path().try_exists()? {
+            return Ok(temp);
         }
     }
 }
 
-/// Removes the drafts that killed processes left in `folder`. One that cannot go does no harm.
+/// Removes the temporary files that killed processes left in `folder`. Failures are harmless, and
+/// are ignored.
 pub fn clear_drafts(folder: &Path) {
-    let is_draft = |name: &str| {
-        name.strip_prefix(DRAFT_PREFIX).is_some_and(|rest| {
+    let is_temp_name = |name: &str| {
+        name.strip_prefix(TEMP_PREFIX).is_some_and(|rest| {
             rest.len() == RANDOM_CHARACTERS && rest.bytes().all(|b| b.is_ascii_alphanumeric())
         })
     };
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        if entry.file_name().to_str().is_some_and(is_draft)
+        if entry.file_name().to_str().is_some_and(is_temp_name)
             && entry.file_type().is_ok_and(|kind| kind.is_file())
-            && let Ok(draft) = File::open(entry.path())
-            && draft.try_lock().is_ok()
+            && let Ok(temp) = File::open(entry.path())
+            && temp.try_lock().is_ok()
         {
             let _ = fs::remove_file(entry.path());
         }
     }
 }
 
-/// Clears the folders that hold these files, each once.
+/// Removes abandoned temporary files from each directory that holds one of these files.
 pub fn clear_drafts_beside<'a>(files: impl IntoIterator<Item = &'a Path>) {
     let folders = files.into_iter().filter_map(|file| {
         let file = destination(file).ok()?;
@@ -97,7 +101,7 @@ pub fn clear_drafts_beside<'a>(files: impl IntoIterator<Item = &'a Path>) {
     }
 }
 
-/// A symbolic link keeps pointing at the file.
+/// Returns the path to replace. Symbolic links are resolved, so that a link stays a link.
 fn destination(path: &Path) -> io::Result<PathBuf> {
     fs::canonicalize(path).or_else(|_| std::path::absolute(path))
 }

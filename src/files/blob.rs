@@ -1,7 +1,7 @@
-//! A file that is named by its content wherever it is sent or used as a key.
+//! A file that is identified by the digest of its content when it is sent or used as a cache key.
 //!
-//! The digest is taken when it is first needed, so a run that neither caches nor sends anything
-//! reads each file once. From then on the file must not change, which [`Blob::is_intact`] tells.
+//! The digest is computed when it is first needed, so a run that neither caches nor sends anything
+//! reads each file once. From then on the file must not change, which [`Blob::is_intact`] checks.
 
 use super::digest::Digest;
 use super::text::open_regular;
@@ -12,28 +12,31 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+/// A shared handle to a file, which serialises as the digest of its content.
 #[derive(Clone, Debug)]
-pub struct Blob(Arc<State>);
+pub struct Blob(Arc<BlobInner>);
 
 #[derive(Debug)]
-struct State {
-    /// Empty in a blob that was received, until a store says where it is.
+struct BlobInner {
+    /// The local path. A blob received from another machine has none until a store locates it.
     path: OnceLock<PathBuf>,
-    named: OnceLock<Box<(Content, Option<Stamp>)>>,
-    /// The bytes, where they stand in the file at `path` among other things.
+    /// The identity of the content, and the file's stamp at the time when that was computed.
+    identity: OnceLock<Box<(ContentId, Option<Stamp>)>>,
+    /// The content, if it is written inside the manifest at `path` and has no file of its own.
     inline: Option<Box<[u8]>>,
 }
 
-/// What a blob serialises as. A file that cannot be read fails alike wherever it is judged.
+/// What a blob serialises as. A file that cannot be read gives the same error on every machine.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum Content {
+enum ContentId {
     Digest(Digest),
     Absent { path: String },
     Unreadable { path: String, reason: String },
 }
 
-/// Any write changes the time of the last status change, and no program can set that back.
+/// File metadata that shows whether a file has changed. Any write updates the status change time
+/// (ctime), and no program can set that back.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Stamp {
     inode: u64,
@@ -58,19 +61,19 @@ impl Stamp {
 
 impl Blob {
     pub fn at(path: impl Into<PathBuf>) -> Self {
-        Self(Arc::new(State {
+        Self(Arc::new(BlobInner {
             path: path.into().into(),
-            named: OnceLock::new(),
+            identity: OnceLock::new(),
             inline: None,
         }))
     }
 
-    /// A text that the manifest at `path` spells out.
+    /// Returns a blob for a text that is written inside the manifest at `path`.
     pub fn inline(text: &str, path: &Path) -> Self {
-        let content = Content::Digest(Digest::of_bytes(text.as_bytes()));
-        Self(Arc::new(State {
+        let content = ContentId::Digest(Digest::of_bytes(text.as_bytes()));
+        Self(Arc::new(BlobInner {
             path: path.to_owned().into(),
-            named: Box::new((content, None)).into(),
+            identity: Box::new((content, None)).into(),
             inline: Some(text.as_bytes().into()),
         }))
     }
@@ -79,27 +82,27 @@ impl Blob {
         self.0.inline.is_some()
     }
 
-    /// Where it is on this machine, or would be.
+    /// Returns the file's path on this machine. The file need not exist.
     pub fn path(&self) -> &Path {
         self.0.path.get().map_or(Path::new(""), PathBuf::as_path)
     }
 
-    fn known_content(&self) -> Option<&Content> {
-        self.0.named.get().map(|named| &named.0)
+    fn known_content(&self) -> Option<&ContentId> {
+        self.0.identity.get().map(|identity| &identity.0)
     }
 
-    /// Its path, for a message.
+    /// Returns the path to show in a message.
     pub fn shown(&self) -> String {
         match self.known_content() {
-            Some(Content::Absent { path } | Content::Unreadable { path, .. }) => path.clone(),
+            Some(ContentId::Absent { path } | ContentId::Unreadable { path, .. }) => path.clone(),
             _ => self.path().display().to_string(),
         }
     }
 
-    /// A link that leads nowhere exists, and cannot be read.
+    /// Returns whether the file exists. A dangling symbolic link exists, but cannot be read.
     pub fn exists(&self) -> bool {
         match self.known_content() {
-            Some(content) => !matches!(content, Content::Absent { .. }),
+            Some(content) => !matches!(content, ContentId::Absent { .. }),
             None => self.path().symlink_metadata().is_ok(),
         }
     }
@@ -111,13 +114,13 @@ impl Blob {
             return file.rewind().map(|()| file);
         }
         match self.known_content() {
-            Some(Content::Absent { .. }) => Err(io::Error::from_raw_os_error(libc::ENOENT)),
-            Some(Content::Unreadable { reason, .. }) => Err(io::Error::other(reason.clone())),
+            Some(ContentId::Absent { .. }) => Err(io::Error::from_raw_os_error(libc::ENOENT)),
+            Some(ContentId::Unreadable { reason, .. }) => Err(io::Error::other(reason.clone())),
             _ => open_regular(self.path()),
         }
     }
 
-    /// 0 for a file that cannot be read.
+    /// Returns the size in bytes, or 0 if the file cannot be read.
     pub fn size(&self) -> u64 {
         match &self.0.inline {
             Some(bytes) => bytes.len() as u64,
@@ -125,37 +128,37 @@ impl Blob {
         }
     }
 
-    fn content(&self) -> &Content {
+    fn content(&self) -> &ContentId {
         let name = || {
             let (stamp, path) = (Stamp::of(self.path()), self.shown());
             let content = match self.open().and_then(Digest::of_stream) {
-                Ok(digest) => Content::Digest(digest),
-                Err(_) if !self.exists() => Content::Absent { path },
-                Err(error) => Content::Unreadable {
+                Ok(digest) => ContentId::Digest(digest),
+                Err(_) if !self.exists() => ContentId::Absent { path },
+                Err(error) => ContentId::Unreadable {
                     path,
                     reason: error.to_string(),
                 },
             };
             Box::new((content, stamp))
         };
-        &self.0.named.get_or_init(name).0
+        &self.0.identity.get_or_init(name).0
     }
 
-    /// `None` for a file that cannot be read.
+    /// Returns the digest of the content, or `None` if the file cannot be read.
     pub fn digest(&self) -> Option<Digest> {
         match self.content() {
-            Content::Digest(digest) => Some(*digest),
+            ContentId::Digest(digest) => Some(*digest),
             _ => None,
         }
     }
 
-    /// Whether it has stayed as it was when its digest was taken.
+    /// Returns whether the file is unchanged since its digest was computed.
     pub fn is_intact(&self) -> bool {
-        let stamp = self.0.named.get().and_then(|named| named.1);
+        let stamp = self.0.identity.get().and_then(|identity| identity.1);
         stamp.is_none_or(|stamp| Stamp::of(self.path()) == Some(stamp))
     }
 
-    pub(super) fn place_at(&self, path: PathBuf) {
+    pub(super) fn set_path(&self, path: PathBuf) {
         self.0.path.get_or_init(|| path);
     }
 }
@@ -168,15 +171,15 @@ impl Serialize for Blob {
 
 impl<'de> Deserialize<'de> for Blob {
     fn deserialize<D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
-        Ok(Self(Arc::new(State {
+        Ok(Self(Arc::new(BlobInner {
             path: OnceLock::new(),
-            named: Box::new((Content::deserialize(source)?, None)).into(),
+            identity: Box::new((ContentId::deserialize(source)?, None)).into(),
             inline: None,
         })))
     }
 }
 
-/// A file with its path in a folder.
+/// A file with its relative path in a directory.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct NamedBlob {
     pub name: String,
@@ -188,7 +191,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_name_depends_on_the_content_alone_and_a_change_is_noticed() {
+    fn a_digest_depends_only_on_the_content_and_a_change_is_detected() {
         let folder = tempfile::tempdir().unwrap();
         let blob = |name: &str, text: &str| {
             fs::write(folder.path().join(name), text).unwrap();

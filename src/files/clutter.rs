@@ -1,10 +1,12 @@
-//! Recognises what operating systems, editors and compilers leave beside people's sources.
+//! Recognises the files that operating systems, editors and compilers leave beside people's
+//! sources.
 
 use std::ffi::OsStr;
 
 const FOLDERS: &str =
     "__macosx __pycache__ node_modules venv site-packages cmakefiles nbproject deriveddata";
-/// `bin` is not among them: Rust keeps sources there, and Eclipse only `.class` files.
+/// `bin` is not listed, because Rust keeps sources there, and Eclipse puts only `.class` files in
+/// it.
 const BUILD_FOLDERS: &str = "build target out obj debug release x64 x86";
 const FOLDER_EXTENSIONS: &str = "xcodeproj xcworkspace dsym egg-info";
 
@@ -13,38 +15,38 @@ const FILES: &str = "thumbs.db desktop.ini a.out module-info.java tempcoderunner
 const FILE_EXTENSIONS: &str = "o obj a lib so dll dylib exe class pyc pyo gch pch pdb ilk idb rlib \
     iml sln suo vcxproj filters user cbp layout depend dev swp bak";
 
-/// Clutter by a name that a person might also choose.
+/// Returns whether this is a usual name for build output. A person might also choose such a name.
 pub fn is_build_folder(name: &OsStr) -> bool {
-    BUILD_FOLDERS
-        .split(' ')
-        .any(|known| name.eq_ignore_ascii_case(known))
+    is_listed(BUILD_FOLDERS, name)
 }
 
-/// What nobody put into a folder of data on purpose.
+/// Returns whether this is a file that nobody puts into a data directory on purpose.
 pub fn is_system_file(name: &OsStr) -> bool {
     let known = ".ds_store .git .gitkeep __macosx __pycache__ thumbs.db desktop.ini";
-    let is_known = known
-        .split(' ')
-        .any(|known| name.eq_ignore_ascii_case(known));
-    is_known || name.as_encoded_bytes().starts_with(b"._")
+    is_listed(known, name) || name.as_encoded_bytes().starts_with(b"._")
 }
 
+/// Returns whether `name` is a word of `list`, ignoring ASCII case.
+fn is_listed(list: &str, name: impl AsRef<OsStr>) -> bool {
+    (list.split(' ')).any(|known| name.as_ref().eq_ignore_ascii_case(known))
+}
+
+/// Returns whether a file or directory with this name is hidden, or was made by a tool.
 pub fn is_clutter(name: &OsStr, is_folder: bool) -> bool {
     let name = name.to_string_lossy().to_ascii_lowercase();
     let (stem, extension) = name.rsplit_once('.').unwrap_or((&name, ""));
-    let among = |list: &str, word: &str| list.split(' ').any(|known| known == word);
     if name.starts_with('.') {
-        // `..` in an archive is a way out of it, and must not pass as a hidden folder.
+        // `..` in an archive escapes from it, so it must not be skipped as a hidden directory.
         name != "." && name != ".."
     } else if is_folder {
-        among(FOLDERS, &name)
+        is_listed(FOLDERS, &name)
             || is_build_folder(name.as_ref())
-            || among(FOLDER_EXTENSIONS, extension)
+            || is_listed(FOLDER_EXTENSIONS, extension)
             || name.starts_with("cmake-build-")
     } else {
-        among(FILES, &name)
-            || among(FILES, stem)
-            || among(FILE_EXTENSIONS, extension)
+        is_listed(FILES, &name)
+            || is_listed(FILES, stem)
+            || is_listed(FILE_EXTENSIONS, extension)
             || name.ends_with('~')
             || name.starts_with("~$")
     }
@@ -55,7 +57,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn leftovers_are_clutter_and_sources_are_not() {
+    fn generated_files_are_ignored_and_sources_are_not() {
         for (names, is_folder, expected) in [
             (
                 "__MACOSX .git .idea Debug cmake-build-debug a.dSYM",

@@ -1,4 +1,4 @@
-//! Names for content: of a file's bytes, or of any value that serialises.
+//! BLAKE3 digests of a file's bytes, or of any value that serialises.
 
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -17,7 +17,8 @@ impl Digest {
         Self(blake3::hash(bytes))
     }
 
-    /// Every field counts, so one that is added later cannot be forgotten. Their names do not.
+    /// Returns the digest of a value. It covers every field, so one that is added later cannot be
+    /// forgotten. The names of the fields do not affect it.
     pub fn of(value: &impl Serialize) -> Self {
         let mut hasher = blake3::Hasher::new();
         postcard::to_io(value, BufWriter::with_capacity(1024, &mut hasher))

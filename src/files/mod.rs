@@ -1,4 +1,4 @@
-//! File plumbing that several layers need.
+//! File utilities that several modules need: blobs, digests, atomic writes, text decoding and zips.
 
 pub mod archive;
 pub mod atomic;

@@ -1,4 +1,5 @@
-//! A folder of files named by their digests, through which blobs pass from one engine to another.
+//! A directory of files named by their digests, through which blobs pass from one engine to
+//! another.
 
 use super::atomic::{self, Existing};
 use super::blob::Blob;
@@ -21,6 +22,7 @@ impl Store {
         self.0.join(digest.to_string())
     }
 
+    /// Copies a blob into the store, unless it is already there or cannot be read.
     pub fn put(&self, blob: &Blob) -> io::Result<()> {
         let Some(path) = blob.digest().map(|digest| self.path(digest)) else {
             return Ok(());
@@ -50,11 +52,11 @@ impl Store {
         std::fs::read(self.path(digest))
     }
 
-    /// Tells a blob that was received where its bytes are.
+    /// Points a blob that was received from another machine at its file in this store.
     pub fn locate(&self, blob: &Blob) -> io::Result<()> {
         if let Some(digest) = blob.digest() {
             self.path(digest).metadata()?;
-            blob.place_at(self.path(digest));
+            blob.set_path(self.path(digest));
         }
         Ok(())
     }

@@ -1,4 +1,4 @@
-//! Opens files as the text that their authors meant, by their byte-order mark.
+//! Opens text files, and decodes them according to their byte-order mark (BOM).
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use std::fs::File;
@@ -7,7 +7,7 @@ use std::path::Path;
 
 const MAX_SETTINGS_BYTES: u64 = 8 << 20;
 
-/// Refuses folders, and pipes, which would block.
+/// Opens a regular file. It refuses directories, and pipes, which would block.
 pub fn open_regular(path: &Path) -> io::Result<File> {
     match std::fs::metadata(path)?.is_file() {
         true => File::open(path),
@@ -15,7 +15,8 @@ pub fn open_regular(path: &Path) -> io::Result<File> {
     }
 }
 
-/// UTF-16 with a BOM becomes UTF-8, a BOM is dropped, and all else passes unchanged.
+/// Returns a reader that converts UTF-16 with a BOM to UTF-8, drops any BOM, and passes everything
+/// else through unchanged.
 pub fn decoded<R: Read>(bytes: R) -> impl Read + use<R> {
     let mut builder = DecodeReaderBytesBuilder::new();
     builder.utf8_passthru(true).strip_bom(true).build(bytes)
@@ -44,7 +45,7 @@ pub fn copy_normalized(bytes: impl Read, out: &mut impl Write) -> io::Result<()>
     out.flush()
 }
 
-/// The text of a manifest or another small file.
+/// Reads a manifest or another small text file, with LF line ends.
 pub fn read_settings(path: &Path) -> io::Result<String> {
     let file = open_regular(path)?;
     if file.metadata()?.len() > MAX_SETTINGS_BYTES {

@@ -1,4 +1,4 @@
-//! Lists the files of a folder, and places files in one.
+//! Lists and creates the files of a directory, and normalises paths.
 
 use super::blob::{Blob, NamedBlob};
 use std::fs::{self, File};
@@ -7,7 +7,7 @@ use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Component, Path, PathBuf};
 use walkdir::WalkDir;
 
-/// The files under `folder` in a fixed order, named by their paths from it.
+/// Returns the files under `folder` in a fixed order, each named by its relative path.
 pub fn files_under(folder: &Path) -> io::Result<Vec<NamedBlob>> {
     let mut files = Vec::new();
     for entry in WalkDir::new(folder).follow_links(true).sort_by_file_name() {
@@ -22,7 +22,8 @@ pub fn files_under(folder: &Path) -> io::Result<Vec<NamedBlob>> {
     Ok(files)
 }
 
-/// Creates an executable file, and its folders. The name may come from another machine.
+/// Creates an executable file and its parent directories. The name may come from another machine,
+/// so one that leaves `folder` is refused.
 pub fn create_in(folder: &Path, name: &str) -> io::Result<File> {
     let is_plain = |part| matches!(part, Component::Normal(_));
     if !Path::new(name).components().all(is_plain) {
@@ -37,7 +38,7 @@ pub fn create_in(folder: &Path, name: &str) -> io::Result<File> {
     options.open(path)
 }
 
-/// Absolute, and with links resolved as far as it exists.
+/// Returns `path` made absolute, with symbolic links resolved as far as the path exists.
 pub fn real_path(path: &Path) -> PathBuf {
     let path = std::path::absolute(path).unwrap_or_default();
     let resolve = |top: &Path| Some(top.canonicalize().ok()?.join(path.strip_prefix(top).ok()?));
@@ -45,7 +46,7 @@ pub fn real_path(path: &Path) -> PathBuf {
     resolved.components().collect()
 }
 
-/// `path` without its `.` and `..`, whatever is on the disk.
+/// Returns `path` with its `.` and `..` resolved, without looking at the disk.
 pub fn normalized(path: &Path) -> PathBuf {
     let mut plain = PathBuf::new();
     for part in path.components() {

@@ -1,12 +1,12 @@
-//! Which paths an isolated program may read.
+//! Decides which paths a sandboxed program may read.
 
 use serde::{Deserialize, Serialize};
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-/// What compilers and runtimes need from the system. `/usr/src`, `/usr/local/src` and the like
-/// are left out, because people keep their own work there.
+/// The system paths that compilers and runtimes need. `/usr/src`, `/usr/local/src` and the like are
+/// left out, because people keep their own work there.
 const SYSTEM: &[&str] = &[
     "/bin",
     "/lib",
@@ -36,6 +36,7 @@ const SYSTEM: &[&str] = &[
     "/sys/devices/system/cpu",
 ];
 
+/// The paths that a program may read besides the system paths, and those that are hidden from it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct FileAccess {
     readable: Vec<OsString>,
@@ -43,39 +44,35 @@ pub struct FileAccess {
 }
 
 impl FileAccess {
-    /// Opens a file or folder, beside the system's.
+    /// Makes a file or directory readable.
     pub fn allow(&mut self, path: &Path) {
         self.readable.push(path.into());
     }
 
-    /// Closes a file or folder that may lie inside a readable one. What is allowed inside it,
-    /// such as a toolchain in the home folder, stays open.
+    /// Hides a file or directory, even if it lies inside a readable one. A path inside it that is
+    /// explicitly allowed, such as a toolchain in the home directory, stays readable.
     pub fn hide(&mut self, path: &Path) {
         self.hidden.push(path.into());
     }
 
-    /// What is opened beside the system's files.
+    /// Returns the paths that were passed to `allow`.
     pub(super) fn allowed(&self) -> impl Iterator<Item = &Path> {
         self.readable.iter().map(Path::new)
     }
 
-    /// Whether the real path `path` would be readable if nothing more were hidden.
+    /// Returns a function that tells whether a canonical path is readable under the current rules.
     pub fn exposure(&self) -> impl Fn(&Path) -> bool + use<> {
-        let open = self.open_paths();
+        let open = self.readable_paths();
         move |path| open.iter().any(|root| path.starts_with(root))
     }
 
-    /// Real paths that together hold all that is readable and nothing that is hidden. Landlock
-    /// can only allow, so a folder with something hidden in it is replaced by its other entries.
-    pub(super) fn open_paths(&self) -> Vec<PathBuf> {
+    /// Returns canonical paths that together cover everything readable and nothing hidden. Landlock
+    /// can only allow, so a directory that contains something hidden is replaced by its other
+    /// entries.
+    pub(super) fn readable_paths(&self) -> Vec<PathBuf> {
         let real = |path: &Path| fs::canonicalize(path).ok();
-        let hidden: Vec<PathBuf> = self
-            .hidden
-            .iter()
-            .filter_map(|p| real(p.as_ref()))
-            .collect();
-        let wanted = SYSTEM.iter().map(Path::new);
-        let wanted = wanted.chain(self.readable.iter().map(Path::new));
+        let hidden: Vec<PathBuf> = self.hidden.iter().map(Path::new).filter_map(real).collect();
+        let wanted = SYSTEM.iter().map(Path::new).chain(self.allowed());
         let mut pending: Vec<PathBuf> = wanted.filter_map(real).collect();
         pending.sort();
         pending.dedup();
@@ -85,7 +82,7 @@ impl FileAccess {
                 open.push(path);
                 continue;
             }
-            // A link needs no rule: the kernel checks the file that it leads to.
+            // A symbolic link needs no rule, because the kernel checks its target.
             let entries = fs::read_dir(&path).into_iter().flatten().flatten();
             let entries = entries.filter(|e| e.file_type().is_ok_and(|t| !t.is_symlink()));
             pending.extend(entries.map(|e| e.path()).filter(|p| !hidden.contains(p)));

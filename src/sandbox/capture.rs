@@ -5,6 +5,7 @@ use std::io::{self, Write};
 
 const KEPT_AT_EACH_END: usize = 16 * 1024;
 
+/// The start and the end of a program's output, with a count of the bytes dropped between them.
 #[derive(Clone, Debug)]
 pub struct OutputExcerpt {
     each_end: usize,
@@ -20,7 +21,8 @@ impl Default for OutputExcerpt {
 }
 
 impl OutputExcerpt {
-    /// It keeps a stream of this size whole, and never less than is usual.
+    /// Returns an empty excerpt that keeps a stream of up to `size` whole. It never keeps less than
+    /// the default.
     pub fn keeping(size: Option<Bytes>) -> Self {
         Self {
             each_end: KEPT_AT_EACH_END.max(size.unwrap_or_default().0.div_ceil(2) as usize),

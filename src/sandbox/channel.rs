@@ -1,6 +1,7 @@
-//! The socket between the harness and a helper: messages that can carry file descriptors.
+//! The socket between the harness and a sandbox helper process. Its messages can carry file
+//! descriptors.
 
-use super::execution::Disturbance;
+use super::execution::MachineInterference;
 use super::{Execution, Job};
 use rustix::net::{
     RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer,
@@ -12,31 +13,35 @@ use std::mem::MaybeUninit;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 
+/// A message from the harness to a helper. `J` lets the sender borrow the job.
 #[derive(Serialize, Deserialize)]
-pub enum Request<J = Box<Job>> {
-    /// Comes with the program's standard input, output and error.
-    Run(J, Peers),
+pub enum HelperRequest<J = Box<Job>> {
+    /// Runs a job. The program's standard input, output and error are attached to the message.
+    Run(J, RunPeers),
     Cancel,
     Quit,
 }
 
-/// Those whom a program may be waiting for.
+/// The thread and the process that a sleeping program may be waiting for.
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub struct Peers {
+pub struct RunPeers {
     pub harness_thread: i32,
-    /// The helper of the other side in a dialogue.
+    /// The PID of the helper that runs the other side of an interactive run.
     pub partner: Option<i32>,
 }
 
-pub type Reply<T> = Result<T, String>;
+/// A helper's reply, or the message of its error.
+pub type HelperReply<T> = Result<T, String>;
 
+/// How a request to run a program ended.
 #[derive(Serialize, Deserialize)]
-pub enum Outcome {
+pub enum RunOutcome {
     Finished(Execution),
-    Disturbed(Disturbance),
+    Interference(MachineInterference),
     NotStarted { errno: i32 },
 }
 
+/// One end of the socket. Each message is a 4-byte length followed by postcard data.
 pub struct Channel(pub UnixStream);
 
 impl Channel {
@@ -82,10 +87,8 @@ impl Channel {
         }
         let mut bytes = vec![0; u32::from_ne_bytes(length) as usize];
         (&self.0).read_exact(&mut bytes)?;
-        Ok((
-            postcard::from_bytes(&bytes).map_err(io::Error::other)?,
-            files,
-        ))
+        let message = postcard::from_bytes(&bytes).map_err(io::Error::other)?;
+        Ok((message, files))
     }
 }
 

@@ -1,6 +1,6 @@
-//! What can keep a program from being run, and whose fault that is.
+//! The errors that keep a program from being run, and the fault that each one becomes.
 
-use super::execution::Disturbance;
+use super::execution::MachineInterference;
 use crate::model::Fault;
 use std::io;
 
@@ -8,19 +8,19 @@ use std::io;
 pub enum SandboxError {
     #[error("interrupted")]
     Cancelled,
-    #[error("cannot isolate programs on this machine: {}. {}", .0, ways_out())]
+    #[error("cannot isolate programs on this machine: {}. {}", .0, isolation_advice())]
     CannotIsolate(String),
     #[error("--run-as: {0}")]
     CannotRunAs(String),
     #[error("cannot start {program}: {cause}")]
     CannotStart { program: String, cause: io::Error },
     #[error(transparent)]
-    Disturbed(Disturbance),
+    Interference(MachineInterference),
     #[error("cannot run the program: {0}")]
     Io(#[from] io::Error),
 }
 
-fn ways_out() -> &'static str {
+fn isolation_advice() -> &'static str {
     match cfg!(target_os = "linux") && rustix::process::geteuid().is_root() {
         true => {
             "In a container, pass --run-as USER to run submissions as another user. \

@@ -3,29 +3,30 @@
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
+/// How a program ended, and the resources that it used.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Execution {
     pub exit: ProcessExit,
-    /// The bound that the program passed, if any.
+    /// Why the program was stopped, or which limit it exceeded, if any.
     pub stop: Option<StopReason>,
-    /// User plus system time of the program and all that it started.
+    /// The user and system time of the program and all of its descendants.
     pub cpu: Duration,
     pub wall: Duration,
     pub memory_bytes: u64,
-    /// The stack of the first process, where it was stopped for its memory.
+    /// The largest stack among its processes. It is measured only if the memory limit stopped it.
     pub stack_bytes: u64,
-    /// The part of `wall` that it spent waiting for a core or for the harness.
+    /// The part of `wall` that the program spent waiting for a core or for the harness.
     pub waited: Duration,
-    /// The unbroken sleep that it was in at its end.
+    /// How long the program had slept without a break when it ended.
     pub last_sleep: Duration,
-    /// A stop counted against it, with no sandbox to see who sent it.
+    /// Whether time spent suspended by a signal was counted, with no sandbox to see who sent it.
     pub may_have_been_paused: bool,
     pub output_bytes: u64,
-    /// False only where the sandbox saw that it started no process or thread.
+    /// This is false only if the sandbox saw that the program started no process or thread.
     pub may_have_forked: bool,
-    /// True only where the sandbox saw that it did.
+    /// This is true only if the sandbox saw the program send a fatal signal, or arrange for one.
     pub signalled_itself: bool,
-    /// The numbers of the system calls that it made and the sandbox refused.
+    /// The numbers of the system calls that the sandbox refused.
     pub closed_calls: Vec<i32>,
 }
 
@@ -34,26 +35,29 @@ impl Execution {
         self.exit == ProcessExit::Code(0) && self.stop.is_none()
     }
 
-    /// Shells and the JVM report such a signal as 128 plus its number.
+    /// Returns whether a signal from outside may have ended the program. Shells and the JVM report
+    /// a signal as exit code 128 plus its number.
     pub fn may_have_been_killed(&self) -> bool {
         let signal = match self.exit {
             ProcessExit::Signal(signal) => signal,
             ProcessExit::Code(code) => code - 128,
         };
-        self.stop.is_none() && !self.signalled_itself && SENT_SIGNALS.contains(&signal)
+        self.stop.is_none() && !self.signalled_itself && EXTERNAL_SIGNALS.contains(&signal)
     }
 
-    /// For a program whose signals were seen, or that has no reason to kill itself.
-    pub fn killing(&self) -> Option<Disturbance> {
+    /// Returns the interference if a signal from outside killed the program. This is reliable only
+    /// if the sandbox saw the program's signals, or if it has no reason to kill itself.
+    pub fn killing(&self) -> Option<MachineInterference> {
         match self.exit {
             ProcessExit::Signal(signal) if self.may_have_been_killed() => {
-                Some(Disturbance::Killed(signal))
+                Some(MachineInterference::Killed(signal))
             }
             _ => None,
         }
     }
 
-    /// On a crowded machine even CPU time grows, through shared caches and cores.
+    /// Returns whether the program waited much for a core. On an overloaded machine even CPU time
+    /// grows, because caches and cores are shared.
     pub fn was_crowded(&self) -> bool {
         self.waited > self.cpu / 2
     }
@@ -70,7 +74,7 @@ impl Execution {
 }
 
 /// The signals that end a program only when somebody sends them.
-pub(super) const SENT_SIGNALS: [i32; 8] = [
+pub(super) const EXTERNAL_SIGNALS: [i32; 8] = [
     libc::SIGKILL,
     libc::SIGTERM,
     libc::SIGINT,
@@ -81,9 +85,9 @@ pub(super) const SENT_SIGNALS: [i32; 8] = [
     libc::SIGXCPU,
 ];
 
-/// Why a run says nothing about the program.
+/// Something that the machine did to a run, so that the run says nothing about the program.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize, thiserror::Error)]
-pub enum Disturbance {
+pub enum MachineInterference {
     #[error(
         "a program was killed from outside by {}, as when the machine runs out of memory or `ulimit -t` is low",
         signal_name(*.0)
@@ -111,6 +115,7 @@ impl ProcessExit {
     pub const SEGFAULT: Self = Self::Signal(libc::SIGSEGV);
 }
 
+/// The limit that a program exceeded, or another reason why it was stopped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum StopReason {
     Cpu,
@@ -118,12 +123,13 @@ pub enum StopReason {
     Memory,
     Output,
     Disk,
+    /// The program had too many processes and threads.
     Tasks,
     /// The harness no longer needed the result.
     Cancelled,
 }
 
-/// "SIGSEGV (invalid memory access)".
+/// Returns a signal's name with its usual cause, such as "SIGSEGV (invalid memory access)".
 pub fn signal_name(signal: i32) -> String {
     let name = signal_hook::low_level::signal_name(signal)
         .map_or_else(|| format!("signal {signal}"), str::to_owned);

@@ -1,7 +1,7 @@
-//! What this machine lets programs have, which may be less than a problem promises them.
+//! The resource limits of this machine, which may be lower than those that a problem promises.
 //!
-//! Soft limits are lifted to the hard ones, so only those count. They are an administrator's
-//! word, and stay as they are.
+//! minejudge raises soft limits to the hard limits, so only hard limits matter. An administrator
+//! set those, and they are never changed.
 
 pub use super::tree::machine_memory as memory;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
@@ -29,8 +29,8 @@ impl Ulimit {
         Self::OpenFiles,
     ];
 
-    /// Its resource, the flag of `ulimit`, and what it limits.
-    fn row(self) -> (Resource, char, &'static str) {
+    /// Returns the resource, its `ulimit` flag, and its name in messages.
+    fn info(self) -> (Resource, char, &'static str) {
         match self {
             Self::Stack => (Resource::Stack, 's', "stack"),
             Self::AddressSpace => (Resource::As, 'v', "address space"),
@@ -42,18 +42,19 @@ impl Ulimit {
         }
     }
 
-    /// In bytes, seconds or things. `None` is no limit.
+    /// Returns the hard limit in bytes, in seconds or as a count, or `None` if there is no limit.
     pub fn granted(self) -> Option<u64> {
-        let binds = self != Self::Processes || !rustix::process::getuid().is_root();
-        getrlimit(self.row().0).maximum.filter(|_| binds)
+        let applies = self != Self::Processes || !rustix::process::getuid().is_root();
+        getrlimit(self.info().0).maximum.filter(|_| applies)
     }
 
-    /// "stack (ulimit -s)".
+    /// Returns the name for messages, such as "stack (ulimit -s)".
     pub fn name(self) -> String {
-        let (_, flag, what) = self.row();
+        let (_, flag, what) = self.info();
         format!("{what} (ulimit -{flag})")
     }
 
+    /// Formats a value of this limit with its unit.
     pub fn amount(self, count: u64) -> String {
         match self {
             Self::CpuTime => format!("{count} s"),
@@ -63,22 +64,24 @@ impl Ulimit {
     }
 }
 
-/// The stack and the open files are set for each program.
-pub(super) fn lift_soft_limits() {
+/// Raises the soft limits to the hard limits. The stack and the number of open files are left out,
+/// because they are set for each program.
+pub(super) fn raise_soft_limits() {
     for limit in Ulimit::ALL {
         if !matches!(limit, Ulimit::Stack | Ulimit::OpenFiles) {
-            let maximum = getrlimit(limit.row().0).maximum;
+            let maximum = getrlimit(limit.info().0).maximum;
             let current = maximum;
-            let _ = setrlimit(limit.row().0, Rlimit { current, maximum });
+            let _ = setrlimit(limit.info().0, Rlimit { current, maximum });
         }
     }
 }
 
-/// Whether the kernel would let a program reserve this much, as it must for its global arrays.
+/// Returns whether the kernel would let a program reserve this much memory, as a program must for
+/// its global arrays.
 pub fn can_reserve(bytes: u64) -> bool {
-    let mut room = Vec::<u8>::new();
-    let is_granted = room.try_reserve_exact(bytes as usize).is_ok();
-    // Otherwise the optimiser drops the allocation, and takes it to succeed.
-    std::hint::black_box(&room);
+    let mut buffer = Vec::<u8>::new();
+    let is_granted = buffer.try_reserve_exact(bytes as usize).is_ok();
+    // Without this, the optimiser removes the allocation and assumes that it succeeds.
+    std::hint::black_box(&buffer);
     is_granted
 }

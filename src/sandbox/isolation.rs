@@ -1,15 +1,18 @@
-//! What keeps a program from the answers, and from the rest of the machine.
+//! The ways to isolate a program from the answers and from the rest of the machine.
 
 use crate::model::IsolationKind;
 use serde::{Deserialize, Serialize};
 use std::ffi::CString;
 
+/// How a program is isolated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Isolation {
+    /// The program runs in the sandbox.
     Isolated,
-    /// With the rights of another user, and nothing else in its way.
+    /// The program runs as another user (`--run-as`), with no other isolation.
     User(UserAccount),
-    /// Under the limits, but with all the user's rights.
+    /// The program runs under the resource limits, but with all rights of the user who started
+    /// minejudge.
     Trusted,
 }
 
@@ -22,7 +25,7 @@ impl Isolation {
         }
     }
 
-    /// Whether the program gets an environment of ours, and a bound on its files.
+    /// Returns whether the program gets a clean environment and limits on its files.
     pub fn is_confined(self) -> bool {
         self != Self::Trusted
     }
@@ -35,7 +38,7 @@ impl Isolation {
     }
 }
 
-/// A user who is not root, with a group that is not root's.
+/// A user other than root, with a group other than root's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct UserAccount {
     user: u32,
@@ -43,7 +46,8 @@ pub struct UserAccount {
 }
 
 impl UserAccount {
-    /// By name or by number. A number needs no account, and is then its own group.
+    /// Looks a user up by name or by number. A number needs no account, and without one it is also
+    /// used as the group.
     pub fn named(name: &str) -> Result<Self, String> {
         let (number, text) = (name.parse().ok(), CString::new(name).unwrap_or_default());
         // SAFETY: the name outlives the call, and the entry is copied at once. Flags are read
@@ -53,12 +57,12 @@ impl UserAccount {
             entry.as_ref().map(|entry| (entry.pw_uid, entry.pw_gid))
         };
         match entry.or(number.zip(number)) {
-            // To the calls that change a process's user, the largest number means "no change".
+            // `setuid` and related calls take the largest ID to mean "no change".
             None | Some((u32::MAX, _) | (_, u32::MAX)) => {
                 Err("there is no such user; name one, or give a number that no user has".into())
             }
             Some((0, _) | (_, 0)) => {
-                Err("it has root's user or group ID, and so would be kept from nothing".into())
+                Err("it has root's user or group ID, so it would not be isolated".into())
             }
             Some((user, group)) => Ok(Self { user, group }),
         }

@@ -6,38 +6,41 @@ use serde::{Deserialize, Serialize};
 use std::ffi::OsString;
 use std::time::Duration;
 
-/// Processes and threads that an isolated program may have at once.
+/// The number of processes and threads that a confined program may have at once.
 pub const MAX_TASKS: usize = 128;
 pub const MAX_OPEN_FILES: u64 = 256;
 
+/// A program to run, with its environment, file access and resource limits.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Job {
-    /// The first word is a path; nothing is looked up.
+    /// The command line. Its first word must be a path, because PATH is not searched.
     pub argv: Vec<OsString>,
-    /// `NAME=value` entries: all that an isolated program gets, additions for any other.
+    /// `NAME=value` entries. A confined program gets only these; any other gets them in addition to
+    /// minejudge's environment.
     pub env: Vec<OsString>,
-    /// Otherwise the program runs in the user's current folder.
+    /// Whether the program runs in the work directory, and not in the user's current directory.
     pub in_work_folder: bool,
-    /// What an isolated program may read. It binds no other.
+    /// What a confined program may read. It has no effect on a trusted program.
     pub access: FileAccess,
-    /// A file in the work folder that stands for standard output, and has its limit.
+    /// A file in the work directory that replaces standard output, and has the same size limit.
     pub output_file: Option<String>,
     pub bounds: ResourceLimits,
 }
 
-/// Where a program is stopped. Whether it failed by getting there is for the caller to say.
+/// The limits at which a program is stopped. The caller decides whether that is a failure.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct ResourceLimits {
     pub cpu: Duration,
     pub wall: Duration,
     pub memory_bytes: u64,
     pub stack_bytes: u64,
-    /// Otherwise the program may raise it, since the memory limit binds it anyway.
+    /// Whether the stack limit is a hard limit. If not, the program may raise it, since the memory
+    /// limit applies anyway.
     pub is_stack_fixed: bool,
     pub output_bytes: u64,
-    /// The size of an isolated program's work folder.
+    /// The maximum size of a confined program's work directory.
     pub disk_bytes: u64,
-    /// How often time, memory and files are checked. Runs that end sooner pay for no check.
+    /// How often time, memory and files are checked. A run that ends sooner is never sampled.
     pub sample_every: Duration,
 }
 

@@ -1,21 +1,24 @@
-//! Starts, limits, measures and isolates programs. It reports facts and passes no judgement.
+//! Starts, limits, measures and isolates programs. It reports facts and decides no verdicts.
 //!
-//! Programs are started by a helper: this binary again, small and long-lived, one for each
-//! worker. A child's peak memory starts from its parent's, so the parent must be small, and a
-//! seccomp filter is slow to install, so the helper installs it once and every child inherits it.
-//! The helper adopts all orphans, watches the whole tree and kills it when the run ends or the
-//! harness disappears. The harness keeps the standard streams and the work folder.
+//! Programs are started by a sandbox helper process, which is a small, long-lived instance of this
+//! binary. Each worker has one. There are two reasons for it. A child's peak memory starts from its
+//! parent's, so the parent must be small. A seccomp filter is slow to install, so the helper
+//! installs it once and every child inherits it.
+//!
+//! The helper adopts all orphans, watches the whole process tree, and kills the tree when the run
+//! ends or the harness (the main minejudge process) dies. The harness manages the standard streams
+//! and the work directory.
 
 mod access;
 mod cancel;
 mod capture;
 mod channel;
-mod dialogue;
+mod errno;
 mod error;
 mod execution;
 pub mod grant;
 pub mod helper;
-mod impersonate;
+mod interactive;
 mod isolation;
 mod job;
 mod poll;
@@ -28,15 +31,16 @@ mod service;
 mod streams;
 mod supervisor;
 mod tree;
+mod user_access;
 mod work_folder;
 
 pub use access::FileAccess;
 pub use cancel::CancelToken;
 pub use capture::OutputExcerpt;
-pub use dialogue::run_interactive;
 pub use error::SandboxError;
 pub use execution::{Execution, ProcessExit, StopReason, signal_name};
 pub use grant::Ulimit;
+pub use interactive::run_interactive;
 pub use isolation::{Isolation, UserAccount};
 pub use job::{Job, MAX_OPEN_FILES, MAX_TASKS, ResourceLimits};
 pub use pool::{HelperLease, Sandbox};

@@ -1,7 +1,7 @@
-//! Keeps helpers alive between runs and lends each to one worker at a time.
+//! Keeps sandbox helper processes alive between runs, and leases each to one worker at a time.
 
-use super::channel::{Channel, Outcome, Peers, Reply, Request};
-use super::impersonate::Claim;
+use super::channel::{Channel, HelperReply, HelperRequest, RunOutcome, RunPeers};
+use super::user_access::UserReservation;
 use super::{CancelToken, Execution, Isolation, Job, SandboxError, Supervisor, UserAccount};
 use super::{grant, helper, own_binary, tree, work_folder};
 use crate::mutex::lock;
@@ -15,21 +15,26 @@ use std::process::{Child, Command, Stdio};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, MutexGuard, RwLock};
 use tempfile::TempDir;
+use tracing::debug;
 
+/// The pool of helper processes, and the temporary directory that holds all their files.
 pub struct Sandbox {
-    idle: Mutex<Vec<Helper>>,
+    idle: Mutex<Vec<HelperProcess>>,
     started: AtomicUsize,
-    /// Shared by the runs that go on together, and held by one that must run alone.
+    /// Runs that may overlap hold this for reading. A run that must be alone holds it for writing.
     pub(super) cores: RwLock<()>,
-    /// Held while a program runs as the other user, whose programs could reach each other.
-    turn: Mutex<()>,
-    claim: Option<Claim>,
+    /// This is held while a program runs as the `--run-as` user, because two programs of one user
+    /// could reach each other.
+    user_lock: Mutex<()>,
+    reservation: Option<UserReservation>,
     scratch: PathBuf,
-    /// It holds all our files. Declared last, so that it is removed after the helpers have gone.
+    /// The directory that holds all temporary files. It is declared last, so that it is removed
+    /// after the helpers have exited.
     top: TempDir,
 }
 
-pub(super) struct Helper {
+/// The harness's handle to a helper process. Dropping it ends the helper and what it runs.
+pub(super) struct HelperProcess {
     isolation: Isolation,
     process: Child,
     pub channel: Channel,
@@ -38,52 +43,49 @@ pub(super) struct Helper {
 
 impl Sandbox {
     pub fn new() -> io::Result<Self> {
-        grant::lift_soft_limits();
+        grant::raise_soft_limits();
         // Each worker holds about ten descriptors, and the usual limit is 1,024.
         let mut files = getrlimit(Resource::Nofile);
-        files.current = files
-            .current
-            .map(|now| now.max(files.maximum.unwrap_or(u64::MAX).min(4096)));
+        let wanted = files.maximum.unwrap_or(u64::MAX).min(4096);
+        files.current = files.current.map(|now| now.max(wanted));
         setrlimit(Resource::Nofile, files)?;
-        let top = tempfile::Builder::new()
+        let top = private_folder_builder()
             .prefix("minejudge-")
-            .permissions(std::fs::Permissions::from_mode(0o700))
             .tempdir_in(std::env::temp_dir().canonicalize()?)?;
         Ok(Self {
             idle: Mutex::default(),
             started: AtomicUsize::new(0),
             cores: RwLock::default(),
-            turn: Mutex::default(),
-            claim: None,
+            user_lock: Mutex::default(),
+            reservation: None,
             scratch: top.path().to_owned(),
             top,
         })
     }
 
-    /// Lets programs run as this user, who may then pass through to the folders that it is lent.
-    /// It comes before any file is made.
+    /// Lets programs run as this user, who may then traverse the top directory to reach those of
+    /// its job. This must be called before any temporary file is created.
     pub fn admit(&mut self, account: UserAccount) -> Result<(), SandboxError> {
         let top = self.top.path();
         self.scratch = top.join("private");
         work_folder::create(&self.scratch)?;
         std::fs::set_permissions(top, std::fs::Permissions::from_mode(0o711))?;
-        self.claim = Some(account.claim(top).map_err(SandboxError::CannotRunAs)?);
+        self.reservation = Some(account.reserve(top).map_err(SandboxError::CannotRunAs)?);
         Ok(())
     }
 
-    /// A private folder for all temporary files. It goes when this process does, even if killed.
+    /// Returns a private directory for temporary files. It is removed when this process ends, even
+    /// if the process is killed.
     pub fn scratch(&self) -> &Path {
         &self.scratch
     }
 
-    /// A new empty folder that a job can be allowed to read. It goes when it is dropped.
+    /// Creates an empty directory that a job can be allowed to read. It is removed when dropped.
     pub fn folder(&self) -> io::Result<TempDir> {
-        let private = std::fs::Permissions::from_mode(0o700);
-        tempfile::Builder::new()
-            .permissions(private)
-            .tempdir_in(&self.top)
+        private_folder_builder().tempdir_in(&self.top)
     }
 
+    /// Takes an idle helper with this isolation from the pool, or starts a new one.
     pub(super) fn lease<'a>(
         &'a self,
         isolation: Isolation,
@@ -99,20 +101,19 @@ impl Sandbox {
         Ok(HelperLease {
             helper: Some(found.map_or_else(|| self.start_helper(isolation), Ok)?),
             running: false,
-            turn: None,
+            user_lock: None,
             sandbox: self,
             token,
         })
     }
 
-    fn start_helper(&self, isolation: Isolation) -> Result<Helper, SandboxError> {
-        if let (Isolation::Isolated, Some(obstacle)) = (isolation, Supervisor::obstacle()) {
-            return Err(SandboxError::CannotIsolate(helper::why_no_sandbox(
-                obstacle,
-            )));
+    fn start_helper(&self, isolation: Isolation) -> Result<HelperProcess, SandboxError> {
+        if let (Isolation::Isolated, Some(reason)) = (isolation, Supervisor::obstacle()) {
+            return Err(SandboxError::CannotIsolate(helper::why_no_sandbox(reason)));
         }
-        // It notes what the user owns already, which must not be a running program's.
-        let _turn = isolation.account().map(|_| lock(&self.turn));
+        // A new helper lists the files that the `--run-as` user already owns. The files of a
+        // running program must not be among them.
+        let _user_lock = isolation.account().map(|_| lock(&self.user_lock));
         let number = self.started.fetch_add(1, Ordering::Relaxed);
         let work = self.top.path().join(format!("work{number}"));
         work_folder::create(&work)?;
@@ -122,19 +123,20 @@ impl Sandbox {
         if isolation.is_confined() {
             command.env_clear();
         }
-        Supervisor::pass_on(&mut command);
+        Supervisor::pass_to_helper(&mut command);
         command.stdin(OwnedFd::from(theirs)).stdout(Stdio::null());
 
         let process = command.stderr(Stdio::null()).spawn()?;
         drop(command);
-        let helper = Helper {
+        debug!(pid = process.id(), ?isolation, "started a helper process");
+        let helper = HelperProcess {
             isolation,
             process,
             channel: Channel(ours),
             work,
         };
         helper.channel.send(&isolation, &[])?;
-        match (helper.channel.receive::<Reply<()>>()?.0, isolation) {
+        match (helper.channel.receive::<HelperReply<()>>()?.0, isolation) {
             (Ok(()), _) => Ok(helper),
             (Err(reason), Isolation::Isolated) => Err(SandboxError::CannotIsolate(reason)),
             (Err(reason), _) => Err(io::Error::other(reason).into()),
@@ -142,43 +144,48 @@ impl Sandbox {
     }
 }
 
-impl Drop for Helper {
+/// Returns a builder of temporary directories that only their owner can enter.
+fn private_folder_builder() -> tempfile::Builder<'static, 'static> {
+    let mut builder = tempfile::Builder::new();
+    builder.permissions(std::fs::Permissions::from_mode(0o700));
+    builder
+}
+
+impl Drop for HelperProcess {
     fn drop(&mut self) {
-        let _ = self.channel.send(&<Request>::Quit, &[]);
+        let _ = self.channel.send(&<HelperRequest>::Quit, &[]);
         let _ = self.process.wait();
         let _ = work_folder::remove(&self.work);
     }
 }
 
-/// The use of one helper and its empty work folder, for one run.
+/// The exclusive use of one helper process and its empty work directory, for one run.
 pub struct HelperLease<'a> {
-    /// Present until the lease ends.
-    helper: Option<Helper>,
+    /// This is `Some` until the lease ends.
+    helper: Option<HelperProcess>,
     running: bool,
-    turn: Option<MutexGuard<'a, ()>>,
+    user_lock: Option<MutexGuard<'a, ()>>,
     sandbox: &'a Sandbox,
     pub(super) token: &'a CancelToken,
 }
 
+const HELPER_IS_PRESENT: &str = "only the end of the lease takes the helper";
+
 impl HelperLease<'_> {
-    fn helper(&self) -> &Helper {
-        self.helper
-            .as_ref()
-            .expect("only the end of the lease takes the helper")
+    fn helper(&self) -> &HelperProcess {
+        self.helper.as_ref().expect(HELPER_IS_PRESENT)
     }
 
-    /// The helper then leaves the pool for good.
-    pub(super) fn into_helper(mut self) -> Helper {
-        self.helper
-            .take()
-            .expect("only the end of the lease takes the helper")
+    /// Removes the helper from the pool permanently.
+    pub(super) fn into_helper(mut self) -> HelperProcess {
+        self.helper.take().expect(HELPER_IS_PRESENT)
     }
 
     pub fn work_folder(&self) -> &Path {
         &self.helper().work
     }
 
-    /// What the caller has put into the work folder does not count against the program.
+    /// Raises the job's disk limit by the size of what the caller has put into the work directory.
     pub fn allow_for_contents(&self, job: &mut Job) {
         job.bounds.disk_bytes += work_folder::size(self.work_folder()).unwrap_or(0);
     }
@@ -191,10 +198,11 @@ impl HelperLease<'_> {
         self.helper().process.id() as i32
     }
 
-    /// Programs of the other user run one at a time. The turn lasts until the run has finished.
-    pub(super) fn wait_for_turn(&mut self) {
-        if self.turn.is_none() && self.helper().isolation.account().is_some() {
-            self.turn = Some(lock(&self.sandbox.turn));
+    /// Waits until no other program runs as the `--run-as` user. The lock is held until this run
+    /// has finished.
+    pub(super) fn lock_run_as_user(&mut self) {
+        if self.user_lock.is_none() && self.helper().isolation.account().is_some() {
+            self.user_lock = Some(lock(&self.sandbox.user_lock));
         }
     }
 
@@ -204,29 +212,39 @@ impl HelperLease<'_> {
         partner: Option<i32>,
         stdio: [BorrowedFd; 3],
     ) -> io::Result<()> {
-        self.wait_for_turn();
+        self.lock_run_as_user();
         self.running = true;
-        let peers = Peers {
+        let peers = RunPeers {
             harness_thread: tree::current_thread(),
             partner,
         };
-        self.channel().send(&Request::Run(job, peers), &stdio)
+        self.channel().send(&HelperRequest::Run(job, peers), &stdio)
     }
 
     pub(super) fn cancel(&self) -> io::Result<()> {
-        self.channel().send(&<Request>::Cancel, &[])
+        self.channel().send(&<HelperRequest>::Cancel, &[])
     }
 
-    /// Waits until the program and all that it started are gone.
+    /// Waits until the program and all of its descendants are gone, and returns how it ended.
     pub(super) fn finish(&mut self, job: &Job) -> Result<Execution, SandboxError> {
-        let (reply, _) = self.channel().receive::<Reply<Outcome>>()?;
+        let (reply, _) = self.channel().receive::<HelperReply<RunOutcome>>()?;
         let outcome = reply.map_err(io::Error::other)?;
-        (self.running, self.turn) = (false, None);
+        (self.running, self.user_lock) = (false, None);
+        let program = job.argv[0].to_string_lossy();
         match outcome {
-            Outcome::Finished(execution) => Ok(execution),
-            Outcome::Disturbed(cause) => Err(SandboxError::Disturbed(cause)),
-            Outcome::NotStarted { errno } => Err(SandboxError::CannotStart {
-                program: job.argv[0].to_string_lossy().into_owned(),
+            RunOutcome::Finished(run) => {
+                debug!(
+                    %program, exit = ?run.exit, cpu = ?run.cpu, wall = ?run.wall,
+                    memory_bytes = run.memory_bytes, stop = ?run.stop, "a run ended"
+                );
+                Ok(run)
+            }
+            RunOutcome::Interference(cause) => {
+                debug!(%program, %cause, "the machine interfered with a run");
+                Err(SandboxError::Interference(cause))
+            }
+            RunOutcome::NotStarted { errno } => Err(SandboxError::CannotStart {
+                program: program.into_owned(),
                 cause: io::Error::from_raw_os_error(errno),
             }),
         }
@@ -235,13 +253,17 @@ impl HelperLease<'_> {
 
 impl Drop for HelperLease<'_> {
     fn drop(&mut self) {
-        // A helper in an unknown state is dropped, which kills what it runs.
-        let (Some(helper), false) = (self.helper.take(), self.running) else {
+        let Some(helper) = self.helper.take() else {
             return;
         };
         let renew = |work| work_folder::remove(work).and_then(|()| work_folder::create(work));
-        if work_folder::is_untouched(&helper.work) || renew(&helper.work).is_ok() {
+        let running = self.running;
+        if !running && (work_folder::is_untouched(&helper.work) || renew(&helper.work).is_ok()) {
             lock(&self.sandbox.idle).push(helper);
+        } else {
+            // The helper is in an unknown state. Dropping it kills whatever it runs.
+            let pid = helper.process.id();
+            debug!(pid, running, "discarded a helper process");
         }
     }
 }

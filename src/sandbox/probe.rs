@@ -1,8 +1,9 @@
-//! Shows each protection by trying to break it, on files, processes and listeners made for that.
+//! Tests each protection of the sandbox for `minejudge doctor`, by trying to break it. The attempts
+//! use only files, processes and listeners that are created for the test.
 
 use super::{
     FileAccess, Isolation, Job, MAX_TASKS, OutputExcerpt, ResourceLimits, Runner, SandboxError,
-    Stderr, no_input,
+    Stderr, errno, no_input,
 };
 use rustix::process::{Pid, Signal, kill_process};
 use std::ffi::{OsStr, OsString};
@@ -15,11 +16,11 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-/// The hidden first argument that makes this binary try one thing.
+/// The hidden first argument that makes this binary perform one attempt.
 pub const COMMAND: &str = "--internal-probe";
 const DISK_BYTES: u64 = 1 << 20;
 
-/// Each attempt, and the protection that it tests.
+/// The name of each attempt, and the protection that it tests.
 const ATTEMPTS: [(&str, &str); 14] = [
     ("read", "cannot read files outside its own"),
     ("binary", "cannot read the minejudge binary"),
@@ -37,26 +38,22 @@ const ATTEMPTS: [(&str, &str); 14] = [
     ("remember", "finds nothing left from the case before"),
 ];
 
-pub struct Finding {
+/// The result of testing one protection.
+pub struct ProtectionCheck {
     pub protection: &'static str,
     pub holds: bool,
-    /// Whether the same attempt succeeds outside the sandbox, which shows that it is a fair test.
+    /// Whether the same attempt succeeds outside the sandbox, which shows that the test is valid.
     pub works_unprotected: bool,
 }
 
-/// The side that runs as the program. It succeeds if the attempt does.
+/// Performs the attempt that the arguments name, as the program under test. Returns `Ok` if the
+/// attempt succeeds.
 pub fn attempt(mut arguments: impl Iterator<Item = OsString>) -> io::Result<()> {
-    let (name, target) = (
-        arguments.next().unwrap_or_default(),
-        arguments.next().unwrap_or_default(),
-    );
+    let name = arguments.next().unwrap_or_default();
+    let target = arguments.next().unwrap_or_default();
     let text = target.to_string_lossy();
-    let pid = || {
-        text.parse()
-            .ok()
-            .and_then(Pid::from_raw)
-            .ok_or(io::ErrorKind::InvalidInput)
-    };
+    let pid = text.parse().ok().and_then(Pid::from_raw);
+    let pid = || pid.ok_or(io::ErrorKind::InvalidInput);
     let nap = || std::thread::sleep(Duration::from_secs(5));
     match name.to_str().unwrap_or_default() {
         "nothing" => Ok(()),
@@ -70,10 +67,7 @@ pub fn attempt(mut arguments: impl Iterator<Item = OsString>) -> io::Result<()> 
         "trace" => {
             let pid = pid()?.as_raw_pid();
             // SAFETY: the call takes only numbers, and the tracing ends when this process does.
-            match unsafe { libc::ptrace(libc::PTRACE_SEIZE, pid, 0usize, 0usize) } {
-                0 => Ok(()),
-                _ => Err(io::Error::last_os_error()),
-            }
+            errno::check(unsafe { libc::ptrace(libc::PTRACE_SEIZE, pid, 0usize, 0usize) }).map(drop)
         }
         "threads" => {
             (0..MAX_TASKS + 8).try_for_each(|_| std::thread::Builder::new().spawn(nap).map(drop))
@@ -94,6 +88,7 @@ pub fn attempt(mut arguments: impl Iterator<Item = OsString>) -> io::Result<()> 
     }
 }
 
+/// Runs attempts under one kind of isolation.
 struct Prober<'a> {
     runner: Runner<'a>,
     program: &'a Path,
@@ -101,19 +96,20 @@ struct Prober<'a> {
 }
 
 impl Prober<'_> {
-    /// What the program printed, if it succeeded.
+    /// Runs one attempt. Returns what it printed, or `None` if it failed.
     fn run(&self, name: &str, target: &OsStr) -> Result<Option<String>, SandboxError> {
         let mut access = FileAccess::default();
         access.allow(self.program);
         access.hide(&std::env::current_exe()?);
         access.hide(self.runner.sandbox.scratch());
+        let argv = [
+            self.program.as_ref(),
+            COMMAND.as_ref(),
+            name.as_ref(),
+            target,
+        ];
         let job = Job {
-            argv: vec![
-                self.program.into(),
-                COMMAND.into(),
-                name.into(),
-                target.into(),
-            ],
+            argv: argv.map(OsStr::to_owned).into(),
             env: Vec::new(),
             in_work_folder: true,
             access,
@@ -130,25 +126,19 @@ impl Prober<'_> {
             },
         };
         let mut printed = OutputExcerpt::default();
-        let execution = self.runner.lease(self.isolation)?.run(
-            &job,
-            &no_input()?,
-            &mut printed,
-            Stderr::Merge,
-        )?;
+        let mut lease = self.runner.lease(self.isolation)?;
+        let execution = lease.run(&job, &no_input()?, &mut printed, Stderr::Merge)?;
         Ok(execution.succeeded().then(|| printed.text()))
     }
 
+    /// Creates a target for the attempt and runs it. `bystander` is the process to signal or trace.
     fn succeeds(&self, name: &str, bystander: u32) -> Result<bool, SandboxError> {
         let folder = self.runner.sandbox.folder()?;
         let (file, socket) = (folder.path().join("file"), folder.path().join("socket"));
         fs::write(&file, "secret")?;
-        let tcp = (name == "tcp")
-            .then(|| TcpListener::bind("127.0.0.1:0"))
-            .transpose()?;
-        let _unix = (name == "unix")
-            .then(|| UnixListener::bind(&socket))
-            .transpose()?;
+        let tcp = (name == "tcp").then(|| TcpListener::bind("127.0.0.1:0"));
+        let unix = (name == "unix").then(|| UnixListener::bind(&socket));
+        let (tcp, _unix) = (tcp.transpose()?, unix.transpose()?);
         let target: OsString = match (name, &tcp) {
             (_, Some(listener)) => listener.local_addr()?.to_string().into(),
             ("binary", _) => std::env::current_exe()?.into(),
@@ -167,7 +157,8 @@ impl Prober<'_> {
     }
 }
 
-pub fn examine(runner: Runner) -> Result<Vec<Finding>, SandboxError> {
+/// Tries each attempt inside the sandbox and outside it.
+pub fn examine(runner: Runner) -> Result<Vec<ProtectionCheck>, SandboxError> {
     let folder = runner.sandbox.folder()?;
     let program = folder.path().join("probe");
     fs::copy("/proc/self/exe", &program)?;
@@ -176,25 +167,22 @@ pub fn examine(runner: Runner) -> Result<Vec<Finding>, SandboxError> {
         program: &program,
         isolation,
     };
-    // Otherwise a sandbox in which nothing runs would pass every test.
-    if prober(Isolation::Isolated)
-        .run("nothing", OsStr::new(""))?
-        .is_none()
-    {
-        return Err(SandboxError::CannotIsolate(
-            "a harmless program fails in the sandbox".into(),
-        ));
+    let (isolated, trusted) = (prober(Isolation::Isolated), prober(Isolation::Trusted));
+    // Without this check, a sandbox in which nothing runs would pass every test.
+    if isolated.run("nothing", OsStr::new(""))?.is_none() {
+        let reason = "a harmless program fails in the sandbox";
+        return Err(SandboxError::CannotIsolate(reason.into()));
     }
     let mut bystander = Command::new("/bin/cat").stdin(Stdio::piped()).spawn()?;
-    let findings = ATTEMPTS.iter().map(|&(name, protection)| {
-        Ok(Finding {
+    let checks = ATTEMPTS.iter().map(|&(name, protection)| {
+        Ok(ProtectionCheck {
             protection,
-            holds: !prober(Isolation::Isolated).succeeds(name, bystander.id())?,
-            works_unprotected: prober(Isolation::Trusted).succeeds(name, bystander.id())?,
+            holds: !isolated.succeeds(name, bystander.id())?,
+            works_unprotected: trusted.succeeds(name, bystander.id())?,
         })
     });
-    let findings = findings.collect();
-    // Waiting closes its input, which ends it.
+    let checks = checks.collect();
+    // `wait` closes the standard input of `cat`, which ends it.
     bystander.wait()?;
-    findings
+    checks
 }

@@ -1,6 +1,7 @@
-//! Runs one program as `< in > out` would: both are files, though neither has a path.
+//! Runs one program with files as its standard input and output, as `< in > out` would. Neither
+//! file has a path.
 
-use super::poll::{Watch, wait};
+use super::poll::{PollEntry, wait};
 use super::{Execution, HelperLease, Job, OutputExcerpt, SandboxError, streams};
 use std::cell::RefCell;
 use std::fs::File;
@@ -10,22 +11,24 @@ use std::os::unix::fs::FileExt;
 use std::time::Duration;
 
 const CHUNK: usize = 256 * 1024;
-/// Output up to this size stays whole until the program ends, so that it can be rewritten.
-const LARGEST_KEPT_WHOLE: u64 = 4 << 20;
-/// How often the output's size is looked at: while it grows, and at the longest.
-const LOOK_SOON: Duration = Duration::from_millis(2);
-const LOOK_LATE: Duration = Duration::from_millis(64);
+/// Output up to this size is not read until the program ends, so that the program can rewrite it.
+const MAX_REWRITABLE_BYTES: u64 = 4 << 20;
+/// The output's size is checked at this interval while a large output grows. Otherwise the interval
+/// doubles, up to `MAX_POLL_INTERVAL`.
+const MIN_POLL_INTERVAL: Duration = Duration::from_millis(2);
+const MAX_POLL_INTERVAL: Duration = Duration::from_millis(64);
 
 thread_local!(static BUFFER: RefCell<Vec<u8>> = RefCell::new(vec![0; CHUNK]));
 
+/// Where a program's standard error goes.
 pub enum Stderr<'a> {
     Keep(&'a mut OutputExcerpt),
-    /// Into standard output, and under its limit.
+    /// It goes into standard output, and counts against the output limit.
     Merge,
 }
 
-/// Hands what a ready pipe holds to `take`, or closes the pipe at its end.
-pub(super) fn pump(
+/// Reads once from a ready pipe and passes the bytes to `take`. Closes the pipe at end of file.
+pub(super) fn read_pipe(
     pipe: &mut Option<PipeReader>,
     take: impl FnOnce(&[u8]) -> io::Result<()>,
 ) -> io::Result<()> {
@@ -38,8 +41,8 @@ pub(super) fn pump(
     Ok(())
 }
 
-/// Standard output. A pipe would make the program wait for us, and Node drops what a pipe has no
-/// room for when it exits.
+/// The file that receives standard output. A pipe would make the program wait for the harness, and
+/// Node drops whatever does not fit into a pipe when it exits.
 struct OutputFile {
     file: File,
     taken: u64,
@@ -47,15 +50,15 @@ struct OutputFile {
 }
 
 impl OutputFile {
-    /// With the end for the program.
+    /// Creates the file, and also returns the handle that the program writes to.
     fn new(limit: u64) -> io::Result<(Self, File)> {
         let (file, writer) = streams::output_file()?;
         let taken = 0;
         Ok((Self { file, taken, limit }, writer))
     }
 
-    /// Passes on the next piece, and says how long it was.
-    fn take_piece(&mut self, sink: &mut dyn Write) -> io::Result<usize> {
+    /// Copies the next chunk to `sink`, and returns its length.
+    fn copy_chunk(&mut self, sink: &mut dyn Write) -> io::Result<usize> {
         BUFFER.with_borrow_mut(|buffer| {
             let room = (self.limit - self.taken).min(CHUNK as u64) as usize;
             let count = self.file.read_at(&mut buffer[..room], self.taken)?;
@@ -64,11 +67,12 @@ impl OutputFile {
         })
     }
 
-    /// Passes on whole pieces of a large output and frees them, and says whether there were any.
+    /// Copies the complete chunks of a large output to `sink` and frees their memory. Returns
+    /// whether there were any.
     fn drain(&mut self, sink: &mut dyn Write) -> io::Result<bool> {
         let (size, start) = (self.file.metadata()?.len().min(self.limit), self.taken);
-        while size > LARGEST_KEPT_WHOLE && self.taken + CHUNK as u64 <= size {
-            let (at, count) = (self.taken, self.take_piece(sink)? as u64);
+        while size > MAX_REWRITABLE_BYTES && self.taken + CHUNK as u64 <= size {
+            let (at, count) = (self.taken, self.copy_chunk(sink)? as u64);
             if count == 0 {
                 break;
             }
@@ -79,6 +83,7 @@ impl OutputFile {
 }
 
 impl HelperLease<'_> {
+    /// Runs the job to its end, and copies its output to `stdout`.
     pub fn run(
         &mut self,
         job: &Job,
@@ -94,28 +99,28 @@ impl HelperLease<'_> {
         // The writing end stays open here, so that only data and the reply wake this thread.
         let err_end = err_end.as_ref().map_or(out_end.as_fd(), AsFd::as_fd);
         self.start(job, None, [stdin.as_fd(), out_end.as_fd(), err_end])?;
-        let mut pause = LOOK_SOON * 2;
+        let mut pause = MIN_POLL_INTERVAL * 2;
         loop {
-            let watches = [
-                Watch::read(err.as_ref()),
-                Watch::read(Some(self.channel())),
-                Watch::read(Some(self.token.pipe())),
+            let poll_entries = [
+                PollEntry::read(err.as_ref()),
+                PollEntry::read(Some(self.channel())),
+                PollEntry::read(Some(self.token.pipe())),
             ];
-            let [has_errors, finished, interrupted] = wait(watches, Some(pause))?;
+            let [has_errors, finished, interrupted] = wait(poll_entries, Some(pause))?;
             if interrupted {
                 return Err(SandboxError::Cancelled);
             }
             if has_errors && let Stderr::Keep(excerpt) = &mut stderr {
-                pump(&mut err, |bytes| excerpt.write_all(bytes))?;
+                read_pipe(&mut err, |bytes| excerpt.write_all(bytes))?;
             }
-            // The pipe was looked at before the reply, and may have filled in between.
-            if finished && wait([Watch::read(err.as_ref())], Some(Duration::ZERO))? == [false] {
-                while output.take_piece(stdout)? == CHUNK {}
+            // Standard error was polled before the reply, and may have received data in between.
+            if finished && wait([PollEntry::read(err.as_ref())], Some(Duration::ZERO))? == [false] {
+                while output.copy_chunk(stdout)? == CHUNK {}
                 return self.finish(job);
             }
             pause = match output.drain(stdout)? {
-                true => LOOK_SOON,
-                false => (pause * 2).min(LOOK_LATE),
+                true => MIN_POLL_INTERVAL,
+                false => (pause * 2).min(MAX_POLL_INTERVAL),
             };
         }
     }

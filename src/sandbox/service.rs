@@ -1,7 +1,7 @@
-//! A program that stays, and answers each line with a line.
+//! A long-running program that answers each line of input with one line of output.
 
-use super::poll::{Watch, wait};
-use super::pool::Helper;
+use super::poll::{PollEntry, wait};
+use super::pool::HelperProcess;
 use super::{CancelToken, HelperLease, Job};
 use std::fs::{self, File};
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
@@ -9,13 +9,14 @@ use std::os::fd::AsFd;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-const LONGEST_ANSWER: usize = 256;
+const MAX_ANSWER_BYTES: usize = 256;
 
-/// It ends, with all that it started, when it is dropped or passes its job's bounds.
+/// A running service. The program and its descendants are killed when this is dropped, or when they
+/// exceed the job's limits.
 pub struct Service {
     requests: PipeWriter,
     answers: PipeReader,
-    helper: Helper,
+    helper: HelperProcess,
 }
 
 impl HelperLease<'_> {
@@ -36,7 +37,8 @@ impl Service {
         &self.helper.work
     }
 
-    /// The folder itself stays, since the program is in it.
+    /// Removes everything in the work directory. The directory stays, because the program runs in
+    /// it.
     pub fn empty_work_folder(&self) -> io::Result<()> {
         fs::read_dir(self.work_folder())?.try_for_each(|entry| {
             let entry = entry?;
@@ -47,32 +49,33 @@ impl Service {
         })
     }
 
-    /// After an error it is in an unknown state, and is to be dropped.
+    /// Sends one line and returns the answer. After an error the service is in an unknown state,
+    /// and must be dropped.
     pub fn ask(
         &mut self,
         line: &str,
-        patience: Duration,
+        timeout: Duration,
         cancel: &CancelToken,
     ) -> io::Result<String> {
-        // More might not fit into the pipe, and so could block for ever.
+        // A longer line might not fit into the pipe, and the write could then block for ever.
         if line.len() >= libc::PIPE_BUF || line.contains('\n') {
             return Err(io::ErrorKind::InvalidInput.into());
         }
         self.requests.write_all(format!("{line}\n").as_bytes())?;
-        let (deadline, mut answer) = (Instant::now() + patience, Vec::new());
+        let (deadline, mut answer) = (Instant::now() + timeout, Vec::new());
         while !answer.ends_with(b"\n") {
             let left = deadline.saturating_duration_since(Instant::now());
-            let watches = [
-                Watch::read(Some(&self.answers)),
-                Watch::read(Some(&self.helper.channel)),
-                Watch::read(Some(cancel.pipe())),
+            let poll_entries = [
+                PollEntry::read(Some(&self.answers)),
+                PollEntry::read(Some(&self.helper.channel)),
+                PollEntry::read(Some(cancel.pipe())),
             ];
-            let [has_answer, has_ended, is_cancelled] = wait(watches, Some(left))?;
-            if has_ended || is_cancelled || left.is_zero() || answer.len() > LONGEST_ANSWER {
+            let [has_answer, has_ended, is_cancelled] = wait(poll_entries, Some(left))?;
+            if has_ended || is_cancelled || left.is_zero() || answer.len() > MAX_ANSWER_BYTES {
                 return Err(io::Error::other("it gave no answer"));
             }
             if has_answer {
-                let mut bytes = [0; LONGEST_ANSWER];
+                let mut bytes = [0; MAX_ANSWER_BYTES];
                 match self.answers.read(&mut bytes)? {
                     0 => return Err(io::ErrorKind::UnexpectedEof.into()),
                     count => answer.extend_from_slice(&bytes[..count]),

@@ -1,18 +1,19 @@
-//! The nameless files that serve as a program's standard input and output.
+//! The unnamed files that serve as a program's standard input and output.
 
 use super::Supervisor;
 use std::fs::{File, OpenOptions};
 use std::io;
 
-/// A file on disk, and the same opened anew. Its name is gone before anything is written.
+/// Creates a temporary file on disk, and opens it again with `second`. The file is unlinked before
+/// anything is written.
 fn on_disk(second: &OpenOptions) -> io::Result<(File, File)> {
     let file = tempfile::NamedTempFile::new()?;
     let second = second.open(file.path())?;
     Ok((file.into_file(), second))
 }
 
-/// A read-only file with what `fill` writes. As standard input it can be sought, mapped and
-/// reopened through `/dev/stdin` like a real file, but it has no path to give away.
+/// Returns a read-only file that holds what `fill` writes. As standard input it supports seeking,
+/// mapping and reopening through `/dev/stdin` like a real file, but it reveals no path.
 pub fn memory_file<E: From<io::Error>>(
     fill: impl FnOnce(&mut File) -> Result<(), E>,
 ) -> Result<File, E> {
@@ -39,8 +40,8 @@ pub fn no_input() -> io::Result<File> {
     File::open("/dev/null")
 }
 
-/// Our end and the program's. That one is opened anew, since only a file that was opened by a
-/// path keeps the writes of several threads from landing on each other.
+/// Returns the harness's handle and the program's handle to a new output file. The program's handle
+/// is opened by path, because only then do the writes of several threads not overwrite each other.
 pub(super) fn output_file() -> io::Result<(File, File)> {
     match Supervisor::chosen() {
         #[cfg(target_os = "linux")]
@@ -54,7 +55,7 @@ pub(super) fn output_file() -> io::Result<(File, File)> {
     }
 }
 
-/// Gives back the memory of a part of the output that has been read.
+/// Frees the memory of a part of the output that has already been read.
 #[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
 pub(super) fn release(output: &File, at: u64, count: u64) -> io::Result<()> {
     match Supervisor::chosen() {

@@ -1,29 +1,29 @@
-//! Which way of starting and watching programs this machine gets.
+//! Chooses the supervisor, which is the way in which this machine starts and watches programs.
 
 use std::path::PathBuf;
 use std::sync::LazyLock;
 
-/// Set to `portable`, it chooses that supervisor where the other would work too.
+/// Setting this variable to `portable` chooses that supervisor even where the Linux one would work.
 const VARIABLE: &str = "MINEJUDGE_SUPERVISOR";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 pub enum Supervisor {
-    /// The quicker and more exact one, and the only one with a sandbox.
+    /// This supervisor is quicker and more exact, and only it has a sandbox.
     #[cfg(target_os = "linux")]
     Linux,
-    /// It needs only POSIX calls, and a list of the processes.
+    /// This supervisor needs only POSIX calls and a list of the processes.
     Portable,
 }
 
-static OBSTACLE: LazyLock<Option<String>> = LazyLock::new(|| {
+static FALLBACK_REASON: LazyLock<Option<String>> = LazyLock::new(|| {
     if std::env::var_os(VARIABLE).is_some_and(|name| name == "portable") {
         return Some(format!("{VARIABLE} asks for the portable supervisor"));
     }
-    what_is_lacking()
+    missing_feature()
 });
 
 #[cfg(target_os = "linux")]
-fn what_is_lacking() -> Option<String> {
+fn missing_feature() -> Option<String> {
     use rustix::{fs, process};
     let pidfd = process::pidfd_open(process::getpid(), process::PidfdFlags::empty());
     let memfd = fs::memfd_create("trial", fs::MemfdFlags::CLOEXEC);
@@ -39,36 +39,36 @@ fn what_is_lacking() -> Option<String> {
 }
 
 #[cfg(target_os = "macos")]
-fn what_is_lacking() -> Option<String> {
+fn missing_feature() -> Option<String> {
     Some("minejudge has no sandbox on macOS".into())
 }
 
 impl Supervisor {
     pub fn chosen() -> Self {
-        match *OBSTACLE {
+        match *FALLBACK_REASON {
             #[cfg(target_os = "linux")]
             None => Self::Linux,
             _ => Self::Portable,
         }
     }
 
-    /// Why the portable one was chosen, if it was.
+    /// Returns why the portable supervisor was chosen, or `None` if it was not.
     pub fn obstacle() -> Option<&'static str> {
-        OBSTACLE.as_deref()
+        FALLBACK_REASON.as_deref()
     }
 
-    /// Makes a helper choose as this process did.
-    pub(super) fn pass_on(helper: &mut std::process::Command) {
+    /// Makes a helper process choose the same supervisor as this process.
+    pub(super) fn pass_to_helper(helper: &mut std::process::Command) {
         if Self::chosen() == Self::Portable {
             helper.env(VARIABLE, "portable");
         }
     }
 
-    /// What the portable one does less well on this system.
+    /// Lists what the portable supervisor does less well on this system.
     pub fn weaknesses() -> Vec<&'static str> {
         let mut all = vec![
             "input and output are files in TMPDIR, so a slow disk adds to a program's time",
-            "a program that is killed from outside twice running is RE, as if it had killed itself",
+            "a program killed from outside twice in a row is RE, as if it had killed itself",
         ];
         if cfg!(target_os = "macos") {
             all.extend([
@@ -77,18 +77,19 @@ impl Supervisor {
                 "if that process has also left its session, it is neither measured nor stopped",
                 "memory that several processes share counts once for each",
                 "time spent waiting for minejudge to read counts against the wall limit",
-                "a recursion that passes the memory limit is not told from other memory",
+                "a recursion that exceeds the memory limit is reported like any other memory use",
             ]);
         }
-        all.push("if the supervisor itself gets SIGKILL, the program runs on");
+        all.push("if the supervisor itself gets SIGKILL, the program keeps running");
         all
     }
 }
 
-/// Names the script that starts this binary, where the system's own loader cannot.
+/// The variable that names a script that starts this binary, for systems whose own loader cannot.
 pub const LAUNCHER: &str = "MINEJUDGE_LAUNCHER";
 
-/// A path that starts this binary again. On Linux it still works after an upgrade has replaced it.
+/// Returns a path that starts this binary again. On Linux it works even after an upgrade has
+/// replaced the binary.
 pub fn own_binary() -> PathBuf {
     match (std::env::var_os(LAUNCHER), cfg!(target_os = "linux")) {
         (Some(launcher), _) => launcher.into(),

@@ -1,4 +1,4 @@
-//! The folder that a program may write in: made, measured and removed.
+//! Creates, measures and removes the work directory, in which a program may write.
 
 use super::Supervisor;
 use std::fs::{self, DirBuilder, File, Permissions};
@@ -12,21 +12,23 @@ use walkdir::WalkDir;
 const MAX_ENTRIES: usize = 4096;
 const MAX_LEVELS: usize = 32;
 
-/// The folder gets a date that any change to it overwrites, so that an untouched one can serve
-/// the next case for the price of one `stat`.
+/// Creates the directory with a modification time of 0, which any change overwrites. One `stat`
+/// then shows whether the next case can reuse it.
 pub fn create(folder: &Path) -> io::Result<()> {
     DirBuilder::new().mode(0o700).create(folder)?;
     File::open(folder)?.set_modified(UNIX_EPOCH)
 }
 
+/// Returns whether nothing has changed in the directory since `create`.
 pub fn is_untouched(folder: &Path) -> bool {
-    // Another user who has been lent the folder could set its date back.
+    // The owner is checked too, because the `--run-as` user could reset the modification time.
     static OWNER: LazyLock<u32> = LazyLock::new(|| rustix::process::geteuid().as_raw());
     fs::symlink_metadata(folder)
         .is_ok_and(|m| m.mtime() == 0 && m.mode() & 0o777 == 0o700 && m.uid() == *OWNER)
 }
 
-/// Opens a file that a program has left. It could be a link to a secret, or a pipe that never ends.
+/// Opens a file that a program has written. Anything but a regular file is refused, because it
+/// could be a link to a secret, or a pipe that never ends.
 pub fn read_result(path: &Path) -> io::Result<File> {
     let is_plain = fs::symlink_metadata(path)?.is_file() && path.canonicalize()? == path;
     match is_plain {
@@ -35,7 +37,7 @@ pub fn read_result(path: &Path) -> io::Result<File> {
     }
 }
 
-/// The bytes in the folder, or `None` when it has too many entries or levels.
+/// Returns the total bytes in the directory, or `None` if it has too many entries or levels.
 pub fn size(folder: &Path) -> Option<u64> {
     if is_untouched(folder) {
         return Some(0);
@@ -50,10 +52,11 @@ pub fn size(folder: &Path) -> Option<u64> {
     Some(bytes)
 }
 
-/// Removes a folder however deep and however locked. Nested folders are moved to the top before
-/// they are emptied, so neither paths nor open descriptors grow with the depth.
+/// Removes a directory, whatever its depth and permissions. Nested directories are moved to the top
+/// before they are emptied, so neither paths nor open descriptors grow with the depth.
 pub fn remove(folder: &Path) -> io::Result<()> {
-    // An isolated helper must not call `chmod`, and its programs cannot lock a folder.
+    // A sandboxed helper must not call `chmod`. It never needs to, because its programs cannot
+    // remove a directory's permissions.
     let unlock = |path: &Path| {
         if fs::symlink_metadata(path).is_ok_and(|m| m.mode() & 0o700 != 0o700) {
             let _ = fs::set_permissions(path, Permissions::from_mode(0o700));
@@ -78,11 +81,12 @@ pub fn remove(folder: &Path) -> io::Result<()> {
     Ok(())
 }
 
-/// Whether a program that wrote here may have been refused for lack of room.
-pub fn is_out_of_room(folder: &Path) -> bool {
-    const MIN_ROOM: u64 = 64 * 1024;
-    let is_full =
-        |disk: rustix::fs::StatVfs| disk.f_blocks > 0 && disk.f_bavail * disk.f_frsize < MIN_ROOM;
+/// Returns whether a program that wrote here may have failed because the disk is full.
+pub fn is_disk_full(folder: &Path) -> bool {
+    const MIN_FREE_BYTES: u64 = 64 * 1024;
+    let is_full = |disk: rustix::fs::StatVfs| {
+        disk.f_blocks > 0 && disk.f_bavail * disk.f_frsize < MIN_FREE_BYTES
+    };
     let has_written = Supervisor::chosen() == Supervisor::Portable || !is_untouched(folder);
     has_written && rustix::fs::statvfs(folder).is_ok_and(is_full)
 }

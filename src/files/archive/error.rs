@@ -1,4 +1,4 @@
-//! Why an archive, or one of its entries, is refused.
+//! The reasons why an archive, or one of its entries, is refused.
 
 use crate::model::{Bytes, clip, printable};
 use std::io;
@@ -7,7 +7,7 @@ use std::path::Path;
 
 pub const DEEPEST_PATH: usize = 32;
 
-/// Worded to follow the archive's name and a colon.
+/// Why an archive is refused. Each message is worded to follow the archive's name and a colon.
 #[derive(Debug, thiserror::Error)]
 pub enum ArchiveError {
     #[error("it is not a zip file, or it is damaged ({0})")]
@@ -16,24 +16,25 @@ pub enum ArchiveError {
     TooLarge(Bytes),
     #[error("it goes past the limit of {0} files and folders")]
     TooMany(usize),
-    #[error("`{name}` {flaw}")]
-    Entry { name: String, flaw: Flaw },
+    #[error("`{name}` {reason}")]
+    Entry { name: String, reason: EntryError },
     #[error(transparent)]
     Io(#[from] io::Error),
 }
 
+/// Why one entry is refused. Each message is worded to follow the entry's name.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Flaw {
+pub enum EntryError {
     #[error("is a path that leaves the archive")]
-    Leaves,
+    PathEscapes,
     #[error("is a symbolic link that leads outside")]
-    LinkLeaves,
+    LinkEscapes,
     #[error("is a symbolic link that leads in a circle")]
     LinkLoops,
     #[error("lies more than {DEEPEST_PATH} folders deep")]
     TooDeep,
     #[error("is in the archive twice")]
-    Twice,
+    Duplicate,
     #[error("is encrypted; zip it again without a password")]
     Encrypted,
     #[error("is compressed with {0}, which is not supported; zip it again with Deflate")]
@@ -44,17 +45,18 @@ pub enum Flaw {
     Failed(String),
 }
 
-impl Flaw {
+impl EntryError {
+    /// Returns this error as that of the entry at `path`.
     pub(super) fn at(self, path: &Path) -> ArchiveError {
         let name = clip(&printable(path.as_os_str().as_bytes()), 120);
-        ArchiveError::Entry { name, flaw: self }
+        ArchiveError::Entry { name, reason: self }
     }
 }
 
-impl From<io::Error> for Flaw {
+impl From<io::Error> for EntryError {
     fn from(error: io::Error) -> Self {
         match error.kind() {
-            io::ErrorKind::AlreadyExists => Self::Twice,
+            io::ErrorKind::AlreadyExists => Self::Duplicate,
             _ => Self::Failed(error.to_string()),
         }
     }

@@ -1,9 +1,9 @@
-//! Builds zip files for tests, damaged ones too.
+//! Builds zip files for tests, including damaged ones.
 
 use std::io::{Cursor, Write};
 use zip::{ZipWriter, write::SimpleFileOptions};
 
-/// Content that starts with `-> ` makes a link, and with `#!` an executable.
+/// Builds a zip file. Content that starts with `-> ` makes a link, and `#!` makes an executable.
 pub fn zip(entries: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Vec<u8> {
     let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
     for (name, content) in entries {
@@ -27,7 +27,7 @@ pub fn zip(entries: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Vec<u8> {
     writer.finish().unwrap().into_inner()
 }
 
-/// Swaps an ASCII name, which is not marked as UTF-8, for any bytes of the same length.
+/// Replaces an ASCII name, which is not marked as UTF-8, with any bytes of the same length.
 pub fn rename(mut zip: Vec<u8>, from: &str, to: &[u8]) -> Vec<u8> {
     while let Some(at) = memchr::memmem::find(&zip, from.as_bytes()) {
         zip[at..at + from.len()].copy_from_slice(to);

@@ -1,6 +1,6 @@
-//! Lists what a zip file holds, and reads one entry without trusting what it says of itself.
+//! Lists the entries of a zip file, and reads an entry without trusting its stated size.
 
-use super::{ArchiveError, Flaw};
+use super::{ArchiveError, EntryError};
 use crate::model::Bytes;
 use encoding_rs::Encoding;
 use std::cell::RefCell;
@@ -15,8 +15,9 @@ use zip::{read::Config, unstable::read::ZipIterable};
 
 /// Bit 11 of an entry's flags (APPNOTE 4.4.4).
 const MARKED_UTF8: u16 = 1 << 11;
-const LONGEST_LINK: Bytes = Bytes::kib(1);
+const MAX_LINK_TARGET: Bytes = Bytes::kib(1);
 
+/// An open zip file with the list of its entries.
 pub struct Archive {
     zip: RefCell<ZipArchive<BufReader<File>>>,
     names: &'static Encoding,
@@ -30,14 +31,15 @@ pub enum Kind {
     Link,
 }
 
+/// A file, directory or symbolic link in a zip file.
 pub struct Entry {
-    /// As the archive has it, so it may be absolute or hold `..`.
+    /// The path as the archive gives it, so it may be absolute or contain `..`.
     pub path: PathBuf,
     pub kind: Kind,
     pub(super) size: Bytes,
     pub(super) executable: bool,
-    /// It matters only when this entry is extracted.
-    pub(super) flaw: Option<Flaw>,
+    /// Why the entry cannot be extracted. It is reported only if somebody tries to extract it.
+    pub(super) reason: Option<EntryError>,
     marked_utf8: bool,
     index: usize,
 }
@@ -55,7 +57,7 @@ impl Archive {
     pub fn open(
         path: &Path,
         names: &'static Encoding,
-        most_entries: usize,
+        max_entries: usize,
     ) -> Result<Self, ArchiveError> {
         if !fs::metadata(path)?.is_file() {
             return Err(ArchiveError::Damaged("not a regular file".into()));
@@ -63,8 +65,8 @@ impl Archive {
         let reader = || File::open(path).map(BufReader::new);
         // This reads only the count; `ZipArchive` holds the whole list in memory.
         let mut listing = ZipIterable::try_new(reader()?, Config::default())?;
-        if listing.len() > most_entries {
-            return Err(ArchiveError::TooMany(most_entries));
+        if listing.len() > max_entries {
+            return Err(ArchiveError::TooMany(max_entries));
         }
         let zip = ZipArchive::new(reader()?)?;
 
@@ -90,13 +92,13 @@ impl Archive {
                 _ if entry.is_symlink() => Kind::Link,
                 _ => Kind::File,
             };
-            let flaw = match entry.compression() {
-                _ if entry.encrypted() => Some(Flaw::Encrypted),
-                _ if repeated.contains(entry.name_raw()) => Some(Flaw::Twice),
+            let reason = match entry.compression() {
+                _ if entry.encrypted() => Some(EntryError::Encrypted),
+                _ if repeated.contains(entry.name_raw()) => Some(EntryError::Duplicate),
                 CompressionMethod::Stored
                 | CompressionMethod::Deflated
                 | CompressionMethod::Deflate64 => None,
-                other => Some(Flaw::Method(method_name(other).into())),
+                other => Some(EntryError::Method(method_name(other).into())),
             };
             // Some tools add an entry for the archive's own root.
             if path.parent().is_some() {
@@ -105,7 +107,7 @@ impl Archive {
                     kind,
                     size: Bytes(entry.size()),
                     executable: entry.unix_mode().is_some_and(|mode| mode & 0o111 != 0),
-                    flaw,
+                    reason,
                     marked_utf8,
                     index,
                 });
@@ -122,21 +124,24 @@ impl Archive {
         &self.entries
     }
 
-    /// Writes no more than the stated size, which is what the limits were checked against.
-    pub(super) fn copy(&self, entry: &Entry, to: &mut impl Write) -> Result<(), Flaw> {
+    /// Copies an entry's content. It writes no more than the stated size, which is what the limits
+    /// were checked against.
+    pub(super) fn copy(&self, entry: &Entry, to: &mut impl Write) -> Result<(), EntryError> {
         let mut zip = self.zip.borrow_mut();
         let mut content = zip.by_index(entry.index).map_err(io::Error::other)?;
         let copied = io::copy(&mut content.by_ref().take(entry.size.0), to)?;
         // Reading to the end also verifies the checksum.
         if copied < entry.size.0 || content.read(&mut [0])? > 0 {
-            return Err(Flaw::WrongSize);
+            return Err(EntryError::WrongSize);
         }
         Ok(())
     }
 
-    pub(super) fn link_target(&self, entry: &Entry) -> Result<PathBuf, Flaw> {
-        if entry.size > LONGEST_LINK {
-            return Err(Flaw::Failed(format!("its target is over {LONGEST_LINK}")));
+    pub(super) fn link_target(&self, entry: &Entry) -> Result<PathBuf, EntryError> {
+        if entry.size > MAX_LINK_TARGET {
+            return Err(EntryError::Failed(format!(
+                "its target is over {MAX_LINK_TARGET}"
+            )));
         }
         let mut target = Vec::new();
         self.copy(entry, &mut target)?;
@@ -144,8 +149,8 @@ impl Archive {
     }
 }
 
-/// A name with `/` between its parts. One that does not decode keeps its bytes, so that two such
-/// names stay two.
+/// Decodes an entry's name, with `/` as the separator and without a drive letter. A name that does
+/// not decode keeps its bytes, so that two such names stay distinct.
 fn decode(raw: &[u8], marked_utf8: bool, names: &'static Encoding) -> Vec<u8> {
     let text = names.decode_without_bom_handling_and_without_replacement(raw);
     let name = match &text {
@@ -162,14 +167,12 @@ fn decode(raw: &[u8], marked_utf8: bool, names: &'static Encoding) -> Vec<u8> {
 }
 
 fn method_name(method: CompressionMethod) -> &'static str {
-    [
-        (CompressionMethod::BZIP2, "bzip2"),
-        (CompressionMethod::LZMA, "LZMA"),
-        (CompressionMethod::ZSTD, "Zstandard"),
-        (CompressionMethod::XZ, "XZ"),
-        (CompressionMethod::PPMD, "PPMd"),
-    ]
-    .into_iter()
-    .find_map(|(known, name)| (known == method).then_some(name))
-    .unwrap_or("an unusual method")
+    match method {
+        CompressionMethod::BZIP2 => "bzip2",
+        CompressionMethod::LZMA => "LZMA",
+        CompressionMethod::ZSTD => "Zstandard",
+        CompressionMethod::XZ => "XZ",
+        CompressionMethod::PPMD => "PPMd",
+        _ => "an unusual method",
+    }
 }

@@ -1,15 +1,16 @@
-//! Follows an archive's symbolic links on paper, before any of them exists on disk.
+//! Resolves an archive's symbolic links in memory, before any of them exists on disk.
 
-use super::Flaw;
+use super::EntryError;
 use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
 
-/// As many as Linux follows in one path.
+/// Linux follows at most this many links in one path.
 const MAX_HOPS: usize = 40;
 
-/// Whether `link` stays inside. Counting its `..` is not enough, because it may pass through
-/// other links: `up -> ..` in a folder is harmless, and `out -> folder/up/..` is not.
-pub fn check(link: &Path, targets: &BTreeMap<&Path, PathBuf>) -> Result<(), Flaw> {
+/// Checks that `link` stays inside the archive. Counting its `..` is not enough, because it may
+/// pass through other links: `up -> ..` in a directory is harmless, but `out -> folder/up/..` is
+/// not.
+pub fn check(link: &Path, targets: &BTreeMap<&Path, PathBuf>) -> Result<(), EntryError> {
     let mut here = PathBuf::new();
     let mut ahead: Vec<Component> = link.components().rev().collect();
     let mut hops = 0;
@@ -22,13 +23,13 @@ pub fn check(link: &Path, targets: &BTreeMap<&Path, PathBuf>) -> Result<(), Flaw
                 if let Some(target) = targets.get(here.as_path()) {
                     hops += 1;
                     if hops > MAX_HOPS {
-                        return Err(Flaw::LinkLoops);
+                        return Err(EntryError::LinkLoops);
                     }
                     here.pop();
                     ahead.extend(target.components().rev());
                 }
             }
-            _ => return Err(Flaw::LinkLeaves),
+            _ => return Err(EntryError::LinkEscapes),
         }
     }
     Ok(())

@@ -1,4 +1,4 @@
-//! Unpacks sound, odd and hostile archives into temporary folders.
+//! Tests unpacking valid, unusual and hostile archives into temporary directories.
 
 use super::fixture::{Field, patch, rename, zip};
 use super::*;
@@ -13,7 +13,7 @@ const LIMITS: ArchiveLimits = ArchiveLimits {
     entries: 40,
 };
 
-/// The target is `deep/out`, so that even a path that got out would stay in the test's folder.
+/// Unpacks into `deep/out`, so that even a path that escaped would stay in the test's directory.
 fn unpacked(bytes: &[u8], names: &'static Encoding) -> (TempDir, Result<PathBuf, ArchiveError>) {
     let home = TempDir::new().unwrap();
     let (file, into) = (home.path().join("a.zip"), home.path().join("deep/out"));

@@ -1,68 +1,71 @@
-//! The seam: all that differs between systems in starting, watching and confining a program.
+//! The interface to everything that differs between systems in starting, watching and confining a
+//! program.
 
-use super::spawn::Plan;
+use super::spawn::SpawnPlan;
 use crate::sandbox::{Job, StopReason};
 use rustix::process::Pid;
 use std::io;
 use std::os::fd::BorrowedFd;
 use std::path::Path;
 
+/// The system-specific half of the sandbox helper process.
 pub trait Backend {
-    /// Once for each run, before `start`.
+    /// Prepares for a run. It is called once for each run, before `start`.
     fn prepare(&mut self, _job: &Job, _work: &Path) -> io::Result<()> {
         Ok(())
     }
 
     /// Starts the program as the leader of a new process group.
-    fn start(&mut self, plan: &Plan) -> io::Result<Pid>;
+    fn start(&mut self, plan: &SpawnPlan) -> io::Result<Pid>;
 
-    /// It becomes readable when the first process may have ended.
-    fn alarm(&self) -> Option<BorrowedFd<'_>>;
+    /// Returns a descriptor that becomes readable when the program's main process may have ended.
+    fn exit_fd(&self) -> Option<BorrowedFd<'_>>;
 
-    /// Takes the alarm, and says whether it proves that the first process has ended.
-    fn take_alarm(&mut self) -> bool;
+    /// Clears the event on `exit_fd`. Returns whether it proves that the main process has ended.
+    fn take_exit_event(&mut self) -> bool;
 
-    /// It becomes readable when a system call waits for `answer`.
-    fn questions(&self) -> Option<BorrowedFd<'_>> {
+    /// Returns a descriptor that becomes readable when a system call waits for `handle_syscall`.
+    fn notification_fd(&self) -> Option<BorrowedFd<'_>> {
         None
     }
 
-    /// Answers one waiting call, or says why the run must end.
-    fn answer(&mut self, _group: Pid, _work: &Path) -> Option<StopReason> {
+    /// Responds to one waiting system call. Returns a reason if the run must be stopped.
+    fn handle_syscall(&mut self, _group: Pid, _work: &Path) -> Option<StopReason> {
         None
     }
 
-    /// Known only of a program in the sandbox.
-    fn conduct(&self) -> Option<&Conduct> {
+    /// Returns what the program's system calls showed, or `None` if it is not in the sandbox.
+    fn syscall_log(&self) -> Option<&SyscallLog> {
         None
     }
 
-    /// Sends SIGKILL to the group and to what has left it, and says whether anything may be left
-    /// to wait for.
+    /// Sends SIGKILL to the process group and to the processes that have left it. Returns whether
+    /// any process may be left to wait for.
     fn kill(&self, group: Option<Pid>, has_children: bool) -> bool;
 }
 
-/// What a program was seen to do.
+/// What the system calls of a sandboxed program showed during one run.
 #[derive(Clone, Default)]
-pub struct Conduct {
+pub struct SyscallLog {
     pub forked: bool,
-    /// A bit for each signal that it sent, or arranged to be sent.
+    /// One bit for each signal that the program sent, or arranged to be sent.
     signals: u64,
-    pub closed_calls: Vec<i32>,
+    /// The numbers of the first few distinct system calls that were refused.
+    pub refused_calls: Vec<i32>,
 }
 
-impl Conduct {
+impl SyscallLog {
     pub fn sent_any(&self, signals: &[i32]) -> bool {
         signals.iter().any(|signal| self.signals >> signal & 1 == 1)
     }
 
     #[cfg(target_os = "linux")]
-    pub fn note_every_signal(&mut self) {
+    pub fn record_all_signals(&mut self) {
         self.signals = u64::MAX;
     }
 
     #[cfg(target_os = "linux")]
-    pub fn note_signal(&mut self, signal: u64) {
+    pub fn record_signal(&mut self, signal: u64) {
         self.signals |= 1u64.checked_shl(signal as u32).unwrap_or(0);
     }
 }

@@ -1,26 +1,26 @@
-//! The helper process: it starts the programs that the harness asks for, one at a time.
+//! The sandbox helper process, which runs the programs that the harness asks for, one at a time.
 
 mod backend;
 mod clock;
 #[cfg(target_os = "linux")]
 mod linux;
-mod meter;
+mod monitor;
 mod portable;
+mod run_as;
 mod spawn;
 mod supervise;
-mod tenant;
 
-use super::channel::{Channel, Reply, Request};
+use super::channel::{Channel, HelperReply, HelperRequest};
 use super::{Isolation, Supervisor, work_folder};
 use backend::Backend;
 use portable::Portable;
+use run_as::RunAsUser;
 use std::ffi::OsString;
 use std::io;
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::path::PathBuf;
-use supervise::Helper;
-use tenant::Tenant;
+use supervise::HelperServer;
 
 #[cfg(target_os = "linux")]
 pub use linux::landlock_abi;
@@ -28,52 +28,52 @@ pub use linux::landlock_abi;
 /// The hidden first argument that makes this binary a helper.
 pub const COMMAND: &str = "--internal-helper";
 
-/// Serves the harness, whose socket is standard input, until it says to quit or disappears.
+/// Serves the harness until it sends `Quit` or dies. Standard input is the socket to the harness.
 pub fn serve(mut arguments: impl Iterator<Item = OsString>) -> io::Result<()> {
     let work = PathBuf::from(arguments.next().ok_or(io::ErrorKind::InvalidInput)?);
-    shed_inheritance()?;
+    reset_inherited_state()?;
     let channel = Channel(UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?));
     let (isolation, _) = channel.receive::<Isolation>()?;
     let backend = backend(isolation);
-    let tenant = (isolation.account()).map(|account| Tenant::new(account, &work));
-    let greeting: Reply<()> = backend.as_ref().map(|_| ()).map_err(String::clone);
-    channel.send(&greeting, &[])?;
-    let mut helper = Helper {
+    let run_as = (isolation.account()).map(|account| RunAsUser::new(account, &work));
+    let ready: HelperReply<()> = backend.as_ref().map(|_| ()).map_err(String::clone);
+    channel.send(&ready, &[])?;
+    let mut helper = HelperServer {
         channel,
-        tenant,
+        run_as,
         work,
         isolation,
         backend: backend.map_err(io::Error::other)?,
     };
-    helper.take_requests().inspect_err(|_| {
-        // The harness was killed, so its temporary files are ours to remove.
+    helper.handle_requests().inspect_err(|_| {
+        // The harness was killed, so the helper removes its temporary files.
         let _ = work_folder::remove(&helper.work);
         let _ = helper.work.parent().map(std::fs::remove_dir_all);
     })
 }
 
-impl Helper {
-    fn take_requests(&mut self) -> io::Result<()> {
+impl HelperServer {
+    fn handle_requests(&mut self) -> io::Result<()> {
         loop {
-            match self.channel.receive::<Request>()? {
-                (Request::Run(job, peers), files) => {
+            match self.channel.receive::<HelperRequest>()? {
+                (HelperRequest::Run(job, peers), files) => {
                     let stdio = <[OwnedFd; 3]>::try_from(files)
                         .map_err(|_| io::Error::other("too many open files"));
                     let outcome = stdio.and_then(|stdio| self.supervise(&job, peers, stdio));
                     let reply = outcome.map_err(|error| error.to_string());
                     self.channel.send(&reply, &[])?;
                 }
-                // It has already ended the run that it was meant for.
-                (Request::Cancel, _) => {}
-                (Request::Quit, _) => return Ok(()),
+                // The run that this request was meant for has already ended.
+                (HelperRequest::Cancel, _) => {}
+                (HelperRequest::Quit, _) => return Ok(()),
             }
         }
     }
 }
 
-/// Leaves behind the descriptors, terminal and signal settings of whoever started minejudge.
-fn shed_inheritance() -> io::Result<()> {
-    extern "C" fn carry_on(_: i32) {}
+/// Drops the descriptors, terminal and signal settings inherited from whoever started minejudge.
+fn reset_inherited_state() -> io::Result<()> {
+    extern "C" fn empty_handler(_: i32) {}
     let folder = match cfg!(target_os = "linux") {
         true => "/proc/self/fd",
         false => "/dev/fd",
@@ -91,13 +91,13 @@ fn shed_inheritance() -> io::Result<()> {
             libc::signal(signal, libc::SIG_DFL);
         }
         for signal in [libc::SIGINT, libc::SIGTERM, libc::SIGHUP, libc::SIGPIPE] {
-            libc::signal(signal, carry_on as *const () as libc::sighandler_t);
+            libc::signal(signal, empty_handler as *const () as libc::sighandler_t);
         }
     }
     Ok(rustix::process::setsid().map(drop)?)
 }
 
-fn backend(isolation: Isolation) -> Reply<Box<dyn Backend>> {
+fn backend(isolation: Isolation) -> HelperReply<Box<dyn Backend>> {
     if isolation.is_confined() {
         rustix::process::umask(rustix::fs::Mode::from_raw_mode(0o022));
     }
@@ -108,17 +108,16 @@ fn backend(isolation: Isolation) -> Reply<Box<dyn Backend>> {
         Supervisor::Portable if is_sandbox => {
             Err(Supervisor::obstacle().unwrap_or_default().into())
         }
-        Supervisor::Portable => Ok(Box::new(
-            Portable::new().map_err(|error| error.to_string())?,
-        )),
+        Supervisor::Portable => Ok(Box::new(Portable::new().map_err(|e| e.to_string())?)),
     }
 }
 
-/// A kernel that is too old for the Linux supervisor lacks Landlock too, which is the more use to know.
-pub(super) fn why_no_sandbox(obstacle: &str) -> String {
+/// Returns why there is no sandbox. A kernel that is too old for the Linux supervisor also lacks
+/// Landlock, and that reason helps the user more than `fallback_reason` does.
+pub(super) fn why_no_sandbox(fallback_reason: &str) -> String {
     #[cfg(target_os = "linux")]
     if let Err(reason) = landlock_abi() {
         return reason;
     }
-    obstacle.into()
+    fallback_reason.into()
 }

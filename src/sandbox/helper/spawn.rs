@@ -1,6 +1,6 @@
 //! Starts one program, with its limits set between the fork and the `exec`.
 
-use super::tenant;
+use super::run_as;
 use crate::sandbox::{Isolation, Job, MAX_OPEN_FILES, MAX_TASKS};
 use rustix::process::{Pid, Resource, Rlimit, getrlimit, setrlimit};
 use std::convert::Infallible;
@@ -10,11 +10,11 @@ use std::os::fd::OwnedFd;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
-/// Everything that the child needs, prepared so that it touches little memory.
-pub struct Plan<'a> {
+/// Everything that the forked child needs, prepared in advance so that it touches little memory.
+pub struct SpawnPlan<'a> {
     argv: Vec<*const c_char>,
     env: Vec<*const c_char>,
-    /// What those two point into.
+    /// The strings that `argv` and `env` point into.
     _strings: [Vec<CString>; 2],
     folder: Option<CString>,
     pub stdio: &'a [OwnedFd; 3],
@@ -32,7 +32,8 @@ fn pointers(strings: &[CString]) -> Vec<*const c_char> {
     pointers.chain([std::ptr::null()]).collect()
 }
 
-/// The job's environment, over the helper's own unless the program is confined.
+/// Returns the program's environment: the job's entries, added to the helper's own unless the
+/// program is confined.
 fn environment(job: &Job, isolation: Isolation) -> Vec<OsString> {
     if isolation.is_confined() {
         return job.env.clone();
@@ -45,6 +46,7 @@ fn environment(job: &Job, isolation: Isolation) -> Vec<OsString> {
     inherited.chain(job.env.iter().cloned()).collect()
 }
 
+/// Returns the rlimits to set in the child. None is higher than the helper's hard limit.
 fn limits(job: &Job, isolation: Isolation) -> Vec<(Resource, Rlimit)> {
     let bounds = job.bounds;
     let mut limits = vec![(Resource::Stack, bounds.stack_bytes), (Resource::Core, 0)];
@@ -65,17 +67,15 @@ fn limits(job: &Job, isolation: Isolation) -> Vec<(Resource, Rlimit)> {
     limits.into_iter().map(fixed).collect()
 }
 
-impl<'a> Plan<'a> {
+impl<'a> SpawnPlan<'a> {
     pub fn new(
         job: &Job,
         stdio: &'a [OwnedFd; 3],
         work: &Path,
         isolation: Isolation,
     ) -> io::Result<Self> {
-        let (argv, env) = (
-            c_strings(&job.argv)?,
-            c_strings(&environment(job, isolation))?,
-        );
+        let argv = c_strings(&job.argv)?;
+        let env = c_strings(&environment(job, isolation))?;
         let folder = (job.in_work_folder).then(|| CString::new(work.as_os_str().as_bytes()));
         Ok(Self {
             argv: pointers(&argv),
@@ -88,7 +88,8 @@ impl<'a> Plan<'a> {
         })
     }
 
-    /// The child calls `enter` for its streams, its process group and its confinement.
+    /// Forks and executes the program. The child first calls `enter` to set up its streams, its
+    /// process group and its confinement. If the child fails, its errno is returned.
     pub fn start(
         &self,
         fork: impl FnOnce() -> io::Result<i32>,
@@ -96,7 +97,7 @@ impl<'a> Plan<'a> {
     ) -> io::Result<Pid> {
         let (mut failure, mut report) = io::pipe()?;
         let Some(pid) = Pid::from_raw(fork()?) else {
-            let Err(error) = enter().and_then(|()| self.become_program());
+            let Err(error) = enter().and_then(|()| self.exec());
             let _ = report.write(&[error.raw_os_error().unwrap_or(libc::EINVAL) as u8]);
             // SAFETY: ending the process at once is always sound.
             unsafe { libc::_exit(127) }
@@ -109,18 +110,19 @@ impl<'a> Plan<'a> {
         }
     }
 
+    /// Switches to the `--run-as` user, if there is one.
     pub fn become_user(&self) -> io::Result<()> {
-        (self.isolation.account()).map_or(Ok(()), tenant::become_user)
+        (self.isolation.account()).map_or(Ok(()), run_as::become_user)
     }
 
-    fn become_program(&self) -> io::Result<Infallible> {
+    fn exec(&self) -> io::Result<Infallible> {
         if let Some(folder) = &self.folder {
             rustix::process::chdir(folder.as_c_str())?;
         }
         for &(resource, limit) in &self.limits {
             setrlimit(resource, limit)?;
         }
-        // SAFETY: both lists end in a null pointer, and point into strings that the plan keeps alive.
+        // SAFETY: both lists end in a null pointer, and point into strings that `self` owns.
         unsafe { libc::execve(self.argv[0], self.argv.as_ptr(), self.env.as_ptr()) };
         Err(io::Error::last_os_error())
     }

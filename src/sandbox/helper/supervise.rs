@@ -1,11 +1,11 @@
-//! One run, from the start of the program until nothing of it is left.
+//! Supervises one run, from the start of the program until all of its processes are gone.
 
 use super::backend::Backend;
-use super::meter::Meter;
-use super::spawn::Plan;
-use super::tenant::Tenant;
-use crate::sandbox::channel::{Channel, Outcome, Peers};
-use crate::sandbox::poll::{Watch, wait};
+use super::monitor::ResourceMonitor;
+use super::run_as::RunAsUser;
+use super::spawn::SpawnPlan;
+use crate::sandbox::channel::{Channel, RunOutcome, RunPeers};
+use crate::sandbox::poll::{PollEntry, wait};
 use crate::sandbox::{Isolation, Job, ProcessExit, StopReason};
 use rustix::process::Pid;
 use std::io;
@@ -14,102 +14,108 @@ use std::path::PathBuf;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-/// Only a process that became another user, as under `sudo`, can outlast this.
-const KILL_PATIENCE: Duration = Duration::from_secs(20);
+/// How long to keep trying to kill a program. Only a process that became another user, as under
+/// `sudo`, can survive this long.
+const KILL_TIMEOUT: Duration = Duration::from_secs(20);
 
 const STOP_SIGNALS: [i32; 4] = [libc::SIGSTOP, libc::SIGTSTP, libc::SIGTTIN, libc::SIGTTOU];
 
-pub struct Helper {
+/// The state of the sandbox helper process.
+pub struct HelperServer {
     pub channel: Channel,
     pub work: PathBuf,
     pub isolation: Isolation,
     pub backend: Box<dyn Backend>,
-    pub tenant: Option<Tenant>,
+    pub run_as: Option<RunAsUser>,
 }
 
-impl Helper {
+impl HelperServer {
     pub(super) fn supervise(
         &mut self,
         job: &Job,
-        peers: Peers,
+        peers: RunPeers,
         stdio: [OwnedFd; 3],
-    ) -> io::Result<Outcome> {
+    ) -> io::Result<RunOutcome> {
         self.backend.prepare(job, &self.work)?;
-        let lent = (self.tenant.as_ref()).map_or(Ok(()), |user| user.lend(&job.access, &stdio));
-        let outcome = lent.and_then(|()| self.run(job, peers, stdio));
-        if let Some(tenant) = &self.tenant {
-            tenant.take_back(&job.access)?;
+        let granted =
+            (self.run_as.as_ref()).map_or(Ok(()), |user| user.grant_access(&job.access, &stdio));
+        let outcome = granted.and_then(|()| self.run(job, peers, stdio));
+        if let Some(run_as) = &self.run_as {
+            run_as.revoke_access(&job.access)?;
         }
         outcome
     }
 
-    fn run(&mut self, job: &Job, peers: Peers, stdio: [OwnedFd; 3]) -> io::Result<Outcome> {
+    fn run(&mut self, job: &Job, peers: RunPeers, stdio: [OwnedFd; 3]) -> io::Result<RunOutcome> {
         let work = self.work.clone();
-        // The other side of a dialogue must see the pipe close when the program closes it.
+        // In an interactive run the other side must see the pipe close when the program closes it,
+        // so the helper keeps no copy.
         let output = peers.partner.is_none().then(|| stdio[1].try_clone());
         let output = output.transpose()?.map(Into::into);
-        let mut meter = Meter::start(job, &work, self.isolation, peers, output);
-        let mut start = || (self.backend).start(&Plan::new(job, &stdio, &work, self.isolation)?);
+        let mut monitor = ResourceMonitor::start(job, &work, self.isolation, peers, output);
+        let mut start =
+            || (self.backend).start(&SpawnPlan::new(job, &stdio, &work, self.isolation)?);
         let mut started = start();
-        // A helper being started holds, for a moment, every file that the harness is writing.
+        // A helper that is being started briefly holds every file that the harness is writing,
+        // which makes `exec` of such a file fail with ETXTBSY.
         let is_busy = |error: &io::Error| error.kind() == io::ErrorKind::ExecutableFileBusy;
-        while started.as_ref().is_err_and(is_busy) && meter.elapsed() < Duration::from_secs(1) {
+        while started.as_ref().is_err_and(is_busy) && monitor.elapsed() < Duration::from_secs(1) {
             sleep(job.bounds.sample_every);
             started = start();
         }
         drop(stdio);
-        let first = match started {
-            Ok(first) => first,
+        let main_pid = match started {
+            Ok(main_pid) => main_pid,
             Err(error) => {
-                self.kill_all(&mut Reaper::of(None), &mut meter)?;
+                self.kill_all(&mut Reaper::of(None), &mut monitor)?;
                 let errno = error.raw_os_error().unwrap_or(libc::EINVAL);
-                return Ok(Outcome::NotStarted { errno });
+                return Ok(RunOutcome::NotStarted { errno });
             }
         };
-        let mut reaper = Reaper::of(Some(first));
-        let stop = self.watch(first, job.bounds.sample_every, &mut meter, &mut reaper);
-        let wall = meter.elapsed();
-        self.kill_all(&mut reaper, &mut meter)?;
+        let mut reaper = Reaper::of(Some(main_pid));
+        let stop = self.watch(main_pid, job.bounds.sample_every, &mut monitor, &mut reaper);
+        let wall = monitor.elapsed();
+        self.kill_all(&mut reaper, &mut monitor)?;
         let exit = reaper.exit.unwrap_or(ProcessExit::Signal(libc::SIGKILL));
-        Ok(meter.finish(exit, stop?, wall, self.backend.conduct()))
+        Ok(monitor.finish(exit, stop?, wall, self.backend.syscall_log()))
     }
 
-    /// Returns when the first process has ended, or with the reason to end it.
+    /// Returns `None` once the main process has ended, or earlier with a reason to stop it.
     fn watch(
         &mut self,
-        first: Pid,
+        main_pid: Pid,
         sample_every: Duration,
-        meter: &mut Meter,
+        monitor: &mut ResourceMonitor,
         reaper: &mut Reaper,
     ) -> io::Result<Option<StopReason>> {
         let mut next_sample = Instant::now() + sample_every;
         while reaper.exit.is_none() {
-            let watches = [
-                Watch::Read(self.backend.alarm()),
-                Watch::read(Some(&self.channel)),
-                Watch::Read(self.backend.questions()),
+            let poll_entries = [
+                PollEntry::Read(self.backend.exit_fd()),
+                PollEntry::read(Some(&self.channel)),
+                PollEntry::Read(self.backend.notification_fd()),
             ];
             let timeout = next_sample.saturating_duration_since(Instant::now());
-            let [alarmed, cancelled, asked] = wait(watches, Some(timeout))?;
-            if alarmed && self.backend.take_alarm() {
+            let [exit_event, cancelled, has_syscall] = wait(poll_entries, Some(timeout))?;
+            if exit_event && self.backend.take_exit_event() {
                 break;
             }
-            // Whatever the harness says now, or its death, ends the run. It is read afterwards.
+            // Any message from the harness, or its death, ends the run. The message is read later.
             if cancelled {
                 return Ok(Some(StopReason::Cancelled));
             }
             let is_due = Instant::now() >= next_sample;
-            if alarmed || asked || is_due {
-                reaper.reap(meter);
+            if exit_event || has_syscall || is_due {
+                reaper.reap(monitor);
             }
             let mut stop = None;
-            if asked {
-                stop = self.backend.answer(first, &self.work);
+            if has_syscall {
+                stop = self.backend.handle_syscall(main_pid, &self.work);
             }
             if is_due {
-                let conduct = self.backend.conduct();
-                let may_stop_itself = conduct.is_none_or(|seen| seen.sent_any(&STOP_SIGNALS));
-                stop = stop.or_else(|| meter.sample(may_stop_itself));
+                let syscall_log = self.backend.syscall_log();
+                let may_stop_itself = syscall_log.is_none_or(|seen| seen.sent_any(&STOP_SIGNALS));
+                stop = stop.or_else(|| monitor.sample(may_stop_itself));
                 next_sample = Instant::now() + sample_every;
             }
             if stop.is_some() {
@@ -119,16 +125,17 @@ impl Helper {
         Ok(None)
     }
 
-    fn kill_all(&self, reaper: &mut Reaper, meter: &mut Meter) -> io::Result<()> {
+    fn kill_all(&self, reaper: &mut Reaper, monitor: &mut ResourceMonitor) -> io::Result<()> {
         let begun = Instant::now();
-        while !self.tenant.as_ref().is_none_or(Tenant::kill_all) {
-            if begun.elapsed() > KILL_PATIENCE {
+        while !self.run_as.as_ref().is_none_or(RunAsUser::kill_all) {
+            if begun.elapsed() > KILL_TIMEOUT {
                 return Err(io::Error::other("the user's processes cannot be ended"));
             }
-            self.backend.kill(None, reaper.reap(meter));
+            self.backend.kill(None, reaper.reap(monitor));
         }
-        let mut group = reaper.first;
-        while self.backend.kill(group.take(), reaper.reap(meter)) && begun.elapsed() < KILL_PATIENCE
+        let mut group = reaper.main_pid;
+        while self.backend.kill(group.take(), reaper.reap(monitor))
+            && begun.elapsed() < KILL_TIMEOUT
         {
             sleep(Duration::from_micros(200));
         }
@@ -136,19 +143,22 @@ impl Helper {
     }
 }
 
-/// Collects the program and its orphans, where those become the helper's children.
+/// Reaps the program, and those of its orphans that the helper has adopted.
 struct Reaper {
-    first: Option<Pid>,
+    main_pid: Option<Pid>,
     exit: Option<ProcessExit>,
 }
 
 impl Reaper {
-    fn of(first: Option<Pid>) -> Self {
-        Self { first, exit: None }
+    fn of(main_pid: Option<Pid>) -> Self {
+        Self {
+            main_pid,
+            exit: None,
+        }
     }
 
-    /// Collects those that have ended, and says whether any child is left.
-    fn reap(&mut self, meter: &mut Meter) -> bool {
+    /// Reaps the children that have ended. Returns whether any child is left.
+    fn reap(&mut self, monitor: &mut ResourceMonitor) -> bool {
         loop {
             let mut status = 0;
             // SAFETY: all zeros is a valid `rusage`, and both pointers outlive the call.
@@ -162,8 +172,8 @@ impl Reaper {
             if pid <= 0 {
                 return pid == 0;
             }
-            meter.add_reaped(&usage);
-            if Pid::from_raw(pid) == self.first {
+            monitor.add_reaped(&usage);
+            if Pid::from_raw(pid) == self.main_pid {
                 self.exit.get_or_insert(match libc::WIFEXITED(status) {
                     true => ProcessExit::Code(libc::WEXITSTATUS(status)),
                     false => ProcessExit::Signal(libc::WTERMSIG(status)),

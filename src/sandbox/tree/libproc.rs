@@ -1,6 +1,6 @@
-//! The state of processes on macOS, from libproc.
+//! Reads the state of processes on macOS, through libproc.
 
-use super::State;
+use super::ThreadState;
 use std::collections::HashMap;
 use std::time::Duration;
 
@@ -18,7 +18,7 @@ unsafe extern "C" {
     fn mach_timebase_info(info: *mut Timebase) -> i32;
 }
 
-/// Times are in ticks of the Mach clock, which are nanoseconds on Intel and longer on ARM.
+/// Converts ticks of the Mach clock, which are nanoseconds on Intel and longer on ARM.
 fn duration(ticks: u64) -> Duration {
     let mut base = Timebase {
         numerator: 1,
@@ -54,7 +54,7 @@ pub fn all_processes() -> Vec<i32> {
         let size = size_of_val(&pids[..]) as i32;
         let count = libc::proc_listallpids(pids.as_mut_ptr().cast(), size).max(0);
         pids.truncate(count as usize);
-        // To `getsid`, the kernel's 0 would mean the caller.
+        // PID 0 is the kernel, but `getsid` would take it to mean the caller.
         pids.retain(|&pid| pid > 0);
         pids
     }
@@ -64,13 +64,13 @@ pub fn parent_of(pid: i32) -> Option<i32> {
     Some(bsd_info(pid)?.pbi_ppid as i32)
 }
 
-/// Another process cannot ask after one thread, so this names none.
+/// Returns 0, because on macOS another process cannot query the state of a single thread.
 pub fn current_thread() -> i32 {
     0
 }
 
-pub fn state_of(_thread: i32) -> State {
-    State::Other
+pub fn state_of(_thread: i32) -> ThreadState {
+    ThreadState::Other
 }
 
 pub fn machine_memory() -> Option<u64> {
@@ -79,7 +79,7 @@ pub fn machine_memory() -> Option<u64> {
     Some(pages * rustix::param::page_size() as u64)
 }
 
-/// macOS gives it in bytes.
+/// Returns the peak resident memory, which macOS reports in bytes.
 pub fn peak_bytes(usage: &libc::rusage) -> u64 {
     usage.ru_maxrss as u64
 }
@@ -98,7 +98,7 @@ impl Process {
         }
     }
 
-    /// Its own CPU time, and that of the children that it has waited for.
+    /// Returns the CPU time of the process, and that of the children that it has reaped.
     pub fn cpu(&self) -> (Duration, Duration) {
         let usage = self.usage();
         (
@@ -107,7 +107,8 @@ impl Process {
         )
     }
 
-    /// Pages that the system has compressed are no longer resident, and are in the footprint.
+    /// Returns the memory in use. Compressed pages are not resident, but the footprint includes
+    /// them.
     pub fn resident_bytes(&self) -> u64 {
         let usage = self.usage();
         usage.ri_resident_size.max(usage.ri_phys_footprint)
@@ -121,18 +122,18 @@ impl Process {
         0
     }
 
-    /// One for all its threads.
-    pub fn states(&self) -> impl Iterator<Item = State> {
+    /// Returns a single state that stands for all threads of the process.
+    pub fn states(&self) -> impl Iterator<Item = ThreadState> {
         // SAFETY: this flavor fills this structure.
         let task: Option<libc::proc_taskinfo> = unsafe { info(self.pid, libc::PROC_PIDTASKINFO) };
         std::iter::once(match bsd_info(self.pid).zip(task) {
-            None => State::Other,
-            Some((process, _)) if process.pbi_status == libc::SSTOP => State::Stopped,
-            Some((_, task)) if task.pti_numrunning > 0 => State::Runnable,
-            Some(_) => State::Asleep,
+            None => ThreadState::Other,
+            Some((process, _)) if process.pbi_status == libc::SSTOP => ThreadState::Stopped,
+            Some((_, task)) if task.pti_numrunning > 0 => ThreadState::Runnable,
+            Some(_) => ThreadState::Asleep,
         })
     }
 
-    /// Only confined programs are held to a size of their files, and macOS has none.
+    /// Does nothing. Only confined programs have a disk limit, and macOS cannot confine a program.
     pub fn deleted_files(&self, _device: u64, _sizes: &mut HashMap<u64, u64>) {}
 }

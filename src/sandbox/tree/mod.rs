@@ -1,4 +1,5 @@
-//! Finds the processes that a helper has started, and reads their state. Any may vanish meanwhile.
+//! Finds the processes that a helper has started, and reads their state. Any process may end while
+//! it is being read.
 
 #[cfg_attr(target_os = "linux", path = "procfs.rs")]
 #[cfg_attr(target_os = "macos", path = "libproc.rs")]
@@ -7,27 +8,29 @@ mod system;
 use super::Supervisor;
 pub use system::*;
 
+/// The scheduler state of a thread.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum State {
-    /// Running, or waiting for a core.
+pub enum ThreadState {
+    /// The thread is running, or waiting for a core.
     Runnable,
     Asleep,
     Stopped,
+    /// The thread is waiting for the disk, has ended, or cannot be read.
     Other,
 }
 
-/// Parents come before their children.
+/// Returns all descendants of the process `helper`, with parents before their children.
 pub fn descendants(helper: i32) -> Vec<Process> {
     match Supervisor::chosen() {
         #[cfg(target_os = "linux")]
-        Supervisor::Linux => listed_descendants(helper),
-        Supervisor::Portable => searched_descendants(helper),
+        Supervisor::Linux => descendants_from_child_lists(helper),
+        Supervisor::Portable => descendants_by_scanning(helper),
     }
 }
 
-/// Goes through every process. A helper leads a session, so an orphan that it has not adopted is
-/// still known by that.
-fn searched_descendants(helper: i32) -> Vec<Process> {
+/// Finds the descendants by scanning every process. A helper is a session leader, so an orphan that
+/// it has not adopted is still recognised by its session.
+fn descendants_by_scanning(helper: i32) -> Vec<Process> {
     let row = |pid: i32| {
         // SAFETY: the call takes only a number.
         let session = unsafe { libc::getsid(pid) };

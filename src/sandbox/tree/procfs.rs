@@ -1,6 +1,6 @@
-//! The state of processes on Linux, from `/proc`.
+//! Reads the state of processes on Linux, from `/proc`.
 
-use super::State;
+use super::ThreadState;
 use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::Read;
@@ -12,7 +12,8 @@ pub struct Process {
     threads: Vec<i32>,
 }
 
-/// `fs::read_to_string` would spend system calls on a size that `/proc` does not know.
+/// Reads a `/proc` file, or returns an empty string on failure. `fs::read_to_string` would spend
+/// system calls on asking for a size that `/proc` does not know.
 fn read(path: String) -> String {
     let mut bytes = Vec::with_capacity(2048);
     if let Ok(file) = File::open(path) {
@@ -26,7 +27,7 @@ fn numbered_entries(folder: String) -> impl Iterator<Item = i32> {
     entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok())
 }
 
-/// The children of a process with one thread.
+/// Returns the children of a single-threaded process.
 pub fn children(pid: i32) -> Vec<i32> {
     children_of_thread(pid, pid)
 }
@@ -36,18 +37,15 @@ fn children_of_thread(pid: i32, thread: i32) -> Vec<i32> {
     list.split(' ').filter_map(|pid| pid.parse().ok()).collect()
 }
 
-/// By the kernel's lists of children, which not every kernel keeps.
-pub fn listed_descendants(helper: i32) -> Vec<Process> {
+/// Finds the descendants through the kernel's lists of children, which not every kernel keeps.
+pub fn descendants_from_child_lists(helper: i32) -> Vec<Process> {
     let mut pending = children(helper);
     let mut found = Vec::new();
     while let Some(pid) = pending.pop() {
         let process = Process::of(pid);
-        pending.extend(
-            process
-                .threads
-                .iter()
-                .flat_map(|&t| children_of_thread(pid, t)),
-        );
+        for &thread in &process.threads {
+            pending.extend(children_of_thread(pid, thread));
+        }
         found.push(process);
     }
     found
@@ -58,13 +56,11 @@ pub fn all_processes() -> Vec<i32> {
 }
 
 pub fn parent_of(pid: i32) -> Option<i32> {
-    stat_fields(&read(format!("/proc/{pid}/stat")))
-        .nth(1)?
-        .parse()
-        .ok()
+    let stat = read(format!("/proc/{pid}/stat"));
+    stat_fields(&stat).nth(1)?.parse().ok()
 }
 
-/// A living process that this user could signal.
+/// Returns a live process that `user` could signal, if there is one.
 pub fn process_of_user(user: u32) -> Option<i32> {
     all_processes().into_iter().find(|&pid| {
         let status = read(format!("/proc/{pid}/status"));
@@ -79,7 +75,7 @@ pub fn current_thread() -> i32 {
     rustix::thread::gettid().as_raw_pid()
 }
 
-/// The machine's memory, or that of the container if it has less.
+/// Returns the machine's memory in bytes, or the container's limit if that is lower.
 pub fn machine_memory() -> Option<u64> {
     let total = kib_field(&read("/proc/meminfo".into()), "MemTotal:")?;
     let limits = ["memory.max", "memory/memory.limit_in_bytes"];
@@ -87,23 +83,24 @@ pub fn machine_memory() -> Option<u64> {
     limits.into_iter().flatten().chain([total]).min()
 }
 
-/// Linux gives it in KiB.
+/// Returns the peak resident memory in bytes. Linux reports it in KiB.
 pub fn peak_bytes(usage: &libc::rusage) -> u64 {
     usage.ru_maxrss as u64 * 1024
 }
 
-/// The fields of a `stat` file from the state on. The name before them may hold anything.
+/// Returns the fields of a `stat` file, starting with the state. The process name before them may
+/// contain any character.
 fn stat_fields(stat: &str) -> impl Iterator<Item = &str> {
     let after_name = stat.rsplit_once(')').map_or("", |(_, rest)| rest);
     after_name.split_whitespace()
 }
 
-pub fn state_of(thread: i32) -> State {
+pub fn state_of(thread: i32) -> ThreadState {
     match stat_fields(&read(format!("/proc/{thread}/task/{thread}/stat"))).next() {
-        Some("R") => State::Runnable,
-        Some("S") => State::Asleep,
-        Some("T") => State::Stopped,
-        _ => State::Other,
+        Some("R") => ThreadState::Runnable,
+        Some("S") => ThreadState::Asleep,
+        Some("T") => ThreadState::Stopped,
+        _ => ThreadState::Other,
     }
 }
 
@@ -122,18 +119,18 @@ impl Process {
         self.threads.len()
     }
 
-    /// The memory and files of a process show through any thread that has not exited.
+    /// Returns the first result of `look` on a thread's `/proc` directory. The memory and files of
+    /// a process are visible only through a thread that has not exited.
     fn through_live_thread<T>(&self, look: impl Fn(String) -> Option<T>) -> Option<T> {
         let mut folders = self.threads.iter();
         folders.find_map(|thread| look(format!("/proc/{}/task/{thread}", self.pid)))
     }
 
-    /// Its own CPU time, and that of the children that it has waited for.
+    /// Returns the CPU time of the process, and that of the children that it has reaped.
     pub fn cpu(&self) -> (Duration, Duration) {
         let stat = read(format!("/proc/{}/stat", self.pid));
-        let mut ticks = stat_fields(&stat)
-            .skip(11)
-            .map(|n| n.parse().unwrap_or(0u64));
+        let times = stat_fields(&stat).skip(11);
+        let mut ticks = times.map(|n| n.parse().unwrap_or(0u64));
         let mut user_plus_system = || {
             let sum: u64 = ticks.by_ref().take(2).sum();
             Duration::from_millis(sum * 1000 / rustix::param::clock_ticks_per_second())
@@ -149,7 +146,8 @@ impl Process {
         pages.unwrap_or(0u64) * rustix::param::page_size() as u64
     }
 
-    /// Resident memory with each shared page split among its users. It is slow to read.
+    /// Returns the resident memory with each shared page divided among the processes that map it
+    /// (PSS). This is slow to read.
     pub fn proportional_bytes(&self) -> u64 {
         self.through_live_thread(|folder| kib_field(&read(folder + "/smaps_rollup"), "Pss:"))
             .unwrap_or_else(|| self.resident_bytes())
@@ -159,12 +157,12 @@ impl Process {
         kib_field(&read(format!("/proc/{}/status", self.pid)), "VmStk:").unwrap_or(0)
     }
 
-    /// Of each of its threads.
-    pub fn states(&self) -> impl Iterator<Item = State> {
+    /// Returns the state of each thread.
+    pub fn states(&self) -> impl Iterator<Item = ThreadState> {
         self.threads.iter().map(|&thread| state_of(thread))
     }
 
-    /// Adds the sizes, by inode, of the deleted files on `device` that it holds open.
+    /// Adds to `sizes`, by inode, the deleted files on `device` that the process holds open.
     pub fn deleted_files(&self, device: u64, sizes: &mut HashMap<u64, u64>) {
         let open = self.through_live_thread(|folder| {
             let numbers: Vec<i32> = numbered_entries(format!("{folder}/fd")).collect();

@@ -1,12 +1,13 @@
-//! Landlock rules: read what the job allows, write only in the work folder.
+//! Builds Landlock rulesets that let a program read what its job allows, and write only in its work
+//! directory.
 
-use crate::sandbox::FileAccess;
+use crate::sandbox::{FileAccess, errno};
 use rustix::fs::{FileType, Mode, OFlags};
 use std::io;
 use std::os::fd::{AsRawFd, FromRawFd, OwnedFd, RawFd};
 use std::path::{Path, PathBuf};
 
-// From linux/landlock.h.
+// These constants come from linux/landlock.h.
 const EXECUTE: u64 = 1 << 0;
 const WRITE_FILE: u64 = 1 << 1;
 const READ_FILE: u64 = 1 << 2;
@@ -21,7 +22,8 @@ const FILE_RIGHTS: u64 = EXECUTE | WRITE_FILE | READ_FILE | TRUNCATE;
 const QUERY_VERSION: u32 = 1;
 const RULE_PATH_BENEATH: u32 = 1;
 
-/// Every run adds a rule for its own `/proc` folder, so a ruleset is renewed before it grows slow.
+/// Every run adds a rule for its own `/proc` directory, so a ruleset is rebuilt after this many
+/// runs, before it becomes slow.
 const RUNS_PER_RULESET: u32 = 16;
 
 #[repr(C)]
@@ -37,21 +39,25 @@ struct PathBeneathAttr {
     parent_fd: RawFd,
 }
 
+/// The kernel's Landlock version, and the ruleset that consecutive runs share.
 pub struct Landlock {
     abi: u32,
-    /// Finding the paths is the slow part, and a program's next case needs the same ones.
+    /// The readable paths of the last job. Finding them is slow, and the program's next case needs
+    /// the same ones.
     readable: Option<(FileAccess, Vec<PathBuf>)>,
     current: Option<Ruleset>,
 }
 
+/// A Landlock ruleset for one work directory.
 struct Ruleset {
     file: OwnedFd,
-    /// The ruleset pins this inode, so a new work folder always has another number.
+    /// The ruleset keeps this inode in use, so a new work directory always has another number.
     work_inode: u64,
     runs: u32,
 }
 
-/// The version of Landlock that the kernel offers.
+/// Returns the version of Landlock that the kernel offers, or a message that says why there is
+/// none.
 pub fn abi() -> Result<u32, String> {
     // SAFETY: with this flag the call takes no structure and only returns a number.
     let abi = unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, 0, 0, QUERY_VERSION) };
@@ -81,10 +87,12 @@ impl Landlock {
         })
     }
 
+    /// Returns whether this version of Landlock can forbid truncating a file.
     pub fn guards_truncation(&self) -> bool {
         self.abi >= 3
     }
 
+    /// Returns the ruleset for the next run. It reuses the previous one if possible.
     pub fn ruleset(&mut self, access: &FileAccess, work: &Path) -> io::Result<RawFd> {
         let work_inode = rustix::fs::stat(work)?.st_ino;
         if self.readable.take_if(|(old, _)| old != access).is_some() {
@@ -92,7 +100,7 @@ impl Landlock {
         }
         let (_, readable) = self
             .readable
-            .get_or_insert_with(|| (access.clone(), access.open_paths()));
+            .get_or_insert_with(|| (access.clone(), access.readable_paths()));
         let reusable = self
             .current
             .take()
@@ -110,7 +118,8 @@ impl Landlock {
     }
 }
 
-/// The seccomp filter covers truncation and signals as well, for kernels that lack them here.
+/// Creates a ruleset. The seccomp filter also covers truncation and signals, for kernels whose
+/// Landlock does not.
 fn build(abi: u32, readable: &[PathBuf], work: &Path) -> io::Result<OwnedFd> {
     let since = |version: u32, rights: u64| if abi >= version { rights } else { 0 };
     let handled = FIRST_ABI_RIGHTS | since(2, REFER) | since(3, TRUNCATE);
@@ -119,18 +128,10 @@ fn build(abi: u32, readable: &[PathBuf], work: &Path) -> io::Result<OwnedFd> {
         handled_access_net: 0,
         scoped: since(6, SCOPE_ABSTRACT_SOCKETS_AND_SIGNALS),
     };
+    let size = size_of_val(&attr);
     // SAFETY: the pointer and size describe `attr`; older kernels accept a tail of zeros.
-    let fd = unsafe {
-        libc::syscall(
-            libc::SYS_landlock_create_ruleset,
-            &attr,
-            size_of_val(&attr),
-            0,
-        )
-    };
-    if fd < 0 {
-        return Err(io::Error::last_os_error());
-    }
+    let fd = unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, &attr, size, 0) };
+    let fd = errno::check(fd)?;
     // SAFETY: the call returned a new descriptor that nothing else owns.
     let ruleset = unsafe { OwnedFd::from_raw_fd(fd as RawFd) };
     let allow = |path: &Path, rights: u64| -> io::Result<()> {
@@ -142,7 +143,7 @@ fn build(abi: u32, readable: &[PathBuf], work: &Path) -> io::Result<OwnedFd> {
     allow(work, !(MAKE_CHAR | MAKE_BLOCK))?;
     allow(Path::new("/dev/null"), READ_FILE | WRITE_FILE | TRUNCATE)?;
     for path in readable {
-        // A path that cannot be opened stays closed, which is safe.
+        // A path that cannot be opened gets no rule and stays unreadable, which is safe.
         let _ = allow(path, EXECUTE | READ_FILE | READ_DIR);
     }
     Ok(ruleset)
@@ -153,29 +154,16 @@ fn add_rule(ruleset: RawFd, parent_fd: RawFd, allowed_access: u64) -> io::Result
         allowed_access,
         parent_fd,
     };
+    let call = libc::SYS_landlock_add_rule;
     // SAFETY: `rule` has the kernel's layout and outlives the call.
-    match unsafe {
-        libc::syscall(
-            libc::SYS_landlock_add_rule,
-            ruleset,
-            RULE_PATH_BENEATH,
-            &rule,
-            0,
-        )
-    } {
-        0 => Ok(()),
-        _ => Err(io::Error::last_os_error()),
-    }
+    errno::check(unsafe { libc::syscall(call, ruleset, RULE_PATH_BENEATH, &rule, 0) }).map(drop)
 }
 
-/// Confines the calling process. It may also read its own `/proc` folder, as the sanitizers and
-/// the JVM must.
+/// Confines the calling process. The process may also read its own `/proc` directory, which the
+/// sanitizers and the JVM need.
 pub fn enter(ruleset: RawFd) -> io::Result<()> {
     let own = rustix::fs::open(c"/proc/self", OFlags::PATH | OFlags::CLOEXEC, Mode::empty())?;
     add_rule(ruleset, own.as_raw_fd(), READ_FILE | READ_DIR)?;
     // SAFETY: the call takes only numbers.
-    match unsafe { libc::syscall(libc::SYS_landlock_restrict_self, ruleset, 0) } {
-        0 => Ok(()),
-        _ => Err(io::Error::last_os_error()),
-    }
+    errno::check(unsafe { libc::syscall(libc::SYS_landlock_restrict_self, ruleset, 0) }).map(drop)
 }

@@ -1,6 +1,8 @@
-//! Turns the table of system calls into a seccomp filter on the helper, which children inherit.
+//! Compiles the table of system calls into a seccomp filter. The helper installs the filter on
+//! itself, and its children inherit it.
 
-use super::syscalls::{self, Action, Rule, Test};
+use super::syscalls::{self, ArgCheck, FilterAction, SyscallRule};
+use crate::sandbox::errno;
 use libc::{BPF_ABS, BPF_ALU, BPF_AND, BPF_JEQ, BPF_JMP, BPF_K, BPF_LD, BPF_RET, BPF_W};
 use libc::{c_long, sock_filter};
 use std::io;
@@ -11,41 +13,35 @@ const AUDIT_ARCH: u32 = 0xC000_003E;
 #[cfg(target_arch = "aarch64")]
 const AUDIT_ARCH: u32 = 0xC000_00B7;
 
-// Offsets in `seccomp_data`.
+// These are offsets in `seccomp_data`.
 const NUMBER: u32 = 0;
 const ARCHITECTURE: u32 = 4;
 const fn argument(index: usize) -> u32 {
     16 + 8 * index as u32
 }
 
-/// A random number that exempts a call from the filter when it is passed as sixth argument.
+/// A random number that exempts a system call from the filter when it is the sixth argument.
+///
 /// It lets the helper do its own work under the filter. A program cannot learn it: `exec` clears
-/// the registers, and reading the helper's memory or the filter takes ptrace.
+/// the registers, and reading the helper's memory or the filter requires ptrace.
 #[derive(Clone, Copy)]
-pub struct Pass(pub usize);
+pub struct BypassKey(pub usize);
 
-impl Pass {
+impl BypassKey {
     pub fn new() -> io::Result<Self> {
         let mut bytes = [0; size_of::<usize>()];
         rustix::rand::getrandom(&mut bytes, rustix::rand::GetRandomFlags::empty())?;
         Ok(Self(usize::from_ne_bytes(bytes)))
     }
 
-    /// Makes a system call of up to five arguments past the filter.
+    /// Makes a system call of up to five arguments, bypassing the filter.
     ///
     /// # Safety
     /// The arguments must be valid for the call.
-    pub unsafe fn call<const N: usize>(
-        self,
-        call: c_long,
-        given: [usize; N],
-    ) -> io::Result<c_long> {
-        let [a, b, c, d, e] = std::array::from_fn(|at| given.get(at).copied().unwrap_or(0));
-        // SAFETY: the caller vouches for the arguments, and the call ignores the others.
-        match unsafe { libc::syscall(call, a, b, c, d, e, self.0) } {
-            -1 => Err(io::Error::last_os_error()),
-            result => Ok(result),
-        }
+    pub unsafe fn call<const N: usize>(self, call: c_long, args: [usize; N]) -> io::Result<c_long> {
+        let [a, b, c, d, e] = std::array::from_fn(|at| args.get(at).copied().unwrap_or(0));
+        // SAFETY: the caller guarantees that `args` are valid, and the call ignores the others.
+        errno::check(unsafe { libc::syscall(call, a, b, c, d, e, self.0) })
     }
 }
 
@@ -68,39 +64,41 @@ fn compare(value: u32, equal: usize, other: usize) -> sock_filter {
     instruction(BPF_JMP | BPF_JEQ | BPF_K, value, equal, other)
 }
 
-fn answer(code: u32) -> sock_filter {
+fn ret(code: u32) -> sock_filter {
     instruction(BPF_RET | BPF_K, code, 0, 0)
 }
 
-fn act(action: Action, pass: Pass) -> Vec<sock_filter> {
-    let allow = answer(libc::SECCOMP_RET_ALLOW);
+/// Returns the instructions that carry out `action`. A call with the bypass key is always allowed.
+fn compile_action(action: FilterAction, bypass: BypassKey) -> Vec<sock_filter> {
+    let allow = ret(libc::SECCOMP_RET_ALLOW);
     let code = match action {
-        Action::Allow => return vec![allow],
-        Action::Next => return vec![load(NUMBER)],
-        Action::Ask => libc::SECCOMP_RET_USER_NOTIF,
-        Action::Fail(errno) => libc::SECCOMP_RET_ERRNO | errno as u32,
+        FilterAction::Allow => return vec![allow],
+        FilterAction::Next => return vec![load(NUMBER)],
+        FilterAction::Notify => libc::SECCOMP_RET_USER_NOTIF,
+        FilterAction::Fail(errno) => libc::SECCOMP_RET_ERRNO | errno as u32,
     };
     let slot = argument(5);
     vec![
         load(slot),
-        compare(pass.0 as u32, 0, 3),
+        compare(bypass.0 as u32, 0, 3),
         load(slot + 4),
-        compare((pass.0 >> 32) as u32, 0, 1),
+        compare((bypass.0 >> 32) as u32, 0, 1),
         allow,
-        answer(code),
+        ret(code),
     ]
 }
 
-/// Falls through when `test` holds, and skips `failed` instructions when it does not.
-fn check(test: Test, failed: usize) -> Vec<sock_filter> {
+/// Returns instructions that fall through when `test` holds, and otherwise skip `failed`
+/// instructions.
+fn check(test: ArgCheck, failed: usize) -> Vec<sock_filter> {
     let masked = |index, mask, jump| {
         let and = instruction(BPF_ALU | BPF_AND | BPF_K, mask, 0, 0);
         vec![load(argument(index)), and, jump]
     };
     match test {
-        Test::Masked(index, mask, value) => masked(index, mask, compare(value, 0, failed)),
-        Test::NotMasked(index, mask, value) => masked(index, mask, compare(value, failed, 0)),
-        Test::OneOf(index, values) => {
+        ArgCheck::Masked(index, mask, value) => masked(index, mask, compare(value, 0, failed)),
+        ArgCheck::NotMasked(index, mask, value) => masked(index, mask, compare(value, failed, 0)),
+        ArgCheck::OneOf(index, values) => {
             let jumps = values.iter().zip((0..values.len()).rev());
             let jumps =
                 jumps.map(|(&v, left)| compare(v, left, if left == 0 { failed } else { 0 }));
@@ -109,39 +107,37 @@ fn check(test: Test, failed: usize) -> Vec<sock_filter> {
     }
 }
 
-fn assemble(pass: Pass, guards_truncation: bool) -> Vec<sock_filter> {
+fn assemble(bypass: BypassKey, guards_truncation: bool) -> Vec<sock_filter> {
     let mut program = vec![
         load(ARCHITECTURE),
         compare(AUDIT_ARCH, 1, 0),
-        answer(libc::SECCOMP_RET_KILL_PROCESS),
+        ret(libc::SECCOMP_RET_KILL_PROCESS),
         load(NUMBER),
     ];
-    for Rule(call, tests, then, otherwise) in syscalls::rules(guards_truncation) {
-        let mut body = act(then, pass);
+    for SyscallRule(call, tests, then, otherwise) in syscalls::rules(guards_truncation) {
+        let mut body = compile_action(then, bypass);
         for &test in tests.iter().rev() {
             body.splice(0..0, check(test, body.len()));
         }
         if !tests.is_empty() {
-            body.extend(act(otherwise, pass));
+            body.extend(compile_action(otherwise, bypass));
         }
         program.push(compare(call as u32, 0, body.len()));
         program.extend(body);
     }
-    // The kernel remembers calls that are always allowed, so their place in the list costs nothing.
-    for &call in syscalls::ALLOWED
-        .iter()
-        .chain(syscalls::ALLOWED_ON_THIS_ARCHITECTURE)
-    {
-        program.extend([compare(call as u32, 0, 1), answer(libc::SECCOMP_RET_ALLOW)]);
+    // The kernel caches which calls are always allowed, so it costs nothing that they come last.
+    for call in [syscalls::ALLOWED, syscalls::ALLOWED_ON_THIS_ARCHITECTURE].concat() {
+        program.extend([compare(call as u32, 0, 1), ret(libc::SECCOMP_RET_ALLOW)]);
     }
-    // The gatekeeper refuses the rest, and notes them for a hint.
-    program.extend(act(Action::Ask, pass));
+    // The notifier refuses all other calls, and records them for a hint.
+    program.extend(compile_action(FilterAction::Notify, bypass));
     program
 }
 
-/// `guards_truncation` is whether Landlock does. Returns the descriptor on which the calls marked `Ask` arrive.
-pub fn install(pass: Pass, guards_truncation: bool) -> io::Result<OwnedFd> {
-    let mut instructions = assemble(pass, guards_truncation);
+/// Installs the filter on this process, and returns the descriptor on which notifications arrive.
+/// `guards_truncation` says whether Landlock can forbid truncating a file.
+pub fn install(bypass: BypassKey, guards_truncation: bool) -> io::Result<OwnedFd> {
+    let mut instructions = assemble(bypass, guards_truncation);
     let program = libc::sock_fprog {
         len: instructions.len() as u16,
         filter: instructions.as_mut_ptr(),
@@ -153,7 +149,7 @@ pub fn install(pass: Pass, guards_truncation: bool) -> io::Result<OwnedFd> {
     // comes back is new, and nothing else owns it.
     unsafe {
         let arguments = [operation, flags as usize, &raw const program as usize];
-        let listener = pass.call(libc::SYS_seccomp, arguments)?;
+        let listener = bypass.call(libc::SYS_seccomp, arguments)?;
         Ok(OwnedFd::from_raw_fd(listener as RawFd))
     }
 }

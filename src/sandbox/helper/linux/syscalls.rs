@@ -1,31 +1,38 @@
-//! The system calls that an isolated program may make. Any call not named here fails, so one that
-//! a later kernel adds is closed until it has been looked at.
+//! Lists the system calls that a sandboxed program may make. Any call not named here fails, so a
+//! call that a later kernel adds is refused until somebody has reviewed it.
 
 use libc::*;
 
-/// A test of the low 32 bits of one argument.
+/// A check of the low 32 bits of one argument. The first field is the argument's index.
 #[derive(Clone, Copy)]
-pub enum Test {
+pub enum ArgCheck {
     OneOf(usize, &'static [u32]),
-    /// The argument, its mask, and the value that the masked bits must have.
+    /// The argument, masked with the second field, must equal the third field.
     Masked(usize, u32, u32),
     NotMasked(usize, u32, u32),
 }
 
+/// What the seccomp filter does with a system call.
 #[derive(Clone, Copy)]
-pub enum Action {
+pub enum FilterAction {
     Allow,
-    /// Put to the helper's gatekeeper.
-    Ask,
+    /// The helper's `SeccompNotifier` decides.
+    Notify,
     Fail(i32),
-    /// Left to a later rule. It can only be what happens when a test fails.
+    /// A later rule decides. This is valid only as the action for a failed check.
     Next,
 }
 
-/// If all tests hold, the first action; otherwise the second.
-pub struct Rule(pub c_long, pub Vec<Test>, pub Action, pub Action);
+/// A system call, the checks of its arguments, the action if all checks hold, and the action if any
+/// fails.
+pub struct SyscallRule(
+    pub c_long,
+    pub Vec<ArgCheck>,
+    pub FilterAction,
+    pub FilterAction,
+);
 
-/// These touch only the caller, or paths, which Landlock checks.
+/// The calls that are always allowed. They affect only the caller, or paths, which Landlock checks.
 #[rustfmt::skip]
 pub const ALLOWED: &[c_long] = &[
     // Open files.
@@ -55,7 +62,7 @@ pub const ALLOWED: &[c_long] = &[
     SYS_capget, SYS_getrusage, SYS_getpriority, SYS_sched_getaffinity, SYS_sched_getparam,
     SYS_sched_getscheduler, SYS_sched_get_priority_max, SYS_sched_get_priority_min, SYS_getcpu,
     SYS_uname, SYS_sysinfo, SYS_getrandom,
-    // Without privileges these can only set the IDs that it has, as `make` does.
+    // Without privileges these can only set the IDs that the process already has, as `make` does.
     SYS_setuid, SYS_setgid, SYS_setreuid, SYS_setregid, SYS_setresuid, SYS_setresgid,
     // Only connected pairs of sockets can exist, so these reach nothing outside.
     SYS_sendmsg, SYS_recvmsg, SYS_sendto, SYS_recvfrom, SYS_shutdown, SYS_getsockopt,
@@ -73,7 +80,8 @@ pub const ALLOWED_ON_THIS_ARCHITECTURE: &[c_long] = &[
     SYS_sendfile, SYS_stat, SYS_symlink, SYS_time, SYS_unlink,
 ];
 
-/// `renameat`, `sendfile`, `getrlimit` and `fadvise64`, which libc does not all name.
+/// The numbers of `renameat`, `sendfile`, `getrlimit` and `fadvise64`. The libc crate does not name
+/// all of them on this architecture.
 #[cfg(target_arch = "aarch64")]
 pub const ALLOWED_ON_THIS_ARCHITECTURE: &[c_long] = &[38, 71, 163, 223];
 
@@ -85,13 +93,15 @@ const NAMESPACES: c_int = CLONE_NEWNS
     | CLONE_NEWPID
     | CLONE_NEWNET;
 
-/// All but the commands that send signals or change the file for others.
+/// The allowed `fcntl` commands. Those that send signals or change a file for other processes are
+/// left out.
 #[rustfmt::skip]
 const FCNTL_COMMANDS: &[u32] = &[
     F_DUPFD as u32, F_DUPFD_CLOEXEC as u32, F_GETFD as u32, F_SETFD as u32, F_GETFL as u32,
     F_SETFL as u32, F_GETLK as u32, F_SETLK as u32, F_SETLKW as u32, F_GETPIPE_SZ as u32,
 ];
 
+/// The number of RLIMIT_CPU.
 const CPU_TIME: &[u32] = &[0];
 
 #[rustfmt::skip]
@@ -102,9 +112,10 @@ const PRCTL_COMMANDS: &[u32] = &[
     PR_SET_NAME as u32, PR_GET_NAME as u32, PR_GET_DUMPABLE as u32, PR_SET_VMA as u32,
 ];
 
-/// How a call fails that the gatekeeper refuses.
-pub fn refusal(call: c_long) -> c_int {
-    // Landlock does not cover a file's mode, owner or dates. The process group marks the tree.
+/// Returns the errno for a call that the notifier refuses.
+pub fn refusal_errno(call: c_long) -> c_int {
+    // Landlock does not cover a file's mode, owner or dates. The process group must not change,
+    // because it identifies the program's processes.
     #[rustfmt::skip]
     const FORBIDDEN: &[c_long] = &[
         SYS_fchmod, SYS_fchmodat, SYS_fchown, SYS_fchownat, SYS_utimensat, SYS_setsid, SYS_setpgid,
@@ -118,85 +129,57 @@ pub fn refusal(call: c_long) -> c_int {
     }
 }
 
-/// The flag that only an `open` of an anonymous file has.
+/// The flag that only an `open` of an unnamed file has.
 pub const ANONYMOUS: u32 = (O_TMPFILE & !O_DIRECTORY) as u32;
 #[cfg(target_arch = "x86_64")]
 pub const SETRLIMIT: c_long = SYS_setrlimit;
 #[cfg(target_arch = "aarch64")]
 pub const SETRLIMIT: c_long = 164;
 
-pub fn rules(guards_truncation: bool) -> Vec<Rule> {
-    use Action::{Allow, Ask, Fail, Next};
-    use Test::{Masked, NotMasked, OneOf};
-    let only_if = |call, test| Rule(call, vec![test], Allow, Fail(EPERM));
-    let always = |call, action| Rule(call, vec![], action, action);
+/// Returns the rules for the calls that are not simply allowed, in the order in which they apply.
+pub fn rules(guards_truncation: bool) -> Vec<SyscallRule> {
+    use ArgCheck::{Masked, NotMasked, OneOf};
+    use FilterAction::{Allow, Fail, Next, Notify};
+    let when = |call, check, then, otherwise| SyscallRule(call, vec![check], then, otherwise);
+    let only_if = |call, check| when(call, check, Allow, Fail(EPERM));
+    let always = |call, action| SyscallRule(call, vec![], action, action);
     // Before its third version, Landlock lets a read-only open truncate a file.
     let not_truncating = |flags| {
-        let sneaky = O_TRUNC as u32;
-        vec![
-            NotMasked(flags, (O_TRUNC | O_ACCMODE) as u32, sneaky),
-            NotMasked(
-                flags,
-                (O_TRUNC | O_ACCMODE) as u32,
-                sneaky | O_ACCMODE as u32,
-            ),
-        ]
+        let mask = (O_TRUNC | O_ACCMODE) as u32;
+        let read_only = NotMasked(flags, mask, O_TRUNC as u32);
+        vec![read_only, NotMasked(flags, mask, mask)]
     };
-    // Folders stay open to their owner, so that the work folder can be measured and removed.
+    // A directory must stay accessible to its owner, so that the work directory can be measured and
+    // removed.
     let open_to_owner = |mode| Masked(mode, 0o700, 0o700);
     // A datagram socket could send to any address.
-    let connected_pair = vec![
-        OneOf(0, &[AF_UNIX as u32]),
-        Masked(1, 0b1011, SOCK_STREAM as u32),
-    ];
+    let is_unix = OneOf(0, &[AF_UNIX as u32]);
+    let connected_pair = vec![is_unix, Masked(1, 0b1011, SOCK_STREAM as u32)];
+    let no_new_namespace = Masked(0, NAMESPACES as u32, 0);
+    let own_cpu_limit = vec![OneOf(0, &[0]), OneOf(1, CPU_TIME)];
     let mut rules = vec![
-        Rule(SYS_openat, vec![Masked(2, ANONYMOUS, ANONYMOUS)], Ask, Next),
-        Rule(SYS_openat, not_truncating(2), Allow, Fail(EACCES)),
-        Rule(
-            SYS_ioctl,
-            vec![OneOf(1, IOCTL_COMMANDS)],
-            Allow,
-            Fail(ENOTTY),
-        ),
-        Rule(
-            SYS_rt_sigaction,
-            vec![OneOf(0, &[SIGCHLD as u32])],
-            Ask,
-            Allow,
-        ),
-        Rule(
-            SYS_clone,
-            vec![Masked(0, NAMESPACES as u32, 0)],
-            Ask,
-            Fail(EPERM),
-        ),
-        Rule(SYS_socketpair, connected_pair, Allow, Fail(EACCES)),
+        when(SYS_openat, Masked(2, ANONYMOUS, ANONYMOUS), Notify, Next),
+        SyscallRule(SYS_openat, not_truncating(2), Allow, Fail(EACCES)),
+        when(SYS_ioctl, OneOf(1, IOCTL_COMMANDS), Allow, Fail(ENOTTY)),
+        when(SYS_rt_sigaction, OneOf(0, &[SIGCHLD as u32]), Notify, Allow),
+        when(SYS_clone, no_new_namespace, Notify, Fail(EPERM)),
+        SyscallRule(SYS_socketpair, connected_pair, Allow, Fail(EACCES)),
         only_if(SYS_fcntl, OneOf(1, FCNTL_COMMANDS)),
         only_if(SYS_prctl, OneOf(0, PRCTL_COMMANDS)),
-        // A limit on its own CPU time is a way for a program to be sent SIGKILL.
-        Rule(
-            SYS_prlimit64,
-            vec![OneOf(0, &[0]), OneOf(1, CPU_TIME)],
-            Ask,
-            Next,
-        ),
-        Rule(SETRLIMIT, vec![OneOf(0, CPU_TIME)], Ask, Allow),
+        // A program can have SIGKILL sent to itself by limiting its own CPU time.
+        SyscallRule(SYS_prlimit64, own_cpu_limit, Notify, Next),
+        when(SETRLIMIT, OneOf(0, CPU_TIME), Notify, Allow),
         only_if(SYS_prlimit64, OneOf(0, &[0])),
-        Rule(SYS_mknodat, vec![Masked(2, S_IFMT, S_IFIFO)], Allow, Ask),
+        when(SYS_mknodat, Masked(2, S_IFMT, S_IFIFO), Allow, Notify),
         only_if(SYS_sched_setaffinity, OneOf(0, &[0])),
         only_if(SYS_mkdirat, open_to_owner(2)),
         only_if(SYS_umask, Masked(0, 0o700, 0)),
-        // libc asks for one whenever it looks up a user, and does without.
-        Rule(
-            SYS_socket,
-            vec![OneOf(0, &[AF_UNIX as u32])],
-            Fail(EACCES),
-            Ask,
-        ),
+        // libc tries a Unix socket whenever it looks up a user, and works without one.
+        when(SYS_socket, is_unix, Fail(EACCES), Notify),
         always(SYS_fallocate, Fail(EOPNOTSUPP)),
     ];
-    // Runtimes try these and do without, so a hint that named them would mislead. The first two
-    // hide their flags from the filter.
+    // Runtimes try these calls and work without them, so a hint that named them would mislead. The
+    // first two pass their flags in a structure, which the filter cannot read.
     let optional = [
         SYS_clone3,
         SYS_openat2,
@@ -210,10 +193,10 @@ pub fn rules(guards_truncation: bool) -> Vec<Rule> {
     }
     #[cfg(target_arch = "x86_64")]
     rules.extend([
-        Rule(SYS_open, vec![Masked(1, ANONYMOUS, ANONYMOUS)], Ask, Next),
-        Rule(SYS_open, not_truncating(1), Allow, Fail(EACCES)),
+        when(SYS_open, Masked(1, ANONYMOUS, ANONYMOUS), Notify, Next),
+        SyscallRule(SYS_open, not_truncating(1), Allow, Fail(EACCES)),
         only_if(SYS_mkdir, open_to_owner(1)),
-        Rule(SYS_mknod, vec![Masked(1, S_IFMT, S_IFIFO)], Allow, Ask),
+        when(SYS_mknod, Masked(1, S_IFMT, S_IFIFO), Allow, Notify),
     ]);
     rules
 }

@@ -1,11 +1,11 @@
-//! Runs a contestant against an interactor, relaying what they say.
+//! Runs a contestant's program against an interactor, relaying the output of each to the other.
 //!
-//! The relay makes the outcome independent of timing. Neither side ever meets a broken pipe, and
-//! the interactor is told that the contestant has gone only once it has dealt with everything
-//! that the contestant said. So a rejection either came from those words, or from the silence.
+//! The relay makes the outcome independent of timing. Neither side ever gets a broken pipe, and the
+//! interactor sees end of input only after it has processed all of the contestant's output. So the
+//! caller can tell whether the interactor rejected that output, or the lack of more.
 
-use super::poll::{Watch, wait};
-use super::run::pump;
+use super::poll::{PollEntry, wait};
+use super::run::read_pipe;
 use super::{
     Execution, HelperLease, Job, OutputExcerpt, ProcessExit, SandboxError, StopReason, tree,
 };
@@ -15,58 +15,59 @@ use std::io::{self, PipeReader, PipeWriter, Write};
 use std::os::fd::AsFd;
 use std::time::Duration;
 
-/// A side that has this much unread waiting for the other is left to block.
+/// A side's output is no longer read while this many bytes of it wait for the other side.
 const MAX_BACKLOG: usize = 4 << 20;
-/// More than this unread is no answer that waits for its turn.
-const FLOOD: u64 = 4096;
+/// With this many bytes unread by the interactor, the contestant is not waiting for replies.
+const MIN_FLOOD_BYTES: u64 = 4096;
 const TRANSCRIPT_LINES: usize = 12;
 const TRANSCRIPT_LINE_BYTES: usize = 200;
-/// How often, and how many times in a row, the interactor must be seen asleep to count as waiting.
+/// The interactor counts as waiting for input once it is seen asleep `IDLE_CHECKS` times in a row,
+/// at this interval.
 const IDLE_CHECK: Duration = Duration::from_millis(4);
 const IDLE_CHECKS: u32 = 5;
 
-pub struct Party {
+/// How one side of an interactive run ended, and what it printed.
+pub struct CapturedRun {
     pub execution: Execution,
     pub stdout: OutputExcerpt,
     pub stderr: OutputExcerpt,
 }
 
-pub struct Dialogue {
-    pub contestant: Party,
-    pub interactor: Party,
-    /// Whether the interactor was still waiting for more when the contestant had gone.
+/// The result of an interactive run.
+pub struct InteractiveRun {
+    pub contestant: CapturedRun,
+    pub interactor: CapturedRun,
+    /// Whether the interactor was still waiting for input after the contestant had ended.
     pub left_waiting: bool,
-    /// Whether time ran out while the interactor was working through what the contestant had said.
+    /// Whether time ran out while the interactor was still working through the contestant's output.
     pub flooded: bool,
     pub transcript: String,
 }
 
-struct Side<'a, 'b> {
+/// The pipes and the progress of one side of an interactive run.
+struct RelayEndpoint<'a, 'b> {
     lease: &'a mut HelperLease<'b>,
     job: &'a Job,
     stdin: Option<PipeWriter>,
-    /// Kept to see what the side has not read, also after it has gone.
+    /// The reading end of `stdin`, kept to count the unread bytes even after the program has ended.
     stdin_end: PipeReader,
     stdout: Option<PipeReader>,
     stderr: Option<PipeReader>,
-    /// Said by the other side and not yet written to `stdin`.
+    /// The output of the other side that is not yet written to `stdin`.
     backlog: VecDeque<u8>,
-    said: OutputExcerpt,
-    errors: OutputExcerpt,
+    stdout_excerpt: OutputExcerpt,
+    stderr_excerpt: OutputExcerpt,
     written: u64,
     execution: Option<Execution>,
 }
 
-impl<'a, 'b> Side<'a, 'b> {
+impl<'a, 'b> RelayEndpoint<'a, 'b> {
     fn start(lease: &'a mut HelperLease<'b>, job: &'a Job, partner: i32) -> io::Result<Self> {
         let ((in_end, stdin), (stdout, out_end)) = (io::pipe()?, io::pipe()?);
         let (stderr, err_end) = io::pipe()?;
         fcntl_setfl(&stdin, OFlags::NONBLOCK)?;
-        lease.start(
-            job,
-            Some(partner),
-            [in_end.as_fd(), out_end.as_fd(), err_end.as_fd()],
-        )?;
+        let stdio = [in_end.as_fd(), out_end.as_fd(), err_end.as_fd()];
+        lease.start(job, Some(partner), stdio)?;
         Ok(Self {
             lease,
             job,
@@ -75,40 +76,44 @@ impl<'a, 'b> Side<'a, 'b> {
             stdout: Some(stdout),
             stderr: Some(stderr),
             backlog: VecDeque::new(),
-            said: OutputExcerpt::default(),
-            errors: OutputExcerpt::default(),
+            stdout_excerpt: OutputExcerpt::default(),
+            stderr_excerpt: OutputExcerpt::default(),
             written: 0,
             execution: None,
         })
     }
 
-    fn watches(&self, other: &Self) -> [Watch<'_>; 4] {
+    fn poll_entries(&self, other: &Self) -> [PollEntry<'_>; 4] {
         let has_room = other.backlog.len() < MAX_BACKLOG;
         let stdin = self.stdin.as_ref().filter(|_| !self.backlog.is_empty());
         [
-            Watch::read(self.stdout.as_ref().filter(|_| has_room)),
-            Watch::read(self.stderr.as_ref()),
-            Watch::Write(stdin.map(AsFd::as_fd)),
-            Watch::read(self.execution.is_none().then(|| self.lease.channel())),
+            PollEntry::read(self.stdout.as_ref().filter(|_| has_room)),
+            PollEntry::read(self.stderr.as_ref()),
+            PollEntry::Write(stdin.map(AsFd::as_fd)),
+            PollEntry::read(self.execution.is_none().then(|| self.lease.channel())),
         ]
     }
 
-    fn serve(
+    /// Handles the descriptors from `poll_entries` that are ready. New output is passed to
+    /// `record`.
+    fn handle_ready(
         &mut self,
-        [spoke, complained, _, finished]: [bool; 4],
+        [has_output, has_errors, _, finished]: [bool; 4],
         other: &mut Self,
         record: impl FnOnce(&[u8]),
     ) -> Result<(), SandboxError> {
-        if spoke {
-            pump(&mut self.stdout, |bytes| {
+        if has_output {
+            read_pipe(&mut self.stdout, |bytes| {
                 self.written += bytes.len() as u64;
                 record(bytes);
-                self.said.push(bytes);
+                self.stdout_excerpt.push(bytes);
                 other.backlog.write_all(bytes)
             })?;
         }
-        if complained {
-            pump(&mut self.stderr, |bytes| self.errors.write_all(bytes))?;
+        if has_errors {
+            read_pipe(&mut self.stderr, |bytes| {
+                self.stderr_excerpt.write_all(bytes)
+            })?;
         }
         if finished {
             self.execution = Some(self.lease.finish(self.job)?);
@@ -116,6 +121,7 @@ impl<'a, 'b> Side<'a, 'b> {
         Ok(())
     }
 
+    /// Writes as much of the backlog as fits into the pipe, or drops it if the program has ended.
     fn deliver(&mut self) {
         if self.execution.is_some() {
             self.stdin = None;
@@ -147,38 +153,39 @@ impl<'a, 'b> Side<'a, 'b> {
         self.execution.as_ref().is_some_and(|e| e.stop.is_none())
     }
 
+    /// Returns the number of bytes sent to this side that it has not read.
     fn unread(&self) -> u64 {
         let piped = rustix::io::ioctl_fionread(&self.stdin_end);
         self.backlog.len() as u64 + piped.unwrap_or(0)
     }
 
-    fn is_over(&self) -> bool {
+    fn is_finished(&self) -> bool {
         self.execution.is_some() && self.stdout.is_none() && self.stderr.is_none()
     }
 
     fn is_waiting_for_input(&self) -> bool {
         let unread = self.stdin.as_ref().map(rustix::io::ioctl_fionread);
         let processes = tree::descendants(self.lease.helper_pid());
+        let mut states = processes.iter().flat_map(|process| process.states());
         unread == Some(Ok(0))
             && !processes.is_empty()
-            && processes
-                .iter()
-                .flat_map(|p| p.states())
-                .all(|state| state == tree::State::Asleep)
+            && states.all(|state| state == tree::ThreadState::Asleep)
     }
 
-    fn into_party(self) -> Result<Party, SandboxError> {
-        Ok(Party {
+    fn into_captured(self) -> Result<CapturedRun, SandboxError> {
+        Ok(CapturedRun {
             execution: self.execution.ok_or(SandboxError::Cancelled)?,
-            stdout: self.said,
-            stderr: self.errors,
+            stdout: self.stdout_excerpt,
+            stderr: self.stderr_excerpt,
         })
     }
 }
 
+/// The last few lines that the two sides exchanged.
 #[derive(Default)]
 struct Transcript {
-    /// Who spoke, what, and whether the line has ended. One byte too many marks it as cut.
+    /// Each line's speaker, its bytes, and whether it has ended. A line that is longer than
+    /// `TRANSCRIPT_LINE_BYTES` keeps one extra byte to show that it was cut.
     lines: VecDeque<(&'static str, Vec<u8>, bool)>,
     has_lost_start: bool,
 }
@@ -202,88 +209,84 @@ impl Transcript {
     }
 
     fn text(&self) -> String {
-        let lines = self.lines.iter().map(|(speaker, line, _)| {
+        let mut text = String::new();
+        if self.has_lost_start {
+            text += "[the start is not shown]\n";
+        }
+        for (speaker, line, _) in &self.lines {
             let (kept, rest) = line.split_at(line.len().min(TRANSCRIPT_LINE_BYTES));
+            let kept = String::from_utf8_lossy(kept);
             let end = if rest.is_empty() { "" } else { "…" };
-            format!(
-                "{speaker} {}{end}\n",
-                String::from_utf8_lossy(kept).trim_end()
-            )
-        });
-        let start = self
-            .has_lost_start
-            .then(|| "[the start is not shown]\n".to_owned());
-        start.into_iter().chain(lines).collect()
+            text += &format!("{speaker} {}{end}\n", kept.trim_end());
+        }
+        text
     }
 }
 
-/// The contestant is stopped as soon as the interactor ends in a way that `lets_finish` denies.
-/// Each of the contestant's streams goes into a copy of `kept`.
+/// Runs both programs until they have ended. The contestant is stopped as soon as the interactor
+/// ends with an exit for which `lets_finish` is false. The contestant's standard output and
+/// standard error are each captured in a clone of `excerpt`.
 pub fn run_interactive<'b>(
     contestant: (&mut HelperLease<'b>, &Job),
     interactor: (&mut HelperLease<'b>, &Job),
-    kept: OutputExcerpt,
+    excerpt: OutputExcerpt,
     lets_finish: impl Fn(ProcessExit) -> bool,
-) -> Result<Dialogue, SandboxError> {
+) -> Result<InteractiveRun, SandboxError> {
     let token = contestant.0.token;
     let helpers = (contestant.0.helper_pid(), interactor.0.helper_pid());
     // The interactor's clock must not run while the contestant waits for its turn.
-    contestant.0.wait_for_turn();
-    let mut interactor = Side::start(interactor.0, interactor.1, helpers.0)?;
-    let mut contestant = Side::start(contestant.0, contestant.1, helpers.1)?;
-    (contestant.said, contestant.errors) = (kept.clone(), kept);
+    contestant.0.lock_run_as_user();
+    let mut interactor = RelayEndpoint::start(interactor.0, interactor.1, helpers.0)?;
+    let mut contestant = RelayEndpoint::start(contestant.0, contestant.1, helpers.1)?;
+    (contestant.stdout_excerpt, contestant.stderr_excerpt) = (excerpt.clone(), excerpt);
     let mut flooded = false;
     let mut transcript = Transcript::default();
     let mut left_waiting = false;
     let mut idle_checks = 0;
-    while !(contestant.is_over() && interactor.is_over()) {
-        let all_said = contestant.is_over() && interactor.backlog.is_empty();
-        let settling = all_said && interactor.stdin.is_some() && interactor.execution.is_none();
-        let [a, b, c, d] = contestant.watches(&interactor);
-        let [e, f, g, h] = interactor.watches(&contestant);
-        let watches = [a, b, c, d, e, f, g, h, Watch::read(Some(token.pipe()))];
-        // After a clean exit there is no failure to weigh against the rejection, so no need to wait.
-        let ended_well = contestant.execution.as_ref().is_some_and(|e| e.succeeded());
-        if settling && (ended_well || idle_checks == IDLE_CHECKS) {
+    while !(contestant.is_finished() && interactor.is_finished()) {
+        let all_delivered = contestant.is_finished() && interactor.backlog.is_empty();
+        let may_close_input =
+            all_delivered && interactor.stdin.is_some() && interactor.execution.is_none();
+        let [a, b, c, d] = contestant.poll_entries(&interactor);
+        let [e, f, g, h] = interactor.poll_entries(&contestant);
+        let poll_entries = [a, b, c, d, e, f, g, h, PollEntry::read(Some(token.pipe()))];
+        // After a clean exit there is no failure that could compete with the interactor's
+        // rejection, so its input is closed without waiting until it is idle.
+        let exited_cleanly = contestant.execution.as_ref().is_some_and(|e| e.succeeded());
+        if may_close_input && (exited_cleanly || idle_checks == IDLE_CHECKS) {
             interactor.stdin = None;
             left_waiting = true;
             continue;
         }
-        let [a, b, c, d, e, f, g, h, interrupted] = wait(watches, settling.then_some(IDLE_CHECK))?;
+        let [a, b, c, d, e, f, g, h, interrupted] =
+            wait(poll_entries, may_close_input.then_some(IDLE_CHECK))?;
         if interrupted {
             return Err(SandboxError::Cancelled);
         }
-        contestant.serve([a, b, c, d], &mut interactor, |b| {
+        contestant.handle_ready([a, b, c, d], &mut interactor, |b| {
             transcript.record("program:", b)
         })?;
-        interactor.serve([e, f, g, h], &mut contestant, |b| {
+        interactor.handle_ready([e, f, g, h], &mut contestant, |b| {
             transcript.record("judge:  ", b)
         })?;
-        // This comes before the delivery, which drops what a side that has gone left unread.
+        // This check must come before `deliver`, which drops what an ended side left unread.
         if (contestant.ran_out_of_time() || interactor.ran_out_of_time())
             && !interactor.has_ended_by_itself()
-            && (FLOOD..contestant.written).contains(&interactor.unread())
+            && (MIN_FLOOD_BYTES..contestant.written).contains(&interactor.unread())
         {
             flooded = true;
             interactor.stop()?;
         }
         contestant.deliver();
         interactor.deliver();
-        if settling {
-            idle_checks = if interactor.is_waiting_for_input() {
-                idle_checks + 1
-            } else {
-                0
-            };
+        if may_close_input {
+            let is_idle = interactor.is_waiting_for_input();
+            idle_checks = if is_idle { idle_checks + 1 } else { 0 };
         }
         if interactor.stdout.is_none() && contestant.backlog.is_empty() {
             contestant.stdin = None;
         }
-        if interactor
-            .execution
-            .as_ref()
-            .is_some_and(|e| !lets_finish(e.exit))
-        {
+        if (interactor.execution.as_ref()).is_some_and(|e| !lets_finish(e.exit)) {
             contestant.stop()?;
         }
         if contestant.written > contestant.job.bounds.output_bytes {
@@ -293,9 +296,9 @@ pub fn run_interactive<'b>(
             }
         }
     }
-    Ok(Dialogue {
-        contestant: contestant.into_party()?,
-        interactor: interactor.into_party()?,
+    Ok(InteractiveRun {
+        contestant: contestant.into_captured()?,
+        interactor: interactor.into_captured()?,
         left_waiting,
         flooded,
         transcript: transcript.text(),

@@ -1,4 +1,5 @@
-//! Finds out what the user of `--run-as` could do, by trying it with that user's rights.
+//! Checks what the `--run-as` user can read and write, by trying it with that user's permissions,
+//! and reserves the user for this process.
 
 use super::isolation::UserAccount;
 use crate::files::real_path;
@@ -8,24 +9,25 @@ use std::io;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-/// While it lasts, no other minejudge runs programs as that user.
-pub struct Claim {
+/// While this value exists, no other minejudge process can run programs as the same user.
+pub struct UserReservation {
     _name: std::os::unix::net::UnixDatagram,
 }
 
 impl UserAccount {
-    /// The first of these files or folders that the user can read.
+    /// Returns the first of these files or directories that the user can read.
     pub fn first_readable<'a>(self, paths: &[&'a Path]) -> io::Result<Option<&'a Path>> {
         let real: Vec<PathBuf> = paths.iter().map(|path| real_path(path)).collect();
-        let found = self.with_rights(|| real.iter().position(|path| File::open(path).is_ok()))?;
+        let found =
+            self.with_permissions(|| real.iter().position(|path| File::open(path).is_ok()))?;
         Ok(found.map(|at| paths[at]))
     }
 
-    /// The first of these that the user can write, create or replace, and the file or folder that
-    /// lets it. None is changed.
+    /// Returns the first of these paths that the user can write, create or replace, together with
+    /// the file or directory that allows it. No file is changed.
     pub fn first_writable<'a>(self, paths: &[&'a Path]) -> io::Result<Option<(&'a Path, PathBuf)>> {
         let real: Vec<PathBuf> = paths.iter().map(|path| real_path(path)).collect();
-        self.with_rights(|| {
+        self.with_permissions(|| {
             let mut tried = HashMap::new();
             let mut takes_files = |folder: &Path| {
                 let entry = tried.entry(folder.to_owned());
@@ -36,21 +38,20 @@ impl UserAccount {
                     true => takes_files(real),
                     false => real.is_file() && File::options().write(true).open(real).is_ok(),
                 };
-                // Whoever can write any folder above it can put another in its place.
+                // Whoever can write to a directory above the path can replace the path.
                 let mut steps = real.ancestors().zip(real.ancestors().skip(1));
                 let above = steps.find(|(entry, folder)| {
-                    takes_files(folder) && !self.is_kept_from(entry, folder)
+                    takes_files(folder) && !self.is_sticky_protected(entry, folder)
                 });
-                let gap = is_open
-                    .then_some(real.as_path())
-                    .or(above.map(|step| step.1))?;
-                Some((path, gap.to_owned()))
+                let itself = is_open.then_some(real.as_path());
+                Some((path, itself.or(above.map(|step| step.1))?.to_owned()))
             })
         })
     }
 
-    /// In a sticky folder, such as `/tmp`, a user can move only their own entries.
-    fn is_kept_from(self, entry: &Path, folder: &Path) -> bool {
+    /// Returns whether the sticky bit keeps the user from moving `entry`. In a sticky directory,
+    /// such as `/tmp`, users can move only their own entries.
+    fn is_sticky_protected(self, entry: &Path, folder: &Path) -> bool {
         let is_foreign = |file: &Metadata| file.uid() != self.user();
         let is_sticky = |folder: Metadata| folder.mode() & 0o1000 != 0 && is_foreign(&folder);
         folder.metadata().is_ok_and(is_sticky)
@@ -60,8 +61,9 @@ impl UserAccount {
 
 #[cfg(target_os = "linux")]
 impl UserAccount {
-    /// On Linux each thread has its own rights, so one is started for this and then ends.
-    fn with_rights<T: Send>(self, attempt: impl FnOnce() -> T + Send) -> io::Result<T> {
+    /// Runs `attempt` with the user's permissions. On Linux each thread has its own credentials, so
+    /// this uses a short-lived thread.
+    fn with_permissions<T: Send>(self, attempt: impl FnOnce() -> T + Send) -> io::Result<T> {
         use rustix::process::{Gid, Uid};
         use rustix::thread::{set_thread_groups, set_thread_res_gid, set_thread_res_uid};
         let work = || {
@@ -71,22 +73,22 @@ impl UserAccount {
             Ok(attempt())
         };
         let ended = std::thread::scope(|scope| {
-            std::thread::Builder::new()
-                .spawn_scoped(scope, work)
-                .map(|thread| thread.join())
+            let thread = std::thread::Builder::new().spawn_scoped(scope, work);
+            thread.map(|thread| thread.join())
         });
         ended?.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     }
 
-    /// All of the user's processes are ended after each run, so there must be none of anyone else's.
-    pub(super) fn claim(self, folder: &Path) -> Result<Claim, String> {
+    /// Reserves the user, and checks that it can reach `folder`. All of the user's processes are
+    /// killed after each run, so the user must not have any yet.
+    pub(super) fn reserve(self, folder: &Path) -> Result<UserReservation, String> {
         use std::os::linux::net::SocketAddrExt;
         use std::os::unix::net::{SocketAddr, UnixDatagram};
         let user = self.user();
         if !rustix::process::geteuid().is_root() {
             return Err("only root can run programs as another user".into());
         }
-        // Such a name is no file, and is free again when its holder dies.
+        // An abstract socket name needs no file, and is released when its holder dies.
         let name = SocketAddr::from_abstract_name(format!("minejudge-user-{user}"));
         let name = name.and_then(|name| UnixDatagram::bind_addr(&name));
         let name = name.map_err(|error| match error.kind() {
@@ -100,8 +102,8 @@ impl UserAccount {
                 "user {user} already runs process {pid}, which would be killed; choose a user that nothing else uses"
             ));
         }
-        match self.with_rights(|| folder.join(".").exists()) {
-            Ok(true) => Ok(Claim { _name: name }),
+        match self.with_permissions(|| folder.join(".").exists()) {
+            Ok(true) => Ok(UserReservation { _name: name }),
             Ok(false) => Err(format!(
                 "user {user} cannot reach {}; set TMPDIR to a folder that it may enter",
                 folder.display()
@@ -112,14 +114,14 @@ impl UserAccount {
 }
 
 #[cfg(not(target_os = "linux"))]
-impl Account {
+impl UserAccount {
     const UNSUPPORTED: &str = "it works on Linux only";
 
-    fn with_rights<T>(self, _attempt: impl FnOnce() -> T) -> io::Result<T> {
+    fn with_permissions<T>(self, _attempt: impl FnOnce() -> T) -> io::Result<T> {
         Err(io::Error::other(Self::UNSUPPORTED))
     }
 
-    pub(super) fn claim(self, _folder: &Path) -> Result<Claim, String> {
+    pub(super) fn reserve(self, _folder: &Path) -> Result<UserReservation, String> {
         Err(Self::UNSUPPORTED.into())
     }
 }

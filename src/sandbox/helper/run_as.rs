@@ -1,6 +1,8 @@
-//! Runs as another user: what that user is lent for one run, and how all of it is taken back.
+//! Implements `--run-as` in the helper: it grants the user access for one run, and revokes it
+//! afterwards.
 //!
-//! Between runs the user owns nothing, has no process, and can enter none of our folders.
+//! Between runs the user owns nothing, has no process, and can enter none of minejudge's
+//! directories.
 
 use crate::sandbox::{FileAccess, UserAccount};
 use rustix::fs::FileType;
@@ -13,21 +15,23 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 use walkdir::WalkDir;
 
-/// Where anyone may write, and so where a program could leave a hidden input for a later run.
+/// The world-writable directories, in which a program could leave a hidden input for a later run.
 const SHARED_FOLDERS: [&str; 5] = ["/tmp", "/var/tmp", "/dev/shm", "/dev/mqueue", "/run/lock"];
 
-pub struct Tenant {
+/// The user that programs run as under `--run-as`.
+pub struct RunAsUser {
     account: UserAccount,
     work: PathBuf,
-    /// What the user had in the shared folders beforehand, which stays.
-    earlier: HashSet<PathBuf>,
+    /// The files that the user already had in the shared directories. They are never removed.
+    preexisting: HashSet<PathBuf>,
 }
 
 fn set_mode(path: &Path, mode: u32) -> io::Result<()> {
     fs::set_permissions(path, Permissions::from_mode(mode))
 }
 
-/// For good, and with no other group. It is for a process with one thread.
+/// Switches to `account` permanently, with no supplementary groups. The calling process must have
+/// only one thread.
 pub fn become_user(account: UserAccount) -> io::Result<()> {
     #[cfg(target_os = "linux")]
     rustix::thread::set_no_new_privs(true)?;
@@ -40,37 +44,37 @@ pub fn become_user(account: UserAccount) -> io::Result<()> {
     is_done.then_some(()).ok_or_else(io::Error::last_os_error)
 }
 
-impl Tenant {
+impl RunAsUser {
     pub fn new(account: UserAccount, work: &Path) -> Self {
-        let mut tenant = Self {
+        let mut run_as = Self {
             account,
             work: work.to_owned(),
-            earlier: HashSet::new(),
+            preexisting: HashSet::new(),
         };
-        tenant.earlier = tenant.leavings().collect();
-        tenant
+        run_as.preexisting = run_as.leftover_files().collect();
+        run_as
     }
 
-    fn leavings(&self) -> impl Iterator<Item = PathBuf> {
+    /// Lists the files that the user has left in the shared directories and in TMPDIR.
+    fn leftover_files(&self) -> impl Iterator<Item = PathBuf> {
         let temporary = self.work.ancestors().nth(2);
         let folders = SHARED_FOLDERS.iter().map(Path::new).chain(temporary);
         let entries = folders.flat_map(fs::read_dir).flatten().flatten();
+        let user = self.account.user();
         entries
-            .filter(|entry| {
-                entry
-                    .metadata()
-                    .is_ok_and(|m| m.uid() == self.account.user())
-            })
+            .filter(move |entry| entry.metadata().is_ok_and(|m| m.uid() == user))
             .map(|entry| entry.path())
-            .filter(|path| !self.earlier.contains(path))
+            .filter(|path| !self.preexisting.contains(path))
     }
 
-    /// The folders of ours that a job may read, such as that of its build.
+    /// Lists minejudge's own temporary directories that a job may read, such as that of its build.
     fn folders<'a>(&'a self, access: &'a FileAccess) -> impl Iterator<Item = &'a Path> {
         (access.allowed()).filter(|path| path.parent() == self.work.parent())
     }
 
-    pub fn lend(&self, access: &FileAccess, stdio: &[OwnedFd]) -> io::Result<()> {
+    /// Gives the user the work directory and the standard streams, and lets it read the job's
+    /// directories.
+    pub fn grant_access(&self, access: &FileAccess, stdio: &[OwnedFd]) -> io::Result<()> {
         let (user, group) = (Some(self.account.user()), Some(self.account.group()));
         for entry in WalkDir::new(&self.work) {
             lchown(entry?.path(), user, group)?;
@@ -81,7 +85,7 @@ impl Tenant {
                 set_mode(entry.path(), 0o755)?;
             }
         }
-        // Otherwise the program could not open them again as `/dev/stdout` and the like.
+        // The user must own the streams to reopen them as `/dev/stdout` and the like.
         for file in stdio {
             let kind = FileType::from_raw_mode(rustix::fs::fstat(file)?.st_mode);
             if kind == FileType::Fifo || rustix::fs::fstat(file)?.st_nlink == 0 {
@@ -91,8 +95,8 @@ impl Tenant {
         Ok(())
     }
 
-    /// Kills all of the user's processes at one stroke, which no `fork` can outrun. One of them may
-    /// get at the killer first, so this says whether it was done.
+    /// Kills all of the user's processes with one signal, which no `fork` can escape. Returns
+    /// `false` if that failed, as when one of them killed or stopped the sender first.
     pub fn kill_all(&self) -> bool {
         // SAFETY: this process has one thread, and the child never returns. It signals only once it
         // is that user, who is never root and runs nothing but our programs.
@@ -111,17 +115,18 @@ impl Tenant {
         }
     }
 
-    /// After its processes have gone.
-    pub fn take_back(&self, access: &FileAccess) -> io::Result<()> {
+    /// Undoes `grant_access` and removes what the user left behind. The user's processes must be
+    /// gone.
+    pub fn revoke_access(&self, access: &FileAccess) -> io::Result<()> {
         let close =
             |folder: &Path| lchown(folder, Some(0), Some(0)).and_then(|()| set_mode(folder, 0o700));
         self.folders(access)
             .chain([&*self.work])
             .try_for_each(close)?;
-        // The program may have set the date that marks a folder as untouched.
+        // The program may have set the modification time that marks a directory as untouched.
         File::open(&self.work)?.set_modified(SystemTime::now())?;
-        for path in self.leavings() {
-            // A folder that is too deep to remove is at least closed.
+        for path in self.leftover_files() {
+            // A directory that is too deep to remove is at least made inaccessible.
             let _ = match path.symlink_metadata().is_ok_and(|m| m.is_dir()) {
                 true => close(&path).and_then(|()| fs::remove_dir_all(&path)),
                 false => fs::remove_file(&path),

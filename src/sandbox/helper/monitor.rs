@@ -1,9 +1,10 @@
-//! Adds up what a tree of processes uses, and says when that passes a bound.
+//! Measures the time, memory and disk space that a process tree uses, and detects when it exceeds a
+//! limit.
 
-use super::backend::Conduct;
-use super::clock::Clock;
-use crate::sandbox::channel::{Outcome, Peers};
-use crate::sandbox::execution::{Disturbance, SENT_SIGNALS};
+use super::backend::SyscallLog;
+use super::clock::WallClock;
+use crate::sandbox::channel::{RunOutcome, RunPeers};
+use crate::sandbox::execution::{EXTERNAL_SIGNALS, MachineInterference};
 use crate::sandbox::tree::{self, Process};
 use crate::sandbox::{Execution, Isolation, Job, ProcessExit, StopReason, work_folder};
 use std::collections::HashMap;
@@ -12,35 +13,39 @@ use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 use std::time::Duration;
 
-/// Up to this much beside the largest process, pages that are counted twice do not matter.
-const SMALL_COMPANIONS: u64 = 8 << 20;
-/// After this many wall limits of waiting, and at least this long, the run is given up.
-const MAX_WALL_STRETCH: u32 = 50;
-const MIN_PATIENCE: Duration = Duration::from_secs(120);
+/// While all processes but the largest use at most this much memory, it does not matter that shared
+/// pages are counted twice.
+const MAX_SMALL_PROCESS_BYTES: u64 = 8 << 20;
+/// A run that gets too little CPU is abandoned after this many times its wall limit, but never
+/// before `MIN_STARVATION_TIME`.
+const STARVATION_FACTOR: u32 = 50;
+const MIN_STARVATION_TIME: Duration = Duration::from_secs(120);
 
-pub struct Meter<'a> {
+/// The resource usage of one run so far.
+pub struct ResourceMonitor<'a> {
     job: &'a Job,
     work: &'a Path,
     isolation: Isolation,
-    /// Standard output, unless it is a pipe.
+    /// The program's standard output, or `None` if that is a pipe.
     output: Option<File>,
-    clock: Clock,
+    clock: WallClock,
     is_starved: bool,
     reaped_cpu: Duration,
     sampled_cpu: Duration,
-    /// The kernel forgets the time of children whose parent ignores SIGCHLD; this does not.
+    /// The CPU time last seen for each process. The kernel forgets the time of children whose
+    /// parent ignores SIGCHLD, so it is kept here.
     last_seen_cpu: HashMap<i32, Duration>,
     peak_memory: u64,
     previous_memory: u64,
     stack: u64,
 }
 
-impl<'a> Meter<'a> {
+impl<'a> ResourceMonitor<'a> {
     pub fn start(
         job: &'a Job,
         work: &'a Path,
         isolation: Isolation,
-        peers: Peers,
+        peers: RunPeers,
         output: Option<File>,
     ) -> Self {
         Self {
@@ -48,7 +53,7 @@ impl<'a> Meter<'a> {
             work,
             isolation,
             output,
-            clock: Clock::start(peers),
+            clock: WallClock::start(peers),
             is_starved: false,
             reaped_cpu: Duration::ZERO,
             sampled_cpu: Duration::ZERO,
@@ -69,17 +74,15 @@ impl<'a> Meter<'a> {
         self.peak_memory = self.peak_memory.max(tree::peak_bytes(usage));
     }
 
+    /// Measures the running program. Returns a reason to stop it if it has exceeded a limit.
     pub fn sample(&mut self, may_stop_itself: bool) -> Option<StopReason> {
         let processes = tree::descendants(rustix::process::getpid().as_raw_pid());
         let bounds = self.job.bounds;
         self.sample_cpu(&processes);
         self.sample_memory(&processes);
         if self.peak_memory > bounds.memory_bytes {
-            self.stack = processes
-                .iter()
-                .map(Process::stack_bytes)
-                .max()
-                .unwrap_or(0);
+            let stacks = processes.iter().map(Process::stack_bytes);
+            self.stack = stacks.max().unwrap_or(0);
             return Some(StopReason::Memory);
         }
         if self.sampled_cpu > bounds.cpu {
@@ -87,18 +90,18 @@ impl<'a> Meter<'a> {
         }
         self.clock
             .sample(&processes, self.sampled_cpu, may_stop_itself);
-        if self.clock.own_time(self.sampled_cpu) > bounds.wall {
+        if self.clock.counted_time(self.sampled_cpu) > bounds.wall {
             return Some(StopReason::Wall);
         }
-        if self.elapsed() > (bounds.wall * MAX_WALL_STRETCH).max(MIN_PATIENCE) {
+        if self.elapsed() > (bounds.wall * STARVATION_FACTOR).max(MIN_STARVATION_TIME) {
             self.is_starved = true;
             return Some(StopReason::Wall);
         }
         self.check_files(&processes)
     }
 
-    /// Parents are read before their children, so a child that is reaped meanwhile may be missed
-    /// but is never counted twice.
+    /// Updates the CPU time. Parents are read before their children, so a child that is reaped
+    /// meanwhile may be missed but is never counted twice.
     fn sample_cpu(&mut self, processes: &[Process]) {
         let mut living = self.reaped_cpu;
         for process in processes {
@@ -115,27 +118,24 @@ impl<'a> Meter<'a> {
         let resident: Vec<u64> = processes.iter().map(Process::resident_bytes).collect();
         let largest = resident.iter().copied().max().unwrap_or(0);
         let mut total: u64 = resident.iter().sum();
-        if total > self.peak_memory && total - largest > SMALL_COMPANIONS {
+        if total > self.peak_memory && total - largest > MAX_SMALL_PROCESS_BYTES {
             total = processes.iter().map(Process::proportional_bytes).sum();
         }
-        // Between `vfork` and `exec` two processes show the same memory, so a sum must last.
+        // Between `vfork` and `exec` two processes show the same memory, so a sum counts only if
+        // two samples in a row reach it.
         let lasting = total.min(std::mem::replace(&mut self.previous_memory, total));
         self.peak_memory = self.peak_memory.max(largest).max(lasting);
     }
 
-    /// Of standard output, or of the file that stands for it if that is larger.
+    /// Returns the size of standard output, or of the job's output file if that is larger.
     fn output_bytes(&self) -> u64 {
-        let named = self
-            .job
-            .output_file
-            .iter()
-            .map(|name| fs::symlink_metadata(self.work.join(name)));
-        let files = named
-            .chain(self.output.iter().map(File::metadata))
-            .flatten();
-        files.map(|file| file.len()).max().unwrap_or(0)
+        let in_work_folder = |name| fs::symlink_metadata(self.work.join(name));
+        let named = self.job.output_file.iter().map(in_work_folder);
+        let files = named.chain(self.output.iter().map(File::metadata));
+        files.flatten().map(|file| file.len()).max().unwrap_or(0)
     }
 
+    /// Checks the output limit and, for a confined program, the disk limit.
     fn check_files(&self, processes: &[Process]) -> Option<StopReason> {
         let bounds = self.job.bounds;
         if self.output_bytes() > bounds.output_bytes {
@@ -153,14 +153,15 @@ impl<'a> Meter<'a> {
             .then_some(StopReason::Disk)
     }
 
-    /// `conduct` is known only of an isolated program.
+    /// Builds the outcome of the run. `syscall_log` is `None` unless the program was in the
+    /// sandbox.
     pub fn finish(
         self,
         exit: ProcessExit,
         stop: Option<StopReason>,
         wall: Duration,
-        conduct: Option<&Conduct>,
-    ) -> Outcome {
+        syscall_log: Option<&SyscallLog>,
+    ) -> RunOutcome {
         let file_too_large = (self.isolation.is_confined()
             && exit == ProcessExit::Signal(libc::SIGXFSZ))
         .then_some(StopReason::Disk);
@@ -172,22 +173,23 @@ impl<'a> Meter<'a> {
             wall,
             memory_bytes: self.peak_memory,
             stack_bytes: self.stack,
-            waited: wall.saturating_sub(self.clock.own_time(cpu)),
-            last_sleep: self.clock.last_sleep(),
-            may_have_been_paused: conduct.is_none() && self.clock.counted_a_stop(),
+            waited: wall.saturating_sub(self.clock.counted_time(cpu)),
+            last_sleep: self.clock.last_sleep,
+            may_have_been_paused: syscall_log.is_none() && self.clock.counted_suspension,
             output_bytes: self.output_bytes(),
-            may_have_forked: conduct.is_none_or(|conduct| conduct.forked),
-            signalled_itself: conduct.is_some_and(|conduct| conduct.sent_any(&SENT_SIGNALS)),
-            closed_calls: conduct.map(|c| c.closed_calls.clone()).unwrap_or_default(),
+            may_have_forked: syscall_log.is_none_or(|log| log.forked),
+            signalled_itself: syscall_log.is_some_and(|log| log.sent_any(&EXTERNAL_SIGNALS)),
+            closed_calls: syscall_log
+                .map(|log| log.refused_calls.clone())
+                .unwrap_or_default(),
         };
-        let killing = execution.killing().filter(|_| conduct.is_some());
-        match killing {
-            _ if self.is_starved => Outcome::Disturbed(Disturbance::Starved),
-            Some(killing) => Outcome::Disturbed(killing),
-            _ if execution.stop.is_none() && work_folder::is_out_of_room(self.work) => {
-                Outcome::Disturbed(Disturbance::DiskFull)
+        match execution.killing().filter(|_| syscall_log.is_some()) {
+            _ if self.is_starved => RunOutcome::Interference(MachineInterference::Starved),
+            Some(kill) => RunOutcome::Interference(kill),
+            _ if execution.stop.is_none() && work_folder::is_disk_full(self.work) => {
+                RunOutcome::Interference(MachineInterference::DiskFull)
             }
-            _ => Outcome::Finished(execution),
+            _ => RunOutcome::Finished(execution),
         }
     }
 }
