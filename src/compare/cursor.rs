@@ -1,10 +1,10 @@
-//! A window on a stream that knows its offset and can promise some lookahead.
+//! A buffered reader that knows its offset in the stream, and can guarantee some lookahead.
 
 use std::io::{self, Read};
 
-const WINDOW: usize = 64 * 1024;
+const BUFFER_BYTES: usize = 64 * 1024;
 
-pub struct Cursor<R> {
+pub struct StreamCursor<R> {
     source: R,
     buffer: Vec<u8>,
     start: usize,
@@ -14,11 +14,11 @@ pub struct Cursor<R> {
     exhausted: bool,
 }
 
-impl<R: Read> Cursor<R> {
+impl<R: Read> StreamCursor<R> {
     pub fn new(source: R) -> Self {
         Self {
             source,
-            buffer: vec![0; WINDOW],
+            buffer: vec![0; BUFFER_BYTES],
             start: 0,
             end: 0,
             base: 0,
@@ -26,20 +26,20 @@ impl<R: Read> Cursor<R> {
         }
     }
 
-    /// At least `least` bytes from here on, or all that are left.
+    /// Returns at least `min_bytes` bytes from the current offset, or all that are left.
     #[inline]
-    pub fn peek(&mut self, least: usize) -> io::Result<&[u8]> {
-        if self.end - self.start < least && !self.exhausted {
-            self.refill(least)?;
+    pub fn peek(&mut self, min_bytes: usize) -> io::Result<&[u8]> {
+        if self.end - self.start < min_bytes && !self.exhausted {
+            self.refill(min_bytes)?;
         }
         Ok(&self.buffer[self.start..self.end])
     }
 
-    fn refill(&mut self, least: usize) -> io::Result<()> {
+    fn refill(&mut self, min_bytes: usize) -> io::Result<()> {
         self.buffer.copy_within(self.start..self.end, 0);
         self.base += self.start as u64;
         (self.start, self.end) = (0, self.end - self.start);
-        while self.end < least && !self.exhausted {
+        while self.end < min_bytes && !self.exhausted {
             let count = self.source.read(&mut self.buffer[self.end..])?;
             self.end += count;
             self.exhausted = count == 0;
@@ -55,8 +55,9 @@ impl<R: Read> Cursor<R> {
         self.base + self.start as u64
     }
 
-    /// Moves to `offset`, or to the end, showing `visit` each piece on the way with its offset.
-    pub fn pass_to(&mut self, offset: u64, mut visit: impl FnMut(u64, &[u8])) -> io::Result<()> {
+    /// Moves to `offset`, or to the end, and calls `visit` with each chunk on the way and its
+    /// offset.
+    pub fn advance_to(&mut self, offset: u64, mut visit: impl FnMut(u64, &[u8])) -> io::Result<()> {
         loop {
             let here = self.offset();
             let bytes = self.peek(1)?;
@@ -69,8 +70,8 @@ impl<R: Read> Cursor<R> {
         }
     }
 
-    /// Moves past the next line feed, showing `visit` the pieces before it.
-    pub fn pass_line(&mut self, mut visit: impl FnMut(&[u8])) -> io::Result<()> {
+    /// Moves past the next line feed, and calls `visit` with each chunk before it.
+    pub fn advance_line(&mut self, mut visit: impl FnMut(&[u8])) -> io::Result<()> {
         loop {
             let bytes = self.peek(1)?;
             let line_end = memchr::memchr(b'\n', bytes);

@@ -1,41 +1,42 @@
-//! Cuts the lines around a difference out of both texts, and pairs them up as a short diff.
+//! Reads the lines around a difference from both texts, and pairs them up as a short diff.
 
-use super::cursor::Cursor;
-use super::position::{CONTEXT_LINES, Position, starts_character};
-use super::{CompareMode, CompareRules, compare, marks};
+use super::cursor::StreamCursor;
+use super::position::{CONTEXT_LINES, TextPosition, starts_character};
+use super::{CompareMode, CompareRules, highlight, is_match};
 use crate::model::{DiffRow, DiffSide};
 use std::io::{self, Read};
 
-/// Enough lines to tell a missing line from a changed one.
+/// This many lines are enough to tell a missing line from a changed one.
 const LINES_READ: usize = 24;
 const MAX_ROWS: usize = 10;
 const LINE_BYTES: usize = 400;
-/// A difference up to this column is shown from the start of its line, even in wide characters.
+/// A difference up to this column fits on the screen with the start of its line, even if the
+/// characters are wide.
 const LAST_UNSHIFTED_COLUMN: u64 = 30;
+/// For a difference in a later column, this many characters before it are shown.
 const SHIFTED_LEAD: u64 = 16;
 
-pub struct Line {
+/// One line of an excerpt.
+pub struct ExcerptLine {
     number: u64,
     bytes: Vec<u8>,
     /// Whether the start of the line is left out.
     shifted: bool,
 }
 
-/// Reads the lines around `line`, from a little before `column`.
+/// Reads the lines around `line`. If `column` is far to the right, each line starts a little before
+/// that column.
 pub fn read(
     text: impl Read,
-    position: &Position,
+    position: &TextPosition,
     line: u64,
     column: u64,
     rules: &CompareRules,
-) -> io::Result<Vec<Line>> {
-    let mut cursor = Cursor::new(text);
-    cursor.pass_to(position.context_offset, |_, _| {})?;
-    let skipped = if column > LAST_UNSHIFTED_COLUMN {
-        column - SHIFTED_LEAD
-    } else {
-        0
-    };
+) -> io::Result<Vec<ExcerptLine>> {
+    let mut cursor = StreamCursor::new(text);
+    cursor.advance_to(position.context_offset, |_, _| {})?;
+    let shifted = column > LAST_UNSHIFTED_COLUMN;
+    let skipped = if shifted { column - SHIFTED_LEAD } else { 0 };
     let first = position.line.saturating_sub(CONTEXT_LINES as u64).max(1);
     let mut lines = Vec::new();
     for number in first..line + LINES_READ as u64 {
@@ -43,20 +44,20 @@ pub fn read(
             break;
         }
         let (mut characters, mut bytes) = (0, Vec::new());
-        cursor.pass_line(|piece| {
+        cursor.advance_line(|piece| {
             let shown = piece.iter().skip_while(|&&byte| {
                 characters += u64::from(characters <= skipped && starts_character(byte));
-                skipped > 0 && characters <= skipped
+                shifted && characters <= skipped
             });
             bytes.extend(shown.take(LINE_BYTES - bytes.len()));
         })?;
         if rules.mode != CompareMode::Exact {
             bytes.truncate(bytes.trim_ascii_end().len());
         }
-        lines.push(Line {
+        lines.push(ExcerptLine {
             number,
             bytes,
-            shifted: skipped > 0,
+            shifted,
         });
     }
     while rules.mode != CompareMode::Exact && lines.last().is_some_and(|line| line.bytes.is_empty())
@@ -66,43 +67,45 @@ pub fn read(
     Ok(lines)
 }
 
-type Pair<'a> = (Option<&'a Line>, Option<&'a Line>);
+/// A line of the answer and the line of the output that is shown with it.
+type Pair<'a> = (Option<&'a ExcerptLine>, Option<&'a ExcerptLine>);
 
-fn side_by_side<'a>(ours: &'a [Line], theirs: &'a [Line]) -> impl Iterator<Item = Pair<'a>> {
-    (0..ours.len().max(theirs.len())).map(|index| (ours.get(index), theirs.get(index)))
+fn side_by_side<'a>(
+    expected: &'a [ExcerptLine],
+    actual: &'a [ExcerptLine],
+) -> impl Iterator<Item = Pair<'a>> {
+    (0..expected.len().max(actual.len())).map(|index| (expected.get(index), actual.get(index)))
 }
 
-fn aligned<'a>(ours: &'a [Line], theirs: &'a [Line]) -> Vec<Pair<'a>> {
-    let texts = |lines: &'a [Line]| lines.iter().map(|l| &l.bytes[..]).collect::<Vec<_>>();
-    let steps = super::diff::steps(&texts(ours), &texts(theirs));
+fn aligned<'a>(expected: &'a [ExcerptLine], actual: &'a [ExcerptLine]) -> Vec<Pair<'a>> {
+    let texts = |lines: &'a [ExcerptLine]| lines.iter().map(|l| &l.bytes[..]).collect::<Vec<_>>();
+    let steps = super::diff::steps(&texts(expected), &texts(actual));
     let pairs = steps.iter().flat_map(|step| {
         let (_, old, new) = step.as_tag_tuple();
-        side_by_side(&ours[old], &theirs[new])
+        side_by_side(&expected[old], &actual[new])
     });
     pairs.collect()
 }
 
-pub fn rows(ours: &[Line], theirs: &[Line], rules: &CompareRules) -> Vec<DiffRow> {
+/// Returns the rows of the diff between an excerpt of the answer and one of the output.
+pub fn rows(
+    expected: &[ExcerptLine],
+    actual: &[ExcerptLine],
+    rules: &CompareRules,
+) -> Vec<DiffRow> {
     let agrees = |pair: &Pair| match pair {
-        (Some(a), Some(b)) => matches!(compare(&a.bytes[..], &b.bytes[..], rules), Ok(None)),
+        (Some(a), Some(b)) => is_match(&a.bytes, &b.bytes, rules),
         _ => false,
     };
     let changes = |pairs: &[Pair]| pairs.iter().filter(|pair| !agrees(pair)).count();
-    // Rows of a board repeat, so lines are shifted against each other only where that explains more.
-    let (plain, aligned) = (
-        side_by_side(ours, theirs).collect::<Vec<_>>(),
-        aligned(ours, theirs),
-    );
-    let pairs = if changes(&aligned) < changes(&plain) {
-        aligned
-    } else {
-        plain
-    };
+    // The rows of a board repeat, so the aligned pairing is used only if it has fewer changes.
+    let plain: Vec<Pair> = side_by_side(expected, actual).collect();
+    let pairs = std::cmp::min_by_key(plain, aligned(expected, actual), |pairs| changes(pairs));
 
-    let row = |side, line: &Line, marked: &[bool]| DiffRow {
+    let row = |side, line: &ExcerptLine, marked: &[bool]| DiffRow {
         side,
         line: line.number,
-        spans: marks::spans(&line.bytes, marked, line.shifted),
+        spans: highlight::spans(&line.bytes, marked, line.shifted),
     };
     let mut rows = Vec::new();
     for pair in &pairs {
@@ -112,11 +115,9 @@ pub fn rows(ours: &[Line], theirs: &[Line], rules: &CompareRules) -> Vec<DiffRow
         match *pair {
             (_, Some(line)) if agrees(pair) => rows.push(row(DiffSide::Both, line, &[])),
             (Some(a), Some(b)) => {
-                let (ours, theirs) = marks::differing(&a.bytes, &b.bytes, rules);
-                rows.extend([
-                    row(DiffSide::Expected, a, &ours),
-                    row(DiffSide::Actual, b, &theirs),
-                ]);
+                let (expected, actual) = highlight::differing(&a.bytes, &b.bytes, rules);
+                rows.push(row(DiffSide::Expected, a, &expected));
+                rows.push(row(DiffSide::Actual, b, &actual));
             }
             (Some(line), None) => rows.push(row(DiffSide::Expected, line, &[])),
             (None, Some(line)) => rows.push(row(DiffSide::Actual, line, &[])),

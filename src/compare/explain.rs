@@ -1,16 +1,17 @@
 //! Finds the first differing character of a mismatch, and says in one line what is wrong there.
 
-use super::cursor::Cursor;
-use super::position::{Position, locate, starts_character};
+use super::cursor::StreamCursor;
+use super::fast_path::common_prefix;
+use super::position::{TextPosition, locate, starts_character};
 use super::rules::number;
-use super::skim::common_prefix;
-use super::walk::Place;
+use super::streaming::MismatchOffsets;
 use super::{CompareMode, CompareRules, Mismatch, excerpt};
 use crate::model::{OutputDiff, clip, visible};
 use std::io::{self, Read};
-const LONGEST_QUOTE: usize = 24;
 
-/// Opens a text from its start, as often as asked.
+const MAX_QUOTE_CHARS: usize = 24;
+
+/// A function that opens a text from its start. It may be called several times.
 pub type Open<'a> = &'a dyn Fn() -> io::Result<Box<dyn Read + 'a>>;
 
 fn word<'a>(bytes: &'a [u8], rules: &CompareRules) -> &'a [u8] {
@@ -18,107 +19,104 @@ fn word<'a>(bytes: &'a [u8], rules: &CompareRules) -> &'a [u8] {
     &bytes[..end.unwrap_or(bytes.len())]
 }
 
-/// Moves both offsets to the first differing character, except that numbers are quoted whole.
+/// Returns the offsets of the first differing character in both texts, and whether to quote the
+/// whole token there. Numbers are quoted whole, so for them the offsets are those of the tokens.
 fn narrow(
     expected: Open,
     actual: Open,
-    place: Place,
+    offsets: MismatchOffsets,
     rules: &CompareRules,
 ) -> io::Result<(u64, u64, bool)> {
-    let (mut ours, mut theirs) = (Cursor::new(expected()?), Cursor::new(actual()?));
-    for (cursor, offset) in [(&mut ours, place.expected), (&mut theirs, place.actual)] {
-        cursor.pass_to(offset, |_, _| {})?;
-        for _ in 0..place.shared_lines {
-            cursor.pass_line(|_| {})?;
+    let (mut answer, mut output) = (StreamCursor::new(expected()?), StreamCursor::new(actual()?));
+    for (cursor, offset) in [
+        (&mut answer, offsets.expected),
+        (&mut output, offsets.actual),
+    ] {
+        cursor.advance_to(offset, |_, _| {})?;
+        for _ in 0..offsets.shared_lines {
+            cursor.advance_line(|_| {})?;
         }
     }
-    let words = [word(ours.peek(256)?, rules), word(theirs.peek(256)?, rules)];
-    // A row of a board may be all digits, so without a tolerance the column must still be exact.
-    let whole = place.is_token
+    let words = [
+        word(answer.peek(256)?, rules),
+        word(output.peek(256)?, rules),
+    ];
+    // A row of a board may be all digits, so without a tolerance it is not treated as one number.
+    let whole = offsets.is_token
         && (words.iter().any(|word| word.is_empty())
             || (rules.tolerance.is_some() && number(words[0]).is_some())
             || (words[0][0] != words[1][0] && words.iter().all(|word| number(word).is_some())));
     if whole {
-        return Ok((ours.offset(), theirs.offset(), true));
+        return Ok((answer.offset(), output.offset(), true));
     }
     loop {
-        let (a, b) = (ours.peek(8)?, theirs.peek(8)?);
+        let (a, b) = (answer.peek(8)?, output.peek(8)?);
         let mut common = match rules.ignore_case {
             true => (a.iter().zip(b))
                 .take_while(|(x, y)| x.eq_ignore_ascii_case(y))
                 .count(),
             false => common_prefix(a, b),
         };
-        // Stop short of the window's edge, where a character may be cut in two.
-        let goes_on = common == a.len().min(b.len()) && common >= 8;
-        common -= if goes_on { 4 } else { 0 };
-        while common > 0 && !goes_on && a.get(common).is_some_and(|&b| !starts_character(b)) {
+        // Stop before the end of the buffer, where a character may be cut in two.
+        let continues = common == a.len().min(b.len()) && common >= 8;
+        common -= if continues { 4 } else { 0 };
+        while common > 0 && !continues && a.get(common).is_some_and(|&b| !starts_character(b)) {
             common -= 1;
         }
-        ours.advance(common);
-        theirs.advance(common);
-        if !goes_on {
-            return Ok((ours.offset(), theirs.offset(), false));
+        answer.advance(common);
+        output.advance(common);
+        if !continues {
+            return Ok((answer.offset(), output.offset(), false));
         }
     }
 }
 
-fn describe(position: &Position, whole: bool, rules: &CompareRules) -> String {
+/// Describes what a text has at `position`, for "expected …, got …".
+fn describe(position: &TextPosition, whole: bool, rules: &CompareRules) -> String {
     let ahead = &position.ahead[..];
-    let first_character = ahead
-        .utf8_chunks()
-        .next()
-        .and_then(|c| c.valid().chars().next());
+    let first_chunk = ahead.utf8_chunks().next();
+    let first_character = first_chunk.and_then(|chunk| chunk.valid().chars().next());
+    let first_character = first_character.map_or(1, char::len_utf8);
     match ahead {
         [] => "the end of the output".into(),
         [b'\r', b'\n', ..] if rules.mode != CompareMode::Exact => "the end of the line".into(),
         [b'\n', ..] if position.column == 1 => "an empty line".into(),
         [b'\n', ..] => "the end of the line".into(),
         [b' ', ..] => "a space".into(),
-        _ if whole => format!("`{}`", clip(&visible(word(ahead, rules)), LONGEST_QUOTE)),
-        _ => format!(
-            "`{}`",
-            visible(&ahead[..first_character.map_or(1, char::len_utf8)])
-        ),
+        _ if whole => format!("`{}`", clip(&visible(word(ahead, rules)), MAX_QUOTE_CHARS)),
+        _ => format!("`{}`", visible(&ahead[..first_character])),
     }
 }
 
+/// Returns a one-line message and a short diff for a mismatch that `compare` found.
 pub fn explain<'a>(
     expected: Open<'a>,
     actual: Open<'a>,
     mismatch: Mismatch,
     rules: &CompareRules,
 ) -> io::Result<(String, OutputDiff)> {
-    let (our_offset, their_offset, whole) = narrow(expected, actual, mismatch.place, rules)?;
-    let ours = locate(expected()?, our_offset)?;
-    let theirs = locate(actual()?, their_offset)?;
-    let &Position { line, column, .. } = if theirs.ahead.is_empty() {
-        &ours
-    } else {
-        &theirs
+    let (answer_offset, output_offset, whole) = narrow(expected, actual, mismatch.offsets, rules)?;
+    let answer = locate(expected()?, answer_offset)?;
+    let output = locate(actual()?, output_offset)?;
+    let has_ended = output.ahead.is_empty();
+    let &TextPosition { line, column, .. } = if has_ended { &answer } else { &output };
+    let wanted = describe(&answer, whole, rules);
+    let got = match output_offset == 0 && has_ended {
+        true => "no output at all".into(),
+        false => describe(&output, whole, rules),
     };
-    let message = format!(
-        "line {line}, column {column}: expected {}, got {}",
-        describe(&ours, whole, rules),
-        match their_offset == 0 && theirs.ahead.is_empty() {
-            true => "no output at all".into(),
-            false => describe(&theirs, whole, rules),
-        }
-    );
-    // Where one text has ended, the line to show is the one on which the other goes on.
-    let shown_line = |side: &Position| match rules.mode {
+    let message = format!("line {line}, column {column}: expected {wanted}, got {got}");
+    // If one text has ended, the line to show is the one on which the other continues.
+    let shown_line = |side: &TextPosition| match rules.mode {
         CompareMode::Tokens => side.line,
         _ => line.min(side.line),
     };
-    let sides = [(expected, &ours), (actual, &theirs)];
-    let [ours, theirs] = sides.map(|(open, position)| {
-        let column = if position.ahead.is_empty() {
-            column
-        } else {
-            position.column
-        };
+    let sides = [(expected, &answer), (actual, &output)];
+    let [answer, output] = sides.map(|(open, position)| {
+        let has_ended = position.ahead.is_empty();
+        let column = if has_ended { column } else { position.column };
         excerpt::read(open()?, position, shown_line(position), column, rules)
     });
-    let rows = excerpt::rows(&ours?, &theirs?, rules);
+    let rows = excerpt::rows(&answer?, &output?, rules);
     Ok((message, OutputDiff { line, column, rows }))
 }

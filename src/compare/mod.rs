@@ -5,17 +5,17 @@ mod cursor;
 mod diff;
 mod excerpt;
 mod explain;
-mod marks;
+mod fast_path;
+mod highlight;
 mod position;
 mod regex;
 mod rules;
 mod scan;
 mod selective;
-mod skim;
+mod streaming;
 mod tally;
 #[cfg(test)]
 mod tests;
-mod walk;
 
 pub use diff::closest;
 pub use explain::{Open, explain};
@@ -23,5 +23,6 @@ pub use regex::TextPattern;
 pub use rules::{CompareMode, CompareRules, Dialect, Tolerance, WrongInteger, lowercase};
 pub use scan::numbers;
 pub use selective::{Miss, SelectiveMatcher};
+use streaming::is_match;
+pub use streaming::{Mismatch, compare, compare_noting};
 pub use tally::tally;
-pub use walk::{Mismatch, compare, compare_noting};

@@ -1,19 +1,20 @@
-//! A regular expression of the user's. A search takes time in proportion to the text.
+//! A regular expression that the user wrote. A search takes time in proportion to the text.
 
 use regex::bytes::{Regex, RegexBuilder};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-/// What may stand before a number, and after it, without being a part of it.
+/// These match what may come before and after a number without being a part of it.
 const NUMBER_STARTS: &str = r"(?:\A|[^0-9.\-]|[^0-9]\.|[0-9]-)";
 const NUMBER_ENDS: &str = r"(?:[^0-9.]|\.[^0-9]|\.?\z)";
 
+/// A validated regular expression, with the text that the user wrote for messages.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct TextPattern {
     written: String,
     source: String,
-    /// One that minds the letter case, and one that does not.
+    /// The case-sensitive and the case-insensitive regex, each compiled when first needed.
     #[serde(skip)]
     compiled: Arc<[OnceLock<Result<Regex, String>>; 2]>,
 }
@@ -23,20 +24,14 @@ impl TextPattern {
         Self::checked(written, written.to_owned())
     }
 
-    /// Where the pattern starts or ends with a digit, a match does not cut a number there.
+    /// Like `new`, but a pattern that starts or ends with a digit does not match inside a longer
+    /// number.
     pub fn with_whole_numbers(written: &str) -> Result<Self, String> {
         Self::new(written)?;
         let is_digit = |c: char| c.is_ascii_digit();
-        let before = if written.starts_with(is_digit) {
-            NUMBER_STARTS
-        } else {
-            ""
-        };
-        let after = if written.ends_with(is_digit) {
-            NUMBER_ENDS
-        } else {
-            ""
-        };
+        let (starts, ends) = (written.starts_with(is_digit), written.ends_with(is_digit));
+        let before = if starts { NUMBER_STARTS } else { "" };
+        let after = if ends { NUMBER_ENDS } else { "" };
         Self::checked(written, format!("{before}{written}{after}"))
     }
 
@@ -61,11 +56,8 @@ impl TextPattern {
     pub fn regex(&self, ignore_case: bool) -> Result<&Regex, String> {
         let compile = || {
             let mut builder = RegexBuilder::new(&self.source);
-            let built = builder
-                .multi_line(true)
-                .case_insensitive(ignore_case)
-                .build();
-            built.map_err(|error| {
+            builder.multi_line(true).case_insensitive(ignore_case);
+            builder.build().map_err(|error| {
                 let error = error.to_string();
                 let why = error.rsplit("error: ").next().unwrap_or_default();
                 format!("`{self}` is not a pattern: {why}")
@@ -111,7 +103,7 @@ mod tests {
     }
 
     #[test]
-    fn a_mistake_is_told_in_one_line() {
+    fn an_invalid_pattern_gets_a_one_line_error() {
         for (pattern, why) in [
             ("(a", "unclosed group"),
             (r"(a)\1", "backreferences"),

@@ -1,8 +1,9 @@
-//! What counts as the same output.
+//! The rules that decide whether an output matches its answer.
 
 use super::regex::TextPattern;
 use serde::{Deserialize, Serialize};
 
+/// Which parts of the output must match. `description` describes each mode.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum CompareMode {
@@ -14,6 +15,7 @@ pub enum CompareMode {
     Contains,
 }
 
+/// Whether the answer and the output are treated as text or as bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Dialect {
     /// Files are text as people save it: a BOM is dropped, and U+00A0 is white space.
@@ -30,17 +32,18 @@ pub struct Tolerance {
     pub relative: f64,
 }
 
+/// All settings of a comparison.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct CompareRules {
     pub mode: CompareMode,
     pub tolerance: Option<Tolerance>,
     pub dialect: Dialect,
     pub ignore_case: bool,
-    /// Only what its groups find is compared.
+    /// If this is set, only what its groups capture is compared.
     pub extract: Option<TextPattern>,
 }
 
-/// An integer of the answer, and another that only the tolerance lets pass for it.
+/// An integer of the answer, and a different integer in the output that only the tolerance accepts.
 #[derive(Debug, PartialEq)]
 pub struct WrongInteger {
     pub expected: i128,
@@ -48,10 +51,11 @@ pub struct WrongInteger {
 }
 
 impl WrongInteger {
-    /// For two tokens that were taken as the same.
+    /// Checks two tokens that were accepted as equal. Returns `None` unless they are different
+    /// integers.
     pub(super) fn of(expected: &[u8], actual: &[u8]) -> Option<Self> {
         let expected = str::from_utf8(expected).ok()?.parse().ok()?;
-        // `7.0` is an integer too, but a float that has lost its last digits is what tolerances are for.
+        // `7.0` counts as an integer. Other floats do not, because the tolerance is meant for them.
         let actual = str::from_utf8(actual).ok()?;
         let whole = actual.trim_end_matches('0').strip_suffix('.');
         let actual = whole.unwrap_or(actual).parse().ok()?;
@@ -90,7 +94,7 @@ impl CompareMode {
 }
 
 impl Tolerance {
-    /// Both bounds at `epsilon`, as users give it.
+    /// Returns a tolerance with both bounds at `epsilon`, which is how users give it.
     pub fn either(epsilon: f64) -> Result<Self, String> {
         if epsilon > 1.0 && epsilon.is_finite() {
             let likely = 1.0 / epsilon;
@@ -119,7 +123,7 @@ pub(super) fn number(token: &[u8]) -> Option<f64> {
     value.is_finite().then_some(value)
 }
 
-/// Bytes that are no text stay as they are.
+/// Converts text to lower case. Bytes that are not valid UTF-8 stay as they are.
 pub fn lowercase(text: &[u8]) -> Vec<u8> {
     let mut lower = Vec::with_capacity(text.len());
     for chunk in text.utf8_chunks() {
@@ -130,17 +134,18 @@ pub fn lowercase(text: &[u8]) -> Vec<u8> {
 }
 
 impl CompareRules {
-    /// Whether both texts are to be opened without their BOM, and the answer decoded by it.
+    /// Returns whether both texts must be opened without their BOM, and the answer decoded by its
+    /// BOM.
     pub fn reads_text(&self) -> bool {
         self.dialect == Dialect::Text && self.mode != CompareMode::Exact || self.extract.is_some()
     }
 
-    /// Whether only some parts of the texts count.
+    /// Returns whether only some parts of the texts are compared.
     pub fn is_selective(&self) -> bool {
         matches!(self.mode, CompareMode::Numbers | CompareMode::Contains) || self.extract.is_some()
     }
 
-    /// The length of the white-space character that `bytes` starts with, or 0.
+    /// Returns the length of the white-space character that `bytes` starts with, or 0.
     pub(super) fn space_at(&self, bytes: &[u8]) -> usize {
         match bytes {
             [first, ..] if is_space(*first) => 1,
@@ -161,6 +166,8 @@ impl CompareRules {
         self.same_letters(expected, actual) || self.is_close(expected, actual) == Some(true)
     }
 
+    /// Returns whether two numbers are within the tolerance, or `None` if there is no tolerance or
+    /// either token is not a number.
     pub(super) fn is_close(&self, expected: &[u8], actual: &[u8]) -> Option<bool> {
         let tolerance = self.tolerance?;
         let (expected, actual) = (number(expected)?, number(actual)?);

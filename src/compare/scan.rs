@@ -1,4 +1,4 @@
-//! Picks the numbers and words out of running text.
+//! Finds the numbers and words in free-form text.
 
 const MINUS_SIGN: char = '\u{2212}';
 
@@ -6,9 +6,10 @@ fn digits(text: &str) -> usize {
     text.bytes().take_while(u8::is_ascii_digit).count()
 }
 
-/// The length of the number that `text` starts with, or 0. `before` precedes it.
+/// Returns the length of the number that `text` starts with, or 0. `before` is the character that
+/// precedes `text`.
 pub fn number_length(text: &str, before: char) -> usize {
-    // In `3-5` and `...5` the mark belongs to the sentence.
+    // In `3-5` and `...5`, the dash and the dots are punctuation and not part of the number.
     let unsigned = text.strip_prefix(['-', MINUS_SIGN]);
     let rest = unsigned
         .filter(|_| !before.is_ascii_digit())
@@ -33,7 +34,7 @@ pub fn number_length(text: &str, before: char) -> usize {
     text.len() - rest.len() + length
 }
 
-/// Every number, also where it touches a word.
+/// Returns every number in `text`, including those that touch a word.
 pub fn numbers(text: &str) -> impl Iterator<Item = &str> {
     let (mut rest, mut before) = (text, ' ');
     std::iter::from_fn(move || {
@@ -50,18 +51,20 @@ pub fn numbers(text: &str) -> impl Iterator<Item = &str> {
     })
 }
 
+/// Returns the length of the word that `text` starts with.
 pub fn word_length(text: &str) -> usize {
     let mut previous = ' ';
-    // `x2` is one word, but a Korean particle stands against its number without a space.
+    // `x2` is one word, but a number after a Korean word is separate, even without a space.
     let ends = |c: char| {
-        let goes_on = c.is_alphabetic() || c == '_' || c.is_ascii_digit() && previous.is_ascii();
+        let continues = c.is_alphabetic() || c == '_' || c.is_ascii_digit() && previous.is_ascii();
         previous = c;
-        !goes_on
+        !continues
     };
     text.find(ends).unwrap_or(text.len())
 }
 
-/// Numbers, words, and runs of one mark, so that `Sum=3.` holds `3` and `13` does not.
+/// Splits `text` into numbers, words and runs of one symbol, so that `Sum=3.` contains the token
+/// `3` and `13` does not.
 pub fn tokens(text: &str) -> impl Iterator<Item = &str> {
     let (mut rest, mut before) = (text, ' ');
     std::iter::from_fn(move || {
@@ -82,7 +85,7 @@ pub fn tokens(text: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-/// Its sign, significant digits and exponent. No digit is lost, as it would be in an `f64`.
+/// Returns a number's sign, significant digits and exponent. Unlike an `f64`, this loses no digit.
 fn value(number: &str) -> Option<(bool, String, i64)> {
     let unsigned = number.strip_prefix(['-', MINUS_SIGN]);
     let rest = unsigned.unwrap_or(number);
@@ -95,14 +98,11 @@ fn value(number: &str) -> Option<(bool, String, i64)> {
     }
     let point = significant.len() as i64 - fraction.len() as i64;
     let exponent = exponent.parse::<i64>().ok()?.checked_add(point)?;
-    Some((
-        unsigned.is_some(),
-        significant.trim_end_matches('0').into(),
-        exponent,
-    ))
+    let digits = significant.trim_end_matches('0').into();
+    Some((unsigned.is_some(), digits, exponent))
 }
 
-/// For two results of [`numbers`].
+/// Returns whether two results of [`numbers`] have exactly the same value.
 pub fn same_value(one: &str, other: &str) -> bool {
     one == other || value(one).is_some_and(|one| Some(one) == value(other))
 }
@@ -124,7 +124,7 @@ mod tests {
     }
 
     #[test]
-    fn marks_stand_apart_from_words_and_numbers() {
+    fn symbols_are_separate_from_words_and_numbers() {
         let found = Vec::from_iter(tokens("n:3.\u{a0}x2=-1.5, ***합은3개"));
         assert_eq!(found.join(" "), "n : 3 . x2 = -1.5 , *** 합은 3 개");
     }

@@ -1,30 +1,33 @@
-//! Comparisons that forgive wording: `numbers`, `contains` and `extract`. They hold both texts in memory.
+//! The comparisons that look at only parts of the output: `numbers`, `contains` and `extract`. They
+//! hold both texts in memory.
 
 use super::scan::{numbers, same_value, tokens};
-use super::{CompareMode, CompareRules, TextPattern, WrongInteger, cause, compare, lowercase};
+use super::{CompareMode, CompareRules, TextPattern, WrongInteger, cause, is_match, lowercase};
 use crate::model::{Cause, CauseKind, clip, pluralize, visible};
 use std::collections::VecDeque;
 
-/// One search is linear, but each further match may start it anew. So an output gets only so many
-/// more than the answer has.
+/// An output may have only this many more matches than the answer. One search takes linear time,
+/// but each further match may scan the text again.
 const MAX_EXTRA_MATCHES: usize = 1000;
-/// Under a tolerance every place in the output is tried against all of the answer.
+/// The longest answer for `contains` with a tolerance, which tries every position in the output
+/// against the whole answer.
 const MAX_TOKENS_UNDER_TOLERANCE: usize = 64;
 const MAX_SHOWN: usize = 20;
 
-/// How an output falls short.
+/// Why an output fails a selective comparison.
 #[derive(Debug, PartialEq)]
 pub struct Miss {
     pub message: String,
     pub looked_for: String,
-    /// Absent where the whole output says it best.
+    /// What was found instead. This is `None` if the whole output shows it best.
     pub found: Option<String>,
 }
 
-/// What counts of an answer.
+/// The relevant parts of an answer, ready to be compared with outputs.
 pub struct SelectiveMatcher<'a> {
     rules: &'a CompareRules,
     text: Vec<u8>,
+    /// How many times `extract` matched in the answer.
     matches: usize,
 }
 
@@ -32,42 +35,36 @@ fn quoted(piece: &str) -> String {
     format!("`{}`", clip(&visible(piece), 40))
 }
 
-/// Some of the pieces, from a little before the one at `near`.
-fn shown<'a>(pieces: impl Iterator<Item = &'a str>, near: usize) -> String {
+/// Lists some of the pieces for a message, starting a little before the one at index `near`.
+fn preview<'a>(pieces: impl Iterator<Item = &'a str>, near: usize) -> String {
     let skipped = near.saturating_sub(MAX_SHOWN / 2);
     let pieces = pieces.skip(skipped).take(MAX_SHOWN + 1);
-    let mut shown: Vec<String> = pieces.map(|piece| clip(&visible(piece), 60)).collect();
-    if let Some(last) = shown.get_mut(MAX_SHOWN) {
+    let mut preview: Vec<String> = pieces.map(|piece| clip(&visible(piece), 60)).collect();
+    if let Some(last) = preview.get_mut(MAX_SHOWN) {
         *last = "…".into();
     }
-    shown.splice(0..0, (skipped > 0).then(|| "…".into()));
-    match shown.is_empty() {
+    preview.splice(0..0, (skipped > 0).then(|| "…".into()));
+    match preview.is_empty() {
         true => "nothing".into(),
-        false => shown.join(", "),
+        false => preview.join(", "),
     }
 }
 
-/// Each group of each match on a line of its own, and the number of matches.
+/// Returns each group of each match on a line of its own, and the number of matches.
 fn extracted(
     pattern: &TextPattern,
     rules: &CompareRules,
     text: &[u8],
-    most: usize,
+    limit: usize,
 ) -> Result<(Vec<u8>, usize), String> {
     let regex = pattern.regex(rules.ignore_case)?;
     let whole_match = usize::from(regex.captures_len() > 1);
     let (mut pieces, mut count) = (Vec::new(), 0);
-    let matches = regex
-        .captures_iter(text)
-        .filter(|found| !found[0].is_empty());
-    for found in matches.take(most) {
+    let matches = regex.captures_iter(text);
+    for found in matches.filter(|found| !found[0].is_empty()).take(limit) {
         for group in found.iter().skip(whole_match).flatten() {
-            pieces.extend(
-                group
-                    .as_bytes()
-                    .strip_suffix(b"\n")
-                    .unwrap_or(group.as_bytes()),
-            );
+            let group = group.as_bytes();
+            pieces.extend(group.strip_suffix(b"\n").unwrap_or(group));
             pieces.push(b'\n');
         }
         count += 1;
@@ -75,47 +72,39 @@ fn extracted(
     Ok((pieces, count))
 }
 
-/// Where two lists first differ, and what each has there.
+/// Returns the index at which two lists first differ, with a message about the values there.
 fn first_difference<'a>(
-    mut ours: impl Iterator<Item = &'a str>,
-    mut theirs: impl Iterator<Item = &'a str>,
+    mut expected: impl Iterator<Item = &'a str>,
+    mut actual: impl Iterator<Item = &'a str>,
     same: impl Fn(&str, &str) -> bool,
     noun: &str,
 ) -> Option<(usize, String)> {
-    (0..).find_map(|at| {
-        let place = at + 1;
-        Some(match (ours.next(), theirs.next()) {
-            (None, None) => None,
-            (Some(a), Some(b)) if same(a, b) => return None,
-            (Some(a), Some(b)) => Some((
-                at,
-                format!("{noun} {place}: expected {}, got {}", quoted(a), quoted(b)),
-            )),
-            (Some(a), None) if at == 0 => Some((
-                at,
-                format!("expected {}, but the output has no {noun}", quoted(a)),
-            )),
-            (Some(a), None) => Some((
-                at,
-                format!(
-                    "{noun} {place}: expected {}, but the output has no more",
-                    quoted(a)
-                ),
-            )),
-            (None, Some(b)) => Some((
-                at,
-                format!(
-                    "expected {}, but {} follows",
-                    pluralize(at, noun),
-                    quoted(b)
-                ),
-            )),
-        })
-    })?
+    let mut at = 0;
+    let (expected, actual) = loop {
+        match (expected.next(), actual.next()) {
+            (Some(a), Some(b)) if same(a, b) => at += 1,
+            (a, b) => break (a.map(quoted), b.map(quoted)),
+        }
+    };
+    let place = at + 1;
+    let message = match (expected, actual) {
+        (None, None) => return None,
+        (Some(a), Some(b)) => format!("{noun} {place}: expected {a}, got {b}"),
+        (Some(a), None) if at == 0 => format!("expected {a}, but the output has no {noun}"),
+        (Some(a), None) => format!("{noun} {place}: expected {a}, but the output has no more"),
+        (None, Some(b)) => format!("expected {}, but {b} follows", pluralize(at, noun)),
+    };
+    Some((at, message))
+}
+
+/// Returns whether `answer` has too many tokens for `contains` with a tolerance.
+fn is_too_long_for_tolerance(answer: &str) -> bool {
+    tokens(answer).nth(MAX_TOKENS_UNDER_TOLERANCE).is_some()
 }
 
 impl<'a> SelectiveMatcher<'a> {
-    /// It fails where nothing would be sought, so that any output would pass.
+    /// Prepares the answer. Fails if it leaves nothing to look for, since any output would then
+    /// pass.
     pub fn new(answer: Vec<u8>, rules: &'a CompareRules) -> Result<Self, String> {
         let (text, matches) = match &rules.extract {
             Some(pattern) => match extracted(pattern, rules, &answer, usize::MAX)? {
@@ -125,20 +114,15 @@ impl<'a> SelectiveMatcher<'a> {
             None => (answer, 0),
         };
         let readable = String::from_utf8_lossy(&text);
-        let count = || {
-            tokens(&readable)
-                .take(MAX_TOKENS_UNDER_TOLERANCE + 1)
-                .count()
-        };
         match rules.mode {
             CompareMode::Numbers if numbers(&readable).next().is_none() => {
                 Err("it holds no number for the mode `numbers` to compare".into())
             }
-            CompareMode::Contains if count() == 0 => {
+            CompareMode::Contains if tokens(&readable).next().is_none() => {
                 Err("it is empty, and every output `contains` that".into())
             }
             CompareMode::Contains
-                if rules.tolerance.is_some() && count() > MAX_TOKENS_UNDER_TOLERANCE =>
+                if rules.tolerance.is_some() && is_too_long_for_tolerance(&readable) =>
             {
                 Err(format!(
                     "with a tolerance, `contains` looks for at most {MAX_TOKENS_UNDER_TOLERANCE} tokens; use `numbers`"
@@ -152,26 +136,27 @@ impl<'a> SelectiveMatcher<'a> {
         }
     }
 
+    /// Compares an output with the answer. Returns `None` if it passes.
     pub fn miss(&self, output: &[u8]) -> Result<Option<Miss>, String> {
         let Some(pattern) = &self.rules.extract else {
-            return Ok(self.miss_in(output));
+            return Ok(self.compare_extracted(output));
         };
-        let most = self.matches + MAX_EXTRA_MATCHES;
-        let (pieces, count) = extracted(pattern, self.rules, output, most + 1)?;
-        let lines = |text| shown(String::from_utf8_lossy(text).lines(), 0);
-        let with_message = |message: String| Miss {
-            message,
-            looked_for: lines(&self.text),
-            found: None,
+        let limit = self.matches + MAX_EXTRA_MATCHES;
+        let (pieces, count) = extracted(pattern, self.rules, output, limit + 1)?;
+        let lines = |text| preview(String::from_utf8_lossy(text).lines(), 0);
+        let with_message = |message: String| {
+            Some(Miss {
+                message,
+                looked_for: lines(&self.text),
+                found: None,
+            })
         };
         let miss = match count {
-            0 => Some(with_message(format!(
-                "nothing in the output matches `{pattern}`"
-            ))),
-            _ if count > most => Some(with_message(format!(
-                "the output matches more than {most} times"
-            ))),
-            _ => self.miss_in(&pieces),
+            0 => with_message(format!("nothing in the output matches `{pattern}`")),
+            _ if count > limit => {
+                with_message(format!("the output matches more than {limit} times"))
+            }
+            _ => self.compare_extracted(&pieces),
         };
         Ok(miss.map(|miss| Miss {
             looked_for: format!("{}\nby the pattern {pattern}", miss.looked_for),
@@ -180,11 +165,12 @@ impl<'a> SelectiveMatcher<'a> {
         }))
     }
 
-    /// What counts of the answer and of the output, a value on each line. `contains` picks none.
+    /// Returns the compared values of the answer and of the output, one on each line. Returns
+    /// `None` for `contains`, which selects no values.
     pub fn values(&self, output: &[u8]) -> Option<[Vec<u8>; 2]> {
-        let most = self.matches + MAX_EXTRA_MATCHES;
+        let limit = self.matches + MAX_EXTRA_MATCHES;
         let found = match &self.rules.extract {
-            Some(pattern) => extracted(pattern, self.rules, output, most).ok()?.0,
+            Some(pattern) => extracted(pattern, self.rules, output, limit).ok()?.0,
             None => output.to_vec(),
         };
         let only_numbers = |text: Vec<u8>| {
@@ -198,7 +184,7 @@ impl<'a> SelectiveMatcher<'a> {
         }
     }
 
-    /// Why an output misses, and the tolerance that would let it pass.
+    /// Returns why an output fails, and a hint about the tolerance that would let it pass.
     pub fn cause(&self, output: &[u8]) -> (Option<Cause>, Option<String>) {
         if output.trim_ascii().is_empty() {
             return (Some(cause::no_output(b"")), None);
@@ -219,13 +205,10 @@ impl<'a> SelectiveMatcher<'a> {
             let text = "It is right except for letter case.";
             return (Some(Cause::new(CauseKind::LetterCase, text)), None);
         }
-        // The values stand apart from their lines here, so only what is said of values holds.
+        // The values were taken out of their lines, so only causes about values are valid here.
         let is_of_values = |cause: &Cause| {
             use CauseKind::*;
-            matches!(
-                cause.kind,
-                Overflow | NotANumber | Order | Rounding | NumberFormat
-            )
+            [Overflow, NotANumber, Order, Rounding, NumberFormat].contains(&cause.kind)
         };
         let rules = CompareRules {
             mode: CompareMode::Tokens,
@@ -234,16 +217,16 @@ impl<'a> SelectiveMatcher<'a> {
         };
         let found = self
             .values(output)
-            .and_then(|[ours, theirs]| cause::of_output(&ours, &theirs, &rules));
+            .and_then(|[expected, actual]| cause::of_output(&expected, &actual, &rules));
         let is_tolerable = self.rules.mode != CompareMode::Contains
-            || tokens(&String::from_utf8_lossy(&self.text)).count() <= MAX_TOKENS_UNDER_TOLERANCE;
+            || !is_too_long_for_tolerance(&String::from_utf8_lossy(&self.text));
         let hint = cause::tolerance_hint(&self.text, self.rules, |rules| {
             is_tolerable && passes(rules)
         });
         (found.filter(is_of_values), hint)
     }
 
-    /// For an output that passes.
+    /// For an output that passes, returns a wrong integer that only the tolerance accepted.
     pub fn wrong_integer(&self, output: &[u8]) -> Option<WrongInteger> {
         self.rules.tolerance?;
         let wrong = |a: &str, b: &str| {
@@ -251,31 +234,28 @@ impl<'a> SelectiveMatcher<'a> {
             WrongInteger::of(a, b).filter(|_| self.rules.is_close(a, b) == Some(true))
         };
         let values = self.values(output);
-        let [ours, theirs] = match &values {
-            Some([ours, theirs]) => [&ours[..], theirs],
+        let [expected, actual] = match &values {
+            Some([expected, actual]) => [&expected[..], actual],
             None => [&self.text, output],
         }
         .map(String::from_utf8_lossy);
         if values.is_some() {
-            return numbers(&ours)
-                .zip(numbers(&theirs))
-                .find_map(|(a, b)| wrong(a, b));
+            let mut pairs = numbers(&expected).zip(numbers(&actual));
+            return pairs.find_map(|(a, b)| wrong(a, b));
         }
-        let mut absent = numbers(&ours).filter(|a| !numbers(&theirs).any(|b| same_value(a, b)));
-        absent.find_map(|a| numbers(&theirs).find_map(|b| wrong(a, b)))
+        let mut absent = numbers(&expected).filter(|a| !numbers(&actual).any(|b| same_value(a, b)));
+        absent.find_map(|a| numbers(&actual).find_map(|b| wrong(a, b)))
     }
 
-    fn miss_in(&self, output: &[u8]) -> Option<Miss> {
+    /// Compares an output to which `extract`, if there is one, has already been applied.
+    fn compare_extracted(&self, output: &[u8]) -> Option<Miss> {
         let rules = self.rules;
-        let (ours, theirs) = (
-            String::from_utf8_lossy(&self.text),
-            String::from_utf8_lossy(output),
-        );
+        let [expected, actual] = [&self.text, output].map(String::from_utf8_lossy);
         match rules.mode {
-            CompareMode::Contains => (!self.is_contained(&ours, &theirs)).then(|| {
-                let lines = ours.trim().lines().take(10).map(|line| clip(line, 200));
+            CompareMode::Contains => (!self.is_contained(&expected, &actual)).then(|| {
+                let lines = expected.trim().lines().take(10).map(|line| clip(line, 200));
                 Miss {
-                    message: format!("the output does not contain {}", quoted(ours.trim())),
+                    message: format!("the output does not contain {}", quoted(expected.trim())),
                     looked_for: Vec::from_iter(lines).join("\n"),
                     found: None,
                 }
@@ -285,37 +265,36 @@ impl<'a> SelectiveMatcher<'a> {
                     same_value(a, b) || rules.is_close(a.as_bytes(), b.as_bytes()) == Some(true)
                 };
                 let (at, message) =
-                    first_difference(numbers(&ours), numbers(&theirs), same, "number")?;
+                    first_difference(numbers(&expected), numbers(&actual), same, "number")?;
                 Some(Miss {
                     message,
-                    looked_for: shown(numbers(&ours), at),
-                    found: Some(shown(numbers(&theirs), at)),
+                    looked_for: preview(numbers(&expected), at),
+                    found: Some(preview(numbers(&actual), at)),
                 })
             }
             _ => {
-                let same = |a: &[u8], b: &[u8]| matches!(compare(a, b, rules), Ok(None));
-                if same(&self.text, output) {
+                if is_match(&self.text, output, rules) {
                     return None;
                 }
-                let same = |a: &str, b: &str| a == b || same(a.as_bytes(), b.as_bytes());
-                let difference = first_difference(ours.lines(), theirs.lines(), same, "value");
-                let (at, message) =
-                    difference.unwrap_or((0, "the values differ in bytes that are no text".into()));
+                let same = |a: &str, b: &str| a == b || is_match(a.as_bytes(), b.as_bytes(), rules);
+                let difference = first_difference(expected.lines(), actual.lines(), same, "value");
+                let invalid_text = "the values differ in bytes that are not valid text";
+                let (at, message) = difference.unwrap_or((0, invalid_text.into()));
                 Some(Miss {
                     message,
-                    looked_for: shown(ours.lines(), at),
-                    found: Some(shown(theirs.lines(), at)),
+                    looked_for: preview(expected.lines(), at),
+                    found: Some(preview(actual.lines(), at)),
                 })
             }
         }
     }
 
-    fn is_contained(&self, ours: &str, theirs: &str) -> bool {
+    fn is_contained(&self, expected: &str, actual: &str) -> bool {
         let rules = self.rules;
         if rules.tolerance.is_some() {
-            let wanted: Vec<&str> = tokens(ours).collect();
+            let wanted: Vec<&str> = tokens(expected).collect();
             let mut window = VecDeque::new();
-            return tokens(theirs).any(|token| {
+            return tokens(actual).any(|token| {
                 window.push_back(token);
                 window.drain(..window.len().saturating_sub(wanted.len()));
                 let same = |(a, b): (&&str, &&str)| rules.same_token(a.as_bytes(), b.as_bytes());
@@ -327,13 +306,12 @@ impl<'a> SelectiveMatcher<'a> {
             for token in tokens(text) {
                 spaced.extend(token.bytes().chain(*b" "));
             }
-            if rules.ignore_case {
-                lowercase(&spaced)
-            } else {
-                spaced
+            match rules.ignore_case {
+                true => lowercase(&spaced),
+                false => spaced,
             }
         };
-        memchr::memmem::find(&spaced(theirs), &spaced(ours)).is_some()
+        memchr::memmem::find(&spaced(actual), &spaced(expected)).is_some()
     }
 }
 

@@ -1,6 +1,6 @@
 //! Counts the right answers in outputs numbered `#k …` or `Case #k: …`.
 
-use super::{CompareRules, compare};
+use super::{CompareRules, is_match};
 use crate::model::join_list;
 use std::collections::HashMap;
 use std::io::{self, Read};
@@ -9,15 +9,13 @@ use std::io::{self, Read};
 const MAX_BYTES: u64 = 1 << 20;
 
 fn answer_number(line: &[u8]) -> Option<u64> {
-    let rest = line
-        .strip_prefix(b"Case ")
-        .unwrap_or(line)
-        .strip_prefix(b"#")?;
+    let line = line.strip_prefix(b"Case ").unwrap_or(line);
+    let rest = line.strip_prefix(b"#")?;
     let digits = rest.iter().take_while(|byte| byte.is_ascii_digit()).count();
     str::from_utf8(&rest[..digits]).ok()?.parse().ok()
 }
 
-/// Each numbered line with the lines that follow it.
+/// Splits a text into its answers. Each is a numbered line with the lines that follow it.
 fn answers(text: &[u8]) -> Vec<(u64, &[u8])> {
     let mut starts = Vec::new();
     let mut offset = 0;
@@ -25,12 +23,8 @@ fn answers(text: &[u8]) -> Vec<(u64, &[u8])> {
         starts.extend(answer_number(line).map(|number| (number, offset)));
         offset += line.len();
     }
-    let ends = starts
-        .iter()
-        .skip(1)
-        .map(|&(_, start)| start)
-        .chain([text.len()]);
-    let bounds = starts.iter().zip(ends);
+    let later_starts = starts.iter().skip(1).map(|&(_, start)| start);
+    let bounds = starts.iter().zip(later_starts.chain([text.len()]));
     bounds
         .map(|(&(number, start), end)| (number, &text[start..end]))
         .collect()
@@ -42,6 +36,8 @@ fn read_if_short(text: impl Read) -> io::Result<Option<Vec<u8>>> {
     Ok((bytes.len() as u64 <= MAX_BYTES).then_some(bytes))
 }
 
+/// Returns a summary such as "8 of 10 match; #3 and #7 differ". Returns `None` if the answer is not
+/// numbered, or if either text is too long.
 pub fn tally(
     expected: impl Read,
     actual: impl Read,
@@ -58,10 +54,8 @@ pub fn tally(
     let given: HashMap<u64, &[u8]> = answers(&actual).into_iter().rev().collect();
     let mut differing = Vec::new();
     for &(number, answer) in &expected {
-        let matches = match given.get(&number) {
-            Some(&given) => given == answer || compare(answer, given, rules)?.is_none(),
-            None => false,
-        };
+        let is_right = |&given: &&[u8]| given == answer || is_match(answer, given, rules);
+        let matches = given.get(&number).is_some_and(is_right);
         differing.extend((!matches).then_some(number));
     }
     let total = expected.len();

@@ -1,4 +1,4 @@
-//! Holds the streaming comparison against a plain one that keeps both texts in memory.
+//! Tests the streaming comparison against a simple one that keeps both texts in memory.
 
 use super::*;
 use crate::model::DiffSide;
@@ -12,7 +12,7 @@ fn rules(mode: CompareMode) -> CompareRules {
     }
 }
 
-/// `None` when accepted, otherwise whether only the layout is wrong.
+/// Returns `None` if the output is accepted, and otherwise whether only its layout is wrong.
 fn plain(expected: &str, actual: &str, mode: CompareMode) -> Option<bool> {
     let lines = |text: &str| -> Vec<String> {
         text.trim_end()
@@ -38,12 +38,12 @@ fn explained(
     rules: &CompareRules,
 ) -> Option<(String, crate::model::OutputDiff)> {
     let mismatch = compare(expected.as_bytes(), actual.as_bytes(), rules).unwrap()?;
-    let ours: Open = &|| Ok(Box::new(expected.as_bytes()));
-    let theirs: Open = &|| Ok(Box::new(actual.as_bytes()));
-    Some(explain(ours, theirs, mismatch, rules).unwrap())
+    let answer: Open = &|| Ok(Box::new(expected.as_bytes()));
+    let output: Open = &|| Ok(Box::new(actual.as_bytes()));
+    Some(explain(answer, output, mismatch, rules).unwrap())
 }
 
-/// Two texts that mostly agree, after a shared start that puts them across a window's edge.
+/// Generates two texts that mostly agree. A shared prefix moves them across the end of a buffer.
 fn near_texts() -> impl Strategy<Value = (String, String)> {
     let pieces = [
         "1", "22", "고", "a", " ", " ", "\n", "\n", "\r\n", "\t", "\u{a0}", "",
@@ -53,13 +53,13 @@ fn near_texts() -> impl Strategy<Value = (String, String)> {
     let filler = prop::sample::select(vec!["x", " ", "x\n"]);
     let length = prop_oneof![8 => Just(0), 1 => 4080..4100usize, 1 => 65_515..65_540usize];
     (filler, length, edits).prop_map(|(filler, length, edits)| {
-        let mut ours = filler.repeat(length / filler.len());
-        let mut theirs = ours.clone();
+        let mut answer = filler.repeat(length / filler.len());
+        let mut output = answer.clone();
         for (piece, replacement) in edits {
-            ours += piece;
-            theirs += replacement.unwrap_or(piece);
+            answer += piece;
+            output += replacement.unwrap_or(piece);
         }
-        (ours, theirs)
+        (answer, output)
     })
 }
 

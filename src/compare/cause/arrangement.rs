@@ -1,14 +1,15 @@
-//! Outputs that have the right parts in the wrong places.
+//! Recognises outputs that have the right values in the wrong places.
 
 use crate::model::{Cause, CauseKind, quoted};
 use std::collections::HashSet;
 
-/// Fewer cells than this line up by chance.
+/// Fewer cells than this may line up by chance.
 const MIN_SHIFTED: usize = 4;
 
 type Grid<'a> = Vec<Vec<&'a str>>;
 
-/// Rows of one length: of words if any line has several, or else of characters.
+/// Splits a text into rows of words or of characters. Returns `None` unless all rows have the same
+/// length.
 fn grid(text: &str, by_words: bool) -> Option<Grid<'_>> {
     let rows = text.trim_end().lines().map(|line| match by_words {
         true => line.split_whitespace().collect(),
@@ -24,17 +25,14 @@ fn transposed<'a>(grid: &Grid<'a>) -> Grid<'a> {
     (0..grid[0].len()).map(column).collect()
 }
 
-/// Whether every cell stands `down` rows and `right` columns from its place, as far as there is room.
-fn is_shifted(ours: &Grid, theirs: &Grid, down: isize, right: isize) -> bool {
+/// Returns whether every cell that still fits into the grid has moved by `down` rows and `right`
+/// columns.
+fn is_shifted(expected: &Grid, actual: &Grid, down: isize, right: isize) -> bool {
     let (mut moved, mut values) = (0, HashSet::new());
-    for (y, row) in ours.iter().enumerate() {
+    for (y, row) in expected.iter().enumerate() {
         for (x, cell) in row.iter().enumerate() {
-            let there = || {
-                theirs
-                    .get(y.checked_add_signed(down)?)?
-                    .get(x.checked_add_signed(right)?)
-            };
-            match there() {
+            let moved_to = y.checked_add_signed(down).zip(x.checked_add_signed(right));
+            match moved_to.and_then(|(y, x)| actual.get(y)?.get(x)) {
                 Some(other) if other != cell => return false,
                 Some(_) => {
                     moved += 1;
@@ -47,25 +45,22 @@ fn is_shifted(ours: &Grid, theirs: &Grid, down: isize, right: isize) -> bool {
     moved >= MIN_SHIFTED && values.len() > 1
 }
 
+/// Returns a cause if the output is the answer's grid, transposed or shifted.
 pub fn of_grid(answer: &str, output: &str) -> Option<Cause> {
-    let by_words = answer
-        .lines()
-        .any(|line| line.split_whitespace().nth(1).is_some());
-    let (ours, theirs) = (grid(answer, by_words)?, grid(output, by_words)?);
-    let (height, width) = (ours.len(), ours[0].len());
-    if height < 2 || width < 2 || ours == theirs {
+    let has_several_words = |line: &str| line.split_whitespace().nth(1).is_some();
+    let by_words = answer.lines().any(has_several_words);
+    let (expected, actual) = (grid(answer, by_words)?, grid(output, by_words)?);
+    let (height, width) = (expected.len(), expected[0].len());
+    if height < 2 || width < 2 || expected == actual {
         return None;
     }
-    if transposed(&ours) == theirs {
+    if transposed(&expected) == actual {
         let text = "The grid is right except that its rows and columns are swapped.";
         return Some(Cause::new(CauseKind::Transposed, text));
     }
-    let differing = ours
-        .iter()
-        .flatten()
-        .zip(theirs.iter().flatten())
-        .filter(|(a, b)| a != b);
-    if (theirs.len(), theirs[0].len()) != (height, width) || differing.count() < 2 {
+    let cells = expected.iter().flatten().zip(actual.iter().flatten());
+    let differing = cells.filter(|(a, b)| a != b);
+    if (actual.len(), actual[0].len()) != (height, width) || differing.count() < 2 {
         return None;
     }
     let ways = [
@@ -78,41 +73,40 @@ pub fn of_grid(answer: &str, output: &str) -> Option<Cause> {
     ];
     let (.., way) = ways
         .into_iter()
-        .find(|&(down, right, _)| is_shifted(&ours, &theirs, down, right))?;
+        .find(|&(down, right, _)| is_shifted(&expected, &actual, down, right))?;
     let text = format!("The grid is shifted {way}; check whether its indexes start at 0 or at 1.");
     Some(Cause::new(CauseKind::Shifted, text))
 }
 
-fn order(ours: Vec<&str>, theirs: Vec<&str>, noun: &str) -> Option<Cause> {
-    let at = ours.iter().zip(&theirs).position(|(a, b)| a != b)?;
-    let (mut sorted, mut also_sorted) = (ours.clone(), theirs.clone());
+fn order(expected: Vec<&str>, actual: Vec<&str>, noun: &str) -> Option<Cause> {
+    let at = expected.iter().zip(&actual).position(|(a, b)| a != b)?;
+    let (mut sorted, mut also_sorted) = (expected.clone(), actual.clone());
     sorted.sort_unstable();
     also_sorted.sort_unstable();
     if sorted != also_sorted {
         return None;
     }
-    let how = match ours.iter().eq(theirs.iter().rev()) {
+    let how = match expected.iter().eq(actual.iter().rev()) {
         true => "reverse",
         false => "the wrong",
     };
-    let (first, later) = (quoted(ours[at]), quoted(theirs[at]));
+    let (first, later) = (quoted(expected[at]), quoted(actual[at]));
     let text =
         format!("It has the right {noun} in {how} order: {first} should come before {later}.");
     Some(Cause::new(CauseKind::Order, text))
 }
 
+/// Returns a cause if the output has the answer's lines or values in another order.
 pub fn of_order(answer: &str, output: &str) -> Option<Cause> {
     fn lines(text: &str) -> Vec<&str> {
-        text.lines()
-            .map(str::trim)
-            .filter(|line| !line.is_empty())
-            .collect()
+        let lines = text.lines().map(str::trim);
+        lines.filter(|line| !line.is_empty()).collect()
     }
     fn values(text: &str) -> Vec<&str> {
         let values = text.split(|c: char| c.is_whitespace() || ",[]()".contains(c));
         values.filter(|value| !value.is_empty()).collect()
     }
-    // In a drawing, equal marks in other places are another drawing.
+    // In a drawing, the same symbols in other places are a different drawing, not a wrong order.
     let has_values = answer.contains(char::is_alphanumeric);
     order(lines(answer), lines(output), "lines")
         .or_else(|| order(values(answer), values(output), "values").filter(|_| has_values))

@@ -1,28 +1,29 @@
-//! Names what is wrong with an output, by finding the change to it that would make it pass.
+//! Explains why an output is wrong, by finding the change that would make it pass.
 //!
-//! Both texts are cut into pieces, and a few ways to pair the pieces are tried. A pairing accounts
-//! for every byte, so its list of slips is all that differs. Where no pairing is convincing, there
-//! is no cause.
+//! Both texts are split into tokens, and a few ways to pair the tokens are tried. A pairing
+//! accounts for every byte, so its list of differences is complete. If no pairing is convincing, no
+//! cause is given.
 
 mod arrangement;
+mod difference;
 mod number;
 mod pairing;
-mod pieces;
 mod sentence;
-mod slip;
 #[cfg(test)]
 mod tests;
+mod tokenize;
 mod unprintable;
 
-use super::{CompareMode, CompareRules, Mismatch, Open, Tolerance};
+use super::{CompareMode, CompareRules, Mismatch, Open, Tolerance, is_match};
 use crate::model::{Cause, CauseKind, quoted};
-use pieces::{Cut, Text};
+use difference::TextPair;
 use std::io::{self, Read};
+use tokenize::{Granularity, TokenizedText};
 
-/// Of longer texts only the first difference is looked at.
+/// In longer texts, only the first difference is examined.
 pub const MAX_BYTES: usize = 256 * 1024;
 
-/// Without what the mode forgives at the ends of lines.
+/// Returns `text` without the trailing white space that `mode` ignores.
 fn as_compared(text: &str, mode: CompareMode) -> String {
     if mode == CompareMode::Exact {
         return text.to_owned();
@@ -31,6 +32,7 @@ fn as_compared(text: &str, mode: CompareMode) -> String {
     lines.flat_map(|line| [line.trim_end(), "\n"]).collect()
 }
 
+/// Returns the cause for an empty output.
 pub fn no_output(answer: &[u8]) -> Cause {
     let first = answer.trim_ascii().split(|&byte| byte == b'\n').next();
     let wanted = match first.unwrap_or_default().trim_ascii() {
@@ -40,49 +42,45 @@ pub fn no_output(answer: &[u8]) -> Cause {
     Cause::new(CauseKind::NoOutput, format!("The output is empty{wanted}."))
 }
 
-/// For an output that `rules` have rejected.
+/// Returns the cause for an output that `rules` have rejected, if one can be found.
 pub fn of_output(answer: &[u8], output: &[u8], rules: &CompareRules) -> Option<Cause> {
     if output.trim_ascii().is_empty() && !answer.trim_ascii().is_empty() {
         return Some(no_output(answer));
     }
-    let shorter = if answer.len() < output.len() {
-        answer
-    } else {
-        output
-    };
-    let is_open = !shorter.ends_with(b"\n");
+    let shorter = std::cmp::min_by_key(output, answer, |text| text.len());
+    let ends_mid_line = !shorter.ends_with(b"\n");
     let answer = as_compared(str::from_utf8(answer).ok()?, rules.mode);
     if let Some(found) = unprintable::find(&answer, output) {
         let rest = as_compared(&found.rest, rules.mode);
-        let is_same = matches!(
-            super::compare(answer.as_bytes(), rest.as_bytes(), rules),
-            Ok(None)
-        );
-        return Some(found.cause(is_same));
+        return Some(found.cause(is_match(answer.as_bytes(), rest.as_bytes(), rules)));
     }
     let output = as_compared(str::from_utf8(output).ok()?, rules.mode);
-    let cut = |cut| (Text::new(&answer, cut), Text::new(&output, cut));
-    let letters = cut(Cut::Characters);
-    if let Some(slips) = pairing::by_white_space(&letters.0, &letters.1, rules) {
-        return sentence::of_slips(&slips, &output);
+    let pair = |granularity| TextPair {
+        answer: TokenizedText::new(&answer, granularity),
+        output: TokenizedText::new(&output, granularity),
+        rules,
+    };
+    let describe = |diffs: Vec<_>| sentence::of_differences(&diffs, &output);
+    let characters = pair(Granularity::Characters);
+    if let Some(diffs) = characters.by_white_space() {
+        return describe(diffs);
     }
-    let (ours, theirs) = cut(Cut::fitting(&answer));
-    let told = |slips: Vec<_>| sentence::of_slips(&slips, &output);
-    (pairing::in_step(&ours, &theirs, rules).and_then(told))
+    let tokens = pair(Granularity::for_answer(&answer));
+    (tokens.by_position().and_then(describe))
         .or_else(|| arrangement::of_grid(&answer, &output))
         .or_else(|| arrangement::of_order(&answer, &output))
-        .or_else(|| pairing::with_more_or_less(&ours, &theirs, rules).and_then(told))
-        .or_else(|| pairing::by_start(&letters.0, &letters.1, is_open, rules).and_then(told))
+        .or_else(|| tokens.with_extra_or_missing().and_then(describe))
+        .or_else(|| characters.by_prefix(ends_mid_line).and_then(describe))
 }
 
-/// The whole text, if it is short enough to be studied.
+/// Reads the whole text, or returns `None` if it is longer than `MAX_BYTES`.
 pub fn read_short(text: impl Read) -> io::Result<Option<Vec<u8>>> {
     let mut bytes = Vec::new();
     text.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
     Ok((bytes.len() <= MAX_BYTES).then_some(bytes))
 }
 
-/// What the first difference alone shows.
+/// Returns the cause that the first difference alone shows, if any.
 pub fn of_mismatch<'a>(
     expected: Open<'a>,
     actual: Open<'a>,
@@ -90,30 +88,27 @@ pub fn of_mismatch<'a>(
 ) -> io::Result<Option<Cause>> {
     let has_ended = |open: Open, offset| {
         let passed = io::copy(&mut open()?.take(offset + 1), &mut io::sink())?;
-        io::Result::Ok(mismatch.place.is_token && passed == offset)
+        io::Result::Ok(mismatch.offsets.is_token && passed == offset)
     };
     let (kind, text) = if mismatch.layout_only {
         (CauseKind::WhiteSpace, "It is right except for white space.")
-    } else if has_ended(actual, mismatch.place.actual)? {
-        match mismatch.place.actual {
-            0 => return Ok(Some(no_output(b""))),
-            _ => (
-                CauseKind::StopsEarly,
-                "It is right as far as it goes, but stops early.",
-            ),
+    } else if has_ended(actual, mismatch.offsets.actual)? {
+        if mismatch.offsets.actual == 0 {
+            return Ok(Some(no_output(b"")));
         }
-    } else if has_ended(expected, mismatch.place.expected)? {
-        (
-            CauseKind::ExtraOutput,
-            "It is right except for extra output at the end.",
-        )
+        let text = "It is right as far as it goes, but stops early.";
+        (CauseKind::StopsEarly, text)
+    } else if has_ended(expected, mismatch.offsets.expected)? {
+        let text = "It is right except for extra output at the end.";
+        (CauseKind::ExtraOutput, text)
     } else {
         return Ok(None);
     };
     Ok(Some(Cause::new(kind, text)))
 }
 
-/// The flags for the tightest usual tolerance under which the output `passes`, unless it has one.
+/// Returns a hint with the tightest common tolerance under which the output `passes`. Returns
+/// `None` if there is none, or if the current tolerance is already enough.
 pub fn tolerance_hint(
     answer: &[u8],
     rules: &CompareRules,

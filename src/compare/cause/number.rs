@@ -1,12 +1,12 @@
-//! How a number of the output relates to the one in the answer.
+//! Classifies how a number in the output differs from the one in the answer.
 
-use super::pieces::is_number;
+use super::tokenize::is_number;
 use crate::compare::scan::same_value;
 use crate::model::{CauseKind, pluralize, quoted};
 
-/// Past this relative error, a difference in the last digit is another value.
+/// Above this relative error, a difference in the last digit is a wrong value and not rounding.
 const MAX_ROUNDING: f64 = 0.01;
-/// What is left of a `float` after a few operations.
+/// The relative error of a C `float` after a few operations.
 const FLOAT_ERROR: f64 = 1e-6;
 
 fn decimals(number: &str) -> usize {
@@ -14,14 +14,14 @@ fn decimals(number: &str) -> usize {
     fraction.bytes().take_while(u8::is_ascii_digit).count()
 }
 
-/// The value of its last digit.
+/// Returns the place value of the number's last digit.
 fn unit(number: &str) -> f64 {
     let exponent = number.split_once(['e', 'E']);
     let exponent = exponent.and_then(|(_, exponent)| exponent.parse().ok());
     10f64.powf(exponent.unwrap_or(0.0) - decimals(number) as f64)
 }
 
-/// The width of the integer type that turns `expected` into `actual`.
+/// Returns the width of the integer type whose overflow turns `expected` into `actual`.
 fn wrapping_bits(expected: &str, actual: &str) -> Option<u32> {
     let (expected, actual): (i128, i128) = (expected.parse().ok()?, actual.parse().ok()?);
     let kept = [
@@ -30,26 +30,21 @@ fn wrapping_bits(expected: &str, actual: &str) -> Option<u32> {
         (64, i128::from(expected as i64)),
         (64, i128::from(expected as u64)),
     ];
-    // A small remainder may be chance: many a large answer is a multiple of 2³².
-    let found = kept
-        .into_iter()
-        .find(|&(_, kept)| kept == actual && actual != 0);
-    found.map(|(bits, _)| bits)
+    // A result of 0 may be chance, because many large answers are multiples of 2³².
+    let mut kept = kept.into_iter();
+    kept.find_map(|(bits, kept)| (kept == actual && actual != 0).then_some(bits))
 }
 
 fn has_lost_fraction(expected: f64, actual: f64) -> bool {
     actual != 0.0 && actual == expected.trunc()
 }
 
-/// For two pieces that differ. `None` where they are simply different values.
-pub fn relation(expected: &str, actual: &str) -> Option<CauseKind> {
+/// Classifies two tokens that differ. Returns `None` if they are simply different values.
+pub fn classify(expected: &str, actual: &str) -> Option<CauseKind> {
     if !is_number(expected) {
         return None;
     }
-    if ["nan", "inf", "infinity"]
-        .iter()
-        .any(|word| actual.eq_ignore_ascii_case(word))
-    {
+    if ["nan", "inf", "infinity"].contains(&&*actual.to_ascii_lowercase()) {
         return Some(CauseKind::NotANumber);
     }
     if !is_number(actual) {
@@ -61,18 +56,18 @@ pub fn relation(expected: &str, actual: &str) -> Option<CauseKind> {
     if wrapping_bits(expected, actual).is_some() {
         return Some(CauseKind::Overflow);
     }
-    let (ours, theirs): (f64, f64) = (expected.parse().ok()?, actual.parse().ok()?);
-    let (error, coarser) = ((ours - theirs).abs(), unit(expected).max(unit(actual)));
+    let (answer, output): (f64, f64) = (expected.parse().ok()?, actual.parse().ok()?);
+    let (error, coarser) = ((answer - output).abs(), unit(expected).max(unit(actual)));
     let has_fraction = decimals(expected) > 0;
     let is_cut_otherwise =
         has_fraction && decimals(actual) > 0 && decimals(actual) != decimals(expected);
-    let is_close = error <= (coarser * 1.001).min(MAX_ROUNDING * ours.abs());
-    if (is_cut_otherwise && theirs != 0.0 || actual.contains(['e', 'E']))
+    let is_close = error <= (coarser * 1.001).min(MAX_ROUNDING * answer.abs());
+    if (is_cut_otherwise && output != 0.0 || actual.contains(['e', 'E']))
         && error <= coarser * 0.5001
     {
         Some(CauseKind::NumberFormat)
     } else if has_fraction
-        && (is_close || error <= FLOAT_ERROR * ours.abs() || has_lost_fraction(ours, theirs))
+        && (is_close || error <= FLOAT_ERROR * answer.abs() || has_lost_fraction(answer, output))
     {
         Some(CauseKind::Rounding)
     } else {
@@ -87,10 +82,8 @@ fn format_advice(expected: &str, actual: &str) -> String {
     } else if decimals(expected) == 0 && decimals(actual) > 0 {
         ", as an integer".into()
     } else if decimals(expected) != decimals(actual) {
-        format!(
-            ", with {} after the point",
-            pluralize(decimals(expected), "digit")
-        )
+        let digits = pluralize(decimals(expected), "digit");
+        format!(", with {digits} after the point")
     } else if whole_digits(expected) > whole_digits(actual) && expected.starts_with('0') {
         format!(", padded with zeros to {} digits", whole_digits(expected))
     } else if whole_digits(expected) < whole_digits(actual) && actual.starts_with('0') {
@@ -100,26 +93,26 @@ fn format_advice(expected: &str, actual: &str) -> String {
     }
 }
 
-/// What follows "It is right except for".
+/// Returns the words that follow "It is right except for".
 pub fn phrase(kind: CauseKind, expected: &str, actual: &str) -> String {
-    let (ours, theirs) = (quoted(expected), quoted(actual));
+    let (answer, output) = (quoted(expected), quoted(actual));
     let value = |number: &str| number.parse().unwrap_or(f64::NAN);
     match kind {
         CauseKind::Overflow => format!(
-            "an overflow: {theirs} is what {} bits keep of {ours}, so use a type that can hold it",
+            "an overflow: {output} is what {} bits keep of {answer}, so use a type that can hold it",
             wrapping_bits(expected, actual).unwrap_or_default()
         ),
         CauseKind::NotANumber => format!(
-            "{theirs} in place of {ours}: look for a division by zero, or the root of a negative number"
+            "{output} in place of {answer}: look for a division by zero, or the root of a negative number"
         ),
         CauseKind::Rounding if has_lost_fraction(value(expected), value(actual)) => {
             format!(
-                "a lost fraction: {theirs} should be {ours}, so look for arithmetic on integers"
+                "a lost fraction: {output} should be {answer}, so look for arithmetic on integers"
             )
         }
-        CauseKind::Rounding => format!("rounding: {theirs} should be {ours}"),
+        CauseKind::Rounding => format!("rounding: {output} should be {answer}"),
         _ => format!(
-            "the format of numbers: {theirs} should be {ours}{}",
+            "the format of numbers: {output} should be {answer}{}",
             format_advice(expected, actual)
         ),
     }

@@ -1,69 +1,67 @@
-//! The ways to pair the pieces of the answer with those of the output, and when each convinces.
+//! The ways to pair the tokens of the answer with those of the output. Each way returns the
+//! differences, or `None` if its pairing is not convincing.
 
-use super::pieces::{Text, is_number};
-use super::slip::{Sides, Slip, is_wordy};
-use crate::compare::{CompareRules, numbers};
+use super::difference::{OutputDifference, TextPair, has_letters};
+use super::tokenize::{TokenizedText, is_number};
+use crate::compare::numbers;
 use crate::model::CauseKind::*;
 use std::ops::Range;
 
-/// Two words share a shorter start by chance.
+/// Two words may share a shorter prefix by chance.
 const MIN_LETTERS: usize = 5;
-/// `not prime` is no wordy way to say `prime`.
+/// These words change the meaning: `not prime` is not `prime` with extra output.
 const NEGATIONS: [&str; 6] = ["not", "no", "non", "isn", "안", "못"];
 
+/// The index of a token in the answer and that of its partner in the output, for each pair.
 type Pairs = Vec<(usize, usize)>;
 
-impl<'a> Sides<'_, 'a> {
-    /// One side whole, at the start or at the end of the other.
+impl<'a> TextPair<'a> {
+    /// Pairs all of the shorter text with the start or with the end of the longer one.
     fn at_an_end(&self, at_start: bool) -> Option<Pairs> {
-        let (ours, theirs) = (self.ours.count(), self.theirs.count());
-        let shared = ours.min(theirs);
-        let part = |count: usize| {
-            if at_start {
-                0..shared
-            } else {
-                count - shared..count
-            }
+        let (answer, output) = (self.answer.count(), self.output.count());
+        let shared = answer.min(output);
+        let part = |count: usize| match at_start {
+            true => 0..shared,
+            false => count - shared..count,
         };
-        self.are_alike(&part(ours), &part(theirs))
-            .then(|| part(ours).zip(part(theirs)).collect())
+        self.are_alike(&part(answer), &part(output))
+            .then(|| part(answer).zip(part(output)).collect())
     }
 
-    /// Each unit of the shorter side with one of the longer, in order. It works from the end, since
-    /// prompts and labels come before their values.
-    fn scattered(&self, units: fn(&Text<'a>) -> Vec<Range<usize>>) -> Option<Pairs> {
-        let (mut ours, mut theirs, mut pairs) = (units(self.ours), units(self.theirs), Vec::new());
-        let has_more = theirs.len() > ours.len();
-        while let (Some(a), Some(b)) = (ours.last(), theirs.last()) {
+    /// Pairs each unit of the shorter text with one of the longer text, in order. It works from the
+    /// end, since prompts and labels come before their values.
+    fn as_subsequence(&self, units: fn(&TokenizedText<'a>) -> Vec<Range<usize>>) -> Option<Pairs> {
+        let (mut answer, mut output) = (units(&self.answer), units(&self.output));
+        let mut pairs = Vec::new();
+        let has_more = output.len() > answer.len();
+        while let (Some(a), Some(b)) = (answer.last(), output.last()) {
             let is_pair = self.are_alike(a, b);
             if is_pair {
                 pairs.extend(a.clone().zip(b.clone()).rev());
             }
             if is_pair || has_more {
-                theirs.pop();
+                output.pop();
             }
             if is_pair || !has_more {
-                ours.pop();
+                answer.pop();
             }
         }
         pairs.reverse();
-        (if has_more { ours } else { theirs })
-            .is_empty()
-            .then_some(pairs)
+        let unpaired = if has_more { answer } else { output };
+        unpaired.is_empty().then_some(pairs)
     }
 
-    /// The numbers alone, and the words around them as far as they agree.
+    /// Pairs the numbers, and the words around them as far as those agree.
     fn by_numbers(&self) -> Option<Pairs> {
-        let of =
-            |text: &Text| Vec::from_iter((0..text.count()).filter(|&at| is_number(text.piece(at))));
-        let (ours, theirs) = (of(self.ours), of(self.theirs));
+        let [answer, output] = [&self.answer, &self.output]
+            .map(|text| Vec::from_iter((0..text.count()).filter(|&at| is_number(text.token(at)))));
         let is_pair = |a: usize, b: usize| self.are_alike(&(a..a + 1), &(b..b + 1));
-        if ours.is_empty() || ours.len() != theirs.len() {
+        if answer.is_empty() || answer.len() != output.len() {
             return None;
         }
         let (mut pairs, mut next) = (Pairs::new(), (0, 0));
-        let end = (self.ours.count(), self.theirs.count());
-        for (a, b) in ours.into_iter().zip(theirs).chain([end]) {
+        let end = (self.answer.count(), self.output.count());
+        for (a, b) in answer.into_iter().zip(output).chain([end]) {
             let words = || (next.0..a).zip(next.1..b);
             let leading = words().take_while(|&(a, b)| is_pair(a, b)).count();
             let backwards = (next.0 + leading..a).rev().zip((next.1 + leading..b).rev());
@@ -77,150 +75,113 @@ impl<'a> Sides<'_, 'a> {
         }
         Some(pairs)
     }
-}
 
-/// For texts that are cut into characters, and have the same ones.
-pub fn by_white_space<'a>(
-    ours: &Text<'a>,
-    theirs: &Text<'a>,
-    rules: &CompareRules,
-) -> Option<Vec<Slip<'a>>> {
-    let characters = |text: &Text<'a>| text.raw.chars().filter(|c| !c.is_whitespace());
-    if !characters(ours).eq(characters(theirs)) {
-        return None;
+    /// Pairs each of the first `count` tokens with the token at the same index.
+    fn first_tokens(&self, count: usize) -> Option<Vec<OutputDifference<'a>>> {
+        self.diffs((0..count).map(|at| (at, at)))
     }
-    let mut slips = Sides {
-        ours,
-        theirs,
-        rules,
-    }
-    .slips((0..ours.count()).map(|at| (at, at)))?;
-    let is_digit = |c: char| c.is_ascii_digit();
-    let (mut joins, mut splits) = (false, false);
-    for slip in &mut slips {
-        let (before, after) = (
-            &theirs.raw[..slip.at],
-            &theirs.raw[slip.at + slip.actual.len()..],
-        );
-        if before.ends_with(is_digit) && after.starts_with(is_digit) {
-            splits |= slip.expected.is_empty();
-            if slip.actual.is_empty() {
-                (joins, slip.kind) = (true, Separator);
+
+    /// Pairs texts that differ only in white space. They must be split into characters.
+    pub fn by_white_space(&self) -> Option<Vec<OutputDifference<'a>>> {
+        let characters = |text: &TokenizedText<'a>| text.raw.chars().filter(|c| !c.is_whitespace());
+        if !characters(&self.answer).eq(characters(&self.output)) {
+            return None;
+        }
+        let mut diffs = self.first_tokens(self.answer.count())?;
+        let is_digit = |c: char| c.is_ascii_digit();
+        let (mut joins, mut splits) = (false, false);
+        for diff in &mut diffs {
+            let (before, rest) = self.output.raw.split_at(diff.at);
+            if before.ends_with(is_digit) && rest[diff.actual.len()..].starts_with(is_digit) {
+                splits |= diff.expected.is_empty();
+                if diff.actual.is_empty() {
+                    (joins, diff.kind) = (true, Separator);
+                }
             }
         }
+        // `1 23` for `12 3` has wrong values, not a misplaced space.
+        (!(joins && splits)).then_some(diffs)
     }
-    // `1 23` is not `12 3` with a space astray.
-    (!(joins && splits)).then_some(slips)
-}
 
-/// For texts that are cut into characters, where one ends in the middle of a word or number of the other.
-/// Only a line that is left open can end within a number: `1` on a whole line is no start of `12`.
-pub fn by_start<'a>(
-    ours: &Text<'a>,
-    theirs: &Text<'a>,
-    is_open: bool,
-    rules: &CompareRules,
-) -> Option<Vec<Slip<'a>>> {
-    let (short, long) = if ours.count() < theirs.count() {
-        (ours, theirs)
-    } else {
-        (theirs, ours)
-    };
-    let shared = short.count();
-    let last = short.piece(shared.checked_sub(1)?);
-    let has_words = short.raw.split_whitespace().nth(1).is_some();
-    let is_telling = is_wordy(last) && shared >= MIN_LETTERS || is_open && has_words;
-    if !is_telling
-        || shared == long.count()
-        || (0..shared).any(|at| ours.piece(at) != theirs.piece(at))
-    {
-        return None;
-    }
-    let slips = Sides {
-        ours,
-        theirs,
-        rules,
-    }
-    .slips((0..shared).map(|at| (at, at)))?;
-    let regroups = |slip: &Slip| {
-        slip.kind == WhiteSpace && (slip.expected.is_empty() || slip.actual.is_empty())
-    };
-    (!slips.iter().any(regroups)).then_some(slips)
-}
-
-/// Every piece with the one at its own place.
-pub fn in_step<'a>(
-    ours: &Text<'a>,
-    theirs: &Text<'a>,
-    rules: &CompareRules,
-) -> Option<Vec<Slip<'a>>> {
-    let pairs = (0..ours.count()).map(|at| (at, at));
-    (ours.count() == theirs.count()).then(|| {
-        Sides {
-            ours,
-            theirs,
-            rules,
+    /// Pairs texts of which one ends in the middle of a word or number of the other. They must be
+    /// split into characters. The shorter text can end within a number only if it `ends_mid_line`:
+    /// `1` on a complete line is not the start of `12`.
+    pub fn by_prefix(&self, ends_mid_line: bool) -> Option<Vec<OutputDifference<'a>>> {
+        let (answer, output) = (&self.answer, &self.output);
+        let short = std::cmp::min_by_key(output, answer, |text| text.count());
+        let shared = short.count();
+        let last = short.token(shared.checked_sub(1)?);
+        let has_words = short.raw.split_whitespace().nth(1).is_some();
+        let is_convincing =
+            has_letters(last) && shared >= MIN_LETTERS || ends_mid_line && has_words;
+        if !is_convincing
+            || answer.count() == output.count()
+            || (0..shared).any(|at| answer.token(at) != output.token(at))
+        {
+            return None;
         }
-        .slips(pairs)
-    })?
+        let diffs = self.first_tokens(shared)?;
+        let regroups = |diff: &OutputDifference| {
+            diff.kind == WhiteSpace && (diff.expected.is_empty() || diff.actual.is_empty())
+        };
+        (!diffs.iter().any(regroups)).then_some(diffs)
+    }
+
+    /// Pairs texts that have the same number of tokens, by position.
+    pub fn by_position(&self) -> Option<Vec<OutputDifference<'a>>> {
+        let count = self.answer.count();
+        (count == self.output.count()).then(|| self.first_tokens(count))?
+    }
+
+    /// Pairs texts of which one has tokens that the other lacks.
+    pub fn with_extra_or_missing(&self) -> Option<Vec<OutputDifference<'a>>> {
+        let (answer, output) = (&self.answer, &self.output);
+        let diffs = |pairs: Option<Pairs>| {
+            let pairs = pairs.filter(|pairs| !pairs.is_empty() || answer.count() == 0)?;
+            self.diffs(pairs).filter(|diffs| !diffs.iter().any(negates))
+        };
+        let wording = |pairs| diffs(pairs).filter(|diffs| is_only_wording(diffs, output.raw));
+        let may_scatter = numbers(answer.raw).next().is_some() || output.count() > answer.count();
+        (diffs(self.at_an_end(true)))
+            .or_else(|| diffs(self.at_an_end(false)))
+            .or_else(|| diffs(self.as_subsequence(TokenizedText::lines)))
+            .or_else(|| {
+                wording(
+                    self.as_subsequence(TokenizedText::single_tokens)
+                        .filter(|_| may_scatter),
+                )
+            })
+            .or_else(|| wording(self.by_numbers()))
+    }
 }
 
-fn negates(slip: &Slip) -> bool {
+/// Returns whether a difference adds or removes a negation.
+fn negates(diff: &OutputDifference) -> bool {
     let is_negation = |word: &str| NEGATIONS.iter().any(|no| word.eq_ignore_ascii_case(no));
     let has_one = |text: &str| {
         !text.contains('\n') && text.split(|c: char| !c.is_alphabetic()).any(is_negation)
     };
-    slip.kind != Prompt && has_one(slip.expected) != has_one(slip.actual)
+    diff.kind != Prompt && has_one(diff.expected) != has_one(diff.actual)
 }
 
-/// Whether all that one side has beyond the other is words about the values, and not values.
-fn is_only_talk(slips: &[Slip], output: &str) -> bool {
-    slips.iter().all(|slip| {
-        let is_last = output[slip.at + slip.actual.len()..].trim().is_empty();
-        match slip.kind {
-            // In `Enter 3 numbers: 5`, the 3 is no answer.
+/// Returns whether everything extra or missing is wording around the values, and not values.
+fn is_only_wording(diffs: &[OutputDifference], output: &str) -> bool {
+    diffs.iter().all(|diff| {
+        let is_last = output[diff.at + diff.actual.len()..].trim().is_empty();
+        match diff.kind {
+            // In `Enter 3 numbers: 5`, the 3 is part of the prompt and not an answer.
             Prompt | ExtraOutput if is_last => {
-                let goes_on = !output[..slip.at].ends_with('\n')
-                    && slip.actual.trim_end().ends_with([':', '?', '>']);
-                numbers(slip.actual).next().is_none() && !goes_on
+                let continues = !output[..diff.at].ends_with('\n')
+                    && diff.actual.trim_end().ends_with([':', '?', '>']);
+                numbers(diff.actual).next().is_none() && !continues
             }
-            Prompt | ExtraOutput => is_wordy(slip.actual),
+            Prompt | ExtraOutput => has_letters(diff.actual),
             MissingOutput | StopsEarly => {
-                (is_wordy(slip.expected) || slip.expected.contains('#'))
-                    && numbers(slip.expected).next().is_none()
+                (has_letters(diff.expected) || diff.expected.contains('#'))
+                    && numbers(diff.expected).next().is_none()
             }
-            Wording => is_wordy(slip.expected) && is_wordy(slip.actual),
+            Wording => has_letters(diff.expected) && has_letters(diff.actual),
             _ => true,
         }
     })
-}
-
-/// For an output that has pieces which the answer lacks, or the other way round.
-pub fn with_more_or_less<'a>(
-    ours: &Text<'a>,
-    theirs: &Text<'a>,
-    rules: &CompareRules,
-) -> Option<Vec<Slip<'a>>> {
-    let sides = Sides {
-        ours,
-        theirs,
-        rules,
-    };
-    let slips = |pairs: Option<Pairs>| {
-        let slips = sides.slips(pairs.filter(|pairs| !pairs.is_empty() || ours.count() == 0)?)?;
-        (!slips.iter().any(negates)).then_some(slips)
-    };
-    let talk = |pairs| slips(pairs).filter(|slips| is_only_talk(slips, theirs.raw));
-    let has_numbers = numbers(ours.raw).next().is_some();
-    (slips(sides.at_an_end(true)))
-        .or_else(|| slips(sides.at_an_end(false)))
-        .or_else(|| slips(sides.scattered(Text::lines)))
-        .or_else(|| {
-            talk(
-                sides
-                    .scattered(Text::singly)
-                    .filter(|_| has_numbers || theirs.count() > ours.count()),
-            )
-        })
-        .or_else(|| talk(sides.by_numbers()))
 }

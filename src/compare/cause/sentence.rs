@@ -1,7 +1,7 @@
-//! Says in one sentence what a list of slips comes to.
+//! Describes a list of differences in one sentence.
 
+use super::difference::OutputDifference;
 use super::number;
-use super::slip::Slip;
 use crate::model::{Cause, CauseKind, join_list, pluralize, quoted};
 use std::collections::BTreeMap;
 
@@ -11,14 +11,11 @@ fn line_at(output: &str, at: usize) -> usize {
     output[..at].matches('\n').count() + 1
 }
 
-/// "after `3` on line 2"
+/// Describes an offset in the output, such as "after `3` on line 2".
 fn place(output: &str, at: usize) -> String {
     let (before, line) = (&output[..at], line_at(output, at));
-    match before
-        .rsplit('\n')
-        .next()
-        .and_then(|text| text.split_whitespace().next_back())
-    {
+    let same_line = before.rsplit('\n').next().unwrap_or_default();
+    match same_line.split_whitespace().next_back() {
         Some(word) => format!("after {} on line {line}", quoted(word)),
         None => format!("at the start of line {line}"),
     }
@@ -33,24 +30,16 @@ fn blanks(gap: &str) -> String {
     }
 }
 
-fn white_space(slip: &Slip, output: &str) -> String {
-    let Slip {
-        expected,
-        actual,
-        at,
-        ..
-    } = *slip;
+fn white_space(diff: &OutputDifference, output: &str) -> String {
+    let (expected, actual, at) = (diff.expected, diff.actual, diff.at);
     let (line, place) = (line_at(output, at), place(output, at));
     let is_last = at + actual.len() == output.len();
-    let (ours, theirs) = (
-        Vec::from_iter(expected.split('\n')),
-        Vec::from_iter(actual.split('\n')),
-    );
-    match (ours.len() - 1, theirs.len() - 1) {
+    let [want, got] = [expected, actual].map(|gap| Vec::from_iter(gap.split('\n')));
+    match (want.len() - 1, got.len() - 1) {
         _ if actual.contains('\r') && !expected.contains('\r') => {
             r"line ends of `\r\n` in place of `\n`".into()
         }
-        (1.., 0) if is_last && actual.len() > ours[0].len() => {
+        (1.., 0) if is_last && actual.len() > want[0].len() => {
             format!("{} at the end in place of a newline", blanks(actual))
         }
         (1.., 0) if is_last => "the missing newline at the end".into(),
@@ -62,54 +51,48 @@ fn white_space(slip: &Slip, output: &str) -> String {
         (wanted, given) if given > wanted => format!("an extra empty line after line {line}"),
         (wanted, given) if given < wanted => format!("a missing empty line after line {line}"),
         (breaks, _) => {
-            let index = (0..=breaks)
-                .find(|&index| ours[index] != theirs[index])
-                .unwrap_or(0);
+            let index = (0..=breaks).find(|&index| want[index] != got[index]);
+            let index = index.unwrap_or(0);
             let place = match index {
                 _ if index < breaks || is_last => format!("at the end of line {}", line + index),
                 0 => place,
                 _ => format!("at the start of line {}", line + index),
             };
-            match (ours[index], theirs[index]) {
+            match (want[index], got[index]) {
                 ("", extra) => format!("{} too many {place}", blanks(extra)),
                 (lacking, "") => format!("{} missing {place}", blanks(lacking)),
-                (ours, theirs) => {
-                    format!("{} in place of {} {place}", blanks(theirs), blanks(ours))
+                (want, got) => {
+                    format!("{} in place of {} {place}", blanks(got), blanks(want))
                 }
             }
         }
     }
 }
 
-fn separator(slip: &Slip, output: &str) -> String {
-    let place = place(output, slip.at);
+fn separator(diff: &OutputDifference, output: &str) -> String {
+    let place = place(output, diff.at);
     let named = |gap: &str| match gap {
         "\n" => "a line break".into(),
         " " => "a space".into(),
         _ => quoted(gap.strip_suffix('\n').unwrap_or(gap)),
     };
-    let both_end_lines = slip.expected.ends_with('\n') && slip.actual.ends_with('\n');
-    let own = |gap| {
-        if both_end_lines {
-            str::trim_end(gap)
-        } else {
-            gap
-        }
-    };
-    match (own(slip.expected), own(slip.actual)) {
+    let both_end_lines = diff.expected.ends_with('\n') && diff.actual.ends_with('\n');
+    let gaps = [diff.expected, diff.actual];
+    match gaps
+        .map(|gap| if both_end_lines { gap.trim_end() } else { gap })
+        .into()
+    {
         ("", extra) => format!("the extra {} {place}", quoted(extra)),
         (lacking, "") if lacking.trim().is_empty() => {
-            format!(
-                "values that run together: {} is missing {place}",
-                named(lacking)
-            )
+            let lacking = named(lacking);
+            format!("values that run together: {lacking} is missing {place}")
         }
         (lacking, "") => format!("the missing {} {place}", quoted(lacking)),
-        (ours, theirs) => format!("{} in place of {} {place}", named(theirs), named(ours)),
+        (want, got) => format!("{} in place of {} {place}", named(got), named(want)),
     }
 }
 
-/// The first few different texts, without the line breaks around them.
+/// Quotes the first few distinct texts, without the line breaks around them.
 fn quotes<'a>(texts: impl Iterator<Item = &'a str>) -> Vec<String> {
     let mut quotes = Vec::new();
     for quote in texts.map(|text| quoted(text.trim_start().trim_end_matches(['\n', '\r']))) {
@@ -123,58 +106,51 @@ fn quotes<'a>(texts: impl Iterator<Item = &'a str>) -> Vec<String> {
     quotes
 }
 
-/// What follows "It is right except for", for slips of one kind.
-fn phrase(slips: &[&Slip], output: &str) -> String {
-    let first @ &Slip {
-        kind,
-        expected,
-        actual,
-        at,
-    } = slips[0];
+/// Returns the words that follow "It is right except for", for differences of one kind.
+fn phrase(diffs: &[&OutputDifference], output: &str) -> String {
+    let first = diffs[0];
+    let (kind, expected, actual, at) = (first.kind, first.expected, first.actual, first.at);
     let blank_lead = actual.len() - actual.trim_start().len();
     let position = match (output[..at].trim(), output[at + actual.len()..].trim()) {
         ("", "") => "where none is expected".into(),
-        _ if slips.len() > 1 => format!("from line {} on", line_at(output, at + blank_lead)),
+        _ if diffs.len() > 1 => format!("from line {} on", line_at(output, at + blank_lead)),
         ("", _) => "at the start".into(),
         (_, "") => "at the end".into(),
         _ => format!("on line {}", line_at(output, at + blank_lead)),
     };
     let phrase = match kind {
         CauseKind::Prompt => {
-            let prompts = quotes(slips.iter().map(|slip| slip.actual));
-            let noun = if prompts.len() > 1 {
-                "prompts"
-            } else {
-                "prompt"
-            };
-            return format!("the {noun} {}", join_list(prompts));
+            let prompts = quotes(diffs.iter().map(|diff| diff.actual));
+            let plural = if prompts.len() > 1 { "s" } else { "" };
+            return format!("the prompt{plural} {}", join_list(prompts));
         }
         CauseKind::ExtraOutput => {
-            let extra = join_list(quotes(slips.iter().map(|slip| slip.actual)));
+            let extra = join_list(quotes(diffs.iter().map(|diff| diff.actual)));
             return format!("the extra output {extra} {position}");
         }
         CauseKind::MissingOutput => {
-            let lacking = join_list(quotes(slips.iter().map(|slip| slip.expected)));
+            let lacking = join_list(quotes(diffs.iter().map(|diff| diff.expected)));
             return format!("the missing {lacking} {position}");
         }
         CauseKind::WhiteSpace => white_space(first, output),
         CauseKind::Separator => separator(first, output),
         CauseKind::Wording | CauseKind::LetterCase => {
-            let (ours, theirs) = (quoted(expected.trim()), quoted(actual.trim()));
-            format!("{}: {theirs} should be {ours}", kind.title())
+            let (want, got) = (quoted(expected.trim()), quoted(actual.trim()));
+            format!("{}: {got} should be {want}", kind.title())
         }
         _ => number::phrase(kind, expected, actual),
     };
-    match slips.len() {
+    match diffs.len() {
         1 => phrase,
         count => format!("{phrase} (the first of {count} such places)"),
     }
 }
 
-pub fn of_slips(slips: &[Slip], output: &str) -> Option<Cause> {
-    let mut by_kind: BTreeMap<CauseKind, Vec<&Slip>> = BTreeMap::new();
-    for slip in slips {
-        by_kind.entry(slip.kind).or_default().push(slip);
+/// Returns the cause that these differences amount to, or `None` if there are none.
+pub fn of_differences(diffs: &[OutputDifference], output: &str) -> Option<Cause> {
+    let mut by_kind: BTreeMap<CauseKind, Vec<&OutputDifference>> = BTreeMap::new();
+    for diff in diffs {
+        by_kind.entry(diff.kind).or_default().push(diff);
     }
     let &kind = by_kind.keys().next()?;
     if let Some([stop]) = by_kind.remove(&CauseKind::StopsEarly).as_deref() {
@@ -189,17 +165,13 @@ pub fn of_slips(slips: &[Slip], output: &str) -> Option<Cause> {
         );
         return Some(Cause::new(CauseKind::StopsEarly, text));
     }
-    // Two faults are spelled out, and any others only named.
-    let phrases = by_kind
-        .iter()
-        .enumerate()
-        .map(|(rank, (kind, slips))| match rank {
-            0 | 1 => phrase(slips, output),
-            _ => kind.title().into(),
-        });
+    // The first two kinds of difference are described, and any others are only named.
+    let ranked = by_kind.iter().enumerate();
+    let phrases = ranked.map(|(rank, (kind, diffs))| match rank {
+        0 | 1 => phrase(diffs, output),
+        _ => kind.title().into(),
+    });
     let phrases = Vec::from_iter(phrases).join(", and for ");
-    Some(Cause::new(
-        kind,
-        format!("It is right except for {phrases}."),
-    ))
+    let text = format!("It is right except for {phrases}.");
+    Some(Cause::new(kind, text))
 }

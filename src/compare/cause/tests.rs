@@ -1,3 +1,5 @@
+//! Tests the cause and the sentence that each kind of wrong output gets.
+
 use super::*;
 use crate::compare::compare;
 use proptest::prelude::*;
@@ -10,8 +12,8 @@ fn under(mode: CompareMode) -> CompareRules {
     }
 }
 
-/// The kind as JSON spells it, and the sentence.
-fn told(answer: &str, output: &[u8], rules: &CompareRules) -> String {
+/// Returns the kind of the cause as JSON spells it, and its sentence.
+fn cause_text(answer: &str, output: &[u8], rules: &CompareRules) -> String {
     assert!(
         compare(answer.as_bytes(), output, rules).unwrap().is_some(),
         "{answer:?} passes"
@@ -31,7 +33,7 @@ fn told(answer: &str, output: &[u8], rules: &CompareRules) -> String {
 fn check(mode: CompareMode, rows: &[(&str, &str, &str)]) {
     for (answer, output, sentence) in rows {
         assert_eq!(
-            told(answer, output.as_bytes(), &under(mode)),
+            cause_text(answer, output.as_bytes(), &under(mode)),
             *sentence,
             "{answer:?} {output:?}"
         );
@@ -39,7 +41,7 @@ fn check(mode: CompareMode, rows: &[(&str, &str, &str)]) {
 }
 
 #[test]
-fn white_space_is_placed() {
+fn white_space_differences_are_located() {
     check(
         CompareMode::Exact,
         &[
@@ -276,7 +278,7 @@ fn unprintable_bytes_are_shown() {
             r"unprintable: It prints `\x00` on line 2, the zero that ends a C string.",
         ),
     ] {
-        assert_eq!(told("ab\n", output, &rules), sentence);
+        assert_eq!(cause_text("ab\n", output, &rules), sentence);
     }
 }
 
@@ -301,7 +303,7 @@ fn a_wrong_value_gets_no_cause() {
         ("(())\n", "()()\n"),
     ] {
         assert_eq!(
-            told(answer, output.as_bytes(), &under(CompareMode::Lines)),
+            cause_text(answer, output.as_bytes(), &under(CompareMode::Lines)),
             "none",
             "{answer:?} {output:?}"
         );
@@ -316,7 +318,7 @@ fn what_the_rules_forgive_is_never_blamed() {
         ..under(CompareMode::Tokens)
     };
     assert_eq!(
-        told("Yes\n1.00\n", b"n? YES   1.001", &lenient),
+        cause_text("Yes\n1.00\n", b"n? YES   1.001", &lenient),
         "prompt: the prompt `n? `."
     );
 }
@@ -355,6 +357,6 @@ proptest! {
     #[test]
     fn a_prompt_is_found_before_any_answer(answer in "[0-9]{1,3}([ \n][0-9a-z]{1,3}){0,5}\n") {
         let output = format!("Give 2 Values: {answer}");
-        prop_assert_eq!(told(&answer, output.as_bytes(), &under(CompareMode::Lines)), "prompt: the prompt `Give 2 Values: `.");
+        prop_assert_eq!(cause_text(&answer, output.as_bytes(), &under(CompareMode::Lines)), "prompt: the prompt `Give 2 Values: `.");
     }
 }

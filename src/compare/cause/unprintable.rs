@@ -1,4 +1,4 @@
-//! Bytes in an output that no screen shows, and that the answer does not have.
+//! Finds unprintable bytes that the output has and the answer does not.
 
 use crate::model::{Cause, CauseKind, quoted};
 use regex::bytes::Regex;
@@ -7,11 +7,12 @@ use std::sync::LazyLock;
 static COLOUR_CODE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\x1b\[[0-9;]*[A-Za-z]").expect("the pattern is valid"));
 
+/// The first unprintable character of an output with its line, and how many there are in all.
 pub struct Unprintable {
     first: Vec<u8>,
     line: usize,
     count: usize,
-    /// The output without them.
+    /// The output without the unprintable characters.
     pub rest: String,
 }
 
@@ -63,15 +64,12 @@ impl Unprintable {
             1 => String::new(),
             count => format!(" (the first of {count} such bytes)"),
         };
-        let lead = if is_otherwise_right {
-            "It is right except for"
-        } else {
-            "It prints"
+        let lead = match is_otherwise_right {
+            true => "It is right except for",
+            false => "It prints",
         };
         let (byte, line) = (quoted(&self.first), self.line);
-        Cause::new(
-            CauseKind::Unprintable,
-            format!("{lead} {byte} on line {line}{more}, {what}."),
-        )
+        let text = format!("{lead} {byte} on line {line}{more}, {what}.");
+        Cause::new(CauseKind::Unprintable, text)
     }
 }

@@ -1,3 +1,5 @@
+//! Tests the `numbers`, `contains` and `extract` comparisons.
+
 use super::*;
 use crate::compare::Tolerance;
 
@@ -10,7 +12,7 @@ fn rules(mode: CompareMode, extract: Option<&str>) -> CompareRules {
     }
 }
 
-/// The message, or nothing for an output that passes.
+/// Returns the message, or an empty string if the output passes.
 fn judged(rules: &CompareRules, answer: &str, output: &str) -> String {
     let miss = SelectiveMatcher::new(answer.into(), rules)
         .unwrap()

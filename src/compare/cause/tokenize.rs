@@ -1,20 +1,23 @@
-//! Cuts a text into the pieces that carry its meaning. White space and punctuation lie between them.
+//! Splits a text into the tokens that carry its meaning. White space and punctuation lie between
+//! them.
 
 use crate::compare::scan::{number_length, word_length};
 use std::ops::Range;
 
 const PUNCTUATION: &str = ",;:|/[](){}'\".!=-";
 
+/// The size of the tokens into which a text is split.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Cut {
-    /// Numbers, words, and each mark that is no punctuation.
+pub enum Granularity {
+    /// A token is a number, a word, or a symbol that is not punctuation.
     Words,
     Characters,
 }
 
-impl Cut {
-    /// On a board, `1.1` is three cells and no number.
-    pub fn fitting(answer: &str) -> Self {
+impl Granularity {
+    /// Chooses the granularity that suits an answer. On a board, `1.1` is three cells and not a
+    /// number.
+    pub fn for_answer(answer: &str) -> Self {
         let outline = |row: &str| row.replace(|c: char| c.is_ascii_digit(), "0");
         let rows: Vec<String> = answer.lines().map(outline).collect();
         let is_rectangle = rows.len() > 1
@@ -27,19 +30,20 @@ impl Cut {
     }
 }
 
-pub struct Text<'a> {
+/// A text with the byte range of each of its tokens.
+pub struct TokenizedText<'a> {
     pub raw: &'a str,
-    pub pieces: Vec<Range<usize>>,
+    pub tokens: Vec<Range<usize>>,
 }
 
-impl<'a> Text<'a> {
-    pub fn new(raw: &'a str, cut: Cut) -> Self {
-        let (mut pieces, mut at, mut before) = (Vec::new(), 0, ' ');
+impl<'a> TokenizedText<'a> {
+    pub fn new(raw: &'a str, granularity: Granularity) -> Self {
+        let (mut tokens, mut at, mut before) = (Vec::new(), 0, ' ');
         while let Some(first) = raw[at..].chars().next() {
-            let length = match cut {
+            let length = match granularity {
                 _ if first.is_whitespace() => 0,
-                Cut::Characters => first.len_utf8(),
-                Cut::Words => match number_length(&raw[at..], before) {
+                Granularity::Characters => first.len_utf8(),
+                Granularity::Words => match number_length(&raw[at..], before) {
                     0 if first.is_alphabetic() => word_length(&raw[at..]),
                     0 if PUNCTUATION.contains(first) => 0,
                     0 => first.len_utf8(),
@@ -47,30 +51,30 @@ impl<'a> Text<'a> {
                 },
             };
             if length > 0 {
-                pieces.push(at..at + length);
+                tokens.push(at..at + length);
             }
             at += length.max(first.len_utf8());
             before = raw[..at].chars().next_back().unwrap_or(first);
         }
-        Self { raw, pieces }
+        Self { raw, tokens }
     }
 
     pub fn count(&self) -> usize {
-        self.pieces.len()
+        self.tokens.len()
     }
 
-    pub fn piece(&self, index: usize) -> &'a str {
-        &self.raw[self.pieces[index].clone()]
+    pub fn token(&self, index: usize) -> &'a str {
+        &self.raw[self.tokens[index].clone()]
     }
 
-    /// The bytes from the piece before `skipped` to the piece after it.
+    /// Returns the byte range between the token before `skipped` and the token after it.
     pub fn around(&self, skipped: &Range<usize>) -> Range<usize> {
-        let start = skipped.start.checked_sub(1).map(|at| self.pieces[at].end);
-        let end = self.pieces.get(skipped.end).map(|piece| piece.start);
+        let start = skipped.start.checked_sub(1).map(|at| self.tokens[at].end);
+        let end = self.tokens.get(skipped.end).map(|token| token.start);
         start.unwrap_or(0)..end.unwrap_or(self.raw.len())
     }
 
-    /// The pieces of each line that has any.
+    /// Returns the range of token indexes of each line that has tokens.
     pub fn lines(&self) -> Vec<Range<usize>> {
         let mut lines: Vec<Range<usize>> = Vec::new();
         for index in 0..self.count() {
@@ -84,11 +88,12 @@ impl<'a> Text<'a> {
         lines
     }
 
-    pub fn singly(&self) -> Vec<Range<usize>> {
+    /// Returns a range of one token index for each token.
+    pub fn single_tokens(&self) -> Vec<Range<usize>> {
         (0..self.count()).map(|index| index..index + 1).collect()
     }
 }
 
-pub fn is_number(piece: &str) -> bool {
-    !piece.is_empty() && number_length(piece, ' ') == piece.len()
+pub fn is_number(token: &str) -> bool {
+    !token.is_empty() && number_length(token, ' ') == token.len()
 }

@@ -1,10 +1,11 @@
-//! Passes quickly over stretches that plainly match, so that only differences cost a close look.
+//! The fast path of the comparison: it skips stretches that obviously match, so that only
+//! differences are examined token by token.
 //!
-//! Both functions start where no token is half read, and stop at such a place.
+//! `same_bytes` and `same_tokens` must start at a token boundary, and they stop at one.
 
 use super::rules::{NO_BREAK_SPACE, is_space};
 
-/// The number of leading bytes that the two have in common.
+/// Returns the number of leading bytes that `a` and `b` have in common.
 #[inline]
 pub fn common_prefix(a: &[u8], b: &[u8]) -> usize {
     const BLOCK: usize = 512;
@@ -24,14 +25,15 @@ pub fn common_prefix(a: &[u8], b: &[u8]) -> usize {
     at + rest.take_while(|(x, y)| x == y).count()
 }
 
-/// The length of an identical stretch that ends with a whole token.
+/// Returns the length of the longest common prefix that ends with a whole token.
 pub fn same_bytes(a: &[u8], b: &[u8]) -> usize {
     let ends_token =
         |&at: &usize| is_space(a[at]) && !is_space(a[at - 1]) && !a[..at].ends_with(NO_BREAK_SPACE);
     (1..common_prefix(a, b)).rfind(ends_token).unwrap_or(0)
 }
 
-/// The lengths of two stretches that hold the same whole tokens, however they are spaced.
+/// Returns the lengths of a prefix of `a` and one of `b` that hold the same whole tokens, ignoring
+/// white space.
 pub fn same_tokens(a: &[u8], b: &[u8]) -> (usize, usize) {
     let spaces = |bytes: &[u8]| bytes.iter().take_while(|&&byte| is_space(byte)).count();
     let (mut i, mut j) = (0, 0);
@@ -45,10 +47,7 @@ pub fn same_tokens(a: &[u8], b: &[u8]) -> (usize, usize) {
         }
         (i, j) = (i + more_i, j + more_j);
     }
-    let half_read = a[..i]
-        .iter()
-        .rev()
-        .take_while(|&&byte| !is_space(byte))
-        .count();
+    let backwards = a[..i].iter().rev();
+    let half_read = backwards.take_while(|&&byte| !is_space(byte)).count();
     (i - half_read, j - half_read)
 }
