@@ -1,4 +1,4 @@
-//! Why an input was refused, in words that are safe to print.
+//! The error for a rejected input, with a message that is safe to print.
 
 use std::fmt;
 
@@ -18,11 +18,11 @@ impl fmt::Display for InputError {
 
 impl std::error::Error for InputError {}
 
-/// The start of the user's text, with control and invisible characters escaped.
+/// Quotes the start of the user's text, with control and invisible characters escaped.
 pub fn quote(text: impl AsRef<[u8]>) -> String {
-    const SHOWN: usize = 24;
+    const MAX_CHARS: usize = 24;
     let text = String::from_utf8_lossy(text.as_ref());
-    let (shown, rest) = match text.char_indices().nth(SHOWN) {
+    let (shown, rest) = match text.char_indices().nth(MAX_CHARS) {
         Some((end, _)) => (&text[..end], "…"),
         None => (&*text, ""),
     };

@@ -5,13 +5,14 @@ use std::num::{IntErrorKind, NonZeroUsize};
 use super::error::quote;
 use super::rng::Rng;
 
-pub struct Request<'a> {
+/// The parsed arguments of a generator.
+pub struct GeneratorArgs<'a> {
     pub rng: Rng,
     pub size: usize,
     pub shapes: &'a [String],
 }
 
-impl<'a> Request<'a> {
+impl<'a> GeneratorArgs<'a> {
     pub fn parse(args: &'a [String]) -> Result<Self, String> {
         let [seed, size, shapes @ ..] = args else {
             return Err("a seed and a size are needed".into());
@@ -25,7 +26,7 @@ impl<'a> Request<'a> {
     }
 }
 
-/// No size is too large, since each generator lowers it to its statement's limit.
+/// Parses a size. No size is too large, since each generator lowers it to its statement's limit.
 pub fn parse_size(text: &str) -> Result<usize, String> {
     match text.parse::<NonZeroUsize>() {
         Ok(size) => Ok(size.get()),

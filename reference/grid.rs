@@ -3,7 +3,7 @@
 use std::io::Read;
 
 use super::error::InputError;
-use super::lines::Lines;
+use super::lines::LineReader;
 
 pub const MINE: u8 = b'*';
 
@@ -14,14 +14,18 @@ pub struct Grid {
 }
 
 impl Grid {
-    /// Asks `is_marked` for each row and column, in reading order.
+    /// Builds a grid by calling `is_marked` for each row and column, in reading order.
     pub fn from_fn(side: usize, mut is_marked: impl FnMut(usize, usize) -> bool) -> Self {
         let cells = square(side).map(|(row, column)| is_marked(row, column));
         let cells = cells.collect();
         Self { side, cells }
     }
 
-    pub fn read(lines: &mut Lines<impl Read>, side: usize, mark: u8) -> Result<Self, InputError> {
+    pub fn read(
+        lines: &mut LineReader<impl Read>,
+        side: usize,
+        mark: u8,
+    ) -> Result<Self, InputError> {
         let mut cells = Vec::new();
         for _ in 0..side {
             cells.extend(lines.row(side, mark)?.iter().map(|&cell| cell == mark));
@@ -48,7 +52,7 @@ impl Grid {
     }
 }
 
-/// Each row and column of a square, in reading order.
+/// Returns the row and column of each cell of a square, in reading order.
 pub fn square(side: usize) -> impl Iterator<Item = (usize, usize)> {
     (0..side).flat_map(move |row| (0..side).map(move |column| (row, column)))
 }

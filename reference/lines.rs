@@ -1,33 +1,35 @@
-//! Reads counts and rows of cells through one small buffer, forgiving a pasted layout or not.
+//! Reads counts and rows of cells through one small buffer, with either a strict or a lenient
+//! layout.
 
 use std::io::{ErrorKind, Read};
 use std::ops::Range;
 
 use super::error::{InputError, quote};
 
-/// The largest board that the solvers take. The validators keep to the statements' smaller limits.
+/// The largest board that the solvers accept. The validators use the statements' smaller limits.
 pub const MAX_SOLVED_SIDE: usize = 10_000;
 
-/// Small enough to stay in cache. No line may be longer.
+/// The buffer is small enough to stay in the CPU cache. No line may be longer.
 const BUFFER_BYTES: usize = 64 * 1024;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Layout {
-    /// Forgives a BOM, blank lines, white space at line ends and a missing final newline.
+    /// This layout allows a BOM, blank lines, white space at line ends and a missing final newline.
     Lenient,
     Strict,
 }
 
-pub struct Lines<R> {
+/// A reader of a puzzle's input that reports errors with their line numbers.
+pub struct LineReader<R> {
     source: R,
     layout: Layout,
     buffer: Vec<u8>,
     unread: Range<usize>,
-    /// The number of the line last read, from 1.
+    /// The number of the line that was read last, counting from 1.
     number: usize,
 }
 
-impl<R: Read> Lines<R> {
+impl<R: Read> LineReader<R> {
     pub fn lenient(source: R) -> Self {
         Self {
             source,
@@ -45,7 +47,7 @@ impl<R: Read> Lines<R> {
         }
     }
 
-    /// A line that holds one number from 1 to `max`.
+    /// Reads a line that holds one number from 1 to `max`.
     pub fn count(&mut self, what: &str, max: usize) -> Result<usize, InputError> {
         let line = self.next_line()?.map(|line| &self.buffer[line]);
         let count = line
@@ -55,7 +57,7 @@ impl<R: Read> Lines<R> {
         count.ok_or_else(|| self.error(format!("{what} from 1 to {max}"), describe(line)))
     }
 
-    /// A line of `side` cells, each `mark` or a dot.
+    /// Reads a line of `side` cells, each of which is `mark` or a dot.
     pub fn row(&mut self, side: usize, mark: u8) -> Result<&[u8], InputError> {
         let got = match self.next_line()?.map(|line| &self.buffer[line]) {
             Some(row) => match row.iter().position(|&cell| cell != mark && cell != b'.') {
@@ -70,8 +72,8 @@ impl<R: Read> Lines<R> {
         Err(self.error(format!("a row of {side} (`{mark}` or `.`)"), got))
     }
 
-    /// A shortcut to `row` for a caller that checks the cells faster itself. If a line seems to end
-    /// after `side` bytes, offers them to `accept`, and consumes the line when it agrees.
+    /// A faster `row` for a caller that checks the cells itself. If a line seems to end after
+    /// `side` bytes, this passes them to `accept`, and consumes the line if that returns true.
     #[inline(always)]
     pub fn offer_row(&mut self, side: usize, accept: impl FnOnce(&[u8]) -> bool) -> bool {
         let (row, line_end) = match self.buffer[self.unread.clone()].split_at_checked(side) {
@@ -87,7 +89,7 @@ impl<R: Read> Lines<R> {
         accepted
     }
 
-    /// Refuses text that is left over.
+    /// Checks that no text is left over.
     pub fn finish(mut self) -> Result<(), InputError> {
         match self.next_line()?.map(|line| &self.buffer[line]) {
             None => Ok(()),
@@ -95,7 +97,7 @@ impl<R: Read> Lines<R> {
         }
     }
 
-    /// Where in the buffer the next line lies, without what the layout forgives.
+    /// Returns the range of the next line in the buffer, without what the layout allows around it.
     fn next_line(&mut self) -> Result<Option<Range<usize>>, InputError> {
         while let Some(mut line) = self.next_raw_line()? {
             if self.layout == Layout::Strict {
@@ -135,7 +137,7 @@ impl<R: Read> Lines<R> {
         }
     }
 
-    /// Moves the unfinished line to the front and reads on. Returns how many bytes came.
+    /// Moves the unfinished line to the front and reads more. Returns the number of bytes read.
     fn refill(&mut self) -> Result<usize, InputError> {
         let kept = self.unread.len();
         if kept == BUFFER_BYTES {

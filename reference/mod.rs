@@ -7,7 +7,7 @@ mod grid;
 mod lines;
 mod rng;
 mod shape;
-mod smaller;
+mod shrinking;
 mod swea1868;
 #[cfg(test)]
 mod tests;
@@ -17,12 +17,13 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::io::Read;
 
 pub use error::InputError;
-use generator::Request;
-use lines::Lines;
+use generator::GeneratorArgs;
+use lines::LineReader;
 
 /// The hidden first argument with which minejudge runs as one of these programs.
 pub const COMMAND: &str = "--internal-builtin";
 
+/// A problem whose jury programs are part of minejudge.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Builtin {
     Boj4396,
@@ -58,16 +59,16 @@ impl Builtin {
         result.map_err(|error| error.to_string())
     }
 
-    /// The answer to an input as people paste it.
+    /// Returns the answer to an input. It tolerates the layout of text that people have pasted.
     pub fn solve(self, input: impl Read) -> Result<String, InputError> {
-        let lines = Lines::lenient(input);
+        let lines = LineReader::lenient(input);
         match self {
             Self::Boj4396 => boj4396::solve(lines),
             Self::Swea1868 => swea1868::solve(lines),
         }
     }
 
-    /// Holds an input to the statement's limits and to its exact layout.
+    /// Checks an input against the statement's limits and its exact layout.
     pub fn validate(self, input: &[u8]) -> Result<(), InputError> {
         match self {
             Self::Boj4396 => boj4396::Position::parse(input).map(drop),
@@ -75,18 +76,19 @@ impl Builtin {
         }
     }
 
-    /// The input for `SEED SIZE [SHAPE…]`, the same on every machine. The error is a usage message.
+    /// Generates the input for `SEED SIZE [SHAPE…]`, which is the same on every machine. The error
+    /// is a usage message.
     pub fn generate(self, args: &[String]) -> Result<String, String> {
-        let request = Request::parse(args);
+        let args = GeneratorArgs::parse(args);
         let (input, usage) = match self {
-            Self::Boj4396 => (request.and_then(boj4396::generate), boj4396::USAGE),
-            Self::Swea1868 => (request.and_then(swea1868::generate), swea1868::USAGE),
+            Self::Boj4396 => (args.and_then(boj4396::generate), boj4396::USAGE),
+            Self::Swea1868 => (args.and_then(swea1868::generate), swea1868::USAGE),
         };
         input.map_err(|cause| format!("{cause}; {usage}; {}", shape::USAGE))
     }
 
-    /// Distinct valid inputs that are shorter than `input`, or as long with fewer marked cells,
-    /// boldest first. An invalid input has none.
+    /// Lists distinct valid inputs that are shorter than `input`, or as long with fewer marked
+    /// cells. The largest reductions come first. For an invalid input the list is empty.
     pub fn shrink(self, input: &[u8]) -> Box<dyn Iterator<Item = Vec<u8>> + Send> {
         match self {
             Self::Boj4396 => {
@@ -101,7 +103,8 @@ impl Builtin {
     }
 }
 
-/// Different cuts of a plain board often coincide, and trying a candidate costs a whole process.
+/// Removes repeated candidates. Different parts of a simple board are often equal, and trying a
+/// candidate costs a whole process.
 fn distinct(
     candidates: impl Iterator<Item = String> + Send + 'static,
 ) -> Box<dyn Iterator<Item = Vec<u8>> + Send> {

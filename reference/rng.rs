@@ -1,4 +1,5 @@
-//! Seeded random numbers that no machine or dependency update changes (the SplitMix64 algorithm).
+//! A seeded random number generator (SplitMix64) whose results do not depend on the machine or on
+//! any dependency.
 
 use std::ops::RangeInclusive;
 
@@ -9,7 +10,7 @@ impl Rng {
         Self(seed)
     }
 
-    /// The ranges here are so short that the bias of a remainder does not matter.
+    /// Returns a number in `range`. The ranges here are so short that modulo bias does not matter.
     pub fn within(&mut self, range: RangeInclusive<usize>) -> usize {
         let choices = (range.end() - range.start() + 1) as u64;
         range.start() + (self.next() % choices) as usize

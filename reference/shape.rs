@@ -7,15 +7,17 @@ use super::rng::Rng;
 pub const USAGE: &str =
     "a shape is a density such as 15%, or empty, full, checkerboard, border, diagonals or winding";
 
+/// A pattern of marked cells.
 #[derive(Clone, Copy)]
 pub enum Shape {
     /// Each cell is marked with this chance.
     Percent(usize),
     Checkerboard,
     Border,
-    /// Dotted diagonal walls. Zero regions meet in their gaps, but only at a corner.
+    /// The marks form dotted diagonal walls. Zero regions meet in their gaps, but only at a corner.
     Diagonals,
-    /// Walls from the left and the right in turn, which leave one long, thin zero region.
+    /// The marks form walls from the left and the right in turn, which leave one long, thin zero
+    /// region.
     Winding,
 }
 
@@ -35,7 +37,8 @@ impl Shape {
         })
     }
 
-    /// Favours sparse boards: above about 30% hardly a zero cell is left.
+    /// Picks a random shape. It favours sparse boards, because above about 30% of mines hardly any
+    /// zero cell is left.
     pub fn pick(rng: &mut Rng) -> Self {
         match rng.within(0..=15) {
             0 => Self::Percent(0),

@@ -1,4 +1,5 @@
-//! What both problems promise: pasted input, clear errors, stable generators and sound shrinkers.
+//! Tests what both problems share: pasted input, clear errors, stable generators and valid
+//! shrinking.
 
 use std::io::{self, Read};
 
@@ -53,7 +54,7 @@ pub fn smallest_failure(
     (smallest, tried)
 }
 
-/// Gives a few bytes at a time, as a pipe may.
+/// A reader that returns a few bytes at a time, as a pipe may.
 struct Trickle<'a>(&'a [u8], usize);
 
 impl Read for Trickle<'_> {

@@ -1,4 +1,4 @@
-//! Baekjoon 4396: show a Minesweeper position.
+//! The built-in problem Baekjoon 4396, which asks to display a Minesweeper position.
 
 #[cfg(test)]
 mod tests;
@@ -6,17 +6,18 @@ mod tests;
 use std::io::Read;
 
 use super::error::InputError;
-use super::generator::Request;
+use super::generator::GeneratorArgs;
 use super::grid::{Grid, MINE, square};
-use super::lines::{Lines, MAX_SOLVED_SIDE};
+use super::lines::{LineReader, MAX_SOLVED_SIDE};
 use super::shape::Shape;
-use super::smaller::{clearings, crops, fine_cuts};
+use super::shrinking::{clearings, crops, fine_subgrids};
 
 const MAX_SIDE: usize = 10;
 const OPENED: u8 = b'x';
 
 pub const USAGE: &str = "the arguments are SEED SIZE [MINE-SHAPE [MOVE-SHAPE [safe]]]";
 
+/// One input: the mines of a board, and the cells that the player has opened.
 #[derive(Clone)]
 pub struct Position {
     mines: Grid,
@@ -24,12 +25,12 @@ pub struct Position {
 }
 
 impl Position {
-    /// Takes only what the statement allows.
+    /// Parses an input, and rejects anything that the statement does not allow.
     pub fn parse(input: &[u8]) -> Result<Self, InputError> {
-        Self::read(Lines::strict(input), MAX_SIDE)
+        Self::read(LineReader::strict(input), MAX_SIDE)
     }
 
-    fn read(mut lines: Lines<impl Read>, max_side: usize) -> Result<Self, InputError> {
+    fn read(mut lines: LineReader<impl Read>, max_side: usize) -> Result<Self, InputError> {
         let side = lines.count("a board size", max_side)?;
         let mines = Grid::read(&mut lines, side, MINE)?;
         let opened = Grid::read(&mut lines, side, OPENED)?;
@@ -43,7 +44,7 @@ impl Position {
     }
 }
 
-pub fn solve(lines: Lines<impl Read>) -> Result<String, InputError> {
+pub fn solve(lines: LineReader<impl Read>) -> Result<String, InputError> {
     let Position { mines, opened } = Position::read(lines, MAX_SOLVED_SIDE)?;
     let side = mines.side();
     let exploded = square(side)
@@ -71,22 +72,22 @@ fn mines_around(mines: &Grid, row: usize, column: usize) -> u8 {
         .sum()
 }
 
-pub fn generate(request: Request) -> Result<String, String> {
-    let mut rng = request.rng;
-    let mut shape = |index: usize| match request.shapes.get(index) {
+pub fn generate(args: GeneratorArgs) -> Result<String, String> {
+    let mut rng = args.rng;
+    let mut shape = |index: usize| match args.shapes.get(index) {
         Some(text) => Shape::parse(text),
         None => Ok(Shape::pick(&mut rng)),
     };
     let (mine_shape, move_shape) = (shape(0)?, shape(1)?);
     // Random moves nearly always hit a mine, which would leave games without an explosion untested.
-    let avoid_mines = match request.shapes {
+    let avoid_mines = match args.shapes {
         [] | [_] => rng.chance(40),
         [_, _] => false,
         [_, _, last] if last == "safe" => true,
         _ => return Err("only `safe` may follow the two shapes".into()),
     };
 
-    let side = request.size.min(MAX_SIDE);
+    let side = args.size.min(MAX_SIDE);
     let mines = mine_shape.draw(side, &mut rng);
     let moves = move_shape.draw(side, &mut rng);
     let opened = Grid::from_fn(side, |row, column| {
@@ -95,15 +96,18 @@ pub fn generate(request: Request) -> Result<String, String> {
     Ok(Position { mines, opened }.text())
 }
 
+/// Lists smaller inputs: first smaller boards, then fewer moves, then fewer mines.
 pub fn shrink(position: Position) -> impl Iterator<Item = String> {
     let Position { mines, opened } = position.clone();
     let side = mines.side();
     let (same_mines, same_moves) = (mines.clone(), opened.clone());
 
-    let cut_down = crops(side).chain(fine_cuts(side)).map(move |cut| Position {
-        mines: cut.apply(&position.mines),
-        opened: cut.apply(&position.opened),
-    });
+    let cropped = crops(side)
+        .chain(fine_subgrids(side))
+        .map(move |subgrid| Position {
+            mines: subgrid.apply(&position.mines),
+            opened: subgrid.apply(&position.opened),
+        });
     let fewer_moves = clearings(opened).map(move |opened| Position {
         mines: same_mines.clone(),
         opened,
@@ -112,6 +116,6 @@ pub fn shrink(position: Position) -> impl Iterator<Item = String> {
         mines,
         opened: same_moves.clone(),
     });
-    let smaller = cut_down.chain(fewer_moves).chain(fewer_mines);
+    let smaller = cropped.chain(fewer_moves).chain(fewer_mines);
     smaller.map(|position| position.text())
 }

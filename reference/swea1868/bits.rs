@@ -3,7 +3,8 @@
 //! Each row ends in at least one spare bit, and empty rows lie above and below the board. So the
 //! whole board can be shifted as one run of words, with no special case at any edge.
 
-/// Enough for a cell's neighbours, and to fill up the last strip in which regions are counted.
+/// This many empty rows cover a cell's neighbours, and fill up the last strip in which regions are
+/// counted.
 const MARGIN_ROWS: usize = 3;
 
 #[derive(Default)]
@@ -14,7 +15,7 @@ pub struct BitBoard {
 }
 
 impl BitBoard {
-    /// Empties the set for a new board. Memory is taken only as rows come.
+    /// Empties the set for a new board. Memory is allocated only as rows are added.
     pub fn start(&mut self, side: usize) {
         self.side = side;
         self.row_words = side / 64 + 1;
@@ -25,7 +26,7 @@ impl BitBoard {
         self.side
     }
 
-    /// `row` may lie in the margin below the board.
+    /// Returns the words of a row, which may lie in the margin below the board.
     #[inline(always)]
     pub fn row(&self, row: usize) -> &[u64] {
         &self.words[self.offset(row)..][..self.row_words]
@@ -46,7 +47,7 @@ impl BitBoard {
         ones.sum()
     }
 
-    /// Becomes those of `cells` that are neither in `others` nor next to one of them.
+    /// Sets this board to those of `cells` that are neither in `others` nor next to one of them.
     #[inline(always)]
     pub fn set_to_cells_away_from(&mut self, cells: &Self, others: &Self) {
         self.start(cells.side);
@@ -63,7 +64,7 @@ impl BitBoard {
         let result = &mut self.words[first..][..length];
         for index in 0..length {
             let (left, here, right) = (column(index), column(index + 1), column(index + 2));
-            let near = here | moved_right(here, left) | here >> 1 | right << 63;
+            let near = here | shifted_right(here, left) | here >> 1 | right << 63;
             result[index] = cells[index] & !near;
         }
     }
@@ -78,8 +79,9 @@ impl BitBoard {
     }
 }
 
-/// The cells of `word` one column further on, with the last cell of the word on its `left`.
+/// Shifts the cells of `word` one column to the right, and carries in the last cell of the word on
+/// its `left`.
 #[inline(always)]
-pub fn moved_right(word: u64, left: u64) -> u64 {
+pub fn shifted_right(word: u64, left: u64) -> u64 {
     word << 1 | left >> 63
 }

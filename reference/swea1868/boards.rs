@@ -1,14 +1,14 @@
-//! A whole input as a list of boards, to validate, generate and shrink.
+//! Validates, generates and shrinks a whole input, which is a list of boards.
 
 use std::sync::Arc;
 
 use super::super::error::InputError;
-use super::super::generator::{Request, parse_size};
+use super::super::generator::{GeneratorArgs, parse_size};
 use super::super::grid::{Grid, MINE};
-use super::super::lines::Lines;
+use super::super::lines::LineReader;
 use super::super::rng::Rng;
 use super::super::shape::Shape;
-use super::super::smaller::{Cut, blocks, clearings, crops, fine_cuts};
+use super::super::shrinking::{Subgrid, blocks, clearings, crops, fine_subgrids};
 
 const MAX_SIDE: usize = 300;
 const MAX_BOARDS: usize = 100;
@@ -20,9 +20,9 @@ pub const USAGE: &str =
 pub struct Boards(Arc<[Grid]>);
 
 impl Boards {
-    /// Takes only what the statement allows.
+    /// Parses an input, and rejects anything that the statement does not allow.
     pub fn parse(input: &[u8]) -> Result<Self, InputError> {
-        let mut lines = Lines::strict(input);
+        let mut lines = LineReader::strict(input);
         let mut boards = Vec::new();
         for _ in 0..lines.count("a number of boards", MAX_BOARDS)? {
             let side = lines.count("a board size", MAX_SIDE)?;
@@ -32,7 +32,7 @@ impl Boards {
         Ok(Self(boards.into()))
     }
 
-    /// The input with one board at a time replaced by each of its `variants`.
+    /// Lists the inputs in which one board is replaced by one of its `variants`.
     fn vary_each<I: Iterator<Item = Grid>>(
         self,
         variants: impl Fn(Grid) -> I,
@@ -52,13 +52,13 @@ fn text<'a>(boards: impl IntoIterator<Item = &'a Grid>) -> String {
     format!("{}\n{}", boards.len(), boards.concat())
 }
 
-pub fn generate(request: Request) -> Result<String, String> {
-    let mut rng = request.rng;
-    let size = request.size.min(MAX_SIDE);
-    let plan = match request.shapes.len() {
+pub fn generate(args: GeneratorArgs) -> Result<String, String> {
+    let mut rng = args.rng;
+    let size = args.size.min(MAX_SIDE);
+    let plan = match args.shapes.len() {
         0 => random_plan(size, &mut rng),
         1..=MAX_BOARDS => {
-            let plan = request.shapes.iter().map(|text| parse_board(text, size));
+            let plan = args.shapes.iter().map(|text| parse_board(text, size));
             plan.collect::<Result<_, _>>()?
         }
         _ => return Err(format!("an input holds at most {MAX_BOARDS} boards")),
@@ -67,14 +67,15 @@ pub fn generate(request: Request) -> Result<String, String> {
     Ok(text(&plan.iter().map(draw).collect::<Vec<_>>()))
 }
 
-/// One board of the full size among a few smaller ones, so that state left by a board shows.
+/// Picks one board of the full size and a few smaller ones, which exposes programs that do not
+/// reset their state between boards.
 fn random_plan(size: usize, rng: &mut Rng) -> Vec<(Shape, usize)> {
-    let most = if size <= 30 && rng.chance(25) { 20 } else { 4 };
-    let count = rng.within(1..=most);
+    let max_count = if size <= 30 && rng.chance(25) { 20 } else { 4 };
+    let count = rng.within(1..=max_count);
     let largest = rng.within(1..=count);
     let board = |number| {
-        let least = if number == largest { size } else { 1 };
-        (Shape::pick(rng), rng.within(least..=size))
+        let min_side = if number == largest { size } else { 1 };
+        (Shape::pick(rng), rng.within(min_side..=size))
     };
     (1..=count).map(board).collect()
 }
@@ -88,12 +89,16 @@ fn parse_board(text: &str, size: usize) -> Result<(Shape, usize), String> {
 
 pub fn shrink(boards: Boards) -> impl Iterator<Item = String> {
     fewer_boards(boards.clone())
-        .chain(boards.clone().vary_each(|board| cut(crops, board)))
-        .chain(boards.clone().vary_each(|board| cut(fine_cuts, board)))
+        .chain(boards.clone().vary_each(|board| subgrid(crops, board)))
+        .chain(
+            boards
+                .clone()
+                .vary_each(|board| subgrid(fine_subgrids, board)),
+        )
         .chain(boards.vary_each(clearings))
 }
 
-/// Each board alone, smallest first; then the input without a block of boards.
+/// Lists each board alone, smallest first, and then the input with a block of boards removed.
 fn fewer_boards(Boards(all): Boards) -> impl Iterator<Item = String> {
     let mut alone = if all.len() > 1 { all.to_vec() } else { vec![] };
     alone.sort_by_key(Grid::side);
@@ -103,6 +108,9 @@ fn fewer_boards(Boards(all): Boards) -> impl Iterator<Item = String> {
     alone.chain(with_gap)
 }
 
-fn cut<I: Iterator<Item = Cut>>(cuts: fn(usize) -> I, board: Grid) -> impl Iterator<Item = Grid> {
-    cuts(board.side()).map(move |cut| cut.apply(&board))
+fn subgrid<I: Iterator<Item = Subgrid>>(
+    cuts: fn(usize) -> I,
+    board: Grid,
+) -> impl Iterator<Item = Grid> {
+    cuts(board.side()).map(move |subgrid| subgrid.apply(&board))
 }

@@ -1,4 +1,5 @@
-//! SW Expert Academy 1868: the fewest clicks that clear a Minesweeper board.
+//! The built-in problem SW Expert Academy 1868, which asks for the fewest clicks that clear a
+//! Minesweeper board.
 
 mod bits;
 mod boards;

@@ -5,8 +5,8 @@ use super::super::grid::MINE;
 /// The cells of one word.
 pub type Chunk = [u8; 64];
 
-/// Fills `mines` and `safe`, and tells whether every cell is one or the other.
-/// `find` gives a bit for each cell of a chunk that equals a byte.
+/// Sets the bits of `mines` and `safe` for one row. Returns whether every cell is one or the other.
+/// `find` returns a bit for each cell of a chunk that equals a given byte.
 #[inline(always)]
 pub fn row(
     cells: &[u8],

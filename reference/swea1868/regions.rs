@@ -1,14 +1,14 @@
 //! Counts the 8-connected regions of zero cells, four rows at a time.
 //!
-//! A mine spoils three cells of a column, so two zeros in a column of a four-row strip have only
-//! zeros between them. A strip thus falls into *pieces*, each a range of columns, which bit
-//! operations find. Union-find is left with just the places where one strip touches the next.
+//! A mine makes three cells of a column non-zero, so two zeros in a column of a four-row strip have
+//! only zeros between them. A strip therefore splits into *pieces*, each a range of columns, which
+//! bit operations can find. Union-find is needed only where one strip touches the next.
 
-use super::bits::{BitBoard, moved_right};
+use super::bits::{BitBoard, shifted_right};
 
 const STRIP_ROWS: usize = 4;
 
-/// 64 columns of a strip.
+/// A part of a strip that is 64 columns wide.
 #[derive(Clone, Copy, Default)]
 struct Span {
     /// The first column of each piece.
@@ -20,8 +20,8 @@ struct Span {
 }
 
 impl Span {
-    /// The number, from 1, of the piece that holds the zero of `edge` (the top or the bottom row)
-    /// at the one-bit mask `column`, or else the zero just left of it.
+    /// Returns the number, counting from 1, of the piece that holds the zero of `edge` (the top or
+    /// the bottom row) at the one-bit mask `column`, or else the zero just left of it.
     #[inline(always)]
     fn piece(&self, edge: u64, column: u64) -> u32 {
         let reached = (column - 1) | (column & edge);
@@ -29,7 +29,7 @@ impl Span {
     }
 }
 
-/// Keeps its memory from board to board.
+/// The buffers for counting regions, which are reused from board to board.
 #[derive(Default)]
 pub struct RegionCounter {
     upper: Vec<Span>,
@@ -53,7 +53,7 @@ impl RegionCounter {
         (pieces - joins) as usize
     }
 
-    /// Fills the lower strip, numbering on from `pieces`, and returns the new total.
+    /// Fills the lower strip, numbering its pieces after the first `pieces`. Returns the new total.
     #[inline(always)]
     fn find_pieces(&mut self, zeros: &BitBoard, top_row: usize, mut pieces: u32) -> u32 {
         let row = |index| zeros.row(top_row + index);
@@ -69,9 +69,9 @@ impl RegionCounter {
             ];
             // Zeros in neighbouring columns touch if some two adjacent rows hold them both.
             let (top, middle, bottom) = (a | b, b | c, c | d);
-            let continued = top & moved_right(top, left_top)
-                | middle & moved_right(middle, left_middle)
-                | bottom & moved_right(bottom, left_bottom);
+            let continued = top & shifted_right(top, left_top)
+                | middle & shifted_right(middle, left_middle)
+                | bottom & shifted_right(bottom, left_bottom);
             (left_top, left_middle, left_bottom) = (top, middle, bottom);
             *span = Span {
                 starts: (top | bottom) & !continued,
@@ -84,7 +84,7 @@ impl RegionCounter {
         pieces
     }
 
-    /// Unites the pieces that touch across the seam, and returns how many regions that saves.
+    /// Unites the pieces that touch across the two strips. Returns how many regions were merged.
     #[inline(always)]
     fn join_strips(&mut self) -> u32 {
         let (mut left_above, mut left_below, mut left_overlap) = (0, 0, 0);
@@ -92,9 +92,9 @@ impl RegionCounter {
         for (upper, lower) in self.upper.iter().zip(&self.lower) {
             // Widened by a column, runs of zeros overlap even where they touch only at a corner.
             let (above, below) = (upper.bottom, lower.top);
-            let overlap =
-                (above | moved_right(above, left_above)) & (below | moved_right(below, left_below));
-            let mut contacts = overlap & !moved_right(overlap, left_overlap);
+            let overlap = (above | shifted_right(above, left_above))
+                & (below | shifted_right(below, left_below));
+            let mut contacts = overlap & !shifted_right(overlap, left_overlap);
             (left_above, left_below, left_overlap) = (above, below, overlap);
 
             while contacts != 0 {
@@ -109,7 +109,7 @@ impl RegionCounter {
     }
 }
 
-/// Points `piece` and all its ancestors at `root`, and tells whether they were another tree.
+/// Points `piece` and all its ancestors at `root`. Returns whether they were in another tree.
 #[inline(always)]
 fn attach(parents: &mut [u32], mut piece: u32, root: u32) -> bool {
     // Most paths are short, so taking two steps without a test spares a hard-to-predict branch.

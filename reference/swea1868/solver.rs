@@ -7,15 +7,16 @@ use std::io::Read;
 
 use super::super::error::InputError;
 use super::super::grid::MINE;
-use super::super::lines::{Lines, MAX_SOLVED_SIDE};
+use super::super::lines::{LineReader, MAX_SOLVED_SIDE};
 use super::bits::BitBoard;
 use super::pack::{self, Chunk};
 use super::regions::RegionCounter;
 
-/// Bounds the answer, which is held back until the whole input has proved sound.
+/// This limits the size of the answer, which is held back until the whole input is known to be
+/// valid.
 const MAX_SOLVED_BOARDS: usize = 1_000_000;
 
-pub fn solve(lines: Lines<impl Read>) -> Result<String, InputError> {
+pub fn solve(lines: LineReader<impl Read>) -> Result<String, InputError> {
     #[cfg(target_arch = "x86_64")]
     if is_x86_feature_detected!("avx2")
         && is_x86_feature_detected!("bmi1")
@@ -30,17 +31,17 @@ pub fn solve(lines: Lines<impl Read>) -> Result<String, InputError> {
 
 #[cfg(target_arch = "x86_64")]
 #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
-fn solve_with_avx2(lines: Lines<impl Read>) -> Result<String, InputError> {
+fn solve_with_avx2(lines: LineReader<impl Read>) -> Result<String, InputError> {
     solve_with(lines, |chunk, cell| pack::find_with_avx2(chunk, cell))
 }
 
-pub fn solve_portably(lines: Lines<impl Read>) -> Result<String, InputError> {
+pub fn solve_portably(lines: LineReader<impl Read>) -> Result<String, InputError> {
     solve_with(lines, pack::find_portably)
 }
 
 #[inline(always)]
 fn solve_with(
-    mut lines: Lines<impl Read>,
+    mut lines: LineReader<impl Read>,
     find: impl Fn(&Chunk, u8) -> u64 + Copy,
 ) -> Result<String, InputError> {
     let [mut mines, mut safe, mut zeros, mut lone] = <[BitBoard; 4]>::default();

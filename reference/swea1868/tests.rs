@@ -1,23 +1,23 @@
-//! Holds both builds of the solver to two oracles, and the shrinker to known bugs.
+//! Tests both builds of the solver against two oracles, and the shrinker on known bugs.
 
 use std::collections::HashSet;
 
 use proptest::prelude::*;
 
 use super::super::Builtin::Swea1868;
-use super::super::lines::Lines;
+use super::super::lines::LineReader;
 use super::super::tests::{generate, seeded, smallest_failure};
 use super::solver::solve_portably;
 
-/// Where a cascade goes from a zero cell.
+/// Which neighbours a zero cell opens. All variants but `Correct` are common bugs.
 #[derive(Clone, Copy, PartialEq)]
 enum Cascade {
-    Right,
+    Correct,
     FourWay,
     SkipsDiagonalZeros,
 }
 
-/// The game as the statement tells it, with cells numbered in reading order.
+/// A direct simulation of the game in the statement, with cells numbered in reading order.
 struct Game {
     side: usize,
     mines: Vec<bool>,
@@ -35,7 +35,7 @@ impl Game {
         self.neighbours(cell).all(|near| !self.mines[near])
     }
 
-    /// `done` holds the mines and the opened cells.
+    /// Clicks on `cell`. `done` holds the mines and the opened cells.
     fn click(&self, cell: usize, done: &mut [bool]) {
         done[cell] = true;
         let mut pending = vec![cell];
@@ -47,7 +47,7 @@ impl Game {
                 let straight =
                     to / self.side == from / self.side || to % self.side == from % self.side;
                 let reached = match self.cascade {
-                    Cascade::Right => true,
+                    Cascade::Correct => true,
                     Cascade::FourWay => straight,
                     Cascade::SkipsDiagonalZeros => straight || !self.is_zero(to),
                 };
@@ -115,10 +115,10 @@ fn solve(input: &str) -> String {
 }
 
 fn assert_both_builds_match(input: &str, oracle: fn(&Game) -> usize) {
-    let expected = play(input, Cascade::Right, oracle);
+    let expected = play(input, Cascade::Correct, oracle);
     assert_eq!(solve(input), expected);
     assert_eq!(
-        solve_portably(Lines::lenient(input.as_bytes())).unwrap(),
+        solve_portably(LineReader::lenient(input.as_bytes())).unwrap(),
         expected
     );
 }

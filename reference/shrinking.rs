@@ -1,20 +1,21 @@
-//! The ways to make a grid smaller, each listed lazily and boldest first.
+//! The ways to make a grid smaller. Each lists its candidates lazily, with the largest reductions
+//! first.
 
 use std::iter::successors;
 use std::ops::Range;
 
 use super::grid::{Grid, square};
 
-/// A bug about a cell's neighbours shows in a window of at most this side.
+/// A bug about a cell's neighbours shows in a window whose side is at most this long.
 const SMALL_WINDOW: usize = 5;
 
-/// The rows and columns that stay, equal in number.
-pub struct Cut {
+/// The rows and columns to keep of a grid. There are equally many of each.
+pub struct Subgrid {
     rows: Vec<usize>,
     columns: Vec<usize>,
 }
 
-impl Cut {
+impl Subgrid {
     pub fn apply(&self, grid: &Grid) -> Grid {
         Grid::from_fn(self.rows.len(), |row, column| {
             grid.is_marked(self.rows[row], self.columns[column])
@@ -22,16 +23,18 @@ impl Cut {
     }
 }
 
-/// Few cuts that each take much: overlapping windows of half the side, then ever thinner margins.
-pub fn crops(side: usize) -> impl Iterator<Item = Cut> {
+/// Lists a few subgrids that each remove much: overlapping windows of half the side, then windows
+/// with ever thinner margins.
+pub fn crops(side: usize) -> impl Iterator<Item = Subgrid> {
     halvings(side / 2).flat_map(move |margin| windows(side, side - margin, margin.div_ceil(2)))
 }
 
-/// Many cuts, for when no crop keeps the failure: any block of rows with any block of columns, down
-/// to single ones, then every small window, which escapes where each gradual step hides the bug.
-pub fn fine_cuts(side: usize) -> impl Iterator<Item = Cut> {
+/// Lists many subgrids, for when no crop keeps the failure. It first removes each block of rows
+/// with each block of columns, down to single ones. It then tries every small window, which helps
+/// when each gradual step hides the bug.
+pub fn fine_subgrids(side: usize) -> impl Iterator<Item = Subgrid> {
     let without = move |gap: Range<usize>| (0..gap.start).chain(gap.end..side).collect();
-    let removals = block_pairs(side, side / 2).map(move |(rows, columns)| Cut {
+    let removals = block_pairs(side, side / 2).map(move |(rows, columns)| Subgrid {
         rows: without(rows),
         columns: without(columns),
     });
@@ -39,7 +42,8 @@ pub fn fine_cuts(side: usize) -> impl Iterator<Item = Cut> {
     removals.chain(small_sides.flat_map(move |kept| windows(side, kept, 1)))
 }
 
-/// The grid with a square of cells unmarked: all of it first, single cells last.
+/// Lists copies of the grid with a square of cells unmarked: the whole grid first, and single cells
+/// last.
 pub fn clearings(grid: Grid) -> impl Iterator<Item = Grid> {
     block_pairs(grid.side(), grid.side()).filter_map(move |(rows, columns)| {
         let has_mark = |row| columns.clone().any(|column| grid.is_marked(row, column));
@@ -51,31 +55,36 @@ pub fn clearings(grid: Grid) -> impl Iterator<Item = Grid> {
     })
 }
 
-/// Ranges that cover `0..total`, of length `longest`, then half of that, and so on down to 1.
-pub fn blocks(total: usize, longest: usize) -> impl Iterator<Item = Range<usize>> {
-    halvings(longest).flat_map(move |length| {
+/// Lists ranges that cover `0..total`, of length `max_length`, then half of that, and so on down to
+/// 1.
+pub fn blocks(total: usize, max_length: usize) -> impl Iterator<Item = Range<usize>> {
+    halvings(max_length).flat_map(move |length| {
         (0..total.div_ceil(length)).map(move |index| block(total, length, index))
     })
 }
 
-/// Like `blocks`, but each block of rows with each block of columns of its length.
-fn block_pairs(side: usize, longest: usize) -> impl Iterator<Item = (Range<usize>, Range<usize>)> {
-    halvings(longest).flat_map(move |length| {
+/// Like `blocks`, but pairs each block of rows with each block of columns of the same length.
+fn block_pairs(
+    side: usize,
+    max_length: usize,
+) -> impl Iterator<Item = (Range<usize>, Range<usize>)> {
+    halvings(max_length).flat_map(move |length| {
         square(side.div_ceil(length))
             .map(move |(row, column)| (block(side, length, row), block(side, length, column)))
     })
 }
 
-/// The last block moves back to fit, so that all have the same length.
+/// Returns the block at `index`. The last block is moved back to fit, so that all have the same
+/// length.
 fn block(total: usize, length: usize, index: usize) -> Range<usize> {
     let start = (index * length).min(total - length);
     start..start + length
 }
 
-fn windows(side: usize, kept: usize, step: usize) -> impl Iterator<Item = Cut> {
+fn windows(side: usize, kept: usize, step: usize) -> impl Iterator<Item = Subgrid> {
     let margin = side - kept;
     let window = move |index: usize| ((index * step).min(margin)..).take(kept).collect();
-    square(margin.div_ceil(step) + 1).map(move |(row, column)| Cut {
+    square(margin.div_ceil(step) + 1).map(move |(row, column)| Subgrid {
         rows: window(row),
         columns: window(column),
     })
