@@ -217,7 +217,7 @@ fn no_cell_is_a_formula() {
 #[test]
 fn pages_gain_no_tag_or_quote() {
     let pages = |text| {
-        let feedback: Vec<_> = feedback_pages(&report_of(text))
+        let feedback: Vec<_> = feedback_pages(&report_of(text), Audience::Student)
             .map(|page| page.1)
             .collect();
         in_every_view(Format::Html, text)
