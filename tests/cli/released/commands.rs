@@ -1,11 +1,10 @@
 //! Each command, its own flags and its exit codes.
 
-use super::{SHELL, problem};
+use super::{KillOnDrop, SHELL, problem};
 use crate::supervisor::has_sandbox;
 use crate::support::{TestDir, require_tools, wait_until};
 use rustix::process::{Pid, Signal, kill_process};
 use std::fs::File;
-use std::process::Child;
 
 /// The flags of each command, as its help listed them.
 fn released_flags() -> [(&'static str, String); 11] {
@@ -92,22 +91,13 @@ fn run() {
         .assert_score(None);
 }
 
-/// A failed test must not leave it watching.
-struct Watching(Child);
-
-impl Drop for Watching {
-    fn drop(&mut self) {
-        let _ = self.0.kill();
-    }
-}
-
 #[test]
 fn watch_judges_again_until_it_is_interrupted() {
     let dir = problem(SHELL, "1", "1");
     dir.write("src/a.sh", "echo 2");
     let log = File::create(dir.path(".log")).unwrap();
     let mut command = dir.command("run -q --watch -s src/a.sh");
-    let mut watching = Watching(command.stdout(log).spawn().unwrap());
+    let mut watching = KillOnDrop(command.stdout(log).spawn().unwrap());
     wait_until("WA", || dir.read(".log").contains("WA"));
     dir.write("src/a.sh", "cat");
     wait_until("AC", || dir.read(".log").contains("AC"));

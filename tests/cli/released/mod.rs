@@ -1,15 +1,17 @@
-//! Whatever was written against release 0.1.0 (commit 4e3d707) keeps working.
+//! Scripts, problems and configs that were written for a released version keep working.
 //!
-//! Later releases may add keys, flags and JSON fields. A test here that fails is a broken promise:
-//! mend the code, not the test.
+//! The files here replay the first release (0.1.0, commit 4e3d707), and `latest` replays the latest
+//! one. A failure means that compatibility is broken: fix the code, not the test.
 
 mod commands;
 mod flags;
 mod languages;
+mod latest;
 mod manifest;
 mod reports;
 
-use crate::support::TestDir;
+use crate::support::{RunOutput, TestDir};
+use std::process::Child;
 
 /// A language that needs no compiler.
 const SHELL: &str = "[languages.shell]\nextensions = ['sh']\nrun = 'sh {source}'\n";
@@ -21,4 +23,32 @@ fn problem(manifest: &str, input: &str, answer: &str) -> TestDir {
     let dir = TestDir::with_case(input, answer);
     dir.write("cases/problem.toml", manifest);
     dir
+}
+
+/// Returns the rows of a CSV report, with `#` in place of each measurement.
+#[track_caller]
+fn csv_rows(out: &RunOutput) -> Vec<String> {
+    let text = out.stdout.strip_prefix('\u{feff}').expect("a BOM");
+    assert!(text.ends_with("\r\n"), "{out}");
+    let mut sheet = csv::Reader::from_reader(text.as_bytes());
+    let header = sheet.headers().unwrap().clone();
+    let mut rows = vec![header.iter().collect::<Vec<_>>().join(",")];
+    for row in sheet.records().map(Result::unwrap) {
+        let cells = header.iter().zip(&row).map(|(column, cell)| match column {
+            "cpu_ms" | "wall_ms" if cell.parse::<f64>().is_ok() => "#",
+            "memory_kib" if cell.parse::<u64>().is_ok() => "#",
+            _ => cell,
+        });
+        rows.push(cells.collect::<Vec<_>>().join(","));
+    }
+    rows
+}
+
+/// Kills the process when dropped, so that a failed test does not leave it running.
+struct KillOnDrop(Child);
+
+impl Drop for KillOnDrop {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+    }
 }

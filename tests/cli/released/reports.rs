@@ -1,6 +1,6 @@
 //! Every field of the JSON report, and every column of the CSV.
 
-use super::{SHELL, problem};
+use super::{SHELL, csv_rows, problem};
 use crate::supervisor::has_sandbox;
 use crate::support::{RunOutput, TestDir};
 use serde_json::{Value, json};
@@ -46,25 +46,6 @@ fn assert_report(out: &RunOutput, expected: Value) {
 #[track_caller]
 fn assert_case(out: &RunOutput, expected: Value) {
     assert_report(out, json!({"results": [{"cases": [expected]}]}));
-}
-
-/// The rows, with `#` in place of each measurement.
-#[track_caller]
-fn csv_rows(out: &RunOutput) -> Vec<String> {
-    let text = out.stdout.strip_prefix('\u{feff}').expect("a BOM");
-    assert!(text.ends_with("\r\n"), "{out}");
-    let mut sheet = csv::Reader::from_reader(text.as_bytes());
-    let header = sheet.headers().unwrap().clone();
-    let mut rows = vec![header.iter().collect::<Vec<_>>().join(",")];
-    for row in sheet.records().map(Result::unwrap) {
-        let cells = header.iter().zip(&row).map(|(column, cell)| match column {
-            "cpu_ms" | "wall_ms" if cell.parse::<f64>().is_ok() => "#",
-            "memory_kib" if cell.parse::<u64>().is_ok() => "#",
-            _ => cell,
-        });
-        rows.push(cells.collect::<Vec<_>>().join(","));
-    }
-    rows
 }
 
 #[test]
@@ -128,11 +109,11 @@ fn json_of_unknown_scores_and_unrun_cases() {
     assert_report(&out, json!({"warnings": [TEXT], "results": [result]}));
 
     dir.write("cases/2.out", "2");
-    let report_skipped = json!({"verdict": "SKIP", "cpu_ms": 0.0, "wall_ms": 0.0, "memory_kib": 0});
+    let skipped = json!({"verdict": "SKIP", "cpu_ms": 0.0, "wall_ms": 0.0, "memory_kib": 0});
     let out = dir.judge_command("false", "--fail-fast").assert_exit(1);
     assert_report(
         &out,
-        json!({"results": [{"cases": [{"verdict": "RE"}, report_skipped]}]}),
+        json!({"results": [{"cases": [{"verdict": "RE"}, skipped]}]}),
     );
     dir.judge_command("cat", "--case 1")
         .assert_verdict("AC")
