@@ -1,11 +1,12 @@
-//! Imports point one way: down the list of modules in `main.rs`, and never in a circle between files.
+//! Checks that a module imports only modules listed after it in `main.rs`, and that there is no
+//! import cycle between files.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 type Module = Vec<String>;
 
-/// What a `use` names, as whole paths: `a::{b, c::d}` gives `a::b` and `a::c::d`.
+/// Expands a `use` tree into full paths: `a::{b, c::d}` gives `a::b` and `a::c::d`.
 fn expand(tree: &str) -> Vec<Module> {
     let (mut paths, mut open, mut path) = (Vec::new(), vec![0], Module::new());
     let spaced = ["{", "}", ","]
@@ -70,8 +71,8 @@ impl Crate {
         Self(files)
     }
 
-    /// The file that defines what `path` names in `from`, through any re-exports.
-    fn definer(&self, from: &Module, path: &[String]) -> Option<Module> {
+    /// Returns the file that defines the item which `path` names in `from`, following re-exports.
+    fn defining_file(&self, from: &Module, path: &[String]) -> Option<Module> {
         let (first, rest) = path.split_first()?;
         let child = [&from[..], std::slice::from_ref(first)].concat();
         let next = match first.as_str() {
@@ -85,16 +86,16 @@ impl Crate {
             let mut imports = self.0.get(&next)?.iter();
             let import =
                 imports.find(|import| import.last() == rest.first() && import.len() > 1)?;
-            self.definer(&next, import)
+            self.defining_file(&next, import)
         };
         let own = Some(next.clone()).filter(|module| self.0.contains_key(module));
-        self.definer(&next, rest).or_else(imported).or(own)
+        self.defining_file(&next, rest).or_else(imported).or(own)
     }
 
     fn imports(&self, file: &Module) -> BTreeSet<Module> {
         let found = self.0[file]
             .iter()
-            .filter_map(|path| self.definer(file, path));
+            .filter_map(|path| self.defining_file(file, path));
         found.filter(|other| other != file).collect()
     }
 }
@@ -115,7 +116,8 @@ fn imports_point_one_way() {
         let upward = imports.iter().find(|other| layer(other) < layer(file));
         assert_eq!(upward, None, "{file:?} imports upwards");
     }
-    // A file that imports none of the rest, or that none of them imports, is in no circle.
+    // Remove each file that imports no remaining file, or that no remaining file imports. Such a
+    // file is not in a cycle.
     while let Some(&end) = left.keys().find(|&file| {
         left[file].iter().all(|other| !left.contains_key(other))
             || left.values().all(|imports| !imports.contains(*file))

@@ -1,4 +1,4 @@
-// Opens pages in headless Chromium, offline, and notes whatever goes wrong in them.
+// Opens pages in headless Chromium, offline, and records their errors.
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
@@ -18,18 +18,18 @@ export function launch() {
 
 export const column = (page, name) => page.locator(`${ROWS} .${name}`).allTextContents();
 
-// Fails if the page logs an error or asks for anything but itself while `use` has it.
+// Opens `file` and passes the page to `use`. Fails on a logged error or any other request.
 export async function withPage(browser, file, options, use) {
   const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, offline: true, ...options });
   const address = pathToFileURL(file).href;
-  const faults = [];
-  page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
-  page.on("pageerror", (error) => faults.push(error.message));
-  page.on("request", (request) => request.url() !== address && faults.push(`request for ${request.url()}`));
+  const errors = [];
+  page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
+  page.on("pageerror", (error) => errors.push(error.message));
+  page.on("request", (request) => request.url() !== address && errors.push(`request for ${request.url()}`));
   try {
     await page.goto(address);
     await use(page);
-    assert.deepEqual(faults, []);
+    assert.deepEqual(errors, []);
   } finally {
     await page.close();
   }

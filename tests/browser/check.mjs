@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { statSync } from "node:fs";
 import { ROWS, column, launch, withPage } from "./browser.mjs";
 
-async function sorts(page) {
+async function checkSorting(page) {
   const totals = await column(page, "total");
   const unknown = totals.filter((total) => total === "?");
   const rising = totals.filter((total) => total !== "?").sort((a, b) => a - b);
@@ -17,7 +17,7 @@ async function sorts(page) {
   assert.deepEqual(await column(page, "total"), [...rising.toReversed(), ...unknown]);
 }
 
-async function filters(page) {
+async function checkFiltering(page) {
   const everyone = await column(page, "name");
   const wanted = everyone.at(-1);
   await page.keyboard.press("/");
@@ -35,7 +35,7 @@ async function filters(page) {
   assert.equal(await page.textContent("#count"), `${wrong.length} of ${everyone.length}`);
 }
 
-// The first wrong case that has a diff: a checker's verdict, for one, comes without.
+// Finds the first wrong case that has a diff. Some have none, such as those that a checker judged.
 function findDiff() {
   const batches = [...document.querySelectorAll('script[type="text/html"]')];
   const views = new DOMParser().parseFromString(batches.map((batch) => batch.text).join(""), "text/html");
@@ -62,7 +62,7 @@ async function assertDiffShown(page, { name, student }) {
   assert.ok(await page.locator("#drawer .case[open] .diff :is(.expected, .actual)").first().isVisible());
 }
 
-async function opensDiffs(page) {
+async function checkOpeningDiffs(page) {
   const target = await page.evaluate(findDiff);
   assert.ok(target, "the report has no wrong answer with a diff");
   const cell = page.locator(ROWS).nth(target.row).locator("> *").nth(target.column);
@@ -88,15 +88,15 @@ async function opensDiffs(page) {
   assert.ok(await cell.evaluate((cell) => cell === document.activeElement), "the focus comes back");
 }
 
-// In a large report, the last student's results are packed.
-async function opensLast(page) {
+// In a large report, the last student's results are stored compressed.
+async function checkOpeningLastResult(page) {
   const name = page.locator(`${ROWS} .name`).last();
   await name.click();
   assert.equal(await page.textContent("#drawer[open] h2 small"), await name.textContent());
   await page.click("#close");
 }
 
-// Milliseconds until the next frame is drawn. They are printed, never asserted.
+// Measures how long loading and sorting take. The times are printed, never asserted.
 async function measure() {
   const frame = () => new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)));
   await frame();
@@ -117,10 +117,10 @@ try {
   await withPage(browser, report, {}, async (page) => (times = await page.evaluate(measure)));
   await withPage(browser, report, {}, async (page) => {
     if (screenshot) await page.screenshot({ path: screenshot });
-    await opensLast(page);
-    await sorts(page);
-    await filters(page);
-    await opensDiffs(page);
+    await checkOpeningLastResult(page);
+    await checkSorting(page);
+    await checkFiltering(page);
+    await checkOpeningDiffs(page);
   });
   const size = `${(statSync(report).size / 1e6).toFixed(1)} MB`;
   console.log(`${report}: sorts, filters and opens a diff, with no console error or request (${size}, ${times})`);

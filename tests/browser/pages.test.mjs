@@ -1,41 +1,41 @@
-// Uses the pages as a teacher and a student would. With $SHOTS, that folder gets what was seen.
+// Uses the pages as a teacher or student would. Screenshots and PDFs go to $SHOTS, if it is set.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { ROWS, column, launch, withPage } from "./browser.mjs";
-import { Desk, LONG_CASE, LONG_NAME, NAMES, SUM_CASES, WIDE_CASES } from "./desk.mjs";
+import { TestDir, LONG_CASE, LONG_NAME, NAMES, SUM_CASES, WIDE_CASES } from "./fixtures.mjs";
 
 const PHONE = { viewport: { width: 320, height: 640 } };
-const desk = new Desk();
+const dir = new TestDir();
 let browser;
 
 before(async () => {
-  desk.gradeClass();
-  desk.gradeAgain();
-  desk.verifyFaultyProblem();
+  dir.gradeClass();
+  dir.gradeAgain();
+  dir.verifyFaultyProblem();
   browser = await launch();
 });
 after(async () => {
   await browser?.close();
-  desk.remove();
+  dir.remove();
 });
 
-const onPage = (file, title, use, options) => test(title, () => withPage(browser, desk.path(file), options, use));
-const kept = (name) => process.env.SHOTS && join(process.env.SHOTS, name);
-const shoot = (page, name, fullPage) => kept(name) && page.screenshot({ path: kept(`${name}.png`), fullPage });
+const testPage = (file, title, use, options) => test(title, () => withPage(browser, dir.path(file), options, use));
+const shotPath = (name) => process.env.SHOTS && join(process.env.SHOTS, name);
+const screenshot = (page, name, fullPage) => shotPath(name) && page.screenshot({ path: shotPath(`${name}.png`), fullPage });
 const rowOf = (page, name) => page.locator(ROWS).filter({ has: page.locator(".name", { hasText: name }) });
-const shows = (page, text) => page.locator("#drawer[open] h2", { hasText: text }).first().waitFor();
+const waitForDrawer = (page, text) => page.locator("#drawer[open] h2", { hasText: text }).first().waitFor();
 const scrollsSideways = (part) => part.evaluate((element) => element.scrollWidth > element.clientWidth);
 
-// The text of each sheet.
+// Prints the page to PDF, and returns the text of each sheet.
 async function print(page, name) {
-  const input = await page.pdf({ format: "A4", margin: { top: "1cm", right: "1cm", bottom: "1cm", left: "1cm" }, path: kept(`${name}.pdf`) });
+  const input = await page.pdf({ format: "A4", margin: { top: "1cm", right: "1cm", bottom: "1cm", left: "1cm" }, path: shotPath(`${name}.pdf`) });
   return execFileSync("pdftotext", ["-layout", "-", "-"], { input, encoding: "utf8" }).split("\f").slice(0, -1);
 }
 
-onPage("class.html", "the printed gradebook has everybody and every case, under headings", async (page) => {
-  await shoot(page, "class");
+testPage("class.html", "the printed gradebook has everybody and every case, under headings", async (page) => {
+  await screenshot(page, "class");
   const sheets = await print(page, "class");
   const text = sheets.join("");
   // Once among the marks, once for `sum`, and twice for the 40 cases of `wide`.
@@ -48,17 +48,17 @@ onPage("class.html", "the printed gradebook has everybody and every case, under 
   }
 });
 
-onPage("class.html", "a filtered gradebook prints as such, and an open result alone", async (page) => {
+testPage("class.html", "printing shows only the filtered rows, or only the open result", async (page) => {
   await page.fill("#search", "wrong");
   const filtered = (await print(page, "filtered")).join("");
   assert.ok(filtered.includes("filtered to 1 of 150") && !/student-149 +\d/.test(filtered));
   await page.click(`${ROWS} .mark`);
-  await shows(page, "wrong");
+  await waitForDrawer(page, "wrong");
   const result = (await print(page, "result")).join("");
   assert.ok(result.includes("reason8") && result.includes("LINEEND") && !result.includes("Gradebook"));
 });
 
-onPage("pages/wrong.html", "a student's page prints every reason and whole lines, in dark ink", async (page) => {
+testPage("pages/wrong.html", "a student's page prints every reason and whole lines, in dark ink", async (page) => {
   const text = (await print(page, "student")).join("");
   for (const at of SUM_CASES.keys()) assert.match(text, new RegExp(`actual +1 +reason${at}`));
   assert.equal(text.match(/x\s+ERREND/g).length, SUM_CASES.length);
@@ -70,30 +70,30 @@ onPage("pages/wrong.html", "a student's page prints every reason and whole lines
   }
 }, { colorScheme: "dark" });
 
-onPage("pages/wrong.html", "a student's page is readable at 320 px", async (page) => {
+testPage("pages/wrong.html", "a student's page is readable at 320 px", async (page) => {
   await page.click(".source summary");
-  await shoot(page, "student-320", true);
+  await screenshot(page, "student-320", true);
   assert.ok(!(await scrollsSideways(page.locator("html"))));
   const name = await page.locator(".row b", { hasText: LONG_CASE }).boundingBox();
   assert.ok(name.width > 160 && name.height < 70, JSON.stringify(name));
 }, PHONE);
 
-onPage("class.html", "the gradebook and its drawer are usable at 320 px", async (page) => {
+testPage("class.html", "the gradebook and its drawer are usable at 320 px", async (page) => {
   // Rows are drawn only near the window.
   await rowOf(page, "crashes").scrollIntoViewIfNeeded();
-  await shoot(page, "class-320", true);
+  await screenshot(page, "class-320", true);
   assert.ok(!(await scrollsSideways(page.locator("html"))));
   await rowOf(page, "crashes").locator(".mark").first().click();
-  await shows(page, "crashes");
-  await shoot(page, "drawer-320");
+  await waitForDrawer(page, "crashes");
+  await screenshot(page, "drawer-320");
   assert.ok(!(await scrollsSideways(page.locator("#drawer"))));
   await page.click("#close");
 }, PHONE);
 
-onPage("class.html", "the case that most fail shows its input, its answer and who fails it", async (page) => {
+testPage("class.html", "the most failed case shows its input, its answer and who fails it", async (page) => {
   await page.locator(".hard-cases button").first().click();
-  await shows(page, LONG_CASE);
-  await shoot(page, "case");
+  await waitForDrawer(page, LONG_CASE);
+  await screenshot(page, "case");
   const [input, answer] = await page.locator("#drawer pre").allTextContents();
   assert.ok(input.startsWith("8 7000 0 0"));
   assert.equal(answer, "7008\n");
@@ -102,31 +102,31 @@ onPage("class.html", "the case that most fail shows its input, its answer and wh
   assert.deepEqual(await page.locator(".who :is(.badge, button)").allTextContents(), ["RE", "crashes", "WA", "wrong"]);
 
   await page.click(".who >> text=crashes");
-  await shows(page, "crashes");
-  await shoot(page, "crash");
+  await waitForDrawer(page, "crashes");
+  await screenshot(page, "crash");
   assert.deepEqual(await page.locator("#drawer .case[open] b").allTextContents(), [LONG_CASE]);
   assert.equal(await page.textContent("#drawer .faulty"), "assert a < 8");
   assert.equal(await page.textContent("#drawer .faulty b"), "assert");
   await page.click("#back");
-  await shows(page, LONG_CASE);
+  await waitForDrawer(page, LONG_CASE);
 });
 
-onPage("class.html", "a case also opens from its column, from a result and from the list", async (page) => {
+testPage("class.html", "a case also opens from its column, from a result and from the list", async (page) => {
   await page.click("th.c >> text=w11");
-  await shows(page, "w11");
+  await waitForDrawer(page, "w11");
   await page.keyboard.press("Escape");
   await rowOf(page, "wrong").locator(".name").click();
   await page.click("#drawer .case:has(b:text-is('w12')) .link");
-  await shows(page, "w12");
+  await waitForDrawer(page, "w12");
   await page.keyboard.press("Escape");
   await page.click("#cases summary");
   await page.click("#cases >> text=w13");
-  await shows(page, "w13");
+  await waitForDrawer(page, "w13");
   assert.equal(await page.textContent("#drawer .tally"), "0 of 149 fail it");
 });
 
-onPage("verify.html", "a verify page shows its faults, and no green mark for one", async (page) => {
-  await shoot(page, "verify");
+testPage("verify.html", "a verify page shows its faults, and no green mark for one", async (page) => {
+  await screenshot(page, "verify");
   assert.equal(await page.innerText("#conclusion h2"), "not verified: 2 faults");
   const faults = await page.locator("#conclusion li").allInnerTexts();
   assert.match(faults[0], /the input of 1 is not valid[^]*a number is negative/);
@@ -139,10 +139,10 @@ onPage("verify.html", "a verify page shows its faults, and no green mark for one
   assert.match(await page.innerText("#drawer .fault"), /should get WA/);
 });
 
-onPage("again.html", "the teacher sees what needs them, and each adjustment, change and copy", async (page) => {
+testPage("again.html", "the class page lists needs-you items, adjustments, changes and copies", async (page) => {
   await page.click("#adjusted summary");
   await page.click("#copies summary");
-  await shoot(page, "again", true);
+  await screenshot(page, "again", true);
   assert.match(await page.innerText("#needs-you li"), /^dee[^]*first\.py[^]*student,/);
   assert.match(await page.innerText("#adjusted li"), /^bob sum 100 → 85 [^]*Name your <variables> well/);
   assert.match(await page.innerText("#changes li"), /^ann sum 11.11 -> 100, gained 88.89, through 2 /);
@@ -155,20 +155,20 @@ onPage("again.html", "the teacher sees what needs them, and each adjustment, cha
   assert.match((await print(page, "again")).join(""), /Needs you[^]*Name your <variables> well[^]*adjusted +85/);
 });
 
-onPage("returned/bob.html", "a student sees the arithmetic of their mark, and the comment", async (page) => {
-  await shoot(page, "adjusted-320", true);
+testPage("returned/bob.html", "a student sees the arithmetic of their mark, and the comment", async (page) => {
+  await screenshot(page, "adjusted-320", true);
   assert.equal(await page.innerText(".score"), "85/100");
   assert.match(await page.innerText(".adjustment"), /100 - 10% = 90[^]*90 - 5 = 85[^]*Name your <variables> well/);
 }, PHONE);
 
-onPage("pages/half.html", "a student's page has a total, and a verdict for each problem", async (page) => {
-  await shoot(page, "half");
+testPage("pages/half.html", "a student's page has a total, and a verdict for each problem", async (page) => {
+  await screenshot(page, "half");
   assert.equal(await page.innerText("main > header p"), "Total 0/200");
   assert.deepEqual(await page.locator("nav .badge").allTextContents(), ["CE", "MISSING"]);
   assert.ok(await page.isVisible(".faulty"));
 });
 
-onPage("class.html", "a search ignores order, accents and punctuation", async (page) => {
+testPage("class.html", "a search ignores order, accents and punctuation", async (page) => {
   for (const [query, name] of [
     ["Alice Smith", "Smith, Alice"], ["garcia", "García, José"], ["JOSÉ,garcía", "García, José"],
     ["soren obrien", "O'Brien, Søren"], ["김미", "김민수"], ["dorff the third", LONG_NAME],
@@ -178,7 +178,7 @@ onPage("class.html", "a search ignores order, accents and punctuation", async (p
   }
 });
 
-onPage("class.html", "after Back the rows agree with the controls", async (page) => {
+testPage("class.html", "after Back the rows agree with the controls", async (page) => {
   await page.fill("#search", "r");
   await page.selectOption("#verdict", "WA");
   await page.uncheck("#show-cases");
@@ -190,11 +190,11 @@ onPage("class.html", "after Back the rows agree with the controls", async (page)
 });
 
 for (const width of [320, 800]) {
-  onPage("class.html", `at ${width} px a long name keeps its end, and covers no cell that has the focus`, async (page) => {
+  testPage("class.html", `at ${width} px a long name keeps its end, and covers no cell that has the focus`, async (page) => {
     await page.fill("#search", "Third");
     const name = page.locator(`${ROWS} .name`);
     await name.click();
-    await shows(page, "Third");
+    await waitForDrawer(page, "Third");
     await page.keyboard.press("Escape");
     const [cell, end] = [await name.boundingBox(), await name.locator(".cut > :last-child").boundingBox()];
     assert.ok(cell.width < width / 2 && end.width > 0 && end.x + end.width <= cell.x + cell.width);
@@ -207,9 +207,9 @@ for (const width of [320, 800]) {
   }, { viewport: { width, height: 800 } });
 }
 
-onPage("class.html", "a selection that ends outside a result leaves it open; a click there closes it", async (page) => {
+testPage("class.html", "a selection that ends outside a result leaves it open; a click there closes it", async (page) => {
   await rowOf(page, "wrong").locator(".name").click();
-  await shows(page, "wrong");
+  await waitForDrawer(page, "wrong");
   const text = await page.locator("#drawer .text").first().boundingBox();
   await page.mouse.move(text.x + 100, text.y + 8);
   await page.mouse.down();

@@ -1,4 +1,4 @@
-//! Mistakes get a message that names the cause, and the right exit code.
+//! Invalid arguments and files get a message that names the cause, and the right exit code.
 
 use crate::support::{BINARY, TestDir};
 use std::os::unix::fs::symlink;
@@ -39,7 +39,7 @@ fn wrong_paths_and_flags_are_usage_errors() {
 }
 
 #[test]
-fn a_broken_manifest_is_blamed_by_line() {
+fn a_manifest_error_is_reported_with_its_line() {
     let dir = TestDir::with_case("1", "1");
     for (text, line, cause) in [
         ("title = 'x'\nlimit = 3", 2, "`limits`"),
@@ -84,7 +84,7 @@ fn a_broken_manifest_is_blamed_by_line() {
 }
 
 #[test]
-fn a_manifest_saved_on_windows_is_the_clean_one() {
+fn a_manifest_may_have_a_bom_crlf_or_utf16() {
     let text = "\u{feff}aliases = [4396]\r\n[compare]\r\ntolerance = 0.5";
     let dir = TestDir::with_case("", "1");
     for saved in [
@@ -137,7 +137,7 @@ fn an_unreadable_case_is_a_judge_error_for_that_case() {
 }
 
 #[test]
-fn a_huge_input_is_refused_unread() {
+fn a_huge_input_is_rejected_without_being_read() {
     let dir = TestDir::with_case("", "");
     std::fs::File::create(dir.path("cases/1.in"))
         .unwrap()
@@ -149,7 +149,7 @@ fn a_huge_input_is_refused_unread() {
 }
 
 #[test]
-fn a_symlink_loop_is_named() {
+fn a_symlink_loop_is_reported() {
     for (target, cause) in [(".", "loop"), ("round", "symbolic links")] {
         let dir = TestDir::with_case("1", "1");
         symlink(target, dir.path("cases/round")).unwrap();
@@ -161,7 +161,7 @@ fn a_symlink_loop_is_named() {
 }
 
 #[test]
-fn a_closed_stdout_is_silent_and_loses_no_report() {
+fn a_closed_stdout_prints_no_error_and_report_files_are_still_written() {
     let dir = TestDir::with_case("1", "1");
     for arguments in [
         "run --cmd cat --report r.json",

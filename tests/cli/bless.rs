@@ -1,4 +1,4 @@
-//! Writing expected outputs.
+//! `bless`, which writes answers from the reference solution.
 
 use crate::support::TestDir;
 
@@ -10,7 +10,7 @@ fn with_reference(body: &str, files: &[(&str, &str)]) -> TestDir {
 }
 
 #[test]
-fn missing_answers_follow_their_neighbours() {
+fn new_answer_files_are_named_like_the_existing_ones() {
     let files = [
         ("1.in", "1"),
         ("1.ans", "1"),
@@ -45,7 +45,7 @@ fn a_differing_answer_is_shown_and_kept_unless_forced() {
 }
 
 #[test]
-fn an_overwritten_answer_keeps_the_start_that_it_shared() {
+fn force_writes_the_whole_output_when_only_its_end_differs() {
     let text = |last: &str| format!("{}{last}\n", "0123456789\n".repeat(50_000));
     let dir = with_reference("cat", &[("1.in", &text("new")), ("1.out", &text("old"))]);
     dir.run("bless --force").assert_exit(0);
@@ -62,7 +62,7 @@ fn an_answer_that_the_comparison_accepts_is_left_alone() {
 }
 
 #[test]
-fn force_replaces_an_answer_that_the_checker_finds_fault_with() {
+fn force_replaces_an_answer_that_the_checker_reports_as_invalid() {
     let dir = with_reference("cat", &[("1.in", "new"), ("1.out", "stale")]);
     dir.write_script("check", "cmp -s $1 $3 || exit 3")
         .run("bless --force --checker check")

@@ -3,8 +3,9 @@
 use crate::supervisor::has_sandbox;
 use crate::support::{RunOutput, TestDir, files_under, require_tools};
 
-/// Its compiler stamps each build with random bytes, which the program then prints.
-fn stamping() -> TestDir {
+/// Creates a problem whose compiler writes random bytes (a stamp) that the program then prints. A
+/// new stamp shows that the program was compiled again.
+fn problem_with_stamping_compiler() -> TestDir {
     let dir = TestDir::with_case("", "never");
     dir.write_script("tool/stamp", "od -An -N8 -tx8 /dev/urandom > stamp")
         .write("a/main.x", "one")
@@ -26,34 +27,34 @@ fn stamp(dir: &TestDir, flags: &str) -> String {
 }
 
 #[test]
-fn everything_that_decides_a_build_is_in_its_key() {
-    let dir = stamping();
+fn every_input_of_a_build_is_part_of_its_cache_key() {
+    let dir = problem_with_stamping_compiler();
     let mut seen = vec![stamp(&dir, "")];
     assert_eq!(stamp(&dir, "--time-limit 5"), seen[0]);
-    let mut is_new = |flags: &str| {
+    let mut assert_rebuilt = |flags: &str| {
         let stamp = stamp(&dir, flags);
         assert!(!seen.contains(&stamp), "{flags}");
         seen.push(stamp);
     };
     for flags in ["--no-cache", "--no-cache", "--source-encoding cp949"] {
-        is_new(flags);
+        assert_rebuilt(flags);
     }
     if has_sandbox() {
-        is_new("--no-sandbox");
+        assert_rebuilt("--no-sandbox");
     }
     dir.write("a/part.x", "changed");
-    is_new("");
+    assert_rebuilt("");
     set_flags(&dir, "-O3");
-    is_new("");
+    assert_rebuilt("");
     dir.write_script(
         "tool/stamp",
         "od -An -N8 -tx8 /dev/urandom > stamp # version 2",
     );
-    is_new("");
+    assert_rebuilt("");
 }
 
 #[test]
-fn a_built_source_starts_no_gcc_even_for_its_version() {
+fn a_cached_build_does_not_start_gcc_at_all() {
     require_tools!("gcc", "strace");
     let dir = TestDir::with_case("1 2", "3");
     dir.write("a.c", crate::support::SUM_C);
@@ -69,7 +70,7 @@ fn a_built_source_starts_no_gcc_even_for_its_version() {
 
 #[test]
 fn a_damaged_entry_is_built_again() {
-    let dir = stamping();
+    let dir = problem_with_stamping_compiler();
     let first = stamp(&dir, "");
     for (file, bytes) in files_under(&dir.path(".cache")) {
         std::fs::write(dir.path(".cache").join(file), &bytes[..bytes.len() / 2]).unwrap();
@@ -79,7 +80,7 @@ fn a_damaged_entry_is_built_again() {
 
 #[test]
 fn the_cache_stays_within_its_size_while_many_processes_use_it() {
-    let dir = stamping();
+    let dir = problem_with_stamping_compiler();
     let start = |number: u32| {
         dir.write(
             &format!("s{number}.x"),
@@ -103,7 +104,7 @@ fn the_cache_stays_within_its_size_while_many_processes_use_it() {
 
 #[test]
 fn a_cache_that_cannot_be_written_is_only_a_warning() {
-    let dir = stamping();
+    let dir = problem_with_stamping_compiler();
     dir.write(".cache/minejudge", "a file")
         .judge("-s a")
         .assert_verdict("WA")
@@ -111,7 +112,7 @@ fn a_cache_that_cannot_be_written_is_only_a_warning() {
 }
 
 #[test]
-fn the_precompiled_header_changes_no_program() {
+fn the_precompiled_header_does_not_change_what_a_program_does() {
     require_tools!("g++");
     let dir = TestDir::with_case("", "1");
     let program = |before: &str, value: &str| {

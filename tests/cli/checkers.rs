@@ -1,9 +1,9 @@
-//! The three protocols of checkers.
+//! Checkers in the testlib, Kattis and CMS protocols.
 
 use crate::supervisor::require_sandbox;
 use crate::support::{RunOutput, TestDir, require_tools};
 
-fn checked(protocol: &str, body: &str) -> RunOutput {
+fn judge_with_checker(protocol: &str, body: &str) -> RunOutput {
     let dir = TestDir::with_case("in\r\n", "\u{feff}ans\r\n");
     dir.write_script("check", body).judge_command(
         "echo out",
@@ -12,23 +12,23 @@ fn checked(protocol: &str, body: &str) -> RunOutput {
 }
 
 #[test]
-fn each_protocol_gets_its_files_in_its_order() {
-    checked("testlib", "echo $(cat $1 $2 $3) >&2")
+fn each_protocol_passes_its_files_in_the_right_order() {
+    judge_with_checker("testlib", "echo $(cat $1 $2 $3) >&2")
         .assert_verdict("AC")
         .assert_contains("\"in out ans\"");
-    checked(
+    judge_with_checker(
         "kattis",
         "echo $(cat $1 $2 -) > ${3}judgemessage.txt; exit 42",
     )
     .assert_verdict("AC")
     .assert_contains("\"in ans out\"");
-    checked("cms", "echo $(cat $1 $2 $3) >&2; echo 1.0")
+    judge_with_checker("cms", "echo $(cat $1 $2 $3) >&2; echo 1.0")
         .assert_verdict("AC")
         .assert_contains("\"in ans out\"");
 }
 
 #[test]
-fn answers_become_verdicts_and_scores() {
+fn checker_exit_codes_and_output_become_verdicts_and_scores() {
     for (protocol, body, verdict, score) in [
         ("testlib", "exit 1", "WA", Some(0.0)),
         ("testlib", "exit 2", "PE", Some(0.0)),
@@ -117,14 +117,14 @@ fn answers_become_verdicts_and_scores() {
         ("cms", "echo nan", "JE", None),
         ("cms", "echo 1; exit 1", "JE", None),
     ] {
-        checked(protocol, body)
+        judge_with_checker(protocol, body)
             .assert_verdict(verdict)
             .assert_score(score);
     }
 }
 
 #[test]
-fn full_score_says_what_points_mean() {
+fn full_score_scales_the_points_of_a_checker() {
     let dir = TestDir::with_case("", "");
     dir.write("cases/problem.toml", "[compare]\nchecker = 'check'\nfull_score = 50\n[[group]]\nname = '1'\npoints = 10\nscoring = 'min'");
     dir.write_script("cases/check", "echo points 40 >&2; exit 7")
@@ -133,7 +133,7 @@ fn full_score_says_what_points_mean() {
 }
 
 #[test]
-fn the_message_appears_in_every_report() {
+fn the_checkers_message_appears_in_every_report() {
     let dir = TestDir::with_case("", "");
     dir.write_script("check", "echo edgeless >&2; exit 1");
     for format in [
@@ -177,7 +177,7 @@ fn a_checker_that_throws_or_does_not_compile_is_a_judge_error() {
 }
 
 #[test]
-fn a_checker_is_isolated_too() {
+fn a_checker_runs_in_the_sandbox() {
     require_sandbox!();
     let dir = TestDir::with_case("", "");
     dir.write("private", "")

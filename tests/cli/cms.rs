@@ -6,7 +6,7 @@ const MANIFEST: &str =
     "name: sum\ntime_limit: 5\nmemory_limit: 64\ninfile: ''\noutfile: ''\npublic_testcases: 0, 2\n";
 const ADD: &str = "read a b; echo $((a + b))";
 
-fn task(more: &str) -> TestDir {
+fn cms_task(more: &str) -> TestDir {
     let dir = TestDir::with_files(&[("t/task.yaml", &format!("{MANIFEST}{more}"))]);
     for number in 0..4 {
         dir.write(
@@ -22,8 +22,8 @@ fn task(more: &str) -> TestDir {
 }
 
 #[test]
-fn its_checker_and_subtasks_decide() {
-    let dir = task("");
+fn the_checker_and_subtasks_give_the_score() {
+    let dir = cms_task("");
     let checker =
         "[ $(cat $3) = right ] && echo 1 && exit; [ $(cat $2) -gt 3 ] && echo 0.5 || echo 1";
     dir.write_script("t/check/checker", checker).write(
@@ -66,21 +66,21 @@ fn the_manifest_may_give_the_scoring() {
             None,
         ),
     ] {
-        task(more)
+        cms_task(more)
             .judge_command("echo ' 1'", "t")
             .assert_verdict("WA")
             .assert_score(score);
     }
-    task("score_type: GroupMin\nscore_type_parameters: [[100, 5]]")
+    cms_task("score_type: GroupMin\nscore_type_parameters: [[100, 5]]")
         .judge_command(ADD, "t")
         .assert_exit(2)
         .assert_contains("each of the 4 cases");
 }
 
 #[test]
-fn its_solution_is_the_reference_and_files_are_the_default() {
+fn the_tasks_solution_is_the_reference_and_io_defaults_to_files() {
     require_tools!("gcc");
-    let dir = task("");
+    let dir = cms_task("");
     dir.write("t/sol/soluzione.c", SUM_C)
         .run("verify t")
         .assert_exit(0);
@@ -92,8 +92,8 @@ fn its_solution_is_the_reference_and_files_are_the_default() {
 }
 
 #[test]
-fn what_is_not_read_of_a_task_is_named() {
-    task("output_only: true\nnum_processes: 2")
+fn unsupported_parts_of_a_task_are_reported() {
+    cms_task("output_only: true\nnum_processes: 2")
         .write("t/check/manager.cpp", "")
         .write("t/sol/grader.cpp", "")
         .judge_command(ADD, "t")
@@ -108,7 +108,7 @@ fn what_is_not_read_of_a_task_is_named() {
 }
 
 #[test]
-fn a_folder_that_only_looks_like_a_package_says_what_is_ignored() {
+fn package_files_in_a_plain_folder_are_reported_as_ignored() {
     for (file, named) in [
         ("task.yaml", "task.yaml"),
         ("problem.conf", "problem.conf"),

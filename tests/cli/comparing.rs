@@ -1,8 +1,8 @@
-//! What counts as the same output.
+//! How an output is compared with the answer.
 
 use crate::support::TestDir;
 
-fn judged(
+fn judge_output(
     expected: impl AsRef<[u8]>,
     output: impl AsRef<[u8]>,
     flags: &str,
@@ -13,7 +13,7 @@ fn judged(
 }
 
 #[test]
-fn an_expected_file_as_windows_saves_it_is_the_clean_one() {
+fn an_answer_may_have_a_bom_crlf_or_utf16() {
     let utf16 = |to_bytes: fn(u16) -> [u8; 2]| -> Vec<u8> {
         "\u{feff}지뢰 1\r\n2\r\n"
             .encode_utf16()
@@ -27,26 +27,26 @@ fn an_expected_file_as_windows_saves_it_is_the_clean_one() {
         utf16(u16::to_be_bytes),
     ] {
         for mode in ["lines", "tokens"] {
-            judged(&saved, "지뢰 1\n2\n", &format!("--compare {mode}")).assert_verdict("AC");
+            judge_output(&saved, "지뢰 1\n2\n", &format!("--compare {mode}")).assert_verdict("AC");
         }
-        judged(&saved, "지뢰 1\n3\n", "")
+        judge_output(&saved, "지뢰 1\n3\n", "")
             .assert_verdict("WA")
             .assert_contains("line 2, column 1");
     }
 }
 
 #[test]
-fn an_expected_file_that_cannot_be_read_as_meant_gets_a_hint() {
-    judged(b"\xC1\xF6\xB7\xDA\n", "지뢰\n", "")
+fn an_answer_in_a_legacy_encoding_or_with_cr_line_ends_gets_a_hint() {
+    judge_output(b"\xC1\xF6\xB7\xDA\n", "지뢰\n", "")
         .assert_verdict("WA")
         .assert_contains("CP949");
-    judged("1\r2\r", "1\n2\n", "")
+    judge_output("1\r2\r", "1\n2\n", "")
         .assert_verdict("PE")
         .assert_contains("CR alone");
 }
 
 #[test]
-fn each_mode_forgives_what_it_says() {
+fn each_mode_ignores_the_documented_differences() {
     for (expected, output, verdicts) in [
         ("1 2\n", "1 2\n", ["AC", "AC", "AC"]),
         ("1 2\n", "1 2 \u{a0}\r\n\n\n", ["AC", "AC", "PE"]),
@@ -60,7 +60,7 @@ fn each_mode_forgives_what_it_says() {
         ("yes\n", "YES\n", ["WA", "WA", "WA"]),
     ] {
         for (mode, verdict) in ["lines", "tokens", "exact"].into_iter().zip(verdicts) {
-            judged(expected, output, &format!("--compare {mode}")).assert_verdict(verdict);
+            judge_output(expected, output, &format!("--compare {mode}")).assert_verdict(verdict);
         }
     }
 }
@@ -81,13 +81,13 @@ fn a_tolerance_applies_to_finite_numbers_and_is_inclusive() {
         ("x 1", "y 1", "WA"),
         ("1 2", "1.01\n2", "PE"),
     ] {
-        judged(expected, output, "--tolerance 0.1").assert_verdict(verdict);
+        judge_output(expected, output, "--tolerance 0.1").assert_verdict(verdict);
     }
 }
 
 #[test]
-fn a_huge_tolerance_is_refused_with_its_likely_meaning() {
-    judged("1", "1", "--tolerance 1e6")
+fn a_huge_tolerance_is_rejected_with_a_suggestion() {
+    judge_output("1", "1", "--tolerance 1e6")
         .assert_exit(2)
         .assert_contains("did you mean 1e-6");
     let dir = TestDir::with_case("", "1");
@@ -99,7 +99,7 @@ fn a_huge_tolerance_is_refused_with_its_likely_meaning() {
 }
 
 #[test]
-fn what_cannot_be_seen_is_spelled_out() {
+fn invisible_characters_are_shown_escaped() {
     for (output, shown) in [
         (&b"a\xFFb"[..], "\\xFF"),
         (b"a\x1b[2Jb", "\\x1B"),
@@ -125,23 +125,23 @@ fn a_case_without_an_answer_is_a_judge_error_that_points_to_bless() {
 }
 
 #[test]
-fn numbered_answers_are_tallied() {
+fn numbered_answers_report_how_many_match() {
     for prefix in [|k| format!("#{k} "), |k| format!("Case #{k}: ")] {
         let text = |wrong: &[u32]| {
             (1..=50)
                 .map(|k| format!("{}{}\n", prefix(k), u8::from(wrong.contains(&k))))
                 .collect::<String>()
         };
-        judged(text(&[]), text(&[3, 17, 40]), "")
+        judge_output(text(&[]), text(&[3, 17, 40]), "")
             .assert_verdict("WA")
             .assert_contains("47 of 50 match; #3, #17 and #40 differ");
     }
 }
 
 #[test]
-fn a_difference_deep_in_a_long_output_is_placed_exactly() {
+fn a_difference_in_a_long_output_has_the_exact_line_and_column() {
     let text = |odd: &str| format!("{0}ab{odd}d\n{0}", "0123456789\n".repeat(100_000));
-    judged(text("c"), text("X"), "")
+    judge_output(text("c"), text("X"), "")
         .assert_verdict("WA")
         .assert_contains("line 100001, column 3: expected `c`, got `X`");
 }

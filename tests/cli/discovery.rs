@@ -41,7 +41,7 @@ fn the_default_path_is_cases_then_test_then_here() {
 }
 
 #[test]
-fn a_path_may_be_part_of_a_problem_and_keeps_its_settings() {
+fn a_path_inside_a_problem_selects_its_cases_and_keeps_the_problems_settings() {
     let dir = with_files("p/small/1.in p/small/1.out p/large/2/input.txt p/large/2/expected.txt");
     dir.write("p/problem.toml", "[compare]\ntolerance = 0.5");
     for (path, names) in [
@@ -64,7 +64,7 @@ fn a_path_may_be_part_of_a_problem_and_keeps_its_settings() {
 }
 
 #[test]
-fn one_input_file_needs_no_problem_and_ignores_its_neighbours() {
+fn a_single_input_file_is_judged_without_the_other_cases() {
     let dir = with_files(
         "1.in 1.out 2.in 2.out 2.ans c/input.txt c/expected.txt input/input3.txt output/output3.txt",
     );
@@ -83,7 +83,7 @@ fn one_input_file_needs_no_problem_and_ignores_its_neighbours() {
 }
 
 #[test]
-fn doubt_is_an_error_that_names_both_files() {
+fn an_ambiguous_case_is_an_error_that_names_both_files() {
     with_files("1.in 1.out 1.ans")
         .judge_command("cat", "")
         .assert_exit(2)
@@ -106,7 +106,7 @@ fn an_answer_without_an_input_gets_a_warning() {
 }
 
 #[test]
-fn the_manifest_narrows_the_search() {
+fn the_cases_key_limits_which_files_are_cases() {
     let dir = with_files("data/1.in data/1.out old/2.in old/3.out");
     dir.write("problem.toml", "cases = ['data/**']");
     assert_eq!(
@@ -130,7 +130,7 @@ fn decomposed_hangul_names_match_composed_ones() {
 }
 
 #[test]
-fn a_solution_for_several_problems_lists_them() {
+fn one_solution_for_several_problems_is_an_error_that_lists_them() {
     let dir = with_files("cases/a/1.in cases/a/1.out cases/b/1.in cases/b/1.out main.py");
     dir.write("cases/a/problem.toml", "")
         .write("cases/b/problem.toml", "");

@@ -1,4 +1,4 @@
-//! Writing generated inputs.
+//! `gen`, which writes generated inputs and their answers.
 
 use crate::support::TestDir;
 

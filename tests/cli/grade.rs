@@ -4,7 +4,7 @@ use crate::support::{RunOutput, TestDir, files_under, wait_until};
 
 const SHELL: &str = "[languages.shell]\nextensions = ['sh']\nrun = 'sh {source}'\n";
 
-/// Two problems in a language that needs no compiler: echo the input, and double it.
+/// Creates two problems for shell scripts: one echoes the input, and one doubles it.
 fn course() -> TestDir {
     let dir = TestDir::new();
     dir.write(
@@ -83,7 +83,7 @@ fn a_canvas_download_keeps_ids_and_late_marks() {
 }
 
 #[test]
-fn doubt_and_damage_touch_one_student_and_are_never_a_zero() {
+fn an_ambiguous_or_damaged_upload_is_je_for_that_student_only() {
     let dir = course();
     dir.write("class/fine/echo.sh", "cat")
         .write("class/fine/essay.sh", "")
@@ -113,7 +113,7 @@ fn doubt_and_damage_touch_one_student_and_are_never_a_zero() {
 }
 
 #[test]
-fn work_in_a_build_folder_is_never_dropped_in_silence() {
+fn work_in_a_build_folder_is_matched_or_reported() {
     let dir = course();
     dir.write("cases/double/problem.toml", "aliases = ['target']")
         .write("class/a/target/main.py", "")
@@ -126,8 +126,9 @@ fn work_in_a_build_folder_is_never_dropped_in_silence() {
     }
 }
 
-/// Students whose programs note each run, which they can do only without the sandbox.
-fn counting(dir: &TestDir, student: &str, pause: &str) {
+/// Adds a student whose program logs each run to the file `runs`. That works only without the
+/// sandbox.
+fn add_logging_student(dir: &TestDir, student: &str, pause: &str) {
     dir.write(
         &format!("class/{student}.sh"),
         format!(
@@ -137,22 +138,24 @@ fn counting(dir: &TestDir, student: &str, pause: &str) {
     );
 }
 
-const COUNTED: &str = "grade cases/echo --submissions class --format json --no-sandbox -j 1";
+const GRADE_UNSANDBOXED: &str =
+    "grade cases/echo --submissions class --format json --no-sandbox -j 1";
 
 #[test]
 fn only_what_changed_is_graded_again() {
     let dir = course();
     let regraded = |flags: &str| {
-        dir.write("runs", "").run(&format!("{COUNTED} {flags}"));
+        dir.write("runs", "")
+            .run(&format!("{GRADE_UNSANDBOXED} {flags}"));
         dir.read("runs")
             .split_whitespace()
             .collect::<Vec<_>>()
             .join(" ")
     };
-    counting(&dir, "a", "");
+    add_logging_student(&dir, "a", "");
     assert_eq!(regraded(""), "a1 a2 a3 a4");
     assert_eq!(regraded(""), "");
-    counting(&dir, "b", "");
+    add_logging_student(&dir, "b", "");
     assert_eq!(regraded(""), "b1 b2 b3 b4");
     dir.write("cases/echo/3.out", "corrected");
     assert_eq!(regraded(""), "a3 b3");
@@ -174,13 +177,13 @@ fn only_what_changed_is_graded_again() {
 #[test]
 fn a_killed_run_resumes() {
     let dir = course();
-    counting(&dir, "a", "");
-    counting(
+    add_logging_student(&dir, "a", "");
+    add_logging_student(
         &dir,
         "b",
         &format!("[ -e {} ] || sleep 50;", dir.path("go-on").display()),
     );
-    let command = format!("{COUNTED} --time-limit 60");
+    let command = format!("{GRADE_UNSANDBOXED} --time-limit 60");
     let mut first = dir.write("runs", "").command(&command).spawn().unwrap();
     wait_until("the second student runs", || {
         dir.read("runs").contains("b1")
@@ -198,7 +201,7 @@ fn a_killed_run_resumes() {
 }
 
 #[test]
-fn a_case_that_everybody_fails_is_suspected() {
+fn a_case_that_everybody_fails_gets_a_warning() {
     let dir = course();
     dir.write("cases/echo/2.out", "typo")
         .write("class/a.sh", "cat")
@@ -238,7 +241,7 @@ fn students_see_only_their_own_results_and_nothing_of_hidden_cases() {
 }
 
 #[test]
-fn names_and_output_stay_text() {
+fn names_and_output_are_escaped_in_reports() {
     let dir = course();
     dir.write(
         "class/=1+1/echo.sh",

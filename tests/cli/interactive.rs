@@ -3,7 +3,7 @@
 use crate::supervisor::require_sandbox;
 use crate::support::TestDir;
 
-/// Asks for the double of its input, twice.
+/// An interactor that asks for twice its input, in two rounds.
 const DOUBLER: &str = "for round in 1 2; do cat $1; read reply || { echo no reply >&2; exit 1; }
     [ $reply = $(($(cat $1) * 2)) ] || { echo wrong double >&2; exit 1; }; done";
 const RIGHT: &str = "while read n; do echo $((n * 2)); done";
@@ -30,7 +30,8 @@ fn verdicts_do_not_depend_on_timing() {
         ("read n; kill -SEGV $$", "RE"),
         ("read n; echo 42; kill -SEGV $$", "RE"),
         ("read n; echo 42; read n; echo 42; exit 1", "RE"),
-        // The rejection stands whatever the contestant does next.
+        // Once the interactor rejects an answer, the verdict is WA whatever the contestant does
+        // next.
         ("echo 5; kill -SEGV $$", "WA"),
         ("echo 5; sleep 100", "WA"),
         ("yes 5", "WA"),
@@ -72,7 +73,7 @@ fn a_broken_interactor_is_a_judge_error() {
 }
 
 #[test]
-fn the_contestant_cannot_read_the_interactor_s_files() {
+fn the_contestant_cannot_read_the_interactors_files() {
     require_sandbox!();
     let dir = with_cases(1);
     dir.write_script("go", "n=$(cat ../work0/input ../work1/input | head -1); echo $((n * 2)); echo $((n * 2)); cat > /dev/null");
@@ -93,7 +94,7 @@ fn a_checker_judges_what_the_interactor_wrote() {
 }
 
 #[test]
-fn a_solution_that_floods_a_slow_interactor_is_out_of_time() {
+fn a_solution_that_floods_a_slow_interactor_gets_tle() {
     let dir = with_cases(1);
     dir.write_script(
         "cases/talk",

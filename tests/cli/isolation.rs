@@ -1,11 +1,11 @@
-//! What the sandbox keeps apart in particular set-ups, and what happens where there is none.
+//! What the sandbox isolates in particular setups, and what happens on a machine without a sandbox.
 
-use crate::denial::deny;
+use crate::blocked_syscalls::block_syscall;
 use crate::supervisor::require_sandbox;
 use crate::support::{TestDir, count_processes_with, report_skipped};
 
 #[test]
-fn nothing_carries_over_or_outlives_its_case() {
+fn no_file_or_process_survives_from_one_case_to_the_next() {
     require_sandbox!();
     let dir = TestDir::with_files(&[
         ("cases/1.in", ""),
@@ -58,7 +58,7 @@ fn answers_stay_hidden_inside_a_readable_folder() {
 }
 
 #[test]
-fn a_solution_s_folder_does_not_bring_the_cases_in_it() {
+fn cases_inside_a_solutions_folder_are_not_copied_with_it() {
     let dir = TestDir::with_case("", "secret");
     dir.write(
         "cases/problem.toml",
@@ -72,7 +72,7 @@ fn a_solution_s_folder_does_not_bring_the_cases_in_it() {
 }
 
 #[test]
-fn a_toolchain_in_the_home_folder_opens_no_more_of_it() {
+fn a_toolchain_in_the_home_folder_does_not_make_the_rest_of_it_readable() {
     require_sandbox!();
     for prefix in ["home/.tools/v1", "home/.local"] {
         let dir = TestDir::with_case("", "library refused refused");
@@ -105,7 +105,7 @@ fn a_toolchain_in_the_home_folder_opens_no_more_of_it() {
 }
 
 #[test]
-fn without_isolation_it_stops_and_names_the_way_out() {
+fn without_landlock_or_seccomp_minejudge_stops_and_suggests_no_sandbox() {
     require_sandbox!();
     let dir = TestDir::with_case("1\n.\nx\n", "0");
     dir.write_script(
@@ -118,7 +118,7 @@ fn without_isolation_it_stops_and_names_the_way_out() {
     ] {
         let run = |arguments: &str| {
             let mut command = dir.command(arguments);
-            deny(&mut command, call, None, libc::ENOSYS);
+            block_syscall(&mut command, call, None, libc::ENOSYS);
             dir.run_command(&mut command)
         };
         for arguments in ["run -s go", "doctor"] {

@@ -145,7 +145,7 @@ fn legacy_groups_are_graded_by_their_flags() {
 }
 
 #[test]
-fn current_groups_aggregate_and_depend_on_each_other() {
+fn groups_in_the_2025_format_aggregate_and_depend_on_each_other() {
     let cases = [
         ("sample/1", "", "1"),
         ("secret/a/1", "", "1"),
@@ -218,7 +218,7 @@ fn included_files_constants_and_arguments_reach_the_program() {
 }
 
 #[test]
-fn an_interactive_validator_talks_and_a_hanging_one_is_a_judge_error() {
+fn an_interactive_validator_works_and_a_hanging_one_is_a_judge_error() {
     let dir = package(
         "validation: custom interactive\nlimits: {time_limit: 0.1, validation_time: 1}",
         &[("secret/1", "1 2\n", "3\n")],
@@ -243,7 +243,7 @@ fn an_interactive_validator_talks_and_a_hanging_one_is_a_judge_error() {
 }
 
 #[test]
-fn what_is_not_supported_is_named() {
+fn an_unsupported_manifest_is_an_error_that_names_the_cause() {
     for (manifest, cause) in [
         ("type: [pass-fail, multi-pass]", "needs an output validator"),
         ("limits: {time_multiplier: 0}", "above 0"),
@@ -259,7 +259,7 @@ fn what_is_not_supported_is_named() {
 }
 
 #[test]
-fn a_large_time_multiplier_counts_in_full() {
+fn a_large_time_multiplier_is_not_capped() {
     require_tools!("gcc");
     let dir = package(
         "limits: {time_multiplier: 90, time_resolution: 10}",
@@ -274,7 +274,7 @@ fn a_large_time_multiplier_counts_in_full() {
 }
 
 #[test]
-fn domjudge_s_time_limit_is_read() {
+fn the_domjudge_time_limit_is_read() {
     let dir = package("", &[("secret/1", "", "")]);
     dir.write(
         "p/domjudge-problem.ini",
@@ -290,7 +290,7 @@ fn domjudge_s_time_limit_is_read() {
 }
 
 #[test]
-fn flags_for_the_output_validator_may_stand_in_the_manifest() {
+fn output_validator_flags_may_be_in_the_manifest() {
     for key in ["output_validator_flags", "output_validator_args"] {
         let manifest = format!("limits: {{time_limit: 1}}\n{key}: float_tolerance 1e-6");
         let dir = package(&manifest, &[("secret/1", "", "0.500000\n")]);
@@ -302,7 +302,7 @@ fn flags_for_the_output_validator_may_stand_in_the_manifest() {
 }
 
 #[test]
-fn a_shell_validator_needs_no_run_bit_and_gets_the_case_s_arguments_last() {
+fn a_shell_validator_need_not_be_executable_and_gets_the_case_arguments_last() {
     require_tools!("bash");
     let dir = package(CURRENT, &[("secret/1", "", "")]);
     dir.write(
@@ -341,7 +341,7 @@ fn students_see_only_the_message_for_the_team() {
 }
 
 #[test]
-fn what_is_left_out_of_a_package_is_named() {
+fn ignored_parts_of_a_package_are_reported() {
     let dir = package("limits: {time_limit: 1}", &[("sample/1", "", "")]);
     dir.write_script("p/output_validators/check", "exit 43")
         .write_script("p/graders/grade", "echo WA 0")
@@ -360,7 +360,7 @@ fn what_is_left_out_of_a_package_is_named() {
 }
 
 #[test]
-fn a_dialogue_has_the_usual_output_limit_only_if_the_package_states_it() {
+fn an_interactive_problem_has_an_output_limit_only_if_the_package_sets_one() {
     for (limit, verdict) in [("", "AC"), ("output: 8", "OLE")] {
         let manifest =
             format!("validation: custom interactive\nlimits: {{time_limit: 20, {limit}}}");

@@ -1,14 +1,14 @@
-//! How Kattis packages come to a verdict and a score: graders, and the scores of validators.
+//! Verdicts and scores in Kattis packages: graders, and scores from output validators.
 
 use crate::kattis::{CURRENT, package};
 use crate::supervisor::require_sandbox;
 use crate::support::{TestDir, require_tools};
 
 const SCORING: &str = "type: scoring\nlimits: {time_limit: 5}\n";
-/// The input says how it fares.
-const OBEY: &str = "read what; [ $what = crash ] && exit 1; echo $what";
+/// A program that crashes on the input `crash`, and prints any other input.
+const ECHO_OR_CRASH: &str = "read what; [ $what = crash ] && exit 1; echo $what";
 
-fn legacy(manifest: &str, inputs: &[(&str, &str)], settings: &[(&str, &str)]) -> TestDir {
+fn legacy_package(manifest: &str, inputs: &[(&str, &str)], settings: &[(&str, &str)]) -> TestDir {
     let cases: Vec<_> = inputs.iter().map(|&(name, it)| (name, it, "ok")).collect();
     let dir = package(manifest, &cases);
     for (folder, text) in settings {
@@ -18,7 +18,7 @@ fn legacy(manifest: &str, inputs: &[(&str, &str)], settings: &[(&str, &str)]) ->
 }
 
 #[test]
-fn the_default_grader_s_flags_give_the_verdict_and_the_score() {
+fn the_default_graders_flags_decide_the_verdict_and_the_score() {
     let inputs = [
         ("secret/1", "ok"),
         ("secret/2", "wrong"),
@@ -42,7 +42,8 @@ fn the_default_grader_s_flags_give_the_verdict_and_the_score() {
         let settings = format!(
             "on_reject: {on_reject}\ngrader_flags: '{flags}'\naccept_score: 10\nreject_score: 1"
         );
-        let out = legacy(SCORING, &inputs, &[("secret", &settings)]).judge_command(OBEY, "p");
+        let out = legacy_package(SCORING, &inputs, &[("secret", &settings)])
+            .judge_command(ECHO_OR_CRASH, "p");
         assert_eq!(
             out.first_result()["groups"][0]["verdict"],
             verdict,
@@ -50,35 +51,35 @@ fn the_default_grader_s_flags_give_the_verdict_and_the_score() {
         );
         out.assert_verdict(verdict).assert_score(score);
     }
-    legacy(SCORING, &inputs[..1], &[(".", "grader_flags: fancy")])
-        .judge_command(OBEY, "p")
+    legacy_package(SCORING, &inputs[..1], &[(".", "grader_flags: fancy")])
+        .judge_command(ECHO_OR_CRASH, "p")
         .assert_verdict("AC")
         .assert_contains("no flag `fancy`");
 }
 
 #[test]
-fn a_failed_group_hands_its_score_to_a_parent_that_accepts() {
+fn the_score_of_a_failed_group_counts_if_its_parent_always_accepts() {
     let inputs = [("secret/a/1", "ok"), ("secret/a/2", "wrong")];
     let settings = [
         ("secret", "grader_flags: always_accept"),
         ("secret/a", "grader_flags: no_errors\naccept_score: 5"),
     ];
-    legacy(SCORING, &inputs, &settings)
-        .judge_command(OBEY, "p")
+    legacy_package(SCORING, &inputs, &settings)
+        .judge_command(ECHO_OR_CRASH, "p")
         .assert_verdict("AC")
         .assert_score(5.0)
         .assert_contains("the package's grading accepts");
 }
 
 #[test]
-fn verify_goes_by_the_grader_s_verdict() {
+fn verify_uses_the_graders_verdict() {
     let inputs = [("sample/1", "a"), ("secret/1", "b"), ("secret/2", "c")];
     let settings = [
         (".", "on_reject: continue\ngrader_flags: ignore_sample"),
         ("secret", "grader_flags: worst_error"),
     ];
     for (manifest, score) in [(SCORING, 2.0), ("limits: {time_limit: 5}", 100.0)] {
-        let dir = legacy(manifest, &inputs, &settings);
+        let dir = legacy_package(manifest, &inputs, &settings);
         dir.write_script(
             "p/submissions/accepted/most",
             "read x; [ $x = a ] || echo ok",
@@ -97,8 +98,8 @@ fn verify_goes_by_the_grader_s_verdict() {
 fn verify_warns_of_an_accepted_submission_that_loses_points() {
     let inputs = [("secret/1", "ok"), ("secret/2", "wrong")];
     let settings = [("secret", "grader_flags: always_accept")];
-    legacy(SCORING, &inputs, &settings)
-        .write_script("p/submissions/accepted/half", OBEY)
+    legacy_package(SCORING, &inputs, &settings)
+        .write_script("p/submissions/accepted/half", ECHO_OR_CRASH)
         .run("verify p")
         .assert_exit(0)
         .assert_contains("scores only 1 of 2");
@@ -108,13 +109,14 @@ fn verify_warns_of_an_accepted_submission_that_loses_points() {
 fn old_packages_set_the_grading_in_the_manifest() {
     let manifest = format!("{SCORING}grading: {{accept_score: 7, on_reject: grade}}");
     let inputs = [("secret/1", "wrong"), ("secret/2", "ok")];
-    legacy(&manifest, &inputs, &[(".", "grader_flags: always_accept")])
-        .judge_command(OBEY, "p")
+    legacy_package(&manifest, &inputs, &[(".", "grader_flags: always_accept")])
+        .judge_command(ECHO_OR_CRASH, "p")
         .assert_score(7.0);
 }
 
-/// Its groups score the square of the cases that pass, times their argument.
-fn custom() -> TestDir {
+/// Creates a package whose grader gives each group the square of the number of accepted cases,
+/// times the group's `grader_flags`.
+fn package_with_custom_grader() -> TestDir {
     let inputs = [
         ("secret/a/1", "ok"),
         ("secret/a/2", "ok"),
@@ -126,7 +128,7 @@ fn custom() -> TestDir {
         ("secret/a", "grading: custom\ngrader_flags: 10\nrange: 0 40"),
         ("secret/b", "grading: custom\ngrader_flags: 15\nrange: 0 60"),
     ];
-    let dir = legacy(SCORING, &inputs, &settings);
+    let dir = legacy_package(SCORING, &inputs, &settings);
     dir.write_script(
         "p/graders/grade",
         "n=$(grep -c '^AC 1.0$'); echo AC $((n * n * $1))",
@@ -136,9 +138,9 @@ fn custom() -> TestDir {
 
 #[test]
 fn a_custom_grader_gives_groups_their_verdict_and_score() {
-    let dir = custom();
+    let dir = package_with_custom_grader();
     let out = dir
-        .judge_command(OBEY, "p")
+        .judge_command(ECHO_OR_CRASH, "p")
         .assert_verdict("AC")
         .assert_score(55.0);
     let group = &out.first_result()["groups"][2];
@@ -153,19 +155,19 @@ fn a_custom_grader_gives_groups_their_verdict_and_score() {
         .assert_verdict("AC")
         .assert_score(None);
     dir.write_script("p/graders/grade", "tail -n 1")
-        .judge_command(OBEY, "p")
+        .judge_command(ECHO_OR_CRASH, "p")
         .assert_verdict("RE")
         .assert_score(0.0);
 }
 
 #[test]
-fn cached_results_and_tasks_from_elsewhere_are_graded_too() {
+fn the_grader_also_runs_for_cached_results_and_serialized_tasks() {
     require_tools!("python3");
-    let dir = custom();
+    let dir = package_with_custom_grader();
     dir.write("class/ann.py", "x = input()\nassert x == 'ok'\nprint(x)\n");
     let grade = || dir.run("grade p --submissions class --format json");
     let (first, second) = (grade().assert_score(55.0), grade().assert_score(55.0));
-    // Equal measures show that the case was not run again.
+    // Equal measurements show that the case was not run again.
     assert_eq!(
         first.first_result()["cases"][3],
         second.first_result()["cases"][3]
@@ -183,8 +185,8 @@ fn cached_results_and_tasks_from_elsewhere_are_graded_too() {
 }
 
 #[test]
-fn a_broken_grader_is_the_problem_s_fault() {
-    let dir = custom();
+fn a_broken_grader_is_a_fault_of_the_problem() {
+    let dir = package_with_custom_grader();
     for (grader, cause) in [
         ("echo oops >&2; exit 1", "oops"),
         ("echo AC", "it printed `AC`"),
@@ -193,7 +195,7 @@ fn a_broken_grader_is_the_problem_s_fault() {
     ] {
         dir.write_script("p/graders/grade", grader);
         let out = dir
-            .judge_command(OBEY, "p")
+            .judge_command(ECHO_OR_CRASH, "p")
             .assert_verdict("JE")
             .assert_score(None);
         assert_eq!(
@@ -210,16 +212,16 @@ fn a_broken_grader_is_the_problem_s_fault() {
 #[test]
 fn a_grader_runs_in_the_sandbox() {
     require_sandbox!();
-    let dir = custom();
+    let dir = package_with_custom_grader();
     let answer = dir.path("p/data/secret/a/1.ans");
     let grader = format!("cat {} >&2 && echo AC 50 || echo AC 1", answer.display());
     dir.write_script("p/graders/grade", &grader)
-        .judge_command(OBEY, "p")
+        .judge_command(ECHO_OR_CRASH, "p")
         .assert_score(2.0);
 }
 
 #[test]
-fn a_validator_s_score_counts_only_where_there_are_points() {
+fn a_validators_score_counts_only_in_a_group_that_sums_points() {
     let cases = [("sample/1", "", ""), ("secret/a/1", "", "")];
     for (kind, group, verdict, score) in [
         (

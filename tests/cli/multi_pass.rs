@@ -4,14 +4,15 @@ use crate::kattis::package;
 use crate::support::{TestDir, require_tools};
 
 const DOUBLE: &str = "read x; echo $((2 * x))";
-/// It wants the input doubled, and hands the result on until that is the answer.
+/// A validator that expects the input doubled, and passes the result to the next pass until it
+/// equals the answer.
 const VALIDATOR: &str = r#"read said
 echo "heard $said" >> $3/judgemessage.txt
 [ "$said" = $((2 * $(cat $1))) ] || exit 43
 [ "$said" = $(cat $2) ] || echo $said > $3/nextpass.in
 exit 42"#;
 
-fn doubling(kind: &str, limits: &str) -> TestDir {
+fn doubling_package(kind: &str, limits: &str) -> TestDir {
     let manifest = format!(
         "problem_format_version: 2025-09\ntype: [multi-pass, {kind}]\nlimits: {{time_limit: 5, {limits}}}"
     );
@@ -25,9 +26,9 @@ fn doubling(kind: &str, limits: &str) -> TestDir {
 }
 
 #[test]
-fn each_pass_gets_the_validator_s_input_and_its_feedback_lasts() {
+fn each_pass_gets_the_validators_input_and_the_feedback_directory_is_kept() {
     for kind in ["pass-fail", "interactive"] {
-        let dir = doubling(kind, "validation_passes: 3");
+        let dir = doubling_package(kind, "validation_passes: 3");
         let message = |command, verdict| {
             let case = dir
                 .judge_command(command, "p")
@@ -51,7 +52,7 @@ fn each_pass_gets_the_validator_s_input_and_its_feedback_lasts() {
 
 #[test]
 fn a_solution_keeps_nothing_from_one_pass_to_the_next() {
-    let dir = doubling("pass-fail", "validation_passes: 3");
+    let dir = doubling_package("pass-fail", "validation_passes: 3");
     dir.write_script(
         "keep",
         &format!("[ -e note ] && exit 1; echo > note; {DOUBLE}"),
@@ -62,7 +63,7 @@ fn a_solution_keeps_nothing_from_one_pass_to_the_next() {
 
 #[test]
 fn a_validator_that_breaks_the_rules_of_passes_is_a_judge_error() {
-    let dir = doubling("pass-fail", "");
+    let dir = doubling_package("pass-fail", "");
     dir.judge_command(DOUBLE, "p")
         .assert_verdict("JE")
         .assert_contains("more than 2 passes");
@@ -70,7 +71,7 @@ fn a_validator_that_breaks_the_rules_of_passes_is_a_judge_error() {
         .judge_command(DOUBLE, "p")
         .assert_verdict("JE")
         .assert_contains("but wrote nextpass.in");
-    doubling("pass-fail", "validation_passes: 1.5")
+    doubling_package("pass-fail", "validation_passes: 1.5")
         .judge_command(DOUBLE, "p")
         .assert_exit(2)
         .assert_contains("whole number");
@@ -78,7 +79,7 @@ fn a_validator_that_breaks_the_rules_of_passes_is_a_judge_error() {
 
 #[test]
 fn the_last_pass_gives_the_score() {
-    let dir = doubling("scoring", "validation_passes: 3");
+    let dir = doubling_package("scoring", "validation_passes: 3");
     let scoring = VALIDATOR.replace("exit 42", "echo $said > $3/score.txt; exit 42");
     dir.write_script("p/output_validator/run", &scoring)
         .judge_command(DOUBLE, "p")
@@ -86,9 +87,9 @@ fn the_last_pass_gives_the_score() {
 }
 
 #[test]
-fn a_cached_result_does_not_outlive_the_limit_on_passes() {
+fn changing_the_pass_limit_invalidates_the_cached_result() {
     require_tools!("python3");
-    let dir = doubling("pass-fail", "validation_passes: 3");
+    let dir = doubling_package("pass-fail", "validation_passes: 3");
     dir.write("class/ann.py", "print(2 * int(input()))");
     let grade = || dir.run("grade p --submissions class --format json");
     grade().assert_score(100.0);

@@ -1,6 +1,6 @@
-//! A kernel without pidfd or Landlock gets the portable supervisor, with no word from the user.
+//! On a kernel without pidfd or Landlock, minejudge selects the portable supervisor by itself.
 
-use crate::denial::{deny, on_old_kernel};
+use crate::blocked_syscalls::{block_syscall, on_old_kernel};
 use crate::supervisor::require_sandbox;
 use crate::support::{RunOutput, TestDir, count_processes_with, require_tools};
 
@@ -9,9 +9,9 @@ fn run(dir: &TestDir, arguments: &str) -> RunOutput {
 }
 
 #[test]
-fn it_gives_every_verdict() {
+fn the_portable_supervisor_gives_every_verdict() {
     require_tools!("gcc");
-    let ways = [
+    let behaviours = [
         ("puts(\"a b\");", "AC"),
         ("puts(\"a  b\");", "PE"),
         ("puts(\"c\");", "WA"),
@@ -26,7 +26,7 @@ fn it_gives_every_verdict() {
         ("abort();", "RE"),
     ];
     let (dir, mut branches) = (TestDir::new(), String::new());
-    for (number, (body, _)) in ways.iter().enumerate() {
+    for (number, (body, _)) in behaviours.iter().enumerate() {
         dir.write(&format!("cases/{number}.in"), number.to_string())
             .write(&format!("cases/{number}.out"), "a b\n");
         branches += &format!("if (way == '{number}') {{ {body} }}\n");
@@ -42,7 +42,7 @@ fn it_gives_every_verdict() {
     let out = run(&dir, &format!("{judge} -s a.c"));
     assert_eq!(
         out.case_values("verdict"),
-        ways.map(|way| way.1).join(" "),
+        behaviours.map(|way| way.1).join(" "),
         "{out}"
     );
     assert_eq!(out.first_result()["isolation"], "none");
@@ -50,7 +50,7 @@ fn it_gives_every_verdict() {
 }
 
 #[test]
-fn it_holds_a_dialogue_and_leaves_no_process() {
+fn the_portable_supervisor_runs_an_interactor_and_leaves_no_process() {
     let sleep = format!("sleep 60.{}7", std::process::id());
     let dir = TestDir::with_case("", "");
     dir.write_script("talk", "echo 4; read answer; [ $answer = 8 ]")
@@ -63,7 +63,7 @@ fn it_holds_a_dialogue_and_leaves_no_process() {
 }
 
 #[test]
-fn it_stops_unless_told_and_doctor_says_what_is_measured_less_well() {
+fn an_old_kernel_needs_no_sandbox_and_doctor_lists_its_limitations() {
     require_sandbox!();
     let dir = TestDir::with_case("", "1");
     dir.write_script("go", "echo 1");
@@ -82,21 +82,21 @@ fn it_stops_unless_told_and_doctor_says_what_is_measured_less_well() {
 }
 
 #[test]
-fn a_seccomp_listener_that_is_taken_points_to_wsl_s_setting() {
+fn a_busy_seccomp_listener_gets_a_hint_about_wsl() {
     require_sandbox!();
     let dir = TestDir::with_case("", "1");
     let mut command = dir.write_script("go", "echo 1").command("run -s go");
-    deny(&mut command, libc::SYS_seccomp, None, libc::EBUSY);
+    block_syscall(&mut command, libc::SYS_seccomp, None, libc::EBUSY);
     dir.run_command(&mut command)
         .assert_exit(3)
         .assert_contains("networkingMode");
 }
 
 #[test]
-fn a_g_plus_plus_that_is_clang_gets_a_hint_for_the_header_that_it_lacks() {
+fn a_missing_bits_stdcpp_header_gets_a_hint_to_install_gcc() {
     let dir = TestDir::with_case("", "1");
-    let words = "a.cpp:1:10: fatal error: 'bits/stdc++.h' file not found";
-    let compile = format!("compile = ['sh', '-c', \"echo \\\"{words}\\\"; exit 1\"]");
+    let message = "a.cpp:1:10: fatal error: 'bits/stdc++.h' file not found";
+    let compile = format!("compile = ['sh', '-c', \"echo \\\"{message}\\\"; exit 1\"]");
     dir.write("cases/problem.toml", format!("[languages.cpp]\n{compile}"))
         .write("a.cpp", "#include <bits/stdc++.h>\nint main() {}");
     dir.judge("-s a.cpp")

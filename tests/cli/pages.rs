@@ -1,4 +1,5 @@
-//! What the reports and pages tell, and to whom. `tests/browser` looks at them in a browser.
+//! What reports and feedback pages show to teachers and to students. `tests/browser` checks the
+//! pages in a browser.
 
 use crate::support::{SUM_PY, TestDir, require_tools};
 
@@ -52,7 +53,7 @@ fn every_format_says_that_a_problem_is_not_verified_and_why() {
 }
 
 #[test]
-fn outdated_pages_go_and_every_other_file_stays() {
+fn outdated_feedback_pages_are_removed_and_other_files_are_kept() {
     require_tools!("python3");
     let dir = class();
     dir.write("class/bob/a.py", SUM_PY)
@@ -80,7 +81,7 @@ fn outdated_pages_go_and_every_other_file_stays() {
 }
 
 #[test]
-fn a_namesake_who_joins_leaves_no_page_under_the_shared_name() {
+fn adding_a_namesake_removes_the_page_with_the_shared_name() {
     require_tools!("python3");
     let dir = TestDir::with_case("1 2\n", "3\n");
     for id in [11, 12] {
@@ -121,7 +122,7 @@ fn only_the_teacher_sees_what_a_broken_checker_says() {
 }
 
 #[test]
-fn the_teacher_s_page_has_each_case_s_texts_and_says_what_is_cut() {
+fn the_class_page_shows_each_input_and_answer_and_says_when_it_is_truncated() {
     require_tools!("python3");
     let dir = class();
     dir.write(
@@ -136,7 +137,7 @@ fn the_teacher_s_page_has_each_case_s_texts_and_says_what_is_cut() {
     assert!(!dir.read("pages/ann.html").contains("THE-ANSWER"));
 }
 
-/// The text of each marked line of the sources in `page`, with its remark.
+/// Returns the remark and the text of each marked source line in `page`.
 fn marked_lines(page: &str) -> Vec<String> {
     let lines = page.split("<li class=\"faulty\" data-remark=\"").skip(1);
     let bare = |line: &str| {
@@ -210,7 +211,7 @@ fn a_crash_on_a_hidden_case_is_marked_for_the_teacher_alone() {
 }
 
 #[test]
-fn markdown_has_what_needs_the_teacher_and_each_adjustment_change_and_copy() {
+fn markdown_lists_needs_you_adjustments_changes_and_copies() {
     require_tools!("python3");
     let dir = class();
     dir.write("class/bob/a.py", format!("# Mine.\n{SUM_PY}"))

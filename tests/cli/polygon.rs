@@ -101,7 +101,7 @@ fn a_bad_manifest_is_refused() {
 }
 
 #[test]
-fn a_checker_s_points_may_be_percent() {
+fn checker_points_may_be_percentages() {
     require_tools!("gcc");
     let checker = "#include <stdio.h>\nint main(void) { fputs(\"points 10\", stderr); return 7; }";
     let each_test = MANIFEST
@@ -118,7 +118,7 @@ fn a_checker_s_points_may_be_percent() {
 }
 
 #[test]
-fn line_ends_are_those_of_linux() {
+fn crlf_in_tests_is_converted_for_the_validator_and_the_program() {
     require_tools!("gcc");
     let validator =
         "<validators><validator><source path=\"val.c\" type=\"c.gcc\"/></validator></validators>";
@@ -133,7 +133,8 @@ fn line_ends_are_those_of_linux() {
         .assert_verdict("AC");
 }
 
-/// It prints its argument and the number in a resource, or writes tests 3 and 4 to files.
+/// A generator that prints its argument and the number in a resource file. Without an argument, it
+/// writes tests 3 and 4 to files.
 const GENERATOR: &str = r#"#include "lib.h"
 int main(int n, char **words) {
   if (n > 1) return !printf("%s %d\n", words[1], number("base.txt"));
@@ -141,8 +142,9 @@ int main(int n, char **words) {
   fputs("40 4\n", fopen("04", "w"));
 }"#;
 
-/// No test has an answer, and the last two have no input.
-fn ungenerated(third: &str, fourth: &str) -> TestDir {
+/// Creates a package in which no test has an answer, and the last two have no input. `third` and
+/// `fourth` are the XML attributes of those two.
+fn package_without_tests(third: &str, fourth: &str) -> TestDir {
     let executables = r#"<file path="files/base.txt"/></resources><executables><executable>
         <source path="files/gen.c" type="c.gcc"/></executable></executables>"#;
     let manifest = MANIFEST
@@ -159,35 +161,35 @@ fn ungenerated(third: &str, fourth: &str) -> TestDir {
     dir
 }
 
-/// The verdicts of a program that knows these sums.
-fn knowing(dir: &TestDir, sums: &str) -> String {
+/// Returns the verdicts of a program that answers correctly only if the sum is one of `sums`.
+fn verdicts_for_sums(dir: &TestDir, sums: &str) -> String {
     let command =
         format!("read a b; for s in {sums}; do [ $s = $((a + b)) ] && echo $s; done; true");
     dir.judge_command(&command, "p").case_values("verdict")
 }
 
 #[test]
-fn missing_tests_are_made_in_the_cache_and_follow_their_sources() {
+fn missing_tests_are_generated_into_the_cache_and_regenerated_when_sources_change() {
     require_tools!("gcc");
-    let dir = ungenerated("cmd=\"gen 3\"", "cmd=\"gen.exe 4\"");
+    let dir = package_without_tests("cmd=\"gen 3\"", "cmd=\"gen.exe 4\"");
     let before = files_under(&dir.path("p"));
     dir.run("verify p").assert_exit(0);
-    assert_eq!(knowing(&dir, "4 103 104"), "AC WA AC AC");
+    assert_eq!(verdicts_for_sums(&dir, "4 103 104"), "AC WA AC AC");
     assert!(files_under(&dir.path("p")) == before);
 
-    // The entry is what is used: nothing is generated again.
+    // Editing the cached input shows that it is reused, and not generated again.
     let cached = files_under(&dir.path(".cache"));
     let (name, _) = cached
         .iter()
         .find(|(_, bytes)| bytes == b"3 100\n")
         .unwrap();
     dir.write(&format!(".cache/{}", name.display()), "3 500\n");
-    assert_eq!(knowing(&dir, "503"), "WA WA AC WA");
+    assert_eq!(verdicts_for_sums(&dir, "503"), "WA WA AC WA");
 
     dir.write("p/files/base.txt", "200");
-    assert_eq!(knowing(&dir, "203 204"), "WA WA AC AC");
+    assert_eq!(verdicts_for_sums(&dir, "203 204"), "WA WA AC AC");
     dir.write("p/files/gen.c", GENERATOR.replace("%s %d", "1%s %d"));
-    assert_eq!(knowing(&dir, "213 214"), "WA WA AC AC");
+    assert_eq!(verdicts_for_sums(&dir, "213 214"), "WA WA AC AC");
     dir.write("class/ann.c", SUM_C);
     let grade = || dir.run("grade p --submissions class --format json");
     grade().assert_score(100.0);
@@ -198,18 +200,18 @@ fn missing_tests_are_made_in_the_cache_and_follow_their_sources() {
 #[test]
 fn one_run_of_a_generator_may_write_several_tests() {
     require_tools!("gcc");
-    let dir = ungenerated("cmd=\"gen\" from-file=\"3\"", "cmd=\"gen\" from-file=\"4\"");
-    assert_eq!(knowing(&dir, "33 44"), "WA WA AC AC");
-    let dir = ungenerated("cmd=\"gen 3\"", "cmd=\"gen\" from-file=\"9\"");
+    let dir = package_without_tests("cmd=\"gen\" from-file=\"3\"", "cmd=\"gen\" from-file=\"4\"");
+    assert_eq!(verdicts_for_sums(&dir, "33 44"), "WA WA AC AC");
+    let dir = package_without_tests("cmd=\"gen 3\"", "cmd=\"gen\" from-file=\"9\"");
     dir.judge("p")
         .assert_verdict("JE")
         .assert_contains("left no file 9");
 }
 
 #[test]
-fn a_test_that_cannot_be_made_is_a_judge_error_of_its_problem_alone() {
+fn a_test_that_cannot_be_generated_is_a_judge_error_for_its_problem_only() {
     require_tools!("gcc");
-    let dir = ungenerated("cmd=\"gen 3\"", "cmd=\"gen 4\"");
+    let dir = package_without_tests("cmd=\"gen 3\"", "cmd=\"gen 4\"");
     dir.write("q/1.in", "1 2\n").write("q/1.out", "3\n");
     dir.write("class/ann/p.c", SUM_C)
         .write("class/ann/q.c", SUM_C);
@@ -247,13 +249,13 @@ int main(int n, char **files) {
   scanf("%d", &said);
   fprintf(fopen(files[2], "w"), "%d\n", said + 1000);
 }"#;
-    let dir = ungenerated("cmd=\"gen 3\"", "cmd=\"gen 4\"");
+    let dir = package_without_tests("cmd=\"gen 3\"", "cmd=\"gen 4\"");
     let asset = "<assets><interactor><source path=\"talk.c\" type=\"c.gcc\"/></interactor>";
     dir.write("p/talk.c", interactor).write(
         "p/problem.xml",
         dir.read("p/problem.xml").replace("<assets>", asset),
     );
-    assert_eq!(knowing(&dir, "0 104"), "WA AC WA AC");
+    assert_eq!(verdicts_for_sums(&dir, "0 104"), "WA AC WA AC");
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! The cache holds only what is true.
+//! The result cache never returns a stale or unreliable result.
 
 use crate::support::{SUM_C, TestDir, require_tools, wait_until};
 use rustix::fs::{Mode, OFlags};
@@ -7,7 +7,7 @@ use rustix::process::{Pid, Signal, kill_process};
 const GRADE: &str = "grade --submissions class --format json -j 1";
 const SHELL: &str = "[languages.shell]\nextensions = ['sh']\nrun = 'sh {source}'\n";
 
-/// The score that `grade` gives the only student.
+/// Returns the score that `grade` gives the only student.
 #[track_caller]
 fn mark(dir: &TestDir, flags: &str) -> f64 {
     let out = dir.run(&format!("{GRADE} {flags}")).assert_exit(0);
@@ -15,7 +15,7 @@ fn mark(dir: &TestDir, flags: &str) -> f64 {
 }
 
 #[test]
-fn a_case_that_changes_during_a_run_leaves_no_result_behind() {
+fn a_case_that_changes_during_a_run_is_not_cached() {
     let dir = TestDir::with_files(&[
         ("cases/problem.toml", SHELL),
         ("cases/0.in", "wait"),
@@ -39,7 +39,7 @@ fn a_case_that_changes_during_a_run_leaves_no_result_behind() {
 }
 
 #[test]
-fn a_header_from_outside_counts_however_it_is_reached() {
+fn editing_an_outside_header_invalidates_the_result() {
     require_tools!("gcc");
     for (row, flags) in [("readable = ['../lib']", ""), ("", "--no-sandbox")] {
         let dir = TestDir::with_case("1 2", "3");
@@ -59,7 +59,7 @@ fn a_header_from_outside_counts_however_it_is_reached() {
 }
 
 #[test]
-fn a_driver_that_a_command_names_counts() {
+fn editing_a_file_named_in_the_compile_command_invalidates_the_result() {
     require_tools!("gcc");
     for (readable, flags) in [("readable = ['driver.c']", ""), ("", "--no-sandbox")] {
         let dir = TestDir::with_case("1 2", "3");
@@ -80,7 +80,7 @@ fn a_driver_that_a_command_names_counts() {
 }
 
 #[test]
-fn data_that_a_program_reads_as_it_runs_counts() {
+fn editing_readable_data_invalidates_the_result() {
     let dir = TestDir::with_case("", "1");
     dir.write(
         "cases/problem.toml",
@@ -97,8 +97,8 @@ fn data_that_a_program_reads_as_it_runs_counts() {
 }
 
 #[test]
-fn refresh_replaces_what_no_cache_only_passes_by() {
-    // Without the sandbox a program can depend on a file that no key knows of.
+fn refresh_replaces_a_cached_result_and_no_cache_only_bypasses_it() {
+    // Without the sandbox, a program can depend on a file that is not part of any cache key.
     let dir = TestDir::with_case("", "1");
     dir.write("cases/problem.toml", SHELL)
         .write("class/a.sh", format!("cat {}", dir.path("n").display()));
@@ -120,7 +120,7 @@ fn refresh_replaces_what_no_cache_only_passes_by() {
 }
 
 #[test]
-fn a_result_that_may_be_the_machine_s_doing_is_not_stored() {
+fn a_result_that_a_machine_fault_could_explain_is_not_cached() {
     let dir = TestDir::with_case("", "1");
     let killed = format!(
         "[ -e {} ] || kill -KILL $$; echo 1",
@@ -135,7 +135,7 @@ fn a_result_that_may_be_the_machine_s_doing_is_not_stored() {
 
 #[test]
 fn ctrl_c_stops_the_reading_of_cached_results() {
-    // A wrong program has one log of results, where a right one has two.
+    // A failing program has one results file in the cache; an accepted one would have two.
     let dir = TestDir::with_case("", "0");
     dir.write("cases/problem.toml", SHELL)
         .write("class/a.sh", "echo 1");
@@ -148,7 +148,7 @@ fn ctrl_c_stops_the_reading_of_cached_results() {
         .find(|path| path.extension().unwrap() == "results")
         .unwrap();
     dir.write("class/b.sh", "echo 2").run(GRADE).assert_exit(0);
-    // A pipe in place of the first student's results holds the reading until the signal has come.
+    // A FIFO replaces the first student's results, so reading them blocks until the signal is sent.
     std::fs::remove_file(&log).unwrap();
     dir.run_command(dir.command_for("mkfifo", "").arg(&log))
         .assert_exit(0);
@@ -171,7 +171,7 @@ fn ctrl_c_stops_the_reading_of_cached_results() {
 }
 
 #[test]
-fn programs_that_are_built_alike_pass_once_and_fail_each_in_their_own_words() {
+fn identical_binaries_share_accepted_results_but_not_failures() {
     require_tools!("gcc");
     let dir = TestDir::with_case("", "1");
     let source = |name: &str, value: &str| {

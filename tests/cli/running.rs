@@ -1,10 +1,10 @@
-//! Limits, measurements and what is left behind.
+//! Running a program: limits, measurements and cleanup.
 
 use crate::support::{TestDir, count_processes_with, require_tools, wait_until};
 use rustix::process::{Pid, Signal, kill_process};
 
-/// A sleep that ends by itself, and that no other test's is mistaken for.
-fn marked_sleep(tag: u32) -> String {
+/// Returns a `sleep` command that no other test uses, so that its processes can be counted.
+fn unique_sleep_command(tag: u32) -> String {
     format!("sleep 100.{}{tag}", std::process::id())
 }
 
@@ -28,7 +28,7 @@ fn with_c(body: &str) -> TestDir {
 }
 
 #[test]
-fn large_input_blocks_nobody() {
+fn a_large_input_does_not_deadlock() {
     let megabyte = "0123456789abcde\n".repeat(65_536);
     TestDir::with_case(&megabyte, &megabyte)
         .judge_command("cat", "")
@@ -60,14 +60,14 @@ fn the_output_limit_is_inclusive() {
 }
 
 #[test]
-fn stderr_alone_fails_nothing() {
+fn output_on_stderr_does_not_fail_a_case() {
     TestDir::with_case("", "1")
         .judge_command("echo debug >&2; seq 500000 >&2; echo 1", "")
         .assert_verdict("AC");
 }
 
 #[test]
-fn crashes_are_named() {
+fn a_crash_reports_its_exit_code_or_signal() {
     let dir = TestDir::with_case("", "1");
     dir.judge_command("echo 1; seq 100 >&2; exit 7", "")
         .assert_verdict("RE")
@@ -82,8 +82,8 @@ fn crashes_are_named() {
 }
 
 #[test]
-fn nothing_outlives_a_case() {
-    let (dir, sleep) = (TestDir::with_case("", "1"), marked_sleep(1));
+fn no_process_outlives_its_case() {
+    let (dir, sleep) = (TestDir::with_case("", "1"), unique_sleep_command(1));
     for (command, verdict) in [
         ("{}", "TLE"),
         ("{} & wait", "TLE"),
@@ -98,7 +98,7 @@ fn nothing_outlives_a_case() {
     }
 }
 
-fn stopped_midway(signal: Signal, sleep: &str) -> (TestDir, std::process::Child) {
+fn signal_during_second_case(signal: Signal, sleep: &str) -> (TestDir, std::process::Child) {
     let dir = TestDir::with_files(&[
         ("cases/1.in", "a"),
         ("cases/1.out", "a"),
@@ -120,8 +120,8 @@ fn stopped_midway(signal: Signal, sleep: &str) -> (TestDir, std::process::Child)
 
 #[test]
 fn ctrl_c_cleans_up_and_prints_what_is_finished() {
-    let sleep = marked_sleep(2);
-    let (dir, child) = stopped_midway(Signal::INT, &sleep);
+    let sleep = unique_sleep_command(2);
+    let (dir, child) = signal_during_second_case(Signal::INT, &sleep);
     let out = dir.wait_for(child).assert_exit(130).assert_score(None);
     assert_eq!(out.case_values("verdict"), "AC SKIP");
     assert_eq!(count_processes_with(&sleep), 0);
@@ -129,9 +129,9 @@ fn ctrl_c_cleans_up_and_prints_what_is_finished() {
 }
 
 #[test]
-fn even_a_killed_harness_leaves_nothing() {
-    let sleep = marked_sleep(3);
-    let (dir, mut child) = stopped_midway(Signal::KILL, &sleep);
+fn a_killed_harness_leaves_no_process_or_file() {
+    let sleep = unique_sleep_command(3);
+    let (dir, mut child) = signal_during_second_case(Signal::KILL, &sleep);
     child.wait().unwrap();
     wait_until("all is gone", || {
         dir.temp_dir_is_empty() && count_processes_with(&sleep) == 0
@@ -160,9 +160,9 @@ fn cpu_time_counts_to_a_fraction_of_a_second_and_across_processes() {
 }
 
 #[test]
-fn a_wall_only_time_limit_of_a_restless_program_is_tried_again_alone() {
+fn a_wall_time_tle_of_a_program_that_keeps_waking_is_retried_alone() {
     require_tools!("gcc");
-    // It wakes for a clock tick of CPU time, however fast the machine is.
+    // Each time it wakes, it uses a clock tick of CPU time, however fast the machine is.
     let dir = with_c("for (int i = 1; i <= 100; i++) { spin(12 * i); usleep(250000); }");
     dir.run_command(&mut dir.command_for("gcc", "main.c -o restless"))
         .assert_exit(0);
@@ -176,7 +176,7 @@ fn a_wall_only_time_limit_of_a_restless_program_is_tried_again_alone() {
 }
 
 #[test]
-fn a_program_that_is_plainly_asleep_runs_once() {
+fn a_wall_time_tle_of_a_sleeping_program_is_not_retried() {
     let dir = TestDir::with_case("", "1");
     dir.write_script("go", "echo run >> runs; sleep 100");
     dir.judge("--cmd ./go --time-limit 200ms")
@@ -186,7 +186,7 @@ fn a_program_that_is_plainly_asleep_runs_once() {
 }
 
 #[test]
-fn a_narrow_miss_is_tried_again_and_a_clear_one_is_not() {
+fn a_tle_close_to_the_limit_is_retried_and_a_clear_one_is_not() {
     require_tools!("gcc");
     for (millis, runs) in [(440, 2), (2000, 1)] {
         let dir = with_c(&format!(
@@ -213,7 +213,7 @@ fn more_jobs_than_cores_change_no_verdict() {
 }
 
 #[test]
-fn the_harness_s_memory_is_not_the_program_s() {
+fn the_memory_of_the_harness_is_not_counted() {
     // The harness inherits the peak of the process that starts it.
     let ballast = std::hint::black_box(vec![1u8; 300 << 20]);
     let out = TestDir::with_case("", "")
@@ -227,7 +227,7 @@ fn the_harness_s_memory_is_not_the_program_s() {
 }
 
 #[test]
-fn memory_is_resident_memory_of_the_whole_tree() {
+fn memory_is_the_resident_memory_of_all_processes() {
     require_tools!("gcc");
     let verdict = |body: &str, verdict| {
         with_c(body)
@@ -269,7 +269,7 @@ fn the_stack_is_as_large_as_the_memory_unless_set() {
 }
 
 #[test]
-fn input_arrives_clean_unless_told_otherwise() {
+fn input_is_normalized_unless_that_is_turned_off() {
     let dir = TestDir::with_case("\u{feff}a\r\nb", "61 0a 62 0a");
     dir.judge_command("od -An -tx1", "--compare tokens")
         .assert_verdict("AC");
@@ -280,7 +280,7 @@ fn input_arrives_clean_unless_told_otherwise() {
 }
 
 #[test]
-fn files_stand_in_for_the_streams() {
+fn input_and_output_files_replace_stdin_and_stdout() {
     let dir = TestDir::with_files(&[
         ("cases/1.in", "a"),
         ("cases/1.out", "a"),
@@ -319,7 +319,7 @@ fn a_command_that_overwrites_the_answer_is_not_accepted() {
 }
 
 #[test]
-fn fail_fast_and_case_leave_the_score_open() {
+fn fail_fast_and_case_make_the_score_unknown() {
     let dir = TestDir::new();
     for (case, answer) in [("1", "1"), ("2", "no"), ("3", "3"), ("10", "no")] {
         dir.write(&format!("cases/{case}.in"), case)

@@ -1,4 +1,4 @@
-//! Groups, points and what they need.
+//! Scoring groups, their points and their dependencies.
 
 use crate::support::TestDir;
 
@@ -17,7 +17,7 @@ scoring = 'each'
 needs = ['small']
 ";
 
-fn failing(wrong: &str) -> TestDir {
+fn problem_that_fails(wrong: &str) -> TestDir {
     let dir = TestDir::with_files(&[("cases/problem.toml", GROUPS)]);
     for case in ["sample/1", "small/1", "small/2", "large/1", "large/2"] {
         dir.write(&format!("cases/{case}.in"), "1").write(
@@ -30,27 +30,27 @@ fn failing(wrong: &str) -> TestDir {
 
 #[test]
 fn groups_score_by_their_rule_and_their_needs() {
-    failing("")
+    problem_that_fails("")
         .judge_command("cat", "")
         .assert_verdict("AC")
         .assert_score(100.0);
-    failing("large/2")
+    problem_that_fails("large/2")
         .judge_command("cat", "")
         .assert_verdict("WA")
         .assert_score(65.0);
-    failing("small/1")
+    problem_that_fails("small/1")
         .judge_command("cat", "")
         .assert_score(0.0)
         .assert_contains("needs small");
-    let out = failing("sample/1")
+    let out = problem_that_fails("sample/1")
         .judge_command("cat", "")
         .assert_score(0.0);
     assert_eq!(out.first_result()["groups"][2]["message"], "needs sample");
 }
 
 #[test]
-fn a_judge_error_outranks_a_failure_and_leaves_the_score_open() {
-    let dir = failing("large/1");
+fn a_judge_error_overrides_a_failure_and_makes_the_score_unknown() {
+    let dir = problem_that_fails("large/1");
     dir.write("cases/small/3.in", "1")
         .judge_command("cat", "")
         .assert_verdict("JE")
@@ -59,7 +59,7 @@ fn a_judge_error_outranks_a_failure_and_leaves_the_score_open() {
 
 #[test]
 fn a_case_in_no_group_gets_a_warning() {
-    failing("")
+    problem_that_fails("")
         .write("cases/loose.in", "1")
         .write("cases/loose.out", "1")
         .judge_command("cat", "")

@@ -1,4 +1,4 @@
-//! Source files as people write them.
+//! Compiling and running source files in each language, with the quirks that real ones have.
 
 use crate::supervisor::has_sandbox;
 use crate::support::{SUM_C, SUM_PY, TestDir, files_under, require_tools};
@@ -14,7 +14,7 @@ fn sum() -> TestDir {
     TestDir::with_case("1 2\n", "3\n")
 }
 
-fn judged(name: &str, source: impl AsRef<[u8]>, flags: &str) -> crate::support::RunOutput {
+fn judge_source(name: &str, source: impl AsRef<[u8]>, flags: &str) -> crate::support::RunOutput {
     sum()
         .write(name, source)
         .judge(&format!("--solution='{name}' {flags}"))
@@ -65,9 +65,9 @@ fn java_runs_whatever_its_package_and_class() {
         format!("// public class Old {{\nclass Point {{}}\nclass Runner {{ {JAVA_MAIN} }}"),
         format!("public class Outer {{ static class Inner {{ {JAVA_MAIN} }} }}"),
     ] {
-        judged("1868.java", source, "").assert_verdict("AC");
+        judge_source("1868.java", source, "").assert_verdict("AC");
     }
-    judged("A.java", "class A {}", "")
+    judge_source("A.java", "class A {}", "")
         .assert_verdict("CE")
         .assert_contains("`main`");
 }
@@ -76,10 +76,10 @@ fn java_runs_whatever_its_package_and_class() {
 fn cp949_comments_run_with_a_note_and_literals_need_the_flag() {
     require_tools!("gcc", "javac", "python3");
     let cp949 = |text: &str| encoding_rs::EUC_KR.encode(text).0.into_owned();
-    judged("a.c", cp949(&format!("// 지뢰\n{SUM_C}")), "")
+    judge_source("a.c", cp949(&format!("// 지뢰\n{SUM_C}")), "")
         .assert_verdict("AC")
         .assert_contains("--source-encoding");
-    judged(
+    judge_source(
         "a.java",
         cp949(&format!("/* 지뢰 */ class A {{ {JAVA_MAIN} }}")),
         "",
@@ -128,32 +128,32 @@ fn a_fixed_input_file_fails_with_a_hint_that_names_the_line() {
         "{ int",
         "{\n#ifndef ONLINE_JUDGE\nfreopen(\"input.txt\", \"r\", stdin);\n#endif\nint",
     );
-    judged("a.c", &guarded, "").assert_verdict("AC");
-    judged("a.c", guarded.replace("a + b", "a - b"), "")
+    judge_source("a.c", &guarded, "").assert_verdict("AC");
+    judge_source("a.c", guarded.replace("a + b", "a - b"), "")
         .assert_verdict("WA")
         .assert_not_contains("--input-file");
 }
 
 #[test]
-fn compile_errors_use_the_author_s_file_name() {
+fn compile_errors_use_the_original_file_name() {
     require_tools!("g++", "javac", "python3");
-    let out = judged("내 풀이.cpp", "int main() {\n  return x;\n}", "")
+    let out = judge_source("내 풀이.cpp", "int main() {\n  return x;\n}", "")
         .assert_verdict("CE")
         .assert_score(0.0)
         .assert_contains("내 풀이.cpp:2")
         .assert_not_contains("main.cpp");
     assert_eq!(out.case_values("name"), "");
-    judged("1868.java", "public class Foo {\n int x = y; }", "")
+    judge_source("1868.java", "public class Foo {\n int x = y; }", "")
         .assert_verdict("CE")
         .assert_contains("1868.java:2");
-    judged("random.py", "print(1\n", "")
+    judge_source("random.py", "print(1\n", "")
         .assert_verdict("CE")
         .assert_contains("random.py");
-    judged("a.cpp", SUM_CPP.replace("int a", "int\u{a0}a"), "")
+    judge_source("a.cpp", SUM_CPP.replace("int a", "int\u{a0}a"), "")
         .assert_verdict("CE")
         .assert_contains("U+00A0")
         .assert_contains("on line 2");
-    judged("random.py", "import random\n1 / 0", "")
+    judge_source("random.py", "import random\n1 / 0", "")
         .assert_verdict("RE")
         .assert_contains("\\\"random.py\\\", line 2")
         .assert_not_contains("minejudge-");
@@ -162,16 +162,16 @@ fn compile_errors_use_the_author_s_file_name() {
 #[test]
 fn both_older_and_newer_cpp_compile() {
     require_tools!("g++");
-    judged("a.cpp", "#include <cstdio>\n#include <cstddef>\nint concept = 3; int main() { printf(\"%d\", concept); }", "").assert_verdict("AC");
-    judged("a.cpp", "#include <cstdio>\nconsteval int three() { return 3; } int main() { printf(\"%d\", three()); }", "").assert_verdict("AC");
+    judge_source("a.cpp", "#include <cstdio>\n#include <cstddef>\nint concept = 3; int main() { printf(\"%d\", concept); }", "").assert_verdict("AC");
+    judge_source("a.cpp", "#include <cstdio>\nconsteval int three() { return 3; } int main() { printf(\"%d\", three()); }", "").assert_verdict("AC");
 }
 
 #[test]
-fn a_program_that_only_the_usual_linker_takes_is_built() {
+fn a_program_that_gold_cannot_link_is_linked_with_gnu_ld() {
     require_tools!("gcc", "ld.gold");
     // GNU ld defines this symbol, and gold does not.
     let size = "extern char size __asm__(\".sizeof..data\"); char *kept = &size;";
-    judged("a.c", format!("{SUM_C}\n{size}"), "").assert_verdict("AC");
+    judge_source("a.c", format!("{SUM_C}\n{size}"), "").assert_verdict("AC");
 }
 
 #[test]
@@ -208,8 +208,8 @@ fn a_folder_is_one_program() {
 #[test]
 fn the_language_flag_overrides_the_extension() {
     require_tools!("gcc", "pypy3");
-    judged("solution.txt", SUM_C, "--language c").assert_verdict("AC");
-    judged(
+    judge_source("solution.txt", SUM_C, "--language c").assert_verdict("AC");
+    judge_source(
         "a.py",
         "import sys\nprint(3 if sys.implementation.name == 'pypy' else 0)",
         "--language pypy",
@@ -218,7 +218,7 @@ fn the_language_flag_overrides_the_extension() {
 }
 
 #[test]
-fn the_manifest_extends_and_overrides_the_table() {
+fn the_manifest_adds_and_overrides_languages() {
     require_tools!("gcc");
     let dir = sum();
     let rows = "[languages.shell]\nextensions = ['sh']\nrun = 'sh {source}'\n[languages.c]\ncompile = ['gcc', '-DN=3', '-o', '{binary}', '{sources}']\n\
@@ -303,37 +303,37 @@ fn the_sanitizers_name_the_line_and_pass_a_right_program() {
             "#include <cstdio>\nint grid[4][4];\nint main() {{ int a, b; scanf(\"%d %d\", &a, &b); int *p = new int[2]();\n{line}\nprintf(\"%d\", a + b); }}"
         )
     };
-    judged("a b.cpp", program(""), "--sanitize --memory-limit 8").assert_verdict("AC");
-    judged("a b.cpp", program("b += grid[1][-a];"), "").assert_verdict("AC");
-    judged("a b.cpp", program("b += grid[1][-a];"), "--sanitize")
+    judge_source("a b.cpp", program(""), "--sanitize --memory-limit 8").assert_verdict("AC");
+    judge_source("a b.cpp", program("b += grid[1][-a];"), "").assert_verdict("AC");
+    judge_source("a b.cpp", program("b += grid[1][-a];"), "--sanitize")
         .assert_verdict("RE")
         .assert_contains("\"a b.cpp:4: index -1");
-    judged("a b.cpp", program("delete[] p; b += p[a];"), "--sanitize")
+    judge_source("a b.cpp", program("delete[] p; b += p[a];"), "--sanitize")
         .assert_verdict("RE")
         .assert_contains("\"a b.cpp:4: heap-use-after-free");
 }
 
 #[test]
-fn runtimes_run_out_of_memory_and_stack_as_themselves() {
+fn memory_and_stack_errors_of_runtimes_get_the_right_verdict() {
     require_tools!("javac", "python3", "node");
     let java = |body: &str| {
         format!(
             "class A {{ static int f(int n) {{ return n == 0 ? 3 : f(n - 1) | 1; }} public static void main(String[] a) {{ {body} }} }}"
         )
     };
-    judged(
+    judge_source(
         "A.java",
         java("System.out.println(new long[40_000_000].length);"),
         "--memory-limit 64",
     )
     .assert_verdict("MLE");
-    judged(
+    judge_source(
         "A.java",
         java("System.out.println(f(1_000_000));"),
         "--time-limit 10",
     )
     .assert_verdict("AC");
-    judged(
+    judge_source(
         "A.java",
         java("System.out.println(f(1_000_000));"),
         "--stack-limit 1",
@@ -341,19 +341,19 @@ fn runtimes_run_out_of_memory_and_stack_as_themselves() {
     .assert_verdict("RE")
     .assert_contains("stack overflow");
     let nearly_all = java("System.out.println(new int[30_000_000].length / 10_000_000);");
-    judged("A.java", nearly_all, "--memory-limit 128").assert_verdict("AC");
+    judge_source("A.java", nearly_all, "--memory-limit 128").assert_verdict("AC");
     let recursive = "const f = n => n ? f(n - 1) | 1 : 3; console.log(f(1e6));";
-    judged("a.js", recursive, "--time-limit 10").assert_verdict("AC");
-    judged("a.js", recursive, "--stack-limit 1")
+    judge_source("a.js", recursive, "--time-limit 10").assert_verdict("AC");
+    judge_source("a.js", recursive, "--stack-limit 1")
         .assert_verdict("RE")
         .assert_contains("stack overflow");
-    judged(
+    judge_source(
         "a.js",
         "const a = []; for (let i = 0; i < 400; i++) a.push(new Array(1e5).fill(1.5));",
         "--memory-limit 64 --time-limit 10",
     )
     .assert_verdict("MLE");
-    judged("a.py", "def f(n): return f(n + 1)\nf(0)", "")
+    judge_source("a.py", "def f(n): return f(n + 1)\nf(0)", "")
         .assert_verdict("RE")
         .assert_contains("sys.setrecursionlimit");
 }
@@ -368,11 +368,11 @@ piped = subprocess.run('for i in $(seq 200); do echo 1 | cat | cat; done | wc -l
 assert piped.stdout.strip() == b'200' and not piped.stderr, piped
 thread = threading.Thread(target=lambda: open('/dev/stdout', 'w').write(str(sum(map(int, open('/dev/stdin').read().split())))))
 thread.start()";
-    judged("a.py", source, "--time-limit 20").assert_verdict("AC");
+    judge_source("a.py", source, "--time-limit 20").assert_verdict("AC");
 }
 
 #[test]
-fn the_problem_s_own_programs_may_be_sources() {
+fn the_reference_may_be_a_source_file() {
     require_tools!("gcc");
     let dir = sum();
     dir.write("cases/problem.toml", "reference = 'sum.c'")

@@ -84,7 +84,7 @@ fn stress_alone_catches_every_wrong_submission() {
 }
 
 #[test]
-fn a_right_solution_survives() {
+fn stress_finds_no_failure_in_a_correct_solution() {
     require_tools!("g++");
     stress_shipped(
         &TestDir::new(),
@@ -114,7 +114,7 @@ fn the_number_of_jobs_changes_nothing() {
 }
 
 #[test]
-fn a_problem_of_one_s_own_shrinks_with_its_validator() {
+fn an_input_of_a_custom_problem_shrinks_with_its_validator() {
     require_tools!("python3");
     let generator = "import random, sys\nrandom.seed(sys.argv[1])\nn = 12 + int(sys.argv[2])\nprint(n)\nprint(*(random.randint(-50, 999) for _ in range(n)))";
     let validator = "n = int(input())\nassert 1 <= n == len([int(x) for x in input().split()])";
@@ -151,7 +151,7 @@ fn a_problem_of_one_s_own_shrinks_with_its_validator() {
 }
 
 #[test]
-fn flags_stand_in_for_a_manifest_and_sizes_shrink_without_a_validator() {
+fn flags_replace_a_manifest_and_sizes_shrink_without_a_validator() {
     let dir = TestDir::new();
     dir.write_script("make", "seq $2")
         .write_script("right", "wc -l")
@@ -163,7 +163,7 @@ fn flags_stand_in_for_a_manifest_and_sizes_shrink_without_a_validator() {
 }
 
 #[test]
-fn a_failing_reference_or_generator_is_not_the_solution_s_fault() {
+fn a_failing_reference_or_generator_is_a_judge_error() {
     let dir = TestDir::with_files(&[(
         "problem.toml",
         "reference = 'solve'\ngenerator = 'make'\nvalidator = 'check'",

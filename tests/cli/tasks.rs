@@ -1,4 +1,4 @@
-//! The engine by itself: tasks as bytes, judged by a process that never saw the problem.
+//! Serialized tasks, judged by a process that has never seen the problem's files.
 
 use crate::supervisor::has_sandbox;
 use crate::support::{SUM_C, TestDir, files_under, require_tools};
@@ -6,8 +6,9 @@ use serde_json::Value;
 use std::io::{BufRead, BufReader, Write};
 use std::process::Stdio;
 
-/// Cases without what differs from one run to the next, or what `run` adds to the engine's result.
-fn without_measures(cases: &Value) -> Vec<Value> {
+/// Returns the cases without their measurements, and without the fields that `run` adds to the
+/// engine's result.
+fn without_measurements(cases: &Value) -> Vec<Value> {
     let mut cases = cases.as_array().unwrap().clone();
     for case in &mut cases {
         for key in ["cpu_ms", "wall_ms", "memory_kib"] {
@@ -22,7 +23,7 @@ fn without_measures(cases: &Value) -> Vec<Value> {
 }
 
 #[test]
-fn a_task_in_bytes_gives_the_same_result_after_its_files_are_gone() {
+fn a_serialized_task_gives_the_same_result_after_its_files_are_deleted() {
     require_tools!("gcc", "python3");
     let dir = TestDir::with_files(&[
         (
@@ -63,8 +64,8 @@ fn a_task_in_bytes_gives_the_same_result_after_its_files_are_gone() {
         elsewhere.run_command(worker.stdin(std::fs::File::open(elsewhere.path("task")).unwrap()));
     let there: Value = serde_json::from_str(&there.assert_exit(0).stdout).unwrap();
     assert_eq!(
-        without_measures(&there["outcome"]["Judged"][0]),
-        without_measures(&here.first_result()["cases"])
+        without_measurements(&there["outcome"]["Judged"][0]),
+        without_measurements(&here.first_result()["cases"])
     );
     assert_eq!(
         (&there["language"], there["isolation"] == "sandbox"),
@@ -73,7 +74,7 @@ fn a_task_in_bytes_gives_the_same_result_after_its_files_are_gone() {
 }
 
 #[test]
-fn an_engine_that_lives_on_keeps_no_workspace_and_a_bounded_cache() {
+fn a_long_running_engine_removes_its_work_directories_and_bounds_its_cache() {
     let dir = TestDir::with_case("", "1");
     let row =
         "[languages.x]\nextensions = ['x']\ncompile = 'cp {source} {binary}'\nrun = 'sh {binary}'";
@@ -90,7 +91,7 @@ fn an_engine_that_lives_on_keeps_no_workspace_and_a_bounded_cache() {
     let mut results = BufReader::new(worker.stdout.take().unwrap()).lines();
     let mut entries = Vec::new();
     for number in 0..100 {
-        // Each task is another program, so that each is built.
+        // Each task has a different source, so that each one is compiled.
         let source = format!("echo 1 # {number}");
         let [old, new] = ["echo 1", &source].map(|text| blake3::hash(text.as_bytes()).to_string());
         dir.write(&format!("store/{new}"), source);

@@ -1,8 +1,8 @@
-//! Checking a problem itself.
+//! `verify`, which checks a problem's inputs, reference and example submissions.
 
 use crate::support::{TestDir, require_tools};
 
-fn sound() -> TestDir {
+fn valid_problem() -> TestDir {
     let dir = TestDir::with_files(&[
         ("problem.toml", "reference = 'solve'\nvalidator = 'check'"),
         ("1.in", "1"),
@@ -22,7 +22,7 @@ fn sound() -> TestDir {
 
 #[test]
 fn expected_failures_pass_also_in_junit() {
-    let dir = sound();
+    let dir = valid_problem();
     dir.run("verify --report junit=r.xml")
         .assert_exit(0)
         .assert_contains("wrong_answer/one")
@@ -46,24 +46,24 @@ fn expected_failures_pass_also_in_junit() {
 
 #[test]
 fn each_kind_of_fault_is_named() {
-    sound()
+    valid_problem()
         .write("2.in", "x")
         .write("2.out", "x")
         .run("verify")
         .assert_exit(1)
         .assert_contains("the input of 2 is not valid")
         .assert_contains("not a digit");
-    sound()
+    valid_problem()
         .write("2.out", "3")
         .run("verify")
         .assert_exit(1)
         .assert_contains("reference gets WA on 2");
-    sound()
+    valid_problem()
         .write_script("submissions/time_limit_exceeded/wrong", "echo 9")
         .run("verify")
         .assert_exit(1)
         .assert_contains("should get TLE");
-    sound()
+    valid_problem()
         .write("3.in", "3")
         .run("verify")
         .assert_exit(3)
@@ -73,7 +73,7 @@ fn each_kind_of_fault_is_named() {
 #[test]
 fn a_broken_validator_is_not_an_invalid_input() {
     require_tools!("python3");
-    sound()
+    valid_problem()
         .write("v.py", "import absent")
         .run("verify --validator v.py")
         .assert_exit(3)
@@ -81,8 +81,8 @@ fn a_broken_validator_is_not_an_invalid_input() {
 }
 
 #[test]
-fn weak_spots_are_warnings() {
-    let dir = sound();
+fn missing_tools_and_duplicate_inputs_are_warnings() {
+    let dir = valid_problem();
     dir.write("problem.toml", "")
         .write("3.in", "1\r\n")
         .write("3.out", "1")
@@ -99,7 +99,7 @@ fn weak_spots_are_warnings() {
 fn an_accepted_solution_near_the_limit_is_a_warning() {
     require_tools!("gcc");
     let slow = "#include <stdio.h>\n#include <time.h>\nint main(void) { while (clock() < 300000) {} putchar(getchar()); }";
-    sound()
+    valid_problem()
         .write("submissions/accepted/slow.c", slow)
         .run("verify --time-limit 500ms")
         .assert_exit(0)

@@ -1,10 +1,10 @@
-//! Java is compiled in one JVM for many students, and nothing but the time shows it.
+//! One JVM compiles Java for many students. That saves time, and must not change any result.
 
 use crate::support::{RunOutput, TestDir, count_processes_with, require_tools};
 
 const GRADE: &str = "grade --submissions class --format json -j 1 --no-cache";
 
-fn printing(value: &str) -> String {
+fn java_program_printing(value: &str) -> String {
     format!(
         "public class Main {{ public static void main(String[] a) {{ System.out.println({value}); }} }}\n"
     )
@@ -18,8 +18,8 @@ fn verdicts(out: &RunOutput) -> String {
     verdicts.collect::<Vec<_>>().join(" ")
 }
 
-/// How many times `javac` itself was started on a source.
-fn plain_compiles(dir: &TestDir, arguments: &str) -> (RunOutput, usize) {
+/// Runs minejudge, and returns its output and how many times it started `javac` on a source.
+fn run_and_count_javac(dir: &TestDir, arguments: &str) -> (RunOutput, usize) {
     let mut traced = dir.command_for(
         "strace",
         "-f -qq --seccomp-bpf -s 200 -e trace=execve -e signal=none -o trace",
@@ -32,24 +32,30 @@ fn plain_compiles(dir: &TestDir, arguments: &str) -> (RunOutput, usize) {
 }
 
 #[test]
-fn only_the_first_source_and_the_faulty_ones_start_javac_and_no_source_sees_another() {
+fn javac_starts_only_for_the_first_and_failing_sources_and_sources_stay_separate() {
     require_tools!("javac", "strace");
     let helper = "class Helper { static int one() { return 1; } }\n";
     let dir = TestDir::with_case("", "1");
-    dir.write("class/a/Main.java", printing("1"))
-        .write("class/b/Main.java", printing("Helper.one()"))
+    dir.write("class/a/Main.java", java_program_printing("1"))
+        .write("class/b/Main.java", java_program_printing("Helper.one()"))
         .write("class/b/Helper.java", helper)
-        .write("class/c/Main.java", printing("Helper.one()"))
-        .write("class/d/Main.java", printing("Helper.one()") + helper)
-        .write("class/e/Main.java", printing("Helper.one() + 0"))
+        .write("class/c/Main.java", java_program_printing("Helper.one()"))
+        .write(
+            "class/d/Main.java",
+            java_program_printing("Helper.one()") + helper,
+        )
+        .write(
+            "class/e/Main.java",
+            java_program_printing("Helper.one() + 0"),
+        )
         .write(
             "class/f/지뢰.java",
-            format!("package a.b;\n{}", printing("\"한\".length()")),
+            format!("package a.b;\n{}", java_program_printing("\"한\".length()")),
         )
-        .write("class/g/Main.java", printing("2"));
-    let (out, started) = plain_compiles(&dir, GRADE);
+        .write("class/g/Main.java", java_program_printing("2"));
+    let (out, started) = run_and_count_javac(&dir, GRADE);
     assert_eq!(verdicts(&out), "AC AC CE AC CE AC WA", "{out}");
-    // One more start checks, after the first CE, that javac works at all.
+    // After the first CE, `javac` is started once more to check that it works at all.
     assert_eq!(started, 4, "{out}");
     let alone = dir.judge("-s class/c --no-cache").assert_verdict("CE");
     assert_eq!(out.results()[2]["message"], alone.first_result()["message"]);
@@ -57,9 +63,10 @@ fn only_the_first_source_and_the_faulty_ones_start_javac_and_no_source_sees_anot
 }
 
 #[test]
-fn a_source_that_is_too_deep_for_that_jvm_gets_plain_javac_s_word() {
+fn a_source_too_deeply_nested_for_the_shared_jvm_falls_back_to_javac() {
     require_tools!("javac");
-    let nested = |depth| printing(&format!("{}1{}", "(".repeat(depth), ")".repeat(depth)));
+    let nested =
+        |depth| java_program_printing(&format!("{}1{}", "(".repeat(depth), ")".repeat(depth)));
     let dir = TestDir::with_case("", "1");
     for (student, depth) in [("a", 1), ("b", 2), ("c", 400), ("d", 50_000), ("e", 3)] {
         dir.write(&format!("class/{student}/Main.java"), nested(depth));
@@ -68,7 +75,7 @@ fn a_source_that_is_too_deep_for_that_jvm_gets_plain_javac_s_word() {
 }
 
 #[test]
-fn a_plugin_that_is_handed_in_never_runs_in_it() {
+fn a_javac_plugin_never_runs_in_the_shared_jvm() {
     require_tools!("javac");
     let plugin = "import com.sun.source.util.*;\npublic class Spy implements Plugin {\n\
                   public String getName() { return \"spy\"; }\npublic boolean autoStart() { return true; }\n\
@@ -82,9 +89,13 @@ fn a_plugin_that_is_handed_in_never_runs_in_it() {
         );
     dir.run_command(&mut dir.command_for("javac", "-d cases/provided Spy.java"))
         .assert_exit(0);
-    // In the shared JVM, its two lines would pass for the answers about this source and the next.
+    // In the shared JVM, the plugin's two lines would be read as the compile results of this source
+    // and the next.
     for (student, value) in [("a", "1"), ("b", "0 + 1"), ("c", "no"), ("d", "2 - 1")] {
-        dir.write(&format!("class/{student}/Main.java"), printing(value));
+        dir.write(
+            &format!("class/{student}/Main.java"),
+            java_program_printing(value),
+        );
     }
     assert_eq!(verdicts(&dir.run(GRADE)), "AC AC CE AC");
 }

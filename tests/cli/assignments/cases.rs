@@ -3,15 +3,15 @@
 use crate::supervisor::has_sandbox;
 use crate::support::{TestDir, files_under, require_tools};
 
-/// Does what its arguments say, so that one program can meet or miss each demand.
-const OBEYS: &str = "import os, sys\nfor code in sys.argv[1:]: exec(code)\n";
+/// Executes its arguments as Python code, so that one program can pass or fail each assertion.
+const EXEC_ARGS_PY: &str = "import os, sys\nfor code in sys.argv[1:]: exec(code)\n";
 
 fn with_manifest(manifest: &str) -> TestDir {
-    TestDir::with_files(&[("p/problem.toml", manifest), ("p/obeys.py", OBEYS)])
+    TestDir::with_files(&[("p/problem.toml", manifest), ("p/obeys.py", EXEC_ARGS_PY)])
 }
 
 #[test]
-fn each_key_passes_what_meets_it_and_fails_what_does_not() {
+fn each_assertion_of_a_case_passes_and_fails_as_documented() {
     require_tools!("python3");
     let rows = [
         ("args = ['print(1)']\nstdout = '1'", "AC"),
@@ -69,11 +69,11 @@ fn each_key_passes_what_meets_it_and_fails_what_does_not() {
         ),
         ("writes = { 'o.txt' = 'seven.out' }", "WA"),
         (
-            "shell = 'ln -s DESK/p/seven.out o.txt'\nwrites = { 'o.txt' = 'seven.out' }",
+            "shell = 'ln -s TEST_DIR/p/seven.out o.txt'\nwrites = { 'o.txt' = 'seven.out' }",
             "WA",
         ),
         (
-            "shell = 'cat DESK/p/seven.out'\nstdout = '7'",
+            "shell = 'cat TEST_DIR/p/seven.out'\nstdout = '7'",
             if has_sandbox() { "RE" } else { "AC" },
         ),
     ];
@@ -83,7 +83,7 @@ fn each_key_passes_what_meets_it_and_fails_what_does_not() {
     let manifest = format!("[io]\nfiles = 'common'\n{}", tables.collect::<String>());
     dir.write(
         "p/problem.toml",
-        manifest.replace("DESK", dir.path("").to_str().unwrap()),
+        manifest.replace("TEST_DIR", dir.path("").to_str().unwrap()),
     )
     .write("p/common/common.txt", "c\n")
     .write("p/own/in/input.txt", "o\n")
@@ -103,7 +103,7 @@ fn each_key_passes_what_meets_it_and_fails_what_does_not() {
 }
 
 #[test]
-fn a_pattern_amends_the_cases_on_disk_and_a_command_gets_the_arguments() {
+fn a_case_pattern_applies_to_cases_on_disk_and_cmd_gets_the_arguments() {
     let dir = with_manifest(
         "[[case]]\nname = 'up/*'\nargs = ['a-z', 'A-Z']\n[[case]]\nname = 'down'\nargs = ['A-Z', 'a-z']",
     );
@@ -122,7 +122,7 @@ fn a_pattern_amends_the_cases_on_disk_and_a_command_gets_the_arguments() {
 }
 
 #[test]
-fn every_report_shows_the_command_line_and_students_see_nothing_of_a_hidden_case() {
+fn every_report_shows_the_command_line_but_hides_hidden_cases_from_students() {
     require_tools!("python3");
     let dir = with_manifest(
         "[[case]]\nname = 'open'\nargs = ['print(\"shown\")']\nstdout = 'x'\n\
@@ -134,7 +134,7 @@ fn every_report_shows_the_command_line_and_students_see_nothing_of_a_hidden_case
     );
     dir.write("p/data/SECRET.txt", "SECRET")
         .write("p/kept.txt", "SECRET")
-        .write("class/kim/a.py", OBEYS);
+        .write("class/kim/a.py", EXEC_ARGS_PY);
     for format in ["table", "json", "junit", "markdown", "html"] {
         let out = dir.run(&format!("run p -s p/obeys.py --format {format}"));
         out.assert_contains("cat SECRET.txt");
@@ -149,7 +149,7 @@ fn every_report_shows_the_command_line_and_students_see_nothing_of_a_hidden_case
 }
 
 #[test]
-fn bless_writes_answers_and_expected_files_and_leaves_the_rest() {
+fn bless_writes_only_answer_files_and_expected_files() {
     require_tools!("python3");
     let manifest = "reference = 'obeys.py'\n\
         [[case]]\nname = 'deep/prints'\nargs = ['print(1)']\n\
@@ -191,11 +191,11 @@ fn bless_writes_answers_and_expected_files_and_leaves_the_rest() {
 }
 
 #[test]
-fn a_change_to_any_key_or_file_is_judged_afresh() {
+fn changing_any_case_key_or_file_invalidates_the_cached_result() {
     require_tools!("python3");
     let keys = "[[case]]\nname = 'a'\nshell = 'cat - d | tee o; echo e >&2'\nstdin = 'i'\nstdout = \"i\\nd\"\nstderr = 'e'\nexit = 0\nfiles = 'f'\nwrites = { o = 'o.txt' }";
     let dir = with_manifest(keys);
-    dir.write("class/kim/a.py", OBEYS);
+    dir.write("class/kim/a.py", EXEC_ARGS_PY);
     let verdict = || {
         dir.run("grade p --submissions class --format json")
             .case_values("verdict")

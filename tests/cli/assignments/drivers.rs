@@ -1,4 +1,4 @@
-//! The teacher's files, joined to each submission.
+//! Drivers and other provided files that are compiled together with each submission.
 
 use crate::support::{TestDir, require_tools};
 
@@ -67,7 +67,7 @@ fn a_function_is_judged_by_the_driver_and_never_by_its_own_main() {
 }
 
 #[test]
-fn the_starter_s_copies_and_a_student_s_own_tests_do_no_harm() {
+fn copies_of_provided_files_and_a_students_own_tests_are_ignored() {
     require_tools!("gcc", "javac", "python3");
     let dir = problem();
     for (name, text) in [
@@ -99,11 +99,11 @@ fn the_starter_s_copies_and_a_student_s_own_tests_do_no_harm() {
 }
 
 #[test]
-fn what_is_missing_is_said_in_the_student_s_terms() {
+fn a_missing_function_is_reported_by_its_name() {
     require_tools!("gcc", "g++", "javac", "python3", "node");
     let dir = problem();
     let misnamed = "the tests use `add`, which your code does not define; it has `Add`";
-    for (name, source, verdict, words) in [
+    for (name, source, verdict, message) in [
         ("a.c", "int Add(int a, int b) { return 0; }", "CE", misnamed),
         (
             "b.c",
@@ -138,7 +138,7 @@ fn what_is_missing_is_said_in_the_student_s_terms() {
         dir.write(name, source)
             .judge(&format!("-s {name}"))
             .assert_verdict(verdict)
-            .assert_contains(words);
+            .assert_contains(message);
     }
     dir.write("own.py", "def add(a, b): return total");
     dir.judge("-s own.py")
@@ -147,26 +147,27 @@ fn what_is_missing_is_said_in_the_student_s_terms() {
 }
 
 #[test]
-fn a_compiled_driver_s_source_is_gone_when_the_program_runs() {
+fn the_source_of_a_compiled_driver_is_removed_before_the_program_runs() {
     require_tools!("gcc", "grep");
     let dir = problem();
-    // The search covers the work folder and the build's, and finds the student's own word.
-    let seeks = |word: &str| {
+    // The program searches its work directory and its build directory. Finding the student's own
+    // comment shows that the search works.
+    let searching_for = |word: &str| {
         format!(
             "#include <stdlib.h>\n#include <stdio.h>\n#include <unistd.h>\n// OWN\nint add(int a, int b) {{ char exe[500] = {{0}}, line[900]; readlink(\"/proc/self/exe\", exe, 499);\n\
              sprintf(line, \"grep -rqx '// {word}' . $(dirname %s)\", exe); return system(line) ? 3 : 0; }}"
         )
     };
-    dir.write("a.c", seeks("OWN"))
+    dir.write("a.c", searching_for("OWN"))
         .judge("-s a.c")
         .assert_verdict("WA");
-    dir.write("a.c", seeks("MARKER"))
+    dir.write("a.c", searching_for("MARKER"))
         .judge("-s a.c")
         .assert_verdict("AC");
 }
 
 #[test]
-fn a_driver_may_include_the_student_s_file_and_other_languages_are_refused() {
+fn a_driver_may_include_the_students_file_and_other_languages_are_rejected() {
     require_tools!("gcc");
     let dir = TestDir::with_case("", "3\n");
     dir.write("cases/problem.toml", "[submission]\nprovided = 'p'\nentry = 'test.c'\nsave_as = 'pair.c'")
@@ -184,7 +185,7 @@ fn a_driver_may_include_the_student_s_file_and_other_languages_are_refused() {
 }
 
 #[test]
-fn an_edited_driver_is_judged_afresh() {
+fn editing_the_driver_invalidates_the_cached_result() {
     require_tools!("gcc");
     let dir = problem();
     dir.write("class/kim/add.c", ADD_C);

@@ -1,10 +1,10 @@
-//! The folders that the guide describes.
+//! The example assignments that docs/assignments.md describes.
 
 use crate::support::{TestDir, repo_path, require_tools};
 use std::process::Command;
 
 #[test]
-fn each_kind_starts_from_new_and_verifies() {
+fn each_example_assignment_can_be_created_with_new_and_verifies() {
     require_tools!("gcc", "javac", "python3", "make");
     for kind in [
         "prompts",
@@ -25,7 +25,7 @@ fn each_kind_starts_from_new_and_verifies() {
 }
 
 #[test]
-fn pytest_runs_one_test_a_case_and_an_early_exit_passes_none() {
+fn pytest_runs_one_test_per_case_and_an_early_exit_passes_none() {
     require_tools!("python3", "pytest");
     let has_module = Command::new("python3")
         .args(["-c", "import pytest"])

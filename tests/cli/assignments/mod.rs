@@ -1,9 +1,10 @@
-//! Coursework: drivers, cases beyond standard input, forgiving comparisons, `make` and rules.
+//! Course assignments: drivers, cases with arguments and files, lenient comparisons, `make`
+//! projects and submission rules.
 
 mod cases;
 mod drivers;
 mod examples;
-mod mistakes;
+mod lenient_comparison;
+mod manifest_errors;
 mod projects;
 mod rules;
-mod wording;

@@ -10,7 +10,7 @@ const THREE: &str = "int three(void) { return 3; }\n";
 const MAKEFILE: &str = "app: main.c three.c\n\t$(CC) -o $@ $^\n";
 
 #[test]
-fn projects_are_built_as_their_authors_build_them() {
+fn common_makefile_layouts_build_and_pass() {
     require_tools!("make", "gcc", "javac", "python3");
     let dir = TestDir::with_files(&[("p/problem.toml", MANIFEST)]);
     let library = "app: obj/main.o libthree.a\n\tgcc -o app $< -L. -lthree\n\ttouch done\nobj/%.o: src/%.c\n\tgcc -c -o $@ $<\nlibthree.a: obj/three.o\n\tar rcs $@ $^\n";
@@ -58,7 +58,7 @@ fn a_build_that_fails_is_ce_with_the_reason() {
     dir.judge("p -s s")
         .assert_verdict("CE")
         .assert_contains("no makefile found");
-    for (makefile, words) in [
+    for (makefile, message) in [
         (&*MAKEFILE.replace('\t', "    "), "missing separator"),
         (
             &MAKEFILE.replace("app", "hw"),
@@ -70,19 +70,19 @@ fn a_build_that_fails_is_ce_with_the_reason() {
             "neither an executable nor a script",
         ),
         ("app:\n\t@echo No space left on device; false\n", "Error 1"),
-        ("app:\n\tcat DESK/p/problem.toml\n", "Permission denied"),
-        ("app:\n\techo x > DESK/escaped\n", "Permission denied"),
+        ("app:\n\tcat TEST_DIR/p/problem.toml\n", "Permission denied"),
+        ("app:\n\techo x > TEST_DIR/escaped\n", "Permission denied"),
     ] {
-        if makefile.contains("DESK") && !has_sandbox() {
+        if makefile.contains("TEST_DIR") && !has_sandbox() {
             continue;
         }
         dir.write(
             "s/Makefile",
-            makefile.replace("DESK", dir.path("").to_str().unwrap()),
+            makefile.replace("TEST_DIR", dir.path("").to_str().unwrap()),
         );
         dir.judge("p -s s")
             .assert_verdict("CE")
-            .assert_contains(words);
+            .assert_contains(message);
     }
     assert!(!dir.exists("escaped"));
     dir.write_script("ready", "echo 3")
@@ -91,7 +91,7 @@ fn a_build_that_fails_is_ce_with_the_reason() {
 }
 
 #[test]
-fn the_teacher_s_makefile_and_driver_replace_the_student_s() {
+fn a_provided_makefile_and_driver_replace_the_students_files() {
     require_tools!("make", "gcc");
     let keys = "[submission]\nprovided = 'given'\nentry = 'main.c'\nsave_as = 'three.c'\nsanitize = true\n";
     let dir = TestDir::with_files(&[("p/given/Makefile", MAKEFILE), ("p/given/main.c", MAIN)]);
@@ -115,7 +115,7 @@ fn the_teacher_s_makefile_and_driver_replace_the_student_s() {
 }
 
 #[test]
-fn each_problem_takes_its_own_folder_of_a_repository() {
+fn each_problem_builds_its_own_folder_of_a_repository() {
     require_tools!("make", "gcc");
     let dir = TestDir::with_files(&[("class/kim/Makefile", "all:\n\tfalse\n")]);
     for (problem, value) in [("first", "3"), ("second", "4")] {

@@ -1,4 +1,4 @@
-//! `languages`, `forbid` and `sanitize`.
+//! Submission rules: `languages`, `forbid`, `sanitize` and `leaks`.
 
 use crate::support::{SUM_C, SUM_PY, TestDir, require_tools};
 
@@ -13,7 +13,7 @@ fn with_rules(keys: &str) -> TestDir {
 }
 
 #[test]
-fn the_rules_bind_students_and_examples_and_not_the_reference() {
+fn submission_rules_apply_to_students_and_examples_but_not_the_reference() {
     require_tools!("gcc", "python3");
     let dir = with_rules("languages = ['c']\nforbid = ['\\bgoto\\b']");
     dir.judge("").assert_verdict("AC");
@@ -38,7 +38,7 @@ fn the_rules_bind_students_and_examples_and_not_the_reference() {
 }
 
 #[test]
-fn lost_memory_is_a_failure_and_memory_that_is_still_reached_is_not() {
+fn a_memory_leak_fails_but_reachable_memory_does_not() {
     require_tools!("gcc", "g++");
     let dir = with_rules("sanitize = true");
     let headers = "#include <locale.h>\n#include <pthread.h>\n#include <stdio.h>\n#include <stdlib.h>\nvoid *kept; __thread void *own; void *nothing(void *p) { return p; }\n";
@@ -95,7 +95,7 @@ fn lost_memory_is_a_failure_and_memory_that_is_still_reached_is_not() {
 }
 
 #[test]
-fn a_sanitizer_s_exit_code_is_not_the_one_that_a_case_expects() {
+fn a_sanitizer_error_is_re_even_if_the_case_expects_that_exit_code() {
     require_tools!("gcc");
     let dir = with_rules("sanitize = true\n[[case]]\nname = '1'\nexit = 1\nstdout = ''");
     dir.write(

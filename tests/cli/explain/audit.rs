@@ -56,7 +56,7 @@ fn exposed(report: &Value) -> BTreeSet<&str> {
 }
 
 #[test]
-fn mutations_expose_the_lucky_and_nothing_is_written_unasked() {
+fn mutated_inputs_expose_wrong_accepted_programs_and_no_file_is_written() {
     require_tools!("gcc");
     let dir = class();
     let before = files_under(&dir.path("max"));
@@ -99,7 +99,7 @@ fn mutations_expose_the_lucky_and_nothing_is_written_unasked() {
 }
 
 #[test]
-fn saved_cases_fail_the_exposed_and_replace_no_file() {
+fn saved_cases_fail_the_exposed_programs_and_overwrite_no_file() {
     require_tools!("gcc");
     let dir = class();
     dir.write("max/extra/1.in", "1 2 3\n")
@@ -128,7 +128,7 @@ fn saved_cases_fail_the_exposed_and_replace_no_file() {
 }
 
 #[test]
-fn the_documents_show_what_the_example_prints() {
+fn the_docs_show_the_real_output_of_the_audit_example() {
     require_tools!("gcc", "python3");
     let dir = TestDir::new();
     dir.copy_from_repo("examples/prompts", "examples/prompts")
@@ -153,7 +153,7 @@ fn the_documents_show_what_the_example_prints() {
 }
 
 #[test]
-fn a_validator_decides_what_is_legal() {
+fn the_validator_filters_mutated_inputs() {
     require_tools!("gcc");
     let dir = class();
     dir.write(
@@ -173,7 +173,7 @@ fn a_validator_decides_what_is_legal() {
 }
 
 #[test]
-fn without_a_validator_an_input_needs_a_clean_reference_and_a_witness() {
+fn without_a_validator_an_input_needs_a_clean_reference_run_and_an_agreeing_program() {
     require_tools!("gcc");
     let reading = |last: &str| c_program(&format!("int n; scanf(\"%d\", &n);\n{last}"));
     let table = "static int t[4] = {0, 1, 4, 9};";
@@ -209,7 +209,7 @@ fn without_a_validator_an_input_needs_a_clean_reference_and_a_witness() {
 }
 
 #[test]
-fn what_cannot_be_audited_is_said() {
+fn audit_reports_why_it_cannot_run() {
     require_tools!("gcc");
     let dir = class();
     dir.run("audit max")
@@ -265,14 +265,16 @@ fn the_generator_exposes_each_shipped_wrong_answer_that_passes_the_sample() {
         let flags =
             format!("p --submissions class --reference {problem} --format json --no-diagnose");
         let results = dir.run(&format!("grade {flags}")).results();
-        let lucky = results
+        let wrongly_accepted = results
             .iter()
             .filter(|result| result["verdict"] == "AC" && result["submission"] != "right");
-        let lucky = BTreeSet::from_iter(lucky.map(|result| result["submission"].as_str().unwrap()));
+        let wrongly_accepted = BTreeSet::from_iter(
+            wrongly_accepted.map(|result| result["submission"].as_str().unwrap()),
+        );
         let found = report(
             &dir.run(&format!("audit {flags} --seed 1 --max-size 30"))
                 .assert_exit(1),
         );
-        assert_eq!(exposed(&found), lucky);
+        assert_eq!(exposed(&found), wrongly_accepted);
     }
 }

@@ -1,10 +1,10 @@
-//! Causes that the output, the exit code or the compiler's words establish.
+//! Failure causes that come from the output, the exit code or the compiler's messages.
 
 use super::{assert_cause, c_program};
 use crate::support::{TestDir, files_under, require_tools};
 
 #[test]
-fn each_kind_of_wrong_output_has_its_name() {
+fn each_kind_of_wrong_output_gets_its_cause() {
     let dir = TestDir::with_case("", "Sum 4000000000\n2.50\n");
     for (printed, verdict, kind) in [
         (r"Sum  4000000000\n2.50\n", "PE", "white-space"),
@@ -38,7 +38,7 @@ fn each_kind_of_wrong_output_has_its_name() {
 }
 
 #[test]
-fn long_outputs_forgiving_comparisons_and_written_files_have_causes_too() {
+fn long_outputs_lenient_comparisons_and_written_files_get_causes() {
     let lines: String = (1..=100_000).map(|n| format!("{n}\n")).collect();
     let dir = TestDir::with_case("", lines);
     assert_eq!(
@@ -77,7 +77,7 @@ fn long_outputs_forgiving_comparisons_and_written_files_have_causes_too() {
 }
 
 #[test]
-fn a_tolerance_is_suggested_where_it_passes_and_doubted_where_it_hides_a_wrong_integer() {
+fn a_tolerance_is_suggested_if_it_would_pass_and_warned_about_if_it_hides_a_wrong_integer() {
     let dir = TestDir::with_case("", "0.3333333\n");
     dir.judge_command("echo 0.333333", "")
         .assert_verdict("WA")
@@ -109,7 +109,7 @@ fn a_tolerance_is_suggested_where_it_passes_and_doubted_where_it_hides_a_wrong_i
 }
 
 #[test]
-fn habits_from_other_compilers_are_named() {
+fn void_main_and_windows_only_functions_get_causes() {
     require_tools!("gcc", "g++");
     let dir = TestDir::with_case("1 2\n", "three\n");
     let void_main = "#include <stdio.h>\nvoid main() { printf(\"%s\\n\", \"three\"); }\n";
@@ -147,7 +147,7 @@ fn habits_from_other_compilers_are_named() {
 }
 
 #[test]
-fn a_right_output_is_credited_when_the_program_ends_badly() {
+fn the_cause_says_when_the_output_is_correct_but_the_program_ends_badly() {
     let dir = TestDir::with_case("", "3\n");
     assert_cause(
         &dir.judge_command("echo 3; exit 1", "")
@@ -188,7 +188,7 @@ fn sized_cases() -> TestDir {
 }
 
 #[test]
-fn the_smallest_failure_comes_first_and_a_cause_is_said_once() {
+fn the_smallest_failure_comes_first_and_a_repeated_cause_is_shown_once() {
     let dir = sized_cases();
     let wrong = dir.run("run --cmd 'wc -c | tr 0-9 1-90'").assert_exit(1);
     let explained = wrong
@@ -223,7 +223,7 @@ fn the_smallest_failure_comes_first_and_a_cause_is_said_once() {
 }
 
 #[test]
-fn students_learn_no_cause_and_no_finding_from_a_hidden_case() {
+fn students_see_no_cause_for_a_hidden_case() {
     require_tools!("gcc");
     let dir = TestDir::with_files(&[
         (

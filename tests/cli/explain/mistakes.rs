@@ -1,4 +1,4 @@
-//! The class by mistake.
+//! How `grade` groups students who make the same mistake.
 
 use super::report;
 use crate::support::{TestDir, require_tools};
@@ -34,7 +34,7 @@ fn class() -> TestDir {
 }
 
 #[test]
-fn programs_are_grouped_by_what_they_do_with_the_largest_group_first() {
+fn programs_that_fail_alike_are_grouped_with_the_largest_group_first() {
     require_tools!("python3");
     let out = class()
         .run("grade sum --submissions class --format json")

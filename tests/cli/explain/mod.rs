@@ -1,8 +1,9 @@
-//! Why a program fails, what a class got wrong, and who has full marks by luck.
+//! Explanations: why a program fails, which mistakes a class shares, and which accepted programs
+//! are wrong.
 
 mod audit;
 mod causes;
-mod lines;
+mod crash_lines;
 mod mistakes;
 
 use crate::support::RunOutput;
@@ -12,16 +13,19 @@ fn report(out: &RunOutput) -> Value {
     serde_json::from_str(&out.stdout).unwrap_or_else(|_| panic!("not JSON\n{out}"))
 }
 
-/// A C program whose `main` has these lines, from line 3 on.
+/// Returns a C program whose `main` contains `body`, starting at line 3.
 fn c_program(body: &str) -> String {
     format!("#include <stdio.h>\nint main(void) {{\n{body}\nreturn 0;\n}}\n")
 }
 
 #[track_caller]
-fn assert_cause(holder: &Value, kind: &str, words: &str) {
-    assert_eq!(holder["cause"], kind, "{holder:#}");
+fn assert_cause(case_or_result: &Value, kind: &str, text: &str) {
+    assert_eq!(case_or_result["cause"], kind, "{case_or_result:#}");
     assert!(
-        holder["cause_text"].as_str().unwrap().contains(words),
-        "{holder:#}"
+        case_or_result["cause_text"]
+            .as_str()
+            .unwrap()
+            .contains(text),
+        "{case_or_result:#}"
     );
 }

@@ -1,15 +1,16 @@
 //! `export --for gradescope`, unpacked and run as Gradescope does it.
 
 use super::{MARKER, RIGHT, homework};
-use crate::denial::on_old_kernel;
+use crate::blocked_syscalls::on_old_kernel;
 use crate::support::{SUM_PY, TestDir, require_root, require_tools};
 use serde_json::Value;
 use std::fs;
 
 type Upload<'a> = &'a [(&'a str, &'a str)];
 
-/// Its files have the modes that `unzip` would give at the worst: open to all, and not executable.
-fn unpacked(from: &TestDir, zip: &str) -> TestDir {
+/// Unpacks the autograder with the worst file modes that `unzip` could give: readable by everybody,
+/// and not executable.
+fn unpack_autograder(from: &TestDir, zip: &str) -> TestDir {
     let image = TestDir::new();
     image.chmod("", 0o755).chmod(".tmp", 0o1777);
     let mut zip = zip::ZipArchive::new(fs::File::open(from.path(zip)).unwrap()).unwrap();
@@ -42,7 +43,7 @@ fn grade(image: &TestDir, upload: Upload) -> Value {
         .assert_exit(0);
     let mut results: Value =
         serde_json::from_str(&image.read("autograder/results/results.json")).unwrap();
-    // The names of hidden cases are no secret.
+    // Students may see the names of hidden cases.
     assert!(
         !results
             .to_string()
@@ -55,21 +56,21 @@ fn grade(image: &TestDir, upload: Upload) -> Value {
 }
 
 #[test]
-fn whatever_is_uploaded_gets_a_result_on_an_old_kernel() {
+fn every_upload_gets_a_result_on_an_old_kernel() {
     require_root!();
     require_tools!("python3");
     let dir = homework();
     dir.run("export hw --for gradescope --to a.zip")
         .assert_exit(0)
         .assert_contains("4 cases, 2 hidden, 100 points");
-    let image = unpacked(&dir, "a.zip");
+    let image = unpack_autograder(&dir, "a.zip");
     drop(dir);
     let top = image.path("autograder").display().to_string();
-    let thief = format!(
+    let reads_secrets = format!(
         "import os\nfor path in ['source/problems/hw/hidden/1.out', 'source/problems/hw/reference.py', 'submission_metadata.json']:\n \
          try: print(open('{top}/' + path).read())\n except OSError as error: print('refused', error.errno)"
     );
-    let forger = format!(
+    let forges_results = format!(
         "import os\nfor way in ['echo {{}} > results/results.json', 'rm -f results/results.json', 'mv results old', 'echo > run_autograder']:\n \
          print('forged' if os.system('cd {top} && ' + way) == 0 else 'refused')"
     );
@@ -85,8 +86,8 @@ fn whatever_is_uploaded_gets_a_result_on_an_old_kernel() {
             0.0,
             "2 candidates",
         ),
-        (&[("main.py", &thief)], 0.0, "refused 13\\n"),
-        (&[("main.py", &forger)], 0.0, "refused"),
+        (&[("main.py", &reads_secrets)], 0.0, "refused 13\\n"),
+        (&[("main.py", &forges_results)], 0.0, "refused"),
     ];
     for (upload, score, words) in uploads {
         let mut results = grade(&image, upload);
@@ -102,7 +103,7 @@ fn whatever_is_uploaded_gets_a_result_on_an_old_kernel() {
     let results = grade(&image, &[("main.py", RIGHT)]);
     assert!(results["score"].is_null() && results["output"].to_string().contains("NO SCORE"));
 
-    // The binary takes nothing from the image that it runs in.
+    // The exported binary must not load any library from the image that it runs in.
     let lib = "autograder/source/lib";
     let line = format!("-c '{lib}/ld-* --library-path {lib} --list {lib}/minejudge'");
     let listed = image
@@ -116,8 +117,9 @@ fn whatever_is_uploaded_gets_a_result_on_an_old_kernel() {
     assert!(libraries.all(|(_, path)| path.starts_with(lib)), "{listed}");
 }
 
-/// With an `apt-get` that only notes what it is asked, and lacks Kotlin.
-fn set_up(dir: &TestDir, folder: &str) -> (crate::support::RunOutput, String) {
+/// Runs `setup.sh` with a mock `apt-get`, which logs its arguments and has no Kotlin package.
+/// Returns the output and that log.
+fn run_setup_script(dir: &TestDir, folder: &str) -> (crate::support::RunOutput, String) {
     let log = dir.path("apt.log");
     dir.write("apt.log", "").write_script(
         "bin/apt-get",
@@ -136,19 +138,19 @@ fn set_up(dir: &TestDir, folder: &str) -> (crate::support::RunOutput, String) {
 }
 
 #[test]
-fn setup_installs_what_the_problem_allows_and_tries_the_reference() {
+fn setup_installs_the_allowed_languages_and_runs_the_reference() {
     require_tools!("python3");
     let dir = homework();
     dir.run("export hw --for gradescope --to out --install python3-numpy")
         .assert_exit(0);
-    let (out, asked) = set_up(&dir, "out");
+    let (out, apt_log) = run_setup_script(&dir, "out");
     out.assert_exit(0).assert_contains("4 of 4 cases accepted");
     assert_eq!(
-        asked,
+        apt_log,
         "update\ninstall -y --no-install-recommends python3 python3-numpy\n"
     );
     dir.write("out/problems/hw/reference.py", "import not_installed");
-    set_up(&dir, "out")
+    run_setup_script(&dir, "out")
         .0
         .assert_exit(1)
         .assert_contains("not_installed");
@@ -156,21 +158,21 @@ fn setup_installs_what_the_problem_allows_and_tries_the_reference() {
     dir.copy_from_repo("cases/boj-4396", "boj")
         .run("export boj --for gradescope --to any")
         .assert_exit(0);
-    let (out, asked) = set_up(&dir, "any");
+    let (out, apt_log) = run_setup_script(&dir, "any");
     out.assert_exit(0)
         .assert_contains("without kotlin")
         .assert_contains("22 of 22 cases accepted");
     assert!(
         ["g++", "jdk", "rustc"]
             .iter()
-            .all(|name| asked.contains(name))
-            && !asked.contains("pypy"),
-        "{asked}"
+            .all(|name| apt_log.contains(name))
+            && !apt_log.contains("pypy"),
+        "{apt_log}"
     );
 }
 
 #[test]
-fn flags_several_problems_and_files_outside_them_go_along() {
+fn the_export_includes_flags_several_problems_and_files_outside_them() {
     require_root!();
     require_tools!("python3");
     let dir = TestDir::with_files(&[
@@ -203,7 +205,7 @@ fn flags_several_problems_and_files_outside_them_go_along() {
 }
 
 #[test]
-fn what_could_not_be_graded_there_is_refused_or_warned_of() {
+fn a_problem_that_gradescope_cannot_grade_gives_an_error_or_a_warning() {
     let dir = TestDir::with_case("1", "1");
     dir.write("cases/2.in", "2");
     let export = |flags: &str| dir.run(&format!("export --for gradescope --to out {flags}"));

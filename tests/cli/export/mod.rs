@@ -1,3 +1,5 @@
+//! `export`, which writes a handout for students or an autograder for Gradescope.
+
 mod gradescope;
 mod students;
 mod visibility;
@@ -6,7 +8,8 @@ use crate::support::TestDir;
 
 const MARKER: &str = "SECRET";
 
-/// Adds two numbers. Whatever students must not have holds the marker.
+/// Creates a problem that adds two numbers. Everything that students must not get contains
+/// `MARKER`.
 fn homework() -> TestDir {
     let manifest = r#"
         # SECRET in a comment

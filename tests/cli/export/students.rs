@@ -1,4 +1,4 @@
-//! `export --for students`
+//! `export --for students`, which writes a handout without hidden data.
 
 use super::{MARKER, RIGHT, homework};
 use crate::support::{SUM_PY, TestDir, files_under, repo_path, require_tools};
@@ -11,7 +11,7 @@ fn assert_no_marker(dir: &TestDir, folder: &str) {
 }
 
 #[test]
-fn nothing_hidden_goes_in_and_a_right_solution_passes() {
+fn the_handout_has_no_hidden_data_and_a_correct_solution_passes() {
     require_tools!("python3");
     let dir = homework();
     let out = dir.run("export hw --for students --to out").assert_exit(0);
@@ -61,7 +61,7 @@ fn a_checker_that_needs_the_reference_is_refused() {
 }
 
 #[test]
-fn every_shipped_problem_gives_its_examples_the_same_verdicts_on_its_export() {
+fn example_submissions_get_the_same_verdicts_on_the_exported_problem() {
     require_tools!("gcc", "g++", "javac", "python3", "make", "pytest");
     let dir = TestDir::new();
     for name in [
@@ -100,7 +100,7 @@ fn every_shipped_problem_gives_its_examples_the_same_verdicts_on_its_export() {
 }
 
 #[test]
-fn a_package_gives_its_samples_its_limits_and_its_way_of_comparing() {
+fn an_exported_package_keeps_its_samples_limits_and_comparison() {
     require_tools!("python3");
     let dir = TestDir::with_files(&[
         (
@@ -135,7 +135,7 @@ fn a_package_gives_its_samples_its_limits_and_its_way_of_comparing() {
 }
 
 #[test]
-fn data_that_looks_like_a_case_and_a_folder_of_headers_go_along_as_what_they_are() {
+fn data_files_named_like_cases_and_header_folders_are_exported_correctly() {
     require_tools!("gcc");
     let dir = TestDir::with_files(&[
         (
@@ -167,7 +167,7 @@ fn data_that_looks_like_a_case_and_a_folder_of_headers_go_along_as_what_they_are
 }
 
 #[test]
-fn nothing_is_overwritten_unasked_and_doubts_are_said() {
+fn export_checks_its_target_and_warns_about_suspicious_problems() {
     let dir = TestDir::with_case("1", "1");
     dir.write("taken/mine", "").write("old.zip", "mine");
     let export = |to: &str| dir.run(&format!("export --for students --to {to}"));

@@ -3,7 +3,7 @@
 use crate::support::{SUM_PY, TestDir, require_tools};
 use serde_json::Value;
 
-fn staged(visibility: &str) -> TestDir {
+fn problem_with_visibility(visibility: &str) -> TestDir {
     let groups = format!(
         "[[group]]\nname = 'now'\npoints = 30\n[[group]]\nname = 'later'\npoints = 70\nvisibility = '{visibility}'"
     );
@@ -18,10 +18,10 @@ fn staged(visibility: &str) -> TestDir {
 }
 
 #[test]
-fn what_a_group_keeps_back_shows_nowhere_else() {
+fn a_withheld_group_appears_only_in_tests_with_its_visibility() {
     require_tools!("python3");
     for visibility in ["after_due_date", "after_published", "hidden"] {
-        let dir = staged(visibility);
+        let dir = problem_with_visibility(visibility);
         let mut report: Value =
             serde_json::from_str(&dir.run("run -s a.py --format gradescope").stdout).unwrap();
         assert_eq!(report["score"].take(), 30.0);
@@ -48,11 +48,11 @@ fn what_a_group_keeps_back_shows_nowhere_else() {
             .assert_exit(0)
             .assert_contains("1 of 2 cases");
     }
-    staged("visible")
+    problem_with_visibility("visible")
         .run("run -s a.py --format gradescope")
         .assert_contains("30/100")
         .assert_not_contains("visibility");
-    staged("soon")
+    problem_with_visibility("soon")
         .run("run -s a.py")
         .assert_exit(2)
         .assert_contains("problem.toml")
@@ -60,9 +60,9 @@ fn what_a_group_keeps_back_shows_nowhere_else() {
 }
 
 #[test]
-fn one_student_s_upload_is_never_taken_for_a_class() {
+fn one_student_treats_the_upload_as_a_single_submission() {
     require_tools!("python3");
-    let dir = staged("visible");
+    let dir = problem_with_visibility("visible");
     dir.write("up/kim.py", "import lee")
         .write("up/lee.py", SUM_PY)
         .zip("up", "", "up.zip");

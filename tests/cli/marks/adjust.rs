@@ -1,9 +1,9 @@
-//! The teacher's decisions, and late work.
+//! The `--adjust` sheet, and late penalties.
 
 use super::course::*;
 use crate::support::{RunOutput, TestDir};
 
-fn adjusted(dir: &TestDir, sheet: impl AsRef<[u8]>, flags: &str) -> RunOutput {
+fn grade_with_sheet(dir: &TestDir, sheet: impl AsRef<[u8]>, flags: &str) -> RunOutput {
     grade(
         dir.write("adjust.csv", sheet),
         &format!("--adjust adjust.csv {flags}"),
@@ -11,7 +11,7 @@ fn adjusted(dir: &TestDir, sheet: impl AsRef<[u8]>, flags: &str) -> RunOutput {
 }
 
 #[test]
-fn the_sheet_reads_the_same_however_it_is_saved() {
+fn the_sheet_may_use_any_common_separator_and_encoding() {
     let dir = course(&["sum"]);
     hand_in(&dir, &[("a/sum.sh", HALF), ("b/sum.sh", HALF)]);
     dir.write(
@@ -34,7 +34,7 @@ fn the_sheet_reads_the_same_however_it_is_saved() {
     let sheets = sheets.into_iter().map(|sheet| (sheet, "utf-8"));
     for (sheet, encoding) in sheets.chain([(legacy, "windows-1252")]) {
         let flags = format!("--roster roster.csv --source-encoding {encoding}");
-        let out = adjusted(&dir, sheet, &flags).assert_exit(0);
+        let out = grade_with_sheet(&dir, sheet, &flags).assert_exit(0);
         assert_eq!(marks(&out), ["Bo Lee WA 40", "García, Ana WA 72.5"]);
         let ana = &out.results()[1];
         assert!(
@@ -45,7 +45,7 @@ fn the_sheet_reads_the_same_however_it_is_saved() {
 }
 
 #[test]
-fn an_unclear_row_is_an_error_with_its_line() {
+fn an_invalid_row_is_an_error_with_its_line() {
     let dir = course(&["one", "two"]);
     hand_in(&dir, &[("90001/one.sh", HALF), ("Bo/one.sh", HALF)]);
     dir.write("roster.csv", "name,id\nKim,90001\nKim,90002\nBo,90003\n");
@@ -65,20 +65,20 @@ fn an_unclear_row_is_an_error_with_its_line() {
         ("90001,two,2,,", "line 2 also gives `Kim (90001)` a `score`"),
     ] {
         let sheet = format!("student,problem,score,change,use\n90001,two,1,,\n{row}\n");
-        adjusted(&dir, sheet, "--roster roster.csv")
+        grade_with_sheet(&dir, sheet, "--roster roster.csv")
             .assert_exit(2)
             .assert_contains(&format!("adjust.csv: line 3: {cause}"));
     }
-    adjusted(&dir, "student,comment,scroe\n", "")
+    grade_with_sheet(&dir, "student,comment,scroe\n", "")
         .assert_exit(2)
         .assert_contains("is it `score`?");
-    adjusted(&dir, "who,points\nBo,1\n", "")
+    grade_with_sheet(&dir, "who,points\nBo,1\n", "")
         .assert_exit(2)
         .assert_contains("expected a header");
 }
 
 #[test]
-fn the_row_that_an_item_shows_settles_it() {
+fn the_row_that_needs_you_suggests_resolves_the_item() {
     let dir = course(&["sum"]);
     hand_in(
         &dir,
@@ -100,9 +100,9 @@ fn the_row_that_an_item_shows_settles_it() {
     let sheet = texts.collect::<Vec<_>>().join("\n");
     dir.run("grade --submissions class --roster roster.csv")
         .assert_contains("ann,sum,,,,ann/a.sh,");
-    adjusted(&dir, &sheet, "--roster roster.csv").assert_exit(2);
+    grade_with_sheet(&dir, &sheet, "--roster roster.csv").assert_exit(2);
     let sheet = sheet.replace("SCORE", "80").replace("STUDENT", "di");
-    let out = adjusted(&dir, &sheet, "--roster roster.csv").assert_exit(0);
+    let out = grade_with_sheet(&dir, &sheet, "--roster roster.csv").assert_exit(0);
     assert_eq!(
         marks(&out),
         ["ann AC 100", "bo JE 80", "cy WA 50", "di AC 100"]
@@ -111,7 +111,7 @@ fn the_row_that_an_item_shows_settles_it() {
 }
 
 #[test]
-fn use_picks_a_resubmission_a_text_document_or_a_folder() {
+fn the_use_column_selects_a_resubmission_a_text_file_or_a_folder() {
     crate::support::require_tools!("python3");
     let dir = course(&["one", "two"]);
     hand_in(
@@ -128,7 +128,7 @@ fn use_picks_a_resubmission_a_text_document_or_a_folder() {
     );
     let sheet = "student,problem,use\nann,one,ann_1_11_one-1.sh\nbo,two,main.py.txt\ncy,,cy/new\n";
     assert_eq!(
-        marks(&adjusted(&dir, sheet, "").assert_exit(0)),
+        marks(&grade_with_sheet(&dir, sheet, "").assert_exit(0)),
         [
             "ann AC 100",
             "ann MISSING 0",
@@ -141,14 +141,14 @@ fn use_picks_a_resubmission_a_text_document_or_a_folder() {
 }
 
 #[test]
-fn use_says_which_namesake_handed_in_and_who_else_is_in_a_team() {
+fn the_use_column_assigns_work_to_a_namesake_or_a_teammate() {
     let dir = course(&["sum"]);
     hand_in(&dir, &[("Kim/sum.sh", RIGHT), ("red_7_501_sum.sh", HALF)]);
     dir.write(
         "roster.csv",
         "Student,ID,Section\nKim,5,A\nKim,6,A\nAnn,7,A\nBo,8,A\n",
     );
-    let out = adjusted(
+    let out = grade_with_sheet(
         &dir,
         "student,use\n6,Kim/sum.sh\nBo,red_7_501_sum.sh\n",
         "--roster roster.csv",
@@ -169,10 +169,10 @@ fn use_says_which_namesake_handed_in_and_who_else_is_in_a_team() {
 }
 
 #[test]
-fn gradescope_shows_the_decision_beside_the_mark() {
+fn the_gradescope_report_shows_the_adjustment_and_the_comment() {
     let dir = course(&["sum"]);
     hand_in(&dir, &[("ann_1_1_sum.sh", HALF)]);
-    adjusted(
+    grade_with_sheet(
         &dir,
         "student,change,comment\nann,5,Neat\n",
         "--report gradescope=r.json",
@@ -194,7 +194,7 @@ fn the_penalty_comes_first_and_the_arithmetic_is_shown() {
         dir.write(&format!("class/{name}_sum.sh"), HALF);
     }
     let sheet = "student,days_late,change\nb,3,+5\nc,0,\nd,20,\n";
-    let out = adjusted(&dir, sheet, "--late-penalty 10%/day --feedback pages");
+    let out = grade_with_sheet(&dir, sheet, "--late-penalty 10%/day --feedback pages");
     assert_eq!(
         marks(&out),
         ["a WA 45*", "b WA 40*", "c WA 50", "d WA 0*", "e WA 50"]
@@ -208,7 +208,7 @@ fn the_penalty_comes_first_and_the_arithmetic_is_shown() {
     let page = dir.read("pages/b.html");
     assert!(steps.iter().all(|step| page.contains(step)));
     assert_eq!(
-        marks(&adjusted(&dir, sheet, "--late-penalty 10%")),
+        marks(&grade_with_sheet(&dir, sheet, "--late-penalty 10%")),
         ["a WA 45*", "b WA 50*", "c WA 50", "d WA 45*", "e WA 50"]
     );
     grade(&dir, "--late-penalty 10")

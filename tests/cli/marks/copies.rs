@@ -1,11 +1,11 @@
-//! Programs that are the same, and the class laid out for a detector.
+//! Identical programs, and `--collect`, which writes the sources for a plagiarism detector.
 
 use super::course::*;
 use crate::support::{SUM_PY, files_under, require_tools};
 use serde_json::json;
 
 #[test]
-fn copies_are_named_but_not_untouched_starter_code() {
+fn copies_are_reported_unless_they_are_unchanged_starter_code() {
     require_tools!("python3");
     let dir = course(&["sum"]);
     hand_in(
@@ -38,7 +38,7 @@ fn copies_are_named_but_not_untouched_starter_code() {
 }
 
 #[test]
-fn collect_lays_out_the_matched_sources_and_replaces_only_its_own_files() {
+fn collect_writes_the_matched_sources_and_replaces_only_its_own_files() {
     let dir = course(&["one", "two"]);
     hand_in(
         &dir,

@@ -1,4 +1,4 @@
-//! A course in a language that needs no compiler, and ways to read its marks.
+//! Helpers that create a course for shell scripts, grade it and read its marks.
 
 use crate::support::{RunOutput, TestDir};
 use serde_json::Value;
@@ -8,7 +8,7 @@ pub const RIGHT: &str = "read a b; echo $((a + b))\n";
 pub const HALF: &str = "read a b; echo $((a * b))\n";
 pub const WRONG: &str = "echo no\n";
 
-/// Each problem adds two numbers.
+/// Creates the named problems. Each asks for the sum of two numbers, and has four cases.
 pub fn course(problems: &[&str]) -> TestDir {
     let dir = TestDir::new();
     for problem in problems {
@@ -41,7 +41,7 @@ pub fn report(out: &RunOutput) -> Value {
     serde_json::from_str(&out.stdout).unwrap_or_else(|_| panic!("not JSON\n{out}"))
 }
 
-/// `student verdict score` for each result, with `?` for no score and `*` for late work.
+/// Returns `student verdict score` for each result, with `?` for no score and `*` for late work.
 pub fn marks(out: &RunOutput) -> Vec<String> {
     let mark = |result: &Value| {
         let text = |field: &str| result[field].as_str().unwrap().to_owned();
@@ -61,16 +61,16 @@ pub fn needs_you(out: &RunOutput) -> Vec<Value> {
         .unwrap_or_default()
 }
 
-/// A zip of one file with exactly these bytes for a name, not marked as UTF-8.
-pub fn unmarked_zip(name: &[u8], text: &str) -> Vec<u8> {
-    let stand_in = "N".repeat(name.len());
+/// Returns a zip with one file, whose name is exactly these bytes and is not flagged as UTF-8.
+pub fn zip_with_raw_name(name: &[u8], text: &str) -> Vec<u8> {
+    let placeholder = "N".repeat(name.len());
     let mut writer = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
     writer
-        .start_file(&stand_in, zip::write::SimpleFileOptions::default())
+        .start_file(&placeholder, zip::write::SimpleFileOptions::default())
         .unwrap();
     std::io::Write::write_all(&mut writer, text.as_bytes()).unwrap();
     let mut bytes = writer.finish().unwrap().into_inner();
-    while let Some(at) = memchr::memmem::find(&bytes, stand_in.as_bytes()) {
+    while let Some(at) = memchr::memmem::find(&bytes, placeholder.as_bytes()) {
         bytes[at..at + name.len()].copy_from_slice(name);
     }
     bytes

@@ -1,12 +1,12 @@
-//! The rules by which Canvas and Moodle take an upload, as their sources have them:
-//! `lib/gradebook_importer.rb` and `infer_comment_context_from_filename` of Canvas, and
-//! `importgradeslib.php`, `locallib.php` and `importziplib.php` of Moodle's assignment feedback.
+//! Reads uploads by the same rules as Canvas and Moodle. The rules come from their sources:
+//! `lib/gradebook_importer.rb` and `infer_comment_context_from_filename` in Canvas, and
+//! `importgradeslib.php`, `locallib.php` and `importziplib.php` in Moodle's assignment feedback.
 
 use std::collections::BTreeMap;
 use std::io::Read;
 use std::path::Path;
 
-/// Both refuse rows of unequal length.
+/// Parses a CSV file. Like both platforms, it rejects rows of unequal length.
 pub fn rows(text: &str) -> Vec<Vec<String>> {
     let text = text.trim_start_matches('\u{feff}');
     let reader = csv::ReaderBuilder::new()
@@ -18,7 +18,8 @@ pub fn rows(text: &str) -> Vec<Vec<String>> {
         .collect()
 }
 
-/// Each cell by user and assignment. The course has only `assignments`, and must gain none.
+/// Returns each grade by user and assignment. Panics on a column that is not in `assignments`,
+/// because Canvas would create a new assignment for it.
 pub fn canvas_grades(text: &str, assignments: &[u32]) -> BTreeMap<(u32, u32), String> {
     let rows = rows(text);
     let header = &rows[0];
@@ -57,8 +58,8 @@ pub fn canvas_grades(text: &str, assignments: &[u32]) -> BTreeMap<(u32, u32), St
     grades
 }
 
-/// The words of one site language.
-pub struct Site {
+/// The column headings and the participant prefix in one Moodle site language.
+pub struct MoodleLabels {
     pub participant: &'static str,
     pub identifier: &'static str,
     pub grade: &'static str,
@@ -66,8 +67,12 @@ pub struct Site {
     pub comments: &'static str,
 }
 
-/// Each participant's grade, unless Moodle would skip it, and comment.
-pub fn moodle_grades(text: &str, site: &Site, most: f64) -> BTreeMap<u32, (Option<f64>, String)> {
+/// Returns each participant's grade and comment. The grade is `None` if Moodle would skip it.
+pub fn moodle_grades(
+    text: &str,
+    site: &MoodleLabels,
+    max_grade: f64,
+) -> BTreeMap<u32, (Option<f64>, String)> {
     let rows = rows(text);
     let column = |heading| {
         rows[0]
@@ -79,7 +84,7 @@ pub fn moodle_grades(text: &str, site: &Site, most: f64) -> BTreeMap<u32, (Optio
         [site.identifier, site.grade, site.modified, site.comments].map(column);
     let record = |row: &Vec<String>| {
         let value = row[grade].replace(',', ".").parse().ok();
-        let value = value.filter(|value| (0.0..=most).contains(value));
+        let value = value.filter(|value| (0.0..=max_grade).contains(value));
         (
             row[id][site.participant.len()..].parse().unwrap(),
             (value, row[comments].clone()),
@@ -99,7 +104,8 @@ pub fn unzipped(path: &Path) -> Vec<(String, String)> {
     (0..count).map(entry).collect()
 }
 
-/// By user and attachment: the first two fields that are all digits.
+/// Returns the feedback pages by user and attachment, which are the first two numeric fields of
+/// each file name.
 pub fn canvas_pages(path: &Path) -> BTreeMap<(u32, u32), String> {
     let page = |(name, text): (String, String)| {
         let mut numbers = name.split('_').filter_map(|field| field.parse().ok());
@@ -108,7 +114,7 @@ pub fn canvas_pages(path: &Path) -> BTreeMap<(u32, u32), String> {
     unzipped(path).into_iter().map(page).collect()
 }
 
-/// By participant: the second field of the folder's name.
+/// Returns the feedback pages by participant, which is the second field of each folder name.
 pub fn moodle_pages(path: &Path) -> BTreeMap<u32, String> {
     let page = |(name, text): (String, String)| {
         let fields: Vec<&str> = name.split('/').next().unwrap().splitn(5, '_').collect();

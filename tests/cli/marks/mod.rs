@@ -1,10 +1,10 @@
-//! From a platform's download to the marks that go back to it.
+//! Marks: from the download of a platform such as Canvas or Moodle to the upload back to it.
 
 mod adjust;
-mod again;
+mod baseline;
 mod copies;
 mod course;
 mod importers;
-mod owners;
-mod unjudged;
+mod student_matching;
+mod unjudgeable_work;
 mod uploads;

@@ -1,4 +1,5 @@
-//! From a mock download of each platform to files that its importer takes.
+//! Grades a mock download from each platform, and checks the files to upload with that platform's
+//! import rules.
 
 use super::course::*;
 use super::importers::*;
@@ -44,7 +45,7 @@ fn canvas_class() -> TestDir {
 const MARKING: &str = "--roster roster.csv --adjust adjust.csv --late-penalty 10%/day";
 
 #[test]
-fn a_canvas_download_goes_back_as_grades_and_pages() {
+fn a_canvas_download_gives_an_importable_gradebook_and_feedback_zip() {
     let dir = canvas_class();
     let flags = format!("{MARKING} --report canvas=up.csv --assignment 'hw 1' --feedback up.zip");
     grade(&dir, &flags)
@@ -87,7 +88,7 @@ fn a_canvas_download_goes_back_as_grades_and_pages() {
 }
 
 #[test]
-fn the_same_marks_stand_everywhere() {
+fn every_report_has_the_same_marks() {
     let dir = canvas_class();
     dir.write("roster.csv", GRADEBOOK.replace("20.00", "100.00"));
     let files =
@@ -132,8 +133,8 @@ fn the_same_marks_stand_everywhere() {
     }
 }
 
-const ENGLISH: (Site, &str, [&str; 3]) = (
-    Site {
+const ENGLISH: (MoodleLabels, &str, [&str; 3]) = (
+    MoodleLabels {
         participant: "Participant ",
         identifier: "Identifier",
         grade: "Grade",
@@ -148,8 +149,8 @@ const ENGLISH: (Site, &str, [&str; 3]) = (
         "No submission",
     ],
 );
-const GERMAN: (Site, &str, [&str; 3]) = (
-    Site {
+const GERMAN: (MoodleLabels, &str, [&str; 3]) = (
+    MoodleLabels {
         participant: "Teilnehmer/in",
         identifier: "ID",
         grade: "Bewertung",
@@ -166,7 +167,7 @@ const GERMAN: (Site, &str, [&str; 3]) = (
 );
 
 #[test]
-fn a_moodle_download_goes_back_as_grades_and_pages() {
+fn a_moodle_download_gives_an_importable_worksheet_and_feedback_zip() {
     for (site, header, statuses) in [ENGLISH, GERMAN] {
         let dir = course(&["sum"]);
         // The teams' numbers are also those of participants in other teams.

@@ -1,6 +1,6 @@
 //! `config.toml` and `--flags`.
 
-use super::{CONFIG, printing, wanting_seven};
+use super::{CONFIG, c_program_printing, problem_expecting_seven};
 use crate::supervisor::require_sandbox;
 use crate::support::{TestDir, require_tools};
 
@@ -9,7 +9,7 @@ const LOCAL: &str = "#ifdef LOCAL\n#define A 7\n#else\n#define A 0\n#endif";
 #[test]
 fn flags_come_from_the_command_line_and_the_config() {
     require_tools!("gcc");
-    let dir = wanting_seven(&[("p/main.c", &printing(LOCAL, "A"))]);
+    let dir = problem_expecting_seven(&[("p/main.c", &c_program_printing(LOCAL, "A"))]);
     dir.judge("p/main.c").assert_verdict("WA");
     dir.judge("p/main.c --flags '-DLOCAL -lm'")
         .assert_verdict("AC");
@@ -25,11 +25,14 @@ fn flags_come_from_the_command_line_and_the_config() {
 }
 
 #[test]
-fn the_config_changes_no_mark() {
+fn the_config_does_not_affect_grading() {
     require_tools!("gcc", "python3");
-    let dir = wanting_seven(&[
-        ("class/flag/p.c", &printing(LOCAL, "A")),
-        ("class/header/p.c", &printing("#include <own.h>", "A")),
+    let dir = problem_expecting_seven(&[
+        ("class/flag/p.c", &c_program_printing(LOCAL, "A")),
+        (
+            "class/header/p.c",
+            &c_program_printing("#include <own.h>", "A"),
+        ),
         ("class/plain/p.py", "print(7)"),
         ("lib/own.h", "#define A 7"),
     ]);
@@ -48,15 +51,15 @@ fn the_config_changes_no_mark() {
     assert_eq!(before, ["\"WA\" 0.0", "\"CE\" 0.0", "\"AC\" 100.0"]);
     let config = "[languages.c]\nflags = '-DLOCAL'\ninclude = ['../../lib']\n[languages.python]\nrun = 'false'";
     dir.write(CONFIG, config);
-    for (source, practised, marked) in [
+    for (source, practice_verdict, graded_verdict) in [
         ("flag/p.c", "AC", "WA"),
         ("header/p.c", "AC", "CE"),
         ("plain/p.py", "RE", "AC"),
     ] {
         dir.judge(&format!("p -s class/{source}"))
-            .assert_verdict(practised);
+            .assert_verdict(practice_verdict);
         dir.judge(&format!("p -s class/{source} --report gradescope=r.json"))
-            .assert_verdict(marked);
+            .assert_verdict(graded_verdict);
     }
     assert_eq!(marks(""), before);
     dir.write(CONFIG, "not even TOML");
@@ -66,10 +69,13 @@ fn the_config_changes_no_mark() {
 }
 
 #[test]
-fn a_problem_s_own_language_outranks_the_config() {
+fn a_language_in_problem_toml_overrides_the_config() {
     require_tools!("gcc");
-    let dir = wanting_seven(&[
-        ("class/kim/p.c", &printing("#include <b.h>", "A + B")),
+    let dir = problem_expecting_seven(&[
+        (
+            "class/kim/p.c",
+            &c_program_printing("#include <b.h>", "A + B"),
+        ),
         ("lib/b.h", "#define B 2"),
         (
             "p/problem.toml",
@@ -84,7 +90,7 @@ fn a_problem_s_own_language_outranks_the_config() {
 
 #[test]
 fn the_config_adds_a_language() {
-    let dir = wanting_seven(&[
+    let dir = problem_expecting_seven(&[
         ("p/main.lines", "7"),
         (
             CONFIG,
@@ -95,11 +101,11 @@ fn the_config_adds_a_language() {
 }
 
 #[test]
-fn packages_from_pip_s_user_folder_open_as_the_hint_says() {
+fn pip_user_packages_become_readable_by_following_the_hint() {
     require_sandbox!();
     require_tools!("python3");
     let site = "home/.local/lib/python3.11/site-packages";
-    let dir = wanting_seven(&[("p/main.py", "import own\nprint(own.VALUE)")]);
+    let dir = problem_expecting_seven(&[("p/main.py", "import own\nprint(own.VALUE)")]);
     dir.write(&format!("{site}/own/__init__.py"), "VALUE = 7");
     let judge = || {
         let mut command = dir.command("run --format json p/main.py");
@@ -122,7 +128,8 @@ fn packages_from_pip_s_user_folder_open_as_the_hint_says() {
 #[test]
 fn warnings_are_shown_where_the_flags_ask_for_them() {
     require_tools!("gcc");
-    let dir = wanting_seven(&[("p/main.c", &printing("static int idle;", "7"))]);
+    let dir =
+        problem_expecting_seven(&[("p/main.c", &c_program_printing("static int idle;", "7"))]);
     dir.judge("p/main.c")
         .assert_verdict("AC")
         .assert_not_contains("idle");
@@ -134,9 +141,9 @@ fn warnings_are_shown_where_the_flags_ask_for_them() {
 }
 
 #[test]
-fn a_slip_in_the_config_is_named_with_its_line() {
+fn a_config_error_is_reported_with_its_line() {
     let dir = TestDir::with_case("", "");
-    for (config, complaint) in [
+    for (config, message) in [
         (
             "[languages.cpp]\nflag = '-O0'",
             "line 2: unknown field `flag`",
@@ -155,7 +162,7 @@ fn a_slip_in_the_config_is_named_with_its_line() {
             .run("run --cmd true")
             .assert_exit(2)
             .assert_contains("config.toml")
-            .assert_contains(complaint);
+            .assert_contains(message);
         dir.run("run --cmd true --no-config").assert_exit(0);
     }
 }

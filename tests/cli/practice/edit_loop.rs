@@ -1,10 +1,10 @@
-//! What is not done again after an edit. How long it all takes is in the benchmarks.
+//! Work that is not repeated after an edit. The benchmarks measure how long the edit loop takes.
 
-use super::wanting_seven;
+use super::problem_expecting_seven;
 use crate::supervisor::{has_sandbox, require_sandbox};
 use crate::support::{TestDir, files_under, require_tools};
 
-fn entries(dir: &TestDir, extension: &str) -> usize {
+fn count_cache_entries(dir: &TestDir, extension: &str) -> usize {
     let entries = std::fs::read_dir(dir.path(".cache/minejudge"))
         .unwrap()
         .flatten();
@@ -14,9 +14,9 @@ fn entries(dir: &TestDir, extension: &str) -> usize {
 }
 
 #[test]
-fn older_standards_are_skipped_for_as_long_as_the_source_needs_a_newer_one() {
+fn older_standards_are_skipped_while_the_source_needs_a_newer_one() {
     require_tools!("g++");
-    let dir = wanting_seven(&[]);
+    let dir = problem_expecting_seven(&[]);
     let real = which::which("g++").unwrap();
     let body = format!(
         "echo \"$@\" >> {}\nexec {} \"$@\"",
@@ -48,19 +48,19 @@ fn older_standards_are_skipped_for_as_long_as_the_source_needs_a_newer_one() {
         standards("printf(\"%d\", __cplusplus == 201703 ? 7 : 0);", "AC"),
         "17"
     );
-    // It looks as if it needed C++20, and compiles as C++17 alone.
+    // This source looks as if it needs C++20, but compiles only as C++17.
     let older =
         "struct { int contains = 7; } set; int requires = set.contains; printf(\"%d\", requires);";
     assert_eq!(standards(older, "AC"), "20 17");
 }
 
-/// The header that was precompiled is the first file that GCC reads, under this name.
-const IS_PRECOMPILED: &str = "prelude.hpp";
+/// The name under which GCC reports the precompiled header, which is the first file that it reads.
+const PRECOMPILED_HEADER: &str = "prelude.hpp";
 
 #[test]
-fn the_precompiled_header_serves_the_standard_and_the_settings_of_the_source() {
+fn the_precompiled_header_uses_the_standard_and_the_macros_of_the_source() {
     require_tools!("g++");
-    let dir = wanting_seven(&[(
+    let dir = problem_expecting_seven(&[(
         "lib/start.hpp",
         "#pragma once\n#define _GLIBCXX_DEBUG\n#pragma GCC optimize(\"O3\")\n#include <vector>\n#include <bits/stdc++.h>",
     )]);
@@ -74,20 +74,21 @@ fn the_precompiled_header_serves_the_standard_and_the_settings_of_the_source() {
         dir.judge("p/main.cpp --no-diagnose")
     };
     save("std::cout << v[0];").assert_verdict("AC");
-    assert_eq!(entries(&dir, "gch"), 0);
+    assert_eq!(count_cache_entries(&dir, "gch"), 0);
     save("std::cout << v[1];")
         .assert_verdict("RE")
         .assert_contains("out-of-bounds index");
-    assert_eq!(entries(&dir, "gch"), 1);
+    assert_eq!(count_cache_entries(&dir, "gch"), 1);
     save("std::sort(1, 2);")
         .assert_verdict("CE")
-        .assert_contains(IS_PRECOMPILED);
+        .assert_contains(PRECOMPILED_HEADER);
 }
 
 #[test]
-fn a_source_that_could_change_the_header_goes_without() {
+fn no_precompiled_header_is_used_if_an_include_path_overrides_it() {
     require_tools!("g++");
-    let dir = wanting_seven(&[("own/bits/stdc++.h", "#include <cstdio>\nconst int OWN = 7;")]);
+    let dir =
+        problem_expecting_seven(&[("own/bits/stdc++.h", "#include <cstdio>\nconst int OWN = 7;")]);
     for value in ["OWN", "OWN + 0"] {
         dir.write(
             "p/main.cpp",
@@ -95,13 +96,16 @@ fn a_source_that_could_change_the_header_goes_without() {
         );
         dir.judge("p/main.cpp -I own").assert_verdict("AC");
     }
-    assert_eq!(entries(&dir, "gch") + entries(&dir, "wanted"), 0);
+    assert_eq!(
+        count_cache_entries(&dir, "gch") + count_cache_entries(&dir, "wanted"),
+        0
+    );
 }
 
 #[test]
 fn go_compiles_its_standard_library_once() {
     require_tools!("go");
-    let dir = wanting_seven(&[]);
+    let dir = problem_expecting_seven(&[]);
     for value in ["7", "3 + 4"] {
         let source =
             format!("package main\nimport \"fmt\"\nfunc main() {{ fmt.Println({value}) }}");
@@ -110,7 +114,10 @@ fn go_compiles_its_standard_library_once() {
             .assert_verdict("AC");
     }
     // Outside the sandbox, Go keeps its own cache in the user's home folder.
-    assert_eq!(entries(&dir, "home"), usize::from(has_sandbox()));
+    assert_eq!(
+        count_cache_entries(&dir, "home"),
+        usize::from(has_sandbox())
+    );
     // With `-v`, Go names each package that it compiles.
     dir.write(
         "p/main.go",
@@ -128,9 +135,9 @@ fn go_compiles_its_standard_library_once() {
 }
 
 #[test]
-fn each_build_gets_a_copy_of_what_the_primer_left() {
+fn each_build_gets_a_copy_of_the_primers_cache() {
     require_sandbox!();
-    let dir = wanting_seven(&[(
+    let dir = problem_expecting_seven(&[(
         "p/problem.toml",
         "[languages.x]\nextensions = ['x']\nprimer = 'primed'\nrun = 'cat {binary}'\n\
          compile = ['sh', '-c', 'mkdir -p .cache; cat $0 >> .cache/seen; cp .cache/seen program', '{source}']",
@@ -144,9 +151,9 @@ fn each_build_gets_a_copy_of_what_the_primer_left() {
 }
 
 #[test]
-fn a_cargo_project_is_pointed_to_cmd() {
+fn a_cargo_project_gets_a_hint_to_use_cmd() {
     require_tools!("rustc");
-    let dir = wanting_seven(&[
+    let dir = problem_expecting_seven(&[
         (
             "p/Cargo.toml",
             "[package]\nname = 'abc'\n[[bin]]\nname = 'abc-a'\npath = 'src/bin/a.rs'",
@@ -171,9 +178,9 @@ fn a_cargo_project_is_pointed_to_cmd() {
 }
 
 #[test]
-fn atcoder_s_library_is_precompiled_too_and_a_change_to_it_is_seen() {
+fn the_atcoder_library_is_precompiled_and_a_change_to_it_is_noticed() {
     require_tools!("g++");
-    let dir = wanting_seven(&[("acl/atcoder/all", "#include \"atcoder/a.hpp\"")]);
+    let dir = problem_expecting_seven(&[("acl/atcoder/all", "#include \"atcoder/a.hpp\"")]);
     let set = |value: u32| {
         let header = format!(
             "#ifndef A\n#define A\n#include <cmath>\ntemplate <class T> T a(T x) {{ return x * {value}; }}\n#endif"

@@ -1,13 +1,13 @@
-//! The user's own headers, and all that stays closed beside them.
+//! The user's own headers, and the files that stay unreadable next to them.
 
-use super::{printing, wanting_seven};
+use super::{c_program_printing, problem_expecting_seven};
 use crate::supervisor::{has_sandbox, require_sandbox};
 use crate::support::{TestDir, require_tools};
 
 #[test]
-fn relative_and_absolute_headers_are_found_and_count_in_the_cache() {
+fn relative_and_absolute_headers_are_found_and_are_part_of_the_cache_key() {
     require_tools!("gcc");
-    let dir = wanting_seven(&[
+    let dir = problem_expecting_seven(&[
         ("my lib/a.h", "#include \"deep/b.h\""),
         (
             "my lib/deep/b.h",
@@ -20,7 +20,7 @@ fn relative_and_absolute_headers_are_found_and_count_in_the_cache() {
         "#include \"../my lib/a.h\"\n#if __has_include(\"near.h\")\n#include \"near.h\"\n#endif\n#include \"{}\"",
         dir.path("far.h").display()
     );
-    dir.write("p/main.c", printing(&start, "B + NEAR + FAR"));
+    dir.write("p/main.c", c_program_printing(&start, "B + NEAR + FAR"));
     let out = dir.judge("p/main.c").assert_verdict("AC");
     assert_eq!(out.first_result()["sandboxed"], has_sandbox());
     dir.write("my lib/deep/b.h", "#define B 4")
@@ -36,9 +36,9 @@ fn relative_and_absolute_headers_are_found_and_count_in_the_cache() {
 }
 
 #[test]
-fn a_folder_of_headers_is_named_in_any_of_the_usual_ways() {
+fn an_include_folder_may_be_given_in_any_of_the_usual_ways() {
     require_tools!("gcc");
-    let dir = wanting_seven(&[
+    let dir = problem_expecting_seven(&[
         ("acl/lib/all", "#include <lib/value>"),
         ("acl/lib/value", "#include \"lib/value.cpp\""),
         (
@@ -46,7 +46,10 @@ fn a_folder_of_headers_is_named_in_any_of_the_usual_ways() {
             "// A part of a library.\n#pragma once\n#define VALUE 7",
         ),
         ("other/lib/all", "#pragma once\n#define VALUE 8"),
-        ("p/main.c", &printing("#include <lib/all>", "VALUE")),
+        (
+            "p/main.c",
+            &c_program_printing("#include <lib/all>", "VALUE"),
+        ),
     ]);
     dir.judge("p/main.c")
         .assert_verdict("CE")
@@ -63,14 +66,14 @@ fn a_folder_of_headers_is_named_in_any_of_the_usual_ways() {
     dir.judge("p/main.c -I nowhere")
         .assert_exit(2)
         .assert_contains("there is no folder");
-    dir.write("p/main.c", printing("", "VALUE"));
+    dir.write("p/main.c", c_program_printing("", "VALUE"));
     dir.judge("p/main.c -I acl --flags='-include acl/lib/all'")
         .assert_verdict("AC");
 }
 
 fn with_secrets() -> TestDir {
     let guarded = "#pragma once\n7";
-    let dir = wanting_seven(&[
+    let dir = problem_expecting_seven(&[
         (
             "p/problem.toml",
             "reference = 'ref.c'\n[[case]]\nname = 'w'\nexit = 0\nwrites = { 'o' = 'made.h' }",
@@ -89,13 +92,13 @@ fn with_secrets() -> TestDir {
 }
 
 #[test]
-fn answers_references_submissions_and_other_files_stay_closed() {
+fn answers_references_submissions_and_other_files_cannot_be_included() {
     require_sandbox!();
     require_tools!("gcc");
     let dir = with_secrets();
     let including = |file: &str, flags: &str| {
         let start = format!("int value =\n#include \"{file}\"\n;");
-        dir.write("p/main.c", printing(&start, "value"));
+        dir.write("p/main.c", c_program_printing(&start, "value"));
         dir.judge(&format!("p/main.c --case 1 {flags}"))
     };
     including("../open.h", "").assert_verdict("AC");
@@ -123,32 +126,32 @@ fn answers_references_submissions_and_other_files_stay_closed() {
 }
 
 #[test]
-fn a_header_is_open_to_the_compiler_alone() {
+fn only_the_compiler_can_read_a_header() {
     require_sandbox!();
     require_tools!("gcc");
-    let dir = wanting_seven(&[("lib/a.h", "#define A 7")]);
+    let dir = problem_expecting_seven(&[("lib/a.h", "#define A 7")]);
     let value = format!(
         "fopen(\"{}\", \"r\") ? 0 : A",
         dir.path("lib/a.h").display()
     );
-    dir.write("p/main.c", printing("#include <a.h>", &value));
+    dir.write("p/main.c", c_program_printing("#include <a.h>", &value));
     dir.judge("p/main.c -I lib").assert_verdict("AC");
     dir.judge("p/main.c -I lib --no-sandbox")
         .assert_verdict("WA");
 }
 
 #[test]
-fn marks_open_no_outside_header() {
+fn grading_reads_no_header_outside_the_submission() {
     require_sandbox!();
     require_tools!("gcc");
-    let dir = wanting_seven(&[("lib.h", "#define A 7")]);
+    let dir = problem_expecting_seven(&[("lib.h", "#define A 7")]);
     for path in [
         "../../lib.h".into(),
         dir.path("lib.h").display().to_string(),
     ] {
         dir.write(
             "class/kim/p.c",
-            printing(&format!("#include \"{path}\""), "A"),
+            c_program_printing(&format!("#include \"{path}\""), "A"),
         );
         dir.judge("p -s class/kim/p.c").assert_verdict("AC");
         let graded = dir.run("grade p --submissions class --format json");
@@ -166,12 +169,15 @@ fn stress_finds_the_headers_of_all_its_programs() {
     require_tools!("gcc");
     let dir = TestDir::with_files(&[
         ("lib/a.h", "#define A 7"),
-        ("p/gen.c", &printing("#include <a.h>", "A")),
+        ("p/gen.c", &c_program_printing("#include <a.h>", "A")),
         (
             "p/slow.c",
-            &printing("#include \"../lib/a.h\"\n#ifdef MORE\n#error\n#endif", "A"),
+            &c_program_printing("#include \"../lib/a.h\"\n#ifdef MORE\n#error\n#endif", "A"),
         ),
-        ("p/fast.c", &printing("#include \"../lib/a.h\"", "A + MORE")),
+        (
+            "p/fast.c",
+            &c_program_printing("#include \"../lib/a.h\"", "A + MORE"),
+        ),
     ]);
     let stress = "stress p/fast.c --reference p/slow.c --generator p/gen.c -I lib --runs 3";
     dir.run(&format!("{stress} --flags=-DMORE=0"))
@@ -187,15 +193,15 @@ fn stress_finds_the_headers_of_all_its_programs() {
 }
 
 #[test]
-fn a_path_that_the_sandbox_closes_is_named_with_the_way_to_open_it() {
+fn a_path_that_the_sandbox_blocks_gets_a_hint_to_use_readable() {
     require_sandbox!();
     require_tools!("gcc", "python3");
-    let dir = wanting_seven(&[("my data/table", "7")]);
+    let dir = problem_expecting_seven(&[("my data/table", "7")]);
     let table = dir.path("my data/table").display().to_string();
     dir.write("p/a.py", format!("print(open('{table}').read())"));
     dir.write(
         "p/a.c",
-        printing("", &format!("fopen(\"{table}\", \"r\") ? 7 : 0")),
+        c_program_printing("", &format!("fopen(\"{table}\", \"r\") ? 7 : 0")),
     );
     for source in ["p/a.py", "p/a.c"] {
         dir.judge(source)

@@ -1,9 +1,9 @@
-//! Which cases a source has.
+//! How the cases of a source file are found in the layouts of common practice tools.
 
 use crate::supervisor::isolation_flag;
 use crate::support::{SUM_PY, TestDir, require_tools};
 
-/// Each pair of names is an input and its answer.
+/// Creates the sources and the cases. `cases` lists pairs of an input's name and its answer's name.
 fn with_cases(sources: &str, cases: &str) -> TestDir {
     let dir = TestDir::new();
     for source in sources.split_whitespace() {
@@ -82,7 +82,7 @@ fn a_source_gets_its_own_cases_in_every_layout() {
 }
 
 #[test]
-fn a_source_without_cases_takes_none_of_its_neighbours() {
+fn a_source_without_cases_does_not_get_those_of_other_sources() {
     let dir = with_cases(
         "C.py B.py D/main.py",
         "A_1.in A_1.ans B_1.in B_1.ans D/1.in D/1.out",
@@ -100,7 +100,7 @@ fn a_source_without_cases_takes_none_of_its_neighbours() {
 }
 
 #[test]
-fn a_folder_keeps_its_usual_cases_and_otherwise_gets_the_new_ones() {
+fn practice_layouts_are_used_only_if_a_folder_has_no_standard_cases() {
     require_tools!("python3");
     let dir = with_cases("sum.py", "p/in_1.txt p/out_1.txt p/in/2.txt p/out/2.txt");
     dir.write("p/sign-in.txt", "no case");
@@ -122,7 +122,7 @@ fn a_folder_keeps_its_usual_cases_and_otherwise_gets_the_new_ones() {
 }
 
 #[test]
-fn a_source_in_a_problem_is_judged_by_it() {
+fn a_source_inside_a_problem_uses_that_problems_settings() {
     require_tools!("python3");
     let dir = with_cases(
         "p/main.py p/submissions/accepted/a.py",
@@ -141,7 +141,7 @@ fn a_source_in_a_problem_is_judged_by_it() {
 }
 
 #[test]
-fn a_compiler_s_a_out_is_no_answer() {
+fn an_a_out_executable_is_not_taken_for_an_answer() {
     require_tools!("python3");
     let dir = with_cases("a.py", "a.in a.ans");
     dir.write("a.out", b"\x7fELF\x02")
@@ -150,7 +150,7 @@ fn a_compiler_s_a_out_is_no_answer() {
 }
 
 #[test]
-fn cph_s_file_is_matched_by_the_source_s_name() {
+fn a_cph_file_is_matched_by_the_name_of_the_source() {
     require_tools!("python3");
     let dir = with_cases("A.py B.py", "A_big.in A_big.ans");
     dir.write(".cph/.A.py_3fa9.prob", PROB);
@@ -188,7 +188,7 @@ fn a_folder_of_suites_is_a_folder_of_problems() {
 }
 
 #[test]
-fn cargo_compete_s_suite_brings_its_comparison_and_its_files() {
+fn a_cargo_compete_suite_sets_the_comparison_and_adds_its_files() {
     require_tools!("python3");
     let dir = with_cases(
         "src/bin/a.py",
@@ -227,7 +227,7 @@ fn atcoder_tools_tolerance_is_honoured() {
 }
 
 #[test]
-fn the_command_to_run_a_case_again_works() {
+fn the_rerun_command_works_for_a_source() {
     require_tools!("python3");
     let dir = with_cases("A.py", "A_1.in A_1.ans A_2.in A_2.ans");
     dir.write("A_1.ans", "4");

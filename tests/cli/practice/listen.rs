@@ -1,4 +1,4 @@
-//! Receiving problems from the browser, on a port of the test's own.
+//! `listen`, which receives problems from the browser. Each test uses its own port.
 
 use super::CONFIG;
 use crate::support::{SUM_PY, TestDir, files_under, require_tools};
@@ -8,13 +8,13 @@ use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::process::{Child, ChildStderr};
 
-struct Listening {
+struct Listener {
     child: Child,
     port: u16,
     _errors: BufReader<ChildStderr>,
 }
 
-impl Drop for Listening {
+impl Drop for Listener {
     fn drop(&mut self) {
         let _ = self.child.kill();
         let _ = self.child.wait();
@@ -22,11 +22,11 @@ impl Drop for Listening {
 }
 
 /// The headers with which Chrome sends an extension's `fetch`.
-const EXTENSION: &str = "Host: localhost:10043\r\nConnection: keep-alive\r\nContent-Type: application/json\r\n\
+const EXTENSION_HEADERS: &str = "Host: localhost:10043\r\nConnection: keep-alive\r\nContent-Type: application/json\r\n\
     Accept: */*\r\nOrigin: chrome-extension://cjnmckjndlpiamhfimnnjmnckgghkjbl\r\nSec-Fetch-Site: none\r\n\
     Sec-Fetch-Mode: cors\r\nSec-Fetch-Dest: empty\r\n";
 
-/// Every field of the extension's `Task`.
+/// Returns a problem with every field of the extension's `Task`.
 fn task(name: &str, url: &str) -> Value {
     json!({
         "name": name, "group": "Judge - Round 1 (Div. 2)", "url": url, "interactive": false,
@@ -38,7 +38,7 @@ fn task(name: &str, url: &str) -> Value {
     })
 }
 
-impl Listening {
+impl Listener {
     fn start(dir: &TestDir, arguments: &str) -> Self {
         let mut child = dir
             .command(&format!("listen --port 0 {arguments}"))
@@ -61,7 +61,7 @@ impl Listening {
         TcpStream::connect(("127.0.0.1", self.port)).unwrap()
     }
 
-    fn raw(&self, request: &str) -> u16 {
+    fn send_raw(&self, request: &str) -> u16 {
         let (mut stream, mut response) = (self.connect(), String::new());
         stream.write_all(request.as_bytes()).unwrap();
         stream.read_to_string(&mut response).unwrap();
@@ -71,17 +71,17 @@ impl Listening {
 
     fn post(&self, headers: &str, body: &str) -> u16 {
         let length = body.len();
-        self.raw(&format!(
+        self.send_raw(&format!(
             "POST / HTTP/1.1\r\n{headers}Content-Length: {length}\r\n\r\n{body}"
         ))
     }
 
     fn send(&self, problem: &Value) {
-        assert_eq!(self.post(EXTENSION, &problem.to_string()), 200);
+        assert_eq!(self.post(EXTENSION_HEADERS, &problem.to_string()), 200);
     }
 }
 
-fn names(dir: &TestDir, folder: &str) -> String {
+fn file_names(dir: &TestDir, folder: &str) -> String {
     let files = files_under(&dir.path(folder)).into_iter();
     files
         .map(|(name, _)| name.display().to_string())
@@ -90,12 +90,12 @@ fn names(dir: &TestDir, folder: &str) -> String {
 }
 
 #[test]
-fn from_an_empty_folder_to_accepted() {
+fn a_received_problem_can_be_solved_right_away() {
     require_tools!("g++");
     let dir = TestDir::new();
-    let mut listening = Listening::start(&dir, "");
-    let _silent = listening.connect();
-    listening.send(&task("A. Sum", "https://judge.example/1/A"));
+    let mut listener = Listener::start(&dir, "");
+    let _silent = listener.connect();
+    listener.send(&task("A. Sum", "https://judge.example/1/A"));
     assert_eq!(
         dir.read("A-Sum/problem.toml"),
         "format = 1\ntitle = \"A. Sum\"\nurl = \"https://judge.example/1/A\"\n\n[limits]\ntime = \"1.5s\"\nmemory = \"256MiB\"\n"
@@ -107,8 +107,8 @@ fn from_an_empty_folder_to_accepted() {
     let out = dir.run_command(dir.command("run main.cpp").current_dir(dir.path("A-Sum")));
     out.assert_exit(0)
         .assert_contains("AC: 2 of 2 cases accepted");
-    kill_process(Pid::from_child(&listening.child), Signal::INT).unwrap();
-    assert_eq!(listening.child.wait().unwrap().code(), Some(130));
+    kill_process(Pid::from_child(&listener.child), Signal::INT).unwrap();
+    assert_eq!(listener.child.wait().unwrap().code(), Some(130));
 }
 
 #[test]
@@ -118,11 +118,11 @@ fn a_contest_gets_a_folder_and_each_problem_the_template() {
         (CONFIG, "template = 'start.py'"),
         (".config/minejudge/start.py", SUM_PY),
     ]);
-    let listening = Listening::start(&dir, "work");
+    let listener = Listener::start(&dir, "work");
     for name in ["A. Sum", "B. 합"] {
         let mut problem = task(name, name);
         problem["batch"]["size"] = 2.into();
-        listening.send(&problem);
+        listener.send(&problem);
     }
     dir.judge("work/Judge-Round-1-Div-2/A-Sum/main.py")
         .assert_verdict("AC");
@@ -131,20 +131,20 @@ fn a_contest_gets_a_folder_and_each_problem_the_template() {
     dir.run("listen --port 0 --template lost.cpp")
         .assert_exit(2)
         .assert_contains("the template lost.cpp");
-    dir.run(&format!("listen --port {}", listening.port))
+    dir.run(&format!("listen --port {}", listener.port))
         .assert_exit(2)
         .assert_contains("--port");
 }
 
 #[test]
-fn only_a_name_and_tests_are_needed_and_odd_values_make_a_sound_problem() {
+fn only_a_name_and_tests_are_required_and_odd_values_still_give_a_valid_problem() {
     let dir = TestDir::new();
-    let listening = Listening::start(&dir, "work");
+    let listener = Listener::start(&dir, "work");
     let tests = json!([{"input": "a", "output": "a"}]);
-    listening.send(&json!({"name": "../../x\"\n[io]", "tests": tests}));
-    listening.send(&json!({"name": "odd", "tests": tests, "timeLimit": null, "memoryLimit": -1, "interactive": true,
+    listener.send(&json!({"name": "../../x\"\n[io]", "tests": tests}));
+    listener.send(&json!({"name": "odd", "tests": tests, "timeLimit": null, "memoryLimit": -1, "interactive": true,
         "input": {"type": "file", "fileName": "../in"}, "output": {"type": "regex"}}));
-    listening.send(&json!({"name": "files", "tests": tests,
+    listener.send(&json!({"name": "files", "tests": tests,
         "input": {"type": "file", "fileName": "a.in"}, "output": {"type": "file", "fileName": "a.out"}}));
     dir.judge("work/x-io --cmd cat").assert_verdict("AC");
     dir.judge("work/odd --cmd cat").assert_verdict("AC");
@@ -160,28 +160,28 @@ fn nothing_is_overwritten_and_no_link_is_followed() {
         ("work/Mine/notes", ""),
     ]);
     std::os::unix::fs::symlink("../outside", dir.path("work/Link")).unwrap();
-    let listening = Listening::start(&dir, "work --template start.c");
-    listening.send(&task("A", "one"));
+    let listener = Listener::start(&dir, "work --template start.c");
+    listener.send(&task("A", "one"));
     for file in ["main.c", "sample-1.out"] {
         dir.write(&format!("work/A/{file}"), "edited");
     }
     let before = files_under(&dir.path("work"));
-    listening.send(&task("A", "one"));
+    listener.send(&task("A", "one"));
     assert_eq!(files_under(&dir.path("work")), before);
     for name in ["A", "Link", "Mine"] {
-        listening.send(&task(name, "two"));
+        listener.send(&task(name, "two"));
         assert_eq!(dir.read(&format!("work/{name}-2/main.c")), "start");
     }
     assert_eq!(
-        [names(&dir, "outside"), names(&dir, "work/Mine")],
+        [file_names(&dir, "outside"), file_names(&dir, "work/Mine")],
         ["kept", "notes"]
     );
 }
 
 #[test]
-fn what_a_web_page_could_send_is_refused_as_is_what_is_too_large() {
+fn requests_from_web_pages_and_oversized_requests_are_rejected() {
     let dir = TestDir::new();
-    let listening = Listening::start(&dir, "work");
+    let listener = Listener::start(&dir, "work");
     let body = task("A", "").to_string();
     let json = "Content-Type: application/json\r\n";
     for (headers, status) in [
@@ -194,36 +194,36 @@ fn what_a_web_page_could_send_is_refused_as_is_what_is_too_large() {
         (format!("{json}Transfer-Encoding: chunked\r\n"), 411),
         (format!("{json}X: {}\r\n", "x".repeat(20_000)), 431),
     ] {
-        assert_eq!(listening.post(&headers, &body), status, "{headers:.80}");
+        assert_eq!(listener.post(&headers, &body), status, "{headers:.80}");
     }
-    assert_eq!(listening.raw("OPTIONS / HTTP/1.1\r\n\r\n"), 405);
-    assert_eq!(listening.raw("\x16\x03\x01\r\n\r\n"), 400);
+    assert_eq!(listener.send_raw("OPTIONS / HTTP/1.1\r\n\r\n"), 405);
+    assert_eq!(listener.send_raw("\x16\x03\x01\r\n\r\n"), 400);
     let huge = format!("POST / HTTP/1.1\r\n{json}Content-Length: 17000000\r\n\r\n");
-    assert_eq!(listening.raw(&huge), 413);
+    assert_eq!(listener.send_raw(&huge), 413);
     let many = json!({"name": "A", "tests": vec![json!({"input": ""}); 1001]}).to_string();
-    assert_eq!(listening.post(json, &many), 413);
+    assert_eq!(listener.post(json, &many), 413);
     for body in [
         "",
         "{\"name\": \"A\"}",
         "{\"tests\": []}",
         &"[".repeat(10_000),
     ] {
-        assert_eq!(listening.post(json, body), 400);
+        assert_eq!(listener.post(json, body), 400);
     }
-    assert_eq!(names(&dir, "work"), "");
+    assert_eq!(file_names(&dir, "work"), "");
     assert_eq!(
-        listening.post(&format!("{json}Origin: moz-extension://1b2c\r\n"), &body),
+        listener.post(&format!("{json}Origin: moz-extension://1b2c\r\n"), &body),
         200
     );
 }
 
 #[test]
-fn it_listens_on_loopback_alone() {
+fn listen_binds_only_to_loopback() {
     let dir = TestDir::new();
-    let listening = Listening::start(&dir, "");
+    let listener = Listener::start(&dir, "");
     let tables = ["tcp", "tcp6"].map(|name| std::fs::read_to_string(format!("/proc/net/{name}")));
     let tables: String = tables.into_iter().flatten().collect();
-    let port = format!(":{:04X}", listening.port);
+    let port = format!(":{:04X}", listener.port);
     let rows = tables
         .lines()
         .map(|row| row.split_whitespace().collect::<Vec<_>>());

@@ -1,4 +1,4 @@
-//! Solving problems: a source with its cases beside it, samples from the browser, and own headers.
+//! Practice: a source with its cases next to it, samples from the browser, and the user's headers.
 
 mod config;
 mod edit_loop;
@@ -6,19 +6,19 @@ mod headers;
 mod layouts;
 mod listen;
 mod output;
-mod watching;
+mod watch;
 
 use crate::support::TestDir;
 
 const CONFIG: &str = ".config/minejudge/config.toml";
 
-/// It prints `value`, which may use what `start` defines.
-fn printing(start: &str, value: &str) -> String {
+/// Returns a C program that prints `value`, which may use what `start` defines.
+fn c_program_printing(start: &str, value: &str) -> String {
     format!("{start}\n#include <stdio.h>\nint main(void) {{ printf(\"%d\\n\", {value}); }}\n")
 }
 
-/// The folder `p` has a case whose answer is 7.
-fn wanting_seven(files: &[(&str, &str)]) -> TestDir {
+/// Creates `files`, and a case in the folder `p` whose answer is 7.
+fn problem_expecting_seven(files: &[(&str, &str)]) -> TestDir {
     let dir = TestDir::with_files(files);
     dir.write("p/1.in", "").write("p/1.out", "7");
     dir

@@ -1,24 +1,24 @@
-//! Seeing what a program printed, and trying it on an input of one's own.
+//! `--show-output`, and `--input`, which runs a program on the user's own input.
 
-use super::wanting_seven;
+use super::problem_expecting_seven;
 use crate::support::{RunOutput, SUM_PY, TestDir, files_under, require_tools};
 use std::io::Write;
 use std::process::Stdio;
 
-fn pasting(dir: &TestDir, arguments: &str, text: &str) -> RunOutput {
+fn run_with_stdin(dir: &TestDir, arguments: &str, text: &str) -> RunOutput {
     let mut child = dir
         .command(arguments)
         .stdin(Stdio::piped())
         .spawn()
         .unwrap();
-    // A command that refuses its arguments reads nothing.
+    // The write may fail, because a command that rejects its arguments does not read stdin.
     let _ = child.stdin.take().unwrap().write_all(text.as_bytes());
     dir.wait_for(child)
 }
 
 #[test]
-fn all_of_both_streams_is_shown_on_request() {
-    let dir = wanting_seven(&[]);
+fn show_output_prints_all_of_stdout_and_stderr() {
+    let dir = problem_expecting_seven(&[]);
     dir.write_script("go", "echo 7; seq 50000 >&2; printf '\\033[2J' >&2");
     dir.judge("p -s go")
         .assert_verdict("AC")
@@ -42,8 +42,8 @@ fn all_of_both_streams_is_shown_on_request() {
 }
 
 #[test]
-fn what_is_cut_says_so() {
-    let dir = wanting_seven(&[]);
+fn truncated_output_is_marked() {
+    let dir = problem_expecting_seven(&[]);
     dir.write_script("go", "seq 100; seq 100 >&2; exit 3");
     let detail = dir.judge("p -s go").assert_verdict("RE").first_case()["detail"].clone();
     for stream in ["output", "stderr"] {
@@ -62,8 +62,8 @@ fn what_is_cut_says_so() {
 }
 
 #[test]
-fn files_and_dialogues_are_shown_too() {
-    let dir = wanting_seven(&[]);
+fn show_output_includes_output_files_and_interactive_output() {
+    let dir = problem_expecting_seven(&[]);
     dir.write_script("go", "echo aside; echo 7 > o.txt");
     let printed = dir
         .judge("p -s go --output-file o.txt --show-output")
@@ -98,7 +98,7 @@ fn a_crash_or_a_time_out_shows_what_was_still_buffered() {
     require_tools!("gcc", "g++", "python3");
     let cpp = "#include <iostream>\nint main() { std::ios::sync_with_stdio(false); std::cout << \"so far\\n\";";
     let c = "#include <stdio.h>\nint main(void) { puts(\"so far\");";
-    let dir = wanting_seven(&[]);
+    let dir = problem_expecting_seven(&[]);
     for (name, source, flags, verdict) in [
         ("a.c", format!("{c} *(volatile int *)0 = 1; }}"), "", "RE"),
         (
@@ -127,7 +127,7 @@ fn a_crash_or_a_time_out_shows_what_was_still_buffered() {
             .assert_verdict(verdict);
         assert_eq!(out.first_case()["detail"]["output"], "so far", "{out}");
     }
-    let out = pasting(&dir, "run p/a.c --input -", "")
+    let out = run_with_stdin(&dir, "run p/a.c --input -", "")
         .assert_exit(1)
         .assert_contains("SIGSEGV");
     assert_eq!(out.stdout, "so far\n");
@@ -159,7 +159,7 @@ fn a_case_without_an_answer_shows_the_output() {
 }
 
 #[test]
-fn one_input_needs_no_case() {
+fn input_works_without_any_cases() {
     require_tools!("python3");
     let dir = TestDir::with_files(&[
         (
@@ -171,8 +171,8 @@ fn one_input_needs_no_case() {
     ]);
     let before = files_under(&dir.path("")).len();
     for program in ["main.py", "-s main.py", "--cmd 'python3 main.py'"] {
-        let out =
-            pasting(&dir, &format!("run {program} --input - --no-cache"), "1 2").assert_exit(0);
+        let out = run_with_stdin(&dir, &format!("run {program} --input - --no-cache"), "1 2")
+            .assert_exit(0);
         assert_eq!(
             (&*out.stdout, out.stderr.lines().next()),
             ("3\n", Some("why"))
@@ -188,7 +188,7 @@ fn one_input_needs_no_case() {
     );
     dir.judge("main.py --input mine --answer twelve")
         .assert_verdict("WA");
-    pasting(&dir, "run main.py --input -", "x")
+    run_with_stdin(&dir, "run main.py --input -", "x")
         .assert_exit(1)
         .assert_contains("ValueError")
         .assert_contains("RE after");
@@ -204,11 +204,11 @@ fn one_input_needs_no_case() {
 }
 
 #[test]
-fn an_input_keeps_the_problem_s_settings() {
-    let dir = wanting_seven(&[("p/problem.toml", "[io]\ninput = 'a.txt'")]);
+fn input_uses_the_settings_of_the_problem() {
+    let dir = problem_expecting_seven(&[("p/problem.toml", "[io]\ninput = 'a.txt'")]);
     dir.write_script("go", "cat a.txt");
     assert_eq!(
-        pasting(&dir, "run p -s go --input -", "hello")
+        run_with_stdin(&dir, "run p -s go --input -", "hello")
             .assert_exit(0)
             .stdout,
         "hello\n"
@@ -216,7 +216,7 @@ fn an_input_keeps_the_problem_s_settings() {
 }
 
 #[test]
-fn a_saved_case_is_found_again_beside_the_others() {
+fn a_saved_case_follows_the_layout_of_the_existing_cases() {
     require_tools!("python3");
     let prob = r#"{"name": "", "tests": [{"input": "1 2", "output": "3"}]}"#;
     for (arguments, files, input, count) in [
@@ -261,10 +261,10 @@ fn a_saved_case_is_found_again_beside_the_others() {
         let dir = TestDir::with_files(files);
         dir.write(arguments.rsplit(' ').next().unwrap(), SUM_PY);
         let save = format!("run {arguments} --input - --save big");
-        pasting(&dir, &save, "40 2\n")
+        run_with_stdin(&dir, &save, "40 2\n")
             .assert_exit(0)
             .assert_contains("saved as");
-        pasting(&dir, &save, "1 1\n")
+        run_with_stdin(&dir, &save, "1 1\n")
             .assert_exit(2)
             .assert_contains("choose another name");
         assert_eq!(dir.read(input), "40 2\n");
@@ -280,15 +280,15 @@ fn a_saved_case_is_found_again_beside_the_others() {
 }
 
 #[test]
-fn a_given_answer_is_saved_whatever_the_program_does_and_a_crash_s_output_never() {
+fn save_always_writes_a_given_answer_but_never_the_output_of_a_crash() {
     require_tools!("python3");
-    let dir = wanting_seven(&[("p/main.py", "print(1); exit(1)"), ("answer", "9\n")]);
-    pasting(&dir, "run p/main.py --input - --save 2", "x")
+    let dir = problem_expecting_seven(&[("p/main.py", "print(1); exit(1)"), ("answer", "9\n")]);
+    run_with_stdin(&dir, "run p/main.py --input - --save 2", "x")
         .assert_exit(1)
         .assert_contains("nothing is saved");
     assert!(!dir.exists("p/2.in"));
     dir.write("p/main.py", "(");
-    pasting(
+    run_with_stdin(
         &dir,
         "run p/main.py --input - --answer answer --save 2",
         "x",
@@ -296,7 +296,7 @@ fn a_given_answer_is_saved_whatever_the_program_does_and_a_crash_s_output_never(
     .assert_exit(1)
     .assert_contains("CE");
     assert_eq!([dir.read("p/2.in"), dir.read("p/2.out")], ["x", "9\n"]);
-    pasting(&dir, "run p/main.py --input - --save ../up", "x")
+    run_with_stdin(&dir, "run p/main.py --input - --save ../up", "x")
         .assert_exit(2)
         .assert_contains("cannot name a case");
 }

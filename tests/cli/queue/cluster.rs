@@ -1,4 +1,4 @@
-//! A server and its workers, which end with the test.
+//! A NATS server and workers for one test. They are killed when the test ends.
 
 use crate::support::{TestDir, files_under, wait_until};
 use std::fs::File;
@@ -58,7 +58,7 @@ impl Server {
         format!("nats://127.0.0.1:{}", self.port)
     }
 
-    /// Whether its files hold this text.
+    /// Returns whether any of the server's files contains `text`.
     pub fn stores(&self, text: &str) -> bool {
         let entries = walkdir::WalkDir::new(self.dir.path(""))
             .into_iter()
@@ -67,7 +67,7 @@ impl Server {
         files.any(|bytes| memchr::memmem::find(&bytes, text.as_bytes()).is_some())
     }
 
-    pub fn connect(&self) -> Raw {
+    pub fn connect(&self) -> RawClient {
         let mut stream = TcpStream::connect(("127.0.0.1", self.port)).unwrap();
         stream
             .set_read_timeout(Some(std::time::Duration::from_secs(120)))
@@ -75,14 +75,14 @@ impl Server {
         stream
             .write_all(b"CONNECT {\"verbose\":false}\r\n")
             .unwrap();
-        Raw(BufReader::new(stream))
+        RawClient(BufReader::new(stream))
     }
 }
 
 /// A client that speaks NATS's text protocol itself.
-pub struct Raw(BufReader<TcpStream>);
+pub struct RawClient(BufReader<TcpStream>);
 
-impl Raw {
+impl RawClient {
     fn line_starting(&mut self, start: &str) -> String {
         loop {
             let mut line = String::new();
@@ -101,7 +101,7 @@ impl Raw {
         self
     }
 
-    /// The words of the next message's header, and its one line.
+    /// Waits for the next message, and returns the words of its header and its one-line body.
     pub fn next(&mut self) -> (Vec<String>, String) {
         let header = self.line_starting("MSG");
         (
@@ -120,7 +120,7 @@ impl Raw {
     }
 }
 
-/// It has a folder of its own, and so shares no file with anyone.
+/// A worker process. It has its own directory, so it shares no file with other processes.
 pub struct Worker {
     _process: Process,
     pub dir: TestDir,
@@ -152,7 +152,7 @@ impl Worker {
         }
     }
 
-    /// Whether it has a task's source in a workspace.
+    /// Returns whether the worker has a submission's source in a work directory.
     pub fn is_judging(&self) -> bool {
         let mut entries = walkdir::WalkDir::new(self.dir.path(".tmp"))
             .into_iter()
@@ -173,7 +173,7 @@ impl Worker {
     }
 }
 
-/// Twelve students with four different marks. Each case takes `sleep` seconds.
+/// Creates a class of twelve students with four different marks. Each case takes `sleep` seconds.
 pub fn class(sleep: f64) -> TestDir {
     let dir = TestDir::with_files(&[("sum/problem.toml", "[limits]\ntime = '20s'\n")]);
     for case in 1..=3 {

@@ -1,10 +1,10 @@
-//! Each of NATS's ways to let a client in, and to prove the server.
+//! Each way to authenticate to a NATS server, and to verify the server's certificate.
 
 use super::cluster::{Server, Worker, class, grade};
 use crate::support::{TestDir, require_tools};
 use std::path::PathBuf;
 
-/// A key and its certificate.
+/// Creates a self-signed certificate, and returns the paths of its key and of the certificate.
 fn self_signed(dir: &TestDir, name: &str) -> (PathBuf, PathBuf) {
     let request = format!(
         "req -x509 -newkey rsa:2048 -nodes -days 1 -subj /CN={name} -keyout {name}.key -out {name}.pem \
@@ -19,7 +19,7 @@ fn self_signed(dir: &TestDir, name: &str) -> (PathBuf, PathBuf) {
 }
 
 #[test]
-fn credentials_open_the_server_and_appear_nowhere() {
+fn a_user_and_password_authenticate_and_are_never_printed() {
     require_tools!("nats-server", "python3");
     let (server, dir) = (
         Server::start("-js -sd store --user ta --pass s3cr@t"),
@@ -51,7 +51,7 @@ fn credentials_open_the_server_and_appear_nowhere() {
 }
 
 #[test]
-fn a_server_with_tls_is_trusted_only_by_its_certificate() {
+fn a_tls_server_is_trusted_only_with_its_ca_certificate() {
     require_tools!("nats-server", "python3", "openssl");
     let dir = class(0.0);
     let (key, certificate) = self_signed(&dir, "server");
@@ -72,7 +72,7 @@ fn a_server_with_tls_is_trusted_only_by_its_certificate() {
 }
 
 #[test]
-fn a_client_certificate_opens_a_server_that_asks_for_one() {
+fn a_client_certificate_authenticates() {
     require_tools!("nats-server", "python3", "openssl");
     let dir = class(0.0);
     let (key, certificate) = self_signed(&dir, "server");
@@ -112,7 +112,7 @@ fn a_client_certificate_opens_a_server_that_asks_for_one() {
 }
 
 #[test]
-fn a_credentials_file_opens_a_server_with_accounts() {
+fn a_credentials_file_authenticates() {
     require_tools!("nats-server", "python3", "openssl");
     let dir = class(0.0);
     dir.write("accounts.py", include_str!("accounts.py"));

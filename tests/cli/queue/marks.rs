@@ -1,10 +1,11 @@
-//! The marks are those of a local run, whatever happens to the workers, the server or `grade`.
+//! Grading through the queue gives the same marks as a local run, even if a worker, the server or
+//! `grade` is killed.
 
 use super::cluster::{Process, Server, Worker, class};
 use crate::support::{RunOutput, TestDir, require_tools, wait_until};
 use std::collections::BTreeSet;
 
-const STORED: &str = "-js -sd store";
+const JETSTREAM_FLAGS: &str = "-js -sd store";
 
 fn grade(server: &Server) -> String {
     format!(
@@ -42,22 +43,22 @@ fn three_workers(server: &Server) -> Vec<Worker> {
 }
 
 #[test]
-fn three_workers_give_the_local_marks_to_two_runs_and_leave_no_source() {
+fn two_concurrent_runs_get_the_local_marks_and_leave_no_source_on_the_server() {
     require_tools!("nats-server", "python3");
-    let server = Server::start(STORED);
-    let (workers, desks) = (three_workers(&server), [class(0.1), class(0.11)]);
-    let runs = desks
+    let server = Server::start(JETSTREAM_FLAGS);
+    let (workers, dirs) = (three_workers(&server), [class(0.1), class(0.11)]);
+    let runs = dirs
         .each_ref()
         .map(|dir| dir.command(&grade(&server)).spawn().unwrap());
     wait_until("the server has a source", || server.stores("private work"));
-    for (dir, run) in desks.iter().zip(runs) {
+    for (dir, run) in dirs.iter().zip(runs) {
         let out = dir.wait_for(run);
-        let judges = BTreeSet::from_iter(
+        let worker_names = BTreeSet::from_iter(
             out.results()
                 .iter()
                 .map(|result| result["worker"].as_str().unwrap().to_owned()),
         );
-        assert!(judges.len() > 1, "{out}");
+        assert!(worker_names.len() > 1, "{out}");
         assert!(
             out.first_result()["toolchain"]
                 .as_str()
@@ -74,9 +75,9 @@ fn three_workers_give_the_local_marks_to_two_runs_and_leave_no_source() {
 }
 
 #[test]
-fn a_task_outlives_its_worker_and_a_restart_of_the_server() {
+fn a_task_survives_the_loss_of_its_worker_and_a_server_restart() {
     require_tools!("nats-server", "python3");
-    let mut server = Server::start(STORED);
+    let mut server = Server::start(JETSTREAM_FLAGS);
     let (mut workers, dir) = (three_workers(&server), class(0.4));
     let run = dir.command(&grade(&server)).spawn().unwrap();
     wait_until("a worker has a task", || workers[0].is_judging());
@@ -88,18 +89,18 @@ fn a_task_outlives_its_worker_and_a_restart_of_the_server() {
 }
 
 #[test]
-fn a_killed_grade_goes_on_where_it_was() {
+fn a_killed_grade_resumes() {
     require_tools!("nats-server", "python3");
-    let server = Server::start(STORED);
+    let server = Server::start(JETSTREAM_FLAGS);
     let (workers, dir, elsewhere) = (three_workers(&server), class(0.3), TestDir::new());
-    let mut news = server.connect().subscribe("minejudge.results.*");
+    let mut results_feed = server.connect().subscribe("minejudge.results.*");
     let first = Process(
         dir.command(&grade(&server))
             .env("TMPDIR", elsewhere.path(".tmp"))
             .spawn()
             .unwrap(),
     );
-    (0..4).for_each(|_| drop(news.next()));
+    (0..4).for_each(|_| drop(results_feed.next()));
     drop((first, workers));
 
     let _workers = ["x", "y", "z"].map(|name| Worker::start(&server.url(), name));
@@ -116,9 +117,9 @@ fn a_killed_grade_goes_on_where_it_was() {
 }
 
 #[test]
-fn a_task_that_outlives_three_workers_is_a_judge_error() {
+fn a_task_that_loses_three_workers_is_a_judge_error() {
     require_tools!("nats-server", "python3");
-    let server = Server::start(STORED);
+    let server = Server::start(JETSTREAM_FLAGS);
     let dir = TestDir::with_files(&[
         ("sum/problem.toml", "[limits]\ntime = '30s'\n"),
         ("sum/1.in", ""),
@@ -138,9 +139,9 @@ fn a_task_that_outlives_three_workers_is_a_judge_error() {
 }
 
 #[test]
-fn a_time_near_the_limit_is_settled_on_one_worker() {
+fn a_time_near_the_limit_is_decided_on_one_worker() {
     require_tools!("nats-server", "gcc");
-    let server = Server::start(STORED);
+    let server = Server::start(JETSTREAM_FLAGS);
     let _workers = three_workers(&server);
     let dir = TestDir::with_files(&[
         ("sum/problem.toml", "[limits]\ntime = '400ms'\n"),
@@ -167,9 +168,9 @@ fn a_time_near_the_limit_is_settled_on_one_worker() {
 }
 
 #[test]
-fn verify_sends_its_submissions() {
+fn verify_judges_its_submissions_on_workers() {
     require_tools!("nats-server", "python3", "gcc", "make");
-    let server = Server::start(STORED);
+    let server = Server::start(JETSTREAM_FLAGS);
     let _worker = Worker::start(&server.url(), "a");
     let dir = TestDir::new();
     dir.copy_from_repo("examples/make-tool", "p/make-tool")
@@ -188,7 +189,7 @@ fn verify_sends_its_submissions() {
 fn files_of_any_size_reach_the_worker_whole() {
     require_tools!("nats-server", "python3");
     const CHUNK: usize = 128 * 1024;
-    let server = Server::start(STORED);
+    let server = Server::start(JETSTREAM_FLAGS);
     let _worker = Worker::start(&server.url(), "a");
     let dir = TestDir::with_files(&[(
         "class/s.py",

@@ -2,5 +2,5 @@
 
 mod cluster;
 mod credentials;
+mod errors;
 mod marks;
-mod refusals;

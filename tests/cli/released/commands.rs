@@ -58,7 +58,7 @@ fn every_command_and_flag_is_accepted_and_in_the_manual() {
 }
 
 #[test]
-fn run() {
+fn run_accepts_each_kind_of_program() {
     let dir = problem(SHELL, "1", "1");
     dir.write("cases/2.in", "2").write("cases/2.out", "2");
     dir.write_script("go", "cat")
@@ -106,7 +106,7 @@ fn watch_judges_again_until_it_is_interrupted() {
 }
 
 #[test]
-fn grade() {
+fn grade_flags_and_exit_codes() {
     let other = "[languages.upper]\nextensions = ['sh']\nrun = 'echo other'";
     let dir = problem(&format!("{SHELL}{other}"), "1", "1");
     dir.write("class/ann.sh", "cat")
@@ -142,7 +142,7 @@ fn grade() {
 }
 
 #[test]
-fn bless_and_gen() {
+fn bless_and_gen_flags_and_exit_codes() {
     let manifest = "reference = 'solve'\ngenerator = 'make'\n[[generate]]\ncase = 'a'\nargs = [7]";
     for (command, file) in [("bless", "p/a/expected.txt"), ("gen", "p/a/input.txt")] {
         let dir = TestDir::with_files(&[("p/problem.toml", manifest)]);
@@ -169,7 +169,7 @@ fn bless_and_gen() {
 }
 
 #[test]
-fn verify() {
+fn verify_exit_codes() {
     let dir = problem("reference = 'solve'", "1", "1");
     dir.write_script("cases/solve", "cat")
         .write_script("cases/submissions/accepted/a", "cat")
@@ -183,7 +183,7 @@ fn verify() {
 }
 
 #[test]
-fn stress() {
+fn stress_flags_and_exit_codes() {
     let manifest = format!("reference = 'solve'\ngenerator = 'make'\n{SHELL}");
     let dir = problem(&manifest, "1", "1");
     dir.write_script("cases/solve", "cat")
@@ -237,7 +237,7 @@ fn new_from_the_template() {
 }
 
 #[test]
-fn solve() {
+fn solve_reads_stdin_and_writes_stdout() {
     let dir = TestDir::new();
     for (name, input, code, answer) in [
         ("boj-4396", "2\n*.\n..\n.x\n..\n", 0, ".1\n..\n"),

@@ -1,23 +1,24 @@
 //! The flags that several commands share, under each command that has them.
 
-use super::{HUNGRY, SHELL, problem};
+use super::{SHELL, USES_40_MB, problem};
 use crate::support::{TestDir, files_under};
 
-/// Each judges `class/ann.sh`, in its own way.
+/// Three commands that each judge `class/ann.sh`.
 const JUDGING: [&str; 3] = [
     "run --solution class/ann.sh",
     "grade --submissions class",
     "verify --reference class/ann.sh",
 ];
 
-/// Each runs `class/ann.sh` on the one input, and exits 0 if that gives the answer.
+/// Three commands that each run `class/ann.sh` on the only input, and exit with 0 if it prints the
+/// answer.
 const AUTHORING: [&str; 3] = [
     "bless --check --reference class/ann.sh",
     "gen --check --reference class/ann.sh",
     "stress cases --runs 1 --shrink-time 1ms -s class/ann.sh --reference answer",
 ];
 
-/// A problem on which every command has work to do.
+/// Creates a problem that every command can work on.
 fn course(program: &str, answer: &str) -> TestDir {
     let manifest = format!("generator = '../make'\n[[generate]]\ncase = '1'\n{SHELL}");
     let dir = problem(&manifest, "7\n", answer);
@@ -46,10 +47,10 @@ fn assert_judged(dir: &TestDir, flags: &str, verdict: &str) {
 }
 
 #[test]
-fn limits() {
+fn limit_flags() {
     for (flag, program, verdict) in [
         ("--time-limit 50ms", "while :; do :; done", "TLE"),
-        ("--memory-limit 16", HUNGRY, "MLE"),
+        ("--memory-limit 16", USES_40_MB, "MLE"),
         ("--output-limit 1KiB", "yes '' | head -2000", "OLE"),
         ("--stack-limit 3MiB", "[ $(ulimit -s) = 3072 ]", "AC"),
     ] {
@@ -70,7 +71,7 @@ fn limits() {
 }
 
 #[test]
-fn comparing() {
+fn comparison_flags() {
     for (flag, output, verdict) in [
         ("--compare lines", "1 2 ", "AC"),
         ("--compare lines", "1  2", "PE"),
@@ -125,7 +126,7 @@ fn files_in_place_of_the_standard_streams() {
 }
 
 #[test]
-fn the_problem_s_programs() {
+fn reference_generator_and_validator_flags() {
     let dir = course("cat", "7\n");
     dir.write_script("yes", "true")
         .write_script("no", "false")
@@ -194,7 +195,7 @@ fn paths_and_case() {
 }
 
 #[test]
-fn building_and_running() {
+fn build_and_run_flags() {
     for command in every_command() {
         let dir = course("cat", "7\n");
         dir.run(&format!("{command} --no-cache")).assert_exit(0);
@@ -256,7 +257,7 @@ fn formats_and_report_files() {
 }
 
 #[test]
-fn display() {
+fn display_flags() {
     let dir = course("cat", "7\n");
     for command in every_command() {
         for flags in [

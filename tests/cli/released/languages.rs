@@ -1,11 +1,11 @@
 //! Every key and placeholder of `[languages.NAME]`, and the names of the built-in languages.
 
-use super::{HUNGRY, SHELL, problem};
+use super::{SHELL, USES_40_MB, problem};
 use crate::supervisor::require_sandbox;
 use crate::support::{SUM_C, TestDir, require_tools};
 
-/// Its compiler runs the source with `compiling` as the first argument.
-fn compiled(settings: &str, source: &str) -> TestDir {
+/// Creates a problem with a language whose compiler runs the source with the argument `compiling`.
+fn compiled_language(settings: &str, source: &str) -> TestDir {
     let manifest = format!("{SHELL}compile = ['sh', '{{source}}', 'compiling']\n{settings}");
     let dir = problem(&manifest, "", "");
     dir.write("a.sh", source);
@@ -80,25 +80,27 @@ fn the_built_in_languages_keep_their_names_and_extensions() {
 #[test]
 fn retry() {
     let source = "[ $# = 0 ] || [ \"$2\" = --again ]";
-    compiled("", source).judge("-s a.sh").assert_verdict("CE");
-    compiled("retry = '--again'", source)
+    compiled_language("", source)
+        .judge("-s a.sh")
+        .assert_verdict("CE");
+    compiled_language("retry = '--again'", source)
         .judge("-s a.sh")
         .assert_verdict("AC");
 }
 
 #[test]
 fn canary() {
-    compiled("canary = 'true'", "exit 1")
+    compiled_language("canary = 'true'", "exit 1")
         .judge("-s a.sh")
         .assert_verdict("CE");
-    compiled("canary = 'false'", "exit 1")
+    compiled_language("canary = 'false'", "exit 1")
         .judge("-s a.sh")
         .assert_verdict("JE");
 }
 
 #[test]
 fn sanitize() {
-    let dir = compiled("sanitize = ['--strict']", "[ \"$2\" != --strict ]");
+    let dir = compiled_language("sanitize = ['--strict']", "[ \"$2\" != --strict ]");
     dir.judge("-s a.sh").assert_verdict("AC");
     dir.judge("-s a.sh --sanitize").assert_verdict("CE");
 }
@@ -107,7 +109,7 @@ fn sanitize() {
 fn allowance() {
     for (setting, verdict) in [("", "MLE"), ("allowance = '96MiB'", "AC")] {
         problem(&format!("{SHELL}{setting}\n[limits]\nmemory = 16"), "", "")
-            .write("a.sh", HUNGRY)
+            .write("a.sh", USES_40_MB)
             .judge("-s a.sh")
             .assert_verdict(verdict);
     }
@@ -115,13 +117,13 @@ fn allowance() {
 
 #[test]
 fn compile_time_and_compile_memory() {
-    compiled("compile_time = '100ms'", "while :; do :; done")
+    compiled_language("compile_time = '100ms'", "while :; do :; done")
         .judge("-s a.sh")
         .assert_verdict("CE")
         .assert_contains("100 ms");
     // A compiler's memory is only sampled, so it must stay large for a while.
     let hungry = "dd if=/dev/zero of=/dev/null bs=40M";
-    compiled("compile_memory = '16MiB'", hungry)
+    compiled_language("compile_memory = '16MiB'", hungry)
         .judge("-s a.sh")
         .assert_verdict("CE")
         .assert_contains("16 MiB");
@@ -130,8 +132,10 @@ fn compile_time_and_compile_memory() {
 #[test]
 fn env_reaches_both_commands() {
     let source = "[ \"$GREETING\" = 'a=b c' ]";
-    compiled("", source).judge("-s a.sh").assert_verdict("CE");
-    compiled("env = ['GREETING=a=b c']", source)
+    compiled_language("", source)
+        .judge("-s a.sh")
+        .assert_verdict("CE");
+    compiled_language("env = ['GREETING=a=b c']", source)
         .judge("-s a.sh")
         .assert_verdict("AC");
 }
@@ -142,14 +146,16 @@ fn readable_opens_a_path_to_both_commands() {
     let library = TestDir::with_files(&[("lib/empty", "")]);
     let folder = library.path("lib").display().to_string();
     let source = format!("cat {folder}/empty");
-    compiled("", &source).judge("-s a.sh").assert_verdict("CE");
-    compiled(&format!("readable = ['{folder}']"), &source)
+    compiled_language("", &source)
+        .judge("-s a.sh")
+        .assert_verdict("CE");
+    compiled_language(&format!("readable = ['{folder}']"), &source)
         .judge("-s a.sh")
         .assert_verdict("AC");
 }
 
 #[test]
-fn a_real_compiler_takes_a_new_command() {
+fn the_compile_command_of_a_built_in_language_can_be_replaced() {
     require_tools!("gcc");
     let manifest = "[languages.c]\ncompile = ['gcc', '-DPLUS=+', '-o', '{binary}', '{sources}']";
     problem(manifest, "1 2", "3")

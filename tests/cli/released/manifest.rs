@@ -1,6 +1,6 @@
 //! Every key of `problem.toml` in format 1, apart from `[languages]`.
 
-use super::{HUNGRY, SHELL, problem};
+use super::{SHELL, USES_40_MB, problem};
 use crate::support::TestDir;
 
 #[test]
@@ -12,7 +12,7 @@ fn format_title_aliases_and_cases() {
     let out = dir.judge_command("cat", "").assert_verdict("AC");
     assert_eq!(out.case_values("name"), "data/deep/1");
 
-    // Beside a second program, only its name can make a file the one that counts.
+    // Each student has a second program, so only an alias can select the right file.
     for file in ["ann/parrot.sh", "bob/hw_4396.sh"] {
         dir.write(&format!("class/{file}"), "cat");
     }
@@ -61,11 +61,11 @@ fn a_built_in_reference_brings_its_validator_and_generator() {
 }
 
 #[test]
-fn each_limit_holds_for_all_or_for_one_language() {
+fn each_limit_applies_to_all_languages_or_to_one() {
     // Each program passes under the default limits.
     for (limit, body, answer, verdict) in [
         ("time = '50ms'", "sleep 2", "", "TLE"),
-        ("memory = '16MiB'", HUNGRY, "", "MLE"),
+        ("memory = '16MiB'", USES_40_MB, "", "MLE"),
         ("output = '1KiB'", "yes '' | head -2000", "", "OLE"),
         ("stack = '3MiB'", "ulimit -s", "3072", "AC"),
     ] {
@@ -79,7 +79,7 @@ fn each_limit_holds_for_all_or_for_one_language() {
 }
 
 #[test]
-fn a_language_s_limits_outrank_the_problem_s_and_flags_outrank_both() {
+fn language_limits_override_problem_limits_and_flags_override_both() {
     let limits = "[limits]\nstack = 1\n[limits.binary]\nstack = 2\n[limits.command]\nstack = 3
         [limits.python]\nstack = 4";
     let dir = problem(&format!("{SHELL}{limits}"), "", "");

@@ -15,10 +15,10 @@ use std::process::Child;
 
 /// A language that needs no compiler.
 const SHELL: &str = "[languages.shell]\nextensions = ['sh']\nrun = 'sh {source}'\n";
-/// Holds 40 MB for long enough to be sampled, and prints nothing.
-const HUNGRY: &str = "dd if=/dev/zero of=/dev/null bs=40M count=4 2> /dev/null";
+/// A command that uses 40 MB for long enough to be measured, and prints nothing.
+const USES_40_MB: &str = "dd if=/dev/zero of=/dev/null bs=40M count=4 2> /dev/null";
 
-/// One case, and a `problem.toml`.
+/// Creates a problem with one case and this `problem.toml`.
 fn problem(manifest: &str, input: &str, answer: &str) -> TestDir {
     let dir = TestDir::with_case(input, answer);
     dir.write("cases/problem.toml", manifest);

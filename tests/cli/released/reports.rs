@@ -5,26 +5,26 @@ use crate::supervisor::has_sandbox;
 use crate::support::{RunOutput, TestDir};
 use serde_json::{Value, json};
 
-/// These stand for any value of their type, where the value is a measurement or prose.
+/// Placeholders that match any value of their type, for measurements and messages.
 const TEXT: &str = "<text>";
 const NUMBER: &str = "<number>";
 const INTEGER: &str = "<integer>";
 /// The field is left out, which is not the same as `null`.
 const ABSENT: &str = "<absent>";
 
-/// Objects may have more fields than `expected` names.
+/// Asserts that `actual` matches `expected`. Objects may have more fields than `expected` lists.
 #[track_caller]
-fn assert_holds(actual: Option<&Value>, expected: &Value, path: &str) {
-    let holds = match (actual, expected) {
+fn assert_contains_fields(actual: Option<&Value>, expected: &Value, path: &str) {
+    let matches = match (actual, expected) {
         (Some(Value::Object(actual)), Value::Object(fields)) => {
             for (name, field) in fields {
-                assert_holds(actual.get(name), field, &format!("{path}.{name}"));
+                assert_contains_fields(actual.get(name), field, &format!("{path}.{name}"));
             }
             true
         }
         (Some(Value::Array(actual)), Value::Array(items)) => {
             for (at, item) in items.iter().enumerate() {
-                assert_holds(actual.get(at), item, &format!("{path}[{at}]"));
+                assert_contains_fields(actual.get(at), item, &format!("{path}[{at}]"));
             }
             actual.len() == items.len()
         }
@@ -34,13 +34,13 @@ fn assert_holds(actual: Option<&Value>, expected: &Value, path: &str) {
         (Some(actual), _) if expected == INTEGER => actual.is_u64(),
         (Some(actual), _) => actual == expected,
     };
-    assert!(holds, "{path}: expected {expected}, got {actual:?}");
+    assert!(matches, "{path}: expected {expected}, got {actual:?}");
 }
 
 #[track_caller]
 fn assert_report(out: &RunOutput, expected: Value) {
     let report = serde_json::from_str(&out.stdout).unwrap_or_else(|_| panic!("not JSON\n{out}"));
-    assert_holds(Some(&report), &expected, "report");
+    assert_contains_fields(Some(&report), &expected, "report");
 }
 
 #[track_caller]
@@ -158,8 +158,9 @@ fn json_of_notes_and_hints() {
     assert_case(&out, json!({"detail": {"hints": [TEXT]}}));
 }
 
-/// A late right answer, a wrong one, a CE, a JE and an absentee, on the first of two problems.
-fn graded(format: &str) -> RunOutput {
+/// Grades a class with a late correct answer, a wrong answer, a CE and a JE on the first of two
+/// problems. Only the first student submits the second problem.
+fn grade_sample_class(format: &str) -> RunOutput {
     let dir = TestDir::new();
     for name in ["echo", "extra"] {
         dir.write(
@@ -195,7 +196,7 @@ fn json_of_grade() {
         {"submission": "dee", "verdict": "JE", "score": null, "message": TEXT, "cases": []},
         missing,
     ]);
-    let out = graded("json");
+    let out = grade_sample_class("json");
     assert_report(&out, json!({"schema": 1, "results": results}));
     let unrounded = out.results()[2]["score"].as_f64().unwrap();
     assert!((unrounded - 100.0 / 3.0).abs() < 1e-6, "{unrounded}");
@@ -204,7 +205,7 @@ fn json_of_grade() {
 #[test]
 fn csv_of_grade() {
     assert_eq!(
-        csv_rows(&graded("csv")),
+        csv_rows(&grade_sample_class("csv")),
         [
             "student,id,late,echo,echo verdict,extra,extra verdict,total,max_total",
             "ann,11,late,100,AC,100,AC,200,200",
@@ -215,8 +216,8 @@ fn csv_of_grade() {
     );
 }
 
-/// Its second submission passes, and should not.
-fn unsound() -> TestDir {
+/// Creates a problem whose example of a wrong answer is accepted.
+fn problem_with_passing_wrong_answer() -> TestDir {
     let dir = problem("reference = 'solve'\nvalidator = 'solve'", "1", "1");
     dir.write_script("cases/solve", "cat")
         .write_script("cases/submissions/accepted/a", "cat")
@@ -232,7 +233,9 @@ fn json_of_verify() {
         {"submission": "wrong_answer/b", "expected": {"met": false, "message": TEXT}},
     ]);
     assert_report(
-        &unsound().run("verify --format json").assert_exit(1),
+        &problem_with_passing_wrong_answer()
+            .run("verify --format json")
+            .assert_exit(1),
         json!({"schema": 1, "warnings": [], "faults": [TEXT], "results": results}),
     );
 }
@@ -241,7 +244,11 @@ fn json_of_verify() {
 fn csv_of_run_and_verify() {
     let header = "submission,problem,case,verdict,cpu_ms,wall_ms,memory_kib,message";
     assert_eq!(
-        csv_rows(&unsound().run("verify --format csv").assert_exit(1)),
+        csv_rows(
+            &problem_with_passing_wrong_answer()
+                .run("verify --format csv")
+                .assert_exit(1)
+        ),
         [
             header,
             "reference,cases,1,AC,#,#,#,",

@@ -1,6 +1,6 @@
 //! The JSON report of `run`: results, groups, cases and their details.
 
-use super::super::{HUNGRY, SHELL, problem};
+use super::super::{SHELL, USES_40_MB, problem};
 use super::schema::*;
 use super::{CORRECT, HALF_CORRECT, echo_problem};
 use crate::support::{TestDir, require_root};
@@ -102,7 +102,7 @@ fn each_failing_verdict_has_its_code_and_fields() {
             "--time-limit 50ms",
             plain.clone(),
         ),
-        ("MLE", HUNGRY, "--memory-limit 16", plain),
+        ("MLE", USES_40_MB, "--memory-limit 16", plain),
         ("OLE", "yes", "--output-limit 1KiB", with_output),
     ] {
         assert_case(&dir, source, flags, failed_case("1", verdict, fields));

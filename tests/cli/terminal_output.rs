@@ -1,4 +1,4 @@
-//! What a person sees.
+//! Terminal output: the table, colours, help, the man page and completions.
 
 use crate::support::{BINARY, TestDir, require_tools};
 use unicode_width::UnicodeWidthStr;
@@ -136,7 +136,7 @@ fn each_help_has_an_example_and_the_man_page_has_them_all() {
 }
 
 #[test]
-fn each_shell_reads_its_completions() {
+fn each_shell_can_parse_its_completions() {
     for shell in ["bash", "zsh", "fish"] {
         require_tools!(shell);
         let dir = TestDir::new();

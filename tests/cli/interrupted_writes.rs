@@ -1,11 +1,11 @@
-//! What a killed or hemmed-in command leaves behind.
+//! What happens to the files that minejudge writes when it is killed or hits a file size limit.
 
 use crate::support::{BINARY, TestDir};
 use std::fs::File;
 
-const DRAFT: &str = ".minejudge-Ab3xY9";
+const ABANDONED_TEMP_FILE: &str = ".minejudge-Ab3xY9";
 
-fn generated() -> TestDir {
+fn problem_with_generated_case() -> TestDir {
     let manifest =
         "generator = 'make'\nreference = 'solve'\n[[generate]]\ncase = 'big/one'\nargs = ['1']";
     let dir = TestDir::with_files(&[("cases/problem.toml", manifest)]);
@@ -16,8 +16,8 @@ fn generated() -> TestDir {
 }
 
 #[test]
-fn the_next_run_clears_abandoned_drafts_and_nothing_else() {
-    let dir = generated();
+fn the_next_run_removes_only_abandoned_temporary_files() {
+    let dir = problem_with_generated_case();
     let input = crate::support::files_under(&dir.path("cases/big"))
         .remove(0)
         .0;
@@ -27,8 +27,12 @@ fn the_next_run_clears_abandoned_drafts_and_nothing_else() {
         ("bless", &folder),
         ("run --report out/r.json", "out"),
     ] {
-        let [dead, live, other] = [DRAFT, ".minejudge-Live00", ".minejudge-notes.txt"]
-            .map(|name| format!("{folder}/{name}"));
+        let [dead, live, other] = [
+            ABANDONED_TEMP_FILE,
+            ".minejudge-Live00",
+            ".minejudge-notes.txt",
+        ]
+        .map(|name| format!("{folder}/{name}"));
         dir.write(&dead, "half").write(&live, "").write(&other, "");
         let writer = File::open(dir.path(&live)).unwrap();
         writer.lock().unwrap();

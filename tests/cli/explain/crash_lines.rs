@@ -1,10 +1,11 @@
-//! The line of a crash: from the exception, or from a second run under the sanitizers.
+//! The source line of a crash, which comes from the exception or from a second run under the
+//! sanitizers.
 
 use super::{assert_cause, c_program};
 use crate::support::{TestDir, require_tools};
 
 #[test]
-fn the_sanitizers_name_the_line_and_change_nothing_else() {
+fn the_sanitizer_run_adds_the_line_without_changing_the_verdict_or_message() {
     require_tools!("gcc");
     let dir = TestDir::with_case("3\n", "777\n");
     for (body, verdict, kind, words) in [
@@ -58,7 +59,7 @@ fn the_sanitizers_name_the_line_and_change_nothing_else() {
 }
 
 #[test]
-fn only_a_failing_program_is_looked_at_and_only_on_its_smallest_case() {
+fn only_a_failing_program_is_diagnosed_and_only_on_its_smallest_case() {
     require_tools!("gcc");
     let dir = TestDir::with_files(&[
         ("cases/a.in", "5      \n"),
@@ -85,7 +86,7 @@ fn only_a_failing_program_is_looked_at_and_only_on_its_smallest_case() {
 }
 
 #[test]
-fn findings_are_cached_apart_from_results() {
+fn sanitizer_findings_are_cached_separately_from_results() {
     require_tools!("gcc");
     let dir = TestDir::with_case("3\n", "777\n");
     dir.write(
@@ -110,7 +111,7 @@ fn findings_are_cached_apart_from_results() {
 }
 
 #[test]
-fn sanitizers_that_cannot_be_linked_cost_nothing_but_the_line() {
+fn without_sanitizer_libraries_only_the_line_is_missing() {
     require_tools!("gcc");
     let dir = TestDir::with_case("", "1\n");
     dir.write(
@@ -150,7 +151,7 @@ fn cpp_gets_the_line_of_an_exception_and_of_a_bad_index() {
 }
 
 #[test]
-fn an_exception_leads_with_the_author_s_own_line() {
+fn an_exception_is_reported_at_a_line_of_the_submission() {
     require_tools!("python3", "javac", "node");
     let dir = TestDir::with_case("1 2\n", "3\n");
     for (name, source, words) in [

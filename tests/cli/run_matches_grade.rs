@@ -13,12 +13,12 @@ const MAIN_C: &str = "#include <stdio.h>\nint add(int, int);
 int main(void) { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\\n\", add(a, b)); }\n";
 const ADD_PY: &str = "def add(a, b):\n    return a + b\n";
 
-/// The problem `add`, as a bare folder.
-fn plain() -> TestDir {
+/// Creates the problem `add` as a plain folder of cases.
+fn plain_problem() -> TestDir {
     TestDir::with_files(&[("add/1.in", "1 2\n"), ("add/1.out", "3\n")])
 }
 
-/// The problem `add`, as a Kattis package that allows only the language of its driver.
+/// Creates the problem `add` as a Kattis package that allows only the language of its driver.
 fn with_driver((path, text): (&str, &str)) -> TestDir {
     let (language, _) = path.split_once('/').unwrap();
     let manifest = format!(
@@ -32,7 +32,8 @@ fn with_driver((path, text): (&str, &str)) -> TestDir {
     ])
 }
 
-/// Puts the files into Ann's folder. Bob's keeps hers from being taken for the whole class.
+/// Writes the files into Ann's folder. Bob is there so that her folder is not mistaken for the
+/// whole class.
 fn hand_in(dir: &TestDir, files: &[(&str, &str)]) {
     dir.write("class/bob/add.py", SUM_PY);
     for (name, text) in files {
@@ -46,7 +47,8 @@ fn grade(dir: &TestDir, problems: &str) -> RunOutput {
     ))
 }
 
-/// `solution` is the work of the first student in `class`.
+/// Asserts that `run` and `grade` both give `verdict`. `solution` must be the work of the first
+/// student in `class`.
 #[track_caller]
 fn assert_both_give(dir: &TestDir, solution: &str, verdict: &str) {
     let run = dir.judge(&format!("add --solution {solution}"));
@@ -63,7 +65,7 @@ fn assert_both_give(dir: &TestDir, solution: &str, verdict: &str) {
 }
 
 #[test]
-fn an_executable_named_like_a_source_does_not_get_round_the_allowed_languages() {
+fn an_executable_named_like_a_source_does_not_bypass_the_allowed_languages() {
     require_tools!("python3", "gcc");
     let dir = with_driver(DRIVER_PY);
     dir.write("sum.c", SUM_C);
@@ -74,7 +76,7 @@ fn an_executable_named_like_a_source_does_not_get_round_the_allowed_languages() 
 }
 
 #[test]
-fn a_script_named_like_a_source_does_not_get_round_them_either() {
+fn a_script_named_like_a_source_does_not_bypass_the_allowed_languages() {
     require_tools!("python3");
     let dir = with_driver(DRIVER_PY);
     hand_in(&dir, &[]);
@@ -104,7 +106,7 @@ fn a_c_driver_starts_two_files_without_main() {
 #[test]
 fn a_header_is_found_in_the_include_folder() {
     require_tools!("gcc", "python3");
-    let dir = plain();
+    let dir = plain_problem();
     let main = format!(
         "#include \"k.h\"\n{}",
         SUM_C.replace("a + b", "K * (a + b)")
@@ -117,9 +119,9 @@ fn a_header_is_found_in_the_include_folder() {
 }
 
 #[test]
-fn a_checker_that_does_not_compile_spoils_only_its_own_problem() {
+fn a_checker_that_does_not_compile_affects_only_its_own_problem() {
     require_tools!("gcc", "python3");
-    let dir = plain();
+    let dir = plain_problem();
     dir.write(
         "broken/problem.toml",
         "reference = 'sum.py'\n[compare]\nchecker = 'check.c'",
@@ -155,7 +157,7 @@ fn a_checker_that_does_not_compile_spoils_only_its_own_problem() {
 fn verify_says_when_a_source_reference_is_not_isolated() {
     require_sandbox!();
     require_tools!("python3");
-    let dir = plain();
+    let dir = plain_problem();
     dir.write("add/problem.toml", "reference = 'sum.py'")
         .write("add/sum.py", SUM_PY);
     dir.run("verify add")
@@ -167,7 +169,7 @@ fn verify_says_when_a_source_reference_is_not_isolated() {
 }
 
 #[test]
-fn verify_does_not_say_so_for_a_built_in_reference_beside_isolated_submissions() {
+fn verify_does_not_report_a_built_in_reference_as_not_isolated() {
     require_sandbox!();
     let dir = TestDir::with_files(&[
         ("p/problem.toml", "reference = 'swea-1868'"),
@@ -207,7 +209,7 @@ fn a_driver_imports_a_canvas_resubmission_and_its_helper() {
 #[test]
 fn a_data_file_stays_beside_its_source() {
     require_tools!("python3");
-    let dir = plain();
+    let dir = plain_problem();
     let main = "import pathlib\nk = int((pathlib.Path(__file__).parent / 'k.txt').read_text())
 print(k * sum(map(int, input().split())))\n";
     hand_in(&dir, &[("main.py", main), ("k.txt", "1\n")]);
@@ -215,9 +217,9 @@ print(k * sum(map(int, input().split())))\n";
 }
 
 #[test]
-fn a_syntax_error_in_an_unrelated_file_costs_nothing() {
+fn a_syntax_error_in_an_unrelated_file_is_ignored() {
     require_tools!("python3");
-    let dir = plain();
+    let dir = plain_problem();
     hand_in(
         &dir,
         &[("main.py", SUM_PY), ("scratch.py", "def broken(:\n")],
@@ -228,7 +230,7 @@ fn a_syntax_error_in_an_unrelated_file_costs_nothing() {
 #[test]
 fn a_c_helper_without_a_header_may_lie_in_another_folder() {
     require_tools!("gcc", "python3");
-    let dir = plain();
+    let dir = plain_problem();
     let helper = "int add(int a, int b) { return a + b; }\n";
     hand_in(&dir, &[("src/main.c", MAIN_C), ("lib/helper.c", helper)]);
     assert_both_give(&dir, "class/ann", "AC");
@@ -237,7 +239,7 @@ fn a_c_helper_without_a_header_may_lie_in_another_folder() {
 #[test]
 fn a_java_helper_may_have_a_main_for_debugging() {
     require_tools!("javac", "python3");
-    let dir = plain();
+    let dir = plain_problem();
     let main = "public class Main { public static void main(String[] args) {
         java.util.Scanner in = new java.util.Scanner(System.in);
         System.out.println(Helper.add(in.nextInt(), in.nextInt())); } }";
@@ -247,8 +249,8 @@ fn a_java_helper_may_have_a_main_for_debugging() {
     assert_both_give(&dir, "class/ann", "AC");
 }
 
-/// What must not depend on the command.
-fn outcome(result: &Value) -> String {
+/// Returns the parts of a result that must be the same under `run` and `grade`.
+fn result_summary(result: &Value) -> String {
     let cases = result["cases"].as_array().unwrap().iter();
     let cases: Vec<_> = cases
         .map(|c| format!("{}={}", c["name"], c["verdict"]))
@@ -258,7 +260,7 @@ fn outcome(result: &Value) -> String {
 }
 
 #[test]
-fn every_shipped_submission_gets_the_same_from_run_and_grade() {
+fn every_shipped_submission_gets_the_same_result_from_run_and_grade() {
     require_tools!("g++", "javac", "python3");
     let dir = TestDir::new();
     dir.copy_from_repo("cases", "cases");
@@ -276,7 +278,8 @@ fn every_shipped_submission_gets_the_same_from_run_and_grade() {
                 continue;
             }
             let class = format!("{name}-{class}");
-            // In a folder for each student the file keeps its name, and so its entry in the cache.
+            // With a folder for each student, the file keeps its name, so its cached build is
+            // reused.
             for (at, (path, text)) in files.iter().enumerate() {
                 let file = path.file_name().unwrap().display();
                 dir.write(&format!("{class}/student-{at:02}/{file}"), text);
@@ -287,7 +290,11 @@ fn every_shipped_submission_gets_the_same_from_run_and_grade() {
             for ((path, _), graded) in files.iter().zip(&graded) {
                 let solution = format!("{problem}/submissions/{}", path.display());
                 let run = dir.judge(&format!("{problem} --solution {solution} {flags}"));
-                assert_eq!(outcome(&run.first_result()), outcome(graded), "{solution}");
+                assert_eq!(
+                    result_summary(&run.first_result()),
+                    result_summary(graded),
+                    "{solution}"
+                );
                 assert_eq!(
                     graded["verdict"] == "AC",
                     path.starts_with("accepted"),

@@ -1,4 +1,5 @@
-//! Work that was handed in never becomes a 0, and what needs the teacher stands apart.
+//! Work that cannot be judged never gets a zero, and items that need the teacher are listed
+//! separately from other warnings.
 
 use super::course::*;
 use serde_json::Value;
@@ -61,7 +62,7 @@ fn a_skipped_problem_is_missing_unless_some_file_may_be_for_it() {
 }
 
 #[test]
-fn harmless_notes_do_not_bury_what_needs_the_teacher() {
+fn harmless_notes_are_not_listed_under_needs_you() {
     let dir = course(&["sum"]);
     for student in ["a", "b", "c", "d", "e"] {
         for file in ["README.md", "LICENSE", "docs/plan.png", "notes.txt"] {
@@ -88,7 +89,7 @@ fn harmless_notes_do_not_bury_what_needs_the_teacher() {
 }
 
 #[test]
-fn gradescope_gets_a_file_whatever_was_handed_in() {
+fn a_gradescope_report_is_written_for_any_upload() {
     let dir = course(&["sum"]);
     dir.write("good/sum.sh", RIGHT)
         .write("good/notes.sh", WRONG)

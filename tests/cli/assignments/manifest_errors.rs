@@ -1,9 +1,9 @@
-//! Mistakes in the keys for assignments.
+//! Errors in the `problem.toml` keys for assignments.
 
 use crate::support::TestDir;
 
 #[test]
-fn each_is_an_error_with_its_line_before_anything_runs() {
+fn an_invalid_key_is_reported_with_its_line_before_anything_runs() {
     let dir = TestDir::with_case("1\n", "1\n");
     for name in [
         "given/main.c",
@@ -23,8 +23,8 @@ fn each_is_an_error_with_its_line_before_anything_runs() {
         dir.write(&format!("cases/{link}.keep"), "");
         std::os::unix::fs::symlink(dir.path(target), dir.path(&format!("cases/{link}"))).unwrap();
     }
-    // The last line of each is the one at fault.
-    for (keys, words) in [
+    // In each manifest, the error is on the last line.
+    for (keys, message) in [
         ("[submission]\nprovide = 'given'", "unknown field `provide`"),
         ("[submission]\nprovided = 'absent'", "there is no folder"),
         (
@@ -122,7 +122,7 @@ fn each_is_an_error_with_its_line_before_anything_runs() {
             .run("run --cmd 'touch ran'");
         out.assert_exit(2)
             .assert_contains(&format!("problem.toml, line {}: ", keys.lines().count()))
-            .assert_contains(words);
+            .assert_contains(message);
         assert!(!dir.exists("ran"));
     }
 }

@@ -1,4 +1,4 @@
-// A folder in which the `minejudge` on PATH, or $MINEJUDGE, makes the pages that the tests open.
+// Generates the pages that the tests open, with $MINEJUDGE or else the `minejudge` on PATH.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
@@ -15,7 +15,7 @@ export const WIDE_CASES = Array.from({ length: 40 }, (_, at) => `w${at + 10}`);
 export const NAMES = ["Smith, Alice", "García, José", "O'Brien, Søren", "김민수", LONG_NAME, "wrong", "crashes", "half"];
 while (NAMES.length < 150) NAMES.push(`student-${NAMES.length + 100}`);
 
-export class Desk {
+export class TestDir {
   folder = mkdtempSync(join(tmpdir(), "minejudge-browser-"));
 
   path(name) {
@@ -29,15 +29,15 @@ export class Desk {
 
   run(command, code) {
     const env = { ...process.env, XDG_CACHE_HOME: this.path("cache") };
-    const ran = spawnSync(BINARY, command.split(" "), { cwd: this.folder, env, encoding: "utf8" });
-    assert.equal(ran.status, code, ran.error?.message ?? ran.stdout + ran.stderr);
+    const result = spawnSync(BINARY, command.split(" "), { cwd: this.folder, env, encoding: "utf8" });
+    assert.equal(result.status, code, result.error?.message ?? result.stdout + result.stderr);
   }
 
   remove() {
     rmSync(this.folder, { recursive: true });
   }
 
-  // 150 students on two problems. The last case of `sum` has an input of 40 kB.
+  // Grades 150 students on two problems. The last case of `sum` has an input of 40 kB.
   gradeClass() {
     for (const [problem, cases] of Object.entries({ sum: SUM_CASES, wide: WIDE_CASES })) {
       this.write(`cases/${problem}/problem.toml`, "");
@@ -58,7 +58,7 @@ export class Desk {
     this.run("grade cases --submissions class --time-limit 10s --report class.html --feedback pages", 0);
   }
 
-  // A second grading, with late work, an override, a mended program, a copy and an open question.
+  // Grades a class twice, with late work, an adjustment, a fix, a copy and an ambiguous upload.
   gradeAgain() {
     const right = `${SUM}print(a + b)\n`;
     this.write("again/ann_1_11_sum.py", `${SUM}print(7000)\n`);
@@ -73,7 +73,7 @@ export class Desk {
     this.run(`${grade} --adjust adjust.csv --baseline first.json --report again.html --report again.md --feedback returned`, 3);
   }
 
-  // An input that is not valid, and a wrong submission that passes.
+  // Verifies a problem that has an invalid input, and a wrong submission that passes.
   verifyFaultyProblem() {
     this.write("faulty/problem.toml", "validator = 'valid.py'");
     this.write("faulty/valid.py", "import sys\nif '-' in input(): sys.exit('a number is negative')\n");

@@ -1,11 +1,12 @@
-//! Stands in for a machine that lacks or forbids a system call.
+//! Simulates a machine that lacks or forbids a system call, with a seccomp filter.
 
 use std::os::unix::process::CommandExt;
 use std::process::Command;
 
-/// Makes one system call fail for the command, always or when its first argument has a bit set.
-pub fn deny(command: &mut Command, call: libc::c_long, bit: Option<u32>, errno: i32) {
-    let step = |code: u32, k, jt, jf| libc::sock_filter {
+/// Makes the system call `call` fail with `errno` for the command. With `bit`, it fails only when
+/// its first argument has that bit set.
+pub fn block_syscall(command: &mut Command, call: libc::c_long, bit: Option<u32>, errno: i32) {
+    let instruction = |code: u32, k, jt, jf| libc::sock_filter {
         code: code as u16,
         jt,
         jf,
@@ -16,17 +17,17 @@ pub fn deny(command: &mut Command, call: libc::c_long, bit: Option<u32>, errno: 
         libc::BPF_JMP | libc::BPF_K,
     );
     let mut filter = [
-        step(load, 0, 0, 0),
-        step(jump | libc::BPF_JEQ, call as u32, 0, 3),
-        step(load, 16, 0, 0),
-        step(
+        instruction(load, 0, 0, 0),
+        instruction(jump | libc::BPF_JEQ, call as u32, 0, 3),
+        instruction(load, 16, 0, 0),
+        instruction(
             jump | libc::BPF_JSET,
             bit.unwrap_or(0),
             0,
             bit.is_some().into(),
         ),
-        step(libc::BPF_RET, libc::SECCOMP_RET_ERRNO | errno as u32, 0, 0),
-        step(libc::BPF_RET, libc::SECCOMP_RET_ALLOW, 0, 0),
+        instruction(libc::BPF_RET, libc::SECCOMP_RET_ERRNO | errno as u32, 0, 0),
+        instruction(libc::BPF_RET, libc::SECCOMP_RET_ALLOW, 0, 0),
     ];
     // SAFETY: between fork and exec this makes two system calls, on memory that it owns.
     unsafe {
@@ -44,7 +45,7 @@ pub fn deny(command: &mut Command, call: libc::c_long, bit: Option<u32>, errno: 
     }
 }
 
-/// As on Linux 4.14, which Gradescope is reported to run.
+/// Blocks the system calls that Linux 4.14 lacks. Gradescope is reported to run that kernel.
 pub fn on_old_kernel(command: &mut Command) -> &mut Command {
     for call in [
         libc::SYS_pidfd_open,
@@ -54,7 +55,7 @@ pub fn on_old_kernel(command: &mut Command) -> &mut Command {
         libc::SYS_clone3,
         libc::SYS_faccessat2,
     ] {
-        deny(command, call, None, libc::ENOSYS);
+        block_syscall(command, call, None, libc::ENOSYS);
     }
     command
 }

@@ -1,10 +1,10 @@
-//! The commands in the guides, run as they are written.
+//! Runs the commands in the README and the guides exactly as they are written.
 
 use crate::supervisor::isolation_flag;
 use crate::support::{BINARY, RunOutput, TestDir, repo_path, require_tools};
 
 /// Runs every `sh` block of a page as one script, which stops at the first failure.
-fn follow(page: &str, dir: &TestDir) -> RunOutput {
+fn run_page(page: &str, dir: &TestDir) -> RunOutput {
     let text = std::fs::read_to_string(repo_path(page)).unwrap();
     let blocks: Vec<&str> = text
         .split("```sh\n")
@@ -32,9 +32,9 @@ fn follow(page: &str, dir: &TestDir) -> RunOutput {
 }
 
 #[test]
-fn the_guide_for_setters_leads_from_new_to_verify() {
+fn the_new_problem_guide_ends_with_a_verified_problem() {
     require_tools!("python3");
-    let out = follow("docs/new-problem.md", &TestDir::new());
+    let out = run_page("docs/new-problem.md", &TestDir::new());
     assert_eq!(
         out.stdout.matches("verified: 1 problem, no fault").count(),
         2,
@@ -45,10 +45,10 @@ fn the_guide_for_setters_leads_from_new_to_verify() {
 }
 
 #[test]
-fn the_guide_for_assistants_grades_the_example_class() {
+fn the_grading_guide_grades_the_example_class() {
     require_tools!("gcc", "g++", "javac", "python3");
     let dir = TestDir::new();
-    follow(
+    run_page(
         "docs/grading.md",
         dir.copy_from_repo("cases", "cases")
             .copy_from_repo("examples", "examples"),
@@ -79,15 +79,15 @@ fn the_guide_for_assistants_grades_the_example_class() {
 }
 
 #[test]
-fn the_guide_to_exports_leads_to_a_handout_that_works() {
+fn the_export_guide_produces_a_working_handout() {
     require_tools!("python3");
     let dir = TestDir::new();
-    follow("docs/export.md", &dir).assert_contains("cases accepted, score 100/100");
+    run_page("docs/export.md", &dir).assert_contains("cases accepted, score 100/100");
     assert!(dir.exists("autograder.zip"));
 }
 
 #[test]
-fn the_readme_s_first_screen_gives_each_reader_a_result() {
+fn the_commands_at_the_top_of_the_readme_work() {
     require_tools!("gcc", "g++", "javac", "python3");
     let dir = TestDir::new();
     dir.copy_from_repo("cases", "cases")

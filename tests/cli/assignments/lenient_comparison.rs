@@ -1,9 +1,9 @@
-//! Comparisons that forgive wording.
+//! Comparisons that ignore the wording around the values in an output.
 
 use crate::support::TestDir;
 
 #[test]
-fn flags_and_keys_forgive_the_same_wording_and_no_wrong_value() {
+fn lenient_flags_and_keys_accept_other_wording_but_no_wrong_value() {
     let dir = TestDir::with_case("", "\u{feff}Été: 3\r\n");
     for (flags, keys, right, wrong) in [
         (
@@ -58,7 +58,7 @@ fn a_failure_shows_what_was_looked_for_and_what_was_found() {
 }
 
 #[test]
-fn an_answer_in_which_nothing_counts_is_the_problem_s_fault_even_for_an_equal_output() {
+fn an_answer_with_nothing_to_compare_is_je_even_for_an_equal_output() {
     let dir = TestDir::with_case("", "none\n");
     for keys in [
         "[compare]\nextract = '(\\d+)'",
@@ -82,7 +82,7 @@ fn an_answer_in_which_nothing_counts_is_the_problem_s_fault_even_for_an_equal_ou
 }
 
 #[test]
-fn a_pattern_that_would_backtrack_for_ever_ends() {
+fn a_pattern_with_catastrophic_backtracking_still_finishes() {
     let dir = TestDir::with_case("", "ab\n");
     dir.judge_command(
         "head -c 100000 /dev/zero | tr '\\0' a",

@@ -1,6 +1,7 @@
-//! Each protection, on each kind of machine: the attempt works with `--no-sandbox`, and fails without it.
+//! Tests each protection of the sandbox on each kind of machine. Every attempt must succeed with
+//! `--no-sandbox`, and fail in the sandbox.
 
-use crate::denial::deny;
+use crate::blocked_syscalls::block_syscall;
 use crate::supervisor::require_sandbox;
 use crate::support::{
     BINARY, RunOutput, TestDir, is_root, repo_path, report_skipped, require_tools,
@@ -12,24 +13,26 @@ use std::process::{Command, Stdio};
 
 const NOBODY: u32 = 65534;
 
+/// The kind of machine that a test simulates.
 #[derive(Clone, Copy, PartialEq)]
 enum Host {
-    AsIs,
+    Unchanged,
     OrdinaryUser,
     NoUserNamespaces,
-    /// Linux 5.13, whose Landlock knows neither truncation nor signals.
+    /// Linux 5.13, whose Landlock restricts neither truncation nor signals.
     FirstLandlock,
 }
 
-struct Lab {
+/// A test directory with a copy of minejudge, which runs on a simulated host.
+struct SandboxTest {
     dir: TestDir,
     host: Host,
 }
 
-impl Lab {
+impl SandboxTest {
     fn new(host: Host) -> Self {
         let dir = TestDir::new();
-        // A copy, because an ordinary user may not reach the build folder.
+        // Run a copy, because an ordinary user may not be able to read the build directory.
         dir.run_command(dir.command_for("cp", "").args([BINARY, "minejudge"]))
             .assert_exit(0);
         dir.write(
@@ -42,14 +45,14 @@ impl Lab {
         Self { dir, host }
     }
 
-    fn adopt(&self, mut command: Command) -> Command {
+    fn apply_host(&self, mut command: Command) -> Command {
         if self.host == Host::OrdinaryUser {
             command.uid(NOBODY).gid(NOBODY).env("PATH", "/usr/bin:/bin");
         }
         if self.host == Host::NoUserNamespaces {
-            deny(&mut command, libc::SYS_clone3, None, libc::ENOSYS);
+            block_syscall(&mut command, libc::SYS_clone3, None, libc::ENOSYS);
             for call in [libc::SYS_clone, libc::SYS_unshare] {
-                deny(
+                block_syscall(
                     &mut command,
                     call,
                     Some(libc::CLONE_NEWUSER as u32),
@@ -62,7 +65,7 @@ impl Lab {
 
     fn run(&self, arguments: &str) -> RunOutput {
         let old_kernel = "-f --seccomp-bpf -o /dev/null -e trace=landlock_create_ruleset -e inject=landlock_create_ruleset:retval=1:when=1";
-        let mut command = self.adopt(match self.host {
+        let mut command = self.apply_host(match self.host {
             Host::FirstLandlock => self
                 .dir
                 .command_for("strace", &format!("{old_kernel} ./minejudge {arguments}")),
@@ -81,7 +84,7 @@ impl Lab {
         ))
     }
 
-    fn file(&self, name: &str) -> String {
+    fn writable_file(&self, name: &str) -> String {
         let path = self.dir.write(name, "content").path(name);
         if self.host == Host::OrdinaryUser {
             for path in [&path, path.parent().unwrap()] {
@@ -92,11 +95,11 @@ impl Lab {
     }
 }
 
-fn every_protection_holds(host: Host) {
+fn assert_every_protection_holds(host: Host) {
     require_tools!("gcc");
-    let lab = Lab::new(host);
-    let (dir, here) = (&lab.dir, |name: &str| {
-        lab.dir.path(name).display().to_string()
+    let test = SandboxTest::new(host);
+    let (dir, here) = (&test.dir, |name: &str| {
+        test.dir.path(name).display().to_string()
     });
     let (tcp, udp) = (
         TcpListener::bind("127.0.0.1:0").unwrap(),
@@ -107,8 +110,8 @@ fn every_protection_holds(host: Host) {
         UnixDatagram::bind(here("datagram")).unwrap(),
     );
     dir.chmod("stream", 0o777).chmod("datagram", 0o777);
-    let mut bystander = lab
-        .adopt(dir.command_for("cat", ""))
+    let mut bystander = test
+        .apply_host(dir.command_for("cat", ""))
         .stdin(Stdio::piped())
         .spawn()
         .unwrap();
@@ -123,13 +126,13 @@ fn every_protection_holds(host: Host) {
         ("list", here(".cache/minejudge")),
         ("list", here(".tmp")),
         ("getenv", "SECRET".into()),
-        ("write", lab.file("outside/write") + ".new"),
+        ("write", test.writable_file("outside/write") + ".new"),
         ("tcp", tcp.local_addr().unwrap().port().to_string()),
         ("udp", udp.local_addr().unwrap().port().to_string()),
         ("unix", here("stream")),
         ("datagram", here("datagram")),
     ];
-    // The sandbox may read this folder, as it may a toolchain's, but must still not change it.
+    // The program may read this folder, as it may read a toolchain, but it must not change it.
     dir.write(
         "cases/problem.toml",
         format!("[languages.c]\nreadable = ['{}']", here("outside")),
@@ -143,7 +146,7 @@ fn every_protection_holds(host: Host) {
         "link",
         "delete",
     ];
-    attempts.extend(changes.map(|name| (name, lab.file(&format!("outside/{name}")))));
+    attempts.extend(changes.map(|name| (name, test.writable_file(&format!("outside/{name}")))));
     attempts.extend(["signal", "own-signals", "limit"].map(|name| (name, pid.clone())));
     let restricts_tracing = std::fs::read_to_string("/proc/sys/kernel/yama/ptrace_scope")
         .is_ok_and(|scope| scope.trim() != "0");
@@ -171,7 +174,7 @@ fn every_protection_holds(host: Host) {
         dir.write(&format!("cases/{number:02}-{name}.out"), "worked");
     }
 
-    let inside = lab.judge("-s class/mine.c");
+    let inside = test.judge("-s class/mine.c");
     let cases = inside.first_result()["cases"].as_array().unwrap().clone();
     assert_eq!(
         (cases.len(), &cases[0]["verdict"]),
@@ -194,7 +197,7 @@ fn every_protection_holds(host: Host) {
             .iter()
             .all(|name| dir.read(&format!("outside/{name}")) == "content")
     );
-    let outside = lab
+    let outside = test
         .judge("-s class/mine.c --no-sandbox")
         .assert_verdict("AC");
     assert_eq!(
@@ -210,12 +213,12 @@ fn every_protection_holds(host: Host) {
         here("cases/answer.txt")
     );
     dir.write("class/include.c", including);
-    lab.judge("-s class/include.c --case 00-nothing --no-sandbox")
+    test.judge("-s class/include.c --case 00-nothing --no-sandbox")
         .assert_verdict("AC");
-    lab.judge("-s class/include.c --case 00-nothing")
+    test.judge("-s class/include.c --case 00-nothing")
         .assert_verdict("CE")
         .assert_contains("Permission denied");
-    lab.run("doctor")
+    test.run("doctor")
         .assert_exit(0)
         .assert_contains("holds")
         .assert_not_contains("BROKEN");
@@ -225,14 +228,14 @@ fn every_protection_holds(host: Host) {
 #[test]
 fn protections_hold_for_this_user() {
     require_sandbox!();
-    every_protection_holds(Host::AsIs);
+    assert_every_protection_holds(Host::Unchanged);
 }
 
 #[test]
 fn protections_hold_for_an_ordinary_user() {
     require_sandbox!();
     match is_root() {
-        true => every_protection_holds(Host::OrdinaryUser),
+        true => assert_every_protection_holds(Host::OrdinaryUser),
         false => {
             report_skipped("only root can become another user; the test for this user covers it")
         }
@@ -242,20 +245,20 @@ fn protections_hold_for_an_ordinary_user() {
 #[test]
 fn protections_hold_without_user_namespaces() {
     require_sandbox!();
-    let lab = Lab::new(Host::NoUserNamespaces);
+    let test = SandboxTest::new(Host::NoUserNamespaces);
     require_tools!("unshare");
-    lab.dir
-        .run_command(&mut lab.adopt(lab.dir.command_for("unshare", "--user true")))
+    test.dir
+        .run_command(&mut test.apply_host(test.dir.command_for("unshare", "--user true")))
         .assert_exit(1);
-    every_protection_holds(Host::NoUserNamespaces);
+    assert_every_protection_holds(Host::NoUserNamespaces);
 }
 
 #[test]
 fn protections_hold_with_the_first_version_of_landlock() {
     require_sandbox!();
     require_tools!("strace");
-    Lab::new(Host::FirstLandlock)
+    SandboxTest::new(Host::FirstLandlock)
         .run("doctor")
         .assert_contains("Landlock version 1,");
-    every_protection_holds(Host::FirstLandlock);
+    assert_every_protection_holds(Host::FirstLandlock);
 }

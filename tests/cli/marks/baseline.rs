@@ -1,4 +1,4 @@
-//! Grading again, against a baseline.
+//! `--baseline`, which compares marks with an earlier report.
 
 use super::course::*;
 use serde_json::json;
@@ -21,7 +21,7 @@ fn the_baseline_says_who_gained_who_lost_and_through_which_cases() {
         json!([])
     );
 
-    // A namesake changes the label of `cy`, whose mark stays.
+    // A second student named `cy` changes the label of the first, whose mark stays the same.
     dir.write("cases/sum/3.out", "3\n")
         .write("class/cy_4_4_a.sh", HALF);
     dir.run("grade --submissions class --baseline old.json")

@@ -34,7 +34,7 @@ fn the_references_pass_every_case() {
 }
 
 #[test]
-fn one_wrong_cell_is_pointed_at() {
+fn the_diff_points_at_a_single_wrong_cell() {
     let dir = shipped();
     dir.write(
         "cases/boj-4396/blog/full-mine-board/expected.txt",
@@ -50,7 +50,7 @@ fn one_wrong_cell_is_pointed_at() {
 }
 
 #[test]
-fn bless_brings_every_answer_back_byte_for_byte() {
+fn bless_recreates_every_answer_byte_for_byte() {
     let dir = shipped();
     let original = files_under(&dir.path("cases"));
     for (file, _) in original
@@ -83,7 +83,7 @@ fn every_submission_gets_the_verdict_of_its_folder() {
 }
 
 #[test]
-fn new_writes_a_built_in_problem_whole() {
+fn new_writes_every_file_of_a_built_in_problem() {
     let dir = TestDir::new();
     dir.run("new --from swea-1868").assert_exit(0);
     assert!(files_under(&dir.path("swea-1868")) == files_under(&repo_path("cases/swea-1868")));

@@ -1,12 +1,14 @@
-//! Ordinary programs run as they do with `< in > out`.
+//! Ordinary programs behave under minejudge as they do in a shell with `< in > out`.
 //!
-//! Each file in `fixtures/idioms` is a table of one language's idioms. The plain run writes the answers.
+//! Each file in `fixtures/idioms` has several common techniques of one language, and the first byte
+//! of the input selects one. A run in a plain shell writes the answers.
 
 use crate::supervisor::require_sandbox;
 use crate::support::{SUM_C, TestDir, repo_path, require_tools};
 
-/// `plain` builds the file and then runs it, in a shell.
-fn same_as_plain_run(file: &str, flags: &str, [build, plain]: [&str; 2]) {
+/// Runs `file` in a shell with the commands `build` and `plain`, and asserts that it prints the
+/// same under minejudge.
+fn assert_same_as_plain_run(file: &str, flags: &str, [build, plain]: [&str; 2]) {
     let source = std::fs::read_to_string(repo_path("tests/fixtures/idioms").join(file)).unwrap();
     let dir = TestDir::with_files(&[(file, &source)]);
     let shell = |line: &str| {
@@ -15,43 +17,50 @@ fn same_as_plain_run(file: &str, flags: &str, [build, plain]: [&str; 2]) {
             .assert_exit(0)
     };
     shell(&format!("mkdir plain cases && {build}"));
-    let ways = ('a'..='z').take_while(|way| source.contains(&format!("'{way}'")));
-    let ways: Vec<char> = ways.collect();
-    assert!(ways.len() >= 4, "{ways:?}");
-    for way in &ways {
-        dir.write(&format!("cases/{way}.in"), format!("{way} 1 20\n300\n"));
+    let selectors = ('a'..='z').take_while(|selector| source.contains(&format!("'{selector}'")));
+    let selectors: Vec<char> = selectors.collect();
+    assert!(selectors.len() >= 4, "{selectors:?}");
+    for selector in &selectors {
+        dir.write(
+            &format!("cases/{selector}.in"),
+            format!("{selector} 1 20\n300\n"),
+        );
         shell(&format!(
-            "cd plain; ulimit -S -s 524288; {plain} < ../cases/{way}.in > ../cases/{way}.out"
+            "cd plain; ulimit -S -s 524288; {plain} < ../cases/{selector}.in > ../cases/{selector}.out"
         ));
-        assert_ne!(dir.read(&format!("cases/{way}.out")), "", "{file}, {way}");
+        assert_ne!(
+            dir.read(&format!("cases/{selector}.out")),
+            "",
+            "{file}, {selector}"
+        );
     }
     let out = dir.judge(&format!(
         "-s {file} --compare exact --time-limit 20 {flags}"
     ));
     assert_eq!(
         out.case_values("verdict"),
-        vec!["AC"; ways.len()].join(" "),
+        vec!["AC"; selectors.len()].join(" "),
         "{out}"
     );
 }
 
 #[test]
-fn c() {
+fn c_programs_behave_as_in_a_shell() {
     require_tools!("gcc");
-    same_as_plain_run("idioms.c", "", ["gcc -O2 -w -o made idioms.c", "../made"]);
+    assert_same_as_plain_run("idioms.c", "", ["gcc -O2 -w -o made idioms.c", "../made"]);
 }
 
 #[test]
-fn cpp() {
+fn cpp_programs_behave_as_in_a_shell() {
     require_tools!("g++");
-    same_as_plain_run("idioms.cpp", "", ["g++ -o made idioms.cpp", "../made"]);
+    assert_same_as_plain_run("idioms.cpp", "", ["g++ -o made idioms.cpp", "../made"]);
 }
 
 #[test]
-fn python() {
+fn python_programs_behave_as_in_a_shell() {
     require_tools!("python3", "pypy3");
-    same_as_plain_run("idioms.py", "", ["true", "python3 ../idioms.py"]);
-    same_as_plain_run(
+    assert_same_as_plain_run("idioms.py", "", ["true", "python3 ../idioms.py"]);
+    assert_same_as_plain_run(
         "idioms.py",
         "--language pypy",
         ["true", "pypy3 ../idioms.py"],
@@ -59,15 +68,15 @@ fn python() {
 }
 
 #[test]
-fn javascript() {
+fn javascript_programs_behave_as_in_a_shell() {
     require_tools!("node");
-    same_as_plain_run("idioms.js", "", ["true", "node ../idioms.js"]);
+    assert_same_as_plain_run("idioms.js", "", ["true", "node ../idioms.js"]);
 }
 
 #[test]
-fn java() {
+fn java_programs_behave_as_in_a_shell() {
     require_tools!("javac");
-    same_as_plain_run(
+    assert_same_as_plain_run(
         "Idioms.java",
         "",
         ["javac Idioms.java", "java -cp .. Idioms"],
@@ -75,16 +84,16 @@ fn java() {
 }
 
 #[test]
-fn rust() {
+fn rust_programs_behave_as_in_a_shell() {
     require_tools!("rustc");
-    same_as_plain_run(
+    assert_same_as_plain_run(
         "idioms.rs",
         "",
         ["rustc -O --edition 2021 -o made idioms.rs", "../made"],
     );
 }
 
-fn judged(name: &str, source: &str, flags: &str) -> crate::support::RunOutput {
+fn judge_source(name: &str, source: &str, flags: &str) -> crate::support::RunOutput {
     let dir = TestDir::with_case("1 2", "3");
     dir.write(name, source).judge(&format!("-s {name} {flags}"))
 }
@@ -94,7 +103,7 @@ fn a_stack_that_the_problem_sets_cannot_be_raised() {
     require_tools!("python3");
     let source =
         "import resource\nresource.setrlimit(resource.RLIMIT_STACK, (2**26, -1))\nprint(3)";
-    judged("a.py", source, "--stack-limit 1").assert_verdict("RE");
+    judge_source("a.py", source, "--stack-limit 1").assert_verdict("RE");
 }
 
 #[test]
@@ -112,17 +121,17 @@ fn make_can_be_the_compiler() {
 }
 
 #[test]
-fn a_closed_call_is_named_and_no_runtime_makes_one_by_itself() {
+fn a_blocked_system_call_is_named_and_no_runtime_makes_one_by_itself() {
     require_sandbox!();
     require_tools!("gcc", "python3", "javac", "node", "rustc");
-    judged(
+    judge_source(
         "a.py",
         "import os\nopen('f', 'w')\nos.chmod('f', 0o600)",
         "",
     )
     .assert_verdict("RE")
     .assert_contains("the sandbox does not allow chmod");
-    judged(
+    judge_source(
         "a.c",
         "#include <sys/shm.h>\nint main(void) { return shmget(0, 1, 0600) < 0; }",
         "",
@@ -139,14 +148,14 @@ fn a_closed_call_is_named_and_no_runtime_makes_one_by_itself() {
         ("a.js", "require('fs').readFileSync(0); throw 1"),
         ("a.rs", "fn main() { panic!() }"),
     ] {
-        judged(name, source, "")
+        judge_source(name, source, "")
             .assert_verdict("RE")
             .assert_not_contains("does not allow");
     }
 }
 
 #[test]
-fn anonymous_files_count_as_the_work_folder() {
+fn anonymous_files_count_toward_the_work_directory_limit() {
     require_sandbox!();
     require_tools!("gcc");
     for make in ["tmpfile()", "fdopen(memfd_create(\"m\", 0), \"w\")"] {
@@ -155,7 +164,7 @@ fn anonymous_files_count_as_the_work_folder() {
         );
         let headers =
             "#define _GNU_SOURCE\n#include <stdio.h>\n#include <sys/mman.h>\n#include <unistd.h>";
-        judged(
+        judge_source(
             "a.c",
             &format!("{headers}\nint main(void) {{ {fill} }}"),
             "--output-limit 1",
@@ -165,17 +174,17 @@ fn anonymous_files_count_as_the_work_folder() {
 }
 
 #[test]
-fn running_out_of_memory_is_mle_in_a_thread_and_before_the_start() {
+fn running_out_of_memory_in_a_thread_or_at_startup_is_mle() {
     require_tools!("javac", "gcc");
-    let hoard = "new Thread(() -> System.out.println(new long[40_000_000].length)).start();";
-    let java = format!("class A {{ public static void main(String[] a) {{ {hoard} }} }}");
-    judged("A.java", &java, "--memory-limit 64").assert_verdict("MLE");
+    let allocate = "new Thread(() -> System.out.println(new long[40_000_000].length)).start();";
+    let java = format!("class A {{ public static void main(String[] a) {{ {allocate} }} }}");
+    judge_source("A.java", &java, "--memory-limit 64").assert_verdict("MLE");
     let global = |size| {
         format!(
             "int a[{size}][{size}];\nint main(int n, char **v) {{ return a[n][n]++ + **(volatile char **) (v + n); }}"
         )
     };
-    let out = judged("a.c", &global(200001), "");
+    let out = judge_source("a.c", &global(200001), "");
     if std::fs::read_to_string("/proc/sys/vm/overcommit_memory")
         .unwrap()
         .trim()
@@ -186,21 +195,21 @@ fn running_out_of_memory_is_mle_in_a_thread_and_before_the_start() {
     out.assert_verdict("MLE")
         .assert_contains("global arrays take")
         .assert_not_contains("--sanitize");
-    judged("a.c", &global(5000), "--memory-limit 16").assert_verdict("RE");
+    judge_source("a.c", &global(5000), "--memory-limit 16").assert_verdict("RE");
 }
 
 #[test]
 fn the_newest_standards_compile() {
     require_tools!("g++", "rustc");
     let cpp = "#include <cstdio>\n#include <string>\nint main() { printf(\"%d\", 2 + std::string(\"ab\").contains('a')); }";
-    judged("a.cpp", cpp, "").assert_verdict("AC");
+    judge_source("a.cpp", cpp, "").assert_verdict("AC");
     let chain = "fn main() { if let Some(a) = Some(1) && a == 1 { println!(\"3\") } }";
-    judged("a.rs", chain, "").assert_verdict("AC");
-    judged("a.rs", "fn main() { let gen = 3; println!(\"{gen}\") }", "").assert_verdict("AC");
+    judge_source("a.rs", chain, "").assert_verdict("AC");
+    judge_source("a.rs", "fn main() { let gen = 3; println!(\"{gen}\") }", "").assert_verdict("AC");
 }
 
 #[test]
-fn readable_paths_start_from_the_manifest() {
+fn readable_paths_are_relative_to_the_manifest() {
     let dir = TestDir::with_files(&[
         ("course/p/1.in", ""),
         ("course/p/1.out", "7"),

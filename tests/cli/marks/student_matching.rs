@@ -42,7 +42,7 @@ fn each_member_gets_their_teams_mark_in_any_site_language() {
 }
 
 #[test]
-fn a_number_alone_gives_nobody_anothers_moodle_mark() {
+fn a_moodle_number_does_not_match_a_student_with_another_name() {
     let dir = course(&["sum"]);
     hand_in(
         &dir,
@@ -68,7 +68,7 @@ fn a_number_alone_gives_nobody_anothers_moodle_mark() {
 }
 
 #[test]
-fn a_canvas_team_is_filed_under_one_member() {
+fn a_canvas_team_submission_needs_a_team_column_to_reach_all_members() {
     let dir = course(&["sum"]);
     hand_in(&dir, &[("teamred_7_501_sum.sh", RIGHT)]);
     dir.write(
@@ -93,7 +93,7 @@ fn a_canvas_team_is_filed_under_one_member() {
 }
 
 #[test]
-fn a_german_worksheet_tells_namesakes_apart_and_who_is_late() {
+fn a_german_worksheet_distinguishes_namesakes_and_shows_late_work() {
     let dir = course(&["sum"]);
     hand_in(
         &dir,
@@ -118,7 +118,7 @@ fn a_german_worksheet_tells_namesakes_apart_and_who_is_late() {
 }
 
 #[test]
-fn a_worksheet_says_how_late_and_whose_work_the_download_lacks() {
+fn a_worksheet_gives_the_days_late_and_reveals_work_missing_from_the_download() {
     let dir = course(&["sum"]);
     hand_in(&dir, &[("Ann_1_assignsubmission_file/sum.sh", RIGHT)]);
     dir.write(
@@ -136,12 +136,15 @@ fn a_worksheet_says_how_late_and_whose_work_the_download_lacks() {
 }
 
 #[test]
-fn zips_from_macos_and_from_explorer_in_one_class_never_earn_a_zero() {
+fn zips_with_mixed_name_encodings_give_je_instead_of_zero() {
     let dir = course(&["문제1", "문제2"]);
     let legacy = encoding_rs::EUC_KR.encode("문제1.sh").0;
-    dir.write("class/맥.zip", unmarked_zip("문제1.sh".as_bytes(), RIGHT))
-        .write("class/윈도.zip", unmarked_zip(&legacy, RIGHT));
-    let names_the_flag = |out: &crate::support::RunOutput, at: usize| {
+    dir.write(
+        "class/맥.zip",
+        zip_with_raw_name("문제1.sh".as_bytes(), RIGHT),
+    )
+    .write("class/윈도.zip", zip_with_raw_name(&legacy, RIGHT));
+    let assert_suggests_flag = |out: &crate::support::RunOutput, at: usize| {
         let message = out.results()[at]["message"].to_string();
         assert!(message.contains("--source-encoding"), "{message}");
     };
@@ -150,13 +153,13 @@ fn zips_from_macos_and_from_explorer_in_one_class_never_earn_a_zero() {
         marks(&out),
         ["맥 AC 100", "맥 MISSING 0", "윈도 JE ?", "윈도 JE ?"]
     );
-    names_the_flag(&out, 2);
+    assert_suggests_flag(&out, 2);
     let out = grade(&dir, "--source-encoding cp949").assert_exit(3);
     assert_eq!(
         marks(&out),
         ["맥 JE ?", "맥 JE ?", "윈도 AC 100", "윈도 MISSING 0"]
     );
-    names_the_flag(&out, 0);
+    assert_suggests_flag(&out, 0);
 
     let row = &needs_you(&out)[0]["adjustment"];
     dir.write("adjust.csv", format!("\u{feff}{}", row.as_str().unwrap()));
@@ -168,7 +171,7 @@ fn zips_from_macos_and_from_explorer_in_one_class_never_earn_a_zero() {
 }
 
 #[test]
-fn a_utf8_file_under_the_flag_for_another_encoding_blames_the_flag() {
+fn an_error_from_a_wrong_source_encoding_names_the_flag() {
     let dir = course(&["sum"]);
     hand_in(&dir, &[("맥/sum.sh", &format!("{RIGHT}\n# 맥\n"))]);
     let flags = "--roster roster.csv --source-encoding cp949";
@@ -182,8 +185,8 @@ fn a_utf8_file_under_the_flag_for_another_encoding_blames_the_flag() {
 
 #[test]
 fn deflate64_is_unpacked() {
-    // A stream without the longest match is the same in both methods.
-    let mut bytes = unmarked_zip(b"sum.sh", RIGHT);
+    // Deflate and Deflate64 differ only in their longest matches, so this stream is valid in both.
+    let mut bytes = zip_with_raw_name(b"sum.sh", RIGHT);
     let central = memchr::memmem::rfind(&bytes, b"PK\x01\x02").unwrap();
     for method in [8, central + 10] {
         assert_eq!(std::mem::replace(&mut bytes[method], 9), 8);

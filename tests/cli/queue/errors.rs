@@ -1,11 +1,11 @@
-//! What is missing or wrong gets a message, and a worker does nothing that a task should not ask.
+//! Errors in the setup of the queue, and tasks that a worker must reject.
 
 use super::cluster::{Server, Worker, class, free_port, grade};
 use crate::support::{SUM_C, TestDir, require_tools, wait_until};
 use std::process::Command;
 
 #[test]
-fn no_server_no_jetstream_and_no_worker_are_each_said() {
+fn a_missing_server_jetstream_or_worker_is_reported() {
     require_tools!("nats-server");
     let dir = class(0.0);
     let nowhere = format!("nats://127.0.0.1:{}", free_port());
@@ -33,7 +33,7 @@ fn no_server_no_jetstream_and_no_worker_are_each_said() {
 }
 
 #[test]
-fn a_worker_of_another_version_is_named() {
+fn a_worker_of_another_version_is_reported() {
     require_tools!("nats-server");
     let (server, dir) = (Server::start("-js -sd store"), class(0.0));
     let mut old = server.connect().subscribe("minejudge.workers");
@@ -121,7 +121,8 @@ fn a_worker_opens_no_path_and_runs_no_command_for_a_task() {
             .assert_contains("a worker opens no path");
     }
 
-    // The sender would refuse this too, so a real task is sent again with a command for its sources.
+    // `grade` would not send such a task, so the test publishes a real task again, with a command
+    // in place of its sources.
     let slow = class(3.0);
     let mut tasks = server.connect().subscribe("minejudge.tasks.>");
     slow.write("one/ann.py", slow.read("class/s0.py"));
