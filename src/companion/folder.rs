@@ -1,12 +1,12 @@
-//! Writes a received problem as a folder: its samples, `problem.toml` and the user's template.
+//! Saves a received problem as a folder with its samples, `problem.toml` and the user's template.
 
-use super::request::Refusal;
+use super::request::HttpError;
 use crate::files::atomic::{self, Existing};
 use crate::files::text::{open_regular, read_settings};
 use crate::import::CompanionProblem;
-use crate::model::{LimitOverrides, clip};
+use crate::model::clip;
 use crate::mutex::lock;
-use crate::problem::IoSettings;
+use crate::problem_writer::basic_manifest;
 use crate::session::{Error, Result};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -14,84 +14,52 @@ use std::sync::Mutex;
 use unicode_normalization::UnicodeNormalization;
 
 const MAX_SAMPLES: usize = 1000;
-/// At four bytes each, they fit a file name.
+/// Even at four bytes each, this many characters fit in a file name.
 const MAX_NAME_CHARACTERS: usize = 60;
-const MAX_NAMESAKES: usize = 1000;
+const MAX_SAME_NAME: usize = 1000;
 const MANIFEST: &str = "problem.toml";
+const INTERACTIVE_COMMENT: &str = "
+# This problem is interactive. To judge it, write a program that plays the judge:
+# [compare]
+# interactor = \"interactor.py\"
+";
 
+/// The folder that `listen` saves problems in.
 pub struct Destination {
     folder: PathBuf,
     template: Option<PathBuf>,
-    /// Two copies of one problem must not both find its name free.
-    turn: Mutex<()>,
+    /// Held while saving, so that two copies of one problem do not both find its name free.
+    saving: Mutex<()>,
 }
 
+/// A problem that has been saved.
 pub struct Received {
     pub folder: PathBuf,
     pub samples: usize,
-    /// The copy of the template.
+    /// The path of the template's copy.
     pub source: Option<PathBuf>,
-    /// False where all its files were there already.
+    /// False if all of the problem's files already existed.
     pub is_new: bool,
     pub warnings: Vec<String>,
 }
 
-/// Letters and digits joined by hyphens, which no path, shell or terminal reads as anything else.
-fn folder_name(name: &str, otherwise: &str) -> String {
+/// Reduces a name to letters and digits joined by hyphens, which is safe in a path, a shell and a
+/// terminal. Returns `fallback` if nothing is left.
+fn folder_name(name: &str, fallback: &str) -> String {
     let name: String = name.nfc().filter(|c| !"'’".contains(*c)).collect();
     let words = name.split(|c: char| !c.is_alphanumeric() && c != '_');
     let words: Vec<&str> = words.filter(|word| !word.is_empty()).collect();
     let name: String = words.join("-").chars().take(MAX_NAME_CHARACTERS).collect();
     match name.trim_end_matches('-') {
-        "" => otherwise.into(),
+        "" => fallback.into(),
         name => name.into(),
     }
 }
 
-fn manifest(problem: &CompanionProblem, limits: LimitOverrides, io: &IoSettings) -> String {
-    let table = |heading: &str, entries: &[(&str, Option<String>)]| {
-        let lines = entries.iter().filter_map(|(key, value)| {
-            Some(format!(
-                "{key} = {}\n",
-                toml::Value::from(value.as_deref()?)
-            ))
-        });
-        let lines: String = lines.collect();
-        if lines.is_empty() {
-            lines
-        } else {
-            format!("{heading}{lines}")
-        }
-    };
-    let text = |text: &str| Some(clip(text, 2000)).filter(|text| !text.is_empty());
-    let (title, url) = (text(&problem.name), problem.url.as_deref().and_then(text));
-    let (time, memory) = (
-        limits.time.map(|t| t.exact()),
-        limits.memory.map(|m| m.exact()),
-    );
-    let interactive = match problem.interactive {
-        Some(true) => {
-            "\n# This problem is interactive. To judge it, write a program that plays the judge:\n\
-                       # [compare]\n# interactor = \"interactor.py\"\n"
-        }
-        _ => "",
-    };
-    [
-        "format = 1\n",
-        &table("", &[("title", title), ("url", url)]),
-        &table("\n[limits]\n", &[("time", time), ("memory", memory)]),
-        &table(
-            "\n[io]\n",
-            &[("input", io.input.clone()), ("output", io.output.clone())],
-        ),
-        interactive,
-    ]
-    .concat()
-}
-
-/// The first of `name`, `name-2` and so on that is new, or is a real folder that `fits`.
-fn claim(outer: &Path, name: &str, fits: impl Fn(&Path) -> bool) -> io::Result<PathBuf> {
-    for number in 1..=MAX_NAMESAKES {
+/// Creates or reuses the first of `name`, `name-2` and so on that is either new, or a real folder
+/// (not a link) that `fits` accepts.
+fn pick_folder(outer: &Path, name: &str, fits: impl Fn(&Path) -> bool) -> io::Result<PathBuf> {
+    for number in 1..=MAX_SAME_NAME {
         let folder = match number {
             1 => outer.join(name),
             _ => outer.join(format!("{name}-{number}")),
@@ -102,13 +70,13 @@ fn claim(outer: &Path, name: &str, fits: impl Fn(&Path) -> bool) -> io::Result<P
             _ => return Ok(folder),
         }
     }
-    Err(io::Error::other(format!(
-        "too many folders are named {name}"
-    )))
+    let what = format!("too many folders are named {name}");
+    Err(io::Error::other(what))
 }
 
-/// Whether a folder was made for this problem. Without a URL, the samples must tell.
-fn holds(folder: &Path, files: &[(String, &[u8])], manifest: &str) -> bool {
+/// Returns whether a folder was made for this problem, judging by the URL and the title. Without a
+/// URL, the samples must be equal too.
+fn is_same_problem(folder: &Path, files: &[(String, &[u8])], manifest: &str) -> bool {
     let identity = |text: &str| {
         let table: toml::Table = text.parse().ok()?;
         Some(["url", "title"].map(|key| table.get(key).cloned()))
@@ -122,6 +90,7 @@ fn holds(folder: &Path, files: &[(String, &[u8])], manifest: &str) -> bool {
     })
 }
 
+/// Returns the name for the template's copy, and its content.
 fn read_template(path: &Path) -> io::Result<(String, Vec<u8>)> {
     let mut bytes = Vec::new();
     open_regular(path)?.read_to_end(&mut bytes)?;
@@ -146,32 +115,34 @@ impl Destination {
         Ok(Self {
             folder: folder.to_owned(),
             template,
-            turn: Mutex::default(),
+            saving: Mutex::default(),
         })
     }
 
-    pub(super) fn receive(&self, body: &[u8]) -> Result<Received, Refusal> {
+    /// Parses the body of a request, and saves the problem in it.
+    pub(super) fn receive(&self, body: &[u8]) -> Result<Received, HttpError> {
         let problem: CompanionProblem = serde_json::from_slice(body).map_err(|error| {
-            Refusal::bad(format!(
-                "it is no problem: {}",
-                clip(&error.to_string(), 200)
-            ))
+            let error = clip(&error.to_string(), 200);
+            HttpError::bad_request(format!("it does not describe a problem: {error}"))
         })?;
         if problem.tests.len() > MAX_SAMPLES {
             let reason = format!("it has more than {MAX_SAMPLES} samples");
-            return Err(Refusal::new("413 Content Too Large", reason));
+            return Err(HttpError::new("413 Content Too Large", reason));
         }
-        let _turn = lock(&self.turn);
+        let _saving = lock(&self.saving);
         self.write(&problem).map_err(|error| {
             let reason = format!("cannot write into {}: {error}", self.folder.display());
-            Refusal::new("500 Internal Server Error", reason)
+            HttpError::new("500 Internal Server Error", reason)
         })
     }
 
     fn write(&self, problem: &CompanionProblem) -> io::Result<Received> {
         let mut warnings = Vec::new();
         let (limits, io) = problem.settings(&mut warnings);
-        let manifest = manifest(problem, limits, &io);
+        let mut manifest = basic_manifest(&problem.name, problem.url.as_deref(), limits, &io)?;
+        if problem.interactive == Some(true) {
+            manifest += INTERACTIVE_COMMENT;
+        }
         let mut files = Vec::new();
         for (sample, number) in problem.tests.iter().zip(1..) {
             let answer = sample.output.as_ref().map(String::as_bytes);
@@ -179,29 +150,25 @@ impl Destination {
             files.push((format!("sample-{number}.in"), sample.input.as_bytes()));
         }
         if problem.tests.is_empty() {
-            warnings
-                .push("the page gave no samples; add one with `run --input - --save NAME`".into());
+            let what = "the page gave no samples; add one with `run --input - --save NAME`";
+            warnings.push(what.into());
         }
-        let outer = match (&problem.group, problem.is_part_of_contest()) {
-            (Some(group), true) => {
-                let is_no_problem = |folder: &Path| !folder.join(MANIFEST).exists();
-                claim(&self.folder, &folder_name(group, "contest"), is_no_problem)?
-            }
-            _ => self.folder.clone(),
-        };
+        let mut outer = self.folder.clone();
+        if let (Some(group), true) = (&problem.group, problem.is_part_of_contest()) {
+            let is_no_problem = |folder: &Path| !folder.join(MANIFEST).exists();
+            outer = pick_folder(&outer, &folder_name(group, "contest"), is_no_problem)?;
+        }
         let name = folder_name(&problem.name, "problem");
-        let folder = claim(&outer, &name, |folder| holds(folder, &files, &manifest))?;
-        // It is read each time, since it may be edited while the command runs.
+        let folder = pick_folder(&outer, &name, |f| is_same_problem(f, &files, &manifest))?;
+        // The template is read each time, because the user may edit it while `listen` runs.
         let template = self.template.as_deref().and_then(|path| {
             let warn = |error| warnings.push(format!("the template {}: {error}", path.display()));
             read_template(path).map_err(warn).ok()
         });
         files.insert(0, (MANIFEST.into(), manifest.as_bytes()));
-        files.extend(
-            template
-                .iter()
-                .map(|(name, bytes)| (name.clone(), &bytes[..])),
-        );
+        if let Some((name, bytes)) = &template {
+            files.push((name.clone(), bytes));
+        }
         let mut is_new = false;
         for (name, bytes) in files {
             let path = folder.join(name);
@@ -225,7 +192,7 @@ mod tests {
     use super::folder_name;
 
     #[test]
-    fn a_name_becomes_one_plain_word() {
+    fn folder_names_keep_only_letters_and_digits() {
         for (name, folder) in [
             ("A. Doremy's Paint 3", "A-Doremys-Paint-3"),
             ("../../.ssh/keys", "ssh-keys"),

@@ -1,7 +1,7 @@
 //! Accepts connections on the loopback addresses, and answers one request on each.
 
 use super::folder::{Destination, Received};
-use super::request::{MAX_BODY, Refusal, read_body};
+use super::request::{HttpError, MAX_BODY, read_body};
 use crate::model::Fault;
 use crate::sandbox::CancelToken;
 use crate::session::{Error, Result};
@@ -12,18 +12,18 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 const MAX_CONNECTIONS: usize = 32;
-const TIME_FOR_REQUEST: Duration = Duration::from_secs(10);
-/// How soon a wait notices Ctrl-C.
-const PAUSE: Duration = Duration::from_millis(100);
+const REQUEST_TIMEOUT: Duration = Duration::from_secs(10);
+/// How often a wait checks for Ctrl-C.
+const POLL_INTERVAL: Duration = Duration::from_millis(100);
 
-/// A connection that fails after a deadline, however slowly its bytes come.
-struct Timed<'a> {
+/// A connection whose reads fail after a deadline, even if bytes keep trickling in.
+struct DeadlineStream<'a> {
     stream: &'a TcpStream,
     deadline: Instant,
     cancel: &'a CancelToken,
 }
 
-impl Read for Timed<'_> {
+impl Read for DeadlineStream<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         use io::ErrorKind::{Interrupted, TimedOut, WouldBlock};
         while Instant::now() < self.deadline && !self.cancel.is_cancelled() {
@@ -36,7 +36,7 @@ impl Read for Timed<'_> {
     }
 }
 
-impl Write for Timed<'_> {
+impl Write for DeadlineStream<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.stream.write(bytes)
     }
@@ -46,25 +46,26 @@ impl Write for Timed<'_> {
     }
 }
 
+/// The listening sockets of `listen`.
 pub struct Server {
     listeners: Vec<TcpListener>,
     pub port: u16,
 }
 
-/// What became of a request: a problem, or the reason for refusing it.
-type Tell<'a> = &'a (dyn Fn(Result<Received, String>) + Sync);
+/// Is called for each request, with the saved problem or the reason for rejecting it.
+type Notify<'a> = &'a (dyn Fn(Result<Received, String>) + Sync);
 
-fn answer(
+fn respond(
     stream: &TcpStream,
     destination: &Destination,
     cancel: &CancelToken,
-    tell: Tell,
+    notify: Notify,
 ) -> io::Result<()> {
-    stream.set_read_timeout(Some(PAUSE))?;
-    stream.set_write_timeout(Some(PAUSE))?;
-    let mut timed = Timed {
+    stream.set_read_timeout(Some(POLL_INTERVAL))?;
+    stream.set_write_timeout(Some(POLL_INTERVAL))?;
+    let mut timed = DeadlineStream {
         stream,
-        deadline: Instant::now() + TIME_FOR_REQUEST,
+        deadline: Instant::now() + REQUEST_TIMEOUT,
         cancel,
     };
     let Some(body) = read_body(&mut timed).transpose() else {
@@ -72,11 +73,11 @@ fn answer(
     };
     let (status, text) = match body.and_then(|body| destination.receive(&body)) {
         Ok(received) => {
-            tell(Ok(received));
+            notify(Ok(received));
             ("200 OK", String::new())
         }
-        Err(Refusal { status, reason }) => {
-            tell(Err(reason.clone()));
+        Err(HttpError { status, reason }) => {
+            notify(Err(reason.clone()));
             (status, reason + "\n")
         }
     };
@@ -86,14 +87,14 @@ fn answer(
         text.len()
     );
     timed.write_all(response.as_bytes())?;
-    // Closing on unread bytes would reset the connection, and lose the response.
+    // Closing with unread bytes would reset the connection, and the client would lose the response.
     stream.shutdown(Shutdown::Write)?;
     timed.deadline = Instant::now() + Duration::from_secs(1);
     io::copy(&mut timed.take(4 * MAX_BODY.0), &mut io::sink()).map(drop)
 }
 
 impl Server {
-    /// Port 0 takes any that is free.
+    /// Listens on `port`. Port 0 means any free port.
     pub fn bind(port: u16) -> Result<Self> {
         let cannot = |error: io::Error| {
             let advice = match error.kind() {
@@ -107,7 +108,7 @@ impl Server {
         };
         let mut listeners = vec![TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(cannot)?];
         let taken = listeners[0].local_addr().map_err(cannot)?.port();
-        // A browser tries `localhost` at this address first. The machine may not have it.
+        // A browser tries IPv6 first for `localhost`, but the machine may not have IPv6.
         match TcpListener::bind((Ipv6Addr::LOCALHOST, taken)) {
             Err(error) if error.kind() == io::ErrorKind::AddrInUse && port != 0 => {
                 return Err(cannot(error));
@@ -123,14 +124,14 @@ impl Server {
         })
     }
 
-    /// Until it is cancelled. Each connection has a thread, so that a silent one holds up no other.
-    pub fn serve(&self, destination: &Destination, cancel: &CancelToken, tell: Tell) -> Error {
+    /// Serves until cancelled. Each connection has its own thread, so an idle one blocks no other.
+    pub fn serve(&self, destination: &Destination, cancel: &CancelToken, notify: Notify) -> Error {
         let open = &AtomicUsize::new(0);
-        let pause = Timespec::try_from(PAUSE).unwrap_or_default();
+        let pause = Timespec::try_from(POLL_INTERVAL).unwrap_or_default();
         std::thread::scope(|scope| {
             while !cancel.is_cancelled() {
                 if open.load(Ordering::SeqCst) >= MAX_CONNECTIONS {
-                    std::thread::sleep(PAUSE);
+                    std::thread::sleep(POLL_INTERVAL);
                     continue;
                 }
                 let waits = self.listeners.iter().map(|l| PollFd::new(l, PollFlags::IN));
@@ -138,13 +139,13 @@ impl Server {
                 for (stream, _) in self.listeners.iter().flat_map(TcpListener::accept) {
                     open.fetch_add(1, Ordering::SeqCst);
                     let started = std::thread::Builder::new().spawn_scoped(scope, move || {
-                        // The extension does not wait for the response.
-                        let _ = answer(&stream, destination, cancel, tell);
+                        // The extension does not wait for the response, so errors are ignored.
+                        let _ = respond(&stream, destination, cancel, notify);
                         open.fetch_sub(1, Ordering::SeqCst);
                     });
                     if let Err(error) = started {
                         open.fetch_sub(1, Ordering::SeqCst);
-                        tell(Err(format!("cannot start a thread: {error}")));
+                        notify(Err(format!("cannot start a thread: {error}")));
                     }
                 }
             }

@@ -1,7 +1,14 @@
-//! Finds problems on disk and reads them, in minejudge's own format and in those of other tools.
+//! Finds problems on disk and reads them into the model of the `problem` module.
+//!
+//! [`find`] is the entry point. `native` reads minejudge's own format, and `kattis`, `polygon` and
+//! `cms` read those packages. `practice` reads the cases that practice tools leave next to a source
+//! file. [`ProblemOverrides`] then applies the command line's flags.
 
 mod cms;
+mod draft;
+mod examples;
 mod find;
+mod ignored_files;
 mod kattis;
 mod native;
 mod overrides;
@@ -9,10 +16,12 @@ mod polygon;
 mod practice;
 #[cfg(test)]
 mod tests;
-mod unread;
+mod values;
+mod walk;
 mod yaml;
 
 pub use find::{ProblemQuery, find};
 pub use native::{is_case_word, is_input, place_for_case, words};
-pub use overrides::{ProblemOverrides, file_name};
+pub use overrides::ProblemOverrides;
 pub use practice::CompanionProblem;
+pub use values::file_name;

@@ -1,19 +1,18 @@
 //! The flags that override a problem's own settings, whatever its format.
 
-use crate::compare::{CompareMode, Dialect, TextPattern, Tolerance};
-use crate::model::{Bytes, LimitOverrides, join_list};
+use super::values::{jury_program, program};
+use crate::compare::{CompareMode, CompareRules, Dialect, TextPattern, Tolerance};
+use crate::model::{Bytes, LimitOverrides};
 use crate::problem::{
-    BuildOptions, Checker, JuryProgram, ProblemDraft, ProblemError, ProblemSpec, ProgramPath,
-    Protocol, Result,
+    BuildOptions, Checker, ProblemDraft, ProblemError, ProblemSpec, Protocol, Result,
 };
-use crate::reference::Builtin;
 use crate::user_config::UserConfig;
-use crate::user_config::add;
 use std::path::{Path, PathBuf};
 
-/// What is shown waits in memory, so the cases share this much for each of the two streams.
-const SHOWN_FOR_ALL: Bytes = Bytes::mib(256);
+/// Output that is to be shown is kept in memory, so all cases share this much for each stream.
+const MAX_SHOWN_IN_TOTAL: Bytes = Bytes::mib(256);
 
+/// The command line's settings, which take precedence over those of the problem.
 #[derive(Clone, Debug, Default)]
 pub struct ProblemOverrides {
     pub reference: Option<PathBuf>,
@@ -34,68 +33,32 @@ pub struct ProblemOverrides {
     pub show_output: bool,
 }
 
-/// Checks the name of a file that a program finds, or leaves, in its work folder.
-pub fn file_name(name: &str) -> Result<String, String> {
-    match name.contains(['/', '\0']) || ["", ".", ".."].contains(&name) {
-        true => Err(format!(
-            "`{name}` must be a plain file name, such as input.txt"
-        )),
-        false => Ok(name.to_owned()),
-    }
-}
-
-pub(super) fn program(folder: &Path, name: &Path) -> Result<ProgramPath, String> {
-    let path = folder.join(name);
-    match path.exists() {
-        true => Ok(ProgramPath::with_neighbours(path)),
-        false => Err(format!("there is no file {}", path.display())),
-    }
-}
-
-/// A built-in's name, or the path of a program from `folder`.
-pub(super) fn tool(folder: &Path, name: &Path) -> Result<JuryProgram, String> {
-    if let Some(builtin) = name.to_str().and_then(Builtin::from_name) {
-        return Ok(JuryProgram::Builtin(builtin));
-    }
-    program(folder, name)
-        .map(JuryProgram::Program)
-        .map_err(|missing| {
-            let builtins = join_list(Builtin::ALL.map(Builtin::name));
-            format!("{missing}, and the built-in problems are {builtins}")
-        })
-}
-
 impl ProblemOverrides {
-    /// Of one stream, unless the output limit is raised. Standard error has no limit of its own.
+    /// The most that is shown of one stream, unless the output limit is higher. Standard error has
+    /// no limit of its own.
     pub const MAX_SHOWN: Bytes = Bytes::mib(64);
 
     pub(super) fn apply(&self, problem: &mut ProblemDraft) -> Result<()> {
         let here = Path::new("");
         let flag = |name: &'static str| move |error| ProblemError(format!("--{name}: {error}"));
-        if let Some(generator) = &self.generator {
-            problem.tools.generator = Some(tool(here, generator).map_err(flag("generator"))?);
+        let jury = |name, path| jury_program(here, path).map_err(flag(name));
+        let tools = &mut problem.tools;
+        if let Some(path) = &self.generator {
+            tools.generator = Some(jury("generator", path)?);
         }
         if let Some(path) = &self.validator {
-            problem.tools.set_validator(
-                &path.to_string_lossy(),
-                tool(here, path).map_err(flag("validator"))?,
-            );
+            tools.set_validator(&path.to_string_lossy(), jury("validator", path)?);
         }
-        if let Some(reference) = &self.reference {
-            problem
-                .tools
-                .set_reference(tool(here, reference).map_err(flag("reference"))?);
+        if let Some(path) = &self.reference {
+            tools.set_reference(jury("reference", path)?);
         }
         problem.limits.flags = self.limits;
-        if self.mode.is_some()
-            || self.tolerance.is_some()
-            || self.ignore_case
-            || self.extract.is_some()
-        {
+        let sets_rules = self.mode.is_some() || self.tolerance.is_some() || self.ignore_case;
+        if sets_rules || self.extract.is_some() {
             self.apply_comparison(problem);
         }
-        if let Some(personal) = &self.personal {
-            add(personal, problem);
+        if let Some(user_config) = &self.personal {
+            user_config.apply(problem);
         }
         let spec = &mut problem.spec;
         spec.build.encoding = self.build.encoding;
@@ -113,7 +76,7 @@ impl ProblemOverrides {
             checker.protocol = self.protocol.unwrap_or(checker.protocol);
         }
         if self.show_output {
-            let share = Bytes(SHOWN_FOR_ALL.0 / spec.cases.len().max(1) as u64);
+            let share = Bytes(MAX_SHOWN_IN_TOTAL.0 / spec.cases.len().max(1) as u64);
             let share = share.min(Self::MAX_SHOWN.max(self.limits.output.unwrap_or_default()));
             for case in &mut spec.cases {
                 case.shown = Some(share);
@@ -124,13 +87,13 @@ impl ProblemOverrides {
         contradiction(spec).map_or(Ok(()), |what| Err(ProblemError::at(&problem.address, what)))
     }
 
-    /// Asking for a comparison sets the problem's checker aside.
+    /// Applies the comparison flags. Any of them turns the problem's checker off.
     fn apply_comparison(&self, problem: &mut ProblemDraft) {
         problem.spec.checkers.clear();
         for case in problem.all_cases_mut() {
             let rules = &mut case.expectation.rules;
             if let Some(mode) = self.mode {
-                // A package's way of comparing goes as a whole.
+                // `--mode` replaces a package's whole way of comparing, its letter case rule too.
                 rules.ignore_case &= rules.dialect == Dialect::Text;
                 (rules.mode, rules.dialect) = (mode, Dialect::Text);
                 rules.tolerance.take_if(|_| mode == CompareMode::Exact);
@@ -142,31 +105,23 @@ impl ProblemOverrides {
     }
 }
 
+/// Describes a combination of settings that cannot work, if there is one.
 fn contradiction(spec: &ProblemSpec) -> Option<&'static str> {
-    let mut rules = spec.cases.iter().map(|case| &case.expectation.rules);
-    if rules.any(|r| {
-        r.dialect == Dialect::Text && r.mode == CompareMode::Exact && r.tolerance.is_some()
-    }) {
-        return Some(
-            "a tolerance needs the mode `lines` or `tokens`, since `exact` forgives nothing",
-        );
-    }
-    if spec.io.input.is_some() && spec.io.input == spec.io.output {
-        return Some("the input file and the output file need different names");
-    }
-    let interactor = spec.interactor.as_ref()?;
-    if interactor.protocol == Protocol::Cms {
-        return Some("CMS managers are not supported; an interactor speaks testlib or kattis");
-    }
-    if spec
-        .cases
-        .iter()
-        .any(|case| case.expectation.has_own_demands())
-    {
-        return Some(
-            "an interactor alone judges its cases, so they take no `exit`, `stderr`, `matches` or `writes`",
-        );
-    }
-    let uses_files = spec.io.input.is_some() || spec.io.output.is_some();
-    uses_files.then_some("an interactive problem cannot use an input or output file")
+    let expectations = || spec.cases.iter().map(|case| &case.expectation);
+    let is_exact = |r: &CompareRules| r.dialect == Dialect::Text && r.mode == CompareMode::Exact;
+    Some(
+        if expectations().any(|e| is_exact(&e.rules) && e.rules.tolerance.is_some()) {
+            "a tolerance needs the mode `lines` or `tokens`, since `exact` allows no difference"
+        } else if spec.io.input.is_some() && spec.io.input == spec.io.output {
+            "the input file and the output file need different names"
+        } else if spec.interactor.as_ref()?.protocol == Protocol::Cms {
+            "CMS managers are not supported; an interactor speaks testlib or kattis"
+        } else if expectations().any(|expectation| expectation.has_own_demands()) {
+            "an interactor alone judges its cases, so they take no `exit`, `stderr`, `matches` or `writes`"
+        } else if spec.io.input.is_some() || spec.io.output.is_some() {
+            "an interactive problem cannot use an input or output file"
+        } else {
+            return None;
+        },
+    )
 }

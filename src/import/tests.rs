@@ -1,4 +1,4 @@
-//! Reads problems that the tests write into temporary folders. Nothing is run.
+//! Tests that read problems from temporary folders. No program is run.
 
 use super::*;
 use crate::compare::{CompareMode, Dialect};
@@ -41,7 +41,7 @@ fn seconds(count: u64) -> Seconds {
 }
 
 impl Problem {
-    /// A problem without cases, for the tests of other modules.
+    /// Returns a problem without cases, for the tests of other modules.
     pub fn named(name: &str, aliases: &[&str]) -> Self {
         let mut problem = ProblemDraft::new(name.as_ref());
         problem.aliases = aliases.iter().map(|&alias| alias.into()).collect();
@@ -69,7 +69,7 @@ fn each_layout_pairs_its_files_in_natural_order() {
 }
 
 #[test]
-fn a_selection_leaves_the_specification_whole() {
+fn selecting_cases_does_not_change_the_specification() {
     let folder = folder(&[("a/1.in", ""), ("b/1.in", ""), ("b/2.in", "")]);
     let problem = read_with(&folder, &ProblemOverrides::default(), &["b"]).unwrap();
     assert_eq!(*problem.selection.0, [1, 2]);
@@ -120,7 +120,7 @@ fn a_time_limit_is_inferred_only_where_no_layer_gives_one() {
 }
 
 #[test]
-fn a_row_extends_the_registry_and_a_new_compiler_drops_what_was_tuned_to_the_old() {
+fn a_language_table_extends_the_built_in_one_and_a_new_compiler_drops_its_tuning() {
     let manifest = "[languages.cpp]\ncompile = 'clang++ {sources}'\n[languages.own]\nextensions = ['.py']\nrun = 'own'";
     let spec = read(&[("problem.toml", manifest), ("1.in", "")]).spec;
     let cpp = spec.languages.row(&"cpp".into()).unwrap();
@@ -163,7 +163,7 @@ fn a_kattis_case_inherits_its_invocation_and_its_expectation() {
 }
 
 #[test]
-fn a_mistake_in_the_manifest_is_placed() {
+fn an_error_in_the_manifest_names_its_line() {
     let folder = folder(&[("problem.toml", "\n[limits.jaava]\ntime = 1"), ("1.in", "")]);
     let error = read_with(&folder, &ProblemOverrides::default(), &[]).unwrap_err();
     assert!(
@@ -175,7 +175,7 @@ fn a_mistake_in_the_manifest_is_placed() {
 }
 
 #[test]
-fn a_specification_is_the_same_wherever_its_folder_lies() {
+fn the_digest_of_a_specification_does_not_depend_on_its_folder() {
     let digest = |answer| {
         let manifest = "[compare]\ntolerance = 1e-9\nchecker = 'check.py'";
         let files = [
@@ -190,7 +190,7 @@ fn a_specification_is_the_same_wherever_its_folder_lies() {
                 .unwrap()
                 .spec,
         );
-        // Only messages use this.
+        // The name contains the folder's path, but only messages use it.
         spec.checkers[0].sources.name.clear();
         let read_back: ProblemSpec =
             serde_json::from_slice(&serde_json::to_vec(&spec).unwrap()).unwrap();

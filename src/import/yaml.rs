@@ -1,17 +1,20 @@
-//! Reads a package's YAML leniently: a wrong value is an error, an unknown key only a warning.
+//! Reads a package's YAML leniently: a wrong value is an error, but an unknown key is a warning.
 
-use crate::files::text::read_settings;
+use super::{values::is_among, walk};
 use crate::problem::{ProblemError, Result, SubmissionRules};
 use serde_json::{Map, Value};
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
+use std::str::FromStr;
 
+/// A YAML map without its null values, and the file that errors about it name.
 #[derive(Clone, Debug, Default)]
 pub struct Yaml {
     path: PathBuf,
     pub entries: Map<String, Value>,
 }
 
+/// Returns a string, a number or a boolean as text.
 pub fn scalar(value: &Value) -> Option<String> {
     match value {
         Value::String(text) => Some(text.clone()),
@@ -21,14 +24,17 @@ pub fn scalar(value: &Value) -> Option<String> {
 }
 
 impl Yaml {
-    /// A file that is missing or empty has no entries.
-    pub fn read(path: &Path, terms: &SubmissionRules) -> Result<Self> {
-        let mut yaml = Self {
-            path: path.to_owned(),
-            entries: Map::new(),
-        };
-        if path.exists() {
-            let text = terms.fill_in(read_settings(path).map_err(|error| yaml.error(error))?);
+    /// Reads a file. One that is missing or empty has no entries.
+    pub fn read(path: &Path) -> Result<Self> {
+        Self::read_with(path, &SubmissionRules::default())
+    }
+
+    /// Like [`Self::read`], but first substitutes the package's constants from `rules`.
+    pub fn read_with(path: &Path, rules: &SubmissionRules) -> Result<Self> {
+        let (path, entries) = (path.to_owned(), Map::new());
+        let mut yaml = Self { path, entries };
+        if yaml.path.exists() {
+            let text = rules.fill_in(walk::read_text(&yaml.path)?);
             let entries: Option<_> = serde_saphyr::from_str(&text).map_err(|e| yaml.error(e))?;
             yaml.entries = entries.unwrap_or_default();
             yaml.entries.retain(|_, value| !value.is_null());
@@ -40,16 +46,14 @@ impl Yaml {
         ProblemError::at(&self.path, what)
     }
 
+    /// Adds a warning for each key that is not in the space-separated list `known`.
     pub fn warn_of_unknown(&self, known: &str, warnings: &mut Vec<String>) {
-        let unknown = self
-            .entries
-            .keys()
-            .filter(|key| !known.split_whitespace().any(|k| k == *key));
+        let unknown = self.entries.keys().filter(|key| !is_among(key, known));
         let path = self.path.display();
         warnings.extend(unknown.map(|key| format!("{path}: the unknown key `{key}` is ignored")));
     }
 
-    /// These entries, with those of `parent` that `is_inherited` filling the gaps.
+    /// Adds the entries of `parent` that are missing here and that `is_inherited` accepts.
     pub fn inheriting(mut self, parent: &Self, is_inherited: impl Fn(&str) -> bool) -> Self {
         if self.entries.is_empty() {
             self.path.clone_from(&parent.path);
@@ -60,6 +64,11 @@ impl Yaml {
         self
     }
 
+    pub fn has(&self, key: &str) -> bool {
+        self.entries.contains_key(key)
+    }
+
+    /// Returns the map under a key. A missing key gives an empty map.
     pub fn table(&self, key: &str) -> Result<Self> {
         let mut entries = match self.entries.get(key) {
             Some(Value::Object(entries)) => entries.clone(),
@@ -78,27 +87,24 @@ impl Yaml {
     pub fn number(&self, key: &str) -> Result<Option<f64>> {
         let parse = |value| scalar(value)?.parse().ok().filter(|n: &f64| n.is_finite());
         let wrong = || self.error(format!("`{key}` must be a number"));
-        self.entries
-            .get(key)
-            .map(|value| parse(value).ok_or_else(wrong))
-            .transpose()
+        let number = self.entries.get(key).map(|v| parse(v).ok_or_else(wrong));
+        number.transpose()
     }
 
-    /// A time or a size, whose `unit` the format fixes.
-    pub fn quantity<T: std::str::FromStr<Err = String>>(
-        &self,
-        key: &str,
-        unit: &str,
-    ) -> Result<Option<T>> {
-        let parsed = self
-            .number(key)?
-            .map(|number| format!("{number}{unit}").parse());
-        parsed
-            .transpose()
-            .map_err(|what| self.error(format!("`{key}`: {what}")))
+    /// Returns a time or a size, which the format writes as a bare number of `unit`s.
+    pub fn quantity<T: FromStr<Err = String>>(&self, key: &str, unit: &str) -> Result<Option<T>> {
+        let parsed = self.number(key)?.map(|n| format!("{n}{unit}").parse());
+        let blame = |what| self.error(format!("`{key}`: {what}"));
+        parsed.transpose().map_err(blame)
     }
 
-    /// A sequence, or a string of words.
+    /// Returns the [`Self::words`] of all these keys, in order.
+    pub fn all_words(&self, keys: &[&str]) -> Result<Vec<String>> {
+        let each: Result<Vec<_>> = keys.iter().map(|key| self.words(key)).collect();
+        Ok(each?.concat())
+    }
+
+    /// Returns the items of a sequence, or the words of a string. A missing key gives none.
     pub fn words(&self, key: &str) -> Result<Vec<String>> {
         let words = match self.entries.get(key) {
             None => Some(Vec::new()),

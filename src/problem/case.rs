@@ -1,4 +1,4 @@
-//! One test: how the program is started, and what it must then do.
+//! A test case: how the program is started, and what it must then do.
 
 use crate::compare::{CompareRules, TextPattern};
 use crate::files::{Blob, NamedBlob};
@@ -15,40 +15,42 @@ pub struct Case {
     pub visibility: Visibility,
     pub invocation: Invocation,
     pub expectation: Expectation,
-    /// Only `verify` and its kin need these, and they never leave this machine.
+    /// Only commands that validate inputs use these, so they are not sent to workers.
     #[serde(skip)]
     pub validator_args: Option<Arc<ValidatorArgs>>,
-    /// How much of each stream the result is to hold, where the user wants to see them.
+    /// How much of stdout and of stderr to keep in the result, if the user asked to see them.
     #[serde(skip)]
     pub shown: Option<Bytes>,
 }
 
+/// The input, arguments and files that a program is started with.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Invocation {
     pub input: Blob,
     pub args: Vec<String>,
-    /// A line for `sh` in place of the program, whose command it has as [`Invocation::PROGRAM`].
+    /// A command for `sh` to run instead. [`Invocation::PROGRAM`] in it stands for the program.
     pub shell: Option<String>,
-    /// What the program finds in its work folder.
+    /// The files that are put into the program's work directory.
     pub files: Vec<NamedBlob>,
 }
 
+/// What a program must do to pass a case.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Expectation {
-    /// The expected output. Where there is none yet, its path says where it would be written.
+    /// The expected output. If the file does not exist yet, `bless` writes it to this path.
     pub answer: Blob,
     pub rules: CompareRules,
     pub checker_args: Vec<String>,
-    /// The checker's score that stands for the whole case. Without it, scores count as they are.
+    /// The checker's score that earns the whole case. If `None`, scores are not scaled.
     pub full_score: Option<f64>,
     pub score_use: ScoreUse,
-    /// Where none is given, it is 0.
+    /// If `None`, the exit code must be 0.
     pub exit: Option<ExpectedExit>,
     /// Text that standard error must contain.
     pub stderr: Option<String>,
-    /// What the output must contain, in place of being compared with the answer.
+    /// A pattern that the output must contain. It replaces the comparison with the answer.
     pub matches: Option<TextPattern>,
-    /// What the program must leave in its work folder.
+    /// The files that the program must write in its work directory, with their expected content.
     pub writes: Vec<NamedBlob>,
 }
 
@@ -84,18 +86,16 @@ impl std::fmt::Display for ExpectedExit {
 impl Invocation {
     pub const PROGRAM: &str = "{program}";
 
-    /// The bytes that a reader must take in to follow it.
+    /// Returns the total size in bytes of the input, the arguments and the files.
     pub fn size(&self) -> u64 {
-        let words = self
-            .args
-            .iter()
-            .chain(&self.shell)
-            .map(|word| word.len() as u64 + 1);
+        let words = self.args.iter().chain(&self.shell);
+        let words = words.map(|word| word.len() as u64 + 1);
         let files = self.files.iter().map(|file| file.blob.size());
         self.input.size() + words.chain(files).sum::<u64>()
     }
 
-    /// As a user would type it for `program`, unless the program is started bare.
+    /// Returns the command as a user would type it, or `None` if there are no arguments and no
+    /// shell command.
     pub fn command_line(&self, program: &str) -> Option<String> {
         if let Some(line) = &self.shell {
             return Some(line.trim().replace(Self::PROGRAM, program));
@@ -107,7 +107,7 @@ impl Invocation {
 }
 
 impl Expectation {
-    /// The answer, and what the written files must hold.
+    /// Returns the answer and the expected content of each written file.
     pub fn blobs(&self) -> impl Iterator<Item = &Blob> {
         let written = self.writes.iter().map(|file| &file.blob);
         [&self.answer].into_iter().chain(written)
@@ -117,29 +117,30 @@ impl Expectation {
         self.exit.unwrap_or(ExpectedExit::SUCCESS)
     }
 
-    /// Whether it asks for something that a program which does nothing would lack.
+    /// Returns whether the case has an assertion that a program which does nothing would fail.
     pub fn has_own_demands(&self) -> bool {
         let asks_nothing =
             self.stderr.is_none() && self.matches.is_none() && self.writes.is_empty();
         !asks_nothing || !self.exit().admits(0)
     }
 
-    /// Otherwise the case is judged on its other keys alone.
+    /// Returns whether the output is compared with the answer. If not, only the assertions count.
     pub fn uses_answer(&self) -> bool {
         let needs_one = self.exit.is_none() && !self.has_own_demands();
         needs_one || self.matches.is_none() && self.answer.exists()
     }
 }
 
-/// What becomes of a score that a Kattis validator gives.
+/// How to treat a score that a Kattis output validator gives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ScoreUse {
     Counted,
     Ignored,
-    /// The format makes it a judge error.
+    /// The package format makes such a score a judge error.
     Forbidden,
 }
 
+/// The arguments of a case's input validators: one list for all, or one for each by its name.
 #[derive(Clone, Debug)]
 pub enum ValidatorArgs {
     ForAll(Vec<String>),
@@ -174,7 +175,8 @@ impl Case {
         }
     }
 
-    /// One whose texts stand in `file`. Without an answer it has no place for one either.
+    /// Creates a case whose input and answer are written inside `file`. Without an answer, the
+    /// answer's path is empty.
     pub fn inline(name: String, input: &str, answer: Option<&str>, file: &Path) -> Self {
         let mut case = Self::new(name, PathBuf::new(), PathBuf::new());
         case.invocation.input = Blob::inline(input, file);
@@ -184,7 +186,7 @@ impl Case {
         case
     }
 
-    /// Whether students may have its data now.
+    /// Returns whether students may see the case's data now.
     pub fn is_open(&self) -> bool {
         !self.hidden && self.visibility.is_visible()
     }
@@ -213,7 +215,7 @@ impl Case {
         [self.input(), self.answer()].into_iter().chain(files)
     }
 
-    /// The validator's own arguments, and then those that the solution gets.
+    /// Returns the arguments for the named validator, followed by those that the solution gets.
     pub fn args_for_validator(&self, name: &str) -> Vec<String> {
         let own: &[String] = match self.validator_args.as_deref() {
             None => &[],

@@ -1,4 +1,4 @@
-//! A problem that cannot be read, with the place and what to do.
+//! The error for a problem that cannot be read. Its message says where, and what to do.
 
 use std::fmt::Display;
 use std::path::Path;

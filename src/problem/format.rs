@@ -1,4 +1,4 @@
-//! The formats that a problem comes in, each known by its manifest.
+//! The package formats that a problem can have. Each is recognized by its manifest file.
 
 use std::path::Path;
 
@@ -11,7 +11,7 @@ pub enum PackageFormat {
 }
 
 impl PackageFormat {
-    /// In order of preference, where a folder has several manifests.
+    /// The formats in order of preference, for a folder that has several manifests.
     pub const ALL: [Self; 4] = [Self::Native, Self::Kattis, Self::Polygon, Self::Cms];
 
     pub fn manifest(self) -> &'static str {
@@ -38,6 +38,7 @@ impl PackageFormat {
     }
 }
 
+/// Returns whether the folder has a manifest in any of the formats.
 pub fn is_problem(folder: &Path) -> bool {
     PackageFormat::of(folder).is_some()
 }

@@ -1,30 +1,31 @@
-//! How cases add up to a score: a tree of groups, which every format's scoring is put into.
+//! The tree of groups that adds up cases to a score. Every format's scoring is converted to it.
 
 use serde::{Deserialize, Serialize};
 
+/// A node of the scoring tree, such as a subtask.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Group {
-    /// Absent for a group that is only a step in the sum, and is not reported.
+    /// A group without a name only takes part in the calculation, and is not reported.
     pub name: Option<String>,
     pub members: Vec<GroupMember>,
     pub aggregate: Aggregate,
-    /// The most that it can score, where that does not follow from its members.
+    /// The maximum score, if it does not follow from the members.
     pub ceiling: Option<f64>,
-    /// Groups that must pass for this one to score.
+    /// The names of the groups that must pass for this one to score.
     pub needs: Vec<String>,
     pub hidden: bool,
-    /// Whether it adds to its parent; samples often do not.
+    /// Whether the score is added to the parent's. That of the samples often is not.
     pub counts: bool,
-    /// Members after the first that fails are left out.
+    /// Whether the members after the first failed one are left out.
     pub stops_at_failure: bool,
-    /// How many of its members must pass for it to pass.
+    /// How many of the members must pass for the group to pass.
     pub passes: PassRule,
-    /// Without this it scores nothing unless it passes.
+    /// If false, the group scores zero unless it passes.
     pub scores_when_failed: bool,
-    /// Its score if it passes, in place of what its members add up to.
+    /// A fixed score for passing, which replaces the members' total.
     pub worth_when_passed: Option<f64>,
     pub verdict: VerdictRule,
-    /// The arguments for the problem's grader, where that gives its verdict and score.
+    /// The arguments for the problem's grader, if the grader decides the verdict and the score.
     pub grader: Option<Vec<String>>,
 }
 
@@ -33,12 +34,13 @@ pub enum GroupMember {
     Case {
         index: usize,
         worth: f64,
-        /// What it scores when it fails.
+        /// The score of the case when it fails.
         consolation: f64,
     },
     Group(Group),
 }
 
+/// How a group combines the scores of its members.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Aggregate {
     Sum,
@@ -47,6 +49,7 @@ pub enum Aggregate {
     Average,
 }
 
+/// How many of a group's members must pass for the group to pass.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum PassRule {
     All,
@@ -54,14 +57,14 @@ pub enum PassRule {
     Always,
 }
 
-/// Which failure a group reports as its own.
+/// Which member's failure becomes the verdict of a group.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum VerdictRule {
-    /// That of its first failing case, whether or not the case counts.
+    /// The first failed case, whether or not that case counts.
     FirstCase,
-    /// None if it passes; else the first among the members that count.
+    /// The first failed member that counts. A group that passes has no failure.
     FirstMember,
-    /// None if it passes; else the gravest among the members that count.
+    /// The most severe failure among the members that count. A group that passes has no failure.
     WorstMember,
 }
 
@@ -89,12 +92,12 @@ impl Group {
         Self::new(name, aggregate, members.collect())
     }
 
-    /// Each case earns an equal share of `points`.
+    /// Creates a group in which each case earns an equal share of `points`.
     pub fn shared(name: Option<&str>, cases: &[usize], points: f64) -> Self {
         Self::of_cases(name, Aggregate::Sum, cases, points / cases.len() as f64)
     }
 
-    /// The case with the least credit decides the share of `points`.
+    /// Creates a group in which the lowest-scoring case decides the share of `points`.
     pub fn weakest(name: Option<&str>, cases: &[usize], points: f64) -> Self {
         Self::of_cases(name, Aggregate::Min, cases, points)
     }
@@ -106,24 +109,22 @@ impl Group {
         }
     }
 
-    /// The score of a problem that says nothing about it.
+    /// Returns the default scoring: 100 points, divided equally among all cases.
     pub fn evenly(case_count: usize) -> Self {
         Self::shared(None, &Vec::from_iter(0..case_count), 100.0)
     }
 
-    /// The total of `groups`. If none is worth anything, they only label the cases.
+    /// Returns the sum of `groups`. If none has any points, they only label the cases, and the
+    /// default scoring applies.
     pub fn total(mut groups: Vec<Group>, case_count: usize) -> Self {
         if groups.iter().all(|group| group.most() == 0.0) {
             groups.push(Self::evenly(case_count));
         }
-        Self::new(
-            None,
-            Aggregate::Sum,
-            groups.into_iter().map(GroupMember::Group).collect(),
-        )
+        let members = groups.into_iter().map(GroupMember::Group);
+        Self::new(None, Aggregate::Sum, members.collect())
     }
 
-    /// The score when every case earns its worth.
+    /// Returns the score when every case earns all of its points.
     pub fn most(&self) -> f64 {
         let members = self.members.iter().filter_map(|member| match member {
             GroupMember::Case { worth, .. } => Some(*worth),
@@ -146,21 +147,20 @@ impl GroupMember {
 }
 
 impl Aggregate {
+    /// Combines the scores. The result for no scores is zero.
     pub fn of(self, scores: &[f64]) -> f64 {
-        let all = scores.iter().copied();
+        let (all, count) = (scores.iter().copied(), scores.len() as f64);
         let result = match self {
             Self::Sum => all.reduce(|a, b| a + b),
             Self::Min => all.reduce(f64::min),
             Self::Max => all.reduce(f64::max),
-            Self::Average => all
-                .reduce(|a, b| a + b)
-                .map(|sum| sum / scores.len() as f64),
+            Self::Average => all.reduce(|a, b| a + b).map(|sum| sum / count),
         };
         result.unwrap_or(0.0)
     }
 }
 
-/// Sums of thirds and the like should still print as whole numbers.
+/// Rounds a score to six decimals, so that a sum of thirds prints as a whole number.
 pub fn tidy(score: f64) -> f64 {
     (score * 1e6).round() / 1e6
 }

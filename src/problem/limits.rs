@@ -1,4 +1,4 @@
-//! A problem's limits as its layers give them, and as they stand once they are settled.
+//! A problem's limits: the layers that give them, and the final values for each language.
 
 use crate::language::Language;
 use crate::model::{LimitOverrides, Limits, Seconds};
@@ -6,9 +6,10 @@ use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+/// The sources of a problem's limits, from the highest precedence to the lowest.
 #[derive(Clone, Debug, Default)]
 pub struct LimitLayers {
-    /// These outrank the problem's own.
+    /// The limits given on the command line.
     pub flags: LimitOverrides,
     pub by_language: BTreeMap<Language, LimitOverrides>,
     pub all: LimitOverrides,
@@ -16,7 +17,8 @@ pub struct LimitLayers {
     pub inference: Option<TimeInference>,
 }
 
-/// The limit is the slowest accepted run times `factor`, rounded up to whole `step`s of seconds.
+/// Infers a time limit: the slowest accepted run times `factor`, rounded up to a multiple of
+/// `step` seconds.
 #[derive(Clone, Copy, Debug)]
 pub struct TimeInference {
     pub factor: f64,
@@ -26,66 +28,51 @@ pub struct TimeInference {
 impl TimeInference {
     pub fn limit_for(self, slowest: Duration) -> Seconds {
         let steps = (slowest.as_secs_f64() * self.factor / self.step).ceil();
-        Seconds(Duration::from_secs_f64(
-            (steps.max(1.0) * self.step).min(3600.0),
-        ))
+        let seconds = (steps.max(1.0) * self.step).min(3600.0);
+        Seconds(Duration::from_secs_f64(seconds))
     }
 }
 
+/// The final limits, after the layers and the defaults have been applied.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SettledLimits {
-    all: Limits,
-    by_language: BTreeMap<Language, Limits>,
+    /// The limits of every language that is not in `by_language`.
+    pub all: Limits,
+    pub by_language: BTreeMap<Language, Limits>,
 }
 
 impl LimitLayers {
+    /// Returns how to infer the time limit, or `None` if it is given or cannot be inferred.
     pub fn pending_inference(&self) -> Option<TimeInference> {
-        match self.flags.time.or(self.all.time) {
-            Some(_) => None,
-            None => self.inference,
-        }
+        let given = self.flags.time.or(self.all.time);
+        self.inference.filter(|_| given.is_none())
     }
 
-    /// For writing answers, which must depend neither on the flags nor on this machine's speed.
-    pub fn for_jury(&self, least_time: Seconds) -> SettledLimits {
-        let flags = LimitOverrides {
-            time: Some(Seconds(
-                self.all
-                    .time
-                    .map_or(least_time.0, |own| own.0.max(least_time.0)),
-            )),
-            ..LimitOverrides::default()
-        };
-        Self {
-            flags,
-            ..self.clone()
-        }
-        .settle(None)
+    /// Returns the limits for writing answers, with a time limit of at least `min_time`. They
+    /// depend neither on the command line nor on this machine's speed.
+    pub fn for_jury(&self, min_time: Seconds) -> SettledLimits {
+        let mut layers = self.clone();
+        let own_time = self.all.time.unwrap_or(min_time);
+        layers.flags = LimitOverrides::default();
+        layers.flags.time = Some(Seconds(own_time.0.max(min_time.0)));
+        layers.settle(None)
     }
 
-    /// `inferred` lies under all other layers.
+    /// Applies the layers. The `inferred` time limit is used only where no layer gives one.
     pub fn settle(&self, inferred: Option<Seconds>) -> SettledLimits {
-        let base = self.all.or(LimitOverrides {
-            time: inferred,
-            ..LimitOverrides::default()
-        });
+        let mut base = self.all;
+        base.time = base.time.or(inferred);
         let settle = |own: LimitOverrides| self.flags.or(own).or(base).with_defaults();
         let languages = self.by_language.iter();
+        let languages = languages.map(|(language, &own)| (language.clone(), settle(own)));
         SettledLimits {
             all: settle(LimitOverrides::default()),
-            by_language: languages
-                .map(|(language, &own)| (language.clone(), settle(own)))
-                .collect(),
+            by_language: languages.collect(),
         }
     }
 }
 
 impl SettledLimits {
-    /// Those for every language, and those of the languages that have their own.
-    pub fn parts(&self) -> (Limits, &BTreeMap<Language, Limits>) {
-        (self.all, &self.by_language)
-    }
-
     pub fn of(&self, language: &Language) -> Limits {
         *self.by_language.get(language).unwrap_or(&self.all)
     }

@@ -1,37 +1,37 @@
-//! Turns folders into [`Problem`]s. Only this module knows the formats that they come in.
+//! The model of a problem: its cases, limits, scoring, submission rules and jury programs.
+//!
+//! [`ProblemSpec`] holds what decides a result, and is sent to workers. [`Problem`] adds what only
+//! this machine needs. The `import` module reads problems, and `problem_writer` writes them.
 
-mod additions;
 mod case;
-mod document;
+mod case_paths;
 mod error;
-pub mod example;
+mod example;
 mod format;
 mod group;
+mod jury;
 mod limits;
 mod loaded;
 mod pattern;
-mod place;
+mod pending;
 mod sources;
 mod spec;
-mod tool;
-mod unmade;
-pub mod walk;
+mod user_build;
 
-pub use additions::{ConfigFile, RunPurpose, UserBuildConfig, UserConfig};
 pub use case::{Case, Expectation, ExpectedExit, Invocation, ScoreUse, ValidatorArgs};
-pub use document::Document;
+pub use case_paths::CasePathPattern;
 pub use error::{ProblemError, Result};
-pub use example::{CRASHED, ExampleSolution, ExpectedResult, Requirement, WRONG, any_failure};
+pub use example::{ExampleSolution, ExpectedResult, Requirement};
 pub use format::{PackageFormat, is_problem};
 pub use group::{Aggregate, Group, GroupMember, PassRule, VerdictRule, tidy};
+pub use jury::{Checker, JuryProgram, JuryRole, Protocol, Validator};
 pub use limits::{SettledLimits, TimeInference};
-pub use loaded::{CaseSelection, GenerateEntry, Problem, ProblemDraft, RequiredFiles};
+pub use loaded::{CaseSelection, GenerateEntry, JuryTools, Problem, ProblemDraft, RequiredFiles};
 pub use pattern::CasePatterns;
-pub use place::CasePlace;
+pub use pending::{GeneratorCall, PendingInput};
 pub use sources::{
     LanguageChoice, ProblemMatch, ProgramPath, ProgramRole, SourceFile, SourceLayout, Sources,
     list_folder,
 };
 pub use spec::{BuildOptions, IoSettings, ProblemSpec, ProjectBuild, SubmissionRules};
-pub use tool::{Checker, JuryProgram, JuryRole, Protocol, Validator};
-pub use unmade::{GeneratorCall, PendingInput};
+pub use user_build::{ConfigFile, UserBuildConfig};

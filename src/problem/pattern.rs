@@ -1,50 +1,43 @@
-//! Glob patterns over case names. A pattern that matches a folder matches all that is in it.
+//! Glob patterns for case names. A pattern that matches a folder matches everything in it.
 
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use unicode_normalization::UnicodeNormalization;
 
 #[derive(Clone, Debug)]
 pub struct CasePatterns {
-    written: Vec<String>,
+    /// The patterns as text. A case whose name equals one matches, even if it has glob characters.
+    literals: Vec<String>,
     globs: GlobSet,
 }
 
 impl CasePatterns {
-    /// `*` may cross a `/`.
+    /// Compiles patterns in which `*` also matches `/`.
     pub fn new(patterns: &[String]) -> Result<Self, String> {
         Self::build(patterns, false)
     }
 
-    /// `*` stays within one name.
-    pub fn within_names(pattern: &str) -> Result<Self, String> {
+    /// Compiles a pattern in which `*` does not match `/`.
+    pub fn per_segment(pattern: &str) -> Result<Self, String> {
         Self::build(&[pattern.to_owned()], true)
     }
 
     fn build(patterns: &[String], literal_separator: bool) -> Result<Self, String> {
-        let tidy = |p: &String| {
-            p.trim_start_matches("./")
-                .trim_end_matches('/')
-                .nfc()
-                .collect()
-        };
-        let written: Vec<String> = patterns.iter().map(tidy).collect();
-        let mut globs = GlobSetBuilder::new();
-        for pattern in &written {
-            let glob = GlobBuilder::new(pattern)
-                .literal_separator(literal_separator)
-                .build();
+        let (mut literals, mut globs) = (Vec::new(), GlobSetBuilder::new());
+        for pattern in patterns {
+            let pattern = pattern.trim_start_matches("./").trim_end_matches('/');
+            let pattern: String = pattern.nfc().collect();
+            let mut builder = GlobBuilder::new(&pattern);
+            let glob = builder.literal_separator(literal_separator).build();
             globs.add(glob.map_err(|e| format!("`{pattern}` is not a pattern: {}", e.kind()))?);
+            literals.push(pattern);
         }
         let globs = globs.build().map_err(|error| error.to_string())?;
-        Ok(Self { written, globs })
+        Ok(Self { literals, globs })
     }
 
     pub fn matches(&self, name: &str) -> bool {
-        let ends = name
-            .match_indices('/')
-            .map(|(end, _)| end)
-            .chain([name.len()]);
-        let mut prefixes = ends.map(|end| &name[..end]);
-        prefixes.any(|name| self.globs.is_match(name) || self.written.iter().any(|p| p == name))
+        let folders = name.match_indices('/').map(|(end, _)| &name[..end]);
+        let mut prefixes = folders.chain([name]);
+        prefixes.any(|name| self.globs.is_match(name) || self.literals.iter().any(|p| p == name))
     }
 }

@@ -1,9 +1,8 @@
-//! The files that somebody gives as a program. Which of them make it up is the resolver's to say.
+//! The files that are given as a program. `program::resolve` decides which of them are compiled.
 
-use super::walk;
 use crate::files::clutter::is_clutter;
 use crate::files::{Blob, NamedBlob};
-use crate::language::{Language, is_header};
+use crate::language::Language;
 use crate::model::Fault;
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
@@ -12,67 +11,72 @@ use walkdir::WalkDir;
 const MAX_ENTRIES: usize = 20_000;
 const MAX_LEVELS: usize = 32;
 
+/// All the files that were given as one program, before the program is chosen among them.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Sources {
-    /// What messages call them as a whole.
+    /// The name that messages use for the program.
     pub name: String,
     pub role: ProgramRole,
     pub shape: SourceLayout,
     pub files: Vec<SourceFile>,
     pub language: LanguageChoice,
-    /// The file, or the Java class, that is said to start the program.
+    /// The file or the Java class that starts the program, if one was specified.
     pub entry: Option<String>,
-    /// Headers and modules from elsewhere that it may include.
+    /// Headers and modules from outside `files` that the program may include.
     pub companions: Vec<NamedBlob>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct SourceFile {
-    /// Its path among the files, as its author named it.
+    /// The file's path relative to the program's folder, as its author named it.
     pub name: String,
     pub blob: Blob,
     pub claim: ProblemMatch,
 }
 
+/// Whose program this is. The role decides which rules, flags and limits apply.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ProgramRole {
     #[default]
     Contestant,
-    /// One of the problem's example submissions.
+    /// One of the problem's example solutions.
     Example,
-    /// The solution that answers come from. The rules for contestants do not bind it.
+    /// The solution that writes the answers. The submission rules do not apply to it.
     Reference,
     /// A checker, interactor, validator or generator.
     Jury,
 }
 
+/// How the files of a program were given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum SourceLayout {
-    /// One file that was named outright, and so is the program whatever its extension.
+    /// A single file that was named explicitly. It is the program, whatever its extension.
     File,
     /// All the files are meant for this problem.
     Folder,
-    /// They are meant for several problems, so a program must be named after this one.
+    /// The files are meant for several problems, so the program must be named after this one.
     SharedFolder,
 }
 
 /// What a file's path says about the problem that is being judged.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ProblemMatch {
-    /// It names no problem.
+    /// The path names no problem.
     Unnamed,
+    /// The path names only this problem.
     Named,
-    /// It names this problem and another.
+    /// The path names this problem and another.
     Ambiguous,
-    /// It names only other problems.
+    /// The path names only other problems.
     Foreign,
 }
 
+/// How the language of a program is chosen.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum LanguageChoice {
     #[default]
     ByExtension,
-    /// For the files whose extension it shares with another language, as PyPy does.
+    /// Use this language where it shares an extension with another, as PyPy does with Python.
     Preferred(Language),
     Forced(Language),
 }
@@ -118,22 +122,7 @@ impl ProgramPath {
         }
     }
 
-    /// One of the problem's own programs, which may use the headers or modules beside it.
-    pub fn with_neighbours(path: PathBuf) -> Self {
-        let is_python = |path: &Path| path.extension().is_some_and(|e| e == "py");
-        let folder = path.parent().filter(|p| *p != Path::new(""));
-        let mut companions = walk::entries(folder.unwrap_or(Path::new(".")));
-        companions.retain(|file| match is_python(&path) {
-            _ if path.is_dir() || !file.is_file() => false,
-            true => is_python(file),
-            false => is_header(file),
-        });
-        Self {
-            companions,
-            ..Self::at(path)
-        }
-    }
-
+    /// Lists the program's files.
     pub fn list(&self, role: ProgramRole) -> Result<Sources, Fault> {
         let (shape, files) = match self.path.is_dir() {
             true => (SourceLayout::Folder, list_folder(&self.path, role)?),
@@ -166,10 +155,10 @@ fn by_file_name(path: &Path) -> NamedBlob {
     }
 }
 
-/// All but the clutter. Only the problem's own links may lead out of their folder.
+/// Lists the files under a program's folder, without clutter. A contestant's symbolic links must
+/// stay inside the folder.
 pub fn list_folder(folder: &Path, role: ProgramRole) -> Result<Vec<NamedBlob>, Fault> {
-    let unclear =
-        |path: &Path, what: &str| Fault::Submission(format!("{}: {what}", path.display()));
+    let fault = |path: &Path, what: &str| Fault::Submission(format!("{}: {what}", path.display()));
     let walk = WalkDir::new(folder)
         .min_depth(1)
         .follow_links(role != ProgramRole::Contestant)
@@ -180,13 +169,13 @@ pub fn list_folder(folder: &Path, role: ProgramRole) -> Result<Vec<NamedBlob>, F
     for (count, entry) in walk.enumerate() {
         let entry = entry.map_err(|error| {
             let cause = error.io_error().map(ToString::to_string);
-            unclear(folder, &cause.unwrap_or_else(|| error.to_string()))
+            fault(folder, &cause.unwrap_or_else(|| error.to_string()))
         })?;
         if count == MAX_ENTRIES || entry.depth() > MAX_LEVELS {
             let what = format!(
                 "it has more than {MAX_ENTRIES} files or {MAX_LEVELS} levels; name the folder of the program"
             );
-            return Err(unclear(folder, &what));
+            return Err(fault(folder, &what));
         }
         let stays_inside = || {
             let target = entry.path().canonicalize().ok()?;
@@ -194,7 +183,7 @@ pub fn list_folder(folder: &Path, role: ProgramRole) -> Result<Vec<NamedBlob>, F
         };
         if entry.file_type().is_symlink() && stays_inside() != Some(true) {
             let what = "this link leads outside the program's folder";
-            return Err(unclear(entry.path(), what));
+            return Err(fault(entry.path(), what));
         }
         if entry.path().is_file() {
             files.push(NamedBlob {

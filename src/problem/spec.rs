@@ -1,10 +1,11 @@
-//! All of a problem that decides a result, beside its limits. It serialises, and holds no path.
+//! Everything about a problem that decides a result, except its limits. The serialized form
+//! contains no path, so it is the same on every machine.
 
-use super::additions::UserBuildConfig;
 use super::case::Case;
 use super::group::{Group, tidy};
+use super::jury::Checker;
 use super::sources::{ProgramRole, Sources};
-use super::tool::Checker;
+use super::user_build::UserBuildConfig;
 use crate::compare::TextPattern;
 use crate::files::{Blob, NamedBlob};
 use crate::language::{CommandLine, Language, Languages};
@@ -14,27 +15,28 @@ use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+/// The specification of a problem: its cases, scoring, checkers and submission rules.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ProblemSpec {
     pub name: String,
-    /// Read from another tool's package, which is never written to.
+    /// Whether it was read from another tool's package, which minejudge never writes to.
     pub imported: bool,
     pub cases: Vec<Case>,
-    /// Absent where the package scores in a way that is not supported.
+    /// `None` if the package's way of scoring is not supported.
     pub scoring: Option<Group>,
     pub io: IoSettings,
-    /// All must accept. Without any, and without an interactor, outputs are compared.
+    /// Every checker must accept. With no checker and no interactor, outputs are compared.
     pub checkers: Vec<Checker>,
     pub interactor: Option<Checker>,
-    /// Above 1, the checker or interactor may ask for the program to be run again on a new input.
+    /// If above 1, the checker or interactor may ask to run the program again on a new input.
     pub most_passes: u32,
-    /// Gives the verdict and score of the groups that have arguments for it.
+    /// The program that decides the verdict and score of the groups that have `grader` arguments.
     pub grader: Option<Sources>,
     pub checker_limits: Limits,
     pub languages: Languages,
     pub rules: SubmissionRules,
     pub build: BuildOptions,
-    /// Present under `run` and `stress`. They are this machine's, and never leave it.
+    /// The user's build settings, under `run` and `stress`. They are not sent to workers.
     #[serde(skip)]
     pub additions: Option<Arc<UserBuildConfig>>,
 }
@@ -59,7 +61,7 @@ impl ProblemSpec {
         }
     }
 
-    /// The user's additions, unless the result is a mark.
+    /// Returns the user's build settings, or `None` if the result is a mark.
     pub fn practice(&self) -> Option<&UserBuildConfig> {
         self.additions.as_deref().filter(|own| own.is_practice())
     }
@@ -68,13 +70,13 @@ impl ProblemSpec {
         self.scoring.as_ref().map_or(0.0, |root| tidy(root.most()))
     }
 
-    /// Whether a program in this role is held to the rules for contestants. A package's examples
-    /// are not, as its jury does not hold them to those.
+    /// Returns whether the submission rules apply to a program in this role. They do not apply to
+    /// the examples of an imported package, because its own tools do not apply them.
     pub fn binds(&self, role: ProgramRole) -> bool {
         role == ProgramRole::Contestant || role == ProgramRole::Example && !self.imported
     }
 
-    /// Every file that it names.
+    /// Returns every file that the specification refers to.
     pub fn blobs(&self) -> impl Iterator<Item = &Blob> {
         let programs = self.checkers.iter().chain(&self.interactor);
         let includes = self.rules.includes.values().flatten();
@@ -86,10 +88,14 @@ impl ProblemSpec {
     }
 }
 
+/// How a program gets its input and gives its output.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct IoSettings {
+    /// Whether the input's encoding and line ends are normalized before the program reads it.
     pub normalize: bool,
+    /// The file that the program reads instead of standard input.
     pub input: Option<String>,
+    /// The file that the program writes instead of standard output.
     pub output: Option<String>,
 }
 
@@ -103,11 +109,12 @@ impl Default for IoSettings {
     }
 }
 
+/// How a problem's submissions are decoded and compiled.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct BuildOptions {
     pub encoding: &'static Encoding,
     pub sanitize: bool,
-    /// Under the sanitizers, memory that is lost at the end is a failure too.
+    /// Whether a memory leak found by the sanitizers is a failure.
     pub find_leaks: bool,
 }
 
@@ -121,29 +128,29 @@ impl Default for BuildOptions {
     }
 }
 
-/// What a problem adds to every solution, or demands of it.
+/// The files that a problem adds to every submission, and the restrictions that it puts on them.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct SubmissionRules {
     pub includes: BTreeMap<Language, Vec<NamedBlob>>,
-    /// For the languages that have none of their own.
+    /// The files for the languages that have no entry in `includes`.
     pub default_includes: Vec<NamedBlob>,
     /// Text to replace in the package's own programs, and its replacement.
     pub constants: Vec<(String, String)>,
     pub only_languages: Option<Vec<Language>>,
     pub most_code: Option<Bytes>,
-    /// The included file that starts the program. Without one, an included `main` does.
+    /// The included file that starts the program. Without an entry, an included `main` does.
     pub entries: BTreeMap<Language, String>,
-    /// The name that a lone source gets.
+    /// The file name that a submission gets if it is a single source file.
     pub save_as: BTreeMap<Language, String>,
     pub forbidden: Vec<TextPattern>,
     pub make: Option<ProjectBuild>,
 }
 
-/// Submissions are projects with a build of their own.
+/// The commands for submissions that are projects with their own Makefile.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ProjectBuild {
     pub build: CommandLine,
-    /// It is empty where every case has a shell line of its own.
+    /// This may be empty if every case has its own shell command.
     pub run: CommandLine,
 }
 
@@ -153,11 +160,19 @@ impl SubmissionRules {
         own.unwrap_or(&self.default_includes)
     }
 
+    /// Adds a file that submissions in one language are given.
+    pub fn add_include(&mut self, language: Language, name: &str, blob: &Blob) {
+        let (name, blob) = (name.to_owned(), blob.clone());
+        let files = self.includes.entry(language).or_default();
+        files.push(NamedBlob { name, blob });
+    }
+
     pub fn allows(&self, language: &Language) -> bool {
         let only = self.only_languages.as_ref();
         only.is_none_or(|allowed| allowed.contains(language))
     }
 
+    /// Replaces the package's constants in `text`.
     pub fn fill_in(&self, text: String) -> String {
         let constants = self.constants.iter();
         constants.fold(text, |text, (name, value)| text.replace(name, value))

@@ -1,7 +1,8 @@
-//! Writes what a problem says of its submissions: what they are given, and how they are built.
+//! Writes `[submission]` and `[languages]`: the files that submissions are given, and how they are
+//! compiled.
 
-use super::Writer;
-use super::values::{list, section, switch, table, text};
+use super::manifest::{flag, list, section, table, text};
+use super::writer::ProblemWriter;
 use crate::files::{Blob, NamedBlob, files_under};
 use crate::language::Language;
 use crate::problem::{Problem, ProjectBuild, SubmissionRules};
@@ -10,37 +11,39 @@ use std::io;
 use std::path::Path;
 use toml::{Table, Value};
 
-impl Writer<'_> {
+/// Tells whether a file must be left out of the copy.
+type IsSecret<'a> = &'a dyn Fn(&Path) -> bool;
+
+impl ProblemWriter<'_> {
+    /// Adds the files that every submission is given. Returns their folder if there are any.
     fn provided(&mut self) -> Option<Value> {
-        let (terms, count) = (&self.spec.rules, self.written.files.len());
-        for file in &terms.default_includes {
+        let (rules, count) = (&self.spec.rules, self.output.files.len());
+        for file in &rules.default_includes {
             self.add_code(format!("provided/{}", file.name), &file.blob);
         }
         let is_common = |file: &NamedBlob| {
-            let mut common = terms.default_includes.iter();
+            let mut common = rules.default_includes.iter();
             common.any(|common| common.blob.path() == file.blob.path())
         };
-        for (language, files) in &terms.includes {
-            if self.is_named(language, terms.includes.keys()) && terms.allows(language) {
+        for (language, files) in &rules.includes {
+            if self.needs_key(language, rules.includes.keys()) {
                 for file in files.iter().filter(|file| !is_common(file)) {
                     self.add_code(format!("provided/{language}/{}", file.name), &file.blob);
                 }
             }
         }
-        (self.written.files.len() > count).then(|| "provided".into())
+        (self.output.files.len() > count).then(|| "provided".into())
     }
 
-    /// What is said of Python goes for PyPy too.
-    fn is_named<'l>(
-        &self,
-        language: &Language,
-        mut among: impl Iterator<Item = &'l Language>,
-    ) -> bool {
-        let is_twin = language.name() == "pypy" && among.any(|other| other.name() == "python");
-        self.spec.languages.row(language).is_some() && !is_twin
+    /// Returns whether `one` is written among the languages `all`. It must be known and allowed.
+    /// PyPy is left out beside Python, because a setting for Python covers it.
+    fn needs_key<'l>(&self, one: &Language, mut all: impl Iterator<Item = &'l Language>) -> bool {
+        let is_implied = one.name() == "pypy" && all.any(|other| other.name() == "python");
+        self.spec.languages.row(one).is_some() && self.spec.rules.allows(one) && !is_implied
     }
 
     pub(super) fn submission(&mut self) -> Table {
+        // Every field is named, so that a new one cannot be forgotten here.
         let SubmissionRules {
             includes: _,
             default_includes: _,
@@ -53,96 +56,66 @@ impl Writer<'_> {
             make,
         } = &self.spec.rules;
         if most_code.is_some() {
-            self.written
-                .looser
-                .insert("the size of the source has no limit");
+            self.relax("the size of the source has no limit");
         }
         let provided = self.provided();
         let by_language = |names: &BTreeMap<Language, String>| {
-            let named = names.iter().filter(|(language, _)| {
-                self.is_named(language, names.keys()) && self.spec.rules.allows(language)
-            });
-            section(table(
-                named.map(|(language, name)| (language.name(), text(Some(name)))),
-            ))
+            let named = names
+                .iter()
+                .filter(|(l, _)| self.needs_key(l, names.keys()));
+            section(table(named.map(|(l, name)| (l.name(), text(Some(name))))))
         };
-        let allowed = only_languages.iter().flatten();
-        let run =
-            |make: &ProjectBuild| list(make.run.0.iter().map(|word| word.replace("{dir}/", "./")));
+        let allowed = || only_languages.iter().flatten();
+        let languages = allowed().filter(|language| self.needs_key(language, allowed()));
+        let run = |make: &ProjectBuild| list(make.run.0.iter().map(|w| w.replace("{dir}/", "./")));
         let build = self.spec.build;
         table([
             ("provided", provided),
             ("entry", by_language(entries)),
             ("save_as", by_language(save_as)),
-            (
-                "languages",
-                list(
-                    allowed
-                        .clone()
-                        .filter(|one| self.is_named(one, allowed.clone())),
-                ),
-            ),
+            ("languages", list(languages)),
             ("forbid", list(forbidden)),
             ("build", make.as_ref().and_then(|make| list(&make.build.0))),
             ("run", make.as_ref().and_then(run)),
-            ("sanitize", switch(build.sanitize)),
+            ("sanitize", flag(build.sanitize)),
             ("leaks", build.sanitize.then(|| build.find_leaks.into())),
         ])
     }
 
-    /// Takes along what a path names inside the problem, and returns the path to write.
-    fn carried(
-        &mut self,
-        path: &str,
-        root: &Path,
-        is_secret: &dyn Fn(&Path) -> bool,
-    ) -> io::Result<String> {
-        let real = Path::new(path)
-            .canonicalize()
-            .ok()
-            .filter(|_| path.starts_with('/'));
+    /// If `path` is inside the problem, copies that file or folder to `include/` and returns its
+    /// new path. Any other text is returned unchanged.
+    fn copy_include(&mut self, path: &str, root: &Path, is_secret: IsSecret) -> io::Result<String> {
+        let real = Path::new(path).canonicalize().ok();
+        let real = real.filter(|_| path.starts_with('/'));
         let Some(inner) = real.as_ref().and_then(|real| real.strip_prefix(root).ok()) else {
             return Ok(path.to_owned());
         };
-        let place = Path::new("include").join(inner);
+        let target = Path::new("include").join(inner);
+        let in_target = |file: NamedBlob| (target.join(file.name), file.blob);
         let files = match Path::new(path).is_dir() {
-            true => files_under(path.as_ref())?
-                .into_iter()
-                .map(|file| (place.join(file.name), file.blob))
-                .collect(),
-            false => vec![(place.clone(), Blob::at(path))],
+            true => Vec::from_iter(files_under(path.as_ref())?.into_iter().map(in_target)),
+            false => vec![(target.clone(), Blob::at(path))],
         };
         for (name, blob) in files.iter().filter(|(_, blob)| !is_secret(blob.path())) {
             let name = name.to_string_lossy().into_owned();
-            if !self.written.files.iter().any(|file| file.name == name) {
+            if !self.output.files.iter().any(|file| file.name == name) {
                 self.add(name, blob);
             }
         }
-        Ok(place.to_string_lossy().into_owned())
+        Ok(target.to_string_lossy().into_owned())
     }
 
-    pub(super) fn languages(
-        &mut self,
-        problem: &Problem,
-        is_secret: &dyn Fn(&Path) -> bool,
-    ) -> io::Result<Table> {
+    /// Returns `[languages]`, and adds the problem's files that those tables refer to.
+    pub fn languages(&mut self, problem: &Problem, is_secret: IsSecret) -> io::Result<Table> {
         let (root, mut rows) = (problem.root.canonicalize()?, Table::new());
-        for (language, row) in &problem.tools.languages {
-            let mut row = row.clone();
+        for (language, mut row) in problem.tools.languages.clone() {
             let flags = row.flags.iter_mut().map(|flags| &mut flags.0);
-            for path in row
-                .readable
-                .iter_mut()
-                .chain(&mut row.include)
-                .chain(flags)
-                .flatten()
-            {
-                *path = self.carried(path, &root, is_secret)?;
+            let folders = row.readable.iter_mut().chain(&mut row.include);
+            for path in folders.chain(flags).flatten() {
+                *path = self.copy_include(path, &root, is_secret)?;
             }
-            rows.insert(
-                language.to_string(),
-                Value::try_from(row).map_err(io::Error::other)?,
-            );
+            let row = Value::try_from(row).map_err(io::Error::other)?;
+            rows.insert(language.to_string(), row);
         }
         Ok(rows)
     }

@@ -1,6 +1,10 @@
-//! The user's own `config.toml` and compiler flags, which only `run` and `stress` use.
+//! The user's own settings: `config.toml`, and the compiler flags on the command line. They affect
+//! the builds of `run` and `stress` only. `listen` also takes its template from the file.
 
 mod file;
+mod settings;
+mod toml_document;
 
-pub use crate::problem::{ConfigFile, RunPurpose, UserConfig};
-pub use file::add;
+pub use crate::problem::ConfigFile;
+pub use settings::{RunPurpose, UserConfig};
+pub use toml_document::TomlDocument;

@@ -1,4 +1,4 @@
-//! Imports a task of the Contest Management System, in its Italian format.
+//! Imports a task of the Contest Management System (CMS), in its Italian format.
 
 mod scoring;
 mod task;

@@ -1,52 +1,47 @@
-//! A CMS task's subtasks, from `gen/GEN` or from `task.yaml`.
+//! Reads a CMS task's subtasks, from `gen/GEN` or from `task.yaml`.
 
-use crate::files::text::read_settings;
+use crate::import::values::is_points;
+use crate::import::walk;
 use crate::import::yaml::Yaml;
 use crate::problem::{Group, ProblemDraft, ProblemError, Result};
 use std::path::Path;
 
-/// Its points, and how many cases it takes of those that are left.
+/// A subtask's points and its number of cases. Subtasks take the cases in order.
 type Subtask = (f64, usize);
 
-/// What `gen/GEN` lists.
+/// The number of cases and the subtasks that `gen/GEN` lists.
 #[derive(Default)]
-pub struct Plan {
+pub struct GenFile {
     pub cases: usize,
     pub subtasks: Vec<Subtask>,
 }
 
-fn is_points(points: &f64) -> bool {
-    (0.0..=1e9).contains(points)
-}
-
-pub fn read_plan(root: &Path) -> Result<Plan> {
-    let (path, mut plan) = (root.join("gen/GEN"), Plan::default());
+/// Reads `gen/GEN`. A missing file lists nothing.
+pub fn read_gen_file(root: &Path) -> Result<GenFile> {
+    let (path, mut file) = (root.join("gen/GEN"), GenFile::default());
     if !path.exists() {
-        return Ok(plan);
+        return Ok(file);
     }
-    let text = read_settings(&path).map_err(|error| ProblemError::at(&path, error))?;
-    for (number, line) in (1..).zip(text.lines()) {
+    for (number, line) in (1..).zip(walk::read_text(&path)?.lines()) {
         let (arguments, comment) = line.split_once('#').unwrap_or((line, ""));
         if let Some(points) = comment.trim().strip_prefix("ST:") {
-            let wrong = || {
-                ProblemError::at(
-                    &path,
-                    format!("line {number}: `ST:` needs a number of points"),
-                )
+            let Some(points) = points.trim().parse().ok().filter(is_points) else {
+                let what = format!("line {number}: `ST:` needs a number of points");
+                return Err(ProblemError::at(&path, what));
             };
-            let points = points.trim().parse().ok().filter(is_points);
-            plan.subtasks.push((points.ok_or_else(wrong)?, 0));
+            file.subtasks.push((points, 0));
         } else if !arguments.trim().is_empty() || comment.trim().starts_with("COPY:") {
-            plan.cases += 1;
-            if let Some((_, count)) = plan.subtasks.last_mut() {
+            file.cases += 1;
+            if let Some((_, count)) = file.subtasks.last_mut() {
                 *count += 1;
             }
         }
     }
-    Ok(plan)
+    Ok(file)
 }
 
-pub fn read(manifest: &Yaml, planned: Vec<Subtask>, problem: &mut ProblemDraft) -> Result<()> {
+/// Sets the scoring. `listed` are the subtasks of `gen/GEN`, which `score_type` overrides.
+pub fn read(manifest: &Yaml, listed: Vec<Subtask>, problem: &mut ProblemDraft) -> Result<()> {
     let all = Vec::from_iter(0..problem.spec.cases.len());
     let parameters = manifest.entries.get("score_type_parameters");
     let subtasks = match (manifest.text("score_type").as_deref(), parameters) {
@@ -57,33 +52,27 @@ pub fn read(manifest: &Yaml, planned: Vec<Subtask>, problem: &mut ProblemDraft) 
         }
         (Some("GroupMin"), Some(list)) => serde_json::from_value(list.clone()).ok(),
         (Some(_), Some(_)) => None,
-        _ if planned.is_empty() => {
+        _ if listed.is_empty() => {
             let total = manifest.number("total_value")?.unwrap_or(100.0);
             problem.spec.scoring = Some(Group::shared(None, &all, total));
             return Ok(());
         }
-        _ => Some(planned),
+        _ => Some(listed),
     };
     let Some(subtasks): Option<Vec<Subtask>> = subtasks else {
         let what = "`score_type` is ignored, so cases get verdicts but no score: \
                     only Sum, and GroupMin with counts of cases, are read";
-        problem.warnings.push(manifest.error(what).to_string());
+        problem.warn(manifest.error(what));
         return Ok(());
     };
-    let mismatch = || {
-        let count = all.len();
-        manifest.error(format!(
-            "the subtasks must hold each of the {count} cases once"
-        ))
-    };
+    let count = all.len();
+    let mismatch = format!("the subtasks must hold each of the {count} cases once");
+    let mismatch = || manifest.error(&mismatch);
     let (mut groups, mut rest) = (Vec::new(), &all[..]);
     for (number, (points, count)) in (1..).zip(subtasks) {
         let cases = rest.split_off(..count).ok_or_else(mismatch)?;
-        groups.push(Group::weakest(
-            Some(&format!("subtask {number}")),
-            cases,
-            points,
-        ));
+        let name = format!("subtask {number}");
+        groups.push(Group::weakest(Some(&name), cases, points));
     }
     if !rest.is_empty() {
         return Err(mismatch());

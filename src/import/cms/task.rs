@@ -1,17 +1,18 @@
-//! A CMS task's cases, limits and programs.
+//! Reads a CMS task's cases, limits and programs.
 
 use super::scoring;
 use crate::compare::{CompareMode, Dialect};
-use crate::import::file_name;
+use crate::import::values::{file_name, with_neighbours};
+use crate::import::walk;
 use crate::import::yaml::Yaml;
 use crate::problem::{
     Case, Checker, JuryProgram, PackageFormat, ProblemDraft, ProblemError, ProgramPath, Protocol,
-    Result, SubmissionRules, walk,
+    Result,
 };
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-/// Those that are read, and those that no result depends on.
+/// The keys that are read, and those that no result depends on. Any other key gives a warning.
 const KEYS: &str = "name nome_breve title nome time_limit timeout memory_limit memlimit infile
     outfile n_input public_testcases risultati total_value score_type score_type_parameters
     output_only version primary_language score_mode score_precision feedback_level token_mode
@@ -22,8 +23,7 @@ const MAX_CASES: f64 = 100_000.0;
 
 pub fn import(root: &Path) -> Result<ProblemDraft> {
     let mut problem = ProblemDraft::imported(root);
-    let path = root.join(PackageFormat::Cms.manifest());
-    let manifest = Yaml::read(&path, &SubmissionRules::default())?;
+    let manifest = Yaml::read(&root.join(PackageFormat::Cms.manifest()))?;
     manifest.warn_of_unknown(KEYS, &mut problem.warnings);
     let name = manifest.text("name").or(manifest.text("nome_breve"));
     problem.aliases.extend(name);
@@ -36,36 +36,37 @@ pub fn import(root: &Path) -> Result<ProblemDraft> {
     read_programs(&mut problem)?;
     if manifest.text("output_only").as_deref() == Some("true") {
         let what = "`output_only` is ignored: programs are judged, and not their outputs alone";
-        problem.warnings.push(manifest.error(what).to_string());
+        problem.warn(manifest.error(what));
     }
-    let plan = scoring::read_plan(root)?;
-    read_cases(&manifest, plan.cases, &mut problem)?;
-    scoring::read(&manifest, plan.subtasks, &mut problem)?;
+    let listed = scoring::read_gen_file(root)?;
+    read_cases(&manifest, listed.cases, &mut problem)?;
+    scoring::read(&manifest, listed.subtasks, &mut problem)?;
     Ok(problem)
 }
 
-/// An empty name stands for the standard stream.
+/// Returns the file that `infile` or `outfile` names. An empty name means the standard stream.
 fn stream_file(
     manifest: &Yaml,
     key: &str,
-    usual: &str,
+    default: &str,
     problem: &mut ProblemDraft,
 ) -> Result<Option<String>> {
     let name = manifest.text(key).unwrap_or_else(|| {
-        let what = format!("without `{key}: \"\"`, programs must use the file {usual}, as in CMS");
-        problem.warnings.push(manifest.error(what).to_string());
-        usual.to_owned()
+        let what =
+            format!("without `{key}: \"\"`, programs must use the file {default}, as in CMS");
+        problem.warn(manifest.error(what));
+        default.to_owned()
     });
-    let name = Some(name).filter(|name| !name.is_empty());
-    let checked = name.map(|name| file_name(&name)).transpose();
+    let checked = (!name.is_empty()).then(|| file_name(&name)).transpose();
     checked.map_err(|what| manifest.error(what))
 }
 
-/// A source comes before an executable, which may have been built for another machine.
-fn find_program(problem: &ProblemDraft, places: &[&str]) -> Option<PathBuf> {
+/// Returns the program at the first of `paths` that has one. A source file is preferred, because an
+/// executable may have been compiled for another machine.
+fn find_program(problem: &ProblemDraft, paths: &[&str]) -> Option<PathBuf> {
     let is_source = |path: &Path| problem.spec.languages.of_file(path).is_some();
-    places.iter().find_map(|place| {
-        let plain = problem.root.join(place);
+    paths.iter().find_map(|path| {
+        let plain = problem.root.join(path);
         let mut entries = walk::entries(plain.parent()?).into_iter();
         let source = entries.find(|path| path.with_extension("") == plain && is_source(path));
         source.or(Some(plain).filter(|path| path.is_file()))
@@ -74,26 +75,24 @@ fn find_program(problem: &ProblemDraft, places: &[&str]) -> Option<PathBuf> {
 
 fn read_programs(problem: &mut ProblemDraft) -> Result<()> {
     if let Some(path) = find_program(problem, &["check/checker", "cor/correttore"]) {
-        let checker = Checker::new(&ProgramPath::with_neighbours(path), Protocol::Cms);
+        let checker = Checker::new(&with_neighbours(path), Protocol::Cms);
         problem.spec.checkers.push(checker.map_err(ProblemError)?);
     } else {
+        let why = "it has no checker that is named as CMS names one, so outputs are compared";
         for folder in ["check", "cor"] {
             if !walk::entries(&problem.root.join(folder)).is_empty() {
-                problem.ignore(
-                    folder,
-                    "it has no checker that is named as CMS names one, so outputs are compared",
-                );
+                problem.ignore(folder, why);
             }
         }
     }
-    for (place, why) in [
+    for (unused, why) in [
         ("check/manager", "communication tasks are not supported"),
         ("cor/manager", "communication tasks are not supported"),
         ("sol/stub", "it is not compiled into solutions"),
         ("sol/grader", "it is not compiled into solutions"),
     ] {
-        if let Some(path) = find_program(problem, &[place]) {
-            let name = Path::new(place).with_file_name(path.file_name().unwrap_or_default());
+        if let Some(path) = find_program(problem, &[unused]) {
+            let name = Path::new(unused).with_file_name(path.file_name().unwrap_or_default());
             problem.ignore(name, why);
         }
     }
@@ -102,7 +101,8 @@ fn read_programs(problem: &mut ProblemDraft) -> Result<()> {
     Ok(())
 }
 
-fn read_cases(manifest: &Yaml, planned: usize, problem: &mut ProblemDraft) -> Result<()> {
+/// Adds the cases. `listed` is their number in `gen/GEN`, or 0 without that file.
+fn read_cases(manifest: &Yaml, listed: usize, problem: &mut ProblemDraft) -> Result<()> {
     let root = problem.root.clone();
     let file = |kind: &str, number: usize| root.join(format!("{kind}/{kind}{number}.txt"));
     let present = (0..).take_while(|&n| file("input", n).exists()).count();
@@ -112,7 +112,7 @@ fn read_cases(manifest: &Yaml, planned: usize, problem: &mut ProblemDraft) -> Re
         return Err(manifest.error(what));
     }
     let count = match manifest.number("n_input")? {
-        _ if planned > 0 => planned,
+        _ if listed > 0 => listed,
         None => present,
         Some(count) if (1.0..=MAX_CASES).contains(&count) => count as usize,
         Some(_) => return Err(manifest.error(format!("`n_input` must be from 1 to {MAX_CASES}"))),
@@ -121,11 +121,8 @@ fn read_cases(manifest: &Yaml, planned: usize, problem: &mut ProblemDraft) -> Re
         let why = format!("the task has only {count} cases, so it and later inputs are not judged");
         problem.ignore(format!("input/input{count}.txt"), &why);
     }
-    let public = [
-        manifest.words("public_testcases")?,
-        manifest.words("risultati")?,
-    ];
-    let public = public.concat().join(",");
+    let public = manifest.all_words(&["public_testcases", "risultati"])?;
+    let public = public.join(",");
     let public: HashSet<&str> = public.split(',').collect();
     for number in 0..count {
         let name = format!("input/input{number}");

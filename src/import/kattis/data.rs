@@ -1,10 +1,10 @@
-//! The folders under `data/`: their cases, and the settings that each hands down.
+//! Reads the test groups under `data/`: their cases, and the settings that they inherit.
 
 use super::flags;
 use crate::files::files_under;
+use crate::import::walk::{self, has_extension};
 use crate::import::yaml::Yaml;
-use crate::model::join_list;
-use crate::problem::{Case, ProblemDraft, ProblemError, Result, ValidatorArgs, walk};
+use crate::problem::{Case, ProblemDraft, ProblemError, Result, ValidatorArgs};
 use serde_json::Value;
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
@@ -13,44 +13,46 @@ use std::sync::Arc;
 const CASE_KEYS: &str = "args input_validator_args output_validator_args input_visualizer_args
     output_visualizer_args full_feedback hint description input_validator_flags output_validator_flags";
 const LEGACY_GROUP_KEYS: &str = "on_reject grading grader_flags accept_score reject_score range";
-/// These speak of one group, and are not handed down.
+/// The keys that describe one group only, and are not inherited.
 const OWN_GROUP_KEYS: &str = "max_score score_aggregation require_pass scoring static_validation_score static_validator_args";
 
-pub struct Folder {
-    /// Its path from `data/`.
+/// A folder under `data/`, or `data/` itself.
+pub struct TestGroup {
+    /// The folder's path relative to `data/`.
     pub name: String,
-    /// Its own settings over the inherited ones.
+    /// The group's own settings, merged with the inherited ones.
     pub settings: Yaml,
     pub has_settings_file: bool,
     pub has_own_range: bool,
-    pub members: Vec<Child>,
+    pub members: Vec<TestItem>,
 }
 
-pub enum Child {
+/// A member of a test group: the index of a case, or a subgroup.
+pub enum TestItem {
     Case(usize),
-    Folder(Folder),
+    Group(TestGroup),
 }
 
-impl Folder {
-    pub fn folders(&self) -> impl Iterator<Item = &Folder> {
-        self.members.iter().filter_map(|entry| match entry {
-            Child::Folder(folder) => Some(folder),
-            Child::Case(_) => None,
+impl TestGroup {
+    pub fn subgroups(&self) -> impl Iterator<Item = &TestGroup> {
+        self.members.iter().filter_map(|item| match item {
+            TestItem::Group(group) => Some(group),
+            TestItem::Case(_) => None,
         })
     }
 
     pub fn all_cases(&self) -> Vec<usize> {
-        let cases = self.members.iter().flat_map(|entry| match entry {
-            Child::Case(index) => vec![*index],
-            Child::Folder(folder) => folder.all_cases(),
+        let cases = self.members.iter().flat_map(|item| match item {
+            TestItem::Case(index) => vec![*index],
+            TestItem::Group(group) => group.all_cases(),
         });
         cases.collect()
     }
 
+    /// Returns whether this group or a subgroup has any of the space-separated keys.
     pub fn mentions(&self, keys: &str) -> bool {
-        keys.split_whitespace()
-            .any(|key| self.settings.entries.contains_key(key))
-            || self.folders().any(|folder| folder.mentions(keys))
+        keys.split_whitespace().any(|key| self.settings.has(key))
+            || self.subgroups().any(|group| group.mentions(keys))
     }
 
     pub fn has_legacy_grading(&self) -> bool {
@@ -58,11 +60,12 @@ impl Folder {
     }
 }
 
-struct Reader<'a> {
+/// Walks the folders under `data/`, and adds their cases to the problem.
+struct DataReader<'a> {
     problem: &'a mut ProblemDraft,
     data: PathBuf,
     validator_flags: Vec<String>,
-    /// What old packages set for every group under `grading` in problem.yaml.
+    /// The settings that old packages give every group, under `grading` in `problem.yaml`.
     for_every_group: Vec<(String, Value)>,
 }
 
@@ -77,25 +80,22 @@ fn settings_for_every_group(manifest: &Yaml) -> Result<Vec<(String, Value)>> {
     Ok(settings.collect())
 }
 
-fn has_extension(file: &Path, extension: &str) -> bool {
-    file.extension().is_some_and(|found| found == extension)
-}
-
-/// Cases that a package has lost, or never made, would pass unnoticed.
-fn warn_of_gaps(problem: &mut ProblemDraft, files: &[PathBuf]) {
+/// Warns about cases that the package has lost or never generated, which would go unnoticed.
+fn warn_of_missing_cases(problem: &mut ProblemDraft, files: &[PathBuf]) {
     let known: HashSet<&PathBuf> = files.iter().collect();
     let answers = files.iter().filter(|file| has_extension(file, "ans"));
-    let lone = answers.filter(|answer| !known.contains(&answer.with_extension("in")));
-    let lone: BTreeSet<String> = lone.map(|answer| walk::name_of(answer)).collect();
+    let orphans = answers.filter(|answer| !known.contains(&answer.with_extension("in")));
+    let orphans: BTreeSet<String> = orphans.map(walk::name_of).collect();
     let data = problem.root.join("data");
-    let mut warn = |what| (problem.warnings).push(format!("{}: {what}", data.display()));
-    if !lone.is_empty() {
-        let names = join_list(lone);
-        warn(format!("answers without an input are not judged: {names}"));
-    }
+    let in_data = |what| format!("{}: {what}", data.display());
+    problem.warn_of_names(
+        &in_data("answers without an input are not judged:"),
+        orphans,
+    );
     let is_secret_input = |file: &PathBuf| file.starts_with("secret") && has_extension(file, "in");
     if !files.iter().any(is_secret_input) {
-        warn("there are no secret cases; if the package generates them, do that first".into());
+        let what = "there are no secret cases; if the package generates them, do that first";
+        problem.warn(in_data(what));
     }
     for file in walk::entries(&data) {
         if has_extension(&file, "in") {
@@ -105,55 +105,50 @@ fn warn_of_gaps(problem: &mut ProblemDraft, files: &[PathBuf]) {
     }
 }
 
-pub fn read(problem: &mut ProblemDraft, manifest: &Yaml) -> Result<Folder> {
+/// Adds all cases to the problem, and returns the group for `data/` itself.
+pub fn read(problem: &mut ProblemDraft, manifest: &Yaml) -> Result<TestGroup> {
     let data = problem.root.join("data");
     let mut inputs = Vec::new();
     for top in walk::entries(&data).iter().filter(|path| path.is_dir()) {
         let name = Path::new(top.file_name().unwrap_or_default());
         if name != "sample" && name != "secret" {
-            problem
-                .tools
-                .unverifiable
-                .push(format!("data/{} is not read", name.display()));
+            problem.skip_in_verify(format!("data/{} is not read", name.display()));
             continue;
         }
-        let files = walk::files(top, |folder| {
-            folder.extension().is_none_or(|e| e != "files")
-        })?;
+        let files = walk::files(top, |folder| !has_extension(folder, "files"))?;
         inputs.extend(files.iter().map(|file| name.join(file)));
     }
-    warn_of_gaps(problem, &inputs);
+    warn_of_missing_cases(problem, &inputs);
     inputs.retain(|file| has_extension(file, "in"));
     // The format orders cases and groups by their names as text.
     inputs.sort_by_cached_key(|input| input.with_extension(""));
-    let mut reader = Reader {
+    let flag_keys = [
+        "validator_flags",
+        "output_validator_flags",
+        "output_validator_args",
+    ];
+    let mut reader = DataReader {
         problem,
         data,
-        validator_flags: [
-            manifest.words("validator_flags")?,
-            manifest.words("output_validator_flags")?,
-            manifest.words("output_validator_args")?,
-        ]
-        .concat(),
+        validator_flags: manifest.all_words(&flag_keys)?,
         for_every_group: settings_for_every_group(manifest)?,
     };
-    reader.folder(Path::new(""), &inputs, &Yaml::default())
+    reader.group(Path::new(""), &inputs, &Yaml::default())
 }
 
 fn is_inherited(key: &str) -> bool {
     !OWN_GROUP_KEYS.split_whitespace().any(|own| own == key)
 }
 
-impl Reader<'_> {
-    /// `inputs` are those anywhere under `name`, in order.
-    fn folder(&mut self, name: &Path, inputs: &[PathBuf], parent: &Yaml) -> Result<Folder> {
-        let files =
-            ["test_group.yaml", "testdata.yaml"].map(|file| self.data.join(name).join(file));
+impl DataReader<'_> {
+    /// Reads the group `name`. `inputs` are all the inputs anywhere under it, in order.
+    fn group(&mut self, name: &Path, inputs: &[PathBuf], parent: &Yaml) -> Result<TestGroup> {
+        let files = ["test_group.yaml", "testdata.yaml"].map(|f| self.data.join(name).join(f));
         let file = files.iter().find(|file| file.exists());
-        let settings = Yaml::read(file.unwrap_or(&files[0]), &self.problem.spec.rules)?;
+        let settings = Yaml::read_with(file.unwrap_or(&files[0]), &self.problem.spec.rules)?;
         let known = [CASE_KEYS, LEGACY_GROUP_KEYS, OWN_GROUP_KEYS].join(" ");
         settings.warn_of_unknown(&known, &mut self.problem.warnings);
-        let has_own_range = settings.entries.contains_key("range");
+        let has_own_range = settings.has("range");
         let mut settings = settings.inheriting(parent, is_inherited);
         settings.entries.extend(self.for_every_group.clone());
         let depth = name.iter().count();
@@ -161,11 +156,11 @@ impl Reader<'_> {
         for run in inputs.chunk_by(|a, b| a.iter().nth(depth) == b.iter().nth(depth)) {
             let path: PathBuf = run[0].iter().take(depth + 1).collect();
             members.push(match path == run[0] {
-                true => Child::Case(self.case(&path, &settings)?),
-                false => Child::Folder(self.folder(&path, run, &settings)?),
+                true => TestItem::Case(self.case(&path, &settings)?),
+                false => TestItem::Group(self.group(&path, run, &settings)?),
             });
         }
-        Ok(Folder {
+        Ok(TestGroup {
             name: walk::name_of(name),
             settings,
             has_settings_file: file.is_some(),
@@ -174,25 +169,21 @@ impl Reader<'_> {
         })
     }
 
+    /// Adds a case to the problem, and returns its index.
     fn case(&mut self, input: &Path, group: &Yaml) -> Result<usize> {
         let file = |extension| self.data.join(input).with_extension(extension);
-        let settings = Yaml::read(&file("yaml"), &self.problem.spec.rules)?;
+        let settings = Yaml::read_with(&file("yaml"), &self.problem.spec.rules)?;
         settings.warn_of_unknown(CASE_KEYS, &mut self.problem.warnings);
         let settings = settings.inheriting(group, is_inherited);
         let legacy_flags = match settings.entries.get("output_validator_flags") {
             Some(Value::Object(_)) => settings.table("output_validator_flags")?.words("flags")?,
             _ => settings.words("output_validator_flags")?,
         };
-        let checker_args = [
-            &self.validator_flags[..],
-            &legacy_flags,
-            &settings.words("output_validator_args")?,
-        ]
-        .concat();
-        let is_compared =
-            self.problem.spec.checkers.is_empty() && self.problem.spec.interactor.is_none();
+        let own_args = settings.words("output_validator_args")?;
+        let checker_args = [&self.validator_flags[..], &legacy_flags, &own_args].concat();
+        let is_compared = self.problem.compares_outputs();
         let rules = flags::rules(if is_compared { &checker_args } else { &[] });
-        let name = walk::name_of(&input.with_extension(""));
+        let name = walk::name_of(input.with_extension(""));
         let mut case = Case::new(name, file("in"), file("ans"));
         case.expectation.rules = rules.map_err(|what| ProblemError::at(&file("in"), what))?;
         case.expectation.checker_args = checker_args;
@@ -210,29 +201,20 @@ impl Reader<'_> {
 }
 
 fn validator_args(settings: &Yaml) -> Result<ValidatorArgs> {
-    let is_current = settings.entries.contains_key("input_validator_args");
-    let key = if is_current {
-        "input_validator_args"
-    } else {
-        "input_validator_flags"
+    let is_current = settings.has("input_validator_args");
+    let key = match is_current {
+        true => "input_validator_args",
+        false => "input_validator_flags",
     };
     if !matches!(settings.entries.get(key), Some(Value::Object(_))) {
         return Ok(ValidatorArgs::ForAll(settings.words(key)?));
     }
     let table = settings.table(key)?;
-    let stem = |name: &str| {
-        Path::new(name)
-            .with_extension("")
-            .to_string_lossy()
-            .into_owned()
-    };
+    let stem = |name: &str| Path::new(name).with_extension("").display().to_string();
+    let entry = |name: &String, key: &str| Ok((stem(name), table.words(key)?));
     let by_name = match table.text("name").filter(|_| !is_current) {
-        Some(name) => Ok([(stem(&name), table.words("flags")?)].into()),
-        None => table
-            .entries
-            .keys()
-            .map(|name| Ok((stem(name), table.words(name)?)))
-            .collect(),
+        Some(name) => Ok([entry(&name, "flags")?].into()),
+        None => table.entries.keys().map(|name| entry(name, name)).collect(),
     };
     by_name.map(ValidatorArgs::ByName)
 }

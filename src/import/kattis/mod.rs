@@ -1,29 +1,30 @@
 //! Imports a package in the Kattis problem package format, legacy or 2025-09.
 //!
-//! Real packages mix the versions, so the file names and keys of both are read in either.
+//! Real packages mix the versions, so the file names and keys of both are always read.
 
 mod data;
 mod flags;
-mod grading;
+mod legacy_scoring;
 mod programs;
 mod scoring;
 mod submissions;
 mod version;
 
 use super::yaml::{self, Yaml};
+use super::{values::is_among, walk};
 use crate::files::text::read_settings;
 use crate::language::Language;
 use crate::model::{Bytes, Seconds};
 use crate::problem::{
-    Case, Checker, JuryProgram, PackageFormat, ProblemDraft, ProblemError, ProgramRole, Protocol,
-    Result, SubmissionRules, TimeInference, Validator, list_folder, walk,
+    Checker, JuryProgram, PackageFormat, ProblemDraft, ProblemError, ProgramRole, Protocol, Result,
+    SubmissionRules, TimeInference, Validator, list_folder,
 };
-use grading::Points;
+use legacy_scoring::ScoreSource;
 use programs::{program_at, programs_in};
 use serde_json::Value;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
-use version::{Version, language_of};
+use version::{KattisVersion, language_of};
 
 const KEYS: &str = "problem_format_version type name uuid version author credits source source_url
     license rights_owner embargo_until limits validation validator_flags grading scoring keywords
@@ -31,93 +32,76 @@ const KEYS: &str = "problem_format_version type name uuid version author credits
 const LIMIT_KEYS: &str = "time_limit time_multiplier time_multipliers time_safety_margin
     time_resolution memory output code compilation_time compilation_memory validation_time
     validation_memory validation_output validation_passes";
+/// The supported values of `type` and `validation`.
+const TYPES: &str = "pass-fail scoring interactive multi-pass default custom score";
 const MAX_PASSES: u32 = 10_000;
 
 pub fn import(root: &Path) -> Result<ProblemDraft> {
     let mut problem = ProblemDraft::imported(root);
-    let manifest = Yaml::read(
-        &root.join(PackageFormat::Kattis.manifest()),
-        &SubmissionRules::default(),
-    )?;
+    let manifest = Yaml::read(&root.join(PackageFormat::Kattis.manifest()))?;
     manifest.warn_of_unknown(KEYS, &mut problem.warnings);
     let version = match manifest.text("problem_format_version").as_deref() {
-        None | Some("legacy" | "legacy-icpc") => Version::Legacy,
-        Some("2023-07" | "2023-07-draft" | "draft") => Version::Draft,
-        Some("2025-09" | "2025-09-draft") => Version::Current,
+        None | Some("legacy" | "legacy-icpc") => KattisVersion::Legacy,
+        Some("2023-07" | "2023-07-draft" | "draft") => KattisVersion::Draft,
+        Some("2025-09" | "2025-09-draft") => KattisVersion::Current,
         Some(other) => {
-            problem
-                .warnings
-                .push(format!("the format version `{other}` is read as 2025-09"));
-            Version::Current
+            problem.warn(format!("the format version `{other}` is read as 2025-09"));
+            KattisVersion::Current
         }
     };
-    let traits = [manifest.words("type")?, manifest.words("validation")?].concat();
-    let has = |name: &str| traits.iter().any(|known| known == name);
-    let known = [
-        "pass-fail",
-        "scoring",
-        "interactive",
-        "multi-pass",
-        "default",
-        "custom",
-        "score",
-    ];
-    if let Some(other) = traits.iter().find(|name| !known.contains(&name.as_str())) {
+    let types = manifest.all_words(&["type", "validation"])?;
+    let has = |name: &str| types.iter().any(|known| known == name);
+    if let Some(other) = types.iter().find(|name| !is_among(name, TYPES)) {
         return Err(manifest.error(format!("{other} problems are not supported")));
     }
-    problem.spec.rules = read_terms(root, &manifest)?;
+    problem.spec.rules = read_submission_rules(root, &manifest)?;
     read_limits(&manifest, version, &mut problem)?;
-    // A legacy package may carry a validator that it does not use.
+    // A legacy package may contain a validator that it does not use.
     let needs_validator = has("custom") || has("interactive") || has("multi-pass");
-    if needs_validator || version != Version::Legacy || root.join("output_validator").exists() {
+    if needs_validator || version != KattisVersion::Legacy || root.join("output_validator").exists()
+    {
         problem.spec.checkers = output_validators(root)?;
     } else if !walk::entries(&root.join("output_validators")).is_empty() {
-        problem.ignore(
-            "output_validators",
-            "problem.yaml lacks `validation: custom`",
-        );
+        let why = "problem.yaml lacks `validation: custom`";
+        problem.ignore("output_validators", why);
     }
     if problem.spec.checkers.is_empty() && needs_validator {
-        return Err(
-            manifest.error("the problem needs an output validator, and the package has none")
-        );
+        let what = "the problem needs an output validator, and the package has none";
+        return Err(manifest.error(what));
     }
     if problem.spec.checkers.len() > 1 && (has("interactive") || has("multi-pass")) {
         let what = "an interactive or multi-pass problem must have exactly one output validator";
         return Err(manifest.error(what));
     }
     if has("interactive") {
-        // problemtools does not limit a dialogue, and juries count on that.
+        // problemtools does not limit the output of an interactive run, and packages rely on that.
         if manifest.table("limits")?.text("output").is_none() {
             problem.limits.all.output = Some(Bytes::mib(1024));
         }
         problem.spec.interactor = problem.spec.checkers.pop();
     }
     if has("multi-pass") {
-        problem.spec.most_passes = most_passes(&manifest.table("limits")?)?;
+        problem.spec.most_passes = max_passes(&manifest.table("limits")?)?;
     }
     read_input_validators(&mut problem);
     let tree = data::read(&mut problem, &manifest)?;
     let source = match (has("scoring"), has("score")) {
-        (false, _) => Points::None,
-        (true, false) => Points::FromSettings,
-        (true, true) => Points::FromValidator,
+        (false, _) => ScoreSource::None,
+        (true, false) => ScoreSource::Settings,
+        (true, true) => ScoreSource::Validator,
     };
     scoring::read(&tree, &manifest, source, version, &mut problem)?;
     if let Some(last) = problem.spec.cases.last() {
-        let name = std::mem::take(&mut problem.tools.fresh_case.name);
-        problem.tools.fresh_case = Case {
-            name,
-            hidden: false,
-            ..last.clone()
-        };
+        let template = &mut problem.tools.fresh_case;
+        let name = std::mem::replace(template, last.clone()).name;
+        (template.name, template.hidden) = (name, false);
     }
     submissions::read(&mut problem, version)?;
     Ok(problem)
 }
 
-fn read_terms(root: &Path, manifest: &Yaml) -> Result<SubmissionRules> {
-    let mut terms = SubmissionRules::default();
+fn read_submission_rules(root: &Path, manifest: &Yaml) -> Result<SubmissionRules> {
+    let mut rules = SubmissionRules::default();
     for (name, value) in &manifest.table("constants")?.entries {
         let variants = match value {
             Value::Object(variants) => variants.clone(),
@@ -125,92 +109,85 @@ fn read_terms(root: &Path, manifest: &Yaml) -> Result<SubmissionRules> {
         };
         for (variant, value) in &variants {
             let value = yaml::scalar(value).unwrap_or_default();
-            terms
-                .constants
-                .extend((variant == "value").then(|| (format!("{{{{{name}}}}}"), value.clone())));
-            terms
-                .constants
-                .push((format!("{{{{{name}.{variant}}}}}"), value));
+            let mut add = |key: &str| {
+                rules
+                    .constants
+                    .push((format!("{{{{{key}}}}}"), value.clone()))
+            };
+            if variant == "value" {
+                add(name);
+            }
+            add(&format!("{name}.{variant}"));
         }
     }
     for folder in walk::entries(&root.join("include")) {
-        let code = folder.file_name().unwrap_or_default().to_string_lossy();
         let files =
             list_folder(&folder, ProgramRole::Jury).map_err(|e| ProblemError(e.to_string()))?;
-        match &*code {
-            "default" => terms.default_includes = files,
-            code => drop(terms.includes.insert(language_of(code), files)),
+        match walk::raw_name(&folder).as_str() {
+            "default" => rules.default_includes = files,
+            code => drop(rules.includes.insert(language_of(code), files)),
         }
     }
-    let mut languages: Vec<Language> = manifest
-        .words("languages")?
-        .iter()
-        .map(|l| language_of(l))
-        .collect();
+    let codes = manifest.words("languages")?;
+    let mut languages: Vec<Language> = codes.iter().map(|code| language_of(code)).collect();
     if languages.contains(&"python".into()) {
         languages.push("pypy".into());
     }
-    if let Some(files) = terms.includes.get(&"python".into()) {
-        terms.includes.insert("pypy".into(), files.clone());
+    if let Some(files) = rules.includes.get(&"python".into()) {
+        rules.includes.insert("pypy".into(), files.clone());
     }
-    terms.only_languages =
-        Some(languages).filter(|list| !list.is_empty() && *list != ["all".into()]);
-    terms.most_code = manifest.table("limits")?.quantity("code", "KiB")?;
-    Ok(terms)
+    rules.only_languages = Some(languages).filter(|l| !l.is_empty() && *l != ["all".into()]);
+    rules.most_code = manifest.table("limits")?.quantity("code", "KiB")?;
+    Ok(rules)
 }
 
-fn most_passes(limits: &Yaml) -> Result<u32> {
+fn max_passes(limits: &Yaml) -> Result<u32> {
     let count = limits.text("validation_passes");
     let count = count.map_or(Some(2), |text| text.parse().ok());
-    count
-        .filter(|count| (2..=MAX_PASSES).contains(count))
-        .ok_or_else(|| {
-            limits.error(format!(
-                "`validation_passes` must be a whole number from 2 to {MAX_PASSES}"
-            ))
-        })
+    let count = count.filter(|count| (2..=MAX_PASSES).contains(count));
+    let what = format!("`validation_passes` must be a whole number from 2 to {MAX_PASSES}");
+    count.ok_or_else(|| limits.error(what))
 }
 
-/// DOMjudge and BAPCtools keep the time limit of a legacy package in files of their own.
-fn noted_time_limit(root: &Path) -> Result<Option<Seconds>> {
-    let read = |name| {
-        read_settings(&root.join(name))
-            .ok()
-            .map(|text| (name, text))
-    };
+/// Reads the time limit that DOMjudge and BAPCtools keep in their own files in a legacy package.
+fn domjudge_time_limit(root: &Path) -> Result<Option<Seconds>> {
+    let read = |name| Some((name, read_settings(&root.join(name)).ok()?));
     let in_ini = |(name, text): (_, String)| {
         let mut entries = text.lines().filter_map(|line| line.split_once('='));
         let (_, value) = entries.find(|(key, _)| key.trim() == "timelimit")?;
         Some((name, value.replace(['"', '\''], "")))
     };
-    let noted = read(".timelimit").or_else(|| in_ini(read("domjudge-problem.ini")?));
+    let found = read(".timelimit").or_else(|| in_ini(read("domjudge-problem.ini")?));
     let parse = |(name, text): (&str, String)| {
         let parsed = text.trim().parse();
         parsed.map_err(|what| ProblemError::at(&root.join(name), what))
     };
-    noted.map(parse).transpose()
+    found.map(parse).transpose()
 }
 
-fn read_limits(manifest: &Yaml, version: Version, problem: &mut ProblemDraft) -> Result<()> {
+fn read_limits(manifest: &Yaml, version: KattisVersion, problem: &mut ProblemDraft) -> Result<()> {
     let limits = manifest.table("limits")?;
     limits.warn_of_unknown(LIMIT_KEYS, &mut problem.warnings);
     problem.limits.all.time = limits.quantity("time_limit", "s")?;
     if problem.limits.all.time.is_none() {
-        problem.limits.all.time = noted_time_limit(&problem.root)?;
+        problem.limits.all.time = domjudge_time_limit(&problem.root)?;
     }
     problem.limits.all.memory = limits.quantity("memory", "MiB")?.or(Some(Bytes::mib(2048)));
     problem.limits.all.output = limits.quantity("output", "MiB")?.or(Some(Bytes::mib(8)));
-    let factor = limits
-        .table("time_multipliers")?
-        .number("ac_to_time_limit")?;
-    let usual = if version == Version::Legacy { 5.0 } else { 2.0 };
+    let multipliers = limits.table("time_multipliers")?;
+    let factor = multipliers.number("ac_to_time_limit")?;
+    let default = if version == KattisVersion::Legacy {
+        5.0
+    } else {
+        2.0
+    };
     let step: Option<Seconds> = limits.quantity("time_resolution", "s")?;
     let factor = factor.or(limits.number("time_multiplier")?);
     if factor.is_some_and(|factor| factor <= 0.0) {
         return Err(limits.error("the time multiplier must be above 0"));
     }
     problem.limits.inference = Some(TimeInference {
-        factor: factor.unwrap_or(usual),
+        factor: factor.unwrap_or(default),
         step: step.map_or(1.0, |step| step.0.as_secs_f64()),
     });
     let time = limits.quantity("compilation_time", "s")?;
@@ -219,13 +196,11 @@ fn read_limits(manifest: &Yaml, version: Version, problem: &mut ProblemDraft) ->
         row.compile_time = time.or(row.compile_time);
         row.compile_memory = memory.or(row.compile_memory);
     }
+    let time = limits.quantity("validation_time", "s")?;
+    let memory = limits.quantity("validation_memory", "MiB")?;
     let checker = &mut problem.spec.checker_limits;
-    checker.time = limits
-        .quantity("validation_time", "s")?
-        .unwrap_or(Seconds(Duration::from_secs(60)));
-    checker.memory = limits
-        .quantity("validation_memory", "MiB")?
-        .unwrap_or(checker.memory);
+    checker.time = time.unwrap_or(Seconds(Duration::from_secs(60)));
+    checker.memory = memory.unwrap_or(checker.memory);
     Ok(())
 }
 
@@ -233,7 +208,7 @@ fn output_validators(root: &Path) -> Result<Vec<Checker>> {
     let single = root.join("output_validator");
     let programs: Vec<PathBuf> = match &walk::entries(&single)[..] {
         [] => programs_in(&root.join("output_validators")),
-        // The drafts kept the program in a folder within the folder.
+        // The draft versions kept the program in a subfolder.
         [only] if only.is_dir() => vec![only.clone()],
         _ => vec![single],
     };
@@ -242,16 +217,11 @@ fn output_validators(root: &Path) -> Result<Vec<Checker>> {
 }
 
 fn read_input_validators(problem: &mut ProblemDraft) {
-    let folders =
-        ["input_validators", "input_format_validators"].map(|name| problem.root.join(name));
+    let folders = ["input_validators", "input_format_validators"].map(|f| problem.root.join(f));
     for path in folders.iter().flat_map(|folder| programs_in(folder)) {
-        let name = path
-            .file_stem()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .into_owned();
+        let name = path.file_stem().unwrap_or_default().display().to_string();
         match path.extension().and_then(|extension| extension.to_str()) {
-            Some(kind @ ("ctd" | "viva")) => problem.tools.unverifiable.push(format!(
+            Some(kind @ ("ctd" | "viva")) => problem.skip_in_verify(format!(
                 "the input validator {name}.{kind} is skipped: .{kind} files are not supported"
             )),
             _ => problem.tools.validators.push(Validator {

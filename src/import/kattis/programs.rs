@@ -1,24 +1,22 @@
 //! Finds the package's own programs among the entries of a folder.
 
+use crate::import::values::with_neighbours;
+use crate::import::walk::{self, has_extension};
 use crate::language::is_header;
-use crate::problem::{ProgramPath, walk};
+use crate::problem::ProgramPath;
 use std::path::{Path, PathBuf};
 
-fn is_header_or_note(path: &Path) -> bool {
-    is_header(path) || path.extension().is_some_and(|e| e == "md" || e == "txt")
-}
-
-/// The files and folders in it that may be programs.
+/// Returns the files and folders in `folder` that may be programs: all except headers and notes.
 pub fn programs_in(folder: &Path) -> Vec<PathBuf> {
     let mut entries = walk::entries(folder);
-    entries.retain(|path| !is_header_or_note(path));
+    entries.retain(|p| !is_header(p) && !has_extension(p, "md") && !has_extension(p, "txt"));
     entries
 }
 
-/// A folder that holds only a shell script stands for that script.
+/// Returns the program at `path`. If that is a folder with only a shell script, it is the script.
 pub fn program_at(path: PathBuf) -> ProgramPath {
-    ProgramPath::with_neighbours(match &programs_in(&path)[..] {
-        [only] if only.extension().is_some_and(|e| e == "sh") => only.clone(),
+    with_neighbours(match &programs_in(&path)[..] {
+        [only] if has_extension(only, "sh") => only.clone(),
         _ => path,
     })
 }

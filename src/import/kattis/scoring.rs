@@ -1,38 +1,35 @@
-//! Which way a Kattis package adds up its scores, and the way of 2025-09.
+//! Chooses between the legacy scoring and that of the 2025-09 format, and reads the latter.
 
-use super::data::Folder;
-use super::grading::{self, Points};
-use super::version::Version;
+use super::data::TestGroup;
+use super::legacy_scoring::{self, ScoreSource};
+use super::version::KattisVersion;
+use crate::import::walk;
 use crate::import::yaml::Yaml;
-use crate::problem::{Aggregate, Case, Group, GroupMember, ProblemDraft, Result, ScoreUse, walk};
+use crate::problem::{Aggregate, Case, Group, GroupMember, ProblemDraft, Result, ScoreUse};
 
 pub fn read(
-    data: &Folder,
+    data: &TestGroup,
     manifest: &Yaml,
-    points: Points,
-    version: Version,
+    source: ScoreSource,
+    version: KattisVersion,
     problem: &mut ProblemDraft,
 ) -> Result<()> {
-    let objective = manifest
-        .table("grading")?
-        .text("objective")
-        .or(manifest.table("scoring")?.text("objective"));
+    let objective = manifest.table("grading")?.text("objective");
+    let objective = objective.or(manifest.table("scoring")?.text("objective"));
     if objective.as_deref() == Some("min") {
-        problem.warnings.push(
-            "in this problem a lower score is better; reports sort as if it were worse".into(),
-        );
+        problem.warn("in this problem a lower score is better; reports sort as if it were worse");
     }
     let cases = &mut problem.spec.cases;
     let is_legacy = !data.mentions("max_score score_aggregation require_pass scoring")
-        && (version == Version::Legacy || data.has_legacy_grading());
-    if points == Points::None {
+        && (version == KattisVersion::Legacy || data.has_legacy_grading());
+    if source == ScoreSource::None {
         use_scores(cases, &data.all_cases(), ScoreUse::Ignored);
     }
-    let scoring = match (points, is_legacy) {
-        (_, true) => grading::read(data, points, problem)?,
-        (Points::None, false) => Group::all_or_nothing(None, &data.all_cases(), 100.0),
+    let scoring = match (source, is_legacy) {
+        (_, true) => legacy_scoring::read(data, source, problem)?,
+        (ScoreSource::None, false) => Group::all_or_nothing(None, &data.all_cases(), 100.0),
         (_, false) => {
-            let parts = data.folders().map(|folder| match folder.name.as_str() {
+            let parts = data.subgroups().map(|folder| match folder.name.as_str() {
                 "secret" => by_aggregation(folder, version, cases),
                 name => {
                     use_scores(cases, &folder.all_cases(), ScoreUse::Ignored);
@@ -44,16 +41,13 @@ pub fn read(
         }
     };
     if problem.spec.grader.is_none() && !walk::entries(&problem.root.join("graders")).is_empty() {
-        problem.ignore(
-            "graders",
-            "no group of the legacy format has `grading: custom`",
-        );
+        let why = "no group of the legacy format has `grading: custom`";
+        problem.ignore("graders", why);
     }
     if problem.root.join("static_validator").exists() {
-        let what = "static validators are not supported, so cases get verdicts but no score";
-        problem.warnings.push(what.into());
-    } else if points == Points::None || data.folders().any(|folder| folder.name == "secret") {
-        // Samples alone would give every submission 0.
+        problem.warn("static validators are not supported, so cases get verdicts but no score");
+    } else if source == ScoreSource::None || data.subgroups().any(|group| group.name == "secret") {
+        // With samples alone there is no scoring, because every submission would get 0.
         problem.spec.scoring = Some(scoring);
     }
     Ok(())
@@ -65,44 +59,36 @@ fn use_scores(cases: &mut [Case], indexes: &[usize], score_use: ScoreUse) {
     }
 }
 
-/// The 2025-09 format, and the `scoring` map of its drafts.
-fn by_aggregation(folder: &Folder, version: Version, cases: &mut [Case]) -> Result<Group> {
+/// Scores a group as the 2025-09 format does, or by the `scoring` map of its drafts.
+fn by_aggregation(folder: &TestGroup, version: KattisVersion, cases: &mut [Case]) -> Result<Group> {
     let (settings, draft) = (&folder.settings, folder.settings.table("scoring")?);
     let is_secret = folder.name == "secret";
-    let most = match settings.text("max_score").as_deref() {
+    let default_max = is_secret.then_some(100.0);
+    let max_score = match settings.text("max_score").as_deref() {
         Some("unbounded") => None,
-        _ => settings
-            .number("max_score")?
-            .or(draft.number("score")?)
-            .or(is_secret.then_some(100.0)),
+        _ => (settings.number("max_score")?.or(draft.number("score")?)).or(default_max),
     };
-    let aggregation = settings
-        .text("score_aggregation")
-        .or(draft.text("aggregation"));
-    let aggregation = aggregation
-        .as_deref()
-        .unwrap_or(if is_secret { "sum" } else { "pass-fail" });
-    let (indexes, name, points) = (folder.all_cases(), &folder.name, most.unwrap_or(0.0));
+    let aggregation = (settings.text("score_aggregation")).or(draft.text("aggregation"));
+    let default_aggregation = if is_secret { "sum" } else { "pass-fail" };
+    let aggregation = aggregation.as_deref().unwrap_or(default_aggregation);
+    let (indexes, name, points) = (folder.all_cases(), &folder.name, max_score.unwrap_or(0.0));
     let mut group = match aggregation {
         "pass-fail" => Group::all_or_nothing(Some(name), &indexes, points),
         "sum" => Group::shared(Some(name), &indexes, points),
         "min" => Group::weakest(Some(name), &indexes, points),
         other => {
-            return Err(settings.error(format!(
-                "`{other}` is no aggregation; use pass-fail, sum or min"
-            )));
+            let what = format!("`{other}` is not an aggregation; use pass-fail, sum or min");
+            return Err(settings.error(what));
         }
     };
-    if folder.folders().any(|inner| inner.has_settings_file) {
-        if folder.folders().count() < folder.members.len() {
-            return Err(settings.error(format!(
-                "data/{name} holds both groups and cases; it may hold only one kind"
-            )));
+    if folder.subgroups().any(|inner| inner.has_settings_file) {
+        if folder.subgroups().count() < folder.members.len() {
+            let what =
+                format!("data/{name} holds both groups and cases; it may hold only one kind");
+            return Err(settings.error(what));
         }
-        let inner = folder
-            .folders()
-            .map(|inner| by_aggregation(inner, version, cases).map(GroupMember::Group));
-        let inner: Vec<GroupMember> = inner.collect::<Result<_>>()?;
+        let member = |inner| by_aggregation(inner, version, cases).map(GroupMember::Group);
+        let inner: Vec<GroupMember> = folder.subgroups().map(member).collect::<Result<_>>()?;
         if aggregation != "pass-fail" {
             group.members = inner;
         }
@@ -113,16 +99,13 @@ fn by_aggregation(folder: &Folder, version: Version, cases: &mut [Case]) -> Resu
             }
         }
     }
-    if most == Some(0.0) {
+    if max_score == Some(0.0) {
         use_scores(cases, &indexes, ScoreUse::Ignored);
-    } else if aggregation == "pass-fail" && version == Version::Current {
+    } else if aggregation == "pass-fail" && version == KattisVersion::Current {
         use_scores(cases, &indexes, ScoreUse::Forbidden);
     }
-    group.ceiling = most;
-    group.needs = [
-        settings.words("require_pass")?,
-        draft.words("require_pass")?,
-    ]
-    .concat();
+    group.ceiling = max_score;
+    group.needs = settings.words("require_pass")?;
+    group.needs.extend(draft.words("require_pass")?);
     Ok(group)
 }

@@ -1,28 +1,22 @@
-//! The example submissions, and what `submissions.yaml` expects of them.
+//! Reads the example solutions, and what `submissions.yaml` expects of them.
 
-use super::version::{Version, language_of};
+use super::version::{KattisVersion, language_of};
+use crate::import::examples::{self, CRASHED, WRONG};
+use crate::import::values::is_among;
 use crate::import::yaml::Yaml;
 use crate::model::Verdict;
 use crate::problem::{
-    CRASHED, CasePatterns, ExampleSolution, ExpectedResult, JuryProgram, ProblemDraft, ProgramPath,
-    Requirement, Result, WRONG, example,
+    CasePatterns, ExampleSolution, JuryProgram, ProblemDraft, Requirement, Result,
 };
 use serde_json::{Value, json};
 use std::io::Read;
+use std::path::Path;
 
-const KEYS: [&str; 9] = [
-    "language",
-    "entrypoint",
-    "authors",
-    "model_solution",
-    "permitted",
-    "required",
-    "score",
-    "message",
-    "use_for_time_limit",
-];
+/// The settings of an entry. Any other key with a map as its value is a pattern for cases.
+const KEYS: &str = "language entrypoint authors model_solution permitted required score message
+    use_for_time_limit";
 
-/// What the 2025-09 format asks of each folder unless told otherwise.
+/// Returns what the 2025-09 format expects of a folder's submissions by default.
 fn defaults(folder: &str) -> Option<Value> {
     Some(match folder {
         "accepted" => json!({"permitted": "AC"}),
@@ -43,18 +37,18 @@ fn verdicts(table: &Yaml, key: &str) -> Result<Option<Vec<Verdict>>> {
             "WA" => WRONG,
             "TLE" => &[Verdict::TimeLimit],
             "RTE" => CRASHED,
-            _ => return Err(table.error(format!("`{code}` is no verdict; use AC, WA, TLE or RTE"))),
+            _ => {
+                let what = format!("`{code}` is not a verdict; use AC, WA, TLE or RTE");
+                return Err(table.error(what));
+            }
         });
     }
     Ok(Some(all).filter(|all| !all.is_empty()))
 }
 
 fn requirement(table: &Yaml, scope: Option<CasePatterns>) -> Result<Requirement> {
-    let bounds: Option<Vec<f64>> = table
-        .words("score")?
-        .iter()
-        .map(|text| text.parse().ok())
-        .collect();
+    let bounds = table.words("score")?;
+    let bounds: Option<Vec<f64>> = bounds.iter().map(|text| text.parse().ok()).collect();
     let score = match bounds.as_deref() {
         Some([]) => None,
         Some(&[score]) => Some((score, score)),
@@ -70,108 +64,76 @@ fn requirement(table: &Yaml, scope: Option<CasePatterns>) -> Result<Requirement>
     })
 }
 
-/// Adds one entry of `submissions.yaml` to a submission that it matches.
+/// Applies one entry of `submissions.yaml` to a submission that it matches.
 fn apply(table: &Yaml, example: &mut ExampleSolution) -> Result<()> {
     let whole = requirement(table, None)?;
     example.bounds_time |= match table.text("use_for_time_limit").as_deref() {
         Some("false" | "upper") => false,
         Some("lower") => true,
-        _ => whole
-            .permitted
-            .as_ref()
-            .is_some_and(|all| !all.contains(&Verdict::TimeLimit)),
+        _ => (whole.permitted.as_ref()).is_some_and(|all| !all.contains(&Verdict::TimeLimit)),
     };
-    example.expected.requirements.push(whole);
-    let program = &mut example.program;
-    program.language = table
-        .text("language")
-        .map(|code| language_of(&code))
-        .or(program.language.take());
+    let (program, requirements) = (&mut example.program, &mut example.expected.requirements);
+    requirements.push(whole);
+    let language = table.text("language").map(|code| language_of(&code));
+    program.language = language.or(program.language.take());
     program.entry = table.text("entrypoint").or(program.entry.take());
-    for (key, _) in table
-        .entries
-        .iter()
-        .filter(|(key, value)| !KEYS.contains(&key.as_str()) && value.is_object())
-    {
-        let scope = CasePatterns::within_names(key).map_err(|what| table.error(what))?;
-        example
-            .expected
-            .requirements
-            .push(requirement(&table.table(key)?, Some(scope))?);
+    for (key, value) in &table.entries {
+        if !is_among(key, KEYS) && value.is_object() {
+            let scope = CasePatterns::per_segment(key).map_err(|what| table.error(what))?;
+            requirements.push(requirement(&table.table(key)?, Some(scope))?);
+        }
     }
     Ok(())
 }
 
-fn is_python2(program: &ProgramPath) -> bool {
+/// Returns whether a file's `#!` line names Python 2.
+fn is_python2(path: &Path) -> bool {
     let mut start = Vec::new();
-    let read =
-        std::fs::File::open(&program.path).and_then(|file| file.take(80).read_to_end(&mut start));
+    let read = std::fs::File::open(path).and_then(|file| file.take(80).read_to_end(&mut start));
     let start = String::from_utf8_lossy(&start);
-    read.is_ok()
-        && start
-            .lines()
-            .next()
-            .is_some_and(|line| line.starts_with("#!") && line.contains("python2"))
+    let line = start.lines().next().unwrap_or_default();
+    read.is_ok() && line.starts_with("#!") && line.contains("python2")
 }
 
-pub fn read(problem: &mut ProblemDraft, version: Version) -> Result<()> {
-    let file = Yaml::read(
-        &problem.root.join("submissions/submissions.yaml"),
-        &problem.spec.rules,
-    )?;
-    for (folder, name, mut program) in example::submissions(&problem.root) {
-        program.language = is_python2(&program).then(|| "python2".into());
+pub fn read(problem: &mut ProblemDraft, version: KattisVersion) -> Result<()> {
+    let path = problem.root.join("submissions/submissions.yaml");
+    let file = Yaml::read_with(&path, &problem.spec.rules)?;
+    for (folder, mut example) in examples::list(&problem.root) {
+        example.program.language = is_python2(&example.program.path).then(|| "python2".into());
         let mut own = file.table(&folder)?;
-        // Before 2025-09 a folder names the verdict of the whole submission, not of each case.
-        let by_name = ExpectedResult::of_folder(&folder).filter(|_| own.entries.is_empty());
-        let by_name = by_name.filter(|e| version != Version::Current || e.partial);
+        // Before 2025-09, a folder names the verdict of the whole submission, not of each case.
+        let by_name = examples::expected_in(&folder).filter(|_| own.entries.is_empty());
+        let by_name = by_name.filter(|e| version != KattisVersion::Current || e.partial);
         if let (None, Some(Value::Object(defaults))) = (&by_name, defaults(&folder)) {
             for (key, value) in defaults {
                 own.entries.entry(key).or_insert(value);
             }
         }
         let mut is_described = by_name.is_some() || !own.entries.is_empty();
-        let expected = by_name.unwrap_or_default();
-        let mut example = ExampleSolution {
-            name,
-            program,
-            bounds_time: expected.is_accepted(),
-            expected,
-        };
+        example.expected = by_name.unwrap_or_default();
+        example.bounds_time = example.expected.is_accepted();
         apply(&own, &mut example)?;
-        for pattern in file.entries.keys().filter(|pattern| **pattern != folder) {
-            if CasePatterns::within_names(pattern)
-                .map_err(|what| file.error(what))?
-                .matches(&example.name)
-            {
-                apply(&file.table(pattern)?, &mut example)?;
+        for key in file.entries.keys().filter(|key| **key != folder) {
+            let pattern = CasePatterns::per_segment(key).map_err(|what| file.error(what))?;
+            if pattern.matches(&example.name) {
+                apply(&file.table(key)?, &mut example)?;
                 is_described = true;
             }
         }
         match is_described {
             true => problem.tools.examples.push(example),
-            false => problem.tools.unverifiable.push(format!(
-                "{} is skipped: `{folder}` names no verdict",
-                example.name
-            )),
+            false => examples::skip(problem, &example.name, &folder),
         }
     }
-    // The reference is the accepted submission whose compiler is likeliest to be there.
-    let usual = ["cpp", "cc", "c", "py", "java"];
+    // The reference is the accepted submission whose compiler is most likely to be installed.
+    let preferred = ["cpp", "cc", "c", "py", "java"];
     let rank = |example: &&ExampleSolution| {
         let extension = example.program.path.extension().unwrap_or_default();
-        usual
-            .iter()
-            .position(|known| extension == *known)
-            .unwrap_or(usual.len())
+        let position = preferred.iter().position(|known| extension == *known);
+        position.unwrap_or(preferred.len())
     };
-    let accepted = problem
-        .tools
-        .examples
-        .iter()
-        .filter(|example| example.expected.is_accepted());
-    problem.tools.reference = accepted
-        .min_by_key(rank)
-        .map(|example| JuryProgram::Program(example.program.clone()));
+    let all = problem.tools.examples.iter();
+    let best = all.filter(|e| e.expected.is_accepted()).min_by_key(rank);
+    problem.tools.reference = best.map(|example| JuryProgram::Program(example.program.clone()));
     Ok(())
 }

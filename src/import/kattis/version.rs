@@ -1,16 +1,17 @@
-//! The versions of the format, and its names for languages.
+//! The versions of the Kattis format, and its names for languages.
 
 use crate::language::Language;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Version {
+pub enum KattisVersion {
     Legacy,
-    /// The drafts between the two, which problemtools judges mostly as legacy.
+    /// The drafts between legacy and 2025-09, which problemtools judges mostly as legacy.
     Draft,
+    /// The 2025-09 format.
     Current,
 }
 
-/// The name of a Kattis language here. Others keep theirs, and are reported as unknown.
+/// Converts a Kattis language code. An unknown code is kept as it is, and is reported later.
 pub fn language_of(code: &str) -> Language {
     match code {
         "python3" | "python3numpy" => "python",

@@ -1,21 +1,21 @@
-//! Reads `[[case]]`, which adds cases and amends those on disk.
+//! Reads the `[[case]]` tables, which add cases and change the settings of those on disk.
 
-use super::data::{Audience, DataFolders, in_problem, inner_path};
-use super::manifest::{CaseCompareTable, CaseTable, Word};
+use super::data_folders::{DataFolders, FolderScope, in_problem, inner_path};
+use super::manifest::{CaseCompareTable, CaseTable, StringOrInt};
 use crate::compare::{CompareRules, TextPattern, Tolerance};
 use crate::files::{Blob, NamedBlob};
+use crate::import::walk;
 use crate::model::join_list;
-use crate::problem::{
-    Case, CasePatterns, Document, ExpectedExit, ProblemDraft, RequiredFiles, Result, walk,
-};
+use crate::problem::{Case, CasePatterns, ExpectedExit, ProblemDraft, RequiredFiles, Result};
+use crate::user_config::TomlDocument;
 use std::collections::HashSet;
 use std::path::{Component, Path};
 
 const MAX_TABLES: usize = 10_000;
-/// Linux refuses a longer argument, and a shell line is one.
-const LONGEST_COMMAND: usize = 100_000;
+/// Linux rejects a much longer argument, and a shell command is passed as one argument.
+const MAX_COMMAND_BYTES: usize = 100_000;
 
-pub fn rules(table: &CaseCompareTable, document: &Document) -> Result<CompareRules> {
+pub fn compare_rules(table: &CaseCompareTable, document: &TomlDocument) -> Result<CompareRules> {
     Ok(CompareRules {
         mode: table.mode,
         tolerance: document.check(&table.tolerance, |&e| Tolerance::either(e))?,
@@ -25,32 +25,33 @@ pub fn rules(table: &CaseCompareTable, document: &Document) -> Result<CompareRul
     })
 }
 
-/// A new case must lie inside the problem, where the search will find it.
-pub fn check_name(name: &str, wanted: Option<&CasePatterns>) -> Result<(), String> {
-    let is_plain = |part: Component| matches!(part, Component::Normal(part) if !walk::is_skipped(part.as_ref(), true));
-    if name.is_empty() || name.ends_with('/') || !Path::new(name).components().all(is_plain) {
-        return Err(format!(
-            "`{name}` cannot name a case; use a path inside the problem, such as random/01"
-        ));
-    }
+/// Checks that a new case of this name would lie inside the problem, where the search finds it.
+pub fn check_name(name: &str, filter: Option<&CasePatterns>) -> Result<(), String> {
+    let is_plain = |part: Component| match part {
+        Component::Normal(part) => !walk::is_skipped(part.as_ref(), true),
+        _ => false,
+    };
     let spellings = ["", ".in", "/input.txt"].map(|end| format!("{name}{end}"));
-    match wanted.is_none_or(|wanted| spellings.iter().any(|spelling| wanted.matches(spelling))) {
-        true => Ok(()),
-        false => Err(format!(
-            "`{name}` would never be judged, since `cases` in problem.toml leaves it out"
-        )),
-    }
+    let why =
+        if name.is_empty() || name.ends_with('/') || !Path::new(name).components().all(is_plain) {
+            "cannot name a case; use a path inside the problem, such as random/01"
+        } else if filter.is_some_and(|filter| !spellings.iter().any(|s| filter.matches(s))) {
+            "would never be judged, since `cases` in problem.toml leaves it out"
+        } else {
+            return Ok(());
+        };
+    Err(format!("`{name}` {why}"))
 }
 
-/// By its name, or by the path of its input.
+/// Returns whether the patterns match a case's name or the path of its input.
 pub fn is_matched(case: &Case, patterns: &CasePatterns, root: &Path) -> bool {
     let file = case.input().path();
     let by_file = || patterns.matches(&walk::name_of(file.strip_prefix(root).unwrap_or(file)));
     patterns.matches(&case.name) || !case.input().is_inline() && by_file()
 }
 
-fn exit(word: &Word) -> Result<ExpectedExit, String> {
-    match word.to_string().as_str() {
+fn parse_exit(value: &StringOrInt) -> Result<ExpectedExit, String> {
+    match value.to_string().as_str() {
         "nonzero" => Ok(ExpectedExit::NonZero),
         "any" => Ok(ExpectedExit::Any),
         code => (code.parse().map(ExpectedExit::Code))
@@ -59,25 +60,20 @@ fn exit(word: &Word) -> Result<ExpectedExit, String> {
 }
 
 fn check_command(text: &str) -> Result<(), String> {
-    match text.contains('\0') || text.len() > LONGEST_COMMAND {
-        true => Err(format!(
-            "a command holds no NUL, and at most {LONGEST_COMMAND} bytes"
-        )),
-        false => Ok(()),
+    if text.contains('\0') || text.len() > MAX_COMMAND_BYTES {
+        let what = format!("a command holds no NUL, and at most {MAX_COMMAND_BYTES} bytes");
+        return Err(what);
     }
+    Ok(())
 }
 
-fn shell_line(line: &str) -> Result<String, String> {
+fn parse_shell(line: &str) -> Result<String, String> {
     check_command(line)?;
     let is_name = |name: &str| name.len() > 2 && name.bytes().all(|b| b.is_ascii_alphabetic());
-    // `${x}` is the shell's own, and `awk '{print}'` quotes its braces.
-    let words = line
-        .split_whitespace()
-        .filter_map(|word| word.strip_prefix('{')?.strip_suffix('}'));
-    match words
-        .into_iter()
-        .find(|&name| name != "program" && is_name(name))
-    {
+    // Only a whole word can be a placeholder, so `${x}` and `awk '{print}'` are left alone.
+    let words = line.split_whitespace();
+    let mut names = words.filter_map(|word| word.strip_prefix('{')?.strip_suffix('}'));
+    match names.find(|&name| name != "program" && is_name(name)) {
         Some(name) => Err(format!(
             "unknown placeholder {{{name}}}; the submission's command is {{program}}"
         )),
@@ -86,90 +82,78 @@ fn shell_line(line: &str) -> Result<String, String> {
     }
 }
 
-pub struct CaseReader<'a> {
-    pub document: &'a Document,
-    pub data: &'a mut DataFolders,
-    pub root: &'a Path,
+fn parse_matches(pattern: &str, table: &CaseTable) -> Result<TextPattern, String> {
+    let pattern = TextPattern::with_whole_numbers(pattern)?;
+    let regex = pattern.regex(false)?;
+    if table.stdout.is_some() {
+        Err("`matches` stands in place of `stdout`; give one of them".into())
+    } else if regex.is_match(b"") && regex.is_match(b"\0") {
+        Err("this pattern matches every output".into())
+    } else {
+        Ok(pattern)
+    }
+}
+
+fn parse_stderr(text: &str) -> Result<String, String> {
+    match text.trim() {
+        "" => Err("every standard error contains this; give some text, or remove the key".into()),
+        text => Ok(text.to_owned()),
+    }
+}
+
+/// Applies `[[case]]` tables to a problem.
+pub struct CaseReader<'a, 'd> {
+    pub data: &'a mut DataFolders<'d>,
     pub need: RequiredFiles,
 }
 
-impl CaseReader<'_> {
-    fn writes(&self, table: &CaseTable) -> Result<Vec<NamedBlob>> {
-        let file = |name: &str, expected: &str| {
-            let name = inner_path(name, "the work folder")?
-                .to_string_lossy()
-                .into_owned();
-            let path = in_problem(self.root, expected)?;
-            if name.is_empty() {
-                return Err("`writes` needs the name of a file".to_owned());
-            }
-            if !path.is_file() && (self.need == RequiredFiles::Cases || path.exists()) {
-                let path = path.display();
-                return Err(format!(
-                    "there is no file {path}; `minejudge bless` writes it from the reference"
-                ));
-            }
-            Ok(NamedBlob {
-                name,
-                blob: Blob::at(path),
-            })
-        };
-        let files = table.writes.iter().flatten().map(|(name, expected)| {
-            file(name, expected.get_ref())
-                .map_err(|what| self.document.error(expected.span(), what))
-        });
-        files.collect()
+impl CaseReader<'_, '_> {
+    /// Returns one entry of `writes`: the file `name`, whose content must be that of `expected`.
+    fn written_file(&self, name: &str, expected: &str) -> Result<NamedBlob, String> {
+        let name = inner_path(name, "the work folder")?;
+        let path = in_problem(self.data.root, expected)?;
+        if name.is_empty() {
+            return Err("`writes` needs the name of a file".to_owned());
+        }
+        if !path.is_file() && (self.need == RequiredFiles::Cases || path.exists()) {
+            let advice = "`minejudge bless` writes it from the reference";
+            return Err(format!("there is no file {}; {advice}", path.display()));
+        }
+        let blob = Blob::at(path);
+        Ok(NamedBlob { name, blob })
     }
 
-    /// Sets what the table gives, and leaves the rest of each case.
-    fn amend(&mut self, table: &CaseTable, cases: Vec<&mut Case>) -> Result<()> {
-        let document = self.document;
+    /// Sets what the table gives on each case, and leaves the other settings unchanged.
+    fn apply(&mut self, table: &CaseTable, cases: Vec<&mut Case>) -> Result<()> {
+        let document = self.data.document;
         let args = document.check(&table.args, |words| {
-            let words: Vec<String> = words.iter().map(Word::to_string).collect();
+            let words: Vec<String> = words.iter().map(ToString::to_string).collect();
             check_command(&words.concat()).map(|()| words)
         })?;
+        let both = "`shell` stands in place of `args`; put the arguments into the line";
         let shell = document.check(&table.shell, |line| match args {
-            Some(_) => {
-                Err("`shell` stands in place of `args`; put the arguments into the line".into())
-            }
-            None => shell_line(line),
+            Some(_) => Err(both.into()),
+            None => parse_shell(line),
         })?;
-        let matches = document.check(&table.matches, |pattern| {
-            let pattern = TextPattern::with_whole_numbers(pattern)?;
-            let regex = pattern.regex(false)?;
-            match table.stdout {
-                Some(_) => Err("`matches` stands in place of `stdout`; give one of them".into()),
-                None if ["", "\0"]
-                    .iter()
-                    .all(|text| regex.is_match(text.as_bytes())) =>
-                {
-                    Err("this pattern matches every output".into())
-                }
-                None => Ok(pattern),
-            }
-        })?;
-        let stderr = document.check(&table.stderr, |text| match text.trim() {
-            "" => {
-                Err("every standard error contains this; give some text, or remove the key".into())
-            }
-            text => Ok(text.to_owned()),
-        })?;
-        let exit = document.check(&table.exit, exit)?;
-        let rules = table
-            .compare
-            .as_ref()
-            .map(|table| rules(table, document))
-            .transpose()?;
-        let files = (self.data).read(&table.files, Audience::SomeCases, document, self.root)?;
-        let writes = self.writes(table)?;
-        let inline =
-            |text: &Option<Word>| Some(Blob::inline(&text.as_ref()?.to_string(), document.path()));
-        let (stdin, stdout) = (inline(&table.stdin), inline(&table.stdout));
+        let matches = document.check(&table.matches, |pattern| parse_matches(pattern, table))?;
+        let stderr = document.check(&table.stderr, |text| parse_stderr(text))?;
+        let exit = document.check(&table.exit, parse_exit)?;
+        let rules = table.compare.as_ref().map(|t| compare_rules(t, document));
+        let rules = rules.transpose()?;
+        let files = self.data.read(&table.files, FolderScope::SomeCases)?;
+        let mut writes = Vec::new();
+        for (name, expected) in table.writes.iter().flatten() {
+            let file = self.written_file(name, expected.get_ref());
+            writes.push(file.map_err(|what| document.error(expected.span(), what))?);
+        }
+        let inline = |text: &StringOrInt| Blob::inline(&text.to_string(), document.path());
+        let [stdin, stdout] = [&table.stdin, &table.stdout].map(|text| text.as_ref().map(inline));
+        let own: HashSet<&String> = files.iter().map(|file| &file.name).collect();
         for case in cases {
             let (invocation, expectation) = (&mut case.invocation, &mut case.expectation);
             if args.is_some() || shell.is_some() {
-                (invocation.args, invocation.shell) =
-                    (args.clone().unwrap_or_default(), shell.clone());
+                invocation.args = args.clone().unwrap_or_default();
+                invocation.shell.clone_from(&shell);
             }
             if stdout.is_some() || matches.is_some() {
                 expectation.matches.clone_from(&matches);
@@ -177,10 +161,7 @@ impl CaseReader<'_> {
             if table.writes.is_some() {
                 expectation.writes.clone_from(&writes);
             }
-            let own: HashSet<&String> = files.iter().map(|file| &file.name).collect();
-            invocation
-                .files
-                .retain(|common| !own.contains(&common.name));
+            invocation.files.retain(|file| !own.contains(&file.name));
             invocation.files.extend(files.iter().cloned());
             invocation.input = stdin.as_ref().unwrap_or(&invocation.input).clone();
             expectation.answer = stdout.as_ref().unwrap_or(&expectation.answer).clone();
@@ -192,77 +173,60 @@ impl CaseReader<'_> {
         Ok(())
     }
 
-    fn new_case(&self, name: String, pattern: &Case) -> Result<Case, String> {
+    /// Creates a case that is not on disk. Its input is empty until the table gives one.
+    fn new_case(&self, name: String, template: &Case) -> Result<Case, String> {
         check_name(&name, None)?;
-        let [out, ans] =
-            ["out", "ans"].map(|extension| self.root.join(format!("{name}.{extension}")));
-        let answer = match (out.exists(), ans.exists()) {
-            (true, true) => {
-                return Err(format!(
-                    "its answer could be {name}.out or {name}.ans; remove one"
-                ));
-            }
-            (false, true) => ans,
-            _ => out,
-        };
-        let mut case = Case {
-            name,
-            ..pattern.clone()
+        let [out, ans] = ["out", "ans"].map(|end| self.data.root.join(format!("{name}.{end}")));
+        if out.exists() && ans.exists() {
+            let what = format!("its answer could be {name}.out or {name}.ans; remove one");
+            return Err(what);
         }
-        .with_answer(answer);
-        case.invocation.input = Blob::inline("", self.document.path());
+        let answer = if ans.exists() { ans } else { out };
+        let mut case = template.clone().with_answer(answer);
+        case.name = name;
+        case.invocation.input = Blob::inline("", self.data.document.path());
         Ok(case)
     }
 
-    /// New cases follow those on disk, in the order of the file.
+    /// Applies all tables. New cases go after those on disk, in the order of their tables.
     pub fn read(&mut self, tables: &[CaseTable], problem: &mut ProblemDraft) -> Result<()> {
+        let (document, root) = (self.data.document, self.data.root);
         if let Some(extra) = tables.get(MAX_TABLES) {
             let what =
                 format!("a problem has at most {MAX_TABLES} such tables; keep more cases in files");
-            return Err(self.document.error(extra.name.span(), what));
+            return Err(document.error(extra.name.span(), what));
         }
-        let (blank, mut added, mut names) =
-            (problem.tools.fresh_case.clone(), Vec::new(), HashSet::new());
+        let template = problem.tools.fresh_case.clone();
+        let (mut added, mut names) = (Vec::new(), HashSet::new());
         for table in tables {
-            let name = walk::name_of(table.name.get_ref().to_string().as_ref());
-            let document = self.document;
+            let name = walk::name_of(table.name.get_ref().to_string());
             let blame = |what: String| document.error(table.name.span(), what);
             let is_glob = name.contains(['*', '?', '[', '{']);
-            let written = if is_glob {
-                name.clone()
-            } else {
-                globset::escape(&name)
+            let glob = match is_glob {
+                true => name.clone(),
+                false => globset::escape(&name),
             };
-            let patterns = CasePatterns::new(&[written]).map_err(blame)?;
-            let recipes = problem
-                .tools
-                .recipes
-                .iter_mut()
-                .map(|recipe| &mut recipe.case);
-            let known = problem.spec.cases.iter_mut().chain(recipes);
-            let mut amended: Vec<&mut Case> = known
-                .filter(|case| is_matched(case, &patterns, self.root))
-                .collect();
-            if !amended.is_empty() {
-                amended.extend((name == "*").then_some(&mut problem.tools.fresh_case));
-                self.amend(table, amended)?;
+            let patterns = CasePatterns::new(&[glob]).map_err(blame)?;
+            let generated = problem.tools.recipes.iter_mut().map(|e| &mut e.case);
+            let mut matched = Vec::from_iter(problem.spec.cases.iter_mut().chain(generated));
+            matched.retain(|case| is_matched(case, &patterns, root));
+            if !matched.is_empty() {
+                matched.extend((name == "*").then_some(&mut problem.tools.fresh_case));
+                self.apply(table, matched)?;
             } else if is_glob {
-                let there = match &problem.spec.cases[..] {
-                    [] => "there are none".into(),
-                    cases => format!(
-                        "there are {}",
-                        join_list(cases.iter().map(|case| &case.name))
-                    ),
+                let known = match &problem.spec.cases[..] {
+                    [] => "none".into(),
+                    cases => join_list(cases.iter().map(|case| &case.name)),
                 };
-                return Err(blame(format!("`{name}` matches no case on disk; {there}")));
+                let what = format!("`{name}` matches no case on disk; there are {known}");
+                return Err(blame(what));
             } else if names.insert(name.clone()) {
-                let mut case = self.new_case(name, &blank).map_err(blame)?;
-                self.amend(table, vec![&mut case])?;
+                let mut case = self.new_case(name, &template).map_err(blame)?;
+                self.apply(table, vec![&mut case])?;
                 added.push(case);
             } else {
-                return Err(blame(format!(
-                    "there is already a case `{name}`; give each its own name"
-                )));
+                let what = format!("there is already a case `{name}`; give each its own name");
+                return Err(blame(what));
             }
         }
         problem.spec.cases.extend(added);

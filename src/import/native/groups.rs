@@ -1,25 +1,24 @@
-//! Turns the `[[group]]` tables into a tree of scores.
+//! Converts the `[[group]]` tables to the scoring tree.
 
 use super::cases::is_matched;
-use super::manifest::{GroupTable, Scoring};
+use super::manifest::{GroupScoring, GroupTable};
+use crate::import::values::is_points;
 use crate::model::{Visibility, join_list};
-use crate::problem::{CasePatterns, Document, Group, ProblemDraft, Result};
+use crate::problem::{CasePatterns, Group, ProblemDraft, Result};
+use crate::user_config::TomlDocument;
 
-fn check_needs(tables: &[GroupTable], document: &Document) -> Result<()> {
+const MAX_GROUPS: usize = 256;
+
+/// Checks that the names are unique, and that `needs` names existing groups and has no cycle.
+fn check_needs(tables: &[GroupTable], document: &TomlDocument) -> Result<()> {
     let names: Vec<&String> = tables.iter().map(|table| table.name.get_ref()).collect();
     for (index, table) in tables.iter().enumerate() {
         if names[index].is_empty() || names[..index].contains(&names[index]) {
             return Err(document.error(table.name.span(), "each group needs a name of its own"));
         }
-        if let Some(need) = table
-            .needs
-            .iter()
-            .find(|need| !names.contains(&need.get_ref()))
-        {
-            let what = format!(
-                "there is no group `{need}`; the groups are {}",
-                join_list(&names)
-            );
+        if let Some(need) = table.needs.iter().find(|n| !names.contains(&n.get_ref())) {
+            let names = join_list(&names);
+            let what = format!("there is no group `{need}`; the groups are {names}");
             return Err(document.error(need.span(), what));
         }
     }
@@ -28,38 +27,34 @@ fn check_needs(tables: &[GroupTable], document: &Document) -> Result<()> {
         let is_blocked = |table: &GroupTable| waiting.iter().any(|w| table.needs.contains(&w.name));
         let blocked: Vec<&GroupTable> = waiting.iter().copied().filter(|t| is_blocked(t)).collect();
         if blocked.len() == waiting.len() {
-            return Err(document.error(
-                first.name.span(),
-                "`needs` leads round in a circle from here",
-            ));
+            return Err(document.error(first.name.span(), "`needs` forms a cycle from here"));
         }
         waiting = blocked;
     }
     Ok(())
 }
 
-pub fn assemble(
+/// Returns the scoring tree, and hides the cases of hidden groups.
+pub fn read(
     tables: &[GroupTable],
-    document: &Document,
+    document: &TomlDocument,
     problem: &mut ProblemDraft,
 ) -> Result<Group> {
-    const MAX_GROUPS: usize = 256;
     if let Some(extra) = tables.get(MAX_GROUPS) {
-        return Err(document.error(
-            extra.name.span(),
-            format!("a problem has at most {MAX_GROUPS} groups"),
-        ));
+        let what = format!("a problem has at most {MAX_GROUPS} groups");
+        return Err(document.error(extra.name.span(), what));
     }
     check_needs(tables, document)?;
     let mut grouped = vec![false; problem.spec.cases.len()];
     let mut groups = Vec::new();
     for table in tables {
         let name = table.name.get_ref();
-        let patterns = match document.check(&table.cases, |patterns| CasePatterns::new(patterns))? {
-            Some(patterns) => patterns,
-            None => CasePatterns::new(std::slice::from_ref(name))
-                .map_err(|e| document.error(table.name.span(), e))?,
+        let (span, patterns) = match &table.cases {
+            Some(patterns) => (patterns.span(), &patterns.get_ref()[..]),
+            None => (table.name.span(), std::slice::from_ref(name)),
         };
+        let blame = |what| document.error(span.clone(), what);
+        let patterns = CasePatterns::new(patterns).map_err(blame)?;
         let hidden = table.hidden || table.visibility == Visibility::Hidden;
         let mut members = Vec::new();
         for (index, case) in problem.spec.cases.iter_mut().enumerate() {
@@ -71,47 +66,31 @@ pub fn assemble(
             }
         }
         if members.is_empty() {
-            let span = table
-                .cases
-                .as_ref()
-                .map_or(table.name.span(), |cases| cases.span());
             let cases = join_list(problem.spec.cases.iter().map(|case| &case.name));
-            return Err(document.error(
-                span,
-                format!("the group `{name}` matches no case; there are {cases}"),
-            ));
+            let what = format!("the group `{name}` matches no case; there are {cases}");
+            return Err(blame(what));
         }
-        let points = document.check(&table.points, |&points| {
-            match (0.0..=1e9).contains(&points) {
-                true => Ok(points),
-                false => Err("points lie between 0 and 1e9".into()),
-            }
+        let points = document.check(&table.points, |&points| match is_points(&points) {
+            true => Ok(points),
+            false => Err("points lie between 0 and 1e9".into()),
         })?;
         let build = match table.scoring {
-            Scoring::All => Group::all_or_nothing,
-            Scoring::Each => Group::shared,
-            Scoring::Min => Group::weakest,
+            GroupScoring::All => Group::all_or_nothing,
+            GroupScoring::Each => Group::shared,
+            GroupScoring::Min => Group::weakest,
         };
         groups.push(Group {
-            needs: table
-                .needs
-                .iter()
-                .map(|need| need.get_ref().clone())
-                .collect(),
+            needs: table.needs.iter().map(ToString::to_string).collect(),
             hidden,
             ..build(Some(name), &members, points.unwrap_or(0.0))
         });
     }
-    let loose = problem
-        .spec
-        .cases
-        .iter()
-        .zip(grouped)
-        .filter(|(_, grouped)| !grouped);
-    let loose: Vec<&String> = loose.map(|(case, _)| &case.name).collect();
-    if !loose.is_empty() && groups.iter().any(|group| group.most() > 0.0) {
-        let what = format!("in no group, and so worth no points: {}", join_list(loose));
-        problem.warnings.push(what);
+    let cases = problem.spec.cases.iter().zip(grouped);
+    let ungrouped = cases.filter_map(|(case, grouped)| (!grouped).then_some(&case.name));
+    let ungrouped: Vec<&String> = ungrouped.collect();
+    if !ungrouped.is_empty() && groups.iter().any(|group| group.most() > 0.0) {
+        let names = join_list(ungrouped);
+        problem.warn(format!("in no group, and so worth no points: {names}"));
     }
     Ok(Group::total(groups, problem.spec.cases.len()))
 }

@@ -1,12 +1,13 @@
-//! The ways in which people name inputs and answers.
+//! The naming conventions for input and answer files.
 
-use super::short;
-use crate::problem::walk;
+use super::short_layout;
+use crate::import::walk;
 use std::collections::HashSet;
 use std::ffi::OsString;
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::{Path, PathBuf};
 
+/// How the files of a case are named.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum CaseLayout {
     /// `NAME.in`
@@ -19,13 +20,15 @@ pub enum CaseLayout {
     Short,
 }
 
+/// Which layouts a search recognizes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Layouts {
-    /// All but the short one, whose names a problem's other files may have by chance.
+pub enum LayoutSet {
+    /// All except the short layout, because other files can have such names by chance.
     Usual,
     All,
 }
 
+/// Returns a key for comparing paths without regard to letter case.
 pub fn folded(path: &Path) -> String {
     walk::name_of(path).to_lowercase()
 }
@@ -35,7 +38,7 @@ fn is_input_folder(folder: &Path) -> bool {
     name.eq_ignore_ascii_case("input") || name.eq_ignore_ascii_case("inputs")
 }
 
-fn layout_of(file: &Path) -> Option<CaseLayout> {
+fn usual_layout_of(file: &Path) -> Option<CaseLayout> {
     let name = folded(file.file_name()?.as_ref());
     let in_input_folder = file.ancestors().skip(1).any(is_input_folder);
     match &*name {
@@ -46,18 +49,17 @@ fn layout_of(file: &Path) -> Option<CaseLayout> {
     }
 }
 
+/// Returns whether a file is an input in one of the usual layouts.
 pub fn is_input(file: &Path) -> bool {
-    layout_of(file).is_some()
+    usual_layout_of(file).is_some()
 }
 
-/// The same path with `output` for `input`, in the same letter case.
+/// Replaces each `input` in a path with `output`, keeping the letter case.
 pub fn with_output_for_input(path: &Path) -> PathBuf {
     let mut rest = path.as_os_str().as_bytes();
     let mut changed = Vec::new();
-    while let Some(at) = rest
-        .windows(5)
-        .position(|word| word.eq_ignore_ascii_case(b"input"))
-    {
+    let is_input = |word: &[u8]| word.eq_ignore_ascii_case(b"input");
+    while let Some(at) = rest.windows(5).position(is_input) {
         changed.extend(&rest[..at]);
         changed.extend(match &rest[at..at + 2] {
             b"IN" => b"OUTPUT",
@@ -69,12 +71,12 @@ pub fn with_output_for_input(path: &Path) -> PathBuf {
     OsString::from_vec([&changed, rest].concat()).into()
 }
 
-/// The folder from which a file named on its own can be paired with its answer.
+/// Returns the folder to search for the answer of an input that was named on the command line.
 pub fn folder_of_lone_input(file: &Path) -> &Path {
     let folder = file.parent().unwrap_or(file);
     let is_nested = match CaseLayout::of(file) {
         Some(CaseLayout::Folder) => true,
-        Some(CaseLayout::Short) => short::is_in_folder(file),
+        Some(CaseLayout::Short) => short_layout::is_in_folder(file),
         _ => is_input_folder(folder),
     };
     match folder.parent() {
@@ -85,7 +87,7 @@ pub fn folder_of_lone_input(file: &Path) -> &Path {
 
 impl CaseLayout {
     pub fn of(file: &Path) -> Option<Self> {
-        layout_of(file).or_else(|| short::is_input(file).then_some(Self::Short))
+        usual_layout_of(file).or_else(|| short_layout::is_input(file).then_some(Self::Short))
     }
 
     pub fn case_name(self, input: &Path) -> String {
@@ -94,31 +96,27 @@ impl CaseLayout {
                 walk::name_of(folder)
             }
             _ if self == Self::Short && !folded(input).ends_with(".txt") => walk::name_of(input),
-            _ => walk::name_of(&input.with_extension("")),
+            _ => walk::name_of(input.with_extension("")),
         }
     }
 
-    /// Where the answer may be, the preferred place first.
+    /// Returns the paths where the answer may be, the preferred one first.
     pub fn answers(self, input: &Path) -> Vec<PathBuf> {
-        let beside = |name: &Path| input.with_file_name(name);
-        let mut places = match self {
+        let mut paths = match self {
             Self::Extension => vec![input.with_extension("out"), input.with_extension("ans")],
-            Self::Folder => vec![
-                beside("expected.txt".as_ref()),
-                beside("output.txt".as_ref()),
-            ],
+            Self::Folder => {
+                Vec::from(["expected.txt", "output.txt"].map(|n| input.with_file_name(n)))
+            }
             Self::Word => Vec::new(),
-            Self::Short => short::answers(input),
+            Self::Short => short_layout::answers(input),
         };
         if matches!(self, Self::Folder | Self::Word) {
-            places.push(with_output_for_input(input));
-            places.push(beside(&with_output_for_input(
-                input.file_name().unwrap_or_default().as_ref(),
-            )));
+            let name = with_output_for_input(input.file_name().unwrap_or_default().as_ref());
+            paths.extend([with_output_for_input(input), input.with_file_name(name)]);
         }
         let mut seen = HashSet::from([folded(input)]);
-        places.retain(|place| seen.insert(folded(place)));
-        places
+        paths.retain(|path| seen.insert(folded(path)));
+        paths
     }
 }
 

@@ -1,9 +1,10 @@
-//! The shape of `problem.toml`.
+//! The keys of `problem.toml`, as they are parsed and before they are checked.
 
 use crate::compare::CompareMode;
 use crate::language::{CommandLine, LanguageConfig};
 use crate::model::{LimitOverrides, Visibility};
-use crate::problem::{Document, Protocol, Result};
+use crate::problem::{Protocol, Result};
+use crate::user_config::TomlDocument;
 use serde::Deserialize;
 use serde::de::{self, Deserializer, MapAccess};
 use std::collections::BTreeMap;
@@ -22,7 +23,7 @@ pub struct Manifest {
     _title: Option<String>,
     #[serde(rename = "url")]
     _url: Option<String>,
-    pub aliases: Vec<Word>,
+    pub aliases: Vec<StringOrInt>,
     pub cases: Option<Spanned<Vec<String>>>,
     pub reference: Option<Spanned<PathBuf>>,
     pub validator: Option<Spanned<PathBuf>>,
@@ -33,7 +34,7 @@ pub struct Manifest {
     pub submission: SubmissionTable,
     pub case: Vec<CaseTable>,
     pub group: Vec<GroupTable>,
-    pub generate: Vec<RecipeTable>,
+    pub generate: Vec<GenerateTable>,
     pub languages: BTreeMap<Spanned<String>, LanguageConfig>,
 }
 
@@ -73,13 +74,14 @@ pub struct SubmissionTable {
     pub leaks: Option<Spanned<bool>>,
 }
 
+/// A file name for one language, or a table of file names by language.
 #[derive(Deserialize)]
 #[serde(
     untagged,
     expecting = "expected a file name, or a table of them by language"
 )]
 pub enum ByLanguage {
-    /// For the languages that have its extension.
+    /// The name applies to the languages that have its extension.
     One(String),
     Each(BTreeMap<String, String>),
 }
@@ -87,21 +89,21 @@ pub enum ByLanguage {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct CaseTable {
-    pub name: Spanned<Word>,
-    pub args: Option<Spanned<Vec<Word>>>,
+    pub name: Spanned<StringOrInt>,
+    pub args: Option<Spanned<Vec<StringOrInt>>>,
     pub shell: Option<Spanned<String>>,
-    pub stdin: Option<Word>,
-    pub stdout: Option<Word>,
+    pub stdin: Option<StringOrInt>,
+    pub stdout: Option<StringOrInt>,
     pub matches: Option<Spanned<String>>,
     pub stderr: Option<Spanned<String>>,
-    pub exit: Option<Spanned<Word>>,
+    pub exit: Option<Spanned<StringOrInt>>,
     pub files: Option<Spanned<String>>,
     pub writes: Option<BTreeMap<String, Spanned<String>>>,
     pub compare: Option<CaseCompareTable>,
     pub hidden: Option<bool>,
 }
 
-/// It stands in for all of `[compare]`'s rules.
+/// A case's own `compare` table. It replaces all the rules of `[compare]`.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct CaseCompareTable {
@@ -118,7 +120,7 @@ pub struct GroupTable {
     pub cases: Option<Spanned<Vec<String>>>,
     pub points: Option<Spanned<f64>>,
     #[serde(default)]
-    pub scoring: Scoring,
+    pub scoring: GroupScoring,
     #[serde(default)]
     pub needs: Vec<Spanned<String>>,
     #[serde(default)]
@@ -129,7 +131,7 @@ pub struct GroupTable {
 
 #[derive(Clone, Copy, Default, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Scoring {
+pub enum GroupScoring {
     #[default]
     All,
     Each,
@@ -138,21 +140,21 @@ pub enum Scoring {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct RecipeTable {
+pub struct GenerateTable {
     pub case: Spanned<String>,
     #[serde(default)]
-    pub args: Vec<Word>,
+    pub args: Vec<StringOrInt>,
 }
 
-/// Text that people also write without quotes, as in `aliases = [4396]`.
+/// Text that may also be written as a number without quotes, as in `aliases = [4396]`.
 #[derive(Deserialize)]
 #[serde(untagged, expecting = "expected a string or a whole number")]
-pub enum Word {
+pub enum StringOrInt {
     Text(String),
     Number(i64),
 }
 
-impl Display for Word {
+impl Display for StringOrInt {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Text(text) => text.fmt(f),
@@ -161,7 +163,7 @@ impl Display for Word {
     }
 }
 
-/// Four limits, and beside them a table for any language.
+/// `[limits]`: four limits for all languages, and a subtable for any language.
 #[derive(Default)]
 pub struct LimitsTable {
     pub all: LimitOverrides,
@@ -198,7 +200,8 @@ impl<'de> de::Visitor<'de> for LimitsTable {
     }
 }
 
-/// The value of a key that names no limit. Unless it is a table, the key is a slip.
+/// Parses the value of a key in `[limits]` that is not a limit. Unless the value is a table, the
+/// error reports the key as unknown.
 struct LanguageLimits<'a>(&'a str);
 
 impl<'de> de::DeserializeSeed<'de> for LanguageLimits<'_> {
@@ -223,12 +226,12 @@ impl<'de> de::Visitor<'de> for LanguageLimits<'_> {
 }
 
 impl Manifest {
-    pub fn of(document: &Document) -> Result<Self> {
+    pub fn parse(document: &TomlDocument) -> Result<Self> {
         #[derive(Deserialize)]
         struct Version {
             format: Option<Spanned<i64>>,
         }
-        // The version comes first, because a later format may have keys that we do not know.
+        // The version is checked first, because a later format may have unknown keys.
         let version: Version = document.parse()?;
         if let Some(format) = version.format.filter(|format| *format.get_ref() != FORMAT) {
             let what =

@@ -1,25 +1,31 @@
 //! Pairs the inputs among a problem's files with their answers.
 
-use super::layout::{CaseLayout, Layouts, folded, looks_like_answer};
-use super::short;
+use super::layout::{CaseLayout, LayoutSet, folded, looks_like_answer};
+use super::short_layout;
 use crate::files::text::open_regular;
+use crate::import::walk;
 use crate::model::join_list;
-use crate::problem::{Case, CasePlace, ProblemError, Result, walk};
+use crate::problem::{Case, CasePathPattern, ProblemError, Result};
+use alphanumeric_sort::compare_str;
 use std::collections::{HashMap, HashSet};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-/// The cases among a problem's files.
+/// Decides whether a case is wanted, given its name and the path of its input.
+type CaseFilter<'a> = &'a dyn Fn(&str, &Path) -> bool;
+
+/// The cases that were found among a problem's files.
 pub struct Pairing {
     pub cases: Vec<Case>,
-    /// Files that look like answers, and have no input.
+    /// The files that look like answers but have no input.
     pub orphans: Vec<PathBuf>,
-    /// How often each layout uses each of its places for the answer.
-    habits: HashMap<(CaseLayout, usize), usize>,
+    /// How many cases use each layout and each index into [`CaseLayout::answers`].
+    answer_counts: HashMap<(CaseLayout, usize), usize>,
     root: PathBuf,
 }
 
-/// `a.out` beside `a.in` is more often a compiler's work than an answer, and so is `in` beside `in.c`.
+/// Returns whether a file is compiled code. `a.out` next to `a.in` is more often a compiler's
+/// output than an answer, and so is `in` next to `in.c`.
 fn is_executable(path: &Path) -> bool {
     let mut start = [0; 4];
     let read = open_regular(path).and_then(|mut file| file.read_exact(&mut start));
@@ -27,30 +33,21 @@ fn is_executable(path: &Path) -> bool {
 }
 
 impl Pairing {
-    /// The short layout counts only where the usual ones find nothing.
-    pub fn new(
-        root: &Path,
-        files: &[PathBuf],
-        wanted: &dyn Fn(&str, &Path) -> bool,
-    ) -> Result<Self> {
-        let usual = Self::of(Layouts::Usual, root, files, wanted)?;
+    /// Pairs the files in the usual layouts, or in all layouts if the usual ones find nothing.
+    pub fn new(root: &Path, files: &[PathBuf], wanted: CaseFilter) -> Result<Self> {
+        let usual = Self::of(LayoutSet::Usual, root, files, wanted)?;
         match usual.cases.is_empty() {
-            true => Self::of(Layouts::All, root, files, wanted),
+            true => Self::of(LayoutSet::All, root, files, wanted),
             false => Ok(usual),
         }
     }
 
-    /// `wanted` is asked about each case's name and the path of its file.
-    pub fn of(
-        layouts: Layouts,
-        root: &Path,
-        files: &[PathBuf],
-        wanted: &dyn Fn(&str, &Path) -> bool,
-    ) -> Result<Self> {
+    /// Pairs `files`, which are relative to `root`, in the given layouts.
+    pub fn of(set: LayoutSet, root: &Path, files: &[PathBuf], wanted: CaseFilter) -> Result<Self> {
         let mut by_name: HashMap<String, Vec<&PathBuf>> = HashMap::new();
         let is_built = |file: &&PathBuf| {
             let may_be = file.ends_with("a.out") || file.extension().is_none();
-            layouts == Layouts::All && may_be && is_executable(&root.join(file))
+            set == LayoutSet::All && may_be && is_executable(&root.join(file))
         };
         let files: Vec<&PathBuf> = files.iter().filter(|file| !is_built(file)).collect();
         for &file in &files {
@@ -59,39 +56,36 @@ impl Pairing {
         let mut pairing = Self {
             cases: Vec::new(),
             orphans: Vec::new(),
-            habits: HashMap::new(),
+            answer_counts: HashMap::new(),
             root: root.to_owned(),
         };
         let (mut claimed, mut unanswered) = (HashSet::new(), Vec::new());
-        for (input, layout) in files
-            .iter()
-            .filter_map(|&file| Some((file, CaseLayout::of(file)?)))
-            .filter(|&(_, layout)| layouts == Layouts::All || layout != CaseLayout::Short)
-        {
-            let mut places = layout.answers(input);
-            if layouts == Layouts::All && !places.iter().any(|p| by_name.contains_key(&folded(p))) {
-                // The layouts are mixed, as in `in/1.in` with `out/1.out`.
-                places.extend(short::answers(input));
+        for &input in &files {
+            let is_in_set = |&layout: &_| set == LayoutSet::All || layout != CaseLayout::Short;
+            let Some(layout) = CaseLayout::of(input).filter(is_in_set) else {
+                continue;
+            };
+            let mut paths = layout.answers(input);
+            if set == LayoutSet::All && !paths.iter().any(|p| by_name.contains_key(&folded(p))) {
+                // The layouts may be mixed, as in `in/1.in` with `out/1.out`.
+                paths.extend(short_layout::answers(input));
             }
+            // If both `A.in` and `a.in` exist, each gets the answer with its own letter case.
+            let is_exact = by_name[&folded(input)].len() > 1;
             let mut found: Vec<(usize, &PathBuf)> = Vec::new();
-            for (rank, place) in places.iter().enumerate() {
-                let spellings = by_name.get(&folded(place)).into_iter().flatten();
-                // `A.in` and `a.in` side by side each keep the answer that is spelled as they are.
-                let has_twin = by_name[&folded(input)].len() > 1;
-                found.extend(
-                    spellings
-                        .filter(|s| !has_twin || **s == place)
-                        .map(|&s| (rank, s)),
-                );
+            for (rank, path) in paths.iter().enumerate() {
+                let spellings = by_name.get(&folded(path)).into_iter().flatten();
+                let spellings = spellings.filter(|&&spelling| !is_exact || spelling == path);
+                found.extend(spellings.map(|&spelling| (rank, spelling)));
             }
             claimed.extend(found.iter().map(|&(_, answer)| answer));
             let name = layout.case_name(input);
             match found[..] {
                 _ if !wanted(&name, input) => {}
-                [] if layout == CaseLayout::Short && !short::needs_no_answer(input) => {}
+                [] if layout == CaseLayout::Short && !short_layout::needs_no_answer(input) => {}
                 [] => unanswered.push((layout, input)),
                 [(rank, answer)] => {
-                    *pairing.habits.entry((layout, rank)).or_default() += 1;
+                    *pairing.answer_counts.entry((layout, rank)).or_default() += 1;
                     pairing.cases.push(pairing.case(name, input, answer));
                 }
                 _ => {
@@ -104,24 +98,15 @@ impl Pairing {
         for (layout, input) in unanswered {
             pairing.cases.push(pairing.unanswered_case(layout, input));
         }
-        pairing
-            .cases
-            .sort_by(|a, b| alphanumeric_sort::compare_str(&a.name, &b.name));
-        if let Some([a, b]) = pairing
-            .cases
-            .array_windows()
-            .find(|[a, b]| a.name == b.name)
-        {
-            let (one, other) = (a.input().shown(), b.input().shown());
-            let what = format!(
-                "{one} and {other} are both the case `{}`; rename one",
-                a.name
-            );
+        let cases = &mut pairing.cases;
+        cases.sort_by(|a, b| compare_str(&a.name, &b.name));
+        if let Some([a, b]) = cases.array_windows().find(|[a, b]| a.name == b.name) {
+            let (name, one, other) = (&a.name, a.input().shown(), b.input().shown());
+            let what = format!("{one} and {other} are both the case `{name}`; rename one");
             return Err(ProblemError(what));
         }
-        let orphans = files
-            .into_iter()
-            .filter(|file| looks_like_answer(file) && !claimed.contains(file));
+        let is_orphan = |file: &&PathBuf| looks_like_answer(file) && !claimed.contains(file);
+        let orphans = files.into_iter().filter(is_orphan);
         let orphans = orphans.filter(|file| wanted(&walk::name_of(file), file));
         pairing.orphans = orphans.map(|file| root.join(file)).collect();
         pairing.orphans.sort();
@@ -135,42 +120,37 @@ impl Pairing {
         case
     }
 
-    /// Its answer is to go where most of its neighbours have theirs.
+    /// Creates a case without an answer file. Its answer gets the path that most other cases use.
     fn unanswered_case(&self, layout: CaseLayout, input: &Path) -> Case {
-        let places = layout.answers(input).into_iter().enumerate().rev();
-        let usual = places.max_by_key(|&(rank, _)| self.habits.get(&(layout, rank)));
-        let answer = usual.map(|(_, place)| place).unwrap_or_default();
+        let paths = layout.answers(input).into_iter().enumerate().rev();
+        let usual = paths.max_by_key(|&(rank, _)| self.answer_counts.get(&(layout, rank)));
+        let answer = usual.map(|(_, path)| path).unwrap_or_default();
         self.case(layout.case_name(input), input, &answer)
     }
 
-    /// The case of this name, or where it is to be written: as `NAME.in` if the others are.
-    pub fn place_for(&self, name: &str) -> Case {
-        let known = self
-            .cases
-            .binary_search_by(|c| alphanumeric_sort::compare_str(&c.name, name));
-        let uses = |layout| -> usize {
-            (0..3)
-                .filter_map(|rank| self.habits.get(&(layout, rank)))
-                .sum()
-        };
-        // A case in a usual layout would hide all those in the short one.
-        let is_short = |case: &&Case| {
+    /// Returns the case of this name. If there is none, returns a new case whose paths follow the
+    /// layout of the others.
+    pub fn case_named(&self, name: &str) -> Case {
+        if let Ok(index) = self.cases.binary_search_by(|c| compare_str(&c.name, name)) {
+            return self.cases[index].clone();
+        }
+        let count = |layout, rank| self.answer_counts.get(&(layout, rank));
+        let uses = |layout| -> usize { (0..3).filter_map(|rank| count(layout, rank)).sum() };
+        let is_short = |case: &Case| {
             let input = case.input().path().strip_prefix(&self.root);
             input.is_ok_and(|input| CaseLayout::of(input) == Some(CaseLayout::Short))
         };
-        if known.is_err() && self.cases.iter().any(|case| is_short(&case)) {
+        // One case in a usual layout would make the search ignore all those in the short one.
+        if self.cases.iter().any(is_short) {
             let mut cases = self.cases.iter().rev();
-            return match cases.find_map(|case| CasePlace::like(case, &self.root)) {
-                Some(place) => place.case(name),
+            match cases.find_map(|case| CasePathPattern::like(case, &self.root)) {
+                Some(pattern) => pattern.case(name),
                 None => self.unanswered_case(CaseLayout::Short, format!("in_{name}.txt").as_ref()),
-            };
-        }
-        match known {
-            Ok(index) => self.cases[index].clone(),
-            Err(_) if uses(CaseLayout::Extension) > uses(CaseLayout::Folder) => {
-                self.unanswered_case(CaseLayout::Extension, format!("{name}.in").as_ref())
             }
-            Err(_) => self.unanswered_case(CaseLayout::Folder, &Path::new(name).join("input.txt")),
+        } else if uses(CaseLayout::Extension) > uses(CaseLayout::Folder) {
+            self.unanswered_case(CaseLayout::Extension, format!("{name}.in").as_ref())
+        } else {
+            self.unanswered_case(CaseLayout::Folder, &Path::new(name).join("input.txt"))
         }
     }
 }

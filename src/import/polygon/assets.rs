@@ -1,17 +1,22 @@
-//! The programs of a Polygon package: checker, interactor, validators and solutions.
+//! Reads the programs of a Polygon package: checker, interactor, validators and solutions.
 
-use super::xml::{at, child, children, inside};
-use crate::files::{Blob, NamedBlob};
+use super::xml::{at, child, children, path_of, resources};
+use crate::files::Blob;
+use crate::import::examples::{WRONG, any_failure};
+use crate::import::values::{is_among, with_neighbours};
+use crate::import::walk::raw_name;
 use crate::language::{Language, is_header};
 use crate::model::Verdict;
 use crate::problem::{
     Checker, ExampleSolution, ExpectedResult, JuryProgram, PackageFormat, ProblemDraft,
-    ProgramPath, Protocol, Requirement, Validator, WRONG, any_failure,
+    ProblemError, ProgramPath, Protocol, Requirement, Validator,
 };
 use roxmltree::Node;
 use std::path::Path;
 
-/// How Polygon's names for its compilers start.
+/// The children of `<assets>` that are read.
+const ASSETS: &str = "checker interactor validator validators solutions";
+/// The prefix of Polygon's name for each compiler, with the name of its language here.
 const SOURCE_TYPES: [(&str, &str); 8] = [
     ("cpp.", "cpp"),
     ("c.", "c"),
@@ -24,12 +29,12 @@ const SOURCE_TYPES: [(&str, &str); 8] = [
 ];
 
 fn language_of(source_type: &str) -> Language {
-    let found = SOURCE_TYPES
-        .iter()
-        .find(|(prefix, _)| source_type.starts_with(prefix));
+    let mut types = SOURCE_TYPES.iter();
+    let found = types.find(|(prefix, _)| source_type.starts_with(prefix));
     found.map_or(source_type, |(_, language)| language).into()
 }
 
+/// Returns what a solution's tag expects of it, or `None` for an unknown tag.
 fn expectation_of(tag: &str) -> Option<ExpectedResult> {
     use Verdict::{Accepted, MemoryLimit, RuntimeError, TimeLimit};
     let only = |failures: &[Verdict], required: bool| ExpectedResult {
@@ -53,94 +58,60 @@ fn expectation_of(tag: &str) -> Option<ExpectedResult> {
     })
 }
 
-/// The program that an asset or an executable names, with the headers among the resources.
+/// Returns the program of an asset or an executable, which may include the resource headers.
 pub fn source_of(top: Node, asset: Node, root: &Path) -> Result<ProgramPath, String> {
-    let path_of = |node: Node| inside(root, node, node.attribute("path").unwrap_or_default());
-    let node = child(asset, &["source"]).ok_or_else(|| at(asset, "<source> is missing"))?;
-    let mut source = ProgramPath::with_neighbours(path_of(node)?);
-    for file in children(top, &["files", "resources", "file"]) {
-        let path = path_of(file)?;
-        if path.is_file() && is_header(&path) {
-            source.companions.push(path);
-        }
-    }
+    let node = child(asset, "source").ok_or_else(|| at(asset, "<source> is missing"))?;
+    let mut source = with_neighbours(path_of(node, root)?);
+    let headers = resources(top, root)?.into_iter().filter(|f| is_header(f));
+    source.companions.extend(headers);
     source.language = node.attribute("type").map(language_of);
     Ok(source)
 }
 
-fn warn_of_unread(top: Node, problem: &mut ProblemDraft) {
-    let assets = children(top, &["assets"]).into_iter();
+fn warn_of_unknown_assets(top: Node, problem: &mut ProblemDraft) {
+    let path = problem.root.join(PackageFormat::Polygon.manifest());
+    let assets = children(top, "assets").into_iter();
     for asset in assets.flat_map(|node| node.children().filter(Node::is_element)) {
         let name = asset.tag_name().name();
-        if ![
-            "checker",
-            "interactor",
-            "validator",
-            "validators",
-            "solutions",
-        ]
-        .contains(&name)
-        {
+        if !is_among(name, ASSETS) {
             let what = at(asset, format!("<{name}> is ignored"));
-            let path = problem.root.join(PackageFormat::Polygon.manifest());
-            problem.warnings.push(format!("{}: {what}", path.display()));
+            problem.warn(ProblemError::at(&path, what));
         }
     }
 }
 
-/// The resources that are compiled into every solution of the types that they are for.
+/// Returns whether a resource's `for-types`, such as `cpp.*;java*`, covers a language. A resource
+/// without it is for all languages.
+fn is_for_language(resource: Node, language: &Language) -> bool {
+    let types = resource.attribute("for-types").unwrap_or_default();
+    let covers = |pattern: &str| {
+        let start = pattern.trim().trim_end_matches('*');
+        SOURCE_TYPES.iter().any(|&(prefix, name)| {
+            name == language.name() && (prefix.starts_with(start) || start.starts_with(prefix))
+        })
+    };
+    types.is_empty() || types.split([';', ',']).any(covers)
+}
+
+/// Reads the resources that are compiled into every solution in their languages.
 fn read_graders(top: Node, problem: &mut ProblemDraft) -> Result<(), String> {
-    for file in children(top, &["files", "resources", "file"]) {
+    for file in children(top, "files/resources/file") {
         let is_solution = |asset: &Node| asset.attribute("name") == Some("solution");
-        if !children(file, &["assets", "asset"]).iter().any(is_solution) {
+        if !children(file, "assets/asset").iter().any(is_solution) {
             continue;
         }
-        let path = inside(
-            &problem.root,
-            file,
-            file.attribute("path").unwrap_or_default(),
-        )?;
+        let path = path_of(file, &problem.root)?;
         if !path.is_file() {
             return Err(at(file, format!("there is no file {}", path.display())));
         }
-        let name = path
-            .file_name()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .into_owned();
-        let types = file
-            .attribute("for-types")
-            .filter(|types| !types.is_empty());
-        let is_for = |language: &Language| {
-            types.is_none_or(|types| {
-                let mut types = types
-                    .split([';', ','])
-                    .map(|one| one.trim().trim_end_matches('*'));
-                types.any(|start| {
-                    let mut own = SOURCE_TYPES
-                        .iter()
-                        .filter(|(_, own)| *own == language.name());
-                    own.any(|(prefix, _)| prefix.starts_with(start) || start.starts_with(prefix))
-                })
-            })
-        };
-        let terms = &mut problem.spec.rules;
-        for (language, row) in problem
-            .spec
-            .languages
-            .rows()
-            .filter(|(language, _)| is_for(language))
-        {
-            let is_main = file.attribute("main") == Some("true") || name.starts_with("grader.");
+        let name = raw_name(&path);
+        let is_main = file.attribute("main") == Some("true") || name.starts_with("grader.");
+        let (rows, rules) = (problem.spec.languages.rows(), &mut problem.spec.rules);
+        for (language, row) in rows.filter(|(language, _)| is_for_language(file, language)) {
             if is_main && row.has_extension_of(&name) {
-                terms.entries.insert(language.clone(), name.clone());
+                rules.entries.insert(language.clone(), name.clone());
             }
-            let (name, blob) = (name.clone(), Blob::at(&path));
-            terms
-                .includes
-                .entry(language.clone())
-                .or_default()
-                .push(NamedBlob { name, blob });
+            rules.add_include(language.clone(), &name, &Blob::at(&path));
         }
     }
     Ok(())
@@ -148,43 +119,26 @@ fn read_graders(top: Node, problem: &mut ProblemDraft) -> Result<(), String> {
 
 pub fn read(top: Node, problem: &mut ProblemDraft) -> Result<(), String> {
     read_graders(top, problem)?;
-    warn_of_unread(top, problem);
+    warn_of_unknown_assets(top, problem);
     let root = problem.root.clone();
     let source = |asset: Node| source_of(top, asset, &root);
-    let checker = |name| {
-        let protocol = Protocol::Testlib;
-        child(top, &["assets", name])
-            .map(|node| Checker::new(&source(node)?, protocol))
-            .transpose()
-    };
-    problem.spec.checkers.extend(checker("checker")?);
-    problem.spec.interactor = checker("interactor")?;
+    let testlib = |node: Node| Checker::new(&source(node)?, Protocol::Testlib);
+    let checker = |path| child(top, path).map(testlib).transpose();
+    problem.spec.checkers.extend(checker("assets/checker")?);
+    problem.spec.interactor = checker("assets/interactor")?;
     // Older packages have one validator, without the list around it.
-    let validators = [
-        children(top, &["assets", "validators", "validator"]),
-        children(top, &["assets", "validator"]),
-    ];
-    for node in validators.concat() {
+    let paths = ["assets/validators/validator", "assets/validator"];
+    for node in paths.iter().flat_map(|path| children(top, path)) {
         let source = source(node)?;
         problem.tools.validators.push(Validator {
-            name: source
-                .path
-                .file_name()
-                .unwrap_or_default()
-                .to_string_lossy()
-                .into_owned(),
+            name: raw_name(&source.path),
             tool: JuryProgram::Program(source),
             accepts: &[0],
         });
     }
-    for node in children(top, &["assets", "solutions", "solution"]) {
+    for node in children(top, "assets/solutions/solution") {
         let (tag, source) = (node.attribute("tag").unwrap_or_default(), source(node)?);
-        let name = source
-            .path
-            .file_name()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .into_owned();
+        let name = raw_name(&source.path);
         if tag == "main" {
             problem.tools.reference = Some(JuryProgram::Program(source.clone()));
         }
@@ -195,10 +149,7 @@ pub fn read(top: Node, problem: &mut ProblemDraft) -> Result<(), String> {
                 expected,
                 bounds_time: false,
             }),
-            None => problem
-                .tools
-                .unverifiable
-                .push(format!("{name} is skipped: its tag is `{tag}`")),
+            None => problem.skip_in_verify(format!("{name} is skipped: its tag is `{tag}`")),
         }
     }
     Ok(())

@@ -1,19 +1,19 @@
-//! What a package without its tests says about making them.
+//! Reads how to generate the tests of a package that comes without them.
 
 use super::assets::source_of;
-use super::xml::{at, children, inside};
+use super::xml::{at, children, resources};
 use crate::files::{Blob, NamedBlob};
-use crate::import::file_name;
+use crate::import::values::file_name;
+use crate::import::walk::raw_name;
 use crate::model::join_list;
 use crate::problem::{GeneratorCall, JuryProgram, PendingInput, ProblemDraft, ProgramPath};
 use roxmltree::Node;
-use std::path::Path;
 
 const ADVICE: &str = "Download the full (Linux) package from Polygon, or run its doall.sh";
 
 fn words(command: &str) -> Vec<String> {
     let plain = || command.split_whitespace().map(str::to_owned).collect();
-    // A shell would take a word that starts with `#` for a comment.
+    // `shlex` is used only if there are quotes, because it reads a word like `#1` as a comment.
     let quoted = command.contains(['"', '\'']).then(|| shlex::split(command));
     quoted.flatten().unwrap_or_else(plain)
 }
@@ -23,25 +23,25 @@ fn is_called(generator: &ProgramPath, name: &str) -> bool {
     [path.file_stem(), path.file_name()].contains(&Some(name.as_ref()))
 }
 
+/// Returns the generator calls that produce the missing inputs.
 fn read_calls(
     top: Node,
     tests: &[Node],
     problem: &ProblemDraft,
 ) -> Result<Vec<GeneratorCall>, String> {
-    let generators = children(top, &["files", "executables", "executable"]).into_iter();
+    let generators = children(top, "files/executables/executable").into_iter();
     let generators = generators.map(|node| source_of(top, node, &problem.root));
     let generators: Vec<ProgramPath> = generators.collect::<Result<_, _>>()?;
-    let (mut calls, mut lost) = (Vec::<GeneratorCall>::new(), Vec::new());
+    let (mut calls, mut missing) = (Vec::<GeneratorCall>::new(), Vec::new());
     for (index, (&test, case)) in tests.iter().zip(&problem.spec.cases).enumerate() {
         if case.input().exists() {
             continue;
         }
         let words = words(test.attribute("cmd").unwrap_or_default());
-        let found = words
-            .split_first()
-            .and_then(|(name, args)| Some((generators.iter().find(|g| is_called(g, name))?, args)));
-        let Some((generator, args)) = found else {
-            lost.push(&case.name);
+        let named = |name: &str| generators.iter().find(|g| is_called(g, name));
+        let found = words.split_first().map(|(name, args)| (named(name), args));
+        let Some((Some(generator), args)) = found else {
+            missing.push(&case.name);
             continue;
         };
         let file = test.attribute("from-file").map(file_name).transpose();
@@ -61,31 +61,21 @@ fn read_calls(
             }),
         }
     }
-    match lost.is_empty() {
+    match missing.is_empty() {
         true => Ok(calls),
         false => Err(format!(
             "the tests are not generated, and the package has no generator for {}. {ADVICE}",
-            join_list(lost)
+            join_list(missing)
         )),
     }
 }
 
-fn read_resources(top: Node, root: &Path) -> Result<Vec<NamedBlob>, String> {
-    let mut resources = Vec::new();
-    for node in children(top, &["files", "resources", "file"]) {
-        let path = inside(root, node, node.attribute("path").unwrap_or_default())?;
-        if let Some(name) = path.file_name().filter(|_| path.is_file()) {
-            let name = name.to_string_lossy().into_owned();
-            let blob = Blob::at(path);
-            resources.push(NamedBlob { name, blob });
-        }
-    }
-    Ok(resources)
-}
-
 pub fn read(top: Node, tests: &[Node], problem: &mut ProblemDraft) -> Result<(), String> {
     problem.unmade.calls = read_calls(top, tests, problem)?;
-    problem.unmade.resources = read_resources(top, &problem.root)?;
+    for path in resources(top, &problem.root)? {
+        let (name, blob) = (raw_name(&path), Blob::at(path));
+        problem.unmade.resources.push(NamedBlob { name, blob });
+    }
     let cases = &problem.spec.cases;
     let unanswered = (0..cases.len()).filter(|&index| !cases[index].answer().exists());
     let unanswered: Vec<usize> = unanswered.collect();

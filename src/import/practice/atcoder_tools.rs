@@ -1,4 +1,4 @@
-//! The `metadata.json` that atcoder-tools leaves beside a problem's samples.
+//! Reads the `metadata.json` that atcoder-tools leaves next to a problem's samples.
 
 use crate::compare::{CompareMode, Tolerance};
 use crate::files::text;
@@ -7,31 +7,28 @@ use serde::Deserialize;
 
 #[derive(Deserialize)]
 struct Metadata {
-    /// Other programs have a `metadata.json` too, and this key tells theirs from it.
+    /// Other programs have a `metadata.json` too. Requiring this key rejects theirs.
     #[serde(rename = "sample_in_pattern")]
     _pattern: String,
     timeout_ms: Option<f64>,
-    judge: Option<Judge>,
+    judge: Option<JudgeMethod>,
 }
 
 #[derive(Deserialize)]
-struct Judge {
+struct JudgeMethod {
     error_type: Option<String>,
     diff: Option<f64>,
 }
 
-/// Takes the time limit and the tolerance, where the problem's folder has that file.
+/// Sets the time limit and the tolerance, if the problem's folder has the file.
 pub fn read_settings(problem: &mut ProblemDraft) {
     let text = text::read_settings(&problem.root.join("metadata.json")).unwrap_or_default();
-    let Ok(Metadata {
-        timeout_ms, judge, ..
-    }) = serde_json::from_str(&text)
-    else {
+    let Ok(metadata) = serde_json::from_str::<Metadata>(&text) else {
         return;
     };
-    let time = timeout_ms.and_then(|count| format!("{count}ms").parse().ok());
+    let time = (metadata.timeout_ms).and_then(|count| format!("{count}ms").parse().ok());
     problem.limits.all.time = problem.limits.all.time.or(time);
-    if let Some(Judge { error_type, diff }) = judge
+    if let Some(JudgeMethod { error_type, diff }) = metadata.judge
         && let Some(Ok(mut tolerance)) = diff.map(Tolerance::either)
     {
         match error_type.as_deref() {

@@ -1,28 +1,28 @@
-//! The test suites of cargo-compete: `testcases/a.yml`.
+//! Reads the files that cargo-compete calls test suites, such as `testcases/a.yml`.
 
 use super::companion::INTERACTIVE;
 use crate::compare::{CompareMode, CompareRules, Tolerance};
-use crate::files::text::read_settings;
+use crate::import::walk::{self, has_extension};
 use crate::model::Seconds;
-use crate::problem::{Case, CasePatterns, ProblemDraft, ProblemError, Result, walk};
+use crate::problem::{Case, CasePatterns, ProblemDraft, ProblemError, Result};
 use serde::Deserialize;
 use serde_json::Value;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 #[derive(Deserialize)]
-struct Suite {
+struct SuiteFile {
     #[serde(rename = "type")]
     kind: Option<String>,
     timelimit: Option<String>,
     #[serde(rename = "match")]
     comparison: Option<Value>,
-    cases: Option<Vec<Written>>,
-    extend: Option<Vec<Extension>>,
+    cases: Option<Vec<SuiteCase>>,
+    extend: Option<Vec<ExtraCases>>,
 }
 
 #[derive(Deserialize)]
-struct Written {
+struct SuiteCase {
     name: Option<String>,
     #[serde(rename = "in")]
     input: String,
@@ -32,15 +32,17 @@ struct Written {
     comparison: Option<Value>,
 }
 
-/// Further cases in files. The kind that has no `path` is downloaded by cargo-compete itself.
+/// An entry of `extend`, which adds cases from files. An entry without `path` is one that
+/// cargo-compete downloads itself.
 #[derive(Deserialize)]
-struct Extension {
+struct ExtraCases {
     path: Option<PathBuf>,
     #[serde(rename = "in")]
     input: Option<String>,
     out: Option<String>,
 }
 
+/// Returns the suite files in `folder/testcases`, or in `folder` if it has that name itself.
 pub fn files_in(folder: &Path) -> Vec<PathBuf> {
     let inner = folder.join("testcases");
     let mut files = walk::entries(match folder.ends_with("testcases") {
@@ -55,11 +57,11 @@ pub fn is_suite(file: &Path) -> bool {
     let has_cases = |text: String| {
         (text.lines()).any(|line| line.starts_with("cases:") || line.starts_with("timelimit:"))
     };
-    file.extension().is_some_and(|e| e == "yml" || e == "yaml")
-        && read_settings(file).is_ok_and(has_cases)
+    (has_extension(file, "yml") || has_extension(file, "yaml"))
+        && walk::read_text(file).is_ok_and(has_cases)
 }
 
-/// It writes `2s 500ms` for two and a half seconds.
+/// Parses a time limit. cargo-compete writes two and a half seconds as `2s 500ms`.
 fn time(text: &str) -> Result<Seconds, String> {
     text.parse().or_else(|_| {
         let parts = text.split_whitespace().map(|part| part.parse::<Seconds>());
@@ -85,7 +87,7 @@ fn rules(comparison: Option<&Value>, problem: &mut ProblemDraft) -> Result<Compa
         _ if comparison.is_some_and(|value| value.get("Checker").is_some()) => {
             let what = "the suite's checker is a shell command, which is not run; outputs are \
                         compared with the answers unless you name one with --checker";
-            problem.warnings.push(what.into());
+            problem.warn(what);
         }
         _ => {
             return Err(
@@ -96,9 +98,9 @@ fn rules(comparison: Option<&Value>, problem: &mut ProblemDraft) -> Result<Compa
     Ok(rules)
 }
 
-/// Files with the same stem go together.
-fn extend(extension: &Extension, suite: &Path) -> Result<Vec<Case>> {
-    let (Some(path), Some(inputs)) = (&extension.path, &extension.input) else {
+/// Returns the cases of an `extend` entry. An input's answer is the file with the same stem.
+fn extra_cases(entry: &ExtraCases, suite: &Path) -> Result<Vec<Case>> {
+    let (Some(path), Some(inputs)) = (&entry.path, &entry.input) else {
         return Ok(Vec::new());
     };
     let folder: PathBuf = suite.with_file_name(path).components().collect();
@@ -108,17 +110,17 @@ fn extend(extension: &Extension, suite: &Path) -> Result<Vec<Case>> {
     let mut files = walk::files(&folder, |_| true)?;
     files.sort_by(|a, b| alphanumeric_sort::compare_path(a, b));
     let matching = |glob: &str| {
-        let patterns = CasePatterns::within_names(glob.trim_start_matches('/'));
+        let patterns = CasePatterns::per_segment(glob.trim_start_matches('/'));
         let patterns = patterns.map_err(|what| ProblemError::at(suite, what))?;
         let files = files.iter().filter(|f| patterns.matches(&walk::name_of(f)));
         Result::<Vec<_>>::Ok(files.collect())
     };
-    let answers = matching(extension.out.as_deref().unwrap_or("out/*.txt"))?;
+    let answers = matching(entry.out.as_deref().unwrap_or("out/*.txt"))?;
     let case = |input: &PathBuf| {
         let answer = answers.iter().find(|a| a.file_stem() == input.file_stem());
         let usual = Path::new("out").join(input.file_name().unwrap_or_default());
         let answer = folder.join(answer.copied().unwrap_or(&usual));
-        let name = walk::name_of(&input.with_extension(""));
+        let name = walk::name_of(input.with_extension(""));
         Case::new(name, folder.join(input), answer)
     };
     Ok(matching(inputs)?.into_iter().map(case).collect())
@@ -126,31 +128,31 @@ fn extend(extension: &Extension, suite: &Path) -> Result<Vec<Case>> {
 
 pub fn read(file: &Path, problem: &mut ProblemDraft) -> Result<()> {
     let blame = |what: String| ProblemError::at(file, what);
-    let text = read_settings(file).map_err(|error| blame(error.to_string()))?;
-    let suite: Suite = serde_saphyr::from_str(&text).map_err(|error| blame(error.to_string()))?;
-    problem.spec.name = walk::name_of(file.file_stem().unwrap_or_default().as_ref());
+    let text = walk::read_text(file)?;
+    let suite: SuiteFile = serde_saphyr::from_str(&text).map_err(|e| blame(e.to_string()))?;
+    problem.spec.name = walk::stem(file);
     if suite.kind.as_deref() == Some("Interactive") {
-        problem.warnings.push(INTERACTIVE.into());
+        problem.warn(INTERACTIVE);
     }
     let limit = suite.timelimit.as_deref().map(time).transpose();
     problem.limits.all.time = limit.map_err(|what| blame(format!("`timelimit`: {what}")))?;
     let common = rules(suite.comparison.as_ref(), problem).map_err(blame)?;
-    for (written, number) in suite.cases.iter().flatten().zip(1..) {
-        let name = written.name.as_deref().filter(|name| !name.is_empty());
-        let name = name.map_or(format!("{number}"), |name| walk::name_of(name.as_ref()));
-        if written.timelimit.is_some() {
+    for (given, number) in suite.cases.iter().flatten().zip(1..) {
+        let name = given.name.as_deref().filter(|name| !name.is_empty());
+        let name = name.map_or(format!("{number}"), walk::name_of);
+        if given.timelimit.is_some() {
             let what = format!("the case {name} has the suite's time limit, and not its own");
-            problem.warnings.push(what);
+            problem.warn(what);
         }
-        let mut case = Case::inline(name, &written.input, written.out.as_deref(), file);
-        case.expectation.rules = match &written.comparison {
+        let mut case = Case::inline(name, &given.input, given.out.as_deref(), file);
+        case.expectation.rules = match &given.comparison {
             None => common.clone(),
             own => rules(own.as_ref(), problem).map_err(blame)?,
         };
         problem.spec.cases.push(case);
     }
-    for extension in suite.extend.iter().flatten() {
-        for mut case in extend(extension, file)? {
+    for entry in suite.extend.iter().flatten() {
+        for mut case in extra_cases(entry, file)? {
             case.expectation.rules = common.clone();
             problem.spec.cases.push(case);
         }

@@ -1,7 +1,7 @@
-//! A problem as the Competitive Companion browser extension sends it, and as CPH keeps it.
+//! A problem in the JSON that the Competitive Companion browser extension sends and CPH stores.
 
-use crate::import::file_name;
-use crate::model::{Bytes, LimitOverrides, Seconds};
+use crate::import::values::file_name;
+use crate::model::LimitOverrides;
 use crate::problem::IoSettings;
 use serde::Deserialize;
 
@@ -14,14 +14,14 @@ pub struct CompanionProblem {
     pub group: Option<String>,
     pub url: Option<String>,
     pub interactive: Option<bool>,
-    /// In milliseconds.
+    /// The time limit in milliseconds.
     time_limit: Option<f64>,
-    /// In megabytes, which judges take to be MiB.
+    /// The memory limit in megabytes, which online judges take to mean MiB.
     memory_limit: Option<f64>,
-    input: Option<Stream>,
-    output: Option<Stream>,
+    input: Option<StreamSetting>,
+    output: Option<StreamSetting>,
     batch: Option<Batch>,
-    /// CPH adds the path of the source on its author's machine.
+    /// The path of the source file on its author's machine. Only CPH adds it.
     pub src_path: Option<String>,
 }
 
@@ -31,14 +31,16 @@ pub struct Sample {
     pub output: Option<String>,
 }
 
+/// Says whether the input or the output is a standard stream or a file.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Stream {
+struct StreamSetting {
     #[serde(rename = "type")]
     kind: Option<String>,
     file_name: Option<String>,
 }
 
+/// The problems that the extension sends together. There are several for a contest page.
 #[derive(Deserialize)]
 struct Batch {
     size: Option<u64>,
@@ -49,31 +51,25 @@ impl CompanionProblem {
         self.batch.as_ref().and_then(|batch| batch.size) > Some(1)
     }
 
-    /// Its limits and files, with a warning for each part that cannot be honoured.
+    /// Returns the limits and the I/O files, and adds a warning for each value that cannot be used.
     pub fn settings(&self, warnings: &mut Vec<String>) -> (LimitOverrides, IoSettings) {
         fn usable<T>(value: Option<Result<T, String>>, warnings: &mut Vec<String>) -> Option<T> {
             let warn = |why| warnings.push(format!("{why}, so it is ignored"));
             value?.map_err(warn).ok()
         }
-        let time = self.time_limit.map(|n| format!("{n}ms").parse::<Seconds>());
-        let memory = self
-            .memory_limit
-            .map(|n| format!("{n}MiB").parse::<Bytes>());
+        let time = self.time_limit.map(|n| format!("{n}ms").parse());
+        let memory = self.memory_limit.map(|n| format!("{n}MiB").parse());
         let limits = LimitOverrides {
             time: usable(time, warnings),
             memory: usable(memory, warnings),
             ..LimitOverrides::default()
         };
         let [input, mut output] = [&self.input, &self.output].map(|stream| {
-            let file = stream
-                .as_ref()
-                .filter(|s| s.kind.as_deref() == Some("file"));
-            usable(file?.file_name.as_deref().map(file_name), warnings)
+            let file = (stream.as_ref()).filter(|s| s.kind.as_deref() == Some("file"))?;
+            usable(file.file_name.as_deref().map(file_name), warnings)
         });
-        if output
-            .take_if(|name| input.as_ref() == Some(name))
-            .is_some()
-        {
+        if output.is_some() && output == input {
+            output = None;
             warnings.push("the output file has the input's name, so it is ignored".into());
         }
         if self.interactive == Some(true) {

@@ -1,13 +1,14 @@
-//! The files of CPH, the VS Code extension: `.cph/.SOURCE_HASH.prob`.
+//! Reads the files of CPH, the VS Code extension, which are named `.cph/.SOURCE_HASH.prob`.
 
 use super::companion::CompanionProblem;
-use crate::files::text::read_settings;
-use crate::problem::{Case, ProblemDraft, ProblemError, Result, walk};
+use crate::import::walk;
+use crate::problem::{Case, ProblemDraft, ProblemError, Result};
 use std::path::{Path, PathBuf};
 
-/// The name of the source that this file is for. The hash is of a path on the author's machine.
+/// Returns the name of the source that a CPH file is for. The hash is ignored, because it is the
+/// hash of a path on the author's machine.
 fn source_of(file: &Path) -> Option<String> {
-    let name = walk::name_of(file.file_name()?.as_ref());
+    let name = walk::base_name(file);
     let (source, hash) = (name.strip_prefix('.')?.strip_suffix(".prob")?).rsplit_once('_')?;
     (hash.bytes().all(|byte| byte.is_ascii_hexdigit())).then(|| source.to_owned())
 }
@@ -21,19 +22,15 @@ pub fn files_in(folder: &Path) -> Vec<PathBuf> {
 }
 
 fn parse(file: &Path) -> Result<CompanionProblem> {
-    let text = read_settings(file).map_err(|error| ProblemError::at(file, error))?;
-    serde_json::from_str(&text).map_err(|error| {
-        ProblemError::at(
-            file,
-            format!("{error}; mend it, or fetch the problem again"),
-        )
-    })
+    let parsed = serde_json::from_str(&walk::read_text(file)?);
+    parsed.map_err(|e| ProblemError::at(file, format!("{e}; fix it, or fetch the problem again")))
 }
 
-/// A source that has moved has a file for each place: the one for this place wins, then the latest.
-/// The same problem in another language serves a source that has none.
+/// Returns the CPH file of a source. A source that has moved has one file for each path: the one
+/// for its current path wins, then the newest. A source without a file uses that of the same
+/// problem in another language.
 pub fn file_for(source: &Path, folder: &Path) -> Option<PathBuf> {
-    let own = PathBuf::from(walk::name_of(source.file_name()?.as_ref()));
+    let own = PathBuf::from(walk::name_of(source.file_name()?));
     let real = source.canonicalize().ok()?;
     let named = |file: &Path| PathBuf::from(source_of(file).unwrap_or_default());
     let files = files_in(folder).into_iter();
@@ -50,10 +47,10 @@ pub fn read(file: &Path, problem: &mut ProblemDraft) -> Result<()> {
     let parsed = parse(file)?;
     (problem.limits.all, problem.spec.io) = parsed.settings(&mut problem.warnings);
     if let Some(source) = source_of(file) {
-        problem.spec.name = walk::name_of(&Path::new(&source).with_extension(""));
+        problem.spec.name = walk::name_of(Path::new(&source).with_extension(""));
     }
     for (sample, number) in parsed.tests.iter().zip(1..) {
-        // CPH has an empty text where no answer has been typed.
+        // CPH stores an empty string if no answer has been entered.
         let answer = sample.output.as_deref().filter(|text| !text.is_empty());
         let case = Case::inline(number.to_string(), &sample.input, answer, file);
         problem.spec.cases.push(case);

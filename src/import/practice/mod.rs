@@ -1,14 +1,15 @@
-//! Cases as practice tools leave them: beside a source, and often among those of other problems.
+//! Reads cases as practice tools (CPH, cargo-compete, atcoder-tools and others) leave them: next
+//! to a source file, and often mixed with the cases of other problems.
 
 mod atcoder_tools;
-mod beside;
 mod cargo_compete;
+mod case_file;
+mod case_owner;
 mod companion;
 mod cph;
-mod owner;
-mod suite;
+mod search;
 
 pub use atcoder_tools::read_settings as read_atcoder_settings;
-pub use beside::{Found, beside};
+pub use case_file::{case_files_in, is_case_file, load_case_file};
 pub use companion::CompanionProblem;
-pub use suite::{is_suite, load_suite, suites_in};
+pub use search::{SourceProblem, find_for_source};

@@ -1,4 +1,5 @@
-//! The layouts that mark an input with the word `in`: `in_1.txt`, `in/1.txt`, `in1`, `1.in.txt`.
+//! The short layout, which marks an input with the word `in`: `in_1.txt`, `in/1.txt`, `in1` or
+//! `1.in.txt`.
 
 use regex::{Captures, Regex};
 use std::path::{Path, PathBuf};
@@ -14,14 +15,19 @@ const OTHER_WORDS: &str =
 static LETTERS: LazyLock<Regex> =
     LazyLock::new(|| Regex::new("[A-Za-z]+").expect("the pattern is well-formed"));
 
-/// The runs of letters and digits in a name, in lower case.
+/// Splits a name into its runs of letters and digits, in lower case.
 pub fn words(name: &str) -> Vec<String> {
     let words = name.split(|c: char| !c.is_alphanumeric());
     let words = words.filter(|word| !word.is_empty());
     words.map(str::to_lowercase).collect()
 }
 
-/// Whether a word in lower case, such as `sample` or `in2`, could stand in any problem's cases.
+pub fn is_number(word: &str) -> bool {
+    word.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// Returns whether a lower-case word, such as `sample` or `in2`, is common in the names of cases
+/// and so does not identify a problem.
 pub fn is_case_word(word: &str) -> bool {
     let word = word.trim_end_matches(|c: char| c.is_ascii_digit());
     let mut known = (INPUT_WORDS.into_iter().chain(ANSWER_WORDS)).chain(OTHER_WORDS.split(' '));
@@ -32,7 +38,7 @@ fn is_input_word(word: &str) -> bool {
     INPUT_WORDS.iter().any(|own| word.eq_ignore_ascii_case(own))
 }
 
-/// Whether its name, or that of its folder, marks it as an input.
+/// Returns whether the name of a file, or of its folder, marks it as an input.
 pub fn is_input(file: &Path) -> bool {
     let is_text = file.extension().is_none_or(|extension| {
         let extension = extension.to_string_lossy().to_lowercase();
@@ -44,21 +50,21 @@ pub fn is_input(file: &Path) -> bool {
     is_text && !names().any(is_answer) && (names().any(is_input_word) || is_in_folder(file))
 }
 
+/// Returns whether a file is directly in a folder named `in`, `input` or `inputs`.
 pub fn is_in_folder(file: &Path) -> bool {
     let folder = file.parent().and_then(Path::file_name);
     folder.is_some_and(|name| is_input_word(&name.to_string_lossy()))
 }
 
-/// `in_3.txt` is an input even without an answer, and `sign-in.txt` is not.
+/// Returns whether a file is an input even without an answer. `in_3.txt` is, `sign-in.txt` is not.
 pub fn needs_no_answer(file: &Path) -> bool {
     let name = words(&file.file_stem().unwrap_or_default().to_string_lossy());
-    let is_number = |word: &String| word.bytes().all(|byte| byte.is_ascii_digit());
     let is_marked = name.first().is_some_and(|word| is_case_word(word));
     is_in_folder(file) || is_marked || name.iter().all(|w| is_case_word(w) || is_number(w))
 }
 
-/// The path with each word for an answer in place of the word for an input: in the file's name
-/// alone, and in its folder's too.
+/// Returns the possible paths of an input's answer. Each answer word replaces the input word, both
+/// in the file's name alone and in its folder's name too.
 pub fn answers(input: &Path) -> Vec<PathBuf> {
     let swap = |name: &Path, answer: &str| {
         let name = name.file_name().unwrap_or_default().to_string_lossy();
@@ -69,12 +75,12 @@ pub fn answers(input: &Path) -> Vec<PathBuf> {
         LETTERS.replace_all(&name, word).into_owned()
     };
     let folder = input.parent().unwrap_or(Path::new(""));
-    let places = ANSWER_WORDS.iter().flat_map(|word| {
+    let paths = ANSWER_WORDS.iter().flat_map(|word| {
         let other = is_in_folder(input).then(|| folder.with_file_name(swap(folder, word)));
         let folders = other.into_iter().chain([folder.to_owned()]);
         folders.map(move |folder| folder.join(swap(input, word)))
     });
-    places.filter(|place| place != input).collect()
+    paths.filter(|path| path != input).collect()
 }
 
 #[cfg(test)]
@@ -82,7 +88,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_word_must_stand_alone() {
+    fn in_marks_an_input_only_as_a_whole_word() {
         for (input, answer) in [
             ("in_1.txt", "out_1.txt"),
             ("main/in/1.txt", "main/out/1.txt"),

@@ -1,8 +1,10 @@
-//! The folders whose files programs are given, and the check that no secret is among them.
+//! Reads the folders whose files are given to programs (`files` and `provided`), and checks that
+//! none of those files is a secret.
 
 use crate::files::clutter::is_system_file;
 use crate::files::{Blob, NamedBlob};
-use crate::problem::{Document, JuryProgram, ProblemDraft, Result};
+use crate::problem::{JuryProgram, ProblemDraft, Result};
+use crate::user_config::TomlDocument;
 use std::collections::HashMap;
 use std::ops::Range;
 use std::path::{Component, Path, PathBuf};
@@ -12,25 +14,28 @@ use walkdir::WalkDir;
 const MAX_FILES: usize = 1000;
 const MAX_LEVELS: usize = 16;
 
-/// A path that stays inside the folder that it starts from, without any `./`.
-pub fn inner_path(written: &str, outer: &str) -> Result<PathBuf, String> {
+/// Checks that a path stays inside the folder that it is relative to, and removes any `./`.
+/// `outer` is what the error calls that folder.
+pub fn inner_path(written: &str, outer: &str) -> Result<String, String> {
     if written.contains(['\\', '\0']) {
         return Err("write the path with `/` between its folders".into());
     }
-    let parts = Path::new(written).components();
-    let parts = parts.filter(|part| *part != Component::CurDir);
-    match parts
-        .clone()
-        .all(|part| matches!(part, Component::Normal(_)))
-    {
-        true => Ok(parts.collect()),
-        false => Err(format!(
-            "`{written}` leaves {outer}; write a path inside it"
-        )),
+    let mut path = PathBuf::new();
+    for part in Path::new(written).components() {
+        match part {
+            Component::CurDir => {}
+            Component::Normal(name) => path.push(name),
+            _ => {
+                return Err(format!(
+                    "`{written}` leaves {outer}; write a path inside it"
+                ));
+            }
+        }
     }
+    Ok(path.to_string_lossy().into_owned())
 }
 
-/// A path from the problem's folder, which no link leads out of.
+/// Joins a path to the problem's folder, and checks that no symbolic link leads out of it.
 pub fn in_problem(root: &Path, written: &str) -> Result<PathBuf, String> {
     let path = root.join(inner_path(written, "the problem's folder")?);
     require_inside(root, &path).map(|()| path)
@@ -47,41 +52,41 @@ fn require_inside(root: &Path, path: &Path) -> Result<(), String> {
     }
 }
 
+/// Which cases are given the files of a data folder.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Audience {
-    EveryCase,
+pub enum FolderScope {
+    AllCases,
     SomeCases,
 }
 
-struct Folder {
+struct DataFolder {
     path: PathBuf,
     files: Vec<NamedBlob>,
-    audience: Audience,
+    scope: FolderScope,
+    /// Where the manifest names the folder.
     span: Range<usize>,
 }
 
-#[derive(Default)]
-pub struct DataFolders(Vec<Folder>);
+/// The data folders of one manifest that have been read so far.
+pub struct DataFolders<'a> {
+    pub root: &'a Path,
+    pub document: &'a TomlDocument,
+    folders: Vec<DataFolder>,
+}
 
 fn list(root: &Path, folder: &Path) -> Result<Vec<NamedBlob>, String> {
     if !folder.is_dir() {
         return Err(format!("there is no folder {}", folder.display()));
     }
-    let walk = WalkDir::new(folder)
-        .min_depth(1)
-        .follow_links(true)
-        .sort_by_file_name();
+    let walk = WalkDir::new(folder).min_depth(1).follow_links(true);
+    let walk = walk.sort_by_file_name().into_iter();
+    let walk = walk.filter_entry(|entry| !is_system_file(entry.file_name()));
     let mut files = Vec::new();
-    for (count, entry) in (walk
-        .into_iter()
-        .filter_entry(|entry| !is_system_file(entry.file_name())))
-    .enumerate()
-    {
+    for (count, entry) in walk.enumerate() {
         let entry = entry.map_err(|error| error.to_string())?;
         if count == MAX_FILES || entry.depth() > MAX_LEVELS {
-            return Err(format!(
-                "the folder has more than {MAX_FILES} files or {MAX_LEVELS} levels"
-            ));
+            let what = format!("the folder has more than {MAX_FILES} files or {MAX_LEVELS} levels");
+            return Err(what);
         }
         require_inside(root, entry.path())?;
         if entry.file_type().is_file() {
@@ -94,23 +99,18 @@ fn list(root: &Path, folder: &Path) -> Result<Vec<NamedBlob>, String> {
     Ok(files)
 }
 
-/// By their real paths, with the words for each.
+/// Returns the canonical path of each file that programs must not read, with its description.
 fn secrets(problem: &ProblemDraft, manifest: &Path) -> HashMap<PathBuf, String> {
     let mut secrets = vec![(manifest, "problem.toml".to_owned())];
     if let Some(JuryProgram::Program(reference)) = &problem.tools.reference {
         secrets.push((&reference.path, "the reference".into()));
     }
     for example in &problem.tools.examples {
-        secrets.push((
-            &example.program.path,
-            format!("the example {}", example.name),
-        ));
+        let what = format!("the example {}", example.name);
+        secrets.push((&example.program.path, what));
     }
     for case in &problem.spec.cases {
-        let written = case.expectation.writes.iter().map(|file| &file.blob);
-        let answers = written
-            .chain([case.answer()])
-            .map(|blob| (blob, "an answer"));
+        let answers = case.expectation.blobs().map(|blob| (blob, "an answer"));
         for (blob, what) in [(case.input(), "the input")].into_iter().chain(answers) {
             if !blob.is_inline() {
                 secrets.push((blob.path(), format!("{what} of the case `{}`", case.name)));
@@ -121,62 +121,65 @@ fn secrets(problem: &ProblemDraft, manifest: &Path) -> HashMap<PathBuf, String> 
     secrets.into_iter().filter_map(real).collect()
 }
 
-impl DataFolders {
-    /// The files of the folder that a key names, or none without the key.
+impl<'a> DataFolders<'a> {
+    pub fn new(root: &'a Path, document: &'a TomlDocument) -> Self {
+        let folders = Vec::new();
+        Self {
+            root,
+            document,
+            folders,
+        }
+    }
+
+    /// Returns the files of the folder that a key names. A missing key gives no files.
     pub fn read(
         &mut self,
         key: &Option<Spanned<String>>,
-        audience: Audience,
-        document: &Document,
-        root: &Path,
+        scope: FolderScope,
     ) -> Result<Vec<NamedBlob>> {
         let Some(key) = key else {
             return Ok(Vec::new());
         };
-        let blame = |what| document.error(key.span(), what);
-        let path = in_problem(root, key.get_ref()).map_err(blame)?;
-        if let Some(known) =
-            (self.0.iter()).find(|known| known.path == path && known.audience == audience)
-        {
+        let blame = |what| self.document.error(key.span(), what);
+        let path = in_problem(self.root, key.get_ref()).map_err(blame)?;
+        let is_same = |known: &&DataFolder| known.path == path && known.scope == scope;
+        if let Some(known) = self.folders.iter().find(is_same) {
             return Ok(known.files.clone());
         }
-        let files = list(root, &path).map_err(blame)?;
-        self.0.push(Folder {
+        let files = list(self.root, &path).map_err(blame)?;
+        self.folders.push(DataFolder {
             path,
             files: files.clone(),
-            audience,
+            scope,
             span: key.span(),
         });
         Ok(files)
     }
 
     pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
-        self.0.iter().map(|folder| &folder.path)
+        self.folders.iter().map(|folder| &folder.path)
     }
 
-    pub fn holds(&self, file: &Path) -> bool {
+    pub fn contains(&self, file: &Path) -> bool {
         self.paths().any(|folder| file.starts_with(folder))
     }
 
-    pub fn require_no_secret(&self, problem: &ProblemDraft, document: &Document) -> Result<()> {
-        if self.0.is_empty() {
+    /// Fails if a data folder contains a secret, or the files that another case is given.
+    pub fn require_no_secret(&self, problem: &ProblemDraft) -> Result<()> {
+        if self.folders.is_empty() {
             return Ok(());
         }
-        let secrets = secrets(problem, document.path());
-        let own = self
-            .0
-            .iter()
-            .enumerate()
-            .filter(|(_, folder)| folder.audience == Audience::SomeCases);
-        let own: HashMap<PathBuf, usize> = own
+        let secrets = secrets(problem, self.document.path());
+        let per_case: HashMap<PathBuf, usize> = (self.folders.iter().enumerate())
+            .filter(|(_, folder)| folder.scope == FolderScope::SomeCases)
             .filter_map(|(at, folder)| Some((folder.path.canonicalize().ok()?, at)))
             .collect();
-        for (at, folder) in self.0.iter().enumerate() {
+        for (at, folder) in self.folders.iter().enumerate() {
             let top = folder.path.canonicalize().unwrap_or_default();
             for file in &folder.files {
                 let real = file.blob.path().canonicalize().unwrap_or_default();
-                let secret = real.ancestors().find_map(|path| match own.get(path) {
-                    // A case may be given a part of what another is given.
+                let secret = real.ancestors().find_map(|path| match per_case.get(path) {
+                    // A case may be given a subfolder of what another case is given.
                     Some(&owner) if owner != at && (path == top || !top.starts_with(path)) => {
                         Some("one of another case's files")
                     }
@@ -187,7 +190,7 @@ impl DataFolders {
                         "programs can read all of this folder, and its {} is {what}; give them a folder of their own",
                         file.name
                     );
-                    return Err(document.error(folder.span.clone(), what));
+                    return Err(self.document.error(folder.span.clone(), what));
                 }
             }
         }

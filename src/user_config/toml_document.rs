@@ -1,20 +1,21 @@
-//! A TOML file that a user wrote, and errors that point into it.
+//! A TOML file that a user wrote, with errors that quote the line at fault. Both `config.toml` and
+//! `problem.toml` are read through it.
 
-use super::error::{ProblemError, Result};
 use crate::files::text::read_settings;
 use crate::model::clip;
+use crate::problem::{ProblemError, Result};
 use serde::de::DeserializeOwned;
 use std::fmt::Display;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use toml::Spanned;
 
-pub struct Document {
+pub struct TomlDocument {
     path: PathBuf,
     text: String,
 }
 
-impl Document {
+impl TomlDocument {
     pub fn path(&self) -> &Path {
         &self.path
     }
@@ -35,22 +36,17 @@ impl Document {
         let index = before.filter(|&&byte| byte == b'\n').count();
         let line = self.text.lines().nth(index).unwrap_or_default();
         let line = clip(&crate::model::visible(line), 76);
-        ProblemError(format!(
-            "{}, line {}: {what}\n  {line}",
-            self.path.display(),
-            index + 1
-        ))
+        let (path, number) = (self.path.display(), index + 1);
+        ProblemError(format!("{path}, line {number}: {what}\n  {line}"))
     }
 
-    /// Converts a value, blaming its line for a failure.
+    /// Converts an optional value. If that fails, the error quotes the value's line.
     pub fn check<T, U>(
         &self,
         value: &Option<Spanned<T>>,
         convert: impl FnOnce(&T) -> Result<U, String>,
     ) -> Result<Option<U>> {
-        let converted = value
-            .as_ref()
-            .map(|v| convert(v.get_ref()).map_err(|e| self.error(v.span(), e)));
-        converted.transpose()
+        let convert = |v: &Spanned<T>| convert(v.get_ref()).map_err(|e| self.error(v.span(), e));
+        value.as_ref().map(convert).transpose()
     }
 }

@@ -1,4 +1,4 @@
-//! The files that a package leaves to its own programs to make.
+//! The inputs and answers that a package lacks, and that its own programs must generate.
 
 use super::sources::ProgramPath;
 use crate::files::NamedBlob;
@@ -6,7 +6,7 @@ use crate::files::NamedBlob;
 #[derive(Clone, Debug, Default)]
 pub struct PendingTestData {
     pub calls: Vec<GeneratorCall>,
-    /// What generators find in their work folder.
+    /// The files that are put into each generator's work directory.
     pub resources: Vec<NamedBlob>,
     /// The solution that writes answers, and the indexes of the cases that lack one.
     pub answers: Option<(ProgramPath, Vec<usize>)>,
@@ -26,10 +26,11 @@ pub struct GeneratorCall {
     pub inputs: Vec<PendingInput>,
 }
 
+/// An input that a generator call produces.
 #[derive(Clone, Debug)]
 pub struct PendingInput {
     /// The index of its case.
     pub case: usize,
-    /// The file that the generator writes it to, if not to its standard output.
+    /// The file that the generator writes the input to. `None` means standard output.
     pub file: Option<String>,
 }

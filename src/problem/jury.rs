@@ -1,4 +1,4 @@
-//! The programs that a problem names.
+//! The problem's own programs: reference solution, generator, validators, checker and interactor.
 
 use super::sources::{ProgramPath, ProgramRole, Sources};
 use crate::reference::Builtin;
@@ -50,6 +50,7 @@ impl JuryProgram {
     }
 }
 
+/// A program that checks whether an input is valid.
 #[derive(Clone, Debug)]
 pub struct Validator {
     pub name: String,
@@ -72,6 +73,7 @@ impl Checker {
     }
 }
 
+/// The convention for a checker's arguments, exit codes and output.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Protocol {

@@ -1,28 +1,29 @@
-//! The legacy format's scoring: every folder is a group, graded by the default grader or the package's.
+//! The scoring of the legacy format. Every folder is a group, and either the default grader or the
+//! package's own grades it.
 
-use super::data::{Child, Folder};
+use super::data::{TestGroup, TestItem};
 use super::programs::{program_at, programs_in};
 use crate::import::yaml::Yaml;
 use crate::problem::{
     Aggregate, Group, GroupMember, PassRule, ProblemDraft, ProblemError, ProgramRole, Result,
-    VerdictRule,
+    VerdictRule::{FirstMember, WorstMember},
 };
 
 /// Where the scores of cases come from.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Points {
-    /// A pass-fail problem.
+pub enum ScoreSource {
+    /// The problem is pass-fail, so cases have no scores.
     None,
-    FromSettings,
-    FromValidator,
+    Settings,
+    Validator,
 }
 
-fn has_custom_grader(folder: &Folder) -> bool {
+fn has_custom_grader(folder: &TestGroup) -> bool {
     folder.settings.text("grading").as_deref() == Some("custom")
-        || folder.folders().any(has_custom_grader)
+        || folder.subgroups().any(has_custom_grader)
 }
 
-pub fn read(data: &Folder, points: Points, problem: &mut ProblemDraft) -> Result<Group> {
+pub fn read(data: &TestGroup, source: ScoreSource, problem: &mut ProblemDraft) -> Result<Group> {
     if has_custom_grader(data) {
         let folder = problem.root.join("graders");
         let programs = programs_in(&folder);
@@ -34,16 +35,16 @@ pub fn read(data: &Folder, points: Points, problem: &mut ProblemDraft) -> Result
         let sources = program_at(program.clone()).list(ProgramRole::Jury);
         problem.spec.grader = Some(sources.map_err(|e| ProblemError(e.to_string()))?);
     }
-    let mut graded = group(data, points, &mut problem.warnings)?;
-    // Groups hand their scores up whatever their verdicts, but a rejected submission has none.
+    let mut graded = group(data, source, &mut problem.warnings)?;
+    // A subgroup passes its score up whatever its verdict, but a rejected submission has no score.
     graded.scores_when_failed = false;
-    if points == Points::None {
+    if source == ScoreSource::None {
         graded.worth_when_passed = Some(100.0);
     }
     Ok(graded)
 }
 
-/// Of two flags that contradict each other the later counts.
+/// Applies the default grader's flags. If two flags contradict each other, the later one wins.
 fn apply_flags(group: &mut Group, flags: &[String], settings: &Yaml, warnings: &mut Vec<String>) {
     let all = |rule| (PassRule::All, rule);
     for flag in flags {
@@ -52,10 +53,8 @@ fn apply_flags(group: &mut Group, flags: &[String], settings: &Yaml, warnings: &
             "avg" => group.aggregate = Aggregate::Average,
             "min" => group.aggregate = Aggregate::Min,
             "max" => group.aggregate = Aggregate::Max,
-            "worst_error" | "no_errors" => {
-                (group.passes, group.verdict) = all(VerdictRule::WorstMember);
-            }
-            "first_error" => (group.passes, group.verdict) = all(VerdictRule::FirstMember),
+            "worst_error" | "no_errors" => (group.passes, group.verdict) = all(WorstMember),
+            "first_error" => (group.passes, group.verdict) = all(FirstMember),
             "always_accept" => group.passes = PassRule::Always,
             "ignore_sample" | "accept_if_any_accepted" => {}
             _ => {
@@ -72,12 +71,12 @@ fn apply_flags(group: &mut Group, flags: &[String], settings: &Yaml, warnings: &
     }
 }
 
-fn group(folder: &Folder, points: Points, warnings: &mut Vec<String>) -> Result<Group> {
+fn group(folder: &TestGroup, source: ScoreSource, warnings: &mut Vec<String>) -> Result<Group> {
     let settings = &folder.settings;
     let is_root = folder.name.is_empty();
-    let name = (!is_root && points != Points::None).then_some(folder.name.as_str());
+    let name = (!is_root && source != ScoreSource::None).then_some(folder.name.as_str());
     let mut graded = Group::new(name, Aggregate::Sum, Vec::new());
-    graded.verdict = VerdictRule::WorstMember;
+    graded.verdict = WorstMember;
     graded.stops_at_failure = match settings.text("on_reject").as_deref() {
         None | Some("break") => true,
         Some("continue") => false,
@@ -90,25 +89,25 @@ fn group(folder: &Folder, points: Points, warnings: &mut Vec<String>) -> Result<
         Some(_) => return Err(settings.error("`grading` must be default or custom")),
     }
     let ignores_sample = graded.grader.is_none() && flags.iter().any(|f| f == "ignore_sample");
-    // The range counts only where the settings do not tell how much the group is worth.
-    let is_open = graded.grader.is_some() || points == Points::FromValidator;
+    // Below the root, `range` is used only where the settings do not give the maximum score.
+    let is_unknown = graded.grader.is_some() || source == ScoreSource::Validator;
+    let uses_range = is_root || is_unknown && folder.has_own_range;
     let range = settings.words("range")?;
     let top = range.get(1).and_then(|top| top.parse::<f64>().ok());
-    graded.ceiling =
-        top.filter(|top| top.is_finite() && (is_root || is_open && folder.has_own_range));
+    graded.ceiling = top.filter(|top| top.is_finite() && uses_range);
     let worth = settings.number("accept_score")?.unwrap_or(1.0);
     let consolation = settings.number("reject_score")?.unwrap_or(0.0);
     for entry in &folder.members {
         graded.members.push(match entry {
-            &Child::Case(index) => GroupMember::Case {
+            &TestItem::Case(index) => GroupMember::Case {
                 index,
                 worth,
                 consolation,
             },
-            Child::Folder(inner) => GroupMember::Group(Group {
-                // Where there are only samples, they are all that there is to go by.
+            TestItem::Group(inner) => GroupMember::Group(Group {
+                // If there are only samples, they count even under `ignore_sample`.
                 counts: !(ignores_sample && inner.name == "sample" && folder.members.len() > 1),
-                ..group(inner, points, warnings)?
+                ..group(inner, source, warnings)?
             }),
         });
     }

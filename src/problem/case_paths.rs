@@ -1,25 +1,27 @@
-//! Where a new case goes among cases whose names follow a pattern.
+//! Chooses the file names of a new case so that they follow the pattern of the existing cases.
 
 use super::case::Case;
 use std::path::{Path, PathBuf};
 
-/// The paths of an input and its answer, each as the text before and after the new case's name.
+/// A pattern for the paths of a new case's input and answer.
 #[derive(Clone, Debug)]
-pub struct CasePlace {
+pub struct CasePathPattern {
     folder: PathBuf,
+    /// For the input and for the answer, the text before and after the case's name.
     around: [(String, String); 2],
 }
 
-impl CasePlace {
-    /// `STARTNAME.in` and `STARTNAME.ans`.
-    pub fn starting_with(folder: &Path, start: &str) -> Self {
+impl CasePathPattern {
+    /// Returns the pattern `PREFIXNAME.in` and `PREFIXNAME.ans`.
+    pub fn with_prefix(folder: &Path, prefix: &str) -> Self {
         Self {
             folder: folder.to_owned(),
-            around: ["in", "ans"].map(|end| (start.to_owned(), format!(".{end}"))),
+            around: ["in", "ans"].map(|end| (prefix.to_owned(), format!(".{end}"))),
         }
     }
 
-    /// The paths of `case` with the name in place of its number, if it has one.
+    /// Returns the pattern of `case`, in which the name replaces the last number of each path.
+    /// Returns `None` if a path has no number.
     pub fn like(case: &Case, root: &Path) -> Option<Self> {
         let around = |path: &Path| {
             let path = path.strip_prefix(root).ok()?.to_str()?;
@@ -35,7 +37,7 @@ impl CasePlace {
 
     pub fn case(&self, name: &str) -> Case {
         let [input, answer] = self.around.each_ref().map(|(before, after)| {
-            // In `inbig.txt` the word `in` would be lost.
+            // In `inbig.txt`, the word `in` would no longer be recognized.
             let is_joined =
                 before.ends_with(char::is_alphabetic) && name.starts_with(char::is_alphabetic);
             let gap = if is_joined { "_" } else { "" };

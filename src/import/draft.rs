@@ -1,0 +1,96 @@
+//! The steps that every importer uses to build a [`Problem`].
+
+use super::walk;
+use crate::model::join_list;
+use crate::problem::{Case, JuryTools, Problem, ProblemDraft, ProblemSpec};
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+impl ProblemDraft {
+    /// Creates a problem without cases, named after its folder.
+    pub(super) fn new(root: &Path) -> Self {
+        let real = root.canonicalize().unwrap_or_else(|_| root.to_owned());
+        let name = root.file_name().or(real.file_name());
+        Self {
+            spec: ProblemSpec::new(walk::name_of(name.unwrap_or("cases".as_ref()))),
+            limits: Default::default(),
+            aliases: Vec::new(),
+            root: root.to_owned(),
+            address: root.to_owned(),
+            selection: Default::default(),
+            unmade: Default::default(),
+            tools: JuryTools {
+                reference: None,
+                generator: None,
+                validators: Vec::new(),
+                recipes: Vec::new(),
+                fresh_case: Case::new("stress".into(), PathBuf::new(), PathBuf::new()),
+                case_filter: None,
+                examples: Vec::new(),
+                unverifiable: Vec::new(),
+                data: Vec::new(),
+                languages: Default::default(),
+                new_cases: None,
+            },
+            warnings: Vec::new(),
+        }
+    }
+
+    /// Creates a problem for another tool's package, whose inputs are not normalized.
+    pub(super) fn imported(root: &Path) -> Self {
+        let mut problem = Self::new(root);
+        problem.spec.imported = true;
+        problem.spec.io.normalize = false;
+        problem
+    }
+
+    pub(super) fn warn(&mut self, warning: impl Display) {
+        self.warnings.push(warning.to_string());
+    }
+
+    /// Warns with `intro` followed by the list of names, unless the list is empty.
+    pub(super) fn warn_of_names(&mut self, intro: &str, names: impl IntoIterator<Item: Display>) {
+        let mut names = names.into_iter().peekable();
+        if names.peek().is_some() {
+            self.warn(format!("{intro} {}", join_list(names)));
+        }
+    }
+
+    /// Warns that a file or folder is not read, although reading it would change results.
+    pub(super) fn ignore(&mut self, part: impl AsRef<Path>, why: &str) {
+        let path = walk::name_of(self.root.join(part));
+        self.warn(format!("{path} is ignored: {why}"));
+    }
+
+    /// Records a warning that only `verify` shows, about a part that it cannot check.
+    pub(super) fn skip_in_verify(&mut self, warning: String) {
+        self.tools.unverifiable.push(warning);
+    }
+
+    /// Returns whether outputs are compared with the answers, without a checker or an interactor.
+    pub(super) fn compares_outputs(&self) -> bool {
+        self.spec.checkers.is_empty() && self.spec.interactor.is_none()
+    }
+
+    /// Returns the existing cases, those still to be generated, and the template for new ones.
+    pub(super) fn all_cases_mut(&mut self) -> impl Iterator<Item = &mut Case> {
+        let generated = self.tools.recipes.iter_mut().map(|entry| &mut entry.case);
+        let cases = self.spec.cases.iter_mut().chain(generated);
+        cases.chain([&mut self.tools.fresh_case])
+    }
+
+    pub(super) fn finish(self) -> Problem {
+        Problem {
+            spec: Arc::new(self.spec),
+            limits: self.limits,
+            aliases: self.aliases,
+            root: self.root,
+            address: self.address,
+            selection: self.selection,
+            unmade: self.unmade,
+            tools: self.tools,
+            warnings: self.warnings,
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! Reads the example solutions under `submissions/`, where a folder's name gives the verdict.
+
+use super::walk;
+use crate::model::Verdict::{self, *};
+use crate::problem::{ExampleSolution, ExpectedResult, ProblemDraft, ProgramPath};
+use std::path::Path;
+
+pub const WRONG: &[Verdict] = &[WrongAnswer, PresentationError];
+/// Kattis has no separate verdicts for the memory and output limits.
+pub const CRASHED: &[Verdict] = &[RuntimeError, MemoryLimit, OutputLimit];
+
+pub fn any_failure() -> Vec<Verdict> {
+    [WRONG, &[TimeLimit], CRASHED].concat()
+}
+
+/// Returns what a folder's name expects of its solutions, or `None` if it is not a verdict.
+pub fn expected_in(folder: &str) -> Option<ExpectedResult> {
+    let mut expected = ExpectedResult::default();
+    match folder {
+        "accepted" => expected.verdict = vec![Accepted],
+        "wrong_answer" => expected.verdict = WRONG.into(),
+        "time_limit_exceeded" => expected.verdict = vec![TimeLimit],
+        "memory_limit_exceeded" => expected.verdict = vec![MemoryLimit],
+        "run_time_error" => expected.verdict = CRASHED.into(),
+        "compile_error" => expected.verdict = vec![CompileError],
+        "rejected" => expected.verdict = any_failure(),
+        "partially_accepted" => expected.partial = true,
+        _ => return None,
+    }
+    Some(expected)
+}
+
+/// Returns each program in a folder of `root/submissions`, with that folder's name. Nothing is
+/// expected of the programs yet.
+pub fn list(root: &Path) -> Vec<(String, ExampleSolution)> {
+    let mut examples = Vec::new();
+    for folder in walk::entries(&root.join("submissions")) {
+        for path in walk::entries(&folder) {
+            let example = ExampleSolution {
+                name: format!("{}/{}", walk::base_name(&folder), walk::base_name(&path)),
+                program: ProgramPath::at(path),
+                expected: ExpectedResult::default(),
+                bounds_time: false,
+            };
+            examples.push((walk::base_name(&folder), example));
+        }
+    }
+    examples
+}
+
+pub fn skip(problem: &mut ProblemDraft, name: &str, folder: &str) {
+    problem.skip_in_verify(format!("{name} is skipped: `{folder}` names no verdict"));
+}
+
+/// Adds the solutions whose folder is named after a verdict, and records the others as skipped.
+pub fn read(problem: &mut ProblemDraft) {
+    for (folder, mut example) in list(&problem.root) {
+        let Some(expected) = expected_in(&folder) else {
+            skip(problem, &example.name, &folder);
+            continue;
+        };
+        (example.bounds_time, example.expected) = (expected.is_accepted(), expected);
+        problem.tools.examples.push(example);
+    }
+}

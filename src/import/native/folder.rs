@@ -1,0 +1,67 @@
+//! Finds the cases in a folder by their file names alone.
+
+use super::cases::check_name;
+use super::layout::{is_input, with_output_for_input};
+use super::pairing::Pairing;
+use super::short_layout;
+use crate::import::{examples, walk};
+use crate::problem::{Case, Group, Problem, ProblemDraft, ProblemError, Result, is_problem};
+use std::path::{Path, PathBuf};
+
+/// Returns the files in the folders that `enter` accepts, without those of nested problems.
+pub fn own_files(root: &Path, enter: impl Fn(&Path) -> bool) -> Result<Vec<PathBuf>> {
+    walk::files(root, |inner| !is_problem(&root.join(inner)) && enter(inner))
+}
+
+/// Reads a folder without a manifest. `parts` are the paths in it that the user named, and the
+/// empty path means all of it. If only single files were named, the search enters just their
+/// folders and those where their answers may be.
+pub fn load_plain_folder(root: &Path, parts: &[PathBuf]) -> Result<ProblemDraft> {
+    let is_whole = parts.contains(&PathBuf::new());
+    let is_near = |folder: &Path| {
+        let mut files = parts.iter().flat_map(|part| {
+            let usual = [part.clone(), with_output_for_input(part)];
+            usual.into_iter().chain(short_layout::answers(part))
+        });
+        let is_folder = |parent: &Path| parent.as_os_str().eq_ignore_ascii_case(folder);
+        files.any(|file| file.parent().is_some_and(is_folder))
+    };
+    let files = own_files(root, |folder| is_whole || is_near(folder))?;
+    let wanted = |_: &str, file: &Path| is_whole || parts.iter().any(|part| part == file);
+    let pairing = Pairing::new(root, &files, &wanted)?;
+    let mut problem = ProblemDraft::new(root);
+    if let ([file], false) = (parts, is_whole) {
+        problem.address = root.join(file);
+    }
+    problem.spec.scoring = Some(Group::evenly(pairing.cases.len()));
+    examples::read(&mut problem);
+    warn_of_orphans(&pairing.orphans, &mut problem);
+    problem.spec.cases = pairing.cases;
+    Ok(problem)
+}
+
+/// Returns whether a folder contains a problem, or a case in one of the usual layouts.
+pub fn has_usual_cases(root: &Path) -> bool {
+    let mut has_problem = is_problem(root);
+    let files = walk::files(root, |folder| {
+        has_problem |= is_problem(&root.join(folder));
+        !has_problem
+    });
+    files.is_ok_and(|files| files.iter().any(|file| is_input(file))) || has_problem
+}
+
+/// Warns about answers that have no input.
+pub fn warn_of_orphans(answers: &[PathBuf], problem: &mut ProblemDraft) {
+    let answers = answers.iter().map(|answer| answer.display());
+    problem.warn_of_names("no input goes with", answers);
+}
+
+/// Returns the paths that a new case of this name would have, in the layout of the other cases.
+pub fn place_for_case(problem: &Problem, name: &str) -> Result<Case> {
+    check_name(name, problem.tools.case_filter.as_ref()).map_err(ProblemError)?;
+    if let Some(pattern) = &problem.tools.new_cases {
+        return Ok(pattern.case(name));
+    }
+    let files = own_files(&problem.root, |_| true)?;
+    Ok(Pairing::new(&problem.root, &files, &|_, _| true)?.case_named(name))
+}

@@ -1,0 +1,62 @@
+//! Checks the values that several formats and the command line share: points, file names and the
+//! paths of programs.
+
+use super::walk::{self, has_extension};
+use crate::language::is_header;
+use crate::model::join_list;
+use crate::problem::{JuryProgram, ProgramPath};
+use crate::reference::Builtin;
+use std::path::{Path, PathBuf};
+
+/// Returns whether `word` is in a list of words that are separated by white space.
+pub fn is_among(word: &str, list: &str) -> bool {
+    list.split_whitespace().any(|known| known == word)
+}
+
+/// Returns whether a number is a valid amount of points.
+pub fn is_points(points: &f64) -> bool {
+    (0.0..=1e9).contains(points)
+}
+
+/// Checks the name of a file that a program reads or writes in its work directory.
+pub fn file_name(name: &str) -> Result<String, String> {
+    if name.contains(['/', '\0']) || ["", ".", ".."].contains(&name) {
+        let what = format!("`{name}` must be a plain file name, such as input.txt");
+        return Err(what);
+    }
+    Ok(name.to_owned())
+}
+
+/// Returns a jury program that may use the headers, or the Python modules, in its own folder.
+pub fn with_neighbours(path: PathBuf) -> ProgramPath {
+    let mut neighbours = walk::entries(walk::folder_of(&path));
+    neighbours.retain(|file| match has_extension(&path, "py") {
+        _ if path.is_dir() || !file.is_file() => false,
+        true => has_extension(file, "py"),
+        false => is_header(file),
+    });
+    let mut program = ProgramPath::at(path);
+    program.companions = neighbours;
+    program
+}
+
+/// Returns the program at the path `name`, relative to `folder`. It must exist.
+pub fn program(folder: &Path, name: &Path) -> Result<ProgramPath, String> {
+    let path = folder.join(name);
+    match path.exists() {
+        true => Ok(with_neighbours(path)),
+        false => Err(format!("there is no file {}", path.display())),
+    }
+}
+
+/// Like [`program`], but `name` may also be the name of a built-in problem.
+pub fn jury_program(folder: &Path, name: &Path) -> Result<JuryProgram, String> {
+    if let Some(builtin) = name.to_str().and_then(Builtin::from_name) {
+        return Ok(JuryProgram::Builtin(builtin));
+    }
+    let program = program(folder, name).map_err(|missing| {
+        let builtins = join_list(Builtin::ALL.map(Builtin::name));
+        format!("{missing}, and the built-in problems are {builtins}")
+    });
+    program.map(JuryProgram::Program)
+}

@@ -1,0 +1,116 @@
+//! Lists and names the files of a problem, skipping those that are never part of one.
+
+use crate::files::clutter::is_clutter;
+use crate::files::text::read_settings;
+use crate::model::printable;
+use crate::problem::{ProblemError, Result};
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+use unicode_normalization::UnicodeNormalization;
+use walkdir::WalkDir;
+
+const SKIPPED_FOLDERS: [&str; 4] = ["submissions", "target", "node_modules", "__MACOSX"];
+const SKIPPED_FILES: [&str; 2] = ["Makefile.in", "MANIFEST.in"];
+const MAX_LEVELS: usize = 64;
+const MAX_ENTRIES: usize = 1_000_000;
+
+/// Converts a path to a name for showing and matching. The name is safe to print, and is in
+/// Unicode's composed form, although macOS stores the decomposed one.
+pub fn name_of(path: impl AsRef<Path>) -> String {
+    let bytes = path.as_ref().as_os_str().as_bytes();
+    printable(bytes).nfc().collect()
+}
+
+/// Returns [`name_of`] the last component of a path.
+pub fn base_name(path: &Path) -> String {
+    name_of(path.file_name().unwrap_or_default())
+}
+
+/// Returns [`name_of`] the last component of a path, without its extension.
+pub fn stem(path: &Path) -> String {
+    name_of(path.file_stem().unwrap_or_default())
+}
+
+/// Returns the last component of a path as it is spelled on disk, unlike [`base_name`].
+pub fn raw_name(path: &Path) -> String {
+    let name = path.file_name().unwrap_or_default();
+    name.to_string_lossy().into_owned()
+}
+
+pub fn has_extension(file: &Path, extension: &str) -> bool {
+    file.extension().is_some_and(|found| found == extension)
+}
+
+/// Returns the folder of a file, which is `.` for a bare file name.
+pub fn folder_of(file: &Path) -> &Path {
+    let folder = file.parent().filter(|folder| *folder != Path::new(""));
+    folder.unwrap_or(Path::new("."))
+}
+
+/// Reads a settings file. An error names the file.
+pub fn read_text(path: &Path) -> Result<String> {
+    read_settings(path).map_err(|error| ProblemError::at(path, error))
+}
+
+/// Returns the sorted entries of a folder, without clutter. A missing folder has none.
+pub fn entries(folder: &Path) -> Vec<PathBuf> {
+    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
+    let wanted = entries.filter(|entry| !is_clutter(&entry.file_name(), entry.path().is_dir()));
+    let mut paths: Vec<PathBuf> = wanted.map(|entry| entry.path()).collect();
+    paths.sort();
+    paths
+}
+
+/// Returns whether the search for cases leaves out a file or folder with this name.
+pub fn is_skipped(path: &Path, is_folder: bool) -> bool {
+    let name = path.file_name().unwrap_or_default();
+    let skipped: &[&str] = match is_folder {
+        true => &SKIPPED_FOLDERS,
+        false => &SKIPPED_FILES,
+    };
+    name.as_bytes().starts_with(b".") || skipped.iter().any(|s| name.eq_ignore_ascii_case(s))
+}
+
+/// Returns the files under `root`, relative to it. `enter` decides which folders are searched.
+pub fn files(root: &Path, mut enter: impl FnMut(&Path) -> bool) -> Result<Vec<PathBuf>> {
+    let relative = |path: &Path| path.strip_prefix(root).unwrap_or(path).to_owned();
+    let mut found = Vec::new();
+    let mut walk = WalkDir::new(root).follow_links(true).into_iter();
+    let mut seen = 0;
+    while let Some(entry) = walk.next() {
+        seen += 1;
+        let entry = match entry {
+            Ok(entry) => entry,
+            Err(error) => {
+                let path = error.path().unwrap_or(root);
+                let is_left_out = is_skipped(path, true);
+                if path != root && (is_left_out || path.is_dir() && !enter(&relative(path))) {
+                    continue;
+                }
+                let what = match error.io_error() {
+                    // A dangling link matters only if it is a case, and then the case reports it.
+                    Some(cause) if cause.kind() == std::io::ErrorKind::NotFound => {
+                        found.push(relative(path));
+                        continue;
+                    }
+                    Some(cause) => format!("cannot be read: {cause}"),
+                    None => "this symbolic link makes a loop; remove it".into(),
+                };
+                return Err(ProblemError::at(path, what));
+            }
+        };
+        if entry.depth() > MAX_LEVELS || seen > MAX_ENTRIES {
+            let what = "has more than 64 levels or a million files; name the folder of the cases";
+            return Err(ProblemError::at(root, what));
+        }
+        let (path, is_folder) = (relative(entry.path()), entry.file_type().is_dir());
+        if entry.depth() == 0 {
+            continue;
+        } else if is_folder && (is_skipped(&path, true) || !enter(&path)) {
+            walk.skip_current_dir();
+        } else if !is_folder && !is_skipped(&path, false) {
+            found.push(path);
+        }
+    }
+    Ok(found)
+}

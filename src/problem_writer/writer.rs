@@ -1,0 +1,48 @@
+//! Collects the files of the problem folder that is being written.
+
+use crate::files::{Blob, NamedBlob};
+use crate::problem::ProblemSpec;
+use std::collections::{BTreeMap, BTreeSet};
+use std::io;
+use toml::Value;
+
+/// The files of a problem folder, by their paths in it. Nothing is on disk yet.
+#[derive(Default)]
+pub struct ProblemFiles {
+    pub files: Vec<NamedBlob>,
+    /// The ways in which the copy is more lenient, because `problem.toml` cannot express a rule.
+    pub looser: BTreeSet<&'static str>,
+}
+
+/// The state of one call of [`super::write`].
+pub struct ProblemWriter<'a> {
+    pub spec: &'a ProblemSpec,
+    pub output: ProblemFiles,
+    /// The folder that was written for each distinct set of case files, by the digest of the set.
+    pub folders: BTreeMap<String, String>,
+}
+
+impl ProblemWriter<'_> {
+    /// Adds a file, and returns its path as a value for the manifest.
+    pub fn add(&mut self, name: String, blob: &Blob) -> Value {
+        let (value, blob) = (name.as_str().into(), blob.clone());
+        self.output.files.push(NamedBlob { name, blob });
+        value
+    }
+
+    /// Adds a source file, with the package's constants substituted.
+    pub fn add_code(&mut self, name: String, blob: &Blob) -> Value {
+        let rules = &self.spec.rules;
+        if !rules.constants.is_empty()
+            && let Ok(source) = blob.open().and_then(io::read_to_string)
+        {
+            return self.add(name, &Blob::inline(&rules.fill_in(source), blob.path()));
+        }
+        self.add(name, blob)
+    }
+
+    /// Records a way in which the copy is more lenient than the original.
+    pub fn relax(&mut self, how: &'static str) {
+        self.output.looser.insert(how);
+    }
+}

@@ -1,0 +1,58 @@
+//! Combines `config.toml` with the command line, and applies both to a problem.
+
+use crate::language::LanguageConfig;
+use crate::problem::{ConfigFile, JuryProgram, ProblemDraft, ProgramRole, UserBuildConfig};
+use std::sync::Arc;
+
+/// Whether the result of a run is only for the user, or counts as a mark.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum RunPurpose {
+    /// The user's own headers are found, and compiling is made quick for editing and rerunning.
+    #[default]
+    Practice,
+    /// The result is a mark, so it must equal the one that `grade` would give.
+    Marks,
+}
+
+/// The user's build settings for one command.
+#[derive(Clone, Debug, Default)]
+pub struct UserConfig {
+    pub purpose: RunPurpose,
+    /// `None` if the command does not read `config.toml`.
+    pub config: Option<ConfigFile>,
+    /// The `flags`, `include` and `readable` given on the command line.
+    pub typed: LanguageConfig,
+    /// The role of the program being judged. Only it gets the flags from the command line.
+    pub judged: ProgramRole,
+}
+
+impl UserConfig {
+    /// Adds the settings to a problem. `config.toml` overrides the built-in languages, and the
+    /// problem's own language tables override `config.toml`.
+    pub fn apply(&self, problem: &mut ProblemDraft) {
+        let from_file = self.config.clone().unwrap_or_default().languages;
+        for (language, mut row) in from_file.clone() {
+            // These three depend on a program's role, so `UserBuildConfig` adds them later.
+            (row.flags, row.include, row.readable) = (None, None, None);
+            let languages = &mut problem.spec.languages;
+            languages.extend(language.clone(), row);
+            if let Some(own) = problem.tools.languages.get(&language) {
+                languages.extend(language, own.clone());
+            }
+        }
+        let root = problem.root.canonicalize().unwrap_or_default();
+        let cases = problem.spec.cases.iter();
+        let answers = cases.flat_map(|case| case.expectation.blobs().map(|blob| blob.path()));
+        let reference = problem.tools.reference.iter().filter_map(JuryProgram::path);
+        let submissions = root.join("submissions");
+        let secrets = answers.chain(reference).chain([submissions.as_path()]);
+        problem.spec.additions = Some(Arc::new(UserBuildConfig {
+            practice: self.purpose == RunPurpose::Practice,
+            from_file,
+            from_command_line: self.typed.clone(),
+            judged_role: self.judged,
+            secrets: secrets.filter_map(|p| p.canonicalize().ok()).collect(),
+            root,
+        }));
+    }
+}
