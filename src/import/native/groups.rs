@@ -27,7 +27,7 @@ fn check_needs(tables: &[GroupTable], document: &TomlDocument) -> Result<()> {
         let is_blocked = |table: &GroupTable| waiting.iter().any(|w| table.needs.contains(&w.name));
         let blocked: Vec<&GroupTable> = waiting.iter().copied().filter(|t| is_blocked(t)).collect();
         if blocked.len() == waiting.len() {
-            return Err(document.error(first.name.span(), "`needs` forms a cycle from here"));
+            return Err(document.error(first.name.span(), "`needs` goes in a circle from here"));
         }
         waiting = blocked;
     }
