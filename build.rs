@@ -23,7 +23,7 @@ fn files_under(folder: &str) -> Result<Vec<String>> {
 
 fn main() -> Result<()> {
     let mut code = DefaultHasher::new();
-    for path in files_under("src")? {
+    for path in [files_under("src")?, files_under("reference")?].concat() {
         std::fs::read(path)?.hash(&mut code);
     }
     println!("cargo::rustc-env=MINEJUDGE_FINGERPRINT={}", code.finish());

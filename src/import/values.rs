@@ -51,7 +51,8 @@ pub fn program(folder: &Path, name: &Path) -> Result<ProgramPath, String> {
 
 /// Like [`program`], but `name` may also be the name of a built-in problem.
 pub fn jury_program(folder: &Path, name: &Path) -> Result<JuryProgram, String> {
-    if let Some(builtin) = JuryProgram::builtin_named(name) { return Ok(builtin);
+    if let Some(builtin) = JuryProgram::builtin_named(name) {
+        return Ok(builtin);
     }
     let program = program(folder, name).map_err(|missing| {
         let builtins = join_list(Builtin::ALL.map(Builtin::name));

@@ -34,4 +34,4 @@ pub use sources::{
     list_folder,
 };
 pub use spec::{BuildOptions, IoSettings, ProblemSpec, ProjectBuild, SubmissionRules};
-pub use user_build::{ConfigFile, UserBuildConfig};
+pub use user_build::UserBuildConfig;

@@ -7,14 +7,6 @@ use crate::language::{Language, LanguageConfig};
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
-/// The user's `config.toml`. The `user_config` module reads it.
-#[derive(Clone, Debug, Default)]
-pub struct ConfigFile {
-    /// The source file that `listen` copies into each new problem.
-    pub template: Option<PathBuf>,
-    pub languages: BTreeMap<Language, LanguageConfig>,
-}
-
 /// The user's build settings, together with one problem's files that they must not expose.
 #[derive(Debug, Default)]
 pub struct UserBuildConfig {

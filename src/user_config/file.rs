@@ -2,12 +2,20 @@
 
 use super::TomlDocument;
 use crate::language::{Language, LanguageConfig, Languages, placed};
-use crate::problem::{ConfigFile, Result};
+use crate::problem::Result;
 use etcetera::base_strategy::{BaseStrategy, Xdg};
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use toml::Spanned;
+
+/// The user's `config.toml`.
+#[derive(Clone, Debug, Default)]
+pub struct ConfigFile {
+    /// The source file that `listen` copies into each new problem.
+    pub template: Option<PathBuf>,
+    pub languages: BTreeMap<Language, LanguageConfig>,
+}
 
 /// The keys of `config.toml`, before they are checked.
 #[derive(Default, Deserialize)]

@@ -5,6 +5,6 @@ mod file;
 mod settings;
 mod toml_document;
 
-pub use crate::problem::ConfigFile;
+pub use file::ConfigFile;
 pub use settings::{RunPurpose, UserConfig};
 pub use toml_document::TomlDocument;

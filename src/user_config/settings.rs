@@ -1,7 +1,8 @@
 //! Combines `config.toml` with the command line, and applies both to a problem.
 
+use super::file::ConfigFile;
 use crate::language::LanguageConfig;
-use crate::problem::{ConfigFile, JuryProgram, ProblemDraft, ProgramRole, UserBuildConfig};
+use crate::problem::{JuryProgram, ProblemDraft, ProgramRole, UserBuildConfig};
 use std::sync::Arc;
 
 /// Whether the result of a run is only for the user, or counts as a mark.
