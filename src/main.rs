@@ -1,6 +1,7 @@
 //! minejudge: an online-judge style test harness and grader.
 //!
-//! Imports point down this list only; docs/architecture.md tells the rest.
+//! A module may import only from the modules that are listed below it. docs/architecture.md
+//! describes them.
 
 mod cli;
 
@@ -57,7 +58,7 @@ use std::process::ExitCode;
 
 fn main() -> ExitCode {
     let mut arguments = std::env::args_os().skip(1);
-    // These roles are no part of the interface. The sandbox starts this binary again in two of them.
+    // minejudge starts its own binary in these hidden modes, which are not part of the interface.
     let inner_role = match arguments.next().as_ref().and_then(|first| first.to_str()) {
         Some(sandbox::helper::COMMAND) => sandbox::helper::serve(arguments),
         #[cfg(target_os = "linux")]

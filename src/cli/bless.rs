@@ -1,4 +1,4 @@
-//! `minejudge bless` and `minejudge gen`, which write files with the same care.
+//! `minejudge bless` and `minejudge gen`, which share their flags and their output.
 
 use super::console::{BAD, Console, DOUBTFUL, GOOD};
 use super::options::{CaseArgs, EngineArgs, ProblemArgs, settings};

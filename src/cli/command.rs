@@ -1,4 +1,4 @@
-//! The commands, and which function serves each.
+//! Defines the commands, and calls the function for the one that the user chose.
 
 use super::console::{Console, ConsoleArgs};
 use super::status::ExitStatus;

@@ -1,4 +1,4 @@
-//! Standard output, and the errors, warnings and progress on standard error.
+//! Writes to standard output, and shows errors, warnings and progress on standard error.
 
 use super::{interrupt, logging, status::ExitStatus};
 use crate::model::{Fault, ProgressEvent, printable_lines};
@@ -42,14 +42,15 @@ pub struct Console {
 }
 
 impl Console {
-    /// Runs a command, and turns however it ends into the exit code.
+    /// Runs a command, prints its error if it fails, and returns the exit code.
     pub fn serve(
         args: &ConsoleArgs,
         command: impl FnOnce(&Self) -> Result<ExitStatus>,
     ) -> ExitStatus {
         let console = &Self::new(args);
-        // A write past `ulimit -f` then fails with an error. Unlike ignoring the signal, a handler
-        // is not inherited by the programs that are judged.
+        // With this handler, a write past `ulimit -f` fails with an error and does not kill the
+        // process. The signal is not simply ignored, because the judged programs would inherit
+        // that.
         let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
         let status = logging::start()
             .and_then(|()| command(console))
@@ -60,7 +61,8 @@ impl Console {
         }
     }
 
-    /// Commands without a session, such as `solve`, have nothing to clean up and end at once on Ctrl-C.
+    /// Starts a session, and from then on turns Ctrl-C into a cancellation. A command without a
+    /// session, such as `solve`, has nothing to clean up and is ended by Ctrl-C at once.
     pub fn in_session<T>(
         &self,
         settings: Settings,
@@ -150,24 +152,24 @@ impl Console {
         })
     }
 
-    /// For people: styles are kept or dropped as the terminal and `--color` say.
+    /// Writes text for people. Colours are kept or removed as the terminal and `--color` require.
     pub fn show(&self, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
         self.write_to(AutoStream::new(io::stdout().lock(), self.color), fill)
     }
 
-    /// For programs: the bytes pass unchanged.
+    /// Writes data for other programs, with every byte unchanged.
     pub fn emit(&self, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
         self.write_to(io::stdout().lock(), fill)
     }
 
-    /// With standard error closed too, there is nobody left to tell.
+    /// Writes a labelled line to standard error. A failure is ignored, since it cannot be reported.
     pub fn tell(&self, style: Style, label: &str, message: &str) {
         self.clear_progress();
         let line = format!("{style}{label}{style:#} {}\n", printable_lines(message));
         let _ = AutoStream::new(io::stderr().lock(), self.color).write_all(line.as_bytes());
     }
 
-    /// For a program's own standard error.
+    /// Copies a judged program's standard error to ours.
     pub fn relay(&self, text: &str) {
         self.clear_progress();
         let _ = io::stderr().write_all(printable_lines(text).as_bytes());

@@ -100,7 +100,8 @@ fn try_protections(session: &Session, console: &Console) -> Result<ExitStatus> {
     })
 }
 
-/// Beside the default limits. A problem's own are checked when it is judged.
+/// Compares the machine's resource limits with minejudge's default limits. A problem's own limits
+/// are checked when it is judged.
 fn write_grants(out: &mut dyn Write) -> io::Result<()> {
     let limits = LimitOverrides::default().with_defaults();
     writeln!(out, "\nWhat this machine can grant a program")?;

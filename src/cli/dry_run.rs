@@ -1,4 +1,4 @@
-//! What `grade --dry-run` prints: whose each file is, and for which problem.
+//! Prints the output of `grade --dry-run`: which student and problem each file was matched to.
 
 use crate::classroom::{Lateness, StudentWork};
 use crate::grading::Course;

@@ -63,7 +63,7 @@ fn describe(
     verbosity: Verbosity,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    // What students get is listed whole, so that it can be checked.
+    // Every file in a students' export is listed, so that the teacher can check it.
     let is_listed = |name: &&String| match (verbosity, args.recipient) {
         (Verbosity::Quiet, _) => false,
         (Verbosity::Normal, Recipient::Gradescope) => !name.contains('/'),

@@ -1,7 +1,7 @@
-//! Writes the students' pages into a folder, and removes those of an earlier run.
+//! Writes the students' pages into a folder, and removes the outdated pages of an earlier run.
 //!
-//! A page ends in a seal: the digest of its name and its content. So a page that somebody has
-//! edited or renamed is theirs, as is every other file.
+//! Each page ends with a checksum of its name and content. A page that somebody has edited or
+//! renamed no longer matches its checksum, and so it is never removed.
 
 use super::console::{Console, DOUBTFUL};
 use super::publish::write_file;
@@ -57,7 +57,7 @@ pub fn write(folder: &Path, report: &Report, audience: Audience, console: &Conso
     Ok(())
 }
 
-/// The names of the plain `.html` files that are not among `current`, in order.
+/// Returns the sorted names of the regular `.html` files in `folder` that are not in `current`.
 fn other_pages(folder: &Path, current: &HashSet<String>) -> Vec<String> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     let mut names: Vec<String> = entries

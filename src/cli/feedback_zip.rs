@@ -1,4 +1,4 @@
-//! Writes the students' pages into a zip file that the download's platform takes back.
+//! Writes the students' pages into a zip file that can be uploaded to Canvas or Moodle.
 
 use super::console::Console;
 use super::publish::write_file;
@@ -29,7 +29,8 @@ pub fn write(
     let platform = platform_of(students());
     let (mut taken, mut left_out) = (HashSet::new(), Vec::new());
     write_file(path, |out| {
-        // Some readers need the sizes before each entry, and so the writer must seek.
+        // Some zip readers need each entry's size before its data, so the writer must be able to
+        // seek.
         let mut zip = ZipWriter::new(tempfile::tempfile()?);
         for ((plain_name, page), student) in feedback_pages(report, audience).zip(students()) {
             let name = platform.map_or(Some(plain_name), |platform| page_name(student, platform));

@@ -17,7 +17,7 @@ use crate::session::run_as::require_closed_reports;
 use crate::session::{Error, Result};
 use std::path::{Path, PathBuf};
 
-/// More would bury what needs the teacher.
+/// More notes than this would hide the warnings that matter, so they are listed only under `-v`.
 const MAX_NOTES: usize = 3;
 
 /// Judge a whole class, from the download to the gradebook

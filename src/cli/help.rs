@@ -1,5 +1,5 @@
-//! Keeps each command's help to the flags that matter to it. The others stay accepted, so that one
-//! set of flags serves every command of a script.
+//! Hides the flags that do not matter to a command from its help. They are still accepted, so that
+//! a script can pass the same flags to every command.
 
 use clap::Command;
 
@@ -12,7 +12,7 @@ const JUDGING: &str = "output-limit stack-limit ignore-case extract protocol inp
                        source-encoding sanitize";
 const RUNNING: &str = "jobs no-sandbox";
 
-/// Of the flags under those two headings, the ones that each command shows.
+/// For each command, the flags under `PROBLEM_FLAGS` and `ENGINE_FLAGS` that its help shows.
 const SHOWN: [(&str, &[&str]); 8] = [
     (
         "run",

@@ -4,7 +4,7 @@ use crate::sandbox::CancelToken;
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use std::io;
 
-/// From now on a first signal asks for an orderly end, and a second ends the process at once.
+/// Installs handlers so that the first signal cancels the work, and a second exits at once.
 pub fn catch(cancel: &CancelToken) -> io::Result<()> {
     for signal in [SIGINT, SIGTERM, SIGHUP] {
         if signal == SIGHUP && is_ignored(signal) {

@@ -50,7 +50,7 @@ fn announce(received: &Received, console: &Console) {
     let source = shown(&source);
     let source = shlex::try_quote(&source).unwrap_or_default();
     let label = if received.is_new { "wrote" } else { "kept" };
-    // The problems are written whether or not anybody reads of them.
+    // The problem has been saved already, so a closed standard output is not an error.
     let _ = console.show(|out| {
         writeln!(
             out,

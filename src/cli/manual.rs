@@ -31,14 +31,14 @@ pub fn completions(
     mut command: Command,
     console: &Console,
 ) -> Result<ExitStatus> {
-    // The generator panics on a failed write, so it writes to memory.
+    // The generator panics if a write fails, so it is given a buffer in memory.
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut command, "minejudge", &mut script);
     console.emit(|out| out.write_all(&script))?;
     Ok(ExitStatus::Success)
 }
 
-/// One page, with the help of each command as a section.
+/// Prints the man page, in which the help of each command is a section.
 pub fn page(command: Command, console: &Console) -> Result<ExitStatus> {
     let mut command = command.disable_help_subcommand(true);
     command.build();

@@ -14,7 +14,7 @@ use encoding_rs::Encoding;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-/// Takes one of `all`, by the name that `describe` gives it.
+/// Returns a parser that accepts one of `all`, by the name that `describe` gives it.
 pub fn one_of<T: Copy + Send + Sync + 'static>(
     all: &'static [T],
     describe: fn(T) -> PossibleValue,
@@ -169,7 +169,7 @@ pub struct EngineArgs {
 }
 
 fn encoding(label: &str) -> Result<&'static Encoding, String> {
-    // The WHATWG list knows the Korean code page by other names than its users do.
+    // The WHATWG list of encodings lacks the usual names of the Korean code page.
     let is_korean = ["cp949", "ms949", "uhc", "euckr"].contains(&&*label.to_lowercase());
     let found = Encoding::for_label_no_replacement(if is_korean {
         b"euc-kr"
@@ -179,7 +179,7 @@ fn encoding(label: &str) -> Result<&'static Encoding, String> {
     found.ok_or_else(|| "use a name such as utf-8, cp949, shift_jis or windows-1252".into())
 }
 
-/// The flags and the environment, read once.
+/// Builds a command's settings from its flags and the environment.
 pub fn settings(
     problem: &ProblemArgs,
     engine: &EngineArgs,

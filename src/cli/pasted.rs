@@ -1,4 +1,4 @@
-//! `run --input`: one run on an input from the command line.
+//! `run --input`: runs the program once, on an input that is given on the command line.
 
 use super::console::{BAD, Console, DOUBTFUL, GOOD};
 use crate::commands::practice::PastedInput;
@@ -55,7 +55,8 @@ fn read(path: &Path, what: &str, console: &Console) -> Result<Vec<u8>> {
 }
 
 impl PastedArgs {
-    /// A file is read afresh. What came through a pipe comes only once, and is taken from `earlier`.
+    /// Reads the input and the answer. A file is read again each time. A pipe can be read only
+    /// once, so under `--watch` its text is taken from `earlier`.
     pub fn read(
         &self,
         earlier: Option<&PastedInput>,
@@ -82,7 +83,8 @@ impl PastedArgs {
     }
 }
 
-/// Each stream goes where the program's own would, and how it ended goes to standard error.
+/// Prints each of the program's streams to the same stream of ours, and then its time, memory and
+/// verdict to standard error.
 pub fn show(case: &CaseResult, notes: &[String], console: &Console) -> Result<()> {
     let printed = case.printed.as_deref().cloned().unwrap_or_default();
     let lines =

@@ -1,4 +1,4 @@
-//! Sends a report to standard output and to the files asked for.
+//! Writes a report to standard output, and to each file that `--report` names.
 
 use super::console::Console;
 use super::options::one_of;
@@ -68,11 +68,11 @@ impl ReportArgs {
             .collect()
     }
 
-    /// Every destination is tried before a failure is reported, so that no result is lost.
+    /// Writes to every destination before it returns any error, so that no result is lost.
     pub fn publish(&self, report: &Report, console: &Console) -> Result<()> {
         let render =
             |format, out: &mut dyn Write| report::write(format, report, console.verbosity, out);
-        // Half a report must not replace a whole one.
+        // An interrupted run's partial report must not replace a complete one.
         let files = if console.cancel.is_cancelled() {
             &[]
         } else {
@@ -94,7 +94,7 @@ impl ReportArgs {
             Format::Table => console.show(|out| render(Format::Table, out)),
             format => console.emit(|out| render(format, out)),
         };
-        // A closed pipe ends the command silently, so it must not hide a file that failed.
+        // A closed pipe ends the command silently, so the files' errors must come first.
         written.into_iter().chain([shown]).collect()
     }
 }

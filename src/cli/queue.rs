@@ -9,7 +9,8 @@ use crate::sandbox::Isolation;
 use crate::session::{Error, Result, Settings};
 use std::time::Duration;
 
-/// How long a worker tries to get a file or store a result, before it leaves the task to another.
+/// A worker tries for this long to fetch a file or store a result, and then leaves the task to
+/// another worker.
 const WORKER_TIMEOUT: Duration = Duration::from_secs(60);
 
 #[derive(clap::Args)]

@@ -96,7 +96,7 @@ impl Args {
             if let Solution::Path(path) = &solution {
                 target.source = path.is_file().then(|| path.clone());
             }
-            // An input needs no cases, so no folder is searched for them unless it is to join them.
+            // `--input` needs no cases, so no folder is searched unless the input is to be saved.
             let is_alone = self.pasted.input.is_some() && self.pasted.save.is_none();
             if is_alone && !target.paths.iter().any(|path| is_problem(path)) {
                 target.paths.clear();
@@ -140,7 +140,8 @@ pub fn main(args: &Args, console: &Console) -> Result<ExitStatus> {
     let purpose = args.purpose();
     let (target, solution) = args.target_and_solution()?;
     let mut pasted = None;
-    // Each run reads config.toml and the input afresh, since either may be what was saved.
+    // Under `--watch`, each run reads config.toml and the input again, since either may have
+    // changed.
     let mut once = || {
         let mut settings = args.settings()?;
         let (personal, warning) = args.personal.personal(purpose, &solution)?;

@@ -1,4 +1,4 @@
-//! The exit codes. A later one outranks an earlier one.
+//! minejudge's exit codes. If several apply, the highest one is used.
 
 use crate::model::Verdict;
 use std::process::ExitCode;

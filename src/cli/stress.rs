@@ -49,7 +49,7 @@ pub struct Args {
     engine: EngineArgs,
 }
 
-/// Short enough to type again.
+/// Returns a random seed that is short enough to type again.
 pub fn new_seed() -> u64 {
     fastrand::u64(..1_000_000)
 }
@@ -101,7 +101,7 @@ pub fn main(args: &Args, console: &Console) -> Result<ExitStatus> {
     })
 }
 
-/// Not indented, so that it can be copied.
+/// Prints the start of a text without indenting it, so that it can be copied.
 fn write_text(title: &str, bytes: &[u8], out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "\n{title}:")?;
     let mut lines = bytes.split_inclusive(|&byte| byte == b'\n');

@@ -18,7 +18,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Weak};
 
-/// The hidden first argument that leads here.
+/// The hidden first argument that selects this mode.
 pub const COMMAND: &str = "--internal-tasks";
 
 #[derive(Parser)]

@@ -1,4 +1,4 @@
-//! The flags by which `run` and `stress` take a source by itself, with its user's own additions.
+//! The flags with which `run` and `stress` take the user's own headers and compiler flags.
 
 use super::options::ProgramArgs;
 use crate::language::{CommandLine, LanguageConfig};
@@ -35,7 +35,7 @@ impl UserConfigArgs {
         Ok(is_read.then(ConfigFile::read).transpose()?)
     }
 
-    /// With a warning where some of them do not apply.
+    /// Returns the user's configuration, and a warning if some of the flags are ignored.
     pub fn personal(
         &self,
         purpose: RunPurpose,
@@ -81,8 +81,8 @@ impl UserConfigArgs {
     }
 }
 
-/// Takes a source out of the paths. It is the solution unless a flag names another, and its cases
-/// are found beside it unless other paths remain.
+/// Removes a source file from the target's paths, if one is there. That file is the solution unless
+/// a flag names another. Its cases are looked for beside it, unless other paths remain.
 pub fn take_source(
     target: &mut Target,
     program: &ProgramArgs,

@@ -15,22 +15,23 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant, SystemTime};
 
-/// An editor's save is several events; they are over after this much quiet.
+/// One save in an editor causes several events. It is over after this long without an event.
 const QUIET: Duration = Duration::from_millis(80);
 const PROBLEM_EXTENSIONS: [&str; 9] = [
     "in", "out", "ans", "txt", "toml", "yaml", "yml", "xml", "json",
 ];
 
-/// Folders are watched and not files, because many editors save by renaming a new file into place.
+/// The paths whose changes start a new run. Their folders are watched, and not the files
+/// themselves, because many editors save by renaming a new file into place.
 pub struct WatchedPaths {
-    /// Any change here counts.
+    /// Any change under these paths starts a run.
     programs: BTreeSet<PathBuf>,
-    /// Here only sources and case files count.
+    /// Under these paths, only a change to a source or a case file starts a run.
     problems: Vec<PathBuf>,
-    /// Here only case files count, and folders that may come to hold some.
+    /// The source's own folder. Only a change to a case file or a folder in it starts a run.
     beside: Option<PathBuf>,
     reports: Vec<PathBuf>,
-    /// A command may write files itself, which must not start it again and again.
+    /// The program is a `--cmd` command. Files that it writes itself must not start it again.
     is_command: bool,
 }
 
@@ -47,7 +48,7 @@ fn real(path: &Path) -> Option<PathBuf> {
     })
 }
 
-/// The link itself, where `path` is one.
+/// If `path` is a symbolic link, returns the absolute path of the link itself.
 fn link(path: &Path) -> Option<PathBuf> {
     let absolute = std::path::absolute(path)
         .ok()
@@ -64,7 +65,8 @@ fn missing_part(path: &Path) -> Option<PathBuf> {
     )
 }
 
-/// As `in1` is. Other files without an extension are executables more often than not.
+/// Whether a file without an extension is named like a case, as `in1` is. Most other files without
+/// an extension are executables.
 fn is_case_name(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     words(&name).iter().any(|word| is_case_word(word))
@@ -113,7 +115,8 @@ impl WatchedPaths {
         }
     }
 
-    /// Gives the paths that were not known yet. A missing folder stands for the file that it lacks.
+    /// Adds `paths`, and returns the new ones. If a file's folder is missing, that folder is added
+    /// too.
     pub fn add<'a>(&mut self, paths: impl Iterator<Item = &'a PathBuf>) -> Vec<PathBuf> {
         let paths = paths.flat_map(|path| [real(path), link(path), missing_part(path)]);
         let new = paths
@@ -191,7 +194,7 @@ fn wait_for_save(
     let earlier = events.try_iter().map(|event| matters(event, true));
     let mut saved = earlier.max().unwrap_or(false).then(Instant::now);
     while !console.cancel.is_cancelled() {
-        // Other programs' reading and writing in these folders must not put the run off.
+        // Unrelated events in these folders must not delay the run.
         if events
             .recv_timeout(QUIET)
             .is_ok_and(|event| matters(event, false))
@@ -204,12 +207,12 @@ fn wait_for_save(
     Err(Fault::Cancelled.into())
 }
 
-/// Tells a folder from one that was made again under its name.
+/// Returns the folder's inode number, which changes if the folder is deleted and made again.
 fn inode(folder: &Path) -> Option<u64> {
     folder.metadata().ok().map(|folder| folder.ino())
 }
 
-/// `judge` returns the further paths that its results depend on.
+/// Calls `judge` after each save. It returns further paths that its results depend on.
 pub fn repeat(
     mut interest: WatchedPaths,
     console: &Console,
@@ -223,7 +226,7 @@ pub fn repeat(
         let new = interest.folders().into_iter().filter(|(folder, mode)| {
             folder.is_dir() && watched.insert((folder.clone(), *mode, inode(folder)))
         });
-        // A source may name a header in somebody else's folder, under a condition that is false here.
+        // A source may name a header in an unreadable folder, under an `#if` that is false here.
         let is_listable = |folder: &Path| folder.read_dir().is_ok();
         (new.filter(|(folder, _)| is_listable(folder)))
             .try_for_each(|(folder, mode)| watcher.watch(&folder, mode))
@@ -234,7 +237,7 @@ pub fn repeat(
     loop {
         let begun = SystemTime::now();
         match judge() {
-            // A mistyped argument will not mend itself, but a half-edited file will.
+            // An error in the first run is probably a mistyped argument, which no save will fix.
             Err(error @ Error::Usage(_)) if !has_run => return Err(error),
             Err(error @ (Error::Fault(Fault::Cancelled) | Error::OutputClosed)) => {
                 return Err(error);
@@ -243,7 +246,7 @@ pub fn repeat(
             Ok(paths) => {
                 let new = interest.add(paths.iter());
                 watch(&interest)?;
-                // Nobody was looking when it was saved.
+                // A new path was not being watched during the run, so a save to it was missed.
                 let saved = |path: &PathBuf| {
                     path.metadata()
                         .ok()

@@ -4,10 +4,11 @@ use crate::files::atomic::{self, Existing};
 use crate::session::{Error, Result};
 use std::path::Path;
 
-/// Every file of the problems under `cases/`, `examples/` and `template/`, by its path from the package.
+/// Every file of the problems under `cases/`, `examples/` and `template/`, with its path in the
+/// package.
 const FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/embedded.rs"));
 
-/// The folder of each problem that `--from` can name, with that name.
+/// Returns the folder and the name of each problem that `--from` accepts.
 fn folders() -> impl Iterator<Item = (&'static str, &'static str)> {
     let folders = FILES
         .iter()

@@ -168,7 +168,7 @@ impl Engine {
 
     /// Tries each of the sandbox's protections, for `doctor`.
     #[cfg(target_os = "linux")]
-    pub fn probe_sandbox(&self) -> Result<Vec<crate::sandbox::probe::Finding>, Fault> {
+    pub fn probe_sandbox(&self) -> Result<Vec<crate::sandbox::probe::ProtectionCheck>, Fault> {
         Ok(crate::sandbox::probe::examine(self.runner())?)
     }
 

@@ -1,4 +1,4 @@
-//! Tasks that are to be judged by a stranger: how they are packed, and which of them may travel.
+//! Serializes tasks for a worker on another machine, and decides which tasks a worker may run.
 
 use super::settled::SettledProblem;
 use super::task::Task;
@@ -12,11 +12,11 @@ use std::collections::hash_map::{Entry, HashMap};
 use std::path::{Component, Path};
 use std::sync::Arc;
 
-/// Half of what NATS allows a message by default.
+/// This is half of the message size that NATS allows by default.
 const MAX_TASK_BYTES: usize = 512 * 1024;
 
 pub struct SerializedTask {
-    /// The task without its ID, so that equal tasks have equal bytes.
+    /// The task as JSON. Equal tasks have equal bytes.
     pub bytes: Vec<u8>,
     pub files: Vec<Blob>,
     pub problem: SettledProblem,
@@ -24,7 +24,7 @@ pub struct SerializedTask {
     pub problem_digest: Digest,
 }
 
-/// Serialises each problem once.
+/// Serializes tasks, and remembers each problem's bytes so that they are computed once.
 #[derive(Default)]
 pub struct TaskSerializer(HashMap<u64, (Arc<[u8]>, Digest)>);
 
@@ -71,7 +71,7 @@ fn leaves_its_folder(name: &str) -> bool {
         .all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
 }
 
-/// A path of the machine that a language's settings would have opened.
+/// Returns a path outside the task that the language's settings would make a worker open, if any.
 fn outside_path(row: &LanguageConfig) -> Option<String> {
     let mut row = row.clone();
     let flags = row.flags.take().unwrap_or_default();
@@ -118,7 +118,8 @@ fn outside_path_of(spec: &ProblemSpec) -> Option<String> {
         .or_else(|| rows.find_map(|(_, row)| outside_path(row)))
 }
 
-/// A worker isolates everything, and opens no path because a task says so.
+/// Fails if the task would make a worker run something outside the sandbox, or open one of its own
+/// files.
 pub fn require_portable(task: &Task) -> Result<(), Fault> {
     let sources = task.submission.sources().ok_or_else(not_isolated)?;
     let names = sources.files.iter().map(|file| &file.name);

@@ -1,4 +1,5 @@
-//! Makes problems fit to be judged: hides their answers, and makes the tests and time limits that they leave open.
+//! Prepares problems for judging: hides their answers from programs, generates their missing test
+//! files, and infers their time limits if they give none.
 
 use super::generate_tests::generate_tests;
 use super::instance::Engine;
@@ -16,7 +17,7 @@ use std::time::Duration;
 /// The time limit for a package's own solutions, while they write answers or are being timed.
 const JURY_TIME_LIMIT: Seconds = Seconds(Duration::from_secs(30));
 
-/// Hides a problem, and its answers wherever their links lead.
+/// Hides the problem's folder, and also its answers if links lead out of that folder.
 fn hide(problem: &Problem, secrets: &mut FileAccess) {
     secrets.hide(&problem.root);
     secrets.hide(&problem.address);

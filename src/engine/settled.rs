@@ -1,4 +1,4 @@
-//! The only form in which the engine takes a problem.
+//! A problem that is ready to be judged, which is the only form that the engine accepts.
 
 use crate::problem::{ProblemSpec, SettledLimits};
 use std::sync::Arc;
@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 /// A problem whose answers are hidden and whose limits are known. Only the engine can make one.
 #[derive(Clone)]
 pub struct SettledProblem {
-    /// Tells it from others in this process, without reading its files as a digest would.
+    /// Identifies the problem within this process. A digest would have to read all its files.
     pub(super) serial: u64,
     pub(super) spec: Arc<ProblemSpec>,
     pub(super) limits: Arc<SettledLimits>,
@@ -27,7 +27,8 @@ impl SettledProblem {
         &self.spec
     }
 
-    /// As a submission in this language gets it.
+    /// Returns the time limit for a submission in `language`, with any allowance for the
+    /// sanitizers.
     #[cfg(feature = "queue")]
     pub fn time_limit_of(&self, language: &crate::language::Language) -> crate::model::Seconds {
         let has_sanitizers = self

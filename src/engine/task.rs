@@ -8,7 +8,8 @@ use crate::reference::Builtin;
 use serde::{Deserialize, Serialize};
 use std::ffi::OsString;
 
-/// In bytes, the problem is a digest, so that many tasks share one copy of it.
+/// In a serialized task `P` is the problem's digest, so that many tasks share one copy of the
+/// problem.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Task<P = SettledProblem> {
     pub problem: P,
@@ -24,7 +25,7 @@ pub struct Task<P = SettledProblem> {
 pub enum Submission {
     Sources(Sources),
     Builtin(Builtin),
-    /// The user's own command line, under the limits of `language`.
+    /// The user's own shell command, which gets the limits of `language`.
     Command {
         line: OsString,
         language: Language,
@@ -39,13 +40,13 @@ pub enum Coverage {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Reuse {
-    /// Every case is run.
+    /// Builds come from the cache, but every case is run.
     Builds,
-    /// Results come from the cache where it has them, and new ones are added to it.
+    /// Results also come from the cache if it has them, and new results are added to it.
     BuildsAndResults,
 }
 
-/// How far to go in finding out why a program fails. No verdict depends on it.
+/// How much is done to find out why a program fails. No verdict depends on this.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Diagnosis {
     #[default]
@@ -69,7 +70,7 @@ impl Submission {
         }
     }
 
-    /// One of the problem's own solutions.
+    /// Returns the submission for a problem's reference solution.
     pub fn of_tool(tool: &JuryProgram) -> Result<Self, Fault> {
         Ok(match tool {
             JuryProgram::Builtin(builtin) => Self::Builtin(*builtin),

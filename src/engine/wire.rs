@@ -1,4 +1,5 @@
-//! A task as bytes: JSON in which the problem and every file are digests, with a store that holds them.
+//! Writes and reads a task as JSON. The problem and every file appear as digests, and their content
+//! is in a separate store.
 
 use super::settled::SettledProblem;
 use super::task::{Submission, Task};
@@ -16,7 +17,7 @@ pub fn write_problem(problem: &SettledProblem) -> serde_json::Result<Vec<u8>> {
     serde_json::to_vec(&(&problem.spec, &problem.limits))
 }
 
-/// Puts all that the task needs into the store. The bytes hold no line feed.
+/// Puts the task's problem and files into `store`, and returns the task as one line of JSON.
 pub fn write_task(task: Task, store: &Store) -> io::Result<Vec<u8>> {
     let problem = &task.problem;
     for blob in problem.spec.blobs().chain(blobs_of(&task.submission)) {
@@ -26,7 +27,7 @@ pub fn write_task(task: Task, store: &Store) -> io::Result<Vec<u8>> {
     Ok(serde_json::to_vec(&task.with_problem(digest))?)
 }
 
-/// Brings a file into the store, unless it is there.
+/// Downloads the file with this digest into the store, unless it is there already.
 type Fetch<'a> = &'a dyn Fn(Digest) -> io::Result<()>;
 
 pub struct TaskReader {

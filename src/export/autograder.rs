@@ -1,4 +1,4 @@
-//! The zip that Gradescope builds an autograder from.
+//! Builds the zip file from which Gradescope makes an autograder.
 
 use super::copy::{Copied, copy, require_answers};
 use super::destination::Destination;
@@ -14,22 +14,22 @@ use crate::session::{Error, Result, Session, Target};
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-/// What Gradescope grants an autograder unless its settings say more.
+/// These are Gradescope's default limits for an autograder.
 const USUAL_TIMEOUT: Duration = Duration::from_secs(600);
 const USUAL_MEMORY: Bytes = Bytes::mib(768);
-/// For minejudge, and for a runtime's own allowance.
+/// The memory that minejudge itself and a language's runtime need beside the program's limit.
 const MEMORY_BESIDE_PROGRAM: Bytes = Bytes::mib(160);
 
 #[derive(Default)]
 struct Packages {
     needed: BTreeSet<String>,
-    /// Those of languages that a problem merely does not forbid.
+    /// The packages for languages that a problem allows but does not require.
     optional: BTreeSet<String>,
-    /// The commands that no package is known to give.
+    /// The commands for which no package is known.
     unknown: BTreeSet<String>,
 }
 
-/// The languages of the problem's own programs.
+/// Returns the languages of the problem's reference, generators, checkers and grader.
 fn own_languages(problem: &Problem) -> BTreeSet<Language> {
     let spec = &problem.spec;
     let calls = problem.unmade.calls.iter().map(|call| &call.generator);
@@ -97,7 +97,7 @@ fn words<'a>(all: impl IntoIterator<Item = &'a String>) -> String {
     all.join(" ")
 }
 
-/// The most that any allowed language gets, on each of the problem's cases.
+/// Returns the limits for each language that the problem allows.
 fn limits_of(problem: &Problem) -> impl Iterator<Item = Limits> {
     let (spec, limits) = (&problem.spec, problem.limits.settle(None));
     let allowed = spec
@@ -160,7 +160,7 @@ fn warnings(problems: &[Problem], packages: &Packages) -> Vec<String> {
     warnings
 }
 
-/// `install` are further packages for `setup.sh`.
+/// Builds the export for Gradescope. `install` names further packages for `setup.sh` to install.
 pub fn for_gradescope(
     session: &Session,
     target: &Target,
@@ -214,7 +214,7 @@ pub fn for_gradescope(
         language.unwrap_or_default()
     );
     let run = include_str!("scripts/run_autograder.sh").replace("@PROBLEMS@", &all);
-    // The problems of one zip have one address, and are tried only together.
+    // The problems in one zip file have the same path, so they can only be tried all together.
     let has_reference = |at: usize| match addresses.len() == problems.len() {
         true => problems[at].tools.reference.is_some(),
         false => problems

@@ -1,4 +1,5 @@
-//! Copies problems whole, in their own formats, so that they give the marks that they give here.
+//! Copies whole problems into an export, in their own formats, so that they give the same marks
+//! there.
 
 use super::stage::Export;
 use crate::files::clutter::is_system_file;
@@ -14,7 +15,7 @@ use walkdir::WalkDir;
 const FOLDER: &str = "problems";
 const MAX_FILES: usize = 100_000;
 
-/// Where the problems lie in the export, and the flags that go with them there.
+/// The problems' paths in the export, and the flags with their paths changed to match.
 pub struct Copied {
     pub addresses: Vec<PathBuf>,
     pub overrides: ProblemOverrides,
@@ -39,7 +40,8 @@ fn absolute(path: &Path) -> PathBuf {
     normalized(&std::path::absolute(path).unwrap_or_default())
 }
 
-/// The files and folders that make up a problem. Of a folder without a manifest, only the cases do.
+/// Returns the files and folders that make up a problem. If it has no manifest, these are only its
+/// cases and programs, and not its whole folder.
 fn parts(problem: &Problem) -> Vec<&Path> {
     let tools = &problem.tools;
     let validators = tools.validators.iter().map(|validator| &validator.tool);
@@ -59,7 +61,7 @@ fn parts(problem: &Problem) -> Vec<&Path> {
     parts
 }
 
-/// Each file by its absolute path, which keeps the names of links.
+/// Maps each file's absolute path, with links not resolved, to the path by which it is read.
 fn files_of(problems: &[Problem], left_out: &[&Path]) -> Result<BTreeMap<PathBuf, PathBuf>> {
     let mut files = BTreeMap::new();
     for part in problems.iter().flat_map(parts) {
@@ -91,7 +93,8 @@ fn files_of(problems: &[Problem], left_out: &[&Path]) -> Result<BTreeMap<PathBuf
     Ok(files)
 }
 
-/// All that decides a mark, but for the names of places.
+/// Returns a digest of everything that decides a mark, which does not depend on where the files
+/// are.
 fn essence(problem: &Problem) -> Digest {
     let spec = &problem.spec;
     let files: Vec<_> = spec.blobs().map(Blob::digest).collect();
@@ -99,14 +102,15 @@ fn essence(problem: &Problem) -> Digest {
     Digest::of(&(files, names, &spec.scoring, problem.limits.settle(None)))
 }
 
-/// The files keep their places among each other, so that a path such as `../check.cpp` still holds.
+/// Copies `problems` into the export. The files keep their positions relative to each other, so
+/// that a path such as `../check.cpp` still works.
 pub fn copy(
     export: &mut Export,
     session: &Session,
     problems: &[Problem],
     destination: &Path,
 ) -> Result<Copied> {
-    // A zipped package goes in as its zip.
+    // A zipped package is exported as its zip file, and not as the unpacked copy.
     let unpacked = session.engine.scratch();
     let files = files_of(problems, &[unpacked, &real_path(destination)])?;
     let mut addresses: Vec<PathBuf> = problems

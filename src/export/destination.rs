@@ -1,4 +1,4 @@
-//! Writes an export as a zip or a folder, whole or not at all.
+//! Writes an export as a zip file or a folder. It appears either complete or not at all.
 
 use super::stage::{Export, create};
 use crate::files::atomic::{self, Existing};
@@ -13,7 +13,7 @@ use zip::{ZipWriter, write::SimpleFileOptions};
 
 pub struct Destination<'a> {
     pub path: &'a Path,
-    /// What becomes of a zip that is there. A folder is never replaced.
+    /// Whether an existing zip file is replaced. A folder with anything in it is never replaced.
     pub existing: Existing,
 }
 
@@ -60,7 +60,8 @@ impl Destination<'_> {
     }
 
     fn write_zip(&self, export: &Export) -> io::Result<()> {
-        // Some readers need the sizes before each entry, and so the writer must seek.
+        // Some zip readers need each entry's size before its data, so the writer must be able to
+        // seek.
         let mut zip = ZipWriter::new(tempfile::tempfile()?);
         for (name, &is_executable) in &export.files {
             let mut file = File::open(export.folder().join(name))?;
@@ -92,7 +93,7 @@ impl Destination<'_> {
                 &mut create(&draft.path().join(name), is_executable)?,
             )?;
         }
-        // It replaces an empty folder, and no other.
+        // A rename replaces an empty folder, and fails on any other.
         fs::rename(draft.path(), &path)
     }
 }

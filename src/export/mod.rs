@@ -1,4 +1,4 @@
-//! `export`: problems as students may have them, or as Gradescope runs them.
+//! `export`: writes problems as a handout for students, or as an autograder for Gradescope.
 
 mod autograder;
 mod copy;

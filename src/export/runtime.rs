@@ -1,5 +1,5 @@
-//! Puts this binary into an export, with the loader and the libraries that it runs on here. It then
-//! needs nothing of the image that it is unpacked in, whose C library may be older than ours.
+//! Puts this binary into an export, together with the loader and the libraries that it uses here.
+//! It then runs on any image, even one whose C library is older than ours.
 
 use super::stage::Export;
 use crate::files::Blob;
@@ -7,7 +7,8 @@ use crate::sandbox::{LAUNCHER, own_binary};
 use crate::session::{Error, Result};
 use std::path::{Path, PathBuf};
 
-/// By the names that they were asked for. A static binary has none.
+/// Returns the paths of the loaded shared libraries, as the loader names them. A static binary has
+/// none.
 #[cfg(target_os = "linux")]
 fn loaded_libraries() -> Vec<PathBuf> {
     use std::ffi::{CStr, OsStr, c_void};
@@ -25,7 +26,7 @@ fn loaded_libraries() -> Vec<PathBuf> {
     let mut all = Vec::<PathBuf>::new();
     // SAFETY: the list outlives the call, and nothing else uses it meanwhile.
     unsafe { libc::dl_iterate_phdr(Some(note), (&raw mut all).cast()) };
-    // The binary itself and the kernel's own object have no path.
+    // The first entry is the binary itself, and the kernel's vDSO has no absolute path.
     all.into_iter()
         .skip(1)
         .filter(|path| path.is_absolute())

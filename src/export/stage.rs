@@ -1,4 +1,4 @@
-//! An export while it is put together and tried, before any of it reaches its destination.
+//! An export in a temporary folder, where it is assembled and checked before it is written out.
 
 use crate::files::Blob;
 use crate::import::{self, ProblemOverrides, ProblemQuery};
@@ -13,14 +13,14 @@ use tempfile::TempDir;
 
 pub struct Export {
     folder: TempDir,
-    /// Each path in it, and whether that file is executable.
+    /// Maps the path of each file in the export to whether it is executable.
     pub files: BTreeMap<String, bool>,
-    /// A line for each problem.
+    /// One line for each problem.
     pub summary: Vec<String>,
     pub warnings: Vec<String>,
 }
 
-/// A new file with the folders around it.
+/// Creates a new file, and any missing parent folders.
 pub(super) fn create(path: &Path, is_executable: bool) -> io::Result<File> {
     fs::create_dir_all(path.parent().unwrap_or(path))?;
     let mode = if is_executable { 0o777 } else { 0o666 };
@@ -75,7 +75,7 @@ impl Export {
         Ok(())
     }
 
-    /// Reads problems from the export, as its user will.
+    /// Loads problems from the export, as its recipient will.
     pub(super) fn read_back(
         &self,
         session: &Session,

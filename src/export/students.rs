@@ -1,4 +1,5 @@
-//! What students may have for checking their own work: the open cases, and what those need.
+//! Builds a handout with which students can check their own work. It has the open cases, and only
+//! the files that those need.
 
 use super::destination::Destination;
 use super::stage::Export;
@@ -13,7 +14,7 @@ use crate::session::{Error, Result, Session, Target};
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
-/// What no student gets, by its real path, with the words for it.
+/// Maps the real path of each file that students must not get to a description of that file.
 struct Secrets(HashMap<PathBuf, &'static str>);
 
 impl Secrets {
@@ -58,7 +59,7 @@ impl Secrets {
     }
 }
 
-/// Whether a case tells its program of this file, in its arguments or a short input.
+/// Whether the case mentions `file` by name, in its arguments or in a short input.
 fn names(case: &Case, file: &NamedBlob) -> bool {
     const LONGEST_READ: u64 = 4096;
     let given = &case.invocation;
@@ -76,8 +77,9 @@ fn names(case: &Case, file: &NamedBlob) -> bool {
     })
 }
 
-/// The open cases among those selected, and of the problem's programs only what they use. Also
-/// gives the files that every case has, but that are there for the other cases.
+/// Returns the problem with only its selected open cases, and only the support files that its
+/// checkers use. Also returns the names of the data files that were left out because only hidden
+/// cases mention them.
 fn open_part(problem: &Problem) -> (ProblemSpec, BTreeSet<String>) {
     let mut spec = ProblemSpec::clone(&problem.spec);
     spec.cases = problem
@@ -159,7 +161,7 @@ fn add_problem(
     Ok(spec)
 }
 
-/// Says what is wrong, unless the problem's reference passes the export of it.
+/// Runs the problem's reference on the exported problem. Returns a warning if it is not accepted.
 fn try_reference(
     session: &Session,
     problem: &Problem,

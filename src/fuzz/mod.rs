@@ -1,4 +1,5 @@
-//! New inputs for `stress` and `audit`: from the generator, or else by mutating the problem's cases.
+//! Makes new cases for `stress` and `audit`, with the problem's generator or else by mutating its
+//! cases, and shrinks the ones that a program fails.
 
 mod case_generator;
 mod edits;

@@ -1,4 +1,4 @@
-//! Where a problem's new inputs come from, and how they are made smaller.
+//! Produces new inputs for a problem, and smaller variants of an input.
 
 use super::edits::Reach;
 use super::mutate::Mutator;
@@ -11,11 +11,11 @@ use crate::reference::Builtin;
 use crate::session::{Error, Result};
 use std::fmt;
 
-/// The smallest cases are mutated, since a small input is the one that explains a fault.
+/// Only this many of the smallest cases are mutated, since a small input explains a failure best.
 const MAX_ORIGINALS: usize = 32;
 const MAX_ORIGINAL_SIZE: Bytes = Bytes::kib(64);
 
-/// Seeds stay below 2³¹, which every language's generator can take.
+/// Derives the seed for one run. It is below 2³¹, so that a generator in any language can parse it.
 pub fn seed_of(base: u64, index: u64) -> u64 {
     let digest = blake3::hash(&[base.to_le_bytes(), index.to_le_bytes()].concat());
     digest.as_bytes()[..4]
@@ -24,7 +24,8 @@ pub fn seed_of(base: u64, index: u64) -> u64 {
         >> 1
 }
 
-/// Sizes grow as a cube, so that most runs are small and quick, and the last is the largest.
+/// Returns the size for one run. Sizes grow with the cube of `run`, so that most runs are small and
+/// quick, and the last one has `max_size`.
 fn size_of(run: u64, runs: u64, max_size: u64) -> u64 {
     let share = u128::from(run).pow(3) * u128::from(max_size) / u128::from(runs).pow(3);
     (share as u64 + run.min(4)).min(max_size).max(1)
@@ -47,7 +48,7 @@ impl fmt::Display for InputOrigin {
 
 pub struct GeneratedInput<'a> {
     pub bytes: Vec<u8>,
-    /// The case that says how it is run and compared.
+    /// The case whose settings say how this input is run and how the output is compared.
     pub template: &'a Case,
 }
 
@@ -67,7 +68,7 @@ pub struct InputSource<'a> {
     method: InputMethod<'a>,
 }
 
-/// A new case is two files, so it can have nothing else of its own.
+/// Whether `case` has only an input and an answer. A new case cannot have anything else of its own.
 fn is_plain(case: &Case, usual: &Case) -> bool {
     let (invocation, expectation) = (&case.invocation, &case.expectation);
     let has_usual_files = invocation.files.len() == usual.invocation.files.len();
@@ -104,14 +105,15 @@ impl<'a> InputSource<'a> {
             None => mutator_of(problem)?,
             Some(tool) => InputMethod::Generator {
                 generator: Generator::build(engine, tool, problem)?,
-                // Built-in generators keep to their statement whatever they are asked for.
+                // A built-in generator keeps to its problem's limits, whatever size it is asked
+                // for.
                 max_size: max_size.unwrap_or(tool.builtin().map_or(100, |_| 300)),
             },
         };
         Ok(Self { problem, method })
     }
 
-    /// The cases that are mutated. There are none where the problem has a generator.
+    /// Returns the cases that are mutated. There are none if the problem has a generator.
     pub fn originals(&self) -> &[&'a Case] {
         match &self.method {
             InputMethod::Generator { .. } => &[],
@@ -123,7 +125,7 @@ impl<'a> InputSource<'a> {
         !self.originals().is_empty()
     }
 
-    /// The input of one of `runs` runs. A mutation may come to nothing.
+    /// Returns the input for run number `run` of `runs`, or `None` if the mutation changed nothing.
     pub fn input(
         &self,
         base: u64,
@@ -159,7 +161,8 @@ impl<'a> InputSource<'a> {
         Some(bytes.map(|bytes| GeneratedInput { bytes, template }))
     }
 
-    /// The error for a search that has tried nothing, with the reason for one refusal.
+    /// Returns the fault for a search that could use no input. `refusal` is why one of them was
+    /// rejected.
     pub fn nothing_usable(&self, refusal: &str) -> Fault {
         let example = if refusal.is_empty() {
             ""
@@ -179,7 +182,8 @@ impl<'a> InputSource<'a> {
         }
     }
 
-    /// The built-in problem whose inputs these are, which knows best how to shrink them.
+    /// Returns the built-in problem that these inputs are for, if any. It has a shrinker of its
+    /// own.
     pub fn builtin(&self) -> Option<Builtin> {
         let tools = &self.problem.tools;
         [&tools.generator, &tools.reference]
@@ -187,7 +191,7 @@ impl<'a> InputSource<'a> {
             .find_map(|tool| tool.as_ref()?.builtin())
     }
 
-    /// Smaller inputs that may be legal, the boldest first.
+    /// Returns smaller inputs that may be legal. The largest reductions come first.
     pub fn smaller(&self, input: &[u8]) -> Box<dyn Iterator<Item = Vec<u8>> + Send + '_> {
         match (self.builtin(), &self.method) {
             (Some(builtin), _) => builtin.shrink(input),
@@ -197,7 +201,7 @@ impl<'a> InputSource<'a> {
                     .smaller(&String::from_utf8_lossy(input))
                     .map(String::into_bytes),
             ),
-            // Nothing tells a smaller input from a broken one.
+            // Without a validator, there is no way to tell whether a smaller input is legal.
             (_, InputMethod::Generator { .. }) => Box::new(std::iter::empty()),
         }
     }

@@ -1,4 +1,4 @@
-//! The short list of what the teacher must look at before the marks are final.
+//! Builds the "Needs you" list: what the teacher must look at before the marks are final.
 
 use super::class::Course;
 use crate::classroom::{ADJUST_COLUMNS, Lateness, Notice, PlatformId, Student, StudentWork};
@@ -7,7 +7,7 @@ use crate::problem::Problem;
 use crate::report::spreadsheet_text;
 use std::collections::BTreeMap;
 
-/// With fewer programs, all failing one case is no sign that the case is wrong.
+/// A case that every program fails is reported only if at least this many programs were judged.
 const MIN_FOR_SUSPICION: usize = 2;
 
 pub fn of_download(notices: &[Notice]) -> impl Iterator<Item = AttentionItem> {
@@ -15,7 +15,8 @@ pub fn of_download(notices: &[Notice]) -> impl Iterator<Item = AttentionItem> {
     urgent.map(|notice| AttentionItem::new(notice.to_string()))
 }
 
-/// The header of an `--adjust` sheet and one row. Capitals stand for what the teacher must fill in.
+/// Returns the header of an `--adjust` sheet and one row. A cell in capitals is for the teacher to
+/// fill in.
 fn adjustment(cells: &[(&str, &str)]) -> Option<String> {
     let cell = |column| {
         let found = cells.iter().find(|(name, _)| *name == column);
@@ -28,10 +29,10 @@ fn adjustment(cells: &[(&str, &str)]) -> Option<String> {
     Some(text.trim_end().into())
 }
 
-/// An item if it is not sure whose this work is.
+/// Returns an item if it is uncertain which student this work belongs to.
 pub fn of_owner((student, work): &(Student, Vec<StudentWork>)) -> Option<AttentionItem> {
     let message = student.doubt.clone()?;
-    // No row mends a worksheet that belongs to another assignment.
+    // No `--adjust` row can fix a worksheet that belongs to another assignment.
     let is_worksheets = matches!(student.account, Some(PlatformId::MoodleParticipant(_)));
     let entry = work.iter().find_map(|work| match work {
         StudentWork::Program { entry, .. } => Some(entry),
@@ -47,7 +48,7 @@ pub fn of_owner((student, work): &(Student, Vec<StudentWork>)) -> Option<Attenti
     })
 }
 
-/// An item if the worksheet says how late, in words that we do not know.
+/// Returns an item if Moodle's worksheet gives the delay in words that minejudge does not know.
 pub fn of_delay((student, _): &(Student, Vec<StudentWork>)) -> Option<AttentionItem> {
     let is_unread =
         student.lateness(0, false) == Lateness::Late && !student.handin.files.is_empty();
@@ -60,7 +61,8 @@ pub fn of_delay((student, _): &(Student, Vec<StudentWork>)) -> Option<AttentionI
     })
 }
 
-/// An item for each unclear submission, and one for each other cause of JE, whomever it struck.
+/// Returns an item for each unclear submission, and one item for each other reason for JE, which
+/// lists the students that it affects.
 pub fn of_results(course: &Course, results: &[SubmissionResult]) -> Vec<AttentionItem> {
     let mut items = Vec::new();
     let mut struck: BTreeMap<(&str, String), Vec<&str>> = BTreeMap::new();
@@ -114,7 +116,7 @@ pub fn of_results(course: &Course, results: &[SubmissionResult]) -> Vec<Attentio
     items
 }
 
-/// An item if the problem has cases that no program passed.
+/// Returns an item if the problem has cases that no program passed.
 pub fn of_cases(problem: &Problem, results: &[SubmissionResult]) -> Option<AttentionItem> {
     let name = &problem.spec.name;
     let judged = results

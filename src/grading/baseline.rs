@@ -1,4 +1,4 @@
-//! Sets the marks against those of an earlier JSON report.
+//! Compares the marks with those in an earlier JSON report, for `--baseline`.
 
 use crate::files::text::{decoded, open_regular};
 use crate::model::{CaseChange, ScoreChange, SubmissionResult, Verdict};
@@ -59,7 +59,8 @@ impl Baseline {
         let mut met = HashSet::new();
         let mut changes = Vec::new();
         for new in results {
-            // A label changes when a namesake joins, and an ID when a roster is added.
+            // Students are matched by ID, or else by label. A label changes when a student with the
+            // same name joins, and an ID changes when a roster is added.
             let with_id = new
                 .student_id
                 .as_ref()

@@ -7,7 +7,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use tempfile::TempDir;
 
-/// The students' work, and the sheets that say whose it is.
+/// The paths of the students' work, and of the sheets that say whose it is.
 pub struct Download<'a> {
     pub submissions: &'a Path,
     pub authors: Authors,
@@ -17,10 +17,10 @@ pub struct Download<'a> {
 
 pub struct Course {
     pub problems: Vec<Problem>,
-    /// Each with their work on every problem, in order.
+    /// Each student, with their work on each problem in the order of `problems`.
     pub students: Vec<(Student, Vec<StudentWork>)>,
     pub notices: Vec<Notice>,
-    /// The roster as it was saved.
+    /// The roster's cells, which the upload files for Canvas and Moodle are written from.
     pub sheet: Option<Sheet>,
     pub(super) download: PathBuf,
     pub(super) authors: Authors,
@@ -30,7 +30,7 @@ pub struct Course {
 pub(super) struct Program<'a> {
     pub student: &'a Student,
     pub problem: usize,
-    /// Its first file in the download, which the members of a team share.
+    /// The path of its first file in the download. The members of a team have the same path.
     pub entry: &'a str,
     pub files: Vec<&'a SourceFile>,
 }
@@ -61,7 +61,7 @@ impl Course {
             students.push((student, matching.work));
             notices.extend(matching.notices);
         }
-        // The members of a team have the same files.
+        // The members of a team have the same files, and so the same notices.
         let mut seen = HashSet::new();
         notices.retain(|notice| seen.insert(notice.to_string()));
         Ok(Self {
@@ -75,7 +75,7 @@ impl Course {
         })
     }
 
-    /// The work that is a program.
+    /// Returns every program that was handed in.
     pub(super) fn programs(&self) -> impl Iterator<Item = Program<'_>> {
         self.pairs()
             .filter_map(|(student, problem, work)| match work {
@@ -94,7 +94,8 @@ impl Course {
             })
     }
 
-    /// Each student's work on each problem, by the problem's index. Results come in this order.
+    /// Returns each student's work on each problem, with that problem's index. Results use the same
+    /// order.
     pub(super) fn pairs(&self) -> impl Iterator<Item = (&Student, usize, &StudentWork)> {
         self.students.iter().flat_map(|(student, work)| {
             (work.iter().enumerate()).map(move |(problem, work)| (student, problem, work))

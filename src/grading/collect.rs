@@ -1,7 +1,8 @@
-//! Lays the matched sources out as `PROBLEM/STUDENT/…`, as similarity detectors read them.
+//! `--collect`: copies the matched sources to `PROBLEM/STUDENT/…`, where plagiarism detectors
+//! expect them.
 //!
-//! A hidden list in the folder holds each file's digest. So the next run replaces what this one
-//! wrote, and nothing that somebody added or edited.
+//! A hidden file in the folder lists each file's digest. So the next run replaces the files that
+//! this run wrote, but nothing that somebody has added or edited.
 
 use super::class::{Course, Program};
 use crate::files::atomic::{self, Existing};
@@ -18,14 +19,15 @@ type Written = BTreeMap<PathBuf, Option<Digest>>;
 pub struct Collection<'a> {
     folder: &'a Path,
     files: BTreeMap<PathBuf, &'a Blob>,
-    /// Those of an earlier run that are still as it wrote them.
+    /// The files that an earlier run wrote, and that have not changed since.
     earlier: Written,
 }
 
 fn folder_name(label: &str) -> String {
     let name = label.replace(['/', '\\', ':', '*', '?', '"', '<', '>', '|'], "_");
     let name = &name[..name.floor_char_boundary(200)];
-    // A detector would skip a hidden folder, and take `-l` for an option.
+    // A plagiarism detector would skip a hidden folder, and would take a name like `-l` for an
+    // option.
     match name.starts_with(['.', '-']) || name.is_empty() {
         true => format!("_{name}"),
         false => name.into(),
@@ -41,7 +43,7 @@ fn layout(course: &Course) -> BTreeMap<PathBuf, &Blob> {
         files: own,
     } in course.programs()
     {
-        // A team is there once, or its members would be each other's best match.
+        // A team's program is written once, or its members would be reported as copying each other.
         if !programs.insert((problem, entry)) {
             continue;
         }
@@ -71,7 +73,8 @@ fn layout(course: &Course) -> BTreeMap<PathBuf, &Blob> {
 }
 
 impl<'a> Collection<'a> {
-    /// Fails if a file that is not ours is in the way.
+    /// Works out where each file goes. Fails if that would overwrite a file that minejudge did not
+    /// write.
     pub fn plan(course: &'a Course, folder: &'a Path) -> Result<Self> {
         let list = fs::read(folder.join(LIST)).unwrap_or_default();
         let mut earlier: Written = serde_json::from_slice(&list).unwrap_or_default();
@@ -122,7 +125,7 @@ impl<'a> Collection<'a> {
                 .skip(1)
                 .filter(|path| path.file_name().is_some());
             for folder in around {
-                // It goes only if it is empty.
+                // This removes the folder only if it is empty.
                 let _ = fs::remove_dir(self.folder.join(folder));
             }
         }

@@ -1,4 +1,4 @@
-//! Finds the programs that are the same but for comments and white space.
+//! Finds the programs that differ only in comments and white space.
 
 use super::class::Course;
 use crate::files::{Blob, Digest};
@@ -9,7 +9,7 @@ use crate::session::{Error, Result};
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-/// The folders of a problem in which its starter code may lie.
+/// The folders, inside a problem, that may hold its starter code.
 const STARTER_FOLDERS: [&str; 2] = ["starter", "attachments"];
 
 /// The fingerprints of the files that the students were given.
@@ -59,7 +59,7 @@ impl Starter {
     }
 }
 
-/// By problem, and then in the order of the students.
+/// Returns the groups of copies, ordered by problem and then by student.
 pub fn find(course: &Course, starter: &Starter) -> Vec<CopyGroup> {
     let mut groups: HashMap<_, Vec<_>> = HashMap::new();
     for (at, program) in course.programs().enumerate() {
@@ -78,7 +78,7 @@ pub fn find(course: &Course, starter: &Starter) -> Vec<CopyGroup> {
             ));
         }
     }
-    // A team that shares one file has copied nothing.
+    // The members of a team who share one file have not copied it.
     groups.retain(|_, group| group.iter().any(|(.., entry)| *entry != group[0].2));
     let mut groups: Vec<_> = groups
         .into_iter()

@@ -1,4 +1,5 @@
-//! From what the cases earned to the final mark: the late penalty, then the teacher's decision.
+//! Computes the final mark from the cases' score: first the late penalty, then the teacher's
+//! decision.
 
 use crate::classroom::{Adjustment, Lateness, Student, StudentWork};
 use crate::model::{ScoreAdjustment, SubmissionResult, pluralize};
@@ -29,7 +30,7 @@ impl FromStr for LatePenalty {
 }
 
 impl LatePenalty {
-    /// The percentage that is taken, and why in words.
+    /// Returns the percentage that is deducted, and the reason in words.
     fn on(self, lateness: Lateness) -> Option<(f64, String)> {
         let (days, delay) = match lateness {
             Lateness::OnTime => return None,

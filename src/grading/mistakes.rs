@@ -1,4 +1,4 @@
-//! Groups a class's failing programs by what they do.
+//! Groups a class's failing programs by how they fail.
 
 use crate::engine::{SettledProblem, Submission, Task};
 use crate::model::{
@@ -9,16 +9,17 @@ use crate::session::Session;
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-/// Each failed case by its name, with how it fails.
+/// The name, the verdict and the behaviour digest of each case that a program fails.
 type Behaviour<'a> = Vec<(&'a str, Verdict, Option<&'a str>)>;
 
 #[derive(PartialEq, Eq, Hash)]
 enum Likeness<'a> {
-    /// They behave as this submission of the problem's own.
+    /// The programs behave like the problem's example solution of this name.
     Example(&'a str),
-    /// They have every answer, and present it wrongly in these ways.
+    /// The programs compute every answer, but present it wrongly in these ways.
     Form(BTreeSet<CauseKind>),
-    /// They break in this way on these cases. What they print then is chance.
+    /// The programs have this kind of memory error or undefined behaviour on these cases. Their
+    /// output is then a matter of chance, so it is not compared.
     Broken(CauseKind, Vec<&'a str>),
     Exactly(Behaviour<'a>),
     CompileError(String),
@@ -52,7 +53,7 @@ fn first_error(message: &str) -> &str {
 fn likeness(result: &SubmissionResult) -> Likeness<'_> {
     if result.verdict == Verdict::CompileError {
         let cause = result.cause.as_ref().map(|cause| cause.text.clone());
-        // Every second piece is a name of the student's choosing.
+        // The text between quotes is a name that the student chose, so it is left out.
         let words = || {
             first_error(&result.message)
                 .split(['‘', '’', '\''])
@@ -103,8 +104,9 @@ fn judge_examples<'a>(
         .collect()
 }
 
-/// The problem's own wrong submissions that may behave as some student's does. Each is first tried
-/// on the students' smallest failures alone, since a package may have dozens of slow ones.
+/// Judges the problem's wrong example solutions that may behave like some student's program. Each
+/// is first tried only on the students' smallest failures, since a package may have dozens of slow
+/// ones.
 fn likely_examples(
     problem: &Problem,
     settled: &SettledProblem,
@@ -227,7 +229,7 @@ fn group(failing: &[&SubmissionResult], examples: &[SubmissionResult]) -> Vec<Mi
         .collect()
 }
 
-/// `results` are by student, and then by problem.
+/// Returns the groups, the largest first. `results` must be ordered by student and then by problem.
 pub fn find(
     problems: &[Problem],
     settled: &[SettledProblem],

@@ -1,4 +1,4 @@
-//! `grade`: every student's program on every problem, from the download to what goes back.
+//! `grade`: judges every student's program on every problem, and works out the final marks.
 
 mod attention;
 mod baseline;

@@ -1,4 +1,4 @@
-//! Puts a class's report together: the marks, and all that is to be said about them.
+//! Builds a class's report: the marks, the warnings, "Needs you", copies and common mistakes.
 
 use super::baseline::Baseline;
 use super::class::Course;
@@ -13,13 +13,13 @@ use crate::session::run_as::open_to_programs;
 use crate::session::{Error, Result, Session, case_previews, result_warnings, warnings_of};
 use std::collections::{HashMap, HashSet};
 
-/// What the teacher asks for beyond judging.
+/// The teacher's settings for what happens after judging.
 pub struct Marking<'a> {
     pub penalty: Option<LatePenalty>,
     pub baseline: Option<Baseline>,
     pub starter: Starter,
     pub upload: Option<Platform>,
-    /// Canvas's column.
+    /// The name of the Canvas column to fill in.
     pub assignment: Option<&'a str>,
 }
 
@@ -35,7 +35,7 @@ fn upload_sheet<'a>(course: &'a Course, marking: &Marking) -> Result<Option<Uplo
 }
 
 pub fn grade(course: &mut Course, marking: &Marking, session: &Session) -> Result<Report> {
-    // A wrong sheet is refused before the long part.
+    // An unusable roster is refused before any program is run.
     upload_sheet(course, marking)?;
     let open = open_to_programs(session.settings.engine, &[&course.download])?;
     course.problems[0].warnings.extend(open);
@@ -85,7 +85,8 @@ pub fn grade(course: &mut Course, marking: &Marking, session: &Session) -> Resul
     })
 }
 
-/// By the roster's own IDs, so that a mark lands in the row that its work was matched to.
+/// Returns each student's mark under the roster's own ID, so that it goes into the row that their
+/// work was matched to.
 fn marks<'a>(
     course: &'a Course,
     results: &[SubmissionResult],

@@ -3,8 +3,9 @@
 //! These hints name paths of this machine, so they are for practice only, and never in a mark.
 
 use crate::language::Language;
-use crate::problem::{ConfigFile, UserBuildConfig};
+use crate::problem::UserBuildConfig;
 use crate::sandbox::FileAccess;
+use crate::user_config::ConfigFile;
 use regex::Regex;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};

@@ -1,4 +1,4 @@
-//! Sees one list of tasks through the queue.
+//! Sends one list of tasks to the queue, and collects their results.
 
 use super::names::{self, Route};
 use super::rerouting::{is_machine_at_fault, is_near_the_limit, replacement_worker, timing_worker};
@@ -9,21 +9,22 @@ use crate::sandbox::CancelToken;
 use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::time::{Duration, Instant};
 
-/// Tasks in the queue for each job of a worker. Few, so that a second run does not wait behind all of the first.
+/// This many tasks are queued for each of the workers' jobs. It is small, so that a second run does
+/// not wait behind the whole of the first.
 const TASKS_AHEAD: usize = 2;
-/// How often the server is asked for what its news may have missed.
+/// How often the server is checked for results whose announcement was lost.
 const CHECK_EVERY: Duration = Duration::from_secs(2);
-/// Workers get so long to answer the first roll call, before anything is decided by who is there.
+/// Workers get this long to answer the first discovery request, before any task is routed.
 const DISCOVERY_TIME: Duration = Duration::from_millis(150);
 const WARN_AFTER: Duration = Duration::from_secs(1);
 
-/// One task, or several that are the same.
+/// A serialized task, which stands for all the tasks in the batch that are identical to it.
 struct RemoteTask {
     /// The positions of the tasks in the batch.
     indexes: Vec<usize>,
     task: SerializedTask,
     route: Route,
-    /// The workers whose result did not stand, and the last such result.
+    /// The workers whose result was not accepted. `fallback` is the last such result.
     tried: Vec<String>,
     fallback: Option<TaskResult>,
 }
@@ -39,7 +40,7 @@ pub struct Batch<'a> {
     cancel: &'a CancelToken,
     engine: &'a Engine,
     waiting: VecDeque<RemoteTask>,
-    /// By the names that their results will have.
+    /// The tasks that have been sent, by the names that their results will have.
     sent: HashMap<String, RemoteTask>,
     /// The number of cases of each task that has no result yet, by its position.
     unfinished: HashMap<usize, usize>,
@@ -95,7 +96,7 @@ impl<'a> Batch<'a> {
     fn send(&mut self, remote: RemoteTask) -> Result<(), Fault> {
         let name = remote.result_name();
         match self.run.result(&name, self.cancel)? {
-            // An earlier attempt at this run met trouble that may have passed.
+            // An earlier attempt at this run had a machine fault, which may have passed by now.
             Some(result) if is_machine_at_fault(&result) => self.run.forget(&name, self.cancel)?,
             Some(result) => return self.receive(remote, result),
             None => {}
@@ -160,9 +161,11 @@ impl<'a> Batch<'a> {
         Ok(())
     }
 
-    /// Finds the results whose news was lost, and the tasks that have lost their worker or were lost themselves.
+    /// Collects the results whose announcement was lost. Sends a task again if it was lost, or if
+    /// the worker that it was meant for has gone.
     fn check(&mut self) -> Result<(), Fault> {
-        // A result is stored before its task is acknowledged, so this order can miss none.
+        // A result is stored before its task is acknowledged, so checking in this order misses
+        // none.
         let are_lost = !self.sent.is_empty() && self.run.has_no_tasks(self.cancel)?;
         for name in Vec::from_iter(self.sent.keys().cloned()) {
             self.collect(&name)?;
@@ -196,7 +199,7 @@ impl<'a> Batch<'a> {
         Ok(())
     }
 
-    /// What the run is waiting for, if it cannot go on.
+    /// Returns why the run cannot go on at the moment, if it cannot.
     fn obstacle(&self) -> Option<String> {
         let url = &self.run.connection.url;
         if !self.run.connection.is_connected() {

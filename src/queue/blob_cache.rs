@@ -17,7 +17,7 @@ pub struct BlobCache {
 }
 
 impl BlobCache {
-    /// Nothing where the run is over.
+    /// Returns `None` if the run is over.
     pub fn open(
         connection: &Connection,
         run: &str,

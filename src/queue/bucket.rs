@@ -1,4 +1,4 @@
-//! A run's object store: its files by their digests, and its results.
+//! A run's NATS object store, which holds its files under their digests, and its results.
 
 use super::connection::{Connection, NatsError, RETENTION};
 use super::names;
@@ -11,12 +11,12 @@ use std::io::Write;
 use std::time::Duration;
 use tokio::io::{AsyncRead, AsyncReadExt};
 
-/// A download that has stood still this long has lost its server.
+/// If a download makes no progress for this long, the server is taken to be gone.
 const STALL_TIMEOUT: Duration = Duration::from_secs(10);
 
 pub struct RunBucket {
     objects: ObjectStore,
-    /// What holds the objects, in chunks of up to 128 KiB.
+    /// The stream that holds the objects, in chunks of up to 128 KiB.
     stream: Stream<()>,
 }
 
@@ -24,7 +24,7 @@ fn stream_name(run: &str) -> String {
     format!("OBJ_{}", names::bucket(run))
 }
 
-/// The check that the client makes of an object which it reads itself.
+/// Checks an object's SHA-256 digest, as the NATS client does when it reads the object itself.
 fn require_digest(bytes: &[u8], stored: Option<&str>) -> Result<(), NatsError> {
     let digest = BASE64_URL_SAFE.encode(ring::digest::digest(&ring::digest::SHA256, bytes));
     let is_sound = stored.is_none_or(|stored| stored == format!("SHA-256={digest}"));
@@ -44,7 +44,7 @@ impl RunBucket {
         Ok(Self { objects, stream })
     }
 
-    /// Or opens it, where the run was begun before.
+    /// Creates the run's bucket, or opens it if the run was started before.
     pub async fn create(connection: &Connection, run: &str) -> Result<Self, NatsError> {
         let config = Config {
             bucket: names::bucket(run),
@@ -59,7 +59,7 @@ impl RunBucket {
         .await
     }
 
-    /// Nothing once the run is over.
+    /// Returns `None` if the run is over.
     pub async fn open(connection: &Connection, run: &str) -> Result<Option<Self>, NatsError> {
         match connection
             .jetstream
@@ -100,7 +100,7 @@ impl RunBucket {
         Ok(())
     }
 
-    /// False where there is no such object.
+    /// Writes the object to `out`. Returns false if there is no such object.
     pub async fn copy(&self, name: &str, out: &mut dyn Write) -> Result<bool, NatsError> {
         let mut object = match self.objects.get(name).await {
             Err(error) if error.kind() == GetErrorKind::NotFound => return Ok(false),

@@ -1,4 +1,4 @@
-//! The side that gives tasks and collects their results.
+//! The queue as `grade` and `verify` use it, to send tasks and collect their results.
 
 use super::batch::Batch;
 use super::connection::Connection;
@@ -13,9 +13,10 @@ use std::sync::Mutex;
 
 pub struct Queue(Mutex<RemoteRun>);
 
-/// The same command in the same place is the same run, and so finds the results that it had.
+/// Returns the run's name. The same command in the same folder gets the same name, and so finds the
+/// results of an interrupted attempt.
 fn run_name() -> String {
-    // A word with an `@` may hold a password.
+    // An argument with an `@` in it may hold a password, so it is left out.
     let words = std::env::args_os()
         .skip(1)
         .filter(|word| !word.as_encoded_bytes().contains(&b'@'));

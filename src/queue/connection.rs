@@ -1,4 +1,4 @@
-//! The connection to the server, for code that is not asynchronous.
+//! The connection to the NATS server, with a runtime through which synchronous code uses it.
 
 use super::names;
 use super::options::{QueueOptions, QueueUrl};
@@ -11,7 +11,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 use tokio::runtime::Runtime;
 
-/// What an abandoned run leaves on the server goes after this long.
+/// The server deletes what an abandoned run has left after this long.
 pub const RETENTION: Duration = Duration::from_secs(24 * 60 * 60);
 const RETRY_DELAY: Duration = Duration::from_millis(250);
 
@@ -25,7 +25,7 @@ pub struct Connection {
     pub runtime: Runtime,
 }
 
-/// From the URL, and from the variables that NATS's own tools read.
+/// Reads the credentials from the URL, or from the environment variables that NATS's own tools use.
 async fn credentials(address: &ServerAddr) -> Result<ConnectOptions, NatsError> {
     let decoded = |text| {
         percent_encoding::percent_decode_str(text)
@@ -52,7 +52,7 @@ async fn credentials(address: &ServerAddr) -> Result<ConnectOptions, NatsError> 
             .await
             .map_err(|error| format!("NATS_CREDS: {}", error.kind()))?;
     }
-    // The client opens these only as it connects, and does not say which one it could not.
+    // The client opens these files only when it connects, and does not say which one failed.
     let file = |name| {
         let opened = |path| File::open(&path).map(|_| PathBuf::from(path));
         let path = variable(name).map(opened).transpose();
@@ -117,7 +117,7 @@ impl Connection {
         Ok(connection)
     }
 
-    /// The stream of tasks, which is made if the server does not have it.
+    /// Returns the stream of tasks, and creates it if the server does not have it.
     pub async fn tasks(&self) -> Result<stream::Stream, NatsError> {
         let config = stream::Config {
             name: names::STREAM.into(),
@@ -129,7 +129,8 @@ impl Connection {
         Ok(self.jetstream.get_or_create_stream(config).await?)
     }
 
-    /// Does `work` again until it succeeds, so that a server may restart in the middle of it.
+    /// Repeats `work` until it succeeds or the timeout passes, so that it survives a server
+    /// restart.
     pub fn retry<T>(
         &self,
         cancel: &CancelToken,

@@ -1,9 +1,9 @@
-//! Judging on other machines, through NATS JetStream.
+//! Judges tasks on other machines, through NATS JetStream.
 //!
-//! A task is a message in a work-queue stream, which the server hands to one worker at a time until
-//! one acknowledges it. Its files, and then its result, lie in an object store that belongs to the
-//! run. All that matters is thus on the server, and either side can be killed and started again.
-//! Plain messages only make things prompt: they announce workers and results.
+//! A task is a message in a work-queue stream. The server gives it to one worker at a time, until
+//! one acknowledges it. The task's files and its result are in an object store that belongs to the
+//! run. So all state is on the server, and either side can be killed and started again. Plain NATS
+//! messages announce workers and results, which only saves waiting.
 
 #[cfg(feature = "queue")]
 mod batch;

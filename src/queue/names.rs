@@ -1,16 +1,17 @@
 //! The names of streams, subjects and objects.
 //!
-//! Each holds the version, so that a worker never gets a task that another version has written.
+//! A task's subject holds minejudge's version, so that a worker never gets a task that another
+//! version wrote.
 
 use crate::files::Digest;
 use std::sync::LazyLock;
 
 pub const STREAM: &str = "MINEJUDGE_TASKS";
 pub const ALL_TASKS: &str = "minejudge.tasks.>";
-/// Every worker answers a request here with its [`super::registry::WorkerInfo`].
+/// The subject on which every worker answers a request with its `WorkerInfo`.
 pub const DISCOVERY: &str = "minejudge.workers";
 
-/// Builds from the same source have the same.
+/// The package's version and a digest of its source code.
 pub static VERSION: LazyLock<String> = LazyLock::new(|| {
     let version = env!("CARGO_PKG_VERSION").replace('.', "_");
     format!(
@@ -23,7 +24,7 @@ pub fn short(digest: Digest) -> String {
     digest.to_string()[..16].to_owned()
 }
 
-/// Who may take a task.
+/// Which workers may take a task.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Route {
     Any,
@@ -42,7 +43,7 @@ impl Route {
         format!("{}-{}", *VERSION, self.token())
     }
 
-    /// `run` may be `*`.
+    /// Returns the subject for this route's tasks. `run` may be the wildcard `*`.
     pub fn subject(&self, run: &str) -> String {
         format!("minejudge.tasks.{}.{}.{run}", *VERSION, self.token())
     }
@@ -52,7 +53,7 @@ pub fn tasks_of(run: &str) -> String {
     format!("minejudge.tasks.*.*.{run}")
 }
 
-/// The route's token and the run, from a task's subject.
+/// Returns the route's token and the run's name from a task's subject.
 pub fn read_subject(subject: &str) -> Option<(&str, &str)> {
     let mut tokens = subject.rsplit('.');
     let run = tokens.next()?;
@@ -63,12 +64,13 @@ pub fn bucket(run: &str) -> String {
     format!("minejudge-{run}")
 }
 
-/// Where the names of a run's new results are announced.
+/// Returns the subject on which the names of a run's new results are announced.
 pub fn result_announcements(run: &str) -> String {
     format!("minejudge.results.{run}")
 }
 
-/// A task that is delivered twice writes the same object twice, and so counts once.
+/// Returns the name of a task's result. A task that is delivered twice writes to the same name
+/// twice, and so counts once.
 pub fn result(task: &[u8], route_token: &str) -> String {
     format!("result-{}-{route_token}", Digest::of_bytes(task))
 }

@@ -1,9 +1,10 @@
-//! What the user says about a queue.
+//! The user's settings for a queue.
 
 use std::fmt;
 use std::time::Duration;
 
-/// It may hold a password, so it prints without what stands before its `@`.
+/// A NATS server's URL. It may hold a password, so everything before its `@` is left out when it is
+/// printed.
 #[derive(Clone)]
 pub struct QueueUrl(pub String);
 
@@ -11,9 +12,9 @@ pub struct QueueUrl(pub String);
 #[cfg_attr(not(feature = "queue"), expect(dead_code))]
 pub struct QueueOptions {
     pub url: QueueUrl,
-    /// How long to do without the server, or without any worker.
+    /// How long to wait while the server is unreachable, or while there is no worker.
     pub timeout: Duration,
-    /// The worker that has the last word on a time near the limit.
+    /// The worker whose measurement decides a time near the limit.
     pub settle_on: Option<String>,
 }
 
@@ -36,7 +37,7 @@ pub fn host_name() -> String {
         .into_owned()
 }
 
-/// A name goes into subjects, where dots and stars mean something.
+/// Checks a worker's name. It becomes part of NATS subjects, in which dots and stars are special.
 pub fn worker_name(name: &str) -> Result<String, String> {
     let is_plain = name
         .bytes()

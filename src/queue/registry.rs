@@ -1,21 +1,21 @@
-//! Which workers there are. They may join and leave at any time.
+//! Keeps track of the workers, which may join and leave at any time.
 
 use super::names::VERSION;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::{Duration, Instant};
 
-/// A worker that has answered no roll call for so long has gone.
+/// A worker that has answered no discovery request for this long is taken to be gone.
 const WORKER_TIMEOUT: Duration = Duration::from_secs(8);
 
-/// What a worker says of itself. Every version must be able to read it.
+/// A worker's description of itself. Every version of minejudge must be able to read this.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct WorkerInfo {
     pub name: String,
     pub version: String,
     #[serde(default)]
     pub jobs: usize,
-    /// The built-in languages whose tools it has.
+    /// The built-in languages whose toolchains the worker has.
     #[serde(default)]
     pub languages: BTreeSet<String>,
 }
@@ -24,7 +24,8 @@ pub struct WorkerInfo {
 pub struct WorkerRegistry(BTreeMap<String, (WorkerInfo, Instant)>);
 
 impl WorkerRegistry {
-    /// Returns a warning when it first hears of a worker that cannot serve.
+    /// Records that a worker has answered. Returns a warning the first time that a worker of
+    /// another version does.
     pub fn note(&mut self, info: WorkerInfo) -> Option<String> {
         let is_other_version = info.version != *VERSION && !self.0.contains_key(&info.name);
         let warning = is_other_version.then(|| {
@@ -37,14 +38,14 @@ impl WorkerRegistry {
         warning
     }
 
-    /// Nobody can answer while the server is away, so that time does not count.
+    /// Extends every worker's timeout by `time`, during which no worker could have answered.
     pub fn pause_timeouts(&mut self, time: Duration) {
         for (_, heard) in self.0.values_mut() {
             *heard = (*heard + time).min(Instant::now());
         }
     }
 
-    /// By name.
+    /// Returns the live workers that have this version, sorted by name.
     pub fn present(&self) -> Vec<&WorkerInfo> {
         let heard = self
             .0

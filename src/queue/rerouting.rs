@@ -1,13 +1,16 @@
-//! Whether a worker's result stands, or the task goes to one more worker. No mark may depend on who took it.
+//! Decides whether a worker's result is final, or the task goes to another worker. A mark must not
+//! depend on which worker happened to take the task.
 
 use super::registry::WorkerInfo;
 use crate::engine::{SettledProblem, TaskOutcome, TaskResult};
 use crate::model::FaultSource;
 use std::ops::Range;
 
-/// As shares of the limit. A program is stopped at the upper one, so a time past it says no more.
+/// These are shares of the time limit. A program is stopped at the upper one, so a longer time is a
+/// clear TLE.
 const NEAR_THE_LIMIT: Range<f64> = 0.75..1.3;
-/// Workers that get a task which fails for reasons of their own.
+/// A task that keeps getting machine faults is given to at most this many workers, unless another
+/// has a language that these lack.
 const MAX_WORKERS: usize = 3;
 
 pub fn is_machine_at_fault(result: &TaskResult) -> bool {
@@ -25,7 +28,8 @@ pub fn is_near_the_limit(result: &TaskResult, problem: &SettledProblem) -> bool 
     timed.any(|case| NEAR_THE_LIMIT.contains(&case.cpu().div_duration_f64(limit)))
 }
 
-/// Who should try after the workers in `tried` have failed. It prefers one that has a language which they obstacle.
+/// Chooses the worker to try after those in `tried` have failed. It prefers one with a language
+/// that they lack.
 pub fn replacement_worker<'a>(
     present: &[&'a WorkerInfo],
     tried: &[String],
@@ -40,7 +44,7 @@ pub fn replacement_worker<'a>(
         };
         info.languages.iter().filter(is_new).count()
     };
-    // Tasks spread over those that are equally good.
+    // Shuffling spreads tasks over the workers that are equally suitable.
     let mut fresh = fresh;
     fastrand::shuffle(&mut fresh);
     fresh
@@ -49,7 +53,8 @@ pub fn replacement_worker<'a>(
         .filter(|info| tried.len() < MAX_WORKERS || new_languages(info) > 0)
 }
 
-/// The first by name that can judge the language, so that the choice is the same from run to run.
+/// Chooses the worker that measures a time near the limit. It is the first by name that has the
+/// language, so that the choice is the same from run to run.
 pub fn timing_worker<'a>(present: &[&'a WorkerInfo], language: &str) -> Option<&'a WorkerInfo> {
     let able = present
         .iter()

@@ -1,4 +1,4 @@
-//! What one command keeps on the server, and hears from it.
+//! One command's state on the NATS server, and the messages that it receives from workers.
 
 use super::bucket::RunBucket;
 use super::connection::{Connection, NatsError};
@@ -16,22 +16,22 @@ use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
 const DISCOVERY_INTERVAL: Duration = Duration::from_secs(1);
-/// Also how soon Ctrl-C is noticed.
+/// This is also how soon Ctrl-C is noticed.
 const MAX_LISTEN_TIME: Duration = Duration::from_millis(100);
 
 pub struct RemoteRun {
     name: String,
     pub workers: WorkerRegistry,
     pub settle_on: Option<String>,
-    /// Why the run was given up. What it has judged then stays on the server, for the next attempt.
+    /// Why the run was given up. Its results so far then stay on the server for the next attempt.
     pub failure: Option<Fault>,
-    /// It is made when there is a worker to send something to.
+    /// It is created once there is a worker to send a task to.
     bucket: Option<RunBucket>,
     uploaded: HashSet<Digest>,
     messages: Option<Select<Subscriber, Subscriber>>,
     inbox: String,
     last_discovery: Option<Instant>,
-    /// Declared last, since all the others need its runtime.
+    /// Declared last so that it is dropped last, since the other fields need its runtime.
     pub connection: Connection,
 }
 
@@ -70,7 +70,7 @@ impl RemoteRun {
         })
     }
 
-    /// Waits a moment for news, and returns the name of a result if that is what came.
+    /// Waits briefly for a message. Returns the name of a result, if the message announces one.
     pub fn listen(&mut self, observer: Observer) -> Option<String> {
         let (connection, begun) = (&self.connection, Instant::now());
         if connection.is_connected()
@@ -104,7 +104,8 @@ impl RemoteRun {
         None
     }
 
-    /// No roll is called meanwhile, which is not the workers' silence.
+    /// Repeats `work` until it succeeds. No discovery request is sent meanwhile, so that time does
+    /// not count toward the workers' timeouts.
     fn retry<T>(
         &mut self,
         cancel: &CancelToken,
@@ -116,7 +117,8 @@ impl RemoteRun {
             let bucket = match slot.take() {
                 Some(bucket) => bucket,
                 None => {
-                    // The server may have lost everything.
+                    // The server may have restarted without its data, so every file is uploaded
+                    // again.
                     uploaded.clear();
                     connection.tasks().await?;
                     RunBucket::create(connection, name).await?
@@ -130,7 +132,7 @@ impl RemoteRun {
         outcome
     }
 
-    /// Takes back the tasks that no worker has begun.
+    /// Removes this run's tasks from the queue, unless a worker has started them.
     pub fn withdraw(&mut self, cancel: &CancelToken) -> Result<(), Fault> {
         let subject = names::tasks_of(&self.name);
         self.retry(cancel, async |connection, _| {
@@ -139,7 +141,8 @@ impl RemoteRun {
         })
     }
 
-    /// Whether the server holds none of this run's tasks. What it holds is then in doubt too.
+    /// Whether the server holds none of this run's tasks. If so, its files may be lost too, and
+    /// they are checked again before the next task is sent.
     pub fn has_no_tasks(&mut self, cancel: &CancelToken) -> Result<bool, Fault> {
         let subject = names::tasks_of(&self.name);
         let is_empty = self.retry(cancel, async |connection, _| {
@@ -174,7 +177,8 @@ impl RemoteRun {
         Ok(())
     }
 
-    /// The inner error is the file's, and concerns only the tasks that need it.
+    /// Uploads a file unless the server has it. The inner error means that the file itself is
+    /// unusable, which affects only the tasks that need it.
     pub fn upload(
         &mut self,
         blob: &Blob,
@@ -237,7 +241,7 @@ impl RemoteRun {
 }
 
 impl Drop for RemoteRun {
-    /// Whatever fails here, the server drops after a day.
+    /// Removes the run from the server. If that fails, the server deletes it after a day.
     fn drop(&mut self) {
         let (connection, name) = (&self.connection, &self.name);
         let (messages, is_finished) = (self.messages.take(), self.failure.is_none());

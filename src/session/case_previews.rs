@@ -5,7 +5,8 @@ use crate::model::{CasePreview, FilePreview};
 use crate::problem::{Expectation, Problem};
 use std::io::{self, Read};
 
-/// The texts share this many bytes, so that the page stays small however many cases there are.
+/// All previews together get this many bytes, so that the page stays small however many cases there
+/// are.
 const BYTES_FOR_ALL: usize = 2 << 20;
 const MAX_BYTES_EACH: usize = 16 << 10;
 const MIN_BYTES_EACH: usize = 256;
@@ -61,7 +62,7 @@ fn start_of(blob: &Blob, most: usize) -> io::Result<FilePreview> {
     if bytes.len() <= most {
         return Ok(FilePreview::Whole(text));
     }
-    // The last character may be half of one.
+    // The cut may have split the last character.
     text.pop();
     let size = blob.size();
     Ok(FilePreview::Cut { text, size })

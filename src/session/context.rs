@@ -1,4 +1,4 @@
-//! The start of every command that runs programs: an engine, and the problems made fit for it.
+//! Starts the engine for a command, and loads and prepares that command's problems.
 
 use super::error::{Error, Result};
 use super::run_as;
@@ -18,7 +18,7 @@ use std::path::{Path, PathBuf};
 /// The problems and cases that the user names.
 pub struct Target {
     pub paths: Vec<PathBuf>,
-    /// Its cases are found beside it, unless `paths` has some.
+    /// A source file whose cases are looked for beside it, if `paths` is empty.
     pub source: Option<PathBuf>,
     pub cases: Vec<String>,
 }
@@ -73,7 +73,8 @@ impl Session {
         Ok(problems)
     }
 
-    /// One for each problem. Their warnings are complete after this, and are passed on.
+    /// Prepares each problem for judging, and prints the problems' warnings, which are then
+    /// complete.
     pub fn settle(
         &self,
         problems: &mut [Problem],
@@ -129,7 +130,8 @@ impl Session {
         }
     }
 
-    /// Fails before any work where the tasks are for this machine, and it cannot isolate them.
+    /// Fails if tasks will run on this machine and it cannot isolate them. Call this before any
+    /// work.
     pub fn require_isolation(&self) -> Result<()> {
         if self.queue.is_none() {
             self.engine.require_isolation()?;

@@ -1,4 +1,4 @@
-//! What ends a command before it has a report.
+//! The errors that end a command before it has a report.
 
 use crate::model::Fault;
 use crate::problem::ProblemError;
@@ -16,7 +16,8 @@ pub enum Error {
 }
 
 impl Error {
-    /// For a program that the user named: if it is not clear what that is, they must say.
+    /// Converts a fault in a program that the user named. If it is unclear which files make up the
+    /// program, that is a usage error.
     pub fn of_named_program(fault: Fault) -> Self {
         match fault {
             Fault::Submission(what) => Self::Usage(what),

@@ -1,4 +1,4 @@
-//! Adds a case to a problem, and replaces nothing.
+//! Adds a case to a problem, without replacing any file.
 
 use super::error::{Error, Result};
 
@@ -17,7 +17,7 @@ pub fn require_writable(problem: &Problem) -> Result<()> {
     }
 }
 
-/// Where `--save` puts the case of this name.
+/// Returns the case that `--save NAME` would write. Fails if one of its files exists.
 pub fn free_place(problem: &Problem, name: &str) -> Result<Case> {
     require_writable(problem)?;
     let case = place_for_case(problem, name)?;
@@ -28,7 +28,7 @@ pub fn free_place(problem: &Problem, name: &str) -> Result<Case> {
     Ok(case)
 }
 
-/// The answer goes first, so that no search finds half a case.
+/// Writes the answer first, so that a search for inputs never finds a case without its answer.
 pub fn write_case(place: &Case, input: &[u8], answer: &[u8]) -> Result<(), Fault> {
     for (blob, bytes) in [(place.answer(), answer), (place.input(), input)] {
         let written = atomic::write(blob.path(), Existing::Keep, |out| out.write_all(bytes));

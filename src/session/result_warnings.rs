@@ -1,10 +1,10 @@
-//! Warnings that only the results can give.
+//! Warnings that can be given only after judging.
 
 use super::context::Session;
 use crate::model::{SubmissionResult, Warning, join_list, pluralize};
 use std::collections::{BTreeMap, BTreeSet};
 
-/// One for each problem whose tolerance lets a wrong integer pass.
+/// Returns a warning for each problem whose tolerance let a wrong integer pass.
 fn of_tolerances(results: &[SubmissionResult]) -> impl Iterator<Item = String> {
     let mut problems: BTreeMap<&str, (String, usize)> = BTreeMap::new();
     for result in results {
@@ -20,7 +20,7 @@ fn of_tolerances(results: &[SubmissionResult]) -> impl Iterator<Item = String> {
     })
 }
 
-/// One for each language that the workers judged with different tools.
+/// Returns a warning for each language that the workers judged with different toolchains.
 fn of_toolchains(results: &[SubmissionResult]) -> impl Iterator<Item = String> {
     let mut languages: BTreeMap<&str, BTreeMap<&str, BTreeSet<&str>>> = BTreeMap::new();
     for program in results.iter().map(|result| &result.program) {
@@ -45,7 +45,7 @@ fn of_toolchains(results: &[SubmissionResult]) -> impl Iterator<Item = String> {
         })
 }
 
-/// The user also hears them at once.
+/// Returns all of these warnings, and also prints them.
 pub fn warnings(session: &Session, results: &[SubmissionResult]) -> Vec<Warning> {
     let all = of_tolerances(results).chain(of_toolchains(results));
     let announced = all.inspect(|warning| session.engine.warn(warning));

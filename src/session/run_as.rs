@@ -1,4 +1,5 @@
-//! Under `--run-as`, only the modes of files protect them. These checks try those before judging.
+//! Under `--run-as`, only file permissions protect answers and reports. These functions check those
+//! permissions before anything is judged.
 
 use super::error::{Error, Result};
 use crate::cache::Cache;
@@ -26,7 +27,7 @@ pub fn require_closed_reports<'a>(
     let Some(account) = options.isolation.account() else {
         return Ok(());
     };
-    // A device or a pipe, such as a terminal, keeps nothing that could be replaced.
+    // A device or a pipe, such as a terminal, has no content that a program could replace.
     let is_kept = |path: &&Path| !path.exists() || path.is_file() || path.is_dir();
     let stdout = Path::new("/dev/stdout")
         .canonicalize()
@@ -37,7 +38,8 @@ pub fn require_closed_reports<'a>(
     require_unwritable(account, "the report", &reports)
 }
 
-/// A problem gains a warning for what else of it lies open.
+/// Fails if the user can read or write an answer. Adds a warning to a problem if the user can read
+/// its reference or a hidden input.
 pub fn require_closed_answers(options: EngineOptions, problems: &mut [Problem]) -> Result<()> {
     let Some(account) = options.isolation.account() else {
         return Ok(());
@@ -67,12 +69,12 @@ pub fn require_closed_answers(options: EngineOptions, problems: &mut [Problem]) 
         );
         problem.warnings.extend(open_to_programs(options, &others)?);
     }
-    // It holds builds that root runs, and results that become marks.
+    // The cache holds builds that root runs, and results that become marks.
     let cache = Cache::usual_folder().filter(|_| options.cache != CacheUse::Off);
     require_unwritable(account, "the cache", cache.as_deref().as_slice())
 }
 
-/// A warning, if submissions can read any of these.
+/// Returns a warning if submissions can read any of `paths`.
 pub fn open_to_programs(options: EngineOptions, paths: &[&Path]) -> Result<Option<String>> {
     let Some(account) = options.isolation.account() else {
         return Ok(None);

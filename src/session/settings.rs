@@ -1,5 +1,5 @@
-//! What the user has set for one command. It lies over each problem's own settings, and those over
-//! the defaults.
+//! The user's settings for one command. They override each problem's own settings, which in turn
+//! override the defaults.
 
 use crate::engine::{Diagnosis, EngineOptions};
 use crate::import::ProblemOverrides;
@@ -16,11 +16,11 @@ pub struct Settings {
     pub language: Option<Language>,
     pub engine: EngineOptions,
     pub diagnosis: Diagnosis,
-    /// Where tasks go, if not to this engine.
+    /// Set if tasks go to workers on other machines.
     pub queue: Option<QueueOptions>,
 }
 
-/// A flag without its dashes, and its value if it takes one.
+/// A flag's name without its dashes, and its value if it takes one.
 pub type Flag = (&'static str, Option<String>);
 
 fn typed_flags(row: &LanguageConfig) -> Vec<Flag> {
@@ -35,12 +35,12 @@ fn typed_flags(row: &LanguageConfig) -> Vec<Flag> {
 }
 
 impl Settings {
-    /// The flags that give these settings, as far as they can change a verdict. Every field is
+    /// Returns the flags that reproduce those settings that can change a verdict. Every field is
     /// named here, so that a new one cannot be forgotten.
     pub fn flags(&self) -> Vec<Flag> {
         let Self {
             overrides,
-            // It is for some programs only, and goes with those.
+            // The language applies only to some programs, so the caller adds it.
             language: _,
             engine,
             diagnosis: _,

@@ -26,7 +26,7 @@ pub fn reference_of(problem: &Problem) -> Result<&JuryProgram> {
     })
 }
 
-/// A solution's folder may hold the problem too, which is not its to read.
+/// Removes the problem's own files from `sources`, if the solution's folder also holds the problem.
 fn leave_out_problem(sources: &mut Sources, folder: &Path, problem: &Problem) -> Result<()> {
     let (folder, root) = (folder.canonicalize()?, problem.root.canonicalize()?);
     if !root.starts_with(&folder) && !folder.starts_with(&root) {
@@ -50,7 +50,8 @@ impl Solution {
         }
     }
 
-    /// A program solves one problem, though each problem has a reference.
+    /// Fails if the user's program would be judged on several problems. Only the reference may be,
+    /// since each problem has its own.
     pub fn require_one_problem(&self, problems: &[Problem]) -> Result<()> {
         if matches!(self, Self::Reference) || problems.len() < 2 {
             return Ok(());
@@ -61,7 +62,8 @@ impl Solution {
         Err(Error::Usage(what))
     }
 
-    /// The folder around it, where other people's work may lie.
+    /// Returns the folder that holds the solution. It is hidden, since other students' work may be
+    /// in it.
     pub fn surroundings(&self) -> Option<PathBuf> {
         match self {
             Self::Path(path) => Some(path.canonicalize().ok()?.parent()?.to_owned()),

@@ -1,4 +1,4 @@
-//! The whole of `audit`, from the download to the report.
+//! Runs `audit`, from reading the class's submissions to building the report.
 
 use super::accepted::{self, AcceptedProgram, find_accepted};
 use super::audit_run::AuditRun;
@@ -19,7 +19,7 @@ pub struct AuditOptions {
     pub runs: u64,
     pub seed: u64,
     pub max_size: Option<u64>,
-    /// The folder in each problem that gets the proposed cases.
+    /// The folder, inside each problem, to which the proposed cases are written.
     pub save: Option<String>,
 }
 
@@ -163,7 +163,7 @@ impl Auditor<'_> {
     }
 }
 
-/// Without a download, it audits each problem's own submissions.
+/// Audits the class's submissions, or each problem's example solutions if `download` is `None`.
 pub fn audit(
     session: &Session,
     target: &Target,
@@ -177,7 +177,7 @@ pub fn audit(
         Some(course) => course.problems.clone(),
         None => session.load(target, RequiredFiles::Cases)?,
     };
-    // What is wrong with the command is said before the long part.
+    // Usage errors are reported before any program is run.
     for problem in &problems {
         options.destination(problem)?;
         if course.is_none() && problem.tools.examples.is_empty() {

@@ -1,4 +1,4 @@
-//! An input from the command line, as the one case to run and perhaps as a case to keep.
+//! An input from the command line, which is run as the only case and may be saved as a new case.
 
 use crate::import::ProblemOverrides;
 use crate::problem::{Case, CaseSelection, ExpectedExit, Problem};
@@ -10,7 +10,7 @@ use std::sync::Arc;
 pub struct PastedInput {
     pub input: Vec<u8>,
     pub answer: Option<Vec<u8>>,
-    /// The name to keep it under.
+    /// The name of the case to save it as.
     pub save: Option<String>,
 }
 
@@ -25,7 +25,8 @@ impl PastedInput {
         Ok(place.input().path().to_owned())
     }
 
-    /// The result holds the output as text, and so only that can become an answer.
+    /// Saves the input with the program's output as its answer. A result holds the output as text,
+    /// so output that is not UTF-8 is refused.
     pub fn save_output(&self, place: &Case, output: &str) -> Result<PathBuf> {
         if output.contains(char::REPLACEMENT_CHARACTER) {
             let what = "--save: the output is not UTF-8; give the expected bytes with --answer";
@@ -34,7 +35,8 @@ impl PastedInput {
         self.save(place, output.as_bytes())
     }
 
-    /// The problem keeps its other cases, so that their answers stay hidden.
+    /// Adds the input to `problem` as the only selected case. The other cases stay in the problem,
+    /// so that their answers are still hidden from the program.
     pub fn select_in(&self, problem: &mut Problem, scratch: &Path) -> Result<()> {
         let [input, answer] = ["pasted.in", "pasted.ans"].map(|name| scratch.join(name));
         std::fs::write(&input, &self.input)?;

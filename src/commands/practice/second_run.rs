@@ -1,7 +1,8 @@
-//! Runs some cases once more, to show output that judging them did not. No verdict changes.
+//! Runs some cases a second time, to show output that the first run did not give. No verdict
+//! changes.
 //!
-//! A case without an answer was never run. A program that was killed took with it what its runtime
-//! had buffered, since its output is a file.
+//! A case without an answer was not run at all. A program that was killed lost the output that its
+//! runtime had buffered.
 
 use crate::engine::{Engine, Task};
 use crate::model::{
@@ -9,7 +10,8 @@ use crate::model::{
 };
 use crate::problem::{Case, ExpectedExit, Problem};
 
-/// Unless all output is asked for, as many as the table explains.
+/// Without `--show-output`, only this many cases are run again, which is as many as the table
+/// explains.
 const MAX_CASES: usize = 5;
 const SHOWN_UNASKED: Bytes = Bytes::kib(32);
 
@@ -45,7 +47,8 @@ fn show_unanswered(result: &mut CaseResult, case: &Case, again: CaseResult) {
     };
 }
 
-/// Writing at once is slower, so the second run counts only if it came as far as the first.
+/// Uses the output of the unbuffered run. That run is slower, so its output is used only if it got
+/// at least as far as the first.
 fn show_buffered(result: &mut CaseResult, again: CaseResult) {
     let (Some(detail), Some(other), true) = (
         &mut result.detail,
@@ -84,7 +87,7 @@ pub fn add_missing_output(
                 false => left_out += 1,
             }
         } else if was_killed(result) && is_wanted(killed.len()) {
-            // Each of these takes the whole time limit again.
+            // Running a TLE case again takes the whole time limit again.
             let is_slow = result.verdict == Verdict::TimeLimit;
             let has_output = result.detail.as_ref().is_some_and(|d| d.output.is_some());
             if !is_slow || case.shown.is_some() || !has_timed_out && !has_output {

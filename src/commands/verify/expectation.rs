@@ -1,4 +1,4 @@
-//! Holds a submission's result against what the problem expects of it.
+//! Compares an example solution's result with the result that its problem expects.
 
 use crate::model::{CaseResult, SubmissionResult, Verdict};
 use crate::problem::{ExpectedResult, Requirement};
@@ -97,8 +97,8 @@ fn unmet_requirement(
         .map(|score| format!("scores {score}, but should score {wanted}"))
 }
 
-/// How the result falls short. Unless `has_all_cases`, the failure that is expected may lie in a case
-/// that was not run, so only what must never happen is checked.
+/// Returns how `result` differs from `expected`, if it does. Unless `has_all_cases`, an expected
+/// failure may be in a case that was not run, so only the forbidden verdicts are checked.
 pub fn unmet(
     expected: &ExpectedResult,
     result: &SubmissionResult,
@@ -125,7 +125,7 @@ pub fn unmet(
             alternatives(wanted)
         ));
     }
-    // A package's grader may accept a submission that it gives no points.
+    // A package's grader may accept a solution and still give it no points.
     let is_nothing = |score| score <= 0.0 && result.verdict != Verdict::Accepted;
     if let Some(score) = result
         .score

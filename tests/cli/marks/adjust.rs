@@ -50,8 +50,11 @@ fn an_invalid_row_is_an_error_with_its_line() {
     hand_in(&dir, &[("90001/one.sh", HALF), ("Bo/one.sh", HALF)]);
     dir.write("roster.csv", "name,id\nKim,90001\nKim,90002\nBo,90003\n");
     for (row, cause) in [
-        ("Nobody,one,1,,", "`Nobody` fits nobody"),
-        ("Kim,one,1,,", "`Kim` fits `Kim (90001)` and `Kim (90002)`"),
+        ("Nobody,one,1,,", "`Nobody` matches no student"),
+        (
+            "Kim,one,1,,",
+            "`Kim` matches `Kim (90001)` and `Kim (90002)`",
+        ),
         ("Bo,three,1,,", "the problem `three` is not one of"),
         ("Bo,,1,,", "a score or change needs its problem"),
         ("Bo,one,+5,,", "score `+5` has a sign"),

@@ -177,7 +177,7 @@ fn an_error_from_a_wrong_source_encoding_names_the_flag() {
     let flags = "--roster roster.csv --source-encoding cp949";
     grade(dir.write("roster.csv", "이름\n맥\n"), flags)
         .assert_exit(2)
-        .assert_contains("it is not EUC-KR text; --source-encoding holds for sheets too");
+        .assert_contains("it is not EUC-KR text; --source-encoding applies to sheets too");
     let out = grade(dir.write("roster.csv", "\u{feff}이름\n맥\n"), flags);
     assert_eq!(marks(&out), ["맥 AC 100"]);
     out.assert_contains("judge it without --source-encoding");
