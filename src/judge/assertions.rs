@@ -1,4 +1,4 @@
-//! What a case asks for beside its answer: a pattern in the output, text on standard error, and files.
+//! Checks a case's assertions: a pattern in the output, text on standard error, and written files.
 
 use super::comparison::{answer_text, compare_with, ruling_on, text_of};
 use super::execute::Executed;
@@ -11,7 +11,8 @@ use crate::model::{Fault, Hint, Verdict, clip, last_lines, visible};
 use crate::problem::Expectation;
 use std::io::Read;
 
-/// A pattern that the case's own answer fails would fail the right programs too.
+/// Fails if the case's own answer does not match its `matches` pattern, since correct programs
+/// would then fail too.
 pub fn require_consistent(expectation: &Expectation) -> Result<(), Fault> {
     let (Some(pattern), answer) = (&expectation.matches, &expectation.answer) else {
         return Ok(());
@@ -67,7 +68,8 @@ fn unsaid(expectation: &Expectation, executed: &Executed) -> Option<Ruling> {
     Some(ruling)
 }
 
-/// All of a file counts, whatever the case picks out of standard output.
+/// Compares a file that the program wrote with its expected content. The whole file is compared,
+/// even if the case compares only parts of standard output.
 pub fn compare_written(
     wanted: &NamedBlob,
     written: &Output,
@@ -104,7 +106,7 @@ pub fn compare_written(
     Ok(ruling.verdict.is_failure().then_some(ruling))
 }
 
-/// The first of them that the run does not meet.
+/// Returns the failure for the first assertion that the run does not meet.
 pub fn unmet(expectation: &Expectation, executed: &Executed) -> Result<Option<Ruling>, Fault> {
     if let Some(ruling) =
         unmatched(expectation, &executed.output)?.or_else(|| unsaid(expectation, executed))

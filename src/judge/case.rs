@@ -1,4 +1,4 @@
-//! Judges one program on one case. Every command goes through [`Judge`].
+//! Runs one program on one case and decides its verdict.
 
 use super::assertions;
 use super::cause::despite_output;
@@ -65,7 +65,8 @@ impl CaseRun {
 /// A problem whose checkers, interactor and grader have been built.
 pub struct Judge {
     pub spec: Arc<ProblemSpec>,
-    /// The digest of what this judge adds to a verdict, beside the case and the limits.
+    /// The digest of everything in the problem that can affect a verdict, apart from the case and
+    /// the limits.
     pub key: Digest,
     limits: SettledLimits,
 
@@ -173,7 +174,7 @@ impl Judge {
         })
     }
 
-    /// Adds up the results, which stand by the index of their case.
+    /// Adds up `results`, which are indexed like the problem's cases.
     pub fn score(&self, runner: Runner, results: &[Option<CaseResult>]) -> Scored {
         let grade = |arguments: &[String], parts: &[Grade]| {
             let lacking = || Fault::Problem("a group needs a grader, and there is none".into());
@@ -209,7 +210,7 @@ impl Judge {
             blob: expectation.answer.clone(),
             is_text: rules.reads_text(),
         });
-        // A program that is not isolated may write its output over the answer, and so match it.
+        // A program that is not isolated could overwrite the answer file with its own output.
         let stamp = || match setup.program.isolation {
             Isolation::Trusted | Isolation::User(_) => Stamp::of(expectation.answer.path()),
             Isolation::Isolated => None,

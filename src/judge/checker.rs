@@ -20,7 +20,8 @@ pub struct BuiltChecker {
 }
 
 impl BuiltChecker {
-    /// It gets copies of the case's files in its work folder, and sees nothing else.
+    /// Prepares a run of the checker. Its work directory gets copies of the case's files, and it
+    /// can read nothing else of the problem.
     pub fn lease<'a>(&self, setup: &Setup<'a>) -> Result<(HelperLease<'a>, Job), Fault> {
         let Setup { case, spec, .. } = *setup;
         let lease = setup.runner.lease(self.program.isolation)?;
@@ -39,7 +40,7 @@ impl BuiltChecker {
         Ok((lease, job))
     }
 
-    /// Reads what it printed, and what it left in its work folder.
+    /// Reads the checker's decision from its exit code, its output and the files that it left.
     pub fn ruling(
         &self,
         role: &str,
@@ -88,7 +89,7 @@ impl BuiltChecker {
     }
 }
 
-/// The first rejection, or else the last word.
+/// Runs the checkers in order. Returns the first rejection, or else the last checker's decision.
 pub fn check(setup: &Setup, checkers: &[BuiltChecker], output: &Output) -> Result<Ruling, Fault> {
     let mut ruling = Ruling::new(Verdict::Accepted, "");
     for checker in checkers {

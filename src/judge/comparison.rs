@@ -1,4 +1,4 @@
-//! Compares the output of a program that ended well with the answer.
+//! Compares the output of a program that ended normally with the answer.
 
 use super::hints;
 use super::output::{Answer, Output};
@@ -19,7 +19,7 @@ fn without_bom<'a>(bytes: Box<dyn Read + 'a>) -> io::Result<Box<dyn Read + 'a>> 
     Ok(Box::new(reader))
 }
 
-/// The whole text, with LF line ends.
+/// Reads the whole text, with its line ends changed to LF.
 pub fn text_of(bytes: impl Read) -> io::Result<Vec<u8>> {
     let mut text = Vec::new();
     copy_normalized(bytes, &mut text).map(|()| text)
@@ -29,7 +29,8 @@ pub fn answer_text(answer: &Blob) -> Result<Vec<u8>, Fault> {
     (answer.open().and_then(text_of)).map_err(|error| unreadable(answer, error))
 }
 
-/// What a selective comparison looks for. An answer in which that is nothing is at fault.
+/// Returns the matcher for a comparison of only parts of the output. It is the problem's fault if
+/// the answer has no such parts.
 pub fn sought<'a>(answer: &Blob, rules: &'a CompareRules) -> Result<SelectiveMatcher<'a>, Fault> {
     let unusable = |why| {
         Fault::Problem(format!(
@@ -75,7 +76,8 @@ pub fn compare_selectively(sought: &SelectiveMatcher, output: &Output) -> Result
     Ok(ruling)
 }
 
-/// Adds what holds for any output that is refused, whoever has judged it.
+/// Adds the output's digest to a rejection, and a cause if the output is empty. This applies
+/// whether a comparison or a checker rejected it.
 pub fn note_output(ruling: &mut Ruling, output: &Output) -> io::Result<()> {
     if matches!(
         ruling.verdict,
@@ -91,7 +93,7 @@ pub fn note_output(ruling: &mut Ruling, output: &Output) -> io::Result<()> {
     Ok(())
 }
 
-/// An empty output is better explained where the answer has gone to standard error.
+/// Rewords the cause of an empty output if the program printed the answer to standard error.
 pub fn note_wrong_stream(
     cause: &mut Cause,
     answer: &Answer,
@@ -121,7 +123,7 @@ fn add_cause<'a>(
     };
     ruling.cause = cause::of_output(&answer, &output, rules);
     if mismatch.layout_only {
-        // Whatever else may be said of it, its tokens are right.
+        // Its tokens are right, so only a cause about white space can be true.
         let found = ruling
             .cause
             .take()

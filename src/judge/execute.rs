@@ -1,4 +1,4 @@
-//! Runs the program under test on one input, and keeps its output.
+//! Runs the judged program on one input, and keeps its output.
 
 use super::output::{Answer, Output};
 use super::run::Run;
@@ -11,9 +11,9 @@ use std::io::{self, Write};
 pub struct Executed<'a> {
     pub run: Run<'a>,
     pub output: Output,
-    /// For each file that the case wants written, what the program left under its name.
+    /// For each file in the case's `writes`, what the program left under that name.
     pub written: Vec<Option<Output>>,
-    /// The output file that the program did not leave.
+    /// The name of the problem's output file, if the program did not create it.
     lost_file: Option<String>,
 }
 

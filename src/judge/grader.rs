@@ -1,4 +1,4 @@
-//! Runs the program with which a Kattis package grades a group.
+//! Runs a Kattis package's grader, which is the program that scores a group of cases.
 
 use super::jury::JuryCall;
 use super::score::Grade;
@@ -8,7 +8,7 @@ use crate::program::Program;
 use crate::sandbox::{Runner, memory_file};
 use std::io::Write;
 
-/// The format has four verdicts.
+/// Returns the code for a verdict in the Kattis format, which has only four.
 fn code_of(verdict: Verdict) -> &'static str {
     match verdict {
         Verdict::Accepted => "AC",
@@ -18,7 +18,8 @@ fn code_of(verdict: Verdict) -> &'static str {
     }
 }
 
-/// A verdict that was handed in and comes back is as exact as it was.
+/// Parses the grader's output. If its code stands for one of the verdicts in `parts`, that more
+/// precise verdict is kept.
 fn parse(printed: &str, parts: &[Grade]) -> Option<Grade> {
     let words: Vec<&str> = printed.split_whitespace().collect();
     let [code, score] = words[..] else {

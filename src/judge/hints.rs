@@ -1,4 +1,4 @@
-//! Explains the commonest failures in the author's terms.
+//! Adds hints for the commonest failures.
 
 use super::run::Run;
 use super::verdict::Ruling;
@@ -14,7 +14,7 @@ const STACK_OVERFLOWS: [&str; 5] = [
     "AddressSanitizer: stack-overflow",
 ];
 
-/// What may be wrong with an expected output that starts so.
+/// Returns hints about an expected output whose first bytes are `start`.
 pub fn about_answer(start: &[u8], is_text: bool) -> Vec<Hint> {
     let mut hints = Vec::new();
     if is_text && str::from_utf8(start).is_err_and(|error| error.error_len().is_some()) {
@@ -34,7 +34,7 @@ pub fn add(ruling: &mut Ruling, run: &Run, io: &IoSettings) {
             ruling.message += &format!(", the shell's way to report {}", signal_name(signal));
         }
         if let Some(missing) = run.program.missing_part(&run.stderr) {
-            // The exception is the driver's, and says less than this.
+            // The exception was raised in the problem's driver, and says less than this message.
             let (first, rest) = missing.split_at(missing.ceil_char_boundary(1));
             ruling.cause = Some(Cause::new(
                 CauseKind::Exception,

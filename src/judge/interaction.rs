@@ -13,26 +13,27 @@ use crate::sandbox::{OutputExcerpt, StopReason, run_interactive};
 struct Exchange<'a> {
     run: Run<'a>,
     ruling: Ruling,
-    /// What a testlib interactor leaves for the checker.
+    /// The file that a testlib interactor leaves for the checker.
     output: Output,
     transcript: String,
     flooded: bool,
 }
 
-/// How the dialogue ended for the interactor.
+/// How the interactor ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
     Accepted,
-    /// It rejected what the contestant said, or failed by itself.
+    /// It rejected the contestant's output, or it failed by itself.
     Objected,
-    /// It was still waiting when the contestant had gone, and objects only to that.
+    /// It was still waiting for input when the contestant ended, and complained only of that.
     LeftWaiting,
-    /// It was left waiting, and did not end even then.
+    /// It was still waiting for input when the contestant ended, and never ended itself.
     Hung,
 }
 
-/// Whether a failure of the contestant outranks the interactor's ruling. An interactor that never
-/// ends is at fault, unless the contestant failed by itself and not by waiting for it.
+/// Whether the contestant's crash or passed limit takes precedence over the interactor's decision.
+/// An interactor that never ends is at fault, unless the contestant failed for another reason than
+/// waiting for it.
 pub fn contestant_decides(ending: Ending, contestant: Option<StopReason>) -> bool {
     match ending {
         Ending::Accepted | Ending::LeftWaiting => true,
@@ -45,7 +46,7 @@ fn exchange<'a>(setup: &Setup<'a>, interactor: &BuiltChecker) -> Result<Exchange
     let (mut ours, our_job) = setup.lease()?;
     let (mut theirs, mut their_job) = interactor.lease(setup)?;
     theirs.allow_for_contents(&mut their_job);
-    // Waiting for the contestant is not its fault, so it must outlast the contestant.
+    // The interactor has to wait for the contestant, so its wall limit must be the longer one.
     their_job.bounds.wall = our_job.bounds.wall + setup.spec.checker_limits.time.0;
     let accepts = |exit| protocol::accepts(interactor.protocol, exit);
     let kept = OutputExcerpt::keeping(setup.case.shown);

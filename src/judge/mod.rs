@@ -1,4 +1,4 @@
-//! Judges one program on one case, and adds the results of cases up to a score.
+//! Judges one program on one case, and adds up the results of cases to a score.
 
 mod assertions;
 mod case;

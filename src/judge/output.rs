@@ -1,4 +1,4 @@
-//! Holds a program's output. The part that equals the answer is not stored, only counted.
+//! Holds a program's output. The start that equals the answer is only counted, and not stored.
 
 use crate::files::{Blob, text::decoded};
 use crate::model::clip;
@@ -29,7 +29,7 @@ impl Answer {
 
 pub struct Output {
     answer: Option<Answer>,
-    /// The rest of the answer, for as long as the output has matched it.
+    /// The unread rest of the answer. It becomes `None` once the output differs from the answer.
     unmatched: Option<BufReader<Box<dyn Read>>>,
     matched: u64,
     rest: Vec<u8>,
@@ -80,7 +80,7 @@ impl Output {
         })
     }
 
-    /// Its first lines, for a report.
+    /// Returns the output's first lines, for a report.
     pub(super) fn start(&self) -> Option<String> {
         const MAX_LINES: usize = 10;
         const MAX_BYTES: usize = 2048;

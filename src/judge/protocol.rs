@@ -1,4 +1,4 @@
-//! How checkers and interactors are called, and how their answers are read.
+//! How checkers and interactors are called under each protocol, and how their decisions are read.
 
 use super::feedback_dir::FEEDBACK;
 use super::verdict::{Ruling, describe_exit, passed_limit};
@@ -12,7 +12,7 @@ pub const INPUT: &str = "input";
 pub const OUTPUT: &str = "output";
 pub const ANSWER: &str = "answer";
 
-/// In the feedback folder, the input of the next pass.
+/// The file in the feedback directory that holds the input for the next pass.
 pub const NEXT_INPUT: &str = "nextpass.in";
 
 const LONGEST_MESSAGE: usize = 600;
@@ -45,7 +45,7 @@ pub fn arguments(protocol: Protocol, extra: &[String]) -> Vec<String> {
     arguments
 }
 
-/// Whether an interactor that ended so has no more quarrel with the contestant.
+/// Whether an interactor that ended with `exit` has accepted the contestant's output.
 pub fn accepts(protocol: Protocol, exit: ProcessExit) -> bool {
     matches!(
         (protocol, exit),
@@ -70,7 +70,8 @@ pub struct Response<'a> {
 }
 
 impl Response<'_> {
-    /// A checker that quotes the contestant has not crashed, whatever the contestant printed.
+    /// Whether the checker died of an uncaught exception. Lines that it quoted from the
+    /// contestant's output do not count.
     fn has_crashed(&self) -> bool {
         let is_quoted = |line: &str| {
             read_result(&self.work.join(OUTPUT)).is_ok_and(|output| {
@@ -118,7 +119,7 @@ fn with_score(mut ruling: Ruling, score: f64, full_score: Option<f64>) -> Result
     })
 }
 
-/// Outside Kattis, only full credit counts as accepted.
+/// Turns anything less than full credit into WA, as every protocol but Kattis's requires.
 fn failing_if_partial(mut ruling: Ruling) -> Ruling {
     match ruling.award {
         Some(Award::Points(points)) if points <= 0.0 => ruling.verdict = Verdict::WrongAnswer,
@@ -134,12 +135,14 @@ fn failing_if_partial(mut ruling: Ruling) -> Ruling {
     ruling
 }
 
-/// A checker may print lines of its own before testlib's.
+/// Returns the rest of the last line that begins with `start`. A checker may print lines of its own
+/// before testlib's.
 fn last_line_after<'a>(start: &str, text: &'a str) -> Option<&'a str> {
     text.lines().rev().find_map(|line| line.strip_prefix(start))
 }
 
-/// The N of `_pc(N)`. It exits with N, or 50 more, so only its message tells it from other verdicts.
+/// Returns the N of testlib's `_pc(N)`. The checker then exits with N or N + 50, so only its
+/// message tells this from the other verdicts.
 fn partial_credit(code: i32, message: &str) -> Option<f64> {
     // A rejection may quote the contestant, who may print anything.
     if last_line_after("wrong ", message).is_some() {
@@ -165,7 +168,8 @@ fn testlib(code: i32, response: &Response) -> Result<Ruling, String> {
     let verdict = match code {
         0 => Verdict::Accepted,
         1 => Verdict::WrongAnswer,
-        // testlib also has codes for text left over and for an early end.
+        // Besides PE, these are testlib's codes for extra output and for output that ends too
+        // early.
         2 | 4 | 8 => Verdict::PresentationError,
         3 => return Err(format!("found a fault in the problem: {message}")),
         7 => {
@@ -262,7 +266,8 @@ pub fn ruling(response: &Response) -> Ruling {
     };
     ruling.message = worded(&ruling.message);
     if response.protocol == Protocol::Kattis {
-        // All else that a validator says is for the judges, and may give the answer away.
+        // Everything else that a Kattis validator writes is for the judges, and may reveal the
+        // answer.
         let for_team = worded(&response.feedback("teammessage.txt").unwrap_or_default());
         ruling.student_message = Some(for_team).filter(|text| *text != ruling.message);
     }

@@ -1,4 +1,4 @@
-//! Makes the result of a case from its ruling, with what explains a failure.
+//! Builds a case's result from its judgement, and adds the details that explain a failure.
 
 use super::run::Run;
 use super::setup::{Setup, copy_case_file};
@@ -23,7 +23,8 @@ fn small_input(setup: &Setup) -> Option<String> {
         .then(|| text.into_owned())
 }
 
-/// Programs that fail alike have the same, whatever their lines and names.
+/// Returns a digest that is equal for programs that fail in the same way, whatever their line
+/// numbers and file names.
 fn behaviour(ruling: &Ruling, run: &Run) -> String {
     let digest = match (ruling.verdict, ruling.output) {
         (Verdict::RuntimeError, _) => {
@@ -48,7 +49,7 @@ pub fn case_result(setup: &Setup, run: &Run, ruling: Ruling) -> CaseResult {
         if ruling.detail.stderr.is_none() {
             ruling.detail.stderr = last_lines(&run.stderr);
         }
-        // What crashed outranks what the output lacks.
+        // The cause of a crash is more useful than a cause found in the incomplete output.
         ruling.cause = cause::of_crash(run, ruling.verdict).or(ruling.cause.take());
         hints::add(&mut ruling, run, &setup.spec.io);
         let invocation = &setup.case.invocation;

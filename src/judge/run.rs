@@ -1,4 +1,5 @@
-//! One finished run of the program under test, and whether its failure is really its own.
+//! Interprets one finished run of the judged program, and decides whether a failure is really its
+//! own.
 
 use super::sanitizer;
 use super::ulimits::{Reserve, shortfalls};
@@ -21,12 +22,12 @@ pub struct Run<'a> {
     pub limits: Limits,
     pub execution: Execution,
     pub stderr: String,
-    /// Standard output and the output file, where the case is to show them.
+    /// The text of standard output and of the output file, if the user asked to see them.
     pub shown: Option<(String, Option<String>)>,
 }
 
 impl Run<'_> {
-    /// `None` when the program ended well, so that its output decides.
+    /// Returns `None` if the program ended normally, so that its output decides the verdict.
     pub fn failure(&self) -> Option<Ruling> {
         if matches!(self.execution.exit, ProcessExit::Code(126 | 127))
             && self.program.is_shell()
@@ -41,7 +42,8 @@ impl Run<'_> {
         if verdict::passed_limit(&self.execution, &self.limits, allowance).is_some() {
             return failure;
         }
-        // A pipeline may hide the sanitizer's exit code, and a case may expect that very code.
+        // The sanitizer's report is used and not its exit code, which a pipeline may hide or a case
+        // may expect.
         let is_crash = |failure: &Ruling| failure.verdict == Verdict::RuntimeError;
         if failure.as_ref().is_none_or(is_crash)
             && let Some(finding) = sanitizer::finding(self.program, &self.stderr)
@@ -82,7 +84,8 @@ impl Run<'_> {
         }
     }
 
-    /// A shell reports a signal that killed its child as 128 plus the number.
+    /// Returns how the program ended. A shell reports a signal that killed its child as exit code
+    /// 128 plus the signal's number.
     pub fn exit(&self) -> ProcessExit {
         let has_shell = self.program.is_shell() || self.case.invocation.shell.is_some();
         match self.execution.exit {
@@ -95,7 +98,8 @@ impl Run<'_> {
         }
     }
 
-    /// The kernel ends such a program with SIGSEGV before its first instruction.
+    /// Returns MLE if the program's global arrays are too large to load. The kernel kills such a
+    /// program with SIGSEGV before its first instruction.
     fn too_large_to_load(&self) -> Option<Ruling> {
         if self.execution.exit != ProcessExit::SEGFAULT {
             return None;
@@ -107,7 +111,8 @@ impl Run<'_> {
         })
     }
 
-    /// A failure that something outside may have caused, though nothing proves it.
+    /// Whether something outside the program may have caused its failure, though nothing proves
+    /// that.
     fn may_be_disturbed(&self) -> bool {
         let was_refused = || REFUSED_TASK.iter().any(|words| self.stderr.contains(words));
         let execution = &self.execution;
@@ -115,13 +120,14 @@ impl Run<'_> {
             || !execution.succeeded() && (execution.may_have_been_paused || was_refused())
     }
 
-    /// Whether it deserves a second run, with the machine to itself.
+    /// Whether the run should be repeated while no other program is running.
     pub fn is_doubtful(&self) -> bool {
         verdict::is_doubtful(&self.execution, &self.limits, self.program.allowance)
             || self.may_be_disturbed()
     }
 
-    /// The last word on a failure, whoever found it: the output may be wrong for a deeper reason.
+    /// Checks whether a failure has a deeper reason: a thread that ran out of memory, a low
+    /// `ulimit` on this machine, or a busy machine.
     pub fn reconsider(&self, mut ruling: Ruling) -> Ruling {
         if !ruling.verdict.is_failure() || ruling.verdict == Verdict::JudgeError {
             return ruling;

@@ -5,9 +5,9 @@ use crate::program::Program;
 
 pub struct Finding {
     pub what: String,
-    /// The first line that it names in the author's own files.
+    /// The first line in the student's own files that the report names.
     pub place: Option<SourceLocation>,
-    /// The start of the report.
+    /// The first lines of the report.
     pub report: String,
 }
 
@@ -21,7 +21,7 @@ impl Finding {
 }
 
 fn what_is_wrong(line: &str) -> Option<&str> {
-    // A program may print these words too, but not after a line and a column.
+    // A program may print these words itself, but not directly after a line and column number.
     if let Some((place, what)) = line.split_once(": runtime error: ") {
         return place
             .ends_with(|c: char| c.is_ascii_digit())

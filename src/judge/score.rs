@@ -1,4 +1,4 @@
-//! Adds the results of cases up to the scores of groups and of the whole submission.
+//! Adds up the results of cases to the scores of groups and of the whole submission.
 
 use crate::model::{Award, CaseResult, Fault, GroupResult, Verdict};
 use crate::problem::{Group, GroupMember, PassRule, VerdictRule, tidy};
@@ -11,11 +11,11 @@ pub struct Scored {
     pub score: Option<f64>,
     pub max_score: f64,
     pub groups: Vec<GroupResult>,
-    /// Why the problem's grader gave no answer.
+    /// Set if the problem's grader failed.
     pub fault: Option<Fault>,
 }
 
-/// What a case or a group hands to the group above it.
+/// The verdict and score that a case or a group contributes to its parent group.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Grade {
     pub verdict: Verdict,
@@ -31,7 +31,7 @@ impl Grade {
 /// Runs the problem's grader, with these arguments, on the grades of a group's members.
 pub type RunGrader<'a> = &'a dyn Fn(&[String], &[Grade]) -> Result<Grade, Fault>;
 
-/// The order of Kattis's `worst_error`.
+/// The verdicts from worst to best, as Kattis's `worst_error` orders them.
 const GRAVEST_FIRST: [Verdict; 6] = [
     Verdict::RuntimeError,
     Verdict::MemoryLimit,
@@ -62,7 +62,7 @@ fn combine(group: &Group, parts: &[Grade]) -> Grade {
     }
 }
 
-/// JE if any case is, else the first failure, else SKIP if any case was not run.
+/// Returns JE if any case is JE, or else the first failure, or else SKIP if any case was not run.
 pub(super) fn overall_verdict(verdicts: impl Iterator<Item = Verdict>) -> Verdict {
     let rank = |verdict: &Verdict| match verdict {
         Verdict::JudgeError => 0,
@@ -74,7 +74,7 @@ pub(super) fn overall_verdict(verdicts: impl Iterator<Item = Verdict>) -> Verdic
 }
 
 struct Tally<'a> {
-    /// By the index of the case; `None` where it was not selected.
+    /// Indexed like the problem's cases, with `None` for a case that was not selected.
     results: &'a [Option<CaseResult>],
     by_name: HashMap<&'a str, &'a Group>,
     run_grader: RunGrader<'a>,
@@ -105,7 +105,8 @@ impl<'a> Tally<'a> {
         }
     }
 
-    /// The first group needed, directly or through others, that did not pass, with its verdicts.
+    /// Returns the name and the verdicts of the first failed group that `group` needs, directly or
+    /// through other groups.
     fn unmet_need(&self, group: &'a Group) -> Option<(&'a str, Vec<Verdict>)> {
         let mut pending: Vec<&String> = group.needs.iter().rev().collect();
         let mut seen = HashSet::new();
@@ -139,7 +140,7 @@ impl<'a> Tally<'a> {
         Grade { verdict, score }
     }
 
-    /// The grades of the members that count.
+    /// Returns the grades of those members that count toward the group's score.
     fn parts(&mut self, group: &'a Group) -> Vec<Grade> {
         let mut parts = Vec::new();
         let mut has_stopped = false;
@@ -160,7 +161,8 @@ impl<'a> Tally<'a> {
         parts
     }
 
-    /// The grade means nothing unless its verdict is known.
+    /// Scores a group, and records its result. The score is meaningless if the verdict is JE or
+    /// SKIP.
     fn evaluate(&mut self, group: &'a Group) -> Grade {
         let position = self.groups.len();
         let parts = self.parts(group);
@@ -252,7 +254,7 @@ pub fn score(
             None => of_cases,
         },
         score: (is_complete && tally.fault.is_none()).then_some(grade.score),
-        // A checker may award points without bound.
+        // A checker may award more points than the problem's stated maximum.
         max_score: tidy(root.most()).max(grade.score),
         groups: tally.groups,
         fault: tally.fault,

@@ -1,4 +1,4 @@
-//! Gives a program what it is to find when it starts: its input and its work folder.
+//! Prepares a program's input and work directory for one case.
 
 use super::feedback_dir::FeedbackDir;
 use crate::files::text::copy_normalized;
@@ -12,12 +12,13 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::time::Duration;
 
-/// A program runs on this far past its limit, which tells a narrow miss from a clear one.
+/// A program is stopped at this multiple of its time limit, so that a narrow miss can be told from
+/// a clear one.
 const OVERRUN: f64 = 1.3;
-/// A program's input is held in memory while it runs.
+/// A case's files have a size limit because the input is held in memory while the program runs.
 const LARGEST_CASE_FILE: Bytes = Bytes::mib(2048);
 
-/// One program on one case.
+/// Everything that is needed to run one program on one case.
 pub struct Setup<'a> {
     pub runner: Runner<'a>,
     pub spec: &'a ProblemSpec,
@@ -30,7 +31,7 @@ pub struct Setup<'a> {
 
 pub fn unreadable(blob: &Blob, error: io::Error) -> Fault {
     match error.kind() {
-        // It was the copy that failed.
+        // These errors come from making the copy, so they are the machine's fault.
         io::ErrorKind::StorageFull | io::ErrorKind::OutOfMemory | io::ErrorKind::FileTooLarge => {
             error.into()
         }
@@ -39,7 +40,7 @@ pub fn unreadable(blob: &Blob, error: io::Error) -> Fault {
     }
 }
 
-/// Copies a case's file as programs are to see it.
+/// Copies one of a case's files, and normalises its line ends if the problem asks for that.
 pub fn copy_case_file(blob: &Blob, io: &IoSettings, out: &mut impl Write) -> Result<(), Fault> {
     let copied = blob.open().and_then(|mut file| match io.normalize {
         _ if file.metadata()?.len() > LARGEST_CASE_FILE.0 => Err(io::Error::other(format!(
@@ -64,7 +65,8 @@ pub fn place_files(files: &[NamedBlob], work: &Path) -> Result<(), Fault> {
 }
 
 impl<'a> Setup<'a> {
-    /// A helper whose work folder holds what the program is to find there, and the job for it.
+    /// Takes a sandbox helper, fills its work directory with the case's files, and returns it with
+    /// the job to run.
     pub fn lease(&self) -> Result<(HelperLease<'a>, Job), Fault> {
         let (invocation, io) = (&self.case.invocation, &self.spec.io);
         let lease = self.runner.lease(self.program.isolation)?;

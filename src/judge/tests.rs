@@ -1,4 +1,4 @@
-//! Verdicts from facts, and scores from verdicts. No process is started.
+//! Unit tests for verdicts and scores. They start no process.
 
 use super::interaction::{Ending, contestant_decides};
 use super::protocol::{self, Response};
@@ -11,7 +11,7 @@ use crate::problem::{Group, Protocol, ScoreUse};
 use crate::sandbox::{Execution, ProcessExit, StopReason};
 use std::time::Duration;
 
-/// 2 s and 512 MiB.
+/// Returns the default limits, which are 2 s and 512 MiB.
 fn limits() -> Limits {
     LimitOverrides::default().with_defaults()
 }
@@ -186,7 +186,7 @@ fn results(verdicts: &[Verdict]) -> Vec<Option<CaseResult>> {
     verdicts.iter().map(result).collect()
 }
 
-/// 10 for case 0; 30 shared by 1 to 3; 60 for 4 and 5 together, which need the first.
+/// Case 0 is worth 10. Cases 1 to 3 share 30. Cases 4 and 5 together are worth 60, and need case 0.
 fn three_groups() -> Group {
     let last = Group {
         needs: vec!["sample".into()],

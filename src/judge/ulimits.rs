@@ -1,21 +1,23 @@
-//! Where the machine grants less than the limits promise, and which failures that could explain.
+//! Finds the machine's `ulimit` settings that are lower than a problem's limits need, and the
+//! failures that they could explain.
 
 use crate::model::{Bytes, Limits};
 use crate::sandbox::{Execution, MAX_OPEN_FILES, MAX_TASKS, ProcessExit, Ulimit};
 use std::fmt;
 
-/// The count is of all the user's processes and threads, and several programs run at once.
+/// The limit counts all of the user's processes and threads, and several programs run at once.
 const ENOUGH_PROCESSES: u64 = 8 * MAX_TASKS as u64;
-/// What libraries, and then the JVM, Node or Go, reserve without using it.
+/// The address space that shared libraries reserve without using it. The JVM, Node and Go reserve
+/// more.
 const LIBRARIES: Bytes = Bytes::mib(64);
 const RUNTIME_RESERVE: Bytes = Bytes::mib(4096);
-/// Each thread reserves a whole stack, and a runtime starts about so many.
+/// Each thread reserves a whole stack, and a runtime starts about this many threads.
 const RUNTIME_THREADS: u64 = 8;
 
-/// How much address space a program takes beyond what it uses.
+/// How much address space a program reserves beyond the memory that it uses.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Reserve {
-    /// Room for one thread, since a first one that is refused leaves no trace.
+    /// Enough for one extra thread, since a refused first thread leaves no trace.
     Little,
     Threads,
     Runtime,
@@ -58,7 +60,7 @@ pub fn shortfalls(limits: Limits, reserve: Reserve) -> impl Iterator<Item = Shor
 }
 
 impl Shortfall {
-    /// Whether a right program could have failed so for this reason alone.
+    /// Whether this limit alone could have made a correct program fail in this way.
     pub fn explains(self, execution: &Execution, stderr: &str) -> bool {
         let signal = match execution.exit {
             ProcessExit::Signal(signal) => signal,
@@ -70,7 +72,7 @@ impl Shortfall {
             Ulimit::Stack => {
                 signal == libc::SIGSEGV || says(&["has overflowed its stack", "setrlimit"])
             }
-            // A program may take a refusal in its stride, and go on to a wrong answer.
+            // A program may ignore a failed allocation or `open`, and go on to give a wrong answer.
             Ulimit::AddressSpace | Ulimit::Data | Ulimit::OpenFiles => ended_by_itself,
             Ulimit::CpuTime => ended_by_itself && [libc::SIGKILL, libc::SIGXCPU].contains(&signal),
             Ulimit::FileSize => {

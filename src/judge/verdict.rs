@@ -1,4 +1,4 @@
-//! The one function that turns the facts of a run into a verdict.
+//! Decides a verdict from how a run ended and the resources that it used.
 
 use crate::files::Digest;
 use crate::model::{
@@ -17,7 +17,7 @@ const OUT_OF_MEMORY: [&str; 7] = [
     "AddressSanitizer: allocator is out of memory",
 ];
 
-/// A judgement that does not yet know which case or run it belongs to.
+/// A verdict with its message and details, before the case's name and the measurements are added.
 #[derive(Clone, Debug)]
 pub struct Ruling {
     pub verdict: Verdict,
@@ -27,10 +27,10 @@ pub struct Ruling {
     pub award: Option<Award>,
     pub detail: FailureDetail,
     pub cause: Option<Cause>,
-    /// The digest of what counts of a wrong output.
+    /// For a wrong output, the digest of the parts that were compared.
     pub output: Option<Digest>,
     pub has_wrong_integer: bool,
-    /// It stands for this run, but a quieter machine might give another.
+    /// A less busy machine might give another verdict.
     pub is_unreliable: bool,
 }
 
@@ -60,7 +60,8 @@ impl From<Fault> for Ruling {
     }
 }
 
-/// A limit that was passed outranks the crash that it caused.
+/// Returns the verdict for a limit that the run exceeded, which takes precedence over any crash
+/// that this caused.
 pub fn passed_limit(execution: &Execution, limits: &Limits, allowance: Bytes) -> Option<Ruling> {
     let (verdict, message) = match execution.stop {
         Some(StopReason::Output) => (
@@ -109,7 +110,7 @@ pub fn describe_exit(exit: ProcessExit) -> String {
     }
 }
 
-/// `None` when the program ended well, so that its output decides.
+/// Returns `None` if the program ended normally, so that its output decides the verdict.
 pub fn failure(
     execution: &Execution,
     limits: &Limits,
@@ -135,19 +136,22 @@ fn out_of_memory(limits: &Limits) -> Ruling {
     Ruling::new(Verdict::MemoryLimit, what)
 }
 
-/// In Java and Python a thread can die of this while the program still exits with 0.
+/// Returns MLE if a thread ran out of memory. In Java and Python, the program can still exit with
+/// 0.
 pub fn thread_out_of_memory(limits: &Limits, stderr: &str) -> Option<Ruling> {
     let (_, report) = stderr.split_once("Exception in thread ")?;
     let is_refused = OUT_OF_MEMORY.iter().any(|marker| report.contains(marker));
     is_refused.then(|| out_of_memory(limits))
 }
 
-/// It was stopped in a long sleep, which no quieter machine would have cut short.
+/// Whether the program was stopped in a long sleep, which a less busy machine would not have
+/// shortened.
 pub fn was_asleep(execution: &Execution, limits: &Limits) -> bool {
     execution.stop == Some(StopReason::Wall) && execution.last_sleep > limits.wall().0 / 2
 }
 
-/// A time limit that a busy machine could have caused: the wall limit, or a narrow miss.
+/// Whether the run is a TLE that a busy machine could have caused: at the wall limit, or by a
+/// narrow margin.
 pub fn is_doubtful(execution: &Execution, limits: &Limits, allowance: Bytes) -> bool {
     let is_late =
         passed_limit(execution, limits, allowance).is_some_and(|r| r.verdict == Verdict::TimeLimit);

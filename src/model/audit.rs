@@ -1,4 +1,4 @@
-//! What `audit` has found. Serialised, it is that command's JSON report.
+//! The report of `audit`.
 
 use super::{Cause, Verdict};
 
@@ -17,7 +17,7 @@ pub struct AuditReport {
 #[derive(Debug)]
 pub struct AuditedProblem {
     pub problem: String,
-    /// The submissions that pass every case, and so were tried.
+    /// The number of submissions that pass every case, and so were tried.
     pub accepted: usize,
     pub inputs: usize,
     pub mutated: bool,
@@ -28,7 +28,7 @@ pub struct NewCase {
     pub input: String,
     pub expected: String,
     pub validated: bool,
-    /// It has values of a kind that no case has: larger, negative, longer or empty.
+    /// The input has a kind of value that no existing case has: larger, negative, longer or empty.
     pub beyond_cases: bool,
 }
 

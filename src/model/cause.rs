@@ -1,4 +1,4 @@
-//! Why a program fails: a fact that was checked, and never a guess.
+//! The cause of a failure. A cause is a fact that was checked, and never a guess.
 
 use serde::{Deserialize, Serialize};
 
@@ -17,7 +17,7 @@ pub struct SourceLocation {
     pub line: usize,
 }
 
-/// Where an output has several faults, the earliest of these names its cause.
+/// If an output is wrong in several ways, the one that comes first in this list names its cause.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum CauseKind {
@@ -58,14 +58,14 @@ impl Cause {
         }
     }
 
-    /// Whether a reader who has been told this cause learns nothing new from `other`.
+    /// Whether `other` adds nothing for a reader who has already been told this cause.
     pub fn covers(&self, other: &Self) -> bool {
         self.kind == other.kind && (other.place.is_none() || other.place == self.place)
     }
 }
 
 impl CauseKind {
-    /// The program has worked the answer out, and fails only in how it hands it over.
+    /// Whether the program has computed the right answer, and fails only in how it presents it.
     pub fn is_of_form(self) -> bool {
         use CauseKind::*;
         matches!(
@@ -81,7 +81,7 @@ impl CauseKind {
         )
     }
 
-    /// What programs with this cause have in common.
+    /// Returns a phrase that describes this kind of cause.
     pub fn title(self) -> &'static str {
         match self {
             Self::Exception => "an uncaught exception",

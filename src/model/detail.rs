@@ -1,24 +1,26 @@
-//! What explains one failed case. Every part is bounded in size when it is made.
+//! The details that explain one failed case. Each part is limited in size when it is made.
 
 use super::Hint;
 use serde::{Deserialize, Serialize};
 
-/// Apart from `difference`, the text is raw: each format escapes it for its own medium.
+/// Apart from `difference`, these texts are not escaped. Each output format escapes them itself.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct FailureDetail {
     pub difference: Option<OutputDiff>,
-    /// For answers numbered `#k`: "47 of 50 match; #3, #17 and #40 differ".
+    /// For answers that are numbered `#k`, a text such as "47 of 50 match; #3, #17 and #40 differ".
     pub tally: Option<String>,
-    /// Where only parts of the output count: those of the answer, and those of the output.
+    /// If only parts of the output are compared, these are the answer's parts. `found` has the
+    /// output's.
     pub looked_for: Option<String>,
     pub found: Option<String>,
     /// The command line, for a case with arguments or a shell line.
     pub command: Option<String>,
     /// The names of the files that the case puts into the work folder.
     pub files: Option<String>,
-    /// The whole input, when it is small.
+    /// The whole input, if it is small.
     pub input: Option<String>,
-    /// Where there is no diff: the start of the output, or its end if the program did not end well.
+    /// If there is no diff, the start of the output, or its end if the program crashed or was
+    /// stopped.
     pub output: Option<String>,
     /// The last lines of standard error.
     pub stderr: Option<String>,

@@ -1,4 +1,4 @@
-//! How long jobs tell the command line about their progress without printing.
+//! The events through which long work reports its progress. Only the command line prints them.
 
 #[derive(Clone, Copy, Debug)]
 pub enum ProgressEvent<'a> {
@@ -8,9 +8,9 @@ pub enum ProgressEvent<'a> {
         steps: usize,
     },
     Steps(usize),
-    /// Something to know before the work is done.
+    /// A warning that the user should see before the work is done.
     Warning(&'a str),
-    /// How work that has no end is getting on.
+    /// A status line from a command that runs until it is stopped, such as `worker`.
     #[cfg_attr(not(feature = "queue"), expect(dead_code))]
     Notice(&'a str),
 }

@@ -16,12 +16,12 @@ pub enum Fault {
     /// A case, a checker or another part of the problem is missing or broken.
     #[error("{0}")]
     Problem(String),
-    /// It is not clear what program the files are, so a person must decide.
+    /// It is not clear which files make up the program, so a person must decide.
     #[error("{0}")]
     Submission(String),
 }
 
-/// Where to look for the cause of a JE.
+/// Whose fault a JE is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum FaultSource {
@@ -56,7 +56,7 @@ impl Fault {
         }
     }
 
-    /// The same kind of fault in other words.
+    /// Returns the same kind of fault with a changed message.
     pub fn reworded(self, reword: impl FnOnce(String) -> String) -> Self {
         match self {
             Self::Cancelled => self,
@@ -67,7 +67,7 @@ impl Fault {
         }
     }
 
-    /// For a program of the problem's own, which no student can mend.
+    /// Reinterprets a fault in a jury program. Unclear files are then the problem's fault.
     pub fn in_own_program(self) -> Self {
         match self {
             Self::Submission(message) => Self::Problem(message),
@@ -76,7 +76,8 @@ impl Fault {
     }
 }
 
-/// For our own temporary files. Whoever reads a user's file says whose it is instead.
+/// An I/O error is taken to concern minejudge's temporary files. Code that reads a user's file
+/// makes its own fault, which names that file.
 impl From<std::io::Error> for Fault {
     fn from(error: std::io::Error) -> Self {
         Self::Machine(format!("cannot use a temporary file: {error}"))

@@ -4,7 +4,7 @@ use super::{Bytes, Seconds};
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
-/// macOS grants just under 64 MiB, and a runtime needs some of that for itself.
+/// macOS allows a stack of just under 64 MiB, and a runtime needs some of that for itself.
 const LARGEST_USUAL_STACK: Bytes = match cfg!(target_os = "macos") {
     true => Bytes::mib(60),
     false => Bytes(u64::MAX),
@@ -21,7 +21,7 @@ pub struct Limits {
 }
 
 impl Limits {
-    /// The sanitizers cost time and memory that are not the program's doing.
+    /// Returns these limits raised by the time and memory that the sanitizers add.
     pub fn under_sanitizers(self) -> Self {
         Self {
             time: Seconds(self.time.0 * 5),
@@ -33,7 +33,7 @@ impl Limits {
         }
     }
 
-    /// For the problem's own programs: checkers, interactors, validators and generators.
+    /// The limits for checkers, interactors, validators and generators.
     pub const JURY: Self = Self {
         time: Seconds(Duration::from_secs(10)),
         memory: Bytes::mib(2048),
@@ -56,7 +56,7 @@ pub struct LimitOverrides {
 }
 
 impl LimitOverrides {
-    /// These settings, with `fallback` filling the gaps.
+    /// Returns these settings, with each missing one taken from `fallback`.
     pub fn or(self, fallback: Self) -> Self {
         Self {
             time: self.time.or(fallback.time),

@@ -1,4 +1,4 @@
-//! The vocabulary that every other module shares: limits, verdicts, results and progress events.
+//! The types that all other modules share: limits, verdicts, results and progress events.
 
 mod audit;
 mod case_preview;

@@ -1,9 +1,9 @@
-//! Puts other people's text into messages so that it stays text.
+//! Escapes and shortens users' text, so that it is safe to put into a message.
 
 use std::fmt::{Display, Write};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-/// Characters that steer a terminal, reorder what follows, or are illegal in XML.
+/// Whether a character controls a terminal, reorders the text after it, or is illegal in XML.
 fn is_unsafe(c: char) -> bool {
     c.is_control()
         || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
@@ -35,24 +35,24 @@ fn escape(bytes: &[u8], needs_escape: impl Fn(char) -> bool) -> String {
     text
 }
 
-/// One line that is safe in a terminal and in XML.
+/// Returns `text` as one line that is safe in a terminal and in XML.
 pub fn printable(text: impl AsRef<[u8]>) -> String {
     escape(text.as_ref(), is_unsafe)
 }
 
-/// Like [`printable`], but line feeds and tabs stay.
+/// Works like [`printable`], but keeps line feeds and tabs.
 pub fn printable_lines(text: impl AsRef<[u8]>) -> String {
     escape(text.as_ref(), |c| is_unsafe(c) && c != '\n' && c != '\t')
 }
 
-/// Like [`printable`], and characters that look like a space or like nothing are spelled out.
+/// Works like [`printable`], and also escapes characters that look like a space or are invisible.
 pub fn visible(text: impl AsRef<[u8]>) -> String {
     escape(text.as_ref(), |c| is_unsafe(c) || is_invisible(c))
 }
 
-/// At most `columns` terminal columns of `text`, ending in `…` when it was cut.
+/// Returns at most `columns` terminal columns of `text`. It ends with `…` if it was cut.
 pub fn clip(text: &str, columns: usize) -> String {
-    // Characters without width must not make the result unbounded.
+    // Zero-width characters must not make the result arbitrarily long.
     let most_chars = columns * 3;
     if text.width() <= columns && text.chars().count() <= most_chars {
         return text.to_owned();
@@ -65,13 +65,13 @@ pub fn clip(text: &str, columns: usize) -> String {
     fitting.chain(['…']).collect()
 }
 
-/// Between backticks, with nothing invisible, and short enough for a sentence.
+/// Returns `text` between backticks, escaped and short enough to stand in a sentence.
 pub fn quoted(text: impl AsRef<[u8]>) -> String {
     let text = text.as_ref();
     format!("`{}`", clip(&visible(&text[..text.len().min(1024)]), 60))
 }
 
-/// The end of what a program printed, if it printed anything.
+/// Returns the last few lines of what a program printed, or `None` if it printed nothing.
 pub fn last_lines(text: &str) -> Option<String> {
     const MAX_LINES: usize = 12;
     let mut all = text.trim_end().lines().rev();
@@ -82,12 +82,12 @@ pub fn last_lines(text: &str) -> Option<String> {
     Some(lines.join("\n")).filter(|tail| !tail.is_empty())
 }
 
-/// "1 case", "2 cases".
+/// Returns a text such as "1 case" or "2 cases".
 pub fn pluralize(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-/// "a, b and c"; past ten items, "… and 5 more".
+/// Returns a text such as "a, b and c". After ten items, it ends with "and 5 more".
 pub fn join_list(items: impl IntoIterator<Item = impl Display>) -> String {
     let mut items = items.into_iter();
     let mut shown: Vec<String> = items.by_ref().take(10).map(|i| i.to_string()).collect();

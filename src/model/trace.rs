@@ -1,8 +1,8 @@
-//! Finds the author's own lines in what a compiler or a crash has printed.
+//! Finds the lines of the student's own files in a compiler's messages or a stack trace.
 
 use super::{SourceLocation, SourceText};
 
-/// The deepest call in the author's own files. Python alone lists that one last.
+/// Returns the innermost call in `sources`. Python lists that call last, and other runtimes first.
 pub fn innermost_call(sources: &[SourceText], trace: &str) -> Option<SourceLocation> {
     let mut calls = trace.lines().filter_map(|text| {
         sources.iter().find_map(|source| {
@@ -18,7 +18,8 @@ pub fn innermost_call(sources: &[SourceText], trace: &str) -> Option<SourceLocat
     }
 }
 
-/// The 3 in `src/a.c:3:1`, `File "src/a.py", line 3` or `at A.main(A.java:3)`.
+/// Returns the line number that follows the file `name`, as in `src/a.c:3:1`, `File "src/a.py",
+/// line 3` or `at A.main(A.java:3)`.
 pub fn line_named(text: &str, name: &str) -> Option<usize> {
     let last_part = name.rsplit('/').next()?;
     text.match_indices(last_part).find_map(|(start, _)| {
@@ -27,7 +28,7 @@ pub fn line_named(text: &str, name: &str) -> Option<usize> {
             let before = before.trim_end_matches("./").trim_end_matches("file://");
             before.is_empty() || before.ends_with([' ', '\t', '"', '\'', '('])
         });
-        // A JVM names no folder.
+        // A Java stack trace gives the file's name without its folder.
         if !is_whole_path && !text[..start].ends_with('(') {
             return None;
         }

@@ -1,4 +1,5 @@
-//! Times and sizes, read as judges write them: a bare number is seconds or MiB, and MB is MiB.
+//! Times and sizes, parsed as online judges write them. A bare number means seconds or MiB, and MB
+//! means MiB.
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use std::{fmt, marker::PhantomData, str::FromStr, time::Duration};
@@ -105,14 +106,14 @@ impl fmt::Display for Bytes {
 }
 
 impl Seconds {
-    /// As it is typed, and not rounded.
+    /// Returns the time without rounding, in a form that a flag accepts.
     pub fn exact(self) -> String {
         format!("{}s", self.0.as_secs_f64())
     }
 }
 
 impl Bytes {
-    /// As it is typed, and not rounded.
+    /// Returns the size without rounding, in a form that a flag accepts.
     pub fn exact(self) -> String {
         match self.0.trailing_zeros() {
             20.. => format!("{}MiB", self.0 >> 20),
@@ -133,7 +134,7 @@ impl Serialize for Bytes {
     }
 }
 
-/// Takes `"2s"`, `2` and `2.5` alike.
+/// Deserializes a quantity from a string such as `"2s"`, or from a number.
 struct QuantityVisitor<T>(PhantomData<T>, &'static str);
 
 impl<T: FromStr<Err = String>> de::Visitor<'_> for QuantityVisitor<T> {

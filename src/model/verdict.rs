@@ -21,7 +21,7 @@ pub enum Verdict {
     RuntimeError,
     #[serde(rename = "CE")]
     CompileError,
-    /// Not the contestant's fault, so it carries no score.
+    /// This is not the contestant's fault, so it has no score.
     #[serde(rename = "JE")]
     JudgeError,
     #[serde(rename = "SKIP")]
@@ -47,7 +47,7 @@ impl Verdict {
         }
     }
 
-    /// The code in words, for readers who have not met it.
+    /// Returns the verdict in words, for readers who do not know its code.
     pub fn meaning(self) -> &'static str {
         match self {
             Self::Accepted => "accepted",

@@ -1,9 +1,9 @@
-//! Words for a mark that differs from the baseline's.
+//! Describes a mark that differs from the one in the `--baseline` report.
 
 use super::figures::number;
 use crate::model::{CaseChange, ScoreChange, Verdict, join_list};
 
-/// "50 -> 100, gained 50, through 2 (WA -> AC)".
+/// Returns a text such as "50 -> 100, gained 50, through 2 (WA -> AC)".
 pub fn describe(change: &ScoreChange) -> String {
     let [before, after] = [change.before, change.after].map(|s| s.map_or("?".into(), number));
     let mut line = format!("{before} -> {after}");

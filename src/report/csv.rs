@@ -17,7 +17,8 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         true => write_students(&Gradebook::new(&report.results), &mut sheet),
         false => write_cases(report, &mut sheet),
     };
-    // The crate's own conversion loses the kind, by which the caller knows a closed pipe.
+    // The csv crate's own conversion loses the error's kind, by which the caller recognises a
+    // closed pipe.
     written.map_err(|error| match error.kind() {
         csv::ErrorKind::Io(cause) => io::Error::new(cause.kind(), error),
         _ => error.into(),
@@ -81,7 +82,8 @@ fn score(points: Option<f64>) -> String {
     points.map(number).unwrap_or_default()
 }
 
-/// A cell that no spreadsheet evaluates. It is composed, as Excel draws decomposed Hangul apart.
+/// Returns a cell that no spreadsheet evaluates as a formula. It is in Unicode NFC, since Excel
+/// draws decomposed Hangul as separate letters.
 pub fn text(raw: &str) -> String {
     const FORMULA_STARTS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
     let cell: String = printable_lines(raw).nfc().collect();

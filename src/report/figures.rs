@@ -1,9 +1,9 @@
-//! Scores, times and other small facts about a result, worded once for every format.
+//! Formats scores, times and other small facts about a result, in the same way for every format.
 
 use crate::model::{Award, CaseResult, IsolationKind, Seconds, SubmissionResult, Verdict};
 use std::fmt;
 
-/// At most two decimals, and none that are not needed.
+/// Formats a number with at most two decimals, and without trailing zeros.
 pub fn number(value: f64) -> String {
     // Adding zero turns the -0 of an empty sum into 0.
     ((value * 100.0).round() / 100.0 + 0.0).to_string()
@@ -56,7 +56,7 @@ impl fmt::Display for Score {
     }
 }
 
-/// The worst CPU time and memory of some cases. Both are empty when no program was measured.
+/// The highest CPU time and memory of some cases, as text. Both are empty if no program was run.
 pub struct Usage {
     pub time: String,
     pub memory: String,
@@ -78,7 +78,7 @@ impl Usage {
     }
 }
 
-/// What a checker awarded, unless the verdict already tells it.
+/// Describes the partial score that a checker awarded, unless the verdict already implies it.
 pub fn award(case: &CaseResult) -> Option<String> {
     match case.award? {
         Award::Points(points) => Some(format!("points: {}", number(points))),
@@ -93,7 +93,7 @@ pub fn ran_unisolated(result: &SubmissionResult) -> bool {
     had_program && !result.is_sandboxed()
 }
 
-/// What a heading says beside the names: "cpp, late, not isolated".
+/// Returns what a heading says beside the names, such as "cpp, late, not isolated".
 pub fn traits(result: &SubmissionResult) -> String {
     let traits = [
         result.program.language.as_deref(),
@@ -106,7 +106,7 @@ pub fn traits(result: &SubmissionResult) -> String {
     traits.into_iter().flatten().collect::<Vec<_>>().join(", ")
 }
 
-/// One character for a cell of a grid. No two verdicts share one.
+/// Returns the character that stands for a verdict in a grid. Each verdict has its own.
 pub fn symbol(verdict: Verdict) -> &'static str {
     match verdict {
         Verdict::Accepted => ".",

@@ -1,4 +1,4 @@
-//! What a caller chooses about a report: its format, its view and how much it says.
+//! The output formats, and how much the table says.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -26,7 +26,7 @@ impl Format {
         Self::Moodle,
     ];
 
-    /// It fills in the roster, so only `grade` writes it.
+    /// Whether the format is a filled-in roster, which only `grade` can write.
     pub fn is_upload(self) -> bool {
         matches!(self, Self::Canvas | Self::Moodle)
     }
@@ -45,7 +45,8 @@ impl Format {
         }
     }
 
-    /// `extension` comes without its dot, in any letter case.
+    /// Returns the format for a file extension, which is given without its dot and in any letter
+    /// case.
     pub fn from_extension(extension: &str) -> Option<Self> {
         match extension.to_ascii_lowercase().as_str() {
             "json" => Some(Self::Json),
@@ -61,7 +62,7 @@ impl Format {
 /// How much the table says. The other formats do not depend on it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verbosity {
-    /// The summary line only.
+    /// Only the summary line is shown.
     Quiet,
     Normal,
     /// Nothing is folded, and every failure is explained.

@@ -12,7 +12,7 @@ pub struct Gradebook<'a> {
 pub struct Problem<'a> {
     pub name: &'a str,
     pub max_score: f64,
-    /// Every case that any result has.
+    /// The name of every case that any result has.
     pub cases: Vec<&'a str>,
     pub results: Vec<&'a SubmissionResult>,
 }
@@ -31,7 +31,7 @@ pub struct HardCase<'a> {
     pub judged: usize,
 }
 
-/// One cause of JE, with everyone whom it struck.
+/// One reason for JE, with all the students whom it affects.
 pub struct JudgeError<'a> {
     /// The problem, and the case if there is one.
     pub place: String,
@@ -39,7 +39,7 @@ pub struct JudgeError<'a> {
     pub students: Vec<&'a str>,
 }
 
-/// The values of each key, with the keys in order of first appearance.
+/// Groups the values by key. The keys are in the order of their first appearance.
 fn grouped<K: Copy + Eq + Hash, V>(pairs: impl Iterator<Item = (K, V)>) -> Vec<(K, Vec<V>)> {
     let mut positions = HashMap::new();
     let mut groups: Vec<(K, Vec<V>)> = Vec::new();
@@ -71,7 +71,7 @@ impl<'a> Gradebook<'a> {
         self.problems.iter().map(|problem| problem.max_score).sum()
     }
 
-    /// The totals that are known, lowest first.
+    /// Returns the students' totals that are known, the lowest first.
     pub fn totals(&self) -> Vec<f64> {
         let known = self.students.iter().filter_map(|s| s.total.points);
         let mut totals: Vec<f64> = known.collect();
@@ -93,7 +93,8 @@ impl<'a> Gradebook<'a> {
         self.students.len() - self.totals().len()
     }
 
-    /// Cases that somebody failed, most failures first. JE and SKIP say nothing about a student.
+    /// Returns the cases that somebody failed, with the most failures first. JE and SKIP are not
+    /// counted.
     pub fn hard_cases(&self) -> Vec<HardCase<'a>> {
         let outcomes = self.results().flat_map(|result| {
             let cases = result.cases.iter();
@@ -155,7 +156,7 @@ impl<'a> Problem<'a> {
         }
     }
 
-    /// The cases of `result`, lined up with [`Self::cases`].
+    /// Returns the cases of `result`, in the order of [`Self::cases`].
     pub fn row(&self, result: &'a SubmissionResult) -> Vec<Option<&'a CaseResult>> {
         let by_name: HashMap<_, _> = result.cases.iter().map(|c| (&*c.name, c)).collect();
         let found = self.cases.iter().map(|name| by_name.get(name).copied());

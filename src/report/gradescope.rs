@@ -1,4 +1,4 @@
-//! Gradescope's `results.json` for one submission, as its autograder specification lays it out.
+//! Writes Gradescope's `results.json` for one submission, following its autograder specification.
 
 use super::view::{CaseView, ResultView};
 use super::{figures::Score, json, table::plain_explanation, verification};
@@ -17,11 +17,12 @@ const WITHHELD: &str = "some of the tests are not shown now, and so neither is t
 
 #[derive(Serialize)]
 struct Results {
-    /// Tests carry no scores, so that there is nothing to add up in place of an unknown total.
+    /// The tests have no scores of their own, so that Gradescope cannot add them up when the total
+    /// is unknown.
     #[serde(skip_serializing_if = "Option::is_none")]
     score: Option<f64>,
     output: String,
-    /// The default for `output` renders HTML.
+    /// Without this, Gradescope would render `output` as HTML.
     output_format: &'static str,
     test_output_format: &'static str,
     test_name_format: &'static str,
@@ -111,8 +112,8 @@ fn notes(result: &ResultView) -> Vec<String> {
     notes.collect()
 }
 
-/// Gradescope keeps the total back with any test. The overview would give away both, so it goes
-/// into a test that is shown with the last of the cases.
+/// Returns a test that holds the overview, if any case is withheld. Gradescope then withholds the
+/// total too. The overview would reveal both, so it is shown only with the last of the cases.
 fn withheld(result: &ResultView) -> Option<Test> {
     let visibility = result.cases.iter().map(|case| case.visibility).max()?;
     (!visibility.is_visible()).then(|| Test {

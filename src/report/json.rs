@@ -1,4 +1,4 @@
-//! The JSON report: the model as it is serialised.
+//! Writes JSON that is safe to print in a terminal.
 
 use serde::Serialize;
 use std::io::{self, Write};
@@ -8,7 +8,8 @@ pub fn write(value: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out)
 }
 
-/// JSON allows DEL and the C1 controls unescaped, but they would steer a terminal.
+/// Escapes DEL and the C1 control characters. JSON allows them unescaped, but a terminal would act
+/// on them.
 struct EscapeControls<'a>(&'a mut dyn Write);
 
 impl Write for EscapeControls<'_> {

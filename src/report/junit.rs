@@ -12,7 +12,7 @@ use std::{
 #[derive(Template)]
 #[template(path = "junit.xml", whitespace = "preserve")]
 struct Document<'a> {
-    /// Why the problems are not verified. Those that a submission's suite shows are left to it.
+    /// Why the problems are not verified, apart from the faults that a solution's own suite shows.
     faults: Vec<String>,
     suites: Vec<Suite<'a>>,
     counts: Counts,
@@ -60,7 +60,8 @@ impl<'a> Suite<'a> {
     fn new(result: &'a SubmissionResult) -> Self {
         let mut cases = Cow::from(&result.cases);
         if let Some(expected) = &result.expected {
-            // Under `verify` a wrong solution passes by failing, so CI must see only surprises.
+            // Under `verify` a wrong solution is supposed to fail, so only an unexpected result is
+            // a failure.
             if !expected.met {
                 let verdict = Some(result.verdict).filter(|verdict| verdict.is_failure());
                 let verdict = verdict.unwrap_or(Verdict::WrongAnswer);

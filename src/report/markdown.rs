@@ -217,7 +217,7 @@ fn write_result(result: &ResultView, out: &mut dyn Write) -> io::Result<()> {
     Ok(())
 }
 
-/// More backticks than `text` has in a row, so that it cannot close them.
+/// Returns a run of backticks that is longer than any in `text`, so that `text` cannot close it.
 fn delimiter(text: &str, at_least: usize) -> String {
     let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     "`".repeat(at_least.max(longest + 1))
@@ -234,7 +234,8 @@ fn code(text: &str) -> String {
 }
 
 fn cell(text: &str) -> String {
-    // Parsers disagree on whether `\\|` ends a cell, so a bar after a backslash is spelled out.
+    // Parsers disagree on whether `\\|` ends a cell, so a bar after a backslash is written as an
+    // escape.
     code(text).replace(r"\|", r"\\x7C").replace('|', r"\|")
 }
 

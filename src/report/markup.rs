@@ -4,7 +4,7 @@ use crate::model::printable_lines;
 use askama::filters::{Escaper, Html};
 use std::fmt;
 
-/// Escapes markup, and spells out the characters that XML forbids or that reorder text.
+/// Escapes markup, and also the characters that XML forbids or that reorder text.
 #[derive(Clone, Copy)]
 pub struct Markup;
 

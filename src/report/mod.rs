@@ -32,7 +32,8 @@ pub use table::{write_audit, write_difference, write_staff_explanation};
 use crate::model::Report;
 use std::io::{self, BufWriter, Write};
 
-/// Buffers its writes and flushes `out`. The table always carries colours, for the caller to strip.
+/// Writes `report` to `out`, and flushes it. The table always has colours, which the caller may
+/// strip.
 pub fn write(
     format: Format,
     report: &Report,

@@ -1,4 +1,4 @@
-//! The one line that sums up a report. It holds no user's text, so it needs no escaping.
+//! Builds the line that sums up a report. It holds no user's text, so it needs no escaping.
 
 use super::figures::Score;
 use super::gradebook::Gradebook;
@@ -21,7 +21,7 @@ pub fn line(report: &Report) -> String {
     }
 }
 
-/// JE outranks the first failure, which outranks results that were not run.
+/// Returns JE if any result is JE, or else the first failure, or else SKIP if any was not run.
 pub fn verdict(results: &[SubmissionResult]) -> Verdict {
     let verdicts = || results.iter().map(|result| result.verdict);
     verdicts()
@@ -70,7 +70,7 @@ fn of_class(book: &Gradebook) -> String {
     format!("{students}, {problems}: {}", parts.join(", "))
 }
 
-/// "2 WA, 1 TLE".
+/// Returns a text such as "2 WA, 1 TLE".
 fn tally(verdicts: impl Iterator<Item = Verdict>) -> String {
     let mut counts = BTreeMap::new();
     for verdict in verdicts {

@@ -1,4 +1,5 @@
-//! A platform's own sheet, with commas and in UTF-8, which every version of both importers reads.
+//! Writes the filled-in roster for Canvas or Moodle. It uses commas and UTF-8, which every version
+//! of both importers reads.
 
 use crate::model::Report;
 use std::io::{self, Write};

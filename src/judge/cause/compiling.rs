@@ -1,8 +1,8 @@
-//! Compile errors that come from habits learnt on another compiler.
+//! Recognises compile errors in code that was written for another compiler, such as Visual C++.
 
 use crate::model::{Cause, CauseKind};
 
-/// What only Microsoft's library has, and what to write for it.
+/// Names that exist only in Microsoft's library, each with advice on what to write instead.
 const UNPORTABLE: [(&str, &str); 11] = [
     ("scanf_s", "write `scanf`, without the sizes of the strings"),
     ("printf_s", "write `printf`"),
@@ -17,7 +17,8 @@ const UNPORTABLE: [(&str, &str); 11] = [
     ("pch.h", "remove that line"),
 ];
 
-/// Only a line that is itself an error counts, since compilers also quote the source and warn.
+/// Returns the cause of a compile error, if it is a known one. Only error lines are searched, since
+/// compilers also print warnings and quote the source.
 pub fn of_compile_error(message: &str) -> Option<Cause> {
     let errors = message.lines().filter(|line| {
         line.contains("error: ")

@@ -1,4 +1,4 @@
-//! Reads the exception that a runtime reports as it ends a program.
+//! Reads the uncaught exception that a runtime prints when it ends a program.
 
 use super::Deed;
 use crate::model::{CauseKind, SourceLocation, SourceText, clip, innermost_call, printable};
@@ -20,7 +20,7 @@ static REPORTS: LazyLock<[Regex; 8]> = LazyLock::new(|| {
     .map(|pattern| Regex::new(pattern).expect("the pattern is valid"))
 });
 
-/// What the commonest ones mean, by the start of their words.
+/// Plain explanations of the commonest exceptions, keyed by how the exception's text starts.
 const MEANINGS: [(&str, &str); 5] = [
     ("EOFError", "it reads more lines than the input has"),
     (
@@ -44,7 +44,7 @@ const MEANINGS: [(&str, &str); 5] = [
 pub struct Exception<'a> {
     pub name: String,
     message: &'a str,
-    /// Its own report, and all that follows.
+    /// Standard error from the start of this exception's report.
     trace: &'a str,
     whole: &'a str,
 }
@@ -97,7 +97,7 @@ impl Exception<'_> {
         };
         let shown = |text: &str| clip(&printable(text), 160);
         let what = match self.name.as_str() {
-            // These are the checks in the C++ library's containers.
+            // These assertions are the bounds checks in the C++ library's containers.
             "Assertion" if self.message.contains("size()") && self.message.starts_with("__") => {
                 return Deed::new(
                     CauseKind::MemoryError,

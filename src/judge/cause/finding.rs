@@ -1,4 +1,4 @@
-//! Puts what a sanitizer has found into a beginner's words.
+//! Rewords a sanitizer's report for a beginner.
 
 use super::Deed;
 use crate::model::{CauseKind::*, clip, pluralize, printable};
@@ -7,7 +7,7 @@ fn between<'a>(text: &'a str, open: &str, close: &str) -> Option<&'a str> {
     Some(text.split_once(open)?.1.split_once(close)?.0)
 }
 
-/// "past the end of the array `a`", as far as the report tells.
+/// Returns a phrase such as "past the end of the array `a`", with as much detail as the report has.
 fn outside(report: &str) -> String {
     let local = report
         .lines()
@@ -31,7 +31,7 @@ fn outside(report: &str) -> String {
     }
 }
 
-/// From "index 10 out of bounds for type 'int [10]'".
+/// Rewords a message such as "index 10 out of bounds for type 'int [10]'".
 fn bad_index(what: &str) -> Option<String> {
     let index = between(what, "index ", " out of bounds")?;
     Some(
@@ -46,7 +46,7 @@ fn bad_index(what: &str) -> Option<String> {
     )
 }
 
-/// `what` is the headline of the `report`.
+/// Describes the error in `report`, whose first line is `what`.
 pub(super) fn deed(what: &str, report: &str) -> Option<Deed> {
     let has = |words: &str| what.contains(words);
     let is_write = report.contains("\nWRITE of size")
@@ -66,7 +66,7 @@ pub(super) fn deed(what: &str, report: &str) -> Option<Deed> {
         ));
     }
     match () {
-        // The program ended itself, and the sanitizer only traced that.
+        // The program aborted by itself, and the sanitizer only printed the stack.
         _ if has("ABRT") => None,
         _ if has("division by zero") || has("FPE") => {
             Some(Deed::new(DivisionByZero, "divides by zero"))

@@ -1,4 +1,4 @@
-//! Establishes why a program fails, from how it ended. `compare::cause` does so from its output.
+//! Finds out why a program fails from how it ended. `compare::cause` does the same from its output.
 
 mod compiling;
 mod exception;
@@ -15,9 +15,11 @@ use crate::model::{
 use crate::problem::Case;
 use crate::sandbox::ProcessExit;
 
-/// Two wrong outputs may be equal by chance.
+/// Two wrong outputs may be equal by chance, so this many are needed to claim that all are the
+/// same.
 const MIN_FOR_SAME_OUTPUT: usize = 3;
-/// What the C library says as it ends a program that has damaged its own memory.
+/// What the C library prints when it aborts a program that has corrupted its memory, and what that
+/// means.
 const DAMAGE: [(&str, &str); 6] = [
     (
         "stack smashing detected",
@@ -45,10 +47,10 @@ const DAMAGE: [(&str, &str); 6] = [
     ),
 ];
 
-/// What a crash comes to, before it is tied to a line.
+/// What a crashing program did, without the line at which it did so.
 struct Deed {
     kind: CauseKind,
-    /// It follows "It" or the line: "divides by zero".
+    /// A verb phrase, such as "divides by zero". Its subject is "It" or the source line.
     what: String,
 }
 
@@ -100,14 +102,14 @@ fn of_signal(run: &Run) -> Option<Deed> {
     }
 }
 
-/// The type of the exception that ended the run, which tells one crash from another.
+/// Returns the type of the exception that ended the run, if one did.
 pub fn exception_name(run: &Run) -> Option<String> {
     Some(exception::find(&run.stderr)?.name)
 }
 
 pub fn of_crash(run: &Run, verdict: Verdict) -> Option<Cause> {
     let (sources, stderr) = (&run.program.sources, &run.stderr);
-    // A thread can die of an exception while the program ends well.
+    // A thread can die of an exception while the program still exits with 0.
     let has_crashed = matches!(verdict, Verdict::RuntimeError | Verdict::MemoryLimit)
         || verdict == Verdict::WrongAnswer && stderr.contains("Exception in thread ");
     if !has_crashed || run.execution.stop.is_some() {
@@ -132,7 +134,8 @@ pub fn of_crash(run: &Run, verdict: Verdict) -> Option<Cause> {
     Some(deed.at(None, sources))
 }
 
-/// For a program that did not end well, though it may have printed the answer. `judged` rules on its output.
+/// Returns the cause for a program that crashed or timed out after printing the right output.
+/// `judged` compares that output with the answer.
 pub fn despite_output(
     run: &Run,
     verdict: Verdict,
@@ -161,7 +164,8 @@ pub fn despite_output(
     }
 }
 
-/// Where a program prints one and the same on every case, that is the cause of the failures which have none.
+/// If the program prints the same wrong output on every case, gives that as the cause of each
+/// failure that has no other.
 pub fn note_same_output(cases: &[Case], results: &mut [Option<CaseResult>]) {
     let judged = || {
         cases

@@ -25,7 +25,8 @@ const BINS: usize = 10;
 const HARD_CASES_SHOWN: usize = 6;
 const MISTAKES_UNFOLDED: usize = 3;
 const NEEDS_UNFOLDED: usize = 6;
-/// A name of at most this width has room everywhere, and a longer one keeps half as much of its end.
+/// A name of at most this width is never cut. A longer name that is cut keeps half as many columns
+/// of its end.
 const SHORT_NAME_COLUMNS: usize = 14;
 
 #[derive(Template)]
@@ -35,16 +36,16 @@ struct ClassPage<'a> {
     book: Gradebook<'a>,
     review: &'a ClassReview,
     nonce: String,
-    /// The index of each case's text, by its problem and name.
+    /// Maps the problem and name of each case to the index of its preview.
     case_indexes: HashMap<(&'a str, &'a str), usize>,
-    /// The HTML of all that the drawer shows.
+    /// The HTML of everything that the side drawer can show.
     views: String,
 }
 
 struct Bin {
     from_percent: usize,
     students: usize,
-    /// As a percentage of the tallest bin.
+    /// The height as a percentage of the tallest bin.
     height: usize,
 }
 
@@ -63,7 +64,8 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     page.write_into(out)
 }
 
-/// Marks the one script that may run. No text in the report can hold the report's own hash.
+/// Returns the nonce that allows the page's own script to run. It is a hash of the report, which no
+/// text inside the report can contain.
 fn nonce(report: &Report) -> io::Result<String> {
     let mut hasher = blake3::Hasher::new();
     serde_json::to_writer(&mut hasher, &(Json(report), &report.case_previews))?;
@@ -77,7 +79,7 @@ fn nonce(report: &Report) -> io::Result<String> {
     Ok(hasher.finalize().to_hex()[..32].to_owned())
 }
 
-/// A name, split before the end that stays when it is cut.
+/// Splits a name into a start that may be cut off, and an end that is always shown.
 fn halves(name: &str) -> (&str, &str) {
     if name.width() <= SHORT_NAME_COLUMNS {
         return (name, "");
@@ -88,7 +90,8 @@ fn halves(name: &str) -> (&str, &str) {
     name.split_at(fitting.last().map_or(name.len(), |(at, _)| at))
 }
 
-/// The words beside a mark in the grid. Each is also a class, by which the filter finds it.
+/// Returns the labels beside a mark in the grid. Each is also a CSS class that the filter looks
+/// for.
 fn remarks(result: &SubmissionResult) -> Vec<&'static str> {
     let is_fault = result.expected.as_ref().is_some_and(|e| !e.met);
     let remarks = [
@@ -105,19 +108,19 @@ impl ClassPage<'_> {
         counts.max().unwrap_or(0)
     }
 
-    /// Empty where the report lacks the case's text.
+    /// Returns the ID of the case's view, or an empty text if the report has no preview of it.
     fn case_view(&self, problem: &str, name: &str) -> String {
         let index = self.case_indexes.get(&(problem, name));
         index.copied().map(views::case_id).unwrap_or_default()
     }
 
-    /// Those that are shown at once, and those that are folded.
+    /// Returns the items that are shown at once, and those that are folded.
     fn needs_you(&self) -> (&[AttentionItem], &[AttentionItem]) {
         let all = &self.review.needs_you;
         all.split_at(all.len().min(NEEDS_UNFOLDED))
     }
 
-    /// Those that are shown at once, and those that are folded.
+    /// Returns the groups that are shown at once, and those that are folded.
     fn mistakes(&self) -> (&[MistakeGroup], &[MistakeGroup]) {
         let all = &self.review.mistakes;
         all.split_at(all.len().min(MISTAKES_UNFOLDED))
@@ -151,12 +154,12 @@ impl ClassPage<'_> {
         Score::new(median, self.book.max_total())
     }
 
-    /// Tenths of the maximum, and a last bin for full marks.
+    /// Returns a bin for each tenth of the maximum, and a last bin for full marks.
     fn distribution(&self) -> Vec<Bin> {
         let mut counts = [0; BINS + 1];
         for Score { points, max } in self.book.students.iter().map(|student| student.total) {
             if let Some(points) = points {
-                // The small term keeps a sum such as 69.999… in the bin of 70.
+                // Adding 1e-9 keeps a sum such as 69.999… in the bin for 70.
                 let bin = (points / max * BINS as f64 + 1e-9) as usize;
                 counts[bin.min(BINS)] += 1;
             }
@@ -176,7 +179,7 @@ impl ClassPage<'_> {
         cases
     }
 
-    /// Every verdict that the page shows.
+    /// Returns every verdict that appears on the page.
     fn verdicts(&self) -> BTreeSet<Verdict> {
         let results = self.report.results.iter();
         results

@@ -4,10 +4,10 @@ use crate::model::{Verdict, innermost_call, join_list, line_named};
 use crate::report::view::ResultView;
 use std::collections::BTreeMap;
 
-/// What compilers say of lines that are not the error.
+/// A compiler's message with one of these words is about a line that is not the error.
 const ASIDES: [&str; 4] = [": warning", ": note", "included from", "    from "];
 
-/// A remark for each such line of the source named `name`, by the line's number.
+/// Returns a remark for each faulty line of the source called `name`, by line number.
 pub fn remarks(result: &ResultView, name: &str) -> BTreeMap<usize, String> {
     if result.verdict == Verdict::CompileError {
         let lines = result.message.lines();

@@ -6,10 +6,10 @@ use crate::report::{gradebook::Gradebook, view::ResultView};
 use std::collections::HashSet;
 use unicode_normalization::UnicodeNormalization;
 
-/// Leaves room for a number and the extension within the usual 255 bytes.
+/// This leaves room for a number and the extension within the usual limit of 255 bytes.
 const MAX_STEM_BYTES: usize = 200;
 
-/// Each student's file name and HTML, rendered one at a time.
+/// Returns each student's file name and HTML. The pages are rendered one at a time.
 pub fn feedback_pages(
     report: &Report,
     audience: Audience,

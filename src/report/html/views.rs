@@ -1,7 +1,9 @@
-//! What the teacher's page opens in its drawer: a view of each case and of each result.
+//! Renders what the teacher's page opens in its side drawer: a view of each case and of each
+//! result.
 //!
-//! Views stand in batches, as text that the browser parses only when one of them is opened. Past
-//! the first megabytes a batch is gzipped. No view can end its `<script>`, since `<` is escaped.
+//! The views are stored in batches inside `<script>` elements, which the browser parses only when
+//! one is opened. After the first few megabytes, batches are gzipped. A view cannot end its
+//! `<script>`, since `<` is escaped.
 
 use super::results::ResultSection;
 use crate::model::{Audience, Bytes, CasePreview, FilePreview, Report};

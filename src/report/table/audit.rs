@@ -1,4 +1,4 @@
-//! The view of `audit`: who is exposed, and the cases that are proposed.
+//! The terminal output of `audit`: the programs that fail a new case, and the proposed cases.
 
 use super::layout::{BOLD, DIM, PLAIN, WIDTH, colour, paint, write_wrapped};
 use crate::model::{
@@ -13,7 +13,7 @@ const LINES_SHOWN: usize = 12;
 
 fn write_text(title: &str, text: &str, out: &mut dyn Write) -> io::Result<()> {
     let title = paint(DIM, format_args!("{title}:"));
-    // Between backticks, an empty line and a space at an end can be seen.
+    // Backticks make an empty line and trailing spaces visible.
     if let (line, None) = (text.lines().next().unwrap_or_default(), text.lines().nth(1))
         && line.len() <= 56
     {

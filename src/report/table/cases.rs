@@ -1,4 +1,4 @@
-//! The view of `run`: a row for each case, and under them the failures explained.
+//! The terminal output of `run`: a row for each case, and then an explanation of each failure.
 
 use super::{
     explanation::{write_cause, write_explanation},
@@ -19,7 +19,7 @@ use std::io::{self, Write};
 const MAX_UNFOLDED_ROWS: usize = 30;
 const FAILURES_EXPLAINED: usize = 5;
 const MESSAGE_LINES_SHOWN: usize = 40;
-/// What a row takes beside the name: the margin, verdict, time and memory.
+/// The width of a row without its name: the margin, verdict, time and memory.
 const FIXED_COLUMNS: usize = 2 + 9 + 10 + 12;
 
 pub fn write(results: &[SubmissionResult], verbose: bool, out: &mut dyn Write) -> io::Result<()> {
@@ -49,7 +49,7 @@ pub fn write_heading(result: &SubmissionResult, out: &mut dyn Write) -> io::Resu
     writeln!(out, "{}: {submission}{traits}", paint(BOLD, problem))
 }
 
-/// The compiler's errors, or the cause of a judge error.
+/// Writes the compiler's errors, or the reason for a judge error.
 pub fn write_message(message: &str, verbose: bool, out: &mut dyn Write) -> io::Result<()> {
     let mut lines = message.split_inclusive('\n');
     let shown = if verbose {
@@ -134,7 +134,7 @@ pub fn write_failures(
     }
 }
 
-/// One case, or a folded run of cases.
+/// A row for one case, or for many consecutive cases with the same verdict.
 struct Row {
     name: String,
     verdict: Verdict,
@@ -165,7 +165,7 @@ fn rows(cases: &[CaseResult], verbose: bool) -> Vec<Row> {
 impl Row {
     fn single(case: &CaseResult) -> Self {
         let mut remarks = Vec::from_iter(award(case));
-        // A failure's message belongs to its explanation.
+        // A failure's message is shown later, with its explanation.
         if !case.verdict.is_failure() && !case.message.is_empty() {
             remarks.push(case.message.trim_end().to_owned());
         }

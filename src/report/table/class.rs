@@ -1,4 +1,5 @@
-//! The view of `grade`: students by problems, the cases that failed most, and judge errors.
+//! The terminal output of `grade`: students by problems, the cases that failed most, and judge
+//! errors.
 
 use super::{
     cases::{write_failures, write_heading, write_message},
@@ -19,7 +20,7 @@ use std::io::{self, Write};
 
 const HARD_CASES_SHOWN: usize = 5;
 const MAX_NAME_WIDTH: usize = 28;
-/// Names give way down to this before the table is split.
+/// Names are shortened to this width before the table is split into several.
 const MIN_NAME_WIDTH: usize = 12;
 
 /// A title, and a cell for each student.
@@ -81,7 +82,8 @@ pub fn write(report: &Report, verbose: bool, out: &mut dyn Write) -> io::Result<
     review::write(report, verbose, out)
 }
 
-/// Names and verdicts where they fit, else numbered columns of scores, in several tables if need be.
+/// Writes the marks, with problem names and verdicts if they fit. Otherwise it uses numbered
+/// columns of scores, in several tables if need be.
 fn write_marks(book: &Gradebook, out: &mut dyn Write) -> io::Result<()> {
     let students = || book.students.iter();
     let ids = students().map(|s| (shorten(s.id.unwrap_or_default(), 14), PLAIN));
@@ -123,7 +125,7 @@ fn width<'a>(columns: impl IntoIterator<Item = &'a Column>) -> usize {
     columns.into_iter().map(|column| column.width).sum()
 }
 
-/// Its score does not follow from its verdict.
+/// Whether a penalty or the teacher changed the score, so that the verdict alone would mislead.
 fn is_decided(result: &SubmissionResult) -> bool {
     result
         .adjusted

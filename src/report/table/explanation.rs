@@ -26,7 +26,7 @@ pub fn write_cause(cause: Option<&Cause>, out: &mut dyn Write) -> io::Result<()>
     cause.map_or(Ok(()), |cause| write_wrapped("  ", &cause.text, BOLD, out))
 }
 
-/// The explanation without colours, for formats that show preformatted text.
+/// Returns the explanation without colours, for formats that show preformatted text.
 pub fn plain_explanation(case: &CaseView) -> String {
     let mut coloured = Vec::new();
     write_explanation(case, &mut coloured).expect("a Vec takes every write");
@@ -50,7 +50,7 @@ fn write_detail(detail: &Explanation, out: &mut dyn Write) -> io::Result<()> {
         write_wrapped("  ", &format!("Hint: {hint}"), style, out)?;
     }
     if let Some(command) = detail.rerun {
-        // Never wrapped, so that it can be copied.
+        // The command is never wrapped, so that it can be copied.
         writeln!(out, "  {} {}", paint(DIM, "Re-run:"), printable(command))?;
     }
     Ok(())
@@ -76,7 +76,7 @@ fn write_row(row: &DiffRow, digits: usize, out: &mut dyn Write) -> io::Result<()
     for span in &row.spans {
         let piece = printable(&span.text);
         if span.marked {
-            // A mark on something without width still gets a caret.
+            // A marked piece of zero width still gets a caret.
             let end = column + piece.width().max(1);
             carets += &" ".repeat(column.saturating_sub(carets.len()));
             carets += &"^".repeat(end.saturating_sub(carets.len()));

@@ -1,4 +1,4 @@
-//! Fits text into 80 columns by display width. Whatever passes through here is made printable.
+//! Fits text into 80 columns by display width. All text that passes through here is also escaped.
 
 use crate::model::{Verdict, clip, printable};
 use anstyle::{AnsiColor, Style};
@@ -30,13 +30,14 @@ pub fn paint(style: Style, text: impl std::fmt::Display) -> String {
     format!("{style}{text}{style:#}")
 }
 
-/// The columns that the widest of `texts` takes when printed.
+/// Returns the display width of the widest of `texts`.
 pub fn widest(texts: impl IntoIterator<Item = impl AsRef<str>>) -> usize {
     let widths = texts.into_iter().map(|t| printable(t.as_ref()).width());
     widths.max().unwrap_or(0)
 }
 
-/// At most `columns` wide. The middle goes, since names often differ only at their ends.
+/// Shortens `name` to at most `columns`. Its middle is cut, since names often differ only at the
+/// ends.
 pub fn shorten(name: &str, columns: usize) -> String {
     let name = printable(name);
     if name.width() <= columns {
@@ -52,14 +53,14 @@ pub fn shorten(name: &str, columns: usize) -> String {
     clip(&name, columns - tail.width()) + tail
 }
 
-/// Exactly `columns` wide, aligned left.
+/// Returns `name` aligned left in exactly `columns` columns.
 pub fn left(name: &str, columns: usize) -> String {
     let name = shorten(name, columns);
     let padding = " ".repeat(columns.saturating_sub(name.width()));
     name + &padding
 }
 
-/// Exactly `columns` wide, aligned right.
+/// Returns `name` aligned right in exactly `columns` columns.
 pub fn right(name: &str, columns: usize) -> String {
     let name = shorten(name, columns);
     " ".repeat(columns.saturating_sub(name.width())) + &name
@@ -77,7 +78,8 @@ pub fn write_wrapped(
     for line in text.lines() {
         let line = printable(line.replace('\t', "    "));
         let pieces = textwrap::wrap(&line, &options);
-        // An indent that leaves no room for the first word would stand as an empty line.
+        // If the first word does not fit after the line's indent, wrapping gives an empty first
+        // line.
         let is_stranded = pieces.len() > 1 && pieces[0].is_empty();
         for piece in &pieces[usize::from(is_stranded)..] {
             writeln!(out, "{margin}{}", paint(style, piece))?;

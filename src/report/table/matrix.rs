@@ -1,4 +1,4 @@
-//! The view of `verify`: for each problem, submissions by cases, one character to a cell.
+//! The terminal output of `verify`: a grid of solutions by cases, with one character for each cell.
 
 use super::layout::{BOLD, DIM, WIDTH, colour, left, paint, shorten, widest, write_wrapped};
 use crate::{
@@ -14,9 +14,9 @@ use std::{
 };
 
 const MAX_LABEL_WIDTH: usize = 32;
-/// Cells stand in blocks, each under the number of its first case.
+/// Cells are grouped in blocks of this many, each under the number of its first case.
 const BLOCK: usize = 5;
-/// What a row takes beside the label and the cells: the margin, verdict and time.
+/// The width of a row without its label and cells: the margin, verdict and time.
 const FIXED_COLUMNS: usize = 2 + 5 + 9 + 1;
 const CASES_NAMED: usize = 60;
 
@@ -81,7 +81,8 @@ fn block(cases: &[Option<&CaseResult>]) -> String {
     format!(" {}", cells.collect::<String>())
 }
 
-/// Says which case has which number: those that somebody failed, or all under `-v`.
+/// Writes the legend of case numbers. It lists the cases that some solution failed, or all under
+/// `-v`.
 fn write_case_names(
     problem: &Problem,
     rows: &[Row],

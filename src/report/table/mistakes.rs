@@ -1,4 +1,4 @@
-//! The class by mistake.
+//! Lists the groups of students who made the same mistake.
 
 use super::layout::{BOLD, DIM, PLAIN, paint, write_wrapped};
 use crate::model::{MistakeGroup, pluralize};

@@ -1,4 +1,5 @@
-//! The report for a terminal. It always carries colours, and says the same without them.
+//! The report for a terminal. It is always written with colours, and loses no information without
+//! them.
 
 mod audit;
 mod cases;
@@ -36,7 +37,8 @@ pub fn write(report: &Report, verbosity: Verbosity, out: &mut dyn Write) -> io::
     write_conclusion(report, out)
 }
 
-/// Never wrapped, so that a script can search for a fault.
+/// Writes `verify`'s faults and conclusion. They are never wrapped, so that a script can search
+/// them.
 fn write_conclusion(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let Some(conclusion) = verification::conclusion(report) else {
         return Ok(());

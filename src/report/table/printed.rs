@@ -1,4 +1,4 @@
-//! All that a program printed, case by case.
+//! Writes everything that a program printed, case by case.
 
 use super::layout::{BOLD, DIM, colour, paint};
 use crate::model::{CaseResult, printable, printable_lines};

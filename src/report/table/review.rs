@@ -1,4 +1,4 @@
-//! What follows a class's table: adjusted marks, changes, copies, and what needs the teacher.
+//! Writes what follows a class's table: adjusted marks, changes, copies, and "Needs you".
 
 use super::layout::{BOLD, DIM, PLAIN, colour, paint, write_wrapped};
 use crate::model::{AttentionItem, Report, ScoreChange, Verdict, printable};
@@ -73,7 +73,8 @@ fn change(change: &ScoreChange) -> String {
     format!("{student}, {problem}: {}", describe(change))
 }
 
-/// It comes last, where it stays on the screen. The rows are never wrapped, so that they can be copied.
+/// Writes "Needs you", which comes last so that it stays on the screen. The `--adjust` rows are
+/// never wrapped, so that they can be copied.
 fn write_needs_you(items: &[AttentionItem], out: &mut dyn Write) -> io::Result<()> {
     if items.is_empty() {
         return Ok(());

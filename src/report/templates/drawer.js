@@ -1,6 +1,6 @@
 // Opens the views of results and cases in the drawer.
 const drawer = byId("drawer");
-// What has been shown since the drawer opened, each as a function that shows it again.
+// The drawer's history since it opened. Each entry is a function that shows that view again.
 const trail = [];
 
 function element(tag, properties, ...children) {
@@ -76,7 +76,7 @@ function reveal(name) {
   row.focus();
 }
 
-// Who fails a case is read from the grid: written out, it would repeat every name for every case.
+// The students who fail a case are read from the grid, to avoid storing every name for every case.
 async function openCase(id) {
   const shown = await view(id);
   const title = header.querySelector(`[data-view="${id}"]`);

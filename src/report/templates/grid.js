@@ -7,7 +7,7 @@ const rows = [...body.rows];
 const isCase = (cell) => cell.classList.contains("c");
 const verdictOf = (cell) => cell.classList[1];
 
-// The table is one stop for Tab; `current` is the cell that takes it.
+// The whole table is one Tab stop, and `current` is the cell that gets the focus.
 let current = header.cells[0];
 current.tabIndex = 0;
 
@@ -38,10 +38,10 @@ function sortBy(title) {
   body.replaceChildren(...keyed.map(([, row]) => row));
 }
 
-// Letters that Unicode does not take apart, as they are typed without their key.
+// ASCII spellings of the letters that Unicode does not decompose.
 const PLAIN_LETTERS = { ß: "ss", æ: "ae", œ: "oe", ø: "o", đ: "d", ð: "d", þ: "th", ł: "l", ı: "i", ς: "σ" };
 
-// Without accents or apostrophes. Decomposed, a Hangul syllable matches while it is being typed.
+// Removes accents and apostrophes. Hangul is decomposed, so that a half-typed syllable matches.
 function folded(text) {
   const bare = text.normalize("NFKD").toLowerCase().replace(/[\p{M}'’]/gu, "");
   return bare.replace(/[^ -~]/gu, (letter) => PLAIN_LETTERS[letter] ?? letter);
@@ -86,7 +86,7 @@ function step(items, from, distance) {
 function move([down, right]) {
   const row = step([...table.rows].filter((row) => !row.hidden), current.parentElement, down);
   makeCurrent(step([...row.cells].filter(isShown), row.cells[current.cellIndex], right));
-  // Focus alone leaves a cell where it is if any of it is in the box, also under a name.
+  // Focusing does not scroll a cell that is partly visible, or that is behind the fixed name column.
   current.focus({ preventScroll: true });
   current.scrollIntoView({ block: "nearest", inline: "nearest" });
 }
@@ -102,7 +102,7 @@ table.addEventListener("click", (event) => {
   const cell = event.target.closest("th, td");
   if (cell) activate(cell);
 });
-// Tooltips are made on demand: written out, they would repeat every case's name for every student.
+// Tooltips are made on demand, to avoid storing every case's name for every student.
 table.addEventListener("mouseover", (event) => {
   const cell = event.target.closest(".c, .name, .id");
   if (!cell) return;

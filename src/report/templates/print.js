@@ -2,7 +2,7 @@
 const PROBLEMS_ON_A_SHEET = 3;
 const CASES_ON_A_SHEET = 22;
 
-// Into as few parts as hold at most `most` each, and all of about one size.
+// Splits the items into as few parts as possible, of about equal size and at most `most` each.
 function parts(items, most) {
   const count = Math.ceil(items.length / most);
   const edge = (part) => Math.ceil((part * items.length) / count);

@@ -9,7 +9,8 @@ use crate::{
     report::feedback_pages,
 };
 
-/// As long as the hostile text and of as many lines, since pages mark up long names and each line.
+/// This has as many characters and lines as the hostile text, since pages mark up long names and
+/// each line.
 const PLAIN: &str = "plain words\nin three\nlines";
 const HOSTILE: &str = "=1+1</script><script>\"'><evil>]]>&amp;\x1b[5m\0\u{ffff}\u{9b}\u{202e}\r\
                        \n```\n# evil | a\\|b `[evil](x)`";
@@ -156,7 +157,7 @@ fn the_table_fits_whatever_the_names_hold() {
         &"\t\u{301}".repeat(300),
     ] {
         let mut results = report_of(text).results;
-        // Diff rows come cut to size.
+        // Diff rows are cut to size when they are made, so the table does not wrap them.
         for case in &mut results[0].cases {
             case.detail.as_mut().unwrap().difference = None;
         }
@@ -230,7 +231,7 @@ fn pages_gain_no_tag_or_quote() {
     }
 }
 
-/// What is left of Markdown outside code, which a run of backticks opens and an equal run closes.
+/// Returns the Markdown without its code, which a run of backticks opens and an equal run closes.
 fn outside_code(markdown: &str) -> String {
     let (mut outside, mut opener) = (Vec::new(), None);
     for run in markdown

@@ -7,7 +7,7 @@ use std::{fs, path::Path};
 const STUDENTS: usize = 1000;
 const SOLUTIONS: [&str; 3] = ["solution.cpp", "Solution.java", "solution.py"];
 
-/// Letters that differ for every `seed`, and that no packing shrinks much.
+/// Returns letters that differ for every `seed`, and that do not compress well.
 fn letters(seed: impl std::fmt::Debug, count: usize) -> String {
     let hash = blake3::hash(format!("{seed:?}").as_bytes());
     let bytes = hash.as_bytes().iter().take(count);
@@ -37,7 +37,7 @@ fn case_previews(folder: &Path, problem: &str) -> Vec<CasePreview> {
     texts.collect()
 }
 
-/// A shipped solution with a comment of the student's own on every line.
+/// Returns a shipped solution with a different comment on every line for each student.
 fn source(folder: &Path, student: usize) -> SourceText {
     let name = SOLUTIONS[student % SOLUTIONS.len()];
     let text = fs::read_to_string(folder.join("submissions/accepted").join(name)).unwrap();

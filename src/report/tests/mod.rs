@@ -41,7 +41,7 @@ fn render_report(format: Format, verbosity: Verbosity, report: &Report) -> Strin
     String::from_utf8(out).unwrap()
 }
 
-/// The table as a pipe would get it. Every table of every test must fit the terminal.
+/// Returns the table without colours, and asserts that it fits in 80 columns.
 fn table(kind: ReportKind, verbosity: Verbosity, results: &[SubmissionResult]) -> String {
     let report = Report::new(kind, results.to_vec());
     let coloured = render_report(Format::Table, verbosity, &report);
@@ -158,7 +158,7 @@ fn a_closed_pipe_is_reported_as_such_by_every_format() {
         }
     }
 
-    // One report that fits in the buffers, and one that does not.
+    // The first report fits in the write buffers, and the second does not.
     for cases in [1, 1000] {
         let report = Report::new(run(), vec![judged("a", "p", vec![wrong_case("1"); cases])]);
         for format in Format::ALL.into_iter().filter(|format| !format.is_upload()) {
