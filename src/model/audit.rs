@@ -49,6 +49,6 @@ pub struct ProposedCase {
     pub case: NewCase,
     /// The submissions that fail on it.
     pub exposes: Vec<String>,
-    /// Its input file, under `--save`.
+    /// The path of its input file, if `--save` wrote it.
     pub saved: Option<String>,
 }

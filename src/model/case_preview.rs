@@ -1,4 +1,4 @@
-//! What a case gives and asks for, as the teacher's page shows it.
+//! A preview of a case's input and answer, for the teacher's page.
 
 use serde::Serialize;
 
@@ -8,19 +8,19 @@ pub struct CasePreview {
     pub name: String,
     pub hidden: bool,
     pub command: Option<String>,
-    /// What it asks for beside the answer, each in a phrase.
+    /// A phrase for each of the case's assertions.
     pub demands: Vec<String>,
     /// The names of the files in the program's work folder.
     pub files: Vec<String>,
     pub input: FilePreview,
-    /// Absent where there is no such file, as under an interactor.
+    /// `None` if there is no answer file, as in an interactive problem.
     pub answer: Option<FilePreview>,
 }
 
 #[derive(Clone, Debug, Serialize)]
 pub enum FilePreview {
     Whole(String),
-    /// The start, and the size of the whole file in bytes.
+    /// The start of the file, and the whole file's size in bytes.
     Cut {
         text: String,
         size: u64,
