@@ -185,6 +185,7 @@ mines (7 cases)
 
 Cells: .=AC  W=WA
 2 submissions judged: 1 AC, 1 WA
+verified: 1 problem, no fault
 ";
     assert_eq!(table(verify(), Verbosity::Normal, &results), expected);
 
