@@ -34,8 +34,6 @@ mod user_config;
 
 mod problem;
 
-mod language;
-
 mod cache;
 
 mod sandbox;
@@ -43,6 +41,8 @@ mod sandbox;
 mod compare;
 
 mod report;
+
+mod language;
 
 mod files;
 

@@ -76,7 +76,7 @@ impl Packages {
         let (terms, own) = (&problem.spec.rules, own_languages(problem));
         for (language, row) in problem.spec.languages.rows() {
             // PyPy runs only what is said to be its own.
-            let is_used = language.name() != "pypy" || preferred == Some(language);
+            let is_used = !language.description().is_opt_in || preferred == Some(language);
             if own.contains(language) || terms.allows(language) && is_used {
                 self.add_row(
                     row,

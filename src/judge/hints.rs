@@ -2,20 +2,13 @@
 
 use super::run::Run;
 use super::verdict::Ruling;
+use crate::language::runtime_messages;
 use crate::model::{Bytes, Cause, CauseKind, Verdict, clip, join_list};
 use crate::problem::IoSettings;
 use crate::sandbox::{ProcessExit, StopReason, signal_name};
 
 pub const SANITIZE_HINT: &str =
     "--sanitize shows the line of a bad index, a bad pointer or a stack overflow";
-
-const STACK_OVERFLOWS: [&str; 5] = [
-    "java.lang.StackOverflowError",
-    "has overflowed its stack",
-    "Maximum call stack size exceeded",
-    "goroutine stack exceeds",
-    "AddressSanitizer: stack-overflow",
-];
 
 /// What may be wrong with an expected output that starts so.
 pub fn about_answer(start: &[u8], is_text: bool) -> Vec<String> {
@@ -54,10 +47,7 @@ pub fn add(ruling: &mut Ruling, run: &Run, io: &IoSettings) {
     }
     let mut hint = |text: String| ruling.detail.hints.push(text);
     let advice = "look for recursion that is too deep or endless, or a large local array";
-    if STACK_OVERFLOWS
-        .iter()
-        .any(|marker| run.stderr.contains(marker))
-    {
+    if runtime_messages(|of| of.stack_overflow).any(|marker| run.stderr.contains(marker)) {
         hint(format!("a stack overflow (the limit is {stack}): {advice}"));
     } else if exit == ProcessExit::SEGFAULT && Bytes(execution.memory_bytes) >= stack {
         hint(format!(
@@ -72,12 +62,14 @@ pub fn add(ruling: &mut Ruling, run: &Run, io: &IoSettings) {
     } else if exit == ProcessExit::SEGFAULT
         && ruling.verdict == Verdict::RuntimeError
         && !run.program.sanitized
-        && ["c", "cpp"].contains(&run.program.language.name())
+        && run.program.language.description().is_c_or_cpp()
     {
         hint(SANITIZE_HINT.into());
     }
-    if run.stderr.contains("RecursionError") {
-        hint("RecursionError: Python stops at 1,000 nested calls; use a loop, or raise that with sys.setrecursionlimit".into());
+    for (marker, text) in runtime_messages(|of| of.hints) {
+        if run.stderr.contains(marker) {
+            hint(text.into());
+        }
     }
     let closed = run.program.closed_paths(&run.stderr);
     closed.iter().cloned().for_each(&mut hint);

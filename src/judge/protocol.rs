@@ -1,6 +1,7 @@
 //! How checkers and interactors are called, and how their answers are read.
 
 use super::verdict::{Ruling, describe_exit, passed_limit};
+use crate::language::runtime_messages;
 use crate::model::{Bytes, Fault, Limits, Verdict, clip, last_lines};
 use crate::problem::{Protocol, ScoreUse};
 use crate::sandbox::{Execution, ProcessExit, read_result};
@@ -15,20 +16,12 @@ pub const FEEDBACK: &str = "feedback/";
 pub const NEXT_INPUT: &str = "nextpass.in";
 
 const LONGEST_MESSAGE: usize = 600;
-/// Lines with which runtimes report an uncaught exception. Their exit codes look like verdicts.
-const UNCAUGHT: [&str; 6] = [
-    "Traceback (most recent call last):",
-    "Exception in thread \"",
-    "SyntaxError: ",
-    "IndentationError: ",
-    "Node.js v",
-    "goroutine 1 [",
-];
 
+/// Returns whether a line reports an uncaught exception, whose exit code looks like a verdict.
 fn reports_crash(line: &str) -> bool {
     // A shell starts its complaint with the path of the script.
     let is_broken_script = line.starts_with('/') && line.to_lowercase().contains(": syntax error");
-    is_broken_script || UNCAUGHT.iter().any(|start| line.starts_with(start))
+    is_broken_script || runtime_messages(|of| of.uncaught).any(|start| line.starts_with(start))
 }
 
 pub fn arguments(protocol: Protocol, extra: &[String]) -> Vec<String> {

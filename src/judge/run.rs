@@ -3,17 +3,11 @@
 use super::sanitizer;
 use super::shortfall::{Reserve, shortfalls};
 use super::verdict::{self, Ruling};
+use crate::language::runtime_messages;
 use crate::model::{Bytes, Fault, Limits, Verdict};
 use crate::problem::{Case, ExpectedExit};
 use crate::program::Program;
 use crate::sandbox::{Execution, ProcessExit, grant};
-
-/// How runtimes say that the kernel refused them a thread, which the sandbox never does.
-const REFUSED_TASK: [&str; 3] = [
-    "Resource temporarily unavailable",
-    "unable to create native thread",
-    "can't start new thread",
-];
 
 pub struct Run<'a> {
     pub program: &'a Program,
@@ -92,7 +86,8 @@ impl Run<'_> {
 
     /// A failure that something outside may have caused, though nothing proves it.
     fn may_be_disturbed(&self) -> bool {
-        let was_refused = || REFUSED_TASK.iter().any(|words| self.stderr.contains(words));
+        let was_refused =
+            || runtime_messages(|of| of.thread_refused).any(|words| self.stderr.contains(words));
         let execution = &self.execution;
         execution.may_have_been_killed()
             || !execution.succeeded() && (execution.may_have_been_paused || was_refused())
@@ -116,7 +111,10 @@ impl Run<'_> {
             Program {
                 sanitized: true, ..
             } => Reserve::Sanitizer,
-            program if program.allowance > Bytes(0) || program.language.name() == "go" => {
+            program
+                if program.allowance > Bytes(0)
+                    || program.language.description().reserves_address_space =>
+            {
                 Reserve::Runtime
             }
             _ if self.execution.may_have_forked => Reserve::Threads,

@@ -1,19 +1,9 @@
 //! The one function that turns the facts of a run into a verdict.
 
 use crate::files::Digest;
+use crate::language::runtime_messages;
 use crate::model::{Bytes, Cause, FailureDetail, Fault, FaultSource, Limits, Seconds, Verdict};
 use crate::sandbox::{Execution, MAX_TASKS, ProcessExit, StopReason, signal_name};
-
-/// What runtimes print when they are refused memory.
-const OUT_OF_MEMORY: [&str; 7] = [
-    "java.lang.OutOfMemoryError",
-    "\nMemoryError",
-    "std::bad_alloc",
-    "JavaScript heap out of memory",
-    "memory allocation of ",
-    "fatal error: runtime: out of memory",
-    "AddressSanitizer: allocator is out of memory",
-];
 
 /// A judgement that does not yet know which case or run it belongs to.
 #[derive(Clone, Debug)]
@@ -123,7 +113,7 @@ pub fn failure(
         return None;
     }
     Some(
-        match OUT_OF_MEMORY.iter().any(|marker| stderr.contains(marker)) {
+        match runtime_messages(|of| of.out_of_memory).any(|marker| stderr.contains(marker)) {
             true => out_of_memory(limits),
             false => Ruling::new(Verdict::RuntimeError, describe_exit(execution.exit)),
         },
@@ -138,7 +128,7 @@ fn out_of_memory(limits: &Limits) -> Ruling {
 /// In Java and Python a thread can die of this while the program still exits with 0.
 pub fn thread_out_of_memory(limits: &Limits, stderr: &str) -> Option<Ruling> {
     let (_, report) = stderr.split_once("Exception in thread ")?;
-    let is_refused = OUT_OF_MEMORY.iter().any(|marker| report.contains(marker));
+    let is_refused = runtime_messages(|of| of.out_of_memory).any(|marker| report.contains(marker));
     is_refused.then(|| out_of_memory(limits))
 }
 

@@ -1,7 +1,17 @@
-//! Programming languages: their file extensions, and the commands that compile and run them.
+//! Programming languages: what minejudge knows about each, and how their sources are parsed.
+//!
+//! To add a built-in language, describe it in a file under `builtin`, and list it there.
 
+mod builtin;
+mod description;
 mod flags;
+mod parser;
 mod registry;
+mod tokens;
 
+pub use builtin::runtime_messages;
+pub use description::{ImportStyle, LanguageDescription, MainUnderDriver};
 pub use flags::{FORCED_INCLUDE, placed};
-pub use registry::{CommandLine, Language, LanguageConfig, Languages, is_header};
+pub use parser::parse;
+pub use registry::{CommandLine, Language, LanguageConfig, Languages, describe_file, is_header};
+pub use tokens::{Token, TokenKind, TokenizedSource};

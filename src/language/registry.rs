@@ -1,14 +1,13 @@
 //! The language registry: the built-in table, and the rows of `problem.toml` that extend it.
 
+use super::builtin::DESCRIPTIONS;
+use super::description::{LanguageDescription, UNKNOWN};
 use crate::model::{Bytes, Seconds};
 use serde::{Deserialize, Deserializer, Serialize, de};
 use std::collections::BTreeMap;
 use std::fmt;
 use std::path::Path;
 use std::sync::LazyLock;
-
-/// Of the files that C and C++ include, and never compile by themselves.
-const HEADER_EXTENSIONS: [&str; 7] = ["h", "hh", "hpp", "hxx", "inc", "inl", "tpp"];
 
 const PLACEHOLDERS: [&str; 8] = [
     "source",
@@ -41,6 +40,12 @@ impl Language {
             Self::Binary => "binary",
             Self::Command => "command",
         }
+    }
+
+    /// Returns its description, which is that of an unknown language unless it is built in.
+    pub fn description(&self) -> &'static LanguageDescription {
+        let found = DESCRIPTIONS.iter().find(|known| known.name == self.name());
+        found.unwrap_or(&UNKNOWN)
     }
 }
 
@@ -136,8 +141,18 @@ impl LanguageConfig {
             .any(|word| word.contains(placeholder))
     }
 
+    /// Returns the description of the built-in language that has one of its extensions, if any.
+    pub fn description(&self) -> &'static LanguageDescription {
+        let mut found = self
+            .extensions()
+            .map(|extension| describe_file(&format!("source.{extension}")));
+        found
+            .find(|known| known.grammar.is_some())
+            .unwrap_or(&UNKNOWN)
+    }
+
     pub fn is_c_or_cpp(&self) -> bool {
-        self.extensions().any(|known| ["c", "cpp"].contains(&known))
+        self.description().is_c_or_cpp()
     }
 
     /// Whether the source is read when the program runs, and not only when it is built.
@@ -167,8 +182,11 @@ pub struct Languages(BTreeMap<Language, LanguageConfig>);
 impl Languages {
     pub fn built_in() -> &'static Self {
         static TABLE: LazyLock<Languages> = LazyLock::new(|| {
-            let rows = toml::from_str(include_str!("languages.toml"));
-            Languages(rows.expect("the language table is well-formed"))
+            let entry = |known: &LanguageDescription| {
+                let config = toml::from_str(known.config).expect("the settings are well-formed");
+                (known.name.into(), config)
+            };
+            Languages(DESCRIPTIONS.iter().map(entry).collect())
         });
         &TABLE
     }
@@ -206,10 +224,10 @@ impl Languages {
         let claims = |extension: &str| {
             let rows = self.rows();
             let rows = rows.filter(|(_, row)| row.extensions().any(|e| e == extension));
-            // The problem's own languages come first, and PyPy last.
+            // The problem's own languages come first, and those chosen only by name come last.
             rows.map(|(language, _)| language).min_by_key(|&language| {
                 let is_built_in = Self::built_in().0.contains_key(language);
-                (is_built_in, language.name() == "pypy")
+                (is_built_in, language.description().is_opt_in)
             })
         };
         let extension = extension_of(file.as_ref());
@@ -222,10 +240,25 @@ fn extension_of(file: &Path) -> &str {
     extension.unwrap_or_default()
 }
 
+fn language_of_header(file: &Path) -> Option<&'static LanguageDescription> {
+    let is_own = |known: &&str| known.eq_ignore_ascii_case(extension_of(file));
+    DESCRIPTIONS
+        .iter()
+        .find(|language| language.header_extensions.iter().any(is_own))
+}
+
 pub fn is_header(file: impl AsRef<Path>) -> bool {
-    let own = extension_of(file.as_ref());
-    let mut known = HEADER_EXTENSIONS.iter();
-    known.any(|known| known.eq_ignore_ascii_case(own))
+    language_of_header(file.as_ref()).is_some()
+}
+
+/// Returns the description of the built-in language that a source or header is written in.
+pub fn describe_file(name: &str) -> &'static LanguageDescription {
+    let source = Languages::built_in()
+        .of_file(name)
+        .map(Language::description);
+    source
+        .or_else(|| language_of_header(name.as_ref()))
+        .unwrap_or(&UNKNOWN)
 }
 
 fn unknown_placeholder(word: &str) -> Option<&str> {

@@ -11,8 +11,6 @@ use std::path::Path;
 pub const MACHINE: Cause = Cause::Error(Diagnosis::Machine);
 /// Gold lists every folder on its search path, and its own folders repeat those that GCC gives it.
 const GOLD: [&str; 3] = ["-fuse-ld=gold", "-fno-use-linker-plugin", "-Wl,-nostdlib"];
-/// It spares hundreds of `readlink` calls. C++ needs them, or its errors name headers through `../`.
-const HEADERS_AS_FOUND: &str = "-fno-canonical-system-headers";
 
 /// Tries each dialect on the program's own sources, and then with the spare ones.
 pub fn attempts<'a>(compiler: &Compiler<'a>) -> Outcome<'a> {
@@ -88,9 +86,10 @@ fn linked_quickly<'a>(compiler: &Compiler<'a>, mut extra: Extra) -> Outcome<'a> 
         && Path::new("/usr/bin/ld.gold").exists()
     {
         extra.flags.extend(GOLD.map(String::from));
-        if compiler.plan.language.name() == "c" {
-            extra.flags.push(HEADERS_AS_FOUND.into());
-        }
+        let fast_flags = plan.language.description().fast_gcc_flags;
+        extra
+            .flags
+            .extend(fast_flags.iter().map(|&flag| flag.into()));
         match confirmed(compiler, &plan.placeholders, &extra)? {
             Err(rejection) if is_from_linker(&rejection.message) => extra.flags.truncate(count),
             outcome => return Ok(outcome),

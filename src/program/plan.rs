@@ -112,6 +112,9 @@ pub struct About {
     pub notes: Vec<String>,
     pub shown: Vec<SourceText>,
     pub compile_hints: Vec<String>,
+    /// The sources that were not checked against `forbid`, because they are over the parser's
+    /// limits. They have the author's names. The teacher has to check them by hand.
+    pub unchecked_forbid: Vec<String>,
     pub fixed_input: Option<FixedInput>,
     pub void_main: Option<SourceLocation>,
     /// The text of a header that can be precompiled, and read before each source.

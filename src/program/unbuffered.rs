@@ -52,7 +52,6 @@ pub fn unbuffered(program: &Program, builder: Builder, spec: &ProblemSpec) -> Op
     } else if row.is_c_or_cpp() {
         program.preloading(library(program, builder, spec)?)
     } else {
-        (row.has_extension_of("main.py"))
-            .then(|| program.with_variable("PYTHONUNBUFFERED=1".into()))
+        Some(program.with_variable(row.description().unbuffered_variable?.into()))
     }
 }

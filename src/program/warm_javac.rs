@@ -8,7 +8,7 @@ use super::bundle::pack;
 use super::compile::{Compiler, Extra};
 use super::plan::Placeholders;
 use crate::files::{Digest, create_in};
-use crate::language::{Language, Languages};
+use crate::language::Languages;
 use crate::sandbox::Service;
 use std::ffi::OsString;
 use std::io::{self, Write};
@@ -23,10 +23,9 @@ const LIFETIME: Duration = Duration::from_secs(600);
 
 /// A problem's own command could name processors or plugins, and a class file could be one.
 fn is_plain_java(compiler: &Compiler) -> bool {
-    let (plan, usual) = (
-        compiler.plan,
-        Languages::built_in().row(&Language::from("java")),
-    );
+    let (plan, description) = (compiler.plan, compiler.plan.row.description());
+    let usual = Languages::built_in().row(&description.name.into());
+    let usual = usual.filter(|_| description.starts_by_class);
     let is_usual =
         usual.is_some_and(|usual| usual.compile == plan.row.compile && usual.env == plan.row.env);
     let has_limits = plan.row.compile_time.is_some() || plan.row.compile_memory.is_some();

@@ -1,23 +1,16 @@
 //! Reads the exception that a runtime reports as it ends a program.
 
 use super::Deed;
+use crate::language::runtime_messages;
 use crate::model::{CauseKind, SourceLocation, SourceText, clip, innermost_call, printable};
 use regex::Regex;
 use std::sync::LazyLock;
 
 /// Each has the groups `name` and `message`. Of several matches, the last is the root of the trouble.
-static REPORTS: LazyLock<[Regex; 8]> = LazyLock::new(|| {
-    [
-        r"(?m)^Traceback \(most recent call last\):\n(?: .*\n)+(?<name>[\w.]+)(?:: (?<message>.*))?$",
-        r#"(?m)(?:Exception in thread "[^"\n]*" |^Caused by: )(?:[\w$]+\.)*(?<name>[\w$]+)(?:: (?<message>.*))?$"#,
-        r"(?m)^(?<name>\w*Error)(?: \[\w+\])?(?:: (?<message>.*))?\n(?:.*\n)??    at ",
-        r"terminate called after throwing an instance of '(?<name>[^'\n]+)'(?:\n  what\(\): +(?<message>.*))?",
-        r"(?m)^thread '.*'.* (?<name>panic)ked at .*\n(?<message>.*)",
-        r"(?m)^(?<name>panic): (?<message>.*)",
-        r"(?m)^/\S+/c\+\+/\S+: .*: (?<name>Assertion) '(?<message>.*)' failed",
-        r"(?m)^.*: (?<name>Assertion) `(?<message>.*)' failed",
-    ]
-    .map(|pattern| Regex::new(pattern).expect("the pattern is valid"))
+static REPORTS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
+    runtime_messages(|of| of.exception_patterns)
+        .map(|pattern| Regex::new(pattern).expect("the pattern is valid"))
+        .collect()
 });
 
 /// What the commonest ones mean, by the start of their words.

@@ -3,17 +3,11 @@
 use super::choice::Choice;
 use super::library::Library;
 use super::prelude;
-use super::tokens::Family;
-use crate::language::{FORCED_INCLUDE, LanguageConfig};
+use crate::language::{FORCED_INCLUDE, LanguageConfig, describe_file};
 use crate::problem::{ProblemSpec, ProgramRole, Sources, UserBuildConfig};
 use crate::program::obstacles::Obstacles;
 use crate::program::plan::{BuildPlan, Compiled};
 use std::path::{Path, PathBuf};
-
-fn family(plan: &BuildPlan) -> Family {
-    let extension = plan.row.extensions().next().unwrap_or_default();
-    Family::of(&format!("source.{extension}"))
-}
 
 /// Modules are read when the program runs, so their folders are opened whole.
 fn add_module_path(plan: &mut BuildPlan, variable: &str, folders: Vec<String>) {
@@ -44,7 +38,7 @@ fn add_headers(
         let file = std::path::absolute(file).ok()?;
         Some(real(file.parent()?)?.join(file.file_name()?))
     };
-    let is_code = |file: &&&Path| Family::of(&file.to_string_lossy()) == Family::C;
+    let is_code = |file: &&&Path| describe_file(&file.to_string_lossy()).is_c_or_cpp();
     let others = files.iter().skip(1).filter(is_code);
     let mut starts: Vec<PathBuf> = (files.first().into_iter().chain(others))
         .filter_map(placed)
@@ -126,12 +120,11 @@ pub fn add(
         return Ok(());
     }
     plan.row.add_flags(&flags);
-    match family(plan) {
+    match plan.row.description().module_path_variable {
         _ if include.is_empty() => {}
-        Family::C => plan.include_folders.extend_from_slice(&include),
-        Family::Python => add_module_path(plan, "PYTHONPATH", include.clone()),
-        Family::JavaScript => add_module_path(plan, "NODE_PATH", include.clone()),
-        _ => without_effect(
+        _ if plan.row.is_c_or_cpp() => plan.include_folders.extend_from_slice(&include),
+        Some(variable) => add_module_path(plan, variable, include.clone()),
+        None => without_effect(
             "-I and `include` serve C, C++, Python and JavaScript only",
             plan,
         ),
@@ -140,7 +133,7 @@ pub fn add(
         if plan.row.retry.is_some() {
             plan.edited_source = entry.map(Into::into);
         }
-        if family(plan) == Family::C {
+        if plan.row.is_c_or_cpp() {
             add_headers(plan, sources, choice, additions, (&flags, &include))?;
         }
     }

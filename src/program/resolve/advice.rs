@@ -1,6 +1,6 @@
 //! Spots the habits in a source that explain its failures.
 
-use super::tokens::{Family, Tokens};
+use crate::language::{TokenizedSource, describe_file};
 use crate::model::SourceLocation;
 use crate::program::plan::FixedInput;
 
@@ -45,19 +45,20 @@ pub fn fixed_input(name: &str, text: &str) -> Option<FixedInput> {
 
 /// A C program that sets no exit code of its own.
 pub fn void_main(name: &str, text: &str) -> Option<SourceLocation> {
-    if Family::of(name) != Family::C || !text.contains("void") {
+    // Most sources are ruled out without being parsed.
+    let follows_void = |(at, _)| text[..at].trim_end().ends_with("void");
+    if !describe_file(name).is_c_or_cpp() || !text.match_indices("main").any(follows_void) {
         return None;
     }
-    let tokens = Tokens::new(text, Family::C).placed();
-    let tokens = Vec::from_iter(tokens.filter(|(_, token)| !token.trim().is_empty()));
-    let found = (tokens.windows(2)).find(|pair| (pair[0].1, pair[1].1) == ("void", "main"))?;
-    tokens
-        .iter()
-        .all(|&(_, token)| token != "exit")
-        .then(|| SourceLocation {
-            file: name.to_owned(),
-            line: text[..found[0].0].matches('\n').count() + 1,
-        })
+    let source = TokenizedSource::of_file(name, text);
+    let [.., void, _] = source
+        .windows()
+        .find(|[.., a, b]| (a.text, b.text) == ("void", "main"))?;
+    let calls_exit = source.tokens().any(|token| token.text == "exit");
+    (!calls_exit).then(|| SourceLocation {
+        file: name.to_owned(),
+        line: text[..void.start].matches('\n').count() + 1,
+    })
 }
 
 /// For a source that does not compile.
@@ -75,25 +76,6 @@ pub fn no_break_space(name: &str, text: &str) -> Option<String> {
             crate::model::join_list(&lines)
         )
     })
-}
-
-/// Whether a C++ source starts, after any comments, by including the whole standard library.
-pub fn includes_everything_first(mut text: &str) -> bool {
-    loop {
-        text = text.trim_start();
-        text = match (text.strip_prefix("//"), text.strip_prefix("/*")) {
-            (Some(comment), _) => comment.split_once('\n').map_or("", |(_, rest)| rest),
-            (_, Some(comment)) => comment.split_once("*/").map_or("", |(_, rest)| rest),
-            _ => break,
-        };
-    }
-    let first: String = text
-        .lines()
-        .next()
-        .unwrap_or_default()
-        .split_whitespace()
-        .collect();
-    first.starts_with("#include<bits/stdc++.h>") || first.starts_with("#include\"bits/stdc++.h\"")
 }
 
 #[cfg(test)]

@@ -3,8 +3,7 @@
 use super::choice::{Choice, NoChoice, provided};
 use super::graph::{Graph, Node};
 use super::make;
-use super::outline::{file_name, outline, skim, starts_by_itself};
-use super::tokens::Family;
+use super::outline::{file_name, references, skim, starts_by_itself};
 use crate::language::Language;
 use crate::problem::{LanguageChoice, ProblemMatch, ProblemSpec, SourceLayout, Sources};
 use std::cmp::Reverse;
@@ -125,7 +124,7 @@ impl<'a> Chooser<'a> {
         let mut own: Vec<usize> = (0..nodes.len())
             .filter(|&at| nodes[at].language == Some(language) && self.standing(&[at]).is_some())
             .collect();
-        let Some(family) = own.first().map(|&at| nodes[at].family) else {
+        let Some(description) = own.first().map(|&at| nodes[at].description) else {
             return Vec::new();
         };
         let name = |at: usize| file_name(&self.sources.files[nodes[at].file].name);
@@ -134,9 +133,9 @@ impl<'a> Chooser<'a> {
             theirs.iter().all(|file| file_name(&file.name) != name(at))
         });
         let modules = own.iter().map(|&at| nodes[at].module).collect();
-        let uses = |text: &String| outline(text, family, &modules).uses;
+        let uses = |text: &String| references(description, text, &modules).uses;
         let imported: HashSet<&str> = driver.iter().flat_map(uses).collect();
-        if !family.compiles_together() {
+        if !description.compiles_together {
             keep_best(&mut own, |&at| imported.contains(nodes[at].module));
         }
         keep_best(&mut own, |&at| !nodes[at].is_named_as_test());
@@ -192,7 +191,7 @@ impl<'a> Chooser<'a> {
                 continue;
             };
             // Of a language that we cannot read, the commands tell whether one file starts it.
-            let has_no_entry = node.family == Family::Unknown && !row.uses("{source}");
+            let has_no_entry = node.description.grammar.is_none() && !row.uses("{source}");
             if let Some(driver) = self.driver(language).or(has_no_entry.then(Vec::new)) {
                 candidates.retain(|candidate| self.first(candidate).language != Some(language));
                 candidates.extend(self.all_in(language, &driver));
@@ -262,7 +261,8 @@ impl<'a> Chooser<'a> {
         };
         let firsts: Vec<&Node> = candidates.iter().map(|c| self.first(c)).collect();
         let outermost = firsts.iter().find(|outer| {
-            let is_script = !outer.family.compiles_together() && outer.convention(None).is_some();
+            let is_script =
+                !outer.description.compiles_together && outer.convention(None).is_some();
             is_script && firsts.iter().all(|inner| holds(outer, inner))
         });
         if let Some(outermost) = outermost {
@@ -274,7 +274,7 @@ impl<'a> Chooser<'a> {
         let (nodes, first) = (&self.graph.nodes, self.first(best));
         let mut files: Vec<usize> = best.nodes.iter().map(|&at| nodes[at].file).collect();
         let language = first.language?;
-        if first.family == Family::Unknown && first.convention(None).is_some() {
+        if first.description.grammar.is_none() && first.convention(None).is_some() {
             // Nothing tells which files such a `main` uses.
             let rest = nodes.iter().filter(|node| node.language == first.language);
             let rest = rest.filter(|node| node.claim == first.claim && !files.contains(&node.file));
@@ -296,12 +296,12 @@ impl<'a> Chooser<'a> {
         let others: Vec<usize> = (0..self.sources.files.len()).filter(goes_along).collect();
         let is_spare = |&(at, node): &(usize, &Node)| {
             let is_named_by_program = best.nodes.iter().any(|&own| nodes[own].uses.contains(&at));
-            node.family == first.family
+            node.family() == first.family()
                 && others.contains(&node.file)
                 && (!node.starts || !best.can_start || is_named_by_program)
                 && !node.is_named_as_test()
         };
-        let spare = match first.family.compiles_together() {
+        let spare = match first.description.compiles_together {
             true => nodes
                 .iter()
                 .enumerate()

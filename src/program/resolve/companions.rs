@@ -1,8 +1,9 @@
 //! Tells which of the headers and modules beside a program it uses.
 
-use super::outline::{file_name, outline, skim, stem};
-use super::tokens::Family;
+use super::directives::includes;
+use super::outline::{file_name, references, skim, stem};
 use crate::files::NamedBlob;
+use crate::language::describe_file;
 use crate::problem::Sources;
 
 /// Those that it includes or imports, directly or through each other.
@@ -20,11 +21,14 @@ pub fn used_companions(sources: &Sources) -> Vec<NamedBlob> {
         .collect();
     let mut used = Vec::new();
     while let Some((name, blob)) = pending.pop() {
-        let found = outline(&skim(blob), Family::of(name), &modules);
+        let (language, text) = (describe_file(name), skim(blob));
+        let uses = references(language, &text, &modules).uses;
+        let included = includes(if language.is_c_or_cpp() { &text } else { "" });
         let is_used = |file: &mut &NamedBlob| {
-            let mut includes = found.includes.iter();
-            found.uses.contains(stem(&file.name))
-                || includes.any(|include| file_name(&include.path) == file.name)
+            uses.contains(stem(&file.name))
+                || included
+                    .iter()
+                    .any(|include| file_name(&include.path) == file.name)
         };
         for file in unused.extract_if(.., is_used) {
             pending.push((&file.name, &file.blob));

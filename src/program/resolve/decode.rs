@@ -64,7 +64,7 @@ pub fn decode(bytes: &[u8], encoding: &'static Encoding) -> (String, Option<&'st
 
 /// The staged copy is UTF-8, whatever encoding the first lines of a Python source declare.
 pub fn without_declaration(text: String, row: &LanguageConfig) -> String {
-    if row.extensions().all(|extension| extension != "py") {
+    if !row.description().has_encoding_declaration {
         return text;
     }
     let is_declaration = |line: &str| line.starts_with('#') && line.contains("coding");

@@ -1,12 +1,12 @@
 //! Fits a student's sources to the problem's driver: their own `main` must not get in its way.
 
 use super::names::{defined, mentioned};
-use super::outline::{outline, starts_by_itself};
+use super::outline::{file_name, is_free_main, starts_by_itself};
 use super::text::{Part, Text};
-use super::tokens::{Family, Tokens};
-use super::{java, outline::file_name};
-use crate::language::is_header;
+use super::{directives, java};
+use crate::language::{TokenizedSource, describe_file, is_header, parse};
 use std::collections::{BTreeSet, HashSet};
+use std::ops::Range;
 
 /// The names that these sources use, and that none of them defines.
 fn wanted<'a>(texts: impl Iterator<Item = &'a Text>) -> BTreeSet<String> {
@@ -38,7 +38,7 @@ pub fn lone_work(own: &[Text], provided: &[Text]) -> Option<usize> {
 /// with the driver, or not compile at all.
 pub fn spare_own_tests(own: &mut [Text], provided: &[Text]) {
     let has_main = |text: &Text| {
-        Family::of(&text.name).compiles_together() && starts_by_itself(&text.name, &text.text)
+        describe_file(&text.name).compiles_together && starts_by_itself(&text.name, &text.text)
     };
     let (tests, work): (Vec<usize>, Vec<usize>) =
         (0..own.len()).partition(|&at| has_main(&own[at]));
@@ -46,7 +46,7 @@ pub fn spare_own_tests(own: &mut [Text], provided: &[Text]) {
         return;
     }
     let rest = || work.iter().map(|&at| &own[at]).chain(provided);
-    let includes = rest().flat_map(|text| outline(&text.text, Family::C, &HashSet::new()).includes);
+    let includes = rest().flat_map(|text| directives::includes(&text.text));
     let included: HashSet<String> = includes
         .map(|include| file_name(&include.path).into())
         .collect();
@@ -61,14 +61,13 @@ pub fn spare_own_tests(own: &mut [Text], provided: &[Text]) {
 
 /// The source with `main` called `other`. Every line stays where it was.
 pub fn with_main_renamed(name: &str, text: &str, other: &str) -> String {
-    let tokens = Tokens::new(text, Family::of(name)).placed();
-    let tokens: Vec<_> = tokens.filter(|&(_, token)| token != "\n").collect();
     let (mut renamed, mut done) = (String::new(), 0);
-    for [(_, lead), (at, word), (_, next)] in tokens.array_windows() {
-        if (*word, *next) == ("main", "(") && !matches!(*lead, "." | ">" | ":") {
-            renamed.extend([&text[done..*at], other]);
-            done = at + word.len();
-        }
+    for [_, _, main, _] in TokenizedSource::of_file(name, text)
+        .windows()
+        .filter(is_free_main)
+    {
+        renamed.extend([&text[done..main.start], other]);
+        done = main.range().end;
     }
     renamed + &text[done..]
 }
@@ -81,29 +80,46 @@ pub fn without_main_call(name: &str, text: &str) -> String {
         "exit(main())",
         "raiseSystemExit(main())",
     ];
-    let (family, mut depth, mut calls) = (Family::of(name), 0i64, Vec::new());
-    for (at, token) in Tokens::new(text, family).placed() {
-        depth += i64::from(token == "{") - i64::from(token == "}");
-        if depth == 0 && text[..at].ends_with('\n') {
-            let line = text[at..].lines().next().unwrap_or_default();
-            let code: String = Tokens::new(line, family).collect();
-            calls.extend(
-                CALLS
-                    .contains(&code.trim_end_matches(';'))
-                    .then_some(at..at + line.len()),
-            );
+    let language = describe_file(name);
+    let Some(tree) = text
+        .contains("main")
+        .then(|| parse(language, text))
+        .flatten()
+    else {
+        return text.to_owned();
+    };
+    let mut cursor = tree.walk();
+    let statements = tree.root_node().named_children(&mut cursor);
+    // The whole line must be the call, or the rest of it would be left with a wrong indentation.
+    let lines = statements
+        .filter(|node| node.start_position().column == 0)
+        .filter_map(|node| {
+            let line = text.get(node.start_byte()..)?.split(['\r', '\n']).next()?;
+            let tokens = line
+                .contains("main")
+                .then(|| TokenizedSource::new(language, line).tokens())?;
+            let code: String = tokens.map(|token| token.text).collect();
+            CALLS
+                .contains(&code.trim_end_matches(';'))
+                .then(|| node.start_byte()..node.start_byte() + line.len())
+        });
+    blanked(text, lines)
+}
+
+/// Returns `text` with spaces in these ranges. Every line stays where it was.
+fn blanked(text: &str, ranges: impl Iterator<Item = Range<usize>>) -> String {
+    let mut bytes = text.as_bytes().to_vec();
+    for at in ranges.flatten() {
+        if let Some(byte) = bytes.get_mut(at).filter(|byte| **byte != b'\n') {
+            *byte = b' ';
         }
     }
-    let mut kept = text.as_bytes().to_vec();
-    for call in calls {
-        kept[call].fill(b' ');
-    }
-    String::from_utf8_lossy(&kept).into_owned()
+    String::from_utf8_lossy(&bytes).into_owned()
 }
 
 /// Leaves out the classes that the problem provides, and a package that the problem's are not in.
 pub fn fit_java(own: &mut [Text], provided: &[Text]) {
-    let is_java = |text: &&Text| Family::of(&text.name) == Family::Java;
+    let is_java = |text: &&Text| describe_file(&text.name).starts_by_class;
     let theirs: Vec<_> = provided
         .iter()
         .filter(is_java)
@@ -140,16 +156,8 @@ pub fn fit_java(own: &mut [Text], provided: &[Text]) {
             .types
             .iter()
             .filter(|(name, _)| provided_types.contains(name));
-        let mut bytes = std::mem::take(&mut text.text).into_bytes();
-        for (_, place) in copies.chain(layout.package.iter().filter(|_| drops_package)) {
-            for byte in bytes[place.clone()]
-                .iter_mut()
-                .filter(|byte| **byte != b'\n')
-            {
-                *byte = b' ';
-            }
-        }
-        text.text = String::from_utf8_lossy(&bytes).into_owned();
+        let removed = copies.chain(layout.package.iter().filter(|_| drops_package));
+        text.text = blanked(&text.text, removed.map(|(_, range)| range.clone()));
     }
 }
 

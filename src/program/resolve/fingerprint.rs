@@ -1,8 +1,8 @@
 //! What two sources share if they are the same but for comments and white space.
 
 use super::decode::MAX_BYTES;
-use super::tokens::{Family, Tokens};
 use crate::files::{Blob, Digest};
+use crate::language::{Token, TokenizedSource};
 use crate::model::printable_lines;
 use std::io::Read;
 
@@ -14,22 +14,47 @@ pub fn fingerprint(name: &str, blob: &Blob) -> Option<Digest> {
     bytes.retain(|&byte| byte != b'\r');
     // Bytes that are not UTF-8 are spelled out, so that two strings of them stay two.
     let text = printable_lines(bytes);
-    let tokens = code(&text, Family::of(name));
-    (!tokens.is_empty()).then(|| Digest::of(&tokens))
+    let code = normalized(name, &text);
+    (!code.is_empty()).then(|| Digest::of(&code))
 }
 
-fn code<'a>(text: &'a str, family: Family) -> Vec<&'a str> {
-    let mut before = "\n";
-    let is_code = |token: &&'a str| {
-        let is_docstring =
-            before == "\n" && (token.starts_with("\"\"\"") || token.starts_with("'''"));
-        before = token;
-        *token != "\n" && !is_docstring
-    };
-    Tokens::new(text, family)
-        .with_long_strings()
-        .filter(is_code)
-        .collect()
+/// Returns the tokens of a source without its docstrings, each followed by a NUL.
+fn normalized(name: &str, text: &str) -> String {
+    let source = TokenizedSource::of_file(name, text);
+    let (mut code, mut indents) = (String::new(), vec![0]);
+    let (mut line_start, mut open_brackets, mut previous) = (0, 0usize, "\n");
+    for Token { text, start, .. } in source.tokens_and_line_ends() {
+        let starts_line = previous == "\n" && open_brackets == 0;
+        let is_docstring = starts_line && (text.starts_with("\"\"\"") || text.starts_with("'''"));
+        match text {
+            "\n" if previous == "\\" => continue,
+            "\n" => line_start = start + 1,
+            "(" | "[" | "{" => open_brackets += 1,
+            ")" | "]" | "}" => open_brackets = open_brackets.saturating_sub(1),
+            _ => {}
+        }
+        previous = text;
+        if text == "\n" || is_docstring {
+            continue;
+        }
+        if starts_line && source.language.has_significant_indentation {
+            push_block_marks(start - line_start, &mut indents, &mut code);
+        }
+        code.extend([text, "\0"]);
+    }
+    code
+}
+
+/// Adds a mark for each block that a line with this indentation closes or opens, so that the
+/// block structure counts and the width of an indent does not.
+fn push_block_marks(indent: usize, open: &mut Vec<usize>, code: &mut String) {
+    while open.pop_if(|outer| *outer > indent).is_some() {
+        code.push_str("<dedent>\0");
+    }
+    if open.last() != Some(&indent) {
+        open.push(indent);
+        code.push_str("<indent>\0");
+    }
 }
 
 #[cfg(test)]
@@ -38,20 +63,22 @@ mod tests {
 
     #[test]
     fn only_comments_and_white_space_are_left_out() {
-        let same = |family, a, b| code(a, family) == code(b, family);
-        assert!(same(Family::C, "int a=1;/* x */", "// y\nint  a\n= 1 ;"));
-        assert!(!same(Family::C, "puts(\"a b\");", "puts(\"a  b\");"));
-        assert!(!same(Family::C, "f(\"// a\");", "f(\"// b\");"));
-        assert!(!same(Family::C, "int a;", "int b;"));
-        assert!(same(
-            Family::Python,
-            "\"\"\"Mine\"\"\"\nf(a // 2) # x",
-            "f(a//2)"
-        ));
-        assert!(!same(
-            Family::Python,
-            "f(\"\"\"a\"\"\")",
-            "f(\"\"\"b\"\"\")"
-        ));
+        let same = |name, a, b| normalized(name, a) == normalized(name, b);
+        assert!(same("a.c", "int a=1;/* x */", "// y\nint  a\n= 1 ;"));
+        assert!(!same("a.c", "puts(\"a b\");", "puts(\"a  b\");"));
+        assert!(!same("a.c", "f(\"// a\");", "f(\"// b\");"));
+        assert!(!same("a.c", "int a;", "int b;"));
+        assert!(same("a.py", "\"\"\"Mine\"\"\"\nf(a // 2) # x", "f(a//2)"));
+        assert!(!same("a.py", "f(\"\"\"a\"\"\")", "f(\"\"\"b\"\"\")"));
+    }
+
+    #[test]
+    fn python_s_block_structure_counts_but_not_the_width_of_an_indent() {
+        let code = |text| normalized("a.py", text);
+        let inside = code("if a:\n  f(1,\n2)\n  g()");
+        assert_eq!(inside, code("if a:\n\n\tf(1, 2)\n# c\n\tg()"));
+        assert_ne!(inside, code("if a:\n  f(1, 2)\ng()"));
+        assert_ne!(inside, code("if a:\n  f(1, 2)\n g()"));
+        assert_ne!(inside, code("if a:\n  f(1, 2)\n   g()"));
     }
 }

@@ -1,69 +1,54 @@
 //! Holds a source to the problem's `forbid`.
 
-use super::tokens::{Family, Tokens};
 use crate::compare::TextPattern;
+use crate::language::{TokenKind, TokenizedSource};
 use crate::model::{clip, visible};
 
-/// Copies what stands in braces, which is code even inside a string.
-fn keep_interpolations(string: &[u8], opener: &[u8], out: &mut [u8]) {
-    let (mut depth, mut at) = (0, 0);
-    while let Some(&byte) = string.get(at) {
-        match byte {
-            b'{' if depth == 0 && string.get(at + 1) == Some(&b'{') => at += 1,
-            b'{' if depth > 0 || string[..=at].ends_with(opener) => depth += 1,
-            b'}' if depth > 0 => depth -= 1,
-            _ => {}
-        }
-        if depth > 0 {
-            out[at] = byte;
-        }
-        at += 1;
-    }
+/// The result of checking one source.
+pub enum ForbidCheck {
+    Passed,
+    /// The message says where the source first uses something forbidden.
+    Violated(String),
+    /// The source is over the parser's limits.
+    Unchecked,
 }
 
-/// The text with spaces for its comments and for the insides of its strings.
-fn code_of(text: &str, family: Family) -> Vec<u8> {
+/// Returns the text with spaces in place of its comments and of the contents of its strings.
+fn code_of(source: &TokenizedSource, text: &str) -> Vec<u8> {
     let blank = |byte| if byte == b'\n' { byte } else { b' ' };
     let mut code: Vec<u8> = text.bytes().map(blank).collect();
-    let mut before = "";
-    for (at, token) in Tokens::new(text, family).with_long_strings().placed() {
-        let (bytes, out) = (token.as_bytes(), &mut code[at..at + token.len()]);
-        let is_format = ["f", "rf", "fr"]
-            .iter()
-            .any(|prefix| before.eq_ignore_ascii_case(prefix));
-        match bytes {
-            [quote @ (b'"' | b'\'' | b'`'), _, ..] | [b'R', quote @ b'"', ..] => {
-                match family {
-                    Family::Python if is_format => keep_interpolations(bytes, b"{", out),
-                    Family::JavaScript if *quote == b'`' => keep_interpolations(bytes, b"${", out),
-                    Family::Kotlin => keep_interpolations(bytes, b"${", out),
-                    _ => {}
-                }
-                (out[0], out[bytes.len() - 1]) = (*quote, *quote);
-            }
-            b"\n" => {}
-            _ => out.copy_from_slice(bytes),
+    for token in source.tokens() {
+        let (bytes, out) = (token.text.as_bytes(), &mut code[token.range()]);
+        if token.kind != TokenKind::String {
+            out.copy_from_slice(bytes);
+            continue;
         }
-        before = token;
+        for end in [0, bytes.len() - 1] {
+            if b"\"'`".contains(&bytes[end]) {
+                out[end] = bytes[end];
+            }
+        }
     }
     code
 }
 
-/// Says where the source first uses something forbidden, if it does.
-pub fn breach(name: &str, text: &str, forbidden: &[TextPattern]) -> Option<String> {
-    if forbidden.is_empty() {
-        return None;
+pub fn check(name: &str, text: &str, forbidden: &[TextPattern]) -> ForbidCheck {
+    let source = TokenizedSource::of_file(name, text);
+    if source.is_over_limits() {
+        return ForbidCheck::Unchecked;
     }
-    let code = code_of(text, Family::of(name));
+    let code = code_of(&source, text);
     let found = forbidden
         .iter()
         .filter_map(|pattern| pattern.regex(false).ok()?.find(&code));
-    let found = found.min_by_key(|found| found.start())?;
+    let Some(found) = found.min_by_key(|found| found.start()) else {
+        return ForbidCheck::Passed;
+    };
     let used = found.as_bytes().trim_ascii();
     let start = found.end() - found.as_bytes().trim_ascii_start().len();
     let index = memchr::memchr_iter(b'\n', &code[..start]).count();
     let line = text.lines().nth(index).unwrap_or_default().trim();
-    Some(format!(
+    ForbidCheck::Violated(format!(
         "{name}:{}: this problem does not allow `{}`\n    {}",
         index + 1,
         clip(&visible(used), 60),
@@ -99,12 +84,38 @@ mod tests {
                 "String s = \"\"\"\nsort(\"\"\"; // 한글\nArrays.sort(a);",
                 Some(3),
             ),
+            (
+                "a.c",
+                "#define A \"sort(\" // sort(\n#define B \\\n sort(x)",
+                Some(3),
+            ),
+            ("a.c", "#define A \"/*\"\nint a = sort(x); /* */", Some(2)),
+            (
+                "a.c",
+                "void f() { FOR(i) puts(\"sort(\") \"sort(\" ) ) '\"' ]\n sort(x)",
+                Some(2),
+            ),
+            ("a.c", "// sort(\rint a = sort(x);", Some(1)),
+            ("a.cpp", "int a = f(-1'000, sort(x));", Some(1)),
+            ("a.py", "f'{x:\">5} sort( {y:{sort(x)}}'", Some(1)),
+            (
+                "a.rs",
+                "/* /* */ sort( */ const S: &str = r#\"\" sort(\"#;",
+                None,
+            ),
+            (
+                "a.kt",
+                "val a = \"sort( $b$ sort(\" + \"\"\"\nsort(\n${sort(x)}\"\"\"",
+                Some(3),
+            ),
+            ("a.rb", "puts 'sort(' + \"sort(\"\nsort(x)", Some(2)),
         ] {
-            let found = breach(name, text, &forbidden);
-            let place = found
-                .as_deref()
-                .and_then(|found| found.split(':').nth(1)?.parse().ok());
-            assert_eq!(place, line, "{text}: {found:?}");
+            let found = match check(name, text, &forbidden) {
+                ForbidCheck::Violated(message) => message.split(':').nth(1).unwrap().parse().ok(),
+                ForbidCheck::Passed => None,
+                ForbidCheck::Unchecked => panic!("{text} was not parsed"),
+            };
+            assert_eq!(found, line, "{text}");
         }
     }
 }

@@ -1,9 +1,8 @@
 //! Which source uses which, and the programs that they make up.
 
 use super::java;
-use super::outline::{file_name, outline, skim, stem};
-use super::tokens::Family;
-use crate::language::{Language, Languages, is_header};
+use super::outline::{defines_main, file_name, references, skim, stem};
+use crate::language::{Language, LanguageDescription, Languages, describe_file, is_header};
 use crate::problem::{ProblemMatch, SourceFile};
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
@@ -15,7 +14,7 @@ pub struct Node<'a> {
     pub file: usize,
     /// `None` for a file that is never a program by itself.
     pub language: Option<&'a Language>,
-    pub family: Family,
+    pub description: &'static LanguageDescription,
     pub claim: ProblemMatch,
     pub folder: &'a Path,
     stem: &'a str,
@@ -32,18 +31,16 @@ pub struct Node<'a> {
 
 impl<'a> Node<'a> {
     fn new(file: usize, source: &'a SourceFile, language: Option<&'a Language>) -> Self {
-        let (stem, family) = (stem(&source.name), Family::of(&source.name));
+        let (stem, description) = (stem(&source.name), describe_file(&source.name));
         let folder = Path::new(&source.name).parent().unwrap_or(Path::new(""));
-        let module = match (stem, family) {
-            ("__init__", _) | ("mod", Family::Rust) | ("index", Family::JavaScript) => {
-                file_name(folder.to_str().unwrap_or_default())
-            }
-            _ => stem,
+        let module = match description.folder_module == Some(stem) {
+            true => file_name(folder.to_str().unwrap_or_default()),
+            false => stem,
         };
         Self {
             file,
             language: language.filter(|_| stem != "__init__"),
-            family,
+            description,
             claim: source.claim,
             folder,
             stem,
@@ -76,24 +73,26 @@ impl<'a> Node<'a> {
     /// Its rank, if its name says that it starts the program. Where the linker finds `main`, two of
     /// them are two programs, whatever they are called.
     pub fn convention(&self, entry: Option<&str>) -> Option<usize> {
-        match self.family {
-            Family::Java => {
-                let ranks = self.main_classes.iter();
-                ranks
-                    .filter_map(|class| java::rank(class, entry, None))
-                    .min()
-            }
-            family if family.compiles_together() => None,
-            _ => (["__main__", "main"].iter())
-                .position(|usual| self.stem.eq_ignore_ascii_case(usual)),
+        if self.description.starts_by_class {
+            let classes = self.main_classes.iter();
+            return classes
+                .filter_map(|class| java::rank(class, entry, None))
+                .min();
         }
+        let is_own_name = |usual: &&str| self.stem.eq_ignore_ascii_case(usual);
+        let rank = ["__main__", "main"].iter().position(is_own_name);
+        rank.filter(|_| !self.description.compiles_together)
+    }
+
+    pub fn family(&self) -> &'static str {
+        self.description.family
     }
 
     fn may_serve(&self, entry: &Self) -> bool {
         let claims = [self.claim, entry.claim];
         let same_side =
             (self.claim == ProblemMatch::Foreign) == (entry.claim == ProblemMatch::Foreign);
-        self.family == entry.family && (claims.contains(&ProblemMatch::Unnamed) || same_side)
+        self.family() == entry.family() && (claims.contains(&ProblemMatch::Unnamed) || same_side)
     }
 }
 
@@ -104,6 +103,12 @@ pub struct Graph<'a> {
 /// Whether one of these files uses all the others, by name.
 pub fn is_one_by_reference(files: &[SourceFile]) -> bool {
     let graph = Graph::new(files, |name| Languages::built_in().of_file(name));
+    if let [only] = &graph.nodes[..]
+        && only.description.has_main()
+    {
+        return only.language.is_some()
+            && defines_main(only.description, &skim(&files[only.file].blob));
+    }
     let count = graph.nodes.len();
     (0..count).any(|entry| graph.nodes[entry].starts && graph.reach(vec![entry]).len() == count)
 }
@@ -120,33 +125,36 @@ impl<'a> Graph<'a> {
         let mut graph = Self {
             nodes: nodes.collect(),
         };
-        graph.link(files);
+        // A lone file is the program whatever it holds, so it is not parsed.
+        if graph.nodes.len() > 1 {
+            graph.link(files);
+        }
         graph.mark_starts();
         graph
     }
 
     fn link(&mut self, files: &[SourceFile]) {
         let modules: HashSet<&str> = self.nodes.iter().map(|node| node.module).collect();
-        let mut by_module: HashMap<(Family, &str), Vec<usize>> = HashMap::new();
+        let mut by_module: HashMap<(&str, &str), Vec<usize>> = HashMap::new();
         for (at, node) in self.nodes.iter().enumerate() {
-            let namesakes = by_module.entry((node.family, node.module));
+            let namesakes = by_module.entry((node.family(), node.module));
             namesakes.or_default().push(at);
         }
         for at in 0..self.nodes.len() {
-            let family = self.nodes[at].family;
+            let language = self.nodes[at].description;
             let text = skim(&files[self.nodes[at].file].blob);
-            let outline = outline(&text, family, &modules);
-            let [uses, calls] = [&outline.uses, &outline.calls].map(|names| {
+            let found = references(language, &text, &modules);
+            let [uses, calls] = [&found.uses, &found.calls].map(|names| {
                 let named = names
                     .iter()
-                    .filter_map(|&name| by_module.get(&(family, name)));
+                    .filter_map(|&name| by_module.get(&(language.family, name)));
                 let mut found: Vec<usize> = named.flat_map(|all| self.nearest(at, all)).collect();
                 found.sort_unstable();
                 found
             });
             let node = &mut self.nodes[at];
-            (node.uses, node.calls, node.starts) = (uses, calls, outline.defines_main);
-            if family == Family::Java && outline.defines_main {
+            (node.uses, node.calls, node.starts) = (uses, calls, defines_main(language, &text));
+            if language.starts_by_class && node.starts {
                 node.main_classes = java::classes(&text).with_main;
             }
         }
@@ -170,7 +178,7 @@ impl<'a> Graph<'a> {
         for node in &mut self.nodes {
             node.starts = match node.language {
                 None => false,
-                Some(_) if node.family.has_main() => node.starts,
+                Some(_) if node.description.has_main() => node.starts,
                 Some(_) => {
                     node.convention(None).is_some() || !node.is_used && !node.tests_another()
                 }
@@ -201,7 +209,7 @@ impl<'a> Graph<'a> {
 
     /// Compiled files need not name each other. Those beside the only `main` are taken as its own.
     fn neighbours(&self, entry: &Node) -> Vec<usize> {
-        if !entry.family.compiles_together() || !entry.starts {
+        if !entry.description.compiles_together || !entry.starts {
             return Vec::new();
         }
         let (mains, helpers): (Vec<usize>, Vec<usize>) = (0..self.nodes.len())
@@ -209,8 +217,7 @@ impl<'a> Graph<'a> {
             .partition(|&at| self.nodes[at].starts);
         // Beside `4396.cpp` often lie other exercises with `main` commented out. C and Java name
         // what they use, so those stay out.
-        let takes_any = entry.claim == ProblemMatch::Unnamed
-            || matches!(entry.family, Family::Go | Family::Kotlin);
+        let takes_any = entry.claim == ProblemMatch::Unnamed || entry.description.has_package_scope;
         let belongs = |&at: &usize| {
             let node = &self.nodes[at];
             mains.len() == 1 && !node.is_named_as_test() && (takes_any || node.claim == entry.claim)
@@ -226,7 +233,7 @@ impl<'a> Graph<'a> {
         while let Some(&at) = nodes.get(next) {
             for &used in &self.nodes[at].uses {
                 // A file that is named outright is needed, whichever problem its own name has.
-                let is_rival = self.nodes[used].starts && self.nodes[used].family.has_main();
+                let is_rival = self.nodes[used].starts && self.nodes[used].description.has_main();
                 if !std::mem::replace(&mut seen[used], true) && !is_rival {
                     nodes.push(used);
                 }

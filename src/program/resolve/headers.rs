@@ -1,6 +1,6 @@
 //! Finds the folders that a C or C++ program expects on its include path.
 
-use super::outline::Include;
+use super::directives::Include;
 use crate::files::normalized;
 use std::path::Path;
 

@@ -1,8 +1,12 @@
 //! Reads just enough of a Java source to name its file and the class to start.
 
-use super::tokens::{Family, Tokens};
+use crate::language::{TokenizedSource, describe_file, parse};
 use std::ops::Range;
+use tree_sitter::Node;
 
+const ANY_FILE: &str = "Main.java";
+
+/// The classes of one source that decide how it is built and started.
 #[derive(Debug, Default, PartialEq)]
 pub struct Classes {
     /// The compiler wants the file to be named after this.
@@ -29,10 +33,11 @@ impl Classes {
 }
 
 pub fn classes(source: &str) -> Classes {
-    const MAX_MAINS: usize = 16;
-    let tokens: Vec<&str> = Tokens::new(source, Family::Java)
-        .filter(|&token| token != "\n")
-        .collect();
+    // Each `main` costs as much as it is deep, so a source with very many would take quadratic time.
+    const MAX_MAINS: usize = 64;
+    let tokens = TokenizedSource::of_file(ANY_FILE, source).tokens();
+    let tokens: Vec<&str> = tokens.map(|token| token.text).collect();
+    let mut mains = 0;
     let mut classes = Classes::default();
     let mut package = String::new();
     // For each open brace, the type whose body it opens.
@@ -60,7 +65,8 @@ pub fn classes(source: &str) -> Classes {
             }
             ["{", ..] => scopes.push(declared.take()),
             ["}", ..] => drop(scopes.pop()),
-            ["void", "main", "(", ..] if classes.with_main.len() < MAX_MAINS => {
+            ["void", "main", "(", ..] if mains < MAX_MAINS => {
+                mains += 1;
                 let nesting: Vec<&str> = scopes.iter().flatten().copied().collect();
                 let class = format!(
                     "{package}{}",
@@ -89,28 +95,29 @@ pub struct Layout {
 
 pub fn layout(source: &str) -> Layout {
     let mut layout = Layout::default();
-    let (mut depth, mut start, mut head) = (0usize, 0, Vec::new());
-    for (at, token) in Tokens::new(source, Family::Java).placed() {
-        match token {
-            "{" | "(" => depth += 1,
-            "}" | ")" => depth = depth.saturating_sub(1),
-            _ if depth == 0 && token != "\n" => head.push(token),
-            _ => {}
-        }
-        if depth > 0 || !matches!(token, "}" | ";") {
-            continue;
-        }
-        let mut from_kind = head
-            .iter()
-            .skip_while(|word| !["class", "interface", "enum", "record"].contains(word));
-        match (&head[..], from_kind.nth(1)) {
-            (["package", name @ .., ";"], _) => {
-                layout.package = Some((name.concat(), start..at + 1))
+    let Some(tree) = parse(describe_file(ANY_FILE), source) else {
+        return layout;
+    };
+    for node in tree.root_node().named_children(&mut tree.walk()) {
+        let entry = |name: Node| {
+            Some((
+                source.get(name.byte_range())?.replace(' ', ""),
+                node.byte_range(),
+            ))
+        };
+        match node.kind() {
+            "package_declaration" => {
+                let is_name = |child: &Node| child.kind().ends_with("identifier");
+                layout.package = node
+                    .children(&mut node.walk())
+                    .find(is_name)
+                    .and_then(entry);
             }
-            (_, Some(name)) if token == "}" => layout.types.push((name.to_string(), start..at + 1)),
-            _ => {}
+            "method_declaration" => {}
+            _ => layout
+                .types
+                .extend(node.child_by_field_name("name").and_then(entry)),
         }
-        (start, head) = (at + 1, Vec::new());
     }
     layout
 }

@@ -3,10 +3,10 @@
 //! It looks where the compiler will, and takes every `#include` whatever condition it stands under.
 //! The sandbox then opens these files, and no others, to the compiler.
 
-use super::outline::{Include, outline, skim};
-use super::tokens::{Family, token_lines};
+use super::directives::{Include, includes, token_lines};
+use super::outline::skim;
 use crate::files::{Blob, Stamp};
-use crate::language::is_header;
+use crate::language::{describe_file, is_header};
 use crate::problem::UserBuildConfig;
 use crate::program::plan::{CompileError, Compiled, OwnHeaders};
 use std::collections::HashSet;
@@ -32,7 +32,7 @@ pub fn text_of(file: &Path) -> String {
 /// Without a header's extension a file must show that it is one: `atcoder/all` starts with an
 /// `#include`, and a library's `.cpp` with a guard, which no solution has.
 fn looks_like_header(file: &Path) -> bool {
-    let is_source = Family::of(&file.to_string_lossy()) == Family::C;
+    let is_source = describe_file(&file.to_string_lossy()).is_c_or_cpp();
     let is_hidden =
         (file.file_name()).is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
     if is_header(file) || !is_source && (file.extension().is_some() || is_hidden) {
@@ -94,7 +94,7 @@ impl Library<'_> {
                     format!("the program includes more than {MAX_HEADERS} headers of your own");
                 return Err(CompileError(what));
             }
-            for include in outline(&text_of(&user), Family::C, &HashSet::new()).includes {
+            for include in includes(&text_of(&user)) {
                 let places = self.places(&user, &include);
                 let Some(at) = places.iter().position(|place| place.is_file()) else {
                     watched.extend(places.into_iter().filter(|_| include.is_quoted));

@@ -2,9 +2,8 @@
 
 use super::choice::{Choice, NoChoice};
 use super::outline::{common_folder, file_name};
-use super::tokens::Family;
 use crate::files::Blob;
-use crate::language::{CommandLine, Language, LanguageConfig, is_header};
+use crate::language::{CommandLine, Language, LanguageConfig, describe_file, is_header};
 use crate::problem::{ProblemMatch, ProblemSpec, ProgramRole, ProjectBuild, SourceLayout, Sources};
 use crate::program::plan::{BuildPlan, Script, StagedFile, TOOLS};
 use crate::program::sanitizers;
@@ -54,7 +53,7 @@ fn language_of(files: &[usize], sources: &Sources, spec: &ProblemSpec) -> Langua
     for file in files.iter().map(|&file| &sources.files[file]) {
         if let Some(language) = spec.languages.of_file(&file.name) {
             *sizes
-                .entry((Family::of(&file.name).has_main(), language))
+                .entry((describe_file(&file.name).has_main(), language))
                 .or_default() += file.blob.size();
         }
     }

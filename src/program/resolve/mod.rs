@@ -11,6 +11,7 @@ mod choice;
 mod choose;
 mod companions;
 mod decode;
+mod directives;
 mod driver;
 mod executable;
 mod fingerprint;
@@ -29,7 +30,6 @@ mod stage;
 #[cfg(test)]
 mod tests;
 mod text;
-mod tokens;
 mod units;
 
 pub use choice::NoChoice;

@@ -1,52 +1,44 @@
 //! The names that a source defines, and those that it only mentions.
 
-use super::tokens::{Family, Tokens, is_name};
+use crate::language::{TokenKind, TokenizedSource};
 use std::collections::BTreeSet;
 
-const DEFINERS: [&str; 10] = [
-    "class",
-    "struct",
-    "interface",
-    "enum",
-    "record",
-    "def",
-    "function",
-    "fn",
-    "func",
-    "fun",
-];
+/// The keywords that precede the name of a type or a function, in any language.
+const DEFINERS: &str = "class struct interface enum record def function fn func fun";
 const KEYWORDS: [&str; 6] = ["if", "for", "while", "switch", "catch", "synchronized"];
 
+fn is_name(token: &str) -> bool {
+    token.starts_with(|c: char| c.is_alphabetic() || c == '_' || c == '$')
+}
+
 pub fn mentioned(name: &str, text: &str) -> BTreeSet<String> {
-    let names: BTreeSet<&str> = Tokens::new(text, Family::of(name))
-        .filter(|token| is_name(token))
-        .collect();
+    let tokens = TokenizedSource::of_file(name, text).tokens();
+    let code = tokens.filter(|token| token.kind != TokenKind::String && is_name(token.text));
+    let names: BTreeSet<&str> = code.map(|name| name.text).collect();
     names.into_iter().map(Into::into).collect()
 }
 
 /// Its functions, methods and types.
 pub fn defined(name: &str, text: &str) -> BTreeSet<String> {
-    let family = Family::of(name);
+    let source = TokenizedSource::of_file(name, text);
+    let language = source.language;
     let mut found = BTreeSet::new();
     // The word before each open parenthesis, and before the last one to be closed.
     let (mut open, mut closed) = (Vec::new(), None);
-    let mut before = ["", ""];
-    for token in Tokens::new(text, family).filter(|&token| token != "\n") {
-        match (before, token) {
-            ([_, definer], _) if DEFINERS.contains(&definer) && is_name(token) => {
-                found.insert(token);
+    for window in source.windows() {
+        let [_, first, second, token] = window.map(|token| token.text);
+        match token {
+            _ if DEFINERS.split(' ').any(|word| word == second) && is_name(token) => {
+                found.extend([token])
             }
-            (["const" | "let" | "var", name], "=") if family == Family::JavaScript => {
-                found.insert(name);
-            }
-            ([_, name], "(") => open.push(name),
-            (_, ")") => closed = open.pop(),
-            (_, "{") if family != Family::Python => found.extend(closed.take()),
+            "=" if language.binding_keywords.contains(&first) => found.extend([second]),
+            "(" => open.push(second),
+            ")" => closed = open.pop(),
+            "{" if !language.has_significant_indentation => found.extend(closed.take()),
             // Words such as `const` and `throws` may stand before the body.
             _ if is_name(token) => {}
             _ => closed = None,
         }
-        before = [before[1], token];
     }
     found.retain(|name| is_name(name) && !KEYWORDS.contains(name));
     found.into_iter().map(Into::into).collect()

@@ -1,25 +1,19 @@
 //! Skims a source file for whether it can start a program, and which other files it uses.
 
 use super::decode::MAX_BYTES;
-use super::tokens::{Family, Tokens};
+use super::directives::includes;
 use crate::files::Blob;
+use crate::language::{ImportStyle, LanguageDescription, Token, TokenizedSource, describe_file};
 use std::collections::HashSet;
 use std::io::Read;
 use std::path::Path;
 
-pub struct Include {
-    pub path: String,
-    /// As against one in angle brackets.
-    pub is_quoted: bool,
-}
-
+/// The modules that a source refers to, by their names.
 #[derive(Default)]
-pub struct Outline<'a> {
-    pub defines_main: bool,
+pub struct References<'a> {
     pub uses: HashSet<&'a str>,
     /// Those of `uses` that cannot be a variable which happens to have a file's name.
     pub calls: HashSet<&'a str>,
-    pub includes: Vec<Include>,
 }
 
 pub fn file_name(path: &str) -> &str {
@@ -48,62 +42,122 @@ pub fn skim(blob: &Blob) -> String {
     encoding_rs::UTF_8.decode(&bytes).0.into_owned()
 }
 
-/// Whether a file is meant to start a program whatever lies beside it, as a driver is.
+/// Returns whether a file starts a program whatever files lie beside it, as a driver does.
 pub fn starts_by_itself(name: &str, text: &str) -> bool {
-    match Family::of(name) {
-        family if family.has_main() => outline(text, family, &HashSet::new()).defines_main,
+    match describe_file(name) {
+        language if language.has_main() => defines_main(language, text),
         _ => ["main", "__main__"].contains(&&*stem(name).to_lowercase()),
     }
 }
 
-/// Looks for the names in `modules`.
-pub fn outline<'a>(text: &str, family: Family, modules: &HashSet<&'a str>) -> Outline<'a> {
-    use Family::*;
-    let (mut found, mut declares) = (Outline::default(), HashSet::new());
+/// Returns whether these tokens end in `main(`, where `main` is not a member of something.
+pub fn is_free_main(window: &[Token; 4]) -> bool {
+    match window.map(|token| token.text) {
+        [_, ".", ..] | ["-", ">", ..] | [":", ":", ..] => false,
+        [.., name, next] => (name, next) == ("main", "("),
+    }
+}
+
+pub fn defines_main(language: &'static LanguageDescription, text: &str) -> bool {
+    let Some(keyword) = language.main_keyword.filter(|_| text.contains("main")) else {
+        return false;
+    };
+    let mut windows = TokenizedSource::new(language, text).windows();
+    windows.any(|window| is_free_main(&window) && ["", window[1].text].contains(&keyword))
+}
+
+/// Finds which of `modules` a source refers to.
+pub fn references<'a>(
+    language: &'static LanguageDescription,
+    text: &str,
+    modules: &HashSet<&'a str>,
+) -> References<'a> {
+    let (mut found, mut declared) = (References::default(), HashSet::new());
     let module = |name: &str| modules.get(name).copied();
-    let mut importing = false;
-    let mut before = ["", "", ""];
-    let mut tokens = Tokens::new(text, family);
-    while let Some(token) = tokens.next() {
-        found.defines_main |= match (family, before, token) {
-            (C, [_, lead, "main"], "(") => !matches!(lead, "." | ">" | ":"),
-            (Java, [_, "void", "main"], "(") | (Kotlin, [_, "fun", "main"], "(") => true,
-            (Go, [_, "func", "main"], "(") | (Rust, [_, "fn", "main"], "(") => true,
-            _ => false,
-        };
-        let unquoted = token.trim_matches(['"', '\'']);
-        match (family, before) {
-            (C, [_, "#", "include"]) => {
-                let is_quoted = token != "<";
-                let bracketed = || tokens.rest().split(['>', '\n']).next().unwrap_or_default();
-                let path = if is_quoted { unquoted } else { bracketed() }.to_owned();
-                found.includes.push(Include { path, is_quoted });
-                found.calls.extend(module(stem(unquoted)));
-            }
-            (JavaScript, [_, "require" | "import", "("] | [_, _, "from" | "import"]) => {
-                found.calls.extend(module(stem(unquoted)));
-            }
-            (Java | Kotlin, [_, _, "class" | "interface" | "enum" | "record" | "object"]) => {
-                declares.extend(module(token));
-            }
-            (Java | Kotlin, [_, "new", class] | [class, ".", _]) if token == "(" => {
-                found.calls.extend(module(class));
-            }
-            (Java | Kotlin, _) => found.uses.extend(module(token)),
-            (Rust, [_, _, "mod"]) => found.calls.extend(module(token)),
-            (Python, _) if importing => found.calls.extend(module(token)),
-            _ => {}
+    let source = || TokenizedSource::new(language, text);
+    match language.imports {
+        ImportStyle::Include => {
+            let quoted = includes(text)
+                .into_iter()
+                .filter(|include| include.is_quoted);
+            found
+                .calls
+                .extend(quoted.filter_map(|include| module(stem(&include.path))));
         }
-        importing = match token {
-            "import" | "from" => true,
-            "\n" | ";" => false,
-            _ => importing,
-        };
-        if token != "\n" {
-            before = [before[1], before[2], token];
+        ImportStyle::After(leads) => {
+            for [before @ .., path] in source().windows().map(|all| all.map(|token| token.text)) {
+                if leads.iter().any(|lead| before.ends_with(lead)) {
+                    found
+                        .calls
+                        .extend(module(stem(path.trim_matches(['"', '\'']))));
+                }
+            }
+        }
+        ImportStyle::Statement(keywords) => {
+            let mut is_import = false;
+            for Token { text, .. } in source().tokens_and_line_ends() {
+                found.calls.extend(module(text).filter(|_| is_import));
+                is_import = keywords.contains(&text) || is_import && text != "\n" && text != ";";
+            }
+        }
+        ImportStyle::ClassName => {
+            for window in source().windows() {
+                match window.map(|token| token.text) {
+                    [
+                        ..,
+                        "class" | "interface" | "enum" | "record" | "object",
+                        name,
+                    ] => declared.extend(module(name)),
+                    [_, "new", class, "("] | [class, ".", _, "("] => {
+                        found.calls.extend(module(class))
+                    }
+                    [.., name] => found.uses.extend(module(name)),
+                }
+            }
         }
     }
-    found.calls = &found.calls - &declares;
-    found.uses = &(&found.uses | &found.calls) - &declares;
+    found.calls = &found.calls - &declared;
+    found.uses = &(&found.uses | &found.calls) - &declared;
     found
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn main_is_found_among_macros_and_syntax_errors() {
+        for (name, text, has_main) in [
+            ("a.cpp", "#define int long long\nsigned main() {}", true),
+            (
+                "a.cpp",
+                "FAST_IO USING(std) int32_t main() { rep(i, n) {",
+                true,
+            ),
+            ("a.c", "#include <stdio.h>\nmain() {}", true),
+            (
+                "a.c",
+                "void main(argc, argv) int argc; char **argv; {}",
+                true,
+            ),
+            (
+                "a.c",
+                "#ifdef A\nint main() {\n#else\nint f() {\n#endif\n}",
+                true,
+            ),
+            ("a.c", "#define S \"/*\"\nint main() {} /* */", true),
+            ("a.c", "// C:\\hw\\\r\nint main() {}", false),
+            (
+                "a.c",
+                "#define S \"main()\"\nvoid f() { p->main(); }",
+                false,
+            ),
+            ("a.cpp", "int App::main() {} // int main()", false),
+            ("A.java", "import module java.base;\nvoid main() {}", true),
+            ("A.java", "class A { void f() { B.main(null); }", false),
+            ("a.rs", "fn f<'a>() {} fn main() { '\"' }", true),
+        ] {
+            assert_eq!(starts_by_itself(name, text), has_main, "{text}");
+        }
+    }
 }

@@ -3,9 +3,8 @@
 //!
 //! That start is read before the source, so nothing else that precedes the header may matter to it.
 
+use super::directives::{Include, spanned, through_last, token_lines};
 use super::library::{Library, text_of};
-use super::outline::Include;
-use super::tokens::token_lines;
 use crate::program::plan::CONTEST_LIBRARY;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -15,6 +14,18 @@ const MAX_LEVELS: usize = 64;
 
 pub fn plain() -> String {
     format!("#include <{EVERYTHING}>\n")
+}
+
+/// Returns whether a source starts, after any comments, by including the whole standard library.
+pub fn includes_everything_first(text: &str) -> bool {
+    let start = through_last(text, EVERYTHING);
+    let first = (!start.is_empty())
+        .then(|| token_lines(start).next())
+        .flatten()
+        .unwrap_or_default()
+        .concat();
+    let path = first.strip_prefix("#include").unwrap_or_default();
+    path.starts_with(&format!("<{EVERYTHING}>")) || path.starts_with(&format!("\"{EVERYTHING}\""))
 }
 
 /// A macro that the standard library heeds, though it may be set in the manner of a guard.
@@ -100,7 +111,7 @@ impl Reader {
     ) -> Result<(), End> {
         let mut lines = token_lines(text).peekable();
         while let Some(words) = lines.next() {
-            let line = spelled(text, &words);
+            let line = spanned(text, &words);
             match words[..] {
                 ["#", "ifndef", guard]
                     if level > 0
@@ -143,15 +154,6 @@ impl Reader {
     }
 }
 
-/// The stretch of `text` that these tokens of it span.
-fn spelled<'a>(text: &'a str, words: &[&str]) -> &'a str {
-    let place = |word: &str| word.as_ptr().addr() - text.as_ptr().addr();
-    match (words.first(), words.last()) {
-        (Some(first), Some(last)) => &text[place(first)..place(last) + last.len()],
-        _ => "",
-    }
-}
-
 /// The lines that include the user's copy of AtCoder's library, as far as only the standard
 /// library comes before them.
 fn contest_library(text: &str, library: &Library) -> String {
@@ -188,7 +190,7 @@ fn contest_library(text: &str, library: &Library) -> String {
 }
 
 pub fn of(text: &str, library: &Library) -> Option<String> {
-    let mut reader = Reader::default();
+    let (mut reader, text) = (Reader::default(), through_last(text, "include"));
     let Err(End::Found) = reader.read(text, &library.source, library, 0) else {
         return None;
     };

@@ -4,9 +4,8 @@ use super::choice::Choice;
 use super::decode::{self, Room, with_constants};
 use super::outline::{common_folder, file_name, starts_by_itself};
 use super::text::{Part, Text};
-use super::tokens::Family;
 use super::{driver, make, names};
-use crate::language::{LanguageConfig, is_header};
+use crate::language::{LanguageConfig, MainUnderDriver, describe_file, is_header};
 use crate::model::Fault;
 use crate::problem::{ProblemSpec, ProgramRole, Sources};
 use crate::program::missing::Inventory;
@@ -76,7 +75,7 @@ impl<'a> Provided<'a> {
     pub fn replaces_source(&self, name: &str) -> bool {
         let is_namesake = |text: &Text| file_name(&text.name) == file_name(name);
         let is_linked =
-            Family::of(name).compiles_together() && !is_header(name) && !self.is_project;
+            describe_file(name).compiles_together && !is_header(name) && !self.is_project;
         self.code
             .iter()
             .any(|text| text.name == name || is_linked && is_namesake(text))
@@ -154,17 +153,13 @@ impl<'a> Provided<'a> {
             // A project may make other programs too, each with a `main`.
             let is_called = !self.is_project
                 || *part == Part::Own && self.save_as.is_some_and(|work| name == work);
-            match Family::of(name) {
-                Family::C | Family::Go | Family::Kotlin
-                    if is_called && starts_by_itself(name, text) =>
-                {
+            match describe_file(name).main_under_driver {
+                MainUnderDriver::Rename if is_called && starts_by_itself(name, text) => {
                     let other = format!("main_{at}_set_aside");
                     *text = driver::with_main_renamed(name, text, &other);
                     about.names.0.push((other, "main".into()));
                 }
-                Family::Python | Family::JavaScript => {
-                    *text = driver::without_main_call(name, text)
-                }
+                MainUnderDriver::RemoveCall => *text = driver::without_main_call(name, text),
                 _ => {}
             }
         }
@@ -232,7 +227,7 @@ impl<'a> Provided<'a> {
             });
             plan.work_files.push((name.to_owned(), placed(name)));
             plan.concealed
-                .extend(Family::of(name).has_main().then(|| placed(name)));
+                .extend(describe_file(name).has_main().then(|| placed(name)));
             plan.files.insert(placed(name), StagedFile::Bytes(bytes));
         }
         for (at, mut text) in self.code.into_iter().enumerate() {

@@ -2,10 +2,11 @@
 
 use super::choice::Choice;
 use super::decode::{self, Room, with_constants};
+use super::forbid::{self, ForbidCheck};
 use super::outline::common_folder;
 use super::provided::Provided;
 use super::text::{Part, Text};
-use super::{additions, forbid, make, units};
+use super::{additions, make, units};
 use crate::files::is_machine_code;
 use crate::language::is_header;
 use crate::model::{Fault, join_list};
@@ -151,20 +152,25 @@ impl Stage<'_> {
 
     /// A file that the program may not need costs no mark, but neither can it be used.
     fn hold_to_rules(&mut self) -> Compiled<()> {
-        if !self.spec.binds(self.sources.role) {
+        let (forbidden, about) = (&self.spec.rules.forbidden, &mut self.plan.about);
+        if forbidden.is_empty() || !self.spec.binds(self.sources.role) {
             return Ok(());
         }
-        let (forbidden, names) = (&self.spec.rules.forbidden, &self.plan.about.names);
-        let mut first = None;
-        self.texts.retain(|Text { name, text, part }| {
-            let breach = forbid::breach(name, text, forbidden).filter(|_| !make::is_makefile(name));
-            let is_clean = breach.is_none();
-            if *part == Part::Own && first.is_none() {
-                first = breach;
+        for source in std::mem::take(&mut self.texts) {
+            let Text { name, text, part } = &source;
+            match (!make::is_makefile(name)).then(|| forbid::check(name, text, forbidden)) {
+                Some(ForbidCheck::Violated(message)) if *part == Part::Own => {
+                    return Err(CompileError(about.names.restore(&message)));
+                }
+                Some(ForbidCheck::Violated(_)) => continue,
+                Some(ForbidCheck::Unchecked) => {
+                    about.unchecked_forbid.push(about.names.restore(name))
+                }
+                Some(ForbidCheck::Passed) | None => {}
             }
-            is_clean
-        });
-        first.map_or(Ok(()), |breach| Err(CompileError(names.restore(&breach))))
+            self.texts.push(source);
+        }
+        Ok(())
     }
 
     /// The smallest first, while there is room. A report or a film beside a program costs no mark.

@@ -1,10 +1,9 @@
 //! Decides which of the staged sources the compiler is given, and under which names.
 
-use super::outline::{file_name, outline};
+use super::outline::file_name;
 use super::text::{Part, Text};
-use super::tokens::Family;
-use super::{advice, headers, java, prelude};
-use crate::language::is_header;
+use super::{directives, headers, java, prelude};
+use crate::language::{describe_file, is_header};
 use crate::program::plan::{BuildPlan, StagedFile};
 use std::collections::HashSet;
 use std::path::Path;
@@ -36,10 +35,10 @@ fn follow_includes(texts: &[Text], plan: &mut BuildPlan) -> HashSet<String> {
     let names: Vec<&str> = names.map(String::as_str).collect();
     let mut included = HashSet::new();
     for text in texts {
-        if Family::of(&text.name) != Family::C || names.len() == 1 {
+        if !describe_file(&text.name).is_c_or_cpp() || names.len() == 1 {
             continue;
         }
-        for include in outline(&text.text, Family::C, &HashSet::new()).includes {
+        for include in directives::includes(&text.text) {
             let folder = headers::folder_for(&text.name, &include, &names);
             let folder = folder.filter(|folder| !plan.include_folders.contains(folder));
             plan.include_folders.extend(folder);
@@ -64,13 +63,14 @@ pub fn lay_out(mut texts: Vec<Text>, entry: Option<&str>, keeps_names: bool, pla
         let is_in_language = at == 0 || plan.row.has_extension_of(&name);
         match part {
             Part::Own | Part::Provided if is_unit && is_in_language => {
-                includes_everything &= advice::includes_everything_first(&text);
+                includes_everything &= prelude::includes_everything_first(&text);
                 sources.push(name.clone());
             }
             Part::Own | Part::Spare if is_unit => spare.push(name.clone()),
             _ => {}
         }
-        if part == Part::Provided && (!plan.row.is_interpreted() || Family::of(&name).has_main()) {
+        if part == Part::Provided && (!plan.row.is_interpreted() || describe_file(&name).has_main())
+        {
             plan.concealed.push(name.clone());
         }
         (plan.files).insert(name, StagedFile::Bytes(text.into_bytes()));

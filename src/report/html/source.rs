@@ -1,9 +1,7 @@
 //! A source as the pages show it: coloured, with numbered lines, and marked where it failed.
 
-use super::{
-    faulty_lines,
-    highlight::{self, Kind},
-};
+use super::{faulty_lines, highlight};
+use crate::language::TokenKind;
 use crate::model::{SourceText, SubmissionResult};
 use askama::Template;
 use std::collections::BTreeMap;
@@ -29,7 +27,7 @@ impl<'a> SourceListing<'a> {
         }
     }
 
-    fn lines(&self) -> Vec<Vec<(Kind, &str)>> {
+    fn lines(&self) -> Vec<Vec<(TokenKind, &str)>> {
         let text = self.text.strip_suffix('\n').unwrap_or(&self.text);
         let (mut lines, mut line) = (Vec::new(), Vec::new());
         for (kind, piece) in highlight::pieces(self.name, text) {

@@ -1,0 +1,35 @@
+//! Describes JavaScript, as Node runs it.
+
+use crate::language::description::*;
+
+pub const JAVASCRIPT: LanguageDescription = LanguageDescription {
+    name: "javascript",
+    config: r#"
+        extensions = ["js", "mjs", "cjs"]
+        compile = "node --check {source}"
+        canary = "0\n"
+        run = "node --max-old-space-size={memory_mib} --stack-size={stack_kib} {source}"
+        allowance = "96MiB""#,
+    family: "javascript",
+    grammar: Some(Grammar {
+        load: || tree_sitter_javascript::LANGUAGE.into(),
+        strings: &["string", "template_string", "regex"],
+        interpolations: &["template_substitution"],
+        comments: &["comment", "hash_bang_line"],
+    }),
+    main_under_driver: MainUnderDriver::RemoveCall,
+    imports: ImportStyle::After(&[&["require", "("], &["import", "("], &["import"], &["from"]]),
+    folder_module: Some("index"),
+    binding_keywords: &["const", "let", "var"],
+    module_path_variable: Some("NODE_PATH"),
+    messages: RuntimeMessages {
+        out_of_memory: &["JavaScript heap out of memory"],
+        stack_overflow: &["Maximum call stack size exceeded"],
+        uncaught: &["SyntaxError: ", "Node.js v"],
+        exception_patterns: &[
+            r"(?m)^(?<name>\w*Error)(?: \[\w+\])?(?:: (?<message>.*))?\n(?:.*\n)??    at ",
+        ],
+        ..RuntimeMessages::NONE
+    },
+    ..UNKNOWN
+};

@@ -1,0 +1,34 @@
+//! The descriptions of the built-in languages.
+
+mod c;
+mod cpp;
+mod go;
+mod java;
+mod javascript;
+mod kotlin;
+mod python;
+mod rust;
+
+use super::description::{LanguageDescription, RuntimeMessages};
+
+/// All built-in languages, in the order in which their `exception_patterns` are tried.
+pub static DESCRIPTIONS: [LanguageDescription; 9] = [
+    python::PYTHON,
+    python::PYPY,
+    java::JAVA,
+    kotlin::KOTLIN,
+    javascript::JAVASCRIPT,
+    cpp::CPP,
+    c::C,
+    rust::RUST,
+    go::GO,
+];
+
+/// Returns one kind of message for every language at once. Any program may print any of them,
+/// since a command or a language that the user defines can start any runtime.
+pub fn runtime_messages<T: Copy + 'static>(
+    kind: fn(&RuntimeMessages) -> &'static [T],
+) -> impl Iterator<Item = T> {
+    let lists = DESCRIPTIONS.iter().map(move |each| kind(&each.messages));
+    lists.flatten().copied()
+}
