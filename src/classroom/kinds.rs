@@ -1,13 +1,13 @@
-//! What a file that is not a source may be, by its name.
+//! Classifies the files that are not sources, by their names.
 
 use super::names::{is_among, stem_and_extension};
 use crate::language::Languages;
 
-/// Notebooks, and sources in languages that a problem may not have.
+/// The extensions of notebooks, and of sources in languages that are not built in.
 const OTHER_CODE: &str = "ipynb pyw cs fs vb rb php pl lua r rmd m jl swift scala hs ml pas dart ts \
     jsx tsx sh asm f90 lisp rkt scm zig nim jar";
 const COMPILED: &str = "exe class pyc o obj";
-/// What a repository has before its student writes anything.
+/// The stems of the files that a repository has before its student writes anything.
 const BOILERPLATE: &str = "readme license licence copying changelog contributing codeowners makefile \
     cmakelists requirements";
 
@@ -15,14 +15,14 @@ fn file_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }
 
-/// `a.py` for `a.py.txt`, which is how Notepad saves it.
+/// Returns `a.py` for `a.py.txt`, which is how Notepad saves it.
 pub fn disguised_source(name: &str) -> Option<&str> {
     let (inner, extension) = name.rsplit_once('.')?;
     let is_text = is_among("txt rtf", extension);
     (is_text && Languages::built_in().of_file(inner).is_some()).then_some(inner)
 }
 
-/// Code that cannot be judged as it is.
+/// Returns whether a file is code that cannot be judged as it is.
 pub fn is_other_code(name: &str) -> bool {
     disguised_source(name).is_some() || is_among(OTHER_CODE, stem_and_extension(name).1)
 }

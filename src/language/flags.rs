@@ -1,13 +1,14 @@
-//! A language's `flags` and `include`: where their paths lead, and where flags go in a command.
+//! Handles a language's `flags` and `include`: resolves their paths, and puts flags in a command.
 
 use super::registry::{CommandLine, LanguageConfig};
 use std::path::{Path, PathBuf};
 
 const FOLDER_FLAGS: [&str; 4] = ["-I", "-isystem", "-iquote", "-idirafter"];
-/// It names a header that is read before the source.
+/// This flag names a header that the compiler reads before the source.
 pub const FORCED_INCLUDE: &str = "-include";
 
-/// An absolute path. No shell has expanded the `~` of a file's text, or of `-I~/lib`.
+/// Returns `written` as an absolute path, relative to `folder`. A leading `~` is expanded here,
+/// because no shell has seen the text of a config file, or expands it in `-I~/lib`.
 pub fn placed(written: &str, folder: &Path) -> PathBuf {
     let path = match (Path::new(written).strip_prefix("~"), std::env::home_dir()) {
         (Ok(rest), Some(home)) => home.join(rest),
@@ -16,14 +17,14 @@ pub fn placed(written: &str, folder: &Path) -> PathBuf {
     std::path::absolute(path).unwrap_or_default()
 }
 
-/// The part of `-std=c++20` or `--edition=2024` that says what is set.
+/// Returns the name of the option that a flag sets, such as `std` for `-std=c++20`.
 fn name_of(flag: &str) -> Option<&str> {
     Some(flag.split_once('=')?.0.trim_start_matches('-'))
 }
 
 impl LanguageConfig {
-    /// Makes its paths absolute, since programs are built elsewhere, and moves the folders that
-    /// its flags name to `include`.
+    /// Makes the paths in these settings absolute, since programs are built in another directory.
+    /// Include directories that are given as flags are moved to `include`.
     pub fn place_paths(&mut self, folder: &Path) -> Result<(), String> {
         let place = |path: &str| placed(path, folder).to_string_lossy().into_owned();
         let mut words = self.flags.take().unwrap_or_default().0.into_iter();
@@ -55,12 +56,12 @@ impl LanguageConfig {
         Ok(())
     }
 
-    /// Gives flags to the compiler or, where the source itself is run, to the interpreter.
+    /// Adds flags to the compile command or, if the source is interpreted, to the run command.
     pub fn add_flags(&mut self, flags: &[String]) {
         let is_set = |word: &String| {
             name_of(word).is_some_and(|name| flags.iter().any(|flag| name_of(flag) == Some(name)))
         };
-        // A dialect that the user chose is not to be swapped for another.
+        // A retry must not replace the language standard that the user chose.
         if let Some(retries) = &mut self.retry {
             retries.0.retain(|retry| !retry.0.iter().any(is_set));
         }
@@ -73,7 +74,7 @@ impl LanguageConfig {
         };
         // `rustc` refuses to be given an edition twice.
         words.retain(|word| !(word.starts_with("--") && is_set(word)));
-        // Go wants its flags before the sources, and a linker its libraries after them.
+        // Go needs its flags before the sources, and a linker needs libraries after them.
         let (libraries, others): (Vec<_>, Vec<_>) = (flags.iter().cloned())
             .partition(|flag| flag.starts_with("-l") && flag.len() > 2 && words[0] != "go");
         let is_source = |word: &String| word == "{source}" || word == "{sources}";
@@ -88,9 +89,9 @@ mod tests {
     use crate::language::{LanguageConfig, Languages};
 
     fn with_flags(language: &str, flags: &str) -> LanguageConfig {
-        let mut row = Languages::built_in().row(&language.into()).unwrap().clone();
-        row.add_flags(&shlex::split(flags).unwrap());
-        row
+        let mut config = Languages::built_in().row(&language.into()).unwrap().clone();
+        config.add_flags(&shlex::split(flags).unwrap());
+        config
     }
 
     #[test]

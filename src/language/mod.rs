@@ -5,6 +5,7 @@
 mod builtin;
 mod description;
 mod flags;
+mod memory_limit;
 mod parser;
 mod registry;
 mod tokens;

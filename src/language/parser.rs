@@ -4,15 +4,20 @@
 //! the size of the source, so a source gets the same result on a busy machine as on an idle one.
 
 use super::description::LanguageDescription;
+use super::memory_limit::{install_allocator, with_memory_limit};
 use rustix::time::{ClockId, clock_gettime};
 use std::cell::Cell;
 use std::ops::ControlFlow;
 use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree};
 
-/// A syntax tree takes up to a few hundred times the size of its source.
+/// A larger source is not parsed at all.
 const MAX_SOURCE_BYTES: usize = 512 * 1024;
+/// A source up to this size cannot need much memory, so it is spared the cost of the memory limit.
+const MAX_SMALL_BYTES: usize = 2048;
 /// The parser may do this many steps of work for each byte of the source.
 const MAX_STEPS_PER_BYTE: usize = 16;
+/// This many steps take a second or two.
+const MAX_STEPS: usize = 2_000_000;
 /// Tree-sitter calls the progress callback once for this many of its operations.
 const STEPS_PER_CALLBACK: usize = 100;
 /// The parser gets the source in chunks, and each costs a step. That limits its lookahead too.
@@ -26,10 +31,19 @@ const MAX_INDENTATION: usize = 380;
 /// reached. A source with syntax errors still gets a tree, with `ERROR` nodes in it.
 pub fn parse(language: &LanguageDescription, text: &str) -> Option<Tree> {
     let grammar = language.grammar.as_ref()?;
+    install_allocator();
     let input = (text.len() <= MAX_SOURCE_BYTES).then(|| parser_input(text));
     let tree = input
         .filter(|input| !(language.has_significant_indentation && is_indented_too_far(input)))
-        .and_then(|input| parse_within_budget(&(grammar.load)(), &input));
+        .and_then(|input| {
+            let (is_small, load) = (input.len() <= MAX_SMALL_BYTES, grammar.load);
+            let parse = move || parse_within_budget(&load(), &input);
+            if is_small {
+                parse()
+            } else {
+                with_memory_limit(parse)
+            }
+        });
     if tree.is_none() {
         let (language, bytes) = (language.name, text.len());
         tracing::debug!(language, bytes, "a source is over the parser's limits");
@@ -63,7 +77,7 @@ fn parse_within_budget(grammar: &tree_sitter::Language, input: &str) -> Option<T
     let cpu_seconds = || clock_gettime(ClockId::ThreadCPUTime).tv_sec;
     let deadline = cpu_seconds() + MAX_CPU_SECONDS;
     // Even a tiny source needs some steps to recover from an error.
-    let budget = Cell::new((input.len() + 256) * MAX_STEPS_PER_BYTE);
+    let budget = Cell::new(MAX_STEPS.min((input.len() + 256) * MAX_STEPS_PER_BYTE));
     let spend = |steps| {
         budget.set(budget.get().saturating_sub(steps));
         budget.get() > 0
@@ -123,6 +137,13 @@ mod tests {
         assert!(!parses("a.c", &"int a;".repeat(MAX_SOURCE_BYTES / 5)));
         assert!(!parses("a.c", &"#include <".repeat(5000)));
         assert!(!parses("a.c", &"/* ".repeat(10_000)));
+    }
+
+    #[test]
+    fn a_source_that_takes_quadratic_memory_is_given_up() {
+        // Without the limit, this takes several hundred MiB.
+        assert!(!parses("A.java", &"a<".repeat(8000)));
+        assert!(parses("A.java", &"class A {}".repeat(1600)));
     }
 
     #[test]

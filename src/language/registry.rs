@@ -1,4 +1,4 @@
-//! The language registry: the built-in table, and the rows of `problem.toml` that extend it.
+//! The registry of languages: the built-in settings, and those that `problem.toml` adds to them.
 
 use super::builtin::DESCRIPTIONS;
 use super::description::{LanguageDescription, UNKNOWN};
@@ -23,11 +23,11 @@ const PLACEHOLDERS: [&str; 8] = [
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(from = "String", into = "String")]
 pub enum Language {
-    /// A row of the registry.
+    /// A language that has settings in the registry.
     Named(String),
-    /// An executable, which has limits of its own but no row.
+    /// An executable. It can have limits of its own, but has no settings in the registry.
     Binary,
-    /// The user's own command line, likewise.
+    /// The user's own command line. Like an executable, it has limits but no settings.
     Command,
 }
 
@@ -74,14 +74,15 @@ impl fmt::Display for Language {
     }
 }
 
-/// A command as its words. It never passes through a shell.
+/// A command as a list of arguments. It never passes through a shell.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct CommandLine(pub Vec<String>);
 
-/// The flags for each further attempt at compiling, after the one before has failed.
+/// The flags for each further attempt at compiling. Each is tried if the one before fails.
 #[derive(Clone, Debug, Serialize)]
 pub struct Retries(pub Vec<CommandLine>);
 
+/// The settings of a language, with the keys that users write under `[languages.NAME]`.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct LanguageConfig {
@@ -91,29 +92,29 @@ pub struct LanguageConfig {
     pub retry: Option<Retries>,
     /// A program that must compile. If it does not, the toolchain is at fault and nobody gets CE.
     pub canary: Option<String>,
-    /// A program whose build leaves, in the compiler's own cache, what later builds can reuse.
+    /// A program that is built once to fill the compiler's own cache for later builds.
     pub primer: Option<String>,
-    /// Added to `compile` or, where the source itself is run, to `run`.
+    /// Flags that are added to `compile` or, if the source is interpreted, to `run`.
     pub flags: Option<CommandLine>,
-    /// Folders in which headers or modules are looked for.
+    /// The directories that are searched for headers or modules.
     pub include: Option<Vec<String>>,
-    /// Flags that `--sanitize` adds.
+    /// The flags that `--sanitize` adds.
     pub sanitize: Option<CommandLine>,
-    /// Memory that the runtime itself may use, beyond the limit.
+    /// The memory that the runtime itself may use, beyond the limit.
     pub allowance: Option<Bytes>,
     pub compile_time: Option<Seconds>,
     pub compile_memory: Option<Bytes>,
-    /// `NAME=value` entries for both commands.
+    /// The `NAME=value` environment entries for both commands.
     pub env: Option<Vec<String>>,
-    /// More paths for the sandbox to open.
+    /// More paths that the sandbox lets both commands read.
     pub readable: Option<Vec<String>>,
 }
 
 impl LanguageConfig {
-    /// This row over that of the table.
+    /// Returns these settings, with those of `base` for each key that they leave out.
     fn over(self, mut base: Self) -> Self {
         if self.compile.is_some() {
-            // These are tuned to the command that they came with.
+            // These settings only suit the compile command that they came with.
             (base.canary, base.retry, base.primer) = (None, None, None);
         }
         Self {
@@ -155,13 +156,13 @@ impl LanguageConfig {
         self.description().is_c_or_cpp()
     }
 
-    /// Whether the source is read when the program runs, and not only when it is built.
+    /// Returns whether the source is read when the program runs, and not only when it is built.
     pub fn is_interpreted(&self) -> bool {
         let mut words = self.run.iter().flat_map(|command| &command.0);
         self.compile.is_none() || words.any(|word| word.contains("{source"))
     }
 
-    /// In any letter case.
+    /// Returns whether `file` has one of this language's extensions, in any letter case.
     pub fn has_extension_of(&self, file: impl AsRef<Path>) -> bool {
         let own = extension_of(file.as_ref());
         self.extensions()
@@ -176,6 +177,7 @@ impl LanguageConfig {
     }
 }
 
+/// The settings of each language that a problem knows.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Languages(BTreeMap<Language, LanguageConfig>);
 
@@ -207,23 +209,24 @@ impl Languages {
         self.0.keys().map(Language::name).collect()
     }
 
-    /// Whether limits can be set for it.
+    /// Returns whether limits can be set for `language`.
     pub fn knows(&self, language: &Language) -> bool {
         self.0.contains_key(language) || Language::ROWLESS.contains(language)
     }
 
-    /// Adds a language, or changes what `row` sets of one.
-    pub fn extend(&mut self, language: Language, row: LanguageConfig) -> &LanguageConfig {
+    /// Adds a language, or changes the keys that `config` sets of an existing one.
+    pub fn extend(&mut self, language: Language, config: LanguageConfig) -> &LanguageConfig {
         let known = self.0.entry(language).or_default();
-        *known = row.over(std::mem::take(known));
+        *known = config.over(std::mem::take(known));
         known
     }
 
-    /// Letter case matters only where it tells two languages apart, as `.C` from `.c`.
+    /// Returns the language that a file's extension stands for. Letter case matters only where it
+    /// tells two languages apart, as with `.C` and `.c`.
     pub fn of_file(&self, file: impl AsRef<Path>) -> Option<&Language> {
         let claims = |extension: &str| {
             let rows = self.rows();
-            let rows = rows.filter(|(_, row)| row.extensions().any(|e| e == extension));
+            let rows = rows.filter(|(_, config)| config.extensions().any(|e| e == extension));
             // The problem's own languages come first, and those chosen only by name come last.
             rows.map(|(language, _)| language).min_by_key(|&language| {
                 let is_built_in = Self::built_in().0.contains_key(language);

@@ -6,7 +6,7 @@ import javax.tools.ToolProvider;
 
 /** Runs javac on each line's arguments, which tabs separate, and answers with its exit code. */
 public class WarmJavac {
-    /** A quarter of the usual, so that a source too deep for plain javac never passes here. */
+    /** This is a quarter of the default, so a source too deep for plain javac never passes here. */
     static final long STACK_BYTES = 256 << 10;
 
     public static void main(String[] none) throws Exception {

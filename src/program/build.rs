@@ -1,14 +1,14 @@
-//! From sources to a program in a workspace of its own, by way of the cache.
+//! Builds sources into a program in a directory of its own, using the cache.
 
-use super::attempts::{MACHINE, attempts};
 use super::builder::Builder;
 use super::bundle::{pack, unpack};
-use super::compile::{Cause, Compiler, Proof, Rejection};
-use super::diagnosis::{self, Diagnosis};
-use super::launch::{Built, Launch, Program};
-use super::outside::{Headers, unique_key};
-use super::plan::{BuildPlan, CompileError, Compiled, Script, WARNINGS};
+use super::compile::{CanaryCheck, CompileFailure, Compiler, FailureKind};
+use super::error_origin::{self, ErrorOrigin};
+use super::external_files::{IncludedHeaders, unique_key};
+use super::launch::{BuiltProgram, LaunchMethod, Program};
+use super::plan::{BuildPlan, CompileError, Compiled, Script, WARNINGS_FILE};
 use super::resolve::resolve;
+use super::retries::{MACHINE_FAILURE, compile_with_retries};
 use super::sanitizers;
 use super::toolchain::Toolchain;
 use super::warm_javac;
@@ -18,16 +18,17 @@ use crate::model::{Fault, join_list};
 use crate::problem::{JuryProgram, JuryRole, ProblemSpec, ProgramRole, Sources};
 use crate::sandbox::Isolation;
 use std::fs::{self, File};
-use std::io::{self, BufReader, Read, Seek};
+use std::io::{self, Read, Seek};
 use std::path::Path;
 use std::sync::Arc;
 use tempfile::SpooledTempFile;
 
-/// A plan with the tools that will carry it out. Nothing is on disk yet.
+/// A build plan together with the toolchain that will carry it out. Nothing is on disk yet.
 pub struct Build {
     pub plan: BuildPlan,
     pub isolation: Isolation,
-    /// The digest of all that decides what is built, but for the headers that it turns out to read.
+    /// The digest of everything that decides the result, except the headers that the compiler
+    /// reads.
     key: Digest,
     toolchain: Arc<Toolchain>,
 }
@@ -46,20 +47,17 @@ impl Build {
 
     fn of_plan(builder: Builder, plan: BuildPlan) -> Result<Self, Fault> {
         let toolchain = builder.toolchain_for(&plan)?;
+        let external = builder.external_files_key(&plan.config);
         Ok(Self {
-            key: Cache::key(&(
-                &plan,
-                toolchain.identity(),
-                builder.isolation,
-                builder.outside_key(&plan.row),
-            )),
+            key: Cache::key(&(&plan, toolchain.identity(), builder.isolation, external)),
             plan,
             isolation: builder.isolation,
             toolchain: Arc::new(toolchain),
         })
     }
 
-    /// The same sources under the sanitizers, to find out why they fail. Nothing if that cannot be built.
+    /// Builds the same sources with the sanitizers, to find out why they fail. Returns `None` if
+    /// that build is not possible.
     pub fn for_diagnosis(
         builder: Builder,
         sources: &Sources,
@@ -68,21 +66,20 @@ impl Build {
         let mut spec = spec.clone();
         (spec.build.sanitize, spec.build.find_leaks) = (true, false);
         let mut plan = resolve(sources, &spec).ok()?.ok()?;
-        let has_shell = spec
-            .cases
-            .iter()
-            .any(|case| case.invocation.shell.is_some());
+        let mut cases = spec.cases.iter();
+        let has_shell = cases.any(|case| case.invocation.shell.is_some());
         sanitizers::tune_for_diagnosis(&mut plan, has_shell);
         let builder = builder.for_role(sources.role);
         let build = Self::of_plan(builder, plan).ok()?;
-        // Where their libraries are not installed, this finds out sooner than the build would.
+        // If the sanitizers' libraries are not installed, this fails sooner than the build would.
         let compiler = Compiler::of(builder, &build.plan, &build.toolchain)?;
-        compiler.require_working(Proof::Earlier).ok()?;
+        compiler.require_working(CanaryCheck::Cached).ok()?;
         let (program, _) = build.run(builder).ok()?.ok()?;
         program.sanitized.then_some(program)
     }
 
-    /// The program with the digest of all that decided it. Its workspace goes when its last copy does.
+    /// Builds the program, and returns it with the digest of everything that decided the build. Its
+    /// directory is removed when the last clone of the program is dropped.
     pub fn run(&self, builder: Builder) -> Result<Compiled<(Program, Digest)>, Fault> {
         let isolation = self.isolation;
         let builder = Builder {
@@ -92,56 +89,42 @@ impl Build {
         let (plan, about) = (&self.plan, &self.plan.about);
         let workspace = builder.runner.sandbox.folder()?;
         plan.write_files(workspace.path())?;
-        let mut key = Headers::default().key(self.key);
+        let mut key = IncludedHeaders::default().key(self.key);
         if let Some(compiler) = Compiler::of(builder, plan, &self.toolchain) {
             // Equal programs wait for one compilation, and then find it in the cache.
             let compile = || self.compile_into(&compiler, workspace.path());
             key = match builder.state.builds.in_turn(self.key, compile)? {
                 Ok(key) => key,
-                Err(CompileError(errors)) => {
-                    let obstacles = about.obstacles.iter().flat_map(|own| own.of_build(&errors));
-                    let hints = about.compile_hints.iter().cloned().chain(obstacles);
-                    let hints = hints.chain(diagnosis::toolchain_hint(&errors));
-                    let hints: String = hints.map(|hint| format!("\nhint: {hint}")).collect();
-                    let missing = about
-                        .inventory
-                        .as_ref()
-                        .and_then(|own| own.explain(&errors));
-                    let lead = missing.map(|line| line + "\n").unwrap_or_default();
-                    return Ok(Err(CompileError(
-                        lead + &about.names.restore(&errors) + &hints,
-                    )));
-                }
+                Err(CompileError(errors)) => return Ok(Err(self.explained(&errors))),
             };
         }
-        // The compiler's own errors are more use than ours, so this is reported after them.
-        if plan.row.uses("{class}") && plan.placeholders.class.is_none() {
+        // The compiler's own errors are more useful than ours, so this is checked after compiling.
+        if plan.config.uses("{class}") && plan.placeholders.class.is_none() {
             return Ok(Err(CompileError("no class has a `main` method".into())));
         }
-        if self.made_no_program(workspace.path()) {
-            return Ok(Err(CompileError(
-                "the source builds a library, and not a program".into(),
-            )));
+        if self.is_library(workspace.path()) {
+            let what = "the source builds a library, and not a program";
+            return Ok(Err(CompileError(what.into())));
         }
-        for name in &plan.concealed {
+        for name in &plan.hidden_sources {
             fs::remove_file(workspace.path().join(name))?;
         }
-        let warnings = fs::read_to_string(workspace.path().join(WARNINGS)).ok();
-        let warnings = warnings.filter(|_| about.obstacles.is_some());
+        let warnings = fs::read_to_string(workspace.path().join(WARNINGS_FILE)).ok();
+        let warnings = warnings.filter(|_| about.sandbox_hints.is_some());
         let made = match self.made_by_project(workspace.path())? {
             Ok(made) => made,
             Err(error) => return Ok(Err(error)),
         };
-        let mut access = builder.access(&plan.row, &self.toolchain);
+        let mut access = builder.access(&plan.config, &self.toolchain);
         access.allow(workspace.path());
-        let mut env = plan.row.env.clone().unwrap_or_default();
+        let mut env = plan.config.env.clone().unwrap_or_default();
         if plan.options.sanitize {
             env.extend(sanitizers::environment(plan));
         }
         let program = Program {
             language: plan.language.clone(),
             isolation: builder.isolation,
-            allowance: plan.row.allowance.unwrap_or_default(),
+            allowance: plan.config.allowance.unwrap_or_default(),
             sanitized: plan.options.sanitize,
             fixed_input: about.fixed_input.clone(),
             inventory: about.inventory.clone(),
@@ -149,12 +132,12 @@ impl Build {
             sources: about.shown.clone(),
             warnings: warnings
                 .map(|text| format!("the compiler warns:\n{}", about.names.restore(&text))),
-            obstacles: about.obstacles.clone(),
+            sandbox_hints: about.sandbox_hints.clone(),
             variables: Vec::new(),
             preloaded: None,
-            launch: Launch::Built(Arc::new(Built {
+            launch: LaunchMethod::Built(Arc::new(BuiltProgram {
                 workspace,
-                run: plan.row.run.clone().unwrap_or_default(),
+                run: plan.config.run.clone().unwrap_or_default(),
                 placeholders: plan.placeholders.clone(),
                 work_files: plan.work_files.clone(),
                 made,
@@ -167,43 +150,35 @@ impl Build {
         Ok(Ok((program, key)))
     }
 
-    /// The digest of all that decides how the built program behaves. Sources that differ only in
-    /// comments, layout or local names can have the same.
+    /// Returns the digest of everything that decides how the built program behaves. Sources that
+    /// differ only in comments, layout or local names can have the same digest.
     pub fn identity(&self, builder: Builder, program: &Program) -> Option<Digest> {
-        let (plan, row) = (&self.plan, &self.plan.row);
-        let Launch::Built(built) = &program.launch else {
+        let (plan, config) = (&self.plan, &self.plan.config);
+        let LaunchMethod::Built(built) = &program.launch else {
             return None;
         };
-        let is_spent = |name: &String| {
+        let is_only_compiled = |name: &String| {
             let is_given = plan.work_files.iter().any(|(_, staged)| staged == name);
-            !row.is_interpreted() && row.has_extension_of(name) && !is_given
+            !config.is_interpreted() && config.has_extension_of(name) && !is_given
         };
         let mut files = files_under(built.workspace.path()).ok()?;
-        files.retain(|file| !is_spent(&file.name));
-        let entry = row.is_interpreted().then_some(&plan.placeholders.entry);
-        let start = (
-            row,
-            entry,
-            &plan.placeholders.class,
-            &plan.work_files,
-            plan.options,
-        );
-        let machine = (
-            self.toolchain.identity(),
-            self.isolation,
-            builder.outside_key(row),
-        );
+        files.retain(|file| !is_only_compiled(&file.name));
+        let entry = config.is_interpreted().then_some(&plan.placeholders.entry);
+        let class = &plan.placeholders.class;
+        let start = (config, entry, class, &plan.work_files, plan.options);
+        let external = builder.external_files_key(config);
+        let machine = (self.toolchain.identity(), self.isolation, external);
         Some(Cache::key(&(files, start, machine)))
     }
 
-    /// The key of the program, if the headers that it read when it was last built are all it reads.
+    /// Returns the key of the program, assuming that it reads the same headers as in its last
+    /// build.
     pub fn known_key(&self, builder: Builder) -> Digest {
-        let listed = builder.state.cache.read(&format!("{}.headers", self.key));
-        let listed = listed.and_then(|entry| serde_json::from_reader(BufReader::new(entry)).ok());
-        Headers(listed.unwrap_or_default()).key(self.key)
+        let listed = builder.state.read_json(&format!("{}.headers", self.key));
+        IncludedHeaders(listed.unwrap_or_default()).key(self.key)
     }
 
-    /// Returns the key of what was built.
+    /// Fills `workspace` from the cache or by compiling, and returns the key of what was built.
     fn compile_into(
         &self,
         compiler: &Compiler,
@@ -212,17 +187,16 @@ impl Build {
         let (builder, cache) = (compiler.builder, &compiler.builder.state.cache);
         let key = self.known_key(builder);
         // A damaged entry fails its checksums, and is built again.
-        if (cache.read(&format!("{key}.build")))
-            .is_some_and(|entry| unpack(entry, workspace).is_ok())
-        {
+        let entry = cache.read(&format!("{key}.build"));
+        if entry.is_some_and(|entry| unpack(entry, workspace).is_ok()) {
+            tracing::debug!(%key, "build cache hit");
             return Ok(Ok(key));
         }
-        if let Some(Ok(errors)) = cache
-            .read(&format!("{key}.errors"))
-            .map(|entry| serde_json::from_reader(BufReader::new(entry)))
-        {
+        if let Some(errors) = builder.state.read_json(&format!("{key}.errors")) {
+            tracing::debug!(%key, "build cache hit, with a compile error");
             return Ok(Err(CompileError(errors)));
         }
+        tracing::debug!(%key, language = %self.plan.language, "build cache miss");
         let keep = |key: Digest, mut bundle: SpooledTempFile| {
             bundle.rewind()?;
             cache.store_quickly(&format!("{key}.build"), |out| {
@@ -238,7 +212,7 @@ impl Build {
         let blame = |outcome: &Result<_, Fault>| outcome.as_ref().err().and_then(Fault::blame);
         let outcome = builder
             .runner
-            .retry_transient(|| attempts(compiler), blame)?;
+            .retry_transient(|| compile_with_retries(compiler), blame)?;
         let headers = compiler.headers.take();
         let mut key = headers.key(self.key);
         if headers.changed_since(begun) {
@@ -247,33 +221,28 @@ impl Build {
             let list = |out: &mut dyn io::Write| Ok(serde_json::to_writer(out, &headers.0)?);
             cache.store_quickly(&format!("{}.headers", self.key), list);
         }
-        match outcome {
+        let CompileFailure { message, cause } = match outcome {
             Ok(lease) => {
                 let scratch = builder.runner.sandbox.scratch();
-                keep(key, pack(lease.work_folder(), &self.plan, scratch)?)
+                return keep(key, pack(lease.work_folder(), &self.plan, scratch)?);
             }
-            Err(Rejection {
-                message,
-                cause: MACHINE,
-            }) => Err(Fault::Machine(format!(
-                "the compiler could not work:\n{message}"
-            ))),
-            Err(Rejection { message, cause }) => {
-                // A header may be installed or opened later, which changes no key.
-                let lacks_file = ["No such file", "file not found", "Permission denied"]
-                    .iter()
-                    .any(|w| message.contains(w));
-                if cause == Cause::Error(Diagnosis::Source) && !lacks_file {
-                    cache.store_quickly(&format!("{key}.errors"), |out| {
-                        Ok(serde_json::to_writer(out, &message)?)
-                    });
-                }
-                Ok(Err(CompileError(message)))
-            }
+            Err(failure) => failure,
+        };
+        if cause == MACHINE_FAILURE {
+            let what = format!("the compiler could not work:\n{message}");
+            return Err(Fault::Machine(what));
         }
+        // A missing header may be installed or made readable later, and no key would change.
+        let markers = ["No such file", "file not found", "Permission denied"];
+        let lacks_file = markers.iter().any(|marker| message.contains(marker));
+        if cause == FailureKind::Error(ErrorOrigin::Source) && !lacks_file {
+            let errors = |out: &mut dyn io::Write| Ok(serde_json::to_writer(out, &message)?);
+            cache.store_quickly(&format!("{key}.errors"), errors);
+        }
+        Ok(Err(CompileError(message)))
     }
 
-    /// The names of the files that `make` added. Nothing for any other build.
+    /// Returns the names of the files that `make` created. The list is empty for other builds.
     fn made_by_project(&self, workspace: &Path) -> io::Result<Compiled<Vec<String>>> {
         if !matches!(self.plan.script, Some(Script::Make(_))) {
             return Ok(Ok(Vec::new()));
@@ -282,46 +251,62 @@ impl Build {
         let made: Vec<String> = names
             .filter(|name| !self.plan.files.contains_key(name))
             .collect();
-        let first_word = self.plan.row.run.as_ref().and_then(|run| run.0.first());
-        Ok(
-            match first_word.and_then(|word| word.strip_prefix("{dir}/")) {
-                Some(program) if !workspace.join(program).is_file() => {
-                    let others: Vec<&String> =
-                        made.iter().filter(|name| !name.ends_with(".o")).collect();
-                    let instead = if others.is_empty() {
-                        String::new()
-                    } else {
-                        format!("; it made {}", join_list(others))
-                    };
-                    Err(CompileError(format!(
-                        "`make` did not make {program}, which is the program to run{instead}"
-                    )))
-                }
-                Some(program) if !can_start(&workspace.join(program)) => Err(CompileError(
-                    format!("{program} is neither an executable nor a script that starts with #!"),
-                )),
-                _ => Ok(made),
-            },
-        )
+        let Some(program) = self.run_program().strip_prefix("{dir}/") else {
+            return Ok(Ok(made));
+        };
+        let path = workspace.join(program);
+        let start = magic_number(&path).unwrap_or_default();
+        let error = if !path.is_file() {
+            let instead = match join_list(made.iter().filter(|name| !name.ends_with(".o"))) {
+                others if others.is_empty() => others,
+                others => format!("; it made {others}"),
+            };
+            format!("`make` did not make {program}, which is the program to run{instead}")
+        } else if !is_native_code(&start) && !start.starts_with(b"#!") {
+            format!("{program} is neither an executable nor a script that starts with #!")
+        } else {
+            return Ok(Ok(made));
+        };
+        Ok(Err(CompileError(error)))
     }
 
-    /// A library compiles without an error, and cannot be started.
-    fn made_no_program(&self, workspace: &Path) -> bool {
-        let first_word = self.plan.row.run.as_ref().and_then(|run| run.0.first());
-        let mut start = [0; 4];
-        let read = File::open(workspace.join(&self.plan.placeholders.binary))
-            .and_then(|mut file| file.read_exact(&mut start));
-        first_word.is_some_and(|word| word == "{binary}") && read.is_ok() && start == *b"!<ar"
+    /// Returns the first word of the run command.
+    fn run_program(&self) -> &str {
+        let words = self.plan.config.run.iter().flat_map(|run| &run.0);
+        words.map(String::as_str).next().unwrap_or_default()
+    }
+
+    /// Returns whether the result is a library, which compiles without errors but cannot be run.
+    fn is_library(&self, workspace: &Path) -> bool {
+        let binary = workspace.join(&self.plan.placeholders.binary);
+        self.run_program() == "{binary}" && magic_number(&binary) == Some(*b"!<ar")
+    }
+
+    /// Returns the compiler's errors with the author's file names, and with any hints.
+    fn explained(&self, errors: &str) -> CompileError {
+        let about = &self.plan.about;
+        let denied = about
+            .sandbox_hints
+            .iter()
+            .flat_map(|own| own.for_build(errors));
+        let hints = about.compile_hints.iter().cloned().chain(denied);
+        let hints = hints.chain(error_origin::toolchain_hint(errors));
+        let hints: String = hints.map(|hint| format!("\nhint: {hint}")).collect();
+        let missing = about.inventory.as_ref().and_then(|own| own.explain(errors));
+        let lead = missing.map(|line| line + "\n").unwrap_or_default();
+        CompileError(lead + &about.names.restore(errors) + &hints)
     }
 }
 
-fn can_start(program: &Path) -> bool {
+/// Returns the first bytes of a file, which tell its format.
+fn magic_number(path: &Path) -> Option<[u8; 4]> {
     let mut start = [0; 4];
-    let read = File::open(program).and_then(|mut file| file.read_exact(&mut start));
-    read.is_ok() && (is_native_code(&start) || start.starts_with(b"#!"))
+    File::open(path).ok()?.read_exact(&mut start).ok()?;
+    Some(start)
 }
 
-/// Builds one of the problem's own programs, whose failure is never a contestant's.
+/// Builds one of the problem's own programs. A failure is a fault, and never a contestant's
+/// verdict.
 pub fn build_own(
     builder: Builder,
     what: &str,

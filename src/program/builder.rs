@@ -1,7 +1,7 @@
-//! What all builds share, and what each of them may read.
+//! Holds the state that all builds share, and decides what each build may read.
 
-use super::jvms::Jvms;
-use super::outside::{Survey, named_paths};
+use super::external_files::{FileSnapshot, named_paths};
+use super::jvm_pool::JvmPool;
 use super::plan::{BuildPlan, Script};
 use super::toolchain::{self, Executable, Toolchain};
 use crate::cache::{Cache, Memo};
@@ -10,18 +10,20 @@ use crate::language::LanguageConfig;
 use crate::model::{Fault, FaultSource};
 use crate::problem::ProgramRole;
 use crate::sandbox::{FileAccess, Isolation, Runner, UserAccount};
+use serde::de::DeserializeOwned;
+use std::io::BufReader;
 use std::path::PathBuf;
 use std::sync::Arc;
 use tempfile::TempDir;
 
-/// What lasts from one task to the next. Every part is bounded.
+/// The caches and processes that are kept from one task to the next. Each is bounded in size.
 pub struct BuildState {
     pub cache: Cache,
     executables: Memo<(String, Option<UserAccount>), Result<Executable, Fault>>,
-    surveys: Memo<Vec<PathBuf>, Survey>,
+    snapshots: Memo<Vec<PathBuf>, FileSnapshot>,
     pub(super) builds: Memo<Digest, ()>,
     pub(super) headers: Memo<Digest, Option<Arc<TempDir>>>,
-    pub(super) jvms: Jvms,
+    pub(super) jvms: JvmPool,
 }
 
 impl BuildState {
@@ -29,20 +31,26 @@ impl BuildState {
         Self {
             cache,
             executables: Memo::default(),
-            surveys: Memo::default(),
+            snapshots: Memo::default(),
             builds: Memo::default(),
             headers: Memo::default(),
-            jvms: Jvms::default(),
+            jvms: JvmPool::default(),
         }
+    }
+
+    /// Returns a cache entry that holds JSON, or `None` if it is missing or damaged.
+    pub(super) fn read_json<T: DeserializeOwned>(&self, entry: &str) -> Option<T> {
+        serde_json::from_reader(BufReader::new(self.cache.read(entry)?)).ok()
     }
 }
 
+/// The sandbox and the shared state that a build uses.
 #[derive(Clone, Copy)]
 pub struct Builder<'a> {
     pub runner: Runner<'a>,
     pub isolation: Isolation,
     pub state: &'a BuildState,
-    /// What stays closed even inside a toolchain's folder.
+    /// The paths that stay unreadable even inside a toolchain's directory.
     pub secrets: &'a FileAccess,
 }
 
@@ -55,7 +63,8 @@ impl Builder<'_> {
         self
     }
 
-    /// A toolchain may be installed or upgraded while the engine runs.
+    /// Finds a command. The result is checked on each use, because a toolchain may be installed or
+    /// upgraded while the engine runs.
     fn executable(&self, command: &str) -> Result<Executable, Fault> {
         let holds =
             |known: &Result<Executable, _>| known.as_ref().is_ok_and(Executable::is_current);
@@ -65,13 +74,12 @@ impl Builder<'_> {
             matches!(found, Err(Fault::Machine(_))).then_some(FaultSource::Machine)
         };
         let find = || self.runner.retry_transient(find, is_transient);
-        self.state
-            .executables
-            .get((command.to_owned(), user), holds, find)
+        let found = &self.state.executables;
+        found.get((command.to_owned(), user), holds, find)
     }
 
-    fn toolchain(&self, row: &LanguageConfig, extra: &[&str]) -> Result<Toolchain, Fault> {
-        let lines = row.compile.iter().chain(&row.run);
+    fn toolchain(&self, config: &LanguageConfig, extra: &[&str]) -> Result<Toolchain, Fault> {
+        let lines = config.compile.iter().chain(&config.run);
         let commands = lines.filter_map(|line| line.0.first()).map(String::as_str);
         let commands = commands.chain(extra.iter().copied());
         let mut toolchain = Toolchain::default();
@@ -88,25 +96,25 @@ impl Builder<'_> {
     pub(super) fn toolchain_for(&self, plan: &BuildPlan) -> Result<Toolchain, Fault> {
         let extra: Vec<&str> = match &plan.script {
             None => Vec::new(),
-            // A stranger's script must not choose what the sandbox opens, so only known tools count.
+            // An untrusted script must not choose what the sandbox opens, so only known tools
+            // count.
             Some(Script::Interpreter(line)) => {
                 Vec::from_iter(toolchain::interpreter(line, self.isolation)?)
             }
             Some(Script::Make(tools)) => tools.iter().map(String::as_str).collect(),
             Some(Script::BuildAndRun) => {
-                let promised = ["python3", "gcc", "g++"].into_iter();
-                promised
-                    .filter(|tool| self.executable(tool).is_ok())
-                    .collect()
+                let is_installed = |tool: &&str| self.executable(tool).is_ok();
+                Vec::from_iter(["python3", "gcc", "g++"].into_iter().filter(is_installed))
             }
         };
-        self.toolchain(&plan.row, &extra)
+        self.toolchain(&plan.config, &extra)
     }
 
-    /// The command that a language is known by, with its version.
-    pub fn describe(&self, row: &LanguageConfig) -> Result<String, Fault> {
-        let toolchain = self.toolchain(row, &[])?;
-        let mut lines = row.compile.iter().chain(&row.run);
+    /// Returns the version of a language's compiler or interpreter, or its path if it has no
+    /// version.
+    pub fn describe(&self, config: &LanguageConfig) -> Result<String, Fault> {
+        let toolchain = self.toolchain(config, &[])?;
+        let mut lines = config.compile.iter().chain(&config.run);
         let first = lines.find_map(|line| toolchain.0.get(line.0.first()?));
         let describe = |tool: &Executable| {
             let version = tool.version.lines().next();
@@ -115,24 +123,22 @@ impl Builder<'_> {
         Ok(first.map(describe).unwrap_or_default())
     }
 
-    /// The state of the outside files that a language's settings name.
-    pub(super) fn outside_key(&self, row: &LanguageConfig) -> Option<Digest> {
-        let paths = Some(named_paths(row)).filter(|paths| !paths.is_empty())?;
-        let survey = || Survey::of(&paths);
-        Some(
-            self.state
-                .surveys
-                .get(paths.clone(), Survey::is_recent, survey)
-                .key,
-        )
+    /// Returns the digest of the state of the external files that a language's settings name.
+    pub(super) fn external_files_key(&self, config: &LanguageConfig) -> Option<Digest> {
+        let paths = Some(named_paths(config)).filter(|paths| !paths.is_empty())?;
+        let snapshots = &self.state.snapshots;
+        let snapshot = snapshots.get(paths.clone(), FileSnapshot::is_recent, || {
+            FileSnapshot::of(&paths)
+        });
+        Some(snapshot.key)
     }
 
-    pub(super) fn access(&self, row: &LanguageConfig, toolchain: &Toolchain) -> FileAccess {
+    pub(super) fn access(&self, config: &LanguageConfig, toolchain: &Toolchain) -> FileAccess {
         let mut access = self.secrets.clone();
         for path in toolchain.0.values().flat_map(|tool| &tool.readable) {
             access.allow(path);
         }
-        for path in row.readable.iter().flatten() {
+        for path in config.readable.iter().flatten() {
             access.allow(path.as_ref());
         }
         access

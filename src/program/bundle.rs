@@ -1,4 +1,4 @@
-//! The results of a build as one checksummed file, which is how the cache holds them.
+//! Packs the output of a build into one checksummed file, which is how the cache stores it.
 
 use super::plan::BuildPlan;
 use crate::files::Digest;
@@ -9,18 +9,16 @@ use tempfile::SpooledTempFile;
 use walkdir::WalkDir;
 use zip::{ZipArchive, ZipWriter, write::SimpleFileOptions};
 
-const LARGEST_IN_MEMORY: usize = 1 << 20;
+const MAX_IN_MEMORY_BYTES: usize = 1 << 20;
 
-/// The plain files that the compiler made or changed, all as executable, since it could not `chmod`.
+/// Packs the regular files that the compiler created or changed. All are marked as executable,
+/// since the sandbox does not let the compiler call `chmod`.
 pub fn pack(work: &Path, plan: &BuildPlan, scratch: &Path) -> io::Result<SpooledTempFile> {
     let options = SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
-    let mut archive = ZipWriter::new(tempfile::spooled_tempfile_in(LARGEST_IN_MEMORY, scratch));
-    // Hidden folders are the caches that compilers keep under HOME.
-    for entry in WalkDir::new(work)
-        .min_depth(1)
-        .into_iter()
-        .filter_entry(|entry| !entry.is_hidden())
-    {
+    let mut archive = ZipWriter::new(tempfile::spooled_tempfile_in(MAX_IN_MEMORY_BYTES, scratch));
+    // Hidden directories are the caches that compilers keep under HOME.
+    let entries = WalkDir::new(work).min_depth(1).into_iter();
+    for entry in entries.filter_entry(|entry| !entry.is_hidden()) {
         let entry = entry?;
         let name = entry.relative_path().to_string_lossy();
         let is_as_staged = || {
@@ -35,7 +33,7 @@ pub fn pack(work: &Path, plan: &BuildPlan, scratch: &Path) -> io::Result<Spooled
     Ok(archive.finish()?)
 }
 
-/// The caches that a compiler has left under HOME.
+/// Packs the caches that a compiler has left under HOME.
 pub fn pack_home(work: &Path, scratch: &Path) -> io::Result<File> {
     let options = SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
     let mut archive = ZipWriter::new(tempfile::tempfile_in(scratch)?);

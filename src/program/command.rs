@@ -1,4 +1,4 @@
-//! Fills in a language's command, and the environment that it runs in.
+//! Fills in the placeholders of a language's command, and sets up its environment.
 
 use super::plan::Placeholders;
 use super::toolchain::Toolchain;
@@ -15,21 +15,16 @@ pub fn command_line(
     folder: &Path,
     limits: &Limits,
 ) -> Vec<OsString> {
-    // The JVM refuses to start outside these sizes.
+    // The JVM refuses to start with a stack size outside this range.
     let stack = limits.stack.clamp(Bytes::kib(256), Bytes::mib(1024));
+    let memory_mib = (limits.memory.0 >> 20).max(8);
     let values: [(&str, OsString); 7] = [
         ("{source}", folder.join(&files.entry).into()),
         ("{binary}", folder.join(&files.binary).into()),
         ("{dir}", folder.into()),
         ("{class}", files.class.clone().unwrap_or_default().into()),
-        (
-            "{memory_mib}",
-            (limits.memory.0 >> 20).max(8).to_string().into(),
-        ),
-        (
-            "{heap_mib}",
-            ((limits.memory.0 >> 20).max(8) + 48).to_string().into(),
-        ),
+        ("{memory_mib}", memory_mib.to_string().into()),
+        ("{heap_mib}", (memory_mib + 48).to_string().into()),
         ("{stack_kib}", (stack.0 >> 10).to_string().into()),
     ];
     let fill = |word: &str| {
@@ -55,28 +50,29 @@ pub fn command_line(
     argv
 }
 
-/// The same language and search path for every program, whatever the user's are.
+/// Returns `NAME=value`.
+pub fn env_entry(name: &str, value: impl AsRef<OsStr>) -> OsString {
+    [name.as_ref(), value.as_ref()].join(OsStr::new("="))
+}
+
+/// Returns the environment, which gives every program the same locale and search path, whatever the
+/// user's own are.
 pub fn environment(toolchain: &Toolchain, work: &Path, isolation: Isolation) -> Vec<OsString> {
-    let entry = |name: &str, value: &OsStr| [name.as_ref(), value].join(OsStr::new("="));
-    let mut env = vec!["LC_ALL=C.UTF-8".into(), entry("TMPDIR", work.as_ref())];
+    let mut env = vec!["LC_ALL=C.UTF-8".into(), env_entry("TMPDIR", work)];
     if isolation.is_confined() {
-        let own = toolchain
-            .0
-            .values()
-            .filter_map(|executable| executable.path.parent());
-        // Conda's wrapper scripts find their program through this.
-        let prefixes = own.clone().filter_map(Path::parent);
-        let conda = prefixes
-            .rev()
-            .find(|prefix| prefix.join("conda-meta").is_dir());
-        env.extend(conda.map(|prefix| entry("CONDA_PREFIX", prefix.as_ref())));
+        let executables = toolchain.0.values();
+        let own = executables.filter_map(|executable| executable.path.parent());
+        // Conda's wrapper scripts find their program through `CONDA_PREFIX`.
+        let mut prefixes = own.clone().filter_map(Path::parent);
+        let conda = prefixes.rfind(|prefix| prefix.join("conda-meta").is_dir());
+        env.extend(conda.map(|prefix| env_entry("CONDA_PREFIX", prefix)));
         let system = ["/usr/local/bin", "/usr/bin", "/bin"].map(Path::new);
         let own = own.filter(|folder| !system.contains(folder));
         let path = std::env::join_paths(own.chain(system)).unwrap_or_default();
-        // ccache may stand in for the compiler, and has nowhere to write.
+        // The compiler may really be ccache, which has nowhere to write in the sandbox.
         env.extend([
-            entry("PATH", &path),
-            entry("HOME", work.as_ref()),
+            env_entry("PATH", path),
+            env_entry("HOME", work),
             "CCACHE_DISABLE=1".into(),
         ]);
     }

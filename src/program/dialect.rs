@@ -1,8 +1,8 @@
-//! Remembers which dialect a source that is being edited needs, and why.
+//! Remembers which dialect, such as C++20, a source that is being edited needs, and why.
 //!
-//! The reason is some words on the line at which the older dialect failed. While a line has them,
-//! the source starts with the dialect that it needed. Once none does, it starts afresh, and so gets
-//! the dialect that it would get under `grade`.
+//! The reason is a set of words from the line at which the older dialect failed. While some line
+//! has those words, compiling starts with the remembered dialect. Once no line has them, it starts
+//! with the default again, so the source gets the same dialect as it would under `grade`.
 
 use super::compile::Compiler;
 use super::plan::BuildPlan;
@@ -14,14 +14,14 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 #[derive(Serialize, Deserialize)]
-struct Need {
-    /// 0 is the language's own command, and the retries follow.
+struct RequiredDialect {
+    /// The index of the dialect. 0 is the language's own command, and the retries follow.
     dialect: usize,
     reason: BTreeSet<String>,
 }
 
-/// As GCC and Clang name the place of an error, and as rustc does.
-static PLACE: LazyLock<Regex> = LazyLock::new(|| {
+/// This matches the location of an error as GCC, Clang and rustc print it.
+static ERROR_LOCATION: LazyLock<Regex> = LazyLock::new(|| {
     let pattern =
         r"(?m)^(?: *--> )?([^:\n]+):(\d+):\d+(?:$|: +((?:fatal )?error|required from here).*)";
     Regex::new(pattern).expect("the pattern is well-formed")
@@ -33,27 +33,26 @@ fn words(text: &str) -> BTreeSet<String> {
     names.map(Into::into).collect()
 }
 
-/// The author's files, by the names that they have in the plan.
+/// Returns the author's files, under the names that they have in the plan.
 fn texts(plan: &BuildPlan) -> impl Iterator<Item = (PathBuf, String)> {
     let staged = (plan.files.iter()).map(|(name, file)| (name.into(), file.bytes().to_vec()));
-    let headers = plan.own_headers.files.keys();
+    let headers = plan.user_headers.files.keys();
     let headers = headers.filter_map(|path| Some((path.into(), std::fs::read(path).ok()?)));
     let all = staged.chain(headers);
     all.map(|(name, bytes)| (name, String::from_utf8_lossy(&bytes).into_owned()))
 }
 
-/// The words of the first faulty line that the error quotes, or else all of that line's.
+/// Returns the words of the first faulty line that the error quotes, or else all words of that
+/// line.
 fn reason(errors: &str, texts: &[(PathBuf, String)]) -> BTreeSet<String> {
-    let reason = PLACE.captures_iter(errors).find_map(|place| {
+    let reason = ERROR_LOCATION.captures_iter(errors).find_map(|place| {
         let file = match Path::new(place[1].trim_start_matches("./")) {
             file if file.is_absolute() => file.canonicalize().ok()?,
             file => file.to_owned(),
         };
         let (_, text) = texts.iter().find(|(name, _)| *name == file)?;
-        let line = words(
-            text.lines()
-                .nth(place[2].parse::<usize>().ok()?.checked_sub(1)?)?,
-        );
+        let index = place[2].parse::<usize>().ok()?.checked_sub(1)?;
+        let line = words(text.lines().nth(index)?);
         let quoted = place[0].split(['‘', '’', '\'']).skip(1).step_by(2);
         let quoted = &quoted.flat_map(words).collect::<BTreeSet<_>>() & &line;
         Some(if quoted.is_empty() { line } else { quoted })
@@ -68,20 +67,20 @@ fn entry(compiler: &Compiler) -> Option<String> {
     Some(format!("{key}.dialect"))
 }
 
-pub fn recall(compiler: &Compiler) -> Option<usize> {
-    let file = compiler.builder.state.cache.read(&entry(compiler)?)?;
-    let Need { dialect, reason } = serde_json::from_reader(std::io::BufReader::new(file)).ok()?;
+pub fn remembered(compiler: &Compiler) -> Option<usize> {
+    let RequiredDialect { dialect, reason } =
+        compiler.builder.state.read_json(&entry(compiler)?)?;
     let has_reason = |line: &str| {
         reason.iter().all(|word| line.contains(word)) && words(line).is_superset(&reason)
     };
     (texts(compiler.plan).any(|(_, text)| text.lines().any(has_reason))).then_some(dialect)
 }
 
-/// `errors` are those of the dialect before this one.
+/// Stores the dialect that worked. `errors` are the errors of the dialect before it.
 pub fn remember(compiler: &Compiler, dialect: usize, errors: &str) {
     if let Some(name) = entry(compiler) {
         let reason = reason(errors, &texts(compiler.plan).collect::<Vec<_>>());
-        let need = Need { dialect, reason };
+        let need = RequiredDialect { dialect, reason };
         (compiler.builder.state.cache).store(&name, |out| Ok(serde_json::to_writer(out, &need)?));
     }
 }

@@ -5,7 +5,7 @@ use std::fs::File;
 use std::os::unix::fs::FileExt;
 use std::path::Path;
 
-/// A 64-bit, little-endian ELF file.
+/// The first bytes of a 64-bit, little-endian ELF file.
 const MAGIC: u64 = u64::from_le_bytes(*b"\x7fELF\x02\x01\0\0");
 const LOADED_SEGMENT: u64 = 1;
 
@@ -19,7 +19,7 @@ pub fn loaded_size(executable: &Path) -> Option<Bytes> {
     if number(0, 6)? != MAGIC {
         return None;
     }
-    // `e_phoff`, `e_phentsize` and `e_phnum`; then each segment's `p_type` and `p_memsz`.
+    // These are `e_phoff`, `e_phentsize` and `e_phnum`. Each segment has `p_type` and `p_memsz`.
     let (table, stride, count) = (number(32, 8)?, number(54, 2)?, number(56, 2)?);
     let mut total = Bytes(0);
     for index in 0..count {

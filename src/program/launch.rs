@@ -1,10 +1,10 @@
-//! A program that is ready to run, and the job that runs it.
+//! Defines a program that is ready to run, and creates the sandbox jobs that run it.
 
-use super::command::{command_line, environment};
+use super::command::{command_line, env_entry, environment};
 use super::elf;
-use super::missing::Inventory;
-use super::obstacles::Obstacles;
-use super::plan::{FixedInput, OwnNames, Placeholders};
+use super::missing_symbols::SymbolInventory;
+use super::plan::{FixedInput, OriginalNames, Placeholders};
+use super::sandbox_hints::SandboxHints;
 use super::toolchain::Toolchain;
 use crate::files::{create_in, real_path};
 use crate::language::{CommandLine, Language};
@@ -19,53 +19,56 @@ use std::path::Path;
 use std::sync::Arc;
 use tempfile::TempDir;
 
+/// A program that is ready to run. Its clones share the built files.
 #[derive(Clone, Debug)]
 pub struct Program {
     pub language: Language,
     pub isolation: Isolation,
-    /// Memory that its runtime may use beyond the limit.
+    /// The memory that the program's runtime may use beyond the limit.
     pub allowance: Bytes,
     pub sanitized: bool,
     pub fixed_input: Option<FixedInput>,
     pub void_main: Option<SourceLocation>,
-    /// The author's own, by the author's names.
+    /// The author's sources, under the author's file names.
     pub sources: Vec<SourceText>,
-    pub(super) inventory: Option<Arc<Inventory>>,
-    pub(super) launch: Launch,
-    /// The compiler's, where the user's flags ask for them.
+    pub(super) inventory: Option<Arc<SymbolInventory>>,
+    pub(super) launch: LaunchMethod,
+    /// The compiler's warnings, if the user's flags ask for them.
     pub warnings: Option<String>,
-    pub(super) obstacles: Option<Arc<Obstacles>>,
-    /// `NAME=value` entries that it gets beside its language's.
+    pub(super) sandbox_hints: Option<Arc<SandboxHints>>,
+    /// The `NAME=value` environment entries that it gets in addition to those of its language.
     pub(super) variables: Vec<OsString>,
-    /// The build of a library that is loaded ahead of it.
-    pub(super) preloaded: Option<Arc<Built>>,
+    /// A library that is loaded ahead of the program. Holding it keeps its directory alive.
+    pub(super) preloaded: Option<Arc<BuiltProgram>>,
 }
 
+/// How a program is started.
 #[derive(Clone, Debug)]
-pub(super) enum Launch {
+pub(super) enum LaunchMethod {
     /// minejudge itself, with the arguments that start one of its built-in programs.
     Builtin([&'static str; 3]),
     /// The user's own command line.
     Shell(OsString),
-    Built(Arc<Built>),
+    Built(Arc<BuiltProgram>),
 }
 
+/// The directory of a built program, and what is needed to run it from there.
 #[derive(Debug)]
-pub(super) struct Built {
+pub(super) struct BuiltProgram {
     pub workspace: TempDir,
     pub run: CommandLine,
     pub placeholders: Placeholders,
     pub work_files: Vec<(String, String)>,
-    /// What a project's own build made.
+    /// The files that `make` created, if the program is a project.
     pub made: Vec<String>,
     pub toolchain: Arc<Toolchain>,
     pub env: Vec<String>,
     pub access: FileAccess,
-    pub names: OwnNames,
+    pub names: OriginalNames,
 }
 
-/// The user's line gets a case's arguments at its end, unless it takes them itself.
-fn passing_arguments(line: &OsStr) -> OsString {
+/// Appends a case's arguments to the user's command line, unless the line refers to them itself.
+fn with_case_arguments(line: &OsStr) -> OsString {
     let bytes = line.as_bytes().trim_ascii_end();
     let takes_them =
         (bytes.windows(2)).any(|pair| pair[0] == b'$' && b"@*123456789".contains(&pair[1]));
@@ -74,7 +77,7 @@ fn passing_arguments(line: &OsStr) -> OsString {
 }
 
 impl Program {
-    fn trusted(language: Language, allowance: Bytes, launch: Launch) -> Self {
+    fn trusted(language: Language, allowance: Bytes, launch: LaunchMethod) -> Self {
         Self {
             language,
             isolation: Isolation::Trusted,
@@ -86,7 +89,7 @@ impl Program {
             inventory: None,
             launch,
             warnings: None,
-            obstacles: None,
+            sandbox_hints: None,
             variables: Vec::new(),
             preloaded: None,
         }
@@ -94,16 +97,16 @@ impl Program {
 
     /// Returns the program that does `role` for the built-in problem called `name`.
     pub fn builtin(name: &'static str, role: JuryRole) -> Self {
-        let launch = Launch::Builtin([crate::reference::COMMAND, name, role.name()]);
+        let launch = LaunchMethod::Builtin([crate::reference::COMMAND, name, role.name()]);
         Self::trusted(Language::Binary, Bytes(0), launch)
     }
 
     pub fn shell(line: &OsStr, language: Language, allowance: Bytes) -> Self {
-        Self::trusted(language, allowance, Launch::Shell(line.to_owned()))
+        Self::trusted(language, allowance, LaunchMethod::Shell(line.to_owned()))
     }
 
     pub fn is_shell(&self) -> bool {
-        matches!(self.launch, Launch::Shell(_))
+        matches!(self.launch, LaunchMethod::Shell(_))
     }
 
     pub(super) fn with_variable(&self, entry: OsString) -> Self {
@@ -113,13 +116,11 @@ impl Program {
     }
 
     pub(super) fn preloading(&self, library: Self) -> Option<Self> {
-        let Launch::Built(built) = library.launch else {
+        let LaunchMethod::Built(built) = library.launch else {
             return None;
         };
         let path = built.workspace.path().join(&built.placeholders.binary);
-        let entry = [OsStr::new("LD_PRELOAD="), path.as_ref()]
-            .into_iter()
-            .collect();
+        let entry = env_entry("LD_PRELOAD", path);
         Some(Self {
             preloaded: Some(built),
             ..self.with_variable(entry)
@@ -133,45 +134,44 @@ impl Program {
         }
     }
 
-    /// What the problem's driver lacked in it, if that is why it crashed with these words.
+    /// If `stderr` shows that the problem's driver missed a name in the program, says which.
     pub fn missing_part(&self, stderr: &str) -> Option<String> {
         self.inventory.as_ref()?.explain(stderr)
     }
 
-    /// What the sandbox kept from it, as far as these words and its source show.
+    /// Returns hints about the paths that the sandbox denied, judging by `stderr` and the source.
     pub fn closed_paths(&self, stderr: &str) -> Vec<String> {
-        match (&self.obstacles, &self.launch, self.isolation) {
-            (Some(obstacles), Launch::Built(built), Isolation::Isolated) => {
-                obstacles.of_run(stderr, &built.access)
+        match (&self.sandbox_hints, &self.launch, self.isolation) {
+            (Some(sandbox_hints), LaunchMethod::Built(built), Isolation::Isolated) => {
+                sandbox_hints.for_run(stderr, &built.access)
             }
             _ => Vec::new(),
         }
     }
 
-    /// What stands for it in a command line that is shown.
+    /// Returns the text that stands for the program when a command line is shown.
     pub fn shown_name(&self) -> String {
         match &self.launch {
-            Launch::Built(built) if !built.made.is_empty() => {
+            LaunchMethod::Built(built) if !built.made.is_empty() => {
                 built.run.0.join(" ").replace("{dir}", ".")
             }
             _ => "program".into(),
         }
     }
 
-    /// What it printed, with the paths of the staged copy replaced by the author's names.
+    /// Returns the program's output with the paths of the staged copy replaced by the author's
+    /// names.
     pub fn in_own_terms(&self, text: &str) -> String {
-        let Launch::Built(built) = &self.launch else {
+        let LaunchMethod::Built(built) = &self.launch else {
             return text.to_owned();
         };
-        built
-            .names
-            .restore(text)
-            .replace(&format!("{}/", built.workspace.path().display()), "")
+        let folder = format!("{}/", built.workspace.path().display());
+        built.names.restore(text).replace(&folder, "")
     }
 
-    /// The memory that a compiled program's globals and code take as soon as it is loaded.
+    /// Returns the memory that a compiled program's globals and code take as soon as it is loaded.
     pub fn static_size(&self) -> Option<Bytes> {
-        let Launch::Built(built) = &self.launch else {
+        let LaunchMethod::Built(built) = &self.launch else {
             return None;
         };
         let names = [&built.placeholders.binary, &built.placeholders.entry];
@@ -180,14 +180,14 @@ impl Program {
             .find_map(|name| elf::loaded_size(&built.workspace.path().join(name)))
     }
 
-    /// Adds what the problem provides, or a project's files, to those of the case.
-    /// What the program is to write must not be there before it runs.
+    /// Copies the problem's provided files, or a project's files, beside those of the case. Files
+    /// that the program is expected to write are left out, as they must not exist before it runs.
     pub fn place_work_files(
         &self,
         work: &Path,
         is_output: impl Fn(&str) -> bool,
     ) -> io::Result<()> {
-        let Launch::Built(built) = &self.launch else {
+        let LaunchMethod::Built(built) = &self.launch else {
             return Ok(());
         };
         let is_free = |name: &str| {
@@ -207,23 +207,21 @@ impl Program {
         Ok(())
     }
 
-    /// The job for a line of `sh`, in which `placeholder` stands for this program's command.
+    /// Returns the job for a line of `sh`, in which `placeholder` stands for this program's
+    /// command.
     pub fn job_in_shell(&self, line: &str, placeholder: &str, limits: &Limits, work: &Path) -> Job {
         let mut job = self.job(limits, &[], work);
         match &self.launch {
-            // There it would be the shell.
-            Launch::Builtin(_) => job.argv[0] = real_path(&own_binary()).into(),
-            Launch::Shell(own) => job.argv[2] = passing_arguments(own),
-            Launch::Built(_) => {}
+            // Inside a shell, the usual path to our own binary would lead to the shell.
+            LaunchMethod::Builtin(_) => job.argv[0] = real_path(&own_binary()).into(),
+            LaunchMethod::Shell(own) => job.argv[2] = with_case_arguments(own),
+            LaunchMethod::Built(_) => {}
         }
         let words = job.argv.iter().map(|word| word.as_bytes());
         let command = shlex::bytes::try_join(words).unwrap_or_default();
         let pieces: Vec<&[u8]> = line.split(placeholder).map(str::as_bytes).collect();
-        job.argv = vec![
-            "/bin/sh".into(),
-            "-c".into(),
-            OsString::from_vec(pieces.join(&command[..])),
-        ];
+        let line = OsString::from_vec(pieces.join(&command[..]));
+        job.argv = vec!["/bin/sh".into(), "-c".into(), line];
         job
     }
 
@@ -238,36 +236,27 @@ impl Program {
         };
         job.bounds.memory_bytes += self.allowance.0;
         if self.allowance > Bytes(0) {
-            // A runtime counts its own stack, and needs room below it to report an overflow.
+            // A runtime enforces its own stack limit, and needs extra room to report an overflow.
             job.bounds.stack_bytes += Bytes::mib(2).0;
         }
         match &self.launch {
-            Launch::Builtin(words) => {
+            LaunchMethod::Builtin(words) => {
                 job.argv.push(own_binary().into());
                 job.argv.extend(words.map(Into::into));
             }
-            Launch::Shell(line) => {
+            LaunchMethod::Shell(line) => {
                 let line = if arguments.is_empty() {
                     line.clone()
                 } else {
-                    passing_arguments(line)
+                    with_case_arguments(line)
                 };
                 job.argv = vec!["/bin/sh".into(), "-c".into(), line, "sh".into()];
                 let here = std::env::current_dir().unwrap_or_default();
-                job.env.push(
-                    [OsStr::new("MINEJUDGE_CWD="), here.as_ref()]
-                        .into_iter()
-                        .collect(),
-                );
+                job.env.push(env_entry("MINEJUDGE_CWD", here));
             }
-            Launch::Built(built) => {
-                job.argv = command_line(
-                    &built.toolchain,
-                    &built.run,
-                    &built.placeholders,
-                    built.workspace.path(),
-                    limits,
-                );
+            LaunchMethod::Built(built) => {
+                let (files, folder) = (&built.placeholders, built.workspace.path());
+                job.argv = command_line(&built.toolchain, &built.run, files, folder, limits);
                 job.env = environment(&built.toolchain, work, self.isolation);
                 job.env.splice(0..0, built.env.iter().map(Into::into));
                 job.access = built.access.clone();

@@ -1,7 +1,8 @@
-/* Finds the memory that a program has lost when it ends. It is linked in beside AddressSanitizer.
+/* Finds the memory that a program has leaked when it ends. It is linked in beside AddressSanitizer.
  *
- * A hook notes each allocation. At the end, the blocks that no global, thread-local or, under `exit`,
- * local variable leads to are lost. It is written to compile as any C or C++. */
+ * A hook records each allocation. At the end, a block is leaked unless it can be reached from a
+ * global or thread-local variable or, if the program called `exit`, from a local one.
+ * This file must compile as any version of C or C++. */
 #ifndef _GNU_SOURCE
 #define _GNU_SOURCE
 #endif
@@ -16,7 +17,7 @@
 extern "C" {
 #endif
 
-/* It reads the gaps between variables, which the sanitizers guard. */
+/* The scan reads the gaps between variables, which the sanitizers would report. */
 #define UNCHECKED __attribute__((no_sanitize_address, no_sanitize("undefined")))
 
 typedef unsigned long word;
@@ -31,12 +32,12 @@ extern void *__libc_stack_end;
 
 struct block {
     word start, end;
-    /* 1 once something leads to it. */
+    /* This is 1 once a pointer to the block has been found. */
     word is_reached;
     struct block *next_to_scan;
 };
 
-/* Mapped, so that the search for pointers never comes upon it. */
+/* This table comes from mmap, so that the scan never takes it for pointers. */
 static struct block *blocks;
 static struct block *to_scan;
 static size_t count, room;
@@ -51,7 +52,7 @@ UNCHECKED static int by_address(const void *a, const void *b) {
     return (one > other) - (one < other);
 }
 
-/* Leaves each block that is still allocated, once and in order. */
+/* Drops the freed blocks and duplicates from the table, and sorts it by address. */
 UNCHECKED static void keep_live(void) {
     size_t from, kept = 0;
     for (from = 0; from < count; from++)
@@ -154,11 +155,11 @@ UNCHECKED __attribute__((constructor(101))) static void start_noting(void) {
     __sanitizer_install_malloc_and_free_hooks(on_malloc, on_free);
 }
 
-/* It runs after the program's own destructors and `atexit` handlers. */
+/* This runs after the program's own destructors and `atexit` handlers. */
 UNCHECKED __attribute__((destructor(101))) static void find_leaks(void) {
     size_t at, bytes = 0, lost = 0;
     word first = 0;
-    /* A child has its parent's memory, and another thread's stack has no known end. */
+    /* Skip a child, which has its parent's memory, and other threads, whose stack end is unknown. */
     if (getpid() != first_process || gettid() != first_process) return;
     is_busy = 1;
     while (__sync_lock_test_and_set(&lock, 1)) usleep(1);
@@ -172,7 +173,7 @@ UNCHECKED __attribute__((destructor(101))) static void find_leaks(void) {
         void *frames[2] = {0, 0};
         int thread;
         if (blocks[at].is_reached) continue;
-        /* The loader keeps what it allocates for threads where no variable leads to it. */
+        /* No variable points to what the dynamic loader allocates for threads, but it is no leak. */
         __asan_get_alloc_stack((void *)blocks[at].start, frames, 2, &thread);
         if (loader_start <= (word)frames[1] && (word)frames[1] < loader_end) reach(&blocks[at]);
     }

@@ -3,24 +3,24 @@
 //! [`resolve`] makes a [`BuildPlan`] of a submission's files without starting anything, and
 //! [`build`] carries the plan out.
 
-mod attempts;
 mod build;
 mod builder;
 mod bundle;
 mod command;
 mod compile;
-mod diagnosis;
 mod dialect;
 mod elf;
-mod jvms;
+mod error_origin;
+mod external_files;
+mod jvm_pool;
 mod launch;
-mod missing;
-mod obstacles;
-mod outside;
+mod missing_symbols;
 mod plan;
 mod precompiled;
 mod primer;
 pub mod resolve;
+mod retries;
+mod sandbox_hints;
 mod sanitizers;
 mod toolchain;
 mod unbuffered;
@@ -28,9 +28,9 @@ mod warm_javac;
 
 pub use build::{Build, build_jury_program, build_own};
 pub use builder::{BuildState, Builder};
-pub use launch::Program;
 #[cfg(feature = "queue")]
-pub use outside::named_paths;
+pub use external_files::named_paths;
+pub use launch::Program;
 pub use plan::{CompileError, Compiled};
 pub use toolchain::known as known_tool;
 pub use unbuffered::unbuffered;

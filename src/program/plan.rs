@@ -1,7 +1,8 @@
-//! What is to be built: the files as they are staged, and the commands. Its digest is the build's key.
+//! Defines what is to be built: the staged files and the commands. A plan's digest is its cache
+//! key.
 
-use super::missing::Inventory;
-use super::obstacles::Obstacles;
+use super::missing_symbols::SymbolInventory;
+use super::sandbox_hints::SandboxHints;
 use crate::files::{Blob, Digest, Stamp, create_in};
 use crate::language::{Language, LanguageConfig};
 use crate::model::{Fault, SourceLocation, SourceText};
@@ -13,60 +14,62 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-/// The folder for the files that minejudge adds to a build.
-pub const TOOLS: &str = ".minejudge";
+/// The directory for the files that minejudge adds to a build.
+pub const TOOLS_FOLDER: &str = ".minejudge";
 
-/// How the headers of AtCoder's library are named. They are as slow to compile as the standard ones.
-pub const CONTEST_LIBRARY: &str = "atcoder/";
+/// The prefix of the headers of AtCoder's library. They compile as slowly as the standard ones.
+pub const ATCODER_PREFIX: &str = "atcoder/";
 
-/// What a compiler said of a program that it built, kept among the results.
-pub const WARNINGS: &str = "minejudge-warnings";
+/// The file in a build's output that holds the compiler's warnings.
+pub const WARNINGS_FILE: &str = "minejudge-warnings";
 
-/// The author's own failure, and so a verdict and no [`Fault`].
+/// A failure that is the author's own, so it is a verdict and not a [`Fault`].
 #[derive(Clone, Debug, PartialEq)]
 pub struct CompileError(pub String);
 
 pub type Compiled<T> = Result<T, CompileError>;
 
+/// Everything that is needed to build one program, without touching the original files.
 #[derive(Debug, Serialize)]
 pub struct BuildPlan {
     pub language: Language,
-    pub row: LanguageConfig,
-    /// `sanitize` is off where the language has no sanitizers.
+    pub config: LanguageConfig,
+    /// In these, `sanitize` is off if the language has no sanitizers.
     pub options: BuildOptions,
     pub files: BTreeMap<String, StagedFile>,
     pub placeholders: Placeholders,
-    /// Sources that are compiled only if the program does not build without them.
-    pub spare: Vec<String>,
-    /// Where headers lie that are not beside the files that include them.
+    /// The sources that are compiled only if the program does not build without them.
+    pub optional_sources: Vec<String>,
+    /// The directories of headers that are not beside the files that include them.
     pub include_folders: Vec<String>,
-    /// Files that it also finds in its work folder: the name there, and the staged name.
+    /// The files that are copied to the work directory: the name there, and the staged name.
     pub work_files: Vec<(String, String)>,
     /// The problem's sources, which are removed before the program runs.
-    pub concealed: Vec<String>,
-    /// Added to the language's command.
+    pub hidden_sources: Vec<String>,
+    /// The flags that are added to the language's compile command.
     pub flags: Vec<String>,
     pub script: Option<Script>,
-    /// It is built only to explain a failure, and gives no verdict.
+    /// Whether the program is built only to explain a failure, and gives no verdict.
     pub is_for_diagnosis: bool,
-    pub own_headers: OwnHeaders,
-    /// The path of a source that may start with the dialect that it needed last time.
+    pub user_headers: UserHeaders,
+    /// The path of a source that is being edited. It may start with the dialect that it last
+    /// needed.
     pub edited_source: Option<OsString>,
     #[serde(skip)]
-    pub about: About,
+    pub about: SourceInfo,
 }
 
 /// The user's headers outside the program's files. Only the compiler may read them.
 #[derive(Debug, Default, Serialize)]
-pub struct OwnHeaders {
-    /// By their real paths.
+pub struct UserHeaders {
+    /// The stamp of each header, by its real path.
     #[serde(serialize_with = "as_pairs")]
     pub files: BTreeMap<OsString, Option<Stamp>>,
-    /// The folders that staged sources came from, and from which they include by a relative path.
+    /// The original directories of the staged sources that include headers by a relative path.
     pub quote_folders: BTreeSet<OsString>,
 }
 
-/// Not every format has paths as the keys of a map.
+/// Serializes the map as a list, because not every format allows paths as keys.
 fn as_pairs<S: Serializer>(
     files: &BTreeMap<OsString, Option<Stamp>>,
     out: S,
@@ -77,11 +80,11 @@ fn as_pairs<S: Serializer>(
 /// A program that says itself which tools it needs.
 #[derive(Debug, Serialize)]
 pub enum Script {
-    /// What follows the `#!` of its first line.
+    /// A script, with what follows the `#!` on its first line.
     Interpreter(String),
     /// A Kattis program with its own `build` and `run`.
     BuildAndRun,
-    /// A project for `make`, with the tools of its language.
+    /// A project that `make` builds, with the tools of its language.
     Make(Vec<String>),
 }
 
@@ -105,10 +108,10 @@ impl Placeholders {
     }
 }
 
-/// What messages and reports say of the program. It changes nothing that is built.
+/// What messages and reports say about the program. None of it changes what is built.
 #[derive(Debug, Default)]
-pub struct About {
-    pub names: OwnNames,
+pub struct SourceInfo {
+    pub names: OriginalNames,
     pub notes: Vec<String>,
     pub shown: Vec<SourceText>,
     pub compile_hints: Vec<String>,
@@ -117,32 +120,33 @@ pub struct About {
     pub unchecked_forbid: Vec<String>,
     pub fixed_input: Option<FixedInput>,
     pub void_main: Option<SourceLocation>,
-    /// The text of a header that can be precompiled, and read before each source.
+    /// The text of a header that can be precompiled and read before each source.
     pub prelude: Option<String>,
-    /// Those of the command's flags that the user or the problem added.
+    /// The flags in the command that the user or the problem added.
     pub added_flags: Vec<String>,
-    /// Where the user's own headers are, or are looked for in vain.
+    /// The paths of the user's own headers and modules, including those where none was found.
     pub also_read: Vec<PathBuf>,
-    /// Present in practice.
-    pub obstacles: Option<Arc<Obstacles>>,
-    /// Present where the problem adds code of its own.
-    pub inventory: Option<Arc<Inventory>>,
+    /// This is set only in practice, and never in grading.
+    pub sandbox_hints: Option<Arc<SandboxHints>>,
+    /// This is set if the problem adds code of its own.
+    pub inventory: Option<Arc<SymbolInventory>>,
 }
 
-/// A line that reads the input from a file of its own choosing.
+/// A line that reads the input from a file whose name is written in the source.
 #[derive(Clone, Debug, PartialEq)]
 pub struct FixedInput {
-    /// "main.cpp, line 7".
+    /// The location, such as "main.cpp, line 7".
     pub place: String,
     pub file: String,
 }
 
-/// Staged names, each with the author's name for the same file.
+/// Pairs of a staged name and the author's name for the same file.
 #[derive(Clone, Debug, Default, Serialize)]
-pub struct OwnNames(pub Vec<(String, String)>);
+pub struct OriginalNames(pub Vec<(String, String)>);
 
-impl OwnNames {
-    pub fn rename(&mut self, name: &mut String, new: String) {
+impl OriginalNames {
+    pub fn rename(&mut self, name: &mut String, new: PathBuf) {
+        let new = new.to_string_lossy().into_owned();
         let old = std::mem::replace(name, new.clone());
         match self.0.iter_mut().find(|(staged, _)| *staged == old) {
             Some((staged, _)) => *staged = new,
@@ -158,15 +162,16 @@ impl OwnNames {
     }
 }
 
+/// The contents of a file in the copy of the program that is built.
 #[derive(Debug)]
 pub enum StagedFile {
     Bytes(Vec<u8>),
-    /// Data and executables pass unread, since they may be large.
+    /// Data files and executables are copied without being loaded, since they may be large.
     Copy(Blob),
 }
 
 impl StagedFile {
-    /// Nothing for a file that passes unread.
+    /// Returns the contents, or an empty slice for a file that is not loaded.
     pub fn bytes(&self) -> &[u8] {
         match self {
             Self::Bytes(bytes) => bytes,
@@ -195,31 +200,31 @@ pub fn unreadable(blob: &Blob, cause: impl std::fmt::Display) -> Fault {
 impl BuildPlan {
     pub fn new(
         language: Language,
-        row: LanguageConfig,
+        config: LanguageConfig,
         options: BuildOptions,
         entry: &str,
     ) -> Self {
-        let sanitize = options.sanitize && row.sanitize.is_some();
+        let sanitize = options.sanitize && config.sanitize.is_some();
         Self {
             language,
             options: BuildOptions {
                 sanitize,
-                find_leaks: options.find_leaks && sanitize && row.is_c_or_cpp(),
+                find_leaks: options.find_leaks && sanitize && config.is_c_or_cpp(),
                 ..options
             },
-            row,
+            config,
             files: BTreeMap::new(),
             placeholders: Placeholders::of_one(entry),
-            spare: Vec::new(),
+            optional_sources: Vec::new(),
             include_folders: Vec::new(),
             work_files: Vec::new(),
-            concealed: Vec::new(),
+            hidden_sources: Vec::new(),
             flags: Vec::new(),
             script: None,
             is_for_diagnosis: false,
-            own_headers: OwnHeaders::default(),
+            user_headers: UserHeaders::default(),
             edited_source: None,
-            about: About::default(),
+            about: SourceInfo::default(),
         }
     }
 

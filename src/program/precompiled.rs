@@ -1,7 +1,7 @@
-//! Precompiles `bits/stdc++.h`, which is most of the time that a typical C++ solution takes to build.
+//! Precompiles `bits/stdc++.h`, which takes most of the build time of a typical C++ solution.
 
-use super::compile::{Compiler, Extra};
-use super::plan::{CONTEST_LIBRARY, Placeholders};
+use super::compile::{Compiler, ExtraArguments};
+use super::plan::{ATCODER_PREFIX, Placeholders};
 use crate::files::Digest;
 use std::fs::{self, File};
 use std::io;
@@ -10,33 +10,36 @@ use tempfile::TempDir;
 
 const HEADER: &str = "prelude.hpp";
 const END: &str = "#define _MINEJUDGE_PRELUDE\n";
-/// Stands in for the source's own `#include`, which would open a hundred files to skip each.
-/// Of those, only `cassert` has no guard.
-const STAND_IN: &str = "#pragma GCC system_header\n#ifdef _MINEJUDGE_PRELUDE\n#include <cassert>\n\
+/// This header replaces the one that the source includes, which would open a hundred files only to
+/// skip each. Of those, only `cassert` has no include guard.
+const REPLACEMENT_HEADER: &str = "#pragma GCC system_header\n#ifdef _MINEJUDGE_PRELUDE\n#include <cassert>\n\
                         #else\n#include_next <bits/stdc++.h>\n#endif\n";
 
-/// Making the header takes as long as three builds, so the first ones to want it go without.
+/// How likely a source is to compile in a dialect. Precompiling takes as long as three builds, so
+/// the first builds that want the header go without it.
 #[derive(Clone, Copy)]
-pub enum Prospect {
+pub enum Likelihood {
     /// The source is expected to compile in this dialect.
     Likely,
-    /// The dialect is tried because another failed, most often on a slip of the author's.
+    /// The dialect is tried because another failed, which is most often the author's mistake.
     Unlikely,
 }
 
-/// The flags for `dialect`, and those that let GCC use the header where it is ready. GCC checks
-/// the header against the flags itself, and reads its text if it cannot use it.
-pub fn with_header(compiler: &Compiler, dialect: &[String], prospect: Prospect) -> Extra {
-    let mut extra = Extra::flags(dialect);
-    if let Some((folder, name)) = ready(compiler, dialect, prospect)
+/// Returns the flags for `dialect`, and those that make GCC use the precompiled header if it is
+/// ready. GCC checks the header against the flags itself, and reads the text if they do not match.
+pub fn with_header(
+    compiler: &Compiler,
+    dialect: &[String],
+    likelihood: Likelihood,
+) -> ExtraArguments {
+    let mut extra = ExtraArguments::flags(dialect);
+    if let Some((folder, name)) = ready(compiler, dialect, likelihood)
         && let Some(place) = folder.path().to_str()
     {
         let flags = ["-I", place, "-include", &format!("{place}/{HEADER}")];
         extra.flags.extend(flags.map(String::from));
-        extra.readable = vec![
-            folder.path().into(),
-            compiler.builder.state.cache.path(&name),
-        ];
+        let header = compiler.builder.state.cache.path(&name);
+        extra.readable = vec![folder.path().into(), header];
     }
     extra
 }
@@ -44,10 +47,10 @@ pub fn with_header(compiler: &Compiler, dialect: &[String], prospect: Prospect) 
 fn ready(
     compiler: &Compiler,
     dialect: &[String],
-    prospect: Prospect,
+    likelihood: Likelihood,
 ) -> Option<(Arc<TempDir>, String)> {
     let text = compiler.plan.about.prelude.as_ref()?;
-    // It lies in the cache, which is closed to another user.
+    // The header is in the cache, which another user cannot read.
     if compiler.builder.isolation.account().is_some() {
         return None;
     }
@@ -56,31 +59,24 @@ fn ready(
         return None;
     }
     let (mut flags, mut library) = (dialect.to_vec(), Vec::new());
-    if text.contains(CONTEST_LIBRARY) {
+    if text.contains(ATCODER_PREFIX) {
         let folders = compiler.plan.include_folders.iter();
         flags.extend(folders.map(|folder| format!("-I{folder}")));
-        let files = compiler.plan.own_headers.files.iter();
-        library.extend(files.filter(|(path, _)| path.to_string_lossy().contains(CONTEST_LIBRARY)));
+        let files = compiler.plan.user_headers.files.iter();
+        library.extend(files.filter(|(path, _)| path.to_string_lossy().contains(ATCODER_PREFIX)));
     }
     let key = Digest::of(&(compiler.key(), &flags, text, library));
     let (state, text) = (compiler.builder.state, &format!("{text}{END}"));
-    let (header, wishes) = (format!("{key}.gch"), format!("{key}.wanted"));
+    let (header, requests) = (format!("{key}.gch"), format!("{key}.wanted"));
     let is_cached = state.cache.read(&header).is_some();
-    let patience = match prospect {
-        Prospect::Likely => 1,
-        Prospect::Unlikely => 3,
+    let min_requests = match likelihood {
+        Likelihood::Likely => 1,
+        Likelihood::Unlikely => 3,
     };
-    // Each wish adds one byte.
-    let count = || {
-        state
-            .cache
-            .read(&wishes)?
-            .metadata()
-            .ok()
-            .map(|file| file.len())
-    };
-    if !is_cached && count().unwrap_or(0) < patience {
-        state.cache.append(&wishes, b"");
+    // Each request appends one byte to this cache entry.
+    let count = || Some(state.cache.read(&requests)?.metadata().ok()?.len());
+    if !is_cached && count().unwrap_or(0) < min_requests {
+        state.cache.append(&requests, b"");
         return None;
     }
     let holds = |folder: &Option<_>| folder.is_none() || is_cached;
@@ -92,18 +88,18 @@ fn header_folder(compiler: &Compiler, flags: &[String], text: &str, name: &str) 
     let cache = &compiler.builder.state.cache;
     if cache.read(name).is_none() {
         // Without `-c`, a library among the user's flags would start the linker.
-        let flags = Extra::flags(&[flags, &["-c".into()]].concat());
+        let flags = ExtraArguments::flags(&[flags, &["-c".into()]].concat());
         let lease = compiler.compile_text(HEADER, text, &flags).ok()?.ok()?;
         let binary = Placeholders::of_one(HEADER).binary;
         let mut made = File::open(lease.work_folder().join(binary)).ok()?;
         cache.store(name, |out| io::copy(&mut made, out).map(drop));
-        // A cache that is too small for it has dropped it again.
+        // A cache that is too small for the header has already evicted it.
         cache.read(name)?;
     }
     let folder = compiler.builder.runner.sandbox.folder().ok()?;
     fs::write(folder.path().join(HEADER), text).ok()?;
     fs::create_dir(folder.path().join("bits")).ok()?;
-    fs::write(folder.path().join("bits/stdc++.h"), STAND_IN).ok()?;
+    fs::write(folder.path().join("bits/stdc++.h"), REPLACEMENT_HEADER).ok()?;
     let link = folder.path().join(format!("{HEADER}.gch"));
     std::os::unix::fs::symlink(cache.path(name), link).ok()?;
     Some(folder)

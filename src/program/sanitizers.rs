@@ -1,11 +1,11 @@
-//! What a build under the sanitizers needs beside their flags: their settings, and the leak finder.
+//! Provides what a sanitized build needs besides its flags: the settings and the leak finder.
 
-use super::plan::{BuildPlan, StagedFile, TOOLS};
+use super::plan::{BuildPlan, StagedFile, TOOLS_FOLDER};
 use crate::language::CommandLine;
 use std::path::Path;
 
-/// LeakSanitizer needs ptrace, which the sandbox forbids. `leaks.h` does its work instead, and looks
-/// for pointers only on the real stack.
+/// LeakSanitizer needs ptrace, which the sandbox forbids, so `leaks.h` does its work. That looks
+/// for pointers only on the real stack, so ASan's fake stack is off.
 const SETTINGS: [(&str, &str); 2] = [
     (
         "asan",
@@ -13,10 +13,11 @@ const SETTINGS: [(&str, &str); 2] = [
     ),
     ("ubsan", "print_stacktrace=1:color=never"),
 ];
+pub const GOLD_PATH: &str = "/usr/bin/ld.gold";
 const RUNTIME: &str = "runtime.c";
 
 pub fn environment(plan: &BuildPlan) -> [String; 2] {
-    // An uncaught exception or a failed assertion then gets a trace, and so a line.
+    // With this, an uncaught exception or a failed assertion gets a stack trace, and so a line.
     let traced = if plan.is_for_diagnosis {
         ":handle_abort=1"
     } else {
@@ -25,25 +26,27 @@ pub fn environment(plan: &BuildPlan) -> [String; 2] {
     SETTINGS.map(|(tool, settings)| format!("{}_OPTIONS={settings}{traced}", tool.to_uppercase()))
 }
 
-/// Such a build runs a case or two, so it is made as quickly as it can be.
+/// Makes a build for diagnosis as fast as possible, since it runs only a case or two.
 pub fn tune_for_diagnosis(plan: &mut BuildPlan, has_shell: bool) {
     plan.is_for_diagnosis = true;
-    if let Some(CommandLine(flags)) = &mut plan.row.sanitize {
-        // A course's -Werror must not refuse what it has just accepted under other flags.
+    if let Some(CommandLine(flags)) = &mut plan.config.sanitize {
+        // `-w` keeps a course's -Werror from rejecting what it has just accepted under other flags.
         flags.extend(["-O0", "-g1", "-w", "-D_GLIBCXX_ASSERTIONS"].map(String::from));
-        // The usual linker spends longer on the sanitizers' libraries than the compiler on the source.
-        if Path::new("/usr/bin/ld.gold").exists() {
+        // The default linker spends longer on the sanitizers' libraries than the compiler on the
+        // source.
+        if Path::new(GOLD_PATH).exists() {
             flags.push("-fuse-ld=gold".into());
         }
     }
     if !has_shell {
         plan.flags
-            .retain(|flag| *flag != format!("{TOOLS}/{RUNTIME}"));
+            .retain(|flag| *flag != format!("{TOOLS_FOLDER}/{RUNTIME}"));
     }
 }
 
-/// The settings are linked in too. The sanitizers read their environment from `/proc`, where a
-/// program that a shell has started cannot look.
+/// Adds the source that holds the leak finder and the settings. The settings are linked in because
+/// the sanitizers read their environment from `/proc`, which a program started by a shell cannot
+/// do.
 pub fn stage_runtime(plan: &mut BuildPlan) {
     let mut header = String::from("#pragma GCC system_header\n");
     if plan.options.find_leaks {
@@ -55,37 +58,34 @@ pub fn stage_runtime(plan: &mut BuildPlan) {
              __attribute__((weak, no_sanitize_address)) const char *__{tool}_default_options(void) {{ return \"{settings}\"; }}\n"
         );
     }
-    // Only a header can say that a course's warning flags are not for it.
+    // The code is in a header, because only a header can opt out of a course's warning flags.
     for (name, text) in [
         ("runtime.h", header),
         (RUNTIME, "#include \"runtime.h\"\n".into()),
     ] {
-        plan.files
-            .insert(format!("{TOOLS}/{name}"), StagedFile::Bytes(text.into()));
+        plan.files.insert(
+            format!("{TOOLS_FOLDER}/{name}"),
+            StagedFile::Bytes(text.into()),
+        );
     }
 }
 
-/// For compiling, and for linking. An optimiser would drop the allocations that are never read.
-fn leak_flags(find_leaks: bool) -> [&'static str; 2] {
-    if find_leaks {
-        ["-O0", "-Wl,--wrap=exit"]
-    } else {
-        [""; 2]
-    }
-}
+/// The compiler flag and the linker flag that the leak finder needs. An optimiser would drop the
+/// allocations that are never read.
+const LEAK_FLAGS: [&str; 2] = ["-O0", "-Wl,--wrap=exit"];
 
 pub fn link_runtime(plan: &mut BuildPlan) {
-    let flags = leak_flags(plan.options.find_leaks)
-        .into_iter()
-        .filter(|flag| !flag.is_empty());
-    plan.flags.extend(flags.map(String::from));
-    plan.flags.push(format!("{TOOLS}/{RUNTIME}"));
+    if plan.options.find_leaks {
+        plan.flags.extend(LEAK_FLAGS.map(String::from));
+    }
+    plan.flags.push(format!("{TOOLS_FOLDER}/{RUNTIME}"));
 }
 
-/// A script that stands first on PATH under a compiler's name, and starts the real one.
+/// Returns a script that comes first on PATH under a compiler's name, and starts the real compiler
+/// with the sanitizers' flags.
 pub fn wrapper(compiler: &str, flags: &CommandLine, find_leaks: bool) -> String {
     let flags = shlex::try_join(flags.0.iter().map(String::as_str)).unwrap_or_default();
-    let [compiling, linking] = leak_flags(find_leaks);
+    let [compiling, linking] = if find_leaks { LEAK_FLAGS } else { [""; 2] };
     let start = format!("PATH=${{PATH#*:}} exec {compiler} \"$@\" {flags} {compiling}");
     let links_no_program = "-c|-S|-E|-M|-MM|-r|-shared|-fsyntax-only|--version|-dump*|-print*";
     format!(

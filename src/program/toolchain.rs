@@ -1,4 +1,5 @@
-//! Finds a compiler or runtime, what identifies it, and the least that the sandbox must open for it.
+//! Finds a compiler or runtime, its version, and the fewest paths that the sandbox must open for
+//! it.
 
 use crate::cache::Cache;
 use crate::files::{Digest, Stamp};
@@ -13,8 +14,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-/// The parts of an installation that a toolchain reads. The first ones are safe to open even where
-/// it shares its folder with the user's own files, as in `~/.local`.
+/// The parts of an installation that a toolchain reads. These are safe to open even if it shares
+/// its prefix with the user's own files, as in `~/.local`, and `OTHER_PARTS` are not.
 const CODE_FOLDERS: [&str; 4] = ["lib", "lib64", "libexec", "include"];
 const OTHER_PARTS: [&str; 7] = [
     "bin",
@@ -26,9 +27,10 @@ const OTHER_PARTS: [&str; 7] = [
     "aarch64-",
 ];
 
+/// What is known about one command. `tools.toml` explains the fields.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct Known {
+pub struct ToolInfo {
     version: Vec<String>,
     locate: Vec<String>,
     after: String,
@@ -40,7 +42,7 @@ pub struct Known {
     pub ubuntu: Vec<String>,
 }
 
-static TABLE: LazyLock<HashMap<String, Known>> = LazyLock::new(|| {
+static KNOWN_TOOLS: LazyLock<HashMap<String, ToolInfo>> = LazyLock::new(|| {
     toml::from_str(include_str!("tools.toml")).expect("the table of tools is well-formed")
 });
 
@@ -52,15 +54,14 @@ pub fn interpreter(line: &str, isolation: Isolation) -> Result<Option<&str>, Fau
     let command = words
         .find(|word| !word.ends_with("/env"))
         .unwrap_or_default();
-    if TABLE.contains_key(command) {
+    if KNOWN_TOOLS.contains_key(command) {
         return Ok(Some(command));
     }
     let is_reachable =
         |path: PathBuf| isolation != Isolation::Isolated || FileAccess::default().exposure()(&path);
-    let problem = match on_path(command, isolation.account())
-        .and_then(|path| path.canonicalize().ok())
-        .map(is_reachable)
-    {
+    let found = on_path(command, isolation.account());
+    let real = found.and_then(|path| path.canonicalize().ok());
+    let problem = match real.map(is_reachable) {
         Some(true) => return Ok(None),
         Some(false) => "lies outside the sandbox; add its language to problem.toml",
         None => "was not found; install it",
@@ -70,16 +71,17 @@ pub fn interpreter(line: &str, isolation: Isolation) -> Result<Option<&str>, Fau
     )))
 }
 
-pub fn known(command: &str) -> &'static Known {
-    static NOTHING: LazyLock<Known> = LazyLock::new(Known::default);
-    TABLE.get(command).unwrap_or(&NOTHING)
+pub fn known(command: &str) -> &'static ToolInfo {
+    static NOTHING: LazyLock<ToolInfo> = LazyLock::new(ToolInfo::default);
+    KNOWN_TOOLS.get(command).unwrap_or(&NOTHING)
 }
 
+/// A compiler or runtime that was found on this machine.
 #[derive(Clone, Debug)]
 pub struct Executable {
     pub path: PathBuf,
     pub version: String,
-    /// The version with the file's stamp, which tells apart two builds of one version.
+    /// The version together with the file's stamp, which tells apart two builds of one version.
     pub identity: String,
     pub readable: Vec<PathBuf>,
     stamp: Option<Stamp>,
@@ -91,21 +93,18 @@ impl Executable {
     }
 }
 
-/// The commands that a language uses, by the names that it calls them.
+/// The executables that a language uses, by the names that its commands have for them.
 #[derive(Debug, Default)]
 pub struct Toolchain(pub BTreeMap<String, Executable>);
 
 impl Toolchain {
     pub fn identity(&self) -> Vec<&str> {
-        self.0
-            .values()
-            .map(|executable| executable.identity.as_str())
-            .collect()
+        self.0.values().map(|tool| &*tool.identity).collect()
     }
 }
 
-/// A relative folder on PATH could be a student's. What is closed to the user of `--run-as`, as
-/// root's own pyenv is, is passed over.
+/// Searches PATH for a command. It skips relative directories, which could be a student's, and
+/// files that the user of `--run-as` cannot read, such as root's own pyenv.
 fn on_path(command: &str, user: Option<UserAccount>) -> Option<PathBuf> {
     let folders = std::env::var_os("PATH").unwrap_or_else(|| "/usr/local/bin:/usr/bin:/bin".into());
     let folders = std::env::split_paths(&folders).filter(|folder| folder.is_absolute());
@@ -119,14 +118,16 @@ fn is_open_to(user: Option<UserAccount>, path: &Path) -> bool {
     user.is_none_or(|user| can_read(user, path) && can_read(user, path.parent().unwrap_or(path)))
 }
 
-/// It runs in an empty folder, since a version manager obeys files in the current one, and those
-/// may be a student's.
-fn ask(runner: Runner, path: &Path, arguments: &[String]) -> Result<Result<String, String>, Fault> {
+/// Runs a tool outside the sandbox, and returns its output. It runs in an empty directory, because
+/// a version manager obeys files in the current one, and those may be a student's.
+fn run_tool(
+    runner: Runner,
+    path: &Path,
+    arguments: &[String],
+) -> Result<Result<String, String>, Fault> {
+    let arguments = arguments.iter().map(Into::into);
     let job = Job {
-        argv: [path.into()]
-            .into_iter()
-            .chain(arguments.iter().map(Into::into))
-            .collect(),
+        argv: [path.into()].into_iter().chain(arguments).collect(),
         env: Vec::new(),
         in_work_folder: true,
         access: FileAccess::default(),
@@ -137,15 +138,14 @@ fn ask(runner: Runner, path: &Path, arguments: &[String]) -> Result<Result<Strin
     let mut lease = runner.lease(Isolation::Trusted)?;
     let execution = lease.run(&job, &no_input()?, &mut printed, Stderr::Merge)?;
     if execution.may_have_been_killed() {
-        return Err(Fault::Machine(format!(
-            "{} was killed from outside",
-            path.display()
-        )));
+        let what = format!("{} was killed from outside", path.display());
+        return Err(Fault::Machine(what));
     }
+    let text = printed.text();
     Ok(if execution.succeeded() {
-        Ok(printed.text())
+        Ok(text)
     } else {
-        Err(printed.text())
+        Err(text)
     })
 }
 
@@ -160,32 +160,27 @@ fn entries_starting_with<'a>(
         .map(|e| e.path())
 }
 
-fn installation(executable: &Path, known: &Known) -> Vec<PathBuf> {
+fn installation(executable: &Path, known: &ToolInfo) -> Vec<PathBuf> {
     let mut readable = vec![executable.to_owned()];
     let bin = executable.parent().filter(|folder| folder.ends_with("bin"));
     let Some(prefix) = bin.and_then(Path::parent) else {
         return readable;
     };
-    if ["/", "/usr", "/usr/local"]
-        .iter()
-        .any(|system| prefix == Path::new(system))
-    {
+    if ["/", "/usr", "/usr/local"].map(Path::new).contains(&prefix) {
         return readable;
     }
-    let home = std::env::home_dir()
-        .and_then(|home| home.canonicalize().ok())
-        .unwrap_or_default();
+    let home = std::env::home_dir().and_then(|home| home.canonicalize().ok());
     let real = prefix.canonicalize().unwrap_or_default();
     readable.extend(CODE_FOLDERS.map(|folder| prefix.join(folder)));
-    if !home.join(".local").starts_with(real) {
+    if !home.unwrap_or_default().join(".local").starts_with(real) {
         readable.extend(entries_starting_with(prefix, &OTHER_PARTS));
         readable.extend(known.whole.then(|| prefix.to_owned()));
     }
     readable
 }
 
-/// Such a file starts nothing to print its version, so an unchanged one need not be asked again.
-/// Apple's, and ccache, only pass the question on.
+/// Returns whether this file is GCC itself, whose version cannot change unless the file does.
+/// Apple's `gcc` and ccache only start another compiler.
 fn is_gcc_itself(real: &Path) -> bool {
     let name = real.file_name().unwrap_or_default().to_string_lossy();
     cfg!(target_os = "linux")
@@ -193,19 +188,17 @@ fn is_gcc_itself(real: &Path) -> bool {
         && name.split('-').any(|part| part == "gcc" || part == "g++")
 }
 
-fn remembered(
+fn cached_version(
     cache: &Cache,
     key: Digest,
-    ask: impl Fn() -> Result<String, Fault>,
+    run_tool: impl Fn() -> Result<String, Fault>,
 ) -> Result<String, Fault> {
     let entry = format!("{key}.version");
-    let stored = cache
-        .read(&entry)
-        .and_then(|file| io::read_to_string(file).ok());
-    if let Some(Ok(version)) = stored.map(|text| serde_json::from_str(&text)) {
+    let stored = cache.read(&entry).map(io::BufReader::new);
+    if let Some(Ok(version)) = stored.map(serde_json::from_reader) {
         return Ok(version);
     }
-    let version = ask()?;
+    let version = run_tool()?;
     cache.store_quickly(&entry, |out| out.write_all(&serde_json::to_vec(&version)?));
     Ok(version)
 }
@@ -223,17 +216,17 @@ pub fn find(
             "`{command}` {problem}; install {package}, or put it on PATH"
         ))
     };
+    tracing::debug!(command, "looking for a tool");
     let closed = || missing("is closed to the user of --run-as");
     let lacking = || on_path(command, None).map_or_else(|| missing("was not found"), |_| closed());
     let mut paths = vec![on_path(command, user).ok_or_else(lacking)?];
     let real = paths[0].canonicalize()?;
-    let is_itself = real
-        .file_name()
-        .is_some_and(|name| name.to_string_lossy().starts_with(command));
+    let real_name = real.file_name().unwrap_or_default();
+    let is_itself = real_name.to_string_lossy().starts_with(command);
     let is_plain = is_itself && (real.starts_with("/usr/bin") || real.starts_with("/usr/lib"));
     let answer = |path: &Path, arguments| {
         let first_line = |text: &str| text.lines().next().unwrap_or_default().to_owned();
-        ask(runner, path, arguments)?
+        run_tool(runner, path, arguments)?
             .map_err(|printed| missing(&format!("does not work ({})", first_line(&printed))))
     };
     if !known.locate.is_empty() && !is_plain {
@@ -256,15 +249,18 @@ pub fn find(
     let version = match known.version.is_empty() {
         true => String::new(),
         false if is_gcc_itself(&real) => {
-            remembered(cache, Cache::key(&(&path, stamp)), ask_version)?
+            cached_version(cache, Cache::key(&(&path, stamp)), ask_version)?
         }
         false => ask_version()?,
     };
+    tracing::debug!(
+        command,
+        ?path,
+        version = version.lines().next(),
+        "found a tool"
+    );
     paths.push(path.canonicalize()?);
-    let mut readable: Vec<PathBuf> = paths
-        .iter()
-        .flat_map(|path| installation(path, known))
-        .collect();
+    let mut readable = Vec::from_iter(paths.iter().flat_map(|path| installation(path, known)));
     readable.extend(entries_starting_with(Path::new("/etc"), &known.settings));
     readable.sort();
     readable.dedup();

@@ -9,7 +9,7 @@ use crate::problem::{
     LanguageChoice, ProblemMatch, ProblemSpec, ProgramRole, SourceFile, SourceLayout, Sources,
 };
 
-/// Loaded ahead of the program. `unitbuf` outlasts `sync_with_stdio(false)`.
+/// This library is loaded ahead of the program. `unitbuf` survives `sync_with_stdio(false)`.
 const LIBRARY: &str = r#"
 #include <stdio.h>
 #ifdef __cplusplus
@@ -19,39 +19,33 @@ static struct Unbuffered { Unbuffered() { std::cout << std::unitbuf; } } unbuffe
 __attribute__((constructor)) static void unbuffer(void) { setvbuf(stdout, 0, _IONBF, 0); }
 "#;
 
-/// The library, built by the compiler that built `program`.
+/// Builds the library with the compiler that built `program`.
 fn library(program: &Program, builder: Builder, spec: &ProblemSpec) -> Option<Program> {
-    let mut row = spec.languages.row(&program.language)?.clone();
-    let name = format!("unbuffered.{}", row.extensions().next()?);
-    row.flags = Some(CommandLine(vec!["-shared".into(), "-fPIC".into()]));
+    let mut config = spec.languages.row(&program.language)?.clone();
+    let name = format!("unbuffered.{}", config.extensions().next()?);
+    config.flags = Some(CommandLine(vec!["-shared".into(), "-fPIC".into()]));
     let mut plain = ProblemSpec::new(String::new());
-    plain.languages.extend(program.language.clone(), row);
+    plain.languages.extend(program.language.clone(), config);
     let file = SourceFile {
         blob: Blob::inline(LIBRARY, name.as_ref()),
         claim: ProblemMatch::Unnamed,
         name,
     };
-    let sources = Sources {
-        language: LanguageChoice::Forced(program.language.clone()),
-        ..Sources::new(
-            String::new(),
-            ProgramRole::Jury,
-            SourceLayout::File,
-            vec![file],
-        )
-    };
+    let (role, layout) = (ProgramRole::Jury, SourceLayout::File);
+    let mut sources = Sources::new(String::new(), role, layout, vec![file]);
+    sources.language = LanguageChoice::Forced(program.language.clone());
     let build = Build::new(builder, &sources, &plain).ok()?.ok()?;
     Some(build.run(builder).ok()?.ok()?.0)
 }
 
-/// `None` where the runtime holds nothing back, or nothing can be done about it.
+/// Returns `None` if the runtime does not buffer output, or its buffering cannot be turned off.
 pub fn unbuffered(program: &Program, builder: Builder, spec: &ProblemSpec) -> Option<Program> {
-    let row = spec.languages.row(&program.language)?;
+    let config = spec.languages.row(&program.language)?;
     if program.is_shell() {
         None
-    } else if row.is_c_or_cpp() {
+    } else if config.is_c_or_cpp() {
         program.preloading(library(program, builder, spec)?)
     } else {
-        Some(program.with_variable(row.description().unbuffered_variable?.into()))
+        Some(program.with_variable(config.description().unbuffered_variable?.into()))
     }
 }

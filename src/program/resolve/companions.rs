@@ -1,27 +1,19 @@
 //! Tells which of the headers and modules beside a program it uses.
 
 use super::directives::includes;
-use super::outline::{file_name, references, skim, stem};
+use super::outline::{file_name, read_text, references, stem};
 use crate::files::NamedBlob;
 use crate::language::describe_file;
 use crate::problem::Sources;
 
-/// Those that it includes or imports, directly or through each other.
+/// Returns the files that the program includes or imports, directly or through each other.
 pub fn used_companions(sources: &Sources) -> Vec<NamedBlob> {
-    let modules = sources
-        .companions
-        .iter()
-        .map(|file| stem(&file.name))
-        .collect();
     let mut unused: Vec<&NamedBlob> = sources.companions.iter().collect();
-    let mut pending: Vec<_> = sources
-        .files
-        .iter()
-        .map(|file| (&file.name, &file.blob))
-        .collect();
+    let modules = unused.iter().map(|&file| stem(&file.name)).collect();
+    let mut pending = Vec::from_iter(sources.files.iter().map(|file| (&file.name, &file.blob)));
     let mut used = Vec::new();
     while let Some((name, blob)) = pending.pop() {
-        let (language, text) = (describe_file(name), skim(blob));
+        let (language, text) = (describe_file(name), read_text(blob));
         let uses = references(language, &text, &modules).uses;
         let included = includes(if language.is_c_or_cpp() { &text } else { "" });
         let is_used = |file: &mut &NamedBlob| {

@@ -1,11 +1,11 @@
 //! Reads a program's files within its limits, and turns its sources into UTF-8.
 
-use super::advice;
+use super::source_hints;
 use crate::files::Blob;
 use crate::language::LanguageConfig;
 use crate::model::{Bytes, Fault, SourceText};
 use crate::problem::SubmissionRules;
-use crate::program::plan::{About, CompileError, Compiled, unreadable};
+use crate::program::plan::{CompileError, Compiled, SourceInfo, unreadable};
 use encoding_rs::Encoding;
 use std::io::Read;
 
@@ -14,13 +14,13 @@ pub const MAX_BYTES: Bytes = Bytes::mib(16);
 /// Reports show this much of a program.
 const MAX_SHOWN_BYTES: usize = 64 * 1024;
 
-/// What is left of the room that one program has.
-pub struct Room {
+/// The number of files and bytes that one program may still use.
+pub struct SizeBudget {
     files: usize,
     bytes: u64,
 }
 
-impl Room {
+impl SizeBudget {
     pub fn new() -> Self {
         Self {
             files: MAX_FILES,
@@ -49,39 +49,39 @@ impl Room {
     }
 }
 
-pub fn with_constants(bytes: Vec<u8>, terms: &SubmissionRules) -> Vec<u8> {
+pub fn with_constants(bytes: Vec<u8>, rules: &SubmissionRules) -> Vec<u8> {
     match String::from_utf8(bytes) {
-        Ok(text) => terms.fill_in(text).into_bytes(),
+        Ok(text) => rules.fill_in(text).into_bytes(),
         Err(binary) => binary.into_bytes(),
     }
 }
 
-/// The text, and the encoding that it is not valid in, if so.
+/// Returns the decoded text and, if some bytes were not valid, the encoding that was used.
 pub fn decode(bytes: &[u8], encoding: &'static Encoding) -> (String, Option<&'static Encoding>) {
     let (text, encoding, is_damaged) = encoding.decode(bytes);
     (text.into_owned(), is_damaged.then_some(encoding))
 }
 
-/// The staged copy is UTF-8, whatever encoding the first lines of a Python source declare.
-pub fn without_declaration(text: String, row: &LanguageConfig) -> String {
-    if !row.description().has_encoding_declaration {
+/// Removes the encoding declaration from the first lines of a source, as the staged copy is UTF-8.
+pub fn without_encoding_declaration(text: String, config: &LanguageConfig) -> String {
+    if !config.description().has_encoding_declaration {
         return text;
     }
     let is_declaration = |line: &str| line.starts_with('#') && line.contains("coding");
-    let lines = text.split_inclusive('\n').enumerate();
-    lines
-        .map(|(at, line)| {
-            if at < 2 && is_declaration(line) {
-                "#\n"
-            } else {
-                line
-            }
-        })
-        .collect()
+    let mut lines: Vec<&str> = text.splitn(3, '\n').collect();
+    for line in lines.iter_mut().take(2).filter(|line| is_declaration(line)) {
+        *line = "#";
+    }
+    lines.join("\n")
 }
 
-/// Notes what there is to say about one of the author's sources.
-pub fn describe(about: &mut About, name: &str, text: &str, damaged: Option<&'static Encoding>) {
+/// Records the notes, hints and text that reports show for one of the author's sources.
+pub fn record_source(
+    about: &mut SourceInfo,
+    name: &str,
+    text: &str,
+    damaged: Option<&'static Encoding>,
+) {
     if let Some(encoding) = damaged {
         let remedy = match encoding == encoding_rs::UTF_8 {
             true => "name its encoding, as in --source-encoding cp949",
@@ -94,13 +94,12 @@ pub fn describe(about: &mut About, name: &str, text: &str, damaged: Option<&'sta
         ));
     }
     if about.fixed_input.is_none() {
-        about.fixed_input = advice::fixed_input(name, text);
+        about.fixed_input = source_hints::fixed_input(name, text);
     }
-    about.void_main = about
-        .void_main
-        .take()
-        .or_else(|| advice::void_main(name, text));
-    (about.compile_hints).extend(advice::no_break_space(name, text));
+    if about.void_main.is_none() {
+        about.void_main = source_hints::void_main(name, text);
+    }
+    (about.compile_hints).extend(source_hints::no_break_space(name, text));
     let room = MAX_SHOWN_BYTES.saturating_sub(about.shown.iter().map(|s| s.text.len()).sum());
     let start = &text[..text.floor_char_boundary(room)];
     about.shown.push(SourceText {

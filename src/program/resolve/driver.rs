@@ -1,25 +1,25 @@
-//! Fits a student's sources to the problem's driver: their own `main` must not get in its way.
+//! Adapts a student's sources to the problem's driver, so that their own `main` does not clash.
 
-use super::names::{defined, mentioned};
 use super::outline::{file_name, is_free_main, starts_by_itself};
-use super::text::{Part, Text};
+use super::staged_source::{SourceRole, StagedSource};
+use super::symbols::{defined, mentioned};
 use super::{directives, java};
 use crate::language::{TokenizedSource, describe_file, is_header, parse};
 use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;
 
-/// The names that these sources use, and that none of them defines.
-fn wanted<'a>(texts: impl Iterator<Item = &'a Text>) -> BTreeSet<String> {
+/// Returns the names that these sources use, and that none of them defines.
+fn wanted<'a>(texts: impl Iterator<Item = &'a StagedSource>) -> BTreeSet<String> {
     let (mut used, mut known) = (BTreeSet::new(), BTreeSet::new());
-    for Text { name, text, .. } in texts {
+    for StagedSource { name, text, .. } in texts {
         used.extend(mentioned(name, text));
         known.extend(defined(name, text));
     }
     &used - &known
 }
 
-/// The one source that is the student's work, beside any of their own that only try it out.
-pub fn lone_work(own: &[Text], provided: &[Text]) -> Option<usize> {
+/// Returns the index of the only source that is the student's work, ignoring their own tests.
+pub fn only_work_file(own: &[StagedSource], provided: &[StagedSource]) -> Option<usize> {
     let mut sources: Vec<usize> = (0..own.len())
         .filter(|&at| !is_header(&own[at].name))
         .collect();
@@ -34,10 +34,10 @@ pub fn lone_work(own: &[Text], provided: &[Text]) -> Option<usize> {
     }
 }
 
-/// A file with a `main` and nothing that the rest needs is the student's own test. It may clash
-/// with the driver, or not compile at all.
-pub fn spare_own_tests(own: &mut [Text], provided: &[Text]) {
-    let has_main = |text: &Text| {
+/// Makes the student's own tests optional, since they may clash with the driver or not compile. A
+/// test is a file that has a `main`, and nothing that the other files need.
+pub fn mark_own_tests_optional(own: &mut [StagedSource], provided: &[StagedSource]) {
+    let has_main = |text: &StagedSource| {
         describe_file(&text.name).compiles_together && starts_by_itself(&text.name, &text.text)
     };
     let (tests, work): (Vec<usize>, Vec<usize>) =
@@ -52,14 +52,14 @@ pub fn spare_own_tests(own: &mut [Text], provided: &[Text]) {
         .collect();
     let wanted = wanted(rest());
     for at in tests {
-        let Text { name, text, part } = &mut own[at];
+        let StagedSource { name, text, role } = &mut own[at];
         if defined(name, text).is_disjoint(&wanted) && !included.contains(file_name(name)) {
-            *part = Part::Spare;
+            *role = SourceRole::Optional;
         }
     }
 }
 
-/// The source with `main` called `other`. Every line stays where it was.
+/// Returns the source with `main` renamed to `other`. Every line stays where it was.
 pub fn with_main_renamed(name: &str, text: &str, other: &str) -> String {
     let (mut renamed, mut done) = (String::new(), 0);
     for [_, _, main, _] in TokenizedSource::of_file(name, text)
@@ -72,7 +72,8 @@ pub fn with_main_renamed(name: &str, text: &str, other: &str) -> String {
     renamed + &text[done..]
 }
 
-/// A script without its bare call of `main`, which would run as soon as the driver imports it.
+/// Returns a script without its top-level call of `main`, which would run when the driver imports
+/// it.
 pub fn without_main_call(name: &str, text: &str) -> String {
     const CALLS: [&str; 4] = [
         "main()",
@@ -81,29 +82,26 @@ pub fn without_main_call(name: &str, text: &str) -> String {
         "raiseSystemExit(main())",
     ];
     let language = describe_file(name);
-    let Some(tree) = text
-        .contains("main")
-        .then(|| parse(language, text))
-        .flatten()
-    else {
+    let tree = text.contains("main").then(|| parse(language, text));
+    let Some(Some(tree)) = tree else {
         return text.to_owned();
+    };
+    // The call must be alone on its line, or the rest of the line would be wrongly indented.
+    let line_of_call = |statement: tree_sitter::Node| {
+        let start =
+            Some(statement.start_byte()).filter(|_| statement.start_position().column == 0)?;
+        let line = text.get(start..)?.split(['\r', '\n']).next()?;
+        let source = line
+            .contains("main")
+            .then(|| TokenizedSource::new(language, line))?;
+        let code: String = source.tokens().map(|token| token.text).collect();
+        CALLS
+            .contains(&code.trim_end_matches(';'))
+            .then(|| start..start + line.len())
     };
     let mut cursor = tree.walk();
     let statements = tree.root_node().named_children(&mut cursor);
-    // The whole line must be the call, or the rest of it would be left with a wrong indentation.
-    let lines = statements
-        .filter(|node| node.start_position().column == 0)
-        .filter_map(|node| {
-            let line = text.get(node.start_byte()..)?.split(['\r', '\n']).next()?;
-            let tokens = line
-                .contains("main")
-                .then(|| TokenizedSource::new(language, line).tokens())?;
-            let code: String = tokens.map(|token| token.text).collect();
-            CALLS
-                .contains(&code.trim_end_matches(';'))
-                .then(|| node.start_byte()..node.start_byte() + line.len())
-        });
-    blanked(text, lines)
+    blanked(text, statements.filter_map(line_of_call))
 }
 
 /// Returns `text` with spaces in these ranges. Every line stays where it was.
@@ -117,28 +115,20 @@ fn blanked(text: &str, ranges: impl Iterator<Item = Range<usize>>) -> String {
     String::from_utf8_lossy(&bytes).into_owned()
 }
 
-/// Leaves out the classes that the problem provides, and a package that the problem's are not in.
-pub fn fit_java(own: &mut [Text], provided: &[Text]) {
-    let is_java = |text: &&Text| describe_file(&text.name).starts_by_class;
-    let theirs: Vec<_> = provided
-        .iter()
-        .filter(is_java)
-        .map(|text| java::layout(&text.text))
-        .collect();
-    let mut own: Vec<_> = own
-        .iter_mut()
-        .filter(|text| is_java(&&**text))
-        .map(|text| (java::layout(&text.text), text))
-        .collect();
-    let packages: HashSet<_> = own
-        .iter()
-        .map(|(layout, _)| layout.package.as_ref().map(|(name, _)| name.clone()))
-        .collect();
+/// Removes the student's copies of the classes that the problem provides. It also removes the
+/// student's `package` line, if the problem's classes are in no package and do not import it.
+pub fn adapt_java(own: &mut [StagedSource], provided: &[StagedSource]) {
+    let is_java = |text: &&StagedSource| describe_file(&text.name).starts_by_class;
+    let theirs = provided.iter().filter(is_java);
+    let theirs: Vec<_> = theirs.map(|text| java::layout(&text.text)).collect();
+    let own = own.iter_mut().filter(|text| is_java(&&**text));
+    let mut own = Vec::from_iter(own.map(|text| (java::layout(&text.text), text)));
+    let package_of = |layout: &java::JavaLayout| Some(layout.package.as_ref()?.0.clone());
+    let packages: HashSet<_> = own.iter().map(|(layout, _)| package_of(layout)).collect();
     let is_imported = |package: &str| {
         let first = package.split('.').next().unwrap_or_default();
-        provided
-            .iter()
-            .any(|text| mentioned(&text.name, &text.text).contains(first))
+        let mentions = |text: &StagedSource| mentioned(&text.name, &text.text).contains(first);
+        provided.iter().any(mentions)
     };
     let drops_package = match Vec::from_iter(&packages)[..] {
         [Some(package)] => {
@@ -146,16 +136,11 @@ pub fn fit_java(own: &mut [Text], provided: &[Text]) {
         }
         _ => false,
     };
-    let provided_types: HashSet<&String> = theirs
-        .iter()
-        .flat_map(|layout| &layout.types)
-        .map(|(name, _)| name)
-        .collect();
+    let provided_types = theirs.iter().flat_map(|layout| &layout.types);
+    let provided_types: HashSet<&String> = provided_types.map(|(name, _)| name).collect();
     for (layout, text) in &mut own {
-        let copies = layout
-            .types
-            .iter()
-            .filter(|(name, _)| provided_types.contains(name));
+        let types = layout.types.iter();
+        let copies = types.filter(|(name, _)| provided_types.contains(name));
         let removed = copies.chain(layout.package.iter().filter(|_| drops_package));
         text.text = blanked(&text.text, removed.map(|(_, range)| range.clone()));
     }
@@ -165,11 +150,11 @@ pub fn fit_java(own: &mut [Text], provided: &[Text]) {
 mod tests {
     use super::*;
 
-    fn texts(files: &[(&str, &str)]) -> Vec<Text> {
-        let text = |&(name, text): &(&str, &str)| Text {
+    fn texts(files: &[(&str, &str)]) -> Vec<StagedSource> {
+        let text = |&(name, text): &(&str, &str)| StagedSource {
             name: name.into(),
             text: text.into(),
-            part: Part::Own,
+            role: SourceRole::Own,
         };
         files.iter().map(text).collect()
     }
@@ -196,28 +181,28 @@ mod tests {
     }
 
     #[test]
-    fn a_file_with_main_is_spare_unless_it_holds_some_of_the_work() {
+    fn a_file_with_main_is_optional_unless_it_holds_some_of_the_work() {
         let provided = texts(&[("driver.c", "int main() { push(); pop(); }")]);
         let mut own = texts(&[
             ("a.c", "void push() {}"),
             ("b.c", "void pop() {} int main() {}"),
             ("c.c", "void show() {} int main() { push(); }"),
         ]);
-        spare_own_tests(&mut own, &provided);
+        mark_own_tests_optional(&mut own, &provided);
         assert_eq!(
-            Vec::from_iter(own.iter().map(|text| text.part)),
-            [Part::Own, Part::Own, Part::Spare]
+            Vec::from_iter(own.iter().map(|text| text.role)),
+            [SourceRole::Own, SourceRole::Own, SourceRole::Optional]
         );
     }
 
     #[test]
-    fn a_pasted_base_class_and_an_ide_s_package_go_and_the_lines_stay() {
+    fn a_pasted_base_class_and_an_ide_s_package_are_blanked_without_moving_lines() {
         let provided = texts(&[("Shape.java", "public abstract class Shape {}")]);
         let mut own = texts(&[(
             "A.java",
             "package hw.one;\nimport a.B;\nabstract class Shape {\n void f() {} }\nclass Circle extends Shape {}",
         )]);
-        fit_java(&mut own, &provided);
+        adapt_java(&mut own, &provided);
         let lines: Vec<&str> = own[0].text.lines().map(str::trim).collect();
         assert_eq!(
             lines,

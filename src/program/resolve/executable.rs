@@ -1,6 +1,6 @@
-//! Plans for the programs that have no language: executables, scripts, and folders with their own `run`.
+//! Plans programs that have no language: executables, scripts, and folders with their own `run`.
 
-use super::decode::{Room, with_constants};
+use super::decode::{SizeBudget, with_constants};
 use crate::files::{Blob, is_native_code};
 use crate::language::{CommandLine, Language, LanguageConfig};
 use crate::model::Fault;
@@ -13,7 +13,7 @@ fn command(words: &[&str]) -> Option<CommandLine> {
     Some(CommandLine(words.collect()))
 }
 
-/// As far as it tells an executable, or a script's interpreter.
+/// Returns enough of the first line to recognise an executable, or a script's interpreter.
 fn first_line(blob: &Blob) -> Result<Vec<u8>, Fault> {
     let mut start = Vec::new();
     let read = (blob.open()).and_then(|file| file.take(256).read_to_end(&mut start));
@@ -22,8 +22,8 @@ fn first_line(blob: &Blob) -> Result<Vec<u8>, Fault> {
     Ok(line.unwrap_or_default().into())
 }
 
-/// A file that was named outright, and is not named as a source.
-pub fn lone_file(sources: &Sources, spec: &ProblemSpec) -> Result<Option<BuildPlan>, Fault> {
+/// Plans a single file that the user named directly, if it is an executable or a script.
+pub fn single_file(sources: &Sources, spec: &ProblemSpec) -> Result<Option<BuildPlan>, Fault> {
     let (SourceLayout::File, [file]) = (sources.shape, &sources.files[..]) else {
         return Ok(None);
     };
@@ -48,7 +48,7 @@ pub fn lone_file(sources: &Sources, spec: &ProblemSpec) -> Result<Option<BuildPl
         let what = "its #! line ends in CRLF, so it cannot start; save it with LF line ends";
         return Err(unreadable(&file.blob, what));
     }
-    let row = LanguageConfig {
+    let config = LanguageConfig {
         run: match is_bare_shell {
             true => command(&["/bin/bash", "{source}"]),
             false => command(&["{source}"]),
@@ -56,34 +56,35 @@ pub fn lone_file(sources: &Sources, spec: &ProblemSpec) -> Result<Option<BuildPl
         ..LanguageConfig::default()
     };
     let staged = "main.bin".to_owned();
-    let mut plan = BuildPlan::new(language, row, spec.build, &staged);
+    let mut plan = BuildPlan::new(language, config, spec.build, &staged);
     plan.script = interpreter.map(|line| Script::Interpreter(line.to_owned()));
     plan.about.names.0.push((staged.clone(), file.name.clone()));
     (plan.files).insert(staged, StagedFile::Copy(file.blob.clone()));
     Ok(Some(plan))
 }
 
-/// A Kattis program with its own `build` and `run` scripts.
+/// Plans a Kattis program that has its own `build` and `run` scripts.
 pub fn scripts(sources: &Sources, spec: &ProblemSpec) -> Result<Option<BuildPlan>, Fault> {
     let has = |script: &str| sources.files.iter().any(|file| file.name == script);
     let is_jury_folder = sources.role == ProgramRole::Jury && sources.shape == SourceLayout::Folder;
     if !is_jury_folder || !has("build") && !has("run") {
         return Ok(None);
     }
-    // The sandbox forbids `chmod`, which such scripts like to call; all results become executable.
+    // Such scripts often call `chmod`, which the sandbox forbids. All output becomes executable
+    // anyway.
     let build = "mkdir .bin && ln -s /bin/true .bin/chmod && PATH=$PWD/.bin:$PATH && exec ./build";
-    let row = LanguageConfig {
+    let config = LanguageConfig {
         compile: has("build")
             .then_some(["/bin/sh", "-c", build])
             .and_then(|w| command(&w)),
         run: command(&["/bin/sh", "-c", "exec \"$0\" \"$@\"", "{dir}/run"]),
         ..LanguageConfig::default()
     };
-    let mut plan = BuildPlan::new(Language::Binary, row, spec.build, "run");
+    let mut plan = BuildPlan::new(Language::Binary, config, spec.build, "run");
     plan.script = Some(Script::BuildAndRun);
-    let mut room = Room::new();
+    let mut budget = SizeBudget::new();
     for file in &sources.files {
-        let bytes = room.read(&file.blob)?;
+        let bytes = budget.read(&file.blob)?;
         let bytes = bytes.map_err(|error| Fault::Problem(error.0))?;
         let staged = StagedFile::Bytes(with_constants(bytes, &spec.rules));
         plan.files.insert(file.name.clone(), staged);

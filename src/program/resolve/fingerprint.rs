@@ -1,4 +1,4 @@
-//! What two sources share if they are the same but for comments and white space.
+//! Computes a digest that is equal for sources which differ only in comments and layout.
 
 use super::decode::MAX_BYTES;
 use crate::files::{Blob, Digest};
@@ -6,13 +6,13 @@ use crate::language::{Token, TokenizedSource};
 use crate::model::printable_lines;
 use std::io::Read;
 
-/// `None` for a file without code.
+/// Returns `None` for a file that has no code, or cannot be read.
 pub fn fingerprint(name: &str, blob: &Blob) -> Option<Digest> {
     let mut bytes = Vec::new();
     let file = crate::files::text::decoded(blob.open().ok()?);
     file.take(MAX_BYTES.0).read_to_end(&mut bytes).ok()?;
     bytes.retain(|&byte| byte != b'\r');
-    // Bytes that are not UTF-8 are spelled out, so that two strings of them stay two.
+    // Bytes that are not UTF-8 are escaped, so that different strings of them stay different.
     let text = printable_lines(bytes);
     let code = normalized(name, &text);
     (!code.is_empty()).then(|| Digest::of(&code))

@@ -1,4 +1,4 @@
-//! Holds a source to the problem's `forbid`.
+//! Checks a source against the problem's `forbid` patterns, which apply only to code.
 
 use crate::compare::TextPattern;
 use crate::language::{TokenKind, TokenizedSource};

@@ -1,7 +1,7 @@
-//! Which source uses which, and the programs that they make up.
+//! Finds which source uses which, and groups the sources into programs.
 
 use super::java;
-use super::outline::{defines_main, file_name, references, skim, stem};
+use super::outline::{defines_main, file_name, read_text, references, stem};
 use crate::language::{Language, LanguageDescription, Languages, describe_file, is_header};
 use crate::problem::{ProblemMatch, SourceFile};
 use std::cmp::Reverse;
@@ -9,10 +9,10 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 /// A source or a header. Other nodes are given by their index in the graph.
-pub struct Node<'a> {
-    /// Its index among the files.
+pub struct SourceNode<'a> {
+    /// The index among the submission's files.
     pub file: usize,
-    /// `None` for a file that is never a program by itself.
+    /// This is `None` for a file that is never a program by itself.
     pub language: Option<&'a Language>,
     pub description: &'static LanguageDescription,
     pub claim: ProblemMatch,
@@ -23,13 +23,14 @@ pub struct Node<'a> {
     pub uses: Vec<usize>,
     calls: Vec<usize>,
     main_classes: Vec<String>,
+    /// Whether the file can start a program.
     pub starts: bool,
     is_used: bool,
-    /// It has a `main`, but another file with one calls on it.
+    /// Whether another file that has a `main` calls into this one.
     pub is_called: bool,
 }
 
-impl<'a> Node<'a> {
+impl<'a> SourceNode<'a> {
     fn new(file: usize, source: &'a SourceFile, language: Option<&'a Language>) -> Self {
         let (stem, description) = (stem(&source.name), describe_file(&source.name));
         let folder = Path::new(&source.name).parent().unwrap_or(Path::new(""));
@@ -54,7 +55,7 @@ impl<'a> Node<'a> {
         }
     }
 
-    /// `test_sum`, `sum-tests` and `SumTest`, but not `contest`.
+    /// Returns true for names such as `test_sum`, `sum-tests` and `SumTest`, but not for `contest`.
     pub fn is_named_as_test(&self) -> bool {
         let mut words = self.stem.split(|c: char| !c.is_alphabetic());
         words.any(|word| {
@@ -70,9 +71,10 @@ impl<'a> Node<'a> {
         self.is_named_as_test() && !self.uses.is_empty()
     }
 
-    /// Its rank, if its name says that it starts the program. Where the linker finds `main`, two of
-    /// them are two programs, whatever they are called.
-    pub fn convention(&self, entry: Option<&str>) -> Option<usize> {
+    /// Returns the file's rank if it has a conventional name for starting a program; lower is
+    /// better. Where the linker finds `main`, two files with one are two programs, whatever their
+    /// names.
+    pub fn conventional_rank(&self, entry: Option<&str>) -> Option<usize> {
         if self.description.starts_by_class {
             let classes = self.main_classes.iter();
             return classes
@@ -88,7 +90,7 @@ impl<'a> Node<'a> {
         self.description.family
     }
 
-    fn may_serve(&self, entry: &Self) -> bool {
+    fn may_belong_to(&self, entry: &Self) -> bool {
         let claims = [self.claim, entry.claim];
         let same_side =
             (self.claim == ProblemMatch::Foreign) == (entry.claim == ProblemMatch::Foreign);
@@ -96,31 +98,33 @@ impl<'a> Node<'a> {
     }
 }
 
-pub struct Graph<'a> {
-    pub nodes: Vec<Node<'a>>,
+/// A submission's sources and headers, linked by which uses which.
+pub struct SourceGraph<'a> {
+    pub nodes: Vec<SourceNode<'a>>,
 }
 
-/// Whether one of these files uses all the others, by name.
+/// Returns whether one of these files starts a program and refers to all the others.
 pub fn is_one_by_reference(files: &[SourceFile]) -> bool {
-    let graph = Graph::new(files, |name| Languages::built_in().of_file(name));
+    let graph = SourceGraph::new(files, |name| Languages::built_in().of_file(name));
     if let [only] = &graph.nodes[..]
         && only.description.has_main()
     {
         return only.language.is_some()
-            && defines_main(only.description, &skim(&files[only.file].blob));
+            && defines_main(only.description, &read_text(&files[only.file].blob));
     }
     let count = graph.nodes.len();
-    (0..count).any(|entry| graph.nodes[entry].starts && graph.reach(vec![entry]).len() == count)
+    (0..count).any(|entry| graph.nodes[entry].starts && graph.reachable(vec![entry]).len() == count)
 }
 
-impl<'a> Graph<'a> {
+impl<'a> SourceGraph<'a> {
     pub fn new(
         files: &'a [SourceFile],
         language_of: impl Fn(&str) -> Option<&'a Language>,
     ) -> Self {
         let nodes = files.iter().enumerate().filter_map(|(at, file)| {
             let language = language_of(&file.name).filter(|_| !is_header(&file.name));
-            (language.is_some() || is_header(&file.name)).then(|| Node::new(at, file, language))
+            (language.is_some() || is_header(&file.name))
+                .then(|| SourceNode::new(at, file, language))
         });
         let mut graph = Self {
             nodes: nodes.collect(),
@@ -137,12 +141,12 @@ impl<'a> Graph<'a> {
         let modules: HashSet<&str> = self.nodes.iter().map(|node| node.module).collect();
         let mut by_module: HashMap<(&str, &str), Vec<usize>> = HashMap::new();
         for (at, node) in self.nodes.iter().enumerate() {
-            let namesakes = by_module.entry((node.family(), node.module));
-            namesakes.or_default().push(at);
+            let same_named = by_module.entry((node.family(), node.module));
+            same_named.or_default().push(at);
         }
         for at in 0..self.nodes.len() {
             let language = self.nodes[at].description;
-            let text = skim(&files[self.nodes[at].file].blob);
+            let text = read_text(&files[self.nodes[at].file].blob);
             let found = references(language, &text, &modules);
             let [uses, calls] = [&found.uses, &found.calls].map(|names| {
                 let named = names
@@ -180,15 +184,16 @@ impl<'a> Graph<'a> {
                 None => false,
                 Some(_) if node.description.has_main() => node.starts,
                 Some(_) => {
-                    node.convention(None).is_some() || !node.is_used && !node.tests_another()
+                    node.conventional_rank(None).is_some() || !node.is_used && !node.tests_another()
                 }
             };
         }
     }
 
-    /// Of several files with one name, such as `a/Board.java` and `b/Board.java`, those closest to
-    /// `user`. A header and its source are chosen apart, as they may lie in `include` and `src`.
-    fn nearest(&self, user: usize, namesakes: &[usize]) -> Vec<usize> {
+    /// Of several files with one name, such as `a/Board.java` and `b/Board.java`, returns those
+    /// closest to `user`. Headers and sources are chosen separately, as they may be in `include`
+    /// and `src`.
+    fn nearest(&self, user: usize, same_named: &[usize]) -> Vec<usize> {
         let home = &self.nodes[user];
         let closeness = |at: usize| {
             let node = &self.nodes[at];
@@ -199,7 +204,7 @@ impl<'a> Graph<'a> {
         };
         let mut chosen = Vec::new();
         for is_header in [true, false] {
-            let alike = namesakes.iter().copied();
+            let alike = same_named.iter().copied();
             let alike = alike.filter(|&at| self.nodes[at].language.is_none() == is_header);
             let best = alike.clone().map(closeness).max();
             chosen.extend(alike.filter(|&at| at != user && Some(closeness(at)) == best));
@@ -207,16 +212,19 @@ impl<'a> Graph<'a> {
         chosen
     }
 
-    /// Compiled files need not name each other. Those beside the only `main` are taken as its own.
-    fn neighbours(&self, entry: &Node) -> Vec<usize> {
+    /// Returns the sources that belong to `entry` because it has the only `main` in their folder.
+    /// Files that are compiled together need not name each other.
+    fn neighbours(&self, entry: &SourceNode) -> Vec<usize> {
         if !entry.description.compiles_together || !entry.starts {
             return Vec::new();
         }
         let (mains, helpers): (Vec<usize>, Vec<usize>) = (0..self.nodes.len())
-            .filter(|&at| self.nodes[at].may_serve(entry) && self.nodes[at].folder == entry.folder)
+            .filter(|&at| {
+                self.nodes[at].may_belong_to(entry) && self.nodes[at].folder == entry.folder
+            })
             .partition(|&at| self.nodes[at].starts);
-        // Beside `4396.cpp` often lie other exercises with `main` commented out. C and Java name
-        // what they use, so those stay out.
+        // Beside `4396.cpp` there are often other exercises with `main` commented out. C and Java
+        // sources name the files that they use, so those exercises can be left out.
         let takes_any = entry.claim == ProblemMatch::Unnamed || entry.description.has_package_scope;
         let belongs = |&at: &usize| {
             let node = &self.nodes[at];
@@ -225,14 +233,15 @@ impl<'a> Graph<'a> {
         helpers.into_iter().filter(belongs).collect()
     }
 
-    /// These nodes, and all that they use.
-    pub fn reach(&self, mut nodes: Vec<usize>) -> Vec<usize> {
+    /// Returns these nodes and all that they use, directly or indirectly.
+    pub fn reachable(&self, mut nodes: Vec<usize>) -> Vec<usize> {
         let mut seen = vec![false; self.nodes.len()];
         nodes.retain(|&at| !std::mem::replace(&mut seen[at], true));
         let mut next = 0;
         while let Some(&at) = nodes.get(next) {
             for &used in &self.nodes[at].uses {
-                // A file that is named outright is needed, whichever problem its own name has.
+                // A file that the source refers to is needed, even if it is named after another
+                // problem.
                 let is_rival = self.nodes[used].starts && self.nodes[used].description.has_main();
                 if !std::mem::replace(&mut seen[used], true) && !is_rival {
                     nodes.push(used);
@@ -244,16 +253,16 @@ impl<'a> Graph<'a> {
     }
 
     pub fn program_of(&self, entry: usize) -> Vec<usize> {
-        self.reach([vec![entry], self.neighbours(&self.nodes[entry])].concat())
+        self.reachable([vec![entry], self.neighbours(&self.nodes[entry])].concat())
     }
 
-    /// Every source is in at least one. Each has its first file first.
+    /// Returns the programs, each with its entry file first. Every source is in at least one.
     pub fn programs(&self) -> Vec<Vec<usize>> {
         let mut taken = vec![false; self.nodes.len()];
         let mut programs = Vec::new();
-        // First the files that start a program, then those left over that no other file uses, then
-        // those that only use each other.
-        let rounds: [fn(&Node, bool) -> bool; 3] = [
+        // The entries are first the files that start a program, then the remaining files that no
+        // other file uses, and last the files that only use each other.
+        let rounds: [fn(&SourceNode, bool) -> bool; 3] = [
             |node, _| node.starts,
             |node, taken| !taken && !node.is_used,
             |_, taken| !taken,

@@ -1,4 +1,4 @@
-//! Reads just enough of a Java source to name its file and the class to start.
+//! Finds the package and classes of a Java source, to name its file and the class to start.
 
 use crate::language::{TokenizedSource, describe_file, parse};
 use std::ops::Range;
@@ -8,14 +8,14 @@ const ANY_FILE: &str = "Main.java";
 
 /// The classes of one source that decide how it is built and started.
 #[derive(Debug, Default, PartialEq)]
-pub struct Classes {
-    /// The compiler wants the file to be named after this.
+pub struct JavaClasses {
+    /// The compiler requires the file to be named after this type.
     pub public_type: Option<String>,
     /// The binary names of the classes that declare `main`.
     pub with_main: Vec<String>,
 }
 
-/// Where a class with `main` stands among the usual ones to start, if it is one of them.
+/// Returns the rank of a class if it has one of the usual names for the class to start.
 pub fn rank(class: &str, entry: Option<&str>, public_type: Option<&str>) -> Option<usize> {
     let simple = class.rsplit('.').next();
     let usual = [entry, public_type, Some("Main"), Some("Solution")];
@@ -24,7 +24,7 @@ pub fn rank(class: &str, entry: Option<&str>, public_type: Option<&str>) -> Opti
         .position(|&name| name == simple || name == Some(class))
 }
 
-impl Classes {
+impl JavaClasses {
     pub fn to_start(&self, entry: Option<&str>) -> Option<String> {
         let rank =
             |class: &&String| rank(class, entry, self.public_type.as_deref()).unwrap_or(usize::MAX);
@@ -32,27 +32,23 @@ impl Classes {
     }
 }
 
-pub fn classes(source: &str) -> Classes {
+pub fn classes(source: &str) -> JavaClasses {
     // Each `main` costs as much as it is deep, so a source with very many would take quadratic time.
     const MAX_MAINS: usize = 64;
     let tokens = TokenizedSource::of_file(ANY_FILE, source).tokens();
     let tokens: Vec<&str> = tokens.map(|token| token.text).collect();
     let mut mains = 0;
-    let mut classes = Classes::default();
+    let mut classes = JavaClasses::default();
     let mut package = String::new();
-    // For each open brace, the type whose body it opens.
+    // This holds, for each open brace, the name of the type whose body it opens.
     let mut scopes: Vec<Option<&str>> = Vec::new();
     let (mut declared, mut is_public) = (None, false);
     for at in 0..tokens.len() {
         let follows_dot = at > 0 && tokens[at - 1] == ".";
         match tokens[at..] {
             ["package", ref rest @ ..] if at == 0 => {
-                package = rest
-                    .iter()
-                    .take_while(|&&token| token != ";")
-                    .copied()
-                    .chain(["."])
-                    .collect();
+                let length = rest.iter().take_while(|&&token| token != ";").count();
+                package = rest[..length].concat() + ".";
             }
             ["public", ..] => is_public = scopes.is_empty(),
             ["class" | "interface" | "enum", name, ..] | ["record", name, "(" | "<", ..]
@@ -68,14 +64,10 @@ pub fn classes(source: &str) -> Classes {
             ["void", "main", "(", ..] if mains < MAX_MAINS => {
                 mains += 1;
                 let nesting: Vec<&str> = scopes.iter().flatten().copied().collect();
-                let class = format!(
-                    "{package}{}",
-                    if nesting.is_empty() {
-                        "Main".into()
-                    } else {
-                        nesting.join("$")
-                    }
-                );
+                let class = match nesting.is_empty() {
+                    true => format!("{package}Main"),
+                    false => format!("{package}{}", nesting.join("$")),
+                };
                 if !classes.with_main.contains(&class) {
                     classes.with_main.push(class);
                 }
@@ -86,15 +78,15 @@ pub fn classes(source: &str) -> Classes {
     classes
 }
 
-/// Where a source declares its package and each of its outermost types, with their names.
+/// The name and byte range of a source's package declaration, and of each top-level type.
 #[derive(Default)]
-pub struct Layout {
+pub struct JavaLayout {
     pub package: Option<(String, Range<usize>)>,
     pub types: Vec<(String, Range<usize>)>,
 }
 
-pub fn layout(source: &str) -> Layout {
-    let mut layout = Layout::default();
+pub fn layout(source: &str) -> JavaLayout {
+    let mut layout = JavaLayout::default();
     let Some(tree) = parse(describe_file(ANY_FILE), source) else {
         return layout;
     };
@@ -133,7 +125,7 @@ mod tests {
             /* class Fake { void main( */
             class Helper { String s = "class X { \" void main("; char c = '{'; Object o = Helper.class; }
             public final class 지뢰 { static class Inner { public static void main(String... a) {} } }"#;
-        let expected = Classes {
+        let expected = JavaClasses {
             public_type: Some("지뢰".into()),
             with_main: vec!["swea.d4.지뢰$Inner".into()],
         };

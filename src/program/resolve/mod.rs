@@ -1,14 +1,10 @@
-//! The one resolver: from a submission's files to a plan for building them, under the problem's terms.
+//! Turns a submission's files into a build plan that follows the problem's submission rules.
 //!
-//! `outline` skims each file, `graph` tells which uses which, `choose` picks the program among
-//! them, `provided` joins the problem's files to it, and `stage` lays all of them out.
-//! `additions` adds flags, and the headers that `library` finds.
-//! Nothing here starts a process or writes a file.
+//! `outline` reads each file, `graph` finds which file uses which, and `select` picks the program.
+//! `provided` adds the problem's files to it, and `stage` lays them all out. `user_settings` adds
+//! flags, and the headers that `user_headers` finds. Nothing here starts a process or writes a
+//! file.
 
-mod additions;
-mod advice;
-mod choice;
-mod choose;
 mod companions;
 mod decode;
 mod directives;
@@ -17,24 +13,28 @@ mod executable;
 mod fingerprint;
 mod forbid;
 mod graph;
-mod headers;
+mod include_path;
 mod java;
-mod library;
 mod make;
-mod names;
 mod outline;
 mod prelude;
 mod provided;
 mod resolver;
+mod select;
+mod selection;
+mod source_hints;
 mod stage;
+mod staged_source;
+mod symbols;
 #[cfg(test)]
 mod tests;
-mod text;
 mod units;
+mod user_headers;
+mod user_settings;
 
-pub use choice::NoChoice;
-pub use choose::choose;
 pub use companions::used_companions;
 pub use fingerprint::fingerprint;
 pub use graph::is_one_by_reference;
 pub use resolver::resolve;
+pub use select::choose;
+pub use selection::NoChoice;

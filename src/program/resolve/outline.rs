@@ -1,4 +1,4 @@
-//! Skims a source file for whether it can start a program, and which other files it uses.
+//! Finds whether a source can start a program, and which other files it uses.
 
 use super::decode::MAX_BYTES;
 use super::directives::includes;
@@ -25,7 +25,7 @@ pub fn stem(path: &str) -> &str {
     name.rsplit_once('.').map_or(name, |(stem, _)| stem)
 }
 
-/// The deepest folder that holds all of these.
+/// Returns the deepest folder that holds all of these files.
 pub fn common_folder<'a>(mut names: impl Iterator<Item = &'a str>) -> &'a Path {
     let first = Path::new(names.next().unwrap_or_default());
     names.fold(first.parent().unwrap_or(first), |folder, name| {
@@ -35,8 +35,9 @@ pub fn common_folder<'a>(mut names: impl Iterator<Item = &'a str>) -> &'a Path {
     })
 }
 
-/// Enough of a file's text for an outline. One that cannot be read fails when it is staged.
-pub fn skim(blob: &Blob) -> String {
+/// Returns the text of a file, up to the size limit for a program. A file that cannot be read is
+/// empty here, and fails later, when it is staged.
+pub fn read_text(blob: &Blob) -> String {
     let mut bytes = Vec::new();
     let _ = (blob.open()).and_then(|file| file.take(MAX_BYTES.0).read_to_end(&mut bytes));
     encoding_rs::UTF_8.decode(&bytes).0.into_owned()

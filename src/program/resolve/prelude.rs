@@ -1,59 +1,61 @@
-//! Finds the start of a C++ source that can be compiled once and for all: `bits/stdc++.h`, with the
-//! lines before it that change what it means.
+//! Finds the part of a C++ source that can be precompiled: `bits/stdc++.h`, with the lines before
+//! it that change its meaning.
 //!
-//! That start is read before the source, so nothing else that precedes the header may matter to it.
+//! The compiler reads that part before the source, so nothing else that precedes the header in the
+//! source may affect it.
 
 use super::directives::{Include, spanned, through_last, token_lines};
-use super::library::{Library, text_of};
-use crate::program::plan::CONTEST_LIBRARY;
+use super::user_headers::{HeaderSearch, text_of};
+use crate::program::plan::ATCODER_PREFIX;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-const EVERYTHING: &str = "bits/stdc++.h";
+const STDCXX_HEADER: &str = "bits/stdc++.h";
 const MAX_LEVELS: usize = 64;
 
 pub fn plain() -> String {
-    format!("#include <{EVERYTHING}>\n")
+    format!("#include <{STDCXX_HEADER}>\n")
 }
 
 /// Returns whether a source starts, after any comments, by including the whole standard library.
-pub fn includes_everything_first(text: &str) -> bool {
-    let start = through_last(text, EVERYTHING);
-    let first = (!start.is_empty())
-        .then(|| token_lines(start).next())
-        .flatten()
-        .unwrap_or_default()
-        .concat();
+pub fn starts_with_stdcxx(text: &str) -> bool {
+    let start = through_last(text, STDCXX_HEADER);
+    if start.is_empty() {
+        return false;
+    }
+    let first = token_lines(start).next().unwrap_or_default().concat();
     let path = first.strip_prefix("#include").unwrap_or_default();
-    path.starts_with(&format!("<{EVERYTHING}>")) || path.starts_with(&format!("\"{EVERYTHING}\""))
+    path.starts_with(&format!("<{STDCXX_HEADER}>"))
+        || path.starts_with(&format!("\"{STDCXX_HEADER}\""))
 }
 
-/// A macro that the standard library heeds, though it may be set in the manner of a guard.
-fn is_switch(name: &str) -> bool {
+/// Returns whether a macro configures the standard library, even if it looks like an include guard.
+fn is_library_setting(name: &str) -> bool {
     name == "NDEBUG" || name.starts_with("_GLIBCXX") || name.ends_with("_SOURCE")
 }
 
-/// Why the reading ends.
-enum End {
+/// Why the scan stops.
+enum ScanEnd {
     Found,
-    Unfit,
+    NotPrecompilable,
 }
 
+/// Reads the lines before `bits/stdc++.h`, and the headers that they include.
 #[derive(Default)]
-struct Reader {
-    /// The conditions, macros and pragmas so far.
+struct PreludeScanner {
+    /// The conditions, macros and pragmas that were read so far.
     lines: String,
     has_setting: bool,
-    /// A condition might come out otherwise away from the source, its macros and its folders.
+    /// Whether a condition might have another result without the source's macros and directories.
     needs_source: bool,
-    /// Part of the standard library has been read, so a later setting would not be for all of it.
+    /// Whether a standard header was read already, so that a later setting would not apply to it.
     has_begun: bool,
-    /// For each open `#if`, whether it is more than a header's guard.
+    /// For each open `#if`, this says whether it is a real condition and not an include guard.
     conditions: Vec<bool>,
     seen: HashSet<PathBuf>,
 }
 
-impl Reader {
+impl PreludeScanner {
     fn is_conditional(&self) -> bool {
         self.conditions.contains(&true)
     }
@@ -64,9 +66,9 @@ impl Reader {
         }
     }
 
-    fn setting(&mut self, line: &str) -> Result<(), End> {
+    fn setting(&mut self, line: &str) -> Result<(), ScanEnd> {
         if self.has_begun || self.needs_source && self.is_conditional() {
-            return Err(End::Unfit);
+            return Err(ScanEnd::NotPrecompilable);
         }
         self.has_setting = true;
         self.keep(line);
@@ -77,9 +79,9 @@ impl Reader {
         &mut self,
         written: &str,
         user: &Path,
-        library: &Library,
+        library: &HeaderSearch,
         level: usize,
-    ) -> Result<(), End> {
+    ) -> Result<(), ScanEnd> {
         let path = written.trim_matches(['"', '<', '>']);
         let include = Include {
             path: path.to_owned(),
@@ -87,14 +89,18 @@ impl Reader {
         };
         let mut places = library.places(user, &include).into_iter();
         match places.find_map(|place| place.canonicalize().ok().filter(|file| file.is_file())) {
-            _ if path == written || level == MAX_LEVELS => Err(End::Unfit),
-            Some(own) if path == EVERYTHING || !library.may_open(&own) => Err(End::Unfit),
+            _ if path == written || level == MAX_LEVELS => Err(ScanEnd::NotPrecompilable),
+            Some(own) if path == STDCXX_HEADER || !library.may_open(&own) => {
+                Err(ScanEnd::NotPrecompilable)
+            }
             Some(own) if self.seen.insert(own.clone()) => {
                 self.read(&text_of(&own), &own, library, level + 1)
             }
             Some(_) => Ok(()),
-            None if self.is_conditional() && self.has_setting && !self.has_begun => Err(End::Unfit),
-            None if path == EVERYTHING && !self.is_conditional() => Err(End::Found),
+            None if self.is_conditional() && self.has_setting && !self.has_begun => {
+                Err(ScanEnd::NotPrecompilable)
+            }
+            None if path == STDCXX_HEADER && !self.is_conditional() => Err(ScanEnd::Found),
             None => {
                 self.has_begun = true;
                 Ok(())
@@ -106,16 +112,16 @@ impl Reader {
         &mut self,
         text: &str,
         file: &Path,
-        library: &Library,
+        library: &HeaderSearch,
         level: usize,
-    ) -> Result<(), End> {
+    ) -> Result<(), ScanEnd> {
         let mut lines = token_lines(text).peekable();
         while let Some(words) = lines.next() {
             let line = spanned(text, &words);
             match words[..] {
                 ["#", "ifndef", guard]
                     if level > 0
-                        && !is_switch(guard)
+                        && !is_library_setting(guard)
                         && lines
                             .next_if(|next| next[..].starts_with(&["#", "define", guard]))
                             .is_some() =>
@@ -131,22 +137,24 @@ impl Reader {
                 ["#", "endif", ..] => match self.conditions.pop() {
                     Some(true) => self.keep(line),
                     Some(false) => {}
-                    None => return Err(End::Unfit),
+                    None => return Err(ScanEnd::NotPrecompilable),
                 },
                 ["#", "pragma", "GCC", "optimize" | "target", ..] => self.setting(line)?,
                 ["#", "pragma", "GCC", "push_options" | "pop_options", ..] => {
-                    return Err(End::Unfit);
+                    return Err(ScanEnd::NotPrecompilable);
                 }
                 ["#", "define" | "undef", name, ..] => match name {
                     _ if name.starts_with('_') || name == "NDEBUG" => self.setting(line)?,
-                    // It may be one of the library's own words, as `int` and `endl` are.
-                    _ if name.contains(char::is_lowercase) => return Err(End::Unfit),
+                    // The library may use this name itself, as it does `int` and `endl`.
+                    _ if name.contains(char::is_lowercase) => {
+                        return Err(ScanEnd::NotPrecompilable);
+                    }
                     _ => self.needs_source = true,
                 },
                 ["#", "include", ..] => self.include(&words[2..].concat(), file, library, level)?,
                 ["#", ..] | ["using", "namespace", _, ";"] => {}
-                // Code that leans on a header which comes after it must fail, as it will on a judge.
-                _ if level == 0 || !self.has_begun => return Err(End::Unfit),
+                // Code that needs a header which comes after it must fail, as it will on a judge.
+                _ if level == 0 || !self.has_begun => return Err(ScanEnd::NotPrecompilable),
                 _ => {}
             }
         }
@@ -154,9 +162,9 @@ impl Reader {
     }
 }
 
-/// The lines that include the user's copy of AtCoder's library, as far as only the standard
-/// library comes before them.
-fn contest_library(text: &str, library: &Library) -> String {
+/// Returns the lines that include the user's copy of AtCoder's library, as long as only standard
+/// headers come before them.
+fn atcoder_includes(text: &str, library: &HeaderSearch) -> String {
     let (mut lines, mut has_begun) = (String::new(), false);
     for words in token_lines(text) {
         let written = words.get(2..).unwrap_or_default().concat();
@@ -171,8 +179,8 @@ fn contest_library(text: &str, library: &Library) -> String {
                 let Some(own) = places.find_map(|place| place.canonicalize().ok()) else {
                     continue;
                 };
-                let is_in_library = own.to_string_lossy().contains(CONTEST_LIBRARY);
-                if !include.path.starts_with(CONTEST_LIBRARY)
+                let is_in_library = own.to_string_lossy().contains(ATCODER_PREFIX);
+                if !include.path.starts_with(ATCODER_PREFIX)
                     || !is_in_library
                     || !library.may_open(&own)
                 {
@@ -180,7 +188,7 @@ fn contest_library(text: &str, library: &Library) -> String {
                 }
                 lines += &format!("#include {written}\n");
             }
-            ["#", "if", ..] if written == format!("__has_include(<{CONTEST_LIBRARY}all>)") => {}
+            ["#", "if", ..] if written == format!("__has_include(<{ATCODER_PREFIX}all>)") => {}
             ["#", "define" | "pragma", ..] if !has_begun => {}
             ["#", "endif"] | ["using", "namespace", _, ";"] => {}
             _ => break,
@@ -189,9 +197,10 @@ fn contest_library(text: &str, library: &Library) -> String {
     lines
 }
 
-pub fn of(text: &str, library: &Library) -> Option<String> {
-    let (mut reader, text) = (Reader::default(), through_last(text, "include"));
-    let Err(End::Found) = reader.read(text, &library.source, library, 0) else {
+/// Returns the text to precompile for this source, or `None` if that could change its meaning.
+pub fn of(text: &str, library: &HeaderSearch) -> Option<String> {
+    let (mut reader, text) = (PreludeScanner::default(), through_last(text, "include"));
+    let Err(ScanEnd::Found) = reader.read(text, &library.source, library, 0) else {
         return None;
     };
     let settings = if reader.has_setting {
@@ -199,7 +208,7 @@ pub fn of(text: &str, library: &Library) -> Option<String> {
     } else {
         ""
     };
-    Some([settings, &plain(), &contest_library(text, library)].concat())
+    Some([settings, &plain(), &atcoder_includes(text, library)].concat())
 }
 
 #[cfg(test)]
@@ -207,7 +216,7 @@ mod tests {
     use super::*;
     use crate::problem::UserBuildConfig;
 
-    /// What precedes the header, where it can be precompiled.
+    /// Returns what precedes the header in the prelude, or `None` if it cannot be precompiled.
     fn before(start: &str) -> Option<String> {
         let folder = tempfile::tempdir().unwrap();
         let switch = "#ifndef NDEBUG\n#define NDEBUG\n#endif";
@@ -219,8 +228,8 @@ mod tests {
         ] {
             std::fs::write(folder.path().join(name), text).unwrap();
         }
-        let library = Library {
-            additions: &UserBuildConfig::default(),
+        let library = HeaderSearch {
+            user_config: &UserBuildConfig::default(),
             source: folder.path().join("main.cpp"),
             staged: HashSet::new(),
             include: Vec::new(),

@@ -1,20 +1,21 @@
-//! Joins the files that the problem provides to a program.
+//! Adds the files that the problem provides to a program.
 
-use super::choice::Choice;
-use super::decode::{self, Room, with_constants};
+use super::decode::{self, SizeBudget, with_constants};
 use super::outline::{common_folder, file_name, starts_by_itself};
-use super::text::{Part, Text};
-use super::{driver, make, names};
+use super::selection::ProgramSelection;
+use super::staged_source::{SourceRole, StagedSource};
+use super::{driver, make, symbols};
 use crate::language::{LanguageConfig, MainUnderDriver, describe_file, is_header};
 use crate::model::Fault;
 use crate::problem::{ProblemSpec, ProgramRole, Sources};
-use crate::program::missing::Inventory;
-use crate::program::plan::{About, BuildPlan, StagedFile};
+use crate::program::missing_symbols::SymbolInventory;
+use crate::program::plan::{BuildPlan, SourceInfo, StagedFile};
 use std::path::{Path, PathBuf};
 
-pub struct Provided<'a> {
+/// The files that the problem provides for one program's language.
+pub struct ProvidedFiles<'a> {
     /// The driver comes first, if there is one.
-    code: Vec<Text>,
+    code: Vec<StagedSource>,
     data: Vec<(&'a str, Vec<u8>)>,
     has_driver: bool,
     save_as: Option<&'a str>,
@@ -23,67 +24,64 @@ pub struct Provided<'a> {
     is_project: bool,
 }
 
-impl<'a> Provided<'a> {
+impl<'a> ProvidedFiles<'a> {
     pub fn read(
-        choice: &Choice,
+        selection: &ProgramSelection,
         sources: &Sources,
         spec: &'a ProblemSpec,
-        row: &LanguageConfig,
+        config: &LanguageConfig,
     ) -> Result<Self, Fault> {
-        let entry = spec.rules.entries.get(&choice.language);
-        let save_as = spec.rules.save_as.get(&choice.language);
+        let entry = spec.rules.entries.get(&selection.language);
+        let save_as = spec.rules.save_as.get(&selection.language);
+        let save_as = save_as.filter(|_| sources.role != ProgramRole::Jury);
         let mut provided = Self {
             code: Vec::new(),
             data: Vec::new(),
             has_driver: false,
-            save_as: save_as
-                .filter(|_| sources.role != ProgramRole::Jury)
-                .map(String::as_str),
-            extensions: row.extensions().map(Into::into).collect(),
-            is_project: choice.project.is_some(),
+            save_as: save_as.map(String::as_str),
+            extensions: config.extensions().map(Into::into).collect(),
+            is_project: selection.project.is_some(),
         };
-        let mut room = Room::new();
-        for file in choice.provided(sources, spec) {
-            let bytes = room.read(&file.blob).map_err(Fault::in_own_program)?;
+        let mut budget = SizeBudget::new();
+        for file in selection.provided(sources, spec) {
+            let bytes = budget.read(&file.blob).map_err(Fault::in_own_program)?;
             let bytes = bytes.map_err(|error| Fault::Problem(error.0))?;
             let (name, bytes) = (file.name.clone(), with_constants(bytes, &spec.rules));
-            if !(row.has_extension_of(&name) || is_header(&name) && row.is_c_or_cpp()) {
+            if !(config.has_extension_of(&name) || is_header(&name) && config.is_c_or_cpp()) {
                 provided.data.push((&file.name, bytes));
                 continue;
             }
-            let text =
-                decode::without_declaration(decode::decode(&bytes, encoding_rs::UTF_8).0, row);
+            let text = decode::without_encoding_declaration(
+                decode::decode(&bytes, encoding_rs::UTF_8).0,
+                config,
+            );
             let is_driver = match entry {
                 Some(entry) => *entry == name,
                 None => starts_by_itself(&name, &text) && sources.entry.is_none(),
             };
             let at = if is_driver { 0 } else { provided.code.len() };
-            provided.code.insert(
-                at,
-                Text {
-                    name,
-                    text,
-                    part: Part::Provided,
-                },
-            );
+            let role = SourceRole::Provided;
+            provided.code.insert(at, StagedSource { name, text, role });
             provided.has_driver |= is_driver;
         }
         Ok(provided)
     }
 
-    /// All of a compiled program's sources meet in the linker, in whatever folder they lie.
+    /// Returns whether a provided source replaces this one. A compiled program's sources are all
+    /// linked together, so there the file name decides, whatever the folder.
     pub fn replaces_source(&self, name: &str) -> bool {
-        let is_namesake = |text: &Text| file_name(&text.name) == file_name(name);
+        let has_same_name = |text: &StagedSource| file_name(&text.name) == file_name(name);
         let is_linked =
             describe_file(name).compiles_together && !is_header(name) && !self.is_project;
         self.code
             .iter()
-            .any(|text| text.name == name || is_linked && is_namesake(text))
+            .any(|text| text.name == name || is_linked && has_same_name(text))
     }
 
-    /// A plain name suits every compiler, shadows no module, and lets equal sources share a build.
-    /// The problem's own files may refer to it, and then it keeps its stem.
-    fn name_lone_source(&self, text: &mut Text, about: &mut About) {
+    /// Renames a program's only source to `main`. That name suits every compiler, shadows no
+    /// module, and lets equal sources share a build. If the problem's files may refer to it, it
+    /// keeps its stem.
+    fn name_lone_source(&self, text: &mut StagedSource, about: &mut SourceInfo) {
         let name = Path::new(&text.name);
         let own = name.extension().and_then(|e| e.to_str());
         let known = || self.extensions.iter().map(String::as_str);
@@ -96,41 +94,38 @@ impl<'a> Provided<'a> {
             false => name.to_owned(),
         };
         let name = name.with_extension(extension.unwrap_or_default());
-        about
-            .names
-            .rename(&mut text.name, name.to_string_lossy().into_owned());
+        about.names.rename(&mut text.name, name);
     }
 
-    fn save_as(&self, wanted: &str, own: &mut Vec<Text>, about: &mut About) {
-        if own
-            .iter()
-            .any(|text| Path::new(&text.name).ends_with(wanted))
-        {
+    fn save_as(&self, wanted: &str, own: &mut Vec<StagedSource>, about: &mut SourceInfo) {
+        let has_name = |text: &StagedSource| Path::new(&text.name).ends_with(wanted);
+        if own.iter().any(has_name) {
             return;
         }
-        let (makefiles, code): (Vec<Text>, _) = own
+        let (makefiles, code): (Vec<StagedSource>, _) = own
             .drain(..)
             .partition(|text| make::is_makefile(&text.name));
         *own = code;
-        // A student's own Makefile knows their files by their own names.
+        // A student's own Makefile refers to their files by their original names.
         let is_free =
             makefiles.is_empty() || self.data.iter().any(|(name, _)| make::is_makefile(name));
-        if is_free && let Some(at) = driver::lone_work(own, &self.code) {
+        if is_free && let Some(at) = driver::only_work_file(own, &self.code) {
             let name = match self.is_project {
                 true => wanted.into(),
                 false => Path::new(&own[at].name).with_file_name(wanted),
             };
-            about
-                .names
-                .rename(&mut own[at].name, name.to_string_lossy().into_owned());
+            about.names.rename(&mut own[at].name, name);
         }
         own.extend(makefiles);
     }
 
-    /// Readies the program's own files, and returns the names of those that ours replace.
-    pub fn fit(&self, own: &mut Vec<Text>, about: &mut About) -> Vec<String> {
-        let is_copy = |text: &Text| self.replaces_source(&text.name) && !is_header(&text.name);
-        // A lone source is the work even under the driver's name, if it is to get another.
+    /// Prepares the program's own files, and returns the names of those that provided files
+    /// replace.
+    pub fn adapt(&self, own: &mut Vec<StagedSource>, about: &mut SourceInfo) -> Vec<String> {
+        let is_copy =
+            |text: &StagedSource| self.replaces_source(&text.name) && !is_header(&text.name);
+        // A single source that `save_as` renames is the student's work, even under the driver's
+        // name.
         let sources = own
             .iter()
             .filter(|text| !is_header(&text.name) && !make::is_makefile(&text.name));
@@ -143,16 +138,16 @@ impl<'a> Provided<'a> {
             _ => {}
         }
         if self.has_driver && !self.is_project {
-            driver::spare_own_tests(own, &self.code);
+            driver::mark_own_tests_optional(own, &self.code);
         }
         copies
     }
 
-    fn set_mains_aside(&self, own: &mut [Text], about: &mut About) {
-        for (at, Text { name, text, part }) in own.iter_mut().enumerate() {
-            // A project may make other programs too, each with a `main`.
+    fn disable_student_mains(&self, own: &mut [StagedSource], about: &mut SourceInfo) {
+        for (at, StagedSource { name, text, role }) in own.iter_mut().enumerate() {
+            // A project may build other programs too, each with its own `main`.
             let is_called = !self.is_project
-                || *part == Part::Own && self.save_as.is_some_and(|work| name == work);
+                || *role == SourceRole::Own && self.save_as.is_some_and(|work| name == work);
             match describe_file(name).main_under_driver {
                 MainUnderDriver::Rename if is_called && starts_by_itself(name, text) => {
                     let other = format!("main_{at}_set_aside");
@@ -165,68 +160,65 @@ impl<'a> Provided<'a> {
         }
     }
 
-    fn inventory(&self, own: &[Text], copies: &[String], about: &About) -> Inventory {
-        let is_work = |text: &&Text| text.part != Part::Unused && !is_header(&text.name);
+    fn inventory(
+        &self,
+        own: &[StagedSource],
+        copies: &[String],
+        about: &SourceInfo,
+    ) -> SymbolInventory {
+        let is_work =
+            |text: &&StagedSource| text.role != SourceRole::Unused && !is_header(&text.name);
         let work = || own.iter().filter(is_work);
-        Inventory {
-            defined: work()
-                .flat_map(|text| names::defined(&text.name, &text.text))
-                .collect(),
-            mentioned: work()
-                .flat_map(|text| names::mentioned(&text.name, &text.text))
-                .collect(),
+        let defined = work().flat_map(|text| symbols::defined(&text.name, &text.text));
+        let mentioned = work().flat_map(|text| symbols::mentioned(&text.name, &text.text));
+        SymbolInventory {
+            defined: defined.collect(),
+            mentioned: mentioned.collect(),
             files: work().map(|text| about.names.restore(&text.name)).collect(),
             replaced: copies.to_vec(),
             provided_text: self.code.iter().map(|text| text.text.as_str()).collect(),
         }
     }
 
-    /// They go beside the program's own files, and replace those of the same name.
-    pub fn join(self, own: &mut Vec<Text>, copies: &[String], plan: &mut BuildPlan) {
+    /// Puts the provided files beside the program's own, replacing those of the same name.
+    pub fn join(self, own: &mut Vec<StagedSource>, copies: &[String], plan: &mut BuildPlan) {
         if self.code.is_empty() && self.data.is_empty() {
             return;
         }
-        let work = own.iter().filter(|text| text.part == Part::Own);
+        let work = own.iter().filter(|text| text.role == SourceRole::Own);
         let base = match self.is_project {
             true => PathBuf::new(),
             false => common_folder(work.map(|text| text.name.as_str())).to_owned(),
         };
-        // A name to save as may have folders of its own.
-        let depth = self
-            .save_as
-            .map(Path::new)
-            .and_then(Path::parent)
-            .filter(|inner| base.ends_with(inner));
-        let base = base
-            .ancestors()
-            .nth(depth.map_or(0, |inner| inner.iter().count()))
-            .unwrap_or(&base);
+        // The `save_as` name may have folders of its own.
+        let inner = self.save_as.and_then(|name| Path::new(name).parent());
+        let inner = inner.filter(|inner| base.ends_with(inner));
+        let depth = inner.map_or(0, |inner| inner.iter().count());
+        let base = base.ancestors().nth(depth).unwrap_or(&base);
         let placed = |name: &str| base.join(name).to_string_lossy().into_owned();
         for theirs in &self.code {
             own.retain(|text| text.name != placed(&theirs.name));
-            // The student's sources may reach their copy of a header by its path.
+            // The student's sources may include their own copy of a header by its path.
             for copy in own.iter_mut().filter(|text| {
                 is_header(&text.name) && file_name(&text.name) == file_name(&theirs.name)
             }) {
-                (copy.text, copy.part) = (theirs.text.clone(), Part::Unused);
+                (copy.text, copy.role) = (theirs.text.clone(), SourceRole::Unused);
             }
         }
-        driver::fit_java(own, &self.code);
+        driver::adapt_java(own, &self.code);
         if self.has_driver {
-            self.set_mains_aside(own, &mut plan.about);
+            self.disable_student_mains(own, &mut plan.about);
         }
         if !self.code.is_empty() {
             plan.about.inventory = Some(self.inventory(own, copies, &plan.about).into());
         }
         for (name, bytes) in self.data {
-            own.retain(|text| {
-                text.name != placed(name)
-                    && !(make::is_makefile(name)
-                        && make::is_makefile(&text.name)
-                        && !text.name.contains('/'))
-            });
+            own.retain(|text| text.name != placed(name));
+            if make::is_makefile(name) {
+                own.retain(|text| !make::is_makefile(&text.name) || text.name.contains('/'));
+            }
             plan.work_files.push((name.to_owned(), placed(name)));
-            plan.concealed
+            plan.hidden_sources
                 .extend(describe_file(name).has_main().then(|| placed(name)));
             plan.files.insert(placed(name), StagedFile::Bytes(bytes));
         }
@@ -234,14 +226,8 @@ impl<'a> Provided<'a> {
             plan.work_files
                 .push((text.name.clone(), placed(&text.name)));
             text.name = placed(&text.name);
-            own.insert(
-                if at == 0 && self.has_driver {
-                    0
-                } else {
-                    own.len()
-                },
-                text,
-            );
+            let is_driver = at == 0 && self.has_driver;
+            own.insert(if is_driver { 0 } else { own.len() }, text);
         }
     }
 }

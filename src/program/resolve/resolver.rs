@@ -1,20 +1,20 @@
-//! Decides what kind of program the files are, and holds it to the problem's terms.
+//! Decides what kind of program the files are, and checks it against the submission rules.
 
-use super::choice::NoChoice;
-use super::choose::choose;
+use super::select::choose;
+use super::selection::NoChoice;
 use super::{executable, make, stage};
 use crate::language::Language;
 use crate::model::{Fault, join_list};
 use crate::problem::{LanguageChoice, ProblemSpec, SourceLayout, Sources};
-use crate::program::obstacles::cargo_hint;
 use crate::program::plan::{BuildPlan, CompileError, Compiled};
+use crate::program::sandbox_hints::cargo_hint;
 use std::collections::BTreeSet;
 
 pub fn resolve(sources: &Sources, spec: &ProblemSpec) -> Result<Compiled<BuildPlan>, Fault> {
     if let Some(plan) = executable::scripts(sources, spec)? {
         return Ok(Ok(plan));
     }
-    if let Some(plan) = executable::lone_file(sources, spec)? {
+    if let Some(plan) = executable::single_file(sources, spec)? {
         let needs_source = !spec.rules.forbidden.is_empty() || make::of(sources, spec).is_some();
         if needs_source && spec.binds(sources.role) {
             let what = "this problem needs source code, and not an executable";
@@ -22,21 +22,16 @@ pub fn resolve(sources: &Sources, spec: &ProblemSpec) -> Result<Compiled<BuildPl
         }
         return Ok(check_language(&Language::Binary, sources, spec).map(|()| plan));
     }
-    let choice = choose(sources, spec).map_err(|why| {
+    let selection = choose(sources, spec).map_err(|why| {
         let manifest = sources.files.iter().find(|file| file.name == "Cargo.toml");
         let manifest = manifest.filter(|_| spec.practice().is_some());
         let hint = manifest.and_then(|file| cargo_hint(file.blob.path()));
-        let hint = hint
-            .map(|hint| format!("\nhint: {hint}"))
-            .unwrap_or_default();
-        Fault::Submission(format!(
-            "{}: {}{hint}",
-            sources.name,
-            explain(why, sources, spec)
-        ))
+        let hint = hint.map_or(String::new(), |hint| format!("\nhint: {hint}"));
+        let why = explain(why, sources, spec);
+        Fault::Submission(format!("{}: {why}{hint}", sources.name))
     })?;
-    match check_language(&choice.language, sources, spec) {
-        Ok(()) => stage::plan(sources, spec, &choice),
+    match check_language(&selection.language, sources, spec) {
+        Ok(()) => stage::plan(sources, spec, &selection),
         Err(error) => Ok(Err(error)),
     }
 }

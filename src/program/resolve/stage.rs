@@ -1,12 +1,12 @@
 //! Lays out the copy of a program that is compiled and run in place of the original.
 
-use super::choice::Choice;
-use super::decode::{self, Room, with_constants};
+use super::decode::{self, SizeBudget, with_constants};
 use super::forbid::{self, ForbidCheck};
 use super::outline::common_folder;
-use super::provided::Provided;
-use super::text::{Part, Text};
-use super::{additions, make, units};
+use super::provided::ProvidedFiles;
+use super::selection::ProgramSelection;
+use super::staged_source::{SourceRole, StagedSource};
+use super::{make, units, user_settings};
 use crate::files::is_machine_code;
 use crate::language::is_header;
 use crate::model::{Fault, join_list};
@@ -15,76 +15,65 @@ use crate::program::plan::{BuildPlan, CompileError, Compiled, StagedFile};
 use crate::program::sanitizers;
 use std::path::Path;
 
-struct Stage<'a> {
+/// A build plan while the program's files are being added to it.
+struct StagingArea<'a> {
     sources: &'a Sources,
     spec: &'a ProblemSpec,
-    choice: &'a Choice,
-    /// What all names share, such as the student's own folder. It is left out of them.
+    selection: &'a ProgramSelection,
+    /// The folder that all names start with, such as the student's own. Staged names leave it out.
     root: &'a Path,
-    room: Room,
+    budget: SizeBudget,
     /// The file that starts the program comes first.
-    texts: Vec<Text>,
+    texts: Vec<StagedSource>,
     plan: BuildPlan,
 }
 
 pub fn plan(
     sources: &Sources,
     spec: &ProblemSpec,
-    choice: &Choice,
+    selection: &ProgramSelection,
 ) -> Result<Compiled<BuildPlan>, Fault> {
-    let row = spec.languages.row(&choice.language).cloned();
+    let config = spec.languages.row(&selection.language);
+    let config = config.cloned().unwrap_or_default();
     let mut options = spec.build;
     options.sanitize &= sources.role != ProgramRole::Jury;
-    let all = choice.files.iter().chain(&choice.others);
-    let mut stage = Stage {
+    let all = selection.files.iter().chain(&selection.others);
+    let mut stage = StagingArea {
         sources,
         spec,
-        choice,
-        root: (choice.project.as_deref())
+        selection,
+        root: (selection.project.as_deref())
             .unwrap_or_else(|| common_folder(all.map(|&file| sources.files[file].name.as_str()))),
-        room: Room::new(),
+        budget: SizeBudget::new(),
         texts: Vec::new(),
-        plan: BuildPlan::new(
-            choice.language.clone(),
-            row.unwrap_or_default(),
-            options,
-            "",
-        ),
+        plan: BuildPlan::new(selection.language.clone(), config, options, ""),
     };
     if options.sanitize && !stage.plan.options.sanitize {
         let note = match options.find_leaks {
-            true => format!("{} has no sanitizers", choice.language),
-            false => format!("--sanitize has no effect on {}", choice.language),
+            true => format!("{} has no sanitizers", selection.language),
+            false => format!("--sanitize has no effect on {}", selection.language),
         };
         stage.plan.about.notes.push(note);
     }
     if let Err(error) = stage.add_own_files()? {
         return Ok(Err(error));
     }
-    let provided = Provided::read(choice, sources, spec, &stage.plan.row)?;
-    let copies = provided.fit(&mut stage.texts, &mut stage.plan.about);
+    let provided = ProvidedFiles::read(selection, sources, spec, &stage.plan.config)?;
+    let copies = provided.adapt(&mut stage.texts, &mut stage.plan.about);
     stage.add_other_files(&provided)?;
-    if let Err(error) = stage.hold_to_rules() {
+    if let Err(error) = stage.check_forbidden() {
         return Ok(Err(error));
     }
-    let Stage {
-        mut texts,
-        mut plan,
-        ..
-    } = stage;
+    let (mut texts, mut plan) = (stage.texts, stage.plan);
     provided.join(&mut texts, &copies, &mut plan);
-    units::lay_out(
-        texts,
-        sources.entry.as_deref(),
-        choice.project.is_some(),
-        &mut plan,
-    );
-    if let Err(error) = additions::add(&mut plan, sources, spec, choice) {
+    let is_project = selection.project.is_some();
+    units::lay_out(texts, sources.entry.as_deref(), is_project, &mut plan);
+    if let Err(error) = user_settings::add(&mut plan, sources, spec, selection) {
         return Ok(Err(error));
     }
-    let has_runtime = plan.options.sanitize && plan.row.is_c_or_cpp();
+    let has_runtime = plan.options.sanitize && plan.config.is_c_or_cpp();
     match make::of(sources, spec) {
-        Some(make) => make::take_over(&mut plan, make),
+        Some(make) => make::use_make(&mut plan, make),
         None if has_runtime => sanitizers::link_runtime(&mut plan),
         None => {}
     }
@@ -94,11 +83,11 @@ pub fn plan(
     Ok(Ok(plan))
 }
 
-impl Stage<'_> {
+impl StagingArea<'_> {
     fn name_of(&self, file: usize) -> String {
         let name = Path::new(&self.sources.files[file].name);
         let name = name.strip_prefix(self.root).unwrap_or(name);
-        // Backslashes come from bytes that did not decode, and compilers mistake them.
+        // Backslashes come from escaping bytes that did not decode, and they confuse compilers.
         name.to_string_lossy().replace('\\', "_")
     }
 
@@ -107,7 +96,7 @@ impl Stage<'_> {
     }
 
     fn is_code(&self, name: &str) -> bool {
-        is_header(name) || self.plan.row.has_extension_of(name)
+        is_header(name) || self.plan.config.has_extension_of(name)
     }
 
     fn filled_in(&self, bytes: Vec<u8>) -> Vec<u8> {
@@ -117,16 +106,16 @@ impl Stage<'_> {
         }
     }
 
-    fn add_text(&mut self, name: String, text: String, part: Part) {
-        let text = decode::without_declaration(text, &self.plan.row);
-        self.texts.push(Text { name, text, part });
+    fn add_text(&mut self, name: String, text: String, role: SourceRole) {
+        let text = decode::without_encoding_declaration(text, &self.plan.config);
+        self.texts.push(StagedSource { name, text, role });
     }
 
     fn add_own_files(&mut self) -> Result<Compiled<()>, Fault> {
         let mut size = 0;
-        for &file in &self.choice.files {
+        for &file in &self.selection.files {
             let name = self.name_of(file);
-            let bytes = match self.room.read(&self.sources.files[file].blob)? {
+            let bytes = match self.budget.read(&self.sources.files[file].blob)? {
                 Ok(bytes) => self.filled_in(bytes),
                 Err(error) => return Ok(Err(error)),
             };
@@ -139,8 +128,8 @@ impl Stage<'_> {
             }
             size += bytes.len() as u64;
             let (text, damaged) = decode::decode(&bytes, self.spec.build.encoding);
-            decode::describe(&mut self.plan.about, &name, &text, damaged);
-            self.add_text(name, text, Part::Own);
+            decode::record_source(&mut self.plan.about, &name, &text, damaged);
+            self.add_text(name, text, SourceRole::Own);
         }
         Ok(match (self.sources.role, self.spec.rules.most_code) {
             (ProgramRole::Contestant, Some(most)) if size > most.0 => Err(CompileError(format!(
@@ -150,16 +139,17 @@ impl Stage<'_> {
         })
     }
 
-    /// A file that the program may not need costs no mark, but neither can it be used.
-    fn hold_to_rules(&mut self) -> Compiled<()> {
+    /// Checks the sources against `forbid`. A violation in a file that the program may not need
+    /// costs no mark, but that file is left out of the build.
+    fn check_forbidden(&mut self) -> Compiled<()> {
         let (forbidden, about) = (&self.spec.rules.forbidden, &mut self.plan.about);
         if forbidden.is_empty() || !self.spec.binds(self.sources.role) {
             return Ok(());
         }
         for source in std::mem::take(&mut self.texts) {
-            let Text { name, text, part } = &source;
+            let StagedSource { name, text, role } = &source;
             match (!make::is_makefile(name)).then(|| forbid::check(name, text, forbidden)) {
-                Some(ForbidCheck::Violated(message)) if *part == Part::Own => {
+                Some(ForbidCheck::Violated(message)) if *role == SourceRole::Own => {
                     return Err(CompileError(about.names.restore(&message)));
                 }
                 Some(ForbidCheck::Violated(_)) => continue,
@@ -173,37 +163,37 @@ impl Stage<'_> {
         Ok(())
     }
 
-    /// The smallest first, while there is room. A report or a film beside a program costs no mark.
-    fn add_other_files(&mut self, provided: &Provided) -> Result<(), Fault> {
-        let (sources, choice) = (self.sources, self.choice);
-        let others = choice.others.iter().map(|&file| {
-            let part = match choice.spare.contains(&file) {
-                true => Part::Spare,
-                false => Part::Unused,
+    /// Adds the other files, smallest first, while they fit. A large report or video costs no mark.
+    fn add_other_files(&mut self, provided: &ProvidedFiles) -> Result<(), Fault> {
+        let (sources, selection) = (self.sources, self.selection);
+        let others = selection.others.iter().map(|&file| {
+            let role = match selection.optional_sources.contains(&file) {
+                true => SourceRole::Optional,
+                false => SourceRole::Unused,
             };
-            (self.name_of(file), &sources.files[file].blob, part)
+            (self.name_of(file), &sources.files[file].blob, role)
         });
         let companions = sources.companions.iter();
-        let companions = companions.map(|file| (file.name.clone(), &file.blob, Part::Unused));
+        let companions = companions.map(|file| (file.name.clone(), &file.blob, SourceRole::Unused));
         let mut others: Vec<_> = others.chain(companions).collect();
         others.sort_by_cached_key(|(name, blob, _)| (!self.is_code(name), blob.size()));
         let mut left_out = Vec::new();
-        for (name, blob, part) in others {
+        for (name, blob, role) in others {
             let has_constants =
                 sources.role != ProgramRole::Contestant && !self.spec.rules.constants.is_empty();
-            let is_stale = choice.project.is_some() && make::is_stale_build(blob);
+            let is_stale = selection.project.is_some() && make::is_stale_build(blob);
             if self.has(&name) || provided.replaces_source(&name) || is_stale {
                 continue;
             } else if !self.is_code(&name) && !has_constants {
-                match self.room.take(blob.size()) && blob.digest().is_some() {
+                match self.budget.take(blob.size()) && blob.digest().is_some() {
                     true => drop(self.plan.files.insert(name, StagedFile::Copy(blob.clone()))),
                     false => left_out.push(name),
                 }
-            } else if let Ok(Ok(bytes)) = self.room.read(blob) {
+            } else if let Ok(Ok(bytes)) = self.budget.read(blob) {
                 let bytes = self.filled_in(bytes);
                 if self.is_code(&name) {
                     let text = decode::decode(&bytes, self.spec.build.encoding).0;
-                    self.add_text(name, text, part);
+                    self.add_text(name, text, role);
                 } else {
                     self.plan.files.insert(name, StagedFile::Bytes(bytes));
                 }

@@ -1,16 +1,26 @@
-//! From files to plans. Which file goes with which problem is tested with the downloads, in `class`.
+//! Tests the way from files to build plans. Matching files to problems is tested in `classroom`.
 
 use super::resolve;
+use crate::compare::TextPattern;
 use crate::files::files_under;
 use crate::model::Fault;
-use crate::problem::{Problem, ProblemSpec, ProgramPath, ProgramRole};
+use crate::problem::{Problem, ProblemSpec, ProgramPath, ProgramRole, SubmissionRules};
 use crate::program::plan::BuildPlan;
 use std::fs;
 
 const MAIN: &str = "int main() {}";
 
-/// Files under `given/` are the problem's, for every language; the rest are the submission.
+/// Resolves the files. Those under `given/` are provided by the problem, for every language.
 fn resolved(files: &[(&str, &str)], only: Option<&str>) -> Result<BuildPlan, String> {
+    resolved_with(files, |rules| {
+        rules.only_languages = only.map(|language| vec![language.into()])
+    })
+}
+
+fn resolved_with(
+    files: &[(&str, &str)],
+    set_rules: impl Fn(&mut SubmissionRules),
+) -> Result<BuildPlan, String> {
     let folder = tempfile::tempdir().unwrap();
     let [own, given] = ["own", "given"].map(|name| folder.path().join(name));
     fs::create_dir(&given).unwrap();
@@ -21,7 +31,7 @@ fn resolved(files: &[(&str, &str)], only: Option<&str>) -> Result<BuildPlan, Str
     }
     let mut spec = ProblemSpec::clone(&Problem::named("sum", &[]).spec);
     spec.rules.default_includes = files_under(&given).unwrap();
-    spec.rules.only_languages = only.map(|language| vec![language.into()]);
+    set_rules(&mut spec.rules);
     match resolve(
         &ProgramPath::at(own).list(ProgramRole::Contestant).unwrap(),
         &spec,
@@ -32,16 +42,19 @@ fn resolved(files: &[(&str, &str)], only: Option<&str>) -> Result<BuildPlan, Str
     }
 }
 
-/// What is compiled, then after `|` what is spare.
+/// Returns the sources that are compiled and, after a `|`, the optional ones.
 #[track_caller]
 fn compiled(files: &[(&str, &str)]) -> String {
     let plan = resolved(files, None).unwrap();
-    let all = [plan.placeholders.sources.join(" "), plan.spare.join(" ")];
+    let all = [
+        plan.placeholders.sources.join(" "),
+        plan.optional_sources.join(" "),
+    ];
     all.join(" | ").trim_end_matches([' ', '|']).to_owned()
 }
 
 #[test]
-fn the_entry_comes_first_and_what_nothing_names_is_spare() {
+fn the_entry_comes_first_and_unreferenced_sources_are_optional() {
     let table: [(&[(&str, &str)], &str); 7] = [
         (&[("x/풀이.CPP", MAIN)], "main.cpp"),
         (
@@ -76,7 +89,7 @@ fn under_a_driver_the_author_s_files_keep_their_names_and_need_no_main() {
 }
 
 #[test]
-fn doubt_is_not_settled_by_a_guess() {
+fn an_ambiguous_entry_is_not_guessed() {
     let table: [&[(&str, &str)]; 3] = [
         &[("main.c", MAIN), ("final.c", "main() {}")],
         &[("main.py", "1"), ("final.zip/main.py", "2")],
@@ -93,7 +106,7 @@ fn doubt_is_not_settled_by_a_guess() {
 }
 
 #[test]
-fn the_terms_hold_for_executables_too_and_pick_among_languages() {
+fn the_language_rule_applies_to_executables_and_picks_among_programs() {
     let error = |files, only| resolved(files, only).unwrap_err();
     assert_eq!(
         error(&[("a.c", MAIN)], Some("python")),
@@ -114,7 +127,7 @@ fn only_folders_of_headers_that_are_not_found_otherwise_join_the_include_path() 
 }
 
 #[test]
-fn data_goes_along_while_there_is_room_and_never_takes_the_binary_s_name() {
+fn data_files_are_staged_while_they_fit_and_never_take_the_binary_s_name() {
     let film = "x".repeat(17 << 20);
     let plan = resolved(
         &[
@@ -131,4 +144,13 @@ fn data_goes_along_while_there_is_room_and_never_takes_the_binary_s_name() {
     );
     assert!(plan.about.notes[0].ends_with("demo.mp4"));
     assert_eq!(plan.placeholders.binary, "program_");
+}
+
+#[test]
+fn a_source_over_the_parser_s_limits_is_listed_as_unchecked() {
+    let large = "int sort;".repeat(100_000);
+    let forbid =
+        |rules: &mut SubmissionRules| rules.forbidden = vec![TextPattern::new("sort").unwrap()];
+    let plan = resolved_with(&[("big.c", &large)], forbid).unwrap();
+    assert_eq!(plan.about.unchecked_forbid, ["big.c"]);
 }

@@ -56,7 +56,7 @@ mod tests {
                 "x = a // 2 # no\n'''a\n'b''' if",
                 "2|# no|'''a\n'b'''|if",
             ),
-            ("a.rs", "fn f<'a>(c: &'a str) { '가' }", "fn|'가'"),
+            ("a.rs", "fn f<'a>(c: &'a str) { '가' }", "fn|str|'가'"),
             (
                 "a.js",
                 "let s = `a\nb`; 'open\nnull",

@@ -1,4 +1,4 @@
-//! A source as the pages show it: coloured, with numbered lines, and marked where it failed.
+//! Renders a source for the pages: coloured, with numbered lines, and marked where it failed.
 
 use super::{faulty_lines, highlight};
 use crate::language::TokenKind;

@@ -1,36 +1,38 @@
 //! Finds the user's own headers that a C or C++ source includes from outside its files.
 //!
-//! It looks where the compiler will, and takes every `#include` whatever condition it stands under.
-//! The sandbox then opens these files, and no others, to the compiler.
+//! The search looks where the compiler will, and follows every `#include` whatever condition it is
+//! under. The sandbox then lets the compiler read these files, and no others.
 
 use super::directives::{Include, includes, token_lines};
-use super::outline::skim;
+use super::outline::read_text;
 use crate::files::{Blob, Stamp};
 use crate::language::{describe_file, is_header};
 use crate::problem::UserBuildConfig;
-use crate::program::plan::{CompileError, Compiled, OwnHeaders};
+use crate::program::plan::{CompileError, Compiled, UserHeaders};
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 const MAX_HEADERS: usize = 2000;
 
-pub struct Library<'a> {
-    pub additions: &'a UserBuildConfig,
+/// The places where the user's own headers may be, and the rules for which may be read.
+pub struct HeaderSearch<'a> {
+    pub user_config: &'a UserBuildConfig,
     /// The real path of the source that starts the program.
     pub source: PathBuf,
     /// The real paths of the files that the compiler has copies of.
     pub staged: HashSet<PathBuf>,
     pub include: Vec<PathBuf>,
-    /// Real paths that the user has opened outright.
+    /// The real paths that the user has made readable explicitly.
     pub readable: Vec<PathBuf>,
 }
 
 pub fn text_of(file: &Path) -> String {
-    skim(&Blob::at(file))
+    read_text(&Blob::at(file))
 }
 
-/// Without a header's extension a file must show that it is one: `atcoder/all` starts with an
-/// `#include`, and a library's `.cpp` with a guard, which no solution has.
+/// Returns whether a file is a header. Without a header's extension, its text must show that:
+/// `atcoder/all` starts with an `#include`, and a library's `.cpp` with a guard, which no solution
+/// has.
 fn looks_like_header(file: &Path) -> bool {
     let is_source = describe_file(&file.to_string_lossy()).is_c_or_cpp();
     let is_hidden =
@@ -48,30 +50,28 @@ fn looks_like_header(file: &Path) -> bool {
     }
 }
 
-impl Library<'_> {
+impl HeaderSearch<'_> {
     pub fn may_open(&self, real: &Path) -> bool {
         let is_opened = self.readable.iter().any(|open| real.starts_with(open));
-        !self.additions.is_secret(real, &self.source) && (is_opened || looks_like_header(real))
+        !self.user_config.is_secret(real, &self.source) && (is_opened || looks_like_header(real))
     }
 
-    /// Where the compiler looks for what `user` includes, in order.
+    /// Returns the paths at which the compiler looks for what the file `user` includes, in order.
     pub fn places(&self, user: &Path, include: &Include) -> Vec<PathBuf> {
         let own = [user.parent(), self.source.parent()].into_iter().flatten();
         let own = own.filter(|_| include.is_quoted);
         let folders = own.chain(self.include.iter().map(PathBuf::as_path));
         let mut places: Vec<PathBuf> = folders.map(|folder| folder.join(&include.path)).collect();
-        places.extend(
-            include
-                .path
-                .starts_with('/')
-                .then(|| (&include.path).into()),
-        );
+        if include.path.starts_with('/') {
+            places.push((&include.path).into());
+        }
         places
     }
 
-    /// Also gives the paths at which a change would change the build, with or without a file there.
-    pub fn search(&self, sources: Vec<PathBuf>) -> Compiled<(OwnHeaders, Vec<PathBuf>)> {
-        let (mut found, mut watched) = (OwnHeaders::default(), Vec::new());
+    /// Returns the headers that these sources include, and the paths at which a new or changed file
+    /// would change the build.
+    pub fn search(&self, sources: Vec<PathBuf>) -> Compiled<(UserHeaders, Vec<PathBuf>)> {
+        let (mut found, mut watched) = (UserHeaders::default(), Vec::new());
         let mut seen = HashSet::new();
         let is_own = |file: &Path| file.canonicalize().is_ok_and(|f| self.staged.contains(&f));
         let with_origin = |file: PathBuf| (is_own(&file), file);

@@ -1,10 +1,10 @@
-//! Spots the habits in a source that explain its failures.
+//! Finds the common mistakes in a source that explain its failures.
 
 use crate::language::{TokenizedSource, describe_file};
 use crate::model::SourceLocation;
 use crate::program::plan::FixedInput;
 
-const OPENERS: [&str; 8] = [
+const FILE_OPENING_CALLS: [&str; 8] = [
     "open(",
     "setIn(",
     "FileInputStream(",
@@ -19,14 +19,14 @@ pub fn fixed_input(name: &str, text: &str) -> Option<FixedInput> {
     let mut conditions = 0usize;
     text.lines().zip(1..).find_map(|(line, number)| {
         let line = line.trim();
-        // Such lines are usually kept from the judge by `#ifndef ONLINE_JUDGE`.
+        // Conditional lines are usually hidden from the judge by `#ifndef ONLINE_JUDGE`.
         conditions += usize::from(line.starts_with("#if"));
         conditions = conditions.saturating_sub(usize::from(line.starts_with("#endif")));
         let code = line.split("//").next()?.replace(" (", "(");
         if conditions > 0 || code.starts_with(['#', '*']) || code.starts_with("/*") {
             return None;
         }
-        let call = &code[OPENERS
+        let call = &code[FILE_OPENING_CALLS
             .iter()
             .filter_map(|opener| code.find(opener))
             .min()?..];
@@ -43,7 +43,7 @@ pub fn fixed_input(name: &str, text: &str) -> Option<FixedInput> {
     })
 }
 
-/// A C program that sets no exit code of its own.
+/// Returns the location of `void main` in a C program that sets no exit code of its own.
 pub fn void_main(name: &str, text: &str) -> Option<SourceLocation> {
     // Most sources are ruled out without being parsed.
     let follows_void = |(at, _)| text[..at].trim_end().ends_with("void");
@@ -61,7 +61,7 @@ pub fn void_main(name: &str, text: &str) -> Option<SourceLocation> {
     })
 }
 
-/// For a source that does not compile.
+/// Returns a hint about no-break spaces, which is shown if the source does not compile.
 pub fn no_break_space(name: &str, text: &str) -> Option<String> {
     let lines = text
         .lines()

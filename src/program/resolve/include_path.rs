@@ -1,11 +1,11 @@
-//! Finds the folders that a C or C++ program expects on its include path.
+//! Finds the directories that a C or C++ program expects on its include path.
 
 use super::directives::Include;
 use crate::files::normalized;
 use std::path::Path;
 
-/// The folder in which `user` would find what it includes, unless it needs none or there is none.
-/// Of several, the one that comes first among `files`.
+/// Returns the directory to add to the include path so that the file `user` finds `include`, or
+/// `None` if it needs none or there is none. Of several, the first in `files` is chosen.
 pub fn folder_for(user: &str, include: &Include, files: &[&str]) -> Option<String> {
     let beside = normalized(&Path::new(user).with_file_name(&include.path));
     if include.is_quoted && files.iter().any(|file| Path::new(file) == beside) {

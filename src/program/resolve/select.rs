@@ -1,13 +1,13 @@
 //! Picks, among a submission's files, the program for one problem.
 
-use super::choice::{Choice, NoChoice, provided};
-use super::graph::{Graph, Node};
+use super::graph::{SourceGraph, SourceNode};
 use super::make;
-use super::outline::{file_name, references, skim, starts_by_itself};
+use super::outline::{file_name, read_text, references, starts_by_itself};
+use super::selection::{NoChoice, ProgramSelection, provided};
 use crate::language::Language;
 use crate::problem::{LanguageChoice, ProblemMatch, ProblemSpec, SourceLayout, Sources};
 use std::cmp::Reverse;
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 
 fn language_of<'a>(
@@ -15,7 +15,8 @@ fn language_of<'a>(
     sources: &'a Sources,
     spec: &'a ProblemSpec,
 ) -> Option<&'a Language> {
-    let fits = |language| (spec.languages.row(language)).map(|row| row.has_extension_of(name));
+    let fits =
+        |language| (spec.languages.row(language)).map(|config| config.has_extension_of(name));
     match &sources.language {
         LanguageChoice::Forced(language) => {
             (fits(language)? || sources.shape == SourceLayout::File).then_some(language)
@@ -25,51 +26,44 @@ fn language_of<'a>(
     }
 }
 
-/// How well a program's paths say that it is meant for this problem.
+/// How clearly a program's paths say that it is meant for this problem.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Standing {
+enum NameMatch {
     Ambiguous,
     Unnamed,
     Named,
 }
 
-/// Nodes are given by their index in the graph.
+/// A program that may be the one to judge. Its nodes are given by their index in the graph.
 struct Candidate {
     nodes: Vec<usize>,
-    /// False for a file that lacks `main`. It is judged, as CE, only when there is nothing else.
+    /// This is false for a file without `main`, which is judged, as CE, only if there is no other.
     can_start: bool,
 }
 
-struct Chooser<'a> {
+struct Selector<'a> {
     sources: &'a Sources,
     spec: &'a ProblemSpec,
-    graph: Graph<'a>,
+    graph: SourceGraph<'a>,
 }
 
-pub fn choose(sources: &Sources, spec: &ProblemSpec) -> Result<Choice, NoChoice> {
+pub fn choose(sources: &Sources, spec: &ProblemSpec) -> Result<ProgramSelection, NoChoice> {
     if make::of(sources, spec).is_some() {
         return make::choose(sources, spec);
     }
     if let (SourceLayout::File, [file]) = (sources.shape, &sources.files[..]) {
         let language = language_of(&file.name, sources, spec).ok_or(NoChoice::Nothing)?;
-        return Ok(Choice {
-            language: language.clone(),
-            files: vec![0],
-            others: Vec::new(),
-            spare: Vec::new(),
-            copies: Vec::new(),
-            project: None,
-        });
+        return Ok(ProgramSelection::new(language.clone(), vec![0]));
     }
-    let graph = Graph::new(&sources.files, |name| language_of(name, sources, spec));
-    let chooser = Chooser {
+    let graph = SourceGraph::new(&sources.files, |name| language_of(name, sources, spec));
+    let selector = Selector {
         sources,
         spec,
         graph,
     };
-    let best = chooser.best()?;
-    let choice = chooser.with_what_goes_along(&best[0], &best[1..]);
-    choice.ok_or(NoChoice::Nothing)
+    let best = selector.best()?;
+    let selection = selector.with_other_files(&best[0], &best[1..]);
+    selection.ok_or(NoChoice::Nothing)
 }
 
 /// Keeps the items with the greatest key.
@@ -78,38 +72,33 @@ fn keep_best<T, K: Ord>(items: &mut Vec<T>, key: impl Fn(&T) -> K) {
     items.retain(|item| Some(key(item)) == best);
 }
 
-impl<'a> Chooser<'a> {
-    fn first(&self, candidate: &Candidate) -> &Node<'a> {
+impl<'a> Selector<'a> {
+    fn first(&self, candidate: &Candidate) -> &SourceNode<'a> {
         &self.graph.nodes[candidate.nodes[0]]
     }
 
-    fn standing(&self, nodes: &[usize]) -> Option<Standing> {
+    fn name_match(&self, nodes: &[usize]) -> Option<NameMatch> {
         let claims = nodes.iter().map(|&node| self.graph.nodes[node].claim);
-        // A program whose first file is unnamed goes by the names of its other files.
+        // If the first file names no problem, the names of the other files decide.
         let is_unnamed = self.graph.nodes[nodes[0]].claim == ProblemMatch::Unnamed;
-        let claims: Vec<ProblemMatch> = claims
-            .take(if is_unnamed { nodes.len() } else { 1 })
-            .collect();
-        match [
-            ProblemMatch::Named,
-            ProblemMatch::Ambiguous,
-            ProblemMatch::Foreign,
-        ]
-        .map(|c| claims.contains(&c))
-        {
-            [true, false, false] => Some(Standing::Named),
-            [true, ..] | [_, true, _] => Some(Standing::Ambiguous),
+        let claims = Vec::from_iter(claims.take(if is_unnamed { nodes.len() } else { 1 }));
+        use ProblemMatch::{Ambiguous, Foreign, Named};
+        match [Named, Ambiguous, Foreign].map(|claim| claims.contains(&claim)) {
+            [true, false, false] => Some(NameMatch::Named),
+            [true, ..] | [_, true, _] => Some(NameMatch::Ambiguous),
             [false, false, true] => None,
-            _ => (self.sources.shape != SourceLayout::SharedFolder).then_some(Standing::Unnamed),
+            _ => (self.sources.shape != SourceLayout::SharedFolder).then_some(NameMatch::Unnamed),
         }
     }
 
-    /// The texts of the problem's files for this language, if one of them starts the program.
+    /// Returns the texts of the problem's files for this language, if one of them is a driver.
     fn driver(&self, language: &Language) -> Option<Vec<String>> {
-        let row = self.spec.languages.row(language)?;
+        let config = self.spec.languages.row(language)?;
         let files = provided(language, self.sources, self.spec).iter();
-        let files = files.filter(|file| row.has_extension_of(&file.name));
-        let texts: Vec<_> = files.map(|file| (&file.name, skim(&file.blob))).collect();
+        let files = files.filter(|file| config.has_extension_of(&file.name));
+        let texts: Vec<_> = files
+            .map(|file| (&file.name, read_text(&file.blob)))
+            .collect();
         let has_entry = self.spec.rules.entries.contains_key(language) && !texts.is_empty();
         let has_driver = has_entry
             || texts
@@ -118,11 +107,12 @@ impl<'a> Chooser<'a> {
         has_driver.then(|| texts.into_iter().map(|(_, text)| text).collect())
     }
 
-    /// Where no file of the author's starts the program, all that have the best claim are one.
-    fn all_in(&self, language: &Language, driver: &[String]) -> Vec<Candidate> {
+    /// Returns the candidates for when none of the author's files starts the program. All files
+    /// whose names match the problem best are then one program.
+    fn candidates_without_entry(&self, language: &Language, driver: &[String]) -> Vec<Candidate> {
         let nodes = &self.graph.nodes;
         let mut own: Vec<usize> = (0..nodes.len())
-            .filter(|&at| nodes[at].language == Some(language) && self.standing(&[at]).is_some())
+            .filter(|&at| nodes[at].language == Some(language) && self.name_match(&[at]).is_some())
             .collect();
         let Some(description) = own.first().map(|&at| nodes[at].description) else {
             return Vec::new();
@@ -140,29 +130,26 @@ impl<'a> Chooser<'a> {
         }
         keep_best(&mut own, |&at| !nodes[at].is_named_as_test());
         let unnamed = own.clone();
-        keep_best(&mut own, |&at| self.standing(&[at]));
+        keep_best(&mut own, |&at| self.name_match(&[at]));
         let is_beside = |at: usize| own.iter().any(|&o| nodes[o].folder == nodes[at].folder);
         let mut all = own.clone();
-        all.extend(
-            unnamed
-                .into_iter()
-                .filter(|&at| !own.contains(&at) && is_beside(at)),
-        );
-        // Two files of one name are two versions of the work.
-        let has_twin = |&at: &usize| all.iter().any(|&o| o != at && name(o) == name(at));
-        let versions: Vec<Vec<usize>> = match all.iter().copied().find(has_twin) {
+        let joins = |&at: &usize| !own.contains(&at) && is_beside(at);
+        all.extend(unnamed.into_iter().filter(joins));
+        // Two files with the same name are two versions of the work.
+        let has_duplicate = |&at: &usize| all.iter().any(|&o| o != at && name(o) == name(at));
+        let versions: Vec<Vec<usize>> = match all.iter().copied().find(has_duplicate) {
             None => vec![all],
-            Some(twin) => {
-                let twins = all.iter().filter(|&&at| name(at) == name(twin));
+            Some(duplicate) => {
+                let duplicates = all.iter().filter(|&&at| name(at) == name(duplicate));
                 let beside = |&at: &usize| {
                     let others = all.iter().filter(|&&o| nodes[o].folder == nodes[at].folder);
                     [at].into_iter().chain(others.copied()).collect()
                 };
-                twins.map(beside).collect()
+                duplicates.map(beside).collect()
             }
         };
         let candidate = |nodes: Vec<usize>| Candidate {
-            nodes: self.graph.reach(nodes),
+            nodes: self.graph.reachable(nodes),
             can_start: true,
         };
         versions.into_iter().map(candidate).collect()
@@ -171,11 +158,10 @@ impl<'a> Chooser<'a> {
     fn candidates(&self) -> Vec<Candidate> {
         let nodes = &self.graph.nodes;
         let entry = self.sources.entry.as_deref();
-        let is_entry = |node: &Node| Some(self.sources.files[node.file].name.as_str()) == entry;
-        if let Some(at) = nodes
-            .iter()
-            .position(|n| n.language.is_some() && is_entry(n))
-        {
+        let is_entry =
+            |node: &SourceNode| Some(self.sources.files[node.file].name.as_str()) == entry;
+        let is_entry = |node: &SourceNode| node.language.is_some() && is_entry(node);
+        if let Some(at) = nodes.iter().position(is_entry) {
             let nodes = self.graph.program_of(at);
             let can_start = true;
             return vec![Candidate { nodes, can_start }];
@@ -186,22 +172,23 @@ impl<'a> Chooser<'a> {
                 nodes,
             })
             .collect();
-        for (language, row) in self.spec.languages.rows() {
+        for (language, config) in self.spec.languages.rows() {
             let Some(node) = nodes.iter().find(|node| node.language == Some(language)) else {
                 continue;
             };
-            // Of a language that we cannot read, the commands tell whether one file starts it.
-            let has_no_entry = node.description.grammar.is_none() && !row.uses("{source}");
+            // For a language that we cannot parse, the commands tell whether one file starts it.
+            let has_no_entry = node.description.grammar.is_none() && !config.uses("{source}");
             if let Some(driver) = self.driver(language).or(has_no_entry.then(Vec::new)) {
                 candidates.retain(|candidate| self.first(candidate).language != Some(language));
-                candidates.extend(self.all_in(language, &driver));
+                candidates.extend(self.candidates_without_entry(language, &driver));
             }
         }
-        candidates.retain(|candidate| self.standing(&candidate.nodes).is_some());
+        candidates.retain(|candidate| self.name_match(&candidate.nodes).is_some());
         candidates
     }
 
-    /// A zip file and its unpacked copy are one program, and choosing between them is no guess.
+    /// Returns whether the candidates are identical, as a zip file and its unpacked copy are. It
+    /// then does not matter which is chosen.
     fn are_copies(&self, candidates: &[Candidate]) -> bool {
         let content = |candidate: &Candidate| -> Option<Vec<_>> {
             let files = candidate.nodes.iter().map(|&at| self.graph.nodes[at].file);
@@ -215,29 +202,25 @@ impl<'a> Chooser<'a> {
         first.blob.size() > 0 && wanted.is_some() && candidates.iter().all(|c| content(c) == wanted)
     }
 
-    /// The program that is meant, and then its copies.
+    /// Returns the program that is meant, followed by its copies.
     fn best(&self) -> Result<Vec<Candidate>, NoChoice> {
         let mut candidates = self.candidates();
         keep_best(&mut candidates, |candidate| {
             let first = self.first(candidate);
             let is_allowed = first.language.is_some_and(|l| self.spec.rules.allows(l));
-            let standing = self.standing(&candidate.nodes);
-            (
-                is_allowed,
-                !first.tests_another(),
-                standing,
-                candidate.can_start,
-            )
+            let name_match = self.name_match(&candidate.nodes);
+            let is_test = first.tests_another();
+            (is_allowed, !is_test, name_match, candidate.can_start)
         });
-        let languages: HashSet<_> = candidates
-            .iter()
-            .map(|c| self.first(c).language.map(Language::name))
-            .collect();
+        let languages: BTreeSet<_> = candidates.iter().map(|c| self.first(c).language).collect();
         if languages.len() == 1 {
             let entry = self.sources.entry.as_deref();
             keep_best(&mut candidates, |candidate| {
                 let first = self.first(candidate);
-                (first.convention(entry).map(Reverse), !first.is_called)
+                (
+                    first.conventional_rank(entry).map(Reverse),
+                    !first.is_called,
+                )
             });
             self.keep_outermost(&mut candidates);
         }
@@ -246,23 +229,23 @@ impl<'a> Chooser<'a> {
             return Err(NoChoice::Candidates(files.collect()));
         }
         let best = candidates.first().ok_or(NoChoice::Nothing)?;
-        match self.standing(&best.nodes) {
-            Some(Standing::Ambiguous) => Err(NoChoice::Ambiguous(self.first(best).file)),
+        match self.name_match(&best.nodes) {
+            Some(NameMatch::Ambiguous) => Err(NoChoice::Ambiguous(self.first(best).file)),
             _ => Ok(candidates),
         }
     }
 
-    /// `main.py` starts a program that has another `main.py` in one of its folders. One in a zip
-    /// file was handed in by itself, and may be the later version.
+    /// Prefers the outer `main.py` if there is another in a subdirectory. One inside a zip file is
+    /// not dropped, because it was handed in separately and may be the later version.
     fn keep_outermost(&self, candidates: &mut Vec<Candidate>) {
-        let holds = |outer: &Node, inner: &Node| {
+        let holds = |outer: &SourceNode, inner: &SourceNode| {
             let below = inner.folder.strip_prefix(outer.folder);
             below.is_ok_and(|below| !below.to_string_lossy().to_lowercase().contains(".zip"))
         };
-        let firsts: Vec<&Node> = candidates.iter().map(|c| self.first(c)).collect();
+        let firsts: Vec<&SourceNode> = candidates.iter().map(|c| self.first(c)).collect();
         let outermost = firsts.iter().find(|outer| {
             let is_script =
-                !outer.description.compiles_together && outer.convention(None).is_some();
+                !outer.description.compiles_together && outer.conventional_rank(None).is_some();
             is_script && firsts.iter().all(|inner| holds(outer, inner))
         });
         if let Some(outermost) = outermost {
@@ -270,22 +253,19 @@ impl<'a> Chooser<'a> {
         }
     }
 
-    fn with_what_goes_along(&self, best: &Candidate, copies: &[Candidate]) -> Option<Choice> {
+    fn with_other_files(&self, best: &Candidate, copies: &[Candidate]) -> Option<ProgramSelection> {
         let (nodes, first) = (&self.graph.nodes, self.first(best));
         let mut files: Vec<usize> = best.nodes.iter().map(|&at| nodes[at].file).collect();
         let language = first.language?;
-        if first.description.grammar.is_none() && first.convention(None).is_some() {
-            // Nothing tells which files such a `main` uses.
+        if first.description.grammar.is_none() && first.conventional_rank(None).is_some() {
+            // In an unknown language we cannot tell which files `main` uses, so it gets all.
             let rest = nodes.iter().filter(|node| node.language == first.language);
             let rest = rest.filter(|node| node.claim == first.claim && !files.contains(&node.file));
             files.extend(rest.map(|node| node.file).collect::<Vec<_>>());
         }
-        let copies: Vec<usize> = copies
-            .iter()
-            .flat_map(|c| &c.nodes)
-            .map(|&at| nodes[at].file)
-            .collect();
-        let goes_along = |&file: &usize| match self.sources.files[file].claim {
+        let copies = copies.iter().flat_map(|copy| &copy.nodes);
+        let copies: Vec<usize> = copies.map(|&at| nodes[at].file).collect();
+        let belongs = |&file: &usize| match self.sources.files[file].claim {
             _ if files.contains(&file) || copies.contains(&file) => false,
             ProblemMatch::Named => true,
             ProblemMatch::Unnamed if self.sources.shape == SourceLayout::SharedFolder => {
@@ -293,30 +273,22 @@ impl<'a> Chooser<'a> {
             }
             claim => claim == ProblemMatch::Unnamed,
         };
-        let others: Vec<usize> = (0..self.sources.files.len()).filter(goes_along).collect();
-        let is_spare = |&(at, node): &(usize, &Node)| {
+        let others: Vec<usize> = (0..self.sources.files.len()).filter(belongs).collect();
+        let is_optional = |&(at, node): &(usize, &SourceNode)| {
             let is_named_by_program = best.nodes.iter().any(|&own| nodes[own].uses.contains(&at));
-            node.family() == first.family()
+            first.description.compiles_together
+                && node.family() == first.family()
                 && others.contains(&node.file)
                 && (!node.starts || !best.can_start || is_named_by_program)
                 && !node.is_named_as_test()
         };
-        let spare = match first.description.compiles_together {
-            true => nodes
-                .iter()
-                .enumerate()
-                .filter(is_spare)
-                .map(|(_, node)| node.file)
-                .collect(),
-            false => Vec::new(),
-        };
-        Some(Choice {
-            language: language.clone(),
-            files,
+        let optional_sources = nodes.iter().enumerate().filter(is_optional);
+        let optional_sources = optional_sources.map(|(_, node)| node.file).collect();
+        Some(ProgramSelection {
             others,
-            spare,
+            optional_sources,
             copies,
-            project: None,
+            ..ProgramSelection::new(language.clone(), files)
         })
     }
 }

@@ -1,10 +1,10 @@
-//! The names that a source defines, and those that it only mentions.
+//! Lists the names that a source defines, and those that it mentions.
 
 use crate::language::{TokenKind, TokenizedSource};
 use std::collections::BTreeSet;
 
 /// The keywords that precede the name of a type or a function, in any language.
-const DEFINERS: &str = "class struct interface enum record def function fn func fun";
+const DEFINING_KEYWORDS: &str = "class struct interface enum record def function fn func fun";
 const KEYWORDS: [&str; 6] = ["if", "for", "while", "switch", "catch", "synchronized"];
 
 fn is_name(token: &str) -> bool {
@@ -18,17 +18,17 @@ pub fn mentioned(name: &str, text: &str) -> BTreeSet<String> {
     names.into_iter().map(Into::into).collect()
 }
 
-/// Its functions, methods and types.
+/// Returns the names of the functions, methods and types that a source defines.
 pub fn defined(name: &str, text: &str) -> BTreeSet<String> {
     let source = TokenizedSource::of_file(name, text);
     let language = source.language;
     let mut found = BTreeSet::new();
-    // The word before each open parenthesis, and before the last one to be closed.
+    // These hold the token before each open parenthesis, and before the last one that was closed.
     let (mut open, mut closed) = (Vec::new(), None);
     for window in source.windows() {
         let [_, first, second, token] = window.map(|token| token.text);
         match token {
-            _ if DEFINERS.split(' ').any(|word| word == second) && is_name(token) => {
+            _ if DEFINING_KEYWORDS.split(' ').any(|word| word == second) && is_name(token) => {
                 found.extend([token])
             }
             "=" if language.binding_keywords.contains(&first) => found.extend([second]),

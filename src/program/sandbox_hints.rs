@@ -1,6 +1,7 @@
-//! Says which of the user's own files a program could not reach, and how to let it.
+//! Says which of the user's own files the sandbox kept from a program, and how to allow them.
 //!
-//! These hints name paths of this machine, so they are for practice only, and never in a mark.
+//! These hints name paths on this machine, so they are shown only in practice, and never in
+//! grading.
 
 use crate::language::Language;
 use crate::problem::{ConfigFile, UserBuildConfig};
@@ -11,8 +12,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
 const MAX_HINTS: usize = 3;
-/// How rustc speaks of a crate or a module that it was not given.
-const RUST_LACKS: [&str; 5] = ["E0432", "E0433", "E0463", "E0583", "cannot find macro"];
+/// What rustc prints about a crate or a module that it was not given.
+const RUST_UNRESOLVED_ERRORS: [&str; 5] = ["E0432", "E0433", "E0463", "E0583", "cannot find macro"];
 
 fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("the pattern is well-formed")
@@ -24,13 +25,14 @@ static MODULE: LazyLock<Regex> = LazyLock::new(|| pattern(r"No module named '(\w
 static HEADER: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"fatal error: (?:(\S+): No such file|'(\S+)' file not found)"));
 
+/// What is needed to explain a failure that the sandbox may have caused.
 #[derive(Debug)]
-pub struct Obstacles {
-    additions: Arc<UserBuildConfig>,
+pub struct SandboxHints {
+    user_config: Arc<UserBuildConfig>,
     language: Language,
     /// The real path of the source that starts the program.
     source: PathBuf,
-    /// The files that its text names, which C's `fopen` fails on without a word.
+    /// The absolute paths in the source's text. C's `fopen` prints nothing when it is denied one.
     named: Vec<PathBuf>,
 }
 
@@ -39,7 +41,7 @@ fn word(path: &Path) -> String {
     shlex::try_quote(&text).unwrap_or_default().into_owned()
 }
 
-/// For a source in a Cargo project, or the project's folder.
+/// Returns a hint if `path` is a Cargo project, or a source in one.
 pub fn cargo_hint(path: &Path) -> Option<String> {
     let real = path.canonicalize().ok()?;
     let mut manifests = real.ancestors().take(5).map(|f| f.join("Cargo.toml"));
@@ -62,7 +64,7 @@ pub fn cargo_hint(path: &Path) -> Option<String> {
     ))
 }
 
-/// The folder that has a Python module which the user can import outside the sandbox.
+/// Returns the directory from which the user can import a Python module outside the sandbox.
 fn folder_of_module(module: &str) -> Option<PathBuf> {
     let base = std::env::var_os("PYTHONUSERBASE").map(PathBuf::from);
     let base = base.or_else(|| Some(std::env::home_dir()?.join(".local")))?;
@@ -76,9 +78,9 @@ fn folder_of_module(module: &str) -> Option<PathBuf> {
     folders.find(|f| f.join(module).is_dir() || f.join(format!("{module}.py")).is_file())
 }
 
-impl Obstacles {
+impl SandboxHints {
     pub fn new(
-        additions: Arc<UserBuildConfig>,
+        user_config: Arc<UserBuildConfig>,
         language: Language,
         source: PathBuf,
         text: &str,
@@ -89,7 +91,7 @@ impl Obstacles {
         let named = named.map(|found| PathBuf::from(&found[1]));
         let named = named.filter(|path| !path.starts_with("/dev") && !path.starts_with("/proc"));
         Self {
-            additions,
+            user_config,
             language,
             source,
             named: named.take(100).collect(),
@@ -106,10 +108,10 @@ impl Obstacles {
         )
     }
 
-    /// `kind` says why a file that is no secret is closed.
-    fn about_closed(&self, path: &Path, is_open: bool, kind: &str) -> String {
+    /// Returns the hint for a denied path. `kind` says why it is denied, if it is not a secret.
+    fn denied_hint(&self, path: &Path, is_open: bool, kind: &str) -> String {
         let shown = path.display();
-        if self.additions.is_secret(path, &self.source) {
+        if self.user_config.is_secret(path, &self.source) {
             format!(
                 "the sandbox keeps {shown} closed, as it does all answers, references and submissions"
             )
@@ -124,39 +126,39 @@ impl Obstacles {
         }
     }
 
-    /// The last path on each line that reports a refusal.
+    /// Returns the last path on each line that says "permission denied".
     fn denied(printed: &str) -> BTreeSet<PathBuf> {
         let lines = printed
             .lines()
             .filter(|line| line.contains("ermission denied"));
         let paths = lines.filter_map(|line| PATH.captures_iter(line).last());
         let paths = paths.map(|found| PathBuf::from(found[1].trim_end()));
-        (paths
-            .take(MAX_HINTS)
-            .map(|path| path.canonicalize().unwrap_or(path)))
-        .collect()
+        let real = |path: PathBuf| path.canonicalize().unwrap_or(path);
+        paths.take(MAX_HINTS).map(real).collect()
     }
 
-    pub fn of_build(&self, errors: &str) -> Vec<String> {
+    pub fn for_build(&self, errors: &str) -> Vec<String> {
         let kind = ", since it is no header that an `#include` plainly names";
         let denied = Self::denied(errors).into_iter();
-        let mut hints: Vec<String> = denied.map(|p| self.about_closed(&p, false, kind)).collect();
+        let mut hints: Vec<String> = denied.map(|p| self.denied_hint(&p, false, kind)).collect();
         if let Some(found) = HEADER.captures(errors) {
             let (_, [header]) = found.extract();
             let remedy = self.remedy("-I", "include", "FOLDER".as_ref());
             hints.push(format!("if {header} is in a folder of yours, {remedy}"));
         }
-        if RUST_LACKS.iter().any(|words| errors.contains(words)) {
+        if RUST_UNRESOLVED_ERRORS
+            .iter()
+            .any(|words| errors.contains(words))
+        {
             hints.extend(cargo_hint(&self.source));
         }
         hints
     }
 
-    pub fn of_run(&self, stderr: &str, access: &FileAccess) -> Vec<String> {
+    pub fn for_run(&self, stderr: &str, access: &FileAccess) -> Vec<String> {
         let mut hints = Vec::new();
-        let module = MODULE
-            .captures(stderr)
-            .map(|found| found.extract::<1>().1[0]);
+        let found = MODULE.captures(stderr);
+        let module = found.map(|found| found.extract::<1>().1[0]);
         let folder = module.and_then(folder_of_module);
         let denied = Self::denied(stderr);
         if folder.is_none() && denied.is_empty() && self.named.is_empty() {
@@ -170,13 +172,10 @@ impl Obstacles {
                 folder.display()
             ));
         }
-        let named = self
-            .named
-            .iter()
-            .filter_map(|path| path.canonicalize().ok());
+        let named = self.named.iter().flat_map(|path| path.canonicalize());
         let named = named.filter(|path| path.is_file() && !is_open(path));
         let paths = denied.into_iter().chain(named).collect::<BTreeSet<_>>();
-        let about = |path: PathBuf| self.about_closed(&path, is_open(&path), "");
+        let about = |path: PathBuf| self.denied_hint(&path, is_open(&path), "");
         hints.extend(paths.into_iter().take(MAX_HINTS).map(about));
         hints
     }

@@ -1,9 +1,9 @@
-//! Tells from a compiler's words whether it rejected the source, or could not do its work.
+//! Tells from a compiler's output whether the source or the machine caused its failure.
 //!
-//! A source can make a compiler say anything, so words that blame the machine only raise a doubt.
+//! A source can make a compiler print anything, so a message that blames the machine is no proof.
 
-/// How compilers and their runtimes speak of a machine that denies them something.
-const MACHINE_WORDS: [&str; 13] = [
+/// What compilers and their runtimes print when the machine denies them a resource.
+const MACHINE_ERRORS: [&str; 13] = [
     "resource temporarily unavailable",
     "no space left on device",
     "disk quota exceeded",
@@ -18,38 +18,38 @@ const MACHINE_WORDS: [&str; 13] = [
     "signal terminated program",
     "terminated with signal",
 ];
-const LINKER_WORDS: [&str; 3] = [
+const LINKER_ERRORS: [&str; 3] = [
     "undefined reference",
     "multiple definition",
     "relocation truncated",
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Diagnosis {
-    /// It points into the source, and blames nothing else.
+pub enum ErrorOrigin {
+    /// The output points at a place in the source, and blames nothing else.
     Source,
-    /// It blames the machine, and points at no source.
+    /// The output blames the machine, and points at no source.
     Machine,
-    /// It does both, or neither.
+    /// The output does both, or neither.
     Unclear,
 }
 
-pub fn diagnose(printed: &str) -> Diagnosis {
+pub fn error_origin(printed: &str) -> ErrorOrigin {
     let printed = printed.to_lowercase();
     let is_numbered = |lead| {
         let mut after = printed.split(lead).skip(1);
         after.any(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
     };
     let has_any = |words: &[&str]| words.iter().any(|word| printed.contains(word));
-    let is_placed = is_numbered(":") || is_numbered(", line ") || has_any(&LINKER_WORDS);
-    match (is_placed, has_any(&MACHINE_WORDS)) {
-        (true, false) => Diagnosis::Source,
-        (false, true) => Diagnosis::Machine,
-        _ => Diagnosis::Unclear,
+    let is_placed = is_numbered(":") || is_numbered(", line ") || has_any(&LINKER_ERRORS);
+    match (is_placed, has_any(&MACHINE_ERRORS)) {
+        (true, false) => ErrorOrigin::Source,
+        (false, true) => ErrorOrigin::Machine,
+        _ => ErrorOrigin::Unclear,
     }
 }
 
-/// Clang's words for a header that only GCC's library has.
+/// Returns a hint if Clang could not find a header that only GCC's library has.
 pub fn toolchain_hint(errors: &str) -> Option<String> {
     let hint = "bits/stdc++.h comes with GCC, and this g++ is clang, as Apple's is. Install GCC \
                 (`brew install gcc`) and link its g++-N as g++ into a folder early on PATH, or \
@@ -59,10 +59,10 @@ pub fn toolchain_hint(errors: &str) -> Option<String> {
 
 #[cfg(test)]
 mod tests {
-    use super::{Diagnosis::*, diagnose};
+    use super::{ErrorOrigin::*, error_origin};
 
     #[test]
-    fn only_words_that_no_source_is_behind_blame_the_machine() {
+    fn the_machine_is_blamed_only_if_no_source_location_is_named() {
         for (printed, diagnosis) in [
             ("main.c:2:3: error: expected ';'", Source),
             ("  File \"./main.py\", line 1\nSyntaxError", Source),
@@ -78,7 +78,7 @@ mod tests {
             ("main.c:1:2: error: #error No space left on device", Unclear),
             ("", Unclear),
         ] {
-            assert_eq!(diagnose(printed), diagnosis, "{printed}");
+            assert_eq!(error_origin(printed), diagnosis, "{printed}");
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The JVMs that stay running between builds, each shared by a few workers.
+//! Keeps JVMs running between builds. Each is shared by a few workers.
 
 use crate::cache::Memo;
 use crate::files::Digest;
@@ -8,28 +8,28 @@ use std::io;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
-/// A compile takes far less than the cases that follow it.
+/// Workers can share a JVM because compiling takes far less time than running the cases.
 const WORKERS_PER_JVM: usize = 8;
-/// After so many JVMs in a row have compiled nothing, as those before Java 11 cannot, none is started.
+/// No more JVMs are started after this many in a row have failed, as those before Java 11 do.
 const MAX_FAILURES: u32 = 3;
 
 #[derive(Default)]
-pub struct Jvms {
-    /// A lone source is compiled sooner without one.
+pub struct JvmPool {
+    /// Set by the first request, which gets no JVM: a single source compiles faster without one.
     is_wanted: AtomicBool,
-    slots: Memo<usize, Arc<Mutex<Slot>>>,
+    slots: Memo<usize, Arc<Mutex<JvmSlot>>>,
 }
 
 #[derive(Default)]
-struct Slot {
+struct JvmSlot {
     jvm: Option<(Digest, Service)>,
     failures: u32,
 }
 
-impl Jvms {
-    /// Lends this worker's JVM to `work`, and ends it if that fails. `key` is the digest of its
-    /// toolchain and of what it may read.
-    pub fn with_one<T>(
+impl JvmPool {
+    /// Runs `work` with this worker's JVM, and ends the JVM if that fails. `key` is the digest of
+    /// the JVM's toolchain and of what it may read.
+    pub fn with_jvm<T>(
         &self,
         key: Digest,
         start: impl FnOnce() -> Option<Service>,
@@ -49,7 +49,7 @@ impl Jvms {
         let mut jvm = known.map(|(_, jvm)| jvm).or_else(start)?;
         let made = work(&mut jvm).ok()?;
         jvm.empty_work_folder().ok()?;
-        *slot = Slot {
+        *slot = JvmSlot {
             jvm: Some((key, jvm)),
             failures: 0,
         };

@@ -1,0 +1,127 @@
+//! Compiles a program repeatedly, until it is built or it is certain that the source is at fault.
+
+use super::compile::{
+    CanaryCheck, CompileFailure, CompileResult, Compiler, Concurrency, ExtraArguments, FailureKind,
+};
+use super::dialect;
+use super::error_origin::ErrorOrigin;
+use super::plan::Placeholders;
+use super::precompiled::{Likelihood, with_header};
+use super::primer::primed_home;
+use super::sanitizers::GOLD_PATH;
+use std::path::Path;
+
+pub const MACHINE_FAILURE: FailureKind = FailureKind::Error(ErrorOrigin::Machine);
+/// These flags link with gold. Gold lists every directory on its search path, so `-nostdlib` drops
+/// its default directories, which repeat those that GCC gives it.
+const GOLD_FLAGS: [&str; 3] = ["-fuse-ld=gold", "-fno-use-linker-plugin", "-Wl,-nostdlib"];
+
+/// Tries each dialect on the program's own sources, and then again with the optional ones.
+pub fn compile_with_retries<'a>(compiler: &Compiler<'a>) -> CompileResult<'a> {
+    let plan = compiler.plan;
+    let retries = plan.config.retry.iter().flat_map(|retry| &retry.0);
+    let mut dialects: Vec<&[String]> = vec![&[]];
+    dialects.extend(retries.map(|flags| &flags.0[..]));
+    let first = dialect::remembered(compiler).filter(|&known| known < dialects.len());
+    let first = first.unwrap_or(0);
+    let extra = ExtraArguments {
+        home: primed_home(compiler),
+        ..with_header(compiler, dialects[first], Likelihood::Likely)
+    };
+    let mut best = match compile_with_gold(compiler, extra)? {
+        Err(failure) if !matches!(failure.cause, FailureKind::Limit | MACHINE_FAILURE) => failure,
+        settled => return Ok(settled),
+    };
+    let mut messages = vec![String::new(); dialects.len()];
+    messages[first].clone_from(&best.message);
+    let mut with_optional = plan.placeholders.clone();
+    with_optional
+        .sources
+        .extend_from_slice(&plan.optional_sources);
+    let others = (0..dialects.len()).filter(|&at| at != first);
+    let optional_sources = (0..dialects.len()).filter(|_| !plan.optional_sources.is_empty());
+    // The attempt with the fewest errors is most likely what the author meant. An error that points
+    // at no source may only mean that the compiler does not support the dialect.
+    let errors = |failure: &CompileFailure| failure.message.matches("error").count();
+    let others = others.map(|at| (at, false));
+    for (at, has_optional) in others.chain(optional_sources.map(|at| (at, true))) {
+        let (placeholders, mut extra) = match has_optional {
+            false => (
+                &plan.placeholders,
+                with_header(compiler, dialects[at], Likelihood::Unlikely),
+            ),
+            true => (&with_optional, ExtraArguments::flags(dialects[at])),
+        };
+        extra.home = primed_home(compiler);
+        let other = match compile_and_confirm(compiler, placeholders, &extra)? {
+            Ok(lease) => {
+                if !has_optional {
+                    dialect::remember(compiler, at, &messages[at.saturating_sub(1)]);
+                }
+                return Ok(Ok(lease));
+            }
+            Err(other) if other.cause == MACHINE_FAILURE => return Ok(Err(other)),
+            Err(other) => other,
+        };
+        messages[at].clone_from(&other.message);
+        if other.cause == FailureKind::Error(ErrorOrigin::Source) && errors(&other) < errors(&best)
+        {
+            best = other;
+        }
+    }
+    compiler.require_working(CanaryCheck::Cached)?;
+    Ok(Err(best))
+}
+
+/// Compiles with the gold linker where that is safe. The default linker takes two fifths of a small
+/// C program's build time, and gold takes half as long. If gold rejects the program, the default
+/// linker decides, since their limits and messages differ.
+fn compile_with_gold<'a>(compiler: &Compiler<'a>, mut extra: ExtraArguments) -> CompileResult<'a> {
+    let (plan, count) = (compiler.plan, extra.flags.len());
+    let starts = ["-fuse-ld", "-flto", "-Wl,", "-Xlinker", "-static", "-T"];
+    let is_for_linker = |flag: &String| starts.iter().any(|start| flag.starts_with(start));
+    let mut flags = compiler.command.0.iter().chain(&plan.flags);
+    if compiler.is_system_gcc() && !flags.any(is_for_linker) && Path::new(GOLD_PATH).exists() {
+        extra.flags.extend(GOLD_FLAGS.map(String::from));
+        let fast_flags = plan.language.description().fast_gcc_flags;
+        extra
+            .flags
+            .extend(fast_flags.iter().map(|&flag| flag.into()));
+        match compile_and_confirm(compiler, &plan.placeholders, &extra)? {
+            Err(failure) if is_from_linker(&failure.message) => extra.flags.truncate(count),
+            outcome => return Ok(outcome),
+        }
+    }
+    compile_and_confirm(compiler, &plan.placeholders, &extra)
+}
+
+/// Returns whether the linker failed. The last line says so, but the message may be cut before it.
+fn is_from_linker(message: &str) -> bool {
+    ["collect2", "undefined reference", "ld.gold", "relocation"]
+        .iter()
+        .any(|word| message.contains(word))
+}
+
+/// Compiles, and checks any failure that is not clearly about the source. Such a failure counts
+/// only if it happens again with nothing else running, and an empty program still compiles.
+fn compile_and_confirm<'a>(
+    compiler: &Compiler<'a>,
+    files: &Placeholders,
+    extra: &ExtraArguments,
+) -> CompileResult<'a> {
+    let mut outcome = compiler.compile(files, extra, Concurrency::Shared)?;
+    if let Err(CompileFailure { cause, .. }) = &outcome
+        && !matches!(
+            cause,
+            FailureKind::Limit | FailureKind::Error(ErrorOrigin::Source)
+        )
+    {
+        outcome = compiler.compile(files, extra, Concurrency::Alone)?;
+    }
+    if let Err(failure) = &outcome
+        && failure.cause == FailureKind::Error(ErrorOrigin::Unclear)
+    {
+        compiler.require_working(CanaryCheck::Fresh)?;
+    }
+    Ok(outcome)
+}

@@ -1,0 +1,167 @@
+//! Sources are read with a real parser: for `forbid`, for `main` and for copies, within limits.
+
+use crate::support::{BINARY, Desk, Ran, SUM_C, SUM_PY, needs};
+use serde_json::{Value, json};
+
+/// Returns a problem whose answer is 3, and which forbids the word `sort`.
+fn forbidding_sort() -> Desk {
+    let desk = Desk::with_case("1 2\n", "3\n");
+    desk.write(
+        "cases/problem.toml",
+        "[submission]\nforbid = ['\\bsort\\b']",
+    );
+    desk
+}
+
+fn judge(name: &str, source: &str) -> Ran {
+    forbidding_sort()
+        .write(name, source)
+        .judge(&format!("-s {name}"))
+}
+
+#[track_caller]
+fn is_refused(name: &str, source: &str, line: usize) {
+    let message = format!("{name}:{line}: this problem does not allow `sort`");
+    judge(name, source).is("CE").says(&message);
+}
+
+#[test]
+fn forbid_in_python_sees_interpolated_code_but_not_the_strings_in_it() {
+    needs!("python3");
+    judge("a.py", "d = {'sort': 3}\nprint(f\"{d['sort']}\")\n").is("AC");
+    is_refused("a.py", "v = [3]\nprint(f\"{v.sort() or 3}\")\n", 2);
+}
+
+#[test]
+fn forbid_in_rust_knows_long_strings_and_character_literals() {
+    needs!("rustc");
+    judge(
+        "a.rs",
+        "fn main() { let _ = \"we\n sort\"; println!(\"3\"); }",
+    )
+    .is("AC");
+    is_refused("a.rs", "fn main() { let mut v = ['\"']; v.sort(); }", 1);
+}
+
+#[test]
+fn forbid_in_c_knows_continued_strings_and_macro_bodies() {
+    needs!("gcc");
+    let continued = format!("char *s = \"we \\\n sort\";\n{SUM_C}");
+    judge("a.c", &continued.replace('\n', "\r\n")).is("AC");
+    judge("a.c", &format!("#define S \"sort\" // sort\n{SUM_C}")).is("AC");
+    is_refused("a.c", &format!("#define S(v) sort(v)\n{SUM_C}"), 1);
+}
+
+#[test]
+fn forbid_in_cpp_knows_raw_strings_with_a_prefix() {
+    needs!("g++");
+    judge(
+        "a.cpp",
+        &format!("auto s = u8R\"(\" sort\n sort)\";\n{SUM_C}"),
+    )
+    .is("AC");
+}
+
+#[test]
+fn forbid_in_javascript_knows_regular_expressions_and_templates() {
+    needs!("node");
+    judge("a.js", "const r = /sort/;\nconsole.log(`${`sort` && 3}`);").is("AC");
+    is_refused("a.js", "const r = /\\/*$/, v = [];\nv.sort();", 2);
+    is_refused("a.js", "console.log(`\n${[3].sort()}`);", 2);
+}
+
+/// A source is refused before its compiler is looked for, so these need no toolchain. Each has the
+/// word in a string first, and the line of the message shows that this was passed over.
+#[test]
+fn forbid_knows_the_long_strings_of_go_java_and_kotlin() {
+    is_refused(
+        "a.go",
+        "package main\nvar s = `\nsort \\`\nvar t = sort.Ints",
+        4,
+    );
+    let text_block = "class A { String s = \"\"\"\n\" sort \\\"\"\" sort\n\"\"\";\nint sort; }";
+    is_refused("A.java", text_block, 4);
+    is_refused(
+        "a.kt",
+        "val s = \"\"\"\nsort\n\"\"\"\nval t = \"sort ${f(\"sort\")}\"\nval u = \"${v.sort()}\"",
+        5,
+    );
+}
+
+#[test]
+fn forbid_in_a_language_of_the_user_s_passes_over_plain_strings() {
+    let desk = forbidding_sort();
+    let language = "\n[languages.shell]\nextensions = ['sh']\nrun = 'sh {source}'";
+    desk.write(
+        "cases/problem.toml",
+        desk.read("cases/problem.toml") + language,
+    );
+    desk.write("a.sh", ": 'sort'\necho 3")
+        .judge("-s a.sh")
+        .is("AC");
+    desk.write("a.sh", "echo 3 | sort")
+        .judge("-s a.sh")
+        .is("CE");
+}
+
+#[test]
+fn a_source_with_syntax_errors_gets_its_compiler_s_message() {
+    needs!("gcc");
+    let broken = judge("a.c", "int main( { ] puts(\"sort\") \"sort\" /* sort */");
+    broken.is("CE").says("error: ").never_says("does not allow");
+}
+
+#[test]
+fn a_source_that_is_too_large_to_parse_is_still_built_and_judged() {
+    needs!("gcc");
+    let large = format!("/* {} */\n{SUM_C}", "sort ".repeat(200_000));
+    let desk = forbidding_sort();
+    desk.write("kim/big.c", large)
+        .write("kim/other.c", "int other;");
+    desk.judge("-s kim").is("AC");
+}
+
+#[test]
+fn main_is_found_after_macros_and_without_a_return_type() {
+    needs!("gcc");
+    let desk = Desk::with_case("", "3\n");
+    let start = "#define GLOBAL(x) int x;\nGLOBAL(a) GLOBAL(b)\n#include <stdio.h>\n";
+    desk.write("kim/z.c", format!("{start}main() {{ puts(\"3\"); }}"));
+    desk.write("kim/old/a.c", "/* int main() { */ not C at all");
+    desk.judge("-s kim").is("AC");
+}
+
+#[test]
+fn a_hostile_source_is_ce_and_costs_the_class_nothing() {
+    needs!("gcc");
+    let desk = forbidding_sort();
+    let hostile = "#include <".repeat(30_000);
+    desk.write("class/ann/a.c", SUM_C)
+        .write("class/bob/a.c", &hostile)
+        .write("class/cat/a.c", &hostile)
+        .write("class/cat/a.h", "");
+    // The limit of 2 GiB protects the machine if minejudge's memory grows quadratically again.
+    let mut command = desk.program("sh", "-c 'ulimit -d 2097152 && exec \"$0\" \"$@\"'");
+    let grade =
+        desk.command("grade cases --submissions class -j 2 --format json --report report.html");
+    let ran = desk.execute(command.arg(BINARY).args(grade.get_args()));
+    let verdicts = Vec::from_iter(ran.results().iter().map(|result| result["verdict"].clone()));
+    assert_eq!(verdicts, ["AC", "CE", "CE"], "{ran}");
+    ran.says("error: ");
+    assert!(desk.has("report.html"));
+}
+
+#[test]
+fn python_programs_with_different_blocks_are_no_copies() {
+    needs!("python3");
+    let desk = Desk::with_case("1 2\n", "3\n");
+    desk.write("class/ann/a.py", format!("if 0:\n    pass\n{SUM_PY}"))
+        .write("class/bob/a.py", format!("if 0:\n    pass\n    {SUM_PY}"))
+        .write(
+            "class/cat/a.py",
+            format!("if 0: # mine\n\tpass\n\n{SUM_PY}"),
+        );
+    let ran = desk.run("grade cases --submissions class --format json");
+    let report: Value = serde_json::from_str(&ran.stdout).unwrap_or_else(|_| panic!("{ran}"));
+    assert_eq!(report["copies"][0]["students"], json!(["ann", "cat"]));
+}
