@@ -51,8 +51,8 @@ impl Language {
 
 impl From<String> for Language {
     fn from(name: String) -> Self {
-        let rowless = Self::ROWLESS.into_iter().find(|known| known.name() == name);
-        rowless.unwrap_or(Self::Named(name))
+        let special = Self::ROWLESS.into_iter().find(|known| known.name() == name);
+        special.unwrap_or(Self::Named(name))
     }
 }
 

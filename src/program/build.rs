@@ -86,7 +86,7 @@ impl Build {
             isolation,
             ..builder
         };
-        let (plan, about) = (&self.plan, &self.plan.about);
+        let (plan, info) = (&self.plan, &self.plan.about);
         let workspace = builder.runner.sandbox.folder()?;
         plan.write_files(workspace.path())?;
         let mut key = IncludedHeaders::default().key(self.key);
@@ -110,7 +110,7 @@ impl Build {
             fs::remove_file(workspace.path().join(name))?;
         }
         let warnings = fs::read_to_string(workspace.path().join(WARNINGS_FILE)).ok();
-        let warnings = warnings.filter(|_| about.sandbox_hints.is_some());
+        let warnings = warnings.filter(|_| info.sandbox_hints.is_some());
         let made = match self.made_by_project(workspace.path())? {
             Ok(made) => made,
             Err(error) => return Ok(Err(error)),
@@ -126,13 +126,13 @@ impl Build {
             isolation: builder.isolation,
             allowance: plan.config.allowance.unwrap_or_default(),
             sanitized: plan.options.sanitize,
-            fixed_input: about.fixed_input.clone(),
-            inventory: about.inventory.clone(),
-            void_main: about.void_main.clone(),
-            sources: about.shown.clone(),
+            fixed_input: info.fixed_input.clone(),
+            inventory: info.inventory.clone(),
+            void_main: info.void_main.clone(),
+            sources: info.shown.clone(),
             warnings: warnings
-                .map(|text| format!("the compiler warns:\n{}", about.names.restore(&text))),
-            sandbox_hints: about.sandbox_hints.clone(),
+                .map(|text| format!("the compiler warns:\n{}", info.names.restore(&text))),
+            sandbox_hints: info.sandbox_hints.clone(),
             variables: Vec::new(),
             preloaded: None,
             launch: LaunchMethod::Built(Arc::new(BuiltProgram {
@@ -144,7 +144,7 @@ impl Build {
                 toolchain: self.toolchain.clone(),
                 env,
                 access,
-                names: about.names.clone(),
+                names: info.names.clone(),
             })),
         };
         Ok(Ok((program, key)))
@@ -284,17 +284,17 @@ impl Build {
 
     /// Returns the compiler's errors with the author's file names, and with any hints.
     fn explained(&self, errors: &str) -> CompileError {
-        let about = &self.plan.about;
-        let denied = about
+        let info = &self.plan.about;
+        let denied = info
             .sandbox_hints
             .iter()
             .flat_map(|own| own.for_build(errors));
-        let hints = about.compile_hints.iter().cloned().chain(denied);
+        let hints = info.compile_hints.iter().cloned().chain(denied);
         let hints = hints.chain(error_origin::toolchain_hint(errors));
         let hints: String = hints.map(|hint| format!("\nhint: {hint}")).collect();
-        let missing = about.inventory.as_ref().and_then(|own| own.explain(errors));
+        let missing = info.inventory.as_ref().and_then(|own| own.explain(errors));
         let lead = missing.map(|line| line + "\n").unwrap_or_default();
-        CompileError(lead + &about.names.restore(errors) + &hints)
+        CompileError(lead + &info.names.restore(errors) + &hints)
     }
 }
 

@@ -77,7 +77,7 @@ pub fn without_encoding_declaration(text: String, config: &LanguageConfig) -> St
 
 /// Records the notes, hints and text that reports show for one of the author's sources.
 pub fn record_source(
-    about: &mut SourceInfo,
+    info: &mut SourceInfo,
     name: &str,
     text: &str,
     damaged: Option<&'static Encoding>,
@@ -87,22 +87,22 @@ pub fn record_source(
             true => "name its encoding, as in --source-encoding cp949",
             false => "judge it without --source-encoding, since it may be UTF-8",
         };
-        about.notes.push(format!(
+        info.notes.push(format!(
             "{name} is not valid {}, so some characters were replaced. That is harmless in comments; \
              otherwise {remedy}",
             encoding.name()
         ));
     }
-    if about.fixed_input.is_none() {
-        about.fixed_input = source_hints::fixed_input(name, text);
+    if info.fixed_input.is_none() {
+        info.fixed_input = source_hints::fixed_input(name, text);
     }
-    if about.void_main.is_none() {
-        about.void_main = source_hints::void_main(name, text);
+    if info.void_main.is_none() {
+        info.void_main = source_hints::void_main(name, text);
     }
-    (about.compile_hints).extend(source_hints::no_break_space(name, text));
-    let room = MAX_SHOWN_BYTES.saturating_sub(about.shown.iter().map(|s| s.text.len()).sum());
+    (info.compile_hints).extend(source_hints::no_break_space(name, text));
+    let room = MAX_SHOWN_BYTES.saturating_sub(info.shown.iter().map(|s| s.text.len()).sum());
     let start = &text[..text.floor_char_boundary(room)];
-    about.shown.push(SourceText {
+    info.shown.push(SourceText {
         name: name.to_owned(),
         text: match text.len() > room {
             true => format!("{start}\n[the rest is not shown]").into(),

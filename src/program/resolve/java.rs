@@ -33,7 +33,7 @@ impl JavaClasses {
 }
 
 pub fn classes(source: &str) -> JavaClasses {
-    // Each `main` costs as much as it is deep, so a source with very many would take quadratic time.
+    // Naming a class takes time for each level of nesting, so very many would take quadratic time.
     const MAX_MAINS: usize = 64;
     let tokens = TokenizedSource::of_file(ANY_FILE, source).tokens();
     let tokens: Vec<&str> = tokens.map(|token| token.text).collect();

@@ -81,7 +81,7 @@ impl<'a> ProvidedFiles<'a> {
     /// Renames a program's only source to `main`. That name suits every compiler, shadows no
     /// module, and lets equal sources share a build. If the problem's files may refer to it, it
     /// keeps its stem.
-    fn name_lone_source(&self, text: &mut StagedSource, about: &mut SourceInfo) {
+    fn name_lone_source(&self, text: &mut StagedSource, info: &mut SourceInfo) {
         let name = Path::new(&text.name);
         let own = name.extension().and_then(|e| e.to_str());
         let known = || self.extensions.iter().map(String::as_str);
@@ -94,10 +94,10 @@ impl<'a> ProvidedFiles<'a> {
             false => name.to_owned(),
         };
         let name = name.with_extension(extension.unwrap_or_default());
-        about.names.rename(&mut text.name, name);
+        info.names.rename(&mut text.name, name);
     }
 
-    fn save_as(&self, wanted: &str, own: &mut Vec<StagedSource>, about: &mut SourceInfo) {
+    fn save_as(&self, wanted: &str, own: &mut Vec<StagedSource>, info: &mut SourceInfo) {
         let has_name = |text: &StagedSource| Path::new(&text.name).ends_with(wanted);
         if own.iter().any(has_name) {
             return;
@@ -114,14 +114,14 @@ impl<'a> ProvidedFiles<'a> {
                 true => wanted.into(),
                 false => Path::new(&own[at].name).with_file_name(wanted),
             };
-            about.names.rename(&mut own[at].name, name);
+            info.names.rename(&mut own[at].name, name);
         }
         own.extend(makefiles);
     }
 
     /// Prepares the program's own files, and returns the names of those that provided files
     /// replace.
-    pub fn adapt(&self, own: &mut Vec<StagedSource>, about: &mut SourceInfo) -> Vec<String> {
+    pub fn adapt(&self, own: &mut Vec<StagedSource>, info: &mut SourceInfo) -> Vec<String> {
         let is_copy =
             |text: &StagedSource| self.replaces_source(&text.name) && !is_header(&text.name);
         // A single source that `save_as` renames is the student's work, even under the driver's
@@ -133,8 +133,8 @@ impl<'a> ProvidedFiles<'a> {
         let copies = own.extract_if(.., |text| is_copy(text) && !is_lone);
         let copies = copies.map(|text| text.name).collect();
         match (self.save_as, &mut own[..]) {
-            (Some(wanted), _) => self.save_as(wanted, own, about),
-            (None, [text]) if !self.is_project => self.name_lone_source(text, about),
+            (Some(wanted), _) => self.save_as(wanted, own, info),
+            (None, [text]) if !self.is_project => self.name_lone_source(text, info),
             _ => {}
         }
         if self.has_driver && !self.is_project {
@@ -143,7 +143,7 @@ impl<'a> ProvidedFiles<'a> {
         copies
     }
 
-    fn disable_student_mains(&self, own: &mut [StagedSource], about: &mut SourceInfo) {
+    fn disable_student_mains(&self, own: &mut [StagedSource], info: &mut SourceInfo) {
         for (at, StagedSource { name, text, role }) in own.iter_mut().enumerate() {
             // A project may build other programs too, each with its own `main`.
             let is_called = !self.is_project
@@ -152,7 +152,7 @@ impl<'a> ProvidedFiles<'a> {
                 MainUnderDriver::Rename if is_called && starts_by_itself(name, text) => {
                     let other = format!("main_{at}_set_aside");
                     *text = driver::with_main_renamed(name, text, &other);
-                    about.names.0.push((other, "main".into()));
+                    info.names.0.push((other, "main".into()));
                 }
                 MainUnderDriver::RemoveCall => *text = driver::without_main_call(name, text),
                 _ => {}
@@ -164,7 +164,7 @@ impl<'a> ProvidedFiles<'a> {
         &self,
         own: &[StagedSource],
         copies: &[String],
-        about: &SourceInfo,
+        info: &SourceInfo,
     ) -> SymbolInventory {
         let is_work =
             |text: &&StagedSource| text.role != SourceRole::Unused && !is_header(&text.name);
@@ -174,7 +174,7 @@ impl<'a> ProvidedFiles<'a> {
         SymbolInventory {
             defined: defined.collect(),
             mentioned: mentioned.collect(),
-            files: work().map(|text| about.names.restore(&text.name)).collect(),
+            files: work().map(|text| info.names.restore(&text.name)).collect(),
             replaced: copies.to_vec(),
             provided_text: self.code.iter().map(|text| text.text.as_str()).collect(),
         }

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 #[derive(Debug)]
 pub struct ProgramSelection {
     pub language: Language,
-    /// The program's own files. The one that starts it comes first, unless the problem has a driver.
+    /// The program's own files. The one that starts it comes first, unless there is a driver.
     pub files: Vec<usize>,
     /// The other files that go with the program, such as data that it may read.
     pub others: Vec<usize>,

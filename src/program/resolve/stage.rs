@@ -142,7 +142,7 @@ impl StagingArea<'_> {
     /// Checks the sources against `forbid`. A violation in a file that the program may not need
     /// costs no mark, but that file is left out of the build.
     fn check_forbidden(&mut self) -> Compiled<()> {
-        let (forbidden, about) = (&self.spec.rules.forbidden, &mut self.plan.about);
+        let (forbidden, info) = (&self.spec.rules.forbidden, &mut self.plan.about);
         if forbidden.is_empty() || !self.spec.binds(self.sources.role) {
             return Ok(());
         }
@@ -150,11 +150,11 @@ impl StagingArea<'_> {
             let StagedSource { name, text, role } = &source;
             match (!make::is_makefile(name)).then(|| forbid::check(name, text, forbidden)) {
                 Some(ForbidCheck::Violated(message)) if *role == SourceRole::Own => {
-                    return Err(CompileError(about.names.restore(&message)));
+                    return Err(CompileError(info.names.restore(&message)));
                 }
                 Some(ForbidCheck::Violated(_)) => continue,
                 Some(ForbidCheck::Unchecked) => {
-                    about.unchecked_forbid.push(about.names.restore(name))
+                    info.unchecked_forbid.push(info.names.restore(name))
                 }
                 Some(ForbidCheck::Passed) | None => {}
             }
