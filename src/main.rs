@@ -35,8 +35,6 @@ mod user_config;
 
 mod problem;
 
-mod language;
-
 mod cache;
 
 mod sandbox;
@@ -44,6 +42,8 @@ mod sandbox;
 mod compare;
 
 mod report;
+
+mod language;
 
 mod files;
 

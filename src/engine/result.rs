@@ -97,6 +97,8 @@ impl TaskResult {
                     }));
                 }
                 add_score(&mut report, scored);
+                let warning = report.unchecked_forbid_warning();
+                report.program.notes.extend(warning);
             }
         }
         report

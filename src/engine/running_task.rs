@@ -118,6 +118,7 @@ impl RunningTask {
         self.info.language = Some(language.name().into());
         self.info.isolation = build.isolation.kind();
         self.info.notes = build.plan.about.notes.clone();
+        self.info.unchecked_forbid = build.plan.about.unchecked_forbid.clone();
         self.info.sources = build.plan.about.shown.clone();
         let has_sanitizers =
             (problem.spec.languages.row(language)).is_some_and(|c| c.sanitize.is_some());

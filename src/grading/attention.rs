@@ -139,3 +139,27 @@ pub fn of_cases(problem: &Problem, results: &[SubmissionResult]) -> Option<Atten
         }
     })
 }
+
+/// Returns an item if the program was judged without being checked against `forbid`, unless the
+/// teacher has already set its score.
+pub fn of_unchecked_forbid(
+    result: &SubmissionResult,
+    student: &Student,
+    problem: usize,
+) -> Option<AttentionItem> {
+    let is_decided = student
+        .adjustments
+        .get(&problem)
+        .is_some_and(|a| a.score.is_some());
+    let (student, problem) = (&*result.submission, &*result.problem);
+    Some(AttentionItem {
+        message: result.unchecked_forbid_warning().filter(|_| !is_decided)? + "; check it by hand",
+        submission: Some(student.into()),
+        problem: Some(problem.into()),
+        adjustment: adjustment(&[
+            ("student", student),
+            ("problem", problem),
+            ("score", "SCORE"),
+        ]),
+    })
+}

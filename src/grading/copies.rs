@@ -1,6 +1,7 @@
 //! Finds the programs that differ only in comments and white space.
 
 use super::class::Course;
+use crate::engine::Engine;
 use crate::files::{Blob, Digest};
 use crate::model::CopyGroup;
 use crate::problem::{Problem, ProgramPath, ProgramRole};
@@ -60,22 +61,20 @@ impl Starter {
 }
 
 /// Returns the groups of copies, ordered by problem and then by student.
-pub fn find(course: &Course, starter: &Starter) -> Vec<CopyGroup> {
-    let mut groups: HashMap<_, Vec<_>> = HashMap::new();
-    for (at, program) in course.programs().enumerate() {
-        let own = program
-            .files
-            .iter()
-            .filter_map(|file| fingerprint(&file.name, &file.blob));
-        let own = own.filter(|print| !starter.0.contains(print));
+pub fn find(course: &Course, starter: &Starter, engine: &Engine) -> Vec<CopyGroup> {
+    let fingerprinted = engine.map(course.programs(), |program| {
+        let files = program.files.iter();
+        let all = files.filter_map(|file| fingerprint(&file.name, &file.blob));
+        let own = all.filter(|print| !starter.0.contains(print));
         let mut prints: Vec<String> = own.map(|print| print.to_string()).collect();
         prints.sort();
+        (prints, program)
+    });
+    let mut groups: HashMap<_, Vec<_>> = HashMap::new();
+    for (at, (prints, program)) in fingerprinted.into_iter().enumerate() {
         if !prints.is_empty() {
-            groups.entry((program.problem, prints)).or_default().push((
-                at,
-                &program.student.label,
-                program.entry,
-            ));
+            let group = groups.entry((program.problem, prints)).or_default();
+            group.push((at, &program.student.label, program.entry));
         }
     }
     // The members of a team who share one file have not copied it.

@@ -49,6 +49,9 @@ pub fn grade(course: &mut Course, marking: &Marking, session: &Session) -> Resul
     let mut needs_you: Vec<_> = attention::of_download(&course.notices).collect();
     needs_you.extend(course.students.iter().filter_map(attention::of_owner));
     needs_you.extend(attention::of_results(course, &results));
+    for (result, (student, problem, _)) in results.iter().zip(course.pairs()) {
+        needs_you.extend(attention::of_unchecked_forbid(result, student, problem));
+    }
     if marking.penalty.is_some_and(|penalty| penalty.is_per_day) {
         needs_you.extend(course.students.iter().filter_map(attention::of_delay));
     }
@@ -73,7 +76,7 @@ pub fn grade(course: &mut Course, marking: &Marking, session: &Session) -> Resul
     let review = ClassReview {
         needs_you,
         changes: (marking.baseline.as_ref()).map(|baseline| baseline.changes(&results)),
-        copies: copies::find(course, &marking.starter),
+        copies: copies::find(course, &marking.starter, &session.engine),
         mistakes: mistakes::find(&course.problems, &settled, &results, session),
         upload,
     };

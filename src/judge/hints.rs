@@ -2,17 +2,10 @@
 
 use super::run::Run;
 use super::verdict::Ruling;
+use crate::language::runtime_messages;
 use crate::model::{Bytes, Cause, CauseKind, Hint, Verdict, clip, join_list};
 use crate::problem::IoSettings;
 use crate::sandbox::{ProcessExit, StopReason, signal_name};
-
-const STACK_OVERFLOWS: [&str; 5] = [
-    "java.lang.StackOverflowError",
-    "has overflowed its stack",
-    "Maximum call stack size exceeded",
-    "goroutine stack exceeds",
-    "AddressSanitizer: stack-overflow",
-];
 
 /// Returns hints about an expected output whose first bytes are `start`.
 pub fn about_answer(start: &[u8], is_text: bool) -> Vec<Hint> {
@@ -45,10 +38,7 @@ pub fn add(ruling: &mut Ruling, run: &Run, io: &IoSettings) {
         }
     }
     let mut hint = |hint: Hint| ruling.detail.hints.push(hint);
-    if STACK_OVERFLOWS
-        .iter()
-        .any(|marker| run.stderr.contains(marker))
-    {
+    if runtime_messages(|of| of.stack_overflow).any(|marker| run.stderr.contains(marker)) {
         hint(Hint::StackOverflow(stack));
     } else if exit == ProcessExit::SEGFAULT && Bytes(execution.memory_bytes) >= stack {
         hint(Hint::PossibleStackOverflow(stack));
@@ -59,19 +49,19 @@ pub fn add(ruling: &mut Ruling, run: &Run, io: &IoSettings) {
     } else if exit == ProcessExit::SEGFAULT
         && ruling.verdict == Verdict::RuntimeError
         && !run.program.sanitized
-        && ["c", "cpp"].contains(&run.program.language.name())
+        && run.program.language.description().is_c_or_cpp()
     {
         hint(Hint::TrySanitizers);
     }
-    if run.stderr.contains("RecursionError") {
-        hint(Hint::RecursionLimit);
+    for (marker, text) in runtime_messages(|of| of.hints) {
+        if run.stderr.contains(marker) {
+            hint(Hint::LanguageSpecific(text.into()));
+        }
     }
     let closed = run.program.closed_paths(&run.stderr);
-    closed
-        .iter()
-        .cloned()
-        .map(Hint::BlockedPath)
-        .for_each(&mut hint);
+    for text in &closed {
+        hint(Hint::BlockedPath(text.clone()));
+    }
     if run.stderr.contains("ModuleNotFoundError") && !run.program.is_shell() && closed.is_empty() {
         hint(Hint::MissingModule);
     }

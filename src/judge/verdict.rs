@@ -1,21 +1,11 @@
 //! Decides a verdict from how a run ended and the resources that it used.
 
 use crate::files::Digest;
+use crate::language::runtime_messages;
 use crate::model::{
     Award, Bytes, Cause, FailureDetail, Fault, FaultSource, Limits, Seconds, Verdict,
 };
 use crate::sandbox::{Execution, MAX_TASKS, ProcessExit, StopReason, signal_name};
-
-/// What runtimes print when they are refused memory.
-const OUT_OF_MEMORY: [&str; 7] = [
-    "java.lang.OutOfMemoryError",
-    "\nMemoryError",
-    "std::bad_alloc",
-    "JavaScript heap out of memory",
-    "memory allocation of ",
-    "fatal error: runtime: out of memory",
-    "AddressSanitizer: allocator is out of memory",
-];
 
 /// A verdict with its message and details, before the case's name and the measurements are added.
 #[derive(Clone, Debug)]
@@ -124,7 +114,7 @@ pub fn failure(
         return None;
     }
     Some(
-        match OUT_OF_MEMORY.iter().any(|marker| stderr.contains(marker)) {
+        match runtime_messages(|of| of.out_of_memory).any(|marker| stderr.contains(marker)) {
             true => out_of_memory(limits),
             false => Ruling::new(Verdict::RuntimeError, describe_exit(execution.exit)),
         },
@@ -140,7 +130,7 @@ fn out_of_memory(limits: &Limits) -> Ruling {
 /// 0.
 pub fn thread_out_of_memory(limits: &Limits, stderr: &str) -> Option<Ruling> {
     let (_, report) = stderr.split_once("Exception in thread ")?;
-    let is_refused = OUT_OF_MEMORY.iter().any(|marker| report.contains(marker));
+    let is_refused = runtime_messages(|of| of.out_of_memory).any(|marker| report.contains(marker));
     is_refused.then(|| out_of_memory(limits))
 }
 

@@ -23,10 +23,9 @@ pub enum Hint {
     MemoryIsMostlyStack,
     #[error("--sanitize shows the line of a bad index, a bad pointer or a stack overflow")]
     TrySanitizers,
-    #[error(
-        "RecursionError: Python stops at 1,000 nested calls; use a loop, or raise that with sys.setrecursionlimit"
-    )]
-    RecursionLimit,
+    /// Advice from the description of a language, for a message that its runtime printed.
+    #[error("{0}")]
+    LanguageSpecific(String),
     #[error("if that module is a file of yours, give --solution the folder that holds both")]
     MissingModule,
     #[error("the command runs in a fresh folder; name your own files as \"$MINEJUDGE_CWD\"/NAME")]

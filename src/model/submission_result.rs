@@ -1,6 +1,6 @@
 //! The result of one submission on one problem, as a report holds it.
 
-use super::{CaseResult, Cause, FaultSource, Verdict};
+use super::{CaseResult, Cause, FaultSource, Verdict, join_list};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
@@ -39,6 +39,8 @@ pub struct ProgramInfo {
     pub is_built_in: bool,
     /// Advice about the program as a whole, such as its encoding.
     pub notes: Vec<String>,
+    /// The source files that are over the parser's limits, so that `forbid` was not applied to them.
+    pub unchecked_forbid: Vec<String>,
     /// The source files, limited in size, for the pages that show them.
     pub sources: Vec<SourceText>,
     /// Under `--queue`, the name of the worker that judged it.
@@ -117,6 +119,16 @@ impl SubmissionResult {
     /// Whether the verdict is JE and the teacher has not yet given a score by hand.
     pub fn is_unresolved_error(&self) -> bool {
         self.verdict == Verdict::JudgeError && (self.adjusted.is_none() || self.score.is_none())
+    }
+
+    /// Returns a warning if the program was judged although `forbid` could not be checked on it.
+    pub fn unchecked_forbid_warning(&self) -> Option<String> {
+        let files = join_list(&self.program.unchecked_forbid);
+        (!files.is_empty() && !self.cases.is_empty()).then(|| {
+            format!(
+                "`forbid` was not checked on {files}, which is too large or too complex to parse"
+            )
+        })
     }
 
     pub fn is_sandboxed(&self) -> bool {

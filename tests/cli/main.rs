@@ -28,6 +28,7 @@ mod multi_pass;
 mod old_kernel;
 mod ordinary_programs;
 mod pages;
+mod parsing;
 mod polygon;
 mod practice;
 #[cfg(feature = "queue")]

@@ -1,21 +1,20 @@
-//! Which source uses which, and the programs that they make up.
+//! Finds which source uses which, and groups the sources into programs.
 
 use super::java;
-use super::outline::{file_name, outline, skim, stem};
-use super::tokens::Family;
-use crate::language::{Language, Languages, is_header};
+use super::outline::{defines_main, file_name, read_text, references, stem};
+use crate::language::{Language, LanguageDescription, Languages, describe_file, is_header};
 use crate::problem::{ProblemMatch, SourceFile};
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 /// A source or a header. Other nodes are given by their index in the graph.
-pub struct Node<'a> {
-    /// Its index among the files.
+pub struct SourceNode<'a> {
+    /// The index among the submission's files.
     pub file: usize,
-    /// `None` for a file that is never a program by itself.
+    /// This is `None` for a file that is never a program by itself.
     pub language: Option<&'a Language>,
-    pub family: Family,
+    pub description: &'static LanguageDescription,
     pub claim: ProblemMatch,
     pub folder: &'a Path,
     stem: &'a str,
@@ -24,26 +23,25 @@ pub struct Node<'a> {
     pub uses: Vec<usize>,
     calls: Vec<usize>,
     main_classes: Vec<String>,
+    /// Whether the file can start a program.
     pub starts: bool,
     is_used: bool,
-    /// It has a `main`, but another file with one calls on it.
+    /// Whether another file that has a `main` calls into this one.
     pub is_called: bool,
 }
 
-impl<'a> Node<'a> {
+impl<'a> SourceNode<'a> {
     fn new(file: usize, source: &'a SourceFile, language: Option<&'a Language>) -> Self {
-        let (stem, family) = (stem(&source.name), Family::of(&source.name));
+        let (stem, description) = (stem(&source.name), describe_file(&source.name));
         let folder = Path::new(&source.name).parent().unwrap_or(Path::new(""));
-        let module = match (stem, family) {
-            ("__init__", _) | ("mod", Family::Rust) | ("index", Family::JavaScript) => {
-                file_name(folder.to_str().unwrap_or_default())
-            }
-            _ => stem,
+        let module = match description.folder_module == Some(stem) {
+            true => file_name(folder.to_str().unwrap_or_default()),
+            false => stem,
         };
         Self {
             file,
             language: language.filter(|_| stem != "__init__"),
-            family,
+            description,
             claim: source.claim,
             folder,
             stem,
@@ -57,7 +55,7 @@ impl<'a> Node<'a> {
         }
     }
 
-    /// `test_sum`, `sum-tests` and `SumTest`, but not `contest`.
+    /// Returns true for names such as `test_sum`, `sum-tests` and `SumTest`, but not for `contest`.
     pub fn is_named_as_test(&self) -> bool {
         let mut words = self.stem.split(|c: char| !c.is_alphabetic());
         words.any(|word| {
@@ -73,80 +71,94 @@ impl<'a> Node<'a> {
         self.is_named_as_test() && !self.uses.is_empty()
     }
 
-    /// Its rank, if its name says that it starts the program. Where the linker finds `main`, two of
-    /// them are two programs, whatever they are called.
-    pub fn convention(&self, entry: Option<&str>) -> Option<usize> {
-        match self.family {
-            Family::Java => {
-                let ranks = self.main_classes.iter();
-                ranks
-                    .filter_map(|class| java::rank(class, entry, None))
-                    .min()
-            }
-            family if family.compiles_together() => None,
-            _ => (["__main__", "main"].iter())
-                .position(|usual| self.stem.eq_ignore_ascii_case(usual)),
+    /// Returns the file's rank if it has a conventional name for starting a program; lower is
+    /// better. Where the linker finds `main`, two files with one are two programs, whatever their
+    /// names.
+    pub fn conventional_rank(&self, entry: Option<&str>) -> Option<usize> {
+        if self.description.starts_by_class {
+            let classes = self.main_classes.iter();
+            return classes
+                .filter_map(|class| java::rank(class, entry, None))
+                .min();
         }
+        let is_own_name = |usual: &&str| self.stem.eq_ignore_ascii_case(usual);
+        let rank = ["__main__", "main"].iter().position(is_own_name);
+        rank.filter(|_| !self.description.compiles_together)
     }
 
-    fn may_serve(&self, entry: &Self) -> bool {
+    pub fn family(&self) -> &'static str {
+        self.description.family
+    }
+
+    fn may_belong_to(&self, entry: &Self) -> bool {
         let claims = [self.claim, entry.claim];
         let same_side =
             (self.claim == ProblemMatch::Foreign) == (entry.claim == ProblemMatch::Foreign);
-        self.family == entry.family && (claims.contains(&ProblemMatch::Unnamed) || same_side)
+        self.family() == entry.family() && (claims.contains(&ProblemMatch::Unnamed) || same_side)
     }
 }
 
-pub struct Graph<'a> {
-    pub nodes: Vec<Node<'a>>,
+/// A submission's sources and headers, linked by which uses which.
+pub struct SourceGraph<'a> {
+    pub nodes: Vec<SourceNode<'a>>,
 }
 
-/// Whether one of these files uses all the others, by name.
+/// Returns whether one of these files starts a program and refers to all the others.
 pub fn is_one_by_reference(files: &[SourceFile]) -> bool {
-    let graph = Graph::new(files, |name| Languages::built_in().of_file(name));
+    let graph = SourceGraph::new(files, |name| Languages::built_in().of_file(name));
+    if let [only] = &graph.nodes[..]
+        && only.description.has_main()
+    {
+        return only.language.is_some()
+            && defines_main(only.description, &read_text(&files[only.file].blob));
+    }
     let count = graph.nodes.len();
-    (0..count).any(|entry| graph.nodes[entry].starts && graph.reach(vec![entry]).len() == count)
+    (0..count).any(|entry| graph.nodes[entry].starts && graph.reachable(vec![entry]).len() == count)
 }
 
-impl<'a> Graph<'a> {
+impl<'a> SourceGraph<'a> {
     pub fn new(
         files: &'a [SourceFile],
         language_of: impl Fn(&str) -> Option<&'a Language>,
     ) -> Self {
         let nodes = files.iter().enumerate().filter_map(|(at, file)| {
             let language = language_of(&file.name).filter(|_| !is_header(&file.name));
-            (language.is_some() || is_header(&file.name)).then(|| Node::new(at, file, language))
+            (language.is_some() || is_header(&file.name))
+                .then(|| SourceNode::new(at, file, language))
         });
         let mut graph = Self {
             nodes: nodes.collect(),
         };
-        graph.link(files);
+        // A lone file is the program whatever it holds, so it is not parsed.
+        if graph.nodes.len() > 1 {
+            graph.link(files);
+        }
         graph.mark_starts();
         graph
     }
 
     fn link(&mut self, files: &[SourceFile]) {
         let modules: HashSet<&str> = self.nodes.iter().map(|node| node.module).collect();
-        let mut by_module: HashMap<(Family, &str), Vec<usize>> = HashMap::new();
+        let mut by_module: HashMap<(&str, &str), Vec<usize>> = HashMap::new();
         for (at, node) in self.nodes.iter().enumerate() {
-            let namesakes = by_module.entry((node.family, node.module));
-            namesakes.or_default().push(at);
+            let same_named = by_module.entry((node.family(), node.module));
+            same_named.or_default().push(at);
         }
         for at in 0..self.nodes.len() {
-            let family = self.nodes[at].family;
-            let text = skim(&files[self.nodes[at].file].blob);
-            let outline = outline(&text, family, &modules);
-            let [uses, calls] = [&outline.uses, &outline.calls].map(|names| {
+            let language = self.nodes[at].description;
+            let text = read_text(&files[self.nodes[at].file].blob);
+            let found = references(language, &text, &modules);
+            let [uses, calls] = [&found.uses, &found.calls].map(|names| {
                 let named = names
                     .iter()
-                    .filter_map(|&name| by_module.get(&(family, name)));
+                    .filter_map(|&name| by_module.get(&(language.family, name)));
                 let mut found: Vec<usize> = named.flat_map(|all| self.nearest(at, all)).collect();
                 found.sort_unstable();
                 found
             });
             let node = &mut self.nodes[at];
-            (node.uses, node.calls, node.starts) = (uses, calls, outline.defines_main);
-            if family == Family::Java && outline.defines_main {
+            (node.uses, node.calls, node.starts) = (uses, calls, defines_main(language, &text));
+            if language.starts_by_class && node.starts {
                 node.main_classes = java::classes(&text).with_main;
             }
         }
@@ -170,17 +182,18 @@ impl<'a> Graph<'a> {
         for node in &mut self.nodes {
             node.starts = match node.language {
                 None => false,
-                Some(_) if node.family.has_main() => node.starts,
+                Some(_) if node.description.has_main() => node.starts,
                 Some(_) => {
-                    node.convention(None).is_some() || !node.is_used && !node.tests_another()
+                    node.conventional_rank(None).is_some() || !node.is_used && !node.tests_another()
                 }
             };
         }
     }
 
-    /// Of several files with one name, such as `a/Board.java` and `b/Board.java`, those closest to
-    /// `user`. A header and its source are chosen apart, as they may lie in `include` and `src`.
-    fn nearest(&self, user: usize, namesakes: &[usize]) -> Vec<usize> {
+    /// Of several files with one name, such as `a/Board.java` and `b/Board.java`, returns those
+    /// closest to `user`. Headers and sources are chosen separately, as they may be in `include`
+    /// and `src`.
+    fn nearest(&self, user: usize, same_named: &[usize]) -> Vec<usize> {
         let home = &self.nodes[user];
         let closeness = |at: usize| {
             let node = &self.nodes[at];
@@ -191,7 +204,7 @@ impl<'a> Graph<'a> {
         };
         let mut chosen = Vec::new();
         for is_header in [true, false] {
-            let alike = namesakes.iter().copied();
+            let alike = same_named.iter().copied();
             let alike = alike.filter(|&at| self.nodes[at].language.is_none() == is_header);
             let best = alike.clone().map(closeness).max();
             chosen.extend(alike.filter(|&at| at != user && Some(closeness(at)) == best));
@@ -199,18 +212,20 @@ impl<'a> Graph<'a> {
         chosen
     }
 
-    /// Compiled files need not name each other. Those beside the only `main` are taken as its own.
-    fn neighbours(&self, entry: &Node) -> Vec<usize> {
-        if !entry.family.compiles_together() || !entry.starts {
+    /// Returns the sources that belong to `entry` because it has the only `main` in their folder.
+    /// Files that are compiled together need not name each other.
+    fn neighbours(&self, entry: &SourceNode) -> Vec<usize> {
+        if !entry.description.compiles_together || !entry.starts {
             return Vec::new();
         }
         let (mains, helpers): (Vec<usize>, Vec<usize>) = (0..self.nodes.len())
-            .filter(|&at| self.nodes[at].may_serve(entry) && self.nodes[at].folder == entry.folder)
+            .filter(|&at| {
+                self.nodes[at].may_belong_to(entry) && self.nodes[at].folder == entry.folder
+            })
             .partition(|&at| self.nodes[at].starts);
-        // Beside `4396.cpp` often lie other exercises with `main` commented out. C and Java name
-        // what they use, so those stay out.
-        let takes_any = entry.claim == ProblemMatch::Unnamed
-            || matches!(entry.family, Family::Go | Family::Kotlin);
+        // Beside `4396.cpp` there are often other exercises with `main` commented out. C and Java
+        // sources name the files that they use, so those exercises can be left out.
+        let takes_any = entry.claim == ProblemMatch::Unnamed || entry.description.has_package_scope;
         let belongs = |&at: &usize| {
             let node = &self.nodes[at];
             mains.len() == 1 && !node.is_named_as_test() && (takes_any || node.claim == entry.claim)
@@ -218,15 +233,16 @@ impl<'a> Graph<'a> {
         helpers.into_iter().filter(belongs).collect()
     }
 
-    /// These nodes, and all that they use.
-    pub fn reach(&self, mut nodes: Vec<usize>) -> Vec<usize> {
+    /// Returns these nodes and all that they use, directly or indirectly.
+    pub fn reachable(&self, mut nodes: Vec<usize>) -> Vec<usize> {
         let mut seen = vec![false; self.nodes.len()];
         nodes.retain(|&at| !std::mem::replace(&mut seen[at], true));
         let mut next = 0;
         while let Some(&at) = nodes.get(next) {
             for &used in &self.nodes[at].uses {
-                // A file that is named outright is needed, whichever problem its own name has.
-                let is_rival = self.nodes[used].starts && self.nodes[used].family.has_main();
+                // A file that the source refers to is needed, even if it is named after another
+                // problem.
+                let is_rival = self.nodes[used].starts && self.nodes[used].description.has_main();
                 if !std::mem::replace(&mut seen[used], true) && !is_rival {
                     nodes.push(used);
                 }
@@ -237,16 +253,16 @@ impl<'a> Graph<'a> {
     }
 
     pub fn program_of(&self, entry: usize) -> Vec<usize> {
-        self.reach([vec![entry], self.neighbours(&self.nodes[entry])].concat())
+        self.reachable([vec![entry], self.neighbours(&self.nodes[entry])].concat())
     }
 
-    /// Every source is in at least one. Each has its first file first.
+    /// Returns the programs, each with its entry file first. Every source is in at least one.
     pub fn programs(&self) -> Vec<Vec<usize>> {
         let mut taken = vec![false; self.nodes.len()];
         let mut programs = Vec::new();
-        // First the files that start a program, then those left over that no other file uses, then
-        // those that only use each other.
-        let rounds: [fn(&Node, bool) -> bool; 3] = [
+        // The entries are first the files that start a program, then the remaining files that no
+        // other file uses, and last the files that only use each other.
+        let rounds: [fn(&SourceNode, bool) -> bool; 3] = [
             |node, _| node.starts,
             |node, taken| !taken && !node.is_used,
             |_, taken| !taken,

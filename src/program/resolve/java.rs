@@ -1,17 +1,21 @@
-//! Reads just enough of a Java source to name its file and the class to start.
+//! Finds the package and classes of a Java source, to name its file and the class to start.
 
-use super::tokens::{Family, Tokens};
+use crate::language::{TokenizedSource, describe_file, parse};
 use std::ops::Range;
+use tree_sitter::Node;
 
+const ANY_FILE: &str = "Main.java";
+
+/// The classes of one source that decide how it is built and started.
 #[derive(Debug, Default, PartialEq)]
-pub struct Classes {
-    /// The compiler wants the file to be named after this.
+pub struct JavaClasses {
+    /// The compiler requires the file to be named after this type.
     pub public_type: Option<String>,
     /// The binary names of the classes that declare `main`.
     pub with_main: Vec<String>,
 }
 
-/// Where a class with `main` stands among the usual ones to start, if it is one of them.
+/// Returns the rank of a class if it has one of the usual names for the class to start.
 pub fn rank(class: &str, entry: Option<&str>, public_type: Option<&str>) -> Option<usize> {
     let simple = class.rsplit('.').next();
     let usual = [entry, public_type, Some("Main"), Some("Solution")];
@@ -20,7 +24,7 @@ pub fn rank(class: &str, entry: Option<&str>, public_type: Option<&str>) -> Opti
         .position(|&name| name == simple || name == Some(class))
 }
 
-impl Classes {
+impl JavaClasses {
     pub fn to_start(&self, entry: Option<&str>) -> Option<String> {
         let rank =
             |class: &&String| rank(class, entry, self.public_type.as_deref()).unwrap_or(usize::MAX);
@@ -28,26 +32,23 @@ impl Classes {
     }
 }
 
-pub fn classes(source: &str) -> Classes {
-    const MAX_MAINS: usize = 16;
-    let tokens: Vec<&str> = Tokens::new(source, Family::Java)
-        .filter(|&token| token != "\n")
-        .collect();
-    let mut classes = Classes::default();
+pub fn classes(source: &str) -> JavaClasses {
+    // Naming a class takes time for each level of nesting, so very many would take quadratic time.
+    const MAX_MAINS: usize = 64;
+    let tokens = TokenizedSource::of_file(ANY_FILE, source).tokens();
+    let tokens: Vec<&str> = tokens.map(|token| token.text).collect();
+    let mut mains = 0;
+    let mut classes = JavaClasses::default();
     let mut package = String::new();
-    // For each open brace, the type whose body it opens.
+    // This holds, for each open brace, the name of the type whose body it opens.
     let mut scopes: Vec<Option<&str>> = Vec::new();
     let (mut declared, mut is_public) = (None, false);
     for at in 0..tokens.len() {
         let follows_dot = at > 0 && tokens[at - 1] == ".";
         match tokens[at..] {
             ["package", ref rest @ ..] if at == 0 => {
-                package = rest
-                    .iter()
-                    .take_while(|&&token| token != ";")
-                    .copied()
-                    .chain(["."])
-                    .collect();
+                let length = rest.iter().take_while(|&&token| token != ";").count();
+                package = rest[..length].concat() + ".";
             }
             ["public", ..] => is_public = scopes.is_empty(),
             ["class" | "interface" | "enum", name, ..] | ["record", name, "(" | "<", ..]
@@ -60,16 +61,13 @@ pub fn classes(source: &str) -> Classes {
             }
             ["{", ..] => scopes.push(declared.take()),
             ["}", ..] => drop(scopes.pop()),
-            ["void", "main", "(", ..] if classes.with_main.len() < MAX_MAINS => {
+            ["void", "main", "(", ..] if mains < MAX_MAINS => {
+                mains += 1;
                 let nesting: Vec<&str> = scopes.iter().flatten().copied().collect();
-                let class = format!(
-                    "{package}{}",
-                    if nesting.is_empty() {
-                        "Main".into()
-                    } else {
-                        nesting.join("$")
-                    }
-                );
+                let class = match nesting.is_empty() {
+                    true => format!("{package}Main"),
+                    false => format!("{package}{}", nesting.join("$")),
+                };
                 if !classes.with_main.contains(&class) {
                     classes.with_main.push(class);
                 }
@@ -80,37 +78,38 @@ pub fn classes(source: &str) -> Classes {
     classes
 }
 
-/// Where a source declares its package and each of its outermost types, with their names.
+/// The name and byte range of a source's package declaration, and of each top-level type.
 #[derive(Default)]
-pub struct Layout {
+pub struct JavaLayout {
     pub package: Option<(String, Range<usize>)>,
     pub types: Vec<(String, Range<usize>)>,
 }
 
-pub fn layout(source: &str) -> Layout {
-    let mut layout = Layout::default();
-    let (mut depth, mut start, mut head) = (0usize, 0, Vec::new());
-    for (at, token) in Tokens::new(source, Family::Java).placed() {
-        match token {
-            "{" | "(" => depth += 1,
-            "}" | ")" => depth = depth.saturating_sub(1),
-            _ if depth == 0 && token != "\n" => head.push(token),
-            _ => {}
-        }
-        if depth > 0 || !matches!(token, "}" | ";") {
-            continue;
-        }
-        let mut from_kind = head
-            .iter()
-            .skip_while(|word| !["class", "interface", "enum", "record"].contains(word));
-        match (&head[..], from_kind.nth(1)) {
-            (["package", name @ .., ";"], _) => {
-                layout.package = Some((name.concat(), start..at + 1))
+pub fn layout(source: &str) -> JavaLayout {
+    let mut layout = JavaLayout::default();
+    let Some(tree) = parse(describe_file(ANY_FILE), source) else {
+        return layout;
+    };
+    for node in tree.root_node().named_children(&mut tree.walk()) {
+        let entry = |name: Node| {
+            Some((
+                source.get(name.byte_range())?.replace(' ', ""),
+                node.byte_range(),
+            ))
+        };
+        match node.kind() {
+            "package_declaration" => {
+                let is_name = |child: &Node| child.kind().ends_with("identifier");
+                layout.package = node
+                    .children(&mut node.walk())
+                    .find(is_name)
+                    .and_then(entry);
             }
-            (_, Some(name)) if token == "}" => layout.types.push((name.to_string(), start..at + 1)),
-            _ => {}
+            "method_declaration" => {}
+            _ => layout
+                .types
+                .extend(node.child_by_field_name("name").and_then(entry)),
         }
-        (start, head) = (at + 1, Vec::new());
     }
     layout
 }
@@ -126,7 +125,7 @@ mod tests {
             /* class Fake { void main( */
             class Helper { String s = "class X { \" void main("; char c = '{'; Object o = Helper.class; }
             public final class 지뢰 { static class Inner { public static void main(String... a) {} } }"#;
-        let expected = Classes {
+        let expected = JavaClasses {
             public_type: Some("지뢰".into()),
             with_main: vec!["swea.d4.지뢰$Inner".into()],
         };
