@@ -4,7 +4,7 @@
 //! it harms nobody who has it open. No locks are needed.
 
 use crate::files::Digest;
-use crate::files::atomic::{self, Existing};
+use crate::files::atomic::{self, IfExists};
 use crate::model::Bytes;
 use crate::sandbox::Supervisor;
 use etcetera::base_strategy::{BaseStrategy, Xdg};
@@ -33,10 +33,10 @@ pub struct Cache {
 }
 
 impl Cache {
-    pub const USUAL_SIZE: Bytes = Bytes::mib(1024);
+    pub const DEFAULT_SIZE: Bytes = Bytes::mib(1024);
 
     /// Returns the user's cache directory, by the XDG convention.
-    pub fn usual_folder() -> Option<PathBuf> {
+    pub fn default_folder() -> Option<PathBuf> {
         Some(Xdg::new().ok()?.cache_dir().join("minejudge"))
     }
 
@@ -91,19 +91,23 @@ impl Cache {
     /// Stores an entry. A cache that cannot be written only costs time, so failures are only
     /// logged.
     pub fn store(&self, name: &str, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) {
-        self.write(name, Existing::Replace, fill);
+        self.write(name, IfExists::Replace, fill);
     }
 
     /// Stores an entry without waiting for the disk. Use it only for formats in which a reader
     /// detects damage, such as bundles and JSON.
-    pub fn store_quickly(&self, name: &str, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) {
-        self.write(name, Existing::ReplaceWithoutSync, fill);
+    pub fn store_without_sync(
+        &self,
+        name: &str,
+        fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) {
+        self.write(name, IfExists::ReplaceWithoutSync, fill);
     }
 
     fn write(
         &self,
         name: &str,
-        existing: Existing,
+        existing: IfExists,
         fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) {
         if let Err(error) = atomic::write(&self.path(name), existing, fill) {

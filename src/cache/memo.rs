@@ -63,7 +63,7 @@ impl<K: PartialEq, V: Clone> Memo<K, V> {
     }
 
     /// Runs `work` while holding this key's lock. It stores no value.
-    pub fn in_turn<T>(&self, key: K, work: impl FnOnce() -> T) -> T {
+    pub fn with_lock<T>(&self, key: K, work: impl FnOnce() -> T) -> T {
         let cell = self.cell(key);
         let _guard = lock(&cell);
         work()

@@ -2,8 +2,8 @@
 
 use super::names::is_number;
 use super::sheet::{self, SheetError, SheetRow, quoted};
-use super::submitted_files::Notice;
-use crate::compare::closest;
+use super::submitted_files::ClassNotice;
+use crate::compare::closest_name;
 use encoding_rs::Encoding;
 use std::collections::HashMap;
 use std::path::Path;
@@ -67,7 +67,7 @@ fn column_of(heading: &str) -> Option<usize> {
 pub fn read(
     path: &Path,
     encoding: &'static Encoding,
-    notices: &mut Vec<Notice>,
+    notices: &mut Vec<ClassNotice>,
 ) -> Result<Vec<AdjustRow>, SheetError> {
     let text = sheet::text(path, encoding)?.lines;
     let known = |row: &SheetRow| row.headings().iter().filter_map(|h| column_of(h)).count();
@@ -103,7 +103,7 @@ type ColumnPositions = [Option<usize>; COLUMNS.len()];
 fn locate_columns(
     header: &SheetRow,
     path: &Path,
-    notices: &mut Vec<Notice>,
+    notices: &mut Vec<ClassNotice>,
 ) -> Result<ColumnPositions, SheetError> {
     let mut positions = ColumnPositions::default();
     let mut others = Vec::new();
@@ -119,11 +119,11 @@ fn locate_columns(
     let unplaced = (0..COLUMNS.len()).filter(|&column| positions[column].is_none());
     let absent: Vec<&str> = unplaced.map(|column| COLUMNS[column]).collect();
     for (heading, shown) in others {
-        if let Some(meant) = closest(&heading, &absent, 0.75) {
+        if let Some(meant) = closest_name(&heading, &absent, 0.75) {
             return Err(header.error(format!("the column {shown} is not known; is it `{meant}`?")));
         }
         let reason = format!("the column {shown} is not read");
-        notices.push(Notice::new(path.display().to_string(), reason));
+        notices.push(ClassNotice::new(path.display().to_string(), reason));
     }
     if positions[0].is_none() || positions[2..].iter().all(Option::is_none) {
         let rest = COLUMNS[2..].join(", ");

@@ -7,7 +7,7 @@ use super::sheet::quoted;
 use super::student::Student;
 use super::submitted_files::{StudentFile, SubmittedFiles};
 use crate::model::join_list;
-use crate::problem::{ProblemMatch, SourceFile, SourceLayout, Sources};
+use crate::problem::{ProblemMatch, ProgramSources, SourceFile, SourceLayout};
 use std::collections::BTreeSet;
 
 /// The file or folder that a `use` cell refers to.
@@ -20,7 +20,7 @@ pub struct ChosenFile {
 
 /// Returns whether `file` is at `path` in the download, or inside that folder.
 fn is_within(file: &StudentFile, path: &str) -> bool {
-    let rest = file.shown.strip_prefix(path);
+    let rest = file.path.strip_prefix(path);
     rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
@@ -38,7 +38,7 @@ fn own_paths<'a>(submitted: &'a SubmittedFiles, name: &'a str) -> BTreeSet<&'a s
         return [name].into();
     }
     let paths = submitted.files.iter().flat_map(|file| {
-        let path = file.shown.as_str();
+        let path = file.path.as_str();
         let folders = path.match_indices('/').map(|(at, _)| &path[..at]);
         folders.chain([path])
     });
@@ -61,16 +61,16 @@ pub fn resolve(
 ) -> Result<ChosenFile, String> {
     let name = name.replace('\\', "/");
     let name = name.trim_start_matches("./").trim_end_matches('/');
-    let own = &students[student].handin;
+    let own = &students[student].submitted;
     let paths: Vec<String> = own_paths(own, name).into_iter().map(Into::into).collect();
     let shown = quoted(name);
     let (path, is_own) = match &paths[..] {
         [path] => (path.clone(), true),
         [] => {
-            let has_it = |&at: &usize| !files_within(&students[at].handin, name).is_empty();
+            let has_it = |&at: &usize| !files_within(&students[at].submitted, name).is_empty();
             let owners = (0..students.len()).filter(has_it);
             let Some(owner) = owners.min_by_key(|&at| students[at].row.is_some()) else {
-                let files = join_list(own.files.iter().map(|file| quoted(&file.shown)));
+                let files = join_list(own.files.iter().map(|file| quoted(&file.path)));
                 let files = if files.is_empty() { "nothing" } else { &files };
                 return Err(format!(
                     "the download has no {shown}; this student has {files}"
@@ -84,7 +84,7 @@ pub fn resolve(
             return Err(format!("{shown} matches {all}; write the whole path"));
         }
     };
-    let files = files_within(&students[student].handin, &path);
+    let files = files_within(&students[student].submitted, &path);
     let is_named = |&at: &usize| {
         files
             .iter()
@@ -102,34 +102,36 @@ pub fn resolve(
 fn share(owner: usize, student: usize, covered: &[usize], students: &mut [Student]) {
     let is_unmatched = students[owner].row.is_none() && students[student].row.is_some();
     students[owner].is_reassigned |= is_unmatched;
-    students[owner].doubt = None;
-    let mut added = students[owner].handin.clone();
+    students[owner].owner_warning = None;
+    let mut added = students[owner].submitted.clone();
     let files = &mut added.files;
     if let (&[problem], false) = (covered, is_unmatched) {
         added.refused.clear();
-        files.retain(|file| file.named.match_for(problem) != ProblemMatch::Foreign);
+        files.retain(|file| file.named.match_for(problem) != ProblemMatch::OtherProblem);
         for file in files.iter_mut().filter(|f| !f.named.problems.is_empty()) {
             file.named = NamedProblems::default().for_child(vec![problem]);
         }
     }
-    let own = &mut students[student].handin;
-    files.retain(|file| own.files.iter().all(|known| known.shown != file.shown));
+    let own = &mut students[student].submitted;
+    files.retain(|file| own.files.iter().all(|known| known.path != file.path));
     own.files.append(files);
     own.refused.extend(added.refused);
-    own.origin = added.origin;
+    own.submitter = added.submitter;
 }
 
 /// Restricts `sources`, which correspond one to one to `files`, to the teacher's choice of `path`.
 /// Returns the indices of the files that are kept.
-pub fn restrict(sources: &mut Sources, files: &[StudentFile], path: &str) -> Vec<usize> {
-    let entry = files.iter().position(|file| file.shown == path);
+pub fn restrict(sources: &mut ProgramSources, files: &[StudentFile], path: &str) -> Vec<usize> {
+    let entry = files.iter().position(|file| file.path == path);
     let mut keep: Vec<bool> = files.iter().map(|file| is_within(file, path)).collect();
     if let Some(entry) = entry {
         let chosen = &mut sources.files[entry];
         let name = disguised_source(&chosen.name).unwrap_or(&chosen.name);
         chosen.name = name.into();
-        if chosen.claim != ProblemMatch::Unnamed || sources.shape == SourceLayout::SharedFolder {
-            chosen.claim = ProblemMatch::Named;
+        if chosen.problem_match != ProblemMatch::Unnamed
+            || sources.layout == SourceLayout::SharedFolder
+        {
+            chosen.problem_match = ProblemMatch::Named;
         }
         let name = chosen.name.clone();
         // Other files with the same name are dropped. They are other versions submitted to Canvas.
@@ -139,11 +141,11 @@ pub fn restrict(sources: &mut Sources, files: &[StudentFile], path: &str) -> Vec
     }
     let kept: Vec<usize> = (0..files.len()).filter(|&at| keep[at]).collect();
     sources.files = kept.iter().map(|&at| sources.files[at].clone()).collect();
-    let is_named = |file: &SourceFile| file.claim == ProblemMatch::Named;
+    let is_named = |file: &SourceFile| file.problem_match == ProblemMatch::Named;
     if entry.is_none() && !sources.files.iter().any(is_named) {
-        sources.shape = SourceLayout::Folder;
+        sources.layout = SourceLayout::Folder;
         for file in &mut sources.files {
-            file.claim = ProblemMatch::Unnamed;
+            file.problem_match = ProblemMatch::Unnamed;
         }
     }
     kept

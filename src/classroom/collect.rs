@@ -1,14 +1,16 @@
 //! Lists one student's files from folders and nested zip files, within the limits for one student.
 
-use super::class_reader::Intake;
+use super::class_reader::ClassReader;
 use super::download::{FileType, compiled, without_clutter};
 use super::kinds::is_compiled;
 use super::names::{NamedProblems, ProblemNames, stem_and_extension};
-use super::submitted_files::{Notice, SkippedFile, StudentFile, SubmittedFiles};
+use super::submitted_files::{ClassNotice, SkippedFile, StudentFile, SubmittedFiles};
 use super::submitter::StudentEntry;
 use crate::files::Blob;
-use crate::files::archive::{Allowance, Archive, ArchiveError, ArchiveLimits, DEEPEST_PATH};
-use crate::files::clutter::{is_build_folder, is_clutter};
+use crate::files::archive::{
+    Archive, ArchiveError, ArchiveLimits, ExtractionBudget, MAX_PATH_DEPTH,
+};
+use crate::files::ignored::{is_build_folder, is_ignored};
 use crate::model::Bytes;
 use std::fs::{self, File};
 use std::io;
@@ -65,12 +67,12 @@ struct WalkEntry {
 /// Lists the files in one student's `entries` of the download. Zip files are unpacked under
 /// `unpacked`, which must be a canonical path and must be kept for as long as the files are used.
 pub fn collect(
-    reader: &Intake,
+    reader: &ClassReader,
     names: &ProblemNames,
     entries: &[StudentEntry],
     unpacked: &Path,
 ) -> SubmittedFiles {
-    let allowance = Allowance::new(STUDENT_LIMITS);
+    let allowance = ExtractionBudget::new(STUDENT_LIMITS);
     let mut collector = FileCollector {
         reader,
         names,
@@ -94,10 +96,10 @@ pub fn collect(
 
 /// Walks one student's folders and zip files, and counts what it finds against the limits.
 struct FileCollector<'a> {
-    reader: &'a Intake<'a>,
+    reader: &'a ClassReader<'a>,
     names: &'a ProblemNames,
     unpacked: &'a Path,
-    allowance: Allowance,
+    allowance: ExtractionBudget,
     /// The number of folder entries read so far.
     seen: usize,
     sources: usize,
@@ -150,12 +152,12 @@ impl FileCollector<'_> {
     }
 
     fn refuse(&mut self, path: &str, named: NamedProblems, reason: String) {
-        let notice = Notice::new(path, reason);
+        let notice = ClassNotice::new(path, reason);
         self.found.refused.push(SkippedFile { notice, named });
     }
 
     fn note(&mut self, path: &str, reason: &str) {
-        self.found.notices.push(Notice::new(path, reason));
+        self.found.notices.push(ClassNotice::new(path, reason));
     }
 
     fn visit(&mut self, path: &Path, current: &WalkEntry) -> Result<(), SkipReason> {
@@ -195,8 +197,8 @@ impl FileCollector<'_> {
     }
 
     fn visit_folder(&mut self, path: &Path, current: &WalkEntry) -> Result<(), SkipReason> {
-        if current.own_path.iter().count() > DEEPEST_PATH {
-            let reason = format!("its folders are nested more than {DEEPEST_PATH} deep");
+        if current.own_path.iter().count() > MAX_PATH_DEPTH {
+            let reason = format!("its folders are nested more than {MAX_PATH_DEPTH} deep");
             return Err(SkipReason::Submission(reason));
         }
         let mut children = Vec::new();
@@ -208,11 +210,11 @@ impl FileCollector<'_> {
                 return Err(SkipReason::Submission(error.to_string()));
             }
             let (name, kind) = (entry.file_name(), entry.file_type()?);
-            let is_linked_clutter = kind.is_symlink() && is_clutter(&name, true);
+            let is_linked_clutter = kind.is_symlink() && is_ignored(&name, true);
             let text = self.reader.decode_name(&name);
             let is_build = kind.is_dir() && is_build_folder(&name);
             let names_problem = is_build && !self.names.problems(&text).is_empty();
-            if names_problem || !is_clutter(&name, kind.is_dir()) && !is_linked_clutter {
+            if names_problem || !is_ignored(&name, kind.is_dir()) && !is_linked_clutter {
                 children.push((text, kind.is_dir(), entry.path()));
             } else if kind.is_file() && is_compiled(&text) {
                 self.ignore(current, name.as_ref(), COMPILED);
@@ -254,7 +256,7 @@ impl FileCollector<'_> {
     fn ignore(&mut self, folder: &WalkEntry, below: &Path, reason: &str) {
         let path = self.reader.decode_name(below.as_os_str());
         let named = folder.named.for_path(&path, self.names);
-        let notice = Notice::new(format!("{}/{path}", folder.path), reason);
+        let notice = ClassNotice::new(format!("{}/{path}", folder.path), reason);
         self.found.ignored.push(SkippedFile { notice, named });
     }
 
@@ -299,7 +301,7 @@ impl FileCollector<'_> {
         }
         // The size of an unpacked file was already counted when it was unpacked.
         if !path.starts_with(self.unpacked) {
-            let spent = self.allowance.spend(size, 0);
+            let spent = self.allowance.charge(size, 0);
             spent.map_err(|error| SkipReason::Submission(error.to_string()))?;
         }
         File::open(path)?;
@@ -311,7 +313,7 @@ impl FileCollector<'_> {
     fn keep(&mut self, path: &Path, current: &WalkEntry) {
         self.found.files.push(StudentFile {
             blob: Blob::at(path),
-            shown: current.path.clone(),
+            path: current.path.clone(),
             name: current.own_path.to_string_lossy().into_owned(),
             named: current.named.clone(),
             late: current.late,

@@ -1,11 +1,13 @@
 //! Presents a download as one tree, whether it is a folder or a zip file, so that it can be divided
 //! among the students before anything is unpacked.
 
-use super::class_reader::Intake;
+use super::class_reader::ClassReader;
 use super::kinds::{disguised_source, is_compiled};
-use super::names::{is_among, stem_and_extension};
-use crate::files::archive::{Allowance, Archive, ArchiveError, ArchiveLimits, Entry, Kind};
-use crate::files::clutter::{is_build_folder, is_clutter};
+use super::names::{list_contains, stem_and_extension};
+use crate::files::archive::{
+    Archive, ArchiveEntry, ArchiveEntryKind, ArchiveError, ArchiveLimits, ExtractionBudget,
+};
+use crate::files::ignored::{is_build_folder, is_ignored};
 use crate::language::is_header;
 use crate::model::{Bytes, printable};
 use crate::problem::Problem;
@@ -33,14 +35,14 @@ pub enum FileType {
     Other,
 }
 
-impl Intake<'_> {
+impl ClassReader<'_> {
     pub(super) fn file_type(&self, name: &str) -> FileType {
         let is_source = |problem: &Problem| problem.spec.languages.of_file(name).is_some();
         match stem_and_extension(name).1.to_lowercase() {
             _ if is_header(name) => FileType::Header,
             _ if self.problems.iter().any(is_source) => FileType::Source,
             extension if extension == "zip" => FileType::Zip,
-            extension if is_among(OTHER_ARCHIVES, &extension) => FileType::OtherArchive,
+            extension if list_contains(OTHER_ARCHIVES, &extension) => FileType::OtherArchive,
             _ => FileType::Other,
         }
     }
@@ -63,7 +65,7 @@ pub struct DownloadEntry {
     pub name: String,
     /// Its path from the top of the download.
     pub path: String,
-    pub kind: Kind,
+    pub kind: ArchiveEntryKind,
     storage: EntryStorage,
 }
 
@@ -82,19 +84,19 @@ struct ZipSubtree {
 }
 
 impl ZipSubtree {
-    fn entries(&self) -> impl Iterator<Item = &Entry> {
+    fn entries(&self) -> impl Iterator<Item = &ArchiveEntry> {
         self.indices.iter().map(|&at| &self.archive.entries()[at])
     }
 
     /// Groups the entries by the next component of their paths. An archive can have both a file
     /// and a folder with the same name.
-    fn children(&self) -> Vec<(OsString, Kind, EntryStorage)> {
+    fn children(&self) -> Vec<(OsString, ArchiveEntryKind, EntryStorage)> {
         let mut groups = BTreeMap::new();
         for (&index, entry) in self.indices.iter().zip(self.entries()) {
             let mut rest = entry.path.iter().skip(self.depth);
             let Some(name) = rest.next() else { continue };
-            let kind = rest.next().map_or(entry.kind, |_| Kind::Folder);
-            let group = groups.entry((name, kind == Kind::Folder));
+            let kind = rest.next().map_or(entry.kind, |_| ArchiveEntryKind::Folder);
+            let group = groups.entry((name, kind == ArchiveEntryKind::Folder));
             group.or_insert((kind, Vec::new())).1.push(index);
         }
         let children = groups.into_iter().map(|((name, _), (kind, indices))| {
@@ -111,15 +113,15 @@ impl ZipSubtree {
 
 impl DownloadEntry {
     /// Opens the folder or zip file at `path` as the top of a download.
-    pub fn root(reader: &Intake, path: &Path) -> Result<Self, ArchiveError> {
+    pub fn root(reader: &ClassReader, path: &Path) -> Result<Self, ArchiveError> {
         let path = fs::canonicalize(path)?;
         let root = Self {
             name: reader.decode_name(path.file_name().unwrap_or_default()),
             path: String::new(),
             kind: if path.is_dir() {
-                Kind::Folder
+                ArchiveEntryKind::Folder
             } else {
-                Kind::File
+                ArchiveEntryKind::File
             },
             storage: EntryStorage::Disk(path),
         };
@@ -129,20 +131,24 @@ impl DownloadEntry {
     /// Returns the name, without the extension if this is a file.
     pub fn title(&self) -> &str {
         match self.kind {
-            Kind::Folder => &self.name,
+            ArchiveEntryKind::Folder => &self.name,
             _ => stem_and_extension(disguised_source(&self.name).unwrap_or(&self.name)).0,
         }
     }
 
     /// Opens a zip file as a folder. A folder is returned unchanged.
-    pub fn opened(&self, reader: &Intake) -> Result<Self, ArchiveError> {
-        if self.kind == Kind::Folder {
+    pub fn opened(&self, reader: &ClassReader) -> Result<Self, ArchiveError> {
+        if self.kind == ArchiveEntryKind::Folder {
             return Ok(self.clone());
         }
         // The archive stays readable after this temporary folder is removed, since its file is
         // open.
-        let holder = tempfile::tempdir_in(reader.scratch)?;
-        let path = self.fetch(reader, holder.path(), &mut Allowance::new(DOWNLOAD_LIMITS))?;
+        let holder = tempfile::tempdir_in(reader.temp_dir)?;
+        let path = self.fetch(
+            reader,
+            holder.path(),
+            &mut ExtractionBudget::new(DOWNLOAD_LIMITS),
+        )?;
         let archive = Rc::new(Archive::open(
             &path,
             reader.encoding,
@@ -156,13 +162,13 @@ impl DownloadEntry {
         Ok(Self {
             name: self.title().into(),
             path: self.path.clone(),
-            kind: Kind::Folder,
+            kind: ArchiveEntryKind::Folder,
             storage: EntryStorage::Zipped(subtree),
         })
     }
 
     /// Returns the entries of this folder sorted by name, including clutter such as `.git`.
-    pub fn children(&self, reader: &Intake) -> Result<Vec<Self>, ArchiveError> {
+    pub fn children(&self, reader: &ClassReader) -> Result<Vec<Self>, ArchiveError> {
         let found = match &self.storage {
             EntryStorage::Disk(path) => children_on_disk(path)?,
             EntryStorage::Zipped(subtree) => subtree.children(),
@@ -204,9 +210,9 @@ impl DownloadEntry {
     /// `into`.
     pub fn fetch(
         &self,
-        reader: &Intake,
+        reader: &ClassReader,
         into: &Path,
-        allowance: &mut Allowance,
+        allowance: &mut ExtractionBudget,
     ) -> Result<PathBuf, ArchiveError> {
         let subtree = match &self.storage {
             EntryStorage::Disk(path) => return Ok(path.clone()),
@@ -214,7 +220,7 @@ impl DownloadEntry {
         };
         let (archive, depth) = (&subtree.archive, subtree.depth);
         let wanted = without_clutter(reader, subtree.entries(), depth);
-        if self.kind == Kind::Folder {
+        if self.kind == ArchiveEntryKind::Folder {
             archive.extract(&wanted, depth, into, allowance)?;
             return Ok(into.into());
         }
@@ -223,14 +229,16 @@ impl DownloadEntry {
     }
 }
 
-fn children_on_disk(folder: &Path) -> std::io::Result<Vec<(OsString, Kind, EntryStorage)>> {
+fn children_on_disk(
+    folder: &Path,
+) -> std::io::Result<Vec<(OsString, ArchiveEntryKind, EntryStorage)>> {
     let mut children = Vec::new();
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
         let kind = match entry.file_type()? {
-            kind if kind.is_dir() => Kind::Folder,
-            kind if kind.is_symlink() => Kind::Link,
-            _ => Kind::File,
+            kind if kind.is_dir() => ArchiveEntryKind::Folder,
+            kind if kind.is_symlink() => ArchiveEntryKind::Link,
+            _ => ArchiveEntryKind::File,
         };
         children.push((entry.file_name(), kind, EntryStorage::Disk(entry.path())));
     }
@@ -241,18 +249,18 @@ fn children_on_disk(folder: &Path) -> std::io::Result<Vec<(OsString, Kind, Entry
 /// Returns the entries that are worth unpacking. Clutter is left out because a `.vs` folder alone
 /// can be over the size limit, and a `venv` has links to the system's Python.
 pub fn without_clutter<'a>(
-    reader: &Intake,
-    entries: impl Iterator<Item = &'a Entry>,
+    reader: &ClassReader,
+    entries: impl Iterator<Item = &'a ArchiveEntry>,
     depth: usize,
-) -> Vec<&'a Entry> {
-    let is_wanted = |entry: &&Entry| {
+) -> Vec<&'a ArchiveEntry> {
+    let is_wanted = |entry: &&ArchiveEntry| {
         let last = entry.path.iter().count() - 1;
         let mut parts = entry.path.iter().enumerate().skip(depth);
         // A source directly inside a build folder may be the student's work, so it is unpacked in
         // order to be reported.
         let is_source = reader.file_type(&entry.path.to_string_lossy()) == FileType::Source;
         parts.all(|(at, part)| {
-            !is_clutter(part, at < last || entry.kind == Kind::Folder)
+            !is_ignored(part, at < last || entry.kind == ArchiveEntryKind::Folder)
                 || is_source && at + 1 == last && is_build_folder(part)
         })
     };
@@ -261,10 +269,10 @@ pub fn without_clutter<'a>(
 
 /// Returns the compiled files that are not in a clutter folder, without the first `depth`
 /// components of their paths.
-pub fn compiled<'a>(entries: impl Iterator<Item = &'a Entry>, depth: usize) -> Vec<PathBuf> {
-    let files = entries.filter(|entry| entry.kind == Kind::File);
+pub fn compiled<'a>(entries: impl Iterator<Item = &'a ArchiveEntry>, depth: usize) -> Vec<PathBuf> {
+    let files = entries.filter(|entry| entry.kind == ArchiveEntryKind::File);
     let paths = files.map(|entry| entry.path.iter().skip(depth).collect::<PathBuf>());
-    let is_in_clutter = |path: &Path| path.iter().rev().skip(1).any(|part| is_clutter(part, true));
+    let is_in_clutter = |path: &Path| path.iter().rev().skip(1).any(|part| is_ignored(part, true));
     let is_wanted = |path: &PathBuf| is_compiled(&path.to_string_lossy()) && !is_in_clutter(path);
     paths.filter(is_wanted).collect()
 }

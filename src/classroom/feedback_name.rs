@@ -4,9 +4,9 @@ use super::platform::{Platform, PlatformId};
 use super::student::Student;
 
 /// Returns the platform that the download came from, judging by its file names.
-pub fn platform_of<'a>(mut students: impl Iterator<Item = &'a Student>) -> Option<Platform> {
+pub fn detect_platform<'a>(mut students: impl Iterator<Item = &'a Student>) -> Option<Platform> {
     students.find_map(|student| {
-        let origin = student.handin.origin.as_ref()?;
+        let origin = student.submitted.submitter.as_ref()?;
         match (&origin.platform_id, &origin.attachment) {
             (Some(PlatformId::MoodleParticipant(_)), _) => Some(Platform::Moodle),
             (None, None) => None,
@@ -20,10 +20,10 @@ pub fn platform_of<'a>(mut students: impl Iterator<Item = &'a Student>) -> Optio
 ///
 /// Both importers split the path at underscores and look for numbers, so the student's name is
 /// stripped of characters that would confuse them.
-pub fn page_name(student: &Student, platform: Platform) -> Option<String> {
+pub fn feedback_path(student: &Student, platform: Platform) -> Option<String> {
     let name = student.row.as_ref().and_then(|row| row.names.first());
     let name = name.unwrap_or(&student.label).chars().take(50);
-    match (platform, &student.account) {
+    match (platform, &student.platform_id) {
         (Platform::Moodle, Some(PlatformId::MoodleParticipant(number))) => {
             let is_safe = |c: char| c.is_alphanumeric() || c == '-';
             let name: String = name.map(|c| if is_safe(c) { c } else { ' ' }).collect();
@@ -32,7 +32,7 @@ pub fn page_name(student: &Student, platform: Platform) -> Option<String> {
         }
         (Platform::Moodle, _) => None,
         (Platform::Canvas, account) => {
-            let origin = student.handin.origin.as_ref()?;
+            let origin = student.submitted.submitter.as_ref()?;
             let user = match account {
                 Some(PlatformId::CanvasUser(user)) => {
                     let name: String = name.filter(|c| c.is_alphabetic()).collect();

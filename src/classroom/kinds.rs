@@ -1,6 +1,6 @@
 //! Classifies the files that are not sources, by their names.
 
-use super::names::{is_among, stem_and_extension};
+use super::names::{list_contains, stem_and_extension};
 use crate::language::Languages;
 
 /// The extensions of notebooks, and of sources in languages that are not built in.
@@ -18,20 +18,21 @@ fn file_name(path: &str) -> &str {
 /// Returns `a.py` for `a.py.txt`, which is how Notepad saves it.
 pub fn disguised_source(name: &str) -> Option<&str> {
     let (inner, extension) = name.rsplit_once('.')?;
-    let is_text = is_among("txt rtf", extension);
+    let is_text = list_contains("txt rtf", extension);
     (is_text && Languages::built_in().of_file(inner).is_some()).then_some(inner)
 }
 
 /// Returns whether a file is code that cannot be judged as it is.
 pub fn is_other_code(name: &str) -> bool {
-    disguised_source(name).is_some() || is_among(OTHER_CODE, stem_and_extension(name).1)
+    disguised_source(name).is_some() || list_contains(OTHER_CODE, stem_and_extension(name).1)
 }
 
 pub fn is_compiled(name: &str) -> bool {
     let name = file_name(name);
-    !name.starts_with('.') && (name == "a.out" || is_among(COMPILED, stem_and_extension(name).1))
+    !name.starts_with('.')
+        && (name == "a.out" || list_contains(COMPILED, stem_and_extension(name).1))
 }
 
 pub fn is_boilerplate(path: &str) -> bool {
-    is_among(BOILERPLATE, stem_and_extension(file_name(path)).0)
+    list_contains(BOILERPLATE, stem_and_extension(file_name(path)).0)
 }

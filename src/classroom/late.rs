@@ -1,6 +1,6 @@
 //! How late a submission is, and how to read that from Moodle's status in any site language.
 
-use super::names::{is_among, is_number};
+use super::names::{is_number, list_contains};
 
 /// Whether a submission is late, and by how much.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -49,7 +49,7 @@ fn delay(item: &str) -> Option<Lateness> {
     // Korean, Japanese and Chinese put the next word right after the unit.
     let is_one_of = |units: &str| {
         let joined = |known: &str| known.chars().all(|c| c > '\u{2e80}') && unit.starts_with(known);
-        is_among(units, unit) || units.split(' ').any(joined)
+        list_contains(units, unit) || units.split(' ').any(joined)
     };
     let smaller = numbers.get(1).and_then(|n| n.parse::<u32>().ok());
     Some(match () {

@@ -2,12 +2,14 @@
 
 use super::names::{NamedProblems, ProblemNames};
 use super::student::Student;
-use super::submitted_files::{Notice, SkippedFile, StudentFile, SubmittedFiles};
+use super::submitted_files::{ClassNotice, SkippedFile, StudentFile, SubmittedFiles};
 use super::{adjust_use, ungradable};
 use crate::language::is_header;
 use crate::model::{join_list, pluralize};
-use crate::problem::{LanguageChoice, Problem, ProblemMatch, ProgramRole, SourceLayout, Sources};
-use crate::program::resolve::{NoChoice, choose};
+use crate::problem::{
+    LanguageChoice, Problem, ProblemMatch, ProgramRole, ProgramSources, SourceLayout,
+};
+use crate::program::resolve::{SelectionError, select_program};
 
 /// The maximum number of a student's ungraded files of one kind that are listed by name.
 const MAX_LISTED: usize = 10;
@@ -17,13 +19,13 @@ const MAX_LISTED: usize = 10;
 pub enum StudentWork {
     Missing,
     Program {
-        sources: Sources,
+        sources: ProgramSources,
         /// The indices in `sources` of the program's files. The main file comes first.
         files: Vec<usize>,
         /// The path of the main file in the download.
         entry: String,
         /// A description of the program's files, such as `kim/a.py with b.py`.
-        shown: String,
+        description: String,
         late: bool,
     },
     /// Something was submitted, but the teacher must decide what to grade. The reason mentions only
@@ -36,26 +38,26 @@ pub enum StudentWork {
 }
 
 /// The result of matching one student's files to the problems.
-pub struct Matching {
+pub struct MatchedWork {
     /// The student's work on each problem, in the order of the problems.
     pub work: Vec<StudentWork>,
-    pub notices: Vec<Notice>,
+    pub notices: Vec<ClassNotice>,
 }
 
 /// Marks each source by whether its path names `problem`, by the rules used for a student's files.
-pub fn claim_by_names(sources: &mut Sources, problem: &Problem) {
+pub fn match_by_path(sources: &mut ProgramSources, problem: &Problem) {
     let names = ProblemNames::new(std::slice::from_ref(problem));
     for file in &mut sources.files {
         let named = NamedProblems::default().for_path(&file.name, &names);
-        file.claim = named.match_for(0);
+        file.problem_match = named.match_for(0);
     }
 }
 
-impl Matching {
+impl MatchedWork {
     /// Chooses the student's program for each of `problems`, and lists the files that are left
     /// over.
     pub fn new(student: &Student, problems: &[Problem], language: &LanguageChoice) -> Self {
-        let submitted = &student.handin;
+        let submitted = &student.submitted;
         let layout = match problems.len() {
             1 => SourceLayout::Folder,
             _ => SourceLayout::SharedFolder,
@@ -70,7 +72,7 @@ impl Matching {
             let to_source = |file: &StudentFile| file.to_source(file.named.match_for(index));
             let files = submitted.files.iter().map(to_source).collect();
             let label = student.label.clone();
-            let mut sources = Sources::new(label, ProgramRole::Contestant, layout, files);
+            let mut sources = ProgramSources::new(label, ProgramRole::Contestant, layout, files);
             sources.language = language.clone();
             let adjustment = student.adjustments.get(&index);
             let chosen = adjustment.and_then(|a| a.file.as_deref());
@@ -96,7 +98,7 @@ struct FileMatcher<'a> {
     submitted: &'a SubmittedFiles,
     /// For each file, whether the result of some problem mentions it.
     is_used: Vec<bool>,
-    notices: Vec<Notice>,
+    notices: Vec<ClassNotice>,
 }
 
 impl<'a> FileMatcher<'a> {
@@ -111,7 +113,7 @@ impl<'a> FileMatcher<'a> {
         &mut self,
         index: usize,
         problem: &Problem,
-        mut sources: Sources,
+        mut sources: ProgramSources,
         decided: Option<&str>,
     ) -> StudentWork {
         let submitted = self.submitted;
@@ -120,17 +122,17 @@ impl<'a> FileMatcher<'a> {
             Some(path) => adjust_use::restrict(&mut sources, &submitted.files, path),
             None => (0..submitted.files.len()).collect(),
         };
-        let shown = |file: usize| &submitted.files[indices[file]].shown;
+        let shown = |file: usize| &submitted.files[indices[file]].path;
         let undecided = |reason, file: Option<&usize>| StudentWork::Undecided {
             reason,
             candidate: file.map(|&file| shown(file).clone()),
         };
-        let chosen = choose(&sources, &problem.spec);
+        let chosen = select_program(&sources, &problem.spec);
         let files = match &chosen {
             Ok(choice) => &choice.files[..],
-            Err(NoChoice::Candidates(files)) => files,
-            Err(NoChoice::Ambiguous(file)) => std::slice::from_ref(file),
-            Err(NoChoice::Nothing) => &[],
+            Err(SelectionError::Candidates(files)) => files,
+            Err(SelectionError::Ambiguous(file)) => std::slice::from_ref(file),
+            Err(SelectionError::Nothing) => &[],
         };
         if let Some(path) = decided {
             let is_meant = |&file: &usize| sources.entry.is_none() || shown(file) == path;
@@ -140,13 +142,14 @@ impl<'a> FileMatcher<'a> {
             }
         }
         // A refused file may have contained a program that matches the problem equally well.
-        let is_named = (files.iter()).any(|&file| sources.files[file].claim == ProblemMatch::Named);
+        let is_named =
+            (files.iter()).any(|&file| sources.files[file].problem_match == ProblemMatch::Named);
         let is_rival = |refused: &&SkippedFile| match refused.named.problems[..] {
             [] => !is_named,
             ref problems => problems.contains(&index),
         };
         if let (Some(refusal), None) = (submitted.refused.iter().find(is_rival), decided) {
-            let Notice {
+            let ClassNotice {
                 subject, reason, ..
             } = &refusal.notice;
             return undecided(format!("`{subject}` was refused: {reason}"), files.first());
@@ -164,16 +167,17 @@ impl<'a> FileMatcher<'a> {
                     .collect();
                 return program_work(&own, files.to_vec(), sources);
             }
-            Err(NoChoice::Nothing) => return StudentWork::Missing,
-            Err(NoChoice::Ambiguous(_)) => {
+            Err(SelectionError::Nothing) => return StudentWork::Missing,
+            Err(SelectionError::Ambiguous(_)) => {
                 format!("the path of {quoted} names more than one problem")
             }
-            Err(NoChoice::Candidates(_)) => {
+            Err(SelectionError::Candidates(_)) => {
                 let count = pluralize(files.len(), "candidate");
                 format!("{count} for {}: {quoted}", problem.spec.name)
             }
         };
-        self.notices.push(Notice::new(shown(files[0]), &reason));
+        self.notices
+            .push(ClassNotice::new(shown(files[0]), &reason));
         undecided(reason, files.first())
     }
 
@@ -186,17 +190,18 @@ impl<'a> FileMatcher<'a> {
             is_header(&file.name) || problems.iter().any(is_source)
         };
         let (code, data): (Vec<_>, Vec<_>) = self.unused().into_iter().partition(is_code);
-        let refused = |n: &Notice| Notice::new(&n.subject, format!("refused: {}", n.reason));
+        let refused =
+            |n: &ClassNotice| ClassNotice::new(&n.subject, format!("refused: {}", n.reason));
         self.add_notices(submitted.refused.iter().map(|file| refused(&file.notice)));
-        let unused = |file: &StudentFile| Notice::new(&file.shown, why_unused(file, problems));
+        let unused = |file: &StudentFile| ClassNotice::new(&file.path, why_unused(file, problems));
         self.add_notices(code.into_iter().map(unused));
-        let not_source = |file: &StudentFile| Notice::new(&file.shown, "not a source file");
+        let not_source = |file: &StudentFile| ClassNotice::new(&file.path, "not a source file");
         let data = data.into_iter().map(not_source);
         self.add_notices(submitted.notices.iter().cloned().chain(data));
     }
 
     /// Adds at most [`MAX_LISTED`] notices. The last one says how many were left out.
-    fn add_notices(&mut self, mut found: impl Iterator<Item = Notice>) {
+    fn add_notices(&mut self, mut found: impl Iterator<Item = ClassNotice>) {
         self.notices.extend(found.by_ref().take(MAX_LISTED));
         if let (more @ 1.., Some(last)) = (found.count(), self.notices.last_mut()) {
             let more = pluralize(more, "more such file");
@@ -205,16 +210,16 @@ impl<'a> FileMatcher<'a> {
     }
 }
 
-fn program_work(own: &[&StudentFile], files: Vec<usize>, sources: Sources) -> StudentWork {
+fn program_work(own: &[&StudentFile], files: Vec<usize>, sources: ProgramSources) -> StudentWork {
     let (first, helpers) = (own[0], &own[1..]);
     let names = helpers.iter().flat_map(|file| file.name.rsplit('/').next());
     StudentWork::Program {
         sources,
         files,
-        entry: first.shown.clone(),
-        shown: match helpers {
-            [] => first.shown.clone(),
-            _ => format!("{} with {}", first.shown, join_list(names)),
+        entry: first.path.clone(),
+        description: match helpers {
+            [] => first.path.clone(),
+            _ => format!("{} with {}", first.path, join_list(names)),
         },
         late: own.iter().any(|file| file.late),
     }

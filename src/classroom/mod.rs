@@ -37,12 +37,12 @@ mod upload;
 mod worksheet;
 
 pub use adjust_sheet::COLUMNS as ADJUST_COLUMNS;
-pub use class_reader::{Authors, Intake};
-pub use feedback_name::{page_name, platform_of};
+pub use class_reader::{ClassReader, DownloadScope};
+pub use feedback_name::{detect_platform, feedback_path};
 pub use late::Lateness;
-pub use matching::{Matching, StudentWork, claim_by_names};
+pub use matching::{MatchedWork, StudentWork, match_by_path};
 pub use platform::{Platform, PlatformId};
 pub use sheet::Sheet;
 pub use student::{Adjustment, Student};
-pub use submitted_files::Notice;
-pub use upload::{Mark, UploadSheet};
+pub use submitted_files::ClassNotice;
+pub use upload::{UploadMark, UploadSheet};

@@ -85,14 +85,14 @@ fn extend_key(key: &mut String, word: &str) {
 }
 
 /// Returns whether `word` is in the space-separated `list`, ignoring ASCII case.
-pub fn is_among(list: &str, word: &str) -> bool {
+pub fn list_contains(list: &str, word: &str) -> bool {
     list.split(' ').any(|item| item.eq_ignore_ascii_case(word))
 }
 
 /// Trims separators, and words such as `Main` and `BOJ`, from both ends of `text`.
 pub fn without_filler(text: &str) -> &str {
     let mut kept = words(text);
-    kept.retain(|word| !is_among(FILLER, &text[word.clone()]));
+    kept.retain(|word| !list_contains(FILLER, &text[word.clone()]));
     let (Some(first), Some(last)) = (kept.first(), kept.last()) else {
         return "";
     };
@@ -232,7 +232,7 @@ impl NamedProblems {
             ref named if named.contains(&problem) || self.overruled == Some(problem) => {
                 ProblemMatch::Ambiguous
             }
-            _ => ProblemMatch::Foreign,
+            _ => ProblemMatch::OtherProblem,
         }
     }
 

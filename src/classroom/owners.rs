@@ -1,15 +1,15 @@
 //! Divides a download among the students, by the names of its files and folders.
 
-use super::class_reader::{Authors, Intake};
+use super::class_reader::{ClassReader, DownloadScope};
 use super::download::{DownloadEntry, FileType};
 use super::kinds::is_other_code;
 use super::names::{NamedProblems, ProblemNames, stem_and_extension};
 use super::platform::{self, PlatformId};
 use super::single_folder::{self, FolderOwner};
-use super::submitted_files::Notice;
+use super::submitted_files::ClassNotice;
 use super::submitter::{StudentEntry, Submitter};
-use crate::files::archive::{ArchiveError, Kind};
-use crate::files::clutter::is_clutter;
+use crate::files::archive::{ArchiveEntryKind, ArchiveError};
+use crate::files::ignored::is_ignored;
 use std::collections::HashMap;
 use std::path::Path;
 
@@ -19,14 +19,14 @@ const MAX_FOLDER_DEPTH: usize = 8;
 /// Returns each submitter with their entries of the download. `is_listed` says whether a submitter
 /// is on the roster.
 pub fn find(
-    reader: &Intake,
+    reader: &ClassReader,
     names: &ProblemNames,
     download: &Path,
     is_listed: &dyn Fn(&Submitter) -> bool,
-    notices: &mut Vec<Notice>,
+    notices: &mut Vec<ClassNotice>,
 ) -> Result<Vec<(Submitter, Vec<StudentEntry>)>, ArchiveError> {
     let root = DownloadEntry::root(reader, download)?;
-    if reader.authors == Authors::OneStudent {
+    if reader.scope == DownloadScope::OneStudent {
         let mut owned = StudentEntry::new(&root);
         owned.own_path.clear();
         let submitter = Submitter {
@@ -60,9 +60,9 @@ pub fn find(
 
 /// The state of the search for each entry's owner.
 struct OwnerSearch<'a> {
-    reader: &'a Intake<'a>,
+    reader: &'a ClassReader<'a>,
     names: &'a ProblemNames,
-    notices: &'a mut Vec<Notice>,
+    notices: &'a mut Vec<ClassNotice>,
     submitters: Vec<(Submitter, Vec<StudentEntry>)>,
     /// The position in `submitters` for each `identity`.
     index: HashMap<(String, Option<PlatformId>), usize>,
@@ -126,19 +126,19 @@ impl OwnerSearch<'_> {
         match (entry.kind, self.reader.file_type(name)) {
             _ if name.starts_with(['.', '/']) => false,
             _ if is_upload => true,
-            (kind, _) if is_clutter(name.as_ref(), kind == Kind::Folder) => false,
-            (Kind::Folder, _) => true,
+            (kind, _) if is_ignored(name.as_ref(), kind == ArchiveEntryKind::Folder) => false,
+            (ArchiveEntryKind::Folder, _) => true,
             (_, FileType::Source | FileType::Zip | FileType::OtherArchive) => true,
-            (kind, _) => kind == Kind::Link && !name.contains('.'),
+            (kind, _) => kind == ArchiveEntryKind::Link && !name.contains('.'),
         }
     }
 
     /// Opens a folder or zip file, and returns it with its children. Returns `None` for anything
     /// else, or if it cannot be read.
     fn open(&self, entry: &DownloadEntry) -> Option<(DownloadEntry, Vec<DownloadEntry>)> {
-        let is_zip =
-            entry.kind == Kind::File && self.reader.file_type(&entry.name) == FileType::Zip;
-        let can_open = is_zip || entry.kind == Kind::Folder;
+        let is_zip = entry.kind == ArchiveEntryKind::File
+            && self.reader.file_type(&entry.name) == FileType::Zip;
+        let can_open = is_zip || entry.kind == ArchiveEntryKind::Folder;
         let folder = can_open.then(|| entry.opened(self.reader))?.ok()?;
         let children = folder.children(self.reader).ok()?;
         Some((folder, children))
@@ -184,7 +184,7 @@ impl OwnerSearch<'_> {
             FolderOwner::LikelyStudent => {
                 let reason =
                     "taken as the only student; if it holds the class, pass it to --submissions";
-                self.notices.push(Notice::urgent(&only.path, reason));
+                self.notices.push(ClassNotice::urgent(&only.path, reason));
                 return false;
             }
             FolderOwner::Class => self.scan(&folder, children, outer, depth + 1),
@@ -193,7 +193,7 @@ impl OwnerSearch<'_> {
                 self.scan(&folder, children, outer, depth + 1);
                 if self.submitters.len() == known + 1 {
                     let reason = "taken as the folder of a class of one, not as a student's folder";
-                    self.notices.push(Notice::new(&only.path, reason));
+                    self.notices.push(ClassNotice::new(&only.path, reason));
                 }
             }
         }
@@ -219,7 +219,7 @@ impl OwnerSearch<'_> {
         classroom: Option<&str>,
     ) -> (Submitter, StudentEntry) {
         let (mut submitter, mut owned) = (Submitter::default(), StudentEntry::new(entry));
-        let is_folder = entry.kind == Kind::Folder;
+        let is_folder = entry.kind == ArchiveEntryKind::Folder;
         let moodle = platform::moodle(&entry.name);
         let canvas = platform::canvas(&entry.name).filter(|_| is_canvas && moodle.is_none());
         let user = classroom.and_then(|prefix| Some((prefix, entry.name.strip_prefix(prefix)?)));
@@ -260,7 +260,9 @@ impl OwnerSearch<'_> {
     fn add(&mut self, submitter: Submitter, owned: StudentEntry) {
         if submitter.name.is_empty() {
             let reason = "its name does not say whose it is; name it STUDENT_PROBLEM, or put it in the student's folder";
-            return self.notices.push(Notice::urgent(owned.entry.path, reason));
+            return self
+                .notices
+                .push(ClassNotice::urgent(owned.entry.path, reason));
         }
         let next = self.submitters.len();
         let index = *self.index.entry(identity(&submitter)).or_insert(next);
@@ -270,7 +272,8 @@ impl OwnerSearch<'_> {
         if known.name != submitter.name {
             let name = &known.name;
             let reason = format!("taken as the work of `{name}`, whose name differs only in case");
-            self.notices.push(Notice::urgent(&owned.entry.path, reason));
+            self.notices
+                .push(ClassNotice::urgent(&owned.entry.path, reason));
         }
         known.attachment = known.attachment.take().or(submitter.attachment);
         owned_entries.push(owned);
@@ -278,18 +281,18 @@ impl OwnerSearch<'_> {
 }
 
 /// Returns a notice that says why an entry is not a submission, or `None` if it is only clutter.
-fn skip_notice(entry: &DownloadEntry) -> Option<Notice> {
+fn skip_notice(entry: &DownloadEntry) -> Option<ClassNotice> {
     let reason = match entry.name.as_str() {
         ".." | "/" => {
             let reason = "refused: paths that start like this leave the archive";
-            return Some(Notice::urgent(&entry.path, reason));
+            return Some(ClassNotice::urgent(&entry.path, reason));
         }
         name if name.starts_with('.') || name.starts_with("__") => return None,
-        _ if entry.kind == Kind::Folder => {
+        _ if entry.kind == ArchiveEntryKind::Folder => {
             "named like a build folder; rename it if it is a student's"
         }
-        name if is_clutter(name.as_ref(), false) => return None,
+        name if is_ignored(name.as_ref(), false) => return None,
         _ => "not a student's folder, zip file or source file",
     };
-    Some(Notice::new(&entry.path, reason))
+    Some(ClassNotice::new(&entry.path, reason))
 }

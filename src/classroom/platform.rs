@@ -1,6 +1,6 @@
 //! Parses the names that Canvas, Moodle and GitHub Classroom give to submitted files.
 
-use super::names::{ProblemNames, is_among, is_number, stem_and_extension};
+use super::names::{ProblemNames, is_number, list_contains, stem_and_extension};
 
 /// A learning platform that marks and feedback can be uploaded to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -121,7 +121,7 @@ pub fn strip_resubmission(name: &str, names: &ProblemNames) -> String {
         let (base, count) = (&stem[..at], &stem[at + 1..]);
         let occurrences = names.occurrences(stem);
         let names_problem = occurrences.last().is_some_and(|occurrence| {
-            let is_class_name = is_among("main solution", base);
+            let is_class_name = list_contains("main solution", base);
             occurrence.range.end > at
                 && (occurrence.range.start < at || (occurrences.len() == 1 && !is_class_name))
         });

@@ -1,6 +1,6 @@
 //! Reads a download, its roster and its `--adjust` sheet into a class.
 
-use super::class_reader::Intake;
+use super::class_reader::ClassReader;
 use super::collect::collect;
 use super::names::ProblemNames;
 use super::roster_index::RosterIndex;
@@ -26,7 +26,7 @@ pub enum ClassError {
     Adjust { path: PathBuf, cause: SheetError },
 }
 
-impl Intake<'_> {
+impl ClassReader<'_> {
     /// Reads the class from `submissions`, which is a folder or a zip file.
     pub fn read(&self, submissions: &Path) -> Result<Class, ClassError> {
         let (mut roster, mut sheet) = (None, None);
@@ -53,9 +53,9 @@ impl Intake<'_> {
         }
         let mut submissions = Vec::new();
         for (number, (submitter, owned_entries)) in submitters.into_iter().enumerate() {
-            let unpacked = self.scratch.join(number.to_string());
+            let unpacked = self.temp_dir.join(number.to_string());
             let mut submitted = collect(self, &names, &owned_entries, &unpacked);
-            submitted.origin = Some(submitter.clone());
+            submitted.submitter = Some(submitter.clone());
             submissions.push((submitter, submitted));
         }
         let mut students = match_roster(submissions, roster.as_deref(), &mut notices);

@@ -1,11 +1,11 @@
 //! Parses a class roster, as exported by Excel, Canvas, Moodle or GitHub Classroom.
 
 use super::late::Lateness;
-use super::names::{is_among, name_key};
+use super::names::{list_contains, name_key};
 use super::platform::PlatformId;
 use super::sheet::{self, Sheet, SheetError, SheetRow, records};
 use super::worksheet::{Worksheet, participant};
-use crate::model::{clip, printable};
+use crate::model::{printable, truncate};
 use encoding_rs::Encoding;
 use std::collections::HashMap;
 use std::path::Path;
@@ -75,7 +75,7 @@ pub fn read(path: &Path, encoding: &'static Encoding) -> Result<Roster, SheetErr
 
 fn is_known(heading: &str) -> bool {
     let lists = [NAMES, FIRST_NAMES, LAST_NAMES, IDS, LOGINS];
-    lists.iter().any(|list| is_among(list, heading))
+    lists.iter().any(|list| list_contains(list, heading))
 }
 
 fn known_headings(record: &SheetRow) -> usize {
@@ -88,10 +88,11 @@ type HeaderInfo = (u8, Option<(SheetRow, Vec<String>)>);
 fn find_header(text: &str) -> Result<HeaderInfo, SheetError> {
     let worksheet = Worksheet::find(text).filter(|sheet| {
         let first = &sheet.header.headings()[0];
-        is_among("id identifier 식별자", first) || !is_known(first) && !is_among(TEAMS, first)
+        list_contains("id identifier 식별자", first)
+            || !is_known(first) && !list_contains(TEAMS, first)
     });
     if let Some(sheet) = worksheet {
-        let headings = sheet.headings(|heading| is_known(heading) || is_among(TEAMS, heading));
+        let headings = sheet.headings(|heading| is_known(heading) || list_contains(TEAMS, heading));
         return Ok((sheet.delimiter, Some((sheet.header, headings))));
     }
     let (header, delimiter) = sheet::header(text, known_headings).ok_or(SheetError::Empty)?;
@@ -111,7 +112,7 @@ fn parse_rows(
             None => parse_headerless(record, rows.first())?,
             Some(headings) => parse_by_heading(record, headings)?,
         };
-        if row.label().is_empty() || is_among(NOT_STUDENTS, &name_key(row.label())) {
+        if row.label().is_empty() || list_contains(NOT_STUDENTS, &name_key(row.label())) {
             continue;
         }
         check(record, &row)?;
@@ -141,7 +142,7 @@ fn check(record: &SheetRow, row: &RosterRow) -> Result<(), SheetError> {
         sheet::check_id(record, id)?;
     }
     if let Some(cell) = row.names.iter().chain(&row.ids).find(|c| c.contains('\n')) {
-        let cell = clip(&printable(cell), 40);
+        let cell = truncate(&printable(cell), 40);
         let message = format!("`{cell}` runs over several lines; is a quotation mark missing?");
         return Err(record.error(message));
     }

@@ -5,7 +5,7 @@ use super::platform::PlatformId;
 use super::roster::RosterRow;
 use super::roster_index::{MatchedBy, RosterIndex, RosterMatch};
 use super::student::{Adjustment, Student};
-use super::submitted_files::{Notice, SubmittedFiles};
+use super::submitted_files::{ClassNotice, SubmittedFiles};
 use super::submitter::Submitter;
 use super::teams::Teams;
 use crate::model::{join_list, printable};
@@ -16,12 +16,12 @@ use std::collections::{HashMap, HashSet};
 pub fn match_roster(
     submissions: Vec<(Submitter, SubmittedFiles)>,
     roster: Option<&[RosterRow]>,
-    notices: &mut Vec<Notice>,
+    notices: &mut Vec<ClassNotice>,
 ) -> Vec<Student> {
     let submitters = || submissions.iter().map(|(submitter, _)| submitter);
     if let Some(garbled) = submitters().find(|s| s.name.contains("\\x")) {
         let advice = "names such as this one did not decode; try --source-encoding cp949";
-        notices.push(Notice::urgent(&garbled.name, advice));
+        notices.push(ClassNotice::urgent(&garbled.name, advice));
     }
     let rows = roster.unwrap_or_default();
     let (index, teams) = (RosterIndex::new(rows), Teams::new(rows, submitters()));
@@ -64,12 +64,12 @@ pub fn match_roster(
         let is_sure =
             roster.is_none() || matches!(submitter.platform_id, Some(PlatformId::CanvasUser(_)));
         students.push(Student {
-            account: submitter.platform_id.clone().filter(|_| is_sure),
+            platform_id: submitter.platform_id.clone().filter(|_| is_sure),
             candidate_lines: unsure.iter().map(|&row| rows[row].line).collect(),
             label: submitter.name.clone(),
             id: own_id(&submitter),
-            handin: submitted,
-            doubt: warning,
+            submitted: submitted,
+            owner_warning: warning,
             ..Student::default()
         });
     }
@@ -95,14 +95,14 @@ pub fn drop_resolved(students: &mut Vec<Student>) {
         let line = student.row.as_ref().map(|row| row.line);
         let may_own_work = line.is_some_and(|line| candidates.contains(&line));
         let has_mark = student.adjustments.values().any(|a| a.score.is_some());
-        !may_own_work || student.handin.origin.is_some() || has_mark
+        !may_own_work || student.submitted.submitter.is_some() || has_mark
     });
     // An adjustment for a student who is simply not on the roster shows that the teacher knows.
     let none = Adjustment::default();
     for student in students {
         let is_adjusted = student.adjustments.values().any(|a| *a != none);
         if is_adjusted && student.row.is_none() && student.candidate_lines.is_empty() {
-            student.doubt = None;
+            student.owner_warning = None;
         }
     }
 }
@@ -115,14 +115,14 @@ fn matched_student(
     by: MatchedBy,
 ) -> Student {
     let mut student = Student::from_row(row);
-    student.handin = submitted;
+    student.submitted = submitted;
     student.is_in_team = by == MatchedBy::Team;
     if !student.is_in_team {
-        student.account = submitter.platform_id.clone().or(student.account);
+        student.platform_id = submitter.platform_id.clone().or(student.platform_id);
         student.label = row.names.first().map_or(submitter.name.clone(), printable);
         student.id = student.id.or(own_id(submitter));
     }
-    student.doubt = match (by, &submitter.platform_id, &row.platform_id) {
+    student.owner_warning = match (by, &submitter.platform_id, &row.platform_id) {
         (MatchedBy::CanvasIdOnly, ..) => Some(format!(
             "handed in as `{}`; if that is a team, its other members have no mark for it \
              until the roster has a `team` column",

@@ -1,7 +1,7 @@
 //! Reads a CSV sheet, such as a roster, as rows of cleaned cells with their line numbers.
 
-use super::names::{is_among, is_number, name_key};
-use crate::model::{Bytes, clip, printable};
+use super::names::{is_number, list_contains, name_key};
+use crate::model::{Bytes, printable, truncate};
 use encoding_rs::{Encoding, UTF_8};
 use std::cmp::Reverse;
 use std::fs::File;
@@ -58,7 +58,7 @@ pub struct Sheet {
 impl Sheet {
     /// Returns the first column whose heading is in the space-separated `list`.
     pub fn column(&self, list: &str) -> Option<usize> {
-        self.headings.iter().position(|h| is_among(list, h))
+        self.headings.iter().position(|h| list_contains(list, h))
     }
 }
 
@@ -197,5 +197,5 @@ pub fn check_id(record: &SheetRow, id: &str) -> Result<(), SheetError> {
 
 /// Returns a cell in backticks for a message, made printable and cut to a readable length.
 pub fn quoted(cell: &str) -> String {
-    format!("`{}`", clip(&printable(cell), 120))
+    format!("`{}`", truncate(&printable(cell), 120))
 }

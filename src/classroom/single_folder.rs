@@ -1,13 +1,13 @@
 //! Decides whether a download's only folder contains the whole class or one student's work.
 
 use super::download::{DownloadEntry, FileType};
-use super::names::{ProblemNames, is_among, without_filler, words};
+use super::names::{ProblemNames, list_contains, without_filler, words};
 use super::submitted_files::StudentFile;
 use super::submitter::StudentEntry;
-use super::{class_reader::Intake, collect::collect, platform};
-use crate::files::archive::Kind;
+use super::{class_reader::ClassReader, collect::collect, platform};
+use crate::files::archive::ArchiveEntryKind;
 use crate::problem::ProblemMatch;
-use crate::program::resolve::is_one_by_reference;
+use crate::program::resolve::forms_one_program;
 use std::collections::HashSet;
 
 const CLASS_WORDS: &str = "submissions submission students class download downloads 제출 제출물";
@@ -27,7 +27,7 @@ pub enum FolderOwner {
 /// Guesses whose work `folder` contains. `inside` has those of its entries that could be
 /// submissions.
 pub fn classify(
-    reader: &Intake,
+    reader: &ClassReader,
     names: &ProblemNames,
     folder: &DownloadEntry,
     inside: &[&DownloadEntry],
@@ -38,14 +38,14 @@ pub fn classify(
     if from_platform(folder) {
         return FolderOwner::Student;
     }
-    let is_class_word = |word| is_among(CLASS_WORDS, &folder.name[word]);
+    let is_class_word = |word| list_contains(CLASS_WORDS, &folder.name[word]);
     let has_uploads = inside.iter().any(|n| from_platform(n) || n.is_git_clone());
     if has_uploads || words(&folder.name).into_iter().any(is_class_word) {
         return FolderOwner::Class;
     }
 
     let is_plain_file = |entry: &&DownloadEntry| {
-        entry.kind != Kind::Folder && reader.file_type(&entry.name) != FileType::Zip
+        entry.kind != ArchiveEntryKind::Folder && reader.file_type(&entry.name) != FileType::Zip
     };
     let (mut owners, mut unowned) = (HashSet::new(), 0);
     for entry in inside {
@@ -71,11 +71,11 @@ pub fn classify(
 
 /// Returns whether the folder's files refer to each other as one program. `Game.java` and
 /// `Board.java` are not two students if one uses the other.
-fn is_one_program(reader: &Intake, names: &ProblemNames, folder: &DownloadEntry) -> bool {
-    tempfile::tempdir_in(reader.scratch).is_ok_and(|unpacked| {
+fn is_one_program(reader: &ClassReader, names: &ProblemNames, folder: &DownloadEntry) -> bool {
+    tempfile::tempdir_in(reader.temp_dir).is_ok_and(|unpacked| {
         let submitted = collect(reader, names, &[StudentEntry::new(folder)], unpacked.path());
         let to_source = |file: &StudentFile| file.to_source(ProblemMatch::Unnamed);
         let files: Vec<_> = submitted.files.iter().map(to_source).collect();
-        submitted.refused.is_empty() && is_one_by_reference(&files)
+        submitted.refused.is_empty() && forms_one_program(&files)
     })
 }

@@ -4,7 +4,7 @@ use super::late::Lateness;
 use super::platform::PlatformId;
 use super::roster::RosterRow;
 use super::sheet::Sheet;
-use super::submitted_files::{Notice, SubmittedFiles};
+use super::submitted_files::{ClassNotice, SubmittedFiles};
 use crate::model::printable;
 use std::collections::BTreeMap;
 
@@ -15,7 +15,7 @@ pub struct Class {
     pub students: Vec<Student>,
     /// Notices about the download and the sheets. Notices about one student's files come later,
     /// from matching the files to the problems.
-    pub notices: Vec<Notice>,
+    pub notices: Vec<ClassNotice>,
     /// The roster's original cells, if it has a header.
     pub sheet: Option<Sheet>,
 }
@@ -26,14 +26,14 @@ pub struct Student {
     /// The name to show. It is printable, in Unicode NFC, and unique even when case is ignored.
     pub label: String,
     pub id: Option<String>,
-    pub handin: SubmittedFiles,
+    pub submitted: SubmittedFiles,
     pub row: Option<RosterRow>,
     /// A warning that the work may belong to somebody else, or to others as well.
-    pub doubt: Option<String>,
+    pub owner_warning: Option<String>,
     /// The line numbers of the roster rows that this work may belong to.
     pub candidate_lines: Vec<usize>,
     /// The student's ID on the platform.
-    pub account: Option<PlatformId>,
+    pub platform_id: Option<PlatformId>,
     pub is_in_team: bool,
     /// True if this is an unmatched submitter whose work the teacher gave to a student.
     pub is_reassigned: bool,
@@ -58,7 +58,7 @@ impl Student {
             label: printable(row.label()),
             id: row.ids.first().map(printable),
             row: Some(row.clone()),
-            account: row.platform_id.clone(),
+            platform_id: row.platform_id.clone(),
             ..Self::default()
         }
     }

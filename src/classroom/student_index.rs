@@ -5,7 +5,7 @@ use super::platform::PlatformId;
 use super::roster_index::rotated_keys;
 use super::sheet::quoted;
 use super::student::Student;
-use crate::compare::closest;
+use crate::compare::closest_name;
 use crate::model::join_list;
 use std::collections::{BTreeSet, HashMap};
 
@@ -38,11 +38,11 @@ impl StudentIndex {
                 names.extend(row.names.iter().chain(&row.ids).chain(&row.logins));
             }
             if let Some(PlatformId::CanvasUser(id) | PlatformId::MoodleParticipant(id)) =
-                &student.account
+                &student.platform_id
             {
                 names.push(id);
             }
-            if let Some(submitter) = &student.handin.origin {
+            if let Some(submitter) = &student.submitted.submitter {
                 if student.is_in_team {
                     add(KeyKind::Team, name_key(&submitter.name));
                 } else {
@@ -77,7 +77,7 @@ impl StudentIndex {
             (0, 1..) => Ok(team.into_iter().collect()),
             (0, 0) => {
                 let labels: Vec<&str> = self.labels.iter().map(String::as_str).collect();
-                let advice = match closest(name, &labels, 0.7) {
+                let advice = match closest_name(name, &labels, 0.7) {
                     Some(close) => format!("is it {}?", quoted(close)),
                     None => "--dry-run lists the names and IDs".into(),
                 };

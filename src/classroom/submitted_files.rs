@@ -9,7 +9,7 @@ use crate::problem::{ProblemMatch, SourceFile};
 #[derive(Clone, Debug, Default)]
 pub struct SubmittedFiles {
     /// Who submitted it, or `None` if nothing was submitted. The members of a team share this.
-    pub origin: Option<Submitter>,
+    pub submitter: Option<Submitter>,
     /// The files that were accepted.
     pub files: Vec<StudentFile>,
     /// Files that could not be accepted, such as a broken zip file.
@@ -17,7 +17,7 @@ pub struct SubmittedFiles {
     /// Build output. It is reported only for a problem that has no program.
     pub ignored: Vec<SkippedFile>,
     /// Notices about skipped files that may matter.
-    pub notices: Vec<Notice>,
+    pub notices: Vec<ClassNotice>,
 }
 
 /// One accepted file of a student.
@@ -25,7 +25,7 @@ pub struct SubmittedFiles {
 pub struct StudentFile {
     pub blob: Blob,
     /// Its path in the download.
-    pub shown: String,
+    pub path: String,
     /// Its path among the student's files, without what a platform added.
     pub name: String,
     pub named: NamedProblems,
@@ -34,11 +34,11 @@ pub struct StudentFile {
 
 impl StudentFile {
     /// Returns the file as a source, given whether its path names the problem.
-    pub fn to_source(&self, claim: ProblemMatch) -> SourceFile {
+    pub fn to_source(&self, problem_match: ProblemMatch) -> SourceFile {
         SourceFile {
             name: self.name.clone(),
             blob: self.blob.clone(),
-            claim,
+            problem_match,
         }
     }
 }
@@ -46,13 +46,13 @@ impl StudentFile {
 /// A file or folder that was not accepted, and might have contained a program.
 #[derive(Clone, Debug)]
 pub struct SkippedFile {
-    pub notice: Notice,
+    pub notice: ClassNotice,
     pub named: NamedProblems,
 }
 
 /// A message to the teaching assistant about the download or a sheet.
 #[derive(Clone, Debug)]
-pub struct Notice {
+pub struct ClassNotice {
     /// The path or name that the notice is about.
     pub subject: String,
     pub reason: String,
@@ -60,7 +60,7 @@ pub struct Notice {
     pub is_urgent: bool,
 }
 
-impl Notice {
+impl ClassNotice {
     pub(super) fn new(subject: impl Into<String>, reason: impl Into<String>) -> Self {
         Self {
             subject: subject.into(),
@@ -77,7 +77,7 @@ impl Notice {
     }
 }
 
-impl std::fmt::Display for Notice {
+impl std::fmt::Display for ClassNotice {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "{}: {}", self.subject, self.reason)
     }

@@ -2,7 +2,7 @@
 
 use super::kinds::{disguised_source, is_boilerplate, is_other_code};
 use super::student::Student;
-use super::submitted_files::{Notice, StudentFile};
+use super::submitted_files::{ClassNotice, StudentFile};
 use crate::model::join_list;
 use crate::problem::{Problem, ProblemMatch};
 
@@ -15,13 +15,13 @@ pub fn reason(
     index: usize,
     problem: &Problem,
 ) -> Option<(String, Option<String>)> {
-    let (submitted, spec) = (&student.handin, &problem.spec);
+    let (submitted, spec) = (&student.submitted, &problem.spec);
     let has_program = unused.len() < submitted.files.len();
     let is_source = |file: &StudentFile| spec.languages.of_file(&file.name).is_some();
     // If the student has a program for another problem, a report is not a sign of work on this one,
     // but leftover code is.
     let may_be_work = |claim, is_code: bool| match claim {
-        ProblemMatch::Foreign => false,
+        ProblemMatch::OtherProblem => false,
         ProblemMatch::Unnamed => is_code || !has_program,
         ProblemMatch::Named | ProblemMatch::Ambiguous => true,
     };
@@ -38,7 +38,7 @@ pub fn reason(
     let Some(first) = files.first() else {
         let is_expected = student.row.as_ref().is_some_and(|row| row.has_submitted);
         let reason = match ignored.map(|file| &file.notice) {
-            Some(Notice {
+            Some(ClassNotice {
                 subject, reason, ..
             }) => format!("`{subject}` cannot be judged: {reason}"),
             None if is_expected && submitted.files.is_empty() && submitted.ignored.is_empty() => {
@@ -50,7 +50,7 @@ pub fn reason(
     };
     let languages = spec.languages.names().join(", ");
     let why = match disguised_source(&first.name) {
-        _ if first.shown.contains("\\x") => {
+        _ if first.path.contains("\\x") => {
             "the name is in another encoding; give that encoding, as in --source-encoding cp949"
                 .into()
         }
@@ -67,8 +67,8 @@ pub fn reason(
         Some(_) => "it is saved as a text document, not as a source file".into(),
         None => format!("there is no source file in {languages}"),
     };
-    let names = join_list(files.iter().map(|file| format!("`{}`", file.shown)));
+    let names = join_list(files.iter().map(|file| format!("`{}`", file.path)));
     let is_usable = is_source(first) || disguised_source(&first.name).is_some();
-    let candidate = is_usable.then(|| first.shown.clone());
+    let candidate = is_usable.then(|| first.path.clone());
     Some((format!("{names} cannot be judged: {why}"), candidate))
 }

@@ -1,6 +1,6 @@
 //! Fills the marks into Canvas's gradebook export or Moodle's grading worksheet.
 
-use super::names::{is_among, is_number, name_key};
+use super::names::{is_number, list_contains, name_key};
 use super::platform::{Platform, PlatformId};
 use super::roster::TEAMS;
 use super::sheet::{Sheet, SheetRow, quoted};
@@ -27,7 +27,7 @@ pub struct UploadSheet<'a> {
 }
 
 /// One student's result, to be written into the sheet.
-pub struct Mark<'a> {
+pub struct UploadMark<'a> {
     pub student: &'a str,
     /// The total score, or `None` if it is unknown.
     pub total: Option<f64>,
@@ -137,7 +137,7 @@ impl<'a> UploadSheet<'a> {
     }
 
     /// Returns the sheet with the marks filled in, and warnings to read before uploading it.
-    pub fn fill(&self, marks: &HashMap<&PlatformId, Mark>) -> (UploadRows, Vec<String>) {
+    pub fn fill(&self, marks: &HashMap<&PlatformId, UploadMark>) -> (UploadRows, Vec<String>) {
         let sheet = self.sheet;
         let (mut unknown, mut excused, mut zeroed) = (Vec::new(), Vec::new(), Vec::new());
         let comments = sheet.column("feedbackcomments");
@@ -168,7 +168,7 @@ impl<'a> UploadSheet<'a> {
         // The team column is removed, because Canvas would turn it into a new assignment.
         if self.platform == Platform::Canvas {
             let is_team = |at: usize| {
-                is_among(TEAMS, &sheet.headings[at])
+                list_contains(TEAMS, &sheet.headings[at])
                     && title_and_id(&sheet.header.cells[at]).is_none()
             };
             for at in (0..sheet.headings.len()).rev().filter(|&at| is_team(at)) {

@@ -5,7 +5,7 @@
 //! the status, the team, the grade and its maximum, two modification times, and the comments.
 
 use super::late::Lateness;
-use super::names::{is_among, is_number};
+use super::names::{is_number, list_contains};
 use super::sheet::{MAX_TITLE_ROWS, SheetRow, records};
 use std::collections::HashSet;
 
@@ -93,7 +93,7 @@ impl Worksheet {
 
         let before_grade = || 1..grade.unwrap_or(width);
         let has_delay = |cell| Lateness::from_status(cell) != Lateness::OnTime;
-        let status = (before_grade().find(|&at| is_among(STATUS, &own[at])))
+        let status = (before_grade().find(|&at| list_contains(STATUS, &own[at])))
             .or_else(|| before_grade().find(|&at| self.cells(at).any(has_delay)));
         name(status, "status");
         let is_blind =

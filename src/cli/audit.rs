@@ -4,15 +4,15 @@ use super::console::Console;
 use super::options::{CaseArgs, EngineArgs, ProblemArgs, settings};
 use super::status::ExitStatus;
 use super::stress::new_seed;
-use crate::classroom::Authors;
+use crate::classroom::DownloadScope;
 use crate::commands::audit::{AuditOptions, audit};
-use crate::grading::Download;
+use crate::grading::ClassFiles;
 use crate::report;
 use crate::session::Result;
 use std::path::PathBuf;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
+enum AuditFormat {
     Table,
     Json,
 }
@@ -49,7 +49,7 @@ pub struct Args {
     save: Option<String>,
     /// How the findings are printed
     #[arg(long, value_name = "FORMAT", default_value = "table")]
-    format: Format,
+    format: AuditFormat,
     /// The language for sources whose extension it shares with another, as pypy does
     #[arg(long, value_name = "NAME")]
     language: Option<String>,
@@ -66,9 +66,9 @@ pub fn main(args: &Args, console: &Console) -> Result<ExitStatus> {
         max_size: args.max_size,
         save: args.save.clone(),
     };
-    let download = args.submissions.as_deref().map(|submissions| Download {
+    let download = args.submissions.as_deref().map(|submissions| ClassFiles {
         submissions,
-        authors: Authors::Class,
+        scope: DownloadScope::Class,
         roster: args.roster.as_deref(),
         adjust: args.adjust.as_deref(),
     });
@@ -77,8 +77,10 @@ pub fn main(args: &Args, console: &Console) -> Result<ExitStatus> {
         audit(session, &args.cases.target(), download.as_ref(), &options)
     })?;
     match args.format {
-        Format::Table => console.show(|out| report::write_audit(&found, console.verbosity, out)),
-        Format::Json => console.emit(|out| report::write_json(&report::Json(&found), out)),
+        AuditFormat::Table => {
+            console.show(|out| report::write_audit(&found, console.verbosity, out))
+        }
+        AuditFormat::Json => console.emit(|out| report::write_json(&report::Json(&found), out)),
     }?;
     Ok(match found.findings.is_empty() {
         _ if found.has_judge_error => ExitStatus::JudgeError,

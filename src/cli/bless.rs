@@ -1,13 +1,13 @@
 //! `minejudge bless` and `minejudge gen`, which share their flags and their output.
 
-use super::console::{BAD, Console, DOUBTFUL, GOOD};
+use super::console::{BAD, Console, GOOD, WARNING};
 use super::options::{CaseArgs, EngineArgs, ProblemArgs, settings};
 use super::status::ExitStatus;
 use crate::commands::file_changes::{FileChange, FileStatus, ShowChanges, WriteMode};
 use crate::commands::{self};
 use crate::model::{printable, printable_lines};
 use crate::report::{self, Verbosity};
-use crate::session::{Result, Session, Target};
+use crate::session::{ProblemSelection, Result, Session};
 use std::io::{self, Write};
 
 /// Write missing expected outputs from the reference
@@ -18,7 +18,7 @@ Examples:
   minejudge bless test --reference slow.py --check")]
 pub struct BlessArgs {
     #[command(flatten)]
-    shared: Shared,
+    shared: WriteArgs,
 }
 
 /// Write the inputs that [[generate]] lists, and their answers
@@ -29,11 +29,11 @@ Examples:
   minejudge gen --check")]
 pub struct GenArgs {
     #[command(flatten)]
-    shared: Shared,
+    shared: WriteArgs,
 }
 
 #[derive(clap::Args)]
-struct Shared {
+struct WriteArgs {
     #[command(flatten)]
     cases: CaseArgs,
     /// Write nothing; exit 1 if a file is missing or would change
@@ -57,9 +57,9 @@ pub fn generate(args: &GenArgs, console: &Console) -> Result<ExitStatus> {
 }
 
 fn write_files(
-    args: &Shared,
+    args: &WriteArgs,
     console: &Console,
-    write: fn(&Session, &Target, WriteMode, ShowChanges) -> Result<Vec<FileChange>>,
+    write: fn(&Session, &ProblemSelection, WriteMode, ShowChanges) -> Result<Vec<FileChange>>,
 ) -> Result<ExitStatus> {
     let mode = match (args.check, args.force) {
         (true, _) => WriteMode::Check,
@@ -107,7 +107,7 @@ fn write_change(change: &FileChange, out: &mut dyn Write) -> io::Result<()> {
     let (label, status) = describe(&change.status);
     let style = match status {
         ExitStatus::Success => GOOD,
-        ExitStatus::Rejected => DOUBTFUL,
+        ExitStatus::Rejected => WARNING,
         _ => BAD,
     };
     writeln!(

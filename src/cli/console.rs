@@ -14,7 +14,7 @@ use std::sync::{Arc, Mutex, MutexGuard, Once};
 
 pub const GOOD: Style = AnsiColor::Green.on_default();
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
-pub const DOUBTFUL: Style = AnsiColor::Yellow.on_default().bold();
+pub const WARNING: Style = AnsiColor::Yellow.on_default().bold();
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Display")]
@@ -111,7 +111,7 @@ impl Console {
         match event {
             ProgressEvent::Warning(warning) => self.warn([warning]),
             ProgressEvent::Notice(_) if self.verbosity == Verbosity::Quiet => {}
-            ProgressEvent::Notice(notice) => self.tell(GOOD, "ready:", notice),
+            ProgressEvent::Notice(notice) => self.print_labelled(GOOD, "ready:", notice),
             ProgressEvent::Steps(count) => {
                 if let Some(bar) = &*self.bar() {
                     bar.inc(count as u64);
@@ -163,7 +163,7 @@ impl Console {
     }
 
     /// Writes a labelled line to standard error. A failure is ignored, since it cannot be reported.
-    pub fn tell(&self, style: Style, label: &str, message: &str) {
+    pub fn print_labelled(&self, style: Style, label: &str, message: &str) {
         self.clear_progress();
         let line = format!("{style}{label}{style:#} {}\n", printable_lines(message));
         let _ = AutoStream::new(io::stderr().lock(), self.color).write_all(line.as_bytes());
@@ -178,14 +178,14 @@ impl Console {
     pub fn warn(&self, warnings: impl IntoIterator<Item = impl ToString>) {
         for warning in warnings {
             if self.verbosity != Verbosity::Quiet {
-                self.tell(DOUBTFUL, "warning:", &warning.to_string());
+                self.print_labelled(WARNING, "warning:", &warning.to_string());
             }
         }
     }
 
     pub fn fail(&self, error: &Error) -> ExitStatus {
         if !matches!(error, Error::OutputClosed) {
-            self.tell(BAD, "error:", &error.to_string());
+            self.print_labelled(BAD, "error:", &error.to_string());
         }
         match error {
             Error::Usage(_) => ExitStatus::Usage,

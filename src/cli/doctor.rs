@@ -1,12 +1,12 @@
 //! `minejudge doctor`
 
-use super::console::{Console, DOUBTFUL, GOOD};
+use super::console::{Console, GOOD, WARNING};
 use super::options::{EngineArgs, ProblemArgs, settings};
 use super::status::ExitStatus;
-use crate::judge::{Reserve, shortfalls};
+use crate::judge::{AddressSpaceUse, low_ulimits};
 use crate::language::Languages;
-use crate::model::{Bytes, LimitOverrides, clip, printable};
-use crate::sandbox::{Supervisor, Ulimit, grant};
+use crate::model::{Bytes, LimitOverrides, printable, truncate};
+use crate::sandbox::{Supervisor, Ulimit, ulimit};
 use crate::session::{Result, Session};
 use std::io::{self, Write};
 
@@ -24,7 +24,7 @@ pub fn main(console: &Console) -> Result<ExitStatus> {
 
 fn examine(session: &Session, console: &Console) -> Result<ExitStatus> {
     let engine = &session.engine;
-    let languages = engine.map(Languages::built_in().rows(), |(name, row)| {
+    let languages = engine.map(Languages::built_in().configs(), |(name, row)| {
         (name, engine.toolchain_version(row))
     });
     console.show(|out| {
@@ -33,30 +33,30 @@ fn examine(session: &Session, console: &Console) -> Result<ExitStatus> {
             Ok(version) => writeln!(
                 out,
                 "  {GOOD}found  {GOOD:#} {name:<11}{}",
-                clip(&printable(version), 58)
+                truncate(&printable(version), 58)
             ),
             Err(error) => writeln!(
                 out,
-                "  {DOUBTFUL}missing{DOUBTFUL:#} {name:<11}{}",
+                "  {WARNING}missing{WARNING:#} {name:<11}{}",
                 printable(error.to_string())
             ),
         })
     })?;
-    console.show(write_grants)?;
+    console.show(write_resource_limits)?;
     console.show(write_supervisor)?;
     session.engine.require_isolation()?;
     try_protections(session, console)
 }
 
 fn write_supervisor(out: &mut dyn Write) -> io::Result<()> {
-    let Some(obstacle) = Supervisor::obstacle() else {
+    let Some(reason) = Supervisor::fallback_reason() else {
         return writeln!(out, "\nSupervisor: Linux");
     };
     writeln!(
         out,
-        "\nSupervisor: portable ({obstacle}). It gives every verdict, but"
+        "\nSupervisor: portable ({reason}). It gives every verdict, but"
     )?;
-    (Supervisor::weaknesses().iter()).try_for_each(|weakness| writeln!(out, "  {weakness}"))
+    (Supervisor::limitations().iter()).try_for_each(|weakness| writeln!(out, "  {weakness}"))
 }
 
 #[cfg(not(target_os = "linux"))]
@@ -102,25 +102,26 @@ fn try_protections(session: &Session, console: &Console) -> Result<ExitStatus> {
 
 /// Compares the machine's resource limits with minejudge's default limits. A problem's own limits
 /// are checked when it is judged.
-fn write_grants(out: &mut dyn Write) -> io::Result<()> {
+fn write_resource_limits(out: &mut dyn Write) -> io::Result<()> {
     let limits = LimitOverrides::default().with_defaults();
     writeln!(out, "\nWhat this machine can grant a program")?;
     let mut row = |is_enough: bool, name: &str, amount: String| {
         let (style, state) = if is_enough {
             (GOOD, "enough ")
         } else {
-            (DOUBTFUL, "LOW    ")
+            (WARNING, "LOW    ")
         };
         writeln!(out, "  {style}{state}{style:#} {name:<26}{amount}")
     };
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     row(true, "cores", cores.to_string())?;
-    if let Some(memory) = grant::memory().map(Bytes) {
+    if let Some(memory) = ulimit::machine_memory().map(Bytes) {
         row(memory > limits.memory, "memory", memory.to_string())?;
     }
     for limit in Ulimit::ALL {
-        let is_enough = shortfalls(limits, Reserve::Runtime).all(|short| short.limit != limit);
-        let amount = limit.granted().map(|count| limit.amount(count));
+        let is_enough =
+            low_ulimits(limits, AddressSpaceUse::Runtime).all(|short| short.limit != limit);
+        let amount = limit.hard_limit().map(|count| limit.format_value(count));
         row(
             is_enough,
             &limit.name(),

@@ -3,8 +3,8 @@
 use super::console::Console;
 use super::options::{CaseArgs, EngineArgs, ProblemArgs, settings};
 use super::status::ExitStatus;
-use crate::export::{Destination, Export, for_gradescope, for_students};
-use crate::files::atomic::Existing;
+use crate::export::{Export, ExportDestination, for_gradescope, for_students};
+use crate::files::atomic::IfExists;
 use crate::model::{pluralize, printable};
 use crate::report::Verbosity;
 use crate::session::{Error, Result};
@@ -106,12 +106,12 @@ pub fn main(args: &Args, console: &Console) -> Result<ExitStatus> {
             "--install and --language go with --for gradescope".into(),
         ));
     }
-    let to = Destination {
+    let to = ExportDestination {
         path: &args.to,
         existing: if args.force {
-            Existing::Replace
+            IfExists::Replace
         } else {
-            Existing::Keep
+            IfExists::Keep
         },
     };
     let settings = settings(&args.problem, &args.engine, args.language.as_deref())?;

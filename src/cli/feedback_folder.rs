@@ -3,7 +3,7 @@
 //! Each page ends with a checksum of its name and content. A page that somebody has edited or
 //! renamed no longer matches its checksum, and so it is never removed.
 
-use super::console::{Console, DOUBTFUL};
+use super::console::{Console, WARNING};
 use super::publish::write_file;
 use crate::files::{Digest, atomic};
 use crate::model::{Audience, Report, join_list, pluralize};
@@ -14,11 +14,11 @@ use std::fs;
 use std::path::Path;
 
 pub fn write(folder: &Path, report: &Report, audience: Audience, console: &Console) -> Result<()> {
-    atomic::clear_drafts(folder);
+    atomic::remove_stale_temp_files(folder);
     let mut current = HashSet::new();
     for (name, page) in report::feedback_pages(report, audience) {
         write_file(&folder.join(&name), |out| {
-            write!(out, "{page}{}", seal(&name, &page))
+            write!(out, "{page}{}", checksum_comment(&name, &page))
         })?;
         current.insert(name);
     }
@@ -28,7 +28,7 @@ pub fn write(folder: &Path, report: &Report, audience: Audience, console: &Conso
         let Ok(text) = fs::read_to_string(&path) else {
             continue;
         };
-        if is_sealed(&name, &text) {
+        if has_valid_checksum(&name, &text) {
             fs::remove_file(&path).map_err(|error| {
                 let path = path.display();
                 Error::Usage(format!("cannot remove the outdated page {path}: {error}"))
@@ -45,7 +45,7 @@ pub fn write(folder: &Path, report: &Report, audience: Audience, console: &Conso
             join_list(removed),
         );
         let note = format!("removed {pages} from {folder}: {names}");
-        console.tell(DOUBTFUL, "note:", &note);
+        console.print_labelled(WARNING, "note:", &note);
     }
     if !kept.is_empty() {
         console.warn(&[format!(
@@ -69,11 +69,11 @@ fn other_pages(folder: &Path, current: &HashSet<String>) -> Vec<String> {
     names
 }
 
-fn seal(name: &str, page: &str) -> String {
+fn checksum_comment(name: &str, page: &str) -> String {
     format!("\n<!-- minejudge {} -->\n", Digest::of(&(name, page)))
 }
 
-fn is_sealed(name: &str, text: &str) -> bool {
+fn has_valid_checksum(name: &str, text: &str) -> bool {
     let start = text.rfind("\n<!--").unwrap_or(0);
-    text[start..] == seal(name, &text[..start])
+    text[start..] == checksum_comment(name, &text[..start])
 }

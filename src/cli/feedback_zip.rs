@@ -2,8 +2,8 @@
 
 use super::console::Console;
 use super::publish::write_file;
-use crate::classroom::{Platform, page_name, platform_of};
-use crate::grading::Course;
+use crate::classroom::{Platform, detect_platform, feedback_path};
+use crate::grading::ClassWork;
 use crate::model::{Audience, Report, join_list};
 use crate::report::feedback_pages;
 use crate::session::Result;
@@ -20,20 +20,22 @@ pub fn is_zip(path: &Path) -> bool {
 
 pub fn write(
     path: &Path,
-    course: &Course,
+    class: &ClassWork,
     report: &Report,
     audience: Audience,
     console: &Console,
 ) -> Result<()> {
-    let students = || course.students.iter().map(|(student, _)| student);
-    let platform = platform_of(students());
+    let students = || class.students.iter().map(|(student, _)| student);
+    let platform = detect_platform(students());
     let (mut taken, mut left_out) = (HashSet::new(), Vec::new());
     write_file(path, |out| {
         // Some zip readers need each entry's size before its data, so the writer must be able to
         // seek.
         let mut zip = ZipWriter::new(tempfile::tempfile()?);
         for ((plain_name, page), student) in feedback_pages(report, audience).zip(students()) {
-            let name = platform.map_or(Some(plain_name), |platform| page_name(student, platform));
+            let name = platform.map_or(Some(plain_name), |platform| {
+                feedback_path(student, platform)
+            });
             match name.filter(|name| taken.insert(name.clone())) {
                 Some(name) => {
                     zip.start_file(name, SimpleFileOptions::default())?;

@@ -1,19 +1,20 @@
 //! `minejudge grade`
 
-use super::console::{Console, DOUBTFUL};
+use super::console::{Console, WARNING};
 use super::options::{CaseArgs, EngineArgs, ProblemArgs, settings};
 use super::publish::ReportArgs;
 use super::queue::QueueArgs;
 use super::status::ExitStatus;
 use super::{dry_run, feedback_folder, feedback_zip};
-use crate::classroom::{Authors, Platform};
+use crate::classroom::{DownloadScope, Platform};
 use crate::files::real_path;
 use crate::grading::{
-    Baseline, Collection, Course, Download, LatePenalty, Marking, Starter, grade,
+    Baseline, ClassFiles, ClassWork, GradingOptions, LatePenalty, SourceCollection, StarterCode,
+    grade,
 };
 use crate::model::{Audience, Disclosure, Report, Warning, pluralize};
 use crate::report::{Format, Verbosity};
-use crate::session::run_as::require_closed_reports;
+use crate::session::run_as::require_protected_reports;
 use crate::session::{Error, Result};
 use std::path::{Path, PathBuf};
 
@@ -142,20 +143,20 @@ pub fn main(args: &Args, console: &Console) -> Result<ExitStatus> {
     let settings = settings(&args.problem, &args.engine, args.language.as_deref())?;
     let settings = args.queue.add_to(settings)?;
     let marks = &args.marks;
-    let download = Download {
+    let download = ClassFiles {
         submissions: &args.submissions,
-        authors: match args.one_student {
-            true => Authors::OneStudent,
-            false => Authors::Class,
+        scope: match args.one_student {
+            true => DownloadScope::OneStudent,
+            false => DownloadScope::Class,
         },
         roster: args.roster.as_deref(),
         adjust: marks.adjust.as_deref(),
     };
     console.in_session(settings, |session| {
-        let mut course = Course::read(session, &args.cases.target(), &download)?;
+        let mut class = ClassWork::read(session, &args.cases.target(), &download)?;
         if args.dry_run {
-            session.announce_warnings(&course.problems);
-            console.show(|out| dry_run::write(&course, out))?;
+            session.announce_warnings(&class.problems);
+            console.show(|out| dry_run::write(&class, out))?;
             return Ok(ExitStatus::Success);
         }
         check_destinations(args)?;
@@ -164,30 +165,35 @@ pub fn main(args: &Args, console: &Console) -> Result<ExitStatus> {
             .iter()
             .chain(&marks.collect)
             .map(PathBuf::as_path);
-        require_closed_reports(session.settings.engine, args.report.paths().chain(beside))?;
+        require_protected_reports(session.settings.engine, args.report.paths().chain(beside))?;
         if let (true, students @ 2..) =
-            (args.report.wants(Format::Gradescope), course.students.len())
+            (args.report.wants(Format::Gradescope), class.students.len())
         {
             return Err(Error::Usage(format!(
                 "Gradescope's format holds one submission, and there are {students} students"
             )));
         }
-        let marking = Marking {
+        let marking = GradingOptions {
             penalty: marks.late_penalty,
             baseline: marks.baseline.as_deref().map(Baseline::read).transpose()?,
-            starter: Starter::read(&marks.starter, &course.problems)?,
+            starter: StarterCode::read(&marks.starter, &class.problems)?,
             upload: platform(args)?,
             assignment: marks.assignment.as_deref(),
         };
         if let Some(folder) = &marks.collect {
-            Collection::plan(&course, folder)?;
+            SourceCollection::plan(&class, folder)?;
         }
-        let report = grade(&mut course, &marking, session)?;
-        publish(&course, &report, args, console)
+        let report = grade(&mut class, &marking, session)?;
+        publish(&class, &report, args, console)
     })
 }
 
-fn publish(course: &Course, report: &Report, args: &Args, console: &Console) -> Result<ExitStatus> {
+fn publish(
+    class: &ClassWork,
+    report: &Report,
+    args: &Args,
+    console: &Console,
+) -> Result<ExitStatus> {
     let is_note = |warning: &&Warning| matches!(warning, Warning::Download(_));
     let notes = Vec::from_iter(report.warnings.iter().filter(is_note));
     match notes.len() {
@@ -201,15 +207,15 @@ fn publish(course: &Course, report: &Report, args: &Args, console: &Console) -> 
     let published = args.report.publish(report, console);
     if args.report.format != Format::Table && console.verbosity != Verbosity::Quiet {
         for item in &report.review().needs_you {
-            console.tell(DOUBTFUL, "needs you:", &item.to_string());
+            console.print_labelled(WARNING, "needs you:", &item.to_string());
         }
     }
     if !console.cancel.is_cancelled() {
         if let Some(path) = &args.feedback {
-            write_feedback(path, course, report, args.published, console)?;
+            write_feedback(path, class, report, args.published, console)?;
         }
         if let Some(folder) = &args.marks.collect {
-            Collection::plan(course, folder)?.write()?;
+            SourceCollection::plan(class, folder)?.write()?;
         }
     }
     published?;
@@ -222,7 +228,7 @@ fn publish(course: &Course, report: &Report, args: &Args, console: &Console) -> 
 
 fn write_feedback(
     path: &Path,
-    course: &Course,
+    class: &ClassWork,
     report: &Report,
     is_published: bool,
     console: &Console,
@@ -233,13 +239,13 @@ fn write_feedback(
     };
     let is_withheld =
         |d: Disclosure| d.is_open_to(Audience::StudentAfterPublishing) && !d.is_open_to(audience);
-    let cases = course.problems.iter().flat_map(|p| p.selected_cases());
+    let cases = class.problems.iter().flat_map(|p| p.selected_cases());
     if let count @ 1.. = cases.filter(|case| is_withheld(case.disclosure())).count() {
         let cases = pluralize(count, "case");
         console.warn([format!("feedback pages show only the verdict of {cases} with a later `visibility`; pass --published once students may see the rest")]);
     }
     match feedback_zip::is_zip(path) {
-        true => feedback_zip::write(path, course, report, audience, console),
+        true => feedback_zip::write(path, class, report, audience, console),
         false => feedback_folder::write(path, report, audience, console),
     }
 }

@@ -1,8 +1,8 @@
 //! `minejudge listen`
 
-use super::console::{Console, DOUBTFUL, GOOD};
+use super::console::{Console, GOOD, WARNING};
 use super::status::ExitStatus;
-use crate::companion::{Destination, Received, Server};
+use crate::companion::{CompanionServer, OutputFolder, SavedProblem};
 use crate::model::{pluralize, printable};
 use crate::session::Result;
 use crate::user_config::ConfigFile;
@@ -38,7 +38,7 @@ fn shown(path: &Path) -> String {
     )
 }
 
-fn announce(received: &Received, console: &Console) {
+fn announce(received: &SavedProblem, console: &Console) {
     let (folder, samples) = (
         shown(&received.folder),
         pluralize(received.samples, "sample"),
@@ -70,13 +70,13 @@ pub fn main(args: &Args, console: &Console) -> Result<ExitStatus> {
         None if !args.no_config => ConfigFile::read()?.template,
         given => given.clone(),
     };
-    let server = Server::bind(args.port)?;
-    let destination = Destination::new(&args.dir, template)?;
+    let server = CompanionServer::bind(args.port)?;
+    let destination = OutputFolder::new(&args.dir, template)?;
     console.catch_interrupts()?;
     let port = server.port;
     let what =
         format!("on 127.0.0.1:{port}; press the extension's button on a problem, or Ctrl-C to end");
-    console.tell(DOUBTFUL, "listening", &what);
+    console.print_labelled(WARNING, "listening", &what);
     Err(
         server.serve(&destination, &console.cancel, &|outcome| match outcome {
             Ok(received) => announce(&received, console),

@@ -3,12 +3,12 @@
 use super::help::{ENGINE_FLAGS, PROBLEM_FLAGS};
 use crate::cache::Cache;
 use crate::compare::{CompareMode, TextPattern, Tolerance};
-use crate::engine::{CacheUse, Diagnosis, EngineOptions};
-use crate::import::{ProblemOverrides, file_name};
+use crate::engine::{CacheUse, DiagnosisLevel, EngineOptions};
+use crate::import::{ProblemOverrides, check_file_name};
 use crate::model::{Bytes, LimitOverrides, Seconds};
-use crate::problem::{BuildOptions, Protocol};
+use crate::problem::{BuildOptions, CheckerProtocol};
 use crate::sandbox::{Isolation, UserAccount};
-use crate::session::{Error, Settings, Solution, Target};
+use crate::session::{Error, ProblemSelection, Settings, Solution};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use encoding_rs::Encoding;
 use std::ffi::OsString;
@@ -39,11 +39,11 @@ pub struct CaseArgs {
 }
 
 impl CaseArgs {
-    pub fn target(&self) -> Target {
+    pub fn target(&self) -> ProblemSelection {
         let usual = ["cases", "test"]
             .into_iter()
             .find(|folder| Path::new(folder).is_dir());
-        Target {
+        ProblemSelection {
             paths: match self.paths.is_empty() {
                 true => vec![usual.unwrap_or(".").into()],
                 false => self.paths.clone(),
@@ -105,7 +105,7 @@ pub struct ProblemArgs {
     stack_limit: Option<Bytes>,
     /// How outputs are compared
     #[arg(long, value_name = "MODE", conflicts_with = "checker")]
-    #[arg(value_parser = one_of(&CompareMode::ALL, |mode| PossibleValue::new(mode.name()).help(mode.meaning())))]
+    #[arg(value_parser = one_of(&CompareMode::ALL, |mode| PossibleValue::new(mode.name()).help(mode.description())))]
     compare: Option<CompareMode>,
     /// Accept numbers within this absolute or relative error, such as 1e-6
     #[arg(long, value_name = "EPS", value_parser = tolerance, conflicts_with = "checker")]
@@ -124,18 +124,18 @@ pub struct ProblemArgs {
     #[arg(long, value_name = "FILE")]
     interactor: Option<PathBuf>,
     /// How the checker or interactor is called [default: testlib]
-    #[arg(long, value_name = "NAME", value_parser = one_of(&Protocol::ALL, |p| p.name().into()))]
-    protocol: Option<Protocol>,
+    #[arg(long, value_name = "NAME", value_parser = one_of(&CheckerProtocol::ALL, |p| p.name().into()))]
+    protocol: Option<CheckerProtocol>,
     /// Programs read this file in place of standard input
-    #[arg(long, value_name = "NAME", value_parser = file_name)]
+    #[arg(long, value_name = "NAME", value_parser = check_file_name)]
     input_file: Option<String>,
     /// Programs write this file in place of standard output
-    #[arg(long, value_name = "NAME", value_parser = file_name)]
+    #[arg(long, value_name = "NAME", value_parser = check_file_name)]
     output_file: Option<String>,
 }
 
 fn tolerance(text: &str) -> Result<Tolerance, String> {
-    Tolerance::either(text.parse().map_err(|_| "write a number, such as 1e-6")?)
+    Tolerance::from_epsilon(text.parse().map_err(|_| "write a number, such as 1e-6")?)
 }
 
 #[derive(clap::Args, Default)]
@@ -189,7 +189,7 @@ pub fn settings(
         Ok(text) => text
             .parse()
             .map_err(|what| Error::Usage(format!("MINEJUDGE_CACHE_SIZE: {what}")))?,
-        Err(_) => Cache::USUAL_SIZE,
+        Err(_) => Cache::DEFAULT_SIZE,
     };
     Ok(Settings {
         overrides: ProblemOverrides {
@@ -216,14 +216,14 @@ pub fn settings(
                 sanitize: engine.sanitize,
                 find_leaks: false,
             },
-            personal: None,
+            user_config: None,
             show_output: false,
         },
         language: language.map(Into::into),
         queue: None,
         diagnosis: match engine.no_diagnose {
-            true => Diagnosis::FromTheRun,
-            false => Diagnosis::WithSanitizers,
+            true => DiagnosisLevel::FromTheRun,
+            false => DiagnosisLevel::WithSanitizers,
         },
         engine: EngineOptions {
             jobs: engine.jobs,

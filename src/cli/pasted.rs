@@ -1,6 +1,6 @@
 //! `run --input`: runs the program once, on an input that is given on the command line.
 
-use super::console::{BAD, Console, DOUBTFUL, GOOD};
+use super::console::{BAD, Console, GOOD, WARNING};
 use crate::commands::practice::PastedInput;
 use crate::model::{Bytes, CaseResult, Seconds, Verdict, printable_lines};
 use crate::report::Verbosity;
@@ -34,8 +34,8 @@ fn read(path: &Path, what: &str, console: &Console) -> Result<Vec<u8>> {
     let unreadable = |why: String| Error::Usage(format!("--{what} {}: {why}", path.display()));
     let source: Box<dyn Read> = if path == Path::new("-") {
         if io::stdin().is_terminal() {
-            console.tell(
-                DOUBTFUL,
+            console.print_labelled(
+                WARNING,
                 "paste",
                 &format!("the {what}, then press Ctrl-D on an empty line"),
             );
@@ -99,11 +99,13 @@ pub fn show(case: &CaseResult, notes: &[String], console: &Console) -> Result<()
     let usage = format!("after {time}, with {}", case.memory());
     match case.verdict {
         Verdict::Accepted if console.verbosity == Verbosity::Quiet => {}
-        Verdict::Accepted => console.tell(GOOD, "ended", &usage),
-        verdict => console.tell(BAD, verdict.code(), &format!("{usage}: {}", case.message)),
+        Verdict::Accepted => console.print_labelled(GOOD, "ended", &usage),
+        verdict => {
+            console.print_labelled(BAD, verdict.code(), &format!("{usage}: {}", case.message))
+        }
     }
     for hint in case.detail.iter().flat_map(|detail| &detail.hints) {
-        console.tell(DOUBTFUL, "hint:", &hint.to_string());
+        console.print_labelled(WARNING, "hint:", &hint.to_string());
     }
     Ok(())
 }

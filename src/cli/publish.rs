@@ -2,7 +2,7 @@
 
 use super::console::Console;
 use super::options::one_of;
-use crate::files::atomic::{self, Existing};
+use crate::files::atomic::{self, IfExists};
 use crate::model::Report;
 use crate::report::{self, Format};
 use crate::session::{Error, Result};
@@ -48,7 +48,7 @@ fn destination(text: OsString) -> Result<(Format, PathBuf), String> {
 }
 
 pub fn write_file(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    atomic::write(path, Existing::Replace, fill)
+    atomic::write(path, IfExists::Replace, fill)
         .map_err(|error| Error::Usage(format!("cannot write {}: {error}", path.display())))
 }
 
@@ -78,7 +78,7 @@ impl ReportArgs {
         } else {
             &self.files[..]
         };
-        atomic::clear_drafts_beside(files.iter().map(|(_, path)| path.as_path()));
+        atomic::remove_stale_temp_files_beside(files.iter().map(|(_, path)| path.as_path()));
         let written = files.iter().map(|(format, path)| {
             write_file(path, |out| match format {
                 Format::Table => {

@@ -8,12 +8,12 @@ use super::status::ExitStatus;
 use super::user_config::{UserConfigArgs, take_source};
 use super::watch::{self, WatchedPaths};
 use crate::commands::practice::PastedInput;
-use crate::commands::run::{RunOutcome, RunRequest};
-use crate::engine::Coverage;
+use crate::commands::run::{RunReport, RunRequest};
+use crate::engine::CaseCoverage;
 use crate::problem::is_problem;
 use crate::report::Format;
-use crate::session::run_as::require_closed_reports;
-use crate::session::{Error, Result, Session, Settings, Solution, Target};
+use crate::session::run_as::require_protected_reports;
+use crate::session::{Error, ProblemSelection, Result, Session, Settings, Solution};
 use crate::user_config::{ConfigFile, RunPurpose};
 
 /// Judge one program; by default the problem's reference
@@ -44,7 +44,7 @@ pub struct Args {
     #[command(flatten)]
     pasted: PastedArgs,
     #[command(flatten)]
-    personal: UserConfigArgs,
+    user_config: UserConfigArgs,
     #[command(flatten)]
     problem: ProblemArgs,
     #[command(flatten)]
@@ -73,7 +73,7 @@ impl Args {
     pub fn request<'a>(
         &self,
         session: &'a Session,
-        target: &'a Target,
+        target: &'a ProblemSelection,
         solution: &'a Solution,
     ) -> RunRequest<'a> {
         RunRequest {
@@ -81,16 +81,16 @@ impl Args {
             target,
             solution,
             coverage: match self.fail_fast {
-                true => Coverage::UntilFailure,
-                false => Coverage::EveryCase,
+                true => CaseCoverage::UntilFailure,
+                false => CaseCoverage::EveryCase,
             },
             is_for_student: self.purpose() == RunPurpose::Marks && self.pasted.input.is_none(),
         }
     }
 
-    fn target_and_solution(&self) -> Result<(Target, Solution)> {
+    fn target_and_solution(&self) -> Result<(ProblemSelection, Solution)> {
         let (mut target, purpose) = (self.cases.target(), self.purpose());
-        let config = self.personal.config(purpose)?.unwrap_or_default();
+        let config = self.user_config.config(purpose)?.unwrap_or_default();
         let solution = take_source(&mut target, &self.program, &config)?;
         if self.cases.paths.is_empty() && purpose == RunPurpose::Practice {
             if let Solution::Path(path) = &solution {
@@ -111,7 +111,7 @@ fn judge_pasted(
     request: &RunRequest,
     pasted: &PastedInput,
     console: &Console,
-) -> Result<RunOutcome> {
+) -> Result<RunReport> {
     let (outcome, saved) = request.run_pasted(pasted)?;
     let result = &outcome.report.results[0];
     let is_plain = args.report.format == Format::Table && pasted.answer.is_none();
@@ -122,7 +122,7 @@ fn judge_pasted(
         _ => args.report.publish(&outcome.report, console)?,
     }
     match (saved, &pasted.save) {
-        (Some(path), _) => console.tell(GOOD, "saved", &format!("as {}", path.display())),
+        (Some(path), _) => console.print_labelled(GOOD, "saved", &format!("as {}", path.display())),
         (None, Some(_)) => console.warn(&["nothing is saved, since there is no answer: the \
             program did not end well, and --answer gives none"]),
         (None, None) => {}
@@ -144,13 +144,13 @@ pub fn main(args: &Args, console: &Console) -> Result<ExitStatus> {
     // changed.
     let mut once = || {
         let mut settings = args.settings()?;
-        let (personal, warning) = args.personal.personal(purpose, &solution)?;
+        let (user_config, warning) = args.user_config.user_config(purpose, &solution)?;
         console.warn(warning.as_slice());
-        settings.overrides.personal = Some(personal);
+        settings.overrides.user_config = Some(user_config);
         settings.overrides.show_output = args.show_output;
         pasted = args.pasted.read(pasted.as_ref(), console)?;
         console.in_session(settings, |session| {
-            require_closed_reports(session.settings.engine, args.report.paths())?;
+            require_protected_reports(session.settings.engine, args.report.paths())?;
             let request = args.request(session, &target, &solution);
             if let Some(pasted) = &pasted {
                 return judge_pasted(args, &request, pasted, console);
@@ -166,7 +166,10 @@ pub fn main(args: &Args, console: &Console) -> Result<ExitStatus> {
     }
     let reports = args.report.paths();
     let mut interest = WatchedPaths::new(&target, &solution, &args.settings()?.overrides, reports);
-    let config = args.personal.config(purpose)?.and(ConfigFile::usual_path());
+    let config = args
+        .user_config
+        .config(purpose)?
+        .and(ConfigFile::usual_path());
     let inputs = args.pasted.input.iter().chain(&args.pasted.answer);
     let own: Vec<_> = inputs
         .filter(|path| path.is_file())

@@ -5,9 +5,9 @@ use super::options::{EngineArgs, ProblemArgs, ProgramArgs, settings};
 use super::status::ExitStatus;
 use super::user_config::{UserConfigArgs, take_source};
 use crate::commands::stress::{Counterexample, StressOptions, StressOutcome, stress};
-use crate::model::{Bytes, Seconds, clip, pluralize, printable, printable_lines};
+use crate::model::{Bytes, Seconds, pluralize, printable, printable_lines, truncate};
 use crate::report;
-use crate::session::{Error, Result, Solution, Target};
+use crate::session::{Error, ProblemSelection, Result, Solution};
 use crate::user_config::RunPurpose;
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -42,7 +42,7 @@ pub struct Args {
     #[command(flatten)]
     program: ProgramArgs,
     #[command(flatten)]
-    personal: UserConfigArgs,
+    user_config: UserConfigArgs,
     #[command(flatten)]
     problem: ProblemArgs,
     #[command(flatten)]
@@ -55,12 +55,12 @@ pub fn new_seed() -> u64 {
 }
 
 pub fn main(args: &Args, console: &Console) -> Result<ExitStatus> {
-    let mut target = Target {
+    let mut target = ProblemSelection {
         paths: vec![args.path.clone()],
         source: None,
         cases: Vec::new(),
     };
-    let config = args.personal.config(RunPurpose::Practice)?;
+    let config = args.user_config.config(RunPurpose::Practice)?;
     let solution = take_source(&mut target, &args.program, &config.unwrap_or_default())?;
     if matches!(solution, Solution::Reference) {
         let what = "name the program to test: a source as PATH, --solution or --cmd";
@@ -78,7 +78,11 @@ pub fn main(args: &Args, console: &Console) -> Result<ExitStatus> {
         &args.engine,
         args.program.language.as_deref(),
     )?;
-    settings.overrides.personal = Some(args.personal.personal(RunPurpose::Practice, &solution)?.0);
+    settings.overrides.user_config = Some(
+        args.user_config
+            .user_config(RunPurpose::Practice, &solution)?
+            .0,
+    );
     let outcome = console.in_session(settings, |session| {
         stress(session, &target, &solution, &options)
     })?;
@@ -109,7 +113,7 @@ fn write_text(title: &str, bytes: &[u8], out: &mut dyn Write) -> io::Result<()> 
         writeln!(
             out,
             "{}",
-            clip(printable_lines(line).trim_end_matches('\n'), 400)
+            truncate(printable_lines(line).trim_end_matches('\n'), 400)
         )?;
     }
     match lines.count() {
@@ -166,5 +170,5 @@ fn write_finding(
     finding
         .saved
         .iter()
-        .try_for_each(|case| writeln!(out, "\nsaved as {}", printable(case.input().shown())))
+        .try_for_each(|case| writeln!(out, "\nsaved as {}", printable(case.input().display_path())))
 }

@@ -7,7 +7,7 @@ use super::options::{EngineArgs, ProblemArgs, settings};
 use super::run;
 use super::status::ExitStatus;
 use crate::engine::{Engine, Priority, SettledProblem, TaskHandle, TaskReader, write_task};
-use crate::files::Store;
+use crate::files::BlobStore;
 use crate::problem::RequiredFiles;
 use crate::report::Json;
 use crate::session::{Error, Result};
@@ -61,7 +61,7 @@ fn write(args: &run::Args, store: &Path, console: &Console) -> Result<ExitStatus
             .request(session, &target, &solution)
             .tasks(&mut problems)?
         {
-            let bytes = write_task(task.cached(), &Store::at(store))?;
+            let bytes = write_task(task.cached(), &BlobStore::at(store))?;
             console.emit(|out| out.write_all(&bytes).and_then(|()| writeln!(out)))?;
         }
         Ok(ExitStatus::Success)
@@ -84,7 +84,7 @@ fn print_result(line: usize, handle: &TaskHandle, problem: &SettledProblem, cons
 
 fn judge(engine: &Engine, store: &Path, console: &Console) -> Result<ExitStatus> {
     engine.hide(store);
-    let (reader, mut caller) = (TaskReader::new(Store::at(store)), engine.clone());
+    let (reader, mut caller) = (TaskReader::new(BlobStore::at(store)), engine.clone());
     let mut running: HashMap<String, Weak<TaskHandle>> = HashMap::new();
     std::thread::scope(|scope| {
         for (line, text) in io::stdin().lines().map_while(|l| l.ok()).enumerate() {

@@ -3,7 +3,7 @@
 use super::options::ProgramArgs;
 use crate::language::{CommandLine, LanguageConfig};
 use crate::problem::ProgramRole;
-use crate::session::{Error, Result, Solution, Target};
+use crate::session::{Error, ProblemSelection, Result, Solution};
 use crate::user_config::{ConfigFile, RunPurpose, UserConfig};
 use std::path::{Path, PathBuf};
 
@@ -36,7 +36,7 @@ impl UserConfigArgs {
     }
 
     /// Returns the user's configuration, and a warning if some of the flags are ignored.
-    pub fn personal(
+    pub fn user_config(
         &self,
         purpose: RunPurpose,
         solution: &Solution,
@@ -44,14 +44,16 @@ impl UserConfigArgs {
         let words = self.flags.iter().map(|line| shlex::split(line));
         let words = words.collect::<Option<Vec<_>>>();
         let words = words.ok_or_else(|| Error::Usage("--flags has an unclosed quote".into()))?;
-        let mut typed = LanguageConfig {
+        let mut command_line = LanguageConfig {
             flags: Some(CommandLine(words.concat())),
             include: Some(self.include.clone()),
             readable: Some(self.readable.clone()),
             ..LanguageConfig::default()
         };
-        typed.place_paths(Path::new(".")).map_err(Error::Usage)?;
-        if let Some(lost) = typed
+        command_line
+            .resolve_paths(Path::new("."))
+            .map_err(Error::Usage)?;
+        if let Some(lost) = command_line
             .readable
             .iter()
             .flatten()
@@ -61,30 +63,30 @@ impl UserConfigArgs {
         }
         let mut warning = None;
         if purpose == RunPurpose::Marks {
-            let mut paths = [typed.include.take(), typed.readable.take()]
+            let mut paths = [command_line.include.take(), command_line.readable.take()]
                 .into_iter()
                 .flatten();
             let what = "a Gradescope report is a mark, so -I and --readable are ignored; \
                         name the folders in problem.toml";
             warning = paths.any(|paths| !paths.is_empty()).then(|| what.into());
         }
-        let personal = UserConfig {
+        let user_config = UserConfig {
             purpose,
             config: self.config(purpose)?,
-            typed,
-            judged: match solution {
+            command_line,
+            judged_role: match solution {
                 Solution::Reference => ProgramRole::Reference,
                 _ => ProgramRole::Contestant,
             },
         };
-        Ok((personal, warning))
+        Ok((user_config, warning))
     }
 }
 
 /// Removes a source file from the target's paths, if one is there. That file is the solution unless
 /// a flag names another. Its cases are looked for beside it, unless other paths remain.
 pub fn take_source(
-    target: &mut Target,
+    target: &mut ProblemSelection,
     program: &ProgramArgs,
     config: &ConfigFile,
 ) -> Result<Solution> {

@@ -39,7 +39,7 @@ pub fn main(args: &Args, console: &Console) -> Result<ExitStatus> {
     args.report.publish(&report, console)?;
     if args.report.format != Format::Table {
         for fault in report.faults() {
-            console.tell(BAD, "fault:", &fault.to_string());
+            console.print_labelled(BAD, "fault:", &fault.to_string());
         }
     }
     let has_judge_error = report.verification().is_some_and(|v| v.has_judge_error);

@@ -1,12 +1,12 @@
 //! `run --watch`: judges again after each save.
 
-use super::console::{Console, DOUBTFUL};
+use super::console::{Console, WARNING};
 use super::status::ExitStatus;
-use crate::files::clutter::is_clutter;
-use crate::import::{ProblemOverrides, is_case_word, words};
+use crate::files::ignored::is_ignored;
+use crate::import::{ProblemOverrides, is_case_word, split_words};
 use crate::language::{Languages, is_header};
 use crate::model::Fault;
-use crate::session::{Error, Result, Solution, Target};
+use crate::session::{Error, ProblemSelection, Result, Solution};
 use notify::event::{EventKind, ModifyKind};
 use notify::{RecursiveMode, Watcher};
 use std::collections::{BTreeSet, HashSet};
@@ -69,7 +69,7 @@ fn missing_part(path: &Path) -> Option<PathBuf> {
 /// an extension are executables.
 fn is_case_name(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    words(&name).iter().any(|word| is_case_word(word))
+    split_words(&name).iter().any(|word| is_case_word(word))
 }
 
 fn is_source(path: &Path) -> bool {
@@ -78,7 +78,7 @@ fn is_source(path: &Path) -> bool {
 
 impl WatchedPaths {
     pub fn new<'a>(
-        target: &Target,
+        target: &ProblemSelection,
         solution: &Solution,
         overrides: &ProblemOverrides,
         reports: impl Iterator<Item = &'a Path>,
@@ -162,7 +162,7 @@ impl WatchedPaths {
                 .any(|known| e.eq_ignore_ascii_case(known))
         });
         self.programs.contains(path)
-            || !is_clutter(path.file_name().unwrap_or_default(), false)
+            || !is_ignored(path.file_name().unwrap_or_default(), false)
                 && (self.programs.iter().any(holds)
                     || self.problems.iter().any(holds)
                         && (is_case || is_header(path) || is_source(path))
@@ -260,7 +260,7 @@ pub fn repeat(
             }
         }
         has_run = true;
-        console.tell(DOUBTFUL, "watching", "for changes; Ctrl-C ends it\n");
+        console.print_labelled(WARNING, "watching", "for changes; Ctrl-C ends it\n");
         wait_for_save(&events, &interest, console)?;
     }
 }

@@ -3,10 +3,10 @@
 use super::file_changes::{FileChange, FileStatus, ShowChanges, WriteMode, write_all};
 use crate::engine::SettledProblem;
 use crate::files::NamedBlob;
-use crate::judge::{Output, compare_written};
+use crate::judge::{ProgramOutput, compare_written};
 use crate::model::{CaseResult, Verdict};
 use crate::problem::{Case, Problem, RequiredFiles};
-use crate::session::{Error, Reference, Result, Session, Target};
+use crate::session::{Error, ProblemSelection, Reference, Result, Session};
 
 fn reference_failed(reference: &Reference, case: &Case, mut result: CaseResult) -> FileStatus {
     (reference.session).diagnose(&reference.program, case, &mut result);
@@ -19,7 +19,7 @@ fn reference_failed(reference: &Reference, case: &Case, mut result: CaseResult) 
 
 /// Whether the reference passes once `output` is the answer. A checker may report an outdated answer
 /// as a fault in the problem, and that fault goes away with the answer.
-fn passes_with_answer(reference: &Reference, case: &Case, output: &Output) -> bool {
+fn passes_with_answer(reference: &Reference, case: &Case, output: &ProgramOutput) -> bool {
     let answer = output.open().and_then(|output| reference.temp_file(output));
     answer.is_ok_and(|answer| {
         let case = case.clone().with_answer(&*answer);
@@ -32,12 +32,12 @@ fn passes_with_answer(reference: &Reference, case: &Case, output: &Output) -> bo
 pub(super) fn new_answer(
     reference: &Reference,
     case: &Case,
-) -> Result<(Output, Option<FileStatus>), FileStatus> {
+) -> Result<(ProgramOutput, Option<FileStatus>), FileStatus> {
     let (expectation, has_answer) = (&case.expectation, case.answer().exists());
     // An answer file would make such a case stricter than its keys in problem.toml say.
     let needs_no_file = expectation.answer.is_inline()
         || expectation.matches.is_some()
-        || expectation.has_own_demands() && !has_answer;
+        || expectation.has_assertions() && !has_answer;
     let mut case = case.clone();
     case.expectation.exit = Some(expectation.exit());
     case.expectation.writes.clear();
@@ -63,7 +63,7 @@ pub(super) fn new_answer(
 
 pub fn bless(
     session: &Session,
-    target: &Target,
+    target: &ProblemSelection,
     mode: WriteMode,
     show: ShowChanges,
 ) -> Result<Vec<FileChange>> {
@@ -114,15 +114,15 @@ fn bless_written_files(reference: &Reference, case: &Case, mode: WriteMode) -> V
     if run.output.is_none() {
         return vec![reference_failed(reference, case, run.result).of(&expected[0].blob)];
     }
-    let bless = |file: &NamedBlob, written: Option<Output>| {
+    let bless = |file: &NamedBlob, written: Option<ProgramOutput>| {
         let missing = || FileStatus::Failed(format!("the reference left no file {}", file.name));
         let (written, mut differs) = (written.ok_or_else(missing)?, None);
         if file.blob.exists() {
-            let ruling = compare_written(file, &written, &case.expectation.rules)?;
-            let ruling = ruling.ok_or(FileStatus::Unchanged)?;
+            let judgement = compare_written(file, &written, &case.expectation.rules)?;
+            let judgement = judgement.ok_or(FileStatus::Unchanged)?;
             differs = Some(FileStatus::Differs(
-                ruling.message,
-                ruling.detail.difference,
+                judgement.message,
+                judgement.detail.difference,
             ));
         }
         Ok(mode.write(&file.blob, differs, |out| written.write_to(out)))

@@ -2,7 +2,7 @@
 
 use crate::engine::SettledProblem;
 use crate::files::Blob;
-use crate::files::atomic::{self, Existing};
+use crate::files::atomic::{self, IfExists};
 use crate::model::{CaseResult, Fault, OutputDiff};
 use crate::problem::Problem;
 use crate::session::new_case::require_writable;
@@ -72,8 +72,8 @@ impl WriteMode {
         let (existing, done) = match (self, differs) {
             (Self::Check, None) => return FileStatus::Missing,
             (Self::Check | Self::WriteMissing, Some(status)) => return status,
-            (Self::Overwrite, Some(_)) => (Existing::Replace, FileStatus::Overwritten),
-            (_, None) => (Existing::Keep, FileStatus::Written),
+            (Self::Overwrite, Some(_)) => (IfExists::Replace, FileStatus::Overwritten),
+            (_, None) => (IfExists::Keep, FileStatus::Written),
         };
         match atomic::write(file.path(), existing, fill) {
             Ok(()) => done,
@@ -95,10 +95,10 @@ pub(super) fn write_all(
     let mut all_changes = Vec::new();
     for (problem, settled) in problems.iter().zip(&settled) {
         if mode != WriteMode::Check {
-            let generated = problem.tools.recipes.iter().map(|entry| &entry.case);
+            let generated = problem.tools.to_generate.iter().map(|entry| &entry.case);
             let cases = problem.spec.cases.iter().chain(generated);
             let files = cases.flat_map(|case| [case.input().path(), case.answer().path()]);
-            atomic::clear_drafts_beside(files);
+            atomic::remove_stale_temp_files_beside(files);
         }
         let changes = write(problem, settled)?;
         show(&changes)?;

@@ -2,13 +2,13 @@
 
 use super::bless::new_answer;
 use super::file_changes::{FileChange, FileStatus, ShowChanges, WriteMode, write_all};
-use crate::compare::{self, CompareMode, CompareRules, Open};
+use crate::compare::{self, CompareMode, CompareRules, TextOpener};
 use crate::engine::{Generator, SettledProblem};
 use crate::files::text::copy_normalized;
 use crate::judge::input_of;
 use crate::model::Fault;
 use crate::problem::{Case, GenerateEntry, IoSettings, Problem, RequiredFiles};
-use crate::session::{Error, Reference, Result, Session, Target};
+use crate::session::{Error, ProblemSelection, Reference, Result, Session};
 use std::io::Read;
 
 /// Compares the input on disk with a newly generated one, as a program would receive each of them.
@@ -30,7 +30,8 @@ fn input_difference(
     let Some(mismatch) = compare::compare(&old[..], &new[..], &rules)? else {
         return Ok(None);
     };
-    let (old, new): (Open, Open) = (&|| Ok(Box::new(&old[..])), &|| Ok(Box::new(&new[..])));
+    let (old, new): (TextOpener, TextOpener) =
+        (&|| Ok(Box::new(&old[..])), &|| Ok(Box::new(&new[..])));
     let (message, diff) = compare::explain(old, new, mismatch, &rules)?;
     Ok(Some(FileStatus::Differs(message, Some(diff))))
 }
@@ -80,19 +81,19 @@ fn generate_case(
 
 pub fn generate(
     session: &Session,
-    target: &Target,
+    target: &ProblemSelection,
     mode: WriteMode,
     show: ShowChanges,
 ) -> Result<Vec<FileChange>> {
     let write = |problem: &Problem, settled: &SettledProblem| {
-        let (engine, entries) = (&session.engine, Vec::from_iter(&problem.tools.recipes));
+        let (engine, entries) = (&session.engine, Vec::from_iter(&problem.tools.to_generate));
         if entries.is_empty() {
             return Ok(Vec::new());
         }
         let Some(generator) = &problem.tools.generator else {
             return Err(Error::Usage(format!(
                 "{} has no generator; name one with --generator or in problem.toml",
-                problem.address.display()
+                problem.user_path.display()
             )));
         };
         let generator = Generator::build(engine, generator, problem)?;
@@ -103,7 +104,7 @@ pub fn generate(
         });
         Ok(changes.into_iter().flatten().collect())
     };
-    let problems = session.load(target, RequiredFiles::Recipes)?;
+    let problems = session.load(target, RequiredFiles::Nothing)?;
     let changes = write_all(session, problems, mode, write, show)?;
     if changes.is_empty() {
         let what = "there is nothing to generate; list cases as [[generate]] in problem.toml";

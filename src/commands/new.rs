@@ -1,6 +1,6 @@
 //! `new`: starts a problem folder from files that are built into the binary.
 
-use crate::files::atomic::{self, Existing};
+use crate::files::atomic::{self, IfExists};
 use crate::session::{Error, Result};
 use std::path::Path;
 
@@ -40,7 +40,7 @@ pub fn scaffold(folder: &Path, from: Option<&str>) -> Result<usize> {
         .filter_map(|&(path, bytes)| Some((folder.join(path.strip_prefix(prefix)?), bytes)))
         .collect();
     for (path, bytes) in &files {
-        let written = atomic::write(path, Existing::Keep, |out| out.write_all(bytes));
+        let written = atomic::write(path, IfExists::Keep, |out| out.write_all(bytes));
         written
             .map_err(|error| Error::Usage(format!("cannot write {}: {error}", path.display())))?;
     }

@@ -1,27 +1,27 @@
 //! `run`: judges one program on the cases of each problem.
 
 use super::practice::{PastedInput, add_missing_output};
-use crate::engine::{Coverage, Submission, Task, TaskOutcome};
+use crate::engine::{CaseCoverage, Submission, Task, TaskOutcome};
 use crate::model::{Fault, Report, ReportKind, Verdict, join_list};
 use crate::problem::{Problem, RequiredFiles};
 use crate::program::resolve::resolve;
 use crate::session::{
-    Error, Result, Session, Solution, Target, rerun, result_warnings, warnings_of,
+    Error, ProblemSelection, Result, Session, Solution, rerun, result_warnings, warnings_of,
 };
 use std::path::PathBuf;
 
 /// What `run` is asked to do.
 pub struct RunRequest<'a> {
     pub session: &'a Session,
-    pub target: &'a Target,
+    pub target: &'a ProblemSelection,
     pub solution: &'a Solution,
-    pub coverage: Coverage,
+    pub coverage: CaseCoverage,
     /// A student reads the report and never sees the command's errors. So files that make no program
     /// give a JE in the report, and not a usage error.
     pub is_for_student: bool,
 }
 
-pub struct RunOutcome {
+pub struct RunReport {
     pub report: Report,
     /// For `--watch`: the files beside the source and the cases that the results depend on.
     pub dependencies: Vec<PathBuf>,
@@ -31,10 +31,12 @@ pub struct RunOutcome {
 fn dependencies(problem: &Problem, submission: &Submission) -> Vec<PathBuf> {
     let sources = submission
         .sources()
-        .filter(|_| problem.spec.practice().is_some());
+        .filter(|_| problem.spec.practice_config().is_some());
     let plan = sources.and_then(|sources| resolve(sources, &problem.spec).ok()?.ok());
-    let headers = plan.map(|plan| plan.about.also_read).unwrap_or_default();
-    [problem.tools.data.clone(), headers].concat()
+    let headers = plan
+        .map(|plan| plan.source_info.watched_paths)
+        .unwrap_or_default();
+    [problem.tools.data_paths.clone(), headers].concat()
 }
 
 impl RunRequest<'_> {
@@ -42,7 +44,7 @@ impl RunRequest<'_> {
     pub fn tasks(&self, problems: &mut [Problem]) -> Result<Vec<Task>> {
         let (session, solution) = (self.session, self.solution);
         solution.require_one_problem(problems)?;
-        let settled = session.settle(problems, solution.surroundings().as_deref())?;
+        let settled = session.settle(problems, solution.parent_folder().as_deref())?;
         let task = |(problem, settled): (&Problem, _)| {
             let submission = solution.submission(session, problem)?;
             Ok(Task {
@@ -54,15 +56,15 @@ impl RunRequest<'_> {
         problems.iter().zip(settled).map(task).collect()
     }
 
-    pub fn run(&self) -> Result<RunOutcome> {
+    pub fn run(&self) -> Result<RunReport> {
         self.judge(self.session.load(self.target, RequiredFiles::Cases)?)
     }
 
     /// Runs once on the user's own input. Also returns that input's path, if it was saved as a case.
-    pub fn run_pasted(&self, pasted: &PastedInput) -> Result<(RunOutcome, Option<PathBuf>)> {
-        let mut problems = self.session.load(self.target, RequiredFiles::Recipes)?;
+    pub fn run_pasted(&self, pasted: &PastedInput) -> Result<(RunReport, Option<PathBuf>)> {
+        let mut problems = self.session.load(self.target, RequiredFiles::Nothing)?;
         if problems.len() > 1 {
-            let paths = join_list(problems.iter().map(|problem| problem.address.display()));
+            let paths = join_list(problems.iter().map(|problem| problem.user_path.display()));
             let message = format!("an input is for one problem; name one of {paths}");
             return Err(Error::Usage(message));
         }
@@ -106,7 +108,7 @@ impl RunRequest<'_> {
         })
     }
 
-    fn judge(&self, mut problems: Vec<Problem>) -> Result<RunOutcome> {
+    fn judge(&self, mut problems: Vec<Problem>) -> Result<RunReport> {
         let (session, tasks) = (self.session, self.tasks(&mut problems)?);
         let (mut report, mut files) = (Report::new(ReportKind::Run, Vec::new()), Vec::new());
         let judged = session.judge(tasks.clone());
@@ -114,7 +116,7 @@ impl RunRequest<'_> {
             files.extend(dependencies(problem, &task.submission));
             result.outcome = self.adjust_outcome(result.outcome, &task.submission)?;
             let mut result = result.into_report(&self.solution.label(), &problem.spec);
-            if problem.spec.practice().is_some() {
+            if problem.spec.practice_config().is_some() {
                 add_missing_output(&session.engine, problem, task, &mut result);
             }
             rerun::add_commands(&mut result, problem, self.solution, &session.settings);
@@ -122,7 +124,7 @@ impl RunRequest<'_> {
         }
         report.warnings = warnings_of(&problems);
         (report.warnings).extend(result_warnings::warnings(session, &report.results));
-        Ok(RunOutcome {
+        Ok(RunReport {
             report,
             dependencies: files,
         })

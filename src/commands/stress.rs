@@ -7,8 +7,8 @@ use crate::model::{CaseResult, Fault, ProgressEvent, Verdict};
 use crate::mutex::lock;
 use crate::problem::{Case, RequiredFiles};
 use crate::program::CompileError;
-use crate::session::new_case::free_place;
-use crate::session::{Error, Result, Session, Solution, Target};
+use crate::session::new_case::unused_case;
+use crate::session::{Error, ProblemSelection, Result, Session, Solution};
 use std::io::Read;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -52,7 +52,7 @@ pub enum StressOutcome {
 }
 
 /// The solution's result on a case that it fails, and the start of its output.
-type Failure = (CaseResult, Option<Vec<u8>>);
+type FailedRun = (CaseResult, Option<Vec<u8>>);
 
 struct StressTest<'a> {
     engine: &'a Engine,
@@ -62,7 +62,7 @@ struct StressTest<'a> {
 
 impl<'a> StressTest<'a> {
     /// Returns how the solution fails the case, if it does. Anything else that goes wrong is an error.
-    fn test(&self, generated: &GeneratedCase) -> Result<Option<Failure>, Fault> {
+    fn test(&self, generated: &GeneratedCase) -> Result<Option<FailedRun>, Fault> {
         let CaseRun { result, output, .. } = self.solution.run(&generated.case);
         match result.verdict {
             Verdict::Accepted => return Ok(None),
@@ -88,7 +88,7 @@ impl<'a> StressTest<'a> {
     fn search(
         &self,
         StressOptions { runs, seed, .. }: &StressOptions,
-    ) -> Result<Result<(u64, InputOrigin, GeneratedCase<'a>, Failure), u64>, Fault> {
+    ) -> Result<Result<(u64, InputOrigin, GeneratedCase<'a>, FailedRun), u64>, Fault> {
         let (name, steps) = ("searching", *runs as usize);
         (self.engine.observer)(ProgressEvent::Stage { name, steps });
         let source = &self.generator.source;
@@ -117,10 +117,10 @@ impl<'a> StressTest<'a> {
     /// sizes, and then by cutting the input down.
     fn shrink(
         &self,
-        mut best: (GeneratedCase<'a>, Failure),
+        mut best: (GeneratedCase<'a>, FailedRun),
         origin: &InputOrigin,
         deadline: Instant,
-    ) -> (GeneratedCase<'a>, Failure) {
+    ) -> (GeneratedCase<'a>, FailedRun) {
         let (name, steps) = ("shrinking", 0);
         (self.engine.observer)(ProgressEvent::Stage { name, steps });
         let (source, (first, (result, _))) = (&self.generator.source, &best);
@@ -151,15 +151,15 @@ impl<'a> StressTest<'a> {
 
 pub fn stress(
     session: &Session,
-    target: &Target,
+    target: &ProblemSelection,
     solution: &Solution,
     options: &StressOptions,
 ) -> Result<StressOutcome> {
-    let mut problems = session.load(target, RequiredFiles::Recipes)?;
+    let mut problems = session.load(target, RequiredFiles::Nothing)?;
     solution.require_one_problem(&problems)?;
-    let settled = session.settle(&mut problems, solution.surroundings().as_deref())?;
+    let settled = session.settle(&mut problems, solution.parent_folder().as_deref())?;
     let (engine, problem, settled) = (&session.engine, &problems[0], &settled[0]);
-    let saved = options.save.as_ref().map(|name| free_place(problem, name));
+    let saved = options.save.as_ref().map(|name| unused_case(problem, name));
     let saved = saved.transpose()?;
     let generator = CaseGenerator::new(session, problem, settled, options.max_size)?;
     let solution = engine.prepare(&solution.submission(session, problem)?, settled);

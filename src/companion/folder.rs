@@ -1,10 +1,10 @@
 //! Saves a received problem as a folder with its samples, `problem.toml` and the user's template.
 
 use super::request::HttpError;
-use crate::files::atomic::{self, Existing};
+use crate::files::atomic::{self, IfExists};
 use crate::files::text::{open_regular, read_settings};
 use crate::import::CompanionProblem;
-use crate::model::clip;
+use crate::model::truncate;
 use crate::mutex::lock;
 use crate::problem_writer::basic_manifest;
 use crate::session::{Error, Result};
@@ -25,7 +25,7 @@ const INTERACTIVE_COMMENT: &str = "
 ";
 
 /// The folder that `listen` saves problems in.
-pub struct Destination {
+pub struct OutputFolder {
     folder: PathBuf,
     template: Option<PathBuf>,
     /// Held while saving, so that two copies of one problem do not both find its name free.
@@ -33,7 +33,7 @@ pub struct Destination {
 }
 
 /// A problem that has been saved.
-pub struct Received {
+pub struct SavedProblem {
     pub folder: PathBuf,
     pub samples: usize,
     /// The path of the template's copy.
@@ -102,7 +102,7 @@ fn read_template(path: &Path) -> io::Result<(String, Vec<u8>)> {
     Ok((name, bytes))
 }
 
-impl Destination {
+impl OutputFolder {
     pub fn new(folder: &Path, template: Option<PathBuf>) -> Result<Self> {
         if let Some(path) = &template {
             let unusable =
@@ -120,9 +120,9 @@ impl Destination {
     }
 
     /// Parses the body of a request, and saves the problem in it.
-    pub(super) fn receive(&self, body: &[u8]) -> Result<Received, HttpError> {
+    pub(super) fn receive(&self, body: &[u8]) -> Result<SavedProblem, HttpError> {
         let problem: CompanionProblem = serde_json::from_slice(body).map_err(|error| {
-            let error = clip(&error.to_string(), 200);
+            let error = truncate(&error.to_string(), 200);
             HttpError::bad_request(format!("it does not describe a problem: {error}"))
         })?;
         if problem.tests.len() > MAX_SAMPLES {
@@ -136,7 +136,7 @@ impl Destination {
         })
     }
 
-    fn write(&self, problem: &CompanionProblem) -> io::Result<Received> {
+    fn write(&self, problem: &CompanionProblem) -> io::Result<SavedProblem> {
         let mut warnings = Vec::new();
         let (limits, io) = problem.settings(&mut warnings);
         let mut manifest = basic_manifest(&problem.name, problem.url.as_deref(), limits, &io)?;
@@ -173,11 +173,11 @@ impl Destination {
         for (name, bytes) in files {
             let path = folder.join(name);
             if path.symlink_metadata().is_err() {
-                atomic::write(&path, Existing::Keep, |out| out.write_all(bytes))?;
+                atomic::write(&path, IfExists::Keep, |out| out.write_all(bytes))?;
                 is_new = true;
             }
         }
-        Ok(Received {
+        Ok(SavedProblem {
             source: template.map(|(name, _)| folder.join(name)),
             samples: problem.tests.len(),
             folder,

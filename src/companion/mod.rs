@@ -5,5 +5,5 @@ mod folder;
 mod request;
 mod server;
 
-pub use folder::{Destination, Received};
-pub use server::Server;
+pub use folder::{OutputFolder, SavedProblem};
+pub use server::CompanionServer;

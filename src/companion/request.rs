@@ -5,7 +5,7 @@
 //! names the page too. And it cannot have a JSON content type without a CORS permission, which
 //! this server never gives.
 
-use crate::model::{Bytes, clip};
+use crate::model::{Bytes, truncate};
 use std::io::{self, Read, Write};
 
 const MAX_HEAD: usize = 16 << 10;
@@ -62,7 +62,7 @@ fn check_head(head: &httparse::Request) -> Result<usize, HttpError> {
     };
     let page = values(head, "origin").find(|origin| !is_extension(origin));
     if let Some(page) = page.or_else(|| values(head, "host").find(|host| !is_loopback(host))) {
-        let reason = format!("it comes from a web page, {}", clip(&page, 60));
+        let reason = format!("it comes from a web page, {}", truncate(&page, 60));
         return Err(HttpError::new("403 Forbidden", reason));
     }
     if head.method != Some("POST") {

@@ -1,6 +1,6 @@
 //! Accepts connections on the loopback addresses, and answers one request on each.
 
-use super::folder::{Destination, Received};
+use super::folder::{OutputFolder, SavedProblem};
 use super::request::{HttpError, MAX_BODY, read_body};
 use crate::model::Fault;
 use crate::sandbox::CancelToken;
@@ -47,17 +47,17 @@ impl Write for DeadlineStream<'_> {
 }
 
 /// The listening sockets of `listen`.
-pub struct Server {
+pub struct CompanionServer {
     listeners: Vec<TcpListener>,
     pub port: u16,
 }
 
 /// Is called for each request, with the saved problem or the reason for rejecting it.
-type Notify<'a> = &'a (dyn Fn(Result<Received, String>) + Sync);
+type Notify<'a> = &'a (dyn Fn(Result<SavedProblem, String>) + Sync);
 
 fn respond(
     stream: &TcpStream,
-    destination: &Destination,
+    destination: &OutputFolder,
     cancel: &CancelToken,
     notify: Notify,
 ) -> io::Result<()> {
@@ -93,7 +93,7 @@ fn respond(
     io::copy(&mut timed.take(4 * MAX_BODY.0), &mut io::sink()).map(drop)
 }
 
-impl Server {
+impl CompanionServer {
     /// Listens on `port`. Port 0 means any free port.
     pub fn bind(port: u16) -> Result<Self> {
         let cannot = |error: io::Error| {
@@ -125,7 +125,7 @@ impl Server {
     }
 
     /// Serves until cancelled. Each connection has its own thread, so an idle one blocks no other.
-    pub fn serve(&self, destination: &Destination, cancel: &CancelToken, notify: Notify) -> Error {
+    pub fn serve(&self, destination: &OutputFolder, cancel: &CancelToken, notify: Notify) -> Error {
         let open = &AtomicUsize::new(0);
         let pause = Timespec::try_from(POLL_INTERVAL).unwrap_or_default();
         std::thread::scope(|scope| {

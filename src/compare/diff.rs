@@ -14,7 +14,7 @@ pub fn steps<T: Eq + Hash>(old: &[T], new: &[T]) -> Vec<DiffOp> {
 
 /// Returns the name that is most similar to `word`, if its similarity (from 0 to 1) is at least
 /// `min_ratio`.
-pub fn closest<'a>(word: &str, names: &[&'a str], min_ratio: f32) -> Option<&'a str> {
+pub fn closest_name<'a>(word: &str, names: &[&'a str], min_ratio: f32) -> Option<&'a str> {
     let word: Vec<char> = word.chars().collect();
     let similarity = |name: &str| {
         let name: Vec<char> = name.chars().collect();
@@ -43,7 +43,7 @@ mod tests {
         ) {
             let names: Vec<&str> = names.iter().map(String::as_str).collect();
             let name_len = similar::get_close_matches(word.as_str(), &names, 1, min_ratio).pop();
-            prop_assert_eq!(super::closest(&word, &names, min_ratio), name_len);
+            prop_assert_eq!(super::closest_name(&word, &names, min_ratio), name_len);
         }
     }
 }

@@ -6,13 +6,13 @@ use super::position::{TextPosition, locate, starts_character};
 use super::rules::number;
 use super::streaming::MismatchOffsets;
 use super::{CompareMode, CompareRules, Mismatch, excerpt};
-use crate::model::{OutputDiff, clip, visible};
+use crate::model::{OutputDiff, truncate, visible};
 use std::io::{self, Read};
 
 const MAX_QUOTE_CHARS: usize = 24;
 
 /// A function that opens a text from its start. It may be called several times.
-pub type Open<'a> = &'a dyn Fn() -> io::Result<Box<dyn Read + 'a>>;
+pub type TextOpener<'a> = &'a dyn Fn() -> io::Result<Box<dyn Read + 'a>>;
 
 fn word<'a>(bytes: &'a [u8], rules: &CompareRules) -> &'a [u8] {
     let end = (0..bytes.len()).find(|&at| rules.space_at(&bytes[at..]) > 0);
@@ -22,8 +22,8 @@ fn word<'a>(bytes: &'a [u8], rules: &CompareRules) -> &'a [u8] {
 /// Returns the offsets of the first differing character in both texts, and whether to quote the
 /// whole token there. Numbers are quoted whole, so for them the offsets are those of the tokens.
 fn narrow(
-    expected: Open,
-    actual: Open,
+    expected: TextOpener,
+    actual: TextOpener,
     offsets: MismatchOffsets,
     rules: &CompareRules,
 ) -> io::Result<(u64, u64, bool)> {
@@ -83,15 +83,18 @@ fn describe(position: &TextPosition, whole: bool, rules: &CompareRules) -> Strin
         [b'\n', ..] if position.column == 1 => "an empty line".into(),
         [b'\n', ..] => "the end of the line".into(),
         [b' ', ..] => "a space".into(),
-        _ if whole => format!("`{}`", clip(&visible(word(ahead, rules)), MAX_QUOTE_CHARS)),
+        _ if whole => format!(
+            "`{}`",
+            truncate(&visible(word(ahead, rules)), MAX_QUOTE_CHARS)
+        ),
         _ => format!("`{}`", visible(&ahead[..first_character])),
     }
 }
 
 /// Returns a one-line message and a short diff for a mismatch that `compare` found.
 pub fn explain<'a>(
-    expected: Open<'a>,
-    actual: Open<'a>,
+    expected: TextOpener<'a>,
+    actual: TextOpener<'a>,
     mismatch: Mismatch,
     rules: &CompareRules,
 ) -> io::Result<(String, OutputDiff)> {

@@ -17,12 +17,12 @@ mod tally;
 #[cfg(test)]
 mod tests;
 
-pub use diff::closest;
-pub use explain::{Open, explain};
+pub use diff::closest_name;
+pub use explain::{TextOpener, explain};
 pub use regex::TextPattern;
-pub use rules::{CompareMode, CompareRules, Dialect, Tolerance, WrongInteger, lowercase};
+pub use rules::{CompareMode, CompareRules, ContentKind, Tolerance, WrongInteger, lowercase};
 pub use scan::numbers;
-pub use selective::{Miss, SelectiveMatcher};
+pub use selective::{SelectiveMatcher, SelectiveMismatch};
 use streaming::is_match;
-pub use streaming::{Mismatch, compare, compare_noting};
+pub use streaming::{Mismatch, compare, compare_tracking_integers};
 pub use tally::tally;

@@ -17,7 +17,7 @@ pub enum CompareMode {
 
 /// Whether the answer and the output are treated as text or as bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Dialect {
+pub enum ContentKind {
     /// Files are text as people save it: a BOM is dropped, and U+00A0 is white space.
     #[default]
     Text,
@@ -37,7 +37,7 @@ pub struct Tolerance {
 pub struct CompareRules {
     pub mode: CompareMode,
     pub tolerance: Option<Tolerance>,
-    pub dialect: Dialect,
+    pub content_kind: ContentKind,
     pub ignore_case: bool,
     /// If this is set, only what its groups capture is compared.
     pub extract: Option<TextPattern>,
@@ -82,7 +82,7 @@ impl CompareMode {
         }
     }
 
-    pub fn meaning(self) -> &'static str {
+    pub fn description(self) -> &'static str {
         match self {
             Self::Lines => "Forgive white space at line ends and empty lines at the end",
             Self::Tokens => "Forgive all white space",
@@ -95,7 +95,7 @@ impl CompareMode {
 
 impl Tolerance {
     /// Returns a tolerance with both bounds at `epsilon`, which is how users give it.
-    pub fn either(epsilon: f64) -> Result<Self, String> {
+    pub fn from_epsilon(epsilon: f64) -> Result<Self, String> {
         if epsilon > 1.0 && epsilon.is_finite() {
             let likely = 1.0 / epsilon;
             return Err(format!(
@@ -137,7 +137,8 @@ impl CompareRules {
     /// Returns whether both texts must be opened without their BOM, and the answer decoded by its
     /// BOM.
     pub fn reads_text(&self) -> bool {
-        self.dialect == Dialect::Text && self.mode != CompareMode::Exact || self.extract.is_some()
+        self.content_kind == ContentKind::Text && self.mode != CompareMode::Exact
+            || self.extract.is_some()
     }
 
     /// Returns whether only some parts of the texts are compared.
@@ -149,15 +150,15 @@ impl CompareRules {
     pub(super) fn space_at(&self, bytes: &[u8]) -> usize {
         match bytes {
             [first, ..] if is_space(*first) => 1,
-            [0xC2, 0xA0, ..] if self.dialect == Dialect::Text => 2,
+            [0xC2, 0xA0, ..] if self.content_kind == ContentKind::Text => 2,
             _ => 0,
         }
     }
 
     pub(super) fn same_letters(&self, expected: &[u8], actual: &[u8]) -> bool {
-        match self.dialect {
+        match self.content_kind {
             _ if !self.ignore_case => expected == actual,
-            Dialect::Text if !expected.is_ascii() => lowercase(expected) == lowercase(actual),
+            ContentKind::Text if !expected.is_ascii() => lowercase(expected) == lowercase(actual),
             _ => expected.eq_ignore_ascii_case(actual),
         }
     }
@@ -173,9 +174,9 @@ impl CompareRules {
         let (expected, actual) = (number(expected)?, number(actual)?);
         let bound = tolerance.absolute.max(tolerance.relative * expected.abs());
         // 0.4 - 0.3 is a little over 0.1 in binary, yet the bound is inclusive.
-        let rounding = match self.dialect {
-            Dialect::Text => (f64::EPSILON * (expected.abs() + actual.abs())).min(bound),
-            Dialect::Bytes => 0.0,
+        let rounding = match self.content_kind {
+            ContentKind::Text => (f64::EPSILON * (expected.abs() + actual.abs())).min(bound),
+            ContentKind::Bytes => 0.0,
         };
         Some((expected - actual).abs() <= bound + rounding)
     }

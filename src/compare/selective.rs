@@ -3,7 +3,7 @@
 
 use super::scan::{numbers, same_value, tokens};
 use super::{CompareMode, CompareRules, TextPattern, WrongInteger, cause, is_match, lowercase};
-use crate::model::{Cause, CauseKind, clip, pluralize, visible};
+use crate::model::{Cause, CauseKind, pluralize, truncate, visible};
 use std::collections::VecDeque;
 
 /// An output may have only this many more matches than the answer. One search takes linear time,
@@ -16,7 +16,7 @@ const MAX_SHOWN: usize = 20;
 
 /// Why an output fails a selective comparison.
 #[derive(Debug, PartialEq)]
-pub struct Miss {
+pub struct SelectiveMismatch {
     pub message: String,
     pub looked_for: String,
     /// What was found instead. This is `None` if the whole output shows it best.
@@ -32,14 +32,14 @@ pub struct SelectiveMatcher<'a> {
 }
 
 fn quoted(piece: &str) -> String {
-    format!("`{}`", clip(&visible(piece), 40))
+    format!("`{}`", truncate(&visible(piece), 40))
 }
 
 /// Lists some of the pieces for a message, starting a little before the one at index `near`.
 fn preview<'a>(pieces: impl Iterator<Item = &'a str>, near: usize) -> String {
     let skipped = near.saturating_sub(MAX_SHOWN / 2);
     let pieces = pieces.skip(skipped).take(MAX_SHOWN + 1);
-    let mut preview: Vec<String> = pieces.map(|piece| clip(&visible(piece), 60)).collect();
+    let mut preview: Vec<String> = pieces.map(|piece| truncate(&visible(piece), 60)).collect();
     if let Some(last) = preview.get_mut(MAX_SHOWN) {
         *last = "…".into();
     }
@@ -137,7 +137,7 @@ impl<'a> SelectiveMatcher<'a> {
     }
 
     /// Compares an output with the answer. Returns `None` if it passes.
-    pub fn miss(&self, output: &[u8]) -> Result<Option<Miss>, String> {
+    pub fn mismatch(&self, output: &[u8]) -> Result<Option<SelectiveMismatch>, String> {
         let Some(pattern) = &self.rules.extract else {
             return Ok(self.compare_extracted(output));
         };
@@ -145,7 +145,7 @@ impl<'a> SelectiveMatcher<'a> {
         let (pieces, count) = extracted(pattern, self.rules, output, limit + 1)?;
         let lines = |text| preview(String::from_utf8_lossy(text).lines(), 0);
         let with_message = |message: String| {
-            Some(Miss {
+            Some(SelectiveMismatch {
                 message,
                 looked_for: lines(&self.text),
                 found: None,
@@ -158,7 +158,7 @@ impl<'a> SelectiveMatcher<'a> {
             }
             _ => self.compare_extracted(&pieces),
         };
-        Ok(miss.map(|miss| Miss {
+        Ok(miss.map(|miss| SelectiveMismatch {
             looked_for: format!("{}\nby the pattern {pattern}", miss.looked_for),
             found: miss.found.or_else(|| Some(lines(&pieces))),
             ..miss
@@ -195,7 +195,7 @@ impl<'a> SelectiveMatcher<'a> {
                 text: self.text.clone(),
                 ..*self
             };
-            matches!(relaxed.miss(output), Ok(None)) && relaxed.wrong_integer(output).is_none()
+            matches!(relaxed.mismatch(output), Ok(None)) && relaxed.wrong_integer(output).is_none()
         };
         let any_case = CompareRules {
             ignore_case: true,
@@ -248,13 +248,17 @@ impl<'a> SelectiveMatcher<'a> {
     }
 
     /// Compares an output to which `extract`, if there is one, has already been applied.
-    fn compare_extracted(&self, output: &[u8]) -> Option<Miss> {
+    fn compare_extracted(&self, output: &[u8]) -> Option<SelectiveMismatch> {
         let rules = self.rules;
         let [expected, actual] = [&self.text, output].map(String::from_utf8_lossy);
         match rules.mode {
             CompareMode::Contains => (!self.is_contained(&expected, &actual)).then(|| {
-                let lines = expected.trim().lines().take(10).map(|line| clip(line, 200));
-                Miss {
+                let lines = expected
+                    .trim()
+                    .lines()
+                    .take(10)
+                    .map(|line| truncate(line, 200));
+                SelectiveMismatch {
                     message: format!("the output does not contain {}", quoted(expected.trim())),
                     looked_for: Vec::from_iter(lines).join("\n"),
                     found: None,
@@ -266,7 +270,7 @@ impl<'a> SelectiveMatcher<'a> {
                 };
                 let (at, message) =
                     first_difference(numbers(&expected), numbers(&actual), same, "number")?;
-                Some(Miss {
+                Some(SelectiveMismatch {
                     message,
                     looked_for: preview(numbers(&expected), at),
                     found: Some(preview(numbers(&actual), at)),
@@ -280,7 +284,7 @@ impl<'a> SelectiveMatcher<'a> {
                 let difference = first_difference(expected.lines(), actual.lines(), same, "value");
                 let invalid_text = "the values differ in bytes that are not valid text";
                 let (at, message) = difference.unwrap_or((0, invalid_text.into()));
-                Some(Miss {
+                Some(SelectiveMismatch {
                     message,
                     looked_for: preview(expected.lines(), at),
                     found: Some(preview(actual.lines(), at)),

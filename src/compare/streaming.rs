@@ -2,7 +2,7 @@
 //! time, up to the first difference that counts.
 
 use super::cursor::StreamCursor;
-use super::{CompareMode, CompareRules, Dialect, WrongInteger, fast_path};
+use super::{CompareMode, CompareRules, ContentKind, WrongInteger, fast_path};
 use std::io::{self, Read};
 
 /// A longer token is never a number, and is compared piece by piece.
@@ -96,7 +96,7 @@ pub fn compare(
     actual: impl Read,
     rules: &CompareRules,
 ) -> io::Result<Option<Mismatch>> {
-    compare_noting(expected, actual, rules, &mut None)
+    compare_tracking_integers(expected, actual, rules, &mut None)
 }
 
 /// Returns whether an output in memory matches its answer.
@@ -106,7 +106,7 @@ pub(super) fn is_match(expected: &[u8], actual: &[u8], rules: &CompareRules) -> 
 
 /// Like [`compare`], but also stores in `tolerated` the first wrong integer that the tolerance
 /// accepts.
-pub fn compare_noting(
+pub fn compare_tracking_integers(
     expected: impl Read,
     actual: impl Read,
     rules: &CompareRules,
@@ -140,7 +140,7 @@ pub fn compare_noting(
             });
         }
         if ended == (true, true) {
-            let layout_only = rules.dialect == Dialect::Text;
+            let layout_only = rules.content_kind == ContentKind::Text;
             return Ok(wrong_layout.map(|offsets| Mismatch {
                 layout_only,
                 offsets,

@@ -38,8 +38,8 @@ fn explained(
     rules: &CompareRules,
 ) -> Option<(String, crate::model::OutputDiff)> {
     let mismatch = compare(expected.as_bytes(), actual.as_bytes(), rules).unwrap()?;
-    let answer: Open = &|| Ok(Box::new(expected.as_bytes()));
-    let output: Open = &|| Ok(Box::new(actual.as_bytes()));
+    let answer: TextOpener = &|| Ok(Box::new(expected.as_bytes()));
+    let output: TextOpener = &|| Ok(Box::new(actual.as_bytes()));
     Some(explain(answer, output, mismatch, rules).unwrap())
 }
 

@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 /// Whether the sanitizers could add to `result`. They cannot if the faulty line is known already,
 /// or if the program has the right answer and only presents it wrongly.
 fn is_unexplained(result: &CaseResult) -> bool {
-    let explains = |cause: &Cause| cause.kind.is_of_form() || cause.place.is_some();
+    let explains = |cause: &Cause| cause.kind.is_presentation() || cause.location.is_some();
     matches!(result.verdict, Verdict::RuntimeError | Verdict::WrongAnswer)
         && !result.cause.as_ref().is_some_and(explains)
 }
@@ -29,7 +29,7 @@ impl PreparedProgram {
     /// Returns `None` if the sanitizers could not be run, and `Some(None)` if they found nothing.
     fn run_sanitizers(&self, case: &Case) -> Option<Option<Cause>> {
         let result = self.sanitized()?.run(case).result;
-        let is_finding = |cause: &Cause| cause.place.is_some() && !cause.kind.is_of_form();
+        let is_finding = |cause: &Cause| cause.location.is_some() && !cause.kind.is_presentation();
         match result.verdict {
             Verdict::JudgeError | Verdict::Skipped => None,
             Verdict::RuntimeError => Some(result.cause.filter(is_finding)),

@@ -10,8 +10,8 @@ use crate::files::{Blob, Digest, NamedBlob};
 use crate::judge::run_generator;
 use crate::model::{Fault, join_list};
 use crate::problem::{GeneratorCall, PendingInput, Problem, ProgramPath, ProgramRole};
-use crate::program::{Program, build_own};
-use crate::sandbox::read_result;
+use crate::program::{Program, build_problem_program};
+use crate::sandbox::open_result_file;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
@@ -33,8 +33,8 @@ impl TestGenerator<'_> {
         program: &ProgramPath,
         role: ProgramRole,
     ) -> Result<(Program, Digest), Fault> {
-        let sources = program.list(role).map_err(Fault::in_own_program)?;
-        build_own(self.engine.builder(), what, &sources, &self.settled.spec)
+        let sources = program.list(role).map_err(Fault::in_jury_program)?;
+        build_problem_program(self.engine.builder(), what, &sources, &self.settled.spec)
     }
 
     /// Runs a generator once, unless the cache has its output. Returns each of the call's inputs.
@@ -58,7 +58,7 @@ impl TestGenerator<'_> {
             // A generator may pad the number of a test with zeros.
             let paths =
                 ["", "0", "00"].map(|zeros| run.lease.work_folder().join(format!("{zeros}{name}")));
-            let file = paths.iter().find_map(|path| read_result(path).ok());
+            let file = paths.iter().find_map(|path| open_result_file(path).ok());
             let missing = || Fault::Problem(format!("the generator left no file {name}"));
             self.files.store(key(input), file.ok_or_else(missing)?)
         };
@@ -67,7 +67,7 @@ impl TestGenerator<'_> {
 
     fn inputs(&self, problem: &Problem) -> Vec<GeneratedFile> {
         let is_selected = |input: &PendingInput| self.selected_cases.contains(&input.case);
-        let calls = problem.unmade.calls.iter();
+        let calls = problem.pending.calls.iter();
         let calls = Vec::from_iter(calls.filter(|call| call.inputs.iter().any(is_selected)));
         let generators = calls.iter().map(|c| (&c.generator.path, &c.generator));
         let generators: HashMap<_, _> = generators.collect();
@@ -77,7 +77,7 @@ impl TestGenerator<'_> {
         let built: HashMap<_, _> = built.into_iter().collect();
         let generated = self.engine.map_with_progress("generating", calls, |call| {
             let built = built[&call.generator.path].as_ref().map_err(Fault::clone);
-            let blobs = built.and_then(|built| self.run(call, built, &problem.unmade.resources));
+            let blobs = built.and_then(|built| self.run(call, built, &problem.pending.resources));
             let blob = |at: usize| blobs.as_ref().map(|b| b[at].clone()).map_err(Fault::clone);
             let inputs = call.inputs.iter().enumerate();
             Vec::from_iter(inputs.map(|(at, input)| (input.case, blob(at))))
@@ -86,7 +86,7 @@ impl TestGenerator<'_> {
     }
 
     fn answers(&self, problem: &Problem) -> Vec<GeneratedFile> {
-        let Some((main, indexes)) = &problem.unmade.answers else {
+        let Some((main, indexes)) = &problem.pending.answers else {
             return Vec::new();
         };
         let (engine, cases) = (self.engine, &problem.spec.cases);

@@ -59,7 +59,7 @@ fn open_cache(
     sandbox: &Sandbox,
     observer: Observer,
 ) -> Result<Cache, Fault> {
-    if let Some(folder) = Cache::usual_folder().filter(|_| options.cache != CacheUse::Off) {
+    if let Some(folder) = Cache::default_folder().filter(|_| options.cache != CacheUse::Off) {
         match Cache::open(&folder, options.cache_size) {
             Ok(cache) if options.cache == CacheUse::Refresh => return Ok(cache.refreshing()),
             Ok(cache) => return Ok(cache),
@@ -88,7 +88,7 @@ impl Engine {
             ))
         })?;
         if let Some(account) = options.isolation.account() {
-            sandbox.admit(account)?;
+            sandbox.enable_run_as(account)?;
         }
         let scheduler = Scheduler::new(options.jobs.map_or(0, usize::from));
         let shared = SharedEngineState {
@@ -107,7 +107,7 @@ impl Engine {
             observer,
         };
         let (binary, home) = (std::env::current_exe().ok(), std::env::home_dir());
-        let own_paths = [binary, home, Cache::usual_folder(), Some(temporary)];
+        let own_paths = [binary, home, Cache::default_folder(), Some(temporary)];
         own_paths
             .iter()
             .flatten()
@@ -169,12 +169,12 @@ impl Engine {
     /// Tries each of the sandbox's protections, for `doctor`.
     #[cfg(target_os = "linux")]
     pub fn probe_sandbox(&self) -> Result<Vec<crate::sandbox::probe::ProtectionCheck>, Fault> {
-        Ok(crate::sandbox::probe::examine(self.runner())?)
+        Ok(crate::sandbox::probe::check_protections(self.runner())?)
     }
 
     /// Returns the version of a language's compiler or runtime on this machine.
     pub fn toolchain_version(&self, language: &LanguageConfig) -> Result<String, Fault> {
-        self.builder().describe(language)
+        self.builder().toolchain_version(language)
     }
 
     pub(super) fn runner(&self) -> Runner<'_> {

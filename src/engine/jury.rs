@@ -40,7 +40,7 @@ impl<'a> Validators<'a> {
         let mut built = Vec::new();
         for validator in &problem.tools.validators {
             let (builder, role) = (engine.builder(), JuryRole::Validator);
-            let program = build_jury_program(builder, role, &validator.tool, &problem.spec)?;
+            let program = build_jury_program(builder, role, &validator.program, &problem.spec)?;
             built.push((validator.clone(), program));
         }
         Ok(Self {

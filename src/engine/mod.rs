@@ -31,5 +31,5 @@ pub use scheduler::Priority;
 #[cfg(feature = "queue")]
 pub use serialized_task::{SerializedTask, TaskSerializer, require_portable};
 pub use settled::SettledProblem;
-pub use task::{Coverage, Diagnosis, Reuse, Submission, Task};
+pub use task::{CacheReuse, CaseCoverage, DiagnosisLevel, Submission, Task};
 pub use wire::{TaskReader, write_task};

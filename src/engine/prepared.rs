@@ -7,7 +7,7 @@ use crate::files::Blob;
 use crate::judge::{CaseRun, Judge, RunMode};
 use crate::language::Language;
 use crate::model::{Bytes, CaseResult, Fault, Limits, Seconds};
-use crate::problem::{Case, JuryProgram, JuryRole, ProblemSpec, ProgramRole, Sources};
+use crate::problem::{Case, JuryProgram, JuryRole, ProblemSpec, ProgramRole, ProgramSources};
 use crate::program::{Build, Compiled, Program, build_jury_program, unbuffered};
 use std::sync::{Arc, OnceLock};
 
@@ -19,7 +19,7 @@ pub struct PreparedProgram {
     program: Arc<Program>,
     limits: Limits,
     /// `None` for a command and for a built-in solver.
-    sources: Option<Arc<Sources>>,
+    sources: Option<Arc<ProgramSources>>,
     /// The same sources built with the sanitizers, which is done only when it is first needed.
     sanitized: Arc<OnceLock<Option<Self>>>,
 }
@@ -30,8 +30,10 @@ pub(super) fn require_unchanged<'a>(
     mut files: impl Iterator<Item = &'a Blob>,
 ) -> Result<(), Fault> {
     files
-        .find(|file| !file.is_intact())
-        .map_or(Ok(()), |file| Err(Fault::changed_in_use(&file.shown())))
+        .find(|file| !file.is_unchanged())
+        .map_or(Ok(()), |file| {
+            Err(Fault::changed_in_use(&file.display_path()))
+        })
 }
 
 impl Engine {
@@ -46,7 +48,7 @@ impl Engine {
                 Ok(Program::builtin(builtin.name(), JuryRole::Reference))
             }
             Submission::Command { line, language } => {
-                let config = problem.spec.languages.row(language);
+                let config = problem.spec.languages.config(language);
                 let allowance = config.and_then(|c| c.allowance).unwrap_or_default();
                 Ok(Program::shell(line, language.clone(), allowance))
             }
@@ -91,7 +93,7 @@ impl PreparedProgram {
         engine: &Engine,
         judge: Arc<Judge>,
         program: Program,
-        sources: Option<&Sources>,
+        sources: Option<&ProgramSources>,
     ) -> Self {
         Self {
             engine: engine.clone(),
@@ -154,7 +156,7 @@ impl PreparedProgram {
             let sources = self.sources.as_ref().filter(|_| !self.program.sanitized)?;
             self.spec()
                 .languages
-                .row(self.language())?
+                .config(self.language())?
                 .sanitize
                 .as_ref()?;
             let program = Build::for_diagnosis(self.engine.builder(), sources, self.spec())?;

@@ -1,6 +1,6 @@
 //! What the engine reports about a task, and how that becomes an entry of a report.
 
-use crate::judge::{Scored, of_compile_error};
+use crate::judge::{TotalScore, of_compile_error};
 use crate::model::{Audience, CaseResult, Fault, ProgramInfo, SubmissionResult, Verdict};
 use crate::problem::ProblemSpec;
 use crate::program::CompileError;
@@ -28,7 +28,7 @@ pub struct TaskResult {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum TaskOutcome {
     /// The results are indexed like the problem's cases, with `None` for a case outside the task.
-    Judged(Vec<Option<CaseResult>>, Scored),
+    Judged(Vec<Option<CaseResult>>, TotalScore),
     CompileError(String),
     /// No case could be judged.
     Fault(Fault),
@@ -86,7 +86,7 @@ impl TaskResult {
                 (report.cause, report.message) = (of_compile_error(&errors), errors)
             }
             TaskOutcome::Fault(fault) => {
-                (report.fault, report.message) = (fault.blame(), fault.to_string())
+                (report.fault, report.message) = (fault.fault_source(), fault.to_string())
             }
             TaskOutcome::Judged(results, scored) => {
                 for (result, case) in results.into_iter().zip(&spec.cases) {
@@ -105,7 +105,7 @@ impl TaskResult {
     }
 }
 
-fn add_score(report: &mut SubmissionResult, scored: Scored) {
+fn add_score(report: &mut SubmissionResult, scored: TotalScore) {
     (report.score, report.max_score) = (scored.score, scored.max_score);
     report.groups = scored.groups;
     if let Some(case) = report.cases.iter().find(|case| case.fault.is_some()) {
@@ -115,7 +115,7 @@ fn add_score(report: &mut SubmissionResult, scored: Scored) {
             report.message = case.message.clone();
         }
     } else if let Some(fault) = scored.fault {
-        (report.fault, report.message) = (fault.blame(), fault.to_string());
+        (report.fault, report.message) = (fault.fault_source(), fault.to_string());
     }
     if scored.verdict == Verdict::Accepted && report.failed_cases().next().is_some() {
         let note = "some cases fail, but the package's grading accepts the submission";

@@ -5,11 +5,11 @@ use super::instance::{CacheUse, Engine};
 use super::prepared::PreparedProgram;
 use super::result::{TaskEvent, TaskOutcome, TaskResult};
 use super::result_cache::{ResultLog, case_key};
-use super::task::{Coverage, Diagnosis, Reuse, Submission, Task};
-use crate::judge::{Judge, note_same_output};
+use super::task::{CacheReuse, CaseCoverage, DiagnosisLevel, Submission, Task};
+use crate::judge::{Judge, mark_constant_output};
 use crate::model::{CaseResult, Fault, ProgramInfo, Verdict};
 use crate::mutex::lock;
-use crate::problem::Sources;
+use crate::problem::ProgramSources;
 use crate::program::Build;
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, mpsc};
@@ -43,8 +43,9 @@ impl PartialResults {
     }
 
     /// Whether the case is skipped because an earlier one has failed.
-    fn is_skipped(&self, index: usize, coverage: Coverage) -> bool {
-        coverage == Coverage::UntilFailure && self.first_failure.is_some_and(|first| first < index)
+    fn is_skipped(&self, index: usize, coverage: CaseCoverage) -> bool {
+        coverage == CaseCoverage::UntilFailure
+            && self.first_failure.is_some_and(|first| first < index)
     }
 }
 
@@ -108,7 +109,7 @@ impl RunningTask {
         Ok(self.engine.judge_of(&self.task.problem)?)
     }
 
-    fn prepare_sources(&mut self, sources: &Sources) -> Result<Arc<Judge>, TaskOutcome> {
+    fn prepare_sources(&mut self, sources: &ProgramSources) -> Result<Arc<Judge>, TaskOutcome> {
         let (engine, problem) = (&self.engine, &self.task.problem);
         let build = Build::new(engine.builder(), sources, &problem.spec)?;
         // A broken checker outranks a compile error: nobody is marked on a broken problem.
@@ -117,21 +118,30 @@ impl RunningTask {
         let language = &build.plan.language;
         self.info.language = Some(language.name().into());
         self.info.isolation = build.isolation.kind();
-        self.info.notes = build.plan.about.notes.clone();
-        self.info.unchecked_forbid = build.plan.about.unchecked_forbid.clone();
-        self.info.sources = build.plan.about.shown.clone();
+        self.info.notes = build.plan.source_info.notes.clone();
+        self.info.unchecked_forbid = build.plan.source_info.unchecked_forbid.clone();
+        self.info.sources = build.plan.source_info.source_texts.clone();
         let has_sanitizers =
-            (problem.spec.languages.row(language)).is_some_and(|c| c.sanitize.is_some());
+            (problem.spec.languages.config(language)).is_some_and(|c| c.sanitize.is_some());
         self.can_be_diagnosed = has_sanitizers && !build.plan.options.sanitize;
 
-        let uses_cache = self.task.reuse == Reuse::BuildsAndResults
+        let uses_cache = self.task.reuse == CacheReuse::BuildsAndResults
             && engine.shared.options.cache != CacheUse::Off;
         let limits = problem.limits.of(language);
         // Messages quote the student's file names, so the names are part of the key.
-        let log_of =
-            |key| ResultLog::new(engine, &(judge.key, key, &build.plan.about.names, limits));
+        let log_of = |key| {
+            ResultLog::new(
+                engine,
+                &(
+                    judge.key,
+                    key,
+                    &build.plan.source_info.original_names,
+                    limits,
+                ),
+            )
+        };
         if uses_cache {
-            let log = log_of(build.known_key(engine.builder()));
+            let log = log_of(build.last_known_key(engine.builder()));
             self.take_cached(&log, None)?;
             self.source_log = Some(log);
         }
@@ -139,7 +149,7 @@ impl RunningTask {
             let (program, key) = build.run(engine.builder())??;
             self.info.notes.extend(program.warnings.clone());
             self.source_log = uses_cache.then(|| log_of(key));
-            if uses_cache && let Some(binary) = build.identity(engine.builder(), &program) {
+            if uses_cache && let Some(binary) = build.behaviour_key(engine.builder(), &program) {
                 let log = ResultLog::new(engine, &(judge.key, binary, limits));
                 self.take_cached(&log, self.source_log.as_ref())?;
                 self.binary_log = Some(log);
@@ -235,7 +245,7 @@ impl RunningTask {
             }
         }
         let mut results = partial.results;
-        if task.diagnosis == Diagnosis::WithSanitizers && self.can_be_diagnosed {
+        if task.diagnosis == DiagnosisLevel::WithSanitizers && self.can_be_diagnosed {
             let build = || {
                 self.engine
                     .prepare(&task.submission, &task.problem)
@@ -246,7 +256,7 @@ impl RunningTask {
             diagnose_smallest_failures(cases, &mut results, self.source_log.as_ref(), program);
         }
         if judge.spec.interactor.is_none() {
-            note_same_output(cases, &mut results);
+            mark_constant_output(cases, &mut results);
         }
         let scored = judge.score(self.engine.runner(), &results);
         TaskOutcome::Judged(results, scored)

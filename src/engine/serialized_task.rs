@@ -7,7 +7,7 @@ use crate::files::{Blob, Digest};
 use crate::language::LanguageConfig;
 use crate::model::Fault;
 use crate::problem::ProblemSpec;
-use crate::program::named_paths;
+use crate::program::external_paths;
 use std::collections::hash_map::{Entry, HashMap};
 use std::path::{Component, Path};
 use std::sync::Arc;
@@ -80,7 +80,7 @@ fn outside_path(row: &LanguageConfig) -> Option<String> {
     let by_path = tools.find(|word| {
         word.contains('/') && (!word.starts_with("{dir}/") || leaves_its_folder(word))
     });
-    let mut named = named_paths(&row)
+    let mut named = external_paths(&row)
         .into_iter()
         .map(|path| path.display().to_string())
         .chain(row.include.iter().flatten().cloned());
@@ -101,16 +101,16 @@ fn outside_path_of(spec: &ProblemSpec) -> Option<String> {
         .iter()
         .flat_map(|case| &case.expectation.writes)
         .map(|file| &file.name);
-    let terms = &spec.rules;
-    let made = terms
+    let rules = &spec.rules;
+    let made = rules
         .make
         .iter()
         .flat_map(|make| [&make.build, &make.run])
         .filter_map(|line| line.0.first());
     let names = (spec.io.input.iter().chain(&spec.io.output).chain(written))
-        .chain(terms.entries.values().chain(terms.save_as.values()))
+        .chain(rules.entries.values().chain(rules.save_as.values()))
         .chain(made);
-    let mut rows = spec.languages.rows();
+    let mut rows = spec.languages.configs();
     names
         .into_iter()
         .find(|name| leaves_its_folder(name))

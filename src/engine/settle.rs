@@ -20,7 +20,7 @@ const JURY_TIME_LIMIT: Seconds = Seconds(Duration::from_secs(30));
 /// Hides the problem's folder, and also its answers if links lead out of that folder.
 fn hide(problem: &Problem, secrets: &mut FileAccess) {
     secrets.hide(&problem.root);
-    secrets.hide(&problem.address);
+    secrets.hide(&problem.user_path);
     let root = problem.root.canonicalize().unwrap_or_default();
     let answers = problem.spec.cases.iter().map(|case| case.answer().path());
     let answers: Vec<PathBuf> = answers
@@ -31,13 +31,13 @@ fn hide(problem: &Problem, secrets: &mut FileAccess) {
     for folder in folders {
         secrets.hide(folder);
     }
-    if let Some(user_config) = &problem.spec.additions {
+    if let Some(user_config) = &problem.spec.user_build {
         user_config
             .exposed_secrets()
             .into_iter()
             .for_each(|path| secrets.hide(path));
     }
-    let is_exposed = secrets.exposure();
+    let is_exposed = secrets.readable_test();
     for answer in answers.iter().filter(|answer| is_exposed(answer)) {
         secrets.hide(answer);
     }
@@ -61,7 +61,7 @@ impl Engine {
             SettledProblem::new(problem.spec.clone(), problem.limits.settle(time))
         };
         let settle = |problem: &mut Problem| {
-            if !problem.unmade.is_empty() {
+            if !problem.pending.is_empty() {
                 let limits = problem.limits.for_jury(JURY_TIME_LIMIT);
                 let lenient = SettledProblem::new(problem.spec.clone(), limits);
                 generate_tests(self, problem, &lenient)?;
@@ -89,7 +89,11 @@ impl Engine {
         if self.judge_of(lenient).is_err() {
             return Ok(None);
         }
-        let examples = problem.tools.examples.iter().filter(|e| e.bounds_time);
+        let examples = problem
+            .tools
+            .examples
+            .iter()
+            .filter(|e| e.must_fit_time_limit);
         let named_task = |example: &ExampleSolution| {
             let submission = Submission::of_example(example).ok()?;
             let task = Task::new(

@@ -34,7 +34,7 @@ impl SettledProblem {
         let has_sanitizers = self
             .spec
             .languages
-            .row(language)
+            .config(language)
             .is_some_and(|row| row.sanitize.is_some());
         let limits = self.limits.of(language);
         match self.spec.build.sanitize && has_sanitizers {

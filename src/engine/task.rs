@@ -3,7 +3,7 @@
 use super::settled::SettledProblem;
 use crate::language::Language;
 use crate::model::Fault;
-use crate::problem::{CaseSelection, ExampleSolution, JuryProgram, ProgramRole, Sources};
+use crate::problem::{CaseSelection, ExampleSolution, JuryProgram, ProgramRole, ProgramSources};
 use crate::reference::Builtin;
 use serde::{Deserialize, Serialize};
 use std::ffi::OsString;
@@ -15,15 +15,15 @@ pub struct Task<P = SettledProblem> {
     pub problem: P,
     pub cases: CaseSelection,
     pub submission: Submission,
-    pub coverage: Coverage,
-    pub reuse: Reuse,
+    pub coverage: CaseCoverage,
+    pub reuse: CacheReuse,
 
-    pub diagnosis: Diagnosis,
+    pub diagnosis: DiagnosisLevel,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Submission {
-    Sources(Sources),
+    Sources(ProgramSources),
     Builtin(Builtin),
     /// The user's own shell command, which gets the limits of `language`.
     Command {
@@ -33,13 +33,13 @@ pub enum Submission {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Coverage {
+pub enum CaseCoverage {
     EveryCase,
     UntilFailure,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Reuse {
+pub enum CacheReuse {
     /// Builds come from the cache, but every case is run.
     Builds,
     /// Results also come from the cache if it has them, and new results are added to it.
@@ -48,7 +48,7 @@ pub enum Reuse {
 
 /// How much is done to find out why a program fails. No verdict depends on this.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Diagnosis {
+pub enum DiagnosisLevel {
     #[default]
     FromTheRun,
     /// C and C++ are also built with the sanitizers, and run again on their smallest failures.
@@ -63,7 +63,7 @@ impl Submission {
             .map(Self::Sources)
     }
 
-    pub fn sources(&self) -> Option<&Sources> {
+    pub fn sources(&self) -> Option<&ProgramSources> {
         match self {
             Self::Sources(sources) => Some(sources),
             Self::Builtin(_) | Self::Command { .. } => None,
@@ -71,7 +71,7 @@ impl Submission {
     }
 
     /// Returns the submission for a problem's reference solution.
-    pub fn of_tool(tool: &JuryProgram) -> Result<Self, Fault> {
+    pub fn of_reference(tool: &JuryProgram) -> Result<Self, Fault> {
         Ok(match tool {
             JuryProgram::Builtin(builtin) => Self::Builtin(*builtin),
             JuryProgram::Program(program) => Self::Sources(program.list(ProgramRole::Reference)?),
@@ -85,9 +85,9 @@ impl<P> Task<P> {
             problem,
             cases,
             submission,
-            coverage: Coverage::EveryCase,
-            reuse: Reuse::Builds,
-            diagnosis: Diagnosis::FromTheRun,
+            coverage: CaseCoverage::EveryCase,
+            reuse: CacheReuse::Builds,
+            diagnosis: DiagnosisLevel::FromTheRun,
         }
     }
 
@@ -97,7 +97,7 @@ impl<P> Task<P> {
 
     /// Returns the task with results taken from the cache, and added to it.
     pub fn cached(self) -> Self {
-        let reuse = Reuse::BuildsAndResults;
+        let reuse = CacheReuse::BuildsAndResults;
         Self { reuse, ..self }
     }
 

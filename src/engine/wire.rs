@@ -4,7 +4,7 @@
 use super::settled::SettledProblem;
 use super::task::{Submission, Task};
 use crate::cache::Memo;
-use crate::files::{Blob, Digest, Store};
+use crate::files::{Blob, BlobStore, Digest};
 use crate::problem::{ProblemSpec, SettledLimits};
 use std::io;
 use std::sync::Arc;
@@ -18,7 +18,7 @@ pub fn write_problem(problem: &SettledProblem) -> serde_json::Result<Vec<u8>> {
 }
 
 /// Puts the task's problem and files into `store`, and returns the task as one line of JSON.
-pub fn write_task(task: Task, store: &Store) -> io::Result<Vec<u8>> {
+pub fn write_task(task: Task, store: &BlobStore) -> io::Result<Vec<u8>> {
     let problem = &task.problem;
     for blob in problem.spec.blobs().chain(blobs_of(&task.submission)) {
         store.put(blob)?;
@@ -31,13 +31,13 @@ pub fn write_task(task: Task, store: &Store) -> io::Result<Vec<u8>> {
 type Fetch<'a> = &'a dyn Fn(Digest) -> io::Result<()>;
 
 pub struct TaskReader {
-    store: Store,
+    store: BlobStore,
 
     problems: Memo<Digest, Result<SettledProblem, String>>,
 }
 
 impl TaskReader {
-    pub fn new(store: Store) -> Self {
+    pub fn new(store: BlobStore) -> Self {
         Self {
             store,
             problems: Memo::default(),

@@ -1,27 +1,27 @@
 //! Builds the zip file from which Gradescope makes an autograder.
 
-use super::copy::{Copied, copy, require_answers};
-use super::destination::Destination;
+use super::copy::{CopiedProblems, copy, require_answers};
+use super::destination::ExportDestination;
 use super::runtime;
 use super::stage::Export;
 use crate::language::{Language, LanguageConfig};
 use crate::model::{Bytes, Limits, join_list, pluralize};
-use crate::problem::{JuryProgram, Problem, ProgramRole, RequiredFiles, Sources};
-use crate::program::known_tool;
+use crate::problem::{JuryProgram, Problem, ProgramRole, ProgramSources, RequiredFiles};
+use crate::program::tool_info;
 use crate::sandbox::Isolation;
-use crate::session::rerun::{quoted, spelled};
-use crate::session::{Error, Result, Session, Target};
+use crate::session::rerun::{format_flag, quoted};
+use crate::session::{Error, ProblemSelection, Result, Session};
 use std::collections::BTreeSet;
 use std::time::Duration;
 
 /// These are Gradescope's default limits for an autograder.
-const USUAL_TIMEOUT: Duration = Duration::from_secs(600);
-const USUAL_MEMORY: Bytes = Bytes::mib(768);
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(600);
+const DEFAULT_MEMORY: Bytes = Bytes::mib(768);
 /// The memory that minejudge itself and a language's runtime need beside the program's limit.
 const MEMORY_BESIDE_PROGRAM: Bytes = Bytes::mib(160);
 
 #[derive(Default)]
-struct Packages {
+struct AptPackages {
     needed: BTreeSet<String>,
     /// The packages for languages that a problem allows but does not require.
     optional: BTreeSet<String>,
@@ -32,14 +32,14 @@ struct Packages {
 /// Returns the languages of the problem's reference, generators, checkers and grader.
 fn own_languages(problem: &Problem) -> BTreeSet<Language> {
     let spec = &problem.spec;
-    let calls = problem.unmade.calls.iter().map(|call| &call.generator);
+    let calls = problem.pending.calls.iter().map(|call| &call.generator);
     let programs = problem
         .tools
         .reference
         .iter()
         .filter_map(JuryProgram::program)
         .chain(calls);
-    let mut all: Vec<Sources> = programs
+    let mut all: Vec<ProgramSources> = programs
         .filter_map(|program| program.list(ProgramRole::Jury).ok())
         .collect();
     all.extend(
@@ -55,16 +55,16 @@ fn own_languages(problem: &Problem) -> BTreeSet<Language> {
         .collect()
 }
 
-impl Packages {
+impl AptPackages {
     fn add_row(&mut self, row: &LanguageConfig, is_needed: bool) {
         let lines = row.compile.iter().chain(&row.run);
         let commands = lines
             .filter_map(|line| line.0.first())
             .filter(|word| !word.contains('{'));
         for command in commands {
-            let all = known_tool(command).needs.iter().chain([command]);
-            let packages = all.flat_map(|command| known_tool(command).ubuntu.clone());
-            match (known_tool(command).ubuntu.is_empty(), is_needed) {
+            let all = tool_info(command).needs.iter().chain([command]);
+            let packages = all.flat_map(|command| tool_info(command).ubuntu.clone());
+            match (tool_info(command).ubuntu.is_empty(), is_needed) {
                 (true, _) => drop(self.unknown.insert(command.clone())),
                 (false, true) => self.needed.extend(packages),
                 (false, false) => self.optional.extend(packages),
@@ -73,21 +73,21 @@ impl Packages {
     }
 
     fn add(&mut self, problem: &Problem, preferred: Option<&Language>) {
-        let (terms, own) = (&problem.spec.rules, own_languages(problem));
-        for (language, row) in problem.spec.languages.rows() {
+        let (rules, own) = (&problem.spec.rules, own_languages(problem));
+        for (language, row) in problem.spec.languages.configs() {
             // PyPy runs only what is said to be its own.
             let is_used = !language.description().is_opt_in || preferred == Some(language);
-            if own.contains(language) || terms.allows(language) && is_used {
+            if own.contains(language) || rules.allows(language) && is_used {
                 self.add_row(
                     row,
                     own.contains(language)
-                        || terms.only_languages.is_some()
+                        || rules.allowed_languages.is_some()
                         || preferred == Some(language),
                 );
             }
         }
-        if terms.make.is_some() {
-            self.needed.extend(known_tool("make").ubuntu.clone());
+        if rules.make.is_some() {
+            self.needed.extend(tool_info("make").ubuntu.clone());
         }
     }
 }
@@ -102,7 +102,7 @@ fn limits_of(problem: &Problem) -> impl Iterator<Item = Limits> {
     let (spec, limits) = (&problem.spec, problem.limits.settle(None));
     let allowed = spec
         .languages
-        .rows()
+        .configs()
         .filter(|(language, _)| spec.rules.allows(language));
     allowed.map(
         move |(language, row)| match spec.build.sanitize && row.sanitize.is_some() {
@@ -115,7 +115,7 @@ fn limits_of(problem: &Problem) -> impl Iterator<Item = Limits> {
     )
 }
 
-fn warnings(problems: &[Problem], packages: &Packages) -> Vec<String> {
+fn warnings(problems: &[Problem], packages: &AptPackages) -> Vec<String> {
     let (mut warnings, mut longest) = (Vec::new(), Duration::ZERO);
     for problem in problems {
         let (name, cases) = (&problem.spec.name, &problem.spec.cases);
@@ -124,9 +124,9 @@ fn warnings(problems: &[Problem], packages: &Packages) -> Vec<String> {
         let memory = limits_of(problem)
             .map(|limits| limits.memory + MEMORY_BESIDE_PROGRAM)
             .max();
-        if let Some(memory) = memory.filter(|&memory| memory > USUAL_MEMORY) {
+        if let Some(memory) = memory.filter(|&memory| memory > DEFAULT_MEMORY) {
             warnings.push(format!(
-                "{name}: give the autograder {memory} of memory in its settings; with the usual {USUAL_MEMORY}, a program within its limit can be killed"
+                "{name}: give the autograder {memory} of memory in its settings; with the usual {DEFAULT_MEMORY}, a program within its limit can be killed"
             ));
         }
         if problem.limits.pending_inference().is_some() {
@@ -140,7 +140,7 @@ fn warnings(problems: &[Problem], packages: &Packages) -> Vec<String> {
             ));
         }
     }
-    if longest > USUAL_TIMEOUT {
+    if longest > DEFAULT_TIMEOUT {
         warnings.push(format!(
             "a program that hangs on every case takes {} minutes, and Gradescope gives 0 after 10; raise the autograder's timeout",
             longest.as_secs().div_ceil(60)
@@ -163,15 +163,15 @@ fn warnings(problems: &[Problem], packages: &Packages) -> Vec<String> {
 /// Builds the export for Gradescope. `install` names further packages for `setup.sh` to install.
 pub fn for_gradescope(
     session: &Session,
-    target: &Target,
-    to: &Destination,
+    target: &ProblemSelection,
+    to: &ExportDestination,
     install: &[String],
 ) -> Result<Export> {
-    runtime::require_fitting()?;
+    runtime::require_gradescope_platform()?;
     let problems = session.load(target, RequiredFiles::Cases)?;
     to.require_free(&problems)?;
     session.announce_warnings(&problems);
-    let (mut export, mut packages) = (Export::new(session)?, Packages::default());
+    let (mut export, mut packages) = (Export::new(session)?, AptPackages::default());
     for problem in &problems {
         let (name, cases) = (&problem.spec.name, &problem.spec.cases);
         if problem.selection.0.len() < cases.len() {
@@ -193,16 +193,16 @@ pub fn for_gradescope(
             .push(format!("{name}: {cases}, {hidden} hidden, {points} points"));
     }
     packages.needed.extend(install.iter().cloned());
-    let Copied {
+    let CopiedProblems {
         addresses,
         overrides,
     } = copy(&mut export, session, &problems, to.path)?;
     let mut settings = session.settings.clone();
     (settings.overrides, settings.engine.isolation) = (overrides, Isolation::Isolated);
-    let flags: String = settings.flags().into_iter().map(spelled).collect();
+    let flags: String = settings.flags().into_iter().map(format_flag).collect();
     let language = settings
         .language
-        .map(|name| spelled(("language", Some(name.into()))));
+        .map(|name| format_flag(("language", Some(name.into()))));
     let addresses: Vec<String> = addresses
         .iter()
         .map(|path| path.to_string_lossy().into_owned())

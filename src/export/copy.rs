@@ -2,7 +2,7 @@
 //! there.
 
 use super::stage::Export;
-use crate::files::clutter::is_system_file;
+use crate::files::ignored::is_system_file;
 use crate::files::{Blob, Digest, normalized, real_path};
 use crate::import::ProblemOverrides;
 use crate::problem::{Case, JuryProgram, Problem, is_problem};
@@ -16,7 +16,7 @@ const FOLDER: &str = "problems";
 const MAX_FILES: usize = 100_000;
 
 /// The problems' paths in the export, and the flags with their paths changed to match.
-pub struct Copied {
+pub struct CopiedProblems {
     pub addresses: Vec<PathBuf>,
     pub overrides: ProblemOverrides,
 }
@@ -24,13 +24,13 @@ pub struct Copied {
 pub fn require_answers(problem: &Problem, is_wanted: impl Fn(&Case) -> bool) -> Result<()> {
     let spec = &problem.spec;
     let are_needed =
-        problem.unmade.is_empty() && (spec.interactor.is_none() || !spec.checkers.is_empty());
+        problem.pending.is_empty() && (spec.interactor.is_none() || !spec.checkers.is_empty());
     let lacks =
         |case: &&Case| is_wanted(case) && case.expectation.uses_answer() && !case.answer().exists();
     match problem.selected_cases().find(lacks).filter(|_| are_needed) {
         Some(case) => Err(Error::Usage(format!(
             "there is no expected output {}; `minejudge bless` writes it from the reference",
-            case.answer().shown()
+            case.answer().display_path()
         ))),
         None => Ok(()),
     }
@@ -44,7 +44,7 @@ fn absolute(path: &Path) -> PathBuf {
 /// cases and programs, and not its whole folder.
 fn parts(problem: &Problem) -> Vec<&Path> {
     let tools = &problem.tools;
-    let validators = tools.validators.iter().map(|validator| &validator.tool);
+    let validators = tools.validators.iter().map(|validator| &validator.program);
     let programs = tools
         .reference
         .iter()
@@ -52,9 +52,9 @@ fn parts(problem: &Problem) -> Vec<&Path> {
         .chain(validators);
     let programs = programs
         .filter_map(JuryProgram::program)
-        .flat_map(|program| program.companions.iter().chain([&program.path]));
-    let is_whole = problem.address.is_file() || is_problem(&problem.address);
-    let mut parts = Vec::from_iter(is_whole.then_some(problem.address.as_path()));
+        .flat_map(|program| program.support_files.iter().chain([&program.path]));
+    let is_whole = problem.user_path.is_file() || is_problem(&problem.user_path);
+    let mut parts = Vec::from_iter(is_whole.then_some(problem.user_path.as_path()));
     parts.extend(programs.map(PathBuf::as_path));
     parts.extend(problem.spec.blobs().map(Blob::path));
     parts.retain(|path| path.exists());
@@ -95,7 +95,7 @@ fn files_of(problems: &[Problem], left_out: &[&Path]) -> Result<BTreeMap<PathBuf
 
 /// Returns a digest of everything that decides a mark, which does not depend on where the files
 /// are.
-fn essence(problem: &Problem) -> Digest {
+fn marking_digest(problem: &Problem) -> Digest {
     let spec = &problem.spec;
     let files: Vec<_> = spec.blobs().map(Blob::digest).collect();
     let names: Vec<_> = spec.cases.iter().map(|case| &case.name).collect();
@@ -109,13 +109,13 @@ pub fn copy(
     session: &Session,
     problems: &[Problem],
     destination: &Path,
-) -> Result<Copied> {
+) -> Result<CopiedProblems> {
     // A zipped package is exported as its zip file, and not as the unpacked copy.
     let unpacked = session.engine.scratch();
     let files = files_of(problems, &[unpacked, &real_path(destination)])?;
     let mut addresses: Vec<PathBuf> = problems
         .iter()
-        .map(|problem| absolute(&problem.address))
+        .map(|problem| absolute(&problem.user_path))
         .collect();
     addresses.dedup();
     let holds_all = |top: &&Path| {
@@ -159,12 +159,12 @@ pub fn copy(
         };
         let copy = copies
             .get(at)
-            .filter(|copy| essence(copy) == essence(problem));
+            .filter(|copy| marking_digest(copy) == marking_digest(problem));
         let why = match copy.map(|copy| copy.spec.blobs().find(is_outside)) {
             Some(None) => continue,
             Some(Some(blob)) => format!(
                 "it names {} by an absolute path; write a relative one",
-                blob.shown()
+                blob.display_path()
             ),
             None => "a copy of it is read differently; give it a problem.toml".into(),
         };
@@ -173,7 +173,7 @@ pub fn copy(
             problem.spec.name
         )));
     }
-    Ok(Copied {
+    Ok(CopiedProblems {
         addresses,
         overrides: moved(Path::new("")),
     })

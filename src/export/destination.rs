@@ -1,7 +1,7 @@
 //! Writes an export as a zip file or a folder. It appears either complete or not at all.
 
 use super::stage::{Export, create};
-use crate::files::atomic::{self, Existing};
+use crate::files::atomic::{self, IfExists};
 use crate::files::real_path;
 use crate::problem::Problem;
 use crate::session::{Error, Result};
@@ -11,13 +11,13 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use zip::{ZipWriter, write::SimpleFileOptions};
 
-pub struct Destination<'a> {
+pub struct ExportDestination<'a> {
     pub path: &'a Path,
     /// Whether an existing zip file is replaced. A folder with anything in it is never replaced.
-    pub existing: Existing,
+    pub existing: IfExists,
 }
 
-impl Destination<'_> {
+impl ExportDestination<'_> {
     fn is_zip(&self) -> bool {
         let extension = self.path.extension().unwrap_or_default();
         extension.eq_ignore_ascii_case("zip") && !self.path.is_dir()
@@ -31,7 +31,7 @@ impl Destination<'_> {
         };
         let why = if problems
             .iter()
-            .any(|problem| real_path(&problem.address) == real)
+            .any(|problem| real_path(&problem.user_path) == real)
         {
             "is the problem itself; choose another name"
         } else if !self.is_zip()
@@ -42,7 +42,7 @@ impl Destination<'_> {
             "lies in the problem, where it would be taken for cases; choose a folder outside it"
         } else if is_taken && !self.is_zip() {
             "exists and is not an empty folder; remove it, or choose another name"
-        } else if is_taken && self.existing == Existing::Keep {
+        } else if is_taken && self.existing == IfExists::Keep {
             "exists; --force replaces it"
         } else {
             return Ok(());
@@ -82,7 +82,7 @@ impl Destination<'_> {
         let path = real_path(self.path);
         let parent = path.parent().unwrap_or(&path);
         fs::create_dir_all(parent)?;
-        let draft = tempfile::Builder::new()
+        let temporary = tempfile::Builder::new()
             .prefix(".minejudge-")
             .permissions(Permissions::from_mode(0o777))
             .tempdir_in(parent)?;
@@ -90,10 +90,10 @@ impl Destination<'_> {
             let mut file = File::open(export.folder().join(name))?;
             io::copy(
                 &mut file,
-                &mut create(&draft.path().join(name), is_executable)?,
+                &mut create(&temporary.path().join(name), is_executable)?,
             )?;
         }
         // A rename replaces an empty folder, and fails on any other.
-        fs::rename(draft.path(), &path)
+        fs::rename(temporary.path(), &path)
     }
 }

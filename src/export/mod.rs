@@ -8,6 +8,6 @@ mod stage;
 mod students;
 
 pub use autograder::for_gradescope;
-pub use destination::Destination;
+pub use destination::ExportDestination;
 pub use stage::Export;
 pub use students::for_students;

@@ -38,7 +38,7 @@ fn loaded_libraries() -> Vec<PathBuf> {
     Vec::new()
 }
 
-pub fn require_fitting() -> Result<()> {
+pub fn require_gradescope_platform() -> Result<()> {
     let why = if !cfg!(all(target_os = "linux", target_arch = "x86_64")) {
         "Gradescope runs Linux on x86-64, and this minejudge does not; export on such a machine, or in such a container"
     } else if std::env::var_os(LAUNCHER).is_some() {

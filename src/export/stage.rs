@@ -61,7 +61,7 @@ impl Export {
         let refuse = |why: &dyn std::fmt::Display| {
             Error::Usage(format!(
                 "cannot export {} as {}: {why}",
-                blob.shown(),
+                blob.display_path(),
                 name.display()
             ))
         };

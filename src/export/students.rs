@@ -1,7 +1,7 @@
 //! Builds a handout with which students can check their own work. It has the open cases, and only
 //! the files that those need.
 
-use super::destination::Destination;
+use super::destination::ExportDestination;
 use super::stage::Export;
 use crate::engine::{SettledProblem, Submission, Task};
 use crate::files::{Blob, NamedBlob, real_path};
@@ -10,14 +10,14 @@ use crate::model::{Verdict, join_list, pluralize};
 use crate::problem::{Case, CaseSelection, JuryProgram, Problem, ProblemSpec, RequiredFiles};
 use crate::problem_writer::write as write_native;
 use crate::program::resolve::used_companions;
-use crate::session::{Error, Result, Session, Target};
+use crate::session::{Error, ProblemSelection, Result, Session};
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 /// Maps the real path of each file that students must not get to a description of that file.
-struct Secrets(HashMap<PathBuf, &'static str>);
+struct SecretFiles(HashMap<PathBuf, &'static str>);
 
-impl Secrets {
+impl SecretFiles {
     fn of(problem: &Problem, open: &ProblemSpec) -> Self {
         let tools = &problem.tools;
         let mut secrets = HashMap::new();
@@ -61,9 +61,9 @@ impl Secrets {
 
 /// Whether the case mentions `file` by name, in its arguments or in a short input.
 fn names(case: &Case, file: &NamedBlob) -> bool {
-    const LONGEST_READ: u64 = 4096;
+    const MAX_SEARCHED_BYTES: u64 = 4096;
     let given = &case.invocation;
-    let input = (given.input.size() <= LONGEST_READ)
+    let input = (given.input.size() <= MAX_SEARCHED_BYTES)
         .then(|| given.input.open().and_then(std::io::read_to_string));
     let input = input.and_then(Result::ok);
     let is_break = |c: char| !c.is_alphanumeric() && !"._-/".contains(c);
@@ -88,7 +88,7 @@ fn open_part(problem: &Problem) -> (ProblemSpec, BTreeSet<String>) {
         .cloned()
         .collect();
     for checker in spec.checkers.iter_mut().chain(&mut spec.interactor) {
-        checker.sources.companions = used_companions(&checker.sources);
+        checker.sources.support_files = used_companions(&checker.sources);
     }
     let named_by = |is_open: bool| -> BTreeSet<PathBuf> {
         let cases = problem
@@ -122,14 +122,14 @@ fn add_problem(
     let name = &problem.spec.name;
     let refuse = |why: String| Error::Usage(format!("cannot export {name} for students: {why}"));
     let (spec, left_out) = open_part(problem);
-    let secrets = Secrets::of(problem, &spec);
+    let secrets = SecretFiles::of(problem, &spec);
     let is_secret = |path: &Path| secrets.about(path).is_some();
     let written = write_native(problem, &spec, settled.limits(), &is_secret).map_err(refuse)?;
     for NamedBlob { name, blob } in &written.files {
         if let Some(what) = secrets.about(blob.path()) {
             return Err(refuse(format!(
                 "its open cases need {}, which is {what}",
-                blob.shown()
+                blob.display_path()
             )));
         }
         export.add(&folder.join(name), blob)?;
@@ -139,7 +139,7 @@ fn add_problem(
         .summary
         .push(format!("{name}: {count} of {}", pluralize(all, "case")));
     let mut warnings: Vec<String> = written
-        .looser
+        .relaxed_rules
         .iter()
         .map(|what| format!("in the export, {what}"))
         .collect();
@@ -172,7 +172,7 @@ fn try_reference(
     };
     let settled = session.settle(exported, Some(&problem.root))?.remove(0);
     let spec = &exported[0].spec;
-    let submission = Submission::of_tool(reference)?;
+    let submission = Submission::of_reference(reference)?;
     let task = Task::new(settled, CaseSelection::all(spec), submission);
     let result = session
         .judge(vec![task])
@@ -189,7 +189,11 @@ fn try_reference(
     }))
 }
 
-pub fn for_students(session: &Session, target: &Target, to: &Destination) -> Result<Export> {
+pub fn for_students(
+    session: &Session,
+    target: &ProblemSelection,
+    to: &ExportDestination,
+) -> Result<Export> {
     let mut problems = session.load(target, RequiredFiles::Cases)?;
     to.require_free(&problems)?;
     let settled = session.settle(&mut problems, None)?;

@@ -8,8 +8,8 @@ mod links;
 #[cfg(test)]
 mod tests;
 
-pub use error::{ArchiveError, DEEPEST_PATH, EntryError};
-pub use index::{Archive, Entry, Kind};
+pub use error::{ArchiveError, EntryError, MAX_PATH_DEPTH};
+pub use index::{Archive, ArchiveEntry, ArchiveEntryKind};
 
 use crate::model::Bytes;
 use encoding_rs::Encoding;
@@ -29,13 +29,13 @@ pub struct ArchiveLimits {
 
 /// Counts what has been unpacked against the limits. Nested archives share one budget, so nesting
 /// cannot multiply the limits.
-pub struct Allowance {
+pub struct ExtractionBudget {
     limits: ArchiveLimits,
     size: Bytes,
     entries: usize,
 }
 
-impl Allowance {
+impl ExtractionBudget {
     pub fn new(limits: ArchiveLimits) -> Self {
         Self {
             limits,
@@ -46,7 +46,7 @@ impl Allowance {
 
     /// Charges a size and a number of entries to the budget. A refused charge costs nothing, so
     /// that a small archive still fits after a zip bomb.
-    pub fn spend(&mut self, size: Bytes, entries: usize) -> Result<(), ArchiveError> {
+    pub fn charge(&mut self, size: Bytes, entries: usize) -> Result<(), ArchiveError> {
         let (size, entries) = (self.size + size, self.entries.saturating_add(entries));
         if size > self.limits.size {
             return Err(ArchiveError::TooLarge(self.limits.size));
@@ -68,8 +68,8 @@ pub fn unpack(
     limits: ArchiveLimits,
 ) -> Result<(), ArchiveError> {
     let archive = Archive::open(zip, names, limits.entries)?;
-    let everything: Vec<&Entry> = archive.entries().iter().collect();
-    archive.extract(&everything, 0, into, &mut Allowance::new(limits))
+    let everything: Vec<&ArchiveEntry> = archive.entries().iter().collect();
+    archive.extract(&everything, 0, into, &mut ExtractionBudget::new(limits))
 }
 
 impl Archive {
@@ -77,10 +77,10 @@ impl Archive {
     /// dropped.
     pub fn extract(
         &self,
-        entries: &[&Entry],
+        entries: &[&ArchiveEntry],
         strip: usize,
         into: &Path,
-        budget: &mut Allowance,
+        budget: &mut ExtractionBudget,
     ) -> Result<(), ArchiveError> {
         let plan = ExtractionPlan::new(entries, strip, budget)?;
         let existed = into.exists();
@@ -109,7 +109,7 @@ impl Archive {
         }
         let mut links = BTreeMap::new();
         for (path, entry) in &plan.files {
-            if entry.kind == Kind::Link {
+            if entry.kind == ArchiveEntryKind::Link {
                 let target = self.link_target(entry).map_err(|reason| reason.at(path))?;
                 links.insert(path.as_path(), target);
             } else {
@@ -134,14 +134,14 @@ impl Archive {
 struct ExtractionPlan<'a> {
     /// Parents sort before their children.
     folders: BTreeSet<PathBuf>,
-    files: BTreeMap<PathBuf, &'a Entry>,
+    files: BTreeMap<PathBuf, &'a ArchiveEntry>,
 }
 
 impl<'a> ExtractionPlan<'a> {
     fn new(
-        entries: &[&'a Entry],
+        entries: &[&'a ArchiveEntry],
         strip: usize,
-        budget: &mut Allowance,
+        budget: &mut ExtractionBudget,
     ) -> Result<Self, ArchiveError> {
         let (mut folders, mut files) = (BTreeSet::new(), BTreeMap::new());
         let mut size = Bytes(0);
@@ -150,10 +150,10 @@ impl<'a> ExtractionPlan<'a> {
             if !path.components().all(|c| matches!(c, Component::Normal(_))) {
                 return Err(EntryError::PathEscapes.at(&entry.path));
             }
-            if path.iter().count() > DEEPEST_PATH {
+            if path.iter().count() > MAX_PATH_DEPTH {
                 return Err(EntryError::TooDeep.at(&path));
             }
-            let is_file = entry.kind != Kind::Folder;
+            let is_file = entry.kind != ArchiveEntryKind::Folder;
             let parents = path.ancestors().skip(is_file.into());
             let named_parents = parents.filter(|parent| parent.file_name().is_some());
             folders.extend(named_parents.map(Path::to_owned));
@@ -170,7 +170,7 @@ impl<'a> ExtractionPlan<'a> {
                 break;
             }
         }
-        budget.spend(size, folders.len() + files.len())?;
+        budget.charge(size, folders.len() + files.len())?;
         Ok(Self { folders, files })
     }
 }

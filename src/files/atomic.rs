@@ -13,7 +13,7 @@ const RANDOM_CHARACTERS: usize = 6;
 
 /// What to do if the file already exists.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Existing {
+pub enum IfExists {
     /// Fails with `AlreadyExists`, even if the file appears during the write.
     Keep,
     Replace,
@@ -25,11 +25,11 @@ pub enum Existing {
 /// Creates `path` and its parent directories, with the content that `fill` writes.
 pub fn write(
     path: &Path,
-    existing: Existing,
+    existing: IfExists,
     fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> io::Result<()> {
     let old = fs::metadata(path).ok();
-    if existing == Existing::Replace && old.as_ref().is_some_and(|old| !old.is_file()) {
+    if existing == IfExists::Replace && old.as_ref().is_some_and(|old| !old.is_file()) {
         // A device or a pipe, such as /dev/stdout, is written to and not replaced.
         return fill(&mut fs::OpenOptions::new().write(true).open(path)?);
     }
@@ -43,12 +43,12 @@ pub fn write(
     let mut writer = BufWriter::new(temp.as_file_mut());
     fill(&mut writer)?;
     let file = writer.into_inner()?;
-    if existing != Existing::ReplaceWithoutSync {
+    if existing != IfExists::ReplaceWithoutSync {
         file.sync_data()?;
     }
     match existing {
-        Existing::Keep => temp.persist_noclobber(&path)?,
-        Existing::Replace | Existing::ReplaceWithoutSync => temp.persist(&path)?,
+        IfExists::Keep => temp.persist_noclobber(&path)?,
+        IfExists::Replace | IfExists::ReplaceWithoutSync => temp.persist(&path)?,
     };
     Ok(())
 }
@@ -73,7 +73,7 @@ fn create_temp_file(folder: &Path) -> io::Result<NamedTempFile> {
 
 /// Removes the temporary files that killed processes left in `folder`. Failures are harmless, and
 /// are ignored.
-pub fn clear_drafts(folder: &Path) {
+pub fn remove_stale_temp_files(folder: &Path) {
     let is_temp_name = |name: &str| {
         name.strip_prefix(TEMP_PREFIX).is_some_and(|rest| {
             rest.len() == RANDOM_CHARACTERS && rest.bytes().all(|b| b.is_ascii_alphanumeric())
@@ -91,13 +91,13 @@ pub fn clear_drafts(folder: &Path) {
 }
 
 /// Removes abandoned temporary files from each directory that holds one of these files.
-pub fn clear_drafts_beside<'a>(files: impl IntoIterator<Item = &'a Path>) {
+pub fn remove_stale_temp_files_beside<'a>(files: impl IntoIterator<Item = &'a Path>) {
     let folders = files.into_iter().filter_map(|file| {
         let file = destination(file).ok()?;
         Some(file.parent()?.to_owned())
     });
     for folder in folders.collect::<BTreeSet<_>>() {
-        clear_drafts(&folder);
+        remove_stale_temp_files(&folder);
     }
 }
 

@@ -1,7 +1,7 @@
 //! A file that is identified by the digest of its content when it is sent or used as a cache key.
 //!
 //! The digest is computed when it is first needed, so a run that neither caches nor sends anything
-//! reads each file once. From then on the file must not change, which [`Blob::is_intact`] checks.
+//! reads each file once. From then on the file must not change, which [`Blob::is_unchanged`] checks.
 
 use super::digest::Digest;
 use super::text::open_regular;
@@ -21,7 +21,7 @@ struct BlobInner {
     /// The local path. A blob received from another machine has none until a store locates it.
     path: OnceLock<PathBuf>,
     /// The identity of the content, and the file's stamp at the time when that was computed.
-    identity: OnceLock<Box<(ContentId, Option<Stamp>)>>,
+    identity: OnceLock<Box<(ContentId, Option<FileStamp>)>>,
     /// The content, if it is written inside the manifest at `path` and has no file of its own.
     inline: Option<Box<[u8]>>,
 }
@@ -38,13 +38,13 @@ enum ContentId {
 /// File metadata that shows whether a file has changed. Any write updates the status change time
 /// (ctime), and no program can set that back.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Stamp {
+pub struct FileStamp {
     inode: u64,
     length: u64,
     changed: (i64, i64),
 }
 
-impl Stamp {
+impl FileStamp {
     pub fn of(path: &Path) -> Option<Self> {
         let file = fs::metadata(path).ok()?;
         Some(Self {
@@ -92,7 +92,7 @@ impl Blob {
     }
 
     /// Returns the path to show in a message.
-    pub fn shown(&self) -> String {
+    pub fn display_path(&self) -> String {
         match self.known_content() {
             Some(ContentId::Absent { path } | ContentId::Unreadable { path, .. }) => path.clone(),
             _ => self.path().display().to_string(),
@@ -130,7 +130,7 @@ impl Blob {
 
     fn content(&self) -> &ContentId {
         let name = || {
-            let (stamp, path) = (Stamp::of(self.path()), self.shown());
+            let (stamp, path) = (FileStamp::of(self.path()), self.display_path());
             let content = match self.open().and_then(Digest::of_stream) {
                 Ok(digest) => ContentId::Digest(digest),
                 Err(_) if !self.exists() => ContentId::Absent { path },
@@ -153,9 +153,9 @@ impl Blob {
     }
 
     /// Returns whether the file is unchanged since its digest was computed.
-    pub fn is_intact(&self) -> bool {
+    pub fn is_unchanged(&self) -> bool {
         let stamp = self.0.identity.get().and_then(|identity| identity.1);
-        stamp.is_none_or(|stamp| Stamp::of(self.path()) == Some(stamp))
+        stamp.is_none_or(|stamp| FileStamp::of(self.path()) == Some(stamp))
     }
 
     pub(super) fn set_path(&self, path: PathBuf) {
@@ -200,9 +200,9 @@ mod tests {
         let (one, copy, other) = (blob("a", "1"), blob("b", "1"), blob("c", "2"));
         assert_eq!(Digest::of(&one), Digest::of(&copy));
         assert_ne!(Digest::of(&one), Digest::of(&other));
-        assert!(one.is_intact());
+        assert!(one.is_unchanged());
         blob("a", "10");
-        assert!(!one.is_intact() && copy.is_intact());
+        assert!(!one.is_unchanged() && copy.is_unchanged());
     }
 
     #[test]
@@ -210,6 +210,6 @@ mod tests {
         let sent = serde_json::to_string(&Blob::at("no/such/1.out")).unwrap();
         let received: Blob = serde_json::from_str(&sent).unwrap();
         assert!(!received.exists() && received.open().is_err());
-        assert_eq!(received.shown(), "no/such/1.out");
+        assert_eq!(received.display_path(), "no/such/1.out");
     }
 }

@@ -3,15 +3,15 @@
 pub mod archive;
 pub mod atomic;
 mod blob;
-pub mod clutter;
 mod digest;
 mod executable;
+pub mod ignored;
 mod store;
 pub mod text;
 mod tree;
 
-pub use blob::{Blob, NamedBlob, Stamp};
+pub use blob::{Blob, FileStamp, NamedBlob};
 pub use digest::Digest;
 pub use executable::{is_machine_code, is_native_code};
-pub use store::Store;
+pub use store::BlobStore;
 pub use tree::{create_in, files_under, normalized, real_path};

@@ -1,15 +1,15 @@
 //! A directory of files named by their digests, through which blobs pass from one engine to
 //! another.
 
-use super::atomic::{self, Existing};
+use super::atomic::{self, IfExists};
 use super::blob::Blob;
 use super::digest::Digest;
 use std::io;
 use std::path::{Path, PathBuf};
 
-pub struct Store(PathBuf);
+pub struct BlobStore(PathBuf);
 
-impl Store {
+impl BlobStore {
     pub fn at(folder: &Path) -> Self {
         Self(folder.to_owned())
     }
@@ -26,11 +26,14 @@ impl Store {
         if path.exists() {
             return Ok(());
         }
-        atomic::write(&path, Existing::Replace, |out| {
+        atomic::write(&path, IfExists::Replace, |out| {
             io::copy(&mut blob.open()?, out)?;
-            match blob.is_intact() {
+            match blob.is_unchanged() {
                 true => Ok(()),
-                false => Err(io::Error::other(format!("{} has changed", blob.shown()))),
+                false => Err(io::Error::other(format!(
+                    "{} has changed",
+                    blob.display_path()
+                ))),
             }
         })
     }
@@ -39,7 +42,7 @@ impl Store {
         let digest = Digest::of_bytes(bytes);
         if !self.path(digest).exists() {
             let fill = |out: &mut dyn io::Write| out.write_all(bytes);
-            atomic::write(&self.path(digest), Existing::Replace, fill)?;
+            atomic::write(&self.path(digest), IfExists::Replace, fill)?;
         }
         Ok(digest)
     }

@@ -12,7 +12,7 @@ const SMALL_ALPHABET: usize = 4;
 /// How far an input's values are from those in the problem's own cases. The farther they are, the
 /// more likely the input is invalid.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Reach {
+pub enum InputDistance {
     /// The values are like those in the cases.
     #[default]
     Within,
@@ -89,21 +89,23 @@ impl ObservedValues {
         }
     }
 
-    pub fn distance(&self, parts: &ParsedInput) -> Reach {
+    pub fn distance(&self, parts: &ParsedInput) -> InputDistance {
         let (magnitude, max_len) = (self.magnitude(), self.max_text_len);
         let near_overflow = (self.limit() / 2).max(magnitude);
         let distance = |part: &InputPart| match part {
-            InputPart::Number(n) if n.whole().abs() > near_overflow => Reach::Far,
-            InputPart::Number(n) if n.whole().abs() > magnitude * 10 => Reach::Beyond,
-            InputPart::Number(n) if n.units < 0 && *self.numbers.start() >= 0 => Reach::Beyond,
-            InputPart::Text(chars) if chars.len() > max_len * 3 => Reach::Far,
+            InputPart::Number(n) if n.whole().abs() > near_overflow => InputDistance::Far,
+            InputPart::Number(n) if n.whole().abs() > magnitude * 10 => InputDistance::Beyond,
+            InputPart::Number(n) if n.units < 0 && *self.numbers.start() >= 0 => {
+                InputDistance::Beyond
+            }
+            InputPart::Text(chars) if chars.len() > max_len * 3 => InputDistance::Far,
             InputPart::Text(chars) if !(1..=max_len * 3 / 2).contains(&chars.len()) => {
-                Reach::Beyond
+                InputDistance::Beyond
             }
             InputPart::Text(chars) if chars.iter().any(|c| !self.alphabet.contains(c)) => {
-                Reach::Beyond
+                InputDistance::Beyond
             }
-            _ => Reach::Within,
+            _ => InputDistance::Within,
         };
         let distances = parts.iter().flatten().map(distance);
         distances.max().unwrap_or_default()

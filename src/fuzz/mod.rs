@@ -13,5 +13,5 @@ mod source;
 mod tests;
 
 pub use case_generator::{CaseGenerator, GeneratedCase};
-pub use edits::Reach;
+pub use edits::InputDistance;
 pub use source::{InputOrigin, seed_of};

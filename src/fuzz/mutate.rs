@@ -1,7 +1,7 @@
 //! Makes new inputs by mutating a problem's own inputs, while keeping their layout and their
 //! counts.
 
-use super::edits::{ObservedValues, Reach, edit_rows};
+use super::edits::{InputDistance, ObservedValues, edit_rows};
 use super::parts::{InputParser, InputPart, Number, ParsedInput, render};
 use super::shape::tokens;
 use super::smaller;
@@ -111,14 +111,18 @@ impl Mutator {
         })
     }
 
-    pub fn reach(&self, input: &str) -> Reach {
+    pub fn distance(&self, input: &str) -> InputDistance {
         self.values.distance(&self.parser.parse(input))
     }
 
     /// Returns smaller inputs that keep the layout, and are no farther from the cases than `input`
     /// is.
     pub fn smaller(&self, input: &str) -> impl Iterator<Item = String> + Send + use<'_> {
-        let (parts, lines, distance) = (self.parser.parse(input), tokens(input), self.reach(input));
+        let (parts, lines, distance) = (
+            self.parser.parse(input),
+            tokens(input),
+            self.distance(input),
+        );
         let limit = (MAX_BYTES_CHECKED / input.len().max(1)).max(64);
         let is_text = |part: &InputPart| matches!(part, InputPart::Text(_) | InputPart::Row(_));
         let has_text = parts.iter().flatten().any(is_text);
@@ -136,7 +140,7 @@ impl Mutator {
         shorter.chain(simplified.take(limit)).filter(move |input| {
             !input.trim().is_empty()
                 && self.parser.shape.matches(input)
-                && self.reach(input) <= distance
+                && self.distance(input) <= distance
         })
     }
 }

@@ -1,6 +1,6 @@
 //! Produces new inputs for a problem, and smaller variants of an input.
 
-use super::edits::Reach;
+use super::edits::InputDistance;
 use super::mutate::Mutator;
 use super::smaller;
 use crate::engine::{Engine, Generator};
@@ -72,12 +72,12 @@ pub struct InputSource<'a> {
 fn is_plain(case: &Case, usual: &Case) -> bool {
     let (invocation, expectation) = (&case.invocation, &case.expectation);
     let has_usual_files = invocation.files.len() == usual.invocation.files.len();
-    invocation.command_line("").is_none() && has_usual_files && !expectation.has_own_demands()
+    invocation.command_line("").is_none() && has_usual_files && !expectation.has_assertions()
 }
 
 fn mutator_of(problem: &Problem) -> Result<InputMethod<'_>> {
     let is_fit = |case: &&Case| {
-        is_plain(case, &problem.tools.fresh_case)
+        is_plain(case, &problem.tools.case_template)
             && (1..=MAX_ORIGINAL_SIZE.0).contains(&case.input().size())
     };
     let mut cases: Vec<&Case> = problem.selected_cases().filter(is_fit).collect();
@@ -93,7 +93,7 @@ fn mutator_of(problem: &Problem) -> Result<InputMethod<'_>> {
         Error::Usage(format!(
             "{} has no generator, and no case to mutate: one whose input is at most {MAX_ORIGINAL_SIZE} of text, \
              without arguments or files of its own; name a generator with --generator or in problem.toml",
-            problem.address.display()
+            problem.user_path.display()
         ))
     })?;
     Ok(InputMethod::Mutator { mutator, originals })
@@ -156,7 +156,7 @@ impl<'a> InputSource<'a> {
         let InputMethod::Generator { generator, .. } = &self.method else {
             return None;
         };
-        let template = &self.problem.tools.fresh_case;
+        let template = &self.problem.tools.case_template;
         let bytes = generator.generate(&[seed, size].map(|number| number.to_string()));
         Some(bytes.map(|bytes| GeneratedInput { bytes, template }))
     }
@@ -175,10 +175,12 @@ impl<'a> InputSource<'a> {
         ))
     }
 
-    pub fn reach(&self, input: &[u8]) -> Reach {
+    pub fn reach(&self, input: &[u8]) -> InputDistance {
         match &self.method {
-            InputMethod::Generator { .. } => Reach::Within,
-            InputMethod::Mutator { mutator, .. } => mutator.reach(&String::from_utf8_lossy(input)),
+            InputMethod::Generator { .. } => InputDistance::Within,
+            InputMethod::Mutator { mutator, .. } => {
+                mutator.distance(&String::from_utf8_lossy(input))
+            }
         }
     }
 

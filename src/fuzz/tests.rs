@@ -1,6 +1,6 @@
 //! Tests that mutated and shrunk inputs keep the layout of the problem's own inputs.
 
-use super::edits::Reach;
+use super::edits::InputDistance;
 use super::mutate::Mutator;
 use std::collections::BTreeSet;
 
@@ -118,6 +118,13 @@ fn shrinking_keeps_the_shape_and_the_distance_from_the_cases() {
         best = smaller;
     }
     assert_eq!(best, "2\n88 88\n");
-    let distances = ["1\n0\n", "1\n-1\n", "1\n2147483647\n"].map(|input| mutator.reach(input));
-    assert_eq!(distances, [Reach::Within, Reach::Beyond, Reach::Far]);
+    let distances = ["1\n0\n", "1\n-1\n", "1\n2147483647\n"].map(|input| mutator.distance(input));
+    assert_eq!(
+        distances,
+        [
+            InputDistance::Within,
+            InputDistance::Beyond,
+            InputDistance::Far
+        ]
+    );
 }

@@ -1,8 +1,8 @@
 //! Builds the "Needs you" list: what the teacher must look at before the marks are final.
 
-use super::class::Course;
-use crate::classroom::{ADJUST_COLUMNS, Lateness, Notice, PlatformId, Student, StudentWork};
-use crate::model::{AttentionItem, FaultSource, SubmissionResult, Verdict, clip, join_list};
+use super::class::ClassWork;
+use crate::classroom::{ADJUST_COLUMNS, ClassNotice, Lateness, PlatformId, Student, StudentWork};
+use crate::model::{AttentionItem, FaultSource, SubmissionResult, Verdict, join_list, truncate};
 use crate::problem::Problem;
 use crate::report::spreadsheet_text;
 use std::collections::BTreeMap;
@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 /// A case that every program fails is reported only if at least this many programs were judged.
 const MIN_FOR_SUSPICION: usize = 2;
 
-pub fn of_download(notices: &[Notice]) -> impl Iterator<Item = AttentionItem> {
+pub fn of_download(notices: &[ClassNotice]) -> impl Iterator<Item = AttentionItem> {
     let urgent = notices.iter().filter(|notice| notice.is_urgent);
     urgent.map(|notice| AttentionItem::new(notice.to_string()))
 }
@@ -31,14 +31,14 @@ fn adjustment(cells: &[(&str, &str)]) -> Option<String> {
 
 /// Returns an item if it is uncertain which student this work belongs to.
 pub fn of_owner((student, work): &(Student, Vec<StudentWork>)) -> Option<AttentionItem> {
-    let message = student.doubt.clone()?;
+    let message = student.owner_warning.clone()?;
     // No `--adjust` row can fix a worksheet that belongs to another assignment.
-    let is_worksheets = matches!(student.account, Some(PlatformId::MoodleParticipant(_)));
+    let is_worksheets = matches!(student.platform_id, Some(PlatformId::MoodleParticipant(_)));
     let entry = work.iter().find_map(|work| match work {
         StudentWork::Program { entry, .. } => Some(entry),
         _ => None,
     });
-    let file = entry.or(student.handin.files.first().map(|file| &file.shown));
+    let file = entry.or(student.submitted.files.first().map(|file| &file.path));
     Some(AttentionItem {
         submission: Some(student.label.clone()),
         adjustment: file
@@ -51,7 +51,7 @@ pub fn of_owner((student, work): &(Student, Vec<StudentWork>)) -> Option<Attenti
 /// Returns an item if Moodle's worksheet gives the delay in words that minejudge does not know.
 pub fn of_delay((student, _): &(Student, Vec<StudentWork>)) -> Option<AttentionItem> {
     let is_unread =
-        student.lateness(0, false) == Lateness::Late && !student.handin.files.is_empty();
+        student.lateness(0, false) == Lateness::Late && !student.submitted.files.is_empty();
     is_unread.then(|| AttentionItem {
         submission: Some(student.label.clone()),
         adjustment: adjustment(&[("student", &student.label), ("days_late", "DAYS")]),
@@ -63,12 +63,12 @@ pub fn of_delay((student, _): &(Student, Vec<StudentWork>)) -> Option<AttentionI
 
 /// Returns an item for each unclear submission, and one item for each other reason for JE, which
 /// lists the students that it affects.
-pub fn of_results(course: &Course, results: &[SubmissionResult]) -> Vec<AttentionItem> {
+pub fn of_results(class: &ClassWork, results: &[SubmissionResult]) -> Vec<AttentionItem> {
     let mut items = Vec::new();
-    let mut struck: BTreeMap<(&str, String), Vec<&str>> = BTreeMap::new();
+    let mut affected: BTreeMap<(&str, String), Vec<&str>> = BTreeMap::new();
     let open = results
         .iter()
-        .zip(course.pairs())
+        .zip(class.pairs())
         .filter(|(result, _)| result.is_unresolved_error());
     for (result, (.., work)) in open {
         let (student, problem) = (result.submission.as_str(), result.problem.as_str());
@@ -93,10 +93,10 @@ pub fn of_results(course: &Course, results: &[SubmissionResult]) -> Vec<Attentio
             .iter()
             .find(|c| c.verdict == Verdict::JudgeError);
         let message = case.map_or(&result.message, |case| &case.message);
-        let cause = clip(message.lines().next().unwrap_or_default(), 200);
-        struck.entry((problem, cause)).or_default().push(student);
+        let cause = truncate(message.lines().next().unwrap_or_default(), 200);
+        affected.entry((problem, cause)).or_default().push(student);
     }
-    items.extend(struck.into_iter().map(|((problem, cause), students)| {
+    items.extend(affected.into_iter().map(|((problem, cause), students)| {
         let (student, whom) = match students[..] {
             [only] => (Some(only), String::new()),
             _ => (None, format!(" for {}", join_list(students))),

@@ -10,22 +10,22 @@ use std::path::Path;
 
 #[derive(Deserialize)]
 pub struct Baseline {
-    results: Vec<Earlier>,
+    results: Vec<BaselineResult>,
 }
 
 #[derive(Deserialize)]
-struct Earlier {
+struct BaselineResult {
     submission: String,
     student_id: Option<String>,
     problem: String,
     verdict: Verdict,
     score: Option<f64>,
     judged_score: Option<f64>,
-    cases: Vec<EarlierCase>,
+    cases: Vec<BaselineCase>,
 }
 
 #[derive(Deserialize)]
-struct EarlierCase {
+struct BaselineCase {
     name: String,
     verdict: Verdict,
     credit: Option<f64>,
@@ -102,7 +102,7 @@ impl Baseline {
     }
 }
 
-fn causes(old: &Earlier, new: &SubmissionResult) -> (Vec<CaseChange>, String) {
+fn causes(old: &BaselineResult, new: &SubmissionResult) -> (Vec<CaseChange>, String) {
     let mut earlier: HashMap<&String, _> =
         old.cases.iter().map(|case| (&case.name, case)).collect();
     let mut cases = Vec::new();

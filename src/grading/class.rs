@@ -1,33 +1,35 @@
 //! A class whose files have been matched to the problems.
 
-use crate::classroom::{Authors, Intake, Matching, Notice, Sheet, Student, StudentWork};
+use crate::classroom::{
+    ClassNotice, ClassReader, DownloadScope, MatchedWork, Sheet, Student, StudentWork,
+};
 use crate::problem::{LanguageChoice, Problem, RequiredFiles, SourceFile};
-use crate::session::{Error, Result, Session, Target};
+use crate::session::{Error, ProblemSelection, Result, Session};
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use tempfile::TempDir;
 
 /// The paths of the students' work, and of the sheets that say whose it is.
-pub struct Download<'a> {
+pub struct ClassFiles<'a> {
     pub submissions: &'a Path,
-    pub authors: Authors,
+    pub scope: DownloadScope,
     pub roster: Option<&'a Path>,
     pub adjust: Option<&'a Path>,
 }
 
-pub struct Course {
+pub struct ClassWork {
     pub problems: Vec<Problem>,
     /// Each student, with their work on each problem in the order of `problems`.
     pub students: Vec<(Student, Vec<StudentWork>)>,
-    pub notices: Vec<Notice>,
+    pub notices: Vec<ClassNotice>,
     /// The roster's cells, which the upload files for Canvas and Moodle are written from.
     pub sheet: Option<Sheet>,
     pub(super) download: PathBuf,
-    pub(super) authors: Authors,
+    pub(super) scope: DownloadScope,
     _unpacked: TempDir,
 }
 
-pub(super) struct Program<'a> {
+pub(super) struct StudentProgram<'a> {
     pub student: &'a Student,
     pub problem: usize,
     /// The path of its first file in the download. The members of a team have the same path.
@@ -35,17 +37,21 @@ pub(super) struct Program<'a> {
     pub files: Vec<&'a SourceFile>,
 }
 
-impl Course {
-    pub fn read(session: &Session, target: &Target, download: &Download) -> Result<Self> {
+impl ClassWork {
+    pub fn read(
+        session: &Session,
+        target: &ProblemSelection,
+        download: &ClassFiles,
+    ) -> Result<Self> {
         let problems = session.load(target, RequiredFiles::Cases)?;
         let unpacked = session.engine.new_temp_dir()?;
-        let intake = Intake {
-            authors: download.authors,
+        let intake = ClassReader {
+            scope: download.scope,
             problems: &problems,
             encoding: session.settings.overrides.build.encoding,
             roster: download.roster,
             adjust: download.adjust,
-            scratch: unpacked.path(),
+            temp_dir: unpacked.path(),
         };
         let class = intake.read(download.submissions);
         let class = class.map_err(|error| Error::Usage(error.to_string()))?;
@@ -54,7 +60,7 @@ impl Course {
         let matched = session
             .engine
             .map_with_progress("reading", class.students, |student| {
-                (Matching::new(&student, &problems, &language), student)
+                (MatchedWork::new(&student, &problems, &language), student)
             });
         let (mut students, mut notices) = (Vec::new(), class.notices);
         for (matching, student) in matched {
@@ -70,13 +76,13 @@ impl Course {
             notices,
             sheet: class.sheet,
             download: download.submissions.to_owned(),
-            authors: download.authors,
+            scope: download.scope,
             _unpacked: unpacked,
         })
     }
 
     /// Returns every program that was handed in.
-    pub(super) fn programs(&self) -> impl Iterator<Item = Program<'_>> {
+    pub(super) fn programs(&self) -> impl Iterator<Item = StudentProgram<'_>> {
         self.pairs()
             .filter_map(|(student, problem, work)| match work {
                 StudentWork::Program {
@@ -84,7 +90,7 @@ impl Course {
                     files,
                     entry,
                     ..
-                } => Some(Program {
+                } => Some(StudentProgram {
                     student,
                     problem,
                     entry,

@@ -4,8 +4,8 @@
 //! A hidden file in the folder lists each file's digest. So the next run replaces the files that
 //! this run wrote, but nothing that somebody has added or edited.
 
-use super::class::{Course, Program};
-use crate::files::atomic::{self, Existing};
+use super::class::{ClassWork, StudentProgram};
+use crate::files::atomic::{self, IfExists};
 use crate::files::{Blob, Digest};
 use crate::session::{Error, Result};
 use std::collections::{BTreeMap, HashSet};
@@ -14,13 +14,13 @@ use std::{fs, io};
 
 const LIST: &str = ".minejudge-collected.json";
 
-type Written = BTreeMap<PathBuf, Option<Digest>>;
+type FileDigests = BTreeMap<PathBuf, Option<Digest>>;
 
-pub struct Collection<'a> {
+pub struct SourceCollection<'a> {
     folder: &'a Path,
     files: BTreeMap<PathBuf, &'a Blob>,
     /// The files that an earlier run wrote, and that have not changed since.
-    earlier: Written,
+    earlier: FileDigests,
 }
 
 fn folder_name(label: &str) -> String {
@@ -34,26 +34,26 @@ fn folder_name(label: &str) -> String {
     }
 }
 
-fn layout(course: &Course) -> BTreeMap<PathBuf, &Blob> {
+fn layout(class: &ClassWork) -> BTreeMap<PathBuf, &Blob> {
     let (mut laid_out, mut programs, mut taken) = (BTreeMap::new(), HashSet::new(), HashSet::new());
-    for Program {
+    for StudentProgram {
         student,
         problem,
         entry,
         files: own,
-    } in course.programs()
+    } in class.programs()
     {
         // A team's program is written once, or its members would be reported as copying each other.
         if !programs.insert((problem, entry)) {
             continue;
         }
         let team = student
-            .handin
-            .origin
+            .submitted
+            .submitter
             .as_ref()
             .filter(|_| student.is_in_team);
         let name = folder_name(team.map_or(&student.label, |team| &team.name));
-        let mut home = Path::new(&folder_name(&course.problems[problem].spec.name)).join(name);
+        let mut home = Path::new(&folder_name(&class.problems[problem].spec.name)).join(name);
         while !taken.insert(home.to_string_lossy().to_lowercase()) {
             home.as_mut_os_string().push("_");
         }
@@ -72,26 +72,26 @@ fn layout(course: &Course) -> BTreeMap<PathBuf, &Blob> {
     laid_out
 }
 
-impl<'a> Collection<'a> {
+impl<'a> SourceCollection<'a> {
     /// Works out where each file goes. Fails if that would overwrite a file that minejudge did not
     /// write.
-    pub fn plan(course: &'a Course, folder: &'a Path) -> Result<Self> {
+    pub fn plan(class: &'a ClassWork, folder: &'a Path) -> Result<Self> {
         let list = fs::read(folder.join(LIST)).unwrap_or_default();
-        let mut earlier: Written = serde_json::from_slice(&list).unwrap_or_default();
+        let mut earlier: FileDigests = serde_json::from_slice(&list).unwrap_or_default();
         earlier.retain(|path, digest| {
             let is_inside = path
                 .components()
                 .all(|part| matches!(part, Component::Normal(_)));
             is_inside && digest.is_some() && Blob::at(folder.join(path)).digest() == *digest
         });
-        let files = layout(course);
+        let files = layout(class);
         for (path, blob) in files
             .iter()
             .filter(|(path, _)| !earlier.contains_key(*path))
         {
             let there = Blob::at(folder.join(path));
             if there.exists() && there.digest() != blob.digest() {
-                let path = there.shown();
+                let path = there.display_path();
                 return Err(Error::Usage(format!(
                     "--collect would overwrite {path}; move it, or choose another folder"
                 )));
@@ -129,16 +129,16 @@ impl<'a> Collection<'a> {
                 let _ = fs::remove_dir(self.folder.join(folder));
             }
         }
-        let mut written = Written::new();
+        let mut written = FileDigests::new();
         for (path, blob) in &self.files {
             if self.earlier.get(path) != Some(&blob.digest()) {
-                atomic::write(&self.folder.join(path), Existing::Replace, |out| {
+                atomic::write(&self.folder.join(path), IfExists::Replace, |out| {
                     io::copy(&mut blob.open()?, out).map(drop)
                 })?;
             }
             written.insert(path.clone(), blob.digest());
         }
-        atomic::write(&self.folder.join(LIST), Existing::Replace, |out| {
+        atomic::write(&self.folder.join(LIST), IfExists::Replace, |out| {
             Ok(serde_json::to_writer(out, &written)?)
         })
     }

@@ -1,6 +1,6 @@
 //! Finds the programs that differ only in comments and white space.
 
-use super::class::Course;
+use super::class::ClassWork;
 use crate::engine::Engine;
 use crate::files::{Blob, Digest};
 use crate::model::CopyGroup;
@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 const STARTER_FOLDERS: [&str; 2] = ["starter", "attachments"];
 
 /// The fingerprints of the files that the students were given.
-pub struct Starter(HashSet<Digest>);
+pub struct StarterCode(HashSet<Digest>);
 
 fn listed_files(path: &Path) -> Result<Vec<(String, Blob)>> {
     let sources = ProgramPath::at(path)
@@ -27,7 +27,7 @@ fn listed_files(path: &Path) -> Result<Vec<(String, Blob)>> {
         .collect())
 }
 
-impl Starter {
+impl StarterCode {
     pub fn read(paths: &[PathBuf], problems: &[Problem]) -> Result<Self> {
         let mut files = Vec::new();
         for path in paths {
@@ -43,12 +43,12 @@ impl Starter {
                     .filter_map(|folder| listed_files(folder).ok())
                     .flatten(),
             );
-            let terms = &problem.spec.rules;
-            let provided = terms
+            let rules = &problem.spec.rules;
+            let provided = rules
                 .includes
                 .values()
                 .flatten()
-                .chain(&terms.default_includes);
+                .chain(&rules.default_includes);
             files.extend(provided.map(|file| (file.name.clone(), file.blob.clone())));
         }
         Ok(Self(
@@ -61,8 +61,8 @@ impl Starter {
 }
 
 /// Returns the groups of copies, ordered by problem and then by student.
-pub fn find(course: &Course, starter: &Starter, engine: &Engine) -> Vec<CopyGroup> {
-    let fingerprinted = engine.map(course.programs(), |program| {
+pub fn find(class: &ClassWork, starter: &StarterCode, engine: &Engine) -> Vec<CopyGroup> {
+    let fingerprinted = engine.map(class.programs(), |program| {
         let files = program.files.iter();
         let all = files.filter_map(|file| fingerprint(&file.name, &file.blob));
         let own = all.filter(|print| !starter.0.contains(print));
@@ -85,7 +85,7 @@ pub fn find(course: &Course, starter: &Starter, engine: &Engine) -> Vec<CopyGrou
         .collect();
     groups.sort();
     let copies = groups.into_iter().map(|(problem, group)| CopyGroup {
-        problem: course.problems[problem].spec.name.clone(),
+        problem: class.problems[problem].spec.name.clone(),
         students: group
             .into_iter()
             .map(|(_, label, _)| label.clone())

@@ -1,16 +1,16 @@
 //! Judges every student's programs. The scores are those of the cases alone, before any adjustment.
 
-use super::class::Course;
-use crate::classroom::{Authors, StudentWork};
+use super::class::ClassWork;
+use crate::classroom::{DownloadScope, StudentWork};
 use crate::engine::{SettledProblem, Submission, Task, TaskOutcome, TaskResult};
 use crate::model::{Fault, FaultSource, SubmissionResult, Verdict};
 use crate::problem::ProblemSpec;
 use crate::session::{Session, Solution, rerun};
 use std::collections::HashMap;
 
-/// Returns one result for each student and problem, in the order of [`Course::pairs`].
+/// Returns one result for each student and problem, in the order of [`ClassWork::pairs`].
 pub fn judge(
-    course: &Course,
+    class: &ClassWork,
     settled: &[SettledProblem],
     session: &Session,
 ) -> Vec<SubmissionResult> {
@@ -19,7 +19,7 @@ pub fn judge(
     let mut task_of = |problem: usize, work| {
         let &StudentWork::Program {
             ref sources,
-            ref shown,
+            ref description,
             ..
         } = work
         else {
@@ -27,9 +27,9 @@ pub fn judge(
         };
         let files: Vec<_> = sources.blobs().map(|blob| blob.path()).collect();
         let index = task_indexes
-            .entry((problem, shown, files))
+            .entry((problem, description, files))
             .or_insert_with(|| {
-                let cases = course.problems[problem].selection.clone();
+                let cases = class.problems[problem].selection.clone();
                 let submission = Submission::Sources(sources.clone());
                 let mut task = Task::new(settled[problem].clone(), cases, submission).cached();
                 task.diagnosis = session.settings.diagnosis;
@@ -39,7 +39,7 @@ pub fn judge(
         Some(*index)
     };
     let indexes = Vec::from_iter(
-        course
+        class
             .pairs()
             .map(|(_, problem, work)| task_of(problem, work)),
     );
@@ -47,8 +47,8 @@ pub fn judge(
     let mut results: Vec<SubmissionResult> = Vec::new();
     // For each task so far, the position in `results` of the first student who has it.
     let mut first_results: Vec<usize> = Vec::new();
-    for ((student, problem, work), index) in course.pairs().zip(indexes) {
-        let (label, problem) = (&student.label, &course.problems[problem]);
+    for ((student, problem, work), index) in class.pairs().zip(indexes) {
+        let (label, problem) = (&student.label, &class.problems[problem]);
         let spec = &problem.spec;
         let mut result = match (work, index.and_then(|index| first_results.get(index))) {
             (_, Some(&teammate)) => results[teammate].clone(),
@@ -62,7 +62,7 @@ pub fn judge(
                 first_results.push(results.len());
                 let result = judged.next().unwrap_or(Fault::Cancelled.into());
                 let (mut result, file) =
-                    (result.into_report(label, spec), course.download.join(entry));
+                    (result.into_report(label, spec), class.download.join(entry));
                 if files.len() == 1 && file.is_file() {
                     let solution = Solution::Path(file);
                     rerun::add_commands(&mut result, problem, &solution, &session.settings);
@@ -70,7 +70,7 @@ pub fn judge(
                 result
             }
         };
-        if let Authors::OneStudent = course.authors {
+        if let DownloadScope::OneStudent = class.scope {
             result = for_autograder(result, spec);
         }
         (result.submission, result.student_id) = (label.clone(), student.id.clone());

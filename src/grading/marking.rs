@@ -49,7 +49,7 @@ impl LatePenalty {
 }
 
 /// Without the noise of binary fractions.
-fn tidy(points: f64) -> f64 {
+fn round_points(points: f64) -> f64 {
     (points * 1e9).round() / 1e9 + 0.0
 }
 
@@ -60,7 +60,7 @@ pub fn mark(
 ) {
     let is_marked_late = match work {
         StudentWork::Program { late, .. } => *late,
-        _ => student.handin.files.iter().any(|file| file.late),
+        _ => student.submitted.files.iter().any(|file| file.late),
     };
     let (lateness, on_platform) = match work {
         StudentWork::Missing => (Lateness::OnTime, Lateness::OnTime),
@@ -100,14 +100,14 @@ pub fn mark(
 
 fn arithmetic(
     judged: Option<f64>,
-    most: f64,
+    max_score: f64,
     penalty: Option<(f64, String)>,
     adjustment: &Adjustment,
     steps: &mut Vec<String>,
 ) -> Option<f64> {
     let mut score = judged;
     if let (Some(earned), Some((percent, why))) = (score, penalty) {
-        let left = tidy(earned * (100.0 - percent) / 100.0);
+        let left = round_points(earned * (100.0 - percent) / 100.0);
         let [earned, percent, shown] = [earned, percent, left].map(number);
         steps.push(format!("{why}: {earned} - {percent}% = {shown}"));
         score = Some(left);
@@ -117,8 +117,8 @@ fn arithmetic(
         score = Some(set);
     }
     if let (Some(before), [_, ..]) = (score, &adjustment.changes[..]) {
-        let sum = tidy(before + adjustment.changes.iter().sum::<f64>());
-        let after = sum.min(most).max(0.0);
+        let sum = round_points(before + adjustment.changes.iter().sum::<f64>());
+        let after = sum.min(max_score).max(0.0);
         let term = |&change: &f64| {
             format!(
                 " {} {}",

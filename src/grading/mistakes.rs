@@ -2,7 +2,7 @@
 
 use crate::engine::{SettledProblem, Submission, Task};
 use crate::model::{
-    CaseResult, CauseKind, MistakeGroup, SubmissionResult, Verdict, clip, join_list, pluralize,
+    CaseResult, CauseKind, MistakeGroup, SubmissionResult, Verdict, join_list, pluralize, truncate,
 };
 use crate::problem::{CaseSelection, ExampleSolution, Problem};
 use crate::session::Session;
@@ -13,7 +13,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 type Behaviour<'a> = Vec<(&'a str, Verdict, Option<&'a str>)>;
 
 #[derive(PartialEq, Eq, Hash)]
-enum Likeness<'a> {
+enum MistakeKey<'a> {
     /// The programs behave like the problem's example solution of this name.
     Example(&'a str),
     /// The programs compute every answer, but present it wrongly in these ways.
@@ -50,7 +50,7 @@ fn first_error(message: &str) -> &str {
     &line[from.unwrap_or(0)..]
 }
 
-fn likeness(result: &SubmissionResult) -> Likeness<'_> {
+fn likeness(result: &SubmissionResult) -> MistakeKey<'_> {
     if result.verdict == Verdict::CompileError {
         let cause = result.cause.as_ref().map(|cause| cause.text.clone());
         // The text between quotes is a name that the student chose, so it is left out.
@@ -60,11 +60,11 @@ fn likeness(result: &SubmissionResult) -> Likeness<'_> {
                 .step_by(2)
                 .collect()
         };
-        return Likeness::CompileError(cause.unwrap_or_else(words));
+        return MistakeKey::CompileError(cause.unwrap_or_else(words));
     }
     let kinds: Option<BTreeSet<_>> = result.failed_cases().map(kind).collect();
-    if let Some(kinds) = kinds.filter(|kinds| kinds.iter().all(|kind| kind.is_of_form())) {
-        return Likeness::Form(kinds);
+    if let Some(kinds) = kinds.filter(|kinds| kinds.iter().all(|kind| kind.is_presentation())) {
+        return MistakeKey::Form(kinds);
     }
     use CauseKind::*;
     let is_chance =
@@ -75,11 +75,11 @@ fn likeness(result: &SubmissionResult) -> Likeness<'_> {
         .filter(is_chance)
         .min()
     {
-        Some(kind) => Likeness::Broken(
+        Some(kind) => MistakeKey::Broken(
             kind,
             result.failed_cases().map(|case| &*case.name).collect(),
         ),
-        None => Likeness::Exactly(behaviour(result)),
+        None => MistakeKey::Exactly(behaviour(result)),
     }
 }
 
@@ -151,12 +151,12 @@ fn likely_examples(
     judged.into_iter().map(|(_, result)| result).collect()
 }
 
-fn describe(likeness: &Likeness, members: &[&SubmissionResult]) -> MistakeGroup {
+fn describe(likeness: &MistakeKey, members: &[&SubmissionResult]) -> MistakeGroup {
     let example = members[0];
     let mut failures = Vec::from_iter(example.failed_cases());
     failures.sort_by_key(|case| case.case_bytes());
     let shows_it = |case: &&&CaseResult| match likeness {
-        Likeness::Broken(broken, _) => kind(case) == Some(*broken),
+        MistakeKey::Broken(broken, _) => kind(case) == Some(*broken),
         _ => true,
     };
     let case = failures.iter().find(shows_it);
@@ -167,19 +167,19 @@ fn describe(likeness: &Likeness, members: &[&SubmissionResult]) -> MistakeGroup 
         pluralize(example.cases.len(), "case")
     );
     let like = match likeness {
-        Likeness::Example(name) => Some(format!("submissions/{name}")),
+        MistakeKey::Example(name) => Some(format!("submissions/{name}")),
         _ => None,
     };
     let what = match likeness {
-        Likeness::Example(name) => format!("Fails {cases} exactly as submissions/{name} does"),
-        Likeness::Form(kinds) => format!(
+        MistakeKey::Example(name) => format!("Fails {cases} exactly as submissions/{name} does"),
+        MistakeKey::Form(kinds) => format!(
             "Fails only through {}",
             join_list(kinds.iter().map(|kind| kind.title()))
         ),
-        Likeness::Broken(kind, _) => format!("Fails {cases}, with {}", kind.title()),
-        Likeness::Exactly(_) if members.len() == 1 => format!("Fails {cases}"),
-        Likeness::Exactly(_) => format!("Fails {cases} in the same way"),
-        Likeness::CompileError(_) => "Does not compile".into(),
+        MistakeKey::Broken(kind, _) => format!("Fails {cases}, with {}", kind.title()),
+        MistakeKey::Exactly(_) if members.len() == 1 => format!("Fails {cases}"),
+        MistakeKey::Exactly(_) => format!("Fails {cases} in the same way"),
+        MistakeKey::CompileError(_) => "Does not compile".into(),
     };
     let why = match (cause, case) {
         (Some(cause), _) => cause.text.clone(),
@@ -192,7 +192,7 @@ fn describe(likeness: &Likeness, members: &[&SubmissionResult]) -> MistakeGroup 
     };
     MistakeGroup {
         problem: example.problem.clone(),
-        summary: format!("{what}. {}", clip(&why, 400)),
+        summary: format!("{what}. {}", truncate(&why, 400)),
         students: members
             .iter()
             .map(|result| result.submission.clone())
@@ -213,11 +213,11 @@ fn group(failing: &[&SubmissionResult], examples: &[SubmissionResult]) -> Vec<Mi
     let examples: HashMap<_, _> = examples
         .filter(|(failures, _)| !failures.is_empty())
         .collect();
-    let mut groups: HashMap<Likeness, (usize, Vec<&SubmissionResult>)> = HashMap::new();
+    let mut groups: HashMap<MistakeKey, (usize, Vec<&SubmissionResult>)> = HashMap::new();
     for (at, &result) in failing.iter().enumerate() {
         let like = examples
             .get(&behaviour(result))
-            .map(|name| Likeness::Example(name));
+            .map(|name| MistakeKey::Example(name));
         let key = like.unwrap_or_else(|| likeness(result));
         groups.entry(key).or_insert((at, Vec::new())).1.push(result);
     }

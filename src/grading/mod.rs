@@ -11,8 +11,8 @@ mod mistakes;
 mod review;
 
 pub use baseline::Baseline;
-pub use class::{Course, Download};
-pub use collect::Collection;
-pub use copies::Starter;
+pub use class::{ClassFiles, ClassWork};
+pub use collect::SourceCollection;
+pub use copies::StarterCode;
 pub use marking::LatePenalty;
-pub use review::{Marking, grade};
+pub use review::{GradingOptions, grade};

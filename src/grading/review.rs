@@ -1,31 +1,34 @@
 //! Builds a class's report: the marks, the warnings, "Needs you", copies and common mistakes.
 
 use super::baseline::Baseline;
-use super::class::Course;
-use super::copies::{self, Starter};
+use super::class::ClassWork;
+use super::copies::{self, StarterCode};
 use super::marking::{LatePenalty, mark};
 use super::{attention, judging, mistakes};
-use crate::classroom::{Mark, Notice, Platform, PlatformId, UploadSheet};
+use crate::classroom::{ClassNotice, Platform, PlatformId, UploadMark, UploadSheet};
 use crate::model::{
     AttentionItem, ClassReview, Report, ReportKind, SubmissionResult, Verdict, Warning, join_list,
 };
-use crate::session::run_as::open_to_programs;
+use crate::session::run_as::warn_if_readable;
 use crate::session::{Error, Result, Session, case_previews, result_warnings, warnings_of};
 use std::collections::{HashMap, HashSet};
 
 /// The teacher's settings for what happens after judging.
-pub struct Marking<'a> {
+pub struct GradingOptions<'a> {
     pub penalty: Option<LatePenalty>,
     pub baseline: Option<Baseline>,
-    pub starter: Starter,
+    pub starter: StarterCode,
     pub upload: Option<Platform>,
     /// The name of the Canvas column to fill in.
     pub assignment: Option<&'a str>,
 }
 
-fn upload_sheet<'a>(course: &'a Course, marking: &Marking) -> Result<Option<UploadSheet<'a>>> {
+fn upload_sheet<'a>(
+    class: &'a ClassWork,
+    marking: &GradingOptions,
+) -> Result<Option<UploadSheet<'a>>> {
     let open = |platform| {
-        UploadSheet::new(course.sheet.as_ref(), platform, marking.assignment).map_err(|what| {
+        UploadSheet::new(class.sheet.as_ref(), platform, marking.assignment).map_err(|what| {
             Error::Usage(format!(
                 "cannot fill in the --roster for {platform}: {what}"
             ))
@@ -34,35 +37,35 @@ fn upload_sheet<'a>(course: &'a Course, marking: &Marking) -> Result<Option<Uplo
     marking.upload.map(open).transpose()
 }
 
-pub fn grade(course: &mut Course, marking: &Marking, session: &Session) -> Result<Report> {
+pub fn grade(class: &mut ClassWork, marking: &GradingOptions, session: &Session) -> Result<Report> {
     // An unusable roster is refused before any program is run.
-    upload_sheet(course, marking)?;
-    let open = open_to_programs(session.settings.engine, &[&course.download])?;
-    course.problems[0].warnings.extend(open);
-    let settled = session.settle(&mut course.problems, Some(&course.download))?;
+    upload_sheet(class, marking)?;
+    let open = warn_if_readable(session.settings.engine, &[&class.download])?;
+    class.problems[0].warnings.extend(open);
+    let settled = session.settle(&mut class.problems, Some(&class.download))?;
     session.require_isolation()?;
-    let mut results = judging::judge(course, &settled, session);
-    for (result, pair) in results.iter_mut().zip(course.pairs()) {
+    let mut results = judging::judge(class, &settled, session);
+    for (result, pair) in results.iter_mut().zip(class.pairs()) {
         mark(result, pair, marking.penalty);
     }
 
-    let mut needs_you: Vec<_> = attention::of_download(&course.notices).collect();
-    needs_you.extend(course.students.iter().filter_map(attention::of_owner));
-    needs_you.extend(attention::of_results(course, &results));
-    for (result, (student, problem, _)) in results.iter().zip(course.pairs()) {
+    let mut needs_you: Vec<_> = attention::of_download(&class.notices).collect();
+    needs_you.extend(class.students.iter().filter_map(attention::of_owner));
+    needs_you.extend(attention::of_results(class, &results));
+    for (result, (student, problem, _)) in results.iter().zip(class.pairs()) {
         needs_you.extend(attention::of_unchecked_forbid(result, student, problem));
     }
     if marking.penalty.is_some_and(|penalty| penalty.is_per_day) {
-        needs_you.extend(course.students.iter().filter_map(attention::of_delay));
+        needs_you.extend(class.students.iter().filter_map(attention::of_delay));
     }
-    let problems = course.problems.iter();
+    let problems = class.problems.iter();
     needs_you.extend(problems.filter_map(|p| attention::of_cases(p, &results)));
-    let mut warnings = warnings_of(&course.problems);
+    let mut warnings = warnings_of(&class.problems);
     warnings.extend(result_warnings::warnings(session, &results));
-    let upload = upload_sheet(course, marking)?.map(|sheet| {
-        let (rows, remarks) = sheet.fill(&marks(course, &results));
+    let upload = upload_sheet(class, marking)?.map(|sheet| {
+        let (rows, remarks) = sheet.fill(&marks(class, &results));
         needs_you.extend(remarks.into_iter().map(AttentionItem::new));
-        for warning in upload_warnings(course, marking, &sheet, &results) {
+        for warning in upload_warnings(class, marking, &sheet, &results) {
             session.engine.warn(&warning);
             warnings.push(Warning::General(warning));
         }
@@ -70,34 +73,34 @@ pub fn grade(course: &mut Course, marking: &Marking, session: &Session) -> Resul
     });
 
     let listed: HashSet<&String> = needs_you.iter().map(|item| &item.message).collect();
-    let is_note = |notice: &&Notice| !notice.is_urgent && !listed.contains(&notice.reason);
-    let notes = course.notices.iter().filter(is_note);
+    let is_note = |notice: &&ClassNotice| !notice.is_urgent && !listed.contains(&notice.reason);
+    let notes = class.notices.iter().filter(is_note);
     warnings.extend(notes.map(|notice| Warning::Download(notice.to_string())));
     let review = ClassReview {
         needs_you,
         changes: (marking.baseline.as_ref()).map(|baseline| baseline.changes(&results)),
-        copies: copies::find(course, &marking.starter, &session.engine),
-        mistakes: mistakes::find(&course.problems, &settled, &results, session),
+        copies: copies::find(class, &marking.starter, &session.engine),
+        mistakes: mistakes::find(&class.problems, &settled, &results, session),
         upload,
     };
     Ok(Report {
         kind: ReportKind::Grade(Box::new(review)),
         results,
         warnings,
-        case_previews: case_previews(&course.problems),
+        case_previews: case_previews(&class.problems),
     })
 }
 
 /// Returns each student's mark under the roster's own ID, so that it goes into the row that their
 /// work was matched to.
 fn marks<'a>(
-    course: &'a Course,
+    class: &'a ClassWork,
     results: &[SubmissionResult],
-) -> HashMap<&'a PlatformId, Mark<'a>> {
-    let students = course
+) -> HashMap<&'a PlatformId, UploadMark<'a>> {
+    let students = class
         .students
         .iter()
-        .zip(results.chunks(course.problems.len()));
+        .zip(results.chunks(class.problems.len()));
     let marks = students.filter_map(|((student, _), own)| {
         let max_total: f64 = own.iter().map(|result| result.max_score).sum();
         let mut comments: Vec<&str> = own
@@ -107,7 +110,7 @@ fn marks<'a>(
         comments.retain(|comment| !comment.is_empty());
         comments.dedup();
         let total: Option<f64> = own.iter().map(|result| result.score).sum();
-        let mark = Mark {
+        let mark = UploadMark {
             student: &student.label,
             total: total.filter(|_| max_total > 0.0),
             max_total,
@@ -122,8 +125,8 @@ fn marks<'a>(
 }
 
 fn upload_warnings(
-    course: &Course,
-    marking: &Marking,
+    class: &ClassWork,
+    marking: &GradingOptions,
     sheet: &UploadSheet,
     results: &[SubmissionResult],
 ) -> Vec<String> {
@@ -134,7 +137,7 @@ fn upload_warnings(
                 .into(),
         );
     }
-    let unlisted = course
+    let unlisted = class
         .students
         .iter()
         .filter(|(student, _)| student.row.is_none());

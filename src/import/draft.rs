@@ -17,19 +17,19 @@ impl ProblemDraft {
             limits: Default::default(),
             aliases: Vec::new(),
             root: root.to_owned(),
-            address: root.to_owned(),
+            user_path: root.to_owned(),
             selection: Default::default(),
-            unmade: Default::default(),
+            pending: Default::default(),
             tools: JuryTools {
                 reference: None,
                 generator: None,
                 validators: Vec::new(),
-                recipes: Vec::new(),
-                fresh_case: Case::new("stress".into(), PathBuf::new(), PathBuf::new()),
+                to_generate: Vec::new(),
+                case_template: Case::new("stress".into(), PathBuf::new(), PathBuf::new()),
                 case_filter: None,
                 examples: Vec::new(),
-                unverifiable: Vec::new(),
-                data: Vec::new(),
+                verify_warnings: Vec::new(),
+                data_paths: Vec::new(),
                 languages: Default::default(),
                 new_cases: None,
             },
@@ -65,7 +65,7 @@ impl ProblemDraft {
 
     /// Records a warning that only `verify` shows, about a part that it cannot check.
     pub(super) fn skip_in_verify(&mut self, warning: String) {
-        self.tools.unverifiable.push(warning);
+        self.tools.verify_warnings.push(warning);
     }
 
     /// Returns whether outputs are compared with the answers, without a checker or an interactor.
@@ -75,9 +75,13 @@ impl ProblemDraft {
 
     /// Returns the existing cases, those still to be generated, and the template for new ones.
     pub(super) fn all_cases_mut(&mut self) -> impl Iterator<Item = &mut Case> {
-        let generated = self.tools.recipes.iter_mut().map(|entry| &mut entry.case);
+        let generated = self
+            .tools
+            .to_generate
+            .iter_mut()
+            .map(|entry| &mut entry.case);
         let cases = self.spec.cases.iter_mut().chain(generated);
-        cases.chain([&mut self.tools.fresh_case])
+        cases.chain([&mut self.tools.case_template])
     }
 
     pub(super) fn finish(self) -> Problem {
@@ -86,9 +90,9 @@ impl ProblemDraft {
             limits: self.limits,
             aliases: self.aliases,
             root: self.root,
-            address: self.address,
+            user_path: self.user_path,
             selection: self.selection,
-            unmade: self.unmade,
+            pending: self.pending,
             tools: self.tools,
             warnings: self.warnings,
         }

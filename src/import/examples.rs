@@ -40,7 +40,7 @@ pub fn list(root: &Path) -> Vec<(String, ExampleSolution)> {
                 name: format!("{}/{}", walk::base_name(&folder), walk::base_name(&path)),
                 program: ProgramPath::at(path),
                 expected: ExpectedResult::default(),
-                bounds_time: false,
+                must_fit_time_limit: false,
             };
             examples.push((walk::base_name(&folder), example));
         }
@@ -59,7 +59,7 @@ pub fn read(problem: &mut ProblemDraft) {
             skip(problem, &example.name, &folder);
             continue;
         };
-        (example.bounds_time, example.expected) = (expected.is_accepted(), expected);
+        (example.must_fit_time_limit, example.expected) = (expected.is_accepted(), expected);
         problem.tools.examples.push(example);
     }
 }

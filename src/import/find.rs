@@ -171,7 +171,7 @@ fn select(
     query: &ProblemQuery,
 ) -> Result<ProblemDraft> {
     if let Some((zip, name)) = &at.archive {
-        problem.address = zip.clone();
+        problem.user_path = zip.clone();
         (problem.spec.name, problem.spec.imported) = (name.clone(), true);
     }
     query.overrides.apply(&mut problem)?;
@@ -188,8 +188,8 @@ fn select(
         at.parts.contains(&PathBuf::new()) || parts.iter().any(|part| path.starts_with(part))
     };
     let (cases, tools) = (&problem.spec.cases, &mut problem.tools);
-    if query.need != RequiredFiles::Recipes && !cases.iter().any(is_named) {
-        let advice = if tools.recipes.iter().any(|entry| is_named(&entry.case)) {
+    if query.need != RequiredFiles::Nothing && !cases.iter().any(is_named) {
+        let advice = if tools.to_generate.iter().any(|entry| is_named(&entry.case)) {
             "run `minejudge gen` to write them"
         } else if tools.new_cases.is_some() {
             "put NAME.in and NAME.out beside it, get its samples with `minejudge listen`, \
@@ -198,7 +198,7 @@ fn select(
             "inputs are named NAME.in, NAME/input.txt, or like sample_input.txt or in_1.txt"
         };
         let path: PathBuf = match at.parts[0] == Path::new("") {
-            true => problem.address.components().collect(),
+            true => problem.user_path.components().collect(),
             false => parts[0].components().collect(),
         };
         return Err(ProblemError::at(&path, format!("no cases found; {advice}")));
@@ -207,7 +207,7 @@ fn select(
         |case: &Case| is_named(case) && query.cases.is_none_or(|wanted| wanted.matches(&case.name));
     let selected = (0..cases.len()).filter(|&index| is_wanted(&cases[index]));
     problem.selection = CaseSelection(selected.collect());
-    tools.recipes.retain(|entry| is_wanted(&entry.case));
+    tools.to_generate.retain(|entry| is_wanted(&entry.case));
     Ok(problem)
 }
 
@@ -218,7 +218,7 @@ fn load_for_source(source: &Path, query: &ProblemQuery) -> Result<Vec<ProblemDra
         SourceProblem::Cases(mut problem) => match enclosing_problem(source) {
             Some(outer) if problem.spec.cases.is_empty() => outer.root,
             _ => {
-                problem.address = source.to_owned();
+                problem.user_path = source.to_owned();
                 let at = ProblemPath::whole(&problem.root);
                 return Ok(vec![select(*problem, &at, query)?]);
             }
@@ -226,7 +226,7 @@ fn load_for_source(source: &Path, query: &ProblemQuery) -> Result<Vec<ProblemDra
     };
     let mut problems = load(&ProblemPath::whole(&root), query)?;
     for problem in &mut problems {
-        problem.tools.data.push(root.clone());
+        problem.tools.data_paths.push(root.clone());
     }
     Ok(problems)
 }
@@ -268,16 +268,16 @@ pub fn find(query: &ProblemQuery) -> Result<Vec<Problem>> {
     for problem in &mut problems {
         let same = names.iter().filter(|name| **name == problem.spec.name);
         if same.count() > 1 {
-            problem.spec.name = walk::name_of(&problem.address);
+            problem.spec.name = walk::name_of(&problem.user_path);
         }
     }
     let has_selection = |problem: &ProblemDraft| !problem.selection.0.is_empty();
-    if query.need != RequiredFiles::Recipes && !problems.iter().any(has_selection) {
+    if query.need != RequiredFiles::Nothing && !problems.iter().any(has_selection) {
         let cases = problems.iter().flat_map(|problem| &problem.spec.cases);
         let names = join_list(cases.map(|case| &case.name));
         let what = format!("--case matches no case; there are {names}");
         return Err(ProblemError(what));
     }
-    problems.retain(|problem| query.need == RequiredFiles::Recipes || has_selection(problem));
+    problems.retain(|problem| query.need == RequiredFiles::Nothing || has_selection(problem));
     Ok(problems.into_iter().map(ProblemDraft::finish).collect())
 }

@@ -21,7 +21,7 @@ mod walk;
 mod yaml;
 
 pub use find::{ProblemQuery, find};
-pub use native::{is_case_word, is_input, place_for_case, words};
+pub use native::{is_case_word, is_input, locate_new_case, split_words};
 pub use overrides::ProblemOverrides;
 pub use practice::CompanionProblem;
-pub use values::file_name;
+pub use values::check_file_name;

@@ -1,10 +1,10 @@
 //! The flags that override a problem's own settings, whatever its format.
 
 use super::values::{jury_program, program};
-use crate::compare::{CompareMode, CompareRules, Dialect, TextPattern, Tolerance};
+use crate::compare::{CompareMode, CompareRules, ContentKind, TextPattern, Tolerance};
 use crate::model::{Bytes, LimitOverrides};
 use crate::problem::{
-    BuildOptions, Checker, ProblemDraft, ProblemError, ProblemSpec, Protocol, Result,
+    BuildOptions, Checker, CheckerProtocol, ProblemDraft, ProblemError, ProblemSpec, Result,
 };
 use crate::user_config::UserConfig;
 use std::path::{Path, PathBuf};
@@ -25,11 +25,11 @@ pub struct ProblemOverrides {
     pub extract: Option<TextPattern>,
     pub checker: Option<PathBuf>,
     pub interactor: Option<PathBuf>,
-    pub protocol: Option<Protocol>,
+    pub protocol: Option<CheckerProtocol>,
     pub input_file: Option<String>,
     pub output_file: Option<String>,
     pub build: BuildOptions,
-    pub personal: Option<UserConfig>,
+    pub user_config: Option<UserConfig>,
     pub show_output: bool,
 }
 
@@ -57,7 +57,7 @@ impl ProblemOverrides {
         if sets_rules || self.extract.is_some() {
             self.apply_comparison(problem);
         }
-        if let Some(user_config) = &self.personal {
+        if let Some(user_config) = &self.user_config {
             user_config.apply(problem);
         }
         let spec = &mut problem.spec;
@@ -79,12 +79,14 @@ impl ProblemOverrides {
             let share = Bytes(MAX_SHOWN_IN_TOTAL.0 / spec.cases.len().max(1) as u64);
             let share = share.min(Self::MAX_SHOWN.max(self.limits.output.unwrap_or_default()));
             for case in &mut spec.cases {
-                case.shown = Some(share);
+                case.capture_limit = Some(share);
             }
         }
         spec.io.input = self.input_file.clone().or(spec.io.input.take());
         spec.io.output = self.output_file.clone().or(spec.io.output.take());
-        contradiction(spec).map_or(Ok(()), |what| Err(ProblemError::at(&problem.address, what)))
+        contradiction(spec).map_or(Ok(()), |what| {
+            Err(ProblemError::at(&problem.user_path, what))
+        })
     }
 
     /// Applies the comparison flags. Any of them turns the problem's checker off.
@@ -94,8 +96,8 @@ impl ProblemOverrides {
             let rules = &mut case.expectation.rules;
             if let Some(mode) = self.mode {
                 // `--mode` replaces a package's whole way of comparing, its letter case rule too.
-                rules.ignore_case &= rules.dialect == Dialect::Text;
-                (rules.mode, rules.dialect) = (mode, Dialect::Text);
+                rules.ignore_case &= rules.content_kind == ContentKind::Text;
+                (rules.mode, rules.content_kind) = (mode, ContentKind::Text);
                 rules.tolerance.take_if(|_| mode == CompareMode::Exact);
             }
             rules.tolerance = self.tolerance.or(rules.tolerance);
@@ -108,15 +110,16 @@ impl ProblemOverrides {
 /// Describes a combination of settings that cannot work, if there is one.
 fn contradiction(spec: &ProblemSpec) -> Option<&'static str> {
     let expectations = || spec.cases.iter().map(|case| &case.expectation);
-    let is_exact = |r: &CompareRules| r.dialect == Dialect::Text && r.mode == CompareMode::Exact;
+    let is_exact =
+        |r: &CompareRules| r.content_kind == ContentKind::Text && r.mode == CompareMode::Exact;
     Some(
         if expectations().any(|e| is_exact(&e.rules) && e.rules.tolerance.is_some()) {
             "a tolerance needs the mode `lines` or `tokens`, since `exact` allows no difference"
         } else if spec.io.input.is_some() && spec.io.input == spec.io.output {
             "the input file and the output file need different names"
-        } else if spec.interactor.as_ref()?.protocol == Protocol::Cms {
+        } else if spec.interactor.as_ref()?.protocol == CheckerProtocol::Cms {
             "CMS managers are not supported; an interactor speaks testlib or kattis"
-        } else if expectations().any(|expectation| expectation.has_own_demands()) {
+        } else if expectations().any(|expectation| expectation.has_assertions()) {
             "an interactor alone judges its cases, so they take no `exit`, `stderr`, `matches` or `writes`"
         } else if spec.io.input.is_some() || spec.io.output.is_some() {
             "an interactive problem cannot use an input or output file"

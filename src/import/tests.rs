@@ -1,7 +1,7 @@
 //! Tests that read problems from temporary folders. No program is run.
 
 use super::*;
-use crate::compare::{CompareMode, Dialect};
+use crate::compare::{CompareMode, ContentKind};
 use crate::language::Language;
 use crate::model::{Bytes, LimitOverrides, Seconds};
 use crate::problem::*;
@@ -123,7 +123,7 @@ fn a_time_limit_is_inferred_only_where_no_layer_gives_one() {
 fn a_language_table_extends_the_built_in_one_and_a_new_compiler_drops_its_tuning() {
     let manifest = "[languages.cpp]\ncompile = 'clang++ {sources}'\n[languages.own]\nextensions = ['.py']\nrun = 'own'";
     let spec = read(&[("problem.toml", manifest), ("1.in", "")]).spec;
-    let cpp = spec.languages.row(&"cpp".into()).unwrap();
+    let cpp = spec.languages.config(&"cpp".into()).unwrap();
     assert!(cpp.retry.is_none() && cpp.canary.is_none() && cpp.sanitize.is_some());
     let of_file = |name| spec.languages.of_file(name).map(Language::name);
     assert_eq!(
@@ -157,8 +157,8 @@ fn a_kattis_case_inherits_its_invocation_and_its_expectation() {
     assert_eq!((one.hidden, two.hidden), (true, false));
     let rules = &two.expectation.rules;
     assert_eq!(
-        (rules.mode, rules.dialect, rules.ignore_case),
-        (CompareMode::Tokens, Dialect::Bytes, false)
+        (rules.mode, rules.content_kind, rules.ignore_case),
+        (CompareMode::Tokens, ContentKind::Bytes, false)
     );
 }
 

@@ -19,7 +19,7 @@ pub fn is_points(points: &f64) -> bool {
 }
 
 /// Checks the name of a file that a program reads or writes in its work directory.
-pub fn file_name(name: &str) -> Result<String, String> {
+pub fn check_file_name(name: &str) -> Result<String, String> {
     if name.contains(['/', '\0']) || ["", ".", ".."].contains(&name) {
         let what = format!("`{name}` must be a plain file name, such as input.txt");
         return Err(what);
@@ -36,7 +36,7 @@ pub fn with_neighbours(path: PathBuf) -> ProgramPath {
         false => is_header(file),
     });
     let mut program = ProgramPath::at(path);
-    program.companions = neighbours;
+    program.support_files = neighbours;
     program
 }
 

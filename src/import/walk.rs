@@ -1,6 +1,6 @@
 //! Lists and names the files of a problem, skipping those that are never part of one.
 
-use crate::files::clutter::is_clutter;
+use crate::files::ignored::is_ignored;
 use crate::files::text::read_settings;
 use crate::model::printable;
 use crate::problem::{ProblemError, Result};
@@ -55,7 +55,7 @@ pub fn read_text(path: &Path) -> Result<String> {
 /// Returns the sorted entries of a folder, without clutter. A missing folder has none.
 pub fn entries(folder: &Path) -> Vec<PathBuf> {
     let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
-    let wanted = entries.filter(|entry| !is_clutter(&entry.file_name(), entry.path().is_dir()));
+    let wanted = entries.filter(|entry| !is_ignored(&entry.file_name(), entry.path().is_dir()));
     let mut paths: Vec<PathBuf> = wanted.map(|entry| entry.path()).collect();
     paths.sort();
     paths

@@ -34,7 +34,7 @@ impl Yaml {
         let (path, entries) = (path.to_owned(), Map::new());
         let mut yaml = Self { path, entries };
         if yaml.path.exists() {
-            let text = rules.fill_in(walk::read_text(&yaml.path)?);
+            let text = rules.substitute_constants(walk::read_text(&yaml.path)?);
             let entries: Option<_> = serde_saphyr::from_str(&text).map_err(|e| yaml.error(e))?;
             yaml.entries = entries.unwrap_or_default();
             yaml.entries.retain(|_, value| !value.is_null());

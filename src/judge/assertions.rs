@@ -1,13 +1,13 @@
 //! Checks a case's assertions: a pattern in the output, text on standard error, and written files.
 
-use super::comparison::{answer_text, compare_with, ruling_on, text_of};
-use super::execute::Executed;
-use super::output::{Answer, Output};
+use super::comparison::{answer_text, compare_with, mismatch_judgement, text_of};
+use super::execute::RunWithOutput;
+use super::output::{AnswerFile, ProgramOutput};
 use super::setup::unreadable;
-use super::verdict::Ruling;
-use crate::compare::{CompareMode, CompareRules, Miss, lowercase};
+use super::verdict::Judgement;
+use crate::compare::{CompareMode, CompareRules, SelectiveMismatch, lowercase};
 use crate::files::{NamedBlob, text::decoded};
-use crate::model::{Fault, Hint, Verdict, clip, last_lines, visible};
+use crate::model::{Fault, Hint, Verdict, last_lines, truncate, visible};
 use crate::problem::Expectation;
 use std::io::Read;
 
@@ -24,27 +24,30 @@ pub fn require_consistent(expectation: &Expectation) -> Result<(), Fault> {
         true => Ok(()),
         false => Err(Fault::Problem(format!(
             "`matches` finds nothing in the answer {}: {pattern}",
-            answer.shown()
+            answer.display_path()
         ))),
     }
 }
 
-fn unmatched(expectation: &Expectation, output: &Output) -> Result<Option<Ruling>, Fault> {
+fn check_pattern(
+    expectation: &Expectation,
+    output: &ProgramOutput,
+) -> Result<Option<Judgement>, Fault> {
     let Some(pattern) = &expectation.matches else {
         return Ok(None);
     };
     let regex = pattern
         .regex(expectation.rules.ignore_case)
         .map_err(Fault::Problem)?;
-    let miss = || Miss {
+    let miss = || SelectiveMismatch {
         message: "nothing in the output matches the pattern".into(),
         looked_for: pattern.to_string(),
         found: None,
     };
-    Ok((!regex.is_match(&text_of(output.open()?)?)).then(|| ruling_on(miss(), output)))
+    Ok((!regex.is_match(&text_of(output.open()?)?)).then(|| mismatch_judgement(miss(), output)))
 }
 
-fn unsaid(expectation: &Expectation, executed: &Executed) -> Option<Ruling> {
+fn check_stderr(expectation: &Expectation, executed: &RunWithOutput) -> Option<Judgement> {
     let wanted = expectation.stderr.as_ref()?;
     let plain = |text: &str| match (text.replace("\r\n", "\n"), expectation.rules.ignore_case) {
         (text, true) => lowercase(text.as_bytes()),
@@ -56,25 +59,25 @@ fn unsaid(expectation: &Expectation, executed: &Executed) -> Option<Ruling> {
     }
     let what = format!(
         "standard error does not contain `{}`",
-        clip(&visible(wanted), 60)
+        truncate(&visible(wanted), 60)
     );
-    let mut ruling = Ruling::new(Verdict::WrongAnswer, what);
-    ruling.detail.looked_for = Some(clip(wanted, 2000));
-    ruling.detail.stderr = Some(last_lines(&executed.run.stderr).unwrap_or_default());
-    ruling.detail.output = executed.output.start();
-    if ruling.detail.output.as_deref().is_some_and(holds_it) {
-        ruling.detail.hints.push(Hint::PrintedToStdout);
+    let mut judgement = Judgement::new(Verdict::WrongAnswer, what);
+    judgement.detail.looked_for = Some(truncate(wanted, 2000));
+    judgement.detail.stderr = Some(last_lines(&executed.run.stderr).unwrap_or_default());
+    judgement.detail.output = executed.output.start();
+    if judgement.detail.output.as_deref().is_some_and(holds_it) {
+        judgement.detail.hints.push(Hint::PrintedToStdout);
     }
-    Some(ruling)
+    Some(judgement)
 }
 
 /// Compares a file that the program wrote with its expected content. The whole file is compared,
 /// even if the case compares only parts of standard output.
 pub fn compare_written(
     wanted: &NamedBlob,
-    written: &Output,
+    written: &ProgramOutput,
     rules: &CompareRules,
-) -> Result<Option<Ruling>, Fault> {
+) -> Result<Option<Judgement>, Fault> {
     let mut start = Vec::new();
     let read =
         (wanted.blob.open()).and_then(|file| decoded(file).take(8192).read_to_end(&mut start));
@@ -94,35 +97,38 @@ pub fn compare_written(
             ..*rules
         },
     };
-    let answer = Answer {
+    let answer = AnswerFile {
         blob: wanted.blob.clone(),
         is_text: rules.reads_text(),
     };
-    let mut ruling = compare_with(&answer, written, &rules)?;
-    ruling.message = format!("the file {}, {}", wanted.name, ruling.message);
-    if let Some(cause) = &mut ruling.cause {
+    let mut judgement = compare_with(&answer, written, &rules)?;
+    judgement.message = format!("the file {}, {}", wanted.name, judgement.message);
+    if let Some(cause) = &mut judgement.cause {
         cause.text = format!("In {}: {}", wanted.name, cause.text);
     }
-    Ok(ruling.verdict.is_failure().then_some(ruling))
+    Ok(judgement.verdict.is_failure().then_some(judgement))
 }
 
 /// Returns the failure for the first assertion that the run does not meet.
-pub fn unmet(expectation: &Expectation, executed: &Executed) -> Result<Option<Ruling>, Fault> {
-    if let Some(ruling) =
-        unmatched(expectation, &executed.output)?.or_else(|| unsaid(expectation, executed))
+pub fn unmet(
+    expectation: &Expectation,
+    executed: &RunWithOutput,
+) -> Result<Option<Judgement>, Fault> {
+    if let Some(judgement) = check_pattern(expectation, &executed.output)?
+        .or_else(|| check_stderr(expectation, executed))
     {
-        return Ok(Some(ruling));
+        return Ok(Some(judgement));
     }
     for (wanted, written) in expectation.writes.iter().zip(&executed.written) {
-        let ruling = match written {
+        let judgement = match written {
             Some(written) => compare_written(wanted, written, &expectation.rules)?,
-            None => Some(Ruling::new(
+            None => Some(Judgement::new(
                 Verdict::WrongAnswer,
                 format!("the program left no file {}", wanted.name),
             )),
         };
-        if ruling.is_some() {
-            return Ok(ruling);
+        if judgement.is_some() {
+            return Ok(judgement);
         }
     }
     Ok(None)

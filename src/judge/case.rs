@@ -1,25 +1,25 @@
 //! Runs one program on one case and decides its verdict.
 
 use super::assertions;
-use super::cause::despite_output;
+use super::cause::despite_right_output;
 use super::checker::{BuiltChecker, check};
 use super::comparison::{
-    compare_selectively, compare_with, note_output, note_wrong_stream, sought,
+    compare_selectively, compare_with, note_output, note_wrong_stream, selective_matcher,
 };
-use super::execute::{Executed, execute};
+use super::execute::{RunWithOutput, execute};
 use super::feedback_dir::FeedbackDir;
 use super::grader::run_grader;
 use super::interaction::interact;
-use super::output::{Answer, Output};
+use super::output::{AnswerFile, ProgramOutput};
 use super::passes::judge_passes;
 use super::result::case_result;
-use super::score::{Grade, Scored, score};
-use super::setup::Setup;
-use super::verdict::Ruling;
-use crate::files::{Digest, Stamp};
+use super::score::{Grade, TotalScore, score};
+use super::setup::RunSetup;
+use super::verdict::Judgement;
+use crate::files::{Digest, FileStamp};
 use crate::model::{CaseResult, Fault, Limits, Verdict};
 use crate::problem::{Case, Checker, ProblemSpec, SettledLimits};
-use crate::program::{Builder, Program, build_own};
+use crate::program::{Builder, Program, build_problem_program};
 use crate::sandbox::{Isolation, Runner};
 
 use std::sync::Arc;
@@ -37,9 +37,9 @@ pub enum RunMode {
 pub struct CaseRun {
     pub result: CaseResult,
     /// `None` if the program failed for a reason other than its output.
-    pub output: Option<Output>,
+    pub output: Option<ProgramOutput>,
     /// For each file in the case's `writes`, what the program left under that name.
-    pub written: Vec<Option<Output>>,
+    pub written: Vec<Option<ProgramOutput>>,
 }
 
 impl From<CaseResult> for CaseRun {
@@ -53,9 +53,9 @@ impl From<CaseResult> for CaseRun {
 }
 
 impl CaseRun {
-    fn with_output(setup: &Setup, executed: Executed, ruling: Ruling) -> Self {
+    fn with_output(setup: &RunSetup, executed: RunWithOutput, judgement: Judgement) -> Self {
         Self {
-            result: case_result(setup, &executed.run, ruling),
+            result: case_result(setup, &executed.run, judgement),
             output: Some(executed.output),
             written: executed.written,
         }
@@ -83,7 +83,7 @@ impl Judge {
     ) -> Result<Self, Fault> {
         let mut keys = Vec::new();
         let mut build = |role, checker: &Checker| {
-            let (program, key) = build_own(builder, role, &checker.sources, spec)?;
+            let (program, key) = build_problem_program(builder, role, &checker.sources, spec)?;
             keys.push((role, key, checker.protocol));
             Ok::<_, Fault>(BuiltChecker {
                 program,
@@ -94,9 +94,10 @@ impl Judge {
         let checkers = checkers.collect::<Result<_, _>>()?;
         let interactor = spec.interactor.as_ref().map(|i| build("interactor", i));
         let interactor = interactor.transpose()?;
-        let grader = (spec.grader.as_ref()).map(|g| build_own(builder, "grader", g, spec));
+        let grader =
+            (spec.grader.as_ref()).map(|g| build_problem_program(builder, "grader", g, spec));
         let (grader, grader_key) = grader.transpose()?.unzip();
-        let settings = (&spec.io, spec.checker_limits, spec.most_passes);
+        let settings = (&spec.io, spec.checker_limits, spec.max_passes);
         Ok(Self {
             checkers,
             interactor,
@@ -121,12 +122,12 @@ impl Judge {
         case: &Case,
         mode: RunMode,
     ) -> CaseRun {
-        let setup = Setup {
+        let setup = RunSetup {
             runner,
             spec: &self.spec,
             case,
             program,
-            limits: program.adjusted(limits),
+            limits: program.effective_limits(limits),
             feedback: None,
         };
         let run = match mode {
@@ -136,15 +137,15 @@ impl Judge {
         run.unwrap_or_else(|fault| CaseResult::of_fault(&case.name, &fault).into())
     }
 
-    fn judge(&self, setup: &Setup) -> Result<CaseRun, Fault> {
+    fn judge(&self, setup: &RunSetup) -> Result<CaseRun, Fault> {
         self.require_answer(setup.case)?;
-        let judge_once = |setup: &Setup| match &self.interactor {
+        let judge_once = |setup: &RunSetup| match &self.interactor {
             Some(interactor) => Ok(interact(setup, interactor, &self.checkers)?.0.into()),
             None => self.run_and_check(setup),
         };
         let judge_pass = |case: &Case, feedback: &FeedbackDir| {
             let feedback = Some(feedback);
-            Ok(judge_once(&Setup {
+            Ok(judge_once(&RunSetup {
                 case,
                 feedback,
                 ..*setup
@@ -152,13 +153,13 @@ impl Judge {
             .result)
         };
         let scratch = setup.runner.sandbox.scratch();
-        match self.spec.most_passes {
+        match self.spec.max_passes {
             1 => judge_once(setup),
             max_passes => judge_passes(setup.case, max_passes, scratch, judge_pass).map(Into::into),
         }
     }
 
-    fn record(&self, setup: &Setup) -> Result<CaseRun, Fault> {
+    fn record(&self, setup: &RunSetup) -> Result<CaseRun, Fault> {
         if let Some(interactor) = &self.interactor {
             let (result, output) = interact(setup, interactor, &[])?;
             let output = (result.verdict == Verdict::Accepted).then_some(output);
@@ -170,12 +171,12 @@ impl Judge {
         let executed = execute(setup, None)?;
         Ok(match executed.failure() {
             Some(failure) => case_result(setup, &executed.run, failure).into(),
-            None => CaseRun::with_output(setup, executed, Ruling::new(Verdict::Accepted, "")),
+            None => CaseRun::with_output(setup, executed, Judgement::new(Verdict::Accepted, "")),
         })
     }
 
     /// Adds up `results`, which are indexed like the problem's cases.
-    pub fn score(&self, runner: Runner, results: &[Option<CaseResult>]) -> Scored {
+    pub fn score(&self, runner: Runner, results: &[Option<CaseResult>]) -> TotalScore {
         let grade = |arguments: &[String], parts: &[Grade]| {
             let lacking = || Fault::Problem("a group needs a grader, and there is none".into());
             let grader = self.grader.as_ref().ok_or_else(lacking)?;
@@ -193,26 +194,26 @@ impl Judge {
             true => "",
             false => "; `minejudge bless` writes it from the reference",
         };
-        let answer = case.answer().shown();
+        let answer = case.answer().display_path();
         let what = format!("there is no expected output {answer}{advice}");
         Err(Fault::Problem(what))
     }
 
-    fn run_and_check(&self, setup: &Setup) -> Result<CaseRun, Fault> {
+    fn run_and_check(&self, setup: &RunSetup) -> Result<CaseRun, Fault> {
         let expectation = &setup.case.expectation;
         assertions::require_consistent(expectation)?;
         let (rules, uses_answer) = (&expectation.rules, expectation.uses_answer());
         let is_compared = uses_answer && self.checkers.is_empty();
-        let sought =
-            (is_compared && rules.is_selective()).then(|| sought(&expectation.answer, rules));
-        let sought = sought.transpose()?;
-        let answer = is_compared.then(|| Answer {
+        let matcher = (is_compared && rules.is_selective())
+            .then(|| selective_matcher(&expectation.answer, rules));
+        let matcher = matcher.transpose()?;
+        let answer = is_compared.then(|| AnswerFile {
             blob: expectation.answer.clone(),
             is_text: rules.reads_text(),
         });
         // A program that is not isolated could overwrite the answer file with its own output.
         let stamp = || match setup.program.isolation {
-            Isolation::Trusted | Isolation::User(_) => Stamp::of(expectation.answer.path()),
+            Isolation::Trusted | Isolation::User(_) => FileStamp::of(expectation.answer.path()),
             Isolation::Isolated => None,
         };
         let before = stamp();
@@ -220,32 +221,32 @@ impl Judge {
         if stamp() != before {
             return Err(Fault::Problem(format!(
                 "{} changed while the program ran; if the program writes that file, restore it and pass --output-file",
-                expectation.answer.shown()
+                expectation.answer.display_path()
             )));
         }
         let is_equal = executed.output.equals_answer()?;
-        let compare = |output: &Output| match (&sought, &answer) {
-            _ if !uses_answer || is_equal => Ok(Ruling::new(Verdict::Accepted, "")),
-            (Some(sought), _) => compare_selectively(sought, output),
+        let compare = |output: &ProgramOutput| match (&matcher, &answer) {
+            _ if !uses_answer || is_equal => Ok(Judgement::new(Verdict::Accepted, "")),
+            (Some(matcher), _) => compare_selectively(matcher, output),
             (None, Some(answer)) => Ok(compare_with(answer, output, rules)?),
             (None, None) => check(setup, &self.checkers, output),
         };
         if let Some(mut failure) = executed.failure() {
             let has_printed = || is_compared && executed.output.start().is_some();
             let judged = || has_printed().then(|| compare(&executed.output).ok())?;
-            failure.cause = despite_output(&executed.run, failure.verdict, judged);
+            failure.cause = despite_right_output(&executed.run, failure.verdict, judged);
             return Ok(case_result(setup, &executed.run, failure).into());
         }
-        let mut ruling = compare(&executed.output)?;
-        note_output(&mut ruling, &executed.output)?;
-        if let (Some(cause), Some(answer)) = (&mut ruling.cause, &answer) {
+        let mut judgement = compare(&executed.output)?;
+        note_output(&mut judgement, &executed.output)?;
+        if let (Some(cause), Some(answer)) = (&mut judgement.cause, &answer) {
             note_wrong_stream(cause, answer, &executed.run.stderr, rules)?;
         }
-        if !ruling.verdict.is_failure()
+        if !judgement.verdict.is_failure()
             && let Some(unmet) = assertions::unmet(expectation, &executed)?
         {
             return Ok(case_result(setup, &executed.run, unmet).into());
         }
-        Ok(CaseRun::with_output(setup, executed, ruling))
+        Ok(CaseRun::with_output(setup, executed, judgement))
     }
 }

@@ -1,12 +1,12 @@
 //! Runs the problem's checkers on an output.
 
 use super::feedback_dir::FEEDBACK;
-use super::output::Output;
-use super::protocol::{self, ANSWER, INPUT, OUTPUT, Response};
-use super::setup::{Setup, copy_case_file};
-use super::verdict::Ruling;
+use super::output::ProgramOutput;
+use super::protocol::{self, ANSWER, CheckerRun, INPUT, OUTPUT};
+use super::setup::{RunSetup, copy_case_file};
+use super::verdict::Judgement;
 use crate::model::{Fault, Verdict};
-use crate::problem::Protocol;
+use crate::problem::CheckerProtocol;
 use crate::program::Program;
 use crate::sandbox::{Execution, HelperLease, Job, OutputExcerpt, Stderr, no_input};
 use std::fs::{self, File};
@@ -16,14 +16,14 @@ use std::path::Path;
 #[derive(Clone)]
 pub struct BuiltChecker {
     pub program: Program,
-    pub protocol: Protocol,
+    pub protocol: CheckerProtocol,
 }
 
 impl BuiltChecker {
     /// Prepares a run of the checker. Its work directory gets copies of the case's files, and it
     /// can read nothing else of the problem.
-    pub fn lease<'a>(&self, setup: &Setup<'a>) -> Result<(HelperLease<'a>, Job), Fault> {
-        let Setup { case, spec, .. } = *setup;
+    pub fn lease<'a>(&self, setup: &RunSetup<'a>) -> Result<(HelperLease<'a>, Job), Fault> {
+        let RunSetup { case, spec, .. } = *setup;
         let lease = setup.runner.lease(self.program.isolation)?;
         let work = lease.work_folder();
         fs::create_dir(work.join(FEEDBACK))?;
@@ -41,63 +41,67 @@ impl BuiltChecker {
     }
 
     /// Reads the checker's decision from its exit code, its output and the files that it left.
-    pub fn ruling(
+    pub fn judgement(
         &self,
         role: &str,
-        setup: &Setup,
+        setup: &RunSetup,
         execution: &Execution,
         [stdout, stderr]: [&OutputExcerpt; 2],
         work: &Path,
-    ) -> Ruling {
+    ) -> Judgement {
         let scratch = setup.runner.sandbox.scratch();
         if let Some(Err(error)) = setup.feedback.map(|feedback| feedback.save(work, scratch)) {
             return Fault::from(error).into();
         }
-        if let Some(killing) = execution.killing() {
+        if let Some(killing) = execution.external_kill() {
             return Fault::Machine(killing.to_string()).into();
         }
-        protocol::ruling(&Response {
+        protocol::judgement(&CheckerRun {
             role,
             protocol: self.protocol,
             limits: &setup.spec.checker_limits,
             allowance: self.program.allowance,
             full_score: setup.case.expectation.full_score,
             score_use: setup.case.expectation.score_use,
-            has_passes: setup.spec.most_passes > 1,
+            has_passes: setup.spec.max_passes > 1,
             execution,
             stdout: &stdout.text(),
             stderr: &stderr.text(),
-            in_own_terms: &|text| self.program.in_own_terms(text),
+            in_own_terms: &|text| self.program.with_original_names(text),
             work,
         })
     }
 
-    fn check(&self, setup: &Setup, output: &Output) -> Result<Ruling, Fault> {
+    fn check(&self, setup: &RunSetup, output: &ProgramOutput) -> Result<Judgement, Fault> {
         let (mut lease, mut job) = self.lease(setup)?;
         let work = lease.work_folder().to_owned();
         output.write_to(&mut File::create(work.join(OUTPUT))?)?;
-        lease.allow_for_contents(&mut job);
+        lease.exclude_contents_from_disk_limit(&mut job);
         let stdin = match self.protocol {
-            Protocol::Kattis => File::open(work.join(OUTPUT))?,
+            CheckerProtocol::Kattis => File::open(work.join(OUTPUT))?,
             _ => no_input()?,
         };
         let (mut stdout, mut stderr) = (OutputExcerpt::default(), OutputExcerpt::default());
         let run = || lease.run(&job, &stdin, &mut stdout, Stderr::Keep(&mut stderr));
         let execution = setup.runner.shared(run);
-        let execution = execution.map_err(|error| Fault::from(error).in_own_program())?;
-        Ok(self.ruling("checker", setup, &execution, [&stdout, &stderr], &work))
+        let execution = execution.map_err(|error| Fault::from(error).in_jury_program())?;
+        Ok(self.judgement("checker", setup, &execution, [&stdout, &stderr], &work))
     }
 }
 
 /// Runs the checkers in order. Returns the first rejection, or else the last checker's decision.
-pub fn check(setup: &Setup, checkers: &[BuiltChecker], output: &Output) -> Result<Ruling, Fault> {
-    let mut ruling = Ruling::new(Verdict::Accepted, "");
+pub fn check(
+    setup: &RunSetup,
+    checkers: &[BuiltChecker],
+    output: &ProgramOutput,
+) -> Result<Judgement, Fault> {
+    let mut judgement = Judgement::new(Verdict::Accepted, "");
     for checker in checkers {
-        ruling = checker.check(setup, output)?;
-        if ruling.verdict.is_failure() {
-            ruling.detail.output = output.start();
+        judgement = checker.check(setup, output)?;
+        if judgement.verdict.is_failure() {
+            judgement.detail.output = output.start();
             break;
         }
     }
-    Ok(ruling)
+    Ok(judgement)
 }

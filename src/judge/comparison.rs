@@ -1,11 +1,12 @@
 //! Compares the output of a program that ended normally with the answer.
 
 use super::hints;
-use super::output::{Answer, Output};
+use super::output::{AnswerFile, ProgramOutput};
 use super::setup::unreadable;
-use super::verdict::Ruling;
+use super::verdict::Judgement;
 use crate::compare::{
-    self, CompareRules, Mismatch, Miss, Open, SelectiveMatcher, WrongInteger, cause,
+    self, CompareRules, Mismatch, SelectiveMatcher, SelectiveMismatch, TextOpener, WrongInteger,
+    cause,
 };
 use crate::files::{Blob, Digest, text::copy_normalized};
 use crate::model::{Cause, CauseKind, Fault, Hint, Verdict};
@@ -31,63 +32,69 @@ pub fn answer_text(answer: &Blob) -> Result<Vec<u8>, Fault> {
 
 /// Returns the matcher for a comparison of only parts of the output. It is the problem's fault if
 /// the answer has no such parts.
-pub fn sought<'a>(answer: &Blob, rules: &'a CompareRules) -> Result<SelectiveMatcher<'a>, Fault> {
+pub fn selective_matcher<'a>(
+    answer: &Blob,
+    rules: &'a CompareRules,
+) -> Result<SelectiveMatcher<'a>, Fault> {
     let unusable = |why| {
         Fault::Problem(format!(
             "the answer in {} tests nothing: {why}",
-            answer.shown()
+            answer.display_path()
         ))
     };
     SelectiveMatcher::new(answer_text(answer)?, rules).map_err(unusable)
 }
 
-pub fn ruling_on(miss: Miss, output: &Output) -> Ruling {
-    let mut ruling = Ruling::new(Verdict::WrongAnswer, miss.message);
-    ruling.detail.looked_for = Some(miss.looked_for);
-    ruling.detail.found = miss.found;
-    ruling.detail.output = Some(output.start().unwrap_or_default());
-    ruling
+pub fn mismatch_judgement(miss: SelectiveMismatch, output: &ProgramOutput) -> Judgement {
+    let mut judgement = Judgement::new(Verdict::WrongAnswer, miss.message);
+    judgement.detail.looked_for = Some(miss.looked_for);
+    judgement.detail.found = miss.found;
+    judgement.detail.output = Some(output.start().unwrap_or_default());
+    judgement
 }
 
-fn accepted(forgiven: Option<WrongInteger>) -> Ruling {
-    let mut ruling = Ruling::new(Verdict::Accepted, "");
+fn accepted(forgiven: Option<WrongInteger>) -> Judgement {
+    let mut judgement = Judgement::new(Verdict::Accepted, "");
     if let Some(WrongInteger { expected, actual }) = forgiven {
-        ruling.message = format!("the tolerance accepts {actual} for the integer {expected}");
-        ruling.has_wrong_integer = true;
+        judgement.message = format!("the tolerance accepts {actual} for the integer {expected}");
+        judgement.has_wrong_integer = true;
     }
-    ruling
+    judgement
 }
 
-pub fn compare_selectively(sought: &SelectiveMatcher, output: &Output) -> Result<Ruling, Fault> {
+pub fn compare_selectively(
+    matcher: &SelectiveMatcher,
+    output: &ProgramOutput,
+) -> Result<Judgement, Fault> {
     let text = text_of(output.open()?)?;
-    let Some(miss) = sought.miss(&text).map_err(Fault::Problem)? else {
-        return Ok(accepted(sought.wrong_integer(&text)));
+    let Some(miss) = matcher.mismatch(&text).map_err(Fault::Problem)? else {
+        return Ok(accepted(matcher.wrong_integer(&text)));
     };
-    let mut ruling = ruling_on(miss, output);
+    let mut judgement = mismatch_judgement(miss, output);
     if text.len() <= cause::MAX_BYTES {
-        let (found, hint) = sought.cause(&text);
-        ruling.cause = found;
-        ruling.detail.hints.extend(hint.map(Hint::Tolerance));
-        let values = sought
+        let (found, hint) = matcher.cause(&text);
+        judgement.cause = found;
+        judgement.detail.hints.extend(hint.map(Hint::Tolerance));
+        let values = matcher
             .values(&text)
             .filter(|[_, values]| !values.is_empty());
-        ruling.output = values.map(|[_, values]| Digest::of_bytes(&values));
+        judgement.output = values.map(|[_, values]| Digest::of_bytes(&values));
     }
-    Ok(ruling)
+    Ok(judgement)
 }
 
 /// Adds the output's digest to a rejection, and a cause if the output is empty. This applies
 /// whether a comparison or a checker rejected it.
-pub fn note_output(ruling: &mut Ruling, output: &Output) -> io::Result<()> {
+pub fn note_output(judgement: &mut Judgement, output: &ProgramOutput) -> io::Result<()> {
     if matches!(
-        ruling.verdict,
+        judgement.verdict,
         Verdict::WrongAnswer | Verdict::PresentationError
     ) {
-        if ruling.output.is_none() {
-            ruling.output = Some(Digest::of_stream(output.open()?)?);
+        if judgement.output.is_none() {
+            judgement.output = Some(Digest::of_stream(output.open()?)?);
         }
-        if ruling.cause.is_none() && output.open()?.read(&mut [0])? == 0 {
-            ruling.cause = Some(cause::no_output(b""));
+        if judgement.cause.is_none() && output.open()?.read(&mut [0])? == 0 {
+            judgement.cause = Some(cause::no_output(b""));
         }
     }
     Ok(())
@@ -96,7 +103,7 @@ pub fn note_output(ruling: &mut Ruling, output: &Output) -> io::Result<()> {
 /// Rewords the cause of an empty output if the program printed the answer to standard error.
 pub fn note_wrong_stream(
     cause: &mut Cause,
-    answer: &Answer,
+    answer: &AnswerFile,
     stderr: &str,
     rules: &CompareRules,
 ) -> io::Result<()> {
@@ -111,39 +118,45 @@ pub fn note_wrong_stream(
 }
 
 fn add_cause<'a>(
-    ruling: &mut Ruling,
-    [expected, actual]: [Open<'a>; 2],
+    judgement: &mut Judgement,
+    [expected, actual]: [TextOpener<'a>; 2],
     mismatch: Mismatch,
     rules: &CompareRules,
 ) -> io::Result<()> {
-    let Some((answer, output)) = cause::read_short(expected()?)?.zip(cause::read_short(actual()?)?)
+    let Some((answer, output)) =
+        cause::read_if_short(expected()?)?.zip(cause::read_if_short(actual()?)?)
     else {
-        ruling.cause = cause::of_mismatch(expected, actual, mismatch)?;
+        judgement.cause = cause::of_mismatch(expected, actual, mismatch)?;
         return Ok(());
     };
-    ruling.cause = cause::of_output(&answer, &output, rules);
+    judgement.cause = cause::of_output(&answer, &output, rules);
     if mismatch.layout_only {
         // Its tokens are right, so only a cause about white space can be true.
-        let found = ruling
+        let found = judgement
             .cause
             .take()
             .filter(|cause| cause.kind == CauseKind::WhiteSpace);
-        ruling.cause = found.or(cause::of_mismatch(expected, actual, mismatch)?);
+        judgement.cause = found.or(cause::of_mismatch(expected, actual, mismatch)?);
         return Ok(());
     }
     let passes = |rules: &CompareRules| {
         let mut forgiven = None;
-        let compared = compare::compare_noting(&answer[..], &output[..], rules, &mut forgiven);
+        let compared =
+            compare::compare_tracking_integers(&answer[..], &output[..], rules, &mut forgiven);
         matches!(compared, Ok(None)) && forgiven.is_none()
     };
     let hint = cause::tolerance_hint(&answer, rules, passes);
-    ruling.detail.hints.extend(hint.map(Hint::Tolerance));
+    judgement.detail.hints.extend(hint.map(Hint::Tolerance));
     Ok(())
 }
 
-pub fn compare_with(answer: &Answer, output: &Output, rules: &CompareRules) -> io::Result<Ruling> {
-    let expected: Open = &|| answer.open();
-    let actual: Open = &|| {
+pub fn compare_with(
+    answer: &AnswerFile,
+    output: &ProgramOutput,
+    rules: &CompareRules,
+) -> io::Result<Judgement> {
+    let expected: TextOpener = &|| answer.open();
+    let actual: TextOpener = &|| {
         if answer.is_text {
             without_bom(output.open()?)
         } else {
@@ -151,7 +164,8 @@ pub fn compare_with(answer: &Answer, output: &Output, rules: &CompareRules) -> i
         }
     };
     let mut forgiven = None;
-    let Some(mismatch) = compare::compare_noting(expected()?, actual()?, rules, &mut forgiven)?
+    let Some(mismatch) =
+        compare::compare_tracking_integers(expected()?, actual()?, rules, &mut forgiven)?
     else {
         return Ok(accepted(forgiven));
     };
@@ -161,12 +175,12 @@ pub fn compare_with(answer: &Answer, output: &Output, rules: &CompareRules) -> i
     } else {
         Verdict::WrongAnswer
     };
-    let mut ruling = Ruling::new(verdict, message);
-    ruling.detail.difference = Some(difference);
-    ruling.detail.tally = compare::tally(expected()?, actual()?, rules)?;
+    let mut judgement = Judgement::new(verdict, message);
+    judgement.detail.difference = Some(difference);
+    judgement.detail.tally = compare::tally(expected()?, actual()?, rules)?;
     let mut start = Vec::new();
     expected()?.take(4096).read_to_end(&mut start)?;
-    ruling.detail.hints = hints::about_answer(&start, answer.is_text);
-    add_cause(&mut ruling, [expected, actual], mismatch, rules)?;
-    Ok(ruling)
+    judgement.detail.hints = hints::about_answer(&start, answer.is_text);
+    add_cause(&mut judgement, [expected, actual], mismatch, rules)?;
+    Ok(judgement)
 }

@@ -1,7 +1,7 @@
 //! Carries a checker's feedback directory from one pass of a multi-pass case to the next.
 
 use crate::files::create_in;
-use crate::sandbox::read_result;
+use crate::sandbox::open_result_file;
 use std::cell::RefCell;
 use std::io;
 use std::path::Path;
@@ -27,7 +27,7 @@ fn copy(from: &Path, to: &Path) -> io::Result<()> {
         let name = entry.path().strip_prefix(from).unwrap_or(entry.path());
         if entry.file_type().is_dir() {
             std::fs::create_dir_all(to.join(name))?;
-        } else if let Ok(mut file) = read_result(entry.path()) {
+        } else if let Ok(mut file) = open_result_file(entry.path()) {
             io::copy(&mut file, &mut create_in(to, &name.to_string_lossy())?)?;
         }
     }

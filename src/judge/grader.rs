@@ -3,7 +3,7 @@
 use super::jury::JuryCall;
 use super::score::Grade;
 
-use crate::model::{Fault, Limits, Verdict, clip};
+use crate::model::{Fault, Limits, Verdict, truncate};
 use crate::program::Program;
 use crate::sandbox::{Runner, memory_file};
 use std::io::Write;
@@ -64,7 +64,7 @@ pub fn run_grader(
         (None, Some(grade)) => return Ok(grade),
         (None, None) => format!(
             "it printed `{}`, not a verdict and a score such as `AC 10`",
-            clip(printed.trim(), 60)
+            truncate(printed.trim(), 60)
         ),
     };
     Err(call.fault("grader", &run, &reason))

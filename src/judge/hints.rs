@@ -1,9 +1,9 @@
 //! Adds hints for the commonest failures.
 
-use super::run::Run;
-use super::verdict::Ruling;
+use super::run::ProgramRun;
+use super::verdict::Judgement;
 use crate::language::runtime_messages;
-use crate::model::{Bytes, Cause, CauseKind, Hint, Verdict, clip, join_list};
+use crate::model::{Bytes, Cause, CauseKind, Hint, Verdict, join_list, truncate};
 use crate::problem::IoSettings;
 use crate::sandbox::{ProcessExit, StopReason, signal_name};
 
@@ -19,25 +19,25 @@ pub fn about_answer(start: &[u8], is_text: bool) -> Vec<Hint> {
     hints
 }
 
-pub fn add(ruling: &mut Ruling, run: &Run, io: &IoSettings) {
+pub fn add(judgement: &mut Judgement, run: &ProgramRun, io: &IoSettings) {
     let (execution, stack) = (&run.execution, run.limits.stack);
     let exit = run.exit();
-    if ruling.verdict == Verdict::RuntimeError && execution.stop.is_none() {
+    if judgement.verdict == Verdict::RuntimeError && execution.stop.is_none() {
         if let (ProcessExit::Signal(signal), true) = (exit, exit != execution.exit) {
-            ruling.message += &format!(", the shell's way to report {}", signal_name(signal));
+            judgement.message += &format!(", the shell's way to report {}", signal_name(signal));
         }
-        if let Some(missing) = run.program.missing_part(&run.stderr) {
+        if let Some(missing) = run.program.explain_missing_symbol(&run.stderr) {
             // The exception was raised in the problem's driver, and says less than this message.
             let (first, rest) = missing.split_at(missing.ceil_char_boundary(1));
-            ruling.cause = Some(Cause::new(
+            judgement.cause = Some(Cause::new(
                 CauseKind::Exception,
                 format!("{}{rest}.", first.to_uppercase()),
             ));
-            ruling.message = missing;
+            judgement.message = missing;
             return;
         }
     }
-    let mut hint = |hint: Hint| ruling.detail.hints.push(hint);
+    let mut hint = |hint: Hint| judgement.detail.hints.push(hint);
     if runtime_messages(|of| of.stack_overflow).any(|marker| run.stderr.contains(marker)) {
         hint(Hint::StackOverflow(stack));
     } else if exit == ProcessExit::SEGFAULT && Bytes(execution.memory_bytes) >= stack {
@@ -47,7 +47,7 @@ pub fn add(ruling: &mut Ruling, run: &Run, io: &IoSettings) {
     {
         hint(Hint::MemoryIsMostlyStack);
     } else if exit == ProcessExit::SEGFAULT
-        && ruling.verdict == Verdict::RuntimeError
+        && judgement.verdict == Verdict::RuntimeError
         && !run.program.sanitized
         && run.program.language.description().is_c_or_cpp()
     {
@@ -58,7 +58,7 @@ pub fn add(ruling: &mut Ruling, run: &Run, io: &IoSettings) {
             hint(Hint::LanguageSpecific(text.into()));
         }
     }
-    let closed = run.program.closed_paths(&run.stderr);
+    let closed = run.program.denied_path_hints(&run.stderr);
     for text in &closed {
         hint(Hint::BlockedPath(text.clone()));
     }
@@ -72,15 +72,15 @@ pub fn add(ruling: &mut Ruling, run: &Run, io: &IoSettings) {
     {
         hint(Hint::CommandInWorkDirectory);
     }
-    if !execution.closed_calls.is_empty() {
-        let calls = join_list(execution.closed_call_names());
+    if !execution.refused_syscalls.is_empty() {
+        let calls = join_list(execution.refused_syscall_names());
         hint(Hint::BlockedSystemCalls(calls));
     }
     let is_plain = !has_files && run.case.invocation.command_line("").is_none();
     if let (Some(fixed), None, true) = (&run.program.fixed_input, &io.input, is_plain) {
         hint(Hint::OpensInputFile {
             location: fixed.place.to_string(),
-            file: clip(&fixed.file, 60),
+            file: truncate(&fixed.file, 60),
         });
     }
 }

@@ -1,8 +1,8 @@
 //! Runs a generator, a validator or a grader: the jury programs that no contestant's run waits for.
 
-use super::output::Output;
+use super::output::ProgramOutput;
 use super::setup::place_files;
-use super::verdict::{describe_exit, failure, passed_limit};
+use super::verdict::{describe_exit, exceeded_limit, failure};
 use crate::files::NamedBlob;
 use crate::model::{Fault, Limits, last_lines};
 use crate::problem::{Case, Validator};
@@ -29,7 +29,7 @@ pub struct JuryCall<'a> {
 /// A finished run of a jury program.
 pub struct JuryRun<'a> {
     execution: Execution,
-    pub stdout: Output,
+    pub stdout: ProgramOutput,
     pub stderr: String,
     /// Says why the program failed, if it passed a limit or did not exit with 0.
     pub failure: Option<String>,
@@ -42,7 +42,7 @@ impl JuryCall<'_> {
     pub fn run<'r>(&self, runner: Runner<'r>, stdin: &File) -> Result<JuryRun<'r>, Fault> {
         runner.retry_transient(
             || self.run_once(runner, stdin),
-            |run| run.as_ref().err()?.blame(),
+            |run| run.as_ref().err()?.fault_source(),
         )
     }
 
@@ -53,20 +53,20 @@ impl JuryCall<'_> {
         let mut lease = runner.lease(program.isolation)?;
         place_files(self.files, lease.work_folder())?;
         let mut job = program.job(limits, self.arguments, lease.work_folder());
-        lease.allow_for_contents(&mut job);
+        lease.exclude_contents_from_disk_limit(&mut job);
         stdin.rewind()?;
-        let mut stdout = Output::new(None, runner.sandbox.scratch())?;
+        let mut stdout = ProgramOutput::new(None, runner.sandbox.scratch())?;
         let mut stderr = OutputExcerpt::default();
         let run = || lease.run(&job, stdin, &mut stdout, Stderr::Keep(&mut stderr));
         let execution = runner
             .shared(run)
-            .map_err(|error| Fault::from(error).in_own_program())?;
-        if let Some(killing) = execution.killing() {
+            .map_err(|error| Fault::from(error).in_jury_program())?;
+        if let Some(killing) = execution.external_kill() {
             return Err(Fault::Machine(killing.to_string()));
         }
-        let stderr = program.in_own_terms(&stderr.text());
+        let stderr = program.with_original_names(&stderr.text());
         let failure = failure(&execution, limits, program.allowance, &stderr);
-        let failure = failure.map(|ruling| ruling.message);
+        let failure = failure.map(|judgement| judgement.message);
         Ok(JuryRun {
             execution,
             stdout,
@@ -120,15 +120,15 @@ pub fn run_validator(
         files: &case.invocation.files,
     };
     let run = call.run(runner, input)?;
-    if let Some(limit) = passed_limit(&run.execution, call.limits, program.allowance) {
+    if let Some(limit) = exceeded_limit(&run.execution, call.limits, program.allowance) {
         let message = format!("the validator {name} was stopped: {}", limit.message);
         return Err(Fault::Problem(message));
     }
     let exit = run.execution.exit;
-    if matches!(exit, ProcessExit::Code(code) if validator.accepts.contains(&code)) {
+    if matches!(exit, ProcessExit::Code(code) if validator.valid_exit_codes.contains(&code)) {
         return Ok(None);
     }
-    let printed = program.in_own_terms(&run.stdout.excerpt()) + &run.stderr;
+    let printed = program.with_original_names(&run.stdout.excerpt()) + &run.stderr;
     let reason = last_lines(&printed).unwrap_or_else(|| describe_exit(exit));
     let is_broken = |line: &str| BROKEN_VALIDATOR.iter().any(|error| line.starts_with(error));
     if printed.lines().any(is_broken) {

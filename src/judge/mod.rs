@@ -27,10 +27,10 @@ mod verdict;
 
 pub use assertions::compare_written;
 pub use case::{CaseRun, Judge, RunMode};
-pub use cause::{note_same_output, of_compile_error};
+pub use cause::{mark_constant_output, of_compile_error};
 pub use jury::{run_generator, run_validator};
 
-pub use output::Output;
-pub use score::Scored;
+pub use output::ProgramOutput;
+pub use score::TotalScore;
 pub use setup::input_of;
-pub use ulimits::{Reserve, shortfalls};
+pub use ulimits::{AddressSpaceUse, low_ulimits};

@@ -1,8 +1,8 @@
 //! Holds a program's output. The start that equals the answer is only counted, and not stored.
 
 use crate::files::{Blob, text::decoded};
-use crate::model::clip;
-use crate::sandbox::{OutputExcerpt, read_result};
+use crate::model::truncate;
+use crate::sandbox::{OutputExcerpt, open_result_file};
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
@@ -11,12 +11,12 @@ use tempfile::NamedTempFile;
 const MAX_IN_MEMORY: usize = 256 * 1024;
 
 #[derive(Clone)]
-pub struct Answer {
+pub struct AnswerFile {
     pub blob: Blob,
     pub is_text: bool,
 }
 
-impl Answer {
+impl AnswerFile {
     pub fn open(&self) -> io::Result<Box<dyn Read>> {
         let file = self.blob.open()?;
         Ok(if self.is_text {
@@ -27,8 +27,8 @@ impl Answer {
     }
 }
 
-pub struct Output {
-    answer: Option<Answer>,
+pub struct ProgramOutput {
+    answer: Option<AnswerFile>,
     /// The unread rest of the answer. It becomes `None` once the output differs from the answer.
     unmatched: Option<BufReader<Box<dyn Read>>>,
     matched: u64,
@@ -37,8 +37,8 @@ pub struct Output {
     scratch: PathBuf,
 }
 
-impl Output {
-    pub(super) fn new(answer: Option<&Answer>, scratch: &Path) -> io::Result<Self> {
+impl ProgramOutput {
+    pub(super) fn new(answer: Option<&AnswerFile>, scratch: &Path) -> io::Result<Self> {
         let reader = answer.map(|answer| {
             let capacity = answer.blob.size().clamp(64, 128 * 1024) as usize;
             io::Result::Ok(BufReader::with_capacity(capacity, answer.open()?))
@@ -55,7 +55,7 @@ impl Output {
 
     /// Reads the file that a program left at `path`. Returns `None` if there is no regular file.
     pub(super) fn of_file(path: &Path, scratch: &Path) -> io::Result<Option<Self>> {
-        let Ok(mut file) = read_result(path) else {
+        let Ok(mut file) = open_result_file(path) else {
             return Ok(None);
         };
         let mut output = Self::new(None, scratch)?;
@@ -72,7 +72,7 @@ impl Output {
         let start = self
             .answer
             .as_ref()
-            .map_or(Ok(Box::new(io::empty()) as _), Answer::open)?;
+            .map_or(Ok(Box::new(io::empty()) as _), AnswerFile::open)?;
         let start = start.take(self.matched).chain(&self.rest[..]);
         Ok(match &self.overflow {
             Some(file) => Box::new(start.chain(File::open(file.path())?)),
@@ -94,7 +94,7 @@ impl Output {
         let mut lines: Vec<String> = text
             .lines()
             .take(MAX_LINES)
-            .map(|line| clip(line, 200))
+            .map(|line| truncate(line, 200))
             .collect();
         if start.len() == MAX_BYTES || text.lines().nth(MAX_LINES).is_some() {
             lines.push("[the rest is not shown]".into());
@@ -119,7 +119,7 @@ impl Output {
     }
 }
 
-impl Write for Output {
+impl Write for ProgramOutput {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         if let Some(answer) = &mut self.unmatched {
             let wanted = answer.fill_buf()?;

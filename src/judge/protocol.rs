@@ -1,11 +1,11 @@
 //! How checkers and interactors are called under each protocol, and how their decisions are read.
 
 use super::feedback_dir::FEEDBACK;
-use super::verdict::{Ruling, describe_exit, passed_limit};
+use super::verdict::{Judgement, describe_exit, exceeded_limit};
 use crate::language::runtime_messages;
-use crate::model::{Award, Bytes, Fault, Limits, Verdict, clip, last_lines};
-use crate::problem::{Protocol, ScoreUse};
-use crate::sandbox::{Execution, ProcessExit, read_result};
+use crate::model::{Award, Bytes, Fault, Limits, Verdict, last_lines, truncate};
+use crate::problem::{CheckerProtocol, ScoreUse};
+use crate::sandbox::{Execution, ProcessExit, open_result_file};
 use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
@@ -16,7 +16,7 @@ pub const ANSWER: &str = "answer";
 /// The file in the feedback directory that holds the input for the next pass.
 pub const NEXT_INPUT: &str = "nextpass.in";
 
-const LONGEST_MESSAGE: usize = 600;
+const MAX_MESSAGE_WIDTH: usize = 600;
 
 /// Returns whether a line reports an uncaught exception, whose exit code looks like a verdict.
 fn reports_crash(line: &str) -> bool {
@@ -25,31 +25,32 @@ fn reports_crash(line: &str) -> bool {
     is_broken_script || runtime_messages(|of| of.uncaught).any(|start| line.starts_with(start))
 }
 
-pub fn arguments(protocol: Protocol, extra: &[String]) -> Vec<String> {
+pub fn arguments(protocol: CheckerProtocol, extra: &[String]) -> Vec<String> {
     let files = match protocol {
-        Protocol::Testlib => [INPUT, OUTPUT, ANSWER],
-        Protocol::Kattis => [INPUT, ANSWER, FEEDBACK],
-        Protocol::Cms => [INPUT, ANSWER, OUTPUT],
+        CheckerProtocol::Testlib => [INPUT, OUTPUT, ANSWER],
+        CheckerProtocol::Kattis => [INPUT, ANSWER, FEEDBACK],
+        CheckerProtocol::Cms => [INPUT, ANSWER, OUTPUT],
     };
     let mut arguments = Vec::from(files.map(String::from));
-    if protocol == Protocol::Kattis {
+    if protocol == CheckerProtocol::Kattis {
         arguments.extend_from_slice(extra);
     }
     arguments
 }
 
 /// Whether an interactor that ended with `exit` has accepted the contestant's output.
-pub fn accepts(protocol: Protocol, exit: ProcessExit) -> bool {
+pub fn accepts(protocol: CheckerProtocol, exit: ProcessExit) -> bool {
     matches!(
         (protocol, exit),
-        (Protocol::Testlib, ProcessExit::Code(0 | 7)) | (Protocol::Kattis, ProcessExit::Code(42))
+        (CheckerProtocol::Testlib, ProcessExit::Code(0 | 7))
+            | (CheckerProtocol::Kattis, ProcessExit::Code(42))
     )
 }
 
 /// A finished run of a checker or an interactor.
-pub struct Response<'a> {
+pub struct CheckerRun<'a> {
     pub role: &'a str,
-    pub protocol: Protocol,
+    pub protocol: CheckerProtocol,
     pub limits: &'a Limits,
     pub allowance: Bytes,
     pub full_score: Option<f64>,
@@ -62,12 +63,12 @@ pub struct Response<'a> {
     pub work: &'a Path,
 }
 
-impl Response<'_> {
+impl CheckerRun<'_> {
     /// Whether the checker died of an uncaught exception. Lines that it quoted from the
     /// contestant's output do not count.
     fn has_crashed(&self) -> bool {
         let is_quoted = |line: &str| {
-            read_result(&self.work.join(OUTPUT)).is_ok_and(|output| {
+            open_result_file(&self.work.join(OUTPUT)).is_ok_and(|output| {
                 let mut lines = BufReader::new(output).split(b'\n').map_while(Result::ok);
                 lines.any(|own| own.trim_ascii() == line.trim().as_bytes())
             })
@@ -77,7 +78,7 @@ impl Response<'_> {
 
     fn feedback(&self, name: &str) -> Option<String> {
         let mut bytes = Vec::new();
-        read_result(&self.work.join(FEEDBACK).join(name))
+        open_result_file(&self.work.join(FEEDBACK).join(name))
             .ok()?
             .take(8192)
             .read_to_end(&mut bytes)
@@ -89,43 +90,47 @@ impl Response<'_> {
 fn number(text: &str) -> Result<f64, String> {
     let first = text.split_whitespace().next().unwrap_or_default();
     let parsed = first.parse().ok().filter(|number: &f64| number.is_finite());
-    parsed.ok_or_else(|| format!("gave `{}` where a score was expected", clip(first, 30)))
+    parsed.ok_or_else(|| format!("gave `{}` where a score was expected", truncate(first, 30)))
 }
 
-fn with_credit(mut ruling: Ruling, share: f64) -> Result<Ruling, String> {
+fn with_credit(mut judgement: Judgement, share: f64) -> Result<Judgement, String> {
     if !(0.0..=1.0 + 1e-9).contains(&share) {
         return Err(format!(
             "gave the score {share}, which is not between 0 and 1"
         ));
     }
-    ruling.award = Some(Award::Credit(share.min(1.0)));
-    Ok(ruling)
+    judgement.award = Some(Award::Credit(share.min(1.0)));
+    Ok(judgement)
 }
 
-fn with_score(mut ruling: Ruling, score: f64, full_score: Option<f64>) -> Result<Ruling, String> {
+fn with_score(
+    mut judgement: Judgement,
+    score: f64,
+    full_score: Option<f64>,
+) -> Result<Judgement, String> {
     let Some(full) = full_score else {
-        ruling.award = Some(Award::Points(score));
-        return Ok(ruling);
+        judgement.award = Some(Award::Points(score));
+        return Ok(judgement);
     };
-    with_credit(ruling, score / full).map_err(|_| {
+    with_credit(judgement, score / full).map_err(|_| {
         format!("gave the score {score}, but the case is worth {full}; problem.toml sets that as `full_score` under [compare]")
     })
 }
 
 /// Turns anything less than full credit into WA, as every protocol but Kattis's requires.
-fn failing_if_partial(mut ruling: Ruling) -> Ruling {
-    match ruling.award {
-        Some(Award::Points(points)) if points <= 0.0 => ruling.verdict = Verdict::WrongAnswer,
+fn failing_if_partial(mut judgement: Judgement) -> Judgement {
+    match judgement.award {
+        Some(Award::Points(points)) if points <= 0.0 => judgement.verdict = Verdict::WrongAnswer,
         Some(Award::Credit(credit)) if credit < 1.0 - 1e-9 => {
-            ruling.verdict = Verdict::WrongAnswer;
+            judgement.verdict = Verdict::WrongAnswer;
             if credit > 0.0 {
                 let percent = (credit * 1e4).round() / 100.0;
-                ruling.message = format!("{percent}% credit: {}", ruling.message);
+                judgement.message = format!("{percent}% credit: {}", judgement.message);
             }
         }
         _ => {}
     }
-    ruling
+    judgement
 }
 
 /// Returns the rest of the last line that begins with `start`. A checker may print lines of its own
@@ -147,16 +152,17 @@ fn partial_credit(code: i32, message: &str) -> Option<f64> {
     codes.contains(&code).then_some(percent.into())
 }
 
-fn testlib(code: i32, response: &Response) -> Result<Ruling, String> {
+fn testlib(code: i32, response: &CheckerRun) -> Result<Judgement, String> {
     let message = if response.stderr.trim().is_empty() {
         response.stdout.trim()
     } else {
         response.stderr.trim()
     };
     if let Some(percent) = partial_credit(code, message) {
-        let ruling = with_credit(Ruling::new(Verdict::Accepted, message), percent / 100.0);
-        let ruling = ruling.map_err(|_| format!("gave _pc({percent}), which is above 100 percent"));
-        return ruling.map(failing_if_partial);
+        let judgement = with_credit(Judgement::new(Verdict::Accepted, message), percent / 100.0);
+        let judgement =
+            judgement.map_err(|_| format!("gave _pc({percent}), which is above 100 percent"));
+        return judgement.map(failing_if_partial);
     }
     let verdict = match code {
         0 => Verdict::Accepted,
@@ -168,7 +174,7 @@ fn testlib(code: i32, response: &Response) -> Result<Ruling, String> {
         7 => {
             let score = number(last_line_after("points", message).unwrap_or(message))?;
             return with_score(
-                Ruling::new(Verdict::Accepted, message),
+                Judgement::new(Verdict::Accepted, message),
                 score,
                 response.full_score,
             )
@@ -180,10 +186,10 @@ fn testlib(code: i32, response: &Response) -> Result<Ruling, String> {
             ));
         }
     };
-    Ok(Ruling::new(verdict, message))
+    Ok(Judgement::new(verdict, message))
 }
 
-fn kattis(code: i32, response: &Response) -> Result<Ruling, String> {
+fn kattis(code: i32, response: &CheckerRun) -> Result<Judgement, String> {
     let messages = ["judgemessage.txt", "teammessage.txt"]
         .into_iter()
         .filter_map(|name| response.feedback(name));
@@ -191,14 +197,14 @@ fn kattis(code: i32, response: &Response) -> Result<Ruling, String> {
         .chain([response.stderr.trim().to_owned()])
         .find(|text| !text.is_empty())
         .unwrap_or_default();
-    let accepted = Ruling::new(Verdict::Accepted, &message);
+    let accepted = Judgement::new(Verdict::Accepted, &message);
     let score =
         |name| (response.feedback(name)).filter(|_| response.score_use != ScoreUse::Ignored);
     match (code, score("score.txt"), score("score_multiplier.txt")) {
         (43, ..) if response.has_passes && response.feedback(NEXT_INPUT).is_some() => {
             Err(format!("rejected the output, but wrote {NEXT_INPUT}"))
         }
-        (43, ..) => Ok(Ruling::new(Verdict::WrongAnswer, message)),
+        (43, ..) => Ok(Judgement::new(Verdict::WrongAnswer, message)),
         (42, None, None) => Ok(accepted),
         (42, ..) if response.score_use == ScoreUse::Forbidden => {
             Err("gave a score in a pass-fail group; set `score_aggregation` to sum or min".into())
@@ -215,7 +221,7 @@ fn kattis(code: i32, response: &Response) -> Result<Ruling, String> {
     }
 }
 
-fn cms(code: i32, response: &Response) -> Result<Ruling, String> {
+fn cms(code: i32, response: &CheckerRun) -> Result<Judgement, String> {
     if code != 0 {
         return Err(format!("ended with exit code {code}"));
     }
@@ -226,14 +232,14 @@ fn cms(code: i32, response: &Response) -> Result<Ruling, String> {
         other => other,
     };
     with_credit(
-        Ruling::new(Verdict::Accepted, message),
+        Judgement::new(Verdict::Accepted, message),
         number(response.stdout)?,
     )
     .map(failing_if_partial)
 }
 
-pub fn ruling(response: &Response) -> Ruling {
-    let limit = passed_limit(response.execution, response.limits, response.allowance);
+pub fn judgement(response: &CheckerRun) -> Judgement {
+    let limit = exceeded_limit(response.execution, response.limits, response.allowance);
     let answer = match (limit, response.execution.exit) {
         (Some(limit), _) => Err(format!("was stopped: {}", limit.message)),
         (None, exit @ ProcessExit::Signal(_)) => Err(format!("crashed: {}", describe_exit(exit))),
@@ -241,28 +247,29 @@ pub fn ruling(response: &Response) -> Ruling {
             Err("crashed with an uncaught exception".into())
         }
         (None, ProcessExit::Code(code)) => match response.protocol {
-            Protocol::Testlib => testlib(code, response),
-            Protocol::Kattis => kattis(code, response),
-            Protocol::Cms => cms(code, response),
+            CheckerProtocol::Testlib => testlib(code, response),
+            CheckerProtocol::Kattis => kattis(code, response),
+            CheckerProtocol::Cms => cms(code, response),
         },
     };
-    let mut ruling = answer.unwrap_or_else(|what| {
-        let mut ruling = Ruling::from(Fault::Problem(format!("the {} {what}", response.role)));
-        ruling.detail.stderr = last_lines(&(response.in_own_terms)(response.stderr));
-        ruling
+    let mut judgement = answer.unwrap_or_else(|what| {
+        let mut judgement =
+            Judgement::from(Fault::Problem(format!("the {} {what}", response.role)));
+        judgement.detail.stderr = last_lines(&(response.in_own_terms)(response.stderr));
+        judgement
     });
-    let worded = |message: &str| match ruling.verdict {
-        _ if !message.is_empty() => clip(message.trim_end(), LONGEST_MESSAGE),
+    let worded = |message: &str| match judgement.verdict {
+        _ if !message.is_empty() => truncate(message.trim_end(), MAX_MESSAGE_WIDTH),
         Verdict::Accepted => String::new(),
         Verdict::JudgeError => format!("the {} failed", response.role),
         _ => format!("the {} rejected the output", response.role),
     };
-    ruling.message = worded(&ruling.message);
-    if response.protocol == Protocol::Kattis {
+    judgement.message = worded(&judgement.message);
+    if response.protocol == CheckerProtocol::Kattis {
         // Everything else that a Kattis validator writes is for the judges, and may reveal the
         // answer.
         let for_team = worded(&response.feedback("teammessage.txt").unwrap_or_default());
-        ruling.student_message = Some(for_team).filter(|text| *text != ruling.message);
+        judgement.student_message = Some(for_team).filter(|text| *text != judgement.message);
     }
-    ruling
+    judgement
 }

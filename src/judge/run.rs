@@ -2,27 +2,27 @@
 //! own.
 
 use super::sanitizer;
-use super::ulimits::{Reserve, shortfalls};
-use super::verdict::{self, Ruling};
+use super::ulimits::{AddressSpaceUse, low_ulimits};
+use super::verdict::{self, Judgement};
 use crate::language::runtime_messages;
 use crate::model::{Bytes, Fault, Limits, RunStats, Termination, Verdict};
 use crate::problem::{Case, ExpectedExit};
 use crate::program::Program;
-use crate::sandbox::{Execution, ProcessExit, grant};
+use crate::sandbox::{Execution, ProcessExit, ulimit};
 
-pub struct Run<'a> {
+pub struct ProgramRun<'a> {
     pub program: &'a Program,
     pub case: &'a Case,
     pub limits: Limits,
     pub execution: Execution,
     pub stderr: String,
     /// The text of standard output and of the output file, if the user asked to see them.
-    pub shown: Option<(String, Option<String>)>,
+    pub captured: Option<(String, Option<String>)>,
 }
 
-impl Run<'_> {
+impl ProgramRun<'_> {
     /// Returns `None` if the program ended normally, so that its output decides the verdict.
-    pub fn failure(&self) -> Option<Ruling> {
+    pub fn failure(&self) -> Option<Judgement> {
         if matches!(self.execution.exit, ProcessExit::Code(126 | 127))
             && self.program.is_shell()
             && let Some(complaint) = self.stderr.lines().rfind(|line| line.starts_with("sh: "))
@@ -33,26 +33,26 @@ impl Run<'_> {
         let allowance = self.program.allowance;
         let failure = verdict::failure(&self.execution, &self.limits, allowance, &self.stderr);
         let failure = failure.map(|failure| self.too_large_to_load().unwrap_or(failure));
-        if verdict::passed_limit(&self.execution, &self.limits, allowance).is_some() {
+        if verdict::exceeded_limit(&self.execution, &self.limits, allowance).is_some() {
             return failure;
         }
         // The sanitizer's report is used and not its exit code, which a pipeline may hide or a case
         // may expect.
-        let is_crash = |failure: &Ruling| failure.verdict == Verdict::RuntimeError;
+        let is_crash = |failure: &Judgement| failure.verdict == Verdict::RuntimeError;
         if failure.as_ref().is_none_or(is_crash)
             && let Some(finding) = sanitizer::finding(self.program, &self.stderr)
         {
-            let mut ruling = Ruling::new(Verdict::RuntimeError, finding.message());
-            ruling.detail.stderr = Some(finding.report);
-            return Some(ruling);
+            let mut judgement = Judgement::new(Verdict::RuntimeError, finding.message());
+            judgement.detail.stderr = Some(finding.report);
+            return Some(judgement);
         }
         let expected = self.case.expectation.exit();
         match self.exit() {
-            ProcessExit::Code(code) if expected.admits(code) => None,
+            ProcessExit::Code(code) if expected.accepts(code) => None,
             ProcessExit::Code(code)
                 if expected != ExpectedExit::SUCCESS && failure.as_ref().is_none_or(is_crash) =>
             {
-                Some(Ruling::new(
+                Some(Judgement::new(
                     Verdict::WrongAnswer,
                     format!("expected {expected}, got {code}"),
                 ))
@@ -94,20 +94,20 @@ impl Run<'_> {
 
     /// Returns MLE if the program's global arrays are too large to load. The kernel kills such a
     /// program with SIGSEGV before its first instruction.
-    fn too_large_to_load(&self) -> Option<Ruling> {
+    fn too_large_to_load(&self) -> Option<Judgement> {
         if self.execution.exit != ProcessExit::SEGFAULT {
             return None;
         }
         let (size, limit) = (self.program.static_size()?, self.limits.memory);
-        (size > limit && !grant::can_reserve(size.0)).then(|| {
+        (size > limit && !ulimit::can_reserve(size.0)).then(|| {
             let what = format!("its global arrays take {size}, over the memory limit of {limit}");
-            Ruling::new(Verdict::MemoryLimit, what)
+            Judgement::new(Verdict::MemoryLimit, what)
         })
     }
 
     /// Whether something outside the program may have caused its failure, though nothing proves
     /// that.
-    fn may_be_disturbed(&self) -> bool {
+    fn may_have_outside_cause(&self) -> bool {
         let was_refused =
             || runtime_messages(|of| of.thread_refused).any(|words| self.stderr.contains(words));
         let execution = &self.execution;
@@ -116,45 +116,46 @@ impl Run<'_> {
     }
 
     /// Whether the run should be repeated while no other program is running.
-    pub fn is_doubtful(&self) -> bool {
-        verdict::is_doubtful(&self.execution, &self.limits, self.program.allowance)
-            || self.may_be_disturbed()
+    pub fn is_unreliable(&self) -> bool {
+        verdict::is_borderline_timeout(&self.execution, &self.limits, self.program.allowance)
+            || self.may_have_outside_cause()
     }
 
     /// Checks whether a failure has a deeper reason: a thread that ran out of memory, a low
     /// `ulimit` on this machine, or a busy machine.
-    pub fn reconsider(&self, mut ruling: Ruling) -> Ruling {
-        if !ruling.verdict.is_failure() || ruling.verdict == Verdict::JudgeError {
-            return ruling;
+    pub fn check_other_causes(&self, mut judgement: Judgement) -> Judgement {
+        if !judgement.verdict.is_failure() || judgement.verdict == Verdict::JudgeError {
+            return judgement;
         }
         if self.execution.succeeded() {
-            ruling = verdict::thread_out_of_memory(&self.limits, &self.stderr).unwrap_or(ruling);
+            judgement =
+                verdict::thread_out_of_memory(&self.limits, &self.stderr).unwrap_or(judgement);
         }
         let reserve = match self.program {
             Program {
                 sanitized: true, ..
-            } => Reserve::Sanitizer,
+            } => AddressSpaceUse::Sanitizer,
             program
                 if program.allowance > Bytes(0)
                     || program.language.description().reserves_address_space =>
             {
-                Reserve::Runtime
+                AddressSpaceUse::Runtime
             }
-            _ if self.execution.may_have_forked => Reserve::Threads,
-            _ => Reserve::Little,
+            _ if self.execution.may_have_forked => AddressSpaceUse::Threads,
+            _ => AddressSpaceUse::Little,
         };
-        let mut shortfalls = shortfalls(self.limits, reserve);
-        if let Some(cause) = shortfalls.find(|s| s.explains(&self.execution, &self.stderr)) {
+        let mut low_ulimits = low_ulimits(self.limits, reserve);
+        if let Some(cause) = low_ulimits.find(|s| s.explains(&self.execution, &self.stderr)) {
             return Fault::Machine(format!(
                 "{cause}; raise it and judge again ({})",
-                ruling.message
+                judgement.message
             ))
             .into();
         }
-        let was_crowded = ruling.verdict == Verdict::TimeLimit
-            && self.execution.was_crowded()
+        let was_crowded = judgement.verdict == Verdict::TimeLimit
+            && self.execution.had_cpu_contention()
             && !verdict::was_asleep(&self.execution, &self.limits);
-        ruling.is_unreliable = was_crowded || self.may_be_disturbed();
-        ruling
+        judgement.is_unreliable = was_crowded || self.may_have_outside_cause();
+        judgement
     }
 }

@@ -1,19 +1,19 @@
 //! Reads a sanitizer's report.
 
-use crate::model::{SourceLocation, clip};
+use crate::model::{SourceLocation, truncate};
 use crate::program::Program;
 
-pub struct Finding {
+pub struct SanitizerReport {
     pub what: String,
     /// The first line in the student's own files that the report names.
-    pub place: Option<SourceLocation>,
+    pub location: Option<SourceLocation>,
     /// The first lines of the report.
     pub report: String,
 }
 
-impl Finding {
+impl SanitizerReport {
     pub fn message(&self) -> String {
-        match &self.place {
+        match &self.location {
             Some(SourceLocation { file, line }) => format!("{file}:{line}: {}", self.what),
             None => self.what.clone(),
         }
@@ -22,8 +22,8 @@ impl Finding {
 
 fn what_is_wrong(line: &str) -> Option<&str> {
     // A program may print these words itself, but not directly after a line and column number.
-    if let Some((place, what)) = line.split_once(": runtime error: ") {
-        return place
+    if let Some((location, what)) = line.split_once(": runtime error: ") {
+        return location
             .ends_with(|c: char| c.is_ascii_digit())
             .then_some(what);
     }
@@ -35,7 +35,7 @@ fn what_is_wrong(line: &str) -> Option<&str> {
     }
 }
 
-pub fn finding(program: &Program, stderr: &str) -> Option<Finding> {
+pub fn finding(program: &Program, stderr: &str) -> Option<SanitizerReport> {
     if !program.sanitized {
         return None;
     }
@@ -44,7 +44,7 @@ pub fn finding(program: &Program, stderr: &str) -> Option<Finding> {
         .skip_while(|line| what_is_wrong(line).is_none())
         .collect();
     let what = what_is_wrong(report.first()?)?;
-    let place = report.iter().find_map(|line| {
+    let location = report.iter().find_map(|line| {
         program.sources.iter().find_map(|source| {
             let after = line.split_once(&format!("{}:", source.name))?.1;
             let number = after.split(|c: char| !c.is_ascii_digit()).next()?;
@@ -54,10 +54,14 @@ pub fn finding(program: &Program, stderr: &str) -> Option<Finding> {
             })
         })
     });
-    let head: Vec<String> = report.iter().take(8).map(|line| clip(line, 200)).collect();
-    Some(Finding {
-        what: clip(what, 200),
-        place,
+    let head: Vec<String> = report
+        .iter()
+        .take(8)
+        .map(|line| truncate(line, 200))
+        .collect();
+    Some(SanitizerReport {
+        what: truncate(what, 200),
+        location,
         report: head.join("\n"),
     })
 }

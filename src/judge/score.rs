@@ -1,12 +1,12 @@
 //! Adds up the results of cases to the scores of groups and of the whole submission.
 
 use crate::model::{Award, CaseResult, Fault, GroupResult, Verdict};
-use crate::problem::{Group, GroupMember, PassRule, VerdictRule, tidy};
+use crate::problem::{Group, GroupMember, PassRule, VerdictRule, round_score};
 use serde::{Deserialize, Serialize};
 use std::collections::{HashMap, HashSet};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Scored {
+pub struct TotalScore {
     pub verdict: Verdict,
     pub score: Option<f64>,
     pub max_score: f64,
@@ -32,7 +32,7 @@ impl Grade {
 pub type RunGrader<'a> = &'a dyn Fn(&[String], &[Grade]) -> Result<Grade, Fault>;
 
 /// The verdicts from worst to best, as Kattis's `worst_error` orders them.
-const GRAVEST_FIRST: [Verdict; 6] = [
+const WORST_FIRST: [Verdict; 6] = [
     Verdict::RuntimeError,
     Verdict::MemoryLimit,
     Verdict::TimeLimit,
@@ -51,7 +51,7 @@ fn combine(group: &Group, parts: &[Grade]) -> Grade {
     let failure = match group.verdict {
         _ if passes => None,
         VerdictRule::WorstMember => {
-            failures.min_by_key(|verdict| GRAVEST_FIRST.iter().position(|v| v == verdict))
+            failures.min_by_key(|verdict| WORST_FIRST.iter().position(|v| v == verdict))
         }
         VerdictRule::FirstCase | VerdictRule::FirstMember => failures.next(),
     };
@@ -73,7 +73,7 @@ pub(super) fn overall_verdict(verdicts: impl Iterator<Item = Verdict>) -> Verdic
     verdicts.min_by_key(rank).unwrap_or(Verdict::Skipped)
 }
 
-struct Tally<'a> {
+struct Scorer<'a> {
     /// Indexed like the problem's cases, with `None` for a case that was not selected.
     results: &'a [Option<CaseResult>],
     by_name: HashMap<&'a str, &'a Group>,
@@ -91,7 +91,7 @@ fn each_group<'a>(group: &'a Group, visit: &mut impl FnMut(&'a Group)) {
     }
 }
 
-impl<'a> Tally<'a> {
+impl<'a> Scorer<'a> {
     fn verdicts(&self, group: &Group, into: &mut Vec<Verdict>) {
         for member in &group.members {
             match member {
@@ -128,14 +128,14 @@ impl<'a> Tally<'a> {
         None
     }
 
-    fn grade_of_case(&self, index: usize, worth: f64, consolation: f64) -> Grade {
+    fn grade_of_case(&self, index: usize, worth: f64, fail_score: f64) -> Grade {
         let result = self.results[index].as_ref();
         let verdict = result.map_or(Verdict::Skipped, |result| result.verdict);
         let score = match result.and_then(|result| result.award) {
             Some(Award::Points(points)) => points,
             Some(Award::Credit(share)) => share * worth,
             None if verdict == Verdict::Accepted => worth,
-            None => consolation,
+            None => fail_score,
         };
         Grade { verdict, score }
     }
@@ -149,9 +149,9 @@ impl<'a> Tally<'a> {
                 GroupMember::Group(inner) => (self.evaluate(inner), inner.counts),
                 &GroupMember::Case {
                     index,
-                    worth,
-                    consolation,
-                } => (self.grade_of_case(index, worth, consolation), true),
+                    points: worth,
+                    fail_score,
+                } => (self.grade_of_case(index, worth, fail_score), true),
             };
             if counts && !has_stopped {
                 parts.push(part);
@@ -185,7 +185,7 @@ impl<'a> Tally<'a> {
         let unmet = self.unmet_need(group);
         let is_scored = unmet.is_none() && (grade.passes() || group.scores_when_failed);
         grade.score = match is_scored {
-            true => tidy(group.worth_when_passed.unwrap_or(grade.score)),
+            true => round_score(group.pass_score.unwrap_or(grade.score)),
             false => 0.0,
         };
         if let Some(name) = &group.name {
@@ -197,7 +197,7 @@ impl<'a> Tally<'a> {
                 name: name.clone(),
                 score: has_score.then_some(grade.score),
                 verdict: reported(group, grade, of_cases),
-                max_score: tidy(group.most()).max(grade.score),
+                max_score: round_score(group.max_score()).max(grade.score),
                 hidden: group.hidden,
                 message: unmet
                     .as_ref()
@@ -221,10 +221,10 @@ pub fn score(
     scoring: Option<&Group>,
     results: &[Option<CaseResult>],
     run_grader: RunGrader,
-) -> Scored {
+) -> TotalScore {
     let of_cases = overall_verdict(results.iter().flatten().map(|case| case.verdict));
     let Some(root) = scoring else {
-        return Scored {
+        return TotalScore {
             verdict: of_cases,
             score: None,
             max_score: 0.0,
@@ -236,7 +236,7 @@ pub fn score(
     each_group(root, &mut |group| {
         by_name.extend(group.name.as_deref().map(|name| (name, group)));
     });
-    let mut tally = Tally {
+    let mut tally = Scorer {
         results,
         by_name,
         run_grader,
@@ -247,7 +247,7 @@ pub fn score(
     let is_complete = results
         .iter()
         .all(|result| result.as_ref().is_some_and(|r| r.verdict.is_conclusive()));
-    Scored {
+    TotalScore {
         verdict: match &tally.fault {
             Some(fault) => fault.verdict(),
             None if is_complete => reported(root, grade, of_cases),
@@ -255,7 +255,7 @@ pub fn score(
         },
         score: (is_complete && tally.fault.is_none()).then_some(grade.score),
         // A checker may award more points than the problem's stated maximum.
-        max_score: tidy(root.most()).max(grade.score),
+        max_score: round_score(root.max_score()).max(grade.score),
         groups: tally.groups,
         fault: tally.fault,
     }

@@ -16,10 +16,10 @@ use std::time::Duration;
 /// a clear one.
 const OVERRUN: f64 = 1.3;
 /// A case's files have a size limit because the input is held in memory while the program runs.
-const LARGEST_CASE_FILE: Bytes = Bytes::mib(2048);
+const MAX_CASE_FILE_SIZE: Bytes = Bytes::mib(2048);
 
 /// Everything that is needed to run one program on one case.
-pub struct Setup<'a> {
+pub struct RunSetup<'a> {
     pub runner: Runner<'a>,
     pub spec: &'a ProblemSpec,
     pub case: &'a Case,
@@ -36,15 +36,15 @@ pub fn unreadable(blob: &Blob, error: io::Error) -> Fault {
             error.into()
         }
         _ if matches!(error.raw_os_error(), Some(libc::EMFILE | libc::ENFILE)) => error.into(),
-        _ => Fault::Problem(format!("cannot read {}: {error}", blob.shown())),
+        _ => Fault::Problem(format!("cannot read {}: {error}", blob.display_path())),
     }
 }
 
 /// Copies one of a case's files, and normalises its line ends if the problem asks for that.
 pub fn copy_case_file(blob: &Blob, io: &IoSettings, out: &mut impl Write) -> Result<(), Fault> {
     let copied = blob.open().and_then(|mut file| match io.normalize {
-        _ if file.metadata()?.len() > LARGEST_CASE_FILE.0 => Err(io::Error::other(format!(
-            "it is larger than {LARGEST_CASE_FILE}"
+        _ if file.metadata()?.len() > MAX_CASE_FILE_SIZE.0 => Err(io::Error::other(format!(
+            "it is larger than {MAX_CASE_FILE_SIZE}"
         ))),
         true => copy_normalized(file, out),
         false => io::copy(&mut file, out).map(drop),
@@ -64,7 +64,7 @@ pub fn place_files(files: &[NamedBlob], work: &Path) -> Result<(), Fault> {
     Ok(())
 }
 
-impl<'a> Setup<'a> {
+impl<'a> RunSetup<'a> {
     /// Takes a sandbox helper, fills its work directory with the case's files, and returns it with
     /// the job to run.
     pub fn lease(&self) -> Result<(HelperLease<'a>, Job), Fault> {
@@ -77,7 +77,7 @@ impl<'a> Setup<'a> {
             }
             None => self.program.job(&self.limits, &invocation.args, work),
         };
-        job.bounds.cpu = self.limits.time.0.mul_f64(OVERRUN) + Duration::from_millis(20);
+        job.limits.cpu = self.limits.time.0.mul_f64(OVERRUN) + Duration::from_millis(20);
         place_files(&invocation.files, work)?;
         if let Some(name) = &io.input {
             copy_case_file(&invocation.input, io, &mut create_in(work, name)?)?;
@@ -90,7 +90,7 @@ impl<'a> Setup<'a> {
         job.output_file.clone_from(&io.output);
         job.in_work_folder |= io.input.is_some() || io.output.is_some() || !writes.is_empty();
         job.in_work_folder |= !invocation.files.is_empty() && !self.spec.imported;
-        lease.allow_for_contents(&mut job);
+        lease.exclude_contents_from_disk_limit(&mut job);
         Ok((lease, job))
     }
 }

@@ -1,13 +1,13 @@
 //! Unit tests for verdicts and scores. They start no process.
 
-use super::interaction::{Ending, contestant_decides};
-use super::protocol::{self, Response};
-use super::score::{Scored, overall_verdict};
-use super::verdict::{failure, is_doubtful};
+use super::interaction::{InteractorEnding, contestant_decides};
+use super::protocol::{self, CheckerRun};
+use super::score::{TotalScore, overall_verdict};
+use super::verdict::{failure, is_borderline_timeout};
 use crate::model::Award;
 use crate::model::Verdict::{self, *};
 use crate::model::{Bytes, CaseResult, FaultSource, LimitOverrides, Limits};
-use crate::problem::{Group, Protocol, ScoreUse};
+use crate::problem::{CheckerProtocol, Group, ScoreUse};
 use crate::sandbox::{Execution, ProcessExit, StopReason};
 use std::time::Duration;
 
@@ -68,29 +68,38 @@ fn a_passed_limit_outranks_the_crash_that_it_caused() {
         (ended(WELL, None, 1, 1), "std::bad_alloc", None),
     ] {
         let found = failure(&execution, &limits(), Bytes(0), stderr);
-        assert_eq!(found.map(|ruling| ruling.verdict), verdict, "{execution:?}");
+        assert_eq!(
+            found.map(|judgement| judgement.verdict),
+            verdict,
+            "{execution:?}"
+        );
     }
 }
 
 #[test]
-fn a_runtime_s_allowance_is_beyond_the_limit() {
+fn a_runtimes_allowance_is_beyond_the_limit() {
     let execution = ended(WELL, None, 1, 600);
     assert!(failure(&execution, &limits(), Bytes::mib(96), "").is_none());
     assert!(failure(&execution, &limits(), Bytes::mib(80), "").is_some());
 }
 
 #[test]
-fn only_a_narrow_miss_and_the_wall_limit_are_doubtful() {
-    let doubtful = |execution| is_doubtful(&execution, &limits(), Bytes(0));
-    assert!(doubtful(ended(WELL, None, 2100, 1)));
-    assert!(doubtful(ended(KILLED, Some(StopReason::Wall), 1, 1)));
-    assert!(!doubtful(ended(KILLED, Some(StopReason::Cpu), 2700, 1)));
-    assert!(!doubtful(ended(WELL, None, 1900, 1)));
+fn only_a_narrow_miss_and_the_wall_limit_are_borderline() {
+    let is_borderline = |execution| is_borderline_timeout(&execution, &limits(), Bytes(0));
+    assert!(is_borderline(ended(WELL, None, 2100, 1)));
+    assert!(is_borderline(ended(KILLED, Some(StopReason::Wall), 1, 1)));
+    assert!(!is_borderline(ended(
+        KILLED,
+        Some(StopReason::Cpu),
+        2700,
+        1
+    )));
+    assert!(!is_borderline(ended(WELL, None, 1900, 1)));
 }
 
 #[test]
-fn checkers_are_read_by_their_protocol_and_a_broken_one_is_the_problem_s_fault() {
-    use Protocol::*;
+fn checkers_are_read_by_their_protocol_and_a_broken_one_is_the_problems_fault() {
+    use CheckerProtocol::*;
     for (protocol, exit, stdout, stderr, verdict, credit) in [
         (Testlib, WELL, "", "", Accepted, None),
         (
@@ -130,7 +139,7 @@ fn checkers_are_read_by_their_protocol_and_a_broken_one_is_the_problem_s_fault()
         (Cms, WELL, "1.0", "", Accepted, Some(1.0)),
         (Cms, ProcessExit::SEGFAULT, "1.0", "", JudgeError, None),
     ] {
-        let ruling = protocol::ruling(&Response {
+        let judgement = protocol::judgement(&CheckerRun {
             role: "checker",
             protocol,
             limits: &limits(),
@@ -145,26 +154,32 @@ fn checkers_are_read_by_their_protocol_and_a_broken_one_is_the_problem_s_fault()
             work: "/nowhere".as_ref(),
         });
         assert_eq!(
-            (ruling.verdict, ruling.award),
+            (judgement.verdict, judgement.award),
             (verdict, credit.map(Award::Credit)),
-            "{ruling:?}"
+            "{judgement:?}"
         );
         assert_eq!(
-            ruling.fault,
+            judgement.fault,
             (verdict == JudgeError).then_some(FaultSource::Problem)
         );
     }
 }
 
 #[test]
-fn an_interactor_that_hangs_is_not_excused_by_the_contestant_s_waiting() {
-    assert!(!contestant_decides(Ending::Hung, Some(StopReason::Wall)));
-    assert!(contestant_decides(Ending::Hung, Some(StopReason::Cpu)));
-    assert!(contestant_decides(
-        Ending::LeftWaiting,
+fn an_interactor_that_hangs_is_not_excused_by_the_contestants_waiting() {
+    assert!(!contestant_decides(
+        InteractorEnding::Hung,
         Some(StopReason::Wall)
     ));
-    assert!(!contestant_decides(Ending::Objected, None));
+    assert!(contestant_decides(
+        InteractorEnding::Hung,
+        Some(StopReason::Cpu)
+    ));
+    assert!(contestant_decides(
+        InteractorEnding::LeftWaiting,
+        Some(StopReason::Wall)
+    ));
+    assert!(!contestant_decides(InteractorEnding::Rejected, None));
 }
 
 #[test]
@@ -175,7 +190,7 @@ fn a_submission_has_je_else_its_first_failure() {
     assert_eq!(of(&[Accepted, Skipped]), Skipped);
 }
 
-fn score(scoring: Option<&Group>, results: &[Option<CaseResult>]) -> Scored {
+fn score(scoring: Option<&Group>, results: &[Option<CaseResult>]) -> TotalScore {
     super::score::score(scoring, results, &|_, _| {
         unreachable!("no group has a grader")
     })
@@ -194,7 +209,11 @@ fn three_groups() -> Group {
     };
     let sample = Group::all_or_nothing(Some("sample"), &[0], 10.0);
     Group::total(
-        vec![sample, Group::shared(Some("small"), &[1, 2, 3], 30.0), last],
+        vec![
+            sample,
+            Group::sum_of_cases(Some("small"), &[1, 2, 3], 30.0),
+            last,
+        ],
         6,
     )
 }
@@ -223,7 +242,7 @@ fn groups_share_or_withhold_their_points() {
 }
 
 #[test]
-fn what_a_judge_error_touches_is_unknown_and_never_zero() {
+fn a_score_that_depends_on_a_judge_error_is_unknown_and_never_zero() {
     let results = results(&[JudgeError, Accepted, Accepted, Accepted, Accepted, Accepted]);
     let scored = score(Some(&three_groups()), &results);
     let groups: Vec<_> = scored.groups.iter().map(|group| group.score).collect();
@@ -235,8 +254,8 @@ fn credit_counts_as_the_group_says() {
     let mut results = results(&[WrongAnswer, Accepted]);
     results[0].as_mut().unwrap().award = Some(Award::Credit(0.5));
     let total = |group: Group| score(Some(&group), &results).score;
-    assert_eq!(total(Group::shared(None, &[0, 1], 100.0)), Some(75.0));
-    assert_eq!(total(Group::weakest(None, &[0, 1], 100.0)), Some(50.0));
+    assert_eq!(total(Group::sum_of_cases(None, &[0, 1], 100.0)), Some(75.0));
+    assert_eq!(total(Group::min_of_cases(None, &[0, 1], 100.0)), Some(50.0));
     assert_eq!(
         total(Group::all_or_nothing(None, &[0, 1], 100.0)),
         Some(0.0)

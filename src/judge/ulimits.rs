@@ -16,7 +16,7 @@ const RUNTIME_THREADS: u64 = 8;
 
 /// How much address space a program reserves beyond the memory that it uses.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Reserve {
+pub enum AddressSpaceUse {
     /// Enough for one extra thread, since a refused first thread leaves no trace.
     Little,
     Threads,
@@ -25,26 +25,26 @@ pub enum Reserve {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Shortfall {
+pub struct LowUlimit {
     pub limit: Ulimit,
     pub granted: u64,
 }
 
-fn needed(limit: Ulimit, limits: &Limits, reserve: Reserve) -> u64 {
+fn needed(limit: Ulimit, limits: &Limits, reserve: AddressSpaceUse) -> u64 {
     let with_stacks = |more: Bytes, threads: u64| {
         let stacks = threads.saturating_mul(limits.stack.0);
         (limits.memory + more).0.saturating_add(stacks)
     };
     match (limit, reserve) {
         (Ulimit::Stack, _) => limits.stack.0,
-        (Ulimit::AddressSpace | Ulimit::Data, Reserve::Little) => with_stacks(LIBRARIES, 1),
-        (Ulimit::AddressSpace | Ulimit::Data, Reserve::Threads) => {
+        (Ulimit::AddressSpace | Ulimit::Data, AddressSpaceUse::Little) => with_stacks(LIBRARIES, 1),
+        (Ulimit::AddressSpace | Ulimit::Data, AddressSpaceUse::Threads) => {
             with_stacks(LIBRARIES, MAX_TASKS as u64)
         }
-        (Ulimit::AddressSpace | Ulimit::Data, Reserve::Runtime) => {
+        (Ulimit::AddressSpace | Ulimit::Data, AddressSpaceUse::Runtime) => {
             with_stacks(RUNTIME_RESERVE, RUNTIME_THREADS)
         }
-        (Ulimit::AddressSpace | Ulimit::Data, Reserve::Sanitizer) => u64::MAX,
+        (Ulimit::AddressSpace | Ulimit::Data, AddressSpaceUse::Sanitizer) => u64::MAX,
         (Ulimit::CpuTime, _) => limits.wall().0.as_secs(),
         (Ulimit::FileSize, _) => limits.output.0 + 1,
         (Ulimit::Processes, _) => ENOUGH_PROCESSES,
@@ -52,14 +52,14 @@ fn needed(limit: Ulimit, limits: &Limits, reserve: Reserve) -> u64 {
     }
 }
 
-pub fn shortfalls(limits: Limits, reserve: Reserve) -> impl Iterator<Item = Shortfall> {
+pub fn low_ulimits(limits: Limits, reserve: AddressSpaceUse) -> impl Iterator<Item = LowUlimit> {
     Ulimit::ALL.into_iter().filter_map(move |limit| {
-        let granted = limit.granted()?;
-        (granted < needed(limit, &limits, reserve)).then_some(Shortfall { limit, granted })
+        let granted = limit.hard_limit()?;
+        (granted < needed(limit, &limits, reserve)).then_some(LowUlimit { limit, granted })
     })
 }
 
-impl Shortfall {
+impl LowUlimit {
     /// Whether this limit alone could have made a correct program fail in this way.
     pub fn explains(self, execution: &Execution, stderr: &str) -> bool {
         let signal = match execution.exit {
@@ -85,9 +85,9 @@ impl Shortfall {
     }
 }
 
-impl fmt::Display for Shortfall {
+impl fmt::Display for LowUlimit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (name, amount) = (self.limit.name(), self.limit.amount(self.granted));
+        let (name, amount) = (self.limit.name(), self.limit.format_value(self.granted));
         write!(
             f,
             "this machine limits {name} to {amount}, which is less than programs may need"

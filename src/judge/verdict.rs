@@ -9,7 +9,7 @@ use crate::sandbox::{Execution, MAX_TASKS, ProcessExit, StopReason, signal_name}
 
 /// A verdict with its message and details, before the case's name and the measurements are added.
 #[derive(Clone, Debug)]
-pub struct Ruling {
+pub struct Judgement {
     pub verdict: Verdict,
     pub fault: Option<FaultSource>,
     pub message: String,
@@ -24,7 +24,7 @@ pub struct Ruling {
     pub is_unreliable: bool,
 }
 
-impl Ruling {
+impl Judgement {
     pub fn new(verdict: Verdict, message: impl Into<String>) -> Self {
         Self {
             verdict,
@@ -41,10 +41,10 @@ impl Ruling {
     }
 }
 
-impl From<Fault> for Ruling {
+impl From<Fault> for Judgement {
     fn from(fault: Fault) -> Self {
         Self {
-            fault: fault.blame(),
+            fault: fault.fault_source(),
             ..Self::new(fault.verdict(), fault.to_string())
         }
     }
@@ -52,7 +52,11 @@ impl From<Fault> for Ruling {
 
 /// Returns the verdict for a limit that the run exceeded, which takes precedence over any crash
 /// that this caused.
-pub fn passed_limit(execution: &Execution, limits: &Limits, allowance: Bytes) -> Option<Ruling> {
+pub fn exceeded_limit(
+    execution: &Execution,
+    limits: &Limits,
+    allowance: Bytes,
+) -> Option<Judgement> {
     let (verdict, message) = match execution.stop {
         Some(StopReason::Output) => (
             Verdict::OutputLimit,
@@ -90,7 +94,7 @@ pub fn passed_limit(execution: &Execution, limits: &Limits, allowance: Bytes) ->
         }
         _ => return None,
     };
-    Some(Ruling::new(verdict, message))
+    Some(Judgement::new(verdict, message))
 }
 
 pub fn describe_exit(exit: ProcessExit) -> String {
@@ -106,9 +110,9 @@ pub fn failure(
     limits: &Limits,
     allowance: Bytes,
     stderr: &str,
-) -> Option<Ruling> {
-    if let Some(ruling) = passed_limit(execution, limits, allowance) {
-        return Some(ruling);
+) -> Option<Judgement> {
+    if let Some(judgement) = exceeded_limit(execution, limits, allowance) {
+        return Some(judgement);
     }
     if execution.exit == ProcessExit::Code(0) {
         return None;
@@ -116,19 +120,19 @@ pub fn failure(
     Some(
         match runtime_messages(|of| of.out_of_memory).any(|marker| stderr.contains(marker)) {
             true => out_of_memory(limits),
-            false => Ruling::new(Verdict::RuntimeError, describe_exit(execution.exit)),
+            false => Judgement::new(Verdict::RuntimeError, describe_exit(execution.exit)),
         },
     )
 }
 
-fn out_of_memory(limits: &Limits) -> Ruling {
+fn out_of_memory(limits: &Limits) -> Judgement {
     let what = format!("ran out of memory under the limit of {}", limits.memory);
-    Ruling::new(Verdict::MemoryLimit, what)
+    Judgement::new(Verdict::MemoryLimit, what)
 }
 
 /// Returns MLE if a thread ran out of memory. In Java and Python, the program can still exit with
 /// 0.
-pub fn thread_out_of_memory(limits: &Limits, stderr: &str) -> Option<Ruling> {
+pub fn thread_out_of_memory(limits: &Limits, stderr: &str) -> Option<Judgement> {
     let (_, report) = stderr.split_once("Exception in thread ")?;
     let is_refused = runtime_messages(|of| of.out_of_memory).any(|marker| report.contains(marker));
     is_refused.then(|| out_of_memory(limits))
@@ -142,9 +146,9 @@ pub fn was_asleep(execution: &Execution, limits: &Limits) -> bool {
 
 /// Whether the run is a TLE that a busy machine could have caused: at the wall limit, or by a
 /// narrow margin.
-pub fn is_doubtful(execution: &Execution, limits: &Limits, allowance: Bytes) -> bool {
-    let is_late =
-        passed_limit(execution, limits, allowance).is_some_and(|r| r.verdict == Verdict::TimeLimit);
+pub fn is_borderline_timeout(execution: &Execution, limits: &Limits, allowance: Bytes) -> bool {
+    let is_late = exceeded_limit(execution, limits, allowance)
+        .is_some_and(|r| r.verdict == Verdict::TimeLimit);
     is_late
         && matches!(execution.stop, None | Some(StopReason::Wall))
         && !was_asleep(execution, limits)

@@ -9,7 +9,7 @@ pub const FORCED_INCLUDE: &str = "-include";
 
 /// Returns `written` as an absolute path, relative to `folder`. A leading `~` is expanded here,
 /// because no shell has seen the text of a config file, or expands it in `-I~/lib`.
-pub fn placed(written: &str, folder: &Path) -> PathBuf {
+pub fn absolute_path(written: &str, folder: &Path) -> PathBuf {
     let path = match (Path::new(written).strip_prefix("~"), std::env::home_dir()) {
         (Ok(rest), Some(home)) => home.join(rest),
         _ => folder.join(written),
@@ -25,8 +25,8 @@ fn name_of(flag: &str) -> Option<&str> {
 impl LanguageConfig {
     /// Makes the paths in these settings absolute, since programs are built in another directory.
     /// Include directories that are given as flags are moved to `include`.
-    pub fn place_paths(&mut self, folder: &Path) -> Result<(), String> {
-        let place = |path: &str| placed(path, folder).to_string_lossy().into_owned();
+    pub fn resolve_paths(&mut self, folder: &Path) -> Result<(), String> {
+        let place = |path: &str| absolute_path(path, folder).to_string_lossy().into_owned();
         let mut words = self.flags.take().unwrap_or_default().0.into_iter();
         while let Some(word) = words.next() {
             let mut value = || (words.next()).ok_or_else(|| format!("`{word}` needs a path"));
@@ -89,7 +89,10 @@ mod tests {
     use crate::language::{LanguageConfig, Languages};
 
     fn with_flags(language: &str, flags: &str) -> LanguageConfig {
-        let mut config = Languages::built_in().row(&language.into()).unwrap().clone();
+        let mut config = Languages::built_in()
+            .config(&language.into())
+            .unwrap()
+            .clone();
         config.add_flags(&shlex::split(flags).unwrap());
         config
     }

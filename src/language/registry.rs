@@ -32,7 +32,7 @@ pub enum Language {
 }
 
 impl Language {
-    pub const ROWLESS: [Self; 2] = [Self::Binary, Self::Command];
+    pub const WITHOUT_CONFIG: [Self; 2] = [Self::Binary, Self::Command];
 
     pub fn name(&self) -> &str {
         match self {
@@ -51,7 +51,9 @@ impl Language {
 
 impl From<String> for Language {
     fn from(name: String) -> Self {
-        let special = Self::ROWLESS.into_iter().find(|known| known.name() == name);
+        let special = Self::WITHOUT_CONFIG
+            .into_iter()
+            .find(|known| known.name() == name);
         special.unwrap_or(Self::Named(name))
     }
 }
@@ -193,15 +195,15 @@ impl Languages {
         &TABLE
     }
 
-    pub fn row(&self, language: &Language) -> Option<&LanguageConfig> {
+    pub fn config(&self, language: &Language) -> Option<&LanguageConfig> {
         self.0.get(language)
     }
 
-    pub fn rows(&self) -> impl Iterator<Item = (&Language, &LanguageConfig)> {
+    pub fn configs(&self) -> impl Iterator<Item = (&Language, &LanguageConfig)> {
         self.0.iter()
     }
 
-    pub fn rows_mut(&mut self) -> impl Iterator<Item = &mut LanguageConfig> {
+    pub fn configs_mut(&mut self) -> impl Iterator<Item = &mut LanguageConfig> {
         self.0.values_mut()
     }
 
@@ -210,8 +212,8 @@ impl Languages {
     }
 
     /// Returns whether limits can be set for `language`.
-    pub fn knows(&self, language: &Language) -> bool {
-        self.0.contains_key(language) || Language::ROWLESS.contains(language)
+    pub fn is_known(&self, language: &Language) -> bool {
+        self.0.contains_key(language) || Language::WITHOUT_CONFIG.contains(language)
     }
 
     /// Adds a language, or changes the keys that `config` sets of an existing one.
@@ -225,7 +227,7 @@ impl Languages {
     /// tells two languages apart, as with `.C` and `.c`.
     pub fn of_file(&self, file: impl AsRef<Path>) -> Option<&Language> {
         let claims = |extension: &str| {
-            let rows = self.rows();
+            let rows = self.configs();
             let rows = rows.filter(|(_, config)| config.extensions().any(|e| e == extension));
             // The problem's own languages come first, and those chosen only by name come last.
             rows.map(|(language, _)| language).min_by_key(|&language| {
@@ -283,13 +285,13 @@ impl<'de> Deserialize<'de> for CommandLine {
             untagged,
             expecting = "expected a command, as a string or a list of words"
         )]
-        enum Written {
+        enum RawValue {
             Line(String),
             Words(Vec<String>),
         }
-        let words = match Written::deserialize(source)? {
-            Written::Words(words) => words,
-            Written::Line(line) => shlex::split(&line)
+        let words = match RawValue::deserialize(source)? {
+            RawValue::Words(words) => words,
+            RawValue::Line(line) => shlex::split(&line)
                 .ok_or_else(|| de::Error::custom("the command has an unclosed quote"))?,
         };
         match words.iter().find_map(|word| unknown_placeholder(word)) {
@@ -309,13 +311,13 @@ impl<'de> Deserialize<'de> for Retries {
             untagged,
             expecting = "expected flags, as a string or a list of words, or a list of such lists"
         )]
-        enum Written {
+        enum RawValue {
             One(CommandLine),
             Several(Vec<CommandLine>),
         }
-        Ok(Self(match Written::deserialize(source)? {
-            Written::One(flags) => vec![flags],
-            Written::Several(all) => all,
+        Ok(Self(match RawValue::deserialize(source)? {
+            RawValue::One(flags) => vec![flags],
+            RawValue::Several(all) => all,
         }))
     }
 }

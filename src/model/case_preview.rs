@@ -9,7 +9,7 @@ pub struct CasePreview {
     pub hidden: bool,
     pub command: Option<String>,
     /// A phrase for each of the case's assertions.
-    pub demands: Vec<String>,
+    pub assertions: Vec<String>,
     /// The names of the files in the program's work folder.
     pub files: Vec<String>,
     pub input: FilePreview,

@@ -110,7 +110,7 @@ impl CaseResult {
     /// Returns a JE result, or SKIP if the work was cancelled.
     pub fn of_fault(name: &str, fault: &Fault) -> Self {
         Self {
-            fault: fault.blame(),
+            fault: fault.fault_source(),
             ..Self::not_run(name, fault.verdict(), fault.to_string())
         }
     }

@@ -7,7 +7,7 @@ pub struct Cause {
     pub kind: CauseKind,
     /// One sentence for the program's author. It may quote the case.
     pub text: String,
-    pub place: Option<SourceLocation>,
+    pub location: Option<SourceLocation>,
 }
 
 /// A line in the author's own files.
@@ -54,19 +54,19 @@ impl Cause {
         Self {
             kind,
             text: text.into(),
-            place: None,
+            location: None,
         }
     }
 
     /// Whether `other` adds nothing for a reader who has already been told this cause.
     pub fn covers(&self, other: &Self) -> bool {
-        self.kind == other.kind && (other.place.is_none() || other.place == self.place)
+        self.kind == other.kind && (other.location.is_none() || other.location == self.location)
     }
 }
 
 impl CauseKind {
     /// Whether the program has computed the right answer, and fails only in how it presents it.
-    pub fn is_of_form(self) -> bool {
+    pub fn is_presentation(self) -> bool {
         use CauseKind::*;
         matches!(
             self,

@@ -31,7 +31,7 @@ pub enum FaultSource {
 }
 
 impl Fault {
-    pub fn blame(&self) -> Option<FaultSource> {
+    pub fn fault_source(&self) -> Option<FaultSource> {
         match self {
             Self::Cancelled => None,
             Self::Machine(_) | Self::Toolchain(_) => Some(FaultSource::Machine),
@@ -68,7 +68,7 @@ impl Fault {
     }
 
     /// Reinterprets a fault in a jury program. Unclear files are then the problem's fault.
-    pub fn in_own_program(self) -> Self {
+    pub fn in_jury_program(self) -> Self {
         match self {
             Self::Submission(message) => Self::Problem(message),
             other => other,

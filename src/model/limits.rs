@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
 /// macOS allows a stack of just under 64 MiB, and a runtime needs some of that for itself.
-const LARGEST_USUAL_STACK: Bytes = match cfg!(target_os = "macos") {
+const MAX_DEFAULT_STACK: Bytes = match cfg!(target_os = "macos") {
     true => Bytes::mib(60),
     false => Bytes(u64::MAX),
 };
@@ -27,7 +27,7 @@ impl Limits {
             time: Seconds(self.time.0 * 5),
             memory: Bytes(self.memory.0 * 4) + Bytes::mib(256),
             stack: Bytes(self.stack.0 * 8)
-                .min(Bytes::mib(2048).min(LARGEST_USUAL_STACK))
+                .min(Bytes::mib(2048).min(MAX_DEFAULT_STACK))
                 .max(self.stack),
             output: self.output,
         }
@@ -72,7 +72,7 @@ impl LimitOverrides {
             time: self.time.unwrap_or(Seconds(Duration::from_secs(2))),
             memory,
             output: self.output.unwrap_or(Bytes::mib(64)),
-            stack: self.stack.unwrap_or(memory.min(LARGEST_USUAL_STACK)),
+            stack: self.stack.unwrap_or(memory.min(MAX_DEFAULT_STACK)),
         }
     }
 }

@@ -37,7 +37,7 @@ pub use submission_result::{
     SubmissionResult,
 };
 pub use text::{
-    clip, join_list, last_lines, pluralize, printable, printable_lines, quoted, visible,
+    join_list, last_lines, pluralize, printable, printable_lines, quoted, truncate, visible,
 };
 pub use trace::{innermost_call, line_named};
 pub use units::{Bytes, Seconds};

@@ -51,14 +51,14 @@ pub fn visible(text: impl AsRef<[u8]>) -> String {
 }
 
 /// Returns at most `columns` terminal columns of `text`. It ends with `…` if it was cut.
-pub fn clip(text: &str, columns: usize) -> String {
+pub fn truncate(text: &str, columns: usize) -> String {
     // Zero-width characters must not make the result arbitrarily long.
-    let most_chars = columns * 3;
-    if text.width() <= columns && text.chars().count() <= most_chars {
+    let max_chars = columns * 3;
+    if text.width() <= columns && text.chars().count() <= max_chars {
         return text.to_owned();
     }
     let mut used = 0;
-    let fitting = text.chars().take(most_chars).take_while(|c| {
+    let fitting = text.chars().take(max_chars).take_while(|c| {
         used += c.width().unwrap_or(1);
         used < columns
     });
@@ -68,7 +68,10 @@ pub fn clip(text: &str, columns: usize) -> String {
 /// Returns `text` between backticks, escaped and short enough to stand in a sentence.
 pub fn quoted(text: impl AsRef<[u8]>) -> String {
     let text = text.as_ref();
-    format!("`{}`", clip(&visible(&text[..text.len().min(1024)]), 60))
+    format!(
+        "`{}`",
+        truncate(&visible(&text[..text.len().min(1024)]), 60)
+    )
 }
 
 /// Returns the last few lines of what a program printed, or `None` if it printed nothing.
@@ -76,7 +79,7 @@ pub fn last_lines(text: &str) -> Option<String> {
     const MAX_LINES: usize = 12;
     let mut all = text.trim_end().lines().rev();
     let mut lines: Vec<String> =
-        (all.by_ref().take(MAX_LINES).map(|line| clip(line, 200))).collect();
+        (all.by_ref().take(MAX_LINES).map(|line| truncate(line, 200))).collect();
     lines.extend(all.next().map(|_| "[the start is not shown]".into()));
     lines.reverse();
     Some(lines.join("\n")).filter(|tail| !tail.is_empty())

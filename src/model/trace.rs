@@ -44,7 +44,7 @@ mod tests {
     use super::line_named;
 
     #[test]
-    fn a_line_is_found_only_under_the_file_s_own_name() {
+    fn a_line_is_found_only_under_the_files_own_name() {
         for (text, name, line) in [
             ("src/a.c:3:1: error: x", "src/a.c", Some(3)),
             ("./a.go:12:2: undefined", "a.go", Some(12)),

@@ -20,7 +20,7 @@ pub struct Case {
     pub validator_args: Option<Arc<ValidatorArgs>>,
     /// How much of stdout and of stderr to keep in the result, if the user asked to see them.
     #[serde(skip)]
-    pub shown: Option<Bytes>,
+    pub capture_limit: Option<Bytes>,
 }
 
 /// The input, arguments and files that a program is started with.
@@ -64,7 +64,7 @@ pub enum ExpectedExit {
 impl ExpectedExit {
     pub const SUCCESS: Self = Self::Code(0);
 
-    pub fn admits(self, code: i32) -> bool {
+    pub fn accepts(self, code: i32) -> bool {
         match self {
             Self::Code(wanted) => code == i32::from(wanted),
             Self::NonZero => code != 0,
@@ -118,15 +118,15 @@ impl Expectation {
     }
 
     /// Returns whether the case has an assertion that a program which does nothing would fail.
-    pub fn has_own_demands(&self) -> bool {
+    pub fn has_assertions(&self) -> bool {
         let asks_nothing =
             self.stderr.is_none() && self.matches.is_none() && self.writes.is_empty();
-        !asks_nothing || !self.exit().admits(0)
+        !asks_nothing || !self.exit().accepts(0)
     }
 
     /// Returns whether the output is compared with the answer. If not, only the assertions count.
     pub fn uses_answer(&self) -> bool {
-        let needs_one = self.exit.is_none() && !self.has_own_demands();
+        let needs_one = self.exit.is_none() && !self.has_assertions();
         needs_one || self.matches.is_none() && self.answer.exists()
     }
 }
@@ -171,7 +171,7 @@ impl Case {
                 writes: Vec::new(),
             },
             validator_args: None,
-            shown: None,
+            capture_limit: None,
         }
     }
 

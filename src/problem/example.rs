@@ -10,7 +10,7 @@ pub struct ExampleSolution {
     pub program: ProgramPath,
     pub expected: ExpectedResult,
     /// Whether an inferred time limit must be long enough for this solution.
-    pub bounds_time: bool,
+    pub must_fit_time_limit: bool,
 }
 
 /// What `verify` expects of an example solution.
@@ -20,12 +20,12 @@ pub struct ExpectedResult {
     pub verdict: Vec<Verdict>,
     /// Whether the score must be above zero and below the maximum.
     pub partial: bool,
-    pub requirements: Vec<Requirement>,
+    pub requirements: Vec<CaseRequirement>,
 }
 
 /// A condition on the results of some of the cases.
 #[derive(Clone, Debug, Default)]
-pub struct Requirement {
+pub struct CaseRequirement {
     /// The cases or groups that the condition applies to. `None` means all cases.
     pub scope: Option<CasePatterns>,
     /// Every case must get one of these verdicts.
@@ -48,7 +48,7 @@ impl ExpectedResult {
 
     pub fn is_accepted(&self) -> bool {
         let all_accepted =
-            |r: &Requirement| r.scope.is_none() && r.permitted == Some(vec![Accepted]);
+            |r: &CaseRequirement| r.scope.is_none() && r.permitted == Some(vec![Accepted]);
         self.verdict == [Accepted] || self.requirements.iter().any(all_accepted)
     }
 }

@@ -10,7 +10,7 @@ pub struct Group {
     pub members: Vec<GroupMember>,
     pub aggregate: Aggregate,
     /// The maximum score, if it does not follow from the members.
-    pub ceiling: Option<f64>,
+    pub declared_max: Option<f64>,
     /// The names of the groups that must pass for this one to score.
     pub needs: Vec<String>,
     pub hidden: bool,
@@ -23,7 +23,7 @@ pub struct Group {
     /// If false, the group scores zero unless it passes.
     pub scores_when_failed: bool,
     /// A fixed score for passing, which replaces the members' total.
-    pub worth_when_passed: Option<f64>,
+    pub pass_score: Option<f64>,
     pub verdict: VerdictRule,
     /// The arguments for the problem's grader, if the grader decides the verdict and the score.
     pub grader: Option<Vec<String>>,
@@ -33,9 +33,9 @@ pub struct Group {
 pub enum GroupMember {
     Case {
         index: usize,
-        worth: f64,
+        points: f64,
         /// The score of the case when it fails.
-        consolation: f64,
+        fail_score: f64,
     },
     Group(Group),
 }
@@ -74,14 +74,14 @@ impl Group {
             name: name.map(str::to_owned),
             members,
             aggregate,
-            ceiling: None,
+            declared_max: None,
             needs: Vec::new(),
             hidden: false,
             counts: true,
             stops_at_failure: false,
             passes: PassRule::All,
             scores_when_failed: true,
-            worth_when_passed: None,
+            pass_score: None,
             verdict: VerdictRule::FirstCase,
             grader: None,
         }
@@ -93,31 +93,31 @@ impl Group {
     }
 
     /// Creates a group in which each case earns an equal share of `points`.
-    pub fn shared(name: Option<&str>, cases: &[usize], points: f64) -> Self {
+    pub fn sum_of_cases(name: Option<&str>, cases: &[usize], points: f64) -> Self {
         Self::of_cases(name, Aggregate::Sum, cases, points / cases.len() as f64)
     }
 
     /// Creates a group in which the lowest-scoring case decides the share of `points`.
-    pub fn weakest(name: Option<&str>, cases: &[usize], points: f64) -> Self {
+    pub fn min_of_cases(name: Option<&str>, cases: &[usize], points: f64) -> Self {
         Self::of_cases(name, Aggregate::Min, cases, points)
     }
 
     pub fn all_or_nothing(name: Option<&str>, cases: &[usize], points: f64) -> Self {
         Self {
             scores_when_failed: false,
-            ..Self::weakest(name, cases, points)
+            ..Self::min_of_cases(name, cases, points)
         }
     }
 
     /// Returns the default scoring: 100 points, divided equally among all cases.
     pub fn evenly(case_count: usize) -> Self {
-        Self::shared(None, &Vec::from_iter(0..case_count), 100.0)
+        Self::sum_of_cases(None, &Vec::from_iter(0..case_count), 100.0)
     }
 
     /// Returns the sum of `groups`. If none has any points, they only label the cases, and the
     /// default scoring applies.
     pub fn total(mut groups: Vec<Group>, case_count: usize) -> Self {
-        if groups.iter().all(|group| group.most() == 0.0) {
+        if groups.iter().all(|group| group.max_score() == 0.0) {
             groups.push(Self::evenly(case_count));
         }
         let members = groups.into_iter().map(GroupMember::Group);
@@ -125,13 +125,13 @@ impl Group {
     }
 
     /// Returns the score when every case earns all of its points.
-    pub fn most(&self) -> f64 {
+    pub fn max_score(&self) -> f64 {
         let members = self.members.iter().filter_map(|member| match member {
-            GroupMember::Case { worth, .. } => Some(*worth),
-            GroupMember::Group(group) => group.counts.then(|| group.most()),
+            GroupMember::Case { points: worth, .. } => Some(*worth),
+            GroupMember::Group(group) => group.counts.then(|| group.max_score()),
         });
-        self.worth_when_passed
-            .or(self.ceiling)
+        self.pass_score
+            .or(self.declared_max)
             .unwrap_or_else(|| self.aggregate.of(&members.collect::<Vec<_>>()))
     }
 }
@@ -140,8 +140,8 @@ impl GroupMember {
     pub fn case(index: usize, worth: f64) -> Self {
         Self::Case {
             index,
-            worth,
-            consolation: 0.0,
+            points: worth,
+            fail_score: 0.0,
         }
     }
 }
@@ -161,6 +161,6 @@ impl Aggregate {
 }
 
 /// Rounds a score to six decimals, so that a sum of thirds prints as a whole number.
-pub fn tidy(score: f64) -> f64 {
+pub fn round_score(score: f64) -> f64 {
     (score * 1e6).round() / 1e6
 }

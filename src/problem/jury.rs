@@ -1,6 +1,6 @@
 //! The problem's own programs: reference solution, generator, validators, checker and interactor.
 
-use super::sources::{ProgramPath, ProgramRole, Sources};
+use super::sources::{ProgramPath, ProgramRole, ProgramSources};
 use crate::reference::Builtin;
 use serde::{Deserialize, Serialize};
 use std::path::Path;
@@ -61,20 +61,20 @@ impl JuryProgram {
 #[derive(Clone, Debug)]
 pub struct Validator {
     pub name: String,
-    pub tool: JuryProgram,
+    pub program: JuryProgram,
     /// The exit codes that mean "valid".
-    pub accepts: &'static [i32],
+    pub valid_exit_codes: &'static [i32],
 }
 
 /// A checker, or an interactor, which is called in the same way.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Checker {
-    pub sources: Sources,
-    pub protocol: Protocol,
+    pub sources: ProgramSources,
+    pub protocol: CheckerProtocol,
 }
 
 impl Checker {
-    pub fn new(program: &ProgramPath, protocol: Protocol) -> Result<Self, String> {
+    pub fn new(program: &ProgramPath, protocol: CheckerProtocol) -> Result<Self, String> {
         let sources = program.list(ProgramRole::Jury).map_err(|e| e.to_string())?;
         Ok(Self { sources, protocol })
     }
@@ -83,14 +83,14 @@ impl Checker {
 /// The convention for a checker's arguments, exit codes and output.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Protocol {
+pub enum CheckerProtocol {
     #[default]
     Testlib,
     Kattis,
     Cms,
 }
 
-impl Protocol {
+impl CheckerProtocol {
     pub const ALL: [Self; 3] = [Self::Testlib, Self::Kattis, Self::Cms];
 
     pub fn name(self) -> &'static str {

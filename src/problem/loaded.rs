@@ -24,10 +24,10 @@ pub struct Problem<S = Arc<ProblemSpec>> {
     pub aliases: Vec<String>,
     pub root: PathBuf,
     /// The path that the user can type to name this problem again.
-    pub address: PathBuf,
+    pub user_path: PathBuf,
     pub selection: CaseSelection,
     /// The test data that the engine generates before it judges anything.
-    pub unmade: PendingTestData,
+    pub pending: PendingTestData,
     pub tools: JuryTools,
     pub warnings: Vec<String>,
 }
@@ -43,7 +43,7 @@ pub enum RequiredFiles {
     /// Only the inputs. The answers may not have been written yet.
     Inputs,
     /// No files. The cases may exist only as `[[generate]]` entries.
-    Recipes,
+    Nothing,
 }
 
 /// The indexes of the cases that the command line asks for, in order.
@@ -63,16 +63,16 @@ pub struct JuryTools {
     pub generator: Option<JuryProgram>,
     pub validators: Vec<Validator>,
     /// The `[[generate]]` entries that the command line selects.
-    pub recipes: Vec<GenerateEntry>,
+    pub to_generate: Vec<GenerateEntry>,
     /// The settings for a case that is created at run time, as by `stress`. It has no files.
-    pub fresh_case: Case,
+    pub case_template: Case,
     /// The `cases` key of the manifest, which limits the search for cases.
     pub case_filter: Option<CasePatterns>,
     pub examples: Vec<ExampleSolution>,
     /// A message for each part that only `verify` would use, and that it must skip.
-    pub unverifiable: Vec<String>,
+    pub verify_warnings: Vec<String>,
     /// The files and folders that the manifest names as data, whatever their extensions.
-    pub data: Vec<PathBuf>,
+    pub data_paths: Vec<PathBuf>,
     /// The manifest's language tables, which take precedence over the user's.
     pub languages: BTreeMap<Language, LanguageConfig>,
     /// Where to save new cases, if the problem was found from a source file.
@@ -97,8 +97,8 @@ impl JuryTools {
     pub fn set_validator(&mut self, name: &str, tool: JuryProgram) {
         self.validators = vec![Validator {
             name: name.to_owned(),
-            tool,
-            accepts: &[0, 42],
+            program: tool,
+            valid_exit_codes: &[0, 42],
         }];
     }
 

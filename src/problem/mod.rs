@@ -21,17 +21,17 @@ mod user_build;
 pub use case::{Case, Expectation, ExpectedExit, Invocation, ScoreUse, ValidatorArgs};
 pub use case_paths::CasePathPattern;
 pub use error::{ProblemError, Result};
-pub use example::{ExampleSolution, ExpectedResult, Requirement};
+pub use example::{CaseRequirement, ExampleSolution, ExpectedResult};
 pub use format::{PackageFormat, is_problem};
-pub use group::{Aggregate, Group, GroupMember, PassRule, VerdictRule, tidy};
-pub use jury::{Checker, JuryProgram, JuryRole, Protocol, Validator};
+pub use group::{Aggregate, Group, GroupMember, PassRule, VerdictRule, round_score};
+pub use jury::{Checker, CheckerProtocol, JuryProgram, JuryRole, Validator};
 pub use limits::{SettledLimits, TimeInference};
 pub use loaded::{CaseSelection, GenerateEntry, JuryTools, Problem, ProblemDraft, RequiredFiles};
 pub use pattern::CasePatterns;
 pub use pending::{GeneratorCall, PendingInput};
 pub use sources::{
-    LanguageChoice, ProblemMatch, ProgramPath, ProgramRole, SourceFile, SourceLayout, Sources,
-    list_folder,
+    LanguageChoice, ProblemMatch, ProgramPath, ProgramRole, ProgramSources, SourceFile,
+    SourceLayout, list_folder,
 };
 pub use spec::{BuildOptions, IoSettings, ProblemSpec, ProjectBuild, SubmissionRules};
 pub use user_build::UserBuildConfig;

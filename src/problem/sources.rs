@@ -1,6 +1,6 @@
 //! The files that are given as a program. `program::resolve` decides which of them are compiled.
 
-use crate::files::clutter::is_clutter;
+use crate::files::ignored::is_ignored;
 use crate::files::{Blob, NamedBlob};
 use crate::language::Language;
 use crate::model::Fault;
@@ -13,17 +13,17 @@ const MAX_LEVELS: usize = 32;
 
 /// All the files that were given as one program, before the program is chosen among them.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Sources {
+pub struct ProgramSources {
     /// The name that messages use for the program.
     pub name: String,
     pub role: ProgramRole,
-    pub shape: SourceLayout,
+    pub layout: SourceLayout,
     pub files: Vec<SourceFile>,
     pub language: LanguageChoice,
     /// The file or the Java class that starts the program, if one was specified.
     pub entry: Option<String>,
     /// Headers and modules from outside `files` that the program may include.
-    pub companions: Vec<NamedBlob>,
+    pub support_files: Vec<NamedBlob>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -31,7 +31,7 @@ pub struct SourceFile {
     /// The file's path relative to the program's folder, as its author named it.
     pub name: String,
     pub blob: Blob,
-    pub claim: ProblemMatch,
+    pub problem_match: ProblemMatch,
 }
 
 /// Whose program this is. The role decides which rules, flags and limits apply.
@@ -68,7 +68,7 @@ pub enum ProblemMatch {
     /// The path names this problem and another.
     Ambiguous,
     /// The path names only other problems.
-    Foreign,
+    OtherProblem,
 }
 
 /// How the language of a program is chosen.
@@ -81,7 +81,7 @@ pub enum LanguageChoice {
     Forced(Language),
 }
 
-impl Sources {
+impl ProgramSources {
     pub fn new(
         name: String,
         role: ProgramRole,
@@ -91,16 +91,16 @@ impl Sources {
         Self {
             name,
             role,
-            shape,
+            layout: shape,
             files,
             language: LanguageChoice::ByExtension,
             entry: None,
-            companions: Vec::new(),
+            support_files: Vec::new(),
         }
     }
 
     pub fn blobs(&self) -> impl Iterator<Item = &Blob> {
-        let companions = self.companions.iter().map(|file| &file.blob);
+        let companions = self.support_files.iter().map(|file| &file.blob);
         self.files.iter().map(|file| &file.blob).chain(companions)
     }
 }
@@ -111,7 +111,7 @@ pub struct ProgramPath {
     pub path: PathBuf,
     pub language: Option<Language>,
     pub entry: Option<String>,
-    pub companions: Vec<PathBuf>,
+    pub support_files: Vec<PathBuf>,
 }
 
 impl ProgramPath {
@@ -123,7 +123,7 @@ impl ProgramPath {
     }
 
     /// Lists the program's files.
-    pub fn list(&self, role: ProgramRole) -> Result<Sources, Fault> {
+    pub fn list(&self, role: ProgramRole) -> Result<ProgramSources, Fault> {
         let (shape, files) = match self.path.is_dir() {
             true => (SourceLayout::Folder, list_folder(&self.path, role)?),
             false => (SourceLayout::File, vec![by_file_name(&self.path)]),
@@ -133,16 +133,16 @@ impl ProgramPath {
             .map(|NamedBlob { name, blob }| SourceFile {
                 name,
                 blob,
-                claim: ProblemMatch::Unnamed,
+                problem_match: ProblemMatch::Unnamed,
             });
         let language = self.language.clone().map(LanguageChoice::Forced);
-        let companions = self.companions.iter().filter(|&path| *path != self.path);
+        let companions = self.support_files.iter().filter(|&path| *path != self.path);
         let name = self.path.display().to_string();
-        Ok(Sources {
+        Ok(ProgramSources {
             language: language.unwrap_or_default(),
             entry: self.entry.clone(),
-            companions: companions.map(|path| by_file_name(path)).collect(),
-            ..Sources::new(name, role, shape, files.collect())
+            support_files: companions.map(|path| by_file_name(path)).collect(),
+            ..ProgramSources::new(name, role, shape, files.collect())
         })
     }
 }
@@ -164,7 +164,7 @@ pub fn list_folder(folder: &Path, role: ProgramRole) -> Result<Vec<NamedBlob>, F
         .follow_links(role != ProgramRole::Contestant)
         .sort_by_file_name()
         .into_iter()
-        .filter_entry(|entry| !is_clutter(entry.file_name(), entry.file_type().is_dir()));
+        .filter_entry(|entry| !is_ignored(entry.file_name(), entry.file_type().is_dir()));
     let mut files = Vec::new();
     for (count, entry) in walk.enumerate() {
         let entry = entry.map_err(|error| {

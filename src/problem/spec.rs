@@ -2,9 +2,9 @@
 //! contains no path, so it is the same on every machine.
 
 use super::case::Case;
-use super::group::{Group, tidy};
+use super::group::{Group, round_score};
 use super::jury::Checker;
-use super::sources::{ProgramRole, Sources};
+use super::sources::{ProgramRole, ProgramSources};
 use super::user_build::UserBuildConfig;
 use crate::compare::TextPattern;
 use crate::files::{Blob, NamedBlob};
@@ -29,16 +29,16 @@ pub struct ProblemSpec {
     pub checkers: Vec<Checker>,
     pub interactor: Option<Checker>,
     /// If above 1, the checker or interactor may ask to run the program again on a new input.
-    pub most_passes: u32,
+    pub max_passes: u32,
     /// The program that decides the verdict and score of the groups that have `grader` arguments.
-    pub grader: Option<Sources>,
+    pub grader: Option<ProgramSources>,
     pub checker_limits: Limits,
     pub languages: Languages,
     pub rules: SubmissionRules,
     pub build: BuildOptions,
     /// The user's build settings, under `run` and `stress`. They are not sent to workers.
     #[serde(skip)]
-    pub additions: Option<Arc<UserBuildConfig>>,
+    pub user_build: Option<Arc<UserBuildConfig>>,
 }
 
 impl ProblemSpec {
@@ -51,28 +51,30 @@ impl ProblemSpec {
             io: IoSettings::default(),
             checkers: Vec::new(),
             interactor: None,
-            most_passes: 1,
+            max_passes: 1,
             grader: None,
             checker_limits: Limits::JURY,
             languages: Languages::built_in().clone(),
             rules: SubmissionRules::default(),
             build: BuildOptions::default(),
-            additions: None,
+            user_build: None,
         }
     }
 
     /// Returns the user's build settings, or `None` if the result is a mark.
-    pub fn practice(&self) -> Option<&UserBuildConfig> {
-        self.additions.as_deref().filter(|own| own.is_practice())
+    pub fn practice_config(&self) -> Option<&UserBuildConfig> {
+        self.user_build.as_deref().filter(|own| own.is_practice())
     }
 
     pub fn max_score(&self) -> f64 {
-        self.scoring.as_ref().map_or(0.0, |root| tidy(root.most()))
+        self.scoring
+            .as_ref()
+            .map_or(0.0, |root| round_score(root.max_score()))
     }
 
     /// Returns whether the submission rules apply to a program in this role. They do not apply to
     /// the examples of an imported package, because its own tools do not apply them.
-    pub fn binds(&self, role: ProgramRole) -> bool {
+    pub fn rules_apply_to(&self, role: ProgramRole) -> bool {
         role == ProgramRole::Contestant || role == ProgramRole::Example && !self.imported
     }
 
@@ -83,7 +85,7 @@ impl ProblemSpec {
         let includes = includes.chain(&self.rules.default_includes);
         (self.cases.iter().flat_map(Case::blobs))
             .chain(programs.flat_map(|checker| checker.sources.blobs()))
-            .chain(self.grader.iter().flat_map(Sources::blobs))
+            .chain(self.grader.iter().flat_map(ProgramSources::blobs))
             .chain(includes.map(|file| &file.blob))
     }
 }
@@ -136,8 +138,8 @@ pub struct SubmissionRules {
     pub default_includes: Vec<NamedBlob>,
     /// Text to replace in the package's own programs, and its replacement.
     pub constants: Vec<(String, String)>,
-    pub only_languages: Option<Vec<Language>>,
-    pub most_code: Option<Bytes>,
+    pub allowed_languages: Option<Vec<Language>>,
+    pub max_code_size: Option<Bytes>,
     /// The included file that starts the program. Without an entry, an included `main` does.
     pub entries: BTreeMap<Language, String>,
     /// The file name that a submission gets if it is a single source file.
@@ -168,12 +170,12 @@ impl SubmissionRules {
     }
 
     pub fn allows(&self, language: &Language) -> bool {
-        let only = self.only_languages.as_ref();
+        let only = self.allowed_languages.as_ref();
         only.is_none_or(|allowed| allowed.contains(language))
     }
 
     /// Replaces the package's constants in `text`.
-    pub fn fill_in(&self, text: String) -> String {
+    pub fn substitute_constants(&self, text: String) -> String {
         let constants = self.constants.iter();
         constants.fold(text, |text, (name, value)| text.replace(name, value))
     }

@@ -1,7 +1,7 @@
 //! Renders `problem.toml`, leaving out the keys and tables that have no value.
 
 use crate::language::Language;
-use crate::model::{Bytes, LimitOverrides, Limits, Seconds, clip};
+use crate::model::{Bytes, LimitOverrides, Limits, Seconds, truncate};
 use crate::problem::IoSettings;
 use serde::Serialize;
 use std::collections::BTreeMap;
@@ -9,16 +9,16 @@ use std::io;
 use toml::{Table, Value};
 
 #[derive(Serialize)]
-struct Manifest {
+struct ManifestOutput {
     format: u8,
-    limits: Option<LimitsTable>,
+    limits: Option<LimitsOutput>,
     #[serde(flatten)]
     other_keys: Table,
 }
 
 /// `[limits]` and its subtables. Unlike a [`Table`], it keeps `time` before `memory`.
 #[derive(Default, PartialEq, Serialize)]
-pub struct LimitsTable {
+pub struct LimitsOutput {
     pub time: Option<Seconds>,
     pub memory: Option<Bytes>,
     pub output: Option<Bytes>,
@@ -28,16 +28,16 @@ pub struct LimitsTable {
 }
 
 /// Returns the text of a `problem.toml` with these limits, `[io]` settings and other keys.
-pub fn render(limits: LimitsTable, io: &IoSettings, mut other_keys: Table) -> io::Result<String> {
+pub fn render(limits: LimitsOutput, io: &IoSettings, mut other_keys: Table) -> io::Result<String> {
     let io = table([
         ("normalize", (!io.normalize).then_some(false.into())),
         ("input", text(io.input.as_ref())),
         ("output", text(io.output.as_ref())),
     ]);
     other_keys.extend(table([("io", section(io))]));
-    let manifest = Manifest {
+    let manifest = ManifestOutput {
         format: 1,
-        limits: (limits != LimitsTable::default()).then_some(limits),
+        limits: (limits != LimitsOutput::default()).then_some(limits),
         other_keys,
     };
     toml::to_string(&manifest).map_err(io::Error::other)
@@ -50,12 +50,12 @@ pub fn basic_manifest(
     limits: LimitOverrides,
     io: &IoSettings,
 ) -> io::Result<String> {
-    let clipped = |text: &str| (!text.is_empty()).then(|| clip(text, 2000).into());
+    let clipped = |text: &str| (!text.is_empty()).then(|| truncate(text, 2000).into());
     let keys = table([("title", clipped(title)), ("url", url.and_then(clipped))]);
-    let limits = LimitsTable {
+    let limits = LimitsOutput {
         time: limits.time,
         memory: limits.memory,
-        ..LimitsTable::default()
+        ..LimitsOutput::default()
     };
     render(limits, io, keys)
 }

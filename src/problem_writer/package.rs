@@ -2,7 +2,7 @@
 //!
 //! Only what the specification refers to is copied. Even the old manifest's comments are left out.
 
-use super::manifest::{LimitsTable, flag, list, render, section, table, text};
+use super::manifest::{LimitsOutput, flag, list, render, section, table, text};
 use super::writer::{ProblemFiles, ProblemWriter};
 use crate::compare::{CompareMode, CompareRules};
 use crate::files::{Blob, Digest, NamedBlob};
@@ -14,10 +14,10 @@ use std::io;
 use std::path::Path;
 use toml::{Table, Value};
 
-fn limits_table(limits: &SettledLimits, spec: &ProblemSpec) -> LimitsTable {
+fn limits_table(limits: &SettledLimits, spec: &ProblemSpec) -> LimitsOutput {
     let mut by_language = limits.by_language.clone();
-    by_language.retain(|language, _| spec.languages.knows(language));
-    LimitsTable {
+    by_language.retain(|language, _| spec.languages.is_known(language));
+    LimitsOutput {
         time: Some(limits.all.time),
         memory: Some(limits.all.memory),
         output: Some(limits.all.output),
@@ -35,7 +35,7 @@ fn inline_text(blob: &Blob) -> Option<Value> {
 fn unsupported_feature(spec: &ProblemSpec) -> Option<&'static str> {
     let has_checker = !spec.checkers.is_empty() || spec.interactor.is_some();
     let has_arguments = |case: &Case| !case.expectation.checker_args.is_empty();
-    if spec.most_passes > 1 {
+    if spec.max_passes > 1 {
         Some("runs a program several times on one case")
     } else if spec.checkers.len() > 1 {
         Some("has several checkers")
@@ -71,12 +71,12 @@ impl ProblemWriter<'_> {
     fn checker(&mut self, folder: &str, checker: Option<&Checker>) -> Option<Value> {
         let sources = &checker?.sources;
         let own = sources.files.iter().map(|file| (&file.name, &file.blob));
-        let support = sources.companions.iter().map(|f| (&f.name, &f.blob));
+        let support = sources.support_files.iter().map(|f| (&f.name, &f.blob));
         let add = |(name, blob)| self.add_code(format!("{folder}/{name}"), blob);
         let paths: Vec<Value> = own.chain(support).map(add).collect();
         let file = paths
             .first()
-            .filter(|_| sources.shape == SourceLayout::File);
+            .filter(|_| sources.layout == SourceLayout::File);
         file.cloned().or(Some(folder.into()))
     }
 

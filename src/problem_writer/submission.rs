@@ -39,7 +39,7 @@ impl ProblemWriter<'_> {
     /// PyPy is left out beside Python, because a setting for Python covers it.
     fn needs_key<'l>(&self, one: &Language, mut all: impl Iterator<Item = &'l Language>) -> bool {
         let is_implied = one.name() == "pypy" && all.any(|other| other.name() == "python");
-        self.spec.languages.row(one).is_some() && self.spec.rules.allows(one) && !is_implied
+        self.spec.languages.config(one).is_some() && self.spec.rules.allows(one) && !is_implied
     }
 
     pub(super) fn submission(&mut self) -> Table {
@@ -48,14 +48,14 @@ impl ProblemWriter<'_> {
             includes: _,
             default_includes: _,
             constants: _,
-            only_languages,
-            most_code,
+            allowed_languages,
+            max_code_size,
             entries,
             save_as,
             forbidden,
             make,
         } = &self.spec.rules;
-        if most_code.is_some() {
+        if max_code_size.is_some() {
             self.relax("the size of the source has no limit");
         }
         let provided = self.provided();
@@ -65,7 +65,7 @@ impl ProblemWriter<'_> {
                 .filter(|(l, _)| self.needs_key(l, names.keys()));
             section(table(named.map(|(l, name)| (l.name(), text(Some(name))))))
         };
-        let allowed = || only_languages.iter().flatten();
+        let allowed = || allowed_languages.iter().flatten();
         let languages = allowed().filter(|language| self.needs_key(language, allowed()));
         let run = |make: &ProjectBuild| list(make.run.0.iter().map(|w| w.replace("{dir}/", "./")));
         let build = self.spec.build;

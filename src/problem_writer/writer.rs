@@ -11,7 +11,7 @@ use toml::Value;
 pub struct ProblemFiles {
     pub files: Vec<NamedBlob>,
     /// The ways in which the copy is more lenient, because `problem.toml` cannot express a rule.
-    pub looser: BTreeSet<&'static str>,
+    pub relaxed_rules: BTreeSet<&'static str>,
 }
 
 /// The state of one call of [`super::write`].
@@ -36,13 +36,16 @@ impl ProblemWriter<'_> {
         if !rules.constants.is_empty()
             && let Ok(source) = blob.open().and_then(io::read_to_string)
         {
-            return self.add(name, &Blob::inline(&rules.fill_in(source), blob.path()));
+            return self.add(
+                name,
+                &Blob::inline(&rules.substitute_constants(source), blob.path()),
+            );
         }
         self.add(name, blob)
     }
 
     /// Records a way in which the copy is more lenient than the original.
     pub fn relax(&mut self, how: &'static str) {
-        self.output.looser.insert(how);
+        self.output.relaxed_rules.insert(how);
     }
 }

@@ -13,9 +13,9 @@ use super::sanitizers;
 use super::toolchain::Toolchain;
 use super::warm_javac;
 use crate::cache::Cache;
-use crate::files::{Digest, Stamp, files_under, is_native_code};
+use crate::files::{Digest, FileStamp, files_under, is_native_code};
 use crate::model::{Fault, join_list};
-use crate::problem::{JuryProgram, JuryRole, ProblemSpec, ProgramRole, Sources};
+use crate::problem::{JuryProgram, JuryRole, ProblemSpec, ProgramRole, ProgramSources};
 use crate::sandbox::Isolation;
 use std::fs::{self, File};
 use std::io::{self, Read, Seek};
@@ -36,7 +36,7 @@ pub struct Build {
 impl Build {
     pub fn new(
         builder: Builder,
-        sources: &Sources,
+        sources: &ProgramSources,
         spec: &ProblemSpec,
     ) -> Result<Compiled<Self>, Fault> {
         match resolve(sources, spec)? {
@@ -60,7 +60,7 @@ impl Build {
     /// that build is not possible.
     pub fn for_diagnosis(
         builder: Builder,
-        sources: &Sources,
+        sources: &ProgramSources,
         spec: &ProblemSpec,
     ) -> Option<Program> {
         let mut spec = spec.clone();
@@ -86,14 +86,14 @@ impl Build {
             isolation,
             ..builder
         };
-        let (plan, info) = (&self.plan, &self.plan.about);
+        let (plan, info) = (&self.plan, &self.plan.source_info);
         let workspace = builder.runner.sandbox.folder()?;
         plan.write_files(workspace.path())?;
         let mut key = IncludedHeaders::default().key(self.key);
         if let Some(compiler) = Compiler::of(builder, plan, &self.toolchain) {
             // Equal programs wait for one compilation, and then find it in the cache.
             let compile = || self.compile_into(&compiler, workspace.path());
-            key = match builder.state.builds.in_turn(self.key, compile)? {
+            key = match builder.state.builds.with_lock(self.key, compile)? {
                 Ok(key) => key,
                 Err(CompileError(errors)) => return Ok(Err(self.explained(&errors))),
             };
@@ -129,9 +129,13 @@ impl Build {
             fixed_input: info.fixed_input.clone(),
             inventory: info.inventory.clone(),
             void_main: info.void_main.clone(),
-            sources: info.shown.clone(),
-            warnings: warnings
-                .map(|text| format!("the compiler warns:\n{}", info.names.restore(&text))),
+            sources: info.source_texts.clone(),
+            warnings: warnings.map(|text| {
+                format!(
+                    "the compiler warns:\n{}",
+                    info.original_names.restore(&text)
+                )
+            }),
             sandbox_hints: info.sandbox_hints.clone(),
             variables: Vec::new(),
             preloaded: None,
@@ -144,7 +148,7 @@ impl Build {
                 toolchain: self.toolchain.clone(),
                 env,
                 access,
-                names: info.names.clone(),
+                names: info.original_names.clone(),
             })),
         };
         Ok(Ok((program, key)))
@@ -152,7 +156,7 @@ impl Build {
 
     /// Returns the digest of everything that decides how the built program behaves. Sources that
     /// differ only in comments, layout or local names can have the same digest.
-    pub fn identity(&self, builder: Builder, program: &Program) -> Option<Digest> {
+    pub fn behaviour_key(&self, builder: Builder, program: &Program) -> Option<Digest> {
         let (plan, config) = (&self.plan, &self.plan.config);
         let LaunchMethod::Built(built) = &program.launch else {
             return None;
@@ -173,7 +177,7 @@ impl Build {
 
     /// Returns the key of the program, assuming that it reads the same headers as in its last
     /// build.
-    pub fn known_key(&self, builder: Builder) -> Digest {
+    pub fn last_known_key(&self, builder: Builder) -> Digest {
         let listed = builder.state.read_json(&format!("{}.headers", self.key));
         IncludedHeaders(listed.unwrap_or_default()).key(self.key)
     }
@@ -185,7 +189,7 @@ impl Build {
         workspace: &Path,
     ) -> Result<Compiled<Digest>, Fault> {
         let (builder, cache) = (compiler.builder, &compiler.builder.state.cache);
-        let key = self.known_key(builder);
+        let key = self.last_known_key(builder);
         // A damaged entry fails its checksums, and is built again.
         let entry = cache.read(&format!("{key}.build"));
         if entry.is_some_and(|entry| unpack(entry, workspace).is_ok()) {
@@ -199,7 +203,7 @@ impl Build {
         tracing::debug!(%key, language = %self.plan.language, "build cache miss");
         let keep = |key: Digest, mut bundle: SpooledTempFile| {
             bundle.rewind()?;
-            cache.store_quickly(&format!("{key}.build"), |out| {
+            cache.store_without_sync(&format!("{key}.build"), |out| {
                 io::copy(&mut bundle, out).map(drop)
             });
             unpack(bundle, workspace)?;
@@ -208,8 +212,9 @@ impl Build {
         if let Some(bundle) = warm_javac::compile(compiler) {
             return keep(key, bundle);
         }
-        let begun = Stamp::of(workspace);
-        let blame = |outcome: &Result<_, Fault>| outcome.as_ref().err().and_then(Fault::blame);
+        let begun = FileStamp::of(workspace);
+        let blame =
+            |outcome: &Result<_, Fault>| outcome.as_ref().err().and_then(Fault::fault_source);
         let outcome = builder
             .runner
             .retry_transient(|| compile_with_retries(compiler), blame)?;
@@ -219,7 +224,7 @@ impl Build {
             key = unique_key();
         } else if !headers.0.is_empty() {
             let list = |out: &mut dyn io::Write| Ok(serde_json::to_writer(out, &headers.0)?);
-            cache.store_quickly(&format!("{}.headers", self.key), list);
+            cache.store_without_sync(&format!("{}.headers", self.key), list);
         }
         let CompileFailure { message, cause } = match outcome {
             Ok(lease) => {
@@ -237,7 +242,7 @@ impl Build {
         let lacks_file = markers.iter().any(|marker| message.contains(marker));
         if cause == FailureKind::Error(ErrorOrigin::Source) && !lacks_file {
             let errors = |out: &mut dyn io::Write| Ok(serde_json::to_writer(out, &message)?);
-            cache.store_quickly(&format!("{key}.errors"), errors);
+            cache.store_without_sync(&format!("{key}.errors"), errors);
         }
         Ok(Err(CompileError(message)))
     }
@@ -284,7 +289,7 @@ impl Build {
 
     /// Returns the compiler's errors with the author's file names, and with any hints.
     fn explained(&self, errors: &str) -> CompileError {
-        let info = &self.plan.about;
+        let info = &self.plan.source_info;
         let denied = info
             .sandbox_hints
             .iter()
@@ -294,7 +299,7 @@ impl Build {
         let hints: String = hints.map(|hint| format!("\nhint: {hint}")).collect();
         let missing = info.inventory.as_ref().and_then(|own| own.explain(errors));
         let lead = missing.map(|line| line + "\n").unwrap_or_default();
-        CompileError(lead + &info.names.restore(errors) + &hints)
+        CompileError(lead + &info.original_names.restore(errors) + &hints)
     }
 }
 
@@ -307,10 +312,10 @@ fn magic_number(path: &Path) -> Option<[u8; 4]> {
 
 /// Builds one of the problem's own programs. A failure is a fault, and never a contestant's
 /// verdict.
-pub fn build_own(
+pub fn build_problem_program(
     builder: Builder,
     what: &str,
-    sources: &Sources,
+    sources: &ProgramSources,
     spec: &ProblemSpec,
 ) -> Result<(Program, Digest), Fault> {
     let built = Build::new(builder, sources, spec).and_then(|build| match build {
@@ -320,7 +325,7 @@ pub fn build_own(
     let name = &sources.name;
     let unusable = |why| format!("the {what} {name} cannot be used: {why}");
     built
-        .map_err(|fault| fault.in_own_program().reworded(unusable))?
+        .map_err(|fault| fault.in_jury_program().reworded(unusable))?
         .map_err(|CompileError(errors)| {
             Fault::Problem(format!("the {what} {name} does not compile:\n{errors}"))
         })
@@ -338,6 +343,6 @@ pub fn build_jury_program(
         (JuryProgram::Program(path), JuryRole::Reference) => path.list(ProgramRole::Reference),
         (JuryProgram::Program(path), _) => path.list(ProgramRole::Jury),
     };
-    let sources = sources.map_err(Fault::in_own_program)?;
-    Ok(build_own(builder, role.name(), &sources, spec)?.0)
+    let sources = sources.map_err(Fault::in_jury_program)?;
+    Ok(build_problem_program(builder, role.name(), &sources, spec)?.0)
 }

@@ -1,6 +1,6 @@
 //! Holds the state that all builds share, and decides what each build may read.
 
-use super::external_files::{FileSnapshot, named_paths};
+use super::external_files::{FileSnapshot, external_paths};
 use super::jvm_pool::JvmPool;
 use super::plan::{BuildPlan, Script};
 use super::toolchain::{self, Executable, Toolchain};
@@ -85,7 +85,10 @@ impl Builder<'_> {
         let commands = commands.chain(extra.iter().copied());
         let mut toolchain = Toolchain::default();
         for command in commands.filter(|command| !command.contains('{')) {
-            let needed = toolchain::known(command).needs.iter().map(String::as_str);
+            let needed = toolchain::tool_info(command)
+                .needs
+                .iter()
+                .map(String::as_str);
             for command in needed.chain([command]).rev() {
                 let executable = self.executable(command)?;
                 toolchain.0.insert(command.to_owned(), executable);
@@ -113,7 +116,7 @@ impl Builder<'_> {
 
     /// Returns the version of a language's compiler or interpreter, or its path if it has no
     /// version.
-    pub fn describe(&self, config: &LanguageConfig) -> Result<String, Fault> {
+    pub fn toolchain_version(&self, config: &LanguageConfig) -> Result<String, Fault> {
         let toolchain = self.toolchain(config, &[])?;
         let mut lines = config.compile.iter().chain(&config.run);
         let first = lines.find_map(|line| toolchain.0.get(line.0.first()?));
@@ -126,7 +129,7 @@ impl Builder<'_> {
 
     /// Returns the digest of the state of the external files that a language's settings name.
     pub(super) fn external_files_key(&self, config: &LanguageConfig) -> Option<Digest> {
-        let paths = Some(named_paths(config)).filter(|paths| !paths.is_empty())?;
+        let paths = Some(external_paths(config)).filter(|paths| !paths.is_empty())?;
         let snapshots = &self.state.snapshots;
         let snapshot = snapshots.get(paths.clone(), FileSnapshot::is_recent, || {
             FileSnapshot::of(&paths)

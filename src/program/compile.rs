@@ -10,10 +10,10 @@ use super::toolchain::Toolchain;
 use crate::cache::Cache;
 use crate::files::Digest;
 use crate::language::CommandLine;
-use crate::model::{Bytes, Fault, Limits, Seconds, clip};
+use crate::model::{Bytes, Fault, Limits, Seconds, truncate};
 use crate::sandbox::{
     HelperLease, Job, OutputExcerpt, ProcessExit, ResourceLimits, Stderr, StopReason, Ulimit,
-    no_input, read_result, signal_name,
+    no_input, open_result_file, signal_name,
 };
 use std::cell::RefCell;
 use std::ffi::OsString;
@@ -89,7 +89,7 @@ pub struct Compiler<'a> {
 
 fn first_errors(text: &str) -> String {
     let lines = text.lines().take(MAX_MESSAGE_LINES + 1);
-    let mut lines: Vec<String> = lines.map(|line| clip(line, 300)).collect();
+    let mut lines: Vec<String> = lines.map(|line| truncate(line, 300)).collect();
     if let Some(last) = lines.get_mut(MAX_MESSAGE_LINES) {
         *last = "[the rest is not shown]".into();
     }
@@ -158,7 +158,7 @@ impl<'a> Compiler<'a> {
         let (Some(canary), Some(extension)) = (&config.canary, config.extensions().next()) else {
             return Ok(());
         };
-        state.builds.in_turn(self.key(), || {
+        state.builds.with_lock(self.key(), || {
             let proof = format!("{}.works", self.key());
             if wanted == CanaryCheck::Cached && state.cache.read(&proof).is_some() {
                 return Ok(());
@@ -170,7 +170,10 @@ impl<'a> Compiler<'a> {
                 state.cache.append(&proof, b"");
                 return Ok(());
             };
-            let (language, flags) = (&self.plan.language, self.plan.about.added_flags.join(" "));
+            let (language, flags) = (
+                &self.plan.language,
+                self.plan.source_info.added_flags.join(" "),
+            );
             let fails = format!("the {language} compiler fails even on an empty program");
             Err(match flags.is_empty() {
                 false => Fault::Toolchain(format!("{fails} with the flags `{flags}`\n{message}")),
@@ -240,7 +243,7 @@ impl<'a> Compiler<'a> {
             in_work_folder: true,
             access: self.builder.access(config, self.toolchain),
             output_file: None,
-            bounds: ResourceLimits::of(&limits),
+            limits: ResourceLimits::of(&limits),
         };
         if let (true, Some(flags)) = (self.plan.options.sanitize, &config.sanitize) {
             job.argv.extend(flags.0.iter().map(Into::into));
@@ -258,9 +261,9 @@ impl<'a> Compiler<'a> {
         job.env.extend(environment(self.toolchain, work, isolation));
         job.env
             .extend(self.is_system_gcc().then(|| LARGE_PAGES.into()));
-        job.bounds.disk_bytes = MAX_WORK_FOLDER_SIZE.0;
+        job.limits.disk_bytes = MAX_WORK_FOLDER_SIZE.0;
         // The limits are generous, and sampling a compiler's many processes is costly.
-        job.bounds.sample_every = Duration::from_millis(50);
+        job.limits.sample_every = Duration::from_millis(50);
         let own = self.plan.user_headers.files.keys().map(Path::new);
         for path in extra.readable.iter().map(PathBuf::as_path).chain(own) {
             job.access.allow(path);
@@ -283,7 +286,7 @@ impl<'a> Compiler<'a> {
         }?;
         let (exit, cpu) = (execution.exit, execution.cpu);
         tracing::debug!(compiler = ?self.tool(), ?exit, ?cpu, "ran the compiler");
-        let rules = read_result(&lease.work_folder().join(IncludedHeaders::FILE));
+        let rules = open_result_file(&lease.work_folder().join(IncludedHeaders::FILE));
         if let Ok(rules) = rules.and_then(io::read_to_string) {
             let ours = [runner.sandbox.scratch(), self.builder.state.cache.folder()];
             self.headers.borrow_mut().add_rules(&rules, &ours);
@@ -293,7 +296,7 @@ impl<'a> Compiler<'a> {
         let errors = first_errors(&printed);
         let ending = match (execution.stop, exit) {
             (None, ProcessExit::Code(0)) => {
-                let mut flags = self.plan.about.added_flags.iter();
+                let mut flags = self.plan.source_info.added_flags.iter();
                 if !errors.is_empty() && flags.any(|flag| flag.starts_with("-W")) {
                     create_new(&lease.work_folder().join(WARNINGS_FILE), &errors);
                 }
@@ -303,7 +306,7 @@ impl<'a> Compiler<'a> {
                 let what = "the compiler was killed from outside";
                 return Err(Fault::Machine(what.into()));
             }
-            (_, ProcessExit::Signal(libc::SIGXFSZ)) if Ulimit::FileSize.granted().is_some() => {
+            (_, ProcessExit::Signal(libc::SIGXFSZ)) if Ulimit::FileSize.hard_limit().is_some() => {
                 let limit = Ulimit::FileSize.name();
                 let what = format!("the compiler passed this machine's {limit}");
                 return Err(Fault::Machine(what));

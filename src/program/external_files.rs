@@ -3,7 +3,7 @@
 //! They count by their stamps and not by their contents. A stamp never comes back once a file has
 //! changed, so whatever was cached while the file changed can never be found again.
 
-use crate::files::{Digest, Stamp};
+use crate::files::{Digest, FileStamp};
 use crate::language::LanguageConfig;
 use std::collections::BTreeSet;
 use std::hash::{BuildHasher, RandomState};
@@ -25,7 +25,7 @@ pub fn unique_key() -> Digest {
 }
 
 /// Returns a language's `readable` paths, and the absolute paths in its commands.
-pub fn named_paths(config: &LanguageConfig) -> Vec<PathBuf> {
+pub fn external_paths(config: &LanguageConfig) -> Vec<PathBuf> {
     let commands = config.compile.iter().chain(&config.run);
     let words = commands.flat_map(|command| command.0.iter().skip(1));
     // A path may follow a flag, as in `-I/lib`, or be part of a list or of a shell command.
@@ -53,7 +53,8 @@ impl FileSnapshot {
         let begun = Instant::now();
         let walk = |path| WalkDir::new(path).follow_links(true).sort_by_file_name();
         let entries = paths.iter().flat_map(walk).flatten().take(MAX_FILES);
-        let stamps: Vec<Option<Stamp>> = entries.map(|entry| Stamp::of(entry.path())).collect();
+        let stamps: Vec<Option<FileStamp>> =
+            entries.map(|entry| FileStamp::of(entry.path())).collect();
         Self {
             key: match stamps.len() {
                 MAX_FILES => unique_key(),
@@ -99,14 +100,14 @@ impl IncludedHeaders {
 
     /// Returns `base` combined with the current stamps of these headers.
     pub fn key(&self, base: Digest) -> Digest {
-        let stamped = |path: &PathBuf| (path.as_os_str().as_bytes().to_vec(), Stamp::of(path));
+        let stamped = |path: &PathBuf| (path.as_os_str().as_bytes().to_vec(), FileStamp::of(path));
         Digest::of(&(base, self.0.iter().map(stamped).collect::<Vec<_>>()))
     }
 
     /// Returns whether a header is newer than `moment`. A compiler that was started then may have
     /// read the old version.
-    pub fn changed_since(&self, moment: Option<Stamp>) -> bool {
-        let mut stamps = self.0.iter().filter_map(|path| Stamp::of(path));
+    pub fn changed_since(&self, moment: Option<FileStamp>) -> bool {
+        let mut stamps = self.0.iter().filter_map(|path| FileStamp::of(path));
         stamps.any(|stamp| moment.is_none_or(|moment| stamp.is_later_than(moment)))
     }
 }
@@ -119,7 +120,7 @@ mod tests {
     fn paths_are_found_wherever_a_command_has_them() {
         let config = "compile = '/bin/cc -I/a/include /b/driver.c -o {dir}/x src/y.c --sysroot=/c'\nrun = 'java -cp {dir}:/d.jar /dev/null'";
         let expected = ["/a/include", "/b/driver.c", "/c", "/d.jar"].map(PathBuf::from);
-        assert_eq!(named_paths(&toml::from_str(config).unwrap()), expected);
+        assert_eq!(external_paths(&toml::from_str(config).unwrap()), expected);
     }
 
     #[test]

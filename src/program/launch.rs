@@ -127,7 +127,7 @@ impl Program {
         })
     }
 
-    pub fn adjusted(&self, limits: Limits) -> Limits {
+    pub fn effective_limits(&self, limits: Limits) -> Limits {
         match self.sanitized {
             true => limits.under_sanitizers(),
             false => limits,
@@ -135,12 +135,12 @@ impl Program {
     }
 
     /// If `stderr` shows that the problem's driver missed a name in the program, says which.
-    pub fn missing_part(&self, stderr: &str) -> Option<String> {
+    pub fn explain_missing_symbol(&self, stderr: &str) -> Option<String> {
         self.inventory.as_ref()?.explain(stderr)
     }
 
     /// Returns hints about the paths that the sandbox denied, judging by `stderr` and the source.
-    pub fn closed_paths(&self, stderr: &str) -> Vec<String> {
+    pub fn denied_path_hints(&self, stderr: &str) -> Vec<String> {
         match (&self.sandbox_hints, &self.launch, self.isolation) {
             (Some(sandbox_hints), LaunchMethod::Built(built), Isolation::Isolated) => {
                 sandbox_hints.for_run(stderr, &built.access)
@@ -150,7 +150,7 @@ impl Program {
     }
 
     /// Returns the text that stands for the program when a command line is shown.
-    pub fn shown_name(&self) -> String {
+    pub fn display_name(&self) -> String {
         match &self.launch {
             LaunchMethod::Built(built) if !built.made.is_empty() => {
                 built.run.0.join(" ").replace("{dir}", ".")
@@ -161,7 +161,7 @@ impl Program {
 
     /// Returns the program's output with the paths of the staged copy replaced by the author's
     /// names.
-    pub fn in_own_terms(&self, text: &str) -> String {
+    pub fn with_original_names(&self, text: &str) -> String {
         let LaunchMethod::Built(built) = &self.launch else {
             return text.to_owned();
         };
@@ -232,12 +232,12 @@ impl Program {
             in_work_folder: !self.is_shell(),
             access: FileAccess::default(),
             output_file: None,
-            bounds: ResourceLimits::of(limits),
+            limits: ResourceLimits::of(limits),
         };
-        job.bounds.memory_bytes += self.allowance.0;
+        job.limits.memory_bytes += self.allowance.0;
         if self.allowance > Bytes(0) {
             // A runtime enforces its own stack limit, and needs extra room to report an overflow.
-            job.bounds.stack_bytes += Bytes::mib(2).0;
+            job.limits.stack_bytes += Bytes::mib(2).0;
         }
         match &self.launch {
             LaunchMethod::Builtin(words) => {

@@ -1,6 +1,6 @@
 //! Explains to a student what the problem's driver looked for in their code, and did not find.
 
-use crate::compare::closest;
+use crate::compare::closest_name;
 use crate::model::join_list;
 use regex::Regex;
 use std::collections::BTreeSet;
@@ -77,7 +77,7 @@ impl SymbolInventory {
         let mut all: Vec<&str> = self.defined.iter().map(String::as_str).collect();
         all.retain(|&own| own != "main" && own.len() < 100);
         let respelled = all.iter().copied().find(|own| plain(own) == plain(name));
-        respelled.or_else(|| closest(name, &all, 0.6))
+        respelled.or_else(|| closest_name(name, &all, 0.6))
     }
 
     fn undefined_message(&self, name: &str) -> String {

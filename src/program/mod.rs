@@ -26,11 +26,11 @@ mod toolchain;
 mod unbuffered;
 mod warm_javac;
 
-pub use build::{Build, build_jury_program, build_own};
+pub use build::{Build, build_jury_program, build_problem_program};
 pub use builder::{BuildState, Builder};
 #[cfg(feature = "queue")]
-pub use external_files::named_paths;
+pub use external_files::external_paths;
 pub use launch::Program;
 pub use plan::{CompileError, Compiled};
-pub use toolchain::known as known_tool;
+pub use toolchain::tool_info;
 pub use unbuffered::unbuffered;

@@ -3,7 +3,7 @@
 
 use super::missing_symbols::SymbolInventory;
 use super::sandbox_hints::SandboxHints;
-use crate::files::{Blob, Digest, Stamp, create_in};
+use crate::files::{Blob, Digest, FileStamp, create_in};
 use crate::language::{Language, LanguageConfig};
 use crate::model::{Fault, SourceLocation, SourceText};
 use crate::problem::BuildOptions;
@@ -56,7 +56,7 @@ pub struct BuildPlan {
     /// needed.
     pub edited_source: Option<OsString>,
     #[serde(skip)]
-    pub about: SourceInfo,
+    pub source_info: SourceInfo,
 }
 
 /// The user's headers outside the program's files. Only the compiler may read them.
@@ -64,14 +64,14 @@ pub struct BuildPlan {
 pub struct UserHeaders {
     /// The stamp of each header, by its real path.
     #[serde(serialize_with = "as_pairs")]
-    pub files: BTreeMap<OsString, Option<Stamp>>,
+    pub files: BTreeMap<OsString, Option<FileStamp>>,
     /// The original directories of the staged sources that include headers by a relative path.
     pub quote_folders: BTreeSet<OsString>,
 }
 
 /// Serializes the map as a list, because not every format allows paths as keys.
 fn as_pairs<S: Serializer>(
-    files: &BTreeMap<OsString, Option<Stamp>>,
+    files: &BTreeMap<OsString, Option<FileStamp>>,
     out: S,
 ) -> Result<S::Ok, S::Error> {
     out.collect_seq(files)
@@ -111,9 +111,9 @@ impl Placeholders {
 /// What messages and reports say about the program. None of it changes what is built.
 #[derive(Debug, Default)]
 pub struct SourceInfo {
-    pub names: OriginalNames,
+    pub original_names: OriginalNames,
     pub notes: Vec<String>,
-    pub shown: Vec<SourceText>,
+    pub source_texts: Vec<SourceText>,
     pub compile_hints: Vec<String>,
     /// The sources that were not checked against `forbid`, because they are over the parser's
     /// limits. They have the author's names. The teacher has to check them by hand.
@@ -125,7 +125,7 @@ pub struct SourceInfo {
     /// The flags in the command that the user or the problem added.
     pub added_flags: Vec<String>,
     /// The paths of the user's own headers and modules, including those where none was found.
-    pub also_read: Vec<PathBuf>,
+    pub watched_paths: Vec<PathBuf>,
     /// This is set only in practice, and never in grading.
     pub sandbox_hints: Option<Arc<SandboxHints>>,
     /// This is set if the problem adds code of its own.
@@ -194,7 +194,7 @@ impl Serialize for StagedFile {
 }
 
 pub fn unreadable(blob: &Blob, cause: impl std::fmt::Display) -> Fault {
-    Fault::Submission(format!("{}: {cause}", blob.shown()))
+    Fault::Submission(format!("{}: {cause}", blob.display_path()))
 }
 
 impl BuildPlan {
@@ -224,7 +224,7 @@ impl BuildPlan {
             is_for_diagnosis: false,
             user_headers: UserHeaders::default(),
             edited_source: None,
-            about: SourceInfo::default(),
+            source_info: SourceInfo::default(),
         }
     }
 
@@ -236,7 +236,7 @@ impl BuildPlan {
                 StagedFile::Copy(blob) => {
                     let mut source = blob.open().map_err(|error| unreadable(blob, error))?;
                     io::copy(&mut source, &mut out)?;
-                    if !blob.is_intact() {
+                    if !blob.is_unchanged() {
                         return Err(unreadable(blob, "it changed while it was being judged"));
                     }
                 }

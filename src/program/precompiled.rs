@@ -49,7 +49,7 @@ fn ready(
     dialect: &[String],
     likelihood: Likelihood,
 ) -> Option<(Arc<TempDir>, String)> {
-    let text = compiler.plan.about.prelude.as_ref()?;
+    let text = compiler.plan.source_info.prelude.as_ref()?;
     // The header is in the cache, which another user cannot read.
     if compiler.builder.isolation.account().is_some() {
         return None;

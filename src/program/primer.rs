@@ -23,5 +23,5 @@ pub fn primed_home(compiler: &Compiler) -> Option<File> {
         cache.store(&name, |out| io::copy(&mut home, out).map(drop));
         Some(home)
     };
-    (builder.state.builds).in_turn(compiler.key(), || cache.read(&name).or_else(make))
+    (builder.state.builds).with_lock(compiler.key(), || cache.read(&name).or_else(make))
 }

@@ -165,7 +165,7 @@ impl SandboxHints {
         if folder.is_none() && denied.is_empty() && self.named.is_empty() {
             return hints;
         }
-        let is_open = access.exposure();
+        let is_open = access.readable_test();
         if let Some((module, folder)) = module.zip(folder) {
             let remedy = self.remedy("-I", "include", &folder);
             hints.push(format!(

@@ -2,7 +2,7 @@
 //! it.
 
 use crate::cache::Cache;
-use crate::files::{Digest, Stamp};
+use crate::files::{Digest, FileStamp};
 use crate::model::{Fault, Limits};
 use crate::sandbox::{
     FileAccess, Isolation, Job, OutputExcerpt, ResourceLimits, Runner, Stderr, UserAccount,
@@ -57,8 +57,9 @@ pub fn interpreter(line: &str, isolation: Isolation) -> Result<Option<&str>, Fau
     if KNOWN_TOOLS.contains_key(command) {
         return Ok(Some(command));
     }
-    let is_reachable =
-        |path: PathBuf| isolation != Isolation::Isolated || FileAccess::default().exposure()(&path);
+    let is_reachable = |path: PathBuf| {
+        isolation != Isolation::Isolated || FileAccess::default().readable_test()(&path)
+    };
     let found = on_path(command, isolation.account());
     let real = found.and_then(|path| path.canonicalize().ok());
     let problem = match real.map(is_reachable) {
@@ -71,7 +72,7 @@ pub fn interpreter(line: &str, isolation: Isolation) -> Result<Option<&str>, Fau
     )))
 }
 
-pub fn known(command: &str) -> &'static ToolInfo {
+pub fn tool_info(command: &str) -> &'static ToolInfo {
     static NOTHING: LazyLock<ToolInfo> = LazyLock::new(ToolInfo::default);
     KNOWN_TOOLS.get(command).unwrap_or(&NOTHING)
 }
@@ -84,12 +85,12 @@ pub struct Executable {
     /// The version together with the file's stamp, which tells apart two builds of one version.
     pub identity: String,
     pub readable: Vec<PathBuf>,
-    stamp: Option<Stamp>,
+    stamp: Option<FileStamp>,
 }
 
 impl Executable {
     pub fn is_current(&self) -> bool {
-        Stamp::of(&self.path) == self.stamp
+        FileStamp::of(&self.path) == self.stamp
     }
 }
 
@@ -132,7 +133,7 @@ fn run_tool(
         in_work_folder: true,
         access: FileAccess::default(),
         output_file: None,
-        bounds: ResourceLimits::of(&Limits::JURY),
+        limits: ResourceLimits::of(&Limits::JURY),
     };
     let mut printed = OutputExcerpt::default();
     let mut lease = runner.lease(Isolation::Trusted)?;
@@ -199,7 +200,7 @@ fn cached_version(
         return Ok(version);
     }
     let version = run_tool()?;
-    cache.store_quickly(&entry, |out| out.write_all(&serde_json::to_vec(&version)?));
+    cache.store_without_sync(&entry, |out| out.write_all(&serde_json::to_vec(&version)?));
     Ok(version)
 }
 
@@ -209,7 +210,7 @@ pub fn find(
     command: &str,
     user: Option<UserAccount>,
 ) -> Result<Executable, Fault> {
-    let known = known(command);
+    let known = tool_info(command);
     let missing = |problem: &str| {
         let package = known.install.as_deref().unwrap_or("it");
         Fault::Toolchain(format!(
@@ -244,7 +245,7 @@ pub fn find(
     if !is_open_to(user, &path) {
         return Err(closed());
     }
-    let stamp = Stamp::of(&path);
+    let stamp = FileStamp::of(&path);
     let ask_version = || Ok(answer(&path, &known.version)?.trim().to_owned());
     let version = match known.version.is_empty() {
         true => String::new(),

@@ -6,7 +6,8 @@ use super::launch::Program;
 use crate::files::Blob;
 use crate::language::CommandLine;
 use crate::problem::{
-    LanguageChoice, ProblemMatch, ProblemSpec, ProgramRole, SourceFile, SourceLayout, Sources,
+    LanguageChoice, ProblemMatch, ProblemSpec, ProgramRole, ProgramSources, SourceFile,
+    SourceLayout,
 };
 
 /// This library is loaded ahead of the program. `unitbuf` survives `sync_with_stdio(false)`.
@@ -21,18 +22,18 @@ __attribute__((constructor)) static void unbuffer(void) { setvbuf(stdout, 0, _IO
 
 /// Builds the library with the compiler that built `program`.
 fn library(program: &Program, builder: Builder, spec: &ProblemSpec) -> Option<Program> {
-    let mut config = spec.languages.row(&program.language)?.clone();
+    let mut config = spec.languages.config(&program.language)?.clone();
     let name = format!("unbuffered.{}", config.extensions().next()?);
     config.flags = Some(CommandLine(vec!["-shared".into(), "-fPIC".into()]));
     let mut plain = ProblemSpec::new(String::new());
     plain.languages.extend(program.language.clone(), config);
     let file = SourceFile {
         blob: Blob::inline(LIBRARY, name.as_ref()),
-        claim: ProblemMatch::Unnamed,
+        problem_match: ProblemMatch::Unnamed,
         name,
     };
     let (role, layout) = (ProgramRole::Jury, SourceLayout::File);
-    let mut sources = Sources::new(String::new(), role, layout, vec![file]);
+    let mut sources = ProgramSources::new(String::new(), role, layout, vec![file]);
     sources.language = LanguageChoice::Forced(program.language.clone());
     let build = Build::new(builder, &sources, &plain).ok()?.ok()?;
     Some(build.run(builder).ok()?.ok()?.0)
@@ -40,7 +41,7 @@ fn library(program: &Program, builder: Builder, spec: &ProblemSpec) -> Option<Pr
 
 /// Returns `None` if the runtime does not buffer output, or its buffering cannot be turned off.
 pub fn unbuffered(program: &Program, builder: Builder, spec: &ProblemSpec) -> Option<Program> {
-    let config = spec.languages.row(&program.language)?;
+    let config = spec.languages.config(&program.language)?;
     if program.is_shell() {
         None
     } else if config.is_c_or_cpp() {

@@ -25,7 +25,7 @@ const LIFETIME: Duration = Duration::from_secs(600);
 /// command could name annotation processors or plugins, and a class file could be one.
 fn is_plain_java(compiler: &Compiler) -> bool {
     let (plan, description) = (compiler.plan, compiler.plan.config.description());
-    let usual = Languages::built_in().row(&description.name.into());
+    let usual = Languages::built_in().config(&description.name.into());
     let usual = usual.filter(|_| description.starts_by_class);
     let is_usual = usual
         .is_some_and(|usual| usual.compile == plan.config.compile && usual.env == plan.config.env);
@@ -55,11 +55,11 @@ fn start(compiler: &Compiler) -> Option<Service> {
     let options = words.filter_map(|word| word.strip_prefix("-J"));
     job.argv = vec![java.into()];
     job.argv.extend(options.chain([SOURCE]).map(Into::into));
-    (job.bounds.cpu, job.bounds.wall) = (LIFETIME, LIFETIME);
-    job.bounds.sample_every = Duration::from_millis(200);
+    (job.limits.cpu, job.limits.wall) = (LIFETIME, LIFETIME);
+    job.limits.sample_every = Duration::from_millis(200);
     let mut jvm = lease.into_service(&job).ok()?;
     let runner = builder.runner;
-    let answer = runner.shared(|| jvm.ask("-version", TIMEOUT, runner.cancel));
+    let answer = runner.shared(|| jvm.request("-version", TIMEOUT, runner.cancel));
     (answer.ok()? == "0").then_some(jvm)
 }
 
@@ -75,7 +75,7 @@ fn compile_in(jvm: &mut Service, compiler: &Compiler) -> io::Result<Option<Spool
     let words = words[1..].iter().map(|word| word.to_string_lossy());
     let words = words.filter(|word| !word.starts_with("-J"));
     let line = format!("-cp\t.\t{}", Vec::from_iter(words).join("\t"));
-    match &*runner.shared(|| jvm.ask(&line, TIMEOUT, runner.cancel))? {
+    match &*runner.shared(|| jvm.request(&line, TIMEOUT, runner.cancel))? {
         "0" => pack(jvm.work_folder(), plan, runner.sandbox.scratch()).map(Some),
         "1" => Ok(None),
         _ => Err(io::Error::other("javac broke down")),

@@ -35,7 +35,7 @@ impl RemoteTask {
     }
 }
 
-pub struct Batch<'a> {
+pub struct TaskBatch<'a> {
     run: &'a mut RemoteRun,
     cancel: &'a CancelToken,
     engine: &'a Engine,
@@ -48,7 +48,7 @@ pub struct Batch<'a> {
     has_sent: bool,
 }
 
-impl<'a> Batch<'a> {
+impl<'a> TaskBatch<'a> {
     pub fn new(run: &'a mut RemoteRun, tasks: Vec<Task>, engine: &'a Engine) -> Self {
         let mut batch = Self {
             run,
@@ -200,7 +200,7 @@ impl<'a> Batch<'a> {
     }
 
     /// Returns why the run cannot go on at the moment, if it cannot.
-    fn obstacle(&self) -> Option<String> {
+    fn blocked_reason(&self) -> Option<String> {
         let url = &self.run.connection.url;
         if !self.run.connection.is_connected() {
             return Some(format!("the server at {url} does not answer"));
@@ -220,15 +220,15 @@ impl<'a> Batch<'a> {
             if let Some(name) = self.run.listen(&*self.engine.observer) {
                 self.collect(&name)?;
             }
-            if let Some(obstacle) = self.obstacle() {
+            if let Some(blocked_reason) = self.blocked_reason() {
                 if last_working.elapsed() > timeout {
-                    return Err(Fault::Machine(obstacle));
+                    return Err(Fault::Machine(blocked_reason));
                 }
                 if last_working.elapsed() > WARN_AFTER && !std::mem::replace(&mut has_warned, true)
                 {
                     let timeout = Seconds(timeout);
                     self.engine
-                        .warn(&format!("{obstacle}; waiting for up to {timeout}"));
+                        .warn(&format!("{blocked_reason}; waiting for up to {timeout}"));
                 }
                 continue;
             }

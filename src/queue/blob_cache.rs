@@ -3,7 +3,7 @@
 use super::bucket::RunBucket;
 use super::connection::Connection;
 use crate::engine::{Engine, Task, TaskReader};
-use crate::files::{Digest, Store};
+use crate::files::{BlobStore, Digest};
 use crate::model::Fault;
 use crate::sandbox::CancelToken;
 use std::io::{self, Seek};
@@ -33,7 +33,7 @@ impl BlobCache {
         Ok(Some(Self {
             run: run.to_owned(),
             bucket,
-            reader: TaskReader::new(Store::at(folder.path())),
+            reader: TaskReader::new(BlobStore::at(folder.path())),
             folder,
         }))
     }

@@ -1,6 +1,6 @@
 //! The queue as `grade` and `verify` use it, to send tasks and collect their results.
 
-use super::batch::Batch;
+use super::batch::TaskBatch;
 use super::connection::Connection;
 use super::names;
 use super::options::{QueueOptions, host_name};
@@ -46,6 +46,6 @@ impl Queue {
     pub fn judge_all(&self, tasks: Vec<Task>, engine: &Engine) -> Vec<TaskResult> {
         let (name, steps) = ("judging", tasks.iter().map(Task::case_count).sum());
         (engine.observer)(ProgressEvent::Stage { name, steps });
-        Batch::new(&mut lock(&self.0), tasks, engine).judge()
+        TaskBatch::new(&mut lock(&self.0), tasks, engine).judge()
     }
 }

@@ -15,7 +15,7 @@ const MAX_WORKERS: usize = 3;
 
 pub fn is_machine_at_fault(result: &TaskResult) -> bool {
     let machine = Some(FaultSource::Machine);
-    matches!(&result.outcome, TaskOutcome::Fault(fault) if fault.blame() == machine)
+    matches!(&result.outcome, TaskOutcome::Fault(fault) if fault.fault_source() == machine)
         || result.outcome.cases().any(|case| case.fault == machine)
 }
 

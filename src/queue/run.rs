@@ -199,13 +199,13 @@ impl RemoteRun {
                 return Ok(false);
             };
             bucket.put(&name, tokio::fs::File::from_std(file)).await?;
-            if !blob.is_intact() {
+            if !blob.is_unchanged() {
                 bucket.remove(&name).await?;
             }
-            Ok(blob.is_intact())
+            Ok(blob.is_unchanged())
         })?;
         self.uploaded.extend(is_sound.then_some(digest));
-        let changed = || Fault::changed_in_use(&blob.shown());
+        let changed = || Fault::changed_in_use(&blob.display_path());
         Ok(is_sound.then_some(()).ok_or_else(changed))
     }
 

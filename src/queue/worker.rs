@@ -196,7 +196,7 @@ impl Worker<'_> {
             let problem = task.problem.clone();
             let mut result = self.engine.submit(task).wait(drop);
             let language = result.program.language.as_deref();
-            let config = language.and_then(|name| problem.spec().languages.row(&name.into()));
+            let config = language.and_then(|name| problem.spec().languages.config(&name.into()));
             let version = config.and_then(|config| self.engine.toolchain_version(config).ok());
             result.program.toolchain = version.filter(|version| !version.is_empty());
             result
@@ -243,7 +243,7 @@ impl Worker<'_> {
 }
 
 fn worker_info(engine: &Engine, name: &str) -> WorkerInfo {
-    let languages = Languages::built_in().rows();
+    let languages = Languages::built_in().configs();
     let installed = languages.filter(|(_, config)| engine.toolchain_version(config).is_ok());
     WorkerInfo {
         name: name.to_owned(),

@@ -57,12 +57,12 @@ impl fmt::Display for Score {
 }
 
 /// The highest CPU time and memory of some cases, as text. Both are empty if no program was run.
-pub struct Usage {
+pub struct UsageText {
     pub time: String,
     pub memory: String,
 }
 
-impl Usage {
+impl UsageText {
     pub fn of(case: &CaseResult) -> Self {
         Self::worst(std::slice::from_ref(case))
     }

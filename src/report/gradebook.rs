@@ -5,11 +5,11 @@ use crate::model::{CaseResult, SubmissionResult, Verdict};
 use std::{cmp::Reverse, collections::HashMap, hash::Hash};
 
 pub struct Gradebook<'a> {
-    pub problems: Vec<Problem<'a>>,
-    pub students: Vec<Student<'a>>,
+    pub problems: Vec<GradebookProblem<'a>>,
+    pub students: Vec<GradebookStudent<'a>>,
 }
 
-pub struct Problem<'a> {
+pub struct GradebookProblem<'a> {
     pub name: &'a str,
     pub max_score: f64,
     /// The name of every case that any result has.
@@ -17,14 +17,14 @@ pub struct Problem<'a> {
     pub results: Vec<&'a SubmissionResult>,
 }
 
-pub struct Student<'a> {
+pub struct GradebookStudent<'a> {
     pub name: &'a str,
     pub id: Option<&'a str>,
     pub total: Score,
     pub results: Vec<&'a SubmissionResult>,
 }
 
-pub struct HardCase<'a> {
+pub struct OftenFailedCase<'a> {
     pub problem: &'a str,
     pub name: &'a str,
     pub failed: usize,
@@ -32,7 +32,7 @@ pub struct HardCase<'a> {
 }
 
 /// One reason for JE, with all the students whom it affects.
-pub struct JudgeError<'a> {
+pub struct JudgeErrorGroup<'a> {
     /// The problem, and the case if there is one.
     pub place: String,
     pub reason: &'a str,
@@ -58,8 +58,8 @@ impl<'a> Gradebook<'a> {
         let problems = grouped(results.iter().map(|r| (r.problem.as_str(), r)));
         let students = grouped(results.iter().map(|r| (r.submission.as_str(), r)));
         Self {
-            problems: problems.into_iter().map(Problem::new).collect(),
-            students: students.into_iter().map(Student::new).collect(),
+            problems: problems.into_iter().map(GradebookProblem::new).collect(),
+            students: students.into_iter().map(GradebookStudent::new).collect(),
         }
     }
 
@@ -95,7 +95,7 @@ impl<'a> Gradebook<'a> {
 
     /// Returns the cases that somebody failed, with the most failures first. JE and SKIP are not
     /// counted.
-    pub fn hard_cases(&self) -> Vec<HardCase<'a>> {
+    pub fn hard_cases(&self) -> Vec<OftenFailedCase<'a>> {
         let outcomes = self.results().flat_map(|result| {
             let cases = result.cases.iter();
             cases
@@ -104,7 +104,7 @@ impl<'a> Gradebook<'a> {
         });
         let mut cases: Vec<_> = grouped(outcomes)
             .into_iter()
-            .map(|((problem, name), verdicts)| HardCase {
+            .map(|((problem, name), verdicts)| OftenFailedCase {
                 problem,
                 name,
                 failed: verdicts.iter().filter(|v| v.is_failure()).count(),
@@ -116,22 +116,22 @@ impl<'a> Gradebook<'a> {
         cases
     }
 
-    pub fn judge_errors(&self) -> Vec<JudgeError<'a>> {
-        let mut struck = Vec::new();
+    pub fn judge_errors(&self) -> Vec<JudgeErrorGroup<'a>> {
+        let mut affected = Vec::new();
         for result in self.results().filter(|r| r.is_unresolved_error()) {
             let (problem, student) = (&*result.problem, &*result.submission);
             if !result.message.is_empty() || result.count(Verdict::JudgeError) == 0 {
-                struck.push(((problem, None, &*result.message), student));
+                affected.push(((problem, None, &*result.message), student));
             }
             for case in &result.cases {
                 if case.verdict == Verdict::JudgeError {
-                    struck.push(((problem, Some(&*case.name), &*case.message), student));
+                    affected.push(((problem, Some(&*case.name), &*case.message), student));
                 }
             }
         }
-        grouped(struck.into_iter())
+        grouped(affected.into_iter())
             .into_iter()
-            .map(|((problem, case, reason), students)| JudgeError {
+            .map(|((problem, case, reason), students)| JudgeErrorGroup {
                 place: case.map_or(problem.to_owned(), |case| format!("{problem}, case {case}")),
                 reason,
                 students,
@@ -144,7 +144,7 @@ impl<'a> Gradebook<'a> {
     }
 }
 
-impl<'a> Problem<'a> {
+impl<'a> GradebookProblem<'a> {
     fn new((name, results): (&'a str, Vec<&'a SubmissionResult>)) -> Self {
         let cases = results.iter().flat_map(|result| &result.cases);
         let cases = grouped(cases.map(|case| (case.name.as_str(), ())));
@@ -164,7 +164,7 @@ impl<'a> Problem<'a> {
     }
 }
 
-impl<'a> Student<'a> {
+impl<'a> GradebookStudent<'a> {
     fn new((name, results): (&'a str, Vec<&'a SubmissionResult>)) -> Self {
         Self {
             name,
@@ -174,7 +174,7 @@ impl<'a> Student<'a> {
         }
     }
 
-    pub fn on(&self, problem: &Problem) -> Option<&'a SubmissionResult> {
+    pub fn on(&self, problem: &GradebookProblem) -> Option<&'a SubmissionResult> {
         let mut results = self.results.iter().copied();
         results.find(|result| result.problem == problem.name)
     }

@@ -16,7 +16,7 @@ const NO_SCORE: &str = "NO SCORE: the judge failed, or not every case was run. \
 const WITHHELD: &str = "some of the tests are not shown now, and so neither is the score";
 
 #[derive(Serialize)]
-struct Results {
+struct GradescopeResults {
     /// The tests have no scores of their own, so that Gradescope cannot add them up when the total
     /// is unknown.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -26,11 +26,11 @@ struct Results {
     output_format: &'static str,
     test_output_format: &'static str,
     test_name_format: &'static str,
-    tests: Vec<Test>,
+    tests: Vec<GradescopeTest>,
 }
 
 #[derive(Serialize)]
-struct Test {
+struct GradescopeTest {
     name: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     status: Option<&'static str>,
@@ -48,7 +48,7 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         && (has_several || !reasons.is_empty())
     {
         let output = printable_lines([vec![conclusion], reasons].concat().join("\n"));
-        return json::write(&Results::new(None, output, Vec::new()), out);
+        return json::write(&GradescopeResults::new(None, output, Vec::new()), out);
     }
     if has_several {
         let reason = "Gradescope's format holds one submission, and this report has several";
@@ -75,11 +75,11 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     }
     let output = printable_lines(lines.join("\n"));
     let tests = results.iter().flat_map(tests).collect();
-    json::write(&Results::new(score, output, tests), out)
+    json::write(&GradescopeResults::new(score, output, tests), out)
 }
 
-impl Results {
-    fn new(score: Option<f64>, output: String, tests: Vec<Test>) -> Self {
+impl GradescopeResults {
+    fn new(score: Option<f64>, output: String, tests: Vec<GradescopeTest>) -> Self {
         Self {
             score,
             output,
@@ -114,9 +114,9 @@ fn notes(result: &ResultView) -> Vec<String> {
 
 /// Returns a test that holds the overview, if any case is withheld. Gradescope then withholds the
 /// total too. The overview would reveal both, so it is shown only with the last of the cases.
-fn withheld(result: &ResultView) -> Option<Test> {
+fn withheld(result: &ResultView) -> Option<GradescopeTest> {
     let visibility = result.cases.iter().map(|case| case.visibility).max()?;
-    (!visibility.is_visible()).then(|| Test {
+    (!visibility.is_visible()).then(|| GradescopeTest {
         name: printable(format!("{}: score", result.problem)),
         status: None,
         output: printable_lines([overview(result), notes(result)].concat().join("\n")),
@@ -124,13 +124,13 @@ fn withheld(result: &ResultView) -> Option<Test> {
     })
 }
 
-fn tests(result: &ResultView) -> Vec<Test> {
+fn tests(result: &ResultView) -> Vec<GradescopeTest> {
     let stand_in = (result.cases.is_empty() || !result.message.is_empty()).then(|| CaseResult {
         cause: result.cause.cloned(),
         ..CaseResult::not_run("submission", result.verdict, result.message)
     });
     let stand_in = stand_in.as_ref().map(|case| CaseView::new(case, AUDIENCE));
-    let test = |case: &CaseView| Test {
+    let test = |case: &CaseView| GradescopeTest {
         name: printable(format!("{}: {}", result.problem, case.name)),
         status: match case.verdict {
             Verdict::Accepted => Some("passed"),

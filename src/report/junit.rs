@@ -11,21 +11,21 @@ use std::{
 
 #[derive(Template)]
 #[template(path = "junit.xml", whitespace = "preserve")]
-struct Document<'a> {
+struct JunitDocument<'a> {
     /// Why the problems are not verified, apart from the faults that a solution's own suite shows.
     faults: Vec<String>,
-    suites: Vec<Suite<'a>>,
-    counts: Counts,
+    suites: Vec<TestSuite<'a>>,
+    counts: TestCounts,
 }
 
-struct Suite<'a> {
+struct TestSuite<'a> {
     result: &'a SubmissionResult,
     cases: Cow<'a, [CaseResult]>,
-    counts: Counts,
+    counts: TestCounts,
 }
 
 #[derive(Default)]
-struct Counts {
+struct TestCounts {
     tests: usize,
     failures: usize,
     errors: usize,
@@ -34,8 +34,8 @@ struct Counts {
 }
 
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    let suites: Vec<_> = report.results.iter().map(Suite::new).collect();
-    let mut counts = Counts::of(suites.iter().flat_map(|suite| suite.cases.iter()));
+    let suites: Vec<_> = report.results.iter().map(TestSuite::new).collect();
+    let mut counts = TestCounts::of(suites.iter().flat_map(|suite| suite.cases.iter()));
     let is_in_suite = |fault: &&VerifyFault| matches!(fault, VerifyFault::UnexpectedResult { .. });
     let faults = match report.faults() {
         [] => verification::reasons(report),
@@ -47,7 +47,7 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     };
     counts.tests += faults.len();
     counts.failures += faults.len();
-    Document {
+    JunitDocument {
         faults,
         suites,
         counts,
@@ -56,7 +56,7 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out)
 }
 
-impl<'a> Suite<'a> {
+impl<'a> TestSuite<'a> {
     fn new(result: &'a SubmissionResult) -> Self {
         let mut cases = Cow::from(&result.cases);
         if let Some(expected) = &result.expected {
@@ -87,13 +87,13 @@ impl<'a> Suite<'a> {
         }
         Self {
             result,
-            counts: Counts::of(cases.iter()),
+            counts: TestCounts::of(cases.iter()),
             cases,
         }
     }
 }
 
-impl Counts {
+impl TestCounts {
     fn of<'a>(cases: impl Iterator<Item = &'a CaseResult>) -> Self {
         let mut counts = Self::default();
         for case in cases {

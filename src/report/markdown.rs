@@ -2,7 +2,7 @@
 //! nothing is markup: not even a bare address, a mention or an emoji's name.
 
 use super::failures::group_by_cause;
-use super::figures::{Score, Usage};
+use super::figures::{Score, UsageText};
 use super::{
     change, gradebook::Gradebook, summary, table::plain_explanation, verification, view::ResultView,
 };
@@ -203,7 +203,7 @@ fn write_result(result: &ResultView, out: &mut dyn Write) -> io::Result<()> {
             .award
             .as_ref()
             .map_or(String::new(), |award| format!(" ({award})"));
-        let Usage { time, memory } = &case.usage;
+        let UsageText { time, memory } = &case.usage;
         let message = cell(case.explanation.message.lines().next().unwrap_or_default());
         let row = format!("{name} | {verdict}{award} | {time} | {memory} | {message}");
         writeln!(out, "| {row} |")?;

@@ -94,7 +94,7 @@ json_object! { result: SubmissionResult =>
     always "message": &result.message,
     optional "cause": result.cause.as_ref().map(|c| c.kind),
     optional "cause_text": result.cause.as_ref().map(|c| &c.text),
-    optional "cause_at": result.cause.as_ref().and_then(|c| c.place.as_ref().map(Json)),
+    optional "cause_at": result.cause.as_ref().and_then(|c| c.location.as_ref().map(Json)),
     non_empty "notes": texts(&result.program.notes),
     non_empty "groups": list(&result.groups),
     always "cases": list(&result.cases),
@@ -114,7 +114,7 @@ json_object! { case: CaseResult =>
     optional "points": case.points(),
     optional "cause": case.cause.as_ref().map(|c| c.kind),
     optional "cause_text": case.cause.as_ref().map(|c| &c.text),
-    optional "cause_at": case.cause.as_ref().and_then(|c| c.place.as_ref().map(Json)),
+    optional "cause_at": case.cause.as_ref().and_then(|c| c.location.as_ref().map(Json)),
     optional "case_bytes": case.case_bytes(),
     optional "behaviour": case.behaviour(),
     optional "has_wrong_integer": case.has_wrong_integer.then_some(true),
@@ -246,7 +246,7 @@ json_object! { finding: AuditFinding =>
     always "message": &finding.message,
     optional "cause": finding.cause.as_ref().map(|c| c.kind),
     optional "cause_text": finding.cause.as_ref().map(|c| &c.text),
-    optional "cause_at": finding.cause.as_ref().and_then(|c| c.place.as_ref().map(Json)),
+    optional "cause_at": finding.cause.as_ref().and_then(|c| c.location.as_ref().map(Json)),
 }
 
 json_object! { proposed: ProposedCase =>

@@ -4,7 +4,7 @@
 //! A view is built field by field from what is allowed, so a new field of a result reaches no
 //! student until it is added here.
 
-use super::figures::{Score, Usage, award, traits};
+use super::figures::{Score, UsageText, award, traits};
 use super::summary;
 use crate::model::{
     Audience, CaseResult, Cause, ExpectationCheck, FailureDetail, FaultSource, GroupResult, Hint,
@@ -38,7 +38,7 @@ pub struct ResultView<'a> {
 pub struct CaseView<'a> {
     pub name: &'a str,
     pub verdict: Verdict,
-    pub usage: Usage,
+    pub usage: UsageText,
     pub award: Option<String>,
     /// The case is labelled as one whose data students do not see.
     pub is_hidden: bool,
@@ -109,7 +109,7 @@ impl<'a> CaseView<'a> {
         Self {
             name: &case.name,
             verdict: case.verdict,
-            usage: Usage::of(case),
+            usage: UsageText::of(case),
             award: award(case),
             is_hidden: case.disclosure.hidden || !is_open,
             visibility: case.disclosure.visibility,

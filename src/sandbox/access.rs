@@ -63,7 +63,7 @@ impl FileAccess {
     }
 
     /// Returns a function that tells whether a canonical path is readable under the current rules.
-    pub fn exposure(&self) -> impl Fn(&Path) -> bool + use<> {
+    pub fn readable_test(&self) -> impl Fn(&Path) -> bool + use<> {
         let open = self.readable_paths();
         move |path| open.iter().any(|root| path.starts_with(root))
     }
@@ -110,7 +110,7 @@ mod tests {
         access.allow(&root.join("lib/course/cases/own"));
         access.hide(&root);
         access.hide(&root.join("lib/course/cases"));
-        let exposed = access.exposure();
+        let exposed = access.readable_test();
         assert!(exposed(&root.join("lib/tool/x")));
         assert!(exposed(&root.join("lib/course/notes/x")));
         assert!(exposed(&root.join("lib/course/cases/own/x")));

@@ -16,14 +16,14 @@ pub struct OutputExcerpt {
 
 impl Default for OutputExcerpt {
     fn default() -> Self {
-        Self::keeping(None)
+        Self::with_capacity(None)
     }
 }
 
 impl OutputExcerpt {
     /// Returns an empty excerpt that keeps a stream of up to `size` whole. It never keeps less than
     /// the default.
-    pub fn keeping(size: Option<Bytes>) -> Self {
+    pub fn with_capacity(size: Option<Bytes>) -> Self {
         Self {
             each_end: KEPT_AT_EACH_END.max(size.unwrap_or_default().0.div_ceil(2) as usize),
             head: Vec::new(),

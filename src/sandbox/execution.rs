@@ -27,7 +27,7 @@ pub struct Execution {
     /// This is true only if the sandbox saw the program send a fatal signal, or arrange for one.
     pub signalled_itself: bool,
     /// The numbers of the system calls that the sandbox refused.
-    pub closed_calls: Vec<i32>,
+    pub refused_syscalls: Vec<i32>,
 }
 
 impl Execution {
@@ -47,7 +47,7 @@ impl Execution {
 
     /// Returns the interference if a signal from outside killed the program. This is reliable only
     /// if the sandbox saw the program's signals, or if it has no reason to kill itself.
-    pub fn killing(&self) -> Option<MachineInterference> {
+    pub fn external_kill(&self) -> Option<MachineInterference> {
         match self.exit {
             ProcessExit::Signal(signal) if self.may_have_been_killed() => {
                 Some(MachineInterference::Killed(signal))
@@ -58,12 +58,12 @@ impl Execution {
 
     /// Returns whether the program waited much for a core. On an overloaded machine even CPU time
     /// grows, because caches and cores are shared.
-    pub fn was_crowded(&self) -> bool {
+    pub fn had_cpu_contention(&self) -> bool {
         self.waited > self.cpu / 2
     }
 
-    pub fn closed_call_names(&self) -> impl Iterator<Item = String> {
-        self.closed_calls.iter().map(|&number| {
+    pub fn refused_syscall_names(&self) -> impl Iterator<Item = String> {
+        self.refused_syscalls.iter().map(|&number| {
             #[cfg(target_os = "linux")]
             if let Some(call) = syscalls::Sysno::new(number as usize) {
                 return call.name().into();

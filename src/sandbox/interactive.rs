@@ -39,7 +39,7 @@ pub struct InteractiveRun {
     pub contestant: CapturedRun,
     pub interactor: CapturedRun,
     /// Whether the interactor was still waiting for input after the contestant had ended.
-    pub left_waiting: bool,
+    pub interactor_was_waiting: bool,
     /// Whether time ran out while the interactor was still working through the contestant's output.
     pub flooded: bool,
     pub transcript: String,
@@ -242,7 +242,7 @@ pub fn run_interactive<'b>(
     (contestant.stdout_excerpt, contestant.stderr_excerpt) = (excerpt.clone(), excerpt);
     let mut flooded = false;
     let mut transcript = Transcript::default();
-    let mut left_waiting = false;
+    let mut interactor_was_waiting = false;
     let mut idle_checks = 0;
     while !(contestant.is_finished() && interactor.is_finished()) {
         let all_delivered = contestant.is_finished() && interactor.backlog.is_empty();
@@ -256,7 +256,7 @@ pub fn run_interactive<'b>(
         let exited_cleanly = contestant.execution.as_ref().is_some_and(|e| e.succeeded());
         if may_close_input && (exited_cleanly || idle_checks == IDLE_CHECKS) {
             interactor.stdin = None;
-            left_waiting = true;
+            interactor_was_waiting = true;
             continue;
         }
         let timeout = match may_close_input {
@@ -293,7 +293,7 @@ pub fn run_interactive<'b>(
         if (interactor.execution.as_ref()).is_some_and(|e| !lets_finish(e.exit)) {
             contestant.stop()?;
         }
-        if contestant.written > contestant.job.bounds.output_bytes {
+        if contestant.written > contestant.job.limits.output_bytes {
             contestant.stop()?;
             if let Some(execution) = &mut contestant.execution {
                 execution.stop = Some(StopReason::Output);
@@ -303,7 +303,7 @@ pub fn run_interactive<'b>(
     Ok(InteractiveRun {
         contestant: contestant.into_captured()?,
         interactor: interactor.into_captured()?,
-        left_waiting,
+        interactor_was_waiting,
         flooded,
         transcript: transcript.text(),
     })

@@ -24,7 +24,7 @@ pub struct Job {
     pub access: FileAccess,
     /// A file in the work directory that replaces standard output, and has the same size limit.
     pub output_file: Option<String>,
-    pub bounds: ResourceLimits,
+    pub limits: ResourceLimits,
 }
 
 /// The limits at which a program is stopped. The caller decides whether that is a failure.

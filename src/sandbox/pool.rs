@@ -3,7 +3,7 @@
 use super::channel::{Channel, HelperReply, HelperRequest, RunOutcome, RunPeers};
 use super::user_access::UserReservation;
 use super::{CancelToken, Execution, Isolation, Job, SandboxError, Supervisor, UserAccount};
-use super::{grant, helper, own_binary, tree, work_folder};
+use super::{helper, own_binary, tree, ulimit, work_folder};
 use crate::mutex::lock;
 use rustix::process::{Resource, getrlimit, setrlimit};
 use std::io;
@@ -43,7 +43,7 @@ pub(super) struct HelperProcess {
 
 impl Sandbox {
     pub fn new() -> io::Result<Self> {
-        grant::raise_soft_limits();
+        ulimit::raise_soft_limits();
         // Each worker holds about ten descriptors, and the usual limit is 1,024.
         let mut files = getrlimit(Resource::Nofile);
         let wanted = files.maximum.unwrap_or(u64::MAX).min(4096);
@@ -65,7 +65,7 @@ impl Sandbox {
 
     /// Lets programs run as this user, who may then traverse the top directory to reach those of
     /// its job. This must be called before any temporary file is created.
-    pub fn admit(&mut self, account: UserAccount) -> Result<(), SandboxError> {
+    pub fn enable_run_as(&mut self, account: UserAccount) -> Result<(), SandboxError> {
         let top = self.top.path();
         self.scratch = top.join("private");
         work_folder::create(&self.scratch)?;
@@ -108,7 +108,7 @@ impl Sandbox {
     }
 
     fn start_helper(&self, isolation: Isolation) -> Result<HelperProcess, SandboxError> {
-        if let (Isolation::Isolated, Some(reason)) = (isolation, Supervisor::obstacle()) {
+        if let (Isolation::Isolated, Some(reason)) = (isolation, Supervisor::fallback_reason()) {
             return Err(SandboxError::CannotIsolate(helper::why_no_sandbox(reason)));
         }
         // A new helper lists the files that the `--run-as` user already owns. The files of a
@@ -186,8 +186,8 @@ impl HelperLease<'_> {
     }
 
     /// Raises the job's disk limit by the size of what the caller has put into the work directory.
-    pub fn allow_for_contents(&self, job: &mut Job) {
-        job.bounds.disk_bytes += work_folder::size(self.work_folder()).unwrap_or(0);
+    pub fn exclude_contents_from_disk_limit(&self, job: &mut Job) {
+        job.limits.disk_bytes += work_folder::size(self.work_folder()).unwrap_or(0);
     }
 
     pub(super) fn channel(&self) -> &Channel {

@@ -114,7 +114,7 @@ impl Prober<'_> {
             in_work_folder: true,
             access,
             output_file: None,
-            bounds: ResourceLimits {
+            limits: ResourceLimits {
                 cpu: Duration::from_secs(5),
                 wall: Duration::from_secs(10),
                 memory_bytes: 256 << 20,
@@ -158,7 +158,7 @@ impl Prober<'_> {
 }
 
 /// Tries each attempt inside the sandbox and outside it.
-pub fn examine(runner: Runner) -> Result<Vec<ProtectionCheck>, SandboxError> {
+pub fn check_protections(runner: Runner) -> Result<Vec<ProtectionCheck>, SandboxError> {
     let folder = runner.sandbox.folder()?;
     let program = folder.path().join("probe");
     fs::copy("/proc/self/exe", &program)?;

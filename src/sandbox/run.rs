@@ -92,7 +92,7 @@ impl HelperLease<'_> {
         stdout: &mut dyn Write,
         mut stderr: Stderr,
     ) -> Result<Execution, SandboxError> {
-        let (mut output, out_end) = OutputFile::new(job.bounds.output_bytes)?;
+        let (mut output, out_end) = OutputFile::new(job.limits.output_bytes)?;
         let (mut err, err_end) = match stderr {
             Stderr::Keep(_) => io::pipe().map(|(reader, writer)| (Some(reader), Some(writer)))?,
             Stderr::Merge => (None, None),

@@ -52,7 +52,7 @@ impl Service {
 
     /// Sends one line and returns the answer. After an error the service is in an unknown state,
     /// and must be dropped.
-    pub fn ask(
+    pub fn request(
         &mut self,
         line: &str,
         timeout: Duration,

@@ -53,7 +53,7 @@ impl Supervisor {
     }
 
     /// Returns why the portable supervisor was chosen, or `None` if it was not.
-    pub fn obstacle() -> Option<&'static str> {
+    pub fn fallback_reason() -> Option<&'static str> {
         FALLBACK_REASON.as_deref()
     }
 
@@ -65,7 +65,7 @@ impl Supervisor {
     }
 
     /// Lists what the portable supervisor does less well on this system.
-    pub fn weaknesses() -> Vec<&'static str> {
+    pub fn limitations() -> Vec<&'static str> {
         let mut all = vec![
             "input and output are files in TMPDIR, so a slow disk adds to a program's time",
             "a program killed from outside twice in a row is RE, as if it had killed itself",

@@ -29,7 +29,7 @@ pub fn is_untouched(folder: &Path) -> bool {
 
 /// Opens a file that a program has written. Anything but a regular file is refused, because it
 /// could be a link to a secret, or a pipe that never ends.
-pub fn read_result(path: &Path) -> io::Result<File> {
+pub fn open_result_file(path: &Path) -> io::Result<File> {
     let is_plain = fs::symlink_metadata(path)?.is_file() && path.canonicalize()? == path;
     match is_plain {
         true => File::open(path),

@@ -18,9 +18,9 @@ pub fn case_previews(problems: &[Problem]) -> Vec<CasePreview> {
     });
     let cases: Vec<_> = cases.collect();
     let share = BYTES_FOR_ALL / (2 * cases.len()).max(1);
-    let most = share.clamp(MIN_BYTES_EACH, MAX_BYTES_EACH);
+    let max_bytes = share.clamp(MIN_BYTES_EACH, MAX_BYTES_EACH);
     let start = |blob| {
-        start_of(blob, most).unwrap_or_else(|error| FilePreview::Unreadable {
+        start_of(blob, max_bytes).unwrap_or_else(|error| FilePreview::Unreadable {
             reason: error.to_string(),
         })
     };
@@ -31,7 +31,7 @@ pub fn case_previews(problems: &[Problem]) -> Vec<CasePreview> {
             name: case.name.clone(),
             hidden: case.hidden,
             command: case.invocation.command_line("program"),
-            demands: demands(&case.expectation),
+            assertions: assertions(&case.expectation),
             files: files.map(|file| file.name.clone()).collect(),
             input: start(case.input()),
             answer: case.answer().exists().then(|| start(case.answer())),
@@ -40,7 +40,7 @@ pub fn case_previews(problems: &[Problem]) -> Vec<CasePreview> {
     texts.collect()
 }
 
-fn demands(expectation: &Expectation) -> Vec<String> {
+fn assertions(expectation: &Expectation) -> Vec<String> {
     let exit = expectation.exit.map(|exit| exit.to_string());
     let matches =
         (expectation.matches.iter()).map(|pattern| format!("output that matches {pattern}"));
@@ -54,12 +54,12 @@ fn demands(expectation: &Expectation) -> Vec<String> {
         .collect()
 }
 
-fn start_of(blob: &Blob, most: usize) -> io::Result<FilePreview> {
+fn start_of(blob: &Blob, max_bytes: usize) -> io::Result<FilePreview> {
     let mut bytes = Vec::new();
-    let mut text = decoded(blob.open()?).take(most as u64 + 1);
+    let mut text = decoded(blob.open()?).take(max_bytes as u64 + 1);
     text.read_to_end(&mut bytes)?;
     let mut text = String::from_utf8_lossy(&bytes).into_owned();
-    if bytes.len() <= most {
+    if bytes.len() <= max_bytes {
         return Ok(FilePreview::Whole(text));
     }
     // The cut may have split the last character.

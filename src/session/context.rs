@@ -4,10 +4,10 @@ use super::error::{Error, Result};
 use super::run_as;
 use super::settings::Settings;
 use crate::engine::{
-    CacheUse, Diagnosis, Engine, PreparedProgram, Reuse, SettledProblem, Task, TaskResult,
+    CacheReuse, CacheUse, DiagnosisLevel, Engine, PreparedProgram, SettledProblem, Task, TaskResult,
 };
 use crate::import::{self, ProblemQuery};
-use crate::judge::{Reserve, shortfalls};
+use crate::judge::{AddressSpaceUse, low_ulimits};
 use crate::language::Language;
 use crate::model::{CaseResult, SharedObserver, Warning, join_list};
 use crate::problem::{Case, CasePatterns, Problem, RequiredFiles};
@@ -16,7 +16,7 @@ use crate::sandbox::CancelToken;
 use std::path::{Path, PathBuf};
 
 /// The problems and cases that the user names.
-pub struct Target {
+pub struct ProblemSelection {
     pub paths: Vec<PathBuf>,
     /// A source file whose cases are looked for beside it, if `paths` is empty.
     pub source: Option<PathBuf>,
@@ -50,7 +50,7 @@ impl Session {
         })
     }
 
-    pub fn load(&self, target: &Target, need: RequiredFiles) -> Result<Vec<Problem>> {
+    pub fn load(&self, target: &ProblemSelection, need: RequiredFiles) -> Result<Vec<Problem>> {
         let patterns = (!target.cases.is_empty()).then(|| CasePatterns::new(&target.cases));
         let patterns = patterns.transpose();
         let patterns = patterns.map_err(|what| Error::Usage(format!("--case: {what}")))?;
@@ -64,7 +64,7 @@ impl Session {
         })?;
         let mut registries = problems.iter().map(|problem| &problem.spec.languages);
         if let Some(language) = &self.settings.language
-            && let Some(lacking) = registries.find(|known| !known.knows(language))
+            && let Some(lacking) = registries.find(|known| !known.is_known(language))
         {
             let known = join_list(lacking.names());
             let what = format!("--language: `{language}` is not one of {known}");
@@ -80,15 +80,18 @@ impl Session {
         problems: &mut [Problem],
         also_hidden: Option<&Path>,
     ) -> Result<Vec<SettledProblem>> {
-        run_as::require_closed_answers(self.settings.engine, problems)?;
+        run_as::require_protected_answers(self.settings.engine, problems)?;
         let settled = self.engine.settle(problems, also_hidden)?;
         let mut told = Vec::new();
         for (problem, settled) in problems.iter_mut().zip(&settled) {
-            for shortfall in shortfalls(settled.limits().of(&Language::Binary), Reserve::Little) {
-                if !told.contains(&shortfall) {
-                    told.push(shortfall);
+            for low_ulimit in low_ulimits(
+                settled.limits().of(&Language::Binary),
+                AddressSpaceUse::Little,
+            ) {
+                if !told.contains(&low_ulimit) {
+                    told.push(low_ulimit);
                     problem.warnings.push(format!(
-                        "{shortfall}; a failure that this could explain is JE"
+                        "{low_ulimit}; a failure that this could explain is JE"
                     ));
                 }
             }
@@ -115,7 +118,7 @@ impl Session {
         if self.settings.engine.cache != CacheUse::Shared {
             remote
                 .iter_mut()
-                .for_each(|task| task.reuse = Reuse::Builds);
+                .for_each(|task| task.reuse = CacheReuse::Builds);
         }
         let local = self.engine.judge_all(local);
         let mut results = [local, queue.judge_all(remote, &self.engine)].map(Vec::into_iter);
@@ -125,7 +128,7 @@ impl Session {
 
     /// Adds the cause that the sanitizers find to a failed `result`, unless `--no-diagnose` was given.
     pub fn diagnose(&self, program: &PreparedProgram, case: &Case, result: &mut CaseResult) {
-        if self.settings.diagnosis == Diagnosis::WithSanitizers {
+        if self.settings.diagnosis == DiagnosisLevel::WithSanitizers {
             program.diagnose(case, result);
         }
     }

@@ -12,7 +12,7 @@ mod settings;
 mod solution;
 
 pub use case_previews::case_previews;
-pub use context::{Session, Target, warnings_of};
+pub use context::{ProblemSelection, Session, warnings_of};
 pub use error::{Error, Result};
 pub use settings::Settings;
 pub use solution::Solution;

@@ -2,8 +2,8 @@
 
 use super::error::{Error, Result};
 
-use crate::files::atomic::{self, Existing};
-use crate::import::place_for_case;
+use crate::files::atomic::{self, IfExists};
+use crate::import::locate_new_case;
 use crate::model::Fault;
 use crate::problem::{Case, Problem};
 
@@ -11,28 +11,32 @@ pub fn require_writable(problem: &Problem) -> Result<()> {
     match problem.spec.imported {
         true => Err(Error::Usage(format!(
             "{} is a package, which minejudge only reads; `minejudge verify` checks it",
-            problem.address.display()
+            problem.user_path.display()
         ))),
         false => Ok(()),
     }
 }
 
 /// Returns the case that `--save NAME` would write. Fails if one of its files exists.
-pub fn free_place(problem: &Problem, name: &str) -> Result<Case> {
+pub fn unused_case(problem: &Problem, name: &str) -> Result<Case> {
     require_writable(problem)?;
-    let case = place_for_case(problem, name)?;
+    let case = locate_new_case(problem, name)?;
     if let Some(taken) = case.blobs().find(|blob| blob.exists()) {
-        let what = format!("--save: {} exists; choose another name", taken.shown());
+        let what = format!(
+            "--save: {} exists; choose another name",
+            taken.display_path()
+        );
         return Err(Error::Usage(what));
     }
     Ok(case)
 }
 
 /// Writes the answer first, so that a search for inputs never finds a case without its answer.
-pub fn write_case(place: &Case, input: &[u8], answer: &[u8]) -> Result<(), Fault> {
-    for (blob, bytes) in [(place.answer(), answer), (place.input(), input)] {
-        let written = atomic::write(blob.path(), Existing::Keep, |out| out.write_all(bytes));
-        written.map_err(|e| Fault::Machine(format!("cannot write {}: {e}", blob.shown())))?;
+pub fn write_case(case: &Case, input: &[u8], answer: &[u8]) -> Result<(), Fault> {
+    for (blob, bytes) in [(case.answer(), answer), (case.input(), input)] {
+        let written = atomic::write(blob.path(), IfExists::Keep, |out| out.write_all(bytes));
+        written
+            .map_err(|e| Fault::Machine(format!("cannot write {}: {e}", blob.display_path())))?;
     }
     Ok(())
 }

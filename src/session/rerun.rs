@@ -9,7 +9,7 @@ pub fn quoted(word: &str) -> String {
     shlex::try_quote(word).map_or_else(|_| "''".into(), Into::into)
 }
 
-pub fn spelled((name, value): Flag) -> String {
+pub fn format_flag((name, value): Flag) -> String {
     match value {
         None => format!(" --{name}"),
         Some(value) if value.starts_with('-') => format!(" --{name}={}", quoted(&value)),
@@ -25,13 +25,13 @@ pub fn add_commands(
 ) {
     let program = std::env::args_os().next().unwrap_or("minejudge".into());
     let program = quoted(&program.to_string_lossy());
-    let address = match problem.address.to_string_lossy() {
+    let address = match problem.user_path.to_string_lossy() {
         address if address.starts_with('-') => quoted(&format!("./{address}")),
         address => quoted(&address),
     };
     let solution = match solution {
         Solution::Reference => None,
-        Solution::Path(path) if *path == problem.address => None,
+        Solution::Path(path) if *path == problem.user_path => None,
         Solution::Path(path) => Some(("solution", Some(path.to_string_lossy().into_owned()))),
         Solution::Command(line) => Some(("cmd", Some(line.to_string_lossy().into_owned()))),
     };
@@ -39,11 +39,11 @@ pub fn add_commands(
     let language = (language.is_some() && language == result.program.language)
         .then_some(("language", language));
     let flags = solution.into_iter().chain(language).chain(settings.flags());
-    let flags: String = flags.map(spelled).collect();
+    let flags: String = flags.map(format_flag).collect();
     for case in &mut result.cases {
         if let Some(detail) = &mut case.detail {
             let pattern = globset::escape(&case.name).replace('\\', "\\\\");
-            let only = spelled(("case", Some(pattern)));
+            let only = format_flag(("case", Some(pattern)));
             detail.rerun = Some(format!("{program} run {address}{only}{flags}"));
         }
     }

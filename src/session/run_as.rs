@@ -20,7 +20,7 @@ fn require_unwritable(account: UserAccount, what: &str, paths: &[&Path]) -> Resu
     }
 }
 
-pub fn require_closed_reports<'a>(
+pub fn require_protected_reports<'a>(
     options: EngineOptions,
     reports: impl Iterator<Item = &'a Path>,
 ) -> Result<()> {
@@ -40,7 +40,7 @@ pub fn require_closed_reports<'a>(
 
 /// Fails if the user can read or write an answer. Adds a warning to a problem if the user can read
 /// its reference or a hidden input.
-pub fn require_closed_answers(options: EngineOptions, problems: &mut [Problem]) -> Result<()> {
+pub fn require_protected_answers(options: EngineOptions, problems: &mut [Problem]) -> Result<()> {
     let Some(account) = options.isolation.account() else {
         return Ok(());
     };
@@ -49,8 +49,8 @@ pub fn require_closed_answers(options: EngineOptions, problems: &mut [Problem]) 
         let cases = problem.spec.cases.iter();
         let answers = cases.clone().flat_map(|case| case.expectation.blobs());
         let answers = answers.filter(|blob| blob.exists()).map(|blob| blob.path());
-        let is_zip = problem.address.is_file() && !problem.address.starts_with(&problem.root);
-        let zip = is_zip.then_some(problem.address.as_path());
+        let is_zip = problem.user_path.is_file() && !problem.user_path.starts_with(&problem.root);
+        let zip = is_zip.then_some(problem.user_path.as_path());
         let answers = Vec::from_iter(answers.chain(zip));
         if let Some(open) = account.first_readable(&answers)? {
             return Err(Error::Usage(format!(
@@ -67,15 +67,15 @@ pub fn require_closed_answers(options: EngineOptions, problems: &mut [Problem]) 
                 .filter(|case| case.hidden)
                 .map(|case| case.input().path()),
         );
-        problem.warnings.extend(open_to_programs(options, &others)?);
+        problem.warnings.extend(warn_if_readable(options, &others)?);
     }
     // The cache holds builds that root runs, and results that become marks.
-    let cache = Cache::usual_folder().filter(|_| options.cache != CacheUse::Off);
+    let cache = Cache::default_folder().filter(|_| options.cache != CacheUse::Off);
     require_unwritable(account, "the cache", cache.as_deref().as_slice())
 }
 
 /// Returns a warning if submissions can read any of `paths`.
-pub fn open_to_programs(options: EngineOptions, paths: &[&Path]) -> Result<Option<String>> {
+pub fn warn_if_readable(options: EngineOptions, paths: &[&Path]) -> Result<Option<String>> {
     let Some(account) = options.isolation.account() else {
         return Ok(None);
     };

@@ -1,7 +1,7 @@
 //! The user's settings for one command. They override each problem's own settings, which in turn
 //! override the defaults.
 
-use crate::engine::{Diagnosis, EngineOptions};
+use crate::engine::{DiagnosisLevel, EngineOptions};
 use crate::import::ProblemOverrides;
 use crate::language::{Language, LanguageConfig};
 use crate::model::{Bytes, LimitOverrides, Seconds};
@@ -15,7 +15,7 @@ pub struct Settings {
     pub overrides: ProblemOverrides,
     pub language: Option<Language>,
     pub engine: EngineOptions,
-    pub diagnosis: Diagnosis,
+    pub diagnosis: DiagnosisLevel,
     /// Set if tasks go to workers on other machines.
     pub queue: Option<QueueOptions>,
 }
@@ -78,7 +78,7 @@ impl Settings {
                     sanitize,
                     find_leaks: _,
                 },
-            personal,
+            user_config,
             show_output,
         } = overrides;
         let path = |path: &Option<PathBuf>| Some(path.as_ref()?.to_string_lossy().into_owned());
@@ -111,14 +111,18 @@ impl Settings {
             ("show-output", *show_output),
             (
                 "no-config",
-                personal.as_ref().is_some_and(|own| own.config.is_none()),
+                user_config.as_ref().is_some_and(|own| own.config.is_none()),
             ),
             ("no-sandbox", isolation == Isolation::Trusted),
         ];
         let values = values.into_iter().filter(|(_, value)| value.is_some());
         let switches = switches.into_iter().filter(|&(_, is_on)| is_on);
         values
-            .chain(personal.iter().flat_map(|own| typed_flags(&own.typed)))
+            .chain(
+                user_config
+                    .iter()
+                    .flat_map(|own| typed_flags(&own.command_line)),
+            )
             .chain(switches.map(|(name, _)| (name, None)))
             .collect()
     }

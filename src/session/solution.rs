@@ -2,10 +2,12 @@
 
 use super::context::Session;
 use super::error::{Error, Result};
-use crate::classroom::claim_by_names;
+use crate::classroom::match_by_path;
 use crate::engine::Submission;
 use crate::language::Language;
-use crate::problem::{JuryProgram, Problem, ProgramPath, ProgramRole, SourceLayout, Sources};
+use crate::problem::{
+    JuryProgram, Problem, ProgramPath, ProgramRole, ProgramSources, SourceLayout,
+};
 use std::collections::HashSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -21,13 +23,13 @@ pub fn reference_of(problem: &Problem) -> Result<&JuryProgram> {
         Error::Usage(format!(
             "{} has no reference; name one with --reference or in problem.toml, \
              or give `run` a program with --solution or --cmd",
-            problem.address.display()
+            problem.user_path.display()
         ))
     })
 }
 
 /// Removes the problem's own files from `sources`, if the solution's folder also holds the problem.
-fn leave_out_problem(sources: &mut Sources, folder: &Path, problem: &Problem) -> Result<()> {
+fn leave_out_problem(sources: &mut ProgramSources, folder: &Path, problem: &Problem) -> Result<()> {
     let (folder, root) = (folder.canonicalize()?, problem.root.canonicalize()?);
     if !root.starts_with(&folder) && !folder.starts_with(&root) {
         return Ok(());
@@ -56,7 +58,7 @@ impl Solution {
         if matches!(self, Self::Reference) || problems.len() < 2 {
             return Ok(());
         }
-        let paths = problems.iter().map(|problem| problem.address.display());
+        let paths = problems.iter().map(|problem| problem.user_path.display());
         let paths: String = paths.map(|path| format!("\n  {path}")).collect();
         let what = format!("a program solves one problem; name one of these:{paths}");
         Err(Error::Usage(what))
@@ -64,7 +66,7 @@ impl Solution {
 
     /// Returns the folder that holds the solution. It is hidden, since other students' work may be
     /// in it.
-    pub fn surroundings(&self) -> Option<PathBuf> {
+    pub fn parent_folder(&self) -> Option<PathBuf> {
         match self {
             Self::Path(path) => Some(path.canonicalize().ok()?.parent()?.to_owned()),
             _ => None,
@@ -79,7 +81,7 @@ impl Solution {
                 language: language.unwrap_or(Language::Command),
             },
             Self::Reference => {
-                Submission::of_tool(reference_of(problem)?).map_err(Error::of_named_program)?
+                Submission::of_reference(reference_of(problem)?).map_err(Error::of_named_program)?
             }
             Self::Path(path) => {
                 let program = ProgramPath {
@@ -88,9 +90,9 @@ impl Solution {
                 };
                 let sources = program.list(ProgramRole::Contestant);
                 let mut sources = sources.map_err(Error::of_named_program)?;
-                if sources.shape == SourceLayout::Folder {
+                if sources.layout == SourceLayout::Folder {
                     leave_out_problem(&mut sources, path, problem)?;
-                    claim_by_names(&mut sources, problem);
+                    match_by_path(&mut sources, problem);
                 }
                 Submission::Sources(sources)
             }

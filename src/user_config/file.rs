@@ -1,7 +1,7 @@
 //! Reads the user's `config.toml`.
 
 use super::TomlDocument;
-use crate::language::{Language, LanguageConfig, Languages, placed};
+use crate::language::{Language, LanguageConfig, Languages, absolute_path};
 use crate::problem::Result;
 use etcetera::base_strategy::{BaseStrategy, Xdg};
 use serde::Deserialize;
@@ -42,16 +42,16 @@ impl ConfigFile {
             let language = Language::from(name.get_ref().as_str());
             let blame = |what: String| document.error(name.span(), what);
             let has_run = row.run.as_ref().map(|run| !run.0.is_empty());
-            if !has_run.unwrap_or(Languages::built_in().row(&language).is_some()) {
+            if !has_run.unwrap_or(Languages::built_in().config(&language).is_some()) {
                 let known = Languages::built_in().names().join(", ");
                 let what =
                     format!("a language needs a `run` command; the built-in ones are {known}");
                 return Err(blame(what));
             }
-            row.place_paths(folder).map_err(blame)?;
+            row.resolve_paths(folder).map_err(blame)?;
             languages.insert(language, row);
         }
-        let template = raw.template.map(|path| placed(&path, folder));
+        let template = raw.template.map(|path| absolute_path(&path, folder));
         Ok(Self {
             template,
             languages,

@@ -22,9 +22,9 @@ pub struct UserConfig {
     /// `None` if the command does not read `config.toml`.
     pub config: Option<ConfigFile>,
     /// The `flags`, `include` and `readable` given on the command line.
-    pub typed: LanguageConfig,
+    pub command_line: LanguageConfig,
     /// The role of the program being judged. Only it gets the flags from the command line.
-    pub judged: ProgramRole,
+    pub judged_role: ProgramRole,
 }
 
 impl UserConfig {
@@ -47,11 +47,11 @@ impl UserConfig {
         let reference = problem.tools.reference.iter().filter_map(JuryProgram::path);
         let submissions = root.join("submissions");
         let secrets = answers.chain(reference).chain([submissions.as_path()]);
-        problem.spec.additions = Some(Arc::new(UserBuildConfig {
+        problem.spec.user_build = Some(Arc::new(UserBuildConfig {
             practice: self.purpose == RunPurpose::Practice,
             from_file,
-            from_command_line: self.typed.clone(),
-            judged_role: self.judged,
+            from_command_line: self.command_line.clone(),
+            judged_role: self.judged_role,
             secrets: secrets.filter_map(|p| p.canonicalize().ok()).collect(),
             root,
         }));

@@ -2,7 +2,7 @@
 //! `problem.toml` are read through it.
 
 use crate::files::text::read_settings;
-use crate::model::clip;
+use crate::model::truncate;
 use crate::problem::{ProblemError, Result};
 use serde::de::DeserializeOwned;
 use std::fmt::Display;
@@ -35,7 +35,7 @@ impl TomlDocument {
         let before = self.text.as_bytes().iter().take(span.start);
         let index = before.filter(|&&byte| byte == b'\n').count();
         let line = self.text.lines().nth(index).unwrap_or_default();
-        let line = clip(&crate::model::visible(line), 76);
+        let line = truncate(&crate::model::visible(line), 76);
         let (path, number) = (self.path.display(), index + 1);
         ProblemError(format!("{path}, line {number}: {what}\n  {line}"))
     }

@@ -212,10 +212,15 @@ fn a_program_keeps_its_bytes_and_shows_its_path() {
         "cd.c",
     ]));
     let class = fixture.read(&download).unwrap();
-    let StudentWork::Program { sources, shown, .. } = &class.students[0].work[0] else {
+    let StudentWork::Program {
+        sources,
+        description,
+        ..
+    } = &class.students[0].work[0]
+    else {
         panic!("{class:?}")
     };
-    assert_eq!(shown, "ab/x.zip/a.py with b.py");
+    assert_eq!(description, "ab/x.zip/a.py with b.py");
     assert_eq!(sources.files[0].name, "ab/x.zip/a.py");
     assert_eq!(
         fs::read(sources.files[0].blob.path()).unwrap(),

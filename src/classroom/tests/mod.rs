@@ -9,8 +9,8 @@ mod rosters;
 use super::read::ClassError;
 use super::*;
 use crate::files::archive::fixture::zip;
-use crate::problem::{Problem, Sources};
-use crate::program::resolve::choose;
+use crate::problem::{Problem, ProgramSources};
+use crate::program::resolve::select_program;
 use encoding_rs::{Encoding, UTF_8};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -51,7 +51,7 @@ fn files(specs: &[&str]) -> Files {
 #[derive(Debug)]
 struct MatchedClass {
     students: Vec<MatchedStudent>,
-    notices: Vec<Notice>,
+    notices: Vec<ClassNotice>,
 }
 
 #[derive(Debug)]
@@ -107,20 +107,20 @@ impl Fixture {
         };
         let problems: Vec<Problem> = self.problems.iter().map(problem).collect();
         let scratch = tempfile::tempdir_in(self.home.path()).unwrap().keep();
-        let reader = Intake {
+        let reader = ClassReader {
             problems: &problems,
             encoding: self.encoding,
             roster: self.roster.as_deref(),
             adjust: None,
-            authors: crate::classroom::Authors::Class,
-            scratch: &scratch.canonicalize().unwrap(),
+            scope: crate::classroom::DownloadScope::Class,
+            temp_dir: &scratch.canonicalize().unwrap(),
         };
         let read = reader.read(download)?;
         let (mut students, mut notices) = (Vec::new(), read.notices);
-        let warning = |s: &Student| Some(Notice::urgent(&s.label, s.doubt.as_ref()?));
+        let warning = |s: &Student| Some(ClassNotice::urgent(&s.label, s.owner_warning.as_ref()?));
         notices.extend(read.students.iter().filter_map(warning));
         for student in read.students {
-            let matching = Matching::new(&student, &problems, &Default::default());
+            let matching = MatchedWork::new(&student, &problems, &Default::default());
             notices.extend(matching.notices);
             students.push(MatchedStudent {
                 label: student.label,
@@ -146,8 +146,8 @@ fn check(problems: &'static [&'static str], specs: &[&str], expected: &[&str]) {
 }
 
 /// Returns the program's files, relative to the deepest folder that contains them all.
-fn chosen(sources: &Sources) -> Vec<String> {
-    let choice = choose(sources, &Problem::named("any", &[]).spec).unwrap();
+fn chosen(sources: &ProgramSources) -> Vec<String> {
+    let choice = select_program(sources, &Problem::named("any", &[]).spec).unwrap();
     let mut names: Vec<&str> = choice
         .files
         .iter()

@@ -1,9 +1,9 @@
 //! Finds the programs that pass all of a problem's cases.
 
-use crate::engine::{Coverage, SettledProblem, Submission, Task};
+use crate::engine::{CaseCoverage, SettledProblem, Submission, Task};
 use crate::files::Digest;
 use crate::model::{CaseResult, Verdict};
-use crate::problem::{ExampleSolution, Problem, ProgramRole, Sources};
+use crate::problem::{ExampleSolution, Problem, ProgramRole, ProgramSources};
 use crate::session::Session;
 use std::collections::HashMap;
 use std::time::Duration;
@@ -20,7 +20,7 @@ pub struct AcceptedProgram {
 /// Judges `programs`, treating identical ones as one. Returns those that pass every case, and the
 /// name and the reason for each that could not be judged.
 pub fn find_accepted(
-    programs: Vec<(Option<String>, Sources)>,
+    programs: Vec<(Option<String>, ProgramSources)>,
     problem: &Problem,
     settled: &SettledProblem,
     session: &Session,
@@ -36,7 +36,7 @@ pub fn find_accepted(
         distinct[index].0.extend(name);
     }
     let task = |(_, submission): &(_, Submission)| Task {
-        coverage: Coverage::UntilFailure,
+        coverage: CaseCoverage::UntilFailure,
         ..Task::new(
             settled.clone(),
             problem.selection.clone(),
@@ -71,7 +71,7 @@ pub fn find_accepted(
 pub fn examples(
     problem: &Problem,
     is_wanted: impl Fn(&ExampleSolution) -> bool,
-) -> impl Iterator<Item = (String, Sources)> {
+) -> impl Iterator<Item = (String, ProgramSources)> {
     let examples = problem.tools.examples.iter().filter(move |e| is_wanted(e));
     examples.filter_map(|e| Some((e.name.clone(), e.program.list(ProgramRole::Example).ok()?)))
 }

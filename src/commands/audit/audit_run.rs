@@ -3,7 +3,7 @@
 use super::program::{AuditedProgram, is_over_limit};
 use crate::engine::Engine;
 use crate::files::Digest;
-use crate::fuzz::{CaseGenerator, GeneratedCase, Reach};
+use crate::fuzz::{CaseGenerator, GeneratedCase, InputDistance};
 use crate::model::{Fault, Verdict};
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashSet};
@@ -23,7 +23,7 @@ pub struct AuditRun<'a> {
     pub cases: Vec<Arc<GeneratedCase<'a>>>,
     pub programs: Vec<AuditedProgram>,
     /// For each case that some program fails and that appears to be legal, how unusual its input is.
-    trusted: Vec<Option<Reach>>,
+    trusted: Vec<Option<InputDistance>>,
 }
 
 fn generate_cases<'a>(

@@ -6,14 +6,14 @@ use super::program::AuditedProgram;
 use super::propose::{exposed_programs, propose_cases};
 use crate::classroom::StudentWork;
 use crate::engine::SettledProblem;
-use crate::fuzz::{CaseGenerator, GeneratedCase, Reach};
-use crate::grading::{Course, Download};
-use crate::import::place_for_case;
+use crate::fuzz::{CaseGenerator, GeneratedCase, InputDistance};
+use crate::grading::{ClassFiles, ClassWork};
+use crate::import::locate_new_case;
 use crate::model::{AuditFinding, AuditReport, AuditedProblem, Fault, NewCase, ProposedCase};
-use crate::problem::{Case, Problem, RequiredFiles, Sources};
+use crate::problem::{Case, Problem, ProgramSources, RequiredFiles};
 use crate::program::CompileError;
 use crate::session::new_case::require_writable;
-use crate::session::{Error, Result, Session, Target};
+use crate::session::{Error, ProblemSelection, Result, Session};
 
 pub struct AuditOptions {
     pub runs: u64,
@@ -33,7 +33,7 @@ impl AuditOptions {
         let mut number = 1;
         loop {
             let name = format!("{}/{number}", folder.trim_end_matches('/'));
-            let case = place_for_case(problem, &name)
+            let case = locate_new_case(problem, &name)
                 .map_err(|error| Error::Usage(format!("--save: {error}")))?;
             let is_taken = problem.spec.cases.iter().any(|case| case.name == name);
             if !is_taken && !case.blobs().any(|blob| blob.exists()) {
@@ -55,7 +55,7 @@ fn new_case(generator: &CaseGenerator, generated: &GeneratedCase) -> NewCase {
         input: String::from_utf8_lossy(&generated.input.bytes).into_owned(),
         expected: String::from_utf8_lossy(&generated.answer).into_owned(),
         validated: generator.has_validator,
-        beyond_cases: generator.source.reach(&generated.input.bytes) > Reach::Within,
+        beyond_cases: generator.source.reach(&generated.input.bytes) > InputDistance::Within,
     }
 }
 
@@ -89,7 +89,7 @@ impl Auditor<'_> {
         &mut self,
         problem: &Problem,
         settled: &SettledProblem,
-        programs: Vec<(String, Sources)>,
+        programs: Vec<(String, ProgramSources)>,
     ) -> Result<()> {
         let (session, options, name) = (self.session, self.options, &problem.spec.name);
         let generator = CaseGenerator::new(session, problem, settled, options.max_size)?;
@@ -156,7 +156,7 @@ impl Auditor<'_> {
                 problem: name.clone(),
                 case: new_case(&run.generator, &proposal.generated),
                 exposes: names.cloned().collect(),
-                saved: destination.map(|case| case.input().shown()),
+                saved: destination.map(|case| case.input().display_path()),
             });
         }
         Ok(())
@@ -166,22 +166,22 @@ impl Auditor<'_> {
 /// Audits the class's submissions, or each problem's example solutions if `download` is `None`.
 pub fn audit(
     session: &Session,
-    target: &Target,
-    download: Option<&Download>,
+    target: &ProblemSelection,
+    download: Option<&ClassFiles>,
     options: &AuditOptions,
 ) -> Result<AuditReport> {
-    let course = download
-        .map(|download| Course::read(session, target, download))
+    let class = download
+        .map(|download| ClassWork::read(session, target, download))
         .transpose()?;
-    let mut problems = match &course {
-        Some(course) => course.problems.clone(),
+    let mut problems = match &class {
+        Some(class) => class.problems.clone(),
         None => session.load(target, RequiredFiles::Cases)?,
     };
     // Usage errors are reported before any program is run.
     for problem in &problems {
         options.destination(problem)?;
-        if course.is_none() && problem.tools.examples.is_empty() {
-            let address = problem.address.display();
+        if class.is_none() && problem.tools.examples.is_empty() {
+            let address = problem.user_path.display();
             return Err(Error::Usage(format!(
                 "{address} has no submissions of its own; name the class's with --submissions"
             )));
@@ -200,8 +200,8 @@ pub fn audit(
         report,
     };
     for (at, (problem, settled)) in problems.iter().zip(&settled).enumerate() {
-        let mut programs = Vec::from_iter(accepted::examples(problem, |_| course.is_none()));
-        for (student, work) in course.iter().flat_map(|course| &course.students) {
+        let mut programs = Vec::from_iter(accepted::examples(problem, |_| class.is_none()));
+        for (student, work) in class.iter().flat_map(|class| &class.students) {
             match &work[at] {
                 StudentWork::Program { sources, .. } => {
                     programs.push((student.label.clone(), sources.clone()))

@@ -2,7 +2,7 @@
 
 use crate::import::ProblemOverrides;
 use crate::problem::{Case, CaseSelection, ExpectedExit, Problem};
-use crate::session::new_case::{free_place, write_case};
+use crate::session::new_case::{unused_case, write_case};
 use crate::session::{Error, Result};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -16,23 +16,23 @@ pub struct PastedInput {
 
 impl PastedInput {
     pub fn destination(&self, problem: &Problem) -> Result<Option<Case>> {
-        let place = self.save.as_ref().map(|name| free_place(problem, name));
-        place.transpose()
+        let case = self.save.as_ref().map(|name| unused_case(problem, name));
+        case.transpose()
     }
 
-    pub fn save(&self, place: &Case, answer: &[u8]) -> Result<PathBuf> {
-        write_case(place, &self.input, answer)?;
-        Ok(place.input().path().to_owned())
+    pub fn save(&self, case: &Case, answer: &[u8]) -> Result<PathBuf> {
+        write_case(case, &self.input, answer)?;
+        Ok(case.input().path().to_owned())
     }
 
     /// Saves the input with the program's output as its answer. A result holds the output as text,
     /// so output that is not UTF-8 is refused.
-    pub fn save_output(&self, place: &Case, output: &str) -> Result<PathBuf> {
+    pub fn save_output(&self, case: &Case, output: &str) -> Result<PathBuf> {
         if output.contains(char::REPLACEMENT_CHARACTER) {
             let what = "--save: the output is not UTF-8; give the expected bytes with --answer";
             return Err(Error::Usage(what.into()));
         }
-        self.save(place, output.as_bytes())
+        self.save(case, output.as_bytes())
     }
 
     /// Adds the input to `problem` as the only selected case. The other cases stay in the problem,
@@ -41,16 +41,16 @@ impl PastedInput {
         let [input, answer] = ["pasted.in", "pasted.ans"].map(|name| scratch.join(name));
         std::fs::write(&input, &self.input)?;
         let spec = Arc::make_mut(&mut problem.spec);
-        let mut case = problem.tools.fresh_case.clone();
+        let mut case = problem.tools.case_template.clone();
         case.name = self.save.clone().unwrap_or("input".into());
-        case.shown =
+        case.capture_limit =
             Some(ProblemOverrides::MAX_SHOWN.max(problem.limits.flags.output.unwrap_or_default()));
         match &self.answer {
             Some(bytes) => std::fs::write(&answer, bytes)?,
             None if spec.interactor.is_some() => spec.checkers.clear(),
             None => {
                 case.expectation.exit.get_or_insert(ExpectedExit::SUCCESS);
-                spec.most_passes = 1;
+                spec.max_passes = 1;
             }
         }
         problem.selection = CaseSelection([spec.cases.len()].into());

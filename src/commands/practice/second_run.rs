@@ -31,8 +31,11 @@ fn was_killed(result: &CaseResult) -> bool {
 }
 
 fn show_unanswered(result: &mut CaseResult, case: &Case, again: CaseResult) {
-    if case.answer().shown().is_empty() {
-        result.message = format!("there is no expected output in {}", case.input().shown());
+    if case.answer().display_path().is_empty() {
+        result.message = format!(
+            "there is no expected output in {}",
+            case.input().display_path()
+        );
     }
     if again.verdict.is_failure() {
         let (verdict, message) = (again.verdict, &again.message);
@@ -80,7 +83,7 @@ pub fn add_missing_output(
     let (mut unanswered, mut killed, mut left_out) = (Vec::new(), Vec::new(), 0);
     let mut has_timed_out = false;
     for (case, result) in problem.selected_cases().zip(&mut report.cases) {
-        let is_wanted = |chosen: usize| case.shown.is_some() || chosen < MAX_CASES;
+        let is_wanted = |chosen: usize| case.capture_limit.is_some() || chosen < MAX_CASES;
         if lacks_answer(case, result) {
             match is_wanted(unanswered.len()) {
                 true => unanswered.push((case, result)),
@@ -90,7 +93,7 @@ pub fn add_missing_output(
             // Running a TLE case again takes the whole time limit again.
             let is_slow = result.verdict == Verdict::TimeLimit;
             let has_output = result.detail.as_ref().is_some_and(|d| d.output.is_some());
-            if !is_slow || case.shown.is_some() || !has_timed_out && !has_output {
+            if !is_slow || case.capture_limit.is_some() || !has_timed_out && !has_output {
                 killed.push((case, result));
             }
             has_timed_out |= is_slow;
@@ -103,7 +106,7 @@ pub fn add_missing_output(
     engine.map(unanswered.into_iter(), |(case, result)| {
         let mut case = case.clone();
         case.expectation.exit = Some(ExpectedExit::SUCCESS);
-        case.shown = case.shown.or(Some(SHOWN_UNASKED));
+        case.capture_limit = case.capture_limit.or(Some(SHOWN_UNASKED));
         show_unanswered(result, &case, program.run(&case).result);
     });
     if !killed.is_empty()

@@ -11,7 +11,7 @@ use crate::model::{
 };
 use crate::problem::{Case, ExpectedResult, JuryProgram, Problem, RequiredFiles};
 use crate::session::{
-    Error, Result, Session, Solution, Target, case_previews, result_warnings, warnings_of,
+    Error, ProblemSelection, Result, Session, Solution, case_previews, result_warnings, warnings_of,
 };
 use std::collections::HashMap;
 
@@ -41,7 +41,7 @@ impl ProblemVerifier<'_> {
     }
 
     fn check(&mut self) -> Result<()> {
-        for part in &self.problem.tools.unverifiable {
+        for part in &self.problem.tools.verify_warnings {
             self.warn(part);
         }
         self.session.engine.require_checkers(self.settled)?;
@@ -161,7 +161,7 @@ impl ProblemVerifier<'_> {
     }
 }
 
-pub fn verify(session: &Session, target: &Target) -> Result<Report> {
+pub fn verify(session: &Session, target: &ProblemSelection) -> Result<Report> {
     let mut problems = session.load(target, RequiredFiles::Cases)?;
     let settled = session.settle(&mut problems, None)?;
     let (mut summary, mut results, mut warnings) = (VerifySummary::default(), vec![], vec![]);

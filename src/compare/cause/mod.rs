@@ -14,7 +14,7 @@ mod tests;
 mod tokenize;
 mod unprintable;
 
-use super::{CompareMode, CompareRules, Mismatch, Open, Tolerance, is_match};
+use super::{CompareMode, CompareRules, Mismatch, TextOpener, Tolerance, is_match};
 use crate::model::{Cause, CauseKind, quoted};
 use difference::TextPair;
 use std::io::{self, Read};
@@ -74,7 +74,7 @@ pub fn of_output(answer: &[u8], output: &[u8], rules: &CompareRules) -> Option<C
 }
 
 /// Reads the whole text, or returns `None` if it is longer than `MAX_BYTES`.
-pub fn read_short(text: impl Read) -> io::Result<Option<Vec<u8>>> {
+pub fn read_if_short(text: impl Read) -> io::Result<Option<Vec<u8>>> {
     let mut bytes = Vec::new();
     text.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
     Ok((bytes.len() <= MAX_BYTES).then_some(bytes))
@@ -82,11 +82,11 @@ pub fn read_short(text: impl Read) -> io::Result<Option<Vec<u8>>> {
 
 /// Returns the cause that the first difference alone shows, if any.
 pub fn of_mismatch<'a>(
-    expected: Open<'a>,
-    actual: Open<'a>,
+    expected: TextOpener<'a>,
+    actual: TextOpener<'a>,
     mismatch: Mismatch,
 ) -> io::Result<Option<Cause>> {
-    let has_ended = |open: Open, offset| {
+    let has_ended = |open: TextOpener, offset| {
         let passed = io::copy(&mut open()?.take(offset + 1), &mut io::sink())?;
         io::Result::Ok(mismatch.offsets.is_token && passed == offset)
     };
@@ -129,7 +129,7 @@ pub fn tolerance_hint(
             ..rules.clone()
         })
     };
-    let within = |epsilon: &f64| under(Tolerance::either(*epsilon).ok());
+    let within = |epsilon: &f64| under(Tolerance::from_epsilon(*epsilon).ok());
     let usual = [1e-9, 1e-6, 1e-4, 1e-3, 1e-2];
     if !within(usual.last()?) || under(rules.tolerance) {
         return None;

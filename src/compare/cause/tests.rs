@@ -314,7 +314,7 @@ fn a_wrong_value_gets_no_cause() {
 fn what_the_rules_forgive_is_never_blamed() {
     let lenient = CompareRules {
         ignore_case: true,
-        tolerance: Tolerance::either(0.01).ok(),
+        tolerance: Tolerance::from_epsilon(0.01).ok(),
         ..under(CompareMode::Tokens)
     };
     assert_eq!(

@@ -16,7 +16,7 @@ fn rules(mode: CompareMode, extract: Option<&str>) -> CompareRules {
 fn judged(rules: &CompareRules, answer: &str, output: &str) -> String {
     let miss = SelectiveMatcher::new(answer.into(), rules)
         .unwrap()
-        .miss(output.as_bytes());
+        .mismatch(output.as_bytes());
     miss.unwrap().map(|miss| miss.message).unwrap_or_default()
 }
 
@@ -39,7 +39,7 @@ fn numbers_count_in_order_and_words_do_not() {
 fn contains_finds_whole_tokens_in_one_run() {
     let plain = rules(CompareMode::Contains, None);
     let close = CompareRules {
-        tolerance: Tolerance::either(0.01).ok(),
+        tolerance: Tolerance::from_epsilon(0.01).ok(),
         ..plain.clone()
     };
     let any_case = CompareRules {

@@ -1,11 +1,11 @@
 //! The reasons why an archive, or one of its entries, is refused.
 
-use crate::model::{Bytes, clip, printable};
+use crate::model::{Bytes, printable, truncate};
 use std::io;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
-pub const DEEPEST_PATH: usize = 32;
+pub const MAX_PATH_DEPTH: usize = 32;
 
 /// Why an archive is refused. Each message is worded to follow the archive's name and a colon.
 #[derive(Debug, thiserror::Error)]
@@ -31,7 +31,7 @@ pub enum EntryError {
     LinkEscapes,
     #[error("is a symbolic link that leads in a circle")]
     LinkLoops,
-    #[error("lies more than {DEEPEST_PATH} folders deep")]
+    #[error("lies more than {MAX_PATH_DEPTH} folders deep")]
     TooDeep,
     #[error("is in the archive twice")]
     Duplicate,
@@ -48,7 +48,7 @@ pub enum EntryError {
 impl EntryError {
     /// Returns this error as that of the entry at `path`.
     pub(super) fn at(self, path: &Path) -> ArchiveError {
-        let name = clip(&printable(path.as_os_str().as_bytes()), 120);
+        let name = truncate(&printable(path.as_os_str().as_bytes()), 120);
         ArchiveError::Entry { name, reason: self }
     }
 }

@@ -36,7 +36,7 @@ pub fn rename(mut zip: Vec<u8>, from: &str, to: &[u8]) -> Vec<u8> {
 }
 
 /// An offset in a central directory header (APPNOTE 4.3.12).
-pub enum Field {
+pub enum HeaderField {
     Flags = 8,
     Method = 10,
     Checksum = 16,
@@ -44,7 +44,7 @@ pub enum Field {
 }
 
 /// Overwrites a field of the last entry.
-pub fn patch(mut zip: Vec<u8>, field: Field, value: &[u8]) -> Vec<u8> {
+pub fn patch(mut zip: Vec<u8>, field: HeaderField, value: &[u8]) -> Vec<u8> {
     let at = memchr::memmem::rfind(&zip, b"PK\x01\x02").unwrap() + field as usize;
     zip[at..at + value.len()].copy_from_slice(value);
     zip

@@ -21,21 +21,21 @@ const MAX_LINK_TARGET: Bytes = Bytes::kib(1);
 pub struct Archive {
     zip: RefCell<ZipArchive<BufReader<File>>>,
     names: &'static Encoding,
-    entries: Vec<Entry>,
+    entries: Vec<ArchiveEntry>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum ArchiveEntryKind {
     File,
     Folder,
     Link,
 }
 
 /// A file, directory or symbolic link in a zip file.
-pub struct Entry {
+pub struct ArchiveEntry {
     /// The path as the archive gives it, so it may be absolute or contain `..`.
     pub path: PathBuf,
-    pub kind: Kind,
+    pub kind: ArchiveEntryKind,
     pub(super) size: Bytes,
     pub(super) executable: bool,
     /// Why the entry cannot be extracted. It is reported only if somebody tries to extract it.
@@ -88,9 +88,9 @@ impl Archive {
                 .filter(|part| *part != ".")
                 .collect();
             let kind = match name.last() {
-                Some(b'/') => Kind::Folder,
-                _ if entry.is_symlink() => Kind::Link,
-                _ => Kind::File,
+                Some(b'/') => ArchiveEntryKind::Folder,
+                _ if entry.is_symlink() => ArchiveEntryKind::Link,
+                _ => ArchiveEntryKind::File,
             };
             let reason = match entry.compression() {
                 _ if entry.encrypted() => Some(EntryError::Encrypted),
@@ -102,7 +102,7 @@ impl Archive {
             };
             // Some tools add an entry for the archive's own root.
             if path.parent().is_some() {
-                entries.push(Entry {
+                entries.push(ArchiveEntry {
                     path,
                     kind,
                     size: Bytes(entry.size()),
@@ -120,13 +120,13 @@ impl Archive {
         })
     }
 
-    pub fn entries(&self) -> &[Entry] {
+    pub fn entries(&self) -> &[ArchiveEntry] {
         &self.entries
     }
 
     /// Copies an entry's content. It writes no more than the stated size, which is what the limits
     /// were checked against.
-    pub(super) fn copy(&self, entry: &Entry, to: &mut impl Write) -> Result<(), EntryError> {
+    pub(super) fn copy(&self, entry: &ArchiveEntry, to: &mut impl Write) -> Result<(), EntryError> {
         let mut zip = self.zip.borrow_mut();
         let mut content = zip.by_index(entry.index).map_err(io::Error::other)?;
         let copied = io::copy(&mut content.by_ref().take(entry.size.0), to)?;
@@ -137,7 +137,7 @@ impl Archive {
         Ok(())
     }
 
-    pub(super) fn link_target(&self, entry: &Entry) -> Result<PathBuf, EntryError> {
+    pub(super) fn link_target(&self, entry: &ArchiveEntry) -> Result<PathBuf, EntryError> {
         if entry.size > MAX_LINK_TARGET {
             return Err(EntryError::Failed(format!(
                 "its target is over {MAX_LINK_TARGET}"

@@ -47,14 +47,14 @@ pub fn read(manifest: &Yaml, listed: Vec<Subtask>, problem: &mut ProblemDraft) -
     let subtasks = match (manifest.text("score_type").as_deref(), parameters) {
         (Some("Sum"), Some(_)) => {
             let each = manifest.number("score_type_parameters")?.unwrap_or(0.0);
-            problem.spec.scoring = Some(Group::shared(None, &all, each * all.len() as f64));
+            problem.spec.scoring = Some(Group::sum_of_cases(None, &all, each * all.len() as f64));
             return Ok(());
         }
         (Some("GroupMin"), Some(list)) => serde_json::from_value(list.clone()).ok(),
         (Some(_), Some(_)) => None,
         _ if listed.is_empty() => {
             let total = manifest.number("total_value")?.unwrap_or(100.0);
-            problem.spec.scoring = Some(Group::shared(None, &all, total));
+            problem.spec.scoring = Some(Group::sum_of_cases(None, &all, total));
             return Ok(());
         }
         _ => Some(listed),
@@ -72,7 +72,7 @@ pub fn read(manifest: &Yaml, listed: Vec<Subtask>, problem: &mut ProblemDraft) -
     for (number, (points, count)) in (1..).zip(subtasks) {
         let cases = rest.split_off(..count).ok_or_else(mismatch)?;
         let name = format!("subtask {number}");
-        groups.push(Group::weakest(Some(&name), cases, points));
+        groups.push(Group::min_of_cases(Some(&name), cases, points));
     }
     if !rest.is_empty() {
         return Err(mismatch());

@@ -1,13 +1,13 @@
 //! Reads a CMS task's cases, limits and programs.
 
 use super::scoring;
-use crate::compare::{CompareMode, Dialect};
-use crate::import::values::{file_name, with_neighbours};
+use crate::compare::{CompareMode, ContentKind};
+use crate::import::values::{check_file_name, with_neighbours};
 use crate::import::walk;
 use crate::import::yaml::Yaml;
 use crate::problem::{
-    Case, Checker, JuryProgram, PackageFormat, ProblemDraft, ProblemError, ProgramPath, Protocol,
-    Result,
+    Case, Checker, CheckerProtocol, JuryProgram, PackageFormat, ProblemDraft, ProblemError,
+    ProgramPath, Result,
 };
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -57,7 +57,9 @@ fn stream_file(
         problem.warn(manifest.error(what));
         default.to_owned()
     });
-    let checked = (!name.is_empty()).then(|| file_name(&name)).transpose();
+    let checked = (!name.is_empty())
+        .then(|| check_file_name(&name))
+        .transpose();
     checked.map_err(|what| manifest.error(what))
 }
 
@@ -75,7 +77,7 @@ fn find_program(problem: &ProblemDraft, paths: &[&str]) -> Option<PathBuf> {
 
 fn read_programs(problem: &mut ProblemDraft) -> Result<()> {
     if let Some(path) = find_program(problem, &["check/checker", "cor/correttore"]) {
-        let checker = Checker::new(&with_neighbours(path), Protocol::Cms);
+        let checker = Checker::new(&with_neighbours(path), CheckerProtocol::Cms);
         problem.spec.checkers.push(checker.map_err(ProblemError)?);
     } else {
         let why = "it has no checker that is named as CMS names one, so outputs are compared";
@@ -129,7 +131,7 @@ fn read_cases(manifest: &Yaml, listed: usize, problem: &mut ProblemDraft) -> Res
         let mut case = Case::new(name, file("input", number), file("output", number));
         case.hidden = !public.contains("all") && !public.contains(number.to_string().as_str());
         case.expectation.rules.mode = CompareMode::Tokens;
-        case.expectation.rules.dialect = Dialect::Bytes;
+        case.expectation.rules.content_kind = ContentKind::Bytes;
         problem.spec.cases.push(case);
     }
     Ok(())

@@ -1,11 +1,11 @@
 //! Converts the arguments of Kattis's default output validator to comparison rules.
 
-use crate::compare::{CompareMode, CompareRules, Dialect};
+use crate::compare::{CompareMode, CompareRules, ContentKind};
 
 pub fn rules(arguments: &[String]) -> Result<CompareRules, String> {
     let mut rules = CompareRules {
         mode: CompareMode::Tokens,
-        dialect: Dialect::Bytes,
+        content_kind: ContentKind::Bytes,
         ignore_case: true,
         ..CompareRules::default()
     };

@@ -39,7 +39,7 @@ pub fn read(data: &TestGroup, source: ScoreSource, problem: &mut ProblemDraft) -
     // A subgroup passes its score up whatever its verdict, but a rejected submission has no score.
     graded.scores_when_failed = false;
     if source == ScoreSource::None {
-        graded.worth_when_passed = Some(100.0);
+        graded.pass_score = Some(100.0);
     }
     Ok(graded)
 }
@@ -94,15 +94,15 @@ fn group(folder: &TestGroup, source: ScoreSource, warnings: &mut Vec<String>) ->
     let uses_range = is_root || is_unknown && folder.has_own_range;
     let range = settings.words("range")?;
     let top = range.get(1).and_then(|top| top.parse::<f64>().ok());
-    graded.ceiling = top.filter(|top| top.is_finite() && uses_range);
+    graded.declared_max = top.filter(|top| top.is_finite() && uses_range);
     let worth = settings.number("accept_score")?.unwrap_or(1.0);
-    let consolation = settings.number("reject_score")?.unwrap_or(0.0);
+    let fail_score = settings.number("reject_score")?.unwrap_or(0.0);
     for entry in &folder.members {
         graded.members.push(match entry {
             &TestItem::Case(index) => GroupMember::Case {
                 index,
-                worth,
-                consolation,
+                points: worth,
+                fail_score,
             },
             TestItem::Group(inner) => GroupMember::Group(Group {
                 // If there are only samples, they count even under `ignore_sample`.

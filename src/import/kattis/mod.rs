@@ -16,8 +16,8 @@ use crate::files::text::read_settings;
 use crate::language::Language;
 use crate::model::{Bytes, Seconds};
 use crate::problem::{
-    Checker, JuryProgram, PackageFormat, ProblemDraft, ProblemError, ProgramRole, Protocol, Result,
-    SubmissionRules, TimeInference, Validator, list_folder,
+    Checker, CheckerProtocol, JuryProgram, PackageFormat, ProblemDraft, ProblemError, ProgramRole,
+    Result, SubmissionRules, TimeInference, Validator, list_folder,
 };
 use legacy_scoring::ScoreSource;
 use programs::{program_at, programs_in};
@@ -81,7 +81,7 @@ pub fn import(root: &Path) -> Result<ProblemDraft> {
         problem.spec.interactor = problem.spec.checkers.pop();
     }
     if has("multi-pass") {
-        problem.spec.most_passes = max_passes(&manifest.table("limits")?)?;
+        problem.spec.max_passes = max_passes(&manifest.table("limits")?)?;
     }
     read_input_validators(&mut problem);
     let tree = data::read(&mut problem, &manifest)?;
@@ -92,7 +92,7 @@ pub fn import(root: &Path) -> Result<ProblemDraft> {
     };
     scoring::read(&tree, &manifest, source, version, &mut problem)?;
     if let Some(last) = problem.spec.cases.last() {
-        let template = &mut problem.tools.fresh_case;
+        let template = &mut problem.tools.case_template;
         let name = std::mem::replace(template, last.clone()).name;
         (template.name, template.hidden) = (name, false);
     }
@@ -136,8 +136,8 @@ fn read_submission_rules(root: &Path, manifest: &Yaml) -> Result<SubmissionRules
     if let Some(files) = rules.includes.get(&"python".into()) {
         rules.includes.insert("pypy".into(), files.clone());
     }
-    rules.only_languages = Some(languages).filter(|l| !l.is_empty() && *l != ["all".into()]);
-    rules.most_code = manifest.table("limits")?.quantity("code", "KiB")?;
+    rules.allowed_languages = Some(languages).filter(|l| !l.is_empty() && *l != ["all".into()]);
+    rules.max_code_size = manifest.table("limits")?.quantity("code", "KiB")?;
     Ok(rules)
 }
 
@@ -192,7 +192,7 @@ fn read_limits(manifest: &Yaml, version: KattisVersion, problem: &mut ProblemDra
     });
     let time = limits.quantity("compilation_time", "s")?;
     let memory = limits.quantity("compilation_memory", "MiB")?;
-    for row in problem.spec.languages.rows_mut() {
+    for row in problem.spec.languages.configs_mut() {
         row.compile_time = time.or(row.compile_time);
         row.compile_memory = memory.or(row.compile_memory);
     }
@@ -212,7 +212,8 @@ fn output_validators(root: &Path) -> Result<Vec<Checker>> {
         [only] if only.is_dir() => vec![only.clone()],
         _ => vec![single],
     };
-    let checker = |path| Checker::new(&program_at(path), Protocol::Kattis).map_err(ProblemError);
+    let checker =
+        |path| Checker::new(&program_at(path), CheckerProtocol::Kattis).map_err(ProblemError);
     programs.into_iter().map(checker).collect()
 }
 
@@ -226,8 +227,8 @@ fn read_input_validators(problem: &mut ProblemDraft) {
             )),
             _ => problem.tools.validators.push(Validator {
                 name,
-                tool: JuryProgram::Program(program_at(path)),
-                accepts: &[42],
+                program: JuryProgram::Program(program_at(path)),
+                valid_exit_codes: &[42],
             }),
         }
     }

@@ -74,8 +74,8 @@ fn by_aggregation(folder: &TestGroup, version: KattisVersion, cases: &mut [Case]
     let (indexes, name, points) = (folder.all_cases(), &folder.name, max_score.unwrap_or(0.0));
     let mut group = match aggregation {
         "pass-fail" => Group::all_or_nothing(Some(name), &indexes, points),
-        "sum" => Group::shared(Some(name), &indexes, points),
-        "min" => Group::weakest(Some(name), &indexes, points),
+        "sum" => Group::sum_of_cases(Some(name), &indexes, points),
+        "min" => Group::min_of_cases(Some(name), &indexes, points),
         other => {
             let what = format!("`{other}` is not an aggregation; use pass-fail, sum or min");
             return Err(settings.error(what));
@@ -94,7 +94,12 @@ fn by_aggregation(folder: &TestGroup, version: KattisVersion, cases: &mut [Case]
         }
     } else {
         for member in &group.members {
-            if let &GroupMember::Case { index, worth, .. } = member {
+            if let &GroupMember::Case {
+                index,
+                points: worth,
+                ..
+            } = member
+            {
                 cases[index].expectation.full_score = (worth > 0.0).then_some(worth);
             }
         }
@@ -104,7 +109,7 @@ fn by_aggregation(folder: &TestGroup, version: KattisVersion, cases: &mut [Case]
     } else if aggregation == "pass-fail" && version == KattisVersion::Current {
         use_scores(cases, &indexes, ScoreUse::Forbidden);
     }
-    group.ceiling = max_score;
+    group.declared_max = max_score;
     group.needs = settings.words("require_pass")?;
     group.needs.extend(draft.words("require_pass")?);
     Ok(group)

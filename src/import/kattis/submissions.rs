@@ -6,7 +6,7 @@ use crate::import::values::is_among;
 use crate::import::yaml::Yaml;
 use crate::model::Verdict;
 use crate::problem::{
-    CasePatterns, ExampleSolution, JuryProgram, ProblemDraft, Requirement, Result,
+    CasePatterns, CaseRequirement, ExampleSolution, JuryProgram, ProblemDraft, Result,
 };
 use serde_json::{Value, json};
 use std::io::Read;
@@ -46,7 +46,7 @@ fn verdicts(table: &Yaml, key: &str) -> Result<Option<Vec<Verdict>>> {
     Ok(Some(all).filter(|all| !all.is_empty()))
 }
 
-fn requirement(table: &Yaml, scope: Option<CasePatterns>) -> Result<Requirement> {
+fn requirement(table: &Yaml, scope: Option<CasePatterns>) -> Result<CaseRequirement> {
     let bounds = table.words("score")?;
     let bounds: Option<Vec<f64>> = bounds.iter().map(|text| text.parse().ok()).collect();
     let score = match bounds.as_deref() {
@@ -55,7 +55,7 @@ fn requirement(table: &Yaml, scope: Option<CasePatterns>) -> Result<Requirement>
         Some(&[low, high]) => Some((low, high)),
         _ => return Err(table.error("`score` must be one number or two")),
     };
-    Ok(Requirement {
+    Ok(CaseRequirement {
         scope,
         permitted: verdicts(table, "permitted")?,
         required: verdicts(table, "required")?,
@@ -67,7 +67,7 @@ fn requirement(table: &Yaml, scope: Option<CasePatterns>) -> Result<Requirement>
 /// Applies one entry of `submissions.yaml` to a submission that it matches.
 fn apply(table: &Yaml, example: &mut ExampleSolution) -> Result<()> {
     let whole = requirement(table, None)?;
-    example.bounds_time |= match table.text("use_for_time_limit").as_deref() {
+    example.must_fit_time_limit |= match table.text("use_for_time_limit").as_deref() {
         Some("false" | "upper") => false,
         Some("lower") => true,
         _ => (whole.permitted.as_ref()).is_some_and(|all| !all.contains(&Verdict::TimeLimit)),
@@ -111,7 +111,7 @@ pub fn read(problem: &mut ProblemDraft, version: KattisVersion) -> Result<()> {
         }
         let mut is_described = by_name.is_some() || !own.entries.is_empty();
         example.expected = by_name.unwrap_or_default();
-        example.bounds_time = example.expected.is_accepted();
+        example.must_fit_time_limit = example.expected.is_accepted();
         apply(&own, &mut example)?;
         for key in file.entries.keys().filter(|key| **key != folder) {
             let pattern = CasePatterns::per_segment(key).map_err(|what| file.error(what))?;

@@ -18,7 +18,7 @@ const MAX_COMMAND_BYTES: usize = 100_000;
 pub fn compare_rules(table: &CaseCompareTable, document: &TomlDocument) -> Result<CompareRules> {
     Ok(CompareRules {
         mode: table.mode,
-        tolerance: document.check(&table.tolerance, |&e| Tolerance::either(e))?,
+        tolerance: document.check(&table.tolerance, |&e| Tolerance::from_epsilon(e))?,
         ignore_case: table.ignore_case,
         extract: document.check(&table.extract, |pattern| TextPattern::new(pattern))?,
         ..CompareRules::default()
@@ -196,7 +196,7 @@ impl CaseReader<'_, '_> {
                 format!("a problem has at most {MAX_TABLES} such tables; keep more cases in files");
             return Err(document.error(extra.name.span(), what));
         }
-        let template = problem.tools.fresh_case.clone();
+        let template = problem.tools.case_template.clone();
         let (mut added, mut names) = (Vec::new(), HashSet::new());
         for table in tables {
             let name = walk::name_of(table.name.get_ref().to_string());
@@ -207,11 +207,11 @@ impl CaseReader<'_, '_> {
                 false => globset::escape(&name),
             };
             let patterns = CasePatterns::new(&[glob]).map_err(blame)?;
-            let generated = problem.tools.recipes.iter_mut().map(|e| &mut e.case);
+            let generated = problem.tools.to_generate.iter_mut().map(|e| &mut e.case);
             let mut matched = Vec::from_iter(problem.spec.cases.iter_mut().chain(generated));
             matched.retain(|case| is_matched(case, &patterns, root));
             if !matched.is_empty() {
-                matched.extend((name == "*").then_some(&mut problem.tools.fresh_case));
+                matched.extend((name == "*").then_some(&mut problem.tools.case_template));
                 self.apply(table, matched)?;
             } else if is_glob {
                 let known = match &problem.spec.cases[..] {

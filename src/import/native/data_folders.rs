@@ -1,7 +1,7 @@
 //! Reads the folders whose files are given to programs (`files` and `provided`), and checks that
 //! none of those files is a secret.
 
-use crate::files::clutter::is_system_file;
+use crate::files::ignored::is_system_file;
 use crate::files::{Blob, NamedBlob};
 use crate::problem::{JuryProgram, ProblemDraft, Result};
 use crate::user_config::TomlDocument;

@@ -31,7 +31,7 @@ pub fn load_plain_folder(root: &Path, parts: &[PathBuf]) -> Result<ProblemDraft>
     let pairing = Pairing::new(root, &files, &wanted)?;
     let mut problem = ProblemDraft::new(root);
     if let ([file], false) = (parts, is_whole) {
-        problem.address = root.join(file);
+        problem.user_path = root.join(file);
     }
     problem.spec.scoring = Some(Group::evenly(pairing.cases.len()));
     examples::read(&mut problem);
@@ -57,7 +57,7 @@ pub fn warn_of_orphans(answers: &[PathBuf], problem: &mut ProblemDraft) {
 }
 
 /// Returns the paths that a new case of this name would have, in the layout of the other cases.
-pub fn place_for_case(problem: &Problem, name: &str) -> Result<Case> {
+pub fn locate_new_case(problem: &Problem, name: &str) -> Result<Case> {
     check_name(name, problem.tools.case_filter.as_ref()).map_err(ProblemError)?;
     if let Some(pattern) = &problem.tools.new_cases {
         return Ok(pattern.case(name));

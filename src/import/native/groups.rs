@@ -76,8 +76,8 @@ pub fn read(
         })?;
         let build = match table.scoring {
             GroupScoring::All => Group::all_or_nothing,
-            GroupScoring::Each => Group::shared,
-            GroupScoring::Min => Group::weakest,
+            GroupScoring::Each => Group::sum_of_cases,
+            GroupScoring::Min => Group::min_of_cases,
         };
         groups.push(Group {
             needs: table.needs.iter().map(ToString::to_string).collect(),
@@ -88,7 +88,7 @@ pub fn read(
     let cases = problem.spec.cases.iter().zip(grouped);
     let ungrouped = cases.filter_map(|(case, grouped)| (!grouped).then_some(&case.name));
     let ungrouped: Vec<&String> = ungrouped.collect();
-    if !ungrouped.is_empty() && groups.iter().any(|group| group.most() > 0.0) {
+    if !ungrouped.is_empty() && groups.iter().any(|group| group.max_score() > 0.0) {
         let names = join_list(ungrouped);
         problem.warn(format!("in no group, and so worth no points: {names}"));
     }

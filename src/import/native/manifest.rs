@@ -3,7 +3,7 @@
 use crate::compare::CompareMode;
 use crate::language::{CommandLine, LanguageConfig};
 use crate::model::{LimitOverrides, Visibility};
-use crate::problem::{Protocol, Result};
+use crate::problem::{CheckerProtocol, Result};
 use crate::user_config::TomlDocument;
 use serde::Deserialize;
 use serde::de::{self, Deserializer, MapAccess};
@@ -47,7 +47,7 @@ pub struct CompareTable {
     pub extract: Option<Spanned<String>>,
     pub checker: Option<Spanned<PathBuf>>,
     pub interactor: Option<Spanned<PathBuf>>,
-    pub protocol: Protocol,
+    pub protocol: CheckerProtocol,
     pub full_score: Option<Spanned<f64>>,
 }
 

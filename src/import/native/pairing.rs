@@ -101,7 +101,7 @@ impl Pairing {
         let cases = &mut pairing.cases;
         cases.sort_by(|a, b| compare_str(&a.name, &b.name));
         if let Some([a, b]) = cases.array_windows().find(|[a, b]| a.name == b.name) {
-            let (name, one, other) = (&a.name, a.input().shown(), b.input().shown());
+            let (name, one, other) = (&a.name, a.input().display_path(), b.input().display_path());
             let what = format!("{one} and {other} are both the case `{name}`; rename one");
             return Err(ProblemError(what));
         }

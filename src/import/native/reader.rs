@@ -7,7 +7,7 @@ use super::layout::{LayoutSet, is_input};
 use super::manifest::{CaseCompareTable, CaseTable, Manifest};
 use super::pairing::Pairing;
 use super::{groups, submission};
-use crate::import::values::{file_name, jury_program, program};
+use crate::import::values::{check_file_name, jury_program, program};
 use crate::import::{examples, walk};
 use crate::language::Language;
 use crate::problem::{
@@ -39,10 +39,10 @@ pub fn load(root: &Path, need: RequiredFiles) -> Result<ProblemDraft> {
     };
     reader.read(&mut problem)?;
     // The groups are not read yet, because they may name cases that are still to be generated.
-    if need == RequiredFiles::Recipes {
+    if need == RequiredFiles::Nothing {
         return Ok(problem);
     }
-    let generated = problem.tools.recipes.iter().map(|entry| &entry.case);
+    let generated = problem.tools.to_generate.iter().map(|entry| &entry.case);
     let missing = names(generated.filter(|case| !case.input().exists()));
     problem.warn_of_names("not judged until `minejudge gen` writes them:", missing);
     if !problem.spec.cases.is_empty() {
@@ -62,8 +62,9 @@ impl ManifestReader<'_> {
         problem.aliases = manifest.aliases.iter().map(ToString::to_string).collect();
         examples::read(problem);
         problem.spec.io.normalize = manifest.io.normalize.unwrap_or(true);
-        problem.spec.io.input = document.check(&manifest.io.input, |name| file_name(name))?;
-        problem.spec.io.output = document.check(&manifest.io.output, |name| file_name(name))?;
+        problem.spec.io.input = document.check(&manifest.io.input, |name| check_file_name(name))?;
+        problem.spec.io.output =
+            document.check(&manifest.io.output, |name| check_file_name(name))?;
         self.read_languages(problem)?;
         self.read_programs(problem)?;
         submission::read(&manifest.submission, &mut self.data, problem)?;
@@ -76,7 +77,7 @@ impl ManifestReader<'_> {
             .iter()
             .flat_map(|c| &c.expectation.writes);
         let written = written.map(|file| file.blob.path().to_owned());
-        problem.tools.data = self.data.paths().cloned().chain(written).collect();
+        problem.tools.data_paths = self.data.paths().cloned().chain(written).collect();
         Ok(())
     }
 
@@ -85,7 +86,7 @@ impl ManifestReader<'_> {
         let (languages, tools) = (&mut problem.spec.languages, &mut problem.tools);
         for (name, row) in &manifest.languages {
             let mut row = row.clone();
-            (row.place_paths(&problem.root)).map_err(|what| document.error(name.span(), what))?;
+            (row.resolve_paths(&problem.root)).map_err(|what| document.error(name.span(), what))?;
             if let Some(folders) = &row.include {
                 (row.readable.get_or_insert_default()).extend_from_slice(folders);
             }
@@ -99,8 +100,11 @@ impl ManifestReader<'_> {
         problem.limits.all = manifest.limits.all;
         for (name, limits) in &manifest.limits.languages {
             let language = Language::from(name.get_ref().as_str());
-            if !languages.knows(&language) {
-                let (rows, rowless) = (languages.names(), Language::ROWLESS.map(String::from));
+            if !languages.is_known(&language) {
+                let (rows, rowless) = (
+                    languages.names(),
+                    Language::WITHOUT_CONFIG.map(String::from),
+                );
                 let known = [rows.join(", "), rowless.join(", ")].join(", ");
                 let what = format!("unknown language `{name}`, expected one of {known}");
                 return Err(document.error(name.span(), what));
@@ -166,7 +170,7 @@ impl ManifestReader<'_> {
             if !names.insert(name) {
                 return Err(document.error(span, "this case is generated twice"));
             }
-            problem.tools.recipes.push(GenerateEntry {
+            problem.tools.to_generate.push(GenerateEntry {
                 case: pairing.case_named(name),
                 args: table.args.iter().map(ToString::to_string).collect(),
             });
@@ -212,7 +216,7 @@ impl ManifestReader<'_> {
         warn_of_orphans(&orphans, problem);
         let passes_anything = |case: &&Case| {
             let wanted = &case.expectation;
-            !case.input().is_inline() && !wanted.has_own_demands() && !wanted.uses_answer()
+            !case.input().is_inline() && !wanted.has_assertions() && !wanted.uses_answer()
         };
         if need == RequiredFiles::Cases {
             let what = "any output passes until `minejudge bless` writes an answer:";

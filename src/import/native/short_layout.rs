@@ -16,7 +16,7 @@ static LETTERS: LazyLock<Regex> =
     LazyLock::new(|| Regex::new("[A-Za-z]+").expect("the pattern is well-formed"));
 
 /// Splits a name into its runs of letters and digits, in lower case.
-pub fn words(name: &str) -> Vec<String> {
+pub fn split_words(name: &str) -> Vec<String> {
     let words = name.split(|c: char| !c.is_alphanumeric());
     let words = words.filter(|word| !word.is_empty());
     words.map(str::to_lowercase).collect()
@@ -58,7 +58,7 @@ pub fn is_in_folder(file: &Path) -> bool {
 
 /// Returns whether a file is an input even without an answer. `in_3.txt` is, `sign-in.txt` is not.
 pub fn needs_no_answer(file: &Path) -> bool {
-    let name = words(&file.file_stem().unwrap_or_default().to_string_lossy());
+    let name = split_words(&file.file_stem().unwrap_or_default().to_string_lossy());
     let is_marked = name.first().is_some_and(|word| is_case_word(word));
     is_in_folder(file) || is_marked || name.iter().all(|w| is_case_word(w) || is_number(w))
 }

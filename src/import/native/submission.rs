@@ -13,7 +13,7 @@ use std::collections::BTreeMap;
 /// Returns the language of this name. `python` also gives PyPy, which runs the same sources.
 fn languages_named(name: &str, known: &Languages) -> Result<Vec<Language>, String> {
     let language = Language::from(name);
-    if known.row(&language).is_none() {
+    if known.config(&language).is_none() {
         let all = known.names().join(", ");
         return Err(format!("unknown language `{name}`, expected one of {all}"));
     }
@@ -36,7 +36,7 @@ fn file_names(key: &ByLanguage, known: &Languages) -> Result<BTreeMap<Language, 
         ByLanguage::Each(names) => {
             for (key, name) in names {
                 for language in languages_named(key, known)? {
-                    let row = known.row(&language);
+                    let row = known.config(&language);
                     if !row.is_some_and(|row| row.has_extension_of(name)) {
                         return Err(format!("`{name}` does not have an extension of {key}"));
                     }
@@ -154,7 +154,7 @@ pub fn read(
     }
     // By default only the languages with an entry are allowed. In any other, a program that just
     // prints the answers would pass without having the required function.
-    rules.only_languages = allowed.or_else(|| Some(entries.as_ref()?.keys().cloned().collect()));
+    rules.allowed_languages = allowed.or_else(|| Some(entries.as_ref()?.keys().cloned().collect()));
     (rules.entries, rules.save_as) = (entries.unwrap_or_default(), save_as.unwrap_or_default());
     for text in &table.forbid {
         let pattern = forbidden_pattern(text.get_ref()).map_err(|e| document.error(text.span(), e));

@@ -8,8 +8,8 @@ use crate::import::walk::raw_name;
 use crate::language::{Language, is_header};
 use crate::model::Verdict;
 use crate::problem::{
-    Checker, ExampleSolution, ExpectedResult, JuryProgram, PackageFormat, ProblemDraft,
-    ProblemError, ProgramPath, Protocol, Requirement, Validator,
+    CaseRequirement, Checker, CheckerProtocol, ExampleSolution, ExpectedResult, JuryProgram,
+    PackageFormat, ProblemDraft, ProblemError, ProgramPath, Validator,
 };
 use roxmltree::Node;
 use std::path::Path;
@@ -38,10 +38,10 @@ fn language_of(source_type: &str) -> Language {
 fn expectation_of(tag: &str) -> Option<ExpectedResult> {
     use Verdict::{Accepted, MemoryLimit, RuntimeError, TimeLimit};
     let only = |failures: &[Verdict], required: bool| ExpectedResult {
-        requirements: vec![Requirement {
+        requirements: vec![CaseRequirement {
             permitted: Some([&[Accepted], failures].concat()),
             required: required.then(|| failures.to_vec()),
-            ..Requirement::default()
+            ..CaseRequirement::default()
         }],
         ..ExpectedResult::default()
     };
@@ -63,7 +63,7 @@ pub fn source_of(top: Node, asset: Node, root: &Path) -> Result<ProgramPath, Str
     let node = child(asset, "source").ok_or_else(|| at(asset, "<source> is missing"))?;
     let mut source = with_neighbours(path_of(node, root)?);
     let headers = resources(top, root)?.into_iter().filter(|f| is_header(f));
-    source.companions.extend(headers);
+    source.support_files.extend(headers);
     source.language = node.attribute("type").map(language_of);
     Ok(source)
 }
@@ -106,7 +106,7 @@ fn read_graders(top: Node, problem: &mut ProblemDraft) -> Result<(), String> {
         }
         let name = raw_name(&path);
         let is_main = file.attribute("main") == Some("true") || name.starts_with("grader.");
-        let (rows, rules) = (problem.spec.languages.rows(), &mut problem.spec.rules);
+        let (rows, rules) = (problem.spec.languages.configs(), &mut problem.spec.rules);
         for (language, row) in rows.filter(|(language, _)| is_for_language(file, language)) {
             if is_main && row.has_extension_of(&name) {
                 rules.entries.insert(language.clone(), name.clone());
@@ -122,7 +122,7 @@ pub fn read(top: Node, problem: &mut ProblemDraft) -> Result<(), String> {
     warn_of_unknown_assets(top, problem);
     let root = problem.root.clone();
     let source = |asset: Node| source_of(top, asset, &root);
-    let testlib = |node: Node| Checker::new(&source(node)?, Protocol::Testlib);
+    let testlib = |node: Node| Checker::new(&source(node)?, CheckerProtocol::Testlib);
     let checker = |path| child(top, path).map(testlib).transpose();
     problem.spec.checkers.extend(checker("assets/checker")?);
     problem.spec.interactor = checker("assets/interactor")?;
@@ -132,8 +132,8 @@ pub fn read(top: Node, problem: &mut ProblemDraft) -> Result<(), String> {
         let source = source(node)?;
         problem.tools.validators.push(Validator {
             name: raw_name(&source.path),
-            tool: JuryProgram::Program(source),
-            accepts: &[0],
+            program: JuryProgram::Program(source),
+            valid_exit_codes: &[0],
         });
     }
     for node in children(top, "assets/solutions/solution") {
@@ -147,7 +147,7 @@ pub fn read(top: Node, problem: &mut ProblemDraft) -> Result<(), String> {
                 name: format!("{tag}/{name}"),
                 program: source,
                 expected,
-                bounds_time: false,
+                must_fit_time_limit: false,
             }),
             None => problem.skip_in_verify(format!("{name} is skipped: its tag is `{tag}`")),
         }

@@ -3,7 +3,7 @@
 use super::assets::source_of;
 use super::xml::{at, children, resources};
 use crate::files::{Blob, NamedBlob};
-use crate::import::values::file_name;
+use crate::import::values::check_file_name;
 use crate::import::walk::raw_name;
 use crate::model::join_list;
 use crate::problem::{GeneratorCall, JuryProgram, PendingInput, ProblemDraft, ProgramPath};
@@ -44,7 +44,7 @@ fn read_calls(
             missing.push(&case.name);
             continue;
         };
-        let file = test.attribute("from-file").map(file_name).transpose();
+        let file = test.attribute("from-file").map(check_file_name).transpose();
         let input = PendingInput {
             case: index,
             file: file.map_err(|what| at(test, what))?,
@@ -71,10 +71,10 @@ fn read_calls(
 }
 
 pub fn read(top: Node, tests: &[Node], problem: &mut ProblemDraft) -> Result<(), String> {
-    problem.unmade.calls = read_calls(top, tests, problem)?;
+    problem.pending.calls = read_calls(top, tests, problem)?;
     for path in resources(top, &problem.root)? {
         let (name, blob) = (raw_name(&path), Blob::at(path));
-        problem.unmade.resources.push(NamedBlob { name, blob });
+        problem.pending.resources.push(NamedBlob { name, blob });
     }
     let cases = &problem.spec.cases;
     let unanswered = (0..cases.len()).filter(|&index| !cases[index].answer().exists());
@@ -88,6 +88,6 @@ pub fn read(top: Node, tests: &[Node], problem: &mut ProblemDraft) -> Result<(),
             "the tests are not generated, and the package has no main solution to answer {names}. {ADVICE}"
         ));
     };
-    problem.unmade.answers = Some((main.clone(), unanswered));
+    problem.pending.answers = Some((main.clone(), unanswered));
     Ok(())
 }

@@ -1,7 +1,7 @@
 //! Reads the tests of a Polygon package, with their limits, groups and points.
 
 use super::xml::{at, child, children, inside, points, text};
-use crate::import::values::file_name;
+use crate::import::values::check_file_name;
 use crate::problem::{Aggregate, Case, Group, GroupMember, ProblemDraft, ValidatorArgs};
 use roxmltree::Node;
 use std::sync::Arc;
@@ -29,7 +29,7 @@ pub fn read<'a>(
         return Err(at(judging, what));
     }
     let is_file = |name: &&str| !["", "stdin", "stdout"].contains(name);
-    let file = |key| judging.attribute(key).filter(is_file).map(file_name);
+    let file = |key| judging.attribute(key).filter(is_file).map(check_file_name);
     problem.spec.io.input = file("input-file").transpose()?;
     problem.spec.io.output = file("output-file").transpose()?;
     let testsets = children(judging, "testset");

@@ -29,7 +29,7 @@ pub fn read_settings(problem: &mut ProblemDraft) {
     let time = (metadata.timeout_ms).and_then(|count| format!("{count}ms").parse().ok());
     problem.limits.all.time = problem.limits.all.time.or(time);
     if let Some(JudgeMethod { error_type, diff }) = metadata.judge
-        && let Some(Ok(mut tolerance)) = diff.map(Tolerance::either)
+        && let Some(Ok(mut tolerance)) = diff.map(Tolerance::from_epsilon)
     {
         match error_type.as_deref() {
             Some("absolute") => tolerance.relative = 0.0,

@@ -77,7 +77,7 @@ fn rules(comparison: Option<&Value>, problem: &mut ProblemDraft) -> Result<Compa
         Some((Some("Exact"), _)) => rules.mode = CompareMode::Exact,
         Some((Some("SplitWhitespace"), _)) => rules.mode = CompareMode::Tokens,
         Some((_, Some(float))) => {
-            let bound = |key: &str| Tolerance::either(float[key].as_f64().unwrap_or(0.0));
+            let bound = |key: &str| Tolerance::from_epsilon(float[key].as_f64().unwrap_or(0.0));
             rules.mode = CompareMode::Tokens;
             rules.tolerance = Some(Tolerance {
                 absolute: bound("absolute_error")?.absolute,
@@ -157,6 +157,6 @@ pub fn read(file: &Path, problem: &mut ProblemDraft) -> Result<()> {
             problem.spec.cases.push(case);
         }
     }
-    problem.tools.fresh_case.expectation.rules = common;
+    problem.tools.case_template.expectation.rules = common;
     Ok(())
 }

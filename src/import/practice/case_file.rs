@@ -16,7 +16,7 @@ pub fn case_files_in(folder: &Path) -> Vec<PathBuf> {
 }
 
 pub(super) fn read(file: &Path, problem: &mut ProblemDraft) -> Result<()> {
-    problem.tools.data.push(file.to_owned());
+    problem.tools.data_paths.push(file.to_owned());
     match has_extension(file, "prob") {
         true => cph::read(file, problem),
         false => cargo_compete::read(file, problem),
@@ -38,7 +38,7 @@ pub(super) fn finish(problem: &mut ProblemDraft) {
 /// Reads a problem from a case file alone. The file is another tool's, so it is never written to.
 pub fn load_case_file(file: &Path) -> Result<ProblemDraft> {
     let mut problem = ProblemDraft::new(walk::folder_of(file));
-    problem.address = file.to_owned();
+    problem.user_path = file.to_owned();
     problem.spec.imported = true;
     read(file, &mut problem)?;
     finish(&mut problem);

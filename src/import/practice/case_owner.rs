@@ -1,6 +1,6 @@
 //! Decides from a case's path which of a folder's source files the case belongs to.
 
-use crate::import::native::{is_case_word, is_number, words};
+use crate::import::native::{is_case_word, is_number, split_words};
 use std::path::Path;
 
 /// File names that say what a source does, but not which problem it is for.
@@ -34,7 +34,7 @@ fn is_generic_word(word: &str) -> bool {
 /// Returns the words of the problem that a source is named after. `A_brute` gives `a`, and `main`
 /// gives none.
 fn problem_in(stem: &str) -> Vec<String> {
-    let mut words = words(stem);
+    let mut words = split_words(stem);
     if words.first().is_some_and(|first| is_generic_word(first))
         && words.iter().all(|w| is_generic_word(w) || is_number(w))
     {
@@ -118,7 +118,7 @@ impl SourceNames {
     /// Returns the owner of a path without its extension. The first component that names a problem
     /// decides.
     pub fn owner(&self, path: &Path) -> CaseOwner {
-        let names = path.iter().map(|name| words(&name.to_string_lossy()));
+        let names = path.iter().map(|name| split_words(&name.to_string_lossy()));
         let mut owners = names.map(|name| self.owner_by_name(&name));
         (owners.find(|&owner| owner != CaseOwner::Unknown)).unwrap_or(CaseOwner::Unknown)
     }

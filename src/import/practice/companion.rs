@@ -1,6 +1,6 @@
 //! A problem in the JSON that the Competitive Companion browser extension sends and CPH stores.
 
-use crate::import::values::file_name;
+use crate::import::values::check_file_name;
 use crate::model::LimitOverrides;
 use crate::problem::IoSettings;
 use serde::Deserialize;
@@ -20,7 +20,7 @@ pub struct CompanionProblem {
     memory_limit: Option<f64>,
     input: Option<StreamSetting>,
     output: Option<StreamSetting>,
-    batch: Option<Batch>,
+    batch: Option<ContestBatch>,
     /// The path of the source file on its author's machine. Only CPH adds it.
     pub src_path: Option<String>,
 }
@@ -42,7 +42,7 @@ struct StreamSetting {
 
 /// The problems that the extension sends together. There are several for a contest page.
 #[derive(Deserialize)]
-struct Batch {
+struct ContestBatch {
     size: Option<u64>,
 }
 
@@ -66,7 +66,7 @@ impl CompanionProblem {
         };
         let [input, mut output] = [&self.input, &self.output].map(|stream| {
             let file = (stream.as_ref()).filter(|s| s.kind.as_deref() == Some("file"))?;
-            usable(file.file_name.as_deref().map(file_name), warnings)
+            usable(file.file_name.as_deref().map(check_file_name), warnings)
         });
         if output.is_some() && output == input {
             output = None;

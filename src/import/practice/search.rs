@@ -2,7 +2,7 @@
 
 use super::case_owner::{CaseOwner, SourceNames};
 use super::{atcoder_tools, cargo_compete, case_file, cph};
-use crate::import::native::{CaseLayout, LayoutSet, Pairing, is_case_word, words};
+use crate::import::native::{CaseLayout, LayoutSet, Pairing, is_case_word, split_words};
 use crate::import::walk::{self, stem};
 use crate::language::Languages;
 use crate::problem::{Case, CasePathPattern, ProblemDraft, Result, is_problem};
@@ -37,7 +37,7 @@ struct FolderListing {
 fn list(root: &Path, sources: &SourceNames) -> Result<FolderListing> {
     let mut found = FolderListing::default();
     found.files = walk::files(root, |inner| {
-        let (path, name) = (root.join(inner), words(&walk::raw_name(inner)));
+        let (path, name) = (root.join(inner), split_words(&walk::raw_name(inner)));
         let is_for_cases = name.first().is_some_and(|word| is_case_word(word));
         let is_nested = inner.parent() != Some(Path::new(""));
         let is_wanted = match sources.owner(inner) {
@@ -117,9 +117,9 @@ fn search(source: &Path, root: &Path, case_file: Option<&Path>) -> Result<Source
     let are_shared = !are_named && !cases.is_empty() && !sources.takes_unowned_cases();
     let prefix = if are_shared { "" } else { &own_prefix };
     problem.tools.new_cases = Some(new_case_paths(root, &cases, are_named, prefix));
-    problem.tools.data.extend(listing.folders);
+    problem.tools.data_paths.extend(listing.folders);
     for mut case in cases {
-        case.expectation.rules = problem.tools.fresh_case.expectation.rules.clone();
+        case.expectation.rules = problem.tools.case_template.expectation.rules.clone();
         problem.spec.cases.push(case);
     }
     atcoder_tools::read_settings(&mut problem);

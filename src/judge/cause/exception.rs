@@ -1,12 +1,13 @@
 //! Reads the uncaught exception that a runtime prints when it ends a program.
 
-use super::Deed;
+use super::CrashDescription;
 use crate::language::runtime_messages;
-use crate::model::{CauseKind, SourceLocation, SourceText, clip, innermost_call, printable};
+use crate::model::{CauseKind, SourceLocation, SourceText, innermost_call, printable, truncate};
 use regex::Regex;
 use std::sync::LazyLock;
 
-/// Each has the groups `name` and `message`. Of several matches, the last is the root of the trouble.
+/// Each pattern has the groups `name` and `message`. If it matches several times, the last match is
+/// the original exception.
 static REPORTS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
     runtime_messages(|of| of.exception_patterns)
         .map(|pattern| Regex::new(pattern).expect("the pattern is valid"))
@@ -61,7 +62,7 @@ pub fn find(stderr: &str) -> Option<Exception<'_>> {
 }
 
 impl Exception<'_> {
-    pub fn place(&self, sources: &[SourceText]) -> Option<SourceLocation> {
+    pub fn location(&self, sources: &[SourceText]) -> Option<SourceLocation> {
         innermost_call(sources, self.trace).or_else(|| innermost_call(sources, self.whole))
     }
 
@@ -83,16 +84,16 @@ impl Exception<'_> {
         known.map(|(_, meaning)| *meaning)
     }
 
-    pub(super) fn deed(&self) -> Deed {
+    pub(super) fn describe(&self) -> CrashDescription {
         let words = match self.message {
             "" => self.name.clone(),
             message => format!("{}: {message}", self.name),
         };
-        let shown = |text: &str| clip(&printable(text), 160);
+        let shown = |text: &str| truncate(&printable(text), 160);
         let what = match self.name.as_str() {
             // These assertions are the bounds checks in the C++ library's containers.
             "Assertion" if self.message.contains("size()") && self.message.starts_with("__") => {
-                return Deed::new(
+                return CrashDescription::new(
                     CauseKind::MemoryError,
                     "uses an index past the end of a container",
                 );
@@ -102,7 +103,7 @@ impl Exception<'_> {
                     && self.message.ends_with("empty()")
                     && self.trace.starts_with('/') =>
             {
-                return Deed::new(
+                return CrashDescription::new(
                     CauseKind::MemoryError,
                     "takes an element from an empty container",
                 );
@@ -112,6 +113,6 @@ impl Exception<'_> {
             _ => format!("raises `{}`", shown(&words)),
         };
         let meaning = self.meaning(&words).map(|meaning| format!(": {meaning}"));
-        Deed::new(CauseKind::Exception, what + &meaning.unwrap_or_default())
+        CrashDescription::new(CauseKind::Exception, what + &meaning.unwrap_or_default())
     }
 }

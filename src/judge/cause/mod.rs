@@ -1,16 +1,16 @@
 //! Finds out why a program fails from how it ended. `compare::cause` does the same from its output.
 
-mod compiling;
+mod compile_errors;
 mod exception;
-mod finding;
+mod sanitizer_errors;
 
-pub use compiling::of_compile_error;
+pub use compile_errors::of_compile_error;
 
-use super::run::Run;
+use super::run::ProgramRun;
 use super::sanitizer;
-use super::verdict::Ruling;
+use super::verdict::Judgement;
 use crate::model::{
-    Bytes, CaseResult, Cause, CauseKind, SourceLocation, SourceText, Verdict, clip, printable,
+    Bytes, CaseResult, Cause, CauseKind, SourceLocation, SourceText, Verdict, printable, truncate,
 };
 use crate::problem::Case;
 use crate::sandbox::ProcessExit;
@@ -20,7 +20,7 @@ use crate::sandbox::ProcessExit;
 const MIN_FOR_SAME_OUTPUT: usize = 3;
 /// What the C library prints when it aborts a program that has corrupted its memory, and what that
 /// means.
-const DAMAGE: [(&str, &str); 6] = [
+const CORRUPTION_MESSAGES: [(&str, &str); 6] = [
     (
         "stack smashing detected",
         "writes past the end of a local array",
@@ -48,13 +48,13 @@ const DAMAGE: [(&str, &str); 6] = [
 ];
 
 /// What a crashing program did, without the line at which it did so.
-struct Deed {
+struct CrashDescription {
     kind: CauseKind,
     /// A verb phrase, such as "divides by zero". Its subject is "It" or the source line.
     what: String,
 }
 
-impl Deed {
+impl CrashDescription {
     fn new(kind: CauseKind, what: impl Into<String>) -> Self {
         Self {
             kind,
@@ -62,27 +62,28 @@ impl Deed {
         }
     }
 
-    fn at(self, place: Option<SourceLocation>, sources: &[SourceText]) -> Cause {
-        let subject = place
+    fn at(self, location: Option<SourceLocation>, sources: &[SourceText]) -> Cause {
+        let subject = location
             .as_ref()
             .map_or("It".into(), |SourceLocation { file, line }| {
                 let source = sources.iter().find(|source| source.name == *file);
                 let code = source.and_then(|source| source.text.lines().nth(line.checked_sub(1)?));
-                let code = code.map(|code| format!(", `{}`,", clip(&printable(code.trim()), 60)));
+                let code =
+                    code.map(|code| format!(", `{}`,", truncate(&printable(code.trim()), 60)));
                 format!("Line {line} of {file}{}", code.unwrap_or_default())
             });
         Cause {
             kind: self.kind,
             text: format!("{subject} {}.", self.what),
-            place,
+            location,
         }
     }
 }
 
-fn of_signal(run: &Run) -> Option<Deed> {
-    let memory = |what| Some(Deed::new(CauseKind::MemoryError, what));
+fn of_signal(run: &ProgramRun) -> Option<CrashDescription> {
+    let memory = |what| Some(CrashDescription::new(CauseKind::MemoryError, what));
     match run.exit() {
-        ProcessExit::Signal(libc::SIGFPE) => Some(Deed::new(
+        ProcessExit::Signal(libc::SIGFPE) => Some(CrashDescription::new(
             CauseKind::DivisionByZero,
             "divides an integer by zero with `/` or `%`, or the smallest integer by -1",
         )),
@@ -93,7 +94,7 @@ fn of_signal(run: &Run) -> Option<Deed> {
             memory("uses memory that is not its own, as through a wrong index or pointer")
         }
         ProcessExit::Signal(libc::SIGABRT) => {
-            let mut known = DAMAGE
+            let mut known = CORRUPTION_MESSAGES
                 .iter()
                 .filter(|(words, _)| run.stderr.contains(words));
             memory(known.next()?.1)
@@ -103,11 +104,11 @@ fn of_signal(run: &Run) -> Option<Deed> {
 }
 
 /// Returns the type of the exception that ended the run, if one did.
-pub fn exception_name(run: &Run) -> Option<String> {
+pub fn exception_name(run: &ProgramRun) -> Option<String> {
     Some(exception::find(&run.stderr)?.name)
 }
 
-pub fn of_crash(run: &Run, verdict: Verdict) -> Option<Cause> {
+pub fn of_crash(run: &ProgramRun, verdict: Verdict) -> Option<Cause> {
     let (sources, stderr) = (&run.program.sources, &run.stderr);
     // A thread can die of an exception while the program still exits with 0.
     let has_crashed = matches!(verdict, Verdict::RuntimeError | Verdict::MemoryLimit)
@@ -117,39 +118,41 @@ pub fn of_crash(run: &Run, verdict: Verdict) -> Option<Cause> {
     }
     let found = sanitizer::finding(run.program, stderr);
     if let Some(exception) = exception::find(stderr) {
-        let traced = found.and_then(|found| found.place);
-        let place = exception.place(sources).or(traced);
-        return Some(exception.deed().at(place, sources));
+        let traced = found.and_then(|found| found.location);
+        let location = exception.location(sources).or(traced);
+        return Some(exception.describe().at(location, sources));
     }
     if let Some(found) = found {
-        return Some(finding::deed(&found.what, stderr)?.at(found.place, sources));
+        return Some(sanitizer_errors::describe(&found.what, stderr)?.at(found.location, sources));
     }
-    if let (ProcessExit::Code(code), Some(place)) = (run.exit(), &run.program.void_main) {
+    if let (ProcessExit::Code(code), Some(location)) = (run.exit(), &run.program.void_main) {
         let what = format!(
             "leaves the exit code to chance, here {code}: write `int main(void)`, and end it with `return 0;`"
         );
-        return Some(Deed::new(CauseKind::VoidMain, what).at(Some(place.clone()), sources));
+        return Some(
+            CrashDescription::new(CauseKind::VoidMain, what).at(Some(location.clone()), sources),
+        );
     }
-    let deed = of_signal(run).filter(|_| verdict == Verdict::RuntimeError)?;
-    Some(deed.at(None, sources))
+    let description = of_signal(run).filter(|_| verdict == Verdict::RuntimeError)?;
+    Some(description.at(None, sources))
 }
 
 /// Returns the cause for a program that crashed or timed out after printing the right output.
 /// `judged` compares that output with the answer.
-pub fn despite_output(
-    run: &Run,
+pub fn despite_right_output(
+    run: &ProgramRun,
     verdict: Verdict,
-    judged: impl FnOnce() -> Option<Ruling>,
+    judged: impl FnOnce() -> Option<Judgement>,
 ) -> Option<Cause> {
     match (verdict, run.exit(), run.execution.stop) {
         (Verdict::RuntimeError, ProcessExit::Code(code @ 1..), None) => {
-            let ruling = judged()?;
-            let text = match ruling.cause.filter(|cause| cause.kind.is_of_form()) {
+            let judgement = judged()?;
+            let text = match judgement.cause.filter(|cause| cause.kind.is_presentation()) {
                 Some(cause) => format!(
-                    "{}, and for exit code {code} in place of 0.",
-                    cause.text.strip_suffix('.')?
+                    "{}, and for exit code {code} in location of 0.",
+                    cause.text.trim_end_matches('.')
                 ),
-                None if ruling.verdict.is_failure() => return None,
+                None if judgement.verdict.is_failure() => return None,
                 None => format!(
                     "The output is right, but the program ends with exit code {code}; end it with 0."
                 ),
@@ -166,7 +169,7 @@ pub fn despite_output(
 
 /// If the program prints the same wrong output on every case, gives that as the cause of each
 /// failure that has no other.
-pub fn note_same_output(cases: &[Case], results: &mut [Option<CaseResult>]) {
+pub fn mark_constant_output(cases: &[Case], results: &mut [Option<CaseResult>]) {
     let judged = || {
         cases
             .iter()
@@ -180,7 +183,7 @@ pub fn note_same_output(cases: &[Case], results: &mut [Option<CaseResult>]) {
         result.verdict == Verdict::WrongAnswer && result.behaviour() == first.behaviour()
     };
     let has_compared_all =
-        |case: &Case| !case.expectation.rules.is_selective() && !case.expectation.has_own_demands();
+        |case: &Case| !case.expectation.rules.is_selective() && !case.expectation.has_assertions();
     if judged().count() < MIN_FOR_SAME_OUTPUT
         || !judged().all(|(case, result)| is_same(result) && has_compared_all(case))
         || judged().all(|(case, _)| case.answer().digest() == first_case.answer().digest())

@@ -4,11 +4,11 @@ use super::directives::includes;
 use super::outline::{file_name, read_text, references, stem};
 use crate::files::NamedBlob;
 use crate::language::describe_file;
-use crate::problem::Sources;
+use crate::problem::ProgramSources;
 
 /// Returns the files that the program includes or imports, directly or through each other.
-pub fn used_companions(sources: &Sources) -> Vec<NamedBlob> {
-    let mut unused: Vec<&NamedBlob> = sources.companions.iter().collect();
+pub fn used_companions(sources: &ProgramSources) -> Vec<NamedBlob> {
+    let mut unused: Vec<&NamedBlob> = sources.support_files.iter().collect();
     let modules = unused.iter().map(|&file| stem(&file.name)).collect();
     let mut pending = Vec::from_iter(sources.files.iter().map(|file| (&file.name, &file.blob)));
     let mut used = Vec::new();

@@ -51,7 +51,7 @@ impl SizeBudget {
 
 pub fn with_constants(bytes: Vec<u8>, rules: &SubmissionRules) -> Vec<u8> {
     match String::from_utf8(bytes) {
-        Ok(text) => rules.fill_in(text).into_bytes(),
+        Ok(text) => rules.substitute_constants(text).into_bytes(),
         Err(binary) => binary.into_bytes(),
     }
 }
@@ -100,9 +100,9 @@ pub fn record_source(
         info.void_main = source_hints::void_main(name, text);
     }
     (info.compile_hints).extend(source_hints::no_break_space(name, text));
-    let room = MAX_SHOWN_BYTES.saturating_sub(info.shown.iter().map(|s| s.text.len()).sum());
+    let room = MAX_SHOWN_BYTES.saturating_sub(info.source_texts.iter().map(|s| s.text.len()).sum());
     let start = &text[..text.floor_char_boundary(room)];
-    info.shown.push(SourceText {
+    info.source_texts.push(SourceText {
         name: name.to_owned(),
         text: match text.len() > room {
             true => format!("{start}\n[the rest is not shown]").into(),

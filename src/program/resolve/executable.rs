@@ -4,7 +4,7 @@ use super::decode::{SizeBudget, with_constants};
 use crate::files::{Blob, is_native_code};
 use crate::language::{CommandLine, Language, LanguageConfig};
 use crate::model::Fault;
-use crate::problem::{LanguageChoice, ProblemSpec, ProgramRole, SourceLayout, Sources};
+use crate::problem::{LanguageChoice, ProblemSpec, ProgramRole, ProgramSources, SourceLayout};
 use crate::program::plan::{BuildPlan, Script, StagedFile, unreadable};
 use std::io::Read;
 
@@ -23,8 +23,11 @@ fn first_line(blob: &Blob) -> Result<Vec<u8>, Fault> {
 }
 
 /// Plans a single file that the user named directly, if it is an executable or a script.
-pub fn single_file(sources: &Sources, spec: &ProblemSpec) -> Result<Option<BuildPlan>, Fault> {
-    let (SourceLayout::File, [file]) = (sources.shape, &sources.files[..]) else {
+pub fn single_file(
+    sources: &ProgramSources,
+    spec: &ProblemSpec,
+) -> Result<Option<BuildPlan>, Fault> {
+    let (SourceLayout::File, [file]) = (sources.layout, &sources.files[..]) else {
         return Ok(None);
     };
     let start = first_line(&file.blob)?;
@@ -58,15 +61,19 @@ pub fn single_file(sources: &Sources, spec: &ProblemSpec) -> Result<Option<Build
     let staged = "main.bin".to_owned();
     let mut plan = BuildPlan::new(language, config, spec.build, &staged);
     plan.script = interpreter.map(|line| Script::Interpreter(line.to_owned()));
-    plan.about.names.0.push((staged.clone(), file.name.clone()));
+    plan.source_info
+        .original_names
+        .0
+        .push((staged.clone(), file.name.clone()));
     (plan.files).insert(staged, StagedFile::Copy(file.blob.clone()));
     Ok(Some(plan))
 }
 
 /// Plans a Kattis program that has its own `build` and `run` scripts.
-pub fn scripts(sources: &Sources, spec: &ProblemSpec) -> Result<Option<BuildPlan>, Fault> {
+pub fn scripts(sources: &ProgramSources, spec: &ProblemSpec) -> Result<Option<BuildPlan>, Fault> {
     let has = |script: &str| sources.files.iter().any(|file| file.name == script);
-    let is_jury_folder = sources.role == ProgramRole::Jury && sources.shape == SourceLayout::Folder;
+    let is_jury_folder =
+        sources.role == ProgramRole::Jury && sources.layout == SourceLayout::Folder;
     if !is_jury_folder || !has("build") && !has("run") {
         return Ok(None);
     }

@@ -2,7 +2,7 @@
 
 use crate::compare::TextPattern;
 use crate::language::{TokenKind, TokenizedSource};
-use crate::model::{clip, visible};
+use crate::model::{truncate, visible};
 
 /// The result of checking one source.
 pub enum ForbidCheck {
@@ -51,8 +51,8 @@ pub fn check(name: &str, text: &str, forbidden: &[TextPattern]) -> ForbidCheck {
     ForbidCheck::Violated(format!(
         "{name}:{}: this problem does not allow `{}`\n    {}",
         index + 1,
-        clip(&visible(used), 60),
-        clip(line, 200)
+        truncate(&visible(used), 60),
+        truncate(line, 200)
     ))
 }
 

@@ -42,7 +42,7 @@ impl<'a> SourceNode<'a> {
             file,
             language: language.filter(|_| stem != "__init__"),
             description,
-            claim: source.claim,
+            claim: source.problem_match,
             folder,
             stem,
             module,
@@ -92,8 +92,8 @@ impl<'a> SourceNode<'a> {
 
     fn may_belong_to(&self, entry: &Self) -> bool {
         let claims = [self.claim, entry.claim];
-        let same_side =
-            (self.claim == ProblemMatch::Foreign) == (entry.claim == ProblemMatch::Foreign);
+        let same_side = (self.claim == ProblemMatch::OtherProblem)
+            == (entry.claim == ProblemMatch::OtherProblem);
         self.family() == entry.family() && (claims.contains(&ProblemMatch::Unnamed) || same_side)
     }
 }
@@ -104,7 +104,7 @@ pub struct SourceGraph<'a> {
 }
 
 /// Returns whether one of these files starts a program and refers to all the others.
-pub fn is_one_by_reference(files: &[SourceFile]) -> bool {
+pub fn forms_one_program(files: &[SourceFile]) -> bool {
     let graph = SourceGraph::new(files, |name| Languages::built_in().of_file(name));
     if let [only] = &graph.nodes[..]
         && only.description.has_main()

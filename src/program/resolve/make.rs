@@ -2,10 +2,12 @@
 //! it.
 
 use super::outline::{common_folder, file_name};
-use super::selection::{NoChoice, ProgramSelection};
+use super::selection::{ProgramSelection, SelectionError};
 use crate::files::Blob;
 use crate::language::{CommandLine, Language, LanguageConfig, describe_file, is_header};
-use crate::problem::{ProblemMatch, ProblemSpec, ProgramRole, ProjectBuild, SourceLayout, Sources};
+use crate::problem::{
+    ProblemMatch, ProblemSpec, ProgramRole, ProgramSources, ProjectBuild, SourceLayout,
+};
 use crate::program::plan::{BuildPlan, Script, StagedFile, TOOLS_FOLDER};
 use crate::program::sanitizers;
 use std::collections::{BTreeMap, BTreeSet};
@@ -28,7 +30,7 @@ pub fn is_stale_build(blob: &Blob) -> bool {
 
 /// Returns the problem's `make` settings, if they apply. A reference solution may be a plain
 /// source.
-pub fn of<'a>(sources: &Sources, spec: &'a ProblemSpec) -> Option<&'a ProjectBuild> {
+pub fn of<'a>(sources: &ProgramSources, spec: &'a ProblemSpec) -> Option<&'a ProjectBuild> {
     let rules = &spec.rules;
     let provided = rules.includes.values().flatten();
     let provided = provided.chain(&rules.default_includes);
@@ -42,7 +44,7 @@ pub fn of<'a>(sources: &Sources, spec: &'a ProblemSpec) -> Option<&'a ProjectBui
 }
 
 /// Returns the language with the most code. A compiled language outranks scripts, such as tests.
-fn language_of(files: &[usize], sources: &Sources, spec: &ProblemSpec) -> Language {
+fn language_of(files: &[usize], sources: &ProgramSources, spec: &ProblemSpec) -> Language {
     let mut sizes: BTreeMap<(bool, &Language), u64> = BTreeMap::new();
     for file in files.iter().map(|&file| &sources.files[file]) {
         if let Some(language) = spec.languages.of_file(&file.name) {
@@ -56,10 +58,13 @@ fn language_of(files: &[usize], sources: &Sources, spec: &ProblemSpec) -> Langua
     most.map_or(Language::Binary, |((_, language), _)| language.clone())
 }
 
-pub fn choose(sources: &Sources, spec: &ProblemSpec) -> Result<ProgramSelection, NoChoice> {
+pub fn choose(
+    sources: &ProgramSources,
+    spec: &ProblemSpec,
+) -> Result<ProgramSelection, SelectionError> {
     let path = |file: usize| Path::new(&sources.files[file].name);
     let folder = |file: usize| path(file).parent().unwrap_or(Path::new(""));
-    let claim = |file: usize| sources.files[file].claim;
+    let claim = |file: usize| sources.files[file].problem_match;
     let is_makefile = |file: &usize| is_makefile(&sources.files[*file].name);
     let is_code = |file: &usize| {
         is_header(path(*file)) || spec.languages.of_file(path(*file)).is_some() || is_makefile(file)
@@ -68,14 +73,14 @@ pub fn choose(sources: &Sources, spec: &ProblemSpec) -> Result<ProgramSelection,
     let claimed =
         |wanted| Vec::from_iter(code.iter().copied().filter(|&file| claim(file) == wanted));
     let meant = match claimed(ProblemMatch::Named) {
-        none if none.is_empty() && sources.shape != SourceLayout::SharedFolder => {
+        none if none.is_empty() && sources.layout != SourceLayout::SharedFolder => {
             claimed(ProblemMatch::Unnamed)
         }
         named => named,
     };
     if meant.is_empty() {
         let ambiguous = claimed(ProblemMatch::Ambiguous).first().copied();
-        return Err(ambiguous.map_or(NoChoice::Nothing, NoChoice::Ambiguous));
+        return Err(ambiguous.map_or(SelectionError::Nothing, SelectionError::Ambiguous));
     }
     // A repository's top Makefile may only call those of its assignments, so named ones come first.
     let mut makefiles: Vec<usize> = meant.iter().copied().filter(is_makefile).collect();
@@ -95,11 +100,11 @@ pub fn choose(sources: &Sources, spec: &ProblemSpec) -> Result<ProgramSelection,
             above_src.unwrap_or(common)
         }
         [only] => folder(only),
-        _ => return Err(NoChoice::Candidates(makefiles)),
+        _ => return Err(SelectionError::Candidates(makefiles)),
     };
     let inside = (0..sources.files.len()).filter(|&file| path(file).starts_with(root));
     let (mut files, others): (Vec<usize>, Vec<usize>) =
-        inside.partition(|file| is_code(file) && claim(*file) != ProblemMatch::Foreign);
+        inside.partition(|file| is_code(file) && claim(*file) != ProblemMatch::OtherProblem);
     files.sort_by_key(|file| (is_makefile(file), is_header(path(*file))));
     Ok(ProgramSelection {
         others,
@@ -148,7 +153,7 @@ pub fn use_make(plan: &mut BuildPlan, make: &ProjectBuild) {
         ..own
     };
     (plan.optional_sources, plan.include_folders) = (Vec::new(), Vec::new());
-    plan.about.prelude = None;
+    plan.source_info.prelude = None;
 }
 
 /// Returns the output folders that the Makefile uses but does not create. Downloads lose empty

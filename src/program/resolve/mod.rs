@@ -34,7 +34,7 @@ mod user_settings;
 
 pub use companions::used_companions;
 pub use fingerprint::fingerprint;
-pub use graph::is_one_by_reference;
+pub use graph::forms_one_program;
 pub use resolver::resolve;
-pub use select::choose;
-pub use selection::NoChoice;
+pub use select::select_program;
+pub use selection::SelectionError;

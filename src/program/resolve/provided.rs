@@ -7,7 +7,7 @@ use super::staged_source::{SourceRole, StagedSource};
 use super::{driver, make, symbols};
 use crate::language::{LanguageConfig, MainUnderDriver, describe_file, is_header};
 use crate::model::Fault;
-use crate::problem::{ProblemSpec, ProgramRole, Sources};
+use crate::problem::{ProblemSpec, ProgramRole, ProgramSources};
 use crate::program::missing_symbols::SymbolInventory;
 use crate::program::plan::{BuildPlan, SourceInfo, StagedFile};
 use std::path::{Path, PathBuf};
@@ -27,7 +27,7 @@ pub struct ProvidedFiles<'a> {
 impl<'a> ProvidedFiles<'a> {
     pub fn read(
         selection: &ProgramSelection,
-        sources: &Sources,
+        sources: &ProgramSources,
         spec: &'a ProblemSpec,
         config: &LanguageConfig,
     ) -> Result<Self, Fault> {
@@ -44,7 +44,7 @@ impl<'a> ProvidedFiles<'a> {
         };
         let mut budget = SizeBudget::new();
         for file in selection.provided(sources, spec) {
-            let bytes = budget.read(&file.blob).map_err(Fault::in_own_program)?;
+            let bytes = budget.read(&file.blob).map_err(Fault::in_jury_program)?;
             let bytes = bytes.map_err(|error| Fault::Problem(error.0))?;
             let (name, bytes) = (file.name.clone(), with_constants(bytes, &spec.rules));
             if !(config.has_extension_of(&name) || is_header(&name) && config.is_c_or_cpp()) {
@@ -94,7 +94,7 @@ impl<'a> ProvidedFiles<'a> {
             false => name.to_owned(),
         };
         let name = name.with_extension(extension.unwrap_or_default());
-        info.names.rename(&mut text.name, name);
+        info.original_names.rename(&mut text.name, name);
     }
 
     fn save_as(&self, wanted: &str, own: &mut Vec<StagedSource>, info: &mut SourceInfo) {
@@ -114,7 +114,7 @@ impl<'a> ProvidedFiles<'a> {
                 true => wanted.into(),
                 false => Path::new(&own[at].name).with_file_name(wanted),
             };
-            info.names.rename(&mut own[at].name, name);
+            info.original_names.rename(&mut own[at].name, name);
         }
         own.extend(makefiles);
     }
@@ -152,7 +152,7 @@ impl<'a> ProvidedFiles<'a> {
                 MainUnderDriver::Rename if is_called && starts_by_itself(name, text) => {
                     let other = format!("main_{at}_set_aside");
                     *text = driver::with_main_renamed(name, text, &other);
-                    info.names.0.push((other, "main".into()));
+                    info.original_names.0.push((other, "main".into()));
                 }
                 MainUnderDriver::RemoveCall => *text = driver::without_main_call(name, text),
                 _ => {}
@@ -174,7 +174,9 @@ impl<'a> ProvidedFiles<'a> {
         SymbolInventory {
             defined: defined.collect(),
             mentioned: mentioned.collect(),
-            files: work().map(|text| info.names.restore(&text.name)).collect(),
+            files: work()
+                .map(|text| info.original_names.restore(&text.name))
+                .collect(),
             replaced: copies.to_vec(),
             provided_text: self.code.iter().map(|text| text.text.as_str()).collect(),
         }
@@ -207,10 +209,11 @@ impl<'a> ProvidedFiles<'a> {
         }
         driver::adapt_java(own, &self.code);
         if self.has_driver {
-            self.disable_student_mains(own, &mut plan.about);
+            self.disable_student_mains(own, &mut plan.source_info);
         }
         if !self.code.is_empty() {
-            plan.about.inventory = Some(self.inventory(own, copies, &plan.about).into());
+            plan.source_info.inventory =
+                Some(self.inventory(own, copies, &plan.source_info).into());
         }
         for (name, bytes) in self.data {
             own.retain(|text| text.name != placed(name));

@@ -1,30 +1,30 @@
 //! Decides what kind of program the files are, and checks it against the submission rules.
 
-use super::select::choose;
-use super::selection::NoChoice;
+use super::select::select_program;
+use super::selection::SelectionError;
 use super::{executable, make, stage};
 use crate::language::Language;
 use crate::model::{Fault, join_list};
-use crate::problem::{LanguageChoice, ProblemSpec, SourceLayout, Sources};
+use crate::problem::{LanguageChoice, ProblemSpec, ProgramSources, SourceLayout};
 use crate::program::plan::{BuildPlan, CompileError, Compiled};
 use crate::program::sandbox_hints::cargo_hint;
 use std::collections::BTreeSet;
 
-pub fn resolve(sources: &Sources, spec: &ProblemSpec) -> Result<Compiled<BuildPlan>, Fault> {
+pub fn resolve(sources: &ProgramSources, spec: &ProblemSpec) -> Result<Compiled<BuildPlan>, Fault> {
     if let Some(plan) = executable::scripts(sources, spec)? {
         return Ok(Ok(plan));
     }
     if let Some(plan) = executable::single_file(sources, spec)? {
         let needs_source = !spec.rules.forbidden.is_empty() || make::of(sources, spec).is_some();
-        if needs_source && spec.binds(sources.role) {
+        if needs_source && spec.rules_apply_to(sources.role) {
             let what = "this problem needs source code, and not an executable";
             return Ok(Err(CompileError(what.into())));
         }
         return Ok(check_language(&Language::Binary, sources, spec).map(|()| plan));
     }
-    let selection = choose(sources, spec).map_err(|why| {
+    let selection = select_program(sources, spec).map_err(|why| {
         let manifest = sources.files.iter().find(|file| file.name == "Cargo.toml");
-        let manifest = manifest.filter(|_| spec.practice().is_some());
+        let manifest = manifest.filter(|_| spec.practice_config().is_some());
         let hint = manifest.and_then(|file| cargo_hint(file.blob.path()));
         let hint = hint.map_or(String::new(), |hint| format!("\nhint: {hint}"));
         let why = explain(why, sources, spec);
@@ -36,33 +36,37 @@ pub fn resolve(sources: &Sources, spec: &ProblemSpec) -> Result<Compiled<BuildPl
     }
 }
 
-fn check_language(language: &Language, sources: &Sources, spec: &ProblemSpec) -> Compiled<()> {
-    if !spec.binds(sources.role) || spec.rules.allows(language) {
+fn check_language(
+    language: &Language,
+    sources: &ProgramSources,
+    spec: &ProblemSpec,
+) -> Compiled<()> {
+    if !spec.rules_apply_to(sources.role) || spec.rules.allows(language) {
         return Ok(());
     }
-    let allowed = join_list(spec.rules.only_languages.iter().flatten());
+    let allowed = join_list(spec.rules.allowed_languages.iter().flatten());
     Err(CompileError(format!("this problem allows only {allowed}")))
 }
 
-fn explain(why: NoChoice, sources: &Sources, spec: &ProblemSpec) -> String {
+fn explain(why: SelectionError, sources: &ProgramSources, spec: &ProblemSpec) -> String {
     let known = spec.languages.names().join(", ");
     let name = |&file: &usize| sources.files[file].name.as_str();
     match (why, &sources.language) {
-        (NoChoice::Nothing, LanguageChoice::Forced(language)) => {
-            match spec.languages.row(language) {
+        (SelectionError::Nothing, LanguageChoice::Forced(language)) => {
+            match spec.languages.config(language) {
                 Some(_) => format!("there is no {language} source"),
                 None => format!("the language `{language}` is not one of {known}"),
             }
         }
-        (NoChoice::Nothing, _) if sources.shape == SourceLayout::File => format!(
+        (SelectionError::Nothing, _) if sources.layout == SourceLayout::File => format!(
             "it is neither an executable nor source code with a known extension; \
              pass --language with one of {known}"
         ),
-        (NoChoice::Nothing, _) => format!("it holds no source code in any of {known}"),
-        (NoChoice::Ambiguous(file), _) => {
+        (SelectionError::Nothing, _) => format!("it holds no source code in any of {known}"),
+        (SelectionError::Ambiguous(file), _) => {
             format!("the path of {} names more than one problem", name(&file))
         }
-        (NoChoice::Candidates(files), _) => {
+        (SelectionError::Candidates(files), _) => {
             let of_file = |file| spec.languages.of_file(name(file));
             let languages: BTreeSet<&Language> = files.iter().filter_map(of_file).collect();
             match languages.len() {

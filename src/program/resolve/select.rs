@@ -3,23 +3,23 @@
 use super::graph::{SourceGraph, SourceNode};
 use super::make;
 use super::outline::{file_name, read_text, references, starts_by_itself};
-use super::selection::{NoChoice, ProgramSelection, provided};
+use super::selection::{ProgramSelection, SelectionError, provided};
 use crate::language::Language;
-use crate::problem::{LanguageChoice, ProblemMatch, ProblemSpec, SourceLayout, Sources};
+use crate::problem::{LanguageChoice, ProblemMatch, ProblemSpec, ProgramSources, SourceLayout};
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 
 fn language_of<'a>(
     name: &str,
-    sources: &'a Sources,
+    sources: &'a ProgramSources,
     spec: &'a ProblemSpec,
 ) -> Option<&'a Language> {
     let fits =
-        |language| (spec.languages.row(language)).map(|config| config.has_extension_of(name));
+        |language| (spec.languages.config(language)).map(|config| config.has_extension_of(name));
     match &sources.language {
         LanguageChoice::Forced(language) => {
-            (fits(language)? || sources.shape == SourceLayout::File).then_some(language)
+            (fits(language)? || sources.layout == SourceLayout::File).then_some(language)
         }
         LanguageChoice::Preferred(language) if fits(language) == Some(true) => Some(language),
         _ => spec.languages.of_file(name),
@@ -42,17 +42,20 @@ struct Candidate {
 }
 
 struct Selector<'a> {
-    sources: &'a Sources,
+    sources: &'a ProgramSources,
     spec: &'a ProblemSpec,
     graph: SourceGraph<'a>,
 }
 
-pub fn choose(sources: &Sources, spec: &ProblemSpec) -> Result<ProgramSelection, NoChoice> {
+pub fn select_program(
+    sources: &ProgramSources,
+    spec: &ProblemSpec,
+) -> Result<ProgramSelection, SelectionError> {
     if make::of(sources, spec).is_some() {
         return make::choose(sources, spec);
     }
-    if let (SourceLayout::File, [file]) = (sources.shape, &sources.files[..]) {
-        let language = language_of(&file.name, sources, spec).ok_or(NoChoice::Nothing)?;
+    if let (SourceLayout::File, [file]) = (sources.layout, &sources.files[..]) {
+        let language = language_of(&file.name, sources, spec).ok_or(SelectionError::Nothing)?;
         return Ok(ProgramSelection::new(language.clone(), vec![0]));
     }
     let graph = SourceGraph::new(&sources.files, |name| language_of(name, sources, spec));
@@ -63,7 +66,7 @@ pub fn choose(sources: &Sources, spec: &ProblemSpec) -> Result<ProgramSelection,
     };
     let best = selector.best()?;
     let selection = selector.with_other_files(&best[0], &best[1..]);
-    selection.ok_or(NoChoice::Nothing)
+    selection.ok_or(SelectionError::Nothing)
 }
 
 /// Keeps the items with the greatest key.
@@ -82,18 +85,18 @@ impl<'a> Selector<'a> {
         // If the first file names no problem, the names of the other files decide.
         let is_unnamed = self.graph.nodes[nodes[0]].claim == ProblemMatch::Unnamed;
         let claims = Vec::from_iter(claims.take(if is_unnamed { nodes.len() } else { 1 }));
-        use ProblemMatch::{Ambiguous, Foreign, Named};
-        match [Named, Ambiguous, Foreign].map(|claim| claims.contains(&claim)) {
+        use ProblemMatch::{Ambiguous, Named, OtherProblem};
+        match [Named, Ambiguous, OtherProblem].map(|claim| claims.contains(&claim)) {
             [true, false, false] => Some(NameMatch::Named),
             [true, ..] | [_, true, _] => Some(NameMatch::Ambiguous),
             [false, false, true] => None,
-            _ => (self.sources.shape != SourceLayout::SharedFolder).then_some(NameMatch::Unnamed),
+            _ => (self.sources.layout != SourceLayout::SharedFolder).then_some(NameMatch::Unnamed),
         }
     }
 
     /// Returns the texts of the problem's files for this language, if one of them is a driver.
     fn driver(&self, language: &Language) -> Option<Vec<String>> {
-        let config = self.spec.languages.row(language)?;
+        let config = self.spec.languages.config(language)?;
         let files = provided(language, self.sources, self.spec).iter();
         let files = files.filter(|file| config.has_extension_of(&file.name));
         let texts: Vec<_> = files
@@ -172,7 +175,7 @@ impl<'a> Selector<'a> {
                 nodes,
             })
             .collect();
-        for (language, config) in self.spec.languages.rows() {
+        for (language, config) in self.spec.languages.configs() {
             let Some(node) = nodes.iter().find(|node| node.language == Some(language)) else {
                 continue;
             };
@@ -203,7 +206,7 @@ impl<'a> Selector<'a> {
     }
 
     /// Returns the program that is meant, followed by its copies.
-    fn best(&self) -> Result<Vec<Candidate>, NoChoice> {
+    fn best(&self) -> Result<Vec<Candidate>, SelectionError> {
         let mut candidates = self.candidates();
         keep_best(&mut candidates, |candidate| {
             let first = self.first(candidate);
@@ -226,11 +229,11 @@ impl<'a> Selector<'a> {
         }
         if candidates.len() > 1 && !self.are_copies(&candidates) {
             let files = candidates.iter().map(|c| self.first(c).file);
-            return Err(NoChoice::Candidates(files.collect()));
+            return Err(SelectionError::Candidates(files.collect()));
         }
-        let best = candidates.first().ok_or(NoChoice::Nothing)?;
+        let best = candidates.first().ok_or(SelectionError::Nothing)?;
         match self.name_match(&best.nodes) {
-            Some(NameMatch::Ambiguous) => Err(NoChoice::Ambiguous(self.first(best).file)),
+            Some(NameMatch::Ambiguous) => Err(SelectionError::Ambiguous(self.first(best).file)),
             _ => Ok(candidates),
         }
     }
@@ -265,10 +268,10 @@ impl<'a> Selector<'a> {
         }
         let copies = copies.iter().flat_map(|copy| &copy.nodes);
         let copies: Vec<usize> = copies.map(|&at| nodes[at].file).collect();
-        let belongs = |&file: &usize| match self.sources.files[file].claim {
+        let belongs = |&file: &usize| match self.sources.files[file].problem_match {
             _ if files.contains(&file) || copies.contains(&file) => false,
             ProblemMatch::Named => true,
-            ProblemMatch::Unnamed if self.sources.shape == SourceLayout::SharedFolder => {
+            ProblemMatch::Unnamed if self.sources.layout == SourceLayout::SharedFolder => {
                 Path::new(&self.sources.files[file].name).starts_with(first.folder)
             }
             claim => claim == ProblemMatch::Unnamed,

@@ -2,7 +2,7 @@
 
 use crate::files::NamedBlob;
 use crate::language::Language;
-use crate::problem::{ProblemSpec, ProgramRole, Sources};
+use crate::problem::{ProblemSpec, ProgramRole, ProgramSources};
 use std::path::PathBuf;
 
 /// The files that make up a program. Each is given by its index in the sources.
@@ -23,7 +23,7 @@ pub struct ProgramSelection {
 
 /// Why no program could be selected.
 #[derive(Debug, PartialEq)]
-pub enum NoChoice {
+pub enum SelectionError {
     Nothing,
     /// The only program's path names another problem as well.
     Ambiguous(usize),
@@ -33,7 +33,7 @@ pub enum NoChoice {
 
 pub(super) fn provided<'a>(
     language: &Language,
-    sources: &Sources,
+    sources: &ProgramSources,
     spec: &'a ProblemSpec,
 ) -> &'a [NamedBlob] {
     match sources.role {
@@ -56,7 +56,7 @@ impl ProgramSelection {
     }
 
     /// Returns the files that the problem adds to this program.
-    pub fn provided<'a>(&self, sources: &Sources, spec: &'a ProblemSpec) -> &'a [NamedBlob] {
+    pub fn provided<'a>(&self, sources: &ProgramSources, spec: &'a ProblemSpec) -> &'a [NamedBlob] {
         provided(&self.language, sources, spec)
     }
 }

@@ -10,14 +10,14 @@ use super::{make, units, user_settings};
 use crate::files::is_machine_code;
 use crate::language::is_header;
 use crate::model::{Fault, join_list};
-use crate::problem::{ProblemSpec, ProgramRole, Sources};
+use crate::problem::{ProblemSpec, ProgramRole, ProgramSources};
 use crate::program::plan::{BuildPlan, CompileError, Compiled, StagedFile};
 use crate::program::sanitizers;
 use std::path::Path;
 
 /// A build plan while the program's files are being added to it.
 struct StagingArea<'a> {
-    sources: &'a Sources,
+    sources: &'a ProgramSources,
     spec: &'a ProblemSpec,
     selection: &'a ProgramSelection,
     /// The folder that all names start with, such as the student's own. Staged names leave it out.
@@ -29,11 +29,11 @@ struct StagingArea<'a> {
 }
 
 pub fn plan(
-    sources: &Sources,
+    sources: &ProgramSources,
     spec: &ProblemSpec,
     selection: &ProgramSelection,
 ) -> Result<Compiled<BuildPlan>, Fault> {
-    let config = spec.languages.row(&selection.language);
+    let config = spec.languages.config(&selection.language);
     let config = config.cloned().unwrap_or_default();
     let mut options = spec.build;
     options.sanitize &= sources.role != ProgramRole::Jury;
@@ -53,13 +53,13 @@ pub fn plan(
             true => format!("{} has no sanitizers", selection.language),
             false => format!("--sanitize has no effect on {}", selection.language),
         };
-        stage.plan.about.notes.push(note);
+        stage.plan.source_info.notes.push(note);
     }
     if let Err(error) = stage.add_own_files()? {
         return Ok(Err(error));
     }
     let provided = ProvidedFiles::read(selection, sources, spec, &stage.plan.config)?;
-    let copies = provided.adapt(&mut stage.texts, &mut stage.plan.about);
+    let copies = provided.adapt(&mut stage.texts, &mut stage.plan.source_info);
     stage.add_other_files(&provided)?;
     if let Err(error) = stage.check_forbidden() {
         return Ok(Err(error));
@@ -128,10 +128,10 @@ impl StagingArea<'_> {
             }
             size += bytes.len() as u64;
             let (text, damaged) = decode::decode(&bytes, self.spec.build.encoding);
-            decode::record_source(&mut self.plan.about, &name, &text, damaged);
+            decode::record_source(&mut self.plan.source_info, &name, &text, damaged);
             self.add_text(name, text, SourceRole::Own);
         }
-        Ok(match (self.sources.role, self.spec.rules.most_code) {
+        Ok(match (self.sources.role, self.spec.rules.max_code_size) {
             (ProgramRole::Contestant, Some(most)) if size > most.0 => Err(CompileError(format!(
                 "this problem allows at most {most} of code"
             ))),
@@ -142,20 +142,20 @@ impl StagingArea<'_> {
     /// Checks the sources against `forbid`. A violation in a file that the program may not need
     /// costs no mark, but that file is left out of the build.
     fn check_forbidden(&mut self) -> Compiled<()> {
-        let (forbidden, info) = (&self.spec.rules.forbidden, &mut self.plan.about);
-        if forbidden.is_empty() || !self.spec.binds(self.sources.role) {
+        let (forbidden, info) = (&self.spec.rules.forbidden, &mut self.plan.source_info);
+        if forbidden.is_empty() || !self.spec.rules_apply_to(self.sources.role) {
             return Ok(());
         }
         for source in std::mem::take(&mut self.texts) {
             let StagedSource { name, text, role } = &source;
             match (!make::is_makefile(name)).then(|| forbid::check(name, text, forbidden)) {
                 Some(ForbidCheck::Violated(message)) if *role == SourceRole::Own => {
-                    return Err(CompileError(info.names.restore(&message)));
+                    return Err(CompileError(info.original_names.restore(&message)));
                 }
                 Some(ForbidCheck::Violated(_)) => continue,
-                Some(ForbidCheck::Unchecked) => {
-                    info.unchecked_forbid.push(info.names.restore(name))
-                }
+                Some(ForbidCheck::Unchecked) => info
+                    .unchecked_forbid
+                    .push(info.original_names.restore(name)),
                 Some(ForbidCheck::Passed) | None => {}
             }
             self.texts.push(source);
@@ -173,7 +173,7 @@ impl StagingArea<'_> {
             };
             (self.name_of(file), &sources.files[file].blob, role)
         });
-        let companions = sources.companions.iter();
+        let companions = sources.support_files.iter();
         let companions = companions.map(|file| (file.name.clone(), &file.blob, SourceRole::Unused));
         let mut others: Vec<_> = others.chain(companions).collect();
         others.sort_by_cached_key(|(name, blob, _)| (!self.is_code(name), blob.size()));
@@ -204,7 +204,7 @@ impl StagingArea<'_> {
         if !left_out.is_empty() {
             let (names, most) = (join_list(left_out), decode::MAX_BYTES);
             let note = format!("left out, as unreadable or past the program's {most}: {names}");
-            self.plan.about.notes.push(note);
+            self.plan.source_info.notes.push(note);
         }
         Ok(())
     }

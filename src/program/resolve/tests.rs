@@ -13,7 +13,7 @@ const MAIN: &str = "int main() {}";
 /// Resolves the files. Those under `given/` are provided by the problem, for every language.
 fn resolved(files: &[(&str, &str)], only: Option<&str>) -> Result<BuildPlan, String> {
     resolved_with(files, |rules| {
-        rules.only_languages = only.map(|language| vec![language.into()])
+        rules.allowed_languages = only.map(|language| vec![language.into()])
     })
 }
 
@@ -142,7 +142,7 @@ fn data_files_are_staged_while_they_fit_and_never_take_the_binary_s_name() {
         plan.files.keys().collect::<Vec<_>>(),
         ["program/main.c", "words.txt"]
     );
-    assert!(plan.about.notes[0].ends_with("demo.mp4"));
+    assert!(plan.source_info.notes[0].ends_with("demo.mp4"));
     assert_eq!(plan.placeholders.binary, "program_");
 }
 
@@ -152,5 +152,5 @@ fn a_source_over_the_parser_s_limits_is_listed_as_unchecked() {
     let forbid =
         |rules: &mut SubmissionRules| rules.forbidden = vec![TextPattern::new("sort").unwrap()];
     let plan = resolved_with(&[("big.c", &large)], forbid).unwrap();
-    assert_eq!(plan.about.unchecked_forbid, ["big.c"]);
+    assert_eq!(plan.source_info.unchecked_forbid, ["big.c"]);
 }

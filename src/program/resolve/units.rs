@@ -24,7 +24,9 @@ fn name_classes(texts: &mut [StagedSource], entry: Option<&str>, plan: &mut Buil
             } else {
                 format!("source{at}/{name}")
             };
-            plan.about.names.rename(&mut text.name, name.into());
+            plan.source_info
+                .original_names
+                .rename(&mut text.name, name.into());
         }
     }
 }
@@ -87,7 +89,7 @@ pub fn lay_out(
     plan.work_files.retain(|(_, staged)| {
         plan.files.contains_key(staged) && !plan.hidden_sources.contains(staged)
     });
-    plan.about.prelude = all_start_with_stdcxx.then(prelude::plain);
+    plan.source_info.prelude = all_start_with_stdcxx.then(prelude::plain);
     plan.placeholders.entry = sources.first().cloned().unwrap_or_default();
     (plan.placeholders.sources, plan.optional_sources) = (sources, optional_sources);
     let binary = &mut plan.placeholders.binary;

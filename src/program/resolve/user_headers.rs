@@ -5,7 +5,7 @@
 
 use super::directives::{Include, includes, token_lines};
 use super::outline::read_text;
-use crate::files::{Blob, Stamp};
+use crate::files::{Blob, FileStamp};
 use crate::language::{describe_file, is_header};
 use crate::problem::UserBuildConfig;
 use crate::program::plan::{CompileError, Compiled, UserHeaders};
@@ -85,7 +85,9 @@ impl HeaderSearch<'_> {
                 if !self.may_open(&real) {
                     continue;
                 }
-                found.files.insert(real.clone().into(), Stamp::of(&real));
+                found
+                    .files
+                    .insert(real.clone().into(), FileStamp::of(&real));
             }
             if !seen.insert((is_staged, real)) {
                 continue;

@@ -4,7 +4,7 @@ use super::prelude;
 use super::selection::ProgramSelection;
 use super::user_headers::HeaderSearch;
 use crate::language::{FORCED_INCLUDE, describe_file};
-use crate::problem::{ProblemSpec, ProgramRole, Sources, UserBuildConfig};
+use crate::problem::{ProblemSpec, ProgramRole, ProgramSources, UserBuildConfig};
 use crate::program::plan::{BuildPlan, Compiled};
 use crate::program::sandbox_hints::SandboxHints;
 use std::path::{Path, PathBuf};
@@ -16,7 +16,9 @@ fn add_module_path(plan: &mut BuildPlan, variable: &str, folders: Vec<String>) {
     let own = env.extract_if(.., |entry| entry.starts_with(&start));
     let own: Vec<String> = own.map(|entry| entry[start.len()..].to_owned()).collect();
     env.push(start + &[&folders[..], &own].concat().join(":"));
-    plan.about.also_read.extend(folders.iter().map(Into::into));
+    plan.source_info
+        .watched_paths
+        .extend(folders.iter().map(Into::into));
     plan.config.readable.get_or_insert_default().extend(folders);
 }
 
@@ -26,7 +28,7 @@ fn real(path: impl AsRef<Path>) -> Option<PathBuf> {
 
 fn add_headers(
     plan: &mut BuildPlan,
-    sources: &Sources,
+    sources: &ProgramSources,
     selection: &ProgramSelection,
     user_config: &UserBuildConfig,
     (flags, include): (&[String], &[String]),
@@ -43,7 +45,7 @@ fn add_headers(
     let mut starts: Vec<PathBuf> = (files.first().into_iter().chain(others))
         .filter_map(placed)
         .collect();
-    let companions = sources.companions.iter().map(|file| file.blob.path());
+    let companions = sources.support_files.iter().map(|file| file.blob.path());
     let staged = files.into_iter().chain(companions);
     let readable = plan.config.readable.iter().flatten();
     let library = HeaderSearch {
@@ -56,23 +58,23 @@ fn add_headers(
     let forced = flags.windows(2).filter(|pair| pair[0] == FORCED_INCLUDE);
     let forced: Vec<PathBuf> = forced.map(|pair| PathBuf::from(&pair[1])).collect();
     if !forced.is_empty() {
-        plan.about.prelude = None;
+        plan.source_info.prelude = None;
     } else if let [entry] = &plan.placeholders.sources[..] {
         let text = String::from_utf8_lossy(plan.files[entry].bytes());
-        plan.about.prelude = prelude::of(&text, &library);
+        plan.source_info.prelude = prelude::of(&text, &library);
     }
     starts.extend(forced.into_iter().filter(|header| header.is_absolute()));
-    (plan.user_headers, plan.about.also_read) = library.search(starts)?;
+    (plan.user_headers, plan.source_info.watched_paths) = library.search(starts)?;
     Ok(())
 }
 
 pub fn add(
     plan: &mut BuildPlan,
-    sources: &Sources,
+    sources: &ProgramSources,
     spec: &ProblemSpec,
     selection: &ProgramSelection,
 ) -> Compiled<()> {
-    let user = spec.additions.as_ref();
+    let user = spec.user_build.as_ref();
     let user = user.map(|own| own.for_program(&plan.language, sources.role));
     let user = user.unwrap_or_default();
     let flags = [plan.config.flags.take(), user.flags].into_iter().flatten();
@@ -86,17 +88,21 @@ pub fn add(
     }
     let without_effect = |what: &str, plan: &mut BuildPlan| {
         if sources.role == ProgramRole::Contestant {
-            plan.about.notes.push(what.into());
+            plan.source_info.notes.push(what.into());
         }
     };
     let entry = selection.files.first().map(|&at| &sources.files[at].blob);
     let entry = entry.and_then(|blob| real(blob.path()));
-    let practice = spec.additions.as_ref().filter(|own| own.is_practice());
+    let practice = spec.user_build.as_ref().filter(|own| own.is_practice());
     if let Some((user_config, entry)) = practice.zip(entry.clone()) {
-        let text = plan.about.shown.first().map_or("", |source| &source.text);
+        let text = plan
+            .source_info
+            .source_texts
+            .first()
+            .map_or("", |source| &source.text);
         let sandbox_hints =
             SandboxHints::new(user_config.clone(), plan.language.clone(), entry, text);
-        plan.about.sandbox_hints = Some(sandbox_hints.into());
+        plan.source_info.sandbox_hints = Some(sandbox_hints.into());
     }
     if selection.project.is_some() {
         if !flags.is_empty() || !include.is_empty() {
@@ -123,6 +129,6 @@ pub fn add(
             add_headers(plan, sources, selection, user_config, (&flags, &include))?;
         }
     }
-    plan.about.added_flags = flags;
+    plan.source_info.added_flags = flags;
     Ok(())
 }

@@ -9,7 +9,7 @@ use crate::{
     report::{
         change,
         figures::{self, Score},
-        gradebook::{Gradebook, HardCase},
+        gradebook::{Gradebook, OftenFailedCase},
         schema::Json,
         summary, verification,
     },
@@ -42,7 +42,7 @@ struct ClassPage<'a> {
     views: String,
 }
 
-struct Bin {
+struct HistogramBin {
     from_percent: usize,
     students: usize,
     /// The height as a percentage of the tallest bin.
@@ -103,7 +103,7 @@ fn remarks(result: &SubmissionResult) -> Vec<&'static str> {
 }
 
 impl ClassPage<'_> {
-    fn most_remarks(&self) -> usize {
+    fn max_remarks(&self) -> usize {
         let counts = self.report.results.iter().map(|r| remarks(r).len());
         counts.max().unwrap_or(0)
     }
@@ -155,7 +155,7 @@ impl ClassPage<'_> {
     }
 
     /// Returns a bin for each tenth of the maximum, and a last bin for full marks.
-    fn distribution(&self) -> Vec<Bin> {
+    fn distribution(&self) -> Vec<HistogramBin> {
         let mut counts = [0; BINS + 1];
         for Score { points, max } in self.book.students.iter().map(|student| student.total) {
             if let Some(points) = points {
@@ -165,7 +165,7 @@ impl ClassPage<'_> {
             }
         }
         let tallest = counts.into_iter().fold(1, usize::max);
-        let bin = |(index, students): (usize, usize)| Bin {
+        let bin = |(index, students): (usize, usize)| HistogramBin {
             from_percent: index * 100 / BINS,
             students,
             height: (students * 100).div_ceil(tallest),
@@ -173,7 +173,7 @@ impl ClassPage<'_> {
         counts.into_iter().enumerate().map(bin).collect()
     }
 
-    fn hard_cases(&self) -> Vec<HardCase<'_>> {
+    fn hard_cases(&self) -> Vec<OftenFailedCase<'_>> {
         let mut cases = self.book.hard_cases();
         cases.truncate(HARD_CASES_SHOWN);
         cases

@@ -5,13 +5,13 @@ use crate::report::view::ResultView;
 use std::collections::BTreeMap;
 
 /// A compiler's message with one of these words is about a line that is not the error.
-const ASIDES: [&str; 4] = [": warning", ": note", "included from", "    from "];
+const NOT_AN_ERROR: [&str; 4] = [": warning", ": note", "included from", "    from "];
 
 /// Returns a remark for each faulty line of the source called `name`, by line number.
 pub fn remarks(result: &ResultView, name: &str) -> BTreeMap<usize, String> {
     if result.verdict == Verdict::CompileError {
         let lines = result.message.lines();
-        let errors = lines.filter(|line| !ASIDES.iter().any(|aside| line.contains(aside)));
+        let errors = lines.filter(|line| !NOT_AN_ERROR.iter().any(|aside| line.contains(aside)));
         let numbers = errors.filter_map(|line| line_named(line, name));
         return numbers.map(|at| (at, "compile error".into())).collect();
     }
@@ -20,7 +20,10 @@ pub fn remarks(result: &ResultView, name: &str) -> BTreeMap<usize, String> {
         let has_crashed = matches!(case.verdict, Verdict::RuntimeError | Verdict::MemoryLimit);
         let stderr = case.explanation.stderr;
         let traced = || innermost_call(result.sources, stderr.filter(|_| has_crashed)?);
-        let found = case.explanation.cause.and_then(|cause| cause.place.clone());
+        let found = case
+            .explanation
+            .cause
+            .and_then(|cause| cause.location.clone());
         if let Some(place) = found.or_else(traced).filter(|place| place.file == name) {
             let verb = if has_crashed { "crashed" } else { "went wrong" };
             let (_, cases) = faults.entry(place.line).or_insert((verb, Vec::new()));

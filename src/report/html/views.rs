@@ -24,7 +24,7 @@ struct CaseSection<'a> {
 }
 
 #[derive(Default)]
-struct Views {
+struct DrawerViews {
     html: String,
     batch: String,
     batch_ids: Vec<String>,
@@ -39,7 +39,7 @@ pub fn result_id(student: &usize, problem: &usize) -> String {
 }
 
 pub fn render(report: &Report, book: &Gradebook) -> io::Result<String> {
-    let mut views = Views::default();
+    let mut views = DrawerViews::default();
     for (index, case) in report.case_previews.iter().enumerate() {
         views.add(case_id(index), CaseSection { case })?;
     }
@@ -55,7 +55,7 @@ pub fn render(report: &Report, book: &Gradebook) -> io::Result<String> {
     Ok(views.html)
 }
 
-impl Views {
+impl DrawerViews {
     fn add(&mut self, id: String, view: impl Template) -> io::Result<()> {
         self.batch += &format!("<template id=\"{id}\">{view}</template>\n");
         self.batch_ids.push(id);

@@ -2,8 +2,8 @@
 
 use super::layout::{BOLD, DIM, PLAIN, WIDTH, colour, paint, write_wrapped};
 use crate::model::{
-    AuditFinding, AuditReport, AuditedProblem, NewCase, ProposedCase, Verdict, clip, join_list,
-    pluralize, quoted,
+    AuditFinding, AuditReport, AuditedProblem, NewCase, ProposedCase, Verdict, join_list,
+    pluralize, quoted, truncate,
 };
 use crate::report::format::Verbosity;
 use std::io::{self, Write};
@@ -22,7 +22,7 @@ fn write_text(title: &str, text: &str, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "    {title}")?;
     let mut lines = text.lines();
     for line in lines.by_ref().take(LINES_SHOWN) {
-        write_wrapped("      ", &(clip(line, WIDTH - 6) + "\n"), PLAIN, out)?;
+        write_wrapped("      ", &(truncate(line, WIDTH - 6) + "\n"), PLAIN, out)?;
     }
     match lines.count() {
         0 => Ok(()),

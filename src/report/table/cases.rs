@@ -9,7 +9,7 @@ use crate::{
     model::{Audience, CaseResult, SubmissionResult, Verdict, pluralize, printable},
     report::{
         failures::group_by_cause,
-        figures::{Score, Usage, award, traits},
+        figures::{Score, UsageText, award, traits},
         summary,
         view::ResultView,
     },
@@ -135,26 +135,26 @@ pub fn write_failures(
 }
 
 /// A row for one case, or for many consecutive cases with the same verdict.
-struct Row {
+struct TableRow {
     name: String,
     verdict: Verdict,
-    usage: Usage,
+    usage: UsageText,
     remark: String,
 }
 
-fn rows(cases: &[CaseResult], verbose: bool) -> Vec<Row> {
+fn rows(cases: &[CaseResult], verbose: bool) -> Vec<TableRow> {
     let mut rows = Vec::new();
     for run in cases.chunk_by(|a, b| a.verdict == b.verdict && award(a) == award(b)) {
         let verdict = run[0].verdict;
         if verbose || verdict.is_failure() || run.len() <= MAX_UNFOLDED_ROWS {
-            rows.extend(run.iter().map(Row::single));
+            rows.extend(run.iter().map(TableRow::single));
         } else {
             let accepted = verdict == Verdict::Accepted;
             let worst = if accepted { "worst shown; " } else { "" };
-            rows.push(Row {
+            rows.push(TableRow {
                 name: format!("({} cases {})", run.len(), verdict.meaning()),
                 verdict,
-                usage: Usage::worst(run),
+                usage: UsageText::worst(run),
                 remark: format!("{worst}-v lists all"),
             });
         }
@@ -162,7 +162,7 @@ fn rows(cases: &[CaseResult], verbose: bool) -> Vec<Row> {
     rows
 }
 
-impl Row {
+impl TableRow {
     fn single(case: &CaseResult) -> Self {
         let mut remarks = Vec::from_iter(award(case));
         // A failure's message is shown later, with its explanation.
@@ -172,13 +172,13 @@ impl Row {
         Self {
             name: case.name.clone(),
             verdict: case.verdict,
-            usage: Usage::of(case),
+            usage: UsageText::of(case),
             remark: remarks.join("; "),
         }
     }
 
     fn write(&self, columns: usize, out: &mut dyn Write) -> io::Result<()> {
-        let Usage { time, memory } = &self.usage;
+        let UsageText { time, memory } = &self.usage;
         let code = self.verdict.code();
         let mut figures = format!("{:1$}{time:>10}{memory:>12}", "", 7 - code.len());
         let room = (WIDTH - FIXED_COLUMNS - columns).saturating_sub(2);

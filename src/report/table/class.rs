@@ -12,7 +12,7 @@ use crate::{
     model::{Report, SubmissionResult, Verdict},
     report::{
         figures::{Score, ran_unisolated},
-        gradebook::{Gradebook, Problem},
+        gradebook::{Gradebook, GradebookProblem},
     },
 };
 use anstyle::Style;
@@ -24,13 +24,13 @@ const MAX_NAME_WIDTH: usize = 28;
 const MIN_NAME_WIDTH: usize = 12;
 
 /// A title, and a cell for each student.
-struct Column {
+struct TableColumn {
     title: String,
     cells: Vec<(String, Style)>,
     width: usize,
 }
 
-impl Column {
+impl TableColumn {
     fn new(title: &str, cells: impl Iterator<Item = (String, Style)>, gap: usize) -> Self {
         let cells: Vec<_> = cells.collect();
         let texts = cells.iter().map(|(text, _)| text.as_str());
@@ -87,8 +87,8 @@ pub fn write(report: &Report, verbose: bool, out: &mut dyn Write) -> io::Result<
 fn write_marks(book: &Gradebook, out: &mut dyn Write) -> io::Result<()> {
     let students = || book.students.iter();
     let ids = students().map(|s| (shorten(s.id.unwrap_or_default(), 14), PLAIN));
-    let ids = book.has_ids().then(|| Column::new("ID", ids, 1));
-    let total = Column::new("Total", students().map(|s| (s.total.earned(), BOLD)), 2);
+    let ids = book.has_ids().then(|| TableColumn::new("ID", ids, 1));
+    let total = TableColumn::new("Total", students().map(|s| (s.total.earned(), BOLD)), 2);
     let names = widest(students().map(|s| s.name)).clamp("Student".len(), MAX_NAME_WIDTH);
     let room = WIDTH.saturating_sub(width(&ids) + total.width);
 
@@ -121,7 +121,7 @@ fn write_marks(book: &Gradebook, out: &mut dyn Write) -> io::Result<()> {
     Ok(())
 }
 
-fn width<'a>(columns: impl IntoIterator<Item = &'a Column>) -> usize {
+fn width<'a>(columns: impl IntoIterator<Item = &'a TableColumn>) -> usize {
     columns.into_iter().map(|column| column.width).sum()
 }
 
@@ -133,27 +133,27 @@ fn is_decided(result: &SubmissionResult) -> bool {
         .is_some_and(|adjusted| adjusted.judged_score != result.score)
 }
 
-fn named_column(book: &Gradebook, problem: &Problem) -> Column {
+fn named_column(book: &Gradebook, problem: &GradebookProblem) -> TableColumn {
     let cells = cells(book, problem, |result| match result.verdict {
         Verdict::Missing if !is_decided(result) => "MISSING".to_owned(),
         verdict => format!("{} {verdict:>3}", Score::of(result).earned()),
     });
-    Column::new(&shorten(problem.name, 20), cells.into_iter(), 2)
+    TableColumn::new(&shorten(problem.name, 20), cells.into_iter(), 2)
 }
 
-fn numbered_column(book: &Gradebook, problem: &Problem, index: usize) -> Column {
+fn numbered_column(book: &Gradebook, problem: &GradebookProblem, index: usize) -> TableColumn {
     let cells = cells(book, problem, |result| match result.verdict {
         _ if is_decided(result) => Score::of(result).earned(),
         Verdict::Missing => "-".to_owned(),
         Verdict::CompileError | Verdict::JudgeError => result.verdict.to_string(),
         _ => Score::of(result).earned(),
     });
-    Column::new(&format!("P{}", index + 1), cells.into_iter(), 1)
+    TableColumn::new(&format!("P{}", index + 1), cells.into_iter(), 1)
 }
 
 fn cells(
     book: &Gradebook,
-    problem: &Problem,
+    problem: &GradebookProblem,
     text: fn(&SubmissionResult) -> String,
 ) -> Vec<(String, Style)> {
     let cell = |result: &SubmissionResult| {
@@ -167,7 +167,7 @@ fn cells(
 fn write_columns(
     book: &Gradebook,
     names: usize,
-    columns: &[&Column],
+    columns: &[&TableColumn],
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let titles: String = columns.iter().map(|c| right(&c.title, c.width)).collect();

@@ -1,6 +1,6 @@
 //! Fits text into 80 columns by display width. All text that passes through here is also escaped.
 
-use crate::model::{Verdict, clip, printable};
+use crate::model::{Verdict, printable, truncate};
 use anstyle::{AnsiColor, Style};
 use std::io::{self, Write};
 use textwrap::{Options, WordSplitter};
@@ -50,7 +50,7 @@ pub fn shorten(name: &str, columns: usize) -> String {
         .take_while(|tail| tail.width() <= columns / 2)
         .last()
         .unwrap_or_default();
-    clip(&name, columns - tail.width()) + tail
+    truncate(&name, columns - tail.width()) + tail
 }
 
 /// Returns `name` aligned left in exactly `columns` columns.

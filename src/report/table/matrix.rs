@@ -4,8 +4,8 @@ use super::layout::{BOLD, DIM, WIDTH, colour, left, paint, shorten, widest, writ
 use crate::{
     model::{CaseResult, Verdict, pluralize},
     report::{
-        figures::{Usage, ran_unisolated, symbol},
-        gradebook::{Gradebook, Problem},
+        figures::{UsageText, ran_unisolated, symbol},
+        gradebook::{Gradebook, GradebookProblem},
     },
 };
 use std::{
@@ -49,7 +49,7 @@ pub fn write(book: &Gradebook, verbose: bool, out: &mut dyn Write) -> io::Result
     Ok(())
 }
 
-fn write_rows(problem: &Problem, rows: &[Row], out: &mut dyn Write) -> io::Result<()> {
+fn write_rows(problem: &GradebookProblem, rows: &[Row], out: &mut dyn Write) -> io::Result<()> {
     let labels = widest(problem.results.iter().map(|result| &result.submission));
     let labels = labels.clamp("Submission".len(), MAX_LABEL_WIDTH);
     let band = (WIDTH - FIXED_COLUMNS - labels) / (BLOCK + 1) * BLOCK;
@@ -63,7 +63,7 @@ fn write_rows(problem: &Problem, rows: &[Row], out: &mut dyn Write) -> io::Resul
         for (result, row) in problem.results.iter().zip(rows) {
             let label = left(&result.submission, labels);
             let verdict = paint(colour(result.verdict), format_args!("{:4}", result.verdict));
-            let time = Usage::worst(&result.cases).time;
+            let time = UsageText::worst(&result.cases).time;
             let blocks = row[start..end].chunks(BLOCK);
             let cells: String = blocks.map(block).collect();
             let line = format!("  {label} {verdict}{time:>9} {cells}");
@@ -84,7 +84,7 @@ fn block(cases: &[Option<&CaseResult>]) -> String {
 /// Writes the legend of case numbers. It lists the cases that some solution failed, or all under
 /// `-v`.
 fn write_case_names(
-    problem: &Problem,
+    problem: &GradebookProblem,
     rows: &[Row],
     verbose: bool,
     out: &mut dyn Write,

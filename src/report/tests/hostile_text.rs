@@ -102,7 +102,7 @@ fn report_of(text: &str) -> Report {
             name: text.into(),
             hidden: false,
             command: Some(text.into()),
-            demands: vec![text.into()],
+            assertions: vec![text.into()],
             files: vec![text.into()],
             input: FilePreview::Whole(text.into()),
             answer: Some(FilePreview::Unreadable {

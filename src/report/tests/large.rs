@@ -29,7 +29,7 @@ fn case_previews(folder: &Path, problem: &str) -> Vec<CasePreview> {
         name: (input.relative_path().parent().unwrap().display()).to_string(),
         hidden: false,
         command: None,
-        demands: Vec::new(),
+        assertions: Vec::new(),
         files: Vec::new(),
         input: start(input.path()),
         answer: Some(start(&input.path().with_file_name("expected.txt"))),

@@ -106,7 +106,7 @@ fn backend(isolation: Isolation) -> HelperReply<Box<dyn Backend>> {
         #[cfg(target_os = "linux")]
         Supervisor::Linux => Ok(Box::new(linux::Linux::new(is_sandbox)?)),
         Supervisor::Portable if is_sandbox => {
-            Err(Supervisor::obstacle().unwrap_or_default().into())
+            Err(Supervisor::fallback_reason().unwrap_or_default().into())
         }
         Supervisor::Portable => Ok(Box::new(Portable::new().map_err(|e| e.to_string())?)),
     }

@@ -77,7 +77,7 @@ impl<'a> ResourceMonitor<'a> {
     /// Measures the running program. Returns a reason to stop it if it has exceeded a limit.
     pub fn sample(&mut self, may_stop_itself: bool) -> Option<StopReason> {
         let processes = tree::descendants(rustix::process::getpid().as_raw_pid());
-        let bounds = self.job.bounds;
+        let bounds = self.job.limits;
         self.sample_cpu(&processes);
         self.sample_memory(&processes);
         if self.peak_memory > bounds.memory_bytes {
@@ -137,7 +137,7 @@ impl<'a> ResourceMonitor<'a> {
 
     /// Checks the output limit and, for a confined program, the disk limit.
     fn check_files(&self, processes: &[Process]) -> Option<StopReason> {
-        let bounds = self.job.bounds;
+        let bounds = self.job.limits;
         if self.output_bytes() > bounds.output_bytes {
             return Some(StopReason::Output);
         }
@@ -179,11 +179,11 @@ impl<'a> ResourceMonitor<'a> {
             output_bytes: self.output_bytes(),
             may_have_forked: syscall_log.is_none_or(|log| log.forked),
             signalled_itself: syscall_log.is_some_and(|log| log.sent_any(&EXTERNAL_SIGNALS)),
-            closed_calls: syscall_log
+            refused_syscalls: syscall_log
                 .map(|log| log.refused_calls.clone())
                 .unwrap_or_default(),
         };
-        match execution.killing().filter(|_| syscall_log.is_some()) {
+        match execution.external_kill().filter(|_| syscall_log.is_some()) {
             _ if self.is_starved => RunOutcome::Interference(MachineInterference::Starved),
             Some(kill) => RunOutcome::Interference(kill),
             _ if execution.stop.is_none() && work_folder::is_disk_full(self.work) => {

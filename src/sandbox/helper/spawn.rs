@@ -48,7 +48,7 @@ fn environment(job: &Job, isolation: Isolation) -> Vec<OsString> {
 
 /// Returns the rlimits to set in the child. None is higher than the helper's hard limit.
 fn limits(job: &Job, isolation: Isolation) -> Vec<(Resource, Rlimit)> {
-    let bounds = job.bounds;
+    let bounds = job.limits;
     let mut limits = vec![(Resource::Stack, bounds.stack_bytes), (Resource::Core, 0)];
     if isolation.account().is_some() {
         limits.push((Resource::Nproc, MAX_TASKS as u64));

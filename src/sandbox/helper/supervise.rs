@@ -60,7 +60,7 @@ impl HelperServer {
         // which makes `exec` of such a file fail with ETXTBSY.
         let is_busy = |error: &io::Error| error.kind() == io::ErrorKind::ExecutableFileBusy;
         while started.as_ref().is_err_and(is_busy) && monitor.elapsed() < Duration::from_secs(1) {
-            sleep(job.bounds.sample_every);
+            sleep(job.limits.sample_every);
             started = start();
         }
         drop(stdio);
@@ -73,7 +73,7 @@ impl HelperServer {
             }
         };
         let mut reaper = Reaper::of(Some(main_pid));
-        let stop = self.watch(main_pid, job.bounds.sample_every, &mut monitor, &mut reaper);
+        let stop = self.watch(main_pid, job.limits.sample_every, &mut monitor, &mut reaper);
         let wall = monitor.elapsed();
         self.kill_all(&mut reaper, &mut monitor)?;
         let exit = reaper.exit.unwrap_or(ProcessExit::Signal(libc::SIGKILL));

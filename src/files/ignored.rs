@@ -32,7 +32,7 @@ fn is_listed(list: &str, name: impl AsRef<OsStr>) -> bool {
 }
 
 /// Returns whether a file or directory with this name is hidden, or was made by a tool.
-pub fn is_clutter(name: &OsStr, is_folder: bool) -> bool {
+pub fn is_ignored(name: &OsStr, is_folder: bool) -> bool {
     let name = name.to_string_lossy().to_ascii_lowercase();
     let (stem, extension) = name.rsplit_once('.').unwrap_or((&name, ""));
     if name.starts_with('.') {
@@ -78,7 +78,7 @@ mod tests {
             ),
         ] {
             for name in names.split(' ') {
-                assert_eq!(is_clutter(name.as_ref(), is_folder), expected, "{name}");
+                assert_eq!(is_ignored(name.as_ref(), is_folder), expected, "{name}");
             }
         }
     }

@@ -1,7 +1,7 @@
 //! Rewords a sanitizer's report for a beginner.
 
-use super::Deed;
-use crate::model::{CauseKind::*, clip, pluralize, printable};
+use super::CrashDescription;
+use crate::model::{CauseKind::*, pluralize, printable, truncate};
 
 fn between<'a>(text: &'a str, open: &str, close: &str) -> Option<&'a str> {
     Some(text.split_once(open)?.1.split_once(close)?.0)
@@ -16,7 +16,7 @@ fn outside(report: &str) -> String {
     let name = name.or_else(|| between(report, "global variable '", "'"));
     let what = match name {
         Some(name) if name.starts_with("*.") => "a string constant".into(),
-        Some(name) if !name.starts_with('<') => format!("`{}`", clip(&printable(name), 40)),
+        Some(name) if !name.starts_with('<') => format!("`{}`", truncate(&printable(name), 40)),
         _ if report.contains("heap-buffer-overflow") => "the memory that it allocated".into(),
         _ => "an array".into(),
     };
@@ -47,20 +47,20 @@ fn bad_index(what: &str) -> Option<String> {
 }
 
 /// Describes the error in `report`, whose first line is `what`.
-pub(super) fn deed(what: &str, report: &str) -> Option<Deed> {
+pub(super) fn describe(what: &str, report: &str) -> Option<CrashDescription> {
     let has = |words: &str| what.contains(words);
     let is_write = report.contains("\nWRITE of size")
         || report.contains("by a WRITE")
         || what.starts_with("store to");
     let verb = if is_write { "writes" } else { "reads" };
-    let memory = |what: String| Some(Deed::new(MemoryError, what));
-    let words = clip(&printable(what), 160);
+    let memory = |what: String| Some(CrashDescription::new(MemoryError, what));
+    let words = truncate(&printable(what), 160);
     if let Some(text) = bad_index(what) {
         return memory(text);
     }
     if let Some(sum) = between(what, "signed integer overflow: ", " cannot be") {
         let kind = between(what, "in type '", "'").unwrap_or("integer");
-        return Some(Deed::new(
+        return Some(CrashDescription::new(
             Overflow,
             format!("computes {sum}, which does not fit in the type `{kind}`"),
         ));
@@ -69,11 +69,12 @@ pub(super) fn deed(what: &str, report: &str) -> Option<Deed> {
         // The program aborted by itself, and the sanitizer only printed the stack.
         _ if has("ABRT") => None,
         _ if has("division by zero") || has("FPE") => {
-            Some(Deed::new(DivisionByZero, "divides by zero"))
+            Some(CrashDescription::new(DivisionByZero, "divides by zero"))
         }
-        _ if has("cannot be represented") => {
-            Some(Deed::new(Overflow, format!("overflows: {words}")))
-        }
+        _ if has("cannot be represented") => Some(CrashDescription::new(
+            Overflow,
+            format!("overflows: {words}"),
+        )),
         _ if has("buffer-overflow") || has("buffer-underflow") => {
             memory(format!("{verb} {}", outside(report)))
         }
@@ -104,7 +105,7 @@ pub(super) fn deed(what: &str, report: &str) -> Option<Deed> {
         }
         _ if has("memory leak") => memory("allocates memory that is never freed".into()),
         _ if report.contains("AddressSanitizer") => memory(format!("has a memory error: {words}")),
-        _ => Some(Deed::new(
+        _ => Some(CrashDescription::new(
             UndefinedBehaviour,
             format!("does what the language leaves undefined: {words}"),
         )),

@@ -3,7 +3,7 @@
 //! minejudge raises soft limits to the hard limits, so only hard limits matter. An administrator
 //! set those, and they are never changed.
 
-pub use super::tree::machine_memory as memory;
+pub use super::tree::machine_memory;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 /// A limit that programs inherit from the shell that started minejudge.
@@ -43,7 +43,7 @@ impl Ulimit {
     }
 
     /// Returns the hard limit in bytes, in seconds or as a count, or `None` if there is no limit.
-    pub fn granted(self) -> Option<u64> {
+    pub fn hard_limit(self) -> Option<u64> {
         let applies = self != Self::Processes || !rustix::process::getuid().is_root();
         getrlimit(self.info().0).maximum.filter(|_| applies)
     }
@@ -55,7 +55,7 @@ impl Ulimit {
     }
 
     /// Formats a value of this limit with its unit.
-    pub fn amount(self, count: u64) -> String {
+    pub fn format_value(self, count: u64) -> String {
         match self {
             Self::CpuTime => format!("{count} s"),
             Self::Processes | Self::OpenFiles => count.to_string(),
