@@ -9,7 +9,7 @@ use super::status::ExitStatus;
 use crate::engine::{Engine, Priority, SettledProblem, TaskHandle, TaskReader, write_task};
 use crate::files::BlobStore;
 use crate::problem::RequiredFiles;
-use crate::report::Json;
+use crate::report::{Json, Verbosity};
 use crate::session::{Error, Result};
 use clap::Parser;
 use serde_json::{Value, json};
@@ -70,12 +70,12 @@ fn write(args: &run::Args, store: &Path, console: &Console) -> Result<ExitStatus
 
 fn print_result(line: usize, handle: &TaskHandle, problem: &SettledProblem, console: &Console) {
     let print = |value: Value| drop(console.emit(|out| writeln!(out, "{value}")));
-    let result = handle.wait(|event| {
-        if console.verbosity == crate::report::Verbosity::Verbose {
-            print(json!({ "line": line, "event": event }));
-        }
-    });
-    let result = result.into_report("", problem.spec());
+    while console.verbosity == Verbosity::Verbose
+        && let Some(event) = handle.next_event()
+    {
+        print(json!({ "line": line, "event": event }));
+    }
+    let result = handle.wait().into_report("", problem.spec());
     let mut report = json!(Json(&result));
     report["outcome"] = json!({ "Judged": [report["cases"].take()] });
     report["line"] = line.into();

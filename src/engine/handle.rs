@@ -15,6 +15,8 @@ pub struct TaskHandle {
     engine: Engine,
     job: JobId,
     events: Mutex<mpsc::Receiver<TaskEvent>>,
+    /// The result has its own channel, so that events do not wake a caller who ignores them.
+    result: Mutex<mpsc::Receiver<Box<TaskResult>>>,
 }
 
 impl TaskHandle {
@@ -24,20 +26,19 @@ impl TaskHandle {
         self.engine.shared.scheduler.withdraw(self.job);
     }
 
-    /// Passes the task's events to `on_event` as they happen, and returns its result.
-    pub fn wait(&self, mut on_event: impl FnMut(TaskEvent)) -> TaskResult {
-        for event in lock(&self.events).iter() {
-            match event {
-                TaskEvent::Finished(result) => return *result,
-                event => on_event(event),
-            }
+    /// Blocks until the task's next event. Returns `None` once the task has ended.
+    pub fn next_event(&self) -> Option<TaskEvent> {
+        lock(&self.events).recv().ok()
+    }
+
+    /// Blocks until the task has ended, and returns its result.
+    pub fn wait(&self) -> TaskResult {
+        if let Ok(result) = lock(&self.result).recv() {
+            return *result;
         }
-        // The channel closed without a result, so the last step was withdrawn or it panicked.
-        self.engine
-            .check_cancelled()
-            .err()
-            .unwrap_or_else(Fault::after_panic)
-            .into()
+        // The channel closed without a result, so the task's last step was withdrawn or panicked.
+        let cancelled = self.engine.check_cancelled().err();
+        cancelled.unwrap_or_else(Fault::after_panic).into()
     }
 }
 
@@ -50,7 +51,9 @@ impl Drop for TaskHandle {
 impl Engine {
     /// Queues `task` under this caller's priority, and returns at once.
     pub fn submit(&self, task: Task) -> TaskHandle {
-        let (job, (events, receiver)) = (self.caller.new_job(), mpsc::channel());
+        let (events, event_receiver) = mpsc::channel();
+        let (result, result_receiver) = mpsc::sync_channel(1);
+        let job = self.caller.new_job();
         let engine = Self {
             cancel: self.cancel.child(),
             ..self.clone()
@@ -58,12 +61,13 @@ impl Engine {
         let handle = TaskHandle {
             engine: engine.clone(),
             job,
-            events: Mutex::new(receiver),
+            events: Mutex::new(event_receiver),
+            result: Mutex::new(result_receiver),
         };
         let span = tracing::info_span!("task", id = job.number, problem = task.problem.spec.name);
         self.shared.scheduler.spawn(job, move || {
             let _entered = span.enter();
-            let (task, cases) = RunningTask::start(engine.clone(), task, events);
+            let (task, cases) = RunningTask::start(engine.clone(), task, events, result);
             let task = Arc::new(task);
             for index in cases {
                 let (task, span) = (task.clone(), span.clone());
@@ -82,18 +86,7 @@ impl Engine {
     pub fn judge_all(&self, tasks: Vec<Task>) -> Vec<TaskResult> {
         let (name, steps) = ("judging", tasks.iter().map(Task::case_count).sum());
         (self.observer)(ProgressEvent::Stage { name, steps });
-        let submit = |task: Task| (task.case_count(), self.submit(task));
-        let submitted = Vec::from_iter(tasks.into_iter().map(submit));
-        let wait = |(mut cases_left, handle): (usize, TaskHandle)| {
-            let result = handle.wait(|event| {
-                if let TaskEvent::CaseFinished { .. } = event {
-                    cases_left -= 1;
-                    (self.observer)(ProgressEvent::Steps(1));
-                }
-            });
-            (self.observer)(ProgressEvent::Steps(cases_left));
-            result
-        };
-        submitted.into_iter().map(wait).collect()
+        let handles = Vec::from_iter(tasks.into_iter().map(|task| self.submit(task)));
+        handles.into_iter().map(|handle| handle.wait()).collect()
     }
 }

@@ -12,11 +12,7 @@ pub enum TaskEvent {
     /// A worker has taken the task from the queue.
     Started,
     /// The case at `index` among the problem's cases has been run, or was found in the cache.
-    CaseFinished {
-        index: usize,
-        verdict: Verdict,
-    },
-    Finished(Box<TaskResult>),
+    CaseFinished { index: usize, verdict: Verdict },
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -7,7 +7,7 @@ use super::result::{TaskEvent, TaskOutcome, TaskResult};
 use super::result_cache::{ResultLog, case_key};
 use super::task::{CacheReuse, CaseCoverage, DiagnosisLevel, Submission, Task};
 use crate::judge::{Judge, mark_constant_output};
-use crate::model::{CaseResult, Fault, ProgramInfo, Verdict};
+use crate::model::{CaseResult, Fault, ProgramInfo, ProgressEvent, Verdict};
 use crate::mutex::lock;
 use crate::problem::ProgramSources;
 use crate::program::Build;
@@ -53,6 +53,7 @@ pub struct RunningTask {
     engine: Engine,
     task: Task,
     events: mpsc::Sender<TaskEvent>,
+    result: mpsc::SyncSender<Box<TaskResult>>,
     info: ProgramInfo,
     /// The problem's judge, or the outcome of a task that ended before its first case.
     judge: Result<Arc<Judge>, TaskOutcome>,
@@ -75,11 +76,13 @@ impl RunningTask {
         engine: Engine,
         task: Task,
         events: mpsc::Sender<TaskEvent>,
+        result: mpsc::SyncSender<Box<TaskResult>>,
     ) -> (Self, Vec<usize>) {
         let mut running = Self {
             engine,
             task,
             events,
+            result,
             info: ProgramInfo::default(),
             judge: Err(Fault::Cancelled.into()),
             program: None,
@@ -188,6 +191,7 @@ impl RunningTask {
     fn add_result(&self, index: usize, result: CaseResult) {
         let verdict = result.verdict;
         lock(&self.cases).insert(index, result);
+        (self.engine.observer)(ProgressEvent::Steps(1));
         let _ = self.events.send(TaskEvent::CaseFinished { index, verdict });
     }
 
@@ -212,14 +216,16 @@ impl RunningTask {
         let Some(task) = Arc::into_inner(self) else {
             return;
         };
-        let events = task.events.clone();
+        let sender = task.result.clone();
         // The task is dropped here, so its workspace is gone by the time the caller has the result.
         let result = task.finish();
         tracing::info!(verdict = %result.outcome.verdict(), "task finished");
-        let _ = events.send(TaskEvent::Finished(Box::new(result)));
+        let _ = sender.send(Box::new(result));
     }
 
     fn finish(self) -> TaskResult {
+        let finished = lock(&self.cases).results.iter().flatten().count();
+        (self.engine.observer)(ProgressEvent::Steps(self.task.case_count() - finished));
         let outcome = self
             .judge
             .clone()

@@ -194,7 +194,7 @@ impl Worker<'_> {
     fn judge(&self, claimed: &ClaimedTask) -> TaskResult {
         let mut result = claimed.task.clone().map_or_else(TaskResult::from, |task| {
             let problem = task.problem.clone();
-            let mut result = self.engine.submit(task).wait(drop);
+            let mut result = self.engine.submit(task).wait();
             let language = result.program.language.as_deref();
             let config = language.and_then(|name| problem.spec().languages.config(&name.into()));
             let version = config.and_then(|config| self.engine.toolchain_version(config).ok());
