@@ -26,7 +26,8 @@ impl<'a> GeneratorArgs<'a> {
     }
 }
 
-/// Parses a size. No size is too large, since each generator lowers it to its statement's limit.
+/// Parses a size. No size is rejected as too large, since each generator lowers the size to the
+/// limit in its problem statement.
 pub fn parse_size(text: &str) -> Result<usize, String> {
     match text.parse::<NonZeroUsize>() {
         Ok(size) => Ok(size.get()),

@@ -1,4 +1,5 @@
-//! A square of marked and unmarked cells: the mines of a board, or the moves made on it.
+//! A square grid in which each cell is marked or unmarked. The marks are either the mines of a
+//! board or the cells that the player has opened.
 
 use std::io::Read;
 

@@ -1,20 +1,23 @@
-//! Reads counts and rows of cells through one small buffer, with either a strict or a lenient
-//! layout.
+//! Reads counts and rows of cells through one small buffer. The rules for white space are either
+//! strict or lenient.
 
 use std::io::{ErrorKind, Read};
 use std::ops::Range;
 
 use super::error::{InputError, quote};
 
-/// The largest board that the solvers accept. The validators use the statements' smaller limits.
+/// The largest side length of a board that the solvers accept. The validators use the smaller
+/// limits of the problem statements.
 pub const MAX_SOLVED_SIDE: usize = 10_000;
 
-/// The buffer is small enough to stay in the CPU cache. No line may be longer.
+/// The size of the read buffer, which is small enough to stay in the CPU cache. Every line must fit
+/// into the buffer.
 const BUFFER_BYTES: usize = 64 * 1024;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Layout {
-    /// This layout allows a BOM, blank lines, white space at line ends and a missing final newline.
+    /// The input may have a BOM, blank lines and white space at line ends, and may lack the final
+    /// newline.
     Lenient,
     Strict,
 }
@@ -72,8 +75,9 @@ impl<R: Read> LineReader<R> {
         Err(self.error(format!("a row of {side} (`{mark}` or `.`)"), got))
     }
 
-    /// A faster `row` for a caller that checks the cells itself. If a line seems to end after
-    /// `side` bytes, this passes them to `accept`, and consumes the line if that returns true.
+    /// A faster version of `row` for a caller that checks the cells itself. If a line end follows
+    /// the next `side` bytes, this method calls `accept` with those bytes. It consumes the line if
+    /// `accept` returns true.
     #[inline(always)]
     pub fn offer_row(&mut self, side: usize, accept: impl FnOnce(&[u8]) -> bool) -> bool {
         let (row, line_end) = match self.buffer[self.unread.clone()].split_at_checked(side) {
@@ -97,7 +101,8 @@ impl<R: Read> LineReader<R> {
         }
     }
 
-    /// Returns the range of the next line in the buffer, without what the layout allows around it.
+    /// Returns the range of the next line in the buffer. In lenient mode, the BOM, trailing white
+    /// space and blank lines are skipped.
     fn next_line(&mut self) -> Result<Option<Range<usize>>, InputError> {
         while let Some(mut line) = self.next_raw_line()? {
             if self.layout == Layout::Strict {
@@ -137,7 +142,8 @@ impl<R: Read> LineReader<R> {
         }
     }
 
-    /// Moves the unfinished line to the front and reads more. Returns the number of bytes read.
+    /// Moves the unfinished line to the front of the buffer and reads more input. Returns the
+    /// number of bytes read.
     fn refill(&mut self) -> Result<usize, InputError> {
         let kept = self.unread.len();
         if kept == BUFFER_BYTES {

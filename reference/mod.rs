@@ -20,10 +20,10 @@ pub use error::InputError;
 use generator::GeneratorArgs;
 use lines::LineReader;
 
-/// The hidden first argument with which minejudge runs as one of these programs.
+/// The hidden first argument that makes minejudge run as a built-in solver, validator or generator.
 pub const COMMAND: &str = "--internal-builtin";
 
-/// A problem whose jury programs are part of minejudge.
+/// A problem whose solver, validator and generator are built into minejudge.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Builtin {
     Boj4396,
@@ -59,7 +59,8 @@ impl Builtin {
         result.map_err(|error| error.to_string())
     }
 
-    /// Returns the answer to an input. It tolerates the layout of text that people have pasted.
+    /// Returns the answer to an input. It tolerates the extra white space and blank lines that
+    /// pasted text often has.
     pub fn solve(self, input: impl Read) -> Result<String, InputError> {
         let lines = LineReader::lenient(input);
         match self {
@@ -68,7 +69,8 @@ impl Builtin {
         }
     }
 
-    /// Checks an input against the statement's limits and its exact layout.
+    /// Checks that an input stays within the limits of the problem statement and has exactly the
+    /// required format.
     pub fn validate(self, input: &[u8]) -> Result<(), InputError> {
         match self {
             Self::Boj4396 => boj4396::Position::parse(input).map(drop),
@@ -87,8 +89,9 @@ impl Builtin {
         input.map_err(|cause| format!("{cause}; {usage}; {}", shape::USAGE))
     }
 
-    /// Lists distinct valid inputs that are shorter than `input`, or as long with fewer marked
-    /// cells. The largest reductions come first. For an invalid input the list is empty.
+    /// Lists distinct valid inputs that are smaller than `input`. A smaller input is either
+    /// shorter, or has the same length and fewer marked cells. The largest reductions come first.
+    /// For an invalid input the list is empty.
     pub fn shrink(self, input: &[u8]) -> Box<dyn Iterator<Item = Vec<u8>> + Send> {
         match self {
             Self::Boj4396 => {
@@ -103,8 +106,8 @@ impl Builtin {
     }
 }
 
-/// Removes repeated candidates. Different parts of a simple board are often equal, and trying a
-/// candidate costs a whole process.
+/// Removes repeated candidates. Different subgrids of a simple board are often equal, and each
+/// candidate that is tried needs a new process.
 fn distinct(
     candidates: impl Iterator<Item = String> + Send + 'static,
 ) -> Box<dyn Iterator<Item = Vec<u8>> + Send> {

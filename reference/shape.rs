@@ -10,14 +10,15 @@ pub const USAGE: &str =
 /// A pattern of marked cells.
 #[derive(Clone, Copy)]
 pub enum Shape {
-    /// Each cell is marked with this chance.
+    /// Each cell is marked with this probability, in percent.
     Percent(usize),
     Checkerboard,
     Border,
-    /// The marks form dotted diagonal walls. Zero regions meet in their gaps, but only at a corner.
+    /// The marks form dotted diagonal walls. Regions of zero cells (cells with no adjacent mine)
+    /// touch in the gaps of a wall, but only at a corner.
     Diagonals,
-    /// The marks form walls from the left and the right in turn, which leave one long, thin zero
-    /// region.
+    /// The marks form horizontal walls that start from the left and the right edge in turn. They
+    /// leave one long, thin region of zero cells (cells with no adjacent mine).
     Winding,
 }
 
@@ -37,8 +38,8 @@ impl Shape {
         })
     }
 
-    /// Picks a random shape. It favours sparse boards, because above about 30% of mines hardly any
-    /// zero cell is left.
+    /// Picks a random shape. Sparse boards are more likely, because almost every cell is next to a
+    /// mine once more than about 30% of the cells are mines.
     pub fn pick(rng: &mut Rng) -> Self {
         match rng.within(0..=15) {
             0 => Self::Percent(0),

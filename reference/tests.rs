@@ -1,5 +1,5 @@
-//! Tests what both problems share: pasted input, clear errors, stable generators and valid
-//! shrinking.
+//! Tests the behaviour that both problems share: pasted input is accepted, errors are clear,
+//! generated inputs never change, and shrunk inputs are valid.
 
 use std::io::{self, Read};
 
@@ -26,8 +26,9 @@ pub fn generate(builtin: Builtin, args: &str) -> Result<String, String> {
     )
 }
 
-/// Finds an input that `fails` among growing ones, then takes the first smaller one that still
-/// fails until there is none. Returns it with the number of candidates tried.
+/// Generates larger and larger inputs until `fails` is true for one of them. Then repeatedly
+/// replaces that input with the first smaller input that also fails. Returns the final input and
+/// the number of candidates tried.
 pub fn smallest_failure(
     builtin: Builtin,
     seed: usize,
@@ -127,7 +128,8 @@ fn the_validator_refuses_what_the_solver_forgives() {
     }
 }
 
-/// Saved seeds and the shipped cases depend on these staying as they are.
+/// The generated inputs must not change, because saved seeds and the cases in this repository
+/// depend on them.
 #[test]
 fn generated_inputs_never_change() {
     let fingerprint = |builtin| {

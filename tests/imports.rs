@@ -71,7 +71,8 @@ impl Crate {
         Self(files)
     }
 
-    /// Returns the file that defines the item which `path` names in `from`, following re-exports.
+    /// Returns the file that defines the item at `path`, following re-exports. `path` is resolved
+    /// from the module `from`.
     fn defining_file(&self, from: &Module, path: &[String]) -> Option<Module> {
         let (first, rest) = path.split_first()?;
         let child = [&from[..], std::slice::from_ref(first)].concat();

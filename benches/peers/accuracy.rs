@@ -5,8 +5,8 @@ use crate::measure::median;
 use serde_json::Value;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-/// A program that uses the milliseconds and MiB given in its input, and then prints to stderr what
-/// the kernel has counted for it.
+/// A program that uses as much CPU time (in ms) and memory (in MiB) as its input asks for. It then
+/// prints the kernel's measurements of its usage to stderr.
 const SELF_REPORTING: &str = r#"
 #include <cstdio>
 #include <cstdlib>
@@ -24,8 +24,8 @@ int main() {
     fprintf(stderr, "%f %ld", clock() / 1000.0, peak);
 }"#;
 
-/// A program that does a fixed amount of work. Unlike one that watches the clock, it uses more CPU
-/// time on a busy machine.
+/// A program that does a fixed amount of work. On a busy machine it uses more CPU time, unlike a
+/// program that runs until a given time has elapsed.
 const FIXED_WORK: &str = r#"
 #include <cstdio>
 int main() {
@@ -106,7 +106,7 @@ pub fn verdicts_under_load(dir: &BenchDir) {
                 }
             });
         }
-        // A panic must not leave the other threads spinning.
+        // The threads that keep the machine busy must be stopped even after a panic.
         let runs = scope
             .spawn(|| {
                 (0..20)

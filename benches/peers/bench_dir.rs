@@ -48,8 +48,8 @@ impl BenchDir {
             &words[0]
         };
         let mut command = Command::new(program);
-        // Cargo's library path would make every program search more directories than it does for
-        // users.
+        // Cargo sets `LD_LIBRARY_PATH`, which would make every program search more directories for
+        // libraries than it does in normal use.
         command
             .args(&words[1..])
             .current_dir(self.0.path())
@@ -63,7 +63,8 @@ impl BenchDir {
         timed(&mut self.command(line))
     }
 
-    /// Returns whether another tool is installed, and prints how to install it if not.
+    /// Returns whether the external tool `command` is installed. If it is not, prints how to
+    /// install it.
     pub fn has_tool(&self, command: &str, package: &str) -> bool {
         let found = Command::new(command)
             .arg("--help")
@@ -79,7 +80,8 @@ impl BenchDir {
         found
     }
 
-    /// Returns the checkout that `RELEASED` names, or prints that the row is skipped.
+    /// Returns the path in the environment variable `RELEASED`, which is a checkout of the released
+    /// version. If the variable is not set, prints that the benchmark is skipped.
     pub fn released_checkout(&self) -> Option<PathBuf> {
         let named = std::env::var_os("RELEASED").map(|path| std::path::absolute(path).unwrap());
         if named.is_none() {

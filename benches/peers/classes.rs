@@ -24,7 +24,8 @@ fn compare_with_loop(dir: &BenchDir, folders: &[PathBuf], rounds: usize, name: &
         "sh -c 'find class -type f | xargs -P 2 -n 1 sh {}'",
         script.display()
     );
-    // `grade` exits with 0 whatever the marks are, so its summary is printed once for checking.
+    // `grade` exits with 0 whatever the marks are, so its summary is printed once for a person to
+    // check.
     for folder in folders {
         let mut grade = dir.command("minejudge grade cases --submissions class -q");
         let summary = grade.current_dir(folder).output().unwrap().stdout;
@@ -39,8 +40,8 @@ fn compare_with_loop(dir: &BenchDir, folders: &[PathBuf], rounds: usize, name: &
     );
 }
 
-/// Grades real C programs. `C_CLASS` names a directory of exercises, each of which has its cases in
-/// `cases` and its sources in `class`.
+/// Grades real C programs. The environment variable `C_CLASS` gives a directory of exercises. Each
+/// exercise has its test cases in `cases` and the students' sources in `class`.
 pub fn c_programs(dir: &BenchDir) {
     let Some(top) = std::env::var_os("C_CLASS") else {
         return println!("not measured, since C_CLASS names no folder of exercises");
@@ -96,7 +97,8 @@ pub fn sleepers(dir: &BenchDir) {
     }
 }
 
-/// Grades a cached class of 2,000 students and one of 200. A fifth of them have a wrong program.
+/// Grades a class of 2,000 students and a class of 200, both with their results already cached. A
+/// fifth of the students have a wrong program.
 pub fn regrade(dir: &BenchDir) {
     let read = |path: &Path| fs::read_to_string(path).unwrap();
     let right = read(&case_path("boj-4396/submissions/accepted/solution.cpp"));

@@ -1,5 +1,5 @@
-//! Grades a class of 200 students whose marks are known in advance: from a cold cache, a second
-//! time, and after being killed half-way.
+//! Grades a class of 200 students whose marks are known in advance. The class is graded with an
+//! empty cache, then with a full cache, and then after a grading run was killed half-way.
 
 use crate::bench_dir::{BenchDir, case_path};
 use crate::measure::timed;
@@ -12,8 +12,8 @@ const STUDENTS: usize = 200;
 const GRADE: &str =
     "minejudge grade problems --submissions course --report marks.json --report marks.html -j 2";
 
-/// For each language, the file name of the correct solution, and code that loops forever, crashes,
-/// and uses too much memory.
+/// For each language, the file name of the correct solution and three pieces of faulty code: one
+/// loops forever, one crashes, and one uses too much memory.
 const LANGUAGES: [(&str, [&str; 3]); 3] = [
     (
         "solution.cpp",
@@ -40,8 +40,8 @@ const LANGUAGES: [(&str, [&str; 3]); 3] = [
         ],
     ),
 ];
-/// For each problem, the first number of the inputs on which a faulty program fails. It is n in
-/// boj-4396 and T in swea-1868.
+/// For each problem, the number that triggers the bug: a faulty program fails on the inputs that
+/// start with this number. The number is n in boj-4396 and T in swea-1868.
 const TRIGGERS: [(&str, &str); 2] = [("boj-4396", "2"), ("swea-1868", "2")];
 
 /// Returns the correct solution, changed to run `bug` on the inputs that start with `trigger`.
@@ -78,11 +78,12 @@ fn passing_fraction(problem: &str, trigger: &str) -> f64 {
 #[derive(Clone, Copy, Debug)]
 enum SourceDifference {
     Comment,
-    /// The compiled programs differ too.
+    /// The sources differ in their code, so the compiled programs differ too.
     Code,
 }
 
-/// Writes the class, and returns the verdict and score that each program should get.
+/// Writes the problems and every student's source files. Returns the verdict and score that each
+/// program should get.
 fn write_class(dir: &BenchDir, difference: SourceDifference) -> Vec<(&'static str, f64)> {
     for (problem, _) in TRIGGERS {
         let _ = fs::remove_dir_all(dir.path(&format!("problems/{problem}")));
@@ -122,7 +123,8 @@ fn write_class(dir: &BenchDir, difference: SourceDifference) -> Vec<(&'static st
     planned
 }
 
-/// Runs the command `line`, prints how many marks are as planned, and returns the time in seconds.
+/// Runs the command `line`, prints how many marks equal the expected marks in `planned`, and
+/// returns the time in seconds.
 fn grade_and_check(dir: &BenchDir, line: &str, planned: &[(&str, f64)], what: &str) -> f64 {
     let sample = dir.run(line);
     let report: Value = serde_json::from_slice(&fs::read(dir.path("marks.json")).unwrap()).unwrap();
@@ -179,8 +181,8 @@ pub fn large_class(dir: &BenchDir) {
     std::thread::sleep(Duration::from_secs_f64(first / 2.0));
     killed.kill().unwrap();
     killed.wait().unwrap();
-    // `wait4` would report the peak of the largest student program, so minejudge's own peak is
-    // polled while it runs.
+    // `wait4` would report the peak memory of the largest student program, so minejudge's own peak
+    // memory is polled while minejudge runs.
     let mut resumed = dir.command(GRADE).stdout(Stdio::null()).spawn().unwrap();
     let mut peak = String::new();
     while resumed.try_wait().unwrap().is_none() {

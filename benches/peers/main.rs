@@ -1,5 +1,5 @@
-//! Benchmarks minejudge against baselines and similar tools. `cargo bench` runs every row,
-//! and `cargo bench -- NAME…` runs only the named ones. docs/performance.md explains them.
+//! Benchmarks minejudge against baselines and similar tools. `cargo bench` runs every benchmark,
+//! and `cargo bench -- NAME…` runs only the named benchmarks. docs/performance.md explains them.
 
 mod accuracy;
 mod bench_dir;

@@ -61,7 +61,8 @@ pub fn median(values: impl Iterator<Item = f64>) -> f64 {
 /// A name to print, and a function that makes one measured run.
 pub type Candidate<'a> = (&'a str, &'a dyn Fn() -> Sample);
 
-/// Runs both alternately for `rounds` rounds, and prints the median ratio of their times.
+/// Runs `baseline` and `candidate` alternately for `rounds` rounds, and prints the median ratio of
+/// their times.
 pub fn compare(rounds: usize, baseline: Candidate, candidate: Candidate) {
     let pairs: Vec<(Sample, Sample)> = (0..rounds).map(|_| (baseline.1(), candidate.1())).collect();
     let ratio = median(

@@ -58,12 +58,13 @@ struct Cluster<'a> {
     dir: &'a BenchDir,
     server: Service,
     url: String,
-    /// The number of programs written so far. It makes each one unique, so that none is cached.
+    /// The number of programs written so far. Each new program contains this number, so that no
+    /// program is found in the cache.
     programs: Cell<usize>,
 }
 
 impl Cluster<'_> {
-    /// Starts `count` workers, each with one job and pinned to one core.
+    /// Starts `count` workers. Each worker runs one job at a time and is pinned to one core.
     fn workers(&self, count: usize) -> Vec<Service> {
         let start = |at| {
             let mut command = self.dir.command(&format!("taskset -c {}", at % 2));
@@ -74,7 +75,8 @@ impl Cluster<'_> {
         (0..count).map(start).collect()
     }
 
-    /// Writes a class of `count` students, with `NUMBER` in `source` replaced by a unique number.
+    /// Writes a source file for each of `count` students. Each file is `source` with `NUMBER`
+    /// replaced by a unique number.
     fn write_class(&self, count: usize, extension: &str, source: &str) {
         let _ = fs::remove_dir_all(self.dir.path("queued"));
         for student in 0..count {

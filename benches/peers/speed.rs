@@ -16,7 +16,8 @@ fn oj(dir: &BenchDir, arguments: &str) -> crate::measure::Sample {
     )
 }
 
-/// Copies cases to `folder` for online-judge-tools, which requires answers to be named `.out`.
+/// Copies cases to `folder` for online-judge-tools, which requires answer files to have the
+/// extension `.out`.
 fn copy_for_oj(dir: &BenchDir, folder: &str, inputs: &[PathBuf]) {
     for (index, input) in inputs.iter().enumerate() {
         dir.write(&format!("{folder}/{index}.in"), fs::read(input).unwrap());

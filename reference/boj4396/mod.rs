@@ -1,4 +1,5 @@
-//! The built-in problem Baekjoon 4396, which asks to display a Minesweeper position.
+//! The built-in problem Baekjoon 4396, in which a program prints a Minesweeper board as the player
+//! sees it.
 
 #[cfg(test)]
 mod tests;
@@ -79,7 +80,8 @@ pub fn generate(args: GeneratorArgs) -> Result<String, String> {
         None => Ok(Shape::pick(&mut rng)),
     };
     let (mine_shape, move_shape) = (shape(0)?, shape(1)?);
-    // Random moves nearly always hit a mine, which would leave games without an explosion untested.
+    // Random moves nearly always hit a mine. Some inputs therefore avoid the mines, so that games
+    // without an explosion are tested too.
     let avoid_mines = match args.shapes {
         [] | [_] => rng.chance(40),
         [_, _] => false,

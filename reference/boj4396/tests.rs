@@ -1,4 +1,5 @@
-//! Tests the solver against the published answers and an oracle, and the shrinker on a known bug.
+//! Tests the solver against the published answers and against a simple independent solver. Tests
+//! the shrinker on a known bug.
 
 use proptest::prelude::*;
 
@@ -9,7 +10,8 @@ fn solve(input: &str) -> String {
     Boj4396.solve(input.as_bytes()).unwrap()
 }
 
-/// Solves an input by playing its moves one by one. Without `shows_every_mine` it has a common bug.
+/// Solves an input by playing its moves one by one. If `shows_every_mine` is false, this function
+/// imitates a common bug.
 fn play(input: &str, shows_every_mine: bool) -> String {
     let lines: Vec<&str> = input.lines().skip(1).collect();
     let (board, moves) = lines.split_at(lines.len() / 2);

@@ -1,10 +1,11 @@
-//! A set of a board's cells, one bit for each, with column 0 in the lowest bit of a row.
+//! A set of a board's cells, stored as one bit for each cell. Column 0 is the lowest bit of a row.
 //!
 //! Each row ends in at least one spare bit, and empty rows lie above and below the board. So the
-//! whole board can be shifted as one run of words, with no special case at any edge.
+//! whole board can be shifted as one array of 64-bit words, with no special case at any edge.
 
-/// This many empty rows cover a cell's neighbours, and fill up the last strip in which regions are
-/// counted.
+/// The number of empty rows above and below the board. They let the cells at an edge have
+/// neighbours. They also complete the last group of rows, because regions are counted four rows at
+/// a time.
 const MARGIN_ROWS: usize = 3;
 
 #[derive(Default)]
@@ -26,7 +27,7 @@ impl BitBoard {
         self.side
     }
 
-    /// Returns the words of a row, which may lie in the margin below the board.
+    /// Returns the 64-bit words of a row. The row may be one of the empty rows below the board.
     #[inline(always)]
     pub fn row(&self, row: usize) -> &[u64] {
         &self.words[self.offset(row)..][..self.row_words]
@@ -47,13 +48,15 @@ impl BitBoard {
         ones.sum()
     }
 
-    /// Sets this board to those of `cells` that are neither in `others` nor next to one of them.
+    /// Sets this board to the members of `cells` that are neither in `others` nor adjacent to a
+    /// cell of `others`.
     #[inline(always)]
     pub fn set_to_cells_away_from(&mut self, cells: &Self, others: &Self) {
         self.start(cells.side);
         self.grow_to(cells.side);
         let (first, length) = (self.offset(0), self.side * self.row_words);
-        // Each slice has a word more at both ends, for the bits that a shift carries in.
+        // Each slice has one extra word at each end, which supplies the bits that a shift carries
+        // in.
         let from = |word: usize| &others.words[word - 1..][..length + 2];
         let above = from(first - self.row_words);
         let level = from(first);
@@ -79,8 +82,8 @@ impl BitBoard {
     }
 }
 
-/// Shifts the cells of `word` one column to the right, and carries in the last cell of the word on
-/// its `left`.
+/// Shifts the cells of `word` one column to the right. The first column gets the last cell of
+/// `left`, which is the preceding word.
 #[inline(always)]
 pub fn shifted_right(word: u64, left: u64) -> u64 {
     word << 1 | left >> 63

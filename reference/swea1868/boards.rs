@@ -67,8 +67,8 @@ pub fn generate(args: GeneratorArgs) -> Result<String, String> {
     Ok(text(&plan.iter().map(draw).collect::<Vec<_>>()))
 }
 
-/// Picks one board of the full size and a few smaller ones, which exposes programs that do not
-/// reset their state between boards.
+/// Picks the shape and size of each board: one board has the full size, and the others have random
+/// sizes up to that. Mixed sizes make a program fail if it does not reset its state between boards.
 fn random_plan(size: usize, rng: &mut Rng) -> Vec<(Shape, usize)> {
     let max_count = if size <= 30 && rng.chance(25) { 20 } else { 4 };
     let count = rng.within(1..=max_count);
@@ -98,7 +98,8 @@ pub fn shrink(boards: Boards) -> impl Iterator<Item = String> {
         .chain(boards.vary_each(clearings))
 }
 
-/// Lists each board alone, smallest first, and then the input with a block of boards removed.
+/// Lists inputs with fewer boards. First comes each board as an input of its own, smallest first.
+/// Then come the inputs with a range of consecutive boards removed.
 fn fewer_boards(Boards(all): Boards) -> impl Iterator<Item = String> {
     let mut alone = if all.len() > 1 { all.to_vec() } else { vec![] };
     alone.sort_by_key(Grid::side);

@@ -2,11 +2,11 @@
 
 use super::super::grid::MINE;
 
-/// The cells of one word.
+/// The text of 64 cells, which becomes one 64-bit word of a bit set.
 pub type Chunk = [u8; 64];
 
-/// Sets the bits of `mines` and `safe` for one row. Returns whether every cell is one or the other.
-/// `find` returns a bit for each cell of a chunk that equals a given byte.
+/// Sets the bits of `mines` and `safe` for one row. Returns whether every cell is either a mine or
+/// a safe cell. `find` returns a mask of the cells in a chunk that equal a given byte.
 #[inline(always)]
 pub fn row(
     cells: &[u8],
@@ -21,7 +21,8 @@ pub fn row(
         known &= *mines | *safe;
     }
 
-    // The tail is read as the end of a whole chunk, and what precedes it is shifted out.
+    // The remaining cells are read as the end of a full 64-byte chunk. The bits of the cells before
+    // them are then shifted out.
     let mut padded;
     let last = match cells.last_chunk() {
         Some(last) => last,
@@ -40,7 +41,8 @@ pub fn row(
 
 #[inline(always)]
 pub fn find_portably(chunk: &Chunk, wanted: u8) -> u64 {
-    // Multiplying by this gathers the low bit of each of eight bytes in the top byte.
+    // Multiplying by this constant moves the lowest bit of each of the eight bytes into the top
+    // byte.
     const GATHER: u64 = 0x0102_0408_1020_4080;
     let mut matches = [0; 64];
     for (matched, &cell) in matches.iter_mut().zip(chunk) {

@@ -1,17 +1,19 @@
-//! Counts the 8-connected regions of zero cells, four rows at a time.
+//! Counts the 8-connected regions of zero cells, which are the cells with no adjacent mine. The
+//! board is processed in *strips* of four rows.
 //!
-//! A mine makes three cells of a column non-zero, so two zeros in a column of a four-row strip have
-//! only zeros between them. A strip therefore splits into *pieces*, each a range of columns, which
-//! bit operations can find. Union-find is needed only where one strip touches the next.
+//! A mine makes three consecutive cells of a column non-zero. So if one column of a strip has two
+//! zeros, all cells between them are zeros too. Each connected group of zeros in a strip, called a
+//! *piece*, is therefore a range of columns, and bit operations can find it. Union-find is needed
+//! only where one strip touches the next.
 
 use super::bits::{BitBoard, shifted_right};
 
 const STRIP_ROWS: usize = 4;
 
-/// A part of a strip that is 64 columns wide.
+/// A section of a strip that is 64 columns wide.
 #[derive(Clone, Copy, Default)]
 struct Span {
-    /// The first column of each piece.
+    /// A bit mask of the columns in which a piece starts.
     starts: u64,
     /// How many pieces of the board start before this span.
     pieces_before: u32,
@@ -20,8 +22,9 @@ struct Span {
 }
 
 impl Span {
-    /// Returns the number, counting from 1, of the piece that holds the zero of `edge` (the top or
-    /// the bottom row) at the one-bit mask `column`, or else the zero just left of it.
+    /// Returns the number of the piece that contains a given zero cell, counting from 1. `edge` is
+    /// the top or the bottom row of the strip, and `column` is a mask with one bit set. If `edge`
+    /// has no zero cell in that column, the zero cell just to the left is used.
     #[inline(always)]
     fn piece(&self, edge: u64, column: u64) -> u32 {
         let reached = (column - 1) | (column & edge);
@@ -53,7 +56,8 @@ impl RegionCounter {
         (pieces - joins) as usize
     }
 
-    /// Fills the lower strip, numbering its pieces after the first `pieces`. Returns the new total.
+    /// Finds the pieces of the strip that starts at `top_row`, and stores them in `self.lower`.
+    /// `pieces` is the number of pieces found so far. Returns the new total.
     #[inline(always)]
     fn find_pieces(&mut self, zeros: &BitBoard, top_row: usize, mut pieces: u32) -> u32 {
         let row = |index| zeros.row(top_row + index);
@@ -67,7 +71,7 @@ impl RegionCounter {
                 rows[2][index],
                 rows[3][index],
             ];
-            // Zeros in neighbouring columns touch if some two adjacent rows hold them both.
+            // Zeros in neighbouring columns touch if both lie within the same two adjacent rows.
             let (top, middle, bottom) = (a | b, b | c, c | d);
             let continued = top & shifted_right(top, left_top)
                 | middle & shifted_right(middle, left_middle)
@@ -90,7 +94,8 @@ impl RegionCounter {
         let (mut left_above, mut left_below, mut left_overlap) = (0, 0, 0);
         let mut joins = 0;
         for (upper, lower) in self.upper.iter().zip(&self.lower) {
-            // Widened by a column, runs of zeros overlap even where they touch only at a corner.
+            // Each run of zeros is widened by one column, so that two runs overlap even if they
+            // touch only at a corner.
             let (above, below) = (upper.bottom, lower.top);
             let overlap = (above | shifted_right(above, left_above))
                 & (below | shifted_right(below, left_below));
@@ -100,7 +105,8 @@ impl RegionCounter {
             while contacts != 0 {
                 let column = contacts & contacts.wrapping_neg();
                 contacts &= contacts - 1;
-                // The lower piece is always a root: all its contacts come before any later piece's.
+                // The lower piece is always a union-find root, because all of its contacts with the
+                // upper strip are handled before those of any later piece.
                 let root = lower.piece(below, column);
                 joins += u32::from(attach(&mut self.parents, upper.piece(above, column), root));
             }
@@ -109,10 +115,12 @@ impl RegionCounter {
     }
 }
 
-/// Points `piece` and all its ancestors at `root`. Returns whether they were in another tree.
+/// Makes `root` the parent of `piece` and of all its ancestors. Returns whether `piece` was in a
+/// different tree before.
 #[inline(always)]
 fn attach(parents: &mut [u32], mut piece: u32, root: u32) -> bool {
-    // Most paths are short, so taking two steps without a test spares a hard-to-predict branch.
+    // Most paths are short, so following two parent links without a test avoids a hard-to-predict
+    // branch.
     loop {
         let parent = parents[piece as usize];
         let grandparent = parents[parent as usize];

@@ -1,7 +1,9 @@
-//! The solver: one click for each region of zero cells, and one for each safe cell that none opens.
+//! The solver. It counts one click for each region of zero cells (cells with no adjacent mine), and
+//! one click for each safe cell that no such region opens.
 //!
-//! It is compiled twice, for any processor and for AVX2. Whatever it calls for each row or word is
-//! `#[inline(always)]`, because only inlined code gets the instructions of the second build.
+//! The solver is compiled twice: for any processor, and for AVX2. Every function that it calls for
+//! each row or word is `#[inline(always)]`, because only inlined code is compiled with AVX2
+//! instructions.
 
 use std::io::Read;
 
@@ -12,8 +14,8 @@ use super::bits::BitBoard;
 use super::pack::{self, Chunk};
 use super::regions::RegionCounter;
 
-/// This limits the size of the answer, which is held back until the whole input is known to be
-/// valid.
+/// The maximum number of boards. It limits the size of the answer, which stays in memory until the
+/// whole input is known to be valid.
 const MAX_SOLVED_BOARDS: usize = 1_000_000;
 
 pub fn solve(lines: LineReader<impl Read>) -> Result<String, InputError> {

@@ -1,4 +1,5 @@
-//! Tests both builds of the solver against two oracles, and the shrinker on known bugs.
+//! Tests the portable and the AVX2 build of the solver against two simple independent solvers.
+//! Tests the shrinker on known bugs.
 
 use std::collections::HashSet;
 

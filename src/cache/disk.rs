@@ -1,7 +1,9 @@
-//! A cache directory of files named by content, shared by all minejudge processes of one user.
+//! A cache directory that all minejudge processes of one user share. File names are derived from
+//! content.
 //!
-//! An entry is a single file that appears by a rename, so no reader sees half of one, and removing
-//! it harms nobody who has it open. No locks are needed.
+//! Each cache entry is one file. It is written under a temporary name and then renamed, so no
+//! reader sees a half-written entry. Removing an entry does not affect a process that has it open.
+//! So no locks are needed.
 
 use crate::files::Digest;
 use crate::files::atomic::{self, IfExists};
@@ -40,8 +42,9 @@ impl Cache {
         Some(Xdg::new().ok()?.cache_dir().join("minejudge"))
     }
 
-    /// Returns the key for a result of `inputs`. It also depends on this build of minejudge and on
-    /// the supervisor, which affects measurements.
+    /// Returns the cache key for a result that is computed from `inputs`. The key also depends on
+    /// this build of minejudge, and on the process supervisor in use, because the supervisor
+    /// affects measurements.
     pub fn key(inputs: &impl Serialize) -> Digest {
         Digest::of(&(env!("MINEJUDGE_FINGERPRINT"), Supervisor::chosen(), inputs))
     }
@@ -88,14 +91,14 @@ impl Cache {
         Some(file)
     }
 
-    /// Stores an entry. A cache that cannot be written only costs time, so failures are only
-    /// logged.
+    /// Stores an entry. A failed write only makes later runs slower, so the error is logged and not
+    /// returned.
     pub fn store(&self, name: &str, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) {
         self.write(name, IfExists::Replace, fill);
     }
 
-    /// Stores an entry without waiting for the disk. Use it only for formats in which a reader
-    /// detects damage, such as bundles and JSON.
+    /// Stores an entry without syncing it to the disk. Use this only for formats in which a reader
+    /// detects damage, such as zip files and JSON.
     pub fn store_without_sync(
         &self,
         name: &str,
@@ -117,7 +120,8 @@ impl Cache {
         self.grow(size.max(BLOCK));
     }
 
-    /// Adds a record to a log in one write. Readers must skip a record that a crash cut short.
+    /// Appends a record to a cache entry in one write. A crash can leave an incomplete record,
+    /// which readers must skip.
     pub fn append(&self, name: &str, record: &[u8]) {
         let path = self.path(name);
         let log = File::options().append(true).create(true).open(path);
@@ -135,7 +139,7 @@ impl Cache {
         }
     }
 
-    /// Removes the least recently used entries until the rest fit.
+    /// Removes the least recently used entries until the cache is within its maximum size.
     fn trim(&self) {
         if self.growth.swap(0, Ordering::Relaxed) == 0 {
             return;

@@ -1,4 +1,5 @@
-//! Computes each value once, however many workers ask for it, and keeps only the latest values.
+//! An in-memory cache that computes each value once, even if many workers ask for it at the same
+//! time. It keeps only the most recently used values.
 
 use crate::mutex::lock;
 use std::collections::VecDeque;
@@ -21,8 +22,8 @@ impl<K, V> Default for Memo<K, V> {
 }
 
 impl<K: PartialEq, V: Clone> Memo<K, V> {
-    /// The capacity is the largest number of workers, so that no value is evicted while it is being
-    /// computed.
+    /// The capacity equals the maximum number of workers, so that no value is evicted while it is
+    /// being computed.
     const CAPACITY: usize = 256;
 
     fn cell(&self, key: K) -> Cell<V> {
@@ -50,7 +51,8 @@ impl<K: PartialEq, V: Clone> Memo<K, V> {
         Self::fill(&mut slot, valid, compute)
     }
 
-    /// Like `get`, but returns `None` while another worker holds the entry.
+    /// Like `get`, but returns `None` instead of waiting if another worker holds the lock for this
+    /// key.
     pub fn get_unless_busy(
         &self,
         key: K,

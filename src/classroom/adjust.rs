@@ -10,7 +10,7 @@ use crate::model::join_list;
 use crate::problem::Problem;
 use std::collections::HashMap;
 
-/// Records `rows` in the students' adjustments. An error gives the line of the offending row.
+/// Records `rows` in the students' adjustments. An error gives the line number of the invalid row.
 pub fn apply(
     rows: &[AdjustRow],
     students: &mut [Student],
@@ -61,8 +61,8 @@ fn problems_of(
 struct RowApplier<'a> {
     students: &'a mut [Student],
     problems: &'a [Problem],
-    /// The line of the sheet that set each value. The key is the student, the problem, the column,
-    /// and whether the row applies to all problems.
+    /// For each value that is set, the number of the line that set it. The key is the student, the
+    /// problem, the column, and whether the row applies to all problems.
     set_on: HashMap<(usize, usize, &'static str, bool), usize>,
 }
 

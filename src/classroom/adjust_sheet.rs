@@ -40,12 +40,14 @@ pub struct SheetNumber {
     value: f64,
     /// True for a number such as `1,250`, where the comma may be a thousands separator.
     may_be_thousands: bool,
-    /// True if it was written with `+`, `-` or an accountant's brackets.
+    /// True if the number was written with `+` or `-`, or in parentheses, which mean a negative
+    /// number in accounting.
     has_sign: bool,
 }
 
 impl SheetNumber {
-    /// Returns the number as points, or an error if both ways to read it are within `max_score`.
+    /// Returns the number as points. Fails if the number is ambiguous: `1,250` can mean 1.25 or
+    /// 1250, and both values stay within `max_score`.
     pub fn points(self, max_score: f64) -> Result<f64, String> {
         let (small, large) = (self.value, (self.value * 1000.0).round());
         match self.may_be_thousands && large.abs() <= max_score {
@@ -96,10 +98,11 @@ pub fn read(
     Ok(rows)
 }
 
-/// The position in the sheet of each of [`COLUMNS`].
+/// For each name in [`COLUMNS`], the index of that column in the sheet.
 type ColumnPositions = [Option<usize>; COLUMNS.len()];
 
-/// Locates the columns. An unknown heading that resembles a missing column is an error.
+/// Finds the position of each column. Fails if an unknown heading looks like a misspelling of a
+/// missing column.
 fn locate_columns(
     header: &SheetRow,
     path: &Path,
@@ -137,14 +140,16 @@ fn parse_row(record: SheetRow, positions: ColumnPositions) -> Result<AdjustRow, 
     let [student, problem, score, change, comment, file, days_late] = positions;
     let tidy =
         |at: Option<usize>| Some(record.cell(at?).to_owned()).filter(|cell| !cell.is_empty());
-    // A leading apostrophe keeps a spreadsheet from reading the cell as a formula.
+    // People type an apostrophe before `=`, `+`, `-` or `@` so that a spreadsheet does not read the
+    // cell as a formula. That apostrophe is removed.
     let text = |at: Option<usize>| {
         let cell = record.raw.get(at?)?.trim();
         let is_formula = |rest: &&str| rest.starts_with(['=', '+', '-', '@']);
         let cell = cell.strip_prefix('\'').filter(is_formula).unwrap_or(cell);
         (!cell.is_empty()).then(|| cell.nfc().collect::<String>())
     };
-    // A column that allows no sign passes the advice to give when it finds one.
+    // If `sign_advice` is given, a number with a sign is an error, and the message includes that
+    // advice.
     let number = |name: &str, at, sign_advice: Option<&str>| {
         let Some(cell) = text(at) else {
             return Ok(None);
@@ -162,8 +167,8 @@ fn parse_row(record: SheetRow, positions: ColumnPositions) -> Result<AdjustRow, 
     let student = tidy(student).ok_or_else(|| record.error("it names no student"))?;
     sheet::check_id(&record, &student)?;
     let comment = text(comment);
-    // An unclosed quotation mark makes the following rows part of the comment. Such a line has as
-    // many delimiters as a row does.
+    // An unclosed quotation mark makes the following rows part of the comment. To detect this, look
+    // for a line of the comment that has as many delimiters as a row.
     let columns = record.cells.len().max(3);
     let is_row = |line: &str| {
         [',', ';', '\t']
@@ -188,8 +193,8 @@ fn parse_row(record: SheetRow, positions: ColumnPositions) -> Result<AdjustRow, 
     })
 }
 
-/// Parses a number with a decimal point or comma, and any spreadsheet's way of writing a minus
-/// sign.
+/// Parses a number whose decimal separator is a point or a comma. Accepts the various ways in which
+/// spreadsheets write a negative number.
 fn parse_number(cell: &str) -> Option<SheetNumber> {
     let cell: String = cell.nfkc().filter(|c| !c.is_whitespace()).collect();
     let cell = cell.trim_start_matches(['=', '\'']).trim_matches('"');

@@ -1,5 +1,5 @@
-//! Handles the `use` column of the `--adjust` sheet, which names the file or folder to grade. It
-//! may be one that somebody else submitted.
+//! Handles the `use` column of the `--adjust` sheet, which names the file or folder to grade. The
+//! column may name a file or folder that somebody else submitted.
 
 use super::kinds::disguised_source;
 use super::names::NamedProblems;
@@ -12,9 +12,10 @@ use std::collections::BTreeSet;
 
 /// The file or folder that a `use` cell refers to.
 pub struct ChosenFile {
-    /// Its path in the download.
+    /// The path of the file or folder in the download.
     pub path: String,
-    /// The problems that it is graded for, out of those that the row applies to.
+    /// The problems for which the file or folder is graded. They are a subset of the problems that
+    /// the sheet's row applies to.
     pub problems: Vec<usize>,
 }
 
@@ -32,7 +33,7 @@ fn files_within<'a>(submitted: &'a SubmittedFiles, path: &str) -> Vec<&'a Studen
         .collect()
 }
 
-/// Returns the paths among a student's own files and folders that equal `name` or end with it.
+/// Returns the paths of the student's own files and folders that equal `name` or end with `name`.
 fn own_paths<'a>(submitted: &'a SubmittedFiles, name: &'a str) -> BTreeSet<&'a str> {
     if !files_within(submitted, name).is_empty() {
         return [name].into();
@@ -46,7 +47,7 @@ fn own_paths<'a>(submitted: &'a SubmittedFiles, name: &'a str) -> BTreeSet<&'a s
         let suffix = format!("{separator}{name}");
         paths.clone().filter(|p| p.ends_with(&suffix)).collect()
     };
-    // A platform puts its own fields, and `_`, before the name that the student chose.
+    // Canvas and Moodle add a prefix that ends in `_` to the file name that the student chose.
     let found = after('/');
     if found.is_empty() { after('_') } else { found }
 }
@@ -97,8 +98,9 @@ pub fn resolve(
     Ok(ChosenFile { path, problems })
 }
 
-/// Adds `owner`'s files to `student`'s. Work that matched no roster row is moved entirely. A
-/// classmate's work is shared only for the row's problem.
+/// Adds the files of `owner` to the files of `student`. If `owner` is not on the roster, all the
+/// files are moved. If `owner` is a classmate, the files are shared only for the problem that the
+/// `--adjust` row names.
 fn share(owner: usize, student: usize, covered: &[usize], students: &mut [Student]) {
     let is_unmatched = students[owner].row.is_none() && students[student].row.is_some();
     students[owner].is_reassigned |= is_unmatched;
@@ -119,8 +121,8 @@ fn share(owner: usize, student: usize, covered: &[usize], students: &mut [Studen
     own.submitter = added.submitter;
 }
 
-/// Restricts `sources`, which correspond one to one to `files`, to the teacher's choice of `path`.
-/// Returns the indices of the files that are kept.
+/// Keeps only the `sources` that are needed to grade `path`, which the teacher chose. `sources` and
+/// `files` list the same files in the same order. Returns the indices of the files that are kept.
 pub fn restrict(sources: &mut ProgramSources, files: &[StudentFile], path: &str) -> Vec<usize> {
     let entry = files.iter().position(|file| file.path == path);
     let mut keep: Vec<bool> = files.iter().map(|file| is_within(file, path)).collect();

@@ -1,4 +1,5 @@
-//! The settings with which a download is read.
+//! The settings for reading a download, which is the folder or zip file of the students'
+//! submissions.
 
 use crate::problem::Problem;
 use encoding_rs::Encoding;
@@ -11,7 +12,8 @@ pub enum DownloadScope {
     OneStudent,
 }
 
-/// The settings for reading a download. Its `read` method returns the class.
+/// The settings for reading a download of submissions. The `read` method returns the
+/// [`ClassDownload`].
 pub struct ClassReader<'a> {
     pub scope: DownloadScope,
     pub problems: &'a [Problem],
@@ -19,6 +21,6 @@ pub struct ClassReader<'a> {
     pub encoding: &'static Encoding,
     pub roster: Option<&'a Path>,
     pub adjust: Option<&'a Path>,
-    /// An empty private folder. Zip files are unpacked into it; the caller removes it.
+    /// An empty private folder that zip files are unpacked into. The caller removes the folder.
     pub temp_dir: &'a Path,
 }

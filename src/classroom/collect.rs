@@ -29,7 +29,8 @@ const IN_BUILD_FOLDER: &str = "it is in a build folder, which is not read";
 const BAD_LINK: &str =
     "it is a symbolic link that leads outside the submission, nowhere or in a circle";
 
-/// What has to be skipped, with the reason to show.
+/// Why something is skipped. The variant says how much is skipped, and the string is the message to
+/// show.
 enum SkipReason {
     /// Only the current file or folder is skipped.
     Entry(String),
@@ -52,20 +53,21 @@ impl From<ArchiveError> for SkipReason {
 /// The file or folder that is being visited.
 #[derive(Clone)]
 struct WalkEntry {
-    /// Its path in the download.
+    /// The entry's path in the download.
     path: String,
-    /// Its path among the student's own files.
+    /// The entry's path within the student's own submission.
     own_path: PathBuf,
     named: NamedProblems,
     late: bool,
     /// Symbolic links must point inside this folder.
     root: PathBuf,
-    /// The number of zip files that enclose it.
+    /// The number of nested zip files that the entry is inside.
     zip_depth: usize,
 }
 
-/// Lists the files in one student's `entries` of the download. Zip files are unpacked under
-/// `unpacked`, which must be a canonical path and must be kept for as long as the files are used.
+/// Lists the files in `entries`, which are one student's files and folders in the download. Zip
+/// files are unpacked under `unpacked`. That path must be canonical, and the folder must exist for
+/// as long as the files are used.
 pub fn collect(
     reader: &ClassReader,
     names: &ProblemNames,
@@ -94,7 +96,8 @@ pub fn collect(
     collector.found
 }
 
-/// Walks one student's folders and zip files, and counts what it finds against the limits.
+/// Walks one student's folders and zip files, and checks that their contents stay within the
+/// limits.
 struct FileCollector<'a> {
     reader: &'a ClassReader<'a>,
     names: &'a ProblemNames,
@@ -104,13 +107,14 @@ struct FileCollector<'a> {
     seen: usize,
     sources: usize,
     zips: usize,
-    /// The number of folders handed out for unpacking.
+    /// The number of folders allocated so far for unpacking.
     folders: usize,
     found: SubmittedFiles,
 }
 
 impl FileCollector<'_> {
-    /// Collects one entry of the download. An error is the reason to refuse the whole submission.
+    /// Collects the files in one top-level file or folder of the student. An error is the reason to
+    /// refuse the whole submission.
     fn collect_entry(&mut self, owned: &StudentEntry) -> Result<(), String> {
         let mut current = WalkEntry {
             path: owned.entry.path.clone(),
@@ -137,7 +141,8 @@ impl FileCollector<'_> {
         self.unpacked.join(self.folders.to_string())
     }
 
-    /// Records a skipped file. Returns an error only if the whole submission must be refused.
+    /// If `outcome` is an error, records `current` as refused. Returns an error only if the whole
+    /// submission must be refused.
     fn record(
         &mut self,
         outcome: Result<(), SkipReason>,
@@ -173,7 +178,8 @@ impl FileCollector<'_> {
         match file_type {
             _ if metadata.is_dir() => self.visit_folder(path, current),
             FileType::Other => {
-                // An unreadable data file is only noted, since the program may not need it.
+                // An unreadable data file only gets a notice, since the program may not need the
+                // file.
                 if metadata.is_file() {
                     self.keep(path, current);
                 } else if let Ok(target) = follow_link(path, &current.root)
@@ -321,11 +327,13 @@ impl FileCollector<'_> {
     }
 }
 
-/// Returns the target of a symbolic link. It must be inside `root`, and must not contain the link.
+/// Returns the path that a symbolic link points to. That path must be inside `root`, and must not
+/// be a folder that contains the link.
 fn follow_link(link: &Path, root: &Path) -> Result<PathBuf, SkipReason> {
     match fs::canonicalize(link) {
         Ok(target) if target.starts_with(root) && !link.starts_with(&target) => Ok(target),
-        // All failures share a message, so that it does not reveal which files exist here.
+        // All failures have the same message, so that a student cannot learn which files exist on
+        // this machine.
         _ => Err(SkipReason::Entry(BAD_LINK.into())),
     }
 }

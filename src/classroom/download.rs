@@ -1,5 +1,5 @@
-//! Presents a download as one tree, whether it is a folder or a zip file, so that it can be divided
-//! among the students before anything is unpacked.
+//! Presents a download of submissions as a tree of files, whether the download is a folder or a zip
+//! file. The tree can be divided among the students before anything is unpacked.
 
 use super::class_reader::ClassReader;
 use super::kinds::{disguised_source, is_compiled};
@@ -63,7 +63,7 @@ impl ClassReader<'_> {
 #[derive(Clone)]
 pub struct DownloadEntry {
     pub name: String,
-    /// Its path from the top of the download.
+    /// The entry's path from the top of the download.
     pub path: String,
     pub kind: ArchiveEntryKind,
     storage: EntryStorage,
@@ -141,8 +141,8 @@ impl DownloadEntry {
         if self.kind == ArchiveEntryKind::Folder {
             return Ok(self.clone());
         }
-        // The archive stays readable after this temporary folder is removed, since its file is
-        // open.
+        // The archive stays readable after this temporary folder is removed, because the archive
+        // keeps its file open.
         let holder = tempfile::tempdir_in(reader.temp_dir)?;
         let path = self.fetch(
             reader,
@@ -246,8 +246,8 @@ fn children_on_disk(
     Ok(children)
 }
 
-/// Returns the entries that are worth unpacking. Clutter is left out because a `.vs` folder alone
-/// can be over the size limit, and a `venv` has links to the system's Python.
+/// Returns the archive entries to unpack. Files that tools generate are left out, because a `.vs`
+/// folder alone can exceed the size limit, and a `venv` has links to the system's Python.
 pub fn without_clutter<'a>(
     reader: &ClassReader,
     entries: impl Iterator<Item = &'a ArchiveEntry>,
@@ -256,8 +256,8 @@ pub fn without_clutter<'a>(
     let is_wanted = |entry: &&ArchiveEntry| {
         let last = entry.path.iter().count() - 1;
         let mut parts = entry.path.iter().enumerate().skip(depth);
-        // A source directly inside a build folder may be the student's work, so it is unpacked in
-        // order to be reported.
+        // A source file directly inside a build folder may be the student's work. The file is
+        // unpacked so that a notice can mention it.
         let is_source = reader.file_type(&entry.path.to_string_lossy()) == FileType::Source;
         parts.all(|(at, part)| {
             !is_ignored(part, at < last || entry.kind == ArchiveEntryKind::Folder)
@@ -267,8 +267,8 @@ pub fn without_clutter<'a>(
     entries.filter(is_wanted).collect()
 }
 
-/// Returns the compiled files that are not in a clutter folder, without the first `depth`
-/// components of their paths.
+/// Returns the paths of the compiled files, without their first `depth` components. Files in
+/// ignored folders such as `.git` are left out.
 pub fn compiled<'a>(entries: impl Iterator<Item = &'a ArchiveEntry>, depth: usize) -> Vec<PathBuf> {
     let files = entries.filter(|entry| entry.kind == ArchiveEntryKind::File);
     let paths = files.map(|entry| entry.path.iter().skip(depth).collect::<PathBuf>());

@@ -1,4 +1,5 @@
-//! Names a student's feedback page so that the platform's importer gives it to that student.
+//! Chooses the file name of a student's feedback page, so that Canvas or Moodle attaches the page
+//! to that student's submission.
 
 use super::platform::{Platform, PlatformId};
 use super::student::Student;
@@ -16,10 +17,10 @@ pub fn detect_platform<'a>(mut students: impl Iterator<Item = &'a Student>) -> O
 }
 
 /// Returns the path of the student's page in the feedback zip, or `None` if the platform has no
-/// submission to attach it to.
+/// submission to attach the page to.
 ///
-/// Both importers split the path at underscores and look for numbers, so the student's name is
-/// stripped of characters that would confuse them.
+/// Canvas and Moodle both split the path at underscores and look for numbers. Characters that would
+/// confuse them are therefore removed from the student's name.
 pub fn feedback_path(student: &Student, platform: Platform) -> Option<String> {
     let name = student.row.as_ref().and_then(|row| row.names.first());
     let name = name.unwrap_or(&student.label).chars().take(50);

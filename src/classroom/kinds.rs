@@ -7,7 +7,8 @@ use crate::language::Languages;
 const OTHER_CODE: &str = "ipynb pyw cs fs vb rb php pl lua r rmd m jl swift scala hs ml pas dart ts \
     jsx tsx sh asm f90 lisp rkt scm zig nim jar";
 const COMPILED: &str = "exe class pyc o obj";
-/// The stems of the files that a repository has before its student writes anything.
+/// The names, without extensions, of the files that a repository has before the student writes
+/// anything.
 const BOILERPLATE: &str = "readme license licence copying changelog contributing codeowners makefile \
     cmakelists requirements";
 
@@ -15,14 +16,14 @@ fn file_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }
 
-/// Returns `a.py` for `a.py.txt`, which is how Notepad saves it.
+/// Returns `a.py` for `a.py.txt`. Notepad adds `.txt` when it saves a source file.
 pub fn disguised_source(name: &str) -> Option<&str> {
     let (inner, extension) = name.rsplit_once('.')?;
     let is_text = list_contains("txt rtf", extension);
     (is_text && Languages::built_in().of_file(inner).is_some()).then_some(inner)
 }
 
-/// Returns whether a file is code that cannot be judged as it is.
+/// Returns whether a file contains code but cannot be judged, such as a notebook or `a.py.txt`.
 pub fn is_other_code(name: &str) -> bool {
     disguised_source(name).is_some() || list_contains(OTHER_CODE, stem_and_extension(name).1)
 }

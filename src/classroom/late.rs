@@ -24,8 +24,9 @@ const UNDER_A_DAY: &str = "hour hours min mins minute minutes sec secs second se
     мин сек 시간 분 초 時間 分 秒 小时 小時 分钟 分鐘";
 
 impl Lateness {
-    /// Parses a Moodle status such as `Submitted for grading - 2 days 3 hours late - Graded`. Once
-    /// work is submitted, the only items with numbers are the delay and the date of an extension.
+    /// Parses a Moodle status such as `Submitted for grading - 2 days 3 hours late - Graded`.
+    /// Hyphens separate its items. In the status of submitted work, only two items contain numbers:
+    /// the delay, and the date of a deadline extension.
     pub fn from_status(status: &str) -> Self {
         // A spreadsheet program may have replaced the hyphen with a dash.
         let status = status.replace(['–', '—'], "-");
@@ -34,7 +35,8 @@ impl Lateness {
     }
 }
 
-/// Parses one item of a status, or returns `None` if the item is not a delay.
+/// Parses one hyphen-separated item of a status, such as `2 days 3 hours late`. Returns `None` if
+/// the item is not a delay.
 fn delay(item: &str) -> Option<Lateness> {
     let item = item.to_lowercase();
     let numbers = item.split(|c: char| !c.is_ascii_digit());
@@ -46,7 +48,7 @@ fn delay(item: &str) -> Option<Lateness> {
     let (first, count) = (numbers.first()?, numbers.first()?.parse::<u32>().ok()?);
     let after = item.split_once(first)?.1.trim_start();
     let unit = after.split(|c: char| !c.is_alphabetic()).next()?;
-    // Korean, Japanese and Chinese put the next word right after the unit.
+    // In Korean, Japanese and Chinese, the next word follows the time unit without a space.
     let is_one_of = |units: &str| {
         let joined = |known: &str| known.chars().all(|c| c > '\u{2e80}') && unit.starts_with(known);
         list_contains(units, unit) || units.split(' ').any(joined)

@@ -11,7 +11,7 @@ use crate::problem::{
 };
 use crate::program::resolve::{SelectionError, select_program};
 
-/// The maximum number of a student's ungraded files of one kind that are listed by name.
+/// The maximum number of notices of one kind about one student's ungraded files.
 const MAX_LISTED: usize = 10;
 
 /// What one student submitted for one problem.
@@ -37,14 +37,15 @@ pub enum StudentWork {
     },
 }
 
-/// The result of matching one student's files to the problems.
+/// The work of one student for each problem, found by matching the student's files to the problems.
 pub struct MatchedWork {
     /// The student's work on each problem, in the order of the problems.
     pub work: Vec<StudentWork>,
     pub notices: Vec<ClassNotice>,
 }
 
-/// Marks each source by whether its path names `problem`, by the rules used for a student's files.
+/// Records in each source file whether its path contains the name of `problem`. The rules are the
+/// same as for a student's files.
 pub fn match_by_path(sources: &mut ProgramSources, problem: &Problem) {
     let names = ProblemNames::new(std::slice::from_ref(problem));
     for file in &mut sources.files {
@@ -96,7 +97,7 @@ impl MatchedWork {
 /// Tracks which of a student's files are used while the problems are matched one by one.
 struct FileMatcher<'a> {
     submitted: &'a SubmittedFiles,
-    /// For each file, whether the result of some problem mentions it.
+    /// For each file, whether the [`StudentWork`] of some problem refers to the file.
     is_used: Vec<bool>,
     notices: Vec<ClassNotice>,
 }
@@ -141,7 +142,8 @@ impl<'a> FileMatcher<'a> {
                 return undecided(reason, None);
             }
         }
-        // A refused file may have contained a program that matches the problem equally well.
+        // A refused file, such as a broken zip file, may have contained another program that
+        // matches the problem equally well. The teacher must then decide.
         let is_named =
             (files.iter()).any(|&file| sources.files[file].problem_match == ProblemMatch::Named);
         let is_rival = |refused: &&SkippedFile| match refused.named.problems[..] {
@@ -200,7 +202,8 @@ impl<'a> FileMatcher<'a> {
         self.add_notices(submitted.notices.iter().cloned().chain(data));
     }
 
-    /// Adds at most [`MAX_LISTED`] notices. The last one says how many were left out.
+    /// Adds at most [`MAX_LISTED`] notices. If there are more, the last added notice says how many
+    /// were left out.
     fn add_notices(&mut self, mut found: impl Iterator<Item = ClassNotice>) {
         self.notices.extend(found.by_ref().take(MAX_LISTED));
         if let (more @ 1.., Some(last)) = (found.count(), self.notices.last_mut()) {

@@ -1,10 +1,11 @@
-//! Turns a download of submissions, such as one from Canvas or Moodle, into students and their
-//! files.
+//! Turns a download of submissions, such as a zip file from Canvas or Moodle, into students and
+//! their files.
 //!
-//! `read` runs the steps in order. `owners` decides which student owns each entry of the download,
-//! `collect` lists one student's files, `roster_match` matches the submitters to the roster, and
-//! `adjust` applies the teacher's `--adjust` sheet. `matching` then finds each student's program
-//! for each problem. `upload` and `feedback_name` prepare the results for upload to the platform.
+//! `read` calls the following modules in order. `owners` decides which student owns each file or
+//! folder of the download, `collect` lists one student's files, `roster_match` matches the
+//! submitters to the roster, and `adjust` applies the teacher's `--adjust` sheet. `matching` then
+//! finds each student's program for each problem. `upload` and `feedback_name` prepare the results
+//! for upload to the platform.
 
 mod adjust;
 mod adjust_sheet;

@@ -16,7 +16,8 @@ enum CharClass {
     Digit,
     Letter,
     Hangul,
-    /// Part of an undecodable byte, written like `\xB1`. Its letters and digits mean nothing.
+    /// A character of an escape such as `\xB1`, which represents an undecodable byte. The letters
+    /// and digits of an escape are not real words or numbers.
     Escaped,
     Separator,
 }
@@ -52,7 +53,7 @@ pub fn words(name: &str) -> Vec<Range<usize>> {
 }
 
 /// Returns whether a hyphen is inside a student number such as `2021-4396`, which starts with the
-/// year of entry.
+/// year of admission.
 fn joins_year(before: &str, after: &str) -> bool {
     let serial = after.bytes().take_while(u8::is_ascii_digit).count();
     before.len() == 4 && before.starts_with("20") && is_number(before) && serial >= 4
@@ -148,7 +149,7 @@ impl ProblemNames {
         }
     }
 
-    /// Returns the problems that have a name or alias with this key.
+    /// Returns the problems that have a name or alias whose [`name_key`] is `key`.
     pub fn with_key(&self, key: &str) -> Vec<usize> {
         let mut problems = self.by_key.get(key).cloned().unwrap_or_default();
         problems.dedup();
@@ -182,7 +183,7 @@ impl ProblemNames {
         found
     }
 
-    /// Returns the sorted indices of the problems that `text` names.
+    /// Returns the sorted indices of the problems whose names occur in `text`.
     pub fn problems(&self, text: &str) -> Vec<usize> {
         let occurrences = self.occurrences(text);
         let mut problems: Vec<usize> = occurrences
@@ -217,14 +218,17 @@ impl ProblemNames {
 /// The problems that are named in a file's path.
 #[derive(Clone, Debug, Default)]
 pub struct NamedProblems {
-    /// The problems in the innermost component of the path that names any.
+    /// The problems whose names occur in one component of the path. If several components contain
+    /// problem names, the innermost component is used.
     pub problems: Vec<usize>,
-    /// The problem that an outer folder names, if the inner name contradicts it.
+    /// The problem in the name of an outer folder, if an inner component of the path names only
+    /// other problems.
     pub overruled: Option<usize>,
 }
 
 impl NamedProblems {
-    /// Returns whether the path names `problem`, only others, several problems or none.
+    /// Returns how the path relates to `problem`: the path can name only this problem, only other
+    /// problems, this problem and others, or no problem.
     pub fn match_for(&self, problem: usize) -> ProblemMatch {
         match self.problems[..] {
             [] => ProblemMatch::Unnamed,
@@ -236,8 +240,8 @@ impl NamedProblems {
         }
     }
 
-    /// Returns the problems named for a file at `path`, relative to the folder that `self`
-    /// describes.
+    /// Returns the problems that a file's path names. `self` describes a folder, and `path` is
+    /// relative to that folder.
     pub fn for_path(&self, path: &str, names: &ProblemNames) -> Self {
         let titles = stem_and_extension(path).0.split('/');
         titles.fold(self.clone(), |outer, title| {
@@ -245,7 +249,8 @@ impl NamedProblems {
         })
     }
 
-    /// Returns the problems named for an entry of this folder, whose own name names `inner`.
+    /// Returns the problems that the path of a child names. `self` describes the parent folder, and
+    /// `inner` lists the problems in the child's own name.
     pub fn for_child(&self, inner: Vec<usize>) -> Self {
         let overruled = match self.problems[..] {
             _ if inner.is_empty() => return self.clone(),

@@ -16,8 +16,8 @@ use std::path::Path;
 /// The maximum number of nested folders that are searched for the students.
 const MAX_FOLDER_DEPTH: usize = 8;
 
-/// Returns each submitter with their entries of the download. `is_listed` says whether a submitter
-/// is on the roster.
+/// Returns each submitter together with their files and folders in the download. `is_listed` says
+/// whether a submitter is on the roster.
 pub fn find(
     reader: &ClassReader,
     names: &ProblemNames,
@@ -44,8 +44,8 @@ pub fn find(
         leftovers: Vec::new(),
     };
     search.scan(&root, root.children(reader)?, &NamedProblems::default(), 0);
-    // `kim.ipynb` counts as a submission, and so does `kim.pdf` if there is such a student. A shell
-    // script does not, since it may well be the teacher's.
+    // `kim.ipynb` counts as a submission. `kim.pdf` counts only if `kim` is a known student. A
+    // shell script is treated like the PDF, since it may be the teacher's script.
     for (submitter, owned) in std::mem::take(&mut search.leftovers) {
         let is_known = search.index.contains_key(&identity(&submitter)) || is_listed(&submitter);
         let DownloadEntry { name, path, .. } = &owned.entry;
@@ -58,20 +58,21 @@ pub fn find(
     Ok(search.submitters)
 }
 
-/// The state of the search for each entry's owner.
+/// The state of the search that finds who submitted each file or folder of the download.
 struct OwnerSearch<'a> {
     reader: &'a ClassReader<'a>,
     names: &'a ProblemNames,
     notices: &'a mut Vec<ClassNotice>,
     submitters: Vec<(Submitter, Vec<StudentEntry>)>,
-    /// The position in `submitters` for each `identity`.
+    /// Maps the key that [`identity`] returns to the submitter's position in `submitters`.
     index: HashMap<(String, Option<PlatformId>), usize>,
-    /// Entries that do not look like submissions, each with the owner that its name suggests.
+    /// Files and folders that do not look like submissions, each with the submitter that its name
+    /// suggests.
     leftovers: Vec<(Submitter, StudentEntry)>,
 }
 
-/// Returns the key under which a submitter's entries are grouped. It ignores case, except in
-/// Canvas's anonymous IDs.
+/// Returns the key that is used to group the files of one submitter. The key ignores letter case,
+/// except in Canvas's anonymous IDs.
 fn identity(submitter: &Submitter) -> (String, Option<PlatformId>) {
     match submitter.name.starts_with("anon_") {
         true => (submitter.name.clone(), None),
@@ -80,8 +81,8 @@ fn identity(submitter: &Submitter) -> (String, Option<PlatformId>) {
 }
 
 impl OwnerSearch<'_> {
-    /// Finds the owners of one folder's `children`. `outer` has the problems that the enclosing
-    /// folders name.
+    /// Finds who submitted each of one folder's `children`. `outer` has the problems that occur in
+    /// the names of the enclosing folders.
     fn scan(
         &mut self,
         folder: &DownloadEntry,
@@ -144,7 +145,8 @@ impl OwnerSearch<'_> {
         Some((folder, children))
     }
 
-    /// If there is a folder for each problem, as in `4396/kim.cpp`, scans them and returns true.
+    /// If `entries` are one folder for each problem, as in `4396/kim.cpp`, scans those folders and
+    /// returns true.
     fn scan_by_problem(
         &mut self,
         entries: &[&DownloadEntry],
@@ -166,8 +168,8 @@ impl OwnerSearch<'_> {
         true
     }
 
-    /// If the only entry is a folder or zip file that contains the class, scans it and returns
-    /// true.
+    /// If the only entry is a folder or zip file with the work of the whole class, scans that entry
+    /// and returns true.
     fn scan_single(
         &mut self,
         entries: &[&DownloadEntry],
@@ -200,8 +202,9 @@ impl OwnerSearch<'_> {
         true
     }
 
-    /// Returns the problem that is named in `shared`, a name that the whole class shares. With only
-    /// one problem such a name distinguishes no files, so the result is empty.
+    /// Returns the problem whose name occurs in `shared`, which is a folder name or prefix that is
+    /// the same for all students. If only one problem is graded, such a name does not help to
+    /// choose among files, so the result is empty.
     fn shared_problem(&self, shared: &str) -> Vec<usize> {
         match self.names.problems(shared)[..] {
             [problem] if self.reader.problems.len() > 1 => vec![problem],
@@ -246,7 +249,8 @@ impl OwnerSearch<'_> {
             let trust_short =
                 is_source && self.reader.problems.len() > 1 && outer.problems.is_empty();
             let (owner, rest) = match self.names.split(entry.title(), trust_short) {
-                // Among the students' folders, a folder called `4396` is a student's number.
+                // A folder called `4396` next to other students' folders is a student's number,
+                // even if a problem has that name.
                 Some(("", _)) if is_folder => (entry.title(), ""),
                 split => split.unwrap_or((entry.title(), "")),
             };
@@ -280,7 +284,8 @@ impl OwnerSearch<'_> {
     }
 }
 
-/// Returns a notice that says why an entry is not a submission, or `None` if it is only clutter.
+/// Returns a notice that says why a file or folder is not a submission. Returns `None` for names
+/// such as `.git`, which need no notice.
 fn skip_notice(entry: &DownloadEntry) -> Option<ClassNotice> {
     let reason = match entry.name.as_str() {
         ".." | "/" => {

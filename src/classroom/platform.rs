@@ -2,7 +2,7 @@
 
 use super::names::{ProblemNames, is_number, list_contains, stem_and_extension};
 
-/// A learning platform that marks and feedback can be uploaded to.
+/// A learning management system, to which marks and feedback can be uploaded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Platform {
     Canvas,
@@ -15,8 +15,8 @@ impl std::fmt::Display for Platform {
     }
 }
 
-/// A student's number on a platform. The platforms number their users independently, and neither
-/// number is the school's student number.
+/// A student's ID in Canvas or Moodle. The two systems number their users independently, and
+/// neither ID is the school's student number.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum PlatformId {
     CanvasUser(String),
@@ -24,7 +24,7 @@ pub enum PlatformId {
     MoodleParticipant(String),
 }
 
-/// The fields of a file name that a platform generated.
+/// The fields of a file name that Canvas or Moodle generated.
 pub struct UploadName<'a> {
     pub student: &'a str,
     pub id: Option<PlatformId>,
@@ -55,8 +55,9 @@ pub fn moodle(name: &str) -> Option<UploadName<'_>> {
     })
 }
 
-/// Parses `lastfirst_LATE_USER_ATTACHMENT_Main.java`. `LATE` is optional, and anonymous grading has
-/// `anon_ID` in place of the name and the user. Typed text and links have no attachment.
+/// Parses `lastfirst_LATE_USER_ATTACHMENT_Main.java`. `LATE` is optional. With anonymous grading,
+/// `anon_ID` replaces `lastfirst` and `USER`. A submission that is typed text or a link has no
+/// `ATTACHMENT`.
 pub fn canvas(name: &str) -> Option<UploadName<'_>> {
     let fields: Vec<&str> = name.split('_').collect();
     let start_of = |field: usize| fields[..field].iter().map(|f| f.len() + 1).sum::<usize>();
@@ -93,8 +94,9 @@ pub fn canvas(name: &str) -> Option<UploadName<'_>> {
     upload(user, student, id, late).filter(|_| is_canvas_spelling)
 }
 
-/// Returns whether only Canvas could have made this name. That is not so for
-/// `kim_20240001_4396_mines.py`, where what looks like the attachment number is the problem.
+/// Returns whether this file name certainly comes from Canvas. `kim_20240001_4396_mines.py` has
+/// Canvas's form but gives false, because `4396` may be a problem's name and not an attachment
+/// number.
 pub fn is_surely_canvas(name: &str, names: &ProblemNames) -> bool {
     canvas(name).is_some_and(|upload| {
         upload.late
@@ -104,8 +106,8 @@ pub fn is_surely_canvas(name: &str, names: &ProblemNames) -> bool {
 }
 
 /// Removes the suffix that Canvas adds to a resubmitted file. Canvas renames a second `Main.java`
-/// to `Main-1.java`, and adds a UUID from the eighth on. The number is kept if it is part of a
-/// problem's name, as in `hw-1.py`.
+/// to `Main-1.java`, and adds a UUID to the eighth and later copies. The number is kept if it is
+/// part of a problem's name, as in `hw-1.py`.
 pub fn strip_resubmission(name: &str, names: &ProblemNames) -> String {
     const UUID: usize = 36;
     let (stem, _) = stem_and_extension(name);
@@ -149,7 +151,8 @@ pub fn classroom_prefix(parent: &str, clones: &[&str]) -> Option<String> {
         return None;
     };
     let mut prefixes = first.rmatch_indices('-').map(|(at, _)| &first[..=at]);
-    // A prefix that leaves only numbers is too long, as with `hw1-student-01` and `hw1-student-02`.
+    // A prefix is too long if only numbers remain after it, as with `hw1-student-` for
+    // `hw1-student-01` and `hw1-student-02`.
     let leaves_names = |prefix: &&str| {
         clones.iter().all(|name| name.starts_with(prefix))
             && !clones.iter().all(|name| is_number(&name[prefix.len()..]))

@@ -31,18 +31,18 @@ pub struct RosterRow {
     pub ids: Vec<String>,
     pub logins: Vec<String>,
     pub platform_id: Option<PlatformId>,
-    /// The cell under a known heading for teams.
+    /// The student's team, if the roster has a column with a known heading for teams.
     pub team: Option<String>,
-    /// The cells by column, with those under a name, ID or login heading left empty. One of them
-    /// may be the team.
+    /// The row's cells, indexed by column. The cells of the name, ID and login columns are left
+    /// empty. One of the remaining cells may be the student's team.
     pub other_cells: Vec<String>,
     pub lateness: Lateness,
-    /// True if Moodle's worksheet says that the student submitted something.
+    /// True if Moodle's grading worksheet says that the student submitted something.
     pub has_submitted: bool,
 }
 
 impl RosterRow {
-    /// Returns the name, login or ID to show, whichever exists first.
+    /// Returns the text to show for the student: the name, or else the login, or else the ID.
     pub fn label(&self) -> &str {
         let mut known = self.names.iter().chain(&self.logins).chain(&self.ids);
         known.next().map_or("", String::as_str)
@@ -52,7 +52,7 @@ impl RosterRow {
 #[derive(Debug)]
 pub struct Roster {
     pub rows: Vec<RosterRow>,
-    /// The original cells, or `None` for a list without a header.
+    /// The roster's original cells, or `None` if the roster has no header.
     pub sheet: Option<Sheet>,
 }
 
@@ -82,7 +82,7 @@ fn known_headings(record: &SheetRow) -> usize {
     record.headings().iter().filter(|h| is_known(h)).count()
 }
 
-/// A sheet's delimiter, and its header row with the normalized headings if it has one.
+/// A sheet's delimiter. If the sheet has a header, also the header row and its normalized headings.
 type HeaderInfo = (u8, Option<(SheetRow, Vec<String>)>);
 
 fn find_header(text: &str) -> Result<HeaderInfo, SheetError> {
@@ -100,7 +100,7 @@ fn find_header(text: &str) -> Result<HeaderInfo, SheetError> {
     Ok((delimiter, is_header.then_some((header, headings))))
 }
 
-/// Parses the students, and rejects two who cannot be told apart.
+/// Parses the students. Fails if two students cannot be distinguished.
 fn parse_rows(
     records: &[SheetRow],
     headings: Option<&[String]>,

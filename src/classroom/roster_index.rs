@@ -23,15 +23,16 @@ impl RosterMatch {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum MatchedBy {
     Id,
-    /// The Canvas ID matches but the name does not. Canvas names a team's work this way, with one
-    /// member's ID.
+    /// The Canvas ID matches but the name does not. This happens with a team's work, because Canvas
+    /// puts the team's name and one member's ID in the file name.
     CanvasIdOnly,
-    /// The name is a team's, and the work belongs to all the matched rows.
+    /// The submitter's name is the name of a team, and the work belongs to all the matched roster
+    /// rows.
     Team,
     Name,
 }
 
-/// A value under which a row is indexed. IDs and names are normalized by `name_key`.
+/// A key for looking up roster rows. IDs and names are normalized by `name_key`.
 #[derive(PartialEq, Eq, Hash)]
 enum RosterKey {
     Platform(PlatformId),
@@ -51,8 +52,9 @@ pub fn rotated_keys(name: &str) -> impl Iterator<Item = String> {
     })
 }
 
-/// Returns whether a name in the download could belong to this row. Under blind marking, the name
-/// is the word that precedes the participant's number.
+/// Returns whether a name in the download could belong to the student in `row`. With Moodle's
+/// anonymous grading, the name is only the word before the participant's number, such as
+/// `Participant`.
 fn name_resembles(name: &str, row: &RosterRow) -> bool {
     let whole = name_key(name);
     let shares_word = |text: &String| {
@@ -93,13 +95,13 @@ impl<'a> RosterIndex<'a> {
         Self { rows, by_key }
     }
 
-    /// Returns the rows for the first of `keys` that has any.
+    /// Tries `keys` in order, and returns the roster rows of the first key that is in the index.
     fn first_of(&self, keys: impl IntoIterator<Item = RosterKey>) -> Vec<usize> {
         let found = keys.into_iter().find_map(|key| self.by_key.get(&key));
         found.cloned().unwrap_or_default()
     }
 
-    /// Returns the rows that match `submitter`, which may be none or several.
+    /// Returns the roster rows that match `submitter`. There may be none, or several.
     pub fn find(&self, submitter: &Submitter, teams: &Teams) -> RosterMatch {
         let mut name = submitter.name.clone();
         let number =
@@ -112,8 +114,8 @@ impl<'a> RosterIndex<'a> {
         let by_id = self.first_of(ids.filter(|id| !id.is_empty()).map(RosterKey::Id));
         let by_platform = self.first_of(submitter.platform_id.clone().map(RosterKey::Platform));
 
-        // A team's number can equal an unrelated participant's, so a team name is tried first
-        // unless the number and the name agree on a person.
+        // A team's number can equal the number of an unrelated participant. The name is therefore
+        // tried as a team name first, unless the number and the name both match the same person.
         let is_person = match submitter.platform_id {
             Some(_) => by_platform.iter().any(|row| by_name.contains(row)),
             None => !by_id.is_empty() || !by_name.is_empty(),
@@ -130,7 +132,8 @@ impl<'a> RosterIndex<'a> {
                 _ if is_person => Some(MatchedBy::Id),
                 Some(PlatformId::CanvasUser(_)) if is_alike => Some(MatchedBy::Id),
                 Some(PlatformId::CanvasUser(_)) => Some(MatchedBy::CanvasIdOnly),
-                // In the worksheet of another assignment, this number belongs to somebody else.
+                // The roster may be Moodle's grading worksheet for another assignment, where this
+                // number belongs to somebody else. The name must therefore agree too.
                 _ => (is_alike && by_name.is_empty()).then_some(MatchedBy::Id),
             };
             if let Some(by) = by {
@@ -138,7 +141,8 @@ impl<'a> RosterIndex<'a> {
             }
         }
         if !by_id.is_empty() {
-            // A mistyped student number can be a classmate's, so the name must not contradict it.
+            // A mistyped student number can equal a classmate's number, so the ID is trusted only
+            // if the name does not match a different student.
             let agree = by_name.is_empty() || by_id.iter().any(|row| by_name.contains(row));
             return match agree {
                 true => RosterMatch::new(by_id, MatchedBy::Id),

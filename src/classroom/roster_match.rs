@@ -11,8 +11,8 @@ use super::teams::Teams;
 use crate::model::{join_list, printable};
 use std::collections::{HashMap, HashSet};
 
-/// Returns the students in natural order: one for each row of the roster, and one for each
-/// submitter who matches no row for certain.
+/// Returns the students in natural sort order (`s2` before `s10`). There is one student for each
+/// row of the roster, and one for each submitter who cannot be matched to a row with certainty.
 pub fn match_roster(
     submissions: Vec<(Submitter, SubmittedFiles)>,
     roster: Option<&[RosterRow]>,
@@ -26,8 +26,9 @@ pub fn match_roster(
     let rows = roster.unwrap_or_default();
     let (index, teams) = (RosterIndex::new(rows), Teams::new(rows, submitters()));
     let matches: Vec<RosterMatch> = submitters().map(|s| index.find(s, &teams)).collect();
-    // For each row, count the submitters that match it: first by ID or team, then by name. A match
-    // by name counts only if nobody matches the row in the stronger way.
+    // For each roster row, keep two counts of the submitters that match it: those that match by ID
+    // or team, and those that match by name. A match by name is used only if nobody matches the row
+    // by ID or team.
     let mut counts = vec![[0, 0]; rows.len()];
     let rank = |found: &RosterMatch| usize::from(found.by == MatchedBy::Name);
     for found in &matches {
@@ -59,8 +60,8 @@ pub fn match_roster(
                 join_list(unsure.iter().map(|&row| describe(&rows[row])))
             )),
         };
-        // A Moodle folder that matches no row may be a team's, and a team's number can equal an
-        // unrelated participant's.
+        // A Moodle folder that matches no roster row may belong to a team. Its number is not
+        // trusted, because a team's number can equal the number of an unrelated participant.
         let is_sure =
             roster.is_none() || matches!(submitter.platform_id, Some(PlatformId::CanvasUser(_)));
         students.push(Student {
@@ -82,9 +83,9 @@ pub fn match_roster(
     students
 }
 
-/// Tidies the list after the `--adjust` sheet is applied. It removes each unmatched submitter whose
-/// work was given to a student, and each row that would be marked absent although some unmatched
-/// work may be theirs.
+/// Cleans up the list of students after the `--adjust` sheet is applied. Removes each unmatched
+/// submitter whose work the teacher gave to a student. Also removes each student on the roster who
+/// would be marked absent but may be the owner of some unmatched work.
 pub fn drop_resolved(students: &mut Vec<Student>) {
     students.retain(|student| !student.is_reassigned);
     let candidates: HashSet<usize> = students
@@ -97,7 +98,8 @@ pub fn drop_resolved(students: &mut Vec<Student>) {
         let has_mark = student.adjustments.values().any(|a| a.score.is_some());
         !may_own_work || student.submitted.submitter.is_some() || has_mark
     });
-    // An adjustment for a student who is simply not on the roster shows that the teacher knows.
+    // If the teacher wrote an adjustment for a student who is not on the roster, the teacher
+    // already knows about that student, so no warning is needed.
     let none = Adjustment::default();
     for student in students {
         let is_adjusted = student.adjustments.values().any(|a| *a != none);
@@ -146,8 +148,8 @@ fn own_id(submitter: &Submitter) -> Option<String> {
     match (student_number(&submitter.name), &submitter.platform_id) {
         (_, Some(PlatformId::CanvasUser(user))) => Some(user.clone()),
         (Some(number), _) => Some(submitter.name[number].into()),
-        // Moodle's grading worksheet writes it this way, and it cannot be mistaken for a student
-        // number.
+        // Moodle's grading worksheet writes the ID in this form, which cannot be mistaken for a
+        // student number.
         (_, Some(PlatformId::MoodleParticipant(number))) => Some(format!("Participant {number}")),
         (None, None) => None,
     }
@@ -164,7 +166,8 @@ fn with_id(student: &Student) -> String {
     }
 }
 
-/// Adds the ID to labels that differ at most in case, and then a number if that is not enough.
+/// Makes the labels unique. Labels that are equal when letter case is ignored get the student's ID,
+/// and then a number if they are still equal.
 fn make_labels_unique(students: &mut [Student]) {
     let mut counts: HashMap<String, usize> = HashMap::new();
     for student in students.iter() {

@@ -71,8 +71,8 @@ impl SheetRow {
         SheetError::Line(self.line, message.into())
     }
 
-    /// Rejects a row with more than `columns` cells, since an unquoted comma has probably shifted
-    /// them.
+    /// Rejects a row with more than `columns` cells, since an unquoted comma has probably split a
+    /// cell in two.
     pub fn check_width(&self, columns: usize) -> Result<(), SheetError> {
         let message = "it has more cells than the header; put a cell with a comma in quotes";
         match self.cells.iter().skip(columns).all(String::is_empty) {
@@ -114,7 +114,8 @@ pub fn text(path: &Path, encoding: &'static Encoding) -> Result<SheetText, Sheet
         let message = format!("it is not {} text; {advice}", encoding.name());
         return Err(SheetError::Line(valid_lines.count() + 1, message));
     }
-    // Excel's `sep=;` line is not a row. Its line ending is kept, so that line numbers stay right.
+    // Excel's `sep=;` line is not a row, so it is removed. Its line ending is kept, so that line
+    // numbers stay correct.
     let start = text.find('\n').filter(|_| text.starts_with("sep="));
     Ok(SheetText {
         lines: text[start.unwrap_or(0)..].into(),
@@ -122,9 +123,9 @@ pub fn text(path: &Path, encoding: &'static Encoding) -> Result<SheetText, Sheet
     })
 }
 
-/// Tries each delimiter, and returns the first row with the most `known` headings, together with
-/// its delimiter. Tab wins a tie, so that a comma under a single `Name` heading is part of the
-/// name.
+/// Finds the header row and the delimiter. Tries each delimiter, and returns the first row that has
+/// the most `known` headings. In a tie, tab is chosen, so that a sheet whose only column is `Name`
+/// can have commas in the names.
 pub fn header(text: &str, known: impl Fn(&SheetRow) -> usize) -> Option<(SheetRow, u8)> {
     let splits = [b',', b';', b'|', b'\t'].into_iter().flat_map(|delimiter| {
         let rows = records(text, delimiter).take(MAX_TITLE_ROWS);
@@ -145,7 +146,8 @@ pub fn records(text: &str, delimiter: u8) -> impl Iterator<Item = SheetRow> {
         .flexible(true)
         .from_reader(text.as_bytes());
     let rows = reader.into_records().flatten().map(|record| {
-        // The position that `csv` reports is the start of any empty lines before the record.
+        // If empty lines precede the record, the `csv` crate reports the position of the first
+        // empty line.
         let position = record.position();
         let (line, start) = position.map_or((1, 0), |at| (at.line(), at.byte()));
         let rest = text.as_bytes()[start as usize..].iter();
@@ -158,7 +160,7 @@ pub fn records(text: &str, delimiter: u8) -> impl Iterator<Item = SheetRow> {
     rows.filter(|row| row.cells.iter().any(|c| c.contains(char::is_alphanumeric)))
 }
 
-/// Cleans a cell: trims it, and removes the `="007"` or `'007` with which a spreadsheet keeps a
+/// Trims a cell, and turns `="007"` or `'007` into `007`. Spreadsheets use those forms to keep a
 /// number as text.
 fn clean_cell(cell: &str) -> String {
     let mut cell = cell.trim_matches(|c: char| c.is_whitespace() || "\u{200b}\u{feff}".contains(c));

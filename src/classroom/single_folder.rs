@@ -11,21 +11,24 @@ use crate::program::resolve::forms_one_program;
 use std::collections::HashSet;
 
 const CLASS_WORDS: &str = "submissions submission students class download downloads 제출 제출물";
-/// A folder with more files than this is assumed not to be one program, and its files are not read.
+/// If a folder has more files than this, it is assumed not to be a single program, and its files
+/// are not read.
 const MAX_PROGRAM_FILES: usize = 30;
 
-/// Whose work a download's only folder contains.
+/// Whether the only folder in a download contains the work of the whole class or of one student.
 pub enum FolderOwner {
     Class,
     Student,
-    /// Probably the class, as in `hw1/kim/main.c`, although `kim/project/main.c` looks the same.
+    /// Probably the whole class, as in `hw1/kim/main.c`. This is uncertain, because one student's
+    /// `kim/project/main.c` has the same structure.
     LikelyClass,
-    /// Probably one student, as in `kim/mines.c`, although `hw1/kim.c` looks the same.
+    /// Probably one student, as in `kim/mines.c`. This is uncertain, because a class's `hw1/kim.c`
+    /// has the same structure.
     LikelyStudent,
 }
 
-/// Guesses whose work `folder` contains. `inside` has those of its entries that could be
-/// submissions.
+/// Guesses whose work `folder` contains. `inside` lists the files and subfolders of `folder` that
+/// could be submissions.
 pub fn classify(
     reader: &ClassReader,
     names: &ProblemNames,
@@ -69,8 +72,8 @@ pub fn classify(
     }
 }
 
-/// Returns whether the folder's files refer to each other as one program. `Game.java` and
-/// `Board.java` are not two students if one uses the other.
+/// Returns whether the folder's files refer to each other, and so form one program. For example, if
+/// `Game.java` uses `Board.java`, they are not the work of two students.
 fn is_one_program(reader: &ClassReader, names: &ProblemNames, folder: &DownloadEntry) -> bool {
     tempfile::tempdir_in(reader.temp_dir).is_ok_and(|unpacked| {
         let submitted = collect(reader, names, &[StudentEntry::new(folder)], unpacked.path());

@@ -8,7 +8,7 @@ use super::submitted_files::{ClassNotice, SubmittedFiles};
 use crate::model::printable;
 use std::collections::BTreeMap;
 
-/// The result of reading a download.
+/// The students and their submissions, as read from a download.
 #[derive(Debug)]
 pub struct Class {
     /// The students, sorted by label in natural order (`s2` before `s10`).
@@ -20,7 +20,7 @@ pub struct Class {
     pub sheet: Option<Sheet>,
 }
 
-/// A person on the roster, or a submitter who matches no row of it.
+/// A person on the roster, or a submitter who could not be matched to the roster.
 #[derive(Debug, Default)]
 pub struct Student {
     /// The name to show. It is printable, in Unicode NFC, and unique even when case is ignored.
@@ -28,14 +28,15 @@ pub struct Student {
     pub id: Option<String>,
     pub submitted: SubmittedFiles,
     pub row: Option<RosterRow>,
-    /// A warning that the work may belong to somebody else, or to others as well.
+    /// A warning that the work may belong to somebody else, or may be shared with other students.
     pub owner_warning: Option<String>,
     /// The line numbers of the roster rows that this work may belong to.
     pub candidate_lines: Vec<usize>,
-    /// The student's ID on the platform.
+    /// The student's ID in Canvas or Moodle.
     pub platform_id: Option<PlatformId>,
     pub is_in_team: bool,
-    /// True if this is an unmatched submitter whose work the teacher gave to a student.
+    /// True if this submitter matched nobody on the roster, and the teacher gave the submitter's
+    /// work to a student.
     pub is_reassigned: bool,
     /// The teacher's adjustments, keyed by the index of the problem.
     pub adjustments: BTreeMap<usize, Adjustment>,
@@ -63,8 +64,8 @@ impl Student {
         }
     }
 
-    /// Returns how late the work on `problem` is, with the teacher's `days_late` taking precedence.
-    /// `is_marked_late` says whether the download marks its files as late.
+    /// Returns how late the work on `problem` is. The teacher's `days_late` takes precedence.
+    /// `is_marked_late` says whether the download marks the work's files as late.
     pub fn lateness(&self, problem: usize, is_marked_late: bool) -> Lateness {
         match self.adjustments.get(&problem).and_then(|a| a.days_late) {
             Some(0) => Lateness::OnTime,
@@ -73,7 +74,8 @@ impl Student {
         }
     }
 
-    /// Returns how late the work is according to the roster and the download alone.
+    /// Returns how late the work is according to the roster and the download, ignoring the
+    /// teacher's adjustments.
     pub fn lateness_on_platform(&self, is_marked_late: bool) -> Lateness {
         let on_roster = self.row.as_ref().map(|row| row.lateness);
         match on_roster.unwrap_or_default() {

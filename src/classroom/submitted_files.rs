@@ -1,4 +1,4 @@
-//! The files that one student submitted, and notices about those that were not used.
+//! The files that one student submitted, and notices about the files that were not used.
 
 use super::names::NamedProblems;
 use super::submitter::Submitter;
@@ -8,13 +8,15 @@ use crate::problem::{ProblemMatch, SourceFile};
 /// Everything that was found in one student's submission.
 #[derive(Clone, Debug, Default)]
 pub struct SubmittedFiles {
-    /// Who submitted it, or `None` if nothing was submitted. The members of a team share this.
+    /// Who submitted the files, or `None` if nothing was submitted. All members of a team have the
+    /// same submitter.
     pub submitter: Option<Submitter>,
     /// The files that were accepted.
     pub files: Vec<StudentFile>,
     /// Files that could not be accepted, such as a broken zip file.
     pub refused: Vec<SkippedFile>,
-    /// Build output. It is reported only for a problem that has no program.
+    /// Build output, such as compiled files. These files are reported only if no program is found
+    /// for a problem.
     pub ignored: Vec<SkippedFile>,
     /// Notices about skipped files that may matter.
     pub notices: Vec<ClassNotice>,
@@ -24,16 +26,18 @@ pub struct SubmittedFiles {
 #[derive(Clone, Debug)]
 pub struct StudentFile {
     pub blob: Blob,
-    /// Its path in the download.
+    /// The file's path in the download.
     pub path: String,
-    /// Its path among the student's files, without what a platform added.
+    /// The file's path within the student's submission, without the text that Canvas or Moodle
+    /// added to the name.
     pub name: String,
     pub named: NamedProblems,
     pub late: bool,
 }
 
 impl StudentFile {
-    /// Returns the file as a source, given whether its path names the problem.
+    /// Converts the file to a [`SourceFile`]. `problem_match` says whether the file's path names
+    /// the problem.
     pub fn to_source(&self, problem_match: ProblemMatch) -> SourceFile {
         SourceFile {
             name: self.name.clone(),
@@ -50,13 +54,15 @@ pub struct SkippedFile {
     pub named: NamedProblems,
 }
 
-/// A message to the teaching assistant about the download or a sheet.
+/// A notice for the teaching assistant about the download of submissions, the roster or the
+/// `--adjust` sheet.
 #[derive(Clone, Debug)]
 pub struct ClassNotice {
     /// The path or name that the notice is about.
     pub subject: String,
     pub reason: String,
-    /// True if a mark may be wrong until somebody checks this. Other notices are harmless.
+    /// True if a mark may be wrong until somebody checks this notice. Other notices are only for
+    /// information.
     pub is_urgent: bool,
 }
 

@@ -1,4 +1,4 @@
-//! Who submitted something, and which entries of the download are theirs.
+//! Who submitted something, and which files and folders of the download belong to that submitter.
 
 use super::download::DownloadEntry;
 use super::names::NamedProblems;
@@ -17,14 +17,16 @@ pub struct Submitter {
 /// A file or folder of the download that belongs entirely to one student.
 pub struct StudentEntry {
     pub entry: DownloadEntry,
-    /// Its path among that student's files, without what the platform added to its name.
+    /// The entry's path within the student's submission, without the text that Canvas or Moodle
+    /// added to the name.
     pub own_path: PathBuf,
     pub named: NamedProblems,
     pub late: bool,
 }
 
 impl StudentEntry {
-    /// Takes `entry` under its own name, as neither late nor for any particular problem.
+    /// Wraps `entry` and keeps its name unchanged. The result is not marked as late, and is not
+    /// assigned to a problem.
     pub fn new(entry: &DownloadEntry) -> Self {
         Self {
             entry: entry.clone(),

@@ -19,8 +19,9 @@ fn team_key(name: &str) -> String {
 
 impl<'a> Teams<'a> {
     pub fn new<'w>(rows: &'a [RosterRow], submitters: impl Iterator<Item = &'w Submitter>) -> Self {
-        // The heading may be in an unknown language, so the team column is taken to be the one
-        // whose cells most often match the names of Moodle's folders.
+        // The heading of the team column may be in an unknown language. The column is therefore
+        // found by its content: it is the column whose cells most often match the names of Moodle's
+        // folders.
         let is_moodle = |submitter: &&Submitter| {
             matches!(
                 submitter.platform_id,
@@ -61,8 +62,9 @@ impl<'a> Teams<'a> {
         Self(teams)
     }
 
-    /// Returns the rows of the team with this name, and whether they are certainly one team. They
-    /// may not be, since `A+` and `A-` have the same key.
+    /// Returns the roster rows of the team with this name, and whether those rows certainly form
+    /// one team. They may belong to two teams, because names such as `A+` and `A-` have the same
+    /// key.
     pub fn members(&self, name: &str) -> Option<(Vec<usize>, bool)> {
         let all = self.0.get(&team_key(name))?;
         let mut exact = all.clone();

@@ -6,9 +6,9 @@ use super::submitted_files::{ClassNotice, StudentFile};
 use crate::model::join_list;
 use crate::problem::{Problem, ProblemMatch};
 
-/// Looks for signs that a problem without a program was attempted. Returns the reason why that work
-/// cannot be judged, and a file that the teacher could choose to grade. `unused` are the files that
-/// belong to no problem's program.
+/// Looks for signs that the student attempted a problem for which no program was found. Returns the
+/// reason why that work cannot be judged, and a file that the teacher could choose to grade.
+/// `unused` lists the files that are not part of the program for any problem.
 pub fn reason(
     student: &Student,
     unused: &[&StudentFile],
@@ -18,8 +18,8 @@ pub fn reason(
     let (submitted, spec) = (&student.submitted, &problem.spec);
     let has_program = unused.len() < submitted.files.len();
     let is_source = |file: &StudentFile| spec.languages.of_file(&file.name).is_some();
-    // If the student has a program for another problem, a report is not a sign of work on this one,
-    // but leftover code is.
+    // If the student has a program for another problem, a leftover document such as a report does
+    // not show that the student worked on this problem. Leftover code does show that.
     let may_be_work = |claim, is_code: bool| match claim {
         ProblemMatch::OtherProblem => false,
         ProblemMatch::Unnamed => is_code || !has_program,
@@ -54,8 +54,8 @@ pub fn reason(
             "the name is in another encoding; give that encoding, as in --source-encoding cp949"
                 .into()
         }
-        // macOS writes UTF-8 names without marking them as such, and --source-encoding then garbles
-        // them.
+        // macOS writes UTF-8 file names into zip files without marking them as UTF-8.
+        // `--source-encoding` then decodes those names wrongly.
         _ if is_source(first) && !first.name.is_ascii() => {
             "the path names no problem; if the name looks garbled, it is not in the encoding that \
              --source-encoding names, and may be UTF-8"

@@ -1,4 +1,4 @@
-//! Fills the marks into Canvas's gradebook export or Moodle's grading worksheet.
+//! Writes the marks into Canvas's gradebook export or Moodle's grading worksheet.
 
 use super::names::{is_number, list_contains, name_key};
 use super::platform::{Platform, PlatformId};
@@ -16,7 +16,8 @@ const NO_ASSIGNMENT: &str =
 const NOT_MOODLE: &str = "it is not Moodle's grading worksheet as it was downloaded: each row \
     starts with a participant, and has a grade (a number or nothing) before the same maximum";
 
-/// A platform's sheet, with the columns that hold each student's ID and grade.
+/// Canvas's gradebook export or Moodle's grading worksheet, with the positions of the ID column and
+/// the grade column.
 pub struct UploadSheet<'a> {
     sheet: &'a Sheet,
     platform: Platform,
@@ -26,7 +27,8 @@ pub struct UploadSheet<'a> {
     pub points: Option<f64>,
 }
 
-/// One student's result, to be written into the sheet.
+/// One student's total and comment, to be written into the sheet that is uploaded to Canvas or
+/// Moodle.
 pub struct UploadMark<'a> {
     pub student: &'a str,
     /// The total score, or `None` if it is unknown.
@@ -51,7 +53,8 @@ fn title_and_id(heading: &str) -> Option<(&str, &str)> {
     is_number(id).then_some((title.trim_end(), id))
 }
 
-/// Returns the column of the named assignment, or of the only one if none is named.
+/// Returns the column of `assignment`. If `assignment` is `None`, the sheet must have exactly one
+/// assignment, whose column is returned.
 fn canvas_column(sheet: &Sheet, assignment: Option<&str>) -> Result<usize, String> {
     let headings = &sheet.header.cells;
     let is_assignment = |&at: &usize| title_and_id(&headings[at]).is_some();
@@ -79,7 +82,8 @@ fn canvas_column(sheet: &Sheet, assignment: Option<&str>) -> Result<usize, Strin
     }
 }
 
-/// Returns the `ID` column if the sheet is Canvas's gradebook, where it follows the name.
+/// Returns the `ID` column if the sheet is Canvas's gradebook. In that gradebook, `ID` directly
+/// follows the name column.
 fn canvas_id_column(sheet: &Sheet) -> Option<usize> {
     let (name, id) = (sheet.column("student firstname")?, sheet.column("id")?);
     (id == name + 1 && sheet.column("section").is_some()).then_some(id)
@@ -136,7 +140,8 @@ impl<'a> UploadSheet<'a> {
         }
     }
 
-    /// Returns the sheet with the marks filled in, and warnings to read before uploading it.
+    /// Returns the sheet with the marks filled in, and the warnings that the teacher should read
+    /// before uploading the sheet.
     pub fn fill(&self, marks: &HashMap<&PlatformId, UploadMark>) -> (UploadRows, Vec<String>) {
         let sheet = self.sheet;
         let (mut unknown, mut excused, mut zeroed) = (Vec::new(), Vec::new(), Vec::new());
@@ -203,8 +208,8 @@ fn add_comment(cell: &mut String, comment: &str) {
     if cell.contains(&html) {
         return;
     }
-    // A comment that starts like a formula is wrapped in a tag, so that no spreadsheet evaluates
-    // it.
+    // A comment that starts like a formula is wrapped in an HTML tag, so that no spreadsheet
+    // evaluates it.
     match cell.is_empty() && !html.starts_with(['=', '+', '-', '@']) {
         true => *cell = html,
         false => *cell += &format!("<p>{html}</p>"),

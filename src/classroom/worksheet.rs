@@ -1,8 +1,9 @@
-//! Recognises Moodle's grading worksheet by the content of its columns, since its headings are in
+//! Recognises Moodle's grading worksheet by the content of its columns, since the headings are in
 //! the site's language.
 //!
-//! Its columns are the participant, the name (unless marking is blind), other fields of the user,
-//! the status, the team, the grade and its maximum, two modification times, and the comments.
+//! The columns are the participant, the name (unless grading is anonymous), other fields of the
+//! user, the status, the team, the grade, the maximum grade, two modification times, and the
+//! comments.
 
 use super::late::Lateness;
 use super::names::{is_number, list_contains};
@@ -12,7 +13,7 @@ use std::collections::HashSet;
 const STATUS: &str =
     "status statut estado estat stato stav tila durum статус 상태 状态 狀態 ステータス";
 
-/// A sheet whose first column lists Moodle participants.
+/// Moodle's grading worksheet: a CSV sheet whose first column lists the participants.
 pub struct Worksheet {
     pub delimiter: u8,
     pub header: SheetRow,
@@ -30,8 +31,8 @@ fn is_amount(cell: &str) -> bool {
 }
 
 impl Worksheet {
-    /// Returns the worksheet in `text`, or `None` unless every row starts with a different
-    /// participant.
+    /// Parses `text` as Moodle's grading worksheet. Returns `None` if a row does not start with a
+    /// participant, or if two rows have the same participant.
     pub fn find(text: &str) -> Option<Self> {
         [b',', b';', b'\t'].into_iter().find_map(|delimiter| {
             let is_wide = |row: &SheetRow| row.cells.iter().filter(|c| !c.is_empty()).count() >= 3;
@@ -84,8 +85,9 @@ impl Worksheet {
                 && self.distinct(at) == 1
                 && self.all(at - 1, |cell| cell.is_empty() || is_amount(cell))
         });
-        // A hand-made list may end with a student number and a year, which look like a grade and
-        // its maximum. In Moodle's worksheet, more columns follow or the grades are empty.
+        // A hand-made list may end with a student number and a year, which look like a grade and a
+        // maximum grade. Moodle's grading worksheet is different: more columns follow the maximum,
+        // or all the grades are empty.
         let maximum = maximum.filter(|at| at + 1 < width || self.all(at - 1, str::is_empty));
         let grade = maximum.map(|at| at - 1);
         name(grade, "grade");

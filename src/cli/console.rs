@@ -34,7 +34,7 @@ pub struct ConsoleArgs {
 #[derive(Clone)]
 pub struct Console {
     pub verbosity: Verbosity,
-    /// Cancelled by Ctrl-C, once a session has begun.
+    /// Ctrl-C cancels this token once a session has begun.
     pub cancel: CancelToken,
     signal_handlers: Arc<Once>,
     color: ColorChoice,
@@ -48,9 +48,9 @@ impl Console {
         command: impl FnOnce(&Self) -> Result<ExitStatus>,
     ) -> ExitStatus {
         let console = &Self::new(args);
-        // With this handler, a write past `ulimit -f` fails with an error and does not kill the
-        // process. The signal is not simply ignored, because the judged programs would inherit
-        // that.
+        // With this handler, a write that exceeds `ulimit -f` fails with an error and does not kill
+        // the process. The signal is not simply ignored, because the judged programs would inherit
+        // that setting.
         let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
         let status = logging::start()
             .and_then(|()| command(console))
@@ -169,7 +169,7 @@ impl Console {
         let _ = AutoStream::new(io::stderr().lock(), self.color).write_all(line.as_bytes());
     }
 
-    /// Copies a judged program's standard error to ours.
+    /// Copies a judged program's standard error to minejudge's standard error.
     pub fn relay(&self, text: &str) {
         self.clear_progress();
         let _ = io::stderr().write_all(printable_lines(text).as_bytes());

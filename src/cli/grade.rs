@@ -18,7 +18,8 @@ use crate::session::run_as::require_protected_reports;
 use crate::session::{Error, Result};
 use std::path::{Path, PathBuf};
 
-/// More notes than this would hide the warnings that matter, so they are listed only under `-v`.
+/// If there are more notes than this, they are listed only under `-v`. A long list would make the
+/// important warnings hard to see.
 const MAX_NOTES: usize = 3;
 
 /// Judge a whole class, from the download to the gradebook

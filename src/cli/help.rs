@@ -1,5 +1,5 @@
-//! Hides the flags that do not matter to a command from its help. They are still accepted, so that
-//! a script can pass the same flags to every command.
+//! Removes from each command's help the flags that do not affect that command. The flags are still
+//! accepted, so that a script can pass the same flags to every command.
 
 use clap::Command;
 
@@ -12,7 +12,8 @@ const JUDGING: &str = "output-limit stack-limit ignore-case extract protocol inp
                        source-encoding sanitize";
 const RUNNING: &str = "jobs no-sandbox";
 
-/// For each command, the flags under `PROBLEM_FLAGS` and `ENGINE_FLAGS` that its help shows.
+/// Lists, for each command, which flags its help shows under the headings `PROBLEM_FLAGS` and
+/// `ENGINE_FLAGS`.
 const SHOWN: [(&str, &[&str]); 8] = [
     (
         "run",

@@ -18,7 +18,8 @@ pub fn catch(cancel: &CancelToken) -> io::Result<()> {
 }
 
 fn is_ignored(signal: i32) -> bool {
-    // SAFETY: all zeros is a valid `sigaction`, and with no new action the call only fills it in.
+    // SAFETY: a `sigaction` struct of all zeros is valid. The new action is null, so the call only
+    // writes the current action into that struct.
     unsafe {
         let mut action: libc::sigaction = std::mem::zeroed();
         libc::sigaction(signal, std::ptr::null(), &mut action);

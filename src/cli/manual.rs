@@ -31,7 +31,7 @@ pub fn completions(
     mut command: Command,
     console: &Console,
 ) -> Result<ExitStatus> {
-    // The generator panics if a write fails, so it is given a buffer in memory.
+    // `clap_complete` panics if a write fails, so it is given a buffer in memory.
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut command, "minejudge", &mut script);
     console.emit(|out| out.write_all(&script))?;

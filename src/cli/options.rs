@@ -14,7 +14,8 @@ use encoding_rs::Encoding;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-/// Returns a parser that accepts one of `all`, by the name that `describe` gives it.
+/// Returns a parser for a flag whose value is one of the items in `all`. `describe` gives the name
+/// that the user types for each item.
 pub fn one_of<T: Copy + Send + Sync + 'static>(
     all: &'static [T],
     describe: fn(T) -> PossibleValue,

@@ -55,8 +55,8 @@ fn read(path: &Path, what: &str, console: &Console) -> Result<Vec<u8>> {
 }
 
 impl PastedArgs {
-    /// Reads the input and the answer. A file is read again each time. A pipe can be read only
-    /// once, so under `--watch` its text is taken from `earlier`.
+    /// Reads the input and the answer. Under `--watch`, a regular file is read again for each run.
+    /// A pipe can be read only once, so later runs take its text from `earlier`.
     pub fn read(
         &self,
         earlier: Option<&PastedInput>,
@@ -83,8 +83,8 @@ impl PastedArgs {
     }
 }
 
-/// Prints each of the program's streams to the same stream of ours, and then its time, memory and
-/// verdict to standard error.
+/// Prints the program's standard output and standard error to the matching streams of minejudge.
+/// Then prints the program's time, memory and verdict to standard error.
 pub fn show(case: &CaseResult, notes: &[String], console: &Console) -> Result<()> {
     let printed = case.printed.as_deref().cloned().unwrap_or_default();
     let lines =

@@ -94,7 +94,8 @@ impl ReportArgs {
             Format::Table => console.show(|out| render(Format::Table, out)),
             format => console.emit(|out| render(format, out)),
         };
-        // A closed pipe ends the command silently, so the files' errors must come first.
+        // An error from a closed pipe ends the command without a message. So errors from writing
+        // the report files come first, or they would never be shown.
         written.into_iter().chain([shown]).collect()
     }
 }

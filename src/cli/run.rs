@@ -62,7 +62,8 @@ impl Args {
         )
     }
 
-    /// A report for Gradescope is a student's mark.
+    /// Returns whether this run is for marks or for practice. It is for marks if it writes a
+    /// Gradescope report.
     fn purpose(&self) -> RunPurpose {
         match self.report.wants(Format::Gradescope) {
             true => RunPurpose::Marks,

@@ -41,7 +41,8 @@ pub fn run_builtin() -> ExitStatus {
         return ExitStatus::Usage;
     };
     let stdin = std::io::stdin().lock();
-    // A validator must see the exact bytes, while a solver accepts any way of saving the text.
+    // A validator must see the exact bytes. A solver gets the input with any BOM removed, and with
+    // UTF-16 converted to UTF-8.
     let result = match role.as_str() {
         "validator" => builtin.run(role, args, stdin),
         _ => builtin.run(role, args, decoded(stdin)),

@@ -1,6 +1,7 @@
-//! `--internal-tasks`: writes tasks as bytes, or judges such tasks as a worker would.
+//! `--internal-tasks`: serializes tasks, or judges serialized tasks as a worker would.
 //!
-//! This is how the tests and benchmarks reach the engine by itself. It is not part of the interface.
+//! Tests and benchmarks use this mode to call the engine directly. It is not part of the public
+//! interface.
 
 use super::console::{Console, ConsoleArgs};
 use super::options::{EngineArgs, ProblemArgs, settings};

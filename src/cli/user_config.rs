@@ -83,8 +83,9 @@ impl UserConfigArgs {
     }
 }
 
-/// Removes a source file from the target's paths, if one is there. That file is the solution unless
-/// a flag names another. Its cases are looked for beside it, unless other paths remain.
+/// Removes a source file from `target.paths`, if there is one, and returns the solution to judge.
+/// That file is the solution, unless a flag names another solution. If no other paths remain, cases
+/// are searched for in the file's folder.
 pub fn take_source(
     target: &mut ProblemSelection,
     program: &ProgramArgs,

@@ -15,7 +15,8 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant, SystemTime};
 
-/// One save in an editor causes several events. It is over after this long without an event.
+/// One save in an editor causes several file events. The save counts as finished when no event has
+/// arrived for this long.
 const QUIET: Duration = Duration::from_millis(80);
 const PROBLEM_EXTENSIONS: [&str; 9] = [
     "in", "out", "ans", "txt", "toml", "yaml", "yml", "xml", "json",
@@ -28,10 +29,12 @@ pub struct WatchedPaths {
     programs: BTreeSet<PathBuf>,
     /// Under these paths, only a change to a source or a case file starts a run.
     problems: Vec<PathBuf>,
-    /// The source's own folder. Only a change to a case file or a folder in it starts a run.
+    /// The folder that holds the source file. In this folder, only a change to a case file or a
+    /// subfolder starts a run.
     beside: Option<PathBuf>,
     reports: Vec<PathBuf>,
-    /// The program is a `--cmd` command. Files that it writes itself must not start it again.
+    /// Whether the program is a `--cmd` command. Files that the command writes must not start
+    /// another run.
     is_command: bool,
 }
 
@@ -65,8 +68,8 @@ fn missing_part(path: &Path) -> Option<PathBuf> {
     )
 }
 
-/// Whether a file without an extension is named like a case, as `in1` is. Most other files without
-/// an extension are executables.
+/// Whether a file without an extension has a name that is typical of a case, such as `in1`. Most
+/// other files without an extension are executables.
 fn is_case_name(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     split_words(&name).iter().any(|word| is_case_word(word))
@@ -115,8 +118,8 @@ impl WatchedPaths {
         }
     }
 
-    /// Adds `paths`, and returns the new ones. If a file's folder is missing, that folder is added
-    /// too.
+    /// Adds `paths` to the watched paths, and returns those that were not watched before. If a
+    /// file's folder does not exist, that folder is added too.
     pub fn add<'a>(&mut self, paths: impl Iterator<Item = &'a PathBuf>) -> Vec<PathBuf> {
         let paths = paths.flat_map(|path| [real(path), link(path), missing_part(path)]);
         let new = paths
@@ -212,7 +215,8 @@ fn inode(folder: &Path) -> Option<u64> {
     folder.metadata().ok().map(|folder| folder.ino())
 }
 
-/// Calls `judge` after each save. It returns further paths that its results depend on.
+/// Calls `judge` once, and again after each save. `judge` returns further paths that its results
+/// depend on, and those paths are then watched too.
 pub fn repeat(
     mut interest: WatchedPaths,
     console: &Console,
@@ -226,7 +230,8 @@ pub fn repeat(
         let new = interest.folders().into_iter().filter(|(folder, mode)| {
             folder.is_dir() && watched.insert((folder.clone(), *mode, inode(folder)))
         });
-        // A source may name a header in an unreadable folder, under an `#if` that is false here.
+        // An unreadable folder is skipped. A source may include a header from such a folder inside
+        // an `#if` that is false on this machine.
         let is_listable = |folder: &Path| folder.read_dir().is_ok();
         (new.filter(|(folder, _)| is_listable(folder)))
             .try_for_each(|(folder, mode)| watcher.watch(&folder, mode))
@@ -246,7 +251,8 @@ pub fn repeat(
             Ok(paths) => {
                 let new = interest.add(paths.iter());
                 watch(&interest)?;
-                // A new path was not being watched during the run, so a save to it was missed.
+                // The new paths were not watched during the run, so their modification times are
+                // checked to find a save that was missed.
                 let saved = |path: &PathBuf| {
                     path.metadata()
                         .ok()

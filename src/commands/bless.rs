@@ -17,8 +17,8 @@ fn reference_failed(reference: &Reference, case: &Case, mut result: CaseResult) 
     }
 }
 
-/// Whether the reference passes once `output` is the answer. A checker may report an outdated answer
-/// as a fault in the problem, and that fault goes away with the answer.
+/// Whether the reference passes the case when `output` is used as the answer. A checker may report
+/// an outdated answer as a fault in the problem, and replacing the answer removes that fault.
 fn passes_with_answer(reference: &Reference, case: &Case, output: &ProgramOutput) -> bool {
     let answer = output.open().and_then(|output| reference.temp_file(output));
     answer.is_ok_and(|answer| {
@@ -27,14 +27,16 @@ fn passes_with_answer(reference: &Reference, case: &Case, output: &ProgramOutput
     })
 }
 
-/// Returns the reference's output, and how the existing answer differs from it if there is one.
-/// The error is the status of an answer that is not to be written, which includes a correct one.
+/// Runs the reference and returns its output. If the case already has an answer, also returns how
+/// that answer differs. Returns `Err` with the file's status if nothing should be written, for
+/// example because the answer is already correct.
 pub(super) fn new_answer(
     reference: &Reference,
     case: &Case,
 ) -> Result<(ProgramOutput, Option<FileStatus>), FileStatus> {
     let (expectation, has_answer) = (&case.expectation, case.answer().exists());
-    // An answer file would make such a case stricter than its keys in problem.toml say.
+    // These cases get no answer file. A file would add a requirement that the case's settings in
+    // problem.toml do not ask for.
     let needs_no_file = expectation.answer.is_inline()
         || expectation.matches.is_some()
         || expectation.has_assertions() && !has_answer;
@@ -108,7 +110,7 @@ fn bless_case(reference: &Reference, case: &Case, mode: WriteMode) -> Vec<FileCh
     changes
 }
 
-/// Writes the expected content of each file that the case's `writes` names.
+/// Writes the expected content of each output file that is listed in the case's `writes` setting.
 fn bless_written_files(reference: &Reference, case: &Case, mode: WriteMode) -> Vec<FileChange> {
     let (expected, run) = (&case.expectation.writes, reference.program.record(case));
     if run.output.is_none() {

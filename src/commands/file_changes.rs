@@ -29,7 +29,8 @@ pub enum FileStatus {
     Written,
     Overwritten,
     Missing,
-    /// The file was kept, though it would be written differently now. The fields say how.
+    /// The existing file was kept, although the new content is different. The fields describe the
+    /// difference.
     Differs(String, Option<OutputDiff>),
     /// A validator rejected the input, or the generator is not deterministic.
     Refused(String),

@@ -11,7 +11,8 @@ use crate::problem::{Case, GenerateEntry, IoSettings, Problem, RequiredFiles};
 use crate::session::{Error, ProblemSelection, Reference, Result, Session};
 use std::io::Read;
 
-/// Compares the input on disk with a newly generated one, as a program would receive each of them.
+/// Compares the input on disk with a newly generated input. Both are compared in the form that a
+/// program would receive, after any normalisation.
 fn input_difference(
     case: &Case,
     io: &IoSettings,
@@ -36,8 +37,9 @@ fn input_difference(
     Ok(Some(FileStatus::Differs(message, Some(diff))))
 }
 
-/// Generates one case. The input is first tried in a temporary file, so that nothing is written if
-/// the reference fails. The error is the status of the input in that case.
+/// Generates one case. The reference first runs on a temporary copy of the input, so that nothing
+/// is written if the reference fails. If the input is not written, `Err` holds the status to report
+/// for it.
 fn generate_case(
     reference: &Reference,
     generator: &Generator,

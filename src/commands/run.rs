@@ -16,14 +16,15 @@ pub struct RunRequest<'a> {
     pub target: &'a ProblemSelection,
     pub solution: &'a Solution,
     pub coverage: CaseCoverage,
-    /// A student reads the report and never sees the command's errors. So files that make no program
-    /// give a JE in the report, and not a usage error.
+    /// Whether the report is for a student, who never sees the command's errors. If so, files that
+    /// do not form a program give a JE in the report instead of a usage error.
     pub is_for_student: bool,
 }
 
 pub struct RunReport {
     pub report: Report,
-    /// For `--watch`: the files beside the source and the cases that the results depend on.
+    /// The files that the results depend on, in addition to the source and the cases. `--watch`
+    /// watches them too.
     pub dependencies: Vec<PathBuf>,
 }
 
@@ -89,7 +90,9 @@ impl RunRequest<'_> {
         Ok((outcome, saved))
     }
 
-    /// Reinterprets the outcomes that are not the program's failure under `run`.
+    /// Handles the outcomes that are not a failure of the judged program. If it is unclear which
+    /// files form the program, that is a usage error, or a JE in a student's report. A reference
+    /// that does not compile is a fault in the problem.
     fn adjust_outcome(&self, outcome: TaskOutcome, submission: &Submission) -> Result<TaskOutcome> {
         Ok(match (outcome, self.solution) {
             (TaskOutcome::Fault(Fault::Submission(reason)), _) if !self.is_for_student => {

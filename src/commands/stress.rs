@@ -16,7 +16,7 @@ use std::time::{Duration, Instant};
 
 /// At most this much of the solution's output is kept to be shown.
 const MAX_SHOWN_BYTES: u64 = 64 * 1024;
-/// How many seeds are tried at each size, when the generator is asked for a smaller failure.
+/// While shrinking, the generator is run with this many seeds for each smaller size.
 const SEEDS_FOR_EACH_SIZE: u64 = 12;
 
 pub struct StressOptions {
@@ -31,10 +31,11 @@ pub struct StressOptions {
 pub struct Counterexample {
     pub input: Vec<u8>,
     pub answer: Vec<u8>,
-    /// `None` if the solution crashed or passed a limit.
+    /// The solution's output. `None` if the solution crashed or exceeded a limit.
     pub output: Option<Vec<u8>>,
     pub result: CaseResult,
-    /// The number of the run that failed first, where its input came from, and that input's length.
+    /// The number of the first run that failed. `origin` says where that run's input came from, and
+    /// `first_length` is the input's length before shrinking.
     pub run: u64,
     pub origin: InputOrigin,
     pub first_length: usize,
@@ -84,7 +85,8 @@ impl<'a> StressTest<'a> {
         Ok(Some((result, output.map(|_| start))))
     }
 
-    /// Returns the first run that fails. The inner error is the number of inputs, if all passed.
+    /// Returns the first run that fails. If no run fails, the inner `Err` holds the number of
+    /// inputs that the solution passed.
     fn search(
         &self,
         StressOptions { runs, seed, .. }: &StressOptions,

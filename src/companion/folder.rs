@@ -14,7 +14,8 @@ use std::sync::Mutex;
 use unicode_normalization::UnicodeNormalization;
 
 const MAX_SAMPLES: usize = 1000;
-/// Even at four bytes each, this many characters fit in a file name.
+/// The maximum number of characters in a name. The name fits in a file name even if each character
+/// takes four bytes.
 const MAX_NAME_CHARACTERS: usize = 60;
 const MAX_SAME_NAME: usize = 1000;
 const MANIFEST: &str = "problem.toml";
@@ -28,7 +29,8 @@ const INTERACTIVE_COMMENT: &str = "
 pub struct OutputFolder {
     folder: PathBuf,
     template: Option<PathBuf>,
-    /// Held while saving, so that two copies of one problem do not both find its name free.
+    /// Locked while a problem is saved, so that two requests for the same problem do not both see
+    /// its folder name as unused.
     saving: Mutex<()>,
 }
 
@@ -36,15 +38,15 @@ pub struct OutputFolder {
 pub struct SavedProblem {
     pub folder: PathBuf,
     pub samples: usize,
-    /// The path of the template's copy.
+    /// The path of the source file that was copied from the user's template.
     pub source: Option<PathBuf>,
     /// False if all of the problem's files already existed.
     pub is_new: bool,
     pub warnings: Vec<String>,
 }
 
-/// Reduces a name to letters and digits joined by hyphens, which is safe in a path, a shell and a
-/// terminal. Returns `fallback` if nothing is left.
+/// Reduces a name to letters and digits joined by hyphens. The result is safe in a path, a shell
+/// and a terminal. Returns `fallback` if nothing is left.
 fn folder_name(name: &str, fallback: &str) -> String {
     let name: String = name.nfc().filter(|c| !"'’".contains(*c)).collect();
     let words = name.split(|c: char| !c.is_alphanumeric() && c != '_');
@@ -56,8 +58,9 @@ fn folder_name(name: &str, fallback: &str) -> String {
     }
 }
 
-/// Creates or reuses the first of `name`, `name-2` and so on that is either new, or a real folder
-/// (not a link) that `fits` accepts.
+/// Tries the folder names `name`, `name-2` and so on, and returns the first usable folder. A folder
+/// that does not exist is created. An existing folder is reused if it is not a symbolic link and
+/// `fits` accepts it.
 fn pick_folder(outer: &Path, name: &str, fits: impl Fn(&Path) -> bool) -> io::Result<PathBuf> {
     for number in 1..=MAX_SAME_NAME {
         let folder = match number {
@@ -90,7 +93,7 @@ fn is_same_problem(folder: &Path, files: &[(String, &[u8])], manifest: &str) -> 
     })
 }
 
-/// Returns the name for the template's copy, and its content.
+/// Returns the file name to copy the template to, and the template's content.
 fn read_template(path: &Path) -> io::Result<(String, Vec<u8>)> {
     let mut bytes = Vec::new();
     open_regular(path)?.read_to_end(&mut bytes)?;

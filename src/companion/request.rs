@@ -1,9 +1,9 @@
 //! Reads one HTTP request, and accepts it only if a browser extension or a local program sent it.
 //!
-//! Any web page can make a browser post to this machine. Three things give such a request away.
-//! Its `Origin` names the page. If the page's host name was pointed at this machine, its `Host`
-//! names the page too. And it cannot have a JSON content type without a CORS permission, which
-//! this server never gives.
+//! Any web page can make a browser post to this machine. Such a request is detected in three ways.
+//! Its `Origin` header names the page. If the page's host name resolves to this machine, the `Host`
+//! header also names the page. Finally, the page cannot send a JSON content type without CORS
+//! permission, which this server never gives.
 
 use crate::model::{Bytes, truncate};
 use std::io::{self, Read, Write};

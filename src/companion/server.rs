@@ -13,10 +13,10 @@ use std::time::{Duration, Instant};
 
 const MAX_CONNECTIONS: usize = 32;
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(10);
-/// How often a wait checks for Ctrl-C.
+/// How often the server checks for Ctrl-C while it waits.
 const POLL_INTERVAL: Duration = Duration::from_millis(100);
 
-/// A connection whose reads fail after a deadline, even if bytes keep trickling in.
+/// A connection whose reads fail after a deadline, even if bytes continue to arrive slowly.
 struct DeadlineStream<'a> {
     stream: &'a TcpStream,
     deadline: Instant,
@@ -52,7 +52,8 @@ pub struct CompanionServer {
     pub port: u16,
 }
 
-/// Is called for each request, with the saved problem or the reason for rejecting it.
+/// A callback that is called for each request, with the saved problem or the reason why the request
+/// was rejected.
 type Notify<'a> = &'a (dyn Fn(Result<SavedProblem, String>) + Sync);
 
 fn respond(
@@ -124,7 +125,8 @@ impl CompanionServer {
         })
     }
 
-    /// Serves until cancelled. Each connection has its own thread, so an idle one blocks no other.
+    /// Serves requests until cancelled. Each connection has its own thread, so an idle connection
+    /// does not block the others.
     pub fn serve(&self, destination: &OutputFolder, cancel: &CancelToken, notify: Notify) -> Error {
         let open = &AtomicUsize::new(0);
         let pause = Timespec::try_from(POLL_INTERVAL).unwrap_or_default();

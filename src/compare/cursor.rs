@@ -55,8 +55,8 @@ impl<R: Read> StreamCursor<R> {
         self.base + self.start as u64
     }
 
-    /// Moves to `offset`, or to the end, and calls `visit` with each chunk on the way and its
-    /// offset.
+    /// Moves forward to `offset`, or to the end of the stream if that comes first. Calls `visit`
+    /// with each skipped chunk and the chunk's offset.
     pub fn advance_to(&mut self, offset: u64, mut visit: impl FnMut(u64, &[u8])) -> io::Result<()> {
         loop {
             let here = self.offset();

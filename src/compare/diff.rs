@@ -4,8 +4,8 @@ use similar::DiffOp;
 use similar::algorithms::{Capture, Compact, Replace, myers};
 use std::hash::Hash;
 
-/// Returns the Myers diff. This avoids `similar`'s own shortcut, which picks the algorithm at run
-/// time and so compiles all six algorithms for each type.
+/// Returns the Myers diff. The convenience function of the `similar` crate is not used, because it
+/// picks the algorithm at run time and so compiles all six algorithms for each type.
 pub fn steps<T: Eq + Hash>(old: &[T], new: &[T]) -> Vec<DiffOp> {
     let mut hook = Compact::new(Replace::new(Capture::new()), old, new);
     let Ok(()) = myers::diff(&mut hook, old, 0..old.len(), new, 0..new.len());
@@ -19,7 +19,8 @@ pub fn closest_name<'a>(word: &str, names: &[&'a str], min_ratio: f32) -> Option
     let similarity = |name: &str| {
         let name: Vec<char> = name.chars().collect();
         let (word_len, name_len) = (word.len(), name.len());
-        // The lengths alone rule out most names, so a very long word costs nothing.
+        // Comparing the lengths first excludes most names, so a very long word takes almost no
+        // time.
         let may_reach =
             2.0 * word_len.min(name_len) as f32 >= min_ratio * (word_len + name_len) as f32 - 0.01;
         may_reach.then(|| similar::diff_ratio(&steps(&word, &name), word_len, name_len))

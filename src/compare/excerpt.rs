@@ -6,14 +6,15 @@ use super::{CompareMode, CompareRules, highlight, is_match};
 use crate::model::{DiffRow, DiffSide};
 use std::io::{self, Read};
 
-/// This many lines are enough to tell a missing line from a changed one.
+/// The number of lines to read from the difference onwards. It is enough to distinguish a missing
+/// line from a changed line.
 const LINES_READ: usize = 24;
 const MAX_ROWS: usize = 10;
 const LINE_BYTES: usize = 400;
-/// A difference up to this column fits on the screen with the start of its line, even if the
-/// characters are wide.
+/// If the difference is at or before this column, the line is shown from its start. The difference
+/// then fits on the screen even if the characters are wide.
 const LAST_UNSHIFTED_COLUMN: u64 = 30;
-/// For a difference in a later column, this many characters before it are shown.
+/// The number of characters shown before a difference that lies beyond `LAST_UNSHIFTED_COLUMN`.
 const SHIFTED_LEAD: u64 = 16;
 
 /// One line of an excerpt.
@@ -87,7 +88,7 @@ fn aligned<'a>(expected: &'a [ExcerptLine], actual: &'a [ExcerptLine]) -> Vec<Pa
     pairs.collect()
 }
 
-/// Returns the rows of the diff between an excerpt of the answer and one of the output.
+/// Returns the rows of the diff between an excerpt of the answer and an excerpt of the output.
 pub fn rows(
     expected: &[ExcerptLine],
     actual: &[ExcerptLine],
@@ -98,7 +99,8 @@ pub fn rows(
         _ => false,
     };
     let changes = |pairs: &[Pair]| pairs.iter().filter(|pair| !agrees(pair)).count();
-    // The rows of a board repeat, so the aligned pairing is used only if it has fewer changes.
+    // A game board often has repeated rows, which can mislead the diff algorithm. Its pairing is
+    // used only if it has fewer changes than pairing the lines by position.
     let plain: Vec<Pair> = side_by_side(expected, actual).collect();
     let pairs = std::cmp::min_by_key(plain, aligned(expected, actual), |pairs| changes(pairs));
 

@@ -19,8 +19,9 @@ fn word<'a>(bytes: &'a [u8], rules: &CompareRules) -> &'a [u8] {
     &bytes[..end.unwrap_or(bytes.len())]
 }
 
-/// Returns the offsets of the first differing character in both texts, and whether to quote the
-/// whole token there. Numbers are quoted whole, so for them the offsets are those of the tokens.
+/// Returns the offset of the first differing character in each text, and whether the message should
+/// quote the whole token. When a whole token is quoted, as for a number, the offsets point to the
+/// start of the tokens.
 fn narrow(
     expected: TextOpener,
     actual: TextOpener,
@@ -41,7 +42,8 @@ fn narrow(
         word(answer.peek(256)?, rules),
         word(output.peek(256)?, rules),
     ];
-    // A row of a board may be all digits, so without a tolerance it is not treated as one number.
+    // A row of a game board may consist only of digits, so without a tolerance such a token is not
+    // treated as one number.
     let whole = offsets.is_token
         && (words.iter().any(|word| word.is_empty())
             || (rules.tolerance.is_some() && number(words[0]).is_some())

@@ -1,7 +1,8 @@
-//! The fast path of the comparison: it skips stretches that obviously match, so that only
-//! differences are examined token by token.
+//! The fast path of the comparison. It skips text that obviously matches, so that only differences
+//! are examined token by token.
 //!
-//! `same_bytes` and `same_tokens` must start at a token boundary, and they stop at one.
+//! `same_bytes` and `same_tokens` must start at a token boundary, and they also stop at a token
+//! boundary.
 
 use super::rules::{NO_BREAK_SPACE, is_space};
 
@@ -32,8 +33,8 @@ pub fn same_bytes(a: &[u8], b: &[u8]) -> usize {
     (1..common_prefix(a, b)).rfind(ends_token).unwrap_or(0)
 }
 
-/// Returns the lengths of a prefix of `a` and one of `b` that hold the same whole tokens, ignoring
-/// white space.
+/// Finds a prefix of `a` and a prefix of `b` that hold the same whole tokens, ignoring white space.
+/// Returns the lengths of both prefixes.
 pub fn same_tokens(a: &[u8], b: &[u8]) -> (usize, usize) {
     let spaces = |bytes: &[u8]| bytes.iter().take_while(|&&byte| is_space(byte)).count();
     let (mut i, mut j) = (0, 0);

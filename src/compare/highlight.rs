@@ -1,4 +1,4 @@
-//! Highlights the characters in which two lines differ, and lays a line out for display.
+//! Highlights the characters in which two lines differ, and formats a line for display.
 
 use super::CompareRules;
 use super::rules::is_space;
@@ -49,8 +49,8 @@ pub fn differing(expected: &[u8], actual: &[u8], rules: &CompareRules) -> (Vec<b
     (expected_marks, actual_marks)
 }
 
-/// Lays a line out as highlighted and plain spans, clipped to `COLUMNS`. `shifted` says that the
-/// start of the line is already left out.
+/// Splits a line into highlighted and plain spans, clipped to `COLUMNS`. `shifted` is true if the
+/// start of the line has already been cut off.
 pub fn spans(line: &[u8], marks: &[bool], shifted: bool) -> Vec<DiffSpan> {
     let mut spans: Vec<DiffSpan> = Vec::new();
     let mut push = |text: &str, marked| match spans.last_mut() {
@@ -67,7 +67,8 @@ pub fn spans(line: &[u8], marks: &[bool], shifted: bool) -> Vec<DiffSpan> {
         _ => (visible(cell), marked),
     };
     let cells: Vec<(String, bool)> = cells.map(display).collect();
-    // Escaped characters are wide, and must not push the first highlight out of sight.
+    // Escaped characters are wide, and must not push the first highlight beyond the visible
+    // columns.
     let first_mark = cells.iter().position(|&(_, marked)| marked).unwrap_or(0);
     let width = |cells: &[(String, bool)]| cells.iter().map(|c| c.0.width()).sum::<usize>();
     let start = (0..first_mark)

@@ -9,7 +9,8 @@ pub const CONTEXT_LINES: usize = 2;
 pub struct TextPosition {
     pub line: u64,
     pub column: u64,
-    /// The offset at which the lines of context begin.
+    /// The byte offset of the first context line. Context lines are shown before the line of this
+    /// position.
     pub context_offset: u64,
     /// The next few bytes. This is empty at the end of the text.
     pub ahead: Vec<u8>,

@@ -1,15 +1,16 @@
-//! A regular expression that the user wrote. A search takes time in proportion to the text.
+//! A regular expression that the user wrote. A search takes time linear in the length of the text.
 
 use regex::bytes::{Regex, RegexBuilder};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-/// These match what may come before and after a number without being a part of it.
+/// These patterns match the text that may come directly before and after a number without being
+/// part of the number.
 const NUMBER_STARTS: &str = r"(?:\A|[^0-9.\-]|[^0-9]\.|[0-9]-)";
 const NUMBER_ENDS: &str = r"(?:[^0-9.]|\.[^0-9]|\.?\z)";
 
-/// A validated regular expression, with the text that the user wrote for messages.
+/// A validated regular expression. It keeps the pattern as the user wrote it, to show in messages.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct TextPattern {
     written: String,

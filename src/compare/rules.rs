@@ -3,7 +3,7 @@
 use super::regex::TextPattern;
 use serde::{Deserialize, Serialize};
 
-/// Which parts of the output must match. `description` describes each mode.
+/// Which parts of the output must match the answer. The method `description` explains each mode.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum CompareMode {
@@ -18,14 +18,17 @@ pub enum CompareMode {
 /// Whether the answer and the output are treated as text or as bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ContentKind {
-    /// Files are text as people save it: a BOM is dropped, and U+00A0 is white space.
+    /// The files are text as editors save it: a byte-order mark (BOM) is dropped, and a no-break
+    /// space (U+00A0) is white space.
     #[default]
     Text,
-    /// Files are bytes, and a wrong layout is as wrong as any other difference.
+    /// The files are raw bytes. Wrong white space is reported like any other difference, and not as
+    /// a separate kind of mismatch.
     Bytes,
 }
 
-/// Two numbers match when they are within either bound.
+/// The allowed error in a number. Two numbers match if their difference stays within the absolute
+/// bound or within the relative bound.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Tolerance {
     pub absolute: f64,
@@ -39,11 +42,12 @@ pub struct CompareRules {
     pub tolerance: Option<Tolerance>,
     pub content_kind: ContentKind,
     pub ignore_case: bool,
-    /// If this is set, only what its groups capture is compared.
+    /// If this pattern is set, only the text that its groups capture is compared.
     pub extract: Option<TextPattern>,
 }
 
-/// An integer of the answer, and a different integer in the output that only the tolerance accepts.
+/// An integer in the answer and a different integer in the output, which were accepted as equal
+/// only because of the tolerance.
 #[derive(Debug, PartialEq)]
 pub struct WrongInteger {
     pub expected: i128,
@@ -94,7 +98,8 @@ impl CompareMode {
 }
 
 impl Tolerance {
-    /// Returns a tolerance with both bounds at `epsilon`, which is how users give it.
+    /// Returns a tolerance whose absolute and relative bounds are both `epsilon`. Users give a
+    /// tolerance as this single number.
     pub fn from_epsilon(epsilon: f64) -> Result<Self, String> {
         if epsilon > 1.0 && epsilon.is_finite() {
             let likely = 1.0 / epsilon;
@@ -134,14 +139,15 @@ pub fn lowercase(text: &[u8]) -> Vec<u8> {
 }
 
 impl CompareRules {
-    /// Returns whether both texts must be opened without their BOM, and the answer decoded by its
-    /// BOM.
+    /// Returns whether the files are read as text. If so, the byte-order mark (BOM) of both files
+    /// is dropped, and the answer is decoded in the encoding that its BOM indicates.
     pub fn reads_text(&self) -> bool {
         self.content_kind == ContentKind::Text && self.mode != CompareMode::Exact
             || self.extract.is_some()
     }
 
-    /// Returns whether only some parts of the texts are compared.
+    /// Returns whether only parts of the texts are compared, as with `numbers`, `contains` and
+    /// `extract`.
     pub fn is_selective(&self) -> bool {
         matches!(self.mode, CompareMode::Numbers | CompareMode::Contains) || self.extract.is_some()
     }
@@ -173,7 +179,8 @@ impl CompareRules {
         let tolerance = self.tolerance?;
         let (expected, actual) = (number(expected)?, number(actual)?);
         let bound = tolerance.absolute.max(tolerance.relative * expected.abs());
-        // 0.4 - 0.3 is a little over 0.1 in binary, yet the bound is inclusive.
+        // A difference equal to the bound must match, but 0.4 - 0.3 is slightly more than 0.1 in
+        // floating point. So a small rounding error is allowed too.
         let rounding = match self.content_kind {
             ContentKind::Text => (f64::EPSILON * (expected.abs() + actual.abs())).min(bound),
             ContentKind::Bytes => 0.0,

@@ -34,7 +34,7 @@ pub fn number_length(text: &str, before: char) -> usize {
     text.len() - rest.len() + length
 }
 
-/// Returns every number in `text`, including those that touch a word.
+/// Returns every number in `text`, including numbers that have no space between them and a word.
 pub fn numbers(text: &str) -> impl Iterator<Item = &str> {
     let (mut rest, mut before) = (text, ' ');
     std::iter::from_fn(move || {
@@ -63,8 +63,8 @@ pub fn word_length(text: &str) -> usize {
     text.find(ends).unwrap_or(text.len())
 }
 
-/// Splits `text` into numbers, words and runs of one symbol, so that `Sum=3.` contains the token
-/// `3` and `13` does not.
+/// Splits `text` into numbers, words and runs of one repeated symbol. For example, the text
+/// `Sum=3.` contains the token `3`, but the text `13` does not.
 pub fn tokens(text: &str) -> impl Iterator<Item = &str> {
     let (mut rest, mut before) = (text, ' ');
     std::iter::from_fn(move || {

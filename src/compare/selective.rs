@@ -6,24 +6,26 @@ use super::{CompareMode, CompareRules, TextPattern, WrongInteger, cause, is_matc
 use crate::model::{Cause, CauseKind, pluralize, truncate, visible};
 use std::collections::VecDeque;
 
-/// An output may have only this many more matches than the answer. One search takes linear time,
-/// but each further match may scan the text again.
+/// The `extract` pattern may match an output at most this many more times than it matches the
+/// answer. One search takes linear time, but each further match may scan the text again.
 const MAX_EXTRA_MATCHES: usize = 1000;
-/// The longest answer for `contains` with a tolerance, which tries every position in the output
-/// against the whole answer.
+/// The maximum number of tokens in the answer when `contains` has a tolerance. That comparison is
+/// slow, because it tries the whole answer at every position in the output.
 const MAX_TOKENS_UNDER_TOLERANCE: usize = 64;
 const MAX_SHOWN: usize = 20;
 
-/// Why an output fails a selective comparison.
+/// Why an output fails a `numbers`, `contains` or `extract` comparison.
 #[derive(Debug, PartialEq)]
 pub struct SelectiveMismatch {
     pub message: String,
     pub looked_for: String,
-    /// What was found instead. This is `None` if the whole output shows it best.
+    /// The values that were found in the output. This is `None` if showing the whole output is
+    /// clearer.
     pub found: Option<String>,
 }
 
-/// The relevant parts of an answer, ready to be compared with outputs.
+/// Compares outputs with one answer for `numbers`, `contains` and `extract`. It holds the answer
+/// after `extract` has been applied.
 pub struct SelectiveMatcher<'a> {
     rules: &'a CompareRules,
     text: Vec<u8>,
@@ -35,7 +37,7 @@ fn quoted(piece: &str) -> String {
     format!("`{}`", truncate(&visible(piece), 40))
 }
 
-/// Lists some of the pieces for a message, starting a little before the one at index `near`.
+/// Formats some of `pieces` as a list for a message. The list starts a little before index `near`.
 fn preview<'a>(pieces: impl Iterator<Item = &'a str>, near: usize) -> String {
     let skipped = near.saturating_sub(MAX_SHOWN / 2);
     let pieces = pieces.skip(skipped).take(MAX_SHOWN + 1);
@@ -50,7 +52,8 @@ fn preview<'a>(pieces: impl Iterator<Item = &'a str>, near: usize) -> String {
     }
 }
 
-/// Returns each group of each match on a line of its own, and the number of matches.
+/// Returns the text that `pattern` captures, with each group of each match on a separate line. Also
+/// returns the number of matches.
 fn extracted(
     pattern: &TextPattern,
     rules: &CompareRules,
@@ -103,8 +106,8 @@ fn is_too_long_for_tolerance(answer: &str) -> bool {
 }
 
 impl<'a> SelectiveMatcher<'a> {
-    /// Prepares the answer. Fails if it leaves nothing to look for, since any output would then
-    /// pass.
+    /// Prepares the answer for comparing. Fails if the answer has nothing to look for, since any
+    /// output would then pass.
     pub fn new(answer: Vec<u8>, rules: &'a CompareRules) -> Result<Self, String> {
         let (text, matches) = match &rules.extract {
             Some(pattern) => match extracted(pattern, rules, &answer, usize::MAX)? {
@@ -165,8 +168,8 @@ impl<'a> SelectiveMatcher<'a> {
         }))
     }
 
-    /// Returns the compared values of the answer and of the output, one on each line. Returns
-    /// `None` for `contains`, which selects no values.
+    /// Returns the values that are compared, as one text for the answer and one for the output,
+    /// with one value on each line. Returns `None` for `contains`, which selects no values.
     pub fn values(&self, output: &[u8]) -> Option<[Vec<u8>; 2]> {
         let limit = self.matches + MAX_EXTRA_MATCHES;
         let found = match &self.rules.extract {
@@ -205,7 +208,8 @@ impl<'a> SelectiveMatcher<'a> {
             let text = "It is right except for letter case.";
             return (Some(Cause::new(CauseKind::LetterCase, text)), None);
         }
-        // The values were taken out of their lines, so only causes about values are valid here.
+        // The values were extracted from their lines, so causes about white space or wording would
+        // be wrong here. Only causes about values are kept.
         let is_of_values = |cause: &Cause| {
             use CauseKind::*;
             [Overflow, NotANumber, Order, Rounding, NumberFormat].contains(&cause.kind)

@@ -1,33 +1,36 @@
-//! The streaming comparison. It reads both texts in step, one gap of white space and one token at a
-//! time, up to the first difference that counts.
+//! The streaming comparison. It reads the answer and the output together, alternating between a run
+//! of white space (a gap) and a token. It stops at the first difference that the rules do not
+//! allow.
 
 use super::cursor::StreamCursor;
 use super::{CompareMode, CompareRules, ContentKind, WrongInteger, fast_path};
 use std::io::{self, Read};
 
-/// A longer token is never a number, and is compared piece by piece.
+/// A token longer than this is never treated as a number, and is compared in chunks.
 const MAX_NUMBER_BYTES: usize = 4096;
 const LOOKAHEAD: usize = MAX_NUMBER_BYTES + 2;
 
 /// The first difference between an output and its answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Mismatch {
-    /// The tokens are right, and only the white space between them is not.
+    /// Whether all tokens are right, and only the white space between them is wrong.
     pub layout_only: bool,
     pub(super) offsets: MismatchOffsets,
 }
 
-/// The offsets in both texts of the gaps or tokens that differ.
+/// The byte offsets in the answer and in the output at which the differing tokens or runs of white
+/// space start.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct MismatchOffsets {
     pub expected: u64,
     pub actual: u64,
-    /// The number of line ends that both gaps have before they differ.
+    /// The number of line ends that both runs of white space have before they differ.
     pub shared_lines: u64,
     pub is_token: bool,
 }
 
-/// The white space before a token, reduced to what the mode cares about.
+/// A summary of the white space before a token. It leaves out white space that the compare mode
+/// ignores.
 #[derive(Default, PartialEq, Eq)]
 struct Gap {
     lines: u64,

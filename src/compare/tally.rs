@@ -5,7 +5,7 @@ use crate::model::join_list;
 use std::collections::HashMap;
 use std::io::{self, Read};
 
-/// Longer texts get no tally, so that memory stays bounded.
+/// The answers in a text longer than this are not counted, so that memory use stays bounded.
 const MAX_BYTES: u64 = 1 << 20;
 
 fn answer_number(line: &[u8]) -> Option<u64> {

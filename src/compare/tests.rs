@@ -1,4 +1,4 @@
-//! Tests the streaming comparison against a simple one that keeps both texts in memory.
+//! Tests the streaming comparison against a simple implementation that keeps both texts in memory.
 
 use super::*;
 use crate::model::DiffSide;
@@ -12,7 +12,8 @@ fn rules(mode: CompareMode) -> CompareRules {
     }
 }
 
-/// Returns `None` if the output is accepted, and otherwise whether only its layout is wrong.
+/// Returns `None` if the output is accepted. Otherwise returns whether only its white space is
+/// wrong.
 fn plain(expected: &str, actual: &str, mode: CompareMode) -> Option<bool> {
     let lines = |text: &str| -> Vec<String> {
         text.trim_end()
@@ -43,7 +44,8 @@ fn explained(
     Some(explain(answer, output, mismatch, rules).unwrap())
 }
 
-/// Generates two texts that mostly agree. A shared prefix moves them across the end of a buffer.
+/// Generates two texts that mostly agree. A common prefix is added so that the texts cross the end
+/// of a read buffer.
 fn near_texts() -> impl Strategy<Value = (String, String)> {
     let pieces = [
         "1", "22", "고", "a", " ", " ", "\n", "\n", "\r\n", "\t", "\u{a0}", "",

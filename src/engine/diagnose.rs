@@ -1,5 +1,5 @@
 //! Runs a failing C or C++ program once more under the sanitizers, to find the faulty line. This
-//! changes the cause of a result, and never its verdict.
+//! changes only the explanation of the failure, and never the verdict.
 
 use super::prepared::PreparedProgram;
 use super::result_cache::{ResultLog, case_key};
@@ -8,8 +8,8 @@ use crate::problem::Case;
 use std::cell::LazyCell;
 use std::collections::BTreeMap;
 
-/// Whether the sanitizers could add to `result`. They cannot if the faulty line is known already,
-/// or if the program has the right answer and only presents it wrongly.
+/// Whether the sanitizers might help to explain `result`. They cannot help if the faulty line is
+/// already known, or if the program has the right answer and only formats it wrongly.
 fn is_unexplained(result: &CaseResult) -> bool {
     let explains = |cause: &Cause| cause.kind.is_presentation() || cause.location.is_some();
     matches!(result.verdict, Verdict::RuntimeError | Verdict::WrongAnswer)
@@ -37,7 +37,8 @@ impl PreparedProgram {
         }
     }
 
-    /// Gives `result`, which is this program's result on `case`, the cause that the sanitizers find.
+    /// Runs the sanitizers on `case`, and stores the cause that they find in `result`. `result`
+    /// must be this program's result on that case.
     pub fn diagnose(&self, case: &Case, result: &mut CaseResult) {
         if is_unexplained(result) {
             set_cause(result, self.run_sanitizers(case).flatten());
@@ -45,8 +46,9 @@ impl PreparedProgram {
     }
 }
 
-/// Diagnoses the smallest unexplained failure of each verdict. Hidden cases are treated separately,
-/// since students learn nothing from them. `program` is called only if `log` lacks a diagnosis.
+/// Runs the sanitizers on the smallest unexplained failure of each verdict. Hidden and visible
+/// cases are chosen separately, since students cannot see the diagnosis of a hidden case. `program`
+/// is called only if a diagnosis is not cached in `log`.
 pub fn diagnose_smallest_failures(
     cases: &[Case],
     results: &mut [Option<CaseResult>],

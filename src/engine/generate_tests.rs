@@ -37,7 +37,8 @@ impl TestGenerator<'_> {
         build_problem_program(self.engine.builder(), what, &sources, &self.settled.spec)
     }
 
-    /// Runs a generator once, unless the cache has its output. Returns each of the call's inputs.
+    /// Runs a generator once and returns the input files that it produces. The generator is not run
+    /// if the cache already has those files.
     fn run(
         &self,
         call: &GeneratorCall,
@@ -149,7 +150,8 @@ fn successes(
     Ok(blobs)
 }
 
-/// Gives the problem's selected cases their missing files. Programs run under the limits of `settled`.
+/// Generates the missing inputs and answers of the problem's selected cases. Programs run under the
+/// limits of `settled`.
 pub fn generate_tests(
     engine: &Engine,
     problem: &mut Problem,

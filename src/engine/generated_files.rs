@@ -25,7 +25,8 @@ impl<'a> GeneratedFiles<'a> {
         Ok(Self { cache, directory })
     }
 
-    /// Writes the local copy. An existing copy is kept, since a case may be using it.
+    /// Writes a copy of the file into the engine's directory. An existing copy is kept, since a
+    /// case may be using it.
     fn write_copy(&self, key: Digest, mut content: impl Read) -> io::Result<Blob> {
         let path = self.directory.join(file_name(key));
         let mut temporary = NamedTempFile::new_in(&self.directory)?;

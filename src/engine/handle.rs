@@ -11,7 +11,7 @@ use std::sync::{Arc, Mutex, mpsc};
 
 /// A task that has been submitted. Dropping the handle cancels the task.
 pub struct TaskHandle {
-    /// The submitter's engine, with a cancel token that belongs to this task alone.
+    /// A clone of the submitter's `Engine`, with a cancel token that belongs only to this task.
     engine: Engine,
     job: JobId,
     events: Mutex<mpsc::Receiver<TaskEvent>>,

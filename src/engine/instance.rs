@@ -26,13 +26,14 @@ pub struct EngineOptions {
 pub enum CacheUse {
     /// The user's cache directory is read and written.
     Shared,
-    /// Earlier entries are not used, and new builds and results replace them.
+    /// Existing cache entries are not used, and new builds and results replace them.
     Refresh,
     /// Equal programs still share a build, but nothing is kept after the engine ends.
     Off,
 }
 
-/// One caller's access to an engine. Clones are cheap, and count as the same caller.
+/// A handle through which one caller uses the engine. Clones are cheap, and the scheduler treats
+/// them as the same caller.
 #[derive(Clone)]
 pub struct Engine {
     pub(super) shared: Arc<SharedEngineState>,
@@ -50,7 +51,8 @@ pub(super) struct SharedEngineState {
     /// The paths that no program may read. Paths are added and never removed.
     pub secrets: Mutex<FileAccess>,
     judges: Memo<u64, Result<Arc<Judge>, Fault>>,
-    /// Declared last so that it is dropped last, since its directory holds the others' files.
+    /// Declared last so that it is dropped last, since the other fields keep their files in the
+    /// sandbox's directory.
     sandbox: Sandbox,
 }
 
@@ -74,7 +76,7 @@ fn open_cache(
 }
 
 impl Engine {
-    /// Starts an engine. The value that is returned is its first caller, of normal priority.
+    /// Starts an engine, and returns the handle for its first caller, which has normal priority.
     pub fn new(
         options: EngineOptions,
         cancel: CancelToken,
@@ -116,8 +118,9 @@ impl Engine {
         Ok(engine)
     }
 
-    /// Returns access to the same engine for another caller, who takes turns with this one.
-    /// Cancelling this caller also cancels the new one, but not the other way round.
+    /// Returns a handle to the same engine for a new caller. The scheduler lets the callers take
+    /// turns. Cancelling this caller also cancels the new caller, but cancelling the new caller
+    /// does not affect this one.
     pub fn for_new_caller(&self, priority: Priority) -> Self {
         Self {
             caller: Caller::new(priority),
@@ -130,12 +133,14 @@ impl Engine {
         self.shared.scheduler.workers()
     }
 
-    /// Blocks until every caller's work has ended, and so has deleted its temporary files.
+    /// Blocks until the work of every caller has ended. The temporary files of that work have then
+    /// been deleted.
     pub fn wait_until_idle(&self) {
         self.shared.scheduler.wait_until_idle();
     }
 
-    /// Keeps every program that is built from now on, for any caller, from reading `path`.
+    /// Forbids programs to read `path`. This applies to every program that is built from now on,
+    /// for any caller.
     pub fn hide(&self, path: &Path) {
         lock(&self.shared.secrets).hide(path);
     }
@@ -191,7 +196,8 @@ impl Engine {
         }
     }
 
-    /// Builds the problem's checkers, once for all of its tasks.
+    /// Returns the problem's `CaseJudge`. Its checkers are built only once, and all tasks of the
+    /// problem share them.
     pub(super) fn judge_of(&self, problem: &SettledProblem) -> Result<Arc<Judge>, Fault> {
         let is_final = |known: &Result<_, Fault>| matches!(known, Ok(_) | Err(Fault::Problem(_)));
         let build = || Judge::new(self.builder(), &problem.spec, &problem.limits).map(Arc::new);

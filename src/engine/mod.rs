@@ -1,7 +1,8 @@
 //! Builds and runs programs for any number of callers at once, on one set of workers.
 //!
-//! A caller submits a [`Task`] and gets a [`TaskHandle`]. A command that makes its cases as it goes
-//! uses a [`PreparedProgram`] directly, which is also what a task runs its cases with.
+//! A caller submits a [`Task`] and gets a [`TaskHandle`]. A command that generates cases while it
+//! runs uses a [`PreparedProgram`] directly. A task also runs its cases through a
+//! `PreparedProgram`.
 
 mod diagnose;
 mod generate_tests;

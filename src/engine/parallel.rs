@@ -1,5 +1,5 @@
-//! Parallel loops for work that is not a task. Each item waits for a worker like a task's case does,
-//! so these loops keep to the same priorities and the same number of workers.
+//! Parallel loops for work that is not a task. Each item waits for a worker in the same way as a
+//! case of a task, so these loops respect the same priorities and the same limit on workers.
 
 use super::instance::Engine;
 use crate::model::ProgressEvent;
@@ -16,9 +16,11 @@ thread_local! {
 }
 
 impl Engine {
-    /// Calls `step` on all workers until one call breaks, and waits for the calls that have begun.
+    /// Calls `step` repeatedly on all workers until one call returns `Break`. Then waits for the
+    /// calls that have already begun.
     fn repeat(&self, step: &(dyn Fn() -> ControlFlow<()> + Sync)) {
-        // A loop inside another loop stays on its worker. Waiting for a second one could deadlock.
+        // A nested loop runs on the worker that this thread already holds. Waiting for a second
+        // worker could deadlock.
         if HOLDS_WORKER.get() {
             while step().is_continue() {}
             return;
@@ -37,13 +39,14 @@ impl Engine {
                     is_done.store(true, Ordering::SeqCst);
                     return scheduler.withdraw(job);
                 }
-                // Asking while the permit is still held keeps the worker from a lower priority.
+                // The next permit is requested before this one is released, so that lower-priority
+                // work cannot take the worker in between.
                 request = scheduler.request_permit(job);
             }
         };
         std::thread::scope(|scope| {
             for _ in 1..self.workers() {
-                // If a thread cannot be started, the others do its share.
+                // If a thread cannot be started, the other threads do its work.
                 let _ = std::thread::Builder::new().spawn_scoped(scope, work);
             }
             work();
@@ -84,7 +87,8 @@ impl Engine {
         self.filter_map(items, |item| Some(work(item)), false)
     }
 
-    /// Returns the result of the earliest item that has one, whatever the number of workers.
+    /// Works on the items in parallel, and returns the result of the earliest item that gives a
+    /// result. The answer does not depend on the number of workers.
     pub fn find_first<I, T: Send>(
         &self,
         items: impl Iterator<Item = I> + Send,

@@ -1,4 +1,4 @@
-//! The one path by which every command runs a solution on a case.
+//! Runs a built solution on a case. Every command runs solutions through this module.
 
 use super::instance::Engine;
 use super::settled::SettledProblem;
@@ -18,7 +18,7 @@ pub struct PreparedProgram {
     judge: Arc<Judge>,
     program: Arc<Program>,
     limits: Limits,
-    /// `None` for a command and for a built-in solver.
+    /// `None` for a `--cmd` command and for a built-in solver.
     sources: Option<Arc<ProgramSources>>,
     /// The same sources built with the sanitizers, which is done only when it is first needed.
     sanitized: Arc<OnceLock<Option<Self>>>,
@@ -134,8 +134,8 @@ impl PreparedProgram {
         }
     }
 
-    /// Returns the program with lower time and output limits. A run that passes them also passes
-    /// the real ones.
+    /// Returns a copy of the program with lower time and output limits. A run that stays within
+    /// these limits also stays within the problem's own limits.
     pub fn with_lower_limits(&self, time: Seconds, output: Bytes) -> Self {
         let mut lowered = self.clone();
         lowered.limits.time = time.min(self.limits.time);
@@ -143,14 +143,14 @@ impl PreparedProgram {
         lowered
     }
 
-    /// Returns a variant that writes its output at once, if the language allows that.
+    /// Returns a copy of the program that does not buffer its output, if the language allows that.
     pub fn unbuffered(&self) -> Option<Self> {
         let program = unbuffered(&self.program, self.engine.builder(), self.spec())?;
         Some(Self::new(&self.engine, self.judge.clone(), program, None))
     }
 
-    /// Returns the program built with the sanitizers. Returns `None` if its language has none, if
-    /// that build fails, or if this is that build already.
+    /// Returns the program built with the sanitizers. Returns `None` if its language has no
+    /// sanitizers, if that build fails, or if this program is already built with them.
     pub fn sanitized(&self) -> Option<&Self> {
         let build = || {
             let sources = self.sources.as_ref().filter(|_| !self.program.sanitized)?;

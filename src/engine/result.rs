@@ -1,4 +1,5 @@
-//! What the engine reports about a task, and how that becomes an entry of a report.
+//! The events and the result of a task, and the conversion of that result into a report's
+//! `SubmissionResult`.
 
 use crate::judge::{TotalScore, of_compile_error};
 use crate::model::{Audience, CaseResult, Fault, ProgramInfo, SubmissionResult, Verdict};
@@ -23,7 +24,8 @@ pub struct TaskResult {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum TaskOutcome {
-    /// The results are indexed like the problem's cases, with `None` for a case outside the task.
+    /// The results are indexed like the problem's cases, with `None` for a case that the task did
+    /// not select.
     Judged(Vec<Option<CaseResult>>, TotalScore),
     CompileError(String),
     /// No case could be judged.
@@ -72,7 +74,8 @@ impl<T: Into<TaskOutcome>> From<T> for TaskResult {
 }
 
 impl TaskResult {
-    /// Turns the result into a report's entry for the submission called `label`.
+    /// Converts this result into the `SubmissionResult` that a report holds for the submission
+    /// called `label`.
     pub fn into_report(self, label: &str, spec: &ProblemSpec) -> SubmissionResult {
         let verdict = self.outcome.verdict();
         let mut report = SubmissionResult::empty(label, &spec.name, verdict, spec.max_score());
@@ -106,7 +109,8 @@ fn add_score(report: &mut SubmissionResult, scored: TotalScore) {
     report.groups = scored.groups;
     if let Some(case) = report.cases.iter().find(|case| case.fault.is_some()) {
         report.fault = case.fault;
-        // Every audience sees the submission's message, so it must not quote a secret case.
+        // Students also see the submission's message, so it must not quote a case that is hidden
+        // from them.
         if case.disclosure.is_open_to(Audience::Student) {
             report.message = case.message.clone();
         }

@@ -21,7 +21,8 @@ pub struct ResultLog {
 }
 
 impl ResultLog {
-    /// `inputs` must hold everything that can affect a result, apart from the case.
+    /// Opens the results that are cached under the digest of `inputs`. `inputs` must hold
+    /// everything that can affect a result, apart from the case.
     pub fn new(engine: &Engine, inputs: &impl Serialize) -> Self {
         let (engine, key) = (engine.clone(), Cache::key(inputs));
         Self { engine, key }
@@ -48,7 +49,7 @@ impl ResultLog {
         self.read("results")
     }
 
-    /// Adds a result, unless another attempt might give a different one.
+    /// Adds a result to the cache, unless running the case again might give a different result.
     pub fn record(&self, case: &Case, result: &CaseResult) {
         if result.verdict.is_conclusive() && !result.is_unreliable {
             self.append("results", case, result);

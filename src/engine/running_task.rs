@@ -1,4 +1,5 @@
-//! One task from its start to its result. Its workspace exists for exactly that long.
+//! Holds the state of one task from its start until its result. The task's temporary files exist
+//! for exactly that long.
 
 use super::diagnose::diagnose_smallest_failures;
 use super::instance::{CacheUse, Engine};
@@ -14,7 +15,8 @@ use crate::program::Build;
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, mpsc};
 
-/// Only this many of a program's failures, the smallest ones, keep their diff. This bounds memory.
+/// To limit memory use, at most this many of a program's failed cases keep their diff. The smallest
+/// cases are the ones that keep it.
 const MAX_DETAILED_FAILURES: usize = 100;
 
 /// The results that a task has so far.
@@ -23,7 +25,7 @@ struct PartialResults {
     /// Indexed like the problem's cases.
     results: Vec<Option<CaseResult>>,
     first_failure: Option<usize>,
-    /// The size and the index of each failed case that still has its detail.
+    /// The size and the index of each failed case whose `FailureDetail` is still kept.
     detailed: BTreeSet<(Option<u64>, usize)>,
 }
 
@@ -61,10 +63,10 @@ pub struct RunningTask {
     program: Option<PreparedProgram>,
     /// The cached results of these sources.
     source_log: Option<ResultLog>,
-    /// The cached results of any sources that compile to the same binary. It holds only accepted
-    /// cases, since a failure is explained from the student's own source.
+    /// The cached results of any sources that compile to the same binary. Only accepted cases are
+    /// stored here, because the explanation of a failure refers to the student's own source.
     binary_log: Option<ResultLog>,
-    /// Whether the program's language has sanitizers that its own build does not use.
+    /// Whether the program's language has sanitizers, and the program was built without them.
     can_be_diagnosed: bool,
     cases: Mutex<PartialResults>,
 }
@@ -115,7 +117,8 @@ impl RunningTask {
     fn prepare_sources(&mut self, sources: &ProgramSources) -> Result<Arc<Judge>, TaskOutcome> {
         let (engine, problem) = (&self.engine, &self.task.problem);
         let build = Build::new(engine.builder(), sources, &problem.spec)?;
-        // A broken checker outranks a compile error: nobody is marked on a broken problem.
+        // A broken checker is reported before a compile error, so that nobody gets a mark on a
+        // broken problem.
         let judge = engine.judge_of(problem)?;
         let build = build?;
         let language = &build.plan.language;
@@ -167,7 +170,8 @@ impl RunningTask {
         Ok(judge)
     }
 
-    /// Takes the missing results that `log` has, and also records them in `copy`.
+    /// Fills in each missing result that `log` has in the cache. Those results are also recorded in
+    /// `copy`.
     fn take_cached(&self, log: &ResultLog, copy: Option<&ResultLog>) -> Result<(), Fault> {
         let cached = log.results();
         for index in self.missing_cases() {
@@ -211,7 +215,8 @@ impl RunningTask {
         self.add_result(index, result);
     }
 
-    /// Ends one step of the task. The step that ends last sends the result.
+    /// Releases one scheduled step's reference to the task. The step that releases the last
+    /// reference finishes the task and sends its result.
     pub fn release(self: Arc<Self>) {
         let Some(task) = Arc::into_inner(self) else {
             return;
@@ -241,7 +246,8 @@ impl RunningTask {
         let mut partial = std::mem::take(&mut *lock(&self.cases));
         for &index in task.cases.0.iter() {
             let (name, is_missing) = (&cases[index].name, partial.results[index].is_none());
-            // A later case that happened to finish is skipped too, so that -j changes nothing.
+            // A case after the first failure is reported as skipped even if it happened to finish,
+            // so that the results do not depend on `-j`.
             if partial.is_skipped(index, task.coverage)
                 || is_missing && self.engine.cancel.is_cancelled()
             {

@@ -1,9 +1,10 @@
 //! Decides whose work runs next on a fixed number of workers. It knows nothing about judging.
 //!
-//! Work is queued in steps, such as one build or one case. When a worker becomes free, it goes to
-//! a caller of the highest priority, and callers of equal priority take turns. A caller's oldest
-//! job goes first. So one task can use every worker, and a caller never has more tasks started
-//! than there are workers. A step that is running is never interrupted.
+//! Work is queued in steps, such as one build or one case. A job is a group of steps, such as those
+//! of one task. When a worker becomes free, it goes to a caller of the highest priority, and
+//! callers of equal priority take turns. A caller's oldest job goes first. So one task can use
+//! every worker, and a caller never has more tasks started than there are workers. A step that is
+//! running is never interrupted.
 
 use crate::mutex::lock;
 use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
@@ -14,7 +15,7 @@ use std::sync::{Arc, Condvar, Mutex, mpsc};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Priority {
-    /// Runs only when no work of normal priority is waiting, as a rejudge should.
+    /// Runs only when no work of normal priority is waiting. This suits a rejudge.
     Low,
     Normal,
 }
@@ -112,7 +113,8 @@ impl Drop for WorkerPermit {
 impl Scheduler {
     /// With `workers` set to 0, there is one worker for each core.
     pub fn new(workers: usize) -> Result<Arc<Self>, ThreadPoolBuildError> {
-        // Without a handler, rayon would abort the process, and so end every other caller's work.
+        // Without a panic handler, rayon would abort the process when a step panics, which would
+        // end every other caller's work.
         let threads = ThreadPoolBuilder::new().panic_handler(drop);
         Ok(Arc::new(Self {
             threads: threads.num_threads(workers).build()?,
@@ -162,7 +164,8 @@ impl Scheduler {
         let steps = state
             .steps_of(job.caller)
             .extract_if(positions, |_, _| true);
-        // A step may own a workspace, which must not be deleted while the lock is held.
+        // Dropping a step may delete its temporary directory, which must not happen while the lock
+        // is held.
         let _withdrawn = Vec::from_iter(steps);
         state.callers.retain(|(_, steps)| !steps.is_empty());
         drop(state);
@@ -179,7 +182,7 @@ impl Scheduler {
 mod tests {
     use super::*;
 
-    /// A scheduler with one worker, which stays taken until [`Self::run`] is called.
+    /// A scheduler with one worker, which stays busy until [`Self::run`] is called.
     struct PausedScheduler {
         scheduler: Arc<Scheduler>,
         permit: WorkerPermit,

@@ -24,7 +24,7 @@ pub struct SerializedTask {
     pub problem_digest: Digest,
 }
 
-/// Serializes tasks, and remembers each problem's bytes so that they are computed once.
+/// Serializes tasks. Each problem is serialized only once, and its bytes are reused.
 #[derive(Default)]
 pub struct TaskSerializer(HashMap<u64, (Arc<[u8]>, Digest)>);
 
@@ -71,7 +71,8 @@ fn leaves_its_folder(name: &str) -> bool {
         .all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
 }
 
-/// Returns a path outside the task that the language's settings would make a worker open, if any.
+/// Searches a language's settings for a path that is outside the task's own files, and that a
+/// worker would have to open.
 fn outside_path(row: &LanguageConfig) -> Option<String> {
     let mut row = row.clone();
     let flags = row.flags.take().unwrap_or_default();
@@ -118,8 +119,8 @@ fn outside_path_of(spec: &ProblemSpec) -> Option<String> {
         .or_else(|| rows.find_map(|(_, row)| outside_path(row)))
 }
 
-/// Fails if the task would make a worker run something outside the sandbox, or open one of its own
-/// files.
+/// Fails if the task would make a worker run something outside the sandbox, or open a file that
+/// belongs to the worker's machine.
 pub fn require_portable(task: &Task) -> Result<(), Fault> {
     let sources = task.submission.sources().ok_or_else(not_isolated)?;
     let names = sources.files.iter().map(|file| &file.name);

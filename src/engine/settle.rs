@@ -1,5 +1,5 @@
-//! Prepares problems for judging: hides their answers from programs, generates their missing test
-//! files, and infers their time limits if they give none.
+//! Prepares problems for judging. It hides their answers from programs, generates their missing
+//! test files, and infers a time limit for each problem that does not state one.
 
 use super::generate_tests::generate_tests;
 use super::instance::Engine;
@@ -17,7 +17,8 @@ use std::time::Duration;
 /// The time limit for a package's own solutions, while they write answers or are being timed.
 const JURY_TIME_LIMIT: Seconds = Seconds(Duration::from_secs(30));
 
-/// Hides the problem's folder, and also its answers if links lead out of that folder.
+/// Forbids programs to read the problem's folder, and any answers that are outside that folder
+/// because of symbolic links.
 fn hide(problem: &Problem, secrets: &mut FileAccess) {
     secrets.hide(&problem.root);
     secrets.hide(&problem.user_path);
@@ -44,8 +45,8 @@ fn hide(problem: &Problem, secrets: &mut FileAccess) {
 }
 
 impl Engine {
-    /// Prepares `problems` for judging. From now on no program can read them, nor `also_hidden`.
-    /// A problem whose time limit is inferred gets a warning that says so.
+    /// Prepares `problems` for judging. From now on, no program can read their files or
+    /// `also_hidden`. A problem whose time limit is inferred gets a warning that says so.
     pub fn settle(
         &self,
         problems: &mut [Problem],
@@ -76,8 +77,9 @@ impl Engine {
         problems.iter_mut().map(settle).collect()
     }
 
-    /// Derives a time limit from the package's accepted solutions, which are timed on `lenient`.
-    /// The measurements are cached, so the limit stays the same from one run to the next.
+    /// Derives a time limit from the running times of the package's accepted solutions. They are
+    /// timed on `lenient`, which is the same problem with a generous time limit. The measurements
+    /// are cached, so the limit stays the same from one run to the next.
     fn infer_time_limit(
         &self,
         problem: &mut Problem,

@@ -7,7 +7,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 /// A problem whose answers are hidden and whose limits are known. Only the engine can make one.
 #[derive(Clone)]
 pub struct SettledProblem {
-    /// Identifies the problem within this process. A digest would have to read all its files.
+    /// A number that identifies the problem within this process. A digest is not used, because
+    /// computing it would read all of the problem's files.
     pub(super) serial: u64,
     pub(super) spec: Arc<ProblemSpec>,
     pub(super) limits: Arc<SettledLimits>,

@@ -95,7 +95,8 @@ impl<P> Task<P> {
         self.cases.0.len()
     }
 
-    /// Returns the task with results taken from the cache, and added to it.
+    /// Returns this task, changed so that it reads results from the cache and adds new results to
+    /// the cache.
     pub fn cached(self) -> Self {
         let reuse = CacheReuse::BuildsAndResults;
         Self { reuse, ..self }

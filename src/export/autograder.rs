@@ -17,7 +17,8 @@ use std::time::Duration;
 /// These are Gradescope's default limits for an autograder.
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(600);
 const DEFAULT_MEMORY: Bytes = Bytes::mib(768);
-/// The memory that minejudge itself and a language's runtime need beside the program's limit.
+/// The memory that minejudge itself and a language's runtime need, in addition to the program's
+/// memory limit.
 const MEMORY_BESIDE_PROGRAM: Bytes = Bytes::mib(160);
 
 #[derive(Default)]
@@ -25,7 +26,7 @@ struct AptPackages {
     needed: BTreeSet<String>,
     /// The packages for languages that a problem allows but does not require.
     optional: BTreeSet<String>,
-    /// The commands for which no package is known.
+    /// The compiler and runtime commands for which no apt package is known.
     unknown: BTreeSet<String>,
 }
 
@@ -75,7 +76,8 @@ impl AptPackages {
     fn add(&mut self, problem: &Problem, preferred: Option<&Language>) {
         let (rules, own) = (&problem.spec.rules, own_languages(problem));
         for (language, row) in problem.spec.languages.configs() {
-            // PyPy runs only what is said to be its own.
+            // A language such as PyPy is used only when it is chosen by name, so it is not
+            // installed by default.
             let is_used = !language.description().is_opt_in || preferred == Some(language);
             if own.contains(language) || rules.allows(language) && is_used {
                 self.add_row(
@@ -214,7 +216,8 @@ pub fn for_gradescope(
         language.unwrap_or_default()
     );
     let run = include_str!("scripts/run_autograder.sh").replace("@PROBLEMS@", &all);
-    // The problems in one zip file have the same path, so they can only be tried all together.
+    // Problems from the same zip file share one path, so they can be tested only together. Every
+    // one of them then needs a reference.
     let has_reference = |at: usize| match addresses.len() == problems.len() {
         true => problems[at].tools.reference.is_some(),
         false => problems

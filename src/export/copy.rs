@@ -15,7 +15,8 @@ use walkdir::WalkDir;
 const FOLDER: &str = "problems";
 const MAX_FILES: usize = 100_000;
 
-/// The problems' paths in the export, and the flags with their paths changed to match.
+/// The problems' paths inside the export, and the command-line flags rewritten to refer to the
+/// copied files.
 pub struct CopiedProblems {
     pub addresses: Vec<PathBuf>,
     pub overrides: ProblemOverrides,
@@ -40,8 +41,8 @@ fn absolute(path: &Path) -> PathBuf {
     normalized(&std::path::absolute(path).unwrap_or_default())
 }
 
-/// Returns the files and folders that make up a problem. If it has no manifest, these are only its
-/// cases and programs, and not its whole folder.
+/// Returns the files and folders that make up a problem. For a problem without a manifest, only its
+/// cases and programs are returned, and not its whole folder.
 fn parts(problem: &Problem) -> Vec<&Path> {
     let tools = &problem.tools;
     let validators = tools.validators.iter().map(|validator| &validator.program);
@@ -61,7 +62,8 @@ fn parts(problem: &Problem) -> Vec<&Path> {
     parts
 }
 
-/// Maps each file's absolute path, with links not resolved, to the path by which it is read.
+/// Lists the files to export. Each key is a file's absolute path, with symbolic links not resolved.
+/// Its value is the path from which the file is read.
 fn files_of(problems: &[Problem], left_out: &[&Path]) -> Result<BTreeMap<PathBuf, PathBuf>> {
     let mut files = BTreeMap::new();
     for part in problems.iter().flat_map(parts) {
@@ -93,8 +95,8 @@ fn files_of(problems: &[Problem], left_out: &[&Path]) -> Result<BTreeMap<PathBuf
     Ok(files)
 }
 
-/// Returns a digest of everything that decides a mark, which does not depend on where the files
-/// are.
+/// Returns a digest of everything that decides a mark. The digest does not depend on where the
+/// files are.
 fn marking_digest(problem: &Problem) -> Digest {
     let spec = &problem.spec;
     let files: Vec<_> = spec.blobs().map(Blob::digest).collect();

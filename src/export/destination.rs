@@ -1,4 +1,5 @@
-//! Writes an export as a zip file or a folder. It appears either complete or not at all.
+//! Writes an export as a zip file or a folder. The write is atomic, so an incomplete export never
+//! appears.
 
 use super::stage::{Export, create};
 use crate::files::atomic::{self, IfExists};
@@ -93,7 +94,7 @@ impl ExportDestination<'_> {
                 &mut create(&temporary.path().join(name), is_executable)?,
             )?;
         }
-        // A rename replaces an empty folder, and fails on any other.
+        // A rename replaces an empty folder, and fails if the folder is not empty.
         fs::rename(temporary.path(), &path)
     }
 }

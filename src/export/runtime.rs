@@ -1,5 +1,6 @@
-//! Puts this binary into an export, together with the loader and the libraries that it uses here.
-//! It then runs on any image, even one whose C library is older than ours.
+//! Copies the minejudge binary into an export, together with the dynamic loader and the shared
+//! libraries that it uses on this machine. The binary then runs in any container image, even one
+//! with an older C library.
 
 use super::stage::Export;
 use crate::files::Blob;
@@ -14,7 +15,8 @@ fn loaded_libraries() -> Vec<PathBuf> {
     use std::ffi::{CStr, OsStr, c_void};
     use std::os::unix::ffi::OsStrExt;
     unsafe extern "C" fn note(object: *mut libc::dl_phdr_info, _: usize, all: *mut c_void) -> i32 {
-        // SAFETY: the loader passes an entry that is valid for this call, and our own list.
+        // SAFETY: the loader passes a `dl_phdr_info` that is valid during this call, and the
+        // pointer to the list that `loaded_libraries` gave it.
         unsafe {
             if let Some(name) = (*object).dlpi_name.as_ref() {
                 let name = OsStr::from_bytes(CStr::from_ptr(name).to_bytes());

@@ -75,7 +75,7 @@ impl Export {
         Ok(())
     }
 
-    /// Loads problems from the export, as its recipient will.
+    /// Loads the problems from the export, in the same way as the person who receives it will.
     pub(super) fn read_back(
         &self,
         session: &Session,

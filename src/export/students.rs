@@ -1,5 +1,5 @@
-//! Builds a handout with which students can check their own work. It has the open cases, and only
-//! the files that those need.
+//! Builds a handout with which students can check their own work. It holds the cases that students
+//! may see, and only the files that those cases need.
 
 use super::destination::ExportDestination;
 use super::stage::Export;
@@ -14,7 +14,8 @@ use crate::session::{Error, ProblemSelection, Result, Session};
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
-/// Maps the real path of each file that students must not get to a description of that file.
+/// The files that students must not get. It maps each file's canonical path to a description of the
+/// file.
 struct SecretFiles(HashMap<PathBuf, &'static str>);
 
 impl SecretFiles {
@@ -77,9 +78,9 @@ fn names(case: &Case, file: &NamedBlob) -> bool {
     })
 }
 
-/// Returns the problem with only its selected open cases, and only the support files that its
-/// checkers use. Also returns the names of the data files that were left out because only hidden
-/// cases mention them.
+/// Returns a copy of the problem for students. The copy has only the selected cases that students
+/// may see, and only the support files that its checkers use. Also returns the names of the data
+/// files that were left out because only hidden cases mention them.
 fn open_part(problem: &Problem) -> (ProblemSpec, BTreeSet<String>) {
     let mut spec = ProblemSpec::clone(&problem.spec);
     spec.cases = problem

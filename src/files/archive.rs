@@ -19,7 +19,7 @@ use std::io;
 use std::os::unix::{fs::OpenOptionsExt, fs::symlink};
 use std::path::{Component, Path, PathBuf};
 
-/// The most that may be unpacked.
+/// The limits on how much may be unpacked from an archive.
 #[derive(Clone, Copy, Debug)]
 pub struct ArchiveLimits {
     /// The total size of all files, unpacked.
@@ -27,8 +27,8 @@ pub struct ArchiveLimits {
     pub entries: usize,
 }
 
-/// Counts what has been unpacked against the limits. Nested archives share one budget, so nesting
-/// cannot multiply the limits.
+/// Tracks the size and the number of entries unpacked so far, and checks them against the limits.
+/// Nested archives share one budget, so nesting cannot multiply the limits.
 pub struct ExtractionBudget {
     limits: ArchiveLimits,
     size: Bytes,
@@ -44,8 +44,9 @@ impl ExtractionBudget {
         }
     }
 
-    /// Charges a size and a number of entries to the budget. A refused charge costs nothing, so
-    /// that a small archive still fits after a zip bomb.
+    /// Adds a size and a number of entries to the totals. If a total would exceed its limit, this
+    /// fails and changes nothing, so that a small archive can still be unpacked after a zip bomb
+    /// was refused.
     pub fn charge(&mut self, size: Bytes, entries: usize) -> Result<(), ArchiveError> {
         let (size, entries) = (self.size + size, self.entries.saturating_add(entries));
         if size > self.limits.size {
@@ -59,8 +60,8 @@ impl ExtractionBudget {
     }
 }
 
-/// Unpacks all of `zip`, or nothing, into a directory that is empty or does not exist yet. `names`
-/// is the encoding of the file names that are not marked as UTF-8.
+/// Unpacks `zip` into a directory that is empty or does not exist yet. If unpacking fails, no file
+/// is left behind. `names` is the encoding of the file names that are not marked as UTF-8.
 pub fn unpack(
     zip: &Path,
     into: &Path,
@@ -101,7 +102,8 @@ impl Archive {
         outcome
     }
 
-    /// Writes the planned entries. Links come last, so that nothing is ever written through one.
+    /// Writes the directories and files that `plan` lists. Symbolic links are created last, so that
+    /// nothing is ever written through a link.
     fn write(&self, plan: &ExtractionPlan, into: &Path) -> Result<(), ArchiveError> {
         for folder in &plan.folders {
             fs::create_dir(into.join(folder))
@@ -132,7 +134,7 @@ impl Archive {
 
 /// The directories and files to write, checked against the limits before anything is written.
 struct ExtractionPlan<'a> {
-    /// Parents sort before their children.
+    /// The directories to create. The set is sorted, so a parent comes before its children.
     folders: BTreeSet<PathBuf>,
     files: BTreeMap<PathBuf, &'a ArchiveEntry>,
 }

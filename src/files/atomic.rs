@@ -1,5 +1,5 @@
-//! Writes a file atomically: a reader finds the old content or the new, never a part, even after a
-//! crash.
+//! Writes a file atomically. A reader sees either the old or the new content and never a partly
+//! written file, even after a crash.
 
 use std::collections::BTreeSet;
 use std::fs::{self, File, Permissions};
@@ -17,8 +17,8 @@ pub enum IfExists {
     /// Fails with `AlreadyExists`, even if the file appears during the write.
     Keep,
     Replace,
-    /// Replaces the file without waiting for the disk. A power cut may damage the file, so use this
-    /// only for one that has its own checksum and can be created again.
+    /// Replaces the file without syncing it to disk. A power cut may damage the file, so use this
+    /// only for a file that has its own checksum and can be created again.
     ReplaceWithoutSync,
 }
 
@@ -53,8 +53,8 @@ pub fn write(
     Ok(())
 }
 
-/// Creates a temporary file. It stays locked while its writer lives, which distinguishes it from an
-/// abandoned one.
+/// Creates a temporary file. The file stays locked while the writing process lives, so an unlocked
+/// temporary file is known to be abandoned.
 fn create_temp_file(folder: &Path) -> io::Result<NamedTempFile> {
     loop {
         let temp = tempfile::Builder::new()
@@ -90,7 +90,7 @@ pub fn remove_stale_temp_files(folder: &Path) {
     }
 }
 
-/// Removes abandoned temporary files from each directory that holds one of these files.
+/// Removes abandoned temporary files from the parent directory of each of `files`.
 pub fn remove_stale_temp_files_beside<'a>(files: impl IntoIterator<Item = &'a Path>) {
     let folders = files.into_iter().filter_map(|file| {
         let file = destination(file).ok()?;

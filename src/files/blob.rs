@@ -1,7 +1,9 @@
-//! A file that is identified by the digest of its content when it is sent or used as a cache key.
+//! A file that is identified by the digest of its content when it is sent to another machine or
+//! used as a cache key.
 //!
 //! The digest is computed when it is first needed, so a run that neither caches nor sends anything
-//! reads each file once. From then on the file must not change, which [`Blob::is_unchanged`] checks.
+//! reads each file only once. The file must not change after its digest is computed.
+//! [`Blob::is_unchanged`] checks that.
 
 use super::digest::Digest;
 use super::text::open_regular;
@@ -18,15 +20,19 @@ pub struct Blob(Arc<BlobInner>);
 
 #[derive(Debug)]
 struct BlobInner {
-    /// The local path. A blob received from another machine has none until a store locates it.
+    /// The path on this machine. A blob received from another machine has no path until
+    /// `BlobStore::locate` sets it.
     path: OnceLock<PathBuf>,
-    /// The identity of the content, and the file's stamp at the time when that was computed.
+    /// The digest of the content (or why the file cannot be read), and the file's metadata at the
+    /// time when the digest was computed.
     identity: OnceLock<Box<(ContentId, Option<FileStamp>)>>,
-    /// The content, if it is written inside the manifest at `path` and has no file of its own.
+    /// The content, if it is written directly in the problem's manifest file at `path` and is not a
+    /// separate file.
     inline: Option<Box<[u8]>>,
 }
 
-/// What a blob serialises as. A file that cannot be read gives the same error on every machine.
+/// The serialised form of a blob: its digest, or why the file cannot be read. An unreadable file
+/// therefore gives the same error on every machine.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum ContentId {
@@ -68,7 +74,7 @@ impl Blob {
         }))
     }
 
-    /// Returns a blob for a text that is written inside the manifest at `path`.
+    /// Returns a blob for a text that is written directly in the problem's manifest file at `path`.
     pub fn inline(text: &str, path: &Path) -> Self {
         let content = ContentId::Digest(Digest::of_bytes(text.as_bytes()));
         Self(Arc::new(BlobInner {

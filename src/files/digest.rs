@@ -17,8 +17,8 @@ impl Digest {
         Self(blake3::hash(bytes))
     }
 
-    /// Returns the digest of a value. It covers every field, so one that is added later cannot be
-    /// forgotten. The names of the fields do not affect it.
+    /// Returns the digest of a value. The digest covers every serialised field, so a field that is
+    /// added later is included automatically. The names of the fields do not affect the digest.
     pub fn of(value: &impl Serialize) -> Self {
         let mut hasher = blake3::Hasher::new();
         postcard::to_io(value, BufWriter::with_capacity(1024, &mut hasher))

@@ -5,12 +5,13 @@ use std::ffi::OsStr;
 
 const FOLDERS: &str =
     "__macosx __pycache__ node_modules venv site-packages cmakefiles nbproject deriveddata";
-/// `bin` is not listed, because Rust keeps sources there, and Eclipse puts only `.class` files in
-/// it.
+/// The usual names of directories for build output. `bin` is not listed, because Rust projects keep
+/// sources in `bin`, and Eclipse puts only `.class` files in it.
 const BUILD_FOLDERS: &str = "build target out obj debug release x64 x86";
 const FOLDER_EXTENSIONS: &str = "xcodeproj xcworkspace dsym egg-info";
 
-/// Eclipse adds `module-info.java` to every project, and it breaks a build outside that project.
+/// The names of files to ignore. `module-info.java` is listed because Eclipse adds it to every
+/// project, and it breaks a build outside that project.
 const FILES: &str = "thumbs.db desktop.ini a.out module-info.java tempcoderunnerfile";
 const FILE_EXTENSIONS: &str = "o obj a lib so dll dylib exe class pyc pyo gch pch pdb ilk idb rlib \
     iml sln suo vcxproj filters user cbp layout depend dev swp bak";
@@ -36,7 +37,8 @@ pub fn is_ignored(name: &OsStr, is_folder: bool) -> bool {
     let name = name.to_string_lossy().to_ascii_lowercase();
     let (stem, extension) = name.rsplit_once('.').unwrap_or((&name, ""));
     if name.starts_with('.') {
-        // `..` in an archive escapes from it, so it must not be skipped as a hidden directory.
+        // A `..` component lets an archive's path escape from its directory, so it must not be
+        // silently skipped as a hidden directory.
         name != "." && name != ".."
     } else if is_folder {
         is_listed(FOLDERS, &name)

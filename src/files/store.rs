@@ -1,5 +1,5 @@
-//! A directory of files named by their digests, through which blobs pass from one engine to
-//! another.
+//! A directory in which each file's name is the digest of its content. Engines use it to send files
+//! (blobs) to each other.
 
 use super::atomic::{self, IfExists};
 use super::blob::Blob;
@@ -51,7 +51,8 @@ impl BlobStore {
         std::fs::read(self.path(digest))
     }
 
-    /// Points a blob that was received from another machine at its file in this store.
+    /// Sets the path of a blob that was received from another machine to the matching file in this
+    /// store.
     pub fn locate(&self, blob: &Blob) -> io::Result<()> {
         if let Some(digest) = blob.digest() {
             self.path(digest).metadata()?;

@@ -15,14 +15,14 @@ pub fn open_regular(path: &Path) -> io::Result<File> {
     }
 }
 
-/// Returns a reader that converts UTF-16 with a BOM to UTF-8, drops any BOM, and passes everything
-/// else through unchanged.
+/// Returns a reader that converts UTF-16 with a BOM to UTF-8 and drops any BOM. All other bytes
+/// stay unchanged.
 pub fn decoded<R: Read>(bytes: R) -> impl Read + use<R> {
     let mut builder = DecodeReaderBytesBuilder::new();
     builder.utf8_passthru(true).strip_bom(true).build(bytes)
 }
 
-/// Copies decoded text with LF line ends and a final newline.
+/// Decodes text and copies it to `out`. Line ends become LF, and a missing final newline is added.
 pub fn copy_normalized(bytes: impl Read, out: &mut impl Write) -> io::Result<()> {
     let mut text = io::BufReader::with_capacity(64 * 1024, decoded(bytes));
     let mut out = io::BufWriter::new(out);
@@ -45,7 +45,7 @@ pub fn copy_normalized(bytes: impl Read, out: &mut impl Write) -> io::Result<()>
     out.flush()
 }
 
-/// Reads a manifest or another small text file, with LF line ends.
+/// Reads a small text file, such as a problem's manifest, and converts its line ends to LF.
 pub fn read_settings(path: &Path) -> io::Result<String> {
     let file = open_regular(path)?;
     if file.metadata()?.len() > MAX_SETTINGS_BYTES {

@@ -22,8 +22,8 @@ pub fn files_under(folder: &Path) -> io::Result<Vec<NamedBlob>> {
     Ok(files)
 }
 
-/// Creates an executable file and its parent directories. The name may come from another machine,
-/// so one that leaves `folder` is refused.
+/// Creates the executable file `name` in `folder`, with its parent directories. The name may come
+/// from another machine, so a name that leads outside `folder` is refused.
 pub fn create_in(folder: &Path, name: &str) -> io::Result<File> {
     let is_plain = |part| matches!(part, Component::Normal(_));
     if !Path::new(name).components().all(is_plain) {
@@ -38,7 +38,8 @@ pub fn create_in(folder: &Path, name: &str) -> io::Result<File> {
     options.open(path)
 }
 
-/// Returns `path` made absolute, with symbolic links resolved as far as the path exists.
+/// Returns `path` as an absolute path. Symbolic links are resolved in the leading components that
+/// exist.
 pub fn real_path(path: &Path) -> PathBuf {
     let path = std::path::absolute(path).unwrap_or_default();
     let resolve = |top: &Path| Some(top.canonicalize().ok()?.join(path.strip_prefix(top).ok()?));

@@ -1,4 +1,5 @@
-//! Turns generated or mutated inputs into cases that have the reference's answer.
+//! Turns generated or mutated inputs into test cases, whose answers come from the reference
+//! solution.
 
 use super::source::{GeneratedInput, InputSource};
 use crate::engine::{PreparedProgram, SettledProblem};
@@ -9,13 +10,15 @@ use crate::session::{Reference, Result, Session};
 use std::time::Duration;
 use tempfile::TempPath;
 
-/// A mutation may ask for a billion lines. It is dropped if the reference needs this many times the
-/// time or the output that it needs for the problem's own cases.
+/// A mutated input may ask for a billion lines. The input is dropped if the reference solution
+/// needs more than this multiple of the time or output size that it needs for the problem's own
+/// cases.
 const MAX_MUTATION_COST: u32 = 20;
 const MIN_TIME: Duration = Duration::from_millis(200);
 const MIN_OUTPUT: Bytes = Bytes::mib(1);
 
-/// A new input with the reference's answer. `case` refers to temporary files that hold both.
+/// A new input with the reference solution's answer. `case` refers to temporary files that hold
+/// both.
 pub struct GeneratedCase<'a> {
     pub input: GeneratedInput<'a>,
     pub answer: Vec<u8>,
@@ -33,13 +36,17 @@ impl GeneratedCase<'_> {
 pub struct CaseGenerator<'a> {
     pub source: InputSource<'a>,
     pub has_validator: bool,
-    /// For mutated inputs, its program has lower limits than the problem gives.
+    /// The reference solution. For mutated inputs, it runs with lower limits than the problem
+    /// gives.
     reference: Reference<'a>,
-    /// Without a validator, the only sign of an illegal input is that the reference misbehaves.
+    /// The reference solution built with sanitizers. Without a validator, a failure of the
+    /// reference solution is the only sign that an input is invalid.
     sanitized_reference: Option<PreparedProgram>,
 }
 
-/// Returns the lowest limits that leave the reference plenty of room on mutations of `originals`.
+/// Returns the time limit and the output limit for running the reference solution on mutations of
+/// `originals`. They are `MAX_MUTATION_COST` times what it needs for those cases, but at least
+/// `MIN_TIME` and `MIN_OUTPUT`.
 fn mutation_limits(
     reference: &PreparedProgram,
     originals: &[&Case],
@@ -80,7 +87,8 @@ impl<'a> CaseGenerator<'a> {
             let sanitized = sanitized
                 .flatten()
                 .map(|p| p.with_lower_limits(time, output));
-            // A reference that the sanitizers reject on the problem's own cases would pass no input.
+            // If the sanitized build fails even on the problem's own cases, it would reject every
+            // new input, so it is not used.
             let passes =
                 |p: &PreparedProgram| originals.iter().all(|c| require_accepted(p, c).is_ok());
             sanitized_reference = sanitized.filter(passes);
@@ -121,8 +129,8 @@ impl<'a> CaseGenerator<'a> {
         })
     }
 
-    /// Checks that the reference passes the case on a second run, with the problem's checker. Call
-    /// this before blaming another program for failing it.
+    /// Runs the reference solution on the case a second time, and checks that the problem's checker
+    /// accepts its output. Call this before reporting that another program fails the case.
     pub fn require_reference_passes(&self, generated: &GeneratedCase) -> Result<(), Fault> {
         let sanitized = self.sanitized_reference.as_ref();
         require_accepted(

@@ -1,12 +1,13 @@
-//! The edits that a mutation makes. Numbers get ties, zeros, sign changes and boundary values. Text
-//! becomes empty, repeated or longer.
+//! The edits that a mutation makes to an input. Numbers are made equal to each other, set to zero,
+//! negated or set to boundary values. Text becomes empty, repeated or longer.
 
 use super::parts::{InputPart, Number, ParsedInput};
 use fastrand::Rng;
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
-/// If the cases use no more letters than this, as DNA strings do, no other letters are introduced.
+/// If the problem's cases use at most this many distinct letters, as DNA strings do, mutations
+/// introduce no other letters.
 const SMALL_ALPHABET: usize = 4;
 
 /// How far an input's values are from those in the problem's own cases. The farther they are, the
@@ -33,8 +34,9 @@ fn pick<T: Copy>(rng: &mut Rng, items: &[T]) -> T {
     items[rng.usize(..items.len())]
 }
 
-/// Returns the characters to draw from. If `seen` has more than a few of a class, such as the
-/// lowercase letters, the whole class is added. Spaces are repeated to make them more likely.
+/// Returns the characters from which mutations pick at random. If `seen` has more than a few
+/// characters of one class, such as the lowercase letters, the whole class is added. Spaces are
+/// repeated to make them more likely.
 fn extended_alphabet(seen: BTreeSet<char>) -> Vec<char> {
     type IsInClass = fn(&char) -> bool;
     let classes: [(IsInClass, usize); 4] = [
@@ -75,13 +77,13 @@ impl ObservedValues {
         }
     }
 
-    /// Returns the largest absolute value in the cases, or 9 if that is more.
+    /// Returns the largest absolute value of a number in the cases, but at least 9.
     fn magnitude(&self) -> i128 {
         self.numbers.end().max(&-self.numbers.start()).max(&9).abs()
     }
 
-    /// Returns the largest number to generate. It fits in an `int` unless the cases have larger
-    /// ones.
+    /// Returns the largest number to generate. It fits in a 32-bit `int` unless the cases have
+    /// larger numbers.
     fn limit(&self) -> i128 {
         match self.magnitude() > i32::MAX.into() {
             true => i64::MAX.into(),
@@ -139,7 +141,8 @@ impl ObservedValues {
             0 => set_all(&mut |number| like_other(number)),
             1 => set_all(&mut |number| -number.units),
             2 => set_all(&mut |number| rng.i128(min..=max) * number.one()),
-            // Drawing from so few values produces ties in every arrangement.
+            // Picking from so few values makes many of the numbers equal, in all possible
+            // arrangements.
             3..=5 => {
                 let (base, spread) = (pick(rng, &[0, 0, 1, min, own.whole()]), rng.i128(1..=3));
                 set_all(&mut |number| (base + rng.i128(0..=spread)) * number.one());
@@ -180,7 +183,8 @@ impl ObservedValues {
         if self.alphabet.is_empty() {
             return;
         }
-        // These are multiples of half the length of the longest text in the cases.
+        // The new maximum length is between half and eight times the length of the longest text in
+        // the cases.
         let max_len = self.max_text_len * pick(rng, &[1, 2, 2, 3, 3, 6, 16]) / 2;
         let length = rng.usize(max_len / 2..=max_len).max(1);
         let (at, fresh) = (rng.usize(..=text.len()), pick(rng, &self.alphabet));

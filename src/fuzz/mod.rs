@@ -1,5 +1,6 @@
-//! Makes new cases for `stress` and `audit`, with the problem's generator or else by mutating its
-//! cases, and shrinks the ones that a program fails.
+//! Makes new cases for `stress` and `audit`, and shrinks the cases that a program fails. New cases
+//! come from the problem's generator. If the problem has no generator, its existing cases are
+//! mutated.
 
 mod case_generator;
 mod edits;

@@ -1,5 +1,5 @@
-//! Makes new inputs by mutating a problem's own inputs, while keeping their layout and their
-//! counts.
+//! Makes new inputs by mutating a problem's own inputs. A mutation keeps the input format, and does
+//! not change numbers that say how many items follow.
 
 use super::edits::{InputDistance, ObservedValues, edit_rows};
 use super::parts::{InputParser, InputPart, Number, ParsedInput, render};
@@ -8,11 +8,12 @@ use super::smaller;
 use fastrand::Rng;
 use std::ops::Range;
 
-/// The number of attempts to make one input. An attempt may break the layout or change nothing.
+/// The number of attempts to make one input. An attempt fails if it breaks the input format or
+/// changes nothing.
 const MAX_ATTEMPTS: usize = 20;
 
-/// Limits the total size of the candidates that one round of shrinking checks. Nearly all of them
-/// may break the layout, and each check reads a whole candidate.
+/// Limits the total size of the candidates that one round of shrinking checks. Nearly all
+/// candidates may break the input format, and each check reads a whole candidate.
 const MAX_BYTES_CHECKED: usize = 1 << 20;
 
 /// Mutates and shrinks inputs, guided by what the problem's own inputs have in common.
@@ -26,7 +27,8 @@ fn is_variable(part: &InputPart) -> bool {
     !matches!(part, InputPart::Fixed(_))
 }
 
-/// Returns simpler values for one part, with the largest changes first. A number keeps its sign.
+/// Returns simpler replacements for one number or one line of text, with the largest changes first.
+/// A number keeps its sign.
 fn simpler(part: &InputPart) -> Vec<InputPart> {
     match part {
         InputPart::Number(number) => {
@@ -115,8 +117,8 @@ impl Mutator {
         self.values.distance(&self.parser.parse(input))
     }
 
-    /// Returns smaller inputs that keep the layout, and are no farther from the cases than `input`
-    /// is.
+    /// Returns smaller inputs that keep the input format. Their values are no more unusual than
+    /// those of `input`, as measured by `distance`.
     pub fn smaller(&self, input: &str) -> impl Iterator<Item = String> + Send + use<'_> {
         let (parts, lines, distance) = (
             self.parser.parse(input),

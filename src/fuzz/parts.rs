@@ -11,7 +11,7 @@ pub struct Number {
     /// The value in units of its last digit, so `1.50` is 150.
     pub units: i128,
     pub decimals: u32,
-    /// The width to pad to with leading zeros, or 0 if it has none.
+    /// The width to which the number is padded with leading zeros, or 0 if it has no leading zeros.
     pub padded_to: usize,
 }
 
@@ -28,7 +28,7 @@ impl Number {
         (number.to_string() == text).then_some(number)
     }
 
-    /// Returns the number of units in 1.
+    /// Returns the value of `units` that represents 1, such as 100 for a number with two decimals.
     pub fn one(self) -> i128 {
         10i128.pow(self.decimals)
     }
@@ -63,7 +63,7 @@ pub enum InputPart {
     Row(Vec<char>),
 }
 
-/// An input as the parts of each of its lines.
+/// A parsed input: a list of lines, where each line is a list of `InputPart` values.
 pub type ParsedInput = Vec<Vec<InputPart>>;
 
 pub fn render(parts: &ParsedInput) -> String {
@@ -91,11 +91,12 @@ fn is_word_char(c: char) -> bool {
     c.is_alphabetic() || c == '_'
 }
 
-/// Splits inputs into parts, using what it has inferred from the problem's cases.
+/// Splits inputs into `InputPart` values, using the input format that it has inferred from the
+/// problem's cases.
 pub struct InputParser {
     pub shape: InputShape,
-    /// The lines that have text in some input. Empty unless all inputs have the same number of
-    /// lines.
+    /// The indexes of the lines that contain non-numeric text in at least one input. The set is
+    /// empty unless all inputs have the same number of lines.
     text_lines: BTreeSet<usize>,
     /// Words that start several lines, as the names of commands and functions do.
     keywords: BTreeSet<String>,
@@ -127,8 +128,8 @@ impl InputParser {
         }
     }
 
-    /// Returns whether line `at` looks like a row of a grid, judging by whether its neighbours are
-    /// equally wide and whether an earlier line gives its width.
+    /// Returns whether the line at index `at` looks like a row of a grid. The signs are that a
+    /// neighbouring line has the same width, and that an earlier line gives that width as a number.
     fn is_row(&self, lines: &Tokens, at: usize) -> bool {
         let width = |at: usize| match lines.get(at)?[..] {
             [row] => Some(row.chars().count()),
@@ -147,7 +148,8 @@ impl InputParser {
         }
     }
 
-    /// Splits `text`, which is line `at`, at its numbers. Counts and digits in names stay fixed.
+    /// Splits `text`, the line at index `at`, into numbers and the fixed text between them. A
+    /// number also stays fixed if it may count the items that follow, or if it is part of a name.
     fn with_numbers(&self, text: &str, lines: &Tokens, at: usize) -> Vec<InputPart> {
         let (mut parts, mut rest) = (Vec::new(), text);
         for (index, found) in numbers(text).enumerate() {

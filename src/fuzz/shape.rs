@@ -1,11 +1,12 @@
-//! Infers the layout that all of a problem's inputs share. It is a partial substitute for a
-//! validator.
+//! Infers the input format that all of a problem's inputs share. The inferred rules are a partial
+//! substitute for a validator.
 
 use std::cmp::Ordering;
 
 /// Rules about individual lines are inferred for at most this many lines.
 const MAX_LINES_WITH_RULES: usize = 8;
-/// A line with more tokens than this is not a header, which is a line that gives counts.
+/// The maximum number of tokens in a header. A header is a line whose numbers say how many items
+/// follow.
 const MAX_HEADER_TOKENS: usize = 4;
 
 /// An input as the whitespace-separated tokens of each line.
@@ -42,13 +43,14 @@ fn count_at(lines: &[Vec<&str>], line: usize, index: usize) -> Option<usize> {
 /// What a number in a header counts.
 #[derive(Clone, Copy)]
 enum CountKind {
-    /// The remaining tokens of the same line.
+    /// The number counts the remaining tokens of the same line.
     RestOfLine,
-    /// The tokens on each of this many following lines.
+    /// The number counts the tokens on each of the next lines. The field says how many such lines
+    /// there are.
     Values(usize),
-    /// The characters of the next line.
+    /// The number counts the characters of the next line.
     Characters,
-    /// The following items, each of which has this many lines.
+    /// The number counts the items that follow. The field is the number of lines in each item.
     Items(usize),
 }
 
@@ -62,8 +64,8 @@ impl CountKind {
         Self::Items(2),
     ];
 
-    /// If token `index` of the first line is a correct count of this kind, returns the number of
-    /// lines taken up by that line and what it counts.
+    /// Checks whether the token at `index` in the first line is a correct count of this kind. If
+    /// so, returns the number of lines that the first line and the counted data occupy together.
     fn span(self, lines: &[Vec<&str>], index: usize) -> Option<usize> {
         let count = count_at(lines, 0, index)?;
         let has_count = |row: &Vec<&str>| row.len() == count;
@@ -81,18 +83,19 @@ impl CountKind {
 enum ShapeRule {
     /// The input has exactly this many lines.
     Lines(usize),
-    /// This line has numbers and words in this pattern.
+    /// The line at this index has numbers and words in this order, where `true` means a number.
     Pattern(usize, Vec<bool>),
-    /// This line has only numbers.
+    /// The line at this index has only numbers.
     Numeric(usize),
-    /// This line is strictly sorted in this order.
+    /// The line at this index is strictly sorted in this order.
     Sorted(usize, Ordering),
-    /// From this line on, all lines have the same number of tokens.
+    /// All lines from this index onwards have the same number of tokens.
     EqualLengths(usize),
-    /// This token of the first line counts what follows. Counted items must reach the end of the
-    /// input.
+    /// The token at this index in the first line counts the data that follows. With
+    /// `InputCountKind::Items`, the items must reach the end of the input.
     Header(usize, CountKind),
-    /// The first number counts the tests, and this token of each test's first line is a count.
+    /// The first number of the input is the number of tests. In the first line of each test, the
+    /// token at this index counts that test's data.
     Tests(usize, CountKind),
 }
 
@@ -130,8 +133,8 @@ impl ShapeRule {
 /// The rules that hold for every one of a problem's inputs.
 pub struct InputShape {
     rules: Vec<ShapeRule>,
-    /// True if several inputs differ only in the values of their numbers, so none of those is a
-    /// count.
+    /// True if there are several inputs and they differ only in the values of their numbers. No
+    /// number can then be a count of the items that follow.
     is_fixed: bool,
 }
 
@@ -177,8 +180,8 @@ impl InputShape {
         self.rules.iter().all(|rule| rule.holds(&lines))
     }
 
-    /// Returns whether token `index` of line `at` looks like a count, even if no rule says what it
-    /// counts.
+    /// Returns whether the token at `index` in the line at index `at` looks like a count of the
+    /// items that follow, even if no rule says what it counts.
     pub fn may_be_count(&self, lines: &[Vec<&str>], at: usize, index: usize) -> bool {
         let (Some(count), Some(next)) = (count_at(lines, at, index), lines.get(at + 1)) else {
             return false;

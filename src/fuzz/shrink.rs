@@ -9,9 +9,9 @@ use std::collections::HashSet;
 use std::sync::Mutex;
 
 impl<'a> CaseGenerator<'a> {
-    /// Replaces `start` with the first smaller input for which `fails` returns a value, and repeats
-    /// that until there is none. `may_continue` is asked before each try, and gets the number of
-    /// tries so far. Returns `None` if no smaller input fails.
+    /// Starting from `start`, repeatedly moves to the first smaller input for which `fails` returns
+    /// `Some`, until no smaller input fails. Before each try, `may_continue` is called with the
+    /// number of tries so far. Returns `None` if no input smaller than `start` fails.
     pub fn shrink<T: Send>(
         &self,
         engine: &Engine,
@@ -19,7 +19,8 @@ impl<'a> CaseGenerator<'a> {
         may_continue: impl Fn(usize) -> bool + Sync,
         fails: impl Fn(&GeneratedCase) -> Option<T> + Sync,
     ) -> Option<(GeneratedCase<'a>, T)> {
-        // Only inputs that did not fail are remembered, so the workers' timing changes nothing.
+        // Only inputs that did not fail are remembered, so the result does not depend on the timing
+        // of the worker threads.
         let passed = Mutex::new(HashSet::new());
         let try_input = |bytes: Vec<u8>| {
             let (digest, template) = (Digest::of_bytes(&bytes), start.template);

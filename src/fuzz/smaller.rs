@@ -4,7 +4,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-/// How many numbers before a removed part, and on the first line, are tried as its count.
+/// When items are removed, the number that counts them must be lowered too. This many numbers on
+/// the first line, and this many just before the removed items, are tried as that count.
 const MAX_NEARBY_COUNTS: usize = 4;
 
 type Lines = Vec<Vec<String>>;
@@ -28,7 +29,8 @@ pub fn removal_ranges(length: usize) -> impl Iterator<Item = Range<usize>> + Sen
     })
 }
 
-/// Returns the numbers before `end` that might count what is at `end`, the most likely first.
+/// Returns the numbers before position `end` that might be the count of the items at `end`. The
+/// most likely number comes first.
 fn counts_before(lines: &Lines, end: TokenPosition) -> Vec<(TokenPosition, usize)> {
     let numbers = |line: usize| {
         let limit = if line == end.0 {
@@ -43,8 +45,8 @@ fn counts_before(lines: &Lines, end: TokenPosition) -> Vec<(TokenPosition, usize
     numbers(0).chain(nearby).collect()
 }
 
-/// Returns a copy of `smaller` for each way to lower one of `counts` by one of `amounts`, and then
-/// `smaller` itself.
+/// Returns copies of `smaller` in which one of `counts` is lowered by one of `amounts`, with one
+/// copy for each combination. The unchanged `smaller` comes last.
 fn with_counts(
     smaller: Lines,
     counts: Vec<(TokenPosition, usize)>,
@@ -65,7 +67,8 @@ fn with_counts(
 fn without_lines(lines: &Lines, range: Range<usize>) -> Vec<Lines> {
     let mut smaller = lines.clone();
     smaller.drain(range.clone());
-    // The removed lines may be that many items or a single one, such as a test with its own header.
+    // Each removed line may be one item, or all removed lines together may be a single item, such
+    // as a test with its own header.
     let mut amounts = vec![range.len(), 1];
     amounts.dedup();
     with_counts(smaller, counts_before(lines, (range.start, 0)), &amounts)
@@ -89,14 +92,16 @@ fn without_tokens(lines: &Lines, line: usize, range: Range<usize>) -> Vec<Lines>
     variants.collect()
 }
 
-/// Returns half of `number`, then three quarters of it, and so on up to one step short of it.
+/// Returns values between zero and `number`: half of `number`, then three quarters of it, and so
+/// on. The last value differs from `number` by 1.
 pub fn toward_zero(number: i128) -> impl Iterator<Item = i128> {
     let steps = std::iter::successors(Some(number / 2), |step| Some(step / 2));
     let steps = steps.take_while(|&step| step != 0);
     steps.map(move |step| number - step)
 }
 
-/// Returns numbers that are nearer to zero than `token`, or else shorter pieces of it.
+/// If `token` is an integer, returns integers that are nearer to zero. Otherwise returns shorter
+/// substrings of `token`.
 fn simpler_tokens(token: &str) -> Vec<String> {
     if let Ok(number) = token.parse::<i128>() {
         let values = [0, 1, -1].into_iter().chain(toward_zero(number));

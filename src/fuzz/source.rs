@@ -11,7 +11,8 @@ use crate::reference::Builtin;
 use crate::session::{Error, Result};
 use std::fmt;
 
-/// Only this many of the smallest cases are mutated, since a small input explains a failure best.
+/// The maximum number of cases to mutate. The smallest cases are chosen, since a small input
+/// explains a failure best.
 const MAX_ORIGINALS: usize = 32;
 const MAX_ORIGINAL_SIZE: Bytes = Bytes::kib(64);
 
@@ -24,8 +25,8 @@ pub fn seed_of(base: u64, index: u64) -> u64 {
         >> 1
 }
 
-/// Returns the size for one run. Sizes grow with the cube of `run`, so that most runs are small and
-/// quick, and the last one has `max_size`.
+/// Returns the generator's size argument for one run. Sizes grow with the cube of `run`, so that
+/// most runs are small and quick. The last run gets `max_size`.
 fn size_of(run: u64, runs: u64, max_size: u64) -> u64 {
     let share = u128::from(run).pow(3) * u128::from(max_size) / u128::from(runs).pow(3);
     (share as u64 + run.min(4)).min(max_size).max(1)
@@ -68,7 +69,8 @@ pub struct InputSource<'a> {
     method: InputMethod<'a>,
 }
 
-/// Whether `case` has only an input and an answer. A new case cannot have anything else of its own.
+/// Returns whether `case` has only an input and an answer, with no arguments, extra files or
+/// assertions of its own. A newly made case can have only an input and an answer.
 fn is_plain(case: &Case, usual: &Case) -> bool {
     let (invocation, expectation) = (&case.invocation, &case.expectation);
     let has_usual_files = invocation.files.len() == usual.invocation.files.len();
@@ -105,8 +107,8 @@ impl<'a> InputSource<'a> {
             None => mutator_of(problem)?,
             Some(tool) => InputMethod::Generator {
                 generator: Generator::build(engine, tool, problem)?,
-                // A built-in generator keeps to its problem's limits, whatever size it is asked
-                // for.
+                // A built-in generator stays within its problem's limits, even if it is asked for a
+                // larger size.
                 max_size: max_size.unwrap_or(tool.builtin().map_or(100, |_| 300)),
             },
         };
@@ -161,8 +163,8 @@ impl<'a> InputSource<'a> {
         Some(bytes.map(|bytes| GeneratedInput { bytes, template }))
     }
 
-    /// Returns the fault for a search that could use no input. `refusal` is why one of them was
-    /// rejected.
+    /// Returns the fault to report when none of the new inputs could be used. `refusal` says why
+    /// one of the inputs was rejected.
     pub fn nothing_usable(&self, refusal: &str) -> Fault {
         let example = if refusal.is_empty() {
             ""

@@ -1,4 +1,4 @@
-//! Tests that mutated and shrunk inputs keep the layout of the problem's own inputs.
+//! Tests that mutated and shrunk inputs keep the format of the problem's own inputs.
 
 use super::edits::InputDistance;
 use super::mutate::Mutator;

@@ -7,7 +7,8 @@ use crate::problem::Problem;
 use crate::report::spreadsheet_text;
 use std::collections::BTreeMap;
 
-/// A case that every program fails is reported only if at least this many programs were judged.
+/// A case that every program fails is reported as suspicious, but only if at least this many
+/// programs were judged.
 const MIN_FOR_SUSPICION: usize = 2;
 
 pub fn of_download(notices: &[ClassNotice]) -> impl Iterator<Item = AttentionItem> {
@@ -15,8 +16,8 @@ pub fn of_download(notices: &[ClassNotice]) -> impl Iterator<Item = AttentionIte
     urgent.map(|notice| AttentionItem::new(notice.to_string()))
 }
 
-/// Returns the header of an `--adjust` sheet and one row. A cell in capitals is for the teacher to
-/// fill in.
+/// Returns CSV text for the `--adjust` file: the header line and one row. A cell in capital letters
+/// is a placeholder for the teacher to fill in.
 fn adjustment(cells: &[(&str, &str)]) -> Option<String> {
     let cell = |column| {
         let found = cells.iter().find(|(name, _)| *name == column);
@@ -29,10 +30,11 @@ fn adjustment(cells: &[(&str, &str)]) -> Option<String> {
     Some(text.trim_end().into())
 }
 
-/// Returns an item if it is uncertain which student this work belongs to.
+/// Returns an `AttentionItem` if it is uncertain which student this work belongs to.
 pub fn of_owner((student, work): &(Student, Vec<StudentWork>)) -> Option<AttentionItem> {
     let message = student.owner_warning.clone()?;
-    // No `--adjust` row can fix a worksheet that belongs to another assignment.
+    // If Moodle's grading worksheet belongs to another assignment, no `--adjust` row can fix that,
+    // so none is suggested.
     let is_worksheets = matches!(student.platform_id, Some(PlatformId::MoodleParticipant(_)));
     let entry = work.iter().find_map(|work| match work {
         StudentWork::Program { entry, .. } => Some(entry),
@@ -48,7 +50,8 @@ pub fn of_owner((student, work): &(Student, Vec<StudentWork>)) -> Option<Attenti
     })
 }
 
-/// Returns an item if Moodle's worksheet gives the delay in words that minejudge does not know.
+/// Returns an `AttentionItem` if Moodle's grading worksheet says how late the submission is in
+/// words that minejudge cannot parse.
 pub fn of_delay((student, _): &(Student, Vec<StudentWork>)) -> Option<AttentionItem> {
     let is_unread =
         student.lateness(0, false) == Lateness::Late && !student.submitted.files.is_empty();
@@ -61,8 +64,9 @@ pub fn of_delay((student, _): &(Student, Vec<StudentWork>)) -> Option<AttentionI
     })
 }
 
-/// Returns an item for each unclear submission, and one item for each other reason for JE, which
-/// lists the students that it affects.
+/// Returns the `AttentionItem`s for JE results. Each submission whose program files could not be
+/// determined gets its own item. Every other reason for JE gets one item, which lists the affected
+/// students.
 pub fn of_results(class: &ClassWork, results: &[SubmissionResult]) -> Vec<AttentionItem> {
     let mut items = Vec::new();
     let mut affected: BTreeMap<(&str, String), Vec<&str>> = BTreeMap::new();
@@ -116,7 +120,7 @@ pub fn of_results(class: &ClassWork, results: &[SubmissionResult]) -> Vec<Attent
     items
 }
 
-/// Returns an item if the problem has cases that no program passed.
+/// Returns an `AttentionItem` if the problem has cases that no program passed.
 pub fn of_cases(problem: &Problem, results: &[SubmissionResult]) -> Option<AttentionItem> {
     let name = &problem.spec.name;
     let judged = results
@@ -140,8 +144,8 @@ pub fn of_cases(problem: &Problem, results: &[SubmissionResult]) -> Option<Atten
     })
 }
 
-/// Returns an item if the program was judged without being checked against `forbid`, unless the
-/// teacher has already set its score.
+/// Returns an `AttentionItem` if the program was judged without being checked against the problem's
+/// `forbid` rules. Returns `None` if the teacher has already set its score.
 pub fn of_unchecked_forbid(
     result: &SubmissionResult,
     student: &Student,

@@ -59,8 +59,9 @@ impl Baseline {
         let mut met = HashSet::new();
         let mut changes = Vec::new();
         for new in results {
-            // Students are matched by ID, or else by label. A label changes when a student with the
-            // same name joins, and an ID changes when a roster is added.
+            // Students are matched by ID, or else by label, because either can change. A label
+            // changes when a student with the same name joins, and an ID changes when a roster is
+            // added.
             let with_id = new
                 .student_id
                 .as_ref()

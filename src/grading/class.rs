@@ -1,4 +1,4 @@
-//! A class whose files have been matched to the problems.
+//! A class's submissions, with each file matched to a student and a problem.
 
 use crate::classroom::{
     ClassNotice, ClassReader, DownloadScope, MatchedWork, Sheet, Student, StudentWork,
@@ -9,7 +9,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use tempfile::TempDir;
 
-/// The paths of the students' work, and of the sheets that say whose it is.
+/// The paths of the students' submissions, the roster and the `--adjust` file.
 pub struct ClassFiles<'a> {
     pub submissions: &'a Path,
     pub scope: DownloadScope,
@@ -22,7 +22,8 @@ pub struct ClassWork {
     /// Each student, with their work on each problem in the order of `problems`.
     pub students: Vec<(Student, Vec<StudentWork>)>,
     pub notices: Vec<ClassNotice>,
-    /// The roster's cells, which the upload files for Canvas and Moodle are written from.
+    /// The roster's cells. The grade files for upload to Canvas and Moodle are made from these
+    /// cells.
     pub sheet: Option<Sheet>,
     pub(super) download: PathBuf,
     pub(super) scope: DownloadScope,
@@ -32,7 +33,8 @@ pub struct ClassWork {
 pub(super) struct StudentProgram<'a> {
     pub student: &'a Student,
     pub problem: usize,
-    /// The path of its first file in the download. The members of a team have the same path.
+    /// The path of the program's first file among the downloaded submissions. The members of a team
+    /// have the same path.
     pub entry: &'a str,
     pub files: Vec<&'a SourceFile>,
 }

@@ -1,8 +1,8 @@
 //! `--collect`: copies the matched sources to `PROBLEM/STUDENT/…`, where plagiarism detectors
 //! expect them.
 //!
-//! A hidden file in the folder lists each file's digest. So the next run replaces the files that
-//! this run wrote, but nothing that somebody has added or edited.
+//! A hidden file in the folder lists each file's digest. With that list, the next run replaces the
+//! files that this run wrote, and keeps any file that somebody has added or edited.
 
 use super::class::{ClassWork, StudentProgram};
 use crate::files::atomic::{self, IfExists};
@@ -26,8 +26,8 @@ pub struct SourceCollection<'a> {
 fn folder_name(label: &str) -> String {
     let name = label.replace(['/', '\\', ':', '*', '?', '"', '<', '>', '|'], "_");
     let name = &name[..name.floor_char_boundary(200)];
-    // A plagiarism detector would skip a hidden folder, and would take a name like `-l` for an
-    // option.
+    // A plagiarism detector would skip a hidden folder, and would read a name such as `-l` as a
+    // command-line option.
     match name.starts_with(['.', '-']) || name.is_empty() {
         true => format!("_{name}"),
         false => name.into(),
@@ -43,7 +43,8 @@ fn layout(class: &ClassWork) -> BTreeMap<PathBuf, &Blob> {
         files: own,
     } in class.programs()
     {
-        // A team's program is written once, or its members would be reported as copying each other.
+        // A team's program is written only once. Otherwise the members would be reported for
+        // copying from each other.
         if !programs.insert((problem, entry)) {
             continue;
         }

@@ -60,7 +60,8 @@ impl StarterCode {
     }
 }
 
-/// Returns the groups of copies, ordered by problem and then by student.
+/// Returns the groups of students whose programs are duplicates, ordered by problem and then by
+/// student.
 pub fn find(class: &ClassWork, starter: &StarterCode, engine: &Engine) -> Vec<CopyGroup> {
     let fingerprinted = engine.map(class.programs(), |program| {
         let files = program.files.iter();
@@ -77,7 +78,7 @@ pub fn find(class: &ClassWork, starter: &StarterCode, engine: &Engine) -> Vec<Co
             group.push((at, &program.student.label, program.entry));
         }
     }
-    // The members of a team who share one file have not copied it.
+    // Team members who share one submitted file do not count as copying from each other.
     groups.retain(|_, group| group.iter().any(|(.., entry)| *entry != group[0].2));
     let mut groups: Vec<_> = groups
         .into_iter()

@@ -14,7 +14,8 @@ pub fn judge(
     settled: &[SettledProblem],
     session: &Session,
 ) -> Vec<SubmissionResult> {
-    // The members of a team share one task, so that no accident of timing gives them different marks.
+    // The members of a team share one task, so that variation in running time cannot give them
+    // different marks.
     let (mut tasks, mut task_indexes) = (Vec::new(), HashMap::new());
     let mut task_of = |problem: usize, work| {
         let &StudentWork::Program {
@@ -45,7 +46,7 @@ pub fn judge(
     );
     let mut judged = session.judge(tasks).into_iter();
     let mut results: Vec<SubmissionResult> = Vec::new();
-    // For each task so far, the position in `results` of the first student who has it.
+    // For each task so far, the index in `results` of the first student who uses that task.
     let mut first_results: Vec<usize> = Vec::new();
     for ((student, problem, work), index) in class.pairs().zip(indexes) {
         let (label, problem) = (&student.label, &class.problems[problem]);
@@ -79,8 +80,9 @@ pub fn judge(
     results
 }
 
-/// Under an autograder no teacher sees an upload before its student does. So an unclear upload gets
-/// CE with advice for the student, where a class would get JE.
+/// Adapts a result for an autograder, where no teacher checks an upload before the student sees the
+/// result. If it is unclear which files form the program, the upload gets CE with advice for the
+/// student. When a whole class is graded, the same upload gets JE.
 fn for_autograder(result: SubmissionResult, spec: &ProblemSpec) -> SubmissionResult {
     let advice = "Upload the source files of one program for this problem.";
     match (result.verdict, result.fault) {

@@ -48,7 +48,7 @@ impl LatePenalty {
     }
 }
 
-/// Without the noise of binary fractions.
+/// Rounds to nine decimal places, to remove floating-point error.
 fn round_points(points: f64) -> f64 {
     (points * 1e9).round() / 1e9 + 0.0
 }

@@ -9,14 +9,15 @@ use crate::session::Session;
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-/// The name, the verdict and the behaviour digest of each case that a program fails.
+/// For each case that a program fails: the case's name, the verdict, and a digest of how the
+/// program failed.
 type Behaviour<'a> = Vec<(&'a str, Verdict, Option<&'a str>)>;
 
 #[derive(PartialEq, Eq, Hash)]
 enum MistakeKey<'a> {
     /// The programs behave like the problem's example solution of this name.
     Example(&'a str),
-    /// The programs compute every answer, but present it wrongly in these ways.
+    /// The programs compute every answer correctly, but make these mistakes in formatting it.
     Form(BTreeSet<CauseKind>),
     /// The programs have this kind of memory error or undefined behaviour on these cases. Their
     /// output is then a matter of chance, so it is not compared.
@@ -53,7 +54,8 @@ fn first_error(message: &str) -> &str {
 fn likeness(result: &SubmissionResult) -> MistakeKey<'_> {
     if result.verdict == Verdict::CompileError {
         let cause = result.cause.as_ref().map(|cause| cause.text.clone());
-        // The text between quotes is a name that the student chose, so it is left out.
+        // Text between quotes in a compiler's message is an identifier that the student chose, so
+        // it is left out of the key.
         let words = || {
             first_error(&result.message)
                 .split(['‘', '’', '\''])
@@ -104,9 +106,9 @@ fn judge_examples<'a>(
         .collect()
 }
 
-/// Judges the problem's wrong example solutions that may behave like some student's program. Each
-/// is first tried only on the students' smallest failures, since a package may have dozens of slow
-/// ones.
+/// Judges those wrong example solutions of the problem that may behave like some student's program.
+/// A package may have dozens of slow examples, so each example is first run only on the smallest
+/// case that each student fails.
 fn likely_examples(
     problem: &Problem,
     settled: &SettledProblem,

@@ -1,4 +1,5 @@
-//! Builds a class's report: the marks, the warnings, "Needs you", copies and common mistakes.
+//! Builds a class's report: the marks, the warnings, the "Needs you" list for the teacher,
+//! duplicate programs and common mistakes.
 
 use super::baseline::Baseline;
 use super::class::ClassWork;
@@ -91,8 +92,8 @@ pub fn grade(class: &mut ClassWork, marking: &GradingOptions, session: &Session)
     })
 }
 
-/// Returns each student's mark under the roster's own ID, so that it goes into the row that their
-/// work was matched to.
+/// Returns each student's mark, keyed by the Canvas or Moodle ID in the roster. The mark then goes
+/// into the roster row that the student's work was matched to.
 fn marks<'a>(
     class: &'a ClassWork,
     results: &[SubmissionResult],

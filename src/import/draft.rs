@@ -1,4 +1,4 @@
-//! The steps that every importer uses to build a [`Problem`].
+//! The helper methods that every importer uses to build a [`Problem`].
 
 use super::walk;
 use crate::model::join_list;
@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 impl ProblemDraft {
-    /// Creates a problem without cases, named after its folder.
+    /// Creates a problem without cases. The problem gets the name of its folder.
     pub(super) fn new(root: &Path) -> Self {
         let real = root.canonicalize().unwrap_or_else(|_| root.to_owned());
         let name = root.file_name().or(real.file_name());
@@ -37,7 +37,8 @@ impl ProblemDraft {
         }
     }
 
-    /// Creates a problem for another tool's package, whose inputs are not normalized.
+    /// Creates a problem for another tool's package. The encoding and line ends of its inputs are
+    /// not normalized.
     pub(super) fn imported(root: &Path) -> Self {
         let mut problem = Self::new(root);
         problem.spec.imported = true;
@@ -63,7 +64,8 @@ impl ProblemDraft {
         self.warn(format!("{path} is ignored: {why}"));
     }
 
-    /// Records a warning that only `verify` shows, about a part that it cannot check.
+    /// Records a warning that `verify` cannot check something in the package. Only `verify` shows
+    /// the warning.
     pub(super) fn skip_in_verify(&mut self, warning: String) {
         self.tools.verify_warnings.push(warning);
     }
@@ -73,7 +75,8 @@ impl ProblemDraft {
         self.spec.checkers.is_empty() && self.spec.interactor.is_none()
     }
 
-    /// Returns the existing cases, those still to be generated, and the template for new ones.
+    /// Returns the existing cases, the cases that are still to be generated, and the template for
+    /// new cases.
     pub(super) fn all_cases_mut(&mut self) -> impl Iterator<Item = &mut Case> {
         let generated = self
             .tools

@@ -13,7 +13,8 @@ pub fn any_failure() -> Vec<Verdict> {
     [WRONG, &[TimeLimit], CRASHED].concat()
 }
 
-/// Returns what a folder's name expects of its solutions, or `None` if it is not a verdict.
+/// Returns the result that is expected of the solutions in `folder`, or `None` if the folder's name
+/// is not a verdict.
 pub fn expected_in(folder: &str) -> Option<ExpectedResult> {
     let mut expected = ExpectedResult::default();
     match folder {
@@ -30,8 +31,8 @@ pub fn expected_in(folder: &str) -> Option<ExpectedResult> {
     Some(expected)
 }
 
-/// Returns each program in a folder of `root/submissions`, with that folder's name. Nothing is
-/// expected of the programs yet.
+/// Returns each program in a subfolder of `root/submissions`, with that subfolder's name. The
+/// programs' expected results are not set yet.
 pub fn list(root: &Path) -> Vec<(String, ExampleSolution)> {
     let mut examples = Vec::new();
     for folder in walk::entries(&root.join("submissions")) {
@@ -52,7 +53,7 @@ pub fn skip(problem: &mut ProblemDraft, name: &str, folder: &str) {
     problem.skip_in_verify(format!("{name} is skipped: `{folder}` names no verdict"));
 }
 
-/// Adds the solutions whose folder is named after a verdict, and records the others as skipped.
+/// Adds each solution whose folder name is a verdict, and records the other solutions as skipped.
 pub fn read(problem: &mut ProblemDraft) {
     for (folder, mut example) in list(&problem.root) {
         let Some(expected) = expected_in(&folder) else {

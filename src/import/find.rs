@@ -18,10 +18,11 @@ const PACKAGE_LIMITS: ArchiveLimits = ArchiveLimits {
     entries: 100_000,
 };
 
-/// What a command asks [`find`] for.
+/// The arguments of [`find`], which say which problems and cases a command needs.
 pub struct ProblemQuery<'a> {
     pub paths: &'a [PathBuf],
-    /// A source file whose cases are used, unless `paths` has cases in the usual layouts.
+    /// A source file to find cases for. It is ignored if `paths` has a problem, or cases with the
+    /// usual file names such as `NAME.in`.
     pub source: Option<&'a Path>,
     pub cases: Option<&'a CasePatterns>,
     pub overrides: &'a ProblemOverrides,
@@ -33,7 +34,8 @@ pub struct ProblemQuery<'a> {
 /// Where a problem is, before it is read.
 struct ProblemPath {
     root: PathBuf,
-    /// The files or folders in `root` that the user named. The empty path means all of it.
+    /// The files or folders in `root` that the user named. The empty path means the whole of
+    /// `root`.
     parts: Vec<PathBuf>,
     /// The zip file that the problem was unpacked from, and the name that the problem gets.
     archive: Option<(PathBuf, String)>,
@@ -136,8 +138,8 @@ fn locate(path: &Path, scratch: &Path) -> Result<Vec<ProblemPath>> {
     Ok(vec![found])
 }
 
-/// Reads a folder without a manifest. That gives several problems only if the folder has several
-/// case files of CPH or cargo-compete.
+/// Reads a folder without a manifest. The result has several problems only if the folder has
+/// several test case files from CPH or cargo-compete.
 fn load_without_manifest(at: &ProblemPath) -> Result<Vec<ProblemDraft>> {
     let mut problem = native::load_plain_folder(&at.root, &at.parts)?;
     let mut inputs = problem.spec.cases.iter().map(|case| case.input().path());
@@ -175,7 +177,8 @@ fn select(
         (problem.spec.name, problem.spec.imported) = (name.clone(), true);
     }
     query.overrides.apply(&mut problem)?;
-    // Next to the user's source, a file such as `check.cpp` is just another solution.
+    // If the problem was found from the user's source file, no warning is given, because a nearby
+    // file such as `check.cpp` is probably just another solution.
     if problem.tools.new_cases.is_none() {
         ignored_files::warn(&mut problem);
     }
@@ -211,7 +214,8 @@ fn select(
     Ok(problem)
 }
 
-/// Loads the problem of a source file: the cases next to it, or else the problem that it is in.
+/// Loads the problem for a source file. Uses the cases next to the source file, or else the problem
+/// whose folder contains the source file.
 fn load_for_source(source: &Path, query: &ProblemQuery) -> Result<Vec<ProblemDraft>> {
     let root = match practice::find_for_source(source)? {
         SourceProblem::Folder(root) => root,
@@ -231,7 +235,8 @@ fn load_for_source(source: &Path, query: &ProblemQuery) -> Result<Vec<ProblemDra
     Ok(problems)
 }
 
-/// Loads the problems at the query's paths. Several paths into one problem load it only once.
+/// Loads the problems at the query's paths. If several paths lead into the same problem, that
+/// problem is loaded only once.
 fn load_paths(query: &ProblemQuery) -> Result<Vec<ProblemDraft>> {
     let mut found: Vec<(PathBuf, ProblemPath)> = Vec::new();
     for path in query.paths {
@@ -263,7 +268,8 @@ pub fn find(query: &ProblemQuery) -> Result<Vec<Problem>> {
         }
         _ => load_paths(query)?,
     };
-    // Reports tell problems apart by name, so problems that share a name use their paths instead.
+    // Reports identify problems by name, so problems that have the same name use their paths as
+    // names instead.
     let names: Vec<String> = problems.iter().map(|p| p.spec.name.clone()).collect();
     for problem in &mut problems {
         let same = names.iter().filter(|name| **name == problem.spec.name);

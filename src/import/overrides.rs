@@ -9,7 +9,8 @@ use crate::problem::{
 use crate::user_config::UserConfig;
 use std::path::{Path, PathBuf};
 
-/// Output that is to be shown is kept in memory, so all cases share this much for each stream.
+/// The maximum total size of the shown output of all cases, for each stream. The limit is needed
+/// because this output is kept in memory.
 const MAX_SHOWN_IN_TOTAL: Bytes = Bytes::mib(256);
 
 /// The command line's settings, which take precedence over those of the problem.
@@ -34,8 +35,8 @@ pub struct ProblemOverrides {
 }
 
 impl ProblemOverrides {
-    /// The most that is shown of one stream, unless the output limit is higher. Standard error has
-    /// no limit of its own.
+    /// The maximum size that is shown of one stream, unless the output limit is higher. Standard
+    /// error has no limit of its own.
     pub const MAX_SHOWN: Bytes = Bytes::mib(64);
 
     pub(super) fn apply(&self, problem: &mut ProblemDraft) -> Result<()> {
@@ -89,13 +90,14 @@ impl ProblemOverrides {
         })
     }
 
-    /// Applies the comparison flags. Any of them turns the problem's checker off.
+    /// Applies the comparison flags. Any comparison flag turns the problem's checker off.
     fn apply_comparison(&self, problem: &mut ProblemDraft) {
         problem.spec.checkers.clear();
         for case in problem.all_cases_mut() {
             let rules = &mut case.expectation.rules;
             if let Some(mode) = self.mode {
-                // `--mode` replaces a package's whole way of comparing, its letter case rule too.
+                // `--mode` replaces the package's whole comparison method, including its rule for
+                // letter case.
                 rules.ignore_case &= rules.content_kind == ContentKind::Text;
                 (rules.mode, rules.content_kind) = (mode, ContentKind::Text);
                 rules.tolerance.take_if(|_| mode == CompareMode::Exact);

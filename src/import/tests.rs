@@ -190,7 +190,8 @@ fn the_digest_of_a_specification_does_not_depend_on_its_folder() {
                 .unwrap()
                 .spec,
         );
-        // The name contains the folder's path, but only messages use it.
+        // The checker's name contains the path of the temporary folder. Only messages use the name,
+        // so it is cleared.
         spec.checkers[0].sources.name.clear();
         let read_back: ProblemSpec =
             serde_json::from_slice(&serde_json::to_vec(&spec).unwrap()).unwrap();

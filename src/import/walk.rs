@@ -1,4 +1,5 @@
-//! Lists and names the files of a problem, skipping those that are never part of one.
+//! Lists a problem's files and converts their paths to names. Files that are never part of a
+//! problem are skipped.
 
 use crate::files::ignored::is_ignored;
 use crate::files::text::read_settings;
@@ -14,19 +15,19 @@ const SKIPPED_FILES: [&str; 2] = ["Makefile.in", "MANIFEST.in"];
 const MAX_LEVELS: usize = 64;
 const MAX_ENTRIES: usize = 1_000_000;
 
-/// Converts a path to a name for showing and matching. The name is safe to print, and is in
-/// Unicode's composed form, although macOS stores the decomposed one.
+/// Converts a path to a name for display and matching. The name is safe to print. It is in Unicode
+/// NFC, although macOS stores file names in NFD.
 pub fn name_of(path: impl AsRef<Path>) -> String {
     let bytes = path.as_ref().as_os_str().as_bytes();
     printable(bytes).nfc().collect()
 }
 
-/// Returns [`name_of`] the last component of a path.
+/// Returns the last component of a path, converted by [`name_of`].
 pub fn base_name(path: &Path) -> String {
     name_of(path.file_name().unwrap_or_default())
 }
 
-/// Returns [`name_of`] the last component of a path, without its extension.
+/// Returns the last component of a path without its extension, converted by [`name_of`].
 pub fn stem(path: &Path) -> String {
     name_of(path.file_stem().unwrap_or_default())
 }
@@ -52,7 +53,8 @@ pub fn read_text(path: &Path) -> Result<String> {
     read_settings(path).map_err(|error| ProblemError::at(path, error))
 }
 
-/// Returns the sorted entries of a folder, without clutter. A missing folder has none.
+/// Returns the sorted files and subfolders of a folder, without ignored ones such as `.git`.
+/// Returns an empty list if the folder is missing.
 pub fn entries(folder: &Path) -> Vec<PathBuf> {
     let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
     let wanted = entries.filter(|entry| !is_ignored(&entry.file_name(), entry.path().is_dir()));
@@ -88,7 +90,8 @@ pub fn files(root: &Path, mut enter: impl FnMut(&Path) -> bool) -> Result<Vec<Pa
                     continue;
                 }
                 let what = match error.io_error() {
-                    // A dangling link matters only if it is a case, and then the case reports it.
+                    // A broken symbolic link matters only if it is a file of a case, and that case
+                    // then reports the error.
                     Some(cause) if cause.kind() == std::io::ErrorKind::NotFound => {
                         found.push(relative(path));
                         continue;

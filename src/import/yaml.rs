@@ -7,7 +7,7 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-/// A YAML map without its null values, and the file that errors about it name.
+/// A YAML map without its null values, and the path of its file for use in error messages.
 #[derive(Clone, Debug, Default)]
 pub struct Yaml {
     path: PathBuf,
@@ -24,7 +24,7 @@ pub fn scalar(value: &Value) -> Option<String> {
 }
 
 impl Yaml {
-    /// Reads a file. One that is missing or empty has no entries.
+    /// Reads a YAML file. A missing or empty file gives an empty map.
     pub fn read(path: &Path) -> Result<Self> {
         Self::read_with(path, &SubmissionRules::default())
     }
@@ -53,7 +53,7 @@ impl Yaml {
         warnings.extend(unknown.map(|key| format!("{path}: the unknown key `{key}` is ignored")));
     }
 
-    /// Adds the entries of `parent` that are missing here and that `is_inherited` accepts.
+    /// Copies each entry of `parent` that `self` lacks, if `is_inherited` accepts its key.
     pub fn inheriting(mut self, parent: &Self, is_inherited: impl Fn(&str) -> bool) -> Self {
         if self.entries.is_empty() {
             self.path.clone_from(&parent.path);
@@ -91,20 +91,21 @@ impl Yaml {
         number.transpose()
     }
 
-    /// Returns a time or a size, which the format writes as a bare number of `unit`s.
+    /// Returns a time or a size. The YAML value is a plain number, measured in `unit`.
     pub fn quantity<T: FromStr<Err = String>>(&self, key: &str, unit: &str) -> Result<Option<T>> {
         let parsed = self.number(key)?.map(|n| format!("{n}{unit}").parse());
         let blame = |what| self.error(format!("`{key}`: {what}"));
         parsed.transpose().map_err(blame)
     }
 
-    /// Returns the [`Self::words`] of all these keys, in order.
+    /// Calls [`Self::words`] for each of `keys`, and concatenates the results in order.
     pub fn all_words(&self, keys: &[&str]) -> Result<Vec<String>> {
         let each: Result<Vec<_>> = keys.iter().map(|key| self.words(key)).collect();
         Ok(each?.concat())
     }
 
-    /// Returns the items of a sequence, or the words of a string. A missing key gives none.
+    /// Returns the items of a sequence, or the words of a string. A missing key gives an empty
+    /// list.
     pub fn words(&self, key: &str) -> Result<Vec<String>> {
         let words = match self.entries.get(key) {
             None => Some(Vec::new()),

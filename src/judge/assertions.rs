@@ -72,7 +72,7 @@ fn check_stderr(expectation: &Expectation, executed: &RunWithOutput) -> Option<J
 }
 
 /// Compares a file that the program wrote with its expected content. The whole file is compared,
-/// even if the case compares only parts of standard output.
+/// even if the case compares only selected text of standard output, such as its numbers.
 pub fn compare_written(
     wanted: &NamedBlob,
     written: &ProgramOutput,

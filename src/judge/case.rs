@@ -38,7 +38,8 @@ pub struct CaseRun {
     pub result: CaseResult,
     /// `None` if the program failed for a reason other than its output.
     pub output: Option<ProgramOutput>,
-    /// For each file in the case's `writes`, what the program left under that name.
+    /// The content of each file that is listed in the case's `writes` setting, or `None` if the
+    /// program did not create that file.
     pub written: Vec<Option<ProgramOutput>>,
 }
 
@@ -62,7 +63,8 @@ impl CaseRun {
     }
 }
 
-/// A problem whose checkers, interactor and grader have been built.
+/// Judges programs on the cases of one problem. It holds the problem's checkers, interactor and
+/// grader, already built.
 pub struct Judge {
     pub spec: Arc<ProblemSpec>,
     /// The digest of everything in the problem that can affect a verdict, apart from the case and
@@ -175,7 +177,7 @@ impl Judge {
         })
     }
 
-    /// Adds up `results`, which are indexed like the problem's cases.
+    /// Computes the total score from `results`, which are indexed like the problem's cases.
     pub fn score(&self, runner: Runner, results: &[Option<CaseResult>]) -> TotalScore {
         let grade = |arguments: &[String], parts: &[Grade]| {
             let lacking = || Fault::Problem("a group needs a grader, and there is none".into());
@@ -211,7 +213,8 @@ impl Judge {
             blob: expectation.answer.clone(),
             is_text: rules.reads_text(),
         });
-        // A program that is not isolated could overwrite the answer file with its own output.
+        // A program that is not isolated could overwrite the answer file with its own output. To
+        // detect that, the file's metadata is compared before and after the run.
         let stamp = || match setup.program.isolation {
             Isolation::Trusted | Isolation::User(_) => FileStamp::of(expectation.answer.path()),
             Isolation::Isolated => None,

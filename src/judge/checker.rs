@@ -20,8 +20,8 @@ pub struct BuiltChecker {
 }
 
 impl BuiltChecker {
-    /// Prepares a run of the checker. Its work directory gets copies of the case's files, and it
-    /// can read nothing else of the problem.
+    /// Prepares a run of the checker. The case's files are copied into the checker's work
+    /// directory, and the checker can read no other file of the problem.
     pub fn lease<'a>(&self, setup: &RunSetup<'a>) -> Result<(HelperLease<'a>, Job), Fault> {
         let RunSetup { case, spec, .. } = *setup;
         let lease = setup.runner.lease(self.program.isolation)?;

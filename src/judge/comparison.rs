@@ -30,8 +30,8 @@ pub fn answer_text(answer: &Blob) -> Result<Vec<u8>, Fault> {
     (answer.open().and_then(text_of)).map_err(|error| unreadable(answer, error))
 }
 
-/// Returns the matcher for a comparison of only parts of the output. It is the problem's fault if
-/// the answer has no such parts.
+/// Returns the matcher for a mode that compares only selected text of the output, such as its
+/// numbers. If the answer has no such text, that is a fault in the problem.
 pub fn selective_matcher<'a>(
     answer: &Blob,
     rules: &'a CompareRules,
@@ -83,8 +83,8 @@ pub fn compare_selectively(
     Ok(judgement)
 }
 
-/// Adds the output's digest to a rejection, and a cause if the output is empty. This applies
-/// whether a comparison or a checker rejected it.
+/// Adds the output's digest to a rejecting judgement, and also a cause if the output is empty. This
+/// applies whether the built-in comparison or a checker rejected the output.
 pub fn note_output(judgement: &mut Judgement, output: &ProgramOutput) -> io::Result<()> {
     if matches!(
         judgement.verdict,
@@ -131,7 +131,7 @@ fn add_cause<'a>(
     };
     judgement.cause = cause::of_output(&answer, &output, rules);
     if mismatch.layout_only {
-        // Its tokens are right, so only a cause about white space can be true.
+        // The output's tokens are right, so only a cause about white space can be true.
         let found = judgement
             .cause
             .take()

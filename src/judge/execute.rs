@@ -11,7 +11,8 @@ use std::io::{self, Write};
 pub struct RunWithOutput<'a> {
     pub run: ProgramRun<'a>,
     pub output: ProgramOutput,
-    /// For each file in the case's `writes`, what the program left under that name.
+    /// The content of each file that is listed in the case's `writes` setting, or `None` if the
+    /// program did not create that file.
     pub written: Vec<Option<ProgramOutput>>,
     /// The name of the problem's output file, if the program did not create it.
     missing_file: Option<String>,

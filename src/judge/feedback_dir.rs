@@ -14,13 +14,15 @@ pub const FEEDBACK: &str = "feedback/";
 /// The feedback directory of one pass. If the pass is retried, it starts from the same files again.
 #[derive(Default)]
 pub struct FeedbackDir {
-    /// A copy of what the previous pass left.
+    /// A copy of the feedback directory as it was at the end of the previous pass.
     pub previous: Option<TempDir>,
-    /// A copy of what this pass left. It stays `None` if the checker did not run.
+    /// A copy of the feedback directory as it is at the end of this pass. It stays `None` if the
+    /// checker did not run.
     pub saved: RefCell<Option<TempDir>>,
 }
 
-/// Copies no links, since a sandboxed program must not choose which files minejudge reads.
+/// Copies a directory without its links, since a link would let a sandboxed program choose which
+/// files minejudge reads.
 fn copy(from: &Path, to: &Path) -> io::Result<()> {
     let walk = WalkDir::new(from.join(FEEDBACK.trim_end_matches('/'))).follow_root_links(false);
     for entry in walk.into_iter().flatten() {

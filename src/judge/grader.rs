@@ -8,7 +8,8 @@ use crate::program::Program;
 use crate::sandbox::{Runner, memory_file};
 use std::io::Write;
 
-/// Returns the code for a verdict in the Kattis format, which has only four.
+/// Returns the Kattis code for a verdict. The Kattis format has only four codes, so several
+/// verdicts share a code.
 fn code_of(verdict: Verdict) -> &'static str {
     match verdict {
         Verdict::Accepted => "AC",
@@ -18,8 +19,8 @@ fn code_of(verdict: Verdict) -> &'static str {
     }
 }
 
-/// Parses the grader's output. If its code stands for one of the verdicts in `parts`, that more
-/// precise verdict is kept.
+/// Parses the grader's output. Several verdicts share one Kattis code. So if a verdict in `parts`,
+/// the group's members, has the code that the grader printed, that more precise verdict is used.
 fn parse(printed: &str, parts: &[Grade]) -> Option<Grade> {
     let words: Vec<&str> = printed.split_whitespace().collect();
     let [code, score] = words[..] else {

@@ -27,7 +27,9 @@ pub fn add(judgement: &mut Judgement, run: &ProgramRun, io: &IoSettings) {
             judgement.message += &format!(", the shell's way to report {}", signal_name(signal));
         }
         if let Some(missing) = run.program.explain_missing_symbol(&run.stderr) {
-            // The exception was raised in the problem's driver, and says less than this message.
+            // The exception was raised in the problem's driver code, which calls the student's
+            // code. This message about the missing symbol is more useful, so it replaces the
+            // exception.
             let (first, rest) = missing.split_at(missing.ceil_char_boundary(1));
             judgement.cause = Some(Cause::new(
                 CauseKind::Exception,

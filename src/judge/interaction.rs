@@ -23,17 +23,19 @@ struct Interaction<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum InteractorEnding {
     Accepted,
-    /// It rejected the contestant's output, or it failed by itself.
+    /// The interactor rejected the contestant's output, or failed for a reason of its own.
     Rejected,
-    /// It was still waiting for input when the contestant ended, and complained only of that.
+    /// The interactor was still waiting for input when the contestant's program ended. Its only
+    /// complaint was the missing input.
     LeftWaiting,
-    /// It was still waiting for input when the contestant ended, and never ended itself.
+    /// The interactor was still waiting for input when the contestant's program ended, and the
+    /// interactor never exited.
     Hung,
 }
 
-/// Whether the contestant's crash or passed limit takes precedence over the interactor's decision.
-/// An interactor that never ends is at fault, unless the contestant failed for another reason than
-/// waiting for it.
+/// Whether the verdict comes from the contestant's crash or exceeded limit, instead of from the
+/// interactor's decision. If the interactor hangs and the contestant only reaches the wall-clock
+/// limit while waiting for it, the interactor is at fault.
 pub fn contestant_decides(ending: InteractorEnding, contestant: Option<StopReason>) -> bool {
     match ending {
         InteractorEnding::Accepted | InteractorEnding::LeftWaiting => true,
@@ -46,7 +48,8 @@ fn exchange<'a>(setup: &RunSetup<'a>, interactor: &BuiltChecker) -> Result<Inter
     let (mut ours, our_job) = setup.lease()?;
     let (mut theirs, mut their_job) = interactor.lease(setup)?;
     theirs.exclude_contents_from_disk_limit(&mut their_job);
-    // The interactor has to wait for the contestant, so its wall limit must be the longer one.
+    // The interactor has to wait for the contestant's program, so the interactor needs a longer
+    // wall-clock limit than that program.
     their_job.limits.wall = our_job.limits.wall + setup.spec.checker_limits.time.0;
     let accepts = |exit| protocol::accepts(interactor.protocol, exit);
     let kept = OutputExcerpt::with_capacity(setup.case.capture_limit);

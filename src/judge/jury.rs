@@ -1,4 +1,5 @@
-//! Runs a generator, a validator or a grader: the jury programs that no contestant's run waits for.
+//! Runs a generator, a validator or a grader. Unlike checkers and interactors, these jury programs
+//! run separately from any run of a contestant's program.
 
 use super::output::ProgramOutput;
 use super::setup::place_files;
@@ -17,7 +18,7 @@ use std::io::Seek;
 /// validator itself is broken.
 const BROKEN_VALIDATOR: [&str; 3] = ["ModuleNotFoundError", "ImportError", "NameError"];
 
-/// One way to start a jury program.
+/// A jury program, with the limits, arguments and files for one run.
 pub struct JuryCall<'a> {
     pub program: &'a Program,
     pub limits: &'a Limits,
@@ -31,7 +32,7 @@ pub struct JuryRun<'a> {
     execution: Execution,
     pub stdout: ProgramOutput,
     pub stderr: String,
-    /// Says why the program failed, if it passed a limit or did not exit with 0.
+    /// Says why the program failed, if it exceeded a limit or did not exit with 0.
     pub failure: Option<String>,
     /// The files in the work directory exist until this is dropped.
     pub lease: HelperLease<'a>,

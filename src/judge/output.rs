@@ -1,4 +1,5 @@
-//! Holds a program's output. The start that equals the answer is only counted, and not stored.
+//! Holds a program's output. As long as the output equals the start of the answer, its bytes are
+//! only counted, and not stored.
 
 use crate::files::{Blob, text::decoded};
 use crate::model::truncate;

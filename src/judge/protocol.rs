@@ -18,9 +18,10 @@ pub const NEXT_INPUT: &str = "nextpass.in";
 
 const MAX_MESSAGE_WIDTH: usize = 600;
 
-/// Returns whether a line reports an uncaught exception, whose exit code looks like a verdict.
+/// Returns whether a line reports an uncaught exception. The exit code of such a crash could be
+/// mistaken for a verdict.
 fn reports_crash(line: &str) -> bool {
-    // A shell starts its complaint with the path of the script.
+    // A shell starts its syntax error message with the path of the script.
     let is_broken_script = line.starts_with('/') && line.to_lowercase().contains(": syntax error");
     is_broken_script || runtime_messages(|of| of.uncaught).any(|start| line.starts_with(start))
 }
@@ -117,7 +118,8 @@ fn with_score(
     })
 }
 
-/// Turns anything less than full credit into WA, as every protocol but Kattis's requires.
+/// Turns any score below full credit into WA. Every protocol except the Kattis protocol requires
+/// this.
 fn failing_if_partial(mut judgement: Judgement) -> Judgement {
     match judgement.award {
         Some(Award::Points(points)) if points <= 0.0 => judgement.verdict = Verdict::WrongAnswer,
@@ -133,16 +135,18 @@ fn failing_if_partial(mut judgement: Judgement) -> Judgement {
     judgement
 }
 
-/// Returns the rest of the last line that begins with `start`. A checker may print lines of its own
-/// before testlib's.
+/// Returns the rest of the last line that begins with `start`. The last line is used because a
+/// checker may print its own lines before testlib prints the verdict.
 fn last_line_after<'a>(start: &str, text: &'a str) -> Option<&'a str> {
     text.lines().rev().find_map(|line| line.strip_prefix(start))
 }
 
-/// Returns the N of testlib's `_pc(N)`. The checker then exits with N or N + 50, so only its
-/// message tells this from the other verdicts.
+/// Returns N if the checker ended with testlib's partial score `_pc(N)`. The exit code is then N or
+/// N + 50, which may equal the code of another verdict. So the checker's message is needed to
+/// recognise a partial score.
 fn partial_credit(code: i32, message: &str) -> Option<f64> {
-    // A rejection may quote the contestant, who may print anything.
+    // A rejection message may quote the contestant's output, which could imitate the message of a
+    // partial score.
     if last_line_after("wrong ", message).is_some() {
         return None;
     }
@@ -266,8 +270,8 @@ pub fn judgement(response: &CheckerRun) -> Judgement {
     };
     judgement.message = worded(&judgement.message);
     if response.protocol == CheckerProtocol::Kattis {
-        // Everything else that a Kattis validator writes is for the judges, and may reveal the
-        // answer.
+        // Students see only `teammessage.txt`. Everything else that a Kattis validator writes is
+        // for the judges, and may reveal the answer.
         let for_team = worded(&response.feedback("teammessage.txt").unwrap_or_default());
         judgement.student_message = Some(for_team).filter(|text| *text != judgement.message);
     }

@@ -1,5 +1,5 @@
-//! Interprets one finished run of the judged program, and decides whether a failure is really its
-//! own.
+//! Interprets one finished run of the judged program, and decides whether the program or the
+//! machine caused a failure.
 
 use super::sanitizer;
 use super::ulimits::{AddressSpaceUse, low_ulimits};
@@ -36,8 +36,8 @@ impl ProgramRun<'_> {
         if verdict::exceeded_limit(&self.execution, &self.limits, allowance).is_some() {
             return failure;
         }
-        // The sanitizer's report is used and not its exit code, which a pipeline may hide or a case
-        // may expect.
+        // A sanitizer error is detected from its report and not from the exit code. A shell
+        // pipeline may hide the exit code, or the case may expect that same code.
         let is_crash = |failure: &Judgement| failure.verdict == Verdict::RuntimeError;
         if failure.as_ref().is_none_or(is_crash)
             && let Some(finding) = sanitizer::finding(self.program, &self.stderr)

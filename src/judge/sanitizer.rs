@@ -5,7 +5,7 @@ use crate::program::Program;
 
 pub struct SanitizerReport {
     pub what: String,
-    /// The first line in the student's own files that the report names.
+    /// The first line of the student's own source that the report mentions.
     pub location: Option<SourceLocation>,
     /// The first lines of the report.
     pub report: String,
@@ -21,7 +21,8 @@ impl SanitizerReport {
 }
 
 fn what_is_wrong(line: &str) -> Option<&str> {
-    // A program may print these words itself, but not directly after a line and column number.
+    // The program's own output may also contain "runtime error:". So the text counts as a
+    // sanitizer's report only directly after a line and column number.
     if let Some((location, what)) = line.split_once(": runtime error: ") {
         return location
             .ends_with(|c: char| c.is_ascii_digit())

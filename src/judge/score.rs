@@ -28,7 +28,8 @@ impl Grade {
     }
 }
 
-/// Runs the problem's grader, with these arguments, on the grades of a group's members.
+/// A callback that runs the problem's grader. It takes the grader's arguments, and the verdict and
+/// score of each member of a group.
 pub type RunGrader<'a> = &'a dyn Fn(&[String], &[Grade]) -> Result<Grade, Fault>;
 
 /// The verdicts from worst to best, as Kattis's `worst_error` orders them.
@@ -105,8 +106,8 @@ impl<'a> Scorer<'a> {
         }
     }
 
-    /// Returns the name and the verdicts of the first failed group that `group` needs, directly or
-    /// through other groups.
+    /// Finds the first failed group that `group` depends on, directly or through other groups.
+    /// Returns that group's name and verdicts.
     fn unmet_need(&self, group: &'a Group) -> Option<(&'a str, Vec<Verdict>)> {
         let mut pending: Vec<&String> = group.needs.iter().rev().collect();
         let mut seen = HashSet::new();
@@ -140,7 +141,7 @@ impl<'a> Scorer<'a> {
         Grade { verdict, score }
     }
 
-    /// Returns the grades of those members that count toward the group's score.
+    /// Returns the verdict and score of each case or subgroup that counts toward the group's score.
     fn parts(&mut self, group: &'a Group) -> Vec<Grade> {
         let mut parts = Vec::new();
         let mut has_stopped = false;

@@ -12,8 +12,8 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::time::Duration;
 
-/// A program is stopped at this multiple of its time limit, so that a narrow miss can be told from
-/// a clear one.
+/// A program is stopped at this multiple of its time limit, so that the result shows whether it
+/// exceeded the limit slightly or by a lot.
 const OVERRUN: f64 = 1.3;
 /// A case's files have a size limit because the input is held in memory while the program runs.
 const MAX_CASE_FILE_SIZE: Bytes = Bytes::mib(2048);
@@ -31,7 +31,7 @@ pub struct RunSetup<'a> {
 
 pub fn unreadable(blob: &Blob, error: io::Error) -> Fault {
     match error.kind() {
-        // These errors come from making the copy, so they are the machine's fault.
+        // These errors come from writing the copy of the file, so they are the machine's fault.
         io::ErrorKind::StorageFull | io::ErrorKind::OutOfMemory | io::ErrorKind::FileTooLarge => {
             error.into()
         }
@@ -65,8 +65,8 @@ pub fn place_files(files: &[NamedBlob], work: &Path) -> Result<(), Fault> {
 }
 
 impl<'a> RunSetup<'a> {
-    /// Takes a sandbox helper, fills its work directory with the case's files, and returns it with
-    /// the job to run.
+    /// Reserves a sandbox helper process, and copies the case's files into its work directory.
+    /// Returns the helper and the job to run.
     pub fn lease(&self) -> Result<(HelperLease<'a>, Job), Fault> {
         let (invocation, io) = (&self.case.invocation, &self.spec.io);
         let lease = self.runner.lease(self.program.isolation)?;

@@ -201,7 +201,8 @@ fn results(verdicts: &[Verdict]) -> Vec<Option<CaseResult>> {
     verdicts.iter().map(result).collect()
 }
 
-/// Case 0 is worth 10. Cases 1 to 3 share 30. Cases 4 and 5 together are worth 60, and need case 0.
+/// Returns three groups. Case 0 is worth 10 points. Cases 1 to 3 share 30 points. Cases 4 and 5
+/// together are worth 60 points, and count only if case 0 passes.
 fn three_groups() -> Group {
     let last = Group {
         needs: vec!["sample".into()],

@@ -1,5 +1,5 @@
-//! Finds the machine's `ulimit` settings that are lower than a problem's limits need, and the
-//! failures that they could explain.
+//! Finds the machine's `ulimit` settings that are too low for a problem's limits, and decides which
+//! failures those settings could have caused.
 
 use crate::model::{Bytes, Limits};
 use crate::sandbox::{Execution, MAX_OPEN_FILES, MAX_TASKS, ProcessExit, Ulimit};
@@ -17,7 +17,8 @@ const RUNTIME_THREADS: u64 = 8;
 /// How much address space a program reserves beyond the memory that it uses.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum AddressSpaceUse {
-    /// Enough for one extra thread, since a refused first thread leaves no trace.
+    /// Room for the stack of one extra thread. That room is always required, because a failure to
+    /// create the first thread cannot be detected afterwards.
     Little,
     Threads,
     Runtime,

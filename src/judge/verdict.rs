@@ -17,7 +17,7 @@ pub struct Judgement {
     pub award: Option<Award>,
     pub detail: FailureDetail,
     pub cause: Option<Cause>,
-    /// For a wrong output, the digest of the parts that were compared.
+    /// For a wrong output, the digest of the output text that was compared with the answer.
     pub output: Option<Digest>,
     pub has_wrong_integer: bool,
     /// A less busy machine might give another verdict.
@@ -50,8 +50,8 @@ impl From<Fault> for Judgement {
     }
 }
 
-/// Returns the verdict for a limit that the run exceeded, which takes precedence over any crash
-/// that this caused.
+/// Returns the verdict for a limit that the run exceeded. If exceeding the limit also made the
+/// program crash, the limit's verdict is still the one reported.
 pub fn exceeded_limit(
     execution: &Execution,
     limits: &Limits,
@@ -138,14 +138,14 @@ pub fn thread_out_of_memory(limits: &Limits, stderr: &str) -> Option<Judgement> 
     is_refused.then(|| out_of_memory(limits))
 }
 
-/// Whether the program was stopped in a long sleep, which a less busy machine would not have
-/// shortened.
+/// Whether the program reached the wall-clock limit during a long sleep. It would have slept
+/// equally long on a less busy machine.
 pub fn was_asleep(execution: &Execution, limits: &Limits) -> bool {
     execution.stop == Some(StopReason::Wall) && execution.last_sleep > limits.wall().0 / 2
 }
 
-/// Whether the run is a TLE that a busy machine could have caused: at the wall limit, or by a
-/// narrow margin.
+/// Whether the run is a TLE that a busy machine could have caused. That is so if the run reached
+/// the wall-clock limit, or exceeded the time limit only slightly.
 pub fn is_borderline_timeout(execution: &Execution, limits: &Limits, allowance: Bytes) -> bool {
     let is_late = exceeded_limit(execution, limits, allowance)
         .is_some_and(|r| r.verdict == Verdict::TimeLimit);

@@ -1,4 +1,5 @@
-//! The properties of a language that the rest of minejudge asks about, in place of its name.
+//! The properties of a language. Other modules check these properties instead of comparing the
+//! language's name.
 
 type Strings = &'static [&'static str];
 
@@ -10,14 +11,18 @@ pub struct LanguageDescription {
     pub name: &'static str,
     /// The default settings as TOML, with the keys of `[languages.NAME]` in `problem.toml`.
     pub config: &'static str,
-    /// Files in languages of the same family can be parts of one program, as in C and C++.
+    /// The name of a group of languages whose files can be mixed in one program. For example, C and
+    /// C++ are in one family.
     pub family: &'static str,
-    /// Whether it is chosen only by name, because another language has the same extensions.
+    /// Whether this language is used only when the user names it, because another language has the
+    /// same extensions.
     pub is_opt_in: bool,
-    /// The extensions of files that are included by others, and never compiled by themselves.
+    /// The extensions of header files, which other files include and which are never compiled
+    /// separately.
     pub header_extensions: Strings,
     pub grammar: Option<Grammar>,
-    /// What starts a comment to the end of the line, in text that the grammar does not explain.
+    /// The marker that starts a line comment, such as `//`. It is used for text that the grammar
+    /// could not parse.
     pub line_comment: &'static str,
     /// Whether indentation decides the block structure.
     pub has_significant_indentation: bool,
@@ -25,26 +30,31 @@ pub struct LanguageDescription {
     pub has_encoding_declaration: bool,
     /// Whether the compiler is given all sources, and not only the one that starts the program.
     pub compiles_together: bool,
-    /// Whether a source can use what is defined in its folder without naming the other file.
+    /// Whether a source can use definitions from the other files in its folder without importing
+    /// those files.
     pub has_package_scope: bool,
-    /// The token before `main(` in the definition of `main`. It is empty if any return type may
-    /// stand there, and `None` if a program starts at the top of a script instead.
+    /// The token before `main(` in the definition of `main`, such as `fn`. It is empty if any
+    /// return type is allowed there. It is `None` if programs have no `main` and run from the top
+    /// of a script.
     pub main_keyword: Option<&'static str>,
-    /// Whether a program is started by naming a class, and a file is named after its public class.
+    /// Whether the run command takes a class name, and each file must have the name of its public
+    /// class, as in Java.
     pub starts_by_class: bool,
     pub main_under_driver: MainUnderDriver,
     pub imports: ImportStyle,
-    /// The stem of the file that is imported under the name of its folder.
+    /// The stem of the file that is loaded when a program imports a folder, such as `__init__` in
+    /// Python.
     pub folder_module: Option<&'static str>,
     /// The keywords that declare a variable which may hold a function, as in `const f = …`.
     pub binding_keywords: Strings,
     /// The environment variable that lists the folders in which the runtime looks for modules.
     pub module_path_variable: Option<&'static str>,
-    /// The `NAME=value` entry that turns off the runtime's output buffering.
+    /// The environment variable, as `NAME=value`, that turns off the runtime's output buffering.
     pub unbuffered_variable: Option<&'static str>,
     /// Flags that make the system's GCC faster without changing what it builds.
     pub fast_gcc_flags: Strings,
-    /// Whether its programs reserve much address space, although it has no memory `allowance`.
+    /// Whether programs in this language reserve a lot of virtual address space, although the
+    /// language has no memory `allowance`.
     pub reserves_address_space: bool,
     pub messages: RuntimeMessages,
 }
@@ -52,17 +62,18 @@ pub struct LanguageDescription {
 /// A tree-sitter grammar, and the kinds of its nodes that need special handling.
 pub struct Grammar {
     pub load: fn() -> tree_sitter::Language,
-    /// String, character and regular expression literals.
+    /// The node kinds of string, character and regular expression literals.
     pub strings: Strings,
-    /// The children of those literals that hold code, such as `{x}` in a Python f-string.
+    /// The node kinds of code inside a string literal, such as `{x}` in a Python f-string.
     pub interpolations: Strings,
     pub comments: Strings,
 }
 
-/// What is done with a student's own `main` when the problem's driver starts the program.
+/// What minejudge does with a student's own `main` when the problem provides a driver, which is the
+/// code that starts the program and calls the student's code.
 pub enum MainUnderDriver {
     Keep,
-    /// The function is renamed, because two of that name would not link.
+    /// The student's `main` is renamed, because two functions named `main` would not link.
     Rename,
     /// The top-level call is removed, because it would run when the driver imports the file.
     RemoveCall,
@@ -73,7 +84,7 @@ pub enum MainUnderDriver {
 pub enum ImportStyle {
     /// With the `#include` of the C preprocessor.
     Include,
-    /// By using the class that the other file is named after.
+    /// By using a class that has the same name as the other file.
     ClassName,
     /// By a name or a quoted path that follows one of these sequences of tokens.
     After(&'static [Strings]),
@@ -81,13 +92,14 @@ pub enum ImportStyle {
     Statement(Strings),
 }
 
-/// What a language's runtime prints on standard error when a program fails.
+/// The texts and patterns that identify a runtime error in a program's standard error, for one
+/// language.
 pub struct RuntimeMessages {
     pub out_of_memory: Strings,
     pub stack_overflow: Strings,
-    /// What it prints when the kernel refuses to start a thread.
+    /// The messages that the runtime prints when the kernel refuses to start a thread.
     pub thread_refused: Strings,
-    /// The starts of lines that report an uncaught exception.
+    /// The prefixes of the lines that report an uncaught exception.
     pub uncaught: Strings,
     /// Regular expressions for the report of an exception, with the groups `name` and `message`.
     pub exception_patterns: Strings,
@@ -106,7 +118,8 @@ impl RuntimeMessages {
     };
 }
 
-/// Describes a language that minejudge knows nothing about, and gives the others their defaults.
+/// The description of a language that minejudge knows nothing about. The other descriptions take
+/// their default values from it.
 pub const UNKNOWN: LanguageDescription = LanguageDescription {
     name: "",
     config: "",
@@ -138,7 +151,7 @@ impl LanguageDescription {
         self.main_keyword.is_some()
     }
 
-    /// Returns whether its sources pass through the C preprocessor.
+    /// Returns whether the language is C or C++, whose sources use the C preprocessor.
     pub fn is_c_or_cpp(&self) -> bool {
         self.imports == ImportStyle::Include
     }

@@ -7,8 +7,9 @@ const FOLDER_FLAGS: [&str; 4] = ["-I", "-isystem", "-iquote", "-idirafter"];
 /// This flag names a header that the compiler reads before the source.
 pub const FORCED_INCLUDE: &str = "-include";
 
-/// Returns `written` as an absolute path, relative to `folder`. A leading `~` is expanded here,
-/// because no shell has seen the text of a config file, or expands it in `-I~/lib`.
+/// Returns `written` as an absolute path. A relative path is resolved against `folder`. A leading
+/// `~` is expanded here, because no shell processes a config file, and shells do not expand the `~`
+/// in `-I~/lib`.
 pub fn absolute_path(written: &str, folder: &Path) -> PathBuf {
     let path = match (Path::new(written).strip_prefix("~"), std::env::home_dir()) {
         (Ok(rest), Some(home)) => home.join(rest),
@@ -72,7 +73,8 @@ impl LanguageConfig {
         let Some(CommandLine(words)) = command else {
             return;
         };
-        // `rustc` refuses to be given an edition twice.
+        // Remove each `--name=value` option that the new flags also set, because `rustc` rejects a
+        // second `--edition`.
         words.retain(|word| !(word.starts_with("--") && is_set(word)));
         // Go needs its flags before the sources, and a linker needs libraries after them.
         let (libraries, others): (Vec<_>, Vec<_>) = (flags.iter().cloned())

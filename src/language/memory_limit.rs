@@ -1,9 +1,10 @@
 //! Limits the memory that one parse may use.
 //!
-//! The progress callback cannot do this. If a source ends inside a deep and ambiguous construct,
-//! such as `a<a<a<…`, tree-sitter takes quadratic memory in a single step, and it aborts the
-//! process if an allocation fails. So the parse runs on a thread of its own, whose allocations are
-//! recorded. At the limit they are all freed, and that thread sleeps for ever.
+//! Tree-sitter's progress callback cannot enforce this limit. If a source ends inside a deep and
+//! ambiguous construct, such as `a<a<a<…`, tree-sitter uses quadratic memory between two callbacks,
+//! and it aborts the process if an allocation fails. So the parse runs on its own thread, and this
+//! module records that thread's allocations. When they exceed the limit, they are all freed, and
+//! the thread sleeps forever.
 
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -14,7 +15,7 @@ use tree_sitter::{Allocator, Tree};
 
 const MAX_BYTES: usize = 128 << 20;
 
-/// What the parse on this thread has allocated and not freed.
+/// The memory blocks that the parser on this thread has allocated and not yet freed.
 struct Allocations {
     sizes: HashMap<*mut c_void, usize>,
     total: usize,
@@ -48,12 +49,13 @@ pub fn install_allocator() {
         realloc,
         free,
     };
-    // SAFETY: The functions pass each call to libc, and never return null for a size above zero.
-    // No thread uses tree-sitter until this has finished, and it happens only once.
+    // SAFETY: The functions forward each call to libc, and never return null for a size above zero.
+    // The allocator is set only once, and no thread uses tree-sitter before it is set.
     INSTALLED.call_once(|| unsafe { tree_sitter::set_allocator(Some(allocator)) });
 }
 
-/// Records that the block `old` is gone and that `new` has `size` bytes. Either may be null.
+/// Records that the block `old` was freed, and that the block `new` was allocated with `size`
+/// bytes. Either pointer may be null.
 fn record(old: *mut c_void, new: *mut c_void, size: usize) -> *mut c_void {
     let has_failed = new.is_null() && size > 0;
     let exceeded = ALLOCATIONS.with_borrow_mut(|slot| {

@@ -1,6 +1,7 @@
 //! Programming languages: what minejudge knows about each, and how their sources are parsed.
 //!
-//! To add a built-in language, describe it in a file under `builtin`, and list it there.
+//! To add a built-in language, describe it in a new file under `builtin`, and add it to the list in
+//! `builtin/mod.rs`.
 
 mod builtin;
 mod description;

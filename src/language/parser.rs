@@ -1,7 +1,8 @@
 //! Parses a source with tree-sitter, within limits on time and memory.
 //!
-//! Some sources take quadratic time to parse. The limits count the parser's work in proportion to
-//! the size of the source, so a source gets the same result on a busy machine as on an idle one.
+//! Some sources take quadratic time to parse. So the parser's operations are counted, and their
+//! limit is proportional to the size of the source. Unlike a timeout, this count gives the same
+//! result on a busy machine and on an idle one.
 
 use super::description::LanguageDescription;
 use super::memory_limit::{install_allocator, with_memory_limit};
@@ -12,19 +13,22 @@ use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree};
 
 /// A larger source is not parsed at all.
 const MAX_SOURCE_BYTES: usize = 512 * 1024;
-/// A source up to this size cannot need much memory, so it is spared the cost of the memory limit.
+/// A source up to this size cannot need much memory, so it is parsed without the memory limit,
+/// which has an overhead.
 const MAX_SMALL_BYTES: usize = 2048;
 /// The parser may do this many steps of work for each byte of the source.
 const MAX_STEPS_PER_BYTE: usize = 16;
-/// This many steps take a second or two.
+/// The maximum number of parser steps for any source. Reaching it takes one or two seconds.
 const MAX_STEPS: usize = 2_000_000;
-/// Tree-sitter calls the progress callback once for this many of its operations.
+/// The number of operations that tree-sitter performs between two calls of the progress callback.
 const STEPS_PER_CALLBACK: usize = 100;
-/// The parser gets the source in chunks, and each costs a step. That limits its lookahead too.
+/// The parser reads the source in chunks of this size, and each chunk counts as one step. So the
+/// step limit also bounds the parser's lookahead.
 const CHUNK_BYTES: usize = 64;
-/// This stops any slow parse that the count of steps misses.
+/// A CPU time limit, which stops a parse that is slow but stays within the step limit.
 const MAX_CPU_SECONDS: i64 = 10;
-/// The Python grammar overruns a buffer if 384 blocks are open, which needs that many columns.
+/// The Python grammar overflows a buffer at 384 nested blocks. Such nesting needs at least 384
+/// columns of indentation, so this limit prevents it.
 const MAX_INDENTATION: usize = 380;
 
 /// Returns the syntax tree of `text`, or `None` if the language has no grammar or a limit is
@@ -57,11 +61,13 @@ fn parser_input(text: &str) -> String {
     let text = text.replace("\\\r\n", " \\\n");
     // Compilers take a lone CR as a line end.
     let lines = text.split("\r\n").map(|line| line.replace('\r', "\n"));
-    // The Kotlin grammar loops for ever on an annotation that no line end follows.
+    // Append a newline, because the Kotlin grammar loops forever on an annotation that has no
+    // newline after it.
     lines.collect::<Vec<_>>().join("\r\n") + "\n"
 }
 
-/// Measures indentation as the Python grammar does, which adds it up over continued lines.
+/// Returns whether any line is indented by more than `MAX_INDENTATION`. Like the Python grammar,
+/// this adds up the indentation of lines that a backslash joins.
 fn is_indented_too_far(input: &str) -> bool {
     let mut columns = 0;
     input.split('\n').any(|line| {
@@ -85,7 +91,8 @@ fn parse_within_budget(grammar: &tree_sitter::Language, input: &str) -> Option<T
     let mut read = |at: usize, _| match input.get(at..) {
         None | Some("") => "",
         Some(rest) if spend(1) => &rest[..rest.floor_char_boundary(CHUNK_BYTES)],
-        // Until the callback stops the parser, it gets blank lines, which end any token.
+        // The steps are used up. Until the callback stops the parser, give it only newlines, which
+        // end any token.
         Some(_) => "\n",
     };
     let mut progress = |_: &ParseState| {
@@ -141,7 +148,7 @@ mod tests {
 
     #[test]
     fn a_source_that_takes_quadratic_memory_is_given_up() {
-        // Without the limit, this takes several hundred MiB.
+        // Without the memory limit, parsing this source uses several hundred MiB.
         assert!(!parses("A.java", &"a<".repeat(8000)));
         assert!(parses("A.java", &"class A {}".repeat(1600)));
     }

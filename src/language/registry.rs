@@ -1,4 +1,5 @@
-//! The registry of languages: the built-in settings, and those that `problem.toml` adds to them.
+//! The registry of languages: the settings of the built-in languages, and the settings that
+//! `problem.toml` adds.
 
 use super::builtin::DESCRIPTIONS;
 use super::description::{LanguageDescription, UNKNOWN};
@@ -25,7 +26,8 @@ const PLACEHOLDERS: [&str; 8] = [
 pub enum Language {
     /// A language that has settings in the registry.
     Named(String),
-    /// An executable. It can have limits of its own, but has no settings in the registry.
+    /// An executable file. A problem can set separate limits for executables, but they have no
+    /// settings in the registry.
     Binary,
     /// The user's own command line. Like an executable, it has limits but no settings.
     Command,
@@ -42,7 +44,7 @@ impl Language {
         }
     }
 
-    /// Returns its description, which is that of an unknown language unless it is built in.
+    /// Returns this language's description, or `UNKNOWN` if the language is not built in.
     pub fn description(&self) -> &'static LanguageDescription {
         let found = DESCRIPTIONS.iter().find(|known| known.name == self.name());
         found.unwrap_or(&UNKNOWN)
@@ -76,11 +78,12 @@ impl fmt::Display for Language {
     }
 }
 
-/// A command as a list of arguments. It never passes through a shell.
+/// A command as a list of arguments. It is run directly, without a shell.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct CommandLine(pub Vec<String>);
 
-/// The flags for each further attempt at compiling. Each is tried if the one before fails.
+/// The flags to retry a failed compilation with, one set for each retry. The sets are tried in
+/// order until one succeeds.
 #[derive(Clone, Debug, Serialize)]
 pub struct Retries(pub Vec<CommandLine>);
 
@@ -92,7 +95,8 @@ pub struct LanguageConfig {
     pub compile: Option<CommandLine>,
     pub run: Option<CommandLine>,
     pub retry: Option<Retries>,
-    /// A program that must compile. If it does not, the toolchain is at fault and nobody gets CE.
+    /// A trivial program that tests the compiler. If it does not compile, the toolchain is broken,
+    /// and no submission gets CE.
     pub canary: Option<String>,
     /// A program that is built once to fill the compiler's own cache for later builds.
     pub primer: Option<String>,
@@ -102,21 +106,24 @@ pub struct LanguageConfig {
     pub include: Option<Vec<String>>,
     /// The flags that `--sanitize` adds.
     pub sanitize: Option<CommandLine>,
-    /// The memory that the runtime itself may use, beyond the limit.
+    /// The extra memory that the language's runtime may use, in addition to the problem's memory
+    /// limit.
     pub allowance: Option<Bytes>,
     pub compile_time: Option<Seconds>,
     pub compile_memory: Option<Bytes>,
-    /// The `NAME=value` environment entries for both commands.
+    /// The environment variables, as `NAME=value`, for the compile and run commands.
     pub env: Option<Vec<String>>,
-    /// More paths that the sandbox lets both commands read.
+    /// Additional paths that the sandbox lets the compile and run commands read.
     pub readable: Option<Vec<String>>,
 }
 
 impl LanguageConfig {
-    /// Returns these settings, with those of `base` for each key that they leave out.
+    /// Returns these settings merged with `base`. Each key that is not set here takes its value
+    /// from `base`.
     fn over(self, mut base: Self) -> Self {
         if self.compile.is_some() {
-            // These settings only suit the compile command that they came with.
+            // These three settings belong to the compile command of `base`, so they are dropped
+            // when that command is replaced.
             (base.canary, base.retry, base.primer) = (None, None, None);
         }
         Self {
@@ -144,7 +151,8 @@ impl LanguageConfig {
             .any(|word| word.contains(placeholder))
     }
 
-    /// Returns the description of the built-in language that has one of its extensions, if any.
+    /// Returns the description of the built-in language that shares an extension with this
+    /// language, or `UNKNOWN` if there is none.
     pub fn description(&self) -> &'static LanguageDescription {
         let mut found = self
             .extensions()
@@ -179,7 +187,7 @@ impl LanguageConfig {
     }
 }
 
-/// The settings of each language that a problem knows.
+/// The settings of each language that is available to a problem.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Languages(BTreeMap<Language, LanguageConfig>);
 
@@ -216,20 +224,21 @@ impl Languages {
         self.0.contains_key(language) || Language::WITHOUT_CONFIG.contains(language)
     }
 
-    /// Adds a language, or changes the keys that `config` sets of an existing one.
+    /// Adds a language. If the language already exists, overrides only the keys that `config` sets.
     pub fn extend(&mut self, language: Language, config: LanguageConfig) -> &LanguageConfig {
         let known = self.0.entry(language).or_default();
         *known = config.over(std::mem::take(known));
         known
     }
 
-    /// Returns the language that a file's extension stands for. Letter case matters only where it
-    /// tells two languages apart, as with `.C` and `.c`.
+    /// Returns the language of a file, based on its extension. Letter case matters only when it
+    /// distinguishes two languages, as with `.C` and `.c`.
     pub fn of_file(&self, file: impl AsRef<Path>) -> Option<&Language> {
         let claims = |extension: &str| {
             let rows = self.configs();
             let rows = rows.filter(|(_, config)| config.extensions().any(|e| e == extension));
-            // The problem's own languages come first, and those chosen only by name come last.
+            // Languages that the problem defines have the highest priority. Opt-in languages, such
+            // as PyPy, have the lowest.
             rows.map(|(language, _)| language).min_by_key(|&language| {
                 let is_built_in = Self::built_in().0.contains_key(language);
                 (is_built_in, language.description().is_opt_in)

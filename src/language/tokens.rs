@@ -1,11 +1,12 @@
 //! Turns a source's syntax tree into a flat list of tokens.
 //!
-//! Macros and syntax errors leave `ERROR` nodes in many students' trees. They break the shape of
-//! a tree, but not the order of its tokens, so most questions about a source are asked of these.
+//! Macros and syntax errors leave `ERROR` nodes in the trees of many students' sources. Those nodes
+//! break the structure of a tree, but not the order of its tokens. So most analyses use the tokens
+//! instead of the tree.
 //!
-//! The tree says where the comments, strings, numbers and keywords are. Text that it does not
-//! explain is split by simple rules: the body of a `#define`, the stray parts of an `ERROR` node,
-//! and the whole of a source that has no grammar or is over the parser's limits.
+//! The tree gives the positions of comments, strings, numbers and keywords. Simple rules split all
+//! other text into tokens: the body of a `#define`, the unparsed text in an `ERROR` node, and any
+//! whole source that has no grammar or exceeds the parser's limits.
 
 use super::description::{Grammar, LanguageDescription};
 use super::parser::{parse, walk};
@@ -44,7 +45,7 @@ impl Token<'_> {
     }
 }
 
-/// A range of the source that the syntax tree explains.
+/// A byte range of the source, and the kind of token that the syntax tree found there.
 type Span = (Range<usize>, TokenKind);
 
 /// A source that has been parsed, and can list its tokens.
@@ -56,13 +57,14 @@ pub struct TokenizedSource<'a> {
 }
 
 impl<'a> TokenizedSource<'a> {
-    /// Parses `text` in the language that the extension of `file_name` stands for.
+    /// Parses `text`. The extension of `file_name` selects the language.
     pub fn of_file(file_name: &str, text: &'a str) -> Self {
         Self::new(describe_file(file_name), text)
     }
 
-    /// Parses `text`, unless it was parsed recently. Several steps of grading read each source,
-    /// and every student's build reads the problem's own.
+    /// Parses `text`, or reuses the cached result of a recent parse. The cache helps because
+    /// grading reads each source several times, and reads the problem's provided sources again for
+    /// every student.
     pub fn new(language: &'static LanguageDescription, text: &'a str) -> Self {
         type Parsed = BTreeMap<(&'static str, [u8; 32]), Option<Arc<[Span]>>>;
         static CACHE: Mutex<(Parsed, usize)> = Mutex::new((BTreeMap::new(), 0));
@@ -75,7 +77,7 @@ impl<'a> TokenizedSource<'a> {
             if *size > MAX_CACHED_SPANS {
                 (*cache, *size) = Default::default();
             }
-            // An entry itself is as large as a few spans.
+            // Count the overhead of a cache entry as four spans.
             *size += 4 + spans.as_deref().map_or(0, <[Span]>::len);
             cache.entry(key).or_insert(spans).clone()
         });
@@ -86,7 +88,7 @@ impl<'a> TokenizedSource<'a> {
         }
     }
 
-    /// Returns whether the language has a grammar, but the source is over the parser's limits.
+    /// Returns whether the language has a grammar, but the source exceeds the parser's limits.
     pub fn is_over_limits(&self) -> bool {
         self.language.grammar.is_some() && self.spans.is_none()
     }
@@ -100,14 +102,16 @@ impl<'a> TokenizedSource<'a> {
             let is_blank = |c: char| c.is_whitespace() && c != '\r' && c != '\n';
             let rest = source[end..].trim_start_matches(is_blank);
             let start = source.len() - rest.len();
-            // A span that starts inside the previous token comes from a misreading of that token.
+            // Skip any span that starts inside the previous token. Such a span means that the
+            // parser misread that token.
             let is_past = |(range, _): &Span| range.start < end || range.end <= start;
             while spans.get(next_span).is_some_and(is_past) {
                 next_span += 1;
             }
             let (kind, length) = match spans.get(next_span) {
                 Some((range, kind)) if range.start <= start => (*kind, range.end - start),
-                // A name in an interpolation ends where its string goes on.
+                // A name inside an interpolation ends where the surrounding string literal
+                // continues.
                 Some((range, TokenKind::String)) if rest.starts_with(is_word_character) => {
                     unexplained_token(&source[start..range.start], language)?
                 }
@@ -134,7 +138,8 @@ impl<'a> TokenizedSource<'a> {
             .filter(|token| token.text != "\n")
     }
 
-    /// Returns each of [`Self::tokens`] with the three before it. Empty tokens precede the first.
+    /// Returns each token of [`Self::tokens`] together with the three tokens before it. At the
+    /// start of the source, empty tokens fill the missing places.
     pub fn windows(&self) -> impl Iterator<Item = [Token<'a>; 4]> + use<'a> {
         let empty = Token {
             kind: TokenKind::Other,
@@ -156,7 +161,8 @@ fn spans_of(tree: &Tree, grammar: &Grammar, text: &str) -> Arc<[Span]> {
     let mut spans = Vec::new();
     let is_string = |node: Node| node.is_named() && grammar.strings.contains(&node.kind());
     let is_interpolation = |node: &Node| grammar.interpolations.contains(&node.kind());
-    // The last node can include the line end that the parser was given after the text.
+    // The last node can include the newline that was appended to the parser's input, so clamp the
+    // range to `text`.
     let range_of = |node: Node| node.start_byte().min(text.len())..node.end_byte().min(text.len());
     walk(tree, |node, parent| {
         let range = range_of(node);
@@ -194,13 +200,15 @@ fn spans_of(tree: &Tree, grammar: &Grammar, text: &str) -> Arc<[Span]> {
     spans.into()
 }
 
-/// Returns whether a string has its closing quote, which the parser may otherwise make up.
+/// Returns whether a string has its closing quote in the source. During error recovery, the parser
+/// may insert a quote that is not there.
 fn is_closed(string: Node) -> bool {
     let last = string.child(string.child_count().saturating_sub(1));
     last.is_none_or(|quote| !quote.is_missing())
 }
 
-/// Returns `None` for a leaf that [`unexplained_token`] is left to read.
+/// Returns the token kind of a leaf node, or `None` if [`unexplained_token`] should tokenize its
+/// text instead.
 fn leaf_kind(leaf: Node, parent: Node, written: &str) -> Option<TokenKind> {
     let is_name = ["identifier", "_name", "_arg", "_content"]
         .iter()
@@ -215,7 +223,7 @@ fn leaf_kind(leaf: Node, parent: Node, written: &str) -> Option<TokenKind> {
     } else if written.chars().all(is_word_character) {
         Some(TokenKind::Keyword)
     } else {
-        // The quote of a lifetime in Rust opens no literal.
+        // The `'` of a Rust lifetime does not start a character literal.
         (written == "'" && !parent.is_error()).then_some(TokenKind::Other)
     }
 }
@@ -236,7 +244,7 @@ fn unexplained_token(text: &str, language: &LanguageDescription) -> Option<(Toke
             (TokenKind::String, through(3, &text[..3]))
         }
         '"' | '\'' => (TokenKind::String, quoted_length(text.as_bytes())),
-        // The quote in `1'000` opens no literal.
+        // The `'` in `1'000` is a digit separator, and does not start a character literal.
         '0'..='9' if language.is_c_or_cpp() => (
             TokenKind::Number,
             until(|c| !is_word_character(c) && c != '\''),
@@ -246,7 +254,8 @@ fn unexplained_token(text: &str, language: &LanguageDescription) -> Option<(Toke
     })
 }
 
-/// A quote that is never closed ends with its line, so that it hides nothing below.
+/// Returns the length of the quoted literal at the start of `text`. A literal without a closing
+/// quote ends at the end of its line, so that it does not hide the following lines.
 fn quoted_length(text: &[u8]) -> usize {
     let mut escaped = false;
     for (at, &byte) in text.iter().enumerate().skip(1) {

@@ -7,7 +7,7 @@ pub struct AuditReport {
     pub seed: u64,
     pub problems: Vec<AuditedProblem>,
     pub findings: Vec<AuditFinding>,
-    /// The fewest new cases that expose every finding.
+    /// The fewest new cases such that every submission in `findings` fails at least one.
     pub proposed: Vec<ProposedCase>,
     pub warnings: Vec<String>,
     /// Some submission could not be judged, and a warning says why.
@@ -17,7 +17,8 @@ pub struct AuditReport {
 #[derive(Debug)]
 pub struct AuditedProblem {
     pub problem: String,
-    /// The number of submissions that pass every case, and so were tried.
+    /// The number of submissions that pass every existing case. Only these submissions were
+    /// audited.
     pub accepted: usize,
     pub inputs: usize,
     pub mutated: bool,
@@ -47,7 +48,7 @@ pub struct AuditFinding {
 pub struct ProposedCase {
     pub problem: String,
     pub case: NewCase,
-    /// The submissions that fail on it.
+    /// The submissions that fail this case.
     pub exposes: Vec<String>,
     /// The path of its input file, if `--save` wrote it.
     pub saved: Option<String>,

@@ -9,7 +9,8 @@ use std::time::Duration;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CaseResult {
     pub name: String,
-    /// Copied from the case when the result joins a report.
+    /// What students may see of the case. It is copied from the case when this result is added to a
+    /// report.
     #[serde(skip)]
     pub disclosure: Disclosure,
     pub verdict: Verdict,
@@ -28,7 +29,8 @@ pub struct CaseResult {
     pub detail: Option<Box<FailureDetail>>,
     /// Set if the user asked to see what the program printed.
     pub printed: Option<Box<CapturedOutput>>,
-    /// The case passed only because the tolerance covers a wrong integer, which `message` quotes.
+    /// Whether the output has a wrong integer that was accepted only because it is within the
+    /// floating-point tolerance. `message` quotes that integer.
     pub has_wrong_integer: bool,
     /// A less busy machine might give another verdict, so this result is not cached.
     #[serde(skip)]
@@ -46,7 +48,7 @@ pub struct RunStats {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Termination {
-    /// The program exited by itself, with any exit code, and so flushed its output.
+    /// The program exited normally, with any exit code, and so flushed its output.
     Exited,
     KilledBySignal,
     StoppedAtLimit,
@@ -70,12 +72,12 @@ pub struct FailureSignature {
     pub behaviour: String,
 }
 
-/// What a program printed on one case. A text that is too long has a marker in place of its middle.
+/// What a program printed on one case. If a text is too long, its middle is replaced with a marker.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct CapturedOutput {
     pub stdout: String,
     pub stderr: String,
-    /// The output file, if the problem uses one in place of standard output.
+    /// The content of the output file, if the problem uses a file instead of standard output.
     pub file: Option<String>,
 }
 
@@ -115,8 +117,8 @@ impl CaseResult {
         }
     }
 
-    /// Turns the failure of a program that was not supposed to fail, such as the reference, into a
-    /// fault. `program` names that program in the message.
+    /// Converts this failed result into a `Fault`, for a program that must not fail, such as the
+    /// reference. `program` is the name of that program in the message.
     pub fn to_fault(&self, program: &str) -> Fault {
         let stderr = self.detail.as_ref().and_then(|d| d.stderr.as_deref());
         let (verdict, message, stderr) = (self.verdict, &self.message, stderr.unwrap_or_default());

@@ -5,19 +5,20 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Cause {
     pub kind: CauseKind,
-    /// One sentence for the program's author. It may quote the case.
+    /// One sentence for the student or contestant. It may quote the case's data.
     pub text: String,
     pub location: Option<SourceLocation>,
 }
 
-/// A line in the author's own files.
+/// A line in the submission's own source files.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SourceLocation {
     pub file: String,
     pub line: usize,
 }
 
-/// If an output is wrong in several ways, the one that comes first in this list names its cause.
+/// The kinds of cause. If an output is wrong in several ways, the kind that comes first in this
+/// list is reported.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum CauseKind {
@@ -58,14 +59,16 @@ impl Cause {
         }
     }
 
-    /// Whether `other` adds nothing for a reader who has already been told this cause.
+    /// Whether `other` only repeats this cause. That is so if it has the same kind, and has either
+    /// the same location or no location.
     pub fn covers(&self, other: &Self) -> bool {
         self.kind == other.kind && (other.location.is_none() || other.location == self.location)
     }
 }
 
 impl CauseKind {
-    /// Whether the program has computed the right answer, and fails only in how it presents it.
+    /// Whether this kind means that the program computed the right answer, and only formatted it
+    /// wrongly.
     pub fn is_presentation(self) -> bool {
         use CauseKind::*;
         matches!(

@@ -1,4 +1,4 @@
-//! The details that explain one failed case. Each part is limited in size when it is made.
+//! The details that explain one failed case. Each text is cut to a maximum size when it is created.
 
 use super::Hint;
 use serde::{Deserialize, Serialize};
@@ -9,18 +9,18 @@ pub struct FailureDetail {
     pub difference: Option<OutputDiff>,
     /// For answers that are numbered `#k`, a text such as "47 of 50 match; #3, #17 and #40 differ".
     pub tally: Option<String>,
-    /// If only parts of the output are compared, these are the answer's parts. `found` has the
-    /// output's.
+    /// If only selected text of the output is compared, such as its numbers, this is the text
+    /// selected from the answer. `found` is the text selected from the output.
     pub looked_for: Option<String>,
     pub found: Option<String>,
-    /// The command line, for a case with arguments or a shell line.
+    /// The command line, if the case has arguments or its own shell command.
     pub command: Option<String>,
     /// The names of the files that the case puts into the work folder.
     pub files: Option<String>,
     /// The whole input, if it is small.
     pub input: Option<String>,
-    /// If there is no diff, the start of the output, or its end if the program crashed or was
-    /// stopped.
+    /// An excerpt of the output, set if there is no diff. It is the start of the output, or the end
+    /// if the program crashed or was stopped.
     pub output: Option<String>,
     /// The last lines of standard error.
     pub stderr: Option<String>,
@@ -58,6 +58,6 @@ pub enum DiffSide {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct DiffSpan {
     pub text: String,
-    /// Whether this piece differs from the other side.
+    /// Whether this piece is highlighted as a difference between the output and the answer.
     pub marked: bool,
 }

@@ -1,9 +1,10 @@
-//! The one policy for what students may see of a case. Feedback pages, Gradescope reports and
-//! handouts all ask it.
+//! Decides what students may see of a case. Feedback pages, Gradescope reports and handouts all use
+//! these rules.
 
 use serde::{Deserialize, Serialize};
 
-/// When students may see a case, in Gradescope's terms. A later variant withholds it for longer.
+/// When students may see a case, using Gradescope's names. The variants are ordered from the least
+/// restrictive to the most restrictive.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Visibility {

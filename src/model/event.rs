@@ -1,8 +1,10 @@
-//! The events through which long work reports its progress. Only the command line prints them.
+//! The events through which long operations report their progress. Only the `cli` module prints
+//! them.
 
 #[derive(Clone, Copy, Debug)]
 pub enum ProgressEvent<'a> {
-    /// A stage of `steps` steps begins, and the previous one is over.
+    /// A new stage of the work begins, and the previous stage is over. `steps` is the total for the
+    /// new stage's progress bar.
     Stage {
         name: &'static str,
         steps: usize,

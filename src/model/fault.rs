@@ -1,4 +1,5 @@
-//! Why something could not be judged. What a contestant's program does wrong is a verdict instead.
+//! The reasons why something could not be judged. A failure of the contestant's program is a
+//! verdict, and never a `Fault`.
 
 use super::Verdict;
 use serde::{Deserialize, Serialize};
@@ -67,7 +68,8 @@ impl Fault {
         }
     }
 
-    /// Reinterprets a fault in a jury program. Unclear files are then the problem's fault.
+    /// Converts a fault that arose in a jury program, such as a checker. If it is unclear which
+    /// files form that program, the problem is at fault and not the submission.
     pub fn in_jury_program(self) -> Self {
         match self {
             Self::Submission(message) => Self::Problem(message),
@@ -76,8 +78,8 @@ impl Fault {
     }
 }
 
-/// An I/O error is taken to concern minejudge's temporary files. Code that reads a user's file
-/// makes its own fault, which names that file.
+/// An I/O error is assumed to concern minejudge's temporary files. Code that reads a user's file
+/// must create its own fault, with that file's name in the message.
 impl From<std::io::Error> for Fault {
     fn from(error: std::io::Error) -> Self {
         Self::Machine(format!("cannot use a temporary file: {error}"))

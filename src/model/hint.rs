@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 
 const STACK_ADVICE: &str = "look for recursion that is too deep or endless, or a large local array";
 
-/// A likely reason for a failure, or a next step. Unlike a cause, a hint has not been checked.
+/// A likely reason for a failure, or a suggestion of what to try next. Unlike a `FailureCause`, a
+/// hint has not been verified.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, thiserror::Error)]
 pub enum Hint {
     #[error("the expected output is not UTF-8; if it was saved as CP949, save it again as UTF-8")]
@@ -23,7 +24,7 @@ pub enum Hint {
     MemoryIsMostlyStack,
     #[error("--sanitize shows the line of a bad index, a bad pointer or a stack overflow")]
     TrySanitizers,
-    /// Advice from the description of a language, for a message that its runtime printed.
+    /// Advice that is specific to the program's language, about a message that its runtime printed.
     #[error("{0}")]
     LanguageSpecific(String),
     #[error("if that module is a file of yours, give --solution the folder that holds both")]

@@ -1,4 +1,4 @@
-//! The limits of one run, and the partial settings that they are assembled from.
+//! The limits of one run, and the optional settings that are merged to produce those limits.
 
 use super::{Bytes, Seconds};
 use serde::{Deserialize, Serialize};
@@ -56,7 +56,7 @@ pub struct LimitOverrides {
 }
 
 impl LimitOverrides {
-    /// Returns these settings, with each missing one taken from `fallback`.
+    /// Returns these settings, with each unset field taken from `fallback`.
     pub fn or(self, fallback: Self) -> Self {
         Self {
             time: self.time.or(fallback.time),

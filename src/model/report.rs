@@ -14,7 +14,7 @@ pub struct Report {
     pub case_previews: Vec<CasePreview>,
 }
 
-/// The command that made a report, with what only that command reports.
+/// Says which command made a report, and holds the data that is specific to that command.
 #[derive(Clone, Debug)]
 pub enum ReportKind {
     Run,
@@ -27,10 +27,11 @@ pub enum Warning {
     /// A warning about the problem, the machine or the results. It was printed when it arose.
     #[error("{0}")]
     General(String),
-    /// A note on the class's download that changes no mark, such as a file that was not graded.
+    /// A note about the class's downloaded submissions that changes no mark, such as a note that a
+    /// file was not graded.
     #[error("{0}")]
     Download(String),
-    /// A weakness that `verify` found in a problem, and that is not a fault.
+    /// A weakness that `verify` found in a problem. It does not make the verification fail.
     #[error("{problem}: {message}")]
     Verification { problem: String, message: String },
 }
@@ -51,7 +52,8 @@ pub enum VerifyFault {
     /// An input is invalid, or one of the problem's own programs is broken.
     #[error("{problem}: {message}")]
     InProblem { problem: String, message: String },
-    /// A solution did not get the result that the problem expects. Its own result says so too.
+    /// A solution did not get the result that the problem expects. The mismatch is also recorded in
+    /// that solution's `SubmissionResult`.
     #[error("{problem}: {solution} {message}")]
     UnexpectedResult {
         problem: String,

@@ -1,4 +1,4 @@
-//! What `grade` says about a class, beside the results.
+//! What `grade` reports about a class, in addition to the individual results.
 
 use super::{cause::CauseKind, verdict::Verdict};
 use std::fmt;
@@ -14,14 +14,16 @@ pub struct ClassReview {
     pub upload: Option<UploadRows>,
 }
 
-/// An entry under "Needs you": something that the teacher must look at before the marks are final.
+/// Something that the teacher must look at before the marks are final. Reports list these items
+/// under the heading "Needs you".
 #[derive(Clone, Debug, Default)]
 pub struct AttentionItem {
     /// The student whom it concerns, if it is about one student.
     pub submission: Option<String>,
     pub problem: Option<String>,
     pub message: String,
-    /// A header line and a row for the `--adjust` sheet that would resolve the item.
+    /// CSV text, with a header line and one row, that the teacher can put into the `--adjust` file
+    /// to resolve this item.
     pub adjustment: Option<String>,
 }
 
@@ -45,8 +47,8 @@ impl fmt::Display for AttentionItem {
     }
 }
 
-/// A mark that differs from the one in the `--baseline` report. A score is `None` if it is unknown,
-/// or if that report lacks the result.
+/// A mark that differs from the mark in the `--baseline` report. `before` or `after` is `None` if
+/// that score is unknown, or if the baseline report lacks the result.
 #[derive(Clone, Debug)]
 pub struct ScoreChange {
     pub submission: String,
@@ -54,7 +56,7 @@ pub struct ScoreChange {
     pub before: Option<f64>,
     pub after: Option<f64>,
     pub cases: Vec<CaseChange>,
-    /// Explains a change that the cases do not explain.
+    /// The reason for the change, if changed case verdicts do not explain it.
     pub reason: String,
 }
 
@@ -84,11 +86,13 @@ pub struct MistakeGroup {
     pub cause: Option<CauseKind>,
     /// The smallest case that shows the mistake. A compile error has none.
     pub case: Option<String>,
-    /// The problem's own example solution that behaves exactly the same on every case.
+    /// The name of the problem's example solution that behaves exactly like these programs on every
+    /// case, if there is one.
     pub like: Option<String>,
 }
 
-/// Canvas's or Moodle's own sheet with the marks filled in. The first row is the header.
+/// The grade sheet from Canvas or Moodle, with the marks filled in for upload. The first row is the
+/// header.
 #[derive(Clone, Debug)]
 pub struct UploadRows {
     pub rows: Vec<Vec<String>>,

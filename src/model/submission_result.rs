@@ -15,10 +15,11 @@ pub struct SubmissionResult {
     pub verdict: Verdict,
     /// Set if the verdict is JE.
     pub fault: Option<FaultSource>,
-    /// `None` under JE, and if only some cases were run. It must never be shown as 0.
+    /// `None` if the verdict is JE, or if only some cases were run. `None` must never be shown as
+    /// 0.
     pub score: Option<f64>,
     pub max_score: f64,
-    /// Set if a late penalty or the teacher's decision went into `score`.
+    /// Set if `score` includes a late penalty or an adjustment by the teacher.
     pub adjusted: Option<ScoreAdjustment>,
     /// The compiler's errors under CE, or the reason for a JE that stopped every case.
     pub message: String,
@@ -30,7 +31,7 @@ pub struct SubmissionResult {
     pub expected: Option<ExpectationCheck>,
 }
 
-/// Which program was judged, and how it was run. The default stands for no program.
+/// Which program was judged, and how it was run. The default value means that there was no program.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct ProgramInfo {
     pub language: Option<String>,
@@ -39,7 +40,8 @@ pub struct ProgramInfo {
     pub is_built_in: bool,
     /// Advice about the program as a whole, such as its encoding.
     pub notes: Vec<String>,
-    /// The source files that are over the parser's limits, so that `forbid` was not applied to them.
+    /// The source files that exceed the parser's limits, and so were not checked against the
+    /// problem's `forbid` rules.
     pub unchecked_forbid: Vec<String>,
     /// The source files, limited in size, for the pages that show them.
     pub sources: Vec<SourceText>,
@@ -49,7 +51,7 @@ pub struct ProgramInfo {
     pub toolchain: Option<String>,
 }
 
-/// What kept a program from reading the answers.
+/// The mechanism that prevented a program from reading the answers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum IsolationKind {
@@ -72,7 +74,7 @@ pub struct ScoreAdjustment {
     /// The score that the cases alone earned.
     pub judged_score: Option<f64>,
     pub comment: String,
-    /// The arithmetic, with one line for each step.
+    /// The calculation of the final mark, with one line of text for each operation.
     pub steps: Vec<String>,
 }
 
@@ -90,7 +92,8 @@ pub struct GroupResult {
     pub score: Option<f64>,
     pub max_score: f64,
     pub hidden: bool,
-    /// Names the failed group that this one depends on, if there is one. It never quotes a case.
+    /// If this group depends on a group that failed, the message names the failed group. It never
+    /// quotes a case's data.
     pub message: String,
 }
 

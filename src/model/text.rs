@@ -65,7 +65,7 @@ pub fn truncate(text: &str, columns: usize) -> String {
     fitting.chain(['…']).collect()
 }
 
-/// Returns `text` between backticks, escaped and short enough to stand in a sentence.
+/// Returns `text` between backticks, escaped and shortened to fit in a sentence.
 pub fn quoted(text: impl AsRef<[u8]>) -> String {
     let text = text.as_ref();
     format!(

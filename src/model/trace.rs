@@ -2,7 +2,8 @@
 
 use super::{SourceLocation, SourceText};
 
-/// Returns the innermost call in `sources`. Python lists that call last, and other runtimes first.
+/// Returns the location of the innermost call in `trace` that is in one of `sources`. Python lists
+/// the innermost call last, and other runtimes list it first.
 pub fn innermost_call(sources: &[SourceText], trace: &str) -> Option<SourceLocation> {
     let mut calls = trace.lines().filter_map(|text| {
         sources.iter().find_map(|source| {

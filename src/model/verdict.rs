@@ -21,7 +21,7 @@ pub enum Verdict {
     RuntimeError,
     #[serde(rename = "CE")]
     CompileError,
-    /// This is not the contestant's fault, so it has no score.
+    /// Judging failed. This is not the contestant's fault, so the result has no score.
     #[serde(rename = "JE")]
     JudgeError,
     #[serde(rename = "SKIP")]

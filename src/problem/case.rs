@@ -15,7 +15,8 @@ pub struct Case {
     pub visibility: Visibility,
     pub invocation: Invocation,
     pub expectation: Expectation,
-    /// Only commands that validate inputs use these, so they are not sent to workers.
+    /// The arguments for the input validators. Only commands that validate inputs use them, so they
+    /// are not sent to workers.
     #[serde(skip)]
     pub validator_args: Option<Arc<ValidatorArgs>>,
     /// How much of stdout and of stderr to keep in the result, if the user asked to see them.
@@ -28,27 +29,30 @@ pub struct Case {
 pub struct Invocation {
     pub input: Blob,
     pub args: Vec<String>,
-    /// A command for `sh` to run instead. [`Invocation::PROGRAM`] in it stands for the program.
+    /// A command that `sh` runs instead of starting the program directly. [`CaseInput::PROGRAM`] in
+    /// the command is replaced with the program.
     pub shell: Option<String>,
     /// The files that are put into the program's work directory.
     pub files: Vec<NamedBlob>,
 }
 
-/// What a program must do to pass a case.
+/// The output, exit code and files that a program must produce to pass a case.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Expectation {
     /// The expected output. If the file does not exist yet, `bless` writes it to this path.
     pub answer: Blob,
     pub rules: CompareRules,
     pub checker_args: Vec<String>,
-    /// The checker's score that earns the whole case. If `None`, scores are not scaled.
+    /// The score that the checker must give for the case to earn full points. If `None`, the
+    /// checker's scores are not scaled.
     pub full_score: Option<f64>,
     pub score_use: ScoreUse,
-    /// If `None`, the exit code must be 0.
+    /// The expected exit code. If `None`, the exit code must be 0.
     pub exit: Option<ExpectedExit>,
     /// Text that standard error must contain.
     pub stderr: Option<String>,
-    /// A pattern that the output must contain. It replaces the comparison with the answer.
+    /// A pattern that the output must contain. If it is set, the output is not compared with the
+    /// answer.
     pub matches: Option<TextPattern>,
     /// The files that the program must write in its work directory, with their expected content.
     pub writes: Vec<NamedBlob>,
@@ -117,7 +121,8 @@ impl Expectation {
         self.exit.unwrap_or(ExpectedExit::SUCCESS)
     }
 
-    /// Returns whether the case has an assertion that a program which does nothing would fail.
+    /// Returns whether the case has an assertion (`exit`, `stderr`, `matches` or `writes`) that an
+    /// empty program would fail.
     pub fn has_assertions(&self) -> bool {
         let asks_nothing =
             self.stderr.is_none() && self.matches.is_none() && self.writes.is_empty();
@@ -136,11 +141,12 @@ impl Expectation {
 pub enum ScoreUse {
     Counted,
     Ignored,
-    /// The package format makes such a score a judge error.
+    /// The package format forbids a score here, so giving one is a judge error.
     Forbidden,
 }
 
-/// The arguments of a case's input validators: one list for all, or one for each by its name.
+/// The arguments of a case's input validators: either one list for all validators, or a separate
+/// list for each validator's name.
 #[derive(Clone, Debug)]
 pub enum ValidatorArgs {
     ForAll(Vec<String>),
@@ -175,8 +181,8 @@ impl Case {
         }
     }
 
-    /// Creates a case whose input and answer are written inside `file`. Without an answer, the
-    /// answer's path is empty.
+    /// Creates a case whose input and answer are text embedded in `file`, such as a manifest. If
+    /// there is no answer, the answer's path is empty.
     pub fn inline(name: String, input: &str, answer: Option<&str>, file: &Path) -> Self {
         let mut case = Self::new(name, PathBuf::new(), PathBuf::new());
         case.invocation.input = Blob::inline(input, file);
@@ -191,7 +197,8 @@ impl Case {
         Disclosure { hidden, visibility }
     }
 
-    /// Whether students may see the case's data from the start, as in a handout.
+    /// Returns whether students may see the data of this case before the results are published, as
+    /// with a sample in the assignment.
     pub fn is_open(&self) -> bool {
         self.disclosure().is_open_to(Audience::Student)
     }
@@ -220,7 +227,8 @@ impl Case {
         [self.input(), self.answer()].into_iter().chain(files)
     }
 
-    /// Returns the arguments for the named validator, followed by those that the solution gets.
+    /// Returns the arguments for the validator called `name`, followed by the arguments that the
+    /// solution gets.
     pub fn args_for_validator(&self, name: &str) -> Vec<String> {
         let own: &[String] = match self.validator_args.as_deref() {
             None => &[],

@@ -20,8 +20,8 @@ impl CasePathPattern {
         }
     }
 
-    /// Returns the pattern of `case`, in which the name replaces the last number of each path.
-    /// Returns `None` if a path has no number.
+    /// Derives a pattern from the paths of `case`. The name of a new case replaces the last number
+    /// in each path. Returns `None` if a path has no number.
     pub fn like(case: &Case, root: &Path) -> Option<Self> {
         let around = |path: &Path| {
             let path = path.strip_prefix(root).ok()?.to_str()?;
@@ -37,7 +37,8 @@ impl CasePathPattern {
 
     pub fn case(&self, name: &str) -> Case {
         let [input, answer] = self.around.each_ref().map(|(before, after)| {
-            // In `inbig.txt`, the word `in` would no longer be recognized.
+            // Put `_` between two words, because the word `in` would not be recognized in a name
+            // such as `inbig.txt`.
             let is_joined =
                 before.ends_with(char::is_alphabetic) && name.starts_with(char::is_alphabetic);
             let gap = if is_joined { "_" } else { "" };

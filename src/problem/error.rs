@@ -1,4 +1,5 @@
-//! The error for a problem that cannot be read. Its message says where, and what to do.
+//! The error for a problem that cannot be read. Its message says where the mistake is, and how to
+//! fix it.
 
 use std::fmt::Display;
 use std::path::Path;

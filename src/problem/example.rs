@@ -5,7 +5,7 @@ use crate::model::Verdict::{self, Accepted};
 
 #[derive(Clone, Debug)]
 pub struct ExampleSolution {
-    /// Its path relative to the `submissions` folder.
+    /// The solution's path relative to the `submissions` folder.
     pub name: String,
     pub program: ProgramPath,
     pub expected: ExpectedResult,

@@ -25,7 +25,8 @@ impl PackageFormat {
 
     pub fn is_in(self, folder: &Path) -> bool {
         let has = |name| folder.join(name).symlink_metadata().is_ok();
-        // Other tools have a task.yaml too.
+        // Other tools also use a file called `task.yaml`, so a CMS task must also have an input or
+        // `gen/GEN`.
         has(self.manifest()) && (self != Self::Cms || has("input/input0.txt") || has("gen/GEN"))
     }
 

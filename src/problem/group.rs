@@ -1,28 +1,32 @@
-//! The tree of groups that adds up cases to a score. Every format's scoring is converted to it.
+//! The tree of groups that combines the results of cases into a score. The scoring of every package
+//! format is converted to this tree.
 
 use serde::{Deserialize, Serialize};
 
 /// A node of the scoring tree, such as a subtask.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Group {
-    /// A group without a name only takes part in the calculation, and is not reported.
+    /// The group's name. A group without a name is used to calculate the score, but is not shown in
+    /// reports.
     pub name: Option<String>,
     pub members: Vec<GroupMember>,
     pub aggregate: Aggregate,
-    /// The maximum score, if it does not follow from the members.
+    /// The maximum score, if it cannot be calculated from the members.
     pub declared_max: Option<f64>,
-    /// The names of the groups that must pass for this one to score.
+    /// The names of the groups that must pass before this group can earn points.
     pub needs: Vec<String>,
     pub hidden: bool,
-    /// Whether the score is added to the parent's. That of the samples often is not.
+    /// Whether the group's score counts toward its parent's score. This is often false for the
+    /// group of samples.
     pub counts: bool,
-    /// Whether the members after the first failed one are left out.
+    /// Whether the remaining members are ignored after one member fails.
     pub stops_at_failure: bool,
     /// How many of the members must pass for the group to pass.
     pub passes: PassRule,
-    /// If false, the group scores zero unless it passes.
+    /// If false, a group that fails scores zero.
     pub scores_when_failed: bool,
-    /// A fixed score for passing, which replaces the members' total.
+    /// A fixed score that the group gets if it passes, instead of the combined score of its
+    /// members.
     pub pass_score: Option<f64>,
     pub verdict: VerdictRule,
     /// The arguments for the problem's grader, if the grader decides the verdict and the score.
@@ -60,11 +64,13 @@ pub enum PassRule {
 /// Which member's failure becomes the verdict of a group.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum VerdictRule {
-    /// The first failed case, whether or not that case counts.
+    /// The first failed case, even if that case does not count toward the score.
     FirstCase,
-    /// The first failed member that counts. A group that passes has no failure.
+    /// The first failed member that counts toward the score. If the group passes, no failure is
+    /// reported.
     FirstMember,
-    /// The most severe failure among the members that count. A group that passes has no failure.
+    /// The most severe failure among the members that count toward the score. If the group passes,
+    /// no failure is reported.
     WorstMember,
 }
 
@@ -97,7 +103,7 @@ impl Group {
         Self::of_cases(name, Aggregate::Sum, cases, points / cases.len() as f64)
     }
 
-    /// Creates a group in which the lowest-scoring case decides the share of `points`.
+    /// Creates a group that is worth `points`, and whose score is the score of its worst case.
     pub fn min_of_cases(name: Option<&str>, cases: &[usize], points: f64) -> Self {
         Self::of_cases(name, Aggregate::Min, cases, points)
     }
@@ -114,8 +120,8 @@ impl Group {
         Self::sum_of_cases(None, &Vec::from_iter(0..case_count), 100.0)
     }
 
-    /// Returns the sum of `groups`. If none has any points, they only label the cases, and the
-    /// default scoring applies.
+    /// Returns a group that adds up `groups`. If none of `groups` has any points, they only label
+    /// the cases, and the default scoring applies.
     pub fn total(mut groups: Vec<Group>, case_count: usize) -> Self {
         if groups.iter().all(|group| group.max_score() == 0.0) {
             groups.push(Self::evenly(case_count));

@@ -30,7 +30,8 @@ impl JuryRole {
 }
 
 impl JuryProgram {
-    /// Returns the built-in program that `name` stands for in a flag or in problem.toml, if any.
+    /// Returns the built-in program called `name`, if there is one. `name` comes from a flag or
+    /// from `problem.toml`.
     pub fn builtin_named(name: &Path) -> Option<Self> {
         name.to_str()
             .and_then(Builtin::from_name)
@@ -66,7 +67,7 @@ pub struct Validator {
     pub valid_exit_codes: &'static [i32],
 }
 
-/// A checker, or an interactor, which is called in the same way.
+/// A checker or an interactor. Both are called in the same way.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Checker {
     pub sources: ProgramSources,

@@ -1,4 +1,5 @@
-//! A problem's limits: the layers that give them, and the final values for each language.
+//! A problem's limits: the layers of settings that specify them (command line, per language, whole
+//! problem), and the final values for each language.
 
 use crate::language::Language;
 use crate::model::{LimitOverrides, Limits, Seconds};
@@ -13,12 +14,12 @@ pub struct LimitLayers {
     pub flags: LimitOverrides,
     pub by_language: BTreeMap<Language, LimitOverrides>,
     pub all: LimitOverrides,
-    /// How to find the time limit where no layer gives it.
+    /// How to infer the time limit if no other field specifies it.
     pub inference: Option<TimeInference>,
 }
 
-/// Infers a time limit: the slowest accepted run times `factor`, rounded up to a multiple of
-/// `step` seconds.
+/// A rule for inferring a time limit. The time of the slowest accepted run is multiplied by
+/// `factor`, and rounded up to a multiple of `step` seconds.
 #[derive(Clone, Copy, Debug)]
 pub struct TimeInference {
     pub factor: f64,
@@ -42,14 +43,15 @@ pub struct SettledLimits {
 }
 
 impl LimitLayers {
-    /// Returns how to infer the time limit, or `None` if it is given or cannot be inferred.
+    /// Returns how to infer the time limit, or `None` if the limit is already specified or cannot
+    /// be inferred.
     pub fn pending_inference(&self) -> Option<TimeInference> {
         let given = self.flags.time.or(self.all.time);
         self.inference.filter(|_| given.is_none())
     }
 
-    /// Returns the limits for writing answers, with a time limit of at least `min_time`. They
-    /// depend neither on the command line nor on this machine's speed.
+    /// Returns the limits for a solution that generates answers, with a time limit of at least
+    /// `min_time`. These limits do not depend on the command line or on this machine's speed.
     pub fn for_jury(&self, min_time: Seconds) -> SettledLimits {
         let mut layers = self.clone();
         let own_time = self.all.time.unwrap_or(min_time);
@@ -58,7 +60,8 @@ impl LimitLayers {
         layers.settle(None)
     }
 
-    /// Applies the layers. The `inferred` time limit is used only where no layer gives one.
+    /// Combines the layers into the final limits. The `inferred` time limit is used only if no
+    /// layer specifies a time limit.
     pub fn settle(&self, inferred: Option<Seconds>) -> SettledLimits {
         let mut base = self.all;
         base.time = base.time.or(inferred);

@@ -1,5 +1,5 @@
-//! A problem as it was loaded on this machine: its specification, and the paths, programs and
-//! selected cases that only local commands need.
+//! A problem as it was loaded on this machine. It consists of a [`ProblemSpec`], and of the paths,
+//! programs and selected cases that only local commands need.
 
 use super::case::Case;
 use super::case_paths::CasePathPattern;
@@ -15,15 +15,15 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-/// A loaded problem. Its specification is shared, except in a [`ProblemDraft`].
+/// A loaded problem. Its [`ProblemSpec`] is shared through an `Arc`, except in a [`ProblemDraft`].
 #[derive(Clone, Debug)]
 pub struct Problem<S = Arc<ProblemSpec>> {
     pub spec: S,
     pub limits: LimitLayers,
-    /// Other names that students' files use for it.
+    /// Other names for the problem that students may use in their file names.
     pub aliases: Vec<String>,
     pub root: PathBuf,
-    /// The path that the user can type to name this problem again.
+    /// The path that the user can type to select this problem in another command.
     pub user_path: PathBuf,
     pub selection: CaseSelection,
     /// The test data that the engine generates before it judges anything.
@@ -35,7 +35,7 @@ pub struct Problem<S = Arc<ProblemSpec>> {
 /// A problem that is still being read.
 pub type ProblemDraft = Problem<ProblemSpec>;
 
-/// Which of a problem's files must already exist for a command to work.
+/// Which test data files of a problem must already exist for a command to work.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RequiredFiles {
     /// Both the inputs and the answers.
@@ -56,7 +56,8 @@ impl CaseSelection {
     }
 }
 
-/// What a problem setter uses to create and check the problem. No mark depends on it.
+/// The programs and settings that a problem setter uses to create and check the problem. They do
+/// not affect any submission's score.
 #[derive(Clone, Debug)]
 pub struct JuryTools {
     pub reference: Option<JuryProgram>,
@@ -64,16 +65,19 @@ pub struct JuryTools {
     pub validators: Vec<Validator>,
     /// The `[[generate]]` entries that the command line selects.
     pub to_generate: Vec<GenerateEntry>,
-    /// The settings for a case that is created at run time, as by `stress`. It has no files.
+    /// The settings for a case that is created at run time, for example by `stress`. The template
+    /// has no input or answer file.
     pub case_template: Case,
     /// The `cases` key of the manifest, which limits the search for cases.
     pub case_filter: Option<CasePatterns>,
     pub examples: Vec<ExampleSolution>,
-    /// A message for each part that only `verify` would use, and that it must skip.
+    /// Warnings about things in the package that only `verify` would use, but that `verify` has to
+    /// skip.
     pub verify_warnings: Vec<String>,
     /// The files and folders that the manifest names as data, whatever their extensions.
     pub data_paths: Vec<PathBuf>,
-    /// The manifest's language tables, which take precedence over the user's.
+    /// The manifest's `[languages]` tables, which take precedence over the tables in the user's
+    /// `config.toml`.
     pub languages: BTreeMap<Language, LanguageConfig>,
     /// Where to save new cases, if the problem was found from a source file.
     pub new_cases: Option<CasePathPattern>,
@@ -102,8 +106,8 @@ impl JuryTools {
         }];
     }
 
-    /// Sets the reference solution. A built-in one also supplies the validator and the generator,
-    /// unless the problem has its own.
+    /// Sets the reference solution. A built-in reference also supplies a validator and a generator,
+    /// if the problem does not have its own.
     pub fn set_reference(&mut self, reference: JuryProgram) {
         if let JuryProgram::Builtin(builtin) = reference {
             self.generator.get_or_insert(reference.clone());

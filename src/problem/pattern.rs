@@ -5,7 +5,8 @@ use unicode_normalization::UnicodeNormalization;
 
 #[derive(Clone, Debug)]
 pub struct CasePatterns {
-    /// The patterns as text. A case whose name equals one matches, even if it has glob characters.
+    /// The patterns as plain text. A case matches if its name equals one of these strings, even if
+    /// the name contains glob characters.
     literals: Vec<String>,
     globs: GlobSet,
 }

@@ -8,7 +8,7 @@ pub struct PendingTestData {
     pub calls: Vec<GeneratorCall>,
     /// The files that are put into each generator's work directory.
     pub resources: Vec<NamedBlob>,
-    /// The solution that writes answers, and the indexes of the cases that lack one.
+    /// The solution that generates answers, and the indexes of the cases that have no answer.
     pub answers: Option<(ProgramPath, Vec<usize>)>,
 }
 

@@ -11,7 +11,7 @@ use walkdir::WalkDir;
 const MAX_ENTRIES: usize = 20_000;
 const MAX_LEVELS: usize = 32;
 
-/// All the files that were given as one program, before the program is chosen among them.
+/// All the files that were given as one program, before it is decided which of them are compiled.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ProgramSources {
     /// The name that messages use for the program.
@@ -28,7 +28,7 @@ pub struct ProgramSources {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct SourceFile {
-    /// The file's path relative to the program's folder, as its author named it.
+    /// The file's original path, relative to the program's folder.
     pub name: String,
     pub blob: Blob,
     pub problem_match: ProblemMatch,
@@ -54,7 +54,8 @@ pub enum SourceLayout {
     File,
     /// All the files are meant for this problem.
     Folder,
-    /// The files are meant for several problems, so the program must be named after this one.
+    /// The files are meant for several problems, so the program's path must contain the name of
+    /// this problem.
     SharedFolder,
 }
 
@@ -76,7 +77,8 @@ pub enum ProblemMatch {
 pub enum LanguageChoice {
     #[default]
     ByExtension,
-    /// Use this language where it shares an extension with another, as PyPy does with Python.
+    /// Use this language for a file extension that several languages share. For example, PyPy can
+    /// be preferred to Python for `.py`.
     Preferred(Language),
     Forced(Language),
 }
@@ -155,8 +157,8 @@ fn by_file_name(path: &Path) -> NamedBlob {
     }
 }
 
-/// Lists the files under a program's folder, without clutter. A contestant's symbolic links must
-/// stay inside the folder.
+/// Lists the files under a program's folder, without ignored ones such as `.git`. A contestant's
+/// symbolic links must point inside the folder.
 pub fn list_folder(folder: &Path, role: ProgramRole) -> Result<Vec<NamedBlob>, Fault> {
     let fault = |path: &Path, what: &str| Fault::Submission(format!("{}: {what}", path.display()));
     let walk = WalkDir::new(folder)

@@ -15,20 +15,23 @@ use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-/// The specification of a problem: its cases, scoring, checkers and submission rules.
+/// The data that is needed to judge a problem: its cases, scoring, checkers and submission rules.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ProblemSpec {
     pub name: String,
-    /// Whether it was read from another tool's package, which minejudge never writes to.
+    /// Whether the problem was read from another tool's package. minejudge never writes to such a
+    /// package.
     pub imported: bool,
     pub cases: Vec<Case>,
-    /// `None` if the package's way of scoring is not supported.
+    /// The scoring tree, or `None` if the package's way of scoring is not supported.
     pub scoring: Option<Group>,
     pub io: IoSettings,
-    /// Every checker must accept. With no checker and no interactor, outputs are compared.
+    /// The checkers, all of which must accept the output. With no checker and no interactor, the
+    /// output is compared with the answer.
     pub checkers: Vec<Checker>,
     pub interactor: Option<Checker>,
-    /// If above 1, the checker or interactor may ask to run the program again on a new input.
+    /// The maximum number of runs for one case. If it is above 1, the checker or interactor may ask
+    /// to run the program again on a new input.
     pub max_passes: u32,
     /// The program that decides the verdict and score of the groups that have `grader` arguments.
     pub grader: Option<ProgramSources>,
@@ -36,7 +39,8 @@ pub struct ProblemSpec {
     pub languages: Languages,
     pub rules: SubmissionRules,
     pub build: BuildOptions,
-    /// The user's build settings, under `run` and `stress`. They are not sent to workers.
+    /// The user's build settings, which are set for `run` and `stress`. They are not sent to
+    /// workers.
     #[serde(skip)]
     pub user_build: Option<Arc<UserBuildConfig>>,
 }
@@ -61,7 +65,8 @@ impl ProblemSpec {
         }
     }
 
-    /// Returns the user's build settings, or `None` if the result is a mark.
+    /// Returns the user's build settings if this run is only for practice. Returns `None` if the
+    /// result counts as a grade.
     pub fn practice_config(&self) -> Option<&UserBuildConfig> {
         self.user_build.as_deref().filter(|own| own.is_practice())
     }
@@ -72,13 +77,14 @@ impl ProblemSpec {
             .map_or(0.0, |root| round_score(root.max_score()))
     }
 
-    /// Returns whether the submission rules apply to a program in this role. They do not apply to
-    /// the examples of an imported package, because its own tools do not apply them.
+    /// Returns whether the submission rules apply to a program in this role. The rules do not apply
+    /// to the example solutions of an imported package, because the original tools for that format
+    /// do not apply them either.
     pub fn rules_apply_to(&self, role: ProgramRole) -> bool {
         role == ProgramRole::Contestant || role == ProgramRole::Example && !self.imported
     }
 
-    /// Returns every file that the specification refers to.
+    /// Returns every file that this [`ProblemSpec`] refers to.
     pub fn blobs(&self) -> impl Iterator<Item = &Blob> {
         let programs = self.checkers.iter().chain(&self.interactor);
         let includes = self.rules.includes.values().flatten();
@@ -130,17 +136,19 @@ impl Default for BuildOptions {
     }
 }
 
-/// The files that a problem adds to every submission, and the restrictions that it puts on them.
+/// The files that a problem adds to every submission, and the restrictions that submissions must
+/// follow.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct SubmissionRules {
     pub includes: BTreeMap<Language, Vec<NamedBlob>>,
-    /// The files for the languages that have no entry in `includes`.
+    /// The files that are added to a submission if its language is not a key of `includes`.
     pub default_includes: Vec<NamedBlob>,
-    /// Text to replace in the package's own programs, and its replacement.
+    /// Pairs of a text to find and its replacement. They are applied to the package's own programs.
     pub constants: Vec<(String, String)>,
     pub allowed_languages: Option<Vec<Language>>,
     pub max_code_size: Option<Bytes>,
-    /// The included file that starts the program. Without an entry, an included `main` does.
+    /// For each language, the included file that starts the program. If a language is not listed,
+    /// an included file called `main` starts the program.
     pub entries: BTreeMap<Language, String>,
     /// The file name that a submission gets if it is a single source file.
     pub save_as: BTreeMap<Language, String>,
@@ -152,7 +160,8 @@ pub struct SubmissionRules {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ProjectBuild {
     pub build: CommandLine,
-    /// This may be empty if every case has its own shell command.
+    /// The command that starts the built program. It may be empty if every case has its own shell
+    /// command.
     pub run: CommandLine,
 }
 
@@ -162,7 +171,7 @@ impl SubmissionRules {
         own.unwrap_or(&self.default_includes)
     }
 
-    /// Adds a file that submissions in one language are given.
+    /// Adds a file that is given to every submission in `language`.
     pub fn add_include(&mut self, language: Language, name: &str, blob: &Blob) {
         let (name, blob) = (name.to_owned(), blob.clone());
         let files = self.includes.entry(language).or_default();

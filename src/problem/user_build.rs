@@ -1,5 +1,5 @@
-//! The user's own compiler flags and include folders for `run` and `stress`, and the files that
-//! those folders must never expose.
+//! The user's own compiler flags and include folders for `run` and `stress`, and the secret files
+//! that must never become readable through those folders.
 
 use super::format::is_problem;
 use super::sources::ProgramRole;
@@ -7,16 +7,19 @@ use crate::language::{Language, LanguageConfig};
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
-/// The user's build settings, together with one problem's files that they must not expose.
+/// The user's build settings, together with one problem's secret files, which the settings must not
+/// make readable.
 #[derive(Debug, Default)]
 pub struct UserBuildConfig {
-    /// False if the result is a mark, which must equal the one that `grade` would give.
+    /// True if the run is only for practice. False if the result counts as a grade, and so must
+    /// equal the result of the `grade` command.
     pub practice: bool,
     /// The language tables of `config.toml`.
     pub from_file: BTreeMap<Language, LanguageConfig>,
     /// The `flags`, `include` and `readable` given on the command line.
     pub from_command_line: LanguageConfig,
-    /// The role of the program being judged. Only it gets the flags from the command line.
+    /// The role of the program being judged. Only that program gets the compiler flags from the
+    /// command line.
     pub judged_role: ProgramRole,
     /// The canonical path of the problem's folder.
     pub root: PathBuf,
@@ -29,8 +32,8 @@ impl UserBuildConfig {
         self.practice
     }
 
-    /// Returns the `flags`, `include` and `readable` for one program. A checker gets no flags,
-    /// because they are meant for the user's own code.
+    /// Returns the `flags`, `include` and `readable` settings for one program. A checker gets no
+    /// flags, because the flags are meant for the user's own code.
     pub fn for_program(&self, language: &Language, role: ProgramRole) -> LanguageConfig {
         let is_solution = matches!(role, ProgramRole::Contestant | ProgramRole::Reference);
         let from_file = self.from_file.get(language).map(|row| (row, is_solution));
@@ -40,7 +43,8 @@ impl UserBuildConfig {
             if let (Some(flags), true) = (&layer.flags, has_flags) {
                 (row.flags.get_or_insert_default().0).extend_from_slice(&flags.0);
             }
-            // The first folder that has a header wins, so those from the command line go first.
+            // The compiler uses the first folder that has a header, so the folders from the command
+            // line go first.
             let folders = layer.include.iter().flatten().cloned();
             row.include.get_or_insert_default().splice(0..0, folders);
             (row.readable.get_or_insert_default()).extend(layer.readable.iter().flatten().cloned());
@@ -58,8 +62,8 @@ impl UserBuildConfig {
         })
     }
 
-    /// Returns the secrets that the user's `include` and `readable` folders would expose, even
-    /// though the problem's folder is hidden.
+    /// Returns the secret files that the user's `include` and `readable` folders would make
+    /// readable, even though the sandbox hides the problem's folder.
     pub fn exposed_secrets(&self) -> Vec<&Path> {
         let rows = self.from_file.values().chain([&self.from_command_line]);
         let opened: Vec<PathBuf> = rows

@@ -66,7 +66,7 @@ pub fn table<'a>(pairs: impl IntoIterator<Item = (&'a str, Option<Value>)>) -> T
     pairs.into_iter().filter_map(entry).collect()
 }
 
-/// Returns `None` for an empty table.
+/// Converts a table to a value, or returns `None` if the table is empty.
 pub fn section(table: Table) -> Option<Value> {
     (!table.is_empty()).then(|| table.into())
 }
@@ -81,7 +81,8 @@ pub fn list<T: ToString>(words: impl IntoIterator<Item = T>) -> Option<Value> {
     (!words.is_empty()).then(|| words.into())
 }
 
-/// Returns `None` for false, which is the default of such a key.
+/// Returns the value of a boolean key, or `None` for false. False is the default, so the key can be
+/// left out.
 pub fn flag(is_on: bool) -> Option<Value> {
     is_on.then_some(true.into())
 }

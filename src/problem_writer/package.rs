@@ -1,6 +1,7 @@
-//! Converts a problem from any format to a folder in minejudge's own.
+//! Converts a problem from any format to a folder in minejudge's own format.
 //!
-//! Only what the specification refers to is copied. Even the old manifest's comments are left out.
+//! Only the files that the [`ProblemSpec`] refers to are copied. Even the comments in the original
+//! manifest are left out.
 
 use super::manifest::{LimitsOutput, flag, list, render, section, table, text};
 use super::writer::{ProblemFiles, ProblemWriter};
@@ -31,7 +32,8 @@ fn inline_text(blob: &Blob) -> Option<Value> {
     Some(file.and_then(io::read_to_string).ok()?.into())
 }
 
-/// Returns a feature that `problem.toml` cannot express, and that a correct solution needs to pass.
+/// Returns a feature of the problem that `problem.toml` cannot express, if a correct solution would
+/// fail without that feature.
 fn unsupported_feature(spec: &ProblemSpec) -> Option<&'static str> {
     let has_checker = !spec.checkers.is_empty() || spec.interactor.is_some();
     let has_arguments = |case: &Case| !case.expectation.checker_args.is_empty();
@@ -110,8 +112,8 @@ impl ProblemWriter<'_> {
         text(self.folders.get(&key))
     }
 
-    /// Adds the files of a case, and returns its `[[case]]` table. Returns `None` if the input and
-    /// answer files say everything.
+    /// Adds the files of a case, and returns its `[[case]]` table. Returns `None` if the case needs
+    /// nothing except its input and answer files.
     fn case(&mut self, case: &Case, default_rules: &CompareRules) -> Option<Value> {
         let (name, given, wanted) = (&case.name, &case.invocation, &case.expectation);
         for (blob, extension) in [(&given.input, "in"), (&wanted.answer, "out")] {
@@ -149,8 +151,9 @@ impl ProblemWriter<'_> {
     }
 }
 
-/// Returns the files of `spec`, which is the part of `problem` to write. `is_secret` says which
-/// files to leave out of the folders that the problem's language tables refer to.
+/// Returns the files of the new problem folder. `spec` holds the cases and settings of `problem`
+/// that are to be written. The folders that the problem's language tables refer to are copied too,
+/// without the files for which `is_secret` is true.
 pub fn write(
     problem: &Problem,
     spec: &ProblemSpec,
@@ -177,7 +180,8 @@ pub fn write(
     let languages = writer.languages(problem, is_secret);
     let languages = languages.map_err(|error| error.to_string())?;
     keys.extend(table([("languages", section(languages))]));
-    // If a data file is named like an input, the real cases must be listed to keep it out.
+    // If a data file has a name that looks like an input, the `cases` key must list the real cases,
+    // so that the data file is not read as a case.
     let files = writer.output.files.iter();
     let input_count = files.filter(|file| is_input(file.name.as_ref())).count();
     let on_disk = spec.cases.iter().filter(|case| !case.input().is_inline());

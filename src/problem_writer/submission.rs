@@ -35,15 +35,16 @@ impl ProblemWriter<'_> {
         (self.output.files.len() > count).then(|| "provided".into())
     }
 
-    /// Returns whether `one` is written among the languages `all`. It must be known and allowed.
-    /// PyPy is left out beside Python, because a setting for Python covers it.
+    /// Returns whether the language `one` must be written to the manifest, where `all` lists the
+    /// languages that have the same setting. The language must be known and allowed. PyPy is left
+    /// out if `all` has Python, because a setting for Python also applies to PyPy.
     fn needs_key<'l>(&self, one: &Language, mut all: impl Iterator<Item = &'l Language>) -> bool {
         let is_implied = one.name() == "pypy" && all.any(|other| other.name() == "python");
         self.spec.languages.config(one).is_some() && self.spec.rules.allows(one) && !is_implied
     }
 
     pub(super) fn submission(&mut self) -> Table {
-        // Every field is named, so that a new one cannot be forgotten here.
+        // The pattern lists every field, so that adding a field causes a compile error here.
         let SubmissionRules {
             includes: _,
             default_includes: _,

@@ -6,11 +6,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use toml::Value;
 
-/// The files of a problem folder, by their paths in it. Nothing is on disk yet.
+/// The files of a problem folder, with their paths inside that folder. Nothing is written to disk
+/// yet.
 #[derive(Default)]
 pub struct ProblemFiles {
     pub files: Vec<NamedBlob>,
-    /// The ways in which the copy is more lenient, because `problem.toml` cannot express a rule.
+    /// The ways in which the written problem is less strict than the original, because
+    /// `problem.toml` cannot express some rule.
     pub relaxed_rules: BTreeSet<&'static str>,
 }
 
@@ -18,7 +20,7 @@ pub struct ProblemFiles {
 pub struct ProblemWriter<'a> {
     pub spec: &'a ProblemSpec,
     pub output: ProblemFiles,
-    /// The folder that was written for each distinct set of case files, by the digest of the set.
+    /// Maps the digest of a set of case files to the folder that was written for that set.
     pub folders: BTreeMap<String, String>,
 }
 

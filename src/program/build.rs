@@ -23,12 +23,13 @@ use std::path::Path;
 use std::sync::Arc;
 use tempfile::SpooledTempFile;
 
-/// A build plan together with the toolchain that will carry it out. Nothing is on disk yet.
+/// A build that is ready to start: a [`BuildPlan`] and the toolchain that will compile it. No file
+/// is written yet.
 pub struct Build {
     pub plan: BuildPlan,
     pub isolation: Isolation,
-    /// The digest of everything that decides the result, except the headers that the compiler
-    /// reads.
+    /// The digest of everything that affects the build's result, except the headers that the
+    /// compiler reads.
     key: Digest,
     toolchain: Arc<Toolchain>,
 }
@@ -71,14 +72,15 @@ impl Build {
         sanitizers::tune_for_diagnosis(&mut plan, has_shell);
         let builder = builder.for_role(sources.role);
         let build = Self::of_plan(builder, plan).ok()?;
-        // If the sanitizers' libraries are not installed, this fails sooner than the build would.
+        // Test the compiler with a trivial program first. If the sanitizers' libraries are not
+        // installed, that fails faster than the full build.
         let compiler = Compiler::of(builder, &build.plan, &build.toolchain)?;
         compiler.require_working(CanaryCheck::Cached).ok()?;
         let (program, _) = build.run(builder).ok()?.ok()?;
         program.sanitized.then_some(program)
     }
 
-    /// Builds the program, and returns it with the digest of everything that decided the build. Its
+    /// Builds the program, and returns it with the digest of all inputs of the build. The build
     /// directory is removed when the last clone of the program is dropped.
     pub fn run(&self, builder: Builder) -> Result<Compiled<(Program, Digest)>, Fault> {
         let isolation = self.isolation;
@@ -91,7 +93,8 @@ impl Build {
         plan.write_files(workspace.path())?;
         let mut key = IncludedHeaders::default().key(self.key);
         if let Some(compiler) = Compiler::of(builder, plan, &self.toolchain) {
-            // Equal programs wait for one compilation, and then find it in the cache.
+            // Identical programs are compiled only once. The other builds wait for this lock, and
+            // then find the result in the cache.
             let compile = || self.compile_into(&compiler, workspace.path());
             key = match builder.state.builds.with_lock(self.key, compile)? {
                 Ok(key) => key,
@@ -154,8 +157,8 @@ impl Build {
         Ok(Ok((program, key)))
     }
 
-    /// Returns the digest of everything that decides how the built program behaves. Sources that
-    /// differ only in comments, layout or local names can have the same digest.
+    /// Returns the digest of everything that affects how the built program behaves. Sources that
+    /// differ only in comments, formatting or local names can have the same digest.
     pub fn behaviour_key(&self, builder: Builder, program: &Program) -> Option<Digest> {
         let (plan, config) = (&self.plan, &self.plan.config);
         let LaunchMethod::Built(built) = &program.launch else {
@@ -175,8 +178,8 @@ impl Build {
         Some(Cache::key(&(files, start, machine)))
     }
 
-    /// Returns the key of the program, assuming that it reads the same headers as in its last
-    /// build.
+    /// Returns the program's cache key, assuming that the program includes the same headers as in
+    /// its last build.
     pub fn last_known_key(&self, builder: Builder) -> Digest {
         let listed = builder.state.read_json(&format!("{}.headers", self.key));
         IncludedHeaders(listed.unwrap_or_default()).key(self.key)
@@ -190,7 +193,7 @@ impl Build {
     ) -> Result<Compiled<Digest>, Fault> {
         let (builder, cache) = (compiler.builder, &compiler.builder.state.cache);
         let key = self.last_known_key(builder);
-        // A damaged entry fails its checksums, and is built again.
+        // A damaged cache entry fails its checksum test, and the program is then compiled again.
         let entry = cache.read(&format!("{key}.build"));
         if entry.is_some_and(|entry| unpack(entry, workspace).is_ok()) {
             tracing::debug!(%key, "build cache hit");
@@ -237,7 +240,8 @@ impl Build {
             let what = format!("the compiler could not work:\n{message}");
             return Err(Fault::Machine(what));
         }
-        // A missing header may be installed or made readable later, and no key would change.
+        // An error about a missing header is not cached. The header may be installed or made
+        // readable later, and that would not change the cache key.
         let markers = ["No such file", "file not found", "Permission denied"];
         let lacks_file = markers.iter().any(|marker| message.contains(marker));
         if cause == FailureKind::Error(ErrorOrigin::Source) && !lacks_file {
@@ -287,7 +291,8 @@ impl Build {
         self.run_program() == "{binary}" && magic_number(&binary) == Some(*b"!<ar")
     }
 
-    /// Returns the compiler's errors with the author's file names, and with any hints.
+    /// Returns the compiler's errors with the original file names restored, and with any hints
+    /// added.
     fn explained(&self, errors: &str) -> CompileError {
         let info = &self.plan.source_info;
         let denied = info
@@ -303,15 +308,15 @@ impl Build {
     }
 }
 
-/// Returns the first bytes of a file, which tell its format.
+/// Returns the first four bytes of a file, which identify its format.
 fn magic_number(path: &Path) -> Option<[u8; 4]> {
     let mut start = [0; 4];
     File::open(path).ok()?.read_exact(&mut start).ok()?;
     Some(start)
 }
 
-/// Builds one of the problem's own programs. A failure is a fault, and never a contestant's
-/// verdict.
+/// Builds a program that belongs to the problem, such as a checker. A failure is returned as a
+/// [`Fault`], and never becomes a contestant's verdict.
 pub fn build_problem_program(
     builder: Builder,
     what: &str,

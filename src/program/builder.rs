@@ -17,7 +17,8 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 use tempfile::TempDir;
 
-/// The caches and processes that are kept from one task to the next. Each is bounded in size.
+/// The caches and JVM processes that builds share across judging tasks. Each of them has a size
+/// limit.
 pub struct BuildState {
     pub cache: Cache,
     executables: Memo<(String, Option<UserAccount>), Result<Executable, Fault>>,
@@ -56,7 +57,8 @@ pub struct Builder<'a> {
 }
 
 impl Builder<'_> {
-    /// The problem's own programs see the answers, so they never run as the contestants' user.
+    /// Adjusts the isolation for a program with this role. The problem's own programs can read the
+    /// answers, so they never run under the user account that runs contestants' programs.
     pub(super) fn for_role(mut self, role: ProgramRole) -> Self {
         if self.isolation.account().is_some() && role != ProgramRole::Contestant {
             self.isolation = Isolation::Trusted;
@@ -64,8 +66,8 @@ impl Builder<'_> {
         self
     }
 
-    /// Finds a command. The result is checked on each use, because a toolchain may be installed or
-    /// upgraded while the engine runs.
+    /// Finds the executable for a command. A cached result is validated on each use, because a
+    /// toolchain may be installed or upgraded while the engine runs.
     fn executable(&self, command: &str) -> Result<Executable, Fault> {
         let holds =
             |known: &Result<Executable, _>| known.as_ref().is_ok_and(Executable::is_current);
@@ -100,8 +102,8 @@ impl Builder<'_> {
     pub(super) fn toolchain_for(&self, plan: &BuildPlan) -> Result<Toolchain, Fault> {
         let extra: Vec<&str> = match &plan.script {
             None => Vec::new(),
-            // An untrusted script must not choose what the sandbox opens, so only known tools
-            // count.
+            // An untrusted script must not choose which paths the sandbox allows. So the
+            // interpreter in its `#!` line is added only if it is a known tool.
             Some(Script::Interpreter(line)) => {
                 Vec::from_iter(toolchain::interpreter(line, self.isolation)?)
             }
@@ -127,7 +129,8 @@ impl Builder<'_> {
         Ok(first.map(describe).unwrap_or_default())
     }
 
-    /// Returns the digest of the state of the external files that a language's settings name.
+    /// Returns a digest that changes when any external file changes. External files are those under
+    /// the paths in a language's settings.
     pub(super) fn external_files_key(&self, config: &LanguageConfig) -> Option<Digest> {
         let paths = Some(external_paths(config)).filter(|paths| !paths.is_empty())?;
         let snapshots = &self.state.snapshots;

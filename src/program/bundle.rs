@@ -1,4 +1,4 @@
-//! Packs the output of a build into one checksummed file, which is how the cache stores it.
+//! Packs the output of a build into a bundle: one zip file with checksums, which the cache stores.
 
 use super::plan::BuildPlan;
 use crate::files::Digest;
@@ -16,7 +16,7 @@ const MAX_IN_MEMORY_BYTES: usize = 1 << 20;
 pub fn pack(work: &Path, plan: &BuildPlan, scratch: &Path) -> io::Result<SpooledTempFile> {
     let options = SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
     let mut archive = ZipWriter::new(tempfile::spooled_tempfile_in(MAX_IN_MEMORY_BYTES, scratch));
-    // Hidden directories are the caches that compilers keep under HOME.
+    // Skip hidden directories, which hold the caches that compilers keep under HOME.
     let entries = WalkDir::new(work).min_depth(1).into_iter();
     for entry in entries.filter_entry(|entry| !entry.is_hidden()) {
         let entry = entry?;

@@ -55,8 +55,8 @@ pub fn env_entry(name: &str, value: impl AsRef<OsStr>) -> OsString {
     [name.as_ref(), value.as_ref()].join(OsStr::new("="))
 }
 
-/// Returns the environment, which gives every program the same locale and search path, whatever the
-/// user's own are.
+/// Returns the environment variables for a program. They set a fixed locale and, in the sandbox, a
+/// search path that does not depend on the user's own `PATH`.
 pub fn environment(toolchain: &Toolchain, work: &Path, isolation: Isolation) -> Vec<OsString> {
     let mut env = vec!["LC_ALL=C.UTF-8".into(), env_entry("TMPDIR", work)];
     if isolation.is_confined() {
@@ -69,7 +69,8 @@ pub fn environment(toolchain: &Toolchain, work: &Path, isolation: Isolation) -> 
         let system = ["/usr/local/bin", "/usr/bin", "/bin"].map(Path::new);
         let own = own.filter(|folder| !system.contains(folder));
         let path = std::env::join_paths(own.chain(system)).unwrap_or_default();
-        // The compiler may really be ccache, which has nowhere to write in the sandbox.
+        // The compiler command may be a ccache wrapper. Disable ccache, because it cannot write its
+        // cache in the sandbox.
         env.extend([
             env_entry("PATH", path),
             env_entry("HOME", work),

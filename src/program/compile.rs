@@ -24,16 +24,17 @@ use std::time::Duration;
 
 const MAX_MESSAGE_LINES: usize = 24;
 const MAX_WORK_FOLDER_SIZE: Bytes = Bytes::mib(512);
-/// This makes the heap grow in large steps. Otherwise GCC spends a fifth of a short build on page
-/// faults.
+/// This setting makes glibc grow the heap in large increments. Without it, GCC spends a fifth of a
+/// short build on page faults.
 const LARGE_PAGES: &str = "GLIBC_TUNABLES=glibc.malloc.top_pad=4194304:glibc.malloc.hugetlb=1";
 
-/// The flags that one attempt adds to the language's command, and the files that they refer to.
+/// The flags that one compile attempt adds to the language's compile command, and the files that
+/// those flags refer to.
 #[derive(Default)]
 pub struct ExtraArguments {
     pub flags: Vec<String>,
     pub readable: Vec<PathBuf>,
-    /// A bundle of files to unpack in the compiler's home directory.
+    /// A zip file to unpack into the compiler's home directory.
     pub home: Option<File>,
 }
 
@@ -46,7 +47,8 @@ impl ExtraArguments {
     }
 }
 
-/// A compiler run that produced no program.
+/// One compiler run that produced no program. It is not yet a verdict, because another attempt may
+/// succeed.
 pub struct CompileFailure {
     pub message: String,
     pub cause: FailureKind,
@@ -67,23 +69,25 @@ pub enum Concurrency {
     Alone,
 }
 
-/// Whether the language's `canary` must be compiled again, or an earlier success is enough.
+/// Whether the compiler must be tested again with the language's trivial `canary` program, or a
+/// cached success is enough.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum CanaryCheck {
     Cached,
     Fresh,
 }
 
-/// The result of one compiler run. On success, the lease's work directory holds the output.
+/// The result of one compiler run. On success, the output files are in the work directory of the
+/// [`HelperLease`].
 pub type CompileResult<'a> = Result<Result<HelperLease<'a>, CompileFailure>, Fault>;
 
-/// The compile command of one plan, which can be run several times with different flags.
+/// The compile command for one [`BuildPlan`]. It can be run several times with different flags.
 pub struct Compiler<'a> {
     pub builder: Builder<'a>,
     pub plan: &'a BuildPlan,
     pub command: &'a CommandLine,
     toolchain: &'a Toolchain,
-    /// The headers that any attempt has read.
+    /// The headers that the compiler has read in all attempts so far.
     pub headers: RefCell<IncludedHeaders>,
 }
 
@@ -96,13 +100,14 @@ fn first_errors(text: &str) -> String {
     lines.join("\n")
 }
 
-/// Writes a file unless the name is taken, which may be by a link that the build made.
+/// Writes a new file, or does nothing if the path already exists. An existing path may be a
+/// symbolic link that the build created.
 fn create_new(path: &Path, text: &str) {
     let _ = File::create_new(path).and_then(|mut file| file.write_all(text.as_bytes()));
 }
 
 impl<'a> Compiler<'a> {
-    /// Returns `None` for a language that is not compiled.
+    /// Returns the compiler for `plan`, or `None` if the language has no compile command.
     pub fn of(builder: Builder<'a>, plan: &'a BuildPlan, toolchain: &'a Toolchain) -> Option<Self> {
         let command = plan.config.compile.as_ref();
         Some(Self {
@@ -114,7 +119,7 @@ impl<'a> Compiler<'a> {
         })
     }
 
-    /// Returns the digest of everything that decides a build, except the sources.
+    /// Returns the digest of everything that affects a build, except the sources.
     pub fn key(&self) -> Digest {
         let (plan, tools) = (self.plan, self.toolchain.identity());
         let (isolation, external) = (
@@ -151,8 +156,8 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    /// Returns a fault unless the language's `canary` compiles. A compiler that is broken, or
-    /// cannot work in the sandbox, must not cost anyone marks.
+    /// Tests the compiler with the language's trivial `canary` program, and returns a fault if that
+    /// fails. No student may lose marks because a compiler is broken or cannot work in the sandbox.
     pub fn require_working(&self, wanted: CanaryCheck) -> Result<(), Fault> {
         let (config, state) = (&self.plan.config, self.builder.state);
         let (Some(canary), Some(extension)) = (&config.canary, config.extensions().next()) else {
@@ -185,7 +190,7 @@ impl<'a> Compiler<'a> {
         })
     }
 
-    /// Compiles a file of minejudge's own in the way that the plan's sources would be compiled.
+    /// Compiles a file that minejudge supplies, with the same command as the program's sources.
     pub fn compile_text(
         &self,
         name: &str,
@@ -207,7 +212,8 @@ impl<'a> Compiler<'a> {
         let lease = self.builder.runner.lease(self.builder.isolation)?;
         self.plan.write_files(lease.work_folder())?;
         if let Some(home) = &extra.home {
-            // If the bundle is damaged, the compiler creates the missing files again.
+            // Errors are ignored. If the zip file is damaged, the compiler creates the missing
+            // cache files again.
             let _ = unpack(home.try_clone()?, lease.work_folder());
         }
         let mut job = self.job(placeholders, extra, &lease);
@@ -216,7 +222,8 @@ impl<'a> Compiler<'a> {
             job.argv.extend(["-iquote".into(), folder.clone()]);
         }
         if !self.plan.include_folders.is_empty() {
-            // GCC and Clang treat `CPATH` like `-I`, whatever command starts them.
+            // GCC and Clang treat `CPATH` like `-I`. Unlike a flag, the variable works whichever
+            // command starts the compiler.
             let folders = self.plan.include_folders.join(":");
             job.env.push(format!("CPATH={folders}").into());
         }
@@ -249,7 +256,8 @@ impl<'a> Compiler<'a> {
             job.argv.extend(flags.0.iter().map(Into::into));
         }
         for flag in &extra.flags {
-            // `rustc` refuses to be given an edition twice.
+            // Remove any earlier value of this option, because `rustc` rejects a second
+            // `--edition`.
             if let Some((name, _)) = flag.split_once('=').filter(|_| flag.starts_with("--")) {
                 let start = format!("{name}=");
                 job.argv
@@ -262,7 +270,8 @@ impl<'a> Compiler<'a> {
         job.env
             .extend(self.is_system_gcc().then(|| LARGE_PAGES.into()));
         job.limits.disk_bytes = MAX_WORK_FOLDER_SIZE.0;
-        // The limits are generous, and sampling a compiler's many processes is costly.
+        // Measure resource use less often. The compile limits are generous, and measuring a
+        // compiler's many processes is costly.
         job.limits.sample_every = Duration::from_millis(50);
         let own = self.plan.user_headers.files.keys().map(Path::new);
         for path in extra.readable.iter().map(PathBuf::as_path).chain(own) {

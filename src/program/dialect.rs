@@ -1,8 +1,10 @@
-//! Remembers which dialect, such as C++20, a source that is being edited needs, and why.
+//! Remembers which dialect (language standard, such as C++20) a source needs while the user is
+//! editing it.
 //!
-//! The reason is a set of words from the line at which the older dialect failed. While some line
-//! has those words, compiling starts with the remembered dialect. Once no line has them, it starts
-//! with the default again, so the source gets the same dialect as it would under `grade`.
+//! The reason is stored too, as a set of words from the line at which the older dialect failed. As
+//! long as some line contains those words, the remembered dialect is tried first. When no line
+//! contains them, the default dialect is tried first again, so the source gets the same dialect as
+//! it would under `grade`.
 
 use super::compile::Compiler;
 use super::plan::BuildPlan;
@@ -15,7 +17,8 @@ use std::sync::LazyLock;
 
 #[derive(Serialize, Deserialize)]
 struct RequiredDialect {
-    /// The index of the dialect. 0 is the language's own command, and the retries follow.
+    /// The index of the dialect. 0 is the language's default compile command, and 1 and above are
+    /// its `retry` flags.
     dialect: usize,
     reason: BTreeSet<String>,
 }
@@ -33,7 +36,8 @@ fn words(text: &str) -> BTreeSet<String> {
     names.map(Into::into).collect()
 }
 
-/// Returns the author's files, under the names that they have in the plan.
+/// Returns the name and text of each file in the build directory, and of each of the user's own
+/// headers.
 fn texts(plan: &BuildPlan) -> impl Iterator<Item = (PathBuf, String)> {
     let staged = (plan.files.iter()).map(|(name, file)| (name.into(), file.bytes().to_vec()));
     let headers = plan.user_headers.files.keys();
@@ -42,8 +46,8 @@ fn texts(plan: &BuildPlan) -> impl Iterator<Item = (PathBuf, String)> {
     all.map(|(name, bytes)| (name, String::from_utf8_lossy(&bytes).into_owned()))
 }
 
-/// Returns the words of the first faulty line that the error quotes, or else all words of that
-/// line.
+/// Finds the first source line that has an error. Returns the words of that line which the error
+/// message quotes, or all words of the line if the message quotes none.
 fn reason(errors: &str, texts: &[(PathBuf, String)]) -> BTreeSet<String> {
     let reason = ERROR_LOCATION.captures_iter(errors).find_map(|place| {
         let file = match Path::new(place[1].trim_start_matches("./")) {
@@ -62,7 +66,8 @@ fn reason(errors: &str, texts: &[(PathBuf, String)]) -> BTreeSet<String> {
 
 fn entry(compiler: &Compiler) -> Option<String> {
     let source = compiler.plan.edited_source.as_ref()?;
-    // The sanitizers' build of the same source needs the same dialect.
+    // The key leaves out the sanitizer flags, because a sanitized build of the same source needs
+    // the same dialect.
     let key = Cache::key(&(compiler.command, source));
     Some(format!("{key}.dialect"))
 }
@@ -76,7 +81,8 @@ pub fn remembered(compiler: &Compiler) -> Option<usize> {
     (texts(compiler.plan).any(|(_, text)| text.lines().any(has_reason))).then_some(dialect)
 }
 
-/// Stores the dialect that worked. `errors` are the errors of the dialect before it.
+/// Stores the dialect in which the source compiled. `errors` is the compiler's output for the
+/// previous dialect in the list.
 pub fn remember(compiler: &Compiler, dialect: usize, errors: &str) {
     if let Some(name) = entry(compiler) {
         let reason = reason(errors, &texts(compiler.plan).collect::<Vec<_>>());

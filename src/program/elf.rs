@@ -1,4 +1,4 @@
-//! Reads from an executable how much memory it asks for before it starts.
+//! Reads an ELF executable's headers to find how much memory it needs when it is loaded.
 
 use crate::model::Bytes;
 use std::fs::File;

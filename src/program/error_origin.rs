@@ -1,6 +1,7 @@
-//! Tells from a compiler's output whether the source or the machine caused its failure.
+//! Decides from a compiler's output whether the source or the machine caused the failure.
 //!
-//! A source can make a compiler print anything, so a message that blames the machine is no proof.
+//! A source can make a compiler print anything, so a message about a machine problem does not prove
+//! that there was one.
 
 /// What compilers and their runtimes print when the machine denies them a resource.
 const MACHINE_ERRORS: [&str; 13] = [
@@ -26,11 +27,11 @@ const LINKER_ERRORS: [&str; 3] = [
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ErrorOrigin {
-    /// The output points at a place in the source, and blames nothing else.
+    /// The output names a location in the source, and reports no machine problem.
     Source,
-    /// The output blames the machine, and points at no source.
+    /// The output reports a machine problem, and names no location in the source.
     Machine,
-    /// The output does both, or neither.
+    /// The output has both a source location and a machine problem, or has neither.
     Unclear,
 }
 

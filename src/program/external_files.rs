@@ -1,7 +1,8 @@
-//! Makes the files outside a program that its build or its runs may read a part of its cache key.
+//! Makes a program's cache key depend on the external files that its build or its runs may read.
 //!
-//! They count by their stamps and not by their contents. A stamp never comes back once a file has
-//! changed, so whatever was cached while the file changed can never be found again.
+//! The key uses each file's metadata (its [`FileStamp`]) instead of its contents. After a file
+//! changes, its metadata never returns to an earlier value. So a result that was cached while the
+//! file was changing can never be found again.
 
 use crate::files::{Digest, FileStamp};
 use crate::language::LanguageConfig;
@@ -12,14 +13,17 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 use walkdir::WalkDir;
 
-/// With this many files nothing is cached, since checking them would cost more than it saves.
+/// If the number of external files reaches this limit, caching is disabled, because checking the
+/// files would take more time than the cache saves.
 const MAX_FILES: usize = 200_000;
-/// A snapshot is reused for this many times as long as it took, so that taking them costs little.
+/// A scan of the external files stays valid for its own duration multiplied by this factor. So
+/// scanning takes only a small share of the total time.
 const REUSE_FACTOR: u32 = 20;
-/// Headers in these directories are covered by the identity of the toolchain.
+/// Headers in these directories are not tracked, because they belong to the compiler, whose version
+/// is already in the cache key.
 const COMPILER_HEADER_FOLDERS: [&str; 2] = ["/usr/include/c++/", "/usr/lib/gcc/"];
 
-/// Returns a key under which nothing is ever found in the cache.
+/// Returns a random key, which never matches a cache entry.
 pub fn unique_key() -> Digest {
     Digest::of(&[0, 1].map(|half| RandomState::new().hash_one(half)))
 }
@@ -41,7 +45,7 @@ pub fn external_paths(config: &LanguageConfig) -> Vec<PathBuf> {
     readable.chain(named).map(PathBuf::from).collect()
 }
 
-/// The state of all files under some paths at one moment.
+/// A digest of the metadata of all files under some paths, taken at one moment.
 #[derive(Clone)]
 pub struct FileSnapshot {
     pub key: Digest,
@@ -70,16 +74,18 @@ impl FileSnapshot {
     }
 }
 
-/// The headers outside its work directory that a compiler reports having read.
+/// The headers that the compiler reported reading, except those in its work directory.
 #[derive(Default)]
 pub struct IncludedHeaders(pub BTreeSet<PathBuf>);
 
 impl IncludedHeaders {
-    /// GCC appends a rule for `make` to the file that this variable names, whatever starts it.
+    /// When this environment variable names a file, GCC appends a `make` dependency rule to that
+    /// file. This works whichever command starts GCC.
     pub const VARIABLE: &str = "SUNPRO_DEPENDENCIES";
     pub const FILE: &str = ".headers";
 
-    /// Adds the headers in `make` rules, except those under `ours`, which are minejudge's own.
+    /// Adds the headers that the `make` dependency rules list. Skips those under `ours`, which are
+    /// minejudge's own directories.
     pub fn add_rules(&mut self, rules: &str, ours: &[&Path]) {
         let joined = rules.replace("\\\n", " ").replace("\\ ", "\0");
         let words = joined.split_ascii_whitespace();
@@ -98,14 +104,14 @@ impl IncludedHeaders {
         }));
     }
 
-    /// Returns `base` combined with the current stamps of these headers.
+    /// Returns a digest of `base` and the current file metadata of these headers.
     pub fn key(&self, base: Digest) -> Digest {
         let stamped = |path: &PathBuf| (path.as_os_str().as_bytes().to_vec(), FileStamp::of(path));
         Digest::of(&(base, self.0.iter().map(stamped).collect::<Vec<_>>()))
     }
 
-    /// Returns whether a header is newer than `moment`. A compiler that was started then may have
-    /// read the old version.
+    /// Returns whether any header changed after `moment`. If so, a compiler that started at
+    /// `moment` may have read the old version.
     pub fn changed_since(&self, moment: Option<FileStamp>) -> bool {
         let mut stamps = self.0.iter().filter_map(|path| FileStamp::of(path));
         stamps.any(|stamp| moment.is_none_or(|moment| stamp.is_later_than(moment)))

@@ -10,12 +10,13 @@ use std::sync::{Arc, Mutex};
 
 /// Workers can share a JVM because compiling takes far less time than running the cases.
 const WORKERS_PER_JVM: usize = 8;
-/// No more JVMs are started after this many in a row have failed, as those before Java 11 do.
+/// After this many JVMs fail in a row, no more are started. JVMs older than Java 11 always fail.
 const MAX_FAILURES: u32 = 3;
 
 #[derive(Default)]
 pub struct JvmPool {
-    /// Set by the first request, which gets no JVM: a single source compiles faster without one.
+    /// Whether a JVM has been requested before. The first request gets no JVM, because plain
+    /// `javac` is faster for a single source.
     is_wanted: AtomicBool,
     slots: Memo<usize, Arc<Mutex<JvmSlot>>>,
 }
@@ -27,8 +28,8 @@ struct JvmSlot {
 }
 
 impl JvmPool {
-    /// Runs `work` with this worker's JVM, and ends the JVM if that fails. `key` is the digest of
-    /// the JVM's toolchain and of what it may read.
+    /// Runs `work` with this worker's JVM, and stops the JVM if `work` fails. `key` is the digest
+    /// of the JVM's toolchain and of the paths that the JVM may read.
     pub fn with_jvm<T>(
         &self,
         key: Digest,

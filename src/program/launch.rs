@@ -24,21 +24,24 @@ use tempfile::TempDir;
 pub struct Program {
     pub language: Language,
     pub isolation: Isolation,
-    /// The memory that the program's runtime may use beyond the limit.
+    /// The extra memory that the language's runtime may use, in addition to the problem's memory
+    /// limit.
     pub allowance: Bytes,
     pub sanitized: bool,
     pub fixed_input: Option<FixedInput>,
     pub void_main: Option<SourceLocation>,
-    /// The author's sources, under the author's file names.
+    /// The submitted sources, under their original file names.
     pub sources: Vec<SourceText>,
     pub(super) inventory: Option<Arc<SymbolInventory>>,
     pub(super) launch: LaunchMethod,
     /// The compiler's warnings, if the user's flags ask for them.
     pub warnings: Option<String>,
     pub(super) sandbox_hints: Option<Arc<SandboxHints>>,
-    /// The `NAME=value` environment entries that it gets in addition to those of its language.
+    /// The environment variables, as `NAME=value`, that the program gets in addition to those of
+    /// its language.
     pub(super) variables: Vec<OsString>,
-    /// A library that is loaded ahead of the program. Holding it keeps its directory alive.
+    /// A library that `LD_PRELOAD` loads into the program. This reference keeps the library's
+    /// directory from being deleted.
     pub(super) preloaded: Option<Arc<BuiltProgram>>,
 }
 
@@ -59,7 +62,7 @@ pub(super) struct BuiltProgram {
     pub run: CommandLine,
     pub placeholders: Placeholders,
     pub work_files: Vec<(String, String)>,
-    /// The files that `make` created, if the program is a project.
+    /// The files that `make` created, if the program was built with `make`.
     pub made: Vec<String>,
     pub toolchain: Arc<Toolchain>,
     pub env: Vec<String>,
@@ -67,7 +70,8 @@ pub(super) struct BuiltProgram {
     pub names: OriginalNames,
 }
 
-/// Appends a case's arguments to the user's command line, unless the line refers to them itself.
+/// Appends `"$@"` to the user's command line, so that the command gets the case's arguments.
+/// Nothing is appended if the line already uses `$@`, `$*`, or `$1` to `$9`.
 fn with_case_arguments(line: &OsStr) -> OsString {
     let bytes = line.as_bytes().trim_ascii_end();
     let takes_them =
@@ -95,7 +99,8 @@ impl Program {
         }
     }
 
-    /// Returns the program that does `role` for the built-in problem called `name`.
+    /// Returns the reference solution, validator or generator of the built-in problem `name`.
+    /// `role` selects which one.
     pub fn builtin(name: &'static str, role: JuryRole) -> Self {
         let launch = LaunchMethod::Builtin([crate::reference::COMMAND, name, role.name()]);
         Self::trusted(Language::Binary, Bytes(0), launch)
@@ -134,7 +139,8 @@ impl Program {
         }
     }
 
-    /// If `stderr` shows that the problem's driver missed a name in the program, says which.
+    /// Returns an explanation if `stderr` shows that the problem's driver needs a name that it
+    /// cannot find in the student's code.
     pub fn explain_missing_symbol(&self, stderr: &str) -> Option<String> {
         self.inventory.as_ref()?.explain(stderr)
     }
@@ -149,7 +155,7 @@ impl Program {
         }
     }
 
-    /// Returns the text that stands for the program when a command line is shown.
+    /// Returns the name to show for this program when a command line is displayed.
     pub fn display_name(&self) -> String {
         match &self.launch {
             LaunchMethod::Built(built) if !built.made.is_empty() => {
@@ -159,8 +165,8 @@ impl Program {
         }
     }
 
-    /// Returns the program's output with the paths of the staged copy replaced by the author's
-    /// names.
+    /// Returns `text`, which is the program's output, with each path in the build directory
+    /// replaced by the original file name.
     pub fn with_original_names(&self, text: &str) -> String {
         let LaunchMethod::Built(built) = &self.launch else {
             return text.to_owned();
@@ -180,8 +186,9 @@ impl Program {
             .find_map(|name| elf::loaded_size(&built.workspace.path().join(name)))
     }
 
-    /// Copies the problem's provided files, or a project's files, beside those of the case. Files
-    /// that the program is expected to write are left out, as they must not exist before it runs.
+    /// Copies the problem's provided files, or the files of a `make` project, into the case's work
+    /// directory. Files that the program is expected to write are skipped, because they must not
+    /// exist before it runs.
     pub fn place_work_files(
         &self,
         work: &Path,
@@ -207,12 +214,13 @@ impl Program {
         Ok(())
     }
 
-    /// Returns the job for a line of `sh`, in which `placeholder` stands for this program's
-    /// command.
+    /// Returns a job that runs `line` with `sh`. Each `placeholder` in `line` is replaced by this
+    /// program's command.
     pub fn job_in_shell(&self, line: &str, placeholder: &str, limits: &Limits, work: &Path) -> Job {
         let mut job = self.job(limits, &[], work);
         match &self.launch {
-            // Inside a shell, the usual path to our own binary would lead to the shell.
+            // Inside a shell, the usual path to the current executable would refer to the shell
+            // instead of minejudge. So use the resolved path.
             LaunchMethod::Builtin(_) => job.argv[0] = real_path(&own_binary()).into(),
             LaunchMethod::Shell(own) => job.argv[2] = with_case_arguments(own),
             LaunchMethod::Built(_) => {}

@@ -1,4 +1,5 @@
-//! Explains to a student what the problem's driver looked for in their code, and did not find.
+//! Explains to a student which function, class or file the problem's driver needs but cannot find
+//! in their code.
 
 use crate::compare::closest_name;
 use crate::model::join_list;
@@ -9,7 +10,8 @@ use std::sync::LazyLock;
 /// The kind of error with which a compiler or runtime reports a missing name.
 #[derive(Clone, Copy)]
 enum MissingNameError {
-    /// The linker found nothing under this name, or nothing that the driver may call.
+    /// The linker found no definition of this name, or only a definition that the driver cannot
+    /// call.
     Unlinked,
     Unexported,
     Undeclared,
@@ -18,8 +20,8 @@ enum MissingNameError {
 }
 
 impl MissingNameError {
-    /// Returns the errors of this kind from GCC, Clang, the linkers, javac, Python and Node. The
-    /// first group of each pattern is the name.
+    /// Returns the regular expressions that match this kind of error from GCC, Clang, the linkers,
+    /// javac, Python and Node. The first group of each one captures the missing name.
     fn patterns(self) -> &'static [&'static str] {
         match self {
             Self::NoFile => &[
@@ -60,7 +62,7 @@ static ERROR_PATTERNS: LazyLock<Vec<(Regex, MissingNameError)>> = LazyLock::new(
     kinds.into_iter().flat_map(compiled).collect()
 });
 
-/// The names and files in a student's own sources.
+/// The names that a student's sources define and use, and the names of the student's files.
 #[derive(Debug, Default)]
 pub struct SymbolInventory {
     pub defined: BTreeSet<String>,
@@ -124,7 +126,8 @@ impl SymbolInventory {
         })
     }
 
-    /// Explains `printed`, which is the output of a compiler or of a program that crashed.
+    /// Returns an explanation if `printed` reports a missing name. `printed` is the output of a
+    /// compiler, or of a program that crashed.
     pub fn explain(&self, printed: &str) -> Option<String> {
         ERROR_PATTERNS.iter().find_map(|(pattern, kind)| {
             let mut names = pattern

@@ -1,7 +1,7 @@
 //! Turns sources, executables and commands into [`Program`]s that the sandbox can run.
 //!
-//! [`resolve`] makes a [`BuildPlan`] of a submission's files without starting anything, and
-//! [`build`] carries the plan out.
+//! [`resolve`] creates a [`BuildPlan`] from a submission's files without starting any process.
+//! [`build`] then compiles the program as that plan describes.
 
 mod build;
 mod builder;

@@ -1,5 +1,5 @@
-//! Defines what is to be built: the staged files and the commands. A plan's digest is its cache
-//! key.
+//! Defines [`BuildPlan`]: the files to copy into the build directory, and the commands to run on
+//! them. A plan's digest is used as its cache key.
 
 use super::missing_symbols::SymbolInventory;
 use super::sandbox_hints::SandboxHints;
@@ -17,13 +17,15 @@ use std::sync::Arc;
 /// The directory for the files that minejudge adds to a build.
 pub const TOOLS_FOLDER: &str = ".minejudge";
 
-/// The prefix of the headers of AtCoder's library. They compile as slowly as the standard ones.
+/// The path prefix of the AtCoder Library's headers. They compile as slowly as the standard
+/// headers.
 pub const ATCODER_PREFIX: &str = "atcoder/";
 
 /// The file in a build's output that holds the compiler's warnings.
 pub const WARNINGS_FILE: &str = "minejudge-warnings";
 
-/// A failure that is the author's own, so it is a verdict and not a [`Fault`].
+/// The message of a CE verdict. The submitted program itself caused the failure, so this is not a
+/// [`Fault`].
 #[derive(Clone, Debug, PartialEq)]
 pub struct CompileError(pub String);
 
@@ -34,17 +36,20 @@ pub type Compiled<T> = Result<T, CompileError>;
 pub struct BuildPlan {
     pub language: Language,
     pub config: LanguageConfig,
-    /// In these, `sanitize` is off if the language has no sanitizers.
+    /// The build options. Here `sanitize` is false if the language has no sanitizers.
     pub options: BuildOptions,
     pub files: BTreeMap<String, StagedFile>,
     pub placeholders: Placeholders,
     /// The sources that are compiled only if the program does not build without them.
     pub optional_sources: Vec<String>,
-    /// The directories of headers that are not beside the files that include them.
+    /// The directories to add to the include path, for headers that are not beside the files that
+    /// include them.
     pub include_folders: Vec<String>,
-    /// The files that are copied to the work directory: the name there, and the staged name.
+    /// The files to copy into each run's work directory. Each pair holds the name in the work
+    /// directory and the name in the build directory.
     pub work_files: Vec<(String, String)>,
-    /// The problem's sources, which are removed before the program runs.
+    /// The sources that the problem provides. They are deleted from the build directory before the
+    /// program runs.
     pub hidden_sources: Vec<String>,
     /// The flags that are added to the language's compile command.
     pub flags: Vec<String>,
@@ -52,8 +57,8 @@ pub struct BuildPlan {
     /// Whether the program is built only to explain a failure, and gives no verdict.
     pub is_for_diagnosis: bool,
     pub user_headers: UserHeaders,
-    /// The path of a source that is being edited. It may start with the dialect that it last
-    /// needed.
+    /// The path of the source, if the user is editing it in practice mode. Compiling may then start
+    /// with the language standard that this source needed last time.
     pub edited_source: Option<OsString>,
     #[serde(skip)]
     pub source_info: SourceInfo,
@@ -62,10 +67,12 @@ pub struct BuildPlan {
 /// The user's headers outside the program's files. Only the compiler may read them.
 #[derive(Debug, Default, Serialize)]
 pub struct UserHeaders {
-    /// The stamp of each header, by its real path.
+    /// The file metadata of each header, keyed by its canonical path.
     #[serde(serialize_with = "as_pairs")]
     pub files: BTreeMap<OsString, Option<FileStamp>>,
-    /// The original directories of the staged sources that include headers by a relative path.
+    /// The directories to give to the compiler with `-iquote`. They are the original directories of
+    /// sources that were copied into the build directory and that include headers by a relative
+    /// path.
     pub quote_folders: BTreeSet<OsString>,
 }
 
@@ -77,18 +84,21 @@ fn as_pairs<S: Serializer>(
     out.collect_seq(files)
 }
 
-/// A program that says itself which tools it needs.
+/// The kinds of program that are built or started by a script or a Makefile. The kind determines
+/// which tools the program needs.
 #[derive(Debug, Serialize)]
 pub enum Script {
-    /// A script, with what follows the `#!` on its first line.
+    /// A script with a `#!` line. The string is the text after `#!`.
     Interpreter(String),
-    /// A Kattis program with its own `build` and `run`.
+    /// A Kattis program with its own `build` and `run` scripts.
     BuildAndRun,
-    /// A project that `make` builds, with the tools of its language.
+    /// A project that `make` builds. The list names the commands that it needs: `make`, and its
+    /// language's compiler and runtime.
     Make(Vec<String>),
 }
 
-/// The files that fill a command's placeholders.
+/// The values for the placeholders `{sources}`, `{source}`, `{binary}` and `{class}` in a
+/// language's commands.
 #[derive(Clone, Debug, Serialize)]
 pub struct Placeholders {
     pub sources: Vec<String>,
@@ -108,15 +118,16 @@ impl Placeholders {
     }
 }
 
-/// What messages and reports say about the program. None of it changes what is built.
+/// Information about the sources that messages and reports use. None of it affects the built
+/// program.
 #[derive(Debug, Default)]
 pub struct SourceInfo {
     pub original_names: OriginalNames,
     pub notes: Vec<String>,
     pub source_texts: Vec<SourceText>,
     pub compile_hints: Vec<String>,
-    /// The sources that were not checked against `forbid`, because they are over the parser's
-    /// limits. They have the author's names. The teacher has to check them by hand.
+    /// The original names of the sources that were not checked against `forbid`, because they
+    /// exceed the parser's limits. The teacher has to check these sources manually.
     pub unchecked_forbid: Vec<String>,
     pub fixed_input: Option<FixedInput>,
     pub void_main: Option<SourceLocation>,
@@ -124,15 +135,18 @@ pub struct SourceInfo {
     pub prelude: Option<String>,
     /// The flags in the command that the user or the problem added.
     pub added_flags: Vec<String>,
-    /// The paths of the user's own headers and modules, including those where none was found.
+    /// The paths to watch for changes to the user's own headers and modules. This includes the
+    /// paths that were searched but held no file.
     pub watched_paths: Vec<PathBuf>,
-    /// This is set only in practice, and never in grading.
+    /// The data for hints about files that the sandbox denied. It is set only in practice mode, and
+    /// never in grading.
     pub sandbox_hints: Option<Arc<SandboxHints>>,
-    /// This is set if the problem adds code of its own.
+    /// The names in the student's code, which are used to explain a missing symbol. This is set
+    /// only if the problem provides code.
     pub inventory: Option<Arc<SymbolInventory>>,
 }
 
-/// A line that reads the input from a file whose name is written in the source.
+/// A source line that reads the input from a file with a hard-coded name.
 #[derive(Clone, Debug, PartialEq)]
 pub struct FixedInput {
     /// The location, such as "main.cpp, line 7".
@@ -140,7 +154,8 @@ pub struct FixedInput {
     pub file: String,
 }
 
-/// Pairs of a staged name and the author's name for the same file.
+/// Maps the names of renamed files back to their original names. Each pair holds the name in the
+/// build directory and the original name.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct OriginalNames(pub Vec<(String, String)>);
 
@@ -162,11 +177,12 @@ impl OriginalNames {
     }
 }
 
-/// The contents of a file in the copy of the program that is built.
+/// The contents of one file that is written into the build directory.
 #[derive(Debug)]
 pub enum StagedFile {
     Bytes(Vec<u8>),
-    /// Data files and executables are copied without being loaded, since they may be large.
+    /// A data file or an executable. It may be large, so it is copied without being loaded into
+    /// memory.
     Copy(Blob),
 }
 

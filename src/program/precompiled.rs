@@ -10,23 +10,27 @@ use tempfile::TempDir;
 
 const HEADER: &str = "prelude.hpp";
 const END: &str = "#define _MINEJUDGE_PRELUDE\n";
-/// This header replaces the one that the source includes, which would open a hundred files only to
-/// skip each. Of those, only `cassert` has no include guard.
+/// A small replacement for `bits/stdc++.h`. After the precompiled header is loaded, the real
+/// `bits/stdc++.h` would open a hundred headers only to skip them all. The replacement includes
+/// only `cassert`, which is the only one of those headers without an include guard.
 const REPLACEMENT_HEADER: &str = "#pragma GCC system_header\n#ifdef _MINEJUDGE_PRELUDE\n#include <cassert>\n\
                         #else\n#include_next <bits/stdc++.h>\n#endif\n";
 
-/// How likely a source is to compile in a dialect. Precompiling takes as long as three builds, so
-/// the first builds that want the header go without it.
+/// How likely a source is to compile in a dialect (language standard). This decides how soon the
+/// header is precompiled for that dialect. Precompiling takes as long as three builds, so the first
+/// builds that request the header are compiled without it.
 #[derive(Clone, Copy)]
 pub enum Likelihood {
     /// The source is expected to compile in this dialect.
     Likely,
-    /// The dialect is tried because another failed, which is most often the author's mistake.
+    /// This dialect is tried only because another dialect failed. Such a failure is most often a
+    /// mistake in the source.
     Unlikely,
 }
 
-/// Returns the flags for `dialect`, and those that make GCC use the precompiled header if it is
-/// ready. GCC checks the header against the flags itself, and reads the text if they do not match.
+/// Returns the flags for `dialect`, plus the flags that make GCC use the precompiled header if it
+/// is ready. GCC checks that the precompiled header matches the flags, and otherwise reads the
+/// ordinary header.
 pub fn with_header(
     compiler: &Compiler,
     dialect: &[String],
@@ -50,7 +54,8 @@ fn ready(
     likelihood: Likelihood,
 ) -> Option<(Arc<TempDir>, String)> {
     let text = compiler.plan.source_info.prelude.as_ref()?;
-    // The header is in the cache, which another user cannot read.
+    // The precompiled header is stored in the cache directory, which the `--run-as` user cannot
+    // read.
     if compiler.builder.isolation.account().is_some() {
         return None;
     }
@@ -73,7 +78,8 @@ fn ready(
         Likelihood::Likely => 1,
         Likelihood::Unlikely => 3,
     };
-    // Each request appends one byte to this cache entry.
+    // Each request appends one byte to this cache entry, so the entry's length is the number of
+    // requests.
     let count = || Some(state.cache.read(&requests)?.metadata().ok()?.len());
     if !is_cached && count().unwrap_or(0) < min_requests {
         state.cache.append(&requests, b"");
@@ -93,7 +99,8 @@ fn header_folder(compiler: &Compiler, flags: &[String], text: &str, name: &str) 
         let binary = Placeholders::of_one(HEADER).binary;
         let mut made = File::open(lease.work_folder().join(binary)).ok()?;
         cache.store(name, |out| io::copy(&mut made, out).map(drop));
-        // A cache that is too small for the header has already evicted it.
+        // Check that the header is still in the cache. A cache that is too small for the header
+        // evicts it immediately.
         cache.read(name)?;
     }
     let folder = compiler.builder.runner.sandbox.folder().ok()?;

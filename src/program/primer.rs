@@ -1,7 +1,9 @@
-//! Lets a compiler reuse what it caches under its home directory, as Go does its standard library.
+//! Lets a compiler reuse the cache that it keeps in its home directory. For example, Go caches its
+//! compiled standard library there.
 //!
-//! In the sandbox that directory is new for each build. So each build gets a copy of what the
-//! language's `primer` left there, and no program can leave anything for another.
+//! In the sandbox, each build has a new home directory. So the language's `primer` program is built
+//! once, and each later build gets a copy of the resulting cache. No program can leave files for
+//! another program.
 
 use super::bundle::pack_home;
 use super::compile::{Compiler, ExtraArguments};
@@ -9,7 +11,8 @@ use crate::sandbox::Isolation;
 use std::fs::File;
 use std::io::{self, Seek};
 
-/// Returns a bundle of the primer's `.cache` directory, and builds the primer if necessary.
+/// Returns a zip of the `.cache` directory that building the language's `primer` program creates.
+/// Builds that program if the zip is not cached yet.
 pub fn primed_home(compiler: &Compiler) -> Option<File> {
     let (config, builder) = (&compiler.plan.config, compiler.builder);
     let text = (config.primer.as_ref()).filter(|_| builder.isolation == Isolation::Isolated)?;

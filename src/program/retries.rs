@@ -12,11 +12,13 @@ use super::sanitizers::GOLD_PATH;
 use std::path::Path;
 
 pub const MACHINE_FAILURE: FailureKind = FailureKind::Error(ErrorOrigin::Machine);
-/// These flags link with gold. Gold lists every directory on its search path, so `-nostdlib` drops
-/// its default directories, which repeat those that GCC gives it.
+/// These flags select the gold linker. Gold reads the file list of every directory on its search
+/// path, which takes time. So `-nostdlib` removes gold's default directories, which duplicate the
+/// directories that GCC gives it.
 const GOLD_FLAGS: [&str; 3] = ["-fuse-ld=gold", "-fno-use-linker-plugin", "-Wl,-nostdlib"];
 
-/// Tries each dialect on the program's own sources, and then again with the optional ones.
+/// Compiles the program's own sources with each dialect (language standard) until one succeeds. If
+/// all fail, tries each dialect again with the optional sources added.
 pub fn compile_with_retries<'a>(compiler: &Compiler<'a>) -> CompileResult<'a> {
     let plan = compiler.plan;
     let retries = plan.config.retry.iter().flat_map(|retry| &retry.0);
@@ -40,8 +42,9 @@ pub fn compile_with_retries<'a>(compiler: &Compiler<'a>) -> CompileResult<'a> {
         .extend_from_slice(&plan.optional_sources);
     let others = (0..dialects.len()).filter(|&at| at != first);
     let optional_sources = (0..dialects.len()).filter(|_| !plan.optional_sources.is_empty());
-    // The attempt with the fewest errors is most likely what the author meant. An error that points
-    // at no source may only mean that the compiler does not support the dialect.
+    // Report the attempt with the fewest errors, because it most likely used the dialect that the
+    // student intended. Ignore an attempt whose errors have no source location, because the
+    // compiler may simply not support that dialect.
     let errors = |failure: &CompileFailure| failure.message.matches("error").count();
     let others = others.map(|at| (at, false));
     for (at, has_optional) in others.chain(optional_sources.map(|at| (at, true))) {
@@ -73,9 +76,10 @@ pub fn compile_with_retries<'a>(compiler: &Compiler<'a>) -> CompileResult<'a> {
     Ok(Err(best))
 }
 
-/// Compiles with the gold linker where that is safe. The default linker takes two fifths of a small
-/// C program's build time, and gold takes half as long. If gold rejects the program, the default
-/// linker decides, since their limits and messages differ.
+/// Compiles with the gold linker when that is safe. The default linker takes two fifths of a small
+/// C program's build time, and gold takes half as long. If linking with gold fails, the program is
+/// compiled again with the default linker, because the two linkers have different limits and
+/// messages.
 fn compile_with_gold<'a>(compiler: &Compiler<'a>, mut extra: ExtraArguments) -> CompileResult<'a> {
     let (plan, count) = (compiler.plan, extra.flags.len());
     let starts = ["-fuse-ld", "-flto", "-Wl,", "-Xlinker", "-static", "-T"];
@@ -95,15 +99,17 @@ fn compile_with_gold<'a>(compiler: &Compiler<'a>, mut extra: ExtraArguments) -> 
     compile_and_confirm(compiler, &plan.placeholders, &extra)
 }
 
-/// Returns whether the linker failed. The last line says so, but the message may be cut before it.
+/// Returns whether the failure came from the linker. The last line of the output would show that,
+/// but the message may be truncated, so other linker messages are matched too.
 fn is_from_linker(message: &str) -> bool {
     ["collect2", "undefined reference", "ld.gold", "relocation"]
         .iter()
         .any(|word| message.contains(word))
 }
 
-/// Compiles, and checks any failure that is not clearly about the source. Such a failure counts
-/// only if it happens again with nothing else running, and an empty program still compiles.
+/// Compiles, and double-checks any failure that the source did not clearly cause. Such a failure is
+/// blamed on the source only if it happens again with no other job running, and an empty program
+/// still compiles.
 fn compile_and_confirm<'a>(
     compiler: &Compiler<'a>,
     files: &Placeholders,

@@ -1,6 +1,7 @@
-//! Says which of the user's own files the sandbox kept from a program, and how to allow them.
+//! Creates hints that say which of the user's own files the sandbox denied to a program, and how to
+//! allow access.
 //!
-//! These hints name paths on this machine, so they are shown only in practice, and never in
+//! These hints contain paths on this machine, so they are shown only in practice mode, and never in
 //! grading.
 
 use crate::language::Language;
@@ -13,7 +14,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
 const MAX_HINTS: usize = 3;
-/// What rustc prints about a crate or a module that it was not given.
+/// The errors that rustc prints when it cannot find a crate or a module.
 const RUST_UNRESOLVED_ERRORS: [&str; 5] = ["E0432", "E0433", "E0463", "E0583", "cannot find macro"];
 
 fn pattern(text: &str) -> Regex {
@@ -31,9 +32,10 @@ static HEADER: LazyLock<Regex> =
 pub struct SandboxHints {
     user_config: Arc<UserBuildConfig>,
     language: Language,
-    /// The real path of the source that starts the program.
+    /// The canonical path of the source that starts the program.
     source: PathBuf,
-    /// The absolute paths in the source's text. C's `fopen` prints nothing when it is denied one.
+    /// The absolute paths in the source's string literals. They are needed because C's `fopen`
+    /// prints nothing when access is denied.
     named: Vec<PathBuf>,
 }
 
@@ -42,7 +44,7 @@ fn word(path: &Path) -> String {
     shlex::try_quote(&text).unwrap_or_default().into_owned()
 }
 
-/// Returns a hint if `path` is a Cargo project, or a source in one.
+/// Returns a hint if `path` is a Cargo project, or a source file in a Cargo project.
 pub fn cargo_hint(path: &Path) -> Option<String> {
     let real = path.canonicalize().ok()?;
     let mut manifests = real.ancestors().take(5).map(|f| f.join("Cargo.toml"));
@@ -109,7 +111,9 @@ impl SandboxHints {
         )
     }
 
-    /// Returns the hint for a denied path. `kind` says why it is denied, if it is not a secret.
+    /// Returns the hint for a path that the sandbox denied. `is_open` means that the path is
+    /// readable, so a write was denied. `kind` is a reason to add to the hint. It is not used for
+    /// secret paths, such as answers.
     fn denied_hint(&self, path: &Path, is_open: bool, kind: &str) -> String {
         let shown = path.display();
         if self.user_config.is_secret(path, &self.source) {

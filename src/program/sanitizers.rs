@@ -1,11 +1,13 @@
-//! Provides what a sanitized build needs besides its flags: the settings and the leak finder.
+//! Provides what a sanitized build needs besides its flags: the sanitizers' runtime options, and
+//! minejudge's own memory leak detector.
 
 use super::plan::{BuildPlan, StagedFile, TOOLS_FOLDER};
 use crate::language::CommandLine;
 use std::path::Path;
 
-/// LeakSanitizer needs ptrace, which the sandbox forbids, so `leaks.h` does its work. That looks
-/// for pointers only on the real stack, so ASan's fake stack is off.
+/// The runtime options of ASan and UBSan. LeakSanitizer is off, because it needs ptrace, which the
+/// sandbox forbids. `leaks.h` detects leaks instead. It looks for pointers on the real stack but
+/// not on ASan's fake stack, so the fake stack is off too.
 const SETTINGS: [(&str, &str); 2] = [
     (
         "asan",
@@ -17,7 +19,8 @@ pub const GOLD_PATH: &str = "/usr/bin/ld.gold";
 const RUNTIME: &str = "runtime.c";
 
 pub fn environment(plan: &BuildPlan) -> [String; 2] {
-    // With this, an uncaught exception or a failed assertion gets a stack trace, and so a line.
+    // With `handle_abort`, an uncaught exception or a failed assertion prints a stack trace, which
+    // gives the source line.
     let traced = if plan.is_for_diagnosis {
         ":handle_abort=1"
     } else {
@@ -26,14 +29,16 @@ pub fn environment(plan: &BuildPlan) -> [String; 2] {
     SETTINGS.map(|(tool, settings)| format!("{}_OPTIONS={settings}{traced}", tool.to_uppercase()))
 }
 
-/// Makes a build for diagnosis as fast as possible, since it runs only a case or two.
+/// Minimizes the compile time of a build that is made only to explain a failure, because that
+/// program runs on only one or two cases.
 pub fn tune_for_diagnosis(plan: &mut BuildPlan, has_shell: bool) {
     plan.is_for_diagnosis = true;
     if let Some(CommandLine(flags)) = &mut plan.config.sanitize {
-        // `-w` keeps a course's -Werror from rejecting what it has just accepted under other flags.
+        // `-w` turns off warnings. Otherwise, with these different flags, a course's `-Werror`
+        // could reject a source that has just compiled.
         flags.extend(["-O0", "-g1", "-w", "-D_GLIBCXX_ASSERTIONS"].map(String::from));
-        // The default linker spends longer on the sanitizers' libraries than the compiler on the
-        // source.
+        // Use gold, because the default linker takes longer to link the sanitizers' libraries than
+        // the compiler takes to compile the source.
         if Path::new(GOLD_PATH).exists() {
             flags.push("-fuse-ld=gold".into());
         }
@@ -44,9 +49,9 @@ pub fn tune_for_diagnosis(plan: &mut BuildPlan, has_shell: bool) {
     }
 }
 
-/// Adds the source that holds the leak finder and the settings. The settings are linked in because
-/// the sanitizers read their environment from `/proc`, which a program started by a shell cannot
-/// do.
+/// Adds a source file that holds the leak detector and the sanitizers' options. The options are
+/// linked into the program because the sanitizers read environment variables through `/proc`, and a
+/// program that a shell starts cannot read `/proc`.
 pub fn stage_runtime(plan: &mut BuildPlan) {
     let mut header = String::from("#pragma GCC system_header\n");
     if plan.options.find_leaks {
@@ -58,7 +63,8 @@ pub fn stage_runtime(plan: &mut BuildPlan) {
              __attribute__((weak, no_sanitize_address)) const char *__{tool}_default_options(void) {{ return \"{settings}\"; }}\n"
         );
     }
-    // The code is in a header, because only a header can opt out of a course's warning flags.
+    // The code is in a header, because `#pragma GCC system_header` works only in a header. That
+    // pragma turns off the warnings that a course's flags enable.
     for (name, text) in [
         ("runtime.h", header),
         (RUNTIME, "#include \"runtime.h\"\n".into()),
@@ -81,8 +87,8 @@ pub fn link_runtime(plan: &mut BuildPlan) {
     plan.flags.push(format!("{TOOLS_FOLDER}/{RUNTIME}"));
 }
 
-/// Returns a script that comes first on PATH under a compiler's name, and starts the real compiler
-/// with the sanitizers' flags.
+/// Returns a wrapper script that starts the real compiler with the sanitizers' flags. The script
+/// gets the compiler's name, and its directory comes first on PATH.
 pub fn wrapper(compiler: &str, flags: &CommandLine, find_leaks: bool) -> String {
     let flags = shlex::try_join(flags.0.iter().map(String::as_str)).unwrap_or_default();
     let [compiling, linking] = if find_leaks { LEAK_FLAGS } else { [""; 2] };

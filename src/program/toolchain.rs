@@ -1,5 +1,5 @@
-//! Finds a compiler or runtime, its version, and the fewest paths that the sandbox must open for
-//! it.
+//! Finds a compiler or runtime, its version, and the smallest set of paths that the sandbox must
+//! let it read.
 
 use crate::cache::Cache;
 use crate::files::{Digest, FileStamp};
@@ -14,8 +14,9 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-/// The parts of an installation that a toolchain reads. These are safe to open even if it shares
-/// its prefix with the user's own files, as in `~/.local`, and `OTHER_PARTS` are not.
+/// The folders of an installation that a toolchain reads. The sandbox can safely allow them even if
+/// the installation prefix also holds the user's own files, as `~/.local` does. It is not safe to
+/// allow `OTHER_PARTS` in such a prefix.
 const CODE_FOLDERS: [&str; 4] = ["lib", "lib64", "libexec", "include"];
 const OTHER_PARTS: [&str; 7] = [
     "bin",
@@ -27,7 +28,7 @@ const OTHER_PARTS: [&str; 7] = [
     "aarch64-",
 ];
 
-/// What is known about one command. `tools.toml` explains the fields.
+/// How to find one known compiler or runtime, and what it needs. `tools.toml` explains the fields.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct ToolInfo {
@@ -46,7 +47,8 @@ static KNOWN_TOOLS: LazyLock<HashMap<String, ToolInfo>> = LazyLock::new(|| {
     toml::from_str(include_str!("tools.toml")).expect("the table of tools is well-formed")
 });
 
-/// Checks that a script's `#!` line can work, and returns the known tool that it looks up.
+/// Checks that the interpreter in a script's `#!` line can run. Returns the interpreter's name if
+/// `tools.toml` lists it.
 pub fn interpreter(line: &str, isolation: Isolation) -> Result<Option<&str>, Fault> {
     let mut words = line
         .split_whitespace()
@@ -82,7 +84,8 @@ pub fn tool_info(command: &str) -> &'static ToolInfo {
 pub struct Executable {
     pub path: PathBuf,
     pub version: String,
-    /// The version together with the file's stamp, which tells apart two builds of one version.
+    /// The tool's path, version and file metadata. The metadata distinguishes two builds of the
+    /// same version.
     pub identity: String,
     pub readable: Vec<PathBuf>,
     stamp: Option<FileStamp>,
@@ -94,7 +97,7 @@ impl Executable {
     }
 }
 
-/// The executables that a language uses, by the names that its commands have for them.
+/// The executables that a language uses, keyed by their names in the language's commands.
 #[derive(Debug, Default)]
 pub struct Toolchain(pub BTreeMap<String, Executable>);
 
@@ -119,8 +122,9 @@ fn is_open_to(user: Option<UserAccount>, path: &Path) -> bool {
     user.is_none_or(|user| can_read(user, path) && can_read(user, path.parent().unwrap_or(path)))
 }
 
-/// Runs a tool outside the sandbox, and returns its output. It runs in an empty directory, because
-/// a version manager obeys files in the current one, and those may be a student's.
+/// Runs a tool outside the sandbox, and returns its output. The tool runs in an empty directory,
+/// because a version manager reads config files from the current directory, and a student could
+/// have written those files.
 fn run_tool(
     runner: Runner,
     path: &Path,

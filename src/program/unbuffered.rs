@@ -10,7 +10,8 @@ use crate::problem::{
     SourceLayout,
 };
 
-/// This library is loaded ahead of the program. `unitbuf` survives `sync_with_stdio(false)`.
+/// The source of a library that is preloaded into the program to turn off output buffering.
+/// `unitbuf` stays in effect after `sync_with_stdio(false)`.
 const LIBRARY: &str = r#"
 #include <stdio.h>
 #ifdef __cplusplus
@@ -39,7 +40,8 @@ fn library(program: &Program, builder: Builder, spec: &ProblemSpec) -> Option<Pr
     Some(build.run(builder).ok()?.ok()?.0)
 }
 
-/// Returns `None` if the runtime does not buffer output, or its buffering cannot be turned off.
+/// Returns `program` with output buffering turned off. Returns `None` if the runtime does not
+/// buffer output, or if its buffering cannot be turned off.
 pub fn unbuffered(program: &Program, builder: Builder, spec: &ProblemSpec) -> Option<Program> {
     let config = spec.languages.config(&program.language)?;
     if program.is_shell() {

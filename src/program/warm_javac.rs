@@ -1,8 +1,10 @@
-//! Compiles Java in a JVM that is already running, since `javac` spends most of its time starting.
+//! Compiles Java in a JVM that is already running, because `javac` spends most of its time
+//! starting.
 //!
-//! That JVM is isolated like any compiler. It is given one program at a time and only its `.java`
-//! files, so no student's code runs in it and no source sees another. Only its successes count: in
-//! every other case, plain `javac` decides, under its own limits.
+//! That JVM is isolated like any compiler. It gets one program at a time, and only the `.java`
+//! files. So no student's code runs in the JVM, and no program can see another program's sources.
+//! Only a successful result is used. After any failure, plain `javac` compiles the program again,
+//! under its own limits.
 
 use super::bundle::pack;
 use super::compile::{Compiler, ExtraArguments};
@@ -16,13 +18,15 @@ use std::time::Duration;
 use tempfile::SpooledTempFile;
 
 const SOURCE: &str = "WarmJavac.java";
-/// Other workers wait for the JVM, so a source that takes longer goes to plain `javac`.
+/// The time limit for one compilation in the shared JVM. Other workers wait for the JVM, so a
+/// slower source is compiled with plain `javac` instead.
 const TIMEOUT: Duration = Duration::from_secs(10);
 /// The JVM ends after this time, which frees its memory if the engine has moved on to other work.
 const LIFETIME: Duration = Duration::from_secs(600);
 
-/// Returns whether the build uses the built-in Java command and nothing else. A problem's own
-/// command could name annotation processors or plugins, and a class file could be one.
+/// Returns whether the build uses exactly the built-in Java command, and has no `.class` file. A
+/// problem's own command could load an annotation processor or a plugin, and a `.class` file could
+/// contain such code.
 fn is_plain_java(compiler: &Compiler) -> bool {
     let (plan, description) = (compiler.plan, compiler.plan.config.description());
     let usual = Languages::built_in().config(&description.name.into());
@@ -35,7 +39,8 @@ fn is_plain_java(compiler: &Compiler) -> bool {
         && plan.flags.is_empty()
         && !plan.options.sanitize
         && !plan.files.keys().any(|name| name.ends_with(".class"))
-        // Under `--run-as`, all of that user's processes are ended after each run.
+        // With `--run-as`, all processes of that user are killed after each run, so a JVM could not
+        // stay running.
         && compiler.builder.isolation.account().is_none()
 }
 
@@ -63,7 +68,8 @@ fn start(compiler: &Compiler) -> Option<Service> {
     (answer.ok()? == "0").then_some(jvm)
 }
 
-/// Returns `None` if the source has an error. After an `Err`, the JVM must not be used again.
+/// Compiles in `jvm`, and returns a zip of the classes, or `None` if the source has an error. After
+/// an `Err`, the JVM must not be used again.
 fn compile_in(jvm: &mut Service, compiler: &Compiler) -> io::Result<Option<SpooledTempFile>> {
     let (plan, runner) = (compiler.plan, compiler.builder.runner);
     jvm.empty_work_folder()?;
@@ -82,7 +88,7 @@ fn compile_in(jvm: &mut Service, compiler: &Compiler) -> io::Result<Option<Spool
     }
 }
 
-/// Returns the bundle of compiled classes, or `None` if plain `javac` has to be used.
+/// Returns a zip of the compiled classes, or `None` if plain `javac` has to be used.
 pub fn compile(compiler: &Compiler) -> Option<SpooledTempFile> {
     let mut sources = compiler.plan.placeholders.sources.iter();
     let has_odd_name = sources.any(|name| name.contains(char::is_control));

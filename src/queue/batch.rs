@@ -9,8 +9,8 @@ use crate::sandbox::CancelToken;
 use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::time::{Duration, Instant};
 
-/// This many tasks are queued for each of the workers' jobs. It is small, so that a second run does
-/// not wait behind the whole of the first.
+/// The number of unfinished tasks that are sent for each task that the workers can judge at once.
+/// It is small, so that a second command does not have to wait for all tasks of the first.
 const TASKS_AHEAD: usize = 2;
 /// How often the server is checked for results whose announcement was lost.
 const CHECK_EVERY: Duration = Duration::from_secs(2);
@@ -18,13 +18,14 @@ const CHECK_EVERY: Duration = Duration::from_secs(2);
 const DISCOVERY_TIME: Duration = Duration::from_millis(150);
 const WARN_AFTER: Duration = Duration::from_secs(1);
 
-/// A serialized task, which stands for all the tasks in the batch that are identical to it.
+/// A serialized task. Identical tasks in the batch share one `RemoteTask`, and are judged once.
 struct RemoteTask {
     /// The positions of the tasks in the batch.
     indexes: Vec<usize>,
     task: SerializedTask,
     route: Route,
-    /// The workers whose result was not accepted. `fallback` is the last such result.
+    /// The workers that have already judged this task, but whose result was not taken as final.
+    /// `fallback` is the last such result.
     tried: Vec<String>,
     fallback: Option<TaskResult>,
 }
@@ -42,7 +43,7 @@ pub struct TaskBatch<'a> {
     waiting: VecDeque<RemoteTask>,
     /// The tasks that have been sent, by the names that their results will have.
     sent: HashMap<String, RemoteTask>,
-    /// The number of cases of each task that has no result yet, by its position.
+    /// Maps the position of each unfinished task to its number of cases.
     unfinished: HashMap<usize, usize>,
     results: BTreeMap<usize, TaskResult>,
     has_sent: bool,
@@ -96,7 +97,8 @@ impl<'a> TaskBatch<'a> {
     fn send(&mut self, remote: RemoteTask) -> Result<(), Fault> {
         let name = remote.result_name();
         match self.run.result(&name, self.cancel)? {
-            // An earlier attempt at this run had a machine fault, which may have passed by now.
+            // An earlier attempt at this run stored a machine fault. The fault may have been
+            // temporary, so the task is judged again.
             Some(result) if is_machine_at_fault(&result) => self.run.forget(&name, self.cancel)?,
             Some(result) => return self.receive(remote, result),
             None => {}
@@ -161,11 +163,11 @@ impl<'a> TaskBatch<'a> {
         Ok(())
     }
 
-    /// Collects the results whose announcement was lost. Sends a task again if it was lost, or if
-    /// the worker that it was meant for has gone.
+    /// Collects the results whose announcement was lost. Sends a task again if the task was lost,
+    /// or if the worker that it was addressed to has left.
     fn check(&mut self) -> Result<(), Fault> {
-        // A result is stored before its task is acknowledged, so checking in this order misses
-        // none.
+        // The queue is checked before the results. A worker stores a result before it acknowledges
+        // the task, so this order never mistakes a finished task for a lost one.
         let are_lost = !self.sent.is_empty() && self.run.has_no_tasks(self.cancel)?;
         for name in Vec::from_iter(self.sent.keys().cloned()) {
             self.collect(&name)?;

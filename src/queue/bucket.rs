@@ -11,7 +11,7 @@ use std::io::Write;
 use std::time::Duration;
 use tokio::io::{AsyncRead, AsyncReadExt};
 
-/// If a download makes no progress for this long, the server is taken to be gone.
+/// If a download makes no progress for this long, the server is assumed to be unreachable.
 const STALL_TIMEOUT: Duration = Duration::from_secs(10);
 
 pub struct RunBucket {
@@ -107,8 +107,8 @@ impl RunBucket {
             object => object?,
         };
         let info = object.info();
-        // Nearly every source and result is one chunk, and reading `object` would make the server
-        // set up a consumer for it.
+        // Nearly every source and result fits in one chunk, which is fetched directly. Reading
+        // through `object` would make the server create a consumer.
         if info.chunks == 1 {
             let subject = format!("$O.{}.C.{}", info.bucket, info.nuid);
             let chunk = self.stream.direct_get_last_for_subject(subject).await?;

@@ -11,7 +11,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 use tokio::runtime::Runtime;
 
-/// The server deletes what an abandoned run has left after this long.
+/// The server deletes the data of an abandoned run after this long.
 pub const RETENTION: Duration = Duration::from_secs(24 * 60 * 60);
 const RETRY_DELAY: Duration = Duration::from_millis(250);
 
@@ -52,7 +52,8 @@ async fn credentials(address: &ServerAddr) -> Result<ConnectOptions, NatsError> 
             .await
             .map_err(|error| format!("NATS_CREDS: {}", error.kind()))?;
     }
-    // The client opens these files only when it connects, and does not say which one failed.
+    // Each file is checked here, because the NATS client opens the files only when it connects, and
+    // does not say which file failed.
     let file = |name| {
         let opened = |path| File::open(&path).map(|_| PathBuf::from(path));
         let path = variable(name).map(opened).transpose();
@@ -129,7 +130,7 @@ impl Connection {
         Ok(self.jetstream.get_or_create_stream(config).await?)
     }
 
-    /// Repeats `work` until it succeeds or the timeout passes, so that it survives a server
+    /// Repeats `work` until it succeeds or the timeout expires, so that the work survives a server
     /// restart.
     pub fn retry<T>(
         &self,

@@ -1,4 +1,4 @@
-//! Stands in for the queue in a build without the `queue` feature.
+//! A stub that replaces the queue in a build without the `queue` feature.
 
 use super::options::QueueOptions;
 use crate::engine::{Engine, Task, TaskResult};

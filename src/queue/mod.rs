@@ -1,9 +1,10 @@
 //! Judges tasks on other machines, through NATS JetStream.
 //!
-//! A task is a message in a work-queue stream. The server gives it to one worker at a time, until
-//! one acknowledges it. The task's files and its result are in an object store that belongs to the
-//! run. So all state is on the server, and either side can be killed and started again. Plain NATS
-//! messages announce workers and results, which only saves waiting.
+//! A task is a message in a work-queue stream. The server gives the task to one worker at a time,
+//! until a worker acknowledges it. The task's files and its result are in an object store that
+//! belongs to the run, which is one `grade` or `verify` command. So all state is on the server, and
+//! both the command and the workers can be killed and started again. Plain NATS messages announce
+//! workers and results. These messages only reduce waiting.
 
 #[cfg(feature = "queue")]
 mod batch;

@@ -69,8 +69,8 @@ pub fn result_announcements(run: &str) -> String {
     format!("minejudge.results.{run}")
 }
 
-/// Returns the name of a task's result. A task that is delivered twice writes to the same name
-/// twice, and so counts once.
+/// Returns the object name under which a task's result is stored. A task that is delivered twice
+/// writes to the same name both times, so it has only one result.
 pub fn result(task: &[u8], route_token: &str) -> String {
     format!("result-{}-{route_token}", Digest::of_bytes(task))
 }

@@ -14,7 +14,8 @@ pub struct QueueOptions {
     pub url: QueueUrl,
     /// How long to wait while the server is unreachable, or while there is no worker.
     pub timeout: Duration,
-    /// The worker whose measurement decides a time near the limit.
+    /// The worker that judges a task again when its time is close to the time limit. That worker's
+    /// measurement is final.
     pub settle_on: Option<String>,
 }
 

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::{Duration, Instant};
 
-/// A worker that has answered no discovery request for this long is taken to be gone.
+/// A worker that has answered no discovery request for this long is assumed to have left.
 const WORKER_TIMEOUT: Duration = Duration::from_secs(8);
 
 /// A worker's description of itself. Every version of minejudge must be able to read this.
@@ -24,8 +24,8 @@ pub struct WorkerInfo {
 pub struct WorkerRegistry(BTreeMap<String, (WorkerInfo, Instant)>);
 
 impl WorkerRegistry {
-    /// Records that a worker has answered. Returns a warning the first time that a worker of
-    /// another version does.
+    /// Records that a worker has answered. Returns a warning if the worker runs another version of
+    /// minejudge, but only on its first answer.
     pub fn note(&mut self, info: WorkerInfo) -> Option<String> {
         let is_other_version = info.version != *VERSION && !self.0.contains_key(&info.name);
         let warning = is_other_version.then(|| {
@@ -45,7 +45,8 @@ impl WorkerRegistry {
         }
     }
 
-    /// Returns the live workers that have this version, sorted by name.
+    /// Returns the live workers that run the same version of minejudge as this process, sorted by
+    /// name.
     pub fn present(&self) -> Vec<&WorkerInfo> {
         let heard = self
             .0

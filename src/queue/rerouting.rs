@@ -6,11 +6,11 @@ use crate::engine::{SettledProblem, TaskOutcome, TaskResult};
 use crate::model::FaultSource;
 use std::ops::Range;
 
-/// These are shares of the time limit. A program is stopped at the upper one, so a longer time is a
-/// clear TLE.
+/// The times that count as close to the time limit, as multiples of that limit. A program is
+/// stopped at the upper bound, so a longer time is a clear TLE.
 const NEAR_THE_LIMIT: Range<f64> = 0.75..1.3;
-/// A task that keeps getting machine faults is given to at most this many workers, unless another
-/// has a language that these lack.
+/// A task that keeps getting machine faults is tried on at most this many workers. After that, it
+/// goes only to a worker that has a language that all of the tried workers lack.
 const MAX_WORKERS: usize = 3;
 
 pub fn is_machine_at_fault(result: &TaskResult) -> bool {
@@ -28,8 +28,8 @@ pub fn is_near_the_limit(result: &TaskResult, problem: &SettledProblem) -> bool 
     timed.any(|case| NEAR_THE_LIMIT.contains(&case.cpu().div_duration_f64(limit)))
 }
 
-/// Chooses the worker to try after those in `tried` have failed. It prefers one with a language
-/// that they lack.
+/// Chooses the next worker for a task after the workers in `tried` have failed. It prefers a worker
+/// that has a language that they lack.
 pub fn replacement_worker<'a>(
     present: &[&'a WorkerInfo],
     tried: &[String],
@@ -53,8 +53,9 @@ pub fn replacement_worker<'a>(
         .filter(|info| tried.len() < MAX_WORKERS || new_languages(info) > 0)
 }
 
-/// Chooses the worker that measures a time near the limit. It is the first by name that has the
-/// language, so that the choice is the same from run to run.
+/// Chooses the worker that measures a program again when its time is close to the limit. Among the
+/// workers that have the language, it takes the first in name order, so that every run makes the
+/// same choice.
 pub fn timing_worker<'a>(present: &[&'a WorkerInfo], language: &str) -> Option<&'a WorkerInfo> {
     let able = present
         .iter()

@@ -16,22 +16,23 @@ use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
 const DISCOVERY_INTERVAL: Duration = Duration::from_secs(1);
-/// This is also how soon Ctrl-C is noticed.
+/// The longest wait for a message. Ctrl-C is also noticed within this time.
 const MAX_LISTEN_TIME: Duration = Duration::from_millis(100);
 
 pub struct RemoteRun {
     name: String,
     pub workers: WorkerRegistry,
     pub settle_on: Option<String>,
-    /// Why the run was given up. Its results so far then stay on the server for the next attempt.
+    /// The fault that stopped the run, if any. The results so far then stay on the server for the
+    /// next attempt.
     pub failure: Option<Fault>,
-    /// It is created once there is a worker to send a task to.
+    /// The run's object store. It is created once there is a worker to send a task to.
     bucket: Option<RunBucket>,
     uploaded: HashSet<Digest>,
     messages: Option<Select<Subscriber, Subscriber>>,
     inbox: String,
     last_discovery: Option<Instant>,
-    /// Declared last so that it is dropped last, since the other fields need its runtime.
+    /// Declared last so that it is dropped last, since the other fields need its async runtime.
     pub connection: Connection,
 }
 
@@ -132,7 +133,7 @@ impl RemoteRun {
         outcome
     }
 
-    /// Removes this run's tasks from the queue, unless a worker has started them.
+    /// Removes from the queue this run's tasks that no worker has started.
     pub fn withdraw(&mut self, cancel: &CancelToken) -> Result<(), Fault> {
         let subject = names::tasks_of(&self.name);
         self.retry(cancel, async |connection, _| {
@@ -141,8 +142,8 @@ impl RemoteRun {
         })
     }
 
-    /// Whether the server holds none of this run's tasks. If so, its files may be lost too, and
-    /// they are checked again before the next task is sent.
+    /// Whether the server holds none of this run's tasks. If so, the server may also have lost the
+    /// run's files, so they are checked again before the next task is sent.
     pub fn has_no_tasks(&mut self, cancel: &CancelToken) -> Result<bool, Fault> {
         let subject = names::tasks_of(&self.name);
         let is_empty = self.retry(cancel, async |connection, _| {

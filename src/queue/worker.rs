@@ -17,12 +17,15 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 use tokio::task::JoinHandle;
 
-/// The server gives a task to another worker when it has had no heartbeat for it for this long.
+/// If a worker sends no heartbeat for a task for this long, the server gives the task to another
+/// worker.
 const ACK_WAIT: Duration = Duration::from_secs(10);
 const HEARTBEAT: Duration = Duration::from_secs(2);
-/// A task that has been delivered this many times may be what kills the workers.
+/// A task that has been delivered this many times without a result is suspected of crashing the
+/// workers.
 const MAX_DELIVERIES: i64 = 3;
-/// This is also how soon an idle worker notices Ctrl-C, or a task that is meant for it alone.
+/// The longest wait for a task in one request. Within this time, an idle worker also notices
+/// Ctrl-C, or a task that is addressed only to it.
 const MAX_PULL_TIME: Duration = Duration::from_millis(500);
 /// A worker keeps the files of this many runs.
 const MAX_BLOB_CACHES: usize = 4;
@@ -56,12 +59,13 @@ struct Worker<'a> {
     name: &'a str,
 }
 
-/// The state for fetching tasks, which one thread at a time does.
+/// The state that is needed to fetch tasks. Only one thread fetches at a time.
 #[derive(Default)]
 struct FetchState {
-    /// One for the tasks that are meant for this worker alone, and one for all other tasks.
+    /// One consumer for the tasks that are addressed only to this worker, and one for the tasks
+    /// that any worker may take.
     consumers: Option<[PullConsumer; 2]>,
-    /// The one that was used most recently is last.
+    /// The downloaded files of recent runs. The most recently used cache is last.
     blob_caches: Vec<Arc<BlobCache>>,
     has_warned: bool,
 }
@@ -201,7 +205,8 @@ impl Worker<'_> {
             result.program.toolchain = version.filter(|version| !version.is_empty());
             result
         });
-        // A task that keeps killing workers is not this worker's fault, and goes to no other.
+        // A task that keeps crashing workers is not this worker's fault. Its result names no
+        // worker, so that the task is not sent to another worker.
         if has_killed_workers(&claimed.message) {
             return result;
         }
@@ -216,11 +221,11 @@ impl Worker<'_> {
         result
     }
 
-    /// Stores the result, and only then lets the server forget the task.
+    /// Stores the result, and only then acknowledges the task, which removes it from the queue.
     fn store_result(&self, claimed: &ClaimedTask, result: &TaskResult) {
         let (connection, BlobCache { run, bucket, .. }) = (self.connection, &*claimed.files);
         if self.engine.cancel.is_cancelled() {
-            // Another worker then gets the task at once.
+            // A negative acknowledgement makes the server give the task to another worker at once.
             let give_back = claimed.message.ack_with(AckKind::Nak(None));
             return drop(connection.runtime.block_on(give_back));
         }

@@ -3,7 +3,8 @@
 use super::figures::number;
 use crate::model::{CaseChange, ScoreChange, Verdict, join_list};
 
-/// Returns a text such as "50 -> 100, gained 50, through 2 (WA -> AC)".
+/// Returns a text such as "50 -> 100, gained 50, through 2 (WA -> AC)", where 2 is the name of the
+/// case whose verdict changed.
 pub fn describe(change: &ScoreChange) -> String {
     let [before, after] = [change.before, change.after].map(|s| s.map_or("?".into(), number));
     let mut line = format!("{before} -> {after}");

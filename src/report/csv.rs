@@ -1,4 +1,5 @@
-//! CSV for spreadsheets: a gradebook for a class, otherwise a row for each case.
+//! Writes CSV for spreadsheets. A class's report becomes a gradebook, and any other report has one
+//! row for each case.
 
 use super::{figures::number, gradebook::Gradebook, verification};
 use crate::model::{CaseResult, Report, printable_lines};
@@ -17,8 +18,8 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         true => write_students(&Gradebook::new(&report.results), &mut sheet),
         false => write_cases(report, &mut sheet),
     };
-    // The csv crate's own conversion loses the error's kind, by which the caller recognises a
-    // closed pipe.
+    // The csv crate's own conversion to `io::Error` loses the `ErrorKind`. The caller needs that
+    // kind to recognise a closed pipe.
     written.map_err(|error| match error.kind() {
         csv::ErrorKind::Io(cause) => io::Error::new(cause.kind(), error),
         _ => error.into(),

@@ -27,7 +27,8 @@ impl FailureGroup<'_> {
 
 pub fn group_by_cause<'a>(result: &'a ResultView) -> Vec<FailureGroup<'a>> {
     let mut groups: Vec<FailureGroup> = Vec::new();
-    // Only a group with a cause can take another case, and there are few of those.
+    // The indexes of the groups that have a cause. Only these groups can receive more cases, and
+    // there are few of them, so searching them is fast.
     let mut with_cause: Vec<usize> = Vec::new();
     for case in result.failures() {
         if let Some(&index) = with_cause.iter().find(|&&at| groups[at].covers(case)) {

@@ -5,7 +5,7 @@ use std::fmt;
 
 /// Formats a number with at most two decimals, and without trailing zeros.
 pub fn number(value: f64) -> String {
-    // Adding zero turns the -0 of an empty sum into 0.
+    // The sum of no numbers is -0, and adding zero turns -0 into 0.
     ((value * 100.0).round() / 100.0 + 0.0).to_string()
 }
 
@@ -25,7 +25,7 @@ impl Score {
         Self::new(result.score, result.max_score)
     }
 
-    /// Adds scores up. The total is unknown if any part is.
+    /// Adds scores up. The total is unknown if any of the scores is unknown.
     pub fn total(parts: impl IntoIterator<Item = Self>) -> Self {
         let add = |sum: Self, part: Self| Self {
             points: sum.points.zip(part.points).map(|(a, b)| a + b),
@@ -93,7 +93,8 @@ pub fn ran_unisolated(result: &SubmissionResult) -> bool {
     had_program && !result.is_sandboxed()
 }
 
-/// Returns what a heading says beside the names, such as "cpp, late, not isolated".
+/// Returns the remarks that a heading shows after the submission and problem names, such as "cpp,
+/// late, not isolated".
 pub fn traits(result: &SubmissionResult) -> String {
     let traits = [
         result.program.language.as_deref(),
@@ -106,7 +107,8 @@ pub fn traits(result: &SubmissionResult) -> String {
     traits.into_iter().flatten().collect::<Vec<_>>().join(", ")
 }
 
-/// Returns the character that stands for a verdict in a grid. Each verdict has its own.
+/// Returns the character that represents a verdict in a grid. Each verdict has a different
+/// character.
 pub fn symbol(verdict: Verdict) -> &'static str {
     match verdict {
         Verdict::Accepted => ".",

@@ -1,4 +1,4 @@
-//! The output formats, and how much the table says.
+//! The output formats, and the levels of detail for the terminal table.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -59,12 +59,12 @@ impl Format {
     }
 }
 
-/// How much the table says. The other formats do not depend on it.
+/// How much detail the terminal table shows. The other formats do not depend on this setting.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verbosity {
     /// Only the summary line is shown.
     Quiet,
     Normal,
-    /// Nothing is folded, and every failure is explained.
+    /// No rows are collapsed, and every failure is explained.
     Verbose,
 }

@@ -1,4 +1,5 @@
-//! Arranges results as students by problems, and finds what a class has in common.
+//! Arranges results in a table with a row for each student and a column for each problem. Also
+//! finds the failed cases and judge errors that several students share.
 
 use super::figures::Score;
 use crate::model::{CaseResult, SubmissionResult, Verdict};

@@ -17,8 +17,8 @@ const WITHHELD: &str = "some of the tests are not shown now, and so neither is t
 
 #[derive(Serialize)]
 struct GradescopeResults {
-    /// The tests have no scores of their own, so that Gradescope cannot add them up when the total
-    /// is unknown.
+    /// The total score. The individual tests have no scores, so that Gradescope cannot compute a
+    /// total from them when this score is unknown.
     #[serde(skip_serializing_if = "Option::is_none")]
     score: Option<f64>,
     output: String,
@@ -112,8 +112,9 @@ fn notes(result: &ResultView) -> Vec<String> {
     notes.collect()
 }
 
-/// Returns a test that holds the overview, if any case is withheld. Gradescope then withholds the
-/// total too. The overview would reveal both, so it is shown only with the last of the cases.
+/// If students may not yet see some case, returns an extra Gradescope test that holds the overview
+/// of the result. Gradescope hides the total while any case is hidden. The overview would reveal
+/// both that case and the total, so it gets the most restrictive visibility of all the cases.
 fn withheld(result: &ResultView) -> Option<GradescopeTest> {
     let visibility = result.cases.iter().map(|case| case.visibility).max()?;
     (!visibility.is_visible()).then(|| GradescopeTest {

@@ -12,7 +12,8 @@ use std::{
 #[derive(Template)]
 #[template(path = "junit.xml", whitespace = "preserve")]
 struct JunitDocument<'a> {
-    /// Why the problems are not verified, apart from the faults that a solution's own suite shows.
+    /// The reasons why verification failed. A fault that already appears in a solution's own
+    /// `testsuite` is not repeated here.
     faults: Vec<String>,
     suites: Vec<TestSuite<'a>>,
     counts: TestCounts,
@@ -79,7 +80,8 @@ impl<'a> TestSuite<'a> {
                 let failed = failed.filter(|case| case.verdict.is_failure());
                 failed.for_each(|case| case.verdict = Verdict::Accepted);
             }
-        // A suite without a failed test would pass in CI.
+        // The submission failed although none of its cases did. A failing test is added, because CI
+        // would otherwise treat the suite as passed.
         } else if result.verdict.is_failure() && !cases.iter().any(|case| case.verdict.is_failure())
         {
             let stand_in = CaseResult::not_run("submission", result.verdict, &result.message);

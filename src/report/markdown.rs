@@ -1,5 +1,5 @@
-//! GitHub-flavoured Markdown. Users' text goes only into code spans and fences, where
-//! nothing is markup: not even a bare address, a mention or an emoji's name.
+//! Writes GitHub-flavoured Markdown. Text from users goes only into code spans and code blocks.
+//! GitHub interprets nothing inside those, not even a URL, an `@mention` or an emoji code.
 
 use super::failures::group_by_cause;
 use super::figures::{Score, UsageText};
@@ -234,8 +234,8 @@ fn code(text: &str) -> String {
 }
 
 fn cell(text: &str) -> String {
-    // Parsers disagree on whether `\\|` ends a cell, so a bar after a backslash is written as an
-    // escape.
+    // Markdown parsers disagree on whether `\\|` ends a table cell. So a `|` that follows a
+    // backslash is written as `\x7C`.
     code(text).replace(r"\|", r"\\x7C").replace('|', r"\|")
 }
 

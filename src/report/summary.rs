@@ -1,4 +1,4 @@
-//! Builds the line that sums up a report. It holds no user's text, so it needs no escaping.
+//! Builds the summary line of a report. The line holds no text from users, so it needs no escaping.
 
 use super::figures::Score;
 use super::gradebook::Gradebook;

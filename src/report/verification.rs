@@ -1,4 +1,4 @@
-//! Words `verify`'s conclusion, once for every format.
+//! Builds the text of `verify`'s conclusion, which all output formats share.
 
 use crate::model::{Report, VerifySummary, pluralize};
 
@@ -18,7 +18,8 @@ pub fn conclusion(report: &Report) -> Option<String> {
     })
 }
 
-/// Returns why the problems are not verified. It is empty if they are, and for another command.
+/// Returns the reasons why verification failed. The list is empty if verification succeeded, or if
+/// the report is from another command.
 pub fn reasons(report: &Report) -> Vec<String> {
     match (
         report.faults(),

@@ -11,7 +11,8 @@ use crate::model::{
     OutputDiff, ScoreAdjustment, SourceText, SubmissionResult, Verdict, Visibility,
 };
 
-/// Replaces the message of a broken checker, which may quote its own source or the answer.
+/// This text is shown instead of the message of a broken checker, because that message may quote
+/// the checker's source or the answer.
 const PROBLEM_AT_FAULT: &str = "the problem's own files or checker failed, through no fault of yours; your teacher has the details";
 
 pub struct ResultView<'a> {
@@ -22,7 +23,8 @@ pub struct ResultView<'a> {
     pub score: Score,
     /// One line, such as "WA: 1 of 2 cases accepted (1 WA), score 50/100".
     pub summary: String,
-    /// What a heading says beside the names, such as "cpp, late".
+    /// The remarks that a heading shows after the submission and problem names, such as "cpp,
+    /// late".
     pub traits: String,
     pub expected: Option<&'a ExpectationCheck>,
     pub adjusted: Option<&'a ScoreAdjustment>,
@@ -34,20 +36,22 @@ pub struct ResultView<'a> {
     pub sources: &'a [SourceText],
 }
 
-/// What is shown of every case, however secret it is.
+/// One case as the audience sees it. Every field except `explanation` is shown even for a hidden
+/// case.
 pub struct CaseView<'a> {
     pub name: &'a str,
     pub verdict: Verdict,
     pub usage: UsageText,
     pub award: Option<String>,
-    /// The case is labelled as one whose data students do not see.
+    /// Whether the report labels this case as hidden, which means that students do not see its
+    /// data.
     pub is_hidden: bool,
     pub visibility: Visibility,
     /// Empty if the audience may not see the case's data.
     pub explanation: Explanation<'a>,
 }
 
-/// The parts of a case's result that may quote the case.
+/// The details of a case's result that may reveal the case's input or answer.
 #[derive(Default)]
 pub struct Explanation<'a> {
     pub message: &'a str,
@@ -94,7 +98,8 @@ impl<'a> ResultView<'a> {
         }
     }
 
-    /// Returns the failed cases, the smallest first. A JE comes before all, as it decides the exit code.
+    /// Returns the failed cases, the smallest first. JE cases come before all others, since a JE
+    /// decides the exit code.
     pub fn failures(&self) -> Vec<&CaseView<'a>> {
         let mut failures = Vec::from_iter(self.cases.iter().filter(|c| c.verdict.is_failure()));
         let size = |case: &CaseView| case.explanation.case_bytes.unwrap_or(u64::MAX);
@@ -143,7 +148,8 @@ impl<'a> Explanation<'a> {
             hints: hints
                 .filter(|h| is_for_staff || !h.is_for_staff())
                 .collect(),
-            // The command names paths on the grader's machine.
+            // Students do not get the re-run command, because it contains paths on the teacher's
+            // machine.
             rerun: detail.and_then(|d| d.rerun.as_deref().filter(|_| is_for_staff)),
         }
     }

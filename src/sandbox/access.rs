@@ -5,8 +5,8 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-/// The system paths that compilers and runtimes need. `/usr/src`, `/usr/local/src` and the like are
-/// left out, because people keep their own work there.
+/// The system paths that compilers and runtimes need. Directories such as `/usr/src` and
+/// `/usr/local/src` are left out, because people keep their own work in them.
 const SYSTEM: &[&str] = &[
     "/bin",
     "/lib",
@@ -49,8 +49,9 @@ impl FileAccess {
         self.readable.push(path.into());
     }
 
-    /// Hides a file or directory, even if it lies inside a readable one. A path inside it that is
-    /// explicitly allowed, such as a toolchain in the home directory, stays readable.
+    /// Hides a file or directory, even if it lies inside a readable directory. An explicitly
+    /// allowed path inside a hidden directory stays readable, such as a toolchain in the home
+    /// directory.
     pub fn hide(&mut self, path: &Path) {
         if !self.hidden.iter().any(|hidden| hidden == path) {
             self.hidden.push(path.into());
@@ -69,8 +70,8 @@ impl FileAccess {
     }
 
     /// Returns canonical paths that together cover everything readable and nothing hidden. Landlock
-    /// can only allow, so a directory that contains something hidden is replaced by its other
-    /// entries.
+    /// has no deny rules. So if a directory contains a hidden path, the directory's other children
+    /// are listed instead of the directory.
     pub(super) fn readable_paths(&self) -> Vec<PathBuf> {
         let real = |path: &Path| fs::canonicalize(path).ok();
         let hidden: Vec<PathBuf> = self.hidden.iter().map(Path::new).filter_map(real).collect();
@@ -84,7 +85,8 @@ impl FileAccess {
                 open.push(path);
                 continue;
             }
-            // A symbolic link needs no rule, because the kernel checks its target.
+            // A symbolic link needs no rule, because the kernel checks the path that the link
+            // points to.
             let entries = fs::read_dir(&path).into_iter().flatten().flatten();
             let entries = entries.filter(|e| e.file_type().is_ok_and(|t| !t.is_symlink()));
             pending.extend(entries.map(|e| e.path()).filter(|p| !hidden.contains(p)));

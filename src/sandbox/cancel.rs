@@ -4,10 +4,11 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-/// Code that waits for a program checks its token at least this often.
+/// Code that waits for a program checks its `CancelToken` at least this often.
 pub(super) const CANCEL_CHECK_INTERVAL: Duration = Duration::from_millis(50);
 
-/// Clones share one flag, so cancelling any of them cancels all.
+/// A flag that asks running work to stop. Clones share the flag, so cancelling one clone cancels
+/// all of them.
 #[derive(Clone, Default)]
 pub struct CancelToken {
     flag: Arc<AtomicBool>,
@@ -15,7 +16,8 @@ pub struct CancelToken {
 }
 
 impl CancelToken {
-    /// Returns a token that is cancelled when this one is, and that can also be cancelled by itself.
+    /// Returns a child token. Cancelling this token also cancels the child, but cancelling the
+    /// child does not affect this token.
     pub fn child(&self) -> Self {
         Self {
             flag: Arc::default(),

@@ -21,8 +21,8 @@ impl Default for OutputExcerpt {
 }
 
 impl OutputExcerpt {
-    /// Returns an empty excerpt that keeps a stream of up to `size` whole. It never keeps less than
-    /// the default.
+    /// Returns an empty excerpt that drops nothing from a stream of up to `size` bytes. The
+    /// capacity is never less than the default capacity.
     pub fn with_capacity(size: Option<Bytes>) -> Self {
         Self {
             each_end: KEPT_AT_EACH_END.max(size.unwrap_or_default().0.div_ceil(2) as usize),

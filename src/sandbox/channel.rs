@@ -1,5 +1,5 @@
-//! The socket between the harness and a sandbox helper process. Its messages can carry file
-//! descriptors.
+//! The socket between the harness (the main minejudge process) and a sandbox helper process. Its
+//! messages can carry file descriptors.
 
 use super::execution::MachineInterference;
 use super::{Execution, Job};
@@ -13,7 +13,8 @@ use std::mem::MaybeUninit;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 
-/// A message from the harness to a helper. `J` lets the sender borrow the job.
+/// A message from the harness to a helper. The type parameter `J` lets the sender use a borrowed
+/// job.
 #[derive(Serialize, Deserialize)]
 pub enum HelperRequest<J = Box<Job>> {
     /// Runs a job. The program's standard input, output and error are attached to the message.
@@ -22,15 +23,16 @@ pub enum HelperRequest<J = Box<Job>> {
     Quit,
 }
 
-/// The thread and the process that a sleeping program may be waiting for.
+/// The harness thread and the other process that a sleeping program may be waiting for.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct RunPeers {
     pub harness_thread: i32,
-    /// The PID of the helper that runs the other side of an interactive run.
+    /// In an interactive run, the PID of the helper that runs the other program (the interactor or
+    /// the contestant's program).
     pub partner: Option<i32>,
 }
 
-/// A helper's reply, or the message of its error.
+/// A helper's reply: a value, or an error message.
 pub type HelperReply<T> = Result<T, String>;
 
 /// How a request to run a program ended.
@@ -41,7 +43,8 @@ pub enum RunOutcome {
     NotStarted { errno: i32 },
 }
 
-/// One end of the socket. Each message is a 4-byte length followed by postcard data.
+/// One end of the socket. Each message is a 4-byte length followed by data serialised with the
+/// `postcard` crate.
 pub struct Channel(pub UnixStream);
 
 impl Channel {

@@ -1,4 +1,4 @@
-//! The errors that keep a program from being run, and the fault that each one becomes.
+//! The errors that prevent a program from being run, and their conversion to `Fault`.
 
 use super::execution::MachineInterference;
 use crate::model::Fault;

@@ -13,18 +13,21 @@ pub struct Execution {
     pub cpu: Duration,
     pub wall: Duration,
     pub memory_bytes: u64,
-    /// The largest stack among its processes. It is measured only if the memory limit stopped it.
+    /// The largest stack size among the program's processes. It is measured only if the program was
+    /// stopped for exceeding the memory limit.
     pub stack_bytes: u64,
     /// The part of `wall` that the program spent waiting for a core or for the harness.
     pub waited: Duration,
-    /// How long the program had slept without a break when it ended.
+    /// The length of the uninterrupted sleep that the program was in when it ended.
     pub last_sleep: Duration,
-    /// Whether time spent suspended by a signal was counted, with no sandbox to see who sent it.
+    /// Whether the counted time includes a period in which a signal had suspended the program, and
+    /// the sender is unknown because there was no sandbox.
     pub may_have_been_paused: bool,
     pub output_bytes: u64,
     /// This is false only if the sandbox saw that the program started no process or thread.
     pub may_have_forked: bool,
-    /// This is true only if the sandbox saw the program send a fatal signal, or arrange for one.
+    /// This is true only if the sandbox saw the program send a fatal signal, or set up something
+    /// that can send such a signal later, such as a timer.
     pub signalled_itself: bool,
     /// The numbers of the system calls that the sandbox refused.
     pub refused_syscalls: Vec<i32>,
@@ -45,8 +48,9 @@ impl Execution {
         self.stop.is_none() && !self.signalled_itself && EXTERNAL_SIGNALS.contains(&signal)
     }
 
-    /// Returns the interference if a signal from outside killed the program. This is reliable only
-    /// if the sandbox saw the program's signals, or if it has no reason to kill itself.
+    /// Returns `MachineInterference::Killed` if a signal from outside killed the program. The
+    /// result is reliable only if the sandbox recorded the program's own signals, or if the program
+    /// has no reason to kill itself.
     pub fn external_kill(&self) -> Option<MachineInterference> {
         match self.exit {
             ProcessExit::Signal(signal) if self.may_have_been_killed() => {
@@ -56,8 +60,8 @@ impl Execution {
         }
     }
 
-    /// Returns whether the program waited much for a core. On an overloaded machine even CPU time
-    /// grows, because caches and cores are shared.
+    /// Returns whether the program waited for a core for more than half as long as its CPU time. On
+    /// an overloaded machine even CPU time grows, because caches and cores are shared.
     pub fn had_cpu_contention(&self) -> bool {
         self.waited > self.cpu / 2
     }
@@ -85,7 +89,8 @@ pub(super) const EXTERNAL_SIGNALS: [i32; 8] = [
     libc::SIGXCPU,
 ];
 
-/// Something that the machine did to a run, so that the run says nothing about the program.
+/// A problem of the machine that disturbed a run, so that the program cannot be judged from that
+/// run.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize, thiserror::Error)]
 pub enum MachineInterference {
     #[error(

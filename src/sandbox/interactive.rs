@@ -1,8 +1,10 @@
-//! Runs a contestant's program against an interactor, relaying the output of each to the other.
+//! Runs a contestant's program against an interactor, relaying the output of each program to the
+//! other.
 //!
-//! The relay makes the outcome independent of timing. Neither side ever gets a broken pipe, and the
-//! interactor sees end of input only after it has processed all of the contestant's output. So the
-//! caller can tell whether the interactor rejected that output, or the lack of more.
+//! The relay makes the outcome independent of timing. Neither program ever gets a broken pipe, and
+//! the interactor sees end of input only after it has processed all of the contestant's output. So
+//! the caller can tell whether the interactor rejected the output itself, or failed because the
+//! output ended too early.
 
 use super::cancel::CANCEL_CHECK_INTERVAL;
 use super::poll::{PollEntry, wait};
@@ -16,18 +18,20 @@ use std::io::{self, PipeReader, PipeWriter, Write};
 use std::os::fd::AsFd;
 use std::time::Duration;
 
-/// A side's output is no longer read while this many bytes of it wait for the other side.
+/// The relay stops reading a program's output while this many bytes of that output are still
+/// waiting to be delivered to the other program.
 const MAX_BACKLOG: usize = 4 << 20;
-/// With this many bytes unread by the interactor, the contestant is not waiting for replies.
+/// If the interactor has at least this many unread bytes, the contestant's program is assumed to be
+/// writing without waiting for replies.
 const MIN_FLOOD_BYTES: u64 = 4096;
 const TRANSCRIPT_LINES: usize = 12;
 const TRANSCRIPT_LINE_BYTES: usize = 200;
-/// The interactor counts as waiting for input once it is seen asleep `IDLE_CHECKS` times in a row,
-/// at this interval.
+/// The interval between checks of whether the interactor is asleep. After `IDLE_CHECKS` consecutive
+/// checks find it asleep, it is assumed to be waiting for input.
 const IDLE_CHECK: Duration = Duration::from_millis(4);
 const IDLE_CHECKS: u32 = 5;
 
-/// How one side of an interactive run ended, and what it printed.
+/// How one of the two programs in an interactive run ended, and what it printed.
 pub struct CapturedRun {
     pub execution: Execution,
     pub stdout: OutputExcerpt,
@@ -40,12 +44,13 @@ pub struct InteractiveRun {
     pub interactor: CapturedRun,
     /// Whether the interactor was still waiting for input after the contestant had ended.
     pub interactor_was_waiting: bool,
-    /// Whether time ran out while the interactor was still working through the contestant's output.
+    /// Whether a time limit was exceeded while the interactor still had much of the contestant's
+    /// output left to read.
     pub flooded: bool,
     pub transcript: String,
 }
 
-/// The pipes and the progress of one side of an interactive run.
+/// The pipes and the state of one of the two programs in an interactive run.
 struct RelayEndpoint<'a, 'b> {
     lease: &'a mut HelperLease<'b>,
     job: &'a Job,
@@ -54,7 +59,7 @@ struct RelayEndpoint<'a, 'b> {
     stdin_end: PipeReader,
     stdout: Option<PipeReader>,
     stderr: Option<PipeReader>,
-    /// The output of the other side that is not yet written to `stdin`.
+    /// The other program's output that has not yet been written to `stdin`.
     backlog: VecDeque<u8>,
     stdout_excerpt: OutputExcerpt,
     stderr_excerpt: OutputExcerpt,
@@ -154,7 +159,7 @@ impl<'a, 'b> RelayEndpoint<'a, 'b> {
         self.execution.as_ref().is_some_and(|e| e.stop.is_none())
     }
 
-    /// Returns the number of bytes sent to this side that it has not read.
+    /// Returns the number of bytes that were sent to this program and that it has not read yet.
     fn unread(&self) -> u64 {
         let piped = rustix::io::ioctl_fionread(&self.stdin_end);
         self.backlog.len() as u64 + piped.unwrap_or(0)
@@ -182,11 +187,11 @@ impl<'a, 'b> RelayEndpoint<'a, 'b> {
     }
 }
 
-/// The last few lines that the two sides exchanged.
+/// The last few lines that the contestant's program and the interactor exchanged.
 #[derive(Default)]
 struct Transcript {
-    /// Each line's speaker, its bytes, and whether it has ended. A line that is longer than
-    /// `TRANSCRIPT_LINE_BYTES` keeps one extra byte to show that it was cut.
+    /// For each line: the program that wrote it, its bytes, and whether it is complete. A line that
+    /// is longer than `TRANSCRIPT_LINE_BYTES` keeps one extra byte to show that it was cut.
     lines: VecDeque<(&'static str, Vec<u8>, bool)>,
     has_lost_start: bool,
 }
@@ -224,9 +229,9 @@ impl Transcript {
     }
 }
 
-/// Runs both programs until they have ended. The contestant is stopped as soon as the interactor
-/// ends with an exit for which `lets_finish` is false. The contestant's standard output and
-/// standard error are each captured in a clone of `excerpt`.
+/// Runs both programs until they have ended. When the interactor ends, `lets_finish` is called with
+/// its exit status. If that returns false, the contestant's program is stopped at once. The
+/// contestant's standard output and standard error are each captured in a clone of `excerpt`.
 pub fn run_interactive<'b>(
     contestant: (&mut HelperLease<'b>, &Job),
     interactor: (&mut HelperLease<'b>, &Job),
@@ -235,7 +240,8 @@ pub fn run_interactive<'b>(
 ) -> Result<InteractiveRun, SandboxError> {
     let token = contestant.0.token;
     let helpers = (contestant.0.helper_pid(), interactor.0.helper_pid());
-    // The interactor's clock must not run while the contestant waits for its turn.
+    // The `--run-as` lock is taken before the interactor starts, so that waiting for the lock does
+    // not count as the interactor's time.
     contestant.0.lock_run_as_user();
     let mut interactor = RelayEndpoint::start(interactor.0, interactor.1, helpers.0)?;
     let mut contestant = RelayEndpoint::start(contestant.0, contestant.1, helpers.1)?;
@@ -251,8 +257,9 @@ pub fn run_interactive<'b>(
         let [a, b, c, d] = contestant.poll_entries(&interactor);
         let [e, f, g, h] = interactor.poll_entries(&contestant);
 
-        // After a clean exit there is no failure that could compete with the interactor's
-        // rejection, so its input is closed without waiting until it is idle.
+        // If the contestant's program exited successfully, there is no need to find out which
+        // program failed first. So the interactor's input is closed without waiting until the
+        // interactor is idle.
         let exited_cleanly = contestant.execution.as_ref().is_some_and(|e| e.succeeded());
         if may_close_input && (exited_cleanly || idle_checks == IDLE_CHECKS) {
             interactor.stdin = None;
@@ -273,7 +280,8 @@ pub fn run_interactive<'b>(
         interactor.handle_ready([e, f, g, h], &mut contestant, |b| {
             transcript.record("judge:  ", b)
         })?;
-        // This check must come before `deliver`, which drops what an ended side left unread.
+        // This check must come before `deliver`, which discards the unread input of a program that
+        // has ended.
         if (contestant.ran_out_of_time() || interactor.ran_out_of_time())
             && !interactor.has_ended_by_itself()
             && (MIN_FLOOD_BYTES..contestant.written).contains(&interactor.unread())

@@ -38,7 +38,7 @@ impl Isolation {
     }
 }
 
-/// A user other than root, with a group other than root's.
+/// The user ID and group ID of a Unix user. Neither ID is root's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct UserAccount {
     user: u32,
@@ -46,18 +46,19 @@ pub struct UserAccount {
 }
 
 impl UserAccount {
-    /// Looks a user up by name or by number. A number needs no account, and without one it is also
-    /// used as the group.
+    /// Looks up a Unix user by name or by numeric ID. A numeric ID does not need to have an
+    /// account. If it has no account, the same number is used as the group ID.
     pub fn named(name: &str) -> Result<Self, String> {
         let (number, text) = (name.parse().ok(), CString::new(name).unwrap_or_default());
-        // SAFETY: the name outlives the call, and the entry is copied at once. Flags are read
-        // before any thread starts, so nothing else uses the entry meanwhile.
+        // SAFETY: the name outlives the call, and the passwd entry is copied immediately.
+        // Command-line flags are parsed before any thread starts, so nothing else uses the entry
+        // meanwhile.
         let entry = unsafe {
             let entry = number.map_or_else(|| libc::getpwnam(text.as_ptr()), |n| libc::getpwuid(n));
             entry.as_ref().map(|entry| (entry.pw_uid, entry.pw_gid))
         };
         match entry.or(number.zip(number)) {
-            // `setuid` and related calls take the largest ID to mean "no change".
+            // `setuid` and related calls treat the largest ID as "no change".
             None | Some((u32::MAX, _) | (_, u32::MAX)) => {
                 Err("there is no such user; name one, or give a number that no user has".into())
             }

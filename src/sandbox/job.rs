@@ -15,8 +15,8 @@ pub const MAX_OPEN_FILES: u64 = 256;
 pub struct Job {
     /// The command line. Its first word must be a path, because PATH is not searched.
     pub argv: Vec<OsString>,
-    /// `NAME=value` entries. A confined program gets only these; any other gets them in addition to
-    /// minejudge's environment.
+    /// Environment variables in the form `NAME=value`. A confined program gets only these
+    /// variables. A trusted program also gets minejudge's own environment.
     pub env: Vec<OsString>,
     /// Whether the program runs in the work directory, and not in the user's current directory.
     pub in_work_folder: bool,
@@ -27,7 +27,7 @@ pub struct Job {
     pub limits: ResourceLimits,
 }
 
-/// The limits at which a program is stopped. The caller decides whether that is a failure.
+/// The limits at which a program is stopped. The caller decides whether being stopped is a failure.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct ResourceLimits {
     pub cpu: Duration,

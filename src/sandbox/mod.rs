@@ -1,9 +1,10 @@
-//! Starts, limits, measures and isolates programs. It reports facts and decides no verdicts.
+//! Starts, limits, measures and isolates programs. This module reports facts and decides no
+//! verdicts.
 //!
 //! Programs are started by a sandbox helper process, which is a small, long-lived instance of this
-//! binary. Each worker has one. There are two reasons for it. A child's peak memory starts from its
-//! parent's, so the parent must be small. A seccomp filter is slow to install, so the helper
-//! installs it once and every child inherits it.
+//! binary. Each worker has its own helper. Helpers exist for two reasons. First, a child's peak
+//! memory starts at its parent's memory use, so the parent must be small. Second, a seccomp filter
+//! is slow to install, so the helper installs it once and every child inherits it.
 //!
 //! The helper adopts all orphans, watches the whole process tree, and kills the tree when the run
 //! ends or the harness (the main minejudge process) dies. The harness manages the standard streams

@@ -16,8 +16,8 @@ impl<'a> PollEntry<'a> {
     }
 }
 
-/// Waits, and returns which descriptors are ready or closed. If a signal interrupts the wait, none
-/// is reported.
+/// Waits, and returns which descriptors are ready or closed. If a signal interrupts the wait, no
+/// descriptor is reported as ready.
 pub fn wait<const N: usize>(
     poll_entries: [PollEntry; N],
     timeout: Option<Duration>,

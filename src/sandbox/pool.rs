@@ -21,10 +21,11 @@ use tracing::debug;
 pub struct Sandbox {
     idle: Mutex<Vec<HelperProcess>>,
     started: AtomicUsize,
-    /// Runs that may overlap hold this for reading. A run that must be alone holds it for writing.
+    /// Runs that may overlap with other runs hold this lock for reading. A run that must be the
+    /// only one running holds it for writing.
     pub(super) cores: RwLock<()>,
-    /// This is held while a program runs as the `--run-as` user, because two programs of one user
-    /// could reach each other.
+    /// This lock is held while a program runs as the `--run-as` user, because two programs of the
+    /// same user could interfere with each other.
     user_lock: Mutex<()>,
     reservation: Option<UserReservation>,
     scratch: PathBuf,
@@ -33,7 +34,8 @@ pub struct Sandbox {
     top: TempDir,
 }
 
-/// The harness's handle to a helper process. Dropping it ends the helper and what it runs.
+/// The main process's handle to a helper process. Dropping the handle ends the helper and any
+/// program that the helper is running.
 pub(super) struct HelperProcess {
     isolation: Isolation,
     process: Child,
@@ -63,8 +65,9 @@ impl Sandbox {
         })
     }
 
-    /// Lets programs run as this user, who may then traverse the top directory to reach those of
-    /// its job. This must be called before any temporary file is created.
+    /// Lets programs run as the user `account`. That user may then traverse the `top` directory to
+    /// reach the directories of the current job. This must be called before any temporary file is
+    /// created.
     pub fn enable_run_as(&mut self, account: UserAccount) -> Result<(), SandboxError> {
         let top = self.top.path();
         self.scratch = top.join("private");
@@ -111,8 +114,8 @@ impl Sandbox {
         if let (Isolation::Isolated, Some(reason)) = (isolation, Supervisor::fallback_reason()) {
             return Err(SandboxError::CannotIsolate(helper::why_no_sandbox(reason)));
         }
-        // A new helper lists the files that the `--run-as` user already owns. The files of a
-        // running program must not be among them.
+        // A new helper lists the files that the `--run-as` user already owns. The lock ensures that
+        // no running program's files are in that list.
         let _user_lock = isolation.account().map(|_| lock(&self.user_lock));
         let number = self.started.fetch_add(1, Ordering::Relaxed);
         let work = self.top.path().join(format!("work{number}"));
@@ -185,7 +188,8 @@ impl HelperLease<'_> {
         &self.helper().work
     }
 
-    /// Raises the job's disk limit by the size of what the caller has put into the work directory.
+    /// Raises the job's disk limit by the size of the files that the caller has put into the work
+    /// directory.
     pub fn exclude_contents_from_disk_limit(&self, job: &mut Job) {
         job.limits.disk_bytes += work_folder::size(self.work_folder()).unwrap_or(0);
     }
@@ -261,7 +265,8 @@ impl Drop for HelperLease<'_> {
         if !running && (work_folder::is_untouched(&helper.work) || renew(&helper.work).is_ok()) {
             lock(&self.sandbox.idle).push(helper);
         } else {
-            // The helper is in an unknown state. Dropping it kills whatever it runs.
+            // The helper is in an unknown state. Dropping the helper kills any program that it is
+            // running.
             let pid = helper.process.id();
             debug!(pid, running, "discarded a helper process");
         }

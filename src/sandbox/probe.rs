@@ -16,11 +16,11 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-/// The hidden first argument that makes this binary perform one attempt.
+/// The hidden first argument that makes this binary try one action that the sandbox should block.
 pub const COMMAND: &str = "--internal-probe";
 const DISK_BYTES: u64 = 1 << 20;
 
-/// The name of each attempt, and the protection that it tests.
+/// The name of each forbidden action to attempt, and the protection that the attempt tests.
 const ATTEMPTS: [(&str, &str); 14] = [
     ("read", "cannot read files outside its own"),
     ("binary", "cannot read the minejudge binary"),
@@ -46,8 +46,8 @@ pub struct ProtectionCheck {
     pub works_unprotected: bool,
 }
 
-/// Performs the attempt that the arguments name, as the program under test. Returns `Ok` if the
-/// attempt succeeds.
+/// Tries the forbidden action that the arguments name. This function runs in the child process that
+/// is being tested. Returns `Ok` if the action succeeds.
 pub fn attempt(mut arguments: impl Iterator<Item = OsString>) -> io::Result<()> {
     let name = arguments.next().unwrap_or_default();
     let target = arguments.next().unwrap_or_default();
@@ -88,7 +88,7 @@ pub fn attempt(mut arguments: impl Iterator<Item = OsString>) -> io::Result<()> 
     }
 }
 
-/// Runs attempts under one kind of isolation.
+/// Tries forbidden actions in child processes, under one kind of isolation.
 struct Prober<'a> {
     runner: Runner<'a>,
     program: &'a Path,
@@ -131,7 +131,8 @@ impl Prober<'_> {
         Ok(execution.succeeded().then(|| printed.text()))
     }
 
-    /// Creates a target for the attempt and runs it. `bystander` is the process to signal or trace.
+    /// Creates the file or listener that the attempt needs, runs the attempt, and returns whether
+    /// it succeeded. `bystander` is the process to signal or trace.
     fn succeeds(&self, name: &str, bystander: u32) -> Result<bool, SandboxError> {
         let folder = self.runner.sandbox.folder()?;
         let (file, socket) = (folder.path().join("file"), folder.path().join("socket"));
@@ -182,7 +183,7 @@ pub fn check_protections(runner: Runner) -> Result<Vec<ProtectionCheck>, Sandbox
         })
     });
     let checks = checks.collect();
-    // `wait` closes the standard input of `cat`, which ends it.
+    // `wait` closes the standard input of `cat`, which makes `cat` exit.
     bystander.wait()?;
     checks
 }

@@ -12,10 +12,11 @@ use std::os::unix::fs::FileExt;
 use std::time::Duration;
 
 const CHUNK: usize = 256 * 1024;
-/// Output up to this size is not read until the program ends, so that the program can rewrite it.
+/// Output up to this size is not read until the program ends, so that the program can seek back and
+/// overwrite it.
 const MAX_REWRITABLE_BYTES: u64 = 4 << 20;
-/// The output's size is checked at this interval while a large output grows. Otherwise the interval
-/// doubles, up to `MAX_POLL_INTERVAL`.
+/// The shortest interval between checks of the output's size. It is used while a large output is
+/// growing. Otherwise the interval doubles after each check, up to `MAX_POLL_INTERVAL`.
 const MIN_POLL_INTERVAL: Duration = Duration::from_millis(2);
 const MAX_POLL_INTERVAL: Duration = CANCEL_CHECK_INTERVAL;
 
@@ -24,7 +25,7 @@ thread_local!(static BUFFER: RefCell<Vec<u8>> = RefCell::new(vec![0; CHUNK]));
 /// Where a program's standard error goes.
 pub enum Stderr<'a> {
     Keep(&'a mut OutputExcerpt),
-    /// It goes into standard output, and counts against the output limit.
+    /// Standard error is merged into standard output, and counts against the output limit.
     Merge,
 }
 
@@ -42,8 +43,9 @@ pub(super) fn read_pipe(
     Ok(())
 }
 
-/// The file that receives standard output. A pipe would make the program wait for the harness, and
-/// Node drops whatever does not fit into a pipe when it exits.
+/// The file that receives standard output. A pipe is not used for two reasons: the program would
+/// have to wait for minejudge to read it, and Node.js drops the output that does not fit into a
+/// pipe when it exits.
 struct OutputFile {
     file: File,
     taken: u64,
@@ -68,8 +70,8 @@ impl OutputFile {
         })
     }
 
-    /// Copies the complete chunks of a large output to `sink` and frees their memory. Returns
-    /// whether there were any.
+    /// If the output is large, copies its complete chunks to `sink` and frees their memory. Returns
+    /// whether any chunk was copied.
     fn drain(&mut self, sink: &mut dyn Write) -> io::Result<bool> {
         let (size, start) = (self.file.metadata()?.len().min(self.limit), self.taken);
         while size > MAX_REWRITABLE_BYTES && self.taken + CHUNK as u64 <= size {
@@ -97,7 +99,8 @@ impl HelperLease<'_> {
             Stderr::Keep(_) => io::pipe().map(|(reader, writer)| (Some(reader), Some(writer)))?,
             Stderr::Merge => (None, None),
         };
-        // The writing end stays open here, so that only data and the reply wake this thread.
+        // This process keeps the writing end of the pipe open, so that `poll` never reports end of
+        // file. Only new data or the helper's reply wakes this thread.
         let err_end = err_end.as_ref().map_or(out_end.as_fd(), AsFd::as_fd);
         self.start(job, None, [stdin.as_fd(), out_end.as_fd(), err_end])?;
         let mut pause = MIN_POLL_INTERVAL * 2;
@@ -113,7 +116,8 @@ impl HelperLease<'_> {
             if has_errors && let Stderr::Keep(excerpt) = &mut stderr {
                 read_pipe(&mut err, |bytes| excerpt.write_all(bytes))?;
             }
-            // Standard error was polled before the reply, and may have received data in between.
+            // Standard error was polled before the helper's reply was, so more data may have
+            // arrived between the two.
             if finished && wait([PollEntry::read(err.as_ref())], Some(Duration::ZERO))? == [false] {
                 while output.copy_chunk(stdout)? == CHUNK {}
                 return self.finish(job);

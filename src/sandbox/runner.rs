@@ -1,4 +1,5 @@
-//! The sandbox together with the token that cancels one piece of work, and the two kinds of retry.
+//! Pairs the sandbox with the token that cancels one piece of work. It can retry a run after a
+//! machine fault, or while no other program is running.
 
 use super::cancel::CancelToken;
 use super::error::SandboxError;
@@ -8,7 +9,8 @@ use crate::model::FaultSource;
 use std::sync::PoisonError;
 use std::time::Duration;
 
-/// The pauses before the second and the third attempt, which give a brief problem time to pass.
+/// The pauses before the second and the third attempt. They give a temporary machine fault time to
+/// disappear.
 const RETRY_DELAYS: [Duration; 2] = [Duration::from_millis(10), Duration::from_millis(100)];
 
 #[derive(Clone, Copy)]
@@ -36,7 +38,8 @@ impl<'a> Runner<'a> {
         run()
     }
 
-    /// Calls `work` up to three times, for as long as `source` blames its result on the machine.
+    /// Calls `work`, and calls it again if `source` says that the machine caused a fault in the
+    /// result. `work` is called at most three times.
     pub fn retry_transient<T>(
         self,
         work: impl Fn() -> T,
@@ -53,8 +56,8 @@ impl<'a> Runner<'a> {
         work()
     }
 
-    /// Calls `run`. If other programs may have affected its result, calls it once more while no
-    /// other program is running.
+    /// Calls `run`. If `is_unreliable` says that other programs may have affected the result, calls
+    /// `run` once more while no other program is running.
     pub fn retry_alone<T, E>(
         self,
         run: impl Fn() -> Result<T, E>,

@@ -12,8 +12,8 @@ use std::time::{Duration, Instant};
 
 const MAX_ANSWER_BYTES: usize = 256;
 
-/// A running service. The program and its descendants are killed when this is dropped, or when they
-/// exceed the job's limits.
+/// A running program that answers one line at a time. The program and its descendants are killed
+/// when this value is dropped, or when they exceed the job's limits.
 pub struct Service {
     requests: PipeWriter,
     answers: PipeReader,

@@ -4,8 +4,8 @@ use super::Supervisor;
 use std::fs::{File, OpenOptions};
 use std::io;
 
-/// Creates a temporary file on disk, and opens it again with `second`. The file is unlinked before
-/// anything is written.
+/// Creates a temporary file on disk, and opens it a second time with the options in `second`.
+/// Returns both handles. The file is unlinked before anything is written.
 fn on_disk(second: &OpenOptions) -> io::Result<(File, File)> {
     let file = tempfile::NamedTempFile::new()?;
     let second = second.open(file.path())?;
@@ -40,8 +40,9 @@ pub fn no_input() -> io::Result<File> {
     File::open("/dev/null")
 }
 
-/// Returns the harness's handle and the program's handle to a new output file. The program's handle
-/// is opened by path, because only then do the writes of several threads not overwrite each other.
+/// Creates an output file, and returns one handle for minejudge and one for the program. The
+/// program's handle is opened by path, because otherwise writes from several threads could
+/// overwrite each other.
 pub(super) fn output_file() -> io::Result<(File, File)> {
     match Supervisor::chosen() {
         #[cfg(target_os = "linux")]

@@ -1,14 +1,17 @@
-//! Chooses the supervisor, which is the way in which this machine starts and watches programs.
+//! Chooses the supervisor, which is the implementation (Linux-specific or portable) that starts and
+//! watches programs on this machine.
 
 use std::path::PathBuf;
 use std::sync::LazyLock;
 
-/// Setting this variable to `portable` chooses that supervisor even where the Linux one would work.
+/// Setting this environment variable to `portable` chooses the portable supervisor even if the
+/// Linux supervisor would work.
 const VARIABLE: &str = "MINEJUDGE_SUPERVISOR";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 pub enum Supervisor {
-    /// This supervisor is quicker and more exact, and only it has a sandbox.
+    /// The Linux supervisor is faster and more accurate than the portable supervisor, and is the
+    /// only one with a sandbox.
     #[cfg(target_os = "linux")]
     Linux,
     /// This supervisor needs only POSIX calls and a list of the processes.
@@ -52,7 +55,8 @@ impl Supervisor {
         }
     }
 
-    /// Returns why the portable supervisor was chosen, or `None` if it was not.
+    /// Returns why the portable supervisor was chosen, or `None` if the Linux supervisor was
+    /// chosen.
     pub fn fallback_reason() -> Option<&'static str> {
         FALLBACK_REASON.as_deref()
     }
@@ -64,7 +68,7 @@ impl Supervisor {
         }
     }
 
-    /// Lists what the portable supervisor does less well on this system.
+    /// Lists the limitations of the portable supervisor on this system.
     pub fn limitations() -> Vec<&'static str> {
         let mut all = vec![
             "input and output are files in TMPDIR, so a slow disk adds to a program's time",
@@ -85,7 +89,8 @@ impl Supervisor {
     }
 }
 
-/// The variable that names a script that starts this binary, for systems whose own loader cannot.
+/// This environment variable gives the path of a script that starts this binary. It is for systems
+/// whose own loader cannot start the binary.
 pub const LAUNCHER: &str = "MINEJUDGE_LAUNCHER";
 
 /// Returns a path that starts this binary again. On Linux it works even after an upgrade has

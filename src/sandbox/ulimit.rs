@@ -1,7 +1,7 @@
-//! The resource limits of this machine, which may be lower than those that a problem promises.
+//! The resource limits of this machine, which may be lower than the limits that a problem gives.
 //!
-//! minejudge raises soft limits to the hard limits, so only hard limits matter. An administrator
-//! set those, and they are never changed.
+//! minejudge raises soft limits to the hard limits, so only hard limits matter. The hard limits
+//! were set by an administrator, and minejudge never changes them.
 
 pub use super::tree::machine_memory;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};

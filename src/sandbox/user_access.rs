@@ -1,5 +1,5 @@
-//! Checks what the `--run-as` user can read and write, by trying it with that user's permissions,
-//! and reserves the user for this process.
+//! Checks what the `--run-as` user can read and write, by trying each access with that user's
+//! permissions. Also reserves the user, so that no other minejudge process uses it.
 
 use super::isolation::UserAccount;
 use crate::files::real_path;
@@ -23,8 +23,8 @@ impl UserAccount {
         Ok(found.map(|at| paths[at]))
     }
 
-    /// Returns the first of these paths that the user can write, create or replace, together with
-    /// the file or directory that allows it. No file is changed.
+    /// Returns the first of these paths that the user can write, create or replace. Also returns
+    /// the file or directory whose permissions make that possible. No file is changed.
     pub fn first_writable<'a>(self, paths: &[&'a Path]) -> io::Result<Option<(&'a Path, PathBuf)>> {
         let real: Vec<PathBuf> = paths.iter().map(|path| real_path(path)).collect();
         self.with_permissions(|| {
@@ -49,8 +49,9 @@ impl UserAccount {
         })
     }
 
-    /// Returns whether the sticky bit keeps the user from moving `entry`. In a sticky directory,
-    /// such as `/tmp`, users can move only their own entries.
+    /// Returns whether the sticky bit of `folder` prevents the user from moving `entry`. In a
+    /// sticky directory, such as `/tmp`, users can move only the files and directories that they
+    /// own.
     fn is_sticky_protected(self, entry: &Path, folder: &Path) -> bool {
         let is_foreign = |file: &Metadata| file.uid() != self.user();
         let is_sticky = |folder: Metadata| folder.mode() & 0o1000 != 0 && is_foreign(&folder);
@@ -79,8 +80,9 @@ impl UserAccount {
         ended?.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     }
 
-    /// Reserves the user, and checks that it can reach `folder`. All of the user's processes are
-    /// killed after each run, so the user must not have any yet.
+    /// Reserves the user for this process, and checks that the user can reach `folder`. All of the
+    /// user's processes are killed after each run, so the user must not have any running process
+    /// yet.
     pub(super) fn reserve(self, folder: &Path) -> Result<UserReservation, String> {
         use std::os::linux::net::SocketAddrExt;
         use std::os::unix::net::{SocketAddr, UnixDatagram};

@@ -12,8 +12,8 @@ use walkdir::WalkDir;
 const MAX_ENTRIES: usize = 4096;
 const MAX_LEVELS: usize = 32;
 
-/// Creates the directory with a modification time of 0, which any change overwrites. One `stat`
-/// then shows whether the next case can reuse it.
+/// Creates the directory and sets its modification time to 0. Any change to the directory updates
+/// that time, so one `stat` shows whether the next test case can reuse the directory.
 pub fn create(folder: &Path) -> io::Result<()> {
     DirBuilder::new().mode(0o700).create(folder)?;
     File::open(folder)?.set_modified(UNIX_EPOCH)
@@ -37,7 +37,8 @@ pub fn open_result_file(path: &Path) -> io::Result<File> {
     }
 }
 
-/// Returns the total bytes in the directory, or `None` if it has too many entries or levels.
+/// Returns the total size of the directory's contents in bytes, or `None` if it has too many files
+/// or is nested too deeply.
 pub fn size(folder: &Path) -> Option<u64> {
     if is_untouched(folder) {
         return Some(0);
@@ -52,11 +53,12 @@ pub fn size(folder: &Path) -> Option<u64> {
     Some(bytes)
 }
 
-/// Removes a directory, whatever its depth and permissions. Nested directories are moved to the top
-/// before they are emptied, so neither paths nor open descriptors grow with the depth.
+/// Removes a directory, whatever its depth and permissions. Each subdirectory is moved next to
+/// `folder` before it is emptied, so path lengths and the number of open descriptors do not grow
+/// with the depth.
 pub fn remove(folder: &Path) -> io::Result<()> {
-    // A sandboxed helper must not call `chmod`. It never needs to, because its programs cannot
-    // remove a directory's permissions.
+    // A sandboxed helper must not call `chmod`. It never needs to, because sandboxed programs
+    // cannot remove a directory's permissions.
     let unlock = |path: &Path| {
         if fs::symlink_metadata(path).is_ok_and(|m| m.mode() & 0o700 != 0o700) {
             let _ = fs::set_permissions(path, Permissions::from_mode(0o700));
@@ -81,7 +83,7 @@ pub fn remove(folder: &Path) -> io::Result<()> {
     Ok(())
 }
 
-/// Returns whether a program that wrote here may have failed because the disk is full.
+/// Returns whether a program that wrote to `folder` may have failed because the disk is full.
 pub fn is_disk_full(folder: &Path) -> bool {
     const MIN_FREE_BYTES: u64 = 64 * 1024;
     let is_full = |disk: rustix::fs::StatVfs| {

@@ -62,7 +62,7 @@ fn start_of(blob: &Blob, max_bytes: usize) -> io::Result<FilePreview> {
     if bytes.len() <= max_bytes {
         return Ok(FilePreview::Whole(text));
     }
-    // The cut may have split the last character.
+    // Cutting the text may have split the last UTF-8 character, so that character is removed.
     text.pop();
     let size = blob.size();
     Ok(FilePreview::Cut { text, size })

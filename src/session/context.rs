@@ -18,7 +18,7 @@ use std::path::{Path, PathBuf};
 /// The problems and cases that the user names.
 pub struct ProblemSelection {
     pub paths: Vec<PathBuf>,
-    /// A source file whose cases are looked for beside it, if `paths` is empty.
+    /// A source file. If `paths` is empty, cases are searched for in this file's folder.
     pub source: Option<PathBuf>,
     pub cases: Vec<String>,
 }
@@ -73,8 +73,8 @@ impl Session {
         Ok(problems)
     }
 
-    /// Prepares each problem for judging, and prints the problems' warnings, which are then
-    /// complete.
+    /// Prepares each problem for judging, and then prints the problems' warnings. They are printed
+    /// last because the preparation can add warnings.
     pub fn settle(
         &self,
         problems: &mut [Problem],
@@ -111,7 +111,8 @@ impl Session {
         let Some(queue) = &self.queue else {
             return self.engine.judge_all(tasks);
         };
-        // A built-in solver is not isolated, so no worker would run it.
+        // A built-in solver runs without the sandbox, which workers refuse to do, so it is judged
+        // on this machine.
         let is_remote = |task: &Task| task.submission.sources().is_some();
         let places = Vec::from_iter(tasks.iter().map(is_remote));
         let (mut remote, local): (Vec<_>, Vec<_>) = tasks.into_iter().partition(is_remote);

@@ -1,4 +1,5 @@
-//! The one way to turn a new input into a case: validate it, and get the reference's answer.
+//! Turns a new input into a case, by validating it and getting the answer from the reference. Every
+//! command that creates cases uses this module.
 
 use super::context::Session;
 use super::error::Result;
@@ -37,8 +38,8 @@ impl<'a> Reference<'a> {
         Ok(file.into_temp_path())
     }
 
-    /// Returns a copy of `template` that has `input`, with the temporary file that holds that input.
-    /// The inner error is a validator's reason for rejecting it.
+    /// Returns a copy of the case `template` with `input` as its input, and the temporary file that
+    /// holds that input. If a validator rejects the input, the inner `Err` holds its reason.
     pub fn validated_case(
         &self,
         template: &Case,

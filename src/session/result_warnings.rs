@@ -4,7 +4,8 @@ use super::context::Session;
 use crate::model::{SubmissionResult, Warning, join_list, pluralize};
 use std::collections::{BTreeMap, BTreeSet};
 
-/// Returns a warning for each problem whose tolerance let a wrong integer pass.
+/// Returns a warning for each problem on which a wrong integer was accepted because it is within
+/// the floating-point tolerance.
 fn of_tolerances(results: &[SubmissionResult]) -> impl Iterator<Item = String> {
     let mut problems: BTreeMap<&str, (String, usize)> = BTreeMap::new();
     for result in results {

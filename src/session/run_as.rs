@@ -38,8 +38,8 @@ pub fn require_protected_reports<'a>(
     require_unwritable(account, "the report", &reports)
 }
 
-/// Fails if the user can read or write an answer. Adds a warning to a problem if the user can read
-/// its reference or a hidden input.
+/// Fails if the `--run-as` user can read or write an answer. Adds a warning to a problem if that
+/// user can read its reference or a hidden input.
 pub fn require_protected_answers(options: EngineOptions, problems: &mut [Problem]) -> Result<()> {
     let Some(account) = options.isolation.account() else {
         return Ok(());
@@ -69,7 +69,8 @@ pub fn require_protected_answers(options: EngineOptions, problems: &mut [Problem
         );
         problem.warnings.extend(warn_if_readable(options, &others)?);
     }
-    // The cache holds builds that root runs, and results that become marks.
+    // The `--run-as` user must not be able to write to the cache. It holds binaries that root runs,
+    // and results that become marks.
     let cache = Cache::default_folder().filter(|_| options.cache != CacheUse::Off);
     require_unwritable(account, "the cache", cache.as_deref().as_slice())
 }

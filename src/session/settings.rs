@@ -35,12 +35,12 @@ fn typed_flags(row: &LanguageConfig) -> Vec<Flag> {
 }
 
 impl Settings {
-    /// Returns the flags that reproduce those settings that can change a verdict. Every field is
-    /// named here, so that a new one cannot be forgotten.
+    /// Returns the command-line flags for the settings that can change a verdict. The struct is
+    /// destructured without `..`, so that a new field cannot be forgotten.
     pub fn flags(&self) -> Vec<Flag> {
         let Self {
             overrides,
-            // The language applies only to some programs, so the caller adds it.
+            // The language setting applies only to some programs, so the caller adds that flag.
             language: _,
             engine,
             diagnosis: _,

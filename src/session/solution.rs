@@ -52,8 +52,8 @@ impl Solution {
         }
     }
 
-    /// Fails if the user's program would be judged on several problems. Only the reference may be,
-    /// since each problem has its own.
+    /// Fails if the user's program would be judged on several problems. Several problems are
+    /// allowed only with the reference, since each problem has its own reference.
     pub fn require_one_problem(&self, problems: &[Problem]) -> Result<()> {
         if matches!(self, Self::Reference) || problems.len() < 2 {
             return Ok(());
@@ -64,8 +64,8 @@ impl Solution {
         Err(Error::Usage(what))
     }
 
-    /// Returns the folder that holds the solution. It is hidden, since other students' work may be
-    /// in it.
+    /// Returns the folder that holds the solution. The sandbox hides this folder from the program,
+    /// since other students' work may be in it.
     pub fn parent_folder(&self) -> Option<PathBuf> {
         match self {
             Self::Path(path) => Some(path.canonicalize().ok()?.parent()?.to_owned()),

@@ -1,5 +1,5 @@
 //! The user's own settings: `config.toml`, and the compiler flags on the command line. They affect
-//! the builds of `run` and `stress` only. `listen` also takes its template from the file.
+//! the builds of `run` and `stress` only. `listen` also takes its template from `config.toml`.
 
 mod file;
 mod settings;

@@ -5,13 +5,14 @@ use crate::language::LanguageConfig;
 use crate::problem::{JuryProgram, ProblemDraft, ProgramRole, UserBuildConfig};
 use std::sync::Arc;
 
-/// Whether the result of a run is only for the user, or counts as a mark.
+/// Whether the result of a run is only for the user's practice, or counts as a grade.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum RunPurpose {
-    /// The user's own headers are found, and compiling is made quick for editing and rerunning.
+    /// The user's own headers can be included, and compilation is optimized for quickly editing and
+    /// rerunning the program.
     #[default]
     Practice,
-    /// The result is a mark, so it must equal the one that `grade` would give.
+    /// The result counts as a grade, so it must equal the result of the `grade` command.
     Marks,
 }
 
@@ -19,11 +20,12 @@ pub enum RunPurpose {
 #[derive(Clone, Debug, Default)]
 pub struct UserConfig {
     pub purpose: RunPurpose,
-    /// `None` if the command does not read `config.toml`.
+    /// The content of `config.toml`, or `None` if the command does not read that file.
     pub config: Option<ConfigFile>,
     /// The `flags`, `include` and `readable` given on the command line.
     pub command_line: LanguageConfig,
-    /// The role of the program being judged. Only it gets the flags from the command line.
+    /// The role of the program being judged. Only that program gets the compiler flags from the
+    /// command line.
     pub judged_role: ProgramRole,
 }
 

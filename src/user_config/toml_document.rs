@@ -1,5 +1,5 @@
-//! A TOML file that a user wrote, with errors that quote the line at fault. Both `config.toml` and
-//! `problem.toml` are read through it.
+//! A TOML file that a user wrote. Its errors quote the line that has the mistake. Both
+//! `config.toml` and `problem.toml` are read through this module.
 
 use crate::files::text::read_settings;
 use crate::model::truncate;

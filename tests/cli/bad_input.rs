@@ -173,7 +173,8 @@ fn a_closed_stdout_prints_no_error_and_report_files_are_still_written() {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
         let mut command = dir.command(arguments);
-        // Another test's child may hold the reading end for a moment.
+        // Wait until the pipe is really closed. A child process of another test may briefly hold an
+        // inherited copy of the reading end.
         crate::support::wait_until("the pipe is closed", || {
             std::io::Write::write(&mut &writer, b" ").is_err()
         });

@@ -1,4 +1,4 @@
-//! When a source is compiled again, and when it is not.
+//! Tests when the build cache is used, and when a source is compiled again.
 
 use crate::supervisor::has_sandbox;
 use crate::support::{RunOutput, TestDir, files_under, require_tools};

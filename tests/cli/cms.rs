@@ -1,4 +1,4 @@
-//! Tasks of CMS, and folders that only look like a package.
+//! Problems in the CMS format, and folders that look like a problem package but are not one.
 
 use crate::support::{SUM_C, TestDir, require_tools};
 

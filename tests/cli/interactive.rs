@@ -3,7 +3,8 @@
 use crate::supervisor::require_sandbox;
 use crate::support::TestDir;
 
-/// An interactor that asks for twice its input, in two rounds.
+/// An interactor with two rounds. In each round, it sends the input number and expects that number
+/// doubled.
 const DOUBLER: &str = "for round in 1 2; do cat $1; read reply || { echo no reply >&2; exit 1; }
     [ $reply = $(($(cat $1) * 2)) ] || { echo wrong double >&2; exit 1; }; done";
 const RIGHT: &str = "while read n; do echo $((n * 2)); done";

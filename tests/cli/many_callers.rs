@@ -1,4 +1,5 @@
-//! One engine with several callers: priorities, turns, events and cancellation.
+//! One engine with several callers: priorities, fair scheduling between callers, events and
+//! cancellation.
 
 use crate::support::{TestDir, count_processes_with, wait_until};
 use serde_json::{Value, json};
@@ -24,7 +25,8 @@ impl EngineProcess {
         }
     }
 
-    /// Returns the number of the line, by which its events and its result refer to a task.
+    /// Sends one line and returns its line number. Events and results use this number to identify
+    /// the task.
     fn send(&mut self, line: &str) -> u64 {
         writeln!(self.child.stdin.as_ref().unwrap(), "{}", line.trim_end()).unwrap();
         self.lines_sent += 1;
@@ -78,7 +80,8 @@ fn a_new_task_runs_before_500_waiting_tasks_of_low_priority() {
     wait_until("the first slow task runs", || dir.exists("order"));
     engine.send("normal");
     let quick_line = engine.send(&quick);
-    // A cancelled task is answered without a worker, which shows that the quick one is queued too.
+    // A cancelled task gets its result without a worker. Once that result arrives, we know that the
+    // earlier quick task is in the queue too.
     let probe = engine.send(&quick);
     engine.send(&format!("cancel {probe}"));
     engine.read_until(|line| line["line"] == probe && line["verdict"] == "SKIP");

@@ -4,8 +4,8 @@ use crate::kattis::package;
 use crate::support::{TestDir, require_tools};
 
 const DOUBLE: &str = "read x; echo $((2 * x))";
-/// A validator that expects the input doubled, and passes the result to the next pass until it
-/// equals the answer.
+/// A validator that expects the solution to print its input doubled. It uses that output as the
+/// input of the next round, until the output equals the answer.
 const VALIDATOR: &str = r#"read said
 echo "heard $said" >> $3/judgemessage.txt
 [ "$said" = $((2 * $(cat $1))) ] || exit 43

@@ -1,4 +1,4 @@
-//! On a kernel without pidfd or Landlock, minejudge selects the portable supervisor by itself.
+//! On a kernel without pidfd or Landlock, minejudge automatically selects the portable supervisor.
 
 use crate::blocked_syscalls::{block_syscall, on_old_kernel};
 use crate::supervisor::require_sandbox;

@@ -1,7 +1,8 @@
 //! Ordinary programs behave under minejudge as they do in a shell with `< in > out`.
 //!
-//! Each file in `fixtures/idioms` has several common techniques of one language, and the first byte
-//! of the input selects one. A run in a plain shell writes the answers.
+//! Each file in `fixtures/idioms` uses several common techniques of one language, and the first
+//! byte of the input selects the technique. The expected answers come from running the program in a
+//! plain shell.
 
 use crate::supervisor::require_sandbox;
 use crate::support::{SUM_C, TestDir, repo_path, require_tools};

@@ -137,7 +137,7 @@ fn the_class_page_shows_each_input_and_answer_and_says_when_it_is_truncated() {
     assert!(!dir.read("pages/ann.html").contains("THE-ANSWER"));
 }
 
-/// Returns the remark and the text of each marked source line in `page`.
+/// Returns `remark: code` for each source line that `page` highlights as faulty.
 fn marked_lines(page: &str) -> Vec<String> {
     let lines = page.split("<li class=\"faulty\" data-remark=\"").skip(1);
     let bare = |line: &str| {

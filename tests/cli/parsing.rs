@@ -1,4 +1,5 @@
-//! Sources are read with a real parser: for `forbid`, for `main` and for copies, within limits.
+//! Tests that a real parser is used to check `forbid`, to find `main` and to detect copied
+//! programs, and that the parser stays within its limits.
 
 use crate::support::{BINARY, RunOutput, SUM_C, SUM_PY, TestDir, require_tools};
 use serde_json::{Value, json};
@@ -72,8 +73,9 @@ fn forbid_in_javascript_knows_regular_expressions_and_templates() {
     is_refused("a.js", "console.log(`\n${[3].sort()}`);", 2);
 }
 
-/// A source is refused before its compiler is looked for, so these need no toolchain. Each has the
-/// word in a string first, and the line of the message shows that this was passed over.
+/// `forbid` is checked before the compiler is looked up, so this test needs no toolchain. Each
+/// source has the forbidden word first in a string and later in code. The line number in the
+/// message shows that the string was ignored.
 #[test]
 fn forbid_knows_the_long_strings_of_go_java_and_kotlin() {
     is_refused(

@@ -142,8 +142,8 @@ int main(int n, char **words) {
   fputs("40 4\n", fopen("04", "w"));
 }"#;
 
-/// Creates a package in which no test has an answer, and the last two have no input. `third` and
-/// `fourth` are the XML attributes of those two.
+/// Creates a package in which no test has an answer, and tests 3 and 4 have no input. `third` and
+/// `fourth` are the XML attributes of tests 3 and 4.
 fn package_without_tests(third: &str, fourth: &str) -> TestDir {
     let executables = r#"<file path="files/base.txt"/></resources><executables><executable>
         <source path="files/gen.c" type="c.gcc"/></executable></executables>"#;

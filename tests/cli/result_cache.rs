@@ -148,7 +148,8 @@ fn ctrl_c_stops_the_reading_of_cached_results() {
         .find(|path| path.extension().unwrap() == "results")
         .unwrap();
     dir.write("class/b.sh", "echo 2").run(GRADE).assert_exit(0);
-    // A FIFO replaces the first student's results, so reading them blocks until the signal is sent.
+    // Replace the first student's cached results with a FIFO, so that reading them blocks until the
+    // test has sent the signal.
     std::fs::remove_file(&log).unwrap();
     dir.run_command(dir.command_for("mkfifo", "").arg(&log))
         .assert_exit(0);

@@ -18,7 +18,8 @@ fn plain_problem() -> TestDir {
     TestDir::with_files(&[("add/1.in", "1 2\n"), ("add/1.out", "3\n")])
 }
 
-/// Creates the problem `add` as a Kattis package that allows only the language of its driver.
+/// Creates the problem `add` as a Kattis package with a driver. The package allows only the
+/// driver's language.
 fn with_driver((path, text): (&str, &str)) -> TestDir {
     let (language, _) = path.split_once('/').unwrap();
     let manifest = format!(
@@ -32,8 +33,8 @@ fn with_driver((path, text): (&str, &str)) -> TestDir {
     ])
 }
 
-/// Writes the files into Ann's folder. Bob is there so that her folder is not mistaken for the
-/// whole class.
+/// Writes the files into Ann's folder. A second student, Bob, is added so that Ann's folder is not
+/// mistaken for the whole class.
 fn hand_in(dir: &TestDir, files: &[(&str, &str)]) {
     dir.write("class/bob/add.py", SUM_PY);
     for (name, text) in files {
@@ -271,7 +272,8 @@ fn every_shipped_submission_gets_the_same_result_from_run_and_grade() {
         let (slow, quick): (Vec<_>, Vec<_>) = files_under(&dir.path(&problem).join("submissions"))
             .into_iter()
             .partition(|(path, _)| path.starts_with("time_limit_exceeded"));
-        // Each case that times out costs the whole limit, twice.
+        // Use few cases and a short limit, because each case that times out runs for the whole time
+        // limit twice.
         let few = "--case sample --case edge/empty-300 --time-limit 200ms";
         for (class, files, flags) in [("quick", quick, ""), ("slow", slow, few)] {
             if files.is_empty() {

@@ -162,7 +162,8 @@ fn cpu_time_counts_to_a_fraction_of_a_second_and_across_processes() {
 #[test]
 fn a_wall_time_tle_of_a_program_that_keeps_waking_is_retried_alone() {
     require_tools!("gcc");
-    // Each time it wakes, it uses a clock tick of CPU time, however fast the machine is.
+    // Each time the program wakes, it uses at least one clock tick of CPU time, even on a fast
+    // machine.
     let dir = with_c("for (int i = 1; i <= 100; i++) { spin(12 * i); usleep(250000); }");
     dir.run_command(&mut dir.command_for("gcc", "main.c -o restless"))
         .assert_exit(0);
@@ -214,7 +215,8 @@ fn more_jobs_than_cores_change_no_verdict() {
 
 #[test]
 fn the_memory_of_the_harness_is_not_counted() {
-    // The harness inherits the peak of the process that starts it.
+    // minejudge inherits the peak memory use of the process that starts it, so make this test's
+    // peak large.
     let ballast = std::hint::black_box(vec![1u8; 300 << 20]);
     let out = TestDir::with_case("", "")
         .judge_command("true", "")
@@ -241,7 +243,7 @@ fn memory_is_the_resident_memory_of_all_processes() {
         "for (int i = 0; i < 4; i++) if (!fork()) { touch(60); sleep(3); _exit(0); } while (wait(0) > 0) {}",
         "MLE",
     );
-    // Pages that children share with their parent count once.
+    // Memory pages that child processes share with their parent are counted only once.
     verdict(
         "touch(80); for (int i = 0; i < 3; i++) if (!fork()) { usleep(200000); _exit(0); } while (wait(0) > 0) {}",
         "AC",
@@ -300,7 +302,7 @@ fn input_and_output_files_replace_stdin_and_stdout() {
         &format!("{files} --output-limit 1"),
     )
     .assert_verdict("OLE");
-    // The harness must not read the answer on the program's behalf.
+    // The program makes its output file a link to the answer. minejudge must not follow that link.
     dir.write_script(
         "link",
         &format!("ln -s {} out.txt", dir.path("cases/1.out").display()),

@@ -1,5 +1,5 @@
-//! Tests each protection of the sandbox on each kind of machine. Every attempt must succeed with
-//! `--no-sandbox`, and fail in the sandbox.
+//! Tests each protection of the sandbox on each kind of machine. Every forbidden action must
+//! succeed with `--no-sandbox`, and fail in the sandbox.
 
 use crate::blocked_syscalls::block_syscall;
 use crate::supervisor::require_sandbox;

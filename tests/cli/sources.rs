@@ -1,4 +1,5 @@
-//! Compiling and running source files in each language, with the quirks that real ones have.
+//! Compiling and running source files in each language, including the unusual features of real
+//! submissions.
 
 use crate::supervisor::has_sandbox;
 use crate::support::{SUM_C, SUM_PY, TestDir, files_under, require_tools};

@@ -19,7 +19,8 @@ macro_rules! require_sandbox {
 }
 pub(crate) use require_sandbox;
 
-/// Returns the text to append to a shell command that runs minejudge.
+/// Returns the `--no-sandbox` flag if the supervisor needs it, or an empty string. Append it to a
+/// shell command that runs minejudge.
 pub fn isolation_flag() -> &'static str {
     if has_sandbox() { "" } else { " --no-sandbox" }
 }

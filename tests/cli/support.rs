@@ -345,7 +345,7 @@ impl RunOutput {
         })
     }
 
-    /// Asserts the score of the first result. `None` stands for `null`.
+    /// Asserts the score of the first result. `None` means that the score must be `null`.
     #[track_caller]
     pub fn assert_score(self, score: impl Into<Option<f64>>) -> Self {
         assert_eq!(

@@ -1,4 +1,5 @@
-//! Serialized tasks, judged by a process that has never seen the problem's files.
+//! Serialized judging tasks, which are run by a process that has never read the problem's original
+//! files.
 
 use crate::supervisor::has_sandbox;
 use crate::support::{SUM_C, TestDir, files_under, require_tools};

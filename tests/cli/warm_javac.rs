@@ -89,8 +89,8 @@ fn a_javac_plugin_never_runs_in_the_shared_jvm() {
         );
     dir.run_command(&mut dir.command_for("javac", "-d cases/provided Spy.java"))
         .assert_exit(0);
-    // In the shared JVM, the plugin's two lines would be read as the compile results of this source
-    // and the next.
+    // If the plugin ran in the shared JVM, the two lines that it prints would be mistaken for the
+    // compile results of this source and the next source.
     for (student, value) in [("a", "1"), ("b", "0 + 1"), ("c", "no"), ("d", "2 - 1")] {
         dir.write(
             &format!("class/{student}/Main.java"),

@@ -4,7 +4,8 @@ use super::*;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-/// Checks the files of one student, `ab`. `expected` has that student's work and then the notices.
+/// Checks the files of one student, whose name is `ab`. `expected` has the line for that student's
+/// work, followed by the notices.
 #[track_caller]
 fn check_student(problems: &'static [&'static str], specs: &[&str], expected: &[&str]) {
     let specs: Vec<String> = specs

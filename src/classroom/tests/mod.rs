@@ -21,8 +21,8 @@ const TWO: &[&str] = &["boj-4396 4396", "swea-1868 1868 파핑파핑"];
 
 type Files = Vec<(String, Vec<u8>)>;
 
-/// Builds files from short specs. `path` alone is a program with unique content, `path=text` has
-/// that text, and `a.zip/b` is inside a zip file.
+/// Builds files from short descriptions. `path` gives a program with unique content, `path=text`
+/// gives a file with that text, and `a.zip/b` gives a file inside a zip file.
 fn files(specs: &[&str]) -> Files {
     let mut files = Files::new();
     let mut zips: std::collections::BTreeMap<&str, Vec<&str>> = Default::default();

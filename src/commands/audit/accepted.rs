@@ -10,7 +10,8 @@ use std::time::Duration;
 
 /// One accepted program, which several students may have handed in.
 pub struct AcceptedProgram {
-    /// Empty for an example solution that is run only to show that an input can be passed.
+    /// The names of the submissions that are this program. It is empty for an example solution that
+    /// is run only as evidence that an input is legal.
     pub names: Vec<String>,
     pub submission: Submission,
     /// Its CPU time on its slowest case.
@@ -67,7 +68,7 @@ pub fn find_accepted(
     (accepted, unjudged)
 }
 
-/// Returns the name and the sources of each of the problem's example solutions that `is_wanted`.
+/// Returns the name and the sources of each example solution for which `is_wanted` returns true.
 pub fn examples(
     problem: &Problem,
     is_wanted: impl Fn(&ExampleSolution) -> bool,

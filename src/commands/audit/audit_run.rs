@@ -9,20 +9,25 @@ use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
-/// Mutations often repeat themselves or are illegal, so up to this many are tried for each input.
+/// Mutation often gives a duplicate or illegal input, so up to this many mutations are tried for
+/// each input that is needed.
 const MAX_MUTATION_ROUNDS: u64 = 5;
-/// The budget is counted in tries and not in time, so that one seed always gives one result.
+/// Shrinking is limited by the number of tries and not by time, so that the same seed always gives
+/// the same result.
 const MAX_SHRINK_TRIES: usize = 300;
-/// A shrunk input is tried on this many of the programs that passed the original.
+/// To check that a shrunk input is legal, it is given to at most this many of the programs that
+/// passed the original input.
 const MAX_WITNESSES: usize = 3;
 
 pub struct AuditRun<'a> {
     pub engine: &'a Engine,
     pub generator: CaseGenerator<'a>,
-    /// The cases that are most like the problem's own come first, and among those the smallest.
+    /// The generated cases. Those most similar to the problem's own cases come first, and equally
+    /// similar cases are ordered from small to large.
     pub cases: Vec<Arc<GeneratedCase<'a>>>,
     pub programs: Vec<AuditedProgram>,
-    /// For each case that some program fails and that appears to be legal, how unusual its input is.
+    /// For each case, how much its input differs from the problem's own inputs. It is `None` unless
+    /// some program fails the case and the input appears to be legal.
     trusted: Vec<Option<InputDistance>>,
 }
 
@@ -100,8 +105,9 @@ impl<'a> AuditRun<'a> {
         })
     }
 
-    /// Returns the indexes of the most convincing cases that `program` fails. These are the ones most
-    /// like the problem's own cases, and a wrong answer or a crash is preferred to a passed limit.
+    /// Returns the indexes of the most convincing cases that `program` fails. These are the cases
+    /// most similar to the problem's own cases. Among them, a wrong answer or a crash is preferred
+    /// to an exceeded limit.
     pub fn best_failures(&self, program: &AuditedProgram) -> BTreeSet<usize> {
         let rank = |index: usize| {
             Some((
@@ -114,13 +120,15 @@ impl<'a> AuditRun<'a> {
         (0..self.cases.len()).filter(is_best).collect()
     }
 
-    /// Returns a smaller case than the one at `start`, which each of `failing` fails in the same way.
+    /// Shrinks the case at index `start`. Every program in `failing` fails the smaller case with
+    /// the same verdict as the original case.
     pub fn shrink(
         &self,
         start: usize,
         failing: &[&AuditedProgram],
     ) -> Option<Arc<GeneratedCase<'a>>> {
-        // Each try would take the whole time limit.
+        // The case is not shrunk if a slow program exceeds a limit on it, because each try would
+        // take the whole time limit.
         if failing
             .iter()
             .any(|p| p.is_slow && p.failure_on(start).is_some_and(is_over_limit))

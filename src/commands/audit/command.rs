@@ -24,7 +24,8 @@ pub struct AuditOptions {
 }
 
 impl AuditOptions {
-    /// Under `--save`, returns the first numbered case in that folder that does not exist yet.
+    /// Returns the case that `--save` writes next: the lowest-numbered case in the `save` folder
+    /// that does not exist yet. Returns `None` without `--save`.
     fn destination(&self, problem: &Problem) -> Result<Option<Case>> {
         let Some(folder) = &self.save else {
             return Ok(None);
@@ -124,7 +125,8 @@ impl Auditor<'_> {
         self.report_failures(problem, &run)
     }
 
-    /// Adds the programs that `run` exposes, and the cases that expose them, to the report.
+    /// Adds to the report the programs that failed a generated case in `run`, and the proposed
+    /// cases that make them fail.
     fn report_failures(&mut self, problem: &Problem, run: &AuditRun) -> Result<()> {
         let (session, name) = (self.session, &problem.spec.name);
         let mut exposed = exposed_programs(run);

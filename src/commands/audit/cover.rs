@@ -14,8 +14,9 @@ struct HittingSetSearch {
 }
 
 impl HittingSetSearch {
-    /// Tries each way to extend `chosen` so that it has an input from each of the `open` sets. The
-    /// first complete choice that it finds is the greedy one.
+    /// Tries each way to add inputs to `chosen` until it has an input from every set in `open`,
+    /// which lists the sets that are not yet hit. The first complete choice is the one that a
+    /// greedy algorithm would find.
     fn extend(&mut self, chosen: &mut Vec<usize>, open: &[&BTreeSet<usize>]) {
         let Some(hardest) = open.iter().min_by_key(|inputs| inputs.len()) else {
             self.best = Some(chosen.clone());

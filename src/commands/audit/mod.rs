@@ -1,4 +1,5 @@
-//! `audit`: finds the programs that have full marks by luck, and the cases that would expose them.
+//! `audit`: finds the programs that have full marks by luck, and new cases that would make them
+//! fail.
 
 mod accepted;
 mod audit_run;

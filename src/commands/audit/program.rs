@@ -1,7 +1,8 @@
 //! Runs one accepted program on the generated cases.
 //!
-//! An endless loop would cost the whole time limit on every case. So the program runs under lower
-//! limits that fit its own needs, and only a failure under the real limits counts against it.
+//! An endless loop would take the whole time limit on every case. So the program runs under lower
+//! limits, which are based on what it needed before. A failure counts only if it also happens under
+//! the problem's own limits.
 
 use super::accepted::AcceptedProgram;
 use crate::engine::PreparedProgram;
@@ -9,7 +10,8 @@ use crate::fuzz::GeneratedCase;
 use crate::model::{Bytes, CaseResult, Fault, Seconds, Verdict};
 use std::time::Duration;
 
-/// The lower time limit is this many times the program's slowest accepted case, plus `MIN_TIME`.
+/// The lower time limit is the program's CPU time on its slowest accepted case, multiplied by this
+/// factor, plus `MIN_TIME`.
 const TIME_FACTOR: u32 = 10;
 const MIN_TIME: Duration = Duration::from_millis(50);
 const MIN_OUTPUT: Bytes = Bytes::mib(1);
@@ -21,7 +23,8 @@ pub struct AuditedProgram {
     pub prepared: PreparedProgram,
     /// Indexed like the generated cases. `None` if the case was not tried or could not be judged.
     verdicts: Vec<Option<Verdict>>,
-    /// The program has passed a case only under the real limits, so it always gets those.
+    /// Whether the program has exceeded the lower limits on a case that it passes under the
+    /// problem's own limits. From then on, it always runs under the problem's own limits.
     pub is_slow: bool,
 }
 
@@ -52,7 +55,8 @@ impl AuditedProgram {
         result.filter(|result| result.verdict.is_failure())
     }
 
-    /// Returns the verdict under the lower limits. A TLE or OLE may not hold under the real ones.
+    /// Returns the verdict under the lower limits. A program that gets TLE or OLE here may still
+    /// stay within the problem's own limits.
     pub fn quick_verdict(&self, generated: &GeneratedCase) -> Result<Verdict, Fault> {
         let time = Seconds(MIN_TIME + self.accepted.time * TIME_FACTOR);
         let output = MIN_OUTPUT + Bytes(generated.answer.len() as u64 * 4);
@@ -64,7 +68,8 @@ impl AuditedProgram {
     pub fn run_all(&mut self, cases: &[GeneratedCase]) -> Result<(), Fault> {
         let (mut overruns, mut untried) = (0, 0..cases.len());
         self.verdicts = vec![None; cases.len()];
-        // A slow program goes on from the largest case, where it misses the limit most clearly.
+        // Once a program is known to be slow, the remaining cases are run from the largest down.
+        // The largest case exceeds the limit most clearly.
         while let Some(index) = if self.is_slow {
             untried.next_back()
         } else {
@@ -78,7 +83,8 @@ impl AuditedProgram {
             }
             overruns += usize::from(is_over(&verdict));
             self.verdicts[index] = match verdict {
-                // For example, `extract` may find nothing in the reference's answer.
+                // A case that cannot be judged gets no verdict. For example, the `extract` pattern
+                // may match nothing in the reference's answer.
                 Err(Fault::Problem(_)) => None,
                 verdict => Some(verdict?),
             };

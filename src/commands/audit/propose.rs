@@ -1,4 +1,5 @@
-//! Finds a small failing case for each program that fails, and then the fewest cases that expose all.
+//! Finds a small failing case for each program that fails. Then chooses the fewest cases such that
+//! each of these programs fails at least one.
 
 use super::audit_run::AuditRun;
 use super::cover::fewest;
@@ -21,14 +22,15 @@ pub struct ExposedProgram<'a> {
 /// A case that should be added to the problem.
 pub struct CaseProposal<'a> {
     pub generated: Arc<GeneratedCase<'a>>,
-    /// The indexes of the exposed programs that fail it.
+    /// The indexes of the `ExposedProgram`s that fail this case.
     pub exposes: BTreeSet<usize>,
 }
 
 fn expose<'a>(run: &'a AuditRun, program: &'a AuditedProgram) -> Option<ExposedProgram<'a>> {
     let best_failures = run.best_failures(program);
     let shrunk = run.shrink(*best_failures.first()?, &[program]);
-    // A program that reads uninitialised memory may fail only now and then, so several are tried.
+    // A program that reads uninitialised memory may fail only sometimes, so several cases are
+    // tried.
     let originals = best_failures
         .iter()
         .take(3)
@@ -51,8 +53,9 @@ pub fn exposed_programs<'a>(run: &'a AuditRun) -> Vec<ExposedProgram<'a>> {
 }
 
 impl<'a> CaseProposal<'a> {
-    /// Finds out which of `exposed` fail the case. Confirming a TLE takes the whole time limit, so
-    /// that is done only for the programs that `depends_on_it`, which no other case is meant for.
+    /// Creates a proposal, and finds which programs in `exposed` fail its case. Confirming a TLE
+    /// takes the whole time limit. So a TLE is confirmed only if `depends_on_it` returns true,
+    /// which means that no other case was chosen for that program.
     fn new(
         generated: Arc<GeneratedCase<'a>>,
         exposed: &[ExposedProgram],
@@ -73,8 +76,9 @@ impl<'a> CaseProposal<'a> {
     }
 }
 
-/// Returns the fewest cases that together expose every program. The most ordinary inputs come first,
-/// and among those the ones that expose the most programs.
+/// Returns the fewest cases such that every program fails at least one. The inputs most similar to
+/// the problem's own come first. Among equally similar inputs, those that make more programs fail
+/// come first.
 pub fn propose_cases<'a>(
     run: &'a AuditRun,
     exposed: &[ExposedProgram<'a>],
@@ -105,7 +109,8 @@ pub fn propose_cases<'a>(
             ));
         }
     }
-    // A shrunk case may expose more programs than it was chosen for, which makes others needless.
+    // A shrunk case may also make other programs fail, so the cases chosen for those programs may
+    // no longer be needed.
     let reach = |p: &CaseProposal| run.generator.source.reach(&p.generated.input.bytes);
     proposals.sort_by_key(reach);
     let best_proposals_for = |program: usize| {

@@ -36,7 +36,7 @@ impl PastedInput {
     }
 
     /// Adds the input to `problem` as the only selected case. The other cases stay in the problem,
-    /// so that their answers are still hidden from the program.
+    /// so that the sandbox still hides their answers from the program.
     pub fn select_in(&self, problem: &mut Problem, scratch: &Path) -> Result<()> {
         let [input, answer] = ["pasted.in", "pasted.ans"].map(|name| scratch.join(name));
         std::fs::write(&input, &self.input)?;

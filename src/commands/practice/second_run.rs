@@ -1,8 +1,8 @@
-//! Runs some cases a second time, to show output that the first run did not give. No verdict
-//! changes.
+//! Runs some cases a second time, to show output that judging did not capture. This never changes a
+//! verdict.
 //!
-//! A case without an answer was not run at all. A program that was killed lost the output that its
-//! runtime had buffered.
+//! Output can be missing for two reasons. A case without an answer was not run at all. A program
+//! that was killed lost the output that its runtime had buffered.
 
 use crate::engine::{Engine, Task};
 use crate::model::{
@@ -10,8 +10,8 @@ use crate::model::{
 };
 use crate::problem::{Case, ExpectedExit, Problem};
 
-/// Without `--show-output`, only this many cases are run again, which is as many as the table
-/// explains.
+/// Without `--show-output`, at most this many cases are run again. The terminal report explains the
+/// same number of failures.
 const MAX_CASES: usize = 5;
 const SHOWN_UNASKED: Bytes = Bytes::kib(32);
 
@@ -50,8 +50,9 @@ fn show_unanswered(result: &mut CaseResult, case: &Case, again: CaseResult) {
     };
 }
 
-/// Uses the output of the unbuffered run. That run is slower, so its output is used only if it got
-/// at least as far as the first.
+/// Replaces the output in `result` with the output of the unbuffered second run. The second run is
+/// slower and may be stopped earlier, so its output is used only if it printed at least as much as
+/// the first run.
 fn show_buffered(result: &mut CaseResult, again: CaseResult) {
     let (Some(detail), Some(other), true) = (
         &mut result.detail,

@@ -97,8 +97,8 @@ fn unmet_requirement(
         .map(|score| format!("scores {score}, but should score {wanted}"))
 }
 
-/// Returns how `result` differs from `expected`, if it does. Unless `has_all_cases`, an expected
-/// failure may be in a case that was not run, so only the forbidden verdicts are checked.
+/// Returns how `result` differs from `expected`, if it does. If `has_all_cases` is false, an
+/// expected failure may be in a case that was not run, so only the forbidden verdicts are checked.
 pub fn unmet(
     expected: &ExpectedResult,
     result: &SubmissionResult,

@@ -15,10 +15,11 @@ use crate::session::{
 };
 use std::collections::HashMap;
 
-/// An accepted solution that needs a larger share of the time limit may fail on a slower machine.
+/// The largest fraction of the time limit that an accepted solution can safely use. A solution that
+/// uses more may fail on a slower machine.
 const MAX_SAFE_TIME_SHARE: f64 = 0.5;
 
-/// Checks one problem, and adds what it finds to the lists of the whole command.
+/// Checks one problem, and adds its findings to lists that all problems of the command share.
 struct ProblemVerifier<'a> {
     session: &'a Session,
     problem: &'a Problem,
@@ -70,7 +71,8 @@ impl ProblemVerifier<'_> {
             if let Some(reason) = rejection {
                 self.fault(format!("the input of {} is not valid: {reason}", case.name));
             }
-            // Packages reuse a case in several groups by linking to it.
+            // A symbolic link is skipped, because packages use links to put the same case into
+            // several groups.
             if !case.input().path().is_symlink() {
                 names_by_input.entry(digest).or_default().push(&case.name);
             }
@@ -108,7 +110,8 @@ impl ProblemVerifier<'_> {
         for (label, submission, expected) in solutions {
             let result = submission.and_then(|_| judged.next().ok_or(Fault::Cancelled));
             let result = result.unwrap_or_else(TaskResult::from);
-            // Packages come with solutions in more languages than any one machine has.
+            // An imported package often has solutions in languages that this machine lacks. Those
+            // solutions are skipped with a warning.
             match (&result.outcome, problem.spec.imported) {
                 (TaskOutcome::Fault(Fault::Toolchain(reason)), true) => {
                     self.warn(format!("{label} is skipped: {reason}"))

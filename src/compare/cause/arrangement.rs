@@ -3,7 +3,8 @@
 use crate::model::{Cause, CauseKind, quoted};
 use std::collections::HashSet;
 
-/// Fewer cells than this may line up by chance.
+/// The minimum number of matching cells for reporting a shifted grid. Fewer cells may match by
+/// chance.
 const MIN_SHIFTED: usize = 4;
 
 type Grid<'a> = Vec<Vec<&'a str>>;
@@ -25,8 +26,8 @@ fn transposed<'a>(grid: &Grid<'a>) -> Grid<'a> {
     (0..grid[0].len()).map(column).collect()
 }
 
-/// Returns whether every cell that still fits into the grid has moved by `down` rows and `right`
-/// columns.
+/// Returns whether `actual` is `expected` shifted by `down` rows and `right` columns. Cells that
+/// the shift moves out of the grid are ignored.
 fn is_shifted(expected: &Grid, actual: &Grid, down: isize, right: isize) -> bool {
     let (mut moved, mut values) = (0, HashSet::new());
     for (y, row) in expected.iter().enumerate() {
@@ -106,7 +107,8 @@ pub fn of_order(answer: &str, output: &str) -> Option<Cause> {
         let values = text.split(|c: char| c.is_whitespace() || ",[]()".contains(c));
         values.filter(|value| !value.is_empty()).collect()
     }
-    // In a drawing, the same symbols in other places are a different drawing, not a wrong order.
+    // If the answer is a picture made of symbols, the same symbols in other places make a different
+    // picture. That is not reported as a wrong order.
     let has_values = answer.contains(char::is_alphanumeric);
     order(lines(answer), lines(output), "lines")
         .or_else(|| order(values(answer), values(output), "values").filter(|_| has_values))

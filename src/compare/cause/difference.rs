@@ -8,7 +8,8 @@ use crate::model::CauseKind::{self, *};
 use std::collections::HashSet;
 use std::ops::Range;
 
-/// With more kinds of wrong punctuation than this, the punctuation is the content of the answer.
+/// The maximum number of distinct punctuation differences. With more, the punctuation is probably
+/// the content of the answer and not just separators.
 const MAX_SEPARATORS: usize = 3;
 const PROMPT_WORDS: [&str; 4] = ["enter ", "input ", "please ", "입력"];
 
@@ -49,8 +50,8 @@ fn without_spaces(text: &str) -> String {
     text.split_whitespace().collect()
 }
 
-/// Removes from `long` the prefix and the suffix that it shares with `short`. Returns the offset of
-/// what is left, and that text.
+/// Removes from `long` the prefix and the suffix that it shares with `short`. Returns the offset
+/// and the text of the remainder.
 fn trim_shared<'a>(long: &'a str, short: &str) -> (usize, &'a str) {
     let start = long.floor_char_boundary(common_prefix(long.as_bytes(), short.as_bytes()));
     let (long, short) = (&long[start..], &short[start..]);
@@ -83,7 +84,8 @@ impl<'a> TextPair<'a> {
     }
 
     /// Returns whether two ranges of tokens are equal, apart from letter case and number format.
-    /// Values that are merely close do not count, because they would be paired by chance.
+    /// Numbers that differ by rounding are not alike, because unrelated numbers would then be
+    /// paired by chance.
     pub fn are_alike(&self, answer: &Range<usize>, output: &Range<usize>) -> bool {
         let is_alike = |(a, b)| match self.classify(a, b) {
             Ok(kind) => matches!(kind, None | Some(LetterCase | NumberFormat)),
@@ -112,8 +114,8 @@ impl<'a> TextPair<'a> {
         Some(OutputDifference::new(kind, expected, actual, at))
     }
 
-    /// Adds the differences between two consecutive pairs, given the unpaired tokens that each text
-    /// has there.
+    /// Adds to `diffs` the differences in the text between two consecutive token pairs. `answer`
+    /// and `output` are the ranges of unpaired tokens between those pairs.
     fn between(
         &self,
         answer: Range<usize>,
@@ -149,8 +151,9 @@ impl<'a> TextPair<'a> {
         }
     }
 
-    /// Lists the differences under a pairing. Returns `None` if two paired tokens are unrelated, or
-    /// if too many kinds of punctuation differ.
+    /// Lists the differences between the texts, given `pairs` of an answer token's index and an
+    /// output token's index. Returns `None` if two paired tokens are unrelated, or if too many
+    /// kinds of punctuation differ.
     pub fn diffs(
         &self,
         pairs: impl IntoIterator<Item = (usize, usize)>,

@@ -1,8 +1,8 @@
 //! Explains why an output is wrong, by finding the change that would make it pass.
 //!
-//! Both texts are split into tokens, and a few ways to pair the tokens are tried. A pairing
-//! accounts for every byte, so its list of differences is complete. If no pairing is convincing, no
-//! cause is given.
+//! The answer and the output are split into tokens, and a few ways to pair their tokens are tried.
+//! Each pairing covers every byte of both texts, so its list of differences is complete. If no
+//! pairing is convincing, no cause is given.
 
 mod arrangement;
 mod difference;
@@ -20,7 +20,8 @@ use difference::TextPair;
 use std::io::{self, Read};
 use tokenize::{Granularity, TokenizedText};
 
-/// In longer texts, only the first difference is examined.
+/// The size limit for analysing a whole text. In a longer text, only the first difference is
+/// examined.
 pub const MAX_BYTES: usize = 256 * 1024;
 
 /// Returns `text` without the trailing white space that `mode` ignores.
@@ -80,7 +81,8 @@ pub fn read_if_short(text: impl Read) -> io::Result<Option<Vec<u8>>> {
     Ok((bytes.len() <= MAX_BYTES).then_some(bytes))
 }
 
-/// Returns the cause that the first difference alone shows, if any.
+/// Returns a cause if the first difference is enough to identify it: wrong white space, an output
+/// that stops early, or extra output at the end.
 pub fn of_mismatch<'a>(
     expected: TextOpener<'a>,
     actual: TextOpener<'a>,
@@ -107,8 +109,8 @@ pub fn of_mismatch<'a>(
     Ok(Some(Cause::new(kind, text)))
 }
 
-/// Returns a hint with the tightest common tolerance under which the output `passes`. Returns
-/// `None` if there is none, or if the current tolerance is already enough.
+/// Returns a hint that names the smallest commonly used tolerance for which `passes` returns true.
+/// Returns `None` if no such tolerance exists, or if the current tolerance is already enough.
 pub fn tolerance_hint(
     answer: &[u8],
     rules: &CompareRules,

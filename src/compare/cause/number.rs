@@ -14,7 +14,7 @@ fn decimals(number: &str) -> usize {
     fraction.bytes().take_while(u8::is_ascii_digit).count()
 }
 
-/// Returns the place value of the number's last digit.
+/// Returns the place value of the number's last digit, such as 0.01 for `1.25`.
 fn unit(number: &str) -> f64 {
     let exponent = number.split_once(['e', 'E']);
     let exponent = exponent.and_then(|(_, exponent)| exponent.parse().ok());
@@ -30,7 +30,8 @@ fn wrapping_bits(expected: &str, actual: &str) -> Option<u32> {
         (64, i128::from(expected as i64)),
         (64, i128::from(expected as u64)),
     ];
-    // A result of 0 may be chance, because many large answers are multiples of 2³².
+    // An output of 0 is not reported as an overflow. Many large answers are multiples of 2³², so 0
+    // may match by chance.
     let mut kept = kept.into_iter();
     kept.find_map(|(bits, kept)| (kept == actual && actual != 0).then_some(bits))
 }
@@ -93,7 +94,8 @@ fn format_advice(expected: &str, actual: &str) -> String {
     }
 }
 
-/// Returns the words that follow "It is right except for".
+/// Describes a difference between two numbers. The result completes the sentence "It is right
+/// except for …".
 pub fn phrase(kind: CauseKind, expected: &str, actual: &str) -> String {
     let (answer, output) = (quoted(expected), quoted(actual));
     let value = |number: &str| number.parse().unwrap_or(f64::NAN);

@@ -7,7 +7,8 @@ use crate::compare::numbers;
 use crate::model::CauseKind::*;
 use std::ops::Range;
 
-/// Two words may share a shorter prefix by chance.
+/// The minimum length of a common prefix that ends inside a word. A shorter prefix may be shared by
+/// chance.
 const MIN_LETTERS: usize = 5;
 /// These words change the meaning: `not prime` is not `prime` with extra output.
 const NEGATIONS: [&str; 6] = ["not", "no", "non", "isn", "안", "못"];
@@ -16,7 +17,8 @@ const NEGATIONS: [&str; 6] = ["not", "no", "non", "isn", "안", "못"];
 type Pairs = Vec<(usize, usize)>;
 
 impl<'a> TextPair<'a> {
-    /// Pairs all of the shorter text with the start or with the end of the longer one.
+    /// Pairs all tokens of the shorter text with the first tokens of the longer text if `at_start`
+    /// is true, and otherwise with its last tokens.
     fn at_an_end(&self, at_start: bool) -> Option<Pairs> {
         let (answer, output) = (self.answer.count(), self.output.count());
         let shared = answer.min(output);
@@ -28,7 +30,8 @@ impl<'a> TextPair<'a> {
             .then(|| part(answer).zip(part(output)).collect())
     }
 
-    /// Pairs each unit of the shorter text with one of the longer text, in order. It works from the
+    /// Splits both texts with `units`, into lines or single tokens, and pairs each unit of the
+    /// shorter text with a unit of the longer text, in order. The search goes backwards from the
     /// end, since prompts and labels come before their values.
     fn as_subsequence(&self, units: fn(&TokenizedText<'a>) -> Vec<Range<usize>>) -> Option<Pairs> {
         let (mut answer, mut output) = (units(&self.answer), units(&self.output));
@@ -51,7 +54,8 @@ impl<'a> TextPair<'a> {
         unpaired.is_empty().then_some(pairs)
     }
 
-    /// Pairs the numbers, and the words around them as far as those agree.
+    /// Pairs the numbers of both texts in order. The words before and after each number are paired
+    /// too, up to the first word that differs.
     fn by_numbers(&self) -> Option<Pairs> {
         let [answer, output] = [&self.answer, &self.output]
             .map(|text| Vec::from_iter((0..text.count()).filter(|&at| is_number(text.token(at)))));
@@ -81,7 +85,8 @@ impl<'a> TextPair<'a> {
         self.diffs((0..count).map(|at| (at, at)))
     }
 
-    /// Pairs texts that differ only in white space. They must be split into characters.
+    /// Pairs the tokens of two texts that differ only in white space. Each token must be a single
+    /// character.
     pub fn by_white_space(&self) -> Option<Vec<OutputDifference<'a>>> {
         let characters = |text: &TokenizedText<'a>| text.raw.chars().filter(|c| !c.is_whitespace());
         if !characters(&self.answer).eq(characters(&self.output)) {
@@ -99,13 +104,13 @@ impl<'a> TextPair<'a> {
                 }
             }
         }
-        // `1 23` for `12 3` has wrong values, not a misplaced space.
+        // If the answer is `12 3`, the output `1 23` has wrong values and not a misplaced space.
         (!(joins && splits)).then_some(diffs)
     }
 
-    /// Pairs texts of which one ends in the middle of a word or number of the other. They must be
-    /// split into characters. The shorter text can end within a number only if it `ends_mid_line`:
-    /// `1` on a complete line is not the start of `12`.
+    /// Pairs the tokens when one text is a prefix of the other and ends in the middle of a word or
+    /// number. Each token must be a single character. The shorter text may end inside a number only
+    /// if `ends_mid_line` is true: `1` on a complete line is not the start of `12`.
     pub fn by_prefix(&self, ends_mid_line: bool) -> Option<Vec<OutputDifference<'a>>> {
         let (answer, output) = (&self.answer, &self.output);
         let short = std::cmp::min_by_key(output, answer, |text| text.count());
@@ -127,13 +132,13 @@ impl<'a> TextPair<'a> {
         (!diffs.iter().any(regroups)).then_some(diffs)
     }
 
-    /// Pairs texts that have the same number of tokens, by position.
+    /// Pairs the tokens by position, if both texts have the same number of tokens.
     pub fn by_position(&self) -> Option<Vec<OutputDifference<'a>>> {
         let count = self.answer.count();
         (count == self.output.count()).then(|| self.first_tokens(count))?
     }
 
-    /// Pairs texts of which one has tokens that the other lacks.
+    /// Pairs the tokens when the output has extra tokens or lacks some tokens of the answer.
     pub fn with_extra_or_missing(&self) -> Option<Vec<OutputDifference<'a>>> {
         let (answer, output) = (&self.answer, &self.output);
         let diffs = |pairs: Option<Pairs>| {
@@ -164,7 +169,8 @@ fn negates(diff: &OutputDifference) -> bool {
     diff.kind != Prompt && has_one(diff.expected) != has_one(diff.actual)
 }
 
-/// Returns whether everything extra or missing is wording around the values, and not values.
+/// Returns whether all extra or missing text is wording, such as prompts and labels, and no value
+/// is extra or missing.
 fn is_only_wording(diffs: &[OutputDifference], output: &str) -> bool {
     diffs.iter().all(|diff| {
         let is_last = output[diff.at + diff.actual.len()..].trim().is_empty();

@@ -106,7 +106,8 @@ fn quotes<'a>(texts: impl Iterator<Item = &'a str>) -> Vec<String> {
     quotes
 }
 
-/// Returns the words that follow "It is right except for", for differences of one kind.
+/// Describes differences that are all of one kind. The result completes the sentence "It is right
+/// except for …".
 fn phrase(diffs: &[&OutputDifference], output: &str) -> String {
     let first = diffs[0];
     let (kind, expected, actual, at) = (first.kind, first.expected, first.actual, first.at);
@@ -146,7 +147,7 @@ fn phrase(diffs: &[&OutputDifference], output: &str) -> String {
     }
 }
 
-/// Returns the cause that these differences amount to, or `None` if there are none.
+/// Returns the cause that summarises these differences, or `None` if there are no differences.
 pub fn of_differences(diffs: &[OutputDifference], output: &str) -> Option<Cause> {
     let mut by_kind: BTreeMap<CauseKind, Vec<&OutputDifference>> = BTreeMap::new();
     for diff in diffs {

@@ -12,7 +12,7 @@ fn under(mode: CompareMode) -> CompareRules {
     }
 }
 
-/// Returns the kind of the cause as JSON spells it, and its sentence.
+/// Returns the JSON name of the cause's kind, and the sentence that describes the cause.
 fn cause_text(answer: &str, output: &[u8], rules: &CompareRules) -> String {
     assert!(
         compare(answer.as_bytes(), output, rules).unwrap().is_some(),

@@ -15,8 +15,8 @@ pub enum Granularity {
 }
 
 impl Granularity {
-    /// Chooses the granularity that suits an answer. On a board, `1.1` is three cells and not a
-    /// number.
+    /// Chooses the granularity that suits an answer. If the answer is a game board, `1.1` is three
+    /// cells and not a number.
     pub fn for_answer(answer: &str) -> Self {
         let outline = |row: &str| row.replace(|c: char| c.is_ascii_digit(), "0");
         let rows: Vec<String> = answer.lines().map(outline).collect();
@@ -74,7 +74,7 @@ impl<'a> TokenizedText<'a> {
         start.unwrap_or(0)..end.unwrap_or(self.raw.len())
     }
 
-    /// Returns the range of token indexes of each line that has tokens.
+    /// Returns one range of token indexes for each line that has tokens.
     pub fn lines(&self) -> Vec<Range<usize>> {
         let mut lines: Vec<Range<usize>> = Vec::new();
         for index in 0..self.count() {
@@ -88,7 +88,7 @@ impl<'a> TokenizedText<'a> {
         lines
     }
 
-    /// Returns a range of one token index for each token.
+    /// Returns the range `i..i + 1` for each token index `i`.
     pub fn single_tokens(&self) -> Vec<Range<usize>> {
         (0..self.count()).map(|index| index..index + 1).collect()
     }

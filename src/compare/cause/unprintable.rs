@@ -7,7 +7,8 @@ use std::sync::LazyLock;
 static COLOUR_CODE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\x1b\[[0-9;]*[A-Za-z]").expect("the pattern is valid"));
 
-/// The first unprintable character of an output with its line, and how many there are in all.
+/// The unprintable characters found in an output: the first such character, its line, and their
+/// total count.
 pub struct Unprintable {
     first: Vec<u8>,
     line: usize,

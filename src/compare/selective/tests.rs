@@ -12,7 +12,7 @@ fn rules(mode: CompareMode, extract: Option<&str>) -> CompareRules {
     }
 }
 
-/// Returns the message, or an empty string if the output passes.
+/// Returns the message that describes the mismatch, or an empty string if the output passes.
 fn judged(rules: &CompareRules, answer: &str, output: &str) -> String {
     let miss = SelectiveMatcher::new(answer.into(), rules)
         .unwrap()

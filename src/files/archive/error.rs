@@ -1,4 +1,4 @@
-//! The reasons why an archive, or one of its entries, is refused.
+//! The reasons why an archive, or a file or directory in it, is refused.
 
 use crate::model::{Bytes, printable, truncate};
 use std::io;
@@ -22,7 +22,8 @@ pub enum ArchiveError {
     Io(#[from] io::Error),
 }
 
-/// Why one entry is refused. Each message is worded to follow the entry's name.
+/// Why one file or directory in an archive is refused. Each message is worded to follow the name of
+/// that file or directory.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum EntryError {
     #[error("is a path that leaves the archive")]
@@ -46,7 +47,7 @@ pub enum EntryError {
 }
 
 impl EntryError {
-    /// Returns this error as that of the entry at `path`.
+    /// Converts this error into an `ArchiveError` that names the archive entry at `path`.
     pub(super) fn at(self, path: &Path) -> ArchiveError {
         let name = truncate(&printable(path.as_os_str().as_bytes()), 120);
         ArchiveError::Entry { name, reason: self }

@@ -3,7 +3,8 @@
 use std::io::{Cursor, Write};
 use zip::{ZipWriter, write::SimpleFileOptions};
 
-/// Builds a zip file. Content that starts with `-> ` makes a link, and `#!` makes an executable.
+/// Builds a zip file. An entry whose content starts with `-> ` becomes a symbolic link. An entry
+/// whose content starts with `#!` becomes executable.
 pub fn zip(entries: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Vec<u8> {
     let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
     for (name, content) in entries {
@@ -27,7 +28,8 @@ pub fn zip(entries: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Vec<u8> {
     writer.finish().unwrap().into_inner()
 }
 
-/// Replaces an ASCII name, which is not marked as UTF-8, with any bytes of the same length.
+/// Replaces the ASCII file name `from` with the bytes `to`, which must have the same length. The
+/// name is not marked as UTF-8.
 pub fn rename(mut zip: Vec<u8>, from: &str, to: &[u8]) -> Vec<u8> {
     while let Some(at) = memchr::memmem::find(&zip, from.as_bytes()) {
         zip[at..at + from.len()].copy_from_slice(to);
@@ -35,7 +37,8 @@ pub fn rename(mut zip: Vec<u8>, from: &str, to: &[u8]) -> Vec<u8> {
     zip
 }
 
-/// An offset in a central directory header (APPNOTE 4.3.12).
+/// The offset of a field in a central directory header of a zip file (section 4.3.12 of APPNOTE,
+/// the zip specification).
 pub enum HeaderField {
     Flags = 8,
     Method = 10,

@@ -13,7 +13,8 @@ use std::path::{Path, PathBuf};
 use zip::{CompressionMethod, ZipArchive, result::ZipError};
 use zip::{read::Config, unstable::read::ZipIterable};
 
-/// Bit 11 of an entry's flags (APPNOTE 4.4.4).
+/// The flag that marks a zip entry's name as UTF-8. It is bit 11 (section 4.4.4 of APPNOTE, the zip
+/// specification).
 const MARKED_UTF8: u16 = 1 << 11;
 const MAX_LINK_TARGET: Bytes = Bytes::kib(1);
 
@@ -63,14 +64,15 @@ impl Archive {
             return Err(ArchiveError::Damaged("not a regular file".into()));
         }
         let reader = || File::open(path).map(BufReader::new);
-        // This reads only the count; `ZipArchive` holds the whole list in memory.
+        // `ZipIterable` is used first to count the entries, because `ZipArchive` loads the whole
+        // list of entries into memory.
         let mut listing = ZipIterable::try_new(reader()?, Config::default())?;
         if listing.len() > max_entries {
             return Err(ArchiveError::TooMany(max_entries));
         }
         let zip = ZipArchive::new(reader()?)?;
 
-        // Of two entries with one name, `ZipArchive` shows only the last.
+        // If two entries have the same name, `ZipArchive` shows only the last of them.
         let (mut seen, mut repeated) = (HashSet::new(), HashSet::new());
         if zip.has_duplicate_names() {
             for entry in listing.files()? {

@@ -7,9 +7,9 @@ use std::path::{Component, Path, PathBuf};
 /// Linux follows at most this many links in one path.
 const MAX_HOPS: usize = 40;
 
-/// Checks that `link` stays inside the archive. Counting its `..` is not enough, because it may
-/// pass through other links: `up -> ..` in a directory is harmless, but `out -> folder/up/..` is
-/// not.
+/// Checks that the target of `link` stays inside the archive. Counting `..` components is not
+/// enough, because the target may go through other links. For example, the link `folder/up -> ..`
+/// is harmless, but `out -> folder/up/..` leaves the archive.
 pub fn check(link: &Path, targets: &BTreeMap<&Path, PathBuf>) -> Result<(), EntryError> {
     let mut here = PathBuf::new();
     let mut ahead: Vec<Component> = link.components().rev().collect();

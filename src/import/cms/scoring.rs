@@ -6,17 +6,17 @@ use crate::import::yaml::Yaml;
 use crate::problem::{Group, ProblemDraft, ProblemError, Result};
 use std::path::Path;
 
-/// A subtask's points and its number of cases. Subtasks take the cases in order.
+/// A subtask's points and its number of cases. The cases are assigned to the subtasks in order.
 type Subtask = (f64, usize);
 
-/// The number of cases and the subtasks that `gen/GEN` lists.
+/// The number of cases and the subtasks that the `gen/GEN` file of a CMS task lists.
 #[derive(Default)]
 pub struct GenFile {
     pub cases: usize,
     pub subtasks: Vec<Subtask>,
 }
 
-/// Reads `gen/GEN`. A missing file lists nothing.
+/// Reads `gen/GEN`. If the file is missing, the result has no cases and no subtasks.
 pub fn read_gen_file(root: &Path) -> Result<GenFile> {
     let (path, mut file) = (root.join("gen/GEN"), GenFile::default());
     if !path.exists() {
@@ -40,7 +40,8 @@ pub fn read_gen_file(root: &Path) -> Result<GenFile> {
     Ok(file)
 }
 
-/// Sets the scoring. `listed` are the subtasks of `gen/GEN`, which `score_type` overrides.
+/// Sets the problem's scoring. `listed` holds the subtasks from `gen/GEN`. The `score_type` key of
+/// `task.yaml` takes precedence over them.
 pub fn read(manifest: &Yaml, listed: Vec<Subtask>, problem: &mut ProblemDraft) -> Result<()> {
     let all = Vec::from_iter(0..problem.spec.cases.len());
     let parameters = manifest.entries.get("score_type_parameters");

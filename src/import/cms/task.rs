@@ -12,7 +12,8 @@ use crate::problem::{
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-/// The keys that are read, and those that no result depends on. Any other key gives a warning.
+/// The known keys of `task.yaml`. Each one is either read, or has no effect on results. Any other
+/// key gives a warning.
 const KEYS: &str = "name nome_breve title nome time_limit timeout memory_limit memlimit infile
     outfile n_input public_testcases risultati total_value score_type score_type_parameters
     output_only version primary_language score_mode score_precision feedback_level token_mode
@@ -44,7 +45,8 @@ pub fn import(root: &Path) -> Result<ProblemDraft> {
     Ok(problem)
 }
 
-/// Returns the file that `infile` or `outfile` names. An empty name means the standard stream.
+/// Returns the file that `infile` or `outfile` names. An empty name means standard input or
+/// standard output, and gives `None`.
 fn stream_file(
     manifest: &Yaml,
     key: &str,
@@ -63,8 +65,8 @@ fn stream_file(
     checked.map_err(|what| manifest.error(what))
 }
 
-/// Returns the program at the first of `paths` that has one. A source file is preferred, because an
-/// executable may have been compiled for another machine.
+/// Tries `paths` in order, and returns the first program that exists. A source file is preferred,
+/// because an executable may have been compiled for another machine.
 fn find_program(problem: &ProblemDraft, paths: &[&str]) -> Option<PathBuf> {
     let is_source = |path: &Path| problem.spec.languages.of_file(path).is_some();
     paths.iter().find_map(|path| {
@@ -103,7 +105,7 @@ fn read_programs(problem: &mut ProblemDraft) -> Result<()> {
     Ok(())
 }
 
-/// Adds the cases. `listed` is their number in `gen/GEN`, or 0 without that file.
+/// Adds the cases. `listed` is the number of cases in `gen/GEN`, or 0 if that file is missing.
 fn read_cases(manifest: &Yaml, listed: usize, problem: &mut ProblemDraft) -> Result<()> {
     let root = problem.root.clone();
     let file = |kind: &str, number: usize| root.join(format!("{kind}/{kind}{number}.txt"));

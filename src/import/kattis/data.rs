@@ -65,7 +65,8 @@ struct DataReader<'a> {
     problem: &'a mut ProblemDraft,
     data: PathBuf,
     validator_flags: Vec<String>,
-    /// The settings that old packages give every group, under `grading` in `problem.yaml`.
+    /// The settings that apply to every group. Old packages list them under `grading` in
+    /// `problem.yaml`.
     for_every_group: Vec<(String, Value)>,
 }
 
@@ -80,7 +81,8 @@ fn settings_for_every_group(manifest: &Yaml) -> Result<Vec<(String, Value)>> {
     Ok(settings.collect())
 }
 
-/// Warns about cases that the package has lost or never generated, which would go unnoticed.
+/// Warns about cases that are missing from the package or were never generated. Without a warning,
+/// nobody would notice them.
 fn warn_of_missing_cases(problem: &mut ProblemDraft, files: &[PathBuf]) {
     let known: HashSet<&PathBuf> = files.iter().collect();
     let answers = files.iter().filter(|file| has_extension(file, "ans"));
@@ -120,7 +122,7 @@ pub fn read(problem: &mut ProblemDraft, manifest: &Yaml) -> Result<TestGroup> {
     }
     warn_of_missing_cases(problem, &inputs);
     inputs.retain(|file| has_extension(file, "in"));
-    // The format orders cases and groups by their names as text.
+    // The Kattis format sorts cases and groups by name, in lexicographic order.
     inputs.sort_by_cached_key(|input| input.with_extension(""));
     let flag_keys = [
         "validator_flags",
@@ -141,7 +143,8 @@ fn is_inherited(key: &str) -> bool {
 }
 
 impl DataReader<'_> {
-    /// Reads the group `name`. `inputs` are all the inputs anywhere under it, in order.
+    /// Reads the group `name`. `inputs` lists, in order, all the inputs of the group and its
+    /// subgroups.
     fn group(&mut self, name: &Path, inputs: &[PathBuf], parent: &Yaml) -> Result<TestGroup> {
         let files = ["test_group.yaml", "testdata.yaml"].map(|f| self.data.join(name).join(f));
         let file = files.iter().find(|file| file.exists());

@@ -1,5 +1,5 @@
-//! The scoring of the legacy format. Every folder is a group, and either the default grader or the
-//! package's own grades it.
+//! Reads the scoring of Kattis's legacy format. Every folder is a group. A group is graded by the
+//! default grader or by the package's own grader.
 
 use super::data::{TestGroup, TestItem};
 use super::programs::{program_at, programs_in};
@@ -9,7 +9,7 @@ use crate::problem::{
     VerdictRule::{FirstMember, WorstMember},
 };
 
-/// Where the scores of cases come from.
+/// Whether the scores of cases come from the group settings or from the output validator.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum ScoreSource {
     /// The problem is pass-fail, so cases have no scores.
@@ -36,7 +36,8 @@ pub fn read(data: &TestGroup, source: ScoreSource, problem: &mut ProblemDraft) -
         problem.spec.grader = Some(sources.map_err(|e| ProblemError(e.to_string()))?);
     }
     let mut graded = group(data, source, &mut problem.warnings)?;
-    // A subgroup passes its score up whatever its verdict, but a rejected submission has no score.
+    // A subgroup's score counts for its parent even if the subgroup fails. The root is different: a
+    // rejected submission has no score.
     graded.scores_when_failed = false;
     if source == ScoreSource::None {
         graded.pass_score = Some(100.0);
@@ -89,7 +90,8 @@ fn group(folder: &TestGroup, source: ScoreSource, warnings: &mut Vec<String>) ->
         Some(_) => return Err(settings.error("`grading` must be default or custom")),
     }
     let ignores_sample = graded.grader.is_none() && flags.iter().any(|f| f == "ignore_sample");
-    // Below the root, `range` is used only where the settings do not give the maximum score.
+    // A subgroup uses `range` only if a custom grader or the validator gives the scores, because
+    // the settings then do not determine the maximum score.
     let is_unknown = graded.grader.is_some() || source == ScoreSource::Validator;
     let uses_range = is_root || is_unknown && folder.has_own_range;
     let range = settings.words("range")?;
@@ -105,7 +107,7 @@ fn group(folder: &TestGroup, source: ScoreSource, warnings: &mut Vec<String>) ->
                 fail_score,
             },
             TestItem::Group(inner) => GroupMember::Group(Group {
-                // If there are only samples, they count even under `ignore_sample`.
+                // If the samples are the group's only member, they count even with `ignore_sample`.
                 counts: !(ignores_sample && inner.name == "sample" && folder.members.len() > 1),
                 ..group(inner, source, warnings)?
             }),

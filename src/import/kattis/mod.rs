@@ -208,7 +208,7 @@ fn output_validators(root: &Path) -> Result<Vec<Checker>> {
     let single = root.join("output_validator");
     let programs: Vec<PathBuf> = match &walk::entries(&single)[..] {
         [] => programs_in(&root.join("output_validators")),
-        // The draft versions kept the program in a subfolder.
+        // The draft versions of the format keep the output validator in a subfolder.
         [only] if only.is_dir() => vec![only.clone()],
         _ => vec![single],
     };

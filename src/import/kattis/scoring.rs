@@ -1,4 +1,5 @@
-//! Chooses between the legacy scoring and that of the 2025-09 format, and reads the latter.
+//! Decides whether a package uses legacy scoring or 2025-09 scoring. This module reads the 2025-09
+//! scoring itself.
 
 use super::data::TestGroup;
 use super::legacy_scoring::{self, ScoreSource};
@@ -47,7 +48,7 @@ pub fn read(
     if problem.root.join("static_validator").exists() {
         problem.warn("static validators are not supported, so cases get verdicts but no score");
     } else if source == ScoreSource::None || data.subgroups().any(|group| group.name == "secret") {
-        // With samples alone there is no scoring, because every submission would get 0.
+        // A package that has only samples gets no scoring, because every submission would score 0.
         problem.spec.scoring = Some(scoring);
     }
     Ok(())
@@ -59,7 +60,8 @@ fn use_scores(cases: &mut [Case], indexes: &[usize], score_use: ScoreUse) {
     }
 }
 
-/// Scores a group as the 2025-09 format does, or by the `scoring` map of its drafts.
+/// Builds the scoring of a group by the rules of the 2025-09 format, or from the `scoring` map that
+/// the draft versions use.
 fn by_aggregation(folder: &TestGroup, version: KattisVersion, cases: &mut [Case]) -> Result<Group> {
     let (settings, draft) = (&folder.settings, folder.settings.table("scoring")?);
     let is_secret = folder.name == "secret";

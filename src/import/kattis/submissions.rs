@@ -12,7 +12,8 @@ use serde_json::{Value, json};
 use std::io::Read;
 use std::path::Path;
 
-/// The settings of an entry. Any other key with a map as its value is a pattern for cases.
+/// The known keys of an entry in `submissions.yaml`. Any other key whose value is a map is a
+/// pattern of case names.
 const KEYS: &str = "language entrypoint authors model_solution permitted required score message
     use_for_time_limit";
 
@@ -101,7 +102,8 @@ pub fn read(problem: &mut ProblemDraft, version: KattisVersion) -> Result<()> {
     for (folder, mut example) in examples::list(&problem.root) {
         example.program.language = is_python2(&example.program.path).then(|| "python2".into());
         let mut own = file.table(&folder)?;
-        // Before 2025-09, a folder names the verdict of the whole submission, not of each case.
+        // Before the 2025-09 format, a folder's name gives the verdict of the whole submission, not
+        // the verdict of each case.
         let by_name = examples::expected_in(&folder).filter(|_| own.entries.is_empty());
         let by_name = by_name.filter(|e| version != KattisVersion::Current || e.partial);
         if let (None, Some(Value::Object(defaults))) = (&by_name, defaults(&folder)) {

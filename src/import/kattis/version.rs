@@ -5,7 +5,8 @@ use crate::language::Language;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum KattisVersion {
     Legacy,
-    /// The drafts between legacy and 2025-09, which problemtools judges mostly as legacy.
+    /// The draft versions between legacy and 2025-09. problemtools judges them mostly like the
+    /// legacy version.
     Draft,
     /// The 2025-09 format.
     Current,

@@ -1,4 +1,4 @@
-//! Reads the `[[case]]` tables, which add cases and change the settings of those on disk.
+//! Reads the `[[case]]` tables, which add cases and change the settings of the cases on disk.
 
 use super::data_folders::{DataFolders, FolderScope, in_problem, inner_path};
 use super::manifest::{CaseCompareTable, CaseTable, StringOrInt};
@@ -12,7 +12,8 @@ use std::collections::HashSet;
 use std::path::{Component, Path};
 
 const MAX_TABLES: usize = 10_000;
-/// Linux rejects a much longer argument, and a shell command is passed as one argument.
+/// The maximum length of a case's command. A shell command is passed as one argument, and Linux
+/// rejects an argument that is much longer than this.
 const MAX_COMMAND_BYTES: usize = 100_000;
 
 pub fn compare_rules(table: &CaseCompareTable, document: &TomlDocument) -> Result<CompareRules> {
@@ -25,7 +26,8 @@ pub fn compare_rules(table: &CaseCompareTable, document: &TomlDocument) -> Resul
     })
 }
 
-/// Checks that a new case of this name would lie inside the problem, where the search finds it.
+/// Checks that a new case with this name would be inside the problem's folder, and that the search
+/// for cases would find it.
 pub fn check_name(name: &str, filter: Option<&CasePatterns>) -> Result<(), String> {
     let is_plain = |part: Component| match part {
         Component::Normal(part) => !walk::is_skipped(part.as_ref(), true),
@@ -108,7 +110,8 @@ pub struct CaseReader<'a, 'd> {
 }
 
 impl CaseReader<'_, '_> {
-    /// Returns one entry of `writes`: the file `name`, whose content must be that of `expected`.
+    /// Returns one entry of `writes`. The program must write the file `name`, with the same content
+    /// as the file `expected`.
     fn written_file(&self, name: &str, expected: &str) -> Result<NamedBlob, String> {
         let name = inner_path(name, "the work folder")?;
         let path = in_problem(self.data.root, expected)?;
@@ -123,7 +126,8 @@ impl CaseReader<'_, '_> {
         Ok(NamedBlob { name, blob })
     }
 
-    /// Sets what the table gives on each case, and leaves the other settings unchanged.
+    /// Copies the settings in `table` to each of `cases`, and leaves their other settings
+    /// unchanged.
     fn apply(&mut self, table: &CaseTable, cases: Vec<&mut Case>) -> Result<()> {
         let document = self.data.document;
         let args = document.check(&table.args, |words| {
@@ -173,7 +177,8 @@ impl CaseReader<'_, '_> {
         Ok(())
     }
 
-    /// Creates a case that is not on disk. Its input is empty until the table gives one.
+    /// Creates a case that is not on disk. Its input is empty until a `[[case]]` table sets the
+    /// input.
     fn new_case(&self, name: String, template: &Case) -> Result<Case, String> {
         check_name(&name, None)?;
         let [out, ans] = ["out", "ans"].map(|end| self.data.root.join(format!("{name}.{end}")));
@@ -188,7 +193,8 @@ impl CaseReader<'_, '_> {
         Ok(case)
     }
 
-    /// Applies all tables. New cases go after those on disk, in the order of their tables.
+    /// Applies all `[[case]]` tables. New cases are added after the cases on disk, in the order of
+    /// their tables.
     pub fn read(&mut self, tables: &[CaseTable], problem: &mut ProblemDraft) -> Result<()> {
         let (document, root) = (self.data.document, self.data.root);
         if let Some(extra) = tables.get(MAX_TABLES) {

@@ -1,5 +1,5 @@
 //! Reads the folders whose files are given to programs (`files` and `provided`), and checks that
-//! none of those files is a secret.
+//! they contain no secret file, such as an answer.
 
 use crate::files::ignored::is_system_file;
 use crate::files::{Blob, NamedBlob};
@@ -14,8 +14,8 @@ use walkdir::WalkDir;
 const MAX_FILES: usize = 1000;
 const MAX_LEVELS: usize = 16;
 
-/// Checks that a path stays inside the folder that it is relative to, and removes any `./`.
-/// `outer` is what the error calls that folder.
+/// Checks that a relative path stays inside its base folder, and removes any `./`. `outer`
+/// describes the base folder in the error message.
 pub fn inner_path(written: &str, outer: &str) -> Result<String, String> {
     if written.contains(['\\', '\0']) {
         return Err("write the path with `/` between its folders".into());
@@ -35,7 +35,8 @@ pub fn inner_path(written: &str, outer: &str) -> Result<String, String> {
     Ok(path.to_string_lossy().into_owned())
 }
 
-/// Joins a path to the problem's folder, and checks that no symbolic link leads out of it.
+/// Joins a path to the problem's folder, and checks that no symbolic link in the path leads out of
+/// that folder.
 pub fn in_problem(root: &Path, written: &str) -> Result<PathBuf, String> {
     let path = root.join(inner_path(written, "the problem's folder")?);
     require_inside(root, &path).map(|()| path)
@@ -52,7 +53,7 @@ fn require_inside(root: &Path, path: &Path) -> Result<(), String> {
     }
 }
 
-/// Which cases are given the files of a data folder.
+/// Whether the files of a data folder are given to all cases or only to some cases.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum FolderScope {
     AllCases,
@@ -63,7 +64,7 @@ struct DataFolder {
     path: PathBuf,
     files: Vec<NamedBlob>,
     scope: FolderScope,
-    /// Where the manifest names the folder.
+    /// The position in the manifest's text where the folder is named.
     span: Range<usize>,
 }
 
@@ -164,7 +165,8 @@ impl<'a> DataFolders<'a> {
         self.paths().any(|folder| file.starts_with(folder))
     }
 
-    /// Fails if a data folder contains a secret, or the files that another case is given.
+    /// Fails if a data folder contains a secret file, such as an answer, or contains files that are
+    /// meant for another case.
     pub fn require_no_secret(&self, problem: &ProblemDraft) -> Result<()> {
         if self.folders.is_empty() {
             return Ok(());
@@ -179,7 +181,8 @@ impl<'a> DataFolders<'a> {
             for file in &folder.files {
                 let real = file.blob.path().canonicalize().unwrap_or_default();
                 let secret = real.ancestors().find_map(|path| match per_case.get(path) {
-                    // A case may be given a subfolder of what another case is given.
+                    // One case's folder may be a subfolder of another case's folder. That is not an
+                    // error for the case with the subfolder.
                     Some(&owner) if owner != at && (path == top || !top.starts_with(path)) => {
                         Some("one of another case's files")
                     }

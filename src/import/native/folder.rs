@@ -8,14 +8,15 @@ use crate::import::{examples, walk};
 use crate::problem::{Case, Group, Problem, ProblemDraft, ProblemError, Result, is_problem};
 use std::path::{Path, PathBuf};
 
-/// Returns the files in the folders that `enter` accepts, without those of nested problems.
+/// Returns the files in the folders that `enter` accepts. Subfolders that are problems themselves
+/// are skipped.
 pub fn own_files(root: &Path, enter: impl Fn(&Path) -> bool) -> Result<Vec<PathBuf>> {
     walk::files(root, |inner| !is_problem(&root.join(inner)) && enter(inner))
 }
 
-/// Reads a folder without a manifest. `parts` are the paths in it that the user named, and the
-/// empty path means all of it. If only single files were named, the search enters just their
-/// folders and those where their answers may be.
+/// Reads a folder without a manifest. `parts` lists the paths in the folder that the user named,
+/// and the empty path means the whole folder. If the user named only single files, the search
+/// enters only the folders of those files and the folders where their answers may be.
 pub fn load_plain_folder(root: &Path, parts: &[PathBuf]) -> Result<ProblemDraft> {
     let is_whole = parts.contains(&PathBuf::new());
     let is_near = |folder: &Path| {
@@ -40,7 +41,8 @@ pub fn load_plain_folder(root: &Path, parts: &[PathBuf]) -> Result<ProblemDraft>
     Ok(problem)
 }
 
-/// Returns whether a folder contains a problem, or a case in one of the usual layouts.
+/// Returns whether a folder contains a problem, or a case with one of the usual file names, such as
+/// `NAME.in` or `NAME/input.txt`.
 pub fn has_usual_cases(root: &Path) -> bool {
     let mut has_problem = is_problem(root);
     let files = walk::files(root, |folder| {
@@ -56,7 +58,8 @@ pub fn warn_of_orphans(answers: &[PathBuf], problem: &mut ProblemDraft) {
     problem.warn_of_names("no input goes with", answers);
 }
 
-/// Returns the paths that a new case of this name would have, in the layout of the other cases.
+/// Returns the paths that a new case with this name would have. The paths follow the naming
+/// convention of the other cases.
 pub fn locate_new_case(problem: &Problem, name: &str) -> Result<Case> {
     check_name(name, problem.tools.case_filter.as_ref()).map_err(ProblemError)?;
     if let Some(pattern) = &problem.tools.new_cases {

@@ -20,10 +20,11 @@ pub enum CaseLayout {
     Short,
 }
 
-/// Which layouts a search recognizes.
+/// Which naming conventions ([`CaseLayout`]) a search for cases recognizes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum LayoutSet {
-    /// All except the short layout, because other files can have such names by chance.
+    /// Every convention except [`CaseLayout::Short`], because unrelated files can have such short
+    /// names by chance.
     Usual,
     All,
 }
@@ -49,7 +50,8 @@ fn usual_layout_of(file: &Path) -> Option<CaseLayout> {
     }
 }
 
-/// Returns whether a file is an input in one of the usual layouts.
+/// Returns whether a file is an input in one of the usual naming conventions, which exclude
+/// [`CaseLayout::Short`].
 pub fn is_input(file: &Path) -> bool {
     usual_layout_of(file).is_some()
 }
@@ -100,7 +102,7 @@ impl CaseLayout {
         }
     }
 
-    /// Returns the paths where the answer may be, the preferred one first.
+    /// Returns the paths where the answer of `input` may be, with the preferred path first.
     pub fn answers(self, input: &Path) -> Vec<PathBuf> {
         let mut paths = match self {
             Self::Extension => vec![input.with_extension("out"), input.with_extension("ans")],

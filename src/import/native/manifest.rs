@@ -81,7 +81,7 @@ pub struct SubmissionTable {
     expecting = "expected a file name, or a table of them by language"
 )]
 pub enum ByLanguage {
-    /// The name applies to the languages that have its extension.
+    /// One file name. It applies to the languages that use the name's extension.
     One(String),
     Each(BTreeMap<String, String>),
 }
@@ -163,7 +163,8 @@ impl Display for StringOrInt {
     }
 }
 
-/// `[limits]`: four limits for all languages, and a subtable for any language.
+/// The `[limits]` table. It has four limits that apply to all languages, and may have a subtable
+/// for each language.
 #[derive(Default)]
 pub struct LimitsTable {
     pub all: LimitOverrides,
@@ -200,8 +201,8 @@ impl<'de> de::Visitor<'de> for LimitsTable {
     }
 }
 
-/// Parses the value of a key in `[limits]` that is not a limit. Unless the value is a table, the
-/// error reports the key as unknown.
+/// Parses the value of a key in `[limits]` that is not a limit, such as `java`. If the value is not
+/// a table, the error says that the key is unknown.
 struct LanguageLimits<'a>(&'a str);
 
 impl<'de> de::DeserializeSeed<'de> for LanguageLimits<'_> {

@@ -14,18 +14,20 @@ use std::path::{Path, PathBuf};
 /// Decides whether a case is wanted, given its name and the path of its input.
 type CaseFilter<'a> = &'a dyn Fn(&str, &Path) -> bool;
 
-/// The cases that were found among a problem's files.
+/// The cases that were found by pairing a problem's input files with its answer files.
 pub struct Pairing {
     pub cases: Vec<Case>,
     /// The files that look like answers but have no input.
     pub orphans: Vec<PathBuf>,
-    /// How many cases use each layout and each index into [`CaseLayout::answers`].
+    /// How many cases use each way of naming the answer. The key is the naming convention and an
+    /// index into the result of [`CaseLayout::answers`].
     answer_counts: HashMap<(CaseLayout, usize), usize>,
     root: PathBuf,
 }
 
 /// Returns whether a file is compiled code. `a.out` next to `a.in` is more often a compiler's
-/// output than an answer, and so is `in` next to `in.c`.
+/// output than an answer. Likewise, `in` next to `in.c` is more often a compiler's output than an
+/// input.
 fn is_executable(path: &Path) -> bool {
     let mut start = [0; 4];
     let read = open_regular(path).and_then(|mut file| file.read_exact(&mut start));
@@ -33,7 +35,8 @@ fn is_executable(path: &Path) -> bool {
 }
 
 impl Pairing {
-    /// Pairs the files in the usual layouts, or in all layouts if the usual ones find nothing.
+    /// Pairs the files by the usual naming conventions. If that finds no case, tries again with the
+    /// short convention (`in_1.txt`) too.
     pub fn new(root: &Path, files: &[PathBuf], wanted: CaseFilter) -> Result<Self> {
         let usual = Self::of(LayoutSet::Usual, root, files, wanted)?;
         match usual.cases.is_empty() {
@@ -42,7 +45,7 @@ impl Pairing {
         }
     }
 
-    /// Pairs `files`, which are relative to `root`, in the given layouts.
+    /// Pairs `files`, which are relative to `root`, by the naming conventions in `set`.
     pub fn of(set: LayoutSet, root: &Path, files: &[PathBuf], wanted: CaseFilter) -> Result<Self> {
         let mut by_name: HashMap<String, Vec<&PathBuf>> = HashMap::new();
         let is_built = |file: &&PathBuf| {
@@ -67,10 +70,11 @@ impl Pairing {
             };
             let mut paths = layout.answers(input);
             if set == LayoutSet::All && !paths.iter().any(|p| by_name.contains_key(&folded(p))) {
-                // The layouts may be mixed, as in `in/1.in` with `out/1.out`.
+                // The naming conventions may be mixed, as in `in/1.in` with `out/1.out`.
                 paths.extend(short_layout::answers(input));
             }
-            // If both `A.in` and `a.in` exist, each gets the answer with its own letter case.
+            // If both `A.in` and `a.in` exist, each input gets the answer whose name has the same
+            // letter case.
             let is_exact = by_name[&folded(input)].len() > 1;
             let mut found: Vec<(usize, &PathBuf)> = Vec::new();
             for (rank, path) in paths.iter().enumerate() {
@@ -120,7 +124,8 @@ impl Pairing {
         case
     }
 
-    /// Creates a case without an answer file. Its answer gets the path that most other cases use.
+    /// Creates a case whose answer file does not exist yet. The answer's path follows the naming
+    /// that most other cases use.
     fn unanswered_case(&self, layout: CaseLayout, input: &Path) -> Case {
         let paths = layout.answers(input).into_iter().enumerate().rev();
         let usual = paths.max_by_key(|&(rank, _)| self.answer_counts.get(&(layout, rank)));
@@ -128,8 +133,8 @@ impl Pairing {
         self.case(layout.case_name(input), input, &answer)
     }
 
-    /// Returns the case of this name. If there is none, returns a new case whose paths follow the
-    /// layout of the others.
+    /// Returns the case with this name. If there is none, returns a new case whose paths follow the
+    /// naming convention of the other cases.
     pub fn case_named(&self, name: &str) -> Case {
         if let Ok(index) = self.cases.binary_search_by(|c| compare_str(&c.name, name)) {
             return self.cases[index].clone();
@@ -140,7 +145,9 @@ impl Pairing {
             let input = case.input().path().strip_prefix(&self.root);
             input.is_ok_and(|input| CaseLayout::of(input) == Some(CaseLayout::Short))
         };
-        // One case in a usual layout would make the search ignore all those in the short one.
+        // If the existing cases have short names such as `in_1.txt`, the new case needs one too. A
+        // single case with a usual name would make the search ignore all the cases with short
+        // names.
         if self.cases.iter().any(is_short) {
             let mut cases = self.cases.iter().rev();
             match cases.find_map(|case| CasePathPattern::like(case, &self.root)) {

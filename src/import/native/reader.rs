@@ -132,7 +132,8 @@ impl ManifestReader<'_> {
         Ok(())
     }
 
-    /// With `build`, the `run` key is required as soon as one case starts the built program.
+    /// Checks that a manifest with a `build` key also has a `run` key, if any case starts the built
+    /// program.
     fn require_run(&self, cases: &[Case]) -> Result<()> {
         let starts_program = |case: &&Case| {
             (case.invocation.shell.as_ref()).is_none_or(|line| line.contains(Invocation::PROGRAM))
@@ -195,7 +196,8 @@ impl ManifestReader<'_> {
         let pairing = self.find_cases(problem)?;
         let (mut cases, mut orphans) = (pairing.cases, pairing.orphans);
         let (data, need) = (&mut self.data, self.need);
-        // A file in a data folder may be named like an input. It is a case only with an answer.
+        // A file in a data folder may have a name that looks like an input. Such a file is a case
+        // only if it has an answer.
         cases.retain(|case| !data.contains(case.input().path()) || case.answer().exists());
         problem.spec.cases = cases;
         let full_score = document.check(&compare.full_score, |&score| {

@@ -1,5 +1,5 @@
-//! The short layout, which marks an input with the word `in`: `in_1.txt`, `in/1.txt`, `in1` or
-//! `1.in.txt`.
+//! The short naming convention for cases, which marks an input with the word `in`: `in_1.txt`,
+//! `in/1.txt`, `in1` or `1.in.txt`.
 
 use regex::{Captures, Regex};
 use std::path::{Path, PathBuf};
@@ -56,15 +56,17 @@ pub fn is_in_folder(file: &Path) -> bool {
     folder.is_some_and(|name| is_input_word(&name.to_string_lossy()))
 }
 
-/// Returns whether a file is an input even without an answer. `in_3.txt` is, `sign-in.txt` is not.
+/// Returns whether a file counts as an input even if it has no answer. This is true for `in_3.txt`,
+/// and false for `sign-in.txt`.
 pub fn needs_no_answer(file: &Path) -> bool {
     let name = split_words(&file.file_stem().unwrap_or_default().to_string_lossy());
     let is_marked = name.first().is_some_and(|word| is_case_word(word));
     is_in_folder(file) || is_marked || name.iter().all(|w| is_case_word(w) || is_number(w))
 }
 
-/// Returns the possible paths of an input's answer. Each answer word replaces the input word, both
-/// in the file's name alone and in its folder's name too.
+/// Returns the possible paths of an input's answer. The word `in` or `input` is replaced with each
+/// word for an answer, such as `out`. One path has the replacement only in the file name, and
+/// another has it in the folder name too.
 pub fn answers(input: &Path) -> Vec<PathBuf> {
     let swap = |name: &Path, answer: &str| {
         let name = name.file_name().unwrap_or_default().to_string_lossy();

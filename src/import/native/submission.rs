@@ -10,7 +10,8 @@ use crate::problem::{ProblemDraft, ProjectBuild, Result, SubmissionRules};
 use crate::user_config::TomlDocument;
 use std::collections::BTreeMap;
 
-/// Returns the language of this name. `python` also gives PyPy, which runs the same sources.
+/// Returns the language with this name. For `python`, the result also includes PyPy, which runs the
+/// same sources.
 fn languages_named(name: &str, known: &Languages) -> Result<Vec<Language>, String> {
     let language = Language::from(name);
     if known.config(&language).is_none() {
@@ -48,8 +49,8 @@ fn file_names(key: &ByLanguage, known: &Languages) -> Result<BTreeMap<Language, 
     Ok(all)
 }
 
-/// Sorts the provided files by language. A file in a folder named after a language goes to that
-/// language only, and replaces a common file of the same name.
+/// Assigns the provided files to languages. If a folder's name is a language, its files are given
+/// to that language only, and replace the common files that have the same names.
 fn add_provided(files: Vec<NamedBlob>, known: &Languages, rules: &mut SubmissionRules) {
     for NamedBlob { name, blob } in files {
         if let Some((folder, name)) = name.split_once('/')
@@ -152,8 +153,8 @@ pub fn read(
             ));
         }
     }
-    // By default only the languages with an entry are allowed. In any other, a program that just
-    // prints the answers would pass without having the required function.
+    // By default, only the languages that have an `entry` file are allowed. In any other language,
+    // a program that just prints the answers would pass without having the required function.
     rules.allowed_languages = allowed.or_else(|| Some(entries.as_ref()?.keys().cloned().collect()));
     (rules.entries, rules.save_as) = (entries.unwrap_or_default(), save_as.unwrap_or_default());
     for text in &table.forbid {

@@ -16,7 +16,7 @@ use std::path::Path;
 
 /// The children of `<assets>` that are read.
 const ASSETS: &str = "checker interactor validator validators solutions";
-/// The prefix of Polygon's name for each compiler, with the name of its language here.
+/// The prefix of Polygon's name for each compiler, with minejudge's name for the language.
 const SOURCE_TYPES: [(&str, &str); 8] = [
     ("cpp.", "cpp"),
     ("c.", "c"),
@@ -34,7 +34,7 @@ fn language_of(source_type: &str) -> Language {
     found.map_or(source_type, |(_, language)| language).into()
 }
 
-/// Returns what a solution's tag expects of it, or `None` for an unknown tag.
+/// Returns the result that is expected of a solution with this tag, or `None` for an unknown tag.
 fn expectation_of(tag: &str) -> Option<ExpectedResult> {
     use Verdict::{Accepted, MemoryLimit, RuntimeError, TimeLimit};
     let only = |failures: &[Verdict], required: bool| ExpectedResult {
@@ -58,7 +58,8 @@ fn expectation_of(tag: &str) -> Option<ExpectedResult> {
     })
 }
 
-/// Returns the program of an asset or an executable, which may include the resource headers.
+/// Returns the program of an asset or an executable in `problem.xml`. The program may `#include`
+/// the headers among the package's resources.
 pub fn source_of(top: Node, asset: Node, root: &Path) -> Result<ProgramPath, String> {
     let node = child(asset, "source").ok_or_else(|| at(asset, "<source> is missing"))?;
     let mut source = with_neighbours(path_of(node, root)?);
@@ -80,8 +81,8 @@ fn warn_of_unknown_assets(top: Node, problem: &mut ProblemDraft) {
     }
 }
 
-/// Returns whether a resource's `for-types`, such as `cpp.*;java*`, covers a language. A resource
-/// without it is for all languages.
+/// Returns whether a resource's `for-types` attribute, such as `cpp.*;java*`, covers a language. A
+/// resource without that attribute is for all languages.
 fn is_for_language(resource: Node, language: &Language) -> bool {
     let types = resource.attribute("for-types").unwrap_or_default();
     let covers = |pattern: &str| {
@@ -93,7 +94,8 @@ fn is_for_language(resource: Node, language: &Language) -> bool {
     types.is_empty() || types.split([';', ',']).any(covers)
 }
 
-/// Reads the resources that are compiled into every solution in their languages.
+/// Reads the resource files, such as graders, that are compiled together with every solution in the
+/// matching language.
 fn read_graders(top: Node, problem: &mut ProblemDraft) -> Result<(), String> {
     for file in children(top, "files/resources/file") {
         let is_solution = |asset: &Node| asset.attribute("name") == Some("solution");
@@ -126,7 +128,7 @@ pub fn read(top: Node, problem: &mut ProblemDraft) -> Result<(), String> {
     let checker = |path| child(top, path).map(testlib).transpose();
     problem.spec.checkers.extend(checker("assets/checker")?);
     problem.spec.interactor = checker("assets/interactor")?;
-    // Older packages have one validator, without the list around it.
+    // Older packages have one `<validator>` element, without a `<validators>` element around it.
     let paths = ["assets/validators/validator", "assets/validator"];
     for node in paths.iter().flat_map(|path| children(top, path)) {
         let source = source(node)?;

@@ -1,4 +1,4 @@
-//! Reads how to generate the tests of a package that comes without them.
+//! Reads the commands that generate the tests, for a package that does not include its tests.
 
 use super::assets::source_of;
 use super::xml::{at, children, resources};

@@ -36,7 +36,7 @@ pub fn points(node: Node) -> Result<Option<f64>, String> {
     node.attribute("points").map(parse).transpose()
 }
 
-/// Joins `path` to the package's folder, and checks that it stays inside.
+/// Joins `path` to the package's folder, and checks that the result stays inside that folder.
 pub fn inside(root: &Path, node: Node, path: &str) -> Result<PathBuf, String> {
     let mut parts = Path::new(path).components();
     match parts.all(|part| matches!(part, Component::Normal(_))) {

@@ -7,7 +7,8 @@ use serde::Deserialize;
 
 #[derive(Deserialize)]
 struct Metadata {
-    /// Other programs have a `metadata.json` too. Requiring this key rejects theirs.
+    /// Other programs also write a `metadata.json`. This key is required so that their files are
+    /// rejected.
     #[serde(rename = "sample_in_pattern")]
     _pattern: String,
     timeout_ms: Option<f64>,
@@ -20,7 +21,7 @@ struct JudgeMethod {
     diff: Option<f64>,
 }
 
-/// Sets the time limit and the tolerance, if the problem's folder has the file.
+/// Sets the time limit and the tolerance, if the problem's folder has a `metadata.json`.
 pub fn read_settings(problem: &mut ProblemDraft) {
     let text = text::read_settings(&problem.root.join("metadata.json")).unwrap_or_default();
     let Ok(metadata) = serde_json::from_str::<Metadata>(&text) else {

@@ -32,8 +32,8 @@ struct SuiteCase {
     comparison: Option<Value>,
 }
 
-/// An entry of `extend`, which adds cases from files. An entry without `path` is one that
-/// cargo-compete downloads itself.
+/// An item of the `extend` list, which adds cases from files. If the item has no `path`,
+/// cargo-compete downloads the cases itself.
 #[derive(Deserialize)]
 struct ExtraCases {
     path: Option<PathBuf>,
@@ -42,7 +42,8 @@ struct ExtraCases {
     out: Option<String>,
 }
 
-/// Returns the suite files in `folder/testcases`, or in `folder` if it has that name itself.
+/// Returns the test suite files in `folder/testcases`, or in `folder` if `folder` itself is called
+/// `testcases`.
 pub fn files_in(folder: &Path) -> Vec<PathBuf> {
     let inner = folder.join("testcases");
     let mut files = walk::entries(match folder.ends_with("testcases") {

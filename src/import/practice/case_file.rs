@@ -35,7 +35,8 @@ pub(super) fn finish(problem: &mut ProblemDraft) {
     problem.spec.scoring = Some(Group::evenly(problem.spec.cases.len()));
 }
 
-/// Reads a problem from a case file alone. The file is another tool's, so it is never written to.
+/// Reads a problem from a case file alone. The file belongs to another tool, so minejudge never
+/// writes to it.
 pub fn load_case_file(file: &Path) -> Result<ProblemDraft> {
     let mut problem = ProblemDraft::new(walk::folder_of(file));
     problem.user_path = file.to_owned();

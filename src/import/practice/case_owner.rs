@@ -10,19 +10,21 @@ const GENERIC_NAMES: &str = "main solution sol soln solve solver program prog co
 /// Which source file a case belongs to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CaseOwner {
-    /// The source that is being judged.
+    /// The case belongs to the source file that is being judged.
     This,
-    /// Another source, or a problem that has no source yet.
+    /// The case belongs to another source file, or to a problem that has no source file yet.
     Other,
     /// The case's path names no problem.
     Unknown,
 }
 
-/// The problems that a folder's source files are named after, each as a list of words.
+/// The problem names that are taken from the names of a folder's source files. Each problem name is
+/// a list of words.
 pub struct SourceNames {
-    /// The problem of the source that is being judged. It is empty for a name such as `main`.
+    /// The problem name of the source file that is being judged. It is empty for a generic file
+    /// name such as `main`.
     own: Vec<String>,
-    /// The problems of the other sources.
+    /// The problem names of the other source files.
     others: Vec<Vec<String>>,
 }
 
@@ -31,8 +33,8 @@ fn is_generic_word(word: &str) -> bool {
     !word.is_empty() && (is_case_word(word) || GENERIC_NAMES.split(' ').any(|known| known == word))
 }
 
-/// Returns the words of the problem that a source is named after. `A_brute` gives `a`, and `main`
-/// gives none.
+/// Returns the problem name in a source file's stem, as a list of words. `A_brute` gives `a`, and
+/// `main` gives no words.
 fn problem_in(stem: &str) -> Vec<String> {
     let mut words = split_words(stem);
     if words.first().is_some_and(|first| is_generic_word(first))
@@ -44,12 +46,14 @@ fn problem_in(stem: &str) -> Vec<String> {
     words
 }
 
-/// Returns whether a case's name starts with a problem's, as `A_1`, `A1` and `input_A` do for `A`.
+/// Returns whether a case's name starts with a problem's name. For example, `A_1`, `A1` and
+/// `input_A` all match the problem `A`.
 fn is_named_after(name: &[String], problem: &[String]) -> bool {
     let Some((last, start)) = problem.split_last() else {
         return false;
     };
-    // The number in `sample-1` is the number of the sample, even next to `1.cpp`.
+    // In `sample-1`, the number is the sample's number and not a problem name, even if the folder
+    // has a `1.cpp`.
     let lead = match is_number(&problem[0]) && problem[0].len() < 3 {
         true => 0,
         false => name.iter().take_while(|word| is_case_word(word)).count(),
@@ -93,13 +97,15 @@ impl SourceNames {
         Self { own, others }
     }
 
-    /// Returns whether the cases that name no problem can only belong to this source.
+    /// Returns whether this source file is the only possible owner of the cases whose paths name no
+    /// problem.
     pub fn takes_unowned_cases(&self) -> bool {
         self.own.is_empty() || self.others.is_empty()
     }
 
-    /// The longest problem name that fits wins. If none fits, a name that looks like an ID of the
-    /// same style as this source's belongs to another problem.
+    /// Returns the owner of the case or folder called `name`. If several problem names match, the
+    /// longest is used. If none matches, but `name` looks like a problem ID in the same style as
+    /// this source's ID, the owner is another problem.
     fn owner_by_name(&self, name: &[String]) -> CaseOwner {
         let length = |problem: &Vec<String>| {
             is_named_after(name, problem).then(|| problem.iter().map(String::len).sum::<usize>())
@@ -115,8 +121,8 @@ impl SourceNames {
         }
     }
 
-    /// Returns the owner of a path without its extension. The first component that names a problem
-    /// decides.
+    /// Returns the owner of the case at `path`, which is given without its extension. The first
+    /// path component that names a problem decides the owner.
     pub fn owner(&self, path: &Path) -> CaseOwner {
         let names = path.iter().map(|name| split_words(&name.to_string_lossy()));
         let mut owners = names.map(|name| self.owner_by_name(&name));

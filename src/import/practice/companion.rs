@@ -1,4 +1,5 @@
-//! A problem in the JSON that the Competitive Companion browser extension sends and CPH stores.
+//! The JSON format of a problem that the Competitive Companion browser extension sends and that CPH
+//! (a VS Code extension) stores.
 
 use crate::import::values::check_file_name;
 use crate::model::LimitOverrides;
@@ -21,7 +22,8 @@ pub struct CompanionProblem {
     input: Option<StreamSetting>,
     output: Option<StreamSetting>,
     batch: Option<ContestBatch>,
-    /// The path of the source file on its author's machine. Only CPH adds it.
+    /// The path of the source file on the machine where CPH saved the problem. Only CPH adds this
+    /// field.
     pub src_path: Option<String>,
 }
 
@@ -40,7 +42,7 @@ struct StreamSetting {
     file_name: Option<String>,
 }
 
-/// The problems that the extension sends together. There are several for a contest page.
+/// The set of problems that the extension sends together. A contest page gives several problems.
 #[derive(Deserialize)]
 struct ContestBatch {
     size: Option<u64>,

@@ -5,8 +5,8 @@ use crate::import::walk;
 use crate::problem::{Case, ProblemDraft, ProblemError, Result};
 use std::path::{Path, PathBuf};
 
-/// Returns the name of the source that a CPH file is for. The hash is ignored, because it is the
-/// hash of a path on the author's machine.
+/// Returns the name of the source file that a CPH file is for. The hash in the CPH file's name is
+/// ignored, because it depends on a path on the machine that created the file.
 fn source_of(file: &Path) -> Option<String> {
     let name = walk::base_name(file);
     let (source, hash) = (name.strip_prefix('.')?.strip_suffix(".prob")?).rsplit_once('_')?;
@@ -26,9 +26,9 @@ fn parse(file: &Path) -> Result<CompanionProblem> {
     parsed.map_err(|e| ProblemError::at(file, format!("{e}; fix it, or fetch the problem again")))
 }
 
-/// Returns the CPH file of a source. A source that has moved has one file for each path: the one
-/// for its current path wins, then the newest. A source without a file uses that of the same
-/// problem in another language.
+/// Returns the CPH file of a source file. A source file that was moved has one CPH file for each
+/// path that it had. The CPH file for the current path is preferred, and then the newest. If the
+/// source file has no CPH file, the CPH file of the same problem in another language is used.
 pub fn file_for(source: &Path, folder: &Path) -> Option<PathBuf> {
     let own = PathBuf::from(walk::name_of(source.file_name()?));
     let real = source.canonicalize().ok()?;

@@ -1,5 +1,5 @@
-//! Reads cases as practice tools (CPH, cargo-compete, atcoder-tools and others) leave them: next
-//! to a source file, and often mixed with the cases of other problems.
+//! Reads the cases that practice tools (CPH, cargo-compete, atcoder-tools and others) save. Those
+//! cases are next to a source file, and are often mixed with the cases of other problems.
 
 mod atcoder_tools;
 mod cargo_compete;

@@ -1,4 +1,5 @@
-//! Finds the cases of one source file, without those of the other sources in its folder.
+//! Finds the cases of one source file, and leaves out the cases of the other source files in its
+//! folder.
 
 use super::case_owner::{CaseOwner, SourceNames};
 use super::{atcoder_tools, cargo_compete, case_file, cph};
@@ -33,7 +34,8 @@ struct FolderListing {
     problems: Vec<PathBuf>,
 }
 
-/// Enters only the folders that look like cases, because `root` may be the user's home directory.
+/// Lists the files under `root`. Enters only the subfolders that seem to contain cases, because
+/// `root` may be the user's home directory.
 fn list(root: &Path, sources: &SourceNames) -> Result<FolderListing> {
     let mut found = FolderListing::default();
     found.files = walk::files(root, |inner| {
@@ -60,8 +62,9 @@ fn list(root: &Path, sources: &SourceNames) -> Result<FolderListing> {
     Ok(found)
 }
 
-/// Chooses the paths for saved cases, so that both they and the existing cases are found next time.
-/// `prefix` starts their names if the existing cases are named after the source or have no pattern.
+/// Chooses the paths for saving new cases, so that the next search finds both the new and the
+/// existing cases. The new names start with `prefix` if the existing names contain the source's
+/// name or follow no pattern.
 fn new_case_paths(root: &Path, cases: &[Case], are_named: bool, prefix: &str) -> CasePathPattern {
     let mut others = cases.iter().rev().filter(|_| !are_named);
     let like_others = others.find_map(|case| CasePathPattern::like(case, root));
@@ -72,7 +75,8 @@ fn new_case_paths(root: &Path, cases: &[Case], are_named: bool, prefix: &str) ->
     })
 }
 
-/// Searches `root` for the cases of `source`. `case_file` is the source's case file, if it has one.
+/// Searches `root` for the cases of `source`. `case_file` is the CPH or cargo-compete file of
+/// `source`, if there is one.
 fn search(source: &Path, root: &Path, case_file: Option<&Path>) -> Result<SourceProblem> {
     let others = sources_in(root).into_iter().map(|file| stem(&file));
     let sources = SourceNames::new(&stem(source), others);
@@ -86,7 +90,8 @@ fn search(source: &Path, root: &Path, case_file: Option<&Path>) -> Result<Source
     if let (None, Some(problem)) = (case_file, problem_of(CaseOwner::This)) {
         return Ok(problem);
     }
-    // Returns the source's own cases, and those of no known owner whose names `takes` accepts.
+    // Returns the source's own cases. A case whose owner is unknown is included too, if `takes`
+    // accepts its name.
     let cases_with = |takes: &dyn Fn(&str) -> bool| {
         let wanted = |name: &str, file: &Path| match sources.owner(&file.with_extension("")) {
             CaseOwner::Unknown => takes(name),
@@ -99,7 +104,8 @@ fn search(source: &Path, root: &Path, case_file: Option<&Path>) -> Result<Source
     let (mut problem, own_prefix) = (ProblemDraft::new(root), format!("{}_", stem(source)));
     if let Some(file) = case_file {
         case_file::read(file, &mut problem)?;
-        // A source such as `main.cpp` names no problem, but it keeps the cases saved for it.
+        // A file name such as `main.cpp` names no problem, but the cases that were saved for that
+        // file, such as `main_1.in`, still belong to it.
         cases = cases_with(&|name| name.starts_with(&own_prefix))?;
         let known = || problem.spec.cases.iter().map(|case| case.input().path());
         cases.retain(|case| known().all(|path| path != case.input().path()));
@@ -113,7 +119,8 @@ fn search(source: &Path, root: &Path, case_file: Option<&Path>) -> Result<Source
     if let (false, Some(problem)) = (are_named || has_answer, problem_of(CaseOwner::Unknown)) {
         return Ok(problem);
     }
-    // A new case named after the source would hide the cases that it shares with other sources.
+    // If a new case had the source's name as a prefix, the next search would find only that case,
+    // and would miss the cases that this source shares with other sources.
     let are_shared = !are_named && !cases.is_empty() && !sources.takes_unowned_cases();
     let prefix = if are_shared { "" } else { &own_prefix };
     problem.tools.new_cases = Some(new_case_paths(root, &cases, are_named, prefix));

@@ -14,7 +14,7 @@ static REPORTS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
         .collect()
 });
 
-/// Plain explanations of the commonest exceptions, keyed by how the exception's text starts.
+/// Plain explanations of the most common exceptions. Each key is the start of an exception's text.
 const MEANINGS: [(&str, &str); 5] = [
     ("EOFError", "it reads more lines than the input has"),
     (
@@ -38,13 +38,14 @@ const MEANINGS: [(&str, &str); 5] = [
 pub struct Exception<'a> {
     pub name: String,
     message: &'a str,
-    /// Standard error from the start of this exception's report.
+    /// The end of standard error, beginning where this exception's report begins.
     trace: &'a str,
     whole: &'a str,
 }
 
 pub fn find(stderr: &str) -> Option<Exception<'_>> {
-    // Most crashes say nothing, and the patterns take a moment to compile.
+    // Most crashes print nothing, so returning early avoids the cost of compiling the regular
+    // expressions.
     if stderr.is_empty() {
         return None;
     }

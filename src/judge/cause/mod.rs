@@ -1,4 +1,5 @@
-//! Finds out why a program fails from how it ended. `compare::cause` does the same from its output.
+//! Finds the cause of a failure from the way the program ended. `compare::cause` finds causes from
+//! the program's output.
 
 mod compile_errors;
 mod exception;
@@ -15,8 +16,8 @@ use crate::model::{
 use crate::problem::Case;
 use crate::sandbox::ProcessExit;
 
-/// Two wrong outputs may be equal by chance, so this many are needed to claim that all are the
-/// same.
+/// Two wrong outputs may be equal by chance. So at least this many are needed before minejudge says
+/// that the program always prints the same output.
 const MIN_FOR_SAME_OUTPUT: usize = 3;
 /// What the C library prints when it aborts a program that has corrupted its memory, and what that
 /// means.
@@ -47,10 +48,11 @@ const CORRUPTION_MESSAGES: [(&str, &str); 6] = [
     ),
 ];
 
-/// What a crashing program did, without the line at which it did so.
+/// Describes the error that crashed a program. It does not include the source line.
 struct CrashDescription {
     kind: CauseKind,
-    /// A verb phrase, such as "divides by zero". Its subject is "It" or the source line.
+    /// A verb phrase, such as "divides by zero". The full sentence puts the word "It" or the source
+    /// line before this phrase.
     what: String,
 }
 
@@ -149,7 +151,7 @@ pub fn despite_right_output(
             let judgement = judged()?;
             let text = match judgement.cause.filter(|cause| cause.kind.is_presentation()) {
                 Some(cause) => format!(
-                    "{}, and for exit code {code} in location of 0.",
+                    "{}, and for exit code {code} in place of 0.",
                     cause.text.trim_end_matches('.')
                 ),
                 None if judgement.verdict.is_failure() => return None,
@@ -167,8 +169,8 @@ pub fn despite_right_output(
     }
 }
 
-/// If the program prints the same wrong output on every case, gives that as the cause of each
-/// failure that has no other.
+/// Checks whether the program prints the same wrong output on every case. If so, that becomes the
+/// cause of each failure that has no cause yet.
 pub fn mark_constant_output(cases: &[Case], results: &mut [Option<CaseResult>]) {
     let judged = || {
         cases

@@ -66,7 +66,8 @@ pub(super) fn describe(what: &str, report: &str) -> Option<CrashDescription> {
         ));
     }
     match () {
-        // The program aborted by itself, and the sanitizer only printed the stack.
+        // The program itself called `abort`. The sanitizer found no error, and only printed the
+        // stack.
         _ if has("ABRT") => None,
         _ if has("division by zero") || has("FPE") => {
             Some(CrashDescription::new(DivisionByZero, "divides by zero"))

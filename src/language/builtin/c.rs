@@ -1,4 +1,4 @@
-//! Describes C.
+//! The built-in description of the C language.
 
 use crate::language::description::*;
 
@@ -21,7 +21,7 @@ pub const C: LanguageDescription = LanguageDescription {
     main_keyword: Some(""),
     main_under_driver: MainUnderDriver::Rename,
     imports: ImportStyle::Include,
-    // This saves hundreds of `readlink` calls.
+    // This flag saves GCC hundreds of `readlink` calls.
     fast_gcc_flags: &["-fno-canonical-system-headers"],
     messages: RuntimeMessages {
         out_of_memory: &["AddressSanitizer: allocator is out of memory"],

@@ -1,11 +1,12 @@
-//! Describes C++.
+//! The built-in description of the C++ language.
 
 use crate::language::description::*;
 
 pub const CPP: LanguageDescription = LanguageDescription {
     name: "cpp",
-    // Newer standards are only retries, because they break older programs, such as those with a
-    // global `numbers`. More compilers know C++23 as `2b` than as `23`.
+    // Newer standards are tried only after C++17 fails, because they break some older programs,
+    // such as those with a global variable `numbers`. C++23 is written as `2b`, because more
+    // compilers accept that than `23`.
     config: r##"
         extensions = ["cpp", "cc", "cxx", "c++", "C"]
         compile = "g++ -O2 -std=gnu++17 -DONLINE_JUDGE -pipe -o {binary} {sources}"
@@ -13,7 +14,8 @@ pub const CPP: LanguageDescription = LanguageDescription {
         canary = "#include <iostream>\nint main() {}\n"
         run = "{binary}"
         sanitize = "-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all""##,
-    // A `.h` file may be in either language, and this grammar reads nearly all C too.
+    // A `.h` file may be C or C++. It is treated as C++, because the C++ grammar also parses nearly
+    // all C.
     header_extensions: &["h", "hh", "hpp", "hxx", "inc", "inl", "tpp"],
     grammar: Some(Grammar {
         load: || tree_sitter_cpp::LANGUAGE.into(),
@@ -21,7 +23,8 @@ pub const CPP: LanguageDescription = LanguageDescription {
         interpolations: &[],
         comments: &["comment"],
     }),
-    // With C's flag, errors would name the standard headers through `../`.
+    // C's `-fno-canonical-system-headers` is not used here, because error messages would then show
+    // the paths of standard headers with `../` in them.
     fast_gcc_flags: &[],
     messages: RuntimeMessages {
         out_of_memory: &["std::bad_alloc"],

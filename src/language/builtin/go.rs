@@ -1,4 +1,4 @@
-//! Describes Go.
+//! The built-in description of the Go language.
 
 use crate::language::description::*;
 

@@ -1,10 +1,11 @@
-//! Describes Java.
+//! The built-in description of the Java language.
 
 use crate::language::description::*;
 
 pub const JAVA: LanguageDescription = LanguageDescription {
     name: "java",
-    // The young generation comes out of the allowance, so one array can be as large as the limit.
+    // The JVM's young generation uses the extra memory of `allowance`, so one array can be as large
+    // as the problem's memory limit.
     config: r#"
         extensions = ["java"]
         compile = """javac -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData

@@ -1,4 +1,4 @@
-//! Describes JavaScript, as Node runs it.
+//! The built-in description of JavaScript, which runs on Node.js.
 
 use crate::language::description::*;
 

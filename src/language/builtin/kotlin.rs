@@ -1,4 +1,5 @@
-//! Describes Kotlin. Its runtime is the JVM, whose messages are in Java's description.
+//! The built-in description of Kotlin. It runs on the JVM, whose error messages are listed in
+//! Java's description.
 
 use crate::language::description::*;
 

@@ -24,8 +24,9 @@ pub static DESCRIPTIONS: [LanguageDescription; 9] = [
     go::GO,
 ];
 
-/// Returns one kind of message for every language at once. Any program may print any of them,
-/// since a command or a language that the user defines can start any runtime.
+/// Returns the runtime error messages that `kind` selects, from all built-in languages. Any program
+/// may print any of these messages, because a user-defined command or language can start any
+/// runtime.
 pub fn runtime_messages<T: Copy + 'static>(
     kind: fn(&RuntimeMessages) -> &'static [T],
 ) -> impl Iterator<Item = T> {

@@ -1,4 +1,4 @@
-//! Describes Python, as CPython and PyPy run it.
+//! The built-in descriptions of Python, for CPython and for PyPy.
 
 use crate::language::description::*;
 

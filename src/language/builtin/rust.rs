@@ -1,4 +1,4 @@
-//! Describes Rust.
+//! The built-in description of the Rust language.
 
 use crate::language::description::*;
 

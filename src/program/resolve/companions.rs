@@ -1,4 +1,4 @@
-//! Tells which of the headers and modules beside a program it uses.
+//! Finds which of the headers and modules in a program's folder the program uses.
 
 use super::directives::includes;
 use super::outline::{file_name, read_text, references, stem};
@@ -6,7 +6,7 @@ use crate::files::NamedBlob;
 use crate::language::describe_file;
 use crate::problem::ProgramSources;
 
-/// Returns the files that the program includes or imports, directly or through each other.
+/// Returns the files that the program includes or imports, directly or indirectly.
 pub fn used_companions(sources: &ProgramSources) -> Vec<NamedBlob> {
     let mut unused: Vec<&NamedBlob> = sources.support_files.iter().collect();
     let modules = unused.iter().map(|&file| stem(&file.name)).collect();

@@ -1,4 +1,5 @@
-//! Reads a program's files within its limits, and turns its sources into UTF-8.
+//! Reads a program's files, enforces the limits on their number and size, and converts sources to
+//! UTF-8.
 
 use super::source_hints;
 use crate::files::Blob;
@@ -11,10 +12,11 @@ use std::io::Read;
 
 const MAX_FILES: usize = 1000;
 pub const MAX_BYTES: Bytes = Bytes::mib(16);
-/// Reports show this much of a program.
+/// The maximum number of bytes of a program's source code that reports show.
 const MAX_SHOWN_BYTES: usize = 64 * 1024;
 
-/// The number of files and bytes that one program may still use.
+/// The number of files and bytes that can still be added to a program before it exceeds its size
+/// limits.
 pub struct SizeBudget {
     files: usize,
     bytes: u64,
@@ -62,7 +64,8 @@ pub fn decode(bytes: &[u8], encoding: &'static Encoding) -> (String, Option<&'st
     (text.into_owned(), is_damaged.then_some(encoding))
 }
 
-/// Removes the encoding declaration from the first lines of a source, as the staged copy is UTF-8.
+/// Removes the encoding declaration from the first two lines of a source, because the copy in the
+/// build directory is always UTF-8.
 pub fn without_encoding_declaration(text: String, config: &LanguageConfig) -> String {
     if !config.description().has_encoding_declaration {
         return text;
@@ -75,7 +78,7 @@ pub fn without_encoding_declaration(text: String, config: &LanguageConfig) -> St
     lines.join("\n")
 }
 
-/// Records the notes, hints and text that reports show for one of the author's sources.
+/// Records the notes, hints and text that reports show for one submitted source.
 pub fn record_source(
     info: &mut SourceInfo,
     name: &str,

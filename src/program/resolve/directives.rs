@@ -2,7 +2,8 @@
 
 use crate::language::{Token, TokenizedSource};
 
-/// The rest of a longer line is ignored, which bounds the memory that one line takes.
+/// The maximum number of tokens that are read from one line. Later tokens are ignored, which limits
+/// the memory use.
 const MAX_LINE_TOKENS: usize = 1 << 16;
 
 /// The file that an `#include` names.
@@ -12,7 +13,8 @@ pub struct Include {
     pub is_quoted: bool,
 }
 
-/// Returns the tokens of each line that has any, with continued lines joined.
+/// Returns the tokens of each non-empty line. A line that ends in a backslash is joined with the
+/// next line.
 pub fn token_lines(text: &str) -> impl Iterator<Item = Vec<&str>> {
     let mut tokens = TokenizedSource::of_file("source.h", text).tokens_and_line_ends();
     std::iter::from_fn(move || {
@@ -28,7 +30,8 @@ pub fn token_lines(text: &str) -> impl Iterator<Item = Vec<&str>> {
     })
 }
 
-/// Returns the part of `text` from the first of these tokens of it to the last.
+/// Returns the slice of `text` from the first token to the last token. The tokens must be slices of
+/// `text`.
 pub fn spanned<'a>(text: &'a str, tokens: &[&str]) -> &'a str {
     let offset = |token: &str| token.as_ptr().addr() - text.as_ptr().addr();
     match (tokens.first(), tokens.last()) {
@@ -47,8 +50,9 @@ pub fn through_last<'a>(text: &'a str, word: &str) -> &'a str {
     &text[..text.rfind(word).map_or(0, line_end)]
 }
 
-/// Returns what a source includes, under any condition. As in the preprocessor, a line has at
-/// most one directive, so the paths together are never larger than the source.
+/// Returns every `#include` of a source, regardless of `#if` conditions. As in the preprocessor, a
+/// line has at most one directive, so the total size of the paths never exceeds the size of the
+/// source.
 pub fn includes(text: &str) -> Vec<Include> {
     let include = |line: Vec<&str>| {
         let (path, is_quoted) = match line[..] {

@@ -18,7 +18,8 @@ fn wanted<'a>(texts: impl Iterator<Item = &'a StagedSource>) -> BTreeSet<String>
     &used - &known
 }
 
-/// Returns the index of the only source that is the student's work, ignoring their own tests.
+/// Returns the index of the student's solution file, ignoring the student's own test files. Returns
+/// `None` unless there is exactly one such file.
 pub fn only_work_file(own: &[StagedSource], provided: &[StagedSource]) -> Option<usize> {
     let mut sources: Vec<usize> = (0..own.len())
         .filter(|&at| !is_header(&own[at].name))
@@ -34,8 +35,9 @@ pub fn only_work_file(own: &[StagedSource], provided: &[StagedSource]) -> Option
     }
 }
 
-/// Makes the student's own tests optional, since they may clash with the driver or not compile. A
-/// test is a file that has a `main`, and nothing that the other files need.
+/// Marks the student's own test files as optional sources, because they may conflict with the
+/// driver or fail to compile. A file counts as a test if it has a `main` and defines nothing that
+/// the other files need.
 pub fn mark_own_tests_optional(own: &mut [StagedSource], provided: &[StagedSource]) {
     let has_main = |text: &StagedSource| {
         describe_file(&text.name).compiles_together && starts_by_itself(&text.name, &text.text)
@@ -59,7 +61,7 @@ pub fn mark_own_tests_optional(own: &mut [StagedSource], provided: &[StagedSourc
     }
 }
 
-/// Returns the source with `main` renamed to `other`. Every line stays where it was.
+/// Returns the source with `main` renamed to `other`. Line numbers do not change.
 pub fn with_main_renamed(name: &str, text: &str, other: &str) -> String {
     let (mut renamed, mut done) = (String::new(), 0);
     for [_, _, main, _] in TokenizedSource::of_file(name, text)
@@ -104,7 +106,7 @@ pub fn without_main_call(name: &str, text: &str) -> String {
     blanked(text, statements.filter_map(line_of_call))
 }
 
-/// Returns `text` with spaces in these ranges. Every line stays where it was.
+/// Returns `text` with these ranges overwritten by spaces. Line numbers do not change.
 fn blanked(text: &str, ranges: impl Iterator<Item = Range<usize>>) -> String {
     let mut bytes = text.as_bytes().to_vec();
     for at in ranges.flatten() {
@@ -115,8 +117,9 @@ fn blanked(text: &str, ranges: impl Iterator<Item = Range<usize>>) -> String {
     String::from_utf8_lossy(&bytes).into_owned()
 }
 
-/// Removes the student's copies of the classes that the problem provides. It also removes the
-/// student's `package` line, if the problem's classes are in no package and do not import it.
+/// Removes the student's copies of the classes that the problem provides. Also removes the
+/// student's `package` line, if the problem's classes are in the default package and do not import
+/// the student's package.
 pub fn adapt_java(own: &mut [StagedSource], provided: &[StagedSource]) {
     let is_java = |text: &&StagedSource| describe_file(&text.name).starts_by_class;
     let theirs = provided.iter().filter(is_java);

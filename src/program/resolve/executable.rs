@@ -1,4 +1,5 @@
-//! Plans programs that have no language: executables, scripts, and folders with their own `run`.
+//! Creates build plans for programs that have no language: executables, scripts, and folders with
+//! their own `run` script.
 
 use super::decode::{SizeBudget, with_constants};
 use crate::files::{Blob, is_native_code};
@@ -22,7 +23,8 @@ fn first_line(blob: &Blob) -> Result<Vec<u8>, Fault> {
     Ok(line.unwrap_or_default().into())
 }
 
-/// Plans a single file that the user named directly, if it is an executable or a script.
+/// Returns a build plan for a single file that the user named directly, if the file is an
+/// executable or a script.
 pub fn single_file(
     sources: &ProgramSources,
     spec: &ProblemSpec,
@@ -39,7 +41,7 @@ pub fn single_file(
     };
     let interpreter = line.strip_prefix("#!");
     let is_script = interpreter.is_some() && language == Language::Binary;
-    // A package's own shell scripts need no `#!` line.
+    // Shell scripts that belong to the problem package do not need a `#!` line.
     let is_bare_shell = !is_script
         && language == Language::Binary
         && sources.role != ProgramRole::Contestant
@@ -69,7 +71,7 @@ pub fn single_file(
     Ok(Some(plan))
 }
 
-/// Plans a Kattis program that has its own `build` and `run` scripts.
+/// Returns a build plan for a Kattis program that has its own `build` and `run` scripts.
 pub fn scripts(sources: &ProgramSources, spec: &ProblemSpec) -> Result<Option<BuildPlan>, Fault> {
     let has = |script: &str| sources.files.iter().any(|file| file.name == script);
     let is_jury_folder =
@@ -77,8 +79,8 @@ pub fn scripts(sources: &ProgramSources, spec: &ProblemSpec) -> Result<Option<Bu
     if !is_jury_folder || !has("build") && !has("run") {
         return Ok(None);
     }
-    // Such scripts often call `chmod`, which the sandbox forbids. All output becomes executable
-    // anyway.
+    // Such scripts often call `chmod`, which the sandbox forbids, so it is replaced by a command
+    // that does nothing. All build output is made executable anyway.
     let build = "mkdir .bin && ln -s /bin/true .bin/chmod && PATH=$PWD/.bin:$PATH && exec ./build";
     let config = LanguageConfig {
         compile: has("build")

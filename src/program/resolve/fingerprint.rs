@@ -1,4 +1,4 @@
-//! Computes a digest that is equal for sources which differ only in comments and layout.
+//! Computes a digest that is equal for sources which differ only in comments and formatting.
 
 use super::decode::MAX_BYTES;
 use crate::files::{Blob, Digest};
@@ -6,19 +6,21 @@ use crate::language::{Token, TokenizedSource};
 use crate::model::printable_lines;
 use std::io::Read;
 
-/// Returns `None` for a file that has no code, or cannot be read.
+/// Returns the digest of a source's tokens, or `None` if the file has no code or cannot be read.
 pub fn fingerprint(name: &str, blob: &Blob) -> Option<Digest> {
     let mut bytes = Vec::new();
     let file = crate::files::text::decoded(blob.open().ok()?);
     file.take(MAX_BYTES.0).read_to_end(&mut bytes).ok()?;
     bytes.retain(|&byte| byte != b'\r');
-    // Bytes that are not UTF-8 are escaped, so that different strings of them stay different.
+    // Invalid UTF-8 bytes are escaped instead of replaced, so that different invalid bytes give
+    // different digests.
     let text = printable_lines(bytes);
     let code = normalized(name, &text);
     (!code.is_empty()).then(|| Digest::of(&code))
 }
 
-/// Returns the tokens of a source without its docstrings, each followed by a NUL.
+/// Returns the tokens of a source as one string, with a NUL after each token. Docstrings are left
+/// out.
 fn normalized(name: &str, text: &str) -> String {
     let source = TokenizedSource::of_file(name, text);
     let (mut code, mut indents) = (String::new(), vec![0]);
@@ -45,8 +47,9 @@ fn normalized(name: &str, text: &str) -> String {
     code
 }
 
-/// Adds a mark for each block that a line with this indentation closes or opens, so that the
-/// block structure counts and the width of an indent does not.
+/// Appends a `<dedent>` or `<indent>` marker for each block that a line with this indentation
+/// closes or opens. So the digest depends on the block structure, but not on the width of an
+/// indent.
 fn push_block_marks(indent: usize, open: &mut Vec<usize>, code: &mut String) {
     while open.pop_if(|outer| *outer > indent).is_some() {
         code.push_str("<dedent>\0");

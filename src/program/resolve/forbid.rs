@@ -1,4 +1,5 @@
-//! Checks a source against the problem's `forbid` patterns, which apply only to code.
+//! Checks a source against the problem's `forbid` patterns. Comments and the contents of strings
+//! are ignored.
 
 use crate::compare::TextPattern;
 use crate::language::{TokenKind, TokenizedSource};
@@ -9,11 +10,11 @@ pub enum ForbidCheck {
     Passed,
     /// The message says where the source first uses something forbidden.
     Violated(String),
-    /// The source is over the parser's limits.
+    /// The source was not checked, because it exceeds the parser's limits.
     Unchecked,
 }
 
-/// Returns the text with spaces in place of its comments and of the contents of its strings.
+/// Returns the text with its comments and the contents of its strings replaced by spaces.
 fn code_of(source: &TokenizedSource, text: &str) -> Vec<u8> {
     let blank = |byte| if byte == b'\n' { byte } else { b' ' };
     let mut code: Vec<u8> = text.bytes().map(blank).collect();

@@ -1,4 +1,5 @@
-//! Finds which source uses which, and groups the sources into programs.
+//! Builds the graph of includes and imports between a submission's files, and groups the files into
+//! programs.
 
 use super::java;
 use super::outline::{defines_main, file_name, read_text, references, stem};
@@ -8,17 +9,19 @@ use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
-/// A source or a header. Other nodes are given by their index in the graph.
+/// One source or header file in the [`ImportGraph`]. It refers to other files by their index in the
+/// graph.
 pub struct SourceNode<'a> {
-    /// The index among the submission's files.
+    /// The index of this file in the submission's list of files.
     pub file: usize,
-    /// This is `None` for a file that is never a program by itself.
+    /// The file's language. It is `None` for a file that can never be a program alone, such as a
+    /// header.
     pub language: Option<&'a Language>,
     pub description: &'static LanguageDescription,
     pub claim: ProblemMatch,
     pub folder: &'a Path,
     stem: &'a str,
-    /// The name by which other files refer to it.
+    /// The module name that other files use to refer to this file.
     pub module: &'a str,
     pub uses: Vec<usize>,
     calls: Vec<usize>,
@@ -26,7 +29,7 @@ pub struct SourceNode<'a> {
     /// Whether the file can start a program.
     pub starts: bool,
     is_used: bool,
-    /// Whether another file that has a `main` calls into this one.
+    /// Whether another file that has a `main` calls code in this file.
     pub is_called: bool,
 }
 
@@ -71,9 +74,9 @@ impl<'a> SourceNode<'a> {
         self.is_named_as_test() && !self.uses.is_empty()
     }
 
-    /// Returns the file's rank if it has a conventional name for starting a program; lower is
-    /// better. Where the linker finds `main`, two files with one are two programs, whatever their
-    /// names.
+    /// Returns a rank if the file or its class has a conventional name for an entry point, such as
+    /// `main.py`. A lower rank is better. In languages where the linker finds `main`, names give no
+    /// rank: two files that each define `main` are two programs.
     pub fn conventional_rank(&self, entry: Option<&str>) -> Option<usize> {
         if self.description.starts_by_class {
             let classes = self.main_classes.iter();
@@ -98,7 +101,8 @@ impl<'a> SourceNode<'a> {
     }
 }
 
-/// A submission's sources and headers, linked by which uses which.
+/// A graph of a submission's sources and headers. Each file has an edge to every file that it
+/// includes or imports.
 pub struct SourceGraph<'a> {
     pub nodes: Vec<SourceNode<'a>>,
 }
@@ -129,7 +133,7 @@ impl<'a> SourceGraph<'a> {
         let mut graph = Self {
             nodes: nodes.collect(),
         };
-        // A lone file is the program whatever it holds, so it is not parsed.
+        // A single file is always the program, so it does not need to be parsed.
         if graph.nodes.len() > 1 {
             graph.link(files);
         }
@@ -190,9 +194,9 @@ impl<'a> SourceGraph<'a> {
         }
     }
 
-    /// Of several files with one name, such as `a/Board.java` and `b/Board.java`, returns those
-    /// closest to `user`. Headers and sources are chosen separately, as they may be in `include`
-    /// and `src`.
+    /// Chooses among files with the same name, such as `a/Board.java` and `b/Board.java`. Returns
+    /// those whose folder is closest to the importing file `user`. Headers and sources are chosen
+    /// separately, because they may be in `include` and `src`.
     fn nearest(&self, user: usize, same_named: &[usize]) -> Vec<usize> {
         let home = &self.nodes[user];
         let closeness = |at: usize| {
@@ -212,8 +216,9 @@ impl<'a> SourceGraph<'a> {
         chosen
     }
 
-    /// Returns the sources that belong to `entry` because it has the only `main` in their folder.
-    /// Files that are compiled together need not name each other.
+    /// Returns the other sources in the folder of `entry` that belong to its program, if `entry`
+    /// has the only `main` in that folder. This is needed because files that are compiled together
+    /// do not have to import each other.
     fn neighbours(&self, entry: &SourceNode) -> Vec<usize> {
         if !entry.description.compiles_together || !entry.starts {
             return Vec::new();
@@ -223,8 +228,9 @@ impl<'a> SourceGraph<'a> {
                 self.nodes[at].may_belong_to(entry) && self.nodes[at].folder == entry.folder
             })
             .partition(|&at| self.nodes[at].starts);
-        // Beside `4396.cpp` there are often other exercises with `main` commented out. C and Java
-        // sources name the files that they use, so those exercises can be left out.
+        // The folder of `4396.cpp` often holds other exercises with `main` commented out. C and
+        // Java sources refer explicitly to the files that they use, so those other exercises can be
+        // left out.
         let takes_any = entry.claim == ProblemMatch::Unnamed || entry.description.has_package_scope;
         let belongs = |&at: &usize| {
             let node = &self.nodes[at];
@@ -240,7 +246,7 @@ impl<'a> SourceGraph<'a> {
         let mut next = 0;
         while let Some(&at) = nodes.get(next) {
             for &used in &self.nodes[at].uses {
-                // A file that the source refers to is needed, even if it is named after another
+                // A file that the source refers to is needed, even if its name matches another
                 // problem.
                 let is_rival = self.nodes[used].starts && self.nodes[used].description.has_main();
                 if !std::mem::replace(&mut seen[used], true) && !is_rival {
@@ -256,12 +262,14 @@ impl<'a> SourceGraph<'a> {
         self.reachable([vec![entry], self.neighbours(&self.nodes[entry])].concat())
     }
 
-    /// Returns the programs, each with its entry file first. Every source is in at least one.
+    /// Returns each program as a list of node indices, with the file that starts the program first.
+    /// Every source belongs to at least one program.
     pub fn programs(&self) -> Vec<Vec<usize>> {
         let mut taken = vec![false; self.nodes.len()];
         let mut programs = Vec::new();
-        // The entries are first the files that start a program, then the remaining files that no
-        // other file uses, and last the files that only use each other.
+        // The first file of each program is chosen in three rounds. Round 1 takes the files that
+        // can start a program. Round 2 takes the remaining files that no other file uses. Round 3
+        // takes the rest, which use each other in a cycle.
         let rounds: [fn(&SourceNode, bool) -> bool; 3] = [
             |node, _| node.starts,
             |node, taken| !taken && !node.is_used,

@@ -4,8 +4,9 @@ use super::directives::Include;
 use crate::files::normalized;
 use std::path::Path;
 
-/// Returns the directory to add to the include path so that the file `user` finds `include`, or
-/// `None` if it needs none or there is none. Of several, the first in `files` is chosen.
+/// Returns the directory to add to the include path so that the including file `user` finds
+/// `include`. Returns `None` if no directory is needed, or if no file matches. If several of
+/// `files` match, the first is used.
 pub fn folder_for(user: &str, include: &Include, files: &[&str]) -> Option<String> {
     let beside = normalized(&Path::new(user).with_file_name(&include.path));
     if include.is_quoted && files.iter().any(|file| Path::new(file) == beside) {
@@ -15,6 +16,6 @@ pub fn folder_for(user: &str, include: &Include, files: &[&str]) -> Option<Strin
         let folder = file.strip_suffix(&include.path)?;
         (folder.is_empty() || folder.ends_with('/')).then(|| format!("./{folder}"))
     });
-    // A student's own `string.h` must not stand in for the system's `<string.h>`.
+    // A student's own `string.h` must not be used instead of the system's `<string.h>`.
     folders.find(|folder| include.is_quoted || folder.ends_with("/include/"))
 }

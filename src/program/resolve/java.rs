@@ -1,4 +1,5 @@
-//! Finds the package and classes of a Java source, to name its file and the class to start.
+//! Finds the package and classes of a Java source. They determine the name of the file, and the
+//! class to run.
 
 use crate::language::{TokenizedSource, describe_file, parse};
 use std::ops::Range;
@@ -9,13 +10,13 @@ const ANY_FILE: &str = "Main.java";
 /// The classes of one source that decide how it is built and started.
 #[derive(Debug, Default, PartialEq)]
 pub struct JavaClasses {
-    /// The compiler requires the file to be named after this type.
+    /// The public top-level type. The compiler requires the file to have the same name.
     pub public_type: Option<String>,
-    /// The binary names of the classes that declare `main`.
+    /// The JVM names, such as `pkg.Outer$Inner`, of the classes that declare `main`.
     pub with_main: Vec<String>,
 }
 
-/// Returns the rank of a class if it has one of the usual names for the class to start.
+/// Returns a rank if the class has one of the usual names for a main class. A lower rank is better.
 pub fn rank(class: &str, entry: Option<&str>, public_type: Option<&str>) -> Option<usize> {
     let simple = class.rsplit('.').next();
     let usual = [entry, public_type, Some("Main"), Some("Solution")];
@@ -33,14 +34,16 @@ impl JavaClasses {
 }
 
 pub fn classes(source: &str) -> JavaClasses {
-    // Naming a class takes time for each level of nesting, so very many would take quadratic time.
+    // Limit the number of `main` methods. Building a class's full name takes time proportional to
+    // its nesting depth, so very many of them would take quadratic time.
     const MAX_MAINS: usize = 64;
     let tokens = TokenizedSource::of_file(ANY_FILE, source).tokens();
     let tokens: Vec<&str> = tokens.map(|token| token.text).collect();
     let mut mains = 0;
     let mut classes = JavaClasses::default();
     let mut package = String::new();
-    // This holds, for each open brace, the name of the type whose body it opens.
+    // One item for each unclosed `{`. It is the type's name if that brace starts the body of a
+    // type.
     let mut scopes: Vec<Option<&str>> = Vec::new();
     let (mut declared, mut is_public) = (None, false);
     for at in 0..tokens.len() {

@@ -20,16 +20,16 @@ pub fn is_makefile(name: &str) -> bool {
     ["Makefile", "makefile", "GNUmakefile"].contains(&file_name(name))
 }
 
-/// Returns whether a file is the output of an earlier build, on Linux or macOS. `make` would take
-/// it as up to date.
+/// Returns whether a file is the output of an earlier build, on Linux or macOS. `make` would treat
+/// such a file as up to date, and would not rebuild it.
 pub fn is_stale_build(blob: &Blob) -> bool {
     let mut start = [0; 4];
     let read = blob.open().and_then(|mut file| file.read_exact(&mut start));
     read.is_ok() && (crate::files::is_machine_code(&start) || start == *b"\xca\xfe\xba\xbe")
 }
 
-/// Returns the problem's `make` settings, if they apply. A reference solution may be a plain
-/// source.
+/// Returns the problem's `make` settings, if they apply to this program. A reference solution may
+/// be a plain source without a Makefile.
 pub fn of<'a>(sources: &ProgramSources, spec: &'a ProblemSpec) -> Option<&'a ProjectBuild> {
     let rules = &spec.rules;
     let provided = rules.includes.values().flatten();
@@ -43,7 +43,8 @@ pub fn of<'a>(sources: &ProgramSources, spec: &'a ProblemSpec) -> Option<&'a Pro
     }
 }
 
-/// Returns the language with the most code. A compiled language outranks scripts, such as tests.
+/// Returns the language with the most code. A compiled language is always preferred to a scripting
+/// language, because scripts may only be tests.
 fn language_of(files: &[usize], sources: &ProgramSources, spec: &ProblemSpec) -> Language {
     let mut sizes: BTreeMap<(bool, &Language), u64> = BTreeMap::new();
     for file in files.iter().map(|&file| &sources.files[file]) {
@@ -82,7 +83,8 @@ pub fn choose(
         let ambiguous = claimed(ProblemMatch::Ambiguous).first().copied();
         return Err(ambiguous.map_or(SelectionError::Nothing, SelectionError::Ambiguous));
     }
-    // A repository's top Makefile may only call those of its assignments, so named ones come first.
+    // A repository's top-level Makefile may do nothing but call the Makefile of each assignment. So
+    // prefer a Makefile whose path names this problem.
     let mut makefiles: Vec<usize> = meant.iter().copied().filter(is_makefile).collect();
     if makefiles.is_empty() {
         let holds_some = |root| meant.iter().any(|&file| path(file).starts_with(root));
@@ -113,7 +115,7 @@ pub fn choose(
     })
 }
 
-/// Turns a plan that compiles the sources into one that runs `make` on them.
+/// Changes a build plan so that it runs `make` instead of calling the compiler directly.
 pub fn use_make(plan: &mut BuildPlan, make: &ProjectBuild) {
     let own = std::mem::take(&mut plan.config);
     let staged = plan.files.keys();
@@ -125,14 +127,16 @@ pub fn use_make(plan: &mut BuildPlan, make: &ProjectBuild) {
     for folder in assumed {
         add(format!("{folder}/.keep"), String::new());
     }
-    // The sandbox forbids what both commands do. All output of a build becomes executable anyway.
+    // The real `chmod` and `touch` do not work in the sandbox, so scripts replace them. `chmod` can
+    // do nothing, because all build output is made executable anyway.
     add(format!("{TOOLS_FOLDER}/chmod"), "#!/bin/sh\n".into());
     add(
         format!("{TOOLS_FOLDER}/touch"),
         "#!/bin/sh\nfor file; do case $file in -*) ;; *) : >> \"$file\" ;; esac; done\n".into(),
     );
     if let (true, Some(flags)) = (plan.options.sanitize, &own.sanitize) {
-        // A Makefile sets its own CFLAGS, so the flags are added where the compiler is started.
+        // A Makefile sets its own CFLAGS, so the sanitizer flags are added by a wrapper script for
+        // each compiler.
         for compiler in COMPILERS {
             let script = sanitizers::wrapper(compiler, flags, plan.options.find_leaks);
             add(format!("{TOOLS_FOLDER}/{compiler}"), script);
@@ -156,8 +160,8 @@ pub fn use_make(plan: &mut BuildPlan, make: &ProjectBuild) {
     plan.source_info.prelude = None;
 }
 
-/// Returns the output folders that the Makefile uses but does not create. Downloads lose empty
-/// folders.
+/// Returns the output folders that the Makefile uses but does not create. They may be missing,
+/// because downloaded submissions lose their empty folders.
 fn assumed_folders(plan: &BuildPlan) -> Vec<&'static str> {
     let mut files = plan.files.iter();
     let makefile = files.find(|(name, _)| is_makefile(name) && !name.contains('/'));

@@ -1,9 +1,9 @@
 //! Turns a submission's files into a build plan that follows the problem's submission rules.
 //!
-//! `outline` reads each file, `graph` finds which file uses which, and `select` picks the program.
-//! `provided` adds the problem's files to it, and `stage` lays them all out. `user_settings` adds
-//! flags, and the headers that `user_headers` finds. Nothing here starts a process or writes a
-//! file.
+//! `outline` reads each file, `graph` finds the imports between files, and `select` picks the
+//! program. `provided` adds the problem's files to the program, and `stage` arranges all files for
+//! the build directory. `user_settings` adds flags, and the headers that `user_headers` finds. No
+//! code in this module starts a process or writes a file.
 
 mod companions;
 mod decode;

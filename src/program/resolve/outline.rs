@@ -12,7 +12,8 @@ use std::path::Path;
 #[derive(Default)]
 pub struct References<'a> {
     pub uses: HashSet<&'a str>,
-    /// Those of `uses` that cannot be a variable which happens to have a file's name.
+    /// The names in `uses` that certainly refer to a module. The other names may be variables that
+    /// happen to have the same name as a file.
     pub calls: HashSet<&'a str>,
 }
 
@@ -35,15 +36,16 @@ pub fn common_folder<'a>(mut names: impl Iterator<Item = &'a str>) -> &'a Path {
     })
 }
 
-/// Returns the text of a file, up to the size limit for a program. A file that cannot be read is
-/// empty here, and fails later, when it is staged.
+/// Returns the text of a file, up to the size limit for a program. An unreadable file gives an
+/// empty text. Its error is reported later, when the file is added to the build plan.
 pub fn read_text(blob: &Blob) -> String {
     let mut bytes = Vec::new();
     let _ = (blob.open()).and_then(|file| file.take(MAX_BYTES.0).read_to_end(&mut bytes));
     encoding_rs::UTF_8.decode(&bytes).0.into_owned()
 }
 
-/// Returns whether a file starts a program whatever files lie beside it, as a driver does.
+/// Returns whether a file is an entry point regardless of the other files: it defines `main`, or it
+/// is a script named `main` or `__main__`. A problem's driver is such a file.
 pub fn starts_by_itself(name: &str, text: &str) -> bool {
     match describe_file(name) {
         language if language.has_main() => defines_main(language, text),
@@ -51,7 +53,7 @@ pub fn starts_by_itself(name: &str, text: &str) -> bool {
     }
 }
 
-/// Returns whether these tokens end in `main(`, where `main` is not a member of something.
+/// Returns whether these tokens end in `main(`, with no `.`, `->` or `::` before `main`.
 pub fn is_free_main(window: &[Token; 4]) -> bool {
     match window.map(|token| token.text) {
         [_, ".", ..] | ["-", ">", ..] | [":", ":", ..] => false,

@@ -1,8 +1,9 @@
-//! Finds the part of a C++ source that can be precompiled: `bits/stdc++.h`, with the lines before
-//! it that change its meaning.
+//! Finds the prelude of a C++ source, which is the part that can be precompiled. The prelude is the
+//! `#include` of `bits/stdc++.h`, together with the earlier lines that change the meaning of that
+//! header.
 //!
-//! The compiler reads that part before the source, so nothing else that precedes the header in the
-//! source may affect it.
+//! The compiler reads the prelude before the source. So a prelude is valid only if no other line
+//! before that `#include` affects the header.
 
 use super::directives::{Include, spanned, through_last, token_lines};
 use super::user_headers::{HeaderSearch, text_of};
@@ -34,7 +35,7 @@ fn is_library_setting(name: &str) -> bool {
     name == "NDEBUG" || name.starts_with("_GLIBCXX") || name.ends_with("_SOURCE")
 }
 
-/// Why the scan stops.
+/// The reason why the scan of the lines before `bits/stdc++.h` stopped.
 enum ScanEnd {
     Found,
     NotPrecompilable,
@@ -46,11 +47,13 @@ struct PreludeScanner {
     /// The conditions, macros and pragmas that were read so far.
     lines: String,
     has_setting: bool,
-    /// Whether a condition might have another result without the source's macros and directories.
+    /// Whether an `#if` might evaluate differently in the precompiled header, which lacks the
+    /// source's own macros and include directories.
     needs_source: bool,
-    /// Whether a standard header was read already, so that a later setting would not apply to it.
+    /// Whether a standard header was already included. A later macro or pragma would not apply to
+    /// that header.
     has_begun: bool,
-    /// For each open `#if`, this says whether it is a real condition and not an include guard.
+    /// One item for each unclosed `#if`: true for a real condition, and false for an include guard.
     conditions: Vec<bool>,
     seen: HashSet<PathBuf>,
 }
@@ -145,7 +148,8 @@ impl PreludeScanner {
                 }
                 ["#", "define" | "undef", name, ..] => match name {
                     _ if name.starts_with('_') || name == "NDEBUG" => self.setting(line)?,
-                    // The library may use this name itself, as it does `int` and `endl`.
+                    // A macro with a lowercase letter could change the standard library, which uses
+                    // names such as `int` and `endl`.
                     _ if name.contains(char::is_lowercase) => {
                         return Err(ScanEnd::NotPrecompilable);
                     }
@@ -153,7 +157,8 @@ impl PreludeScanner {
                 },
                 ["#", "include", ..] => self.include(&words[2..].concat(), file, library, level)?,
                 ["#", ..] | ["using", "namespace", _, ";"] => {}
-                // Code that needs a header which comes after it must fail, as it will on a judge.
+                // Precompiling would move the header before this code. But code that uses a header
+                // before including it must fail to compile, as it will on an online judge.
                 _ if level == 0 || !self.has_begun => return Err(ScanEnd::NotPrecompilable),
                 _ => {}
             }
@@ -162,8 +167,8 @@ impl PreludeScanner {
     }
 }
 
-/// Returns the lines that include the user's copy of AtCoder's library, as long as only standard
-/// headers come before them.
+/// Returns the `#include` lines for the user's copy of the AtCoder Library, as long as only
+/// standard headers are included before them.
 fn atcoder_includes(text: &str, library: &HeaderSearch) -> String {
     let (mut lines, mut has_begun) = (String::new(), false);
     for words in token_lines(text) {
@@ -197,7 +202,8 @@ fn atcoder_includes(text: &str, library: &HeaderSearch) -> String {
     lines
 }
 
-/// Returns the text to precompile for this source, or `None` if that could change its meaning.
+/// Returns the text to precompile for this source, or `None` if precompiling could change the
+/// meaning of the source.
 pub fn of(text: &str, library: &HeaderSearch) -> Option<String> {
     let (mut reader, text) = (PreludeScanner::default(), through_last(text, "include"));
     let Err(ScanEnd::Found) = reader.read(text, &library.source, library, 0) else {

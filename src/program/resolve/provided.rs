@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 
 /// The files that the problem provides for one program's language.
 pub struct ProvidedFiles<'a> {
-    /// The driver comes first, if there is one.
+    /// The provided sources and headers. The driver comes first, if there is one.
     code: Vec<StagedSource>,
     data: Vec<(&'a str, Vec<u8>)>,
     has_driver: bool,
@@ -67,8 +67,9 @@ impl<'a> ProvidedFiles<'a> {
         Ok(provided)
     }
 
-    /// Returns whether a provided source replaces this one. A compiled program's sources are all
-    /// linked together, so there the file name decides, whatever the folder.
+    /// Returns whether a provided source replaces the student's source `name`. In a compiled
+    /// language, all sources are linked together, so only the file names are compared and the
+    /// folders are ignored.
     pub fn replaces_source(&self, name: &str) -> bool {
         let has_same_name = |text: &StagedSource| file_name(&text.name) == file_name(name);
         let is_linked =
@@ -78,9 +79,9 @@ impl<'a> ProvidedFiles<'a> {
             .any(|text| text.name == name || is_linked && has_same_name(text))
     }
 
-    /// Renames a program's only source to `main`. That name suits every compiler, shadows no
-    /// module, and lets equal sources share a build. If the problem's files may refer to it, it
-    /// keeps its stem.
+    /// Renames a program's only source to `main`. Every compiler accepts that name, it shadows no
+    /// module, and it lets identical sources share a cached build. If the problem provides files,
+    /// the source keeps its stem, because those files may refer to it.
     fn name_lone_source(&self, text: &mut StagedSource, info: &mut SourceInfo) {
         let name = Path::new(&text.name);
         let own = name.extension().and_then(|e| e.to_str());
@@ -119,13 +120,13 @@ impl<'a> ProvidedFiles<'a> {
         own.extend(makefiles);
     }
 
-    /// Prepares the program's own files, and returns the names of those that provided files
-    /// replace.
+    /// Prepares the student's files for being combined with the provided files. Removes each source
+    /// that a provided file replaces, and returns the names of the removed sources.
     pub fn adapt(&self, own: &mut Vec<StagedSource>, info: &mut SourceInfo) -> Vec<String> {
         let is_copy =
             |text: &StagedSource| self.replaces_source(&text.name) && !is_header(&text.name);
-        // A single source that `save_as` renames is the student's work, even under the driver's
-        // name.
+        // If the student has only one source and `save_as` is set, that source is the solution.
+        // Keep it even if it has the same name as the driver.
         let sources = own
             .iter()
             .filter(|text| !is_header(&text.name) && !make::is_makefile(&text.name));
@@ -145,7 +146,8 @@ impl<'a> ProvidedFiles<'a> {
 
     fn disable_student_mains(&self, own: &mut [StagedSource], info: &mut SourceInfo) {
         for (at, StagedSource { name, text, role }) in own.iter_mut().enumerate() {
-            // A project may build other programs too, each with its own `main`.
+            // A `make` project may also build other programs, and each of those must keep its own
+            // `main`.
             let is_called = !self.is_project
                 || *role == SourceRole::Own && self.save_as.is_some_and(|work| name == work);
             match describe_file(name).main_under_driver {
@@ -182,7 +184,8 @@ impl<'a> ProvidedFiles<'a> {
         }
     }
 
-    /// Puts the provided files beside the program's own, replacing those of the same name.
+    /// Adds the provided files to the student's files. A provided file replaces a student's file
+    /// that has the same name.
     pub fn join(self, own: &mut Vec<StagedSource>, copies: &[String], plan: &mut BuildPlan) {
         if self.code.is_empty() && self.data.is_empty() {
             return;
@@ -192,7 +195,7 @@ impl<'a> ProvidedFiles<'a> {
             true => PathBuf::new(),
             false => common_folder(work.map(|text| text.name.as_str())).to_owned(),
         };
-        // The `save_as` name may have folders of its own.
+        // The `save_as` name may contain directories.
         let inner = self.save_as.and_then(|name| Path::new(name).parent());
         let inner = inner.filter(|inner| base.ends_with(inner));
         let depth = inner.map_or(0, |inner| inner.iter().count());
@@ -200,7 +203,8 @@ impl<'a> ProvidedFiles<'a> {
         let placed = |name: &str| base.join(name).to_string_lossy().into_owned();
         for theirs in &self.code {
             own.retain(|text| text.name != placed(&theirs.name));
-            // The student's sources may include their own copy of a header by its path.
+            // The student's sources may include their own copy of a provided header by its path. So
+            // keep that copy, but give it the provided text.
             for copy in own.iter_mut().filter(|text| {
                 is_header(&text.name) && file_name(&text.name) == file_name(&theirs.name)
             }) {

@@ -1,4 +1,4 @@
-//! Picks, among a submission's files, the program for one problem.
+//! Finds which of a submission's files form the program for one problem.
 
 use super::graph::{SourceGraph, SourceNode};
 use super::make;
@@ -26,7 +26,7 @@ fn language_of<'a>(
     }
 }
 
-/// How clearly a program's paths say that it is meant for this problem.
+/// How well the paths of a program's files match this problem's name.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum NameMatch {
     Ambiguous,
@@ -34,10 +34,12 @@ enum NameMatch {
     Named,
 }
 
-/// A program that may be the one to judge. Its nodes are given by their index in the graph.
+/// A group of files that may be the program to judge. `nodes` holds their indices in the
+/// [`ImportGraph`].
 struct Candidate {
     nodes: Vec<usize>,
-    /// This is false for a file without `main`, which is judged, as CE, only if there is no other.
+    /// Whether the program has an entry point. A file without `main` is chosen only if there is no
+    /// other candidate, and it then gets CE.
     can_start: bool,
 }
 
@@ -82,7 +84,8 @@ impl<'a> Selector<'a> {
 
     fn name_match(&self, nodes: &[usize]) -> Option<NameMatch> {
         let claims = nodes.iter().map(|&node| self.graph.nodes[node].claim);
-        // If the first file names no problem, the names of the other files decide.
+        // If the first file's path does not contain any problem's name, use the paths of the other
+        // files too.
         let is_unnamed = self.graph.nodes[nodes[0]].claim == ProblemMatch::Unnamed;
         let claims = Vec::from_iter(claims.take(if is_unnamed { nodes.len() } else { 1 }));
         use ProblemMatch::{Ambiguous, Named, OtherProblem};
@@ -110,8 +113,9 @@ impl<'a> Selector<'a> {
         has_driver.then(|| texts.into_iter().map(|(_, text)| text).collect())
     }
 
-    /// Returns the candidates for when none of the author's files starts the program. All files
-    /// whose names match the problem best are then one program.
+    /// Returns the candidate programs when none of the student's files is the entry point, as when
+    /// the problem has a driver. All files whose names best match the problem then form one
+    /// program.
     fn candidates_without_entry(&self, language: &Language, driver: &[String]) -> Vec<Candidate> {
         let nodes = &self.graph.nodes;
         let mut own: Vec<usize> = (0..nodes.len())
@@ -138,7 +142,7 @@ impl<'a> Selector<'a> {
         let mut all = own.clone();
         let joins = |&at: &usize| !own.contains(&at) && is_beside(at);
         all.extend(unnamed.into_iter().filter(joins));
-        // Two files with the same name are two versions of the work.
+        // Two files with the same name are treated as two versions of the solution.
         let has_duplicate = |&at: &usize| all.iter().any(|&o| o != at && name(o) == name(at));
         let versions: Vec<Vec<usize>> = match all.iter().copied().find(has_duplicate) {
             None => vec![all],
@@ -179,7 +183,8 @@ impl<'a> Selector<'a> {
             let Some(node) = nodes.iter().find(|node| node.language == Some(language)) else {
                 continue;
             };
-            // For a language that we cannot parse, the commands tell whether one file starts it.
+            // For a language without a grammar, check its commands. If they do not use `{source}`,
+            // no single file is the entry point.
             let has_no_entry = node.description.grammar.is_none() && !config.uses("{source}");
             if let Some(driver) = self.driver(language).or(has_no_entry.then(Vec::new)) {
                 candidates.retain(|candidate| self.first(candidate).language != Some(language));
@@ -205,7 +210,7 @@ impl<'a> Selector<'a> {
         first.blob.size() > 0 && wanted.is_some() && candidates.iter().all(|c| content(c) == wanted)
     }
 
-    /// Returns the program that is meant, followed by its copies.
+    /// Returns the best candidate for this problem, followed by any identical copies of it.
     fn best(&self) -> Result<Vec<Candidate>, SelectionError> {
         let mut candidates = self.candidates();
         keep_best(&mut candidates, |candidate| {
@@ -238,8 +243,9 @@ impl<'a> Selector<'a> {
         }
     }
 
-    /// Prefers the outer `main.py` if there is another in a subdirectory. One inside a zip file is
-    /// not dropped, because it was handed in separately and may be the later version.
+    /// Prefers the outer `main.py` to another `main.py` in a subdirectory. A `main.py` inside a zip
+    /// file stays a candidate, because the zip was submitted separately and may be the newer
+    /// version.
     fn keep_outermost(&self, candidates: &mut Vec<Candidate>) {
         let holds = |outer: &SourceNode, inner: &SourceNode| {
             let below = inner.folder.strip_prefix(outer.folder);
@@ -261,7 +267,8 @@ impl<'a> Selector<'a> {
         let mut files: Vec<usize> = best.nodes.iter().map(|&at| nodes[at].file).collect();
         let language = first.language?;
         if first.description.grammar.is_none() && first.conventional_rank(None).is_some() {
-            // In an unknown language we cannot tell which files `main` uses, so it gets all.
+            // In a language without a grammar, we cannot tell which files `main` uses. So all files
+            // in that language are added to the program.
             let rest = nodes.iter().filter(|node| node.language == first.language);
             let rest = rest.filter(|node| node.claim == first.claim && !files.contains(&node.file));
             files.extend(rest.map(|node| node.file).collect::<Vec<_>>());

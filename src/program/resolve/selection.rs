@@ -1,21 +1,22 @@
-//! Describes which of a submission's files are the program.
+//! Describes which of a submission's files form the program.
 
 use crate::files::NamedBlob;
 use crate::language::Language;
 use crate::problem::{ProblemSpec, ProgramRole, ProgramSources};
 use std::path::PathBuf;
 
-/// The files that make up a program. Each is given by its index in the sources.
+/// The files that minejudge identified as the program in a submission. Each file is given by its
+/// index in `ProgramSources::files`.
 #[derive(Debug)]
 pub struct ProgramSelection {
     pub language: Language,
-    /// The program's own files. The one that starts it comes first, unless there is a driver.
+    /// The program's own files. The entry point comes first, unless the problem provides a driver.
     pub files: Vec<usize>,
     /// The other files that go with the program, such as data that it may read.
     pub others: Vec<usize>,
-    /// Those of `others` that are compiled if the program does not build without them.
+    /// The files in `others` that are compiled only if the program does not build without them.
     pub optional_sources: Vec<usize>,
-    /// The files of other programs that are identical to this one.
+    /// The files of any identical copies of this program in the same submission.
     pub copies: Vec<usize>,
     /// The directory in which `make` runs, if the program is built with `make`.
     pub project: Option<PathBuf>,
@@ -25,9 +26,9 @@ pub struct ProgramSelection {
 #[derive(Debug, PartialEq)]
 pub enum SelectionError {
     Nothing,
-    /// The only program's path names another problem as well.
+    /// There is only one program, but its path matches both this problem and another problem.
     Ambiguous(usize),
-    /// Several programs could be meant. This holds the first file of each.
+    /// Several programs match equally well. The list holds the first file of each program.
     Candidates(Vec<usize>),
 }
 

@@ -19,7 +19,8 @@ pub fn fixed_input(name: &str, text: &str) -> Option<FixedInput> {
     let mut conditions = 0usize;
     text.lines().zip(1..).find_map(|(line, number)| {
         let line = line.trim();
-        // Conditional lines are usually hidden from the judge by `#ifndef ONLINE_JUDGE`.
+        // Skip lines inside `#if` blocks. Such a block is usually `#ifndef ONLINE_JUDGE`, which the
+        // judge does not compile.
         conditions += usize::from(line.starts_with("#if"));
         conditions = conditions.saturating_sub(usize::from(line.starts_with("#endif")));
         let code = line.split("//").next()?.replace(" (", "(");
@@ -43,9 +44,9 @@ pub fn fixed_input(name: &str, text: &str) -> Option<FixedInput> {
     })
 }
 
-/// Returns the location of `void main` in a C program that sets no exit code of its own.
+/// Returns the location of `void main` in a C program that never calls `exit`.
 pub fn void_main(name: &str, text: &str) -> Option<SourceLocation> {
-    // Most sources are ruled out without being parsed.
+    // Search the text first, so that most sources do not need to be parsed.
     let follows_void = |(at, _)| text[..at].trim_end().ends_with("void");
     if !describe_file(name).is_c_or_cpp() || !text.match_indices("main").any(follows_void) {
         return None;

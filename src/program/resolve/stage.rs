@@ -1,4 +1,5 @@
-//! Lays out the copy of a program that is compiled and run in place of the original.
+//! Decides which files are copied into the build directory, and under which names. This copy is
+//! compiled and run instead of the original files.
 
 use super::decode::{self, SizeBudget, with_constants};
 use super::forbid::{self, ForbidCheck};
@@ -15,15 +16,16 @@ use crate::program::plan::{BuildPlan, CompileError, Compiled, StagedFile};
 use crate::program::sanitizers;
 use std::path::Path;
 
-/// A build plan while the program's files are being added to it.
+/// An unfinished [`BuildPlan`], to which the program's files are being added.
 struct StagingArea<'a> {
     sources: &'a ProgramSources,
     spec: &'a ProblemSpec,
     selection: &'a ProgramSelection,
-    /// The folder that all names start with, such as the student's own. Staged names leave it out.
+    /// The common parent folder of all files, such as the student's folder. Names in the build
+    /// directory are relative to it.
     root: &'a Path,
     budget: SizeBudget,
-    /// The file that starts the program comes first.
+    /// The sources to build. The file that starts the program comes first.
     texts: Vec<StagedSource>,
     plan: BuildPlan,
 }
@@ -87,7 +89,8 @@ impl StagingArea<'_> {
     fn name_of(&self, file: usize) -> String {
         let name = Path::new(&self.sources.files[file].name);
         let name = name.strip_prefix(self.root).unwrap_or(name);
-        // Backslashes come from escaping bytes that did not decode, and they confuse compilers.
+        // Undecodable bytes in a file name were escaped with backslashes. Replace the backslashes,
+        // because they confuse compilers.
         name.to_string_lossy().replace('\\', "_")
     }
 
@@ -139,8 +142,8 @@ impl StagingArea<'_> {
         })
     }
 
-    /// Checks the sources against `forbid`. A violation in a file that the program may not need
-    /// costs no mark, but that file is left out of the build.
+    /// Checks the sources against `forbid`. If the violation is in a file that the program may not
+    /// need, the student loses no marks, but that file is left out of the build.
     fn check_forbidden(&mut self) -> Compiled<()> {
         let (forbidden, info) = (&self.spec.rules.forbidden, &mut self.plan.source_info);
         if forbidden.is_empty() || !self.spec.rules_apply_to(self.sources.role) {
@@ -163,7 +166,9 @@ impl StagingArea<'_> {
         Ok(())
     }
 
-    /// Adds the other files, smallest first, while they fit. A large report or video costs no mark.
+    /// Adds the submission's other files, smallest first, as long as they fit in the size limit. A
+    /// file that is too large, such as a report or a video, is skipped, and the student loses no
+    /// marks.
     fn add_other_files(&mut self, provided: &ProvidedFiles) -> Result<(), Fault> {
         let (sources, selection) = (self.sources, self.selection);
         let others = selection.others.iter().map(|&file| {

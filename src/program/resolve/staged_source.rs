@@ -3,13 +3,14 @@
 /// Where a source comes from, and whether the build needs it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SourceRole {
-    /// It is part of the author's program.
+    /// The source belongs to the submitted program.
     Own,
-    /// The problem provides it.
+    /// The problem provides the source.
     Provided,
-    /// It is compiled only if the program does not build without it.
+    /// The source is compiled only if the program does not build without it.
     Optional,
-    /// It is a header or module that is not known to be used, but may be.
+    /// A header or module for which no use was found. It is still copied, because the program may
+    /// use it.
     Unused,
 }
 

@@ -23,7 +23,8 @@ pub fn defined(name: &str, text: &str) -> BTreeSet<String> {
     let source = TokenizedSource::of_file(name, text);
     let language = source.language;
     let mut found = BTreeSet::new();
-    // These hold the token before each open parenthesis, and before the last one that was closed.
+    // `open` holds the token before each unclosed `(`. `closed` holds the token before the `(` that
+    // was closed most recently.
     let (mut open, mut closed) = (Vec::new(), None);
     for window in source.windows() {
         let [_, first, second, token] = window.map(|token| token.text);
@@ -35,7 +36,7 @@ pub fn defined(name: &str, text: &str) -> BTreeSet<String> {
             "(" => open.push(second),
             ")" => closed = open.pop(),
             "{" if !language.has_significant_indentation => found.extend(closed.take()),
-            // Words such as `const` and `throws` may stand before the body.
+            // Words such as `const` and `throws` may appear between the parameters and the body.
             _ if is_name(token) => {}
             _ => closed = None,
         }

@@ -1,4 +1,5 @@
-//! Tests the way from files to build plans. Matching files to problems is tested in `classroom`.
+//! Tests how a submission's files become a build plan. Matching files to problems is tested in
+//! `classroom`.
 
 use super::resolve;
 use crate::compare::TextPattern;
@@ -10,7 +11,8 @@ use std::fs;
 
 const MAIN: &str = "int main() {}";
 
-/// Resolves the files. Those under `given/` are provided by the problem, for every language.
+/// Returns the build plan for these files. The files under `given/` are provided by the problem,
+/// for every language.
 fn resolved(files: &[(&str, &str)], only: Option<&str>) -> Result<BuildPlan, String> {
     resolved_with(files, |rules| {
         rules.allowed_languages = only.map(|language| vec![language.into()])

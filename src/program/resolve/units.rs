@@ -1,4 +1,4 @@
-//! Decides which of the staged sources the compiler is given, and under which names.
+//! Decides which sources in the build directory are given to the compiler, and under which names.
 
 use super::outline::file_name;
 use super::staged_source::{SourceRole, StagedSource};
@@ -8,7 +8,7 @@ use crate::program::plan::{BuildPlan, StagedFile};
 use std::collections::HashSet;
 use std::path::Path;
 
-/// Names each Java file after its public class, and finds the class to start.
+/// Renames each Java file to match its public class, and finds the class to run.
 fn name_classes(texts: &mut [StagedSource], entry: Option<&str>, plan: &mut BuildPlan) {
     let is_single = texts.len() == 1;
     for (at, text) in texts.iter_mut().enumerate() {
@@ -52,8 +52,9 @@ fn follow_includes(texts: &[StagedSource], plan: &mut BuildPlan) -> HashSet<Stri
     included
 }
 
-/// Adds the sources to the plan. The one that starts the program must come first. `keeps_names` is
-/// for a project, whose Makefile refers to its files by name.
+/// Adds the sources to the build plan. The source that starts the program must come first.
+/// `keeps_names` disables renaming, which a `make` project needs because its Makefile refers to the
+/// files by name.
 pub fn lay_out(
     mut texts: Vec<StagedSource>,
     entry: Option<&str>,

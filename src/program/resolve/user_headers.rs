@@ -1,7 +1,9 @@
-//! Finds the user's own headers that a C or C++ source includes from outside its files.
+//! Finds the user's own headers that a C or C++ program includes, but that are not among the
+//! program's files.
 //!
-//! The search looks where the compiler will, and follows every `#include` whatever condition it is
-//! under. The sandbox then lets the compiler read these files, and no others.
+//! The search uses the same directories as the compiler, and follows every `#include` regardless of
+//! `#if` conditions. The sandbox then lets the compiler read these headers, and no other files of
+//! the user.
 
 use super::directives::{Include, includes, token_lines};
 use super::outline::read_text;
@@ -14,15 +16,16 @@ use std::path::{Path, PathBuf};
 
 const MAX_HEADERS: usize = 2000;
 
-/// The places where the user's own headers may be, and the rules for which may be read.
+/// The directories to search for the user's own headers, and the rules that decide which headers
+/// the compiler may read.
 pub struct HeaderSearch<'a> {
     pub user_config: &'a UserBuildConfig,
-    /// The real path of the source that starts the program.
+    /// The canonical path of the source that starts the program.
     pub source: PathBuf,
-    /// The real paths of the files that the compiler has copies of.
+    /// The canonical paths of the files that are copied into the build directory.
     pub staged: HashSet<PathBuf>,
     pub include: Vec<PathBuf>,
-    /// The real paths that the user has made readable explicitly.
+    /// The canonical paths that the user has explicitly made readable.
     pub readable: Vec<PathBuf>,
 }
 
@@ -30,9 +33,9 @@ pub fn text_of(file: &Path) -> String {
     read_text(&Blob::at(file))
 }
 
-/// Returns whether a file is a header. Without a header's extension, its text must show that:
-/// `atcoder/all` starts with an `#include`, and a library's `.cpp` with a guard, which no solution
-/// has.
+/// Returns whether a file is a header. If the file has no header extension, its first lines decide.
+/// A file without an extension, such as `atcoder/all`, may start with an `#include`. A library's
+/// `.cpp` file must start with an include guard, which a solution never has.
 fn looks_like_header(file: &Path) -> bool {
     let is_source = describe_file(&file.to_string_lossy()).is_c_or_cpp();
     let is_hidden =
@@ -56,7 +59,8 @@ impl HeaderSearch<'_> {
         !self.user_config.is_secret(real, &self.source) && (is_opened || looks_like_header(real))
     }
 
-    /// Returns the paths at which the compiler looks for what the file `user` includes, in order.
+    /// Returns the paths that the compiler tries for `include`, in order. `user` is the file that
+    /// contains the `#include`.
     pub fn places(&self, user: &Path, include: &Include) -> Vec<PathBuf> {
         let own = [user.parent(), self.source.parent()].into_iter().flatten();
         let own = own.filter(|_| include.is_quoted);

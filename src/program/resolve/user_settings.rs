@@ -1,4 +1,5 @@
-//! Adds to a plan the flags, directories and headers that the problem and the user config ask for.
+//! Adds flags, directories and headers to a build plan, as the problem's settings and the user's
+//! config request.
 
 use super::prelude;
 use super::selection::ProgramSelection;
@@ -9,7 +10,8 @@ use crate::program::plan::{BuildPlan, Compiled};
 use crate::program::sandbox_hints::SandboxHints;
 use std::path::{Path, PathBuf};
 
-/// Modules are read when the program runs, so their whole directories are made readable.
+/// Adds `folders` to the runtime's module search path. Modules are read when the program runs, so
+/// each whole directory is made readable.
 fn add_module_path(plan: &mut BuildPlan, variable: &str, folders: Vec<String>) {
     let env = plan.config.env.get_or_insert_default();
     let start = format!("{variable}=");
@@ -35,7 +37,8 @@ fn add_headers(
 ) -> Compiled<()> {
     let files = selection.files.iter().chain(&selection.others);
     let files: Vec<&Path> = files.map(|&at| sources.files[at].blob.path()).collect();
-    // If a source is a link, a compiler looks for headers beside the link, and not its target.
+    // If a source is a symbolic link, the compiler looks for headers in the link's directory, and
+    // not in the directory of the link's target.
     let placed = |file: &&Path| {
         let file = std::path::absolute(file).ok()?;
         Some(real(file.parent()?)?.join(file.file_name()?))

@@ -25,8 +25,8 @@ const BINS: usize = 10;
 const HARD_CASES_SHOWN: usize = 6;
 const MISTAKES_UNFOLDED: usize = 3;
 const NEEDS_UNFOLDED: usize = 6;
-/// A name of at most this width is never cut. A longer name that is cut keeps half as many columns
-/// of its end.
+/// A name of at most this width is never shortened. When a longer name is shortened, its end stays
+/// visible, up to half of this width.
 const SHORT_NAME_COLUMNS: usize = 14;
 
 #[derive(Template)]
@@ -90,8 +90,8 @@ fn halves(name: &str) -> (&str, &str) {
     name.split_at(fitting.last().map_or(name.len(), |(at, _)| at))
 }
 
-/// Returns the labels beside a mark in the grid. Each is also a CSS class that the filter looks
-/// for.
+/// Returns the labels that are shown next to a mark in the grid. Each label is also a CSS class,
+/// which the page's filter uses.
 fn remarks(result: &SubmissionResult) -> Vec<&'static str> {
     let is_fault = result.expected.as_ref().is_some_and(|e| !e.met);
     let remarks = [
@@ -108,19 +108,22 @@ impl ClassPage<'_> {
         counts.max().unwrap_or(0)
     }
 
-    /// Returns the ID of the case's view, or an empty text if the report has no preview of it.
+    /// Returns the HTML ID of the case's view in the side drawer, or an empty string if the report
+    /// has no preview of the case.
     fn case_view(&self, problem: &str, name: &str) -> String {
         let index = self.case_indexes.get(&(problem, name));
         index.copied().map(views::case_id).unwrap_or_default()
     }
 
-    /// Returns the items that are shown at once, and those that are folded.
+    /// Splits the "Needs you" items into those that are shown at once and those that are collapsed
+    /// at first.
     fn needs_you(&self) -> (&[AttentionItem], &[AttentionItem]) {
         let all = &self.review.needs_you;
         all.split_at(all.len().min(NEEDS_UNFOLDED))
     }
 
-    /// Returns the groups that are shown at once, and those that are folded.
+    /// Splits the groups of common mistakes into those that are shown at once and those that are
+    /// collapsed at first.
     fn mistakes(&self) -> (&[MistakeGroup], &[MistakeGroup]) {
         let all = &self.review.mistakes;
         all.split_at(all.len().min(MISTAKES_UNFOLDED))

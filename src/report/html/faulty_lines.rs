@@ -1,4 +1,4 @@
-//! Finds the lines of a source at which a compiler or a crash points.
+//! Finds the source lines that a compiler's errors or a crash report refer to.
 
 use crate::model::{Verdict, innermost_call, join_list, line_named};
 use crate::report::view::ResultView;

@@ -6,7 +6,8 @@ use crate::report::{gradebook::Gradebook, view::ResultView};
 use std::collections::HashSet;
 use unicode_normalization::UnicodeNormalization;
 
-/// This leaves room for a number and the extension within the usual limit of 255 bytes.
+/// The longest file name without its extension. It leaves room for a numeric suffix and the
+/// extension within the usual limit of 255 bytes.
 const MAX_STEM_BYTES: usize = 200;
 
 /// Returns each student's file name and HTML. The pages are rendered one at a time.

@@ -1,9 +1,11 @@
-//! Splits a source into the pieces that a page colours. The pieces always add up to the text.
+//! Splits a source file into pieces for syntax highlighting. Joining the pieces always gives the
+//! original text.
 
 use crate::language::{TokenKind, TokenizedSource};
 use std::ops::Range;
 
-/// A source in an unknown language, or one that is over the parser's limits, is one plain piece.
+/// Splits `text` into pieces to colour. A source in an unknown language, or one that exceeds the
+/// parser's limits, is returned as one plain piece.
 pub fn pieces<'a>(file_name: &str, text: &'a str) -> Vec<(TokenKind, &'a str)> {
     let source = TokenizedSource::of_file(file_name, text);
     if source.language.grammar.is_none() || source.is_over_limits() {

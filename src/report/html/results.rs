@@ -10,7 +10,7 @@ use std::collections::HashSet;
 
 /// The title of every page that is not a student's.
 pub const REPORT_TITLE: &str = "minejudge report";
-/// This many of a result's failures start unfolded.
+/// The number of a result's failures that are shown expanded when the page opens.
 const UNFOLDED_FAILURES: usize = 3;
 
 /// A page without scripts, with results one below another.
@@ -48,9 +48,10 @@ pub struct ResultSection<'a> {
 
 struct CaseRow<'a> {
     case: &'a CaseView<'a>,
-    /// False if an unfolded case has already given the same cause.
+    /// False if an expanded case higher on the page already shows the same cause.
     shows_cause: bool,
-    /// Set for an unfolded case. It names the other cases that have its cause.
+    /// A sentence that names the other cases with the same cause. It is set only for a case that is
+    /// shown expanded.
     others: Option<String>,
 }
 
@@ -68,7 +69,8 @@ impl<'a> ResultSection<'a> {
         Self { result }
     }
 
-    /// Returns the smallest failure of each of the first few causes, and then all other cases.
+    /// Returns the rows of the case table. The expanded rows come first: the smallest failed case
+    /// for each of the first few causes. All other cases follow, collapsed.
     fn rows(&self) -> Vec<CaseRow<'a>> {
         let mut groups = group_by_cause(self.result);
         groups.retain(|group| !group.smallest.explanation.is_empty());

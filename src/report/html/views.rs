@@ -1,9 +1,9 @@
-//! Renders what the teacher's page opens in its side drawer: a view of each case and of each
-//! result.
+//! Renders the views that the teacher's page shows in its side drawer: one for each case and one
+//! for each result.
 //!
-//! The views are stored in batches inside `<script>` elements, which the browser parses only when
-//! one is opened. After the first few megabytes, batches are gzipped. A view cannot end its
-//! `<script>`, since `<` is escaped.
+//! The views are stored in batches inside `<script>` elements. The browser parses a batch only when
+//! one of its views is opened. After the first few megabytes, batches are gzipped. Text in a view
+//! cannot close its `<script>` element, since `<` is escaped.
 
 use super::results::ResultSection;
 use crate::model::{Audience, Bytes, CasePreview, FilePreview, Report};
@@ -14,7 +14,8 @@ use flate2::{Compression, write::GzEncoder};
 use std::io::{self, Write};
 
 const BATCH_BYTES: usize = 256 << 10;
-/// A page of ordinary size stays plain text, which other tools can search.
+/// Batches are not compressed until the page reaches this size. So a page of ordinary size stays
+/// plain text, which other tools can search.
 const MAX_PLAIN_BYTES: usize = 3 << 20;
 
 #[derive(Template)]

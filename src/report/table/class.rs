@@ -1,5 +1,5 @@
-//! The terminal output of `grade`: students by problems, the cases that failed most, and judge
-//! errors.
+//! The terminal output of `grade`: a table of marks by student and problem, the cases that were
+//! failed most often, and judge errors.
 
 use super::{
     cases::{write_failures, write_heading, write_message},
@@ -20,7 +20,8 @@ use std::io::{self, Write};
 
 const HARD_CASES_SHOWN: usize = 5;
 const MAX_NAME_WIDTH: usize = 28;
-/// Names are shortened to this width before the table is split into several.
+/// If the table is too wide, names are first shortened, down to this width. Only then is the table
+/// split into several tables.
 const MIN_NAME_WIDTH: usize = 12;
 
 /// A title, and a cell for each student.
@@ -82,8 +83,8 @@ pub fn write(report: &Report, verbose: bool, out: &mut dyn Write) -> io::Result<
     review::write(report, verbose, out)
 }
 
-/// Writes the marks, with problem names and verdicts if they fit. Otherwise it uses numbered
-/// columns of scores, in several tables if need be.
+/// Writes the table of marks, with problem names and verdicts if they fit the width. Otherwise the
+/// columns are numbered and show only scores, and the table is split if necessary.
 fn write_marks(book: &Gradebook, out: &mut dyn Write) -> io::Result<()> {
     let students = || book.students.iter();
     let ids = students().map(|s| (shorten(s.id.unwrap_or_default(), 14), PLAIN));

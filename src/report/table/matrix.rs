@@ -1,4 +1,5 @@
-//! The terminal output of `verify`: a grid of solutions by cases, with one character for each cell.
+//! The terminal output of `verify`: a grid with a row for each solution and a one-character column
+//! for each case.
 
 use super::layout::{BOLD, DIM, WIDTH, colour, left, paint, shorten, widest, write_wrapped};
 use crate::{
@@ -14,7 +15,8 @@ use std::{
 };
 
 const MAX_LABEL_WIDTH: usize = 32;
-/// Cells are grouped in blocks of this many, each under the number of its first case.
+/// The number of cells in one block of the grid. The heading of each block is the number of its
+/// first case.
 const BLOCK: usize = 5;
 /// The width of a row without its label and cells: the margin, verdict and time.
 const FIXED_COLUMNS: usize = 2 + 5 + 9 + 1;
@@ -27,7 +29,8 @@ pub fn write(book: &Gradebook, verbose: bool, out: &mut dyn Write) -> io::Result
     for problem in &book.problems {
         let results = || problem.results.iter();
         let mut unisolated = results().filter(|r| ran_unisolated(r) && !r.cases.is_empty());
-        // A built-in reference is never isolated, which says nothing about the submissions.
+        // A built-in reference always runs without the sandbox, so it does not cause the remark
+        // "not isolated".
         let remark = match unisolated.any(|r| !r.program.is_built_in) {
             true => ", not isolated",
             false => "",

@@ -1,4 +1,5 @@
-//! Writes what follows a class's table: adjusted marks, changes, copies, and "Needs you".
+//! Writes the sections below a class's table: adjusted marks, changed marks, duplicate programs,
+//! and the "Needs you" list for the teacher.
 
 use super::layout::{BOLD, DIM, PLAIN, colour, paint, write_wrapped};
 use crate::model::{AttentionItem, Report, ScoreChange, Verdict, printable};
@@ -73,8 +74,8 @@ fn change(change: &ScoreChange) -> String {
     format!("{student}, {problem}: {}", describe(change))
 }
 
-/// Writes "Needs you", which comes last so that it stays on the screen. The `--adjust` rows are
-/// never wrapped, so that they can be copied.
+/// Writes the "Needs you" list, which comes last so that it stays on the screen. The `--adjust`
+/// rows are never wrapped, so that they can be copied.
 fn write_needs_you(items: &[AttentionItem], out: &mut dyn Write) -> io::Result<()> {
     if items.is_empty() {
         return Ok(());

@@ -1,4 +1,5 @@
-//! Text that tries to be a formula, markup or a control sequence, in every field that users fill.
+//! Puts text that looks like a spreadsheet formula, markup or a terminal control sequence into
+//! every field that users control, and checks that each format escapes it.
 
 use super::*;
 use crate::{
@@ -9,8 +10,8 @@ use crate::{
     report::feedback_pages,
 };
 
-/// This has as many characters and lines as the hostile text, since pages mark up long names and
-/// each line.
+/// Harmless text to compare with `HOSTILE`. It has the same number of lines and is also long,
+/// because pages add markup for long names and for each line.
 const PLAIN: &str = "plain words\nin three\nlines";
 const HOSTILE: &str = "=1+1</script><script>\"'><evil>]]>&amp;\x1b[5m\0\u{ffff}\u{9b}\u{202e}\r\
                        \n```\n# evil | a\\|b `[evil](x)`";
@@ -231,7 +232,8 @@ fn pages_gain_no_tag_or_quote() {
     }
 }
 
-/// Returns the Markdown without its code, which a run of backticks opens and an equal run closes.
+/// Returns the Markdown without its code spans and code blocks. Each of those starts and ends with
+/// the same number of backticks.
 fn outside_code(markdown: &str) -> String {
     let (mut outside, mut opener) = (Vec::new(), None);
     for run in markdown

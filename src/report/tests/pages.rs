@@ -79,8 +79,9 @@ fn a_single_run_shows_its_diff_without_a_script() {
 #[test]
 fn pages_and_gradescope_follow_one_policy_for_every_visibility() {
     use Visibility::*;
-    // Each row says whether the data is on a page before publishing, and after it. Gradescope gets
-    // the second, since it withholds the test itself until then.
+    // `before` and `after` say whether a student's page shows the case's data before and after the
+    // marks are published. The Gradescope report follows `after`, because Gradescope itself hides
+    // the test until then.
     for (hidden, visibility, before, after) in [
         (false, Visible, true, true),
         (false, AfterDueDate, false, true),

@@ -1,4 +1,5 @@
-//! Each view of the table as a whole. `INSTA_UPDATE=always cargo test snapshots` renews them.
+//! Snapshot tests of the complete terminal output. `INSTA_UPDATE=always cargo test snapshots`
+//! updates the snapshots.
 
 use super::*;
 use crate::model::GroupResult;

@@ -1,4 +1,4 @@
-//! The three views of the table.
+//! Tests of the terminal output of `run`, `grade` and `verify`.
 
 use super::*;
 use unicode_normalization::UnicodeNormalization;

@@ -1,5 +1,5 @@
-//! The interface to everything that differs between systems in starting, watching and confining a
-//! program.
+//! The interface to the operations that differ between operating systems: starting, watching and
+//! confining a program.
 
 use super::spawn::SpawnPlan;
 use crate::sandbox::{Job, StopReason};
@@ -8,7 +8,7 @@ use std::io;
 use std::os::fd::BorrowedFd;
 use std::path::Path;
 
-/// The system-specific half of the sandbox helper process.
+/// The operations of the sandbox helper process that depend on the operating system.
 pub trait Backend {
     /// Prepares for a run. It is called once for each run, before `start`.
     fn prepare(&mut self, _job: &Job, _work: &Path) -> io::Result<()> {
@@ -21,7 +21,8 @@ pub trait Backend {
     /// Returns a descriptor that becomes readable when the program's main process may have ended.
     fn exit_fd(&self) -> Option<BorrowedFd<'_>>;
 
-    /// Clears the event on `exit_fd`. Returns whether it proves that the main process has ended.
+    /// Clears the event on `exit_fd`. Returns whether the event proves that the main process has
+    /// ended.
     fn take_exit_event(&mut self) -> bool;
 
     /// Returns a descriptor that becomes readable when a system call waits for `handle_syscall`.
@@ -34,17 +35,18 @@ pub trait Backend {
         None
     }
 
-    /// Returns what the program's system calls showed, or `None` if it is not in the sandbox.
+    /// Returns the record of the program's system calls, or `None` if the program is not in the
+    /// sandbox.
     fn syscall_log(&self) -> Option<&SyscallLog> {
         None
     }
 
-    /// Sends SIGKILL to the process group and to the processes that have left it. Returns whether
-    /// any process may be left to wait for.
+    /// Sends SIGKILL to the process group and to the processes that have left the group. Returns
+    /// whether any process may still need to be reaped.
     fn kill(&self, group: Option<Pid>, has_children: bool) -> bool;
 }
 
-/// What the system calls of a sandboxed program showed during one run.
+/// The facts recorded from the system calls of a sandboxed program during one run.
 #[derive(Clone, Default)]
 pub struct SyscallLog {
     pub forked: bool,

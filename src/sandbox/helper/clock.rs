@@ -14,7 +14,7 @@ use std::time::{Duration, Instant};
 /// this much of such a gap counts as sleep.
 const MAX_SAMPLE_GAP: Duration = Duration::from_millis(250);
 
-/// The wall time of one run.
+/// Measures how much of one run's elapsed time counts against the wall time limit.
 pub struct WallClock {
     peers: RunPeers,
     started: Instant,
@@ -25,7 +25,8 @@ pub struct WallClock {
     pub last_sleep: Duration,
     /// Whether the counted time includes time in which a signal had suspended the program.
     pub counted_suspension: bool,
-    /// The CPU time of the other side of an interactive run. It counts, as on any judge.
+    /// In an interactive run, the CPU time of the other program. It counts against this program's
+    /// wall time limit, as it does on other judges.
     partner_cpu: Duration,
 }
 
@@ -53,8 +54,8 @@ impl WallClock {
         (cpu + self.partner_cpu + self.asleep).min(self.elapsed())
     }
 
-    /// Decides whether the time since the previous sample was sleep. Time spent suspended by a
-    /// signal counts as sleep only if the program `may_stop_itself`.
+    /// Decides whether the program slept since the previous sample. Time in which a signal
+    /// suspended the program counts as sleep only if `may_stop_itself` is true.
     pub fn sample(&mut self, processes: &[Process], cpu: Duration, may_stop_itself: bool) {
         let gap = std::mem::replace(&mut self.last_sample, Instant::now()).elapsed();
         let partner_helper = self.peers.partner;
@@ -80,7 +81,8 @@ impl WallClock {
             self.asleep += gap.min(MAX_SAMPLE_GAP);
             self.counted_suspension |= states.contains(&ThreadState::Stopped);
         }
-        // A wait for the disk counts as sleep, though it is the machine that is slow.
+        // Waiting for the disk counts against the wall time limit as sleep. It does not count in
+        // `last_sleep`, because the machine causes the delay.
         if states.contains(&ThreadState::Other) {
             self.last_sleep = Duration::ZERO;
         } else if is_asleep {

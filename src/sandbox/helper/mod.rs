@@ -1,4 +1,5 @@
-//! The sandbox helper process, which runs the programs that the harness asks for, one at a time.
+//! The sandbox helper process. It runs the programs that the harness (the main minejudge process)
+//! asks for, one at a time.
 
 mod backend;
 mod clock;
@@ -25,7 +26,7 @@ use supervise::HelperServer;
 #[cfg(target_os = "linux")]
 pub use linux::landlock_abi;
 
-/// The hidden first argument that makes this binary a helper.
+/// The hidden first argument that makes this binary run as a sandbox helper process.
 pub const COMMAND: &str = "--internal-helper";
 
 /// Serves the harness until it sends `Quit` or dies. Standard input is the socket to the harness.
@@ -112,8 +113,9 @@ fn backend(isolation: Isolation) -> HelperReply<Box<dyn Backend>> {
     }
 }
 
-/// Returns why there is no sandbox. A kernel that is too old for the Linux supervisor also lacks
-/// Landlock, and that reason helps the user more than `fallback_reason` does.
+/// Returns why the sandbox is unavailable. A kernel that is too old for `SupervisorKind::Linux`
+/// also lacks Landlock. The missing Landlock is then reported, because it helps the user more than
+/// `fallback_reason` does.
 pub(super) fn why_no_sandbox(fallback_reason: &str) -> String {
     #[cfg(target_os = "linux")]
     if let Err(reason) = landlock_abi() {

@@ -13,11 +13,11 @@ use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 use std::time::Duration;
 
-/// While all processes but the largest use at most this much memory, it does not matter that shared
-/// pages are counted twice.
+/// If all processes except the largest use at most this much memory in total, their resident sizes
+/// are simply added. Shared pages are then counted twice, but the error is small.
 const MAX_SMALL_PROCESS_BYTES: u64 = 8 << 20;
-/// A run that gets too little CPU is abandoned after this many times its wall limit, but never
-/// before `MIN_STARVATION_TIME`.
+/// A run that gets too little CPU is abandoned when its elapsed time exceeds both this multiple of
+/// its wall time limit and `MIN_STARVATION_TIME`.
 const STARVATION_FACTOR: u32 = 50;
 const MIN_STARVATION_TIME: Duration = Duration::from_secs(120);
 
@@ -121,8 +121,8 @@ impl<'a> ResourceMonitor<'a> {
         if total > self.peak_memory && total - largest > MAX_SMALL_PROCESS_BYTES {
             total = processes.iter().map(Process::proportional_bytes).sum();
         }
-        // Between `vfork` and `exec` two processes show the same memory, so a sum counts only if
-        // two samples in a row reach it.
+        // Between `vfork` and `exec`, two processes report the same memory. So a total is used only
+        // if two consecutive samples both reach it.
         let lasting = total.min(std::mem::replace(&mut self.previous_memory, total));
         self.peak_memory = self.peak_memory.max(largest).max(lasting);
     }

@@ -1,7 +1,7 @@
-//! Implements `--run-as` in the helper: it grants the user access for one run, and revokes it
-//! afterwards.
+//! Implements `--run-as` in the sandbox helper. The `--run-as` user is granted access for one run,
+//! and the access is revoked afterwards.
 //!
-//! Between runs the user owns nothing, has no process, and can enter none of minejudge's
+//! Between runs that user owns nothing, has no process, and cannot enter any of minejudge's
 //! directories.
 
 use crate::sandbox::{FileAccess, UserAccount};
@@ -15,7 +15,8 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 use walkdir::WalkDir;
 
-/// The world-writable directories, in which a program could leave a hidden input for a later run.
+/// The world-writable directories. A program could save a secret test input in one of them, and
+/// read it in a later run.
 const SHARED_FOLDERS: [&str; 5] = ["/tmp", "/var/tmp", "/dev/shm", "/dev/mqueue", "/run/lock"];
 
 /// The user that programs run as under `--run-as`.
@@ -67,13 +68,14 @@ impl RunAsUser {
             .filter(|path| !self.preexisting.contains(path))
     }
 
-    /// Lists minejudge's own temporary directories that a job may read, such as that of its build.
+    /// Lists minejudge's own temporary directories that a job may read, such as the program's build
+    /// directory.
     fn folders<'a>(&'a self, access: &'a FileAccess) -> impl Iterator<Item = &'a Path> {
         (access.allowed()).filter(|path| path.parent() == self.work.parent())
     }
 
-    /// Gives the user the work directory and the standard streams, and lets it read the job's
-    /// directories.
+    /// Makes the user the owner of the work directory and the standard streams, and lets the user
+    /// read the job's directories.
     pub fn grant_access(&self, access: &FileAccess, stdio: &[OwnedFd]) -> io::Result<()> {
         let (user, group) = (Some(self.account.user()), Some(self.account.group()));
         for entry in WalkDir::new(&self.work) {
@@ -85,7 +87,7 @@ impl RunAsUser {
                 set_mode(entry.path(), 0o755)?;
             }
         }
-        // The user must own the streams to reopen them as `/dev/stdout` and the like.
+        // The user must own the streams to reopen them through paths such as `/dev/stdout`.
         for file in stdio {
             let kind = FileType::from_raw_mode(rustix::fs::fstat(file)?.st_mode);
             if kind == FileType::Fifo || rustix::fs::fstat(file)?.st_nlink == 0 {
@@ -95,11 +97,13 @@ impl RunAsUser {
         Ok(())
     }
 
-    /// Kills all of the user's processes with one signal, which no `fork` can escape. Returns
-    /// `false` if that failed, as when one of them killed or stopped the sender first.
+    /// Kills all of the user's processes with one signal, so that no process can escape by forking.
+    /// Returns `false` on failure, for example if one of those processes first killed or stopped
+    /// the process that sends the signal.
     pub fn kill_all(&self) -> bool {
-        // SAFETY: this process has one thread, and the child never returns. It signals only once it
-        // is that user, who is never root and runs nothing but our programs.
+        // SAFETY: this process has one thread, and the child never returns. The child sends the
+        // signal only after it has become the `--run-as` user, who is never root and runs only
+        // programs that minejudge started.
         unsafe {
             let killer = libc::fork();
             if killer == 0 {
@@ -123,7 +127,8 @@ impl RunAsUser {
         self.folders(access)
             .chain([&*self.work])
             .try_for_each(close)?;
-        // The program may have set the modification time that marks a directory as untouched.
+        // A modification time of 0 marks the work directory as unchanged. The program may have set
+        // that time itself, so it is overwritten.
         File::open(&self.work)?.set_modified(SystemTime::now())?;
         for path in self.leftover_files() {
             // A directory that is too deep to remove is at least made inaccessible.

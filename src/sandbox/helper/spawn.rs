@@ -32,8 +32,8 @@ fn pointers(strings: &[CString]) -> Vec<*const c_char> {
     pointers.chain([std::ptr::null()]).collect()
 }
 
-/// Returns the program's environment: the job's entries, added to the helper's own unless the
-/// program is confined.
+/// Returns the program's environment. A confined program gets only the job's variables. Any other
+/// program also gets the helper's variables.
 fn environment(job: &Job, isolation: Isolation) -> Vec<OsString> {
     if isolation.is_confined() {
         return job.env.clone();

@@ -14,8 +14,8 @@ use std::path::PathBuf;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-/// How long to keep trying to kill a program. Only a process that became another user, as under
-/// `sudo`, can survive this long.
+/// How long to keep trying to kill a program. Only a process that has changed to another user, for
+/// example through `sudo`, can survive this long.
 const KILL_TIMEOUT: Duration = Duration::from_secs(20);
 
 const STOP_SIGNALS: [i32; 4] = [libc::SIGSTOP, libc::SIGTSTP, libc::SIGTTIN, libc::SIGTTOU];
@@ -48,16 +48,16 @@ impl HelperServer {
 
     fn run(&mut self, job: &Job, peers: RunPeers, stdio: [OwnedFd; 3]) -> io::Result<RunOutcome> {
         let work = self.work.clone();
-        // In an interactive run the other side must see the pipe close when the program closes it,
-        // so the helper keeps no copy.
+        // In an interactive run, the other program must see end of file when this program closes
+        // its output pipe. So the helper keeps no copy of the pipe.
         let output = peers.partner.is_none().then(|| stdio[1].try_clone());
         let output = output.transpose()?.map(Into::into);
         let mut monitor = ResourceMonitor::start(job, &work, self.isolation, peers, output);
         let mut start =
             || (self.backend).start(&SpawnPlan::new(job, &stdio, &work, self.isolation)?);
         let mut started = start();
-        // A helper that is being started briefly holds every file that the harness is writing,
-        // which makes `exec` of such a file fail with ETXTBSY.
+        // While another helper is starting, it briefly holds a descriptor of every file that the
+        // harness is writing. During that time, `exec` of such a file fails with ETXTBSY.
         let is_busy = |error: &io::Error| error.kind() == io::ErrorKind::ExecutableFileBusy;
         while started.as_ref().is_err_and(is_busy) && monitor.elapsed() < Duration::from_secs(1) {
             sleep(job.limits.sample_every);
@@ -80,7 +80,8 @@ impl HelperServer {
         Ok(monitor.finish(exit, stop?, wall, self.backend.syscall_log()))
     }
 
-    /// Returns `None` once the main process has ended, or earlier with a reason to stop it.
+    /// Watches the running program. Returns `None` when its main process ends, or returns earlier
+    /// with a reason to stop the program.
     fn watch(
         &mut self,
         main_pid: Pid,
@@ -100,7 +101,7 @@ impl HelperServer {
             if exit_event && self.backend.take_exit_event() {
                 break;
             }
-            // Any message from the harness, or its death, ends the run. The message is read later.
+            // The run ends if the harness sends any message or dies. The message is read later.
             if cancelled {
                 return Ok(Some(StopReason::Cancelled));
             }

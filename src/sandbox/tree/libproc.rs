@@ -41,20 +41,21 @@ unsafe fn info<T>(pid: i32, flavor: i32) -> Option<T> {
 }
 
 fn bsd_info(pid: i32) -> Option<libc::proc_bsdinfo> {
-    // SAFETY: this flavor fills this structure.
+    // SAFETY: `PROC_PIDTBSDINFO` fills exactly the structure that this function returns.
     unsafe { info(pid, libc::PROC_PIDTBSDINFO) }
 }
 
 pub fn all_processes() -> Vec<i32> {
     const ROOM_FOR_NEW: usize = 256;
-    // SAFETY: without a buffer the call only counts, and with one it keeps within the size given.
+    // SAFETY: without a buffer, the call only counts the processes. With a buffer, it writes no
+    // more than the given size.
     unsafe {
         let count = libc::proc_listallpids(std::ptr::null_mut(), 0).max(0);
         let mut pids = vec![0i32; count as usize + ROOM_FOR_NEW];
         let size = size_of_val(&pids[..]) as i32;
         let count = libc::proc_listallpids(pids.as_mut_ptr().cast(), size).max(0);
         pids.truncate(count as usize);
-        // PID 0 is the kernel, but `getsid` would take it to mean the caller.
+        // PID 0 is the kernel, but `getsid` would treat 0 as the calling process.
         pids.retain(|&pid| pid > 0);
         pids
     }
@@ -90,7 +91,8 @@ impl Process {
     }
 
     fn usage(&self) -> libc::rusage_info_v2 {
-        // SAFETY: all zeros is a valid structure, and it is the one that this flavor fills.
+        // SAFETY: all zeros is a valid value of the structure, and the flavor argument requests
+        // exactly this structure.
         unsafe {
             let mut usage: libc::rusage_info_v2 = std::mem::zeroed();
             libc::proc_pid_rusage(self.pid, libc::RUSAGE_INFO_V2, (&raw mut usage).cast());
@@ -107,8 +109,8 @@ impl Process {
         )
     }
 
-    /// Returns the memory in use. Compressed pages are not resident, but the footprint includes
-    /// them.
+    /// Returns the memory in use. The resident size leaves out compressed pages, but the physical
+    /// footprint that macOS reports includes them.
     pub fn resident_bytes(&self) -> u64 {
         let usage = self.usage();
         usage.ri_resident_size.max(usage.ri_phys_footprint)
@@ -122,9 +124,9 @@ impl Process {
         0
     }
 
-    /// Returns a single state that stands for all threads of the process.
+    /// Returns a single state that represents all threads of the process.
     pub fn states(&self) -> impl Iterator<Item = ThreadState> {
-        // SAFETY: this flavor fills this structure.
+        // SAFETY: the flavor argument requests exactly a `proc_taskinfo`.
         let task: Option<libc::proc_taskinfo> = unsafe { info(self.pid, libc::PROC_PIDTASKINFO) };
         std::iter::once(match bsd_info(self.pid).zip(task) {
             None => ThreadState::Other,

@@ -28,8 +28,8 @@ pub fn descendants(helper: i32) -> Vec<Process> {
     }
 }
 
-/// Finds the descendants by scanning every process. A helper is a session leader, so an orphan that
-/// it has not adopted is still recognised by its session.
+/// Finds the descendants by scanning every process. A helper is a session leader, so the session ID
+/// identifies even an orphan that the helper has not adopted.
 fn descendants_by_scanning(helper: i32) -> Vec<Process> {
     let row = |pid: i32| {
         // SAFETY: the call takes only a number.

@@ -12,8 +12,8 @@ pub struct Process {
     threads: Vec<i32>,
 }
 
-/// Reads a `/proc` file, or returns an empty string on failure. `fs::read_to_string` would spend
-/// system calls on asking for a size that `/proc` does not know.
+/// Reads a `/proc` file, or returns an empty string on failure. `fs::read_to_string` is not used,
+/// because it makes extra system calls to get the file's size, which `/proc` does not report.
 fn read(path: String) -> String {
     let mut bytes = Vec::with_capacity(2048);
     if let Ok(file) = File::open(path) {
@@ -37,7 +37,8 @@ fn children_of_thread(pid: i32, thread: i32) -> Vec<i32> {
     list.split(' ').filter_map(|pid| pid.parse().ok()).collect()
 }
 
-/// Finds the descendants through the kernel's lists of children, which not every kernel keeps.
+/// Finds the descendants through the `children` files in `/proc`. Not every kernel provides these
+/// files.
 pub fn descendants_from_child_lists(helper: i32) -> Vec<Process> {
     let mut pending = children(helper);
     let mut found = Vec::new();
@@ -119,8 +120,8 @@ impl Process {
         self.threads.len()
     }
 
-    /// Returns the first result of `look` on a thread's `/proc` directory. The memory and files of
-    /// a process are visible only through a thread that has not exited.
+    /// Calls `look` with the `/proc` directory of each thread, and returns the first `Some` result.
+    /// The memory and files of a process are visible only through a thread that has not exited.
     fn through_live_thread<T>(&self, look: impl Fn(String) -> Option<T>) -> Option<T> {
         let mut folders = self.threads.iter();
         folders.find_map(|thread| look(format!("/proc/{}/task/{thread}", self.pid)))
@@ -162,7 +163,8 @@ impl Process {
         self.threads.iter().map(|&thread| state_of(thread))
     }
 
-    /// Adds to `sizes`, by inode, the deleted files on `device` that the process holds open.
+    /// Finds the deleted files on `device` that the process still has open, and stores their sizes
+    /// in `sizes`, keyed by inode.
     pub fn deleted_files(&self, device: u64, sizes: &mut HashMap<u64, u64>) {
         let open = self.through_live_thread(|folder| {
             let numbers: Vec<i32> = numbered_entries(format!("{folder}/fd")).collect();

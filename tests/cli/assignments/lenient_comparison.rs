@@ -1,4 +1,4 @@
-//! Comparisons that ignore the wording around the values in an output.
+//! Comparison modes that ignore the words around the values in an output.
 
 use crate::support::TestDir;
 

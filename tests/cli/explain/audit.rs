@@ -1,4 +1,4 @@
-//! `audit`, and `stress` without a generator.
+//! Tests the `audit` command, and the `stress` command without a generator.
 
 use super::{c_program, report};
 use crate::support::{TestDir, files_under, repo_path, require_tools};

@@ -1,4 +1,4 @@
-//! How `grade` groups students who make the same mistake.
+//! How `grade` finds and lists together the students who made the same mistake.
 
 use super::report;
 use crate::support::{TestDir, require_tools};

@@ -103,7 +103,7 @@ fn every_upload_gets_a_result_on_an_old_kernel() {
     let results = grade(&image, &[("main.py", RIGHT)]);
     assert!(results["score"].is_null() && results["output"].to_string().contains("NO SCORE"));
 
-    // The exported binary must not load any library from the image that it runs in.
+    // The exported binary must not load any library from the container image that it runs in.
     let lib = "autograder/source/lib";
     let line = format!("-c '{lib}/ld-* --library-path {lib} --list {lib}/minejudge'");
     let listed = image

@@ -1,4 +1,5 @@
-//! Feedback pages withhold a case until its `visibility` allows it, as Gradescope and handouts do.
+//! Feedback pages hide a case until its `visibility` setting allows showing it. Gradescope and
+//! student handouts follow the same rule.
 
 use crate::support::{SUM_PY, TestDir, require_tools};
 

@@ -1,4 +1,4 @@
-//! A group's `visibility`, and one student's upload.
+//! Tests the `visibility` setting of a group of cases, and grading a single student's upload.
 
 use crate::support::{SUM_PY, TestDir, require_tools};
 use serde_json::Value;

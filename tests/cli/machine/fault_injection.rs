@@ -20,8 +20,8 @@ pub fn pin_to_one_core(command: &mut Command) -> &mut Command {
     unsafe { command.pre_exec(move || Ok(sched_setaffinity(None, &one)?)) }
 }
 
-/// Busy loops on the core that `pin_to_one_core` uses. They are killed when this value is dropped,
-/// and end by themselves after 20 s of CPU time.
+/// Busy loops on the core that `pin_to_one_core` uses. They are killed when this value is dropped.
+/// Otherwise they stop after 20 s of CPU time.
 pub struct CpuLoad(Vec<Child>);
 
 impl CpuLoad {

@@ -51,7 +51,7 @@ fn pausing_the_harness_or_the_program_does_not_cause_tle() {
     );
     dir.write("cases/1.out", "1\n".repeat(1_000_000));
     let flags = "--time-limit 250ms --no-cache";
-    // The second pause hits the retry, if the first pause caused one.
+    // If the first pause causes a retry, the second pause happens during that retry.
     grade_with_pauses(&dir, flags, PauseTarget::Harness, 2).assert_verdict("AC");
     if has_sandbox() {
         grade_with_pauses(&dir, flags, PauseTarget::Program, 2).assert_verdict("AC");
@@ -93,7 +93,7 @@ fn grade_with_pauses(dir: &TestDir, flags: &str, who: PauseTarget, times: usize)
     })
 }
 
-/// Grades, and sends `signal` to the first `times` processes called `name`.
+/// Grades, and sends `signal` to each process called `name`, for at most `times` processes.
 fn grade_with_signal(
     dir: &TestDir,
     flags: &str,
@@ -104,8 +104,8 @@ fn grade_with_signal(
     grade_with_fault(dir, flags, name, times, |_, pid| send_signal(pid, signal))
 }
 
-/// Grades, and calls `inject` for each of the first `times` processes called `name`. Its arguments
-/// are the process IDs of minejudge and of that process.
+/// Grades, and calls `inject` for each process called `name`, for at most `times` processes.
+/// `inject` gets the process IDs of minejudge and of that process.
 fn grade_with_fault(
     dir: &TestDir,
     flags: &str,
@@ -135,7 +135,7 @@ fn a_program_killed_from_outside_is_retried_and_its_je_is_not_cached() {
     for flags in ["--no-cache", "--no-cache --no-sandbox"] {
         grade_with_signal(&dir, flags, "program", Signal::KILL, 1).assert_verdict("AC");
     }
-    // Only the sandbox sees that a program did not send the signal itself.
+    // Only with the sandbox can minejudge tell that the signal came from outside the program.
     if !has_sandbox() {
         let out = grade_with_signal(&dir, "", "program", Signal::KILL, usize::MAX).assert_exit(0);
         assert_eq!(out.case_values("verdict"), "RE");

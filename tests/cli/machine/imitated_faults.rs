@@ -1,4 +1,4 @@
-//! A program that imitates a machine fault gets its own verdict, never JE.
+//! A program that imitates a machine fault gets an ordinary verdict, and never JE.
 
 use crate::support::{TestDir, require_tools};
 

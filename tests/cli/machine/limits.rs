@@ -118,7 +118,8 @@ fn a_failure_unrelated_to_a_low_limit_keeps_its_verdict() {
     dir.write("class/a.c", SUM_C)
         .write("class/b.c", SUM_C.replace("a + b", "a - b"))
         .write("class/c.c", "int main(void) { return 3; }");
-    // Only the sandbox sees that a program started no threads, whose stacks need more room.
+    // Only with the sandbox can minejudge tell that a program started no threads. Without the
+    // sandbox, the limit must leave room for thread stacks.
     let address_space_limit = if has_sandbox() {
         "-v 2000000"
     } else {

@@ -1,4 +1,5 @@
-//! `bless`, `gen`, `stress` and `audit` while one of their programs is killed from outside.
+//! Tests `bless`, `gen`, `stress` and `audit` when another process kills one of the programs that
+//! they run.
 
 use super::fault_injection::{find_descendant, send_signal};
 use crate::supervisor::has_sandbox;
@@ -20,8 +21,9 @@ const COMMANDS: [(&str, &[&str]); 4] = [
     ),
 ];
 
-/// Returns a C program that reads `n` and then runs `body`. Unless `n` is 1, as in the case `old`,
-/// it first takes `name` as its process name and sleeps, so that a test can find it and kill it.
+/// Returns a C program that reads `n` and then runs `body`. If `n` is not 1, the program first sets
+/// its process name to `name` and sleeps, so that a test can find it and kill it. In the case
+/// `old`, `n` is 1.
 fn killable(name: &str, body: &str) -> String {
     format!(
         "#include <stdio.h>\n#include <sys/prctl.h>\n#include <unistd.h>\n\
@@ -48,7 +50,7 @@ fn doubling_problem() -> TestDir {
     ])
 }
 
-/// Runs minejudge, and kills the first `times` processes that are called `name`.
+/// Runs minejudge, and kills each process called `name`, for at most `times` processes.
 fn run_killing(dir: &TestDir, arguments: &str, name: &str, times: usize) -> RunOutput {
     let mut harness = dir.command(&format!("{arguments} -j 1")).spawn().unwrap();
     let mut killed = Vec::new();

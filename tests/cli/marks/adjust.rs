@@ -1,4 +1,4 @@
-//! The `--adjust` sheet, and late penalties.
+//! The `--adjust` file, in which the teacher changes marks, and late penalties.
 
 use super::course::*;
 use crate::support::{RunOutput, TestDir};

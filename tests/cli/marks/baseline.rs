@@ -21,7 +21,8 @@ fn the_baseline_says_who_gained_who_lost_and_through_which_cases() {
         json!([])
     );
 
-    // A second student named `cy` changes the label of the first, whose mark stays the same.
+    // Adding a second student named `cy` changes the name shown for the first `cy`. That must not
+    // be reported as a changed mark.
     dir.write("cases/sum/3.out", "3\n")
         .write("class/cy_4_4_a.sh", HALF);
     dir.run("grade --submissions class --baseline old.json")

@@ -1,4 +1,4 @@
-//! Helpers that create a course for shell scripts, grade it and read its marks.
+//! Helpers that create a course whose solutions are shell scripts, grade it and read its marks.
 
 use crate::support::{RunOutput, TestDir};
 use serde_json::Value;

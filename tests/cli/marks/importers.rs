@@ -1,6 +1,7 @@
-//! Reads uploads by the same rules as Canvas and Moodle. The rules come from their sources:
-//! `lib/gradebook_importer.rb` and `infer_comment_context_from_filename` in Canvas, and
-//! `importgradeslib.php`, `locallib.php` and `importziplib.php` in Moodle's assignment feedback.
+//! Parses the files that a teacher uploads to Canvas and Moodle, by the same rules as those
+//! platforms. The rules come from their source code: `lib/gradebook_importer.rb` and
+//! `infer_comment_context_from_filename` in Canvas, and `importgradeslib.php`, `locallib.php` and
+//! `importziplib.php` in Moodle's assignment feedback.
 
 use std::collections::BTreeMap;
 use std::io::Read;
@@ -58,7 +59,8 @@ pub fn canvas_grades(text: &str, assignments: &[u32]) -> BTreeMap<(u32, u32), St
     grades
 }
 
-/// The column headings and the participant prefix in one Moodle site language.
+/// The column headings of Moodle's grading worksheet, and the prefix of its participant IDs, in one
+/// display language.
 pub struct MoodleLabels {
     pub participant: &'static str,
     pub identifier: &'static str,

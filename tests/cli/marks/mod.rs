@@ -1,4 +1,5 @@
-//! Marks: from the download of a platform such as Canvas or Moodle to the upload back to it.
+//! Tests the whole marking process, from the submissions downloaded from Canvas or Moodle to the
+//! marks uploaded there.
 
 mod adjust;
 mod baseline;

@@ -1,5 +1,5 @@
-//! Work that cannot be judged never gets a zero, and items that need the teacher are listed
-//! separately from other warnings.
+//! A submission that cannot be judged never gets a zero. Items that need the teacher's attention
+//! are listed separately from other warnings.
 
 use super::course::*;
 use serde_json::Value;

@@ -170,7 +170,8 @@ const GERMAN: (MoodleLabels, &str, [&str; 3]) = (
 fn a_moodle_download_gives_an_importable_worksheet_and_feedback_zip() {
     for (site, header, statuses) in [ENGLISH, GERMAN] {
         let dir = course(&["sum"]);
-        // The teams' numbers are also those of participants in other teams.
+        // Each team's number is also the number of a participant in another team, so confusing the
+        // two gives wrong marks.
         hand_in(
             &dir,
             &[

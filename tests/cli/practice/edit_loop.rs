@@ -1,4 +1,5 @@
-//! Work that is not repeated after an edit. The benchmarks measure how long the edit loop takes.
+//! Tests that minejudge does not repeat unnecessary work after the user edits a source. The
+//! benchmarks measure the time from an edit to its result.
 
 use super::problem_expecting_seven;
 use crate::supervisor::{has_sandbox, require_sandbox};

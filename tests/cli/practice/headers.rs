@@ -1,4 +1,5 @@
-//! The user's own headers, and the files that stay unreadable next to them.
+//! The compiler can read the user's own headers, but other files in the same folders stay
+//! unreadable.
 
 use super::{c_program_printing, problem_expecting_seven};
 use crate::supervisor::{has_sandbox, require_sandbox};

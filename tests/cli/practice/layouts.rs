@@ -1,4 +1,5 @@
-//! How the cases of a source file are found in the layouts of common practice tools.
+//! How minejudge finds the cases of a source file in the directory structures that common practice
+//! tools create.
 
 use crate::supervisor::isolation_flag;
 use crate::support::{SUM_PY, TestDir, require_tools};

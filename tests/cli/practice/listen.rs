@@ -26,7 +26,8 @@ const EXTENSION_HEADERS: &str = "Host: localhost:10043\r\nConnection: keep-alive
     Accept: */*\r\nOrigin: chrome-extension://cjnmckjndlpiamhfimnnjmnckgghkjbl\r\nSec-Fetch-Site: none\r\n\
     Sec-Fetch-Mode: cors\r\nSec-Fetch-Dest: empty\r\n";
 
-/// Returns a problem with every field of the extension's `Task`.
+/// Returns a problem as the browser extension sends it, with every field of the extension's `Task`
+/// type.
 fn task(name: &str, url: &str) -> Value {
     json!({
         "name": name, "group": "Judge - Round 1 (Div. 2)", "url": url, "interactive": false,

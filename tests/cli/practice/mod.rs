@@ -1,4 +1,5 @@
-//! Practice: a source with its cases next to it, samples from the browser, and the user's headers.
+//! Practice mode: a source with its cases next to it, samples from the browser, and the user's
+//! headers.
 
 mod config;
 mod edit_loop;
@@ -12,7 +13,7 @@ use crate::support::TestDir;
 
 const CONFIG: &str = ".config/minejudge/config.toml";
 
-/// Returns a C program that prints `value`, which may use what `start` defines.
+/// Returns a C program that begins with the code `start` and prints the expression `value`.
 fn c_program_printing(start: &str, value: &str) -> String {
     format!("{start}\n#include <stdio.h>\nint main(void) {{ printf(\"%d\\n\", {value}); }}\n")
 }

@@ -79,7 +79,7 @@ impl Server {
     }
 }
 
-/// A client that speaks NATS's text protocol itself.
+/// A minimal client that uses the NATS text protocol directly over TCP.
 pub struct RawClient(BufReader<TcpStream>);
 
 impl RawClient {

@@ -121,8 +121,8 @@ fn a_worker_opens_no_path_and_runs_no_command_for_a_task() {
             .assert_contains("a worker opens no path");
     }
 
-    // `grade` would not send such a task, so the test publishes a real task again, with a command
-    // in place of its sources.
+    // `grade` never sends a task with a shell command. So the test takes a real task, replaces its
+    // sources with a command, and publishes it again.
     let slow = class(3.0);
     let mut tasks = server.connect().subscribe("minejudge.tasks.>");
     slow.write("one/ann.py", slow.read("class/s0.py"));

@@ -1,4 +1,5 @@
-//! Judging behind a real nats-server, which each test starts on a loopback port of its own.
+//! Judging through a queue on a real nats-server. Each test starts its own server on a separate
+//! loopback port.
 
 mod cluster;
 mod credentials;

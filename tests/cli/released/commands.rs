@@ -6,7 +6,7 @@ use crate::support::{TestDir, require_tools, wait_until};
 use rustix::process::{Pid, Signal, kill_process};
 use std::fs::File;
 
-/// The flags of each command, as its help listed them.
+/// The flags of each command, as `--help` listed them in the first release.
 fn released_flags() -> [(&'static str, String); 11] {
     let shared = "--reference --generator --validator --time-limit --memory-limit --output-limit \
         --stack-limit --compare --tolerance --checker --interactor --protocol --input-file \

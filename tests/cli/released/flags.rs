@@ -1,4 +1,4 @@
-//! The flags that several commands share, under each command that has them.
+//! Tests each shared flag with every command that accepts it.
 
 use super::{SHELL, USES_40_MB, problem};
 use crate::support::{TestDir, files_under};
@@ -56,7 +56,8 @@ fn limit_flags() {
     ] {
         assert_judged(&course(program, ""), flag, verdict);
     }
-    // The default limit would end the loop too.
+    // The default time limit would also stop the loop, so check the CPU time to see that the flag
+    // took effect.
     let out = course("while :; do :; done", "").judge("-s class/ann.sh --time-limit 0.05");
     assert!(
         out.first_case()["cpu_ms"].as_f64().unwrap() < 1000.0,

@@ -121,7 +121,8 @@ fn compile_time_and_compile_memory() {
         .judge("-s a.sh")
         .assert_verdict("CE")
         .assert_contains("100 ms");
-    // A compiler's memory is only sampled, so it must stay large for a while.
+    // A compiler's memory is measured only at intervals, so its memory use must stay high for a
+    // while.
     let hungry = "dd if=/dev/zero of=/dev/null bs=40M";
     compiled_language("compile_memory = '16MiB'", hungry)
         .judge("-s a.sh")

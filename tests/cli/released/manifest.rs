@@ -121,7 +121,8 @@ fn units_keep_their_meaning() {
             .judge_command("true", "")
             .assert_verdict("AC");
     }
-    // Each is just over an hour, which pins the size of its unit.
+    // Each value is just over the maximum of one hour, so its rejection shows that the unit is
+    // converted correctly.
     for time in ["3601", "'3601s'", "'3600001ms'", "'61min'"] {
         problem(&format!("[limits]\ntime = {time}"), "", "")
             .judge_command("true", "")

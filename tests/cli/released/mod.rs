@@ -1,7 +1,8 @@
 //! Scripts, problems and configs that were written for a released version keep working.
 //!
-//! The files here replay the first release (0.1.0, commit 4e3d707), and `latest` replays the latest
-//! one. A failure means that compatibility is broken: fix the code, not the test.
+//! The files in this folder test the interface of the first release (0.1.0, commit 4e3d707), and
+//! `latest` tests that of the latest release. A failure means that compatibility is broken: fix the
+//! code, not the test.
 
 mod commands;
 mod flags;
@@ -25,7 +26,7 @@ fn problem(manifest: &str, input: &str, answer: &str) -> TestDir {
     dir
 }
 
-/// Returns the rows of a CSV report, with `#` in place of each measurement.
+/// Returns the rows of a CSV report, with each measurement replaced by `#`.
 #[track_caller]
 fn csv_rows(out: &RunOutput) -> Vec<String> {
     let text = out.stdout.strip_prefix('\u{feff}').expect("a BOM");

@@ -216,7 +216,7 @@ fn csv_of_grade() {
     );
 }
 
-/// Creates a problem whose example of a wrong answer is accepted.
+/// Creates a problem whose wrong-answer example submission actually gets AC.
 fn problem_with_passing_wrong_answer() -> TestDir {
     let dir = problem("reference = 'solve'\nvalidator = 'solve'", "1", "1");
     dir.write_script("cases/solve", "cat")

@@ -22,8 +22,8 @@ const FILE_RIGHTS: u64 = EXECUTE | WRITE_FILE | READ_FILE | TRUNCATE;
 const QUERY_VERSION: u32 = 1;
 const RULE_PATH_BENEATH: u32 = 1;
 
-/// Every run adds a rule for its own `/proc` directory, so a ruleset is rebuilt after this many
-/// runs, before it becomes slow.
+/// The number of runs after which a ruleset is rebuilt. Every run adds a rule for its own `/proc`
+/// directory, and too many rules make the ruleset slow.
 const RUNS_PER_RULESET: u32 = 16;
 
 #[repr(C)]
@@ -42,8 +42,8 @@ struct PathBeneathAttr {
 /// The kernel's Landlock version, and the ruleset that consecutive runs share.
 pub struct Landlock {
     abi: u32,
-    /// The readable paths of the last job. Finding them is slow, and the program's next case needs
-    /// the same ones.
+    /// The readable paths of the previous job, kept as a cache. Finding them is slow, and the
+    /// program's next test case needs the same paths.
     readable: Option<(FileAccess, Vec<PathBuf>)>,
     current: Option<Ruleset>,
 }
@@ -51,13 +51,14 @@ pub struct Landlock {
 /// A Landlock ruleset for one work directory.
 struct Ruleset {
     file: OwnedFd,
-    /// The ruleset keeps this inode in use, so a new work directory always has another number.
+    /// The inode number of the work directory. The ruleset keeps this inode in use, so a new work
+    /// directory always has a different number.
     work_inode: u64,
     runs: u32,
 }
 
-/// Returns the version of Landlock that the kernel offers, or a message that says why there is
-/// none.
+/// Returns the version of Landlock that the kernel offers, or a message that says why Landlock is
+/// unavailable.
 pub fn abi() -> Result<u32, String> {
     // SAFETY: with this flag the call takes no structure and only returns a number.
     let abi = unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, 0, 0, QUERY_VERSION) };
@@ -118,8 +119,8 @@ impl Landlock {
     }
 }
 
-/// Creates a ruleset. The seccomp filter also covers truncation and signals, for kernels whose
-/// Landlock does not.
+/// Creates a ruleset. The seccomp filter also restricts truncation and signals, because Landlock
+/// cannot restrict them on older kernels.
 fn build(abi: u32, readable: &[PathBuf], work: &Path) -> io::Result<OwnedFd> {
     let since = |version: u32, rights: u64| if abi >= version { rights } else { 0 };
     let handled = FIRST_ABI_RIGHTS | since(2, REFER) | since(3, TRUNCATE);
@@ -129,7 +130,8 @@ fn build(abi: u32, readable: &[PathBuf], work: &Path) -> io::Result<OwnedFd> {
         scoped: since(6, SCOPE_ABSTRACT_SOCKETS_AND_SIGNALS),
     };
     let size = size_of_val(&attr);
-    // SAFETY: the pointer and size describe `attr`; older kernels accept a tail of zeros.
+    // SAFETY: the pointer and size describe `attr`. Older kernels accept a larger structure if the
+    // extra fields are zero.
     let fd = unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, &attr, size, 0) };
     let fd = errno::check(fd)?;
     // SAFETY: the call returned a new descriptor that nothing else owns.
@@ -155,7 +157,7 @@ fn add_rule(ruleset: RawFd, parent_fd: RawFd, allowed_access: u64) -> io::Result
         parent_fd,
     };
     let call = libc::SYS_landlock_add_rule;
-    // SAFETY: `rule` has the kernel's layout and outlives the call.
+    // SAFETY: `rule` has the memory layout that the kernel expects, and outlives the call.
     errno::check(unsafe { libc::syscall(call, ruleset, RULE_PATH_BENEATH, &rule, 0) }).map(drop)
 }
 

@@ -26,8 +26,8 @@ pub struct Linux {
     confinement: Option<Confinement>,
     ruleset: Option<RawFd>,
     pidfd: Option<OwnedFd>,
-    /// The program's directory in `/proc`, held open. Landlock's rule for that directory works only
-    /// while the kernel keeps its entry cached.
+    /// An open descriptor of the program's directory in `/proc`. Landlock's rule for that directory
+    /// works only while the kernel keeps the directory in its cache.
     proc_folder: Option<OwnedFd>,
 }
 
@@ -51,7 +51,7 @@ fn seccomp_advice(error: io::Error) -> String {
 /// Drops the helper's privileges and installs the seccomp filter that its children inherit.
 fn confine(bypass: BypassKey) -> HelperReply<Confinement> {
     let landlock = Landlock::new()?;
-    // Without capabilities, and unable to regain them, root is confined like any other user.
+    // Once root has no capabilities and cannot regain them, it is confined like any other user.
     let none = CapabilitySets {
         effective: CapabilitySet::empty(),
         permitted: CapabilitySet::empty(),
@@ -110,8 +110,8 @@ impl Backend for Linux {
     fn start(&mut self, plan: &SpawnPlan) -> io::Result<Pid> {
         (self.pidfd, self.proc_folder) = (None, None);
         // Sharing the helper's memory, as `vfork` does, would be quicker, but the program's peak
-        // memory would then start from all of the helper's. A copy holds only the few pages that
-        // the helper has written.
+        // memory would then include all of the helper's memory. With a copy, it includes only the
+        // few pages that the helper has written.
         let flags = (libc::CLONE_VFORK | libc::SIGCHLD) as usize;
         // SAFETY: this is a `fork` of a process with one thread.
         let fork = || unsafe { self.bypass.call(libc::SYS_clone, [flags, 0, 0]) }.map(|n| n as i32);
@@ -150,15 +150,17 @@ impl Backend for Linux {
         Some(&self.confinement.as_ref()?.notifier.syscall_log)
     }
 
-    /// One signal kills the whole group. Processes that a trusted program moved out of the group
-    /// are killed one level for each call, as the helper adopts them.
+    /// One signal kills the whole process group. A program outside the sandbox can move processes
+    /// out of the group. Each call kills one more generation of those processes, because the helper
+    /// adopts them when their parents die.
     fn kill(&self, group: Option<Pid>, has_children: bool) -> bool {
         if has_children {
             let children = tree::children(process::getpid().as_raw_pid());
             let group = group.map(|group| -group.as_raw_pid());
             for target in group.into_iter().chain(children) {
                 let arguments = [target as usize, libc::SIGKILL as usize, 0];
-                // SAFETY: the call takes only numbers: our own unreaped children, or their group.
+                // SAFETY: the call takes only numbers. They identify the helper's own unreaped
+                // children, or the process group of those children.
                 let _ = unsafe { self.bypass.call(libc::SYS_kill, arguments) };
             }
         }

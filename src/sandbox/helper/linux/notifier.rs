@@ -33,7 +33,8 @@ enum SyscallResponse {
 pub struct SeccompNotifier {
     listener: OwnedFd,
     bypass: BypassKey,
-    /// The number of processes and threads at the last count, plus those allowed since.
+    /// An upper bound on the number of processes and threads: the number when they were last
+    /// counted, plus those created since then.
     tasks: usize,
     pub syscall_log: SyscallLog,
 }
@@ -90,7 +91,7 @@ impl SeccompNotifier {
                 let signal = if is_tgkill { third } else { second };
                 self.syscall_log.record_signal(signal);
             }
-            // A timer or a CPU limit can deliver any signal later, without another call.
+            // A timer or a CPU limit can deliver any signal later, without a further system call.
             libc::SYS_timer_create | SETRLIMIT => self.syscall_log.record_all_signals(),
             libc::SYS_prlimit64 if third != 0 => self.syscall_log.record_all_signals(),
             libc::SYS_prlimit64 => {}
@@ -120,8 +121,9 @@ impl SeccompNotifier {
         SyscallResponse::Allow
     }
 
-    /// Gives the caller an unnamed file in its work directory, wherever it asked for one. This lets
-    /// `tmpfile` work without `/tmp`, and the file counts against the disk limit.
+    /// Gives the calling program an unnamed file in its work directory, whichever directory it
+    /// asked for. This lets `tmpfile` work without `/tmp`, and the file counts against the disk
+    /// limit.
     fn anonymous_file(&self, id: u64, work: &Path, closes_on_exec: bool) -> SyscallResponse {
         let newfd_flags = if closes_on_exec { libc::O_CLOEXEC } else { 0 } as u32;
         let add_file = || {
@@ -172,8 +174,9 @@ impl AsFd for SeccompNotifier {
     }
 }
 
-/// Returns whether `target`, as `kill` takes it, lies in `group`. The program cannot leave its
-/// process group, so the group holds exactly its process tree.
+/// Returns whether `target`, the PID argument of `kill`, refers to `group` or to a process in
+/// `group`. The program cannot leave its process group, so the group holds exactly the program's
+/// process tree.
 fn is_in_group(target: i32, group: Pid) -> bool {
     match target {
         1.. => getpgid(Pid::from_raw(target)) == Ok(group),
@@ -183,9 +186,9 @@ fn is_in_group(target: i32, group: Pid) -> bool {
 
 /// Adds SA_RESTART to the SIGCHLD handler that process `pid` is installing.
 ///
-/// A signal can interrupt a `fork` that waits for our response, though not an ordinary `fork`.
-/// Without SA_RESTART, a shell whose first child ends while it starts the second would fail with
-/// EINTR. No protection depends on this function.
+/// A signal cannot interrupt an ordinary `fork`, but it can interrupt a `fork` that waits for the
+/// helper's response. Without SA_RESTART, a shell would fail with EINTR if its first child ended
+/// while it was starting the second. The security of the sandbox does not depend on this function.
 fn make_handler_restart_calls(pid: u32, action_address: u64) -> io::Result<()> {
     if action_address == 0 {
         return Ok(());

@@ -20,10 +20,12 @@ const fn argument(index: usize) -> u32 {
     16 + 8 * index as u32
 }
 
-/// A random number that exempts a system call from the filter when it is the sixth argument.
+/// A secret random number. The seccomp filter allows any system call that has this number as its
+/// sixth argument.
 ///
-/// It lets the helper do its own work under the filter. A program cannot learn it: `exec` clears
-/// the registers, and reading the helper's memory or the filter requires ptrace.
+/// The helper uses the number to make its own system calls while the filter is installed. A
+/// sandboxed program cannot learn the number: `exec` clears the registers, and reading the helper's
+/// memory or the filter requires ptrace.
 #[derive(Clone, Copy)]
 pub struct BypassKey(pub usize);
 
@@ -40,7 +42,8 @@ impl BypassKey {
     /// The arguments must be valid for the call.
     pub unsafe fn call<const N: usize>(self, call: c_long, args: [usize; N]) -> io::Result<c_long> {
         let [a, b, c, d, e] = std::array::from_fn(|at| args.get(at).copied().unwrap_or(0));
-        // SAFETY: the caller guarantees that `args` are valid, and the call ignores the others.
+        // SAFETY: the caller guarantees that `args` are valid, and the system call ignores the
+        // extra arguments.
         errno::check(unsafe { libc::syscall(call, a, b, c, d, e, self.0) })
     }
 }
@@ -59,7 +62,8 @@ fn load(offset: u32) -> sock_filter {
     instruction(BPF_LD | BPF_W | BPF_ABS, offset, 0, 0)
 }
 
-/// Skips `equal` instructions when the loaded word is `value`, and `other` when it is not.
+/// Returns a BPF jump. If the loaded word is `value`, the jump skips as many instructions as
+/// `equal` says. Otherwise it skips as many as `other` says.
 fn compare(value: u32, equal: usize, other: usize) -> sock_filter {
     instruction(BPF_JMP | BPF_JEQ | BPF_K, value, equal, other)
 }
@@ -88,8 +92,8 @@ fn compile_action(action: FilterAction, bypass: BypassKey) -> Vec<sock_filter> {
     ]
 }
 
-/// Returns instructions that fall through when `test` holds, and otherwise skip `failed`
-/// instructions.
+/// Returns BPF instructions that evaluate `test`. If the test holds, execution continues with the
+/// next instruction. Otherwise it skips as many instructions as `failed` says.
 fn check(test: ArgCheck, failed: usize) -> Vec<sock_filter> {
     let masked = |index, mask, jump| {
         let and = instruction(BPF_ALU | BPF_AND | BPF_K, mask, 0, 0);
@@ -125,11 +129,13 @@ fn assemble(bypass: BypassKey, guards_truncation: bool) -> Vec<sock_filter> {
         program.push(compare(call as u32, 0, body.len()));
         program.extend(body);
     }
-    // The kernel caches which calls are always allowed, so it costs nothing that they come last.
+    // The kernel caches which system calls are always allowed, so putting them last in the filter
+    // does not slow them down.
     for call in [syscalls::ALLOWED, syscalls::ALLOWED_ON_THIS_ARCHITECTURE].concat() {
         program.extend([compare(call as u32, 0, 1), ret(libc::SECCOMP_RET_ALLOW)]);
     }
-    // The notifier refuses all other calls, and records them for a hint.
+    // `SeccompNotifier` refuses all other system calls, and records them so that a hint to the user
+    // can name them.
     program.extend(compile_action(FilterAction::Notify, bypass));
     program
 }
@@ -142,7 +148,8 @@ pub fn install(bypass: BypassKey, guards_truncation: bool) -> io::Result<OwnedFd
         len: instructions.len() as u16,
         filter: instructions.as_mut_ptr(),
     };
-    // Without SPEC_ALLOW, older kernels slow filtered programs down and so change their times.
+    // Without SPEC_ALLOW, older kernels slow down programs that have a seccomp filter, which
+    // changes the measured times.
     let flags = libc::SECCOMP_FILTER_FLAG_NEW_LISTENER | libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW;
     let operation = libc::SECCOMP_SET_MODE_FILTER as usize;
     // SAFETY: `program` describes `instructions`, which outlive the call. The descriptor that

@@ -3,7 +3,8 @@
 
 use libc::*;
 
-/// A check of the low 32 bits of one argument. The first field is the argument's index.
+/// A condition on the low 32 bits of one system call argument. The first field of each variant is
+/// the argument's index.
 #[derive(Clone, Copy)]
 pub enum ArgCheck {
     OneOf(usize, &'static [u32]),
@@ -32,15 +33,16 @@ pub struct SyscallRule(
     pub FilterAction,
 );
 
-/// The calls that are always allowed. They affect only the caller, or paths, which Landlock checks.
+/// The system calls that are always allowed. Each one either affects only the calling process, or
+/// acts on paths, which Landlock checks.
 #[rustfmt::skip]
 pub const ALLOWED: &[c_long] = &[
-    // Open files.
+    // Calls on files that are already open.
     SYS_read, SYS_write, SYS_readv, SYS_writev, SYS_pread64, SYS_pwrite64, SYS_preadv, SYS_pwritev,
     SYS_preadv2, SYS_pwritev2, SYS_lseek, SYS_close, SYS_close_range, SYS_dup, SYS_dup3, SYS_pipe2,
     SYS_fstat, SYS_fstatfs, SYS_ftruncate, SYS_fsync, SYS_fdatasync, SYS_flock, SYS_getdents64,
     SYS_splice, SYS_tee, SYS_copy_file_range, SYS_readahead,
-    // Paths.
+    // Calls that take paths.
     SYS_newfstatat, SYS_statx, SYS_statfs, SYS_faccessat, SYS_faccessat2, SYS_readlinkat,
     SYS_getcwd, SYS_chdir, SYS_fchdir, SYS_unlinkat, SYS_renameat2, SYS_linkat, SYS_symlinkat,
     // Memory.
@@ -62,12 +64,14 @@ pub const ALLOWED: &[c_long] = &[
     SYS_capget, SYS_getrusage, SYS_getpriority, SYS_sched_getaffinity, SYS_sched_getparam,
     SYS_sched_getscheduler, SYS_sched_get_priority_max, SYS_sched_get_priority_min, SYS_getcpu,
     SYS_uname, SYS_sysinfo, SYS_getrandom,
-    // Without privileges these can only set the IDs that the process already has, as `make` does.
+    // Without privileges, these calls can only set the IDs that the process already has. `make`
+    // uses them in that way.
     SYS_setuid, SYS_setgid, SYS_setreuid, SYS_setregid, SYS_setresuid, SYS_setresgid,
-    // Only connected pairs of sockets can exist, so these reach nothing outside.
+    // A program can create only connected pairs of sockets, so these calls reach nothing outside
+    // the sandbox.
     SYS_sendmsg, SYS_recvmsg, SYS_sendto, SYS_recvfrom, SYS_shutdown, SYS_getsockopt,
     SYS_getsockname, SYS_getpeername,
-    // These can only take rights away.
+    // These calls can only reduce the caller's rights.
     SYS_landlock_create_ruleset, SYS_landlock_add_rule, SYS_landlock_restrict_self,
 ];
 
@@ -114,8 +118,8 @@ const PRCTL_COMMANDS: &[u32] = &[
 
 /// Returns the errno for a call that the notifier refuses.
 pub fn refusal_errno(call: c_long) -> c_int {
-    // Landlock does not cover a file's mode, owner or dates. The process group must not change,
-    // because it identifies the program's processes.
+    // Landlock does not protect a file's mode, owner or timestamps. The process group must not
+    // change, because it identifies the program's processes.
     #[rustfmt::skip]
     const FORBIDDEN: &[c_long] = &[
         SYS_fchmod, SYS_fchmodat, SYS_fchown, SYS_fchownat, SYS_utimensat, SYS_setsid, SYS_setpgid,
@@ -129,7 +133,8 @@ pub fn refusal_errno(call: c_long) -> c_int {
     }
 }
 
-/// The flag that only an `open` of an unnamed file has.
+/// The flag bit that distinguishes `O_TMPFILE`, which opens an unnamed file, from every other
+/// `open`.
 pub const ANONYMOUS: u32 = (O_TMPFILE & !O_DIRECTORY) as u32;
 #[cfg(target_arch = "x86_64")]
 pub const SETRLIMIT: c_long = SYS_setrlimit;
@@ -166,7 +171,7 @@ pub fn rules(guards_truncation: bool) -> Vec<SyscallRule> {
         SyscallRule(SYS_socketpair, connected_pair, Allow, Fail(EACCES)),
         only_if(SYS_fcntl, OneOf(1, FCNTL_COMMANDS)),
         only_if(SYS_prctl, OneOf(0, PRCTL_COMMANDS)),
-        // A program can have SIGKILL sent to itself by limiting its own CPU time.
+        // A program can make the kernel send it SIGKILL by limiting its own CPU time.
         SyscallRule(SYS_prlimit64, own_cpu_limit, Notify, Next),
         when(SETRLIMIT, OneOf(0, CPU_TIME), Notify, Allow),
         only_if(SYS_prlimit64, OneOf(0, &[0])),
@@ -174,12 +179,14 @@ pub fn rules(guards_truncation: bool) -> Vec<SyscallRule> {
         only_if(SYS_sched_setaffinity, OneOf(0, &[0])),
         only_if(SYS_mkdirat, open_to_owner(2)),
         only_if(SYS_umask, Masked(0, 0o700, 0)),
-        // libc tries a Unix socket whenever it looks up a user, and works without one.
+        // libc tries to open a Unix socket whenever it looks up a user, and still works if that
+        // fails.
         when(SYS_socket, is_unix, Fail(EACCES), Notify),
         always(SYS_fallocate, Fail(EOPNOTSUPP)),
     ];
-    // Runtimes try these calls and work without them, so a hint that named them would mislead. The
-    // first two pass their flags in a structure, which the filter cannot read.
+    // Language runtimes try these calls and still work if they fail, so a hint that named them
+    // would mislead the user. `clone3` and `openat2` take their flags in a structure, which the
+    // filter cannot read.
     let optional = [
         SYS_clone3,
         SYS_openat2,

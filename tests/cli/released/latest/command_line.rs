@@ -9,9 +9,10 @@ use std::fs::File;
 use std::io::{Read, Write};
 use std::net::TcpStream;
 
-// Each flag is followed by a valid value if it takes one.
+// A list of flags. A flag that takes a value is followed by a valid value.
 const DISPLAY: &str = "-q, --quiet, -v, --verbose, --color auto, --color always, --color never";
-/// Every command that runs programs accepts all of these, even where its help hides some.
+/// Every command that runs programs accepts all of these flags, even if its help does not show some
+/// of them.
 const SHARED: &str = "--reference a, --generator a, --validator a, --time-limit 1s, \
     --memory-limit 1, --output-limit 1, --stack-limit 1, --compare lines, --compare tokens, \
     --compare exact, --compare numbers, --compare contains, --tolerance 1e-6, --ignore-case, \

@@ -1,4 +1,5 @@
-//! The effects of the flags of `run`, and of the shared flags, that the first release lacked.
+//! Tests the flags that were added after the first release: the flags of `run`, and the flags that
+//! several commands share.
 
 use super::super::{SHELL, problem};
 use super::{CORRECT, echo_problem};

@@ -1,4 +1,5 @@
-//! The flags of `grade` that write other files or that change how a download is read.
+//! The flags of `grade` that write additional files, or that change how downloaded submissions are
+//! read.
 
 use super::{CORRECT, HALF_CORRECT, echo_problem};
 use crate::support::TestDir;

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 const GRADE: &str = "grade --submissions class --format json";
 
-/// The pattern of a student's result that passes the first case and fails the second.
+/// Returns the expected JSON for a student who passes the first case and fails the second.
 fn half_correct(student: &str, fields: Value) -> Value {
     let base = json!({
         "submission": student, "verdict": "WA", "score": 50.0,
@@ -17,13 +17,13 @@ fn half_correct(student: &str, fields: Value) -> Value {
     result(merge(base, fields))
 }
 
-/// The text that `needs_you` suggests for the `--adjust` sheet: the header and one row.
+/// Returns the CSV text that `needs_you` suggests for the `--adjust` file: the header and one row.
 fn adjustment(row: &str) -> String {
     format!("student,problem,score,change,comment,use,days_late\n{row}")
 }
 
 /// Asserts that `warnings` starts with one line for each `needs_you` item, followed by one line for
-/// each set of copies. Notes about the download come after them.
+/// each set of identical programs. Notes about the downloaded submissions come after those lines.
 #[track_caller]
 fn assert_warnings_repeat_needs_you_and_copies(report: &Value) {
     let list = |field: &str| report[field].as_array().cloned().unwrap_or_default();
@@ -64,7 +64,8 @@ fn a_class_without_failures_has_only_an_empty_list_of_mistakes() {
     assert_json(&dir, GRADE, 0, &pattern);
 }
 
-/// A Canvas download with late work, two copies, a CE, a damaged upload and a missing submission.
+/// A Canvas download with a late submission, two identical programs, a CE, a damaged upload and a
+/// missing submission.
 fn canvas_class() -> TestDir {
     let dir = echo_problem("");
     dir.write("class/ann_LATE_11_501_a.sh", CORRECT)

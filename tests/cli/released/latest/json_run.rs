@@ -7,7 +7,8 @@ use crate::support::{TestDir, require_root};
 use serde_json::{Value, json};
 use std::os::unix::fs::MetadataExt;
 
-/// Judges `source` as `a.sh`, and asserts the whole report. `fields` are those of its result.
+/// Judges `source` as `a.sh`, and checks the whole report. `fields` holds the expected fields of
+/// the report's result.
 #[track_caller]
 fn assert_result(dir: &TestDir, source: &str, flags: &str, fields: Value) -> Value {
     let result = result(fields);

@@ -18,7 +18,8 @@ fn problem_with_wrong_answer(source: &str) -> TestDir {
     dir
 }
 
-/// The patterns of the three results. `last` has the fields of the wrong answer's result.
+/// Returns the expected JSON for the three results. `last` holds the fields of the result for the
+/// wrong-answer example.
 fn results(last: Value) -> Value {
     let met = json!({"met": true, "message": ""});
     let base = json!({"submission": "wrong_answer/b.sh", "expected": met});

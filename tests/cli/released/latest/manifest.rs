@@ -1,5 +1,5 @@
-//! The keys of `problem.toml` that the first release lacked. `config.rs` has those of languages,
-//! and `json_run.rs` has `visibility`.
+//! The keys of `problem.toml` that were added after the first release. The language keys are tested
+//! in `config.rs`, and `visibility` is tested in `json_run.rs`.
 
 use super::super::{SHELL, problem};
 use crate::support::{TestDir, require_tools};

@@ -1,4 +1,4 @@
-//! Replays the interface of the latest release (commit ed8832f).
+//! Checks that the interface of the latest release (commit ed8832f) still works.
 //!
 //! The tests check names, types and values, but not the wording of messages. JSON objects must have
 //! exactly the listed fields, so that an internal field cannot leak into a report unnoticed. When
@@ -27,7 +27,7 @@ const CORRECT: &str = "cat";
 const HALF_CORRECT: &str = "echo 1";
 
 /// Creates a problem in `cases/` with the cases `1` and `2`, whose answers equal their inputs.
-/// Shell scripts are its language. `manifest` is the start of its `problem.toml`.
+/// Solutions are shell scripts. `manifest` is the start of the problem's `problem.toml`.
 fn echo_problem(manifest: &str) -> TestDir {
     let dir = TestDir::new();
     let compile = "compile = 'sh -n {source}'";

@@ -69,12 +69,12 @@ pub fn merge(mut base: Value, fields: Value) -> Value {
     base
 }
 
-/// The pattern of a report without warnings.
+/// Returns the expected JSON for a report without warnings.
 pub fn report(fields: Value) -> Value {
     merge(json!({"schema": 1, "warnings": []}), fields)
 }
 
-/// The pattern of the result of `a.sh` on `echo_problem`, if it passes both cases.
+/// Returns the expected JSON for the result of `a.sh` when it passes both cases of `echo_problem`.
 pub fn result(fields: Value) -> Value {
     let base = json!({
         "submission": "a.sh", "late": false, "problem": "cases", "language": "shell",
@@ -85,13 +85,13 @@ pub fn result(fields: Value) -> Value {
     merge(base, fields)
 }
 
-/// The pattern of a result for which no program was found.
+/// Returns the expected JSON for a result in which no program was found.
 pub fn result_without_program(fields: Value) -> Value {
     let base = json!({"language": null, "sandboxed": false, "isolation": "none", "cases": []});
     result(merge(base, fields))
 }
 
-/// The pattern of an accepted case.
+/// Returns the expected JSON for an accepted case.
 pub fn case(name: &str, fields: Value) -> Value {
     let base = json!({
         "name": name, "verdict": "AC", "cpu_ms": FLOAT, "wall_ms": FLOAT, "memory_kib": INTEGER,
@@ -100,7 +100,7 @@ pub fn case(name: &str, fields: Value) -> Value {
     merge(base, fields)
 }
 
-/// The pattern of a case that the program failed, with no known cause.
+/// Returns the expected JSON for a case that the program failed, with no known cause.
 pub fn failed_case(name: &str, verdict: &str, fields: Value) -> Value {
     let base = json!({
         "verdict": verdict, "message": TEXT, "case_bytes": INTEGER, "behaviour": TEXT,
@@ -109,7 +109,7 @@ pub fn failed_case(name: &str, verdict: &str, fields: Value) -> Value {
     case(name, merge(base, fields))
 }
 
-/// The pattern of a case on which the program did not run.
+/// Returns the expected JSON for a case on which the program did not run.
 pub fn unrun_case(name: &str, verdict: &str, fields: Value) -> Value {
     let base = json!({"verdict": verdict, "cpu_ms": 0.0, "wall_ms": 0.0, "memory_kib": 0});
     case(name, merge(base, fields))
