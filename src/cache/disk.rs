@@ -8,7 +8,7 @@
 use crate::files::Digest;
 use crate::files::atomic::{self, IfExists};
 use crate::model::Bytes;
-use crate::sandbox::Supervisor;
+use crate::sandbox::SupervisorKind;
 use etcetera::base_strategy::{BaseStrategy, Xdg};
 use serde::Serialize;
 use std::collections::HashSet;
@@ -25,7 +25,7 @@ use tracing::debug;
 const BLOCK: u64 = 4096;
 
 /// The cache on disk. When it grows too large, the least recently used entries are removed.
-pub struct Cache {
+pub struct DiskCache {
     folder: PathBuf,
     max_size: Bytes,
     /// The number of bytes added since the cache was last trimmed.
@@ -34,7 +34,7 @@ pub struct Cache {
     refreshed: Option<Mutex<HashSet<String>>>,
 }
 
-impl Cache {
+impl DiskCache {
     pub const DEFAULT_SIZE: Bytes = Bytes::mib(1024);
 
     /// Returns the user's cache directory, by the XDG convention.
@@ -46,7 +46,11 @@ impl Cache {
     /// this build of minejudge, and on the process supervisor in use, because the supervisor
     /// affects measurements.
     pub fn key(inputs: &impl Serialize) -> Digest {
-        Digest::of(&(env!("MINEJUDGE_FINGERPRINT"), Supervisor::chosen(), inputs))
+        Digest::of(&(
+            env!("MINEJUDGE_FINGERPRINT"),
+            SupervisorKind::chosen(),
+            inputs,
+        ))
     }
 
     pub fn open(folder: &Path, max_size: Bytes) -> io::Result<Self> {
@@ -159,7 +163,7 @@ impl Cache {
     }
 }
 
-impl Drop for Cache {
+impl Drop for DiskCache {
     fn drop(&mut self) {
         self.trim();
     }
@@ -172,7 +176,7 @@ mod tests {
     #[test]
     fn the_cache_stays_near_its_maximum_size() {
         let folder = tempfile::tempdir().unwrap();
-        let cache = Cache::open(folder.path(), Bytes(16 * BLOCK)).unwrap();
+        let cache = DiskCache::open(folder.path(), Bytes(16 * BLOCK)).unwrap();
         for number in 0..200 {
             cache.append(&format!("{number}.results"), b"record");
             assert!(fs::read_dir(folder.path()).unwrap().count() <= 18);

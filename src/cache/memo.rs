@@ -8,12 +8,12 @@ use std::sync::{Arc, Mutex};
 type Cell<V> = Arc<Mutex<Option<V>>>;
 
 /// An in-memory cache that keeps the most recently used values.
-pub struct Memo<K, V> {
+pub struct MemoryCache<K, V> {
     /// The entries, with the least recently used first.
     cells: Mutex<VecDeque<(K, Cell<V>)>>,
 }
 
-impl<K, V> Default for Memo<K, V> {
+impl<K, V> Default for MemoryCache<K, V> {
     fn default() -> Self {
         Self {
             cells: Mutex::default(),
@@ -21,7 +21,7 @@ impl<K, V> Default for Memo<K, V> {
     }
 }
 
-impl<K: PartialEq, V: Clone> Memo<K, V> {
+impl<K: PartialEq, V: Clone> MemoryCache<K, V> {
     /// The capacity equals the maximum number of workers, so that no value is evicted while it is
     /// being computed.
     const CAPACITY: usize = 256;
@@ -78,7 +78,7 @@ mod tests {
 
     #[test]
     fn valid_values_are_kept_while_they_are_in_use() {
-        let memo = Memo::default();
+        let memo = MemoryCache::default();
         assert_eq!(memo.get(0, |_| true, || "first"), "first");
         assert_eq!(memo.get(0, |_| false, || "second"), "second");
         for key in 1..1000 {

@@ -3,5 +3,5 @@
 mod disk;
 mod memo;
 
-pub use disk::Cache;
-pub use memo::Memo;
+pub use disk::DiskCache;
+pub use memo::MemoryCache;

@@ -1,9 +1,9 @@
 //! Applies each row of the `--adjust` sheet to the students and problems that it names.
 
-use super::adjust_sheet::AdjustRow;
+use super::adjust_sheet::AdjustmentRow;
 use super::adjust_use;
 use super::names::{ProblemNames, name_key};
-use super::sheet::{SheetError, quoted};
+use super::sheet::{CsvError, quoted};
 use super::student::Student;
 use super::student_index::StudentIndex;
 use crate::model::join_list;
@@ -12,12 +12,12 @@ use std::collections::HashMap;
 
 /// Records `rows` in the students' adjustments. An error gives the line number of the invalid row.
 pub fn apply(
-    rows: &[AdjustRow],
+    rows: &[AdjustmentRow],
     students: &mut [Student],
     problems: &[Problem],
-) -> Result<(), SheetError> {
+) -> Result<(), CsvError> {
     let (index, names) = (StudentIndex::new(students), ProblemNames::new(problems));
-    let mut applier = RowApplier {
+    let mut applier = AdjustmentApplier {
         students,
         problems,
         set_on: HashMap::new(),
@@ -37,7 +37,7 @@ pub fn apply(
 
 /// Returns the indices of the problems that `row` applies to.
 fn problems_of(
-    row: &AdjustRow,
+    row: &AdjustmentRow,
     problems: &[Problem],
     names: &ProblemNames,
 ) -> Result<Vec<usize>, String> {
@@ -58,7 +58,7 @@ fn problems_of(
 }
 
 /// Applies rows one at a time, and rejects two rows that set the same value.
-struct RowApplier<'a> {
+struct AdjustmentApplier<'a> {
     students: &'a mut [Student],
     problems: &'a [Problem],
     /// For each value that is set, the number of the line that set it. The key is the student, the
@@ -66,8 +66,13 @@ struct RowApplier<'a> {
     set_on: HashMap<(usize, usize, &'static str, bool), usize>,
 }
 
-impl RowApplier<'_> {
-    fn apply(&mut self, row: &AdjustRow, index: usize, covered: &[usize]) -> Result<(), String> {
+impl AdjustmentApplier<'_> {
+    fn apply(
+        &mut self,
+        row: &AdjustmentRow,
+        index: usize,
+        covered: &[usize],
+    ) -> Result<(), String> {
         let choose = |name: &String| adjust_use::resolve(name, index, covered, self.students);
         let file = row.file.as_ref().map(choose).transpose()?;
         let student = &mut self.students[index];

@@ -1,8 +1,8 @@
 //! Parses the teacher's `--adjust` sheet, as saved by any spreadsheet program.
 
 use super::names::is_number;
-use super::sheet::{self, SheetError, SheetRow, quoted};
-use super::submitted_files::ClassNotice;
+use super::sheet::{self, CsvError, CsvRow, quoted};
+use super::submitted_files::DownloadWarning;
 use crate::compare::closest_name;
 use encoding_rs::Encoding;
 use std::collections::HashMap;
@@ -22,12 +22,12 @@ pub const COLUMNS: [&str; 7] = [
 
 /// One row of the `--adjust` sheet. An empty cell is `None` and changes nothing.
 #[derive(Debug)]
-pub struct AdjustRow {
-    pub record: SheetRow,
+pub struct AdjustmentRow {
+    pub record: CsvRow,
     pub student: String,
     pub problem: Option<String>,
-    pub score: Option<SheetNumber>,
-    pub change: Option<SheetNumber>,
+    pub score: Option<CsvNumber>,
+    pub change: Option<CsvNumber>,
     pub comment: Option<String>,
     /// The `use` column: the file or folder to grade.
     pub file: Option<String>,
@@ -36,7 +36,7 @@ pub struct AdjustRow {
 
 /// A number from a cell of the sheet.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct SheetNumber {
+pub struct CsvNumber {
     value: f64,
     /// True for a number such as `1,250`, where the comma may be a thousands separator.
     may_be_thousands: bool,
@@ -45,7 +45,7 @@ pub struct SheetNumber {
     has_sign: bool,
 }
 
-impl SheetNumber {
+impl CsvNumber {
     /// Returns the number as points. Fails if the number is ambiguous: `1,250` can mean 1.25 or
     /// 1250, and both values stay within `max_score`.
     pub fn points(self, max_score: f64) -> Result<f64, String> {
@@ -69,10 +69,10 @@ fn column_of(heading: &str) -> Option<usize> {
 pub fn read(
     path: &Path,
     encoding: &'static Encoding,
-    notices: &mut Vec<ClassNotice>,
-) -> Result<Vec<AdjustRow>, SheetError> {
+    notices: &mut Vec<DownloadWarning>,
+) -> Result<Vec<AdjustmentRow>, CsvError> {
     let text = sheet::text(path, encoding)?.lines;
-    let known = |row: &SheetRow| row.headings().iter().filter_map(|h| column_of(h)).count();
+    let known = |row: &CsvRow| row.headings().iter().filter_map(|h| column_of(h)).count();
     let Some((header, delimiter)) = sheet::header(&text, known) else {
         return Ok(Vec::new());
     };
@@ -104,10 +104,10 @@ type ColumnPositions = [Option<usize>; COLUMNS.len()];
 /// Finds the position of each column. Fails if an unknown heading looks like a misspelling of a
 /// missing column.
 fn locate_columns(
-    header: &SheetRow,
+    header: &CsvRow,
     path: &Path,
-    notices: &mut Vec<ClassNotice>,
-) -> Result<ColumnPositions, SheetError> {
+    notices: &mut Vec<DownloadWarning>,
+) -> Result<ColumnPositions, CsvError> {
     let mut positions = ColumnPositions::default();
     let mut others = Vec::new();
     for (at, heading) in header.headings().into_iter().enumerate() {
@@ -126,7 +126,7 @@ fn locate_columns(
             return Err(header.error(format!("the column {shown} is not known; is it `{meant}`?")));
         }
         let reason = format!("the column {shown} is not read");
-        notices.push(ClassNotice::new(path.display().to_string(), reason));
+        notices.push(DownloadWarning::new(path.display().to_string(), reason));
     }
     if positions[0].is_none() || positions[2..].iter().all(Option::is_none) {
         let rest = COLUMNS[2..].join(", ");
@@ -136,7 +136,7 @@ fn locate_columns(
     Ok(positions)
 }
 
-fn parse_row(record: SheetRow, positions: ColumnPositions) -> Result<AdjustRow, SheetError> {
+fn parse_row(record: CsvRow, positions: ColumnPositions) -> Result<AdjustmentRow, CsvError> {
     let [student, problem, score, change, comment, file, days_late] = positions;
     let tidy =
         |at: Option<usize>| Some(record.cell(at?).to_owned()).filter(|cell| !cell.is_empty());
@@ -180,7 +180,7 @@ fn parse_row(record: SheetRow, positions: ColumnPositions) -> Result<AdjustRow, 
         let message = "the comment runs into the rows below; is a quotation mark missing?";
         return Err(record.error(message));
     }
-    Ok(AdjustRow {
+    Ok(AdjustmentRow {
         student,
         problem: tidy(problem),
         score,
@@ -195,7 +195,7 @@ fn parse_row(record: SheetRow, positions: ColumnPositions) -> Result<AdjustRow, 
 
 /// Parses a number whose decimal separator is a point or a comma. Accepts the various ways in which
 /// spreadsheets write a negative number.
-fn parse_number(cell: &str) -> Option<SheetNumber> {
+fn parse_number(cell: &str) -> Option<CsvNumber> {
     let cell: String = cell.nfkc().filter(|c| !c.is_whitespace()).collect();
     let cell = cell.trim_start_matches(['=', '\'']).trim_matches('"');
     let in_brackets = cell.strip_prefix('(').and_then(|c| c.strip_suffix(')'));
@@ -208,7 +208,7 @@ fn parse_number(cell: &str) -> Option<SheetNumber> {
         return None;
     }
     let size: f64 = format!("0{whole}.{fraction}0e{exponent}").parse().ok()?;
-    Some(SheetNumber {
+    Some(CsvNumber {
         value: if negative.is_some() { -size } else { size },
         may_be_thousands: fraction.len() == 3 && mantissa == digits && size >= 1.0,
         has_sign: digits != cell,

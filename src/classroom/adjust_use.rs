@@ -2,12 +2,12 @@
 //! column may name a file or folder that somebody else submitted.
 
 use super::kinds::disguised_source;
-use super::names::NamedProblems;
+use super::names::ProblemsInPath;
 use super::sheet::quoted;
 use super::student::Student;
 use super::submitted_files::{StudentFile, SubmittedFiles};
 use crate::model::join_list;
-use crate::problem::{ProblemMatch, ProgramSources, SourceFile, SourceLayout};
+use crate::problem::{PathProblemMatch, ProgramSources, SourceFile, SourceLayout};
 use std::collections::BTreeSet;
 
 /// The file or folder that a `use` cell refers to.
@@ -89,7 +89,7 @@ pub fn resolve(
     let is_named = |&at: &usize| {
         files
             .iter()
-            .any(|file| file.named.match_for(at) == ProblemMatch::Named)
+            .any(|file| file.named.match_for(at) == PathProblemMatch::Named)
     };
     let mut problems: Vec<usize> = covered.iter().copied().filter(is_named).collect();
     if covered.len() == 1 || problems.is_empty() && is_own {
@@ -109,9 +109,9 @@ fn share(owner: usize, student: usize, covered: &[usize], students: &mut [Studen
     let files = &mut added.files;
     if let (&[problem], false) = (covered, is_unmatched) {
         added.refused.clear();
-        files.retain(|file| file.named.match_for(problem) != ProblemMatch::OtherProblem);
+        files.retain(|file| file.named.match_for(problem) != PathProblemMatch::OtherProblem);
         for file in files.iter_mut().filter(|f| !f.named.problems.is_empty()) {
-            file.named = NamedProblems::default().for_child(vec![problem]);
+            file.named = ProblemsInPath::default().for_child(vec![problem]);
         }
     }
     let own = &mut students[student].submitted;
@@ -130,10 +130,10 @@ pub fn restrict(sources: &mut ProgramSources, files: &[StudentFile], path: &str)
         let chosen = &mut sources.files[entry];
         let name = disguised_source(&chosen.name).unwrap_or(&chosen.name);
         chosen.name = name.into();
-        if chosen.problem_match != ProblemMatch::Unnamed
+        if chosen.problem_match != PathProblemMatch::Unnamed
             || sources.layout == SourceLayout::SharedFolder
         {
-            chosen.problem_match = ProblemMatch::Named;
+            chosen.problem_match = PathProblemMatch::Named;
         }
         let name = chosen.name.clone();
         // Other files with the same name are dropped. They are other versions submitted to Canvas.
@@ -143,11 +143,11 @@ pub fn restrict(sources: &mut ProgramSources, files: &[StudentFile], path: &str)
     }
     let kept: Vec<usize> = (0..files.len()).filter(|&at| keep[at]).collect();
     sources.files = kept.iter().map(|&at| sources.files[at].clone()).collect();
-    let is_named = |file: &SourceFile| file.problem_match == ProblemMatch::Named;
+    let is_named = |file: &SourceFile| file.problem_match == PathProblemMatch::Named;
     if entry.is_none() && !sources.files.iter().any(is_named) {
         sources.layout = SourceLayout::Folder;
         for file in &mut sources.files {
-            file.problem_match = ProblemMatch::Unnamed;
+            file.problem_match = PathProblemMatch::Unnamed;
         }
     }
     kept

@@ -14,7 +14,7 @@ pub enum DownloadScope {
 
 /// The settings for reading a download of submissions. The `read` method returns the
 /// [`ClassDownload`].
-pub struct ClassReader<'a> {
+pub struct DownloadReader<'a> {
     pub scope: DownloadScope,
     pub problems: &'a [Problem],
     /// The encoding of file names and sheets that are not UTF-8.

@@ -1,11 +1,11 @@
 //! Lists one student's files from folders and nested zip files, within the limits for one student.
 
-use super::class_reader::ClassReader;
-use super::download::{FileType, compiled, without_clutter};
+use super::class_reader::DownloadReader;
+use super::download::{SubmittedFileType, compiled, without_clutter};
 use super::kinds::is_compiled;
-use super::names::{NamedProblems, ProblemNames, stem_and_extension};
-use super::submitted_files::{ClassNotice, SkippedFile, StudentFile, SubmittedFiles};
-use super::submitter::StudentEntry;
+use super::names::{ProblemNames, ProblemsInPath, stem_and_extension};
+use super::submitted_files::{DownloadWarning, SkippedFile, StudentFile, SubmittedFiles};
+use super::submitter::SubmittedEntry;
 use crate::files::Blob;
 use crate::files::archive::{
     Archive, ArchiveError, ArchiveLimits, ExtractionBudget, MAX_PATH_DEPTH,
@@ -57,7 +57,7 @@ struct WalkEntry {
     path: String,
     /// The entry's path within the student's own submission.
     own_path: PathBuf,
-    named: NamedProblems,
+    named: ProblemsInPath,
     late: bool,
     /// Symbolic links must point inside this folder.
     root: PathBuf,
@@ -69,9 +69,9 @@ struct WalkEntry {
 /// files are unpacked under `unpacked`. That path must be canonical, and the folder must exist for
 /// as long as the files are used.
 pub fn collect(
-    reader: &ClassReader,
+    reader: &DownloadReader,
     names: &ProblemNames,
-    entries: &[StudentEntry],
+    entries: &[SubmittedEntry],
     unpacked: &Path,
 ) -> SubmittedFiles {
     let allowance = ExtractionBudget::new(STUDENT_LIMITS);
@@ -89,7 +89,7 @@ pub fn collect(
     for owned in entries {
         if let Err(reason) = collector.collect_entry(owned) {
             collector.found = SubmittedFiles::default();
-            collector.refuse(&owned.entry.path, NamedProblems::default(), reason);
+            collector.refuse(&owned.entry.path, ProblemsInPath::default(), reason);
             break;
         }
     }
@@ -99,7 +99,7 @@ pub fn collect(
 /// Walks one student's folders and zip files, and checks that their contents stay within the
 /// limits.
 struct FileCollector<'a> {
-    reader: &'a ClassReader<'a>,
+    reader: &'a DownloadReader<'a>,
     names: &'a ProblemNames,
     unpacked: &'a Path,
     allowance: ExtractionBudget,
@@ -115,7 +115,7 @@ struct FileCollector<'a> {
 impl FileCollector<'_> {
     /// Collects the files in one top-level file or folder of the student. An error is the reason to
     /// refuse the whole submission.
-    fn collect_entry(&mut self, owned: &StudentEntry) -> Result<(), String> {
+    fn collect_entry(&mut self, owned: &SubmittedEntry) -> Result<(), String> {
         let mut current = WalkEntry {
             path: owned.entry.path.clone(),
             own_path: owned.own_path.clone(),
@@ -156,20 +156,20 @@ impl FileCollector<'_> {
         Ok(())
     }
 
-    fn refuse(&mut self, path: &str, named: NamedProblems, reason: String) {
-        let notice = ClassNotice::new(path, reason);
+    fn refuse(&mut self, path: &str, named: ProblemsInPath, reason: String) {
+        let notice = DownloadWarning::new(path, reason);
         self.found.refused.push(SkippedFile { notice, named });
     }
 
     fn note(&mut self, path: &str, reason: &str) {
-        self.found.notices.push(ClassNotice::new(path, reason));
+        self.found.notices.push(DownloadWarning::new(path, reason));
     }
 
     fn visit(&mut self, path: &Path, current: &WalkEntry) -> Result<(), SkipReason> {
         let name = current.own_path.file_name().unwrap_or_default();
         let name = name.to_string_lossy();
         let file_type = self.reader.file_type(&name);
-        let is_data = file_type == FileType::Other && name.contains('.');
+        let is_data = file_type == SubmittedFileType::Other && name.contains('.');
         let path = match path.is_symlink() && !is_data {
             true => &follow_link(path, &current.root)?,
             false => path,
@@ -177,7 +177,7 @@ impl FileCollector<'_> {
         let metadata = fs::symlink_metadata(path)?;
         match file_type {
             _ if metadata.is_dir() => self.visit_folder(path, current),
-            FileType::Other => {
+            SubmittedFileType::Other => {
                 // An unreadable data file only gets a notice, since the program may not need the
                 // file.
                 if metadata.is_file() {
@@ -192,11 +192,11 @@ impl FileCollector<'_> {
                 Ok(())
             }
             _ if !metadata.is_file() => Err(SkipReason::Entry("it is not a regular file".into())),
-            FileType::OtherArchive => {
+            SubmittedFileType::OtherArchive => {
                 Err(SkipReason::Entry("only zip archives are unpacked".into()))
             }
-            FileType::Zip => self.visit_zip(path, current),
-            FileType::Source | FileType::Header => {
+            SubmittedFileType::Zip => self.visit_zip(path, current),
+            SubmittedFileType::Source | SubmittedFileType::Header => {
                 self.add_source(path, Bytes(metadata.len()), current)
             }
         }
@@ -253,8 +253,9 @@ impl FileCollector<'_> {
     fn sources_in(&self, folder: &Path) -> Vec<PathBuf> {
         let entries = fs::read_dir(folder).into_iter().flatten().flatten();
         let names = entries.map(|entry| PathBuf::from(entry.file_name()));
-        let is_source =
-            |name: &PathBuf| self.reader.file_type(&name.to_string_lossy()) == FileType::Source;
+        let is_source = |name: &PathBuf| {
+            self.reader.file_type(&name.to_string_lossy()) == SubmittedFileType::Source
+        };
         names.filter(is_source).take(MAX_SOURCES).collect()
     }
 
@@ -262,7 +263,7 @@ impl FileCollector<'_> {
     fn ignore(&mut self, folder: &WalkEntry, below: &Path, reason: &str) {
         let path = self.reader.decode_name(below.as_os_str());
         let named = folder.named.for_path(&path, self.names);
-        let notice = ClassNotice::new(format!("{}/{path}", folder.path), reason);
+        let notice = DownloadWarning::new(format!("{}/{path}", folder.path), reason);
         self.found.ignored.push(SkippedFile { notice, named });
     }
 

@@ -1,7 +1,7 @@
 //! Presents a download of submissions as a tree of files, whether the download is a folder or a zip
 //! file. The tree can be divided among the students before anything is unpacked.
 
-use super::class_reader::ClassReader;
+use super::class_reader::DownloadReader;
 use super::kinds::{disguised_source, is_compiled};
 use super::names::{list_contains, stem_and_extension};
 use crate::files::archive::{
@@ -27,7 +27,7 @@ const OTHER_ARCHIVES: &str = "7z rar tar tgz gz bz2 xz zst egg alz";
 
 /// What a file is, judging by its name alone.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum FileType {
+pub enum SubmittedFileType {
     Source,
     Header,
     Zip,
@@ -35,15 +35,17 @@ pub enum FileType {
     Other,
 }
 
-impl ClassReader<'_> {
-    pub(super) fn file_type(&self, name: &str) -> FileType {
+impl DownloadReader<'_> {
+    pub(super) fn file_type(&self, name: &str) -> SubmittedFileType {
         let is_source = |problem: &Problem| problem.spec.languages.of_file(name).is_some();
         match stem_and_extension(name).1.to_lowercase() {
-            _ if is_header(name) => FileType::Header,
-            _ if self.problems.iter().any(is_source) => FileType::Source,
-            extension if extension == "zip" => FileType::Zip,
-            extension if list_contains(OTHER_ARCHIVES, &extension) => FileType::OtherArchive,
-            _ => FileType::Other,
+            _ if is_header(name) => SubmittedFileType::Header,
+            _ if self.problems.iter().any(is_source) => SubmittedFileType::Source,
+            extension if extension == "zip" => SubmittedFileType::Zip,
+            extension if list_contains(OTHER_ARCHIVES, &extension) => {
+                SubmittedFileType::OtherArchive
+            }
+            _ => SubmittedFileType::Other,
         }
     }
 
@@ -113,7 +115,7 @@ impl ZipSubtree {
 
 impl DownloadEntry {
     /// Opens the folder or zip file at `path` as the top of a download.
-    pub fn root(reader: &ClassReader, path: &Path) -> Result<Self, ArchiveError> {
+    pub fn root(reader: &DownloadReader, path: &Path) -> Result<Self, ArchiveError> {
         let path = fs::canonicalize(path)?;
         let root = Self {
             name: reader.decode_name(path.file_name().unwrap_or_default()),
@@ -137,7 +139,7 @@ impl DownloadEntry {
     }
 
     /// Opens a zip file as a folder. A folder is returned unchanged.
-    pub fn opened(&self, reader: &ClassReader) -> Result<Self, ArchiveError> {
+    pub fn opened(&self, reader: &DownloadReader) -> Result<Self, ArchiveError> {
         if self.kind == ArchiveEntryKind::Folder {
             return Ok(self.clone());
         }
@@ -168,7 +170,7 @@ impl DownloadEntry {
     }
 
     /// Returns the entries of this folder sorted by name, including clutter such as `.git`.
-    pub fn children(&self, reader: &ClassReader) -> Result<Vec<Self>, ArchiveError> {
+    pub fn children(&self, reader: &DownloadReader) -> Result<Vec<Self>, ArchiveError> {
         let found = match &self.storage {
             EntryStorage::Disk(path) => children_on_disk(path)?,
             EntryStorage::Zipped(subtree) => subtree.children(),
@@ -210,7 +212,7 @@ impl DownloadEntry {
     /// `into`.
     pub fn fetch(
         &self,
-        reader: &ClassReader,
+        reader: &DownloadReader,
         into: &Path,
         allowance: &mut ExtractionBudget,
     ) -> Result<PathBuf, ArchiveError> {
@@ -249,7 +251,7 @@ fn children_on_disk(
 /// Returns the archive entries to unpack. Files that tools generate are left out, because a `.vs`
 /// folder alone can exceed the size limit, and a `venv` has links to the system's Python.
 pub fn without_clutter<'a>(
-    reader: &ClassReader,
+    reader: &DownloadReader,
     entries: impl Iterator<Item = &'a ArchiveEntry>,
     depth: usize,
 ) -> Vec<&'a ArchiveEntry> {
@@ -258,7 +260,8 @@ pub fn without_clutter<'a>(
         let mut parts = entry.path.iter().enumerate().skip(depth);
         // A source file directly inside a build folder may be the student's work. The file is
         // unpacked so that a notice can mention it.
-        let is_source = reader.file_type(&entry.path.to_string_lossy()) == FileType::Source;
+        let is_source =
+            reader.file_type(&entry.path.to_string_lossy()) == SubmittedFileType::Source;
         parts.all(|(at, part)| {
             !is_ignored(part, at < last || entry.kind == ArchiveEntryKind::Folder)
                 || is_source && at + 1 == last && is_build_folder(part)

@@ -1,17 +1,17 @@
 //! Chooses the file name of a student's feedback page, so that Canvas or Moodle attaches the page
 //! to that student's submission.
 
-use super::platform::{Platform, PlatformId};
+use super::platform::{Lms, LmsUserId};
 use super::student::Student;
 
 /// Returns the platform that the download came from, judging by its file names.
-pub fn detect_platform<'a>(mut students: impl Iterator<Item = &'a Student>) -> Option<Platform> {
+pub fn detect_platform<'a>(mut students: impl Iterator<Item = &'a Student>) -> Option<Lms> {
     students.find_map(|student| {
         let origin = student.submitted.submitter.as_ref()?;
         match (&origin.platform_id, &origin.attachment) {
-            (Some(PlatformId::MoodleParticipant(_)), _) => Some(Platform::Moodle),
+            (Some(LmsUserId::MoodleParticipant(_)), _) => Some(Lms::Moodle),
             (None, None) => None,
-            _ => Some(Platform::Canvas),
+            _ => Some(Lms::Canvas),
         }
     })
 }
@@ -21,21 +21,21 @@ pub fn detect_platform<'a>(mut students: impl Iterator<Item = &'a Student>) -> O
 ///
 /// Canvas and Moodle both split the path at underscores and look for numbers. Characters that would
 /// confuse them are therefore removed from the student's name.
-pub fn feedback_path(student: &Student, platform: Platform) -> Option<String> {
+pub fn feedback_path(student: &Student, platform: Lms) -> Option<String> {
     let name = student.row.as_ref().and_then(|row| row.names.first());
     let name = name.unwrap_or(&student.label).chars().take(50);
     match (platform, &student.platform_id) {
-        (Platform::Moodle, Some(PlatformId::MoodleParticipant(number))) => {
+        (Lms::Moodle, Some(LmsUserId::MoodleParticipant(number))) => {
             let is_safe = |c: char| c.is_alphanumeric() || c == '-';
             let name: String = name.map(|c| if is_safe(c) { c } else { ' ' }).collect();
             let folder = format!("{}_{number}_assignsubmission_file", name.trim());
             Some(format!("{folder}/feedback.html"))
         }
-        (Platform::Moodle, _) => None,
-        (Platform::Canvas, account) => {
+        (Lms::Moodle, _) => None,
+        (Lms::Canvas, account) => {
             let origin = student.submitted.submitter.as_ref()?;
             let user = match account {
-                Some(PlatformId::CanvasUser(user)) => {
+                Some(LmsUserId::CanvasUser(user)) => {
                     let name: String = name.filter(|c| c.is_alphabetic()).collect();
                     let name = if name.is_empty() { "student" } else { &name };
                     format!("{}_{user}", name.to_lowercase())

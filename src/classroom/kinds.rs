@@ -1,7 +1,7 @@
 //! Classifies the files that are not sources, by their names.
 
 use super::names::{list_contains, stem_and_extension};
-use crate::language::Languages;
+use crate::language::LanguageRegistry;
 
 /// The extensions of notebooks, and of sources in languages that are not built in.
 const OTHER_CODE: &str = "ipynb pyw cs fs vb rb php pl lua r rmd m jl swift scala hs ml pas dart ts \
@@ -20,7 +20,7 @@ fn file_name(path: &str) -> &str {
 pub fn disguised_source(name: &str) -> Option<&str> {
     let (inner, extension) = name.rsplit_once('.')?;
     let is_text = list_contains("txt rtf", extension);
-    (is_text && Languages::built_in().of_file(inner).is_some()).then_some(inner)
+    (is_text && LanguageRegistry::built_in().of_file(inner).is_some()).then_some(inner)
 }
 
 /// Returns whether a file contains code but cannot be judged, such as a notebook or `a.py.txt`.

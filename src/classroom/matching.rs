@@ -1,15 +1,15 @@
 //! Finds one student's program for each problem, or the reason why there is none.
 
-use super::names::{NamedProblems, ProblemNames};
+use super::names::{ProblemNames, ProblemsInPath};
 use super::student::Student;
-use super::submitted_files::{ClassNotice, SkippedFile, StudentFile, SubmittedFiles};
+use super::submitted_files::{DownloadWarning, SkippedFile, StudentFile, SubmittedFiles};
 use super::{adjust_use, ungradable};
 use crate::language::is_header;
 use crate::model::{join_list, pluralize};
 use crate::problem::{
-    LanguageChoice, Problem, ProblemMatch, ProgramRole, ProgramSources, SourceLayout,
+    LanguageChoice, PathProblemMatch, Problem, ProgramRole, ProgramSources, SourceLayout,
 };
-use crate::program::resolve::{SelectionError, select_program};
+use crate::program::resolve::{ProgramDetectionError, select_program};
 
 /// The maximum number of notices of one kind about one student's ungraded files.
 const MAX_LISTED: usize = 10;
@@ -38,10 +38,10 @@ pub enum StudentWork {
 }
 
 /// The work of one student for each problem, found by matching the student's files to the problems.
-pub struct MatchedWork {
+pub struct WorkByProblem {
     /// The student's work on each problem, in the order of the problems.
     pub work: Vec<StudentWork>,
-    pub notices: Vec<ClassNotice>,
+    pub notices: Vec<DownloadWarning>,
 }
 
 /// Records in each source file whether its path contains the name of `problem`. The rules are the
@@ -49,12 +49,12 @@ pub struct MatchedWork {
 pub fn match_by_path(sources: &mut ProgramSources, problem: &Problem) {
     let names = ProblemNames::new(std::slice::from_ref(problem));
     for file in &mut sources.files {
-        let named = NamedProblems::default().for_path(&file.name, &names);
+        let named = ProblemsInPath::default().for_path(&file.name, &names);
         file.problem_match = named.match_for(0);
     }
 }
 
-impl MatchedWork {
+impl WorkByProblem {
     /// Chooses the student's program for each of `problems`, and lists the files that are left
     /// over.
     pub fn new(student: &Student, problems: &[Problem], language: &LanguageChoice) -> Self {
@@ -63,7 +63,7 @@ impl MatchedWork {
             1 => SourceLayout::Folder,
             _ => SourceLayout::SharedFolder,
         };
-        let mut matcher = FileMatcher {
+        let mut matcher = StudentFileMatcher {
             submitted,
             is_used: vec![false; submitted.files.len()],
             notices: Vec::new(),
@@ -95,14 +95,14 @@ impl MatchedWork {
 }
 
 /// Tracks which of a student's files are used while the problems are matched one by one.
-struct FileMatcher<'a> {
+struct StudentFileMatcher<'a> {
     submitted: &'a SubmittedFiles,
     /// For each file, whether the [`StudentWork`] of some problem refers to the file.
     is_used: Vec<bool>,
-    notices: Vec<ClassNotice>,
+    notices: Vec<DownloadWarning>,
 }
 
-impl<'a> FileMatcher<'a> {
+impl<'a> StudentFileMatcher<'a> {
     fn unused(&self) -> Vec<&'a StudentFile> {
         let unused = (0..self.is_used.len()).filter(|&at| !self.is_used[at]);
         unused.map(|at| &self.submitted.files[at]).collect()
@@ -131,9 +131,9 @@ impl<'a> FileMatcher<'a> {
         let chosen = select_program(&sources, &problem.spec);
         let files = match &chosen {
             Ok(choice) => &choice.files[..],
-            Err(SelectionError::Candidates(files)) => files,
-            Err(SelectionError::Ambiguous(file)) => std::slice::from_ref(file),
-            Err(SelectionError::Nothing) => &[],
+            Err(ProgramDetectionError::Candidates(files)) => files,
+            Err(ProgramDetectionError::Ambiguous(file)) => std::slice::from_ref(file),
+            Err(ProgramDetectionError::Nothing) => &[],
         };
         if let Some(path) = decided {
             let is_meant = |&file: &usize| sources.entry.is_none() || shown(file) == path;
@@ -144,14 +144,14 @@ impl<'a> FileMatcher<'a> {
         }
         // A refused file, such as a broken zip file, may have contained another program that
         // matches the problem equally well. The teacher must then decide.
-        let is_named =
-            (files.iter()).any(|&file| sources.files[file].problem_match == ProblemMatch::Named);
+        let is_named = (files.iter())
+            .any(|&file| sources.files[file].problem_match == PathProblemMatch::Named);
         let is_rival = |refused: &&SkippedFile| match refused.named.problems[..] {
             [] => !is_named,
             ref problems => problems.contains(&index),
         };
         if let (Some(refusal), None) = (submitted.refused.iter().find(is_rival), decided) {
-            let ClassNotice {
+            let DownloadWarning {
                 subject, reason, ..
             } = &refusal.notice;
             return undecided(format!("`{subject}` was refused: {reason}"), files.first());
@@ -169,17 +169,17 @@ impl<'a> FileMatcher<'a> {
                     .collect();
                 return program_work(&own, files.to_vec(), sources);
             }
-            Err(SelectionError::Nothing) => return StudentWork::Missing,
-            Err(SelectionError::Ambiguous(_)) => {
+            Err(ProgramDetectionError::Nothing) => return StudentWork::Missing,
+            Err(ProgramDetectionError::Ambiguous(_)) => {
                 format!("the path of {quoted} names more than one problem")
             }
-            Err(SelectionError::Candidates(_)) => {
+            Err(ProgramDetectionError::Candidates(_)) => {
                 let count = pluralize(files.len(), "candidate");
                 format!("{count} for {}: {quoted}", problem.spec.name)
             }
         };
         self.notices
-            .push(ClassNotice::new(shown(files[0]), &reason));
+            .push(DownloadWarning::new(shown(files[0]), &reason));
         undecided(reason, files.first())
     }
 
@@ -192,19 +192,21 @@ impl<'a> FileMatcher<'a> {
             is_header(&file.name) || problems.iter().any(is_source)
         };
         let (code, data): (Vec<_>, Vec<_>) = self.unused().into_iter().partition(is_code);
-        let refused =
-            |n: &ClassNotice| ClassNotice::new(&n.subject, format!("refused: {}", n.reason));
+        let refused = |n: &DownloadWarning| {
+            DownloadWarning::new(&n.subject, format!("refused: {}", n.reason))
+        };
         self.add_notices(submitted.refused.iter().map(|file| refused(&file.notice)));
-        let unused = |file: &StudentFile| ClassNotice::new(&file.path, why_unused(file, problems));
+        let unused =
+            |file: &StudentFile| DownloadWarning::new(&file.path, why_unused(file, problems));
         self.add_notices(code.into_iter().map(unused));
-        let not_source = |file: &StudentFile| ClassNotice::new(&file.path, "not a source file");
+        let not_source = |file: &StudentFile| DownloadWarning::new(&file.path, "not a source file");
         let data = data.into_iter().map(not_source);
         self.add_notices(submitted.notices.iter().cloned().chain(data));
     }
 
     /// Adds at most [`MAX_LISTED`] notices. If there are more, the last added notice says how many
     /// were left out.
-    fn add_notices(&mut self, mut found: impl Iterator<Item = ClassNotice>) {
+    fn add_notices(&mut self, mut found: impl Iterator<Item = DownloadWarning>) {
         self.notices.extend(found.by_ref().take(MAX_LISTED));
         if let (more @ 1.., Some(last)) = (found.count(), self.notices.last_mut()) {
             let more = pluralize(more, "more such file");

@@ -1,6 +1,6 @@
 //! Splits file names into words, and finds the names of problems and students in them.
 
-use crate::problem::{Problem, ProblemMatch};
+use crate::problem::{PathProblemMatch, Problem};
 use std::collections::HashMap;
 use std::ops::Range;
 use unicode_normalization::UnicodeNormalization;
@@ -126,7 +126,7 @@ pub struct ProblemNames {
 }
 
 /// One occurrence of a problem's name in a text.
-pub struct NameOccurrence<'a> {
+pub struct ProblemNameMatch<'a> {
     pub range: Range<usize>,
     problems: &'a [usize],
     /// True for a name such as `A` or `2`, which also occurs by chance, as in `student-2`.
@@ -158,9 +158,9 @@ impl ProblemNames {
 
     /// Finds the problems' names in `text`, from left to right. A name inside a longer one (`sum`
     /// in `sum-2`) does not count.
-    pub fn occurrences(&self, text: &str) -> Vec<NameOccurrence<'_>> {
+    pub fn occurrences(&self, text: &str) -> Vec<ProblemNameMatch<'_>> {
         let words = words(text);
-        let mut found: Vec<NameOccurrence> = Vec::new();
+        let mut found: Vec<ProblemNameMatch> = Vec::new();
         for (index, first) in words.iter().enumerate() {
             let (mut key, mut longest) = (String::new(), None);
             for last in &words[index..] {
@@ -170,7 +170,7 @@ impl ProblemNames {
                 }
                 if let Some(problems) = self.by_key.get(&key) {
                     let is_short = key.len() == 1 || (key.len() == 2 && is_number(&key));
-                    longest = Some(NameOccurrence {
+                    longest = Some(ProblemNameMatch {
                         range: first.start..last.end,
                         problems,
                         is_short,
@@ -217,7 +217,7 @@ impl ProblemNames {
 
 /// The problems that are named in a file's path.
 #[derive(Clone, Debug, Default)]
-pub struct NamedProblems {
+pub struct ProblemsInPath {
     /// The problems whose names occur in one component of the path. If several components contain
     /// problem names, the innermost component is used.
     pub problems: Vec<usize>,
@@ -226,17 +226,17 @@ pub struct NamedProblems {
     pub overruled: Option<usize>,
 }
 
-impl NamedProblems {
+impl ProblemsInPath {
     /// Returns how the path relates to `problem`: the path can name only this problem, only other
     /// problems, this problem and others, or no problem.
-    pub fn match_for(&self, problem: usize) -> ProblemMatch {
+    pub fn match_for(&self, problem: usize) -> PathProblemMatch {
         match self.problems[..] {
-            [] => ProblemMatch::Unnamed,
-            [named] if named == problem => ProblemMatch::Named,
+            [] => PathProblemMatch::Unnamed,
+            [named] if named == problem => PathProblemMatch::Named,
             ref named if named.contains(&problem) || self.overruled == Some(problem) => {
-                ProblemMatch::Ambiguous
+                PathProblemMatch::Ambiguous
             }
-            _ => ProblemMatch::OtherProblem,
+            _ => PathProblemMatch::OtherProblem,
         }
     }
 

@@ -1,13 +1,13 @@
 //! Divides a download among the students, by the names of its files and folders.
 
-use super::class_reader::{ClassReader, DownloadScope};
-use super::download::{DownloadEntry, FileType};
+use super::class_reader::{DownloadReader, DownloadScope};
+use super::download::{DownloadEntry, SubmittedFileType};
 use super::kinds::is_other_code;
-use super::names::{NamedProblems, ProblemNames, stem_and_extension};
-use super::platform::{self, PlatformId};
-use super::single_folder::{self, FolderOwner};
-use super::submitted_files::ClassNotice;
-use super::submitter::{StudentEntry, Submitter};
+use super::names::{ProblemNames, ProblemsInPath, stem_and_extension};
+use super::platform::{self, LmsUserId};
+use super::single_folder::{self, ClassOrStudent};
+use super::submitted_files::DownloadWarning;
+use super::submitter::{SubmittedEntry, Submitter};
 use crate::files::archive::{ArchiveEntryKind, ArchiveError};
 use crate::files::ignored::is_ignored;
 use std::collections::HashMap;
@@ -19,15 +19,15 @@ const MAX_FOLDER_DEPTH: usize = 8;
 /// Returns each submitter together with their files and folders in the download. `is_listed` says
 /// whether a submitter is on the roster.
 pub fn find(
-    reader: &ClassReader,
+    reader: &DownloadReader,
     names: &ProblemNames,
     download: &Path,
     is_listed: &dyn Fn(&Submitter) -> bool,
-    notices: &mut Vec<ClassNotice>,
-) -> Result<Vec<(Submitter, Vec<StudentEntry>)>, ArchiveError> {
+    notices: &mut Vec<DownloadWarning>,
+) -> Result<Vec<(Submitter, Vec<SubmittedEntry>)>, ArchiveError> {
     let root = DownloadEntry::root(reader, download)?;
     if reader.scope == DownloadScope::OneStudent {
-        let mut owned = StudentEntry::new(&root);
+        let mut owned = SubmittedEntry::new(&root);
         owned.own_path.clear();
         let submitter = Submitter {
             name: root.name,
@@ -35,7 +35,7 @@ pub fn find(
         };
         return Ok(vec![(submitter, vec![owned])]);
     }
-    let mut search = OwnerSearch {
+    let mut search = SubmitterSearch {
         reader,
         names,
         notices,
@@ -43,7 +43,7 @@ pub fn find(
         index: HashMap::new(),
         leftovers: Vec::new(),
     };
-    search.scan(&root, root.children(reader)?, &NamedProblems::default(), 0);
+    search.scan(&root, root.children(reader)?, &ProblemsInPath::default(), 0);
     // `kim.ipynb` counts as a submission. `kim.pdf` counts only if `kim` is a known student. A
     // shell script is treated like the PDF, since it may be the teacher's script.
     for (submitter, owned) in std::mem::take(&mut search.leftovers) {
@@ -59,35 +59,35 @@ pub fn find(
 }
 
 /// The state of the search that finds who submitted each file or folder of the download.
-struct OwnerSearch<'a> {
-    reader: &'a ClassReader<'a>,
+struct SubmitterSearch<'a> {
+    reader: &'a DownloadReader<'a>,
     names: &'a ProblemNames,
-    notices: &'a mut Vec<ClassNotice>,
-    submitters: Vec<(Submitter, Vec<StudentEntry>)>,
+    notices: &'a mut Vec<DownloadWarning>,
+    submitters: Vec<(Submitter, Vec<SubmittedEntry>)>,
     /// Maps the key that [`identity`] returns to the submitter's position in `submitters`.
-    index: HashMap<(String, Option<PlatformId>), usize>,
+    index: HashMap<(String, Option<LmsUserId>), usize>,
     /// Files and folders that do not look like submissions, each with the submitter that its name
     /// suggests.
-    leftovers: Vec<(Submitter, StudentEntry)>,
+    leftovers: Vec<(Submitter, SubmittedEntry)>,
 }
 
 /// Returns the key that is used to group the files of one submitter. The key ignores letter case,
 /// except in Canvas's anonymous IDs.
-fn identity(submitter: &Submitter) -> (String, Option<PlatformId>) {
+fn identity(submitter: &Submitter) -> (String, Option<LmsUserId>) {
     match submitter.name.starts_with("anon_") {
         true => (submitter.name.clone(), None),
         false => (submitter.name.to_lowercase(), submitter.platform_id.clone()),
     }
 }
 
-impl OwnerSearch<'_> {
+impl SubmitterSearch<'_> {
     /// Finds who submitted each of one folder's `children`. `outer` has the problems that occur in
     /// the names of the enclosing folders.
     fn scan(
         &mut self,
         folder: &DownloadEntry,
         children: Vec<DownloadEntry>,
-        outer: &NamedProblems,
+        outer: &ProblemsInPath,
         depth: usize,
     ) {
         let (entries, rest): (Vec<_>, Vec<_>) =
@@ -129,7 +129,12 @@ impl OwnerSearch<'_> {
             _ if is_upload => true,
             (kind, _) if is_ignored(name.as_ref(), kind == ArchiveEntryKind::Folder) => false,
             (ArchiveEntryKind::Folder, _) => true,
-            (_, FileType::Source | FileType::Zip | FileType::OtherArchive) => true,
+            (
+                _,
+                SubmittedFileType::Source
+                | SubmittedFileType::Zip
+                | SubmittedFileType::OtherArchive,
+            ) => true,
             (kind, _) => kind == ArchiveEntryKind::Link && !name.contains('.'),
         }
     }
@@ -138,7 +143,7 @@ impl OwnerSearch<'_> {
     /// else, or if it cannot be read.
     fn open(&self, entry: &DownloadEntry) -> Option<(DownloadEntry, Vec<DownloadEntry>)> {
         let is_zip = entry.kind == ArchiveEntryKind::File
-            && self.reader.file_type(&entry.name) == FileType::Zip;
+            && self.reader.file_type(&entry.name) == SubmittedFileType::Zip;
         let can_open = is_zip || entry.kind == ArchiveEntryKind::Folder;
         let folder = can_open.then(|| entry.opened(self.reader))?.ok()?;
         let children = folder.children(self.reader).ok()?;
@@ -150,7 +155,7 @@ impl OwnerSearch<'_> {
     fn scan_by_problem(
         &mut self,
         entries: &[&DownloadEntry],
-        outer: &NamedProblems,
+        outer: &ProblemsInPath,
         depth: usize,
     ) -> bool {
         let is_problem =
@@ -173,7 +178,7 @@ impl OwnerSearch<'_> {
     fn scan_single(
         &mut self,
         entries: &[&DownloadEntry],
-        outer: &NamedProblems,
+        outer: &ProblemsInPath,
         depth: usize,
     ) -> bool {
         let [only] = entries else { return false };
@@ -182,20 +187,21 @@ impl OwnerSearch<'_> {
         };
         let inside: Vec<_> = children.iter().filter(|n| self.is_submission(n)).collect();
         match single_folder::classify(self.reader, self.names, &folder, &inside) {
-            FolderOwner::Student => return false,
-            FolderOwner::LikelyStudent => {
+            ClassOrStudent::Student => return false,
+            ClassOrStudent::LikelyStudent => {
                 let reason =
                     "taken as the only student; if it holds the class, pass it to --submissions";
-                self.notices.push(ClassNotice::urgent(&only.path, reason));
+                self.notices
+                    .push(DownloadWarning::urgent(&only.path, reason));
                 return false;
             }
-            FolderOwner::Class => self.scan(&folder, children, outer, depth + 1),
-            FolderOwner::LikelyClass => {
+            ClassOrStudent::Class => self.scan(&folder, children, outer, depth + 1),
+            ClassOrStudent::LikelyClass => {
                 let known = self.submitters.len();
                 self.scan(&folder, children, outer, depth + 1);
                 if self.submitters.len() == known + 1 {
                     let reason = "taken as the folder of a class of one, not as a student's folder";
-                    self.notices.push(ClassNotice::new(&only.path, reason));
+                    self.notices.push(DownloadWarning::new(&only.path, reason));
                 }
             }
         }
@@ -217,11 +223,11 @@ impl OwnerSearch<'_> {
     fn owner(
         &self,
         entry: &DownloadEntry,
-        outer: &NamedProblems,
+        outer: &ProblemsInPath,
         is_canvas: bool,
         classroom: Option<&str>,
-    ) -> (Submitter, StudentEntry) {
-        let (mut submitter, mut owned) = (Submitter::default(), StudentEntry::new(entry));
+    ) -> (Submitter, SubmittedEntry) {
+        let (mut submitter, mut owned) = (Submitter::default(), SubmittedEntry::new(entry));
         let is_folder = entry.kind == ArchiveEntryKind::Folder;
         let moodle = platform::moodle(&entry.name);
         let canvas = platform::canvas(&entry.name).filter(|_| is_canvas && moodle.is_none());
@@ -245,7 +251,8 @@ impl OwnerSearch<'_> {
             owned.named = outer.for_child(self.shared_problem(prefix));
             user
         } else {
-            let is_source = !is_folder && self.reader.file_type(&entry.name) == FileType::Source;
+            let is_source =
+                !is_folder && self.reader.file_type(&entry.name) == SubmittedFileType::Source;
             let trust_short =
                 is_source && self.reader.problems.len() > 1 && outer.problems.is_empty();
             let (owner, rest) = match self.names.split(entry.title(), trust_short) {
@@ -261,12 +268,12 @@ impl OwnerSearch<'_> {
         (submitter, owned)
     }
 
-    fn add(&mut self, submitter: Submitter, owned: StudentEntry) {
+    fn add(&mut self, submitter: Submitter, owned: SubmittedEntry) {
         if submitter.name.is_empty() {
             let reason = "its name does not say whose it is; name it STUDENT_PROBLEM, or put it in the student's folder";
             return self
                 .notices
-                .push(ClassNotice::urgent(owned.entry.path, reason));
+                .push(DownloadWarning::urgent(owned.entry.path, reason));
         }
         let next = self.submitters.len();
         let index = *self.index.entry(identity(&submitter)).or_insert(next);
@@ -277,7 +284,7 @@ impl OwnerSearch<'_> {
             let name = &known.name;
             let reason = format!("taken as the work of `{name}`, whose name differs only in case");
             self.notices
-                .push(ClassNotice::urgent(&owned.entry.path, reason));
+                .push(DownloadWarning::urgent(&owned.entry.path, reason));
         }
         known.attachment = known.attachment.take().or(submitter.attachment);
         owned_entries.push(owned);
@@ -286,11 +293,11 @@ impl OwnerSearch<'_> {
 
 /// Returns a notice that says why a file or folder is not a submission. Returns `None` for names
 /// such as `.git`, which need no notice.
-fn skip_notice(entry: &DownloadEntry) -> Option<ClassNotice> {
+fn skip_notice(entry: &DownloadEntry) -> Option<DownloadWarning> {
     let reason = match entry.name.as_str() {
         ".." | "/" => {
             let reason = "refused: paths that start like this leave the archive";
-            return Some(ClassNotice::urgent(&entry.path, reason));
+            return Some(DownloadWarning::urgent(&entry.path, reason));
         }
         name if name.starts_with('.') || name.starts_with("__") => return None,
         _ if entry.kind == ArchiveEntryKind::Folder => {
@@ -299,5 +306,5 @@ fn skip_notice(entry: &DownloadEntry) -> Option<ClassNotice> {
         name if is_ignored(name.as_ref(), false) => return None,
         _ => "not a student's folder, zip file or source file",
     };
-    Some(ClassNotice::new(&entry.path, reason))
+    Some(DownloadWarning::new(&entry.path, reason))
 }

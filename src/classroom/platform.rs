@@ -4,12 +4,12 @@ use super::names::{ProblemNames, is_number, list_contains, stem_and_extension};
 
 /// A learning management system, to which marks and feedback can be uploaded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Platform {
+pub enum Lms {
     Canvas,
     Moodle,
 }
 
-impl std::fmt::Display for Platform {
+impl std::fmt::Display for Lms {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         std::fmt::Debug::fmt(self, f)
     }
@@ -18,16 +18,16 @@ impl std::fmt::Display for Platform {
 /// A student's ID in Canvas or Moodle. The two systems number their users independently, and
 /// neither ID is the school's student number.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum PlatformId {
+pub enum LmsUserId {
     CanvasUser(String),
     /// A participant number, which is valid for one Moodle assignment only.
     MoodleParticipant(String),
 }
 
 /// The fields of a file name that Canvas or Moodle generated.
-pub struct UploadName<'a> {
+pub struct LmsFileName<'a> {
     pub student: &'a str,
-    pub id: Option<PlatformId>,
+    pub id: Option<LmsUserId>,
     pub late: bool,
     /// Canvas's attachment number for the file.
     pub attachment: Option<&'a str>,
@@ -37,16 +37,16 @@ pub struct UploadName<'a> {
 
 /// Parses `Name_7_assignsubmission_file_Main.java`, or a folder name that ends in `_file_` or
 /// `_file`.
-pub fn moodle(name: &str) -> Option<UploadName<'_>> {
+pub fn moodle(name: &str) -> Option<LmsFileName<'_>> {
     let (submitter, rest) = name.split_once("_assignsubmission_")?;
     let (student, id) = match submitter.rsplit_once('_') {
         Some((student, number)) if is_number(number) => {
-            (student, Some(PlatformId::MoodleParticipant(number.into())))
+            (student, Some(LmsUserId::MoodleParticipant(number.into())))
         }
         _ => (submitter, None),
     };
     let original = rest.split_once('_').map_or("", |(_plugin, file)| file);
-    (!student.is_empty()).then_some(UploadName {
+    (!student.is_empty()).then_some(LmsFileName {
         student,
         id,
         late: false,
@@ -58,7 +58,7 @@ pub fn moodle(name: &str) -> Option<UploadName<'_>> {
 /// Parses `lastfirst_LATE_USER_ATTACHMENT_Main.java`. `LATE` is optional. With anonymous grading,
 /// `anon_ID` replaces `lastfirst` and `USER`. A submission that is typed text or a link has no
 /// `ATTACHMENT`.
-pub fn canvas(name: &str) -> Option<UploadName<'_>> {
+pub fn canvas(name: &str) -> Option<LmsFileName<'_>> {
     let fields: Vec<&str> = name.split('_').collect();
     let start_of = |field: usize| fields[..field].iter().map(|f| f.len() + 1).sum::<usize>();
     let is_id = |field: &str| is_number(field) && !field.starts_with('0');
@@ -70,7 +70,7 @@ pub fn canvas(name: &str) -> Option<UploadName<'_>> {
     };
     // `user` is the index of the field that has the user's ID.
     let upload = |user: usize, student, id, late| {
-        Some(UploadName {
+        Some(LmsFileName {
             original: original_after(user)?,
             attachment: Some(fields[user + 1]).filter(|field| is_id(field)),
             student,
@@ -88,7 +88,7 @@ pub fn canvas(name: &str) -> Option<UploadName<'_>> {
     let user = (1..fields.len()).find(|&at| is_id(fields[at]) && original_after(at).is_some())?;
     let late = user > 1 && is_late(fields[user - 1]);
     let student = &name[..start_of(user - usize::from(late)) - 1];
-    let id = Some(PlatformId::CanvasUser(fields[user].into()));
+    let id = Some(LmsUserId::CanvasUser(fields[user].into()));
     let is_canvas_spelling =
         !student.is_empty() && !student.contains(|c: char| c.is_uppercase() || c == ' ');
     upload(user, student, id, late).filter(|_| is_canvas_spelling)

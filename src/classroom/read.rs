@@ -1,55 +1,59 @@
 //! Reads a download, its roster and its `--adjust` sheet into a class.
 
-use super::class_reader::ClassReader;
+use super::class_reader::DownloadReader;
 use super::collect::collect;
 use super::names::ProblemNames;
 use super::roster_index::RosterIndex;
 use super::roster_match::{drop_resolved, match_roster};
-use super::sheet::SheetError;
-use super::student::Class;
+use super::sheet::CsvError;
+use super::student::ClassDownload;
 use super::submitter::Submitter;
-use super::teams::Teams;
+use super::teams::TeamMemberIndex;
 use super::{adjust, adjust_sheet, owners, roster};
 use crate::files::archive::ArchiveError;
 use std::path::{Path, PathBuf};
 
 /// Why a class could not be read.
 #[derive(Debug, thiserror::Error)]
-pub enum ClassError {
+pub enum DownloadReadError {
     #[error("cannot read the submissions in {}: {cause}", path.display())]
     Download { path: PathBuf, cause: ArchiveError },
     #[error("no submissions in {}: {hint}", path.display())]
     Empty { path: PathBuf, hint: String },
     #[error("roster {}: {cause}", path.display())]
-    Roster { path: PathBuf, cause: SheetError },
+    Roster { path: PathBuf, cause: CsvError },
     #[error("--adjust {}: {cause}", path.display())]
-    Adjust { path: PathBuf, cause: SheetError },
+    Adjust { path: PathBuf, cause: CsvError },
 }
 
-impl ClassReader<'_> {
+impl DownloadReader<'_> {
     /// Reads the class from `submissions`, which is a folder or a zip file.
-    pub fn read(&self, submissions: &Path) -> Result<Class, ClassError> {
+    pub fn read(&self, submissions: &Path) -> Result<ClassDownload, DownloadReadError> {
         let (mut roster, mut sheet) = (None, None);
         if let Some(path) = self.roster.map(PathBuf::from) {
             let read = roster::read(&path, self.encoding);
-            let read = read.map_err(|cause| ClassError::Roster { path, cause })?;
+            let read = read.map_err(|cause| DownloadReadError::Roster { path, cause })?;
             (roster, sheet) = (Some(read.rows), read.sheet);
         }
         let (names, path) = (ProblemNames::new(self.problems), submissions.to_owned());
         let mut notices = Vec::new();
         let index = RosterIndex::new(roster.as_deref().unwrap_or_default());
-        let is_listed =
-            |submitter: &Submitter| !index.find(submitter, &Teams::default()).rows.is_empty();
+        let is_listed = |submitter: &Submitter| {
+            !index
+                .find(submitter, &TeamMemberIndex::default())
+                .rows
+                .is_empty()
+        };
         let submitters = match owners::find(self, &names, submissions, &is_listed, &mut notices) {
             Ok(submitters) => submitters,
-            Err(cause) => return Err(ClassError::Download { path, cause }),
+            Err(cause) => return Err(DownloadReadError::Download { path, cause }),
         };
         if submitters.is_empty() {
             let hint = match notices.first() {
                 Some(notice) => format!("`{}`: {}", notice.subject, notice.reason),
                 None => "expected a folder, a zip file or a source file for each student".into(),
             };
-            return Err(ClassError::Empty { path, hint });
+            return Err(DownloadReadError::Empty { path, hint });
         }
         let mut submissions = Vec::new();
         for (number, (submitter, owned_entries)) in submitters.into_iter().enumerate() {
@@ -62,10 +66,10 @@ impl ClassReader<'_> {
         if let Some(path) = self.adjust.map(PathBuf::from) {
             let rows = adjust_sheet::read(&path, self.encoding, &mut notices);
             let applied = rows.and_then(|rows| adjust::apply(&rows, &mut students, self.problems));
-            applied.map_err(|cause| ClassError::Adjust { path, cause })?;
+            applied.map_err(|cause| DownloadReadError::Adjust { path, cause })?;
         }
         drop_resolved(&mut students);
-        Ok(Class {
+        Ok(ClassDownload {
             students,
             notices,
             sheet,

@@ -2,9 +2,9 @@
 
 use super::late::Lateness;
 use super::names::{list_contains, name_key};
-use super::platform::PlatformId;
-use super::sheet::{self, Sheet, SheetError, SheetRow, records};
-use super::worksheet::{Worksheet, participant};
+use super::platform::LmsUserId;
+use super::sheet::{self, CsvError, CsvRow, CsvSheet, records};
+use super::worksheet::{MoodleWorksheet, participant};
 use crate::model::{printable, truncate};
 use encoding_rs::Encoding;
 use std::collections::HashMap;
@@ -30,7 +30,7 @@ pub struct RosterRow {
     /// The student's IDs. Reports show the first one.
     pub ids: Vec<String>,
     pub logins: Vec<String>,
-    pub platform_id: Option<PlatformId>,
+    pub platform_id: Option<LmsUserId>,
     /// The student's team, if the roster has a column with a known heading for teams.
     pub team: Option<String>,
     /// The row's cells, indexed by column. The cells of the name, ID and login columns are left
@@ -53,18 +53,18 @@ impl RosterRow {
 pub struct Roster {
     pub rows: Vec<RosterRow>,
     /// The roster's original cells, or `None` if the roster has no header.
-    pub sheet: Option<Sheet>,
+    pub sheet: Option<CsvSheet>,
 }
 
-pub fn read(path: &Path, encoding: &'static Encoding) -> Result<Roster, SheetError> {
+pub fn read(path: &Path, encoding: &'static Encoding) -> Result<Roster, CsvError> {
     let text = sheet::text(path, encoding)?;
     let (delimiter, header) = find_header(&text.lines)?;
-    let mut records: Vec<SheetRow> = records(&text.lines, delimiter).collect();
+    let mut records: Vec<CsvRow> = records(&text.lines, delimiter).collect();
     if let Some((header, _)) = &header {
         records.retain(|record| record.line > header.line && record.cells != header.cells);
     }
     let rows = parse_rows(&records, header.as_ref().map(|(_, headings)| &headings[..]))?;
-    let sheet = header.map(|(header, headings)| Sheet {
+    let sheet = header.map(|(header, headings)| CsvSheet {
         header,
         headings,
         records,
@@ -78,15 +78,15 @@ fn is_known(heading: &str) -> bool {
     lists.iter().any(|list| list_contains(list, heading))
 }
 
-fn known_headings(record: &SheetRow) -> usize {
+fn known_headings(record: &CsvRow) -> usize {
     record.headings().iter().filter(|h| is_known(h)).count()
 }
 
 /// A sheet's delimiter. If the sheet has a header, also the header row and its normalized headings.
-type HeaderInfo = (u8, Option<(SheetRow, Vec<String>)>);
+type HeaderInfo = (u8, Option<(CsvRow, Vec<String>)>);
 
-fn find_header(text: &str) -> Result<HeaderInfo, SheetError> {
-    let worksheet = Worksheet::find(text).filter(|sheet| {
+fn find_header(text: &str) -> Result<HeaderInfo, CsvError> {
+    let worksheet = MoodleWorksheet::find(text).filter(|sheet| {
         let first = &sheet.header.headings()[0];
         list_contains("id identifier 식별자", first)
             || !is_known(first) && !list_contains(TEAMS, first)
@@ -95,16 +95,13 @@ fn find_header(text: &str) -> Result<HeaderInfo, SheetError> {
         let headings = sheet.headings(|heading| is_known(heading) || list_contains(TEAMS, heading));
         return Ok((sheet.delimiter, Some((sheet.header, headings))));
     }
-    let (header, delimiter) = sheet::header(text, known_headings).ok_or(SheetError::Empty)?;
+    let (header, delimiter) = sheet::header(text, known_headings).ok_or(CsvError::Empty)?;
     let (headings, is_header) = (header.headings(), known_headings(&header) > 0);
     Ok((delimiter, is_header.then_some((header, headings))))
 }
 
 /// Parses the students. Fails if two students cannot be distinguished.
-fn parse_rows(
-    records: &[SheetRow],
-    headings: Option<&[String]>,
-) -> Result<Vec<RosterRow>, SheetError> {
+fn parse_rows(records: &[CsvRow], headings: Option<&[String]>) -> Result<Vec<RosterRow>, CsvError> {
     let mut rows: Vec<RosterRow> = Vec::new();
     let mut seen = HashMap::new();
     for record in records {
@@ -131,13 +128,13 @@ fn parse_rows(
         }
     }
     if rows.is_empty() {
-        return Err(SheetError::Empty);
+        return Err(CsvError::Empty);
     }
     Ok(rows)
 }
 
 /// Rejects IDs that a spreadsheet rounded, and names or IDs that span several lines.
-fn check(record: &SheetRow, row: &RosterRow) -> Result<(), SheetError> {
+fn check(record: &CsvRow, row: &RosterRow) -> Result<(), CsvError> {
     for id in &row.ids {
         sheet::check_id(record, id)?;
     }
@@ -150,7 +147,7 @@ fn check(record: &SheetRow, row: &RosterRow) -> Result<(), SheetError> {
 }
 
 /// Parses a row of a roster that has a header.
-fn parse_by_heading(record: &SheetRow, headings: &[String]) -> Result<RosterRow, SheetError> {
+fn parse_by_heading(record: &CsvRow, headings: &[String]) -> Result<RosterRow, CsvError> {
     record.check_width(headings.len())?;
     let cells = || headings.iter().zip(&record.cells);
     // Returns the non-empty cells under the headings in `list`, in the order of the list.
@@ -176,7 +173,7 @@ fn parse_by_heading(record: &SheetRow, headings: &[String]) -> Result<RosterRow,
             && headings.windows(2).any(|pair| pair == ["id", "section"]);
     let canvas_id = under("id").pop().filter(|_| is_canvas);
     let moodle = under("identifier 식별자").pop().and_then(|identifier| {
-        participant(&identifier).map(|(_, number)| PlatformId::MoodleParticipant(number.into()))
+        participant(&identifier).map(|(_, number)| LmsUserId::MoodleParticipant(number.into()))
     });
     let status = under("status").pop().filter(|_| moodle.is_some());
     let status = status.unwrap_or_default();
@@ -190,7 +187,7 @@ fn parse_by_heading(record: &SheetRow, headings: &[String]) -> Result<RosterRow,
         names,
         ids: under(IDS),
         logins: under(LOGINS),
-        platform_id: canvas_id.map(PlatformId::CanvasUser).or(moodle),
+        platform_id: canvas_id.map(LmsUserId::CanvasUser).or(moodle),
         team: under(TEAMS).into_iter().next(),
         other_cells: cells().map(other).collect(),
         lateness: Lateness::from_status(&status),
@@ -201,7 +198,7 @@ fn parse_by_heading(record: &SheetRow, headings: &[String]) -> Result<RosterRow,
 
 /// Parses a row of a roster without a header. It may have one name, one ID and email addresses, in
 /// any order.
-fn parse_headerless(record: &SheetRow, first: Option<&RosterRow>) -> Result<RosterRow, SheetError> {
+fn parse_headerless(record: &CsvRow, first: Option<&RosterRow>) -> Result<RosterRow, CsvError> {
     let mut row = RosterRow {
         line: record.line,
         ..RosterRow::default()

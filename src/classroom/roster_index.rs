@@ -1,27 +1,27 @@
 //! Finds the rows of the roster that match a submitter's name and IDs.
 
 use super::names::{name_key, student_number, words};
-use super::platform::PlatformId;
+use super::platform::LmsUserId;
 use super::roster::RosterRow;
 use super::submitter::Submitter;
-use super::teams::Teams;
+use super::teams::TeamMemberIndex;
 use std::collections::{HashMap, HashSet};
 
 /// The rows that match one submitter, as indices into the roster.
 pub struct RosterMatch {
     pub rows: Vec<usize>,
-    pub by: MatchedBy,
+    pub by: RosterMatchKind,
 }
 
 impl RosterMatch {
-    fn new(rows: Vec<usize>, by: MatchedBy) -> Self {
+    fn new(rows: Vec<usize>, by: RosterMatchKind) -> Self {
         Self { rows, by }
     }
 }
 
 /// What a submitter and a roster row were matched by.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum MatchedBy {
+pub enum RosterMatchKind {
     Id,
     /// The Canvas ID matches but the name does not. This happens with a team's work, because Canvas
     /// puts the team's name and one member's ID in the file name.
@@ -35,7 +35,7 @@ pub enum MatchedBy {
 /// A key for looking up roster rows. IDs and names are normalized by `name_key`.
 #[derive(PartialEq, Eq, Hash)]
 enum RosterKey {
-    Platform(PlatformId),
+    Platform(LmsUserId),
     Id(String),
     Name(String),
     /// A name with its words in another order.
@@ -78,7 +78,7 @@ impl<'a> RosterIndex<'a> {
             let mut keys = HashSet::new();
             keys.extend(row.platform_id.clone().map(RosterKey::Platform));
             let is_canvas_id =
-                |id: &String| row.platform_id == Some(PlatformId::CanvasUser(id.clone()));
+                |id: &String| row.platform_id == Some(LmsUserId::CanvasUser(id.clone()));
             let school_ids = row.ids.iter().filter(|id| !is_canvas_id(id));
             for id in school_ids.chain(&row.logins) {
                 let user = id.split('@').next().unwrap_or_default();
@@ -102,7 +102,7 @@ impl<'a> RosterIndex<'a> {
     }
 
     /// Returns the roster rows that match `submitter`. There may be none, or several.
-    pub fn find(&self, submitter: &Submitter, teams: &Teams) -> RosterMatch {
+    pub fn find(&self, submitter: &Submitter, teams: &TeamMemberIndex) -> RosterMatch {
         let mut name = submitter.name.clone();
         let number =
             student_number(&submitter.name).map(|place| name_key(name.drain(place).as_str()));
@@ -122,19 +122,19 @@ impl<'a> RosterIndex<'a> {
         };
         if !is_person && let Some((rows, is_one_team)) = teams.members(&submitter.name) {
             return match is_one_team {
-                true => RosterMatch::new(rows, MatchedBy::Team),
-                false => RosterMatch::new(rows, MatchedBy::Name),
+                true => RosterMatch::new(rows, RosterMatchKind::Team),
+                false => RosterMatch::new(rows, RosterMatchKind::Name),
             };
         }
         if let Some(&row) = by_platform.first() {
             let is_alike = name_resembles(&submitter.name, &self.rows[row]);
             let by = match submitter.platform_id {
-                _ if is_person => Some(MatchedBy::Id),
-                Some(PlatformId::CanvasUser(_)) if is_alike => Some(MatchedBy::Id),
-                Some(PlatformId::CanvasUser(_)) => Some(MatchedBy::CanvasIdOnly),
+                _ if is_person => Some(RosterMatchKind::Id),
+                Some(LmsUserId::CanvasUser(_)) if is_alike => Some(RosterMatchKind::Id),
+                Some(LmsUserId::CanvasUser(_)) => Some(RosterMatchKind::CanvasIdOnly),
                 // The roster may be Moodle's grading worksheet for another assignment, where this
                 // number belongs to somebody else. The name must therefore agree too.
-                _ => (is_alike && by_name.is_empty()).then_some(MatchedBy::Id),
+                _ => (is_alike && by_name.is_empty()).then_some(RosterMatchKind::Id),
             };
             if let Some(by) = by {
                 return RosterMatch::new(by_platform, by);
@@ -145,24 +145,24 @@ impl<'a> RosterIndex<'a> {
             // if the name does not match a different student.
             let agree = by_name.is_empty() || by_id.iter().any(|row| by_name.contains(row));
             return match agree {
-                true => RosterMatch::new(by_id, MatchedBy::Id),
-                false => RosterMatch::new([by_id, by_name].concat(), MatchedBy::Name),
+                true => RosterMatch::new(by_id, RosterMatchKind::Id),
+                false => RosterMatch::new([by_id, by_name].concat(), RosterMatchKind::Name),
             };
         }
         // The same name with two different IDs means two different people.
         by_name.retain(|&row| {
             let row = &self.rows[row];
-            let canvas = |id: &Option<_>| matches!(id, Some(PlatformId::CanvasUser(_)));
+            let canvas = |id: &Option<_>| matches!(id, Some(LmsUserId::CanvasUser(_)));
             let both_numbered =
                 number.is_some() && row.ids.iter().any(|id| student_number(id).is_some());
             !(both_numbered || canvas(&submitter.platform_id) && canvas(&row.platform_id))
         });
         // A hand-made list may hold Canvas's IDs under any heading.
-        if let Some(PlatformId::CanvasUser(user)) = &submitter.platform_id
+        if let Some(LmsUserId::CanvasUser(user)) = &submitter.platform_id
             && let Some(&row) = by_name.iter().find(|&&at| self.rows[at].ids.contains(user))
         {
-            return RosterMatch::new(vec![row], MatchedBy::Id);
+            return RosterMatch::new(vec![row], RosterMatchKind::Id);
         }
-        RosterMatch::new(by_name, MatchedBy::Name)
+        RosterMatch::new(by_name, RosterMatchKind::Name)
     }
 }

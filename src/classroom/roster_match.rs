@@ -1,13 +1,13 @@
 //! Matches the submitters to the rows of the roster, and gives every student a unique label.
 
 use super::names::student_number;
-use super::platform::PlatformId;
+use super::platform::LmsUserId;
 use super::roster::RosterRow;
-use super::roster_index::{MatchedBy, RosterIndex, RosterMatch};
-use super::student::{Adjustment, Student};
-use super::submitted_files::{ClassNotice, SubmittedFiles};
+use super::roster_index::{RosterIndex, RosterMatch, RosterMatchKind};
+use super::student::{GradeAdjustment, Student};
+use super::submitted_files::{DownloadWarning, SubmittedFiles};
 use super::submitter::Submitter;
-use super::teams::Teams;
+use super::teams::TeamMemberIndex;
 use crate::model::{join_list, printable};
 use std::collections::{HashMap, HashSet};
 
@@ -16,21 +16,24 @@ use std::collections::{HashMap, HashSet};
 pub fn match_roster(
     submissions: Vec<(Submitter, SubmittedFiles)>,
     roster: Option<&[RosterRow]>,
-    notices: &mut Vec<ClassNotice>,
+    notices: &mut Vec<DownloadWarning>,
 ) -> Vec<Student> {
     let submitters = || submissions.iter().map(|(submitter, _)| submitter);
     if let Some(garbled) = submitters().find(|s| s.name.contains("\\x")) {
         let advice = "names such as this one did not decode; try --source-encoding cp949";
-        notices.push(ClassNotice::urgent(&garbled.name, advice));
+        notices.push(DownloadWarning::urgent(&garbled.name, advice));
     }
     let rows = roster.unwrap_or_default();
-    let (index, teams) = (RosterIndex::new(rows), Teams::new(rows, submitters()));
+    let (index, teams) = (
+        RosterIndex::new(rows),
+        TeamMemberIndex::new(rows, submitters()),
+    );
     let matches: Vec<RosterMatch> = submitters().map(|s| index.find(s, &teams)).collect();
     // For each roster row, keep two counts of the submitters that match it: those that match by ID
     // or team, and those that match by name. A match by name is used only if nobody matches the row
     // by ID or team.
     let mut counts = vec![[0, 0]; rows.len()];
-    let rank = |found: &RosterMatch| usize::from(found.by == MatchedBy::Name);
+    let rank = |found: &RosterMatch| usize::from(found.by == RosterMatchKind::Name);
     for found in &matches {
         for &row in &found.rows {
             counts[row][rank(found)] += 1;
@@ -42,7 +45,7 @@ pub fn match_roster(
         let mut open = found.rows.clone();
         open.retain(|&row| rank(&found) == 0 || counts[row][0] == 0);
         let (sure, unsure): (Vec<usize>, Vec<usize>) = open.iter().partition(|&&row| {
-            counts[row][rank(&found)] == 1 && (open.len() == 1 || found.by == MatchedBy::Team)
+            counts[row][rank(&found)] == 1 && (open.len() == 1 || found.by == RosterMatchKind::Team)
         });
         for &row in &sure {
             let student = matched_student(&rows[row], &submitter, submitted.clone(), found.by);
@@ -63,7 +66,7 @@ pub fn match_roster(
         // A Moodle folder that matches no roster row may belong to a team. Its number is not
         // trusted, because a team's number can equal the number of an unrelated participant.
         let is_sure =
-            roster.is_none() || matches!(submitter.platform_id, Some(PlatformId::CanvasUser(_)));
+            roster.is_none() || matches!(submitter.platform_id, Some(LmsUserId::CanvasUser(_)));
         students.push(Student {
             platform_id: submitter.platform_id.clone().filter(|_| is_sure),
             candidate_lines: unsure.iter().map(|&row| rows[row].line).collect(),
@@ -100,7 +103,7 @@ pub fn drop_resolved(students: &mut Vec<Student>) {
     });
     // If the teacher wrote an adjustment for a student who is not on the roster, the teacher
     // already knows about that student, so no warning is needed.
-    let none = Adjustment::default();
+    let none = GradeAdjustment::default();
     for student in students {
         let is_adjusted = student.adjustments.values().any(|a| *a != none);
         if is_adjusted && student.row.is_none() && student.candidate_lines.is_empty() {
@@ -114,26 +117,26 @@ fn matched_student(
     row: &RosterRow,
     submitter: &Submitter,
     submitted: SubmittedFiles,
-    by: MatchedBy,
+    by: RosterMatchKind,
 ) -> Student {
     let mut student = Student::from_row(row);
     student.submitted = submitted;
-    student.is_in_team = by == MatchedBy::Team;
+    student.is_in_team = by == RosterMatchKind::Team;
     if !student.is_in_team {
         student.platform_id = submitter.platform_id.clone().or(student.platform_id);
         student.label = row.names.first().map_or(submitter.name.clone(), printable);
         student.id = student.id.or(own_id(submitter));
     }
     student.owner_warning = match (by, &submitter.platform_id, &row.platform_id) {
-        (MatchedBy::CanvasIdOnly, ..) => Some(format!(
+        (RosterMatchKind::CanvasIdOnly, ..) => Some(format!(
             "handed in as `{}`; if that is a team, its other members have no mark for it \
              until the roster has a `team` column",
             submitter.name
         )),
         (
-            MatchedBy::Name,
-            Some(PlatformId::MoodleParticipant(own)),
-            Some(PlatformId::MoodleParticipant(listed)),
+            RosterMatchKind::Name,
+            Some(LmsUserId::MoodleParticipant(own)),
+            Some(LmsUserId::MoodleParticipant(listed)),
         ) => Some(format!(
             "is participant {own} in the download and {listed} in the worksheet, and was matched \
              by name; is the worksheet that of another assignment?"
@@ -146,11 +149,11 @@ fn matched_student(
 /// Returns the ID that the download itself gives to a submitter.
 fn own_id(submitter: &Submitter) -> Option<String> {
     match (student_number(&submitter.name), &submitter.platform_id) {
-        (_, Some(PlatformId::CanvasUser(user))) => Some(user.clone()),
+        (_, Some(LmsUserId::CanvasUser(user))) => Some(user.clone()),
         (Some(number), _) => Some(submitter.name[number].into()),
         // Moodle's grading worksheet writes the ID in this form, which cannot be mistaken for a
         // student number.
-        (_, Some(PlatformId::MoodleParticipant(number))) => Some(format!("Participant {number}")),
+        (_, Some(LmsUserId::MoodleParticipant(number))) => Some(format!("Participant {number}")),
         (None, None) => None,
     }
 }

@@ -15,7 +15,7 @@ pub const MAX_TITLE_ROWS: usize = 30;
 
 /// Why a sheet could not be read.
 #[derive(Debug, thiserror::Error)]
-pub enum SheetError {
+pub enum CsvError {
     #[error(transparent)]
     Io(#[from] io::Error),
     #[error("it is over the limit of {MAX_SHEET_SIZE}")]
@@ -30,7 +30,7 @@ pub enum SheetError {
 
 /// One row of a sheet.
 #[derive(Clone, Debug)]
-pub struct SheetRow {
+pub struct CsvRow {
     pub line: usize,
     /// The cells without the padding and quoting that spreadsheet programs add.
     pub cells: Vec<String>,
@@ -39,7 +39,7 @@ pub struct SheetRow {
 }
 
 /// The decoded content of a sheet.
-pub struct SheetText {
+pub struct CsvText {
     /// The text, with LF line endings.
     pub lines: String,
     pub has_bom: bool,
@@ -47,33 +47,33 @@ pub struct SheetText {
 
 /// A sheet with a header, kept so that it can be written out again with the marks filled in.
 #[derive(Debug)]
-pub struct Sheet {
-    pub header: SheetRow,
+pub struct CsvSheet {
+    pub header: CsvRow,
     /// The headings normalized by `name_key`, and translated into English where possible.
     pub headings: Vec<String>,
-    pub records: Vec<SheetRow>,
+    pub records: Vec<CsvRow>,
     pub has_bom: bool,
 }
 
-impl Sheet {
+impl CsvSheet {
     /// Returns the first column whose heading is in the space-separated `list`.
     pub fn column(&self, list: &str) -> Option<usize> {
         self.headings.iter().position(|h| list_contains(list, h))
     }
 }
 
-impl SheetRow {
+impl CsvRow {
     pub fn cell(&self, column: usize) -> &str {
         self.cells.get(column).map_or("", String::as_str)
     }
 
-    pub fn error(&self, message: impl Into<String>) -> SheetError {
-        SheetError::Line(self.line, message.into())
+    pub fn error(&self, message: impl Into<String>) -> CsvError {
+        CsvError::Line(self.line, message.into())
     }
 
     /// Rejects a row with more than `columns` cells, since an unquoted comma has probably split a
     /// cell in two.
-    pub fn check_width(&self, columns: usize) -> Result<(), SheetError> {
+    pub fn check_width(&self, columns: usize) -> Result<(), CsvError> {
         let message = "it has more cells than the header; put a cell with a comma in quotes";
         match self.cells.iter().skip(columns).all(String::is_empty) {
             true => Ok(()),
@@ -90,16 +90,16 @@ impl SheetRow {
 }
 
 /// Reads and decodes the sheet at `path`. `encoding` is used unless the file has a BOM.
-pub fn text(path: &Path, encoding: &'static Encoding) -> Result<SheetText, SheetError> {
+pub fn text(path: &Path, encoding: &'static Encoding) -> Result<CsvText, CsvError> {
     let mut bytes = Vec::new();
     let mut file = File::open(path)?.take(MAX_SHEET_SIZE.0 + 1);
     file.read_to_end(&mut bytes)?;
     if bytes.len() as u64 > MAX_SHEET_SIZE.0 {
-        return Err(SheetError::TooLarge);
+        return Err(CsvError::TooLarge);
     }
     let (text, encoding, malformed) = encoding.decode(&bytes);
     if text.contains('\0') {
-        return Err(SheetError::Binary);
+        return Err(CsvError::Binary);
     }
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
     if malformed {
@@ -112,12 +112,12 @@ pub fn text(path: &Path, encoding: &'static Encoding) -> Result<SheetText, Sheet
             }
         };
         let message = format!("it is not {} text; {advice}", encoding.name());
-        return Err(SheetError::Line(valid_lines.count() + 1, message));
+        return Err(CsvError::Line(valid_lines.count() + 1, message));
     }
     // Excel's `sep=;` line is not a row, so it is removed. Its line ending is kept, so that line
     // numbers stay correct.
     let start = text.find('\n').filter(|_| text.starts_with("sep="));
-    Ok(SheetText {
+    Ok(CsvText {
         lines: text[start.unwrap_or(0)..].into(),
         has_bom: Encoding::for_bom(&bytes).is_some(),
     })
@@ -126,7 +126,7 @@ pub fn text(path: &Path, encoding: &'static Encoding) -> Result<SheetText, Sheet
 /// Finds the header row and the delimiter. Tries each delimiter, and returns the first row that has
 /// the most `known` headings. In a tie, tab is chosen, so that a sheet whose only column is `Name`
 /// can have commas in the names.
-pub fn header(text: &str, known: impl Fn(&SheetRow) -> usize) -> Option<(SheetRow, u8)> {
+pub fn header(text: &str, known: impl Fn(&CsvRow) -> usize) -> Option<(CsvRow, u8)> {
     let splits = [b',', b';', b'|', b'\t'].into_iter().flat_map(|delimiter| {
         let rows = records(text, delimiter).take(MAX_TITLE_ROWS);
         rows.map(move |row| (row, delimiter))
@@ -139,7 +139,7 @@ pub fn header(text: &str, known: impl Fn(&SheetRow) -> usize) -> Option<(SheetRo
 }
 
 /// Returns the rows that contain a letter or a digit.
-pub fn records(text: &str, delimiter: u8) -> impl Iterator<Item = SheetRow> {
+pub fn records(text: &str, delimiter: u8) -> impl Iterator<Item = CsvRow> {
     let reader = csv::ReaderBuilder::new()
         .delimiter(delimiter)
         .has_headers(false)
@@ -151,7 +151,7 @@ pub fn records(text: &str, delimiter: u8) -> impl Iterator<Item = SheetRow> {
         let position = record.position();
         let (line, start) = position.map_or((1, 0), |at| (at.line(), at.byte()));
         let rest = text.as_bytes()[start as usize..].iter();
-        SheetRow {
+        CsvRow {
             line: line as usize + rest.take_while(|&&byte| byte == b'\n').count(),
             cells: record.iter().map(clean_cell).collect(),
             raw: record.iter().map(Into::into).collect(),
@@ -189,7 +189,7 @@ fn whole_number(cell: &str) -> Option<String> {
 }
 
 /// Rejects an ID that a spreadsheet turned into scientific notation, such as `2.02E+07`.
-pub fn check_id(record: &SheetRow, id: &str) -> Result<(), SheetError> {
+pub fn check_id(record: &CsvRow, id: &str) -> Result<(), CsvError> {
     if id.to_uppercase().contains("E+") && id.replace(',', ".").parse::<f64>().is_ok() {
         let message = format!("a spreadsheet rounded the ID to `{id}`; format the column as text");
         return Err(record.error(message));

@@ -1,12 +1,12 @@
 //! Decides whether a download's only folder contains the whole class or one student's work.
 
-use super::download::{DownloadEntry, FileType};
+use super::download::{DownloadEntry, SubmittedFileType};
 use super::names::{ProblemNames, list_contains, without_filler, words};
 use super::submitted_files::StudentFile;
-use super::submitter::StudentEntry;
-use super::{class_reader::ClassReader, collect::collect, platform};
+use super::submitter::SubmittedEntry;
+use super::{class_reader::DownloadReader, collect::collect, platform};
 use crate::files::archive::ArchiveEntryKind;
-use crate::problem::ProblemMatch;
+use crate::problem::PathProblemMatch;
 use crate::program::resolve::forms_one_program;
 use std::collections::HashSet;
 
@@ -16,7 +16,7 @@ const CLASS_WORDS: &str = "submissions submission students class download downlo
 const MAX_PROGRAM_FILES: usize = 30;
 
 /// Whether the only folder in a download contains the work of the whole class or of one student.
-pub enum FolderOwner {
+pub enum ClassOrStudent {
     Class,
     Student,
     /// Probably the whole class, as in `hw1/kim/main.c`. This is uncertain, because one student's
@@ -30,25 +30,26 @@ pub enum FolderOwner {
 /// Guesses whose work `folder` contains. `inside` lists the files and subfolders of `folder` that
 /// could be submissions.
 pub fn classify(
-    reader: &ClassReader,
+    reader: &DownloadReader,
     names: &ProblemNames,
     folder: &DownloadEntry,
     inside: &[&DownloadEntry],
-) -> FolderOwner {
+) -> ClassOrStudent {
     let from_platform = |entry: &DownloadEntry| {
         platform::moodle(&entry.name).is_some() || platform::is_surely_canvas(&entry.name, names)
     };
     if from_platform(folder) {
-        return FolderOwner::Student;
+        return ClassOrStudent::Student;
     }
     let is_class_word = |word| list_contains(CLASS_WORDS, &folder.name[word]);
     let has_uploads = inside.iter().any(|n| from_platform(n) || n.is_git_clone());
     if has_uploads || words(&folder.name).into_iter().any(is_class_word) {
-        return FolderOwner::Class;
+        return ClassOrStudent::Class;
     }
 
     let is_plain_file = |entry: &&DownloadEntry| {
-        entry.kind != ArchiveEntryKind::Folder && reader.file_type(&entry.name) != FileType::Zip
+        entry.kind != ArchiveEntryKind::Folder
+            && reader.file_type(&entry.name) != SubmittedFileType::Zip
     };
     let (mut owners, mut unowned) = (HashSet::new(), 0);
     for entry in inside {
@@ -63,21 +64,28 @@ pub fn classify(
     let only_files = inside.iter().all(is_plain_file);
     let may_be_program = only_files && inside.len() <= MAX_PROGRAM_FILES;
     match owners.len() {
-        0 => FolderOwner::Student,
-        count if count <= unowned => FolderOwner::LikelyStudent,
-        1 if only_files => FolderOwner::LikelyStudent,
-        1 => FolderOwner::LikelyClass,
-        _ if may_be_program && is_one_program(reader, names, folder) => FolderOwner::LikelyStudent,
-        _ => FolderOwner::Class,
+        0 => ClassOrStudent::Student,
+        count if count <= unowned => ClassOrStudent::LikelyStudent,
+        1 if only_files => ClassOrStudent::LikelyStudent,
+        1 => ClassOrStudent::LikelyClass,
+        _ if may_be_program && is_one_program(reader, names, folder) => {
+            ClassOrStudent::LikelyStudent
+        }
+        _ => ClassOrStudent::Class,
     }
 }
 
 /// Returns whether the folder's files refer to each other, and so form one program. For example, if
 /// `Game.java` uses `Board.java`, they are not the work of two students.
-fn is_one_program(reader: &ClassReader, names: &ProblemNames, folder: &DownloadEntry) -> bool {
+fn is_one_program(reader: &DownloadReader, names: &ProblemNames, folder: &DownloadEntry) -> bool {
     tempfile::tempdir_in(reader.temp_dir).is_ok_and(|unpacked| {
-        let submitted = collect(reader, names, &[StudentEntry::new(folder)], unpacked.path());
-        let to_source = |file: &StudentFile| file.to_source(ProblemMatch::Unnamed);
+        let submitted = collect(
+            reader,
+            names,
+            &[SubmittedEntry::new(folder)],
+            unpacked.path(),
+        );
+        let to_source = |file: &StudentFile| file.to_source(PathProblemMatch::Unnamed);
         let files: Vec<_> = submitted.files.iter().map(to_source).collect();
         submitted.refused.is_empty() && forms_one_program(&files)
     })

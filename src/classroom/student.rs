@@ -1,23 +1,23 @@
 //! The students of a class, with what each submitted and the teacher's adjustments.
 
 use super::late::Lateness;
-use super::platform::PlatformId;
+use super::platform::LmsUserId;
 use super::roster::RosterRow;
-use super::sheet::Sheet;
-use super::submitted_files::{ClassNotice, SubmittedFiles};
+use super::sheet::CsvSheet;
+use super::submitted_files::{DownloadWarning, SubmittedFiles};
 use crate::model::printable;
 use std::collections::BTreeMap;
 
 /// The students and their submissions, as read from a download.
 #[derive(Debug)]
-pub struct Class {
+pub struct ClassDownload {
     /// The students, sorted by label in natural order (`s2` before `s10`).
     pub students: Vec<Student>,
     /// Notices about the download and the sheets. Notices about one student's files come later,
     /// from matching the files to the problems.
-    pub notices: Vec<ClassNotice>,
+    pub notices: Vec<DownloadWarning>,
     /// The roster's original cells, if it has a header.
-    pub sheet: Option<Sheet>,
+    pub sheet: Option<CsvSheet>,
 }
 
 /// A person on the roster, or a submitter who could not be matched to the roster.
@@ -33,18 +33,18 @@ pub struct Student {
     /// The line numbers of the roster rows that this work may belong to.
     pub candidate_lines: Vec<usize>,
     /// The student's ID in Canvas or Moodle.
-    pub platform_id: Option<PlatformId>,
+    pub platform_id: Option<LmsUserId>,
     pub is_in_team: bool,
     /// True if this submitter matched nobody on the roster, and the teacher gave the submitter's
     /// work to a student.
     pub is_reassigned: bool,
     /// The teacher's adjustments, keyed by the index of the problem.
-    pub adjustments: BTreeMap<usize, Adjustment>,
+    pub adjustments: BTreeMap<usize, GradeAdjustment>,
 }
 
 /// What the `--adjust` sheet sets for one student and problem.
 #[derive(Debug, Default, PartialEq)]
-pub struct Adjustment {
+pub struct GradeAdjustment {
     pub score: Option<f64>,
     pub changes: Vec<f64>,
     pub comments: Vec<String>,

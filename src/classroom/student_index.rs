@@ -1,7 +1,7 @@
 //! Finds the students that a name, an ID or a team name in the `--adjust` sheet refers to.
 
 use super::names::name_key;
-use super::platform::PlatformId;
+use super::platform::LmsUserId;
 use super::roster_index::rotated_keys;
 use super::sheet::quoted;
 use super::student::Student;
@@ -12,7 +12,7 @@ use std::collections::{BTreeSet, HashMap};
 /// What a key was made from, in order of preference. A label is unique, so it distinguishes
 /// students who have the same name.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum KeyKind {
+enum StudentKeyKind {
     LabelOrId,
     Other,
     Team,
@@ -21,7 +21,7 @@ enum KeyKind {
 /// An index of the students by every name that the teacher may use for them.
 pub struct StudentIndex {
     labels: Vec<String>,
-    by_key: HashMap<(KeyKind, String), BTreeSet<usize>>,
+    by_key: HashMap<(StudentKeyKind, String), BTreeSet<usize>>,
 }
 
 impl StudentIndex {
@@ -29,29 +29,29 @@ impl StudentIndex {
         let mut by_key: HashMap<_, BTreeSet<usize>> = HashMap::new();
         for (index, student) in students.iter().enumerate() {
             let mut add = |kind, key: String| by_key.entry((kind, key)).or_default().insert(index);
-            add(KeyKind::LabelOrId, student.label.to_lowercase());
+            add(StudentKeyKind::LabelOrId, student.label.to_lowercase());
             if let Some(id) = &student.id {
-                add(KeyKind::LabelOrId, name_key(id));
+                add(StudentKeyKind::LabelOrId, name_key(id));
             }
             let mut names = vec![&student.label];
             if let Some(row) = &student.row {
                 names.extend(row.names.iter().chain(&row.ids).chain(&row.logins));
             }
-            if let Some(PlatformId::CanvasUser(id) | PlatformId::MoodleParticipant(id)) =
+            if let Some(LmsUserId::CanvasUser(id) | LmsUserId::MoodleParticipant(id)) =
                 &student.platform_id
             {
                 names.push(id);
             }
             if let Some(submitter) = &student.submitted.submitter {
                 if student.is_in_team {
-                    add(KeyKind::Team, name_key(&submitter.name));
+                    add(StudentKeyKind::Team, name_key(&submitter.name));
                 } else {
                     names.push(&submitter.name);
                 }
             }
             for name in names {
                 for spelling in rotated_keys(name).chain([name_key(name)]) {
-                    add(KeyKind::Other, spelling);
+                    add(StudentKeyKind::Other, spelling);
                 }
             }
         }
@@ -65,12 +65,12 @@ impl StudentIndex {
             true => BTreeSet::new(),
             false => self.by_key.get(&(kind, key)).cloned().unwrap_or_default(),
         };
-        let mut found = &lookup(KeyKind::LabelOrId, name.to_lowercase())
-            | &lookup(KeyKind::LabelOrId, name_key(name));
+        let mut found = &lookup(StudentKeyKind::LabelOrId, name.to_lowercase())
+            | &lookup(StudentKeyKind::LabelOrId, name_key(name));
         if found.is_empty() {
-            found = lookup(KeyKind::Other, name_key(name));
+            found = lookup(StudentKeyKind::Other, name_key(name));
         }
-        let team = lookup(KeyKind::Team, name_key(name));
+        let team = lookup(StudentKeyKind::Team, name_key(name));
         let shown = quoted(name);
         match (found.len(), team.len()) {
             (1, _) if team.is_subset(&found) => Ok(found.into_iter().collect()),

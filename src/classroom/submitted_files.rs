@@ -1,9 +1,9 @@
 //! The files that one student submitted, and notices about the files that were not used.
 
-use super::names::NamedProblems;
+use super::names::ProblemsInPath;
 use super::submitter::Submitter;
 use crate::files::Blob;
-use crate::problem::{ProblemMatch, SourceFile};
+use crate::problem::{PathProblemMatch, SourceFile};
 
 /// Everything that was found in one student's submission.
 #[derive(Clone, Debug, Default)]
@@ -19,7 +19,7 @@ pub struct SubmittedFiles {
     /// for a problem.
     pub ignored: Vec<SkippedFile>,
     /// Notices about skipped files that may matter.
-    pub notices: Vec<ClassNotice>,
+    pub notices: Vec<DownloadWarning>,
 }
 
 /// One accepted file of a student.
@@ -31,14 +31,14 @@ pub struct StudentFile {
     /// The file's path within the student's submission, without the text that Canvas or Moodle
     /// added to the name.
     pub name: String,
-    pub named: NamedProblems,
+    pub named: ProblemsInPath,
     pub late: bool,
 }
 
 impl StudentFile {
     /// Converts the file to a [`SourceFile`]. `problem_match` says whether the file's path names
     /// the problem.
-    pub fn to_source(&self, problem_match: ProblemMatch) -> SourceFile {
+    pub fn to_source(&self, problem_match: PathProblemMatch) -> SourceFile {
         SourceFile {
             name: self.name.clone(),
             blob: self.blob.clone(),
@@ -50,14 +50,14 @@ impl StudentFile {
 /// A file or folder that was not accepted, and might have contained a program.
 #[derive(Clone, Debug)]
 pub struct SkippedFile {
-    pub notice: ClassNotice,
-    pub named: NamedProblems,
+    pub notice: DownloadWarning,
+    pub named: ProblemsInPath,
 }
 
 /// A notice for the teaching assistant about the download of submissions, the roster or the
 /// `--adjust` sheet.
 #[derive(Clone, Debug)]
-pub struct ClassNotice {
+pub struct DownloadWarning {
     /// The path or name that the notice is about.
     pub subject: String,
     pub reason: String,
@@ -66,7 +66,7 @@ pub struct ClassNotice {
     pub is_urgent: bool,
 }
 
-impl ClassNotice {
+impl DownloadWarning {
     pub(super) fn new(subject: impl Into<String>, reason: impl Into<String>) -> Self {
         Self {
             subject: subject.into(),
@@ -83,7 +83,7 @@ impl ClassNotice {
     }
 }
 
-impl std::fmt::Display for ClassNotice {
+impl std::fmt::Display for DownloadWarning {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "{}: {}", self.subject, self.reason)
     }

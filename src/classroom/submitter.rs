@@ -1,37 +1,37 @@
 //! Who submitted something, and which files and folders of the download belong to that submitter.
 
 use super::download::DownloadEntry;
-use super::names::NamedProblems;
-use super::platform::PlatformId;
+use super::names::ProblemsInPath;
+use super::platform::LmsUserId;
 use std::path::PathBuf;
 
 /// A student or team, as named in the download.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Submitter {
     pub name: String,
-    pub platform_id: Option<PlatformId>,
+    pub platform_id: Option<LmsUserId>,
     /// Canvas's attachment number for one of the submitted files.
     pub attachment: Option<String>,
 }
 
 /// A file or folder of the download that belongs entirely to one student.
-pub struct StudentEntry {
+pub struct SubmittedEntry {
     pub entry: DownloadEntry,
     /// The entry's path within the student's submission, without the text that Canvas or Moodle
     /// added to the name.
     pub own_path: PathBuf,
-    pub named: NamedProblems,
+    pub named: ProblemsInPath,
     pub late: bool,
 }
 
-impl StudentEntry {
+impl SubmittedEntry {
     /// Wraps `entry` and keeps its name unchanged. The result is not marked as late, and is not
     /// assigned to a problem.
     pub fn new(entry: &DownloadEntry) -> Self {
         Self {
             entry: entry.clone(),
             own_path: PathBuf::from(&entry.name),
-            named: NamedProblems::default(),
+            named: ProblemsInPath::default(),
             late: false,
         }
     }

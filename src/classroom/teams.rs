@@ -1,7 +1,7 @@
 //! Finds the members of a team that made one submission together.
 
 use super::names::name_key;
-use super::platform::PlatformId;
+use super::platform::LmsUserId;
 use super::roster::RosterRow;
 use super::submitter::Submitter;
 use std::collections::{HashMap, HashSet};
@@ -9,7 +9,7 @@ use std::collections::{HashMap, HashSet};
 /// The members of each team, keyed by `team_key`. A member is the index of a roster row and the
 /// team's name as that row spells it.
 #[derive(Default)]
-pub struct Teams<'a>(HashMap<String, Vec<(usize, &'a str)>>);
+pub struct TeamMemberIndex<'a>(HashMap<String, Vec<(usize, &'a str)>>);
 
 /// Normalizes a team's name. A name without letters or digits is kept as it is.
 fn team_key(name: &str) -> String {
@@ -17,16 +17,13 @@ fn team_key(name: &str) -> String {
     if key.is_empty() { name.into() } else { key }
 }
 
-impl<'a> Teams<'a> {
+impl<'a> TeamMemberIndex<'a> {
     pub fn new<'w>(rows: &'a [RosterRow], submitters: impl Iterator<Item = &'w Submitter>) -> Self {
         // The heading of the team column may be in an unknown language. The column is therefore
         // found by its content: it is the column whose cells most often match the names of Moodle's
         // folders.
         let is_moodle = |submitter: &&Submitter| {
-            matches!(
-                submitter.platform_id,
-                Some(PlatformId::MoodleParticipant(_))
-            )
+            matches!(submitter.platform_id, Some(LmsUserId::MoodleParticipant(_)))
         };
         let from_moodle = submitters.filter(is_moodle);
         let folders: HashSet<String> = from_moodle

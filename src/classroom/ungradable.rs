@@ -2,9 +2,9 @@
 
 use super::kinds::{disguised_source, is_boilerplate, is_other_code};
 use super::student::Student;
-use super::submitted_files::{ClassNotice, StudentFile};
+use super::submitted_files::{DownloadWarning, StudentFile};
 use crate::model::join_list;
-use crate::problem::{Problem, ProblemMatch};
+use crate::problem::{PathProblemMatch, Problem};
 
 /// Looks for signs that the student attempted a problem for which no program was found. Returns the
 /// reason why that work cannot be judged, and a file that the teacher could choose to grade.
@@ -21,9 +21,9 @@ pub fn reason(
     // If the student has a program for another problem, a leftover document such as a report does
     // not show that the student worked on this problem. Leftover code does show that.
     let may_be_work = |claim, is_code: bool| match claim {
-        ProblemMatch::OtherProblem => false,
-        ProblemMatch::Unnamed => is_code || !has_program,
-        ProblemMatch::Named | ProblemMatch::Ambiguous => true,
+        PathProblemMatch::OtherProblem => false,
+        PathProblemMatch::Unnamed => is_code || !has_program,
+        PathProblemMatch::Named | PathProblemMatch::Ambiguous => true,
     };
     let mut files = unused.to_vec();
     files.retain(|file| {
@@ -38,7 +38,7 @@ pub fn reason(
     let Some(first) = files.first() else {
         let is_expected = student.row.as_ref().is_some_and(|row| row.has_submitted);
         let reason = match ignored.map(|file| &file.notice) {
-            Some(ClassNotice {
+            Some(DownloadWarning {
                 subject, reason, ..
             }) => format!("`{subject}` cannot be judged: {reason}"),
             None if is_expected && submitted.files.is_empty() && submitted.ignored.is_empty() => {

@@ -1,11 +1,11 @@
 //! Writes the marks into Canvas's gradebook export or Moodle's grading worksheet.
 
 use super::names::{is_number, list_contains, name_key};
-use super::platform::{Platform, PlatformId};
+use super::platform::{Lms, LmsUserId};
 use super::roster::TEAMS;
-use super::sheet::{Sheet, SheetRow, quoted};
+use super::sheet::{CsvRow, CsvSheet, quoted};
 use super::worksheet::participant;
-use crate::model::{UploadRows, join_list};
+use crate::model::{LmsGradeRows, join_list};
 use crate::report::number;
 use std::collections::HashMap;
 
@@ -18,9 +18,9 @@ const NOT_MOODLE: &str = "it is not Moodle's grading worksheet as it was downloa
 
 /// Canvas's gradebook export or Moodle's grading worksheet, with the positions of the ID column and
 /// the grade column.
-pub struct UploadSheet<'a> {
-    sheet: &'a Sheet,
-    platform: Platform,
+pub struct LmsSheetFiller<'a> {
+    sheet: &'a CsvSheet,
+    platform: Lms,
     id: usize,
     grade: usize,
     /// The assignment's maximum points on the platform, if the sheet gives them.
@@ -29,7 +29,7 @@ pub struct UploadSheet<'a> {
 
 /// One student's total and comment, to be written into the sheet that is uploaded to Canvas or
 /// Moodle.
-pub struct UploadMark<'a> {
+pub struct GradeToUpload<'a> {
     pub student: &'a str,
     /// The total score, or `None` if it is unknown.
     pub total: Option<f64>,
@@ -55,7 +55,7 @@ fn title_and_id(heading: &str) -> Option<(&str, &str)> {
 
 /// Returns the column of `assignment`. If `assignment` is `None`, the sheet must have exactly one
 /// assignment, whose column is returned.
-fn canvas_column(sheet: &Sheet, assignment: Option<&str>) -> Result<usize, String> {
+fn canvas_column(sheet: &CsvSheet, assignment: Option<&str>) -> Result<usize, String> {
     let headings = &sheet.header.cells;
     let is_assignment = |&at: &usize| title_and_id(&headings[at]).is_some();
     let all: Vec<usize> = (0..headings.len()).filter(is_assignment).collect();
@@ -84,34 +84,34 @@ fn canvas_column(sheet: &Sheet, assignment: Option<&str>) -> Result<usize, Strin
 
 /// Returns the `ID` column if the sheet is Canvas's gradebook. In that gradebook, `ID` directly
 /// follows the name column.
-fn canvas_id_column(sheet: &Sheet) -> Option<usize> {
+fn canvas_id_column(sheet: &CsvSheet) -> Option<usize> {
     let (name, id) = (sheet.column("student firstname")?, sheet.column("id")?);
     (id == name + 1 && sheet.column("section").is_some()).then_some(id)
 }
 
-impl<'a> UploadSheet<'a> {
+impl<'a> LmsSheetFiller<'a> {
     /// Finds the ID and grade columns. An error says why the sheet does not suit `platform`.
     pub fn new(
-        sheet: Option<&'a Sheet>,
-        platform: Platform,
+        sheet: Option<&'a CsvSheet>,
+        platform: Lms,
         assignment: Option<&str>,
     ) -> Result<Self, String> {
         let wrong_sheet = match platform {
-            Platform::Canvas => NOT_CANVAS,
-            Platform::Moodle => NOT_MOODLE,
+            Lms::Canvas => NOT_CANVAS,
+            Lms::Moodle => NOT_MOODLE,
         };
         let sheet = sheet.ok_or(wrong_sheet)?;
-        let number_at = |row: &SheetRow, at: usize| parse_grade(row.raw.get(at)?);
+        let number_at = |row: &CsvRow, at: usize| parse_grade(row.raw.get(at)?);
         let mut rows = sheet.records.iter();
         let (id, grade, points) = match platform {
-            Platform::Canvas => {
+            Lms::Canvas => {
                 let id = canvas_id_column(sheet).ok_or(wrong_sheet)?;
                 let grade = canvas_column(sheet, assignment)?;
                 let possible = rows.find(|row| row.cell(0).contains("Points Possible"));
                 let points = possible.and_then(|row| number_at(row, grade));
                 (id, grade, points.filter(|&points| points > 0.0))
             }
-            Platform::Moodle => {
+            Lms::Moodle => {
                 let id = sheet.column("identifier 식별자").ok_or(wrong_sheet)?;
                 let grade = sheet.column("grade").ok_or(wrong_sheet)?;
                 if sheet.column("scale").is_some() {
@@ -132,17 +132,17 @@ impl<'a> UploadSheet<'a> {
         })
     }
 
-    fn account(&self, row: &SheetRow) -> Option<PlatformId> {
+    fn account(&self, row: &CsvRow) -> Option<LmsUserId> {
         let cell = row.cell(self.id);
         match self.platform {
-            Platform::Canvas => Some(PlatformId::CanvasUser(cell.into())),
-            Platform::Moodle => Some(PlatformId::MoodleParticipant(participant(cell)?.1.into())),
+            Lms::Canvas => Some(LmsUserId::CanvasUser(cell.into())),
+            Lms::Moodle => Some(LmsUserId::MoodleParticipant(participant(cell)?.1.into())),
         }
     }
 
     /// Returns the sheet with the marks filled in, and the warnings that the teacher should read
     /// before uploading the sheet.
-    pub fn fill(&self, marks: &HashMap<&PlatformId, UploadMark>) -> (UploadRows, Vec<String>) {
+    pub fn fill(&self, marks: &HashMap<&LmsUserId, GradeToUpload>) -> (LmsGradeRows, Vec<String>) {
         let sheet = self.sheet;
         let (mut unknown, mut excused, mut zeroed) = (Vec::new(), Vec::new(), Vec::new());
         let comments = sheet.column("feedbackcomments");
@@ -171,7 +171,7 @@ impl<'a> UploadSheet<'a> {
             rows.push(row);
         }
         // The team column is removed, because Canvas would turn it into a new assignment.
-        if self.platform == Platform::Canvas {
+        if self.platform == Lms::Canvas {
             let is_team = |at: usize| {
                 list_contains(TEAMS, &sheet.headings[at])
                     && title_and_id(&sheet.header.cells[at]).is_none()
@@ -194,7 +194,7 @@ impl<'a> UploadSheet<'a> {
         warn(excused, "leaves `EX` for those who are excused");
         warn(zeroed, "replaces a mark with 0 where nothing was handed in");
         let has_bom = sheet.has_bom;
-        (UploadRows { rows, has_bom }, warnings)
+        (LmsGradeRows { rows, has_bom }, warnings)
     }
 }
 

@@ -7,17 +7,17 @@
 
 use super::late::Lateness;
 use super::names::{is_number, list_contains};
-use super::sheet::{MAX_TITLE_ROWS, SheetRow, records};
+use super::sheet::{CsvRow, MAX_TITLE_ROWS, records};
 use std::collections::HashSet;
 
 const STATUS: &str =
     "status statut estado estat stato stav tila durum статус 상태 状态 狀態 ステータス";
 
 /// Moodle's grading worksheet: a CSV sheet whose first column lists the participants.
-pub struct Worksheet {
+pub struct MoodleWorksheet {
     pub delimiter: u8,
-    pub header: SheetRow,
-    rows: Vec<SheetRow>,
+    pub header: CsvRow,
+    rows: Vec<CsvRow>,
 }
 
 /// Splits a cell such as `Participant 12` or `Teilnehmer/in12` into the word and the number.
@@ -30,12 +30,12 @@ fn is_amount(cell: &str) -> bool {
     is_number(&cell.replace(['.', ','], ""))
 }
 
-impl Worksheet {
+impl MoodleWorksheet {
     /// Parses `text` as Moodle's grading worksheet. Returns `None` if a row does not start with a
     /// participant, or if two rows have the same participant.
     pub fn find(text: &str) -> Option<Self> {
         [b',', b';', b'\t'].into_iter().find_map(|delimiter| {
-            let is_wide = |row: &SheetRow| row.cells.iter().filter(|c| !c.is_empty()).count() >= 3;
+            let is_wide = |row: &CsvRow| row.cells.iter().filter(|c| !c.is_empty()).count() >= 3;
             let mut first_rows = records(text, delimiter).take(MAX_TITLE_ROWS);
             let top = first_rows.position(|row| is_wide(&row))?;
             let mut rows = records(text, delimiter).skip(top);

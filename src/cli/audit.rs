@@ -1,12 +1,12 @@
 //! `minejudge audit`
 
 use super::console::Console;
-use super::options::{CaseArgs, EngineArgs, ProblemArgs, settings};
+use super::options::{CaseSelectionArgs, EngineArgs, ProblemArgs, settings};
 use super::status::ExitStatus;
 use super::stress::new_seed;
 use crate::classroom::DownloadScope;
 use crate::commands::audit::{AuditOptions, audit};
-use crate::grading::ClassFiles;
+use crate::grading::ClassInputPaths;
 use crate::report;
 use crate::session::Result;
 use std::path::PathBuf;
@@ -25,7 +25,7 @@ Examples:
   minejudge audit homework --submissions class.zip --seed 7 --save extra")]
 pub struct Args {
     #[command(flatten)]
-    cases: CaseArgs,
+    cases: CaseSelectionArgs,
     /// The students' work, as for `grade` [default: the problem's own submissions]
     #[arg(long, value_name = "DIR|ZIP")]
     submissions: Option<PathBuf>,
@@ -66,12 +66,15 @@ pub fn main(args: &Args, console: &Console) -> Result<ExitStatus> {
         max_size: args.max_size,
         save: args.save.clone(),
     };
-    let download = args.submissions.as_deref().map(|submissions| ClassFiles {
-        submissions,
-        scope: DownloadScope::Class,
-        roster: args.roster.as_deref(),
-        adjust: args.adjust.as_deref(),
-    });
+    let download = args
+        .submissions
+        .as_deref()
+        .map(|submissions| ClassInputPaths {
+            submissions,
+            scope: DownloadScope::Class,
+            roster: args.roster.as_deref(),
+            adjust: args.adjust.as_deref(),
+        });
     let settings = settings(&args.problem, &args.engine, args.language.as_deref())?;
     let found = console.in_session(settings, |session| {
         audit(session, &args.cases.target(), download.as_ref(), &options)
@@ -80,7 +83,9 @@ pub fn main(args: &Args, console: &Console) -> Result<ExitStatus> {
         AuditFormat::Table => {
             console.show(|out| report::write_audit(&found, console.verbosity, out))
         }
-        AuditFormat::Json => console.emit(|out| report::write_json(&report::Json(&found), out)),
+        AuditFormat::Json => {
+            console.emit(|out| report::write_json(&report::ReportJson(&found), out))
+        }
     }?;
     Ok(match found.findings.is_empty() {
         _ if found.has_judge_error => ExitStatus::JudgeError,

@@ -1,9 +1,9 @@
 //! `minejudge bless` and `minejudge gen`, which share their flags and their output.
 
 use super::console::{BAD, Console, GOOD, WARNING};
-use super::options::{CaseArgs, EngineArgs, ProblemArgs, settings};
+use super::options::{CaseSelectionArgs, EngineArgs, ProblemArgs, settings};
 use super::status::ExitStatus;
-use crate::commands::file_changes::{FileChange, FileStatus, ShowChanges, WriteMode};
+use crate::commands::file_changes::{FileChange, FileWriteStatus, ShowChanges, WriteMode};
 use crate::commands::{self};
 use crate::model::{printable, printable_lines};
 use crate::report::{self, Verbosity};
@@ -18,7 +18,7 @@ Examples:
   minejudge bless test --reference slow.py --check")]
 pub struct BlessArgs {
     #[command(flatten)]
-    shared: WriteArgs,
+    shared: WriteCasesArgs,
 }
 
 /// Write the inputs that [[generate]] lists, and their answers
@@ -29,13 +29,13 @@ Examples:
   minejudge gen --check")]
 pub struct GenArgs {
     #[command(flatten)]
-    shared: WriteArgs,
+    shared: WriteCasesArgs,
 }
 
 #[derive(clap::Args)]
-struct WriteArgs {
+struct WriteCasesArgs {
     #[command(flatten)]
-    cases: CaseArgs,
+    cases: CaseSelectionArgs,
     /// Write nothing; exit 1 if a file is missing or would change
     #[arg(long, conflicts_with = "force")]
     check: bool,
@@ -57,7 +57,7 @@ pub fn generate(args: &GenArgs, console: &Console) -> Result<ExitStatus> {
 }
 
 fn write_files(
-    args: &WriteArgs,
+    args: &WriteCasesArgs,
     console: &Console,
     write: fn(&Session, &ProblemSelection, WriteMode, ShowChanges) -> Result<Vec<FileChange>>,
 ) -> Result<ExitStatus> {
@@ -68,7 +68,7 @@ fn write_files(
     };
     let is_shown = |change: &&FileChange| match console.verbosity {
         Verbosity::Quiet => false,
-        Verbosity::Normal => !matches!(change.status, FileStatus::Unchanged),
+        Verbosity::Normal => !matches!(change.status, FileWriteStatus::Unchanged),
         Verbosity::Verbose => true,
     };
     let show = |changes: &[FileChange]| {
@@ -88,18 +88,18 @@ fn write_files(
     ))
 }
 
-fn describe(state: &FileStatus) -> (&'static str, ExitStatus) {
+fn describe(state: &FileWriteStatus) -> (&'static str, ExitStatus) {
     match state {
-        FileStatus::Unchanged => ("unchanged", ExitStatus::Success),
-        FileStatus::Written => ("written", ExitStatus::Success),
-        FileStatus::Overwritten => ("overwritten", ExitStatus::Success),
-        FileStatus::Missing => ("missing", ExitStatus::Rejected),
-        FileStatus::Differs(..) => ("different", ExitStatus::Rejected),
-        FileStatus::Refused(_) => ("refused", ExitStatus::Rejected),
-        FileStatus::ReferenceFailed(_) | FileStatus::Failed(_) => {
+        FileWriteStatus::Unchanged => ("unchanged", ExitStatus::Success),
+        FileWriteStatus::Written => ("written", ExitStatus::Success),
+        FileWriteStatus::Overwritten => ("overwritten", ExitStatus::Success),
+        FileWriteStatus::Missing => ("missing", ExitStatus::Rejected),
+        FileWriteStatus::Differs(..) => ("different", ExitStatus::Rejected),
+        FileWriteStatus::Refused(_) => ("refused", ExitStatus::Rejected),
+        FileWriteStatus::ReferenceFailed(_) | FileWriteStatus::Failed(_) => {
             ("failed", ExitStatus::JudgeError)
         }
-        FileStatus::Interrupted => ("skipped", ExitStatus::Success),
+        FileWriteStatus::Interrupted => ("skipped", ExitStatus::Success),
     }
 }
 
@@ -116,16 +116,16 @@ fn write_change(change: &FileChange, out: &mut dyn Write) -> io::Result<()> {
         printable(change.path.to_string_lossy().as_bytes())
     )?;
     match &change.status {
-        FileStatus::Differs(message, difference) => {
+        FileWriteStatus::Differs(message, difference) => {
             writeln!(out, "  {}", printable_lines(message))?;
             difference
                 .iter()
                 .try_for_each(|difference| report::write_difference(difference, out))
         }
-        FileStatus::Refused(reason) | FileStatus::Failed(reason) => {
+        FileWriteStatus::Refused(reason) | FileWriteStatus::Failed(reason) => {
             writeln!(out, "  {}", printable_lines(reason).replace('\n', "\n  "))
         }
-        FileStatus::ReferenceFailed(result) => {
+        FileWriteStatus::ReferenceFailed(result) => {
             writeln!(out, "  the reference failed, so nothing was written:")?;
             report::write_staff_explanation(result, out)
         }
@@ -147,7 +147,7 @@ fn write_summary(changes: &[FileChange], out: &mut dyn Write) -> io::Result<()> 
         .collect();
     let was_kept = changes
         .iter()
-        .any(|change| matches!(change.status, FileStatus::Differs(..)));
+        .any(|change| matches!(change.status, FileWriteStatus::Differs(..)));
     writeln!(
         out,
         "{}{}",

@@ -5,7 +5,7 @@ use crate::model::{Fault, ProgressEvent, printable_lines};
 use crate::mutex::lock;
 use crate::report::Verbosity;
 use crate::sandbox::CancelToken;
-use crate::session::{Error, Result, Session, Settings};
+use crate::session::{CommandSettings, Error, Result, Session};
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressStyle};
@@ -65,7 +65,7 @@ impl Console {
     /// session, such as `solve`, has nothing to clean up and is ended by Ctrl-C at once.
     pub fn in_session<T>(
         &self,
-        settings: Settings,
+        settings: CommandSettings,
         work: impl FnOnce(&Session) -> Result<T>,
     ) -> Result<T> {
         self.catch_interrupts()?;

@@ -4,9 +4,9 @@ use super::console::{Console, GOOD, WARNING};
 use super::options::{EngineArgs, ProblemArgs, settings};
 use super::status::ExitStatus;
 use crate::judge::{AddressSpaceUse, low_ulimits};
-use crate::language::Languages;
+use crate::language::LanguageRegistry;
 use crate::model::{Bytes, LimitOverrides, printable, truncate};
-use crate::sandbox::{Supervisor, Ulimit, ulimit};
+use crate::sandbox::{SupervisorKind, Ulimit, ulimit};
 use crate::session::{Result, Session};
 use std::io::{self, Write};
 
@@ -24,7 +24,7 @@ pub fn main(console: &Console) -> Result<ExitStatus> {
 
 fn examine(session: &Session, console: &Console) -> Result<ExitStatus> {
     let engine = &session.engine;
-    let languages = engine.map(Languages::built_in().configs(), |(name, row)| {
+    let languages = engine.map(LanguageRegistry::built_in().configs(), |(name, row)| {
         (name, engine.toolchain_version(row))
     });
     console.show(|out| {
@@ -49,14 +49,14 @@ fn examine(session: &Session, console: &Console) -> Result<ExitStatus> {
 }
 
 fn write_supervisor(out: &mut dyn Write) -> io::Result<()> {
-    let Some(reason) = Supervisor::fallback_reason() else {
+    let Some(reason) = SupervisorKind::fallback_reason() else {
         return writeln!(out, "\nSupervisor: Linux");
     };
     writeln!(
         out,
         "\nSupervisor: portable ({reason}). It gives every verdict, but"
     )?;
-    (Supervisor::limitations().iter()).try_for_each(|weakness| writeln!(out, "  {weakness}"))
+    (SupervisorKind::limitations().iter()).try_for_each(|weakness| writeln!(out, "  {weakness}"))
 }
 
 #[cfg(not(target_os = "linux"))]

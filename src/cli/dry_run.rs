@@ -1,11 +1,11 @@
 //! Prints the output of `grade --dry-run`: which student and problem each file was matched to.
 
 use crate::classroom::{Lateness, StudentWork};
-use crate::grading::ClassWork;
+use crate::grading::ClassSubmissions;
 use crate::model::{pluralize, printable};
 use std::io::{self, Write};
 
-pub fn write(class: &ClassWork, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(class: &ClassSubmissions, out: &mut dyn Write) -> io::Result<()> {
     for (student, work) in &class.students {
         let id = student
             .id

@@ -1,9 +1,9 @@
 //! `minejudge export`
 
 use super::console::Console;
-use super::options::{CaseArgs, EngineArgs, ProblemArgs, settings};
+use super::options::{CaseSelectionArgs, EngineArgs, ProblemArgs, settings};
 use super::status::ExitStatus;
-use crate::export::{Export, ExportDestination, for_gradescope, for_students};
+use crate::export::{ExportContents, ExportDestination, for_gradescope, for_students};
 use crate::files::atomic::IfExists;
 use crate::model::{pluralize, printable};
 use crate::report::Verbosity;
@@ -12,7 +12,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-enum Recipient {
+enum ExportRecipient {
     /// The open cases with their limits and rules, and nothing hidden
     Students,
     /// An autograder to upload, with the whole problem
@@ -27,10 +27,10 @@ Examples:
   minejudge export homework --for gradescope --to autograder.zip --install python3-pytest")]
 pub struct Args {
     #[command(flatten)]
-    cases: CaseArgs,
+    cases: CaseSelectionArgs,
     /// Who gets it
     #[arg(long = "for", value_name = "WHOM")]
-    recipient: Recipient,
+    recipient: ExportRecipient,
     /// A new folder, or a zip
     #[arg(long, value_name = "DIR|FILE.zip")]
     to: PathBuf,
@@ -59,14 +59,14 @@ fn package(name: &str) -> Result<String, &'static str> {
 
 fn describe(
     args: &Args,
-    export: &Export,
+    export: &ExportContents,
     verbosity: Verbosity,
     out: &mut dyn Write,
 ) -> io::Result<()> {
     // Every file in a students' export is listed, so that the teacher can check it.
     let is_listed = |name: &&String| match (verbosity, args.recipient) {
         (Verbosity::Quiet, _) => false,
-        (Verbosity::Normal, Recipient::Gradescope) => !name.contains('/'),
+        (Verbosity::Normal, ExportRecipient::Gradescope) => !name.contains('/'),
         _ => true,
     };
     for name in export.files.keys().filter(is_listed) {
@@ -84,8 +84,8 @@ fn describe(
         printable(&*args.to.to_string_lossy()),
     );
     let next = match args.recipient {
-        Recipient::Gradescope => "upload it under Configure Autograder".into(),
-        Recipient::Students => {
+        ExportRecipient::Gradescope => "upload it under Configure Autograder".into(),
+        ExportRecipient::Students => {
             let word = shlex::try_quote(&to).unwrap_or_default();
             let problem = if export.summary.len() > 1 {
                 "/PROBLEM"
@@ -99,7 +99,7 @@ fn describe(
 }
 
 pub fn main(args: &Args, console: &Console) -> Result<ExitStatus> {
-    if args.recipient == Recipient::Students
+    if args.recipient == ExportRecipient::Students
         && (!args.install.is_empty() || args.language.is_some())
     {
         return Err(Error::Usage(
@@ -117,8 +117,8 @@ pub fn main(args: &Args, console: &Console) -> Result<ExitStatus> {
     let settings = settings(&args.problem, &args.engine, args.language.as_deref())?;
     console.in_session(settings, |session| {
         let export = match args.recipient {
-            Recipient::Students => for_students(session, &args.cases.target(), &to),
-            Recipient::Gradescope => {
+            ExportRecipient::Students => for_students(session, &args.cases.target(), &to),
+            ExportRecipient::Gradescope => {
                 for_gradescope(session, &args.cases.target(), &to, &args.install)
             }
         }?;

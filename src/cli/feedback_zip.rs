@@ -2,8 +2,8 @@
 
 use super::console::Console;
 use super::publish::write_file;
-use crate::classroom::{Platform, detect_platform, feedback_path};
-use crate::grading::ClassWork;
+use crate::classroom::{Lms, detect_platform, feedback_path};
+use crate::grading::ClassSubmissions;
 use crate::model::{Audience, Report, join_list};
 use crate::report::feedback_pages;
 use crate::session::Result;
@@ -20,7 +20,7 @@ pub fn is_zip(path: &Path) -> bool {
 
 pub fn write(
     path: &Path,
-    class: &ClassWork,
+    class: &ClassSubmissions,
     report: &Report,
     audience: Audience,
     console: &Console,
@@ -54,15 +54,15 @@ pub fn write(
     let path = path.display();
     if !left_out.is_empty() {
         let needed = match platform {
-            Platform::Canvas => "a student's ID and a file that they handed in",
-            Platform::Moodle => "a participant's number, from the worksheet",
+            Lms::Canvas => "a student's ID and a file that they handed in",
+            Lms::Moodle => "a participant's number, from the worksheet",
         };
         console.warn(&[format!(
             "{path} has no page for {}: {platform} needs {needed}",
             join_list(left_out)
         )]);
     }
-    if platform == Platform::Moodle && students().all(|student| student.row.is_none()) {
+    if platform == Lms::Moodle && students().all(|student| student.row.is_none()) {
         console.warn(&[format!(
             "{path} takes each folder's number for a participant's; if teams handed in, \
              pass the worksheet as --roster, or the pages reach the wrong students"

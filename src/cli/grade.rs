@@ -1,19 +1,19 @@
 //! `minejudge grade`
 
 use super::console::{Console, WARNING};
-use super::options::{CaseArgs, EngineArgs, ProblemArgs, settings};
+use super::options::{CaseSelectionArgs, EngineArgs, ProblemArgs, settings};
 use super::publish::ReportArgs;
 use super::queue::QueueArgs;
 use super::status::ExitStatus;
 use super::{dry_run, feedback_folder, feedback_zip};
-use crate::classroom::{DownloadScope, Platform};
+use crate::classroom::{DownloadScope, Lms};
 use crate::files::real_path;
 use crate::grading::{
-    Baseline, ClassFiles, ClassWork, GradingOptions, LatePenalty, SourceCollection, StarterCode,
-    grade,
+    BaselineReport, ClassInputPaths, ClassSubmissions, GradingOptions, LatePenalty, SourceExport,
+    StarterCode, grade,
 };
-use crate::model::{Audience, Disclosure, Report, Warning, pluralize};
-use crate::report::{Format, Verbosity};
+use crate::model::{Audience, CaseDisclosure, Report, Warning, pluralize};
+use crate::report::{ReportFormat, Verbosity};
 use crate::session::run_as::require_protected_reports;
 use crate::session::{Error, Result};
 use std::path::{Path, PathBuf};
@@ -32,7 +32,7 @@ Examples:
       --late-penalty 10%/day --report moodle=upload.csv --feedback feedback.zip")]
 pub struct Args {
     #[command(flatten)]
-    cases: CaseArgs,
+    cases: CaseSelectionArgs,
     /// The students' work: a folder or a zip, as Canvas, Moodle or GitHub Classroom gives it
     #[arg(long, value_name = "DIR|ZIP")]
     submissions: PathBuf,
@@ -124,7 +124,7 @@ fn check_destinations(args: &Args) -> Result<()> {
     }
 }
 
-fn platform(args: &Args) -> Result<Option<Platform>> {
+fn platform(args: &Args) -> Result<Option<Lms>> {
     let usage = |what: &str| Err(Error::Usage(what.into()));
     match (&args.report.uploads()[..], &args.roster) {
         ([], _) if args.marks.assignment.is_some() => {
@@ -134,8 +134,8 @@ fn platform(args: &Args) -> Result<Option<Platform>> {
         ([_], None) => usage(
             "a report for Canvas or Moodle fills in that platform's own sheet; pass it as --roster",
         ),
-        ([Format::Canvas], _) => Ok(Some(Platform::Canvas)),
-        ([_], _) => Ok(Some(Platform::Moodle)),
+        ([ReportFormat::Canvas], _) => Ok(Some(Lms::Canvas)),
+        ([_], _) => Ok(Some(Lms::Moodle)),
         _ => usage("the roster is either Canvas's or Moodle's; ask for one of the two reports"),
     }
 }
@@ -144,7 +144,7 @@ pub fn main(args: &Args, console: &Console) -> Result<ExitStatus> {
     let settings = settings(&args.problem, &args.engine, args.language.as_deref())?;
     let settings = args.queue.add_to(settings)?;
     let marks = &args.marks;
-    let download = ClassFiles {
+    let download = ClassInputPaths {
         submissions: &args.submissions,
         scope: match args.one_student {
             true => DownloadScope::OneStudent,
@@ -154,7 +154,7 @@ pub fn main(args: &Args, console: &Console) -> Result<ExitStatus> {
         adjust: marks.adjust.as_deref(),
     };
     console.in_session(settings, |session| {
-        let mut class = ClassWork::read(session, &args.cases.target(), &download)?;
+        let mut class = ClassSubmissions::read(session, &args.cases.target(), &download)?;
         if args.dry_run {
             session.announce_warnings(&class.problems);
             console.show(|out| dry_run::write(&class, out))?;
@@ -167,22 +167,27 @@ pub fn main(args: &Args, console: &Console) -> Result<ExitStatus> {
             .chain(&marks.collect)
             .map(PathBuf::as_path);
         require_protected_reports(session.settings.engine, args.report.paths().chain(beside))?;
-        if let (true, students @ 2..) =
-            (args.report.wants(Format::Gradescope), class.students.len())
-        {
+        if let (true, students @ 2..) = (
+            args.report.wants(ReportFormat::Gradescope),
+            class.students.len(),
+        ) {
             return Err(Error::Usage(format!(
                 "Gradescope's format holds one submission, and there are {students} students"
             )));
         }
         let marking = GradingOptions {
             penalty: marks.late_penalty,
-            baseline: marks.baseline.as_deref().map(Baseline::read).transpose()?,
+            baseline: marks
+                .baseline
+                .as_deref()
+                .map(BaselineReport::read)
+                .transpose()?,
             starter: StarterCode::read(&marks.starter, &class.problems)?,
             upload: platform(args)?,
             assignment: marks.assignment.as_deref(),
         };
         if let Some(folder) = &marks.collect {
-            SourceCollection::plan(&class, folder)?;
+            SourceExport::plan(&class, folder)?;
         }
         let report = grade(&mut class, &marking, session)?;
         publish(&class, &report, args, console)
@@ -190,7 +195,7 @@ pub fn main(args: &Args, console: &Console) -> Result<ExitStatus> {
 }
 
 fn publish(
-    class: &ClassWork,
+    class: &ClassSubmissions,
     report: &Report,
     args: &Args,
     console: &Console,
@@ -206,7 +211,7 @@ fn publish(
         )]),
     }
     let published = args.report.publish(report, console);
-    if args.report.format != Format::Table && console.verbosity != Verbosity::Quiet {
+    if args.report.format != ReportFormat::Table && console.verbosity != Verbosity::Quiet {
         for item in &report.review().needs_you {
             console.print_labelled(WARNING, "needs you:", &item.to_string());
         }
@@ -216,7 +221,7 @@ fn publish(
             write_feedback(path, class, report, args.published, console)?;
         }
         if let Some(folder) = &args.marks.collect {
-            SourceCollection::plan(class, folder)?.write()?;
+            SourceExport::plan(class, folder)?.write()?;
         }
     }
     published?;
@@ -229,7 +234,7 @@ fn publish(
 
 fn write_feedback(
     path: &Path,
-    class: &ClassWork,
+    class: &ClassSubmissions,
     report: &Report,
     is_published: bool,
     console: &Console,
@@ -238,8 +243,9 @@ fn write_feedback(
         true => Audience::StudentAfterPublishing,
         false => Audience::Student,
     };
-    let is_withheld =
-        |d: Disclosure| d.is_open_to(Audience::StudentAfterPublishing) && !d.is_open_to(audience);
+    let is_withheld = |d: CaseDisclosure| {
+        d.is_open_to(Audience::StudentAfterPublishing) && !d.is_open_to(audience)
+    };
     let cases = class.problems.iter().flat_map(|p| p.selected_cases());
     if let count @ 1.. = cases.filter(|case| is_withheld(case.disclosure())).count() {
         let cases = pluralize(count, "case");

@@ -2,10 +2,10 @@
 
 use super::console::{Console, GOOD, WARNING};
 use super::status::ExitStatus;
-use crate::companion::{CompanionServer, OutputFolder, SavedProblem};
+use crate::companion::{CompanionServer, ProblemSaver, SavedProblem};
 use crate::model::{pluralize, printable};
 use crate::session::Result;
-use crate::user_config::ConfigFile;
+use crate::user_config::UserConfigFile;
 use std::path::{Path, PathBuf};
 
 /// Receive problems from the Competitive Companion browser extension
@@ -67,11 +67,11 @@ fn announce(received: &SavedProblem, console: &Console) {
 
 pub fn main(args: &Args, console: &Console) -> Result<ExitStatus> {
     let template = match &args.template {
-        None if !args.no_config => ConfigFile::read()?.template,
+        None if !args.no_config => UserConfigFile::read()?.template,
         given => given.clone(),
     };
     let server = CompanionServer::bind(args.port)?;
-    let destination = OutputFolder::new(&args.dir, template)?;
+    let destination = ProblemSaver::new(&args.dir, template)?;
     console.catch_interrupts()?;
     let port = server.port;
     let what =

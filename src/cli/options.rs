@@ -1,14 +1,14 @@
 //! The groups of flags that several commands share.
 
 use super::help::{ENGINE_FLAGS, PROBLEM_FLAGS};
-use crate::cache::Cache;
-use crate::compare::{CompareMode, TextPattern, Tolerance};
-use crate::engine::{CacheUse, DiagnosisLevel, EngineOptions};
+use crate::cache::DiskCache;
+use crate::compare::{CompareMode, Tolerance, UserRegex};
+use crate::engine::{CacheMode, DiagnosisLevel, EngineOptions};
 use crate::import::{ProblemOverrides, check_file_name};
 use crate::model::{Bytes, LimitOverrides, Seconds};
 use crate::problem::{BuildOptions, CheckerProtocol};
-use crate::sandbox::{Isolation, UserAccount};
-use crate::session::{Error, ProblemSelection, Settings, Solution};
+use crate::sandbox::{Isolation, UnixUser};
+use crate::session::{CommandSettings, Error, ProblemSelection, SolutionChoice};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use encoding_rs::Encoding;
 use std::ffi::OsString;
@@ -29,7 +29,7 @@ pub fn one_of<T: Copy + Send + Sync + 'static>(
 }
 
 #[derive(clap::Args)]
-pub struct CaseArgs {
+pub struct CaseSelectionArgs {
     /// A problem, a folder of problems or of cases, a zipped package, or one input file
     /// [default: cases, else test, else the current folder]
     #[arg(value_name = "PATH")]
@@ -39,7 +39,7 @@ pub struct CaseArgs {
     pub cases: Vec<String>,
 }
 
-impl CaseArgs {
+impl CaseSelectionArgs {
     pub fn target(&self) -> ProblemSelection {
         let usual = ["cases", "test"]
             .into_iter()
@@ -57,7 +57,7 @@ impl CaseArgs {
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Program")]
-pub struct ProgramArgs {
+pub struct SolutionArgs {
     /// A source file, a folder of sources or an executable; it runs in the sandbox
     #[arg(long, short, value_name = "FILE|DIR", conflicts_with = "cmd")]
     pub solution: Option<PathBuf>,
@@ -70,12 +70,12 @@ pub struct ProgramArgs {
     pub language: Option<String>,
 }
 
-impl ProgramArgs {
-    pub fn solution(&self) -> Solution {
+impl SolutionArgs {
+    pub fn solution(&self) -> SolutionChoice {
         match (&self.solution, &self.cmd) {
-            (Some(path), _) => Solution::Path(path.clone()),
-            (None, Some(line)) => Solution::Command(line.clone()),
-            (None, None) => Solution::Reference,
+            (Some(path), _) => SolutionChoice::Path(path.clone()),
+            (None, Some(line)) => SolutionChoice::Command(line.clone()),
+            (None, None) => SolutionChoice::Reference,
         }
     }
 }
@@ -115,9 +115,9 @@ pub struct ProblemArgs {
     #[arg(long, conflicts_with = "checker")]
     ignore_case: bool,
     /// Compare only what the groups of this pattern find in the answer and in the output
-    #[arg(long, value_name = "REGEX", value_parser = TextPattern::new, conflicts_with = "checker")]
+    #[arg(long, value_name = "REGEX", value_parser = UserRegex::new, conflicts_with = "checker")]
     #[arg(allow_hyphen_values = true)]
-    extract: Option<TextPattern>,
+    extract: Option<UserRegex>,
     /// A program that judges each output
     #[arg(long, value_name = "FILE")]
     checker: Option<PathBuf>,
@@ -159,8 +159,8 @@ pub struct EngineArgs {
     pub no_sandbox: bool,
     /// For root in a container without Landlock: run submissions as this user, one at a time. It is
     /// no sandbox, and all of that user's processes are killed after each run
-    #[arg(long, value_name = "USER", value_parser = UserAccount::named, conflicts_with = "no_sandbox")]
-    pub run_as: Option<UserAccount>,
+    #[arg(long, value_name = "USER", value_parser = UnixUser::named, conflicts_with = "no_sandbox")]
+    pub run_as: Option<UnixUser>,
     /// Neither read nor write cached builds and results
     #[arg(long)]
     pub no_cache: bool,
@@ -185,14 +185,14 @@ pub fn settings(
     problem: &ProblemArgs,
     engine: &EngineArgs,
     language: Option<&str>,
-) -> Result<Settings, Error> {
+) -> Result<CommandSettings, Error> {
     let cache_size = match std::env::var("MINEJUDGE_CACHE_SIZE") {
         Ok(text) => text
             .parse()
             .map_err(|what| Error::Usage(format!("MINEJUDGE_CACHE_SIZE: {what}")))?,
-        Err(_) => Cache::DEFAULT_SIZE,
+        Err(_) => DiskCache::DEFAULT_SIZE,
     };
-    Ok(Settings {
+    Ok(CommandSettings {
         overrides: ProblemOverrides {
             reference: problem.reference.clone(),
             generator: problem.generator.clone(),
@@ -234,9 +234,9 @@ pub fn settings(
                 (None, false) => Isolation::Isolated,
             },
             cache: match (engine.no_cache, engine.refresh) {
-                (true, _) => CacheUse::Off,
-                (_, true) => CacheUse::Refresh,
-                _ => CacheUse::Shared,
+                (true, _) => CacheMode::Off,
+                (_, true) => CacheMode::Refresh,
+                _ => CacheMode::Shared,
             },
             cache_size,
         },

@@ -13,7 +13,7 @@ const MAX_BYTES: Bytes = Bytes::mib(256);
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "One input")]
-pub struct PastedArgs {
+pub struct PastedInputArgs {
     /// Run once on this file, or on what is pasted for `-`, and show the output
     #[arg(long, value_name = "FILE|-", conflicts_with = "cases")]
     pub input: Option<PathBuf>,
@@ -54,7 +54,7 @@ fn read(path: &Path, what: &str, console: &Console) -> Result<Vec<u8>> {
     }
 }
 
-impl PastedArgs {
+impl PastedInputArgs {
     /// Reads the input and the answer. Under `--watch`, a regular file is read again for each run.
     /// A pipe can be read only once, so later runs take its text from `earlier`.
     pub fn read(

@@ -4,7 +4,7 @@ use super::console::Console;
 use super::options::one_of;
 use crate::files::atomic::{self, IfExists};
 use crate::model::Report;
-use crate::report::{self, Format};
+use crate::report::{self, ReportFormat};
 use crate::session::{Error, Result};
 use clap::builder::{OsStringValueParser, TypedValueParser};
 use std::ffi::{OsStr, OsString};
@@ -16,25 +16,25 @@ use std::path::{Path, PathBuf};
 #[command(next_help_heading = "Reports")]
 pub struct ReportArgs {
     /// What goes to standard output
-    #[arg(long, default_value = "table", value_parser = one_of(&Format::ALL, |f| f.name().into()))]
-    pub format: Format,
+    #[arg(long, default_value = "table", value_parser = one_of(&ReportFormat::ALL, |f| f.name().into()))]
+    pub format: ReportFormat,
     /// Also write a file, in the format of its extension (.json .xml .csv .md .html) or in the one
     /// named; may be repeated
     #[arg(long = "report", value_name = "[FORMAT=]FILE", value_parser = OsStringValueParser::new().try_map(destination))]
-    pub files: Vec<(Format, PathBuf)>,
+    pub files: Vec<(ReportFormat, PathBuf)>,
 }
 
-fn destination(text: OsString) -> Result<(Format, PathBuf), String> {
+fn destination(text: OsString) -> Result<(ReportFormat, PathBuf), String> {
     let bytes = text.as_bytes();
     let named = memchr::memchr(b'=', bytes).and_then(|at| {
         let is_named =
-            |format: &Format| format.name().as_bytes().eq_ignore_ascii_case(&bytes[..at]);
-        let format = Format::ALL.into_iter().find(is_named)?;
+            |format: &ReportFormat| format.name().as_bytes().eq_ignore_ascii_case(&bytes[..at]);
+        let format = ReportFormat::ALL.into_iter().find(is_named)?;
         Some((format, PathBuf::from(OsStr::from_bytes(&bytes[at + 1..]))))
     });
     let by_extension = || {
         Some((
-            Format::from_extension(Path::new(&text).extension()?.to_str()?)?,
+            ReportFormat::from_extension(Path::new(&text).extension()?.to_str()?)?,
             text.clone().into(),
         ))
     };
@@ -53,7 +53,7 @@ pub fn write_file(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<(
 }
 
 impl ReportArgs {
-    pub fn wants(&self, format: Format) -> bool {
+    pub fn wants(&self, format: ReportFormat) -> bool {
         self.format == format || self.files.iter().any(|(wanted, _)| *wanted == format)
     }
 
@@ -61,8 +61,8 @@ impl ReportArgs {
         self.files.iter().map(|(_, path)| path.as_path())
     }
 
-    pub fn uploads(&self) -> Vec<Format> {
-        Format::ALL
+    pub fn uploads(&self) -> Vec<ReportFormat> {
+        ReportFormat::ALL
             .into_iter()
             .filter(|&format| format.is_upload() && self.wants(format))
             .collect()
@@ -81,7 +81,7 @@ impl ReportArgs {
         atomic::remove_stale_temp_files_beside(files.iter().map(|(_, path)| path.as_path()));
         let written = files.iter().map(|(format, path)| {
             write_file(path, |out| match format {
-                Format::Table => {
+                ReportFormat::Table => {
                     let mut styled = Vec::new();
                     render(*format, &mut styled)?;
                     out.write_all(&anstream::adapter::strip_bytes(&styled).into_vec())
@@ -91,7 +91,7 @@ impl ReportArgs {
         });
         let written: Vec<Result<()>> = written.collect();
         let shown = match self.format {
-            Format::Table => console.show(|out| render(Format::Table, out)),
+            ReportFormat::Table => console.show(|out| render(ReportFormat::Table, out)),
             format => console.emit(|out| render(format, out)),
         };
         // An error from a closed pipe ends the command without a message. So errors from writing

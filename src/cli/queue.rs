@@ -6,7 +6,7 @@ use super::status::ExitStatus;
 use crate::model::Seconds;
 use crate::queue::{self, Queue, QueueOptions, QueueUrl, host_name, worker_name};
 use crate::sandbox::Isolation;
-use crate::session::{Error, Result, Settings};
+use crate::session::{CommandSettings, Error, Result};
 use std::time::Duration;
 
 /// A worker tries for this long to fetch a file or store a result, and then leaves the task to
@@ -39,7 +39,7 @@ fn options(url: &str, timeout: Duration, settle_on: Option<String>) -> Result<Qu
 }
 
 impl QueueArgs {
-    pub fn add_to(&self, mut settings: Settings) -> Result<Settings> {
+    pub fn add_to(&self, mut settings: CommandSettings) -> Result<CommandSettings> {
         if let Some(url) = &self.queue {
             settings.queue = Some(options(url, self.queue_wait.0, self.settle_on.clone())?);
             if settings.engine.isolation != Isolation::Isolated {

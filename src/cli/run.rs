@@ -1,20 +1,20 @@
 //! `minejudge run`
 
 use super::console::{Console, GOOD};
-use super::options::{CaseArgs, EngineArgs, ProblemArgs, ProgramArgs, settings};
-use super::pasted::{self, PastedArgs};
+use super::options::{CaseSelectionArgs, EngineArgs, ProblemArgs, SolutionArgs, settings};
+use super::pasted::{self, PastedInputArgs};
 use super::publish::ReportArgs;
 use super::status::ExitStatus;
 use super::user_config::{UserConfigArgs, take_source};
 use super::watch::{self, WatchedPaths};
 use crate::commands::practice::PastedInput;
 use crate::commands::run::{RunReport, RunRequest};
-use crate::engine::CaseCoverage;
+use crate::engine::CaseStopPolicy;
 use crate::problem::is_problem;
-use crate::report::Format;
+use crate::report::ReportFormat;
 use crate::session::run_as::require_protected_reports;
-use crate::session::{Error, ProblemSelection, Result, Session, Settings, Solution};
-use crate::user_config::{ConfigFile, RunPurpose};
+use crate::session::{CommandSettings, Error, ProblemSelection, Result, Session, SolutionChoice};
+use crate::user_config::{RunPurpose, UserConfigFile};
 
 /// Judge one program; by default the problem's reference
 ///
@@ -29,7 +29,7 @@ Examples:
   minejudge run test --cmd 'python3 main.py' --time-limit 1s --watch")]
 pub struct Args {
     #[command(flatten)]
-    pub cases: CaseArgs,
+    pub cases: CaseSelectionArgs,
     /// Stop at the first case that fails
     #[arg(long)]
     fail_fast: bool,
@@ -40,9 +40,9 @@ pub struct Args {
     #[arg(long)]
     show_output: bool,
     #[command(flatten)]
-    pub program: ProgramArgs,
+    pub program: SolutionArgs,
     #[command(flatten)]
-    pasted: PastedArgs,
+    pasted: PastedInputArgs,
     #[command(flatten)]
     user_config: UserConfigArgs,
     #[command(flatten)]
@@ -54,7 +54,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn settings(&self) -> Result<Settings> {
+    pub fn settings(&self) -> Result<CommandSettings> {
         settings(
             &self.problem,
             &self.engine,
@@ -65,7 +65,7 @@ impl Args {
     /// Returns whether this run is for marks or for practice. It is for marks if it writes a
     /// Gradescope report.
     fn purpose(&self) -> RunPurpose {
-        match self.report.wants(Format::Gradescope) {
+        match self.report.wants(ReportFormat::Gradescope) {
             true => RunPurpose::Marks,
             false => RunPurpose::Practice,
         }
@@ -75,26 +75,26 @@ impl Args {
         &self,
         session: &'a Session,
         target: &'a ProblemSelection,
-        solution: &'a Solution,
+        solution: &'a SolutionChoice,
     ) -> RunRequest<'a> {
         RunRequest {
             session,
             target,
             solution,
             coverage: match self.fail_fast {
-                true => CaseCoverage::UntilFailure,
-                false => CaseCoverage::EveryCase,
+                true => CaseStopPolicy::UntilFailure,
+                false => CaseStopPolicy::EveryCase,
             },
             is_for_student: self.purpose() == RunPurpose::Marks && self.pasted.input.is_none(),
         }
     }
 
-    fn target_and_solution(&self) -> Result<(ProblemSelection, Solution)> {
+    fn target_and_solution(&self) -> Result<(ProblemSelection, SolutionChoice)> {
         let (mut target, purpose) = (self.cases.target(), self.purpose());
         let config = self.user_config.config(purpose)?.unwrap_or_default();
         let solution = take_source(&mut target, &self.program, &config)?;
         if self.cases.paths.is_empty() && purpose == RunPurpose::Practice {
-            if let Solution::Path(path) = &solution {
+            if let SolutionChoice::Path(path) = &solution {
                 target.source = path.is_file().then(|| path.clone());
             }
             // `--input` needs no cases, so no folder is searched unless the input is to be saved.
@@ -115,7 +115,7 @@ fn judge_pasted(
 ) -> Result<RunReport> {
     let (outcome, saved) = request.run_pasted(pasted)?;
     let result = &outcome.report.results[0];
-    let is_plain = args.report.format == Format::Table && pasted.answer.is_none();
+    let is_plain = args.report.format == ReportFormat::Table && pasted.answer.is_none();
     match &result.cases[..] {
         [case] if is_plain && args.report.files.is_empty() && case.printed.is_some() => {
             pasted::show(case, &result.program.notes, console)?
@@ -170,7 +170,7 @@ pub fn main(args: &Args, console: &Console) -> Result<ExitStatus> {
     let config = args
         .user_config
         .config(purpose)?
-        .and(ConfigFile::usual_path());
+        .and(UserConfigFile::usual_path());
     let inputs = args.pasted.input.iter().chain(&args.pasted.answer);
     let own: Vec<_> = inputs
         .filter(|path| path.is_file())

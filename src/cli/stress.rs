@@ -1,13 +1,13 @@
 //! `minejudge stress`
 
 use super::console::{BAD, Console, GOOD};
-use super::options::{EngineArgs, ProblemArgs, ProgramArgs, settings};
+use super::options::{EngineArgs, ProblemArgs, SolutionArgs, settings};
 use super::status::ExitStatus;
 use super::user_config::{UserConfigArgs, take_source};
 use crate::commands::stress::{Counterexample, StressOptions, StressOutcome, stress};
 use crate::model::{Bytes, Seconds, pluralize, printable, printable_lines, truncate};
 use crate::report;
-use crate::session::{Error, ProblemSelection, Result, Solution};
+use crate::session::{Error, ProblemSelection, Result, SolutionChoice};
 use crate::user_config::RunPurpose;
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -40,7 +40,7 @@ pub struct Args {
     #[arg(long, value_name = "NAME")]
     save: Option<String>,
     #[command(flatten)]
-    program: ProgramArgs,
+    program: SolutionArgs,
     #[command(flatten)]
     user_config: UserConfigArgs,
     #[command(flatten)]
@@ -62,7 +62,7 @@ pub fn main(args: &Args, console: &Console) -> Result<ExitStatus> {
     };
     let config = args.user_config.config(RunPurpose::Practice)?;
     let solution = take_source(&mut target, &args.program, &config.unwrap_or_default())?;
-    if matches!(solution, Solution::Reference) {
+    if matches!(solution, SolutionChoice::Reference) {
         let what = "name the program to test: a source as PATH, --solution or --cmd";
         return Err(Error::Usage(what.into()));
     }

@@ -9,8 +9,8 @@ use super::run;
 use super::status::ExitStatus;
 use crate::engine::{Engine, Priority, SettledProblem, TaskHandle, TaskReader, write_task};
 use crate::files::BlobStore;
-use crate::problem::RequiredFiles;
-use crate::report::{Json, Verbosity};
+use crate::problem::RequiredTestData;
+use crate::report::{ReportJson, Verbosity};
 use crate::session::{Error, Result};
 use clap::Parser;
 use serde_json::{Value, json};
@@ -27,13 +27,13 @@ struct Cli {
     /// The folder of files named by content
     store: PathBuf,
     #[command(subcommand)]
-    action: Action,
+    action: TasksSubcommand,
     #[command(flatten)]
     console: ConsoleArgs,
 }
 
 #[derive(clap::Subcommand)]
-enum Action {
+enum TasksSubcommand {
     /// Print, one to a line, the tasks that `run` would judge
     Write(Box<run::Args>),
     /// Judge the tasks on standard input, and print each result on a line; -v also prints events
@@ -46,8 +46,8 @@ enum Action {
 pub fn main() -> ExitStatus {
     let cli = Cli::parse_from(std::env::args_os().skip(1));
     Console::serve(&cli.console, |console| match &cli.action {
-        Action::Write(args) => write(args, &cli.store, console),
-        Action::Judge(args) => {
+        TasksSubcommand::Write(args) => write(args, &cli.store, console),
+        TasksSubcommand::Judge(args) => {
             let settings = settings(&ProblemArgs::default(), args, None)?;
             console.in_session(settings, |s| judge(&s.engine, &cli.store, console))
         }
@@ -57,7 +57,7 @@ pub fn main() -> ExitStatus {
 fn write(args: &run::Args, store: &Path, console: &Console) -> Result<ExitStatus> {
     console.in_session(args.settings()?, |session| {
         let (target, solution) = (args.cases.target(), args.program.solution());
-        let mut problems = session.load(&target, RequiredFiles::Cases)?;
+        let mut problems = session.load(&target, RequiredTestData::Cases)?;
         for task in args
             .request(session, &target, &solution)
             .tasks(&mut problems)?
@@ -77,7 +77,7 @@ fn print_result(line: usize, handle: &TaskHandle, problem: &SettledProblem, cons
         print(json!({ "line": line, "event": event }));
     }
     let result = handle.wait().into_report("", problem.spec());
-    let mut report = json!(Json(&result));
+    let mut report = json!(ReportJson(&result));
     report["outcome"] = json!({ "Judged": [report["cases"].take()] });
     report["line"] = line.into();
     print(report);

@@ -1,10 +1,10 @@
 //! The flags with which `run` and `stress` take the user's own headers and compiler flags.
 
-use super::options::ProgramArgs;
+use super::options::SolutionArgs;
 use crate::language::{CommandLine, LanguageConfig};
 use crate::problem::ProgramRole;
-use crate::session::{Error, ProblemSelection, Result, Solution};
-use crate::user_config::{ConfigFile, RunPurpose, UserConfig};
+use crate::session::{Error, ProblemSelection, Result, SolutionChoice};
+use crate::user_config::{RunPurpose, UserConfig, UserConfigFile};
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
@@ -30,16 +30,16 @@ pub struct UserConfigArgs {
 }
 
 impl UserConfigArgs {
-    pub fn config(&self, purpose: RunPurpose) -> Result<Option<ConfigFile>> {
+    pub fn config(&self, purpose: RunPurpose) -> Result<Option<UserConfigFile>> {
         let is_read = !self.no_config && purpose == RunPurpose::Practice;
-        Ok(is_read.then(ConfigFile::read).transpose()?)
+        Ok(is_read.then(UserConfigFile::read).transpose()?)
     }
 
     /// Returns the user's configuration, and a warning if some of the flags are ignored.
     pub fn user_config(
         &self,
         purpose: RunPurpose,
-        solution: &Solution,
+        solution: &SolutionChoice,
     ) -> Result<(UserConfig, Option<String>)> {
         let words = self.flags.iter().map(|line| shlex::split(line));
         let words = words.collect::<Option<Vec<_>>>();
@@ -75,7 +75,7 @@ impl UserConfigArgs {
             config: self.config(purpose)?,
             command_line,
             judged_role: match solution {
-                Solution::Reference => ProgramRole::Reference,
+                SolutionChoice::Reference => ProgramRole::Reference,
                 _ => ProgramRole::Contestant,
             },
         };
@@ -88,9 +88,9 @@ impl UserConfigArgs {
 /// are searched for in the file's folder.
 pub fn take_source(
     target: &mut ProblemSelection,
-    program: &ProgramArgs,
-    config: &ConfigFile,
-) -> Result<Solution> {
+    program: &SolutionArgs,
+    config: &UserConfigFile,
+) -> Result<SolutionChoice> {
     let is_source = |path: &mut PathBuf| {
         let is_data = [
             "in", "txt", "zip", "kpp", "toml", "yaml", "yml", "xml", "prob",
@@ -101,15 +101,15 @@ pub fn take_source(
                 .is_some_and(|e| e.eq_ignore_ascii_case(known))
         });
         let is_said_to_be = program.language.is_some() && !is_data;
-        let is_unrivalled = matches!(program.solution(), Solution::Reference);
+        let is_unrivalled = matches!(program.solution(), SolutionChoice::Reference);
         path.is_file() && (config.is_source(path) || is_said_to_be && is_unrivalled)
     };
     let sources: Vec<PathBuf> = target.paths.extract_if(.., is_source).collect();
     match (&sources[..], program.solution()) {
         ([], solution) => Ok(solution),
-        ([source], Solution::Reference) => {
+        ([source], SolutionChoice::Reference) => {
             target.source = target.paths.is_empty().then(|| source.clone());
-            Ok(Solution::Path(source.clone()))
+            Ok(SolutionChoice::Path(source.clone()))
         }
         ([source], solution) if target.paths.is_empty() => {
             target.source = Some(source.clone());

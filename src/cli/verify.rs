@@ -1,13 +1,13 @@
 //! `minejudge verify`
 
 use super::console::{BAD, Console};
-use super::options::{CaseArgs, EngineArgs, ProblemArgs, settings};
+use super::options::{CaseSelectionArgs, EngineArgs, ProblemArgs, settings};
 use super::publish::ReportArgs;
 use super::queue::QueueArgs;
 use super::status::ExitStatus;
 use crate::commands::verify::verify;
 use crate::model::Warning;
-use crate::report::Format;
+use crate::report::ReportFormat;
 use crate::session::Result;
 
 /// Check that a problem is sound: its inputs, its reference and its example submissions
@@ -18,7 +18,7 @@ Examples:
   minejudge verify package.zip --report verify.xml")]
 pub struct Args {
     #[command(flatten)]
-    cases: CaseArgs,
+    cases: CaseSelectionArgs,
     #[command(flatten)]
     problem: ProblemArgs,
     #[command(flatten)]
@@ -37,7 +37,7 @@ pub fn main(args: &Args, console: &Console) -> Result<ExitStatus> {
     let is_new = |warning: &&Warning| matches!(warning, Warning::Verification { .. });
     console.warn(report.warnings.iter().filter(is_new));
     args.report.publish(&report, console)?;
-    if args.report.format != Format::Table {
+    if args.report.format != ReportFormat::Table {
         for fault in report.faults() {
             console.print_labelled(BAD, "fault:", &fault.to_string());
         }

@@ -4,9 +4,9 @@ use super::console::{Console, WARNING};
 use super::status::ExitStatus;
 use crate::files::ignored::is_ignored;
 use crate::import::{ProblemOverrides, is_case_word, split_words};
-use crate::language::{Languages, is_header};
+use crate::language::{LanguageRegistry, is_header};
 use crate::model::Fault;
-use crate::session::{Error, ProblemSelection, Result, Solution};
+use crate::session::{Error, ProblemSelection, Result, SolutionChoice};
 use notify::event::{EventKind, ModifyKind};
 use notify::{RecursiveMode, Watcher};
 use std::collections::{BTreeSet, HashSet};
@@ -76,20 +76,20 @@ fn is_case_name(path: &Path) -> bool {
 }
 
 fn is_source(path: &Path) -> bool {
-    Languages::built_in().of_file(path).is_some()
+    LanguageRegistry::built_in().of_file(path).is_some()
 }
 
 impl WatchedPaths {
     pub fn new<'a>(
         target: &ProblemSelection,
-        solution: &Solution,
+        solution: &SolutionChoice,
         overrides: &ProblemOverrides,
         reports: impl Iterator<Item = &'a Path>,
     ) -> Self {
         let (words, path) = match solution {
-            Solution::Command(line) => (shlex::split(&line.to_string_lossy()), None),
-            Solution::Path(path) => (None, Some(path.clone())),
-            Solution::Reference => (None, None),
+            SolutionChoice::Command(line) => (shlex::split(&line.to_string_lossy()), None),
+            SolutionChoice::Path(path) => (None, Some(path.clone())),
+            SolutionChoice::Reference => (None, None),
         };
         let named = words.into_iter().flatten().map(PathBuf::from);
         let programs = (named.chain(overrides.reference.clone()))
@@ -114,7 +114,7 @@ impl WatchedPaths {
             beside: (target.source.as_deref().and_then(real))
                 .and_then(|source| Some(source.parent()?.to_owned())),
             reports: reports.filter_map(real).collect(),
-            is_command: matches!(solution, Solution::Command(_)),
+            is_command: matches!(solution, SolutionChoice::Command(_)),
         }
     }
 

@@ -20,11 +20,11 @@ pub enum WriteMode {
 
 pub struct FileChange {
     pub path: PathBuf,
-    pub status: FileStatus,
+    pub status: FileWriteStatus,
 }
 
 /// What happened to one input or answer file.
-pub enum FileStatus {
+pub enum FileWriteStatus {
     Unchanged,
     Written,
     Overwritten,
@@ -42,7 +42,7 @@ pub enum FileStatus {
 /// Prints the changes to one problem.
 pub type ShowChanges<'a> = &'a dyn Fn(&[FileChange]) -> Result<()>;
 
-impl From<Fault> for FileStatus {
+impl From<Fault> for FileWriteStatus {
     fn from(fault: Fault) -> Self {
         match fault {
             Fault::Cancelled => Self::Interrupted,
@@ -51,7 +51,7 @@ impl From<Fault> for FileStatus {
     }
 }
 
-impl FileStatus {
+impl FileWriteStatus {
     pub(super) fn invalid_input(reason: String) -> Self {
         Self::Refused(format!("the input is not valid: {reason}"))
     }
@@ -67,18 +67,18 @@ impl WriteMode {
     pub(super) fn write(
         self,
         file: &Blob,
-        differs: Option<FileStatus>,
+        differs: Option<FileWriteStatus>,
         fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-    ) -> FileStatus {
+    ) -> FileWriteStatus {
         let (existing, done) = match (self, differs) {
-            (Self::Check, None) => return FileStatus::Missing,
+            (Self::Check, None) => return FileWriteStatus::Missing,
             (Self::Check | Self::WriteMissing, Some(status)) => return status,
-            (Self::Overwrite, Some(_)) => (IfExists::Replace, FileStatus::Overwritten),
-            (_, None) => (IfExists::Keep, FileStatus::Written),
+            (Self::Overwrite, Some(_)) => (IfExists::Replace, FileWriteStatus::Overwritten),
+            (_, None) => (IfExists::Keep, FileWriteStatus::Written),
         };
         match atomic::write(file.path(), existing, fill) {
             Ok(()) => done,
-            Err(error) => FileStatus::Failed(format!("cannot write it: {error}")),
+            Err(error) => FileWriteStatus::Failed(format!("cannot write it: {error}")),
         }
     }
 }

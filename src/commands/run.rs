@@ -1,12 +1,12 @@
 //! `run`: judges one program on the cases of each problem.
 
 use super::practice::{PastedInput, add_missing_output};
-use crate::engine::{CaseCoverage, Submission, Task, TaskOutcome};
+use crate::engine::{CaseStopPolicy, Submission, Task, TaskOutcome};
 use crate::model::{Fault, Report, ReportKind, Verdict, join_list};
-use crate::problem::{Problem, RequiredFiles};
+use crate::problem::{Problem, RequiredTestData};
 use crate::program::resolve::resolve;
 use crate::session::{
-    Error, ProblemSelection, Result, Session, Solution, rerun, result_warnings, warnings_of,
+    Error, ProblemSelection, Result, Session, SolutionChoice, rerun, result_warnings, warnings_of,
 };
 use std::path::PathBuf;
 
@@ -14,8 +14,8 @@ use std::path::PathBuf;
 pub struct RunRequest<'a> {
     pub session: &'a Session,
     pub target: &'a ProblemSelection,
-    pub solution: &'a Solution,
-    pub coverage: CaseCoverage,
+    pub solution: &'a SolutionChoice,
+    pub coverage: CaseStopPolicy,
     /// Whether the report is for a student, who never sees the command's errors. If so, files that
     /// do not form a program give a JE in the report instead of a usage error.
     pub is_for_student: bool,
@@ -58,12 +58,12 @@ impl RunRequest<'_> {
     }
 
     pub fn run(&self) -> Result<RunReport> {
-        self.judge(self.session.load(self.target, RequiredFiles::Cases)?)
+        self.judge(self.session.load(self.target, RequiredTestData::Cases)?)
     }
 
     /// Runs once on the user's own input. Also returns that input's path, if it was saved as a case.
     pub fn run_pasted(&self, pasted: &PastedInput) -> Result<(RunReport, Option<PathBuf>)> {
-        let mut problems = self.session.load(self.target, RequiredFiles::Nothing)?;
+        let mut problems = self.session.load(self.target, RequiredTestData::Nothing)?;
         if problems.len() > 1 {
             let paths = join_list(problems.iter().map(|problem| problem.user_path.display()));
             let message = format!("an input is for one problem; name one of {paths}");
@@ -104,7 +104,7 @@ impl RunRequest<'_> {
                 let names = if names.is_empty() { "nothing" } else { &names };
                 Fault::Submission(format!("{reason}\nHanded in: {names}")).into()
             }
-            (TaskOutcome::CompileError(errors), Solution::Reference) => {
+            (TaskOutcome::CompileError(errors), SolutionChoice::Reference) => {
                 Fault::Problem(format!("the reference does not compile:\n{errors}")).into()
             }
             (outcome, _) => outcome,

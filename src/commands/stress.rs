@@ -5,10 +5,10 @@ use crate::fuzz::{CaseGenerator, GeneratedCase, InputOrigin, seed_of};
 use crate::judge::CaseRun;
 use crate::model::{CaseResult, Fault, ProgressEvent, Verdict};
 use crate::mutex::lock;
-use crate::problem::{Case, RequiredFiles};
-use crate::program::CompileError;
+use crate::problem::{Case, RequiredTestData};
+use crate::program::CompileErrorVerdict;
 use crate::session::new_case::unused_case;
-use crate::session::{Error, ProblemSelection, Result, Session, Solution};
+use crate::session::{Error, ProblemSelection, Result, Session, SolutionChoice};
 use std::io::Read;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -154,10 +154,10 @@ impl<'a> StressTest<'a> {
 pub fn stress(
     session: &Session,
     target: &ProblemSelection,
-    solution: &Solution,
+    solution: &SolutionChoice,
     options: &StressOptions,
 ) -> Result<StressOutcome> {
-    let mut problems = session.load(target, RequiredFiles::Nothing)?;
+    let mut problems = session.load(target, RequiredTestData::Nothing)?;
     solution.require_one_problem(&problems)?;
     let settled = session.settle(&mut problems, solution.parent_folder().as_deref())?;
     let (engine, problem, settled) = (&session.engine, &problems[0], &settled[0]);
@@ -167,7 +167,7 @@ pub fn stress(
     let solution = engine.prepare(&solution.submission(session, problem)?, settled);
     let solution = match solution.map_err(Error::of_named_program)? {
         Ok(solution) => solution,
-        Err(CompileError(errors)) => return Ok(StressOutcome::DoesNotCompile(errors)),
+        Err(CompileErrorVerdict(errors)) => return Ok(StressOutcome::DoesNotCompile(errors)),
     };
     let test = StressTest {
         engine,

@@ -26,7 +26,7 @@ const INTERACTIVE_COMMENT: &str = "
 ";
 
 /// The folder that `listen` saves problems in.
-pub struct OutputFolder {
+pub struct ProblemSaver {
     folder: PathBuf,
     template: Option<PathBuf>,
     /// Locked while a problem is saved, so that two requests for the same problem do not both see
@@ -105,7 +105,7 @@ fn read_template(path: &Path) -> io::Result<(String, Vec<u8>)> {
     Ok((name, bytes))
 }
 
-impl OutputFolder {
+impl ProblemSaver {
     pub fn new(folder: &Path, template: Option<PathBuf>) -> Result<Self> {
         if let Some(path) = &template {
             let unusable =

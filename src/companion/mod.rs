@@ -5,5 +5,5 @@ mod folder;
 mod request;
 mod server;
 
-pub use folder::{OutputFolder, SavedProblem};
+pub use folder::{ProblemSaver, SavedProblem};
 pub use server::CompanionServer;

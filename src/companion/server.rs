@@ -1,6 +1,6 @@
 //! Accepts connections on the loopback addresses, and answers one request on each.
 
-use super::folder::{OutputFolder, SavedProblem};
+use super::folder::{ProblemSaver, SavedProblem};
 use super::request::{HttpError, MAX_BODY, read_body};
 use crate::model::Fault;
 use crate::sandbox::CancelToken;
@@ -58,7 +58,7 @@ type Notify<'a> = &'a (dyn Fn(Result<SavedProblem, String>) + Sync);
 
 fn respond(
     stream: &TcpStream,
-    destination: &OutputFolder,
+    destination: &ProblemSaver,
     cancel: &CancelToken,
     notify: Notify,
 ) -> io::Result<()> {
@@ -127,7 +127,7 @@ impl CompanionServer {
 
     /// Serves requests until cancelled. Each connection has its own thread, so an idle connection
     /// does not block the others.
-    pub fn serve(&self, destination: &OutputFolder, cancel: &CancelToken, notify: Notify) -> Error {
+    pub fn serve(&self, destination: &ProblemSaver, cancel: &CancelToken, notify: Notify) -> Error {
         let open = &AtomicUsize::new(0);
         let pause = Timespec::try_from(POLL_INTERVAL).unwrap_or_default();
         std::thread::scope(|scope| {

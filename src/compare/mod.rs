@@ -19,10 +19,12 @@ mod tests;
 
 pub use diff::closest_name;
 pub use explain::{TextOpener, explain};
-pub use regex::TextPattern;
-pub use rules::{CompareMode, CompareRules, ContentKind, Tolerance, WrongInteger, lowercase};
+pub use regex::UserRegex;
+pub use rules::{
+    CompareMode, CompareRules, TextOrBytes, Tolerance, ToleratedIntegerMismatch, lowercase,
+};
 pub use scan::numbers;
-pub use selective::{SelectiveMatcher, SelectiveMismatch};
+pub use selective::{OutputSearchMismatch, OutputSearcher};
 use streaming::is_match;
 pub use streaming::{Mismatch, compare, compare_tracking_integers};
 pub use tally::tally;

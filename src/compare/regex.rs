@@ -12,7 +12,7 @@ const NUMBER_ENDS: &str = r"(?:[^0-9.]|\.[^0-9]|\.?\z)";
 
 /// A validated regular expression. It keeps the pattern as the user wrote it, to show in messages.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct TextPattern {
+pub struct UserRegex {
     written: String,
     source: String,
     /// The case-sensitive and the case-insensitive regex, each compiled when first needed.
@@ -20,7 +20,7 @@ pub struct TextPattern {
     compiled: Arc<[OnceLock<Result<Regex, String>>; 2]>,
 }
 
-impl TextPattern {
+impl UserRegex {
     pub fn new(written: &str) -> Result<Self, String> {
         Self::checked(written, written.to_owned())
     }
@@ -69,13 +69,13 @@ impl TextPattern {
     }
 }
 
-impl PartialEq for TextPattern {
+impl PartialEq for UserRegex {
     fn eq(&self, other: &Self) -> bool {
         self.source == other.source
     }
 }
 
-impl fmt::Display for TextPattern {
+impl fmt::Display for UserRegex {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.written)
     }
@@ -97,7 +97,7 @@ mod tests {
             (r"took \d", "took 12", true),
             ("^ok$", "a\nok\nb\n", true),
         ] {
-            let compiled = TextPattern::with_whole_numbers(pattern).unwrap();
+            let compiled = UserRegex::with_whole_numbers(pattern).unwrap();
             let found = compiled.regex(false).unwrap().is_match(text.as_bytes());
             assert_eq!(found, is_found, "{pattern} in {text}");
         }
@@ -110,7 +110,7 @@ mod tests {
             (r"(a)\1", "backreferences"),
             ("\u{8}a", "single quotes"),
         ] {
-            let error = TextPattern::new(pattern).unwrap_err();
+            let error = UserRegex::new(pattern).unwrap_err();
             assert!(error.contains(why) && !error.contains('\n'), "{error}");
         }
     }

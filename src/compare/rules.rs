@@ -1,6 +1,6 @@
 //! The rules that decide whether an output matches its answer.
 
-use super::regex::TextPattern;
+use super::regex::UserRegex;
 use serde::{Deserialize, Serialize};
 
 /// Which parts of the output must match the answer. The method `description` explains each mode.
@@ -17,7 +17,7 @@ pub enum CompareMode {
 
 /// Whether the answer and the output are treated as text or as bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub enum ContentKind {
+pub enum TextOrBytes {
     /// The files are text as editors save it: a byte-order mark (BOM) is dropped, and a no-break
     /// space (U+00A0) is white space.
     #[default]
@@ -40,21 +40,21 @@ pub struct Tolerance {
 pub struct CompareRules {
     pub mode: CompareMode,
     pub tolerance: Option<Tolerance>,
-    pub content_kind: ContentKind,
+    pub content_kind: TextOrBytes,
     pub ignore_case: bool,
     /// If this pattern is set, only the text that its groups capture is compared.
-    pub extract: Option<TextPattern>,
+    pub extract: Option<UserRegex>,
 }
 
 /// An integer in the answer and a different integer in the output, which were accepted as equal
 /// only because of the tolerance.
 #[derive(Debug, PartialEq)]
-pub struct WrongInteger {
+pub struct ToleratedIntegerMismatch {
     pub expected: i128,
     pub actual: i128,
 }
 
-impl WrongInteger {
+impl ToleratedIntegerMismatch {
     /// Checks two tokens that were accepted as equal. Returns `None` unless they are different
     /// integers.
     pub(super) fn of(expected: &[u8], actual: &[u8]) -> Option<Self> {
@@ -142,7 +142,7 @@ impl CompareRules {
     /// Returns whether the files are read as text. If so, the byte-order mark (BOM) of both files
     /// is dropped, and the answer is decoded in the encoding that its BOM indicates.
     pub fn reads_text(&self) -> bool {
-        self.content_kind == ContentKind::Text && self.mode != CompareMode::Exact
+        self.content_kind == TextOrBytes::Text && self.mode != CompareMode::Exact
             || self.extract.is_some()
     }
 
@@ -156,7 +156,7 @@ impl CompareRules {
     pub(super) fn space_at(&self, bytes: &[u8]) -> usize {
         match bytes {
             [first, ..] if is_space(*first) => 1,
-            [0xC2, 0xA0, ..] if self.content_kind == ContentKind::Text => 2,
+            [0xC2, 0xA0, ..] if self.content_kind == TextOrBytes::Text => 2,
             _ => 0,
         }
     }
@@ -164,7 +164,7 @@ impl CompareRules {
     pub(super) fn same_letters(&self, expected: &[u8], actual: &[u8]) -> bool {
         match self.content_kind {
             _ if !self.ignore_case => expected == actual,
-            ContentKind::Text if !expected.is_ascii() => lowercase(expected) == lowercase(actual),
+            TextOrBytes::Text if !expected.is_ascii() => lowercase(expected) == lowercase(actual),
             _ => expected.eq_ignore_ascii_case(actual),
         }
     }
@@ -182,8 +182,8 @@ impl CompareRules {
         // A difference equal to the bound must match, but 0.4 - 0.3 is slightly more than 0.1 in
         // floating point. So a small rounding error is allowed too.
         let rounding = match self.content_kind {
-            ContentKind::Text => (f64::EPSILON * (expected.abs() + actual.abs())).min(bound),
-            ContentKind::Bytes => 0.0,
+            TextOrBytes::Text => (f64::EPSILON * (expected.abs() + actual.abs())).min(bound),
+            TextOrBytes::Bytes => 0.0,
         };
         Some((expected - actual).abs() <= bound + rounding)
     }

@@ -2,8 +2,10 @@
 //! hold both texts in memory.
 
 use super::scan::{numbers, same_value, tokens};
-use super::{CompareMode, CompareRules, TextPattern, WrongInteger, cause, is_match, lowercase};
-use crate::model::{Cause, CauseKind, pluralize, truncate, visible};
+use super::{
+    CompareMode, CompareRules, ToleratedIntegerMismatch, UserRegex, cause, is_match, lowercase,
+};
+use crate::model::{CauseKind, FailureCause, pluralize, truncate, visible};
 use std::collections::VecDeque;
 
 /// The `extract` pattern may match an output at most this many more times than it matches the
@@ -16,7 +18,7 @@ const MAX_SHOWN: usize = 20;
 
 /// Why an output fails a `numbers`, `contains` or `extract` comparison.
 #[derive(Debug, PartialEq)]
-pub struct SelectiveMismatch {
+pub struct OutputSearchMismatch {
     pub message: String,
     pub looked_for: String,
     /// The values that were found in the output. This is `None` if showing the whole output is
@@ -26,7 +28,7 @@ pub struct SelectiveMismatch {
 
 /// Compares outputs with one answer for `numbers`, `contains` and `extract`. It holds the answer
 /// after `extract` has been applied.
-pub struct SelectiveMatcher<'a> {
+pub struct OutputSearcher<'a> {
     rules: &'a CompareRules,
     text: Vec<u8>,
     /// How many times `extract` matched in the answer.
@@ -55,7 +57,7 @@ fn preview<'a>(pieces: impl Iterator<Item = &'a str>, near: usize) -> String {
 /// Returns the text that `pattern` captures, with each group of each match on a separate line. Also
 /// returns the number of matches.
 fn extracted(
-    pattern: &TextPattern,
+    pattern: &UserRegex,
     rules: &CompareRules,
     text: &[u8],
     limit: usize,
@@ -105,7 +107,7 @@ fn is_too_long_for_tolerance(answer: &str) -> bool {
     tokens(answer).nth(MAX_TOKENS_UNDER_TOLERANCE).is_some()
 }
 
-impl<'a> SelectiveMatcher<'a> {
+impl<'a> OutputSearcher<'a> {
     /// Prepares the answer for comparing. Fails if the answer has nothing to look for, since any
     /// output would then pass.
     pub fn new(answer: Vec<u8>, rules: &'a CompareRules) -> Result<Self, String> {
@@ -140,7 +142,7 @@ impl<'a> SelectiveMatcher<'a> {
     }
 
     /// Compares an output with the answer. Returns `None` if it passes.
-    pub fn mismatch(&self, output: &[u8]) -> Result<Option<SelectiveMismatch>, String> {
+    pub fn mismatch(&self, output: &[u8]) -> Result<Option<OutputSearchMismatch>, String> {
         let Some(pattern) = &self.rules.extract else {
             return Ok(self.compare_extracted(output));
         };
@@ -148,7 +150,7 @@ impl<'a> SelectiveMatcher<'a> {
         let (pieces, count) = extracted(pattern, self.rules, output, limit + 1)?;
         let lines = |text| preview(String::from_utf8_lossy(text).lines(), 0);
         let with_message = |message: String| {
-            Some(SelectiveMismatch {
+            Some(OutputSearchMismatch {
                 message,
                 looked_for: lines(&self.text),
                 found: None,
@@ -161,7 +163,7 @@ impl<'a> SelectiveMatcher<'a> {
             }
             _ => self.compare_extracted(&pieces),
         };
-        Ok(miss.map(|miss| SelectiveMismatch {
+        Ok(miss.map(|miss| OutputSearchMismatch {
             looked_for: format!("{}\nby the pattern {pattern}", miss.looked_for),
             found: miss.found.or_else(|| Some(lines(&pieces))),
             ..miss
@@ -188,12 +190,12 @@ impl<'a> SelectiveMatcher<'a> {
     }
 
     /// Returns why an output fails, and a hint about the tolerance that would let it pass.
-    pub fn cause(&self, output: &[u8]) -> (Option<Cause>, Option<String>) {
+    pub fn cause(&self, output: &[u8]) -> (Option<FailureCause>, Option<String>) {
         if output.trim_ascii().is_empty() {
             return (Some(cause::no_output(b"")), None);
         }
         let passes = |rules: &CompareRules| {
-            let relaxed = SelectiveMatcher {
+            let relaxed = OutputSearcher {
                 rules,
                 text: self.text.clone(),
                 ..*self
@@ -206,11 +208,11 @@ impl<'a> SelectiveMatcher<'a> {
         };
         if !self.rules.ignore_case && passes(&any_case) {
             let text = "It is right except for letter case.";
-            return (Some(Cause::new(CauseKind::LetterCase, text)), None);
+            return (Some(FailureCause::new(CauseKind::LetterCase, text)), None);
         }
         // The values were extracted from their lines, so causes about white space or wording would
         // be wrong here. Only causes about values are kept.
-        let is_of_values = |cause: &Cause| {
+        let is_of_values = |cause: &FailureCause| {
             use CauseKind::*;
             [Overflow, NotANumber, Order, Rounding, NumberFormat].contains(&cause.kind)
         };
@@ -231,11 +233,11 @@ impl<'a> SelectiveMatcher<'a> {
     }
 
     /// For an output that passes, returns a wrong integer that only the tolerance accepted.
-    pub fn wrong_integer(&self, output: &[u8]) -> Option<WrongInteger> {
+    pub fn wrong_integer(&self, output: &[u8]) -> Option<ToleratedIntegerMismatch> {
         self.rules.tolerance?;
         let wrong = |a: &str, b: &str| {
             let (a, b) = (a.as_bytes(), b.as_bytes());
-            WrongInteger::of(a, b).filter(|_| self.rules.is_close(a, b) == Some(true))
+            ToleratedIntegerMismatch::of(a, b).filter(|_| self.rules.is_close(a, b) == Some(true))
         };
         let values = self.values(output);
         let [expected, actual] = match &values {
@@ -252,7 +254,7 @@ impl<'a> SelectiveMatcher<'a> {
     }
 
     /// Compares an output to which `extract`, if there is one, has already been applied.
-    fn compare_extracted(&self, output: &[u8]) -> Option<SelectiveMismatch> {
+    fn compare_extracted(&self, output: &[u8]) -> Option<OutputSearchMismatch> {
         let rules = self.rules;
         let [expected, actual] = [&self.text, output].map(String::from_utf8_lossy);
         match rules.mode {
@@ -262,7 +264,7 @@ impl<'a> SelectiveMatcher<'a> {
                     .lines()
                     .take(10)
                     .map(|line| truncate(line, 200));
-                SelectiveMismatch {
+                OutputSearchMismatch {
                     message: format!("the output does not contain {}", quoted(expected.trim())),
                     looked_for: Vec::from_iter(lines).join("\n"),
                     found: None,
@@ -274,7 +276,7 @@ impl<'a> SelectiveMatcher<'a> {
                 };
                 let (at, message) =
                     first_difference(numbers(&expected), numbers(&actual), same, "number")?;
-                Some(SelectiveMismatch {
+                Some(OutputSearchMismatch {
                     message,
                     looked_for: preview(numbers(&expected), at),
                     found: Some(preview(numbers(&actual), at)),
@@ -288,7 +290,7 @@ impl<'a> SelectiveMatcher<'a> {
                 let difference = first_difference(expected.lines(), actual.lines(), same, "value");
                 let invalid_text = "the values differ in bytes that are not valid text";
                 let (at, message) = difference.unwrap_or((0, invalid_text.into()));
-                Some(SelectiveMismatch {
+                Some(OutputSearchMismatch {
                     message,
                     looked_for: preview(expected.lines(), at),
                     found: Some(preview(actual.lines(), at)),

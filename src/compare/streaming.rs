@@ -3,7 +3,7 @@
 //! allow.
 
 use super::cursor::StreamCursor;
-use super::{CompareMode, CompareRules, ContentKind, WrongInteger, fast_path};
+use super::{CompareMode, CompareRules, TextOrBytes, ToleratedIntegerMismatch, fast_path};
 use std::io::{self, Read};
 
 /// A token longer than this is never treated as a number, and is compared in chunks.
@@ -32,14 +32,17 @@ pub(super) struct MismatchOffsets {
 /// A summary of the white space before a token. It leaves out white space that the compare mode
 /// ignores.
 #[derive(Default, PartialEq, Eq)]
-struct Gap {
+struct WhiteSpaceGap {
     lines: u64,
     length: u64,
     digest: u64,
 }
 
-fn read_gap(cursor: &mut StreamCursor<impl Read>, rules: &CompareRules) -> io::Result<Gap> {
-    let mut gap = Gap::default();
+fn read_gap(
+    cursor: &mut StreamCursor<impl Read>,
+    rules: &CompareRules,
+) -> io::Result<WhiteSpaceGap> {
+    let mut gap = WhiteSpaceGap::default();
     loop {
         let bytes = cursor.peek(2)?;
         let width = rules.space_at(bytes);
@@ -67,7 +70,7 @@ fn read_same_token(
     expected: &mut StreamCursor<impl Read>,
     actual: &mut StreamCursor<impl Read>,
     rules: &CompareRules,
-    tolerated: &mut Option<WrongInteger>,
+    tolerated: &mut Option<ToleratedIntegerMismatch>,
 ) -> io::Result<bool> {
     let mut is_long = false;
     loop {
@@ -81,7 +84,7 @@ fn read_same_token(
             false => rules.same_token(answer, output),
         };
         if same && tolerated.is_none() && answer != output {
-            *tolerated = WrongInteger::of(answer, output);
+            *tolerated = ToleratedIntegerMismatch::of(answer, output);
         }
         if !same || !continues {
             expected.advance(lengths.0);
@@ -113,7 +116,7 @@ pub fn compare_tracking_integers(
     expected: impl Read,
     actual: impl Read,
     rules: &CompareRules,
-    tolerated: &mut Option<WrongInteger>,
+    tolerated: &mut Option<ToleratedIntegerMismatch>,
 ) -> io::Result<Option<Mismatch>> {
     let (mut expected, mut actual) = (StreamCursor::new(expected), StreamCursor::new(actual));
     let mut wrong_layout = None;
@@ -143,7 +146,7 @@ pub fn compare_tracking_integers(
             });
         }
         if ended == (true, true) {
-            let layout_only = rules.content_kind == ContentKind::Text;
+            let layout_only = rules.content_kind == TextOrBytes::Text;
             return Ok(wrong_layout.map(|offsets| Mismatch {
                 layout_only,
                 offsets,

@@ -2,8 +2,8 @@
 //! changes only the explanation of the failure, and never the verdict.
 
 use super::prepared::PreparedProgram;
-use super::result_cache::{ResultLog, case_key};
-use crate::model::{CaseResult, Cause, Hint, Verdict};
+use super::result_cache::{CachedResults, case_key};
+use crate::model::{CaseResult, FailureCause, Hint, Verdict};
 use crate::problem::Case;
 use std::cell::LazyCell;
 use std::collections::BTreeMap;
@@ -11,12 +11,12 @@ use std::collections::BTreeMap;
 /// Whether the sanitizers might help to explain `result`. They cannot help if the faulty line is
 /// already known, or if the program has the right answer and only formats it wrongly.
 fn is_unexplained(result: &CaseResult) -> bool {
-    let explains = |cause: &Cause| cause.kind.is_presentation() || cause.location.is_some();
+    let explains = |cause: &FailureCause| cause.kind.is_presentation() || cause.location.is_some();
     matches!(result.verdict, Verdict::RuntimeError | Verdict::WrongAnswer)
         && !result.cause.as_ref().is_some_and(explains)
 }
 
-fn set_cause(result: &mut CaseResult, cause: Option<Cause>) {
+fn set_cause(result: &mut CaseResult, cause: Option<FailureCause>) {
     if cause.is_some() {
         result.cause = cause;
         if let Some(detail) = &mut result.detail {
@@ -27,9 +27,10 @@ fn set_cause(result: &mut CaseResult, cause: Option<Cause>) {
 
 impl PreparedProgram {
     /// Returns `None` if the sanitizers could not be run, and `Some(None)` if they found nothing.
-    fn run_sanitizers(&self, case: &Case) -> Option<Option<Cause>> {
+    fn run_sanitizers(&self, case: &Case) -> Option<Option<FailureCause>> {
         let result = self.sanitized()?.run(case).result;
-        let is_finding = |cause: &Cause| cause.location.is_some() && !cause.kind.is_presentation();
+        let is_finding =
+            |cause: &FailureCause| cause.location.is_some() && !cause.kind.is_presentation();
         match result.verdict {
             Verdict::JudgeError | Verdict::Skipped => None,
             Verdict::RuntimeError => Some(result.cause.filter(is_finding)),
@@ -52,7 +53,7 @@ impl PreparedProgram {
 pub fn diagnose_smallest_failures(
     cases: &[Case],
     results: &mut [Option<CaseResult>],
-    log: Option<&ResultLog>,
+    log: Option<&CachedResults>,
     program: impl FnOnce() -> Option<PreparedProgram>,
 ) {
     let mut smallest = BTreeMap::new();
@@ -67,7 +68,7 @@ pub fn diagnose_smallest_failures(
         }
     }
     let program = LazyCell::new(program);
-    let cached = LazyCell::new(|| log.map(ResultLog::diagnoses).unwrap_or_default());
+    let cached = LazyCell::new(|| log.map(CachedResults::diagnoses).unwrap_or_default());
     for (_, index) in smallest.into_values() {
         let case = &cases[index];
         let run = || {

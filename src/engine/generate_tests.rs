@@ -5,7 +5,7 @@ use super::generated_files::GeneratedFiles;
 use super::instance::Engine;
 use super::prepared::{PreparedProgram, require_unchanged};
 use super::settled::SettledProblem;
-use crate::cache::Cache;
+use crate::cache::DiskCache;
 use crate::files::{Blob, Digest, NamedBlob};
 use crate::judge::run_generator;
 use crate::model::{Fault, join_list};
@@ -45,7 +45,8 @@ impl TestGenerator<'_> {
         (program, build): &(Program, Digest),
         resources: &[NamedBlob],
     ) -> Result<Vec<Blob>, Fault> {
-        let key = |input: &PendingInput| Cache::key(&(build, &call.args, resources, &input.file));
+        let key =
+            |input: &PendingInput| DiskCache::key(&(build, &call.args, resources, &input.file));
         let cached = call.inputs.iter().map(|input| self.files.find(key(input)));
         if let Some(blobs) = cached.collect() {
             return Ok(blobs);
@@ -108,7 +109,7 @@ impl TestGenerator<'_> {
         });
         let answer = |index: usize| {
             let ((key, solution), case) = (solution.as_ref().map_err(Fault::clone)?, &cases[index]);
-            let key = Cache::key(&(key, &case.invocation));
+            let key = DiskCache::key(&(key, &case.invocation));
             if let Some(blob) = self.files.find(key) {
                 return Ok(blob);
             }

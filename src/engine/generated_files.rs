@@ -1,6 +1,6 @@
 //! Stores generated test files, each under the digest of everything that it was generated from.
 
-use crate::cache::Cache;
+use crate::cache::DiskCache;
 use crate::files::{Blob, Digest};
 use crate::model::Fault;
 use std::fs::{self, File};
@@ -10,7 +10,7 @@ use tempfile::NamedTempFile;
 
 /// Cases use copies in the engine's own directory, since the cache may be trimmed at any time.
 pub struct GeneratedFiles<'a> {
-    cache: &'a Cache,
+    cache: &'a DiskCache,
     directory: PathBuf,
 }
 
@@ -19,7 +19,7 @@ fn file_name(key: Digest) -> String {
 }
 
 impl<'a> GeneratedFiles<'a> {
-    pub fn new(cache: &'a Cache, scratch: &Path) -> io::Result<Self> {
+    pub fn new(cache: &'a DiskCache, scratch: &Path) -> io::Result<Self> {
         let directory = scratch.join("generated");
         fs::create_dir_all(&directory)?;
         Ok(Self { cache, directory })

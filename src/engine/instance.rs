@@ -2,13 +2,13 @@
 
 use super::scheduler::{Caller, Priority, Scheduler};
 use super::settled::SettledProblem;
-use crate::cache::{Cache, Memo};
-use crate::judge::Judge;
+use crate::cache::{DiskCache, MemoryCache};
+use crate::judge::CaseJudge;
 use crate::language::LanguageConfig;
 use crate::model::{Bytes, Fault, Observer, ProgressEvent, SharedObserver};
 use crate::mutex::lock;
-use crate::program::{BuildState, Builder};
-use crate::sandbox::{CancelToken, FileAccess, Isolation, Runner, Sandbox};
+use crate::program::{BuildContext, SharedBuildState};
+use crate::sandbox::{CancelToken, Isolation, ReadAccessRules, Sandbox, SandboxRunner};
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 use tempfile::TempDir;
@@ -18,12 +18,12 @@ pub struct EngineOptions {
     /// The number of workers. The default is one for each core.
     pub jobs: Option<u16>,
     pub isolation: Isolation,
-    pub cache: CacheUse,
+    pub cache: CacheMode,
     pub cache_size: Bytes,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum CacheUse {
+pub enum CacheMode {
     /// The user's cache directory is read and written.
     Shared,
     /// Existing cache entries are not used, and new builds and results replace them.
@@ -47,10 +47,10 @@ pub struct Engine {
 pub(super) struct SharedEngineState {
     pub options: EngineOptions,
     pub scheduler: Arc<Scheduler>,
-    pub builds: BuildState,
+    pub builds: SharedBuildState,
     /// The paths that no program may read. Paths are added and never removed.
-    pub secrets: Mutex<FileAccess>,
-    judges: Memo<u64, Result<Arc<Judge>, Fault>>,
+    pub secrets: Mutex<ReadAccessRules>,
+    judges: MemoryCache<u64, Result<Arc<CaseJudge>, Fault>>,
     /// Declared last so that it is dropped last, since the other fields keep their files in the
     /// sandbox's directory.
     sandbox: Sandbox,
@@ -60,10 +60,10 @@ fn open_cache(
     options: EngineOptions,
     sandbox: &Sandbox,
     observer: Observer,
-) -> Result<Cache, Fault> {
-    if let Some(folder) = Cache::default_folder().filter(|_| options.cache != CacheUse::Off) {
-        match Cache::open(&folder, options.cache_size) {
-            Ok(cache) if options.cache == CacheUse::Refresh => return Ok(cache.refreshing()),
+) -> Result<DiskCache, Fault> {
+    if let Some(folder) = DiskCache::default_folder().filter(|_| options.cache != CacheMode::Off) {
+        match DiskCache::open(&folder, options.cache_size) {
+            Ok(cache) if options.cache == CacheMode::Refresh => return Ok(cache.refreshing()),
             Ok(cache) => return Ok(cache),
             Err(error) => {
                 let warning = format!("nothing is cached: {}: {error}", folder.display());
@@ -72,7 +72,7 @@ fn open_cache(
         }
     }
     let temporary = sandbox.scratch().join("cache");
-    Ok(Cache::open(&temporary, options.cache_size)?)
+    Ok(DiskCache::open(&temporary, options.cache_size)?)
 }
 
 impl Engine {
@@ -97,9 +97,9 @@ impl Engine {
             options,
             scheduler: scheduler
                 .map_err(|e| Fault::Machine(format!("cannot start a thread: {e}")))?,
-            builds: BuildState::new(open_cache(options, &sandbox, &*observer)?),
+            builds: SharedBuildState::new(open_cache(options, &sandbox, &*observer)?),
             secrets: Mutex::default(),
-            judges: Memo::default(),
+            judges: MemoryCache::default(),
             sandbox,
         };
         let engine = Self {
@@ -109,7 +109,7 @@ impl Engine {
             observer,
         };
         let (binary, home) = (std::env::current_exe().ok(), std::env::home_dir());
-        let own_paths = [binary, home, Cache::default_folder(), Some(temporary)];
+        let own_paths = [binary, home, DiskCache::default_folder(), Some(temporary)];
         own_paths
             .iter()
             .flatten()
@@ -182,13 +182,13 @@ impl Engine {
         self.builder().toolchain_version(language)
     }
 
-    pub(super) fn runner(&self) -> Runner<'_> {
+    pub(super) fn runner(&self) -> SandboxRunner<'_> {
         let (sandbox, cancel) = (&self.shared.sandbox, &self.cancel);
-        Runner { sandbox, cancel }
+        SandboxRunner { sandbox, cancel }
     }
 
-    pub(super) fn builder(&self) -> Builder<'_> {
-        Builder {
+    pub(super) fn builder(&self) -> BuildContext<'_> {
+        BuildContext {
             runner: self.runner(),
             isolation: self.shared.options.isolation,
             state: &self.shared.builds,
@@ -198,9 +198,9 @@ impl Engine {
 
     /// Returns the problem's `CaseJudge`. Its checkers are built only once, and all tasks of the
     /// problem share them.
-    pub(super) fn judge_of(&self, problem: &SettledProblem) -> Result<Arc<Judge>, Fault> {
+    pub(super) fn judge_of(&self, problem: &SettledProblem) -> Result<Arc<CaseJudge>, Fault> {
         let is_final = |known: &Result<_, Fault>| matches!(known, Ok(_) | Err(Fault::Problem(_)));
-        let build = || Judge::new(self.builder(), &problem.spec, &problem.limits).map(Arc::new);
+        let build = || CaseJudge::new(self.builder(), &problem.spec, &problem.limits).map(Arc::new);
         self.shared.judges.get(problem.serial, is_final, build)
     }
 

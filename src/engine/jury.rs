@@ -6,12 +6,12 @@ use crate::model::Fault;
 use crate::problem::{Case, JuryProgram, JuryRole, Problem, Validator};
 use crate::program::{Program, build_jury_program};
 
-pub struct Generator<'a> {
+pub struct InputGenerator<'a> {
     engine: &'a Engine,
     program: Program,
 }
 
-impl<'a> Generator<'a> {
+impl<'a> InputGenerator<'a> {
     pub fn build(
         engine: &'a Engine,
         generator: &JuryProgram,
@@ -29,13 +29,13 @@ impl<'a> Generator<'a> {
     }
 }
 
-pub struct Validators<'a> {
+pub struct InputValidators<'a> {
     engine: &'a Engine,
     problem: &'a Problem,
     built: Vec<(Validator, Program)>,
 }
 
-impl<'a> Validators<'a> {
+impl<'a> InputValidators<'a> {
     pub fn build(engine: &'a Engine, problem: &'a Problem) -> Result<Self, Fault> {
         let mut built = Vec::new();
         for validator in &problem.tools.validators {

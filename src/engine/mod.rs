@@ -24,13 +24,13 @@ mod task;
 mod wire;
 
 pub use handle::TaskHandle;
-pub use instance::{CacheUse, Engine, EngineOptions};
-pub use jury::{Generator, Validators};
+pub use instance::{CacheMode, Engine, EngineOptions};
+pub use jury::{InputGenerator, InputValidators};
 pub use prepared::PreparedProgram;
 pub use result::{TaskOutcome, TaskResult};
 pub use scheduler::Priority;
 #[cfg(feature = "queue")]
 pub use serialized_task::{SerializedTask, TaskSerializer, require_portable};
 pub use settled::SettledProblem;
-pub use task::{CacheReuse, CaseCoverage, DiagnosisLevel, Submission, Task};
+pub use task::{CaseStopPolicy, DiagnosisLevel, Submission, Task, TaskCachePolicy};
 pub use wire::{TaskReader, write_task};

@@ -4,18 +4,18 @@ use super::instance::Engine;
 use super::settled::SettledProblem;
 use super::task::Submission;
 use crate::files::Blob;
-use crate::judge::{CaseRun, Judge, RunMode};
+use crate::judge::{CaseJudge, CaseRun, OutputUse};
 use crate::language::Language;
 use crate::model::{Bytes, CaseResult, Fault, Limits, Seconds};
 use crate::problem::{Case, JuryProgram, JuryRole, ProblemSpec, ProgramRole, ProgramSources};
-use crate::program::{Build, Compiled, Program, build_jury_program, unbuffered};
+use crate::program::{Compiled, PreparedBuild, Program, build_jury_program, unbuffered};
 use std::sync::{Arc, OnceLock};
 
 /// A built program, together with the problem that it is judged on. Clones share the build.
 #[derive(Clone)]
 pub struct PreparedProgram {
     engine: Engine,
-    judge: Arc<Judge>,
+    judge: Arc<CaseJudge>,
     program: Arc<Program>,
     limits: Limits,
     /// `None` for a `--cmd` command and for a built-in solver.
@@ -53,7 +53,7 @@ impl Engine {
                 Ok(Program::shell(line, language.clone(), allowance))
             }
             Submission::Sources(sources) => {
-                match Build::new(self.builder(), sources, &problem.spec)? {
+                match PreparedBuild::new(self.builder(), sources, &problem.spec)? {
                     Ok(build) => build.run(self.builder())?.map(|(program, _)| program),
                     Err(error) => Err(error),
                 }
@@ -91,7 +91,7 @@ impl Engine {
 impl PreparedProgram {
     pub(super) fn new(
         engine: &Engine,
-        judge: Arc<Judge>,
+        judge: Arc<CaseJudge>,
         program: Program,
         sources: Option<&ProgramSources>,
     ) -> Self {
@@ -115,15 +115,15 @@ impl PreparedProgram {
 
     /// Judges the program on `case`.
     pub fn run(&self, case: &Case) -> CaseRun {
-        self.run_with_retries(case, RunMode::Judge)
+        self.run_with_retries(case, OutputUse::Judge)
     }
 
     /// Runs the program on a case that may have no answer yet, in order to use its output.
     pub fn record(&self, case: &Case) -> CaseRun {
-        self.run_with_retries(case, RunMode::Record)
+        self.run_with_retries(case, OutputUse::Record)
     }
 
-    fn run_with_retries(&self, case: &Case, mode: RunMode) -> CaseRun {
+    fn run_with_retries(&self, case: &Case, mode: OutputUse) -> CaseRun {
         let (runner, program) = (self.engine.runner(), &self.program);
         let attempt = || self.judge.run(runner, program, self.limits, case, mode);
         let run = runner.retry_transient(attempt, |run| run.result.fault);
@@ -159,7 +159,8 @@ impl PreparedProgram {
                 .config(self.language())?
                 .sanitize
                 .as_ref()?;
-            let program = Build::for_diagnosis(self.engine.builder(), sources, self.spec())?;
+            let program =
+                PreparedBuild::for_diagnosis(self.engine.builder(), sources, self.spec())?;
             Some(Self::new(&self.engine, self.judge.clone(), program, None))
         };
         self.sanitized.get_or_init(build).as_ref()

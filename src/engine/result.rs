@@ -4,7 +4,7 @@
 use crate::judge::{TotalScore, of_compile_error};
 use crate::model::{Audience, CaseResult, Fault, ProgramInfo, SubmissionResult, Verdict};
 use crate::problem::ProblemSpec;
-use crate::program::CompileError;
+use crate::program::CompileErrorVerdict;
 use serde::{Deserialize, Serialize};
 
 /// Something that has happened to one task.
@@ -38,8 +38,8 @@ impl From<Fault> for TaskOutcome {
     }
 }
 
-impl From<CompileError> for TaskOutcome {
-    fn from(CompileError(errors): CompileError) -> Self {
+impl From<CompileErrorVerdict> for TaskOutcome {
+    fn from(CompileErrorVerdict(errors): CompileErrorVerdict) -> Self {
         Self::CompileError(errors)
     }
 }

@@ -1,9 +1,9 @@
 //! Caches the results of cases, so that `grade` runs only what has changed.
 
 use super::instance::Engine;
-use crate::cache::Cache;
+use crate::cache::DiskCache;
 use crate::files::Digest;
-use crate::model::{CaseResult, Cause};
+use crate::model::{CaseResult, FailureCause};
 use crate::problem::Case;
 use serde::{Serialize, de::DeserializeOwned};
 use std::collections::HashMap;
@@ -15,16 +15,16 @@ pub fn case_key(case: &Case) -> Digest {
 }
 
 /// The cached results of one program on one problem. Each result is appended as a line of JSON.
-pub struct ResultLog {
+pub struct CachedResults {
     engine: Engine,
     key: Digest,
 }
 
-impl ResultLog {
+impl CachedResults {
     /// Opens the results that are cached under the digest of `inputs`. `inputs` must hold
     /// everything that can affect a result, apart from the case.
     pub fn new(engine: &Engine, inputs: &impl Serialize) -> Self {
-        let (engine, key) = (engine.clone(), Cache::key(inputs));
+        let (engine, key) = (engine.clone(), DiskCache::key(inputs));
         Self { engine, key }
     }
 
@@ -57,11 +57,11 @@ impl ResultLog {
     }
 
     /// Returns what the sanitizers found, for each case that they have been run on.
-    pub fn diagnoses(&self) -> HashMap<Digest, Option<Cause>> {
+    pub fn diagnoses(&self) -> HashMap<Digest, Option<FailureCause>> {
         self.read("diagnoses")
     }
 
-    pub fn record_diagnosis(&self, case: &Case, cause: &Option<Cause>) {
+    pub fn record_diagnosis(&self, case: &Case, cause: &Option<FailureCause>) {
         self.append("diagnoses", case, cause);
     }
 }

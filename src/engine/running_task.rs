@@ -2,16 +2,16 @@
 //! for exactly that long.
 
 use super::diagnose::diagnose_smallest_failures;
-use super::instance::{CacheUse, Engine};
+use super::instance::{CacheMode, Engine};
 use super::prepared::PreparedProgram;
 use super::result::{TaskEvent, TaskOutcome, TaskResult};
-use super::result_cache::{ResultLog, case_key};
-use super::task::{CacheReuse, CaseCoverage, DiagnosisLevel, Submission, Task};
-use crate::judge::{Judge, mark_constant_output};
+use super::result_cache::{CachedResults, case_key};
+use super::task::{CaseStopPolicy, DiagnosisLevel, Submission, Task, TaskCachePolicy};
+use crate::judge::{CaseJudge, mark_constant_output};
 use crate::model::{CaseResult, Fault, ProgramInfo, ProgressEvent, Verdict};
 use crate::mutex::lock;
 use crate::problem::ProgramSources;
-use crate::program::Build;
+use crate::program::PreparedBuild;
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, mpsc};
 
@@ -45,8 +45,8 @@ impl PartialResults {
     }
 
     /// Whether the case is skipped because an earlier one has failed.
-    fn is_skipped(&self, index: usize, coverage: CaseCoverage) -> bool {
-        coverage == CaseCoverage::UntilFailure
+    fn is_skipped(&self, index: usize, coverage: CaseStopPolicy) -> bool {
+        coverage == CaseStopPolicy::UntilFailure
             && self.first_failure.is_some_and(|first| first < index)
     }
 }
@@ -58,14 +58,14 @@ pub struct RunningTask {
     result: mpsc::SyncSender<Box<TaskResult>>,
     info: ProgramInfo,
     /// The problem's judge, or the outcome of a task that ended before its first case.
-    judge: Result<Arc<Judge>, TaskOutcome>,
+    judge: Result<Arc<CaseJudge>, TaskOutcome>,
     /// `None` if every result was in the cache, so that nothing had to be built.
     program: Option<PreparedProgram>,
     /// The cached results of these sources.
-    source_log: Option<ResultLog>,
+    source_log: Option<CachedResults>,
     /// The cached results of any sources that compile to the same binary. Only accepted cases are
     /// stored here, because the explanation of a failure refers to the student's own source.
-    binary_log: Option<ResultLog>,
+    binary_log: Option<CachedResults>,
     /// Whether the program's language has sanitizers, and the program was built without them.
     can_be_diagnosed: bool,
     cases: Mutex<PartialResults>,
@@ -99,7 +99,7 @@ impl RunningTask {
         (running, cases)
     }
 
-    fn prepare(&mut self) -> Result<Arc<Judge>, TaskOutcome> {
+    fn prepare(&mut self) -> Result<Arc<CaseJudge>, TaskOutcome> {
         self.engine.check_cancelled()?;
         tracing::debug!("task started");
         let _ = self.events.send(TaskEvent::Started);
@@ -114,9 +114,9 @@ impl RunningTask {
         Ok(self.engine.judge_of(&self.task.problem)?)
     }
 
-    fn prepare_sources(&mut self, sources: &ProgramSources) -> Result<Arc<Judge>, TaskOutcome> {
+    fn prepare_sources(&mut self, sources: &ProgramSources) -> Result<Arc<CaseJudge>, TaskOutcome> {
         let (engine, problem) = (&self.engine, &self.task.problem);
-        let build = Build::new(engine.builder(), sources, &problem.spec)?;
+        let build = PreparedBuild::new(engine.builder(), sources, &problem.spec)?;
         // A broken checker is reported before a compile error, so that nobody gets a mark on a
         // broken problem.
         let judge = engine.judge_of(problem)?;
@@ -131,12 +131,12 @@ impl RunningTask {
             (problem.spec.languages.config(language)).is_some_and(|c| c.sanitize.is_some());
         self.can_be_diagnosed = has_sanitizers && !build.plan.options.sanitize;
 
-        let uses_cache = self.task.reuse == CacheReuse::BuildsAndResults
-            && engine.shared.options.cache != CacheUse::Off;
+        let uses_cache = self.task.reuse == TaskCachePolicy::BuildsAndResults
+            && engine.shared.options.cache != CacheMode::Off;
         let limits = problem.limits.of(language);
         // Messages quote the student's file names, so the names are part of the key.
         let log_of = |key| {
-            ResultLog::new(
+            CachedResults::new(
                 engine,
                 &(
                     judge.key,
@@ -156,7 +156,7 @@ impl RunningTask {
             self.info.notes.extend(program.warnings.clone());
             self.source_log = uses_cache.then(|| log_of(key));
             if uses_cache && let Some(binary) = build.behaviour_key(engine.builder(), &program) {
-                let log = ResultLog::new(engine, &(judge.key, binary, limits));
+                let log = CachedResults::new(engine, &(judge.key, binary, limits));
                 self.take_cached(&log, self.source_log.as_ref())?;
                 self.binary_log = Some(log);
             }
@@ -172,7 +172,7 @@ impl RunningTask {
 
     /// Fills in each missing result that `log` has in the cache. Those results are also recorded in
     /// `copy`.
-    fn take_cached(&self, log: &ResultLog, copy: Option<&ResultLog>) -> Result<(), Fault> {
+    fn take_cached(&self, log: &CachedResults, copy: Option<&CachedResults>) -> Result<(), Fault> {
         let cached = log.results();
         for index in self.missing_cases() {
             self.engine.check_cancelled()?;
@@ -241,7 +241,7 @@ impl RunningTask {
         }
     }
 
-    fn score(&self, judge: &Judge) -> TaskOutcome {
+    fn score(&self, judge: &CaseJudge) -> TaskOutcome {
         let (task, cases) = (&self.task, &judge.spec.cases);
         let mut partial = std::mem::take(&mut *lock(&self.cases));
         for &index in task.cases.0.iter() {

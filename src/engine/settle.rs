@@ -8,7 +8,7 @@ use super::task::{Submission, Task};
 use crate::model::{CaseResult, Fault, Seconds, Verdict};
 use crate::mutex::lock;
 use crate::problem::{CaseSelection, ExampleSolution, Problem, TimeInference};
-use crate::sandbox::{FileAccess, Isolation};
+use crate::sandbox::{Isolation, ReadAccessRules};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
@@ -19,7 +19,7 @@ const JURY_TIME_LIMIT: Seconds = Seconds(Duration::from_secs(30));
 
 /// Forbids programs to read the problem's folder, and any answers that are outside that folder
 /// because of symbolic links.
-fn hide(problem: &Problem, secrets: &mut FileAccess) {
+fn hide(problem: &Problem, secrets: &mut ReadAccessRules) {
     secrets.hide(&problem.root);
     secrets.hide(&problem.user_path);
     let root = problem.root.canonicalize().unwrap_or_default();

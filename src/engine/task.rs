@@ -15,8 +15,8 @@ pub struct Task<P = SettledProblem> {
     pub problem: P,
     pub cases: CaseSelection,
     pub submission: Submission,
-    pub coverage: CaseCoverage,
-    pub reuse: CacheReuse,
+    pub coverage: CaseStopPolicy,
+    pub reuse: TaskCachePolicy,
 
     pub diagnosis: DiagnosisLevel,
 }
@@ -33,13 +33,13 @@ pub enum Submission {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum CaseCoverage {
+pub enum CaseStopPolicy {
     EveryCase,
     UntilFailure,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum CacheReuse {
+pub enum TaskCachePolicy {
     /// Builds come from the cache, but every case is run.
     Builds,
     /// Results also come from the cache if it has them, and new results are added to it.
@@ -85,8 +85,8 @@ impl<P> Task<P> {
             problem,
             cases,
             submission,
-            coverage: CaseCoverage::EveryCase,
-            reuse: CacheReuse::Builds,
+            coverage: CaseStopPolicy::EveryCase,
+            reuse: TaskCachePolicy::Builds,
             diagnosis: DiagnosisLevel::FromTheRun,
         }
     }
@@ -98,7 +98,7 @@ impl<P> Task<P> {
     /// Returns this task, changed so that it reads results from the cache and adds new results to
     /// the cache.
     pub fn cached(self) -> Self {
-        let reuse = CacheReuse::BuildsAndResults;
+        let reuse = TaskCachePolicy::BuildsAndResults;
         Self { reuse, ..self }
     }
 

@@ -3,7 +3,7 @@
 
 use super::settled::SettledProblem;
 use super::task::{Submission, Task};
-use crate::cache::Memo;
+use crate::cache::MemoryCache;
 use crate::files::{Blob, BlobStore, Digest};
 use crate::problem::{ProblemSpec, SettledLimits};
 use std::io;
@@ -33,14 +33,14 @@ type Fetch<'a> = &'a dyn Fn(Digest) -> io::Result<()>;
 pub struct TaskReader {
     store: BlobStore,
 
-    problems: Memo<Digest, Result<SettledProblem, String>>,
+    problems: MemoryCache<Digest, Result<SettledProblem, String>>,
 }
 
 impl TaskReader {
     pub fn new(store: BlobStore) -> Self {
         Self {
             store,
-            problems: Memo::default(),
+            problems: MemoryCache::default(),
         }
     }
 

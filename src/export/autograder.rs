@@ -3,10 +3,10 @@
 use super::copy::{CopiedProblems, copy, require_answers};
 use super::destination::ExportDestination;
 use super::runtime;
-use super::stage::Export;
+use super::stage::ExportContents;
 use crate::language::{Language, LanguageConfig};
 use crate::model::{Bytes, Limits, join_list, pluralize};
-use crate::problem::{JuryProgram, Problem, ProgramRole, ProgramSources, RequiredFiles};
+use crate::problem::{JuryProgram, Problem, ProgramRole, ProgramSources, RequiredTestData};
 use crate::program::tool_info;
 use crate::sandbox::Isolation;
 use crate::session::rerun::{format_flag, quoted};
@@ -168,12 +168,12 @@ pub fn for_gradescope(
     target: &ProblemSelection,
     to: &ExportDestination,
     install: &[String],
-) -> Result<Export> {
+) -> Result<ExportContents> {
     runtime::require_gradescope_platform()?;
-    let problems = session.load(target, RequiredFiles::Cases)?;
+    let problems = session.load(target, RequiredTestData::Cases)?;
     to.require_free(&problems)?;
     session.announce_warnings(&problems);
-    let (mut export, mut packages) = (Export::new(session)?, AptPackages::default());
+    let (mut export, mut packages) = (ExportContents::new(session)?, AptPackages::default());
     for problem in &problems {
         let (name, cases) = (&problem.spec.name, &problem.spec.cases);
         if problem.selection.0.len() < cases.len() {

@@ -1,7 +1,7 @@
 //! Copies whole problems into an export, in their own formats, so that they give the same marks
 //! there.
 
-use super::stage::Export;
+use super::stage::ExportContents;
 use crate::files::ignored::is_system_file;
 use crate::files::{Blob, Digest, normalized, real_path};
 use crate::import::ProblemOverrides;
@@ -107,7 +107,7 @@ fn marking_digest(problem: &Problem) -> Digest {
 /// Copies `problems` into the export. The files keep their positions relative to each other, so
 /// that a path such as `../check.cpp` still works.
 pub fn copy(
-    export: &mut Export,
+    export: &mut ExportContents,
     session: &Session,
     problems: &[Problem],
     destination: &Path,

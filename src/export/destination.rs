@@ -1,7 +1,7 @@
 //! Writes an export as a zip file or a folder. The write is atomic, so an incomplete export never
 //! appears.
 
-use super::stage::{Export, create};
+use super::stage::{ExportContents, create};
 use crate::files::atomic::{self, IfExists};
 use crate::files::real_path;
 use crate::problem::Problem;
@@ -51,7 +51,7 @@ impl ExportDestination<'_> {
         Err(Error::Usage(format!("--to: {} {why}", self.path.display())))
     }
 
-    pub fn write(&self, export: &Export) -> Result<()> {
+    pub fn write(&self, export: &ExportContents) -> Result<()> {
         let written = match self.is_zip() {
             true => self.write_zip(export),
             false => self.write_folder(export),
@@ -60,7 +60,7 @@ impl ExportDestination<'_> {
             .map_err(|error| Error::Usage(format!("cannot write {}: {error}", self.path.display())))
     }
 
-    fn write_zip(&self, export: &Export) -> io::Result<()> {
+    fn write_zip(&self, export: &ExportContents) -> io::Result<()> {
         // Some zip readers need each entry's size before its data, so the writer must be able to
         // seek.
         let mut zip = ZipWriter::new(tempfile::tempfile()?);
@@ -79,7 +79,7 @@ impl ExportDestination<'_> {
         })
     }
 
-    fn write_folder(&self, export: &Export) -> io::Result<()> {
+    fn write_folder(&self, export: &ExportContents) -> io::Result<()> {
         let path = real_path(self.path);
         let parent = path.parent().unwrap_or(&path);
         fs::create_dir_all(parent)?;

@@ -9,5 +9,5 @@ mod students;
 
 pub use autograder::for_gradescope;
 pub use destination::ExportDestination;
-pub use stage::Export;
+pub use stage::ExportContents;
 pub use students::for_students;

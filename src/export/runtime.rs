@@ -2,7 +2,7 @@
 //! libraries that it uses on this machine. The binary then runs in any container image, even one
 //! with an older C library.
 
-use super::stage::Export;
+use super::stage::ExportContents;
 use crate::files::Blob;
 use crate::sandbox::{LAUNCHER, own_binary};
 use crate::session::{Error, Result};
@@ -53,7 +53,7 @@ pub fn require_gradescope_platform() -> Result<()> {
     )))
 }
 
-pub fn add(export: &mut Export) -> Result<()> {
+pub fn add(export: &mut ExportContents) -> Result<()> {
     export.add("lib/minejudge".as_ref(), &Blob::at(own_binary()))?;
     let mut loader = String::new();
     for library in loaded_libraries() {

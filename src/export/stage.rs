@@ -2,7 +2,7 @@
 
 use crate::files::Blob;
 use crate::import::{self, ProblemOverrides, ProblemQuery};
-use crate::problem::{Problem, RequiredFiles};
+use crate::problem::{Problem, RequiredTestData};
 use crate::session::{Error, Result, Session};
 use std::collections::BTreeMap;
 use std::fs::{self, File};
@@ -11,7 +11,7 @@ use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use tempfile::TempDir;
 
-pub struct Export {
+pub struct ExportContents {
     folder: TempDir,
     /// Maps the path of each file in the export to whether it is executable.
     pub files: BTreeMap<String, bool>,
@@ -31,7 +31,7 @@ pub(super) fn create(path: &Path, is_executable: bool) -> io::Result<File> {
         .open(path)
 }
 
-impl Export {
+impl ExportContents {
     pub(super) fn new(session: &Session) -> Result<Self> {
         Ok(Self {
             folder: session.engine.new_temp_dir()?,
@@ -88,7 +88,7 @@ impl Export {
             source: None,
             cases: None,
             overrides,
-            need: RequiredFiles::Cases,
+            need: RequiredTestData::Cases,
             scratch: session.engine.scratch(),
         });
         found.map_err(|error| {

@@ -2,12 +2,12 @@
 //! may see, and only the files that those cases need.
 
 use super::destination::ExportDestination;
-use super::stage::Export;
+use super::stage::ExportContents;
 use crate::engine::{SettledProblem, Submission, Task};
 use crate::files::{Blob, NamedBlob, real_path};
 use crate::import::ProblemOverrides;
 use crate::model::{Verdict, join_list, pluralize};
-use crate::problem::{Case, CaseSelection, JuryProgram, Problem, ProblemSpec, RequiredFiles};
+use crate::problem::{Case, CaseSelection, JuryProgram, Problem, ProblemSpec, RequiredTestData};
 use crate::problem_writer::write as write_native;
 use crate::program::resolve::used_companions;
 use crate::session::{Error, ProblemSelection, Result, Session};
@@ -115,7 +115,7 @@ fn open_part(problem: &Problem) -> (ProblemSpec, BTreeSet<String>) {
 }
 
 fn add_problem(
-    export: &mut Export,
+    export: &mut ExportContents,
     folder: &Path,
     problem: &Problem,
     settled: &SettledProblem,
@@ -194,11 +194,11 @@ pub fn for_students(
     session: &Session,
     target: &ProblemSelection,
     to: &ExportDestination,
-) -> Result<Export> {
-    let mut problems = session.load(target, RequiredFiles::Cases)?;
+) -> Result<ExportContents> {
+    let mut problems = session.load(target, RequiredTestData::Cases)?;
     to.require_free(&problems)?;
     let settled = session.settle(&mut problems, None)?;
-    let mut export = Export::new(session)?;
+    let mut export = ExportContents::new(session)?;
     for (problem, settled) in problems.iter().zip(&settled) {
         super::copy::require_answers(problem, |case| case.is_open())?;
         let folder = match problems.len() {

@@ -8,7 +8,7 @@ mod links;
 #[cfg(test)]
 mod tests;
 
-pub use error::{ArchiveError, EntryError, MAX_PATH_DEPTH};
+pub use error::{ArchiveEntryError, ArchiveError, MAX_PATH_DEPTH};
 pub use index::{Archive, ArchiveEntry, ArchiveEntryKind};
 
 use crate::model::Bytes;
@@ -107,7 +107,7 @@ impl Archive {
     fn write(&self, plan: &ExtractionPlan, into: &Path) -> Result<(), ArchiveError> {
         for folder in &plan.folders {
             fs::create_dir(into.join(folder))
-                .map_err(|error| EntryError::from(error).at(folder))?;
+                .map_err(|error| ArchiveEntryError::from(error).at(folder))?;
         }
         let mut links = BTreeMap::new();
         for (path, entry) in &plan.files {
@@ -118,9 +118,11 @@ impl Archive {
                 let mode = if entry.executable { 0o755 } else { 0o644 };
                 let mut options = OpenOptions::new();
                 options.write(true).create_new(true).mode(mode);
-                (options.open(into.join(path)).map_err(EntryError::from))
-                    .and_then(|mut file| self.copy(entry, &mut file))
-                    .map_err(|reason| reason.at(path))?;
+                (options
+                    .open(into.join(path))
+                    .map_err(ArchiveEntryError::from))
+                .and_then(|mut file| self.copy(entry, &mut file))
+                .map_err(|reason| reason.at(path))?;
             }
         }
         for (path, target) in &links {
@@ -150,10 +152,10 @@ impl<'a> ExtractionPlan<'a> {
         for &entry in entries {
             let path: PathBuf = entry.path.iter().skip(strip).collect();
             if !path.components().all(|c| matches!(c, Component::Normal(_))) {
-                return Err(EntryError::PathEscapes.at(&entry.path));
+                return Err(ArchiveEntryError::PathEscapes.at(&entry.path));
             }
             if path.iter().count() > MAX_PATH_DEPTH {
-                return Err(EntryError::TooDeep.at(&path));
+                return Err(ArchiveEntryError::TooDeep.at(&path));
             }
             let is_file = entry.kind != ArchiveEntryKind::Folder;
             let parents = path.ancestors().skip(is_file.into());
@@ -164,7 +166,7 @@ impl<'a> ExtractionPlan<'a> {
                     return Err(reason.clone().at(&path));
                 }
                 if files.insert(path.clone(), entry).is_some() {
-                    return Err(EntryError::Duplicate.at(&path));
+                    return Err(ArchiveEntryError::Duplicate.at(&path));
                 }
                 size = size + entry.size;
             }

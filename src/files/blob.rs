@@ -25,7 +25,7 @@ struct BlobInner {
     path: OnceLock<PathBuf>,
     /// The digest of the content (or why the file cannot be read), and the file's metadata at the
     /// time when the digest was computed.
-    identity: OnceLock<Box<(ContentId, Option<FileStamp>)>>,
+    identity: OnceLock<Box<(DigestOrReadError, Option<FileStamp>)>>,
     /// The content, if it is written directly in the problem's manifest file at `path` and is not a
     /// separate file.
     inline: Option<Box<[u8]>>,
@@ -35,7 +35,7 @@ struct BlobInner {
 /// therefore gives the same error on every machine.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum ContentId {
+enum DigestOrReadError {
     Digest(Digest),
     Absent { path: String },
     Unreadable { path: String, reason: String },
@@ -76,7 +76,7 @@ impl Blob {
 
     /// Returns a blob for a text that is written directly in the problem's manifest file at `path`.
     pub fn inline(text: &str, path: &Path) -> Self {
-        let content = ContentId::Digest(Digest::of_bytes(text.as_bytes()));
+        let content = DigestOrReadError::Digest(Digest::of_bytes(text.as_bytes()));
         Self(Arc::new(BlobInner {
             path: path.to_owned().into(),
             identity: Box::new((content, None)).into(),
@@ -93,14 +93,16 @@ impl Blob {
         self.0.path.get().map_or(Path::new(""), PathBuf::as_path)
     }
 
-    fn known_content(&self) -> Option<&ContentId> {
+    fn known_content(&self) -> Option<&DigestOrReadError> {
         self.0.identity.get().map(|identity| &identity.0)
     }
 
     /// Returns the path to show in a message.
     pub fn display_path(&self) -> String {
         match self.known_content() {
-            Some(ContentId::Absent { path } | ContentId::Unreadable { path, .. }) => path.clone(),
+            Some(
+                DigestOrReadError::Absent { path } | DigestOrReadError::Unreadable { path, .. },
+            ) => path.clone(),
             _ => self.path().display().to_string(),
         }
     }
@@ -108,7 +110,7 @@ impl Blob {
     /// Returns whether the file exists. A dangling symbolic link exists, but cannot be read.
     pub fn exists(&self) -> bool {
         match self.known_content() {
-            Some(content) => !matches!(content, ContentId::Absent { .. }),
+            Some(content) => !matches!(content, DigestOrReadError::Absent { .. }),
             None => self.path().symlink_metadata().is_ok(),
         }
     }
@@ -120,8 +122,12 @@ impl Blob {
             return file.rewind().map(|()| file);
         }
         match self.known_content() {
-            Some(ContentId::Absent { .. }) => Err(io::Error::from_raw_os_error(libc::ENOENT)),
-            Some(ContentId::Unreadable { reason, .. }) => Err(io::Error::other(reason.clone())),
+            Some(DigestOrReadError::Absent { .. }) => {
+                Err(io::Error::from_raw_os_error(libc::ENOENT))
+            }
+            Some(DigestOrReadError::Unreadable { reason, .. }) => {
+                Err(io::Error::other(reason.clone()))
+            }
             _ => open_regular(self.path()),
         }
     }
@@ -134,13 +140,13 @@ impl Blob {
         }
     }
 
-    fn content(&self) -> &ContentId {
+    fn content(&self) -> &DigestOrReadError {
         let name = || {
             let (stamp, path) = (FileStamp::of(self.path()), self.display_path());
             let content = match self.open().and_then(Digest::of_stream) {
-                Ok(digest) => ContentId::Digest(digest),
-                Err(_) if !self.exists() => ContentId::Absent { path },
-                Err(error) => ContentId::Unreadable {
+                Ok(digest) => DigestOrReadError::Digest(digest),
+                Err(_) if !self.exists() => DigestOrReadError::Absent { path },
+                Err(error) => DigestOrReadError::Unreadable {
                     path,
                     reason: error.to_string(),
                 },
@@ -153,7 +159,7 @@ impl Blob {
     /// Returns the digest of the content, or `None` if the file cannot be read.
     pub fn digest(&self) -> Option<Digest> {
         match self.content() {
-            ContentId::Digest(digest) => Some(*digest),
+            DigestOrReadError::Digest(digest) => Some(*digest),
             _ => None,
         }
     }
@@ -179,7 +185,7 @@ impl<'de> Deserialize<'de> for Blob {
     fn deserialize<D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
         Ok(Self(Arc::new(BlobInner {
             path: OnceLock::new(),
-            identity: Box::new((ContentId::deserialize(source)?, None)).into(),
+            identity: Box::new((DigestOrReadError::deserialize(source)?, None)).into(),
             inline: None,
         })))
     }

@@ -1,12 +1,12 @@
 //! Turns generated or mutated inputs into test cases, whose answers come from the reference
 //! solution.
 
-use super::source::{GeneratedInput, InputSource};
+use super::source::{FuzzInputSource, GeneratedInput};
 use crate::engine::{PreparedProgram, SettledProblem};
 use crate::model::{Bytes, Fault, Seconds, Verdict};
 use crate::problem::{Case, Problem};
 use crate::session::new_case::write_case;
-use crate::session::{Reference, Result, Session};
+use crate::session::{ReferenceRunner, Result, Session};
 use std::time::Duration;
 use tempfile::TempPath;
 
@@ -34,11 +34,11 @@ impl GeneratedCase<'_> {
 }
 
 pub struct CaseGenerator<'a> {
-    pub source: InputSource<'a>,
+    pub source: FuzzInputSource<'a>,
     pub has_validator: bool,
     /// The reference solution. For mutated inputs, it runs with lower limits than the problem
     /// gives.
-    reference: Reference<'a>,
+    reference: ReferenceRunner<'a>,
     /// The reference solution built with sanitizers. Without a validator, a failure of the
     /// reference solution is the only sign that an input is invalid.
     sanitized_reference: Option<PreparedProgram>,
@@ -77,8 +77,8 @@ impl<'a> CaseGenerator<'a> {
         settled: &SettledProblem,
         max_size: Option<u64>,
     ) -> Result<Self> {
-        let source = InputSource::new(&session.engine, problem, max_size)?;
-        let mut reference = Reference::build(session, problem, settled)?;
+        let source = FuzzInputSource::new(&session.engine, problem, max_size)?;
+        let mut reference = ReferenceRunner::build(session, problem, settled)?;
         let (has_validator, originals) = (!problem.tools.validators.is_empty(), source.originals());
         let mut sanitized_reference = None;
         if source.mutates() {

@@ -1,7 +1,7 @@
 //! The edits that a mutation makes to an input. Numbers are made equal to each other, set to zero,
 //! negated or set to boundary values. Text becomes empty, repeated or longer.
 
-use super::parts::{InputPart, Number, ParsedInput};
+use super::parts::{InputNumber, InputPart, ParsedInput};
 use fastrand::Rng;
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
@@ -13,7 +13,7 @@ const SMALL_ALPHABET: usize = 4;
 /// How far an input's values are from those in the problem's own cases. The farther they are, the
 /// more likely the input is invalid.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum InputDistance {
+pub enum DistanceFromCases {
     /// The values are like those in the cases.
     #[default]
     Within,
@@ -24,7 +24,7 @@ pub enum InputDistance {
 }
 
 /// The range of numbers, the text length and the characters that occur in the problem's own cases.
-pub struct ObservedValues {
+pub struct InputValueRanges {
     numbers: RangeInclusive<i128>,
     max_text_len: usize,
     alphabet: Vec<char>,
@@ -57,7 +57,7 @@ fn extended_alphabet(seen: BTreeSet<char>) -> Vec<char> {
     alphabet
 }
 
-impl ObservedValues {
+impl InputValueRanges {
     pub fn new(inputs: &[ParsedInput]) -> Self {
         let (mut min, mut max, mut max_text_len, mut seen) = (i128::MAX, 0, 0, BTreeSet::new());
         for part in inputs.iter().flatten().flatten() {
@@ -91,23 +91,23 @@ impl ObservedValues {
         }
     }
 
-    pub fn distance(&self, parts: &ParsedInput) -> InputDistance {
+    pub fn distance(&self, parts: &ParsedInput) -> DistanceFromCases {
         let (magnitude, max_len) = (self.magnitude(), self.max_text_len);
         let near_overflow = (self.limit() / 2).max(magnitude);
         let distance = |part: &InputPart| match part {
-            InputPart::Number(n) if n.whole().abs() > near_overflow => InputDistance::Far,
-            InputPart::Number(n) if n.whole().abs() > magnitude * 10 => InputDistance::Beyond,
+            InputPart::Number(n) if n.whole().abs() > near_overflow => DistanceFromCases::Far,
+            InputPart::Number(n) if n.whole().abs() > magnitude * 10 => DistanceFromCases::Beyond,
             InputPart::Number(n) if n.units < 0 && *self.numbers.start() >= 0 => {
-                InputDistance::Beyond
+                DistanceFromCases::Beyond
             }
-            InputPart::Text(chars) if chars.len() > max_len * 3 => InputDistance::Far,
+            InputPart::Text(chars) if chars.len() > max_len * 3 => DistanceFromCases::Far,
             InputPart::Text(chars) if !(1..=max_len * 3 / 2).contains(&chars.len()) => {
-                InputDistance::Beyond
+                DistanceFromCases::Beyond
             }
             InputPart::Text(chars) if chars.iter().any(|c| !self.alphabet.contains(c)) => {
-                InputDistance::Beyond
+                DistanceFromCases::Beyond
             }
-            _ => InputDistance::Within,
+            _ => DistanceFromCases::Within,
         };
         let distances = parts.iter().flatten().map(distance);
         distances.max().unwrap_or_default()
@@ -128,12 +128,12 @@ impl ObservedValues {
     }
 
     /// Changes one of the numbers, or all of them together.
-    pub fn edit_numbers(&self, rng: &mut Rng, numbers: &mut [&mut Number]) {
+    pub fn edit_numbers(&self, rng: &mut Rng, numbers: &mut [&mut InputNumber]) {
         let at = rng.usize(..numbers.len());
         let other = *numbers[rng.usize(..numbers.len())];
         let (own, (&min, &max)) = (*numbers[at], (self.numbers.start(), self.numbers.end()));
-        let like_other = |number: Number| other.units * number.one() / other.one();
-        let mut set_all = |value: &mut dyn FnMut(Number) -> i128| {
+        let like_other = |number: InputNumber| other.units * number.one() / other.one();
+        let mut set_all = |value: &mut dyn FnMut(InputNumber) -> i128| {
             numbers.iter_mut().for_each(|n| n.units = value(**n));
         };
         let power = 10i128.pow(rng.u32(1..=self.limit().ilog10()));

@@ -14,5 +14,5 @@ mod source;
 mod tests;
 
 pub use case_generator::{CaseGenerator, GeneratedCase};
-pub use edits::InputDistance;
+pub use edits::DistanceFromCases;
 pub use source::{InputOrigin, seed_of};

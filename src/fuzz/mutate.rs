@@ -1,8 +1,8 @@
 //! Makes new inputs by mutating a problem's own inputs. A mutation keeps the input format, and does
 //! not change numbers that say how many items follow.
 
-use super::edits::{InputDistance, ObservedValues, edit_rows};
-use super::parts::{InputParser, InputPart, Number, ParsedInput, render};
+use super::edits::{DistanceFromCases, InputValueRanges, edit_rows};
+use super::parts::{InputNumber, InputParser, InputPart, ParsedInput, render};
 use super::shape::tokens;
 use super::smaller;
 use fastrand::Rng;
@@ -17,10 +17,10 @@ const MAX_ATTEMPTS: usize = 20;
 const MAX_BYTES_CHECKED: usize = 1 << 20;
 
 /// Mutates and shrinks inputs, guided by what the problem's own inputs have in common.
-pub struct Mutator {
+pub struct InputMutator {
     originals: Vec<ParsedInput>,
     parser: InputParser,
-    values: ObservedValues,
+    values: InputValueRanges,
 }
 
 fn is_variable(part: &InputPart) -> bool {
@@ -43,7 +43,7 @@ fn simpler(part: &InputPart) -> Vec<InputPart> {
             let all = small.into_iter().chain(without_digit).chain(nearer);
             let simpler = all.filter(|other| (1..units.abs()).contains(&other.abs()));
             simpler
-                .map(|units| InputPart::Number(Number { units, ..*number }))
+                .map(|units| InputPart::Number(InputNumber { units, ..*number }))
                 .collect()
         }
         InputPart::Text(chars) => {
@@ -55,14 +55,14 @@ fn simpler(part: &InputPart) -> Vec<InputPart> {
     }
 }
 
-impl Mutator {
+impl InputMutator {
     /// Returns `None` if the inputs have nothing that can be varied.
     pub fn new(inputs: &[String]) -> Option<Self> {
         let parser = InputParser::new(&Vec::from_iter(inputs.iter().map(|input| tokens(input))));
         let originals: Vec<ParsedInput> = inputs.iter().map(|input| parser.parse(input)).collect();
         let can_vary = originals.iter().flatten().flatten().any(is_variable);
         can_vary.then(|| Self {
-            values: ObservedValues::new(&originals),
+            values: InputValueRanges::new(&originals),
             originals,
             parser,
         })
@@ -113,7 +113,7 @@ impl Mutator {
         })
     }
 
-    pub fn distance(&self, input: &str) -> InputDistance {
+    pub fn distance(&self, input: &str) -> DistanceFromCases {
         self.values.distance(&self.parser.parse(input))
     }
 

@@ -1,13 +1,13 @@
 //! Parses an input into the parts that a mutation may change and those that it must keep.
 
-use super::shape::{InputShape, Tokens, is_numeric, tokens};
+use super::shape::{InferredInputFormat, Tokens, is_numeric, tokens};
 use crate::compare::numbers;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Display};
 
 /// A decimal number that remembers how it was written, so that a new value is written the same way.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Number {
+pub struct InputNumber {
     /// The value in units of its last digit, so `1.50` is 150.
     pub units: i128,
     pub decimals: u32,
@@ -15,7 +15,7 @@ pub struct Number {
     pub padded_to: usize,
 }
 
-impl Number {
+impl InputNumber {
     /// Returns `None` unless the number would be written back exactly as `text`.
     fn parse(text: &str) -> Option<Self> {
         let decimals = text.split_once('.').map_or(0, |(_, digits)| digits.len());
@@ -39,7 +39,7 @@ impl Number {
     }
 }
 
-impl Display for Number {
+impl Display for InputNumber {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let sign = if self.units < 0 { "-" } else { "" };
         write!(f, "{sign}{:01$}", self.whole().abs(), self.padded_to)?;
@@ -56,7 +56,7 @@ impl Display for Number {
 pub enum InputPart {
     /// Text that must not change, such as a separator, a command or a count.
     Fixed(String),
-    Number(Number),
+    Number(InputNumber),
     /// A line of free text.
     Text(Vec<char>),
     /// A line whose length must not change, such as a row of a grid.
@@ -94,7 +94,7 @@ fn is_word_char(c: char) -> bool {
 /// Splits inputs into `InputPart` values, using the input format that it has inferred from the
 /// problem's cases.
 pub struct InputParser {
-    pub shape: InputShape,
+    pub shape: InferredInputFormat,
     /// The indexes of the lines that contain non-numeric text in at least one input. The set is
     /// empty unless all inputs have the same number of lines.
     text_lines: BTreeSet<usize>,
@@ -122,7 +122,7 @@ impl InputParser {
             }
         }
         Self {
-            shape: InputShape::new(inputs),
+            shape: InferredInputFormat::new(inputs),
             text_lines,
             keywords: keywords.map(String::from).collect(),
         }
@@ -156,7 +156,7 @@ impl InputParser {
             let (before, after) = rest.split_once(found).unwrap_or_default();
             let is_in_name = before.ends_with(is_word_char);
             let is_free = !is_in_name && !self.shape.may_be_count(lines, at, index);
-            let number = Number::parse(found).filter(|_| is_free);
+            let number = InputNumber::parse(found).filter(|_| is_free);
             parts.push(InputPart::Fixed(before.into()));
             parts.push(number.map_or_else(|| InputPart::Fixed(found.into()), InputPart::Number));
             rest = after;

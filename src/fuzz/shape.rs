@@ -42,7 +42,7 @@ fn count_at(lines: &[Vec<&str>], line: usize, index: usize) -> Option<usize> {
 
 /// What a number in a header counts.
 #[derive(Clone, Copy)]
-enum CountKind {
+enum InputCountKind {
     /// The number counts the remaining tokens of the same line.
     RestOfLine,
     /// The number counts the tokens on each of the next lines. The field says how many such lines
@@ -54,7 +54,7 @@ enum CountKind {
     Items(usize),
 }
 
-impl CountKind {
+impl InputCountKind {
     const ALL: [Self; 6] = [
         Self::RestOfLine,
         Self::Values(1),
@@ -80,7 +80,7 @@ impl CountKind {
 }
 
 /// A property that an input may have.
-enum ShapeRule {
+enum InputFormatRule {
     /// The input has exactly this many lines.
     Lines(usize),
     /// The line at this index has numbers and words in this order, where `true` means a number.
@@ -93,13 +93,13 @@ enum ShapeRule {
     EqualLengths(usize),
     /// The token at this index in the first line counts the data that follows. With
     /// `InputCountKind::Items`, the items must reach the end of the input.
-    Header(usize, CountKind),
+    Header(usize, InputCountKind),
     /// The first number of the input is the number of tests. In the first line of each test, the
     /// token at this index counts that test's data.
-    Tests(usize, CountKind),
+    Tests(usize, InputCountKind),
 }
 
-impl ShapeRule {
+impl InputFormatRule {
     fn holds(&self, lines: &[Vec<&str>]) -> bool {
         match self {
             Self::Lines(count) => lines.len() == *count,
@@ -117,7 +117,7 @@ impl ShapeRule {
                 .iter()
                 .skip(*from)
                 .all(|l| l.len() == lines[*from].len()),
-            Self::Header(index, kind @ CountKind::Items(_)) => {
+            Self::Header(index, kind @ InputCountKind::Items(_)) => {
                 kind.span(lines, *index) == Some(lines.len())
             }
             Self::Header(index, kind) => kind.span(lines, *index).is_some(),
@@ -131,39 +131,42 @@ impl ShapeRule {
 }
 
 /// The rules that hold for every one of a problem's inputs.
-pub struct InputShape {
-    rules: Vec<ShapeRule>,
+pub struct InferredInputFormat {
+    rules: Vec<InputFormatRule>,
     /// True if there are several inputs and they differ only in the values of their numbers. No
     /// number can then be a count of the items that follow.
     is_fixed: bool,
 }
 
-impl InputShape {
+impl InferredInputFormat {
     pub fn new(inputs: &[Tokens]) -> Self {
         let first = inputs.first().cloned().unwrap_or_default();
         // One or two inputs share many properties by chance, and too many rules leave nothing to
         // vary.
         let has_enough = inputs.len() >= 3;
-        let mut rules = vec![ShapeRule::Lines(first.len())];
+        let mut rules = vec![InputFormatRule::Lines(first.len())];
         if inputs.iter().any(|lines| lines.len() > 2) {
-            rules.extend([ShapeRule::EqualLengths(0), ShapeRule::EqualLengths(1)]);
+            rules.extend([
+                InputFormatRule::EqualLengths(0),
+                InputFormatRule::EqualLengths(1),
+            ]);
         }
         for (at, line) in first.iter().enumerate().take(MAX_LINES_WITH_RULES) {
-            rules.push(ShapeRule::Numeric(at));
+            rules.push(InputFormatRule::Numeric(at));
             if has_enough || pattern(line).contains(&true) {
-                rules.push(ShapeRule::Pattern(at, pattern(line)));
+                rules.push(InputFormatRule::Pattern(at, pattern(line)));
             }
             let has_list = |lines: &Tokens| lines.get(at).is_some_and(|line| line.len() > 2);
             if has_enough && inputs.iter().any(has_list) {
-                rules.push(ShapeRule::Sorted(at, Ordering::Less));
-                rules.push(ShapeRule::Sorted(at, Ordering::Greater));
+                rules.push(InputFormatRule::Sorted(at, Ordering::Less));
+                rules.push(InputFormatRule::Sorted(at, Ordering::Greater));
             }
         }
         for index in 0..MAX_HEADER_TOKENS {
-            for kind in CountKind::ALL {
+            for kind in InputCountKind::ALL {
                 rules.extend([
-                    ShapeRule::Header(index, kind),
-                    ShapeRule::Tests(index, kind),
+                    InputFormatRule::Header(index, kind),
+                    InputFormatRule::Tests(index, kind),
                 ]);
             }
         }
@@ -205,11 +208,11 @@ impl InputShape {
     /// Returns whether the rules explain every count, so that lines and tokens can be removed
     /// safely.
     pub fn knows_counts(&self, lines: &[Vec<&str>]) -> bool {
-        let has = |is_kind: fn(&ShapeRule) -> bool| self.rules.iter().any(is_kind);
-        if has(|rule| matches!(rule, ShapeRule::Tests(..))) {
+        let has = |is_kind: fn(&InputFormatRule) -> bool| self.rules.iter().any(is_kind);
+        if has(|rule| matches!(rule, InputFormatRule::Tests(..))) {
             return true;
         }
-        let from = usize::from(has(|rule| matches!(rule, ShapeRule::Header(..))));
+        let from = usize::from(has(|rule| matches!(rule, InputFormatRule::Header(..))));
         let has_count =
             |at| (0..MAX_HEADER_TOKENS).any(|index| self.may_be_count(lines, at, index));
         !(from..lines.len()).any(has_count)

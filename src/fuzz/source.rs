@@ -1,9 +1,9 @@
 //! Produces new inputs for a problem, and smaller variants of an input.
 
-use super::edits::InputDistance;
-use super::mutate::Mutator;
+use super::edits::DistanceFromCases;
+use super::mutate::InputMutator;
 use super::smaller;
-use crate::engine::{Engine, Generator};
+use crate::engine::{Engine, InputGenerator};
 use crate::judge::input_of;
 use crate::model::{Bytes, Fault};
 use crate::problem::{Case, Problem};
@@ -53,20 +53,20 @@ pub struct GeneratedInput<'a> {
     pub template: &'a Case,
 }
 
-enum InputMethod<'a> {
+enum GeneratorOrMutator<'a> {
     Generator {
-        generator: Generator<'a>,
+        generator: InputGenerator<'a>,
         max_size: u64,
     },
     Mutator {
-        mutator: Mutator,
+        mutator: InputMutator,
         originals: Vec<&'a Case>,
     },
 }
 
-pub struct InputSource<'a> {
+pub struct FuzzInputSource<'a> {
     problem: &'a Problem,
-    method: InputMethod<'a>,
+    method: GeneratorOrMutator<'a>,
 }
 
 /// Returns whether `case` has only an input and an answer, with no arguments, extra files or
@@ -77,7 +77,7 @@ fn is_plain(case: &Case, usual: &Case) -> bool {
     invocation.command_line("").is_none() && has_usual_files && !expectation.has_assertions()
 }
 
-fn mutator_of(problem: &Problem) -> Result<InputMethod<'_>> {
+fn mutator_of(problem: &Problem) -> Result<GeneratorOrMutator<'_>> {
     let is_fit = |case: &&Case| {
         is_plain(case, &problem.tools.case_template)
             && (1..=MAX_ORIGINAL_SIZE.0).contains(&case.input().size())
@@ -91,22 +91,22 @@ fn mutator_of(problem: &Problem) -> Result<InputMethod<'_>> {
             texts.push(text);
         }
     }
-    let mutator = Mutator::new(&texts).ok_or_else(|| {
+    let mutator = InputMutator::new(&texts).ok_or_else(|| {
         Error::Usage(format!(
             "{} has no generator, and no case to mutate: one whose input is at most {MAX_ORIGINAL_SIZE} of text, \
              without arguments or files of its own; name a generator with --generator or in problem.toml",
             problem.user_path.display()
         ))
     })?;
-    Ok(InputMethod::Mutator { mutator, originals })
+    Ok(GeneratorOrMutator::Mutator { mutator, originals })
 }
 
-impl<'a> InputSource<'a> {
+impl<'a> FuzzInputSource<'a> {
     pub fn new(engine: &'a Engine, problem: &'a Problem, max_size: Option<u64>) -> Result<Self> {
         let method = match &problem.tools.generator {
             None => mutator_of(problem)?,
-            Some(tool) => InputMethod::Generator {
-                generator: Generator::build(engine, tool, problem)?,
+            Some(tool) => GeneratorOrMutator::Generator {
+                generator: InputGenerator::build(engine, tool, problem)?,
                 // A built-in generator stays within its problem's limits, even if it is asked for a
                 // larger size.
                 max_size: max_size.unwrap_or(tool.builtin().map_or(100, |_| 300)),
@@ -118,8 +118,8 @@ impl<'a> InputSource<'a> {
     /// Returns the cases that are mutated. There are none if the problem has a generator.
     pub fn originals(&self) -> &[&'a Case] {
         match &self.method {
-            InputMethod::Generator { .. } => &[],
-            InputMethod::Mutator { originals, .. } => originals,
+            GeneratorOrMutator::Generator { .. } => &[],
+            GeneratorOrMutator::Mutator { originals, .. } => originals,
         }
     }
 
@@ -136,14 +136,14 @@ impl<'a> InputSource<'a> {
     ) -> Option<(InputOrigin, Result<GeneratedInput<'a>, Fault>)> {
         let seed = seed_of(base, run);
         Some(match &self.method {
-            InputMethod::Generator { max_size, .. } => {
+            GeneratorOrMutator::Generator { max_size, .. } => {
                 let size = size_of(run, runs, *max_size);
                 (
                     InputOrigin::Generator { seed, size },
                     self.generate(seed, size)?,
                 )
             }
-            InputMethod::Mutator { mutator, originals } => {
+            GeneratorOrMutator::Mutator { mutator, originals } => {
                 let (original, text) = mutator.mutate(seed)?;
                 let (template, bytes) = (originals[original], text.into_bytes());
                 (
@@ -155,7 +155,7 @@ impl<'a> InputSource<'a> {
     }
 
     pub fn generate(&self, seed: u64, size: u64) -> Option<Result<GeneratedInput<'a>, Fault>> {
-        let InputMethod::Generator { generator, .. } = &self.method else {
+        let GeneratorOrMutator::Generator { generator, .. } = &self.method else {
             return None;
         };
         let template = &self.problem.tools.case_template;
@@ -177,10 +177,10 @@ impl<'a> InputSource<'a> {
         ))
     }
 
-    pub fn reach(&self, input: &[u8]) -> InputDistance {
+    pub fn reach(&self, input: &[u8]) -> DistanceFromCases {
         match &self.method {
-            InputMethod::Generator { .. } => InputDistance::Within,
-            InputMethod::Mutator { mutator, .. } => {
+            GeneratorOrMutator::Generator { .. } => DistanceFromCases::Within,
+            GeneratorOrMutator::Mutator { mutator, .. } => {
                 mutator.distance(&String::from_utf8_lossy(input))
             }
         }
@@ -200,13 +200,13 @@ impl<'a> InputSource<'a> {
         match (self.builtin(), &self.method) {
             (Some(builtin), _) => builtin.shrink(input),
             _ if !self.problem.tools.validators.is_empty() => Box::new(smaller::candidates(input)),
-            (_, InputMethod::Mutator { mutator, .. }) => Box::new(
+            (_, GeneratorOrMutator::Mutator { mutator, .. }) => Box::new(
                 mutator
                     .smaller(&String::from_utf8_lossy(input))
                     .map(String::into_bytes),
             ),
             // Without a validator, there is no way to tell whether a smaller input is legal.
-            (_, InputMethod::Generator { .. }) => Box::new(std::iter::empty()),
+            (_, GeneratorOrMutator::Generator { .. }) => Box::new(std::iter::empty()),
         }
     }
 }

@@ -1,11 +1,11 @@
 //! Tests that mutated and shrunk inputs keep the format of the problem's own inputs.
 
-use super::edits::InputDistance;
-use super::mutate::Mutator;
+use super::edits::DistanceFromCases;
+use super::mutate::InputMutator;
 use std::collections::BTreeSet;
 
-fn mutator(inputs: &[&str]) -> Mutator {
-    Mutator::new(&Vec::from_iter(
+fn mutator(inputs: &[&str]) -> InputMutator {
+    InputMutator::new(&Vec::from_iter(
         inputs.iter().map(|input| input.to_string()),
     ))
     .unwrap()
@@ -122,9 +122,9 @@ fn shrinking_keeps_the_shape_and_the_distance_from_the_cases() {
     assert_eq!(
         distances,
         [
-            InputDistance::Within,
-            InputDistance::Beyond,
-            InputDistance::Far
+            DistanceFromCases::Within,
+            DistanceFromCases::Beyond,
+            DistanceFromCases::Far
         ]
     );
 }

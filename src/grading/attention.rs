@@ -1,7 +1,9 @@
 //! Builds the "Needs you" list: what the teacher must look at before the marks are final.
 
-use super::class::ClassWork;
-use crate::classroom::{ADJUST_COLUMNS, ClassNotice, Lateness, PlatformId, Student, StudentWork};
+use super::class::ClassSubmissions;
+use crate::classroom::{
+    ADJUST_COLUMNS, DownloadWarning, Lateness, LmsUserId, Student, StudentWork,
+};
 use crate::model::{AttentionItem, FaultSource, SubmissionResult, Verdict, join_list, truncate};
 use crate::problem::Problem;
 use crate::report::spreadsheet_text;
@@ -11,7 +13,7 @@ use std::collections::BTreeMap;
 /// programs were judged.
 const MIN_FOR_SUSPICION: usize = 2;
 
-pub fn of_download(notices: &[ClassNotice]) -> impl Iterator<Item = AttentionItem> {
+pub fn of_download(notices: &[DownloadWarning]) -> impl Iterator<Item = AttentionItem> {
     let urgent = notices.iter().filter(|notice| notice.is_urgent);
     urgent.map(|notice| AttentionItem::new(notice.to_string()))
 }
@@ -35,7 +37,7 @@ pub fn of_owner((student, work): &(Student, Vec<StudentWork>)) -> Option<Attenti
     let message = student.owner_warning.clone()?;
     // If Moodle's grading worksheet belongs to another assignment, no `--adjust` row can fix that,
     // so none is suggested.
-    let is_worksheets = matches!(student.platform_id, Some(PlatformId::MoodleParticipant(_)));
+    let is_worksheets = matches!(student.platform_id, Some(LmsUserId::MoodleParticipant(_)));
     let entry = work.iter().find_map(|work| match work {
         StudentWork::Program { entry, .. } => Some(entry),
         _ => None,
@@ -67,7 +69,7 @@ pub fn of_delay((student, _): &(Student, Vec<StudentWork>)) -> Option<AttentionI
 /// Returns the `AttentionItem`s for JE results. Each submission whose program files could not be
 /// determined gets its own item. Every other reason for JE gets one item, which lists the affected
 /// students.
-pub fn of_results(class: &ClassWork, results: &[SubmissionResult]) -> Vec<AttentionItem> {
+pub fn of_results(class: &ClassSubmissions, results: &[SubmissionResult]) -> Vec<AttentionItem> {
     let mut items = Vec::new();
     let mut affected: BTreeMap<(&str, String), Vec<&str>> = BTreeMap::new();
     let open = results

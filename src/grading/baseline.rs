@@ -9,7 +9,7 @@ use std::io::BufReader;
 use std::path::Path;
 
 #[derive(Deserialize)]
-pub struct Baseline {
+pub struct BaselineReport {
     results: Vec<BaselineResult>,
 }
 
@@ -36,7 +36,7 @@ fn differ(a: Option<f64>, b: Option<f64>) -> bool {
     a.zip(b).map_or(a != b, |(a, b)| (a - b).abs() > 1e-6)
 }
 
-impl Baseline {
+impl BaselineReport {
     pub fn read(path: &Path) -> Result<Self> {
         let fail = |what: String| Error::Usage(format!("--baseline {}: {what}", path.display()));
         let file = open_regular(path).map_err(|error| fail(error.to_string()))?;

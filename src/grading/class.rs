@@ -1,30 +1,30 @@
 //! A class's submissions, with each file matched to a student and a problem.
 
 use crate::classroom::{
-    ClassNotice, ClassReader, DownloadScope, MatchedWork, Sheet, Student, StudentWork,
+    CsvSheet, DownloadReader, DownloadScope, DownloadWarning, Student, StudentWork, WorkByProblem,
 };
-use crate::problem::{LanguageChoice, Problem, RequiredFiles, SourceFile};
+use crate::problem::{LanguageChoice, Problem, RequiredTestData, SourceFile};
 use crate::session::{Error, ProblemSelection, Result, Session};
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use tempfile::TempDir;
 
 /// The paths of the students' submissions, the roster and the `--adjust` file.
-pub struct ClassFiles<'a> {
+pub struct ClassInputPaths<'a> {
     pub submissions: &'a Path,
     pub scope: DownloadScope,
     pub roster: Option<&'a Path>,
     pub adjust: Option<&'a Path>,
 }
 
-pub struct ClassWork {
+pub struct ClassSubmissions {
     pub problems: Vec<Problem>,
     /// Each student, with their work on each problem in the order of `problems`.
     pub students: Vec<(Student, Vec<StudentWork>)>,
-    pub notices: Vec<ClassNotice>,
+    pub notices: Vec<DownloadWarning>,
     /// The roster's cells. The grade files for upload to Canvas and Moodle are made from these
     /// cells.
-    pub sheet: Option<Sheet>,
+    pub sheet: Option<CsvSheet>,
     pub(super) download: PathBuf,
     pub(super) scope: DownloadScope,
     _unpacked: TempDir,
@@ -39,15 +39,15 @@ pub(super) struct StudentProgram<'a> {
     pub files: Vec<&'a SourceFile>,
 }
 
-impl ClassWork {
+impl ClassSubmissions {
     pub fn read(
         session: &Session,
         target: &ProblemSelection,
-        download: &ClassFiles,
+        download: &ClassInputPaths,
     ) -> Result<Self> {
-        let problems = session.load(target, RequiredFiles::Cases)?;
+        let problems = session.load(target, RequiredTestData::Cases)?;
         let unpacked = session.engine.new_temp_dir()?;
-        let intake = ClassReader {
+        let intake = DownloadReader {
             scope: download.scope,
             problems: &problems,
             encoding: session.settings.overrides.build.encoding,
@@ -62,7 +62,7 @@ impl ClassWork {
         let matched = session
             .engine
             .map_with_progress("reading", class.students, |student| {
-                (MatchedWork::new(&student, &problems, &language), student)
+                (WorkByProblem::new(&student, &problems, &language), student)
             });
         let (mut students, mut notices) = (Vec::new(), class.notices);
         for (matching, student) in matched {

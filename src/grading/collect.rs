@@ -4,7 +4,7 @@
 //! A hidden file in the folder lists each file's digest. With that list, the next run replaces the
 //! files that this run wrote, and keeps any file that somebody has added or edited.
 
-use super::class::{ClassWork, StudentProgram};
+use super::class::{ClassSubmissions, StudentProgram};
 use crate::files::atomic::{self, IfExists};
 use crate::files::{Blob, Digest};
 use crate::session::{Error, Result};
@@ -16,7 +16,7 @@ const LIST: &str = ".minejudge-collected.json";
 
 type FileDigests = BTreeMap<PathBuf, Option<Digest>>;
 
-pub struct SourceCollection<'a> {
+pub struct SourceExport<'a> {
     folder: &'a Path,
     files: BTreeMap<PathBuf, &'a Blob>,
     /// The files that an earlier run wrote, and that have not changed since.
@@ -34,7 +34,7 @@ fn folder_name(label: &str) -> String {
     }
 }
 
-fn layout(class: &ClassWork) -> BTreeMap<PathBuf, &Blob> {
+fn layout(class: &ClassSubmissions) -> BTreeMap<PathBuf, &Blob> {
     let (mut laid_out, mut programs, mut taken) = (BTreeMap::new(), HashSet::new(), HashSet::new());
     for StudentProgram {
         student,
@@ -73,10 +73,10 @@ fn layout(class: &ClassWork) -> BTreeMap<PathBuf, &Blob> {
     laid_out
 }
 
-impl<'a> SourceCollection<'a> {
+impl<'a> SourceExport<'a> {
     /// Works out where each file goes. Fails if that would overwrite a file that minejudge did not
     /// write.
-    pub fn plan(class: &'a ClassWork, folder: &'a Path) -> Result<Self> {
+    pub fn plan(class: &'a ClassSubmissions, folder: &'a Path) -> Result<Self> {
         let list = fs::read(folder.join(LIST)).unwrap_or_default();
         let mut earlier: FileDigests = serde_json::from_slice(&list).unwrap_or_default();
         earlier.retain(|path, digest| {

@@ -1,9 +1,9 @@
 //! Finds the programs that differ only in comments and white space.
 
-use super::class::ClassWork;
+use super::class::ClassSubmissions;
 use crate::engine::Engine;
 use crate::files::{Blob, Digest};
-use crate::model::CopyGroup;
+use crate::model::DuplicateGroup;
 use crate::problem::{Problem, ProgramPath, ProgramRole};
 use crate::program::resolve::fingerprint;
 use crate::session::{Error, Result};
@@ -62,7 +62,11 @@ impl StarterCode {
 
 /// Returns the groups of students whose programs are duplicates, ordered by problem and then by
 /// student.
-pub fn find(class: &ClassWork, starter: &StarterCode, engine: &Engine) -> Vec<CopyGroup> {
+pub fn find(
+    class: &ClassSubmissions,
+    starter: &StarterCode,
+    engine: &Engine,
+) -> Vec<DuplicateGroup> {
     let fingerprinted = engine.map(class.programs(), |program| {
         let files = program.files.iter();
         let all = files.filter_map(|file| fingerprint(&file.name, &file.blob));
@@ -85,7 +89,7 @@ pub fn find(class: &ClassWork, starter: &StarterCode, engine: &Engine) -> Vec<Co
         .map(|((problem, _), group)| (problem, group))
         .collect();
     groups.sort();
-    let copies = groups.into_iter().map(|(problem, group)| CopyGroup {
+    let copies = groups.into_iter().map(|(problem, group)| DuplicateGroup {
         problem: class.problems[problem].spec.name.clone(),
         students: group
             .into_iter()

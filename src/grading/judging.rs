@@ -1,16 +1,16 @@
 //! Judges every student's programs. The scores are those of the cases alone, before any adjustment.
 
-use super::class::ClassWork;
+use super::class::ClassSubmissions;
 use crate::classroom::{DownloadScope, StudentWork};
 use crate::engine::{SettledProblem, Submission, Task, TaskOutcome, TaskResult};
 use crate::model::{Fault, FaultSource, SubmissionResult, Verdict};
 use crate::problem::ProblemSpec;
-use crate::session::{Session, Solution, rerun};
+use crate::session::{Session, SolutionChoice, rerun};
 use std::collections::HashMap;
 
-/// Returns one result for each student and problem, in the order of [`ClassWork::pairs`].
+/// Returns one result for each student and problem, in the order of [`ClassSubmissions::pairs`].
 pub fn judge(
-    class: &ClassWork,
+    class: &ClassSubmissions,
     settled: &[SettledProblem],
     session: &Session,
 ) -> Vec<SubmissionResult> {
@@ -65,7 +65,7 @@ pub fn judge(
                 let (mut result, file) =
                     (result.into_report(label, spec), class.download.join(entry));
                 if files.len() == 1 && file.is_file() {
-                    let solution = Solution::Path(file);
+                    let solution = SolutionChoice::Path(file);
                     rerun::add_commands(&mut result, problem, &solution, &session.settings);
                 }
                 result

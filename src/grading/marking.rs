@@ -1,7 +1,7 @@
 //! Computes the final mark from the cases' score: first the late penalty, then the teacher's
 //! decision.
 
-use crate::classroom::{Adjustment, Lateness, Student, StudentWork};
+use crate::classroom::{GradeAdjustment, Lateness, Student, StudentWork};
 use crate::model::{ScoreAdjustment, SubmissionResult, pluralize};
 use crate::report::number;
 use std::str::FromStr;
@@ -70,7 +70,7 @@ pub fn mark(
         ),
     };
     result.late = lateness != Lateness::OnTime;
-    let none = Adjustment::default();
+    let none = GradeAdjustment::default();
     let adjustment = student.adjustments.get(&problem).unwrap_or(&none);
     let mut steps = Vec::new();
     if let Some(file) = &adjustment.file {
@@ -102,7 +102,7 @@ fn arithmetic(
     judged: Option<f64>,
     max_score: f64,
     penalty: Option<(f64, String)>,
-    adjustment: &Adjustment,
+    adjustment: &GradeAdjustment,
     steps: &mut Vec<String>,
 ) -> Option<f64> {
     let mut score = judged;
@@ -152,10 +152,10 @@ mod tests {
                 .parse::<LatePenalty>()
                 .unwrap()
                 .on(Lateness::Days(days));
-            let adjustment = Adjustment {
+            let adjustment = GradeAdjustment {
                 score,
                 changes: changes.into(),
-                ..Adjustment::default()
+                ..GradeAdjustment::default()
             };
             arithmetic(judged, 100.0, penalty, &adjustment, &mut Vec::new())
         };

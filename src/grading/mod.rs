@@ -10,9 +10,9 @@ mod marking;
 mod mistakes;
 mod review;
 
-pub use baseline::Baseline;
-pub use class::{ClassFiles, ClassWork};
-pub use collect::SourceCollection;
+pub use baseline::BaselineReport;
+pub use class::{ClassInputPaths, ClassSubmissions};
+pub use collect::SourceExport;
 pub use copies::StarterCode;
 pub use marking::LatePenalty;
 pub use review::{GradingOptions, grade};

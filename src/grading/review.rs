@@ -1,14 +1,14 @@
 //! Builds a class's report: the marks, the warnings, the "Needs you" list for the teacher,
 //! duplicate programs and common mistakes.
 
-use super::baseline::Baseline;
-use super::class::ClassWork;
+use super::baseline::BaselineReport;
+use super::class::ClassSubmissions;
 use super::copies::{self, StarterCode};
 use super::marking::{LatePenalty, mark};
 use super::{attention, judging, mistakes};
-use crate::classroom::{ClassNotice, Platform, PlatformId, UploadMark, UploadSheet};
+use crate::classroom::{DownloadWarning, GradeToUpload, Lms, LmsSheetFiller, LmsUserId};
 use crate::model::{
-    AttentionItem, ClassReview, Report, ReportKind, SubmissionResult, Verdict, Warning, join_list,
+    AttentionItem, ClassFindings, Report, ReportKind, SubmissionResult, Verdict, Warning, join_list,
 };
 use crate::session::run_as::warn_if_readable;
 use crate::session::{Error, Result, Session, case_previews, result_warnings, warnings_of};
@@ -17,19 +17,19 @@ use std::collections::{HashMap, HashSet};
 /// The teacher's settings for what happens after judging.
 pub struct GradingOptions<'a> {
     pub penalty: Option<LatePenalty>,
-    pub baseline: Option<Baseline>,
+    pub baseline: Option<BaselineReport>,
     pub starter: StarterCode,
-    pub upload: Option<Platform>,
+    pub upload: Option<Lms>,
     /// The name of the Canvas column to fill in.
     pub assignment: Option<&'a str>,
 }
 
 fn upload_sheet<'a>(
-    class: &'a ClassWork,
+    class: &'a ClassSubmissions,
     marking: &GradingOptions,
-) -> Result<Option<UploadSheet<'a>>> {
+) -> Result<Option<LmsSheetFiller<'a>>> {
     let open = |platform| {
-        UploadSheet::new(class.sheet.as_ref(), platform, marking.assignment).map_err(|what| {
+        LmsSheetFiller::new(class.sheet.as_ref(), platform, marking.assignment).map_err(|what| {
             Error::Usage(format!(
                 "cannot fill in the --roster for {platform}: {what}"
             ))
@@ -38,7 +38,11 @@ fn upload_sheet<'a>(
     marking.upload.map(open).transpose()
 }
 
-pub fn grade(class: &mut ClassWork, marking: &GradingOptions, session: &Session) -> Result<Report> {
+pub fn grade(
+    class: &mut ClassSubmissions,
+    marking: &GradingOptions,
+    session: &Session,
+) -> Result<Report> {
     // An unusable roster is refused before any program is run.
     upload_sheet(class, marking)?;
     let open = warn_if_readable(session.settings.engine, &[&class.download])?;
@@ -74,10 +78,10 @@ pub fn grade(class: &mut ClassWork, marking: &GradingOptions, session: &Session)
     });
 
     let listed: HashSet<&String> = needs_you.iter().map(|item| &item.message).collect();
-    let is_note = |notice: &&ClassNotice| !notice.is_urgent && !listed.contains(&notice.reason);
+    let is_note = |notice: &&DownloadWarning| !notice.is_urgent && !listed.contains(&notice.reason);
     let notes = class.notices.iter().filter(is_note);
     warnings.extend(notes.map(|notice| Warning::Download(notice.to_string())));
-    let review = ClassReview {
+    let review = ClassFindings {
         needs_you,
         changes: (marking.baseline.as_ref()).map(|baseline| baseline.changes(&results)),
         copies: copies::find(class, &marking.starter, &session.engine),
@@ -95,9 +99,9 @@ pub fn grade(class: &mut ClassWork, marking: &GradingOptions, session: &Session)
 /// Returns each student's mark, keyed by the Canvas or Moodle ID in the roster. The mark then goes
 /// into the roster row that the student's work was matched to.
 fn marks<'a>(
-    class: &'a ClassWork,
+    class: &'a ClassSubmissions,
     results: &[SubmissionResult],
-) -> HashMap<&'a PlatformId, UploadMark<'a>> {
+) -> HashMap<&'a LmsUserId, GradeToUpload<'a>> {
     let students = class
         .students
         .iter()
@@ -111,7 +115,7 @@ fn marks<'a>(
         comments.retain(|comment| !comment.is_empty());
         comments.dedup();
         let total: Option<f64> = own.iter().map(|result| result.score).sum();
-        let mark = UploadMark {
+        let mark = GradeToUpload {
             student: &student.label,
             total: total.filter(|_| max_total > 0.0),
             max_total,
@@ -126,9 +130,9 @@ fn marks<'a>(
 }
 
 fn upload_warnings(
-    class: &ClassWork,
+    class: &ClassSubmissions,
     marking: &GradingOptions,
-    sheet: &UploadSheet,
+    sheet: &LmsSheetFiller,
     results: &[SubmissionResult],
 ) -> Vec<String> {
     let mut warnings = Vec::new();
@@ -148,7 +152,7 @@ fn upload_warnings(
             "the sheet to upload has no row that is surely that of {unlisted}"
         ));
     }
-    if marking.upload == Some(Platform::Canvas)
+    if marking.upload == Some(Lms::Canvas)
         && marking.penalty.is_some()
         && results.iter().any(|r| r.late)
     {

@@ -2,7 +2,7 @@
 
 use super::walk;
 use crate::model::join_list;
-use crate::problem::{Case, JuryTools, Problem, ProblemDraft, ProblemSpec};
+use crate::problem::{Case, Problem, ProblemAuthoring, ProblemDraft, ProblemSpec};
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -20,7 +20,7 @@ impl ProblemDraft {
             user_path: root.to_owned(),
             selection: Default::default(),
             pending: Default::default(),
-            tools: JuryTools {
+            tools: ProblemAuthoring {
                 reference: None,
                 generator: None,
                 validators: Vec::new(),

@@ -1,13 +1,13 @@
 //! Finds the problems that the paths on the command line refer to, and selects their cases.
 
 use super::ProblemOverrides;
-use super::practice::{self, SourceProblem};
+use super::practice::{self, ProblemForSource};
 use super::{cms, ignored_files, kattis, native, polygon, walk};
 use crate::files::archive::{ArchiveLimits, unpack};
 use crate::model::{Bytes, join_list};
 use crate::problem::{
     Case, CasePatterns, CaseSelection, PackageFormat, Problem, ProblemDraft, ProblemError,
-    RequiredFiles, Result, is_problem,
+    RequiredTestData, Result, is_problem,
 };
 use std::borrow::Cow;
 use std::collections::BTreeSet;
@@ -26,7 +26,7 @@ pub struct ProblemQuery<'a> {
     pub source: Option<&'a Path>,
     pub cases: Option<&'a CasePatterns>,
     pub overrides: &'a ProblemOverrides,
-    pub need: RequiredFiles,
+    pub need: RequiredTestData,
     /// The directory that zipped packages are unpacked into.
     pub scratch: &'a Path,
 }
@@ -191,7 +191,7 @@ fn select(
         at.parts.contains(&PathBuf::new()) || parts.iter().any(|part| path.starts_with(part))
     };
     let (cases, tools) = (&problem.spec.cases, &mut problem.tools);
-    if query.need != RequiredFiles::Nothing && !cases.iter().any(is_named) {
+    if query.need != RequiredTestData::Nothing && !cases.iter().any(is_named) {
         let advice = if tools.to_generate.iter().any(|entry| is_named(&entry.case)) {
             "run `minejudge gen` to write them"
         } else if tools.new_cases.is_some() {
@@ -218,8 +218,8 @@ fn select(
 /// whose folder contains the source file.
 fn load_for_source(source: &Path, query: &ProblemQuery) -> Result<Vec<ProblemDraft>> {
     let root = match practice::find_for_source(source)? {
-        SourceProblem::Folder(root) => root,
-        SourceProblem::Cases(mut problem) => match enclosing_problem(source) {
+        ProblemForSource::Folder(root) => root,
+        ProblemForSource::Cases(mut problem) => match enclosing_problem(source) {
             Some(outer) if problem.spec.cases.is_empty() => outer.root,
             _ => {
                 problem.user_path = source.to_owned();
@@ -278,12 +278,12 @@ pub fn find(query: &ProblemQuery) -> Result<Vec<Problem>> {
         }
     }
     let has_selection = |problem: &ProblemDraft| !problem.selection.0.is_empty();
-    if query.need != RequiredFiles::Nothing && !problems.iter().any(has_selection) {
+    if query.need != RequiredTestData::Nothing && !problems.iter().any(has_selection) {
         let cases = problems.iter().flat_map(|problem| &problem.spec.cases);
         let names = join_list(cases.map(|case| &case.name));
         let what = format!("--case matches no case; there are {names}");
         return Err(ProblemError(what));
     }
-    problems.retain(|problem| query.need == RequiredFiles::Nothing || has_selection(problem));
+    problems.retain(|problem| query.need == RequiredTestData::Nothing || has_selection(problem));
     Ok(problems.into_iter().map(ProblemDraft::finish).collect())
 }

@@ -1,7 +1,7 @@
 //! The flags that override a problem's own settings, whatever its format.
 
 use super::values::{jury_program, program};
-use crate::compare::{CompareMode, CompareRules, ContentKind, TextPattern, Tolerance};
+use crate::compare::{CompareMode, CompareRules, TextOrBytes, Tolerance, UserRegex};
 use crate::model::{Bytes, LimitOverrides};
 use crate::problem::{
     BuildOptions, Checker, CheckerProtocol, ProblemDraft, ProblemError, ProblemSpec, Result,
@@ -23,7 +23,7 @@ pub struct ProblemOverrides {
     pub mode: Option<CompareMode>,
     pub tolerance: Option<Tolerance>,
     pub ignore_case: bool,
-    pub extract: Option<TextPattern>,
+    pub extract: Option<UserRegex>,
     pub checker: Option<PathBuf>,
     pub interactor: Option<PathBuf>,
     pub protocol: Option<CheckerProtocol>,
@@ -98,8 +98,8 @@ impl ProblemOverrides {
             if let Some(mode) = self.mode {
                 // `--mode` replaces the package's whole comparison method, including its rule for
                 // letter case.
-                rules.ignore_case &= rules.content_kind == ContentKind::Text;
-                (rules.mode, rules.content_kind) = (mode, ContentKind::Text);
+                rules.ignore_case &= rules.content_kind == TextOrBytes::Text;
+                (rules.mode, rules.content_kind) = (mode, TextOrBytes::Text);
                 rules.tolerance.take_if(|_| mode == CompareMode::Exact);
             }
             rules.tolerance = self.tolerance.or(rules.tolerance);
@@ -113,7 +113,7 @@ impl ProblemOverrides {
 fn contradiction(spec: &ProblemSpec) -> Option<&'static str> {
     let expectations = || spec.cases.iter().map(|case| &case.expectation);
     let is_exact =
-        |r: &CompareRules| r.content_kind == ContentKind::Text && r.mode == CompareMode::Exact;
+        |r: &CompareRules| r.content_kind == TextOrBytes::Text && r.mode == CompareMode::Exact;
     Some(
         if expectations().any(|e| is_exact(&e.rules) && e.rules.tolerance.is_some()) {
             "a tolerance needs the mode `lines` or `tokens`, since `exact` allows no difference"

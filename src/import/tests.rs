@@ -1,7 +1,7 @@
 //! Tests that read problems from temporary folders. No program is run.
 
 use super::*;
-use crate::compare::{CompareMode, ContentKind};
+use crate::compare::{CompareMode, TextOrBytes};
 use crate::language::Language;
 use crate::model::{Bytes, LimitOverrides, Seconds};
 use crate::problem::*;
@@ -26,7 +26,7 @@ fn read_with(folder: &TempDir, overrides: &ProblemOverrides, cases: &[&str]) -> 
         source: None,
         cases: patterns.as_ref(),
         overrides,
-        need: RequiredFiles::Cases,
+        need: RequiredTestData::Cases,
         scratch: folder.path(),
     })?;
     Ok(problems.remove(0))
@@ -158,7 +158,7 @@ fn a_kattis_case_inherits_its_invocation_and_its_expectation() {
     let rules = &two.expectation.rules;
     assert_eq!(
         (rules.mode, rules.content_kind, rules.ignore_case),
-        (CompareMode::Tokens, ContentKind::Bytes, false)
+        (CompareMode::Tokens, TextOrBytes::Bytes, false)
     );
 }
 

@@ -5,15 +5,15 @@ use super::execute::RunWithOutput;
 use super::output::{AnswerFile, ProgramOutput};
 use super::setup::unreadable;
 use super::verdict::Judgement;
-use crate::compare::{CompareMode, CompareRules, SelectiveMismatch, lowercase};
+use crate::compare::{CompareMode, CompareRules, OutputSearchMismatch, lowercase};
 use crate::files::{NamedBlob, text::decoded};
 use crate::model::{Fault, Hint, Verdict, last_lines, truncate, visible};
-use crate::problem::Expectation;
+use crate::problem::ExpectedOutput;
 use std::io::Read;
 
 /// Fails if the case's own answer does not match its `matches` pattern, since correct programs
 /// would then fail too.
-pub fn require_consistent(expectation: &Expectation) -> Result<(), Fault> {
+pub fn require_consistent(expectation: &ExpectedOutput) -> Result<(), Fault> {
     let (Some(pattern), answer) = (&expectation.matches, &expectation.answer) else {
         return Ok(());
     };
@@ -30,7 +30,7 @@ pub fn require_consistent(expectation: &Expectation) -> Result<(), Fault> {
 }
 
 fn check_pattern(
-    expectation: &Expectation,
+    expectation: &ExpectedOutput,
     output: &ProgramOutput,
 ) -> Result<Option<Judgement>, Fault> {
     let Some(pattern) = &expectation.matches else {
@@ -39,7 +39,7 @@ fn check_pattern(
     let regex = pattern
         .regex(expectation.rules.ignore_case)
         .map_err(Fault::Problem)?;
-    let miss = || SelectiveMismatch {
+    let miss = || OutputSearchMismatch {
         message: "nothing in the output matches the pattern".into(),
         looked_for: pattern.to_string(),
         found: None,
@@ -47,7 +47,7 @@ fn check_pattern(
     Ok((!regex.is_match(&text_of(output.open()?)?)).then(|| mismatch_judgement(miss(), output)))
 }
 
-fn check_stderr(expectation: &Expectation, executed: &RunWithOutput) -> Option<Judgement> {
+fn check_stderr(expectation: &ExpectedOutput, executed: &RunWithOutput) -> Option<Judgement> {
     let wanted = expectation.stderr.as_ref()?;
     let plain = |text: &str| match (text.replace("\r\n", "\n"), expectation.rules.ignore_case) {
         (text, true) => lowercase(text.as_bytes()),
@@ -111,7 +111,7 @@ pub fn compare_written(
 
 /// Returns the failure for the first assertion that the run does not meet.
 pub fn unmet(
-    expectation: &Expectation,
+    expectation: &ExpectedOutput,
     executed: &RunWithOutput,
 ) -> Result<Option<Judgement>, Fault> {
     if let Some(judgement) = check_pattern(expectation, &executed.output)?

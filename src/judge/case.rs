@@ -13,19 +13,19 @@ use super::interaction::interact;
 use super::output::{AnswerFile, ProgramOutput};
 use super::passes::judge_passes;
 use super::result::case_result;
-use super::score::{Grade, TotalScore, score};
+use super::score::{TotalScore, VerdictAndScore, score};
 use super::setup::RunSetup;
 use super::verdict::Judgement;
 use crate::files::{Digest, FileStamp};
 use crate::model::{CaseResult, Fault, Limits, Verdict};
 use crate::problem::{Case, Checker, ProblemSpec, SettledLimits};
-use crate::program::{Builder, Program, build_problem_program};
-use crate::sandbox::{Isolation, Runner};
+use crate::program::{BuildContext, Program, build_problem_program};
+use crate::sandbox::{Isolation, SandboxRunner};
 
 use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum RunMode {
+pub enum OutputUse {
     /// The output is compared with the answer, or given to the checker.
     Judge,
     /// The output is to become the answer, so any program that ends normally is accepted. In an
@@ -65,7 +65,7 @@ impl CaseRun {
 
 /// Judges programs on the cases of one problem. It holds the problem's checkers, interactor and
 /// grader, already built.
-pub struct Judge {
+pub struct CaseJudge {
     pub spec: Arc<ProblemSpec>,
     /// The digest of everything in the problem that can affect a verdict, apart from the case and
     /// the limits.
@@ -77,9 +77,9 @@ pub struct Judge {
     grader: Option<Program>,
 }
 
-impl Judge {
+impl CaseJudge {
     pub fn new(
-        builder: Builder,
+        builder: BuildContext,
         spec: &Arc<ProblemSpec>,
         limits: &SettledLimits,
     ) -> Result<Self, Fault> {
@@ -118,11 +118,11 @@ impl Judge {
     /// Runs `program` on `case` once. The engine's `PreparedProgram` adds the retries.
     pub fn run(
         &self,
-        runner: Runner,
+        runner: SandboxRunner,
         program: &Program,
         limits: Limits,
         case: &Case,
-        mode: RunMode,
+        mode: OutputUse,
     ) -> CaseRun {
         let setup = RunSetup {
             runner,
@@ -133,8 +133,8 @@ impl Judge {
             feedback: None,
         };
         let run = match mode {
-            RunMode::Judge => self.judge(&setup),
-            RunMode::Record => self.record(&setup),
+            OutputUse::Judge => self.judge(&setup),
+            OutputUse::Record => self.record(&setup),
         };
         run.unwrap_or_else(|fault| CaseResult::of_fault(&case.name, &fault).into())
     }
@@ -178,8 +178,8 @@ impl Judge {
     }
 
     /// Computes the total score from `results`, which are indexed like the problem's cases.
-    pub fn score(&self, runner: Runner, results: &[Option<CaseResult>]) -> TotalScore {
-        let grade = |arguments: &[String], parts: &[Grade]| {
+    pub fn score(&self, runner: SandboxRunner, results: &[Option<CaseResult>]) -> TotalScore {
+        let grade = |arguments: &[String], parts: &[VerdictAndScore]| {
             let lacking = || Fault::Problem("a group needs a grader, and there is none".into());
             let grader = self.grader.as_ref().ok_or_else(lacking)?;
             run_grader(runner, grader, &self.spec.checker_limits, arguments, parts)

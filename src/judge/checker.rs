@@ -8,7 +8,9 @@ use super::verdict::Judgement;
 use crate::model::{Fault, Verdict};
 use crate::problem::CheckerProtocol;
 use crate::program::Program;
-use crate::sandbox::{Execution, HelperLease, Job, OutputExcerpt, Stderr, no_input};
+use crate::sandbox::{
+    Execution, HelperLease, OutputExcerpt, SandboxJob, StderrDestination, no_input,
+};
 use std::fs::{self, File};
 use std::path::Path;
 
@@ -22,7 +24,7 @@ pub struct BuiltChecker {
 impl BuiltChecker {
     /// Prepares a run of the checker. The case's files are copied into the checker's work
     /// directory, and the checker can read no other file of the problem.
-    pub fn lease<'a>(&self, setup: &RunSetup<'a>) -> Result<(HelperLease<'a>, Job), Fault> {
+    pub fn lease<'a>(&self, setup: &RunSetup<'a>) -> Result<(HelperLease<'a>, SandboxJob), Fault> {
         let RunSetup { case, spec, .. } = *setup;
         let lease = setup.runner.lease(self.program.isolation)?;
         let work = lease.work_folder();
@@ -82,7 +84,14 @@ impl BuiltChecker {
             _ => no_input()?,
         };
         let (mut stdout, mut stderr) = (OutputExcerpt::default(), OutputExcerpt::default());
-        let run = || lease.run(&job, &stdin, &mut stdout, Stderr::Keep(&mut stderr));
+        let run = || {
+            lease.run(
+                &job,
+                &stdin,
+                &mut stdout,
+                StderrDestination::Keep(&mut stderr),
+            )
+        };
         let execution = setup.runner.shared(run);
         let execution = execution.map_err(|error| Fault::from(error).in_jury_program())?;
         Ok(self.judgement("checker", setup, &execution, [&stdout, &stderr], &work))

@@ -5,11 +5,11 @@ use super::output::{AnswerFile, ProgramOutput};
 use super::setup::unreadable;
 use super::verdict::Judgement;
 use crate::compare::{
-    self, CompareRules, Mismatch, SelectiveMatcher, SelectiveMismatch, TextOpener, WrongInteger,
-    cause,
+    self, CompareRules, Mismatch, OutputSearchMismatch, OutputSearcher, TextOpener,
+    ToleratedIntegerMismatch, cause,
 };
 use crate::files::{Blob, Digest, text::copy_normalized};
-use crate::model::{Cause, CauseKind, Fault, Hint, Verdict};
+use crate::model::{CauseKind, FailureCause, Fault, Hint, Verdict};
 use std::io::{self, BufRead, BufReader, Read};
 
 fn without_bom<'a>(bytes: Box<dyn Read + 'a>) -> io::Result<Box<dyn Read + 'a>> {
@@ -35,17 +35,17 @@ pub fn answer_text(answer: &Blob) -> Result<Vec<u8>, Fault> {
 pub fn selective_matcher<'a>(
     answer: &Blob,
     rules: &'a CompareRules,
-) -> Result<SelectiveMatcher<'a>, Fault> {
+) -> Result<OutputSearcher<'a>, Fault> {
     let unusable = |why| {
         Fault::Problem(format!(
             "the answer in {} tests nothing: {why}",
             answer.display_path()
         ))
     };
-    SelectiveMatcher::new(answer_text(answer)?, rules).map_err(unusable)
+    OutputSearcher::new(answer_text(answer)?, rules).map_err(unusable)
 }
 
-pub fn mismatch_judgement(miss: SelectiveMismatch, output: &ProgramOutput) -> Judgement {
+pub fn mismatch_judgement(miss: OutputSearchMismatch, output: &ProgramOutput) -> Judgement {
     let mut judgement = Judgement::new(Verdict::WrongAnswer, miss.message);
     judgement.detail.looked_for = Some(miss.looked_for);
     judgement.detail.found = miss.found;
@@ -53,9 +53,9 @@ pub fn mismatch_judgement(miss: SelectiveMismatch, output: &ProgramOutput) -> Ju
     judgement
 }
 
-fn accepted(forgiven: Option<WrongInteger>) -> Judgement {
+fn accepted(forgiven: Option<ToleratedIntegerMismatch>) -> Judgement {
     let mut judgement = Judgement::new(Verdict::Accepted, "");
-    if let Some(WrongInteger { expected, actual }) = forgiven {
+    if let Some(ToleratedIntegerMismatch { expected, actual }) = forgiven {
         judgement.message = format!("the tolerance accepts {actual} for the integer {expected}");
         judgement.has_wrong_integer = true;
     }
@@ -63,7 +63,7 @@ fn accepted(forgiven: Option<WrongInteger>) -> Judgement {
 }
 
 pub fn compare_selectively(
-    matcher: &SelectiveMatcher,
+    matcher: &OutputSearcher,
     output: &ProgramOutput,
 ) -> Result<Judgement, Fault> {
     let text = text_of(output.open()?)?;
@@ -102,7 +102,7 @@ pub fn note_output(judgement: &mut Judgement, output: &ProgramOutput) -> io::Res
 
 /// Rewords the cause of an empty output if the program printed the answer to standard error.
 pub fn note_wrong_stream(
-    cause: &mut Cause,
+    cause: &mut FailureCause,
     answer: &AnswerFile,
     stderr: &str,
     rules: &CompareRules,

@@ -5,7 +5,7 @@ use super::run::ProgramRun;
 use super::setup::{RunSetup, input_of, unreadable};
 use super::verdict::Judgement;
 use crate::model::{Fault, Verdict, last_lines};
-use crate::sandbox::{OutputExcerpt, Stderr, no_input, open_result_file};
+use crate::sandbox::{OutputExcerpt, StderrDestination, no_input, open_result_file};
 use std::io::{self, Write};
 
 pub struct RunWithOutput<'a> {
@@ -56,7 +56,7 @@ fn once<'a>(setup: &RunSetup<'a>, answer: Option<&AnswerFile>) -> Result<RunWith
         None => &mut output,
     };
     let execution = lease
-        .run(&job, &stdin, stdout, Stderr::Keep(&mut stderr))
+        .run(&job, &stdin, stdout, StderrDestination::Keep(&mut stderr))
         .map_err(|error| Fault::from(error).reworded(|what| program.with_original_names(&what)))?;
     let mut missing_file = None;
     if let (Some(name), true) = (job.output_file, execution.stop.is_none()) {

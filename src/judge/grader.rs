@@ -1,11 +1,11 @@
 //! Runs a Kattis package's grader, which is the program that scores a group of cases.
 
-use super::jury::JuryCall;
-use super::score::Grade;
+use super::jury::JuryProgramCall;
+use super::score::VerdictAndScore;
 
 use crate::model::{Fault, Limits, Verdict, truncate};
 use crate::program::Program;
-use crate::sandbox::{Runner, memory_file};
+use crate::sandbox::{SandboxRunner, memory_file};
 use std::io::Write;
 
 /// Returns the Kattis code for a verdict. The Kattis format has only four codes, so several
@@ -21,7 +21,7 @@ fn code_of(verdict: Verdict) -> &'static str {
 
 /// Parses the grader's output. Several verdicts share one Kattis code. So if a verdict in `parts`,
 /// the group's members, has the code that the grader printed, that more precise verdict is used.
-fn parse(printed: &str, parts: &[Grade]) -> Option<Grade> {
+fn parse(printed: &str, parts: &[VerdictAndScore]) -> Option<VerdictAndScore> {
     let words: Vec<&str> = printed.split_whitespace().collect();
     let [code, score] = words[..] else {
         return None;
@@ -36,23 +36,23 @@ fn parse(printed: &str, parts: &[Grade]) -> Option<Grade> {
         _ => return None,
     };
     let mut verdicts = parts.iter().map(|part| part.verdict);
-    Some(Grade {
+    Some(VerdictAndScore {
         verdict: verdicts.find(|&v| code_of(v) == code).unwrap_or(plain),
         score: score.parse().ok().filter(|score: &f64| score.is_finite())?,
     })
 }
 
 pub fn run_grader(
-    runner: Runner,
+    runner: SandboxRunner,
     grader: &Program,
     limits: &Limits,
     arguments: &[String],
-    parts: &[Grade],
-) -> Result<Grade, Fault> {
-    let line = |part: &Grade| format!("{} {:?}\n", code_of(part.verdict), part.score);
+    parts: &[VerdictAndScore],
+) -> Result<VerdictAndScore, Fault> {
+    let line = |part: &VerdictAndScore| format!("{} {:?}\n", code_of(part.verdict), part.score);
     let lines: String = parts.iter().map(line).collect();
     let stdin = memory_file(|file| file.write_all(lines.as_bytes()))?;
-    let call = JuryCall {
+    let call = JuryProgramCall {
         program: grader,
         limits,
         arguments,

@@ -3,7 +3,7 @@
 use super::run::ProgramRun;
 use super::verdict::Judgement;
 use crate::language::runtime_messages;
-use crate::model::{Bytes, Cause, CauseKind, Hint, Verdict, join_list, truncate};
+use crate::model::{Bytes, CauseKind, FailureCause, Hint, Verdict, join_list, truncate};
 use crate::problem::IoSettings;
 use crate::sandbox::{ProcessExit, StopReason, signal_name};
 
@@ -31,7 +31,7 @@ pub fn add(judgement: &mut Judgement, run: &ProgramRun, io: &IoSettings) {
             // code. This message about the missing symbol is more useful, so it replaces the
             // exception.
             let (first, rest) = missing.split_at(missing.ceil_char_boundary(1));
-            judgement.cause = Some(Cause::new(
+            judgement.cause = Some(FailureCause::new(
                 CauseKind::Exception,
                 format!("{}{rest}.", first.to_uppercase()),
             ));

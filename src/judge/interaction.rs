@@ -10,7 +10,7 @@ use super::verdict::Judgement;
 use crate::model::{CaseResult, Fault, Hint, Verdict};
 use crate::sandbox::{OutputExcerpt, StopReason, run_interactive};
 
-struct Interaction<'a> {
+struct InteractionResult<'a> {
     run: ProgramRun<'a>,
     judgement: Judgement,
     /// The file that a testlib interactor leaves for the checker.
@@ -44,7 +44,10 @@ pub fn contestant_decides(ending: InteractorEnding, contestant: Option<StopReaso
     }
 }
 
-fn exchange<'a>(setup: &RunSetup<'a>, interactor: &BuiltChecker) -> Result<Interaction<'a>, Fault> {
+fn exchange<'a>(
+    setup: &RunSetup<'a>,
+    interactor: &BuiltChecker,
+) -> Result<InteractionResult<'a>, Fault> {
     let (mut ours, our_job) = setup.lease()?;
     let (mut theirs, mut their_job) = interactor.lease(setup)?;
     theirs.exclude_contents_from_disk_limit(&mut their_job);
@@ -88,7 +91,7 @@ fn exchange<'a>(setup: &RunSetup<'a>, interactor: &BuiltChecker) -> Result<Inter
     } else if contestant_decides(ending, run.execution.stop) {
         judgement = run.failure().unwrap_or(judgement);
     }
-    Ok(Interaction {
+    Ok(InteractionResult {
         run,
         judgement,
         output,
@@ -103,7 +106,7 @@ pub fn interact(
     interactor: &BuiltChecker,
     checkers: &[BuiltChecker],
 ) -> Result<(CaseResult, ProgramOutput), Fault> {
-    let is_doubtful = |e: &Interaction| {
+    let is_doubtful = |e: &InteractionResult| {
         e.run.is_unreliable()
             && matches!(
                 e.judgement.verdict,

@@ -9,7 +9,7 @@ use crate::model::{Fault, Limits, last_lines};
 use crate::problem::{Case, Validator};
 use crate::program::Program;
 use crate::sandbox::{
-    Execution, HelperLease, OutputExcerpt, ProcessExit, Runner, Stderr, no_input,
+    Execution, HelperLease, OutputExcerpt, ProcessExit, SandboxRunner, StderrDestination, no_input,
 };
 use std::fs::File;
 use std::io::Seek;
@@ -19,7 +19,7 @@ use std::io::Seek;
 const BROKEN_VALIDATOR: [&str; 3] = ["ModuleNotFoundError", "ImportError", "NameError"];
 
 /// A jury program, with the limits, arguments and files for one run.
-pub struct JuryCall<'a> {
+pub struct JuryProgramCall<'a> {
     pub program: &'a Program,
     pub limits: &'a Limits,
     pub arguments: &'a [String],
@@ -28,7 +28,7 @@ pub struct JuryCall<'a> {
 }
 
 /// A finished run of a jury program.
-pub struct JuryRun<'a> {
+pub struct JuryProgramRun<'a> {
     execution: Execution,
     pub stdout: ProgramOutput,
     pub stderr: String,
@@ -38,16 +38,24 @@ pub struct JuryRun<'a> {
     pub lease: HelperLease<'a>,
 }
 
-impl JuryCall<'_> {
+impl JuryProgramCall<'_> {
     /// Runs the program, and tries again after a machine fault.
-    pub fn run<'r>(&self, runner: Runner<'r>, stdin: &File) -> Result<JuryRun<'r>, Fault> {
+    pub fn run<'r>(
+        &self,
+        runner: SandboxRunner<'r>,
+        stdin: &File,
+    ) -> Result<JuryProgramRun<'r>, Fault> {
         runner.retry_transient(
             || self.run_once(runner, stdin),
             |run| run.as_ref().err()?.fault_source(),
         )
     }
 
-    fn run_once<'r>(&self, runner: Runner<'r>, mut stdin: &File) -> Result<JuryRun<'r>, Fault> {
+    fn run_once<'r>(
+        &self,
+        runner: SandboxRunner<'r>,
+        mut stdin: &File,
+    ) -> Result<JuryProgramRun<'r>, Fault> {
         let Self {
             program, limits, ..
         } = *self;
@@ -58,7 +66,14 @@ impl JuryCall<'_> {
         stdin.rewind()?;
         let mut stdout = ProgramOutput::new(None, runner.sandbox.scratch())?;
         let mut stderr = OutputExcerpt::default();
-        let run = || lease.run(&job, stdin, &mut stdout, Stderr::Keep(&mut stderr));
+        let run = || {
+            lease.run(
+                &job,
+                stdin,
+                &mut stdout,
+                StderrDestination::Keep(&mut stderr),
+            )
+        };
         let execution = runner
             .shared(run)
             .map_err(|error| Fault::from(error).in_jury_program())?;
@@ -68,7 +83,7 @@ impl JuryCall<'_> {
         let stderr = program.with_original_names(&stderr.text());
         let failure = failure(&execution, limits, program.allowance, &stderr);
         let failure = failure.map(|judgement| judgement.message);
-        Ok(JuryRun {
+        Ok(JuryProgramRun {
             execution,
             stdout,
             stderr,
@@ -78,7 +93,7 @@ impl JuryCall<'_> {
     }
 
     /// Returns the fault for a run that went wrong, with the end of its standard error.
-    pub fn fault(&self, role: &str, run: &JuryRun, reason: &str) -> Fault {
+    pub fn fault(&self, role: &str, run: &JuryProgramRun, reason: &str) -> Fault {
         let arguments = self.arguments.join(" ");
         let stderr = last_lines(&run.stderr).unwrap_or_default();
         let message = format!("the {role} failed on `{arguments}`: {reason}\n{stderr}");
@@ -88,12 +103,12 @@ impl JuryCall<'_> {
 
 /// Runs a generator. Any failure is the problem's fault.
 pub fn run_generator<'r>(
-    runner: Runner<'r>,
+    runner: SandboxRunner<'r>,
     program: &Program,
     arguments: &[String],
     files: &[NamedBlob],
-) -> Result<JuryRun<'r>, Fault> {
-    let call = JuryCall {
+) -> Result<JuryProgramRun<'r>, Fault> {
+    let call = JuryProgramCall {
         program,
         limits: &Limits::JURY,
         arguments,
@@ -108,13 +123,13 @@ pub fn run_generator<'r>(
 
 /// Runs a validator on `input`. Returns its reason if it rejects the input.
 pub fn run_validator(
-    runner: Runner,
+    runner: SandboxRunner,
     (validator, program): &(Validator, Program),
     input: &File,
     case: &Case,
 ) -> Result<Option<String>, Fault> {
     let name = &validator.name;
-    let call = JuryCall {
+    let call = JuryProgramCall {
         program,
         limits: &Limits::JURY,
         arguments: &case.args_for_validator(name),

@@ -26,7 +26,7 @@ mod ulimits;
 mod verdict;
 
 pub use assertions::compare_written;
-pub use case::{CaseRun, Judge, RunMode};
+pub use case::{CaseJudge, CaseRun, OutputUse};
 pub use cause::{mark_constant_output, of_compile_error};
 pub use jury::{run_generator, run_validator};
 

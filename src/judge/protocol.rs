@@ -3,8 +3,8 @@
 use super::feedback_dir::FEEDBACK;
 use super::verdict::{Judgement, describe_exit, exceeded_limit};
 use crate::language::runtime_messages;
-use crate::model::{Award, Bytes, Fault, Limits, Verdict, last_lines, truncate};
-use crate::problem::{CheckerProtocol, ScoreUse};
+use crate::model::{Bytes, CheckerScore, Fault, Limits, Verdict, last_lines, truncate};
+use crate::problem::{CheckerProtocol, CheckerScorePolicy};
 use crate::sandbox::{Execution, ProcessExit, open_result_file};
 use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
@@ -55,7 +55,7 @@ pub struct CheckerRun<'a> {
     pub limits: &'a Limits,
     pub allowance: Bytes,
     pub full_score: Option<f64>,
-    pub score_use: ScoreUse,
+    pub score_use: CheckerScorePolicy,
     pub has_passes: bool,
     pub execution: &'a Execution,
     pub stdout: &'a str,
@@ -100,7 +100,7 @@ fn with_credit(mut judgement: Judgement, share: f64) -> Result<Judgement, String
             "gave the score {share}, which is not between 0 and 1"
         ));
     }
-    judgement.award = Some(Award::Credit(share.min(1.0)));
+    judgement.award = Some(CheckerScore::Credit(share.min(1.0)));
     Ok(judgement)
 }
 
@@ -110,7 +110,7 @@ fn with_score(
     full_score: Option<f64>,
 ) -> Result<Judgement, String> {
     let Some(full) = full_score else {
-        judgement.award = Some(Award::Points(score));
+        judgement.award = Some(CheckerScore::Points(score));
         return Ok(judgement);
     };
     with_credit(judgement, score / full).map_err(|_| {
@@ -122,8 +122,10 @@ fn with_score(
 /// this.
 fn failing_if_partial(mut judgement: Judgement) -> Judgement {
     match judgement.award {
-        Some(Award::Points(points)) if points <= 0.0 => judgement.verdict = Verdict::WrongAnswer,
-        Some(Award::Credit(credit)) if credit < 1.0 - 1e-9 => {
+        Some(CheckerScore::Points(points)) if points <= 0.0 => {
+            judgement.verdict = Verdict::WrongAnswer
+        }
+        Some(CheckerScore::Credit(credit)) if credit < 1.0 - 1e-9 => {
             judgement.verdict = Verdict::WrongAnswer;
             if credit > 0.0 {
                 let percent = (credit * 1e4).round() / 100.0;
@@ -202,15 +204,16 @@ fn kattis(code: i32, response: &CheckerRun) -> Result<Judgement, String> {
         .find(|text| !text.is_empty())
         .unwrap_or_default();
     let accepted = Judgement::new(Verdict::Accepted, &message);
-    let score =
-        |name| (response.feedback(name)).filter(|_| response.score_use != ScoreUse::Ignored);
+    let score = |name| {
+        (response.feedback(name)).filter(|_| response.score_use != CheckerScorePolicy::Ignored)
+    };
     match (code, score("score.txt"), score("score_multiplier.txt")) {
         (43, ..) if response.has_passes && response.feedback(NEXT_INPUT).is_some() => {
             Err(format!("rejected the output, but wrote {NEXT_INPUT}"))
         }
         (43, ..) => Ok(Judgement::new(Verdict::WrongAnswer, message)),
         (42, None, None) => Ok(accepted),
-        (42, ..) if response.score_use == ScoreUse::Forbidden => {
+        (42, ..) if response.score_use == CheckerScorePolicy::Forbidden => {
             Err("gave a score in a pass-fail group; set `score_aggregation` to sum or min".into())
         }
         (42, Some(score), None) => with_score(accepted, number(&score)?, response.full_score),

@@ -1,6 +1,6 @@
 //! Adds up the results of cases to the scores of groups and of the whole submission.
 
-use crate::model::{Award, CaseResult, Fault, GroupResult, Verdict};
+use crate::model::{CaseResult, CheckerScore, Fault, GroupResult, Verdict};
 use crate::problem::{Group, GroupMember, PassRule, VerdictRule, round_score};
 use serde::{Deserialize, Serialize};
 use std::collections::{HashMap, HashSet};
@@ -17,12 +17,12 @@ pub struct TotalScore {
 
 /// The verdict and score that a case or a group contributes to its parent group.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Grade {
+pub struct VerdictAndScore {
     pub verdict: Verdict,
     pub score: f64,
 }
 
-impl Grade {
+impl VerdictAndScore {
     fn passes(&self) -> bool {
         self.verdict == Verdict::Accepted
     }
@@ -30,7 +30,8 @@ impl Grade {
 
 /// A callback that runs the problem's grader. It takes the grader's arguments, and the verdict and
 /// score of each member of a group.
-pub type RunGrader<'a> = &'a dyn Fn(&[String], &[Grade]) -> Result<Grade, Fault>;
+pub type RunGrader<'a> =
+    &'a dyn Fn(&[String], &[VerdictAndScore]) -> Result<VerdictAndScore, Fault>;
 
 /// The verdicts from worst to best, as Kattis's `worst_error` orders them.
 const WORST_FIRST: [Verdict; 6] = [
@@ -42,10 +43,10 @@ const WORST_FIRST: [Verdict; 6] = [
     Verdict::PresentationError,
 ];
 
-fn combine(group: &Group, parts: &[Grade]) -> Grade {
+fn combine(group: &Group, parts: &[VerdictAndScore]) -> VerdictAndScore {
     let passes = match group.passes {
-        PassRule::All => parts.iter().all(Grade::passes),
-        PassRule::Any => parts.iter().any(Grade::passes),
+        PassRule::All => parts.iter().all(VerdictAndScore::passes),
+        PassRule::Any => parts.iter().any(VerdictAndScore::passes),
         PassRule::Always => true,
     };
     let mut failures = parts.iter().filter(|p| !p.passes()).map(|p| p.verdict);
@@ -57,7 +58,7 @@ fn combine(group: &Group, parts: &[Grade]) -> Grade {
         VerdictRule::FirstCase | VerdictRule::FirstMember => failures.next(),
     };
     let scores: Vec<f64> = parts.iter().map(|part| part.score).collect();
-    Grade {
+    VerdictAndScore {
         verdict: failure.unwrap_or(Verdict::Accepted),
         score: group.aggregate.of(&scores),
     }
@@ -129,20 +130,20 @@ impl<'a> Scorer<'a> {
         None
     }
 
-    fn grade_of_case(&self, index: usize, worth: f64, fail_score: f64) -> Grade {
+    fn grade_of_case(&self, index: usize, worth: f64, fail_score: f64) -> VerdictAndScore {
         let result = self.results[index].as_ref();
         let verdict = result.map_or(Verdict::Skipped, |result| result.verdict);
         let score = match result.and_then(|result| result.award) {
-            Some(Award::Points(points)) => points,
-            Some(Award::Credit(share)) => share * worth,
+            Some(CheckerScore::Points(points)) => points,
+            Some(CheckerScore::Credit(share)) => share * worth,
             None if verdict == Verdict::Accepted => worth,
             None => fail_score,
         };
-        Grade { verdict, score }
+        VerdictAndScore { verdict, score }
     }
 
     /// Returns the verdict and score of each case or subgroup that counts toward the group's score.
-    fn parts(&mut self, group: &'a Group) -> Vec<Grade> {
+    fn parts(&mut self, group: &'a Group) -> Vec<VerdictAndScore> {
         let mut parts = Vec::new();
         let mut has_stopped = false;
         for member in &group.members {
@@ -164,14 +165,14 @@ impl<'a> Scorer<'a> {
 
     /// Scores a group, and records its result. The score is meaningless if the verdict is JE or
     /// SKIP.
-    fn evaluate(&mut self, group: &'a Group) -> Grade {
+    fn evaluate(&mut self, group: &'a Group) -> VerdictAndScore {
         let position = self.groups.len();
         let parts = self.parts(group);
         let mut verdicts = Vec::new();
         self.verdicts(group, &mut verdicts);
         let of_cases = overall_verdict(verdicts.iter().copied());
         let has_cases_known = verdicts.iter().all(|&verdict| verdict.is_conclusive());
-        let unknown = |verdict| Grade {
+        let unknown = |verdict| VerdictAndScore {
             verdict,
             score: 0.0,
         };
@@ -211,7 +212,7 @@ impl<'a> Scorer<'a> {
     }
 }
 
-fn reported(group: &Group, grade: Grade, of_cases: Verdict) -> Verdict {
+fn reported(group: &Group, grade: VerdictAndScore, of_cases: Verdict) -> Verdict {
     match group.verdict {
         VerdictRule::FirstCase => of_cases,
         VerdictRule::FirstMember | VerdictRule::WorstMember => grade.verdict,

@@ -4,9 +4,9 @@ use super::feedback_dir::FeedbackDir;
 use crate::files::text::copy_normalized;
 use crate::files::{Blob, NamedBlob, create_in};
 use crate::model::{Bytes, Fault, Limits};
-use crate::problem::{Case, Invocation, IoSettings, ProblemSpec};
+use crate::problem::{Case, CaseInput, IoSettings, ProblemSpec};
 use crate::program::Program;
-use crate::sandbox::{HelperLease, Job, Runner, memory_file};
+use crate::sandbox::{HelperLease, SandboxJob, SandboxRunner, memory_file};
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
@@ -20,7 +20,7 @@ const MAX_CASE_FILE_SIZE: Bytes = Bytes::mib(2048);
 
 /// Everything that is needed to run one program on one case.
 pub struct RunSetup<'a> {
-    pub runner: Runner<'a>,
+    pub runner: SandboxRunner<'a>,
     pub spec: &'a ProblemSpec,
     pub case: &'a Case,
     pub program: &'a Program,
@@ -67,14 +67,12 @@ pub fn place_files(files: &[NamedBlob], work: &Path) -> Result<(), Fault> {
 impl<'a> RunSetup<'a> {
     /// Reserves a sandbox helper process, and copies the case's files into its work directory.
     /// Returns the helper and the job to run.
-    pub fn lease(&self) -> Result<(HelperLease<'a>, Job), Fault> {
+    pub fn lease(&self) -> Result<(HelperLease<'a>, SandboxJob), Fault> {
         let (invocation, io) = (&self.case.invocation, &self.spec.io);
         let lease = self.runner.lease(self.program.isolation)?;
         let work = lease.work_folder();
         let mut job = match &invocation.shell {
-            Some(line) => {
-                (self.program).job_in_shell(line, Invocation::PROGRAM, &self.limits, work)
-            }
+            Some(line) => (self.program).job_in_shell(line, CaseInput::PROGRAM, &self.limits, work),
             None => self.program.job(&self.limits, &invocation.args, work),
         };
         job.limits.cpu = self.limits.time.0.mul_f64(OVERRUN) + Duration::from_millis(20);

@@ -4,10 +4,10 @@ use super::interaction::{InteractorEnding, contestant_decides};
 use super::protocol::{self, CheckerRun};
 use super::score::{TotalScore, overall_verdict};
 use super::verdict::{failure, is_borderline_timeout};
-use crate::model::Award;
+use crate::model::CheckerScore;
 use crate::model::Verdict::{self, *};
 use crate::model::{Bytes, CaseResult, FaultSource, LimitOverrides, Limits};
-use crate::problem::{CheckerProtocol, Group, ScoreUse};
+use crate::problem::{CheckerProtocol, CheckerScorePolicy, Group};
 use crate::sandbox::{Execution, ProcessExit, StopReason};
 use std::time::Duration;
 
@@ -145,7 +145,7 @@ fn checkers_are_read_by_their_protocol_and_a_broken_one_is_the_problems_fault() 
             limits: &limits(),
             allowance: Bytes(0),
             full_score: Some(4.0),
-            score_use: ScoreUse::Counted,
+            score_use: CheckerScorePolicy::Counted,
             has_passes: false,
             execution: &ended(exit, None, 1, 1),
             stdout,
@@ -155,7 +155,7 @@ fn checkers_are_read_by_their_protocol_and_a_broken_one_is_the_problems_fault() 
         });
         assert_eq!(
             (judgement.verdict, judgement.award),
-            (verdict, credit.map(Award::Credit)),
+            (verdict, credit.map(CheckerScore::Credit)),
             "{judgement:?}"
         );
         assert_eq!(
@@ -253,7 +253,7 @@ fn a_score_that_depends_on_a_judge_error_is_unknown_and_never_zero() {
 #[test]
 fn credit_counts_as_the_group_says() {
     let mut results = results(&[WrongAnswer, Accepted]);
-    results[0].as_mut().unwrap().award = Some(Award::Credit(0.5));
+    results[0].as_mut().unwrap().award = Some(CheckerScore::Credit(0.5));
     let total = |group: Group| score(Some(&group), &results).score;
     assert_eq!(total(Group::sum_of_cases(None, &[0, 1], 100.0)), Some(75.0));
     assert_eq!(total(Group::min_of_cases(None, &[0, 1], 100.0)), Some(50.0));

@@ -3,7 +3,7 @@
 use crate::files::Digest;
 use crate::language::runtime_messages;
 use crate::model::{
-    Award, Bytes, Cause, FailureDetail, Fault, FaultSource, Limits, Seconds, Verdict,
+    Bytes, CheckerScore, FailureCause, FailureDetail, Fault, FaultSource, Limits, Seconds, Verdict,
 };
 use crate::sandbox::{Execution, MAX_TASKS, ProcessExit, StopReason, signal_name};
 
@@ -14,9 +14,9 @@ pub struct Judgement {
     pub fault: Option<FaultSource>,
     pub message: String,
     pub student_message: Option<String>,
-    pub award: Option<Award>,
+    pub award: Option<CheckerScore>,
     pub detail: FailureDetail,
-    pub cause: Option<Cause>,
+    pub cause: Option<FailureCause>,
     /// For a wrong output, the digest of the output text that was compared with the answer.
     pub output: Option<Digest>,
     pub has_wrong_integer: bool,

@@ -40,7 +40,7 @@ pub struct LanguageDescription {
     /// Whether the run command takes a class name, and each file must have the name of its public
     /// class, as in Java.
     pub starts_by_class: bool,
-    pub main_under_driver: MainUnderDriver,
+    pub main_under_driver: StudentMainHandling,
     pub imports: ImportStyle,
     /// The stem of the file that is loaded when a program imports a folder, such as `__init__` in
     /// Python.
@@ -56,7 +56,7 @@ pub struct LanguageDescription {
     /// Whether programs in this language reserve a lot of virtual address space, although the
     /// language has no memory `allowance`.
     pub reserves_address_space: bool,
-    pub messages: RuntimeMessages,
+    pub messages: RuntimeErrorPatterns,
 }
 
 /// A tree-sitter grammar, and the kinds of its nodes that need special handling.
@@ -71,7 +71,7 @@ pub struct Grammar {
 
 /// What minejudge does with a student's own `main` when the problem provides a driver, which is the
 /// code that starts the program and calls the student's code.
-pub enum MainUnderDriver {
+pub enum StudentMainHandling {
     Keep,
     /// The student's `main` is renamed, because two functions named `main` would not link.
     Rename,
@@ -94,7 +94,7 @@ pub enum ImportStyle {
 
 /// The texts and patterns that identify a runtime error in a program's standard error, for one
 /// language.
-pub struct RuntimeMessages {
+pub struct RuntimeErrorPatterns {
     pub out_of_memory: Strings,
     pub stack_overflow: Strings,
     /// The messages that the runtime prints when the kernel refuses to start a thread.
@@ -107,7 +107,7 @@ pub struct RuntimeMessages {
     pub hints: &'static [(&'static str, &'static str)],
 }
 
-impl RuntimeMessages {
+impl RuntimeErrorPatterns {
     pub const NONE: Self = Self {
         out_of_memory: &[],
         stack_overflow: &[],
@@ -134,7 +134,7 @@ pub const UNKNOWN: LanguageDescription = LanguageDescription {
     has_package_scope: false,
     main_keyword: None,
     starts_by_class: false,
-    main_under_driver: MainUnderDriver::Keep,
+    main_under_driver: StudentMainHandling::Keep,
     imports: ImportStyle::After(&[]),
     folder_module: None,
     binding_keywords: &[],
@@ -142,7 +142,7 @@ pub const UNKNOWN: LanguageDescription = LanguageDescription {
     unbuffered_variable: None,
     fast_gcc_flags: &[],
     reserves_address_space: false,
-    messages: RuntimeMessages::NONE,
+    messages: RuntimeErrorPatterns::NONE,
 };
 
 impl LanguageDescription {

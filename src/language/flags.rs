@@ -88,10 +88,10 @@ impl LanguageConfig {
 
 #[cfg(test)]
 mod tests {
-    use crate::language::{LanguageConfig, Languages};
+    use crate::language::{LanguageConfig, LanguageRegistry};
 
     fn with_flags(language: &str, flags: &str) -> LanguageConfig {
-        let mut config = Languages::built_in()
+        let mut config = LanguageRegistry::built_in()
             .config(&language.into())
             .unwrap()
             .clone();

@@ -16,13 +16,13 @@ use tree_sitter::{Allocator, Tree};
 const MAX_BYTES: usize = 128 << 20;
 
 /// The memory blocks that the parser on this thread has allocated and not yet freed.
-struct Allocations {
+struct ParserAllocations {
     sizes: HashMap<*mut c_void, usize>,
     total: usize,
     result: Sender<Option<Tree>>,
 }
 
-thread_local!(static ALLOCATIONS: RefCell<Option<Allocations>> = const { RefCell::new(None) });
+thread_local!(static ALLOCATIONS: RefCell<Option<ParserAllocations>> = const { RefCell::new(None) });
 
 /// Returns the result of `parse`, or `None` if it needs too much memory or no thread can start.
 /// `parse` must create every tree-sitter object that it uses.
@@ -30,7 +30,7 @@ pub fn with_memory_limit(parse: impl FnOnce() -> Option<Tree> + Send + 'static) 
     let (sender, receiver) = mpsc::channel();
     let thread = std::thread::Builder::new().spawn(move || {
         let (sizes, result) = (HashMap::new(), sender.clone());
-        ALLOCATIONS.set(Some(Allocations {
+        ALLOCATIONS.set(Some(ParserAllocations {
             sizes,
             total: 0,
             result,
@@ -65,7 +65,7 @@ fn record(old: *mut c_void, new: *mut c_void, size: usize) -> *mut c_void {
         slot.take_if(|all| all.total > MAX_BYTES)
     });
     assert!(!has_failed, "the parser is out of memory");
-    let Some(Allocations { sizes, result, .. }) = exceeded else {
+    let Some(ParserAllocations { sizes, result, .. }) = exceeded else {
         return new;
     };
     for block in sizes.into_keys() {

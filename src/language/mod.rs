@@ -12,8 +12,10 @@ mod registry;
 mod tokens;
 
 pub use builtin::runtime_messages;
-pub use description::{ImportStyle, LanguageDescription, MainUnderDriver};
+pub use description::{ImportStyle, LanguageDescription, StudentMainHandling};
 pub use flags::{FORCED_INCLUDE, absolute_path};
 pub use parser::parse;
-pub use registry::{CommandLine, Language, LanguageConfig, Languages, describe_file, is_header};
+pub use registry::{
+    CommandLine, Language, LanguageConfig, LanguageRegistry, describe_file, is_header,
+};
 pub use tokens::{Token, TokenKind, TokenizedSource};

@@ -85,7 +85,7 @@ pub struct CommandLine(pub Vec<String>);
 /// The flags to retry a failed compilation with, one set for each retry. The sets are tried in
 /// order until one succeeds.
 #[derive(Clone, Debug, Serialize)]
-pub struct Retries(pub Vec<CommandLine>);
+pub struct CompileRetryFlags(pub Vec<CommandLine>);
 
 /// The settings of a language, with the keys that users write under `[languages.NAME]`.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -94,7 +94,7 @@ pub struct LanguageConfig {
     pub extensions: Option<Vec<String>>,
     pub compile: Option<CommandLine>,
     pub run: Option<CommandLine>,
-    pub retry: Option<Retries>,
+    pub retry: Option<CompileRetryFlags>,
     /// A trivial program that tests the compiler. If it does not compile, the toolchain is broken,
     /// and no submission gets CE.
     pub canary: Option<String>,
@@ -189,16 +189,16 @@ impl LanguageConfig {
 
 /// The settings of each language that is available to a problem.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Languages(BTreeMap<Language, LanguageConfig>);
+pub struct LanguageRegistry(BTreeMap<Language, LanguageConfig>);
 
-impl Languages {
+impl LanguageRegistry {
     pub fn built_in() -> &'static Self {
-        static TABLE: LazyLock<Languages> = LazyLock::new(|| {
+        static TABLE: LazyLock<LanguageRegistry> = LazyLock::new(|| {
             let entry = |known: &LanguageDescription| {
                 let config = toml::from_str(known.config).expect("the settings are well-formed");
                 (known.name.into(), config)
             };
-            Languages(DESCRIPTIONS.iter().map(entry).collect())
+            LanguageRegistry(DESCRIPTIONS.iter().map(entry).collect())
         });
         &TABLE
     }
@@ -267,7 +267,7 @@ pub fn is_header(file: impl AsRef<Path>) -> bool {
 
 /// Returns the description of the built-in language that a source or header is written in.
 pub fn describe_file(name: &str) -> &'static LanguageDescription {
-    let source = Languages::built_in()
+    let source = LanguageRegistry::built_in()
         .of_file(name)
         .map(Language::description);
     source
@@ -313,7 +313,7 @@ impl<'de> Deserialize<'de> for CommandLine {
     }
 }
 
-impl<'de> Deserialize<'de> for Retries {
+impl<'de> Deserialize<'de> for CompileRetryFlags {
     fn deserialize<D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
         #[derive(Deserialize)]
         #[serde(

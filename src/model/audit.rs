@@ -1,6 +1,6 @@
 //! The report of `audit`.
 
-use super::{Cause, Verdict};
+use super::{FailureCause, Verdict};
 
 #[derive(Debug, Default)]
 pub struct AuditReport {
@@ -25,7 +25,7 @@ pub struct AuditedProblem {
 }
 
 #[derive(Clone, Debug)]
-pub struct NewCase {
+pub struct AuditCase {
     pub input: String,
     pub expected: String,
     pub validated: bool,
@@ -39,15 +39,15 @@ pub struct AuditFinding {
     pub problem: String,
     pub submission: String,
     pub verdict: Verdict,
-    pub case: NewCase,
+    pub case: AuditCase,
     pub message: String,
-    pub cause: Option<Cause>,
+    pub cause: Option<FailureCause>,
 }
 
 #[derive(Debug)]
 pub struct ProposedCase {
     pub problem: String,
-    pub case: NewCase,
+    pub case: AuditCase,
     /// The submissions that fail this case.
     pub exposes: Vec<String>,
     /// The path of its input file, if `--save` wrote it.

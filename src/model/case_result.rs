@@ -2,7 +2,7 @@
 //!
 //! This is not the released JSON, which is in `report::schema`, so its fields are free to change.
 
-use super::{Bytes, Cause, Disclosure, FailureDetail, Fault, FaultSource, Verdict};
+use super::{Bytes, CaseDisclosure, FailureCause, FailureDetail, Fault, FaultSource, Verdict};
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
@@ -12,7 +12,7 @@ pub struct CaseResult {
     /// What students may see of the case. It is copied from the case when this result is added to a
     /// report.
     #[serde(skip)]
-    pub disclosure: Disclosure,
+    pub disclosure: CaseDisclosure,
     pub verdict: Verdict,
     /// Set if the verdict is JE.
     pub fault: Option<FaultSource>,
@@ -22,8 +22,8 @@ pub struct CaseResult {
     pub message: String,
     /// Replaces `message` for students, if the checker wrote a separate message for them.
     pub student_message: Option<String>,
-    pub award: Option<Award>,
-    pub cause: Option<Cause>,
+    pub award: Option<CheckerScore>,
+    pub cause: Option<FailureCause>,
     /// Set if the program itself failed the case.
     pub failure: Option<FailureSignature>,
     pub detail: Option<Box<FailureDetail>>,
@@ -57,7 +57,7 @@ pub enum Termination {
 
 /// The partial score that a checker gave for a case.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Award {
+pub enum CheckerScore {
     /// A share of the case's points, from 0 to 1.
     Credit(f64),
     Points(f64),
@@ -93,7 +93,7 @@ impl CaseResult {
     pub fn not_run(name: &str, verdict: Verdict, message: impl Into<String>) -> Self {
         Self {
             name: name.to_owned(),
-            disclosure: Disclosure::default(),
+            disclosure: CaseDisclosure::default(),
             verdict,
             fault: None,
             run: None,
@@ -145,15 +145,15 @@ impl CaseResult {
 
     pub fn credit(&self) -> Option<f64> {
         match self.award? {
-            Award::Credit(share) => Some(share),
-            Award::Points(_) => None,
+            CheckerScore::Credit(share) => Some(share),
+            CheckerScore::Points(_) => None,
         }
     }
 
     pub fn points(&self) -> Option<f64> {
         match self.award? {
-            Award::Points(points) => Some(points),
-            Award::Credit(_) => None,
+            CheckerScore::Points(points) => Some(points),
+            CheckerScore::Credit(_) => None,
         }
     }
 

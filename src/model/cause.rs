@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Cause {
+pub struct FailureCause {
     pub kind: CauseKind,
     /// One sentence for the student or contestant. It may quote the case's data.
     pub text: String,
@@ -50,7 +50,7 @@ pub enum CauseKind {
     WhiteSpace,
 }
 
-impl Cause {
+impl FailureCause {
     pub fn new(kind: CauseKind, text: impl Into<String>) -> Self {
         Self {
             kind,

@@ -34,12 +34,12 @@ pub enum Audience {
 
 /// The two settings of a case that say what students may see of it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Disclosure {
+pub struct CaseDisclosure {
     pub hidden: bool,
     pub visibility: Visibility,
 }
 
-impl Disclosure {
+impl CaseDisclosure {
     /// Whether `audience` may see the case's data, and messages that could quote it. The name,
     /// verdict, points, time and memory of a case are never secret.
     pub fn is_open_to(self, audience: Audience) -> bool {

@@ -18,19 +18,22 @@ mod trace;
 mod units;
 mod verdict;
 
-pub use audit::{AuditFinding, AuditReport, AuditedProblem, NewCase, ProposedCase};
+pub use audit::{AuditCase, AuditFinding, AuditReport, AuditedProblem, ProposedCase};
 pub use case_preview::{CasePreview, FilePreview};
-pub use case_result::{Award, CapturedOutput, CaseResult, FailureSignature, RunStats, Termination};
-pub use cause::{Cause, CauseKind, SourceLocation};
+pub use case_result::{
+    CapturedOutput, CaseResult, CheckerScore, FailureSignature, RunStats, Termination,
+};
+pub use cause::{CauseKind, FailureCause, SourceLocation};
 pub use detail::{DiffRow, DiffSide, DiffSpan, FailureDetail, OutputDiff};
-pub use disclosure::{Audience, Disclosure, Visibility};
+pub use disclosure::{Audience, CaseDisclosure, Visibility};
 pub use event::{Observer, ProgressEvent, SharedObserver};
 pub use fault::{Fault, FaultSource};
 pub use hint::Hint;
 pub use limits::{LimitOverrides, Limits};
 pub use report::{Report, ReportKind, VerifyFault, VerifySummary, Warning};
 pub use review::{
-    AttentionItem, CaseChange, ClassReview, CopyGroup, MistakeGroup, ScoreChange, UploadRows,
+    AttentionItem, CaseChange, ClassFindings, DuplicateGroup, LmsGradeRows, MistakeGroup,
+    ScoreChange,
 };
 pub use submission_result::{
     ExpectationCheck, GroupResult, IsolationKind, ProgramInfo, ScoreAdjustment, SourceText,

@@ -1,6 +1,6 @@
 //! The report of one command, from which every output format is rendered.
 
-use super::{CasePreview, ClassReview, SubmissionResult};
+use super::{CasePreview, ClassFindings, SubmissionResult};
 use std::sync::LazyLock;
 
 #[derive(Clone, Debug)]
@@ -18,7 +18,7 @@ pub struct Report {
 #[derive(Clone, Debug)]
 pub enum ReportKind {
     Run,
-    Grade(Box<ClassReview>),
+    Grade(Box<ClassFindings>),
     Verify(VerifySummary),
 }
 
@@ -79,8 +79,8 @@ impl Report {
     }
 
     /// Returns what `grade` says about the class. It is empty for the other commands.
-    pub fn review(&self) -> &ClassReview {
-        static EMPTY: LazyLock<ClassReview> = LazyLock::new(ClassReview::default);
+    pub fn review(&self) -> &ClassFindings {
+        static EMPTY: LazyLock<ClassFindings> = LazyLock::new(ClassFindings::default);
         match &self.kind {
             ReportKind::Grade(review) => review,
             _ => &EMPTY,

@@ -4,14 +4,14 @@ use super::{cause::CauseKind, verdict::Verdict};
 use std::fmt;
 
 #[derive(Clone, Debug, Default)]
-pub struct ClassReview {
+pub struct ClassFindings {
     pub needs_you: Vec<AttentionItem>,
     /// Set with `--baseline`.
     pub changes: Option<Vec<ScoreChange>>,
-    pub copies: Vec<CopyGroup>,
+    pub copies: Vec<DuplicateGroup>,
     /// The largest group comes first.
     pub mistakes: Vec<MistakeGroup>,
-    pub upload: Option<UploadRows>,
+    pub upload: Option<LmsGradeRows>,
 }
 
 /// Something that the teacher must look at before the marks are final. Reports list these items
@@ -69,7 +69,7 @@ pub struct CaseChange {
 
 /// Students whose programs differ only in comments and white space.
 #[derive(Clone, Debug)]
-pub struct CopyGroup {
+pub struct DuplicateGroup {
     pub problem: String,
     pub students: Vec<String>,
 }
@@ -94,7 +94,7 @@ pub struct MistakeGroup {
 /// The grade sheet from Canvas or Moodle, with the marks filled in for upload. The first row is the
 /// header.
 #[derive(Clone, Debug)]
-pub struct UploadRows {
+pub struct LmsGradeRows {
     pub rows: Vec<Vec<String>>,
     pub has_bom: bool,
 }

@@ -1,6 +1,6 @@
 //! The result of one submission on one problem, as a report holds it.
 
-use super::{CaseResult, Cause, FaultSource, Verdict, join_list};
+use super::{CaseResult, FailureCause, FaultSource, Verdict, join_list};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
@@ -24,7 +24,7 @@ pub struct SubmissionResult {
     /// The compiler's errors under CE, or the reason for a JE that stopped every case.
     pub message: String,
     /// Why the program does not compile, if that is known.
-    pub cause: Option<Cause>,
+    pub cause: Option<FailureCause>,
     pub groups: Vec<GroupResult>,
     pub cases: Vec<CaseResult>,
     /// Under `verify`, whether this is the result that the problem expects.

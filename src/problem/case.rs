@@ -1,8 +1,8 @@
 //! A test case: how the program is started, and what it must then do.
 
-use crate::compare::{CompareRules, TextPattern};
+use crate::compare::{CompareRules, UserRegex};
 use crate::files::{Blob, NamedBlob};
-use crate::model::{Audience, Bytes, Disclosure, Visibility};
+use crate::model::{Audience, Bytes, CaseDisclosure, Visibility};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -13,8 +13,8 @@ pub struct Case {
     pub name: String,
     pub hidden: bool,
     pub visibility: Visibility,
-    pub invocation: Invocation,
-    pub expectation: Expectation,
+    pub invocation: CaseInput,
+    pub expectation: ExpectedOutput,
     /// The arguments for the input validators. Only commands that validate inputs use them, so they
     /// are not sent to workers.
     #[serde(skip)]
@@ -26,7 +26,7 @@ pub struct Case {
 
 /// The input, arguments and files that a program is started with.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Invocation {
+pub struct CaseInput {
     pub input: Blob,
     pub args: Vec<String>,
     /// A command that `sh` runs instead of starting the program directly. [`CaseInput::PROGRAM`] in
@@ -38,7 +38,7 @@ pub struct Invocation {
 
 /// The output, exit code and files that a program must produce to pass a case.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Expectation {
+pub struct ExpectedOutput {
     /// The expected output. If the file does not exist yet, `bless` writes it to this path.
     pub answer: Blob,
     pub rules: CompareRules,
@@ -46,14 +46,14 @@ pub struct Expectation {
     /// The score that the checker must give for the case to earn full points. If `None`, the
     /// checker's scores are not scaled.
     pub full_score: Option<f64>,
-    pub score_use: ScoreUse,
+    pub score_use: CheckerScorePolicy,
     /// The expected exit code. If `None`, the exit code must be 0.
     pub exit: Option<ExpectedExit>,
     /// Text that standard error must contain.
     pub stderr: Option<String>,
     /// A pattern that the output must contain. If it is set, the output is not compared with the
     /// answer.
-    pub matches: Option<TextPattern>,
+    pub matches: Option<UserRegex>,
     /// The files that the program must write in its work directory, with their expected content.
     pub writes: Vec<NamedBlob>,
 }
@@ -87,7 +87,7 @@ impl std::fmt::Display for ExpectedExit {
     }
 }
 
-impl Invocation {
+impl CaseInput {
     pub const PROGRAM: &str = "{program}";
 
     /// Returns the total size in bytes of the input, the arguments and the files.
@@ -110,7 +110,7 @@ impl Invocation {
     }
 }
 
-impl Expectation {
+impl ExpectedOutput {
     /// Returns the answer and the expected content of each written file.
     pub fn blobs(&self) -> impl Iterator<Item = &Blob> {
         let written = self.writes.iter().map(|file| &file.blob);
@@ -138,7 +138,7 @@ impl Expectation {
 
 /// How to treat a score that a Kattis output validator gives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum ScoreUse {
+pub enum CheckerScorePolicy {
     Counted,
     Ignored,
     /// The package format forbids a score here, so giving one is a judge error.
@@ -159,18 +159,18 @@ impl Case {
             name,
             hidden: false,
             visibility: Visibility::Visible,
-            invocation: Invocation {
+            invocation: CaseInput {
                 input: Blob::at(input),
                 args: Vec::new(),
                 shell: None,
                 files: Vec::new(),
             },
-            expectation: Expectation {
+            expectation: ExpectedOutput {
                 answer: Blob::at(answer),
                 rules: CompareRules::default(),
                 checker_args: Vec::new(),
                 full_score: None,
-                score_use: ScoreUse::Counted,
+                score_use: CheckerScorePolicy::Counted,
                 exit: None,
                 stderr: None,
                 matches: None,
@@ -192,9 +192,9 @@ impl Case {
         case
     }
 
-    pub fn disclosure(&self) -> Disclosure {
+    pub fn disclosure(&self) -> CaseDisclosure {
         let (hidden, visibility) = (self.hidden, self.visibility);
-        Disclosure { hidden, visibility }
+        CaseDisclosure { hidden, visibility }
     }
 
     /// Returns whether students may see the data of this case before the results are published, as

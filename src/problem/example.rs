@@ -20,12 +20,12 @@ pub struct ExpectedResult {
     pub verdict: Vec<Verdict>,
     /// Whether the score must be above zero and below the maximum.
     pub partial: bool,
-    pub requirements: Vec<CaseRequirement>,
+    pub requirements: Vec<CaseResultRequirement>,
 }
 
 /// A condition on the results of some of the cases.
 #[derive(Clone, Debug, Default)]
-pub struct CaseRequirement {
+pub struct CaseResultRequirement {
     /// The cases or groups that the condition applies to. `None` means all cases.
     pub scope: Option<CasePatterns>,
     /// Every case must get one of these verdicts.
@@ -48,7 +48,7 @@ impl ExpectedResult {
 
     pub fn is_accepted(&self) -> bool {
         let all_accepted =
-            |r: &CaseRequirement| r.scope.is_none() && r.permitted == Some(vec![Accepted]);
+            |r: &CaseResultRequirement| r.scope.is_none() && r.permitted == Some(vec![Accepted]);
         self.verdict == [Accepted] || self.requirements.iter().any(all_accepted)
     }
 }

@@ -10,7 +10,7 @@ pub struct Group {
     /// reports.
     pub name: Option<String>,
     pub members: Vec<GroupMember>,
-    pub aggregate: Aggregate,
+    pub aggregate: ScoreAggregation,
     /// The maximum score, if it cannot be calculated from the members.
     pub declared_max: Option<f64>,
     /// The names of the groups that must pass before this group can earn points.
@@ -46,7 +46,7 @@ pub enum GroupMember {
 
 /// How a group combines the scores of its members.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Aggregate {
+pub enum ScoreAggregation {
     Sum,
     Min,
     Max,
@@ -75,7 +75,7 @@ pub enum VerdictRule {
 }
 
 impl Group {
-    pub fn new(name: Option<&str>, aggregate: Aggregate, members: Vec<GroupMember>) -> Self {
+    pub fn new(name: Option<&str>, aggregate: ScoreAggregation, members: Vec<GroupMember>) -> Self {
         Self {
             name: name.map(str::to_owned),
             members,
@@ -93,19 +93,29 @@ impl Group {
         }
     }
 
-    fn of_cases(name: Option<&str>, aggregate: Aggregate, cases: &[usize], worth: f64) -> Self {
+    fn of_cases(
+        name: Option<&str>,
+        aggregate: ScoreAggregation,
+        cases: &[usize],
+        worth: f64,
+    ) -> Self {
         let members = cases.iter().map(|&index| GroupMember::case(index, worth));
         Self::new(name, aggregate, members.collect())
     }
 
     /// Creates a group in which each case earns an equal share of `points`.
     pub fn sum_of_cases(name: Option<&str>, cases: &[usize], points: f64) -> Self {
-        Self::of_cases(name, Aggregate::Sum, cases, points / cases.len() as f64)
+        Self::of_cases(
+            name,
+            ScoreAggregation::Sum,
+            cases,
+            points / cases.len() as f64,
+        )
     }
 
     /// Creates a group that is worth `points`, and whose score is the score of its worst case.
     pub fn min_of_cases(name: Option<&str>, cases: &[usize], points: f64) -> Self {
-        Self::of_cases(name, Aggregate::Min, cases, points)
+        Self::of_cases(name, ScoreAggregation::Min, cases, points)
     }
 
     pub fn all_or_nothing(name: Option<&str>, cases: &[usize], points: f64) -> Self {
@@ -127,7 +137,7 @@ impl Group {
             groups.push(Self::evenly(case_count));
         }
         let members = groups.into_iter().map(GroupMember::Group);
-        Self::new(None, Aggregate::Sum, members.collect())
+        Self::new(None, ScoreAggregation::Sum, members.collect())
     }
 
     /// Returns the score when every case earns all of its points.
@@ -152,7 +162,7 @@ impl GroupMember {
     }
 }
 
-impl Aggregate {
+impl ScoreAggregation {
     /// Combines the scores. The result for no scores is zero.
     pub fn of(self, scores: &[f64]) -> f64 {
         let (all, count) = (scores.iter().copied(), scores.len() as f64);

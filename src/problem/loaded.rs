@@ -28,7 +28,7 @@ pub struct Problem<S = Arc<ProblemSpec>> {
     pub selection: CaseSelection,
     /// The test data that the engine generates before it judges anything.
     pub pending: PendingTestData,
-    pub tools: JuryTools,
+    pub tools: ProblemAuthoring,
     pub warnings: Vec<String>,
 }
 
@@ -37,7 +37,7 @@ pub type ProblemDraft = Problem<ProblemSpec>;
 
 /// Which test data files of a problem must already exist for a command to work.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum RequiredFiles {
+pub enum RequiredTestData {
     /// Both the inputs and the answers.
     Cases,
     /// Only the inputs. The answers may not have been written yet.
@@ -59,12 +59,12 @@ impl CaseSelection {
 /// The programs and settings that a problem setter uses to create and check the problem. They do
 /// not affect any submission's score.
 #[derive(Clone, Debug)]
-pub struct JuryTools {
+pub struct ProblemAuthoring {
     pub reference: Option<JuryProgram>,
     pub generator: Option<JuryProgram>,
     pub validators: Vec<Validator>,
     /// The `[[generate]]` entries that the command line selects.
-    pub to_generate: Vec<GenerateEntry>,
+    pub to_generate: Vec<CaseToGenerate>,
     /// The settings for a case that is created at run time, for example by `stress`. The template
     /// has no input or answer file.
     pub case_template: Case,
@@ -85,7 +85,7 @@ pub struct JuryTools {
 
 /// A case that the generator writes.
 #[derive(Clone, Debug)]
-pub struct GenerateEntry {
+pub struct CaseToGenerate {
     pub case: Case,
     pub args: Vec<String>,
 }
@@ -97,7 +97,7 @@ impl Problem {
     }
 }
 
-impl JuryTools {
+impl ProblemAuthoring {
     pub fn set_validator(&mut self, name: &str, tool: JuryProgram) {
         self.validators = vec![Validator {
             name: name.to_owned(),

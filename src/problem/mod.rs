@@ -18,19 +18,21 @@ mod sources;
 mod spec;
 mod user_build;
 
-pub use case::{Case, Expectation, ExpectedExit, Invocation, ScoreUse, ValidatorArgs};
+pub use case::{Case, CaseInput, CheckerScorePolicy, ExpectedExit, ExpectedOutput, ValidatorArgs};
 pub use case_paths::CasePathPattern;
 pub use error::{ProblemError, Result};
-pub use example::{CaseRequirement, ExampleSolution, ExpectedResult};
+pub use example::{CaseResultRequirement, ExampleSolution, ExpectedResult};
 pub use format::{PackageFormat, is_problem};
-pub use group::{Aggregate, Group, GroupMember, PassRule, VerdictRule, round_score};
+pub use group::{Group, GroupMember, PassRule, ScoreAggregation, VerdictRule, round_score};
 pub use jury::{Checker, CheckerProtocol, JuryProgram, JuryRole, Validator};
 pub use limits::{SettledLimits, TimeInference};
-pub use loaded::{CaseSelection, GenerateEntry, JuryTools, Problem, ProblemDraft, RequiredFiles};
+pub use loaded::{
+    CaseSelection, CaseToGenerate, Problem, ProblemAuthoring, ProblemDraft, RequiredTestData,
+};
 pub use pattern::CasePatterns;
 pub use pending::{GeneratorCall, PendingInput};
 pub use sources::{
-    LanguageChoice, ProblemMatch, ProgramPath, ProgramRole, ProgramSources, SourceFile,
+    LanguageChoice, PathProblemMatch, ProgramPath, ProgramRole, ProgramSources, SourceFile,
     SourceLayout, list_folder,
 };
 pub use spec::{BuildOptions, IoSettings, ProblemSpec, ProjectBuild, SubmissionRules};

@@ -31,7 +31,7 @@ pub struct SourceFile {
     /// The file's original path, relative to the program's folder.
     pub name: String,
     pub blob: Blob,
-    pub problem_match: ProblemMatch,
+    pub problem_match: PathProblemMatch,
 }
 
 /// Whose program this is. The role decides which rules, flags and limits apply.
@@ -61,7 +61,7 @@ pub enum SourceLayout {
 
 /// What a file's path says about the problem that is being judged.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum ProblemMatch {
+pub enum PathProblemMatch {
     /// The path names no problem.
     Unnamed,
     /// The path names only this problem.
@@ -135,7 +135,7 @@ impl ProgramPath {
             .map(|NamedBlob { name, blob }| SourceFile {
                 name,
                 blob,
-                problem_match: ProblemMatch::Unnamed,
+                problem_match: PathProblemMatch::Unnamed,
             });
         let language = self.language.clone().map(LanguageChoice::Forced);
         let companions = self.support_files.iter().filter(|&path| *path != self.path);

@@ -6,9 +6,9 @@ use super::group::{Group, round_score};
 use super::jury::Checker;
 use super::sources::{ProgramRole, ProgramSources};
 use super::user_build::UserBuildConfig;
-use crate::compare::TextPattern;
+use crate::compare::UserRegex;
 use crate::files::{Blob, NamedBlob};
-use crate::language::{CommandLine, Language, Languages};
+use crate::language::{CommandLine, Language, LanguageRegistry};
 use crate::model::{Bytes, Limits};
 use encoding_rs::Encoding;
 use serde::{Deserialize, Serialize};
@@ -36,7 +36,7 @@ pub struct ProblemSpec {
     /// The program that decides the verdict and score of the groups that have `grader` arguments.
     pub grader: Option<ProgramSources>,
     pub checker_limits: Limits,
-    pub languages: Languages,
+    pub languages: LanguageRegistry,
     pub rules: SubmissionRules,
     pub build: BuildOptions,
     /// The user's build settings, which are set for `run` and `stress`. They are not sent to
@@ -58,7 +58,7 @@ impl ProblemSpec {
             max_passes: 1,
             grader: None,
             checker_limits: Limits::JURY,
-            languages: Languages::built_in().clone(),
+            languages: LanguageRegistry::built_in().clone(),
             rules: SubmissionRules::default(),
             build: BuildOptions::default(),
             user_build: None,
@@ -152,7 +152,7 @@ pub struct SubmissionRules {
     pub entries: BTreeMap<Language, String>,
     /// The file name that a submission gets if it is a single source file.
     pub save_as: BTreeMap<Language, String>,
-    pub forbidden: Vec<TextPattern>,
+    pub forbidden: Vec<UserRegex>,
     pub make: Option<ProjectBuild>,
 }
 

@@ -9,16 +9,16 @@ use std::io;
 use toml::{Table, Value};
 
 #[derive(Serialize)]
-struct ManifestOutput {
+struct ManifestToWrite {
     format: u8,
-    limits: Option<LimitsOutput>,
+    limits: Option<LimitsToWrite>,
     #[serde(flatten)]
     other_keys: Table,
 }
 
 /// `[limits]` and its subtables. Unlike a [`Table`], it keeps `time` before `memory`.
 #[derive(Default, PartialEq, Serialize)]
-pub struct LimitsOutput {
+pub struct LimitsToWrite {
     pub time: Option<Seconds>,
     pub memory: Option<Bytes>,
     pub output: Option<Bytes>,
@@ -28,16 +28,16 @@ pub struct LimitsOutput {
 }
 
 /// Returns the text of a `problem.toml` with these limits, `[io]` settings and other keys.
-pub fn render(limits: LimitsOutput, io: &IoSettings, mut other_keys: Table) -> io::Result<String> {
+pub fn render(limits: LimitsToWrite, io: &IoSettings, mut other_keys: Table) -> io::Result<String> {
     let io = table([
         ("normalize", (!io.normalize).then_some(false.into())),
         ("input", text(io.input.as_ref())),
         ("output", text(io.output.as_ref())),
     ]);
     other_keys.extend(table([("io", section(io))]));
-    let manifest = ManifestOutput {
+    let manifest = ManifestToWrite {
         format: 1,
-        limits: (limits != LimitsOutput::default()).then_some(limits),
+        limits: (limits != LimitsToWrite::default()).then_some(limits),
         other_keys,
     };
     toml::to_string(&manifest).map_err(io::Error::other)
@@ -52,10 +52,10 @@ pub fn basic_manifest(
 ) -> io::Result<String> {
     let clipped = |text: &str| (!text.is_empty()).then(|| truncate(text, 2000).into());
     let keys = table([("title", clipped(title)), ("url", url.and_then(clipped))]);
-    let limits = LimitsOutput {
+    let limits = LimitsToWrite {
         time: limits.time,
         memory: limits.memory,
-        ..LimitsOutput::default()
+        ..LimitsToWrite::default()
     };
     render(limits, io, keys)
 }

@@ -3,7 +3,7 @@
 //! Only the files that the [`ProblemSpec`] refers to are copied. Even the comments in the original
 //! manifest are left out.
 
-use super::manifest::{LimitsOutput, flag, list, render, section, table, text};
+use super::manifest::{LimitsToWrite, flag, list, render, section, table, text};
 use super::writer::{ProblemFiles, ProblemWriter};
 use crate::compare::{CompareMode, CompareRules};
 use crate::files::{Blob, Digest, NamedBlob};
@@ -15,10 +15,10 @@ use std::io;
 use std::path::Path;
 use toml::{Table, Value};
 
-fn limits_table(limits: &SettledLimits, spec: &ProblemSpec) -> LimitsOutput {
+fn limits_table(limits: &SettledLimits, spec: &ProblemSpec) -> LimitsToWrite {
     let mut by_language = limits.by_language.clone();
     by_language.retain(|language, _| spec.languages.is_known(language));
-    LimitsOutput {
+    LimitsToWrite {
         time: Some(limits.all.time),
         memory: Some(limits.all.memory),
         output: Some(limits.all.output),

@@ -1,18 +1,18 @@
 //! Builds sources into a program in a directory of its own, using the cache.
 
-use super::builder::Builder;
+use super::builder::BuildContext;
 use super::bundle::{pack, unpack};
-use super::compile::{CanaryCheck, CompileFailure, Compiler, FailureKind};
-use super::error_origin::{self, ErrorOrigin};
+use super::compile::{CanaryCachePolicy, CompileFailureKind, Compiler, FailedCompileAttempt};
+use super::error_origin::{self, CompileErrorOrigin};
 use super::external_files::{IncludedHeaders, unique_key};
 use super::launch::{BuiltProgram, LaunchMethod, Program};
-use super::plan::{BuildPlan, CompileError, Compiled, Script, WARNINGS_FILE};
+use super::plan::{BuildPlan, CompileErrorVerdict, Compiled, ScriptKind, WARNINGS_FILE};
 use super::resolve::resolve;
 use super::retries::{MACHINE_FAILURE, compile_with_retries};
 use super::sanitizers;
 use super::toolchain::Toolchain;
 use super::warm_javac;
-use crate::cache::Cache;
+use crate::cache::DiskCache;
 use crate::files::{Digest, FileStamp, files_under, is_native_code};
 use crate::model::{Fault, join_list};
 use crate::problem::{JuryProgram, JuryRole, ProblemSpec, ProgramRole, ProgramSources};
@@ -25,7 +25,7 @@ use tempfile::SpooledTempFile;
 
 /// A build that is ready to start: a [`BuildPlan`] and the toolchain that will compile it. No file
 /// is written yet.
-pub struct Build {
+pub struct PreparedBuild {
     pub plan: BuildPlan,
     pub isolation: Isolation,
     /// The digest of everything that affects the build's result, except the headers that the
@@ -34,9 +34,9 @@ pub struct Build {
     toolchain: Arc<Toolchain>,
 }
 
-impl Build {
+impl PreparedBuild {
     pub fn new(
-        builder: Builder,
+        builder: BuildContext,
         sources: &ProgramSources,
         spec: &ProblemSpec,
     ) -> Result<Compiled<Self>, Fault> {
@@ -46,11 +46,11 @@ impl Build {
         }
     }
 
-    fn of_plan(builder: Builder, plan: BuildPlan) -> Result<Self, Fault> {
+    fn of_plan(builder: BuildContext, plan: BuildPlan) -> Result<Self, Fault> {
         let toolchain = builder.toolchain_for(&plan)?;
         let external = builder.external_files_key(&plan.config);
         Ok(Self {
-            key: Cache::key(&(&plan, toolchain.identity(), builder.isolation, external)),
+            key: DiskCache::key(&(&plan, toolchain.identity(), builder.isolation, external)),
             plan,
             isolation: builder.isolation,
             toolchain: Arc::new(toolchain),
@@ -60,7 +60,7 @@ impl Build {
     /// Builds the same sources with the sanitizers, to find out why they fail. Returns `None` if
     /// that build is not possible.
     pub fn for_diagnosis(
-        builder: Builder,
+        builder: BuildContext,
         sources: &ProgramSources,
         spec: &ProblemSpec,
     ) -> Option<Program> {
@@ -75,16 +75,16 @@ impl Build {
         // Test the compiler with a trivial program first. If the sanitizers' libraries are not
         // installed, that fails faster than the full build.
         let compiler = Compiler::of(builder, &build.plan, &build.toolchain)?;
-        compiler.require_working(CanaryCheck::Cached).ok()?;
+        compiler.require_working(CanaryCachePolicy::Cached).ok()?;
         let (program, _) = build.run(builder).ok()?.ok()?;
         program.sanitized.then_some(program)
     }
 
     /// Builds the program, and returns it with the digest of all inputs of the build. The build
     /// directory is removed when the last clone of the program is dropped.
-    pub fn run(&self, builder: Builder) -> Result<Compiled<(Program, Digest)>, Fault> {
+    pub fn run(&self, builder: BuildContext) -> Result<Compiled<(Program, Digest)>, Fault> {
         let isolation = self.isolation;
-        let builder = Builder {
+        let builder = BuildContext {
             isolation,
             ..builder
         };
@@ -98,16 +98,18 @@ impl Build {
             let compile = || self.compile_into(&compiler, workspace.path());
             key = match builder.state.builds.with_lock(self.key, compile)? {
                 Ok(key) => key,
-                Err(CompileError(errors)) => return Ok(Err(self.explained(&errors))),
+                Err(CompileErrorVerdict(errors)) => return Ok(Err(self.explained(&errors))),
             };
         }
         // The compiler's own errors are more useful than ours, so this is checked after compiling.
         if plan.config.uses("{class}") && plan.placeholders.class.is_none() {
-            return Ok(Err(CompileError("no class has a `main` method".into())));
+            return Ok(Err(CompileErrorVerdict(
+                "no class has a `main` method".into(),
+            )));
         }
         if self.is_library(workspace.path()) {
             let what = "the source builds a library, and not a program";
-            return Ok(Err(CompileError(what.into())));
+            return Ok(Err(CompileErrorVerdict(what.into())));
         }
         for name in &plan.hidden_sources {
             fs::remove_file(workspace.path().join(name))?;
@@ -159,7 +161,7 @@ impl Build {
 
     /// Returns the digest of everything that affects how the built program behaves. Sources that
     /// differ only in comments, formatting or local names can have the same digest.
-    pub fn behaviour_key(&self, builder: Builder, program: &Program) -> Option<Digest> {
+    pub fn behaviour_key(&self, builder: BuildContext, program: &Program) -> Option<Digest> {
         let (plan, config) = (&self.plan, &self.plan.config);
         let LaunchMethod::Built(built) = &program.launch else {
             return None;
@@ -175,12 +177,12 @@ impl Build {
         let start = (config, entry, class, &plan.work_files, plan.options);
         let external = builder.external_files_key(config);
         let machine = (self.toolchain.identity(), self.isolation, external);
-        Some(Cache::key(&(files, start, machine)))
+        Some(DiskCache::key(&(files, start, machine)))
     }
 
     /// Returns the program's cache key, assuming that the program includes the same headers as in
     /// its last build.
-    pub fn last_known_key(&self, builder: Builder) -> Digest {
+    pub fn last_known_key(&self, builder: BuildContext) -> Digest {
         let listed = builder.state.read_json(&format!("{}.headers", self.key));
         IncludedHeaders(listed.unwrap_or_default()).key(self.key)
     }
@@ -201,7 +203,7 @@ impl Build {
         }
         if let Some(errors) = builder.state.read_json(&format!("{key}.errors")) {
             tracing::debug!(%key, "build cache hit, with a compile error");
-            return Ok(Err(CompileError(errors)));
+            return Ok(Err(CompileErrorVerdict(errors)));
         }
         tracing::debug!(%key, language = %self.plan.language, "build cache miss");
         let keep = |key: Digest, mut bundle: SpooledTempFile| {
@@ -229,7 +231,7 @@ impl Build {
             let list = |out: &mut dyn io::Write| Ok(serde_json::to_writer(out, &headers.0)?);
             cache.store_without_sync(&format!("{}.headers", self.key), list);
         }
-        let CompileFailure { message, cause } = match outcome {
+        let FailedCompileAttempt { message, cause } = match outcome {
             Ok(lease) => {
                 let scratch = builder.runner.sandbox.scratch();
                 return keep(key, pack(lease.work_folder(), &self.plan, scratch)?);
@@ -244,16 +246,16 @@ impl Build {
         // readable later, and that would not change the cache key.
         let markers = ["No such file", "file not found", "Permission denied"];
         let lacks_file = markers.iter().any(|marker| message.contains(marker));
-        if cause == FailureKind::Error(ErrorOrigin::Source) && !lacks_file {
+        if cause == CompileFailureKind::Error(CompileErrorOrigin::Source) && !lacks_file {
             let errors = |out: &mut dyn io::Write| Ok(serde_json::to_writer(out, &message)?);
             cache.store_without_sync(&format!("{key}.errors"), errors);
         }
-        Ok(Err(CompileError(message)))
+        Ok(Err(CompileErrorVerdict(message)))
     }
 
     /// Returns the names of the files that `make` created. The list is empty for other builds.
     fn made_by_project(&self, workspace: &Path) -> io::Result<Compiled<Vec<String>>> {
-        if !matches!(self.plan.script, Some(Script::Make(_))) {
+        if !matches!(self.plan.script, Some(ScriptKind::Make(_))) {
             return Ok(Ok(Vec::new()));
         }
         let names = files_under(workspace)?.into_iter().map(|file| file.name);
@@ -276,7 +278,7 @@ impl Build {
         } else {
             return Ok(Ok(made));
         };
-        Ok(Err(CompileError(error)))
+        Ok(Err(CompileErrorVerdict(error)))
     }
 
     /// Returns the first word of the run command.
@@ -293,7 +295,7 @@ impl Build {
 
     /// Returns the compiler's errors with the original file names restored, and with any hints
     /// added.
-    fn explained(&self, errors: &str) -> CompileError {
+    fn explained(&self, errors: &str) -> CompileErrorVerdict {
         let info = &self.plan.source_info;
         let denied = info
             .sandbox_hints
@@ -304,7 +306,7 @@ impl Build {
         let hints: String = hints.map(|hint| format!("\nhint: {hint}")).collect();
         let missing = info.inventory.as_ref().and_then(|own| own.explain(errors));
         let lead = missing.map(|line| line + "\n").unwrap_or_default();
-        CompileError(lead + &info.original_names.restore(errors) + &hints)
+        CompileErrorVerdict(lead + &info.original_names.restore(errors) + &hints)
     }
 }
 
@@ -318,12 +320,12 @@ fn magic_number(path: &Path) -> Option<[u8; 4]> {
 /// Builds a program that belongs to the problem, such as a checker. A failure is returned as a
 /// [`Fault`], and never becomes a contestant's verdict.
 pub fn build_problem_program(
-    builder: Builder,
+    builder: BuildContext,
     what: &str,
     sources: &ProgramSources,
     spec: &ProblemSpec,
 ) -> Result<(Program, Digest), Fault> {
-    let built = Build::new(builder, sources, spec).and_then(|build| match build {
+    let built = PreparedBuild::new(builder, sources, spec).and_then(|build| match build {
         Ok(build) => build.run(builder),
         Err(error) => Ok(Err(error)),
     });
@@ -331,14 +333,14 @@ pub fn build_problem_program(
     let unusable = |why| format!("the {what} {name} cannot be used: {why}");
     built
         .map_err(|fault| fault.in_jury_program().reworded(unusable))?
-        .map_err(|CompileError(errors)| {
+        .map_err(|CompileErrorVerdict(errors)| {
             Fault::Problem(format!("the {what} {name} does not compile:\n{errors}"))
         })
 }
 
 /// Builds the problem's reference, validator or generator.
 pub fn build_jury_program(
-    builder: Builder,
+    builder: BuildContext,
     role: JuryRole,
     program: &JuryProgram,
     spec: &ProblemSpec,

@@ -1,16 +1,16 @@
 //! Holds the state that all builds share, and decides what each build may read.
 
-use super::external_files::{FileSnapshot, external_paths};
+use super::external_files::{ExternalFilesDigest, external_paths};
 use super::jvm_pool::JvmPool;
-use super::plan::{BuildPlan, Script};
-use super::toolchain::{self, Executable, Toolchain};
-use crate::cache::{Cache, Memo};
+use super::plan::{BuildPlan, ScriptKind};
+use super::toolchain::{self, InstalledTool, Toolchain};
+use crate::cache::{DiskCache, MemoryCache};
 use crate::files::Digest;
 use crate::language::LanguageConfig;
 use crate::model::{Fault, FaultSource};
 use crate::mutex::lock;
 use crate::problem::ProgramRole;
-use crate::sandbox::{FileAccess, Isolation, Runner, UserAccount};
+use crate::sandbox::{Isolation, ReadAccessRules, SandboxRunner, UnixUser};
 use serde::de::DeserializeOwned;
 use std::io::BufReader;
 use std::path::PathBuf;
@@ -19,23 +19,23 @@ use tempfile::TempDir;
 
 /// The caches and JVM processes that builds share across judging tasks. Each of them has a size
 /// limit.
-pub struct BuildState {
-    pub cache: Cache,
-    executables: Memo<(String, Option<UserAccount>), Result<Executable, Fault>>,
-    snapshots: Memo<Vec<PathBuf>, FileSnapshot>,
-    pub(super) builds: Memo<Digest, ()>,
-    pub(super) headers: Memo<Digest, Option<Arc<TempDir>>>,
+pub struct SharedBuildState {
+    pub cache: DiskCache,
+    executables: MemoryCache<(String, Option<UnixUser>), Result<InstalledTool, Fault>>,
+    snapshots: MemoryCache<Vec<PathBuf>, ExternalFilesDigest>,
+    pub(super) builds: MemoryCache<Digest, ()>,
+    pub(super) headers: MemoryCache<Digest, Option<Arc<TempDir>>>,
     pub(super) jvms: JvmPool,
 }
 
-impl BuildState {
-    pub fn new(cache: Cache) -> Self {
+impl SharedBuildState {
+    pub fn new(cache: DiskCache) -> Self {
         Self {
             cache,
-            executables: Memo::default(),
-            snapshots: Memo::default(),
-            builds: Memo::default(),
-            headers: Memo::default(),
+            executables: MemoryCache::default(),
+            snapshots: MemoryCache::default(),
+            builds: MemoryCache::default(),
+            headers: MemoryCache::default(),
             jvms: JvmPool::default(),
         }
     }
@@ -48,15 +48,15 @@ impl BuildState {
 
 /// The sandbox and the shared state that a build uses.
 #[derive(Clone, Copy)]
-pub struct Builder<'a> {
-    pub runner: Runner<'a>,
+pub struct BuildContext<'a> {
+    pub runner: SandboxRunner<'a>,
     pub isolation: Isolation,
-    pub state: &'a BuildState,
+    pub state: &'a SharedBuildState,
     /// The paths that stay unreadable even inside a toolchain's directory.
-    pub secrets: &'a Mutex<FileAccess>,
+    pub secrets: &'a Mutex<ReadAccessRules>,
 }
 
-impl Builder<'_> {
+impl BuildContext<'_> {
     /// Adjusts the isolation for a program with this role. The problem's own programs can read the
     /// answers, so they never run under the user account that runs contestants' programs.
     pub(super) fn for_role(mut self, role: ProgramRole) -> Self {
@@ -68,9 +68,9 @@ impl Builder<'_> {
 
     /// Finds the executable for a command. A cached result is validated on each use, because a
     /// toolchain may be installed or upgraded while the engine runs.
-    fn executable(&self, command: &str) -> Result<Executable, Fault> {
+    fn executable(&self, command: &str) -> Result<InstalledTool, Fault> {
         let holds =
-            |known: &Result<Executable, _>| known.as_ref().is_ok_and(Executable::is_current);
+            |known: &Result<InstalledTool, _>| known.as_ref().is_ok_and(InstalledTool::is_current);
         let user = self.isolation.account();
         let find = || toolchain::find(self.runner, &self.state.cache, command, user);
         let is_transient = |found: &Result<_, Fault>| {
@@ -104,11 +104,11 @@ impl Builder<'_> {
             None => Vec::new(),
             // An untrusted script must not choose which paths the sandbox allows. So the
             // interpreter in its `#!` line is added only if it is a known tool.
-            Some(Script::Interpreter(line)) => {
+            Some(ScriptKind::Interpreter(line)) => {
                 Vec::from_iter(toolchain::interpreter(line, self.isolation)?)
             }
-            Some(Script::Make(tools)) => tools.iter().map(String::as_str).collect(),
-            Some(Script::BuildAndRun) => {
+            Some(ScriptKind::Make(tools)) => tools.iter().map(String::as_str).collect(),
+            Some(ScriptKind::BuildAndRun) => {
                 let is_installed = |tool: &&str| self.executable(tool).is_ok();
                 Vec::from_iter(["python3", "gcc", "g++"].into_iter().filter(is_installed))
             }
@@ -122,7 +122,7 @@ impl Builder<'_> {
         let toolchain = self.toolchain(config, &[])?;
         let mut lines = config.compile.iter().chain(&config.run);
         let first = lines.find_map(|line| toolchain.0.get(line.0.first()?));
-        let describe = |tool: &Executable| {
+        let describe = |tool: &InstalledTool| {
             let version = tool.version.lines().next();
             version.map_or(tool.path.display().to_string(), Into::into)
         };
@@ -134,13 +134,13 @@ impl Builder<'_> {
     pub(super) fn external_files_key(&self, config: &LanguageConfig) -> Option<Digest> {
         let paths = Some(external_paths(config)).filter(|paths| !paths.is_empty())?;
         let snapshots = &self.state.snapshots;
-        let snapshot = snapshots.get(paths.clone(), FileSnapshot::is_recent, || {
-            FileSnapshot::of(&paths)
+        let snapshot = snapshots.get(paths.clone(), ExternalFilesDigest::is_recent, || {
+            ExternalFilesDigest::of(&paths)
         });
         Some(snapshot.key)
     }
 
-    pub(super) fn access(&self, config: &LanguageConfig, toolchain: &Toolchain) -> FileAccess {
+    pub(super) fn access(&self, config: &LanguageConfig, toolchain: &Toolchain) -> ReadAccessRules {
         let mut access = lock(self.secrets).clone();
         for path in toolchain.0.values().flat_map(|tool| &tool.readable) {
             access.allow(path);

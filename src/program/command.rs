@@ -1,6 +1,6 @@
 //! Fills in the placeholders of a language's command, and sets up its environment.
 
-use super::plan::Placeholders;
+use super::plan::CommandPlaceholders;
 use super::toolchain::Toolchain;
 use crate::language::CommandLine;
 use crate::model::{Bytes, Limits};
@@ -11,7 +11,7 @@ use std::path::Path;
 pub fn command_line(
     toolchain: &Toolchain,
     line: &CommandLine,
-    files: &Placeholders,
+    files: &CommandPlaceholders,
     folder: &Path,
     limits: &Limits,
 ) -> Vec<OsString> {

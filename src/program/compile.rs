@@ -1,19 +1,19 @@
 //! Runs the compiler once, under the limits for compiling.
 
-use super::builder::Builder;
+use super::builder::BuildContext;
 use super::bundle::unpack;
 use super::command::{command_line, env_entry, environment};
-use super::error_origin::{ErrorOrigin, error_origin};
+use super::error_origin::{CompileErrorOrigin, error_origin};
 use super::external_files::IncludedHeaders;
-use super::plan::{BuildPlan, Placeholders, WARNINGS_FILE};
+use super::plan::{BuildPlan, CommandPlaceholders, WARNINGS_FILE};
 use super::toolchain::Toolchain;
-use crate::cache::Cache;
+use crate::cache::DiskCache;
 use crate::files::Digest;
 use crate::language::CommandLine;
 use crate::model::{Bytes, Fault, Limits, Seconds, truncate};
 use crate::sandbox::{
-    HelperLease, Job, OutputExcerpt, ProcessExit, ResourceLimits, Stderr, StopReason, Ulimit,
-    no_input, open_result_file, signal_name,
+    HelperLease, OutputExcerpt, ProcessExit, ResourceLimits, SandboxJob, StderrDestination,
+    StopReason, Ulimit, no_input, open_result_file, signal_name,
 };
 use std::cell::RefCell;
 use std::ffi::OsString;
@@ -31,14 +31,14 @@ const LARGE_PAGES: &str = "GLIBC_TUNABLES=glibc.malloc.top_pad=4194304:glibc.mal
 /// The flags that one compile attempt adds to the language's compile command, and the files that
 /// those flags refer to.
 #[derive(Default)]
-pub struct ExtraArguments {
+pub struct ExtraCompilerArgs {
     pub flags: Vec<String>,
     pub readable: Vec<PathBuf>,
     /// A zip file to unpack into the compiler's home directory.
     pub home: Option<File>,
 }
 
-impl ExtraArguments {
+impl ExtraCompilerArgs {
     pub fn flags(flags: &[String]) -> Self {
         Self {
             flags: flags.to_vec(),
@@ -49,22 +49,22 @@ impl ExtraArguments {
 
 /// One compiler run that produced no program. It is not yet a verdict, because another attempt may
 /// succeed.
-pub struct CompileFailure {
+pub struct FailedCompileAttempt {
     pub message: String,
-    pub cause: FailureKind,
+    pub cause: CompileFailureKind,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum FailureKind {
+pub enum CompileFailureKind {
     /// The compiler reported an error itself.
-    Error(ErrorOrigin),
+    Error(CompileErrorOrigin),
     /// The compiler exceeded one of its limits.
     Limit,
 }
 
 /// Whether other jobs may run at the same time as the compiler.
 #[derive(Clone, Copy)]
-pub enum Concurrency {
+pub enum CompileConcurrency {
     Shared,
     Alone,
 }
@@ -72,18 +72,18 @@ pub enum Concurrency {
 /// Whether the compiler must be tested again with the language's trivial `canary` program, or a
 /// cached success is enough.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum CanaryCheck {
+pub enum CanaryCachePolicy {
     Cached,
     Fresh,
 }
 
 /// The result of one compiler run. On success, the output files are in the work directory of the
 /// [`HelperLease`].
-pub type CompileResult<'a> = Result<Result<HelperLease<'a>, CompileFailure>, Fault>;
+pub type CompileResult<'a> = Result<Result<HelperLease<'a>, FailedCompileAttempt>, Fault>;
 
 /// The compile command for one [`BuildPlan`]. It can be run several times with different flags.
 pub struct Compiler<'a> {
-    pub builder: Builder<'a>,
+    pub builder: BuildContext<'a>,
     pub plan: &'a BuildPlan,
     pub command: &'a CommandLine,
     toolchain: &'a Toolchain,
@@ -108,7 +108,11 @@ fn create_new(path: &Path, text: &str) {
 
 impl<'a> Compiler<'a> {
     /// Returns the compiler for `plan`, or `None` if the language has no compile command.
-    pub fn of(builder: Builder<'a>, plan: &'a BuildPlan, toolchain: &'a Toolchain) -> Option<Self> {
+    pub fn of(
+        builder: BuildContext<'a>,
+        plan: &'a BuildPlan,
+        toolchain: &'a Toolchain,
+    ) -> Option<Self> {
         let command = plan.config.compile.as_ref();
         Some(Self {
             command: command.filter(|line| !line.0.is_empty())?,
@@ -126,7 +130,7 @@ impl<'a> Compiler<'a> {
             self.builder.isolation,
             self.builder.external_files_key(&plan.config),
         );
-        Cache::key(&(
+        DiskCache::key(&(
             &plan.config,
             tools,
             plan.options.sanitize,
@@ -158,19 +162,19 @@ impl<'a> Compiler<'a> {
 
     /// Tests the compiler with the language's trivial `canary` program, and returns a fault if that
     /// fails. No student may lose marks because a compiler is broken or cannot work in the sandbox.
-    pub fn require_working(&self, wanted: CanaryCheck) -> Result<(), Fault> {
+    pub fn require_working(&self, wanted: CanaryCachePolicy) -> Result<(), Fault> {
         let (config, state) = (&self.plan.config, self.builder.state);
         let (Some(canary), Some(extension)) = (&config.canary, config.extensions().next()) else {
             return Ok(());
         };
         state.builds.with_lock(self.key(), || {
             let proof = format!("{}.works", self.key());
-            if wanted == CanaryCheck::Cached && state.cache.read(&proof).is_some() {
+            if wanted == CanaryCachePolicy::Cached && state.cache.read(&proof).is_some() {
                 return Ok(());
             }
             let name = format!("main.{extension}");
-            let Err(CompileFailure { message, .. }) =
-                self.compile_text(&name, canary, &ExtraArguments::default())?
+            let Err(FailedCompileAttempt { message, .. }) =
+                self.compile_text(&name, canary, &ExtraCompilerArgs::default())?
             else {
                 state.cache.append(&proof, b"");
                 return Ok(());
@@ -195,19 +199,19 @@ impl<'a> Compiler<'a> {
         &self,
         name: &str,
         text: &str,
-        extra: &ExtraArguments,
+        extra: &ExtraCompilerArgs,
     ) -> CompileResult<'a> {
         let lease = self.builder.runner.lease(self.builder.isolation)?;
         std::fs::write(lease.work_folder().join(name), text)?;
-        let job = self.job(&Placeholders::of_one(name), extra, &lease);
-        self.run(lease, &job, Concurrency::Shared)
+        let job = self.job(&CommandPlaceholders::of_one(name), extra, &lease);
+        self.run(lease, &job, CompileConcurrency::Shared)
     }
 
     pub fn compile(
         &self,
-        placeholders: &Placeholders,
-        extra: &ExtraArguments,
-        concurrency: Concurrency,
+        placeholders: &CommandPlaceholders,
+        extra: &ExtraCompilerArgs,
+        concurrency: CompileConcurrency,
     ) -> CompileResult<'a> {
         let lease = self.builder.runner.lease(self.builder.isolation)?;
         self.plan.write_files(lease.work_folder())?;
@@ -232,19 +236,19 @@ impl<'a> Compiler<'a> {
         self.run(lease, &job, concurrency)
     }
 
-    pub fn words(&self, placeholders: &Placeholders) -> Vec<OsString> {
+    pub fn words(&self, placeholders: &CommandPlaceholders) -> Vec<OsString> {
         let (folder, limits) = (Path::new("."), self.limits());
         command_line(self.toolchain, self.command, placeholders, folder, &limits)
     }
 
     pub fn job(
         &self,
-        placeholders: &Placeholders,
-        extra: &ExtraArguments,
+        placeholders: &CommandPlaceholders,
+        extra: &ExtraCompilerArgs,
         lease: &HelperLease,
-    ) -> Job {
+    ) -> SandboxJob {
         let (config, limits) = (&self.plan.config, self.limits());
-        let mut job = Job {
+        let mut job = SandboxJob {
             argv: self.words(placeholders),
             env: config.env.iter().flatten().map(Into::into).collect(),
             in_work_folder: true,
@@ -283,15 +287,15 @@ impl<'a> Compiler<'a> {
     fn run(
         &self,
         mut lease: HelperLease<'a>,
-        job: &Job,
-        concurrency: Concurrency,
+        job: &SandboxJob,
+        concurrency: CompileConcurrency,
     ) -> CompileResult<'a> {
         let (limits, nothing, runner) = (self.limits(), no_input()?, self.builder.runner);
         let mut printed = OutputExcerpt::default();
-        let run = || lease.run(job, &nothing, &mut printed, Stderr::Merge);
+        let run = || lease.run(job, &nothing, &mut printed, StderrDestination::Merge);
         let execution = match concurrency {
-            Concurrency::Shared => runner.shared(run),
-            Concurrency::Alone => runner.alone(run),
+            CompileConcurrency::Shared => runner.shared(run),
+            CompileConcurrency::Alone => runner.alone(run),
         }?;
         let (exit, cpu) = (execution.exit, execution.cpu);
         tracing::debug!(compiler = ?self.tool(), ?exit, ?cpu, "ran the compiler");
@@ -332,14 +336,14 @@ impl<'a> Compiler<'a> {
             }
             (Some(StopReason::Tasks), _) => "started too many processes".into(),
         };
-        Ok(Err(CompileFailure {
+        Ok(Err(FailedCompileAttempt {
             message: match (execution.stop, exit) {
                 (None, ProcessExit::Code(_)) if !errors.is_empty() => errors,
                 _ => format!("compiling {ending}\n{errors}").trim_end().into(),
             },
             cause: match execution.stop {
-                Some(_) => FailureKind::Limit,
-                None => FailureKind::Error(error_origin(&printed)),
+                Some(_) => CompileFailureKind::Limit,
+                None => CompileFailureKind::Error(error_origin(&printed)),
             },
         }))
     }

@@ -8,7 +8,7 @@
 
 use super::compile::Compiler;
 use super::plan::BuildPlan;
-use crate::cache::Cache;
+use crate::cache::DiskCache;
 use regex::Regex;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
@@ -16,7 +16,7 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 #[derive(Serialize, Deserialize)]
-struct RequiredDialect {
+struct RememberedDialect {
     /// The index of the dialect. 0 is the language's default compile command, and 1 and above are
     /// its `retry` flags.
     dialect: usize,
@@ -68,12 +68,12 @@ fn entry(compiler: &Compiler) -> Option<String> {
     let source = compiler.plan.edited_source.as_ref()?;
     // The key leaves out the sanitizer flags, because a sanitized build of the same source needs
     // the same dialect.
-    let key = Cache::key(&(compiler.command, source));
+    let key = DiskCache::key(&(compiler.command, source));
     Some(format!("{key}.dialect"))
 }
 
 pub fn remembered(compiler: &Compiler) -> Option<usize> {
-    let RequiredDialect { dialect, reason } =
+    let RememberedDialect { dialect, reason } =
         compiler.builder.state.read_json(&entry(compiler)?)?;
     let has_reason = |line: &str| {
         reason.iter().all(|word| line.contains(word)) && words(line).is_superset(&reason)
@@ -86,7 +86,7 @@ pub fn remembered(compiler: &Compiler) -> Option<usize> {
 pub fn remember(compiler: &Compiler, dialect: usize, errors: &str) {
     if let Some(name) = entry(compiler) {
         let reason = reason(errors, &texts(compiler.plan).collect::<Vec<_>>());
-        let need = RequiredDialect { dialect, reason };
+        let need = RememberedDialect { dialect, reason };
         (compiler.builder.state.cache).store(&name, |out| Ok(serde_json::to_writer(out, &need)?));
     }
 }

@@ -26,7 +26,7 @@ const LINKER_ERRORS: [&str; 3] = [
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ErrorOrigin {
+pub enum CompileErrorOrigin {
     /// The output names a location in the source, and reports no machine problem.
     Source,
     /// The output reports a machine problem, and names no location in the source.
@@ -35,7 +35,7 @@ pub enum ErrorOrigin {
     Unclear,
 }
 
-pub fn error_origin(printed: &str) -> ErrorOrigin {
+pub fn error_origin(printed: &str) -> CompileErrorOrigin {
     let printed = printed.to_lowercase();
     let is_numbered = |lead| {
         let mut after = printed.split(lead).skip(1);
@@ -44,9 +44,9 @@ pub fn error_origin(printed: &str) -> ErrorOrigin {
     let has_any = |words: &[&str]| words.iter().any(|word| printed.contains(word));
     let is_placed = is_numbered(":") || is_numbered(", line ") || has_any(&LINKER_ERRORS);
     match (is_placed, has_any(&MACHINE_ERRORS)) {
-        (true, false) => ErrorOrigin::Source,
-        (false, true) => ErrorOrigin::Machine,
-        _ => ErrorOrigin::Unclear,
+        (true, false) => CompileErrorOrigin::Source,
+        (false, true) => CompileErrorOrigin::Machine,
+        _ => CompileErrorOrigin::Unclear,
     }
 }
 
@@ -60,7 +60,7 @@ pub fn toolchain_hint(errors: &str) -> Option<String> {
 
 #[cfg(test)]
 mod tests {
-    use super::{ErrorOrigin::*, error_origin};
+    use super::{CompileErrorOrigin::*, error_origin};
 
     #[test]
     fn the_machine_is_blamed_only_if_no_source_location_is_named() {

@@ -47,12 +47,12 @@ pub fn external_paths(config: &LanguageConfig) -> Vec<PathBuf> {
 
 /// A digest of the metadata of all files under some paths, taken at one moment.
 #[derive(Clone)]
-pub struct FileSnapshot {
+pub struct ExternalFilesDigest {
     pub key: Digest,
     valid_until: Instant,
 }
 
-impl FileSnapshot {
+impl ExternalFilesDigest {
     pub fn of(paths: &[PathBuf]) -> Self {
         let begun = Instant::now();
         let walk = |path| WalkDir::new(path).follow_links(true).sort_by_file_name();

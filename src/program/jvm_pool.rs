@@ -1,9 +1,9 @@
 //! Keeps JVMs running between builds. Each is shared by a few workers.
 
-use crate::cache::Memo;
+use crate::cache::MemoryCache;
 use crate::files::Digest;
 use crate::mutex::lock;
-use crate::sandbox::Service;
+use crate::sandbox::LineServerProcess;
 use std::io;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
@@ -18,12 +18,12 @@ pub struct JvmPool {
     /// Whether a JVM has been requested before. The first request gets no JVM, because plain
     /// `javac` is faster for a single source.
     is_wanted: AtomicBool,
-    slots: Memo<usize, Arc<Mutex<JvmSlot>>>,
+    slots: MemoryCache<usize, Arc<Mutex<JvmSlot>>>,
 }
 
 #[derive(Default)]
 struct JvmSlot {
-    jvm: Option<(Digest, Service)>,
+    jvm: Option<(Digest, LineServerProcess)>,
     failures: u32,
 }
 
@@ -33,8 +33,8 @@ impl JvmPool {
     pub fn with_jvm<T>(
         &self,
         key: Digest,
-        start: impl FnOnce() -> Option<Service>,
-        work: impl FnOnce(&mut Service) -> io::Result<T>,
+        start: impl FnOnce() -> Option<LineServerProcess>,
+        work: impl FnOnce(&mut LineServerProcess) -> io::Result<T>,
     ) -> Option<T> {
         if !self.is_wanted.swap(true, Ordering::Relaxed) {
             return None;

@@ -2,15 +2,15 @@
 
 use super::command::{command_line, env_entry, environment};
 use super::elf;
-use super::missing_symbols::SymbolInventory;
-use super::plan::{FixedInput, OriginalNames, Placeholders};
+use super::missing_symbols::StudentSymbols;
+use super::plan::{CommandPlaceholders, HardcodedInputFile, OriginalFileNames};
 use super::sandbox_hints::SandboxHints;
 use super::toolchain::Toolchain;
 use crate::files::{create_in, real_path};
 use crate::language::{CommandLine, Language};
 use crate::model::{Bytes, Limits, SourceLocation, SourceText};
 use crate::problem::JuryRole;
-use crate::sandbox::{FileAccess, Isolation, Job, ResourceLimits, own_binary};
+use crate::sandbox::{Isolation, ReadAccessRules, ResourceLimits, SandboxJob, own_binary};
 use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::io;
@@ -28,11 +28,11 @@ pub struct Program {
     /// limit.
     pub allowance: Bytes,
     pub sanitized: bool,
-    pub fixed_input: Option<FixedInput>,
+    pub fixed_input: Option<HardcodedInputFile>,
     pub void_main: Option<SourceLocation>,
     /// The submitted sources, under their original file names.
     pub sources: Vec<SourceText>,
-    pub(super) inventory: Option<Arc<SymbolInventory>>,
+    pub(super) inventory: Option<Arc<StudentSymbols>>,
     pub(super) launch: LaunchMethod,
     /// The compiler's warnings, if the user's flags ask for them.
     pub warnings: Option<String>,
@@ -60,14 +60,14 @@ pub(super) enum LaunchMethod {
 pub(super) struct BuiltProgram {
     pub workspace: TempDir,
     pub run: CommandLine,
-    pub placeholders: Placeholders,
+    pub placeholders: CommandPlaceholders,
     pub work_files: Vec<(String, String)>,
     /// The files that `make` created, if the program was built with `make`.
     pub made: Vec<String>,
     pub toolchain: Arc<Toolchain>,
     pub env: Vec<String>,
-    pub access: FileAccess,
-    pub names: OriginalNames,
+    pub access: ReadAccessRules,
+    pub names: OriginalFileNames,
 }
 
 /// Appends `"$@"` to the user's command line, so that the command gets the case's arguments.
@@ -216,7 +216,13 @@ impl Program {
 
     /// Returns a job that runs `line` with `sh`. Each `placeholder` in `line` is replaced by this
     /// program's command.
-    pub fn job_in_shell(&self, line: &str, placeholder: &str, limits: &Limits, work: &Path) -> Job {
+    pub fn job_in_shell(
+        &self,
+        line: &str,
+        placeholder: &str,
+        limits: &Limits,
+        work: &Path,
+    ) -> SandboxJob {
         let mut job = self.job(limits, &[], work);
         match &self.launch {
             // Inside a shell, the usual path to the current executable would refer to the shell
@@ -233,12 +239,12 @@ impl Program {
         job
     }
 
-    pub fn job(&self, limits: &Limits, arguments: &[String], work: &Path) -> Job {
-        let mut job = Job {
+    pub fn job(&self, limits: &Limits, arguments: &[String], work: &Path) -> SandboxJob {
+        let mut job = SandboxJob {
             argv: Vec::new(),
             env: Vec::new(),
             in_work_folder: !self.is_shell(),
-            access: FileAccess::default(),
+            access: ReadAccessRules::default(),
             output_file: None,
             limits: ResourceLimits::of(limits),
         };

@@ -64,7 +64,7 @@ static ERROR_PATTERNS: LazyLock<Vec<(Regex, MissingNameError)>> = LazyLock::new(
 
 /// The names that a student's sources define and use, and the names of the student's files.
 #[derive(Debug, Default)]
-pub struct SymbolInventory {
+pub struct StudentSymbols {
     pub defined: BTreeSet<String>,
     pub mentioned: BTreeSet<String>,
     pub files: Vec<String>,
@@ -73,7 +73,7 @@ pub struct SymbolInventory {
     pub provided_text: String,
 }
 
-impl SymbolInventory {
+impl StudentSymbols {
     fn similar_name(&self, name: &str) -> Option<&str> {
         let plain = |name: &str| name.to_lowercase().replace('_', "");
         let mut all: Vec<&str> = self.defined.iter().map(String::as_str).collect();
@@ -144,14 +144,14 @@ mod tests {
 
     #[test]
     fn only_what_the_driver_misses_is_explained() {
-        let inventory = SymbolInventory {
+        let inventory = StudentSymbols {
             defined: ["isPrime", "gcd"].map(String::from).into(),
             mentioned: ["isPrime", "gcd", "sqrt", "Scanner"]
                 .map(String::from)
                 .into(),
             files: vec!["hw.c".into()],
             provided_text: "is_prime gcd sqrt Scanner solution".into(),
-            ..SymbolInventory::default()
+            ..StudentSymbols::default()
         };
         for (printed, words) in [
             (

@@ -26,11 +26,11 @@ mod toolchain;
 mod unbuffered;
 mod warm_javac;
 
-pub use build::{Build, build_jury_program, build_problem_program};
-pub use builder::{BuildState, Builder};
+pub use build::{PreparedBuild, build_jury_program, build_problem_program};
+pub use builder::{BuildContext, SharedBuildState};
 #[cfg(feature = "queue")]
 pub use external_files::external_paths;
 pub use launch::Program;
-pub use plan::{CompileError, Compiled};
+pub use plan::{CompileErrorVerdict, Compiled};
 pub use toolchain::tool_info;
 pub use unbuffered::unbuffered;

@@ -1,7 +1,7 @@
 //! Defines [`BuildPlan`]: the files to copy into the build directory, and the commands to run on
 //! them. A plan's digest is used as its cache key.
 
-use super::missing_symbols::SymbolInventory;
+use super::missing_symbols::StudentSymbols;
 use super::sandbox_hints::SandboxHints;
 use crate::files::{Blob, Digest, FileStamp, create_in};
 use crate::language::{Language, LanguageConfig};
@@ -27,9 +27,9 @@ pub const WARNINGS_FILE: &str = "minejudge-warnings";
 /// The message of a CE verdict. The submitted program itself caused the failure, so this is not a
 /// [`Fault`].
 #[derive(Clone, Debug, PartialEq)]
-pub struct CompileError(pub String);
+pub struct CompileErrorVerdict(pub String);
 
-pub type Compiled<T> = Result<T, CompileError>;
+pub type Compiled<T> = Result<T, CompileErrorVerdict>;
 
 /// Everything that is needed to build one program, without touching the original files.
 #[derive(Debug, Serialize)]
@@ -38,8 +38,8 @@ pub struct BuildPlan {
     pub config: LanguageConfig,
     /// The build options. Here `sanitize` is false if the language has no sanitizers.
     pub options: BuildOptions,
-    pub files: BTreeMap<String, StagedFile>,
-    pub placeholders: Placeholders,
+    pub files: BTreeMap<String, BuildFileContents>,
+    pub placeholders: CommandPlaceholders,
     /// The sources that are compiled only if the program does not build without them.
     pub optional_sources: Vec<String>,
     /// The directories to add to the include path, for headers that are not beside the files that
@@ -53,7 +53,7 @@ pub struct BuildPlan {
     pub hidden_sources: Vec<String>,
     /// The flags that are added to the language's compile command.
     pub flags: Vec<String>,
-    pub script: Option<Script>,
+    pub script: Option<ScriptKind>,
     /// Whether the program is built only to explain a failure, and gives no verdict.
     pub is_for_diagnosis: bool,
     pub user_headers: UserHeaders,
@@ -61,7 +61,7 @@ pub struct BuildPlan {
     /// with the language standard that this source needed last time.
     pub edited_source: Option<OsString>,
     #[serde(skip)]
-    pub source_info: SourceInfo,
+    pub source_info: SourceReportInfo,
 }
 
 /// The user's headers outside the program's files. Only the compiler may read them.
@@ -87,7 +87,7 @@ fn as_pairs<S: Serializer>(
 /// The kinds of program that are built or started by a script or a Makefile. The kind determines
 /// which tools the program needs.
 #[derive(Debug, Serialize)]
-pub enum Script {
+pub enum ScriptKind {
     /// A script with a `#!` line. The string is the text after `#!`.
     Interpreter(String),
     /// A Kattis program with its own `build` and `run` scripts.
@@ -100,14 +100,14 @@ pub enum Script {
 /// The values for the placeholders `{sources}`, `{source}`, `{binary}` and `{class}` in a
 /// language's commands.
 #[derive(Clone, Debug, Serialize)]
-pub struct Placeholders {
+pub struct CommandPlaceholders {
     pub sources: Vec<String>,
     pub entry: String,
     pub binary: String,
     pub class: Option<String>,
 }
 
-impl Placeholders {
+impl CommandPlaceholders {
     pub fn of_one(name: &str) -> Self {
         Self {
             sources: vec![name.to_owned()],
@@ -121,15 +121,15 @@ impl Placeholders {
 /// Information about the sources that messages and reports use. None of it affects the built
 /// program.
 #[derive(Debug, Default)]
-pub struct SourceInfo {
-    pub original_names: OriginalNames,
+pub struct SourceReportInfo {
+    pub original_names: OriginalFileNames,
     pub notes: Vec<String>,
     pub source_texts: Vec<SourceText>,
     pub compile_hints: Vec<String>,
     /// The original names of the sources that were not checked against `forbid`, because they
     /// exceed the parser's limits. The teacher has to check these sources manually.
     pub unchecked_forbid: Vec<String>,
-    pub fixed_input: Option<FixedInput>,
+    pub fixed_input: Option<HardcodedInputFile>,
     pub void_main: Option<SourceLocation>,
     /// The text of a header that can be precompiled and read before each source.
     pub prelude: Option<String>,
@@ -143,12 +143,12 @@ pub struct SourceInfo {
     pub sandbox_hints: Option<Arc<SandboxHints>>,
     /// The names in the student's code, which are used to explain a missing symbol. This is set
     /// only if the problem provides code.
-    pub inventory: Option<Arc<SymbolInventory>>,
+    pub inventory: Option<Arc<StudentSymbols>>,
 }
 
 /// A source line that reads the input from a file with a hard-coded name.
 #[derive(Clone, Debug, PartialEq)]
-pub struct FixedInput {
+pub struct HardcodedInputFile {
     /// The location, such as "main.cpp, line 7".
     pub place: String,
     pub file: String,
@@ -157,9 +157,9 @@ pub struct FixedInput {
 /// Maps the names of renamed files back to their original names. Each pair holds the name in the
 /// build directory and the original name.
 #[derive(Clone, Debug, Default, Serialize)]
-pub struct OriginalNames(pub Vec<(String, String)>);
+pub struct OriginalFileNames(pub Vec<(String, String)>);
 
-impl OriginalNames {
+impl OriginalFileNames {
     pub fn rename(&mut self, name: &mut String, new: PathBuf) {
         let new = new.to_string_lossy().into_owned();
         let old = std::mem::replace(name, new.clone());
@@ -179,14 +179,14 @@ impl OriginalNames {
 
 /// The contents of one file that is written into the build directory.
 #[derive(Debug)]
-pub enum StagedFile {
+pub enum BuildFileContents {
     Bytes(Vec<u8>),
     /// A data file or an executable. It may be large, so it is copied without being loaded into
     /// memory.
     Copy(Blob),
 }
 
-impl StagedFile {
+impl BuildFileContents {
     /// Returns the contents, or an empty slice for a file that is not loaded.
     pub fn bytes(&self) -> &[u8] {
         match self {
@@ -203,7 +203,7 @@ impl StagedFile {
     }
 }
 
-impl Serialize for StagedFile {
+impl Serialize for BuildFileContents {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
         self.digest().serialize(out)
     }
@@ -230,7 +230,7 @@ impl BuildPlan {
             },
             config,
             files: BTreeMap::new(),
-            placeholders: Placeholders::of_one(entry),
+            placeholders: CommandPlaceholders::of_one(entry),
             optional_sources: Vec::new(),
             include_folders: Vec::new(),
             work_files: Vec::new(),
@@ -240,7 +240,7 @@ impl BuildPlan {
             is_for_diagnosis: false,
             user_headers: UserHeaders::default(),
             edited_source: None,
-            source_info: SourceInfo::default(),
+            source_info: SourceReportInfo::default(),
         }
     }
 
@@ -248,8 +248,8 @@ impl BuildPlan {
         for (name, file) in &self.files {
             let mut out = create_in(folder, name)?;
             match file {
-                StagedFile::Bytes(bytes) => out.write_all(bytes)?,
-                StagedFile::Copy(blob) => {
+                BuildFileContents::Bytes(bytes) => out.write_all(bytes)?,
+                BuildFileContents::Copy(blob) => {
                     let mut source = blob.open().map_err(|error| unreadable(blob, error))?;
                     io::copy(&mut source, &mut out)?;
                     if !blob.is_unchanged() {

@@ -1,7 +1,7 @@
 //! Precompiles `bits/stdc++.h`, which takes most of the build time of a typical C++ solution.
 
-use super::compile::{Compiler, ExtraArguments};
-use super::plan::{ATCODER_PREFIX, Placeholders};
+use super::compile::{Compiler, ExtraCompilerArgs};
+use super::plan::{ATCODER_PREFIX, CommandPlaceholders};
 use crate::files::Digest;
 use std::fs::{self, File};
 use std::io;
@@ -20,7 +20,7 @@ const REPLACEMENT_HEADER: &str = "#pragma GCC system_header\n#ifdef _MINEJUDGE_P
 /// header is precompiled for that dialect. Precompiling takes as long as three builds, so the first
 /// builds that request the header are compiled without it.
 #[derive(Clone, Copy)]
-pub enum Likelihood {
+pub enum DialectLikelihood {
     /// The source is expected to compile in this dialect.
     Likely,
     /// This dialect is tried only because another dialect failed. Such a failure is most often a
@@ -34,9 +34,9 @@ pub enum Likelihood {
 pub fn with_header(
     compiler: &Compiler,
     dialect: &[String],
-    likelihood: Likelihood,
-) -> ExtraArguments {
-    let mut extra = ExtraArguments::flags(dialect);
+    likelihood: DialectLikelihood,
+) -> ExtraCompilerArgs {
+    let mut extra = ExtraCompilerArgs::flags(dialect);
     if let Some((folder, name)) = ready(compiler, dialect, likelihood)
         && let Some(place) = folder.path().to_str()
     {
@@ -51,7 +51,7 @@ pub fn with_header(
 fn ready(
     compiler: &Compiler,
     dialect: &[String],
-    likelihood: Likelihood,
+    likelihood: DialectLikelihood,
 ) -> Option<(Arc<TempDir>, String)> {
     let text = compiler.plan.source_info.prelude.as_ref()?;
     // The precompiled header is stored in the cache directory, which the `--run-as` user cannot
@@ -75,8 +75,8 @@ fn ready(
     let (header, requests) = (format!("{key}.gch"), format!("{key}.wanted"));
     let is_cached = state.cache.read(&header).is_some();
     let min_requests = match likelihood {
-        Likelihood::Likely => 1,
-        Likelihood::Unlikely => 3,
+        DialectLikelihood::Likely => 1,
+        DialectLikelihood::Unlikely => 3,
     };
     // Each request appends one byte to this cache entry, so the entry's length is the number of
     // requests.
@@ -94,9 +94,9 @@ fn header_folder(compiler: &Compiler, flags: &[String], text: &str, name: &str) 
     let cache = &compiler.builder.state.cache;
     if cache.read(name).is_none() {
         // Without `-c`, a library among the user's flags would start the linker.
-        let flags = ExtraArguments::flags(&[flags, &["-c".into()]].concat());
+        let flags = ExtraCompilerArgs::flags(&[flags, &["-c".into()]].concat());
         let lease = compiler.compile_text(HEADER, text, &flags).ok()?.ok()?;
-        let binary = Placeholders::of_one(HEADER).binary;
+        let binary = CommandPlaceholders::of_one(HEADER).binary;
         let mut made = File::open(lease.work_folder().join(binary)).ok()?;
         cache.store(name, |out| io::copy(&mut made, out).map(drop));
         // Check that the header is still in the cache. A cache that is too small for the header

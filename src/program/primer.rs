@@ -6,7 +6,7 @@
 //! another program.
 
 use super::bundle::pack_home;
-use super::compile::{Compiler, ExtraArguments};
+use super::compile::{Compiler, ExtraCompilerArgs};
 use crate::sandbox::Isolation;
 use std::fs::File;
 use std::io::{self, Seek};
@@ -19,7 +19,7 @@ pub fn primed_home(compiler: &Compiler) -> Option<File> {
     let (cache, name) = (&builder.state.cache, format!("{}.home", compiler.key()));
     let make = || {
         let source = format!("main.{}", config.extensions().next()?);
-        let lease = compiler.compile_text(&source, text, &ExtraArguments::default());
+        let lease = compiler.compile_text(&source, text, &ExtraCompilerArgs::default());
         let lease = lease.ok()?.ok()?;
         let mut home = pack_home(lease.work_folder(), builder.runner.sandbox.scratch()).ok()?;
         home.rewind().ok()?;

@@ -1,17 +1,19 @@
 //! Compiles a program repeatedly, until it is built or it is certain that the source is at fault.
 
 use super::compile::{
-    CanaryCheck, CompileFailure, CompileResult, Compiler, Concurrency, ExtraArguments, FailureKind,
+    CanaryCachePolicy, CompileConcurrency, CompileFailureKind, CompileResult, Compiler,
+    ExtraCompilerArgs, FailedCompileAttempt,
 };
 use super::dialect;
-use super::error_origin::ErrorOrigin;
-use super::plan::Placeholders;
-use super::precompiled::{Likelihood, with_header};
+use super::error_origin::CompileErrorOrigin;
+use super::plan::CommandPlaceholders;
+use super::precompiled::{DialectLikelihood, with_header};
 use super::primer::primed_home;
 use super::sanitizers::GOLD_PATH;
 use std::path::Path;
 
-pub const MACHINE_FAILURE: FailureKind = FailureKind::Error(ErrorOrigin::Machine);
+pub const MACHINE_FAILURE: CompileFailureKind =
+    CompileFailureKind::Error(CompileErrorOrigin::Machine);
 /// These flags select the gold linker. Gold reads the file list of every directory on its search
 /// path, which takes time. So `-nostdlib` removes gold's default directories, which duplicate the
 /// directories that GCC gives it.
@@ -26,12 +28,14 @@ pub fn compile_with_retries<'a>(compiler: &Compiler<'a>) -> CompileResult<'a> {
     dialects.extend(retries.map(|flags| &flags.0[..]));
     let first = dialect::remembered(compiler).filter(|&known| known < dialects.len());
     let first = first.unwrap_or(0);
-    let extra = ExtraArguments {
+    let extra = ExtraCompilerArgs {
         home: primed_home(compiler),
-        ..with_header(compiler, dialects[first], Likelihood::Likely)
+        ..with_header(compiler, dialects[first], DialectLikelihood::Likely)
     };
     let mut best = match compile_with_gold(compiler, extra)? {
-        Err(failure) if !matches!(failure.cause, FailureKind::Limit | MACHINE_FAILURE) => failure,
+        Err(failure) if !matches!(failure.cause, CompileFailureKind::Limit | MACHINE_FAILURE) => {
+            failure
+        }
         settled => return Ok(settled),
     };
     let mut messages = vec![String::new(); dialects.len()];
@@ -45,15 +49,15 @@ pub fn compile_with_retries<'a>(compiler: &Compiler<'a>) -> CompileResult<'a> {
     // Report the attempt with the fewest errors, because it most likely used the dialect that the
     // student intended. Ignore an attempt whose errors have no source location, because the
     // compiler may simply not support that dialect.
-    let errors = |failure: &CompileFailure| failure.message.matches("error").count();
+    let errors = |failure: &FailedCompileAttempt| failure.message.matches("error").count();
     let others = others.map(|at| (at, false));
     for (at, has_optional) in others.chain(optional_sources.map(|at| (at, true))) {
         let (placeholders, mut extra) = match has_optional {
             false => (
                 &plan.placeholders,
-                with_header(compiler, dialects[at], Likelihood::Unlikely),
+                with_header(compiler, dialects[at], DialectLikelihood::Unlikely),
             ),
-            true => (&with_optional, ExtraArguments::flags(dialects[at])),
+            true => (&with_optional, ExtraCompilerArgs::flags(dialects[at])),
         };
         extra.home = primed_home(compiler);
         let other = match compile_and_confirm(compiler, placeholders, &extra)? {
@@ -67,12 +71,13 @@ pub fn compile_with_retries<'a>(compiler: &Compiler<'a>) -> CompileResult<'a> {
             Err(other) => other,
         };
         messages[at].clone_from(&other.message);
-        if other.cause == FailureKind::Error(ErrorOrigin::Source) && errors(&other) < errors(&best)
+        if other.cause == CompileFailureKind::Error(CompileErrorOrigin::Source)
+            && errors(&other) < errors(&best)
         {
             best = other;
         }
     }
-    compiler.require_working(CanaryCheck::Cached)?;
+    compiler.require_working(CanaryCachePolicy::Cached)?;
     Ok(Err(best))
 }
 
@@ -80,7 +85,10 @@ pub fn compile_with_retries<'a>(compiler: &Compiler<'a>) -> CompileResult<'a> {
 /// C program's build time, and gold takes half as long. If linking with gold fails, the program is
 /// compiled again with the default linker, because the two linkers have different limits and
 /// messages.
-fn compile_with_gold<'a>(compiler: &Compiler<'a>, mut extra: ExtraArguments) -> CompileResult<'a> {
+fn compile_with_gold<'a>(
+    compiler: &Compiler<'a>,
+    mut extra: ExtraCompilerArgs,
+) -> CompileResult<'a> {
     let (plan, count) = (compiler.plan, extra.flags.len());
     let starts = ["-fuse-ld", "-flto", "-Wl,", "-Xlinker", "-static", "-T"];
     let is_for_linker = |flag: &String| starts.iter().any(|start| flag.starts_with(start));
@@ -112,22 +120,22 @@ fn is_from_linker(message: &str) -> bool {
 /// still compiles.
 fn compile_and_confirm<'a>(
     compiler: &Compiler<'a>,
-    files: &Placeholders,
-    extra: &ExtraArguments,
+    files: &CommandPlaceholders,
+    extra: &ExtraCompilerArgs,
 ) -> CompileResult<'a> {
-    let mut outcome = compiler.compile(files, extra, Concurrency::Shared)?;
-    if let Err(CompileFailure { cause, .. }) = &outcome
+    let mut outcome = compiler.compile(files, extra, CompileConcurrency::Shared)?;
+    if let Err(FailedCompileAttempt { cause, .. }) = &outcome
         && !matches!(
             cause,
-            FailureKind::Limit | FailureKind::Error(ErrorOrigin::Source)
+            CompileFailureKind::Limit | CompileFailureKind::Error(CompileErrorOrigin::Source)
         )
     {
-        outcome = compiler.compile(files, extra, Concurrency::Alone)?;
+        outcome = compiler.compile(files, extra, CompileConcurrency::Alone)?;
     }
     if let Err(failure) = &outcome
-        && failure.cause == FailureKind::Error(ErrorOrigin::Unclear)
+        && failure.cause == CompileFailureKind::Error(CompileErrorOrigin::Unclear)
     {
-        compiler.require_working(CanaryCheck::Fresh)?;
+        compiler.require_working(CanaryCachePolicy::Fresh)?;
     }
     Ok(outcome)
 }

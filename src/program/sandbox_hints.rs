@@ -6,8 +6,8 @@
 
 use crate::language::Language;
 use crate::problem::UserBuildConfig;
-use crate::sandbox::FileAccess;
-use crate::user_config::ConfigFile;
+use crate::sandbox::ReadAccessRules;
+use crate::user_config::UserConfigFile;
 use regex::Regex;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -102,7 +102,7 @@ impl SandboxHints {
     }
 
     fn remedy(&self, flag: &str, key: &str, path: &Path) -> String {
-        let config = ConfigFile::usual_path().unwrap_or("config.toml".into());
+        let config = UserConfigFile::usual_path().unwrap_or("config.toml".into());
         format!(
             "pass {flag} {}, or list it as `{key}` under [languages.{}] in {}",
             word(path),
@@ -160,7 +160,7 @@ impl SandboxHints {
         hints
     }
 
-    pub fn for_run(&self, stderr: &str, access: &FileAccess) -> Vec<String> {
+    pub fn for_run(&self, stderr: &str, access: &ReadAccessRules) -> Vec<String> {
         let mut hints = Vec::new();
         let found = MODULE.captures(stderr);
         let module = found.map(|found| found.extract::<1>().1[0]);

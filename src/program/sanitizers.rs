@@ -1,7 +1,7 @@
 //! Provides what a sanitized build needs besides its flags: the sanitizers' runtime options, and
 //! minejudge's own memory leak detector.
 
-use super::plan::{BuildPlan, StagedFile, TOOLS_FOLDER};
+use super::plan::{BuildFileContents, BuildPlan, TOOLS_FOLDER};
 use crate::language::CommandLine;
 use std::path::Path;
 
@@ -71,7 +71,7 @@ pub fn stage_runtime(plan: &mut BuildPlan) {
     ] {
         plan.files.insert(
             format!("{TOOLS_FOLDER}/{name}"),
-            StagedFile::Bytes(text.into()),
+            BuildFileContents::Bytes(text.into()),
         );
     }
 }

@@ -1,12 +1,12 @@
 //! Finds a compiler or runtime, its version, and the smallest set of paths that the sandbox must
 //! let it read.
 
-use crate::cache::Cache;
+use crate::cache::DiskCache;
 use crate::files::{Digest, FileStamp};
 use crate::model::{Fault, Limits};
 use crate::sandbox::{
-    FileAccess, Isolation, Job, OutputExcerpt, ResourceLimits, Runner, Stderr, UserAccount,
-    no_input,
+    Isolation, OutputExcerpt, ReadAccessRules, ResourceLimits, SandboxJob, SandboxRunner,
+    StderrDestination, UnixUser, no_input,
 };
 use serde::Deserialize;
 use std::collections::{BTreeMap, HashMap};
@@ -60,7 +60,7 @@ pub fn interpreter(line: &str, isolation: Isolation) -> Result<Option<&str>, Fau
         return Ok(Some(command));
     }
     let is_reachable = |path: PathBuf| {
-        isolation != Isolation::Isolated || FileAccess::default().readable_test()(&path)
+        isolation != Isolation::Isolated || ReadAccessRules::default().readable_test()(&path)
     };
     let found = on_path(command, isolation.account());
     let real = found.and_then(|path| path.canonicalize().ok());
@@ -81,7 +81,7 @@ pub fn tool_info(command: &str) -> &'static ToolInfo {
 
 /// A compiler or runtime that was found on this machine.
 #[derive(Clone, Debug)]
-pub struct Executable {
+pub struct InstalledTool {
     pub path: PathBuf,
     pub version: String,
     /// The tool's path, version and file metadata. The metadata distinguishes two builds of the
@@ -91,7 +91,7 @@ pub struct Executable {
     stamp: Option<FileStamp>,
 }
 
-impl Executable {
+impl InstalledTool {
     pub fn is_current(&self) -> bool {
         FileStamp::of(&self.path) == self.stamp
     }
@@ -99,7 +99,7 @@ impl Executable {
 
 /// The executables that a language uses, keyed by their names in the language's commands.
 #[derive(Debug, Default)]
-pub struct Toolchain(pub BTreeMap<String, Executable>);
+pub struct Toolchain(pub BTreeMap<String, InstalledTool>);
 
 impl Toolchain {
     pub fn identity(&self) -> Vec<&str> {
@@ -109,7 +109,7 @@ impl Toolchain {
 
 /// Searches PATH for a command. It skips relative directories, which could be a student's, and
 /// files that the user of `--run-as` cannot read, such as root's own pyenv.
-fn on_path(command: &str, user: Option<UserAccount>) -> Option<PathBuf> {
+fn on_path(command: &str, user: Option<UnixUser>) -> Option<PathBuf> {
     let folders = std::env::var_os("PATH").unwrap_or_else(|| "/usr/local/bin:/usr/bin:/bin".into());
     let folders = std::env::split_paths(&folders).filter(|folder| folder.is_absolute());
     let here = std::env::current_dir().unwrap_or_default();
@@ -117,8 +117,8 @@ fn on_path(command: &str, user: Option<UserAccount>) -> Option<PathBuf> {
     found.find(|path| is_open_to(user, path))
 }
 
-fn is_open_to(user: Option<UserAccount>, path: &Path) -> bool {
-    let can_read = |user: UserAccount, path| matches!(user.first_readable(&[path]), Ok(Some(_)));
+fn is_open_to(user: Option<UnixUser>, path: &Path) -> bool {
+    let can_read = |user: UnixUser, path| matches!(user.first_readable(&[path]), Ok(Some(_)));
     user.is_none_or(|user| can_read(user, path) && can_read(user, path.parent().unwrap_or(path)))
 }
 
@@ -126,22 +126,22 @@ fn is_open_to(user: Option<UserAccount>, path: &Path) -> bool {
 /// because a version manager reads config files from the current directory, and a student could
 /// have written those files.
 fn run_tool(
-    runner: Runner,
+    runner: SandboxRunner,
     path: &Path,
     arguments: &[String],
 ) -> Result<Result<String, String>, Fault> {
     let arguments = arguments.iter().map(Into::into);
-    let job = Job {
+    let job = SandboxJob {
         argv: [path.into()].into_iter().chain(arguments).collect(),
         env: Vec::new(),
         in_work_folder: true,
-        access: FileAccess::default(),
+        access: ReadAccessRules::default(),
         output_file: None,
         limits: ResourceLimits::of(&Limits::JURY),
     };
     let mut printed = OutputExcerpt::default();
     let mut lease = runner.lease(Isolation::Trusted)?;
-    let execution = lease.run(&job, &no_input()?, &mut printed, Stderr::Merge)?;
+    let execution = lease.run(&job, &no_input()?, &mut printed, StderrDestination::Merge)?;
     if execution.may_have_been_killed() {
         let what = format!("{} was killed from outside", path.display());
         return Err(Fault::Machine(what));
@@ -194,7 +194,7 @@ fn is_gcc_itself(real: &Path) -> bool {
 }
 
 fn cached_version(
-    cache: &Cache,
+    cache: &DiskCache,
     key: Digest,
     run_tool: impl Fn() -> Result<String, Fault>,
 ) -> Result<String, Fault> {
@@ -209,11 +209,11 @@ fn cached_version(
 }
 
 pub fn find(
-    runner: Runner,
-    cache: &Cache,
+    runner: SandboxRunner,
+    cache: &DiskCache,
     command: &str,
-    user: Option<UserAccount>,
-) -> Result<Executable, Fault> {
+    user: Option<UnixUser>,
+) -> Result<InstalledTool, Fault> {
     let known = tool_info(command);
     let missing = |problem: &str| {
         let package = known.install.as_deref().unwrap_or("it");
@@ -254,7 +254,7 @@ pub fn find(
     let version = match known.version.is_empty() {
         true => String::new(),
         false if is_gcc_itself(&real) => {
-            cached_version(cache, Cache::key(&(&path, stamp)), ask_version)?
+            cached_version(cache, DiskCache::key(&(&path, stamp)), ask_version)?
         }
         false => ask_version()?,
     };
@@ -269,7 +269,7 @@ pub fn find(
     readable.extend(entries_starting_with(Path::new("/etc"), &known.settings));
     readable.sort();
     readable.dedup();
-    Ok(Executable {
+    Ok(InstalledTool {
         identity: format!("{} {version} {stamp:?}", path.display()),
         stamp,
         path,

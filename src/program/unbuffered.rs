@@ -1,12 +1,12 @@
 //! Makes a program write its output at once, so that a crash or a kill loses none of it.
 
-use super::build::Build;
-use super::builder::Builder;
+use super::build::PreparedBuild;
+use super::builder::BuildContext;
 use super::launch::Program;
 use crate::files::Blob;
 use crate::language::CommandLine;
 use crate::problem::{
-    LanguageChoice, ProblemMatch, ProblemSpec, ProgramRole, ProgramSources, SourceFile,
+    LanguageChoice, PathProblemMatch, ProblemSpec, ProgramRole, ProgramSources, SourceFile,
     SourceLayout,
 };
 
@@ -22,7 +22,7 @@ __attribute__((constructor)) static void unbuffer(void) { setvbuf(stdout, 0, _IO
 "#;
 
 /// Builds the library with the compiler that built `program`.
-fn library(program: &Program, builder: Builder, spec: &ProblemSpec) -> Option<Program> {
+fn library(program: &Program, builder: BuildContext, spec: &ProblemSpec) -> Option<Program> {
     let mut config = spec.languages.config(&program.language)?.clone();
     let name = format!("unbuffered.{}", config.extensions().next()?);
     config.flags = Some(CommandLine(vec!["-shared".into(), "-fPIC".into()]));
@@ -30,19 +30,19 @@ fn library(program: &Program, builder: Builder, spec: &ProblemSpec) -> Option<Pr
     plain.languages.extend(program.language.clone(), config);
     let file = SourceFile {
         blob: Blob::inline(LIBRARY, name.as_ref()),
-        problem_match: ProblemMatch::Unnamed,
+        problem_match: PathProblemMatch::Unnamed,
         name,
     };
     let (role, layout) = (ProgramRole::Jury, SourceLayout::File);
     let mut sources = ProgramSources::new(String::new(), role, layout, vec![file]);
     sources.language = LanguageChoice::Forced(program.language.clone());
-    let build = Build::new(builder, &sources, &plain).ok()?.ok()?;
+    let build = PreparedBuild::new(builder, &sources, &plain).ok()?.ok()?;
     Some(build.run(builder).ok()?.ok()?.0)
 }
 
 /// Returns `program` with output buffering turned off. Returns `None` if the runtime does not
 /// buffer output, or if its buffering cannot be turned off.
-pub fn unbuffered(program: &Program, builder: Builder, spec: &ProblemSpec) -> Option<Program> {
+pub fn unbuffered(program: &Program, builder: BuildContext, spec: &ProblemSpec) -> Option<Program> {
     let config = spec.languages.config(&program.language)?;
     if program.is_shell() {
         None

@@ -7,11 +7,11 @@
 //! under its own limits.
 
 use super::bundle::pack;
-use super::compile::{Compiler, ExtraArguments};
-use super::plan::Placeholders;
+use super::compile::{Compiler, ExtraCompilerArgs};
+use super::plan::CommandPlaceholders;
 use crate::files::{Digest, create_in};
-use crate::language::Languages;
-use crate::sandbox::Service;
+use crate::language::LanguageRegistry;
+use crate::sandbox::LineServerProcess;
 
 use std::io::{self, Write};
 use std::time::Duration;
@@ -29,7 +29,7 @@ const LIFETIME: Duration = Duration::from_secs(600);
 /// contain such code.
 fn is_plain_java(compiler: &Compiler) -> bool {
     let (plan, description) = (compiler.plan, compiler.plan.config.description());
-    let usual = Languages::built_in().config(&description.name.into());
+    let usual = LanguageRegistry::built_in().config(&description.name.into());
     let usual = usual.filter(|_| description.starts_by_class);
     let is_usual = usual
         .is_some_and(|usual| usual.compile == plan.config.compile && usual.env == plan.config.env);
@@ -45,14 +45,14 @@ fn is_plain_java(compiler: &Compiler) -> bool {
 }
 
 /// Starts the JVM that is installed beside `javac`, in the sandbox that plain `javac` would get.
-fn start(compiler: &Compiler) -> Option<Service> {
+fn start(compiler: &Compiler) -> Option<LineServerProcess> {
     let builder = compiler.builder;
     let lease = builder.runner.lease(builder.isolation).ok()?;
     let source = lease.work_folder().join(SOURCE);
     std::fs::write(source, include_str!("WarmJavac.java")).ok()?;
     let mut job = compiler.job(
-        &Placeholders::of_one(SOURCE),
-        &ExtraArguments::default(),
+        &CommandPlaceholders::of_one(SOURCE),
+        &ExtraCompilerArgs::default(),
         &lease,
     );
     let java = compiler.tool()?.canonicalize().ok()?.with_file_name("java");
@@ -70,7 +70,10 @@ fn start(compiler: &Compiler) -> Option<Service> {
 
 /// Compiles in `jvm`, and returns a zip of the classes, or `None` if the source has an error. After
 /// an `Err`, the JVM must not be used again.
-fn compile_in(jvm: &mut Service, compiler: &Compiler) -> io::Result<Option<SpooledTempFile>> {
+fn compile_in(
+    jvm: &mut LineServerProcess,
+    compiler: &Compiler,
+) -> io::Result<Option<SpooledTempFile>> {
     let (plan, runner) = (compiler.plan, compiler.builder.runner);
     jvm.empty_work_folder()?;
     let files = plan.files.iter();

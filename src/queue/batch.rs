@@ -1,8 +1,8 @@
 //! Sends one list of tasks to the queue, and collects their results.
 
-use super::names::{self, Route};
+use super::names::{self, TaskRoute};
 use super::rerouting::{is_machine_at_fault, is_near_the_limit, replacement_worker, timing_worker};
-use super::run::RemoteRun;
+use super::run::QueueRun;
 use crate::engine::{Engine, SerializedTask, Task, TaskResult, TaskSerializer};
 use crate::model::{Fault, ProgressEvent, Seconds};
 use crate::sandbox::CancelToken;
@@ -23,7 +23,7 @@ struct RemoteTask {
     /// The positions of the tasks in the batch.
     indexes: Vec<usize>,
     task: SerializedTask,
-    route: Route,
+    route: TaskRoute,
     /// The workers that have already judged this task, but whose result was not taken as final.
     /// `fallback` is the last such result.
     tried: Vec<String>,
@@ -37,7 +37,7 @@ impl RemoteTask {
 }
 
 pub struct TaskBatch<'a> {
-    run: &'a mut RemoteRun,
+    run: &'a mut QueueRun,
     cancel: &'a CancelToken,
     engine: &'a Engine,
     waiting: VecDeque<RemoteTask>,
@@ -50,7 +50,7 @@ pub struct TaskBatch<'a> {
 }
 
 impl<'a> TaskBatch<'a> {
-    pub fn new(run: &'a mut RemoteRun, tasks: Vec<Task>, engine: &'a Engine) -> Self {
+    pub fn new(run: &'a mut QueueRun, tasks: Vec<Task>, engine: &'a Engine) -> Self {
         let mut batch = Self {
             run,
             cancel: &engine.cancel,
@@ -76,7 +76,7 @@ impl<'a> TaskBatch<'a> {
                 batch.waiting.push_back(RemoteTask {
                     indexes: Vec::new(),
                     task,
-                    route: Route::Any,
+                    route: TaskRoute::Any,
                     tried: Vec::new(),
                     fallback: None,
                 });
@@ -145,7 +145,7 @@ impl<'a> TaskBatch<'a> {
                     to = worker,
                     "sending a task to another worker"
                 );
-                (remote.route, remote.fallback) = (Route::To(worker), Some(result));
+                (remote.route, remote.fallback) = (TaskRoute::To(worker), Some(result));
                 self.waiting.push_front(remote);
             }
             None => self.finish(&remote.indexes, result),
@@ -179,19 +179,21 @@ impl<'a> TaskBatch<'a> {
                 .iter()
                 .map(|info| info.name.clone()),
         );
-        let is_stranded = |remote: &RemoteTask| matches!(&remote.route, Route::To(worker) if !present.contains(worker));
+        let is_stranded = |remote: &RemoteTask| matches!(&remote.route, TaskRoute::To(worker) if !present.contains(worker));
         for (_, mut remote) in Vec::from_iter(
             self.sent
                 .extract_if(|_, remote| are_lost || is_stranded(remote)),
         ) {
             match (remote.route.clone(), remote.fallback.take_if(|_| !are_lost)) {
-                (Route::To(worker), Some(_)) if self.run.settle_on.as_ref() == Some(&worker) => {
+                (TaskRoute::To(worker), Some(_))
+                    if self.run.settle_on.as_ref() == Some(&worker) =>
+                {
                     let what = format!(
                         "a time near the limit is to be settled on {worker}, which is not there"
                     );
                     self.finish(&remote.indexes, Fault::Machine(what).into());
                 }
-                (Route::To(worker), Some(result)) => {
+                (TaskRoute::To(worker), Some(result)) => {
                     remote.tried.push(worker);
                     self.receive(remote, result)?;
                 }

@@ -1,7 +1,7 @@
 //! A worker's copies of one run's files. Each is downloaded when it is first needed.
 
 use super::bucket::RunBucket;
-use super::connection::Connection;
+use super::connection::NatsConnection;
 use crate::engine::{Engine, Task, TaskReader};
 use crate::files::{BlobStore, Digest};
 use crate::model::Fault;
@@ -19,7 +19,7 @@ pub struct BlobCache {
 impl BlobCache {
     /// Returns `None` if the run is over.
     pub fn open(
-        connection: &Connection,
+        connection: &NatsConnection,
         run: &str,
         engine: &Engine,
     ) -> Result<Option<Self>, Fault> {
@@ -40,7 +40,7 @@ impl BlobCache {
 
     fn download(
         &self,
-        connection: &Connection,
+        connection: &NatsConnection,
         digest: Digest,
         cancel: &CancelToken,
     ) -> io::Result<()> {
@@ -67,7 +67,7 @@ impl BlobCache {
 
     pub fn receive(
         &self,
-        connection: &Connection,
+        connection: &NatsConnection,
         task: &[u8],
         cancel: &CancelToken,
     ) -> io::Result<Task> {

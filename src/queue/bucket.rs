@@ -1,6 +1,6 @@
 //! A run's NATS object store, which holds its files under their digests, and its results.
 
-use super::connection::{Connection, NatsError, RETENTION};
+use super::connection::{NatsConnection, NatsError, RETENTION};
 use super::names;
 use async_nats::jetstream::ErrorCode;
 use async_nats::jetstream::context::GetStreamErrorKind;
@@ -33,7 +33,7 @@ fn require_digest(bytes: &[u8], stored: Option<&str>) -> Result<(), NatsError> {
 
 impl RunBucket {
     async fn new(
-        connection: &Connection,
+        connection: &NatsConnection,
         run: &str,
         objects: ObjectStore,
     ) -> Result<Self, NatsError> {
@@ -45,7 +45,7 @@ impl RunBucket {
     }
 
     /// Creates the run's bucket, or opens it if the run was started before.
-    pub async fn create(connection: &Connection, run: &str) -> Result<Self, NatsError> {
+    pub async fn create(connection: &NatsConnection, run: &str) -> Result<Self, NatsError> {
         let config = Config {
             bucket: names::bucket(run),
             max_age: RETENTION,
@@ -60,7 +60,7 @@ impl RunBucket {
     }
 
     /// Returns `None` if the run is over.
-    pub async fn open(connection: &Connection, run: &str) -> Result<Option<Self>, NatsError> {
+    pub async fn open(connection: &NatsConnection, run: &str) -> Result<Option<Self>, NatsError> {
         match connection
             .jetstream
             .get_stream(stream_name(run))

@@ -1,17 +1,17 @@
 //! The queue as `grade` and `verify` use it, to send tasks and collect their results.
 
 use super::batch::TaskBatch;
-use super::connection::Connection;
+use super::connection::NatsConnection;
 use super::names;
 use super::options::{QueueOptions, host_name};
-use super::run::RemoteRun;
+use super::run::QueueRun;
 use crate::engine::{Engine, Task, TaskResult};
 use crate::files::Digest;
 use crate::model::{Fault, ProgressEvent};
 use crate::mutex::lock;
 use std::sync::Mutex;
 
-pub struct Queue(Mutex<RemoteRun>);
+pub struct Queue(Mutex<QueueRun>);
 
 /// Returns the run's name. The same command in the same folder gets the same name, and so finds the
 /// results of an interrupted attempt.
@@ -33,8 +33,8 @@ impl Queue {
     pub const UNAVAILABLE: Option<&str> = None;
 
     pub fn connect(options: &QueueOptions) -> Result<Self, Fault> {
-        let run = RemoteRun::new(
-            Connection::open(options)?,
+        let run = QueueRun::new(
+            NatsConnection::open(options)?,
             run_name(),
             options.settle_on.clone(),
         )?;

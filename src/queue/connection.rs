@@ -17,7 +17,7 @@ const RETRY_DELAY: Duration = Duration::from_millis(250);
 
 pub type NatsError = Box<dyn std::error::Error + Send + Sync>;
 
-pub struct Connection {
+pub struct NatsConnection {
     pub client: Client,
     pub jetstream: jetstream::Context,
     pub url: QueueUrl,
@@ -88,7 +88,7 @@ async fn connect(url: &QueueUrl) -> Result<Client, NatsError> {
         .await?)
 }
 
-impl Connection {
+impl NatsConnection {
     pub fn open(options: &QueueOptions) -> Result<Self, Fault> {
         let url = &options.url;
         let unusable = |advice: &'static str| {

@@ -26,12 +26,12 @@ pub fn short(digest: Digest) -> String {
 
 /// Which workers may take a task.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Route {
+pub enum TaskRoute {
     Any,
     To(String),
 }
 
-impl Route {
+impl TaskRoute {
     pub fn token(&self) -> String {
         match self {
             Self::Any => "any".into(),

@@ -1,8 +1,8 @@
 //! One command's state on the NATS server, and the messages that it receives from workers.
 
 use super::bucket::RunBucket;
-use super::connection::{Connection, NatsError};
-use super::names::{self, Route};
+use super::connection::{NatsConnection, NatsError};
+use super::names::{self, TaskRoute};
 use super::registry::{WorkerInfo, WorkerRegistry};
 use crate::engine::TaskResult;
 use crate::files::{Blob, Digest};
@@ -19,7 +19,7 @@ const DISCOVERY_INTERVAL: Duration = Duration::from_secs(1);
 /// The longest wait for a message. Ctrl-C is also noticed within this time.
 const MAX_LISTEN_TIME: Duration = Duration::from_millis(100);
 
-pub struct RemoteRun {
+pub struct QueueRun {
     name: String,
     pub workers: WorkerRegistry,
     pub settle_on: Option<String>,
@@ -33,12 +33,12 @@ pub struct RemoteRun {
     inbox: String,
     last_discovery: Option<Instant>,
     /// Declared last so that it is dropped last, since the other fields need its async runtime.
-    pub connection: Connection,
+    pub connection: NatsConnection,
 }
 
-impl RemoteRun {
+impl QueueRun {
     pub fn new(
-        connection: Connection,
+        connection: NatsConnection,
         name: String,
         settle_on: Option<String>,
     ) -> Result<Self, Fault> {
@@ -110,7 +110,7 @@ impl RemoteRun {
     fn retry<T>(
         &mut self,
         cancel: &CancelToken,
-        work: impl AsyncFn(&Connection, &RunBucket) -> Result<T, NatsError>,
+        work: impl AsyncFn(&NatsConnection, &RunBucket) -> Result<T, NatsError>,
     ) -> Result<T, Fault> {
         let (connection, name, begun) = (&self.connection, &self.name, Instant::now());
         let (slot, uploaded) = (&mut self.bucket, &mut self.uploaded);
@@ -210,7 +210,12 @@ impl RemoteRun {
         Ok(is_sound.then_some(()).ok_or_else(changed))
     }
 
-    pub fn send(&mut self, task: &[u8], route: &Route, cancel: &CancelToken) -> Result<(), Fault> {
+    pub fn send(
+        &mut self,
+        task: &[u8],
+        route: &TaskRoute,
+        cancel: &CancelToken,
+    ) -> Result<(), Fault> {
         let subject = route.subject(&self.name);
         self.retry(cancel, async |connection, _| {
             connection
@@ -241,7 +246,7 @@ impl RemoteRun {
     }
 }
 
-impl Drop for RemoteRun {
+impl Drop for QueueRun {
     /// Removes the run from the server. If that fails, the server deletes it after a day.
     fn drop(&mut self) {
         let (connection, name) = (&self.connection, &self.name);

@@ -2,12 +2,12 @@
 
 use super::blob_cache::BlobCache;
 use super::bucket::RunBucket;
-use super::connection::{Connection, NatsError};
-use super::names::{self, Route};
+use super::connection::{NatsConnection, NatsError};
+use super::names::{self, TaskRoute};
 use super::options::QueueOptions;
 use super::registry::WorkerInfo;
 use crate::engine::{Engine, Task, TaskOutcome, TaskResult, require_portable};
-use crate::language::Languages;
+use crate::language::LanguageRegistry;
 use crate::model::{Fault, ProgressEvent};
 use crate::mutex::lock;
 use async_nats::jetstream::consumer::{PullConsumer, pull};
@@ -54,14 +54,14 @@ fn has_killed_workers(message: &Message) -> bool {
 }
 
 struct Worker<'a> {
-    connection: &'a Connection,
+    connection: &'a NatsConnection,
     engine: &'a Engine,
     name: &'a str,
 }
 
 /// The state that is needed to fetch tasks. Only one thread fetches at a time.
 #[derive(Default)]
-struct FetchState {
+struct TaskFetchState {
     /// One consumer for the tasks that are addressed only to this worker, and one for the tasks
     /// that any worker may take.
     consumers: Option<[PullConsumer; 2]>,
@@ -71,7 +71,7 @@ struct FetchState {
 }
 
 impl Worker<'_> {
-    async fn consumer(&self, route: Route) -> Result<PullConsumer, NatsError> {
+    async fn consumer(&self, route: TaskRoute) -> Result<PullConsumer, NatsError> {
         let config = pull::Config {
             durable_name: Some(route.consumer()),
             filter_subject: route.subject("*"),
@@ -79,8 +79,8 @@ impl Worker<'_> {
             max_ack_pending: -1,
             max_waiting: 10_000,
             inactive_threshold: match route {
-                Route::Any => Duration::ZERO,
-                Route::To(_) => FORGET_WORKER_AFTER,
+                TaskRoute::Any => Duration::ZERO,
+                TaskRoute::To(_) => FORGET_WORKER_AFTER,
             },
             ..Default::default()
         };
@@ -88,12 +88,12 @@ impl Worker<'_> {
         Ok(tasks.get_or_create_consumer(&name, config).await?)
     }
 
-    async fn pull(&self, state: &mut FetchState) -> Result<Option<Message>, NatsError> {
+    async fn pull(&self, state: &mut TaskFetchState) -> Result<Option<Message>, NatsError> {
         let consumers = match state.consumers.take() {
             Some(consumers) => consumers,
             None => [
-                self.consumer(Route::To(self.name.into())).await?,
-                self.consumer(Route::Any).await?,
+                self.consumer(TaskRoute::To(self.name.into())).await?,
+                self.consumer(TaskRoute::Any).await?,
             ],
         };
         let [own, shared] = &consumers;
@@ -110,7 +110,7 @@ impl Worker<'_> {
     /// Returns `None` if the run is over.
     fn blob_cache(
         &self,
-        state: &mut FetchState,
+        state: &mut TaskFetchState,
         run: &str,
     ) -> Result<Option<Arc<BlobCache>>, Fault> {
         let caches = &mut state.blob_caches;
@@ -137,7 +137,7 @@ impl Worker<'_> {
     }
 
     /// Returns `None` if no task came, or if the task's run is over or already has its result.
-    fn claim(&self, state: &mut FetchState) -> Result<Option<ClaimedTask>, Fault> {
+    fn claim(&self, state: &mut TaskFetchState) -> Result<Option<ClaimedTask>, Fault> {
         let runtime = &self.connection.runtime;
         let pulled = runtime.block_on(self.pull(state));
         let Some(message) = pulled.map_err(|error| Fault::Machine(error.to_string()))? else {
@@ -172,7 +172,7 @@ impl Worker<'_> {
     }
 
     /// Waits for a task. Returns `None` once the worker is cancelled.
-    fn next_task(&self, state: &Mutex<FetchState>) -> Option<ClaimedTask> {
+    fn next_task(&self, state: &Mutex<TaskFetchState>) -> Option<ClaimedTask> {
         let (mut state, begun) = (lock(state), Instant::now());
         while !self.engine.cancel.is_cancelled() {
             match self.claim(&mut state) {
@@ -248,7 +248,7 @@ impl Worker<'_> {
 }
 
 fn worker_info(engine: &Engine, name: &str) -> WorkerInfo {
-    let languages = Languages::built_in().configs();
+    let languages = LanguageRegistry::built_in().configs();
     let installed = languages.filter(|(_, config)| engine.toolchain_version(config).is_ok());
     WorkerInfo {
         name: name.to_owned(),
@@ -261,7 +261,7 @@ fn worker_info(engine: &Engine, name: &str) -> WorkerInfo {
 /// Judges tasks until the engine is cancelled.
 pub fn serve(engine: &Engine, options: &QueueOptions, name: &str) -> Result<(), Fault> {
     engine.require_isolation()?;
-    let (connection, info) = (&Connection::open(options)?, worker_info(engine, name));
+    let (connection, info) = (&NatsConnection::open(options)?, worker_info(engine, name));
     let (client, reply) = (
         connection.client.clone(),
         serde_json::to_vec(&info).unwrap_or_default(),

@@ -1,6 +1,6 @@
 //! Formats scores, times and other small facts about a result, in the same way for every format.
 
-use crate::model::{Award, CaseResult, IsolationKind, Seconds, SubmissionResult, Verdict};
+use crate::model::{CaseResult, CheckerScore, IsolationKind, Seconds, SubmissionResult, Verdict};
 use std::fmt;
 
 /// Formats a number with at most two decimals, and without trailing zeros.
@@ -57,12 +57,12 @@ impl fmt::Display for Score {
 }
 
 /// The highest CPU time and memory of some cases, as text. Both are empty if no program was run.
-pub struct UsageText {
+pub struct TimeAndMemoryText {
     pub time: String,
     pub memory: String,
 }
 
-impl UsageText {
+impl TimeAndMemoryText {
     pub fn of(case: &CaseResult) -> Self {
         Self::worst(std::slice::from_ref(case))
     }
@@ -81,8 +81,8 @@ impl UsageText {
 /// Describes the partial score that a checker awarded, unless the verdict already implies it.
 pub fn award(case: &CaseResult) -> Option<String> {
     match case.award? {
-        Award::Points(points) => Some(format!("points: {}", number(points))),
-        Award::Credit(share) => {
+        CheckerScore::Points(points) => Some(format!("points: {}", number(points))),
+        CheckerScore::Credit(share) => {
             (share > 0.0 && share < 1.0).then(|| format!("credit: {}%", number(share * 100.0)))
         }
     }

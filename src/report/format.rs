@@ -1,7 +1,7 @@
 //! The output formats, and the levels of detail for the terminal table.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
+pub enum ReportFormat {
     Table,
     Json,
     Junit,
@@ -13,7 +13,7 @@ pub enum Format {
     Moodle,
 }
 
-impl Format {
+impl ReportFormat {
     pub const ALL: [Self; 9] = [
         Self::Table,
         Self::Json,

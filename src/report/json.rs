@@ -4,15 +4,15 @@ use serde::Serialize;
 use std::io::{self, Write};
 
 pub fn write(value: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
-    serde_json::to_writer_pretty(EscapeControls(out), value)?;
+    serde_json::to_writer_pretty(ControlCharEscaper(out), value)?;
     writeln!(out)
 }
 
 /// Escapes DEL and the C1 control characters. JSON allows them unescaped, but a terminal would act
 /// on them.
-struct EscapeControls<'a>(&'a mut dyn Write);
+struct ControlCharEscaper<'a>(&'a mut dyn Write);
 
-impl Write for EscapeControls<'_> {
+impl Write for ControlCharEscaper<'_> {
     /// serde_json never splits a character between writes.
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let mut rest = str::from_utf8(bytes).map_err(io::Error::other)?;

@@ -2,11 +2,11 @@
 //! GitHub interprets nothing inside those, not even a URL, an `@mention` or an emoji code.
 
 use super::failures::group_by_cause;
-use super::figures::{Score, UsageText};
+use super::figures::{Score, TimeAndMemoryText};
 use super::{
     change, gradebook::Gradebook, summary, table::plain_explanation, verification, view::ResultView,
 };
-use crate::model::{Audience, ClassReview, Report, printable, printable_lines};
+use crate::model::{Audience, ClassFindings, Report, printable, printable_lines};
 use std::io::{self, Write};
 
 const HARD_CASES_SHOWN: usize = 10;
@@ -41,7 +41,7 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     Ok(())
 }
 
-fn write_needs_you(review: &ClassReview, out: &mut dyn Write) -> io::Result<()> {
+fn write_needs_you(review: &ClassFindings, out: &mut dyn Write) -> io::Result<()> {
     if !review.needs_you.is_empty() {
         writeln!(out, "\n## Needs you")?;
     }
@@ -119,7 +119,7 @@ fn write_adjusted(book: &Gradebook, out: &mut dyn Write) -> io::Result<()> {
     Ok(())
 }
 
-fn write_mistakes(review: &ClassReview, out: &mut dyn Write) -> io::Result<()> {
+fn write_mistakes(review: &ClassFindings, out: &mut dyn Write) -> io::Result<()> {
     for (index, mistake) in review.mistakes.iter().enumerate() {
         if index == 0 {
             writeln!(out, "\n## The class by mistake\n")?;
@@ -140,7 +140,7 @@ fn write_mistakes(review: &ClassReview, out: &mut dyn Write) -> io::Result<()> {
     Ok(())
 }
 
-fn write_changes(review: &ClassReview, out: &mut dyn Write) -> io::Result<()> {
+fn write_changes(review: &ClassFindings, out: &mut dyn Write) -> io::Result<()> {
     let Some(changes) = &review.changes else {
         return Ok(());
     };
@@ -159,7 +159,7 @@ fn write_changes(review: &ClassReview, out: &mut dyn Write) -> io::Result<()> {
     Ok(())
 }
 
-fn write_copies(review: &ClassReview, out: &mut dyn Write) -> io::Result<()> {
+fn write_copies(review: &ClassFindings, out: &mut dyn Write) -> io::Result<()> {
     if !review.copies.is_empty() {
         writeln!(out, "\n## The same but for comments and white space\n")?;
     }
@@ -203,7 +203,7 @@ fn write_result(result: &ResultView, out: &mut dyn Write) -> io::Result<()> {
             .award
             .as_ref()
             .map_or(String::new(), |award| format!(" ({award})"));
-        let UsageText { time, memory } = &case.usage;
+        let TimeAndMemoryText { time, memory } = &case.usage;
         let message = cell(case.explanation.message.lines().next().unwrap_or_default());
         let row = format!("{name} | {verdict}{award} | {time} | {memory} | {message}");
         writeln!(out, "| {row} |")?;

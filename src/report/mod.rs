@@ -23,10 +23,10 @@ mod view;
 
 pub use csv::text as spreadsheet_text;
 pub use figures::number;
-pub use format::{Format, Verbosity};
+pub use format::{ReportFormat, Verbosity};
 pub use html::{feedback_pages, is_feedback_page};
 pub use json::write as write_json;
-pub use schema::Json;
+pub use schema::ReportJson;
 pub use table::{write_audit, write_difference, write_staff_explanation};
 
 use crate::model::Report;
@@ -35,21 +35,21 @@ use std::io::{self, BufWriter, Write};
 /// Writes `report` to `out`, and flushes it. The table always has colours, which the caller may
 /// strip.
 pub fn write(
-    format: Format,
+    format: ReportFormat,
     report: &Report,
     verbosity: Verbosity,
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let out = &mut BufWriter::new(out);
     match format {
-        Format::Table => table::write(report, verbosity, out),
-        Format::Json => json::write(&Json(report), out),
-        Format::Junit => junit::write(report, out),
-        Format::Csv => csv::write(report, out),
-        Format::Markdown => markdown::write(report, out),
-        Format::Html => html::write(report, out),
-        Format::Gradescope => gradescope::write(report, out),
-        Format::Canvas | Format::Moodle => upload::write(report, out),
+        ReportFormat::Table => table::write(report, verbosity, out),
+        ReportFormat::Json => json::write(&ReportJson(report), out),
+        ReportFormat::Junit => junit::write(report, out),
+        ReportFormat::Csv => csv::write(report, out),
+        ReportFormat::Markdown => markdown::write(report, out),
+        ReportFormat::Html => html::write(report, out),
+        ReportFormat::Gradescope => gradescope::write(report, out),
+        ReportFormat::Canvas | ReportFormat::Moodle => upload::write(report, out),
     }?;
     out.flush()
 }

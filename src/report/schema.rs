@@ -11,13 +11,13 @@ use std::time::Duration;
 const SCHEMA_VERSION: u32 = 1;
 
 /// Serializes a value in the released format.
-pub struct Json<'a, T>(pub &'a T);
+pub struct ReportJson<'a, T>(pub &'a T);
 
 /// Defines the JSON object for a type. Each field is `always` present, `optional` (left out if it is
 /// `None`) or `non_empty` (left out if it is an empty list).
 macro_rules! json_object {
     ($item:ident: $type:ty => $($presence:ident $key:literal: $value:expr,)*) => {
-        impl Serialize for Json<'_, $type> {
+        impl Serialize for ReportJson<'_, $type> {
             fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
                 let ($item, mut object) = (self.0, serializer.serialize_map(None)?);
                 $(if let Some(value) = $presence($value) {
@@ -33,8 +33,8 @@ fn non_empty<T>(items: Vec<T>) -> Option<Vec<T>> {
     Some(items).filter(|items| !items.is_empty())
 }
 
-pub fn list<T>(items: &[T]) -> Vec<Json<'_, T>> {
-    items.iter().map(Json).collect()
+pub fn list<T>(items: &[T]) -> Vec<ReportJson<'_, T>> {
+    items.iter().map(ReportJson).collect()
 }
 
 fn texts(items: &[impl ToString]) -> Vec<String> {
@@ -54,7 +54,7 @@ fn all_warnings(report: &Report) -> Vec<String> {
         .review()
         .copies
         .iter()
-        .map(|CopyGroup { problem, students }| {
+        .map(|DuplicateGroup { problem, students }| {
             let students = students.join("; ");
             format!("{problem}: the same program but for comments and white space: {students}")
         });
@@ -94,11 +94,11 @@ json_object! { result: SubmissionResult =>
     always "message": &result.message,
     optional "cause": result.cause.as_ref().map(|c| c.kind),
     optional "cause_text": result.cause.as_ref().map(|c| &c.text),
-    optional "cause_at": result.cause.as_ref().and_then(|c| c.location.as_ref().map(Json)),
+    optional "cause_at": result.cause.as_ref().and_then(|c| c.location.as_ref().map(ReportJson)),
     non_empty "notes": texts(&result.program.notes),
     non_empty "groups": list(&result.groups),
     always "cases": list(&result.cases),
-    optional "expected": result.expected.as_ref().map(Json),
+    optional "expected": result.expected.as_ref().map(ReportJson),
 }
 
 json_object! { case: CaseResult =>
@@ -114,18 +114,18 @@ json_object! { case: CaseResult =>
     optional "points": case.points(),
     optional "cause": case.cause.as_ref().map(|c| c.kind),
     optional "cause_text": case.cause.as_ref().map(|c| &c.text),
-    optional "cause_at": case.cause.as_ref().and_then(|c| c.location.as_ref().map(Json)),
+    optional "cause_at": case.cause.as_ref().and_then(|c| c.location.as_ref().map(ReportJson)),
     optional "case_bytes": case.case_bytes(),
     optional "behaviour": case.behaviour(),
     optional "has_wrong_integer": case.has_wrong_integer.then_some(true),
     always "hidden": case.disclosure.hidden,
     optional "visibility": Some(case.disclosure.visibility).filter(|v| !v.is_visible()),
-    optional "detail": case.detail.as_deref().map(Json),
-    optional "printed": case.printed.as_deref().map(Json),
+    optional "detail": case.detail.as_deref().map(ReportJson),
+    optional "printed": case.printed.as_deref().map(ReportJson),
 }
 
 json_object! { detail: FailureDetail =>
-    optional "difference": detail.difference.as_ref().map(Json),
+    optional "difference": detail.difference.as_ref().map(ReportJson),
     optional "tally": detail.tally.as_ref(),
     optional "looked_for": detail.looked_for.as_ref(),
     optional "found": detail.found.as_ref(),
@@ -203,7 +203,7 @@ json_object! { change: CaseChange =>
     always "after": change.after,
 }
 
-json_object! { copies: CopyGroup =>
+json_object! { copies: DuplicateGroup =>
     always "problem": &copies.problem,
     always "students": &copies.students,
 }
@@ -246,7 +246,7 @@ json_object! { finding: AuditFinding =>
     always "message": &finding.message,
     optional "cause": finding.cause.as_ref().map(|c| c.kind),
     optional "cause_text": finding.cause.as_ref().map(|c| &c.text),
-    optional "cause_at": finding.cause.as_ref().and_then(|c| c.location.as_ref().map(Json)),
+    optional "cause_at": finding.cause.as_ref().and_then(|c| c.location.as_ref().map(ReportJson)),
 }
 
 json_object! { proposed: ProposedCase =>

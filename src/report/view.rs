@@ -4,11 +4,11 @@
 //! A view is built field by field from what is allowed, so a new field of a result reaches no
 //! student until it is added here.
 
-use super::figures::{Score, UsageText, award, traits};
+use super::figures::{Score, TimeAndMemoryText, award, traits};
 use super::summary;
 use crate::model::{
-    Audience, CaseResult, Cause, ExpectationCheck, FailureDetail, FaultSource, GroupResult, Hint,
-    OutputDiff, ScoreAdjustment, SourceText, SubmissionResult, Verdict, Visibility,
+    Audience, CaseResult, ExpectationCheck, FailureCause, FailureDetail, FaultSource, GroupResult,
+    Hint, OutputDiff, ScoreAdjustment, SourceText, SubmissionResult, Verdict, Visibility,
 };
 
 /// This text is shown instead of the message of a broken checker, because that message may quote
@@ -28,7 +28,7 @@ pub struct ResultView<'a> {
     pub traits: String,
     pub expected: Option<&'a ExpectationCheck>,
     pub adjusted: Option<&'a ScoreAdjustment>,
-    pub cause: Option<&'a Cause>,
+    pub cause: Option<&'a FailureCause>,
     pub message: &'a str,
     pub notes: &'a [String],
     pub groups: &'a [GroupResult],
@@ -41,21 +41,21 @@ pub struct ResultView<'a> {
 pub struct CaseView<'a> {
     pub name: &'a str,
     pub verdict: Verdict,
-    pub usage: UsageText,
+    pub usage: TimeAndMemoryText,
     pub award: Option<String>,
     /// Whether the report labels this case as hidden, which means that students do not see its
     /// data.
     pub is_hidden: bool,
     pub visibility: Visibility,
     /// Empty if the audience may not see the case's data.
-    pub explanation: Explanation<'a>,
+    pub explanation: CaseExplanation<'a>,
 }
 
 /// The details of a case's result that may reveal the case's input or answer.
 #[derive(Default)]
-pub struct Explanation<'a> {
+pub struct CaseExplanation<'a> {
     pub message: &'a str,
-    pub cause: Option<&'a Cause>,
+    pub cause: Option<&'a FailureCause>,
     pub case_bytes: Option<u64>,
     pub diff: Option<&'a OutputDiff>,
     pub tally: Option<&'a str>,
@@ -114,18 +114,18 @@ impl<'a> CaseView<'a> {
         Self {
             name: &case.name,
             verdict: case.verdict,
-            usage: UsageText::of(case),
+            usage: TimeAndMemoryText::of(case),
             award: award(case),
             is_hidden: case.disclosure.hidden || !is_open,
             visibility: case.disclosure.visibility,
             explanation: is_open
-                .then(|| Explanation::new(case, audience == Audience::Staff))
+                .then(|| CaseExplanation::new(case, audience == Audience::Staff))
                 .unwrap_or_default(),
         }
     }
 }
 
-impl<'a> Explanation<'a> {
+impl<'a> CaseExplanation<'a> {
     fn new(case: &'a CaseResult, is_for_staff: bool) -> Self {
         if case.fault == Some(FaultSource::Problem) && !is_for_staff {
             let message = PROBLEM_AT_FAULT;

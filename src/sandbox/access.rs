@@ -38,12 +38,12 @@ const SYSTEM: &[&str] = &[
 
 /// The paths that a program may read besides the system paths, and those that are hidden from it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct FileAccess {
+pub struct ReadAccessRules {
     readable: Vec<OsString>,
     hidden: Vec<OsString>,
 }
 
-impl FileAccess {
+impl ReadAccessRules {
     /// Makes a file or directory readable.
     pub fn allow(&mut self, path: &Path) {
         self.readable.push(path.into());
@@ -107,7 +107,7 @@ mod tests {
             fs::create_dir_all(root.join(folder)).unwrap();
         }
         std::os::unix::fs::symlink("course/cases", root.join("lib/link")).unwrap();
-        let mut access = FileAccess::default();
+        let mut access = ReadAccessRules::default();
         access.allow(&root.join("lib"));
         access.allow(&root.join("lib/course/cases/own"));
         access.hide(&root);

@@ -2,7 +2,7 @@
 //! messages can carry file descriptors.
 
 use super::execution::MachineInterference;
-use super::{Execution, Job};
+use super::{Execution, SandboxJob};
 use rustix::net::{
     RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer,
     SendAncillaryMessage, SendFlags, recvmsg, sendmsg,
@@ -16,16 +16,16 @@ use std::os::unix::net::UnixStream;
 /// A message from the harness to a helper. The type parameter `J` lets the sender use a borrowed
 /// job.
 #[derive(Serialize, Deserialize)]
-pub enum HelperRequest<J = Box<Job>> {
+pub enum HelperRequest<J = Box<SandboxJob>> {
     /// Runs a job. The program's standard input, output and error are attached to the message.
-    Run(J, RunPeers),
+    Run(J, AwaitedProcesses),
     Cancel,
     Quit,
 }
 
 /// The harness thread and the other process that a sleeping program may be waiting for.
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub struct RunPeers {
+pub struct AwaitedProcesses {
     pub harness_thread: i32,
     /// In an interactive run, the PID of the helper that runs the other program (the interactor or
     /// the contestant's program).
@@ -45,9 +45,9 @@ pub enum RunOutcome {
 
 /// One end of the socket. Each message is a 4-byte length followed by data serialised with the
 /// `postcard` crate.
-pub struct Channel(pub UnixStream);
+pub struct HelperSocket(pub UnixStream);
 
-impl Channel {
+impl HelperSocket {
     pub fn send(&self, message: &impl Serialize, files: &[BorrowedFd]) -> io::Result<()> {
         let mut bytes = postcard::to_extend(message, vec![0; 4]).map_err(io::Error::other)?;
         let length = bytes.len() as u32 - 4;
@@ -95,7 +95,7 @@ impl Channel {
     }
 }
 
-impl AsFd for Channel {
+impl AsFd for HelperSocket {
     fn as_fd(&self) -> BorrowedFd<'_> {
         self.0.as_fd()
     }

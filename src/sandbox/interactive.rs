@@ -10,7 +10,7 @@ use super::cancel::CANCEL_CHECK_INTERVAL;
 use super::poll::{PollEntry, wait};
 use super::run::read_pipe;
 use super::{
-    Execution, HelperLease, Job, OutputExcerpt, ProcessExit, SandboxError, StopReason, tree,
+    Execution, HelperLease, OutputExcerpt, ProcessExit, SandboxError, SandboxJob, StopReason, tree,
 };
 use rustix::fs::{OFlags, fcntl_setfl};
 use std::collections::VecDeque;
@@ -51,9 +51,9 @@ pub struct InteractiveRun {
 }
 
 /// The pipes and the state of one of the two programs in an interactive run.
-struct RelayEndpoint<'a, 'b> {
+struct InteractiveEndpoint<'a, 'b> {
     lease: &'a mut HelperLease<'b>,
-    job: &'a Job,
+    job: &'a SandboxJob,
     stdin: Option<PipeWriter>,
     /// The reading end of `stdin`, kept to count the unread bytes even after the program has ended.
     stdin_end: PipeReader,
@@ -67,8 +67,12 @@ struct RelayEndpoint<'a, 'b> {
     execution: Option<Execution>,
 }
 
-impl<'a, 'b> RelayEndpoint<'a, 'b> {
-    fn start(lease: &'a mut HelperLease<'b>, job: &'a Job, partner: i32) -> io::Result<Self> {
+impl<'a, 'b> InteractiveEndpoint<'a, 'b> {
+    fn start(
+        lease: &'a mut HelperLease<'b>,
+        job: &'a SandboxJob,
+        partner: i32,
+    ) -> io::Result<Self> {
         let ((in_end, stdin), (stdout, out_end)) = (io::pipe()?, io::pipe()?);
         let (stderr, err_end) = io::pipe()?;
         fcntl_setfl(&stdin, OFlags::NONBLOCK)?;
@@ -233,8 +237,8 @@ impl Transcript {
 /// its exit status. If that returns false, the contestant's program is stopped at once. The
 /// contestant's standard output and standard error are each captured in a clone of `excerpt`.
 pub fn run_interactive<'b>(
-    contestant: (&mut HelperLease<'b>, &Job),
-    interactor: (&mut HelperLease<'b>, &Job),
+    contestant: (&mut HelperLease<'b>, &SandboxJob),
+    interactor: (&mut HelperLease<'b>, &SandboxJob),
     excerpt: OutputExcerpt,
     lets_finish: impl Fn(ProcessExit) -> bool,
 ) -> Result<InteractiveRun, SandboxError> {
@@ -243,8 +247,8 @@ pub fn run_interactive<'b>(
     // The `--run-as` lock is taken before the interactor starts, so that waiting for the lock does
     // not count as the interactor's time.
     contestant.0.lock_run_as_user();
-    let mut interactor = RelayEndpoint::start(interactor.0, interactor.1, helpers.0)?;
-    let mut contestant = RelayEndpoint::start(contestant.0, contestant.1, helpers.1)?;
+    let mut interactor = InteractiveEndpoint::start(interactor.0, interactor.1, helpers.0)?;
+    let mut contestant = InteractiveEndpoint::start(contestant.0, contestant.1, helpers.1)?;
     (contestant.stdout_excerpt, contestant.stderr_excerpt) = (excerpt.clone(), excerpt);
     let mut flooded = false;
     let mut transcript = Transcript::default();

@@ -10,7 +10,7 @@ pub enum Isolation {
     /// The program runs in the sandbox.
     Isolated,
     /// The program runs as another user (`--run-as`), with no other isolation.
-    User(UserAccount),
+    User(UnixUser),
     /// The program runs under the resource limits, but with all rights of the user who started
     /// minejudge.
     Trusted,
@@ -30,7 +30,7 @@ impl Isolation {
         self != Self::Trusted
     }
 
-    pub fn account(self) -> Option<UserAccount> {
+    pub fn account(self) -> Option<UnixUser> {
         match self {
             Self::User(account) => Some(account),
             _ => None,
@@ -40,12 +40,12 @@ impl Isolation {
 
 /// The user ID and group ID of a Unix user. Neither ID is root's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct UserAccount {
+pub struct UnixUser {
     user: u32,
     group: u32,
 }
 
-impl UserAccount {
+impl UnixUser {
     /// Looks up a Unix user by name or by numeric ID. A numeric ID does not need to have an
     /// account. If it has no account, the same number is used as the group ID.
     pub fn named(name: &str) -> Result<Self, String> {

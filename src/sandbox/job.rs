@@ -1,6 +1,6 @@
 //! A request to run one program.
 
-use super::FileAccess;
+use super::ReadAccessRules;
 use crate::model::{Bytes, Limits};
 use serde::{Deserialize, Serialize};
 use std::ffi::OsString;
@@ -12,7 +12,7 @@ pub const MAX_OPEN_FILES: u64 = 256;
 
 /// A program to run, with its environment, file access and resource limits.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Job {
+pub struct SandboxJob {
     /// The command line. Its first word must be a path, because PATH is not searched.
     pub argv: Vec<OsString>,
     /// Environment variables in the form `NAME=value`. A confined program gets only these
@@ -21,7 +21,7 @@ pub struct Job {
     /// Whether the program runs in the work directory, and not in the user's current directory.
     pub in_work_folder: bool,
     /// What a confined program may read. It has no effect on a trusted program.
-    pub access: FileAccess,
+    pub access: ReadAccessRules,
     /// A file in the work directory that replaces standard output, and has the same size limit.
     pub output_file: Option<String>,
     pub limits: ResourceLimits,

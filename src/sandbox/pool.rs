@@ -1,8 +1,10 @@
 //! Keeps sandbox helper processes alive between runs, and leases each to one worker at a time.
 
-use super::channel::{Channel, HelperReply, HelperRequest, RunOutcome, RunPeers};
-use super::user_access::UserReservation;
-use super::{CancelToken, Execution, Isolation, Job, SandboxError, Supervisor, UserAccount};
+use super::channel::{AwaitedProcesses, HelperReply, HelperRequest, HelperSocket, RunOutcome};
+use super::user_access::RunAsUserLock;
+use super::{
+    CancelToken, Execution, Isolation, SandboxError, SandboxJob, SupervisorKind, UnixUser,
+};
 use super::{helper, own_binary, tree, ulimit, work_folder};
 use crate::mutex::lock;
 use rustix::process::{Resource, getrlimit, setrlimit};
@@ -27,7 +29,7 @@ pub struct Sandbox {
     /// This lock is held while a program runs as the `--run-as` user, because two programs of the
     /// same user could interfere with each other.
     user_lock: Mutex<()>,
-    reservation: Option<UserReservation>,
+    reservation: Option<RunAsUserLock>,
     scratch: PathBuf,
     /// The directory that holds all temporary files. It is declared last, so that it is removed
     /// after the helpers have exited.
@@ -39,7 +41,7 @@ pub struct Sandbox {
 pub(super) struct HelperProcess {
     isolation: Isolation,
     process: Child,
-    pub channel: Channel,
+    pub channel: HelperSocket,
     pub work: PathBuf,
 }
 
@@ -68,7 +70,7 @@ impl Sandbox {
     /// Lets programs run as the user `account`. That user may then traverse the `top` directory to
     /// reach the directories of the current job. This must be called before any temporary file is
     /// created.
-    pub fn enable_run_as(&mut self, account: UserAccount) -> Result<(), SandboxError> {
+    pub fn enable_run_as(&mut self, account: UnixUser) -> Result<(), SandboxError> {
         let top = self.top.path();
         self.scratch = top.join("private");
         work_folder::create(&self.scratch)?;
@@ -111,7 +113,8 @@ impl Sandbox {
     }
 
     fn start_helper(&self, isolation: Isolation) -> Result<HelperProcess, SandboxError> {
-        if let (Isolation::Isolated, Some(reason)) = (isolation, Supervisor::fallback_reason()) {
+        if let (Isolation::Isolated, Some(reason)) = (isolation, SupervisorKind::fallback_reason())
+        {
             return Err(SandboxError::CannotIsolate(helper::why_no_sandbox(reason)));
         }
         // A new helper lists the files that the `--run-as` user already owns. The lock ensures that
@@ -126,7 +129,7 @@ impl Sandbox {
         if isolation.is_confined() {
             command.env_clear();
         }
-        Supervisor::pass_to_helper(&mut command);
+        SupervisorKind::pass_to_helper(&mut command);
         command.stdin(OwnedFd::from(theirs)).stdout(Stdio::null());
 
         let process = command.stderr(Stdio::null()).spawn()?;
@@ -135,7 +138,7 @@ impl Sandbox {
         let helper = HelperProcess {
             isolation,
             process,
-            channel: Channel(ours),
+            channel: HelperSocket(ours),
             work,
         };
         helper.channel.send(&isolation, &[])?;
@@ -190,11 +193,11 @@ impl HelperLease<'_> {
 
     /// Raises the job's disk limit by the size of the files that the caller has put into the work
     /// directory.
-    pub fn exclude_contents_from_disk_limit(&self, job: &mut Job) {
+    pub fn exclude_contents_from_disk_limit(&self, job: &mut SandboxJob) {
         job.limits.disk_bytes += work_folder::size(self.work_folder()).unwrap_or(0);
     }
 
-    pub(super) fn channel(&self) -> &Channel {
+    pub(super) fn channel(&self) -> &HelperSocket {
         &self.helper().channel
     }
 
@@ -212,13 +215,13 @@ impl HelperLease<'_> {
 
     pub(super) fn start(
         &mut self,
-        job: &Job,
+        job: &SandboxJob,
         partner: Option<i32>,
         stdio: [BorrowedFd; 3],
     ) -> io::Result<()> {
         self.lock_run_as_user();
         self.running = true;
-        let peers = RunPeers {
+        let peers = AwaitedProcesses {
             harness_thread: tree::current_thread(),
             partner,
         };
@@ -230,7 +233,7 @@ impl HelperLease<'_> {
     }
 
     /// Waits until the program and all of its descendants are gone, and returns how it ended.
-    pub(super) fn finish(&mut self, job: &Job) -> Result<Execution, SandboxError> {
+    pub(super) fn finish(&mut self, job: &SandboxJob) -> Result<Execution, SandboxError> {
         let (reply, _) = self.channel().receive::<HelperReply<RunOutcome>>()?;
         let outcome = reply.map_err(io::Error::other)?;
         (self.running, self.user_lock) = (false, None);

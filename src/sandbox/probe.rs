@@ -2,8 +2,8 @@
 //! use only files, processes and listeners that are created for the test.
 
 use super::{
-    FileAccess, Isolation, Job, MAX_TASKS, OutputExcerpt, ResourceLimits, Runner, SandboxError,
-    Stderr, errno, no_input,
+    Isolation, MAX_TASKS, OutputExcerpt, ReadAccessRules, ResourceLimits, SandboxError, SandboxJob,
+    SandboxRunner, StderrDestination, errno, no_input,
 };
 use rustix::process::{Pid, Signal, kill_process};
 use std::ffi::{OsStr, OsString};
@@ -89,16 +89,16 @@ pub fn attempt(mut arguments: impl Iterator<Item = OsString>) -> io::Result<()> 
 }
 
 /// Tries forbidden actions in child processes, under one kind of isolation.
-struct Prober<'a> {
-    runner: Runner<'a>,
+struct SandboxProber<'a> {
+    runner: SandboxRunner<'a>,
     program: &'a Path,
     isolation: Isolation,
 }
 
-impl Prober<'_> {
+impl SandboxProber<'_> {
     /// Runs one attempt. Returns what it printed, or `None` if it failed.
     fn run(&self, name: &str, target: &OsStr) -> Result<Option<String>, SandboxError> {
-        let mut access = FileAccess::default();
+        let mut access = ReadAccessRules::default();
         access.allow(self.program);
         access.hide(&std::env::current_exe()?);
         access.hide(self.runner.sandbox.scratch());
@@ -108,7 +108,7 @@ impl Prober<'_> {
             name.as_ref(),
             target,
         ];
-        let job = Job {
+        let job = SandboxJob {
             argv: argv.map(OsStr::to_owned).into(),
             env: Vec::new(),
             in_work_folder: true,
@@ -127,7 +127,7 @@ impl Prober<'_> {
         };
         let mut printed = OutputExcerpt::default();
         let mut lease = self.runner.lease(self.isolation)?;
-        let execution = lease.run(&job, &no_input()?, &mut printed, Stderr::Merge)?;
+        let execution = lease.run(&job, &no_input()?, &mut printed, StderrDestination::Merge)?;
         Ok(execution.succeeded().then(|| printed.text()))
     }
 
@@ -159,11 +159,11 @@ impl Prober<'_> {
 }
 
 /// Tries each attempt inside the sandbox and outside it.
-pub fn check_protections(runner: Runner) -> Result<Vec<ProtectionCheck>, SandboxError> {
+pub fn check_protections(runner: SandboxRunner) -> Result<Vec<ProtectionCheck>, SandboxError> {
     let folder = runner.sandbox.folder()?;
     let program = folder.path().join("probe");
     fs::copy("/proc/self/exe", &program)?;
-    let prober = |isolation| Prober {
+    let prober = |isolation| SandboxProber {
         runner,
         program: &program,
         isolation,

@@ -3,7 +3,7 @@
 
 use super::cancel::CANCEL_CHECK_INTERVAL;
 use super::poll::{PollEntry, wait};
-use super::{Execution, HelperLease, Job, OutputExcerpt, SandboxError, streams};
+use super::{Execution, HelperLease, OutputExcerpt, SandboxError, SandboxJob, streams};
 use std::cell::RefCell;
 use std::fs::File;
 use std::io::{self, PipeReader, Read, Write};
@@ -23,7 +23,7 @@ const MAX_POLL_INTERVAL: Duration = CANCEL_CHECK_INTERVAL;
 thread_local!(static BUFFER: RefCell<Vec<u8>> = RefCell::new(vec![0; CHUNK]));
 
 /// Where a program's standard error goes.
-pub enum Stderr<'a> {
+pub enum StderrDestination<'a> {
     Keep(&'a mut OutputExcerpt),
     /// Standard error is merged into standard output, and counts against the output limit.
     Merge,
@@ -46,13 +46,13 @@ pub(super) fn read_pipe(
 /// The file that receives standard output. A pipe is not used for two reasons: the program would
 /// have to wait for minejudge to read it, and Node.js drops the output that does not fit into a
 /// pipe when it exits.
-struct OutputFile {
+struct StdoutFile {
     file: File,
     taken: u64,
     limit: u64,
 }
 
-impl OutputFile {
+impl StdoutFile {
     /// Creates the file, and also returns the handle that the program writes to.
     fn new(limit: u64) -> io::Result<(Self, File)> {
         let (file, writer) = streams::output_file()?;
@@ -89,15 +89,17 @@ impl HelperLease<'_> {
     /// Runs the job to its end, and copies its output to `stdout`.
     pub fn run(
         &mut self,
-        job: &Job,
+        job: &SandboxJob,
         stdin: &File,
         stdout: &mut dyn Write,
-        mut stderr: Stderr,
+        mut stderr: StderrDestination,
     ) -> Result<Execution, SandboxError> {
-        let (mut output, out_end) = OutputFile::new(job.limits.output_bytes)?;
+        let (mut output, out_end) = StdoutFile::new(job.limits.output_bytes)?;
         let (mut err, err_end) = match stderr {
-            Stderr::Keep(_) => io::pipe().map(|(reader, writer)| (Some(reader), Some(writer)))?,
-            Stderr::Merge => (None, None),
+            StderrDestination::Keep(_) => {
+                io::pipe().map(|(reader, writer)| (Some(reader), Some(writer)))?
+            }
+            StderrDestination::Merge => (None, None),
         };
         // This process keeps the writing end of the pipe open, so that `poll` never reports end of
         // file. Only new data or the helper's reply wakes this thread.
@@ -113,7 +115,7 @@ impl HelperLease<'_> {
             if self.token.is_cancelled() {
                 return Err(SandboxError::Cancelled);
             }
-            if has_errors && let Stderr::Keep(excerpt) = &mut stderr {
+            if has_errors && let StderrDestination::Keep(excerpt) = &mut stderr {
                 read_pipe(&mut err, |bytes| excerpt.write_all(bytes))?;
             }
             // Standard error was polled before the helper's reply was, so more data may have

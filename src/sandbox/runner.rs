@@ -14,12 +14,12 @@ use std::time::Duration;
 const RETRY_DELAYS: [Duration; 2] = [Duration::from_millis(10), Duration::from_millis(100)];
 
 #[derive(Clone, Copy)]
-pub struct Runner<'a> {
+pub struct SandboxRunner<'a> {
     pub sandbox: &'a Sandbox,
     pub cancel: &'a CancelToken,
 }
 
-impl<'a> Runner<'a> {
+impl<'a> SandboxRunner<'a> {
     pub fn lease(self, isolation: Isolation) -> Result<HelperLease<'a>, SandboxError> {
         self.sandbox.lease(isolation, self.cancel)
     }

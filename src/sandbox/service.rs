@@ -3,7 +3,7 @@
 use super::cancel::CANCEL_CHECK_INTERVAL;
 use super::poll::{PollEntry, wait};
 use super::pool::HelperProcess;
-use super::{CancelToken, HelperLease, Job};
+use super::{CancelToken, HelperLease, SandboxJob};
 use std::fs::{self, File};
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
 use std::os::fd::AsFd;
@@ -14,18 +14,18 @@ const MAX_ANSWER_BYTES: usize = 256;
 
 /// A running program that answers one line at a time. The program and its descendants are killed
 /// when this value is dropped, or when they exceed the job's limits.
-pub struct Service {
+pub struct LineServerProcess {
     requests: PipeWriter,
     answers: PipeReader,
     helper: HelperProcess,
 }
 
 impl HelperLease<'_> {
-    pub fn into_service(mut self, job: &Job) -> io::Result<Service> {
+    pub fn into_service(mut self, job: &SandboxJob) -> io::Result<LineServerProcess> {
         let ((stdin, requests), (answers, stdout)) = (io::pipe()?, io::pipe()?);
         let stderr = File::options().write(true).open("/dev/null")?;
         self.start(job, None, [stdin.as_fd(), stdout.as_fd(), stderr.as_fd()])?;
-        Ok(Service {
+        Ok(LineServerProcess {
             requests,
             answers,
             helper: self.into_helper(),
@@ -33,7 +33,7 @@ impl HelperLease<'_> {
     }
 }
 
-impl Service {
+impl LineServerProcess {
     pub fn work_folder(&self) -> &Path {
         &self.helper.work
     }

@@ -1,6 +1,6 @@
 //! The unnamed files that serve as a program's standard input and output.
 
-use super::Supervisor;
+use super::SupervisorKind;
 use std::fs::{File, OpenOptions};
 use std::io;
 
@@ -17,9 +17,9 @@ fn on_disk(second: &OpenOptions) -> io::Result<(File, File)> {
 pub fn memory_file<E: From<io::Error>>(
     fill: impl FnOnce(&mut File) -> Result<(), E>,
 ) -> Result<File, E> {
-    match Supervisor::chosen() {
+    match SupervisorKind::chosen() {
         #[cfg(target_os = "linux")]
-        Supervisor::Linux => {
+        SupervisorKind::Linux => {
             use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
             let flags = MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING;
             let mut file = File::from(memfd_create("input", flags).map_err(io::Error::from)?);
@@ -29,7 +29,7 @@ pub fn memory_file<E: From<io::Error>>(
             io::Seek::rewind(&mut file)?;
             Ok(file)
         }
-        Supervisor::Portable => {
+        SupervisorKind::Portable => {
             let (mut writer, reader) = on_disk(File::options().read(true))?;
             fill(&mut writer).map(|()| reader)
         }
@@ -44,28 +44,28 @@ pub fn no_input() -> io::Result<File> {
 /// program's handle is opened by path, because otherwise writes from several threads could
 /// overwrite each other.
 pub(super) fn output_file() -> io::Result<(File, File)> {
-    match Supervisor::chosen() {
+    match SupervisorKind::chosen() {
         #[cfg(target_os = "linux")]
-        Supervisor::Linux => {
+        SupervisorKind::Linux => {
             use rustix::fs::{MemfdFlags, memfd_create};
             let file = File::from(memfd_create("output", MemfdFlags::CLOEXEC)?);
             let path = format!("/proc/self/fd/{}", std::os::fd::AsRawFd::as_raw_fd(&file));
             Ok((file, File::options().write(true).open(path)?))
         }
-        Supervisor::Portable => on_disk(File::options().write(true)),
+        SupervisorKind::Portable => on_disk(File::options().write(true)),
     }
 }
 
 /// Frees the memory of a part of the output that has already been read.
 #[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
 pub(super) fn release(output: &File, at: u64, count: u64) -> io::Result<()> {
-    match Supervisor::chosen() {
+    match SupervisorKind::chosen() {
         #[cfg(target_os = "linux")]
-        Supervisor::Linux => {
+        SupervisorKind::Linux => {
             use rustix::fs::{FallocateFlags, fallocate};
             let hole = FallocateFlags::PUNCH_HOLE | FallocateFlags::KEEP_SIZE;
             Ok(fallocate(output, hole, at, count)?)
         }
-        Supervisor::Portable => Ok(()),
+        SupervisorKind::Portable => Ok(()),
     }
 }

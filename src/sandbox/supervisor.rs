@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 const VARIABLE: &str = "MINEJUDGE_SUPERVISOR";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
-pub enum Supervisor {
+pub enum SupervisorKind {
     /// The Linux supervisor is faster and more accurate than the portable supervisor, and is the
     /// only one with a sandbox.
     #[cfg(target_os = "linux")]
@@ -46,7 +46,7 @@ fn missing_feature() -> Option<String> {
     Some("minejudge has no sandbox on macOS".into())
 }
 
-impl Supervisor {
+impl SupervisorKind {
     pub fn chosen() -> Self {
         match *FALLBACK_REASON {
             #[cfg(target_os = "linux")]

@@ -1,7 +1,7 @@
 //! Checks what the `--run-as` user can read and write, by trying each access with that user's
 //! permissions. Also reserves the user, so that no other minejudge process uses it.
 
-use super::isolation::UserAccount;
+use super::isolation::UnixUser;
 use crate::files::real_path;
 use std::collections::HashMap;
 use std::fs::{File, Metadata};
@@ -10,11 +10,11 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 /// While this value exists, no other minejudge process can run programs as the same user.
-pub struct UserReservation {
+pub struct RunAsUserLock {
     _name: std::os::unix::net::UnixDatagram,
 }
 
-impl UserAccount {
+impl UnixUser {
     /// Returns the first of these files or directories that the user can read.
     pub fn first_readable<'a>(self, paths: &[&'a Path]) -> io::Result<Option<&'a Path>> {
         let real: Vec<PathBuf> = paths.iter().map(|path| real_path(path)).collect();
@@ -61,7 +61,7 @@ impl UserAccount {
 }
 
 #[cfg(target_os = "linux")]
-impl UserAccount {
+impl UnixUser {
     /// Runs `attempt` with the user's permissions. On Linux each thread has its own credentials, so
     /// this uses a short-lived thread.
     fn with_permissions<T: Send>(self, attempt: impl FnOnce() -> T + Send) -> io::Result<T> {
@@ -83,7 +83,7 @@ impl UserAccount {
     /// Reserves the user for this process, and checks that the user can reach `folder`. All of the
     /// user's processes are killed after each run, so the user must not have any running process
     /// yet.
-    pub(super) fn reserve(self, folder: &Path) -> Result<UserReservation, String> {
+    pub(super) fn reserve(self, folder: &Path) -> Result<RunAsUserLock, String> {
         use std::os::linux::net::SocketAddrExt;
         use std::os::unix::net::{SocketAddr, UnixDatagram};
         let user = self.user();
@@ -105,7 +105,7 @@ impl UserAccount {
             ));
         }
         match self.with_permissions(|| folder.join(".").exists()) {
-            Ok(true) => Ok(UserReservation { _name: name }),
+            Ok(true) => Ok(RunAsUserLock { _name: name }),
             Ok(false) => Err(format!(
                 "user {user} cannot reach {}; set TMPDIR to a folder that it may enter",
                 folder.display()

@@ -1,6 +1,6 @@
 //! Creates, measures and removes the work directory, in which a program may write.
 
-use super::Supervisor;
+use super::SupervisorKind;
 use std::fs::{self, DirBuilder, File, Permissions};
 use std::io;
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
@@ -89,6 +89,6 @@ pub fn is_disk_full(folder: &Path) -> bool {
     let is_full = |disk: rustix::fs::StatVfs| {
         disk.f_blocks > 0 && disk.f_bavail * disk.f_frsize < MIN_FREE_BYTES
     };
-    let has_written = Supervisor::chosen() == Supervisor::Portable || !is_untouched(folder);
+    let has_written = SupervisorKind::chosen() == SupervisorKind::Portable || !is_untouched(folder);
     has_written && rustix::fs::statvfs(folder).is_ok_and(is_full)
 }

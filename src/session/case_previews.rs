@@ -2,7 +2,7 @@
 
 use crate::files::{Blob, text::decoded};
 use crate::model::{CasePreview, FilePreview};
-use crate::problem::{Expectation, Problem};
+use crate::problem::{ExpectedOutput, Problem};
 use std::io::{self, Read};
 
 /// All previews together get this many bytes, so that the page stays small however many cases there
@@ -40,7 +40,7 @@ pub fn case_previews(problems: &[Problem]) -> Vec<CasePreview> {
     texts.collect()
 }
 
-fn assertions(expectation: &Expectation) -> Vec<String> {
+fn assertions(expectation: &ExpectedOutput) -> Vec<String> {
     let exit = expectation.exit.map(|exit| exit.to_string());
     let matches =
         (expectation.matches.iter()).map(|pattern| format!("output that matches {pattern}"));

@@ -2,15 +2,16 @@
 
 use super::error::{Error, Result};
 use super::run_as;
-use super::settings::Settings;
+use super::settings::CommandSettings;
 use crate::engine::{
-    CacheReuse, CacheUse, DiagnosisLevel, Engine, PreparedProgram, SettledProblem, Task, TaskResult,
+    CacheMode, DiagnosisLevel, Engine, PreparedProgram, SettledProblem, Task, TaskCachePolicy,
+    TaskResult,
 };
 use crate::import::{self, ProblemQuery};
 use crate::judge::{AddressSpaceUse, low_ulimits};
 use crate::language::Language;
 use crate::model::{CaseResult, SharedObserver, Warning, join_list};
-use crate::problem::{Case, CasePatterns, Problem, RequiredFiles};
+use crate::problem::{Case, CasePatterns, Problem, RequiredTestData};
 use crate::queue::Queue;
 use crate::sandbox::CancelToken;
 use std::path::{Path, PathBuf};
@@ -25,7 +26,7 @@ pub struct ProblemSelection {
 
 /// One command's settings, with the engine that runs its programs.
 pub struct Session {
-    pub settings: Settings,
+    pub settings: CommandSettings,
     pub engine: Engine,
     queue: Option<Queue>,
 }
@@ -39,7 +40,7 @@ impl Drop for Session {
 
 impl Session {
     pub fn start(
-        settings: Settings,
+        settings: CommandSettings,
         cancel: CancelToken,
         observer: SharedObserver,
     ) -> Result<Self> {
@@ -50,7 +51,7 @@ impl Session {
         })
     }
 
-    pub fn load(&self, target: &ProblemSelection, need: RequiredFiles) -> Result<Vec<Problem>> {
+    pub fn load(&self, target: &ProblemSelection, need: RequiredTestData) -> Result<Vec<Problem>> {
         let patterns = (!target.cases.is_empty()).then(|| CasePatterns::new(&target.cases));
         let patterns = patterns.transpose();
         let patterns = patterns.map_err(|what| Error::Usage(format!("--case: {what}")))?;
@@ -116,10 +117,10 @@ impl Session {
         let is_remote = |task: &Task| task.submission.sources().is_some();
         let places = Vec::from_iter(tasks.iter().map(is_remote));
         let (mut remote, local): (Vec<_>, Vec<_>) = tasks.into_iter().partition(is_remote);
-        if self.settings.engine.cache != CacheUse::Shared {
+        if self.settings.engine.cache != CacheMode::Shared {
             remote
                 .iter_mut()
-                .for_each(|task| task.reuse = CacheReuse::Builds);
+                .for_each(|task| task.reuse = TaskCachePolicy::Builds);
         }
         let local = self.engine.judge_all(local);
         let mut results = [local, queue.judge_all(remote, &self.engine)].map(Vec::into_iter);

@@ -14,7 +14,7 @@ mod solution;
 pub use case_previews::case_previews;
 pub use context::{ProblemSelection, Session, warnings_of};
 pub use error::{Error, Result};
-pub use settings::Settings;
-pub use solution::Solution;
+pub use settings::CommandSettings;
+pub use solution::SolutionChoice;
 
-pub use reference::Reference;
+pub use reference::ReferenceRunner;

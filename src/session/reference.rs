@@ -4,20 +4,20 @@
 use super::context::Session;
 use super::error::Result;
 use super::solution::reference_of;
-use crate::engine::{PreparedProgram, SettledProblem, Validators};
+use crate::engine::{InputValidators, PreparedProgram, SettledProblem};
 use crate::model::Fault;
 use crate::problem::{Case, Problem};
 use std::io::{self, Read};
 use tempfile::{NamedTempFile, TempPath};
 
 /// A problem's reference solution and its input validators, built and ready to run.
-pub struct Reference<'a> {
+pub struct ReferenceRunner<'a> {
     pub session: &'a Session,
     pub program: PreparedProgram,
-    pub validators: Validators<'a>,
+    pub validators: InputValidators<'a>,
 }
 
-impl<'a> Reference<'a> {
+impl<'a> ReferenceRunner<'a> {
     pub fn build(
         session: &'a Session,
         problem: &'a Problem,
@@ -27,7 +27,7 @@ impl<'a> Reference<'a> {
         Ok(Self {
             session,
             program: engine.prepare_reference(reference_of(problem)?, settled)?,
-            validators: Validators::build(engine, problem)?,
+            validators: InputValidators::build(engine, problem)?,
         })
     }
 

@@ -1,7 +1,7 @@
 //! Writes the command that judges one case again, as the user would type it.
 
-use super::settings::{Flag, Settings};
-use super::solution::Solution;
+use super::settings::{CommandSettings, Flag};
+use super::solution::SolutionChoice;
 use crate::model::SubmissionResult;
 use crate::problem::Problem;
 
@@ -20,8 +20,8 @@ pub fn format_flag((name, value): Flag) -> String {
 pub fn add_commands(
     result: &mut SubmissionResult,
     problem: &Problem,
-    solution: &Solution,
-    settings: &Settings,
+    solution: &SolutionChoice,
+    settings: &CommandSettings,
 ) {
     let program = std::env::args_os().next().unwrap_or("minejudge".into());
     let program = quoted(&program.to_string_lossy());
@@ -30,10 +30,10 @@ pub fn add_commands(
         address => quoted(&address),
     };
     let solution = match solution {
-        Solution::Reference => None,
-        Solution::Path(path) if *path == problem.user_path => None,
-        Solution::Path(path) => Some(("solution", Some(path.to_string_lossy().into_owned()))),
-        Solution::Command(line) => Some(("cmd", Some(line.to_string_lossy().into_owned()))),
+        SolutionChoice::Reference => None,
+        SolutionChoice::Path(path) if *path == problem.user_path => None,
+        SolutionChoice::Path(path) => Some(("solution", Some(path.to_string_lossy().into_owned()))),
+        SolutionChoice::Command(line) => Some(("cmd", Some(line.to_string_lossy().into_owned()))),
     };
     let language = settings.language.clone().map(String::from);
     let language = (language.is_some() && language == result.program.language)

@@ -2,13 +2,13 @@
 //! permissions before anything is judged.
 
 use super::error::{Error, Result};
-use crate::cache::Cache;
-use crate::engine::{CacheUse, EngineOptions};
+use crate::cache::DiskCache;
+use crate::engine::{CacheMode, EngineOptions};
 use crate::problem::{JuryProgram, Problem};
-use crate::sandbox::UserAccount;
+use crate::sandbox::UnixUser;
 use std::path::Path;
 
-fn require_unwritable(account: UserAccount, what: &str, paths: &[&Path]) -> Result<()> {
+fn require_unwritable(account: UnixUser, what: &str, paths: &[&Path]) -> Result<()> {
     match account.first_writable(paths)? {
         None => Ok(()),
         Some((path, gap)) => Err(Error::Usage(format!(
@@ -71,7 +71,7 @@ pub fn require_protected_answers(options: EngineOptions, problems: &mut [Problem
     }
     // The `--run-as` user must not be able to write to the cache. It holds binaries that root runs,
     // and results that become marks.
-    let cache = Cache::default_folder().filter(|_| options.cache != CacheUse::Off);
+    let cache = DiskCache::default_folder().filter(|_| options.cache != CacheMode::Off);
     require_unwritable(account, "the cache", cache.as_deref().as_slice())
 }
 

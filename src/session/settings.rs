@@ -11,7 +11,7 @@ use crate::sandbox::Isolation;
 use std::path::PathBuf;
 
 #[derive(Clone, Debug)]
-pub struct Settings {
+pub struct CommandSettings {
     pub overrides: ProblemOverrides,
     pub language: Option<Language>,
     pub engine: EngineOptions,
@@ -34,7 +34,7 @@ fn typed_flags(row: &LanguageConfig) -> Vec<Flag> {
     all.map(|(name, value)| (name, Some(value))).collect()
 }
 
-impl Settings {
+impl CommandSettings {
     /// Returns the command-line flags for the settings that can change a verdict. The struct is
     /// destructured without `..`, so that a new field cannot be forgotten.
     pub fn flags(&self) -> Vec<Flag> {

@@ -12,7 +12,7 @@ use std::collections::HashSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-pub enum Solution {
+pub enum SolutionChoice {
     Reference,
     Path(PathBuf),
     Command(OsString),
@@ -43,7 +43,7 @@ fn leave_out_problem(sources: &mut ProgramSources, folder: &Path, problem: &Prob
     Ok(())
 }
 
-impl Solution {
+impl SolutionChoice {
     pub fn label(&self) -> String {
         match self {
             Self::Reference => "reference".into(),

@@ -1,7 +1,7 @@
 //! Reads the user's `config.toml`.
 
 use super::TomlDocument;
-use crate::language::{Language, LanguageConfig, Languages, absolute_path};
+use crate::language::{Language, LanguageConfig, LanguageRegistry, absolute_path};
 use crate::problem::Result;
 use etcetera::base_strategy::{BaseStrategy, Xdg};
 use serde::Deserialize;
@@ -11,7 +11,7 @@ use toml::Spanned;
 
 /// The user's `config.toml`.
 #[derive(Clone, Debug, Default)]
-pub struct ConfigFile {
+pub struct UserConfigFile {
     /// The source file that `listen` copies into each new problem.
     pub template: Option<PathBuf>,
     pub languages: BTreeMap<Language, LanguageConfig>,
@@ -20,12 +20,12 @@ pub struct ConfigFile {
 /// The keys of `config.toml`, before they are checked.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-struct RawConfig {
+struct RawUserConfig {
     template: Option<String>,
     languages: BTreeMap<Spanned<String>, LanguageConfig>,
 }
 
-impl ConfigFile {
+impl UserConfigFile {
     pub fn usual_path() -> Option<PathBuf> {
         Some(Xdg::new().ok()?.config_dir().join("minejudge/config.toml"))
     }
@@ -36,14 +36,14 @@ impl ConfigFile {
             return Ok(Self::default());
         };
         let (document, folder) = (TomlDocument::read(&path)?, path.parent().unwrap_or(&path));
-        let raw: RawConfig = document.parse()?;
+        let raw: RawUserConfig = document.parse()?;
         let mut languages = BTreeMap::new();
         for (name, mut row) in raw.languages {
             let language = Language::from(name.get_ref().as_str());
             let blame = |what: String| document.error(name.span(), what);
             let has_run = row.run.as_ref().map(|run| !run.0.is_empty());
-            if !has_run.unwrap_or(Languages::built_in().config(&language).is_some()) {
-                let known = Languages::built_in().names().join(", ");
+            if !has_run.unwrap_or(LanguageRegistry::built_in().config(&language).is_some()) {
+                let known = LanguageRegistry::built_in().names().join(", ");
                 let what =
                     format!("a language needs a `run` command; the built-in ones are {known}");
                 return Err(blame(what));
@@ -61,6 +61,7 @@ impl ConfigFile {
     /// Returns whether the file has the extension of a built-in or a user-defined language.
     pub fn is_source(&self, file: &Path) -> bool {
         let mut own = self.languages.values();
-        Languages::built_in().of_file(file).is_some() || own.any(|row| row.has_extension_of(file))
+        LanguageRegistry::built_in().of_file(file).is_some()
+            || own.any(|row| row.has_extension_of(file))
     }
 }

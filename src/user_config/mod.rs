@@ -5,6 +5,6 @@ mod file;
 mod settings;
 mod toml_document;
 
-pub use file::ConfigFile;
+pub use file::UserConfigFile;
 pub use settings::{RunPurpose, UserConfig};
 pub use toml_document::TomlDocument;

@@ -1,6 +1,6 @@
 //! Combines `config.toml` with the command line, and applies both to a problem.
 
-use super::file::ConfigFile;
+use super::file::UserConfigFile;
 use crate::language::LanguageConfig;
 use crate::problem::{JuryProgram, ProblemDraft, ProgramRole, UserBuildConfig};
 use std::sync::Arc;
@@ -21,7 +21,7 @@ pub enum RunPurpose {
 pub struct UserConfig {
     pub purpose: RunPurpose,
     /// The content of `config.toml`, or `None` if the command does not read that file.
-    pub config: Option<ConfigFile>,
+    pub config: Option<UserConfigFile>,
     /// The `flags`, `include` and `readable` given on the command line.
     pub command_line: LanguageConfig,
     /// The role of the program being judged. Only that program gets the compiler flags from the

@@ -1,7 +1,7 @@
 //! Tests that one student's broken or malicious file affects only that student.
 
 use super::*;
-use crate::files::archive::fixture::{HeaderField, patch, rename};
+use crate::files::archive::fixture::{ZipHeaderField, patch, rename};
 use rustix::fs::{CWD, FileType, Mode, mknodat};
 use std::os::unix::fs::PermissionsExt;
 
@@ -38,7 +38,7 @@ fn assert_only_ab_fails(fixture: &Fixture, download: &Path, cause: &str) {
 
 /// Returns a tiny zip file whose header declares a size of `mib` MiB.
 fn declaring_size(mib: u32, files: &Files) -> Vec<u8> {
-    patch(zip(files), HeaderField::Size, &(mib << 20).to_le_bytes())
+    patch(zip(files), ZipHeaderField::Size, &(mib << 20).to_le_bytes())
 }
 
 #[test]
@@ -56,7 +56,7 @@ fn bad_archives_and_links() {
         (zipped(b"text".to_vec()), "not a zip file"),
         (zipped(declaring_size(129, &program)), "limit of 128 MiB"),
         (
-            zipped(patch(zip(&program), HeaderField::Flags, &[1])),
+            zipped(patch(zip(&program), ZipHeaderField::Flags, &[1])),
             "encrypted",
         ),
         (files(&["ab.zip/../4396.c"]), "leaves the archive"),
@@ -117,7 +117,7 @@ fn bad_entries_of_the_download_itself() {
             "limit of 128 MiB",
         ),
         (
-            patch(zip(&with(&["ab.c"])), HeaderField::Checksum, &[0; 4]),
+            patch(zip(&with(&["ab.c"])), ZipHeaderField::Checksum, &[0; 4]),
             "checksum",
         ),
         (

@@ -6,7 +6,7 @@ mod layouts;
 mod matching;
 mod rosters;
 
-use super::read::ClassError;
+use super::read::DownloadReadError;
 use super::*;
 use crate::files::archive::fixture::zip;
 use crate::problem::{Problem, ProgramSources};
@@ -51,7 +51,7 @@ fn files(specs: &[&str]) -> Files {
 #[derive(Debug)]
 struct MatchedClass {
     students: Vec<MatchedStudent>,
-    notices: Vec<ClassNotice>,
+    notices: Vec<DownloadWarning>,
 }
 
 #[derive(Debug)]
@@ -100,14 +100,14 @@ impl Fixture {
         self.home.path().join("in")
     }
 
-    fn read(&self, download: &Path) -> Result<MatchedClass, ClassError> {
+    fn read(&self, download: &Path) -> Result<MatchedClass, DownloadReadError> {
         let problem = |names: &&str| {
             let names: Vec<&str> = names.split(' ').collect();
             Problem::named(names[0], &names[1..])
         };
         let problems: Vec<Problem> = self.problems.iter().map(problem).collect();
         let scratch = tempfile::tempdir_in(self.home.path()).unwrap().keep();
-        let reader = ClassReader {
+        let reader = DownloadReader {
             problems: &problems,
             encoding: self.encoding,
             roster: self.roster.as_deref(),
@@ -117,10 +117,11 @@ impl Fixture {
         };
         let read = reader.read(download)?;
         let (mut students, mut notices) = (Vec::new(), read.notices);
-        let warning = |s: &Student| Some(ClassNotice::urgent(&s.label, s.owner_warning.as_ref()?));
+        let warning =
+            |s: &Student| Some(DownloadWarning::urgent(&s.label, s.owner_warning.as_ref()?));
         notices.extend(read.students.iter().filter_map(warning));
         for student in read.students {
-            let matching = MatchedWork::new(&student, &problems, &Default::default());
+            let matching = WorkByProblem::new(&student, &problems, &Default::default());
             notices.extend(matching.notices);
             students.push(MatchedStudent {
                 label: student.label,

@@ -1,6 +1,6 @@
 //! Finds the programs that pass all of a problem's cases.
 
-use crate::engine::{CaseCoverage, SettledProblem, Submission, Task};
+use crate::engine::{CaseStopPolicy, SettledProblem, Submission, Task};
 use crate::files::Digest;
 use crate::model::{CaseResult, Verdict};
 use crate::problem::{ExampleSolution, Problem, ProgramRole, ProgramSources};
@@ -37,7 +37,7 @@ pub fn find_accepted(
         distinct[index].0.extend(name);
     }
     let task = |(_, submission): &(_, Submission)| Task {
-        coverage: CaseCoverage::UntilFailure,
+        coverage: CaseStopPolicy::UntilFailure,
         ..Task::new(
             settled.clone(),
             problem.selection.clone(),

@@ -3,7 +3,7 @@
 use super::program::{AuditedProgram, is_over_limit};
 use crate::engine::Engine;
 use crate::files::Digest;
-use crate::fuzz::{CaseGenerator, GeneratedCase, InputDistance};
+use crate::fuzz::{CaseGenerator, DistanceFromCases, GeneratedCase};
 use crate::model::{Fault, Verdict};
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashSet};
@@ -28,7 +28,7 @@ pub struct AuditRun<'a> {
     pub programs: Vec<AuditedProgram>,
     /// For each case, how much its input differs from the problem's own inputs. It is `None` unless
     /// some program fails the case and the input appears to be legal.
-    trusted: Vec<Option<InputDistance>>,
+    trusted: Vec<Option<DistanceFromCases>>,
 }
 
 fn generate_cases<'a>(

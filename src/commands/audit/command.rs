@@ -6,12 +6,12 @@ use super::program::AuditedProgram;
 use super::propose::{exposed_programs, propose_cases};
 use crate::classroom::StudentWork;
 use crate::engine::SettledProblem;
-use crate::fuzz::{CaseGenerator, GeneratedCase, InputDistance};
-use crate::grading::{ClassFiles, ClassWork};
+use crate::fuzz::{CaseGenerator, DistanceFromCases, GeneratedCase};
+use crate::grading::{ClassInputPaths, ClassSubmissions};
 use crate::import::locate_new_case;
-use crate::model::{AuditFinding, AuditReport, AuditedProblem, Fault, NewCase, ProposedCase};
-use crate::problem::{Case, Problem, ProgramSources, RequiredFiles};
-use crate::program::CompileError;
+use crate::model::{AuditCase, AuditFinding, AuditReport, AuditedProblem, Fault, ProposedCase};
+use crate::problem::{Case, Problem, ProgramSources, RequiredTestData};
+use crate::program::CompileErrorVerdict;
 use crate::session::new_case::require_writable;
 use crate::session::{Error, ProblemSelection, Result, Session};
 
@@ -51,12 +51,12 @@ struct Auditor<'a> {
     report: AuditReport,
 }
 
-fn new_case(generator: &CaseGenerator, generated: &GeneratedCase) -> NewCase {
-    NewCase {
+fn new_case(generator: &CaseGenerator, generated: &GeneratedCase) -> AuditCase {
+    AuditCase {
         input: String::from_utf8_lossy(&generated.input.bytes).into_owned(),
         expected: String::from_utf8_lossy(&generated.answer).into_owned(),
         validated: generator.has_validator,
-        beyond_cases: generator.source.reach(&generated.input.bytes) > InputDistance::Within,
+        beyond_cases: generator.source.reach(&generated.input.bytes) > DistanceFromCases::Within,
     }
 }
 
@@ -80,7 +80,7 @@ impl Auditor<'_> {
     ) -> Result<AuditedProgram, Fault> {
         match self.session.engine.prepare(&accepted.submission, settled)? {
             Ok(prepared) => Ok(AuditedProgram::new(accepted, prepared)),
-            Err(CompileError(errors)) => Err(Fault::Machine(format!(
+            Err(CompileErrorVerdict(errors)) => Err(Fault::Machine(format!(
                 "a program no longer compiles:\n{errors}"
             ))),
         }
@@ -169,15 +169,15 @@ impl Auditor<'_> {
 pub fn audit(
     session: &Session,
     target: &ProblemSelection,
-    download: Option<&ClassFiles>,
+    download: Option<&ClassInputPaths>,
     options: &AuditOptions,
 ) -> Result<AuditReport> {
     let class = download
-        .map(|download| ClassWork::read(session, target, download))
+        .map(|download| ClassSubmissions::read(session, target, download))
         .transpose()?;
     let mut problems = match &class {
         Some(class) => class.problems.clone(),
-        None => session.load(target, RequiredFiles::Cases)?,
+        None => session.load(target, RequiredTestData::Cases)?,
     };
     // Usage errors are reported before any program is run.
     for problem in &problems {

@@ -1,7 +1,7 @@
 //! Compares an example solution's result with the result that its problem expects.
 
 use crate::model::{CaseResult, SubmissionResult, Verdict};
-use crate::problem::{CaseRequirement, ExpectedResult};
+use crate::problem::{CaseResultRequirement, ExpectedResult};
 
 fn alternatives(verdicts: &[Verdict]) -> String {
     verdicts
@@ -29,7 +29,7 @@ fn outcome(result: &SubmissionResult) -> String {
 }
 
 fn unmet_requirement(
-    requirement: &CaseRequirement,
+    requirement: &CaseResultRequirement,
     result: &SubmissionResult,
     has_all_cases: bool,
 ) -> Option<String> {

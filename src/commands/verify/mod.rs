@@ -2,16 +2,17 @@
 
 mod expectation;
 
-use crate::engine::{SettledProblem, Submission, Task, TaskOutcome, TaskResult, Validators};
+use crate::engine::{InputValidators, SettledProblem, Submission, Task, TaskOutcome, TaskResult};
 use crate::files::Digest;
 use crate::judge::input_of;
 use crate::model::{
     ExpectationCheck, Fault, Report, ReportKind, Seconds, SubmissionResult, Verdict, VerifyFault,
     VerifySummary, Warning, join_list,
 };
-use crate::problem::{Case, ExpectedResult, JuryProgram, Problem, RequiredFiles};
+use crate::problem::{Case, ExpectedResult, JuryProgram, Problem, RequiredTestData};
 use crate::session::{
-    Error, ProblemSelection, Result, Session, Solution, case_previews, result_warnings, warnings_of,
+    Error, ProblemSelection, Result, Session, SolutionChoice, case_previews, result_warnings,
+    warnings_of,
 };
 use std::collections::HashMap;
 
@@ -56,7 +57,7 @@ impl ProblemVerifier<'_> {
         if problem.tools.validators.is_empty() && has_input_files {
             self.warn("there is no validator to check the inputs");
         }
-        let validators = Validators::build(engine, problem)?;
+        let validators = InputValidators::build(engine, problem)?;
         let validate = |case: &Case| {
             let (input, given) = (input_of(case, &problem.spec.io)?, &case.invocation);
             let input = Digest::of_stream(&input)?;
@@ -94,8 +95,8 @@ impl ProblemVerifier<'_> {
             Some(JuryProgram::Program(own))
                 if tools.examples.iter().any(|e| e.program.path == own.path) => {}
             Some(_) => {
-                let submission = Solution::Reference.submission(session, problem)?;
-                solutions.push((Solution::Reference.label(), Ok(submission), &accepted));
+                let submission = SolutionChoice::Reference.submission(session, problem)?;
+                solutions.push((SolutionChoice::Reference.label(), Ok(submission), &accepted));
             }
         }
         if !tools.examples.is_empty() {
@@ -165,7 +166,7 @@ impl ProblemVerifier<'_> {
 }
 
 pub fn verify(session: &Session, target: &ProblemSelection) -> Result<Report> {
-    let mut problems = session.load(target, RequiredFiles::Cases)?;
+    let mut problems = session.load(target, RequiredTestData::Cases)?;
     let settled = session.settle(&mut problems, None)?;
     let (mut summary, mut results, mut warnings) = (VerifySummary::default(), vec![], vec![]);
     for (problem, settled) in problems.iter().zip(&settled) {

@@ -1,6 +1,6 @@
 //! Recognises outputs that have the right values in the wrong places.
 
-use crate::model::{Cause, CauseKind, quoted};
+use crate::model::{CauseKind, FailureCause, quoted};
 use std::collections::HashSet;
 
 /// The minimum number of matching cells for reporting a shifted grid. Fewer cells may match by
@@ -47,7 +47,7 @@ fn is_shifted(expected: &Grid, actual: &Grid, down: isize, right: isize) -> bool
 }
 
 /// Returns a cause if the output is the answer's grid, transposed or shifted.
-pub fn of_grid(answer: &str, output: &str) -> Option<Cause> {
+pub fn of_grid(answer: &str, output: &str) -> Option<FailureCause> {
     let has_several_words = |line: &str| line.split_whitespace().nth(1).is_some();
     let by_words = answer.lines().any(has_several_words);
     let (expected, actual) = (grid(answer, by_words)?, grid(output, by_words)?);
@@ -57,7 +57,7 @@ pub fn of_grid(answer: &str, output: &str) -> Option<Cause> {
     }
     if transposed(&expected) == actual {
         let text = "The grid is right except that its rows and columns are swapped.";
-        return Some(Cause::new(CauseKind::Transposed, text));
+        return Some(FailureCause::new(CauseKind::Transposed, text));
     }
     let cells = expected.iter().flatten().zip(actual.iter().flatten());
     let differing = cells.filter(|(a, b)| a != b);
@@ -76,10 +76,10 @@ pub fn of_grid(answer: &str, output: &str) -> Option<Cause> {
         .into_iter()
         .find(|&(down, right, _)| is_shifted(&expected, &actual, down, right))?;
     let text = format!("The grid is shifted {way}; check whether its indexes start at 0 or at 1.");
-    Some(Cause::new(CauseKind::Shifted, text))
+    Some(FailureCause::new(CauseKind::Shifted, text))
 }
 
-fn order(expected: Vec<&str>, actual: Vec<&str>, noun: &str) -> Option<Cause> {
+fn order(expected: Vec<&str>, actual: Vec<&str>, noun: &str) -> Option<FailureCause> {
     let at = expected.iter().zip(&actual).position(|(a, b)| a != b)?;
     let (mut sorted, mut also_sorted) = (expected.clone(), actual.clone());
     sorted.sort_unstable();
@@ -94,11 +94,11 @@ fn order(expected: Vec<&str>, actual: Vec<&str>, noun: &str) -> Option<Cause> {
     let (first, later) = (quoted(expected[at]), quoted(actual[at]));
     let text =
         format!("It has the right {noun} in {how} order: {first} should come before {later}.");
-    Some(Cause::new(CauseKind::Order, text))
+    Some(FailureCause::new(CauseKind::Order, text))
 }
 
 /// Returns a cause if the output has the answer's lines or values in another order.
-pub fn of_order(answer: &str, output: &str) -> Option<Cause> {
+pub fn of_order(answer: &str, output: &str) -> Option<FailureCause> {
     fn lines(text: &str) -> Vec<&str> {
         let lines = text.lines().map(str::trim);
         lines.filter(|line| !line.is_empty()).collect()

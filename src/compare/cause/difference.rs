@@ -62,13 +62,13 @@ fn trim_shared<'a>(long: &'a str, short: &str) -> (usize, &'a str) {
 }
 
 /// An answer and an output, split into tokens in the same way.
-pub struct TextPair<'a> {
+pub struct AnswerAndOutput<'a> {
     pub answer: TokenizedText<'a>,
     pub output: TokenizedText<'a>,
     pub rules: &'a CompareRules,
 }
 
-impl<'a> TextPair<'a> {
+impl<'a> AnswerAndOutput<'a> {
     /// Classifies the difference between the tokens at two indexes. Returns `Ok(None)` if they
     /// count as equal, and `Err` if they are unrelated.
     fn classify(&self, answer: usize, output: usize) -> Result<Option<CauseKind>, ()> {

@@ -15,10 +15,10 @@ mod tokenize;
 mod unprintable;
 
 use super::{CompareMode, CompareRules, Mismatch, TextOpener, Tolerance, is_match};
-use crate::model::{Cause, CauseKind, quoted};
-use difference::TextPair;
+use crate::model::{CauseKind, FailureCause, quoted};
+use difference::AnswerAndOutput;
 use std::io::{self, Read};
-use tokenize::{Granularity, TokenizedText};
+use tokenize::{TokenGranularity, TokenizedText};
 
 /// The size limit for analysing a whole text. In a longer text, only the first difference is
 /// examined.
@@ -34,17 +34,17 @@ fn as_compared(text: &str, mode: CompareMode) -> String {
 }
 
 /// Returns the cause for an empty output.
-pub fn no_output(answer: &[u8]) -> Cause {
+pub fn no_output(answer: &[u8]) -> FailureCause {
     let first = answer.trim_ascii().split(|&byte| byte == b'\n').next();
     let wanted = match first.unwrap_or_default().trim_ascii() {
         [] => String::new(),
         line => format!(", where {} should come first", quoted(line)),
     };
-    Cause::new(CauseKind::NoOutput, format!("The output is empty{wanted}."))
+    FailureCause::new(CauseKind::NoOutput, format!("The output is empty{wanted}."))
 }
 
 /// Returns the cause for an output that `rules` have rejected, if one can be found.
-pub fn of_output(answer: &[u8], output: &[u8], rules: &CompareRules) -> Option<Cause> {
+pub fn of_output(answer: &[u8], output: &[u8], rules: &CompareRules) -> Option<FailureCause> {
     if output.trim_ascii().is_empty() && !answer.trim_ascii().is_empty() {
         return Some(no_output(answer));
     }
@@ -56,17 +56,17 @@ pub fn of_output(answer: &[u8], output: &[u8], rules: &CompareRules) -> Option<C
         return Some(found.cause(is_match(answer.as_bytes(), rest.as_bytes(), rules)));
     }
     let output = as_compared(str::from_utf8(output).ok()?, rules.mode);
-    let pair = |granularity| TextPair {
+    let pair = |granularity| AnswerAndOutput {
         answer: TokenizedText::new(&answer, granularity),
         output: TokenizedText::new(&output, granularity),
         rules,
     };
     let describe = |diffs: Vec<_>| sentence::of_differences(&diffs, &output);
-    let characters = pair(Granularity::Characters);
+    let characters = pair(TokenGranularity::Characters);
     if let Some(diffs) = characters.by_white_space() {
         return describe(diffs);
     }
-    let tokens = pair(Granularity::for_answer(&answer));
+    let tokens = pair(TokenGranularity::for_answer(&answer));
     (tokens.by_position().and_then(describe))
         .or_else(|| arrangement::of_grid(&answer, &output))
         .or_else(|| arrangement::of_order(&answer, &output))
@@ -87,7 +87,7 @@ pub fn of_mismatch<'a>(
     expected: TextOpener<'a>,
     actual: TextOpener<'a>,
     mismatch: Mismatch,
-) -> io::Result<Option<Cause>> {
+) -> io::Result<Option<FailureCause>> {
     let has_ended = |open: TextOpener, offset| {
         let passed = io::copy(&mut open()?.take(offset + 1), &mut io::sink())?;
         io::Result::Ok(mismatch.offsets.is_token && passed == offset)
@@ -106,7 +106,7 @@ pub fn of_mismatch<'a>(
     } else {
         return Ok(None);
     };
-    Ok(Some(Cause::new(kind, text)))
+    Ok(Some(FailureCause::new(kind, text)))
 }
 
 /// Returns a hint that names the smallest commonly used tolerance for which `passes` returns true.

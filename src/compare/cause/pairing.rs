@@ -1,7 +1,7 @@
 //! The ways to pair the tokens of the answer with those of the output. Each way returns the
 //! differences, or `None` if its pairing is not convincing.
 
-use super::difference::{OutputDifference, TextPair, has_letters};
+use super::difference::{AnswerAndOutput, OutputDifference, has_letters};
 use super::tokenize::{TokenizedText, is_number};
 use crate::compare::numbers;
 use crate::model::CauseKind::*;
@@ -16,7 +16,7 @@ const NEGATIONS: [&str; 6] = ["not", "no", "non", "isn", "안", "못"];
 /// The index of a token in the answer and that of its partner in the output, for each pair.
 type Pairs = Vec<(usize, usize)>;
 
-impl<'a> TextPair<'a> {
+impl<'a> AnswerAndOutput<'a> {
     /// Pairs all tokens of the shorter text with the first tokens of the longer text if `at_start`
     /// is true, and otherwise with its last tokens.
     fn at_an_end(&self, at_start: bool) -> Option<Pairs> {

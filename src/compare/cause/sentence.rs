@@ -2,7 +2,7 @@
 
 use super::difference::OutputDifference;
 use super::number;
-use crate::model::{Cause, CauseKind, join_list, pluralize, quoted};
+use crate::model::{CauseKind, FailureCause, join_list, pluralize, quoted};
 use std::collections::BTreeMap;
 
 const MAX_QUOTES: usize = 3;
@@ -148,7 +148,7 @@ fn phrase(diffs: &[&OutputDifference], output: &str) -> String {
 }
 
 /// Returns the cause that summarises these differences, or `None` if there are no differences.
-pub fn of_differences(diffs: &[OutputDifference], output: &str) -> Option<Cause> {
+pub fn of_differences(diffs: &[OutputDifference], output: &str) -> Option<FailureCause> {
     let mut by_kind: BTreeMap<CauseKind, Vec<&OutputDifference>> = BTreeMap::new();
     for diff in diffs {
         by_kind.entry(diff.kind).or_default().push(diff);
@@ -164,7 +164,7 @@ pub fn of_differences(diffs: &[OutputDifference], output: &str) -> Option<Cause>
         let text = format!(
             "{apart} is right as far as it goes, but stops {place}, where {next} should follow."
         );
-        return Some(Cause::new(CauseKind::StopsEarly, text));
+        return Some(FailureCause::new(CauseKind::StopsEarly, text));
     }
     // The first two kinds of difference are described, and any others are only named.
     let ranked = by_kind.iter().enumerate();
@@ -174,5 +174,5 @@ pub fn of_differences(diffs: &[OutputDifference], output: &str) -> Option<Cause>
     });
     let phrases = Vec::from_iter(phrases).join(", and for ");
     let text = format!("It is right except for {phrases}.");
-    Some(Cause::new(kind, text))
+    Some(FailureCause::new(kind, text))
 }

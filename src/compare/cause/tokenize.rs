@@ -8,13 +8,13 @@ const PUNCTUATION: &str = ",;:|/[](){}'\".!=-";
 
 /// The size of the tokens into which a text is split.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Granularity {
+pub enum TokenGranularity {
     /// A token is a number, a word, or a symbol that is not punctuation.
     Words,
     Characters,
 }
 
-impl Granularity {
+impl TokenGranularity {
     /// Chooses the granularity that suits an answer. If the answer is a game board, `1.1` is three
     /// cells and not a number.
     pub fn for_answer(answer: &str) -> Self {
@@ -37,13 +37,13 @@ pub struct TokenizedText<'a> {
 }
 
 impl<'a> TokenizedText<'a> {
-    pub fn new(raw: &'a str, granularity: Granularity) -> Self {
+    pub fn new(raw: &'a str, granularity: TokenGranularity) -> Self {
         let (mut tokens, mut at, mut before) = (Vec::new(), 0, ' ');
         while let Some(first) = raw[at..].chars().next() {
             let length = match granularity {
                 _ if first.is_whitespace() => 0,
-                Granularity::Characters => first.len_utf8(),
-                Granularity::Words => match number_length(&raw[at..], before) {
+                TokenGranularity::Characters => first.len_utf8(),
+                TokenGranularity::Words => match number_length(&raw[at..], before) {
                     0 if first.is_alphabetic() => word_length(&raw[at..]),
                     0 if PUNCTUATION.contains(first) => 0,
                     0 => first.len_utf8(),

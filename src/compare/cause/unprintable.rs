@@ -1,6 +1,6 @@
 //! Finds unprintable bytes that the output has and the answer does not.
 
-use crate::model::{Cause, CauseKind, quoted};
+use crate::model::{CauseKind, FailureCause, quoted};
 use regex::bytes::Regex;
 use std::sync::LazyLock;
 
@@ -9,7 +9,7 @@ static COLOUR_CODE: LazyLock<Regex> =
 
 /// The unprintable characters found in an output: the first such character, its line, and their
 /// total count.
-pub struct Unprintable {
+pub struct UnprintableChars {
     first: Vec<u8>,
     line: usize,
     count: usize,
@@ -21,7 +21,7 @@ fn is_unprintable(c: char) -> bool {
     c.is_control() && !c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}' | '\u{fffd}')
 }
 
-pub fn find(answer: &str, output: &[u8]) -> Option<Unprintable> {
+pub fn find(answer: &str, output: &[u8]) -> Option<UnprintableChars> {
     if answer.contains(is_unprintable) {
         return None;
     }
@@ -43,7 +43,7 @@ pub fn find(answer: &str, output: &[u8]) -> Option<Unprintable> {
         }
     }
     let (first, line) = first?;
-    Some(Unprintable {
+    Some(UnprintableChars {
         first,
         line,
         count,
@@ -51,8 +51,8 @@ pub fn find(answer: &str, output: &[u8]) -> Option<Unprintable> {
     })
 }
 
-impl Unprintable {
-    pub fn cause(&self, is_otherwise_right: bool) -> Cause {
+impl UnprintableChars {
+    pub fn cause(&self, is_otherwise_right: bool) -> FailureCause {
         let what = match self.first[..] {
             [0] => "the zero that ends a C string",
             [0x08] => "a backspace, which erases nothing in a file",
@@ -71,6 +71,6 @@ impl Unprintable {
         };
         let (byte, line) = (quoted(&self.first), self.line);
         let text = format!("{lead} {byte} on line {line}{more}, {what}.");
-        Cause::new(CauseKind::Unprintable, text)
+        FailureCause::new(CauseKind::Unprintable, text)
     }
 }

@@ -4,7 +4,7 @@ use super::*;
 use crate::compare::Tolerance;
 
 fn rules(mode: CompareMode, extract: Option<&str>) -> CompareRules {
-    let extract = extract.map(|pattern| TextPattern::new(pattern).unwrap());
+    let extract = extract.map(|pattern| UserRegex::new(pattern).unwrap());
     CompareRules {
         mode,
         extract,
@@ -14,7 +14,7 @@ fn rules(mode: CompareMode, extract: Option<&str>) -> CompareRules {
 
 /// Returns the message that describes the mismatch, or an empty string if the output passes.
 fn judged(rules: &CompareRules, answer: &str, output: &str) -> String {
-    let miss = SelectiveMatcher::new(answer.into(), rules)
+    let miss = OutputSearcher::new(answer.into(), rules)
         .unwrap()
         .mismatch(output.as_bytes());
     miss.unwrap().map(|miss| miss.message).unwrap_or_default()
@@ -97,7 +97,7 @@ fn an_answer_that_asks_for_nothing_is_refused() {
         (CompareMode::Lines, Some(r"(\d*)"), "sum"),
     ] {
         assert!(
-            SelectiveMatcher::new(answer.into(), &rules(mode, extract)).is_err(),
+            OutputSearcher::new(answer.into(), &rules(mode, extract)).is_err(),
             "{answer}"
         );
     }

@@ -17,7 +17,10 @@ pub enum ArchiveError {
     #[error("it goes past the limit of {0} files and folders")]
     TooMany(usize),
     #[error("`{name}` {reason}")]
-    Entry { name: String, reason: EntryError },
+    Entry {
+        name: String,
+        reason: ArchiveEntryError,
+    },
     #[error(transparent)]
     Io(#[from] io::Error),
 }
@@ -25,7 +28,7 @@ pub enum ArchiveError {
 /// Why one file or directory in an archive is refused. Each message is worded to follow the name of
 /// that file or directory.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum EntryError {
+pub enum ArchiveEntryError {
     #[error("is a path that leaves the archive")]
     PathEscapes,
     #[error("is a symbolic link that leads outside")]
@@ -46,7 +49,7 @@ pub enum EntryError {
     Failed(String),
 }
 
-impl EntryError {
+impl ArchiveEntryError {
     /// Converts this error into an `ArchiveError` that names the archive entry at `path`.
     pub(super) fn at(self, path: &Path) -> ArchiveError {
         let name = truncate(&printable(path.as_os_str().as_bytes()), 120);
@@ -54,7 +57,7 @@ impl EntryError {
     }
 }
 
-impl From<io::Error> for EntryError {
+impl From<io::Error> for ArchiveEntryError {
     fn from(error: io::Error) -> Self {
         match error.kind() {
             io::ErrorKind::AlreadyExists => Self::Duplicate,

@@ -39,7 +39,7 @@ pub fn rename(mut zip: Vec<u8>, from: &str, to: &[u8]) -> Vec<u8> {
 
 /// The offset of a field in a central directory header of a zip file (section 4.3.12 of APPNOTE,
 /// the zip specification).
-pub enum HeaderField {
+pub enum ZipHeaderField {
     Flags = 8,
     Method = 10,
     Checksum = 16,
@@ -47,7 +47,7 @@ pub enum HeaderField {
 }
 
 /// Overwrites a field of the last entry.
-pub fn patch(mut zip: Vec<u8>, field: HeaderField, value: &[u8]) -> Vec<u8> {
+pub fn patch(mut zip: Vec<u8>, field: ZipHeaderField, value: &[u8]) -> Vec<u8> {
     let at = memchr::memmem::rfind(&zip, b"PK\x01\x02").unwrap() + field as usize;
     zip[at..at + value.len()].copy_from_slice(value);
     zip

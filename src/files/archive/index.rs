@@ -1,6 +1,6 @@
 //! Lists the entries of a zip file, and reads an entry without trusting its stated size.
 
-use super::{ArchiveError, EntryError};
+use super::{ArchiveEntryError, ArchiveError};
 use crate::model::Bytes;
 use encoding_rs::Encoding;
 use std::cell::RefCell;
@@ -40,7 +40,7 @@ pub struct ArchiveEntry {
     pub(super) size: Bytes,
     pub(super) executable: bool,
     /// Why the entry cannot be extracted. It is reported only if somebody tries to extract it.
-    pub(super) reason: Option<EntryError>,
+    pub(super) reason: Option<ArchiveEntryError>,
     marked_utf8: bool,
     index: usize,
 }
@@ -95,12 +95,12 @@ impl Archive {
                 _ => ArchiveEntryKind::File,
             };
             let reason = match entry.compression() {
-                _ if entry.encrypted() => Some(EntryError::Encrypted),
-                _ if repeated.contains(entry.name_raw()) => Some(EntryError::Duplicate),
+                _ if entry.encrypted() => Some(ArchiveEntryError::Encrypted),
+                _ if repeated.contains(entry.name_raw()) => Some(ArchiveEntryError::Duplicate),
                 CompressionMethod::Stored
                 | CompressionMethod::Deflated
                 | CompressionMethod::Deflate64 => None,
-                other => Some(EntryError::Method(method_name(other).into())),
+                other => Some(ArchiveEntryError::Method(method_name(other).into())),
             };
             // Some tools add an entry for the archive's own root.
             if path.parent().is_some() {
@@ -128,20 +128,24 @@ impl Archive {
 
     /// Copies an entry's content. It writes no more than the stated size, which is what the limits
     /// were checked against.
-    pub(super) fn copy(&self, entry: &ArchiveEntry, to: &mut impl Write) -> Result<(), EntryError> {
+    pub(super) fn copy(
+        &self,
+        entry: &ArchiveEntry,
+        to: &mut impl Write,
+    ) -> Result<(), ArchiveEntryError> {
         let mut zip = self.zip.borrow_mut();
         let mut content = zip.by_index(entry.index).map_err(io::Error::other)?;
         let copied = io::copy(&mut content.by_ref().take(entry.size.0), to)?;
         // Reading to the end also verifies the checksum.
         if copied < entry.size.0 || content.read(&mut [0])? > 0 {
-            return Err(EntryError::WrongSize);
+            return Err(ArchiveEntryError::WrongSize);
         }
         Ok(())
     }
 
-    pub(super) fn link_target(&self, entry: &ArchiveEntry) -> Result<PathBuf, EntryError> {
+    pub(super) fn link_target(&self, entry: &ArchiveEntry) -> Result<PathBuf, ArchiveEntryError> {
         if entry.size > MAX_LINK_TARGET {
-            return Err(EntryError::Failed(format!(
+            return Err(ArchiveEntryError::Failed(format!(
                 "its target is over {MAX_LINK_TARGET}"
             )));
         }

@@ -1,6 +1,6 @@
 //! Resolves an archive's symbolic links in memory, before any of them exists on disk.
 
-use super::EntryError;
+use super::ArchiveEntryError;
 use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
 
@@ -10,7 +10,7 @@ const MAX_HOPS: usize = 40;
 /// Checks that the target of `link` stays inside the archive. Counting `..` components is not
 /// enough, because the target may go through other links. For example, the link `folder/up -> ..`
 /// is harmless, but `out -> folder/up/..` leaves the archive.
-pub fn check(link: &Path, targets: &BTreeMap<&Path, PathBuf>) -> Result<(), EntryError> {
+pub fn check(link: &Path, targets: &BTreeMap<&Path, PathBuf>) -> Result<(), ArchiveEntryError> {
     let mut here = PathBuf::new();
     let mut ahead: Vec<Component> = link.components().rev().collect();
     let mut hops = 0;
@@ -23,13 +23,13 @@ pub fn check(link: &Path, targets: &BTreeMap<&Path, PathBuf>) -> Result<(), Entr
                 if let Some(target) = targets.get(here.as_path()) {
                     hops += 1;
                     if hops > MAX_HOPS {
-                        return Err(EntryError::LinkLoops);
+                        return Err(ArchiveEntryError::LinkLoops);
                     }
                     here.pop();
                     ahead.extend(target.components().rev());
                 }
             }
-            _ => return Err(EntryError::LinkEscapes),
+            _ => return Err(ArchiveEntryError::LinkEscapes),
         }
     }
     Ok(())

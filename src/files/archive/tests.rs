@@ -1,6 +1,6 @@
 //! Tests unpacking valid, unusual and hostile archives into temporary directories.
 
-use super::fixture::{HeaderField, patch, rename, zip};
+use super::fixture::{ZipHeaderField, patch, rename, zip};
 use super::*;
 use encoding_rs::{EUC_KR, UTF_8};
 use std::ffi::OsStr;
@@ -86,20 +86,23 @@ fn a_refusal_names_its_cause_and_leaves_nothing() {
         (zip(&many), "limit of 40 files"),
         (zip(&wide), "limit of 40 files"),
         (
-            patch(zeros(70_000), HeaderField::Size, &[9, 0, 0, 0]),
+            patch(zeros(70_000), ZipHeaderField::Size, &[9, 0, 0, 0]),
             "size",
         ),
         (
-            patch(zeros(9), HeaderField::Size, &[99, 0, 0, 0]),
+            patch(zeros(9), ZipHeaderField::Size, &[99, 0, 0, 0]),
             "`z` does not have the size",
         ),
-        (patch(zeros(9), HeaderField::Checksum, &[1; 4]), "checksum"),
         (
-            patch(zeros(9), HeaderField::Flags, &[1]),
+            patch(zeros(9), ZipHeaderField::Checksum, &[1; 4]),
+            "checksum",
+        ),
+        (
+            patch(zeros(9), ZipHeaderField::Flags, &[1]),
             "`z` is encrypted",
         ),
         (
-            patch(zeros(9), HeaderField::Method, &[14]),
+            patch(zeros(9), ZipHeaderField::Method, &[14]),
             "`z` is compressed with LZMA",
         ),
     ] {

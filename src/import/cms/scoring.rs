@@ -11,14 +11,14 @@ type Subtask = (f64, usize);
 
 /// The number of cases and the subtasks that the `gen/GEN` file of a CMS task lists.
 #[derive(Default)]
-pub struct GenFile {
+pub struct CmsGenFile {
     pub cases: usize,
     pub subtasks: Vec<Subtask>,
 }
 
 /// Reads `gen/GEN`. If the file is missing, the result has no cases and no subtasks.
-pub fn read_gen_file(root: &Path) -> Result<GenFile> {
-    let (path, mut file) = (root.join("gen/GEN"), GenFile::default());
+pub fn read_gen_file(root: &Path) -> Result<CmsGenFile> {
+    let (path, mut file) = (root.join("gen/GEN"), CmsGenFile::default());
     if !path.exists() {
         return Ok(file);
     }

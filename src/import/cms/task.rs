@@ -1,7 +1,7 @@
 //! Reads a CMS task's cases, limits and programs.
 
 use super::scoring;
-use crate::compare::{CompareMode, ContentKind};
+use crate::compare::{CompareMode, TextOrBytes};
 use crate::import::values::{check_file_name, with_neighbours};
 use crate::import::walk;
 use crate::import::yaml::Yaml;
@@ -133,7 +133,7 @@ fn read_cases(manifest: &Yaml, listed: usize, problem: &mut ProblemDraft) -> Res
         let mut case = Case::new(name, file("input", number), file("output", number));
         case.hidden = !public.contains("all") && !public.contains(number.to_string().as_str());
         case.expectation.rules.mode = CompareMode::Tokens;
-        case.expectation.rules.content_kind = ContentKind::Bytes;
+        case.expectation.rules.content_kind = TextOrBytes::Bytes;
         problem.spec.cases.push(case);
     }
     Ok(())

@@ -17,34 +17,34 @@ const LEGACY_GROUP_KEYS: &str = "on_reject grading grader_flags accept_score rej
 const OWN_GROUP_KEYS: &str = "max_score score_aggregation require_pass scoring static_validation_score static_validator_args";
 
 /// A folder under `data/`, or `data/` itself.
-pub struct TestGroup {
+pub struct KattisTestGroup {
     /// The folder's path relative to `data/`.
     pub name: String,
     /// The group's own settings, merged with the inherited ones.
     pub settings: Yaml,
     pub has_settings_file: bool,
     pub has_own_range: bool,
-    pub members: Vec<TestItem>,
+    pub members: Vec<KattisGroupMember>,
 }
 
 /// A member of a test group: the index of a case, or a subgroup.
-pub enum TestItem {
+pub enum KattisGroupMember {
     Case(usize),
-    Group(TestGroup),
+    Group(KattisTestGroup),
 }
 
-impl TestGroup {
-    pub fn subgroups(&self) -> impl Iterator<Item = &TestGroup> {
+impl KattisTestGroup {
+    pub fn subgroups(&self) -> impl Iterator<Item = &KattisTestGroup> {
         self.members.iter().filter_map(|item| match item {
-            TestItem::Group(group) => Some(group),
-            TestItem::Case(_) => None,
+            KattisGroupMember::Group(group) => Some(group),
+            KattisGroupMember::Case(_) => None,
         })
     }
 
     pub fn all_cases(&self) -> Vec<usize> {
         let cases = self.members.iter().flat_map(|item| match item {
-            TestItem::Case(index) => vec![*index],
-            TestItem::Group(group) => group.all_cases(),
+            KattisGroupMember::Case(index) => vec![*index],
+            KattisGroupMember::Group(group) => group.all_cases(),
         });
         cases.collect()
     }
@@ -61,7 +61,7 @@ impl TestGroup {
 }
 
 /// Walks the folders under `data/`, and adds their cases to the problem.
-struct DataReader<'a> {
+struct KattisDataReader<'a> {
     problem: &'a mut ProblemDraft,
     data: PathBuf,
     validator_flags: Vec<String>,
@@ -108,7 +108,7 @@ fn warn_of_missing_cases(problem: &mut ProblemDraft, files: &[PathBuf]) {
 }
 
 /// Adds all cases to the problem, and returns the group for `data/` itself.
-pub fn read(problem: &mut ProblemDraft, manifest: &Yaml) -> Result<TestGroup> {
+pub fn read(problem: &mut ProblemDraft, manifest: &Yaml) -> Result<KattisTestGroup> {
     let data = problem.root.join("data");
     let mut inputs = Vec::new();
     for top in walk::entries(&data).iter().filter(|path| path.is_dir()) {
@@ -129,7 +129,7 @@ pub fn read(problem: &mut ProblemDraft, manifest: &Yaml) -> Result<TestGroup> {
         "output_validator_flags",
         "output_validator_args",
     ];
-    let mut reader = DataReader {
+    let mut reader = KattisDataReader {
         problem,
         data,
         validator_flags: manifest.all_words(&flag_keys)?,
@@ -142,10 +142,10 @@ fn is_inherited(key: &str) -> bool {
     !OWN_GROUP_KEYS.split_whitespace().any(|own| own == key)
 }
 
-impl DataReader<'_> {
+impl KattisDataReader<'_> {
     /// Reads the group `name`. `inputs` lists, in order, all the inputs of the group and its
     /// subgroups.
-    fn group(&mut self, name: &Path, inputs: &[PathBuf], parent: &Yaml) -> Result<TestGroup> {
+    fn group(&mut self, name: &Path, inputs: &[PathBuf], parent: &Yaml) -> Result<KattisTestGroup> {
         let files = ["test_group.yaml", "testdata.yaml"].map(|f| self.data.join(name).join(f));
         let file = files.iter().find(|file| file.exists());
         let settings = Yaml::read_with(file.unwrap_or(&files[0]), &self.problem.spec.rules)?;
@@ -159,11 +159,11 @@ impl DataReader<'_> {
         for run in inputs.chunk_by(|a, b| a.iter().nth(depth) == b.iter().nth(depth)) {
             let path: PathBuf = run[0].iter().take(depth + 1).collect();
             members.push(match path == run[0] {
-                true => TestItem::Case(self.case(&path, &settings)?),
-                false => TestItem::Group(self.group(&path, run, &settings)?),
+                true => KattisGroupMember::Case(self.case(&path, &settings)?),
+                false => KattisGroupMember::Group(self.group(&path, run, &settings)?),
             });
         }
-        Ok(TestGroup {
+        Ok(KattisTestGroup {
             name: walk::name_of(name),
             settings,
             has_settings_file: file.is_some(),

@@ -1,11 +1,11 @@
 //! Converts the arguments of Kattis's default output validator to comparison rules.
 
-use crate::compare::{CompareMode, CompareRules, ContentKind};
+use crate::compare::{CompareMode, CompareRules, TextOrBytes};
 
 pub fn rules(arguments: &[String]) -> Result<CompareRules, String> {
     let mut rules = CompareRules {
         mode: CompareMode::Tokens,
-        content_kind: ContentKind::Bytes,
+        content_kind: TextOrBytes::Bytes,
         ignore_case: true,
         ..CompareRules::default()
     };

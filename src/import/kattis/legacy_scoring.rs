@@ -1,29 +1,34 @@
 //! Reads the scoring of Kattis's legacy format. Every folder is a group. A group is graded by the
 //! default grader or by the package's own grader.
 
-use super::data::{TestGroup, TestItem};
+use super::data::{KattisGroupMember, KattisTestGroup};
 use super::programs::{program_at, programs_in};
 use crate::import::yaml::Yaml;
 use crate::problem::{
-    Aggregate, Group, GroupMember, PassRule, ProblemDraft, ProblemError, ProgramRole, Result,
+    Group, GroupMember, PassRule, ProblemDraft, ProblemError, ProgramRole, Result,
+    ScoreAggregation,
     VerdictRule::{FirstMember, WorstMember},
 };
 
 /// Whether the scores of cases come from the group settings or from the output validator.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum ScoreSource {
+pub enum CaseScoreOrigin {
     /// The problem is pass-fail, so cases have no scores.
     None,
     Settings,
     Validator,
 }
 
-fn has_custom_grader(folder: &TestGroup) -> bool {
+fn has_custom_grader(folder: &KattisTestGroup) -> bool {
     folder.settings.text("grading").as_deref() == Some("custom")
         || folder.subgroups().any(has_custom_grader)
 }
 
-pub fn read(data: &TestGroup, source: ScoreSource, problem: &mut ProblemDraft) -> Result<Group> {
+pub fn read(
+    data: &KattisTestGroup,
+    source: CaseScoreOrigin,
+    problem: &mut ProblemDraft,
+) -> Result<Group> {
     if has_custom_grader(data) {
         let folder = problem.root.join("graders");
         let programs = programs_in(&folder);
@@ -39,7 +44,7 @@ pub fn read(data: &TestGroup, source: ScoreSource, problem: &mut ProblemDraft) -
     // A subgroup's score counts for its parent even if the subgroup fails. The root is different: a
     // rejected submission has no score.
     graded.scores_when_failed = false;
-    if source == ScoreSource::None {
+    if source == CaseScoreOrigin::None {
         graded.pass_score = Some(100.0);
     }
     Ok(graded)
@@ -50,10 +55,10 @@ fn apply_flags(group: &mut Group, flags: &[String], settings: &Yaml, warnings: &
     let all = |rule| (PassRule::All, rule);
     for flag in flags {
         match flag.as_str() {
-            "sum" => group.aggregate = Aggregate::Sum,
-            "avg" => group.aggregate = Aggregate::Average,
-            "min" => group.aggregate = Aggregate::Min,
-            "max" => group.aggregate = Aggregate::Max,
+            "sum" => group.aggregate = ScoreAggregation::Sum,
+            "avg" => group.aggregate = ScoreAggregation::Average,
+            "min" => group.aggregate = ScoreAggregation::Min,
+            "max" => group.aggregate = ScoreAggregation::Max,
             "worst_error" | "no_errors" => (group.passes, group.verdict) = all(WorstMember),
             "first_error" => (group.passes, group.verdict) = all(FirstMember),
             "always_accept" => group.passes = PassRule::Always,
@@ -72,11 +77,15 @@ fn apply_flags(group: &mut Group, flags: &[String], settings: &Yaml, warnings: &
     }
 }
 
-fn group(folder: &TestGroup, source: ScoreSource, warnings: &mut Vec<String>) -> Result<Group> {
+fn group(
+    folder: &KattisTestGroup,
+    source: CaseScoreOrigin,
+    warnings: &mut Vec<String>,
+) -> Result<Group> {
     let settings = &folder.settings;
     let is_root = folder.name.is_empty();
-    let name = (!is_root && source != ScoreSource::None).then_some(folder.name.as_str());
-    let mut graded = Group::new(name, Aggregate::Sum, Vec::new());
+    let name = (!is_root && source != CaseScoreOrigin::None).then_some(folder.name.as_str());
+    let mut graded = Group::new(name, ScoreAggregation::Sum, Vec::new());
     graded.verdict = WorstMember;
     graded.stops_at_failure = match settings.text("on_reject").as_deref() {
         None | Some("break") => true,
@@ -92,7 +101,7 @@ fn group(folder: &TestGroup, source: ScoreSource, warnings: &mut Vec<String>) ->
     let ignores_sample = graded.grader.is_none() && flags.iter().any(|f| f == "ignore_sample");
     // A subgroup uses `range` only if a custom grader or the validator gives the scores, because
     // the settings then do not determine the maximum score.
-    let is_unknown = graded.grader.is_some() || source == ScoreSource::Validator;
+    let is_unknown = graded.grader.is_some() || source == CaseScoreOrigin::Validator;
     let uses_range = is_root || is_unknown && folder.has_own_range;
     let range = settings.words("range")?;
     let top = range.get(1).and_then(|top| top.parse::<f64>().ok());
@@ -101,12 +110,12 @@ fn group(folder: &TestGroup, source: ScoreSource, warnings: &mut Vec<String>) ->
     let fail_score = settings.number("reject_score")?.unwrap_or(0.0);
     for entry in &folder.members {
         graded.members.push(match entry {
-            &TestItem::Case(index) => GroupMember::Case {
+            &KattisGroupMember::Case(index) => GroupMember::Case {
                 index,
                 points: worth,
                 fail_score,
             },
-            TestItem::Group(inner) => GroupMember::Group(Group {
+            KattisGroupMember::Group(inner) => GroupMember::Group(Group {
                 // If the samples are the group's only member, they count even with `ignore_sample`.
                 counts: !(ignores_sample && inner.name == "sample" && folder.members.len() > 1),
                 ..group(inner, source, warnings)?

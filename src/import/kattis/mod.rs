@@ -19,7 +19,7 @@ use crate::problem::{
     Checker, CheckerProtocol, JuryProgram, PackageFormat, ProblemDraft, ProblemError, ProgramRole,
     Result, SubmissionRules, TimeInference, Validator, list_folder,
 };
-use legacy_scoring::ScoreSource;
+use legacy_scoring::CaseScoreOrigin;
 use programs::{program_at, programs_in};
 use serde_json::Value;
 use std::path::{Path, PathBuf};
@@ -86,9 +86,9 @@ pub fn import(root: &Path) -> Result<ProblemDraft> {
     read_input_validators(&mut problem);
     let tree = data::read(&mut problem, &manifest)?;
     let source = match (has("scoring"), has("score")) {
-        (false, _) => ScoreSource::None,
-        (true, false) => ScoreSource::Settings,
-        (true, true) => ScoreSource::Validator,
+        (false, _) => CaseScoreOrigin::None,
+        (true, false) => CaseScoreOrigin::Settings,
+        (true, true) => CaseScoreOrigin::Validator,
     };
     scoring::read(&tree, &manifest, source, version, &mut problem)?;
     if let Some(last) = problem.spec.cases.last() {

@@ -1,17 +1,19 @@
 //! Decides whether a package uses legacy scoring or 2025-09 scoring. This module reads the 2025-09
 //! scoring itself.
 
-use super::data::TestGroup;
-use super::legacy_scoring::{self, ScoreSource};
+use super::data::KattisTestGroup;
+use super::legacy_scoring::{self, CaseScoreOrigin};
 use super::version::KattisVersion;
 use crate::import::walk;
 use crate::import::yaml::Yaml;
-use crate::problem::{Aggregate, Case, Group, GroupMember, ProblemDraft, Result, ScoreUse};
+use crate::problem::{
+    Case, CheckerScorePolicy, Group, GroupMember, ProblemDraft, Result, ScoreAggregation,
+};
 
 pub fn read(
-    data: &TestGroup,
+    data: &KattisTestGroup,
     manifest: &Yaml,
-    source: ScoreSource,
+    source: CaseScoreOrigin,
     version: KattisVersion,
     problem: &mut ProblemDraft,
 ) -> Result<()> {
@@ -23,22 +25,22 @@ pub fn read(
     let cases = &mut problem.spec.cases;
     let is_legacy = !data.mentions("max_score score_aggregation require_pass scoring")
         && (version == KattisVersion::Legacy || data.has_legacy_grading());
-    if source == ScoreSource::None {
-        use_scores(cases, &data.all_cases(), ScoreUse::Ignored);
+    if source == CaseScoreOrigin::None {
+        use_scores(cases, &data.all_cases(), CheckerScorePolicy::Ignored);
     }
     let scoring = match (source, is_legacy) {
         (_, true) => legacy_scoring::read(data, source, problem)?,
-        (ScoreSource::None, false) => Group::all_or_nothing(None, &data.all_cases(), 100.0),
+        (CaseScoreOrigin::None, false) => Group::all_or_nothing(None, &data.all_cases(), 100.0),
         (_, false) => {
             let parts = data.subgroups().map(|folder| match folder.name.as_str() {
                 "secret" => by_aggregation(folder, version, cases),
                 name => {
-                    use_scores(cases, &folder.all_cases(), ScoreUse::Ignored);
+                    use_scores(cases, &folder.all_cases(), CheckerScorePolicy::Ignored);
                     Ok(Group::all_or_nothing(Some(name), &folder.all_cases(), 0.0))
                 }
             });
             let parts = parts.map(|part| part.map(GroupMember::Group));
-            Group::new(None, Aggregate::Sum, parts.collect::<Result<_>>()?)
+            Group::new(None, ScoreAggregation::Sum, parts.collect::<Result<_>>()?)
         }
     };
     if problem.spec.grader.is_none() && !walk::entries(&problem.root.join("graders")).is_empty() {
@@ -47,14 +49,16 @@ pub fn read(
     }
     if problem.root.join("static_validator").exists() {
         problem.warn("static validators are not supported, so cases get verdicts but no score");
-    } else if source == ScoreSource::None || data.subgroups().any(|group| group.name == "secret") {
+    } else if source == CaseScoreOrigin::None
+        || data.subgroups().any(|group| group.name == "secret")
+    {
         // A package that has only samples gets no scoring, because every submission would score 0.
         problem.spec.scoring = Some(scoring);
     }
     Ok(())
 }
 
-fn use_scores(cases: &mut [Case], indexes: &[usize], score_use: ScoreUse) {
+fn use_scores(cases: &mut [Case], indexes: &[usize], score_use: CheckerScorePolicy) {
     for &index in indexes {
         cases[index].expectation.score_use = score_use;
     }
@@ -62,7 +66,11 @@ fn use_scores(cases: &mut [Case], indexes: &[usize], score_use: ScoreUse) {
 
 /// Builds the scoring of a group by the rules of the 2025-09 format, or from the `scoring` map that
 /// the draft versions use.
-fn by_aggregation(folder: &TestGroup, version: KattisVersion, cases: &mut [Case]) -> Result<Group> {
+fn by_aggregation(
+    folder: &KattisTestGroup,
+    version: KattisVersion,
+    cases: &mut [Case],
+) -> Result<Group> {
     let (settings, draft) = (&folder.settings, folder.settings.table("scoring")?);
     let is_secret = folder.name == "secret";
     let default_max = is_secret.then_some(100.0);
@@ -107,9 +115,9 @@ fn by_aggregation(folder: &TestGroup, version: KattisVersion, cases: &mut [Case]
         }
     }
     if max_score == Some(0.0) {
-        use_scores(cases, &indexes, ScoreUse::Ignored);
+        use_scores(cases, &indexes, CheckerScorePolicy::Ignored);
     } else if aggregation == "pass-fail" && version == KattisVersion::Current {
-        use_scores(cases, &indexes, ScoreUse::Forbidden);
+        use_scores(cases, &indexes, CheckerScorePolicy::Forbidden);
     }
     group.declared_max = max_score;
     group.needs = settings.words("require_pass")?;

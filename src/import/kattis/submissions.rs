@@ -6,7 +6,7 @@ use crate::import::values::is_among;
 use crate::import::yaml::Yaml;
 use crate::model::Verdict;
 use crate::problem::{
-    CasePatterns, CaseRequirement, ExampleSolution, JuryProgram, ProblemDraft, Result,
+    CasePatterns, CaseResultRequirement, ExampleSolution, JuryProgram, ProblemDraft, Result,
 };
 use serde_json::{Value, json};
 use std::io::Read;
@@ -47,7 +47,7 @@ fn verdicts(table: &Yaml, key: &str) -> Result<Option<Vec<Verdict>>> {
     Ok(Some(all).filter(|all| !all.is_empty()))
 }
 
-fn requirement(table: &Yaml, scope: Option<CasePatterns>) -> Result<CaseRequirement> {
+fn requirement(table: &Yaml, scope: Option<CasePatterns>) -> Result<CaseResultRequirement> {
     let bounds = table.words("score")?;
     let bounds: Option<Vec<f64>> = bounds.iter().map(|text| text.parse().ok()).collect();
     let score = match bounds.as_deref() {
@@ -56,7 +56,7 @@ fn requirement(table: &Yaml, scope: Option<CasePatterns>) -> Result<CaseRequirem
         Some(&[low, high]) => Some((low, high)),
         _ => return Err(table.error("`score` must be one number or two")),
     };
-    Ok(CaseRequirement {
+    Ok(CaseResultRequirement {
         scope,
         permitted: verdicts(table, "permitted")?,
         required: verdicts(table, "required")?,

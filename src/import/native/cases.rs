@@ -1,12 +1,12 @@
 //! Reads the `[[case]]` tables, which add cases and change the settings of the cases on disk.
 
-use super::data_folders::{DataFolders, FolderScope, in_problem, inner_path};
-use super::manifest::{CaseCompareTable, CaseTable, StringOrInt};
-use crate::compare::{CompareRules, TextPattern, Tolerance};
+use super::data_folders::{DataFolderScope, DataFolders, in_problem, inner_path};
+use super::manifest::{StringOrInt, TomlCase, TomlCaseCompare};
+use crate::compare::{CompareRules, Tolerance, UserRegex};
 use crate::files::{Blob, NamedBlob};
 use crate::import::walk;
 use crate::model::join_list;
-use crate::problem::{Case, CasePatterns, ExpectedExit, ProblemDraft, RequiredFiles, Result};
+use crate::problem::{Case, CasePatterns, ExpectedExit, ProblemDraft, RequiredTestData, Result};
 use crate::user_config::TomlDocument;
 use std::collections::HashSet;
 use std::path::{Component, Path};
@@ -16,12 +16,12 @@ const MAX_TABLES: usize = 10_000;
 /// rejects an argument that is much longer than this.
 const MAX_COMMAND_BYTES: usize = 100_000;
 
-pub fn compare_rules(table: &CaseCompareTable, document: &TomlDocument) -> Result<CompareRules> {
+pub fn compare_rules(table: &TomlCaseCompare, document: &TomlDocument) -> Result<CompareRules> {
     Ok(CompareRules {
         mode: table.mode,
         tolerance: document.check(&table.tolerance, |&e| Tolerance::from_epsilon(e))?,
         ignore_case: table.ignore_case,
-        extract: document.check(&table.extract, |pattern| TextPattern::new(pattern))?,
+        extract: document.check(&table.extract, |pattern| UserRegex::new(pattern))?,
         ..CompareRules::default()
     })
 }
@@ -84,8 +84,8 @@ fn parse_shell(line: &str) -> Result<String, String> {
     }
 }
 
-fn parse_matches(pattern: &str, table: &CaseTable) -> Result<TextPattern, String> {
-    let pattern = TextPattern::with_whole_numbers(pattern)?;
+fn parse_matches(pattern: &str, table: &TomlCase) -> Result<UserRegex, String> {
+    let pattern = UserRegex::with_whole_numbers(pattern)?;
     let regex = pattern.regex(false)?;
     if table.stdout.is_some() {
         Err("`matches` stands in place of `stdout`; give one of them".into())
@@ -104,12 +104,12 @@ fn parse_stderr(text: &str) -> Result<String, String> {
 }
 
 /// Applies `[[case]]` tables to a problem.
-pub struct CaseReader<'a, 'd> {
+pub struct TomlCaseReader<'a, 'd> {
     pub data: &'a mut DataFolders<'d>,
-    pub need: RequiredFiles,
+    pub need: RequiredTestData,
 }
 
-impl CaseReader<'_, '_> {
+impl TomlCaseReader<'_, '_> {
     /// Returns one entry of `writes`. The program must write the file `name`, with the same content
     /// as the file `expected`.
     fn written_file(&self, name: &str, expected: &str) -> Result<NamedBlob, String> {
@@ -118,7 +118,7 @@ impl CaseReader<'_, '_> {
         if name.is_empty() {
             return Err("`writes` needs the name of a file".to_owned());
         }
-        if !path.is_file() && (self.need == RequiredFiles::Cases || path.exists()) {
+        if !path.is_file() && (self.need == RequiredTestData::Cases || path.exists()) {
             let advice = "`minejudge bless` writes it from the reference";
             return Err(format!("there is no file {}; {advice}", path.display()));
         }
@@ -128,7 +128,7 @@ impl CaseReader<'_, '_> {
 
     /// Copies the settings in `table` to each of `cases`, and leaves their other settings
     /// unchanged.
-    fn apply(&mut self, table: &CaseTable, cases: Vec<&mut Case>) -> Result<()> {
+    fn apply(&mut self, table: &TomlCase, cases: Vec<&mut Case>) -> Result<()> {
         let document = self.data.document;
         let args = document.check(&table.args, |words| {
             let words: Vec<String> = words.iter().map(ToString::to_string).collect();
@@ -144,7 +144,7 @@ impl CaseReader<'_, '_> {
         let exit = document.check(&table.exit, parse_exit)?;
         let rules = table.compare.as_ref().map(|t| compare_rules(t, document));
         let rules = rules.transpose()?;
-        let files = self.data.read(&table.files, FolderScope::SomeCases)?;
+        let files = self.data.read(&table.files, DataFolderScope::SomeCases)?;
         let mut writes = Vec::new();
         for (name, expected) in table.writes.iter().flatten() {
             let file = self.written_file(name, expected.get_ref());
@@ -195,7 +195,7 @@ impl CaseReader<'_, '_> {
 
     /// Applies all `[[case]]` tables. New cases are added after the cases on disk, in the order of
     /// their tables.
-    pub fn read(&mut self, tables: &[CaseTable], problem: &mut ProblemDraft) -> Result<()> {
+    pub fn read(&mut self, tables: &[TomlCase], problem: &mut ProblemDraft) -> Result<()> {
         let (document, root) = (self.data.document, self.data.root);
         if let Some(extra) = tables.get(MAX_TABLES) {
             let what =

@@ -55,7 +55,7 @@ fn require_inside(root: &Path, path: &Path) -> Result<(), String> {
 
 /// Whether the files of a data folder are given to all cases or only to some cases.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum FolderScope {
+pub enum DataFolderScope {
     AllCases,
     SomeCases,
 }
@@ -63,7 +63,7 @@ pub enum FolderScope {
 struct DataFolder {
     path: PathBuf,
     files: Vec<NamedBlob>,
-    scope: FolderScope,
+    scope: DataFolderScope,
     /// The position in the manifest's text where the folder is named.
     span: Range<usize>,
 }
@@ -136,7 +136,7 @@ impl<'a> DataFolders<'a> {
     pub fn read(
         &mut self,
         key: &Option<Spanned<String>>,
-        scope: FolderScope,
+        scope: DataFolderScope,
     ) -> Result<Vec<NamedBlob>> {
         let Some(key) = key else {
             return Ok(Vec::new());
@@ -173,7 +173,7 @@ impl<'a> DataFolders<'a> {
         }
         let secrets = secrets(problem, self.document.path());
         let per_case: HashMap<PathBuf, usize> = (self.folders.iter().enumerate())
-            .filter(|(_, folder)| folder.scope == FolderScope::SomeCases)
+            .filter(|(_, folder)| folder.scope == DataFolderScope::SomeCases)
             .filter_map(|(at, folder)| Some((folder.path.canonicalize().ok()?, at)))
             .collect();
         for (at, folder) in self.folders.iter().enumerate() {

@@ -2,7 +2,7 @@
 
 use super::cases::check_name;
 use super::layout::{is_input, with_output_for_input};
-use super::pairing::Pairing;
+use super::pairing::InputAnswerPairs;
 use super::short_layout;
 use crate::import::{examples, walk};
 use crate::problem::{Case, Group, Problem, ProblemDraft, ProblemError, Result, is_problem};
@@ -29,7 +29,7 @@ pub fn load_plain_folder(root: &Path, parts: &[PathBuf]) -> Result<ProblemDraft>
     };
     let files = own_files(root, |folder| is_whole || is_near(folder))?;
     let wanted = |_: &str, file: &Path| is_whole || parts.iter().any(|part| part == file);
-    let pairing = Pairing::new(root, &files, &wanted)?;
+    let pairing = InputAnswerPairs::new(root, &files, &wanted)?;
     let mut problem = ProblemDraft::new(root);
     if let ([file], false) = (parts, is_whole) {
         problem.user_path = root.join(file);
@@ -66,5 +66,5 @@ pub fn locate_new_case(problem: &Problem, name: &str) -> Result<Case> {
         return Ok(pattern.case(name));
     }
     let files = own_files(&problem.root, |_| true)?;
-    Ok(Pairing::new(&problem.root, &files, &|_, _| true)?.case_named(name))
+    Ok(InputAnswerPairs::new(&problem.root, &files, &|_, _| true)?.case_named(name))
 }

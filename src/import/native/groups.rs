@@ -1,7 +1,7 @@
 //! Converts the `[[group]]` tables to the scoring tree.
 
 use super::cases::is_matched;
-use super::manifest::{GroupScoring, GroupTable};
+use super::manifest::{GroupScoring, TomlGroup};
 use crate::import::values::is_points;
 use crate::model::{Visibility, join_list};
 use crate::problem::{CasePatterns, Group, ProblemDraft, Result};
@@ -10,7 +10,7 @@ use crate::user_config::TomlDocument;
 const MAX_GROUPS: usize = 256;
 
 /// Checks that the names are unique, and that `needs` names existing groups and has no cycle.
-fn check_needs(tables: &[GroupTable], document: &TomlDocument) -> Result<()> {
+fn check_needs(tables: &[TomlGroup], document: &TomlDocument) -> Result<()> {
     let names: Vec<&String> = tables.iter().map(|table| table.name.get_ref()).collect();
     for (index, table) in tables.iter().enumerate() {
         if names[index].is_empty() || names[..index].contains(&names[index]) {
@@ -22,10 +22,10 @@ fn check_needs(tables: &[GroupTable], document: &TomlDocument) -> Result<()> {
             return Err(document.error(need.span(), what));
         }
     }
-    let mut waiting: Vec<&GroupTable> = tables.iter().collect();
+    let mut waiting: Vec<&TomlGroup> = tables.iter().collect();
     while let Some(first) = waiting.first() {
-        let is_blocked = |table: &GroupTable| waiting.iter().any(|w| table.needs.contains(&w.name));
-        let blocked: Vec<&GroupTable> = waiting.iter().copied().filter(|t| is_blocked(t)).collect();
+        let is_blocked = |table: &TomlGroup| waiting.iter().any(|w| table.needs.contains(&w.name));
+        let blocked: Vec<&TomlGroup> = waiting.iter().copied().filter(|t| is_blocked(t)).collect();
         if blocked.len() == waiting.len() {
             return Err(document.error(first.name.span(), "`needs` goes in a circle from here"));
         }
@@ -36,7 +36,7 @@ fn check_needs(tables: &[GroupTable], document: &TomlDocument) -> Result<()> {
 
 /// Returns the scoring tree, and hides the cases of hidden groups.
 pub fn read(
-    tables: &[GroupTable],
+    tables: &[TomlGroup],
     document: &TomlDocument,
     problem: &mut ProblemDraft,
 ) -> Result<Group> {

@@ -22,7 +22,7 @@ pub enum CaseLayout {
 
 /// Which naming conventions ([`CaseLayout`]) a search for cases recognizes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum LayoutSet {
+pub enum AllowedCaseLayouts {
     /// Every convention except [`CaseLayout::Short`], because unrelated files can have such short
     /// names by chance.
     Usual,

@@ -28,19 +28,19 @@ pub struct Manifest {
     pub reference: Option<Spanned<PathBuf>>,
     pub validator: Option<Spanned<PathBuf>>,
     pub generator: Option<Spanned<PathBuf>>,
-    pub limits: LimitsTable,
-    pub compare: CompareTable,
-    pub io: IoTable,
-    pub submission: SubmissionTable,
-    pub case: Vec<CaseTable>,
-    pub group: Vec<GroupTable>,
-    pub generate: Vec<GenerateTable>,
+    pub limits: TomlLimits,
+    pub compare: TomlCompare,
+    pub io: TomlIo,
+    pub submission: TomlSubmission,
+    pub case: Vec<TomlCase>,
+    pub group: Vec<TomlGroup>,
+    pub generate: Vec<TomlGenerate>,
     pub languages: BTreeMap<Spanned<String>, LanguageConfig>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct CompareTable {
+pub struct TomlCompare {
     pub mode: CompareMode,
     pub tolerance: Option<Spanned<f64>>,
     pub ignore_case: bool,
@@ -53,7 +53,7 @@ pub struct CompareTable {
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct IoTable {
+pub struct TomlIo {
     pub normalize: Option<bool>,
     pub input: Option<Spanned<String>>,
     pub output: Option<Spanned<String>>,
@@ -62,10 +62,10 @@ pub struct IoTable {
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct SubmissionTable {
+pub struct TomlSubmission {
     pub provided: Option<Spanned<String>>,
-    pub entry: Option<Spanned<ByLanguage>>,
-    pub save_as: Option<Spanned<ByLanguage>>,
+    pub entry: Option<Spanned<FileNameByLanguage>>,
+    pub save_as: Option<Spanned<FileNameByLanguage>>,
     pub languages: Option<Spanned<Vec<String>>>,
     pub forbid: Vec<Spanned<String>>,
     pub build: Option<Spanned<CommandLine>>,
@@ -80,7 +80,7 @@ pub struct SubmissionTable {
     untagged,
     expecting = "expected a file name, or a table of them by language"
 )]
-pub enum ByLanguage {
+pub enum FileNameByLanguage {
     /// One file name. It applies to the languages that use the name's extension.
     One(String),
     Each(BTreeMap<String, String>),
@@ -88,7 +88,7 @@ pub enum ByLanguage {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct CaseTable {
+pub struct TomlCase {
     pub name: Spanned<StringOrInt>,
     pub args: Option<Spanned<Vec<StringOrInt>>>,
     pub shell: Option<Spanned<String>>,
@@ -99,14 +99,14 @@ pub struct CaseTable {
     pub exit: Option<Spanned<StringOrInt>>,
     pub files: Option<Spanned<String>>,
     pub writes: Option<BTreeMap<String, Spanned<String>>>,
-    pub compare: Option<CaseCompareTable>,
+    pub compare: Option<TomlCaseCompare>,
     pub hidden: Option<bool>,
 }
 
 /// A case's own `compare` table. It replaces all the rules of `[compare]`.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct CaseCompareTable {
+pub struct TomlCaseCompare {
     pub mode: CompareMode,
     pub tolerance: Option<Spanned<f64>>,
     pub ignore_case: bool,
@@ -115,7 +115,7 @@ pub struct CaseCompareTable {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct GroupTable {
+pub struct TomlGroup {
     pub name: Spanned<String>,
     pub cases: Option<Spanned<Vec<String>>>,
     pub points: Option<Spanned<f64>>,
@@ -140,7 +140,7 @@ pub enum GroupScoring {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct GenerateTable {
+pub struct TomlGenerate {
     pub case: Spanned<String>,
     #[serde(default)]
     pub args: Vec<StringOrInt>,
@@ -166,18 +166,18 @@ impl Display for StringOrInt {
 /// The `[limits]` table. It has four limits that apply to all languages, and may have a subtable
 /// for each language.
 #[derive(Default)]
-pub struct LimitsTable {
+pub struct TomlLimits {
     pub all: LimitOverrides,
     pub languages: Vec<(Spanned<String>, LimitOverrides)>,
 }
 
-impl<'de> Deserialize<'de> for LimitsTable {
+impl<'de> Deserialize<'de> for TomlLimits {
     fn deserialize<D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
         source.deserialize_map(Self::default())
     }
 }
 
-impl<'de> de::Visitor<'de> for LimitsTable {
+impl<'de> de::Visitor<'de> for TomlLimits {
     type Value = Self;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -192,7 +192,7 @@ impl<'de> de::Visitor<'de> for LimitsTable {
                 "output" => self.all.output = Some(map.next_value()?),
                 "stack" => self.all.stack = Some(map.next_value()?),
                 name => {
-                    let limits = map.next_value_seed(LanguageLimits(name))?;
+                    let limits = map.next_value_seed(LanguageLimitsVisitor(name))?;
                     self.languages.push((key, limits));
                 }
             }
@@ -203,9 +203,9 @@ impl<'de> de::Visitor<'de> for LimitsTable {
 
 /// Parses the value of a key in `[limits]` that is not a limit, such as `java`. If the value is not
 /// a table, the error says that the key is unknown.
-struct LanguageLimits<'a>(&'a str);
+struct LanguageLimitsVisitor<'a>(&'a str);
 
-impl<'de> de::DeserializeSeed<'de> for LanguageLimits<'_> {
+impl<'de> de::DeserializeSeed<'de> for LanguageLimitsVisitor<'_> {
     type Value = LimitOverrides;
 
     fn deserialize<D: Deserializer<'de>>(self, source: D) -> Result<Self::Value, D::Error> {
@@ -213,7 +213,7 @@ impl<'de> de::DeserializeSeed<'de> for LanguageLimits<'_> {
     }
 }
 
-impl<'de> de::Visitor<'de> for LanguageLimits<'_> {
+impl<'de> de::Visitor<'de> for LanguageLimitsVisitor<'_> {
     type Value = LimitOverrides;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -12,7 +12,7 @@ mod short_layout;
 mod submission;
 
 pub use folder::{has_usual_cases, load_plain_folder, locate_new_case};
-pub use layout::{CaseLayout, LayoutSet, folder_of_lone_input, is_input};
-pub use pairing::Pairing;
+pub use layout::{AllowedCaseLayouts, CaseLayout, folder_of_lone_input, is_input};
+pub use pairing::InputAnswerPairs;
 pub use reader::load;
 pub use short_layout::{is_case_word, is_number, split_words};

@@ -1,6 +1,6 @@
 //! Pairs the inputs among a problem's files with their answers.
 
-use super::layout::{CaseLayout, LayoutSet, folded, looks_like_answer};
+use super::layout::{AllowedCaseLayouts, CaseLayout, folded, looks_like_answer};
 use super::short_layout;
 use crate::files::text::open_regular;
 use crate::import::walk;
@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 type CaseFilter<'a> = &'a dyn Fn(&str, &Path) -> bool;
 
 /// The cases that were found by pairing a problem's input files with its answer files.
-pub struct Pairing {
+pub struct InputAnswerPairs {
     pub cases: Vec<Case>,
     /// The files that look like answers but have no input.
     pub orphans: Vec<PathBuf>,
@@ -34,23 +34,28 @@ fn is_executable(path: &Path) -> bool {
     read.is_ok() && crate::files::is_machine_code(&start)
 }
 
-impl Pairing {
+impl InputAnswerPairs {
     /// Pairs the files by the usual naming conventions. If that finds no case, tries again with the
     /// short convention (`in_1.txt`) too.
     pub fn new(root: &Path, files: &[PathBuf], wanted: CaseFilter) -> Result<Self> {
-        let usual = Self::of(LayoutSet::Usual, root, files, wanted)?;
+        let usual = Self::of(AllowedCaseLayouts::Usual, root, files, wanted)?;
         match usual.cases.is_empty() {
-            true => Self::of(LayoutSet::All, root, files, wanted),
+            true => Self::of(AllowedCaseLayouts::All, root, files, wanted),
             false => Ok(usual),
         }
     }
 
     /// Pairs `files`, which are relative to `root`, by the naming conventions in `set`.
-    pub fn of(set: LayoutSet, root: &Path, files: &[PathBuf], wanted: CaseFilter) -> Result<Self> {
+    pub fn of(
+        set: AllowedCaseLayouts,
+        root: &Path,
+        files: &[PathBuf],
+        wanted: CaseFilter,
+    ) -> Result<Self> {
         let mut by_name: HashMap<String, Vec<&PathBuf>> = HashMap::new();
         let is_built = |file: &&PathBuf| {
             let may_be = file.ends_with("a.out") || file.extension().is_none();
-            set == LayoutSet::All && may_be && is_executable(&root.join(file))
+            set == AllowedCaseLayouts::All && may_be && is_executable(&root.join(file))
         };
         let files: Vec<&PathBuf> = files.iter().filter(|file| !is_built(file)).collect();
         for &file in &files {
@@ -64,12 +69,15 @@ impl Pairing {
         };
         let (mut claimed, mut unanswered) = (HashSet::new(), Vec::new());
         for &input in &files {
-            let is_in_set = |&layout: &_| set == LayoutSet::All || layout != CaseLayout::Short;
+            let is_in_set =
+                |&layout: &_| set == AllowedCaseLayouts::All || layout != CaseLayout::Short;
             let Some(layout) = CaseLayout::of(input).filter(is_in_set) else {
                 continue;
             };
             let mut paths = layout.answers(input);
-            if set == LayoutSet::All && !paths.iter().any(|p| by_name.contains_key(&folded(p))) {
+            if set == AllowedCaseLayouts::All
+                && !paths.iter().any(|p| by_name.contains_key(&folded(p)))
+            {
                 // The naming conventions may be mixed, as in `in/1.in` with `out/1.out`.
                 paths.extend(short_layout::answers(input));
             }

@@ -1,18 +1,18 @@
 //! Reads a problem that has a `problem.toml`.
 
-use super::cases::{CaseReader, check_name, compare_rules};
-use super::data_folders::{DataFolders, FolderScope};
+use super::cases::{TomlCaseReader, check_name, compare_rules};
+use super::data_folders::{DataFolderScope, DataFolders};
 use super::folder::{own_files, warn_of_orphans};
-use super::layout::{LayoutSet, is_input};
-use super::manifest::{CaseCompareTable, CaseTable, Manifest};
-use super::pairing::Pairing;
+use super::layout::{AllowedCaseLayouts, is_input};
+use super::manifest::{Manifest, TomlCase, TomlCaseCompare};
+use super::pairing::InputAnswerPairs;
 use super::{groups, submission};
 use crate::import::values::{check_file_name, jury_program, program};
 use crate::import::{examples, walk};
 use crate::language::Language;
 use crate::problem::{
-    Case, CasePatterns, Checker, GenerateEntry, Invocation, PackageFormat, ProblemDraft,
-    RequiredFiles, Result,
+    Case, CaseInput, CasePatterns, CaseToGenerate, Checker, PackageFormat, ProblemDraft,
+    RequiredTestData, Result,
 };
 use crate::user_config::TomlDocument;
 use std::collections::HashSet;
@@ -22,11 +22,11 @@ use std::path::{Path, PathBuf};
 struct ManifestReader<'a> {
     manifest: &'a Manifest,
     document: &'a TomlDocument,
-    need: RequiredFiles,
+    need: RequiredTestData,
     data: DataFolders<'a>,
 }
 
-pub fn load(root: &Path, need: RequiredFiles) -> Result<ProblemDraft> {
+pub fn load(root: &Path, need: RequiredTestData) -> Result<ProblemDraft> {
     let document = &TomlDocument::read(&root.join(PackageFormat::Native.manifest()))?;
     let manifest = &Manifest::parse(document)?;
     let data = DataFolders::new(root, document);
@@ -39,7 +39,7 @@ pub fn load(root: &Path, need: RequiredFiles) -> Result<ProblemDraft> {
     };
     reader.read(&mut problem)?;
     // The groups are not read yet, because they may name cases that are still to be generated.
-    if need == RequiredFiles::Nothing {
+    if need == RequiredTestData::Nothing {
         return Ok(problem);
     }
     let generated = problem.tools.to_generate.iter().map(|entry| &entry.case);
@@ -136,7 +136,7 @@ impl ManifestReader<'_> {
     /// program.
     fn require_run(&self, cases: &[Case]) -> Result<()> {
         let starts_program = |case: &&Case| {
-            (case.invocation.shell.as_ref()).is_none_or(|line| line.contains(Invocation::PROGRAM))
+            (case.invocation.shell.as_ref()).is_none_or(|line| line.contains(CaseInput::PROGRAM))
         };
         let table = &self.manifest.submission;
         if let (Some(build), None) = (&table.build, &table.run)
@@ -149,7 +149,7 @@ impl ManifestReader<'_> {
     }
 
     /// Pairs the files on disk into cases, and reads `cases` and `[[generate]]`.
-    fn find_cases(&self, problem: &mut ProblemDraft) -> Result<Pairing> {
+    fn find_cases(&self, problem: &mut ProblemDraft) -> Result<InputAnswerPairs> {
         let (manifest, document, root) = (self.manifest, self.document, self.data.root);
         let filter = document.check(&manifest.cases, |patterns| CasePatterns::new(patterns))?;
         let wanted = |name: &str, file: &Path| {
@@ -157,12 +157,12 @@ impl ManifestReader<'_> {
         };
         let files = own_files(root, |_| true)?;
         // If the manifest generates or names cases, a file such as `in.txt` is data, not an input.
-        let is_pattern = |table: &CaseTable| table.name.get_ref().to_string().contains(['*', '?']);
+        let is_pattern = |table: &TomlCase| table.name.get_ref().to_string().contains(['*', '?']);
         let pairing = match manifest.generate.is_empty() && manifest.case.iter().all(is_pattern) {
-            true => Pairing::new(root, &files, &|name, file| {
+            true => InputAnswerPairs::new(root, &files, &|name, file| {
                 wanted(name, file) && (is_input(file) || !self.data.contains(&root.join(file)))
             }),
-            false => Pairing::of(LayoutSet::Usual, root, &files, &wanted),
+            false => InputAnswerPairs::of(AllowedCaseLayouts::Usual, root, &files, &wanted),
         }?;
         let mut names = HashSet::new();
         for table in &manifest.generate {
@@ -171,7 +171,7 @@ impl ManifestReader<'_> {
             if !names.insert(name) {
                 return Err(document.error(span, "this case is generated twice"));
             }
-            problem.tools.to_generate.push(GenerateEntry {
+            problem.tools.to_generate.push(CaseToGenerate {
                 case: pairing.case_named(name),
                 args: table.args.iter().map(ToString::to_string).collect(),
             });
@@ -182,16 +182,18 @@ impl ManifestReader<'_> {
 
     fn read_cases(&mut self, problem: &mut ProblemDraft) -> Result<()> {
         let (manifest, document, compare) = (self.manifest, self.document, &self.manifest.compare);
-        let rules = CaseCompareTable {
+        let rules = TomlCaseCompare {
             mode: compare.mode,
             tolerance: compare.tolerance.clone(),
             ignore_case: compare.ignore_case,
             extract: compare.extract.clone(),
         };
         let rules = compare_rules(&rules, document)?;
-        let common_files = self.data.read(&manifest.io.files, FolderScope::AllCases)?;
+        let common_files = self
+            .data
+            .read(&manifest.io.files, DataFolderScope::AllCases)?;
         for table in &manifest.case {
-            self.data.read(&table.files, FolderScope::SomeCases)?;
+            self.data.read(&table.files, DataFolderScope::SomeCases)?;
         }
         let pairing = self.find_cases(problem)?;
         let (mut cases, mut orphans) = (pairing.cases, pairing.orphans);
@@ -209,7 +211,7 @@ impl ManifestReader<'_> {
             case.expectation.rules = rules.clone();
             case.expectation.full_score = full_score.or(Some(1.0));
         }
-        CaseReader { data, need }.read(&manifest.case, problem)?;
+        TomlCaseReader { data, need }.read(&manifest.case, problem)?;
         if !orphans.is_empty() {
             let blobs = problem.spec.cases.iter().flat_map(Case::blobs);
             let used: HashSet<&Path> = blobs.map(|blob| blob.path()).collect();
@@ -220,7 +222,7 @@ impl ManifestReader<'_> {
             let wanted = &case.expectation;
             !case.input().is_inline() && !wanted.has_assertions() && !wanted.uses_answer()
         };
-        if need == RequiredFiles::Cases {
+        if need == RequiredTestData::Cases {
             let what = "any output passes until `minejudge bless` writes an answer:";
             let unchecked = names(problem.spec.cases.iter().filter(passes_anything));
             problem.warn_of_names(what, unchecked);

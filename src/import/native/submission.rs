@@ -1,10 +1,10 @@
 //! Converts `[submission]` to the problem's submission rules.
 
-use super::data_folders::{DataFolders, FolderScope, inner_path};
-use super::manifest::{ByLanguage, SubmissionTable};
-use crate::compare::TextPattern;
+use super::data_folders::{DataFolderScope, DataFolders, inner_path};
+use super::manifest::{FileNameByLanguage, TomlSubmission};
+use crate::compare::UserRegex;
 use crate::files::NamedBlob;
-use crate::language::{CommandLine, Language, Languages};
+use crate::language::{CommandLine, Language, LanguageRegistry};
 use crate::model::join_list;
 use crate::problem::{ProblemDraft, ProjectBuild, Result, SubmissionRules};
 use crate::user_config::TomlDocument;
@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 
 /// Returns the language with this name. For `python`, the result also includes PyPy, which runs the
 /// same sources.
-fn languages_named(name: &str, known: &Languages) -> Result<Vec<Language>, String> {
+fn languages_named(name: &str, known: &LanguageRegistry) -> Result<Vec<Language>, String> {
     let language = Language::from(name);
     if known.config(&language).is_none() {
         let all = known.names().join(", ");
@@ -23,18 +23,21 @@ fn languages_named(name: &str, known: &Languages) -> Result<Vec<Language>, Strin
 }
 
 /// Checks the value of `entry` or `save_as`, and returns the file name for each language.
-fn file_names(key: &ByLanguage, known: &Languages) -> Result<BTreeMap<Language, String>, String> {
+fn file_names(
+    key: &FileNameByLanguage,
+    known: &LanguageRegistry,
+) -> Result<BTreeMap<Language, String>, String> {
     let checked = |name: &str| inner_path(name, "the program's folder");
     let mut all = BTreeMap::new();
     match key {
-        ByLanguage::One(name) => {
+        FileNameByLanguage::One(name) => {
             let name = checked(name)?;
             let unknown = format!("`{name}` has the extension of no language");
             for language in languages_named(known.of_file(&name).ok_or(unknown)?.name(), known)? {
                 all.insert(language, name.clone());
             }
         }
-        ByLanguage::Each(names) => {
+        FileNameByLanguage::Each(names) => {
             for (key, name) in names {
                 for language in languages_named(key, known)? {
                     let row = known.config(&language);
@@ -51,7 +54,7 @@ fn file_names(key: &ByLanguage, known: &Languages) -> Result<BTreeMap<Language, 
 
 /// Assigns the provided files to languages. If a folder's name is a language, its files are given
 /// to that language only, and replace the common files that have the same names.
-fn add_provided(files: Vec<NamedBlob>, known: &Languages, rules: &mut SubmissionRules) {
+fn add_provided(files: Vec<NamedBlob>, known: &LanguageRegistry, rules: &mut SubmissionRules) {
     for NamedBlob { name, blob } in files {
         if let Some((folder, name)) = name.split_once('/')
             && let Ok(languages) = languages_named(folder, known)
@@ -86,7 +89,7 @@ fn run_command(line: &CommandLine) -> Result<CommandLine, String> {
     Ok(CommandLine(words))
 }
 
-fn project_build(table: &SubmissionTable, document: &TomlDocument) -> Result<Option<ProjectBuild>> {
+fn project_build(table: &TomlSubmission, document: &TomlDocument) -> Result<Option<ProjectBuild>> {
     let not_make =
         "`build` is `make`, with or without targets; for another compiler, use [languages]";
     let build = document.check(&table.build, |line| match line.0.first() {
@@ -101,8 +104,8 @@ fn project_build(table: &SubmissionTable, document: &TomlDocument) -> Result<Opt
     Ok(build.map(|build| ProjectBuild { build, run }))
 }
 
-fn forbidden_pattern(text: &str) -> Result<TextPattern, String> {
-    let pattern = TextPattern::new(text)?;
+fn forbidden_pattern(text: &str) -> Result<UserRegex, String> {
+    let pattern = UserRegex::new(text)?;
     match pattern.regex(false)?.is_match(b"") {
         true => Err("this pattern matches every program".into()),
         false => Ok(pattern),
@@ -110,13 +113,13 @@ fn forbidden_pattern(text: &str) -> Result<TextPattern, String> {
 }
 
 pub fn read(
-    table: &SubmissionTable,
+    table: &TomlSubmission,
     data: &mut DataFolders,
     problem: &mut ProblemDraft,
 ) -> Result<()> {
     let (document, known) = (data.document, &problem.spec.languages);
     let mut rules = SubmissionRules::default();
-    let provided = data.read(&table.provided, FolderScope::AllCases)?;
+    let provided = data.read(&table.provided, DataFolderScope::AllCases)?;
     add_provided(provided, known, &mut rules);
     let is_provided = |&(language, name): &(&Language, &String)| {
         rules.includes_for(language).iter().any(|f| f.name == *name)

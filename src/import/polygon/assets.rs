@@ -8,7 +8,7 @@ use crate::import::walk::raw_name;
 use crate::language::{Language, is_header};
 use crate::model::Verdict;
 use crate::problem::{
-    CaseRequirement, Checker, CheckerProtocol, ExampleSolution, ExpectedResult, JuryProgram,
+    CaseResultRequirement, Checker, CheckerProtocol, ExampleSolution, ExpectedResult, JuryProgram,
     PackageFormat, ProblemDraft, ProblemError, ProgramPath, Validator,
 };
 use roxmltree::Node;
@@ -38,10 +38,10 @@ fn language_of(source_type: &str) -> Language {
 fn expectation_of(tag: &str) -> Option<ExpectedResult> {
     use Verdict::{Accepted, MemoryLimit, RuntimeError, TimeLimit};
     let only = |failures: &[Verdict], required: bool| ExpectedResult {
-        requirements: vec![CaseRequirement {
+        requirements: vec![CaseResultRequirement {
             permitted: Some([&[Accepted], failures].concat()),
             required: required.then(|| failures.to_vec()),
-            ..CaseRequirement::default()
+            ..CaseResultRequirement::default()
         }],
         ..ExpectedResult::default()
     };

@@ -2,7 +2,7 @@
 
 use super::xml::{at, child, children, inside, points, text};
 use crate::import::values::check_file_name;
-use crate::problem::{Aggregate, Case, Group, GroupMember, ProblemDraft, ValidatorArgs};
+use crate::problem::{Case, Group, GroupMember, ProblemDraft, ScoreAggregation, ValidatorArgs};
 use roxmltree::Node;
 use std::sync::Arc;
 
@@ -96,7 +96,7 @@ fn read_groups(testset: Node, tests: &[Node], cases: &[Case]) -> Result<Group, S
             }
             _ => {
                 let cases = indexes.iter().map(|&i| GroupMember::case(i, worth(i)));
-                Group::new(name, Aggregate::Sum, cases.collect())
+                Group::new(name, ScoreAggregation::Sum, cases.collect())
             }
         };
         let needs = node.map_or(Vec::new(), |&n| children(n, "dependencies/dependency"));

@@ -6,17 +6,17 @@ use crate::problem::ProblemDraft;
 use serde::Deserialize;
 
 #[derive(Deserialize)]
-struct Metadata {
+struct AtcoderMetadata {
     /// Other programs also write a `metadata.json`. This key is required so that their files are
     /// rejected.
     #[serde(rename = "sample_in_pattern")]
     _pattern: String,
     timeout_ms: Option<f64>,
-    judge: Option<JudgeMethod>,
+    judge: Option<AtcoderTolerance>,
 }
 
 #[derive(Deserialize)]
-struct JudgeMethod {
+struct AtcoderTolerance {
     error_type: Option<String>,
     diff: Option<f64>,
 }
@@ -24,12 +24,12 @@ struct JudgeMethod {
 /// Sets the time limit and the tolerance, if the problem's folder has a `metadata.json`.
 pub fn read_settings(problem: &mut ProblemDraft) {
     let text = text::read_settings(&problem.root.join("metadata.json")).unwrap_or_default();
-    let Ok(metadata) = serde_json::from_str::<Metadata>(&text) else {
+    let Ok(metadata) = serde_json::from_str::<AtcoderMetadata>(&text) else {
         return;
     };
     let time = (metadata.timeout_ms).and_then(|count| format!("{count}ms").parse().ok());
     problem.limits.all.time = problem.limits.all.time.or(time);
-    if let Some(JudgeMethod { error_type, diff }) = metadata.judge
+    if let Some(AtcoderTolerance { error_type, diff }) = metadata.judge
         && let Some(Ok(mut tolerance)) = diff.map(Tolerance::from_epsilon)
     {
         match error_type.as_deref() {

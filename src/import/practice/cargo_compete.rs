@@ -11,18 +11,18 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 #[derive(Deserialize)]
-struct SuiteFile {
+struct CargoCompeteSuite {
     #[serde(rename = "type")]
     kind: Option<String>,
     timelimit: Option<String>,
     #[serde(rename = "match")]
     comparison: Option<Value>,
-    cases: Option<Vec<SuiteCase>>,
-    extend: Option<Vec<ExtraCases>>,
+    cases: Option<Vec<CargoCompeteCase>>,
+    extend: Option<Vec<CargoCompeteExtend>>,
 }
 
 #[derive(Deserialize)]
-struct SuiteCase {
+struct CargoCompeteCase {
     name: Option<String>,
     #[serde(rename = "in")]
     input: String,
@@ -35,7 +35,7 @@ struct SuiteCase {
 /// An item of the `extend` list, which adds cases from files. If the item has no `path`,
 /// cargo-compete downloads the cases itself.
 #[derive(Deserialize)]
-struct ExtraCases {
+struct CargoCompeteExtend {
     path: Option<PathBuf>,
     #[serde(rename = "in")]
     input: Option<String>,
@@ -100,7 +100,7 @@ fn rules(comparison: Option<&Value>, problem: &mut ProblemDraft) -> Result<Compa
 }
 
 /// Returns the cases of an `extend` entry. An input's answer is the file with the same stem.
-fn extra_cases(entry: &ExtraCases, suite: &Path) -> Result<Vec<Case>> {
+fn extra_cases(entry: &CargoCompeteExtend, suite: &Path) -> Result<Vec<Case>> {
     let (Some(path), Some(inputs)) = (&entry.path, &entry.input) else {
         return Ok(Vec::new());
     };
@@ -130,7 +130,8 @@ fn extra_cases(entry: &ExtraCases, suite: &Path) -> Result<Vec<Case>> {
 pub fn read(file: &Path, problem: &mut ProblemDraft) -> Result<()> {
     let blame = |what: String| ProblemError::at(file, what);
     let text = walk::read_text(file)?;
-    let suite: SuiteFile = serde_saphyr::from_str(&text).map_err(|e| blame(e.to_string()))?;
+    let suite: CargoCompeteSuite =
+        serde_saphyr::from_str(&text).map_err(|e| blame(e.to_string()))?;
     problem.spec.name = walk::stem(file);
     if suite.kind.as_deref() == Some("Interactive") {
         problem.warn(INTERACTIVE);

@@ -20,7 +20,7 @@ pub enum CaseOwner {
 
 /// The problem names that are taken from the names of a folder's source files. Each problem name is
 /// a list of words.
-pub struct SourceNames {
+pub struct SourceProblemNames {
     /// The problem name of the source file that is being judged. It is empty for a generic file
     /// name such as `main`.
     own: Vec<String>,
@@ -88,7 +88,7 @@ fn id_style(word: &str) -> Option<ProblemIdStyle> {
     }
 }
 
-impl SourceNames {
+impl SourceProblemNames {
     pub fn new(own: &str, others: impl Iterator<Item = String>) -> Self {
         let own = problem_in(own);
         let others = others.map(|stem| problem_in(&stem));
@@ -159,7 +159,7 @@ mod tests {
             ),
             ("main", "B", "B_1", Other),
         ] {
-            let sources = SourceNames::new(own, others.split(' ').map(Into::into));
+            let sources = SourceProblemNames::new(own, others.split(' ').map(Into::into));
             for case in cases.split(' ') {
                 assert_eq!(sources.owner(case.as_ref()), owner, "{case} for {own}");
             }

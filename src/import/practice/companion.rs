@@ -19,9 +19,9 @@ pub struct CompanionProblem {
     time_limit: Option<f64>,
     /// The memory limit in megabytes, which online judges take to mean MiB.
     memory_limit: Option<f64>,
-    input: Option<StreamSetting>,
-    output: Option<StreamSetting>,
-    batch: Option<ContestBatch>,
+    input: Option<CompanionIo>,
+    output: Option<CompanionIo>,
+    batch: Option<CompanionBatch>,
     /// The path of the source file on the machine where CPH saved the problem. Only CPH adds this
     /// field.
     pub src_path: Option<String>,
@@ -36,7 +36,7 @@ pub struct Sample {
 /// Says whether the input or the output is a standard stream or a file.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct StreamSetting {
+struct CompanionIo {
     #[serde(rename = "type")]
     kind: Option<String>,
     file_name: Option<String>,
@@ -44,7 +44,7 @@ struct StreamSetting {
 
 /// The set of problems that the extension sends together. A contest page gives several problems.
 #[derive(Deserialize)]
-struct ContestBatch {
+struct CompanionBatch {
     size: Option<u64>,
 }
 

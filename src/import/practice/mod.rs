@@ -12,4 +12,4 @@ mod search;
 pub use atcoder_tools::read_settings as read_atcoder_settings;
 pub use case_file::{case_files_in, is_case_file, load_case_file};
 pub use companion::CompanionProblem;
-pub use search::{SourceProblem, find_for_source};
+pub use search::{ProblemForSource, find_for_source};

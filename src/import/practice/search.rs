@@ -1,16 +1,18 @@
 //! Finds the cases of one source file, and leaves out the cases of the other source files in its
 //! folder.
 
-use super::case_owner::{CaseOwner, SourceNames};
+use super::case_owner::{CaseOwner, SourceProblemNames};
 use super::{atcoder_tools, cargo_compete, case_file, cph};
-use crate::import::native::{CaseLayout, LayoutSet, Pairing, is_case_word, split_words};
+use crate::import::native::{
+    AllowedCaseLayouts, CaseLayout, InputAnswerPairs, is_case_word, split_words,
+};
 use crate::import::walk::{self, stem};
-use crate::language::Languages;
+use crate::language::LanguageRegistry;
 use crate::problem::{Case, CasePathPattern, ProblemDraft, Result, is_problem};
 use std::path::{Path, PathBuf};
 
 /// The problem that was found for a source file.
-pub enum SourceProblem {
+pub enum ProblemForSource {
     /// A folder with a manifest, which is still to be read.
     Folder(PathBuf),
     /// The cases next to the source. There may be none.
@@ -19,7 +21,7 @@ pub enum SourceProblem {
 
 fn sources_in(folder: &Path) -> Vec<PathBuf> {
     let mut files = walk::entries(folder);
-    files.retain(|file| Languages::built_in().of_file(file).is_some() && file.is_file());
+    files.retain(|file| LanguageRegistry::built_in().of_file(file).is_some() && file.is_file());
     files
 }
 
@@ -36,7 +38,7 @@ struct FolderListing {
 
 /// Lists the files under `root`. Enters only the subfolders that seem to contain cases, because
 /// `root` may be the user's home directory.
-fn list(root: &Path, sources: &SourceNames) -> Result<FolderListing> {
+fn list(root: &Path, sources: &SourceProblemNames) -> Result<FolderListing> {
     let mut found = FolderListing::default();
     found.files = walk::files(root, |inner| {
         let (path, name) = (root.join(inner), split_words(&walk::raw_name(inner)));
@@ -77,15 +79,15 @@ fn new_case_paths(root: &Path, cases: &[Case], are_named: bool, prefix: &str) ->
 
 /// Searches `root` for the cases of `source`. `case_file` is the CPH or cargo-compete file of
 /// `source`, if there is one.
-fn search(source: &Path, root: &Path, case_file: Option<&Path>) -> Result<SourceProblem> {
+fn search(source: &Path, root: &Path, case_file: Option<&Path>) -> Result<ProblemForSource> {
     let others = sources_in(root).into_iter().map(|file| stem(&file));
-    let sources = SourceNames::new(&stem(source), others);
+    let sources = SourceProblemNames::new(&stem(source), others);
     let listing = list(root, &sources)?;
     let problem_of = |owner| {
         let mut problems = listing.problems.iter();
         let first = problems.find(|inner| sources.owner(inner) == owner)?;
         let is_alone = problems.all(|inner| sources.owner(inner) != owner);
-        is_alone.then(|| SourceProblem::Folder(root.join(first)))
+        is_alone.then(|| ProblemForSource::Folder(root.join(first)))
     };
     if let (None, Some(problem)) = (case_file, problem_of(CaseOwner::This)) {
         return Ok(problem);
@@ -97,7 +99,7 @@ fn search(source: &Path, root: &Path, case_file: Option<&Path>) -> Result<Source
             CaseOwner::Unknown => takes(name),
             owner => owner == CaseOwner::This,
         };
-        Ok(Pairing::of(LayoutSet::All, root, &listing.files, &wanted)?.cases)
+        Ok(InputAnswerPairs::of(AllowedCaseLayouts::All, root, &listing.files, &wanted)?.cases)
     };
     let mut cases: Vec<Case> = cases_with(&|_| false)?;
     let are_named = !cases.is_empty() || case_file.is_some();
@@ -131,7 +133,7 @@ fn search(source: &Path, root: &Path, case_file: Option<&Path>) -> Result<Source
     }
     atcoder_tools::read_settings(&mut problem);
     case_file::finish(&mut problem);
-    Ok(SourceProblem::Cases(Box::new(problem)))
+    Ok(ProblemForSource::Cases(Box::new(problem)))
 }
 
 /// Returns the project's folder, if `folder` is its `src` or `src/bin`.
@@ -143,18 +145,19 @@ fn project_of(folder: &Path) -> Option<PathBuf> {
 }
 
 /// Looks for a source's cases in its own folder, and then in the folder of its Cargo-style project.
-pub fn find_for_source(source: &Path) -> Result<SourceProblem> {
+pub fn find_for_source(source: &Path) -> Result<ProblemForSource> {
     let folder = walk::folder_of(source);
     let cargo_file_in = |root: &Path| {
         let mut files = cargo_compete::files_in(root).into_iter();
         files.find(|file| stem(file).eq_ignore_ascii_case(&stem(source)))
     };
     if is_problem(folder) {
-        return Ok(SourceProblem::Folder(folder.to_owned()));
+        return Ok(ProblemForSource::Folder(folder.to_owned()));
     }
     let case_file = cph::file_for(source, folder).or_else(|| cargo_file_in(folder));
     let found = search(source, folder, case_file.as_deref())?;
-    let is_empty = matches!(&found, SourceProblem::Cases(problem) if problem.spec.cases.is_empty());
+    let is_empty =
+        matches!(&found, ProblemForSource::Cases(problem) if problem.spec.cases.is_empty());
     match project_of(folder) {
         Some(project) if is_empty && case_file.is_none() && !is_problem(&project) => {
             search(source, &project, cargo_file_in(&project).as_deref())

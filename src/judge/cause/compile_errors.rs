@@ -1,6 +1,6 @@
 //! Recognises compile errors in code that was written for another compiler, such as Visual C++.
 
-use crate::model::{Cause, CauseKind};
+use crate::model::{CauseKind, FailureCause};
 
 /// Names that exist only in Microsoft's library, each with advice on what to write instead.
 const UNPORTABLE: [(&str, &str); 11] = [
@@ -19,7 +19,7 @@ const UNPORTABLE: [(&str, &str); 11] = [
 
 /// Returns the cause of a compile error, if it is a known one. Only error lines are searched, since
 /// compilers also print warnings and quote the source.
-pub fn of_compile_error(message: &str) -> Option<Cause> {
+pub fn of_compile_error(message: &str) -> Option<FailureCause> {
     let errors = message.lines().filter(|line| {
         line.contains("error: ")
             || line.contains("undefined reference")
@@ -30,7 +30,7 @@ pub fn of_compile_error(message: &str) -> Option<Cause> {
         if has("main") && (has("must return") || has("return type of")) && has("int") {
             let text =
                 "`main` must return an `int`: write `int main(void)`, and end it with `return 0;`.";
-            return Some(Cause::new(CauseKind::VoidMain, text));
+            return Some(FailureCause::new(CauseKind::VoidMain, text));
         }
         let words = || line.split(|c: char| !c.is_alphanumeric() && !"_.".contains(c));
         let (name, advice) = UNPORTABLE
@@ -49,6 +49,6 @@ pub fn of_compile_error(message: &str) -> Option<Cause> {
         is_lacking
             .into_iter()
             .any(has)
-            .then(|| Cause::new(CauseKind::Unportable, text))
+            .then(|| FailureCause::new(CauseKind::Unportable, text))
     })
 }

@@ -35,7 +35,7 @@ const MEANINGS: [(&str, &str); 5] = [
     ),
 ];
 
-pub struct Exception<'a> {
+pub struct UncaughtException<'a> {
     pub name: String,
     message: &'a str,
     /// The end of standard error, beginning where this exception's report begins.
@@ -43,7 +43,7 @@ pub struct Exception<'a> {
     whole: &'a str,
 }
 
-pub fn find(stderr: &str) -> Option<Exception<'_>> {
+pub fn find(stderr: &str) -> Option<UncaughtException<'_>> {
     // Most crashes print nothing, so returning early avoids the cost of compiling the regular
     // expressions.
     if stderr.is_empty() {
@@ -52,7 +52,7 @@ pub fn find(stderr: &str) -> Option<Exception<'_>> {
     let found = REPORTS
         .iter()
         .find_map(|report| report.captures_iter(stderr).last())?;
-    Some(Exception {
+    Some(UncaughtException {
         name: found["name"].to_owned(),
         message: found
             .name("message")
@@ -62,7 +62,7 @@ pub fn find(stderr: &str) -> Option<Exception<'_>> {
     })
 }
 
-impl Exception<'_> {
+impl UncaughtException<'_> {
     pub fn location(&self, sources: &[SourceText]) -> Option<SourceLocation> {
         innermost_call(sources, self.trace).or_else(|| innermost_call(sources, self.whole))
     }

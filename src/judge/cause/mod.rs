@@ -11,7 +11,8 @@ use super::run::ProgramRun;
 use super::sanitizer;
 use super::verdict::Judgement;
 use crate::model::{
-    Bytes, CaseResult, Cause, CauseKind, SourceLocation, SourceText, Verdict, printable, truncate,
+    Bytes, CaseResult, CauseKind, FailureCause, SourceLocation, SourceText, Verdict, printable,
+    truncate,
 };
 use crate::problem::Case;
 use crate::sandbox::ProcessExit;
@@ -64,7 +65,7 @@ impl CrashDescription {
         }
     }
 
-    fn at(self, location: Option<SourceLocation>, sources: &[SourceText]) -> Cause {
+    fn at(self, location: Option<SourceLocation>, sources: &[SourceText]) -> FailureCause {
         let subject = location
             .as_ref()
             .map_or("It".into(), |SourceLocation { file, line }| {
@@ -74,7 +75,7 @@ impl CrashDescription {
                     code.map(|code| format!(", `{}`,", truncate(&printable(code.trim()), 60)));
                 format!("Line {line} of {file}{}", code.unwrap_or_default())
             });
-        Cause {
+        FailureCause {
             kind: self.kind,
             text: format!("{subject} {}.", self.what),
             location,
@@ -110,7 +111,7 @@ pub fn exception_name(run: &ProgramRun) -> Option<String> {
     Some(exception::find(&run.stderr)?.name)
 }
 
-pub fn of_crash(run: &ProgramRun, verdict: Verdict) -> Option<Cause> {
+pub fn of_crash(run: &ProgramRun, verdict: Verdict) -> Option<FailureCause> {
     let (sources, stderr) = (&run.program.sources, &run.stderr);
     // A thread can die of an exception while the program still exits with 0.
     let has_crashed = matches!(verdict, Verdict::RuntimeError | Verdict::MemoryLimit)
@@ -145,7 +146,7 @@ pub fn despite_right_output(
     run: &ProgramRun,
     verdict: Verdict,
     judged: impl FnOnce() -> Option<Judgement>,
-) -> Option<Cause> {
+) -> Option<FailureCause> {
     match (verdict, run.exit(), run.execution.stop) {
         (Verdict::RuntimeError, ProcessExit::Code(code @ 1..), None) => {
             let judgement = judged()?;
@@ -159,12 +160,14 @@ pub fn despite_right_output(
                     "The output is right, but the program ends with exit code {code}; end it with 0."
                 ),
             };
-            Some(Cause::new(CauseKind::ExitCode, text))
+            Some(FailureCause::new(CauseKind::ExitCode, text))
         }
-        (Verdict::TimeLimit, _, Some(_)) if !judged()?.verdict.is_failure() => Some(Cause::new(
-            CauseKind::DoesNotEnd,
-            "The output is right and complete, but the program then runs on until it is stopped.",
-        )),
+        (Verdict::TimeLimit, _, Some(_)) if !judged()?.verdict.is_failure() => {
+            Some(FailureCause::new(
+                CauseKind::DoesNotEnd,
+                "The output is right and complete, but the program then runs on until it is stopped.",
+            ))
+        }
         _ => None,
     }
 }
@@ -196,6 +199,6 @@ pub fn mark_constant_output(cases: &[Case], results: &mut [Option<CaseResult>]) 
     for result in results.iter_mut().flatten() {
         result
             .cause
-            .get_or_insert_with(|| Cause::new(CauseKind::SameOutput, text));
+            .get_or_insert_with(|| FailureCause::new(CauseKind::SameOutput, text));
     }
 }

@@ -19,16 +19,16 @@ pub const C: LanguageDescription = LanguageDescription {
     }),
     compiles_together: true,
     main_keyword: Some(""),
-    main_under_driver: MainUnderDriver::Rename,
+    main_under_driver: StudentMainHandling::Rename,
     imports: ImportStyle::Include,
     // This flag saves GCC hundreds of `readlink` calls.
     fast_gcc_flags: &["-fno-canonical-system-headers"],
-    messages: RuntimeMessages {
+    messages: RuntimeErrorPatterns {
         out_of_memory: &["AddressSanitizer: allocator is out of memory"],
         stack_overflow: &["AddressSanitizer: stack-overflow"],
         thread_refused: &["Resource temporarily unavailable"],
         exception_patterns: &[r"(?m)^.*: (?<name>Assertion) `(?<message>.*)' failed"],
-        ..RuntimeMessages::NONE
+        ..RuntimeErrorPatterns::NONE
     },
     ..UNKNOWN
 };

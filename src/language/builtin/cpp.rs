@@ -26,13 +26,13 @@ pub const CPP: LanguageDescription = LanguageDescription {
     // C's `-fno-canonical-system-headers` is not used here, because error messages would then show
     // the paths of standard headers with `../` in them.
     fast_gcc_flags: &[],
-    messages: RuntimeMessages {
+    messages: RuntimeErrorPatterns {
         out_of_memory: &["std::bad_alloc"],
         exception_patterns: &[
             r"terminate called after throwing an instance of '(?<name>[^'\n]+)'(?:\n  what\(\): +(?<message>.*))?",
             r"(?m)^/\S+/c\+\+/\S+: .*: (?<name>Assertion) '(?<message>.*)' failed",
         ],
-        ..RuntimeMessages::NONE
+        ..RuntimeErrorPatterns::NONE
     },
     ..super::c::C
 };

@@ -31,14 +31,14 @@ pub const GO: LanguageDescription = LanguageDescription {
     compiles_together: true,
     has_package_scope: true,
     main_keyword: Some("func"),
-    main_under_driver: MainUnderDriver::Rename,
+    main_under_driver: StudentMainHandling::Rename,
     reserves_address_space: true,
-    messages: RuntimeMessages {
+    messages: RuntimeErrorPatterns {
         out_of_memory: &["fatal error: runtime: out of memory"],
         stack_overflow: &["goroutine stack exceeds"],
         uncaught: &["goroutine 1 ["],
         exception_patterns: &[r"(?m)^(?<name>panic): (?<message>.*)"],
-        ..RuntimeMessages::NONE
+        ..RuntimeErrorPatterns::NONE
     },
     ..UNKNOWN
 };

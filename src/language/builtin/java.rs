@@ -25,7 +25,7 @@ pub const JAVA: LanguageDescription = LanguageDescription {
     main_keyword: Some("void"),
     starts_by_class: true,
     imports: ImportStyle::ClassName,
-    messages: RuntimeMessages {
+    messages: RuntimeErrorPatterns {
         out_of_memory: &["java.lang.OutOfMemoryError"],
         stack_overflow: &["java.lang.StackOverflowError"],
         thread_refused: &["unable to create native thread"],
@@ -33,7 +33,7 @@ pub const JAVA: LanguageDescription = LanguageDescription {
         exception_patterns: &[
             r#"(?m)(?:Exception in thread "[^"\n]*" |^Caused by: )(?:[\w$]+\.)*(?<name>[\w$]+)(?:: (?<message>.*))?$"#,
         ],
-        ..RuntimeMessages::NONE
+        ..RuntimeErrorPatterns::NONE
     },
     ..UNKNOWN
 };

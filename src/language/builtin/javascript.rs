@@ -17,19 +17,19 @@ pub const JAVASCRIPT: LanguageDescription = LanguageDescription {
         interpolations: &["template_substitution"],
         comments: &["comment", "hash_bang_line"],
     }),
-    main_under_driver: MainUnderDriver::RemoveCall,
+    main_under_driver: StudentMainHandling::RemoveCall,
     imports: ImportStyle::After(&[&["require", "("], &["import", "("], &["import"], &["from"]]),
     folder_module: Some("index"),
     binding_keywords: &["const", "let", "var"],
     module_path_variable: Some("NODE_PATH"),
-    messages: RuntimeMessages {
+    messages: RuntimeErrorPatterns {
         out_of_memory: &["JavaScript heap out of memory"],
         stack_overflow: &["Maximum call stack size exceeded"],
         uncaught: &["SyntaxError: ", "Node.js v"],
         exception_patterns: &[
             r"(?m)^(?<name>\w*Error)(?: \[\w+\])?(?:: (?<message>.*))?\n(?:.*\n)??    at ",
         ],
-        ..RuntimeMessages::NONE
+        ..RuntimeErrorPatterns::NONE
     },
     ..UNKNOWN
 };

@@ -26,7 +26,7 @@ pub const KOTLIN: LanguageDescription = LanguageDescription {
     compiles_together: true,
     has_package_scope: true,
     main_keyword: Some("fun"),
-    main_under_driver: MainUnderDriver::Rename,
+    main_under_driver: StudentMainHandling::Rename,
     imports: ImportStyle::ClassName,
     ..UNKNOWN
 };

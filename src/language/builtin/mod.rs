@@ -9,7 +9,7 @@ mod kotlin;
 mod python;
 mod rust;
 
-use super::description::{LanguageDescription, RuntimeMessages};
+use super::description::{LanguageDescription, RuntimeErrorPatterns};
 
 /// All built-in languages, in the order in which their `exception_patterns` are tried.
 pub static DESCRIPTIONS: [LanguageDescription; 9] = [
@@ -28,7 +28,7 @@ pub static DESCRIPTIONS: [LanguageDescription; 9] = [
 /// may print any of these messages, because a user-defined command or language can start any
 /// runtime.
 pub fn runtime_messages<T: Copy + 'static>(
-    kind: fn(&RuntimeMessages) -> &'static [T],
+    kind: fn(&RuntimeErrorPatterns) -> &'static [T],
 ) -> impl Iterator<Item = T> {
     let lists = DESCRIPTIONS.iter().map(move |each| kind(&each.messages));
     lists.flatten().copied()

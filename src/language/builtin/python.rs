@@ -19,12 +19,12 @@ pub const PYTHON: LanguageDescription = LanguageDescription {
     line_comment: "#",
     has_significant_indentation: true,
     has_encoding_declaration: true,
-    main_under_driver: MainUnderDriver::RemoveCall,
+    main_under_driver: StudentMainHandling::RemoveCall,
     imports: ImportStyle::Statement(&["import", "from"]),
     folder_module: Some("__init__"),
     module_path_variable: Some("PYTHONPATH"),
     unbuffered_variable: Some("PYTHONUNBUFFERED=1"),
-    messages: RuntimeMessages {
+    messages: RuntimeErrorPatterns {
         out_of_memory: &["\nMemoryError"],
         thread_refused: &["can't start new thread"],
         uncaught: &[
@@ -40,7 +40,7 @@ pub const PYTHON: LanguageDescription = LanguageDescription {
             "RecursionError: Python stops at 1,000 nested calls; use a loop, or raise that with \
              sys.setrecursionlimit",
         )],
-        ..RuntimeMessages::NONE
+        ..RuntimeErrorPatterns::NONE
     },
     ..UNKNOWN
 };
@@ -55,6 +55,6 @@ pub const PYPY: LanguageDescription = LanguageDescription {
         allowance = "96MiB""#,
     is_opt_in: true,
     // PyPy prints the same messages as CPython, so they are not listed twice.
-    messages: RuntimeMessages::NONE,
+    messages: RuntimeErrorPatterns::NONE,
     ..PYTHON
 };

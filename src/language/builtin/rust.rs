@@ -20,11 +20,11 @@ pub const RUST: LanguageDescription = LanguageDescription {
     main_keyword: Some("fn"),
     imports: ImportStyle::After(&[&["mod"]]),
     folder_module: Some("mod"),
-    messages: RuntimeMessages {
+    messages: RuntimeErrorPatterns {
         out_of_memory: &["memory allocation of "],
         stack_overflow: &["has overflowed its stack"],
         exception_patterns: &[r"(?m)^thread '.*'.* (?<name>panic)ked at .*\n(?<message>.*)"],
-        ..RuntimeMessages::NONE
+        ..RuntimeErrorPatterns::NONE
     },
     ..UNKNOWN
 };

@@ -6,7 +6,7 @@ use crate::files::Blob;
 use crate::language::LanguageConfig;
 use crate::model::{Bytes, Fault, SourceText};
 use crate::problem::SubmissionRules;
-use crate::program::plan::{CompileError, Compiled, SourceInfo, unreadable};
+use crate::program::plan::{CompileErrorVerdict, Compiled, SourceReportInfo, unreadable};
 use encoding_rs::Encoding;
 use std::io::Read;
 
@@ -17,12 +17,12 @@ const MAX_SHOWN_BYTES: usize = 64 * 1024;
 
 /// The number of files and bytes that can still be added to a program before it exceeds its size
 /// limits.
-pub struct SizeBudget {
+pub struct ProgramSizeQuota {
     files: usize,
     bytes: u64,
 }
 
-impl SizeBudget {
+impl ProgramSizeQuota {
     pub fn new() -> Self {
         Self {
             files: MAX_FILES,
@@ -44,7 +44,7 @@ impl SizeBudget {
         let size = read.map_err(|error| unreadable(blob, error))?;
         Ok(match self.take(size as u64) {
             true => Ok(bytes),
-            false => Err(CompileError(format!(
+            false => Err(CompileErrorVerdict(format!(
                 "the program is too large: the most is {MAX_BYTES} in {MAX_FILES} files"
             ))),
         })
@@ -80,7 +80,7 @@ pub fn without_encoding_declaration(text: String, config: &LanguageConfig) -> St
 
 /// Records the notes, hints and text that reports show for one submitted source.
 pub fn record_source(
-    info: &mut SourceInfo,
+    info: &mut SourceReportInfo,
     name: &str,
     text: &str,
     damaged: Option<&'static Encoding>,

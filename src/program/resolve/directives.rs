@@ -7,7 +7,7 @@ use crate::language::{Token, TokenizedSource};
 const MAX_LINE_TOKENS: usize = 1 << 16;
 
 /// The file that an `#include` names.
-pub struct Include {
+pub struct IncludeDirective {
     pub path: String,
     /// Whether the path is in quotes, and not in angle brackets.
     pub is_quoted: bool,
@@ -53,7 +53,7 @@ pub fn through_last<'a>(text: &'a str, word: &str) -> &'a str {
 /// Returns every `#include` of a source, regardless of `#if` conditions. As in the preprocessor, a
 /// line has at most one directive, so the total size of the paths never exceeds the size of the
 /// source.
-pub fn includes(text: &str) -> Vec<Include> {
+pub fn includes(text: &str) -> Vec<IncludeDirective> {
     let include = |line: Vec<&str>| {
         let (path, is_quoted) = match line[..] {
             ["#", "include", "<", ..] => (spanned(text, &line[2..])[1..].split('>').next()?, false),
@@ -61,7 +61,7 @@ pub fn includes(text: &str) -> Vec<Include> {
             _ => return None,
         };
         let path = path.to_owned();
-        Some(Include { path, is_quoted })
+        Some(IncludeDirective { path, is_quoted })
     };
     token_lines(through_last(text, "include"))
         .filter_map(include)

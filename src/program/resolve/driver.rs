@@ -1,7 +1,7 @@
 //! Adapts a student's sources to the problem's driver, so that their own `main` does not clash.
 
 use super::outline::{file_name, is_free_main, starts_by_itself};
-use super::staged_source::{SourceRole, StagedSource};
+use super::staged_source::{BuildSourceFile, SourceRole};
 use super::symbols::{defined, mentioned};
 use super::{directives, java};
 use crate::language::{TokenizedSource, describe_file, is_header, parse};
@@ -9,9 +9,9 @@ use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;
 
 /// Returns the names that these sources use, and that none of them defines.
-fn wanted<'a>(texts: impl Iterator<Item = &'a StagedSource>) -> BTreeSet<String> {
+fn wanted<'a>(texts: impl Iterator<Item = &'a BuildSourceFile>) -> BTreeSet<String> {
     let (mut used, mut known) = (BTreeSet::new(), BTreeSet::new());
-    for StagedSource { name, text, .. } in texts {
+    for BuildSourceFile { name, text, .. } in texts {
         used.extend(mentioned(name, text));
         known.extend(defined(name, text));
     }
@@ -20,7 +20,7 @@ fn wanted<'a>(texts: impl Iterator<Item = &'a StagedSource>) -> BTreeSet<String>
 
 /// Returns the index of the student's solution file, ignoring the student's own test files. Returns
 /// `None` unless there is exactly one such file.
-pub fn only_work_file(own: &[StagedSource], provided: &[StagedSource]) -> Option<usize> {
+pub fn only_work_file(own: &[BuildSourceFile], provided: &[BuildSourceFile]) -> Option<usize> {
     let mut sources: Vec<usize> = (0..own.len())
         .filter(|&at| !is_header(&own[at].name))
         .collect();
@@ -38,8 +38,8 @@ pub fn only_work_file(own: &[StagedSource], provided: &[StagedSource]) -> Option
 /// Marks the student's own test files as optional sources, because they may conflict with the
 /// driver or fail to compile. A file counts as a test if it has a `main` and defines nothing that
 /// the other files need.
-pub fn mark_own_tests_optional(own: &mut [StagedSource], provided: &[StagedSource]) {
-    let has_main = |text: &StagedSource| {
+pub fn mark_own_tests_optional(own: &mut [BuildSourceFile], provided: &[BuildSourceFile]) {
+    let has_main = |text: &BuildSourceFile| {
         describe_file(&text.name).compiles_together && starts_by_itself(&text.name, &text.text)
     };
     let (tests, work): (Vec<usize>, Vec<usize>) =
@@ -54,7 +54,7 @@ pub fn mark_own_tests_optional(own: &mut [StagedSource], provided: &[StagedSourc
         .collect();
     let wanted = wanted(rest());
     for at in tests {
-        let StagedSource { name, text, role } = &mut own[at];
+        let BuildSourceFile { name, text, role } = &mut own[at];
         if defined(name, text).is_disjoint(&wanted) && !included.contains(file_name(name)) {
             *role = SourceRole::Optional;
         }
@@ -120,17 +120,17 @@ fn blanked(text: &str, ranges: impl Iterator<Item = Range<usize>>) -> String {
 /// Removes the student's copies of the classes that the problem provides. Also removes the
 /// student's `package` line, if the problem's classes are in the default package and do not import
 /// the student's package.
-pub fn adapt_java(own: &mut [StagedSource], provided: &[StagedSource]) {
-    let is_java = |text: &&StagedSource| describe_file(&text.name).starts_by_class;
+pub fn adapt_java(own: &mut [BuildSourceFile], provided: &[BuildSourceFile]) {
+    let is_java = |text: &&BuildSourceFile| describe_file(&text.name).starts_by_class;
     let theirs = provided.iter().filter(is_java);
     let theirs: Vec<_> = theirs.map(|text| java::layout(&text.text)).collect();
     let own = own.iter_mut().filter(|text| is_java(&&**text));
     let mut own = Vec::from_iter(own.map(|text| (java::layout(&text.text), text)));
-    let package_of = |layout: &java::JavaLayout| Some(layout.package.as_ref()?.0.clone());
+    let package_of = |layout: &java::JavaDeclarations| Some(layout.package.as_ref()?.0.clone());
     let packages: HashSet<_> = own.iter().map(|(layout, _)| package_of(layout)).collect();
     let is_imported = |package: &str| {
         let first = package.split('.').next().unwrap_or_default();
-        let mentions = |text: &StagedSource| mentioned(&text.name, &text.text).contains(first);
+        let mentions = |text: &BuildSourceFile| mentioned(&text.name, &text.text).contains(first);
         provided.iter().any(mentions)
     };
     let drops_package = match Vec::from_iter(&packages)[..] {
@@ -153,8 +153,8 @@ pub fn adapt_java(own: &mut [StagedSource], provided: &[StagedSource]) {
 mod tests {
     use super::*;
 
-    fn texts(files: &[(&str, &str)]) -> Vec<StagedSource> {
-        let text = |&(name, text): &(&str, &str)| StagedSource {
+    fn texts(files: &[(&str, &str)]) -> Vec<BuildSourceFile> {
+        let text = |&(name, text): &(&str, &str)| BuildSourceFile {
             name: name.into(),
             text: text.into(),
             role: SourceRole::Own,

@@ -1,12 +1,12 @@
 //! Creates build plans for programs that have no language: executables, scripts, and folders with
 //! their own `run` script.
 
-use super::decode::{SizeBudget, with_constants};
+use super::decode::{ProgramSizeQuota, with_constants};
 use crate::files::{Blob, is_native_code};
 use crate::language::{CommandLine, Language, LanguageConfig};
 use crate::model::Fault;
 use crate::problem::{LanguageChoice, ProblemSpec, ProgramRole, ProgramSources, SourceLayout};
-use crate::program::plan::{BuildPlan, Script, StagedFile, unreadable};
+use crate::program::plan::{BuildFileContents, BuildPlan, ScriptKind, unreadable};
 use std::io::Read;
 
 fn command(words: &[&str]) -> Option<CommandLine> {
@@ -62,12 +62,12 @@ pub fn single_file(
     };
     let staged = "main.bin".to_owned();
     let mut plan = BuildPlan::new(language, config, spec.build, &staged);
-    plan.script = interpreter.map(|line| Script::Interpreter(line.to_owned()));
+    plan.script = interpreter.map(|line| ScriptKind::Interpreter(line.to_owned()));
     plan.source_info
         .original_names
         .0
         .push((staged.clone(), file.name.clone()));
-    (plan.files).insert(staged, StagedFile::Copy(file.blob.clone()));
+    (plan.files).insert(staged, BuildFileContents::Copy(file.blob.clone()));
     Ok(Some(plan))
 }
 
@@ -90,12 +90,12 @@ pub fn scripts(sources: &ProgramSources, spec: &ProblemSpec) -> Result<Option<Bu
         ..LanguageConfig::default()
     };
     let mut plan = BuildPlan::new(Language::Binary, config, spec.build, "run");
-    plan.script = Some(Script::BuildAndRun);
-    let mut budget = SizeBudget::new();
+    plan.script = Some(ScriptKind::BuildAndRun);
+    let mut budget = ProgramSizeQuota::new();
     for file in &sources.files {
         let bytes = budget.read(&file.blob)?;
         let bytes = bytes.map_err(|error| Fault::Problem(error.0))?;
-        let staged = StagedFile::Bytes(with_constants(bytes, &spec.rules));
+        let staged = BuildFileContents::Bytes(with_constants(bytes, &spec.rules));
         plan.files.insert(file.name.clone(), staged);
     }
     Ok(Some(plan))

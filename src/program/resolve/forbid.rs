@@ -1,12 +1,12 @@
 //! Checks a source against the problem's `forbid` patterns. Comments and the contents of strings
 //! are ignored.
 
-use crate::compare::TextPattern;
+use crate::compare::UserRegex;
 use crate::language::{TokenKind, TokenizedSource};
 use crate::model::{truncate, visible};
 
 /// The result of checking one source.
-pub enum ForbidCheck {
+pub enum ForbiddenCodeResult {
     Passed,
     /// The message says where the source first uses something forbidden.
     Violated(String),
@@ -33,23 +33,23 @@ fn code_of(source: &TokenizedSource, text: &str) -> Vec<u8> {
     code
 }
 
-pub fn check(name: &str, text: &str, forbidden: &[TextPattern]) -> ForbidCheck {
+pub fn check(name: &str, text: &str, forbidden: &[UserRegex]) -> ForbiddenCodeResult {
     let source = TokenizedSource::of_file(name, text);
     if source.is_over_limits() {
-        return ForbidCheck::Unchecked;
+        return ForbiddenCodeResult::Unchecked;
     }
     let code = code_of(&source, text);
     let found = forbidden
         .iter()
         .filter_map(|pattern| pattern.regex(false).ok()?.find(&code));
     let Some(found) = found.min_by_key(|found| found.start()) else {
-        return ForbidCheck::Passed;
+        return ForbiddenCodeResult::Passed;
     };
     let used = found.as_bytes().trim_ascii();
     let start = found.end() - found.as_bytes().trim_ascii_start().len();
     let index = memchr::memchr_iter(b'\n', &code[..start]).count();
     let line = text.lines().nth(index).unwrap_or_default().trim();
-    ForbidCheck::Violated(format!(
+    ForbiddenCodeResult::Violated(format!(
         "{name}:{}: this problem does not allow `{}`\n    {}",
         index + 1,
         truncate(&visible(used), 60),
@@ -63,7 +63,7 @@ mod tests {
 
     #[test]
     fn only_code_counts_and_its_line_is_named() {
-        let forbidden = [TextPattern::new(r"\bsort\s*\(").unwrap()];
+        let forbidden = [UserRegex::new(r"\bsort\s*\(").unwrap()];
         for (name, text, line) in [
             (
                 "a.py",
@@ -112,9 +112,11 @@ mod tests {
             ("a.rb", "puts 'sort(' + \"sort(\"\nsort(x)", Some(2)),
         ] {
             let found = match check(name, text, &forbidden) {
-                ForbidCheck::Violated(message) => message.split(':').nth(1).unwrap().parse().ok(),
-                ForbidCheck::Passed => None,
-                ForbidCheck::Unchecked => panic!("{text} was not parsed"),
+                ForbiddenCodeResult::Violated(message) => {
+                    message.split(':').nth(1).unwrap().parse().ok()
+                }
+                ForbiddenCodeResult::Passed => None,
+                ForbiddenCodeResult::Unchecked => panic!("{text} was not parsed"),
             };
             assert_eq!(found, line, "{text}");
         }

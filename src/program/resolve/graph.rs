@@ -3,22 +3,22 @@
 
 use super::java;
 use super::outline::{defines_main, file_name, read_text, references, stem};
-use crate::language::{Language, LanguageDescription, Languages, describe_file, is_header};
-use crate::problem::{ProblemMatch, SourceFile};
+use crate::language::{Language, LanguageDescription, LanguageRegistry, describe_file, is_header};
+use crate::problem::{PathProblemMatch, SourceFile};
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 /// One source or header file in the [`ImportGraph`]. It refers to other files by their index in the
 /// graph.
-pub struct SourceNode<'a> {
+pub struct ImportGraphFile<'a> {
     /// The index of this file in the submission's list of files.
     pub file: usize,
     /// The file's language. It is `None` for a file that can never be a program alone, such as a
     /// header.
     pub language: Option<&'a Language>,
     pub description: &'static LanguageDescription,
-    pub claim: ProblemMatch,
+    pub claim: PathProblemMatch,
     pub folder: &'a Path,
     stem: &'a str,
     /// The module name that other files use to refer to this file.
@@ -33,7 +33,7 @@ pub struct SourceNode<'a> {
     pub is_called: bool,
 }
 
-impl<'a> SourceNode<'a> {
+impl<'a> ImportGraphFile<'a> {
     fn new(file: usize, source: &'a SourceFile, language: Option<&'a Language>) -> Self {
         let (stem, description) = (stem(&source.name), describe_file(&source.name));
         let folder = Path::new(&source.name).parent().unwrap_or(Path::new(""));
@@ -95,21 +95,22 @@ impl<'a> SourceNode<'a> {
 
     fn may_belong_to(&self, entry: &Self) -> bool {
         let claims = [self.claim, entry.claim];
-        let same_side = (self.claim == ProblemMatch::OtherProblem)
-            == (entry.claim == ProblemMatch::OtherProblem);
-        self.family() == entry.family() && (claims.contains(&ProblemMatch::Unnamed) || same_side)
+        let same_side = (self.claim == PathProblemMatch::OtherProblem)
+            == (entry.claim == PathProblemMatch::OtherProblem);
+        self.family() == entry.family()
+            && (claims.contains(&PathProblemMatch::Unnamed) || same_side)
     }
 }
 
 /// A graph of a submission's sources and headers. Each file has an edge to every file that it
 /// includes or imports.
-pub struct SourceGraph<'a> {
-    pub nodes: Vec<SourceNode<'a>>,
+pub struct ImportGraph<'a> {
+    pub nodes: Vec<ImportGraphFile<'a>>,
 }
 
 /// Returns whether one of these files starts a program and refers to all the others.
 pub fn forms_one_program(files: &[SourceFile]) -> bool {
-    let graph = SourceGraph::new(files, |name| Languages::built_in().of_file(name));
+    let graph = ImportGraph::new(files, |name| LanguageRegistry::built_in().of_file(name));
     if let [only] = &graph.nodes[..]
         && only.description.has_main()
     {
@@ -120,7 +121,7 @@ pub fn forms_one_program(files: &[SourceFile]) -> bool {
     (0..count).any(|entry| graph.nodes[entry].starts && graph.reachable(vec![entry]).len() == count)
 }
 
-impl<'a> SourceGraph<'a> {
+impl<'a> ImportGraph<'a> {
     pub fn new(
         files: &'a [SourceFile],
         language_of: impl Fn(&str) -> Option<&'a Language>,
@@ -128,7 +129,7 @@ impl<'a> SourceGraph<'a> {
         let nodes = files.iter().enumerate().filter_map(|(at, file)| {
             let language = language_of(&file.name).filter(|_| !is_header(&file.name));
             (language.is_some() || is_header(&file.name))
-                .then(|| SourceNode::new(at, file, language))
+                .then(|| ImportGraphFile::new(at, file, language))
         });
         let mut graph = Self {
             nodes: nodes.collect(),
@@ -179,7 +180,7 @@ impl<'a> SourceGraph<'a> {
                 let used = &mut self.nodes[used];
                 // `p2.py` may import `p1.py`, which is still the program for its own problem.
                 used.is_used |=
-                    claim == used.claim || [claim, used.claim].contains(&ProblemMatch::Unnamed);
+                    claim == used.claim || [claim, used.claim].contains(&PathProblemMatch::Unnamed);
                 used.is_called |= is_called;
             }
         }
@@ -219,7 +220,7 @@ impl<'a> SourceGraph<'a> {
     /// Returns the other sources in the folder of `entry` that belong to its program, if `entry`
     /// has the only `main` in that folder. This is needed because files that are compiled together
     /// do not have to import each other.
-    fn neighbours(&self, entry: &SourceNode) -> Vec<usize> {
+    fn neighbours(&self, entry: &ImportGraphFile) -> Vec<usize> {
         if !entry.description.compiles_together || !entry.starts {
             return Vec::new();
         }
@@ -231,7 +232,8 @@ impl<'a> SourceGraph<'a> {
         // The folder of `4396.cpp` often holds other exercises with `main` commented out. C and
         // Java sources refer explicitly to the files that they use, so those other exercises can be
         // left out.
-        let takes_any = entry.claim == ProblemMatch::Unnamed || entry.description.has_package_scope;
+        let takes_any =
+            entry.claim == PathProblemMatch::Unnamed || entry.description.has_package_scope;
         let belongs = |&at: &usize| {
             let node = &self.nodes[at];
             mains.len() == 1 && !node.is_named_as_test() && (takes_any || node.claim == entry.claim)
@@ -270,7 +272,7 @@ impl<'a> SourceGraph<'a> {
         // The first file of each program is chosen in three rounds. Round 1 takes the files that
         // can start a program. Round 2 takes the remaining files that no other file uses. Round 3
         // takes the rest, which use each other in a cycle.
-        let rounds: [fn(&SourceNode, bool) -> bool; 3] = [
+        let rounds: [fn(&ImportGraphFile, bool) -> bool; 3] = [
             |node, _| node.starts,
             |node, taken| !taken && !node.is_used,
             |_, taken| !taken,

@@ -1,13 +1,13 @@
 //! Finds the directories that a C or C++ program expects on its include path.
 
-use super::directives::Include;
+use super::directives::IncludeDirective;
 use crate::files::normalized;
 use std::path::Path;
 
 /// Returns the directory to add to the include path so that the including file `user` finds
 /// `include`. Returns `None` if no directory is needed, or if no file matches. If several of
 /// `files` match, the first is used.
-pub fn folder_for(user: &str, include: &Include, files: &[&str]) -> Option<String> {
+pub fn folder_for(user: &str, include: &IncludeDirective, files: &[&str]) -> Option<String> {
     let beside = normalized(&Path::new(user).with_file_name(&include.path));
     if include.is_quoted && files.iter().any(|file| Path::new(file) == beside) {
         return None;

@@ -83,13 +83,13 @@ pub fn classes(source: &str) -> JavaClasses {
 
 /// The name and byte range of a source's package declaration, and of each top-level type.
 #[derive(Default)]
-pub struct JavaLayout {
+pub struct JavaDeclarations {
     pub package: Option<(String, Range<usize>)>,
     pub types: Vec<(String, Range<usize>)>,
 }
 
-pub fn layout(source: &str) -> JavaLayout {
-    let mut layout = JavaLayout::default();
+pub fn layout(source: &str) -> JavaDeclarations {
+    let mut layout = JavaDeclarations::default();
     let Some(tree) = parse(describe_file(ANY_FILE), source) else {
         return layout;
     };

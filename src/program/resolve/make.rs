@@ -2,13 +2,13 @@
 //! it.
 
 use super::outline::{common_folder, file_name};
-use super::selection::{ProgramSelection, SelectionError};
+use super::selection::{DetectedProgram, ProgramDetectionError};
 use crate::files::Blob;
 use crate::language::{CommandLine, Language, LanguageConfig, describe_file, is_header};
 use crate::problem::{
-    ProblemMatch, ProblemSpec, ProgramRole, ProgramSources, ProjectBuild, SourceLayout,
+    PathProblemMatch, ProblemSpec, ProgramRole, ProgramSources, ProjectBuild, SourceLayout,
 };
-use crate::program::plan::{BuildPlan, Script, StagedFile, TOOLS_FOLDER};
+use crate::program::plan::{BuildFileContents, BuildPlan, ScriptKind, TOOLS_FOLDER};
 use crate::program::sanitizers;
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::Read;
@@ -62,7 +62,7 @@ fn language_of(files: &[usize], sources: &ProgramSources, spec: &ProblemSpec) ->
 pub fn choose(
     sources: &ProgramSources,
     spec: &ProblemSpec,
-) -> Result<ProgramSelection, SelectionError> {
+) -> Result<DetectedProgram, ProgramDetectionError> {
     let path = |file: usize| Path::new(&sources.files[file].name);
     let folder = |file: usize| path(file).parent().unwrap_or(Path::new(""));
     let claim = |file: usize| sources.files[file].problem_match;
@@ -73,22 +73,25 @@ pub fn choose(
     let code: Vec<usize> = (0..sources.files.len()).filter(is_code).collect();
     let claimed =
         |wanted| Vec::from_iter(code.iter().copied().filter(|&file| claim(file) == wanted));
-    let meant = match claimed(ProblemMatch::Named) {
+    let meant = match claimed(PathProblemMatch::Named) {
         none if none.is_empty() && sources.layout != SourceLayout::SharedFolder => {
-            claimed(ProblemMatch::Unnamed)
+            claimed(PathProblemMatch::Unnamed)
         }
         named => named,
     };
     if meant.is_empty() {
-        let ambiguous = claimed(ProblemMatch::Ambiguous).first().copied();
-        return Err(ambiguous.map_or(SelectionError::Nothing, SelectionError::Ambiguous));
+        let ambiguous = claimed(PathProblemMatch::Ambiguous).first().copied();
+        return Err(ambiguous.map_or(
+            ProgramDetectionError::Nothing,
+            ProgramDetectionError::Ambiguous,
+        ));
     }
     // A repository's top-level Makefile may do nothing but call the Makefile of each assignment. So
     // prefer a Makefile whose path names this problem.
     let mut makefiles: Vec<usize> = meant.iter().copied().filter(is_makefile).collect();
     if makefiles.is_empty() {
         let holds_some = |root| meant.iter().any(|&file| path(file).starts_with(root));
-        makefiles = claimed(ProblemMatch::Unnamed);
+        makefiles = claimed(PathProblemMatch::Unnamed);
         makefiles.retain(|file| is_makefile(file) && holds_some(folder(*file)));
     }
     let folders: BTreeSet<&Path> = makefiles.iter().map(|&file| folder(file)).collect();
@@ -102,16 +105,16 @@ pub fn choose(
             above_src.unwrap_or(common)
         }
         [only] => folder(only),
-        _ => return Err(SelectionError::Candidates(makefiles)),
+        _ => return Err(ProgramDetectionError::Candidates(makefiles)),
     };
     let inside = (0..sources.files.len()).filter(|&file| path(file).starts_with(root));
     let (mut files, others): (Vec<usize>, Vec<usize>) =
-        inside.partition(|file| is_code(file) && claim(*file) != ProblemMatch::OtherProblem);
+        inside.partition(|file| is_code(file) && claim(*file) != PathProblemMatch::OtherProblem);
     files.sort_by_key(|file| (is_makefile(file), is_header(path(*file))));
-    Ok(ProgramSelection {
+    Ok(DetectedProgram {
         others,
         project: Some(root.to_owned()),
-        ..ProgramSelection::new(language_of(&files, sources, spec), files)
+        ..DetectedProgram::new(language_of(&files, sources, spec), files)
     })
 }
 
@@ -122,8 +125,10 @@ pub fn use_make(plan: &mut BuildPlan, make: &ProjectBuild) {
     let handed_in = staged.filter(|name| !plan.hidden_sources.contains(name));
     plan.work_files = handed_in.map(|name| (name.clone(), name.clone())).collect();
     let assumed = assumed_folders(plan);
-    let mut add =
-        |name: String, text: String| plan.files.insert(name, StagedFile::Bytes(text.into()));
+    let mut add = |name: String, text: String| {
+        plan.files
+            .insert(name, BuildFileContents::Bytes(text.into()))
+    };
     for folder in assumed {
         add(format!("{folder}/.keep"), String::new());
     }
@@ -147,7 +152,7 @@ pub fn use_make(plan: &mut BuildPlan, make: &ProjectBuild) {
     let commands = own.compile.iter().chain(&own.run);
     let mut tools = vec!["make".to_owned()];
     tools.extend(commands.filter_map(|line| line.0.first().cloned()));
-    plan.script = Some(Script::Make(tools));
+    plan.script = Some(ScriptKind::Make(tools));
     plan.config = LanguageConfig {
         compile: Some(CommandLine([&shell[..], &make.build.0].concat())),
         run: Some(make.run.clone()),

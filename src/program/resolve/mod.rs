@@ -37,4 +37,4 @@ pub use fingerprint::fingerprint;
 pub use graph::forms_one_program;
 pub use resolver::resolve;
 pub use select::select_program;
-pub use selection::SelectionError;
+pub use selection::ProgramDetectionError;

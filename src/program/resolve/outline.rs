@@ -10,7 +10,7 @@ use std::path::Path;
 
 /// The modules that a source refers to, by their names.
 #[derive(Default)]
-pub struct References<'a> {
+pub struct ReferencedModules<'a> {
     pub uses: HashSet<&'a str>,
     /// The names in `uses` that certainly refer to a module. The other names may be variables that
     /// happen to have the same name as a file.
@@ -74,8 +74,8 @@ pub fn references<'a>(
     language: &'static LanguageDescription,
     text: &str,
     modules: &HashSet<&'a str>,
-) -> References<'a> {
-    let (mut found, mut declared) = (References::default(), HashSet::new());
+) -> ReferencedModules<'a> {
+    let (mut found, mut declared) = (ReferencedModules::default(), HashSet::new());
     let module = |name: &str| modules.get(name).copied();
     let source = || TokenizedSource::new(language, text);
     match language.imports {

@@ -5,7 +5,7 @@
 //! The compiler reads the prelude before the source. So a prelude is valid only if no other line
 //! before that `#include` affects the header.
 
-use super::directives::{Include, spanned, through_last, token_lines};
+use super::directives::{IncludeDirective, spanned, through_last, token_lines};
 use super::user_headers::{HeaderSearch, text_of};
 use crate::program::plan::ATCODER_PREFIX;
 use std::collections::HashSet;
@@ -36,7 +36,7 @@ fn is_library_setting(name: &str) -> bool {
 }
 
 /// The reason why the scan of the lines before `bits/stdc++.h` stopped.
-enum ScanEnd {
+enum PreludeScanEnd {
     Found,
     NotPrecompilable,
 }
@@ -69,9 +69,9 @@ impl PreludeScanner {
         }
     }
 
-    fn setting(&mut self, line: &str) -> Result<(), ScanEnd> {
+    fn setting(&mut self, line: &str) -> Result<(), PreludeScanEnd> {
         if self.has_begun || self.needs_source && self.is_conditional() {
-            return Err(ScanEnd::NotPrecompilable);
+            return Err(PreludeScanEnd::NotPrecompilable);
         }
         self.has_setting = true;
         self.keep(line);
@@ -84,26 +84,26 @@ impl PreludeScanner {
         user: &Path,
         library: &HeaderSearch,
         level: usize,
-    ) -> Result<(), ScanEnd> {
+    ) -> Result<(), PreludeScanEnd> {
         let path = written.trim_matches(['"', '<', '>']);
-        let include = Include {
+        let include = IncludeDirective {
             path: path.to_owned(),
             is_quoted: written.starts_with('"'),
         };
         let mut places = library.places(user, &include).into_iter();
         match places.find_map(|place| place.canonicalize().ok().filter(|file| file.is_file())) {
-            _ if path == written || level == MAX_LEVELS => Err(ScanEnd::NotPrecompilable),
+            _ if path == written || level == MAX_LEVELS => Err(PreludeScanEnd::NotPrecompilable),
             Some(own) if path == STDCXX_HEADER || !library.may_open(&own) => {
-                Err(ScanEnd::NotPrecompilable)
+                Err(PreludeScanEnd::NotPrecompilable)
             }
             Some(own) if self.seen.insert(own.clone()) => {
                 self.read(&text_of(&own), &own, library, level + 1)
             }
             Some(_) => Ok(()),
             None if self.is_conditional() && self.has_setting && !self.has_begun => {
-                Err(ScanEnd::NotPrecompilable)
+                Err(PreludeScanEnd::NotPrecompilable)
             }
-            None if path == STDCXX_HEADER && !self.is_conditional() => Err(ScanEnd::Found),
+            None if path == STDCXX_HEADER && !self.is_conditional() => Err(PreludeScanEnd::Found),
             None => {
                 self.has_begun = true;
                 Ok(())
@@ -117,7 +117,7 @@ impl PreludeScanner {
         file: &Path,
         library: &HeaderSearch,
         level: usize,
-    ) -> Result<(), ScanEnd> {
+    ) -> Result<(), PreludeScanEnd> {
         let mut lines = token_lines(text).peekable();
         while let Some(words) = lines.next() {
             let line = spanned(text, &words);
@@ -140,18 +140,18 @@ impl PreludeScanner {
                 ["#", "endif", ..] => match self.conditions.pop() {
                     Some(true) => self.keep(line),
                     Some(false) => {}
-                    None => return Err(ScanEnd::NotPrecompilable),
+                    None => return Err(PreludeScanEnd::NotPrecompilable),
                 },
                 ["#", "pragma", "GCC", "optimize" | "target", ..] => self.setting(line)?,
                 ["#", "pragma", "GCC", "push_options" | "pop_options", ..] => {
-                    return Err(ScanEnd::NotPrecompilable);
+                    return Err(PreludeScanEnd::NotPrecompilable);
                 }
                 ["#", "define" | "undef", name, ..] => match name {
                     _ if name.starts_with('_') || name == "NDEBUG" => self.setting(line)?,
                     // A macro with a lowercase letter could change the standard library, which uses
                     // names such as `int` and `endl`.
                     _ if name.contains(char::is_lowercase) => {
-                        return Err(ScanEnd::NotPrecompilable);
+                        return Err(PreludeScanEnd::NotPrecompilable);
                     }
                     _ => self.needs_source = true,
                 },
@@ -159,7 +159,7 @@ impl PreludeScanner {
                 ["#", ..] | ["using", "namespace", _, ";"] => {}
                 // Precompiling would move the header before this code. But code that uses a header
                 // before including it must fail to compile, as it will on an online judge.
-                _ if level == 0 || !self.has_begun => return Err(ScanEnd::NotPrecompilable),
+                _ if level == 0 || !self.has_begun => return Err(PreludeScanEnd::NotPrecompilable),
                 _ => {}
             }
         }
@@ -173,7 +173,7 @@ fn atcoder_includes(text: &str, library: &HeaderSearch) -> String {
     let (mut lines, mut has_begun) = (String::new(), false);
     for words in token_lines(text) {
         let written = words.get(2..).unwrap_or_default().concat();
-        let include = Include {
+        let include = IncludeDirective {
             path: written.trim_matches(['<', '>']).to_owned(),
             is_quoted: false,
         };
@@ -206,7 +206,7 @@ fn atcoder_includes(text: &str, library: &HeaderSearch) -> String {
 /// meaning of the source.
 pub fn of(text: &str, library: &HeaderSearch) -> Option<String> {
     let (mut reader, text) = (PreludeScanner::default(), through_last(text, "include"));
-    let Err(ScanEnd::Found) = reader.read(text, &library.source, library, 0) else {
+    let Err(PreludeScanEnd::Found) = reader.read(text, &library.source, library, 0) else {
         return None;
     };
     let settings = if reader.has_setting {

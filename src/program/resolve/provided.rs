@@ -1,21 +1,21 @@
 //! Adds the files that the problem provides to a program.
 
-use super::decode::{self, SizeBudget, with_constants};
+use super::decode::{self, ProgramSizeQuota, with_constants};
 use super::outline::{common_folder, file_name, starts_by_itself};
-use super::selection::ProgramSelection;
-use super::staged_source::{SourceRole, StagedSource};
+use super::selection::DetectedProgram;
+use super::staged_source::{BuildSourceFile, SourceRole};
 use super::{driver, make, symbols};
-use crate::language::{LanguageConfig, MainUnderDriver, describe_file, is_header};
+use crate::language::{LanguageConfig, StudentMainHandling, describe_file, is_header};
 use crate::model::Fault;
 use crate::problem::{ProblemSpec, ProgramRole, ProgramSources};
-use crate::program::missing_symbols::SymbolInventory;
-use crate::program::plan::{BuildPlan, SourceInfo, StagedFile};
+use crate::program::missing_symbols::StudentSymbols;
+use crate::program::plan::{BuildFileContents, BuildPlan, SourceReportInfo};
 use std::path::{Path, PathBuf};
 
 /// The files that the problem provides for one program's language.
 pub struct ProvidedFiles<'a> {
     /// The provided sources and headers. The driver comes first, if there is one.
-    code: Vec<StagedSource>,
+    code: Vec<BuildSourceFile>,
     data: Vec<(&'a str, Vec<u8>)>,
     has_driver: bool,
     save_as: Option<&'a str>,
@@ -26,7 +26,7 @@ pub struct ProvidedFiles<'a> {
 
 impl<'a> ProvidedFiles<'a> {
     pub fn read(
-        selection: &ProgramSelection,
+        selection: &DetectedProgram,
         sources: &ProgramSources,
         spec: &'a ProblemSpec,
         config: &LanguageConfig,
@@ -42,7 +42,7 @@ impl<'a> ProvidedFiles<'a> {
             extensions: config.extensions().map(Into::into).collect(),
             is_project: selection.project.is_some(),
         };
-        let mut budget = SizeBudget::new();
+        let mut budget = ProgramSizeQuota::new();
         for file in selection.provided(sources, spec) {
             let bytes = budget.read(&file.blob).map_err(Fault::in_jury_program)?;
             let bytes = bytes.map_err(|error| Fault::Problem(error.0))?;
@@ -61,7 +61,9 @@ impl<'a> ProvidedFiles<'a> {
             };
             let at = if is_driver { 0 } else { provided.code.len() };
             let role = SourceRole::Provided;
-            provided.code.insert(at, StagedSource { name, text, role });
+            provided
+                .code
+                .insert(at, BuildSourceFile { name, text, role });
             provided.has_driver |= is_driver;
         }
         Ok(provided)
@@ -71,7 +73,7 @@ impl<'a> ProvidedFiles<'a> {
     /// language, all sources are linked together, so only the file names are compared and the
     /// folders are ignored.
     pub fn replaces_source(&self, name: &str) -> bool {
-        let has_same_name = |text: &StagedSource| file_name(&text.name) == file_name(name);
+        let has_same_name = |text: &BuildSourceFile| file_name(&text.name) == file_name(name);
         let is_linked =
             describe_file(name).compiles_together && !is_header(name) && !self.is_project;
         self.code
@@ -82,7 +84,7 @@ impl<'a> ProvidedFiles<'a> {
     /// Renames a program's only source to `main`. Every compiler accepts that name, it shadows no
     /// module, and it lets identical sources share a cached build. If the problem provides files,
     /// the source keeps its stem, because those files may refer to it.
-    fn name_lone_source(&self, text: &mut StagedSource, info: &mut SourceInfo) {
+    fn name_lone_source(&self, text: &mut BuildSourceFile, info: &mut SourceReportInfo) {
         let name = Path::new(&text.name);
         let own = name.extension().and_then(|e| e.to_str());
         let known = || self.extensions.iter().map(String::as_str);
@@ -98,12 +100,12 @@ impl<'a> ProvidedFiles<'a> {
         info.original_names.rename(&mut text.name, name);
     }
 
-    fn save_as(&self, wanted: &str, own: &mut Vec<StagedSource>, info: &mut SourceInfo) {
-        let has_name = |text: &StagedSource| Path::new(&text.name).ends_with(wanted);
+    fn save_as(&self, wanted: &str, own: &mut Vec<BuildSourceFile>, info: &mut SourceReportInfo) {
+        let has_name = |text: &BuildSourceFile| Path::new(&text.name).ends_with(wanted);
         if own.iter().any(has_name) {
             return;
         }
-        let (makefiles, code): (Vec<StagedSource>, _) = own
+        let (makefiles, code): (Vec<BuildSourceFile>, _) = own
             .drain(..)
             .partition(|text| make::is_makefile(&text.name));
         *own = code;
@@ -122,9 +124,13 @@ impl<'a> ProvidedFiles<'a> {
 
     /// Prepares the student's files for being combined with the provided files. Removes each source
     /// that a provided file replaces, and returns the names of the removed sources.
-    pub fn adapt(&self, own: &mut Vec<StagedSource>, info: &mut SourceInfo) -> Vec<String> {
+    pub fn adapt(
+        &self,
+        own: &mut Vec<BuildSourceFile>,
+        info: &mut SourceReportInfo,
+    ) -> Vec<String> {
         let is_copy =
-            |text: &StagedSource| self.replaces_source(&text.name) && !is_header(&text.name);
+            |text: &BuildSourceFile| self.replaces_source(&text.name) && !is_header(&text.name);
         // If the student has only one source and `save_as` is set, that source is the solution.
         // Keep it even if it has the same name as the driver.
         let sources = own
@@ -144,19 +150,19 @@ impl<'a> ProvidedFiles<'a> {
         copies
     }
 
-    fn disable_student_mains(&self, own: &mut [StagedSource], info: &mut SourceInfo) {
-        for (at, StagedSource { name, text, role }) in own.iter_mut().enumerate() {
+    fn disable_student_mains(&self, own: &mut [BuildSourceFile], info: &mut SourceReportInfo) {
+        for (at, BuildSourceFile { name, text, role }) in own.iter_mut().enumerate() {
             // A `make` project may also build other programs, and each of those must keep its own
             // `main`.
             let is_called = !self.is_project
                 || *role == SourceRole::Own && self.save_as.is_some_and(|work| name == work);
             match describe_file(name).main_under_driver {
-                MainUnderDriver::Rename if is_called && starts_by_itself(name, text) => {
+                StudentMainHandling::Rename if is_called && starts_by_itself(name, text) => {
                     let other = format!("main_{at}_set_aside");
                     *text = driver::with_main_renamed(name, text, &other);
                     info.original_names.0.push((other, "main".into()));
                 }
-                MainUnderDriver::RemoveCall => *text = driver::without_main_call(name, text),
+                StudentMainHandling::RemoveCall => *text = driver::without_main_call(name, text),
                 _ => {}
             }
         }
@@ -164,16 +170,16 @@ impl<'a> ProvidedFiles<'a> {
 
     fn inventory(
         &self,
-        own: &[StagedSource],
+        own: &[BuildSourceFile],
         copies: &[String],
-        info: &SourceInfo,
-    ) -> SymbolInventory {
+        info: &SourceReportInfo,
+    ) -> StudentSymbols {
         let is_work =
-            |text: &&StagedSource| text.role != SourceRole::Unused && !is_header(&text.name);
+            |text: &&BuildSourceFile| text.role != SourceRole::Unused && !is_header(&text.name);
         let work = || own.iter().filter(is_work);
         let defined = work().flat_map(|text| symbols::defined(&text.name, &text.text));
         let mentioned = work().flat_map(|text| symbols::mentioned(&text.name, &text.text));
-        SymbolInventory {
+        StudentSymbols {
             defined: defined.collect(),
             mentioned: mentioned.collect(),
             files: work()
@@ -186,7 +192,7 @@ impl<'a> ProvidedFiles<'a> {
 
     /// Adds the provided files to the student's files. A provided file replaces a student's file
     /// that has the same name.
-    pub fn join(self, own: &mut Vec<StagedSource>, copies: &[String], plan: &mut BuildPlan) {
+    pub fn join(self, own: &mut Vec<BuildSourceFile>, copies: &[String], plan: &mut BuildPlan) {
         if self.code.is_empty() && self.data.is_empty() {
             return;
         }
@@ -227,7 +233,8 @@ impl<'a> ProvidedFiles<'a> {
             plan.work_files.push((name.to_owned(), placed(name)));
             plan.hidden_sources
                 .extend(describe_file(name).has_main().then(|| placed(name)));
-            plan.files.insert(placed(name), StagedFile::Bytes(bytes));
+            plan.files
+                .insert(placed(name), BuildFileContents::Bytes(bytes));
         }
         for (at, mut text) in self.code.into_iter().enumerate() {
             plan.work_files

@@ -1,12 +1,12 @@
 //! Decides what kind of program the files are, and checks it against the submission rules.
 
 use super::select::select_program;
-use super::selection::SelectionError;
+use super::selection::ProgramDetectionError;
 use super::{executable, make, stage};
 use crate::language::Language;
 use crate::model::{Fault, join_list};
 use crate::problem::{LanguageChoice, ProblemSpec, ProgramSources, SourceLayout};
-use crate::program::plan::{BuildPlan, CompileError, Compiled};
+use crate::program::plan::{BuildPlan, CompileErrorVerdict, Compiled};
 use crate::program::sandbox_hints::cargo_hint;
 use std::collections::BTreeSet;
 
@@ -18,7 +18,7 @@ pub fn resolve(sources: &ProgramSources, spec: &ProblemSpec) -> Result<Compiled<
         let needs_source = !spec.rules.forbidden.is_empty() || make::of(sources, spec).is_some();
         if needs_source && spec.rules_apply_to(sources.role) {
             let what = "this problem needs source code, and not an executable";
-            return Ok(Err(CompileError(what.into())));
+            return Ok(Err(CompileErrorVerdict(what.into())));
         }
         return Ok(check_language(&Language::Binary, sources, spec).map(|()| plan));
     }
@@ -45,28 +45,30 @@ fn check_language(
         return Ok(());
     }
     let allowed = join_list(spec.rules.allowed_languages.iter().flatten());
-    Err(CompileError(format!("this problem allows only {allowed}")))
+    Err(CompileErrorVerdict(format!(
+        "this problem allows only {allowed}"
+    )))
 }
 
-fn explain(why: SelectionError, sources: &ProgramSources, spec: &ProblemSpec) -> String {
+fn explain(why: ProgramDetectionError, sources: &ProgramSources, spec: &ProblemSpec) -> String {
     let known = spec.languages.names().join(", ");
     let name = |&file: &usize| sources.files[file].name.as_str();
     match (why, &sources.language) {
-        (SelectionError::Nothing, LanguageChoice::Forced(language)) => {
+        (ProgramDetectionError::Nothing, LanguageChoice::Forced(language)) => {
             match spec.languages.config(language) {
                 Some(_) => format!("there is no {language} source"),
                 None => format!("the language `{language}` is not one of {known}"),
             }
         }
-        (SelectionError::Nothing, _) if sources.layout == SourceLayout::File => format!(
+        (ProgramDetectionError::Nothing, _) if sources.layout == SourceLayout::File => format!(
             "it is neither an executable nor source code with a known extension; \
              pass --language with one of {known}"
         ),
-        (SelectionError::Nothing, _) => format!("it holds no source code in any of {known}"),
-        (SelectionError::Ambiguous(file), _) => {
+        (ProgramDetectionError::Nothing, _) => format!("it holds no source code in any of {known}"),
+        (ProgramDetectionError::Ambiguous(file), _) => {
             format!("the path of {} names more than one problem", name(&file))
         }
-        (SelectionError::Candidates(files), _) => {
+        (ProgramDetectionError::Candidates(files), _) => {
             let of_file = |file| spec.languages.of_file(name(file));
             let languages: BTreeSet<&Language> = files.iter().filter_map(of_file).collect();
             match languages.len() {

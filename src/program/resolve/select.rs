@@ -1,11 +1,11 @@
 //! Finds which of a submission's files form the program for one problem.
 
-use super::graph::{SourceGraph, SourceNode};
+use super::graph::{ImportGraph, ImportGraphFile};
 use super::make;
 use super::outline::{file_name, read_text, references, starts_by_itself};
-use super::selection::{ProgramSelection, SelectionError, provided};
+use super::selection::{DetectedProgram, ProgramDetectionError, provided};
 use crate::language::Language;
-use crate::problem::{LanguageChoice, ProblemMatch, ProblemSpec, ProgramSources, SourceLayout};
+use crate::problem::{LanguageChoice, PathProblemMatch, ProblemSpec, ProgramSources, SourceLayout};
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
@@ -28,7 +28,7 @@ fn language_of<'a>(
 
 /// How well the paths of a program's files match this problem's name.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum NameMatch {
+enum ProgramNameMatch {
     Ambiguous,
     Unnamed,
     Named,
@@ -36,39 +36,40 @@ enum NameMatch {
 
 /// A group of files that may be the program to judge. `nodes` holds their indices in the
 /// [`ImportGraph`].
-struct Candidate {
+struct CandidateProgram {
     nodes: Vec<usize>,
     /// Whether the program has an entry point. A file without `main` is chosen only if there is no
     /// other candidate, and it then gets CE.
     can_start: bool,
 }
 
-struct Selector<'a> {
+struct ProgramDetector<'a> {
     sources: &'a ProgramSources,
     spec: &'a ProblemSpec,
-    graph: SourceGraph<'a>,
+    graph: ImportGraph<'a>,
 }
 
 pub fn select_program(
     sources: &ProgramSources,
     spec: &ProblemSpec,
-) -> Result<ProgramSelection, SelectionError> {
+) -> Result<DetectedProgram, ProgramDetectionError> {
     if make::of(sources, spec).is_some() {
         return make::choose(sources, spec);
     }
     if let (SourceLayout::File, [file]) = (sources.layout, &sources.files[..]) {
-        let language = language_of(&file.name, sources, spec).ok_or(SelectionError::Nothing)?;
-        return Ok(ProgramSelection::new(language.clone(), vec![0]));
+        let language =
+            language_of(&file.name, sources, spec).ok_or(ProgramDetectionError::Nothing)?;
+        return Ok(DetectedProgram::new(language.clone(), vec![0]));
     }
-    let graph = SourceGraph::new(&sources.files, |name| language_of(name, sources, spec));
-    let selector = Selector {
+    let graph = ImportGraph::new(&sources.files, |name| language_of(name, sources, spec));
+    let selector = ProgramDetector {
         sources,
         spec,
         graph,
     };
     let best = selector.best()?;
     let selection = selector.with_other_files(&best[0], &best[1..]);
-    selection.ok_or(SelectionError::Nothing)
+    selection.ok_or(ProgramDetectionError::Nothing)
 }
 
 /// Keeps the items with the greatest key.
@@ -77,23 +78,24 @@ fn keep_best<T, K: Ord>(items: &mut Vec<T>, key: impl Fn(&T) -> K) {
     items.retain(|item| Some(key(item)) == best);
 }
 
-impl<'a> Selector<'a> {
-    fn first(&self, candidate: &Candidate) -> &SourceNode<'a> {
+impl<'a> ProgramDetector<'a> {
+    fn first(&self, candidate: &CandidateProgram) -> &ImportGraphFile<'a> {
         &self.graph.nodes[candidate.nodes[0]]
     }
 
-    fn name_match(&self, nodes: &[usize]) -> Option<NameMatch> {
+    fn name_match(&self, nodes: &[usize]) -> Option<ProgramNameMatch> {
         let claims = nodes.iter().map(|&node| self.graph.nodes[node].claim);
         // If the first file's path does not contain any problem's name, use the paths of the other
         // files too.
-        let is_unnamed = self.graph.nodes[nodes[0]].claim == ProblemMatch::Unnamed;
+        let is_unnamed = self.graph.nodes[nodes[0]].claim == PathProblemMatch::Unnamed;
         let claims = Vec::from_iter(claims.take(if is_unnamed { nodes.len() } else { 1 }));
-        use ProblemMatch::{Ambiguous, Named, OtherProblem};
+        use PathProblemMatch::{Ambiguous, Named, OtherProblem};
         match [Named, Ambiguous, OtherProblem].map(|claim| claims.contains(&claim)) {
-            [true, false, false] => Some(NameMatch::Named),
-            [true, ..] | [_, true, _] => Some(NameMatch::Ambiguous),
+            [true, false, false] => Some(ProgramNameMatch::Named),
+            [true, ..] | [_, true, _] => Some(ProgramNameMatch::Ambiguous),
             [false, false, true] => None,
-            _ => (self.sources.layout != SourceLayout::SharedFolder).then_some(NameMatch::Unnamed),
+            _ => (self.sources.layout != SourceLayout::SharedFolder)
+                .then_some(ProgramNameMatch::Unnamed),
         }
     }
 
@@ -116,7 +118,11 @@ impl<'a> Selector<'a> {
     /// Returns the candidate programs when none of the student's files is the entry point, as when
     /// the problem has a driver. All files whose names best match the problem then form one
     /// program.
-    fn candidates_without_entry(&self, language: &Language, driver: &[String]) -> Vec<Candidate> {
+    fn candidates_without_entry(
+        &self,
+        language: &Language,
+        driver: &[String],
+    ) -> Vec<CandidateProgram> {
         let nodes = &self.graph.nodes;
         let mut own: Vec<usize> = (0..nodes.len())
             .filter(|&at| nodes[at].language == Some(language) && self.name_match(&[at]).is_some())
@@ -155,26 +161,26 @@ impl<'a> Selector<'a> {
                 duplicates.map(beside).collect()
             }
         };
-        let candidate = |nodes: Vec<usize>| Candidate {
+        let candidate = |nodes: Vec<usize>| CandidateProgram {
             nodes: self.graph.reachable(nodes),
             can_start: true,
         };
         versions.into_iter().map(candidate).collect()
     }
 
-    fn candidates(&self) -> Vec<Candidate> {
+    fn candidates(&self) -> Vec<CandidateProgram> {
         let nodes = &self.graph.nodes;
         let entry = self.sources.entry.as_deref();
         let is_entry =
-            |node: &SourceNode| Some(self.sources.files[node.file].name.as_str()) == entry;
-        let is_entry = |node: &SourceNode| node.language.is_some() && is_entry(node);
+            |node: &ImportGraphFile| Some(self.sources.files[node.file].name.as_str()) == entry;
+        let is_entry = |node: &ImportGraphFile| node.language.is_some() && is_entry(node);
         if let Some(at) = nodes.iter().position(is_entry) {
             let nodes = self.graph.program_of(at);
             let can_start = true;
-            return vec![Candidate { nodes, can_start }];
+            return vec![CandidateProgram { nodes, can_start }];
         }
-        let mut candidates: Vec<Candidate> = (self.graph.programs().into_iter())
-            .map(|nodes| Candidate {
+        let mut candidates: Vec<CandidateProgram> = (self.graph.programs().into_iter())
+            .map(|nodes| CandidateProgram {
                 can_start: self.graph.nodes[nodes[0]].starts,
                 nodes,
             })
@@ -197,8 +203,8 @@ impl<'a> Selector<'a> {
 
     /// Returns whether the candidates are identical, as a zip file and its unpacked copy are. It
     /// then does not matter which is chosen.
-    fn are_copies(&self, candidates: &[Candidate]) -> bool {
-        let content = |candidate: &Candidate| -> Option<Vec<_>> {
+    fn are_copies(&self, candidates: &[CandidateProgram]) -> bool {
+        let content = |candidate: &CandidateProgram| -> Option<Vec<_>> {
             let files = candidate.nodes.iter().map(|&at| self.graph.nodes[at].file);
             let files = files.map(|file| &self.sources.files[file]);
             files
@@ -211,7 +217,7 @@ impl<'a> Selector<'a> {
     }
 
     /// Returns the best candidate for this problem, followed by any identical copies of it.
-    fn best(&self) -> Result<Vec<Candidate>, SelectionError> {
+    fn best(&self) -> Result<Vec<CandidateProgram>, ProgramDetectionError> {
         let mut candidates = self.candidates();
         keep_best(&mut candidates, |candidate| {
             let first = self.first(candidate);
@@ -234,11 +240,13 @@ impl<'a> Selector<'a> {
         }
         if candidates.len() > 1 && !self.are_copies(&candidates) {
             let files = candidates.iter().map(|c| self.first(c).file);
-            return Err(SelectionError::Candidates(files.collect()));
+            return Err(ProgramDetectionError::Candidates(files.collect()));
         }
-        let best = candidates.first().ok_or(SelectionError::Nothing)?;
+        let best = candidates.first().ok_or(ProgramDetectionError::Nothing)?;
         match self.name_match(&best.nodes) {
-            Some(NameMatch::Ambiguous) => Err(SelectionError::Ambiguous(self.first(best).file)),
+            Some(ProgramNameMatch::Ambiguous) => {
+                Err(ProgramDetectionError::Ambiguous(self.first(best).file))
+            }
             _ => Ok(candidates),
         }
     }
@@ -246,12 +254,12 @@ impl<'a> Selector<'a> {
     /// Prefers the outer `main.py` to another `main.py` in a subdirectory. A `main.py` inside a zip
     /// file stays a candidate, because the zip was submitted separately and may be the newer
     /// version.
-    fn keep_outermost(&self, candidates: &mut Vec<Candidate>) {
-        let holds = |outer: &SourceNode, inner: &SourceNode| {
+    fn keep_outermost(&self, candidates: &mut Vec<CandidateProgram>) {
+        let holds = |outer: &ImportGraphFile, inner: &ImportGraphFile| {
             let below = inner.folder.strip_prefix(outer.folder);
             below.is_ok_and(|below| !below.to_string_lossy().to_lowercase().contains(".zip"))
         };
-        let firsts: Vec<&SourceNode> = candidates.iter().map(|c| self.first(c)).collect();
+        let firsts: Vec<&ImportGraphFile> = candidates.iter().map(|c| self.first(c)).collect();
         let outermost = firsts.iter().find(|outer| {
             let is_script =
                 !outer.description.compiles_together && outer.conventional_rank(None).is_some();
@@ -262,7 +270,11 @@ impl<'a> Selector<'a> {
         }
     }
 
-    fn with_other_files(&self, best: &Candidate, copies: &[Candidate]) -> Option<ProgramSelection> {
+    fn with_other_files(
+        &self,
+        best: &CandidateProgram,
+        copies: &[CandidateProgram],
+    ) -> Option<DetectedProgram> {
         let (nodes, first) = (&self.graph.nodes, self.first(best));
         let mut files: Vec<usize> = best.nodes.iter().map(|&at| nodes[at].file).collect();
         let language = first.language?;
@@ -277,14 +289,14 @@ impl<'a> Selector<'a> {
         let copies: Vec<usize> = copies.map(|&at| nodes[at].file).collect();
         let belongs = |&file: &usize| match self.sources.files[file].problem_match {
             _ if files.contains(&file) || copies.contains(&file) => false,
-            ProblemMatch::Named => true,
-            ProblemMatch::Unnamed if self.sources.layout == SourceLayout::SharedFolder => {
+            PathProblemMatch::Named => true,
+            PathProblemMatch::Unnamed if self.sources.layout == SourceLayout::SharedFolder => {
                 Path::new(&self.sources.files[file].name).starts_with(first.folder)
             }
-            claim => claim == ProblemMatch::Unnamed,
+            claim => claim == PathProblemMatch::Unnamed,
         };
         let others: Vec<usize> = (0..self.sources.files.len()).filter(belongs).collect();
-        let is_optional = |&(at, node): &(usize, &SourceNode)| {
+        let is_optional = |&(at, node): &(usize, &ImportGraphFile)| {
             let is_named_by_program = best.nodes.iter().any(|&own| nodes[own].uses.contains(&at));
             first.description.compiles_together
                 && node.family() == first.family()
@@ -294,11 +306,11 @@ impl<'a> Selector<'a> {
         };
         let optional_sources = nodes.iter().enumerate().filter(is_optional);
         let optional_sources = optional_sources.map(|(_, node)| node.file).collect();
-        Some(ProgramSelection {
+        Some(DetectedProgram {
             others,
             optional_sources,
             copies,
-            ..ProgramSelection::new(language.clone(), files)
+            ..DetectedProgram::new(language.clone(), files)
         })
     }
 }

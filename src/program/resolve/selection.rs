@@ -8,7 +8,7 @@ use std::path::PathBuf;
 /// The files that minejudge identified as the program in a submission. Each file is given by its
 /// index in `ProgramSources::files`.
 #[derive(Debug)]
-pub struct ProgramSelection {
+pub struct DetectedProgram {
     pub language: Language,
     /// The program's own files. The entry point comes first, unless the problem provides a driver.
     pub files: Vec<usize>,
@@ -24,7 +24,7 @@ pub struct ProgramSelection {
 
 /// Why no program could be selected.
 #[derive(Debug, PartialEq)]
-pub enum SelectionError {
+pub enum ProgramDetectionError {
     Nothing,
     /// There is only one program, but its path matches both this problem and another problem.
     Ambiguous(usize),
@@ -43,7 +43,7 @@ pub(super) fn provided<'a>(
     }
 }
 
-impl ProgramSelection {
+impl DetectedProgram {
     /// Returns a program of only these files.
     pub fn new(language: Language, files: Vec<usize>) -> Self {
         Self {

@@ -2,7 +2,7 @@
 
 use crate::language::{TokenizedSource, describe_file};
 use crate::model::SourceLocation;
-use crate::program::plan::FixedInput;
+use crate::program::plan::HardcodedInputFile;
 
 const FILE_OPENING_CALLS: [&str; 8] = [
     "open(",
@@ -15,7 +15,7 @@ const FILE_OPENING_CALLS: [&str; 8] = [
     "File::open(",
 ];
 
-pub fn fixed_input(name: &str, text: &str) -> Option<FixedInput> {
+pub fn fixed_input(name: &str, text: &str) -> Option<HardcodedInputFile> {
     let mut conditions = 0usize;
     text.lines().zip(1..).find_map(|(line, number)| {
         let line = line.trim();
@@ -37,7 +37,7 @@ pub fn fixed_input(name: &str, text: &str) -> Option<FixedInput> {
         let is_first_argument = before.trim_end().ends_with('(') && !before.contains(')');
         let is_input =
             is_first_argument && !code.contains("/dev/stdin") && literals.next() != Some("w");
-        is_input.then(|| FixedInput {
+        is_input.then(|| HardcodedInputFile {
             place: format!("{name}, line {number}"),
             file: file.to_owned(),
         })

@@ -1,52 +1,52 @@
 //! Decides which files are copied into the build directory, and under which names. This copy is
 //! compiled and run instead of the original files.
 
-use super::decode::{self, SizeBudget, with_constants};
-use super::forbid::{self, ForbidCheck};
+use super::decode::{self, ProgramSizeQuota, with_constants};
+use super::forbid::{self, ForbiddenCodeResult};
 use super::outline::common_folder;
 use super::provided::ProvidedFiles;
-use super::selection::ProgramSelection;
-use super::staged_source::{SourceRole, StagedSource};
+use super::selection::DetectedProgram;
+use super::staged_source::{BuildSourceFile, SourceRole};
 use super::{make, units, user_settings};
 use crate::files::is_machine_code;
 use crate::language::is_header;
 use crate::model::{Fault, join_list};
 use crate::problem::{ProblemSpec, ProgramRole, ProgramSources};
-use crate::program::plan::{BuildPlan, CompileError, Compiled, StagedFile};
+use crate::program::plan::{BuildFileContents, BuildPlan, CompileErrorVerdict, Compiled};
 use crate::program::sanitizers;
 use std::path::Path;
 
 /// An unfinished [`BuildPlan`], to which the program's files are being added.
-struct StagingArea<'a> {
+struct BuildPlanDraft<'a> {
     sources: &'a ProgramSources,
     spec: &'a ProblemSpec,
-    selection: &'a ProgramSelection,
+    selection: &'a DetectedProgram,
     /// The common parent folder of all files, such as the student's folder. Names in the build
     /// directory are relative to it.
     root: &'a Path,
-    budget: SizeBudget,
+    budget: ProgramSizeQuota,
     /// The sources to build. The file that starts the program comes first.
-    texts: Vec<StagedSource>,
+    texts: Vec<BuildSourceFile>,
     plan: BuildPlan,
 }
 
 pub fn plan(
     sources: &ProgramSources,
     spec: &ProblemSpec,
-    selection: &ProgramSelection,
+    selection: &DetectedProgram,
 ) -> Result<Compiled<BuildPlan>, Fault> {
     let config = spec.languages.config(&selection.language);
     let config = config.cloned().unwrap_or_default();
     let mut options = spec.build;
     options.sanitize &= sources.role != ProgramRole::Jury;
     let all = selection.files.iter().chain(&selection.others);
-    let mut stage = StagingArea {
+    let mut stage = BuildPlanDraft {
         sources,
         spec,
         selection,
         root: (selection.project.as_deref())
             .unwrap_or_else(|| common_folder(all.map(|&file| sources.files[file].name.as_str()))),
-        budget: SizeBudget::new(),
+        budget: ProgramSizeQuota::new(),
         texts: Vec::new(),
         plan: BuildPlan::new(selection.language.clone(), config, options, ""),
     };
@@ -85,7 +85,7 @@ pub fn plan(
     Ok(Ok(plan))
 }
 
-impl StagingArea<'_> {
+impl BuildPlanDraft<'_> {
     fn name_of(&self, file: usize) -> String {
         let name = Path::new(&self.sources.files[file].name);
         let name = name.strip_prefix(self.root).unwrap_or(name);
@@ -111,7 +111,7 @@ impl StagingArea<'_> {
 
     fn add_text(&mut self, name: String, text: String, role: SourceRole) {
         let text = decode::without_encoding_declaration(text, &self.plan.config);
-        self.texts.push(StagedSource { name, text, role });
+        self.texts.push(BuildSourceFile { name, text, role });
     }
 
     fn add_own_files(&mut self) -> Result<Compiled<()>, Fault> {
@@ -124,7 +124,7 @@ impl StagingArea<'_> {
             };
             if is_machine_code(&bytes) {
                 let what = format!("{name} is an executable, and not source code");
-                return Ok(Err(CompileError(what)));
+                return Ok(Err(CompileErrorVerdict(what)));
             }
             if self.has(&name) {
                 return Err(Fault::Submission(format!("two files are named {name}")));
@@ -135,9 +135,9 @@ impl StagingArea<'_> {
             self.add_text(name, text, SourceRole::Own);
         }
         Ok(match (self.sources.role, self.spec.rules.max_code_size) {
-            (ProgramRole::Contestant, Some(most)) if size > most.0 => Err(CompileError(format!(
-                "this problem allows at most {most} of code"
-            ))),
+            (ProgramRole::Contestant, Some(most)) if size > most.0 => Err(CompileErrorVerdict(
+                format!("this problem allows at most {most} of code"),
+            )),
             _ => Ok(()),
         })
     }
@@ -150,16 +150,16 @@ impl StagingArea<'_> {
             return Ok(());
         }
         for source in std::mem::take(&mut self.texts) {
-            let StagedSource { name, text, role } = &source;
+            let BuildSourceFile { name, text, role } = &source;
             match (!make::is_makefile(name)).then(|| forbid::check(name, text, forbidden)) {
-                Some(ForbidCheck::Violated(message)) if *role == SourceRole::Own => {
-                    return Err(CompileError(info.original_names.restore(&message)));
+                Some(ForbiddenCodeResult::Violated(message)) if *role == SourceRole::Own => {
+                    return Err(CompileErrorVerdict(info.original_names.restore(&message)));
                 }
-                Some(ForbidCheck::Violated(_)) => continue,
-                Some(ForbidCheck::Unchecked) => info
+                Some(ForbiddenCodeResult::Violated(_)) => continue,
+                Some(ForbiddenCodeResult::Unchecked) => info
                     .unchecked_forbid
                     .push(info.original_names.restore(name)),
-                Some(ForbidCheck::Passed) | None => {}
+                Some(ForbiddenCodeResult::Passed) | None => {}
             }
             self.texts.push(source);
         }
@@ -191,7 +191,11 @@ impl StagingArea<'_> {
                 continue;
             } else if !self.is_code(&name) && !has_constants {
                 match self.budget.take(blob.size()) && blob.digest().is_some() {
-                    true => drop(self.plan.files.insert(name, StagedFile::Copy(blob.clone()))),
+                    true => drop(
+                        self.plan
+                            .files
+                            .insert(name, BuildFileContents::Copy(blob.clone())),
+                    ),
                     false => left_out.push(name),
                 }
             } else if let Ok(Ok(bytes)) = self.budget.read(blob) {
@@ -200,7 +204,9 @@ impl StagingArea<'_> {
                     let text = decode::decode(&bytes, self.spec.build.encoding).0;
                     self.add_text(name, text, role);
                 } else {
-                    self.plan.files.insert(name, StagedFile::Bytes(bytes));
+                    self.plan
+                        .files
+                        .insert(name, BuildFileContents::Bytes(bytes));
                 }
             } else {
                 left_out.push(name);

@@ -14,7 +14,7 @@ pub enum SourceRole {
     Unused,
 }
 
-pub struct StagedSource {
+pub struct BuildSourceFile {
     pub name: String,
     pub text: String,
     pub role: SourceRole,

@@ -2,7 +2,7 @@
 //! `classroom`.
 
 use super::resolve;
-use crate::compare::TextPattern;
+use crate::compare::UserRegex;
 use crate::files::files_under;
 use crate::model::Fault;
 use crate::problem::{Problem, ProblemSpec, ProgramPath, ProgramRole, SubmissionRules};
@@ -152,7 +152,7 @@ fn data_files_are_staged_while_they_fit_and_never_take_the_binary_s_name() {
 fn a_source_over_the_parser_s_limits_is_listed_as_unchecked() {
     let large = "int sort;".repeat(100_000);
     let forbid =
-        |rules: &mut SubmissionRules| rules.forbidden = vec![TextPattern::new("sort").unwrap()];
+        |rules: &mut SubmissionRules| rules.forbidden = vec![UserRegex::new("sort").unwrap()];
     let plan = resolved_with(&[("big.c", &large)], forbid).unwrap();
     assert_eq!(plan.source_info.unchecked_forbid, ["big.c"]);
 }

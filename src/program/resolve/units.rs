@@ -1,15 +1,15 @@
 //! Decides which sources in the build directory are given to the compiler, and under which names.
 
 use super::outline::file_name;
-use super::staged_source::{SourceRole, StagedSource};
+use super::staged_source::{BuildSourceFile, SourceRole};
 use super::{directives, include_path, java, prelude};
 use crate::language::{describe_file, is_header};
-use crate::program::plan::{BuildPlan, StagedFile};
+use crate::program::plan::{BuildFileContents, BuildPlan};
 use std::collections::HashSet;
 use std::path::Path;
 
 /// Renames each Java file to match its public class, and finds the class to run.
-fn name_classes(texts: &mut [StagedSource], entry: Option<&str>, plan: &mut BuildPlan) {
+fn name_classes(texts: &mut [BuildSourceFile], entry: Option<&str>, plan: &mut BuildPlan) {
     let is_single = texts.len() == 1;
     for (at, text) in texts.iter_mut().enumerate() {
         let classes = java::classes(&text.text);
@@ -32,7 +32,7 @@ fn name_classes(texts: &mut [StagedSource], entry: Option<&str>, plan: &mut Buil
 }
 
 /// Puts the headers' directories on the include path, and returns the names of all included files.
-fn follow_includes(texts: &[StagedSource], plan: &mut BuildPlan) -> HashSet<String> {
+fn follow_includes(texts: &[BuildSourceFile], plan: &mut BuildPlan) -> HashSet<String> {
     let names = texts.iter().map(|text| &text.name).chain(plan.files.keys());
     let names: Vec<&str> = names.map(String::as_str).collect();
     let mut included = HashSet::new();
@@ -56,7 +56,7 @@ fn follow_includes(texts: &[StagedSource], plan: &mut BuildPlan) -> HashSet<Stri
 /// `keeps_names` disables renaming, which a `make` project needs because its Makefile refers to the
 /// files by name.
 pub fn lay_out(
-    mut texts: Vec<StagedSource>,
+    mut texts: Vec<BuildSourceFile>,
     entry: Option<&str>,
     keeps_names: bool,
     plan: &mut BuildPlan,
@@ -67,7 +67,7 @@ pub fn lay_out(
     let included = follow_includes(&texts, plan);
     let (mut sources, mut optional_sources) = (Vec::new(), Vec::new());
     let mut all_start_with_stdcxx = true;
-    for (at, StagedSource { name, text, role }) in texts.into_iter().enumerate() {
+    for (at, BuildSourceFile { name, text, role }) in texts.into_iter().enumerate() {
         let is_unit = at == 0 || !is_header(&name) && !included.contains(file_name(&name));
         let is_in_language = at == 0 || plan.config.has_extension_of(&name);
         match role {
@@ -85,7 +85,7 @@ pub fn lay_out(
         {
             plan.hidden_sources.push(name.clone());
         }
-        (plan.files).insert(name, StagedFile::Bytes(text.into_bytes()));
+        (plan.files).insert(name, BuildFileContents::Bytes(text.into_bytes()));
     }
     plan.work_files.retain(|(_, staged)| {
         plan.files.contains_key(staged) && !plan.hidden_sources.contains(staged)

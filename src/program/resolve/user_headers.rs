@@ -5,12 +5,12 @@
 //! `#if` conditions. The sandbox then lets the compiler read these headers, and no other files of
 //! the user.
 
-use super::directives::{Include, includes, token_lines};
+use super::directives::{IncludeDirective, includes, token_lines};
 use super::outline::read_text;
 use crate::files::{Blob, FileStamp};
 use crate::language::{describe_file, is_header};
 use crate::problem::UserBuildConfig;
-use crate::program::plan::{CompileError, Compiled, UserHeaders};
+use crate::program::plan::{CompileErrorVerdict, Compiled, UserHeaders};
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
@@ -61,7 +61,7 @@ impl HeaderSearch<'_> {
 
     /// Returns the paths that the compiler tries for `include`, in order. `user` is the file that
     /// contains the `#include`.
-    pub fn places(&self, user: &Path, include: &Include) -> Vec<PathBuf> {
+    pub fn places(&self, user: &Path, include: &IncludeDirective) -> Vec<PathBuf> {
         let own = [user.parent(), self.source.parent()].into_iter().flatten();
         let own = own.filter(|_| include.is_quoted);
         let folders = own.chain(self.include.iter().map(PathBuf::as_path));
@@ -98,7 +98,7 @@ impl HeaderSearch<'_> {
             } else if found.files.len() > MAX_HEADERS {
                 let what =
                     format!("the program includes more than {MAX_HEADERS} headers of your own");
-                return Err(CompileError(what));
+                return Err(CompileErrorVerdict(what));
             }
             for include in includes(&text_of(&user)) {
                 let places = self.places(&user, &include);

@@ -2,7 +2,7 @@
 //! config request.
 
 use super::prelude;
-use super::selection::ProgramSelection;
+use super::selection::DetectedProgram;
 use super::user_headers::HeaderSearch;
 use crate::language::{FORCED_INCLUDE, describe_file};
 use crate::problem::{ProblemSpec, ProgramRole, ProgramSources, UserBuildConfig};
@@ -31,7 +31,7 @@ fn real(path: impl AsRef<Path>) -> Option<PathBuf> {
 fn add_headers(
     plan: &mut BuildPlan,
     sources: &ProgramSources,
-    selection: &ProgramSelection,
+    selection: &DetectedProgram,
     user_config: &UserBuildConfig,
     (flags, include): (&[String], &[String]),
 ) -> Compiled<()> {
@@ -75,7 +75,7 @@ pub fn add(
     plan: &mut BuildPlan,
     sources: &ProgramSources,
     spec: &ProblemSpec,
-    selection: &ProgramSelection,
+    selection: &DetectedProgram,
 ) -> Compiled<()> {
     let user = spec.user_build.as_ref();
     let user = user.map(|own| own.for_program(&plan.language, sources.role));

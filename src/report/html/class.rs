@@ -3,14 +3,14 @@
 use super::views;
 use crate::{
     model::{
-        AttentionItem, ClassReview, MistakeGroup, Report, ScoreAdjustment, SubmissionResult,
+        AttentionItem, ClassFindings, MistakeGroup, Report, ScoreAdjustment, SubmissionResult,
         Verdict,
     },
     report::{
         change,
         figures::{self, Score},
         gradebook::{Gradebook, OftenFailedCase},
-        schema::Json,
+        schema::ReportJson,
         summary, verification,
     },
 };
@@ -34,7 +34,7 @@ const SHORT_NAME_COLUMNS: usize = 14;
 struct ClassPage<'a> {
     report: &'a Report,
     book: Gradebook<'a>,
-    review: &'a ClassReview,
+    review: &'a ClassFindings,
     nonce: String,
     /// Maps the problem and name of each case to the index of its preview.
     case_indexes: HashMap<(&'a str, &'a str), usize>,
@@ -68,7 +68,7 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
 /// text inside the report can contain.
 fn nonce(report: &Report) -> io::Result<String> {
     let mut hasher = blake3::Hasher::new();
-    serde_json::to_writer(&mut hasher, &(Json(report), &report.case_previews))?;
+    serde_json::to_writer(&mut hasher, &(ReportJson(report), &report.case_previews))?;
     for source in report
         .results
         .iter()

@@ -2,7 +2,7 @@
 
 use super::layout::{BOLD, DIM, PLAIN, WIDTH, colour, paint, write_wrapped};
 use crate::model::{
-    AuditFinding, AuditReport, AuditedProblem, NewCase, ProposedCase, Verdict, join_list,
+    AuditCase, AuditFinding, AuditReport, AuditedProblem, ProposedCase, Verdict, join_list,
     pluralize, quoted, truncate,
 };
 use crate::report::format::Verbosity;
@@ -35,7 +35,7 @@ fn write_text(title: &str, text: &str, out: &mut dyn Write) -> io::Result<()> {
     }
 }
 
-fn caveat(case: &NewCase) -> &'static str {
+fn caveat(case: &AuditCase) -> &'static str {
     match (case.validated, case.beyond_cases) {
         (true, _) => "",
         (false, false) => " (not validated)",

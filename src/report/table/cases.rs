@@ -9,7 +9,7 @@ use crate::{
     model::{Audience, CaseResult, SubmissionResult, Verdict, pluralize, printable},
     report::{
         failures::group_by_cause,
-        figures::{Score, UsageText, award, traits},
+        figures::{Score, TimeAndMemoryText, award, traits},
         summary,
         view::ResultView,
     },
@@ -138,7 +138,7 @@ pub fn write_failures(
 struct TableRow {
     name: String,
     verdict: Verdict,
-    usage: UsageText,
+    usage: TimeAndMemoryText,
     remark: String,
 }
 
@@ -154,7 +154,7 @@ fn rows(cases: &[CaseResult], verbose: bool) -> Vec<TableRow> {
             rows.push(TableRow {
                 name: format!("({} cases {})", run.len(), verdict.meaning()),
                 verdict,
-                usage: UsageText::worst(run),
+                usage: TimeAndMemoryText::worst(run),
                 remark: format!("{worst}-v lists all"),
             });
         }
@@ -172,13 +172,13 @@ impl TableRow {
         Self {
             name: case.name.clone(),
             verdict: case.verdict,
-            usage: UsageText::of(case),
+            usage: TimeAndMemoryText::of(case),
             remark: remarks.join("; "),
         }
     }
 
     fn write(&self, columns: usize, out: &mut dyn Write) -> io::Result<()> {
-        let UsageText { time, memory } = &self.usage;
+        let TimeAndMemoryText { time, memory } = &self.usage;
         let code = self.verdict.code();
         let mut figures = format!("{:1$}{time:>10}{memory:>12}", "", 7 - code.len());
         let room = (WIDTH - FIXED_COLUMNS - columns).saturating_sub(2);

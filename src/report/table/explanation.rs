@@ -1,8 +1,8 @@
 //! Explains one failed case: its message, diff, excerpts, hints and re-run command.
 
 use super::layout::{BOLD, DIM, PLAIN, WIDTH, colour, paint, shorten, write_wrapped};
-use crate::model::{Audience, CaseResult, Cause, DiffRow, DiffSide, OutputDiff, printable};
-use crate::report::view::{CaseView, Explanation};
+use crate::model::{Audience, CaseResult, DiffRow, DiffSide, FailureCause, OutputDiff, printable};
+use crate::report::view::{CaseExplanation, CaseView};
 use anstyle::AnsiColor;
 use std::io::{self, Write};
 use unicode_width::UnicodeWidthStr;
@@ -22,7 +22,7 @@ pub fn write_explanation(case: &CaseView, out: &mut dyn Write) -> io::Result<()>
     write_detail(&case.explanation, out)
 }
 
-pub fn write_cause(cause: Option<&Cause>, out: &mut dyn Write) -> io::Result<()> {
+pub fn write_cause(cause: Option<&FailureCause>, out: &mut dyn Write) -> io::Result<()> {
     cause.map_or(Ok(()), |cause| write_wrapped("  ", &cause.text, BOLD, out))
 }
 
@@ -33,7 +33,7 @@ pub fn plain_explanation(case: &CaseView) -> String {
     anstream::adapter::strip_str(&String::from_utf8_lossy(&coloured)).to_string()
 }
 
-fn write_detail(detail: &Explanation, out: &mut dyn Write) -> io::Result<()> {
+fn write_detail(detail: &CaseExplanation, out: &mut dyn Write) -> io::Result<()> {
     if let Some(difference) = detail.diff {
         write_difference(difference, out)?;
     }

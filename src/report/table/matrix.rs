@@ -5,7 +5,7 @@ use super::layout::{BOLD, DIM, WIDTH, colour, left, paint, shorten, widest, writ
 use crate::{
     model::{CaseResult, Verdict, pluralize},
     report::{
-        figures::{UsageText, ran_unisolated, symbol},
+        figures::{TimeAndMemoryText, ran_unisolated, symbol},
         gradebook::{Gradebook, GradebookProblem},
     },
 };
@@ -66,7 +66,7 @@ fn write_rows(problem: &GradebookProblem, rows: &[Row], out: &mut dyn Write) -> 
         for (result, row) in problem.results.iter().zip(rows) {
             let label = left(&result.submission, labels);
             let verdict = paint(colour(result.verdict), format_args!("{:4}", result.verdict));
-            let time = UsageText::worst(&result.cases).time;
+            let time = TimeAndMemoryText::worst(&result.cases).time;
             let blocks = row[start..end].chunks(BLOCK);
             let cells: String = blocks.map(block).collect();
             let line = format!("  {label} {verdict}{time:>9} {cells}");

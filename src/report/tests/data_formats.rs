@@ -5,12 +5,12 @@ use serde_json::{Value, json};
 use unicode_normalization::UnicodeNormalization;
 
 fn gradescope(results: &[SubmissionResult]) -> Value {
-    serde_json::from_str(&render(Format::Gradescope, grade(), results)).unwrap()
+    serde_json::from_str(&render(ReportFormat::Gradescope, grade(), results)).unwrap()
 }
 
 #[test]
 fn json_keeps_unknown_scores_null_and_ends_its_line() {
-    let text = render(Format::Json, grade(), &small_class());
+    let text = render(ReportFormat::Json, grade(), &small_class());
     assert!(text.starts_with("{\n  \"schema\": 1,") && text.ends_with("}\n"));
     let report: Value = serde_json::from_str(&text).unwrap();
     assert_eq!(report["results"][3].get("score"), Some(&Value::Null));
@@ -21,7 +21,7 @@ fn json_keeps_unknown_scores_null_and_ends_its_line() {
 fn junit_has_a_testcase_for_each_case_and_each_result_without_any() {
     let mut results = small_class();
     results[1].cases[1] = CaseResult::not_run("2", Verdict::Skipped, "");
-    let text = render(Format::Junit, grade(), &results);
+    let text = render(ReportFormat::Junit, grade(), &results);
     let document = roxmltree::Document::parse(&text).unwrap();
     let tagged = |tag| document.descendants().filter(move |n| n.has_tag_name(tag));
     for (tag, attribute, count) in [
@@ -51,12 +51,12 @@ student,id,late,mines,mines verdict,clicks,clicks verdict,total,max_total\r
 student-02,,,100,AC,,JE,,200\r
 student-03,,,0,CE,0,MISSING,0,200\r
 ";
-    assert_eq!(render(Format::Csv, grade(), &results), expected);
+    assert_eq!(render(ReportFormat::Csv, grade(), &results), expected);
 }
 
 #[test]
 fn csv_of_a_run_has_a_row_for_each_case() {
-    let text = render(Format::Csv, run(), &small_class());
+    let text = render(ReportFormat::Csv, run(), &small_class());
     let mut reader = csv::Reader::from_reader(text.as_bytes());
     let rows: Vec<_> = reader.records().map(Result::unwrap).collect();
     assert_eq!(rows.len(), 9);
@@ -69,10 +69,10 @@ fn csv_of_a_run_has_a_row_for_each_case() {
 
 #[test]
 fn markdown_has_the_gradebook_or_the_explanations() {
-    let class = render(Format::Markdown, grade(), &small_class());
+    let class = render(ReportFormat::Markdown, grade(), &small_class());
     assert!(class.contains("| `학생하나` | `2024001` | 50 WA (late) | 100 AC | 150/200 |\n"));
     assert!(class.contains("| 100 AC | ? JE | ?/200 |\n"));
-    let run = render(Format::Markdown, run(), &small_class());
+    let run = render(ReportFormat::Markdown, run(), &small_class());
     assert!(run.contains("### WA `2`\n\n```text\nWA 2: wrong answer\n"));
 }
 

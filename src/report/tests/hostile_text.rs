@@ -4,7 +4,7 @@
 use super::*;
 use crate::{
     model::{
-        AttentionItem, CasePreview, CopyGroup, FilePreview, GroupResult, ScoreAdjustment,
+        AttentionItem, CasePreview, DuplicateGroup, FilePreview, GroupResult, ScoreAdjustment,
         ScoreChange, SourceText,
     },
     report::feedback_pages,
@@ -75,7 +75,7 @@ fn report_of(text: &str) -> Report {
         },
         ..judged(text, text, verdicts.map(case).to_vec())
     };
-    let review = ClassReview {
+    let review = ClassFindings {
         needs_you: vec![AttentionItem {
             submission: some(),
             problem: some(),
@@ -90,11 +90,11 @@ fn report_of(text: &str) -> Report {
             cases: Vec::new(),
             reason: text.into(),
         }]),
-        copies: vec![CopyGroup {
+        copies: vec![DuplicateGroup {
             problem: text.into(),
             students: vec![text.into(); 2],
         }],
-        ..ClassReview::default()
+        ..ClassFindings::default()
     };
     Report {
         kind: ReportKind::Grade(Box::new(review)),
@@ -115,7 +115,7 @@ fn report_of(text: &str) -> Report {
     }
 }
 
-fn in_every_view(format: Format, text: &str) -> [String; 3] {
+fn in_every_view(format: ReportFormat, text: &str) -> [String; 3] {
     let report = report_of(text);
     [run(), report.kind.clone(), verify()].map(|kind| {
         render_report(
@@ -131,14 +131,17 @@ fn in_every_view(format: Format, text: &str) -> [String; 3] {
 
 #[test]
 fn no_format_lets_a_control_character_through() {
-    for format in Format::ALL.into_iter().filter(|format| !format.is_upload()) {
+    for format in ReportFormat::ALL
+        .into_iter()
+        .filter(|format| !format.is_upload())
+    {
         for text in in_every_view(format, HOSTILE) {
             assert!(text.contains("=1+1"), "{format:?}");
             assert!(
                 !text.contains("\x1b[5m") && !text.contains(['\0', '\u{9b}']),
                 "{format:?}"
             );
-            let is_raw = format == Format::Json;
+            let is_raw = format == ReportFormat::Json;
             assert_eq!(
                 text.contains(['\u{ffff}', '\u{202e}']),
                 is_raw,
@@ -170,14 +173,14 @@ fn the_table_fits_whatever_the_names_hold() {
 
 #[test]
 fn json_gives_the_text_back_unchanged() {
-    let [text, ..] = in_every_view(Format::Json, HOSTILE);
+    let [text, ..] = in_every_view(ReportFormat::Json, HOSTILE);
     let report: serde_json::Value = serde_json::from_str(&text).unwrap();
     assert_eq!(report["results"][0]["submission"], HOSTILE);
 }
 
 #[test]
 fn junit_stays_well_formed() {
-    let [text, ..] = in_every_view(Format::Junit, HOSTILE);
+    let [text, ..] = in_every_view(ReportFormat::Junit, HOSTILE);
     let document = roxmltree::Document::parse(&text).unwrap();
     let mut cases = document
         .descendants()
@@ -199,7 +202,7 @@ fn no_cell_is_a_formula() {
         "\n=1+1",
         "＝1+1",
     ] {
-        for text in in_every_view(Format::Csv, formula) {
+        for text in in_every_view(ReportFormat::Csv, formula) {
             let mut reader = csv::ReaderBuilder::new();
             let rows = reader.has_headers(false).from_reader(text.as_bytes());
             let rows: Vec<_> = rows.into_records().map(Result::unwrap).collect();
@@ -222,7 +225,7 @@ fn pages_gain_no_tag_or_quote() {
         let feedback: Vec<_> = feedback_pages(&report_of(text), Audience::Student)
             .map(|page| page.1)
             .collect();
-        in_every_view(Format::Html, text)
+        in_every_view(ReportFormat::Html, text)
             .into_iter()
             .chain(feedback)
     };
@@ -252,13 +255,16 @@ fn outside_code(markdown: &str) -> String {
 
 #[test]
 fn markdown_keeps_the_text_inside_code_and_inside_its_cell() {
-    let plain = in_every_view(Format::Markdown, "plain");
+    let plain = in_every_view(ReportFormat::Markdown, "plain");
     let cell_ends = |text: &str| -> Vec<_> {
         let rows = text.lines().filter(|line| line.starts_with('|'));
         rows.map(|row| row.replace(r"\|", "").matches('|').count())
             .collect()
     };
-    for (hostile, plain) in in_every_view(Format::Markdown, HOSTILE).iter().zip(&plain) {
+    for (hostile, plain) in in_every_view(ReportFormat::Markdown, HOSTILE)
+        .iter()
+        .zip(&plain)
+    {
         assert_eq!(outside_code(hostile), outside_code(plain));
         assert_eq!(cell_ends(hostile), cell_ends(plain));
     }

@@ -110,7 +110,7 @@ fn the_page_for_a_thousand_students_stays_under_15_mb() {
         }
     }
     report.case_previews = problems.into_iter().flat_map(|problem| problem.1).collect();
-    let page = render_report(Format::Html, Verbosity::Normal, &report);
+    let page = render_report(ReportFormat::Html, Verbosity::Normal, &report);
     assert!(page.len() < 15_000_000, "{} bytes", page.len());
     if let Some(path) = std::env::var_os("LARGE_PAGE") {
         fs::write(path, page).unwrap();

@@ -7,7 +7,7 @@ mod pages;
 mod snapshots;
 mod terminal;
 
-use super::{Format, Verbosity};
+use super::{ReportFormat, Verbosity};
 use crate::model::*;
 use std::time::Duration;
 use unicode_width::UnicodeWidthStr;
@@ -27,7 +27,7 @@ fn verify() -> ReportKind {
     })
 }
 
-fn render(format: Format, kind: ReportKind, results: &[SubmissionResult]) -> String {
+fn render(format: ReportFormat, kind: ReportKind, results: &[SubmissionResult]) -> String {
     render_report(
         format,
         Verbosity::Normal,
@@ -35,7 +35,7 @@ fn render(format: Format, kind: ReportKind, results: &[SubmissionResult]) -> Str
     )
 }
 
-fn render_report(format: Format, verbosity: Verbosity, report: &Report) -> String {
+fn render_report(format: ReportFormat, verbosity: Verbosity, report: &Report) -> String {
     let mut out = Vec::new();
     super::write(format, report, verbosity, &mut out).unwrap();
     String::from_utf8(out).unwrap()
@@ -44,7 +44,7 @@ fn render_report(format: Format, verbosity: Verbosity, report: &Report) -> Strin
 /// Returns the table without colours, and asserts that it fits in 80 columns.
 fn table(kind: ReportKind, verbosity: Verbosity, results: &[SubmissionResult]) -> String {
     let report = Report::new(kind, results.to_vec());
-    let coloured = render_report(Format::Table, verbosity, &report);
+    let coloured = render_report(ReportFormat::Table, verbosity, &report);
     let text = anstream::adapter::strip_str(&coloured).to_string();
     for line in text.lines().filter(|line| !line.starts_with("  Re-run:")) {
         assert!(line.width() <= 80, "too wide: {line}");
@@ -161,7 +161,10 @@ fn a_closed_pipe_is_reported_as_such_by_every_format() {
     // The first report fits in the write buffers, and the second does not.
     for cases in [1, 1000] {
         let report = Report::new(run(), vec![judged("a", "p", vec![wrong_case("1"); cases])]);
-        for format in Format::ALL.into_iter().filter(|format| !format.is_upload()) {
+        for format in ReportFormat::ALL
+            .into_iter()
+            .filter(|format| !format.is_upload())
+        {
             let error = super::write(format, &report, Verbosity::Normal, &mut Closed).unwrap_err();
             assert_eq!(error.kind(), std::io::ErrorKind::BrokenPipe, "{format:?}");
         }
@@ -170,7 +173,13 @@ fn a_closed_pipe_is_reported_as_such_by_every_format() {
 
 #[test]
 fn extensions_name_formats_in_any_letter_case() {
-    assert_eq!(Format::from_extension("XML"), Some(Format::Junit));
-    assert_eq!(Format::from_extension("json"), Some(Format::Json));
-    assert_eq!(Format::from_extension("txt"), None);
+    assert_eq!(
+        ReportFormat::from_extension("XML"),
+        Some(ReportFormat::Junit)
+    );
+    assert_eq!(
+        ReportFormat::from_extension("json"),
+        Some(ReportFormat::Json)
+    );
+    assert_eq!(ReportFormat::from_extension("txt"), None);
 }

@@ -14,10 +14,10 @@ fn students_see_neither_hidden_cases_nor_each_other() {
     let mut report = Report::new(grade(), results);
     report.warnings.push(Warning::General("a WARNING".into()));
 
-    let for_grader = render_report(Format::Html, Verbosity::Normal, &report);
+    let for_grader = render_report(ReportFormat::Html, Verbosity::Normal, &report);
     let (_, page) = feedback_pages(&report, Audience::Student).next().unwrap();
     report.results.truncate(2);
-    let gradescope = render_report(Format::Gradescope, Verbosity::Normal, &report);
+    let gradescope = render_report(ReportFormat::Gradescope, Verbosity::Normal, &report);
     for text in [&page, &gradescope] {
         assert!(text.contains("unseen-case") && text.contains("the input"));
         for private in [
@@ -61,7 +61,7 @@ fn feedback_files_have_safe_and_distinct_names() {
 
 #[test]
 fn the_distribution_leaves_out_unknown_totals() {
-    let page = render(Format::Html, grade(), &small_class());
+    let page = render(ReportFormat::Html, grade(), &small_class());
     let (_, histogram) = page.split_once("<ol class=\"histogram\">").unwrap();
     let (histogram, _) = histogram.split_once("</ol>").unwrap();
     let bins = histogram.split("<b>").skip(1);
@@ -71,7 +71,7 @@ fn the_distribution_leaves_out_unknown_totals() {
 
 #[test]
 fn a_single_run_shows_its_diff_without_a_script() {
-    let page = render(Format::Html, run(), &small_class()[..1]);
+    let page = render(ReportFormat::Html, run(), &small_class()[..1]);
     assert!(page.contains("지뢰<mark>밭</mark>1") && page.contains("default-src 'none'"));
     assert!(!page.contains("<script"));
 }
@@ -90,7 +90,7 @@ fn pages_and_gradescope_follow_one_policy_for_every_visibility() {
         (true, Visible, false, false),
         (true, AfterDueDate, false, false),
     ] {
-        let disclosure = Disclosure { hidden, visibility };
+        let disclosure = CaseDisclosure { hidden, visibility };
         let case = CaseResult {
             disclosure,
             ..wrong_case("1")
@@ -100,7 +100,7 @@ fn pages_and_gradescope_follow_one_policy_for_every_visibility() {
         let texts = [
             page(Audience::Student),
             page(Audience::StudentAfterPublishing),
-            render_report(Format::Gradescope, Verbosity::Normal, &report),
+            render_report(ReportFormat::Gradescope, Verbosity::Normal, &report),
         ];
         for secret in ["the input", "지뢰", "line 1, column 3"] {
             let is_shown = texts.each_ref().map(|text| text.contains(secret));
@@ -116,5 +116,5 @@ fn students_get_no_hint_about_flags_or_the_problems_files() {
     let report = Report::new(run(), vec![judged("a", "p", vec![case])]);
     let (_, page) = feedback_pages(&report, Audience::Student).next().unwrap();
     assert!(page.contains("flush the output") && !page.contains("--sanitize"));
-    assert!(render_report(Format::Html, Verbosity::Normal, &report).contains("--sanitize"));
+    assert!(render_report(ReportFormat::Html, Verbosity::Normal, &report).contains("--sanitize"));
 }

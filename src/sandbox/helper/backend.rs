@@ -2,7 +2,7 @@
 //! confining a program.
 
 use super::spawn::SpawnPlan;
-use crate::sandbox::{Job, StopReason};
+use crate::sandbox::{SandboxJob, StopReason};
 use rustix::process::Pid;
 use std::io;
 use std::os::fd::BorrowedFd;
@@ -11,7 +11,7 @@ use std::path::Path;
 /// The operations of the sandbox helper process that depend on the operating system.
 pub trait Backend {
     /// Prepares for a run. It is called once for each run, before `start`.
-    fn prepare(&mut self, _job: &Job, _work: &Path) -> io::Result<()> {
+    fn prepare(&mut self, _job: &SandboxJob, _work: &Path) -> io::Result<()> {
         Ok(())
     }
 

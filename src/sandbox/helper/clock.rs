@@ -6,7 +6,7 @@
 //! runnable, and nothing that the program may be waiting for was delayed. The kernel's own count of
 //! waiting time is not used, because it is lost when a thread ends.
 
-use crate::sandbox::channel::RunPeers;
+use crate::sandbox::channel::AwaitedProcesses;
 use crate::sandbox::tree::{self, Process, ThreadState};
 use std::time::{Duration, Instant};
 
@@ -15,8 +15,8 @@ use std::time::{Duration, Instant};
 const MAX_SAMPLE_GAP: Duration = Duration::from_millis(250);
 
 /// Measures how much of one run's elapsed time counts against the wall time limit.
-pub struct WallClock {
-    peers: RunPeers,
+pub struct WallTimeMeter {
+    peers: AwaitedProcesses,
     started: Instant,
     last_sample: Instant,
     last_cpu: Duration,
@@ -30,8 +30,8 @@ pub struct WallClock {
     partner_cpu: Duration,
 }
 
-impl WallClock {
-    pub fn start(peers: RunPeers) -> Self {
+impl WallTimeMeter {
+    pub fn start(peers: AwaitedProcesses) -> Self {
         let now = Instant::now();
         Self {
             peers,

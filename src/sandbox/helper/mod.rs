@@ -11,10 +11,10 @@ mod run_as;
 mod spawn;
 mod supervise;
 
-use super::channel::{Channel, HelperReply, HelperRequest};
-use super::{Isolation, Supervisor, work_folder};
+use super::channel::{HelperReply, HelperRequest, HelperSocket};
+use super::{Isolation, SupervisorKind, work_folder};
 use backend::Backend;
-use portable::Portable;
+use portable::PortableBackend;
 use run_as::RunAsUser;
 use std::ffi::OsString;
 use std::io;
@@ -33,7 +33,7 @@ pub const COMMAND: &str = "--internal-helper";
 pub fn serve(mut arguments: impl Iterator<Item = OsString>) -> io::Result<()> {
     let work = PathBuf::from(arguments.next().ok_or(io::ErrorKind::InvalidInput)?);
     reset_inherited_state()?;
-    let channel = Channel(UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?));
+    let channel = HelperSocket(UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?));
     let (isolation, _) = channel.receive::<Isolation>()?;
     let backend = backend(isolation);
     let run_as = (isolation.account()).map(|account| RunAsUser::new(account, &work));
@@ -103,13 +103,15 @@ fn backend(isolation: Isolation) -> HelperReply<Box<dyn Backend>> {
         rustix::process::umask(rustix::fs::Mode::from_raw_mode(0o022));
     }
     let is_sandbox = isolation == Isolation::Isolated;
-    match Supervisor::chosen() {
+    match SupervisorKind::chosen() {
         #[cfg(target_os = "linux")]
-        Supervisor::Linux => Ok(Box::new(linux::Linux::new(is_sandbox)?)),
-        Supervisor::Portable if is_sandbox => {
-            Err(Supervisor::fallback_reason().unwrap_or_default().into())
+        SupervisorKind::Linux => Ok(Box::new(linux::LinuxBackend::new(is_sandbox)?)),
+        SupervisorKind::Portable if is_sandbox => {
+            Err(SupervisorKind::fallback_reason().unwrap_or_default().into())
         }
-        Supervisor::Portable => Ok(Box::new(Portable::new().map_err(|e| e.to_string())?)),
+        SupervisorKind::Portable => {
+            Ok(Box::new(PortableBackend::new().map_err(|e| e.to_string())?))
+        }
     }
 }
 

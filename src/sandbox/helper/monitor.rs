@@ -2,11 +2,11 @@
 //! limit.
 
 use super::backend::SyscallLog;
-use super::clock::WallClock;
-use crate::sandbox::channel::{RunOutcome, RunPeers};
+use super::clock::WallTimeMeter;
+use crate::sandbox::channel::{AwaitedProcesses, RunOutcome};
 use crate::sandbox::execution::{EXTERNAL_SIGNALS, MachineInterference};
 use crate::sandbox::tree::{self, Process};
-use crate::sandbox::{Execution, Isolation, Job, ProcessExit, StopReason, work_folder};
+use crate::sandbox::{Execution, Isolation, ProcessExit, SandboxJob, StopReason, work_folder};
 use std::collections::HashMap;
 use std::fs::{self, File};
 use std::os::unix::fs::MetadataExt;
@@ -23,12 +23,12 @@ const MIN_STARVATION_TIME: Duration = Duration::from_secs(120);
 
 /// The resource usage of one run so far.
 pub struct ResourceMonitor<'a> {
-    job: &'a Job,
+    job: &'a SandboxJob,
     work: &'a Path,
     isolation: Isolation,
     /// The program's standard output, or `None` if that is a pipe.
     output: Option<File>,
-    clock: WallClock,
+    clock: WallTimeMeter,
     is_starved: bool,
     reaped_cpu: Duration,
     sampled_cpu: Duration,
@@ -42,10 +42,10 @@ pub struct ResourceMonitor<'a> {
 
 impl<'a> ResourceMonitor<'a> {
     pub fn start(
-        job: &'a Job,
+        job: &'a SandboxJob,
         work: &'a Path,
         isolation: Isolation,
-        peers: RunPeers,
+        peers: AwaitedProcesses,
         output: Option<File>,
     ) -> Self {
         Self {
@@ -53,7 +53,7 @@ impl<'a> ResourceMonitor<'a> {
             work,
             isolation,
             output,
-            clock: WallClock::start(peers),
+            clock: WallTimeMeter::start(peers),
             is_starved: false,
             reaped_cpu: Duration::ZERO,
             sampled_cpu: Duration::ZERO,

@@ -9,12 +9,12 @@ use std::io::{self, Read};
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd};
 use std::os::unix::net::UnixStream;
 
-pub struct Portable {
+pub struct PortableBackend {
     /// This socket receives a byte whenever a child ends.
     exit_fd: UnixStream,
 }
 
-impl Portable {
+impl PortableBackend {
     pub fn new() -> io::Result<Self> {
         // If the helper can adopt orphans, their CPU time is exact and none of them escapes.
         #[cfg(target_os = "linux")]
@@ -26,7 +26,7 @@ impl Portable {
     }
 }
 
-impl Backend for Portable {
+impl Backend for PortableBackend {
     fn start(&mut self, plan: &SpawnPlan) -> io::Result<Pid> {
         // SAFETY: this process has one thread, so its copy may do anything.
         let fork = || errno::check(unsafe { libc::fork() });

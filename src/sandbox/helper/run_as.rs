@@ -4,7 +4,7 @@
 //! Between runs that user owns nothing, has no process, and cannot enter any of minejudge's
 //! directories.
 
-use crate::sandbox::{FileAccess, UserAccount};
+use crate::sandbox::{ReadAccessRules, UnixUser};
 use rustix::fs::FileType;
 use std::collections::HashSet;
 use std::fs::{self, File, Permissions};
@@ -21,7 +21,7 @@ const SHARED_FOLDERS: [&str; 5] = ["/tmp", "/var/tmp", "/dev/shm", "/dev/mqueue"
 
 /// The user that programs run as under `--run-as`.
 pub struct RunAsUser {
-    account: UserAccount,
+    account: UnixUser,
     work: PathBuf,
     /// The files that the user already had in the shared directories. They are never removed.
     preexisting: HashSet<PathBuf>,
@@ -33,7 +33,7 @@ fn set_mode(path: &Path, mode: u32) -> io::Result<()> {
 
 /// Switches to `account` permanently, with no supplementary groups. The calling process must have
 /// only one thread.
-pub fn become_user(account: UserAccount) -> io::Result<()> {
+pub fn become_user(account: UnixUser) -> io::Result<()> {
     #[cfg(target_os = "linux")]
     rustix::thread::set_no_new_privs(true)?;
     // SAFETY: these calls take only numbers, and an empty list.
@@ -46,7 +46,7 @@ pub fn become_user(account: UserAccount) -> io::Result<()> {
 }
 
 impl RunAsUser {
-    pub fn new(account: UserAccount, work: &Path) -> Self {
+    pub fn new(account: UnixUser, work: &Path) -> Self {
         let mut run_as = Self {
             account,
             work: work.to_owned(),
@@ -70,13 +70,13 @@ impl RunAsUser {
 
     /// Lists minejudge's own temporary directories that a job may read, such as the program's build
     /// directory.
-    fn folders<'a>(&'a self, access: &'a FileAccess) -> impl Iterator<Item = &'a Path> {
+    fn folders<'a>(&'a self, access: &'a ReadAccessRules) -> impl Iterator<Item = &'a Path> {
         (access.allowed()).filter(|path| path.parent() == self.work.parent())
     }
 
     /// Makes the user the owner of the work directory and the standard streams, and lets the user
     /// read the job's directories.
-    pub fn grant_access(&self, access: &FileAccess, stdio: &[OwnedFd]) -> io::Result<()> {
+    pub fn grant_access(&self, access: &ReadAccessRules, stdio: &[OwnedFd]) -> io::Result<()> {
         let (user, group) = (Some(self.account.user()), Some(self.account.group()));
         for entry in WalkDir::new(&self.work) {
             lchown(entry?.path(), user, group)?;
@@ -121,7 +121,7 @@ impl RunAsUser {
 
     /// Undoes `grant_access` and removes what the user left behind. The user's processes must be
     /// gone.
-    pub fn revoke_access(&self, access: &FileAccess) -> io::Result<()> {
+    pub fn revoke_access(&self, access: &ReadAccessRules) -> io::Result<()> {
         let close =
             |folder: &Path| lchown(folder, Some(0), Some(0)).and_then(|()| set_mode(folder, 0o700));
         self.folders(access)

@@ -1,7 +1,7 @@
 //! Starts one program, with its limits set between the fork and the `exec`.
 
 use super::run_as;
-use crate::sandbox::{Isolation, Job, MAX_OPEN_FILES, MAX_TASKS};
+use crate::sandbox::{Isolation, MAX_OPEN_FILES, MAX_TASKS, SandboxJob};
 use rustix::process::{Pid, Resource, Rlimit, getrlimit, setrlimit};
 use std::convert::Infallible;
 use std::ffi::{CString, OsStr, OsString, c_char};
@@ -34,7 +34,7 @@ fn pointers(strings: &[CString]) -> Vec<*const c_char> {
 
 /// Returns the program's environment. A confined program gets only the job's variables. Any other
 /// program also gets the helper's variables.
-fn environment(job: &Job, isolation: Isolation) -> Vec<OsString> {
+fn environment(job: &SandboxJob, isolation: Isolation) -> Vec<OsString> {
     if isolation.is_confined() {
         return job.env.clone();
     }
@@ -47,7 +47,7 @@ fn environment(job: &Job, isolation: Isolation) -> Vec<OsString> {
 }
 
 /// Returns the rlimits to set in the child. None is higher than the helper's hard limit.
-fn limits(job: &Job, isolation: Isolation) -> Vec<(Resource, Rlimit)> {
+fn limits(job: &SandboxJob, isolation: Isolation) -> Vec<(Resource, Rlimit)> {
     let bounds = job.limits;
     let mut limits = vec![(Resource::Stack, bounds.stack_bytes), (Resource::Core, 0)];
     if isolation.account().is_some() {
@@ -69,7 +69,7 @@ fn limits(job: &Job, isolation: Isolation) -> Vec<(Resource, Rlimit)> {
 
 impl<'a> SpawnPlan<'a> {
     pub fn new(
-        job: &Job,
+        job: &SandboxJob,
         stdio: &'a [OwnedFd; 3],
         work: &Path,
         isolation: Isolation,

@@ -4,9 +4,9 @@ use super::backend::Backend;
 use super::monitor::ResourceMonitor;
 use super::run_as::RunAsUser;
 use super::spawn::SpawnPlan;
-use crate::sandbox::channel::{Channel, RunOutcome, RunPeers};
+use crate::sandbox::channel::{AwaitedProcesses, HelperSocket, RunOutcome};
 use crate::sandbox::poll::{PollEntry, wait};
-use crate::sandbox::{Isolation, Job, ProcessExit, StopReason};
+use crate::sandbox::{Isolation, ProcessExit, SandboxJob, StopReason};
 use rustix::process::Pid;
 use std::io;
 use std::os::fd::OwnedFd;
@@ -22,7 +22,7 @@ const STOP_SIGNALS: [i32; 4] = [libc::SIGSTOP, libc::SIGTSTP, libc::SIGTTIN, lib
 
 /// The state of the sandbox helper process.
 pub struct HelperServer {
-    pub channel: Channel,
+    pub channel: HelperSocket,
     pub work: PathBuf,
     pub isolation: Isolation,
     pub backend: Box<dyn Backend>,
@@ -32,8 +32,8 @@ pub struct HelperServer {
 impl HelperServer {
     pub(super) fn supervise(
         &mut self,
-        job: &Job,
-        peers: RunPeers,
+        job: &SandboxJob,
+        peers: AwaitedProcesses,
         stdio: [OwnedFd; 3],
     ) -> io::Result<RunOutcome> {
         self.backend.prepare(job, &self.work)?;
@@ -46,7 +46,12 @@ impl HelperServer {
         outcome
     }
 
-    fn run(&mut self, job: &Job, peers: RunPeers, stdio: [OwnedFd; 3]) -> io::Result<RunOutcome> {
+    fn run(
+        &mut self,
+        job: &SandboxJob,
+        peers: AwaitedProcesses,
+        stdio: [OwnedFd; 3],
+    ) -> io::Result<RunOutcome> {
         let work = self.work.clone();
         // In an interactive run, the other program must see end of file when this program closes
         // its output pipe. So the helper keeps no copy of the pipe.

@@ -9,7 +9,7 @@ pub struct Process {
 }
 
 #[repr(C)]
-struct Timebase {
+struct MachTimebase {
     numerator: u32,
     denominator: u32,
 }

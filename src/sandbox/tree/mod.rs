@@ -5,7 +5,7 @@
 #[cfg_attr(target_os = "macos", path = "libproc.rs")]
 mod system;
 
-use super::Supervisor;
+use super::SupervisorKind;
 pub use system::*;
 
 /// The scheduler state of a thread.
@@ -21,10 +21,10 @@ pub enum ThreadState {
 
 /// Returns all descendants of the process `helper`, with parents before their children.
 pub fn descendants(helper: i32) -> Vec<Process> {
-    match Supervisor::chosen() {
+    match SupervisorKind::chosen() {
         #[cfg(target_os = "linux")]
-        Supervisor::Linux => descendants_from_child_lists(helper),
-        Supervisor::Portable => descendants_by_scanning(helper),
+        SupervisorKind::Linux => descendants_from_child_lists(helper),
+        SupervisorKind::Portable => descendants_by_scanning(helper),
     }
 }
 

@@ -1,7 +1,7 @@
 //! Builds Landlock rulesets that let a program read what its job allows, and write only in its work
 //! directory.
 
-use crate::sandbox::{FileAccess, errno};
+use crate::sandbox::{ReadAccessRules, errno};
 use rustix::fs::{FileType, Mode, OFlags};
 use std::io;
 use std::os::fd::{AsRawFd, FromRawFd, OwnedFd, RawFd};
@@ -44,12 +44,12 @@ pub struct Landlock {
     abi: u32,
     /// The readable paths of the previous job, kept as a cache. Finding them is slow, and the
     /// program's next test case needs the same paths.
-    readable: Option<(FileAccess, Vec<PathBuf>)>,
-    current: Option<Ruleset>,
+    readable: Option<(ReadAccessRules, Vec<PathBuf>)>,
+    current: Option<LandlockRuleset>,
 }
 
 /// A Landlock ruleset for one work directory.
-struct Ruleset {
+struct LandlockRuleset {
     file: OwnedFd,
     /// The inode number of the work directory. The ruleset keeps this inode in use, so a new work
     /// directory always has a different number.
@@ -94,7 +94,7 @@ impl Landlock {
     }
 
     /// Returns the ruleset for the next run. It reuses the previous one if possible.
-    pub fn ruleset(&mut self, access: &FileAccess, work: &Path) -> io::Result<RawFd> {
+    pub fn ruleset(&mut self, access: &ReadAccessRules, work: &Path) -> io::Result<RawFd> {
         let work_inode = rustix::fs::stat(work)?.st_ino;
         if self.readable.take_if(|(old, _)| old != access).is_some() {
             self.current = None;
@@ -108,7 +108,7 @@ impl Landlock {
             .filter(|old| old.runs < RUNS_PER_RULESET && old.work_inode == work_inode);
         let ruleset = self.current.insert(match reusable {
             Some(ruleset) => ruleset,
-            None => Ruleset {
+            None => LandlockRuleset {
                 file: build(self.abi, readable, work)?,
                 work_inode,
                 runs: 0,

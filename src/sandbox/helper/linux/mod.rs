@@ -8,22 +8,22 @@ mod syscalls;
 use super::backend::{Backend, SyscallLog};
 use super::spawn::SpawnPlan;
 use crate::sandbox::channel::HelperReply;
-use crate::sandbox::{Job, StopReason, tree};
+use crate::sandbox::{SandboxJob, StopReason, tree};
 use landlock::Landlock;
 use notifier::SeccompNotifier;
 use rustix::fs::{Mode, OFlags};
 use rustix::process::{self, Pid, Signal};
 use rustix::thread::{CapabilitySet, CapabilitySets};
-use seccomp::BypassKey;
+use seccomp::SeccompBypassKey;
 use std::io;
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, FromRawFd, OwnedFd, RawFd};
 use std::path::Path;
 
 pub use landlock::abi as landlock_abi;
 
-pub struct Linux {
-    bypass: BypassKey,
-    confinement: Option<Confinement>,
+pub struct LinuxBackend {
+    bypass: SeccompBypassKey,
+    confinement: Option<LandlockAndSeccomp>,
     ruleset: Option<RawFd>,
     pidfd: Option<OwnedFd>,
     /// An open descriptor of the program's directory in `/proc`. Landlock's rule for that directory
@@ -32,7 +32,7 @@ pub struct Linux {
 }
 
 /// The parts of the backend that exist only when programs run in the sandbox.
-struct Confinement {
+struct LandlockAndSeccomp {
     landlock: Landlock,
     notifier: SeccompNotifier,
 }
@@ -49,7 +49,7 @@ fn seccomp_advice(error: io::Error) -> String {
 }
 
 /// Drops the helper's privileges and installs the seccomp filter that its children inherit.
-fn confine(bypass: BypassKey) -> HelperReply<Confinement> {
+fn confine(bypass: SeccompBypassKey) -> HelperReply<LandlockAndSeccomp> {
     let landlock = Landlock::new()?;
     // Once root has no capabilities and cannot regain them, it is confined like any other user.
     let none = CapabilitySets {
@@ -62,16 +62,16 @@ fn confine(bypass: BypassKey) -> HelperReply<Confinement> {
         .map_err(|error| format!("privileges cannot be dropped: {error}"))?;
     let listener =
         seccomp::install(bypass, landlock.guards_truncation()).map_err(seccomp_advice)?;
-    Ok(Confinement {
+    Ok(LandlockAndSeccomp {
         landlock,
         notifier: SeccompNotifier::new(listener, bypass),
     })
 }
 
-impl Linux {
+impl LinuxBackend {
     pub fn new(is_sandbox: bool) -> HelperReply<Self> {
         process::set_child_subreaper(Some(process::getpid())).map_err(|error| error.to_string())?;
-        let bypass = BypassKey::new().map_err(|error| error.to_string())?;
+        let bypass = SeccompBypassKey::new().map_err(|error| error.to_string())?;
         Ok(Self {
             bypass,
             confinement: is_sandbox.then(|| confine(bypass)).transpose()?,
@@ -98,8 +98,8 @@ impl Linux {
     }
 }
 
-impl Backend for Linux {
-    fn prepare(&mut self, job: &Job, work: &Path) -> io::Result<()> {
+impl Backend for LinuxBackend {
+    fn prepare(&mut self, job: &SandboxJob, work: &Path) -> io::Result<()> {
         if let Some(confinement) = &mut self.confinement {
             self.ruleset = Some(confinement.landlock.ruleset(&job.access, work)?);
             confinement.notifier.begin_run();

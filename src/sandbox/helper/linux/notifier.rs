@@ -1,7 +1,7 @@
 //! Handles seccomp user notifications: it responds to the system calls that the filter cannot
 //! decide alone, and records what they show about the run.
 
-use super::seccomp::BypassKey;
+use super::seccomp::SeccompBypassKey;
 use super::syscalls::{self, SETRLIMIT};
 use crate::sandbox::helper::backend::SyscallLog;
 use crate::sandbox::{MAX_TASKS, StopReason, tree};
@@ -32,7 +32,7 @@ enum SyscallResponse {
 /// The receiver of the seccomp filter's notifications.
 pub struct SeccompNotifier {
     listener: OwnedFd,
-    bypass: BypassKey,
+    bypass: SeccompBypassKey,
     /// An upper bound on the number of processes and threads: the number when they were last
     /// counted, plus those created since then.
     tasks: usize,
@@ -40,7 +40,7 @@ pub struct SeccompNotifier {
 }
 
 impl SeccompNotifier {
-    pub fn new(listener: OwnedFd, bypass: BypassKey) -> Self {
+    pub fn new(listener: OwnedFd, bypass: SeccompBypassKey) -> Self {
         Self {
             listener,
             bypass,

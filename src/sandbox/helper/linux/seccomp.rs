@@ -1,7 +1,7 @@
 //! Compiles the table of system calls into a seccomp filter. The helper installs the filter on
 //! itself, and its children inherit it.
 
-use super::syscalls::{self, ArgCheck, FilterAction, SyscallRule};
+use super::syscalls::{self, SeccompAction, SyscallArgCheck, SyscallRule};
 use crate::sandbox::errno;
 use libc::{BPF_ABS, BPF_ALU, BPF_AND, BPF_JEQ, BPF_JMP, BPF_K, BPF_LD, BPF_RET, BPF_W};
 use libc::{c_long, sock_filter};
@@ -27,9 +27,9 @@ const fn argument(index: usize) -> u32 {
 /// sandboxed program cannot learn the number: `exec` clears the registers, and reading the helper's
 /// memory or the filter requires ptrace.
 #[derive(Clone, Copy)]
-pub struct BypassKey(pub usize);
+pub struct SeccompBypassKey(pub usize);
 
-impl BypassKey {
+impl SeccompBypassKey {
     pub fn new() -> io::Result<Self> {
         let mut bytes = [0; size_of::<usize>()];
         rustix::rand::getrandom(&mut bytes, rustix::rand::GetRandomFlags::empty())?;
@@ -73,13 +73,13 @@ fn ret(code: u32) -> sock_filter {
 }
 
 /// Returns the instructions that carry out `action`. A call with the bypass key is always allowed.
-fn compile_action(action: FilterAction, bypass: BypassKey) -> Vec<sock_filter> {
+fn compile_action(action: SeccompAction, bypass: SeccompBypassKey) -> Vec<sock_filter> {
     let allow = ret(libc::SECCOMP_RET_ALLOW);
     let code = match action {
-        FilterAction::Allow => return vec![allow],
-        FilterAction::Next => return vec![load(NUMBER)],
-        FilterAction::Notify => libc::SECCOMP_RET_USER_NOTIF,
-        FilterAction::Fail(errno) => libc::SECCOMP_RET_ERRNO | errno as u32,
+        SeccompAction::Allow => return vec![allow],
+        SeccompAction::Next => return vec![load(NUMBER)],
+        SeccompAction::Notify => libc::SECCOMP_RET_USER_NOTIF,
+        SeccompAction::Fail(errno) => libc::SECCOMP_RET_ERRNO | errno as u32,
     };
     let slot = argument(5);
     vec![
@@ -94,15 +94,19 @@ fn compile_action(action: FilterAction, bypass: BypassKey) -> Vec<sock_filter> {
 
 /// Returns BPF instructions that evaluate `test`. If the test holds, execution continues with the
 /// next instruction. Otherwise it skips as many instructions as `failed` says.
-fn check(test: ArgCheck, failed: usize) -> Vec<sock_filter> {
+fn check(test: SyscallArgCheck, failed: usize) -> Vec<sock_filter> {
     let masked = |index, mask, jump| {
         let and = instruction(BPF_ALU | BPF_AND | BPF_K, mask, 0, 0);
         vec![load(argument(index)), and, jump]
     };
     match test {
-        ArgCheck::Masked(index, mask, value) => masked(index, mask, compare(value, 0, failed)),
-        ArgCheck::NotMasked(index, mask, value) => masked(index, mask, compare(value, failed, 0)),
-        ArgCheck::OneOf(index, values) => {
+        SyscallArgCheck::Masked(index, mask, value) => {
+            masked(index, mask, compare(value, 0, failed))
+        }
+        SyscallArgCheck::NotMasked(index, mask, value) => {
+            masked(index, mask, compare(value, failed, 0))
+        }
+        SyscallArgCheck::OneOf(index, values) => {
             let jumps = values.iter().zip((0..values.len()).rev());
             let jumps =
                 jumps.map(|(&v, left)| compare(v, left, if left == 0 { failed } else { 0 }));
@@ -111,7 +115,7 @@ fn check(test: ArgCheck, failed: usize) -> Vec<sock_filter> {
     }
 }
 
-fn assemble(bypass: BypassKey, guards_truncation: bool) -> Vec<sock_filter> {
+fn assemble(bypass: SeccompBypassKey, guards_truncation: bool) -> Vec<sock_filter> {
     let mut program = vec![
         load(ARCHITECTURE),
         compare(AUDIT_ARCH, 1, 0),
@@ -136,13 +140,13 @@ fn assemble(bypass: BypassKey, guards_truncation: bool) -> Vec<sock_filter> {
     }
     // `SeccompNotifier` refuses all other system calls, and records them so that a hint to the user
     // can name them.
-    program.extend(compile_action(FilterAction::Notify, bypass));
+    program.extend(compile_action(SeccompAction::Notify, bypass));
     program
 }
 
 /// Installs the filter on this process, and returns the descriptor on which notifications arrive.
 /// `guards_truncation` says whether Landlock can forbid truncating a file.
-pub fn install(bypass: BypassKey, guards_truncation: bool) -> io::Result<OwnedFd> {
+pub fn install(bypass: SeccompBypassKey, guards_truncation: bool) -> io::Result<OwnedFd> {
     let mut instructions = assemble(bypass, guards_truncation);
     let program = libc::sock_fprog {
         len: instructions.len() as u16,

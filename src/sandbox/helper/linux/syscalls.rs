@@ -6,7 +6,7 @@ use libc::*;
 /// A condition on the low 32 bits of one system call argument. The first field of each variant is
 /// the argument's index.
 #[derive(Clone, Copy)]
-pub enum ArgCheck {
+pub enum SyscallArgCheck {
     OneOf(usize, &'static [u32]),
     /// The argument, masked with the second field, must equal the third field.
     Masked(usize, u32, u32),
@@ -15,7 +15,7 @@ pub enum ArgCheck {
 
 /// What the seccomp filter does with a system call.
 #[derive(Clone, Copy)]
-pub enum FilterAction {
+pub enum SeccompAction {
     Allow,
     /// The helper's `SeccompNotifier` decides.
     Notify,
@@ -28,9 +28,9 @@ pub enum FilterAction {
 /// fails.
 pub struct SyscallRule(
     pub c_long,
-    pub Vec<ArgCheck>,
-    pub FilterAction,
-    pub FilterAction,
+    pub Vec<SyscallArgCheck>,
+    pub SeccompAction,
+    pub SeccompAction,
 );
 
 /// The system calls that are always allowed. Each one either affects only the calling process, or
@@ -143,8 +143,8 @@ pub const SETRLIMIT: c_long = 164;
 
 /// Returns the rules for the calls that are not simply allowed, in the order in which they apply.
 pub fn rules(guards_truncation: bool) -> Vec<SyscallRule> {
-    use ArgCheck::{Masked, NotMasked, OneOf};
-    use FilterAction::{Allow, Fail, Next, Notify};
+    use SeccompAction::{Allow, Fail, Next, Notify};
+    use SyscallArgCheck::{Masked, NotMasked, OneOf};
     let when = |call, check, then, otherwise| SyscallRule(call, vec![check], then, otherwise);
     let only_if = |call, check| when(call, check, Allow, Fail(EPERM));
     let always = |call, action| SyscallRule(call, vec![], action, action);
