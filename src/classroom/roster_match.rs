@@ -72,7 +72,7 @@ pub fn match_roster(
             candidate_lines: unsure.iter().map(|&row| rows[row].line).collect(),
             label: submitter.name.clone(),
             id: own_id(&submitter),
-            submitted: submitted,
+            submitted,
             owner_warning: warning,
             ..Student::default()
         });

@@ -60,7 +60,7 @@ fn write_supervisor(out: &mut dyn Write) -> io::Result<()> {
 }
 
 #[cfg(not(target_os = "linux"))]
-fn try_protections(_: &Session, _: &Console) -> Result<Status> {
+fn try_protections(_: &Session, _: &Console) -> Result<ExitStatus> {
     Err(crate::model::Fault::Machine("this system has no sandbox to try".into()).into())
 }
 

@@ -58,11 +58,7 @@ fn announce(received: &SavedProblem, console: &Console) {
         )
     });
     let warnings = received.warnings.iter();
-    console.warn(
-        &warnings
-            .map(|what| format!("{folder}: {what}"))
-            .collect::<Vec<_>>(),
-    );
+    console.warn(warnings.map(|what| format!("{folder}: {what}")));
 }
 
 pub fn main(args: &Args, console: &Console) -> Result<ExitStatus> {

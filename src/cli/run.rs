@@ -124,7 +124,7 @@ fn judge_pasted(
     }
     match (saved, &pasted.save) {
         (Some(path), _) => console.print_labelled(GOOD, "saved", &format!("as {}", path.display())),
-        (None, Some(_)) => console.warn(&["nothing is saved, since there is no answer: the \
+        (None, Some(_)) => console.warn(["nothing is saved, since there is no answer: the \
             program did not end well, and --answer gives none"]),
         (None, None) => {}
     }

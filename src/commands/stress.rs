@@ -55,6 +55,9 @@ pub enum StressOutcome {
 /// The solution's result on a case that it fails, and the start of its output.
 type FailedRun = (CaseResult, Option<Vec<u8>>);
 
+/// The first run that failed: its number, where its input came from, its case, and how it failed.
+type FirstFailure<'a> = (u64, InputOrigin, GeneratedCase<'a>, FailedRun);
+
 struct StressTest<'a> {
     engine: &'a Engine,
     generator: CaseGenerator<'a>,
@@ -90,7 +93,7 @@ impl<'a> StressTest<'a> {
     fn search(
         &self,
         StressOptions { runs, seed, .. }: &StressOptions,
-    ) -> Result<Result<(u64, InputOrigin, GeneratedCase<'a>, FailedRun), u64>, Fault> {
+    ) -> Result<Result<FirstFailure<'a>, u64>, Fault> {
         let (name, steps) = ("searching", *runs as usize);
         (self.engine.observer)(ProgressEvent::Stage { name, steps });
         let source = &self.generator.source;

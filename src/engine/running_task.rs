@@ -95,7 +95,11 @@ impl RunningTask {
         };
         running.judge = running.prepare();
         let can_run = running.judge.is_ok() && !running.engine.cancel.is_cancelled();
-        let cases = can_run.then(|| running.missing_cases()).unwrap_or_default();
+        let cases = if can_run {
+            running.missing_cases()
+        } else {
+            Vec::new()
+        };
         (running, cases)
     }
 

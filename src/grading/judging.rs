@@ -17,18 +17,18 @@ pub fn judge(
     // The members of a team share one task, so that variation in running time cannot give them
     // different marks.
     let (mut tasks, mut task_indexes) = (Vec::new(), HashMap::new());
-    let mut task_of = |problem: usize, work| {
-        let &StudentWork::Program {
-            ref sources,
-            ref description,
+    let mut task_of = |problem: usize, work: &StudentWork| {
+        let StudentWork::Program {
+            sources,
+            description,
             ..
         } = work
         else {
             return None;
         };
-        let files: Vec<_> = sources.blobs().map(|blob| blob.path()).collect();
+        let files: Vec<_> = sources.blobs().map(|blob| blob.path().to_owned()).collect();
         let index = task_indexes
-            .entry((problem, description, files))
+            .entry((problem, description.clone(), files))
             .or_insert_with(|| {
                 let cases = class.problems[problem].selection.clone();
                 let submission = Submission::Sources(sources.clone());

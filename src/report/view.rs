@@ -118,9 +118,11 @@ impl<'a> CaseView<'a> {
             award: award(case),
             is_hidden: case.disclosure.hidden || !is_open,
             visibility: case.disclosure.visibility,
-            explanation: is_open
-                .then(|| CaseExplanation::new(case, audience == Audience::Staff))
-                .unwrap_or_default(),
+            explanation: if is_open {
+                CaseExplanation::new(case, audience == Audience::Staff)
+            } else {
+                CaseExplanation::default()
+            },
         }
     }
 }

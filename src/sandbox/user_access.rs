@@ -116,14 +116,14 @@ impl UnixUser {
 }
 
 #[cfg(not(target_os = "linux"))]
-impl UserAccount {
+impl UnixUser {
     const UNSUPPORTED: &str = "it works on Linux only";
 
     fn with_permissions<T>(self, _attempt: impl FnOnce() -> T) -> io::Result<T> {
         Err(io::Error::other(Self::UNSUPPORTED))
     }
 
-    pub(super) fn reserve(self, _folder: &Path) -> Result<UserReservation, String> {
+    pub(super) fn reserve(self, _folder: &Path) -> Result<RunAsUserLock, String> {
         Err(Self::UNSUPPORTED.into())
     }
 }

@@ -15,12 +15,12 @@ struct MachTimebase {
 }
 
 unsafe extern "C" {
-    fn mach_timebase_info(info: *mut Timebase) -> i32;
+    fn mach_timebase_info(info: *mut MachTimebase) -> i32;
 }
 
 /// Converts ticks of the Mach clock, which are nanoseconds on Intel and longer on ARM.
 fn duration(ticks: u64) -> Duration {
-    let mut base = Timebase {
+    let mut base = MachTimebase {
         numerator: 1,
         denominator: 1,
     };
