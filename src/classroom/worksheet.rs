@@ -66,8 +66,8 @@ impl MoodleWorksheet {
         self.cells(column).collect::<HashSet<_>>().len()
     }
 
-    /// Returns the headings that an English site would have, normalized by `name_key`. Headings for
-    /// which `is_known` is true are kept.
+    /// Returns the worksheet's headings as Moodle writes them in English, normalized by `name_key`.
+    /// A heading for which `is_known` is true is not translated.
     pub fn headings(&self, is_known: impl Fn(&str) -> bool) -> Vec<String> {
         let mut headings = self.header.headings();
         let (own, width) = (headings.clone(), headings.len());

@@ -19,8 +19,8 @@ pub fn closest_name<'a>(word: &str, names: &[&'a str], min_ratio: f32) -> Option
     let similarity = |name: &str| {
         let name: Vec<char> = name.chars().collect();
         let (word_len, name_len) = (word.len(), name.len());
-        // Comparing the lengths first excludes most names, so a very long word takes almost no
-        // time.
+        // Two strings of very different lengths cannot be similar. Checking that first means that a
+        // very long `word` takes almost no time.
         let may_reach =
             2.0 * word_len.min(name_len) as f32 >= min_ratio * (word_len + name_len) as f32 - 0.01;
         may_reach.then(|| similar::diff_ratio(&steps(&word, &name), word_len, name_len))

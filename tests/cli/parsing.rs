@@ -178,7 +178,8 @@ fn a_source_that_compiles_but_cannot_be_checked_for_forbid_needs_the_teacher() {
     require_tools!("python3");
     let dir = forbidding_sort();
     let padding = "# padding\n".repeat(60_000);
-    dir.write("class/ann/a.py", format!("[].sort()\n{SUM_PY}{padding}"));
+    dir.write("class/ann/a.py", format!("[].sort()\n{SUM_PY}{padding}"))
+        .write("class/bob/a.py", SUM_PY);
     let grade = "grade cases --submissions class --format json";
     let needs_you = |arguments: &str| {
         let out = dir.run(arguments).assert_exit(0);

@@ -11,7 +11,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 /// An accepted program, with a small case that it fails under the problem's own limits.
-pub struct ExposedProgram<'a> {
+pub struct WronglyAcceptedProgram<'a> {
     pub program: &'a AuditedProgram,
     pub generated: Arc<GeneratedCase<'a>>,
     pub result: CaseResult,
@@ -22,11 +22,14 @@ pub struct ExposedProgram<'a> {
 /// A case that should be added to the problem.
 pub struct CaseProposal<'a> {
     pub generated: Arc<GeneratedCase<'a>>,
-    /// The indexes of the `ExposedProgram`s that fail this case.
+    /// The indexes of the `WronglyAcceptedProgram`s that fail this case.
     pub exposes: BTreeSet<usize>,
 }
 
-fn expose<'a>(run: &'a AuditRun, program: &'a AuditedProgram) -> Option<ExposedProgram<'a>> {
+fn expose<'a>(
+    run: &'a AuditRun,
+    program: &'a AuditedProgram,
+) -> Option<WronglyAcceptedProgram<'a>> {
     let best_failures = run.best_failures(program);
     let shrunk = run.shrink(*best_failures.first()?, &[program]);
     // A program that reads uninitialised memory may fail only sometimes, so several cases are
@@ -37,7 +40,7 @@ fn expose<'a>(run: &'a AuditRun, program: &'a AuditedProgram) -> Option<ExposedP
         .map(|&at| run.cases[at].clone());
     let confirm = |case: Arc<GeneratedCase<'a>>| Some((program.confirmed_failure(&case)?, case));
     let (result, generated) = shrunk.into_iter().chain(originals).find_map(confirm)?;
-    Some(ExposedProgram {
+    Some(WronglyAcceptedProgram {
         program,
         generated,
         result,
@@ -45,7 +48,7 @@ fn expose<'a>(run: &'a AuditRun, program: &'a AuditedProgram) -> Option<ExposedP
     })
 }
 
-pub fn exposed_programs<'a>(run: &'a AuditRun) -> Vec<ExposedProgram<'a>> {
+pub fn exposed_programs<'a>(run: &'a AuditRun) -> Vec<WronglyAcceptedProgram<'a>> {
     let audited = run.programs.iter().filter(|p| !p.accepted.names.is_empty());
     let exposed =
         (run.engine).map_with_progress("shrinking", audited.collect(), |p| expose(run, p));
@@ -58,7 +61,7 @@ impl<'a> CaseProposal<'a> {
     /// which means that no other case was chosen for that program.
     fn new(
         generated: Arc<GeneratedCase<'a>>,
-        exposed: &[ExposedProgram],
+        exposed: &[WronglyAcceptedProgram],
         depends_on_it: impl Fn(usize) -> bool,
     ) -> Self {
         let fails = |&index: &usize| {
@@ -81,7 +84,7 @@ impl<'a> CaseProposal<'a> {
 /// come first.
 pub fn propose_cases<'a>(
     run: &'a AuditRun,
-    exposed: &[ExposedProgram<'a>],
+    exposed: &[WronglyAcceptedProgram<'a>],
 ) -> Vec<CaseProposal<'a>> {
     let chosen = fewest(&Vec::from_iter(
         exposed.iter().map(|e| e.best_failures.clone()),
