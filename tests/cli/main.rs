@@ -13,6 +13,7 @@ mod discovery;
 mod documented_commands;
 mod explain;
 mod export;
+mod faithful;
 mod generate;
 mod grade;
 mod interactive;

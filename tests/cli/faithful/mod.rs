@@ -1,0 +1,6 @@
+//! Tests that a mark is what the plain toolchain would give to the files that were handed in.
+
+mod platforms;
+mod projects;
+mod secrets;
+mod shortcuts;
