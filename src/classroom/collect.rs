@@ -1,16 +1,16 @@
 //! Lists one student's files from folders and nested zip files, within the limits for one student.
 
 use super::class_reader::DownloadReader;
-use super::download::{SubmittedFileType, compiled, without_clutter};
+use super::download::{SubmittedFileType, compiled, unpack_ignored, without_clutter};
 use super::kinds::is_compiled;
 use super::names::{ProblemNames, ProblemsInPath, stem_and_extension};
 use super::submitted_files::{DownloadWarning, SkippedFile, StudentFile, SubmittedFiles};
 use super::submitter::SubmittedEntry;
-use crate::files::Blob;
 use crate::files::archive::{
     Archive, ArchiveError, ArchiveLimits, ExtractionBudget, MAX_PATH_DEPTH,
 };
 use crate::files::ignored::{is_build_folder, is_ignored};
+use crate::files::{Blob, referenced};
 use crate::model::Bytes;
 use std::fs::{self, File};
 use std::io;
@@ -85,15 +85,16 @@ pub fn collect(
         zips: 0,
         folders: 0,
         found: SubmittedFiles::default(),
+        ignored_files: Vec::new(),
     };
     for owned in entries {
         if let Err(reason) = collector.collect_entry(owned) {
             collector.found = SubmittedFiles::default();
             collector.refuse(&owned.entry.path, ProblemsInPath::default(), reason);
-            break;
+            return collector.found;
         }
     }
-    collector.found
+    collector.with_referenced_files()
 }
 
 /// Walks one student's folders and zip files, and checks that their contents stay within the
@@ -110,6 +111,8 @@ struct FileCollector<'a> {
     /// The number of folders allocated so far for unpacking.
     folders: usize,
     found: SubmittedFiles,
+    /// The ignored files that are used after all if a source or a Makefile refers to them.
+    ignored_files: Vec<StudentFile>,
 }
 
 impl FileCollector<'_> {
@@ -128,12 +131,58 @@ impl FileCollector<'_> {
             self.ignore(&current, &path, COMPILED);
         }
         let folder = self.new_folder();
+        owned.entry.fetch_ignored(&folder);
+        self.remember_ignored(&folder, &folder, &current);
+        let folder = self.new_folder();
         let fetched = owned.entry.fetch(self.reader, &folder, &mut self.allowance);
         let outcome = fetched.map_err(SkipReason::from).and_then(|path| {
             current.root = path;
             self.visit(&current.root, &current)
         });
         self.record(outcome, current)
+    }
+
+    /// Remembers the ignored files at or under `path`. `folder` is where `current` lies on disk.
+    fn remember_ignored(&mut self, path: &Path, folder: &Path, current: &WalkEntry) {
+        let room = referenced::MAX_FILES - self.ignored_files.len();
+        for file in referenced::candidates_under(path).take(room) {
+            let below = file.strip_prefix(folder).unwrap_or(&file);
+            let below = self.reader.decode_name(below.as_os_str());
+            self.ignored_files.push(StudentFile {
+                path: format!("{}/{below}", current.path),
+                name: current.own_path.join(&below).to_string_lossy().into_owned(),
+                named: current.named.for_path(&below, self.names),
+                late: current.late,
+                blob: Blob::at(&file),
+            });
+        }
+    }
+
+    /// Returns what was found, with the ignored files that a source or a Makefile refers to.
+    fn with_referenced_files(self) -> SubmittedFiles {
+        let (mut found, ignored) = (self.found, self.ignored_files);
+        let is_searched = |file: &&StudentFile| {
+            self.reader.file_type(&file.name) != SubmittedFileType::Other
+                || referenced::is_build_script(&file.name)
+        };
+        let searched = found.files.iter().filter(is_searched);
+        let is_used = referenced::find(
+            searched.map(|file| file.blob.path()).collect(),
+            &Vec::from_iter(ignored.iter().map(|file| (&*file.name, file.blob.path()))),
+        );
+        for (file, _) in ignored.into_iter().zip(is_used).filter(|(_, used)| *used) {
+            // A source in a build folder may have been remembered twice, and has a notice already.
+            if found.files.iter().all(|known| known.path != file.path) {
+                let is_about_it =
+                    |notice: &DownloadWarning| Path::new(&file.path).starts_with(&notice.subject);
+                found
+                    .ignored
+                    .retain(|skipped| !is_about_it(&skipped.notice));
+                found.notices.retain(|notice| !is_about_it(notice));
+                found.files.push(file);
+            }
+        }
+        found
     }
 
     fn new_folder(&mut self) -> PathBuf {
@@ -207,7 +256,7 @@ impl FileCollector<'_> {
             let reason = format!("its folders are nested more than {MAX_PATH_DEPTH} deep");
             return Err(SkipReason::Submission(reason));
         }
-        let mut children = Vec::new();
+        let (mut children, mut ignored) = (Vec::new(), Vec::new());
         for entry in fs::read_dir(path)? {
             let entry = entry?;
             self.seen += 1;
@@ -222,7 +271,10 @@ impl FileCollector<'_> {
             let names_problem = is_build && !self.names.problems(&text).is_empty();
             if names_problem || !is_ignored(&name, kind.is_dir()) && !is_linked_clutter {
                 children.push((text, kind.is_dir(), entry.path()));
-            } else if kind.is_file() && is_compiled(&text) {
+                continue;
+            }
+            ignored.push(entry.path());
+            if kind.is_file() && is_compiled(&text) {
                 self.ignore(current, name.as_ref(), COMPILED);
             } else if is_build && let sources @ [_, ..] = &self.sources_in(&entry.path())[..] {
                 for source in sources {
@@ -232,13 +284,17 @@ impl FileCollector<'_> {
                 self.note(&format!("{}/{text}", current.path), reason);
             }
         }
+        ignored.sort();
+        for entry in ignored {
+            self.remember_ignored(&entry, path, current);
+        }
         children.sort();
         for (name, is_folder, path) in children {
             let stem = stem_and_extension(&name).0;
             let title = if is_folder { &name } else { stem };
             let child = WalkEntry {
                 path: format!("{}/{name}", current.path),
-                named: current.named.for_child(self.names.problems(title)),
+                named: current.named.for_title(title, self.names),
                 own_path: current.own_path.join(name),
                 ..current.clone()
             };
@@ -281,6 +337,9 @@ impl FileCollector<'_> {
         for path in compiled(archive.entries().iter(), 0) {
             self.ignore(current, &path, COMPILED);
         }
+        let folder = self.new_folder();
+        unpack_ignored(&archive, archive.entries().iter(), 0, &folder);
+        self.remember_ignored(&folder, &folder, current);
         let root = self.new_folder();
         let wanted = without_clutter(self.reader, archive.entries().iter(), 0);
         archive.extract(&wanted, 0, &root, &mut self.allowance)?;

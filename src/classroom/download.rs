@@ -8,6 +8,7 @@ use crate::files::archive::{
     Archive, ArchiveEntry, ArchiveEntryKind, ArchiveError, ArchiveLimits, ExtractionBudget,
 };
 use crate::files::ignored::{is_build_folder, is_ignored};
+use crate::files::referenced;
 use crate::language::is_header;
 use crate::model::{Bytes, printable};
 use crate::problem::Problem;
@@ -208,6 +209,15 @@ impl DownloadEntry {
         }
     }
 
+    /// Unpacks the ignored files that [`Self::fetch`] leaves out but a program may refer to.
+    pub fn fetch_ignored(&self, into: &Path) {
+        if let (EntryStorage::Zipped(subtree), ArchiveEntryKind::Folder) =
+            (&self.storage, self.kind)
+        {
+            unpack_ignored(&subtree.archive, subtree.entries(), subtree.depth, into);
+        }
+    }
+
     /// Returns the entry's path on disk. A zipped entry is first unpacked into the empty folder
     /// `into`.
     pub fn fetch(
@@ -268,6 +278,32 @@ pub fn without_clutter<'a>(
         })
     };
     entries.filter(is_wanted).collect()
+}
+
+/// Unpacks the ignored files that a program may refer to. They do not count toward the student's
+/// limits, and if they cannot be unpacked, they stay ignored.
+pub fn unpack_ignored<'a>(
+    archive: &Archive,
+    entries: impl Iterator<Item = &'a ArchiveEntry>,
+    depth: usize,
+    into: &Path,
+) {
+    let is_wanted = |entry: &&ArchiveEntry| {
+        entry.kind == ArchiveEntryKind::File
+            && entry.size <= referenced::MAX_FILE_SIZE
+            && referenced::is_candidate(&PathBuf::from_iter(entry.path.iter().skip(depth)))
+    };
+    let mut wanted = Vec::from_iter(entries.filter(is_wanted));
+    wanted.sort_by_key(|entry| &entry.path);
+    wanted.truncate(referenced::MAX_FILES);
+    if !wanted.is_empty() {
+        let _ = archive.extract(
+            &wanted,
+            depth,
+            into,
+            &mut ExtractionBudget::new(DOWNLOAD_LIMITS),
+        );
+    }
 }
 
 /// Returns the paths of the compiled files, without their first `depth` components. Files in

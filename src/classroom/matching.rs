@@ -27,6 +27,8 @@ pub enum StudentWork {
         /// A description of the program's files, such as `kim/a.py with b.py`.
         description: String,
         late: bool,
+        /// The paths in the download of other files that could have been meant as the program.
+        passed_over: Vec<String>,
     },
     /// Something was submitted, but the teacher must decide what to grade. The reason mentions only
     /// this student's own files.
@@ -92,6 +94,15 @@ impl WorkByProblem {
         let notices = matcher.notices;
         Self { work, notices }
     }
+}
+
+/// Returns the sources that would be graded if the teacher named `path` in the `use` column.
+/// `sources` must hold all of the student's files, as those of [`StudentWork::Program`] do when the
+/// teacher has named no file.
+pub fn sources_using(student: &Student, sources: &ProgramSources, path: &str) -> ProgramSources {
+    let mut sources = sources.clone();
+    adjust_use::restrict(&mut sources, &student.submitted.files, path);
+    sources
 }
 
 /// Tracks which of a student's files are used while the problems are matched one by one.
@@ -162,12 +173,13 @@ impl<'a> StudentFileMatcher<'a> {
         }
         let quoted = join_list(files.iter().map(|&file| format!("`{}`", shown(file))));
         let reason = match &chosen {
-            Ok(_) => {
+            Ok(choice) => {
                 let own: Vec<_> = files
                     .iter()
                     .map(|&at| &submitted.files[indices[at]])
                     .collect();
-                return program_work(&own, files.to_vec(), sources);
+                let others = choice.passed_over.iter().map(|&file| shown(file).clone());
+                return program_work(&own, files.to_vec(), sources, others.collect());
             }
             Err(ProgramDetectionError::Nothing) => return StudentWork::Missing,
             Err(ProgramDetectionError::Ambiguous(_)) => {
@@ -215,7 +227,12 @@ impl<'a> StudentFileMatcher<'a> {
     }
 }
 
-fn program_work(own: &[&StudentFile], files: Vec<usize>, sources: ProgramSources) -> StudentWork {
+fn program_work(
+    own: &[&StudentFile],
+    files: Vec<usize>,
+    sources: ProgramSources,
+    passed_over: Vec<String>,
+) -> StudentWork {
     let (first, helpers) = (own[0], &own[1..]);
     let names = helpers.iter().flat_map(|file| file.name.rsplit('/').next());
     StudentWork::Program {
@@ -227,6 +244,7 @@ fn program_work(own: &[&StudentFile], files: Vec<usize>, sources: ProgramSources
             _ => format!("{} with {}", first.path, join_list(names)),
         },
         late: own.iter().any(|file| file.late),
+        passed_over,
     }
 }
 
@@ -235,6 +253,7 @@ fn why_unused(file: &StudentFile, problems: &[Problem]) -> String {
     match (&file.named.problems[..], problems) {
         _ if is_header(&file.name) => "no graded program uses it".into(),
         (&[index], _) => not_part(&problems[index].spec.name),
+        _ if file.named.is_other_exercise => "its number is not that of any problem".into(),
         ([], [only]) => not_part(&only.spec.name),
         ([], _) => {
             let names = join_list(problems.iter().map(|problem| &problem.spec.name));

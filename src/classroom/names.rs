@@ -224,6 +224,11 @@ pub struct ProblemsInPath {
     /// The problem in the name of an outer folder, if an inner component of the path names only
     /// other problems.
     pub overruled: Option<usize>,
+    /// The number in a folder's name such as `week7`, if that number is all that names the problem.
+    pub folder_number: Option<u32>,
+    /// Whether the path names an exercise that is not being graded, as `week7/8.py` does when there
+    /// is a problem 7 but no problem 8.
+    pub is_other_exercise: bool,
 }
 
 impl ProblemsInPath {
@@ -231,6 +236,7 @@ impl ProblemsInPath {
     /// problems, this problem and others, or no problem.
     pub fn match_for(&self, problem: usize) -> PathProblemMatch {
         match self.problems[..] {
+            [] if self.is_other_exercise => PathProblemMatch::OtherProblem,
             [] => PathProblemMatch::Unnamed,
             [named] if named == problem => PathProblemMatch::Named,
             ref named if named.contains(&problem) || self.overruled == Some(problem) => {
@@ -244,9 +250,32 @@ impl ProblemsInPath {
     /// relative to that folder.
     pub fn for_path(&self, path: &str, names: &ProblemNames) -> Self {
         let titles = stem_and_extension(path).0.split('/');
-        titles.fold(self.clone(), |outer, title| {
-            outer.for_child(names.problems(title))
-        })
+        titles.fold(self.clone(), |outer, title| outer.for_title(title, names))
+    }
+
+    /// Returns the problems that the path of a child names. `self` describes the parent folder, and
+    /// `title` is the child's name without its extension.
+    pub fn for_title(&self, title: &str, names: &ProblemNames) -> Self {
+        let mut child = self.for_child(names.problems(title));
+        match (
+            &names.occurrences(title)[..],
+            title.parse::<u8>(),
+            self.folder_number,
+        ) {
+            ([only], Err(_), _) if only.is_short => {
+                child.folder_number = title[only.range.clone()].parse().ok()
+            }
+            // A lower number may count a student's attempts, as in `hw7/1.py`.
+            ([], Ok(number), Some(outer)) if u32::from(number) > outer => {
+                child = Self {
+                    is_other_exercise: true,
+                    ..Self::default()
+                };
+            }
+            ([], ..) => {}
+            _ => child.folder_number = None,
+        }
+        child
     }
 
     /// Returns the problems that the path of a child names. `self` describes the parent folder, and
@@ -261,6 +290,7 @@ impl ProblemsInPath {
         Self {
             problems: inner,
             overruled,
+            ..Self::default()
         }
     }
 }

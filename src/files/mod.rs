@@ -6,6 +6,7 @@ mod blob;
 mod digest;
 mod executable;
 pub mod ignored;
+pub mod referenced;
 mod store;
 pub mod text;
 mod tree;

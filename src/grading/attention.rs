@@ -20,7 +20,7 @@ pub fn of_download(notices: &[DownloadWarning]) -> impl Iterator<Item = Attentio
 
 /// Returns CSV text for the `--adjust` file: the header line and one row. A cell in capital letters
 /// is a placeholder for the teacher to fill in.
-fn adjustment(cells: &[(&str, &str)]) -> Option<String> {
+pub fn adjustment(cells: &[(&str, &str)]) -> Option<String> {
     let cell = |column| {
         let found = cells.iter().find(|(name, _)| *name == column);
         found.map_or(String::new(), |(_, text)| spreadsheet_text(text))
@@ -120,6 +120,45 @@ pub fn of_results(class: &ClassSubmissions, results: &[SubmissionResult]) -> Vec
         }
     }));
     items
+}
+
+/// Returns an `AttentionItem` if no program for the problem compiles and all have the same first
+/// error, which points to the problem's own files or flags.
+pub fn of_shared_compile_error(
+    problem: &Problem,
+    results: &[SubmissionResult],
+) -> Option<AttentionItem> {
+    let name = &problem.spec.name;
+    let is_program = |r: &&SubmissionResult| {
+        r.problem == *name && r.verdict != Verdict::Missing && r.fault.is_none()
+    };
+    let programs = Vec::from_iter(results.iter().filter(is_program));
+    let error = first_error(programs.get(MIN_FOR_SUSPICION - 1)?)?;
+    let is_shared = programs
+        .iter()
+        .all(|result| first_error(result) == Some(error));
+    is_shared.then(|| AttentionItem {
+        problem: Some(name.clone()),
+        ..AttentionItem::new(format!(
+            "no program compiles, and all have the same error; check the problem's provided files, flags and rules: {}",
+            truncate(error, 200)
+        ))
+    })
+}
+
+/// Returns the first error of a CE result, without the file and line, which differ between students.
+fn first_error(result: &SubmissionResult) -> Option<&str> {
+    let mut lines = result
+        .message
+        .lines()
+        .filter(|_| result.verdict == Verdict::CompileError);
+    let after_place = |line| {
+        ["error: ", "Error: ", "undefined reference"]
+            .iter()
+            .find_map(|mark| str::find(line, mark))
+            .map(|at| &line[at..])
+    };
+    lines.clone().find_map(after_place).or(lines.next())
 }
 
 /// Returns an `AttentionItem` if the problem has cases that no program passed.

@@ -5,6 +5,7 @@ mod baseline;
 mod class;
 mod collect;
 mod copies;
+mod guesses;
 mod judging;
 mod marking;
 mod mistakes;

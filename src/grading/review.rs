@@ -5,7 +5,7 @@ use super::baseline::BaselineReport;
 use super::class::ClassSubmissions;
 use super::copies::{self, StarterCode};
 use super::marking::{LatePenalty, mark};
-use super::{attention, judging, mistakes};
+use super::{attention, guesses, judging, mistakes};
 use crate::classroom::{DownloadWarning, GradeToUpload, Lms, LmsSheetFiller, LmsUserId};
 use crate::model::{
     AttentionItem, ClassFindings, Report, ReportKind, SubmissionResult, Verdict, Warning, join_list,
@@ -50,13 +50,18 @@ pub fn grade(
     let settled = session.settle(&mut class.problems, Some(&class.download))?;
     session.require_isolation()?;
     let mut results = judging::judge(class, &settled, session);
+    let guesses = guesses::check(class, &settled, &mut results, session);
     for (result, pair) in results.iter_mut().zip(class.pairs()) {
         mark(result, pair, marking.penalty);
     }
 
-    let mut needs_you: Vec<_> = attention::of_download(&class.notices).collect();
+    let problems = class.problems.iter();
+    let mut needs_you =
+        Vec::from_iter(problems.filter_map(|p| attention::of_shared_compile_error(p, &results)));
+    needs_you.extend(attention::of_download(&class.notices));
     needs_you.extend(class.students.iter().filter_map(attention::of_owner));
     needs_you.extend(attention::of_results(class, &results));
+    needs_you.extend(guesses);
     for (result, (student, problem, _)) in results.iter().zip(class.pairs()) {
         needs_you.extend(attention::of_unchecked_forbid(result, student, problem));
     }

@@ -45,6 +45,12 @@ pub struct LanguageDescription {
     /// The stem of the file that is loaded when a program imports a folder, such as `__init__` in
     /// Python.
     pub folder_module: Option<&'static str>,
+    /// The standard modules that a file of the same name beside the program replaces, separated by
+    /// spaces.
+    pub standard_modules: &'static str,
+    /// The extension that marks a source as a module with `import` statements. Without it, the
+    /// compile command does not report that source's syntax errors.
+    pub module_extension: Option<&'static str>,
     /// The keywords that declare a variable which may hold a function, as in `const f = …`.
     pub binding_keywords: Strings,
     /// The environment variable that lists the folders in which the runtime looks for modules.
@@ -75,8 +81,9 @@ pub enum StudentMainHandling {
     Keep,
     /// The student's `main` is renamed, because two functions named `main` would not link.
     Rename,
-    /// The top-level call is removed, because it would run when the driver imports the file.
-    RemoveCall,
+    /// This text is put before the top-level call, so that the call does not run when the driver
+    /// imports the file.
+    GuardCall(&'static str),
 }
 
 /// How a source refers to the other files of its program.
@@ -137,6 +144,8 @@ pub const UNKNOWN: LanguageDescription = LanguageDescription {
     main_under_driver: StudentMainHandling::Keep,
     imports: ImportStyle::After(&[]),
     folder_module: None,
+    module_extension: None,
+    standard_modules: "",
     binding_keywords: &[],
     module_path_variable: None,
     unbuffered_variable: None,

@@ -1,8 +1,8 @@
 //! The files that are given as a program. `program::resolve` decides which of them are compiled.
 
 use crate::files::ignored::is_ignored;
-use crate::files::{Blob, NamedBlob};
-use crate::language::Language;
+use crate::files::{Blob, NamedBlob, referenced};
+use crate::language::{Language, LanguageRegistry, is_header};
 use crate::model::Fault;
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
@@ -157,16 +157,24 @@ fn by_file_name(path: &Path) -> NamedBlob {
     }
 }
 
-/// Lists the files under a program's folder, without ignored ones such as `.git`. A contestant's
-/// symbolic links must point inside the folder.
+/// Lists the files under a program's folder, without ignored ones such as `.git`, unless a source or
+/// a Makefile refers to them. A contestant's symbolic links must point inside the folder.
 pub fn list_folder(folder: &Path, role: ProgramRole) -> Result<Vec<NamedBlob>, Fault> {
     let fault = |path: &Path, what: &str| Fault::Submission(format!("{}: {what}", path.display()));
+    let mut ignored = Vec::new();
     let walk = WalkDir::new(folder)
         .min_depth(1)
         .follow_links(role != ProgramRole::Contestant)
         .sort_by_file_name()
         .into_iter()
-        .filter_entry(|entry| !is_ignored(entry.file_name(), entry.file_type().is_dir()));
+        .filter_entry(|entry| {
+            let is_ignored = is_ignored(entry.file_name(), entry.file_type().is_dir());
+            if is_ignored {
+                let room = referenced::MAX_FILES - ignored.len();
+                ignored.extend(referenced::candidates_under(entry.path()).take(room));
+            }
+            !is_ignored
+        });
     let mut files = Vec::new();
     for (count, entry) in walk.enumerate() {
         let entry = entry.map_err(|error| {
@@ -194,5 +202,33 @@ pub fn list_folder(folder: &Path, role: ProgramRole) -> Result<Vec<NamedBlob>, F
             });
         }
     }
+    let name_of = |path: &Path| {
+        path.strip_prefix(folder)
+            .unwrap_or(path)
+            .to_string_lossy()
+            .into_owned()
+    };
+    let ignored = Vec::from_iter(ignored.iter().map(|path| NamedBlob {
+        name: name_of(path),
+        blob: Blob::at(path),
+    }));
+    let is_searched = |file: &&NamedBlob| {
+        let is_source = LanguageRegistry::built_in().of_file(&file.name).is_some();
+        is_source || is_header(&file.name) || referenced::is_build_script(&file.name)
+    };
+    let is_used = referenced::find(
+        files
+            .iter()
+            .filter(is_searched)
+            .map(|file| file.blob.path())
+            .collect(),
+        &Vec::from_iter(ignored.iter().map(|file| (&*file.name, file.blob.path()))),
+    );
+    files.extend(
+        ignored
+            .into_iter()
+            .zip(is_used)
+            .filter_map(|(file, used)| used.then_some(file)),
+    );
     Ok(files)
 }

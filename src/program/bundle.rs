@@ -11,8 +11,8 @@ use zip::{ZipArchive, ZipWriter, write::SimpleFileOptions};
 
 const MAX_IN_MEMORY_BYTES: usize = 1 << 20;
 
-/// Packs the regular files that the compiler created or changed. All are marked as executable,
-/// since the sandbox does not let the compiler call `chmod`.
+/// Packs the regular files that the compiler created or changed, and its links to files in `work`.
+/// All are marked as executable, since `chmod` has no effect in the sandbox.
 pub fn pack(work: &Path, plan: &BuildPlan, scratch: &Path) -> io::Result<SpooledTempFile> {
     let options = SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
     let mut archive = ZipWriter::new(tempfile::spooled_tempfile_in(MAX_IN_MEMORY_BYTES, scratch));
@@ -28,6 +28,18 @@ pub fn pack(work: &Path, plan: &BuildPlan, scratch: &Path) -> io::Result<Spooled
         if entry.file_type().is_file() && is_as_staged() != Some(true) {
             archive.start_file(&name, options.unix_permissions(0o755))?;
             io::copy(&mut File::open(entry.path())?, &mut archive)?;
+        } else if entry.file_type().is_symlink()
+            && !plan.files.contains_key(&*name)
+            && let Ok(target) = entry.path().canonicalize()
+            && let Ok(inside) = target.strip_prefix(work.canonicalize()?)
+            && target.is_file()
+            && !inside
+                .iter()
+                .any(|part| part.as_encoded_bytes().starts_with(b"."))
+        {
+            // The link becomes relative, because the bundle is unpacked into another directory.
+            let target = format!("{}{}", "../".repeat(entry.depth() - 1), inside.display());
+            archive.add_symlink(&name, target, options)?;
         }
     }
     Ok(archive.finish()?)

@@ -251,6 +251,7 @@ impl<'a> Compiler<'a> {
         let mut job = SandboxJob {
             argv: self.words(placeholders),
             env: config.env.iter().flatten().map(Into::into).collect(),
+            ignores_metadata_changes: true,
             in_work_folder: true,
             access: self.builder.access(config, self.toolchain),
             output_file: None,

@@ -243,6 +243,7 @@ impl Program {
         let mut job = SandboxJob {
             argv: Vec::new(),
             env: Vec::new(),
+            ignores_metadata_changes: false,
             in_work_folder: !self.is_shell(),
             access: ReadAccessRules::default(),
             output_file: None,

@@ -134,6 +134,7 @@ fn run_tool(
     let job = SandboxJob {
         argv: [path.into()].into_iter().chain(arguments).collect(),
         env: Vec::new(),
+        ignores_metadata_changes: false,
         in_work_folder: true,
         access: ReadAccessRules::default(),
         output_file: None,

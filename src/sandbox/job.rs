@@ -20,6 +20,10 @@ pub struct SandboxJob {
     pub env: Vec<OsString>,
     /// Whether the program runs in the work directory, and not in the user's current directory.
     pub in_work_folder: bool,
+    /// Whether a confined program's calls to change a file's mode, owner or times report success.
+    /// They change nothing either way, because Landlock cannot restrict them to the work directory.
+    /// Builds need this for commands such as `install` and `cp -p`.
+    pub ignores_metadata_changes: bool,
     /// What a confined program may read. It has no effect on a trusted program.
     pub access: ReadAccessRules,
     /// A file in the work directory that replaces standard output, and has the same size limit.

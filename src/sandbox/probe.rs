@@ -111,6 +111,7 @@ impl SandboxProber<'_> {
         let job = SandboxJob {
             argv: argv.map(OsStr::to_owned).into(),
             env: Vec::new(),
+            ignores_metadata_changes: false,
             in_work_folder: true,
             access,
             output_file: None,

@@ -37,7 +37,7 @@ pub struct ArchiveEntry {
     /// The path as the archive gives it, so it may be absolute or contain `..`.
     pub path: PathBuf,
     pub kind: ArchiveEntryKind,
-    pub(super) size: Bytes,
+    pub size: Bytes,
     pub(super) executable: bool,
     /// Why the entry cannot be extracted. It is reported only if somebody tries to extract it.
     pub(super) reason: Option<ArchiveEntryError>,

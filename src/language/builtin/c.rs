@@ -4,9 +4,12 @@ use crate::language::description::*;
 
 pub const C: LanguageDescription = LanguageDescription {
     name: "c",
+    // From version 14, GCC rejects old habits such as a call without a declaration, unless it is
+    // given `-fpermissive`.
     config: r##"
         extensions = ["c"]
         compile = "gcc -O2 -std=gnu17 -DONLINE_JUDGE -pipe -o {binary} {sources} -lm"
+        retry = [["-fpermissive"]]
         canary = "#include <stdio.h>\nint main(void) { return 0; }\n"
         run = "{binary}"
         sanitize = "-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all""##,

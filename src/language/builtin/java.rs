@@ -12,7 +12,8 @@ pub const JAVA: LanguageDescription = LanguageDescription {
           -encoding UTF-8 -proc:none -nowarn -d {dir}/classes {sources}"""
         canary = "class Main {}\n"
         run = """java -XX:+UseSerialGC -XX:-UsePerfData -Xmx{heap_mib}m -XX:MaxNewSize=48m -Xss{stack_kib}k
-          -Dfile.encoding=UTF-8 -Djava.io.tmpdir=. -DONLINE_JUDGE=true -cp {dir}/classes {class}"""
+          -Dfile.encoding=UTF-8 -Dstdout.encoding=UTF-8 -Dstderr.encoding=UTF-8
+          -Djava.io.tmpdir=. -DONLINE_JUDGE=true -cp {dir}/classes {class}"""
         allowance = "96MiB""#,
     family: "java",
     grammar: Some(Grammar {

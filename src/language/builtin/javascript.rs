@@ -17,9 +17,12 @@ pub const JAVASCRIPT: LanguageDescription = LanguageDescription {
         interpolations: &["template_substitution"],
         comments: &["comment", "hash_bang_line"],
     }),
-    main_under_driver: StudentMainHandling::RemoveCall,
+    main_under_driver: StudentMainHandling::GuardCall(
+        "if (typeof module == 'object' && require.main === module) ",
+    ),
     imports: ImportStyle::After(&[&["require", "("], &["import", "("], &["import"], &["from"]]),
     folder_module: Some("index"),
+    module_extension: Some("mjs"),
     binding_keywords: &["const", "let", "var"],
     module_path_variable: Some("NODE_PATH"),
     messages: RuntimeErrorPatterns {

@@ -1,6 +1,6 @@
 //! Adapts a student's sources to the problem's driver, so that their own `main` does not clash.
 
-use super::outline::{file_name, is_free_main, starts_by_itself};
+use super::outline::{file_name, is_free_main, references, starts_by_itself, stem};
 use super::staged_source::{BuildSourceFile, SourceRole};
 use super::symbols::{defined, mentioned};
 use super::{directives, java};
@@ -18,6 +18,56 @@ fn wanted<'a>(texts: impl Iterator<Item = &'a BuildSourceFile>) -> BTreeSet<Stri
     &used - &known
 }
 
+/// Returns whether a script with this name starts, packages or configures a project, and so is not
+/// the module that a driver tests.
+fn is_support_script(name: &str) -> bool {
+    let usual = ["main", "__main__", "__init__", "setup", "conftest"];
+    !describe_file(name).compiles_together && usual.contains(&stem(name))
+}
+
+/// Returns the indices of the scripts that `first` imports, directly or indirectly, with `first`.
+pub fn imported_by(first: usize, own: &[BuildSourceFile]) -> Vec<usize> {
+    let modules = own.iter().map(|text| stem(&text.name)).collect();
+    let (mut found, mut next) = (vec![first], 0);
+    while let Some(&at) = found.get(next).filter(|_| own.len() > 1) {
+        let uses = references(describe_file(&own[at].name), &own[at].text, &modules).uses;
+        let is_new =
+            |&other: &usize| uses.contains(stem(&own[other].name)) && !found.contains(&other);
+        found.extend(Vec::from_iter((0..own.len()).filter(is_new)));
+        next += 1;
+    }
+    found
+}
+
+/// Removes the student's scripts that have the name of a standard module and that no source
+/// imports, and returns their names. The driver's libraries would load such a script in place of the
+/// standard module. `kept` is the name of the script that the problem asks for.
+pub fn remove_shadowing_modules(
+    own: &mut Vec<BuildSourceFile>,
+    provided: &[BuildSourceFile],
+    kept: &str,
+) -> Vec<String> {
+    let shadows = |name: &str| {
+        let mut standard = describe_file(name).standard_modules.split_whitespace();
+        stem(name) != stem(kept) && standard.any(|module| module == stem(name))
+    };
+    let names = own
+        .iter()
+        .map(|text| &*text.name)
+        .filter(|name| shadows(name));
+    let mut unused: HashSet<&str> = names.map(stem).collect();
+    for text in own.iter().chain(provided) {
+        if !unused.is_empty() && !shadows(&text.name) {
+            unused = &unused - &references(describe_file(&text.name), &text.text, &unused).uses;
+        }
+    }
+    let unused: HashSet<String> = unused.into_iter().map(Into::into).collect();
+    let removed = own.extract_if(.., |text| {
+        shadows(&text.name) && unused.contains(stem(&text.name))
+    });
+    removed.map(|text| text.name).collect()
+}
+
 /// Returns the index of the student's solution file, ignoring the student's own test files. Returns
 /// `None` unless there is exactly one such file.
 pub fn only_work_file(own: &[BuildSourceFile], provided: &[BuildSourceFile]) -> Option<usize> {
@@ -27,6 +77,13 @@ pub fn only_work_file(own: &[BuildSourceFile], provided: &[BuildSourceFile]) -> 
     if sources.len() > 1 {
         let wanted = wanted(provided.iter());
         sources.retain(|&at| !defined(&own[at].name, &own[at].text).is_disjoint(&wanted));
+    }
+    if sources.is_empty() {
+        // The tests are not among the provided files, so it is unknown which names they use.
+        sources.extend(
+            (0..own.len())
+                .filter(|&at| !is_header(&own[at].name) && !is_support_script(&own[at].name)),
+        );
     }
     match (&sources[..], own) {
         (&[only], _) => Some(only),
@@ -74,9 +131,9 @@ pub fn with_main_renamed(name: &str, text: &str, other: &str) -> String {
     renamed + &text[done..]
 }
 
-/// Returns a script without its top-level call of `main`, which would run when the driver imports
-/// it.
-pub fn without_main_call(name: &str, text: &str) -> String {
+/// Returns a script with `guard` before each top-level call of `main`, so that the call does not run
+/// when the driver imports the script.
+pub fn with_main_call_guarded(name: &str, text: &str, guard: &str) -> String {
     const CALLS: [&str; 4] = [
         "main()",
         "sys.exit(main())",
@@ -97,13 +154,16 @@ pub fn without_main_call(name: &str, text: &str) -> String {
             .contains("main")
             .then(|| TokenizedSource::new(language, line))?;
         let code: String = source.tokens().map(|token| token.text).collect();
-        CALLS
-            .contains(&code.trim_end_matches(';'))
-            .then(|| start..start + line.len())
+        CALLS.contains(&code.trim_end_matches(';')).then_some(start)
     };
     let mut cursor = tree.walk();
     let statements = tree.root_node().named_children(&mut cursor);
-    blanked(text, statements.filter_map(line_of_call))
+    let (mut guarded, mut done) = (String::new(), 0);
+    for start in statements.filter_map(line_of_call) {
+        guarded.extend([&text[done..start], guard]);
+        done = start;
+    }
+    guarded + &text[done..]
 }
 
 /// Returns `text` with these ranges overwritten by spaces. Line numbers do not change.
@@ -118,8 +178,8 @@ fn blanked(text: &str, ranges: impl Iterator<Item = Range<usize>>) -> String {
 }
 
 /// Removes the student's copies of the classes that the problem provides. Also removes the
-/// student's `package` line, if the problem's classes are in the default package and do not import
-/// the student's package.
+/// student's packages, if the problem's classes are in the default package and need the student's
+/// classes without importing them.
 pub fn adapt_java(own: &mut [BuildSourceFile], provided: &[BuildSourceFile]) {
     let is_java = |text: &&BuildSourceFile| describe_file(&text.name).starts_by_class;
     let theirs = provided.iter().filter(is_java);
@@ -133,19 +193,40 @@ pub fn adapt_java(own: &mut [BuildSourceFile], provided: &[BuildSourceFile]) {
         let mentions = |text: &BuildSourceFile| mentioned(&text.name, &text.text).contains(first);
         provided.iter().any(mentions)
     };
-    let drops_package = match Vec::from_iter(&packages)[..] {
-        [Some(package)] => {
-            theirs.iter().all(|layout| layout.package.is_none()) && !is_imported(package)
-        }
-        _ => false,
-    };
     let provided_types = theirs.iter().flat_map(|layout| &layout.types);
     let provided_types: HashSet<&String> = provided_types.map(|(name, _)| name).collect();
+    let types_where = |is_packaged: bool| -> BTreeSet<String> {
+        let layouts = own
+            .iter()
+            .filter(|(layout, _)| layout.package.is_some() == is_packaged);
+        let names = layouts
+            .flat_map(|(layout, _)| &layout.types)
+            .map(|(name, _)| name);
+        names
+            .filter(|name| !provided_types.contains(name))
+            .cloned()
+            .collect()
+    };
+    let is_needed = || {
+        let only_in_packages = &types_where(true) - &types_where(false);
+        provided
+            .iter()
+            .any(|text| !mentioned(&text.name, &text.text).is_disjoint(&only_in_packages))
+    };
+    let named = Vec::from_iter(packages.iter().flatten());
+    let drops_package = !named.is_empty()
+        && theirs.iter().all(|layout| layout.package.is_none())
+        && !named.iter().any(|package| is_imported(package))
+        && (packages.len() == 1 || is_needed());
     for (layout, text) in &mut own {
         let types = layout.types.iter();
         let copies = types.filter(|(name, _)| provided_types.contains(name));
         let removed = copies.chain(layout.package.iter().filter(|_| drops_package));
-        text.text = blanked(&text.text, removed.map(|(_, range)| range.clone()));
+        let mut ranges = Vec::from_iter(removed.map(|(_, range)| range.clone()));
+        if drops_package {
+            ranges.extend(java::uses_of_packages(&text.text, &named));
+        }
+        text.text = blanked(&text.text, ranges.into_iter());
     }
 }
 
@@ -170,16 +251,16 @@ mod tests {
     }
 
     #[test]
-    fn only_a_call_of_main_at_the_top_level_is_dropped() {
+    fn only_a_call_of_main_at_the_top_level_is_guarded() {
         let source = "def main():\n  main()\n\"\"\"\nmain()\n\"\"\"\nmain() # go\n";
         assert_eq!(
-            without_main_call("a.py", source),
-            source.replace("main() # go", &" ".repeat(11))
+            with_main_call_guarded("a.py", source, "if x: "),
+            source.replace("main() # go", "if x: main() # go")
         );
         let source = "function f() {\nmain();\n}\nmain();\n";
         assert_eq!(
-            without_main_call("a.js", source),
-            "function f() {\nmain();\n}\n       \n"
+            with_main_call_guarded("a.js", source, "if (x) "),
+            "function f() {\nmain();\n}\nif (x) main();\n"
         );
     }
 

@@ -39,7 +39,7 @@ pub fn classes(source: &str) -> JavaClasses {
     const MAX_MAINS: usize = 64;
     let tokens = TokenizedSource::of_file(ANY_FILE, source).tokens();
     let tokens: Vec<&str> = tokens.map(|token| token.text).collect();
-    let mut mains = 0;
+    let (mut mains, mut is_implicit_class) = (0, false);
     let mut classes = JavaClasses::default();
     let mut package = String::new();
     // One item for each unclosed `{`. It is the type's name if that brace starts the body of a
@@ -68,7 +68,10 @@ pub fn classes(source: &str) -> JavaClasses {
                 mains += 1;
                 let nesting: Vec<&str> = scopes.iter().flatten().copied().collect();
                 let class = match nesting.is_empty() {
-                    true => format!("{package}Main"),
+                    true => {
+                        is_implicit_class = true;
+                        format!("{package}Main")
+                    }
                     false => format!("{package}{}", nesting.join("$")),
                 };
                 if !classes.with_main.contains(&class) {
@@ -77,6 +80,11 @@ pub fn classes(source: &str) -> JavaClasses {
             }
             _ => {}
         }
+    }
+    // A file with a method outside any class is itself a class, which is named after the file. All
+    // its types are then members of that class.
+    if is_implicit_class {
+        classes.public_type = None;
     }
     classes
 }
@@ -117,6 +125,30 @@ pub fn layout(source: &str) -> JavaDeclarations {
     layout
 }
 
+/// Returns the byte ranges that must be removed from a source once the classes of `packages` have
+/// moved to the default package: each import of such a class, and the package in each full name.
+pub fn uses_of_packages(source: &str, packages: &[&String]) -> Vec<Range<usize>> {
+    let tokens = Vec::from_iter(TokenizedSource::of_file(ANY_FILE, source).tokens());
+    let text = |at: usize| tokens.get(at).map_or("", |token| token.text);
+    let mut ranges = Vec::new();
+    for first in (1..tokens.len()).filter(|&at| text(at - 1) != ".") {
+        // By convention, the name of a package starts with a small letter and that of a class does not.
+        let mut class = first;
+        while text(class).starts_with(char::is_lowercase) && text(class + 1) == "." {
+            class += 2;
+        }
+        let package = Vec::from_iter((first..class).step_by(2).map(text)).join(".");
+        let is_class = text(class) == "*" || text(class).starts_with(char::is_uppercase);
+        if is_class && packages.contains(&&package) {
+            ranges.push(match (text(first - 1), text(class + 1)) {
+                ("import", ";") => tokens[first - 1].start..tokens[class + 1].range().end,
+                _ => tokens[first].start..tokens[class].start,
+            });
+        }
+    }
+    ranges
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -133,5 +165,17 @@ mod tests {
             with_main: vec!["swea.d4.지뢰$Inner".into()],
         };
         assert_eq!(classes(source), expected);
+    }
+
+    #[test]
+    fn a_record_beside_a_top_level_main_does_not_name_the_file() {
+        let expected = JavaClasses {
+            public_type: None,
+            with_main: vec!["Main".into()],
+        };
+        assert_eq!(
+            classes("public record P(int a) {} void main() {}"),
+            expected
+        );
     }
 }

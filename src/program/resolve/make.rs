@@ -132,13 +132,7 @@ pub fn use_make(plan: &mut BuildPlan, make: &ProjectBuild) {
     for folder in assumed {
         add(format!("{folder}/.keep"), String::new());
     }
-    // The real `chmod` and `touch` do not work in the sandbox, so scripts replace them. `chmod` can
-    // do nothing, because all build output is made executable anyway.
-    add(format!("{TOOLS_FOLDER}/chmod"), "#!/bin/sh\n".into());
-    add(
-        format!("{TOOLS_FOLDER}/touch"),
-        "#!/bin/sh\nfor file; do case $file in -*) ;; *) : >> \"$file\" ;; esac; done\n".into(),
-    );
+
     if let (true, Some(flags)) = (plan.options.sanitize, &own.sanitize) {
         // A Makefile sets its own CFLAGS, so the sanitizer flags are added by a wrapper script for
         // each compiler.

@@ -6,11 +6,13 @@
 //! code in this module starts a process or writes a file.
 
 mod companions;
+mod data_files;
 mod decode;
 mod directives;
 mod driver;
 mod executable;
 mod fingerprint;
+mod folder_names;
 mod forbid;
 mod graph;
 mod include_path;

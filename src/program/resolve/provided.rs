@@ -150,6 +150,17 @@ impl<'a> ProvidedFiles<'a> {
         copies
     }
 
+    /// Returns the index of the student's script that has the name which `save_as` asks for.
+    fn saved_script(&self, own: &[BuildSourceFile]) -> Option<usize> {
+        let name = self
+            .save_as
+            .filter(|name| !describe_file(name).has_main() && !self.is_project)?;
+        let is_saved = |text: &BuildSourceFile| {
+            text.role == SourceRole::Own && Path::new(&text.name).ends_with(name)
+        };
+        own.iter().position(is_saved)
+    }
+
     fn disable_student_mains(&self, own: &mut [BuildSourceFile], info: &mut SourceReportInfo) {
         for (at, BuildSourceFile { name, text, role }) in own.iter_mut().enumerate() {
             // A `make` project may also build other programs, and each of those must keep its own
@@ -162,7 +173,9 @@ impl<'a> ProvidedFiles<'a> {
                     *text = driver::with_main_renamed(name, text, &other);
                     info.original_names.0.push((other, "main".into()));
                 }
-                StudentMainHandling::RemoveCall => *text = driver::without_main_call(name, text),
+                StudentMainHandling::GuardCall(guard) => {
+                    *text = driver::with_main_call_guarded(name, text, guard)
+                }
                 _ => {}
             }
         }
@@ -193,13 +206,16 @@ impl<'a> ProvidedFiles<'a> {
     /// Adds the provided files to the student's files. A provided file replaces a student's file
     /// that has the same name.
     pub fn join(self, own: &mut Vec<BuildSourceFile>, copies: &[String], plan: &mut BuildPlan) {
-        if self.code.is_empty() && self.data.is_empty() {
+        if self.code.is_empty() && self.data.is_empty() && self.save_as.is_none() {
             return;
         }
         let work = own.iter().filter(|text| text.role == SourceRole::Own);
-        let base = match self.is_project {
-            true => PathBuf::new(),
-            false => common_folder(work.map(|text| text.name.as_str())).to_owned(),
+        // A script is imported by its name, so the driver goes beside the script that it asks for.
+        let saved_script = self.saved_script(own);
+        let base = match (self.is_project, saved_script) {
+            (true, _) => PathBuf::new(),
+            (_, Some(at)) => common_folder([&*own[at].name].into_iter()).to_owned(),
+            _ => common_folder(work.map(|text| text.name.as_str())).to_owned(),
         };
         // The `save_as` name may contain directories.
         let inner = self.save_as.and_then(|name| Path::new(name).parent());
@@ -207,6 +223,11 @@ impl<'a> ProvidedFiles<'a> {
         let depth = inner.map_or(0, |inner| inner.iter().count());
         let base = base.ancestors().nth(depth).unwrap_or(&base);
         let placed = |name: &str| base.join(name).to_string_lossy().into_owned();
+        if let (Some(_), Some(kept), true) = (saved_script, self.save_as, self.has_driver) {
+            let removed = driver::remove_shadowing_modules(own, &self.code, kept);
+            let notes = removed.iter().map(|name| format!("{name} is left out, because nothing imports it and it would replace the standard module of that name"));
+            plan.source_info.notes.extend(notes);
+        }
         for theirs in &self.code {
             own.retain(|text| text.name != placed(&theirs.name));
             // The student's sources may include their own copy of a provided header by its path. So
@@ -221,6 +242,16 @@ impl<'a> ProvidedFiles<'a> {
         if self.has_driver {
             self.disable_student_mains(own, &mut plan.source_info);
         }
+        // A test may start the script by its name, as in `python3 calc.py`.
+        let scripts = self
+            .saved_script(own)
+            .map(|at| driver::imported_by(at, own));
+        for text in scripts.into_iter().flatten().map(|at| &own[at]) {
+            if let Ok(name) = Path::new(&text.name).strip_prefix(base) {
+                plan.work_files
+                    .push((name.to_string_lossy().into_owned(), text.name.clone()));
+            }
+        }
         if !self.code.is_empty() {
             plan.source_info.inventory =
                 Some(self.inventory(own, copies, &plan.source_info).into());
@@ -233,6 +264,19 @@ impl<'a> ProvidedFiles<'a> {
             plan.work_files.push((name.to_owned(), placed(name)));
             plan.hidden_sources
                 .extend(describe_file(name).has_main().then(|| placed(name)));
+            // A command may name the file as `{dir}/NAME`, wherever the student's sources are.
+            let is_taken = |other: &String| {
+                Path::new(name).starts_with(other)
+                    || (other != name && Path::new(other).starts_with(name))
+            };
+            let mut others = own
+                .iter()
+                .map(|text| &text.name)
+                .chain(plan.files.keys().filter(|other| *other != name));
+            if placed(name) != name && !describe_file(name).has_main() && !others.any(is_taken) {
+                plan.files
+                    .insert(name.into(), BuildFileContents::Bytes(bytes.clone()));
+            }
             plan.files
                 .insert(placed(name), BuildFileContents::Bytes(bytes));
         }

@@ -36,6 +36,7 @@ enum ProgramNameMatch {
 
 /// A group of files that may be the program to judge. `nodes` holds their indices in the
 /// [`ImportGraph`].
+#[derive(Clone)]
 struct CandidateProgram {
     nodes: Vec<usize>,
     /// Whether the program has an entry point. A file without `main` is chosen only if there is no
@@ -67,9 +68,16 @@ pub fn select_program(
         spec,
         graph,
     };
-    let best = selector.best()?;
+    let plausible = selector.plausible();
+    let best = selector.best(plausible.clone())?;
     let selection = selector.with_other_files(&best[0], &best[1..]);
-    selection.ok_or(ProgramDetectionError::Nothing)
+    let mut selection = selection.ok_or(ProgramDetectionError::Nothing)?;
+    let firsts = plausible
+        .iter()
+        .map(|candidate| selector.first(candidate).file);
+    let is_other = |file: &usize| *file != selection.files[0] && !selection.copies.contains(file);
+    selection.passed_over = firsts.filter(is_other).collect();
+    Ok(selection)
 }
 
 /// Keeps the items with the greatest key.
@@ -216,16 +224,36 @@ impl<'a> ProgramDetector<'a> {
         first.blob.size() > 0 && wanted.is_some() && candidates.iter().all(|c| content(c) == wanted)
     }
 
-    /// Returns the best candidate for this problem, followed by any identical copies of it.
-    fn best(&self) -> Result<Vec<CandidateProgram>, ProgramDetectionError> {
+    /// Returns the candidates that may be meant for this problem.
+    fn plausible(&self) -> Vec<CandidateProgram> {
+        let pages = self.sources.files.iter().map(|file| Path::new(&file.name));
+        let pages = pages.filter(|path| path.ends_with("index.html"));
+        let web_folders: HashSet<&Path> = pages.filter_map(Path::parent).collect();
         let mut candidates = self.candidates();
         keep_best(&mut candidates, |candidate| {
             let first = self.first(candidate);
             let is_allowed = first.language.is_some_and(|l| self.spec.rules.allows(l));
             let name_match = self.name_match(&candidate.nodes);
             let is_test = first.tests_another();
-            (is_allowed, !is_test, name_match, candidate.can_start)
+            // Doxygen and Javadoc put scripts beside the pages that they generate.
+            let is_part_of_page = first.family() == "javascript"
+                && (first.folder.ancestors()).any(|folder| web_folders.contains(folder));
+            (
+                is_allowed,
+                !is_test,
+                name_match,
+                !is_part_of_page,
+                candidate.can_start,
+            )
         });
+        candidates
+    }
+
+    /// Returns the best of the candidates, followed by any identical copies of it.
+    fn best(
+        &self,
+        mut candidates: Vec<CandidateProgram>,
+    ) -> Result<Vec<CandidateProgram>, ProgramDetectionError> {
         let languages: BTreeSet<_> = candidates.iter().map(|c| self.first(c).language).collect();
         if languages.len() == 1 {
             let entry = self.sources.entry.as_deref();

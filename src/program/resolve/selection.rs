@@ -18,6 +18,9 @@ pub struct DetectedProgram {
     pub optional_sources: Vec<usize>,
     /// The files of any identical copies of this program in the same submission.
     pub copies: Vec<usize>,
+    /// The first file of each program that could also have been meant. The choice of this program
+    /// over them is a guess.
+    pub passed_over: Vec<usize>,
     /// The directory in which `make` runs, if the program is built with `make`.
     pub project: Option<PathBuf>,
 }
@@ -52,6 +55,7 @@ impl DetectedProgram {
             others: Vec::new(),
             optional_sources: Vec::new(),
             copies: Vec::new(),
+            passed_over: Vec::new(),
             project: None,
         }
     }

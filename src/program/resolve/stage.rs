@@ -7,7 +7,7 @@ use super::outline::common_folder;
 use super::provided::ProvidedFiles;
 use super::selection::DetectedProgram;
 use super::staged_source::{BuildSourceFile, SourceRole};
-use super::{make, units, user_settings};
+use super::{data_files, folder_names, make, units, user_settings};
 use crate::files::is_machine_code;
 use crate::language::is_header;
 use crate::model::{Fault, join_list};
@@ -67,8 +67,15 @@ pub fn plan(
         return Ok(Err(error));
     }
     let (mut texts, mut plan) = (stage.texts, stage.plan);
-    provided.join(&mut texts, &copies, &mut plan);
     let is_project = selection.project.is_some();
+    if !is_project {
+        folder_names::simplify(&mut texts, &mut plan);
+    }
+    let data_files = data_files::DataFiles::of(&texts, &plan);
+    provided.join(&mut texts, &copies, &mut plan);
+    if !is_project && sources.role != ProgramRole::Jury {
+        data_files.place(&mut plan);
+    }
     units::lay_out(texts, sources.entry.as_deref(), is_project, &mut plan);
     if let Err(error) = user_settings::add(&mut plan, sources, spec, selection) {
         return Ok(Err(error));

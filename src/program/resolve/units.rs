@@ -3,7 +3,7 @@
 use super::outline::file_name;
 use super::staged_source::{BuildSourceFile, SourceRole};
 use super::{directives, include_path, java, prelude};
-use crate::language::{describe_file, is_header};
+use crate::language::{Token, TokenizedSource, describe_file, is_header};
 use crate::program::plan::{BuildFileContents, BuildPlan};
 use std::collections::HashSet;
 use std::path::Path;
@@ -31,17 +31,57 @@ fn name_classes(texts: &mut [BuildSourceFile], entry: Option<&str>, plan: &mut B
     }
 }
 
+/// Gives the entry file its language's extension for modules, if it has an `import` statement and
+/// nothing depends on its name.
+fn mark_module(texts: &mut [BuildSourceFile], plan: &mut BuildPlan) {
+    let Some((entry, others)) = texts.split_first_mut() else {
+        return;
+    };
+    let Some(extension) = describe_file(&entry.name).module_extension else {
+        return;
+    };
+    let mut run = plan.config.run.iter().flat_map(|line| &line.0);
+    let new_name = Path::new(&entry.name).with_extension(extension);
+    let needs_name = |other: &BuildSourceFile| {
+        other.text.contains(file_name(&entry.name)) || new_name == Path::new(&other.name)
+    };
+    let may_rename = entry.role == SourceRole::Own
+        && entry.name.ends_with(".js")
+        && plan
+            .work_files
+            .iter()
+            .all(|(_, staged)| *staged != entry.name)
+        && run.any(|word| word == "{source}")
+        && !others.iter().any(needs_name);
+    let is_import = |[_, before, word, after]: [Token; 4]| {
+        word.text == "import" && before.text != "." && !["(", ":", "="].contains(&after.text)
+    };
+    if may_rename
+        && entry.text.contains("import")
+        && TokenizedSource::of_file(&entry.name, &entry.text)
+            .windows()
+            .any(is_import)
+    {
+        (plan.source_info.original_names).rename(&mut entry.name, new_name);
+    }
+}
+
 /// Puts the headers' directories on the include path, and returns the names of all included files.
 fn follow_includes(texts: &[BuildSourceFile], plan: &mut BuildPlan) -> HashSet<String> {
     let names = texts.iter().map(|text| &text.name).chain(plan.files.keys());
     let names: Vec<&str> = names.map(String::as_str).collect();
+    let provided = texts
+        .iter()
+        .filter(|text| text.role == SourceRole::Provided);
+    let provided = Vec::from_iter(provided.map(|text| Path::new(&text.name)));
     let mut included = HashSet::new();
     for text in texts {
         if !describe_file(&text.name).is_c_or_cpp() || names.len() == 1 {
             continue;
         }
         for include in directives::includes(&text.text) {
-            let folder = include_path::folder_for(&text.name, &include, &names);
+            let is_provided = (provided.iter()).any(|name| name.ends_with(&include.path));
+            let folder = include_path::folder_for(&text.name, &include, &names, is_provided);
             let folder = folder.filter(|folder| !plan.include_folders.contains(folder));
             plan.include_folders.extend(folder);
             if include.is_quoted && text.role != SourceRole::Unused {
@@ -64,6 +104,7 @@ pub fn lay_out(
     if plan.config.uses("{class}") && !keeps_names {
         name_classes(&mut texts, entry, plan);
     }
+    mark_module(&mut texts, plan);
     let included = follow_includes(&texts, plan);
     let (mut sources, mut optional_sources) = (Vec::new(), Vec::new());
     let mut all_start_with_stdcxx = true;

@@ -102,7 +102,7 @@ impl Backend for LinuxBackend {
     fn prepare(&mut self, job: &SandboxJob, work: &Path) -> io::Result<()> {
         if let Some(confinement) = &mut self.confinement {
             self.ruleset = Some(confinement.landlock.ruleset(&job.access, work)?);
-            confinement.notifier.begin_run();
+            confinement.notifier.begin_run(job.ignores_metadata_changes);
         }
         Ok(())
     }

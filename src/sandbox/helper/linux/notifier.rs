@@ -36,6 +36,7 @@ pub struct SeccompNotifier {
     /// An upper bound on the number of processes and threads: the number when they were last
     /// counted, plus those created since then.
     tasks: usize,
+    ignores_metadata_changes: bool,
     pub syscall_log: SyscallLog,
 }
 
@@ -45,11 +46,13 @@ impl SeccompNotifier {
             listener,
             bypass,
             tasks: 0,
+            ignores_metadata_changes: false,
             syscall_log: SyscallLog::default(),
         }
     }
 
-    pub fn begin_run(&mut self) {
+    pub fn begin_run(&mut self, ignores_metadata_changes: bool) {
+        self.ignores_metadata_changes = ignores_metadata_changes;
         (self.tasks, self.syscall_log) = (1, SyscallLog::default());
     }
 
@@ -109,6 +112,12 @@ impl SeccompNotifier {
                     // The parent receives this signal when the child ends.
                     self.syscall_log.record_signal(first & libc::CSIGNAL as u64);
                 }
+            }
+            number
+                if self.ignores_metadata_changes
+                    && syscalls::METADATA_CHANGES.contains(&number) =>
+            {
+                return SyscallResponse::Return(0);
             }
             number => {
                 let recorded = &mut self.syscall_log.refused_calls;

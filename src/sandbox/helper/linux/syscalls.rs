@@ -116,19 +116,21 @@ const PRCTL_COMMANDS: &[u32] = &[
     PR_SET_NAME as u32, PR_GET_NAME as u32, PR_GET_DUMPABLE as u32, PR_SET_VMA as u32,
 ];
 
+/// The calls that change a file's mode, owner or timestamps. They never reach the kernel, because
+/// Landlock does not protect those.
+#[rustfmt::skip]
+pub const METADATA_CHANGES: &[c_long] = &[
+    SYS_fchmod, SYS_fchmodat, SYS_fchown, SYS_fchownat, SYS_utimensat,
+    #[cfg(target_arch = "x86_64")] SYS_chmod,
+];
+
 /// Returns the errno for a call that the notifier refuses.
 pub fn refusal_errno(call: c_long) -> c_int {
-    // Landlock does not protect a file's mode, owner or timestamps. The process group must not
-    // change, because it identifies the program's processes.
-    #[rustfmt::skip]
-    const FORBIDDEN: &[c_long] = &[
-        SYS_fchmod, SYS_fchmodat, SYS_fchown, SYS_fchownat, SYS_utimensat, SYS_setsid, SYS_setpgid,
-        SYS_ptrace, SYS_mknodat,
-        #[cfg(target_arch = "x86_64")] SYS_chmod,
-    ];
+    // The process group must not change, because it identifies the program's processes.
+    const FORBIDDEN: &[c_long] = &[SYS_setsid, SYS_setpgid, SYS_ptrace, SYS_mknodat];
     match call {
         _ if call == SYS_socket => EACCES,
-        _ if FORBIDDEN.contains(&call) => EPERM,
+        _ if FORBIDDEN.contains(&call) || METADATA_CHANGES.contains(&call) => EPERM,
         _ => ENOSYS,
     }
 }

@@ -1,0 +1,155 @@
+//! Finds the ignored files that a program needs after all, such as `build/rules.mk` when the
+//! Makefile includes it.
+
+use super::ignored::{is_build_folder, is_ignored, is_never_used};
+use crate::model::Bytes;
+use std::collections::HashMap;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use walkdir::WalkDir;
+
+/// The number of ignored files that are considered for one submission. Any others stay ignored, so
+/// that no amount of them can get a submission refused.
+pub const MAX_FILES: usize = 200;
+/// A larger ignored file stays ignored.
+pub const MAX_FILE_SIZE: Bytes = Bytes::kib(256);
+/// How much of each file is searched for the names of ignored files.
+const MAX_SEARCHED_SIZE: Bytes = Bytes::mib(4);
+
+/// Returns whether the file at the relative `path` is ignored, but is used if a program refers to it.
+pub fn is_candidate(path: &Path) -> bool {
+    let parts = || path.iter().rev().enumerate();
+    parts().any(|(at, name)| is_ignored(name, at > 0))
+        && !parts().any(|(at, name)| is_never_used(name, at > 0))
+}
+
+/// Lists the regular files at or under the ignored `path` that are used if a program refers to them.
+pub fn candidates_under(path: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let walk = WalkDir::new(path)
+        .follow_root_links(false)
+        .sort_by_file_name();
+    let entries = walk
+        .into_iter()
+        .filter_entry(|entry| !is_never_used(entry.file_name(), entry.file_type().is_dir()));
+    let is_small = |size: u64| size <= MAX_FILE_SIZE.0;
+    (entries.flatten().take(10 * MAX_FILES))
+        .filter(move |entry| (entry.metadata()).is_ok_and(|it| it.is_file() && is_small(it.len())))
+        .map(|entry| entry.into_path())
+}
+
+/// Returns whether a file with this name tells a build tool what to do.
+pub fn is_build_script(name: &str) -> bool {
+    let name = name.rsplit('/').next().unwrap_or(name).to_lowercase();
+    ["makefile", "gnumakefile", "cmakelists.txt"].contains(&&*name) || name.ends_with(".mk")
+}
+
+/// A way in which a text can refer to an ignored file.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Mention<'a> {
+    /// By its name, as in `rules.mk`.
+    File(&'a str),
+    /// As a module or class in its folder, as in `debug.Logger` or `./out/print`.
+    Module(&'a str, &'a str),
+    /// By a path into its folder, as in `nbproject/Makefile-${CONF}.mk`. This does not count for a
+    /// folder such as `build`, because every Makefile names the folder that it writes to.
+    Folder(&'a str),
+}
+
+fn ways_to_mention(name: &str) -> Vec<Mention<'_>> {
+    let mut parts = name.rsplit('/');
+    let file = parts.next().unwrap_or(name);
+    let stem = file.rsplit_once('.').map_or(file, |(stem, _)| stem);
+    let module = parts.clone().next().map(|up| Mention::Module(up, stem));
+    let folders = parts.filter(|folder| is_ignored(folder.as_ref(), true));
+    let folders = folders.filter(|folder| !is_build_folder(folder.as_ref()));
+    let ways = [Mention::File(file)].into_iter().chain(module);
+    ways.chain(folders.map(Mention::Folder)).collect()
+}
+
+fn mentions_in(text: &str) -> impl Iterator<Item = Mention<'_>> {
+    let paths = text.split(|c: char| !c.is_alphanumeric() && !"._-/".contains(c));
+    paths.flat_map(|path| {
+        let mut parts = path.rsplit('/');
+        let (file, names) = (parts.next(), path.split(['/', '.']));
+        let modules = names.clone().zip(names.skip(1));
+        (modules.map(|(folder, stem)| Mention::Module(folder, stem)))
+            .chain(file.map(Mention::File))
+            .chain(parts.map(Mention::Folder))
+    })
+}
+
+/// Returns, for each of the `ignored` files, whether one of the `searched` files refers to it,
+/// directly or through other ignored files. Each ignored file is given by its name in the
+/// submission and its path on disk. A file that a Makefile has a rule for is a product of an earlier
+/// build, and does not count.
+pub fn find<'a>(mut searched: Vec<&'a Path>, ignored: &[(&str, &'a Path)]) -> Vec<bool> {
+    let mut by_mention: HashMap<Mention, Vec<usize>> = HashMap::new();
+    for (at, (name, _)) in ignored.iter().enumerate() {
+        for mention in ways_to_mention(name) {
+            by_mention.entry(mention).or_default().push(at);
+        }
+    }
+    let (mut is_used, mut is_made) = (vec![false; ignored.len()], vec![false; ignored.len()]);
+    while let Some(path) = searched.pop().filter(|_| !ignored.is_empty()) {
+        let mut bytes = Vec::new();
+        // An unreadable source is reported when the program is built.
+        let _ = File::open(path)
+            .and_then(|file| file.take(MAX_SEARCHED_SIZE.0).read_to_end(&mut bytes));
+        let text = String::from_utf8_lossy(&bytes);
+        for &at in mentions_in(&text)
+            .filter_map(|it| by_mention.get(&it))
+            .flatten()
+        {
+            if !std::mem::replace(&mut is_used[at], true) {
+                searched.push(ignored[at].1);
+            }
+        }
+        if is_build_script(&path.to_string_lossy()) {
+            let rules = text.lines().filter(|line| !line.starts_with(['\t', '#']));
+            let rules = rules.filter_map(|line| line.split_once(':'));
+            let targets =
+                rules.filter(|(left, right)| !left.contains('=') && !right.starts_with('='));
+            let files = targets.flat_map(|(targets, _)| mentions_in(targets));
+            let files = files.filter(|mention| matches!(mention, Mention::File(_)));
+            for &at in files.filter_map(|it| by_mention.get(&it)).flatten() {
+                is_made[at] = true;
+            }
+        }
+    }
+    Vec::from_iter(
+        is_used
+            .iter()
+            .zip(is_made)
+            .map(|(&used, made)| used && !made),
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_is_mentioned_by_its_name_its_module_or_a_folder_that_is_no_build_folder() {
+        for (text, name, expected) in [
+            ("include build/rules.mk", "p/build/rules.mk", true),
+            ("include .config.mk", ".config.mk", true),
+            ("include my.config.mk", ".config.mk", false),
+            (
+                "include nbproject/Makefile-${CONF}.mk",
+                "nbproject/Makefile-Debug.mk",
+                true,
+            ),
+            ("gcc -o build/add add.c", "build/add.d", false),
+            ("import app.debug.Logger;", "app/debug/Logger.java", true),
+            ("System.out.println(new Main());", "out/Main.java", false),
+        ] {
+            let ways = ways_to_mention(name);
+            assert_eq!(
+                mentions_in(text).any(|it| ways.contains(&it)),
+                expected,
+                "{text}"
+            );
+        }
+    }
+}
