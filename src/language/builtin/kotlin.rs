@@ -10,7 +10,8 @@ pub const KOTLIN: LanguageDescription = LanguageDescription {
         compile = "kotlinc -J-Xmx1g -J-XX:+UseSerialGC -J-XX:-UsePerfData -nowarn -include-runtime -d {dir}/program.jar {sources}"
         canary = "fun main() {}\n"
         run = """java -XX:+UseSerialGC -XX:-UsePerfData -Xmx{heap_mib}m -XX:MaxNewSize=48m -Xss{stack_kib}k
-          -Dfile.encoding=UTF-8 -Djava.io.tmpdir=. -DONLINE_JUDGE=true -jar {dir}/program.jar"""
+          -Dfile.encoding=UTF-8 -Dstdout.encoding=UTF-8 -Dstderr.encoding=UTF-8
+          -Djava.io.tmpdir=. -DONLINE_JUDGE=true -jar {dir}/program.jar"""
         allowance = "96MiB""#,
     family: "kotlin",
     grammar: Some(Grammar {
