@@ -67,12 +67,16 @@ fn ways_to_mention(name: &str) -> Vec<Mention<'_>> {
     ways.chain(folders.map(Mention::Folder)).collect()
 }
 
-fn mentions_in(text: &str) -> impl Iterator<Item = Mention<'_>> {
+/// Lists the ways in which the text may refer to files. A build script imports no modules.
+fn mentions_in(text: &str, is_build_script: bool) -> impl Iterator<Item = Mention<'_>> {
     let paths = text.split(|c: char| !c.is_alphanumeric() && !"._-/".contains(c));
-    paths.flat_map(|path| {
+    paths.flat_map(move |path| {
         let mut parts = path.rsplit('/');
         let (file, names) = (parts.next(), path.split(['/', '.']));
-        let modules = names.clone().zip(names.skip(1));
+        let modules = names
+            .clone()
+            .zip(names.skip(1))
+            .filter(move |_| !is_build_script);
         (modules.map(|(folder, stem)| Mention::Module(folder, stem)))
             .chain(file.map(Mention::File))
             .chain(parts.map(Mention::Folder))
@@ -97,7 +101,8 @@ pub fn find<'a>(mut searched: Vec<&'a Path>, ignored: &[(&str, &'a Path)]) -> Ve
         let _ = File::open(path)
             .and_then(|file| file.take(MAX_SEARCHED_SIZE.0).read_to_end(&mut bytes));
         let text = String::from_utf8_lossy(&bytes);
-        for &at in mentions_in(&text)
+        let is_script = is_build_script(&path.to_string_lossy());
+        for &at in mentions_in(&text, is_script)
             .filter_map(|it| by_mention.get(&it))
             .flatten()
         {
@@ -105,12 +110,12 @@ pub fn find<'a>(mut searched: Vec<&'a Path>, ignored: &[(&str, &'a Path)]) -> Ve
                 searched.push(ignored[at].1);
             }
         }
-        if is_build_script(&path.to_string_lossy()) {
+        if is_script {
             let rules = text.lines().filter(|line| !line.starts_with(['\t', '#']));
             let rules = rules.filter_map(|line| line.split_once(':'));
             let targets =
                 rules.filter(|(left, right)| !left.contains('=') && !right.starts_with('='));
-            let files = targets.flat_map(|(targets, _)| mentions_in(targets));
+            let files = targets.flat_map(|(targets, _)| mentions_in(targets, true));
             let files = files.filter(|mention| matches!(mention, Mention::File(_)));
             for &at in files.filter_map(|it| by_mention.get(&it)).flatten() {
                 is_made[at] = true;
@@ -144,9 +149,9 @@ mod tests {
             ("import app.debug.Logger;", "app/debug/Logger.java", true),
             ("System.out.println(new Main());", "out/Main.java", false),
         ] {
-            let ways = ways_to_mention(name);
+            let (ways, is_script) = (ways_to_mention(name), !name.ends_with(".java"));
             assert_eq!(
-                mentions_in(text).any(|it| ways.contains(&it)),
+                mentions_in(text, is_script).any(|it| ways.contains(&it)),
                 expected,
                 "{text}"
             );
