@@ -32,6 +32,7 @@ pub struct DiskCache {
     growth: AtomicU64,
     /// In refresh mode, the names whose old entries have already been removed.
     refreshed: Option<Mutex<HashSet<String>>>,
+    is_enabled: bool,
 }
 
 impl DiskCache {
@@ -64,7 +65,18 @@ impl DiskCache {
             max_size,
             growth: AtomicU64::new(0),
             refreshed: None,
+            is_enabled: true,
         })
+    }
+
+    /// Returns a cache that stores nothing and finds nothing.
+    pub fn disabled(mut self) -> Self {
+        self.is_enabled = false;
+        self
+    }
+
+    pub fn is_enabled(&self) -> bool {
+        self.is_enabled
     }
 
     /// Turns on refresh mode, in which an old entry is removed when its name is first used.
@@ -89,6 +101,9 @@ impl DiskCache {
     }
 
     pub fn read(&self, name: &str) -> Option<File> {
+        if !self.is_enabled {
+            return None;
+        }
         let file = File::open(self.path(name)).ok()?;
         // The modification time records when the entry was last used.
         let _ = file.set_modified(SystemTime::now());
@@ -117,6 +132,9 @@ impl DiskCache {
         existing: IfExists,
         fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) {
+        if !self.is_enabled {
+            return;
+        }
         if let Err(error) = atomic::write(&self.path(name), existing, fill) {
             debug!(name, %error, "cannot write a cache entry");
         }
@@ -127,6 +145,9 @@ impl DiskCache {
     /// Appends a record to a cache entry in one write. A crash can leave an incomplete record,
     /// which readers must skip.
     pub fn append(&self, name: &str, record: &[u8]) {
+        if !self.is_enabled {
+            return;
+        }
         let path = self.path(name);
         let log = File::options().append(true).create(true).open(path);
         if let Err(error) = log.and_then(|mut log| log.write_all(&[b"\n", record].concat())) {

@@ -22,7 +22,7 @@ const SHOWN: [(&str, &[&str]); 8] = [
             COMPARING,
             JUDGING,
             RUNNING,
-            "reference no-diagnose no-cache run-as",
+            "reference no-diagnose no-cache plain run-as",
         ],
     ),
     (
@@ -32,7 +32,7 @@ const SHOWN: [(&str, &[&str]); 8] = [
             COMPARING,
             JUDGING,
             RUNNING,
-            "no-diagnose no-cache refresh run-as",
+            "no-diagnose no-cache refresh plain run-as",
         ],
     ),
     (
@@ -47,7 +47,10 @@ const SHOWN: [(&str, &[&str]); 8] = [
     ("export", &[LIMITS, COMPARING, "reference no-sandbox"]),
     ("bless", &[RUNNING, "reference validator"]),
     ("gen", &[RUNNING, "reference generator validator"]),
-    ("verify", &[LIMITS, RUNNING, "reference validator sanitize"]),
+    (
+        "verify",
+        &[LIMITS, RUNNING, "reference validator sanitize plain"],
+    ),
     (
         "stress",
         &[

@@ -151,7 +151,7 @@ pub struct EngineArgs {
     /// Build C and C++ solutions with ASan and UBSan
     #[arg(long)]
     pub sanitize: bool,
-    /// Do not run failing C and C++ programs again under the sanitizers to find the line
+    /// Do not build and run C and C++ programs again to find the faulty line
     #[arg(long)]
     pub no_diagnose: bool,
     /// Run programs with all your rights; only for code that you trust
@@ -167,6 +167,9 @@ pub struct EngineArgs {
     /// Build and judge everything afresh, and replace what is cached
     #[arg(long, conflicts_with = "no_cache")]
     pub refresh: bool,
+    /// Build and run with no shortcut and no cache, to check that they change no verdict or score
+    #[arg(long, conflicts_with = "refresh")]
+    pub plain: bool,
 }
 
 fn encoding(label: &str) -> Result<&'static Encoding, String> {
@@ -234,6 +237,7 @@ pub fn settings(
                 (None, false) => Isolation::Isolated,
             },
             cache: match (engine.no_cache, engine.refresh) {
+                _ if engine.plain => CacheMode::Plain,
                 (true, _) => CacheMode::Off,
                 (_, true) => CacheMode::Refresh,
                 _ => CacheMode::Shared,

@@ -1,5 +1,6 @@
-//! Runs a failing C or C++ program once more under the sanitizers, to find the faulty line. This
-//! changes only the explanation of the failure, and never the verdict.
+//! Runs a failing C or C++ program once more under the sanitizers, to find the faulty line. If they
+//! find nothing, it looks for an uninitialised variable. This changes only the explanation of the
+//! failure, and never the verdict.
 
 use super::prepared::PreparedProgram;
 use super::result_cache::{CachedResults, case_key};
@@ -38,11 +39,19 @@ impl PreparedProgram {
         }
     }
 
-    /// Runs the sanitizers on `case`, and stores the cause that they find in `result`. `result`
-    /// must be this program's result on that case.
+    /// Like `run_sanitizers`, but also looks for an uninitialised variable.
+    fn find_cause(&self, case: &Case) -> Option<Option<FailureCause>> {
+        match self.run_sanitizers(case) {
+            found @ Some(Some(_)) => found,
+            nothing => self.find_uninitialised(case).map(Some).or(nothing),
+        }
+    }
+
+    /// Looks for the faulty line on `case`, and stores the cause in `result`. `result` must be this
+    /// program's result on that case.
     pub fn diagnose(&self, case: &Case, result: &mut CaseResult) {
         if is_unexplained(result) {
-            set_cause(result, self.run_sanitizers(case).flatten());
+            set_cause(result, self.find_cause(case).flatten());
         }
     }
 }
@@ -72,8 +81,8 @@ pub fn diagnose_smallest_failures(
     for (_, index) in smallest.into_values() {
         let case = &cases[index];
         let run = || {
-            let cause = program.as_ref()?.run_sanitizers(case)?;
-            log.inspect(|log| log.record_diagnosis(case, &cause));
+            let cause = program.as_ref()?.find_cause(case)?;
+            log.inspect(|log| log.record_diagnosis(case_key(case), &cause));
             cause
         };
         let stored = log.and_then(|_| cached.get(&case_key(case)).cloned());

@@ -4,7 +4,7 @@ use super::instance::Engine;
 use super::result::{TaskEvent, TaskResult};
 use super::running_task::RunningTask;
 use super::scheduler::JobId;
-use super::task::Task;
+use super::task::{Task, TaskCachePolicy};
 use crate::model::{Fault, ProgressEvent};
 use crate::mutex::lock;
 use std::sync::{Arc, Mutex, mpsc};
@@ -56,6 +56,7 @@ impl Engine {
         let job = self.caller.new_job();
         let engine = Self {
             cancel: self.cancel.child(),
+            is_plain: self.is_plain || task.reuse == TaskCachePolicy::Plain,
             ..self.clone()
         };
         let handle = TaskHandle {

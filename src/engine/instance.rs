@@ -30,6 +30,16 @@ pub enum CacheMode {
     Refresh,
     /// Equal programs still share a build, but nothing is kept after the engine ends.
     Off,
+    /// Nothing is cached or shared, and every build runs the language's compile command with no
+    /// shortcut.
+    Plain,
+}
+
+impl CacheMode {
+    /// Returns whether the user's cache directory is used.
+    pub(super) fn is_persistent(self) -> bool {
+        matches!(self, Self::Shared | Self::Refresh)
+    }
 }
 
 /// A handle through which one caller uses the engine. Clones are cheap, and the scheduler treats
@@ -38,6 +48,9 @@ pub enum CacheMode {
 pub struct Engine {
     pub(super) shared: Arc<SharedEngineState>,
     pub(super) caller: Caller,
+    /// Whether programs are built with no cache and no shortcut. A task can ask for this even if the
+    /// engine's options do not.
+    pub(super) is_plain: bool,
     /// Cancels all of this caller's work.
     pub cancel: CancelToken,
     /// Receives this caller's progress and warnings.
@@ -48,9 +61,11 @@ pub(super) struct SharedEngineState {
     pub options: EngineOptions,
     pub scheduler: Arc<Scheduler>,
     pub builds: SharedBuildState,
+    /// Replaces `builds` under `--plain`. Its cache is disabled.
+    plain_builds: SharedBuildState,
     /// The paths that no program may read. Paths are added and never removed.
     pub secrets: Mutex<ReadAccessRules>,
-    judges: MemoryCache<u64, Result<Arc<CaseJudge>, Fault>>,
+    judges: MemoryCache<(u64, bool), Result<Arc<CaseJudge>, Fault>>,
     /// Declared last so that it is dropped last, since the other fields keep their files in the
     /// sandbox's directory.
     sandbox: Sandbox,
@@ -61,7 +76,7 @@ fn open_cache(
     sandbox: &Sandbox,
     observer: Observer,
 ) -> Result<DiskCache, Fault> {
-    if let Some(folder) = DiskCache::default_folder().filter(|_| options.cache != CacheMode::Off) {
+    if let Some(folder) = DiskCache::default_folder().filter(|_| options.cache.is_persistent()) {
         match DiskCache::open(&folder, options.cache_size) {
             Ok(cache) if options.cache == CacheMode::Refresh => return Ok(cache.refreshing()),
             Ok(cache) => return Ok(cache),
@@ -93,11 +108,13 @@ impl Engine {
             sandbox.enable_run_as(account)?;
         }
         let scheduler = Scheduler::new(options.jobs.map_or(0, usize::from));
+        let no_cache = DiskCache::open(sandbox.scratch(), options.cache_size)?.disabled();
         let shared = SharedEngineState {
             options,
             scheduler: scheduler
                 .map_err(|e| Fault::Machine(format!("cannot start a thread: {e}")))?,
             builds: SharedBuildState::new(open_cache(options, &sandbox, &*observer)?),
+            plain_builds: SharedBuildState::new(no_cache),
             secrets: Mutex::default(),
             judges: MemoryCache::default(),
             sandbox,
@@ -105,6 +122,7 @@ impl Engine {
         let engine = Self {
             shared: Arc::new(shared),
             caller: Caller::new(Priority::Normal),
+            is_plain: options.cache == CacheMode::Plain,
             cancel,
             observer,
         };
@@ -191,7 +209,10 @@ impl Engine {
         BuildContext {
             runner: self.runner(),
             isolation: self.shared.options.isolation,
-            state: &self.shared.builds,
+            state: match self.is_plain {
+                true => &self.shared.plain_builds,
+                false => &self.shared.builds,
+            },
             secrets: &self.shared.secrets,
         }
     }
@@ -201,7 +222,9 @@ impl Engine {
     pub(super) fn judge_of(&self, problem: &SettledProblem) -> Result<Arc<CaseJudge>, Fault> {
         let is_final = |known: &Result<_, Fault>| matches!(known, Ok(_) | Err(Fault::Problem(_)));
         let build = || CaseJudge::new(self.builder(), &problem.spec, &problem.limits).map(Arc::new);
-        self.shared.judges.get(problem.serial, is_final, build)
+        self.shared
+            .judges
+            .get((problem.serial, self.is_plain), is_final, build)
     }
 
     /// Fails if one of the problem's checkers, its interactor or its grader cannot be built.

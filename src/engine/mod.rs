@@ -21,6 +21,7 @@ mod serialized_task;
 mod settle;
 mod settled;
 mod task;
+mod uninitialised;
 mod wire;
 
 pub use handle::TaskHandle;

@@ -6,7 +6,7 @@ use super::task::Submission;
 use crate::files::Blob;
 use crate::judge::{CaseJudge, CaseRun, OutputUse};
 use crate::language::Language;
-use crate::model::{Bytes, CaseResult, Fault, Limits, Seconds};
+use crate::model::{Bytes, CaseResult, FailureCause, Fault, Limits, Seconds};
 use crate::problem::{Case, JuryProgram, JuryRole, ProblemSpec, ProgramRole, ProgramSources};
 use crate::program::{Compiled, PreparedBuild, Program, build_jury_program, unbuffered};
 use std::sync::{Arc, OnceLock};
@@ -22,6 +22,16 @@ pub struct PreparedProgram {
     sources: Option<Arc<ProgramSources>>,
     /// The same sources built with the sanitizers, which is done only when it is first needed.
     sanitized: Arc<OnceLock<Option<Self>>>,
+    /// The builds that test for uninitialised variables, which are also made when first needed.
+    pub(super) filled: Arc<OnceLock<Option<FilledBuilds>>>,
+}
+
+/// Two builds of a program that differ only in the bytes with which local variables start.
+pub(super) struct FilledBuilds {
+    pub with_zeros: PreparedProgram,
+    pub with_pattern: PreparedProgram,
+    /// The cause to report if the two builds behave differently.
+    pub cause: FailureCause,
 }
 
 /// Fails if one of the files has changed since its digest was taken. A result from the new content
@@ -102,6 +112,7 @@ impl PreparedProgram {
             program: Arc::new(program),
             sources: sources.cloned().map(Arc::new),
             sanitized: Arc::default(),
+            filled: Arc::default(),
         }
     }
 
@@ -147,6 +158,22 @@ impl PreparedProgram {
     pub fn unbuffered(&self) -> Option<Self> {
         let program = unbuffered(&self.program, self.engine.builder(), self.spec())?;
         Some(Self::new(&self.engine, self.judge.clone(), program, None))
+    }
+
+    /// Builds a C or C++ program again with more compiler flags. Returns `None` for other programs,
+    /// and if that build fails.
+    pub(super) fn rebuilt_with(&self, flags: &[&str]) -> Option<Self> {
+        let (builder, sources) = (self.engine.builder(), self.sources.as_ref()?);
+        let config = self.spec().languages.config(self.language())?;
+        if !config.is_c_or_cpp() || self.program.sanitized {
+            return None;
+        }
+        let program = PreparedBuild::with_diagnostic_flags(builder, sources, self.spec(), flags)?;
+        Some(Self::new(&self.engine, self.judge.clone(), program, None))
+    }
+
+    pub(super) fn program(&self) -> &Program {
+        &self.program
     }
 
     /// Returns the program built with the sanitizers. Returns `None` if its language has no

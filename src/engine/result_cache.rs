@@ -37,8 +37,8 @@ impl CachedResults {
             .collect()
     }
 
-    fn append(&self, kind: &str, case: &Case, value: &impl Serialize) {
-        if let Ok(record) = serde_json::to_vec(&(case_key(case), value)) {
+    fn append(&self, kind: &str, key: Digest, value: &impl Serialize) {
+        if let Ok(record) = serde_json::to_vec(&(key, value)) {
             let cache = &self.engine.shared.builds.cache;
             cache.append(&format!("{}.{kind}", self.key), &record);
         }
@@ -52,16 +52,19 @@ impl CachedResults {
     /// Adds a result to the cache, unless running the case again might give a different result.
     pub fn record(&self, case: &Case, result: &CaseResult) {
         if result.verdict.is_conclusive() && !result.is_unreliable {
-            self.append("results", case, result);
+            self.append("results", case_key(case), result);
         }
     }
 
-    /// Returns what the sanitizers found, for each case that they have been run on.
+    /// Returns what each diagnosis found, by the key of the case or cases that it ran.
     pub fn diagnoses(&self) -> HashMap<Digest, Option<FailureCause>> {
         self.read("diagnoses")
     }
 
-    pub fn record_diagnosis(&self, case: &Case, cause: &Option<FailureCause>) {
-        self.append("diagnoses", case, cause);
+    /// Adds a diagnosis to the cache, unless it may have been cut short by a cancellation.
+    pub fn record_diagnosis(&self, key: Digest, cause: &Option<FailureCause>) {
+        if !self.engine.cancel.is_cancelled() {
+            self.append("diagnoses", key, cause);
+        }
     }
 }

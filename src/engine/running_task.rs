@@ -2,13 +2,14 @@
 //! for exactly that long.
 
 use super::diagnose::diagnose_smallest_failures;
-use super::instance::{CacheMode, Engine};
+use super::instance::Engine;
 use super::prepared::PreparedProgram;
 use super::result::{TaskEvent, TaskOutcome, TaskResult};
 use super::result_cache::{CachedResults, case_key};
 use super::task::{CaseStopPolicy, DiagnosisLevel, Submission, Task, TaskCachePolicy};
+use super::uninitialised::find_pass_by_chance;
 use crate::judge::{CaseJudge, mark_constant_output};
-use crate::model::{CaseResult, Fault, ProgramInfo, ProgressEvent, Verdict};
+use crate::model::{CaseResult, FailureCause, Fault, ProgramInfo, ProgressEvent, Verdict};
 use crate::mutex::lock;
 use crate::problem::ProgramSources;
 use crate::program::PreparedBuild;
@@ -62,10 +63,7 @@ pub struct RunningTask {
     /// `None` if every result was in the cache, so that nothing had to be built.
     program: Option<PreparedProgram>,
     /// The cached results of these sources.
-    source_log: Option<CachedResults>,
-    /// The cached results of any sources that compile to the same binary. Only accepted cases are
-    /// stored here, because the explanation of a failure refers to the student's own source.
-    binary_log: Option<CachedResults>,
+    log: Option<CachedResults>,
     /// Whether the program's language has sanitizers, and the program was built without them.
     can_be_diagnosed: bool,
     cases: Mutex<PartialResults>,
@@ -88,8 +86,7 @@ impl RunningTask {
             info: ProgramInfo::default(),
             judge: Err(Fault::Cancelled.into()),
             program: None,
-            source_log: None,
-            binary_log: None,
+            log: None,
             can_be_diagnosed: false,
             cases: Mutex::default(),
         };
@@ -136,7 +133,7 @@ impl RunningTask {
         self.can_be_diagnosed = has_sanitizers && !build.plan.options.sanitize;
 
         let uses_cache = self.task.reuse == TaskCachePolicy::BuildsAndResults
-            && engine.shared.options.cache != CacheMode::Off;
+            && engine.shared.options.cache.is_persistent();
         let limits = problem.limits.of(language);
         // Messages quote the student's file names, so the names are part of the key.
         let log_of = |key| {
@@ -152,18 +149,13 @@ impl RunningTask {
         };
         if uses_cache {
             let log = log_of(build.last_known_key(engine.builder()));
-            self.take_cached(&log, None)?;
-            self.source_log = Some(log);
+            self.take_cached(&log)?;
+            self.log = Some(log);
         }
         if !self.missing_cases().is_empty() {
             let (program, key) = build.run(engine.builder())??;
             self.info.notes.extend(program.warnings.clone());
-            self.source_log = uses_cache.then(|| log_of(key));
-            if uses_cache && let Some(binary) = build.behaviour_key(engine.builder(), &program) {
-                let log = CachedResults::new(engine, &(judge.key, binary, limits));
-                self.take_cached(&log, self.source_log.as_ref())?;
-                self.binary_log = Some(log);
-            }
+            self.log = uses_cache.then(|| log_of(key));
             self.program = Some(PreparedProgram::new(
                 engine,
                 judge.clone(),
@@ -174,16 +166,14 @@ impl RunningTask {
         Ok(judge)
     }
 
-    /// Fills in each missing result that `log` has in the cache. Those results are also recorded in
-    /// `copy`.
-    fn take_cached(&self, log: &CachedResults, copy: Option<&CachedResults>) -> Result<(), Fault> {
+    /// Fills in each missing result that `log` has in the cache.
+    fn take_cached(&self, log: &CachedResults) -> Result<(), Fault> {
         let cached = log.results();
         for index in self.missing_cases() {
             self.engine.check_cancelled()?;
             let case = &self.task.problem.spec.cases[index];
             if let Some(mut result) = cached.get(&case_key(case)).cloned() {
                 result.name.clone_from(&case.name);
-                copy.inspect(|copy| copy.record(case, &result));
                 self.add_result(index, result);
             }
         }
@@ -211,9 +201,7 @@ impl RunningTask {
         };
         let case = &self.task.problem.spec.cases[index];
         let result = program.run(case).result;
-        let is_plain_pass = result.verdict == Verdict::Accepted && result.detail.is_none();
-        let binary_log = self.binary_log.iter().filter(|_| is_plain_pass);
-        for log in self.source_log.iter().chain(binary_log) {
+        if let Some(log) = &self.log {
             log.record(case, &result);
         }
         self.add_result(index, result);
@@ -232,17 +220,51 @@ impl RunningTask {
         let _ = sender.send(Box::new(result));
     }
 
-    fn finish(self) -> TaskResult {
+    fn finish(mut self) -> TaskResult {
         let finished = lock(&self.cases).results.iter().flatten().count();
         (self.engine.observer)(ProgressEvent::Steps(self.task.case_count() - finished));
         let outcome = self
             .judge
             .clone()
             .map_or_else(|ended| ended, |judge| self.score(&judge));
+        if let TaskOutcome::Judged(results, _) = &outcome
+            && let Some(cause) = self.pass_by_chance(results)
+        {
+            let note = format!("it passes cases by chance. {}", cause.text);
+            self.info.notes.push(note);
+            self.info.passes_by_chance = cause.location;
+        }
         TaskResult {
             outcome,
             program: self.info,
         }
+    }
+
+    fn wants_diagnosis(&self) -> bool {
+        self.task.diagnosis == DiagnosisLevel::WithSanitizers && self.can_be_diagnosed
+    }
+
+    /// Returns the program, which is built now if all its results came from the cache.
+    fn built_program(&self) -> Option<PreparedProgram> {
+        let Task {
+            submission,
+            problem,
+            ..
+        } = &self.task;
+        let build = || self.engine.prepare(submission, problem).ok()?.ok();
+        self.program.clone().or_else(build)
+    }
+
+    /// Checks whether accepted cases depend on an uninitialised variable. That may cost more builds,
+    /// so it is done for marks, and not while the user is editing a program in practice mode.
+    fn pass_by_chance(&self, results: &[Option<CaseResult>]) -> Option<FailureCause> {
+        let spec = &self.task.problem.spec;
+        if !self.wants_diagnosis() || spec.practice_config().is_some() {
+            return None;
+        }
+        find_pass_by_chance(&spec.cases, results, self.log.as_ref(), || {
+            self.built_program()
+        })
     }
 
     fn score(&self, judge: &CaseJudge) -> TaskOutcome {
@@ -261,15 +283,9 @@ impl RunningTask {
             }
         }
         let mut results = partial.results;
-        if task.diagnosis == DiagnosisLevel::WithSanitizers && self.can_be_diagnosed {
-            let build = || {
-                self.engine
-                    .prepare(&task.submission, &task.problem)
-                    .ok()?
-                    .ok()
-            };
-            let program = || self.program.clone().or_else(build);
-            diagnose_smallest_failures(cases, &mut results, self.source_log.as_ref(), program);
+        if self.wants_diagnosis() {
+            let program = || self.built_program();
+            diagnose_smallest_failures(cases, &mut results, self.log.as_ref(), program);
         }
         if judge.spec.interactor.is_none() {
             mark_constant_output(cases, &mut results);

@@ -40,6 +40,9 @@ pub enum CaseStopPolicy {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum TaskCachePolicy {
+    /// Nothing comes from the cache, and the build takes no shortcut. This carries `--plain` to a
+    /// worker on another machine.
+    Plain,
     /// Builds come from the cache, but every case is run.
     Builds,
     /// Results also come from the cache if it has them, and new results are added to it.
@@ -51,7 +54,8 @@ pub enum TaskCachePolicy {
 pub enum DiagnosisLevel {
     #[default]
     FromTheRun,
-    /// C and C++ are also built with the sanitizers, and run again on their smallest failures.
+    /// C and C++ are also built with the sanitizers, and run again on their smallest failures. They
+    /// are checked for uninitialised variables too.
     WithSanitizers,
 }
 

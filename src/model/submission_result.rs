@@ -1,6 +1,6 @@
 //! The result of one submission on one problem, as a report holds it.
 
-use super::{CaseResult, FailureCause, FaultSource, Verdict, join_list};
+use super::{CaseResult, FailureCause, FaultSource, SourceLocation, Verdict, join_list};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
@@ -43,6 +43,9 @@ pub struct ProgramInfo {
     /// The source files that exceed the parser's limits, and so were not checked against the
     /// problem's `forbid` rules.
     pub unchecked_forbid: Vec<String>,
+    /// Set if the program passes a case only because of the value that an uninitialised variable
+    /// happens to have. It is the line that the compiler warns about.
+    pub passes_by_chance: Option<SourceLocation>,
     /// The source files, limited in size, for the pages that show them.
     pub sources: Vec<SourceText>,
     /// Under `--queue`, the name of the worker that judged it.

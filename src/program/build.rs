@@ -2,11 +2,14 @@
 
 use super::builder::BuildContext;
 use super::bundle::{pack, unpack};
+use super::command::run_variables;
 use super::compile::{CanaryCachePolicy, CompileFailureKind, Compiler, FailedCompileAttempt};
 use super::error_origin::{self, CompileErrorOrigin};
 use super::external_files::{IncludedHeaders, unique_key};
 use super::launch::{BuiltProgram, LaunchMethod, Program};
-use super::plan::{BuildPlan, CompileErrorVerdict, Compiled, ScriptKind, WARNINGS_FILE};
+use super::plan::{
+    BuildPlan, CompileErrorVerdict, Compiled, NO_UNINITIALISED_FILE, ScriptKind, WARNINGS_FILE,
+};
 use super::resolve::resolve;
 use super::retries::{MACHINE_FAILURE, compile_with_retries};
 use super::sanitizers;
@@ -70,14 +73,42 @@ impl PreparedBuild {
         let mut cases = spec.cases.iter();
         let has_shell = cases.any(|case| case.invocation.shell.is_some());
         sanitizers::tune_for_diagnosis(&mut plan, has_shell);
-        let builder = builder.for_role(sources.role);
+        if let Some(flags) = &mut plan.config.sanitize
+            && !builder.state.cache.is_enabled()
+        {
+            // `--plain` uses the default linker here too.
+            flags.0.retain(|flag| flag != "-fuse-ld=gold");
+        }
+        let program = Self::run_if_supported(builder.for_role(sources.role), plan)?;
+        program.sanitized.then_some(program)
+    }
+
+    /// Builds the same C or C++ sources with more compiler `flags`, to find out why they fail. The
+    /// program keeps the compiler's warnings. Returns `None` if that build is not possible.
+    pub fn with_diagnostic_flags(
+        builder: BuildContext,
+        sources: &ProgramSources,
+        spec: &ProblemSpec,
+        flags: &[&str],
+    ) -> Option<Program> {
+        let mut plan = resolve(sources, spec).ok()?.ok()?;
+        if !plan.config.is_c_or_cpp() || plan.script.is_some() {
+            return None;
+        }
+        let flags = flags.iter().map(|&flag| flag.to_owned());
+        plan.config.compile.as_mut()?.0.extend(flags.clone());
+        plan.source_info.added_flags.extend(flags);
+        plan.is_for_diagnosis = true;
+        Self::run_if_supported(builder.for_role(sources.role), plan)
+    }
+
+    /// Builds a plan whose flags this machine's compiler may not support. A trivial program is
+    /// compiled first, because that fails faster than the full build.
+    fn run_if_supported(builder: BuildContext, plan: BuildPlan) -> Option<Program> {
         let build = Self::of_plan(builder, plan).ok()?;
-        // Test the compiler with a trivial program first. If the sanitizers' libraries are not
-        // installed, that fails faster than the full build.
         let compiler = Compiler::of(builder, &build.plan, &build.toolchain)?;
         compiler.require_working(CanaryCachePolicy::Cached).ok()?;
-        let (program, _) = build.run(builder).ok()?.ok()?;
-        program.sanitized.then_some(program)
+        Some(build.run(builder).ok()?.ok()?.0)
     }
 
     /// Builds the program, and returns it with the digest of all inputs of the build. The build
@@ -115,14 +146,14 @@ impl PreparedBuild {
             fs::remove_file(workspace.path().join(name))?;
         }
         let warnings = fs::read_to_string(workspace.path().join(WARNINGS_FILE)).ok();
-        let warnings = warnings.filter(|_| info.sandbox_hints.is_some());
+        let warnings = warnings.filter(|_| info.sandbox_hints.is_some() || plan.is_for_diagnosis);
         let made = match self.made_by_project(workspace.path())? {
             Ok(made) => made,
             Err(error) => return Ok(Err(error)),
         };
         let mut access = builder.access(&plan.config, &self.toolchain);
         access.allow(workspace.path());
-        let mut env = plan.config.env.clone().unwrap_or_default();
+        let mut env = run_variables(&plan.config);
         if plan.options.sanitize {
             env.extend(sanitizers::environment(plan));
         }
@@ -157,27 +188,6 @@ impl PreparedBuild {
             })),
         };
         Ok(Ok((program, key)))
-    }
-
-    /// Returns the digest of everything that affects how the built program behaves. Sources that
-    /// differ only in comments, formatting or local names can have the same digest.
-    pub fn behaviour_key(&self, builder: BuildContext, program: &Program) -> Option<Digest> {
-        let (plan, config) = (&self.plan, &self.plan.config);
-        let LaunchMethod::Built(built) = &program.launch else {
-            return None;
-        };
-        let is_only_compiled = |name: &String| {
-            let is_given = plan.work_files.iter().any(|(_, staged)| staged == name);
-            !config.is_interpreted() && config.has_extension_of(name) && !is_given
-        };
-        let mut files = files_under(built.workspace.path()).ok()?;
-        files.retain(|file| !is_only_compiled(&file.name));
-        let entry = config.is_interpreted().then_some(&plan.placeholders.entry);
-        let class = &plan.placeholders.class;
-        let start = (config, entry, class, &plan.work_files, plan.options);
-        let external = builder.external_files_key(config);
-        let machine = (self.toolchain.identity(), self.isolation, external);
-        Some(DiskCache::key(&(files, start, machine)))
     }
 
     /// Returns the program's cache key, assuming that the program includes the same headers as in
@@ -231,7 +241,7 @@ impl PreparedBuild {
             let list = |out: &mut dyn io::Write| Ok(serde_json::to_writer(out, &headers.0)?);
             cache.store_without_sync(&format!("{}.headers", self.key), list);
         }
-        let FailedCompileAttempt { message, cause } = match outcome {
+        let FailedCompileAttempt { message, cause, .. } = match outcome {
             Ok(lease) => {
                 let scratch = builder.runner.sandbox.scratch();
                 return keep(key, pack(lease.work_folder(), &self.plan, scratch)?);
@@ -307,6 +317,15 @@ impl PreparedBuild {
         let missing = info.inventory.as_ref().and_then(|own| own.explain(errors));
         let lead = missing.map(|line| line + "\n").unwrap_or_default();
         CompileErrorVerdict(lead + &info.original_names.restore(errors) + &hints)
+    }
+}
+
+impl Program {
+    /// Returns whether the compiler looked for uninitialised variables while it built this program,
+    /// and found none.
+    pub fn has_no_uninitialised_warning(&self) -> bool {
+        matches!(&self.launch, LaunchMethod::Built(built)
+            if built.workspace.path().join(NO_UNINITIALISED_FILE).exists())
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::plan::CommandPlaceholders;
 use super::toolchain::Toolchain;
-use crate::language::CommandLine;
+use crate::language::{CommandLine, LanguageConfig};
 use crate::model::{Bytes, Limits};
 use crate::sandbox::Isolation;
 use std::ffi::{OsStr, OsString};
@@ -53,6 +53,17 @@ pub fn command_line(
 /// Returns `NAME=value`.
 pub fn env_entry(name: &str, value: impl AsRef<OsStr>) -> OsString {
     [name.as_ref(), value.as_ref()].join(OsStr::new("="))
+}
+
+/// Returns the variables that a language's settings give to a running program. Unless they set
+/// Python's hash seed, it is fixed, so that a set of strings has the same order on every run. Every
+/// language gets the seed, because a script or a Makefile may start Python.
+pub fn run_variables(config: &LanguageConfig) -> Vec<String> {
+    let mut env = config.env.clone().unwrap_or_default();
+    if !env.iter().any(|entry| entry.starts_with("PYTHONHASHSEED=")) {
+        env.push("PYTHONHASHSEED=0".into());
+    }
+    env
 }
 
 /// Returns the environment variables for a program. They set a fixed locale and, in the sandbox, a

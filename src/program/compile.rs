@@ -5,7 +5,7 @@ use super::bundle::unpack;
 use super::command::{command_line, env_entry, environment};
 use super::error_origin::{CompileErrorOrigin, error_origin};
 use super::external_files::IncludedHeaders;
-use super::plan::{BuildPlan, CommandPlaceholders, WARNINGS_FILE};
+use super::plan::{BuildPlan, CommandPlaceholders, NO_UNINITIALISED_FILE, WARNINGS_FILE};
 use super::toolchain::Toolchain;
 use crate::cache::DiskCache;
 use crate::files::Digest;
@@ -28,6 +28,9 @@ const MAX_WORK_FOLDER_SIZE: Bytes = Bytes::mib(512);
 /// short build on page faults.
 const LARGE_PAGES: &str = "GLIBC_TUNABLES=glibc.malloc.top_pad=4194304:glibc.malloc.hugetlb=1";
 
+/// Ends each of GCC's warnings about an uninitialised variable.
+pub const UNINITIALISED_WARNING: &str = "uninitialized]";
+
 /// The flags that one compile attempt adds to the language's compile command, and the files that
 /// those flags refer to.
 #[derive(Default)]
@@ -36,6 +39,9 @@ pub struct ExtraCompilerArgs {
     pub readable: Vec<PathBuf>,
     /// A zip file to unpack into the compiler's home directory.
     pub home: Option<File>,
+    /// Whether GCC is asked to warn about uninitialised variables. If it finds none, the build gets
+    /// the file [`NO_UNINITIALISED_FILE`].
+    pub checks_initialisation: bool,
 }
 
 impl ExtraCompilerArgs {
@@ -50,7 +56,10 @@ impl ExtraCompilerArgs {
 /// One compiler run that produced no program. It is not yet a verdict, because another attempt may
 /// succeed.
 pub struct FailedCompileAttempt {
+    /// The first lines of the compiler's output.
     pub message: String,
+    /// The start and the end of the compiler's output.
+    pub printed: String,
     pub cause: CompileFailureKind,
 }
 
@@ -139,6 +148,12 @@ impl<'a> Compiler<'a> {
         ))
     }
 
+    /// Returns whether this build may use a precompiled header, gold, a running `javac` or a primed
+    /// home directory. Under `--plain` it may not, and its cache is disabled.
+    pub fn may_use_shortcuts(&self) -> bool {
+        self.builder.state.cache.is_enabled()
+    }
+
     pub fn tool(&self) -> Option<&Path> {
         Some(&self.toolchain.0.get(self.command.0.first()?)?.path)
     }
@@ -204,7 +219,7 @@ impl<'a> Compiler<'a> {
         let lease = self.builder.runner.lease(self.builder.isolation)?;
         std::fs::write(lease.work_folder().join(name), text)?;
         let job = self.job(&CommandPlaceholders::of_one(name), extra, &lease);
-        self.run(lease, &job, CompileConcurrency::Shared)
+        self.run(lease, &job, extra, CompileConcurrency::Shared)
     }
 
     pub fn compile(
@@ -233,7 +248,7 @@ impl<'a> Compiler<'a> {
         }
         let rules = lease.work_folder().join(IncludedHeaders::FILE);
         job.env.push(env_entry(IncludedHeaders::VARIABLE, rules));
-        self.run(lease, &job, concurrency)
+        self.run(lease, &job, extra, concurrency)
     }
 
     pub fn words(&self, placeholders: &CommandPlaceholders) -> Vec<OsString> {
@@ -269,6 +284,9 @@ impl<'a> Compiler<'a> {
             }
             job.argv.push(flag.into());
         }
+        if extra.checks_initialisation {
+            job.argv.push("-Wuninitialized".into());
+        }
         let (work, isolation) = (lease.work_folder(), self.builder.isolation);
         job.env.extend(environment(self.toolchain, work, isolation));
         job.env
@@ -288,6 +306,7 @@ impl<'a> Compiler<'a> {
         &self,
         mut lease: HelperLease<'a>,
         job: &SandboxJob,
+        extra: &ExtraCompilerArgs,
         concurrency: CompileConcurrency,
     ) -> CompileResult<'a> {
         let (limits, nothing, runner) = (self.limits(), no_input()?, self.builder.runner);
@@ -312,6 +331,9 @@ impl<'a> Compiler<'a> {
                 let mut flags = self.plan.source_info.added_flags.iter();
                 if !errors.is_empty() && flags.any(|flag| flag.starts_with("-W")) {
                     create_new(&lease.work_folder().join(WARNINGS_FILE), &errors);
+                }
+                if extra.checks_initialisation && !printed.contains(UNINITIALISED_WARNING) {
+                    create_new(&lease.work_folder().join(NO_UNINITIALISED_FILE), "");
                 }
                 return Ok(Ok(lease));
             }
@@ -345,6 +367,7 @@ impl<'a> Compiler<'a> {
                 Some(_) => CompileFailureKind::Limit,
                 None => CompileFailureKind::Error(error_origin(&printed)),
             },
+            printed,
         }))
     }
 }

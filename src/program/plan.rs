@@ -17,12 +17,12 @@ use std::sync::Arc;
 /// The directory for the files that minejudge adds to a build.
 pub const TOOLS_FOLDER: &str = ".minejudge";
 
-/// The path prefix of the AtCoder Library's headers. They compile as slowly as the standard
-/// headers.
-pub const ATCODER_PREFIX: &str = "atcoder/";
-
 /// The file in a build's output that holds the compiler's warnings.
 pub const WARNINGS_FILE: &str = "minejudge-warnings";
+
+/// An empty file in a build's output. It records that the compiler looked for uninitialised
+/// variables and found none.
+pub const NO_UNINITIALISED_FILE: &str = "minejudge-no-uninitialised";
 
 /// The message of a CE verdict. The submitted program itself caused the failure, so this is not a
 /// [`Fault`].
@@ -131,8 +131,6 @@ pub struct SourceReportInfo {
     pub unchecked_forbid: Vec<String>,
     pub fixed_input: Option<HardcodedInputFile>,
     pub void_main: Option<SourceLocation>,
-    /// The text of a header that can be precompiled and read before each source.
-    pub prelude: Option<String>,
     /// The flags in the command that the user or the problem added.
     pub added_flags: Vec<String>,
     /// The paths to watch for changes to the user's own headers and modules. This includes the

@@ -1,20 +1,22 @@
 //! Precompiles `bits/stdc++.h`, which takes most of the build time of a typical C++ solution.
+//!
+//! The result is put on the include path as `bits/stdc++.h.gch`, just before the system's headers.
+//! GCC itself decides whether to use it. It does so only if the source really includes that header
+//! before any code, and if no flag or earlier macro could change the header's meaning.
 
 use super::compile::{Compiler, ExtraCompilerArgs};
-use super::plan::{ATCODER_PREFIX, CommandPlaceholders};
+use super::plan::{BuildPlan, CommandPlaceholders};
 use crate::files::Digest;
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io;
+use std::path::Path;
 use std::sync::Arc;
 use tempfile::TempDir;
 
-const HEADER: &str = "prelude.hpp";
-const END: &str = "#define _MINEJUDGE_PRELUDE\n";
-/// A small replacement for `bits/stdc++.h`. After the precompiled header is loaded, the real
-/// `bits/stdc++.h` would open a hundred headers only to skip them all. The replacement includes
-/// only `cassert`, which is the only one of those headers without an include guard.
-const REPLACEMENT_HEADER: &str = "#pragma GCC system_header\n#ifdef _MINEJUDGE_PRELUDE\n#include <cassert>\n\
-                        #else\n#include_next <bits/stdc++.h>\n#endif\n";
+const HEADER: &str = "bits/stdc++.h";
+/// The name of the file that is precompiled. It only includes [`HEADER`].
+const SOURCE: &str = "precompiled.hpp";
 
 /// How likely a source is to compile in a dialect (language standard). This decides how soon the
 /// header is precompiled for that dialect. Precompiling takes as long as three builds, so the first
@@ -28,9 +30,8 @@ pub enum DialectLikelihood {
     Unlikely,
 }
 
-/// Returns the flags for `dialect`, plus the flags that make GCC use the precompiled header if it
-/// is ready. GCC checks that the precompiled header matches the flags, and otherwise reads the
-/// ordinary header.
+/// Returns the flags for `dialect`, plus the flags that let GCC find the precompiled header if it
+/// is ready.
 pub fn with_header(
     compiler: &Compiler,
     dialect: &[String],
@@ -40,40 +41,55 @@ pub fn with_header(
     if let Some((folder, name)) = ready(compiler, dialect, likelihood)
         && let Some(place) = folder.path().to_str()
     {
-        let flags = ["-I", place, "-include", &format!("{place}/{HEADER}")];
-        extra.flags.extend(flags.map(String::from));
+        extra.flags.extend(["-isystem", place].map(String::from));
         let header = compiler.builder.state.cache.path(&name);
         extra.readable = vec![folder.path().into(), header];
     }
     extra
 }
 
+/// Returns whether precompiling could help this build.
+fn is_wanted(compiler: &Compiler) -> bool {
+    let plan = compiler.plan;
+    let tool = compiler.command.0[0].rsplit('/').next().unwrap_or_default();
+    let mut sources = (plan.placeholders.sources.iter()).filter_map(|name| plan.files.get(name));
+    compiler.may_use_shortcuts()
+        && (tool == "g++" || tool.starts_with("g++-"))
+        // The `--run-as` user cannot read the cache directory, which holds the precompiled header.
+        && compiler.builder.isolation.account().is_none()
+        && sources.any(|file| String::from_utf8_lossy(file.bytes()).contains(HEADER))
+}
+
+/// Returns whether a file of the program, or in the user's include directories, could be found in
+/// place of one of the standard `headers`. GCC does not check this before it uses a precompiled
+/// header.
+fn replaces_any(plan: &BuildPlan, headers: &BTreeSet<String>) -> bool {
+    let is_standard = |name: &String| {
+        let ends = name.match_indices('/').map(|(at, _)| &name[at + 1..]);
+        ends.chain([&**name]).any(|end| headers.contains(end))
+    };
+    let folders = plan.include_folders.iter().map(Path::new);
+    let mut outside = folders.filter(|folder| folder.is_absolute());
+    plan.files.keys().any(is_standard)
+        || outside.any(|folder| headers.iter().any(|name| folder.join(name).is_file()))
+}
+
+/// Returns the directory to put on the include path, and the name of the header's cache entry.
 fn ready(
     compiler: &Compiler,
     dialect: &[String],
     likelihood: DialectLikelihood,
 ) -> Option<(Arc<TempDir>, String)> {
-    let text = compiler.plan.source_info.prelude.as_ref()?;
-    // The precompiled header is stored in the cache directory, which the `--run-as` user cannot
-    // read.
-    if compiler.builder.isolation.account().is_some() {
+    if !is_wanted(compiler) {
         return None;
     }
-    let tool = compiler.command.0.first()?.rsplit('/').next()?;
-    if tool != "g++" && !tool.starts_with("g++-") {
-        return None;
-    }
-    let (mut flags, mut library) = (dialect.to_vec(), Vec::new());
-    if text.contains(ATCODER_PREFIX) {
-        let folders = compiler.plan.include_folders.iter();
-        flags.extend(folders.map(|folder| format!("-I{folder}")));
-        let files = compiler.plan.user_headers.files.iter();
-        library.extend(files.filter(|(path, _)| path.to_string_lossy().contains(ATCODER_PREFIX)));
-    }
-    let key = Digest::of(&(compiler.key(), &flags, text, library));
-    let (state, text) = (compiler.builder.state, &format!("{text}{END}"));
-    let (header, requests) = (format!("{key}.gch"), format!("{key}.wanted"));
-    let is_cached = state.cache.read(&header).is_some();
+    let (state, key) = (
+        compiler.builder.state,
+        Digest::of(&(compiler.key(), dialect)),
+    );
+    let [header, includes, requests] =
+        ["gch", "includes", "wanted"].map(|end| format!("{key}.{end}"));
+    let is_cached = state.cache.read(&header).is_some() && state.cache.read(&includes).is_some();
     let min_requests = match likelihood {
         DialectLikelihood::Likely => 1,
         DialectLikelihood::Unlikely => 3,
@@ -86,28 +102,52 @@ fn ready(
         return None;
     }
     let holds = |folder: &Option<_>| folder.is_none() || is_cached;
-    let make = || header_folder(compiler, &flags, text, &header).map(Arc::new);
-    Some((state.headers.get_unless_busy(key, holds, make)??, header))
+    let make = || {
+        if !is_cached {
+            precompile(compiler, dialect, &header, &includes)?;
+        }
+        include_folder(compiler, &header).ok().map(Arc::new)
+    };
+    let folder = state.headers.get_unless_busy(key, holds, make)??;
+    (!replaces_any(compiler.plan, &state.read_json(&includes)?)).then_some((folder, header))
 }
 
-fn header_folder(compiler: &Compiler, flags: &[String], text: &str, name: &str) -> Option<TempDir> {
+/// Stores the precompiled header in the cache entry `header`, and the names of all the headers that
+/// it includes in the entry `includes`.
+fn precompile(compiler: &Compiler, dialect: &[String], header: &str, includes: &str) -> Option<()> {
     let cache = &compiler.builder.state.cache;
-    if cache.read(name).is_none() {
-        // Without `-c`, a library among the user's flags would start the linker.
-        let flags = ExtraCompilerArgs::flags(&[flags, &["-c".into()]].concat());
-        let lease = compiler.compile_text(HEADER, text, &flags).ok()?.ok()?;
-        let binary = CommandPlaceholders::of_one(HEADER).binary;
-        let mut made = File::open(lease.work_folder().join(binary)).ok()?;
-        cache.store(name, |out| io::copy(&mut made, out).map(drop));
-        // Check that the header is still in the cache. A cache that is too small for the header
-        // evicts it immediately.
-        cache.read(name)?;
-    }
-    let folder = compiler.builder.runner.sandbox.folder().ok()?;
-    fs::write(folder.path().join(HEADER), text).ok()?;
-    fs::create_dir(folder.path().join("bits")).ok()?;
-    fs::write(folder.path().join("bits/stdc++.h"), REPLACEMENT_HEADER).ok()?;
-    let link = folder.path().join(format!("{HEADER}.gch"));
-    std::os::unix::fs::symlink(cache.path(name), link).ok()?;
-    Some(folder)
+    let output_with = |flags: &[&str]| {
+        let mut extra = ExtraCompilerArgs::flags(dialect);
+        extra.flags.extend(flags.iter().map(|&flag| flag.into()));
+        let text = format!("#include <{HEADER}>\n");
+        let lease = compiler.compile_text(SOURCE, &text, &extra).ok()?.ok()?;
+        let binary = CommandPlaceholders::of_one(SOURCE).binary;
+        File::open(lease.work_folder().join(binary)).ok()
+    };
+    // With `-dI`, the preprocessor's output keeps each `#include` line.
+    let preprocessed = io::read_to_string(output_with(&["-E", "-dI"])?).ok()?;
+    let lines = preprocessed
+        .lines()
+        .filter(|line| line.starts_with("#include"));
+    let names: BTreeSet<&str> = lines
+        .filter_map(|line| line.split(['<', '>', '"']).nth(1))
+        .collect();
+    // Without `-c`, a library among the user's flags would start the linker.
+    let mut precompiled = output_with(&["-c"])?;
+    cache.store(header, |out| io::copy(&mut precompiled, out).map(drop));
+    cache.store(includes, |out| Ok(serde_json::to_writer(out, &names)?));
+    // A cache that is too small for the header evicts it immediately.
+    cache.read(header).map(drop)
+}
+
+/// Creates a directory with a link to the precompiled header. The ordinary header beside the link
+/// forwards to the system's. GCC needs it when a source includes the header a second time.
+fn include_folder(compiler: &Compiler, entry: &str) -> io::Result<TempDir> {
+    let folder = compiler.builder.runner.sandbox.folder()?;
+    let header = folder.path().join(HEADER);
+    fs::create_dir(folder.path().join("bits"))?;
+    fs::write(&header, format!("#include_next <{HEADER}>\n"))?;
+    let precompiled = compiler.builder.state.cache.path(entry);
+    std::os::unix::fs::symlink(precompiled, header.with_extension("h.gch"))?;
+    Ok(folder)
 }

@@ -15,7 +15,8 @@ use std::io::{self, Seek};
 /// Builds that program if the zip is not cached yet.
 pub fn primed_home(compiler: &Compiler) -> Option<File> {
     let (config, builder) = (&compiler.plan.config, compiler.builder);
-    let text = (config.primer.as_ref()).filter(|_| builder.isolation == Isolation::Isolated)?;
+    let is_wanted = compiler.may_use_shortcuts() && builder.isolation == Isolation::Isolated;
+    let text = config.primer.as_ref().filter(|_| is_wanted)?;
     let (cache, name) = (&builder.state.cache, format!("{}.home", compiler.key()));
     let make = || {
         let source = format!("main.{}", config.extensions().next()?);

@@ -2,7 +2,7 @@
 
 use super::compile::{
     CanaryCachePolicy, CompileConcurrency, CompileFailureKind, CompileResult, Compiler,
-    ExtraCompilerArgs, FailedCompileAttempt,
+    ExtraCompilerArgs, FailedCompileAttempt, UNINITIALISED_WARNING,
 };
 use super::dialect;
 use super::error_origin::CompileErrorOrigin;
@@ -84,7 +84,7 @@ pub fn compile_with_retries<'a>(compiler: &Compiler<'a>) -> CompileResult<'a> {
 /// Compiles with the gold linker when that is safe. The default linker takes two fifths of a small
 /// C program's build time, and gold takes half as long. If linking with gold fails, the program is
 /// compiled again with the default linker, because the two linkers have different limits and
-/// messages.
+/// messages. So is a program whose errors come with warnings that only minejudge asked for.
 fn compile_with_gold<'a>(
     compiler: &Compiler<'a>,
     mut extra: ExtraCompilerArgs,
@@ -93,26 +93,46 @@ fn compile_with_gold<'a>(
     let starts = ["-fuse-ld", "-flto", "-Wl,", "-Xlinker", "-static", "-T"];
     let is_for_linker = |flag: &String| starts.iter().any(|start| flag.starts_with(start));
     let mut flags = compiler.command.0.iter().chain(&plan.flags);
-    if compiler.is_system_gcc() && !flags.any(is_for_linker) && Path::new(GOLD_PATH).exists() {
+    if compiler.may_use_shortcuts()
+        && compiler.is_system_gcc()
+        && !flags.any(is_for_linker)
+        && Path::new(GOLD_PATH).exists()
+    {
         extra.flags.extend(GOLD_FLAGS.map(String::from));
         let fast_flags = plan.language.description().fast_gcc_flags;
         extra
             .flags
             .extend(fast_flags.iter().map(|&flag| flag.into()));
+        extra.checks_initialisation = can_check_initialisation(compiler);
         match compile_and_confirm(compiler, &plan.placeholders, &extra)? {
-            Err(failure) if is_from_linker(&failure.message) => extra.flags.truncate(count),
+            Err(FailedCompileAttempt { printed, .. })
+                if is_from_linker(&printed)
+                    || extra.checks_initialisation && printed.contains(UNINITIALISED_WARNING) =>
+            {
+                extra.flags.truncate(count);
+                extra.checks_initialisation = false;
+            }
             outcome => return Ok(outcome),
         }
     }
     compile_and_confirm(compiler, &plan.placeholders, &extra)
 }
 
-/// Returns whether the failure came from the linker. The last line of the output would show that,
-/// but the message may be truncated, so other linker messages are matched too.
-fn is_from_linker(message: &str) -> bool {
+/// Returns whether this build can also look for uninitialised variables, which saves a separate
+/// build for that. GCC finds them only when it optimises. If the command has its own warning flags,
+/// such as `-Werror`, another warning could change the result.
+fn can_check_initialisation(compiler: &Compiler) -> bool {
+    let flags = || compiler.command.0.iter().chain(&compiler.plan.flags);
+    let level = flags().rfind(|flag| flag.starts_with("-O"));
+    level.is_some_and(|level| level != "-O0")
+        && !flags().any(|flag| flag.starts_with("-W") || flag == "-w")
+}
+
+/// Returns whether the compiler's output shows that the linker failed.
+fn is_from_linker(printed: &str) -> bool {
     ["collect2", "undefined reference", "ld.gold", "relocation"]
         .iter()
-        .any(|word| message.contains(word))
+        .any(|word| printed.contains(word))
 }
 
 /// Compiles, and double-checks any failure that the source did not clearly cause. Such a failure is

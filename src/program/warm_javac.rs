@@ -95,7 +95,7 @@ fn compile_in(
 pub fn compile(compiler: &Compiler) -> Option<SpooledTempFile> {
     let mut sources = compiler.plan.placeholders.sources.iter();
     let has_odd_name = sources.any(|name| name.contains(char::is_control));
-    if !is_plain_java(compiler) || has_odd_name {
+    if !compiler.may_use_shortcuts() || !is_plain_java(compiler) || has_odd_name {
         return None;
     }
     let builder = compiler.builder;

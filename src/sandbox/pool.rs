@@ -121,7 +121,9 @@ impl Sandbox {
         // no running program's files are in that list.
         let _user_lock = isolation.account().map(|_| lock(&self.user_lock));
         let number = self.started.fetch_add(1, Ordering::Relaxed);
-        let work = self.top.path().join(format!("work{number}"));
+        // The path is in each program's environment, so its length affects the stack's addresses.
+        // The padding keeps those the same under every helper.
+        let work = self.top.path().join(format!("work{number:06}"));
         work_folder::create(&work)?;
         let (ours, theirs) = UnixStream::pair()?;
         let mut command = Command::new(own_binary());

@@ -117,10 +117,12 @@ impl Session {
         let is_remote = |task: &Task| task.submission.sources().is_some();
         let places = Vec::from_iter(tasks.iter().map(is_remote));
         let (mut remote, local): (Vec<_>, Vec<_>) = tasks.into_iter().partition(is_remote);
-        if self.settings.engine.cache != CacheMode::Shared {
-            remote
-                .iter_mut()
-                .for_each(|task| task.reuse = TaskCachePolicy::Builds);
+        for task in &mut remote {
+            task.reuse = match self.settings.engine.cache {
+                CacheMode::Shared => task.reuse,
+                CacheMode::Refresh | CacheMode::Off => TaskCachePolicy::Builds,
+                CacheMode::Plain => TaskCachePolicy::Plain,
+            };
         }
         let local = self.engine.judge_all(local);
         let mut results = [local, queue.judge_all(remote, &self.engine)].map(Vec::into_iter);

@@ -1,7 +1,7 @@
 //! Warnings that can be given only after judging.
 
 use super::context::Session;
-use crate::model::{SubmissionResult, Warning, join_list, pluralize};
+use crate::model::{SourceLocation, SubmissionResult, Warning, join_list, pluralize};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Returns a warning for each problem on which a wrong integer was accepted because it is within
@@ -18,6 +18,22 @@ fn of_tolerances(results: &[SubmissionResult]) -> impl Iterator<Item = String> {
     problems.into_iter().map(|(problem, (first, count))| {
         let runs = pluralize(count, "case run");
         format!("{problem}: {first} ({runs} in all); if integers must be exact, use a smaller tolerance or a checker")
+    })
+}
+
+/// Returns a warning for each problem on which programs pass cases only because of the value that
+/// an uninitialised variable happens to have.
+fn of_uninitialised(results: &[SubmissionResult]) -> impl Iterator<Item = String> {
+    let mut problems: BTreeMap<&str, Vec<String>> = BTreeMap::new();
+    for result in results {
+        if let Some(SourceLocation { file, line }) = &result.program.passes_by_chance {
+            let place = format!("{} ({file}:{line})", result.submission);
+            problems.entry(&result.problem).or_default().push(place);
+        }
+    }
+    problems.into_iter().map(|(problem, places)| {
+        let places = places.join(", ");
+        format!("{problem}: these programs read an uninitialised variable, so they pass cases by chance and may fail on another machine: {places}")
     })
 }
 
@@ -48,7 +64,9 @@ fn of_toolchains(results: &[SubmissionResult]) -> impl Iterator<Item = String> {
 
 /// Returns all of these warnings, and also prints them.
 pub fn warnings(session: &Session, results: &[SubmissionResult]) -> Vec<Warning> {
-    let all = of_tolerances(results).chain(of_toolchains(results));
+    let all = of_tolerances(results)
+        .chain(of_uninitialised(results))
+        .chain(of_toolchains(results));
     let announced = all.inspect(|warning| session.engine.warn(warning));
     announced.map(Warning::General).collect()
 }

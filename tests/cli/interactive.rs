@@ -77,7 +77,7 @@ fn a_broken_interactor_is_a_judge_error() {
 fn the_contestant_cannot_read_the_interactors_files() {
     require_sandbox!();
     let dir = with_cases(1);
-    dir.write_script("go", "n=$(cat ../work0/input ../work1/input | head -1); echo $((n * 2)); echo $((n * 2)); cat > /dev/null");
+    dir.write_script("go", "n=$(cat ../work000000/input ../work000001/input | head -1); echo $((n * 2)); echo $((n * 2)); cat > /dev/null");
     dir.judge("-s go -j 1 --no-sandbox").assert_verdict("AC");
     dir.judge("-s go -j 1").assert_verdict("WA");
 }

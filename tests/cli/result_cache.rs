@@ -135,7 +135,6 @@ fn a_result_that_a_machine_fault_could_explain_is_not_cached() {
 
 #[test]
 fn ctrl_c_stops_the_reading_of_cached_results() {
-    // A failing program has one results file in the cache; an accepted one would have two.
     let dir = TestDir::with_case("", "0");
     dir.write("cases/problem.toml", SHELL)
         .write("class/a.sh", "echo 1");
@@ -169,41 +168,4 @@ fn ctrl_c_stops_the_reading_of_cached_results() {
     drop(pipe);
     let results = dir.wait_for(harness).assert_exit(130).results();
     assert_eq!(results[1]["verdict"], "SKIP");
-}
-
-#[test]
-fn identical_binaries_share_accepted_results_but_not_failures() {
-    require_tools!("gcc");
-    let dir = TestDir::with_case("", "1");
-    let source = |name: &str, value: &str| {
-        let log = dir.path("runs").display().to_string();
-        format!(
-            "#include <stdio.h>\n#include <libgen.h>\n#include <unistd.h>\nint main(int n, char **words) {{ chdir(dirname(words[0])); FILE *log = fopen(\"{log}\", \"a\"); fputc('x', log); fclose(log);\n\
-             int {name} = {value}; FILE *own = fopen(\"data\", \"r\"); if (own) fscanf(own, \"%d\", &{name}); printf(\"%d\", {name}); }}"
-        )
-    };
-    dir.write("class/a/one.c", source("x", "1"))
-        .write(
-            "class/b/two.c",
-            format!("// mine\n{}", source("answer", "2 - 1")),
-        )
-        .write("class/c/one.c", source("x", "1"))
-        .write("class/c/data", "5")
-        .write("class/d/one.c", source("x", "2"))
-        .write("class/e/one.c", source("y", "2"));
-    for runs in ["xxxx", "xxxx"] {
-        let out = dir
-            .run(&format!("{GRADE} --no-sandbox --no-diagnose"))
-            .assert_exit(0);
-        assert_eq!(
-            (&*out.case_values("verdict"), &*dir.read("runs")),
-            ("AC AC WA WA WA", runs)
-        );
-    }
-    dir.write("cases/1.out", "2");
-    assert_eq!(
-        dir.run(&format!("{GRADE} --no-sandbox"))
-            .case_values("verdict"),
-        "WA WA WA AC AC"
-    );
 }

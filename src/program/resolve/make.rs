@@ -162,7 +162,6 @@ pub fn use_make(plan: &mut BuildPlan, make: &ProjectBuild) {
         ..own
     };
     (plan.optional_sources, plan.include_folders) = (Vec::new(), Vec::new());
-    plan.source_info.prelude = None;
 }
 
 /// Returns the output folders that the Makefile uses but does not create. They may be missing,

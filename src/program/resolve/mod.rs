@@ -17,7 +17,6 @@ mod include_path;
 mod java;
 mod make;
 mod outline;
-mod prelude;
 mod provided;
 mod resolver;
 mod select;

@@ -2,7 +2,7 @@
 
 use super::outline::file_name;
 use super::staged_source::{BuildSourceFile, SourceRole};
-use super::{directives, include_path, java, prelude};
+use super::{directives, include_path, java};
 use crate::language::{describe_file, is_header};
 use crate::program::plan::{BuildFileContents, BuildPlan};
 use std::collections::HashSet;
@@ -66,13 +66,11 @@ pub fn lay_out(
     }
     let included = follow_includes(&texts, plan);
     let (mut sources, mut optional_sources) = (Vec::new(), Vec::new());
-    let mut all_start_with_stdcxx = true;
     for (at, BuildSourceFile { name, text, role }) in texts.into_iter().enumerate() {
         let is_unit = at == 0 || !is_header(&name) && !included.contains(file_name(&name));
         let is_in_language = at == 0 || plan.config.has_extension_of(&name);
         match role {
             SourceRole::Own | SourceRole::Provided if is_unit && is_in_language => {
-                all_start_with_stdcxx &= prelude::starts_with_stdcxx(&text);
                 sources.push(name.clone());
             }
             SourceRole::Own | SourceRole::Optional if is_unit => {
@@ -90,7 +88,6 @@ pub fn lay_out(
     plan.work_files.retain(|(_, staged)| {
         plan.files.contains_key(staged) && !plan.hidden_sources.contains(staged)
     });
-    plan.source_info.prelude = all_start_with_stdcxx.then(prelude::plain);
     plan.placeholders.entry = sources.first().cloned().unwrap_or_default();
     (plan.placeholders.sources, plan.optional_sources) = (sources, optional_sources);
     let binary = &mut plan.placeholders.binary;

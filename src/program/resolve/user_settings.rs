@@ -1,7 +1,6 @@
 //! Adds flags, directories and headers to a build plan, as the problem's settings and the user's
 //! config request.
 
-use super::prelude;
 use super::selection::DetectedProgram;
 use super::user_headers::HeaderSearch;
 use crate::language::{FORCED_INCLUDE, describe_file};
@@ -59,14 +58,8 @@ fn add_headers(
         readable: readable.filter_map(real).collect(),
     };
     let forced = flags.windows(2).filter(|pair| pair[0] == FORCED_INCLUDE);
-    let forced: Vec<PathBuf> = forced.map(|pair| PathBuf::from(&pair[1])).collect();
-    if !forced.is_empty() {
-        plan.source_info.prelude = None;
-    } else if let [entry] = &plan.placeholders.sources[..] {
-        let text = String::from_utf8_lossy(plan.files[entry].bytes());
-        plan.source_info.prelude = prelude::of(&text, &library);
-    }
-    starts.extend(forced.into_iter().filter(|header| header.is_absolute()));
+    let forced = forced.map(|pair| PathBuf::from(&pair[1]));
+    starts.extend(forced.filter(|header| header.is_absolute()));
     (plan.user_headers, plan.source_info.watched_paths) = library.search(starts)?;
     Ok(())
 }

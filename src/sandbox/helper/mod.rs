@@ -33,6 +33,8 @@ pub const COMMAND: &str = "--internal-helper";
 pub fn serve(mut arguments: impl Iterator<Item = OsString>) -> io::Result<()> {
     let work = PathBuf::from(arguments.next().ok_or(io::ErrorKind::InvalidInput)?);
     reset_inherited_state()?;
+    #[cfg(target_os = "linux")]
+    linux::disable_address_randomisation();
     let channel = HelperSocket(UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?));
     let (isolation, _) = channel.receive::<Isolation>()?;
     let backend = backend(isolation);

@@ -56,51 +56,30 @@ fn older_standards_are_skipped_while_the_source_needs_a_newer_one() {
 }
 
 /// The name under which GCC reports the precompiled header, which is the first file that it reads.
-const PRECOMPILED_HEADER: &str = "prelude.hpp";
+const PRECOMPILED_HEADER: &str = "precompiled.hpp";
 
 #[test]
-fn the_precompiled_header_uses_the_standard_and_the_macros_of_the_source() {
+fn the_precompiled_header_uses_the_standard_of_the_source_and_respects_its_macros() {
     require_tools!("g++");
-    let dir = problem_expecting_seven(&[(
-        "lib/start.hpp",
-        "#pragma once\n#define _GLIBCXX_DEBUG\n#pragma GCC optimize(\"O3\")\n#include <vector>\n#include <bits/stdc++.h>",
-    )]);
-    let save = |code: &str| {
+    let dir = problem_expecting_seven(&[]);
+    let save = |start: &str, code: &str| {
         let main =
             format!("int main() {{ std::vector<int> v{{7}}; std::ranges::sort(v); {code} }}");
         dir.write(
             "p/main.cpp",
-            format!("#define PROBLEM \"x\"\n#include \"../lib/start.hpp\"\n{main}"),
+            format!("{start}\n#include <bits/stdc++.h>\n{main}"),
         );
         dir.judge("p/main.cpp --no-diagnose")
     };
-    save("std::cout << v[0];").assert_verdict("AC");
+    save("", "std::cout << v[0];").assert_verdict("AC");
     assert_eq!(count_cache_entries(&dir, "gch"), 0);
-    save("std::cout << v[1];")
+    save("#define _GLIBCXX_DEBUG", "std::cout << v[1];")
         .assert_verdict("RE")
         .assert_contains("out-of-bounds index");
     assert_eq!(count_cache_entries(&dir, "gch"), 1);
-    save("std::sort(1, 2);")
+    save("#define PROBLEM \"x\"", "std::sort(1, 2);")
         .assert_verdict("CE")
         .assert_contains(PRECOMPILED_HEADER);
-}
-
-#[test]
-fn no_precompiled_header_is_used_if_an_include_path_overrides_it() {
-    require_tools!("g++");
-    let dir =
-        problem_expecting_seven(&[("own/bits/stdc++.h", "#include <cstdio>\nconst int OWN = 7;")]);
-    for value in ["OWN", "OWN + 0"] {
-        dir.write(
-            "p/main.cpp",
-            format!("#include <bits/stdc++.h>\nint main() {{ printf(\"%d\", {value}); }}"),
-        );
-        dir.judge("p/main.cpp -I own").assert_verdict("AC");
-    }
-    assert_eq!(
-        count_cache_entries(&dir, "gch") + count_cache_entries(&dir, "wanted"),
-        0
-    );
 }
 
 #[test]
@@ -176,36 +155,4 @@ fn a_cargo_project_gets_a_hint_to_use_cmd() {
     dir.judge("p/src/bin/a.rs --cmd 'echo 7'")
         .assert_verdict("AC");
     assert_eq!(files_under(&dir.path("p")), before);
-}
-
-#[test]
-fn the_atcoder_library_is_precompiled_and_a_change_to_it_is_noticed() {
-    require_tools!("g++");
-    let dir = problem_expecting_seven(&[("acl/atcoder/all", "#include \"atcoder/a.hpp\"")]);
-    let set = |value: u32| {
-        let header = format!(
-            "#ifndef A\n#define A\n#include <cmath>\ntemplate <class T> T a(T x) {{ return x * {value}; }}\n#endif"
-        );
-        dir.write("acl/atcoder/a.hpp", header);
-    };
-    let save = |value: &str| {
-        let start = "#include <bits/stdc++.h>\nusing namespace std;\n#include <atcoder/all>";
-        dir.write(
-            "p/main.cpp",
-            format!("{start}\nint lost();\nint main() {{ cout << {value}; }}"),
-        );
-        dir.judge("p/main.cpp -I acl --no-diagnose")
-    };
-    set(7);
-    save("a(1)").assert_verdict("AC");
-    save("a(1L)").assert_verdict("AC");
-    save("a(string())")
-        .assert_verdict("CE")
-        .assert_contains("prelude.hpp:2");
-    save("lost()")
-        .assert_verdict("CE")
-        .assert_contains("undefined reference")
-        .assert_not_contains("gold");
-    set(8);
-    save("a(1L)").assert_verdict("WA");
 }

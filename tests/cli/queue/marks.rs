@@ -209,3 +209,16 @@ fn files_of_any_size_reach_the_worker_whole() {
     );
     assert_eq!(result["cases"].as_array().unwrap().len(), 5);
 }
+
+#[test]
+fn plain_reaches_the_worker() {
+    require_tools!("nats-server", "gcc", "ld.gold");
+    let server = Server::start(JETSTREAM_FLAGS);
+    let _worker = Worker::start(&server.url(), "a");
+    let dir = TestDir::with_files(&[("sum/1.in", ""), ("sum/1.out", "plain")]);
+    dir.write("class/a.c", include_str!("../../fixtures/linker.c"));
+    for (flag, verdict) in [("", "WA"), ("--plain", "AC")] {
+        let out = dir.run(&format!("{} {flag}", grade(&server)));
+        assert_eq!(out.case_values("verdict"), verdict, "{out}");
+    }
+}

@@ -13,7 +13,7 @@ use landlock::Landlock;
 use notifier::SeccompNotifier;
 use rustix::fs::{Mode, OFlags};
 use rustix::process::{self, Pid, Signal};
-use rustix::thread::{CapabilitySet, CapabilitySets};
+use rustix::thread::{CapabilitiesSecureBits, CapabilitySet, CapabilitySets};
 use seccomp::SeccompBypassKey;
 use std::io;
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, FromRawFd, OwnedFd, RawFd};
@@ -48,9 +48,27 @@ fn seccomp_advice(error: io::Error) -> String {
     format!("a seccomp filter cannot be installed: {error}{advice}")
 }
 
+/// Makes the programs that this process starts get the same addresses on every run, so that one
+/// which reads uninitialised memory gets the same verdict each time. Some containers refuse this,
+/// and programs then run with random addresses.
+pub fn disable_address_randomisation() {
+    /// With this argument, `personality` only returns the current value.
+    const QUERY: libc::c_ulong = 0xffff_ffff;
+    // SAFETY: the call takes only a number, and this flag has no effect before the next `exec`.
+    unsafe {
+        if let current @ 0.. = libc::personality(QUERY) {
+            libc::personality((current | libc::ADDR_NO_RANDOMIZE) as libc::c_ulong);
+        }
+    }
+}
+
 /// Drops the helper's privileges and installs the seccomp filter that its children inherit.
 fn confine(bypass: SeccompBypassKey) -> HelperReply<LandlockAndSeccomp> {
     let landlock = Landlock::new()?;
+    // Linux turns address randomisation on again if an `exec` would give root its capabilities
+    // back, even though `no_new_privs` then withholds them. With this bit, `exec` gives root none.
+    // Other users may not set the bit, and do not need it.
+    let _ = rustix::thread::set_capabilities_secure_bits(CapabilitiesSecureBits::NO_ROOT);
     // Once root has no capabilities and cannot regain them, it is confined like any other user.
     let none = CapabilitySets {
         effective: CapabilitySet::empty(),

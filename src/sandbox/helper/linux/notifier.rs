@@ -6,7 +6,7 @@ use super::syscalls::{self, SETRLIMIT};
 use crate::sandbox::helper::backend::SyscallLog;
 use crate::sandbox::{MAX_TASKS, StopReason, tree};
 use libc::c_long;
-use rustix::process::{Pid, getpgid, getpid};
+use rustix::process::{Pid, getpid};
 use std::ffi::CString;
 use std::fs::OpenOptions;
 use std::io;
@@ -179,7 +179,10 @@ impl AsFd for SeccompNotifier {
 /// process tree.
 fn is_in_group(target: i32, group: Pid) -> bool {
     match target {
-        1.. => getpgid(Pid::from_raw(target)) == Ok(group),
+        // The result is 0 if the group's leader is outside this PID namespace. rustix's `getpgid`
+        // assumes that this cannot happen, so libc's is used.
+        // SAFETY: the call takes only a number.
+        1.. => group.as_raw_pid() == unsafe { libc::getpgid(target) },
         _ => target == 0 || target == -group.as_raw_pid(),
     }
 }
