@@ -74,17 +74,9 @@ fn passing_fraction(problem: &str, trigger: &str) -> f64 {
     passing.iter().filter(|&&is| is).count() as f64 / passing.len() as f64
 }
 
-/// How one student's source differs from another's.
-#[derive(Clone, Copy, Debug)]
-enum SourceDifference {
-    Comment,
-    /// The sources differ in their code, so the compiled programs differ too.
-    Code,
-}
-
 /// Writes the problems and every student's source files. Returns the verdict and score that each
 /// program should get.
-fn write_class(dir: &BenchDir, difference: SourceDifference) -> Vec<(&'static str, f64)> {
+fn write_class(dir: &BenchDir) -> Vec<(&'static str, f64)> {
     for (problem, _) in TRIGGERS {
         let _ = fs::remove_dir_all(dir.path(&format!("problems/{problem}")));
         dir.run(&format!(
@@ -108,11 +100,11 @@ fn write_class(dir: &BenchDir, difference: SourceDifference) -> Vec<(&'static st
             _ => (right, ("AC", 100.0)),
         };
         let extension = file.split_once('.').unwrap().1;
-        let end = match (extension, difference) {
-            ("py", _) => format!("# {student}"),
-            (_, SourceDifference::Comment) => format!("// {student}"),
-            ("cpp", SourceDifference::Code) => format!("int student_number = {student};"),
-            (_, SourceDifference::Code) => format!("class Student {{ int number = {student}; }}"),
+        let end = match extension {
+            "py" => format!("# {student}"),
+
+            "cpp" => format!("int student_number = {student};"),
+            _ => format!("class Student {{ int number = {student}; }}"),
         };
         dir.write(
             &format!("course/student-{student:03}/{problem}.{extension}"),
@@ -154,20 +146,16 @@ pub fn compare_with_release(dir: &BenchDir) {
         &format!("'{}/target/release/minejudge'", checkout.display()),
         1,
     );
-    for difference in [SourceDifference::Comment, SourceDifference::Code] {
-        println!("sources that differ in their {difference:?}");
-        let planned = write_class(dir, difference);
-        let [before, now] =
-            [(&*released, "  released"), (GRADE, "  this one")].map(|(line, what)| {
-                dir.clear_cache();
-                grade_and_check(dir, line, &planned, what)
-            });
-        println!("  {:.2} times faster", before / now);
-    }
+    let planned = write_class(dir);
+    let [before, now] = [(&*released, "  released"), (GRADE, "  this one")].map(|(line, what)| {
+        dir.clear_cache();
+        grade_and_check(dir, line, &planned, what)
+    });
+    println!("  {:.2} times faster", before / now);
 }
 
 pub fn large_class(dir: &BenchDir) {
-    let planned = write_class(dir, SourceDifference::Code);
+    let planned = write_class(dir);
     let grade = |what: &str| grade_and_check(dir, GRADE, &planned, what);
     dir.clear_cache();
     let first = grade("from a cold cache");

@@ -69,8 +69,12 @@ fn likeness(result: &SubmissionResult) -> MistakeKey<'_> {
         return MistakeKey::Form(kinds);
     }
     use CauseKind::*;
-    let is_chance =
-        |kind: &CauseKind| matches!(kind, MemoryError | UndefinedBehaviour | Unprintable);
+    let is_chance = |kind: &CauseKind| {
+        matches!(
+            kind,
+            MemoryError | UndefinedBehaviour | Uninitialised | Unprintable
+        )
+    };
     match result
         .failed_cases()
         .filter_map(kind)
