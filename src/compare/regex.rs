@@ -50,19 +50,40 @@ impl UserRegex {
             source,
             compiled: Arc::default(),
         };
-        pattern.regex(false)?;
-        Ok(pattern)
+        // With no room for a compiled pattern, the builder stops as soon as it has checked the
+        // syntax. Compiling takes far more time and memory, and most runs need few of the patterns.
+        match pattern.builder().size_limit(0).build() {
+            Ok(_) | Err(regex::Error::CompiledTooBig(_)) => Ok(pattern),
+            Err(error) => Err(pattern.describe(&error)),
+        }
+    }
+
+    fn builder(&self) -> RegexBuilder {
+        let mut builder = RegexBuilder::new(&self.source);
+        builder.multi_line(true);
+        builder
+    }
+
+    fn describe(&self, error: &regex::Error) -> String {
+        let error = error.to_string();
+        let why = error.rsplit("error: ").next().unwrap_or_default();
+        format!("`{self}` is not a pattern: {why}")
+    }
+
+    /// Returns whether the pattern is found both in an empty text and in a meaningless one.
+    pub fn matches_everything(&self) -> Result<bool, String> {
+        // Both texts are ASCII, so the pattern's large Unicode classes are left out where it can be
+        // compiled without them.
+        let small = self.builder().unicode(false).build();
+        let regex = small.or_else(|_| self.builder().build());
+        let regex = regex.map_err(|error| self.describe(&error))?;
+        Ok(regex.is_match(b"") && regex.is_match(b"\0"))
     }
 
     pub fn regex(&self, ignore_case: bool) -> Result<&Regex, String> {
         let compile = || {
-            let mut builder = RegexBuilder::new(&self.source);
-            builder.multi_line(true).case_insensitive(ignore_case);
-            builder.build().map_err(|error| {
-                let error = error.to_string();
-                let why = error.rsplit("error: ").next().unwrap_or_default();
-                format!("`{self}` is not a pattern: {why}")
-            })
+            let built = self.builder().case_insensitive(ignore_case).build();
+            built.map_err(|error| self.describe(&error))
         };
         let compiled = self.compiled[usize::from(ignore_case)].get_or_init(compile);
         compiled.as_ref().map_err(Clone::clone)
@@ -100,6 +121,21 @@ mod tests {
             let compiled = UserRegex::with_whole_numbers(pattern).unwrap();
             let found = compiled.regex(false).unwrap().is_match(text.as_bytes());
             assert_eq!(found, is_found, "{pattern} in {text}");
+        }
+    }
+
+    #[test]
+    fn checking_a_pattern_keeps_no_compiled_form() {
+        for (pattern, matches_everything) in [
+            (r"\w+ is 7\b", false),
+            (r"\w*", true),
+            (r"\p{Hangul}*", true),
+            ("[가-힣]", false),
+            ("^$", false),
+        ] {
+            let checked = UserRegex::with_whole_numbers(pattern).unwrap();
+            assert_eq!(checked.matches_everything(), Ok(matches_everything));
+            assert!(checked.compiled.iter().all(|slot| slot.get().is_none()));
         }
     }
 

@@ -1,5 +1,6 @@
 //! Reads the `[[case]]` tables, which add cases and change the settings of the cases on disk.
 
+use super::case_index::{CaseIndex, input_name};
 use super::data_folders::{DataFolderScope, DataFolders, in_problem, inner_path};
 use super::manifest::{StringOrInt, TomlCase, TomlCaseCompare};
 use crate::compare::{CompareRules, Tolerance, UserRegex};
@@ -47,8 +48,7 @@ pub fn check_name(name: &str, filter: Option<&CasePatterns>) -> Result<(), Strin
 
 /// Returns whether the patterns match a case's name or the path of its input.
 pub fn is_matched(case: &Case, patterns: &CasePatterns, root: &Path) -> bool {
-    let file = case.input().path();
-    let by_file = || patterns.matches(&walk::name_of(file.strip_prefix(root).unwrap_or(file)));
+    let by_file = || patterns.matches(&input_name(case, root));
     patterns.matches(&case.name) || !case.input().is_inline() && by_file()
 }
 
@@ -86,10 +86,9 @@ fn parse_shell(line: &str) -> Result<String, String> {
 
 fn parse_matches(pattern: &str, table: &TomlCase) -> Result<UserRegex, String> {
     let pattern = UserRegex::with_whole_numbers(pattern)?;
-    let regex = pattern.regex(false)?;
     if table.stdout.is_some() {
         Err("`matches` stands in place of `stdout`; give one of them".into())
-    } else if regex.is_match(b"") && regex.is_match(b"\0") {
+    } else if pattern.matches_everything()? {
         Err("this pattern matches every output".into())
     } else {
         Ok(pattern)
@@ -126,9 +125,9 @@ impl TomlCaseReader<'_, '_> {
         Ok(NamedBlob { name, blob })
     }
 
-    /// Copies the settings in `table` to each of `cases`, and leaves their other settings
+    /// Copies the settings in `table` to the `chosen` cases, and leaves their other settings
     /// unchanged.
-    fn apply(&mut self, table: &TomlCase, cases: Vec<&mut Case>) -> Result<()> {
+    fn apply(&mut self, table: &TomlCase, cases: &mut [&mut Case], chosen: &[usize]) -> Result<()> {
         let document = self.data.document;
         let args = document.check(&table.args, |words| {
             let words: Vec<String> = words.iter().map(ToString::to_string).collect();
@@ -153,7 +152,8 @@ impl TomlCaseReader<'_, '_> {
         let inline = |text: &StringOrInt| Blob::inline(&text.to_string(), document.path());
         let [stdin, stdout] = [&table.stdin, &table.stdout].map(|text| text.as_ref().map(inline));
         let own: HashSet<&String> = files.iter().map(|file| &file.name).collect();
-        for case in cases {
+        for &at in chosen {
+            let case = &mut *cases[at];
             let (invocation, expectation) = (&mut case.invocation, &mut case.expectation);
             if args.is_some() || shell.is_some() {
                 invocation.args = args.clone().unwrap_or_default();
@@ -204,6 +204,12 @@ impl TomlCaseReader<'_, '_> {
         }
         let template = problem.tools.case_template.clone();
         let (mut added, mut names) = (Vec::new(), HashSet::new());
+        let generated = problem.tools.to_generate.iter_mut().map(|e| &mut e.case);
+        let on_disk = problem.spec.cases.len();
+        let mut cases = Vec::from_iter(problem.spec.cases.iter_mut().chain(generated));
+        let index = CaseIndex::new(cases.iter().map(|case| &**case), root);
+        let template_at = cases.len();
+        cases.push(&mut problem.tools.case_template);
         for table in tables {
             let name = walk::name_of(table.name.get_ref().to_string());
             let blame = |what: String| document.error(table.name.span(), what);
@@ -213,14 +219,13 @@ impl TomlCaseReader<'_, '_> {
                 false => globset::escape(&name),
             };
             let patterns = CasePatterns::new(&[glob]).map_err(blame)?;
-            let generated = problem.tools.to_generate.iter_mut().map(|e| &mut e.case);
-            let mut matched = Vec::from_iter(problem.spec.cases.iter_mut().chain(generated));
-            matched.retain(|case| is_matched(case, &patterns, root));
+            let mut matched = Vec::from_iter(index.candidates(&name));
+            matched.retain(|&at| is_matched(cases[at], &patterns, root));
             if !matched.is_empty() {
-                matched.extend((name == "*").then_some(&mut problem.tools.case_template));
-                self.apply(table, matched)?;
+                matched.extend((name == "*").then_some(template_at));
+                self.apply(table, &mut cases, &matched)?;
             } else if is_glob {
-                let known = match &problem.spec.cases[..] {
+                let known = match &cases[..on_disk] {
                     [] => "none".into(),
                     cases => join_list(cases.iter().map(|case| &case.name)),
                 };
@@ -228,7 +233,7 @@ impl TomlCaseReader<'_, '_> {
                 return Err(blame(what));
             } else if names.insert(name.clone()) {
                 let mut case = self.new_case(name, &template).map_err(blame)?;
-                self.apply(table, vec![&mut case])?;
+                self.apply(table, &mut [&mut case], &[0])?;
                 added.push(case);
             } else {
                 let what = format!("there is already a case `{name}`; give each its own name");

@@ -54,7 +54,7 @@ fn require_inside(root: &Path, path: &Path) -> Result<(), String> {
 }
 
 /// Whether the files of a data folder are given to all cases or only to some cases.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum DataFolderScope {
     AllCases,
     SomeCases,
@@ -73,6 +73,8 @@ pub struct DataFolders<'a> {
     pub root: &'a Path,
     pub document: &'a TomlDocument,
     folders: Vec<DataFolder>,
+    /// The position of each folder in `folders`.
+    positions: HashMap<(PathBuf, DataFolderScope), usize>,
 }
 
 fn list(root: &Path, folder: &Path) -> Result<Vec<NamedBlob>, String> {
@@ -124,11 +126,11 @@ fn secrets(problem: &ProblemDraft, manifest: &Path) -> HashMap<PathBuf, String> 
 
 impl<'a> DataFolders<'a> {
     pub fn new(root: &'a Path, document: &'a TomlDocument) -> Self {
-        let folders = Vec::new();
         Self {
             root,
             document,
-            folders,
+            folders: Vec::new(),
+            positions: HashMap::new(),
         }
     }
 
@@ -143,11 +145,12 @@ impl<'a> DataFolders<'a> {
         };
         let blame = |what| self.document.error(key.span(), what);
         let path = in_problem(self.root, key.get_ref()).map_err(blame)?;
-        let is_same = |known: &&DataFolder| known.path == path && known.scope == scope;
-        if let Some(known) = self.folders.iter().find(is_same) {
-            return Ok(known.files.clone());
+        if let Some(&at) = self.positions.get(&(path.clone(), scope)) {
+            return Ok(self.folders[at].files.clone());
         }
         let files = list(self.root, &path).map_err(blame)?;
+        self.positions
+            .insert((path.clone(), scope), self.folders.len());
         self.folders.push(DataFolder {
             path,
             files: files.clone(),
@@ -162,7 +165,11 @@ impl<'a> DataFolders<'a> {
     }
 
     pub fn contains(&self, file: &Path) -> bool {
-        self.paths().any(|folder| file.starts_with(folder))
+        let scopes = [DataFolderScope::AllCases, DataFolderScope::SomeCases];
+        let mut keys = file
+            .ancestors()
+            .flat_map(|path| scopes.map(|scope| (path.to_owned(), scope)));
+        keys.any(|key| self.positions.contains_key(&key))
     }
 
     /// Fails if a data folder contains a secret file, such as an answer, or contains files that are

@@ -1,5 +1,6 @@
 //! Reads minejudge's own format: a folder of cases, with or without `problem.toml`.
 
+mod case_index;
 mod cases;
 mod data_folders;
 mod folder;
