@@ -1,6 +1,6 @@
 //! `new`: starts a problem folder from files that are built into the binary.
 
-use crate::files::atomic::{self, IfExists};
+use crate::files::atomic;
 use crate::session::{Error, Result};
 use std::path::Path;
 
@@ -39,10 +39,7 @@ pub fn scaffold(folder: &Path, from: Option<&str>) -> Result<usize> {
         .iter()
         .filter_map(|&(path, bytes)| Some((folder.join(path.strip_prefix(prefix)?), bytes)))
         .collect();
-    for (path, bytes) in &files {
-        let written = atomic::write(path, IfExists::Keep, |out| out.write_all(bytes));
-        written
-            .map_err(|error| Error::Usage(format!("cannot write {}: {error}", path.display())))?;
-    }
+    let files = Vec::from_iter(files.iter().map(|(path, bytes)| (path.as_path(), *bytes)));
+    atomic::write_new_files(&files).map_err(|error| Error::Usage(error.to_string()))?;
     Ok(files.len())
 }

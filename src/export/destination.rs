@@ -6,9 +6,8 @@ use crate::files::atomic::{self, IfExists};
 use crate::files::real_path;
 use crate::problem::Problem;
 use crate::session::{Error, Result};
-use std::fs::{self, File, Permissions};
+use std::fs::File;
 use std::io::{self, Seek};
-use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use zip::{ZipWriter, write::SimpleFileOptions};
 
@@ -80,21 +79,12 @@ impl ExportDestination<'_> {
     }
 
     fn write_folder(&self, export: &ExportContents) -> io::Result<()> {
-        let path = real_path(self.path);
-        let parent = path.parent().unwrap_or(&path);
-        fs::create_dir_all(parent)?;
-        let temporary = tempfile::Builder::new()
-            .prefix(".minejudge-")
-            .permissions(Permissions::from_mode(0o777))
-            .tempdir_in(parent)?;
-        for (name, &is_executable) in &export.files {
-            let mut file = File::open(export.folder().join(name))?;
-            io::copy(
-                &mut file,
-                &mut create(&temporary.path().join(name), is_executable)?,
-            )?;
-        }
-        // A rename replaces an empty folder, and fails if the folder is not empty.
-        fs::rename(temporary.path(), &path)
+        atomic::write_folder(&real_path(self.path), |folder| {
+            for (name, &is_executable) in &export.files {
+                let mut file = File::open(export.folder().join(name))?;
+                io::copy(&mut file, &mut create(&folder.join(name), is_executable)?)?;
+            }
+            Ok(())
+        })
     }
 }
