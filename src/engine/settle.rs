@@ -7,7 +7,7 @@ use super::settled::SettledProblem;
 use super::task::{Submission, Task};
 use crate::model::{CaseResult, Fault, Seconds, Verdict};
 use crate::mutex::lock;
-use crate::problem::{CaseSelection, ExampleSolution, Problem, TimeInference};
+use crate::problem::{CaseSelection, ExampleSolution, Problem, SecretFiles, TimeInference};
 use crate::sandbox::{Isolation, ReadAccessRules};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -44,6 +44,20 @@ fn hide(problem: &Problem, secrets: &mut ReadAccessRules) {
     }
 }
 
+/// Hides the problem's secret files inside the `opened` folders. Hiding the problem's folder is not
+/// enough for those, because the sandbox lets an opened path outrank a hidden folder around it.
+fn hide_inside(opened: &BTreeSet<PathBuf>, problem: &Problem, secrets: &mut ReadAccessRules) {
+    if opened.is_empty() {
+        return;
+    }
+    let files = SecretFiles::of(problem);
+    for folder in opened {
+        for path in files.inside(folder) {
+            secrets.hide(&path);
+        }
+    }
+}
+
 impl Engine {
     /// Prepares `problems` for judging. From now on, no program can read their files or
     /// `also_hidden`. A problem whose time limit is inferred gets a warning that says so.
@@ -54,8 +68,11 @@ impl Engine {
     ) -> Result<Vec<SettledProblem>, Fault> {
         if self.shared.options.isolation == Isolation::Isolated {
             also_hidden.inspect(|path| self.hide(path));
+            let opened = problems.iter().flat_map(Problem::opened_paths).collect();
             for problem in problems.iter() {
-                hide(problem, &mut lock(&self.shared.secrets));
+                let secrets = &mut lock(&self.shared.secrets);
+                hide(problem, secrets);
+                hide_inside(&opened, problem, secrets);
             }
         }
         let with_time = |problem: &Problem, time| {

@@ -148,6 +148,14 @@ fn warnings(problems: &[Problem], packages: &AptPackages) -> Vec<String> {
             longest.as_secs().div_ceil(60)
         ));
     }
+    let mut installed = packages.needed.iter().chain(&packages.optional);
+    if installed.any(|package| tool_info("node").ubuntu.contains(package)) {
+        warnings.push(
+            "Gradescope's default image has Node 12, where JavaScript's `?.` and `??` are syntax errors; \
+             tell the students, or leave JavaScript out of `languages` under [submission]"
+                .into(),
+        );
+    }
     if !packages.unknown.is_empty() {
         let commands = join_list(
             packages
@@ -241,6 +249,6 @@ pub fn for_gradescope(
     export.add_script("run_autograder", &run)?;
     export.add_script("setup.sh", &setup)?;
     runtime::add(&mut export)?;
-    export.warnings = warnings(&problems, &packages);
+    export.warnings.extend(warnings(&problems, &packages));
     Ok(export)
 }

@@ -3,16 +3,20 @@
 
 use super::stage::ExportContents;
 use crate::files::ignored::is_system_file;
+use crate::files::text::read_settings;
 use crate::files::{Blob, Digest, normalized, real_path};
 use crate::import::ProblemOverrides;
-use crate::problem::{Case, JuryProgram, Problem, is_problem};
-
+use crate::problem::{Case, JuryProgram, PackageFormat, Problem, SecretFiles, is_problem};
+use crate::problem_writer::PortableLanguages;
 use crate::session::{Error, Result, Session};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 const FOLDER: &str = "problems";
+/// The folder for the files that the problems' `[languages]` tables name. `run_autograder` lets
+/// uploads read this folder and no other.
+const OPEN_FOLDER: &str = "include";
 const MAX_FILES: usize = 100_000;
 
 /// The problems' paths inside the export, and the command-line flags rewritten to refer to the
@@ -104,6 +108,39 @@ fn marking_digest(problem: &Problem) -> Digest {
     Digest::of(&(files, names, &spec.scoring, problem.limits.settle(None)))
 }
 
+/// Copies the files that the problem's `[languages]` tables name into `folder`. Returns a manifest
+/// that refers to those copies, if there are any. `root` is the problem's folder in the export.
+fn copy_language_files(
+    export: &mut ExportContents,
+    problem: &Problem,
+    root: &Path,
+    folder: &Path,
+) -> Result<Option<Blob>> {
+    if problem.tools.languages.is_empty() {
+        return Ok(None);
+    }
+    let name = &problem.spec.name;
+    let refuse = |error: std::io::Error| Error::Usage(format!("cannot export {name}: {error}"));
+    let from_root: PathBuf = root.iter().map(|_| "..".as_ref()).chain(folder).collect();
+    let secrets = SecretFiles::of(problem);
+    let languages = PortableLanguages::of(problem, &from_root, &|path| secrets.contains(path));
+    let languages = languages.map_err(refuse)?;
+    (export.warnings).extend(languages.warnings().map(|what| format!("{name}: {what}")));
+    if languages.files.is_empty() {
+        return Ok(None);
+    }
+    if problem.user_path.is_file() && !PackageFormat::is_manifest(&problem.user_path) {
+        let why = "its [languages] tables name files, which cannot be read inside a zip; unpack it";
+        return Err(refuse(std::io::Error::other(why)));
+    }
+    for file in &languages.files {
+        export.add(&folder.join(&file.name), &file.blob)?;
+    }
+    let path = problem.root.join(PackageFormat::Native.manifest());
+    let text = read_settings(&path).and_then(|text| languages.put_into(&text));
+    Ok(Some(Blob::inline(&text.map_err(refuse)?, &path)))
+}
+
 /// Copies `problems` into the export. The files keep their positions relative to each other, so
 /// that a path such as `../check.cpp` still works.
 pub fn copy(
@@ -132,8 +169,15 @@ pub fn copy(
         .unwrap_or(Path::new("/"));
     let place =
         |path: &Path| Path::new(FOLDER).join(absolute(path).strip_prefix(top).unwrap_or(path));
+    let mut manifests = BTreeMap::new();
+    for (problem, number) in problems.iter().zip(1..) {
+        let folder = Path::new(OPEN_FOLDER).join(u32::to_string(&number));
+        let manifest = copy_language_files(export, problem, &place(&problem.root), &folder)?;
+        manifests.extend(manifest.map(|blob| (absolute(blob.path()), blob)));
+    }
     for (path, source) in &files {
-        export.add(&place(path), &Blob::at(source))?;
+        let blob = manifests.remove(path).unwrap_or_else(|| Blob::at(source));
+        export.add(&place(path), &blob)?;
     }
     let moved = |folder: &Path| {
         let mut overrides = session.settings.overrides.clone();

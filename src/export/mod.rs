@@ -3,6 +3,7 @@
 mod autograder;
 mod copy;
 mod destination;
+mod hidden_tests;
 mod runtime;
 mod stage;
 mod students;

@@ -2,62 +2,26 @@
 //! may see, and only the files that those cases need.
 
 use super::destination::ExportDestination;
+use super::hidden_tests::find_hidden_test;
 use super::stage::ExportContents;
 use crate::engine::{SettledProblem, Submission, Task};
 use crate::files::{Blob, NamedBlob, real_path};
 use crate::import::ProblemOverrides;
 use crate::model::{Verdict, join_list, pluralize};
-use crate::problem::{Case, CaseSelection, JuryProgram, Problem, ProblemSpec, RequiredTestData};
+use crate::problem::{Case, CaseSelection, Problem, ProblemSpec, RequiredTestData, SecretFiles};
 use crate::problem_writer::write as write_native;
 use crate::program::resolve::used_companions;
 use crate::session::{Error, ProblemSelection, Result, Session};
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
-/// The files that students must not get. It maps each file's canonical path to a description of the
-/// file.
-struct SecretFiles(HashMap<PathBuf, &'static str>);
-
-impl SecretFiles {
-    fn of(problem: &Problem, open: &ProblemSpec) -> Self {
-        let tools = &problem.tools;
-        let mut secrets = HashMap::new();
-        for blob in problem.spec.cases.iter().flat_map(Case::blobs) {
-            secrets.insert(real_path(blob.path()), "part of a case that is not open");
-        }
-        for blob in open.cases.iter().flat_map(Case::blobs) {
-            secrets.remove(&real_path(blob.path()));
-        }
-        let programs = [
-            (&tools.reference, "the reference"),
-            (&tools.generator, "the generator"),
-        ];
-        for (tool, what) in programs {
-            secrets.extend(
-                tool.iter()
-                    .filter_map(JuryProgram::path)
-                    .map(|path| (real_path(path), what)),
-            );
-        }
-        for example in &tools.examples {
-            secrets.insert(real_path(&example.program.path), "an example submission");
-        }
-        secrets.insert(
-            real_path(&problem.root.join("submissions")),
-            "an example submission",
-        );
-        secrets.insert(
-            real_path(&problem.root.join("problem.toml")),
-            "the whole problem's manifest",
-        );
-        Self(secrets)
-    }
-
-    fn about(&self, path: &Path) -> Option<&'static str> {
-        real_path(path)
-            .ancestors()
-            .find_map(|path| self.0.get(path).copied())
-    }
+/// Returns the canonical paths of the files that only the cases outside `open` use.
+fn withheld_case_files(problem: &Problem, open: &ProblemSpec) -> HashSet<PathBuf> {
+    let files = |spec: &ProblemSpec| -> HashSet<PathBuf> {
+        let blobs = spec.cases.iter().flat_map(Case::blobs);
+        blobs.map(|blob| real_path(blob.path())).collect()
+    };
+    &files(&problem.spec) - &files(open)
 }
 
 /// Whether the case mentions `file` by name, in its arguments or in a short input.
@@ -123,11 +87,24 @@ fn add_problem(
     let name = &problem.spec.name;
     let refuse = |why: String| Error::Usage(format!("cannot export {name} for students: {why}"));
     let (spec, left_out) = open_part(problem);
-    let secrets = SecretFiles::of(problem, &spec);
-    let is_secret = |path: &Path| secrets.about(path).is_some();
+    let (secrets, withheld) = (
+        SecretFiles::of(problem),
+        withheld_case_files(problem, &spec),
+    );
+    let is_withheld = |path: &Path| withheld.contains(&real_path(path));
+    let is_secret = |path: &Path| secrets.contains(path) || is_withheld(path);
     let written = write_native(problem, &spec, settled.limits(), &is_secret).map_err(refuse)?;
+    if let Some((file, case)) = find_hidden_test(&problem.spec, &written.files) {
+        return Err(refuse(format!(
+            "its open cases need {}, which also holds the test of the hidden case `{}`; move that test to a file that only hidden cases get",
+            file.blob.display_path(),
+            case.name
+        )));
+    }
     for NamedBlob { name, blob } in &written.files {
-        if let Some(what) = secrets.about(blob.path()) {
+        let path = blob.path();
+        let of_case = || is_withheld(path).then_some("part of a case that is not open");
+        if let Some(what) = secrets.withheld_program(path).or_else(of_case) {
             return Err(refuse(format!(
                 "its open cases need {}, which is {what}",
                 blob.display_path()
@@ -143,6 +120,7 @@ fn add_problem(
         .relaxed_rules
         .iter()
         .map(|what| format!("in the export, {what}"))
+        .chain(written.warnings)
         .collect();
     if count == all {
         warnings.push(

@@ -1,7 +1,9 @@
 //! Handles a language's `flags` and `include`: resolves their paths, and puts flags in a command.
 
 use super::registry::{CommandLine, LanguageConfig};
-use std::path::{Path, PathBuf};
+use crate::files::real_path;
+use std::io;
+use std::path::{Component, Path, PathBuf};
 
 const FOLDER_FLAGS: [&str; 4] = ["-I", "-isystem", "-iquote", "-idirafter"];
 /// This flag names a header that the compiler reads before the source.
@@ -23,11 +25,88 @@ fn name_of(flag: &str) -> Option<&str> {
     Some(flag.split_once('=')?.0.trim_start_matches('-'))
 }
 
+/// Replaces each `{here}` in `word` with the canonical path `folder`. A `..` that follows it is
+/// resolved too, so that a program need not be allowed to enter `folder` to reach a path beside it.
+fn expand_here(word: &str, folder: &Path) -> String {
+    let mut parts = word.split(LanguageConfig::HERE);
+    let mut expanded = parts.next().unwrap_or_default().to_owned();
+    for mut rest in parts {
+        let mut folder = folder;
+        while let (true, Some(parent)) = (rest.starts_with("/../"), folder.parent()) {
+            (folder, rest) = (parent, &rest["/..".len()..]);
+        }
+        expanded.extend([&*folder.to_string_lossy(), rest]);
+    }
+    expanded
+}
+
+/// Calls `replace` with each existing absolute path in `word`, and puts its result in the path's
+/// place. A path may follow a flag, as in `-L/lib`, or be part of a list or of a shell command.
+fn replace_paths_in(
+    word: &str,
+    mut replace: impl FnMut(&Path) -> io::Result<Option<String>>,
+) -> io::Result<String> {
+    const SEPARATORS: [char; 7] = [' ', '=', ':', ',', '"', '\'', '@'];
+    let (mut done, mut rest) = (String::new(), word);
+    while let Some(start) = rest.find('/') {
+        done.push_str(&rest[..start]);
+        rest = &rest[start..];
+        let before = done.rsplit(SEPARATORS).next().unwrap_or_default();
+        let starts_path = before.is_empty() || before.starts_with('-') && !before.contains('/');
+        // A folder's name may hold a separator, so the longest path that exists is taken. Java's
+        // class path names all the jars of a folder as `FOLDER/*`.
+        let ends = rest.rmatch_indices(SEPARATORS).map(|(end, _)| end);
+        let paths = [rest.len()].into_iter().chain(ends).map(|end| &rest[..end]);
+        let mut paths = paths.map(|path| path.trim_end_matches('*').trim_end_matches('/'));
+        let path = paths.find(|path| starts_path && Path::new(path).exists());
+        let replaced = path.map(|path| replace(path.as_ref())).transpose()?;
+        let old = path.unwrap_or("/");
+        done.push_str(replaced.flatten().as_deref().unwrap_or(old));
+        rest = &rest[old.len()..];
+    }
+    Ok(done + rest)
+}
+
 impl LanguageConfig {
+    /// This placeholder stands for the folder of the file in which the settings are written.
+    pub const HERE: &str = "{here}";
+
+    /// Returns the words of the commands, the flags and the environment. Each comes with whether it
+    /// names the program that a command starts.
+    fn words_mut(&mut self) -> impl Iterator<Item = (&mut String, bool)> {
+        let commands = self.compile.iter_mut().chain(&mut self.run);
+        let commands = commands.flat_map(|line| line.0.iter_mut().zip(0..));
+        let retries = self.retry.iter_mut().flat_map(|retries| &mut retries.0);
+        let flags = retries.chain(&mut self.flags).chain(&mut self.sanitize);
+        let others = (flags.flat_map(|line| &mut line.0)).chain(self.env.iter_mut().flatten());
+        (commands.map(|(word, at)| (word, at == 0))).chain(others.map(|word| (word, false)))
+    }
+
+    /// Replaces the absolute paths in the commands, the flags and the environment. `replace` also
+    /// learns whether the path is the program that a command starts, and returns `None` to keep it.
+    pub fn replace_paths(
+        &mut self,
+        mut replace: impl FnMut(&Path, bool) -> io::Result<Option<String>>,
+    ) -> io::Result<()> {
+        for (word, is_command) in self.words_mut() {
+            *word = replace_paths_in(word, |path| replace(path, is_command))?;
+        }
+        Ok(())
+    }
+
     /// Makes the paths in these settings absolute, since programs are built in another directory.
     /// Include directories that are given as flags are moved to `include`.
     pub fn resolve_paths(&mut self, folder: &Path) -> Result<(), String> {
-        let place = |path: &str| absolute_path(path, folder).to_string_lossy().into_owned();
+        let here = real_path(&Path::new(".").join(folder));
+        for (word, _) in self.words_mut() {
+            *word = expand_here(word, &here);
+        }
+        let place = |path: &str| {
+            let path = absolute_path(&expand_here(path, &here), folder);
+            let goes_up = path.components().any(|part| part == Component::ParentDir);
+            let path = if goes_up { real_path(&path) } else { path };
+            path.to_string_lossy().into_owned()
+        };
         let mut words = self.flags.take().unwrap_or_default().0.into_iter();
         while let Some(word) = words.next() {
             let mut value = || (words.next()).ok_or_else(|| format!("`{word}` needs a path"));
@@ -107,6 +186,23 @@ mod tests {
         assert!(!compile("rust", "--edition=2018").contains("2021"));
         let run = with_flags("python", "-O").run.unwrap().0.join(" ");
         assert!(run.ends_with("-O {source}"), "{run}");
+    }
+
+    #[test]
+    fn a_path_is_replaced_wherever_a_word_has_it() {
+        let folder = tempfile::tempdir().unwrap();
+        let lib = folder.path().join("Week 7");
+        std::fs::create_dir(&lib).unwrap();
+        for word in [
+            "-LLIB",
+            "{dir}/classes:LIB/*:LIB",
+            "A=LIB",
+            "cat 'LIB' x/y /",
+        ] {
+            let written = word.replace("LIB", lib.to_str().unwrap());
+            let replaced = super::replace_paths_in(&written, |_| Ok(Some("LIB".into())));
+            assert_eq!(replaced.unwrap(), word);
+        }
     }
 
     #[test]

@@ -10,11 +10,12 @@ use std::fmt;
 use std::path::Path;
 use std::sync::LazyLock;
 
-const PLACEHOLDERS: [&str; 8] = [
+const PLACEHOLDERS: [&str; 9] = [
     "source",
     "sources",
     "binary",
     "dir",
+    "here",
     "class",
     "memory_mib",
     "heap_mib",

@@ -91,6 +91,13 @@ pub struct CaseToGenerate {
 }
 
 impl Problem {
+    /// Returns the canonical paths that the manifest's `readable` and `include` keys open.
+    pub fn opened_paths(&self) -> impl Iterator<Item = PathBuf> {
+        let rows = self.tools.languages.values();
+        let paths = rows.flat_map(|row| row.readable.iter().flatten());
+        paths.filter_map(|path| std::fs::canonicalize(path).ok())
+    }
+
     pub fn selected_cases(&self) -> impl Iterator<Item = &Case> {
         let indexes = self.selection.0.iter();
         indexes.map(|&index| &self.spec.cases[index])

@@ -14,6 +14,7 @@ mod limits;
 mod loaded;
 mod pattern;
 mod pending;
+mod secrets;
 mod sources;
 mod spec;
 mod user_build;
@@ -31,6 +32,7 @@ pub use loaded::{
 };
 pub use pattern::CasePatterns;
 pub use pending::{GeneratorCall, PendingInput};
+pub use secrets::{SecretFiles, is_backup_or_history};
 pub use sources::{
     LanguageChoice, PathProblemMatch, ProgramPath, ProgramRole, ProgramSources, SourceFile,
     SourceLayout, list_folder,

@@ -3,6 +3,7 @@
 //! Only the files that the [`ProblemSpec`] refers to are copied. Even the comments in the original
 //! manifest are left out.
 
+use super::languages::{IsSecret, PortableLanguages};
 use super::manifest::{LimitsToWrite, flag, list, render, section, table, text};
 use super::writer::{ProblemFiles, ProblemWriter};
 use crate::compare::{CompareMode, CompareRules};
@@ -12,7 +13,6 @@ use crate::problem::{
     Case, Checker, ExpectedExit, Problem, ProblemSpec, SettledLimits, SourceLayout,
 };
 use std::io;
-use std::path::Path;
 use toml::{Table, Value};
 
 fn limits_table(limits: &SettledLimits, spec: &ProblemSpec) -> LimitsToWrite {
@@ -158,7 +158,7 @@ pub fn write(
     problem: &Problem,
     spec: &ProblemSpec,
     limits: &SettledLimits,
-    is_secret: &dyn Fn(&Path) -> bool,
+    is_secret: IsSecret,
 ) -> Result<ProblemFiles, String> {
     if let Some(what) = unsupported_feature(spec) {
         return Err(format!("it {what}, which problem.toml cannot express"));
@@ -177,9 +177,13 @@ pub fn write(
         ("submission", section(writer.submission())),
         ("case", (!cases.is_empty()).then(|| cases.into())),
     ]);
-    let languages = writer.languages(problem, is_secret);
+    let languages = PortableLanguages::of(problem, "include".as_ref(), is_secret);
     let languages = languages.map_err(|error| error.to_string())?;
-    keys.extend(table([("languages", section(languages))]));
+    for file in &languages.files {
+        writer.add(format!("include/{}", file.name), &file.blob);
+    }
+    writer.output.warnings.extend(languages.warnings());
+    keys.extend(table([("languages", section(languages.tables))]));
     // If a data file has a name that looks like an input, the `cases` key must list the real cases,
     // so that the data file is not read as a case.
     let files = writer.output.files.iter();

@@ -1,18 +1,12 @@
-//! Writes `[submission]` and `[languages]`: the files that submissions are given, and how they are
-//! compiled.
+//! Writes `[submission]`: the files that submissions are given, and the rules that they follow.
 
 use super::manifest::{flag, list, section, table, text};
 use super::writer::ProblemWriter;
-use crate::files::{Blob, NamedBlob, files_under};
+use crate::files::NamedBlob;
 use crate::language::Language;
-use crate::problem::{Problem, ProjectBuild, SubmissionRules};
+use crate::problem::{ProjectBuild, SubmissionRules};
 use std::collections::BTreeMap;
-use std::io;
-use std::path::Path;
 use toml::{Table, Value};
-
-/// Tells whether a file must be left out of the copy.
-type IsSecret<'a> = &'a dyn Fn(&Path) -> bool;
 
 impl ProblemWriter<'_> {
     /// Adds the files that every submission is given. Returns their folder if there are any.
@@ -81,43 +75,5 @@ impl ProblemWriter<'_> {
             ("sanitize", flag(build.sanitize)),
             ("leaks", build.sanitize.then(|| build.find_leaks.into())),
         ])
-    }
-
-    /// If `path` is inside the problem, copies that file or folder to `include/` and returns its
-    /// new path. Any other text is returned unchanged.
-    fn copy_include(&mut self, path: &str, root: &Path, is_secret: IsSecret) -> io::Result<String> {
-        let real = Path::new(path).canonicalize().ok();
-        let real = real.filter(|_| path.starts_with('/'));
-        let Some(inner) = real.as_ref().and_then(|real| real.strip_prefix(root).ok()) else {
-            return Ok(path.to_owned());
-        };
-        let target = Path::new("include").join(inner);
-        let in_target = |file: NamedBlob| (target.join(file.name), file.blob);
-        let files = match Path::new(path).is_dir() {
-            true => Vec::from_iter(files_under(path.as_ref())?.into_iter().map(in_target)),
-            false => vec![(target.clone(), Blob::at(path))],
-        };
-        for (name, blob) in files.iter().filter(|(_, blob)| !is_secret(blob.path())) {
-            let name = name.to_string_lossy().into_owned();
-            if !self.output.files.iter().any(|file| file.name == name) {
-                self.add(name, blob);
-            }
-        }
-        Ok(target.to_string_lossy().into_owned())
-    }
-
-    /// Returns `[languages]`, and adds the problem's files that those tables refer to.
-    pub fn languages(&mut self, problem: &Problem, is_secret: IsSecret) -> io::Result<Table> {
-        let (root, mut rows) = (problem.root.canonicalize()?, Table::new());
-        for (language, mut row) in problem.tools.languages.clone() {
-            let flags = row.flags.iter_mut().map(|flags| &mut flags.0);
-            let folders = row.readable.iter_mut().chain(&mut row.include);
-            for path in folders.chain(flags).flatten() {
-                *path = self.copy_include(path, &root, is_secret)?;
-            }
-            let row = Value::try_from(row).map_err(io::Error::other)?;
-            rows.insert(language.to_string(), row);
-        }
-        Ok(rows)
     }
 }

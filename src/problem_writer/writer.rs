@@ -14,6 +14,7 @@ pub struct ProblemFiles {
     /// The ways in which the written problem is less strict than the original, because
     /// `problem.toml` cannot express some rule.
     pub relaxed_rules: BTreeSet<&'static str>,
+    pub warnings: Vec<String>,
 }
 
 /// The state of one call of [`super::write`].

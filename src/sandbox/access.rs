@@ -1,6 +1,7 @@
 //! Decides which paths a sandboxed program may read.
 
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -40,7 +41,7 @@ const SYSTEM: &[&str] = &[
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ReadAccessRules {
     readable: Vec<OsString>,
-    hidden: Vec<OsString>,
+    hidden: BTreeSet<OsString>,
 }
 
 impl ReadAccessRules {
@@ -53,9 +54,7 @@ impl ReadAccessRules {
     /// allowed path inside a hidden directory stays readable, such as a toolchain in the home
     /// directory.
     pub fn hide(&mut self, path: &Path) {
-        if !self.hidden.iter().any(|hidden| hidden == path) {
-            self.hidden.push(path.into());
-        }
+        self.hidden.insert(path.into());
     }
 
     /// Returns the paths that were passed to `allow`.
@@ -74,14 +73,19 @@ impl ReadAccessRules {
     /// are listed instead of the directory.
     pub(super) fn readable_paths(&self) -> Vec<PathBuf> {
         let real = |path: &Path| fs::canonicalize(path).ok();
-        let hidden: Vec<PathBuf> = self.hidden.iter().map(Path::new).filter_map(real).collect();
+        let hidden: BTreeSet<PathBuf> =
+            self.hidden.iter().map(Path::new).filter_map(real).collect();
+        let around_hidden: BTreeSet<&Path> = hidden
+            .iter()
+            .flat_map(|path| path.ancestors().skip(1))
+            .collect();
         let wanted = SYSTEM.iter().map(Path::new).chain(self.allowed());
         let mut pending: Vec<PathBuf> = wanted.filter_map(real).collect();
         pending.sort();
         pending.dedup();
         let mut open = Vec::new();
         while let Some(path) = pending.pop() {
-            if !hidden.iter().any(|h| h.starts_with(&path) && *h != path) {
+            if !around_hidden.contains(&*path) {
                 open.push(path);
                 continue;
             }

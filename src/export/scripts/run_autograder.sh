@@ -22,6 +22,12 @@ user=$((50000 + $$ % 10000))
 chmod go-w .
 chmod go-rwx source submission results
 [ ! -f submission_metadata.json ] || chmod go-rwx submission_metadata.json
+# It may read the libraries that the problems name, and nothing else in source.
+if [ -d source/include ]; then
+    mkdir -p source/cache
+    find source -mindepth 1 -maxdepth 1 -exec chmod go-rwx {} + &&
+        chmod -R a+rX,go-w source/include && chmod go+x source
+fi
 
 cd source || exit 1
 chmod +x minejudge lib/*
