@@ -11,6 +11,9 @@ use std::ops::Range;
 /// The maximum number of distinct punctuation differences. With more, the punctuation is probably
 /// the content of the answer and not just separators.
 const MAX_SEPARATORS: usize = 3;
+/// A token is not alike one that is shorter by this many bytes and also by half. This leaves room
+/// for every digit of an `f64` that is printed without an exponent.
+const MAX_EXTRA_BYTES: usize = 400;
 const PROMPT_WORDS: [&str; 4] = ["enter ", "input ", "please ", "입력"];
 
 /// One place at which the output differs.
@@ -87,9 +90,15 @@ impl<'a> AnswerAndOutput<'a> {
     /// Numbers that differ by rounding are not alike, because unrelated numbers would then be
     /// paired by chance.
     pub fn are_alike(&self, answer: &Range<usize>, output: &Range<usize>) -> bool {
-        let is_alike = |(a, b)| match self.classify(a, b) {
-            Ok(kind) => matches!(kind, None | Some(LetterCase | NumberFormat)),
-            Err(()) => false,
+        let is_alike = |(a, b)| {
+            // A search may compare one token with every token of the other text. It stays linear
+            // because no comparison costs much more than reading the shorter token.
+            let (one, other) = (self.answer.token(a).len(), self.output.token(b).len());
+            one.abs_diff(other) < one.min(other).max(MAX_EXTRA_BYTES)
+                && matches!(
+                    self.classify(a, b),
+                    Ok(None | Some(LetterCase | NumberFormat))
+                )
         };
         answer.len() == output.len() && answer.clone().zip(output.clone()).all(is_alike)
     }
@@ -180,5 +189,26 @@ impl<'a> AnswerAndOutput<'a> {
             .map(|s| (without_spaces(s.expected), without_spaces(s.actual)))
             .collect();
         (kinds.len() <= MAX_SEPARATORS).then_some(diffs)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::tokenize::TokenGranularity::Words;
+    use super::*;
+
+    #[test]
+    fn a_short_token_is_not_compared_with_a_very_long_one() {
+        for (zeros, expected) in [(300, true), (100_000, false)] {
+            let long = format!("1.{}", "0".repeat(zeros));
+            for (answer, output) in [("1", &*long), (&*long, "1")] {
+                let texts = AnswerAndOutput {
+                    answer: TokenizedText::new(answer, Words),
+                    output: TokenizedText::new(output, Words),
+                    rules: &CompareRules::default(),
+                };
+                assert_eq!(texts.are_alike(&(0..1), &(0..1)), expected);
+            }
+        }
     }
 }

@@ -173,7 +173,9 @@ fn negates(diff: &OutputDifference) -> bool {
 /// is extra or missing.
 fn is_only_wording(diffs: &[OutputDifference], output: &str) -> bool {
     diffs.iter().all(|diff| {
-        let is_last = output[diff.at + diff.actual.len()..].trim().is_empty();
+        let is_last = output[diff.at + diff.actual.len()..]
+            .trim_start()
+            .is_empty();
         match diff.kind {
             // In `Enter 3 numbers: 5`, the 3 is part of the prompt and not an answer.
             Prompt | ExtraOutput if is_last => {
