@@ -2,7 +2,7 @@
 
 use super::names::{self, TaskRoute};
 use super::rerouting::{is_machine_at_fault, is_near_the_limit, replacement_worker, timing_worker};
-use super::run::QueueRun;
+use super::run::{QueueRun, SUSPENDED_AFTER};
 use crate::engine::{Engine, SerializedTask, Task, TaskResult, TaskSerializer};
 use crate::model::{Fault, ProgressEvent, Seconds};
 use crate::sandbox::CancelToken;
@@ -217,26 +217,28 @@ impl<'a> TaskBatch<'a> {
 
     fn work(&mut self) -> Result<(), Fault> {
         let (begun, timeout) = (Instant::now(), self.run.connection.timeout);
-        let (mut last_check, mut last_working, mut has_warned, mut is_fresh) =
-            (begun, begun, false, true);
+        let (mut last_check, mut blocked_for, mut has_warned, mut is_fresh) =
+            (begun, Duration::ZERO, false, true);
         while !self.unfinished.is_empty() {
             self.engine.check_cancelled()?;
+            let turn = Instant::now();
             if let Some(name) = self.run.listen(&*self.engine.observer) {
                 self.collect(&name)?;
             }
             if let Some(blocked_reason) = self.blocked_reason() {
-                if last_working.elapsed() > timeout {
+                // The time for which this process was suspended is not counted as waiting.
+                blocked_for += turn.elapsed().min(SUSPENDED_AFTER);
+                if blocked_for > timeout {
                     return Err(Fault::Machine(blocked_reason));
                 }
-                if last_working.elapsed() > WARN_AFTER && !std::mem::replace(&mut has_warned, true)
-                {
+                if blocked_for > WARN_AFTER && !std::mem::replace(&mut has_warned, true) {
                     let timeout = Seconds(timeout);
                     self.engine
                         .warn(&format!("{blocked_reason}; waiting for up to {timeout}"));
                 }
                 continue;
             }
-            (last_working, has_warned) = (Instant::now(), false);
+            (blocked_for, has_warned) = (Duration::ZERO, false);
             if begun.elapsed() < DISCOVERY_TIME {
                 continue;
             }
@@ -254,7 +256,6 @@ impl<'a> TaskBatch<'a> {
             {
                 self.send(remote)?;
             }
-            last_working = Instant::now();
         }
         Ok(())
     }

@@ -2,13 +2,14 @@
 
 use super::connection::{NatsConnection, NatsError, RETENTION};
 use super::names;
-use async_nats::jetstream::ErrorCode;
 use async_nats::jetstream::context::GetStreamErrorKind;
 use async_nats::jetstream::object_store::{Config, GetErrorKind, InfoErrorKind, ObjectStore};
 use async_nats::jetstream::stream::Stream;
+use async_nats::jetstream::{Context, ErrorCode};
 use base64::prelude::{BASE64_URL_SAFE, Engine};
+use futures_util::TryStreamExt;
 use std::io::Write;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 use tokio::io::{AsyncRead, AsyncReadExt};
 
 /// If a download makes no progress for this long, the server is assumed to be unreachable.
@@ -22,6 +23,24 @@ pub struct RunBucket {
 
 fn stream_name(run: &str) -> String {
     format!("OBJ_{}", names::bucket(run))
+}
+
+/// Deletes the buckets of abandoned runs, other than `own_run`. The server lets a bucket's objects
+/// expire, but would keep the empty bucket for ever.
+pub async fn remove_abandoned(jetstream: Context, own_run: String) -> Result<(), NatsError> {
+    let (prefix, own) = (stream_name(""), stream_name(&own_run));
+    let streams: Vec<_> = jetstream.streams().try_collect().await?;
+    for info in streams {
+        let name = &info.config.name;
+        let is_run = name.strip_prefix(&prefix).is_some_and(names::is_run_name);
+        // A bucket that has never held anything may belong to a run that is just starting.
+        let age = SystemTime::from(info.created).elapsed().unwrap_or_default();
+        let has_expired = info.state.last_sequence > 0 || age > RETENTION;
+        if is_run && *name != own && info.state.messages == 0 && has_expired {
+            jetstream.delete_stream(name).await?;
+        }
+    }
+    Ok(())
 }
 
 /// Checks an object's SHA-256 digest, as the NATS client does when it reads the object itself.

@@ -11,7 +11,8 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 use tokio::runtime::Runtime;
 
-/// The server deletes the data of an abandoned run after this long.
+/// The server deletes the data of an abandoned run after this long. A later run deletes the empty
+/// bucket.
 pub const RETENTION: Duration = Duration::from_secs(24 * 60 * 60);
 const RETRY_DELAY: Duration = Duration::from_millis(250);
 

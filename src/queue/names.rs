@@ -20,8 +20,15 @@ pub static VERSION: LazyLock<String> = LazyLock::new(|| {
     )
 });
 
+const SHORT_DIGEST_LENGTH: usize = 16;
+
 pub fn short(digest: Digest) -> String {
-    digest.to_string()[..16].to_owned()
+    digest.to_string()[..SHORT_DIGEST_LENGTH].to_owned()
+}
+
+/// Returns whether `name` has the form of a run's name, which is a short digest.
+pub fn is_run_name(name: &str) -> bool {
+    name.len() == SHORT_DIGEST_LENGTH && name.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 
 /// Which workers may take a task.

@@ -1,6 +1,6 @@
 //! One command's state on the NATS server, and the messages that it receives from workers.
 
-use super::bucket::RunBucket;
+use super::bucket::{RunBucket, remove_abandoned};
 use super::connection::{NatsConnection, NatsError};
 use super::names::{self, TaskRoute};
 use super::registry::{WorkerInfo, WorkerRegistry};
@@ -18,6 +18,8 @@ use std::time::{Duration, Instant};
 const DISCOVERY_INTERVAL: Duration = Duration::from_secs(1);
 /// The longest wait for a message. Ctrl-C is also noticed within this time.
 const MAX_LISTEN_TIME: Duration = Duration::from_millis(100);
+/// If one wait for a message takes longer than this, the process was not running, as after Ctrl-Z.
+pub const SUSPENDED_AFTER: Duration = Duration::from_millis(500);
 
 pub struct QueueRun {
     name: String,
@@ -57,6 +59,9 @@ impl QueueRun {
             .runtime
             .block_on(subscribe)
             .map_err(|error| Fault::Machine(format!("cannot listen to the queue: {error}")))?;
+        // This runs in the background and its errors are ignored, since the run does not need it.
+        let clean_up = remove_abandoned(connection.jetstream.clone(), name.clone());
+        connection.runtime.spawn(clean_up);
         Ok(Self {
             name,
             workers: WorkerRegistry::default(),
@@ -91,7 +96,7 @@ impl QueueRun {
         let message = connection
             .runtime
             .block_on(async { tokio::time::timeout(MAX_LISTEN_TIME, messages.next()).await });
-        if !connection.is_connected() {
+        if !connection.is_connected() || begun.elapsed() > SUSPENDED_AFTER {
             self.workers.pause_timeouts(begun.elapsed());
         }
         let message = message.ok()??;
@@ -247,7 +252,7 @@ impl QueueRun {
 }
 
 impl Drop for QueueRun {
-    /// Removes the run from the server. If that fails, the server deletes it after a day.
+    /// Removes the run from the server. If that fails, its data expires after a day.
     fn drop(&mut self) {
         let (connection, name) = (&self.connection, &self.name);
         let (messages, is_finished) = (self.messages.take(), self.failure.is_none());

@@ -27,6 +27,9 @@ const MAX_DELIVERIES: i64 = 3;
 /// The longest wait for a task in one request. Within this time, an idle worker also notices
 /// Ctrl-C, or a task that is addressed only to it.
 const MAX_PULL_TIME: Duration = Duration::from_millis(500);
+/// The longest wait for the server to answer the requests for a task. A server that has lost its
+/// consumers may never answer, and the consumers are then created again.
+const PULL_TIMEOUT: Duration = Duration::from_secs(5);
 /// A worker keeps the files of this many runs.
 const MAX_BLOB_CACHES: usize = 4;
 /// A worker that has been idle for this long deletes the files that it has downloaded.
@@ -97,12 +100,16 @@ impl Worker<'_> {
             ],
         };
         let [own, shared] = &consumers;
-        let mut message = own.fetch().max_messages(1).messages().await?.next().await;
-        if message.is_none() {
-            let batch = shared.batch().max_messages(1).expires(MAX_PULL_TIME);
-            message = batch.messages().await?.next().await;
-        }
-        let message = message.transpose()?;
+        let request = async {
+            let mut message = own.fetch().max_messages(1).messages().await?.next().await;
+            if message.is_none() {
+                let batch = shared.batch().max_messages(1).expires(MAX_PULL_TIME);
+                message = batch.messages().await?.next().await;
+            }
+            message.transpose()
+        };
+        let answer = tokio::time::timeout(PULL_TIMEOUT, request).await;
+        let message = answer.map_err(|_| "the server did not answer a request for a task")??;
         state.consumers = Some(consumers);
         Ok(message)
     }

@@ -54,6 +54,13 @@ impl Server {
         });
     }
 
+    /// Restarts the server without the data that it kept in the directory `store`.
+    pub fn restart_empty(&mut self) {
+        self.process = None;
+        std::fs::remove_dir_all(self.dir.path("store")).unwrap();
+        self.restart();
+    }
+
     pub fn url(&self) -> String {
         format!("nats://127.0.0.1:{}", self.port)
     }
@@ -108,6 +115,12 @@ impl RawClient {
             header.split_whitespace().map(Into::into).collect(),
             self.line_starting("").trim_end().into(),
         )
+    }
+
+    /// Sends a request and returns the reply. The client must have subscribed to `reply`.
+    pub fn request(&mut self, subject: &str, text: &str) -> String {
+        self.publish(&format!("{subject} reply"), text);
+        self.next().1
     }
 
     pub fn publish(&mut self, subject: &str, text: &str) {

@@ -5,3 +5,4 @@ mod cluster;
 mod credentials;
 mod errors;
 mod marks;
+mod recovery;
