@@ -3,6 +3,7 @@
 
 use super::platform::{Lms, LmsUserId};
 use super::student::Student;
+use super::submitter::Submitter;
 
 /// Returns the platform that the download came from, judging by its file names.
 pub fn detect_platform<'a>(mut students: impl Iterator<Item = &'a Student>) -> Option<Lms> {
@@ -34,17 +35,31 @@ pub fn feedback_path(student: &Student, platform: Lms) -> Option<String> {
         (Lms::Moodle, _) => None,
         (Lms::Canvas, account) => {
             let origin = student.submitted.submitter.as_ref()?;
-            let user = match account {
-                Some(LmsUserId::CanvasUser(user)) => {
-                    let name: String = name.filter(|c| c.is_alphabetic()).collect();
-                    let name = if name.is_empty() { "student" } else { &name };
-                    format!("{}_{user}", name.to_lowercase())
-                }
-                _ if origin.name.starts_with("anon_") => origin.name.clone(),
-                _ => return None,
-            };
-            let attachment = origin.attachment.as_ref()?;
-            Some(format!("{user}_{attachment}_feedback.html"))
+            canvas_path(name, account.as_ref(), origin)
         }
     }
+}
+
+/// Returns the path of a team's page in Canvas's feedback zip. It names the member whom the
+/// download names, and Canvas posts the page to the whole team.
+pub fn team_feedback_path(team: &Submitter) -> Option<String> {
+    canvas_path(team.name.chars(), team.platform_id.as_ref(), team)
+}
+
+fn canvas_path(
+    name: impl Iterator<Item = char>,
+    account: Option<&LmsUserId>,
+    origin: &Submitter,
+) -> Option<String> {
+    let user = match account {
+        Some(LmsUserId::CanvasUser(user)) => {
+            let name: String = name.filter(|c| c.is_alphabetic()).collect();
+            let name = if name.is_empty() { "student" } else { &name };
+            format!("{}_{user}", name.to_lowercase())
+        }
+        _ if origin.name.starts_with("anon_") => origin.name.clone(),
+        _ => return None,
+    };
+    let attachment = origin.attachment.as_ref()?;
+    Some(format!("{user}_{attachment}_feedback.html"))
 }

@@ -10,6 +10,8 @@
 mod adjust;
 mod adjust_sheet;
 mod adjust_use;
+mod attempts;
+mod brightspace;
 mod class_reader;
 mod collect;
 mod download;
@@ -39,11 +41,12 @@ mod worksheet;
 
 pub use adjust_sheet::COLUMNS as ADJUST_COLUMNS;
 pub use class_reader::{DownloadReader, DownloadScope};
-pub use feedback_name::{detect_platform, feedback_path};
+pub use feedback_name::{detect_platform, feedback_path, team_feedback_path};
 pub use late::Lateness;
 pub use matching::{StudentWork, WorkByProblem, match_by_path};
 pub use platform::{Lms, LmsUserId};
 pub use sheet::CsvSheet;
 pub use student::{GradeAdjustment, Student};
 pub use submitted_files::DownloadWarning;
+pub use submitter::Submitter;
 pub use upload::{GradeToUpload, LmsSheetFiller};

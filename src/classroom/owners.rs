@@ -3,11 +3,13 @@
 use super::class_reader::{DownloadReader, DownloadScope};
 use super::download::{DownloadEntry, SubmittedFileType};
 use super::kinds::is_other_code;
-use super::names::{ProblemNames, ProblemsInPath, stem_and_extension};
-use super::platform::{self, LmsUserId};
+use super::names::{ProblemNames, ProblemsInPath, list_contains, stem_and_extension};
+use super::platform::{self, LmsFileName, LmsUserId};
+use super::roster::TEAMS;
 use super::single_folder::{self, ClassOrStudent};
 use super::submitted_files::DownloadWarning;
 use super::submitter::{SubmittedEntry, Submitter};
+use super::{attempts, brightspace};
 use crate::files::archive::{ArchiveEntryKind, ArchiveError};
 use crate::files::ignored::is_ignored;
 use std::collections::HashMap;
@@ -38,6 +40,7 @@ pub fn find(
     let mut search = SubmitterSearch {
         reader,
         names,
+        is_listed,
         notices,
         submitters: Vec::new(),
         index: HashMap::new(),
@@ -55,6 +58,9 @@ pub fn find(
             search.add(submitter, owned);
         }
     }
+    for (_, entries) in &mut search.submitters {
+        attempts::keep_last(reader, names, entries, search.notices);
+    }
     Ok(search.submitters)
 }
 
@@ -62,21 +68,26 @@ pub fn find(
 struct SubmitterSearch<'a> {
     reader: &'a DownloadReader<'a>,
     names: &'a ProblemNames,
+    is_listed: &'a dyn Fn(&Submitter) -> bool,
     notices: &'a mut Vec<DownloadWarning>,
     submitters: Vec<(Submitter, Vec<SubmittedEntry>)>,
     /// Maps the key that [`identity`] returns to the submitter's position in `submitters`.
-    index: HashMap<(String, Option<LmsUserId>), usize>,
+    index: HashMap<SubmitterKey, usize>,
     /// Files and folders that do not look like submissions, each with the submitter that its name
     /// suggests.
     leftovers: Vec<(Submitter, SubmittedEntry)>,
 }
 
+/// A submitter's name, their ID in Canvas or Moodle, and their ID in Brightspace.
+type SubmitterKey = (String, Option<LmsUserId>, Option<String>);
+
 /// Returns the key that is used to group the files of one submitter. The key ignores letter case,
 /// except in Canvas's anonymous IDs.
-fn identity(submitter: &Submitter) -> (String, Option<LmsUserId>) {
+fn identity(submitter: &Submitter) -> SubmitterKey {
+    let (id, user) = (&submitter.platform_id, &submitter.brightspace_user);
     match submitter.name.starts_with("anon_") {
-        true => (submitter.name.clone(), None),
-        false => (submitter.name.to_lowercase(), submitter.platform_id.clone()),
+        true => (submitter.name.clone(), None, None),
+        false => (submitter.name.to_lowercase(), id.clone(), user.clone()),
     }
 }
 
@@ -123,7 +134,8 @@ impl SubmitterSearch<'_> {
 
     fn is_submission(&self, entry: &DownloadEntry) -> bool {
         let name = entry.name.as_str();
-        let is_upload = platform::moodle(name).or(platform::canvas(name)).is_some();
+        let is_upload = platform::moodle(name).or(platform::canvas(name)).is_some()
+            || brightspace::parse(name).is_some();
         match (entry.kind, self.reader.file_type(name)) {
             _ if name.starts_with(['.', '/']) => false,
             _ if is_upload => true,
@@ -218,6 +230,29 @@ impl SubmitterSearch<'_> {
         }
     }
 
+    /// Parses a Canvas file name. A name with three numbers in a row has two readings: the team's
+    /// name ends in the first number, or the file's name starts with the third. The roster decides,
+    /// and if it cannot, a name such as `team` or `group` is taken to need its number.
+    fn parse_canvas<'n>(&self, name: &'n str) -> Option<LmsFileName<'n>> {
+        let usual = platform::canvas(name)?;
+        let Some(team) = platform::canvas_numbered_team(name) else {
+            return Some(usual);
+        };
+        let is_listed = |reading: &LmsFileName| {
+            (self.is_listed)(&Submitter {
+                name: reading.student.into(),
+                platform_id: reading.id.clone(),
+                ..Submitter::default()
+            })
+        };
+        let is_team = match (is_listed(&usual), is_listed(&team)) {
+            (true, false) => false,
+            (false, true) => true,
+            _ => list_contains(TEAMS, usual.student),
+        };
+        Some(if is_team { team } else { usual })
+    }
+
     /// Reads the submitter from an entry's name. `classroom` is GitHub Classroom's prefix, if the
     /// entries have one.
     fn owner(
@@ -230,11 +265,23 @@ impl SubmitterSearch<'_> {
         let (mut submitter, mut owned) = (Submitter::default(), SubmittedEntry::new(entry));
         let is_folder = entry.kind == ArchiveEntryKind::Folder;
         let moodle = platform::moodle(&entry.name);
-        let canvas = platform::canvas(&entry.name).filter(|_| is_canvas && moodle.is_none());
+        let canvas = self
+            .parse_canvas(&entry.name)
+            .filter(|_| is_canvas && moodle.is_none());
+        let brightspace = brightspace::parse(&entry.name).map(|attempt| {
+            (submitter.brightspace_user, owned.time) = (Some(attempt.user.into()), attempt.time);
+            LmsFileName {
+                student: attempt.student,
+                id: None,
+                late: false,
+                attachment: None,
+                original: attempt.original,
+            }
+        });
         let user = classroom.and_then(|prefix| Some((prefix, entry.name.strip_prefix(prefix)?)));
 
         let from_canvas = canvas.is_some();
-        let name = if let Some(upload) = moodle.or(canvas) {
+        let name = if let Some(upload) = moodle.or(canvas).or(brightspace) {
             let original = match from_canvas {
                 true => platform::strip_resubmission(upload.original, self.names),
                 false => upload.original.into(),

@@ -59,6 +59,20 @@ pub fn moodle(name: &str) -> Option<LmsFileName<'_>> {
 /// `anon_ID` replaces `lastfirst` and `USER`. A submission that is typed text or a link has no
 /// `ATTACHMENT`.
 pub fn canvas(name: &str) -> Option<LmsFileName<'_>> {
+    canvas_from(name, 1)
+}
+
+/// Parses a Canvas file name as that of a team whose name ends in a number, such as `Team_1`. Then
+/// the first number of `team_1_101_5012_main.py` is not the user. Returns `None` if the name cannot
+/// be read in that way.
+pub fn canvas_numbered_team(name: &str) -> Option<LmsFileName<'_>> {
+    let usual = canvas(name).filter(|usual| !usual.late && usual.id.is_some())?;
+    let user = usual.student.split('_').count() + 1;
+    canvas_from(name, user).filter(|team| team.student.split('_').count() == user)
+}
+
+/// Like [`canvas`], but the user's ID is not in a field before the one at index `first_field`.
+fn canvas_from(name: &str, first_field: usize) -> Option<LmsFileName<'_>> {
     let fields: Vec<&str> = name.split('_').collect();
     let start_of = |field: usize| fields[..field].iter().map(|f| f.len() + 1).sum::<usize>();
     let is_id = |field: &str| is_number(field) && !field.starts_with('0');
@@ -85,7 +99,8 @@ pub fn canvas(name: &str) -> Option<LmsFileName<'_>> {
         let student = &name[start_of(user - 1)..start_of(user + 1) - 1];
         return upload(user, student, None, late);
     }
-    let user = (1..fields.len()).find(|&at| is_id(fields[at]) && original_after(at).is_some())?;
+    let user = (first_field..fields.len())
+        .find(|&at| is_id(fields[at]) && original_after(at).is_some())?;
     let late = user > 1 && is_late(fields[user - 1]);
     let student = &name[..start_of(user - usize::from(late)) - 1];
     let id = Some(LmsUserId::CanvasUser(fields[user].into()));

@@ -14,7 +14,7 @@ use std::path::Path;
 const NAMES: &str = "성명 이름 학생명 학생이름 전체이름 name fullname studentname student 학생";
 const FIRST_NAMES: &str = "firstname givenname first 이름";
 const LAST_NAMES: &str = "lastname surname familyname last 성";
-const IDS: &str = "학번 studentid studentnumber studentno sisuserid idnumber id번호 id userid \
+const IDS: &str = "학번 studentid studentnumber studentno sisuserid orgdefinedid idnumber id번호 id userid \
     아이디 identifier 식별자";
 const LOGINS: &str = "githubusername username 사용자이름 login loginid sisloginid netid email \
     emailaddress 이메일 이메일주소";
@@ -154,7 +154,12 @@ fn parse_by_heading(record: &CsvRow, headings: &[String]) -> Result<RosterRow, C
     let under = |list: &str| -> Vec<String> {
         let column = |wanted| cells().filter(move |(h, cell)| *h == wanted && !cell.is_empty());
         let found = list.split(' ').flat_map(column);
-        found.map(|(_, cell)| cell.clone()).collect()
+        // Brightspace writes `#` before an ID or a user name.
+        let value = |(heading, cell): (&String, &String)| match heading.as_str() {
+            "orgdefinedid" | "username" => cell.trim_start_matches('#').to_owned(),
+            _ => cell.clone(),
+        };
+        found.map(value).filter(|cell| !cell.is_empty()).collect()
     };
     let mut names = under(NAMES);
     match (under(FIRST_NAMES).first(), under(LAST_NAMES).first()) {

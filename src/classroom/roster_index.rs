@@ -1,11 +1,14 @@
 //! Finds the rows of the roster that match a submitter's name and IDs.
 
-use super::names::{name_key, student_number, words};
+use super::names::{is_number, name_key, student_number, words};
 use super::platform::LmsUserId;
 use super::roster::RosterRow;
 use super::submitter::Submitter;
 use super::teams::TeamMemberIndex;
 use std::collections::{HashMap, HashSet};
+
+/// A person's name has no more words than this.
+const MAX_NAME_WORDS: usize = 8;
 
 /// The rows that match one submitter, as indices into the roster.
 pub struct RosterMatch {
@@ -30,6 +33,8 @@ pub enum RosterMatchKind {
     /// rows.
     Team,
     Name,
+    /// The student's full name is a part of the submitter's name, as in `hw1 - Ann Lee - final`.
+    NamePart,
 }
 
 /// A key for looking up roster rows. IDs and names are normalized by `name_key`.
@@ -44,12 +49,46 @@ enum RosterKey {
 
 /// Returns the keys of `name` with its words rotated, such as `One, Student` for `Student One`.
 pub fn rotated_keys(name: &str) -> impl Iterator<Item = String> {
-    /// A person's name has no more words than this.
-    const MAX_WORDS: usize = 8;
-    words(name).into_iter().take(MAX_WORDS).skip(1).map(|word| {
-        let (front, back) = name.split_at(word.start);
-        name_key(&format!("{back} {front}"))
-    })
+    words(name)
+        .into_iter()
+        .take(MAX_NAME_WORDS)
+        .skip(1)
+        .map(|word| {
+            let (front, back) = name.split_at(word.start);
+            name_key(&format!("{back} {front}"))
+        })
+}
+
+/// Returns the parts of `name` that may be a person's full name: several words, or one in Hangul. A
+/// part does not start or end where only a space divides two words, so `Ann Lee` is no part of
+/// `Ann Lee Smith`.
+fn name_parts(name: &str) -> Vec<&str> {
+    let words = words(name);
+    let is_boundary = |at: usize| {
+        let (Some(before), Some(after)) = (words[..at].last(), words.get(at)) else {
+            return true;
+        };
+        let has_number = is_number(&name[before.clone()]) || is_number(&name[after.clone()]);
+        has_number || !matches!(&name[before.end..after.start], " " | "")
+    };
+    let boundaries = Vec::from_iter((0..=words.len()).filter(|&at| is_boundary(at)));
+    let mut parts = Vec::new();
+    for (index, &start) in boundaries.iter().enumerate() {
+        for &end in boundaries[index + 1..].iter().take(MAX_NAME_WORDS) {
+            let part = &name[words[start].start..words[end - 1].end];
+            if end - start > 1 || part.starts_with(|c| ('가'..='힣').contains(&c)) {
+                parts.push(part);
+            }
+        }
+    }
+    parts
+}
+
+/// Returns whether `name` is one of the names in `row`, with its words in any rotation.
+pub fn is_own_name(name: &str, row: &RosterRow) -> bool {
+    let key = name_key(name);
+    let is_same = |own: &String| name_key(own) == key || rotated_keys(own).any(|own| own == key);
+    row.names.iter().any(is_same)
 }
 
 /// Returns whether a name in the download could belong to the student in `row`. With Moodle's
@@ -149,6 +188,15 @@ impl<'a> RosterIndex<'a> {
                 false => RosterMatch::new([by_id, by_name].concat(), RosterMatchKind::Name),
             };
         }
+        let mut by = RosterMatchKind::Name;
+        if by_name.is_empty() && submitter.platform_id.is_none() {
+            by = RosterMatchKind::NamePart;
+            for part in name_parts(&submitter.name) {
+                by_name.extend(self.first_of(name_keys(name_key(part))));
+            }
+            by_name.sort_unstable();
+            by_name.dedup();
+        }
         // The same name with two different IDs means two different people.
         by_name.retain(|&row| {
             let row = &self.rows[row];
@@ -163,6 +211,6 @@ impl<'a> RosterIndex<'a> {
         {
             return RosterMatch::new(vec![row], RosterMatchKind::Id);
         }
-        RosterMatch::new(by_name, RosterMatchKind::Name)
+        RosterMatch::new(by_name, by)
     }
 }

@@ -3,7 +3,7 @@
 use super::names::student_number;
 use super::platform::LmsUserId;
 use super::roster::RosterRow;
-use super::roster_index::{RosterIndex, RosterMatch, RosterMatchKind};
+use super::roster_index::{RosterIndex, RosterMatch, RosterMatchKind, is_own_name};
 use super::student::{GradeAdjustment, Student};
 use super::submitted_files::{DownloadWarning, SubmittedFiles};
 use super::submitter::Submitter;
@@ -29,11 +29,20 @@ pub fn match_roster(
         TeamMemberIndex::new(rows, submitters()),
     );
     let matches: Vec<RosterMatch> = submitters().map(|s| index.find(s, &teams)).collect();
-    // For each roster row, keep two counts of the submitters that match it: those that match by ID
-    // or team, and those that match by name. A match by name is used only if nobody matches the row
-    // by ID or team.
-    let mut counts = vec![[0, 0]; rows.len()];
-    let rank = |found: &RosterMatch| usize::from(found.by == RosterMatchKind::Name);
+    // For each roster row, count the submitters that match it by ID or team, by name, and by a part
+    // of their name. A match is used only if nobody matches the row in a more certain way.
+    let mut counts = vec![[0; 3]; rows.len()];
+    let rank = |found: &RosterMatch| match found.by {
+        RosterMatchKind::Id | RosterMatchKind::CanvasIdOnly | RosterMatchKind::Team => 0,
+        RosterMatchKind::Name => 1,
+        RosterMatchKind::NamePart => 2,
+    };
+    let is_team_assignment = matches.iter().any(|found| {
+        matches!(
+            found.by,
+            RosterMatchKind::CanvasIdOnly | RosterMatchKind::Team
+        )
+    });
     for found in &matches {
         for &row in &found.rows {
             counts[row][rank(found)] += 1;
@@ -43,12 +52,25 @@ pub fn match_roster(
     let mut students = Vec::new();
     for ((submitter, submitted), found) in submissions.into_iter().zip(matches) {
         let mut open = found.rows.clone();
-        open.retain(|&row| rank(&found) == 0 || counts[row][0] == 0);
+        open.retain(|&row| counts[row][..rank(&found)].iter().all(|&count| count == 0));
         let (sure, unsure): (Vec<usize>, Vec<usize>) = open.iter().partition(|&&row| {
             counts[row][rank(&found)] == 1 && (open.len() == 1 || found.by == RosterMatchKind::Team)
         });
         for &row in &sure {
-            let student = matched_student(&rows[row], &submitter, submitted.clone(), found.by);
+            let row = &rows[row];
+            let mut student = matched_student(row, &submitter, submitted.clone(), found.by);
+            // A team's name may resemble the name of its member, as `teamred` does `Red, Ann`.
+            student.has_unknown_teammates = is_team_assignment
+                && !student.is_in_team
+                && matches!(submitter.platform_id, Some(LmsUserId::CanvasUser(_)))
+                && !is_own_name(&submitter.name, row);
+            if found.by == RosterMatchKind::NamePart {
+                let reason = format!(
+                    "taken as the work of {}, whose name it holds",
+                    describe(row)
+                );
+                notices.push(DownloadWarning::new(&submitter.name, reason));
+            }
             students.push(student);
         }
         let warning = match unsure[..] {

@@ -4,7 +4,7 @@ use super::download::{DownloadEntry, SubmittedFileType};
 use super::names::{ProblemNames, list_contains, without_filler, words};
 use super::submitted_files::StudentFile;
 use super::submitter::SubmittedEntry;
-use super::{class_reader::DownloadReader, collect::collect, platform};
+use super::{brightspace, class_reader::DownloadReader, collect::collect, platform};
 use crate::files::archive::ArchiveEntryKind;
 use crate::problem::PathProblemMatch;
 use crate::program::resolve::forms_one_program;
@@ -36,7 +36,9 @@ pub fn classify(
     inside: &[&DownloadEntry],
 ) -> ClassOrStudent {
     let from_platform = |entry: &DownloadEntry| {
-        platform::moodle(&entry.name).is_some() || platform::is_surely_canvas(&entry.name, names)
+        platform::moodle(&entry.name).is_some()
+            || brightspace::parse(&entry.name).is_some()
+            || platform::is_surely_canvas(&entry.name, names)
     };
     if from_platform(folder) {
         return ClassOrStudent::Student;

@@ -35,6 +35,9 @@ pub struct Student {
     /// The student's ID in Canvas or Moodle.
     pub platform_id: Option<LmsUserId>,
     pub is_in_team: bool,
+    /// True if Canvas filed this work under a name that seems to be a team's, and the roster does
+    /// not say who is in that team.
+    pub has_unknown_teammates: bool,
     /// True if this submitter matched nobody on the roster, and the teacher gave the submitter's
     /// work to a student.
     pub is_reassigned: bool,

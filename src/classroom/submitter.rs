@@ -1,5 +1,6 @@
 //! Who submitted something, and which files and folders of the download belong to that submitter.
 
+use super::brightspace::AttemptTime;
 use super::download::DownloadEntry;
 use super::names::ProblemsInPath;
 use super::platform::LmsUserId;
@@ -12,6 +13,8 @@ pub struct Submitter {
     pub platform_id: Option<LmsUserId>,
     /// Canvas's attachment number for one of the submitted files.
     pub attachment: Option<String>,
+    /// Brightspace's number for the user. No roster has it, so it only keeps namesakes apart.
+    pub brightspace_user: Option<String>,
 }
 
 /// A file or folder of the download that belongs entirely to one student.
@@ -22,6 +25,8 @@ pub struct SubmittedEntry {
     pub own_path: PathBuf,
     pub named: ProblemsInPath,
     pub late: bool,
+    /// When the entry was submitted, if the download has every attempt.
+    pub time: Option<AttemptTime>,
 }
 
 impl SubmittedEntry {
@@ -33,6 +38,7 @@ impl SubmittedEntry {
             own_path: PathBuf::from(&entry.name),
             named: ProblemsInPath::default(),
             late: false,
+            time: None,
         }
     }
 }

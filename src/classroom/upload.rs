@@ -4,7 +4,7 @@ use super::names::{is_number, list_contains, name_key};
 use super::platform::{Lms, LmsUserId};
 use super::roster::TEAMS;
 use super::sheet::{CsvRow, CsvSheet, quoted};
-use super::worksheet::participant;
+use super::worksheet::{is_draft, is_locked, participant};
 use crate::model::{LmsGradeRows, join_list};
 use crate::report::number;
 use std::collections::HashMap;
@@ -15,6 +15,17 @@ const NO_ASSIGNMENT: &str =
     "it has no assignment, such as `HW1 (4321)`; publish it in Canvas and export again";
 const NOT_MOODLE: &str = "it is not Moodle's grading worksheet as it was downloaded: each row \
     starts with a participant, and has a grade (a number or nothing) before the same maximum";
+/// Canvas's importer drops every column whose heading contains one of these, in this letter case.
+const CANVAS_TOTALS: [&str; 8] = [
+    "Current Score",
+    "Current Points",
+    "Current Grade",
+    "Final Score",
+    "Final Points",
+    "Final Grade",
+    "Override Score",
+    "Override Grade",
+];
 
 /// Canvas's gradebook export or Moodle's grading worksheet, with the positions of the ID column and
 /// the grade column.
@@ -35,6 +46,8 @@ pub struct GradeToUpload<'a> {
     pub total: Option<f64>,
     pub max_total: f64,
     pub is_absent: bool,
+    /// True if the student has no work, but may belong to a team whose members are not known.
+    pub may_be_teammate: bool,
     pub comment: String,
 }
 
@@ -145,15 +158,26 @@ impl<'a> LmsSheetFiller<'a> {
     pub fn fill(&self, marks: &HashMap<&LmsUserId, GradeToUpload>) -> (LmsGradeRows, Vec<String>) {
         let sheet = self.sheet;
         let (mut unknown, mut excused, mut zeroed) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut teammates, mut locked, mut drafts) = (Vec::new(), Vec::new(), Vec::new());
         let comments = sheet.column("feedbackcomments");
+        let moodle_column = |name| sheet.column(name).filter(|_| self.platform == Lms::Moodle);
+        let (can_be_changed, status) =
+            (moodle_column("gradecanbechanged"), moodle_column("status"));
         let mut rows = vec![sheet.header.raw.clone()];
         for record in &sheet.records {
             let mut row = record.raw.clone();
             row.resize(sheet.headings.len(), String::new());
             if let Some(mark) = self.account(record).and_then(|account| marks.get(&account)) {
+                if can_be_changed.is_some_and(|at| is_locked(record.cell(at))) {
+                    locked.push(mark.student);
+                }
+                if status.is_some_and(|at| is_draft(record.cell(at))) {
+                    drafts.push(mark.student);
+                }
                 let cell = &mut row[self.grade];
                 match mark.total {
                     _ if cell.trim().eq_ignore_ascii_case("EX") => excused.push(mark.student),
+                    _ if mark.may_be_teammate => teammates.push(mark.student),
                     None => unknown.push(mark.student),
                     Some(total) => {
                         if mark.is_absent && parse_grade(cell).is_some_and(|old| old > 0.0) {
@@ -193,6 +217,26 @@ impl<'a> LmsSheetFiller<'a> {
         );
         warn(excused, "leaves `EX` for those who are excused");
         warn(zeroed, "replaces a mark with 0 where nothing was handed in");
+        warn(
+            teammates,
+            "leaves the cell as it was for those who may be in a team that handed in, since a 0 \
+             would go to the whole team; add a `Team` column to the roster, or give them a `score`",
+        );
+        warn(
+            locked,
+            "has marks that Moodle will skip, since they are locked or overridden in its gradebook",
+        );
+        warn(drafts, "has marks for drafts, which were never submitted");
+        let heading = &sheet.header.cells[self.grade];
+        if self.platform == Lms::Canvas
+            && let Some(total) = CANVAS_TOTALS.iter().find(|total| heading.contains(*total))
+        {
+            warnings.push(format!(
+                "Canvas will not import the column {}, since it takes a heading with `{total}` for \
+                 a total; rename that heading in the sheet, and keep the number in parentheses",
+                quoted(heading)
+            ));
+        }
         let has_bom = sheet.has_bom;
         (LmsGradeRows { rows, has_bom }, warnings)
     }

@@ -2,8 +2,8 @@
 //! the site's language.
 //!
 //! The columns are the participant, the name (unless grading is anonymous), other fields of the
-//! user, the status, the team, the grade, the maximum grade, two modification times, and the
-//! comments.
+//! user, the status, the team, the grade, the maximum grade, whether the grade can be changed,
+//! two modification times, and the comments.
 
 use super::late::Lateness;
 use super::names::{is_number, list_contains};
@@ -12,6 +12,21 @@ use std::collections::HashSet;
 
 const STATUS: &str =
     "status statut estado estat stato stav tila durum статус 상태 状态 狀態 ステータス";
+/// The word for "no", and the word with which the status of a draft starts, in lower case.
+const NO: &str =
+    "no nein non não nee nej nei nie ne nem ei hayır tidak không нет ні 아니요 아니오 いいえ 否";
+const DRAFT: &str = "draft entwurf borrador brouillon bozza rascunho черновик 초안 草稿 下書き";
+
+/// Returns whether a cell of the column "Grade can be changed" says no.
+pub fn is_locked(can_be_changed: &str) -> bool {
+    list_contains(NO, &can_be_changed.to_lowercase())
+}
+
+/// Returns whether a status says that the student uploaded files but did not submit them.
+pub fn is_draft(status: &str) -> bool {
+    let word = status.split(|c: char| !c.is_alphabetic()).next();
+    word.is_some_and(|word| list_contains(DRAFT, &word.to_lowercase()))
+}
 
 /// Moodle's grading worksheet: a CSV sheet whose first column lists the participants.
 pub struct MoodleWorksheet {
@@ -111,6 +126,10 @@ impl MoodleWorksheet {
         let is_time = |cell: &str| cell == "-" || cell.contains(':');
         let times: Vec<usize> = (after..width).filter(|&at| self.all(at, is_time)).collect();
         if let [submitted, .., graded] = times[..] {
+            name(
+                (submitted > after).then(|| submitted - 1),
+                "gradecanbechanged",
+            );
             name(Some(submitted), "lastmodifiedsubmission");
             let comments = Some(graded + 1).filter(|&at| at < width);
             name(comments, "feedbackcomments");

@@ -1,7 +1,7 @@
 //! Writes the students' pages into a folder, and removes the outdated pages of an earlier run.
 //!
 //! Each page ends with a checksum of its name and content. A page that somebody has edited or
-//! renamed no longer matches its checksum, and so it is never removed.
+//! renamed no longer matches its checksum, and so it is never replaced or removed.
 
 use super::console::{Console, WARNING};
 use super::publish::write_file;
@@ -17,10 +17,28 @@ pub fn write(folder: &Path, report: &Report, audience: Audience, console: &Conso
     atomic::remove_stale_temp_files(folder);
     let mut current = HashSet::new();
     for (name, page) in report::feedback_pages(report, audience) {
-        write_file(&folder.join(&name), |out| {
-            write!(out, "{page}{}", checksum_comment(&name, &page))
-        })?;
-        current.insert(name);
+        // No student's own page has two dots in its name.
+        let beside = name.replace(".html", ".new.html");
+        let free = [&name, &beside]
+            .into_iter()
+            .find(|name| may_write(folder, name));
+        if let Some(free) = free {
+            write_file(&folder.join(free), |out| {
+                write!(out, "{page}{}", checksum_comment(free, &page))
+            })?;
+            current.insert(free.clone());
+        }
+        if free != Some(&name) {
+            let outcome = match free {
+                Some(_) => format!("the new page is {beside}"),
+                None => format!("so is {beside}, and the new page was not written"),
+            };
+            console.warn([format!(
+                "{} is kept, since it was edited or is not minejudge's; {outcome}",
+                folder.join(&name).display()
+            )]);
+            current.extend([name, beside]);
+        }
     }
     let (mut removed, mut kept) = (Vec::new(), Vec::new());
     for name in other_pages(folder, &current) {
@@ -55,6 +73,14 @@ pub fn write(folder: &Path, report: &Report, audience: Audience, console: &Conso
         )]);
     }
     Ok(())
+}
+
+/// Returns whether `name` is unused in `folder`, or is a page that is as minejudge wrote it.
+fn may_write(folder: &Path, name: &str) -> bool {
+    let path = folder.join(name);
+    let is_unedited = |text: String| has_valid_checksum(name, &text);
+    path.symlink_metadata().is_err()
+        || path.is_file() && fs::read_to_string(&path).is_ok_and(is_unedited)
 }
 
 /// Returns the sorted names of the regular `.html` files in `folder` that are not in `current`.

@@ -2,10 +2,10 @@
 
 use super::console::Console;
 use super::publish::write_file;
-use crate::classroom::{Lms, detect_platform, feedback_path};
-use crate::grading::ClassSubmissions;
+use crate::classroom::{Lms, detect_platform, feedback_path, team_feedback_path};
+use crate::grading::{ClassSubmissions, canvas_teams};
 use crate::model::{Audience, Report, join_list};
-use crate::report::feedback_pages;
+use crate::report::{feedback_page, feedback_pages};
 use crate::session::Result;
 use std::collections::HashSet;
 use std::io::{self, Write};
@@ -28,20 +28,31 @@ pub fn write(
     let students = || class.students.iter().map(|(student, _)| student);
     let platform = detect_platform(students());
     let (mut taken, mut left_out) = (HashSet::new(), Vec::new());
+    let teams = canvas_teams(class, &report.results);
+    let members = teams.iter().flat_map(|team| &team.members);
+    let members: HashSet<&String> = members.map(|(student, _)| &student.label).collect();
+    let team_pages = teams.iter().map(|team| {
+        let name = &team.submitter.name;
+        let page = feedback_page(name, None, &team.shared_results(), audience);
+        (name, team_feedback_path(team.submitter), page)
+    });
+    let own_pages = (feedback_pages(report, audience).zip(students()))
+        .filter(|(_, student)| !members.contains(&student.label))
+        .map(|((plain_name, page), student)| {
+            let name = platform.map_or(Some(plain_name), |lms| feedback_path(student, lms));
+            (&student.label, name, page)
+        });
     write_file(path, |out| {
         // Some zip readers need each entry's size before its data, so the writer must be able to
         // seek.
         let mut zip = ZipWriter::new(tempfile::tempfile()?);
-        for ((plain_name, page), student) in feedback_pages(report, audience).zip(students()) {
-            let name = platform.map_or(Some(plain_name), |platform| {
-                feedback_path(student, platform)
-            });
+        for (owner, name, page) in team_pages.chain(own_pages) {
             match name.filter(|name| taken.insert(name.clone())) {
                 Some(name) => {
                     zip.start_file(name, SimpleFileOptions::default())?;
                     zip.write_all(page.as_bytes())?;
                 }
-                None => left_out.push(&student.label),
+                None => left_out.push(owner),
             }
         }
         let mut file = zip.finish()?;

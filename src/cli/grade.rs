@@ -85,7 +85,7 @@ struct MarkArgs {
     #[arg(long, value_name = "DIR")]
     collect: Option<PathBuf>,
     /// Code that the students were given, which is no copy while it is untouched; may be repeated
-    #[arg(long, value_name = "FILE|DIR")]
+    #[arg(long, value_name = "FILE|DIR|ZIP")]
     starter: Vec<PathBuf>,
 }
 
@@ -182,7 +182,7 @@ pub fn main(args: &Args, console: &Console) -> Result<ExitStatus> {
                 .as_deref()
                 .map(BaselineReport::read)
                 .transpose()?,
-            starter: StarterCode::read(&marks.starter, &class.problems)?,
+            starter: StarterCode::read(&marks.starter, &class.problems, &session.engine)?,
             upload: platform(args)?,
             assignment: marks.assignment.as_deref(),
         };

@@ -2,8 +2,10 @@
 
 use super::class::ClassSubmissions;
 use crate::engine::Engine;
+use crate::files::archive::{self, ArchiveLimits};
 use crate::files::{Blob, Digest};
-use crate::model::DuplicateGroup;
+use crate::language::is_header;
+use crate::model::{Bytes, DuplicateGroup};
 use crate::problem::{Problem, ProgramPath, ProgramRole};
 use crate::program::resolve::fingerprint;
 use crate::session::{Error, Result};
@@ -12,6 +14,10 @@ use std::path::{Path, PathBuf};
 
 /// The folders, inside a problem, that may hold its starter code.
 const STARTER_FOLDERS: [&str; 2] = ["starter", "attachments"];
+const STARTER_ZIP_LIMITS: ArchiveLimits = ArchiveLimits {
+    size: Bytes::mib(128),
+    entries: 20_000,
+};
 
 /// The fingerprints of the files that the students were given.
 pub struct StarterCode(HashSet<Digest>);
@@ -27,20 +33,62 @@ fn listed_files(path: &Path) -> Result<Vec<(String, Blob)>> {
         .collect())
 }
 
+/// Lists the files at `path`, with the contents of each zip file in its place. The zip files are
+/// unpacked into new folders inside `temp_dir`.
+fn unpacked_files(path: &Path, temp_dir: &Path) -> Result<Vec<(String, Blob)>> {
+    let mut files = Vec::new();
+    for (name, blob) in listed_files(path)? {
+        if !name.to_lowercase().ends_with(".zip") {
+            files.push((name, blob));
+            continue;
+        }
+        let zip = if path.is_dir() {
+            &path.join(name)
+        } else {
+            path
+        };
+        let unpack = || {
+            let folder = tempfile::tempdir_in(temp_dir)?.keep();
+            archive::unpack(zip, &folder, encoding_rs::UTF_8, STARTER_ZIP_LIMITS).map(|()| folder)
+        };
+        match unpack() {
+            Ok(folder) => files.extend(listed_files(&folder)?),
+            // In a folder, a zip file may be data that no program is compared with.
+            Err(_) if path.is_dir() => {}
+            Err(error) => {
+                let what = format!("--starter {}: {error}", path.display());
+                return Err(Error::Usage(what));
+            }
+        }
+    }
+    Ok(files)
+}
+
 impl StarterCode {
-    pub fn read(paths: &[PathBuf], problems: &[Problem]) -> Result<Self> {
-        let mut files = Vec::new();
+    pub fn read(paths: &[PathBuf], problems: &[Problem], engine: &Engine) -> Result<Self> {
+        let (mut files, temp_dir) = (Vec::new(), engine.new_temp_dir()?);
         for path in paths {
             path.metadata()
                 .map_err(|error| Error::Usage(format!("--starter {}: {error}", path.display())))?;
-            files.extend(listed_files(path)?);
+            let found = unpacked_files(path, temp_dir.path())?;
+            let is_source = |(name, _): &(String, Blob)| {
+                is_header(name)
+                    || (problems.iter()).any(|p| p.spec.languages.of_file(name).is_some())
+            };
+            if !found.iter().any(is_source) {
+                engine.warn(&format!(
+                    "--starter {} holds no source file; name a source file, a folder or a zip file",
+                    path.display()
+                ));
+            }
+            files.extend(found);
         }
         for problem in problems {
             let folders = STARTER_FOLDERS.map(|name| problem.root.join(name));
             files.extend(
                 folders
                     .iter()
-                    .filter_map(|folder| listed_files(folder).ok())
+                    .filter_map(|folder| unpacked_files(folder, temp_dir.path()).ok())
                     .flatten(),
             );
             let rules = &problem.spec.rules;

@@ -9,6 +9,7 @@ mod judging;
 mod marking;
 mod mistakes;
 mod review;
+mod teams;
 
 pub use baseline::BaselineReport;
 pub use class::{ClassInputPaths, ClassSubmissions};
@@ -16,3 +17,4 @@ pub use collect::SourceExport;
 pub use copies::StarterCode;
 pub use marking::LatePenalty;
 pub use review::{GradingOptions, grade};
+pub use teams::canvas_teams;

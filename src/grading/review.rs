@@ -5,6 +5,7 @@ use super::baseline::BaselineReport;
 use super::class::ClassSubmissions;
 use super::copies::{self, StarterCode};
 use super::marking::{LatePenalty, mark};
+use super::teams::{canvas_teams, may_be_teammate};
 use super::{attention, judging, mistakes};
 use crate::classroom::{DownloadWarning, GradeToUpload, Lms, LmsSheetFiller, LmsUserId};
 use crate::model::{
@@ -70,6 +71,8 @@ pub fn grade(
     let upload = upload_sheet(class, marking)?.map(|sheet| {
         let (rows, remarks) = sheet.fill(&marks(class, &results));
         needs_you.extend(remarks.into_iter().map(AttentionItem::new));
+        let teams = canvas_teams(class, &results);
+        needs_you.extend(teams.iter().filter_map(|team| team.different_totals()));
         for warning in upload_warnings(class, marking, &sheet, &results) {
             session.engine.warn(&warning);
             warnings.push(Warning::General(warning));
@@ -106,6 +109,7 @@ fn marks<'a>(
         .students
         .iter()
         .zip(results.chunks(class.problems.len()));
+    let has_unknown_team = class.students.iter().any(|(s, _)| s.has_unknown_teammates);
     let marks = students.filter_map(|((student, _), own)| {
         let max_total: f64 = own.iter().map(|result| result.max_score).sum();
         let mut comments: Vec<&str> = own
@@ -122,6 +126,7 @@ fn marks<'a>(
             is_absent: own
                 .iter()
                 .all(|r| r.verdict == Verdict::Missing && r.adjusted.is_none()),
+            may_be_teammate: has_unknown_team && may_be_teammate(student),
             comment: comments.join("\n"),
         };
         Some((student.row.as_ref()?.platform_id.as_ref()?, mark))
@@ -158,6 +163,14 @@ fn upload_warnings(
     {
         warnings.push(
             "if the course has a late policy in Canvas, it comes on top of --late-penalty".into(),
+        );
+    }
+    if marking.upload == Some(Lms::Moodle) && marking.baseline.is_some() {
+        warnings.push(
+            "Moodle skips a row whose mark has changed since the worksheet was downloaded, as by an \
+             earlier upload; download it again, or tick \"Allow updating records that have been \
+             modified more recently in Moodle than in the spreadsheet\""
+                .into(),
         );
     }
     warnings

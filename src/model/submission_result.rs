@@ -69,7 +69,7 @@ pub struct SourceText {
 }
 
 /// How the final mark came from the score that the cases earned.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct ScoreAdjustment {
     /// The score that the cases alone earned.
     pub judged_score: Option<f64>,

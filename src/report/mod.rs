@@ -24,7 +24,7 @@ mod view;
 pub use csv::text as spreadsheet_text;
 pub use figures::number;
 pub use format::{ReportFormat, Verbosity};
-pub use html::{feedback_pages, is_feedback_page};
+pub use html::{feedback_page, feedback_pages, is_feedback_page};
 pub use json::write as write_json;
 pub use schema::ReportJson;
 pub use table::{write_audit, write_difference, write_staff_explanation};

@@ -56,13 +56,16 @@ fn the_manifest_may_give_the_scoring() {
         ("", Some(25.0)),
         ("total_value: 8", Some(2.0)),
         ("n_input: 2", Some(50.0)),
-        ("score_type: Sum\nscore_type_parameters: 3", Some(3.0)),
         (
-            "score_type: GroupMin\nscore_type_parameters: [[40, 1], [60, 3]]",
+            "n_input: 4\nscore_type: Sum\nscore_type_parameters: 3",
+            Some(3.0),
+        ),
+        (
+            "n_input: 4\nscore_type: GroupMin\nscore_type_parameters: [[40, 1], [60, 3]]",
             Some(40.0),
         ),
         (
-            "score_type: GroupMul\nscore_type_parameters: [[100, 4]]",
+            "n_input: 4\nscore_type: GroupMul\nscore_type_parameters: [[100, 4]]",
             None,
         ),
     ] {
@@ -71,7 +74,7 @@ fn the_manifest_may_give_the_scoring() {
             .assert_verdict("WA")
             .assert_score(score);
     }
-    cms_task("score_type: GroupMin\nscore_type_parameters: [[100, 5]]")
+    cms_task("n_input: 4\nscore_type: GroupMin\nscore_type_parameters: [[100, 5]]")
         .judge_command(ADD, "t")
         .assert_exit(2)
         .assert_contains("each of the 4 cases");

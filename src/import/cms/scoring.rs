@@ -40,11 +40,23 @@ pub fn read_gen_file(root: &Path) -> Result<CmsGenFile> {
     Ok(file)
 }
 
-/// Sets the problem's scoring. `listed` holds the subtasks from `gen/GEN`. The `score_type` key of
-/// `task.yaml` takes precedence over them.
+/// Returns whether `task.yaml` replaces `gen/GEN`. As in CMS, that takes all three of these keys.
+pub fn is_set_by_manifest(manifest: &Yaml) -> bool {
+    let keys = ["score_type", "score_type_parameters", "n_input"];
+    keys.iter().all(|key| manifest.has(key))
+}
+
+/// Sets the problem's scoring. `listed` holds the subtasks from `gen/GEN`.
 pub fn read(manifest: &Yaml, listed: Vec<Subtask>, problem: &mut ProblemDraft) -> Result<()> {
     let all = Vec::from_iter(0..problem.spec.cases.len());
     let parameters = manifest.entries.get("score_type_parameters");
+    let is_set = is_set_by_manifest(manifest);
+    if !is_set && (parameters.is_some() || manifest.has("score_type")) {
+        let what = "`score_type` is ignored, as in CMS, unless `score_type`, \
+                    `score_type_parameters` and `n_input` are all given";
+        problem.warn(manifest.error(what));
+    }
+    let parameters = parameters.filter(|_| is_set);
     let subtasks = match (manifest.text("score_type").as_deref(), parameters) {
         (Some("Sum"), Some(_)) => {
             let each = manifest.number("score_type_parameters")?.unwrap_or(0.0);

@@ -39,7 +39,10 @@ pub fn import(root: &Path) -> Result<ProblemDraft> {
         let what = "`output_only` is ignored: programs are judged, and not their outputs alone";
         problem.warn(manifest.error(what));
     }
-    let listed = scoring::read_gen_file(root)?;
+    let listed = match scoring::is_set_by_manifest(&manifest) {
+        true => scoring::CmsGenFile::default(),
+        false => scoring::read_gen_file(root)?,
+    };
     read_cases(&manifest, listed.cases, &mut problem)?;
     scoring::read(&manifest, listed.subtasks, &mut problem)?;
     Ok(problem)

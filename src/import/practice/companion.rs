@@ -70,6 +70,12 @@ impl CompanionProblem {
             let file = (stream.as_ref()).filter(|s| s.kind.as_deref() == Some("file"))?;
             usable(file.file_name.as_deref().map(check_file_name), warnings)
         });
+        // The extension gives a pattern where the contestant downloads the input and uploads the
+        // output. The names are then those of the transferred files, which no program has to open.
+        let input_kind = self.input.as_ref().and_then(|input| input.kind.as_deref());
+        if input_kind == Some("regex") {
+            output = None;
+        }
         if output.is_some() && output == input {
             output = None;
             warnings.push("the output file has the input's name, so it is ignored".into());

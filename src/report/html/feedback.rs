@@ -1,7 +1,7 @@
 //! One static page for each student, under a file name that is safe everywhere.
 
 use super::results::{REPORT_TITLE, ResultsPage};
-use crate::model::{Audience, Report};
+use crate::model::{Audience, Report, SubmissionResult};
 use crate::report::{gradebook::Gradebook, view::ResultView};
 use std::collections::HashSet;
 use unicode_normalization::UnicodeNormalization;
@@ -18,17 +18,26 @@ pub fn feedback_pages(
     let mut taken = HashSet::new();
     let students = Gradebook::new(&report.results).students;
     students.into_iter().map(move |student| {
-        let own = student.results.iter();
-        let page = ResultsPage {
-            title: student.name,
-            student_id: student.id,
-            results: own
-                .map(|result| ResultView::new(result, audience))
-                .collect(),
-            warnings: &[],
-        };
-        (file_name(student.name, &mut taken), page.to_string())
+        let page = feedback_page(student.name, student.id, student.results, audience);
+        (file_name(student.name, &mut taken), page)
     })
+}
+
+/// Returns the HTML of the page for one student or team.
+pub fn feedback_page<'a>(
+    title: &str,
+    student_id: Option<&str>,
+    results: impl IntoIterator<Item = &'a SubmissionResult>,
+    audience: Audience,
+) -> String {
+    let view = |result| ResultView::new(result, audience);
+    let page = ResultsPage {
+        title,
+        student_id,
+        results: results.into_iter().map(view).collect(),
+        warnings: &[],
+    };
+    page.to_string()
 }
 
 /// Whether `text` looks like a student's page, of this version or an earlier one.

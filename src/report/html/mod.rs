@@ -8,7 +8,7 @@ mod results;
 mod source;
 mod views;
 
-pub use feedback::{feedback_pages, is_feedback_page};
+pub use feedback::{feedback_page, feedback_pages, is_feedback_page};
 
 use crate::model::{Report, ReportKind};
 use askama::Template;

@@ -4,8 +4,8 @@
 mod adjust;
 mod baseline;
 mod copies;
-mod course;
-mod importers;
+pub mod course;
+pub mod importers;
 mod student_matching;
 mod unjudgeable_work;
 mod uploads;

@@ -77,13 +77,13 @@ fn a_canvas_download_gives_an_importable_gradebook_and_feedback_zip() {
         (3, 503),
         (4, 504),
         (5, 505),
-        (6, 507),
         (7, 507),
         (8, 508),
     ];
     assert!(pages.keys().eq(&expected), "{:?}", pages.keys());
     for ((user, _), page) in &pages {
-        assert!(page.contains(&format!("009000{user}")), "{user}");
+        let is_team = *user == 7;
+        assert_eq!(page.contains(&format!("009000{user}")), !is_team, "{user}");
     }
 }
 
