@@ -10,6 +10,7 @@ mod judging;
 mod marking;
 mod mistakes;
 mod review;
+mod teams;
 
 pub use baseline::BaselineReport;
 pub use class::{ClassInputPaths, ClassSubmissions};
@@ -17,3 +18,4 @@ pub use collect::SourceExport;
 pub use copies::StarterCode;
 pub use marking::LatePenalty;
 pub use review::{GradingOptions, grade};
+pub use teams::canvas_teams;
