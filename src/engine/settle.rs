@@ -51,8 +51,15 @@ fn hide_inside(opened: &BTreeSet<PathBuf>, problem: &Problem, secrets: &mut Read
         return;
     }
     let files = SecretFiles::of(problem);
+    let root = problem.root.canonicalize().unwrap_or_default();
     for folder in opened {
-        for path in files.inside(folder) {
+        let closed = files.inside(folder);
+        // A folder around the problem may also hold the submissions, so it cannot be listed.
+        let is_around = root.starts_with(folder) && root != *folder;
+        if !closed.is_empty() && !is_around {
+            secrets.keep_listable(folder);
+        }
+        for path in closed {
             secrets.hide(&path);
         }
     }

@@ -42,6 +42,7 @@ const SYSTEM: &[&str] = &[
 pub struct ReadAccessRules {
     readable: Vec<OsString>,
     hidden: BTreeSet<OsString>,
+    listable: BTreeSet<OsString>,
 }
 
 impl ReadAccessRules {
@@ -55,6 +56,20 @@ impl ReadAccessRules {
     /// directory.
     pub fn hide(&mut self, path: &Path) {
         self.hidden.insert(path.into());
+    }
+
+    /// Lets a program that is allowed to read the canonical `folder` also list it, although it holds
+    /// hidden paths. Python finds a module only in a folder that it can list.
+    pub fn keep_listable(&mut self, folder: &Path) {
+        self.listable.insert(folder.into());
+    }
+
+    /// Returns the allowed folders in which every name can be listed, even that of a hidden file.
+    #[cfg(target_os = "linux")]
+    pub(super) fn listable_paths(&self) -> impl Iterator<Item = PathBuf> {
+        let allowed = self.allowed().filter(|_| !self.listable.is_empty());
+        let real = allowed.filter_map(|path| fs::canonicalize(path).ok());
+        real.filter(|path| self.listable.contains(path.as_os_str()))
     }
 
     /// Returns the paths that were passed to `allow`.

@@ -2,7 +2,7 @@
 
 use super::error::{Error, Result};
 
-use crate::files::atomic::{self, IfExists};
+use crate::files::atomic;
 use crate::import::locate_new_case;
 use crate::model::Fault;
 use crate::problem::{Case, Problem};
@@ -31,12 +31,9 @@ pub fn unused_case(problem: &Problem, name: &str) -> Result<Case> {
     Ok(case)
 }
 
-/// Writes the answer first, so that a search for inputs never finds a case without its answer.
+/// Writes both files or neither. The answer appears first, so that a search for inputs never finds a
+/// case without its answer.
 pub fn write_case(case: &Case, input: &[u8], answer: &[u8]) -> Result<(), Fault> {
-    for (blob, bytes) in [(case.answer(), answer), (case.input(), input)] {
-        let written = atomic::write(blob.path(), IfExists::Keep, |out| out.write_all(bytes));
-        written
-            .map_err(|e| Fault::Machine(format!("cannot write {}: {e}", blob.display_path())))?;
-    }
-    Ok(())
+    let files = [(case.answer().path(), answer), (case.input().path(), input)];
+    atomic::write_new_files(&files).map_err(|error| Fault::Machine(error.to_string()))
 }

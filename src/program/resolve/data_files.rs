@@ -48,6 +48,11 @@ impl DataFiles {
         for name in plan.files.keys().filter(|name| !is_sample_input(name)) {
             by_file_name.entry(file_name(name)).or_default().push(name);
         }
+        // Of several files with one name, the outermost is taken, since programs are started from
+        // the top of their project.
+        for names in by_file_name.values_mut() {
+            names.sort_by_key(|name| name.matches('/').count());
+        }
         let texts = texts.iter().filter(|text| text.role != SourceRole::Unused);
         let mut class_path = BTreeSet::<(PathBuf, PathBuf)>::new();
         for text in texts.filter(|_| !plan.files.is_empty()) {

@@ -68,12 +68,13 @@ pub fn select_program(
         spec,
         graph,
     };
-    let plausible = selector.plausible();
+    let (plausible, tests) = selector.plausible();
     let best = selector.best(plausible.clone())?;
     let selection = selector.with_other_files(&best[0], &best[1..]);
     let mut selection = selection.ok_or(ProgramDetectionError::Nothing)?;
     let firsts = plausible
         .iter()
+        .chain(&tests)
         .map(|candidate| selector.first(candidate).file);
     let is_other = |file: &usize| *file != selection.files[0] && !selection.copies.contains(file);
     selection.passed_over = firsts.filter(is_other).collect();
@@ -224,13 +225,14 @@ impl<'a> ProgramDetector<'a> {
         first.blob.size() > 0 && wanted.is_some() && candidates.iter().all(|c| content(c) == wanted)
     }
 
-    /// Returns the candidates that may be meant for this problem.
-    fn plausible(&self) -> Vec<CandidateProgram> {
+    /// Returns the candidates that may be meant for this problem. The second list holds those that
+    /// lose only because they are named like tests, as a beginner's `Test.java` may be.
+    fn plausible(&self) -> (Vec<CandidateProgram>, Vec<CandidateProgram>) {
         let pages = self.sources.files.iter().map(|file| Path::new(&file.name));
         let pages = pages.filter(|path| path.ends_with("index.html"));
         let web_folders: HashSet<&Path> = pages.filter_map(Path::parent).collect();
         let mut candidates = self.candidates();
-        keep_best(&mut candidates, |candidate| {
+        let rank = |candidate: &CandidateProgram| {
             let first = self.first(candidate);
             let is_allowed = first.language.is_some_and(|l| self.spec.rules.allows(l));
             let name_match = self.name_match(&candidate.nodes);
@@ -245,8 +247,15 @@ impl<'a> ProgramDetector<'a> {
                 !is_part_of_page,
                 candidate.can_start,
             )
-        });
+        };
+        let Some(best) = candidates.iter().map(rank).max() else {
+            return Default::default();
+        };
+        let as_test = (best.0, false, best.2, best.3, best.4);
+        candidates.retain(|candidate| [best, as_test].contains(&rank(candidate)));
         candidates
+            .into_iter()
+            .partition(|candidate| rank(candidate) == best)
     }
 
     /// Returns the best of the candidates, followed by any identical copies of it.

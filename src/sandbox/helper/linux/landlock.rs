@@ -109,7 +109,7 @@ impl Landlock {
         let ruleset = self.current.insert(match reusable {
             Some(ruleset) => ruleset,
             None => LandlockRuleset {
-                file: build(self.abi, readable, work)?,
+                file: build(self.abi, readable, access, work)?,
                 work_inode,
                 runs: 0,
             },
@@ -121,7 +121,12 @@ impl Landlock {
 
 /// Creates a ruleset. The seccomp filter also restricts truncation and signals, because Landlock
 /// cannot restrict them on older kernels.
-fn build(abi: u32, readable: &[PathBuf], work: &Path) -> io::Result<OwnedFd> {
+fn build(
+    abi: u32,
+    readable: &[PathBuf],
+    access: &ReadAccessRules,
+    work: &Path,
+) -> io::Result<OwnedFd> {
     let since = |version: u32, rights: u64| if abi >= version { rights } else { 0 };
     let handled = FIRST_ABI_RIGHTS | since(2, REFER) | since(3, TRUNCATE);
     let attr = RulesetAttr {
@@ -147,6 +152,9 @@ fn build(abi: u32, readable: &[PathBuf], work: &Path) -> io::Result<OwnedFd> {
     for path in readable {
         // A path that cannot be opened gets no rule and stays unreadable, which is safe.
         let _ = allow(path, EXECUTE | READ_FILE | READ_DIR);
+    }
+    for folder in access.listable_paths() {
+        let _ = allow(&folder, READ_DIR);
     }
     Ok(ruleset)
 }

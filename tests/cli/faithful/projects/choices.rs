@@ -31,6 +31,23 @@ fn a_stub_beside_the_real_program_needs_the_teacher_and_its_row_settles_it() {
 }
 
 #[test]
+fn a_program_that_is_named_like_a_test_is_tried_too() {
+    require_tools!("python3");
+    let dir = sum_problem(&[
+        ("class/ann/main.py", ""),
+        ("class/ann/test.py", "import three\nprint(three.VALUE)"),
+        ("class/ann/three.py", "VALUE = 3"),
+        ("class/bob/main.py", SUM_PY),
+    ]);
+    let report = grade(&dir, "--submissions class");
+    let message = report["needs_you"][0]["message"].as_str().unwrap();
+    assert!(
+        message.ends_with("`ann/test.py` would score 100"),
+        "{message}"
+    );
+}
+
+#[test]
 fn the_scripts_of_generated_documentation_are_no_program() {
     require_tools!("gcc");
     let dir = sum_problem(&[

@@ -149,6 +149,18 @@ fn java_finds_its_data_in_the_layouts_of_eclipse_intellij_and_maven() {
 }
 
 #[test]
+fn of_two_data_files_with_one_name_the_outer_one_is_read() {
+    require_tools!("python3");
+    let source = "print(open('value.txt').read())";
+    let dir = sum_problem(&[
+        ("own/a.py", source),
+        ("own/value.txt", "3"),
+        ("own/old/value.txt", "4"),
+    ]);
+    dir.judge("-s own").assert_verdict("AC");
+}
+
+#[test]
 fn a_student_s_sample_input_does_not_replace_the_case() {
     require_tools!("python3");
     let source = format!(

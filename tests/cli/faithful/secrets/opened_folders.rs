@@ -72,3 +72,12 @@ fn a_handout_gets_only_the_open_files_of_an_opened_folder() {
         assert_eq!(names, expected, "{key}");
     }
 }
+
+#[test]
+fn a_module_beside_the_secrets_can_be_imported() {
+    require_tools!("python3");
+    let dir = problem("include = ['.']");
+    dir.write("hw/course.py", "THREE = 3")
+        .write("work/a.py", "import course\nprint(course.THREE)");
+    dir.judge("hw --case 1 -s work/a.py").assert_verdict("AC");
+}
