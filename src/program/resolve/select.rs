@@ -251,8 +251,15 @@ impl<'a> ProgramDetector<'a> {
         let Some(best) = candidates.iter().map(rank).max() else {
             return Default::default();
         };
-        let as_test = (best.0, false, best.2, best.3, best.4);
-        candidates.retain(|candidate| [best, as_test].contains(&rank(candidate)));
+        candidates.retain(|candidate| {
+            // A script that is named like a test can be started, although it has no `main`.
+            let can_start = candidate.can_start || !self.first(candidate).description.has_main();
+            let (is_allowed, is_not_test, name_match, is_not_page, _) = rank(candidate);
+            let as_test = (is_allowed, name_match, is_not_page) == (best.0, best.2, best.3)
+                && !is_not_test
+                && can_start;
+            as_test || rank(candidate) == best
+        });
         candidates
             .into_iter()
             .partition(|candidate| rank(candidate) == best)
