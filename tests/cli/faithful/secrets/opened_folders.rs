@@ -40,6 +40,7 @@ fn problem(key: &str) -> TestDir {
 
 #[test]
 fn cases_and_the_problems_programs_stay_closed_in_an_opened_folder() {
+    crate::supervisor::require_sandbox!();
     require_tools!("python3");
     for key in [
         "include = ['.']",
