@@ -177,13 +177,12 @@ fn missing_tests_are_generated_into_the_cache_and_regenerated_when_sources_chang
     assert_eq!(verdicts_for_sums(&dir, "4 103 104"), "AC WA AC AC");
     assert!(files_under(&dir.path("p")) == before);
 
-    // Editing the cached input shows that it is reused, and not generated again.
+    // Editing the cached input shows that it is reused, and not generated again. The cache has one
+    // copy for each kind of isolation that the commands above used.
     let cached = files_under(&dir.path(".cache"));
-    let (name, _) = cached
-        .iter()
-        .find(|(_, bytes)| bytes == b"3 100\n")
-        .unwrap();
-    dir.write(&format!(".cache/{}", name.display()), "3 500\n");
+    for (name, _) in cached.iter().filter(|(_, bytes)| bytes == b"3 100\n") {
+        dir.write(&format!(".cache/{}", name.display()), "3 500\n");
+    }
     assert_eq!(verdicts_for_sums(&dir, "503"), "WA WA AC WA");
 
     dir.write("p/files/base.txt", "200");
