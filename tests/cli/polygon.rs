@@ -177,8 +177,8 @@ fn missing_tests_are_generated_into_the_cache_and_regenerated_when_sources_chang
     assert_eq!(verdicts_for_sums(&dir, "4 103 104"), "AC WA AC AC");
     assert!(files_under(&dir.path("p")) == before);
 
-    // Editing the cached input shows that it is reused, and not generated again. The cache has one
-    // copy for each kind of isolation that the commands above used.
+    // Editing the cached input shows that it is reused, and not generated again. `verify` and
+    // `run` may each have cached a copy.
     let cached = files_under(&dir.path(".cache"));
     for (name, _) in cached.iter().filter(|(_, bytes)| bytes == b"3 100\n") {
         dir.write(&format!(".cache/{}", name.display()), "3 500\n");
