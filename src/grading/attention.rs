@@ -20,7 +20,7 @@ pub fn of_download(notices: &[DownloadWarning]) -> impl Iterator<Item = Attentio
 
 /// Returns CSV text for the `--adjust` file: the header line and one row. A cell in capital letters
 /// is a placeholder for the teacher to fill in.
-pub fn adjustment(cells: &[(&str, &str)]) -> Option<String> {
+fn adjustment(cells: &[(&str, &str)]) -> Option<String> {
     let cell = |column| {
         let found = cells.iter().find(|(name, _)| *name == column);
         found.map_or(String::new(), |(_, text)| spreadsheet_text(text))
@@ -86,12 +86,7 @@ pub fn of_results(class: &ClassSubmissions, results: &[SubmissionResult]) -> Vec
                 } => ("use", file.as_str()),
                 _ => ("score", "SCORE"),
             };
-            items.push(AttentionItem {
-                submission: Some(student.into()),
-                problem: Some(problem.into()),
-                message: result.message.clone(),
-                adjustment: adjustment(&[("student", student), ("problem", problem), decision]),
-            });
+            items.push(of_result(result, result.message.clone(), decision));
             continue;
         }
         let case = result
@@ -196,15 +191,26 @@ pub fn of_unchecked_forbid(
         .adjustments
         .get(&problem)
         .is_some_and(|a| a.score.is_some());
+    let warning = result.unchecked_forbid_warning().filter(|_| !is_decided)?;
+    Some(of_result(
+        result,
+        warning + "; check it by hand",
+        ("score", "SCORE"),
+    ))
+}
+
+/// Returns an `AttentionItem` about one result. `decision` is the column and the cell that the
+/// suggested `--adjust` row sets.
+pub fn of_result(
+    result: &SubmissionResult,
+    message: String,
+    decision: (&str, &str),
+) -> AttentionItem {
     let (student, problem) = (&*result.submission, &*result.problem);
-    Some(AttentionItem {
-        message: result.unchecked_forbid_warning().filter(|_| !is_decided)? + "; check it by hand",
+    AttentionItem {
         submission: Some(student.into()),
         problem: Some(problem.into()),
-        adjustment: adjustment(&[
-            ("student", student),
-            ("problem", problem),
-            ("score", "SCORE"),
-        ]),
-    })
+        message,
+        adjustment: adjustment(&[("student", student), ("problem", problem), decision]),
+    }
 }

@@ -1,7 +1,7 @@
 //! Checks the marks that rest on a guess about which of a student's files is the program, so that a
 //! wrong guess never costs marks without the teacher being told.
 
-use super::attention::adjustment;
+use super::attention::of_result;
 use super::class::ClassSubmissions;
 use crate::classroom::{DownloadScope, Student, StudentWork, sources_using, without_filler};
 use crate::engine::{SettledProblem, Submission, Task};
@@ -88,7 +88,7 @@ pub fn check(
             ),
             _ => continue,
         };
-        items.push(item(result, message, ("use", path)));
+        items.push(of_result(result, message, ("use", path)));
     }
     let listed = HashSet::<_>::from_iter(
         items
@@ -106,16 +106,6 @@ pub fn check(
 fn is_decided(student: &Student, problem: usize) -> bool {
     let adjustment = student.adjustments.get(&problem);
     adjustment.is_some_and(|it| it.file.is_some() || it.score.is_some())
-}
-
-fn item(result: &SubmissionResult, message: String, decision: (&str, &str)) -> AttentionItem {
-    let (student, problem) = (&*result.submission, &*result.problem);
-    AttentionItem {
-        submission: Some(student.into()),
-        problem: Some(problem.into()),
-        message,
-        adjustment: adjustment(&[("student", student), ("problem", problem), decision]),
-    }
 }
 
 /// Lists the programs that may be work for another assignment, as in a repository that holds a
@@ -159,7 +149,7 @@ fn unrelated_programs(
             && !is_decided(student, problem);
         is_unrelated.then(|| {
             let message = format!("`{entry}` passes no case and is not named after the problem, so it may be other work");
-            item(result, message, ("score", "0"))
+            of_result(result, message, ("score", "0"))
         })
     });
     items.collect()
