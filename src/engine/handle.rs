@@ -68,13 +68,13 @@ impl Engine {
         let span = tracing::info_span!("task", id = job.number, problem = task.problem.spec.name);
         self.shared.scheduler.spawn(job, move || {
             let _entered = span.enter();
-            let (task, cases) = RunningTask::start(engine.clone(), task, events, result);
+            let (task, steps) = RunningTask::start(engine.clone(), task, events, result);
             let task = Arc::new(task);
-            for index in cases {
+            for step in steps {
                 let (task, span) = (task.clone(), span.clone());
                 engine.shared.scheduler.spawn(job, move || {
                     let _entered = span.enter();
-                    task.run_case(index);
+                    task.run_step(step);
                     task.release();
                 });
             }

@@ -2,6 +2,7 @@
 
 use super::scheduler::{Caller, Priority, Scheduler};
 use super::settled::SettledProblem;
+use super::task::{Task, TaskCachePolicy};
 use crate::cache::{DiskCache, MemoryCache};
 use crate::judge::CaseJudge;
 use crate::language::LanguageConfig;
@@ -198,6 +199,11 @@ impl Engine {
     /// Returns the version of a language's compiler or runtime on this machine.
     pub fn toolchain_version(&self, language: &LanguageConfig) -> Result<String, Fault> {
         self.builder().toolchain_version(language)
+    }
+
+    /// Returns whether the results of `task` are read from the cache and added to it.
+    pub(super) fn caches_results(&self, task: &Task) -> bool {
+        task.reuse == TaskCachePolicy::BuildsAndResults && self.shared.options.cache.is_persistent()
     }
 
     pub(super) fn runner(&self) -> SandboxRunner<'_> {

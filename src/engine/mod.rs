@@ -5,6 +5,7 @@
 //! `PreparedProgram`.
 
 mod diagnose;
+mod discover;
 mod generate_tests;
 mod generated_files;
 mod handle;
@@ -20,6 +21,7 @@ mod scheduler;
 mod serialized_task;
 mod settle;
 mod settled;
+mod suite_part;
 mod task;
 mod uninitialised;
 mod wire;

@@ -4,7 +4,7 @@ use super::instance::Engine;
 use super::settled::SettledProblem;
 use super::task::Submission;
 use crate::files::Blob;
-use crate::judge::{CaseJudge, CaseRun, OutputUse};
+use crate::judge::{CaseJudge, CaseRun, OutputUse, SuiteJudge};
 use crate::language::Language;
 use crate::model::{Bytes, CaseResult, FailureCause, Fault, Limits, Seconds};
 use crate::problem::{Case, JuryProgram, JuryRole, ProblemSpec, ProgramRole, ProgramSources};
@@ -46,6 +46,15 @@ pub(super) fn require_unchanged<'a>(
         })
 }
 
+/// Fails if the problem has a test suite. Its programs cannot be run on an input.
+pub(super) fn refuse_suite(problem: &SettledProblem) -> Result<(), Fault> {
+    let what = "is graded by its test suite, which needs source code and takes no input or answer";
+    match problem.spec.suite {
+        Some(_) => Err(Fault::Problem(format!("{} {what}", problem.spec.name))),
+        None => Ok(()),
+    }
+}
+
 impl Engine {
     /// Builds a submission, and the checkers of its problem.
     pub fn prepare(
@@ -53,6 +62,7 @@ impl Engine {
         submission: &Submission,
         problem: &SettledProblem,
     ) -> Result<Compiled<PreparedProgram>, Fault> {
+        refuse_suite(problem)?;
         let program = match submission {
             Submission::Builtin(builtin) => {
                 Ok(Program::builtin(builtin.name(), JuryRole::Reference))
@@ -79,6 +89,7 @@ impl Engine {
         reference: &JuryProgram,
         problem: &SettledProblem,
     ) -> Result<PreparedProgram, Fault> {
+        refuse_suite(problem)?;
         let sources = reference
             .program()
             .map(|path| path.list(ProgramRole::Reference))
@@ -134,7 +145,29 @@ impl PreparedProgram {
         self.run_with_retries(case, OutputUse::Record)
     }
 
+    /// Runs tests of the problem's suite. The arguments are those of [`SuiteJudge::run`].
+    pub(super) fn run_tests(
+        &self,
+        cases: &[&Case],
+        is_wanted: impl Fn(usize) -> bool,
+        report: impl FnMut(usize, CaseResult),
+    ) {
+        let (runner, limits) = (self.engine.runner(), self.limits);
+        let suite = SuiteJudge {
+            runner,
+            judge: &self.judge,
+            program: &self.program,
+            limits,
+        };
+        suite.run(cases, is_wanted, report);
+    }
+
     fn run_with_retries(&self, case: &Case, mode: OutputUse) -> CaseRun {
+        if case.invocation.test.is_some() {
+            let mut only = CaseResult::of_fault(&case.name, &Fault::Cancelled);
+            self.run_tests(&[case], |_| true, |_, result| only = result);
+            return only.into();
+        }
         let (runner, program) = (self.engine.runner(), &self.program);
         let attempt = || self.judge.run(runner, program, self.limits, case, mode);
         let run = runner.retry_transient(attempt, |run| run.result.fault);

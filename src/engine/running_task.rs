@@ -3,10 +3,11 @@
 
 use super::diagnose::diagnose_smallest_failures;
 use super::instance::Engine;
-use super::prepared::PreparedProgram;
+use super::prepared::{PreparedProgram, refuse_suite};
 use super::result::{TaskEvent, TaskOutcome, TaskResult};
 use super::result_cache::{CachedResults, case_key};
-use super::task::{CaseStopPolicy, DiagnosisLevel, Submission, Task, TaskCachePolicy};
+use super::suite_part::{ReadyPart, SuitePart};
+use super::task::{CaseStopPolicy, DiagnosisLevel, Submission, Task};
 use super::uninitialised::find_pass_by_chance;
 use crate::judge::{CaseJudge, mark_constant_output};
 use crate::model::{CaseResult, FailureCause, Fault, ProgramInfo, ProgressEvent, Verdict};
@@ -52,6 +53,14 @@ impl PartialResults {
     }
 }
 
+/// The work that one worker does for a task, after the task has started.
+pub enum TaskStep {
+    /// The case with this index.
+    Case(usize),
+    /// Some tests of the problem's suite, and their program if it has been built already.
+    Tests(SuitePart, Option<ReadyPart>),
+}
+
 pub struct RunningTask {
     engine: Engine,
     task: Task,
@@ -67,17 +76,19 @@ pub struct RunningTask {
     /// Whether the program's language has sanitizers, and the program was built without them.
     can_be_diagnosed: bool,
     cases: Mutex<PartialResults>,
+    /// The steps of a problem that has a test suite.
+    suite_steps: Vec<TaskStep>,
 }
 
 impl RunningTask {
-    /// Looks up cached results, and builds the program if any are missing. Also returns the indexes
-    /// of the cases that have to be run.
+    /// Looks up cached results, and builds the program if any are missing. Also returns the steps
+    /// that remain.
     pub fn start(
         engine: Engine,
         task: Task,
         events: mpsc::Sender<TaskEvent>,
         result: mpsc::SyncSender<Box<TaskResult>>,
-    ) -> (Self, Vec<usize>) {
+    ) -> (Self, Vec<TaskStep>) {
         let mut running = Self {
             engine,
             task,
@@ -89,15 +100,20 @@ impl RunningTask {
             log: None,
             can_be_diagnosed: false,
             cases: Mutex::default(),
+            suite_steps: Vec::new(),
         };
         running.judge = running.prepare();
         let can_run = running.judge.is_ok() && !running.engine.cancel.is_cancelled();
-        let cases = if can_run {
-            running.missing_cases()
-        } else {
-            Vec::new()
+        let steps = match (can_run, &running.task.problem.spec.suite) {
+            (false, _) => Vec::new(),
+            (true, Some(_)) => std::mem::take(&mut running.suite_steps),
+            (true, None) => running
+                .missing_cases()
+                .into_iter()
+                .map(TaskStep::Case)
+                .collect(),
         };
-        (running, cases)
+        (running, steps)
     }
 
     fn prepare(&mut self) -> Result<Arc<CaseJudge>, TaskOutcome> {
@@ -117,7 +133,27 @@ impl RunningTask {
 
     fn prepare_sources(&mut self, sources: &ProgramSources) -> Result<Arc<CaseJudge>, TaskOutcome> {
         let (engine, problem) = (&self.engine, &self.task.problem);
-        let build = PreparedBuild::new(engine.builder(), sources, &problem.spec)?;
+        let suite = problem.spec.suite.as_ref();
+        if let Some(fault) = suite.and_then(|suite| suite.discovery_fault.clone()) {
+            return Err(fault.into());
+        }
+        if problem
+            .spec
+            .cases
+            .iter()
+            .any(|case| case.invocation.test.is_none())
+        {
+            refuse_suite(problem)?;
+        }
+        let mut parts = suite
+            .iter()
+            .flat_map(|suite| SuitePart::all_of(&self.task, suite));
+        // Students see the messages of this build, so it has only the open tests.
+        let open_part = parts.next();
+        let spec = open_part
+            .as_ref()
+            .map_or(&problem.spec, |part| &part.problem.spec);
+        let build = PreparedBuild::new(engine.builder(), sources, spec)?;
         // A broken checker is reported before a compile error, so that nobody gets a mark on a
         // broken problem.
         let judge = engine.judge_of(problem)?;
@@ -128,12 +164,20 @@ impl RunningTask {
         self.info.notes = build.plan.source_info.notes.clone();
         self.info.unchecked_forbid = build.plan.source_info.unchecked_forbid.clone();
         self.info.sources = build.plan.source_info.source_texts.clone();
+        if let Some(open) = open_part {
+            let ready = open.prepare(engine, &self.task, sources, build)??;
+            let closed = parts.map(|part| TaskStep::Tests(part, None));
+            self.suite_steps = [TaskStep::Tests(open, Some(ready))]
+                .into_iter()
+                .chain(closed)
+                .collect();
+            return Ok(judge);
+        }
         let has_sanitizers =
             (problem.spec.languages.config(language)).is_some_and(|c| c.sanitize.is_some());
         self.can_be_diagnosed = has_sanitizers && !build.plan.options.sanitize;
 
-        let uses_cache = self.task.reuse == TaskCachePolicy::BuildsAndResults
-            && engine.shared.options.cache.is_persistent();
+        let uses_cache = engine.caches_results(&self.task);
         let limits = problem.limits.of(language);
         // Messages quote the student's file names, so the names are part of the key.
         let log_of = |key| {
@@ -193,10 +237,32 @@ impl RunningTask {
         let _ = self.events.send(TaskEvent::CaseFinished { index, verdict });
     }
 
-    pub fn run_case(&self, index: usize) {
-        let is_skipped = self.engine.cancel.is_cancelled()
-            || lock(&self.cases).is_skipped(index, self.task.coverage);
-        let Some(program) = self.program.as_ref().filter(|_| !is_skipped) else {
+    fn is_wanted(&self, index: usize) -> bool {
+        !self.engine.cancel.is_cancelled()
+            && !lock(&self.cases).is_skipped(index, self.task.coverage)
+    }
+
+    pub fn run_step(&self, step: TaskStep) {
+        match step {
+            TaskStep::Case(index) => self.run_case(index),
+            TaskStep::Tests(part, ready)
+                if part.indexes.iter().any(|&index| self.is_wanted(index)) =>
+            {
+                let report = |index, result| self.add_result(index, result);
+                part.run(
+                    &self.engine,
+                    &self.task,
+                    ready,
+                    |index| self.is_wanted(index),
+                    report,
+                );
+            }
+            TaskStep::Tests(..) => {}
+        }
+    }
+
+    fn run_case(&self, index: usize) {
+        let Some(program) = self.program.as_ref().filter(|_| self.is_wanted(index)) else {
             return;
         };
         let case = &self.task.problem.spec.cases[index];

@@ -110,7 +110,8 @@ fn outside_path_of(spec: &ProblemSpec) -> Option<String> {
         .filter_map(|line| line.0.first());
     let names = (spec.io.input.iter().chain(&spec.io.output).chain(written))
         .chain(rules.entries.values().chain(rules.save_as.values()))
-        .chain(made);
+        .chain(made)
+        .chain(spec.suite.iter().map(|suite| &suite.path));
     let mut rows = spec.languages.configs();
     names
         .into_iter()

@@ -66,6 +66,18 @@ fn hide_inside(opened: &BTreeSet<PathBuf>, problem: &Problem, secrets: &mut Read
 }
 
 impl Engine {
+    pub(super) fn hide_problems(&self, problems: &[Problem], also_hidden: Option<&Path>) {
+        if self.shared.options.isolation == Isolation::Isolated {
+            also_hidden.inspect(|path| self.hide(path));
+            let opened = problems.iter().flat_map(Problem::opened_paths).collect();
+            for problem in problems {
+                let secrets = &mut lock(&self.shared.secrets);
+                hide(problem, secrets);
+                hide_inside(&opened, problem, secrets);
+            }
+        }
+    }
+
     /// Prepares `problems` for judging. From now on, no program can read their files or
     /// `also_hidden`. A problem whose time limit is inferred gets a warning that says so.
     pub fn settle(
@@ -73,15 +85,7 @@ impl Engine {
         problems: &mut [Problem],
         also_hidden: Option<&Path>,
     ) -> Result<Vec<SettledProblem>, Fault> {
-        if self.shared.options.isolation == Isolation::Isolated {
-            also_hidden.inspect(|path| self.hide(path));
-            let opened = problems.iter().flat_map(Problem::opened_paths).collect();
-            for problem in problems.iter() {
-                let secrets = &mut lock(&self.shared.secrets);
-                hide(problem, secrets);
-                hide_inside(&opened, problem, secrets);
-            }
-        }
+        self.hide_problems(problems, also_hidden);
         let with_time = |problem: &Problem, time| {
             SettledProblem::new(problem.spec.clone(), problem.limits.settle(time))
         };

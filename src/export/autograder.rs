@@ -4,9 +4,11 @@ use super::copy::{CopiedProblems, copy, require_answers};
 use super::destination::ExportDestination;
 use super::runtime;
 use super::stage::ExportContents;
+use crate::files::Blob;
 use crate::language::{Language, LanguageConfig};
 use crate::model::{Bytes, Limits, join_list, pluralize};
 use crate::problem::{JuryProgram, Problem, ProgramRole, ProgramSources, RequiredTestData};
+use crate::program::resolve::{python_packages, suite_packages};
 use crate::program::tool_info;
 use crate::sandbox::Isolation;
 use crate::session::rerun::{format_flag, quoted};
@@ -88,15 +90,46 @@ impl AptPackages {
                 );
             }
         }
-        if rules.make.is_some() {
-            self.needed.extend(tool_info("make").ubuntu.clone());
+        for tool in rules.make.iter().flat_map(|make| ["make", make.tool()]) {
+            self.needed.extend(tool_info(tool).ubuntu.clone());
         }
+        self.needed.extend(
+            problem
+                .spec
+                .suite
+                .iter()
+                .flat_map(suite_packages)
+                .map(String::from),
+        );
     }
 }
 
 fn words<'a>(all: impl IntoIterator<Item = &'a String>) -> String {
     let all: Vec<String> = all.into_iter().map(|word| quoted(word)).collect();
     all.join(" ")
+}
+
+/// Returns the lines of `setup.sh` that install each problem's `requirements.txt`, and the Python
+/// packages that its suite needs.
+fn pip_commands(export: &mut ExportContents, problems: &[Problem]) -> Result<String> {
+    let mut lines = String::new();
+    for (problem, number) in problems.iter().zip(1..) {
+        let packages = problem.spec.suite.iter().flat_map(python_packages);
+        let mut arguments = Vec::from_iter(packages.map(|name| name.replace('_', "-")));
+        let requirements = problem.root.join("requirements.txt");
+        if requirements.is_file() {
+            let copy = format!("requirements/{number}.txt");
+            export.add(copy.as_ref(), &Blob::at(requirements))?;
+            arguments.extend(["-r".into(), copy]);
+        }
+        if !arguments.is_empty() {
+            lines += &format!(
+                "PIP_BREAK_SYSTEM_PACKAGES=1 python3 -m pip install {}\n",
+                words(&arguments)
+            );
+        }
+    }
+    Ok(lines)
 }
 
 /// Returns the limits for each language that the problem allows.
@@ -203,6 +236,10 @@ pub fn for_gradescope(
             .push(format!("{name}: {cases}, {hidden} hidden, {points} points"));
     }
     packages.needed.extend(install.iter().cloned());
+    let pip_commands = pip_commands(&mut export, &problems)?;
+    if !pip_commands.is_empty() {
+        packages.needed.insert("python3-pip".into());
+    }
     let CopiedProblems {
         addresses,
         overrides,
@@ -245,6 +282,7 @@ pub fn for_gradescope(
             "@OPTIONAL@",
             &words(&(&packages.optional - &packages.needed)),
         )
+        .replace("@PIP@", &pip_commands)
         .replace("@TRIALS@", &trials.join("\n"));
     export.add_script("run_autograder", &run)?;
     export.add_script("setup.sh", &setup)?;

@@ -26,8 +26,16 @@ pub struct CopiedProblems {
     pub overrides: ProblemOverrides,
 }
 
+/// Fails if a wanted case has no answer, or if the tests of a suite could not be listed.
 pub fn require_answers(problem: &Problem, is_wanted: impl Fn(&Case) -> bool) -> Result<()> {
     let spec = &problem.spec;
+    if let Some(fault) = spec
+        .suite
+        .as_ref()
+        .and_then(|suite| suite.discovery_fault.clone())
+    {
+        return Err(fault.into());
+    }
     let are_needed =
         problem.pending.is_empty() && (spec.interactor.is_none() || !spec.checkers.is_empty());
     let lacks =

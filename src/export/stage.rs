@@ -90,6 +90,7 @@ impl ExportContents {
             overrides,
             need: RequiredTestData::Cases,
             scratch: session.engine.scratch(),
+            discover: &|problem| session.engine.discover_tests(problem),
         });
         found.map_err(|error| {
             let what = error

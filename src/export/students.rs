@@ -7,7 +7,7 @@ use super::stage::ExportContents;
 use crate::engine::{SettledProblem, Submission, Task};
 use crate::files::{Blob, NamedBlob, real_path};
 use crate::import::ProblemOverrides;
-use crate::model::{Verdict, join_list, pluralize};
+use crate::model::{Verdict, Visibility, join_list, pluralize};
 use crate::problem::{Case, CaseSelection, Problem, ProblemSpec, RequiredTestData, SecretFiles};
 use crate::problem_writer::write as write_native;
 use crate::program::resolve::used_companions;
@@ -52,6 +52,9 @@ fn open_part(problem: &Problem) -> (ProblemSpec, BTreeSet<String>) {
         .filter(|case| case.is_open())
         .cloned()
         .collect();
+    if let Some(suite) = &mut spec.suite {
+        suite.build_secrecy = Visibility::Visible;
+    }
     for checker in spec.checkers.iter_mut().chain(&mut spec.interactor) {
         checker.sources.support_files = used_companions(&checker.sources);
     }
@@ -128,6 +131,12 @@ fn add_problem(
                 .into(),
         );
     }
+
+    warnings.extend(problem.spec.suite.iter().flat_map(|suite| {
+        suite.mixed_files.iter().map(|file| {
+            format!("{file} is left out with its open tests, since it also holds hidden ones")
+        })
+    }));
     if !left_out.is_empty() {
         warnings.push(format!(
             "left out, since only hidden cases name it: {}",

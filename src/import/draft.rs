@@ -22,6 +22,7 @@ impl ProblemDraft {
             pending: Default::default(),
             tools: ProblemAuthoring {
                 reference: None,
+                starter: None,
                 generator: None,
                 validators: Vec::new(),
                 to_generate: Vec::new(),

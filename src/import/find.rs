@@ -4,10 +4,10 @@ use super::ProblemOverrides;
 use super::practice::{self, ProblemForSource};
 use super::{cms, ignored_files, kattis, native, polygon, walk};
 use crate::files::archive::{ArchiveLimits, unpack};
-use crate::model::{Bytes, join_list};
+use crate::model::{Bytes, Fault, join_list};
 use crate::problem::{
-    Case, CasePatterns, CaseSelection, PackageFormat, Problem, ProblemDraft, ProblemError,
-    RequiredTestData, Result, is_problem,
+    Case, CasePatterns, CaseSelection, DiscoveredTests, PackageFormat, Problem, ProblemDraft,
+    ProblemError, RequiredTestData, Result, is_problem,
 };
 use std::borrow::Cow;
 use std::collections::BTreeSet;
@@ -29,6 +29,8 @@ pub struct ProblemQuery<'a> {
     pub need: RequiredTestData,
     /// The directory that zipped packages are unpacked into.
     pub scratch: &'a Path,
+    /// Lists the tests of a problem that has a `[suite]`.
+    pub discover: &'a dyn Fn(&Problem) -> Result<DiscoveredTests, Fault>,
 }
 
 /// Where a problem is, before it is read.
@@ -155,11 +157,19 @@ fn load_without_manifest(at: &ProblemPath) -> Result<Vec<ProblemDraft>> {
 }
 
 fn load(at: &ProblemPath, query: &ProblemQuery) -> Result<Vec<ProblemDraft>> {
+    let discover = |problem: &ProblemDraft| {
+        let mut problem = problem.clone();
+        query
+            .overrides
+            .apply(&mut problem)
+            .map_err(|error| Fault::Problem(error.to_string()))?;
+        (query.discover)(&problem.finish())
+    };
     let problems = match PackageFormat::of(&at.root) {
         Some(PackageFormat::Kattis) => vec![kattis::import(&at.root)?],
         Some(PackageFormat::Polygon) => vec![polygon::import(&at.root)?],
         Some(PackageFormat::Cms) => vec![cms::import(&at.root)?],
-        Some(PackageFormat::Native) => vec![native::load(&at.root, query.need)?],
+        Some(PackageFormat::Native) => vec![native::load(&at.root, query.need, &discover)?],
         None if at.root.is_file() => vec![practice::load_case_file(&at.root)?],
         None => load_without_manifest(at)?,
     };
@@ -184,14 +194,24 @@ fn select(
     }
     let parts: Vec<PathBuf> = at.parts.iter().map(|part| at.root.join(part)).collect();
     let is_named = |case: &Case| {
+        let name = case
+            .invocation
+            .test
+            .as_ref()
+            .map_or(&case.name, |test| &test.file);
         let path = match case.input().is_inline() {
-            true => Cow::Owned(at.root.join(&case.name)),
+            true => Cow::Owned(at.root.join(name)),
             false => Cow::Borrowed(case.input().path()),
         };
         at.parts.contains(&PathBuf::new()) || parts.iter().any(|part| path.starts_with(part))
     };
     let (cases, tools) = (&problem.spec.cases, &mut problem.tools);
-    if query.need != RequiredTestData::Nothing && !cases.iter().any(is_named) {
+    let needs_cases = match query.need {
+        RequiredTestData::Cases => true,
+        RequiredTestData::Inputs => problem.spec.suite.is_none(),
+        RequiredTestData::Nothing => false,
+    };
+    if needs_cases && !cases.iter().any(is_named) {
         let advice = if tools.to_generate.iter().any(|entry| is_named(&entry.case)) {
             "run `minejudge gen` to write them"
         } else if tools.new_cases.is_some() {
@@ -207,7 +227,7 @@ fn select(
         return Err(ProblemError::at(&path, format!("no cases found; {advice}")));
     }
     let is_wanted =
-        |case: &Case| is_named(case) && query.cases.is_none_or(|wanted| wanted.matches(&case.name));
+        |case: &Case| is_named(case) && query.cases.is_none_or(|wanted| wanted.matches_case(case));
     let selected = (0..cases.len()).filter(|&index| is_wanted(&cases[index]));
     problem.selection = CaseSelection(selected.collect());
     tools.to_generate.retain(|entry| is_wanted(&entry.case));
@@ -281,7 +301,10 @@ pub fn find(query: &ProblemQuery) -> Result<Vec<Problem>> {
     if query.need != RequiredTestData::Nothing && !problems.iter().any(has_selection) {
         let cases = problems.iter().flat_map(|problem| &problem.spec.cases);
         let names = join_list(cases.map(|case| &case.name));
-        let what = format!("--case matches no case; there are {names}");
+        let what = match names.is_empty() {
+            true => "the cases of a [suite] are its tests, which have no inputs or answers".into(),
+            false => format!("--case matches no case; there are {names}"),
+        };
         return Err(ProblemError(what));
     }
     problems.retain(|problem| query.need == RequiredTestData::Nothing || has_selection(problem));

@@ -117,6 +117,13 @@ fn contradiction(spec: &ProblemSpec) -> Option<&'static str> {
     Some(
         if expectations().any(|e| is_exact(&e.rules) && e.rules.tolerance.is_some()) {
             "a tolerance needs the mode `lines` or `tokens`, since `exact` allows no difference"
+        } else if spec.suite.is_some()
+            && (!spec.checkers.is_empty()
+                || spec.interactor.is_some()
+                || spec.io.input.is_some()
+                || spec.io.output.is_some())
+        {
+            "a test suite judges by itself, so it takes no checker, interactor, input file or output file"
         } else if spec.io.input.is_some() && spec.io.input == spec.io.output {
             "the input file and the output file need different names"
         } else if spec.interactor.as_ref()?.protocol == CheckerProtocol::Cms {

@@ -28,6 +28,7 @@ fn read_with(folder: &TempDir, overrides: &ProblemOverrides, cases: &[&str]) -> 
         overrides,
         need: RequiredTestData::Cases,
         scratch: folder.path(),
+        discover: &|_| unreachable!("these problems have no suite"),
     })?;
     Ok(problems.remove(0))
 }

@@ -18,6 +18,11 @@ pub fn is_points(points: &f64) -> bool {
     (0.0..=1e9).contains(points)
 }
 
+pub fn check_points(points: &f64) -> Result<f64, String> {
+    let valid = Some(*points).filter(is_points);
+    valid.ok_or("points lie between 0 and 1e9".into())
+}
+
 /// Checks the name of a file that a program reads or writes in its work directory.
 pub fn check_file_name(name: &str) -> Result<String, String> {
     if name.contains(['/', '\0']) || ["", ".", ".."].contains(&name) {

@@ -19,6 +19,7 @@ mod run;
 mod sanitizer;
 mod score;
 mod setup;
+mod suite;
 #[cfg(test)]
 mod tests;
 mod ulimits;
@@ -29,6 +30,7 @@ pub use assertions::compare_written;
 pub use case::{CaseJudge, CaseRun, OutputUse};
 pub use cause::{mark_constant_output, of_compile_error};
 pub use jury::{run_generator, run_validator};
+pub use suite::{SuiteJudge, TestListing, of_failed_build};
 
 pub use output::ProgramOutput;
 pub use score::TotalScore;

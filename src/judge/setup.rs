@@ -14,7 +14,7 @@ use std::time::Duration;
 
 /// A program is stopped at this multiple of its time limit, so that the result shows whether it
 /// exceeded the limit slightly or by a lot.
-const OVERRUN: f64 = 1.3;
+pub const OVERRUN: f64 = 1.3;
 /// A case's files have a size limit because the input is held in memory while the program runs.
 const MAX_CASE_FILE_SIZE: Bytes = Bytes::mib(2048);
 

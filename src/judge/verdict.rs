@@ -117,25 +117,21 @@ pub fn failure(
     if execution.exit == ProcessExit::Code(0) {
         return None;
     }
-    Some(
-        match runtime_messages(|of| of.out_of_memory).any(|marker| stderr.contains(marker)) {
-            true => out_of_memory(limits),
-            false => Judgement::new(Verdict::RuntimeError, describe_exit(execution.exit)),
-        },
-    )
+    let crash = || Judgement::new(Verdict::RuntimeError, describe_exit(execution.exit));
+    Some(reported_out_of_memory(limits, stderr).unwrap_or_else(crash))
 }
 
-fn out_of_memory(limits: &Limits) -> Judgement {
-    let what = format!("ran out of memory under the limit of {}", limits.memory);
-    Judgement::new(Verdict::MemoryLimit, what)
+/// Returns MLE if a runtime's `report` says that it was refused memory.
+pub fn reported_out_of_memory(limits: &Limits, report: &str) -> Option<Judgement> {
+    let what = || format!("ran out of memory under the limit of {}", limits.memory);
+    let is_refused = runtime_messages(|of| of.out_of_memory).any(|marker| report.contains(marker));
+    is_refused.then(|| Judgement::new(Verdict::MemoryLimit, what()))
 }
 
 /// Returns MLE if a thread ran out of memory. In Java and Python, the program can still exit with
 /// 0.
 pub fn thread_out_of_memory(limits: &Limits, stderr: &str) -> Option<Judgement> {
-    let (_, report) = stderr.split_once("Exception in thread ")?;
-    let is_refused = runtime_messages(|of| of.out_of_memory).any(|marker| report.contains(marker));
-    is_refused.then(|| out_of_memory(limits))
+    reported_out_of_memory(limits, stderr.split_once("Exception in thread ")?.1)
 }
 
 /// Whether the program reached the wall-clock limit during a long sleep. It would have slept

@@ -23,6 +23,7 @@ pub struct SourceLocation {
 #[serde(rename_all = "kebab-case")]
 pub enum CauseKind {
     Exception,
+    Assertion,
     MemoryError,
     DivisionByZero,
     UndefinedBehaviour,
@@ -89,6 +90,7 @@ impl CauseKind {
     pub fn title(self) -> &'static str {
         match self {
             Self::Exception => "an uncaught exception",
+            Self::Assertion => "a failed assertion",
             Self::MemoryError => "a memory error",
             Self::DivisionByZero => "a division by zero",
             Self::UndefinedBehaviour => "undefined behaviour",

@@ -26,6 +26,8 @@ pub struct FailureDetail {
     pub stderr: Option<String>,
     /// The last lines exchanged with an interactor, each labelled with who wrote it.
     pub dialogue: Option<String>,
+    /// What a test framework reports about a failed test: its whole message, and the stack trace.
+    pub test_report: Option<String>,
     pub hints: Vec<Hint>,
     /// A shell command that judges only this case again.
     pub rerun: Option<String>,

@@ -1,5 +1,6 @@
 //! A test case: how the program is started, and what it must then do.
 
+use super::suite::SuiteTest;
 use crate::compare::{CompareRules, UserRegex};
 use crate::files::{Blob, NamedBlob};
 use crate::model::{Audience, Bytes, CaseDisclosure, Visibility};
@@ -13,6 +14,10 @@ pub struct Case {
     pub name: String,
     pub hidden: bool,
     pub visibility: Visibility,
+    /// The points that `[[case]]` or a test suite gives this case. Only the loader reads them; the
+    /// scoring tree decides the score.
+    #[serde(skip)]
+    pub points: Option<f64>,
     pub invocation: CaseInput,
     pub expectation: ExpectedOutput,
     /// The arguments for the input validators. Only commands that validate inputs use them, so they
@@ -34,6 +39,8 @@ pub struct CaseInput {
     pub shell: Option<String>,
     /// The files that are put into the program's work directory.
     pub files: Vec<NamedBlob>,
+    /// Set if the case is a test of the problem's suite. It then has no input and no answer.
+    pub test: Option<SuiteTest>,
 }
 
 /// The output, exit code and files that a program must produce to pass a case.
@@ -159,11 +166,13 @@ impl Case {
             name,
             hidden: false,
             visibility: Visibility::Visible,
+            points: None,
             invocation: CaseInput {
                 input: Blob::at(input),
                 args: Vec::new(),
                 shell: None,
                 files: Vec::new(),
+                test: None,
             },
             expectation: ExpectedOutput {
                 answer: Blob::at(answer),

@@ -8,6 +8,7 @@ use super::jury::{JuryProgram, Validator};
 use super::limits::LimitLayers;
 use super::pattern::CasePatterns;
 use super::pending::PendingTestData;
+use super::sources::ProgramPath;
 use super::spec::ProblemSpec;
 use crate::language::{Language, LanguageConfig};
 use serde::{Deserialize, Serialize};
@@ -61,6 +62,8 @@ impl CaseSelection {
 #[derive(Clone, Debug)]
 pub struct ProblemAuthoring {
     pub reference: Option<JuryProgram>,
+    /// The code that students start from, if the problem has a test suite and a `starter` folder.
+    pub starter: Option<ProgramPath>,
     pub generator: Option<JuryProgram>,
     pub validators: Vec<Validator>,
     /// The `[[generate]]` entries that the command line selects.

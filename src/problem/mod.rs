@@ -17,6 +17,7 @@ mod pending;
 mod secrets;
 mod sources;
 mod spec;
+mod suite;
 mod user_build;
 
 pub use case::{Case, CaseInput, CheckerScorePolicy, ExpectedExit, ExpectedOutput, ValidatorArgs};
@@ -38,4 +39,5 @@ pub use sources::{
     SourceLayout, list_folder,
 };
 pub use spec::{BuildOptions, IoSettings, ProblemSpec, ProjectBuild, SubmissionRules};
+pub use suite::{DiscoveredTest, DiscoveredTests, SuiteTest, TestFramework, TestSuite};
 pub use user_build::UserBuildConfig;

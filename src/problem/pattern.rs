@@ -1,5 +1,6 @@
 //! Glob patterns for case names. A pattern that matches a folder matches everything in it.
 
+use super::case::Case;
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use unicode_normalization::UnicodeNormalization;
 
@@ -29,11 +30,21 @@ impl CasePatterns {
             let pattern: String = pattern.nfc().collect();
             let mut builder = GlobBuilder::new(&pattern);
             let glob = builder.literal_separator(literal_separator).build();
-            globs.add(glob.map_err(|e| format!("`{pattern}` is not a pattern: {}", e.kind()))?);
+            match glob {
+                Ok(glob) => drop(globs.add(glob)),
+                // A test's name may end in any parameters, as in `test_sum[5-3]`.
+                Err(_) if pattern.ends_with(']') => {}
+                Err(e) => return Err(format!("`{pattern}` is not a pattern: {}", e.kind())),
+            }
             literals.push(pattern);
         }
         let globs = globs.build().map_err(|error| error.to_string())?;
         Ok(Self { literals, globs })
+    }
+
+    /// Returns whether a pattern matches the case's name, or another name of its test.
+    pub fn matches_case(&self, case: &Case) -> bool {
+        self.matches(&case.name) || case.test_aliases().iter().any(|name| self.matches(name))
     }
 
     pub fn matches(&self, name: &str) -> bool {

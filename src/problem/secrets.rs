@@ -90,6 +90,11 @@ impl SecretFiles {
         let case_files = blobs.filter(|blob| !blob.is_inline()).map(Blob::path);
         let manifests = PackageFormat::ALL.map(|format| root.join(format.manifest()));
         let submissions = root.join("submissions");
+        let tests = problem.spec.suite.iter().flat_map(|suite| {
+            let files = suite.files.iter();
+            files.filter(|file| !suite.secrecy_of(&file.name).is_visible())
+        });
+        let case_files = case_files.chain(tests.map(|file| file.blob.path()));
         let all = (case_files.chain(closed_data_files(cases)))
             .map(|path| (path, Self::CASE))
             .chain(programs.iter().copied())

@@ -5,6 +5,7 @@ use super::case::Case;
 use super::group::{Group, round_score};
 use super::jury::Checker;
 use super::sources::{ProgramRole, ProgramSources};
+use super::suite::TestSuite;
 use super::user_build::UserBuildConfig;
 use crate::compare::UserRegex;
 use crate::files::{Blob, NamedBlob};
@@ -38,6 +39,8 @@ pub struct ProblemSpec {
     pub checker_limits: Limits,
     pub languages: LanguageRegistry,
     pub rules: SubmissionRules,
+    /// The teacher's unit tests. If there are any, every case is one of them.
+    pub suite: Option<TestSuite>,
     pub build: BuildOptions,
     /// The user's build settings, which are set for `run` and `stress`. They are not sent to
     /// workers.
@@ -60,6 +63,7 @@ impl ProblemSpec {
             checker_limits: Limits::JURY,
             languages: LanguageRegistry::built_in().clone(),
             rules: SubmissionRules::default(),
+            suite: None,
             build: BuildOptions::default(),
             user_build: None,
         }
@@ -89,10 +93,11 @@ impl ProblemSpec {
         let programs = self.checkers.iter().chain(&self.interactor);
         let includes = self.rules.includes.values().flatten();
         let includes = includes.chain(&self.rules.default_includes);
+        let tests = self.suite.iter().flat_map(|suite| &suite.files);
         (self.cases.iter().flat_map(Case::blobs))
             .chain(programs.flat_map(|checker| checker.sources.blobs()))
             .chain(self.grader.iter().flat_map(ProgramSources::blobs))
-            .chain(includes.map(|file| &file.blob))
+            .chain(includes.chain(tests).map(|file| &file.blob))
     }
 }
 
@@ -156,13 +161,28 @@ pub struct SubmissionRules {
     pub make: Option<ProjectBuild>,
 }
 
-/// The commands for submissions that are projects with their own Makefile.
+/// The commands for submissions that are projects which `make` or `cmake` builds.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ProjectBuild {
     pub build: CommandLine,
     /// The command that starts the built program. It may be empty if every case has its own shell
     /// command.
     pub run: CommandLine,
+}
+
+impl ProjectBuild {
+    /// Returns `make` or `cmake`.
+    pub fn tool(&self) -> &str {
+        self.build.0.first().map_or("make", String::as_str)
+    }
+
+    /// Returns the names that the file which describes the build may have.
+    pub fn file_names(&self) -> &'static [&'static str] {
+        match self.tool() {
+            "cmake" => &["CMakeLists.txt"],
+            _ => &["Makefile", "makefile", "GNUmakefile"],
+        }
+    }
 }
 
 impl SubmissionRules {

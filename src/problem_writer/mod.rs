@@ -7,6 +7,7 @@ mod languages;
 mod manifest;
 mod package;
 mod submission;
+mod suite;
 mod writer;
 
 pub use languages::PortableLanguages;

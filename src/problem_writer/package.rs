@@ -99,7 +99,7 @@ impl ProblemWriter<'_> {
     }
 
     /// Adds a case's files, and returns their folder. Cases with equal files share one folder.
-    fn data_folder(&mut self, files: &[NamedBlob]) -> Option<Value> {
+    pub(super) fn data_folder(&mut self, files: &[NamedBlob]) -> Option<Value> {
         files.first()?;
         let key = Digest::of(&files).to_string();
         if !self.folders.contains_key(&key) {
@@ -170,13 +170,21 @@ pub fn write(
         folders: Default::default(),
     };
     let case_table = |case| writer.case(case, &first.expectation.rules);
-    let cases: Vec<Value> = spec.cases.iter().filter_map(case_table).collect();
+    let ordinary = spec
+        .cases
+        .iter()
+        .filter(|case| case.invocation.test.is_none());
+    let cases: Vec<Value> = ordinary.filter_map(case_table).collect();
     let mut keys = table([
         ("aliases", list(&problem.aliases)),
         ("compare", section(writer.compare(first))),
         ("submission", section(writer.submission())),
         ("case", (!cases.is_empty()).then(|| cases.into())),
     ]);
+    if let Some(suite) = &spec.suite {
+        keys.remove("compare");
+        keys.extend(writer.suite(suite, first));
+    }
     let languages = PortableLanguages::of(problem, "include".as_ref(), is_secret);
     let languages = languages.map_err(|error| error.to_string())?;
     for file in &languages.files {
@@ -189,7 +197,7 @@ pub fn write(
     let files = writer.output.files.iter();
     let input_count = files.filter(|file| is_input(file.name.as_ref())).count();
     let on_disk = spec.cases.iter().filter(|case| !case.input().is_inline());
-    if input_count > on_disk.clone().count() {
+    if input_count > on_disk.clone().count() && spec.suite.is_none() {
         let names = on_disk.map(|case| format!("{}.in", globset::escape(&case.name)));
         keys.insert("cases".into(), names.collect::<Vec<_>>().into());
     }

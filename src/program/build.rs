@@ -12,9 +12,9 @@ use super::plan::{
 };
 use super::resolve::resolve;
 use super::retries::{MACHINE_FAILURE, compile_with_retries};
-use super::sanitizers;
 use super::toolchain::Toolchain;
 use super::warm_javac;
+use super::{sanitizers, suite_build};
 use crate::cache::DiskCache;
 use crate::files::{Digest, FileStamp, files_under, is_native_code};
 use crate::model::{Fault, join_list};
@@ -49,9 +49,14 @@ impl PreparedBuild {
         }
     }
 
-    fn of_plan(builder: BuildContext, plan: BuildPlan) -> Result<Self, Fault> {
+    pub(super) fn of_plan(builder: BuildContext, plan: BuildPlan) -> Result<Self, Fault> {
         let toolchain = builder.toolchain_for(&plan)?;
-        let external = builder.external_files_key(&plan.config);
+        // A framework that is upgraded may give its tests other names.
+        let packages = plan
+            .suite
+            .is_some()
+            .then(|| toolchain.python_package_stamps());
+        let external = (builder.external_files_key(&plan.config), packages);
         Ok(Self {
             key: DiskCache::key(&(&plan, toolchain.identity(), builder.isolation, external)),
             plan,
@@ -119,6 +124,18 @@ impl PreparedBuild {
             isolation,
             ..builder
         };
+        match self.plan.suite {
+            Some(_) => suite_build::run(self, builder),
+            None => self.run_once(builder, |errors| self.explained(errors)),
+        }
+    }
+
+    /// Builds the plan as it is. `explain` turns the compiler's errors into the verdict's message.
+    pub(super) fn run_once(
+        &self,
+        builder: BuildContext,
+        explain: impl FnOnce(&str) -> CompileErrorVerdict,
+    ) -> Result<Compiled<(Program, Digest)>, Fault> {
         let (plan, info) = (&self.plan, &self.plan.source_info);
         let workspace = builder.runner.sandbox.folder()?;
         plan.write_files(workspace.path())?;
@@ -129,7 +146,7 @@ impl PreparedBuild {
             let compile = || self.compile_into(&compiler, workspace.path());
             key = match builder.state.builds.with_lock(self.key, compile)? {
                 Ok(key) => key,
-                Err(CompileErrorVerdict(errors)) => return Ok(Err(self.explained(&errors))),
+                Err(CompileErrorVerdict(errors)) => return Ok(Err(explain(&errors))),
             };
         }
         // The compiler's own errors are more useful than ours, so this is checked after compiling.
@@ -175,6 +192,7 @@ impl PreparedBuild {
             sandbox_hints: info.sandbox_hints.clone(),
             variables: Vec::new(),
             preloaded: None,
+            uncompiled_tests: Arc::default(),
             launch: LaunchMethod::Built(Arc::new(BuiltProgram {
                 workspace,
                 run: plan.config.run.clone().unwrap_or_default(),
@@ -195,6 +213,19 @@ impl PreparedBuild {
     pub fn last_known_key(&self, builder: BuildContext) -> Digest {
         let listed = builder.state.read_json(&format!("{}.headers", self.key));
         IncludedHeaders(listed.unwrap_or_default()).key(self.key)
+    }
+
+    /// Records that this build depends on the headers that `other` has read.
+    pub(super) fn share_header_list(&self, other: &Self, builder: BuildContext) {
+        let cache = &builder.state.cache;
+        if let Some(mut list) = cache
+            .read(&format!("{}.headers", other.key))
+            .filter(|_| other.key != self.key)
+        {
+            cache.store_without_sync(&format!("{}.headers", self.key), |out| {
+                io::copy(&mut list, out).map(drop)
+            });
+        }
     }
 
     /// Fills `workspace` from the cache or by compiling, and returns the key of what was built.
@@ -265,9 +296,10 @@ impl PreparedBuild {
 
     /// Returns the names of the files that `make` created. The list is empty for other builds.
     fn made_by_project(&self, workspace: &Path) -> io::Result<Compiled<Vec<String>>> {
-        if !matches!(self.plan.script, Some(ScriptKind::Make(_))) {
+        let Some(ScriptKind::Make(tools)) = &self.plan.script else {
             return Ok(Ok(Vec::new()));
-        }
+        };
+        let tool = &tools[0];
         let names = files_under(workspace)?.into_iter().map(|file| file.name);
         let made: Vec<String> = names
             .filter(|name| !self.plan.files.contains_key(name))
@@ -282,7 +314,7 @@ impl PreparedBuild {
                 others if others.is_empty() => others,
                 others => format!("; it made {others}"),
             };
-            format!("`make` did not make {program}, which is the program to run{instead}")
+            format!("`{tool}` did not make {program}, which is the program to run{instead}")
         } else if !is_native_code(&start) && !start.starts_with(b"#!") {
             format!("{program} is neither an executable nor a script that starts with #!")
         } else {
@@ -305,7 +337,7 @@ impl PreparedBuild {
 
     /// Returns the compiler's errors with the original file names restored, and with any hints
     /// added.
-    fn explained(&self, errors: &str) -> CompileErrorVerdict {
+    pub(super) fn explained(&self, errors: &str) -> CompileErrorVerdict {
         let info = &self.plan.source_info;
         let denied = info
             .sandbox_hints

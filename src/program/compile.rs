@@ -100,7 +100,7 @@ pub struct Compiler<'a> {
     pub headers: RefCell<IncludedHeaders>,
 }
 
-fn first_errors(text: &str) -> String {
+pub fn first_errors(text: &str) -> String {
     let lines = text.lines().take(MAX_MESSAGE_LINES + 1);
     let mut lines: Vec<String> = lines.map(|line| truncate(line, 300)).collect();
     if let Some(last) = lines.get_mut(MAX_MESSAGE_LINES) {
@@ -311,7 +311,9 @@ impl<'a> Compiler<'a> {
         concurrency: CompileConcurrency,
     ) -> CompileResult<'a> {
         let (limits, nothing, runner) = (self.limits(), no_input()?, self.builder.runner);
-        let mut printed = OutputExcerpt::default();
+        // Every error in a test suite is needed, to find the tests that do not compile.
+        let keeps_all = self.plan.suite.is_some();
+        let mut printed = OutputExcerpt::with_capacity(keeps_all.then_some(limits.output));
         let run = || lease.run(job, &nothing, &mut printed, StderrDestination::Merge);
         let execution = match concurrency {
             CompileConcurrency::Shared => runner.shared(run),
@@ -326,7 +328,11 @@ impl<'a> Compiler<'a> {
         }
         let work = format!("{}/", lease.work_folder().display());
         let printed = printed.text().replace(&work, "");
-        let errors = first_errors(&printed);
+        let errors = if keeps_all {
+            printed.clone()
+        } else {
+            first_errors(&printed)
+        };
         let ending = match (execution.stop, exit) {
             (None, ProcessExit::Code(0)) => {
                 let mut flags = self.plan.source_info.added_flags.iter();

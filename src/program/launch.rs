@@ -3,7 +3,7 @@
 use super::command::{command_line, env_entry, environment};
 use super::elf;
 use super::missing_symbols::StudentSymbols;
-use super::plan::{CommandPlaceholders, HardcodedInputFile, OriginalFileNames};
+use super::plan::{CommandPlaceholders, HardcodedInputFile, OriginalFileNames, UncompiledTests};
 use super::sandbox_hints::SandboxHints;
 use super::toolchain::Toolchain;
 use crate::files::{create_in, real_path};
@@ -34,6 +34,8 @@ pub struct Program {
     pub sources: Vec<SourceText>,
     pub(super) inventory: Option<Arc<StudentSymbols>>,
     pub(super) launch: LaunchMethod,
+    /// The tests that were taken out of the build, if the program was built with a test suite.
+    pub uncompiled_tests: Arc<UncompiledTests>,
     /// The compiler's warnings, if the user's flags ask for them.
     pub warnings: Option<String>,
     pub(super) sandbox_hints: Option<Arc<SandboxHints>>,
@@ -92,6 +94,7 @@ impl Program {
             sources: Vec::new(),
             inventory: None,
             launch,
+            uncompiled_tests: Arc::default(),
             warnings: None,
             sandbox_hints: None,
             variables: Vec::new(),
@@ -114,7 +117,7 @@ impl Program {
         matches!(self.launch, LaunchMethod::Shell(_))
     }
 
-    pub(super) fn with_variable(&self, entry: OsString) -> Self {
+    pub fn with_variable(&self, entry: OsString) -> Self {
         let mut program = self.clone();
         program.variables.push(entry);
         program

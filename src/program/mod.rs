@@ -22,6 +22,7 @@ pub mod resolve;
 mod retries;
 mod sandbox_hints;
 mod sanitizers;
+mod suite_build;
 mod toolchain;
 mod unbuffered;
 mod warm_javac;
@@ -30,6 +31,7 @@ pub use build::{PreparedBuild, build_jury_program, build_problem_program};
 pub use builder::{BuildContext, SharedBuildState};
 #[cfg(feature = "queue")]
 pub use external_files::external_paths;
+pub use external_files::unique_key;
 pub use launch::Program;
 pub use plan::{CompileErrorVerdict, Compiled};
 pub use toolchain::tool_info;

@@ -32,7 +32,7 @@ pub struct CompileErrorVerdict(pub String);
 pub type Compiled<T> = Result<T, CompileErrorVerdict>;
 
 /// Everything that is needed to build one program, without touching the original files.
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct BuildPlan {
     pub language: Language,
     pub config: LanguageConfig,
@@ -54,6 +54,8 @@ pub struct BuildPlan {
     /// The flags that are added to the language's compile command.
     pub flags: Vec<String>,
     pub script: Option<ScriptKind>,
+    /// Set if the program is built together with a test suite.
+    pub suite: Option<SuiteBuild>,
     /// Whether the program is built only to explain a failure, and gives no verdict.
     pub is_for_diagnosis: bool,
     pub user_headers: UserHeaders,
@@ -64,8 +66,55 @@ pub struct BuildPlan {
     pub source_info: SourceReportInfo,
 }
 
+/// What the build of a test suite needs, in addition to its files.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct SuiteBuild {
+    /// The sources of the tests. Each pair holds the name in the build directory and the name in the
+    /// suite.
+    pub test_sources: Vec<(String, String)>,
+    /// Whether no test of the suite is withheld from this build.
+    pub has_all_tests: bool,
+    /// The plan of an object file that holds the framework, if it has to be compiled.
+    pub framework_object: Option<Box<BuildPlan>>,
+}
+
+/// The parts of a suite that do not compile with a student's code, with the compiler's errors.
+#[derive(Clone, Debug, Default)]
+pub struct UncompiledTests {
+    functions: Vec<String>,
+    /// The files of the suite that were left out of the build.
+    pub files: BTreeMap<String, String>,
+    /// The linker's errors, if the program was linked although some functions have no definition.
+    pub link_errors: Option<String>,
+}
+
+impl UncompiledTests {
+    /// A function that did not compile prints this text, followed by its number, when it is called.
+    pub const MARKER: &str = "minejudge: not compiled: ";
+
+    /// Records a function's error, and returns the text that its replacement must print.
+    pub fn add_function(&mut self, error: String) -> String {
+        self.functions.push(error);
+        format!("{}{}", Self::MARKER, self.functions.len() - 1)
+    }
+
+    /// Returns the error of the function whose marker is in `printed`.
+    pub fn error_of_function(&self, printed: &str) -> Option<&str> {
+        let number = printed.rsplit_once(Self::MARKER)?.1.lines().next()?;
+        Some(self.functions.get(number.parse::<usize>().ok()?)?)
+    }
+
+    pub fn first_error(&self) -> Option<&String> {
+        self.files
+            .values()
+            .chain(&self.functions)
+            .chain(&self.link_errors)
+            .next()
+    }
+}
+
 /// The user's headers outside the program's files. Only the compiler may read them.
-#[derive(Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct UserHeaders {
     /// The file metadata of each header, keyed by its canonical path.
     #[serde(serialize_with = "as_pairs")]
@@ -86,7 +135,7 @@ fn as_pairs<S: Serializer>(
 
 /// The kinds of program that are built or started by a script or a Makefile. The kind determines
 /// which tools the program needs.
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub enum ScriptKind {
     /// A script with a `#!` line. The string is the text after `#!`.
     Interpreter(String),
@@ -120,7 +169,7 @@ impl CommandPlaceholders {
 
 /// Information about the sources that messages and reports use. None of it affects the built
 /// program.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct SourceReportInfo {
     pub original_names: OriginalFileNames,
     pub notes: Vec<String>,
@@ -167,6 +216,12 @@ impl OriginalFileNames {
         }
     }
 
+    /// Returns the original name of the file that is called `staged` in the build directory.
+    pub fn of<'a>(&'a self, staged: &'a str) -> &'a str {
+        let pair = self.0.iter().find(|(name, _)| name == staged);
+        pair.map_or(staged, |(_, own)| own)
+    }
+
     pub fn restore(&self, text: &str) -> String {
         self.0.iter().fold(text.to_owned(), |text, (staged, own)| {
             text.replace(&format!("./{staged}"), staged)
@@ -176,7 +231,7 @@ impl OriginalFileNames {
 }
 
 /// The contents of one file that is written into the build directory.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum BuildFileContents {
     Bytes(Vec<u8>),
     /// A data file or an executable. It may be large, so it is copied without being loaded into
@@ -235,6 +290,7 @@ impl BuildPlan {
             hidden_sources: Vec::new(),
             flags: Vec::new(),
             script: None,
+            suite: None,
             is_for_diagnosis: false,
             user_headers: UserHeaders::default(),
             edited_source: None,

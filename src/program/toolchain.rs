@@ -105,6 +105,24 @@ impl Toolchain {
     pub fn identity(&self) -> Vec<&str> {
         self.0.values().map(|tool| &*tool.identity).collect()
     }
+
+    /// Returns the metadata of the folders that hold Python's installed packages. It changes when a
+    /// package is installed, upgraded or removed.
+    pub fn python_package_stamps(&self) -> Vec<FileStamp> {
+        let prefixes = self
+            .0
+            .values()
+            .filter_map(|tool| tool.path.ancestors().nth(2));
+        let folders = prefixes.flat_map(|prefix| [prefix.join("lib"), prefix.join("local/lib")]);
+        let versions = folders.flat_map(|folder| {
+            Vec::from_iter(entries_starting_with(&folder, &["python3", "pypy3"]))
+        });
+        let packages = versions
+            .flat_map(|folder| ["site-packages", "dist-packages"].map(|name| folder.join(name)));
+        packages
+            .filter_map(|folder| FileStamp::of(&folder))
+            .collect()
+    }
 }
 
 /// Searches PATH for a command. It skips relative directories, which could be a student's, and

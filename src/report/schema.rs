@@ -135,6 +135,7 @@ json_object! { detail: FailureDetail =>
     optional "output": detail.output.as_ref(),
     optional "stderr": detail.stderr.as_ref(),
     optional "dialogue": detail.dialogue.as_ref(),
+    optional "test_report": detail.test_report.as_ref(),
     non_empty "hints": texts(&detail.hints),
     optional "rerun": detail.rerun.as_ref(),
 }

@@ -181,6 +181,7 @@ fn excerpts(detail: &FailureDetail) -> Vec<(&'static str, &str)> {
         ("Command", &detail.command),
         ("Files", &detail.files),
         ("Input", &detail.input),
+        ("Test report", &detail.test_report),
         ("Output", &detail.output),
         ("Standard error", &detail.stderr),
         ("Dialogue", &detail.dialogue),

@@ -12,6 +12,7 @@ use std::io::{self, IoSlice, IoSliceMut, Read};
 use std::mem::MaybeUninit;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
+use std::time::Duration;
 
 /// A message from the harness to a helper. The type parameter `J` lets the sender use a borrowed
 /// job.
@@ -19,6 +20,11 @@ use std::os::unix::net::UnixStream;
 pub enum HelperRequest<J = Box<SandboxJob>> {
     /// Runs a job. The program's standard input, output and error are attached to the message.
     Run(J, AwaitedProcesses),
+    /// Ends the running program's current step, and gives the next step these time limits.
+    NextStep {
+        cpu: Duration,
+        wall: Duration,
+    },
     Cancel,
     Quit,
 }
@@ -39,8 +45,12 @@ pub type HelperReply<T> = Result<T, String>;
 #[derive(Serialize, Deserialize)]
 pub enum RunOutcome {
     Finished(Execution),
+    /// The reply to `NextStep`, with the time that the step took. The program is still running.
+    StepEnded(Execution),
     Interference(MachineInterference),
-    NotStarted { errno: i32 },
+    NotStarted {
+        errno: i32,
+    },
 }
 
 /// One end of the socket. Each message is a 4-byte length followed by data serialised with the

@@ -3,7 +3,8 @@
 use super::channel::{AwaitedProcesses, HelperReply, HelperRequest, HelperSocket, RunOutcome};
 use super::user_access::RunAsUserLock;
 use super::{
-    CancelToken, Execution, Isolation, SandboxError, SandboxJob, SupervisorKind, UnixUser,
+    CancelToken, Execution, Isolation, ResourceLimits, SandboxError, SandboxJob, SupervisorKind,
+    UnixUser,
 };
 use super::{helper, own_binary, tree, ulimit, work_folder};
 use crate::mutex::lock;
@@ -234,13 +235,33 @@ impl HelperLease<'_> {
         self.channel().send(&<HelperRequest>::Cancel, &[])
     }
 
+    /// Gives the running program new time limits, and returns what it has used since the last call.
+    /// If the program has ended meanwhile, this returns how it ended.
+    pub(super) fn next_step(
+        &mut self,
+        job: &SandboxJob,
+        limits: &ResourceLimits,
+    ) -> Result<Execution, SandboxError> {
+        let ResourceLimits { cpu, wall, .. } = *limits;
+        let request: HelperRequest = HelperRequest::NextStep { cpu, wall };
+        self.channel().send(&request, &[])?;
+        self.finish(job)
+    }
+
+    pub(super) fn is_running(&self) -> bool {
+        self.running
+    }
+
     /// Waits until the program and all of its descendants are gone, and returns how it ended.
     pub(super) fn finish(&mut self, job: &SandboxJob) -> Result<Execution, SandboxError> {
         let (reply, _) = self.channel().receive::<HelperReply<RunOutcome>>()?;
         let outcome = reply.map_err(io::Error::other)?;
-        (self.running, self.user_lock) = (false, None);
+        if !matches!(outcome, RunOutcome::StepEnded(_)) {
+            (self.running, self.user_lock) = (false, None);
+        }
         let program = job.argv[0].to_string_lossy();
         match outcome {
+            RunOutcome::StepEnded(step) => Ok(step),
             RunOutcome::Finished(run) => {
                 debug!(
                     %program, exit = ?run.exit, cpu = ?run.cpu, wall = ?run.wall,

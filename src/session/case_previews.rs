@@ -31,10 +31,14 @@ pub fn case_previews(problems: &[Problem]) -> Vec<CasePreview> {
             name: case.name.clone(),
             hidden: case.hidden,
             command: case.invocation.command_line("program"),
-            assertions: assertions(&case.expectation),
+            assertions: match &case.invocation.test {
+                Some(test) => vec![format!("a passed test in {}", test.file)],
+                None => assertions(&case.expectation),
+            },
             files: files.map(|file| file.name.clone()).collect(),
             input: start(case.input()),
-            answer: case.answer().exists().then(|| start(case.answer())),
+            answer: (case.answer().exists() && case.invocation.test.is_none())
+                .then(|| start(case.answer())),
         }
     });
     texts.collect()

@@ -62,6 +62,7 @@ impl Session {
             overrides: &self.settings.overrides,
             need,
             scratch: self.engine.scratch(),
+            discover: &|problem| self.engine.discover_tests(problem),
         })?;
         let mut registries = problems.iter().map(|problem| &problem.spec.languages);
         if let Some(language) = &self.settings.language

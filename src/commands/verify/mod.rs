@@ -9,7 +9,7 @@ use crate::model::{
     ExpectationCheck, Fault, Report, ReportKind, Seconds, SubmissionResult, Verdict, VerifyFault,
     VerifySummary, Warning, join_list,
 };
-use crate::problem::{Case, ExpectedResult, JuryProgram, Problem, RequiredTestData};
+use crate::problem::{Case, ExpectedResult, JuryProgram, Problem, ProgramRole, RequiredTestData};
 use crate::session::{
     Error, ProblemSelection, Result, Session, SolutionChoice, case_previews, result_warnings,
     warnings_of,
@@ -47,8 +47,34 @@ impl ProblemVerifier<'_> {
             self.warn(part);
         }
         self.session.engine.require_checkers(self.settled)?;
-        self.check_inputs()?;
-        self.check_solutions()
+        if self.problem.spec.suite.is_none() {
+            self.check_inputs()?;
+        }
+        self.check_solutions()?;
+        self.check_starter()
+    }
+
+    /// Warns of the tests that a student passes without doing anything.
+    fn check_starter(&mut self) -> Result<()> {
+        let Some(starter) = &self.problem.tools.starter else {
+            return Ok(());
+        };
+        let submission = Submission::Sources(starter.list(ProgramRole::Reference)?);
+        let task = Task::new(
+            self.settled.clone(),
+            self.problem.selection.clone(),
+            submission,
+        );
+        let result = self.session.judge(vec![task]).remove(0);
+        let passed = result
+            .outcome
+            .cases()
+            .filter(|case| case.verdict == Verdict::Accepted);
+        let names = join_list(passed.map(|case| &case.name));
+        if !names.is_empty() {
+            self.warn(format!("the starter code already passes {names}"));
+        }
+        Ok(())
     }
 
     fn check_inputs(&mut self) -> Result<(), Fault> {

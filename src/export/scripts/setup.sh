@@ -13,7 +13,7 @@ for package in "${optional[@]}"; do
     apt-get install -y --no-install-recommends "$package" ||
         echo "warning: without $package, uploads in its language get no score"
 done
-
+@PIP@
 # A reference that fails here fails the build, before any student is graded.
 export XDG_CACHE_HOME=$PWD/cache
 ./minejudge --version

@@ -16,8 +16,11 @@ pub fn input_name(case: &Case, root: &Path) -> String {
 
 impl CaseIndex {
     pub fn new<'a>(cases: impl Iterator<Item = &'a Case>, root: &Path) -> Self {
-        let keys =
-            |(at, case): (usize, &Case)| [(case.name.clone(), at), (input_name(case, root), at)];
+        let keys = |(at, case): (usize, &Case)| {
+            let aliases = case.test_aliases().into_iter().map(String::from);
+            let names = aliases.chain([case.name.clone(), input_name(case, root)]);
+            Vec::from_iter(names.map(|name| (name, at)))
+        };
         let mut keys = Vec::from_iter(cases.enumerate().flat_map(keys));
         keys.sort();
         Self(keys)

@@ -5,8 +5,9 @@ use super::data_folders::{DataFolderScope, DataFolders, in_problem, inner_path};
 use super::manifest::{StringOrInt, TomlCase, TomlCaseCompare};
 use crate::compare::{CompareRules, Tolerance, UserRegex};
 use crate::files::{Blob, NamedBlob};
+use crate::import::values::check_points;
 use crate::import::walk;
-use crate::model::join_list;
+use crate::model::{Visibility, join_list};
 use crate::problem::{Case, CasePatterns, ExpectedExit, ProblemDraft, RequiredTestData, Result};
 use crate::user_config::TomlDocument;
 use std::collections::HashSet;
@@ -49,7 +50,7 @@ pub fn check_name(name: &str, filter: Option<&CasePatterns>) -> Result<(), Strin
 /// Returns whether the patterns match a case's name or the path of its input.
 pub fn is_matched(case: &Case, patterns: &CasePatterns, root: &Path) -> bool {
     let by_file = || patterns.matches(&input_name(case, root));
-    patterns.matches(&case.name) || !case.input().is_inline() && by_file()
+    patterns.matches_case(case) || !case.input().is_inline() && by_file()
 }
 
 fn parse_exit(value: &StringOrInt) -> Result<ExpectedExit, String> {
@@ -141,6 +142,7 @@ impl TomlCaseReader<'_, '_> {
         let matches = document.check(&table.matches, |pattern| parse_matches(pattern, table))?;
         let stderr = document.check(&table.stderr, |text| parse_stderr(text))?;
         let exit = document.check(&table.exit, parse_exit)?;
+        let points = document.check(&table.points, check_points)?;
         let rules = table.compare.as_ref().map(|t| compare_rules(t, document));
         let rules = rules.transpose()?;
         let files = self.data.read(&table.files, DataFolderScope::SomeCases)?;
@@ -172,7 +174,12 @@ impl TomlCaseReader<'_, '_> {
             expectation.rules = rules.as_ref().unwrap_or(&expectation.rules).clone();
             expectation.stderr = stderr.clone().or(expectation.stderr.take());
             expectation.exit = exit.or(expectation.exit);
+            case.points = points.or(case.points);
             case.hidden = table.hidden.unwrap_or(case.hidden);
+            // `hidden = false` also opens a test that its suite withholds.
+            let opened = (table.hidden == Some(false)).then_some(Visibility::Visible);
+            case.visibility = table.visibility.or(opened).unwrap_or(case.visibility);
+            case.hidden |= case.visibility == Visibility::Hidden;
         }
         Ok(())
     }
@@ -203,6 +210,7 @@ impl TomlCaseReader<'_, '_> {
             return Err(document.error(extra.name.span(), what));
         }
         let template = problem.tools.case_template.clone();
+        let has_suite = problem.spec.suite.is_some();
         let (mut added, mut names) = (Vec::new(), HashSet::new());
         let generated = problem.tools.to_generate.iter_mut().map(|e| &mut e.case);
         let on_disk = problem.spec.cases.len();
@@ -221,15 +229,24 @@ impl TomlCaseReader<'_, '_> {
             let patterns = CasePatterns::new(&[glob]).map_err(blame)?;
             let mut matched = Vec::from_iter(index.candidates(&name));
             matched.retain(|&at| is_matched(cases[at], &patterns, root));
+            // A test's name may look like a pattern that matches other tests, as `test_sum[12]` does.
+            let is_exact = |&at: &usize| {
+                cases[at].invocation.test.is_some()
+                    && (cases[at].name == name || cases[at].test_aliases().contains(&&*name))
+            };
+            if matched.iter().any(is_exact) {
+                matched.retain(is_exact);
+            }
             if !matched.is_empty() {
                 matched.extend((name == "*").then_some(template_at));
                 self.apply(table, &mut cases, &matched)?;
-            } else if is_glob {
+            } else if is_glob || has_suite {
                 let known = match &cases[..on_disk] {
                     [] => "none".into(),
                     cases => join_list(cases.iter().map(|case| &case.name)),
                 };
-                let what = format!("`{name}` matches no case on disk; there are {known}");
+                let kind = if has_suite { "test" } else { "case on disk" };
+                let what = format!("`{name}` matches no {kind}; there are {known}");
                 return Err(blame(what));
             } else if names.insert(name.clone()) {
                 let mut case = self.new_case(name, &template).map_err(blame)?;

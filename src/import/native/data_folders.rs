@@ -77,7 +77,7 @@ pub struct DataFolders<'a> {
     positions: HashMap<(PathBuf, DataFolderScope), usize>,
 }
 
-fn list(root: &Path, folder: &Path) -> Result<Vec<NamedBlob>, String> {
+pub fn list(root: &Path, folder: &Path) -> Result<Vec<NamedBlob>, String> {
     if !folder.is_dir() {
         return Err(format!("there is no folder {}", folder.display()));
     }
@@ -103,7 +103,7 @@ fn list(root: &Path, folder: &Path) -> Result<Vec<NamedBlob>, String> {
 }
 
 /// Returns the canonical path of each file that programs must not read, with its description.
-fn secrets(problem: &ProblemDraft, manifest: &Path) -> HashMap<PathBuf, String> {
+pub fn secrets(problem: &ProblemDraft, manifest: &Path) -> HashMap<PathBuf, String> {
     let mut secrets = vec![(manifest, "problem.toml".to_owned())];
     if let Some(JuryProgram::Program(reference)) = &problem.tools.reference {
         secrets.push((&reference.path, "the reference".into()));
@@ -178,7 +178,10 @@ impl<'a> DataFolders<'a> {
         if self.folders.is_empty() {
             return Ok(());
         }
-        let secrets = secrets(problem, self.document.path());
+        let mut secrets = secrets(problem, self.document.path());
+        let tests = problem.spec.suite.iter().flat_map(|suite| &suite.files);
+        let tests = tests.filter_map(|file| file.blob.path().canonicalize().ok());
+        secrets.extend(tests.map(|path| (path, "part of the test suite".into())));
         let per_case: HashMap<PathBuf, usize> = (self.folders.iter().enumerate())
             .filter(|(_, folder)| folder.scope == DataFolderScope::SomeCases)
             .filter_map(|(at, folder)| Some((folder.path.canonicalize().ok()?, at)))

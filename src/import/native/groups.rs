@@ -2,9 +2,11 @@
 
 use super::cases::is_matched;
 use super::manifest::{GroupScoring, TomlGroup};
-use crate::import::values::is_points;
+use crate::import::values::check_points;
 use crate::model::{Visibility, join_list};
-use crate::problem::{CasePatterns, Group, ProblemDraft, Result};
+use crate::problem::{
+    Case, CasePatterns, Group, GroupMember, ProblemDraft, Result, ScoreAggregation,
+};
 use crate::user_config::TomlDocument;
 
 const MAX_GROUPS: usize = 256;
@@ -34,6 +36,27 @@ fn check_needs(tables: &[TomlGroup], document: &TomlDocument) -> Result<()> {
     Ok(())
 }
 
+/// Returns a group in which each of the cases at `indexes` earns its own points. A case that
+/// `is_scored` in another group earns nothing here, so that it counts once.
+fn sum_of_case_points(
+    name: Option<&str>,
+    indexes: &[usize],
+    cases: &[Case],
+    is_scored: &mut [bool],
+) -> Group {
+    let member = |&index: &usize| {
+        let points = cases[index]
+            .points
+            .filter(|_| !std::mem::replace(&mut is_scored[index], true));
+        GroupMember::case(index, points.unwrap_or(0.0))
+    };
+    Group::new(
+        name,
+        ScoreAggregation::Sum,
+        indexes.iter().map(member).collect(),
+    )
+}
+
 /// Returns the scoring tree, and hides the cases of hidden groups.
 pub fn read(
     tables: &[TomlGroup],
@@ -46,6 +69,8 @@ pub fn read(
     }
     check_needs(tables, document)?;
     let mut grouped = vec![false; problem.spec.cases.len()];
+    // Whether each case already earns points through a group.
+    let mut is_scored = grouped.clone();
     let mut groups = Vec::new();
     for table in tables {
         let name = table.name.get_ref();
@@ -70,20 +95,55 @@ pub fn read(
             let what = format!("the group `{name}` matches no case; there are {cases}");
             return Err(blame(what));
         }
-        let points = document.check(&table.points, |&points| match is_points(&points) {
-            true => Ok(points),
-            false => Err("points lie between 0 and 1e9".into()),
-        })?;
+        let points = document.check(&table.points, check_points)?;
+        let has_points = |&index: &usize| problem.spec.cases[index].points.is_some();
+        if let (Some(own), Some(index)) = (&table.points, members.iter().copied().find(has_points))
+        {
+            let case = &problem.spec.cases[index].name;
+            let what = format!(
+                "the group `{name}` has points, and so has its case `{case}`; give points to the group or to its cases"
+            );
+            return Err(document.error(own.span(), what));
+        }
+        for &index in members
+            .iter()
+            .filter(|_| points.is_some_and(|points| points > 0.0))
+        {
+            is_scored[index] = true;
+        }
         let build = match table.scoring {
             GroupScoring::All => Group::all_or_nothing,
             GroupScoring::Each => Group::sum_of_cases,
             GroupScoring::Min => Group::min_of_cases,
         };
+        let group = match members.iter().any(has_points) {
+            true => sum_of_case_points(Some(name), &members, &problem.spec.cases, &mut is_scored),
+            false => build(Some(name), &members, points.unwrap_or(0.0)),
+        };
+        let needs = table.needs.iter().map(ToString::to_string).collect();
         groups.push(Group {
-            needs: table.needs.iter().map(ToString::to_string).collect(),
+            needs,
             hidden,
-            ..build(Some(name), &members, points.unwrap_or(0.0))
+            ..group
         });
+    }
+    if problem.spec.cases.iter().any(|case| case.points.is_some()) {
+        let all = Vec::from_iter(0..problem.spec.cases.len());
+        groups.push(sum_of_case_points(
+            None,
+            &all,
+            &problem.spec.cases,
+            &mut is_scored,
+        ));
+        let cases = problem.spec.cases.iter().zip(is_scored);
+        let unscored = Vec::from_iter(
+            cases
+                .filter(|(_, is_scored)| !is_scored)
+                .map(|(case, _)| case.name.clone()),
+        );
+        problem.warn_of_names("other cases have points, so these are worth 0:", unscored);
+        let members = groups.into_iter().map(GroupMember::Group).collect();
+        return Ok(Group::new(None, ScoreAggregation::Sum, members));
     }
     let cases = problem.spec.cases.iter().zip(grouped);
     let ungrouped = cases.filter_map(|(case, grouped)| (!grouped).then_some(&case.name));

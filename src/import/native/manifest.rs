@@ -3,7 +3,7 @@
 use crate::compare::CompareMode;
 use crate::language::{CommandLine, LanguageConfig};
 use crate::model::{LimitOverrides, Visibility};
-use crate::problem::{CheckerProtocol, Result};
+use crate::problem::{CheckerProtocol, Result, TestFramework};
 use crate::user_config::TomlDocument;
 use serde::Deserialize;
 use serde::de::{self, Deserializer, MapAccess};
@@ -32,6 +32,7 @@ pub struct Manifest {
     pub compare: TomlCompare,
     pub io: TomlIo,
     pub submission: TomlSubmission,
+    pub suite: Option<Spanned<TomlSuite>>,
     pub case: Vec<TomlCase>,
     pub group: Vec<TomlGroup>,
     pub generate: Vec<TomlGenerate>,
@@ -74,6 +75,15 @@ pub struct TomlSubmission {
     pub leaks: Option<Spanned<bool>>,
 }
 
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct TomlSuite {
+    pub framework: TestFramework,
+    pub tests: Spanned<String>,
+    /// A file that lists the tests. A handout has one, because it has no reference to run them on.
+    pub list: Option<Spanned<String>>,
+}
+
 /// A file name for one language, or a table of file names by language.
 #[derive(Deserialize)]
 #[serde(
@@ -101,6 +111,8 @@ pub struct TomlCase {
     pub writes: Option<BTreeMap<String, Spanned<String>>>,
     pub compare: Option<TomlCaseCompare>,
     pub hidden: Option<bool>,
+    pub visibility: Option<Visibility>,
+    pub points: Option<Spanned<f64>>,
 }
 
 /// A case's own `compare` table. It replaces all the rules of `[compare]`.

@@ -11,6 +11,8 @@ mod pairing;
 mod reader;
 mod short_layout;
 mod submission;
+mod suite;
+mod suite_secrecy;
 
 pub use folder::{has_usual_cases, load_plain_folder, locate_new_case};
 pub use layout::{AllowedCaseLayouts, CaseLayout, folder_of_lone_input, is_input};

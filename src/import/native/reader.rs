@@ -6,6 +6,7 @@ use super::folder::{own_files, warn_of_orphans};
 use super::layout::{AllowedCaseLayouts, is_input};
 use super::manifest::{Manifest, TomlCase, TomlCaseCompare};
 use super::pairing::InputAnswerPairs;
+use super::suite::{SuiteReader, TestDiscovery};
 use super::{groups, submission};
 use crate::import::values::{check_file_name, jury_program, program};
 use crate::import::{examples, walk};
@@ -26,7 +27,7 @@ struct ManifestReader<'a> {
     data: DataFolders<'a>,
 }
 
-pub fn load(root: &Path, need: RequiredTestData) -> Result<ProblemDraft> {
+pub fn load(root: &Path, need: RequiredTestData, discover: TestDiscovery) -> Result<ProblemDraft> {
     let document = &TomlDocument::read(&root.join(PackageFormat::Native.manifest()))?;
     let manifest = &Manifest::parse(document)?;
     let data = DataFolders::new(root, document);
@@ -37,9 +38,10 @@ pub fn load(root: &Path, need: RequiredTestData) -> Result<ProblemDraft> {
         need,
         data,
     };
-    reader.read(&mut problem)?;
-    // The groups are not read yet, because they may name cases that are still to be generated.
-    if need == RequiredTestData::Nothing {
+    reader.read(&mut problem, discover)?;
+    // The groups are not read yet, because they may name cases that are still to be generated. A
+    // suite's groups are read with its tests.
+    if need == RequiredTestData::Nothing || problem.spec.suite.is_some() {
         return Ok(problem);
     }
     let generated = problem.tools.to_generate.iter().map(|entry| &entry.case);
@@ -57,7 +59,7 @@ fn names<'a>(cases: impl Iterator<Item = &'a Case>) -> Vec<String> {
 
 impl ManifestReader<'_> {
     /// Reads everything except the groups.
-    fn read(mut self, problem: &mut ProblemDraft) -> Result<()> {
+    fn read(mut self, problem: &mut ProblemDraft, discover: TestDiscovery) -> Result<()> {
         let (manifest, document) = (self.manifest, self.document);
         problem.aliases = manifest.aliases.iter().map(ToString::to_string).collect();
         examples::read(problem);
@@ -68,7 +70,18 @@ impl ManifestReader<'_> {
         self.read_languages(problem)?;
         self.read_programs(problem)?;
         submission::read(&manifest.submission, &mut self.data, problem)?;
-        self.read_cases(problem)?;
+        match &manifest.suite {
+            None => self.read_cases(problem)?,
+            Some(table) => {
+                let (data, need) = (&mut self.data, self.need);
+                SuiteReader {
+                    manifest,
+                    table,
+                    data,
+                }
+                .read(problem, need, discover)?;
+            }
+        }
         self.data.require_no_secret(problem)?;
         self.require_run(&problem.spec.cases)?;
         let written = problem
@@ -77,7 +90,8 @@ impl ManifestReader<'_> {
             .iter()
             .flat_map(|c| &c.expectation.writes);
         let written = written.map(|file| file.blob.path().to_owned());
-        problem.tools.data_paths = self.data.paths().cloned().chain(written).collect();
+        let paths = Vec::from_iter(self.data.paths().cloned().chain(written));
+        problem.tools.data_paths.extend(paths);
         Ok(())
     }
 

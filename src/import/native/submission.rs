@@ -90,10 +90,14 @@ fn run_command(line: &CommandLine) -> Result<CommandLine, String> {
 }
 
 fn project_build(table: &TomlSubmission, document: &TomlDocument) -> Result<Option<ProjectBuild>> {
-    let not_make =
-        "`build` is `make`, with or without targets; for another compiler, use [languages]";
+    let not_make = "`build` is `make`, with any targets, or `cmake`, with any -D options; for another compiler, use [languages]";
     let build = document.check(&table.build, |line| match line.0.first() {
         Some(first) if first == "make" => Ok(line.clone()),
+        Some(first)
+            if first == "cmake" && line.0[1..].iter().all(|word| word.starts_with("-D")) =>
+        {
+            Ok(line.clone())
+        }
         _ => Err(not_make.into()),
     })?;
     let run = document.check(&table.run, |line| match build {

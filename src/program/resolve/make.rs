@@ -1,6 +1,7 @@
 //! Handles a project that `make` builds: finds its folder, and sets the commands to build and run
 //! it.
 
+use super::cmake;
 use super::outline::{common_folder, file_name};
 use super::selection::{DetectedProgram, ProgramDetectionError};
 use crate::files::Blob;
@@ -35,11 +36,17 @@ pub fn of<'a>(sources: &ProgramSources, spec: &'a ProblemSpec) -> Option<&'a Pro
     let provided = rules.includes.values().flatten();
     let provided = provided.chain(&rules.default_includes);
     let own = sources.files.iter().map(|file| &file.name);
-    let mut names = own.chain(provided.map(|file| &file.name));
+    let tests = spec.suite.iter().flat_map(|suite| &suite.files);
+    let mut names = own.chain(provided.chain(tests).map(|file| &file.name));
+    let make = rules.make.as_ref()?;
     match sources.role {
         ProgramRole::Jury => None,
-        ProgramRole::Reference if !names.any(|name| is_makefile(name)) => None,
-        _ => rules.make.as_ref(),
+        ProgramRole::Reference
+            if !names.any(|name| make.file_names().contains(&file_name(name))) =>
+        {
+            None
+        }
+        _ => Some(make),
     }
 }
 
@@ -62,11 +69,15 @@ fn language_of(files: &[usize], sources: &ProgramSources, spec: &ProblemSpec) ->
 pub fn choose(
     sources: &ProgramSources,
     spec: &ProblemSpec,
+    make: &ProjectBuild,
 ) -> Result<DetectedProgram, ProgramDetectionError> {
     let path = |file: usize| Path::new(&sources.files[file].name);
     let folder = |file: usize| path(file).parent().unwrap_or(Path::new(""));
     let claim = |file: usize| sources.files[file].problem_match;
-    let is_makefile = |file: &usize| is_makefile(&sources.files[*file].name);
+    let is_makefile = |file: &usize| {
+        make.file_names()
+            .contains(&file_name(&sources.files[*file].name))
+    };
     let is_code = |file: &usize| {
         is_header(path(*file)) || spec.languages.of_file(path(*file)).is_some() || is_makefile(file)
     };
@@ -108,8 +119,11 @@ pub fn choose(
         _ => return Err(ProgramDetectionError::Candidates(makefiles)),
     };
     let inside = (0..sources.files.len()).filter(|&file| path(file).starts_with(root));
-    let (mut files, others): (Vec<usize>, Vec<usize>) =
-        inside.partition(|file| is_code(file) && claim(*file) != PathProblemMatch::OtherProblem);
+    let (mut files, others): (Vec<usize>, Vec<usize>) = inside.partition(|file| {
+        is_code(file)
+            && !path(*file).ends_with("CMakeLists.txt")
+            && claim(*file) != PathProblemMatch::OtherProblem
+    });
     files.sort_by_key(|file| (is_makefile(file), is_header(path(*file))));
     Ok(DetectedProgram {
         others,
@@ -118,7 +132,7 @@ pub fn choose(
     })
 }
 
-/// Changes a build plan so that it runs `make` instead of calling the compiler directly.
+/// Changes a build plan so that it runs `make` or `cmake` instead of calling the compiler directly.
 pub fn use_make(plan: &mut BuildPlan, make: &ProjectBuild) {
     let own = std::mem::take(&mut plan.config);
     let staged = plan.files.keys();
@@ -144,11 +158,15 @@ pub fn use_make(plan: &mut BuildPlan, make: &ProjectBuild) {
     let script = format!("PATH=$PWD/{TOOLS_FOLDER}:$PATH exec \"$@\"");
     let shell = ["/bin/sh", "-c", &script, "sh"].map(String::from);
     let commands = own.compile.iter().chain(&own.run);
-    let mut tools = vec!["make".to_owned()];
+    let mut tools = vec![make.tool().to_owned()];
+    let build = match make.tool() {
+        "cmake" => cmake::command(plan, make),
+        _ => make.build.0.clone(),
+    };
     tools.extend(commands.filter_map(|line| line.0.first().cloned()));
     plan.script = Some(ScriptKind::Make(tools));
     plan.config = LanguageConfig {
-        compile: Some(CommandLine([&shell[..], &make.build.0].concat())),
+        compile: Some(CommandLine([&shell[..], &build].concat())),
         run: Some(make.run.clone()),
         canary: None,
         retry: None,

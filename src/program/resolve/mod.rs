@@ -5,6 +5,8 @@
 //! the build directory. `user_settings` adds flags, and the headers that `user_headers` finds. No
 //! code in this module starts a process or writes a file.
 
+mod class_path;
+mod cmake;
 mod companions;
 mod data_files;
 mod decode;
@@ -26,6 +28,7 @@ mod selection;
 mod source_hints;
 mod stage;
 mod staged_source;
+mod suite;
 mod symbols;
 #[cfg(test)]
 mod tests;
@@ -39,3 +42,5 @@ pub use graph::forms_one_program;
 pub use resolver::resolve;
 pub use select::select_program;
 pub use selection::ProgramDetectionError;
+pub(super) use suite::{missing_framework, remove_failed_tests};
+pub use suite::{python_packages, suite_packages};

@@ -4,7 +4,7 @@ use super::decode::{self, ProgramSizeQuota, with_constants};
 use super::outline::{common_folder, file_name, starts_by_itself};
 use super::selection::DetectedProgram;
 use super::staged_source::{BuildSourceFile, SourceRole};
-use super::{driver, make, symbols};
+use super::{driver, make, suite, symbols};
 use crate::language::{LanguageConfig, StudentMainHandling, describe_file, is_header};
 use crate::model::Fault;
 use crate::problem::{ProblemSpec, ProgramRole, ProgramSources};
@@ -22,6 +22,8 @@ pub struct ProvidedFiles<'a> {
     /// The extensions of the program's language.
     extensions: Vec<String>,
     is_project: bool,
+    /// Whether the files go to the top of the build directory, and not beside the student's sources.
+    goes_to_top: bool,
 }
 
 impl<'a> ProvidedFiles<'a> {
@@ -34,20 +36,27 @@ impl<'a> ProvidedFiles<'a> {
         let entry = spec.rules.entries.get(&selection.language);
         let save_as = spec.rules.save_as.get(&selection.language);
         let save_as = save_as.filter(|_| sources.role != ProgramRole::Jury);
+        let suite = suite::of(sources, spec);
         let mut provided = Self {
             code: Vec::new(),
             data: Vec::new(),
-            has_driver: false,
+            has_driver: suite.is_some(),
             save_as: save_as.map(String::as_str),
             extensions: config.extensions().map(Into::into).collect(),
             is_project: selection.project.is_some(),
+            goes_to_top: selection.project.is_some() || suite.is_some() && config.is_interpreted(),
         };
         let mut budget = ProgramSizeQuota::new();
-        for file in selection.provided(sources, spec) {
+        let tests = suite.iter().flat_map(|suite| suite.built_files());
+        for file in selection.provided(sources, spec).iter().chain(tests) {
             let bytes = budget.read(&file.blob).map_err(Fault::in_jury_program)?;
             let bytes = bytes.map_err(|error| Fault::Problem(error.0))?;
             let (name, bytes) = (file.name.clone(), with_constants(bytes, &spec.rules));
-            if !(config.has_extension_of(&name) || is_header(&name) && config.is_c_or_cpp()) {
+            // A project in C may have tests in C++.
+            let is_code = config.has_extension_of(&name)
+                || config.is_c_or_cpp()
+                    && (is_header(&name) || suite.is_some() && describe_file(&name).is_c_or_cpp());
+            if !is_code || suite.is_some() && suite::is_framework_file(&name) {
                 provided.data.push((&file.name, bytes));
                 continue;
             }
@@ -67,6 +76,11 @@ impl<'a> ProvidedFiles<'a> {
             provided.has_driver |= is_driver;
         }
         Ok(provided)
+    }
+
+    /// Returns the provided sources and headers.
+    pub fn code(&self) -> &[BuildSourceFile] {
+        &self.code
     }
 
     /// Returns whether a provided source replaces the student's source `name`. In a compiled
@@ -141,7 +155,7 @@ impl<'a> ProvidedFiles<'a> {
         let copies = copies.map(|text| text.name).collect();
         match (self.save_as, &mut own[..]) {
             (Some(wanted), _) => self.save_as(wanted, own, info),
-            (None, [text]) if !self.is_project => self.name_lone_source(text, info),
+            (None, [text]) if !(self.is_project || self.has_driver && is_header(&text.name)) => self.name_lone_source(text, info),
             _ => {}
         }
         if self.has_driver && !self.is_project {
@@ -212,7 +226,7 @@ impl<'a> ProvidedFiles<'a> {
         let work = own.iter().filter(|text| text.role == SourceRole::Own);
         // A script is imported by its name, so the driver goes beside the script that it asks for.
         let saved_script = self.saved_script(own);
-        let base = match (self.is_project, saved_script) {
+        let base = match (self.goes_to_top, saved_script) {
             (true, _) => PathBuf::new(),
             (_, Some(at)) => common_folder([&*own[at].name].into_iter()).to_owned(),
             _ => common_folder(work.map(|text| text.name.as_str())).to_owned(),

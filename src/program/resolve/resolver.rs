@@ -2,7 +2,7 @@
 
 use super::select::select_program;
 use super::selection::ProgramDetectionError;
-use super::{executable, make, stage};
+use super::{executable, make, stage, suite};
 use crate::language::Language;
 use crate::model::{Fault, join_list};
 use crate::problem::{LanguageChoice, ProblemSpec, ProgramSources, SourceLayout};
@@ -11,12 +11,13 @@ use crate::program::sandbox_hints::cargo_hint;
 use std::collections::BTreeSet;
 
 pub fn resolve(sources: &ProgramSources, spec: &ProblemSpec) -> Result<Compiled<BuildPlan>, Fault> {
-    if let Some(plan) = executable::scripts(sources, spec)? {
+    let has_suite = suite::of(sources, spec).is_some();
+    if let Some(plan) = executable::scripts(sources, spec)?.filter(|_| !has_suite) {
         return Ok(Ok(plan));
     }
     if let Some(plan) = executable::single_file(sources, spec)? {
         let needs_source = !spec.rules.forbidden.is_empty() || make::of(sources, spec).is_some();
-        if needs_source && spec.rules_apply_to(sources.role) {
+        if has_suite || needs_source && spec.rules_apply_to(sources.role) {
             let what = "this problem needs source code, and not an executable";
             return Ok(Err(CompileErrorVerdict(what.into())));
         }

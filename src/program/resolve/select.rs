@@ -1,9 +1,9 @@
 //! Finds which of a submission's files form the program for one problem.
 
 use super::graph::{ImportGraph, ImportGraphFile};
-use super::make;
 use super::outline::{file_name, read_text, references, starts_by_itself};
 use super::selection::{DetectedProgram, ProgramDetectionError, provided};
+use super::{java, make, suite};
 use crate::language::Language;
 use crate::problem::{LanguageChoice, PathProblemMatch, ProblemSpec, ProgramSources, SourceLayout};
 use std::cmp::Reverse;
@@ -54,15 +54,34 @@ pub fn select_program(
     sources: &ProgramSources,
     spec: &ProblemSpec,
 ) -> Result<DetectedProgram, ProgramDetectionError> {
-    if make::of(sources, spec).is_some() {
-        return make::choose(sources, spec);
+    if let Some(make) = make::of(sources, spec) {
+        return make::choose(sources, spec, make);
     }
+    let Some(suite) = suite::of(sources, spec) else {
+        return select_among(sources, spec, &HashSet::new());
+    };
+    match select_among(sources, spec, &suite::students_own_tests(suite, sources)) {
+        Err(nothing @ ProgramDetectionError::Nothing) => {
+            suite::header_only_program(suite, sources).ok_or(nothing)
+        }
+        selected => selected,
+    }
+}
+
+/// Selects the program from the files whose names are not in `left_out`.
+fn select_among(
+    sources: &ProgramSources,
+    spec: &ProblemSpec,
+    left_out: &HashSet<&str>,
+) -> Result<DetectedProgram, ProgramDetectionError> {
     if let (SourceLayout::File, [file]) = (sources.layout, &sources.files[..]) {
         let language =
             language_of(&file.name, sources, spec).ok_or(ProgramDetectionError::Nothing)?;
         return Ok(DetectedProgram::new(language.clone(), vec![0]));
     }
-    let graph = ImportGraph::new(&sources.files, |name| language_of(name, sources, spec));
+    let graph = ImportGraph::new(&sources.files, |name| {
+        language_of(name, sources, spec).filter(|_| !left_out.contains(name))
+    });
     let selector = ProgramDetector {
         sources,
         spec,
@@ -111,13 +130,21 @@ impl<'a> ProgramDetector<'a> {
     /// Returns the texts of the problem's files for this language, if one of them is a driver.
     fn driver(&self, language: &Language) -> Option<Vec<String>> {
         let config = self.spec.languages.config(language)?;
-        let files = provided(language, self.sources, self.spec).iter();
-        let files = files.filter(|file| config.has_extension_of(&file.name));
+        let tests = suite::of(self.sources, self.spec).map_or(&[][..], |suite| &suite.files);
+        let has_tests = tests.iter().any(|file| config.has_extension_of(&file.name));
+        let files = provided(language, self.sources, self.spec)
+            .iter()
+            .chain(tests);
+        let files = files.filter(|file| {
+            config.has_extension_of(&file.name)
+                && !(has_tests && suite::is_framework_file(&file.name))
+        });
         let texts: Vec<_> = files
             .map(|file| (&file.name, read_text(&file.blob)))
             .collect();
         let has_entry = self.spec.rules.entries.contains_key(language) && !texts.is_empty();
         let has_driver = has_entry
+            || has_tests
             || texts
                 .iter()
                 .any(|(name, text)| starts_by_itself(name, text));
@@ -150,7 +177,10 @@ impl<'a> ProgramDetector<'a> {
         if !description.compiles_together {
             keep_best(&mut own, |&at| imported.contains(nodes[at].module));
         }
-        keep_best(&mut own, |&at| !nodes[at].is_named_as_test());
+        let has_suite = self.spec.suite.is_some();
+        keep_best(&mut own, |&at| {
+            !nodes[at].is_named_as_test() || has_suite && imported.contains(nodes[at].module)
+        });
         let unnamed = own.clone();
         keep_best(&mut own, |&at| self.name_match(&[at]));
         let is_beside = |at: usize| own.iter().any(|&o| nodes[o].folder == nodes[at].folder);
@@ -158,7 +188,16 @@ impl<'a> ProgramDetector<'a> {
         let joins = |&at: &usize| !own.contains(&at) && is_beside(at);
         all.extend(unnamed.into_iter().filter(joins));
         // Two files with the same name are treated as two versions of the solution.
-        let has_duplicate = |&at: &usize| all.iter().any(|&o| o != at && name(o) == name(at));
+        // Java classes in different packages are not.
+        let package = |at: usize| {
+            let text = (has_suite && description.starts_by_class)
+                .then(|| read_text(&self.sources.files[nodes[at].file].blob));
+            Some(java::layout(&text?).package?.0)
+        };
+        let has_duplicate = |&at: &usize| {
+            all.iter()
+                .any(|&o| o != at && name(o) == name(at) && package(o) == package(at))
+        };
         let versions: Vec<Vec<usize>> = match all.iter().copied().find(has_duplicate) {
             None => vec![all],
             Some(duplicate) => {

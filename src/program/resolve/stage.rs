@@ -7,7 +7,7 @@ use super::outline::common_folder;
 use super::provided::ProvidedFiles;
 use super::selection::DetectedProgram;
 use super::staged_source::{BuildSourceFile, SourceRole};
-use super::{data_files, folder_names, make, units, user_settings};
+use super::{class_path, data_files, folder_names, make, suite, units, user_settings};
 use crate::files::is_machine_code;
 use crate::language::is_header;
 use crate::model::{Fault, join_list};
@@ -68,6 +68,14 @@ pub fn plan(
     }
     let (mut texts, mut plan) = (stage.texts, stage.plan);
     let is_project = selection.project.is_some();
+    let suite = suite::of(sources, spec);
+    if let Some(suite) = suite
+        && let Err(error) = suite::adapt_student_files(
+            suite, &provided, stage.root, is_project, &mut texts, &mut plan,
+        )
+    {
+        return Ok(Err(error));
+    }
     if !is_project {
         folder_names::simplify(&mut texts, &mut plan);
     }
@@ -79,6 +87,12 @@ pub fn plan(
     units::lay_out(texts, sources.entry.as_deref(), is_project, &mut plan);
     if let Err(error) = user_settings::add(&mut plan, sources, spec, selection) {
         return Ok(Err(error));
+    }
+    let given = selection.provided(sources, spec).iter();
+    let given = Vec::from_iter(given.chain(suite.iter().flat_map(|suite| suite.built_files())));
+    class_path::add_provided(&mut plan, given.iter().copied());
+    if let Some(suite) = suite {
+        suite::add_runner(suite, &given, is_project, &mut plan)?;
     }
     let has_runtime = plan.options.sanitize && plan.config.is_c_or_cpp();
     match make::of(sources, spec) {

@@ -1,6 +1,6 @@
 //! Decides which sources in the build directory are given to the compiler, and under which names.
 
-use super::outline::file_name;
+use super::outline::{file_name, stem};
 use super::staged_source::{BuildSourceFile, SourceRole};
 use super::{directives, include_path, java};
 use crate::language::{Token, TokenizedSource, describe_file, is_header};
@@ -17,7 +17,10 @@ fn name_classes(texts: &mut [BuildSourceFile], entry: Option<&str>, plan: &mut B
             plan.placeholders.class = classes.to_start(entry);
         }
         if text.role != SourceRole::Unused {
-            let stem = classes.public_type.filter(|name| name.len() < 200);
+            // A stack trace names only the file, so a file without a public class keeps its name.
+            let own =
+                (!is_single && classes.with_main.is_empty()).then(|| stem(&text.name).to_owned());
+            let stem = classes.public_type.or(own).filter(|name| name.len() < 200);
             let name = format!("{}.java", stem.as_deref().unwrap_or("Main"));
             let name = if is_single {
                 name

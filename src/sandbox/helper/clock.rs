@@ -45,6 +45,10 @@ impl WallTimeMeter {
         }
     }
 
+    pub fn restart(&mut self) {
+        *self = Self::start(self.peers);
+    }
+
     pub fn elapsed(&self) -> Duration {
         self.started.elapsed()
     }

@@ -42,6 +42,7 @@ pub fn serve(mut arguments: impl Iterator<Item = OsString>) -> io::Result<()> {
     let ready: HelperReply<()> = backend.as_ref().map(|_| ()).map_err(String::clone);
     channel.send(&ready, &[])?;
     let mut helper = HelperServer {
+        must_quit: false,
         channel,
         run_as,
         work,
@@ -65,9 +66,12 @@ impl HelperServer {
                     let outcome = stdio.and_then(|stdio| self.supervise(&job, peers, stdio));
                     let reply = outcome.map_err(|error| error.to_string());
                     self.channel.send(&reply, &[])?;
+                    if self.must_quit {
+                        return Ok(());
+                    }
                 }
                 // The run that this request was meant for has already ended.
-                (HelperRequest::Cancel, _) => {}
+                (HelperRequest::Cancel | HelperRequest::NextStep { .. }, _) => {}
                 (HelperRequest::Quit, _) => return Ok(()),
             }
         }

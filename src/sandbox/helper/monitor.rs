@@ -6,7 +6,9 @@ use super::clock::WallTimeMeter;
 use crate::sandbox::channel::{AwaitedProcesses, RunOutcome};
 use crate::sandbox::execution::{EXTERNAL_SIGNALS, MachineInterference};
 use crate::sandbox::tree::{self, Process};
-use crate::sandbox::{Execution, Isolation, ProcessExit, SandboxJob, StopReason, work_folder};
+use crate::sandbox::{
+    Execution, Isolation, ProcessExit, ResourceLimits, SandboxJob, StopReason, work_folder,
+};
 use std::collections::HashMap;
 use std::fs::{self, File};
 use std::os::unix::fs::MetadataExt;
@@ -24,6 +26,10 @@ const MIN_STARVATION_TIME: Duration = Duration::from_secs(120);
 /// The resource usage of one run so far.
 pub struct ResourceMonitor<'a> {
     job: &'a SandboxJob,
+    /// The job's limits, with the time limits of the current step. Most runs have only one step.
+    limits: ResourceLimits,
+    /// The CPU time that was used before the current step.
+    earlier_cpu: Duration,
     work: &'a Path,
     isolation: Isolation,
     /// The program's standard output, or `None` if that is a pipe.
@@ -50,6 +56,8 @@ impl<'a> ResourceMonitor<'a> {
     ) -> Self {
         Self {
             job,
+            limits: job.limits,
+            earlier_cpu: Duration::ZERO,
             work,
             isolation,
             output,
@@ -77,20 +85,20 @@ impl<'a> ResourceMonitor<'a> {
     /// Measures the running program. Returns a reason to stop it if it has exceeded a limit.
     pub fn sample(&mut self, may_stop_itself: bool) -> Option<StopReason> {
         let processes = tree::descendants(rustix::process::getpid().as_raw_pid());
-        let bounds = self.job.limits;
+        let bounds = self.limits;
         self.sample_cpu(&processes);
+        let cpu = self.sampled_cpu - self.earlier_cpu;
         self.sample_memory(&processes);
         if self.peak_memory > bounds.memory_bytes {
             let stacks = processes.iter().map(Process::stack_bytes);
             self.stack = stacks.max().unwrap_or(0);
             return Some(StopReason::Memory);
         }
-        if self.sampled_cpu > bounds.cpu {
+        if cpu > bounds.cpu {
             return Some(StopReason::Cpu);
         }
-        self.clock
-            .sample(&processes, self.sampled_cpu, may_stop_itself);
-        if self.clock.counted_time(self.sampled_cpu) > bounds.wall {
+        self.clock.sample(&processes, cpu, may_stop_itself);
+        if self.clock.counted_time(cpu) > bounds.wall {
             return Some(StopReason::Wall);
         }
         if self.elapsed() > (bounds.wall * STARVATION_FACTOR).max(MIN_STARVATION_TIME) {
@@ -98,6 +106,27 @@ impl<'a> ResourceMonitor<'a> {
             return Some(StopReason::Wall);
         }
         self.check_files(&processes)
+    }
+
+    /// Returns what the program has used in its current step, and starts counting its time again
+    /// from zero, under new limits.
+    pub fn next_step(&mut self, cpu_limit: Duration, wall_limit: Duration) -> Execution {
+        let processes = tree::descendants(rustix::process::getpid().as_raw_pid());
+        self.sample_cpu(&processes);
+        self.sample_memory(&processes);
+        let (cpu, wall) = (self.sampled_cpu - self.earlier_cpu, self.elapsed());
+        let step = Execution {
+            cpu,
+            wall,
+            memory_bytes: self.peak_memory,
+            waited: wall.saturating_sub(self.clock.counted_time(cpu)),
+            may_have_forked: true,
+            ..Execution::default()
+        };
+        (self.limits.cpu, self.limits.wall) = (cpu_limit, wall_limit);
+        self.earlier_cpu = self.sampled_cpu;
+        self.clock.restart();
+        step
     }
 
     /// Updates the CPU time. Parents are read before their children, so a child that is reaped
@@ -165,7 +194,7 @@ impl<'a> ResourceMonitor<'a> {
         let file_too_large = (self.isolation.is_confined()
             && exit == ProcessExit::Signal(libc::SIGXFSZ))
         .then_some(StopReason::Disk);
-        let cpu = self.reaped_cpu.max(self.sampled_cpu);
+        let cpu = self.reaped_cpu.max(self.sampled_cpu) - self.earlier_cpu;
         let execution = Execution {
             exit,
             stop: stop.or_else(|| self.check_files(&[])).or(file_too_large),

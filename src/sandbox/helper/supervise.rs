@@ -4,7 +4,9 @@ use super::backend::Backend;
 use super::monitor::ResourceMonitor;
 use super::run_as::RunAsUser;
 use super::spawn::SpawnPlan;
-use crate::sandbox::channel::{AwaitedProcesses, HelperSocket, RunOutcome};
+use crate::sandbox::channel::{
+    AwaitedProcesses, HelperReply, HelperRequest, HelperSocket, RunOutcome,
+};
 use crate::sandbox::poll::{PollEntry, wait};
 use crate::sandbox::{Isolation, ProcessExit, SandboxJob, StopReason};
 use rustix::process::Pid;
@@ -27,6 +29,8 @@ pub struct HelperServer {
     pub isolation: Isolation,
     pub backend: Box<dyn Backend>,
     pub run_as: Option<RunAsUser>,
+    /// Whether the harness asked this helper to quit while a program was running.
+    pub must_quit: bool,
 }
 
 impl HelperServer {
@@ -102,12 +106,11 @@ impl HelperServer {
                 PollEntry::Read(self.backend.notification_fd()),
             ];
             let timeout = next_sample.saturating_duration_since(Instant::now());
-            let [exit_event, cancelled, has_syscall] = wait(poll_entries, Some(timeout))?;
+            let [exit_event, has_request, has_syscall] = wait(poll_entries, Some(timeout))?;
             if exit_event && self.backend.take_exit_event() {
                 break;
             }
-            // The run ends if the harness sends any message or dies. The message is read later.
-            if cancelled {
+            if has_request && !self.handle_request(monitor)? {
                 return Ok(Some(StopReason::Cancelled));
             }
             let is_due = Instant::now() >= next_sample;
@@ -129,6 +132,21 @@ impl HelperServer {
             }
         }
         Ok(None)
+    }
+
+    /// Handles a message that arrives during a run, and returns whether the run goes on. It does not
+    /// if the harness has died.
+    fn handle_request(&mut self, monitor: &mut ResourceMonitor) -> io::Result<bool> {
+        let request = self.channel.receive::<HelperRequest>();
+        if let Ok((HelperRequest::NextStep { cpu, wall }, _)) = request {
+            let ended = RunOutcome::StepEnded(monitor.next_step(cpu, wall));
+            return self
+                .channel
+                .send(&HelperReply::Ok(ended), &[])
+                .map(|()| true);
+        }
+        self.must_quit = !matches!(request, Ok((HelperRequest::Cancel, _)));
+        Ok(false)
     }
 
     fn kill_all(&self, reaper: &mut Reaper, monitor: &mut ResourceMonitor) -> io::Result<()> {

@@ -1,10 +1,12 @@
+import pytest
 from account import Account
 
 
-def test_deposit():
+@pytest.mark.parametrize("amount", [5, 1000])
+def test_deposit(amount):
     account = Account()
-    account.deposit(5)
-    assert account.balance == 5
+    account.deposit(amount)
+    assert account.balance == amount
 
 
 def test_withdraw():

@@ -1,0 +1,7 @@
+find_package(Catch2 REQUIRED)
+foreach(name Catch2 Catch2WithMain)
+  if(TARGET Catch2::${name})
+    set_target_properties(Catch2::${name} PROPERTIES IMPORTED_GLOBAL TRUE)
+  endif()
+endforeach()
+set(CMAKE_MODULE_PATH ${CMAKE_MODULE_PATH} ${Catch2_DIR} PARENT_SCOPE)

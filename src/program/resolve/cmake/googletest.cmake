@@ -1,0 +1,7 @@
+find_package(GTest CONFIG REQUIRED)
+foreach(name gtest gtest_main gmock gmock_main)
+  if(TARGET GTest::${name})
+    set_target_properties(GTest::${name} PROPERTIES IMPORTED_GLOBAL TRUE)
+    add_library(${name} ALIAS GTest::${name})
+  endif()
+endforeach()
