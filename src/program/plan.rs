@@ -84,18 +84,20 @@ pub struct UncompiledTests {
     functions: Vec<String>,
     /// The files of the suite that were left out of the build.
     pub files: BTreeMap<String, String>,
-    /// The linker's errors, if the program was linked although some functions have no definition.
-    pub link_errors: Option<String>,
 }
 
 impl UncompiledTests {
     /// A function that did not compile prints this text, followed by its number, when it is called.
     pub const MARKER: &str = "minejudge: not compiled: ";
 
-    /// Records a function's error, and returns the text that its replacement must print.
-    pub fn add_function(&mut self, error: String) -> String {
+    /// Records a function's error, and returns the Java or C++ statements that replace its body.
+    pub fn add_function(&mut self, error: String, is_java: bool) -> String {
+        let marker = format!("{}{}", Self::MARKER, self.functions.len());
         self.functions.push(error);
-        format!("{}{}", Self::MARKER, self.functions.len() - 1)
+        match is_java {
+            true => format!("throw minejudge.SuiteReporter.notCompiled(\"{marker}\");"),
+            false => format!("__builtin_printf(\"\\n{marker}\\n\"); __builtin_abort();"),
+        }
     }
 
     /// Returns the error of the function whose marker is in `printed`.
@@ -105,11 +107,7 @@ impl UncompiledTests {
     }
 
     pub fn first_error(&self) -> Option<&String> {
-        self.files
-            .values()
-            .chain(&self.functions)
-            .chain(&self.link_errors)
-            .next()
+        self.files.values().chain(&self.functions).next()
     }
 }
 

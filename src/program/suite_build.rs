@@ -11,17 +11,12 @@ use super::plan::{
 };
 use super::resolve::{missing_framework, remove_failed_tests};
 use crate::files::{Blob, Digest};
-use crate::model::Fault;
+use crate::language::is_header;
+use crate::model::{Fault, join_list};
 use std::sync::Arc;
 
 /// Removing one test can uncover errors in others, so several attempts may be needed.
-const MAX_ATTEMPTS: usize = 8;
-
-/// With these flags the linker accepts a function that has no definition, and a call of it crashes.
-const LENIENT_LINKER: &[&str] = match cfg!(target_os = "macos") {
-    true => &["-Wl,-undefined,dynamic_lookup"],
-    false => &["-no-pie", "-Wl,--unresolved-symbols=ignore-all"],
-};
+const MAX_ATTEMPTS: usize = 10;
 
 /// Builds `plan`, and returns the build or all of the compiler's errors.
 fn attempt(
@@ -65,31 +60,82 @@ fn add_framework(
     Ok(program)
 }
 
-/// Lets the next attempt link a program that lacks some functions. Returns false if `errors` are not
-/// about such functions, or if that has been tried.
-fn allow_undefined_functions(
-    errors: &str,
-    plan: &mut BuildPlan,
-    uncompiled: &mut UncompiledTests,
-) -> bool {
-    let is_undefined =
-        |line: &&str| line.contains("undefined reference") || line.contains("Undefined symbols");
-    let lines = Vec::from_iter(errors.lines().filter(is_undefined));
-    if lines.is_empty() || uncompiled.link_errors.is_some() || errors.contains("to `main'") {
-        return false;
+/// Returns each symbol that the linker's `errors` call undefined, in the order of the errors.
+fn undefined_symbols(errors: &str) -> Vec<String> {
+    let mut symbols = Vec::new();
+    for line in errors.lines() {
+        if let Some((_, quoted)) = line.split_once("undefined reference to ")
+            && let symbol = quoted.trim_matches(['`', '\'']).to_owned()
+            && !symbols.contains(&symbol)
+        {
+            symbols.push(symbol);
+        }
     }
-    uncompiled.link_errors = Some(first_errors(&lines.join("\n")));
-    match plan.script {
-        Some(_) => plan
-            .config
-            .env
-            .get_or_insert_default()
-            .push(format!("LDFLAGS={}", LENIENT_LINKER.join(" "))),
-        None => plan
-            .flags
-            .extend(LENIENT_LINKER.iter().map(|&flag| flag.into())),
+    symbols
+}
+
+/// Defines the functions that the program lacks, so that only the tests that call one fail. That
+/// takes two attempts: the linker prints either readable names or the symbols that must be defined.
+#[derive(Default)]
+struct MissingFunctions {
+    readable_names: Option<Vec<String>>,
+}
+
+impl MissingFunctions {
+    /// Changes `plan` for the next attempt. Returns false if that cannot fix `errors`.
+    fn define(
+        &mut self,
+        errors: &str,
+        plan: &mut BuildPlan,
+        uncompiled: &mut UncompiledTests,
+    ) -> bool {
+        const MANGLED_NAMES: &str = "-Wl,--no-demangle";
+        let symbols = undefined_symbols(errors);
+        let Some(names) = &mut self.readable_names else {
+            match plan.script {
+                Some(_) => plan
+                    .config
+                    .env
+                    .get_or_insert_default()
+                    .push(format!("LDFLAGS={MANGLED_NAMES}")),
+                None => plan.flags.push(MANGLED_NAMES.into()),
+            }
+            // A static member or a class's table of virtual functions is not a function.
+            let is_function =
+                |name: &String| name.contains('(') || !name.contains([':', ' ']) && name != "main";
+            let can_help = !symbols.is_empty() && symbols.iter().all(is_function);
+            self.readable_names = Some(symbols);
+            return can_help;
+        };
+        let names = std::mem::take(names);
+        let mut tests = plan.suite.iter().flat_map(|suite| &suite.test_sources);
+        let is_compiled = |name: &String| {
+            plan.script.is_some() && !is_header(name) || plan.placeholders.sources.contains(name)
+        };
+        let Some((source, _)) = tests
+            .find(|(name, _)| is_compiled(name))
+            .filter(|_| !names.is_empty() && !symbols.is_empty())
+        else {
+            return false;
+        };
+        let mut text = plan.files[source].bytes().to_vec();
+        for (at, symbol) in symbols.iter().enumerate() {
+            // A constructor has several symbols, and the two lists then differ.
+            let name = if names.len() == symbols.len() {
+                names[at].clone()
+            } else {
+                join_list(&names)
+            };
+            let body = uncompiled.add_function(format!("undefined reference to `{name}'"), false);
+            let function = format!("void minejudge_missing_{at}()");
+            text.extend(
+                format!("\n{function} asm(\"{symbol}\");\n{function} {{ {body} }}\n").bytes(),
+            );
+        }
+        plan.files
+            .insert(source.clone(), BuildFileContents::Bytes(text));
+        true
     }
-    true
 }
 
 pub fn run(
@@ -106,6 +152,7 @@ pub fn run(
         .map(|object| add_framework(builder, object, &mut plan));
     let _framework = framework.transpose()?;
     let (mut uncompiled, mut original_errors) = (UncompiledTests::default(), None);
+    let mut missing = MissingFunctions::default();
     for _ in 0..MAX_ATTEMPTS {
         let (build, built) = attempt(builder, &plan, &suite)?;
         let errors = match built {
@@ -123,7 +170,7 @@ pub fn run(
             }
         };
         let can_go_on = remove_failed_tests(&errors, &mut plan, &mut uncompiled)
-            || allow_undefined_functions(&errors, &mut plan, &mut uncompiled);
+            || missing.define(&errors, &mut plan, &mut uncompiled);
         original_errors.get_or_insert(errors);
         let mut sources = suite.test_sources.iter();
         let has_no_test_left = suite.has_all_tests

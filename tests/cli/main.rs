@@ -43,6 +43,7 @@ mod sandbox_protections;
 mod scoring;
 mod sources;
 mod stress;
+mod suites;
 mod supervisor;
 mod support;
 mod tasks;

@@ -12,7 +12,6 @@ use crate::model::{
 };
 use crate::problem::{Case, round_score};
 use crate::program::Program;
-use crate::sandbox::ProcessExit;
 
 const MAX_REPORT_LINES: usize = 40;
 const NOT_COMPILED: &str = "this test does not compile with your code";
@@ -131,18 +130,7 @@ fn of_ended_process(run: &ProgramRun) -> Judgement {
             "the program exits with code 0 before the test has ended",
         )
     };
-    let mut judgement = run.failure().unwrap_or_else(early_exit);
-    if let (Some(errors), ProcessExit::SEGFAULT) =
-        (&run.program.uncompiled_tests.link_errors, run.exit())
-    {
-        let missing = run
-            .program
-            .explain_missing_symbol(errors)
-            .unwrap_or("a function is declared but never defined".into());
-        judgement.message = format!("it crashes, as a call of a missing function does: {missing}");
-        judgement.detail.test_report = shortened(errors);
-    }
-    judgement
+    run.failure().unwrap_or_else(early_exit)
 }
 
 /// Returns the test's result, and whether the test should be run again with nothing else running.
@@ -184,8 +172,7 @@ pub fn of_test(setup: &RunSetup, test: &TestRecord) -> (CaseResult, bool) {
             "with your code, the framework does not find this test",
         ),
     };
-    let is_explained =
-        uncompiled.is_some() || report.is_none() && judgement.detail.test_report.is_some();
+
     if !test.was_started && matches!(test.ending, TestEnding::ProcessEnded) {
         judgement.message += ", while the test was being loaded or set up";
     }
@@ -196,11 +183,11 @@ pub fn of_test(setup: &RunSetup, test: &TestRecord) -> (CaseResult, bool) {
             && run.execution.had_cpu_contention();
     let mut result = case_result(setup, &run, judgement);
     if let Some(detail) = result.detail.as_deref_mut() {
-        if is_explained {
+        if uncompiled.is_some() {
             // The crash itself says nothing about the student's code.
             *detail = FailureDetail {
                 test_report: detail.test_report.take(),
-                output: detail.output.take(),
+
                 ..FailureDetail::default()
             };
             result.cause = None;

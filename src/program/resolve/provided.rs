@@ -155,7 +155,9 @@ impl<'a> ProvidedFiles<'a> {
         let copies = copies.map(|text| text.name).collect();
         match (self.save_as, &mut own[..]) {
             (Some(wanted), _) => self.save_as(wanted, own, info),
-            (None, [text]) if !(self.is_project || self.has_driver && is_header(&text.name)) => self.name_lone_source(text, info),
+            (None, [text]) if !(self.is_project || self.has_driver && is_header(&text.name)) => {
+                self.name_lone_source(text, info)
+            }
             _ => {}
         }
         if self.has_driver && !self.is_project {

@@ -1,7 +1,6 @@
 //! The example assignments that docs/assignments.md describes.
 
 use crate::support::{TestDir, repo_path, require_tools};
-use std::process::Command;
 
 #[test]
 fn each_example_assignment_can_be_created_with_new_and_verifies() {
@@ -22,26 +21,4 @@ fn each_example_assignment_can_be_created_with_new_and_verifies() {
         let guide = std::fs::read_to_string(repo_path("docs/assignments.md")).unwrap();
         assert!(guide.contains(&format!("examples/{kind}")));
     }
-}
-
-#[test]
-fn pytest_runs_one_test_per_case_and_an_early_exit_passes_none() {
-    require_tools!("python3", "pytest");
-    let has_module = Command::new("python3")
-        .args(["-c", "import pytest"])
-        .status();
-    assert!(
-        has_module.unwrap().success(),
-        "pytest belongs to another Python than python3"
-    );
-    let dir = TestDir::with_files(&[("quits.py", "import os\nos._exit(0)\n")]);
-    dir.run("new --from pytest").assert_exit(0);
-    dir.run("verify pytest").assert_exit(0);
-    dir.judge("pytest -s quits.py")
-        .assert_verdict("WA")
-        .assert_score(0.0);
-    let wrong = "run pytest -s pytest/submissions/run_time_error/overdraws.py";
-    dir.run(wrong)
-        .assert_exit(1)
-        .assert_contains("DID NOT RAISE");
 }

@@ -222,3 +222,21 @@ fn plain_reaches_the_worker() {
         assert_eq!(out.case_values("verdict"), verdict, "{out}");
     }
 }
+
+#[test]
+fn a_test_suite_with_hidden_tests_gets_the_local_marks() {
+    require_tools!("nats-server");
+    crate::suites::require_frameworks!("pytest");
+    let (server, dir) = (Server::start(JETSTREAM_FLAGS), TestDir::new());
+    let _worker = Worker::start(&server.url(), "a");
+    dir.copy_from_repo("examples/pytest", "sum")
+        .copy_from_repo("examples/pytest/starter", "class/kim")
+        .copy_from_repo("examples/pytest/submissions/wrong_answer", "class/lee");
+    let queued = dir.run(&grade(&server));
+    assert_eq!(queued.case_values("verdict"), "RE RE RE RE WA AC AC AC");
+    assert_eq!(queued.first_result()["worker"], "a");
+    assert_eq!(
+        marks(queued),
+        marks(dir.run("grade sum --submissions class --format json --no-cache"))
+    );
+}

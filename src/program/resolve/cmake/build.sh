@@ -11,7 +11,7 @@ cmake -S . -B build -G "Unix Makefiles" -Wno-dev -Wno-deprecated --no-warn-unuse
 
 # If a target has the program's name, only that target is built, since others may run the tests.
 target=all
-if cmake --build build --target help | grep -qxF -- "... ${program##*/}"; then
+if cmake --build build --target help | grep -xF -- "... ${program##*/}" > /dev/null; then
     target=${program##*/}
 fi
 cmake --build build --target "$target" -- -k > /dev/null || exit

@@ -109,15 +109,6 @@ fn function_bodies(name: &str, text: &str) -> Vec<Range<usize>> {
     found
 }
 
-/// Returns a function body that reports `marker` and fails. It has as many lines as `old`.
-fn failing_body(name: &str, marker: &str, old: &str) -> String {
-    let code = match describe_file(name).starts_by_class {
-        true => format!("throw minejudge.SuiteReporter.notCompiled(\"{marker}\");"),
-        false => format!("__builtin_printf(\"\\n{marker}\\n\"); __builtin_abort();"),
-    };
-    format!("{{ {code}{}}}", "\n".repeat(old.matches('\n').count()))
-}
-
 /// Removes from `plan` the parts of the tests that have errors in the compiler's output `printed`,
 /// and records them in `uncompiled`. Returns false if that cannot make the program compile.
 pub fn remove_failed_tests(
@@ -174,8 +165,11 @@ pub fn remove_failed_tests(
             if let Some(place) = places.iter().find(|place| lines.contains(&place.line))
                 && !body.contains(UncompiledTests::MARKER)
             {
-                let marker = uncompiled.add_function(explained(place));
-                new.extend([&old[done..brace], &failing_body(name, &marker, body)]);
+                let code =
+                    uncompiled.add_function(explained(place), describe_file(name).starts_by_class);
+                // The line ends are kept, so that the other tests keep their line numbers.
+                let line_ends = "\n".repeat(body.matches('\n').count());
+                new += &format!("{}{{ {code}{line_ends}}}", &old[done..brace]);
                 done = function.end;
             }
         }
