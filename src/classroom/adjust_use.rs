@@ -139,7 +139,7 @@ pub fn restrict(sources: &mut ProgramSources, files: &[StudentFile], path: &str)
         // Other files with the same name are dropped. They are other versions submitted to Canvas.
         keep = sources.files.iter().map(|file| file.name != name).collect();
         keep[entry] = true;
-        sources.entry = Some(name);
+        sources.chosen = Some(name);
     }
     let kept: Vec<usize> = (0..files.len()).filter(|&at| keep[at]).collect();
     sources.files = kept.iter().map(|&at| sources.files[at].clone()).collect();

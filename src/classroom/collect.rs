@@ -161,16 +161,8 @@ impl FileCollector<'_> {
     /// Returns what was found, with the ignored files that a source or a Makefile refers to.
     fn with_referenced_files(self) -> SubmittedFiles {
         let (mut found, ignored) = (self.found, self.ignored_files);
-        let is_searched = |file: &&StudentFile| {
-            self.reader.file_type(&file.name) != SubmittedFileType::Other
-                || referenced::is_build_script(&file.name)
-        };
-        let searched = found.files.iter().filter(is_searched);
-        let is_used = referenced::find(
-            searched.map(|file| file.blob.path()).collect(),
-            &Vec::from_iter(ignored.iter().map(|file| (&*file.name, file.blob.path()))),
-        );
-        for (file, _) in ignored.into_iter().zip(is_used).filter(|(_, used)| *used) {
+        let is_source = |name: &str| self.reader.file_type(name) != SubmittedFileType::Other;
+        for file in referenced::used(&found.files, ignored, |it| (&it.name, &it.blob), is_source) {
             // A source in a build folder may have been remembered twice, and has a notice already.
             if found.files.iter().all(|known| known.path != file.path) {
                 let is_about_it =

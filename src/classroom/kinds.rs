@@ -23,7 +23,7 @@ pub fn disguised_source(name: &str) -> Option<&str> {
     (is_text && LanguageRegistry::built_in().of_file(inner).is_some()).then_some(inner)
 }
 
-/// Returns whether a file contains code but cannot be judged, such as a notebook or `a.py.txt`.
+/// Returns whether a file contains code but is not a plain source, such as a notebook or `a.py.txt`.
 pub fn is_other_code(name: &str) -> bool {
     disguised_source(name).is_some() || list_contains(OTHER_CODE, stem_and_extension(name).1)
 }

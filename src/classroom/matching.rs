@@ -5,6 +5,7 @@ use super::student::Student;
 use super::submitted_files::{DownloadWarning, SkippedFile, StudentFile, SubmittedFiles};
 use super::{adjust_use, ungradable};
 use crate::language::is_header;
+use crate::language::notebook::is_notebook;
 use crate::model::{join_list, pluralize};
 use crate::problem::{
     LanguageChoice, PathProblemMatch, Problem, ProgramRole, ProgramSources, SourceLayout,
@@ -34,9 +35,29 @@ pub enum StudentWork {
     /// this student's own files.
     Undecided {
         reason: String,
-        /// A file that the teacher could choose.
-        candidate: Option<String>,
+        choice: UndecidedChoice,
     },
+}
+
+/// What the teacher can choose from, for work that could not be graded.
+#[derive(Debug)]
+pub enum UndecidedChoice {
+    Nothing,
+    /// The path in the download of a file that could be graded.
+    File(String),
+    /// Several programs match equally well.
+    Programs {
+        /// All of the student's files.
+        sources: ProgramSources,
+        /// The path in the download of each program's first file.
+        paths: Vec<String>,
+    },
+}
+
+impl From<Option<String>> for UndecidedChoice {
+    fn from(file: Option<String>) -> Self {
+        file.map_or(Self::Nothing, Self::File)
+    }
 }
 
 /// The work of one student for each problem, found by matching the student's files to the problems.
@@ -87,7 +108,8 @@ impl WorkByProblem {
                 && let Some((reason, candidate)) =
                     ungradable::reason(student, &unused, index, problem)
             {
-                *work = StudentWork::Undecided { reason, candidate };
+                let choice = candidate.into();
+                *work = StudentWork::Undecided { reason, choice };
             }
         }
         matcher.report_unused(problems);
@@ -137,7 +159,7 @@ impl<'a> StudentFileMatcher<'a> {
         let shown = |file: usize| &submitted.files[indices[file]].path;
         let undecided = |reason, file: Option<&usize>| StudentWork::Undecided {
             reason,
-            candidate: file.map(|&file| shown(file).clone()),
+            choice: file.map(|&file| shown(file).clone()).into(),
         };
         let chosen = select_program(&sources, &problem.spec);
         let files = match &chosen {
@@ -147,7 +169,7 @@ impl<'a> StudentFileMatcher<'a> {
             Err(ProgramDetectionError::Nothing) => &[],
         };
         if let Some(path) = decided {
-            let is_meant = |&file: &usize| sources.entry.is_none() || shown(file) == path;
+            let is_meant = |&file: &usize| sources.chosen.is_none() || shown(file) == path;
             if !files.iter().any(is_meant) {
                 let reason = format!("`{path}` was chosen, but it is not part of a program");
                 return undecided(reason, None);
@@ -192,7 +214,12 @@ impl<'a> StudentFileMatcher<'a> {
         };
         self.notices
             .push(DownloadWarning::new(shown(files[0]), &reason));
-        undecided(reason, files.first())
+        if files.len() == 1 || decided.is_some() {
+            return undecided(reason, files.first());
+        }
+        let paths = files.iter().map(|&file| shown(file).clone()).collect();
+        let choice = UndecidedChoice::Programs { sources, paths };
+        StudentWork::Undecided { reason, choice }
     }
 
     /// Adds notices for the files that were refused, and for those that no problem uses.
@@ -201,7 +228,7 @@ impl<'a> StudentFileMatcher<'a> {
         let is_code = |file: &&StudentFile| {
             let is_source =
                 |problem: &Problem| problem.spec.languages.of_file(&file.name).is_some();
-            is_header(&file.name) || problems.iter().any(is_source)
+            is_header(&file.name) || is_notebook(&file.name) || problems.iter().any(is_source)
         };
         let (code, data): (Vec<_>, Vec<_>) = self.unused().into_iter().partition(is_code);
         let refused = |n: &DownloadWarning| {

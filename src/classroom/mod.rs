@@ -43,7 +43,7 @@ pub use adjust_sheet::COLUMNS as ADJUST_COLUMNS;
 pub use class_reader::{DownloadReader, DownloadScope};
 pub use feedback_name::{detect_platform, feedback_path, team_feedback_path};
 pub use late::Lateness;
-pub use matching::{StudentWork, WorkByProblem, match_by_path, sources_using};
+pub use matching::{StudentWork, UndecidedChoice, WorkByProblem, match_by_path, sources_using};
 pub use names::without_filler;
 pub use platform::{Lms, LmsUserId};
 pub use sheet::CsvSheet;

@@ -67,6 +67,12 @@ impl Student {
         }
     }
 
+    /// Returns whether the teacher has chosen the file to grade for `problem`, or has set the score.
+    pub fn is_decided(&self, problem: usize) -> bool {
+        let adjustment = self.adjustments.get(&problem);
+        adjustment.is_some_and(|it| it.file.is_some() || it.score.is_some())
+    }
+
     /// Returns how late the work on `problem` is. The teacher's `days_late` takes precedence.
     /// `is_marked_late` says whether the download marks the work's files as late.
     pub fn lateness(&self, problem: usize, is_marked_late: bool) -> Lateness {

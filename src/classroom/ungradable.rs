@@ -3,6 +3,7 @@
 use super::kinds::{disguised_source, is_boilerplate, is_other_code};
 use super::student::Student;
 use super::submitted_files::{DownloadWarning, StudentFile};
+use crate::language::notebook::{Notebook, is_notebook};
 use crate::model::join_list;
 use crate::problem::{PathProblemMatch, Problem};
 
@@ -17,7 +18,16 @@ pub fn reason(
 ) -> Option<(String, Option<String>)> {
     let (submitted, spec) = (&student.submitted, &problem.spec);
     let has_program = unused.len() < submitted.files.len();
-    let is_source = |file: &StudentFile| spec.languages.of_file(&file.name).is_some();
+    let notebook_error = |file: &StudentFile| match spec.rules.allows(&"python".into()) {
+        true => Notebook::read(&file.blob)
+            .err()
+            .map(|error| format!("it {error}")),
+        false => Some("it is a notebook, and this problem does not allow Python".into()),
+    };
+    let is_source = |file: &StudentFile| {
+        spec.languages.of_file(&file.name).is_some()
+            || is_notebook(&file.name) && notebook_error(file).is_none()
+    };
     // If the student has a program for another problem, a leftover document such as a report does
     // not show that the student worked on this problem. Leftover code does show that.
     let may_be_work = |claim, is_code: bool| match claim {
@@ -31,7 +41,7 @@ pub fn reason(
         may_be_work(file.named.match_for(index), is_code)
             && (is_code || !is_boilerplate(&file.name))
     });
-    files.sort_by_key(|file| (!is_source(file), !is_other_code(&file.name)));
+    files.sort_by_cached_key(|file| (!is_source(file), !is_other_code(&file.name)));
     let mut ignored = submitted.ignored.iter();
     let ignored = ignored.find(|file| may_be_work(file.named.match_for(index), false));
 
@@ -65,6 +75,7 @@ pub fn reason(
             "the path names no problem, so it is not clear what it is for".into()
         }
         Some(_) => "it is saved as a text document, not as a source file".into(),
+        None if is_notebook(&first.name) => notebook_error(first).unwrap_or_default(),
         None => format!("there is no source file in {languages}"),
     };
     let names = join_list(files.iter().map(|file| format!("`{}`", file.path)));

@@ -6,7 +6,7 @@ use std::path::Path;
 
 /// The folders of version control, package managers and IDEs. No program needs a file from them.
 const TOOL_FOLDERS: &str = "__macosx __pycache__ node_modules venv site-packages cmakefiles \
-    deriveddata .git .hg .svn .venv .vs .idea .gradle .cache";
+    deriveddata .git .hg .svn .venv .vs .idea .gradle .cache .ipynb_checkpoints";
 /// The folders in which an IDE keeps files that its build may need.
 const PROJECT_FOLDERS: &str = "nbproject";
 /// The usual names of directories for build output. `bin` is not listed, because Rust projects keep

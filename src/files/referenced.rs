@@ -1,6 +1,7 @@
 //! Finds the ignored files that a program needs after all, such as `build/rules.mk` when the
 //! Makefile includes it.
 
+use super::blob::Blob;
 use super::ignored::{is_build_folder, is_ignored, is_never_used};
 use crate::model::Bytes;
 use std::collections::HashMap;
@@ -38,10 +39,14 @@ pub fn candidates_under(path: &Path) -> impl Iterator<Item = PathBuf> + use<> {
         .map(|entry| entry.into_path())
 }
 
+/// The names of the files that `make` reads by default.
+pub const MAKEFILE_NAMES: [&str; 3] = ["Makefile", "makefile", "GNUmakefile"];
+
 /// Returns whether a file with this name tells a build tool what to do.
-pub fn is_build_script(name: &str) -> bool {
+fn is_build_script(name: &str) -> bool {
     let name = name.rsplit('/').next().unwrap_or(name).to_lowercase();
-    ["makefile", "gnumakefile", "cmakelists.txt"].contains(&&*name) || name.ends_with(".mk")
+    let mut known = MAKEFILE_NAMES.iter().chain(&["CMakeLists.txt"]);
+    known.any(|known| known.eq_ignore_ascii_case(&name)) || name.ends_with(".mk")
 }
 
 /// A way in which a text can refer to an ignored file.
@@ -83,11 +88,33 @@ fn mentions_in(text: &str, is_build_script: bool) -> impl Iterator<Item = Mentio
     })
 }
 
-/// Returns, for each of the `ignored` files, whether one of the `searched` files refers to it,
-/// directly or through other ignored files. Each ignored file is given by its name in the
-/// submission and its path on disk. A file that a Makefile has a rule for is a product of an earlier
-/// build, and does not count.
-pub fn find<'a>(mut searched: Vec<&'a Path>, ignored: &[(&str, &'a Path)]) -> Vec<bool> {
+/// Returns the `ignored` files that a source or a build script among `files` refers to, directly or
+/// through other ignored files. `describe` gives a file's name in the submission, and its content.
+pub fn used<T>(
+    files: &[T],
+    ignored: Vec<T>,
+    describe: impl Fn(&T) -> (&str, &Blob),
+    is_source: impl Fn(&str) -> bool,
+) -> Vec<T> {
+    let located = |file| {
+        let (name, blob) = describe(file);
+        (name, blob.path())
+    };
+    let searched = files.iter().map(located);
+    let searched = searched.filter(|(name, _)| is_source(name) || is_build_script(name));
+    let is_used = find(
+        searched.map(|(_, path)| path).collect(),
+        &Vec::from_iter(ignored.iter().map(located)),
+    );
+    let ignored = ignored.into_iter().zip(is_used);
+    ignored
+        .filter_map(|(file, used)| used.then_some(file))
+        .collect()
+}
+
+/// Returns, for each of the `ignored` files, whether one of the `searched` files refers to it. A
+/// file that a Makefile has a rule for is a product of an earlier build, and does not count.
+fn find<'a>(mut searched: Vec<&'a Path>, ignored: &[(&str, &'a Path)]) -> Vec<bool> {
     let mut by_mention: HashMap<Mention, Vec<usize>> = HashMap::new();
     for (at, (name, _)) in ignored.iter().enumerate() {
         for mention in ways_to_mention(name) {

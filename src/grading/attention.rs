@@ -1,12 +1,14 @@
 //! Builds the "Needs you" list: what the teacher must look at before the marks are final.
 
+use super::alternatives::AlternativePrograms;
 use super::class::ClassSubmissions;
+use super::first_error::first_error;
 use crate::classroom::{
-    ADJUST_COLUMNS, DownloadWarning, Lateness, LmsUserId, Student, StudentWork,
+    ADJUST_COLUMNS, DownloadWarning, Lateness, LmsUserId, Student, StudentWork, UndecidedChoice,
 };
 use crate::model::{AttentionItem, FaultSource, SubmissionResult, Verdict, join_list, truncate};
 use crate::problem::Problem;
-use crate::report::spreadsheet_text;
+use crate::report::{number, spreadsheet_text};
 use std::collections::BTreeMap;
 
 /// A case that every program fails is reported as suspicious, but only if at least this many
@@ -69,24 +71,21 @@ pub fn of_delay((student, _): &(Student, Vec<StudentWork>)) -> Option<AttentionI
 /// Returns the `AttentionItem`s for JE results. Each submission whose program files could not be
 /// determined gets its own item. Every other reason for JE gets one item, which lists the affected
 /// students.
-pub fn of_results(class: &ClassSubmissions, results: &[SubmissionResult]) -> Vec<AttentionItem> {
+pub fn of_results(
+    class: &ClassSubmissions,
+    alternatives: &[AlternativePrograms],
+    results: &[SubmissionResult],
+) -> Vec<AttentionItem> {
     let mut items = Vec::new();
     let mut affected: BTreeMap<(&str, String), Vec<&str>> = BTreeMap::new();
     let open = results
         .iter()
-        .zip(class.pairs())
+        .zip(class.pairs().zip(alternatives))
         .filter(|(result, _)| result.is_unresolved_error());
-    for (result, (.., work)) in open {
+    for (result, ((.., work), others)) in open {
         let (student, problem) = (result.submission.as_str(), result.problem.as_str());
         if result.fault == Some(FaultSource::Submission) {
-            let decision = match work {
-                StudentWork::Undecided {
-                    candidate: Some(file),
-                    ..
-                } => ("use", file.as_str()),
-                _ => ("score", "SCORE"),
-            };
-            items.push(of_result(result, result.message.clone(), decision));
+            items.push(of_unclear_work(result, work, others));
             continue;
         }
         let case = result
@@ -117,6 +116,34 @@ pub fn of_results(class: &ClassSubmissions, results: &[SubmissionResult]) -> Vec
     items
 }
 
+/// Returns the item for work whose program could not be determined. If there are several
+/// candidates, its row names the one with the highest score.
+fn of_unclear_work(
+    result: &SubmissionResult,
+    work: &StudentWork,
+    candidates: &AlternativePrograms,
+) -> AttentionItem {
+    if let Some((path, score)) = candidates.best {
+        let (reason, score, untried) =
+            (&result.message, number(score), candidates.untried_remark());
+        let message = format!("{reason}; `{path}` would score {score}, which is the most{untried}");
+        return of_result(result, message, ("use", path));
+    }
+    let file = match work {
+        StudentWork::Undecided {
+            choice: UndecidedChoice::File(path),
+            ..
+        } => Some(path),
+        StudentWork::Undecided {
+            choice: UndecidedChoice::Programs { paths, .. },
+            ..
+        } => paths.first(),
+        _ => None,
+    };
+    let decision = file.map_or(("score", "SCORE"), |path| ("use", path));
+    of_result(result, result.message.clone(), decision)
+}
+
 /// Returns an `AttentionItem` if no program for the problem compiles and all have the same first
 /// error, which points to the problem's own files or flags.
 pub fn of_shared_compile_error(
@@ -128,10 +155,10 @@ pub fn of_shared_compile_error(
         r.problem == *name && r.verdict != Verdict::Missing && r.fault.is_none()
     };
     let programs = Vec::from_iter(results.iter().filter(is_program));
-    let error = first_error(programs.get(MIN_FOR_SUSPICION - 1)?)?;
-    let is_shared = programs
-        .iter()
-        .all(|result| first_error(result) == Some(error));
+    let error = first_error(&programs.get(MIN_FOR_SUSPICION - 1)?.message);
+    let is_shared = programs.iter().all(|result| {
+        result.verdict == Verdict::CompileError && first_error(&result.message) == error
+    });
     is_shared.then(|| AttentionItem {
         problem: Some(name.clone()),
         ..AttentionItem::new(format!(
@@ -139,21 +166,6 @@ pub fn of_shared_compile_error(
             truncate(error, 200)
         ))
     })
-}
-
-/// Returns the first error of a CE result, without the file and line, which differ between students.
-fn first_error(result: &SubmissionResult) -> Option<&str> {
-    let mut lines = result
-        .message
-        .lines()
-        .filter(|_| result.verdict == Verdict::CompileError);
-    let after_place = |line| {
-        ["error: ", "Error: ", "undefined reference"]
-            .iter()
-            .find_map(|mark| str::find(line, mark))
-            .map(|at| &line[at..])
-    };
-    lines.clone().find_map(after_place).or(lines.next())
 }
 
 /// Returns an `AttentionItem` if the problem has cases that no program passed.

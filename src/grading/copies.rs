@@ -5,6 +5,7 @@ use crate::engine::Engine;
 use crate::files::archive::{self, ArchiveLimits};
 use crate::files::{Blob, Digest};
 use crate::language::is_header;
+use crate::language::notebook::is_notebook;
 use crate::model::{Bytes, DuplicateGroup};
 use crate::problem::{Problem, ProgramPath, ProgramRole};
 use crate::program::resolve::fingerprint;
@@ -73,6 +74,7 @@ impl StarterCode {
             let found = unpacked_files(path, temp_dir.path())?;
             let is_source = |(name, _): &(String, Blob)| {
                 is_header(name)
+                    || is_notebook(name)
                     || (problems.iter()).any(|p| p.spec.languages.of_file(name).is_some())
             };
             if !found.iter().any(is_source) {

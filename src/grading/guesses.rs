@@ -1,111 +1,72 @@
-//! Checks the marks that rest on a guess about which of a student's files is the program, so that a
+//! Reports the marks that rest on a guess about which of a student's files is the program, so that a
 //! wrong guess never costs marks without the teacher being told.
 
+use super::alternatives::AlternativePrograms;
 use super::attention::of_result;
 use super::class::ClassSubmissions;
-use crate::classroom::{DownloadScope, Student, StudentWork, sources_using, without_filler};
-use crate::engine::{SettledProblem, Submission, Task};
+use crate::classroom::{StudentWork, without_filler};
 use crate::model::{AttentionItem, SubmissionResult, Verdict, join_list};
 use crate::problem::{PathProblemMatch, SourceFile};
 use crate::report::number;
-use crate::session::Session;
 use std::collections::HashSet;
 use std::path::Path;
 
-/// The number of other programs that are judged for one student and problem. If there are more, the
-/// teacher is asked to look at them.
-const MAX_OTHER_PROGRAMS: usize = 5;
+/// Returns the path of the graded program, if it failed and there were others to choose from.
+fn guessed_entry<'a>(work: &'a StudentWork, others: &AlternativePrograms) -> Option<&'a str> {
+    match work {
+        StudentWork::Program { entry, .. } if !others.paths.is_empty() => Some(entry),
+        _ => None,
+    }
+}
 
-/// Returns the "Needs you" items for doubtful choices, and adds a note that names the chosen file
-/// to each failing result that had others to choose from. No score is changed.
-pub fn check(
+/// Adds a note that names the chosen file to each failing result that had others to choose from.
+pub fn add_notes(
     class: &ClassSubmissions,
-    settled: &[SettledProblem],
+    alternatives: &[AlternativePrograms],
     results: &mut [SubmissionResult],
-    session: &Session,
+) {
+    for (((.., work), others), result) in class.pairs().zip(alternatives).zip(results) {
+        if let Some(entry) = guessed_entry(work, others) {
+            let others = join_list(others.paths);
+            let note = format!("{entry} was taken as the program, and not {others}");
+            result.program.notes.push(note);
+        }
+    }
+}
+
+/// Returns the "Needs you" items for doubtful choices. `results` must not be adjusted yet.
+pub fn doubtful_choices(
+    class: &ClassSubmissions,
+    alternatives: &[AlternativePrograms],
+    results: &[SubmissionResult],
 ) -> Vec<AttentionItem> {
-    let (mut tasks, mut doubtful) = (Vec::new(), Vec::new());
-    for (at, (student, problem, work)) in class.pairs().enumerate() {
-        let StudentWork::Program {
-            sources,
-            entry,
-            passed_over,
-            ..
-        } = work
-        else {
-            continue;
-        };
-        let result = &mut results[at];
-        let has_lost_marks = result.verdict.is_failure() && result.verdict != Verdict::JudgeError;
-        if !has_lost_marks || passed_over.is_empty() || is_decided(student, problem) {
-            continue;
-        }
-        let others = join_list(passed_over);
-        (result.program.notes).push(format!(
-            "{entry} was taken as the program, and not {others}"
-        ));
-        // Nobody reads "Needs you" before an autograder's result reaches the student.
-        if matches!(class.scope, DownloadScope::OneStudent) {
-            continue;
-        }
-        tasks.extend(passed_over.iter().take(MAX_OTHER_PROGRAMS).map(|path| {
-            let cases = class.problems[problem].selection.clone();
-            let submission = Submission::Sources(sources_using(student, sources, path));
-            Task::new(settled[problem].clone(), cases, submission).cached()
-        }));
-        doubtful.push((at, problem, entry, passed_over));
-    }
-    let mut items = Vec::new();
-    let judged = if tasks.is_empty() {
-        Vec::new()
-    } else {
-        session.judge(tasks)
-    };
-    let mut judged = judged.into_iter();
-    for (at, problem, entry, passed_over) in doubtful {
-        let (result, spec) = (&results[at], &class.problems[problem].spec);
-        let tried = passed_over.iter().take(MAX_OTHER_PROGRAMS).zip(&mut judged);
-        let scores = tried.filter_map(|(path, other)| {
-            Some((path, other.into_report(&result.submission, spec).score?))
-        });
-        let Some(own) = result.score else {
-            scores.for_each(drop);
-            continue;
-        };
-        let best = scores.max_by(|a, b| a.1.total_cmp(&b.1));
-        let graded = format!("`{entry}` was graded and scores {}", number(own));
-        let (message, path) = match (best, passed_over.get(MAX_OTHER_PROGRAMS..)) {
-            (Some((path, score)), _) if score > own => (
-                format!("{graded}, but `{path}` would score {}", number(score)),
-                path,
-            ),
-            (_, Some(rest @ [first, ..])) => (
-                format!(
-                    "{graded}; these other programs were not tried: {}",
-                    join_list(rest)
-                ),
-                first,
-            ),
-            _ => continue,
-        };
-        items.push(of_result(result, message, ("use", path)));
-    }
-    let listed = HashSet::<_>::from_iter(
-        items
-            .iter()
-            .map(|item| (item.submission.clone(), item.problem.clone())),
-    );
+    let all = class.pairs().zip(alternatives).zip(results);
+    let mut items = Vec::from_iter(all.filter_map(|(((.., work), others), result)| {
+        better_choice(guessed_entry(work, others)?, others, result)
+    }));
+    let subject = |item: &AttentionItem| (item.submission.clone(), item.problem.clone());
+    let listed = HashSet::<_>::from_iter(items.iter().map(subject));
     let unrelated = unrelated_programs(class, results).into_iter();
-    items.extend(
-        unrelated.filter(|item| !listed.contains(&(item.submission.clone(), item.problem.clone()))),
-    );
+    items.extend(unrelated.filter(|item| !listed.contains(&subject(item))));
     items
 }
 
-/// Returns whether the teacher has already chosen the student's file or set the score.
-fn is_decided(student: &Student, problem: usize) -> bool {
-    let adjustment = student.adjustments.get(&problem);
-    adjustment.is_some_and(|it| it.file.is_some() || it.score.is_some())
+/// Returns an item if another program scores more than `entry`, or if some were not tried.
+fn better_choice(
+    entry: &str,
+    others: &AlternativePrograms,
+    result: &SubmissionResult,
+) -> Option<AttentionItem> {
+    let own = result.score?;
+    let (doubt, path) = match others.best {
+        Some((path, score)) if score > own => (
+            format!(", but `{path}` would score {}", number(score)),
+            path,
+        ),
+        _ => (others.untried_remark(), others.untried.first()?.as_str()),
+    };
+    let message = format!("`{entry}` was graded and scores {}{doubt}", number(own));
+    Some(of_result(result, message, ("use", path)))
 }
 
 /// Lists the programs that may be work for another assignment, as in a repository that holds a
@@ -146,7 +107,7 @@ fn unrelated_programs(
             && !(stem(file).is_empty() || usual_names.contains(&stem(file)))
             && !result.cases.is_empty()
             && result.fault.is_none()
-            && !is_decided(student, problem);
+            && !student.is_decided(problem);
         is_unrelated.then(|| {
             let message = format!("`{entry}` passes no case and is not named after the problem, so it may be other work");
             of_result(result, message, ("score", "0"))

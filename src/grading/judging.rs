@@ -1,6 +1,7 @@
 //! Judges every student's programs. The scores are those of the cases alone, before any adjustment.
 
 use super::class::ClassSubmissions;
+use super::rerun_target;
 use crate::classroom::{DownloadScope, StudentWork};
 use crate::engine::{SettledProblem, Submission, Task, TaskOutcome, TaskResult};
 use crate::model::{Fault, FaultSource, SubmissionResult, Verdict};
@@ -59,13 +60,14 @@ pub fn judge(
             (StudentWork::Undecided { reason, .. }, _) => {
                 TaskResult::from(Fault::Submission(reason.clone())).into_report(label, spec)
             }
-            (StudentWork::Program { files, entry, .. }, None) => {
+            (StudentWork::Program { .. }, None) => {
                 first_results.push(results.len());
                 let result = judged.next().unwrap_or(Fault::Cancelled.into());
-                let (mut result, file) =
-                    (result.into_report(label, spec), class.download.join(entry));
-                if files.len() == 1 && file.is_file() {
-                    let solution = SolutionChoice::Path(file);
+                let mut result = result.into_report(label, spec);
+                if result.cases.iter().any(|case| case.detail.is_some())
+                    && let Some(path) = rerun_target::find(class, student, problem, work)
+                {
+                    let solution = SolutionChoice::Path(path);
                     rerun::add_commands(&mut result, problem, &solution, &session.settings);
                 }
                 result

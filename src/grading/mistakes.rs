@@ -1,5 +1,6 @@
 //! Groups a class's failing programs by how they fail.
 
+use super::first_error::first_error;
 use crate::engine::{SettledProblem, Submission, Task};
 use crate::model::{
     CaseResult, CauseKind, MistakeGroup, SubmissionResult, Verdict, join_list, pluralize, truncate,
@@ -35,20 +36,6 @@ fn behaviour(result: &SubmissionResult) -> Behaviour<'_> {
 
 fn kind(case: &CaseResult) -> Option<CauseKind> {
     Some(case.cause.as_ref()?.kind)
-}
-
-fn first_error(message: &str) -> &str {
-    let is_error =
-        |line: &&str| line.to_lowercase().contains("error") || line.contains("undefined reference");
-    let line = message
-        .lines()
-        .find(is_error)
-        .or(message.lines().next())
-        .unwrap_or_default();
-    let from = line
-        .find("undefined reference")
-        .or_else(|| Some(line.find("error: ")? + 7));
-    &line[from.unwrap_or(0)..]
 }
 
 fn likeness(result: &SubmissionResult) -> MistakeKey<'_> {

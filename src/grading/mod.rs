@@ -1,14 +1,17 @@
 //! `grade`: judges every student's program on every problem, and works out the final marks.
 
+mod alternatives;
 mod attention;
 mod baseline;
 mod class;
 mod collect;
 mod copies;
+mod first_error;
 mod guesses;
 mod judging;
 mod marking;
 mod mistakes;
+mod rerun_target;
 mod review;
 mod teams;
 

@@ -6,7 +6,7 @@ use super::class::ClassSubmissions;
 use super::copies::{self, StarterCode};
 use super::marking::{LatePenalty, mark};
 use super::teams::{canvas_teams, may_be_teammate};
-use super::{attention, guesses, judging, mistakes};
+use super::{alternatives, attention, guesses, judging, mistakes};
 use crate::classroom::{DownloadWarning, GradeToUpload, Lms, LmsSheetFiller, LmsUserId};
 use crate::model::{
     AttentionItem, ClassFindings, Report, ReportKind, SubmissionResult, Verdict, Warning, join_list,
@@ -51,7 +51,9 @@ pub fn grade(
     let settled = session.settle(&mut class.problems, Some(&class.download))?;
     session.require_isolation()?;
     let mut results = judging::judge(class, &settled, session);
-    let guesses = guesses::check(class, &settled, &mut results, session);
+    let alternatives = alternatives::judge(class, &settled, &results, session);
+    guesses::add_notes(class, &alternatives, &mut results);
+    let guesses = guesses::doubtful_choices(class, &alternatives, &results);
     for (result, pair) in results.iter_mut().zip(class.pairs()) {
         mark(result, pair, marking.penalty);
     }
@@ -61,7 +63,7 @@ pub fn grade(
         Vec::from_iter(problems.filter_map(|p| attention::of_shared_compile_error(p, &results)));
     needs_you.extend(attention::of_download(&class.notices));
     needs_you.extend(class.students.iter().filter_map(attention::of_owner));
-    needs_you.extend(attention::of_results(class, &results));
+    needs_you.extend(attention::of_results(class, &alternatives, &results));
     needs_you.extend(guesses);
     for (result, (student, problem, _)) in results.iter().zip(class.pairs()) {
         needs_you.extend(attention::of_unchecked_forbid(result, student, problem));
@@ -85,7 +87,10 @@ pub fn grade(
         rows
     });
 
-    let listed: HashSet<&String> = needs_you.iter().map(|item| &item.message).collect();
+    // An item about a JE starts with the result's message, which a notice may repeat.
+    let errors = results.iter().filter(|result| result.is_unresolved_error());
+    let listed = needs_you.iter().map(|item| &item.message);
+    let listed: HashSet<&String> = listed.chain(errors.map(|result| &result.message)).collect();
     let is_note = |notice: &&DownloadWarning| !notice.is_urgent && !listed.contains(&notice.reason);
     let notes = class.notices.iter().filter(is_note);
     warnings.extend(notes.map(|notice| Warning::Download(notice.to_string())));

@@ -7,6 +7,7 @@ mod builtin;
 mod description;
 mod flags;
 mod memory_limit;
+pub mod notebook;
 mod parser;
 mod registry;
 mod tokens;

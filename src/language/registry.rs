@@ -3,6 +3,7 @@
 
 use super::builtin::DESCRIPTIONS;
 use super::description::{LanguageDescription, UNKNOWN};
+use super::notebook;
 use crate::model::{Bytes, Seconds};
 use serde::{Deserialize, Deserializer, Serialize, de};
 use std::collections::BTreeMap;
@@ -266,8 +267,11 @@ pub fn is_header(file: impl AsRef<Path>) -> bool {
     language_of_header(file.as_ref()).is_some()
 }
 
-/// Returns the description of the built-in language that a source or header is written in.
+/// Returns the description of the built-in language that a source, header or notebook is written in.
 pub fn describe_file(name: &str) -> &'static LanguageDescription {
+    if notebook::is_notebook(name) {
+        return describe_file(&notebook::source_name(name));
+    }
     let source = LanguageRegistry::built_in()
         .of_file(name)
         .map(Language::description);

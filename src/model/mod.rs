@@ -42,6 +42,6 @@ pub use submission_result::{
 pub use text::{
     join_list, last_lines, pluralize, printable, printable_lines, quoted, truncate, visible,
 };
-pub use trace::{innermost_call, line_named};
+pub use trace::{innermost_call, line_named, split_line_number};
 pub use units::{Bytes, Seconds};
 pub use verdict::Verdict;

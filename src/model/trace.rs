@@ -33,11 +33,17 @@ pub fn line_named(text: &str, name: &str) -> Option<usize> {
         if !is_whole_path && !text[..start].ends_with('(') {
             return None;
         }
-        let mut separators = [":", "\", line ", ", line "].into_iter();
-        let number = separators.find_map(|separator| after.strip_prefix(separator))?;
-        let digits = number.split(|c: char| !c.is_ascii_digit()).next()?;
-        digits.parse().ok()
+        Some(split_line_number(after)?.1)
     })
+}
+
+/// Splits the text after a file's name into a separator, a line number and the rest.
+pub fn split_line_number(text: &str) -> Option<(&str, usize, &str)> {
+    let mut separators = [":", "\", line ", ", line "].into_iter();
+    let separator = separators.find(|separator| text.starts_with(separator))?;
+    let number = &text[separator.len()..];
+    let digits = number.split(|c: char| !c.is_ascii_digit()).next()?;
+    Some((separator, digits.parse().ok()?, &number[digits.len()..]))
 }
 
 #[cfg(test)]

@@ -22,6 +22,8 @@ pub struct ProgramSources {
     pub language: LanguageChoice,
     /// The file or the Java class that starts the program, if one was specified.
     pub entry: Option<String>,
+    /// The file that the teacher chose to grade. Unlike `entry`, it does not replace a driver.
+    pub chosen: Option<String>,
     /// Headers and modules from outside `files` that the program may include.
     pub support_files: Vec<NamedBlob>,
 }
@@ -97,8 +99,14 @@ impl ProgramSources {
             files,
             language: LanguageChoice::ByExtension,
             entry: None,
+            chosen: None,
             support_files: Vec::new(),
         }
+    }
+
+    /// Returns the name of the file or Java class that must be part of the program, if there is one.
+    pub fn required(&self) -> Option<&str> {
+        self.chosen.as_deref().or(self.entry.as_deref())
     }
 
     pub fn blobs(&self) -> impl Iterator<Item = &Blob> {
@@ -212,23 +220,13 @@ pub fn list_folder(folder: &Path, role: ProgramRole) -> Result<Vec<NamedBlob>, F
         name: name_of(path),
         blob: Blob::at(path),
     }));
-    let is_searched = |file: &&NamedBlob| {
-        let is_source = LanguageRegistry::built_in().of_file(&file.name).is_some();
-        is_source || is_header(&file.name) || referenced::is_build_script(&file.name)
-    };
-    let is_used = referenced::find(
-        files
-            .iter()
-            .filter(is_searched)
-            .map(|file| file.blob.path())
-            .collect(),
-        &Vec::from_iter(ignored.iter().map(|file| (&*file.name, file.blob.path()))),
-    );
-    files.extend(
-        ignored
-            .into_iter()
-            .zip(is_used)
-            .filter_map(|(file, used)| used.then_some(file)),
-    );
+    let is_source =
+        |name: &str| LanguageRegistry::built_in().of_file(name).is_some() || is_header(name);
+    files.extend(referenced::used(
+        &files,
+        ignored,
+        |file| (&file.name, &file.blob),
+        is_source,
+    ));
     Ok(files)
 }

@@ -12,13 +12,17 @@ use super::plan::{
 };
 use super::resolve::resolve;
 use super::retries::{MACHINE_FAILURE, compile_with_retries};
-use super::sanitizers;
+use super::sanitizers::{self, LEAK_DETECTOR_HEADER};
 use super::toolchain::Toolchain;
 use super::warm_javac;
 use crate::cache::DiskCache;
-use crate::files::{Digest, FileStamp, files_under, is_native_code};
+use crate::files::{Blob, Digest, FileStamp, files_under, is_native_code};
+use crate::language::{Language, LanguageConfig};
 use crate::model::{Fault, join_list};
-use crate::problem::{JuryProgram, JuryRole, ProblemSpec, ProgramRole, ProgramSources};
+use crate::problem::{
+    JuryProgram, JuryRole, LanguageChoice, PathProblemMatch, ProblemSpec, ProgramRole,
+    ProgramSources, SourceFile, SourceLayout,
+};
 use crate::sandbox::Isolation;
 use std::fs::{self, File};
 use std::io::{self, Read, Seek};
@@ -43,8 +47,43 @@ impl PreparedBuild {
         sources: &ProgramSources,
         spec: &ProblemSpec,
     ) -> Result<Compiled<Self>, Fault> {
-        match resolve(sources, spec)? {
-            Ok(plan) => Self::of_plan(builder.for_role(sources.role), plan).map(Ok),
+        let plan = match resolve(sources, spec)? {
+            Ok(plan) => plan,
+            Err(error) => return Ok(Err(error)),
+        };
+        if plan.options.find_leaks && lacks_leak_detector(builder, &plan.language, spec)? {
+            let mut spec = spec.clone();
+            spec.build.find_leaks = false;
+            let mut build = Self::new(builder, sources, &spec)?;
+            if let Ok(build) = &mut build {
+                build.plan.source_info.notes.push(format!(
+                    "memory leaks are not checked, because this system has no <{LEAK_DETECTOR_HEADER}>"
+                ));
+            }
+            return Ok(build);
+        }
+        Self::of_plan(builder.for_role(sources.role), plan).map(Ok)
+    }
+
+    /// Builds a source that minejudge supplies, with these settings for its language.
+    pub(super) fn build_own_source(
+        builder: BuildContext,
+        language: &Language,
+        config: LanguageConfig,
+        text: &str,
+    ) -> Result<Compiled<Program>, Fault> {
+        let mut spec = ProblemSpec::new(String::new());
+        spec.languages.extend(language.clone(), config);
+        let file = SourceFile {
+            name: "main".into(),
+            blob: Blob::inline(text, "main".as_ref()),
+            problem_match: PathProblemMatch::Unnamed,
+        };
+        let (role, layout) = (ProgramRole::Jury, SourceLayout::File);
+        let mut sources = ProgramSources::new(String::new(), role, layout, vec![file]);
+        sources.language = LanguageChoice::Forced(language.clone());
+        match Self::new(builder, &sources, &spec)? {
+            Ok(build) => Ok(build.run(builder)?.map(|(program, _)| program)),
             Err(error) => Ok(Err(error)),
         }
     }
@@ -241,7 +280,11 @@ impl PreparedBuild {
             let list = |out: &mut dyn io::Write| Ok(serde_json::to_writer(out, &headers.0)?);
             cache.store_without_sync(&format!("{}.headers", self.key), list);
         }
-        let FailedCompileAttempt { message, cause, .. } = match outcome {
+        let FailedCompileAttempt {
+            message,
+            printed,
+            cause,
+        } = match outcome {
             Ok(lease) => {
                 let scratch = builder.runner.sandbox.scratch();
                 return keep(key, pack(lease.work_folder(), &self.plan, scratch)?);
@@ -251,6 +294,12 @@ impl PreparedBuild {
         if cause == MACHINE_FAILURE {
             let what = format!("the compiler could not work:\n{message}");
             return Err(Fault::Machine(what));
+        }
+        if self.plan.options.sanitize && sanitizers::is_runtime_error(&printed) {
+            return Err(Fault::Toolchain(format!(
+                "the code that minejudge adds for the sanitizers does not compile; a flag, a macro \
+                 or a header of the same name may be in its way:\n{message}"
+            )));
         }
         // An error about a missing header is not cached. The header may be installed or made
         // readable later, and that would not change the cache key.
@@ -327,6 +376,18 @@ impl Program {
         matches!(&self.launch, LaunchMethod::Built(built)
             if built.workspace.path().join(NO_UNINITIALISED_FILE).exists())
     }
+}
+
+/// Returns whether the language's compiler lacks the header that the leak detector needs.
+fn lacks_leak_detector(
+    builder: BuildContext,
+    language: &Language,
+    spec: &ProblemSpec,
+) -> Result<bool, Fault> {
+    let config = spec.languages.config(language).cloned().unwrap_or_default();
+    let text = format!("#include <{LEAK_DETECTOR_HEADER}>\nint main(void) {{ return 0; }}\n");
+    let built = PreparedBuild::build_own_source(builder, language, config, &text)?;
+    Ok(built.is_err_and(|CompileErrorVerdict(errors)| errors.contains(LEAK_DETECTOR_HEADER)))
 }
 
 /// Returns the first four bytes of a file, which identify its format.

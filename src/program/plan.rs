@@ -4,6 +4,7 @@
 use super::missing_symbols::StudentSymbols;
 use super::sandbox_hints::SandboxHints;
 use crate::files::{Blob, Digest, FileStamp, create_in};
+use crate::language::notebook::{self, CellPositions, Notebook};
 use crate::language::{Language, LanguageConfig};
 use crate::model::{Fault, SourceLocation, SourceText};
 use crate::problem::BuildOptions;
@@ -129,6 +130,8 @@ pub struct SourceReportInfo {
     /// The original names of the sources that were not checked against `forbid`, because they
     /// exceed the parser's limits. The teacher has to check these sources manually.
     pub unchecked_forbid: Vec<String>,
+    /// Whether the program runs with data files that were handed in with it.
+    pub has_data_files: bool,
     pub fixed_input: Option<HardcodedInputFile>,
     pub void_main: Option<SourceLocation>,
     /// The flags in the command that the user or the problem added.
@@ -152,10 +155,15 @@ pub struct HardcodedInputFile {
     pub file: String,
 }
 
-/// Maps the names of renamed files back to their original names. Each pair holds the name in the
-/// build directory and the original name.
+/// Maps the names of renamed files back to their original names, and the lines of a notebook's
+/// source back to its cells.
 #[derive(Clone, Debug, Default, Serialize)]
-pub struct OriginalFileNames(pub Vec<(String, String)>);
+pub struct OriginalFileNames(
+    /// Each pair holds the name in the build directory and the original name.
+    pub Vec<(String, String)>,
+    /// The cells of each notebook, by its original name.
+    Vec<(String, CellPositions)>,
+);
 
 impl OriginalFileNames {
     pub fn rename(&mut self, name: &mut String, new: PathBuf) {
@@ -167,11 +175,18 @@ impl OriginalFileNames {
         }
     }
 
+    /// Changes the `name` of a notebook to that of its source, and remembers where its cells are.
+    pub fn rename_notebook(&mut self, name: &mut String, notebook: &Notebook) {
+        self.1.push((name.clone(), notebook.positions()));
+        self.rename(name, notebook::source_name(name).into());
+    }
+
     pub fn restore(&self, text: &str) -> String {
-        self.0.iter().fold(text.to_owned(), |text, (staged, own)| {
+        let text = self.0.iter().fold(text.to_owned(), |text, (staged, own)| {
             text.replace(&format!("./{staged}"), staged)
                 .replace(staged, own)
-        })
+        });
+        (self.1.iter()).fold(text, |text, (name, cells)| cells.rewrite(name, &text))
     }
 }
 
@@ -240,6 +255,13 @@ impl BuildPlan {
             edited_source: None,
             source_info: SourceReportInfo::default(),
         }
+    }
+
+    /// Returns whether `name` is one of the plan's files, a folder of one, or a path below one.
+    pub fn is_name_taken(&self, name: &str) -> bool {
+        let name = Path::new(name);
+        (self.files.keys())
+            .any(|other| name.starts_with(other) || Path::new(other).starts_with(name))
     }
 
     pub fn write_files(&self, folder: &Path) -> Result<(), Fault> {

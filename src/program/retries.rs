@@ -49,7 +49,7 @@ pub fn compile_with_retries<'a>(compiler: &Compiler<'a>) -> CompileResult<'a> {
     // Report the attempt with the fewest errors, because it most likely used the dialect that the
     // student intended. Ignore an attempt whose errors have no source location, because the
     // compiler may simply not support that dialect.
-    let errors = |failure: &FailedCompileAttempt| failure.message.matches("error").count();
+    let errors = |failure: &FailedCompileAttempt| failure.printed.matches("error").count();
     let others = others.map(|at| (at, false));
     for (at, has_optional) in others.chain(optional_sources.map(|at| (at, true))) {
         let (placeholders, mut extra) = match has_optional {

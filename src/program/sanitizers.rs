@@ -18,6 +18,22 @@ const SETTINGS: [(&str, &str); 2] = [
 pub const GOLD_PATH: &str = "/usr/bin/ld.gold";
 const RUNTIME: &str = "runtime.c";
 
+/// A header that the leak detector needs, and that macOS does not have.
+pub const LEAK_DETECTOR_HEADER: &str = "link.h";
+
+/// Returns whether the compiler's first error arose in the source file that minejudge adds. That
+/// file is compiled after the program's own sources, so their errors come first.
+pub fn is_runtime_error(errors: &str) -> bool {
+    let is_error = |line: &str| line.contains("error: ") || line.contains("undefined reference");
+    let Some(first) = errors.lines().position(is_error) else {
+        return false;
+    };
+    // If a macro from a `-D` flag breaks a system header, which our code counts as, GCC names no file.
+    let is_in_flag = errors.starts_with("<command-line>") && !errors.contains("expansion of macro");
+    let place = format!("{TOOLS_FOLDER}/runtime.");
+    is_in_flag || (errors.lines().take(first + 1)).any(|line| line.contains(&place))
+}
+
 pub fn environment(plan: &BuildPlan) -> [String; 2] {
     // With `handle_abort`, an uncaught exception or a failed assertion prints a stack trace, which
     // gives the source line.

@@ -3,12 +3,8 @@
 use super::build::PreparedBuild;
 use super::builder::BuildContext;
 use super::launch::Program;
-use crate::files::Blob;
 use crate::language::CommandLine;
-use crate::problem::{
-    LanguageChoice, PathProblemMatch, ProblemSpec, ProgramRole, ProgramSources, SourceFile,
-    SourceLayout,
-};
+use crate::problem::ProblemSpec;
 
 /// The source of a library that is preloaded into the program to turn off output buffering.
 /// `unitbuf` stays in effect after `sync_with_stdio(false)`.
@@ -24,20 +20,10 @@ __attribute__((constructor)) static void unbuffer(void) { setvbuf(stdout, 0, _IO
 /// Builds the library with the compiler that built `program`.
 fn library(program: &Program, builder: BuildContext, spec: &ProblemSpec) -> Option<Program> {
     let mut config = spec.languages.config(&program.language)?.clone();
-    let name = format!("unbuffered.{}", config.extensions().next()?);
     config.flags = Some(CommandLine(vec!["-shared".into(), "-fPIC".into()]));
-    let mut plain = ProblemSpec::new(String::new());
-    plain.languages.extend(program.language.clone(), config);
-    let file = SourceFile {
-        blob: Blob::inline(LIBRARY, name.as_ref()),
-        problem_match: PathProblemMatch::Unnamed,
-        name,
-    };
-    let (role, layout) = (ProgramRole::Jury, SourceLayout::File);
-    let mut sources = ProgramSources::new(String::new(), role, layout, vec![file]);
-    sources.language = LanguageChoice::Forced(program.language.clone());
-    let build = PreparedBuild::new(builder, &sources, &plain).ok()?.ok()?;
-    Some(build.run(builder).ok()?.ok()?.0)
+    PreparedBuild::build_own_source(builder, &program.language, config, LIBRARY)
+        .ok()?
+        .ok()
 }
 
 /// Returns `program` with output buffering turned off. Returns `None` if the runtime does not

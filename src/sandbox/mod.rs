@@ -30,6 +30,7 @@ mod runner;
 mod service;
 mod streams;
 mod supervisor;
+mod top_folder;
 mod tree;
 pub mod ulimit;
 mod user_access;

@@ -1,6 +1,7 @@
 //! Keeps sandbox helper processes alive between runs, and leases each to one worker at a time.
 
 use super::channel::{AwaitedProcesses, HelperReply, HelperRequest, HelperSocket, RunOutcome};
+use super::top_folder::{TopFolder, private_folder_builder};
 use super::user_access::RunAsUserLock;
 use super::{
     CancelToken, Execution, Isolation, SandboxError, SandboxJob, SupervisorKind, UnixUser,
@@ -33,7 +34,7 @@ pub struct Sandbox {
     scratch: PathBuf,
     /// The directory that holds all temporary files. It is declared last, so that it is removed
     /// after the helpers have exited.
-    top: TempDir,
+    top: TopFolder,
 }
 
 /// The main process's handle to a helper process. Dropping the handle ends the helper and any
@@ -53,9 +54,7 @@ impl Sandbox {
         let wanted = files.maximum.unwrap_or(u64::MAX).min(4096);
         files.current = files.current.map(|now| now.max(wanted));
         setrlimit(Resource::Nofile, files)?;
-        let top = private_folder_builder()
-            .prefix("minejudge-")
-            .tempdir_in(std::env::temp_dir().canonicalize()?)?;
+        let top = TopFolder::new()?;
         Ok(Self {
             idle: Mutex::default(),
             started: AtomicUsize::new(0),
@@ -79,15 +78,15 @@ impl Sandbox {
         Ok(())
     }
 
-    /// Returns a private directory for temporary files. It is removed when this process ends, even
-    /// if the process is killed.
+    /// Returns a private directory for temporary files. It is removed when this process ends or,
+    /// if the process is killed, at the latest when the next one starts.
     pub fn scratch(&self) -> &Path {
         &self.scratch
     }
 
     /// Creates an empty directory that a job can be allowed to read. It is removed when dropped.
     pub fn folder(&self) -> io::Result<TempDir> {
-        private_folder_builder().tempdir_in(&self.top)
+        private_folder_builder().tempdir_in(self.top.path())
     }
 
     /// Takes an idle helper with this isolation from the pool, or starts a new one.
@@ -150,13 +149,6 @@ impl Sandbox {
             (Err(reason), _) => Err(io::Error::other(reason).into()),
         }
     }
-}
-
-/// Returns a builder of temporary directories that only their owner can enter.
-fn private_folder_builder() -> tempfile::Builder<'static, 'static> {
-    let mut builder = tempfile::Builder::new();
-    builder.permissions(std::fs::Permissions::from_mode(0o700));
-    builder
 }
 
 impl Drop for HelperProcess {

@@ -6,11 +6,12 @@ pub const CPP: LanguageDescription = LanguageDescription {
     name: "cpp",
     // Newer standards are tried only after C++17 fails, because they break some older programs,
     // such as those with a global variable `numbers`. C++23 is written as `2b`, because more
-    // compilers accept that than `23`.
+    // compilers accept that than `23`. C++14 comes last, for code that C++17 broke, such as
+    // `throw (logic_error)` after a function's parameters.
     config: r##"
         extensions = ["cpp", "cc", "cxx", "c++", "C"]
         compile = "g++ -O2 -std=gnu++17 -DONLINE_JUDGE -pipe -o {binary} {sources}"
-        retry = [["-std=gnu++20"], ["-std=gnu++2b"]]
+        retry = [["-std=gnu++20"], ["-std=gnu++2b"], ["-std=gnu++14"]]
         canary = "#include <iostream>\nint main() {}\n"
         run = "{binary}"
         sanitize = "-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all""##,

@@ -97,12 +97,11 @@ impl DataFiles {
 
     /// Adds the files to the plan. A file of the problem's with the same name is kept.
     pub fn place(self, plan: &mut BuildPlan) {
+        plan.source_info.has_data_files =
+            !self.on_class_path.is_empty() || !self.in_work_folder.is_empty();
         for (resource, name) in self.on_class_path {
-            let is_taken = |other: &String| {
-                Path::new(&resource).starts_with(other) || Path::new(other).starts_with(&resource)
-            };
             if let Some(BuildFileContents::Copy(blob)) = plan.files.get(&name)
-                && !plan.files.keys().any(is_taken)
+                && !plan.is_name_taken(&resource)
             {
                 plan.files
                     .insert(resource, BuildFileContents::Copy(blob.clone()));

@@ -1,5 +1,5 @@
-//! Reads a program's files, enforces the limits on their number and size, and converts sources to
-//! UTF-8.
+//! Reads a program's files, enforces the limits on their number and size, and converts sources
+//! between bytes and text.
 
 use super::source_hints;
 use crate::files::Blob;
@@ -14,6 +14,9 @@ const MAX_FILES: usize = 1000;
 pub const MAX_BYTES: Bytes = Bytes::mib(16);
 /// The maximum number of bytes of a program's source code that reports show.
 const MAX_SHOWN_BYTES: usize = 64 * 1024;
+/// In a decoded source, a byte that is not UTF-8 is the private-use character with this number plus
+/// the byte. So the byte survives edits to the text, and can be given to the compiler.
+const RAW_BYTE_BASE: u32 = 0x10_FF00;
 
 /// The number of files and bytes that can still be added to a program before it exceeds its size
 /// limits.
@@ -58,10 +61,44 @@ pub fn with_constants(bytes: Vec<u8>, rules: &SubmissionRules) -> Vec<u8> {
     }
 }
 
-/// Returns the decoded text and, if some bytes were not valid, the encoding that was used.
+/// Returns the decoded text and, if some bytes were not valid, the encoding that was used. The text
+/// must go through [`for_compiler`] or [`for_reader`] before it leaves minejudge.
 pub fn decode(bytes: &[u8], encoding: &'static Encoding) -> (String, Option<&'static Encoding>) {
     let (text, encoding, is_damaged) = encoding.decode(bytes);
-    (text.into_owned(), is_damaged.then_some(encoding))
+    if !is_damaged || encoding != encoding_rs::UTF_8 {
+        return (text.into_owned(), is_damaged.then_some(encoding));
+    }
+    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+    let raw = |&byte: &u8| char::from_u32(RAW_BYTE_BASE + u32::from(byte));
+    let characters = bytes
+        .utf8_chunks()
+        .flat_map(|chunk| (chunk.valid().chars()).chain(chunk.invalid().iter().filter_map(raw)));
+    (characters.collect(), Some(encoding))
+}
+
+fn with_raw_bytes(text: &str) -> Vec<u8> {
+    let mut bytes = Vec::with_capacity(text.len());
+    for character in text.chars() {
+        match u32::from(character).checked_sub(RAW_BYTE_BASE) {
+            Some(byte @ 0x80..) => bytes.push(byte as u8),
+            _ => bytes.extend(character.encode_utf8(&mut [0; 4]).bytes()),
+        }
+    }
+    bytes
+}
+
+/// Returns decoded text with U+FFFD in place of the bytes that are not UTF-8.
+pub fn for_reader(text: &str) -> String {
+    String::from_utf8_lossy(&with_raw_bytes(text)).into_owned()
+}
+
+/// Returns the bytes of a decoded source for the build directory. C and C++ compilers copy a string
+/// literal's bytes into the program, so they get the original bytes. The others need valid UTF-8.
+pub fn for_compiler(text: &str, config: &LanguageConfig) -> Vec<u8> {
+    match config.is_c_or_cpp() {
+        true => with_raw_bytes(text),
+        false => for_reader(text).into_bytes(),
+    }
 }
 
 /// Removes the encoding declaration from the first two lines of a source, because the copy in the
@@ -78,24 +115,28 @@ pub fn without_encoding_declaration(text: String, config: &LanguageConfig) -> St
     lines.join("\n")
 }
 
-/// Records the notes, hints and text that reports show for one submitted source.
-pub fn record_source(
-    info: &mut SourceReportInfo,
-    name: &str,
-    text: &str,
-    damaged: Option<&'static Encoding>,
-) {
-    if let Some(encoding) = damaged {
-        let remedy = match encoding == encoding_rs::UTF_8 {
-            true => "name its encoding, as in --source-encoding cp949",
-            false => "judge it without --source-encoding, since it may be UTF-8",
-        };
-        info.notes.push(format!(
-            "{name} is not valid {}, so some characters were replaced. That is harmless in comments; \
-             otherwise {remedy}",
-            encoding.name()
-        ));
-    }
+/// Returns the note for a source that is not valid in `encoding`.
+pub fn encoding_note(name: &str, encoding: &'static Encoding, config: &LanguageConfig) -> String {
+    const REPLACED: &str = "some characters were replaced. That is harmless in comments; otherwise";
+    const NAME_IT: &str = "name its encoding, as in --source-encoding cp949";
+    let (effect, remedy) = match (encoding == encoding_rs::UTF_8, config.is_c_or_cpp()) {
+        (true, true) => (
+            "its strings are not printed as UTF-8 either. If the answers need that,",
+            NAME_IT,
+        ),
+        (true, false) => (REPLACED, NAME_IT),
+        (false, _) => (
+            REPLACED,
+            "judge it without --source-encoding, since it may be UTF-8",
+        ),
+    };
+    let encoding = encoding.name();
+    format!("{name} is not valid {encoding}, so {effect} {remedy}")
+}
+
+/// Records the hints and the text that reports show for one submitted source.
+pub fn record_source(info: &mut SourceReportInfo, name: &str, text: &str) {
+    let text = &for_reader(text);
     if info.fixed_input.is_none() {
         info.fixed_input = source_hints::fixed_input(name, text);
     }
@@ -109,7 +150,25 @@ pub fn record_source(
         name: name.to_owned(),
         text: match text.len() > room {
             true => format!("{start}\n[the rest is not shown]").into(),
-            false => text.into(),
+            false => text.as_str().into(),
         },
     });
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+        #[test]
+        fn any_bytes_come_back_from_their_decoded_text(rest: Vec<u8>) {
+            let bytes = [b"//", &rest[..]].concat();
+            let text = decode(&bytes, encoding_rs::UTF_8).0;
+            prop_assert_eq!(for_reader(&text), String::from_utf8_lossy(&bytes));
+            prop_assert_eq!(with_raw_bytes(&text), bytes);
+        }
+    }
 }

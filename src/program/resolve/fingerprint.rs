@@ -2,12 +2,17 @@
 
 use super::decode::MAX_BYTES;
 use crate::files::{Blob, Digest};
+use crate::language::notebook::{Notebook, is_notebook};
 use crate::language::{Token, TokenizedSource};
 use crate::model::printable_lines;
 use std::io::Read;
 
 /// Returns the digest of a source's tokens, or `None` if the file has no code or cannot be read.
 pub fn fingerprint(name: &str, blob: &Blob) -> Option<Digest> {
+    let blob = &match is_notebook(name).then(|| Notebook::read(blob)) {
+        Some(Ok(notebook)) => Blob::inline(&notebook.code(), name.as_ref()),
+        _ => blob.clone(),
+    };
     let mut bytes = Vec::new();
     let file = crate::files::text::decoded(blob.open().ok()?);
     file.take(MAX_BYTES.0).read_to_end(&mut bytes).ok()?;

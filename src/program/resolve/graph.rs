@@ -1,12 +1,15 @@
 //! Builds the graph of includes and imports between a submission's files, and groups the files into
 //! programs.
 
+mod cmake;
+
 use super::java;
-use super::outline::{defines_main, file_name, read_text, references, stem};
+use super::outline::{defines_main, file_name, read_code, read_text, references, stem};
+use crate::language::notebook::is_notebook;
 use crate::language::{Language, LanguageDescription, LanguageRegistry, describe_file, is_header};
 use crate::problem::{PathProblemMatch, SourceFile};
 use std::cmp::Reverse;
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::Path;
 
 /// One source or header file in the [`ImportGraph`]. It refers to other files by their index in the
@@ -106,6 +109,8 @@ impl<'a> ImportGraphFile<'a> {
 /// includes or imports.
 pub struct ImportGraph<'a> {
     pub nodes: Vec<ImportGraphFile<'a>>,
+    /// The sources of each executable that a `CMakeLists.txt` declares. The first has the `main`.
+    targets: Vec<Vec<usize>>,
 }
 
 /// Returns whether one of these files starts a program and refers to all the others.
@@ -133,26 +138,92 @@ impl<'a> ImportGraph<'a> {
         });
         let mut graph = Self {
             nodes: nodes.collect(),
+            targets: Vec::new(),
         };
         // A single file is always the program, so it does not need to be parsed.
         if graph.nodes.len() > 1 {
             graph.link(files);
         }
         graph.mark_starts();
+        graph.read_targets(files);
         graph
+    }
+
+    /// Reads the executables of the submission's CMake projects. A target is passed over if it is
+    /// out of date: if it has no single `main`, or lacks a source that goes with one of its headers.
+    fn read_targets(&mut self, files: &[SourceFile]) {
+        let sources = self.nodes.iter().zip(0..);
+        let sources =
+            sources.filter(|(node, _)| node.language.is_some() && node.description.is_c_or_cpp());
+        let by_path: HashMap<&Path, usize> =
+            (sources.map(|(node, at)| (Path::new(&files[node.file].name), at))).collect();
+        let is_project = |file: &&SourceFile| file_name(&file.name) == "CMakeLists.txt";
+        for project in files
+            .iter()
+            .filter(is_project)
+            .filter(|_| by_path.len() > 1)
+        {
+            let folder = Path::new(&project.name).with_file_name("");
+            for paths in cmake::executables(&folder, &read_text(&project.blob)) {
+                let listed = paths
+                    .iter()
+                    .filter_map(|path| by_path.get(&**path).copied());
+                let (mains, helpers): (BTreeSet<usize>, BTreeSet<usize>) =
+                    listed.partition(|&at| self.nodes[at].starts);
+                let target = Vec::from_iter(mains.iter().chain(&helpers).copied());
+                if mains.len() == 1 && !self.targets.contains(&target) && self.is_complete(&target)
+                {
+                    self.targets.push(target);
+                }
+            }
+        }
+    }
+
+    /// Returns whether these sources use no other source, directly or through headers.
+    fn is_complete(&self, sources: &[usize]) -> bool {
+        let used = self.reachable(sources.to_vec());
+        (used[sources.len()..].iter()).all(|&at| self.nodes[at].language.is_none())
+    }
+
+    /// Returns the CMake targets that contain this source.
+    pub fn targets_with(&self, source: usize) -> impl Iterator<Item = &Vec<usize>> {
+        (self.targets.iter()).filter(move |target| target.contains(&source))
+    }
+
+    /// Returns a source for each other CMake target that has the same `main` as `program`. Given that
+    /// source, [`Self::program_of`] returns that target.
+    pub fn other_targets(&self, program: &[usize]) -> impl Iterator<Item = usize> {
+        self.targets_with(program[0]).skip(1).filter_map(|target| {
+            let selects_it = |&at: &usize| self.targets_with(at).next() == Some(target);
+            target.iter().copied().find(selects_it)
+        })
     }
 
     fn link(&mut self, files: &[SourceFile]) {
         let modules: HashSet<&str> = self.nodes.iter().map(|node| node.module).collect();
         let mut by_module: HashMap<(&str, &str), Vec<usize>> = HashMap::new();
-        for (at, node) in self.nodes.iter().enumerate() {
+        // Python cannot import a notebook.
+        let nodes = self.nodes.iter().enumerate();
+        for (at, node) in nodes.filter(|(_, node)| !is_notebook(&files[node.file].name)) {
             let same_named = by_module.entry((node.family(), node.module));
             same_named.or_default().push(at);
         }
         for at in 0..self.nodes.len() {
             let language = self.nodes[at].description;
-            let text = read_text(&files[self.nodes[at].file].blob);
-            let found = references(language, &text, &modules);
+            let file = &files[self.nodes[at].file];
+            let text = read_code(&file.name, &file.blob);
+            let mut found = references(language, &text, &modules);
+            let has_header = |name: &&str| {
+                let mut same_named = by_module
+                    .get(&(language.family, *name))
+                    .into_iter()
+                    .flatten();
+                same_named.any(|&other| self.nodes[other].language.is_none())
+            };
+            for name in found.bracketed.drain().filter(has_header) {
+                found.uses.insert(name);
+                found.calls.insert(name);
+            }
             let [uses, calls] = [&found.uses, &found.calls].map(|names| {
                 let named = names
                     .iter()
@@ -260,14 +331,22 @@ impl<'a> ImportGraph<'a> {
         nodes
     }
 
+    /// Returns the files of the program that `entry` starts, or of the first CMake target that
+    /// contains `entry`.
     pub fn program_of(&self, entry: usize) -> Vec<usize> {
-        self.reachable([vec![entry], self.neighbours(&self.nodes[entry])].concat())
+        self.reachable(match self.targets_with(entry).next() {
+            Some(target) => target.clone(),
+            None => [vec![entry], self.neighbours(&self.nodes[entry])].concat(),
+        })
     }
 
     /// Returns each program as a list of node indices, with the file that starts the program first.
     /// Every source belongs to at least one program.
     pub fn programs(&self) -> Vec<Vec<usize>> {
         let mut taken = vec![false; self.nodes.len()];
+        for &at in self.targets.iter().flatten() {
+            taken[at] = true;
+        }
         let mut programs = Vec::new();
         // The first file of each program is chosen in three rounds. Round 1 takes the files that
         // can start a program. Round 2 takes the remaining files that no other file uses. Round 3

@@ -4,6 +4,7 @@
 use super::outline::{common_folder, file_name};
 use super::selection::{DetectedProgram, ProgramDetectionError};
 use crate::files::Blob;
+use crate::files::referenced::MAKEFILE_NAMES;
 use crate::language::{CommandLine, Language, LanguageConfig, describe_file, is_header};
 use crate::problem::{
     PathProblemMatch, ProblemSpec, ProgramRole, ProgramSources, ProjectBuild, SourceLayout,
@@ -17,7 +18,7 @@ use std::path::Path;
 const COMPILERS: [&str; 6] = ["cc", "gcc", "clang", "c++", "g++", "clang++"];
 
 pub fn is_makefile(name: &str) -> bool {
-    ["Makefile", "makefile", "GNUmakefile"].contains(&file_name(name))
+    MAKEFILE_NAMES.contains(&file_name(name))
 }
 
 /// Returns whether a file is the output of an earlier build, on Linux or macOS. `make` would treat
@@ -98,6 +99,10 @@ pub fn choose(
     let is_nested = |inner: &Path| inner.ancestors().skip(1).any(|f| folders.contains(f));
     makefiles.retain(|&file| !is_nested(folder(file)));
     makefiles.dedup_by_key(|file| folder(*file));
+    let is_chosen = |&file: &usize| Some(&sources.files[file].name) == sources.chosen.as_ref();
+    if makefiles.iter().any(is_chosen) {
+        makefiles.retain(is_chosen);
+    }
     let root = match makefiles[..] {
         [] => {
             let common = common_folder(meant.iter().map(|&file| sources.files[file].name.as_str()));

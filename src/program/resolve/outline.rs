@@ -1,9 +1,12 @@
 //! Finds whether a source can start a program, and which other files it uses.
 
 use super::decode::MAX_BYTES;
-use super::directives::includes;
+use super::directives::{IncludeDirective, includes};
 use crate::files::Blob;
-use crate::language::{ImportStyle, LanguageDescription, Token, TokenizedSource, describe_file};
+use crate::language::notebook::{Notebook, is_notebook};
+use crate::language::{
+    ImportStyle, LanguageDescription, Token, TokenizedSource, describe_file, is_header,
+};
 use std::collections::HashSet;
 use std::io::Read;
 use std::path::Path;
@@ -15,7 +18,15 @@ pub struct ReferencedModules<'a> {
     /// The names in `uses` that certainly refer to a module. The other names may be variables that
     /// happen to have the same name as a file.
     pub calls: HashSet<&'a str>,
+    /// The names of the headers that are included with angle brackets. Each is the submission's own
+    /// only if the submission has a header of that name.
+    pub bracketed: HashSet<&'a str>,
 }
+
+/// The headers of the C library whose names students also give to their own files. In angle
+/// brackets, such a name means the library's header.
+const LIBRARY_HEADERS: &str = "assert complex ctype errno error float limits locale malloc math \
+    memory regex search signal socket stat stdbool stdio stdlib string strings time types utime wait";
 
 pub fn file_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
@@ -42,6 +53,14 @@ pub fn read_text(blob: &Blob) -> String {
     let mut bytes = Vec::new();
     let _ = (blob.open()).and_then(|file| file.take(MAX_BYTES.0).read_to_end(&mut bytes));
     encoding_rs::UTF_8.decode(&bytes).0.into_owned()
+}
+
+/// Like [`read_text`], but returns only the code if the file is a notebook.
+pub fn read_code(name: &str, blob: &Blob) -> String {
+    match is_notebook(name) {
+        true => Notebook::read(blob).map_or(String::new(), |notebook| notebook.code()),
+        false => read_text(blob),
+    }
 }
 
 /// Returns whether a file is an entry point regardless of the other files: it defines `main`, or it
@@ -80,12 +99,14 @@ pub fn references<'a>(
     let source = || TokenizedSource::new(language, text);
     match language.imports {
         ImportStyle::Include => {
-            let quoted = includes(text)
-                .into_iter()
-                .filter(|include| include.is_quoted);
-            found
-                .calls
-                .extend(quoted.filter_map(|include| module(stem(&include.path))));
+            for IncludeDirective { path, is_quoted } in includes(text) {
+                let name = stem(&path);
+                if is_quoted {
+                    found.calls.extend(module(name));
+                } else if is_header(&path) && !LIBRARY_HEADERS.split(' ').any(|it| it == name) {
+                    found.bracketed.extend(module(name));
+                }
+            }
         }
         ImportStyle::After(leads) => {
             for [before @ .., path] in source().windows().map(|all| all.map(|token| token.text)) {

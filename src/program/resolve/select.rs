@@ -2,9 +2,10 @@
 
 use super::graph::{ImportGraph, ImportGraphFile};
 use super::make;
-use super::outline::{file_name, read_text, references, starts_by_itself};
+use super::outline::{file_name, read_text, references, starts_by_itself, stem};
 use super::selection::{DetectedProgram, ProgramDetectionError, provided};
 use crate::language::Language;
+use crate::language::notebook::{self, Notebook, NotebookError, is_notebook};
 use crate::problem::{LanguageChoice, PathProblemMatch, ProblemSpec, ProgramSources, SourceLayout};
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashSet};
@@ -44,7 +45,15 @@ struct CandidateProgram {
     can_start: bool,
 }
 
+/// The kind of file that may start the program.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum ProgramKind {
+    Source,
+    Notebook,
+}
+
 struct ProgramDetector<'a> {
+    kind: ProgramKind,
     sources: &'a ProgramSources,
     spec: &'a ProblemSpec,
     graph: ImportGraph<'a>,
@@ -57,28 +66,69 @@ pub fn select_program(
     if make::of(sources, spec).is_some() {
         return make::choose(sources, spec);
     }
+    let of_source = |name: &str| language_of(name, sources, spec);
+    // A notebook has the language that its code would have in a `.py` file.
+    let of_notebook = |name: &str| {
+        let language = of_source(&notebook::source_name(name))?;
+        let is_python = spec.languages.config(language)?.has_extension_of("main.py");
+        let is_own_language = spec.languages.of_file(name).is_some();
+        (is_notebook(name) && is_python && !is_own_language).then_some(language)
+    };
     if let (SourceLayout::File, [file]) = (sources.layout, &sources.files[..]) {
-        let language =
-            language_of(&file.name, sources, spec).ok_or(ProgramDetectionError::Nothing)?;
+        let language = of_source(&file.name).or_else(|| of_notebook(&file.name));
+        let language = language.ok_or(ProgramDetectionError::Nothing)?;
         return Ok(DetectedProgram::new(language.clone(), vec![0]));
     }
-    let graph = ImportGraph::new(&sources.files, |name| language_of(name, sources, spec));
-    let selector = ProgramDetector {
+    let detector = |kind, graph| ProgramDetector {
         sources,
         spec,
+        kind,
         graph,
     };
-    let (plausible, tests) = selector.plausible();
-    let best = selector.best(plausible.clone())?;
-    let selection = selector.with_other_files(&best[0], &best[1..]);
-    let mut selection = selection.ok_or(ProgramDetectionError::Nothing)?;
-    let firsts = plausible
-        .iter()
-        .chain(&tests)
-        .map(|candidate| selector.first(candidate).file);
-    let is_other = |file: &usize| *file != selection.files[0] && !selection.copies.contains(file);
-    selection.passed_over = firsts.filter(is_other).collect();
-    Ok(selection)
+    let graph = ImportGraph::new(&sources.files, of_source);
+    let from_sources = detector(ProgramKind::Source, graph).select();
+    let notebooks = usable_notebooks(sources, |name| {
+        of_notebook(name).is_some_and(|it| spec.rules.allows(it))
+    });
+    if notebooks.is_empty() {
+        return from_sources;
+    }
+    let graph = ImportGraph::new(&sources.files, |name| match notebooks.contains(name) {
+        true => of_notebook(name),
+        false => of_source(name),
+    });
+    let from_notebooks = detector(ProgramKind::Notebook, graph).select();
+    // A notebook beside a source is often a draft or a report. So it is the program only if there is
+    // no other, or if the teacher has named it.
+    let is_named = sources
+        .required()
+        .is_some_and(|entry| notebooks.contains(entry));
+    match from_sources {
+        _ if is_named => from_notebooks,
+        Err(ProgramDetectionError::Nothing) => from_notebooks,
+        Err(unclear) => Err(unclear),
+        Ok(mut selection) => {
+            selection.passed_over.extend(match from_notebooks {
+                Ok(other) => [&other.files[..1], &other.passed_over].concat(),
+                Err(ProgramDetectionError::Candidates(files)) => files,
+                Err(_) => Vec::new(),
+            });
+            Ok(selection)
+        }
+    }
+}
+
+/// Returns the names of the notebooks that could be a program. That leaves out those without code,
+/// and Jupyter's automatic copy of another notebook.
+fn usable_notebooks(sources: &ProgramSources, is_judged: impl Fn(&str) -> bool) -> HashSet<&str> {
+    let notebooks = Vec::from_iter(sources.files.iter().filter(|file| is_judged(&file.name)));
+    let stems: HashSet<&str> = notebooks.iter().map(|file| stem(&file.name)).collect();
+    let usable = notebooks.into_iter().filter(|file| {
+        let original = stem(&file.name).strip_suffix("-checkpoint");
+        !original.is_some_and(|original| stems.contains(original))
+            && !matches!(Notebook::read(&file.blob), Err(NotebookError::NoCode))
+    });
+    usable.map(|file| file.name.as_str()).collect()
 }
 
 /// Keeps the items with the greatest key.
@@ -88,6 +138,29 @@ fn keep_best<T, K: Ord>(items: &mut Vec<T>, key: impl Fn(&T) -> K) {
 }
 
 impl<'a> ProgramDetector<'a> {
+    fn select(&self) -> Result<DetectedProgram, ProgramDetectionError> {
+        let (plausible, tests) = self.plausible();
+        let best = self.best(plausible.clone())?;
+        let selection = self.with_other_files(&best[0], &best[1..]);
+        let mut selection = selection.ok_or(ProgramDetectionError::Nothing)?;
+        let firsts = plausible
+            .iter()
+            .chain(&tests)
+            .map(|candidate| candidate.nodes[0]);
+        let firsts = firsts.chain(self.graph.other_targets(&best[0].nodes));
+        let files = firsts.map(|at| self.graph.nodes[at].file);
+        let is_other =
+            |file: &usize| *file != selection.files[0] && !selection.copies.contains(file);
+        selection.passed_over = files.filter(is_other).collect();
+        Ok(selection)
+    }
+
+    /// Returns whether this node is of the kind that the detector looks for.
+    fn is_of_kind(&self, node: usize) -> bool {
+        self.kind == ProgramKind::Source
+            || is_notebook(&self.sources.files[self.graph.nodes[node].file].name)
+    }
+
     fn first(&self, candidate: &CandidateProgram) -> &ImportGraphFile<'a> {
         &self.graph.nodes[candidate.nodes[0]]
     }
@@ -135,6 +208,7 @@ impl<'a> ProgramDetector<'a> {
         let nodes = &self.graph.nodes;
         let mut own: Vec<usize> = (0..nodes.len())
             .filter(|&at| nodes[at].language == Some(language) && self.name_match(&[at]).is_some())
+            .filter(|&at| self.is_of_kind(at))
             .collect();
         let Some(description) = own.first().map(|&at| nodes[at].description) else {
             return Vec::new();
@@ -151,6 +225,14 @@ impl<'a> ProgramDetector<'a> {
             keep_best(&mut own, |&at| imported.contains(nodes[at].module));
         }
         keep_best(&mut own, |&at| !nodes[at].is_named_as_test());
+        let candidate = |nodes: Vec<usize>| CandidateProgram {
+            nodes: self.graph.reachable(nodes),
+            can_start: true,
+        };
+        // Notebooks cannot import each other, so each is a program of its own.
+        if self.kind == ProgramKind::Notebook {
+            return own.into_iter().map(|at| candidate(vec![at])).collect();
+        }
         let unnamed = own.clone();
         keep_best(&mut own, |&at| self.name_match(&[at]));
         let is_beside = |at: usize| own.iter().any(|&o| nodes[o].folder == nodes[at].folder);
@@ -170,20 +252,20 @@ impl<'a> ProgramDetector<'a> {
                 duplicates.map(beside).collect()
             }
         };
-        let candidate = |nodes: Vec<usize>| CandidateProgram {
-            nodes: self.graph.reachable(nodes),
-            can_start: true,
-        };
         versions.into_iter().map(candidate).collect()
     }
 
     fn candidates(&self) -> Vec<CandidateProgram> {
         let nodes = &self.graph.nodes;
-        let entry = self.sources.entry.as_deref();
+        let entry = self.sources.required();
         let is_entry =
             |node: &ImportGraphFile| Some(self.sources.files[node.file].name.as_str()) == entry;
         let is_entry = |node: &ImportGraphFile| node.language.is_some() && is_entry(node);
-        if let Some(at) = nodes.iter().position(is_entry) {
+        if let Some(at) = nodes
+            .iter()
+            .position(is_entry)
+            .filter(|&at| self.is_of_kind(at))
+        {
             let nodes = self.graph.program_of(at);
             let can_start = true;
             return vec![CandidateProgram { nodes, can_start }];
@@ -206,7 +288,9 @@ impl<'a> ProgramDetector<'a> {
                 candidates.extend(self.candidates_without_entry(language, &driver));
             }
         }
-        candidates.retain(|candidate| self.name_match(&candidate.nodes).is_some());
+        candidates.retain(|candidate| {
+            self.is_of_kind(candidate.nodes[0]) && self.name_match(&candidate.nodes).is_some()
+        });
         candidates
     }
 
@@ -272,10 +356,11 @@ impl<'a> ProgramDetector<'a> {
     ) -> Result<Vec<CandidateProgram>, ProgramDetectionError> {
         let languages: BTreeSet<_> = candidates.iter().map(|c| self.first(c).language).collect();
         if languages.len() == 1 {
-            let entry = self.sources.entry.as_deref();
+            let entry = self.sources.required();
             keep_best(&mut candidates, |candidate| {
                 let first = self.first(candidate);
                 (
+                    self.graph.targets_with(candidate.nodes[0]).next().is_some(),
                     first.conventional_rank(entry).map(Reverse),
                     !first.is_called,
                 )

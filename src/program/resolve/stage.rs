@@ -8,8 +8,9 @@ use super::provided::ProvidedFiles;
 use super::selection::DetectedProgram;
 use super::staged_source::{BuildSourceFile, SourceRole};
 use super::{data_files, folder_names, make, units, user_settings};
-use crate::files::is_machine_code;
+use crate::files::{Blob, is_machine_code};
 use crate::language::is_header;
+use crate::language::notebook::{self, Notebook};
 use crate::model::{Fault, join_list};
 use crate::problem::{ProblemSpec, ProgramRole, ProgramSources};
 use crate::program::plan::{BuildFileContents, BuildPlan, CompileErrorVerdict, Compiled};
@@ -71,12 +72,13 @@ pub fn plan(
     if !is_project {
         folder_names::simplify(&mut texts, &mut plan);
     }
-    let data_files = data_files::DataFiles::of(&texts, &plan);
+    let data_files = (!is_project && sources.role != ProgramRole::Jury)
+        .then(|| data_files::DataFiles::of(&texts, &plan));
     provided.join(&mut texts, &copies, &mut plan);
-    if !is_project && sources.role != ProgramRole::Jury {
+    if let Some(data_files) = data_files {
         data_files.place(&mut plan);
     }
-    units::lay_out(texts, sources.entry.as_deref(), is_project, &mut plan);
+    units::lay_out(texts, sources.required(), is_project, &mut plan);
     if let Err(error) = user_settings::add(&mut plan, sources, spec, selection) {
         return Ok(Err(error));
     }
@@ -121,11 +123,28 @@ impl BuildPlanDraft<'_> {
         self.texts.push(BuildSourceFile { name, text, role });
     }
 
+    /// Returns the Python source of a notebook, and changes `name` to that source's name. Reports
+    /// show each cell as a source of its own.
+    fn convert_notebook(&mut self, name: &mut String, file: usize) -> Result<Blob, Fault> {
+        let (file, info) = (&self.sources.files[file], &mut self.plan.source_info);
+        let notebook = Notebook::read(&file.blob)
+            .map_err(|error| Fault::Submission(format!("`{}` {error}", file.name)))?;
+        for cell in &notebook.cells {
+            decode::record_source(info, &notebook::cell_name(name, cell.number), &cell.text);
+        }
+        info.original_names.rename_notebook(name, &notebook);
+        Ok(Blob::inline(&notebook.code(), name.as_ref()))
+    }
+
     fn add_own_files(&mut self) -> Result<Compiled<()>, Fault> {
         let mut size = 0;
         for &file in &self.selection.files {
-            let name = self.name_of(file);
-            let bytes = match self.budget.read(&self.sources.files[file].blob)? {
+            let (mut name, mut blob) = (self.name_of(file), self.sources.files[file].blob.clone());
+            let is_notebook = notebook::is_notebook(&name) && !self.is_code(&name);
+            if is_notebook {
+                blob = self.convert_notebook(&mut name, file)?;
+            }
+            let bytes = match self.budget.read(&blob)? {
                 Ok(bytes) => self.filled_in(bytes),
                 Err(error) => return Ok(Err(error)),
             };
@@ -137,8 +156,17 @@ impl BuildPlanDraft<'_> {
                 return Err(Fault::Submission(format!("two files are named {name}")));
             }
             size += bytes.len() as u64;
-            let (text, damaged) = decode::decode(&bytes, self.spec.build.encoding);
-            decode::record_source(&mut self.plan.source_info, &name, &text, damaged);
+            let encoding = if is_notebook {
+                encoding_rs::UTF_8
+            } else {
+                self.spec.build.encoding
+            };
+            let (text, damaged) = decode::decode(&bytes, encoding);
+            let (config, info) = (&self.plan.config, &mut self.plan.source_info);
+            (info.notes).extend(damaged.map(|used| decode::encoding_note(&name, used, config)));
+            if !is_notebook {
+                decode::record_source(info, &name, &text);
+            }
             self.add_text(name, text, SourceRole::Own);
         }
         Ok(match (self.sources.role, self.spec.rules.max_code_size) {
@@ -160,6 +188,7 @@ impl BuildPlanDraft<'_> {
             let BuildSourceFile { name, text, role } = &source;
             match (!make::is_makefile(name)).then(|| forbid::check(name, text, forbidden)) {
                 Some(ForbiddenCodeResult::Violated(message)) if *role == SourceRole::Own => {
+                    let message = decode::for_reader(&message);
                     return Err(CompileErrorVerdict(info.original_names.restore(&message)));
                 }
                 Some(ForbiddenCodeResult::Violated(_)) => continue,

@@ -1,8 +1,9 @@
 //! Decides which sources in the build directory are given to the compiler, and under which names.
 
+use super::include_path::{self, IncludeFolder};
 use super::outline::file_name;
 use super::staged_source::{BuildSourceFile, SourceRole};
-use super::{directives, include_path, java};
+use super::{decode, directives, java};
 use crate::language::{Token, TokenizedSource, describe_file, is_header};
 use crate::program::plan::{BuildFileContents, BuildPlan};
 use std::collections::HashSet;
@@ -67,7 +68,11 @@ fn mark_module(texts: &mut [BuildSourceFile], plan: &mut BuildPlan) {
 }
 
 /// Puts the headers' directories on the include path, and returns the names of all included files.
-fn follow_includes(texts: &[BuildSourceFile], plan: &mut BuildPlan) -> HashSet<String> {
+fn follow_includes(
+    texts: &[BuildSourceFile],
+    is_project: bool,
+    plan: &mut BuildPlan,
+) -> HashSet<String> {
     let names = texts.iter().map(|text| &text.name).chain(plan.files.keys());
     let names: Vec<&str> = names.map(String::as_str).collect();
     let provided = texts
@@ -81,9 +86,21 @@ fn follow_includes(texts: &[BuildSourceFile], plan: &mut BuildPlan) -> HashSet<S
         }
         for include in directives::includes(&text.text) {
             let is_provided = (provided.iter()).any(|name| name.ends_with(&include.path));
-            let folder = include_path::folder_for(&text.name, &include, &names, is_provided);
-            let folder = folder.filter(|folder| !plan.include_folders.contains(folder));
-            plan.include_folders.extend(folder);
+            match include_path::folder_for(&text.name, &include, &names, is_provided) {
+                Some(IncludeFolder::BeforeSystem(folder))
+                    if !plan.include_folders.contains(&folder) =>
+                {
+                    plan.include_folders.push(folder)
+                }
+                // A Makefile sets its own flags.
+                Some(IncludeFolder::AfterSystem(folder)) if !is_project => {
+                    let flag = format!("-idirafter{folder}");
+                    if !plan.flags.contains(&flag) {
+                        plan.flags.push(flag);
+                    }
+                }
+                _ => {}
+            }
             if include.is_quoted && text.role != SourceRole::Unused {
                 included.insert(file_name(&include.path).to_owned());
             }
@@ -105,7 +122,7 @@ pub fn lay_out(
         name_classes(&mut texts, entry, plan);
     }
     mark_module(&mut texts, plan);
-    let included = follow_includes(&texts, plan);
+    let included = follow_includes(&texts, keeps_names, plan);
     let (mut sources, mut optional_sources) = (Vec::new(), Vec::new());
     for (at, BuildSourceFile { name, text, role }) in texts.into_iter().enumerate() {
         let is_unit = at == 0 || !is_header(&name) && !included.contains(file_name(&name));
@@ -124,15 +141,15 @@ pub fn lay_out(
         {
             plan.hidden_sources.push(name.clone());
         }
-        (plan.files).insert(name, BuildFileContents::Bytes(text.into_bytes()));
+        let bytes = decode::for_compiler(&text, &plan.config);
+        plan.files.insert(name, BuildFileContents::Bytes(bytes));
     }
     plan.work_files.retain(|(_, staged)| {
         plan.files.contains_key(staged) && !plan.hidden_sources.contains(staged)
     });
     plan.placeholders.entry = sources.first().cloned().unwrap_or_default();
     (plan.placeholders.sources, plan.optional_sources) = (sources, optional_sources);
-    let binary = &mut plan.placeholders.binary;
-    while (plan.files.keys()).any(|name| Path::new(name).starts_with(&binary)) {
-        binary.push('_');
+    while plan.is_name_taken(&plan.placeholders.binary) {
+        plan.placeholders.binary.push('_');
     }
 }

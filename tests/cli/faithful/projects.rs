@@ -1,8 +1,12 @@
 //! Tests that whole projects, as IDEs make them, get the mark that the plain tools would give.
 
+mod c_layouts;
 mod choices;
 mod clutter;
 mod drivers;
+mod notebooks;
+mod rerun;
+mod sanitizer_runtime;
 mod toolchains;
 
 use crate::support::TestDir;
@@ -38,6 +42,19 @@ fn verdicts(report: &Value) -> String {
 #[track_caller]
 fn assert_grades(dir: &TestDir, expected: &str) {
     let report = grade(dir, "--submissions class");
+    assert_eq!(verdicts(&report), expected, "{report:#}");
+    assert!(list(&report, "needs_you").is_empty(), "{report:#}");
+}
+
+/// Grades the folder `class` again with the row of the only item under "Needs you", and checks the
+/// verdicts and that the item is gone.
+#[track_caller]
+fn assert_row_settles(dir: &TestDir, report: &Value, expected: &str) {
+    let [item] = list(report, "needs_you") else {
+        panic!("{report:#}")
+    };
+    dir.write("adjust.csv", item["adjustment"].as_str().unwrap());
+    let report = grade(dir, "--submissions class --adjust adjust.csv");
     assert_eq!(verdicts(&report), expected, "{report:#}");
     assert!(list(&report, "needs_you").is_empty(), "{report:#}");
 }

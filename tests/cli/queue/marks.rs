@@ -222,3 +222,27 @@ fn plain_reaches_the_worker() {
         assert_eq!(out.case_values("verdict"), verdict, "{out}");
     }
 }
+
+#[test]
+fn plain_builds_each_copy_of_a_source_on_the_worker() {
+    require_tools!("nats-server");
+    let config = "[languages.x]\nextensions = ['x']\nrun = 'cat {dir}/stamp'\n\
+                  compile = ['sh', '-c', 'od -An -N8 -tx8 /dev/urandom > stamp']";
+    let dir = TestDir::with_files(&[
+        ("sum/problem.toml", config),
+        ("sum/1.in", ""),
+        ("sum/1.out", "never"),
+        ("class/a/main.x", "same"),
+        ("class/b/main.x", "same"),
+    ]);
+    let server = Server::start(JETSTREAM_FLAGS);
+    let _worker = Worker::start(&server.url(), "a");
+    for (flag, is_shared) in [("", true), ("--plain", false)] {
+        let results = dir
+            .run(&format!("{} {flag}", grade(&server)))
+            .assert_exit(0)
+            .results();
+        let [a, b] = [0, 1].map(|at| &results[at]["cases"][0]["behaviour"]);
+        assert_eq!(a == b, is_shared, "{flag}");
+    }
+}

@@ -1,6 +1,6 @@
 //! Tests that a guess about which file is the program never costs marks without a word.
 
-use super::{assert_grades, grade, list, sum_problem, verdicts};
+use super::{assert_grades, assert_row_settles, grade, list, sum_problem, verdicts};
 use crate::support::{SUM_C, SUM_PY, TestDir, require_tools};
 
 #[test]
@@ -23,11 +23,76 @@ fn a_stub_beside_the_real_program_needs_the_teacher_and_its_row_settles_it() {
     };
     let message = "`ann/p/main.py` was graded and scores 0, but `ann/p/adding.py` would score 100";
     assert_eq!(item["message"], message);
+    assert_row_settles(&dir, &report, "AC WA AC");
+}
 
-    dir.write("adjust.csv", item["adjustment"].as_str().unwrap());
-    let report = grade(&dir, "--submissions class --adjust adjust.csv");
-    assert_eq!(verdicts(&report), "AC WA AC");
-    assert!(list(&report, "needs_you").is_empty(), "{report:#}");
+#[test]
+fn the_row_for_several_candidates_names_the_one_that_scores_most() {
+    require_tools!("python3");
+    let dir = sum_problem(&[("class/bob/a.py", SUM_PY)]);
+    for number in 10..22 {
+        dir.write(
+            &format!("class/ann/prog_{number}.py"),
+            format!("print({number})"),
+        );
+    }
+    dir.write("class/ann/prog_16.py", SUM_PY);
+    let report = grade(&dir, "--submissions class");
+    assert_eq!(verdicts(&report), "JE AC");
+    let message = report["needs_you"][0]["message"].as_str().unwrap();
+    let end = "; `ann/prog_16.py` would score 100, which is the most; \
+               these other programs were not tried: ann/prog_20.py and ann/prog_21.py";
+    assert!(
+        message.starts_with("12 candidates") && message.ends_with(end),
+        "{message}"
+    );
+    assert_eq!(
+        report["warnings"].to_string().matches("candidates").count(),
+        1
+    );
+    assert_row_settles(&dir, &report, "AC AC");
+}
+
+#[test]
+fn the_file_that_a_row_names_still_runs_under_the_driver() {
+    require_tools!("python3");
+    let dir = sum_problem(&[
+        (
+            "cases/problem.toml",
+            "[submission]\nprovided = 'provided'\nsave_as = 'solution.py'",
+        ),
+        (
+            "cases/provided/main.py",
+            "import solution\nprint(solution.VALUE)",
+        ),
+        ("class/ann/v1/solution.py", "VALUE = 4"),
+        ("class/ann/v2/solution.py", "VALUE = 3"),
+        ("class/bob/solution.py", "VALUE = 3"),
+    ]);
+    let report = grade(&dir, "--submissions class");
+    assert_eq!(verdicts(&report), "JE AC");
+    assert_row_settles(&dir, &report, "AC AC");
+}
+
+#[test]
+fn the_row_for_two_makefiles_names_the_project_that_scores_most() {
+    require_tools!("gcc", "make");
+    let makefile = "add: add.c\n\tgcc -o add add.c\n";
+    let dir = sum_problem(&[
+        (
+            "cases/problem.toml",
+            "[submission]\nbuild = 'make'\nrun = './add'",
+        ),
+        ("class/ann/draft/Makefile", makefile),
+        ("class/ann/draft/add.c", "int main(void) { return 0; }"),
+        ("class/ann/final/Makefile", makefile),
+        ("class/ann/final/add.c", SUM_C),
+        ("class/bob/Makefile", makefile),
+        ("class/bob/add.c", SUM_C),
+    ]);
+    let report = grade(&dir, "--submissions class");
+    assert_eq!(verdicts(&report), "JE AC");
+    assert_row_settles(&dir, &report, "AC AC");
 }
 
 #[test]

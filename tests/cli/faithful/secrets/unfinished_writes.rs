@@ -1,6 +1,6 @@
 //! What a killed or failed command leaves on disk.
 
-use crate::support::{BINARY, TestDir, files_under, require_tools};
+use crate::support::{BINARY, TestDir, files_under, require_tools, wait_until};
 
 #[test]
 fn the_next_run_removes_the_drafts_of_a_killed_one() {
@@ -31,6 +31,37 @@ fn the_next_run_removes_the_drafts_of_a_killed_one() {
         let out = dir.run(command);
         assert!(!dir.exists(draft), "{command}\n{out}");
     }
+}
+
+#[test]
+fn the_next_run_removes_the_temporary_folder_of_a_killed_export() {
+    let dir = TestDir::with_case("1", "1");
+    dir.write(".tmp/minejudge-master/notes.txt", "mine");
+    let folders = || std::fs::read_dir(dir.path(".tmp")).unwrap().count();
+    let run_another = || {
+        let mut command = dir.command("run --cmd cat");
+        assert!(command.output().unwrap().status.success());
+    };
+    // The export cannot finish, because nobody reads the pipe that it writes to.
+    assert!(
+        dir.command_for("mkfifo", "out.zip")
+            .status()
+            .unwrap()
+            .success()
+    );
+    let mut command = dir.command("export --for students --to out.zip --force");
+    let mut export = command.spawn().unwrap();
+    wait_until("the export has copied a case", || {
+        let entries = walkdir::WalkDir::new(dir.path(".tmp")).into_iter();
+        entries.flatten().any(|entry| entry.file_name() == "1.in")
+    });
+    run_another();
+    assert_eq!(folders(), 2, "a running command keeps its folder");
+    export.kill().unwrap();
+    export.wait().unwrap();
+    run_another();
+    assert_eq!(folders(), 1);
+    assert!(dir.exists(".tmp/minejudge-master/notes.txt"));
 }
 
 #[test]

@@ -5,6 +5,12 @@ use crate::support::{RunOutput, SUM_C, SUM_PY, TestDir, files_under, require_too
 
 const LINKER_C: &str = include_str!("../../../fixtures/linker.c");
 
+/// Returns the verdicts of the programs, those of their cases, and the scores.
+fn marks(out: &RunOutput) -> (String, String, Vec<Option<f64>>) {
+    let scores = Vec::from_iter(out.results().iter().map(|r| r["score"].as_f64()));
+    (verdicts(out), out.case_values("verdict"), scores)
+}
+
 #[test]
 fn plain_gives_the_same_verdicts_and_scores_and_leaves_the_cache_alone() {
     require_tools!("gcc", "g++", "javac", "python3");
@@ -22,14 +28,37 @@ fn plain_gives_the_same_verdicts_and_scores_and_leaves_the_cache_alone() {
         .write("class/e.java", java("3"))
         .write("class/f.java", java("4"))
         .write("class/g.py", SUM_PY);
-    let marks = |out: &RunOutput| {
-        let scores = Vec::from_iter(out.results().iter().map(|r| r["score"].as_f64()));
-        (verdicts(out), out.case_values("verdict"), scores)
-    };
     let plain = grade(&dir, "--plain --no-diagnose");
     assert_eq!(verdicts(&plain), "AC WA CE AC WA WA AC");
     assert_eq!(files_under(&dir.path(".cache")), []);
     assert_eq!(marks(&grade(&dir, "--no-diagnose")), marks(&plain));
+}
+
+#[test]
+fn plain_gives_the_same_marks_on_every_shipped_example() {
+    require_tools!("gcc", "g++", "javac", "python3", "make", "pytest");
+    let dir = TestDir::new();
+    dir.copy_from_repo("examples", "examples")
+        .copy_from_repo("cases", "cases");
+    let entries = std::fs::read_dir(dir.path("examples")).unwrap().flatten();
+    let problems = entries.filter(|entry| entry.path().join("problem.toml").exists());
+    let mut commands = Vec::from_iter(
+        problems.map(|entry| format!("verify examples/{}", entry.file_name().display())),
+    );
+    assert!(commands.len() >= 6, "{commands:?}");
+    commands
+        .push("grade examples/prompts --submissions examples/prompts-class --no-diagnose".into());
+    commands.push("grade cases --submissions examples/class --no-diagnose".into());
+    for command in commands {
+        let [default, plain] = ["", "--plain"].map(|flag| {
+            marks(
+                &dir.run(&format!("{command} --format json {flag}"))
+                    .assert_exit(0),
+            )
+        });
+        assert!(default.0.contains("AC"), "{command}");
+        assert_eq!(default, plain, "{command}");
+    }
 }
 
 #[test]
