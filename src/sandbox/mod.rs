@@ -31,6 +31,7 @@ mod service;
 mod stepped;
 mod streams;
 mod supervisor;
+mod top_folder;
 mod tree;
 pub mod ulimit;
 mod user_access;
