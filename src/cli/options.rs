@@ -4,7 +4,7 @@ use super::help::{ENGINE_FLAGS, PROBLEM_FLAGS};
 use crate::cache::DiskCache;
 use crate::compare::{CompareMode, Tolerance, UserRegex};
 use crate::engine::{CacheMode, DiagnosisLevel, EngineOptions};
-use crate::import::{ProblemOverrides, check_file_name};
+use crate::import::{ProblemOverrides, check_file_name, check_function_name};
 use crate::model::{Bytes, LimitOverrides, Seconds};
 use crate::problem::{BuildOptions, CheckerProtocol};
 use crate::sandbox::{Isolation, UnixUser};
@@ -104,6 +104,10 @@ pub struct ProblemArgs {
     /// The size of the stack [default: the memory limit]
     #[arg(long, value_name = "SIZE")]
     stack_limit: Option<Bytes>,
+    /// Judge this function, or this method of the class Solution: each line of the input is an
+    /// argument, and the answer is the returned value, all as JSON
+    #[arg(long, value_name = "NAME", value_parser = check_function_name)]
+    call: Option<String>,
     /// How outputs are compared
     #[arg(long, value_name = "MODE", conflicts_with = "checker")]
     #[arg(value_parser = one_of(&CompareMode::ALL, |mode| PossibleValue::new(mode.name()).help(mode.description())))]
@@ -215,6 +219,7 @@ pub fn settings(
             protocol: problem.protocol,
             input_file: problem.input_file.clone(),
             output_file: problem.output_file.clone(),
+            call: problem.call.clone(),
             build: BuildOptions {
                 encoding: engine.source_encoding.unwrap_or(encoding_rs::UTF_8),
                 sanitize: engine.sanitize,

@@ -25,6 +25,7 @@ use crate::user_config::{RunPurpose, UserConfigFile};
 Examples:
   minejudge run main.cpp --watch
   minejudge run main.cpp --input - --flags=-DLOCAL
+  minejudge run solution.py --call solution
   minejudge run cases/boj-4396 --solution main.cpp
   minejudge run test --cmd 'python3 main.py' --time-limit 1s --watch")]
 pub struct Args {

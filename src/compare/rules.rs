@@ -13,6 +13,7 @@ pub enum CompareMode {
     Exact,
     Numbers,
     Contains,
+    Unordered,
 }
 
 /// Whether the answer and the output are treated as text or as bytes.
@@ -68,12 +69,13 @@ impl ToleratedIntegerMismatch {
 }
 
 impl CompareMode {
-    pub const ALL: [Self; 5] = [
+    pub const ALL: [Self; 6] = [
         Self::Lines,
         Self::Tokens,
         Self::Exact,
         Self::Numbers,
         Self::Contains,
+        Self::Unordered,
     ];
 
     pub fn name(self) -> &'static str {
@@ -83,6 +85,7 @@ impl CompareMode {
             Self::Exact => "exact",
             Self::Numbers => "numbers",
             Self::Contains => "contains",
+            Self::Unordered => "unordered",
         }
     }
 
@@ -93,6 +96,7 @@ impl CompareMode {
             Self::Exact => "Forgive nothing",
             Self::Numbers => "Compare only the numbers, in order",
             Self::Contains => "Look for the answer anywhere in the output",
+            Self::Unordered => "Accept the same lines in any order",
         }
     }
 }
@@ -146,10 +150,11 @@ impl CompareRules {
             || self.extract.is_some()
     }
 
-    /// Returns whether only parts of the texts are compared, as with `numbers`, `contains` and
-    /// `extract`.
+    /// Returns whether pieces are picked from the texts and then compared, as with `numbers`,
+    /// `contains`, `unordered` and `extract`.
     pub fn is_selective(&self) -> bool {
-        matches!(self.mode, CompareMode::Numbers | CompareMode::Contains) || self.extract.is_some()
+        use CompareMode::*;
+        matches!(self.mode, Numbers | Contains | Unordered) || self.extract.is_some()
     }
 
     /// Returns the length of the white-space character that `bytes` starts with, or 0.

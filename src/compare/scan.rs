@@ -86,7 +86,7 @@ pub fn tokens(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// Returns a number's sign, significant digits and exponent. Unlike an `f64`, this loses no digit.
-fn value(number: &str) -> Option<(bool, String, i64)> {
+pub fn exact_value(number: &str) -> Option<(bool, String, i64)> {
     let unsigned = number.strip_prefix(['-', MINUS_SIGN]);
     let rest = unsigned.unwrap_or(number);
     let (mantissa, exponent) = rest.split_once(['e', 'E']).unwrap_or((rest, "0"));
@@ -104,7 +104,7 @@ fn value(number: &str) -> Option<(bool, String, i64)> {
 
 /// Returns whether two results of [`numbers`] have exactly the same value.
 pub fn same_value(one: &str, other: &str) -> bool {
-    one == other || value(one).is_some_and(|one| Some(one) == value(other))
+    one == other || exact_value(one).is_some_and(|one| Some(one) == exact_value(other))
 }
 
 #[cfg(test)]

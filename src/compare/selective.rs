@@ -1,7 +1,8 @@
-//! The comparisons that look at only parts of the output: `numbers`, `contains` and `extract`. They
-//! hold both texts in memory.
+//! The comparisons that pick pieces from the output: `numbers`, `contains`, `unordered` and
+//! `extract`. They hold both texts in memory.
 
 use super::scan::{numbers, same_value, tokens};
+use super::unordered::{self, UnpairedLines};
 use super::{
     CompareMode, CompareRules, ToleratedIntegerMismatch, UserRegex, cause, is_match, lowercase,
 };
@@ -185,6 +186,9 @@ impl<'a> OutputSearcher<'a> {
         match self.rules.mode {
             CompareMode::Contains => None,
             CompareMode::Numbers => Some([self.text.clone(), found].map(only_numbers)),
+            CompareMode::Unordered => {
+                Some([&self.text, &found].map(|text| unordered::sorted(text, self.rules)))
+            }
             _ => Some([self.text.clone(), found]),
         }
     }
@@ -209,6 +213,11 @@ impl<'a> OutputSearcher<'a> {
         if !self.rules.ignore_case && passes(&any_case) {
             let text = "It is right except for letter case.";
             return (Some(FailureCause::new(CauseKind::LetterCase, text)), None);
+        }
+        if self.rules.mode == CompareMode::Unordered {
+            let unpaired = UnpairedLines::of(&self.text, output, self.rules);
+            let unpaired = unpaired.filter(|_| self.rules.extract.is_none());
+            return (unpaired.and_then(|lines| lines.cause()), None);
         }
         // The values were extracted from their lines, so causes about white space or wording would
         // be wrong here. Only causes about values are kept.
@@ -268,6 +277,14 @@ impl<'a> OutputSearcher<'a> {
                     message: format!("the output does not contain {}", quoted(expected.trim())),
                     looked_for: Vec::from_iter(lines).join("\n"),
                     found: None,
+                }
+            }),
+            CompareMode::Unordered => UnpairedLines::of(&self.text, output, rules).map(|lines| {
+                let [looked_for, found] = lines.excerpts();
+                OutputSearchMismatch {
+                    message: lines.message(),
+                    looked_for,
+                    found: Some(found),
                 }
             }),
             CompareMode::Numbers => {

@@ -5,6 +5,7 @@
 //! file. [`ProblemOverrides`] then applies the command line's flags.
 
 mod cms;
+mod conflicts;
 mod draft;
 mod examples;
 mod find;
@@ -24,4 +25,4 @@ pub use find::{ProblemQuery, find};
 pub use native::{is_case_word, is_input, locate_new_case, split_words};
 pub use overrides::ProblemOverrides;
 pub use practice::CompanionProblem;
-pub use values::check_file_name;
+pub use values::{check_file_name, check_function_name};

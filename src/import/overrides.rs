@@ -1,5 +1,6 @@
 //! The flags that override a problem's own settings, whatever its format.
 
+use super::conflicts;
 use super::values::{jury_program, program};
 use crate::compare::{CompareMode, CompareRules, TextOrBytes, Tolerance, UserRegex};
 use crate::model::{Bytes, LimitOverrides};
@@ -29,6 +30,7 @@ pub struct ProblemOverrides {
     pub protocol: Option<CheckerProtocol>,
     pub input_file: Option<String>,
     pub output_file: Option<String>,
+    pub call: Option<String>,
     pub build: BuildOptions,
     pub user_config: Option<UserConfig>,
     pub show_output: bool,
@@ -85,9 +87,23 @@ impl ProblemOverrides {
         }
         spec.io.input = self.input_file.clone().or(spec.io.input.take());
         spec.io.output = self.output_file.clone().or(spec.io.output.take());
-        contradiction(spec).map_or(Ok(()), |what| {
-            Err(ProblemError::at(&problem.user_path, what))
-        })
+        self.apply_call(spec);
+        let conflict = contradiction(spec).map(String::from);
+        conflict
+            .or_else(|| conflicts::first(problem))
+            .map_or(Ok(()), |what| {
+                Err(ProblemError::at(&problem.user_path, what))
+            })
+    }
+
+    /// Applies `--call`, and limits a problem with a function to the languages that have a driver.
+    fn apply_call(&self, spec: &mut ProblemSpec) {
+        spec.rules.call = self.call.clone().or(spec.rules.call.take());
+        if spec.rules.call.is_some() && spec.rules.allowed_languages.is_none() {
+            let all = spec.languages.configs().map(|(language, _)| language);
+            let callable = all.filter(|language| spec.can_call_function_in(language));
+            spec.rules.allowed_languages = Some(callable.cloned().collect());
+        }
     }
 
     /// Applies the comparison flags. Any comparison flag turns the problem's checker off.
@@ -100,7 +116,9 @@ impl ProblemOverrides {
                 // letter case.
                 rules.ignore_case &= rules.content_kind == TextOrBytes::Text;
                 (rules.mode, rules.content_kind) = (mode, TextOrBytes::Text);
-                rules.tolerance.take_if(|_| mode == CompareMode::Exact);
+                rules
+                    .tolerance
+                    .take_if(|_| matches!(mode, CompareMode::Exact | CompareMode::Unordered));
             }
             rules.tolerance = self.tolerance.or(rules.tolerance);
             rules.ignore_case |= self.ignore_case;

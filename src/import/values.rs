@@ -27,6 +27,20 @@ pub fn check_file_name(name: &str) -> Result<String, String> {
     Ok(name.to_owned())
 }
 
+/// Checks the value of `call`. The name becomes part of a driver's source.
+pub fn check_function_name(name: &str) -> Result<String, String> {
+    let is_allowed = |c: char| c.is_alphanumeric() || c == '_' || c == '$';
+    if !name.chars().all(is_allowed) || name.chars().next().is_none_or(char::is_numeric) {
+        return Err(
+            "write only the name of the function or method, such as solution or twoSum".into(),
+        );
+    }
+    match name {
+        "main" => Err("`main` starts a program, which needs no `call`".into()),
+        _ => Ok(name.to_owned()),
+    }
+}
+
 /// Returns a jury program that may use the headers, or the Python modules, in its own folder.
 pub fn with_neighbours(path: PathBuf) -> ProgramPath {
     let mut neighbours = walk::entries(walk::folder_of(&path));

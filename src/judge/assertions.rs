@@ -87,7 +87,7 @@ pub fn compare_written(
             mode: CompareMode::Exact,
             ..CompareRules::default()
         },
-        CompareMode::Numbers | CompareMode::Contains => CompareRules {
+        CompareMode::Numbers | CompareMode::Contains | CompareMode::Unordered => CompareRules {
             mode: CompareMode::Lines,
             extract: None,
             ..*rules

@@ -1,11 +1,13 @@
 //! Runs one program on one case and decides its verdict.
 
+use super::answer::ParsedAnswer;
 use super::assertions;
 use super::cause::despite_right_output;
 use super::checker::{BuiltChecker, check};
 use super::comparison::{
     compare_selectively, compare_with, note_output, note_wrong_stream, selective_matcher,
 };
+use super::echo::as_transcript;
 use super::execute::{RunWithOutput, execute};
 use super::feedback_dir::FeedbackDir;
 use super::grader::run_grader;
@@ -36,7 +38,7 @@ pub enum OutputUse {
 /// The result of a case, together with what the program wrote.
 pub struct CaseRun {
     pub result: CaseResult,
-    /// `None` if the program failed for a reason other than its output.
+    /// The output in the form of an answer. `None` if the program failed for a reason other than its output.
     pub output: Option<ProgramOutput>,
     /// The content of each file that is listed in the case's `writes` setting, or `None` if the
     /// program did not create that file.
@@ -54,12 +56,19 @@ impl From<CaseResult> for CaseRun {
 }
 
 impl CaseRun {
-    fn with_output(setup: &RunSetup, executed: RunWithOutput, judgement: Judgement) -> Self {
-        Self {
+    fn with_output(
+        setup: &RunSetup,
+        executed: RunWithOutput,
+        judgement: Judgement,
+    ) -> Result<Self, Fault> {
+        Ok(Self {
             result: case_result(setup, &executed.run, judgement),
-            output: Some(executed.output),
+            output: Some(match setup.spec.io.echo {
+                true => as_transcript(setup, &executed.output)?,
+                false => executed.output,
+            }),
             written: executed.written,
-        }
+        })
     }
 }
 
@@ -99,7 +108,12 @@ impl CaseJudge {
         let grader =
             (spec.grader.as_ref()).map(|g| build_problem_program(builder, "grader", g, spec));
         let (grader, grader_key) = grader.transpose()?.unzip();
-        let settings = (&spec.io, spec.checker_limits, spec.max_passes);
+        let settings = (
+            &spec.io,
+            spec.checker_limits,
+            spec.max_passes,
+            &spec.rules.call,
+        );
         Ok(Self {
             checkers,
             interactor,
@@ -173,7 +187,7 @@ impl CaseJudge {
         let executed = execute(setup, None)?;
         Ok(match executed.failure() {
             Some(failure) => case_result(setup, &executed.run, failure).into(),
-            None => CaseRun::with_output(setup, executed, Judgement::new(Verdict::Accepted, "")),
+            None => CaseRun::with_output(setup, executed, Judgement::new(Verdict::Accepted, ""))?,
         })
     }
 
@@ -201,15 +215,30 @@ impl CaseJudge {
         Err(Fault::Problem(what))
     }
 
+    /// Returns JE for a case whose answer is unusable. The program still runs, so that `bless` can
+    /// replace the answer with its output.
+    fn run_despite(&self, setup: &RunSetup, fault: Fault) -> Result<CaseRun, Fault> {
+        let output = self.record(setup)?.output;
+        Ok(CaseRun {
+            output,
+            ..CaseResult::of_fault(&setup.case.name, &fault).into()
+        })
+    }
+
     fn run_and_check(&self, setup: &RunSetup) -> Result<CaseRun, Fault> {
         let expectation = &setup.case.expectation;
         assertions::require_consistent(expectation)?;
         let (rules, uses_answer) = (&expectation.rules, expectation.uses_answer());
         let is_compared = uses_answer && self.checkers.is_empty();
-        let matcher = (is_compared && rules.is_selective())
+        let parsed = match is_compared.then(|| ParsedAnswer::read(setup)).flatten() {
+            Some(Err(fault)) => return self.run_despite(setup, fault),
+            parsed => parsed.transpose()?,
+        };
+        let is_compared_as_text = is_compared && parsed.is_none();
+        let matcher = (is_compared_as_text && rules.is_selective())
             .then(|| selective_matcher(&expectation.answer, rules));
         let matcher = matcher.transpose()?;
-        let answer = is_compared.then(|| AnswerFile {
+        let answer = is_compared_as_text.then(|| AnswerFile {
             blob: expectation.answer.clone(),
             is_text: rules.reads_text(),
         });
@@ -230,6 +259,7 @@ impl CaseJudge {
         let is_equal = executed.output.equals_answer()?;
         let compare = |output: &ProgramOutput| match (&matcher, &answer) {
             _ if !uses_answer || is_equal => Ok(Judgement::new(Verdict::Accepted, "")),
+            _ if let Some(parsed) = &parsed => parsed.compare(&executed.run, output),
             (Some(matcher), _) => compare_selectively(matcher, output),
             (None, Some(answer)) => Ok(compare_with(answer, output, rules)?),
             (None, None) => check(setup, &self.checkers, output),
@@ -250,6 +280,6 @@ impl CaseJudge {
         {
             return Ok(case_result(setup, &executed.run, unmet).into());
         }
-        Ok(CaseRun::with_output(setup, executed, judgement))
+        CaseRun::with_output(setup, executed, judgement)
     }
 }

@@ -155,9 +155,18 @@ pub fn compare_with(
     output: &ProgramOutput,
     rules: &CompareRules,
 ) -> io::Result<Judgement> {
-    let expected: TextOpener = &|| answer.open();
+    compare_texts(&|| answer.open(), answer.is_text, output, rules)
+}
+
+pub fn compare_texts<'a>(
+    expected: TextOpener<'a>,
+    is_text: bool,
+    output: &'a ProgramOutput,
+    rules: &CompareRules,
+) -> io::Result<Judgement> {
+    let expected: TextOpener = &|| expected();
     let actual: TextOpener = &|| {
-        if answer.is_text {
+        if is_text {
             without_bom(output.open()?)
         } else {
             output.open()
@@ -180,7 +189,7 @@ pub fn compare_with(
     judgement.detail.tally = compare::tally(expected()?, actual()?, rules)?;
     let mut start = Vec::new();
     expected()?.take(4096).read_to_end(&mut start)?;
-    judgement.detail.hints = hints::about_answer(&start, answer.is_text);
+    judgement.detail.hints = hints::about_answer(&start, is_text);
     add_cause(&mut judgement, [expected, actual], mismatch, rules)?;
     Ok(judgement)
 }

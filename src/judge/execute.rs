@@ -1,5 +1,6 @@
 //! Runs the judged program on one input, and keeps its output.
 
+use super::call::{CallArguments, FinishedCall};
 use super::output::{AnswerFile, ProgramOutput};
 use super::run::ProgramRun;
 use super::setup::{RunSetup, input_of, unreadable};
@@ -42,9 +43,13 @@ pub fn execute<'a>(
 
 fn once<'a>(setup: &RunSetup<'a>, answer: Option<&AnswerFile>) -> Result<RunWithOutput<'a>, Fault> {
     let RunSetup { case, program, .. } = *setup;
-    let stdin = match setup.spec.io.input {
-        Some(_) => no_input()?,
-        None => input_of(case, &setup.spec.io)?,
+    let function = setup.spec.rules.call.as_deref();
+    let arguments = function.map(|function| CallArguments::read(function, case));
+    let arguments = arguments.transpose()?;
+    let stdin = match (&arguments, &setup.spec.io.input) {
+        (Some(arguments), _) => arguments.as_driver_input()?,
+        (_, Some(_)) => no_input()?,
+        _ => input_of(case, &setup.spec.io)?,
     };
     let output = ProgramOutput::new(answer, setup.runner.sandbox.scratch());
     let mut output = output.map_err(|error| unreadable(case.answer(), error))?;
@@ -58,8 +63,16 @@ fn once<'a>(setup: &RunSetup<'a>, answer: Option<&AnswerFile>) -> Result<RunWith
     let execution = lease
         .run(&job, &stdin, stdout, StderrDestination::Keep(&mut stderr))
         .map_err(|error| Fault::from(error).reworded(|what| program.with_original_names(&what)))?;
-    let mut missing_file = None;
-    if let (Some(name), true) = (job.output_file, execution.stop.is_none()) {
+    let (mut missing_file, mut call) = (None, None);
+    let has_output_file = job.output_file.is_some();
+    if let (Some(name), Some(arguments)) = (&job.output_file, arguments) {
+        let finished =
+            FinishedCall::read(arguments, &lease.work_folder().join(name), aside.text())?;
+        if let Some(value) = finished.value() {
+            writeln!(output, "{value}")?;
+        }
+        call = Some(finished);
+    } else if let (Some(name), true) = (job.output_file, execution.stop.is_none()) {
         match open_result_file(&lease.work_folder().join(&name)) {
             Ok(mut file) => drop(io::copy(&mut file, &mut output)?),
             Err(_) => missing_file = Some(name),
@@ -78,10 +91,11 @@ fn once<'a>(setup: &RunSetup<'a>, answer: Option<&AnswerFile>) -> Result<RunWith
         output.write_to(&mut whole)?;
     }
     let run = ProgramRun {
-        captured: case.capture_limit.map(|_| match setup.spec.io.output {
-            Some(_) => (aside.text(), Some(whole.text())),
-            None => (whole.text(), None),
+        captured: case.capture_limit.map(|_| match has_output_file {
+            true => (aside.text(), Some(whole.text())),
+            false => (whole.text(), None),
         }),
+        call,
         program,
         case,
         limits: setup.limits,

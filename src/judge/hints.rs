@@ -56,7 +56,9 @@ pub fn add(judgement: &mut Judgement, run: &ProgramRun, io: &IoSettings) {
         hint(Hint::TrySanitizers);
     }
     for (marker, text) in runtime_messages(|of| of.hints) {
-        if run.stderr.contains(marker) {
+        // The driver for a function has already raised Python's limit on recursion.
+        let is_settled = run.call.is_some() && marker == "RecursionError";
+        if run.stderr.contains(marker) && !is_settled {
             hint(Hint::LanguageSpecific(text.into()));
         }
     }

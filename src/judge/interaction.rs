@@ -78,6 +78,7 @@ fn exchange<'a>(
     let output = ProgramOutput::of_file(&work.join(OUTPUT), scratch)?;
     let output = output.map_or_else(|| ProgramOutput::new(None, scratch), Ok)?;
     let run = ProgramRun {
+        call: None,
         program: setup.program,
         case: setup.case,
         limits: setup.limits,

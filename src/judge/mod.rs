@@ -1,10 +1,13 @@
 //! Judges one program on one case, and adds up the results of cases to a score.
 
+mod answer;
 mod assertions;
+mod call;
 mod case;
 mod cause;
 mod checker;
 mod comparison;
+mod echo;
 mod execute;
 mod feedback_dir;
 mod grader;

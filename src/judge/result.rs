@@ -57,12 +57,16 @@ pub fn case_result(setup: &RunSetup, run: &ProgramRun, judgement: Judgement) -> 
         let invocation = &setup.case.invocation;
         let command = invocation.command_line(&setup.program.display_name());
         let files = invocation.files.iter().map(|file| &file.name);
-        detail = Some(Box::new(FailureDetail {
+        let mut described = FailureDetail {
             command: command.map(|line| truncate(&line, 2000)),
             files: Some(join_list(files)).filter(|names| !names.is_empty()),
             input: small_input(setup),
             ..judgement.detail
-        }));
+        };
+        if let Some(call) = &run.call {
+            call.describe_in(&mut described);
+        }
+        detail = Some(Box::new(described));
     }
     CaseResult {
         fault: judgement.fault,

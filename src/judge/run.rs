@@ -1,6 +1,7 @@
 //! Interprets one finished run of the judged program, and decides whether the program or the
 //! machine caused a failure.
 
+use super::call::FinishedCall;
 use super::sanitizer;
 use super::ulimits::{AddressSpaceUse, low_ulimits};
 use super::verdict::{self, Judgement};
@@ -18,6 +19,8 @@ pub struct ProgramRun<'a> {
     pub stderr: String,
     /// The text of standard output and of the output file, if the user asked to see them.
     pub captured: Option<(String, Option<String>)>,
+    /// Set if the problem calls a function.
+    pub call: Option<FinishedCall>,
 }
 
 impl ProgramRun<'_> {
@@ -48,6 +51,9 @@ impl ProgramRun<'_> {
         }
         let expected = self.case.expectation.exit();
         match self.exit() {
+            ProcessExit::Code(0) if expected.accepts(0) => {
+                self.call.as_ref()?.failure(self.program)
+            }
             ProcessExit::Code(code) if expected.accepts(code) => None,
             ProcessExit::Code(code)
                 if expected != ExpectedExit::SUCCESS && failure.as_ref().is_none_or(is_crash) =>

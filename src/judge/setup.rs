@@ -4,7 +4,7 @@ use super::feedback_dir::FeedbackDir;
 use crate::files::text::copy_normalized;
 use crate::files::{Blob, NamedBlob, create_in};
 use crate::model::{Bytes, Fault, Limits};
-use crate::problem::{Case, CaseInput, IoSettings, ProblemSpec};
+use crate::problem::{Case, CaseInput, IoSettings, ProblemSpec, SubmissionRules};
 use crate::program::Program;
 use crate::sandbox::{HelperLease, SandboxJob, SandboxRunner, memory_file};
 use std::fs::File;
@@ -85,7 +85,10 @@ impl<'a> RunSetup<'a> {
             io.output.as_deref() == Some(name) || writes.iter().any(|file| file.name == name)
         };
         self.program.place_work_files(work, is_output)?;
-        job.output_file.clone_from(&io.output);
+        job.output_file = match self.spec.rules.call {
+            Some(_) => Some(SubmissionRules::CALL_RESULT_FILE.into()),
+            None => io.output.clone(),
+        };
         job.in_work_folder |= io.input.is_some() || io.output.is_some() || !writes.is_empty();
         job.in_work_folder |= !invocation.files.is_empty() && !self.spec.imported;
         lease.exclude_contents_from_disk_limit(&mut job);

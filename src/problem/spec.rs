@@ -84,6 +84,19 @@ impl ProblemSpec {
         role == ProgramRole::Contestant || role == ProgramRole::Example && !self.imported
     }
 
+    /// Returns whether minejudge has a driver that calls a function in this language. A language
+    /// that the problem defines has one if its extensions are those of a language that has one.
+    pub fn can_call_function_in(&self, language: &Language) -> bool {
+        let name = self
+            .languages
+            .config(language)
+            .map(|row| row.description().name);
+        matches!(
+            name,
+            Some("python" | "pypy" | "javascript" | "java" | "cpp")
+        )
+    }
+
     /// Returns every file that this [`ProblemSpec`] refers to.
     pub fn blobs(&self) -> impl Iterator<Item = &Blob> {
         let programs = self.checkers.iter().chain(&self.interactor);
@@ -105,6 +118,8 @@ pub struct IoSettings {
     pub input: Option<String>,
     /// The file that the program writes instead of standard output.
     pub output: Option<String>,
+    /// Whether answers are transcripts, which also show the lines of the input.
+    pub echo: bool,
 }
 
 impl Default for IoSettings {
@@ -113,6 +128,7 @@ impl Default for IoSettings {
             normalize: true,
             input: None,
             output: None,
+            echo: false,
         }
     }
 }
@@ -152,6 +168,8 @@ pub struct SubmissionRules {
     pub entries: BTreeMap<Language, String>,
     /// The file name that a submission gets if it is a single source file.
     pub save_as: BTreeMap<Language, String>,
+    /// The name of the function that minejudge's own driver calls with a case's arguments.
+    pub call: Option<String>,
     pub forbidden: Vec<UserRegex>,
     pub make: Option<ProjectBuild>,
 }
@@ -166,6 +184,9 @@ pub struct ProjectBuild {
 }
 
 impl SubmissionRules {
+    /// The file in the work directory to which the driver for `call` writes how the call ended.
+    pub const CALL_RESULT_FILE: &str = ".minejudge-result";
+
     pub fn includes_for(&self, language: &Language) -> &[NamedBlob] {
         let own = self.includes.get(language);
         own.unwrap_or(&self.default_includes)

@@ -33,6 +33,7 @@ pub fn render(limits: LimitsToWrite, io: &IoSettings, mut other_keys: Table) -> 
         ("normalize", (!io.normalize).then_some(false.into())),
         ("input", text(io.input.as_ref())),
         ("output", text(io.output.as_ref())),
+        ("echo", flag(io.echo)),
     ]);
     other_keys.extend(table([("io", section(io))]));
     let manifest = ManifestToWrite {

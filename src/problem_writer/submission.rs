@@ -47,6 +47,7 @@ impl ProblemWriter<'_> {
             max_code_size,
             entries,
             save_as,
+            call,
             forbidden,
             make,
         } = &self.spec.rules;
@@ -68,6 +69,7 @@ impl ProblemWriter<'_> {
             ("provided", provided),
             ("entry", by_language(entries)),
             ("save_as", by_language(save_as)),
+            ("call", text(call.as_ref())),
             ("languages", list(languages)),
             ("forbid", list(forbidden)),
             ("build", make.as_ref().and_then(|make| list(&make.build.0))),

@@ -82,7 +82,7 @@ impl StudentSymbols {
         respelled.or_else(|| closest_name(name, &all, 0.6))
     }
 
-    fn undefined_message(&self, name: &str) -> String {
+    pub(super) fn undefined_message(&self, name: &str) -> String {
         let advice = match (self.similar_name(name), &self.replaced[..]) {
             (Some(own), _) => format!("; it has `{own}`, so check the spelling"),
             (None, [_, ..]) if self.files.is_empty() => format!(

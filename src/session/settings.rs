@@ -72,6 +72,7 @@ impl CommandSettings {
             protocol,
             input_file,
             output_file,
+            call,
             build:
                 BuildOptions {
                     encoding,
@@ -89,6 +90,7 @@ impl CommandSettings {
             ("memory-limit", memory.map(Bytes::exact)),
             ("output-limit", output.map(Bytes::exact)),
             ("stack-limit", stack.map(Bytes::exact)),
+            ("call", call.clone()),
             ("compare", mode.map(|mode| mode.name().into())),
             ("tolerance", tolerance.map(|t| format!("{:e}", t.absolute))),
             ("extract", extract.as_ref().map(ToString::to_string)),

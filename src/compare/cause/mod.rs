@@ -121,6 +121,7 @@ pub fn tolerance_hint(
         return None;
     }
     let (mode, flag) = match rules.mode {
+        CompareMode::Unordered => return None,
         CompareMode::Exact => (CompareMode::Lines, "--compare lines "),
         mode => (mode, ""),
     };

@@ -5,7 +5,7 @@ use super::data_folders::{DataFolderScope, DataFolders, in_problem, inner_path};
 use super::manifest::{StringOrInt, TomlCase, TomlCaseCompare};
 use crate::compare::{CompareRules, Tolerance, UserRegex};
 use crate::files::{Blob, NamedBlob};
-use crate::import::walk;
+use crate::import::{conflicts, walk};
 use crate::model::join_list;
 use crate::problem::{Case, CasePatterns, ExpectedExit, ProblemDraft, RequiredTestData, Result};
 use crate::user_config::TomlDocument;
@@ -18,13 +18,17 @@ const MAX_TABLES: usize = 10_000;
 const MAX_COMMAND_BYTES: usize = 100_000;
 
 pub fn compare_rules(table: &TomlCaseCompare, document: &TomlDocument) -> Result<CompareRules> {
-    Ok(CompareRules {
+    let rules = CompareRules {
         mode: table.mode,
         tolerance: document.check(&table.tolerance, |&e| Tolerance::from_epsilon(e))?,
         ignore_case: table.ignore_case,
         extract: document.check(&table.extract, |pattern| UserRegex::new(pattern))?,
         ..CompareRules::default()
-    })
+    };
+    document.check(&table.tolerance, |_| {
+        conflicts::with_unordered(&rules).map_or(Ok(()), Err)
+    })?;
+    Ok(rules)
 }
 
 /// Checks that a new case with this name would be inside the problem's folder, and that the search

@@ -58,6 +58,7 @@ pub struct TomlIo {
     pub input: Option<Spanned<String>>,
     pub output: Option<Spanned<String>>,
     pub files: Option<Spanned<String>>,
+    pub echo: Option<Spanned<bool>>,
 }
 
 #[derive(Default, Deserialize)]
@@ -66,6 +67,7 @@ pub struct TomlSubmission {
     pub provided: Option<Spanned<String>>,
     pub entry: Option<Spanned<FileNameByLanguage>>,
     pub save_as: Option<Spanned<FileNameByLanguage>>,
+    pub call: Option<Spanned<String>>,
     pub languages: Option<Spanned<Vec<String>>>,
     pub forbid: Vec<Spanned<String>>,
     pub build: Option<Spanned<CommandLine>>,

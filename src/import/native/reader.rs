@@ -8,7 +8,7 @@ use super::manifest::{Manifest, TomlCase, TomlCaseCompare};
 use super::pairing::InputAnswerPairs;
 use super::{groups, submission};
 use crate::import::values::{check_file_name, jury_program, program};
-use crate::import::{examples, walk};
+use crate::import::{conflicts, examples, walk};
 use crate::language::Language;
 use crate::problem::{
     Case, CaseInput, CasePatterns, CaseToGenerate, Checker, PackageFormat, ProblemDraft,
@@ -65,10 +65,21 @@ impl ManifestReader<'_> {
         problem.spec.io.input = document.check(&manifest.io.input, |name| check_file_name(name))?;
         problem.spec.io.output =
             document.check(&manifest.io.output, |name| check_file_name(name))?;
+        problem.spec.io.echo = manifest
+            .io
+            .echo
+            .as_ref()
+            .is_some_and(|echo| *echo.get_ref());
         self.read_languages(problem)?;
         self.read_programs(problem)?;
         submission::read(&manifest.submission, &mut self.data, problem)?;
         self.read_cases(problem)?;
+        document.check(&manifest.submission.call, |_| {
+            conflicts::with_call(problem).map_or(Ok(()), Err)
+        })?;
+        document.check(&manifest.io.echo, |_| {
+            conflicts::with_echo(problem).map_or(Ok(()), Err)
+        })?;
         self.data.require_no_secret(problem)?;
         self.require_run(&problem.spec.cases)?;
         let written = problem

@@ -4,6 +4,7 @@ use super::data_folders::{DataFolderScope, DataFolders, inner_path};
 use super::manifest::{FileNameByLanguage, TomlSubmission};
 use crate::compare::UserRegex;
 use crate::files::NamedBlob;
+use crate::import::values::check_function_name;
 use crate::language::{CommandLine, Language, LanguageRegistry};
 use crate::model::join_list;
 use crate::problem::{ProblemDraft, ProjectBuild, Result, SubmissionRules};
@@ -164,6 +165,7 @@ pub fn read(
         let pattern = forbidden_pattern(text.get_ref()).map_err(|e| document.error(text.span(), e));
         rules.forbidden.push(pattern?);
     }
+    rules.call = document.check(&table.call, |name| check_function_name(name))?;
     rules.make = project_build(table, document)?;
     let leaks = document.check(&table.leaks, |&leaks| match leaks && !table.sanitize {
         true => Err("leaks are found under the sanitizers; add `sanitize = true`".into()),

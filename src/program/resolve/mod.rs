@@ -2,9 +2,10 @@
 //!
 //! `outline` reads each file, `graph` finds the imports between files, and `select` picks the
 //! program. `provided` adds the problem's files to the program, and `stage` arranges all files for
-//! the build directory. `user_settings` adds flags, and the headers that `user_headers` finds. No
-//! code in this module starts a process or writes a file.
+//! the build directory. `user_settings` adds flags, and the headers that `user_headers` finds. `call`
+//! adds the driver for a function. No code in this module starts a process or writes a file.
 
+mod call;
 mod companions;
 mod data_files;
 mod decode;
@@ -33,9 +34,9 @@ mod units;
 mod user_headers;
 mod user_settings;
 
+pub use call::{missing_function_message, select_program};
 pub use companions::used_companions;
 pub use fingerprint::fingerprint;
 pub use graph::forms_one_program;
 pub use resolver::resolve;
-pub use select::select_program;
 pub use selection::ProgramDetectionError;

@@ -1,6 +1,6 @@
 //! Decides what kind of program the files are, and checks it against the submission rules.
 
-use super::select::select_program;
+use super::call::{self, select_program};
 use super::selection::ProgramDetectionError;
 use super::{executable, make, stage};
 use crate::language::Language;
@@ -31,7 +31,15 @@ pub fn resolve(sources: &ProgramSources, spec: &ProblemSpec) -> Result<Compiled<
         Fault::Submission(format!("{}: {why}{hint}", sources.name))
     })?;
     match check_language(&selection.language, sources, spec) {
-        Ok(()) => stage::plan(sources, spec, &selection),
+        Ok(()) => match (
+            stage::plan(sources, spec, &selection)?,
+            call::function_of(sources, spec),
+        ) {
+            (Ok(mut plan), Some(name)) => {
+                Ok(call::add_driver(&mut plan, name, spec)?.map(|()| plan))
+            }
+            (plan, _) => Ok(plan),
+        },
         Err(error) => Ok(Err(error)),
     }
 }
@@ -41,6 +49,9 @@ fn check_language(
     sources: &ProgramSources,
     spec: &ProblemSpec,
 ) -> Compiled<()> {
+    if let Some(name) = call::function_of(sources, spec) {
+        call::check_language(language, name, spec)?;
+    }
     if !spec.rules_apply_to(sources.role) || spec.rules.allows(language) {
         return Ok(());
     }
