@@ -26,7 +26,7 @@ fn plain(expected: &str, actual: &str, mode: CompareMode) -> Option<bool> {
         CompareMode::Exact => expected == actual,
         CompareMode::Lines => lines(expected) == lines(actual),
         CompareMode::Tokens => same_tokens,
-        CompareMode::Numbers | CompareMode::Contains => {
+        CompareMode::Numbers | CompareMode::Contains | CompareMode::Unordered => {
             unreachable!("these are not compared as streams")
         }
     };

@@ -1,7 +1,7 @@
 //! The mode `unordered`: the same lines, each as often, in any order.
 
 use super::rules::{NO_BREAK_SPACE, is_space};
-use super::{CompareRules, TextOrBytes, lowercase};
+use super::{CompareRules, lowercase};
 use crate::model::{CauseKind, FailureCause, pluralize, quoted, truncate, visible};
 use std::borrow::Cow;
 use std::collections::HashMap;
@@ -45,12 +45,11 @@ pub(super) fn unpaired<T: Copy, K: Eq + Hash>(
     [missing.collect(), extra]
 }
 
-fn lines<'a>(text: &'a [u8], rules: &CompareRules) -> impl Iterator<Item = NumberedLine<'a>> {
-    let is_text = rules.content_kind == TextOrBytes::Text;
-    let trimmed = move |mut line: &'a [u8]| loop {
+fn lines<'a>(text: &'a [u8]) -> impl Iterator<Item = NumberedLine<'a>> {
+    let trimmed = |mut line: &'a [u8]| loop {
         line = match (line, line.strip_suffix(NO_BREAK_SPACE)) {
             ([rest @ .., last], _) if is_space(*last) => rest,
-            (_, Some(rest)) if is_text => rest,
+            (_, Some(rest)) => rest,
             _ => return line,
         };
     };
@@ -67,7 +66,7 @@ fn key<'a>(line: &'a [u8], rules: &CompareRules) -> Cow<'a, [u8]> {
 
 /// Returns the lines that count, sorted. Outputs that differ only in their order give one text.
 pub(super) fn sorted(text: &[u8], rules: &CompareRules) -> Vec<u8> {
-    let mut keys = Vec::from_iter(lines(text, rules).map(|(_, line)| key(line, rules)));
+    let mut keys = Vec::from_iter(lines(text).map(|(_, line)| key(line, rules)));
     keys.sort_unstable();
     keys.join(&b'\n')
 }
@@ -99,7 +98,7 @@ fn listed(lines: &[NumberedLine]) -> String {
 impl<'a> UnpairedLines<'a> {
     /// Returns `None` if the output has the lines of the answer and no others.
     pub fn of(answer: &'a [u8], output: &'a [u8], rules: &'a CompareRules) -> Option<Self> {
-        let (expected, actual) = (lines(answer, rules), lines(output, rules));
+        let (expected, actual) = (lines(answer), lines(output));
         let [missing, extra] = unpaired(expected, actual, |(_, line)| key(line, rules));
         (!missing.is_empty() || !extra.is_empty()).then_some(Self {
             missing,
@@ -114,7 +113,7 @@ impl<'a> UnpairedLines<'a> {
         let &(number, line) = unpaired.first()?;
         let wanted = key(line, self.rules);
         let [in_answer, in_output] = self.texts.map(|text| {
-            let all = lines(text, self.rules);
+            let all = lines(text);
             all.filter(|(_, other)| key(other, self.rules) == wanted)
                 .count()
         });

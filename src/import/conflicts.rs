@@ -42,7 +42,12 @@ pub fn with_call(problem: &ProblemDraft) -> Option<String> {
     use CompareMode::{Contains, Exact, Numbers};
     let (spec, reference) = (&problem.spec, problem.tools.reference.as_ref());
     spec.rules.call.as_ref()?;
-    let mut allowed = spec.rules.allowed_languages.iter().flatten();
+    let allowed = spec.rules.allowed_languages.as_ref();
+    // Without `languages`, a driver's language is allowed, and the conflict is with that driver.
+    let mut allowed = allowed
+        .filter(|_| spec.rules.entries.is_empty())
+        .into_iter()
+        .flatten();
     if let Some(language) = allowed.find(|language| !spec.can_call_function_in(language)) {
         return Some(format!(
             "`call` works in Python, JavaScript, Java and C++; remove {language} from `languages`"

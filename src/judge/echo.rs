@@ -2,12 +2,14 @@
 
 use super::comparison::{answer_text, compare_selectively, compare_texts, text_of};
 use super::output::ProgramOutput;
-use super::setup::RunSetup;
+use super::setup::{RunSetup, unreadable};
 use super::verdict::Judgement;
-use crate::compare::{self, CompareMode, OutputSearcher, Transcript, UnshownInputLine};
+use crate::compare::{
+    self, CompareMode, CompareRules, OutputSearcher, Transcript, UnshownInputLine,
+};
 use crate::model::{CauseKind, FailureCause, Fault, quoted};
 use crate::problem::Case;
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 
 fn not_a_transcript(case: &Case, UnshownInputLine { number, text }: UnshownInputLine) -> Fault {
     let (answer, line) = (case.answer().display_path(), quoted(text));
@@ -18,9 +20,23 @@ fn not_a_transcript(case: &Case, UnshownInputLine { number, text }: UnshownInput
     ))
 }
 
+/// Reads a transcript or an output. Under the mode `exact`, its bytes stay as they are.
+fn read_all(mut text: impl Read, rules: &CompareRules) -> io::Result<Vec<u8>> {
+    if rules.reads_text() {
+        return text_of(text);
+    }
+    let mut bytes = Vec::new();
+    text.read_to_end(&mut bytes).map(|_| bytes)
+}
+
 pub fn read_transcript(case: &Case) -> Result<Transcript, Fault> {
-    Transcript::new(answer_text(case.answer())?, answer_text(case.input())?)
-        .map_err(|line| not_a_transcript(case, line))
+    let (answer, rules) = (case.answer(), &case.expectation.rules);
+    let text = answer.open().and_then(|file| read_all(file, rules));
+    Transcript::new(
+        text.map_err(|error| unreadable(answer, error))?,
+        answer_text(case.input())?,
+    )
+    .map_err(|line| not_a_transcript(case, line))
 }
 
 /// Returns a transcript that accepts `output`. It is what a terminal shows if the whole input is
@@ -37,7 +53,8 @@ pub fn compare_with_transcript(
     case: &Case,
     output: &ProgramOutput,
 ) -> Result<Judgement, Fault> {
-    let (rules, actual) = (&case.expectation.rules, text_of(output.open()?)?);
+    let rules = &case.expectation.rules;
+    let actual = read_all(output.open()?, rules)?;
     let expected = transcript.expected_text(&actual, rules);
     let expected = expected.map_err(|line| not_a_transcript(case, line))?;
     let answer = case.answer().display_path();

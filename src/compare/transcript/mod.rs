@@ -17,7 +17,7 @@ use search::{Removal, SearchEnd, search};
 use typed::TypedLines;
 pub use typed::UnshownInputLine;
 
-/// A transcript and the input that was typed. Both have LF line ends.
+/// A transcript and the input that was typed. The input has LF line ends.
 pub struct Transcript {
     text: Vec<u8>,
     input: Vec<u8>,

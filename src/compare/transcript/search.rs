@@ -15,6 +15,9 @@ const EXTRA_BUDGET_BYTES: usize = 16 << 20;
 /// Trying a line costs this much of the budget, beside its length.
 const STEP_BYTES: usize = 16;
 
+/// At most this many choices are remembered as tried, which limits the search's memory.
+const MAX_SEEN_CHOICES: usize = 1 << 20;
+
 /// The place at which one line of the input was typed.
 #[derive(Clone)]
 pub(super) struct Removal {
@@ -133,8 +136,11 @@ pub(super) fn search(typed: &TypedLines, output: &OutputMatcher) -> (Vec<Removal
                 ));
             }
         }
-        if pending.len() > start + 1 && !seen_choices.insert(progress) {
+        let is_choice = pending.len() > start + 1;
+        if is_choice && seen_choices.contains(&progress) {
             pending.truncate(start);
+        } else if is_choice && seen_choices.len() < MAX_SEEN_CHOICES {
+            seen_choices.insert(progress);
         }
     }
     (best.completed(typed), SearchEnd::NothingFits)

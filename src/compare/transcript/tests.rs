@@ -1,5 +1,5 @@
 use super::*;
-use crate::compare::{Tolerance, is_match};
+use crate::compare::{OutputSearcher, Tolerance, is_match};
 use proptest::{prelude::*, test_runner::RngSeed};
 
 fn rules(mode: CompareMode) -> CompareRules {
@@ -15,11 +15,11 @@ fn expected(text: &str, input: &str, output: &str, rules: &CompareRules) -> Expe
 }
 
 fn passes(text: &str, input: &str, output: &str, rules: &CompareRules) -> bool {
-    is_match(
-        &expected(text, input, output, rules).text,
-        output.as_bytes(),
-        rules,
-    )
+    let (left, output) = (expected(text, input, output, rules).text, output.as_bytes());
+    match rules.is_selective() {
+        true => OutputSearcher::new(left, rules).unwrap().mismatch(output) == Ok(None),
+        false => is_match(&left, output, rules),
+    }
 }
 
 #[test]

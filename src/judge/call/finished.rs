@@ -76,7 +76,9 @@ impl FinishedCall {
                 quoted(arguments.get(*index).map_or("", JsonValue::as_str))
             ),
             UnsupportedParameter(type_name) => {
-                format!("`{name}` takes a `{type_name}`, but `call` passes only {SUPPORTED}")
+                format!(
+                    "`{name}` takes a value of the type `{type_name}`, but `call` passes only {SUPPORTED}"
+                )
             }
             Uncallable(why) => format!("the tests cannot call your `{name}`: {why}"),
             Unfinished => format!(

@@ -5,9 +5,10 @@ use std::process::Command;
 
 #[test]
 fn each_example_assignment_can_be_created_with_new_and_verifies() {
-    require_tools!("gcc", "javac", "python3", "make");
+    require_tools!("gcc", "javac", "python3", "make", "g++", "node");
     for kind in [
         "prompts",
+        "function-call",
         "c-function",
         "python-function",
         "java-class",

@@ -70,6 +70,24 @@ fn an_invalid_key_is_reported_with_its_line_before_anything_runs() {
             "leaves the project's folder",
         ),
         ("[submission]\nleaks = true", "add `sanitize = true`"),
+        ("[submission]\ncall = 'Solution.f'", "only the name"),
+        (
+            "[submission]\nlanguages = ['c']\ncall = 'f'",
+            "remove c from `languages`",
+        ),
+        (
+            "[submission]\nprovided = 'given'\nentry = 'main.c'\ncall = 'f'",
+            "with a driver as `entry`",
+        ),
+        (
+            "[compare]\nmode = 'exact'\n[submission]\ncall = 'f'",
+            "with the mode `exact`",
+        ),
+        ("[io]\noutput = 'o.txt'\necho = true", "with an output file"),
+        (
+            "[compare]\nmode = 'unordered'\ntolerance = 1e-6",
+            "takes no tolerance",
+        ),
         ("[io]\nfiles = '/etc'", "leaves the problem's folder"),
         ("[io]\nfiles = 'escapes'", "is a link that leaves"),
         ("[io]\nfiles = 'linked'", "is an answer of the case `1`"),

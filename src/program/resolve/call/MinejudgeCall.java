@@ -245,7 +245,8 @@ public final class MinejudgeCall {
     private static Throwable withoutDriver(Throwable error) {
         StackTraceElement[] calls = error.getStackTrace();
         int count = calls.length;
-        while (count > 0 && calls[count - 1].getClassName().matches("MinejudgeCall|.*\\.reflect\\..*")) count--;
+        String ofDriver = "MinejudgeCall|java\\.lang\\.Class|.*\\.reflect\\..*";
+        while (count > 0 && calls[count - 1].getClassName().matches(ofDriver)) count--;
         error.setStackTrace(Arrays.copyOf(calls, count));
         return error;
     }
@@ -259,7 +260,7 @@ public final class MinejudgeCall {
             line = call(lines);
         } catch (Refusal refusal) {
             line = refusal.getMessage();
-        } catch (InvocationTargetException error) {
+        } catch (InvocationTargetException | ExceptionInInitializerError error) {
             throw withoutDriver(error.getCause());
         }
         try (OutputStream result = new FileOutputStream("@RESULT@")) {

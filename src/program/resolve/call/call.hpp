@@ -111,11 +111,11 @@ void try_overload(Call call, Parameters<A...> all, std::index_sequence<K...> ind
 
 template <class... A> std::index_sequence_for<A...> indices_of(Parameters<A...>) { return {}; }
 
-template <class Find, class Call, std::size_t... N>
-void try_overloads(Find find, Call call, std::index_sequence<N...>) {
-    const auto try_count = [&](auto count, bool uses_defaults) {
+template <class Find, class Call, std::size_t... N> void try_overloads(std::index_sequence<N...>) {
+    const auto try_count = [](auto count, bool uses_defaults) {
         if constexpr (std::is_invocable_v<Find, decltype(count)>) {
-            try_overload(call, find(count), indices_of(find(count)), uses_defaults);
+            const std::invoke_result_t<Find, decltype(count)> all{};
+            try_overload(Call{}, all, indices_of(all), uses_defaults);
         }
     };
     (try_count(Count<N>{}, false), ...);
@@ -125,21 +125,29 @@ void try_overloads(Find find, Call call, std::index_sequence<N...>) {
                              "differ from its overloads in the number of parameters");
 }
 
-template <class Find, class Call> void minejudge_run(Find find, Call call) {
-    try_overloads(find, call, std::make_index_sequence<MAX_OVERLOADED_PARAMETERS + 1>{});
+template <class Find, class Call> void minejudge_run() {
+    try_overloads<Find, Call>(std::make_index_sequence<MAX_OVERLOADED_PARAMETERS + 1>{});
 }
 
 }  // namespace minejudge
 
-// FUNCTION is the function's qualified name, and CALLEE is the expression that calls it.
-#define MINEJUDGE_CALL(FUNCTION, CALLEE)                                                              \
-    minejudge::minejudge_run(                                                                         \
-        [](auto minejudge_count) -> decltype(minejudge::parameters_of(minejudge_count, &FUNCTION)) {  \
-            return {};                                                                                \
-        },                                                                                            \
-        [](auto &&...minejudge_all) -> decltype(CALLEE(decltype(minejudge_all)(minejudge_all)...)) {  \
-            return CALLEE(decltype(minejudge_all)(minejudge_all)...);                                 \
-        })
+// FUNCTION is the function's qualified name, and CALLEE is the expression that calls it. They may
+// refer to OWNER as `minejudge_owner`, so that a private method is no compile error in this file.
+// The student's macros are in effect where this is used, so every name starts with `minejudge`.
+#define MINEJUDGE_CALL(OWNER, FUNCTION, CALLEE)                                                   \
+    struct minejudge_find {                                                                       \
+        template <class minejudge_count, class minejudge_owner = OWNER>                           \
+        auto operator()(minejudge_count)                                                          \
+            -> decltype(minejudge::parameters_of(minejudge_count{}, &FUNCTION));                  \
+    };                                                                                            \
+    struct minejudge_call {                                                                       \
+        template <class minejudge_owner = OWNER, class... minejudge_types>                        \
+        auto operator()(minejudge_types &&...minejudge_all) const                                 \
+            -> decltype(CALLEE(static_cast<minejudge_types &&>(minejudge_all)...)) {              \
+            return CALLEE(static_cast<minejudge_types &&>(minejudge_all)...);                     \
+        }                                                                                         \
+    };                                                                                            \
+    void minejudge_start() { minejudge::minejudge_run<minejudge_find, minejudge_call>(); }
 
 void minejudge_start();
 

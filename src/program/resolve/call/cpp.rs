@@ -1,6 +1,8 @@
 //! Adds the driver for C++, which includes the student's source.
 
-use super::source::{FunctionSource, SOLUTION_CLASS, staged_sources, write_file};
+use super::source::{
+    FunctionSource, SOLUTION_CLASS, replace_in_messages, staged_sources, write_file,
+};
 use crate::language::CommandLine;
 use crate::program::plan::{BuildPlan, Compiled, TOOLS_FOLDER};
 use crate::program::resolve::directives::includes;
@@ -54,14 +56,11 @@ pub fn add_driver(plan: &mut BuildPlan, source: &FunctionSource) -> Compiled<()>
     let (name, definitions) = (source.function, source.definitions());
     let is_in = |classes: &[&str]| definitions.iter().any(|one| one.classes == classes);
     let is_method = is_in(&[SOLUTION_CLASS]);
-    let (function, callee) = if is_method {
-        let object = format!("minejudge::minejudge_object<{SOLUTION_CLASS}>()");
-        (
-            format!("{SOLUTION_CLASS}::{name}"),
-            format!("{object}.{name}"),
-        )
+    let target = if is_method {
+        let object = "minejudge::minejudge_object<minejudge_owner>()";
+        format!("{SOLUTION_CLASS}, minejudge_owner::{name}, {object}.{name}")
     } else if is_in(&[]) {
-        (format!("::{name}"), format!("::{name}"))
+        format!("void, ::{name}, ::{name}")
     } else {
         return Err(source.missing(plan));
     };
@@ -72,9 +71,12 @@ pub fn add_driver(plan: &mut BuildPlan, source: &FunctionSource) -> Compiled<()>
     let driver = include_str!("driver.cpp")
         .replace("@LIBRARY@", &library_lines(plan, source, is_method))
         .replace("@TOOLS@", TOOLS_FOLDER)
-        .replace("@FUNCTION@", &function)
-        .replace("@CALLEE@", &callee)
+        .replace("@TARGET@", &target)
         .replace("@SOURCE@", &source.file);
+    // The compiler's errors need not say that the driver has included the student's source.
+    let include_line = driver.lines().count() - 1;
+    let lead = format!("In file included from ./{DRIVER}:{include_line}:\n");
+    replace_in_messages(plan, lead, "");
     write_file(plan, DRIVER, driver);
     let headers = [
         ("call", include_str!("call.hpp")),

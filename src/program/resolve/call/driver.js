@@ -61,6 +61,7 @@ function resultLine(kind, value) {
 
 /** Loads the student's file, and returns the function with the object to call it on. */
 async function findFunction(file) {
+  Object.assign(globalThis, require("./queues.cjs")(fs.readFileSync(file, "utf8")));
   const builtIn = globalThis[NAME];
   const exported = await import(pathToFileURL(file).href);
   // minejudge has added a last line to the file, which sets `minejudgeLookUp`.

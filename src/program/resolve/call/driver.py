@@ -18,9 +18,14 @@ class Unsupported(Exception):
     """The returned value has no form in JSON."""
 
 
-def supply_names():
+def supply_names(source):
     """Makes the names built-in, so that the student's own definitions and imports outrank them."""
     modules = {name: __import__(name) for name in SUPPLIED_MODULES}
+    if b"Sorted" in source:
+        try:
+            modules["sortedcontainers"] = __import__("sortedcontainers")
+        except ImportError:
+            pass
     supplied = {}
     for module in modules.values():
         names = getattr(module, "__all__", None) or dir(module)
@@ -31,6 +36,9 @@ def supply_names():
 
 
 def load(path):
+    with open(path, "rb") as file:
+        source = file.read()
+    supply_names(source)
     folder, file_name = os.path.split(path)
     sys.path[0], sys.argv = folder, [path] + sys.argv[2:]
     # A student's file may have the name of a standard module that this driver has imported.
@@ -41,9 +49,7 @@ def load(path):
     module = type(sys)(name)
     module.__file__ = path
     sys.modules.setdefault(name, module)
-    with open(path, "rb") as source:
-        code = compile(source.read(), path, "exec")
-    exec(code, vars(module))
+    exec(compile(source, path, "exec"), vars(module))
     return module
 
 
@@ -127,8 +133,11 @@ def calls_of(error):
 
 def show_exception(kind, error, _):
     """Prints the traceback without this driver's calls, and with only the end of a recursion."""
-    calls = calls_of(error)[-SHOWN_CALLS:]
-    first = next((call for call in calls if call.tb_frame.f_code.co_filename != __file__), None)
+    first = None
+    for call in reversed(calls_of(error)[-SHOWN_CALLS:]):
+        if call.tb_frame.f_code.co_filename == __file__:
+            break
+        first = call
     sys.__excepthook__(kind, error.with_traceback(first), first)
 
 
@@ -138,7 +147,6 @@ def main():
         sys.set_int_max_str_digits(0)
     arguments = [json.loads(line) for line in sys.stdin.buffer]
     encoder = json.JSONEncoder(separators=(",", ":"), allow_nan=False, default=as_plain_value)
-    supply_names()
     sys.setrecursionlimit(RECURSION_LIMIT)
     sys.excepthook = show_exception
     function = find_function(load(os.path.abspath(sys.argv[1])))

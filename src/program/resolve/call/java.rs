@@ -1,7 +1,8 @@
 //! Adds the driver for Java, and the imports that LeetCode supplies.
 
 use super::source::{
-    FunctionSource, SOLUTION_CLASS, lacks_placeholder, staged_sources, write_file,
+    FunctionSource, SOLUTION_CLASS, lacks_placeholder, replace_in_messages, staged_sources,
+    write_file,
 };
 use crate::language::TokenizedSource;
 use crate::model::Fault;
@@ -21,9 +22,9 @@ const SUPPLIED_PACKAGES: [&str; 8] = [
 ];
 const PAIR_PACKAGE: &str = "javafx.util";
 
-/// Returns the source with an import of each of `packages`. The imports share a line with the
-/// student's code, so that line numbers do not change.
-fn with_imports(file: &str, text: &str, packages: &[&str]) -> String {
+/// Returns the source with `imports` added. They share a line with the student's code, so that line
+/// numbers do not change.
+fn with_imports(file: &str, text: &str, imports: &str) -> String {
     let tokens = Vec::from_iter(
         TokenizedSource::of_file(file, text)
             .tokens()
@@ -37,9 +38,8 @@ fn with_imports(file: &str, text: &str, packages: &[&str]) -> String {
         return text.to_owned();
     }
     let at = java::layout(text).package.map_or(0, |(_, range)| range.end);
-    let imports = packages.iter().map(|name| format!("import {name}.*; "));
     let (before, after) = text.split_at_checked(at).unwrap_or(("", text));
-    format!("{before}{}{after}", String::from_iter(imports))
+    format!("{before}{imports}{after}")
 }
 
 fn add_source(plan: &mut BuildPlan, class: &str, text: String) {
@@ -67,9 +67,13 @@ pub fn add_driver(plan: &mut BuildPlan, source: &FunctionSource) -> Result<Compi
         add_source(plan, "Pair", include_str!("Pair.java").into());
         packages.push(PAIR_PACKAGE);
     }
+    let imports = String::from_iter(packages.iter().map(|name| format!("import {name}.*;")));
     for (name, text) in &sources {
-        write_file(plan, name, with_imports(name, text, &packages));
+        write_file(plan, name, with_imports(name, text, &imports));
     }
+    // `javac` quotes a faulty line, and indents a caret below it.
+    replace_in_messages(plan, format!("\n{}", " ".repeat(imports.len())), "\n");
+    replace_in_messages(plan, imports, "");
     if !plan.placeholders.sources.contains(&source.file) {
         plan.optional_sources.retain(|name| *name != source.file);
         plan.placeholders.sources.push(source.file.clone());

@@ -1,7 +1,7 @@
 //! Adds the driver for Python or JavaScript. The compile command still checks the student's file,
 //! and the run command starts the driver with that file as its argument.
 
-use super::source::{FunctionSource, lacks_placeholder, write_file};
+use super::source::{FunctionSource, lacks_placeholder, replace_in_messages, write_file};
 use crate::language::{StudentMainHandling, describe_file};
 use crate::model::Fault;
 use crate::program::plan::{BuildPlan, TOOLS_FOLDER};
@@ -60,8 +60,9 @@ pub fn add_javascript_driver(plan: &mut BuildPlan, source: &FunctionSource) -> R
         &copy.to_string_lossy(),
         without_main_call(source) + LOOK_UP_LINE,
     );
-    let names = &mut plan.source_info.original_names.0;
-    names.insert(0, (COPY_PREFIX.into(), String::new()));
+    replace_in_messages(plan, COPY_PREFIX.into(), "");
+    let queues = format!("{TOOLS_FOLDER}/queues.cjs");
+    write_file(plan, &queues, include_str!("queues.js").into());
     let is_void = (source.definitions().iter()).any(|one| one.is_documented_as_void);
     let driver = include_str!("driver.js")
         .replace("@COPY_PREFIX@", COPY_PREFIX)

@@ -46,6 +46,12 @@ pub fn write_file(plan: &mut BuildPlan, name: &str, text: String) {
     (plan.files).insert(name.into(), BuildFileContents::Bytes(text.into_bytes()));
 }
 
+/// Hides something that the driver has added from the messages of the compiler and the runtime.
+pub fn replace_in_messages(plan: &mut BuildPlan, added: String, shown: &str) {
+    let names = &mut plan.source_info.original_names.0;
+    names.insert(0, (added, shown.into()));
+}
+
 /// Returns the fault for a language whose own `run` command leaves no place for the driver.
 pub fn lacks_placeholder(plan: &BuildPlan, placeholder: &str) -> Fault {
     let language = &plan.language;
@@ -75,26 +81,37 @@ pub fn missing_function_message(function: &str, sources: &[SourceText]) -> Strin
 }
 
 impl<'a> FunctionSource<'a> {
-    /// Returns the first of the student's sources that defines `function`, or else the source that
-    /// would start the program. The program's own sources come before the files beside them.
-    pub fn find(plan: &BuildPlan, function: &'a str, spec: &ProblemSpec) -> Self {
+    /// Returns the student's source that defines `function`, or else the source that would start the
+    /// program. If several define it, the program's own sources come before the files beside them,
+    /// and then a class `Solution` comes first. The plan gets a note about that choice.
+    pub fn find(plan: &mut BuildPlan, function: &'a str, spec: &ProblemSpec) -> Self {
         let provided = spec.rules.includes_for(&plan.language);
         let is_provided =
             |name: &str| (provided.iter()).any(|file| file_name(&file.name) == file_name(name));
-        let mut sources = staged_sources(plan);
-        sources.retain(|(name, _)| !is_provided(name));
-        let compiled = &plan.placeholders.sources;
-        sources.sort_by_key(|(name, _)| {
-            compiled
+        let ranked = staged_sources(plan).into_iter().filter_map(|(name, text)| {
+            let may_define = !is_provided(&name) && text.contains(function);
+            let found = may_define.then(|| definitions(&name, &text, function))?;
+            let is_elsewhere =
+                |one: &FunctionDefinition| one.classes.last() != Some(&SOLUTION_CLASS);
+            let is_outside_solution = found.iter().map(is_elsewhere).min()?;
+            let place = plan
+                .placeholders
+                .sources
                 .iter()
-                .position(|own| own == name)
-                .unwrap_or(usize::MAX)
+                .position(|own| *own == name);
+            Some(((place.is_none(), is_outside_solution, place), name, text))
         });
-        let defines = |(name, text): &(String, String)| {
-            text.contains(function) && !definitions(name, text, function).is_empty()
-        };
-        let (file, text) = match sources.iter().position(defines) {
-            Some(at) => sources.swap_remove(at),
+        let mut ranked = Vec::from_iter(ranked);
+        ranked.sort();
+        if let [(_, chosen, _), (_, other, _), ..] = &ranked[..] {
+            let info = &mut plan.source_info;
+            let [chosen, other] = [chosen, other].map(|name| info.original_names.restore(name));
+            info.notes.push(format!(
+                "`{function}` is called in {chosen}, although {other} defines it too"
+            ));
+        }
+        let (file, text) = match ranked.into_iter().next() {
+            Some((_, file, text)) => (file, text),
             None => {
                 let entry = &plan.placeholders.entry;
                 let text = plan

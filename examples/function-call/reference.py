@@ -1,0 +1,2 @@
+def largest(values, count):
+    return sorted(values, reverse=True)[:count]

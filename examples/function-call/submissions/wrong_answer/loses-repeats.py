@@ -1,0 +1,2 @@
+def largest(values, count):
+    return sorted(set(values), reverse=True)[:count]

@@ -1,0 +1,2 @@
+def largest(values, count):
+    print(sorted(values, reverse=True)[:count])
