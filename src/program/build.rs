@@ -13,9 +13,9 @@ use super::plan::{
 use super::resolve::resolve;
 use super::retries::{MACHINE_FAILURE, compile_with_retries};
 use super::sanitizers::{self, LEAK_DETECTOR_HEADER};
+use super::suite_build;
 use super::toolchain::Toolchain;
 use super::warm_javac;
-use super::suite_build;
 use crate::cache::DiskCache;
 use crate::files::{Blob, Digest, FileStamp, files_under, is_native_code};
 use crate::language::{Language, LanguageConfig};

@@ -2,9 +2,10 @@
 //!
 //! `outline` reads each file, `graph` finds the imports between files, and `select` picks the
 //! program. `provided` adds the problem's files to the program, and `stage` arranges all files for
-//! the build directory. `user_settings` adds flags, and the headers that `user_headers` finds. No
-//! code in this module starts a process or writes a file.
+//! the build directory. `user_settings` adds flags, and the headers that `user_headers` finds. `call`
+//! adds the driver for a function. No code in this module starts a process or writes a file.
 
+mod call;
 mod class_path;
 mod cmake;
 mod companions;
@@ -36,11 +37,11 @@ mod units;
 mod user_headers;
 mod user_settings;
 
+pub use call::{missing_function_message, select_program};
 pub use companions::used_companions;
 pub use fingerprint::fingerprint;
 pub use graph::forms_one_program;
 pub use resolver::resolve;
-pub use select::select_program;
 pub use selection::ProgramDetectionError;
 pub(super) use suite::{missing_framework, remove_failed_tests};
 pub use suite::{python_packages, suite_packages};

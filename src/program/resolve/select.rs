@@ -83,7 +83,8 @@ fn select_among(
     spec: &ProblemSpec,
     left_out: &HashSet<&str>,
 ) -> Result<DetectedProgram, ProgramDetectionError> {
-    let of_source = |name: &str| language_of(name, sources, spec).filter(|_| !left_out.contains(name));
+    let of_source =
+        |name: &str| language_of(name, sources, spec).filter(|_| !left_out.contains(name));
     // A notebook has the language that its code would have in a `.py` file.
     let of_notebook = |name: &str| {
         let language = of_source(&notebook::source_name(name))?;

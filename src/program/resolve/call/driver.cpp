@@ -1,0 +1,4 @@
+@LIBRARY@
+#include "@TOOLS@/call.hpp"
+#include "@SOURCE@"
+MINEJUDGE_CALL(@TARGET@)
