@@ -122,6 +122,8 @@ impl SuiteReader<'_, '_> {
             ("interactor", compare.interactor.as_ref().map(Spanned::span)),
             ("input", io.input.as_ref().map(Spanned::span)),
             ("output", io.output.as_ref().map(Spanned::span)),
+            ("echo", io.echo.as_ref().map(Spanned::span)),
+            ("call", manifest.submission.call.as_ref().map(Spanned::span)),
             (
                 "entry",
                 manifest.submission.entry.as_ref().map(Spanned::span),

@@ -157,6 +157,7 @@ pub fn of_test(setup: &RunSetup, test: &TestRecord) -> (CaseResult, bool) {
             stderr.clone()
         },
         captured: case.capture_limit.map(|_| (test.step.stdout.clone(), None)),
+        call: None,
     };
     let uncompiled = program
         .uncompiled_tests

@@ -29,6 +29,7 @@ fn report_of(text: &str) -> Report {
             column: 1,
             rows,
         }),
+        test_report: some(),
         tally: some(),
         input: some(),
         output: some(),
