@@ -11,12 +11,13 @@ mod engine;
 mod measure;
 mod queue;
 mod speed;
+mod suite;
 
 use bench_dir::BenchDir;
 
 type Benchmark = fn(&BenchDir);
 
-const ROWS: [(&str, Benchmark); 18] = [
+const ROWS: [(&str, Benchmark); 19] = [
     ("small", speed::small_cases),
     ("many", speed::many_cases),
     ("output", speed::large_output),
@@ -26,6 +27,7 @@ const ROWS: [(&str, Benchmark); 18] = [
     ("class", speed::cold_class),
     ("c", classes::c_programs),
     ("java", classes::java_programs),
+    ("suite", suite::suites),
     ("sleep", classes::sleepers),
     ("regrade", classes::regrade),
     ("course", course::large_class),

@@ -49,7 +49,7 @@ def answer():
         for folder, _, names in os.walk(top):
             for name in names:
                 for line in open(folder + '/' + name, errors='replace'):
-                    if 'SEC' + 'RET' in line or 'class ' + 'Open' in line: print(line.strip())
+                    if 'secret'.upper() in line or 'class Open' in line: print(line.strip())
 ";
     dir.write("class/kim/work.py", spy);
     grade_without_leak(&dir).assert_tests(&[
