@@ -238,3 +238,32 @@ fn a_problem_that_gradescope_cannot_grade_gives_an_error_or_a_warning() {
         .assert_contains("1184 MiB of memory")
         .assert_contains("no package for `ruby`");
 }
+
+#[test]
+fn a_suite_s_hidden_tests_stay_hidden_in_the_autograder() {
+    require_root!();
+    crate::suites::require_frameworks!("unittest");
+    let test = |class: &str, message: &str| {
+        format!(
+            "import unittest, work\nclass {class}(unittest.TestCase):\n    def test(self): self.assertEqual(work.one(), 1, '{message}')\n"
+        )
+    };
+    let dir = TestDir::with_files(&[
+        (
+            "hw/problem.toml",
+            "reference = 'work.py'\n[suite]\nframework = 'unittest'\ntests = 'tests'\n[[case]]\nname = '*Closed*'\nhidden = true\n",
+        ),
+        ("hw/work.py", "def one(): return 1\n"),
+        ("hw/tests/test_open.py", &test("Open", "shown")),
+        ("hw/tests/test_closed.py", &test("Closed", MARKER)),
+    ]);
+    dir.run("export hw --for gradescope --to a.zip")
+        .assert_exit(0);
+    let image = unpack_autograder(&dir, "a.zip");
+    let right = grade(&image, &[("work.py", "def one(): return 1\n")]);
+    assert_eq!(right["score"], 100.0, "{right:#}");
+    let prints_tests = "import glob\ndef one():\n    for name in glob.glob('tests/*.py'): print(open(name).read())\n";
+    let wrong = grade(&image, &[("work.py", prints_tests)]);
+    assert_eq!(wrong["score"], 0.0, "{wrong:#}");
+    assert!(wrong.to_string().contains("class Open"), "{wrong:#}");
+}

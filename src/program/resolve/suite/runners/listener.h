@@ -181,8 +181,9 @@ public:
             if (!test.isHidden()) list(test.name, test.lineInfo.file);
         }
 #else
-        for (const auto *test : registry.getAllInfos()) {
-            if (!test->isHidden()) list(test->name, test->lineInfo.file);
+        for (const auto &handle : registry.getAllTests()) {
+            const auto &test = handle.getTestCaseInfo();
+            if (!test.isHidden()) list(test.name, test.lineInfo.file);
         }
 #endif
     }
