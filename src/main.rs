@@ -5,6 +5,8 @@
 
 mod cli;
 
+mod server;
+
 mod commands;
 
 mod companion;
@@ -12,6 +14,8 @@ mod companion;
 mod export;
 
 mod grading;
+
+mod server_data;
 
 mod fuzz;
 

@@ -1,9 +1,13 @@
-//! How late a submission is, and how to read that from Moodle's status in any site language.
+//! How late a submission is, what that costs, and how to read that from Moodle's status in any site language.
 
 use super::names::{is_number, list_contains};
+use crate::model::pluralize;
+use crate::report::number;
+use serde::{Deserialize, Serialize};
+use std::{fmt, str::FromStr};
 
 /// Whether a submission is late, and by how much.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Lateness {
     #[default]
     OnTime,
@@ -11,6 +15,65 @@ pub enum Lateness {
     Days(u32),
     /// Late, but the platform does not say by how much.
     Late,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LatePenalty {
+    percent: f64,
+    pub is_per_day: bool,
+}
+
+impl FromStr for LatePenalty {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let text = text.replace(' ', "");
+        let once = text.strip_suffix("/day").unwrap_or(&text);
+        let percent = once.strip_suffix('%').and_then(|n| n.parse().ok());
+        match percent.filter(|percent| (0.0..=100.0).contains(percent)) {
+            Some(percent) => Ok(Self {
+                percent,
+                is_per_day: once != text,
+            }),
+            None => Err("write a share from 0% to 100%, as in 10% or 10%/day".into()),
+        }
+    }
+}
+
+impl LatePenalty {
+    /// Returns what is left of `score`, rounded to remove floating-point error.
+    pub fn deducted_from(self, score: f64, lateness: Lateness) -> f64 {
+        let percent = self.on(lateness).map_or(0.0, |(percent, _)| percent);
+        (score * (100.0 - percent) * 1e7).round() / 1e9
+    }
+
+    /// Returns the percentage that is deducted, and the reason in words.
+    pub fn on(self, lateness: Lateness) -> Option<(f64, String)> {
+        let (days, delay) = match lateness {
+            Lateness::OnTime => return None,
+            Lateness::Days(days) => (days, format!("Late by {}", pluralize(days as usize, "day"))),
+            Lateness::Late if self.is_per_day => (1, "Late, counted as 1 day".into()),
+            Lateness::Late => (1, "Late".into()),
+        };
+        Some(match self.is_per_day {
+            true => (
+                (self.percent * f64::from(days)).min(100.0),
+                format!("{delay}, at {}% a day", number(self.percent)),
+            ),
+            false => (self.percent, delay),
+        })
+    }
+}
+
+impl fmt::Display for LatePenalty {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "{}%{}",
+            self.percent,
+            if self.is_per_day { "/day" } else { "" }
+        )
+    }
 }
 
 // The units of Moodle's `format_time`, in lower case.

@@ -81,6 +81,39 @@ impl WorkByProblem {
     /// Chooses the student's program for each of `problems`, and lists the files that are left
     /// over.
     pub fn new(student: &Student, problems: &[Problem], language: &LanguageChoice) -> Self {
+        if student.uploads.is_none() {
+            return Self::of_all_files(student, problems, language);
+        }
+        let (mut work, mut notices) = (Vec::new(), Vec::new());
+        for (index, problem) in problems.iter().enumerate() {
+            // Each upload is matched as if its problem were the only one.
+            let upload = student.upload(index);
+            let alone = Student {
+                label: student.label.clone(),
+                submitted: upload.map(|it| it.files.clone()).unwrap_or_default(),
+                adjustments: student
+                    .adjustments
+                    .get(&index)
+                    .map(|it| (0, it.clone()))
+                    .into_iter()
+                    .collect(),
+                ..Student::default()
+            };
+            let chosen = upload
+                .and_then(|it| it.language.clone())
+                .map(LanguageChoice::Preferred);
+            let matched = Self::of_all_files(
+                &alone,
+                std::slice::from_ref(problem),
+                chosen.as_ref().unwrap_or(language),
+            );
+            work.extend(matched.work);
+            notices.extend(matched.notices);
+        }
+        Self { work, notices }
+    }
+
+    fn of_all_files(student: &Student, problems: &[Problem], language: &LanguageChoice) -> Self {
         let submitted = &student.submitted;
         let layout = match problems.len() {
             1 => SourceLayout::Folder,
@@ -121,9 +154,17 @@ impl WorkByProblem {
 /// Returns the sources that would be graded if the teacher named `path` in the `use` column.
 /// `sources` must hold all of the student's files, as those of [`StudentWork::Program`] do when the
 /// teacher has named no file.
-pub fn sources_using(student: &Student, sources: &ProgramSources, path: &str) -> ProgramSources {
+pub fn sources_using(
+    student: &Student,
+    problem: usize,
+    sources: &ProgramSources,
+    path: &str,
+) -> ProgramSources {
     let mut sources = sources.clone();
-    adjust_use::restrict(&mut sources, &student.submitted.files, path);
+    let submitted = student
+        .upload(problem)
+        .map_or(&student.submitted, |it| &it.files);
+    adjust_use::restrict(&mut sources, &submitted.files, path);
     sources
 }
 

@@ -2,12 +2,15 @@
 
 use super::class_reader::DownloadReader;
 use super::collect::collect;
+use super::download::DownloadEntry;
 use super::names::ProblemNames;
+use super::roster::Roster;
 use super::roster_index::RosterIndex;
 use super::roster_match::{drop_resolved, match_roster};
 use super::sheet::CsvError;
 use super::student::ClassDownload;
-use super::submitter::Submitter;
+use super::submitted_files::SubmittedFiles;
+use super::submitter::{SubmittedEntry, Submitter};
 use super::teams::TeamMemberIndex;
 use super::{adjust, adjust_sheet, owners, roster};
 use crate::files::archive::ArchiveError;
@@ -29,12 +32,7 @@ pub enum DownloadReadError {
 impl DownloadReader<'_> {
     /// Reads the class from `submissions`, which is a folder or a zip file.
     pub fn read(&self, submissions: &Path) -> Result<ClassDownload, DownloadReadError> {
-        let (mut roster, mut sheet) = (None, None);
-        if let Some(path) = self.roster.map(PathBuf::from) {
-            let read = roster::read(&path, self.encoding);
-            let read = read.map_err(|cause| DownloadReadError::Roster { path, cause })?;
-            (roster, sheet) = (Some(read.rows), read.sheet);
-        }
+        let (roster, sheet) = self.read_roster()?.map(|it| (it.rows, it.sheet)).unzip();
         let (names, path) = (ProblemNames::new(self.problems), submissions.to_owned());
         let mut notices = Vec::new();
         let index = RosterIndex::new(roster.as_deref().unwrap_or_default());
@@ -62,17 +60,59 @@ impl DownloadReader<'_> {
             submitted.submitter = Some(submitter.clone());
             submissions.push((submitter, submitted));
         }
-        let mut students = match_roster(submissions, roster.as_deref(), &mut notices);
-        if let Some(path) = self.adjust.map(PathBuf::from) {
-            let rows = adjust_sheet::read(&path, self.encoding, &mut notices);
-            let applied = rows.and_then(|rows| adjust::apply(&rows, &mut students, self.problems));
-            applied.map_err(|cause| DownloadReadError::Adjust { path, cause })?;
-        }
-        drop_resolved(&mut students);
-        Ok(ClassDownload {
+        let students = match_roster(submissions, roster.as_deref(), &mut notices);
+        self.adjusted(ClassDownload {
             students,
             notices,
-            sheet,
+            sheet: sheet.flatten(),
         })
+    }
+
+    pub fn read_roster(&self) -> Result<Option<Roster>, DownloadReadError> {
+        let read = |path: &Path| {
+            roster::read(path, self.encoding).map_err(|cause| DownloadReadError::Roster {
+                path: path.into(),
+                cause,
+            })
+        };
+        self.roster.map(read).transpose()
+    }
+
+    /// Applies the `--adjust` sheet to a class.
+    pub fn adjusted(&self, mut class: ClassDownload) -> Result<ClassDownload, DownloadReadError> {
+        if let Some(path) = self.adjust.map(PathBuf::from) {
+            let rows = adjust_sheet::read(&path, self.encoding, &mut class.notices);
+            let applied =
+                rows.and_then(|rows| adjust::apply(&rows, &mut class.students, self.problems));
+            applied.map_err(|cause| DownloadReadError::Adjust { path, cause })?;
+        }
+        drop_resolved(&mut class.students);
+        Ok(class)
+    }
+
+    /// Lists the files in `folder`, which one student has uploaded for the problem with this index. Their
+    /// paths start with the folder's name.
+    pub fn read_upload(
+        &self,
+        folder: &Path,
+        problem: usize,
+    ) -> Result<SubmittedFiles, ArchiveError> {
+        let reader = DownloadReader {
+            problems: &self.problems[problem..=problem],
+            ..*self
+        };
+        let mut root = DownloadEntry::root(&reader, folder)?;
+        root.path.clone_from(&root.name);
+        let entry = SubmittedEntry {
+            own_path: PathBuf::new(),
+            ..SubmittedEntry::new(&root)
+        };
+        let unpacked = self.temp_dir.join(format!("{}-unpacked", root.name));
+        Ok(collect(
+            &reader,
+            &ProblemNames::new(reader.problems),
+            &[entry],
+            &unpacked,
+        ))
     }
 }

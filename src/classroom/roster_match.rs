@@ -193,7 +193,7 @@ fn with_id(student: &Student) -> String {
 
 /// Makes the labels unique. Labels that are equal when letter case is ignored get the student's ID,
 /// and then a number if they are still equal.
-fn make_labels_unique(students: &mut [Student]) {
+pub fn make_labels_unique(students: &mut [Student]) {
     let mut counts: HashMap<String, usize> = HashMap::new();
     for student in students.iter() {
         *counts.entry(student.label.to_lowercase()).or_default() += 1;

@@ -5,6 +5,7 @@ use super::platform::LmsUserId;
 use super::roster::RosterRow;
 use super::sheet::CsvSheet;
 use super::submitted_files::{DownloadWarning, SubmittedFiles};
+use crate::language::Language;
 use crate::model::printable;
 use std::collections::BTreeMap;
 
@@ -43,10 +44,22 @@ pub struct Student {
     pub is_reassigned: bool,
     /// The teacher's adjustments, keyed by the index of the problem.
     pub adjustments: BTreeMap<usize, GradeAdjustment>,
+    /// Set if the work comes from a server, where each problem has an upload of its own. The key is the
+    /// index of the problem.
+    pub uploads: Option<BTreeMap<usize, ProblemUpload>>,
+}
+
+/// The files that a student has uploaded to a server for one problem.
+#[derive(Debug)]
+pub struct ProblemUpload {
+    pub files: SubmittedFiles,
+    pub lateness: Lateness,
+    /// The language that the student chose for pasted code.
+    pub language: Option<Language>,
 }
 
 /// What the `--adjust` sheet sets for one student and problem.
-#[derive(Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct GradeAdjustment {
     pub score: Option<f64>,
     pub changes: Vec<f64>,
@@ -57,7 +70,7 @@ pub struct GradeAdjustment {
 }
 
 impl Student {
-    pub(super) fn from_row(row: &RosterRow) -> Self {
+    pub fn from_row(row: &RosterRow) -> Self {
         Self {
             label: printable(row.label()),
             id: row.ids.first().map(printable),
@@ -65,6 +78,16 @@ impl Student {
             platform_id: row.platform_id.clone(),
             ..Self::default()
         }
+    }
+
+    /// Records the student's upload for the problem with this index.
+    pub fn add_upload(&mut self, problem: usize, upload: ProblemUpload) {
+        self.submitted.files.extend_from_slice(&upload.files.files);
+        self.uploads.get_or_insert_default().insert(problem, upload);
+    }
+
+    pub(super) fn upload(&self, problem: usize) -> Option<&ProblemUpload> {
+        self.uploads.as_ref()?.get(&problem)
     }
 
     /// Returns whether the teacher has chosen the file to grade for `problem`, or has set the score.
@@ -79,13 +102,16 @@ impl Student {
         match self.adjustments.get(&problem).and_then(|a| a.days_late) {
             Some(0) => Lateness::OnTime,
             Some(days) => Lateness::Days(days),
-            None => self.lateness_on_platform(is_marked_late),
+            None => self.lateness_on_platform(problem, is_marked_late),
         }
     }
 
     /// Returns how late the work is according to the roster and the download, ignoring the
     /// teacher's adjustments.
-    pub fn lateness_on_platform(&self, is_marked_late: bool) -> Lateness {
+    pub fn lateness_on_platform(&self, problem: usize, is_marked_late: bool) -> Lateness {
+        if let Some(upload) = self.upload(problem) {
+            return upload.lateness;
+        }
         let on_roster = self.row.as_ref().map(|row| row.lateness);
         match on_roster.unwrap_or_default() {
             Lateness::OnTime if is_marked_late => Lateness::Late,

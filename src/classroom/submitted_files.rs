@@ -75,7 +75,7 @@ impl DownloadWarning {
         }
     }
 
-    pub(super) fn urgent(subject: impl Into<String>, reason: impl Into<String>) -> Self {
+    pub fn urgent(subject: impl Into<String>, reason: impl Into<String>) -> Self {
         Self {
             is_urgent: true,
             ..Self::new(subject, reason)

@@ -3,8 +3,8 @@
 use super::console::{Console, ConsoleArgs};
 use super::status::ExitStatus;
 use super::{
-    audit, bless, doctor, export, grade, help, listen, manual, new, queue, run, solve, stress,
-    verify,
+    audit, bless, doctor, export, grade, help, listen, manual, new, queue, run, serve, solve,
+    stress, verify,
 };
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
@@ -17,6 +17,7 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 Examples:
   minejudge run main.cpp                          practise, on the cases beside it
   minejudge grade cases --submissions class.zip   grade a class
+  minejudge serve cases --roster class.csv        let students submit in a browser
   minejudge new sum && minejudge verify sum       set a problem
 
 Exit codes:
@@ -35,6 +36,7 @@ enum Command {
     Run(Box<run::Args>),
     Listen(listen::Args),
     Grade(grade::Args),
+    Serve(serve::Args),
     Audit(audit::Args),
     Export(export::Args),
     Bless(bless::BlessArgs),
@@ -56,6 +58,7 @@ pub fn main() -> ExitStatus {
         Command::Run(args) => run::main(args, console),
         Command::Listen(args) => listen::main(args, console),
         Command::Grade(args) => grade::main(args, console),
+        Command::Serve(args) => serve::main(args, console),
         Command::Audit(args) => audit::main(args, console),
         Command::Export(args) => export::main(args, console),
         Command::Bless(args) => bless::bless(args, console),

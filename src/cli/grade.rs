@@ -2,15 +2,15 @@
 
 use super::console::{Console, WARNING};
 use super::options::{CaseSelectionArgs, EngineArgs, ProblemArgs, settings};
-use super::publish::ReportArgs;
+use super::publish::{ReportArgs, write_file};
 use super::queue::QueueArgs;
 use super::status::ExitStatus;
-use super::{dry_run, feedback_folder, feedback_zip};
-use crate::classroom::{DownloadScope, Lms};
+use super::{dry_run, feedback_folder};
+use crate::classroom::{DownloadScope, LatePenalty, Lms};
 use crate::files::real_path;
 use crate::grading::{
-    BaselineReport, ClassInputPaths, ClassSubmissions, GradingOptions, LatePenalty, SourceExport,
-    StarterCode, grade,
+    BaselineReport, ClassInputPaths, ClassSubmissions, GradingOptions, SourceExport, StarterCode,
+    grade, write_feedback_zip,
 };
 use crate::model::{Audience, CaseDisclosure, Report, Warning, pluralize};
 use crate::report::{ReportFormat, Verbosity};
@@ -33,7 +33,7 @@ Examples:
 pub struct Args {
     #[command(flatten)]
     cases: CaseSelectionArgs,
-    /// The students' work: a folder or a zip, as Canvas, Moodle or GitHub Classroom gives it
+    /// The students' work: a folder or a zip, as Canvas, Moodle or GitHub Classroom gives it; or the data directory of `serve`
     #[arg(long, value_name = "DIR|ZIP")]
     submissions: PathBuf,
     /// Take all of --submissions as one student's upload, as an autograder gets it
@@ -124,14 +124,14 @@ fn check_destinations(args: &Args) -> Result<()> {
     }
 }
 
-fn platform(args: &Args) -> Result<Option<Lms>> {
+fn platform(args: &Args, class: &ClassSubmissions) -> Result<Option<Lms>> {
     let usage = |what: &str| Err(Error::Usage(what.into()));
     match (&args.report.uploads()[..], &args.roster) {
         ([], _) if args.marks.assignment.is_some() => {
             usage("--assignment picks a column for --report canvas=FILE, which is not asked for")
         }
         ([], _) => Ok(None),
-        ([_], None) => usage(
+        ([_], None) if class.sheet.is_none() => usage(
             "a report for Canvas or Moodle fills in that platform's own sheet; pass it as --roster",
         ),
         ([ReportFormat::Canvas], _) => Ok(Some(Lms::Canvas)),
@@ -183,7 +183,7 @@ pub fn main(args: &Args, console: &Console) -> Result<ExitStatus> {
                 .map(BaselineReport::read)
                 .transpose()?,
             starter: StarterCode::read(&marks.starter, &class.problems, &session.engine)?,
-            upload: platform(args)?,
+            upload: platform(args, &class)?,
             assignment: marks.assignment.as_deref(),
         };
         if let Some(folder) = &marks.collect {
@@ -251,8 +251,20 @@ fn write_feedback(
         let cases = pluralize(count, "case");
         console.warn([format!("feedback pages show only the verdict of {cases} with a later `visibility`; pass --published once students may see the rest")]);
     }
-    match feedback_zip::is_zip(path) {
-        true => feedback_zip::write(path, class, report, audience, console),
-        false => feedback_folder::write(path, report, audience, console),
+    if path.is_dir()
+        || !path
+            .extension()
+            .is_some_and(|it| it.eq_ignore_ascii_case("zip"))
+    {
+        return feedback_folder::write(path, report, audience, console);
     }
+    write_file(path, |out| {
+        let warnings = write_feedback_zip(class, report, audience, out)?;
+        console.warn(
+            warnings
+                .iter()
+                .map(|what| format!("{} {what}", path.display())),
+        );
+        Ok(())
+    })
 }

@@ -14,7 +14,7 @@ const RUNNING: &str = "jobs no-sandbox";
 
 /// Lists, for each command, which flags its help shows under the headings `PROBLEM_FLAGS` and
 /// `ENGINE_FLAGS`.
-const SHOWN: [(&str, &[&str]); 8] = [
+const SHOWN: [(&str, &[&str]); 9] = [
     (
         "run",
         &[
@@ -44,6 +44,7 @@ const SHOWN: [(&str, &[&str]); 8] = [
             "reference generator validator source-encoding",
         ],
     ),
+    ("serve", &[RUNNING, "source-encoding no-diagnose no-cache"]),
     ("export", &[LIMITS, COMPARING, "reference no-sandbox"]),
     ("bless", &[RUNNING, "reference validator"]),
     ("gen", &[RUNNING, "reference generator validator"]),

@@ -8,7 +8,7 @@ mod doctor;
 mod dry_run;
 mod export;
 mod feedback_folder;
-mod feedback_zip;
+
 mod grade;
 mod help;
 mod interrupt;
@@ -21,6 +21,7 @@ mod pasted;
 mod publish;
 mod queue;
 mod run;
+mod serve;
 mod solve;
 mod status;
 mod stress;

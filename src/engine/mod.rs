@@ -30,7 +30,7 @@ pub use handle::TaskHandle;
 pub use instance::{CacheMode, Engine, EngineOptions};
 pub use jury::{InputGenerator, InputValidators};
 pub use prepared::PreparedProgram;
-pub use result::{TaskOutcome, TaskResult};
+pub use result::{TaskEvent, TaskOutcome, TaskResult};
 pub use scheduler::Priority;
 #[cfg(feature = "queue")]
 pub use serialized_task::{SerializedTask, TaskSerializer, require_portable};

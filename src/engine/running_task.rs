@@ -26,16 +26,36 @@ const MAX_DETAILED_FAILURES: usize = 100;
 struct PartialResults {
     /// Indexed like the problem's cases.
     results: Vec<Option<CaseResult>>,
+    /// For each of the problem's cases, its position among the task's cases.
+    positions: Vec<usize>,
+    /// The position of the first case that has failed.
     first_failure: Option<usize>,
     /// The size and the index of each failed case whose `FailureDetail` is still kept.
     detailed: BTreeSet<(Option<u64>, usize)>,
 }
 
 impl PartialResults {
+    fn new(task: &Task) -> Self {
+        let count = task.problem.spec.cases.len();
+        let mut positions = vec![0; count];
+        for (position, &index) in task.cases.0.iter().enumerate() {
+            positions[index] = position;
+        }
+        Self {
+            results: vec![None; count],
+            positions,
+            ..Self::default()
+        }
+    }
+
     fn insert(&mut self, index: usize, result: CaseResult) {
         if result.verdict.is_failure() {
             self.detailed.insert((result.case_bytes(), index));
-            self.first_failure = Some(self.first_failure.map_or(index, |first| first.min(index)));
+            let position = self.positions[index];
+            self.first_failure = Some(
+                self.first_failure
+                    .map_or(position, |first| first.min(position)),
+            );
         }
         self.results[index] = Some(result);
         if self.detailed.len() > MAX_DETAILED_FAILURES
@@ -49,7 +69,9 @@ impl PartialResults {
     /// Whether the case is skipped because an earlier one has failed.
     fn is_skipped(&self, index: usize, coverage: CaseStopPolicy) -> bool {
         coverage == CaseStopPolicy::UntilFailure
-            && self.first_failure.is_some_and(|first| first < index)
+            && self
+                .first_failure
+                .is_some_and(|first| first < self.positions[index])
     }
 }
 
@@ -120,7 +142,7 @@ impl RunningTask {
         self.engine.check_cancelled()?;
         tracing::debug!("task started");
         let _ = self.events.send(TaskEvent::Started);
-        lock(&self.cases).results = vec![None; self.task.problem.spec.cases.len()];
+        *lock(&self.cases) = PartialResults::new(&self.task);
         if let Some(sources) = self.task.submission.sources().cloned() {
             return self.prepare_sources(&sources);
         }

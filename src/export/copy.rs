@@ -2,7 +2,7 @@
 //! there.
 
 use super::stage::ExportContents;
-use crate::files::ignored::is_system_file;
+use crate::files::ignored::{is_server_data, is_system_file};
 use crate::files::text::read_settings;
 use crate::files::{Blob, Digest, normalized, real_path};
 use crate::import::ProblemOverrides;
@@ -69,6 +69,13 @@ fn parts(problem: &Problem) -> Vec<&Path> {
     let is_whole = problem.user_path.is_file() || is_problem(&problem.user_path);
     let mut parts = Vec::from_iter(is_whole.then_some(problem.user_path.as_path()));
     parts.extend(programs.map(PathBuf::as_path));
+    // A statement's images are beside it, perhaps in a hidden folder.
+    let statement = problem.statement.as_deref();
+    parts.extend(statement.map(|file| {
+        file.parent()
+            .filter(|folder| *folder != problem.root)
+            .unwrap_or(file)
+    }));
     parts.extend(problem.spec.blobs().map(Blob::path));
     parts.retain(|path| path.exists());
     parts
@@ -83,7 +90,8 @@ fn files_of(problems: &[Problem], left_out: &[&Path]) -> Result<BTreeMap<PathBuf
             .follow_links(true)
             .into_iter()
             .filter_entry(|entry| {
-                let is_tool_folder = entry.file_type().is_dir() && entry.is_hidden();
+                let is_tool_folder = entry.file_type().is_dir()
+                    && (entry.is_hidden() || is_server_data(entry.path()));
                 entry.depth() == 0 || !is_system_file(entry.file_name()) && !is_tool_folder
             });
         for entry in walk {
@@ -211,9 +219,12 @@ pub fn copy(
                     .iter()
                     .any(|own| blob.path().starts_with(own))
         };
+        // A zip file is copied whole, so the copy may hold more problems than were asked for.
+        let digest = marking_digest(problem);
         let copy = copies
-            .get(at)
-            .filter(|copy| marking_digest(copy) == marking_digest(problem));
+            .iter()
+            .skip(at)
+            .find(|copy| marking_digest(copy) == digest);
         let why = match copy.map(|copy| copy.spec.blobs().find(is_outside)) {
             Some(None) => continue,
             Some(Some(blob)) => format!(
@@ -223,7 +234,7 @@ pub fn copy(
             None => "a copy of it is read differently; give it a problem.toml".into(),
         };
         return Err(Error::Usage(format!(
-            "cannot export {}: {why}",
+            "cannot copy {}: {why}",
             problem.spec.name
         )));
     }
@@ -231,4 +242,22 @@ pub fn copy(
         addresses,
         overrides: moved(Path::new("")),
     })
+}
+
+/// Copies one problem into a temporary folder. Also returns the path of the problem in that folder.
+/// Nothing under `destination` is copied.
+pub fn copy_of_problem(
+    session: &Session,
+    problem: &Problem,
+    destination: &Path,
+) -> Result<(ExportContents, PathBuf)> {
+    require_answers(problem, |_| true)?;
+    let mut contents = ExportContents::new(session)?;
+    let mut copied = copy(
+        &mut contents,
+        session,
+        std::slice::from_ref(problem),
+        destination,
+    )?;
+    Ok((contents, copied.addresses.remove(0)))
 }

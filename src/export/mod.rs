@@ -9,6 +9,7 @@ mod stage;
 mod students;
 
 pub use autograder::for_gradescope;
+pub use copy::copy_of_problem;
 pub use destination::ExportDestination;
 pub use stage::ExportContents;
 pub use students::for_students;

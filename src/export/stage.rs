@@ -1,6 +1,6 @@
 //! An export in a temporary folder, where it is assembled and checked before it is written out.
 
-use crate::files::Blob;
+use crate::files::{Blob, Digest};
 use crate::import::{self, ProblemOverrides, ProblemQuery};
 use crate::problem::{Problem, RequiredTestData};
 use crate::session::{Error, Result, Session};
@@ -39,6 +39,12 @@ impl ExportContents {
             summary: Vec::new(),
             warnings: Vec::new(),
         })
+    }
+
+    /// Returns a digest of the names, modes and contents of all files.
+    pub fn digest(&self) -> Digest {
+        let blob = |name| Blob::at(self.folder().join(name));
+        Digest::of(&(&self.files, Vec::from_iter(self.files.keys().map(blob))))
     }
 
     pub(super) fn folder(&self) -> &Path {

@@ -80,6 +80,13 @@ pub fn is_ignored(name: &OsStr, is_folder: bool) -> bool {
     }
 }
 
+/// The file by which the data directory of `minejudge serve` is recognised.
+pub const SERVER_DATABASE: &str = "minejudge.db";
+
+pub fn is_server_data(folder: &std::path::Path) -> bool {
+    folder.join(SERVER_DATABASE).is_file()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -72,7 +72,8 @@ pub fn judge<'a>(
                 others.untried = untried;
                 for path in first {
                     let cases = class.problems[problem].selection.clone();
-                    let submission = Submission::Sources(sources_using(student, sources, path));
+                    let submission =
+                        Submission::Sources(sources_using(student, problem, sources, path));
                     tasks.push(Task::new(settled[problem].clone(), cases, submission).cached());
                     tried.push((all.len(), problem, path));
                 }

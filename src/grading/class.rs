@@ -3,9 +3,13 @@
 use crate::classroom::{
     CsvSheet, DownloadReader, DownloadScope, DownloadWarning, Student, StudentWork, WorkByProblem,
 };
+use crate::model::SubmissionResult;
 use crate::problem::{LanguageChoice, Problem, RequiredTestData, SourceFile};
+use crate::server_data::{
+    ClassRecords, DataDirectory, ServerSettings, StoredSubmission, SubmissionId,
+};
 use crate::session::{Error, ProblemSelection, Result, Session};
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use tempfile::TempDir;
 
@@ -27,7 +31,25 @@ pub struct ClassSubmissions {
     pub sheet: Option<CsvSheet>,
     pub(super) download: PathBuf,
     pub(super) scope: DownloadScope,
+    /// Set if the class comes from a server's data directory.
+    pub server: Option<ServerClass>,
     _unpacked: TempDir,
+}
+
+/// What grading needs to know about a class that has submitted to a server.
+pub struct ServerClass {
+    pub settings: ServerSettings,
+    /// The graded submissions, by the student's label and the problem's index.
+    pub submissions: HashMap<(String, usize), StoredSubmission>,
+    /// The results that are taken as they are, so that those submissions are not judged again.
+    pub results: HashMap<SubmissionId, SubmissionResult>,
+}
+
+impl ServerClass {
+    pub(super) fn result_of(&self, student: &Student, problem: usize) -> Option<&SubmissionResult> {
+        self.results
+            .get(&self.submissions.get(&(student.label.clone(), problem))?.id)
+    }
 }
 
 pub(super) struct StudentProgram<'a> {
@@ -46,6 +68,26 @@ impl ClassSubmissions {
         download: &ClassInputPaths,
     ) -> Result<Self> {
         let problems = session.load(target, RequiredTestData::Cases)?;
+        let records = |directory: DataDirectory| -> Result<_> {
+            let folder = session.engine.new_temp_dir()?;
+            Ok((
+                ClassRecords::read(&directory.copy_database(folder.path())?, &problems)?,
+                directory,
+            ))
+        };
+        let records = DataDirectory::existing(download.submissions)
+            .map(records)
+            .transpose()?;
+        Self::of_problems(session, problems, download, records)
+    }
+
+    /// Reads the class from a server's `records` if there are any, and otherwise from the download.
+    pub fn of_problems(
+        session: &Session,
+        problems: Vec<Problem>,
+        download: &ClassInputPaths,
+        records: Option<(ClassRecords, DataDirectory)>,
+    ) -> Result<Self> {
         let unpacked = session.engine.new_temp_dir()?;
         let intake = DownloadReader {
             scope: download.scope,
@@ -55,7 +97,21 @@ impl ClassSubmissions {
             adjust: download.adjust,
             temp_dir: unpacked.path(),
         };
-        let class = intake.read(download.submissions);
+        let (class, server) = match records {
+            None => (intake.read(download.submissions), None),
+            Some((records, directory)) => {
+                let settings = records.settings.clone();
+                let (class, submissions) = records.into_class(&directory, &intake)?;
+                (
+                    intake.adjusted(class),
+                    Some(ServerClass {
+                        settings,
+                        submissions,
+                        results: HashMap::new(),
+                    }),
+                )
+            }
+        };
         let class = class.map_err(|error| Error::Usage(error.to_string()))?;
         let language = session.settings.language.clone();
         let language = language.map(LanguageChoice::Preferred).unwrap_or_default();
@@ -79,6 +135,7 @@ impl ClassSubmissions {
             sheet: class.sheet,
             download: download.submissions.to_owned(),
             scope: download.scope,
+            server,
             _unpacked: unpacked,
         })
     }

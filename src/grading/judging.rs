@@ -2,10 +2,11 @@
 
 use super::class::ClassSubmissions;
 use super::rerun_target;
-use crate::classroom::{DownloadScope, StudentWork};
+use crate::classroom::{DownloadScope, Student, StudentWork};
 use crate::engine::{SettledProblem, Submission, Task, TaskOutcome, TaskResult};
 use crate::model::{Fault, FaultSource, SubmissionResult, Verdict};
 use crate::problem::ProblemSpec;
+use crate::server_data::Ranking;
 use crate::session::{Session, SolutionChoice, rerun};
 use std::collections::HashMap;
 
@@ -40,19 +41,34 @@ pub fn judge(
             });
         Some(*index)
     };
-    let indexes = Vec::from_iter(
+    // A stored result is of no use if the teacher has since chosen another file.
+    let stored = |student: &Student, problem: usize| {
+        let has_own_file = student
+            .adjustments
+            .get(&problem)
+            .is_some_and(|it| it.file.is_some());
         class
-            .pairs()
-            .map(|(_, problem, work)| task_of(problem, work)),
-    );
+            .server
+            .as_ref()?
+            .result_of(student, problem)
+            .filter(|_| !has_own_file)
+    };
+    let indexes = Vec::from_iter(class.pairs().map(|(student, problem, work)| {
+        match stored(student, problem) {
+            Some(_) => None,
+            None => task_of(problem, work),
+        }
+    }));
     let mut judged = session.judge(tasks).into_iter();
     let mut results: Vec<SubmissionResult> = Vec::new();
     // For each task so far, the index in `results` of the first student who uses that task.
     let mut first_results: Vec<usize> = Vec::new();
     for ((student, problem, work), index) in class.pairs().zip(indexes) {
+        let stored = stored(student, problem);
         let (label, problem) = (&student.label, &class.problems[problem]);
         let spec = &problem.spec;
         let mut result = match (work, index.and_then(|index| first_results.get(index))) {
+            _ if let Some(result) = stored => result.clone(),
             (_, Some(&teammate)) => results[teammate].clone(),
             (StudentWork::Missing, _) => {
                 SubmissionResult::empty(label, &spec.name, Verdict::Missing, spec.max_score())
@@ -75,6 +91,18 @@ pub fn judge(
         };
         if let DownloadScope::OneStudent = class.scope {
             result = for_autograder(result, spec);
+        }
+        if class
+            .server
+            .as_ref()
+            .is_some_and(|it| it.settings.ranking == Ranking::Icpc)
+            && result.verdict.is_conclusive()
+        {
+            result.score = Some(if result.verdict == Verdict::Accepted {
+                result.max_score
+            } else {
+                0.0
+            });
         }
         (result.submission, result.student_id) = (label.clone(), student.id.clone());
         results.push(result);

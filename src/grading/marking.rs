@@ -1,52 +1,9 @@
 //! Computes the final mark from the cases' score: first the late penalty, then the teacher's
 //! decision.
 
-use crate::classroom::{GradeAdjustment, Lateness, Student, StudentWork};
-use crate::model::{ScoreAdjustment, SubmissionResult, pluralize};
+use crate::classroom::{GradeAdjustment, LatePenalty, Lateness, Student, StudentWork};
+use crate::model::{ScoreAdjustment, SubmissionResult};
 use crate::report::number;
-use std::str::FromStr;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct LatePenalty {
-    percent: f64,
-    pub is_per_day: bool,
-}
-
-impl FromStr for LatePenalty {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let text = text.replace(' ', "");
-        let once = text.strip_suffix("/day").unwrap_or(&text);
-        let percent = once.strip_suffix('%').and_then(|n| n.parse().ok());
-        match percent.filter(|percent| (0.0..=100.0).contains(percent)) {
-            Some(percent) => Ok(Self {
-                percent,
-                is_per_day: once != text,
-            }),
-            None => Err("write a share from 0% to 100%, as in 10% or 10%/day".into()),
-        }
-    }
-}
-
-impl LatePenalty {
-    /// Returns the percentage that is deducted, and the reason in words.
-    fn on(self, lateness: Lateness) -> Option<(f64, String)> {
-        let (days, delay) = match lateness {
-            Lateness::OnTime => return None,
-            Lateness::Days(days) => (days, format!("Late by {}", pluralize(days as usize, "day"))),
-            Lateness::Late if self.is_per_day => (1, "Late, counted as 1 day".into()),
-            Lateness::Late => (1, "Late".into()),
-        };
-        Some(match self.is_per_day {
-            true => (
-                (self.percent * f64::from(days)).min(100.0),
-                format!("{delay}, at {}% a day", number(self.percent)),
-            ),
-            false => (self.percent, delay),
-        })
-    }
-}
 
 /// Rounds to nine decimal places, to remove floating-point error.
 fn round_points(points: f64) -> f64 {
@@ -66,12 +23,23 @@ pub fn mark(
         StudentWork::Missing => (Lateness::OnTime, Lateness::OnTime),
         _ => (
             student.lateness(problem, is_marked_late),
-            student.lateness_on_platform(is_marked_late),
+            student.lateness_on_platform(problem, is_marked_late),
         ),
     };
-    result.late = lateness != Lateness::OnTime;
     let none = GradeAdjustment::default();
     let adjustment = student.adjustments.get(&problem).unwrap_or(&none);
+    adjust_score(result, (lateness, on_platform), adjustment, penalty);
+}
+
+/// Applies the late penalty and the teacher's decisions to a result. `lateness` is how late the work
+/// counts as, and `on_platform` is how late it was before the teacher's decisions.
+pub fn adjust_score(
+    result: &mut SubmissionResult,
+    (lateness, on_platform): (Lateness, Lateness),
+    adjustment: &GradeAdjustment,
+    penalty: Option<LatePenalty>,
+) {
+    result.late = lateness != Lateness::OnTime;
     let mut steps = Vec::new();
     if let Some(file) = &adjustment.file {
         steps.push(format!("Graded from {file}"));

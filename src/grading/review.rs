@@ -4,10 +4,12 @@
 use super::baseline::BaselineReport;
 use super::class::ClassSubmissions;
 use super::copies::{self, StarterCode};
-use super::marking::{LatePenalty, mark};
+use super::marking::mark;
 use super::teams::{canvas_teams, may_be_teammate};
 use super::{alternatives, attention, guesses, judging, mistakes};
-use crate::classroom::{DownloadWarning, GradeToUpload, Lms, LmsSheetFiller, LmsUserId};
+use crate::classroom::{
+    DownloadWarning, GradeToUpload, LatePenalty, Lms, LmsSheetFiller, LmsUserId,
+};
 use crate::model::{
     AttentionItem, ClassFindings, Report, ReportKind, SubmissionResult, Verdict, Warning, join_list,
 };
@@ -54,8 +56,11 @@ pub fn grade(
     let alternatives = alternatives::judge(class, &settled, &results, session);
     guesses::add_notes(class, &alternatives, &mut results);
     let guesses = guesses::doubtful_choices(class, &alternatives, &results);
+    let penalty = marking
+        .penalty
+        .or_else(|| class.server.as_ref()?.settings.late_penalty);
     for (result, pair) in results.iter_mut().zip(class.pairs()) {
-        mark(result, pair, marking.penalty);
+        mark(result, pair, penalty);
     }
 
     let problems = class.problems.iter();

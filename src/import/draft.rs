@@ -15,6 +15,8 @@ impl ProblemDraft {
         Self {
             spec: ProblemSpec::new(walk::name_of(name.unwrap_or("cases".as_ref()))),
             limits: Default::default(),
+            title: None,
+            statement: None,
             aliases: Vec::new(),
             root: root.to_owned(),
             user_path: root.to_owned(),
@@ -92,6 +94,8 @@ impl ProblemDraft {
         Problem {
             spec: Arc::new(self.spec),
             limits: self.limits,
+            title: self.title,
+            statement: self.statement,
             aliases: self.aliases,
             root: self.root,
             user_path: self.user_path,

@@ -2,7 +2,7 @@
 
 use super::ProblemOverrides;
 use super::practice::{self, ProblemForSource};
-use super::{cms, ignored_files, kattis, native, polygon, walk};
+use super::{cms, ignored_files, kattis, native, polygon, statement, walk};
 use crate::files::archive::{ArchiveLimits, unpack};
 use crate::model::{Bytes, Fault, join_list};
 use crate::problem::{
@@ -185,6 +185,9 @@ fn select(
     if let Some((zip, name)) = &at.archive {
         problem.user_path = zip.clone();
         (problem.spec.name, problem.spec.imported) = (name.clone(), true);
+    }
+    if problem.statement.is_none() {
+        problem.statement = statement::with_usual_name(&problem.root);
     }
     query.overrides.apply(&mut problem)?;
     // If the problem was found from the user's source file, no warning is given, because a nearby

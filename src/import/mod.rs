@@ -15,6 +15,7 @@ mod native;
 mod overrides;
 mod polygon;
 mod practice;
+mod statement;
 #[cfg(test)]
 mod tests;
 mod values;

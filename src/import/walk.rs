@@ -1,7 +1,7 @@
 //! Lists a problem's files and converts their paths to names. Files that are never part of a
 //! problem are skipped.
 
-use crate::files::ignored::is_ignored;
+use crate::files::ignored::{is_ignored, is_server_data};
 use crate::files::text::read_settings;
 use crate::model::printable;
 use crate::problem::{ProblemError, Result};
@@ -109,7 +109,9 @@ pub fn files(root: &Path, mut enter: impl FnMut(&Path) -> bool) -> Result<Vec<Pa
         let (path, is_folder) = (relative(entry.path()), entry.file_type().is_dir());
         if entry.depth() == 0 {
             continue;
-        } else if is_folder && (is_skipped(&path, true) || !enter(&path)) {
+        } else if is_folder
+            && (is_skipped(&path, true) || is_server_data(entry.path()) || !enter(&path))
+        {
             walk.skip_current_dir();
         } else if !is_folder && !is_skipped(&path, false) {
             found.push(path);

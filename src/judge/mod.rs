@@ -36,6 +36,6 @@ pub use jury::{run_generator, run_validator};
 pub use suite::{SuiteJudge, TestListing, of_failed_build};
 
 pub use output::ProgramOutput;
-pub use score::TotalScore;
+pub use score::{TotalScore, score_of_part};
 pub use setup::input_of;
 pub use ulimits::{AddressSpaceUse, low_ulimits};

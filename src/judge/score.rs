@@ -219,6 +219,26 @@ fn reported(group: &Group, grade: VerdictAndScore, of_cases: Verdict) -> Verdict
     }
 }
 
+/// Returns the verdict and the score that some of the cases earn by themselves. Each case whose result
+/// is `None` counts as failed, so that nothing can be learnt about it from the score.
+pub fn score_of_part<'a>(
+    scoring: Option<&Group>,
+    results: impl Iterator<Item = Option<&'a CaseResult>>,
+) -> (Verdict, Option<f64>) {
+    let results = Vec::from_iter(results);
+    let failed = CaseResult::not_run("", Verdict::WrongAnswer, "");
+    let filled = Vec::from_iter(
+        results
+            .iter()
+            .map(|result| Some(result.unwrap_or(&failed).clone())),
+    );
+    let verdict = overall_verdict(results.iter().flatten().map(|case| case.verdict));
+    (
+        verdict,
+        score(scoring, &filled, &|_, _| Err(Fault::Cancelled)).score,
+    )
+}
+
 pub fn score(
     scoring: Option<&Group>,
     results: &[Option<CaseResult>],

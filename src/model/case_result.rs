@@ -1,6 +1,6 @@
 //! The result of one program on one case, as the engine produces, caches and sends it.
 //!
-//! This is not the released JSON, which is in `report::schema`, so its fields are free to change.
+//! This is not the released JSON, which is in `report::schema`.
 
 use super::{Bytes, CaseDisclosure, FailureCause, FailureDetail, Fault, FaultSource, Verdict};
 use serde::{Deserialize, Serialize};
@@ -11,7 +11,6 @@ pub struct CaseResult {
     pub name: String,
     /// What students may see of the case. It is copied from the case when this result is added to a
     /// report.
-    #[serde(skip)]
     pub disclosure: CaseDisclosure,
     pub verdict: Verdict,
     /// Set if the verdict is JE.

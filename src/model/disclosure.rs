@@ -33,7 +33,7 @@ pub enum Audience {
 }
 
 /// The two settings of a case that say what students may see of it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct CaseDisclosure {
     pub hidden: bool,
     pub visibility: Visibility,

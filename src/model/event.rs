@@ -13,7 +13,6 @@ pub enum ProgressEvent<'a> {
     /// A warning that the user should see before the work is done.
     Warning(&'a str),
     /// A status line from a command that runs until it is stopped, such as `worker`.
-    #[cfg_attr(not(feature = "queue"), expect(dead_code))]
     Notice(&'a str),
 }
 

@@ -4,7 +4,9 @@ use super::{CaseResult, FailureCause, FaultSource, SourceLocation, Verdict, join
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
-#[derive(Clone, Debug)]
+/// The server stores this as JSON, with all the types in it. So their fields and variants may not be
+/// renamed or removed without a migration, and a new field needs a default.
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct SubmissionResult {
     /// Under `grade`, the student's label, which is unique. Otherwise the program's name.
     pub submission: String,
@@ -20,6 +22,7 @@ pub struct SubmissionResult {
     pub score: Option<f64>,
     pub max_score: f64,
     /// Set if `score` includes a late penalty or an adjustment by the teacher.
+    #[serde(skip)]
     pub adjusted: Option<ScoreAdjustment>,
     /// The compiler's errors under CE, or the reason for a JE that stopped every case.
     pub message: String,
@@ -28,6 +31,7 @@ pub struct SubmissionResult {
     pub groups: Vec<GroupResult>,
     pub cases: Vec<CaseResult>,
     /// Under `verify`, whether this is the result that the problem expects.
+    #[serde(skip)]
     pub expected: Option<ExpectationCheck>,
 }
 

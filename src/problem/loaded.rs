@@ -21,6 +21,10 @@ use std::sync::Arc;
 pub struct Problem<S = Arc<ProblemSpec>> {
     pub spec: S,
     pub limits: LimitLayers,
+    /// The name that people see on the server's pages.
+    pub title: Option<String>,
+    /// A file of Markdown, HTML or PDF inside the problem's folder.
+    pub statement: Option<PathBuf>,
     /// Other names for the problem that students may use in their file names.
     pub aliases: Vec<String>,
     pub root: PathBuf,

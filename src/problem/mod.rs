@@ -17,6 +17,7 @@ mod pending;
 mod secrets;
 mod sources;
 mod spec;
+mod statement;
 mod suite;
 mod user_build;
 
@@ -39,5 +40,6 @@ pub use sources::{
     SourceLayout, list_folder,
 };
 pub use spec::{BuildOptions, IoSettings, ProblemSpec, ProjectBuild, SubmissionRules};
+pub use statement::StatementFormat;
 pub use suite::{DiscoveredTest, DiscoveredTests, SuiteTest, TestFramework, TestSuite};
 pub use user_build::UserBuildConfig;

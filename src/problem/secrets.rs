@@ -130,6 +130,12 @@ impl SecretFiles {
         self.descriptions(path).next().is_some()
     }
 
+    /// Works like `contains`, but does not count a file that is only in a hidden folder or named like a
+    /// backup.
+    pub fn is_case_or_program(&self, path: &Path) -> bool {
+        self.descriptions(path).any(|what| what != Self::COPY)
+    }
+
     /// Describes `path` if it must stay out of a handout even though the open cases need it. The
     /// checker and the cases are not described, because a handout has its share of those.
     pub fn withheld_program(&self, path: &Path) -> Option<&'static str> {

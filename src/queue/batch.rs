@@ -3,7 +3,8 @@
 use super::names::{self, TaskRoute};
 use super::rerouting::{is_machine_at_fault, is_near_the_limit, replacement_worker, timing_worker};
 use super::run::{QueueRun, SUSPENDED_AFTER};
-use crate::engine::{Engine, SerializedTask, Task, TaskResult, TaskSerializer};
+use super::source::TaskSource;
+use crate::engine::{Engine, Priority, SerializedTask, Task, TaskResult, TaskSerializer};
 use crate::model::{Fault, ProgressEvent, Seconds};
 use crate::sandbox::CancelToken;
 use std::collections::{BTreeMap, HashMap, VecDeque};
@@ -47,6 +48,9 @@ pub struct TaskBatch<'a> {
     unfinished: HashMap<usize, usize>,
     results: BTreeMap<usize, TaskResult>,
     has_sent: bool,
+    serializer: TaskSerializer,
+    /// The names of the results that have been received.
+    received: Vec<String>,
 }
 
 impl<'a> TaskBatch<'a> {
@@ -57,33 +61,41 @@ impl<'a> TaskBatch<'a> {
             engine,
             waiting: VecDeque::new(),
             sent: HashMap::new(),
-            unfinished: tasks.iter().map(Task::case_count).enumerate().collect(),
+            unfinished: HashMap::new(),
             results: BTreeMap::new(),
             has_sent: false,
+            serializer: TaskSerializer::default(),
+            received: Vec::new(),
         };
-        let (mut serializer, mut known) = (TaskSerializer::default(), HashMap::new());
+        let mut known = HashMap::new();
         for (index, task) in tasks.into_iter().enumerate() {
-            let task = match serializer.serialize(task) {
-                Ok(task) => task,
-                Err(fault) => {
-                    batch.finish(&[index], fault.into());
-                    continue;
-                }
+            let Some(remote) = batch.serialize(index, task) else {
+                continue;
             };
-            let name = names::result(&task.bytes, "");
-            let at = *known.entry(name).or_insert(batch.waiting.len());
-            if at == batch.waiting.len() {
-                batch.waiting.push_back(RemoteTask {
-                    indexes: Vec::new(),
-                    task,
-                    route: TaskRoute::Any,
-                    tried: Vec::new(),
-                    fallback: None,
-                });
+            let at = *known
+                .entry(remote.result_name())
+                .or_insert(batch.waiting.len());
+            match batch.waiting.get_mut(at) {
+                Some(same) => same.indexes.push(index),
+                None => batch.waiting.push_back(remote),
             }
-            batch.waiting[at].indexes.push(index);
         }
         batch
+    }
+
+    /// Returns `None` if the task cannot be sent. The reason is then its result.
+    fn serialize(&mut self, index: usize, task: Task) -> Option<RemoteTask> {
+        self.unfinished.insert(index, task.case_count());
+        let task = self.serializer.serialize(task);
+        Some(RemoteTask {
+            indexes: vec![index],
+            task: task
+                .map_err(|fault| self.finish(&[index], fault.into()))
+                .ok()?,
+            route: TaskRoute::Any,
+            tried: Vec::new(),
+            fallback: None,
+        })
     }
 
     fn finish(&mut self, indexes: &[usize], result: TaskResult) {
@@ -122,6 +134,7 @@ impl<'a> TaskBatch<'a> {
     }
 
     fn receive(&mut self, mut remote: RemoteTask, result: TaskResult) -> Result<(), Fault> {
+        self.received.push(remote.result_name());
         let present = self.run.workers.present();
         let judge = result.program.worker.clone().unwrap_or_default();
         let next = if is_machine_at_fault(&result) {
@@ -258,6 +271,69 @@ impl<'a> TaskBatch<'a> {
             }
         }
         Ok(())
+    }
+
+    /// Sends the tasks of `source` while the workers have room for them, and hands back the results.
+    /// While there is no worker, the tasks stay in `source`.
+    fn work_for(&mut self, source: &mut dyn TaskSource) -> Result<(), Fault> {
+        let (mut last_check, mut is_fresh) = (Instant::now(), true);
+        loop {
+            self.engine.check_cancelled()?;
+            if let Some(name) = self.run.listen(&*self.engine.observer) {
+                self.collect(&name)?;
+            }
+            // A stored result would take up space, and a rejudge would take it for its own.
+            for name in std::mem::take(&mut self.received) {
+                self.run.forget(&name, self.cancel)?;
+            }
+            self.hand_back(source);
+            let jobs = self.run.workers.present().iter().map(|w| w.jobs).sum();
+            if let Some(reason) = self.blocked_reason() {
+                source.set_capacity(Err(reason));
+                continue;
+            }
+            source.set_capacity(Ok(jobs));
+            if std::mem::take(&mut is_fresh) {
+                self.run.withdraw(self.cancel)?;
+            }
+            if last_check.elapsed() > CHECK_EVERY {
+                self.check()?;
+                self.run.recheck_uploads();
+                last_check = Instant::now();
+            }
+            while self.sent.len() < jobs * TASKS_AHEAD {
+                // A task that has been sent cannot be overtaken, so a rejudge goes only to a free worker.
+                let lowest = if self.sent.len() < jobs {
+                    Priority::Low
+                } else {
+                    Priority::Normal
+                };
+                let remote = self.waiting.pop_front().or_else(|| {
+                    let (number, task) = source.next_task(lowest)?;
+                    self.serialize(number, task)
+                });
+                let Some(remote) = remote else { break };
+                self.send(remote)?;
+            }
+        }
+    }
+
+    fn hand_back(&mut self, source: &mut dyn TaskSource) {
+        for (number, result) in std::mem::take(&mut self.results) {
+            source.finish(number, result);
+        }
+    }
+
+    /// Judges the tasks of `source` until the queue fails or the engine is cancelled. Each unfinished
+    /// task then gets that fault.
+    pub fn judge_from(mut self, source: &mut dyn TaskSource) {
+        if let Err(fault) = self.work_for(source) {
+            self.finish(
+                &Vec::from_iter(self.unfinished.keys().copied()),
+                fault.into(),
+            );
+            self.hand_back(source);
+        }
     }
 
     pub fn judge(mut self) -> Vec<TaskResult> {

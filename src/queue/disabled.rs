@@ -1,6 +1,7 @@
 //! A stub that replaces the queue in a build without the `queue` feature.
 
 use super::options::QueueOptions;
+use super::source::TaskSource;
 use crate::engine::{Engine, Task, TaskResult};
 use crate::model::Fault;
 
@@ -13,8 +14,12 @@ impl Queue {
     /// Why this build cannot use a queue, if it cannot.
     pub const UNAVAILABLE: Option<&str> = Some(ADVICE);
 
-    pub fn connect(_: &QueueOptions) -> Result<Self, Fault> {
+    pub fn connect(_: &QueueOptions, _: &str) -> Result<Self, Fault> {
         Err(Fault::Machine(ADVICE.into()))
+    }
+
+    pub fn judge_from(&self, _: &mut dyn TaskSource, _: &Engine) {
+        match *self {}
     }
 
     pub fn judge_all(&self, _: Vec<Task>, _: &Engine) -> Vec<TaskResult> {

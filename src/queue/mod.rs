@@ -27,6 +27,7 @@ mod registry;
 mod rerouting;
 #[cfg(feature = "queue")]
 mod run;
+mod source;
 #[cfg(feature = "queue")]
 mod worker;
 
@@ -35,5 +36,6 @@ pub use client::Queue;
 #[cfg(not(feature = "queue"))]
 pub use disabled::{Queue, serve};
 pub use options::{QueueOptions, QueueUrl, host_name, worker_name};
+pub use source::TaskSource;
 #[cfg(feature = "queue")]
 pub use worker::serve;

@@ -168,6 +168,11 @@ impl QueueRun {
         Ok(is_empty)
     }
 
+    /// Makes the next task check that the server still has its files, since they expire after a day.
+    pub fn recheck_uploads(&mut self) {
+        self.uploaded.clear();
+    }
+
     pub fn is_uploaded(&self, digest: Digest) -> bool {
         self.uploaded.contains(&digest)
     }

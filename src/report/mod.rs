@@ -11,7 +11,7 @@ mod html;
 mod json;
 mod junit;
 mod markdown;
-mod markup;
+pub mod markup;
 mod schema;
 mod summary;
 mod table;
@@ -22,12 +22,13 @@ mod verification;
 mod view;
 
 pub use csv::text as spreadsheet_text;
-pub use figures::number;
+pub use figures::{Score, number};
 pub use format::{ReportFormat, Verbosity};
-pub use html::{feedback_page, feedback_pages, is_feedback_page};
+pub use html::{PAGE_STYLE, ResultSection, feedback_page, feedback_pages, is_feedback_page};
 pub use json::write as write_json;
 pub use schema::ReportJson;
 pub use table::{write_audit, write_difference, write_staff_explanation};
+pub use view::ResultView;
 
 use crate::model::Report;
 use std::io::{self, BufWriter, Write};

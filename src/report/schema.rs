@@ -2,6 +2,7 @@
 //! here but never renamed or removed. The values of enums such as `Verdict` are
 //! spelled by their own serde attributes.
 
+use super::view::{CaseExplanation, CaseView, ResultView};
 use crate::model::*;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use std::convert::identity as optional;
@@ -138,6 +139,60 @@ json_object! { detail: FailureDetail =>
     optional "test_report": detail.test_report.as_ref(),
     non_empty "hints": texts(&detail.hints),
     optional "rerun": detail.rerun.as_ref(),
+}
+
+// The server's API gives students these fields of a result. They are read from a view, which holds only
+// what a student may see.
+json_object! { view: ResultView<'_> =>
+    always "submission": view.submission,
+    always "late": view.late,
+    always "problem": view.problem,
+    always "language": view.language,
+    always "verdict": view.verdict,
+    optional "fault": view.fault,
+    always "score": view.score.points,
+    always "max_score": view.score.max,
+    optional "judged_score": view.adjusted.map(|a| a.judged_score),
+    optional "comment": view.adjusted.map(|a| &a.comment),
+    optional "steps": view.adjusted.map(|a| &a.steps),
+    always "message": view.message,
+    optional "cause": view.cause.map(|c| c.kind),
+    optional "cause_text": view.cause.map(|c| &c.text),
+    optional "cause_at": view.cause.and_then(|c| c.location.as_ref().map(ReportJson)),
+    non_empty "notes": texts(view.notes),
+    non_empty "groups": list(view.groups),
+    always "cases": list(&view.cases),
+}
+
+json_object! { case: CaseView<'_> =>
+    always "name": case.name,
+    always "verdict": case.verdict,
+    optional "cpu_ms": case.run.map(|run| millis(run.cpu)),
+    optional "wall_ms": case.run.map(|run| millis(run.wall)),
+    optional "memory_kib": case.run.map(|run| run.memory_kib),
+    always "message": case.explanation.message,
+    optional "cause": case.explanation.cause.map(|c| c.kind),
+    optional "cause_text": case.explanation.cause.map(|c| &c.text),
+    optional "cause_at": case.explanation.cause.and_then(|c| c.location.as_ref().map(ReportJson)),
+    always "hidden": case.is_hidden,
+    optional "detail": Some(&case.explanation).filter(|it| case.verdict.is_failure() && !it.is_empty()).map(ReportJson),
+}
+
+impl Serialize for ReportJson<'_, CaseExplanation<'_>> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (detail, mut object) = (self.0, serializer.serialize_map(None)?);
+        if let Some(diff) = detail.diff {
+            object.serialize_entry("difference", &ReportJson(diff))?;
+        }
+        let excerpts = detail.excerpts.iter().map(|it| (it.key, it.text));
+        for (key, text) in excerpts.chain(detail.tally.map(|text| ("tally", text))) {
+            object.serialize_entry(key, text)?;
+        }
+        if let Some(hints) = non_empty(texts(&detail.hints)) {
+            object.serialize_entry("hints", &hints)?;
+        }
+        object.end()
+    }
 }
 
 json_object! { diff: OutputDiff =>

@@ -8,7 +8,7 @@ use super::figures::{Score, TimeAndMemoryText, award, traits};
 use super::summary;
 use crate::model::{
     Audience, CaseResult, ExpectationCheck, FailureCause, FailureDetail, FaultSource, GroupResult,
-    Hint, OutputDiff, ScoreAdjustment, SourceText, SubmissionResult, Verdict, Visibility,
+    Hint, OutputDiff, RunStats, ScoreAdjustment, SourceText, SubmissionResult, Verdict, Visibility,
 };
 
 /// This text is shown instead of the message of a broken checker, because that message may quote
@@ -18,6 +18,8 @@ const PROBLEM_AT_FAULT: &str = "the problem's own files or checker failed, throu
 pub struct ResultView<'a> {
     pub submission: &'a str,
     pub problem: &'a str,
+    pub language: Option<&'a str>,
+    pub late: bool,
     pub verdict: Verdict,
     pub fault: Option<FaultSource>,
     pub score: Score,
@@ -41,6 +43,7 @@ pub struct ResultView<'a> {
 pub struct CaseView<'a> {
     pub name: &'a str,
     pub verdict: Verdict,
+    pub run: Option<RunStats>,
     pub usage: TimeAndMemoryText,
     pub award: Option<String>,
     /// Whether the report labels this case as hidden, which means that students do not see its
@@ -59,11 +62,18 @@ pub struct CaseExplanation<'a> {
     pub case_bytes: Option<u64>,
     pub diff: Option<&'a OutputDiff>,
     pub tally: Option<&'a str>,
-    /// Raw texts such as the input and the output, each with its title.
-    pub excerpts: Vec<(&'static str, &'a str)>,
+    pub excerpts: Vec<Excerpt<'a>>,
     pub stderr: Option<&'a str>,
     pub hints: Vec<&'a Hint>,
     pub rerun: Option<&'a str>,
+}
+
+/// A raw text that explains a failure, such as the input or the output.
+pub struct Excerpt<'a> {
+    /// The name of its field in JSON.
+    pub key: &'static str,
+    pub title: &'static str,
+    pub text: &'a str,
 }
 
 impl<'a> ResultView<'a> {
@@ -74,6 +84,8 @@ impl<'a> ResultView<'a> {
         Self {
             submission: &result.submission,
             problem: &result.problem,
+            language: result.program.language.as_deref(),
+            late: result.late,
             verdict: result.verdict,
             fault: result.fault,
             score: Score::of(result),
@@ -114,6 +126,7 @@ impl<'a> CaseView<'a> {
         Self {
             name: &case.name,
             verdict: case.verdict,
+            run: case.run,
             usage: TimeAndMemoryText::of(case),
             award: award(case),
             is_hidden: case.disclosure.hidden || !is_open,
@@ -174,18 +187,24 @@ impl<'a> CaseExplanation<'a> {
     }
 }
 
-fn excerpts(detail: &FailureDetail) -> Vec<(&'static str, &str)> {
+fn excerpts(detail: &FailureDetail) -> Vec<Excerpt<'_>> {
     let all = [
-        ("Looked for", &detail.looked_for),
-        ("Found", &detail.found),
-        ("Command", &detail.command),
-        ("Files", &detail.files),
-        ("Input", &detail.input),
-        ("Test report", &detail.test_report),
-        ("Output", &detail.output),
-        ("Standard error", &detail.stderr),
-        ("Dialogue", &detail.dialogue),
+        ("looked_for", "Looked for", &detail.looked_for),
+        ("found", "Found", &detail.found),
+        ("command", "Command", &detail.command),
+        ("files", "Files", &detail.files),
+        ("input", "Input", &detail.input),
+        ("test_report", "Test report", &detail.test_report),
+        ("output", "Output", &detail.output),
+        ("stderr", "Standard error", &detail.stderr),
+        ("dialogue", "Dialogue", &detail.dialogue),
     ];
-    let present = all.map(|(title, text)| Some((title, text.as_deref()?)));
+    let present = all.map(|(key, title, text)| {
+        Some(Excerpt {
+            key,
+            title,
+            text: text.as_deref()?,
+        })
+    });
     present.into_iter().flatten().collect()
 }

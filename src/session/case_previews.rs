@@ -1,8 +1,8 @@
-//! Reads the start of each case's input and answer, for the teacher's page.
+//! Reads the start of each case's input and answer, for the teacher's page and for a server's samples.
 
 use crate::files::{Blob, text::decoded};
 use crate::model::{CasePreview, FilePreview};
-use crate::problem::{ExpectedOutput, Problem};
+use crate::problem::{Case, ExpectedOutput, Problem};
 use std::io::{self, Read};
 
 /// All previews together get this many bytes, so that the page stays small however many cases there
@@ -19,29 +19,34 @@ pub fn case_previews(problems: &[Problem]) -> Vec<CasePreview> {
     let cases: Vec<_> = cases.collect();
     let share = BYTES_FOR_ALL / (2 * cases.len()).max(1);
     let max_bytes = share.clamp(MIN_BYTES_EACH, MAX_BYTES_EACH);
+    cases
+        .into_iter()
+        .map(|(problem, case)| case_preview(problem, case, max_bytes))
+        .collect()
+}
+
+/// Returns the preview of one case, with at most `max_bytes` of its input and of its answer.
+pub fn case_preview(problem: &Problem, case: &Case, max_bytes: usize) -> CasePreview {
     let start = |blob| {
         start_of(blob, max_bytes).unwrap_or_else(|error| FilePreview::Unreadable {
             reason: error.to_string(),
         })
     };
-    let texts = cases.into_iter().map(|(problem, case)| {
-        let files = case.invocation.files.iter();
-        CasePreview {
-            problem: problem.spec.name.clone(),
-            name: case.name.clone(),
-            hidden: case.hidden,
-            command: case.invocation.command_line("program"),
-            assertions: match &case.invocation.test {
-                Some(test) => vec![format!("a passed test in {}", test.file)],
-                None => assertions(&case.expectation),
-            },
-            files: files.map(|file| file.name.clone()).collect(),
-            input: start(case.input()),
-            answer: (case.answer().exists() && case.invocation.test.is_none())
-                .then(|| start(case.answer())),
-        }
-    });
-    texts.collect()
+    let files = case.invocation.files.iter();
+    CasePreview {
+        problem: problem.spec.name.clone(),
+        name: case.name.clone(),
+        hidden: case.hidden,
+        command: case.invocation.command_line("program"),
+        assertions: match &case.invocation.test {
+            Some(test) => vec![format!("a passed test in {}", test.file)],
+            None => assertions(&case.expectation),
+        },
+        files: files.map(|file| file.name.clone()).collect(),
+        input: start(case.input()),
+        answer: (case.answer().exists() && case.invocation.test.is_none())
+            .then(|| start(case.answer())),
+    }
 }
 
 fn assertions(expectation: &ExpectedOutput) -> Vec<String> {

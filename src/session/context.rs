@@ -4,8 +4,8 @@ use super::error::{Error, Result};
 use super::run_as;
 use super::settings::CommandSettings;
 use crate::engine::{
-    CacheMode, DiagnosisLevel, Engine, PreparedProgram, SettledProblem, Task, TaskCachePolicy,
-    TaskResult,
+    CacheMode, DiagnosisLevel, Engine, PreparedProgram, Priority, SettledProblem, Task,
+    TaskCachePolicy, TaskResult,
 };
 use crate::import::{self, ProblemQuery};
 use crate::judge::{AddressSpaceUse, low_ulimits};
@@ -28,13 +28,17 @@ pub struct ProblemSelection {
 pub struct Session {
     pub settings: CommandSettings,
     pub engine: Engine,
-    queue: Option<Queue>,
+    pub queue: Option<Queue>,
+    /// False if another session has started the engine, and other callers may still be using it.
+    owns_engine: bool,
 }
 
 impl Drop for Session {
     /// Waits for cancelled tasks to end, so that no temporary file outlives the command.
     fn drop(&mut self) {
-        self.engine.wait_until_idle();
+        if self.owns_engine {
+            self.engine.wait_until_idle();
+        }
     }
 }
 
@@ -45,9 +49,30 @@ impl Session {
         observer: SharedObserver,
     ) -> Result<Self> {
         Ok(Self {
-            queue: settings.queue.as_ref().map(Queue::connect).transpose()?,
+            queue: settings
+                .queue
+                .as_ref()
+                .map(|options| Queue::connect(options, ""))
+                .transpose()?,
             engine: Engine::new(settings.engine, cancel, observer)?,
             settings,
+            owns_engine: true,
+        })
+    }
+
+    /// Returns a session for a new caller of the same engine. If there is a queue, the new session
+    /// gets a connection of its own, which `purpose` tells apart from the others.
+    pub fn for_new_caller(&self, priority: Priority, purpose: &str) -> Result<Self> {
+        Ok(Self {
+            queue: self
+                .settings
+                .queue
+                .as_ref()
+                .map(|options| Queue::connect(options, purpose))
+                .transpose()?,
+            engine: self.engine.for_new_caller(priority),
+            settings: self.settings.clone(),
+            owns_engine: false,
         })
     }
 

@@ -11,7 +11,7 @@ pub mod run_as;
 mod settings;
 mod solution;
 
-pub use case_previews::case_previews;
+pub use case_previews::{case_preview, case_previews};
 pub use context::{ProblemSelection, Session, warnings_of};
 pub use error::{Error, Result};
 pub use settings::CommandSettings;

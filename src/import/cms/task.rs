@@ -28,6 +28,7 @@ pub fn import(root: &Path) -> Result<ProblemDraft> {
     manifest.warn_of_unknown(KEYS, &mut problem.warnings);
     let name = manifest.text("name").or(manifest.text("nome_breve"));
     problem.aliases.extend(name);
+    problem.title = manifest.text("title").or(manifest.text("nome"));
     let limits = &mut problem.limits.all;
     limits.time = (manifest.quantity("time_limit", "s")?).or(manifest.quantity("timeout", "s")?);
     limits.memory =

@@ -54,6 +54,13 @@ pub fn import(root: &Path) -> Result<ProblemDraft> {
     if let Some(other) = types.iter().find(|name| !is_among(name, TYPES)) {
         return Err(manifest.error(format!("{other} problems are not supported")));
     }
+    // `name` is a text, or a table of texts by language.
+    problem.title = manifest.text("name").or_else(|| {
+        let names = manifest.table("name").ok()?;
+        names
+            .text("en")
+            .or_else(|| names.entries.values().find_map(yaml::scalar))
+    });
     problem.spec.rules = read_submission_rules(root, &manifest)?;
     read_limits(&manifest, version, &mut problem)?;
     // A legacy package may contain a validator that it does not use.

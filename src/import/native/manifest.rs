@@ -19,8 +19,8 @@ const FORMAT: i64 = 1;
 pub struct Manifest {
     #[serde(rename = "format")]
     _format: Option<i64>,
-    #[serde(rename = "title")]
-    _title: Option<String>,
+    pub title: Option<String>,
+    pub statement: Option<Spanned<String>>,
     #[serde(rename = "url")]
     _url: Option<String>,
     pub aliases: Vec<StringOrInt>,

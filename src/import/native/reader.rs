@@ -1,6 +1,7 @@
 //! Reads a problem that has a `problem.toml`.
 
 use super::cases::{TomlCaseReader, check_name, compare_rules};
+use super::data_folders::in_problem;
 use super::data_folders::{DataFolderScope, DataFolders};
 use super::folder::{own_files, warn_of_orphans};
 use super::layout::{AllowedCaseLayouts, is_input};
@@ -9,7 +10,7 @@ use super::pairing::InputAnswerPairs;
 use super::suite::{SuiteReader, TestDiscovery};
 use super::{groups, submission};
 use crate::import::values::{check_file_name, jury_program, program};
-use crate::import::{conflicts, examples, walk};
+use crate::import::{conflicts, examples, statement, walk};
 use crate::language::Language;
 use crate::problem::{
     Case, CaseInput, CasePatterns, CaseToGenerate, Checker, PackageFormat, ProblemDraft,
@@ -62,6 +63,10 @@ impl ManifestReader<'_> {
     fn read(mut self, problem: &mut ProblemDraft, discover: TestDiscovery) -> Result<()> {
         let (manifest, document) = (self.manifest, self.document);
         problem.aliases = manifest.aliases.iter().map(ToString::to_string).collect();
+        problem.title.clone_from(&manifest.title);
+        problem.statement = document.check(&manifest.statement, |name| {
+            statement::check(in_problem(self.data.root, name)?)
+        })?;
         examples::read(problem);
         problem.spec.io.normalize = manifest.io.normalize.unwrap_or(true);
         problem.spec.io.input = document.check(&manifest.io.input, |name| check_file_name(name))?;

@@ -5,7 +5,7 @@ mod generated;
 mod testset;
 mod xml;
 
-use super::walk;
+use super::{statement, walk};
 use crate::problem::{PackageFormat, ProblemDraft, ProblemError, Result};
 use roxmltree::{Document, Node, ParsingOptions};
 use std::path::Path;
@@ -28,6 +28,17 @@ pub fn import(root: &Path) -> Result<ProblemDraft> {
 
 fn read(top: Node, problem: &mut ProblemDraft) -> Result<(), String> {
     problem.aliases = Vec::from_iter(top.attribute("short-name").map(str::to_owned));
+    let names = xml::children(top, "names/name");
+    let english = names
+        .iter()
+        .find(|name| name.attribute("language") == Some("english"));
+    problem.title = english
+        .or(names.first())
+        .and_then(|name| name.attribute("value"))
+        .map(Into::into);
+    let statements = xml::children(top, "statements/statement").into_iter();
+    problem.statement =
+        statement::best(statements.filter_map(|node| xml::path_of(node, &problem.root).ok()));
     let tests = testset::read(top, problem)?;
     assets::read(top, problem)?;
     generated::read(top, &tests, problem)

@@ -9,11 +9,15 @@ mod source;
 mod views;
 
 pub use feedback::{feedback_page, feedback_pages, is_feedback_page};
+pub use results::ResultSection;
 
 use crate::model::{Report, ReportKind};
 use askama::Template;
 use results::ResultsPage;
 use std::io::{self, Write};
+
+/// The colours, the type and the look of one result, which the server's pages share.
+pub const PAGE_STYLE: &str = include_str!("../templates/page.css");
 
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     match report.kind {

@@ -2,6 +2,7 @@
 
 use super::layout::{BOLD, DIM, PLAIN, WIDTH, colour, paint, shorten, write_wrapped};
 use crate::model::{Audience, CaseResult, DiffRow, DiffSide, FailureCause, OutputDiff, printable};
+use crate::report::view::Excerpt;
 use crate::report::view::{CaseExplanation, CaseView};
 use anstyle::AnsiColor;
 use std::io::{self, Write};
@@ -40,7 +41,7 @@ fn write_detail(detail: &CaseExplanation, out: &mut dyn Write) -> io::Result<()>
     if let Some(tally) = detail.tally {
         write_wrapped("  ", tally, BOLD, out)?;
     }
-    for (title, text) in &detail.excerpts {
+    for Excerpt { title, text, .. } in &detail.excerpts {
         let empty = if text.is_empty() { " (empty)" } else { "" };
         writeln!(out, "  {}{empty}", paint(DIM, format_args!("{title}:")))?;
         write_wrapped("    ", text, PLAIN, out)?;

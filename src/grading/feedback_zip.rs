@@ -1,30 +1,20 @@
 //! Writes the students' pages into a zip file that can be uploaded to Canvas or Moodle.
 
-use super::console::Console;
-use super::publish::write_file;
+use super::{class::ClassSubmissions, teams::canvas_teams};
 use crate::classroom::{Lms, detect_platform, feedback_path, team_feedback_path};
-use crate::grading::{ClassSubmissions, canvas_teams};
 use crate::model::{Audience, Report, join_list};
 use crate::report::{feedback_page, feedback_pages};
-use crate::session::Result;
 use std::collections::HashSet;
 use std::io::{self, Write};
-use std::path::Path;
 use zip::{ZipWriter, write::SimpleFileOptions};
 
-pub fn is_zip(path: &Path) -> bool {
-    path.extension()
-        .is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
-        && !path.is_dir()
-}
-
-pub fn write(
-    path: &Path,
+/// Returns warnings about the zip file. Each is a sentence that lacks the file's name at its start.
+pub fn write_feedback_zip(
     class: &ClassSubmissions,
     report: &Report,
     audience: Audience,
-    console: &Console,
-) -> Result<()> {
+    out: &mut dyn Write,
+) -> io::Result<Vec<String>> {
     let students = || class.students.iter().map(|(student, _)| student);
     let platform = detect_platform(students());
     let (mut taken, mut left_out) = (HashSet::new(), Vec::new());
@@ -42,42 +32,42 @@ pub fn write(
             let name = platform.map_or(Some(plain_name), |lms| feedback_path(student, lms));
             (&student.label, name, page)
         });
-    write_file(path, |out| {
-        // Some zip readers need each entry's size before its data, so the writer must be able to
-        // seek.
-        let mut zip = ZipWriter::new(tempfile::tempfile()?);
-        for (owner, name, page) in team_pages.chain(own_pages) {
-            match name.filter(|name| taken.insert(name.clone())) {
-                Some(name) => {
-                    zip.start_file(name, SimpleFileOptions::default())?;
-                    zip.write_all(page.as_bytes())?;
-                }
-                None => left_out.push(owner),
+
+    // Some zip readers need each entry's size before its data, so the writer must be able to
+    // seek.
+    let mut zip = ZipWriter::new(tempfile::tempfile()?);
+    for (owner, name, page) in team_pages.chain(own_pages) {
+        match name.filter(|name| taken.insert(name.clone())) {
+            Some(name) => {
+                zip.start_file(name, SimpleFileOptions::default())?;
+                zip.write_all(page.as_bytes())?;
             }
+            None => left_out.push(owner),
         }
-        let mut file = zip.finish()?;
-        io::Seek::rewind(&mut file)?;
-        io::copy(&mut file, out).map(drop)
-    })?;
+    }
+    let mut file = zip.finish()?;
+    io::Seek::rewind(&mut file)?;
+    io::copy(&mut file, out)?;
+    let mut warnings = Vec::new();
     let Some(platform) = platform else {
-        return Ok(());
+        return Ok(warnings);
     };
-    let path = path.display();
+
     if !left_out.is_empty() {
         let needed = match platform {
             Lms::Canvas => "a student's ID and a file that they handed in",
             Lms::Moodle => "a participant's number, from the worksheet",
         };
-        console.warn(&[format!(
-            "{path} has no page for {}: {platform} needs {needed}",
+        warnings.push(format!(
+            " has no page for {}: {platform} needs {needed}",
             join_list(left_out)
-        )]);
+        ));
     }
     if platform == Lms::Moodle && students().all(|student| student.row.is_none()) {
-        console.warn(&[format!(
-            "{path} takes each folder's number for a participant's; if teams handed in, \
+        warnings.push(format!(
+            " takes each folder's number for a participant's; if teams handed in, \
              pass the worksheet as --roster, or the pages reach the wrong students"
-        )]);
+        ));
     }
-    Ok(())
+    Ok(warnings)
 }

@@ -1,0 +1,41 @@
+//! Finds a problem's statement, in one of the formats that a browser can be given.
+
+use super::walk;
+use crate::problem::StatementFormat;
+use std::path::{Path, PathBuf};
+
+/// The folders in which the package formats keep a statement. DOMjudge keeps it at the top.
+const FOLDERS: [&str; 4] = ["statement", "problem_statement", "testo", ""];
+const NAMES: [&str; 3] = ["problem", "statement", "testo"];
+
+/// Checks the file that the key `statement` names.
+pub fn check(path: PathBuf) -> Result<PathBuf, String> {
+    match StatementFormat::of(&path) {
+        None => Err(
+            "a statement is a file of Markdown, HTML or PDF, whose name ends in .md, .html or .pdf"
+                .into(),
+        ),
+        Some(_) if !path.is_file() => Err(format!("there is no file {}", path.display())),
+        Some(_) => Ok(path),
+    }
+}
+
+/// Chooses among a package's statements. English comes first, and then the better format.
+pub fn best(files: impl Iterator<Item = PathBuf>) -> Option<PathBuf> {
+    let ranked = files.filter(|path| path.is_file()).filter_map(|path| {
+        let is_english =
+            walk::stem(&path).ends_with(".en") || path.iter().any(|part| part == "english");
+        Some((!is_english, StatementFormat::of(&path)?, path))
+    });
+    ranked.min().map(|(.., path)| path)
+}
+
+/// Returns the statement that has a usual name, such as `statement.md` or `statement/problem.ko.pdf`.
+pub fn with_usual_name(root: &Path) -> Option<PathBuf> {
+    let files = FOLDERS
+        .iter()
+        .flat_map(|folder| walk::entries(&root.join(folder)));
+    best(files.filter(|path| {
+        NAMES.contains(&walk::base_name(path).split('.').next().unwrap_or_default())
+    }))
+}
