@@ -62,7 +62,7 @@ fn an_invalid_key_is_reported_with_its_line_before_anything_runs() {
         ("[submission]\nlanguages = []", "allows nothing"),
         ("[submission]\nforbid = ['a',\n'sorted(']", "unclosed group"),
         ("[submission]\nforbid = [\"\\bsort\"]", "single quotes"),
-        ("[submission]\nbuild = 'cmake'", "`build` is `make`"),
+        ("[submission]\nbuild = 'ninja'", "`build` is `make`"),
         ("[submission]\nbuild = 'make'", "add `run"),
         ("[submission]\nrun = './app'", "there is no `build`"),
         (
