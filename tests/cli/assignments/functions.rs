@@ -163,6 +163,14 @@ fn cpp_gets_the_standard_library_only_where_that_helps() {
 }
 
 #[test]
+fn a_student_s_class_may_have_the_name_of_a_standard_one() {
+    require_tools!("javac");
+    let source = "class Number {} class Character {} class Pair { int n; }\n\
+        class Solution { int f(int n) { return new Pair().n + n; } }";
+    judge(&problem(&[("1", "1")]), "A.java", source).assert_verdict("AC");
+}
+
+#[test]
 fn the_function_is_found_among_a_student_s_files() {
     require_tools!("g++", "python3");
     let dir = problem(&[("2", "4")]);

@@ -1,3 +1,6 @@
+// In the student's package, a class of theirs such as `Number` would hide the one of `java.lang`.
+package minejudge;
+
 import java.io.BufferedReader;
 import java.io.FileOutputStream;
 import java.io.InputStreamReader;
@@ -245,7 +248,7 @@ public final class MinejudgeCall {
     private static Throwable withoutDriver(Throwable error) {
         StackTraceElement[] calls = error.getStackTrace();
         int count = calls.length;
-        String ofDriver = "MinejudgeCall|java\\.lang\\.Class|.*\\.reflect\\..*";
+        String ofDriver = "minejudge\\..*|java\\.lang\\.Class|.*\\.reflect\\..*";
         while (count > 0 && calls[count - 1].getClassName().matches(ofDriver)) count--;
         error.setStackTrace(Arrays.copyOf(calls, count));
         return error;

@@ -80,6 +80,6 @@ pub fn add_driver(plan: &mut BuildPlan, source: &FunctionSource) -> Result<Compi
     }
     let driver = source.fill_in(include_str!("MinejudgeCall.java"));
     add_source(plan, DRIVER_CLASS, driver.replace("@CLASS@", &class));
-    plan.placeholders.class = Some(DRIVER_CLASS.into());
+    plan.placeholders.class = Some(format!("minejudge.{DRIVER_CLASS}"));
     Ok(Ok(()))
 }
