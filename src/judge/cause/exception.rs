@@ -15,12 +15,7 @@ static REPORTS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
 });
 
 /// Plain explanations of the most common exceptions. Each key is the start of an exception's text.
-const MEANINGS: [(&str, &str); 5] = [
-    ("EOFError", "it reads more lines than the input has"),
-    (
-        "NoSuchElementException: No line",
-        "it reads more lines than the input has",
-    ),
+const MEANINGS: [(&str, &str); 3] = [
     (
         "InputMismatchException",
         "the next value of the input is not of the type that it reads",
@@ -67,7 +62,7 @@ impl UncaughtException<'_> {
         innermost_call(sources, self.trace).or_else(|| innermost_call(sources, self.whole))
     }
 
-    fn meaning(&self, words: &str) -> Option<&'static str> {
+    fn meaning(&self, words: &str, is_call: bool) -> Option<&'static str> {
         let quoted = self.message.rsplit(['\'', '"']).nth(1).unwrap_or_default();
         let is_conversion = [
             "ValueError: invalid literal",
@@ -78,14 +73,26 @@ impl UncaughtException<'_> {
         {
             return Some("that line has several values, so split it first");
         }
-        if words == "NoSuchElementException" && self.trace.contains("java.util.Scanner") {
+        let lacks_line = ["EOFError", "NoSuchElementException: No line"]
+            .iter()
+            .any(|start| words.starts_with(start));
+        let lacks_value =
+            words == "NoSuchElementException" && self.trace.contains("java.util.Scanner");
+        if is_call && (lacks_line || lacks_value) {
+            return Some(
+                "the function gets its arguments as parameters, and there is no input to read",
+            );
+        } else if lacks_line {
+            return Some("it reads more lines than the input has");
+        } else if lacks_value {
             return Some("it reads more values than the input has");
         }
         let known = MEANINGS.iter().find(|(start, _)| words.starts_with(start));
         known.map(|(_, meaning)| *meaning)
     }
 
-    pub(super) fn describe(&self) -> CrashDescription {
+    /// `is_call` says whether the problem calls a function.
+    pub(super) fn describe(&self, is_call: bool) -> CrashDescription {
         let words = match self.message {
             "" => self.name.clone(),
             message => format!("{}: {message}", self.name),
@@ -113,7 +120,9 @@ impl UncaughtException<'_> {
             "panic" => format!("panics with `{}`", shown(self.message)),
             _ => format!("raises `{}`", shown(&words)),
         };
-        let meaning = self.meaning(&words).map(|meaning| format!(": {meaning}"));
+        let meaning = self
+            .meaning(&words, is_call)
+            .map(|meaning| format!(": {meaning}"));
         CrashDescription::new(CauseKind::Exception, what + &meaning.unwrap_or_default())
     }
 }

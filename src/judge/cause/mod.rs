@@ -123,7 +123,7 @@ pub fn of_crash(run: &ProgramRun, verdict: Verdict) -> Option<FailureCause> {
     if let Some(exception) = exception::find(stderr) {
         let traced = found.and_then(|found| found.location);
         let location = exception.location(sources).or(traced);
-        return Some(exception.describe().at(location, sources));
+        return Some(exception.describe(run.call.is_some()).at(location, sources));
     }
     if let Some(found) = found {
         return Some(sanitizer_errors::describe(&found.what, stderr)?.at(found.location, sources));

@@ -99,6 +99,12 @@ fn a_function_that_does_not_fit_the_case_is_explained() {
             "WA",
             "returns a value of the type `set`",
         ),
+        (
+            "a.py",
+            "def f(a): return 1\nprint(f(input()))",
+            "RE",
+            "gets its arguments as parameters",
+        ),
         ("a.js", "f = (a) => 0 / 0", "WA", "returns `NaN`"),
         (
             "a.py",
