@@ -2,6 +2,7 @@
 //! come from the problem's generator. If the problem has no generator, its existing cases are
 //! mutated.
 
+mod arguments;
 mod case_generator;
 mod edits;
 mod mutate;

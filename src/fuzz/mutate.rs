@@ -10,13 +10,31 @@ use std::ops::Range;
 
 /// The number of attempts to make one input. An attempt fails if it breaks the input format or
 /// changes nothing.
-const MAX_ATTEMPTS: usize = 20;
+pub const MAX_ATTEMPTS: usize = 20;
 
 /// Limits the total size of the candidates that one round of shrinking checks. Nearly all
 /// candidates may break the input format, and each check reads a whole candidate.
 const MAX_BYTES_CHECKED: usize = 1 << 20;
 
+/// Returns the number of candidates that one round of shrinking checks.
+pub fn max_candidates(input: &str) -> usize {
+    (MAX_BYTES_CHECKED / input.len().max(1)).max(64)
+}
+
 /// Mutates and shrinks inputs, guided by what the problem's own inputs have in common.
+pub trait Mutator: Send + Sync {
+    /// Returns the index of an original input and a new input made from it, or `None` if every
+    /// attempt fails. The same seed always gives the same result.
+    fn mutate(&self, seed: u64) -> Option<(usize, String)>;
+
+    fn distance(&self, input: &str) -> DistanceFromCases;
+
+    /// Returns smaller inputs that keep the input format. Their values are no more unusual than
+    /// those of `input`, as measured by `distance`.
+    fn smaller(&self, input: &str) -> Box<dyn Iterator<Item = String> + Send + '_>;
+}
+
+/// The mutator for inputs that are plain text.
 pub struct InputMutator {
     originals: Vec<ParsedInput>,
     parser: InputParser,
@@ -29,7 +47,7 @@ fn is_variable(part: &InputPart) -> bool {
 
 /// Returns simpler replacements for one number or one line of text, with the largest changes first.
 /// A number keeps its sign.
-fn simpler(part: &InputPart) -> Vec<InputPart> {
+pub fn simpler(part: &InputPart) -> Vec<InputPart> {
     match part {
         InputPart::Number(number) => {
             let (units, sign) = (number.units, number.units.signum() * number.one());
@@ -96,10 +114,10 @@ impl InputMutator {
         }
         Some(())
     }
+}
 
-    /// Returns the index of an original input and a new input made from it, or `None` if every
-    /// attempt fails. The same seed always gives the same result.
-    pub fn mutate(&self, seed: u64) -> Option<(usize, String)> {
+impl Mutator for InputMutator {
+    fn mutate(&self, seed: u64) -> Option<(usize, String)> {
         let mut rng = Rng::with_seed(seed);
         (0..MAX_ATTEMPTS).find_map(|_| {
             let original = rng.usize(..self.originals.len());
@@ -113,19 +131,17 @@ impl InputMutator {
         })
     }
 
-    pub fn distance(&self, input: &str) -> DistanceFromCases {
+    fn distance(&self, input: &str) -> DistanceFromCases {
         self.values.distance(&self.parser.parse(input))
     }
 
-    /// Returns smaller inputs that keep the input format. Their values are no more unusual than
-    /// those of `input`, as measured by `distance`.
-    pub fn smaller(&self, input: &str) -> impl Iterator<Item = String> + Send + use<'_> {
+    fn smaller(&self, input: &str) -> Box<dyn Iterator<Item = String> + Send + '_> {
         let (parts, lines, distance) = (
             self.parser.parse(input),
             tokens(input),
             self.distance(input),
         );
-        let limit = (MAX_BYTES_CHECKED / input.len().max(1)).max(64);
+        let limit = max_candidates(input);
         let is_text = |part: &InputPart| matches!(part, InputPart::Text(_) | InputPart::Row(_));
         let has_text = parts.iter().flatten().any(is_text);
         let may_cut = self.parser.shape.knows_counts(&lines) && (!has_text || lines.len() > 1);
@@ -139,10 +155,10 @@ impl InputMutator {
             };
             Vec::from_iter(simpler(&parts[line][at]).into_iter().map(with))
         });
-        shorter.chain(simplified.take(limit)).filter(move |input| {
+        Box::new(shorter.chain(simplified.take(limit)).filter(move |input| {
             !input.trim().is_empty()
                 && self.parser.shape.matches(input)
                 && self.distance(input) <= distance
-        })
+        }))
     }
 }

@@ -17,7 +17,7 @@ pub struct InputNumber {
 
 impl InputNumber {
     /// Returns `None` unless the number would be written back exactly as `text`.
-    fn parse(text: &str) -> Option<Self> {
+    pub fn parse(text: &str) -> Option<Self> {
         let decimals = text.split_once('.').map_or(0, |(_, digits)| digits.len());
         let is_padded = text.starts_with('0') && decimals == 0;
         let number = Self {

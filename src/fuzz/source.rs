@@ -1,7 +1,8 @@
 //! Produces new inputs for a problem, and smaller variants of an input.
 
+use super::arguments::{self, ArgumentMutator};
 use super::edits::DistanceFromCases;
-use super::mutate::InputMutator;
+use super::mutate::{InputMutator, Mutator};
 use super::smaller;
 use crate::engine::{Engine, InputGenerator};
 use crate::judge::input_of;
@@ -59,7 +60,7 @@ enum GeneratorOrMutator<'a> {
         max_size: u64,
     },
     Mutator {
-        mutator: InputMutator,
+        mutator: Box<dyn Mutator>,
         originals: Vec<&'a Case>,
     },
 }
@@ -91,7 +92,11 @@ fn mutator_of(problem: &Problem) -> Result<GeneratorOrMutator<'_>> {
             texts.push(text);
         }
     }
-    let mutator = InputMutator::new(&texts).ok_or_else(|| {
+    let mutator: Option<Box<dyn Mutator>> = match problem.spec.rules.call {
+        Some(_) => ArgumentMutator::new(&texts).map(|mutator| Box::new(mutator) as _),
+        None => InputMutator::new(&texts).map(|mutator| Box::new(mutator) as _),
+    };
+    let mutator = mutator.ok_or_else(|| {
         Error::Usage(format!(
             "{} has no generator, and no case to mutate: one whose input is at most {MAX_ORIGINAL_SIZE} of text, \
              without arguments or files of its own; name a generator with --generator or in problem.toml",
@@ -199,7 +204,10 @@ impl<'a> FuzzInputSource<'a> {
     pub fn smaller(&self, input: &[u8]) -> Box<dyn Iterator<Item = Vec<u8>> + Send + '_> {
         match (self.builtin(), &self.method) {
             (Some(builtin), _) => builtin.shrink(input),
-            _ if !self.problem.tools.validators.is_empty() => Box::new(smaller::candidates(input)),
+            _ if !self.problem.tools.validators.is_empty() => match self.problem.spec.rules.call {
+                Some(_) => Box::new(arguments::candidates(input)),
+                None => Box::new(smaller::candidates(input)),
+            },
             (_, GeneratorOrMutator::Mutator { mutator, .. }) => Box::new(
                 mutator
                     .smaller(&String::from_utf8_lossy(input))

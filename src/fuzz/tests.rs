@@ -1,7 +1,7 @@
 //! Tests that mutated and shrunk inputs keep the format of the problem's own inputs.
 
 use super::edits::DistanceFromCases;
-use super::mutate::InputMutator;
+use super::mutate::{InputMutator, Mutator};
 use std::collections::BTreeSet;
 
 fn mutator(inputs: &[&str]) -> InputMutator {

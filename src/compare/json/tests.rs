@@ -104,8 +104,10 @@ fn unordered_frees_only_the_outermost_list() {
 fn text_that_is_not_json_is_refused_with_its_line() {
     let deep = "[".repeat(100_000) + &"]".repeat(100_000);
     for (text, line, words) in [
-        (&b"[1,\n'a']"[..], 2, "expected value at column 1"),
-        (b"[1,\n2\n\n", 2, "EOF"),
+        (&b"[1,\n'a']"[..], 2, "expected value at `'a']`"),
+        ("[\"한\", “a”]".as_bytes(), 1, "at `“a”]`"),
+        (b" \n", 1, "it is empty"),
+        (b"[1,\n2\n\n", 2, "before the value is complete"),
         (b"1 2", 1, "trailing characters"),
         (b"\n\"\xff\"", 2, "not UTF-8"),
         (br#""\ud800""#, 1, "surrogate"),

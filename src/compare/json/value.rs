@@ -3,6 +3,7 @@
 //! `serde_json` checks the syntax, but its `Value` rounds large integers and takes many times the
 //! memory of its text. So a value stays text, in one spelling, and is split into items on demand.
 
+use crate::model::quoted;
 use serde::de::IgnoredAny;
 use std::fmt;
 
@@ -104,6 +105,20 @@ pub(super) fn offset_in(whole: &str, part: &str) -> usize {
     part.as_ptr().addr() - whole.as_ptr().addr()
 }
 
+/// Quotes the text at the error, because a character from a web page may be invisible in an editor.
+fn syntax_error(text: &str, error: &serde_json::Error) -> JsonError {
+    let (line, column) = (error.line(), error.column());
+    let message = error.to_string();
+    let reason = message.split(" at line ").next().unwrap_or_default();
+    let faulty = text.lines().nth(line.saturating_sub(1)).unwrap_or_default();
+    let rest = &faulty[faulty.floor_char_boundary(column.saturating_sub(1))..];
+    let what = match error.is_eof() {
+        true => "it ends before the value is complete".into(),
+        false => format!("{reason} at {}", quoted(rest)),
+    };
+    JsonError { line, what }
+}
+
 impl JsonValue {
     pub fn parse(bytes: &[u8]) -> Result<Self, JsonError> {
         let error_at = |offset: usize, what: String| JsonError {
@@ -112,11 +127,11 @@ impl JsonValue {
         };
         let text = str::from_utf8(bytes)
             .map_err(|error| error_at(error.valid_up_to(), "it is not UTF-8".into()))?;
-        serde_json::from_str::<IgnoredAny>(text.trim_ascii_end()).map_err(|error| {
-            let (line, message) = (error.line(), error.to_string());
-            let what = message.replace(&format!(" at line {line} column "), " at column ");
-            JsonError { line, what }
-        })?;
+        if text.trim_ascii().is_empty() {
+            return Err(error_at(0, "it is empty".into()));
+        }
+        serde_json::from_str::<IgnoredAny>(text.trim_ascii_end())
+            .map_err(|error| syntax_error(text, &error))?;
         let mut depth = 0;
         for (offset, token) in tokens(text) {
             depth = depth_after(depth, token);
@@ -133,6 +148,20 @@ impl JsonValue {
             error_at(offset_in(text, string), what)
         })?;
         Ok(Self(plain))
+    }
+
+    /// Reads one value from each line that is not blank.
+    pub fn parse_lines(bytes: &[u8]) -> Result<Vec<Self>, JsonError> {
+        let lines = (1..).zip(bytes.split(|&byte| byte == b'\n'));
+        let lines = lines.filter(|(_, bytes)| !bytes.trim_ascii().is_empty());
+        let parse = |(line, bytes)| Self::parse(bytes).map_err(|error| JsonError { line, ..error });
+        lines.map(parse).collect()
+    }
+
+    /// Returns `None` unless this value is a list.
+    pub fn list_items(&self) -> Option<impl Iterator<Item = Self>> {
+        let is_list = self.0.starts_with('[');
+        is_list.then(|| items(&self.0).map(|item| Self(item.into())))
     }
 
     pub fn as_str(&self) -> &str {

@@ -74,17 +74,11 @@ impl CallArguments {
     pub fn read(function: &str, case: &Case) -> Result<Self, Fault> {
         let (blob, key) = (case.input(), "stdin");
         let text = CaseText { case, blob, key };
-        let bytes = text.read()?;
-        let lines = (1..).zip(bytes.split(|&byte| byte == b'\n'));
-        let parse = |(line, bytes)| {
-            let advice = "write one argument on each line";
-            JsonValue::parse(bytes)
-                .map_err(|error| text.not_json(JsonError { line, ..error }, advice))
-        };
-        let lines = lines.filter(|(_, bytes)| !bytes.trim_ascii().is_empty());
+        let values = JsonValue::parse_lines(&text.read()?)
+            .map_err(|error| text.not_json(error, "write one argument on each line"))?;
         Ok(Self {
             function: function.into(),
-            values: lines.map(parse).collect::<Result<_, _>>()?,
+            values,
         })
     }
 

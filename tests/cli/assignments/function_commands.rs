@@ -77,7 +77,7 @@ fn the_reference_writes_answers_and_the_exports_and_pages_keep_the_call() {
         page.contains("f([4,0])") && !page.contains("[42,0]"),
         "{page}"
     );
-    dir.run("stress hw -s class/ann/a.py --runs 1 --shrink-time 1ms")
+    dir.run("stress hw -s class/ann/a.py --runs 1")
         .assert_exit(1)
         .assert_contains("another order");
     dir.run("export hw --for students --to handout")
@@ -99,4 +99,77 @@ fn a_worker_calls_the_function_of_a_serialized_task() {
     dir.run_command(dir.command("--internal-tasks store judge").stdin(input))
         .assert_exit(0)
         .assert_contains("\"AC\"");
+}
+
+#[test]
+fn stress_mutates_and_shrinks_the_arguments_as_json() {
+    require_tools!("python3");
+    let dir = problem(&[("[\"ab\",\"c\",\"de\"]\n\"x y\"", "3")]);
+    dir.write("right.py", "def f(words, text): return len(words)")
+        .write("a.py", "def f(words, text): return len(set(words))")
+        .write("any.py", "");
+    let stress = "stress cases --reference right.py -s a.py --seed 1";
+    let shrunk = regex::Regex::new(r#"f\(\["\w+","\w+"\], ".{1,2}"\)"#).unwrap();
+    for flags in ["", "--validator any.py"] {
+        let out = dir.run(&format!("{stress} {flags}")).assert_exit(1);
+        assert!(shrunk.is_match(&out.stdout), "{out}");
+    }
+}
+
+#[test]
+fn the_answer_is_nowhere_in_the_process_and_a_hidden_call_is_on_no_page() {
+    require_tools!("python3");
+    let dir = problem(&[("\"given-open\"", "\"wanted-open\"")]);
+    let manifest = "submission.call = 'f'\n[[case]]\nname = '2'\nhidden = true\n\
+        stdin = '\"given-secret\"'\nstdout = '\"wanted-secret\"'";
+    dir.write("cases/problem.toml", manifest);
+    let reports_what_it_has = "import os, sys\ndef f(a):\n  \
+        folders = '.', sys.path[0], sys.path[0] + '/.minejudge'\n  \
+        paths = [os.path.join(d, name) for d in folders for name in os.listdir(d)]\n  \
+        files = [open(path, 'rb').read() for path in paths if os.path.isfile(path)]\n  \
+        os.lseek(0, 0, 0)\n  \
+        seen = repr([os.read(0, 999), sys.argv, os.environ, files])\n  \
+        return [word + '-' in seen for word in ('given', 'wanted')]";
+    judge(&dir, "a.py", reports_what_it_has).assert_contains("got the list `[true,false]`");
+    for (student, body) in [
+        ("prints", "print(a); print(a, file=sys.stderr)"),
+        ("raises", "raise ValueError(a)"),
+        ("returns", "return a"),
+        ("types", "return type(a, (), {})()"),
+    ] {
+        let source = format!("import sys\ndef f(a): {body}");
+        dir.write(&format!("class/{student}/a.py"), source);
+    }
+    dir.run("grade cases --submissions class --feedback pages")
+        .assert_exit(0);
+    for student in ["prints", "raises", "returns", "types"] {
+        let page = dir.read(&format!("pages/{student}.html"));
+        let run = format!("run -s class/{student}/a.py --format gradescope");
+        for shown in [page, dir.run(&run).stdout] {
+            assert!(
+                shown.contains("given-open") && !shown.contains("-secret"),
+                "{shown}"
+            );
+        }
+    }
+}
+
+#[test]
+fn changing_the_call_the_mode_or_echo_invalidates_the_cached_result() {
+    require_tools!("python3");
+    let source = "def f(a): return a\ndef g(a): return a[::-1]\nprint('[2, 1]')";
+    let dir = TestDir::with_case("[1, 2]\n", "[2, 1]\n");
+    dir.write("class/ann/a.py", source);
+    for (manifest, verdict) in [
+        ("", "AC"),
+        ("io.echo = true", "JE"),
+        ("submission.call = 'f'", "WA"),
+        ("submission.call = 'g'", "AC"),
+        ("submission.call = 'f'\ncompare.mode = 'unordered'", "AC"),
+    ] {
+        let out = dir
+            .write("cases/problem.toml", manifest)
+            .run("grade cases --submissions class --format json");
+        assert_eq!(out.case_values("verdict"), verdict, "{manifest}");
+    }
 }
