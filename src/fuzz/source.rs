@@ -56,7 +56,7 @@ pub struct GeneratedInput<'a> {
 
 enum GeneratorOrMutator<'a> {
     Generator {
-        generator: InputGenerator<'a>,
+        generator: Box<InputGenerator<'a>>,
         max_size: u64,
     },
     Mutator {
@@ -111,7 +111,7 @@ impl<'a> FuzzInputSource<'a> {
         let method = match &problem.tools.generator {
             None => mutator_of(problem)?,
             Some(tool) => GeneratorOrMutator::Generator {
-                generator: InputGenerator::build(engine, tool, problem)?,
+                generator: Box::new(InputGenerator::build(engine, tool, problem)?),
                 // A built-in generator stays within its problem's limits, even if it is asked for a
                 // larger size.
                 max_size: max_size.unwrap_or(tool.builtin().map_or(100, |_| 300)),

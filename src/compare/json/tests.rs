@@ -106,6 +106,7 @@ fn text_that_is_not_json_is_refused_with_its_line() {
     for (text, line, words) in [
         (&b"[1,\n'a']"[..], 2, "expected value at `'a']`"),
         ("[\"한\", “a”]".as_bytes(), 1, "at `“a”]`"),
+        (b"nums = [1]", 1, "expected value at `nums = [1]`"),
         (b" \n", 1, "it is empty"),
         (b"[1,\n2\n\n", 2, "before the value is complete"),
         (b"1 2", 1, "trailing characters"),

@@ -108,10 +108,14 @@ pub(super) fn offset_in(whole: &str, part: &str) -> usize {
 /// Quotes the text at the error, because a character from a web page may be invisible in an editor.
 fn syntax_error(text: &str, error: &serde_json::Error) -> JsonError {
     let (line, column) = (error.line(), error.column());
-    let message = error.to_string();
+    // A word that starts like `null`, `true` or `false` has a message of its own.
+    let message = error
+        .to_string()
+        .replace("expected ident", "expected value");
     let reason = message.split(" at line ").next().unwrap_or_default();
     let faulty = text.lines().nth(line.saturating_sub(1)).unwrap_or_default();
-    let rest = &faulty[faulty.floor_char_boundary(column.saturating_sub(1))..];
+    let before = &faulty[..faulty.floor_char_boundary(column.saturating_sub(1))];
+    let rest = &faulty[before.trim_end_matches(char::is_alphanumeric).len()..];
     let what = match error.is_eof() {
         true => "it ends before the value is complete".into(),
         false => format!("{reason} at {}", quoted(rest)),

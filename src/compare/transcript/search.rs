@@ -129,7 +129,7 @@ pub(super) fn search(typed: &TypedLines, output: &OutputMatcher) -> (Vec<Removal
                 && prompt.is_some_and(|p| p.last().is_some_and(|last| !last.is_ascii_whitespace()));
             let spaces = Some(output.spaces_after_prompt(end))
                 .filter(|spaces| may_lack_spaces && !spaces.is_empty());
-            for spaces in spaces.into_iter().chain([end..end]) {
+            for spaces in spaces.into_iter().chain(Some(end..end)) {
                 pending.push((
                     next(spaces.end, removed + 1),
                     Some(Removal { line, spaces }),
