@@ -10,6 +10,7 @@ mod edit;
 mod engine;
 mod measure;
 mod queue;
+mod server;
 mod speed;
 mod suite;
 
@@ -17,7 +18,7 @@ use bench_dir::BenchDir;
 
 type Benchmark = fn(&BenchDir);
 
-const ROWS: [(&str, Benchmark); 19] = [
+const ROWS: [(&str, Benchmark); 20] = [
     ("small", speed::small_cases),
     ("many", speed::many_cases),
     ("output", speed::large_output),
@@ -35,6 +36,7 @@ const ROWS: [(&str, Benchmark); 19] = [
     ("build", build::clean_build),
     ("engine", engine::resource_growth),
     ("queue", queue::workers),
+    ("server", server::online_judge),
     ("accuracy", accuracy::reported_usage),
     ("stability", accuracy::verdicts_under_load),
 ];

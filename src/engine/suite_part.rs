@@ -23,7 +23,7 @@ pub struct SuitePart {
 /// A part whose results are in the cache, or whose program is built.
 pub enum ReadyPart {
     Cached(Vec<CaseResult>),
-    Built(PreparedProgram, Option<CachedResults>),
+    Built(Box<PreparedProgram>, Option<CachedResults>),
 }
 
 impl SuitePart {
@@ -89,7 +89,7 @@ impl SuitePart {
         let judge = Arc::new(CaseJudge::new(engine.builder(), spec, limits)?);
         Ok(build.run(engine.builder())?.map(|(program, key)| {
             let program = PreparedProgram::new(engine, judge, program, Some(sources));
-            ReadyPart::Built(program, uses_cache.then(|| log_of(key)))
+            ReadyPart::Built(program.into(), uses_cache.then(|| log_of(key)))
         }))
     }
 

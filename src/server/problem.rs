@@ -1,6 +1,6 @@
 //! Copies a problem into the data directory, and loads such a copy.
 
-use super::statement::Statement;
+use super::statement::{RefusedImage, Statement};
 use crate::engine::{SettledProblem, TaskOutcome, TaskResult};
 use crate::export::{ExportDestination, copy_of_problem};
 use crate::files::atomic::IfExists;
@@ -96,13 +96,22 @@ fn is_installed(language: &LanguageConfig) -> bool {
     tools.all(|tool| tool.contains('{') || which::which(tool).is_ok())
 }
 
-fn statement_of(problem: &Problem, url: &str) -> Result<(Statement, Vec<String>)> {
-    Statement::of(problem, url).map_err(|error| {
+fn statement_of(problem: &Problem, url: &str) -> Result<(Statement, Vec<RefusedImage>)> {
+    let refuse = |why: String| {
         Error::Usage(format!(
-            "cannot show the statement of {}: {error}",
+            "cannot show the statement of {}: {why}",
             problem.spec.name
         ))
-    })
+    };
+    let (statement, refused) =
+        Statement::of(problem, url).map_err(|error| refuse(error.to_string()))?;
+    // In the problem's copy a link is an ordinary file, which would then be shown.
+    match refused.iter().find(|image| image.is_link) {
+        Some(RefusedImage { address, .. }) => Err(refuse(format!(
+            "the image {address} is a link to a file of a case, or to one outside the problem; remove it, or copy the image there"
+        ))),
+        None => Ok((statement, refused)),
+    }
 }
 
 impl LoadedProblem {
@@ -125,7 +134,7 @@ impl LoadedProblem {
         if !refused_images.is_empty() {
             let warning = format!(
                 "{name}: the statement shows only images in the problem's folder that belong to no case, and so not {}",
-                join_list(refused_images)
+                join_list(refused_images.iter().map(|image| &image.address))
             );
             session.engine.warn(&warning);
             problem.warnings.push(warning);

@@ -1,13 +1,13 @@
 //! Reloads a problem and judges its submissions again. The new results are kept apart until staff have
 //! seen whose marks would change, and have applied them.
 
-use crate::model::Verdict;
 use super::changes::ChangeTopic;
 use super::error::{HttpError, Result};
 use super::problem::{LoadedProblem, load_problem, store_copy};
 use super::state::{ServedProblem, Server, ServerState};
 use crate::engine::Priority;
 use crate::files::Digest;
+use crate::model::Verdict;
 use crate::mutex::lock;
 use crate::server_data::{
     Account, Attempt, CountedAttempt, ProblemId, Ranking, ResultSlot, ResultStage, ScoreboardCell,
@@ -90,11 +90,8 @@ impl RejudgePreview {
 
     /// Identifies the list of changes, so that staff apply only a list that they have seen.
     pub fn digest(&self) -> String {
-        
         Digest::of(&Vec::from_iter(
-            self.changes
-                .iter()
-                .map(|it| (it.account.id, it.marks())),
+            self.changes.iter().map(|it| (it.account.id, it.marks())),
         ))
         .to_string()
     }

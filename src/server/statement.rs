@@ -2,6 +2,7 @@
 //! the images in the problem's own folder.
 
 use crate::files::text::read_settings;
+use crate::files::{normalized, real_path};
 use crate::mutex::lock;
 use crate::problem::{Problem, SecretFiles, StatementFormat};
 use percent_encoding::percent_decode_str;
@@ -31,6 +32,12 @@ pub enum Statement {
         html: String,
         images: Vec<PathBuf>,
     },
+}
+
+/// An image that a statement names, and that is missing or must not be shown.
+pub struct RefusedImage {
+    pub address: String,
+    pub is_link: bool,
 }
 
 /// Returns the media type of an image file, or `None` for any other file.
@@ -131,7 +138,7 @@ fn sanitised(html: &str, image: impl Fn(&str) -> Option<String> + Send + Sync + 
 
 impl Statement {
     /// `url` is the address of the problem's page. Also returns the images that cannot be shown.
-    pub fn of(problem: &Problem, url: &str) -> io::Result<(Self, Vec<String>)> {
+    pub fn of(problem: &Problem, url: &str) -> io::Result<(Self, Vec<RefusedImage>)> {
         let Some(path) = &problem.statement else {
             return Ok((Self::Missing, Vec::new()));
         };
@@ -145,13 +152,15 @@ impl Statement {
             _ => return Ok((Self::Pdf(path.clone()), Vec::new())),
         };
         let found = Arc::new(Mutex::new((Vec::new(), Vec::new())));
-        let (folder, url, shared) = (path.with_file_name(""), url.to_owned(), found.clone());
+        let (folder, url, shared) = (
+            real_path(&path.with_file_name(".")),
+            url.to_owned(),
+            found.clone(),
+        );
         let html = sanitised(&html, move |address| {
             let (images, refused) = &mut *lock(&shared);
-            let file = folder
-                .join(&*percent_decode_str(address).decode_utf8_lossy())
-                .canonicalize()
-                .ok();
+            let named = normalized(&folder.join(&*percent_decode_str(address).decode_utf8_lossy()));
+            let file = named.canonicalize().ok();
             let is_shown = |file: &PathBuf| {
                 file.starts_with(&root)
                     && file.is_file()
@@ -159,7 +168,10 @@ impl Statement {
                     && !secrets.is_case_or_program(file)
             };
             let Some(file) = file.filter(is_shown) else {
-                refused.push(address.to_owned());
+                refused.push(RefusedImage {
+                    address: address.to_owned(),
+                    is_link: named.canonicalize().is_ok_and(|real| real != named),
+                });
                 return None;
             };
             images.push(file);

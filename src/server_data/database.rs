@@ -61,7 +61,8 @@ pub(super) struct Json<T>(pub T);
 impl<T: Serialize> ToSql for Json<T> {
     fn to_sql(&self, target: Assign) -> rusqlite::Result<()> {
         let text = serde_json::to_string(&self.0);
-        text.map_err(|error| rusqlite::Error::ToSqlConversionFailure(error.into()))?.to_sql(target)
+        text.map_err(|error| rusqlite::Error::ToSqlConversionFailure(error.into()))?
+            .to_sql(target)
     }
 }
 

@@ -5,7 +5,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 
-const BINARY = process.env.MINEJUDGE ? resolve(process.env.MINEJUDGE) : "minejudge";
+export const BINARY = process.env.MINEJUDGE ? resolve(process.env.MINEJUDGE) : "minejudge";
 const SUM = "# Adds the first two numbers.\na, b = map(int, input().split()[:2])\n";
 
 export const LONG_NAME = `Wolfeschlegelsteinhausen${"bergerdorff".repeat(8)} the Third`;

@@ -41,6 +41,7 @@ mod run_matches_grade;
 mod running;
 mod sandbox_protections;
 mod scoring;
+mod serve;
 mod sources;
 mod stress;
 mod suites;

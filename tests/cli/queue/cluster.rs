@@ -6,6 +6,8 @@ use std::io::{BufRead, BufReader, Write};
 use std::net::{TcpListener, TcpStream};
 use std::process::{Child, Command};
 
+pub const JETSTREAM_FLAGS: &str = "-js -sd store";
+
 pub struct Process(pub Child);
 
 impl Drop for Process {

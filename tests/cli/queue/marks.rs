@@ -1,11 +1,9 @@
 //! Grading through the queue gives the same marks as a local run, even if a worker, the server or
 //! `grade` is killed.
 
-use super::cluster::{Process, Server, Worker, class};
+use super::cluster::{JETSTREAM_FLAGS, Process, Server, Worker, class};
 use crate::support::{RunOutput, TestDir, require_tools, wait_until};
 use std::collections::BTreeSet;
-
-const JETSTREAM_FLAGS: &str = "-js -sd store";
 
 fn grade(server: &Server) -> String {
     format!(

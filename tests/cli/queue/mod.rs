@@ -6,3 +6,4 @@ mod credentials;
 mod errors;
 mod marks;
 mod recovery;
+mod serve;

@@ -1,12 +1,10 @@
 //! A run goes on after the server has lost its data or `grade` was suspended, and the server keeps
 //! nothing of an abandoned run.
 
-use super::cluster::{Server, Worker, class, grade};
+use super::cluster::{JETSTREAM_FLAGS, Server, Worker, class, grade};
 use crate::support::{require_tools, wait_until};
 use rustix::process::{Pid, Signal, kill_process};
 use std::time::Duration;
-
-const JETSTREAM_FLAGS: &str = "-js -sd store";
 
 #[test]
 fn a_run_survives_a_restart_with_an_empty_store() {
