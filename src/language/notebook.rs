@@ -1,6 +1,7 @@
 //! Reads a Jupyter notebook as a Python source that is made of its code cells.
 
 mod ipython;
+mod separate_cells;
 
 use crate::files::{Blob, text};
 use crate::model::{Bytes, printable, split_line_number, truncate};
@@ -11,8 +12,6 @@ use std::path::Path;
 /// The size limit is generous, because a notebook holds its outputs, which may be images.
 const MAX_SIZE: Bytes = Bytes::mib(64);
 const MAX_CELLS: usize = 5000;
-/// nbgrader puts this line into each cell that the student is to fill in.
-const UNANSWERED: &str = "raise NotImplementedError()";
 
 /// Why a notebook gives no source. Each message follows the file's name.
 #[derive(Debug, thiserror::Error)]
@@ -108,19 +107,10 @@ impl CellJson {
             CellSourceJson::Lines(lines) => lines.concat(),
         };
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
-        // nbgrader goes on after an unanswered question, so that it costs only its own points.
-        let is_answer = self.metadata["nbgrader"]["solution"] == true;
-        let code = ipython::to_python(&text).into_iter().map(|line| {
-            let is_unanswered = is_answer && line == UNANSWERED;
-            if is_unanswered {
-                "\n".into()
-            } else {
-                line + "\n"
-            }
-        });
+        let lines = ipython::to_python(&text).into_iter();
         CodeCell {
             number,
-            code: code.collect(),
+            code: lines.map(|line| line + "\n").collect(),
             text,
         }
     }

@@ -10,7 +10,7 @@ use super::launch::{BuiltProgram, LaunchMethod, Program};
 use super::plan::{
     BuildPlan, CompileErrorVerdict, Compiled, NO_UNINITIALISED_FILE, ScriptKind, WARNINGS_FILE,
 };
-use super::resolve::resolve;
+use super::resolve::{compilers_in, resolve};
 use super::retries::{MACHINE_FAILURE, compile_with_retries};
 use super::sanitizers::{self, LEAK_DETECTOR_HEADER};
 use super::suite_build;
@@ -333,6 +333,13 @@ impl PreparedBuild {
                  or a header of the same name may be in its way:\n{message}"
             )));
         }
+        // The student is not to blame if the Makefile's compiler is not installed.
+        if let Some(ScriptKind::Make(_)) = self.plan.script {
+            let commands = printed.lines().filter_map(missing_command);
+            for compiler in commands.flat_map(compilers_in) {
+                builder.executable(compiler)?;
+            }
+        }
         // An error about a missing header is not cached. The header may be installed or made
         // readable later, and that would not change the cache key.
         let markers = ["No such file", "file not found", "Permission denied"];
@@ -421,6 +428,17 @@ fn lacks_leak_detector(
     let text = format!("#include <{LEAK_DETECTOR_HEADER}>\nint main(void) {{ return 0; }}\n");
     let built = PreparedBuild::build_own_source(builder, language, config, &text)?;
     Ok(built.is_err_and(|CompileErrorVerdict(errors)| errors.contains(LEAK_DETECTOR_HEADER)))
+}
+
+/// Returns the command that this line from `make` or a shell says was not found.
+fn missing_command(line: &str) -> Option<&str> {
+    let mut parts = line.rsplit(": ");
+    let reason = parts.next()?.to_lowercase();
+    let is_missing = reason.ends_with("not found") || reason == "no such file or directory";
+    // The first part names the tool that complains. A compiler that lacks a file is not missing.
+    parts
+        .next()
+        .filter(|_| is_missing && parts.next().is_some())
 }
 
 /// Returns the first four bytes of a file, which identify its format.

@@ -3,6 +3,7 @@
 use super::external_files::{ExternalFilesDigest, external_paths};
 use super::jvm_pool::JvmPool;
 use super::plan::{BuildPlan, ScriptKind};
+use super::resolve::named_compilers;
 use super::toolchain::{self, InstalledTool, Toolchain};
 use crate::cache::{DiskCache, MemoryCache};
 use crate::files::Digest;
@@ -68,7 +69,7 @@ impl BuildContext<'_> {
 
     /// Finds the executable for a command. A cached result is validated on each use, because a
     /// toolchain may be installed or upgraded while the engine runs.
-    fn executable(&self, command: &str) -> Result<InstalledTool, Fault> {
+    pub(super) fn executable(&self, command: &str) -> Result<InstalledTool, Fault> {
         let holds =
             |known: &Result<InstalledTool, _>| known.as_ref().is_ok_and(InstalledTool::is_current);
         let user = self.isolation.account();
@@ -100,6 +101,7 @@ impl BuildContext<'_> {
     }
 
     pub(super) fn toolchain_for(&self, plan: &BuildPlan) -> Result<Toolchain, Fault> {
+        let is_installed = |tool: &&str| self.executable(tool).is_ok();
         let extra: Vec<&str> = match &plan.script {
             None => Vec::new(),
             // An untrusted script must not choose which paths the sandbox allows. So the
@@ -107,9 +109,12 @@ impl BuildContext<'_> {
             Some(ScriptKind::Interpreter(line)) => {
                 Vec::from_iter(toolchain::interpreter(line, self.isolation)?)
             }
-            Some(ScriptKind::Make(tools)) => tools.iter().map(String::as_str).collect(),
+            // A Makefile may name a compiler that it uses only on another system.
+            Some(ScriptKind::Make(tools)) => {
+                let named = named_compilers(plan).into_iter().filter(is_installed);
+                named.chain(tools.iter().map(String::as_str)).collect()
+            }
             Some(ScriptKind::BuildAndRun) => {
-                let is_installed = |tool: &&str| self.executable(tool).is_ok();
                 Vec::from_iter(["python3", "gcc", "g++"].into_iter().filter(is_installed))
             }
         };

@@ -280,6 +280,19 @@ pub fn unreadable(blob: &Blob, cause: impl std::fmt::Display) -> Fault {
 }
 
 impl BuildPlan {
+    /// Makes the source of each notebook run cell by cell. This must be the last change to the
+    /// sources, so that nothing takes the added lines for the student's.
+    pub fn separate_notebook_cells(&mut self) {
+        let OriginalFileNames(names, notebooks) = &mut self.source_info.original_names;
+        for (original, cells) in notebooks {
+            if let Some((staged, _)) = names.iter().find(|(_, name)| name == original)
+                && let Some(BuildFileContents::Bytes(code)) = self.files.get_mut(staged)
+            {
+                *code = cells.separate(&String::from_utf8_lossy(code)).into();
+            }
+        }
+    }
+
     pub fn new(
         language: Language,
         config: LanguageConfig,

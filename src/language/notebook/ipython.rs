@@ -3,9 +3,12 @@
 /// The magics that run the Python code after them once, and keep its variables.
 const RUNNING_MAGICS: [&str; 3] = ["time", "capture", "prun"];
 
+/// The magics that students commonly write without `%`, as IPython allows.
+const BARE_MAGICS: [&str; 2] = ["pip install ", "conda install "];
+
 /// What is still open at the end of a line of Python.
 #[derive(Default)]
-struct OpenSyntax {
+pub struct OpenSyntax {
     /// The quotation marks that will end the open string.
     quote: Option<&'static str>,
     brackets: usize,
@@ -13,11 +16,15 @@ struct OpenSyntax {
 }
 
 impl OpenSyntax {
-    fn is_between_statements(&self) -> bool {
+    pub fn is_in_string(&self) -> bool {
+        self.quote.is_some()
+    }
+
+    pub fn is_between_statements(&self) -> bool {
         self.quote.is_none() && self.brackets == 0 && !self.is_continued
     }
 
-    fn read(&mut self, line: &str) {
+    pub fn read(&mut self, line: &str) {
         let mut rest = line.as_bytes();
         self.is_continued = false;
         while let [first, ..] = rest {
@@ -52,7 +59,8 @@ fn is_name(text: &str, also: &str) -> bool {
 fn translate(statement: &str) -> Option<String> {
     let timed = |text: &str| Some(text.strip_prefix("%time ")?.trim_start().to_owned());
     let is_help = statement.ends_with('?') && is_name(statement.trim_end_matches('?'), ".*");
-    if statement.starts_with(['%', '!', '?']) || is_help {
+    let is_bare_magic = BARE_MAGICS.iter().any(|it| statement.starts_with(it));
+    if statement.starts_with(['%', '!', '?']) || is_help || is_bare_magic {
         return Some(timed(statement).unwrap_or_default());
     }
     let (names, value) = statement.split_once('=')?;
@@ -121,6 +129,7 @@ mod tests {
                 "x = f(1,\n% 2)\ny = g()",
             ),
             ("files = !ls", "files = []"),
+            ("pip install a==1\npip = 1", "\npip = 1"),
             ("\n%%time\nx = 1", "\n\nx = 1"),
             ("%%bash\necho $x", "\n"),
             ("  if x:\n    y = 1", "if x:\n  y = 1"),

@@ -18,6 +18,24 @@ use std::path::Path;
 
 const COMPILERS: [&str; 6] = ["cc", "gcc", "clang", "c++", "g++", "clang++"];
 
+/// Returns the compilers that `text` names, of those that minejudge can look for.
+pub fn compilers_in(text: &str) -> impl Iterator<Item = &'static str> {
+    let words = text.split(|c: char| !c.is_alphanumeric() && !"+_.".contains(c));
+    let is_named = move |name: &&str| words.clone().any(|word| word == *name);
+    ["gcc", "g++", "clang", "clang++"]
+        .into_iter()
+        .filter(is_named)
+}
+
+/// Returns the compilers that a project's Makefiles or its build command name.
+pub fn named_compilers(plan: &BuildPlan) -> BTreeSet<&'static str> {
+    let makefiles = plan.files.iter().filter(|(name, _)| is_makefile(name));
+    let texts = makefiles.map(|(_, file)| String::from_utf8_lossy(file.bytes()));
+    let words = plan.config.compile.iter().flat_map(|line| &line.0);
+    let texts = Vec::from_iter(texts.chain(words.map(Into::into)));
+    texts.iter().flat_map(|text| compilers_in(text)).collect()
+}
+
 pub fn is_makefile(name: &str) -> bool {
     MAKEFILE_NAMES.contains(&file_name(name))
 }

@@ -41,6 +41,7 @@ pub use call::{missing_function_message, select_program};
 pub use companions::used_companions;
 pub use fingerprint::fingerprint;
 pub use graph::forms_one_program;
+pub(super) use make::{compilers_in, named_compilers};
 pub use resolver::resolve;
 pub use selection::ProgramDetectionError;
 pub(super) use suite::{missing_framework, remove_failed_tests};

@@ -31,18 +31,20 @@ pub fn resolve(sources: &ProgramSources, spec: &ProblemSpec) -> Result<Compiled<
         let why = explain(why, sources, spec);
         Fault::Submission(format!("{}: {why}{hint}", sources.name))
     })?;
-    match check_language(&selection.language, sources, spec) {
-        Ok(()) => match (
-            stage::plan(sources, spec, &selection)?,
-            call::function_of(sources, spec),
-        ) {
-            (Ok(mut plan), Some(name)) => {
-                Ok(call::add_driver(&mut plan, name, spec)?.map(|()| plan))
-            }
-            (plan, _) => Ok(plan),
-        },
-        Err(error) => Ok(Err(error)),
+    if let Err(error) = check_language(&selection.language, sources, spec) {
+        return Ok(Err(error));
     }
+    let mut plan = match (
+        stage::plan(sources, spec, &selection)?,
+        call::function_of(sources, spec),
+    ) {
+        (Ok(mut plan), Some(name)) => call::add_driver(&mut plan, name, spec)?.map(|()| plan),
+        (plan, _) => plan,
+    };
+    if let Ok(plan) = &mut plan {
+        plan.separate_notebook_cells();
+    }
+    Ok(plan)
 }
 
 fn check_language(

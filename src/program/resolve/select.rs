@@ -115,25 +115,25 @@ fn select_among(
         true => of_notebook(name),
         false => of_source(name),
     });
-    let from_notebooks = detector(ProgramKind::Notebook, graph).select();
+    let detector = detector(ProgramKind::Notebook, graph);
+    let from_notebooks = detector.select();
     // A notebook beside a source is often a draft or a report. So it is the program only if there is
-    // no other, or if the teacher has named it.
-    let is_named = sources
-        .required()
-        .is_some_and(|entry| notebooks.contains(entry));
-    match from_sources {
-        _ if is_named => from_notebooks,
-        Err(ProgramDetectionError::Nothing) => from_notebooks,
-        Err(unclear) => Err(unclear),
-        Ok(mut selection) => {
-            selection.passed_over.extend(match from_notebooks {
-                Ok(other) => [&other.files[..1], &other.passed_over].concat(),
-                Err(ProgramDetectionError::Candidates(files)) => files,
-                Err(_) => Vec::new(),
-            });
-            Ok(selection)
+    // no other, or if the teacher or the problem's driver names it.
+    let is_imported = |program| detector.is_only_module_for_driver(program);
+    let (mut selection, other) = match (sources.required(), &from_sources) {
+        (Some(entry), _) if notebooks.contains(entry) => return from_notebooks,
+        (_, Err(ProgramDetectionError::Nothing)) => return from_notebooks,
+        (None, _) if from_notebooks.as_ref().is_ok_and(is_imported) => {
+            (from_notebooks?, from_sources)
         }
-    }
+        _ => (from_sources?, from_notebooks),
+    };
+    selection.passed_over.extend(match other {
+        Ok(other) => [&other.files[..1], &other.passed_over].concat(),
+        Err(ProgramDetectionError::Candidates(files)) => files,
+        Err(_) => Vec::new(),
+    });
+    Ok(selection)
 }
 
 /// Returns the names of the notebooks that could be a program. That leaves out those without code,
@@ -171,6 +171,23 @@ impl<'a> ProgramDetector<'a> {
             |file: &usize| *file != selection.files[0] && !selection.copies.contains(file);
         selection.passed_over = files.filter(is_other).collect();
         Ok(selection)
+    }
+
+    /// Returns whether the problem's driver imports the first file of `program` by its name, and no
+    /// other source has that name.
+    fn is_only_module_for_driver(&self, program: &DetectedProgram) -> bool {
+        let module = stem(&self.sources.files[program.files[0]].name);
+        let same_named = self.graph.nodes.iter().filter(|node| node.module == module);
+        let [node] = Vec::from_iter(same_named)[..] else {
+            return false;
+        };
+        let modules = HashSet::from([module]);
+        let mut texts = self.driver(&program.language).into_iter().flatten();
+        texts.any(|text| {
+            !references(node.description, &text, &modules)
+                .calls
+                .is_empty()
+        })
     }
 
     /// Returns whether this node is of the kind that the detector looks for.

@@ -140,7 +140,7 @@ fn a_source_is_graded_before_a_notebook_which_is_offered_if_it_scores_more() {
 }
 
 #[test]
-fn a_driver_imports_a_notebook_without_nbgrader_s_tests_and_unanswered_cells() {
+fn a_driver_imports_a_notebook_despite_nbgrader_s_tests_and_unanswered_cells() {
     require_tools!("python3");
     let dir = TestDir::new();
     dir.copy_from_repo("examples/python-function", "cases");
@@ -166,6 +166,85 @@ fn a_driver_imports_a_notebook_without_nbgrader_s_tests_and_unanswered_cells() {
     assert_eq!(verdicts(&report), "AC RE", "{report:#}");
     let cause = report["results"][1]["cases"][0]["cause_text"].to_string();
     assert!(cause.contains("Line 2 of cell 2 of hw.ipynb"), "{cause}");
+}
+
+#[test]
+fn cells_keep_their_strings_and_may_use_display_and_future_imports() {
+    require_tools!("python3");
+    let work = notebook(&[
+        "# only a comment",
+        "pip install numpy",
+        "text = '''a\nb'''\nif text:\n\tdisplay(text)",
+        "from __future__ import (\n    annotations)\ndef size(it: Unknown):\n    return len(it)",
+        "print(size(text))",
+    ]);
+    let dir = sum_problem(&[
+        ("cases/problem.toml", "[submission]\nforbid = ['except']"),
+        ("class/ann/hw.ipynb", &work),
+    ]);
+    assert_grades(&dir, "AC");
+}
+
+/// Returns a problem whose two tests import `double` and `triple` from the module `bank`.
+fn bank_problem() -> TestDir {
+    let tests = "import unittest\nfrom bank import double, triple\nclass T(unittest.TestCase):\n \
+        def test_double(self): self.assertEqual(double(2), 4)\n \
+        def test_triple(self): self.assertEqual(triple(2), 6)\n";
+    let settings = "reference = 'ref.py'\n[suite]\nframework = 'unittest'\ntests = 'test_bank.py'";
+    let dir = TestDir::new();
+    dir.write("cases/problem.toml", settings)
+        .write("cases/test_bank.py", tests)
+        .write("cases/ref.py", [DOUBLE, TRIPLE].join("\n"));
+    dir
+}
+
+const DOUBLE: &str = "def double(x): return 2 * x";
+const TRIPLE: &str = "def triple(x): return 3 * x";
+
+#[test]
+fn a_suite_imports_a_notebook_of_any_name_and_prefers_its_own_module_to_a_helper() {
+    require_tools!("python3");
+    let dir = bank_problem();
+    dir.write("class/ann/My Work (1).ipynb", notebook(&[DOUBLE, TRIPLE]))
+        .write("class/bob/helper.py", TRIPLE)
+        .write(
+            "class/bob/bank.ipynb",
+            notebook(&["from helper import triple", DOUBLE]),
+        )
+        .write("class/cat/bank.py", [DOUBLE, TRIPLE].join("\n"))
+        .write("class/cat/bank.ipynb", notebook(&["x = 1"]));
+    assert_grades(&dir, "AC AC AC");
+}
+
+#[test]
+fn an_exception_ends_only_its_cell_of_an_imported_notebook_unless_a_package_is_missing() {
+    require_tools!("python3");
+    let dir = bank_problem();
+    let unanswered = "def triple(x):\n    raise NotImplementedError()";
+    dir.write(
+        "class/ann/bank.ipynb",
+        notebook(&[unanswered, "triple(1)", DOUBLE]),
+    )
+    .write(
+        "class/bob/bank.ipynb",
+        notebook(&["import not_installed", DOUBLE, TRIPLE]),
+    );
+    let report = grade(&dir, "--submissions class");
+    let [ann, bob] = list(&report, "results") else {
+        panic!("{report:#}")
+    };
+    assert!(ann["score"] == 50.0 && bob["score"] == 0.0, "{report:#}");
+    assert!(ann.to_string().contains("Line 2 of cell 2 of bank.ipynb"));
+    assert!(bob.to_string().contains("No module named 'not_installed'"));
+}
+
+#[test]
+fn a_function_in_a_notebook_can_be_called() {
+    require_tools!("python3");
+    let dir = TestDir::with_case("2\n", "4\n");
+    dir.write("hw.ipynb", notebook(&["double(1)", DOUBLE]))
+        .judge("-s hw.ipynb --call double")
+        .assert_verdict("AC");
 }
 
 #[test]
