@@ -11,11 +11,11 @@ const BEFORE_CELLS: &str =
 /// out an unfinished function does not cost the points for the finished ones. A missing package still
 /// ends the import, because the teacher may have to install it.
 const AFTER_CELL: [&str; 5] = [
-    "\tpass",
+    " pass",
     "except ImportError: raise",
     "except Exception:",
-    "\tif __name__ == '__main__': raise",
-    "\t__import__('traceback').print_exc()",
+    " if __name__ == '__main__': raise",
+    " __import__('traceback').print_exc()",
 ];
 
 impl CellPositions {
@@ -38,7 +38,7 @@ impl CellPositions {
                 lines.push(match (is_future_import, open.is_in_string()) {
                     (true, _) => String::new(),
                     (false, true) => line.to_owned(),
-                    (false, false) => format!("\t{line}"),
+                    (false, false) => format!(" {line}"),
                 });
                 open.read(line);
             }
