@@ -208,6 +208,6 @@ mod tests {
     #[test]
     fn a_chosen_standard_is_the_only_one() {
         let retries = |flags| with_flags("cpp", flags).retry.unwrap().0.len();
-        assert_eq!([retries("-DN=1"), retries("-std=c++14")], [2, 0]);
+        assert_eq!([retries("-DN=1"), retries("-std=c++14")], [3, 0]);
     }
 }
