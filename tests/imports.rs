@@ -125,9 +125,13 @@ fn imports_point_one_way() {
     }) {
         left.remove(end);
     }
-    let circles: Vec<String> = left.keys().map(|file| file.join("/")).collect();
-    assert!(
-        circles.is_empty(),
-        "these files import each other: {circles:?}"
+    // Each file that is left imports another that is left, so following the imports leads into a cycle.
+    let next = |file: &&Module| left[*file].iter().find(|other| left.contains_key(other));
+    let walk = std::iter::successors(left.keys().next().copied(), next);
+    let cycle = BTreeSet::from_iter(
+        walk.skip(left.len())
+            .take(left.len())
+            .map(|file| file.join("/")),
     );
+    assert!(cycle.is_empty(), "these files import each other: {cycle:?}");
 }

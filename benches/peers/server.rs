@@ -184,7 +184,7 @@ fn with_stored(dir: &BenchDir, copies: usize) -> BenchServer {
     database.execute_batch(&format!("DELETE FROM results WHERE submission > {ACCOUNTS}; DELETE FROM submissions WHERE id > {ACCOUNTS}")).unwrap();
     for offset in (1..copies).map(|copy| copy * ACCOUNTS) {
         let copy = format!(
-            "INSERT INTO submissions (id, account, problem, time, bytes, files) SELECT id + {offset}, account, problem, time, bytes, files FROM submissions WHERE id <= {ACCOUNTS};
+            "INSERT INTO submissions (id, account, problem, time, bytes, files, code_version) SELECT id + {offset}, account, problem, time, bytes, files, code_version FROM submissions WHERE id <= {ACCOUNTS};
              INSERT INTO results SELECT submission + {offset}, slot, fault, summary, report FROM results WHERE submission <= {ACCOUNTS}"
         );
         database.execute_batch(&copy).unwrap();

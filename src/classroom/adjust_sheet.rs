@@ -4,26 +4,17 @@ use super::names::is_number;
 use super::sheet::{self, CsvError, CsvRow, quoted};
 use super::submitted_files::DownloadWarning;
 use crate::compare::closest_name;
+use crate::problem::{ADJUST_COLUMNS, heading_key};
+use crate::report::FORMULA_STARTS;
 use encoding_rs::Encoding;
 use std::collections::HashMap;
 use std::path::Path;
 use unicode_normalization::UnicodeNormalization;
 
-/// The columns that the sheet may have.
-pub const COLUMNS: [&str; 7] = [
-    "student",
-    "problem",
-    "score",
-    "change",
-    "comment",
-    "use",
-    "days_late",
-];
-
 /// One row of the `--adjust` sheet. An empty cell is `None` and changes nothing.
-#[derive(Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct AdjustmentRow {
-    pub record: CsvRow,
+    pub line: usize,
     pub student: String,
     pub problem: Option<String>,
     pub score: Option<CsvNumber>,
@@ -32,6 +23,12 @@ pub struct AdjustmentRow {
     /// The `use` column: the file or folder to grade.
     pub file: Option<String>,
     pub days_late: Option<u32>,
+    pub code_file: Option<String>,
+    pub code_line: Option<usize>,
+    pub marker: Option<String>,
+    pub code_version: Option<String>,
+    /// The name of each rubric item that the row gives points for, and those points.
+    pub rubric: Vec<(String, CsvNumber)>,
 }
 
 /// A number from a cell of the sheet.
@@ -59,24 +56,32 @@ impl CsvNumber {
     }
 }
 
-/// Returns the index in [`COLUMNS`] for a normalized heading, which may be in the plural.
-fn column_of(heading: &str) -> Option<usize> {
-    let singular = heading.strip_suffix('s').unwrap_or(heading);
-    COLUMNS.iter().position(|c| c.replace('_', "") == singular)
+/// Returns the index of the column that has this heading.
+fn column_of(heading: &str, columns: &[&str]) -> Option<usize> {
+    let key = heading_key(heading);
+    columns.iter().position(|column| heading_key(column) == key)
 }
 
-/// Reads the sheet at `path`, and adds a notice for each column that is not used.
+/// Reads the sheet at `path`, and adds a notice for each column that is not used. `rubric` has the names
+/// of the problems' rubric items.
 pub fn read(
     path: &Path,
+    rubric: &[&str],
     encoding: &'static Encoding,
     notices: &mut Vec<DownloadWarning>,
 ) -> Result<Vec<AdjustmentRow>, CsvError> {
     let text = sheet::text(path, encoding)?.lines;
-    let known = |row: &CsvRow| row.headings().iter().filter_map(|h| column_of(h)).count();
+    let columns = [&ADJUST_COLUMNS[..], rubric].concat();
+    let known = |row: &CsvRow| {
+        row.cells
+            .iter()
+            .filter_map(|h| column_of(h, &columns))
+            .count()
+    };
     let Some((header, delimiter)) = sheet::header(&text, known) else {
         return Ok(Vec::new());
     };
-    let positions = locate_columns(&header, path, notices)?;
+    let positions = locate_columns(&header, &columns, path, notices)?;
     let mut seen = HashMap::new();
     let mut rows = Vec::new();
     for record in sheet::records(&text, delimiter) {
@@ -84,8 +89,7 @@ pub fn read(
             continue;
         }
         record.check_width(header.cells.len())?;
-        let row = parse_row(record, positions)?;
-        let record = &row.record;
+        let row = parse_row(&record, &positions, rubric)?;
         if let Some(line) = seen.insert(record.cells.clone(), record.line)
             && row.change.is_some()
         {
@@ -98,29 +102,27 @@ pub fn read(
     Ok(rows)
 }
 
-/// For each name in [`COLUMNS`], the index of that column in the sheet.
-type ColumnPositions = [Option<usize>; COLUMNS.len()];
-
-/// Finds the position of each column. Fails if an unknown heading looks like a misspelling of a
+/// Finds the position of each of `columns` in the sheet. Fails if an unknown heading looks like a misspelling of a
 /// missing column.
 fn locate_columns(
     header: &CsvRow,
+    columns: &[&str],
     path: &Path,
     notices: &mut Vec<DownloadWarning>,
-) -> Result<ColumnPositions, CsvError> {
-    let mut positions = ColumnPositions::default();
+) -> Result<Vec<Option<usize>>, CsvError> {
+    let mut positions = vec![None; columns.len()];
     let mut others = Vec::new();
     for (at, heading) in header.headings().into_iter().enumerate() {
-        match column_of(&heading) {
+        match column_of(&header.cells[at], columns) {
             Some(column) if positions[column].replace(at).is_some() => {
-                return Err(header.error(format!("there are two columns `{}`", COLUMNS[column])));
+                return Err(header.error(format!("there are two columns `{}`", columns[column])));
             }
             None if !heading.is_empty() => others.push((heading, quoted(&header.cells[at]))),
             _ => {}
         }
     }
-    let unplaced = (0..COLUMNS.len()).filter(|&column| positions[column].is_none());
-    let absent: Vec<&str> = unplaced.map(|column| COLUMNS[column]).collect();
+    let unplaced = (0..columns.len()).filter(|&column| positions[column].is_none());
+    let absent: Vec<&str> = unplaced.map(|column| columns[column]).collect();
     for (heading, shown) in others {
         if let Some(meant) = closest_name(&heading, &absent, 0.75) {
             return Err(header.error(format!("the column {shown} is not known; is it `{meant}`?")));
@@ -129,22 +131,38 @@ fn locate_columns(
         notices.push(DownloadWarning::new(path.display().to_string(), reason));
     }
     if positions[0].is_none() || positions[2..].iter().all(Option::is_none) {
-        let rest = COLUMNS[2..].join(", ");
+        let rest = columns[2..].join(", ");
         let message = format!("expected a header with `student` and any of {rest}");
         return Err(header.error(message));
     }
     Ok(positions)
 }
 
-fn parse_row(record: CsvRow, positions: ColumnPositions) -> Result<AdjustmentRow, CsvError> {
-    let [student, problem, score, change, comment, file, days_late] = positions;
+fn parse_row(
+    record: &CsvRow,
+    positions: &[Option<usize>],
+    items: &[&str],
+) -> Result<AdjustmentRow, CsvError> {
+    let [
+        student,
+        problem,
+        score,
+        change,
+        comment,
+        file,
+        days_late,
+        code_file,
+        code_line,
+        marker,
+        code_version,
+    ] = std::array::from_fn(|column| positions[column]);
     let tidy =
         |at: Option<usize>| Some(record.cell(at?).to_owned()).filter(|cell| !cell.is_empty());
     // People type an apostrophe before `=`, `+`, `-` or `@` so that a spreadsheet does not read the
     // cell as a formula. That apostrophe is removed.
     let text = |at: Option<usize>| {
         let cell = record.raw.get(at?)?.trim();
-        let is_formula = |rest: &&str| rest.starts_with(['=', '+', '-', '@']);
+        let is_formula = |rest: &&str| rest.starts_with(FORMULA_STARTS);
         let cell = cell.strip_prefix('\'').filter(is_formula).unwrap_or(cell);
         (!cell.is_empty()).then(|| cell.nfc().collect::<String>())
     };
@@ -165,7 +183,7 @@ fn parse_row(record: CsvRow, positions: ColumnPositions) -> Result<AdjustmentRow
     let score = number("score", score, Some(advice))?;
     let days_late = number("days_late", days_late, Some("write 0 for an extension"))?;
     let student = tidy(student).ok_or_else(|| record.error("it names no student"))?;
-    sheet::check_id(&record, &student)?;
+    sheet::check_id(record, &student)?;
     let comment = text(comment);
     // An unclosed quotation mark makes the following rows part of the comment. To detect this, look
     // for a line of the comment that has as many delimiters as a row.
@@ -180,7 +198,47 @@ fn parse_row(record: CsvRow, positions: ColumnPositions) -> Result<AdjustmentRow
         let message = "the comment runs into the rows below; is a quotation mark missing?";
         return Err(record.error(message));
     }
+    let mut rubric = Vec::new();
+    for (&name, &at) in items.iter().zip(&positions[ADJUST_COLUMNS.len()..]) {
+        rubric.extend(
+            number(name, at, Some("give the points that were earned"))?
+                .map(|points| (name.to_owned(), points)),
+        );
+    }
+    let whole = |cell: String| {
+        cell.parse().ok().filter(|line| *line > 0).ok_or_else(|| {
+            record.error(format!(
+                "code_line {} is not the number of a line, such as 12",
+                quoted(&cell)
+            ))
+        })
+    };
+    let (code_file, code_line) = (
+        text(code_file).map(|path| path.replace('\\', "/")),
+        tidy(code_line).map(whole).transpose()?,
+    );
+    if comment.is_none() && (code_file.is_some() || code_line.is_some()) {
+        return Err(record.error("it names a place in the code, but has no `comment` for it"));
+    }
+    let code_version = tidy(code_version).map(|version| version.to_lowercase());
+    let is_version = |text: &str| {
+        text.strip_prefix('v').is_some_and(|digits| {
+            digits.len() == 12 && digits.bytes().all(|byte| byte.is_ascii_hexdigit())
+        })
+    };
+    if let Some(other) = code_version.as_ref().filter(|text| !is_version(text)) {
+        return Err(record.error(format!(
+            "code_version {} is not a version; copy it from the JSON report, or leave it empty",
+            quoted(other)
+        )));
+    }
     Ok(AdjustmentRow {
+        line: record.line,
+        code_file,
+        code_line,
+        marker: text(marker),
+        code_version,
+        rubric,
         student,
         problem: tidy(problem),
         score,
@@ -189,7 +247,6 @@ fn parse_row(record: CsvRow, positions: ColumnPositions) -> Result<AdjustmentRow
         file: text(file),
         // Part of a day counts as a whole day.
         days_late: days_late.map(|days| days.value.ceil() as u32),
-        record,
     })
 }
 

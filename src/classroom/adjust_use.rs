@@ -62,7 +62,12 @@ pub fn resolve(
 ) -> Result<ChosenFile, String> {
     let name = name.replace('\\', "/");
     let name = name.trim_start_matches("./").trim_end_matches('/');
-    let own = &students[student].submitted;
+    let upload = students[student]
+        .upload(covered[0])
+        .filter(|_| covered.len() == 1);
+    let imported = upload.and_then(|it| it.names_by_download_path.get(name).cloned());
+    let name = imported.as_deref().unwrap_or(name);
+    let own = upload.map_or(&students[student].submitted, |it| &it.files);
     let paths: Vec<String> = own_paths(own, name).into_iter().map(Into::into).collect();
     let shown = quoted(name);
     let (path, is_own) = match &paths[..] {
@@ -116,9 +121,11 @@ fn share(owner: usize, student: usize, covered: &[usize], students: &mut [Studen
     }
     let own = &mut students[student].submitted;
     files.retain(|file| own.files.iter().all(|known| known.path != file.path));
+    let count = files.len();
     own.files.append(files);
     own.refused.extend(added.refused);
     own.submitter = added.submitter;
+    students[student].borrowed_files += count;
 }
 
 /// Keeps only the `sources` that are needed to grade `path`, which the teacher chose. `sources` and

@@ -3,7 +3,7 @@
 
 use crate::problem::Problem;
 use encoding_rs::Encoding;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// Whether a download contains the work of a whole class or of one student.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -20,7 +20,7 @@ pub struct DownloadReader<'a> {
     /// The encoding of file names and sheets that are not UTF-8.
     pub encoding: &'static Encoding,
     pub roster: Option<&'a Path>,
-    pub adjust: Option<&'a Path>,
+    pub adjust: &'a [PathBuf],
     /// An empty private folder that zip files are unpacked into. The caller removes the folder.
     pub temp_dir: &'a Path,
 }

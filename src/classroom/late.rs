@@ -87,6 +87,14 @@ const UNDER_A_DAY: &str = "hour hours min mins minute minutes sec secs second se
     мин сек 시간 분 초 時間 分 秒 小时 小時 分钟 分鐘";
 
 impl Lateness {
+    pub fn of_days(days: u32) -> Self {
+        if days == 0 {
+            Self::OnTime
+        } else {
+            Self::Days(days)
+        }
+    }
+
     /// Parses a Moodle status such as `Submitted for grading - 2 days 3 hours late - Graded`.
     /// Hyphens separate its items. In the status of submitted work, only two items contain numbers:
     /// the delay, and the date of a deadline extension.

@@ -1,7 +1,7 @@
 //! Finds one student's program for each problem, or the reason why there is none.
 
 use super::names::{ProblemNames, ProblemsInPath};
-use super::student::Student;
+use super::student::{ImportedProgram, Student};
 use super::submitted_files::{DownloadWarning, SkippedFile, StudentFile, SubmittedFiles};
 use super::{adjust_use, ungradable};
 use crate::language::is_header;
@@ -88,7 +88,7 @@ impl WorkByProblem {
         for (index, problem) in problems.iter().enumerate() {
             // Each upload is matched as if its problem were the only one.
             let upload = student.upload(index);
-            let alone = Student {
+            let mut alone = Student {
                 label: student.label.clone(),
                 submitted: upload.map(|it| it.files.clone()).unwrap_or_default(),
                 adjustments: student
@@ -102,11 +102,40 @@ impl WorkByProblem {
             let chosen = upload
                 .and_then(|it| it.language.clone())
                 .map(LanguageChoice::Preferred);
-            let matched = Self::of_all_files(
-                &alone,
-                std::slice::from_ref(problem),
-                chosen.as_ref().unwrap_or(language),
-            );
+            let matching = |student: &Student| {
+                Self::of_all_files(
+                    student,
+                    std::slice::from_ref(problem),
+                    chosen.as_ref().unwrap_or(language),
+                )
+            };
+            let mut matched = matching(&alone);
+            let has_file = alone.adjustments.values().any(|it| it.file.is_some());
+            match upload
+                .and_then(|it| it.imported.as_ref())
+                .filter(|_| !has_file)
+            {
+                Some(ImportedProgram::Unusable(reason)) => {
+                    matched.work[0] = StudentWork::Undecided {
+                        reason: reason.clone(),
+                        choice: UndecidedChoice::Nothing,
+                    }
+                }
+                Some(ImportedProgram::Entry(name)) => {
+                    let path = alone
+                        .submitted
+                        .files
+                        .iter()
+                        .find(|file| file.name == *name)
+                        .map(|file| file.path.clone());
+                    if !matches!(&matched.work[0], StudentWork::Program { entry, .. } if Some(entry) == path.as_ref())
+                    {
+                        alone.adjustments.entry(0).or_default().file = path;
+                        matched = matching(&alone);
+                    }
+                }
+                Some(ImportedProgram::Several) | None => {}
+            }
             work.extend(matched.work);
             notices.extend(matched.notices);
         }

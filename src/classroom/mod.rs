@@ -39,7 +39,6 @@ mod ungradable;
 mod upload;
 mod worksheet;
 
-pub use adjust_sheet::COLUMNS as ADJUST_COLUMNS;
 pub use class_reader::{DownloadReader, DownloadScope};
 pub use feedback_name::{detect_platform, feedback_path, team_feedback_path};
 pub use late::{LatePenalty, Lateness};
@@ -49,7 +48,9 @@ pub use platform::{Lms, LmsUserId};
 pub use roster::{Roster, RosterRow};
 pub use roster_match::make_labels_unique;
 pub use sheet::CsvSheet;
-pub use student::{ClassDownload, GradeAdjustment, ProblemUpload, Student};
+pub use student::{
+    ClassDownload, GradeAdjustment, ImportedProgram, ProblemUpload, Student, code_version,
+};
 pub use submitted_files::DownloadWarning;
 pub use submitter::Submitter;
 pub use upload::{GradeToUpload, LmsSheetFiller};

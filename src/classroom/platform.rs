@@ -1,6 +1,7 @@
 //! Parses the names that Canvas, Moodle and GitHub Classroom give to submitted files.
 
 use super::names::{ProblemNames, is_number, list_contains, stem_and_extension};
+use serde::{Deserialize, Serialize};
 
 /// A learning management system, to which marks and feedback can be uploaded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,7 +18,7 @@ impl std::fmt::Display for Lms {
 
 /// A student's ID in Canvas or Moodle. The two systems number their users independently, and
 /// neither ID is the school's student number.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum LmsUserId {
     CanvasUser(String),
     /// A participant number, which is valid for one Moodle assignment only.

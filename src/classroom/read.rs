@@ -1,5 +1,6 @@
 //! Reads a download, its roster and its `--adjust` sheet into a class.
 
+use super::adjust::AdjustmentSheet;
 use super::class_reader::DownloadReader;
 use super::collect::collect;
 use super::download::DownloadEntry;
@@ -14,6 +15,8 @@ use super::submitter::{SubmittedEntry, Submitter};
 use super::teams::TeamMemberIndex;
 use super::{adjust, adjust_sheet, owners, roster};
 use crate::files::archive::ArchiveError;
+use crate::problem::heading_key;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 /// Why a class could not be read.
@@ -25,8 +28,8 @@ pub enum DownloadReadError {
     Empty { path: PathBuf, hint: String },
     #[error("roster {}: {cause}", path.display())]
     Roster { path: PathBuf, cause: CsvError },
-    #[error("--adjust {}: {cause}", path.display())]
-    Adjust { path: PathBuf, cause: CsvError },
+    #[error("{sheet}: {cause}")]
+    Adjust { sheet: String, cause: CsvError },
 }
 
 impl DownloadReader<'_> {
@@ -61,11 +64,14 @@ impl DownloadReader<'_> {
             submissions.push((submitter, submitted));
         }
         let students = match_roster(submissions, roster.as_deref(), &mut notices);
-        self.adjusted(ClassDownload {
-            students,
-            notices,
-            sheet: sheet.flatten(),
-        })
+        self.adjusted(
+            ClassDownload {
+                students,
+                notices,
+                sheet: sheet.flatten(),
+            },
+            None,
+        )
     }
 
     pub fn read_roster(&self) -> Result<Option<Roster>, DownloadReadError> {
@@ -78,14 +84,42 @@ impl DownloadReader<'_> {
         self.roster.map(read).transpose()
     }
 
-    /// Applies the `--adjust` sheet to a class.
-    pub fn adjusted(&self, mut class: ClassDownload) -> Result<ClassDownload, DownloadReadError> {
-        if let Some(path) = self.adjust.map(PathBuf::from) {
-            let rows = adjust_sheet::read(&path, self.encoding, &mut class.notices);
-            let applied =
-                rows.and_then(|rows| adjust::apply(&rows, &mut class.students, self.problems));
-            applied.map_err(|cause| DownloadReadError::Adjust { path, cause })?;
+    /// Applies the `--adjust` sheets to a class. `from_server` is a sheet of the decisions that staff have
+    /// made on a server's pages.
+    pub fn adjusted(
+        &self,
+        mut class: ClassDownload,
+        from_server: Option<&Path>,
+    ) -> Result<ClassDownload, DownloadReadError> {
+        let mut items = Vec::from_iter(
+            self.problems
+                .iter()
+                .flat_map(|problem| &problem.rubric)
+                .map(|item| &*item.name),
+        );
+        let mut keys = HashSet::new();
+        items.retain(|name| keys.insert(heading_key(name)));
+        let stored = from_server.map(|path| (path, "the server's decisions".to_owned()));
+        let mut sheets = Vec::new();
+        for (path, name) in stored.into_iter().chain(
+            self.adjust
+                .iter()
+                .map(|path| (&**path, format!("--adjust {}", path.display()))),
+        ) {
+            let rows = adjust_sheet::read(path, &items, self.encoding, &mut class.notices);
+            sheets.push(AdjustmentSheet {
+                rows: rows.map_err(|cause| DownloadReadError::Adjust {
+                    sheet: name.clone(),
+                    cause,
+                })?,
+                name,
+            });
         }
+        let applied = adjust::apply(&sheets, &mut class.students, self.problems);
+        applied.map_err(|(at, cause)| DownloadReadError::Adjust {
+            sheet: sheets[at].name.clone(),
+            cause,
+        })?;
         drop_resolved(&mut class.students);
         Ok(class)
     }

@@ -5,9 +5,12 @@ use super::platform::LmsUserId;
 use super::roster::RosterRow;
 use super::sheet::CsvSheet;
 use super::submitted_files::{DownloadWarning, SubmittedFiles};
+use crate::files::Digest;
 use crate::language::Language;
-use crate::model::printable;
-use std::collections::BTreeMap;
+use crate::model::{MarkComment, printable};
+use crate::problem::PathProblemMatch;
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, BTreeSet};
 
 /// The students and their submissions, as read from a download.
 #[derive(Debug)]
@@ -42,6 +45,8 @@ pub struct Student {
     /// True if this submitter matched nobody on the roster, and the teacher gave the submitter's
     /// work to a student.
     pub is_reassigned: bool,
+    /// How many of the last files in `submitted` the teacher has added from somebody else's work.
+    pub borrowed_files: usize,
     /// The teacher's adjustments, keyed by the index of the problem.
     pub adjustments: BTreeMap<usize, GradeAdjustment>,
     /// Set if the work comes from a server, where each problem has an upload of its own. The key is the
@@ -56,6 +61,32 @@ pub struct ProblemUpload {
     pub lateness: Lateness,
     /// The language that the student chose for pasted code.
     pub language: Option<Language>,
+    pub code_version: String,
+    /// For imported work: what `grade` made of it in its download.
+    pub imported: Option<ImportedProgram>,
+    /// The name of each imported file, by the path that it had in the download.
+    pub names_by_download_path: BTreeMap<String, String>,
+}
+
+/// Which program a download held for one student and problem. A server keeps this with the imported
+/// files, because the download's folder names, which decided it, are not imported.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum ImportedProgram {
+    /// The name of the program's main file.
+    Entry(String),
+    /// Several programs match equally well.
+    Several,
+    /// The reason why there is no program to judge.
+    Unusable(String),
+}
+
+/// Returns a short name for a set of files. It depends only on their contents. It starts with a letter,
+/// so that no spreadsheet takes it for a number.
+pub fn code_version(contents: impl Iterator<Item = Digest>) -> String {
+    format!(
+        "v{:.12}",
+        Digest::of(&BTreeSet::from_iter(contents.map(String::from))).to_string()
+    )
 }
 
 /// What the `--adjust` sheet sets for one student and problem.
@@ -63,7 +94,12 @@ pub struct ProblemUpload {
 pub struct GradeAdjustment {
     pub score: Option<f64>,
     pub changes: Vec<f64>,
-    pub comments: Vec<String>,
+    pub comments: Vec<MarkComment>,
+    /// The points that were given for each rubric item, by its name.
+    pub rubric: BTreeMap<String, f64>,
+    pub markers: BTreeSet<String>,
+    /// The places of the rows that do not count, because they are about an earlier version of the files.
+    pub outdated: Vec<String>,
     /// The file or folder to grade, by its path in the download.
     pub file: Option<String>,
     pub days_late: Option<u32>,
@@ -90,6 +126,19 @@ impl Student {
         self.uploads.as_ref()?.get(&problem)
     }
 
+    /// Returns the version of the student's own files for a problem, or `None` if they have
+    /// uploaded nothing for it to the server.
+    pub fn code_version(&self, problem: usize) -> Option<String> {
+        if self.uploads.is_some() {
+            return Some(self.upload(problem)?.code_version.clone());
+        }
+        let own = &self.submitted.files[..self.submitted.files.len() - self.borrowed_files];
+        let files = own
+            .iter()
+            .filter(|file| file.named.match_for(problem) != PathProblemMatch::OtherProblem);
+        Some(code_version(files.filter_map(|file| file.blob.digest())))
+    }
+
     /// Returns whether the teacher has chosen the file to grade for `problem`, or has set the score.
     pub fn is_decided(&self, problem: usize) -> bool {
         let adjustment = self.adjustments.get(&problem);
@@ -100,8 +149,7 @@ impl Student {
     /// `is_marked_late` says whether the download marks the work's files as late.
     pub fn lateness(&self, problem: usize, is_marked_late: bool) -> Lateness {
         match self.adjustments.get(&problem).and_then(|a| a.days_late) {
-            Some(0) => Lateness::OnTime,
-            Some(days) => Lateness::Days(days),
+            Some(days) => Lateness::of_days(days),
             None => self.lateness_on_platform(problem, is_marked_late),
         }
     }

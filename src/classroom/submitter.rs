@@ -4,10 +4,11 @@ use super::brightspace::AttemptTime;
 use super::download::DownloadEntry;
 use super::names::ProblemsInPath;
 use super::platform::LmsUserId;
+use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 
 /// A student or team, as named in the download.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Submitter {
     pub name: String,
     pub platform_id: Option<LmsUserId>,

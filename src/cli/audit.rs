@@ -34,7 +34,7 @@ pub struct Args {
     roster: Option<PathBuf>,
     /// The decisions that `grade` gets, for those that say which file to use
     #[arg(long, value_name = "CSV", requires = "submissions")]
-    adjust: Option<PathBuf>,
+    adjust: Vec<PathBuf>,
     /// How many inputs each program is tried on
     #[arg(long, value_name = "N", default_value = "300", value_parser = clap::value_parser!(u64).range(1..=100_000))]
     runs: u64,
@@ -73,7 +73,7 @@ pub fn main(args: &Args, console: &Console) -> Result<ExitStatus> {
             submissions,
             scope: DownloadScope::Class,
             roster: args.roster.as_deref(),
-            adjust: args.adjust.as_deref(),
+            adjust: &args.adjust,
         });
     let settings = settings(&args.problem, &args.engine, args.language.as_deref())?;
     let found = console.in_session(settings, |session| {

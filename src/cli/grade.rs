@@ -69,9 +69,9 @@ pub struct Args {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Marks")]
 struct MarkArgs {
-    /// Your decisions: a sheet with `student` and any of problem, score, change, comment, use, days_late
+    /// Your decisions: a sheet with `student` and any of problem, score, change, comment, use, days_late, a rubric item, code_file, code_line, marker, code_version; may be repeated
     #[arg(long, value_name = "CSV")]
-    adjust: Option<PathBuf>,
+    adjust: Vec<PathBuf>,
     /// The share of its score that late work loses, once (10%) or for each day begun (10%/day)
     #[arg(long, value_name = "SHARE")]
     late_penalty: Option<LatePenalty>,
@@ -100,9 +100,16 @@ fn check_destinations(args: &Args) -> Result<()> {
         .filter_map(|(flag, path)| Some((flag, path.as_ref()?)));
     let inputs = [
         ("the roster", args.roster.as_ref()),
-        ("the --adjust sheet", args.marks.adjust.as_ref()),
         ("the submissions", Some(&args.submissions)),
     ];
+    let inputs = Vec::from_iter(
+        inputs.into_iter().chain(
+            args.marks
+                .adjust
+                .iter()
+                .map(|path| ("the --adjust sheet", Some(path))),
+        ),
+    );
     for (flag, path) in reports.chain(beside.clone()) {
         if let Some((input, _)) = inputs
             .iter()
@@ -151,7 +158,7 @@ pub fn main(args: &Args, console: &Console) -> Result<ExitStatus> {
             false => DownloadScope::Class,
         },
         roster: args.roster.as_deref(),
-        adjust: marks.adjust.as_deref(),
+        adjust: &marks.adjust,
     };
     console.in_session(settings, |session| {
         let mut class = ClassSubmissions::read(session, &args.cases.target(), &download)?;
@@ -185,6 +192,7 @@ pub fn main(args: &Args, console: &Console) -> Result<ExitStatus> {
             starter: StarterCode::read(&marks.starter, &class.problems, &session.engine)?,
             upload: platform(args, &class)?,
             assignment: marks.assignment.as_deref(),
+            lists_hand_marking: true,
         };
         if let Some(folder) = &marks.collect {
             SourceExport::plan(&class, folder)?;

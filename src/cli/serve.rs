@@ -16,6 +16,7 @@ Examples:
   minejudge serve homework --roster class.csv --listen 0.0.0.0:8080 --closes 2030-03-01T23:59
   minejudge serve contest --roster teams.csv --ranking icpc --freeze 1h \\
       --opens 2030-03-01T13:00 --closes 2030-03-01T18:00
+  minejudge serve homework --submissions canvas.zip --roster gradebook.csv
   minejudge grade homework --submissions minejudge-data --report marks.csv")]
 pub struct Args {
     /// A problem, a folder of problems, or a zipped package [default: the problems of the last start;
@@ -28,6 +29,9 @@ pub struct Args {
     /// The class list; each new student's code is written to accounts.csv in the data folder
     #[arg(long, value_name = "CSV")]
     roster: Option<PathBuf>,
+    /// Import work that was handed in elsewhere, to mark it by hand; importing again adds what changed
+    #[arg(long, value_name = "DIR|ZIP")]
+    submissions: Option<PathBuf>,
     /// The address and port; 0.0.0.0:8080 lets other machines in, and port 0 takes any that is free
     #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:8080")]
     listen: String,
@@ -124,6 +128,7 @@ pub fn main(args: &Args, console: &Console) -> Result<ExitStatus> {
         .paths,
         data: args.data.clone(),
         roster: args.roster.clone(),
+        submissions: args.submissions.clone(),
         listen: args.listen.clone(),
         public_url: args.public_url.clone(),
         settings: flags,

@@ -4,16 +4,19 @@ use super::alternatives::AlternativePrograms;
 use super::class::ClassSubmissions;
 use super::first_error::first_error;
 use crate::classroom::{
-    ADJUST_COLUMNS, DownloadWarning, Lateness, LmsUserId, Student, StudentWork, UndecidedChoice,
+    DownloadWarning, Lateness, LmsUserId, Student, StudentWork, UndecidedChoice,
 };
 use crate::model::{AttentionItem, FaultSource, SubmissionResult, Verdict, join_list, truncate};
-use crate::problem::Problem;
+use crate::problem::{ADJUST_COLUMNS, Problem};
 use crate::report::{number, spreadsheet_text};
 use std::collections::BTreeMap;
 
 /// A case that every program fails is reported as suspicious, but only if at least this many
 /// programs were judged.
 const MIN_FOR_SUSPICION: usize = 2;
+
+/// A suggested row has the columns up to `days_late`. Scripts rely on that header.
+const SUGGESTED_COLUMNS: usize = 7;
 
 pub fn of_download(notices: &[DownloadWarning]) -> impl Iterator<Item = AttentionItem> {
     let urgent = notices.iter().filter(|notice| notice.is_urgent);
@@ -28,8 +31,9 @@ fn adjustment(cells: &[(&str, &str)]) -> Option<String> {
         found.map_or(String::new(), |(_, text)| spreadsheet_text(text))
     };
     let mut sheet = csv::Writer::from_writer(Vec::new());
-    sheet.write_record(ADJUST_COLUMNS).ok()?;
-    sheet.write_record(ADJUST_COLUMNS.map(cell)).ok()?;
+    let columns = ADJUST_COLUMNS.into_iter().take(SUGGESTED_COLUMNS);
+    sheet.write_record(columns.clone()).ok()?;
+    sheet.write_record(columns.map(cell)).ok()?;
     let text = String::from_utf8(sheet.into_inner().ok()?).ok()?;
     Some(text.trim_end().into())
 }
@@ -209,6 +213,55 @@ pub fn of_unchecked_forbid(
         warning + "; check it by hand",
         ("score", "SCORE"),
     ))
+}
+
+/// Returns an `AttentionItem` if some decisions do not count, because the student's files have changed
+/// since they were made.
+pub fn of_outdated(
+    result: &SubmissionResult,
+    student: &Student,
+    problem: usize,
+) -> Option<AttentionItem> {
+    let rows = join_list(
+        &student
+            .adjustments
+            .get(&problem)
+            .filter(|it| !it.outdated.is_empty())?
+            .outdated,
+    );
+    let advice = match &result.code_version {
+        Some(version) => format!(
+            "look at the new files, and then set the code_version to {version}, or confirm the decision on the server"
+        ),
+        None => "there are no files now".into(),
+    };
+    Some(AttentionItem {
+        submission: Some(result.submission.clone()),
+        problem: Some(result.problem.clone()),
+        ..AttentionItem::new(format!(
+            "the files have changed since they were marked, so this is not counted: {rows}; {advice}"
+        ))
+    })
+}
+
+/// Returns an `AttentionItem` if some students have no mark because a rubric item is unmarked.
+pub fn of_unmarked(problem: &Problem, results: &[SubmissionResult]) -> Option<AttentionItem> {
+    let is_unmarked = |result: &&SubmissionResult| {
+        result.problem == problem.spec.name
+            && result.score.is_none()
+            && result.rubric.iter().any(|item| item.score.is_none())
+    };
+    let students = join_list(
+        results
+            .iter()
+            .filter(is_unmarked)
+            .map(|result| &result.submission),
+    );
+    let columns = join_list(problem.rubric.iter().map(|item| format!("`{}`", item.name)));
+    (!students.is_empty()).then(|| AttentionItem {
+        problem: Some(problem.spec.name.clone()),
+        ..AttentionItem::new(format!("the rubric is not fully marked for {students}; an --adjust sheet gives those points under {columns}"))
+    })
 }
 
 /// Returns an `AttentionItem` about one result. `decision` is the column and the cell that the

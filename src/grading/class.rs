@@ -6,7 +6,7 @@ use crate::classroom::{
 use crate::model::SubmissionResult;
 use crate::problem::{LanguageChoice, Problem, RequiredTestData, SourceFile};
 use crate::server_data::{
-    ClassRecords, DataDirectory, ServerSettings, StoredSubmission, SubmissionId,
+    ClassRecords, DataDirectory, ServerSettings, SubmissionId, SubmissionsByStudent,
 };
 use crate::session::{Error, ProblemSelection, Result, Session};
 use std::collections::{HashMap, HashSet};
@@ -18,7 +18,7 @@ pub struct ClassInputPaths<'a> {
     pub submissions: &'a Path,
     pub scope: DownloadScope,
     pub roster: Option<&'a Path>,
-    pub adjust: Option<&'a Path>,
+    pub adjust: &'a [PathBuf],
 }
 
 pub struct ClassSubmissions {
@@ -40,7 +40,7 @@ pub struct ClassSubmissions {
 pub struct ServerClass {
     pub settings: ServerSettings,
     /// The graded submissions, by the student's label and the problem's index.
-    pub submissions: HashMap<(String, usize), StoredSubmission>,
+    pub submissions: SubmissionsByStudent,
     /// The results that are taken as they are, so that those submissions are not judged again.
     pub results: HashMap<SubmissionId, SubmissionResult>,
 }
@@ -67,7 +67,13 @@ impl ClassSubmissions {
         target: &ProblemSelection,
         download: &ClassInputPaths,
     ) -> Result<Self> {
-        let problems = session.load(target, RequiredTestData::Cases)?;
+        let mut problems = session.load(target, RequiredTestData::Cases)?;
+        // Nobody marks by hand before an autograder gives its score.
+        if download.scope == DownloadScope::OneStudent && download.adjust.is_empty() {
+            problems
+                .iter_mut()
+                .for_each(|problem| problem.rubric.clear());
+        }
         let records = |directory: DataDirectory| -> Result<_> {
             let folder = session.engine.new_temp_dir()?;
             Ok((
@@ -101,9 +107,11 @@ impl ClassSubmissions {
             None => (intake.read(download.submissions), None),
             Some((records, directory)) => {
                 let settings = records.settings.clone();
+                let decisions = unpacked.path().join("decisions.csv");
+                std::fs::write(&decisions, &records.decisions)?;
                 let (class, submissions) = records.into_class(&directory, &intake)?;
                 (
-                    intake.adjusted(class),
+                    intake.adjusted(class, Some(&decisions)),
                     Some(ServerClass {
                         settings,
                         submissions,

@@ -64,10 +64,7 @@ pub fn write_feedback_zip(
         ));
     }
     if platform == Lms::Moodle && students().all(|student| student.row.is_none()) {
-        warnings.push(format!(
-            " takes each folder's number for a participant's; if teams handed in, \
-             pass the worksheet as --roster, or the pages reach the wrong students"
-        ));
+        warnings.push(" takes each folder's number for a participant's; if teams handed in, pass the worksheet as --roster, or the pages reach the wrong students".into());
     }
     Ok(warnings)
 }

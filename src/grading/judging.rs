@@ -41,18 +41,8 @@ pub fn judge(
             });
         Some(*index)
     };
-    // A stored result is of no use if the teacher has since chosen another file.
-    let stored = |student: &Student, problem: usize| {
-        let has_own_file = student
-            .adjustments
-            .get(&problem)
-            .is_some_and(|it| it.file.is_some());
-        class
-            .server
-            .as_ref()?
-            .result_of(student, problem)
-            .filter(|_| !has_own_file)
-    };
+    let stored =
+        |student: &Student, problem: usize| class.server.as_ref()?.result_of(student, problem);
     let indexes = Vec::from_iter(class.pairs().map(|(student, problem, work)| {
         match stored(student, problem) {
             Some(_) => None,

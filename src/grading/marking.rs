@@ -1,9 +1,10 @@
-//! Computes the final mark from the cases' score: first the late penalty, then the teacher's
-//! decision.
+//! Computes the final mark from the cases' score: first the rubric's points are added, then the
+//! late penalty applies, and then the teacher's other decisions.
 
 use crate::classroom::{GradeAdjustment, LatePenalty, Lateness, Student, StudentWork};
-use crate::model::{ScoreAdjustment, SubmissionResult};
-use crate::report::number;
+use crate::model::{RubricScore, ScoreAdjustment, SubmissionResult, Verdict};
+use crate::problem::RubricItem;
+use crate::report::{Score, number};
 
 /// Rounds to nine decimal places, to remove floating-point error.
 fn round_points(points: f64) -> f64 {
@@ -13,6 +14,7 @@ fn round_points(points: f64) -> f64 {
 pub fn mark(
     result: &mut SubmissionResult,
     (student, problem, work): (&Student, usize, &StudentWork),
+    rubric: &[RubricItem],
     penalty: Option<LatePenalty>,
 ) {
     let is_marked_late = match work {
@@ -28,7 +30,10 @@ pub fn mark(
     };
     let none = GradeAdjustment::default();
     let adjustment = student.adjustments.get(&problem).unwrap_or(&none);
-    adjust_score(result, (lateness, on_platform), adjustment, penalty);
+    result.code_version = student
+        .code_version(problem)
+        .filter(|_| !matches!(work, StudentWork::Missing));
+    adjust_score(result, (lateness, on_platform), adjustment, rubric, penalty);
 }
 
 /// Applies the late penalty and the teacher's decisions to a result. `lateness` is how late the work
@@ -37,6 +42,7 @@ pub fn adjust_score(
     result: &mut SubmissionResult,
     (lateness, on_platform): (Lateness, Lateness),
     adjustment: &GradeAdjustment,
+    rubric: &[RubricItem],
     penalty: Option<LatePenalty>,
 ) {
     result.late = lateness != Lateness::OnTime;
@@ -49,21 +55,68 @@ pub fn adjust_score(
     }
     let judged_score = result.score;
     let penalty = penalty.and_then(|penalty| penalty.on(lateness));
-    result.score = arithmetic(
-        judged_score,
-        result.max_score,
-        penalty,
-        adjustment,
-        &mut steps,
-    );
-    let comment = adjustment.comments.join("\n");
-    if !steps.is_empty() || !comment.is_empty() {
+    let earned = add_rubric(result, rubric, adjustment, &mut steps);
+    result.score = arithmetic(earned, result.max_score, penalty, adjustment, &mut steps);
+    if !steps.is_empty() || !adjustment.comments.is_empty() {
         result.adjusted = Some(ScoreAdjustment {
             judged_score,
-            comment,
+            comments: adjustment.comments.clone(),
+            markers: adjustment.markers.clone(),
             steps,
         });
     }
+}
+
+/// Adds the rubric to the result and to its maximum. Returns the points of the cases and the rubric
+/// together, which are unknown while an item is unmarked.
+fn add_rubric(
+    result: &mut SubmissionResult,
+    rubric: &[RubricItem],
+    adjustment: &GradeAdjustment,
+    steps: &mut Vec<String>,
+) -> Option<f64> {
+    let is_absent = result.verdict == Verdict::Missing;
+    let cases = Score::of(result);
+    result.rubric = Vec::from_iter(rubric.iter().map(
+        |RubricItem {
+             name,
+             points,
+             description,
+         }| {
+            RubricScore {
+                name: name.clone(),
+                points: *points,
+                description: description.clone(),
+                score: adjustment
+                    .rubric
+                    .get(name)
+                    .copied()
+                    .or(is_absent.then_some(0.0)),
+            }
+        },
+    ));
+    if rubric.is_empty() {
+        return result.score;
+    }
+    let items = result
+        .rubric
+        .iter()
+        .map(|item| Score::new(item.score, item.points));
+    let total = Score::total(items.clone().chain([cases]));
+    if !is_absent || !adjustment.rubric.is_empty() {
+        let terms = String::from_iter(
+            items
+                .zip(rubric)
+                .map(|(score, item)| format!(" + {} for {}", score.earned(), item.name)),
+        );
+        steps.push(format!(
+            "{} from the cases{terms} = {}",
+            cases.earned(),
+            total.earned()
+        ));
+    }
+    result.max_score = round_points(total.max);
+    total.points.map(round_points)
 }
 
 fn arithmetic(

@@ -13,6 +13,7 @@ use crate::classroom::{
 use crate::model::{
     AttentionItem, ClassFindings, Report, ReportKind, SubmissionResult, Verdict, Warning, join_list,
 };
+use crate::report::Score;
 use crate::session::run_as::warn_if_readable;
 use crate::session::{Error, Result, Session, case_previews, result_warnings, warnings_of};
 use std::collections::{HashMap, HashSet};
@@ -25,6 +26,8 @@ pub struct GradingOptions<'a> {
     pub upload: Option<Lms>,
     /// The name of the Canvas column to fill in.
     pub assignment: Option<&'a str>,
+    /// Whether "Needs you" lists unmarked rubric items and outdated decisions.
+    pub lists_hand_marking: bool,
 }
 
 fn upload_sheet<'a>(
@@ -60,7 +63,7 @@ pub fn grade(
         .penalty
         .or_else(|| class.server.as_ref()?.settings.late_penalty);
     for (result, pair) in results.iter_mut().zip(class.pairs()) {
-        mark(result, pair, penalty);
+        mark(result, pair, &class.problems[pair.1].rubric, penalty);
     }
 
     let problems = class.problems.iter();
@@ -72,12 +75,17 @@ pub fn grade(
     needs_you.extend(guesses);
     for (result, (student, problem, _)) in results.iter().zip(class.pairs()) {
         needs_you.extend(attention::of_unchecked_forbid(result, student, problem));
+        needs_you.extend(
+            attention::of_outdated(result, student, problem).filter(|_| marking.lists_hand_marking),
+        );
     }
     if marking.penalty.is_some_and(|penalty| penalty.is_per_day) {
         needs_you.extend(class.students.iter().filter_map(attention::of_delay));
     }
     let problems = class.problems.iter();
     needs_you.extend(problems.filter_map(|p| attention::of_cases(p, &results)));
+    let marked_by_hand = class.problems.iter().filter(|_| marking.lists_hand_marking);
+    needs_you.extend(marked_by_hand.filter_map(|p| attention::of_unmarked(p, &results)));
     let mut warnings = warnings_of(&class.problems);
     warnings.extend(result_warnings::warnings(session, &results));
     let upload = upload_sheet(class, marking)?.map(|sheet| {
@@ -127,10 +135,10 @@ fn marks<'a>(
     let has_unknown_team = class.students.iter().any(|(s, _)| s.has_unknown_teammates);
     let marks = students.filter_map(|((student, _), own)| {
         let max_total: f64 = own.iter().map(|result| result.max_score).sum();
-        let mut comments: Vec<&str> = own
-            .iter()
-            .filter_map(|r| Some(r.adjusted.as_ref()?.comment.as_str()))
-            .collect();
+        let mut comments = Vec::from_iter(
+            own.iter()
+                .map(|result| feedback_comment(result, own.len() > 1)),
+        );
         comments.retain(|comment| !comment.is_empty());
         comments.dedup();
         let total: Option<f64> = own.iter().map(|result| result.score).sum();
@@ -147,6 +155,28 @@ fn marks<'a>(
         Some((student.row.as_ref()?.platform_id.as_ref()?, mark))
     });
     marks.collect()
+}
+
+/// Returns the rubric's points and the comments, as text for a platform's feedback field.
+fn feedback_comment(result: &SubmissionResult, names_problem: bool) -> String {
+    let Some(adjusted) = &result.adjusted else {
+        return String::new();
+    };
+    let problem = if names_problem {
+        format!("{}, ", result.problem)
+    } else {
+        String::new()
+    };
+    let marked = result.rubric.iter().filter(|item| item.score.is_some());
+    let items = marked.map(|item| {
+        format!(
+            "{problem}{}: {}",
+            item.name,
+            Score::new(item.score, item.points)
+        )
+    });
+    Vec::from_iter(items.chain(Some(adjusted.all_comments()).filter(|text| !text.is_empty())))
+        .join("\n")
 }
 
 fn upload_warnings(

@@ -57,9 +57,7 @@ impl CanvasTeam<'_> {
             (result.submission, result.student_id) = (self.submitter.name.clone(), None);
             if !is_shared {
                 result.late = false;
-                if let Some(adjusted) = result.adjusted.take() {
-                    result.score = adjusted.judged_score;
-                }
+                result.remove_adjustments();
                 result.program.notes.push(MARK_MAY_DIFFER.into());
             }
         }

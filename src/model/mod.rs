@@ -36,8 +36,8 @@ pub use review::{
     ScoreChange,
 };
 pub use submission_result::{
-    ExpectationCheck, GroupResult, IsolationKind, ProgramInfo, ScoreAdjustment, SourceText,
-    SubmissionResult,
+    ExpectationCheck, GroupResult, IsolationKind, MarkComment, ProgramInfo, RubricScore,
+    ScoreAdjustment, SourceText, SubmissionResult,
 };
 pub use text::{
     join_list, last_lines, pluralize, printable, printable_lines, quoted, truncate, visible,

@@ -2,6 +2,7 @@
 
 use super::{CaseResult, FailureCause, FaultSource, SourceLocation, Verdict, join_list};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 /// The server stores this as JSON, with all the types in it. So their fields and variants may not be
@@ -24,6 +25,12 @@ pub struct SubmissionResult {
     /// Set if `score` includes a late penalty or an adjustment by the teacher.
     #[serde(skip)]
     pub adjusted: Option<ScoreAdjustment>,
+    /// The problem's rubric, with the points that were given. `max_score` includes it.
+    #[serde(skip)]
+    pub rubric: Vec<RubricScore>,
+    /// Under `grade`, a name for the content of the student's files.
+    #[serde(skip)]
+    pub code_version: Option<String>,
     /// The compiler's errors under CE, or the reason for a JE that stopped every case.
     pub message: String,
     /// Why the program does not compile, if that is known.
@@ -80,9 +87,66 @@ pub struct SourceText {
 pub struct ScoreAdjustment {
     /// The score that the cases alone earned.
     pub judged_score: Option<f64>,
-    pub comment: String,
+    pub comments: Vec<MarkComment>,
+    /// Who has made the decisions.
+    pub markers: BTreeSet<String>,
     /// The calculation of the final mark, with one line of text for each operation.
     pub steps: Vec<String>,
+}
+
+/// A teacher's comment on a submission, or on one line of it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct MarkComment {
+    pub text: String,
+    /// The points that were added or taken off together with the comment.
+    pub change: Option<f64>,
+    pub file: Option<String>,
+    pub line: Option<usize>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct RubricScore {
+    pub name: String,
+    pub points: f64,
+    pub description: String,
+    /// `None` until a marker has given points.
+    pub score: Option<f64>,
+}
+
+impl MarkComment {
+    /// Returns a text such as `main.c, line 7`, or `None` if the comment is about the whole submission.
+    pub fn place(&self) -> Option<String> {
+        let parts = Vec::from_iter(
+            self.file
+                .clone()
+                .into_iter()
+                .chain(self.line.map(|line| format!("line {line}"))),
+        );
+        (!parts.is_empty()).then(|| parts.join(", "))
+    }
+}
+
+impl ScoreAdjustment {
+    /// Returns the comments that are about the whole submission, one on each line.
+    pub fn comment(&self) -> String {
+        let general = self
+            .comments
+            .iter()
+            .filter(|comment| comment.place().is_none());
+        Vec::from_iter(general.map(|comment| &*comment.text)).join("\n")
+    }
+
+    /// Returns every comment, one on each line, and each with its place in the source.
+    pub fn all_comments(&self) -> String {
+        let line = |comment: &MarkComment| {
+            comment
+                .place()
+                .map(|place| place + ": ")
+                .unwrap_or_default()
+                + &comment.text
+        };
+        Vec::from_iter(self.comments.iter().map(line)).join("\n")
+    }
 }
 
 /// Whether an example solution got the result that its problem expects. If not, `message` says why.
@@ -105,6 +169,14 @@ pub struct GroupResult {
 }
 
 impl SubmissionResult {
+    /// Goes back to the score that the cases earned, without the rubric, penalties and decisions.
+    pub fn remove_adjustments(&mut self) {
+        if let Some(adjusted) = self.adjusted.take() {
+            self.score = adjusted.judged_score;
+        }
+        self.max_score -= self.rubric.drain(..).map(|item| item.points).sum::<f64>();
+    }
+
     /// Returns a result without cases. Its score is 0 under CE and MISSING, and otherwise unknown.
     pub fn empty(submission: &str, problem: &str, verdict: Verdict, max_score: f64) -> Self {
         Self {
@@ -118,6 +190,8 @@ impl SubmissionResult {
             score: matches!(verdict, Verdict::CompileError | Verdict::Missing).then_some(0.0),
             max_score,
             adjusted: None,
+            rubric: Vec::new(),
+            code_version: None,
             message: String::new(),
             cause: None,
             groups: Vec::new(),

@@ -161,6 +161,25 @@ pub enum ValidatorArgs {
 }
 
 impl Case {
+    /// Returns when students may see this case's data.
+    pub fn secrecy(&self) -> Visibility {
+        match self.hidden {
+            true => Visibility::Hidden,
+            false => self.visibility,
+        }
+    }
+
+    /// Returns the other names by which a pattern can select a test: its file, its name without its
+    /// file or class, and that name without its parameters. An ordinary case has none.
+    pub fn test_aliases(&self) -> Vec<&str> {
+        let Some(test) = &self.invocation.test else {
+            return Vec::new();
+        };
+        let plain = self.name.split('[').next().unwrap_or_default();
+        let start = plain.rfind([':', '.']).map_or(0, |at| at + 1);
+        vec![&test.file, plain, &self.name[start..], &plain[start..]]
+    }
+
     pub fn new(name: String, input: PathBuf, answer: PathBuf) -> Self {
         Self {
             name,

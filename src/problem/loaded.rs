@@ -4,10 +4,12 @@
 use super::case::Case;
 use super::case_paths::CasePathPattern;
 use super::example::ExampleSolution;
+use super::group::round_score;
 use super::jury::{JuryProgram, Validator};
 use super::limits::LimitLayers;
 use super::pattern::CasePatterns;
 use super::pending::PendingTestData;
+use super::rubric::RubricItem;
 use super::sources::ProgramPath;
 use super::spec::ProblemSpec;
 use crate::language::{Language, LanguageConfig};
@@ -25,6 +27,8 @@ pub struct Problem<S = Arc<ProblemSpec>> {
     pub title: Option<String>,
     /// A file of Markdown, HTML or PDF inside the problem's folder.
     pub statement: Option<PathBuf>,
+    /// The items that `grade` and `serve` add to the points of the cases.
+    pub rubric: Vec<RubricItem>,
     /// Other names for the problem that students may use in their file names.
     pub aliases: Vec<String>,
     pub root: PathBuf,
@@ -103,6 +107,11 @@ impl Problem {
         let rows = self.tools.languages.values();
         let paths = rows.flat_map(|row| row.readable.iter().flatten());
         paths.filter_map(|path| std::fs::canonicalize(path).ok())
+    }
+
+    /// Returns the most that the cases and the rubric give together.
+    pub fn max_mark(&self) -> f64 {
+        round_score(self.spec.max_score() + self.rubric.iter().map(|item| item.points).sum::<f64>())
     }
 
     pub fn selected_cases(&self) -> impl Iterator<Item = &Case> {

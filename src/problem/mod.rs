@@ -14,6 +14,7 @@ mod limits;
 mod loaded;
 mod pattern;
 mod pending;
+mod rubric;
 mod secrets;
 mod sources;
 mod spec;
@@ -34,6 +35,7 @@ pub use loaded::{
 };
 pub use pattern::CasePatterns;
 pub use pending::{GeneratorCall, PendingInput};
+pub use rubric::{ADJUST_COLUMNS, RubricItem, heading_key};
 pub use secrets::{SecretFiles, is_backup_or_history};
 pub use sources::{
     LanguageChoice, PathProblemMatch, ProgramPath, ProgramRole, ProgramSources, SourceFile,

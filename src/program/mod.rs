@@ -17,6 +17,7 @@ mod launch;
 mod missing_symbols;
 mod plan;
 mod precompiled;
+mod prepared_build;
 mod primer;
 pub mod resolve;
 mod retries;
@@ -27,12 +28,13 @@ mod toolchain;
 mod unbuffered;
 mod warm_javac;
 
-pub use build::{PreparedBuild, build_jury_program, build_problem_program};
+pub use build::{build_jury_program, build_problem_program};
 pub use builder::{BuildContext, SharedBuildState};
 #[cfg(feature = "queue")]
 pub use external_files::external_paths;
 pub use external_files::unique_key;
 pub use launch::Program;
 pub use plan::{CompileErrorVerdict, Compiled};
+pub use prepared_build::PreparedBuild;
 pub use toolchain::tool_info;
 pub use unbuffered::unbuffered;

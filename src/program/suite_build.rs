@@ -1,7 +1,6 @@
 //! Builds a program together with a test suite. If some tests do not compile with the program, it
 //! is built again without them.
 
-use super::build::PreparedBuild;
 use super::builder::BuildContext;
 use super::compile::first_errors;
 use super::launch::{LaunchMethod, Program};
@@ -9,6 +8,7 @@ use super::plan::{
     BuildFileContents, BuildPlan, CompileErrorVerdict, Compiled, SuiteBuild, TOOLS_FOLDER,
     UncompiledTests,
 };
+use super::prepared_build::PreparedBuild;
 use super::resolve::{missing_framework, remove_failed_tests};
 use crate::files::{Blob, Digest};
 use crate::language::is_header;

@@ -1,8 +1,8 @@
 //! Makes a program write its output at once, so that a crash or a kill loses none of it.
 
-use super::build::PreparedBuild;
 use super::builder::BuildContext;
 use super::launch::Program;
+use super::prepared_build::PreparedBuild;
 use crate::language::CommandLine;
 use crate::problem::ProblemSpec;
 

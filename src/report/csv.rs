@@ -2,9 +2,12 @@
 //! row for each case.
 
 use super::{figures::number, gradebook::Gradebook, verification};
-use crate::model::{CaseResult, Report, printable_lines};
+use crate::model::{CaseResult, Report, ScoreAdjustment, SubmissionResult, printable_lines};
 use std::io::{self, Write};
 use unicode_normalization::UnicodeNormalization;
+
+/// A spreadsheet may take a cell that starts with one of these for a formula.
+pub const FORMULA_STARTS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
 
 type Sheet<'a> = csv::Writer<&'a mut dyn Write>;
 
@@ -34,6 +37,28 @@ fn write_students(book: &Gradebook, sheet: &mut Sheet) -> csv::Result<()> {
         header.push(text(&format!("{} verdict", problem.name)));
     }
     header.extend(["total", "max_total"].map(String::from));
+    // The columns of marks by hand come last, so that the others keep their places.
+    let has_line_comment = |result: &SubmissionResult| {
+        result
+            .adjusted
+            .iter()
+            .flat_map(|it| &it.comments)
+            .any(|it| it.place().is_some())
+    };
+    let by_hand = Vec::from_iter(book.problems.iter().filter(|problem| {
+        problem
+            .results
+            .iter()
+            .any(|result| !result.rubric.is_empty() || has_line_comment(result))
+    }));
+    for problem in &by_hand {
+        let names = problem.results[0]
+            .rubric
+            .iter()
+            .map(|item| &*item.name)
+            .chain(["comments"]);
+        header.extend(names.map(|name| text(&format!("{} {name}", problem.name))));
+    }
     sheet.write_record(header)?;
     for student in &book.students {
         let mut row = vec![
@@ -47,6 +72,16 @@ fn write_students(book: &Gradebook, sheet: &mut Sheet) -> csv::Result<()> {
             row.push(result.map_or(String::new(), |r| r.verdict.to_string()));
         }
         row.extend([score(student.total.points), number(student.total.max)]);
+        for result in by_hand.iter().filter_map(|problem| student.on(problem)) {
+            row.extend(result.rubric.iter().map(|item| score(item.score)));
+            row.push(text(
+                &result
+                    .adjusted
+                    .as_ref()
+                    .map(ScoreAdjustment::all_comments)
+                    .unwrap_or_default(),
+            ));
+        }
         sheet.write_record(row)?;
     }
     Ok(())
@@ -86,7 +121,6 @@ fn score(points: Option<f64>) -> String {
 /// Returns a cell that no spreadsheet evaluates as a formula. It is in Unicode NFC, since Excel
 /// draws decomposed Hangul as separate letters.
 pub fn text(raw: &str) -> String {
-    const FORMULA_STARTS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
     let cell: String = printable_lines(raw).nfc().collect();
     if cell.trim_start().starts_with(FORMULA_STARTS) {
         format!("'{cell}")

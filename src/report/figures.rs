@@ -1,12 +1,27 @@
 //! Formats scores, times and other small facts about a result, in the same way for every format.
 
-use crate::model::{CaseResult, CheckerScore, IsolationKind, Seconds, SubmissionResult, Verdict};
+use crate::model::{
+    CaseResult, CheckerScore, IsolationKind, MarkComment, Seconds, SubmissionResult, Verdict,
+};
 use std::fmt;
 
 /// Formats a number with at most two decimals, and without trailing zeros.
 pub fn number(value: f64) -> String {
     // The sum of no numbers is -0, and adding zero turns -0 into 0.
     ((value * 100.0).round() / 100.0 + 0.0).to_string()
+}
+
+/// Returns a comment's text with the points that go with it, as in `Name this constant (-2)`.
+pub fn with_change(comment: &MarkComment) -> String {
+    match comment.change.filter(|&change| change != 0.0) {
+        Some(change) => format!(
+            "{} ({}{})",
+            comment.text,
+            if change > 0.0 { "+" } else { "" },
+            number(change)
+        ),
+        None => comment.text.clone(),
+    }
 }
 
 /// Points out of a maximum. Unknown points are shown as `?`, never as 0.

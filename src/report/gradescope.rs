@@ -101,7 +101,8 @@ fn overview(result: &ResultView) -> Vec<String> {
     }
     if let Some(adjusted) = &result.adjusted {
         let steps = adjusted.steps.iter().map(String::as_str);
-        let said = steps.chain(adjusted.comment.lines());
+        let comments = adjusted.all_comments();
+        let said = steps.chain(comments.lines());
         lines.extend(said.map(|line| format!("  {line}")));
     }
     lines

@@ -110,7 +110,7 @@ fn write_adjusted(book: &Gradebook, out: &mut dyn Write) -> io::Result<()> {
         }
         let (student, problem) = (cell(&result.submission), cell(&result.problem));
         let judged = Score::new(adjusted.judged_score, result.max_score).earned();
-        let (mark, comment) = (Score::of(result).earned(), cell(&adjusted.comment));
+        let (mark, comment) = (Score::of(result).earned(), cell(&adjusted.all_comments()));
         writeln!(
             out,
             "| {student} | {problem} | {judged} | {mark} | {comment} |"

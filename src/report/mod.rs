@@ -21,10 +21,12 @@ mod upload;
 mod verification;
 mod view;
 
-pub use csv::text as spreadsheet_text;
+pub use csv::{FORMULA_STARTS, text as spreadsheet_text};
 pub use figures::{Score, number};
 pub use format::{ReportFormat, Verbosity};
-pub use html::{PAGE_STYLE, ResultSection, feedback_page, feedback_pages, is_feedback_page};
+pub use html::{
+    PAGE_STYLE, ResultSection, SourceListing, feedback_page, feedback_pages, is_feedback_page,
+};
 pub use json::write as write_json;
 pub use schema::ReportJson;
 pub use table::{write_audit, write_difference, write_staff_explanation};

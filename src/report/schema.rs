@@ -42,6 +42,14 @@ fn texts(items: &[impl ToString]) -> Vec<String> {
     items.iter().map(ToString::to_string).collect()
 }
 
+fn line_comments(adjusted: Option<&ScoreAdjustment>) -> Vec<ReportJson<'_, MarkComment>> {
+    let comments = adjusted.into_iter().flat_map(|adjusted| &adjusted.comments);
+    comments
+        .filter(|comment| comment.place().is_some())
+        .map(ReportJson)
+        .collect()
+}
+
 fn millis(time: Duration) -> f64 {
     (time.as_secs_f64() * 1e5).round() / 100.0
 }
@@ -90,7 +98,11 @@ json_object! { result: SubmissionResult =>
     always "score": result.score,
     always "max_score": result.max_score,
     optional "judged_score": result.adjusted.as_ref().map(|a| a.judged_score),
-    optional "comment": result.adjusted.as_ref().map(|a| &a.comment),
+    optional "comment": result.adjusted.as_ref().map(ScoreAdjustment::comment),
+    non_empty "line_comments": line_comments(result.adjusted.as_ref()),
+    non_empty "markers": Vec::from_iter(result.adjusted.iter().flat_map(|a| &a.markers)),
+    non_empty "rubric": list(&result.rubric),
+    optional "code_version": result.code_version.as_ref(),
     optional "steps": result.adjusted.as_ref().map(|a| &a.steps),
     always "message": &result.message,
     optional "cause": result.cause.as_ref().map(|c| c.kind),
@@ -153,7 +165,9 @@ json_object! { view: ResultView<'_> =>
     always "score": view.score.points,
     always "max_score": view.score.max,
     optional "judged_score": view.adjusted.map(|a| a.judged_score),
-    optional "comment": view.adjusted.map(|a| &a.comment),
+    optional "comment": view.adjusted.map(ScoreAdjustment::comment),
+    non_empty "line_comments": line_comments(view.adjusted),
+    non_empty "rubric": list(view.rubric),
     optional "steps": view.adjusted.map(|a| &a.steps),
     always "message": view.message,
     optional "cause": view.cause.map(|c| c.kind),
@@ -193,6 +207,19 @@ impl Serialize for ReportJson<'_, CaseExplanation<'_>> {
         }
         object.end()
     }
+}
+
+json_object! { item: RubricScore =>
+    always "name": &item.name,
+    always "points": item.points,
+    always "score": item.score,
+}
+
+json_object! { comment: MarkComment =>
+    always "file": &comment.file,
+    always "line": comment.line,
+    always "comment": &comment.text,
+    optional "change": comment.change,
 }
 
 json_object! { diff: OutputDiff =>

@@ -8,7 +8,8 @@ use super::figures::{Score, TimeAndMemoryText, award, traits};
 use super::summary;
 use crate::model::{
     Audience, CaseResult, ExpectationCheck, FailureCause, FailureDetail, FaultSource, GroupResult,
-    Hint, OutputDiff, RunStats, ScoreAdjustment, SourceText, SubmissionResult, Verdict, Visibility,
+    Hint, OutputDiff, RubricScore, RunStats, ScoreAdjustment, SourceText, SubmissionResult,
+    Verdict, Visibility,
 };
 
 /// This text is shown instead of the message of a broken checker, because that message may quote
@@ -30,6 +31,9 @@ pub struct ResultView<'a> {
     pub traits: String,
     pub expected: Option<&'a ExpectationCheck>,
     pub adjusted: Option<&'a ScoreAdjustment>,
+    pub rubric: &'a [RubricScore],
+    /// Who has marked it. This is empty for students.
+    pub markers: Vec<&'a str>,
     pub cause: Option<&'a FailureCause>,
     pub message: &'a str,
     pub notes: &'a [String],
@@ -93,6 +97,13 @@ impl<'a> ResultView<'a> {
             traits: traits(result),
             expected: result.expected.as_ref(),
             adjusted: result.adjusted.as_ref(),
+            rubric: &result.rubric,
+            markers: (result
+                .adjusted
+                .iter()
+                .filter(|_| audience == Audience::Staff))
+            .flat_map(|it| it.markers.iter().map(String::as_str))
+            .collect(),
             cause: result.cause.as_ref(),
             message: if is_secret {
                 PROBLEM_AT_FAULT

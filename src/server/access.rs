@@ -2,6 +2,7 @@
 //! through this file.
 
 use super::error::{HttpError, Result};
+use super::marking::student::StudentMarks;
 use super::state::{ServedProblem, ServerState};
 use crate::model::Audience;
 use crate::server_data::{
@@ -127,6 +128,20 @@ impl Viewer {
             (question.account, question.submission) = (None, None);
         }
         Ok(questions)
+    }
+
+    /// Returns what markers have decided about the work of `owner`. A student sees that only for their own
+    /// work, and only once the marks are published.
+    pub fn hand_marks(
+        &self,
+        state: &ServerState,
+        problem: &ServedProblem,
+        owner: Account,
+    ) -> Result<Option<StudentMarks>> {
+        match self.is_staff() || owner.id == self.account.id && state.rules.settings.is_published {
+            true => StudentMarks::read(state, problem, &problem.marks(state)?, owner),
+            false => Ok(None),
+        }
     }
 
     pub fn has_scoreboard(&self, state: &ServerState) -> bool {

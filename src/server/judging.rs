@@ -6,7 +6,7 @@ use super::problem::LoadedProblem;
 use super::shown_result::shows_case;
 use super::state::{JudgingProgress, Server, ServerState};
 use crate::classroom::{
-    DownloadReader, DownloadScope, Lateness, Student, StudentWork, WorkByProblem,
+    DownloadReader, DownloadScope, Lateness, ProblemUpload, Student, StudentWork, WorkByProblem,
 };
 use crate::engine::{
     CaseStopPolicy, Priority, Submission, Task, TaskCachePolicy, TaskEvent, TaskResult,
@@ -15,11 +15,12 @@ use crate::model::{Fault, FaultSource, Verdict, join_list};
 use crate::problem::LanguageChoice;
 use crate::queue::TaskSource;
 use crate::server_data::{
-    AccountId, DataError, Outcome, Ranking, ResultSlot, ResultStage, ResultSummary,
-    StoredSubmission, SubmissionId, Time,
+    AccountId, DataError, DecisionSubject, DecisionValue, Outcome, Ranking, ResultSlot,
+    ResultStage, ResultSummary, StoredSubmission, SubmissionId, Time,
 };
 use std::collections::HashMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
 use std::sync::{Arc, PoisonError};
 use std::time::Duration;
 use tempfile::TempDir;
@@ -35,6 +36,8 @@ struct JudgingJob {
     problem: Arc<LoadedProblem>,
     /// Set if the job uses the account's turn in the waiting line.
     turn: Option<AccountId>,
+    /// The file that a marker has chosen as the program.
+    chosen_file: Option<String>,
     coverage: CaseStopPolicy,
     reuse: TaskCachePolicy,
     /// What the submitter may see while the job runs, or `None` if it is a rejudge.
@@ -73,6 +76,23 @@ fn slot_to_judge(
     Ok(slots.first().copied())
 }
 
+fn chosen_file(
+    state: &ServerState,
+    submission: &StoredSubmission,
+) -> Result<Option<String>, DataError> {
+    let key = submission.decision_key(DecisionSubject::File);
+    Ok(
+        match state
+            .database
+            .current_decision(submission.problem, &key)?
+            .and_then(|it| it.value)
+        {
+            Some(DecisionValue::File(name)) => Some(name),
+            _ => None,
+        },
+    )
+}
+
 /// Returns `None` if the submission needs no judging now.
 fn start_job(
     state: &mut ServerState,
@@ -108,6 +128,7 @@ fn start_job(
     let verdicts = vec![None; problem.problem.spec.cases.len()];
     state.running.insert(id, JudgingProgress { slot, verdicts });
     Ok(Some(JudgingJob {
+        chosen_file: chosen_file(state, &submission)?,
         submission,
         problem,
         turn,
@@ -147,6 +168,28 @@ fn take_job(server: &Server, state: &mut ServerState, priority: Priority) -> Opt
     }
 }
 
+/// Writes a submission's files into `temp_dir`, with its zip files unpacked, and lists them.
+pub fn unpack(
+    server: &Server,
+    submission: &StoredSubmission,
+    problem: &LoadedProblem,
+    temp_dir: &Path,
+) -> Result<ProblemUpload, DataError> {
+    let (problems, encoding) = (
+        std::slice::from_ref(&problem.problem),
+        server.session.settings.overrides.build.encoding,
+    );
+    let reader = DownloadReader {
+        scope: DownloadScope::OneStudent,
+        problems,
+        encoding,
+        roster: None,
+        adjust: &[],
+        temp_dir,
+    };
+    submission.unpack(&server.directory, &reader, 0, Lateness::OnTime)
+}
+
 /// Finds the program among the submitted files, in the same way as `grade`.
 fn prepare(server: &Server, job: &JudgingJob) -> Result<PreparedJob, Fault> {
     let (settings, loaded) = (&server.session.settings, &job.problem);
@@ -154,17 +197,7 @@ fn prepare(server: &Server, job: &JudgingJob) -> Result<PreparedJob, Fault> {
         server.session.engine.new_temp_dir()?,
         std::slice::from_ref(&loaded.problem),
     );
-    let reader = DownloadReader {
-        scope: DownloadScope::OneStudent,
-        problems,
-        encoding: settings.overrides.build.encoding,
-        roster: None,
-        adjust: None,
-        temp_dir: folder.path(),
-    };
-    let upload = job
-        .submission
-        .unpack(&server.directory, &reader, 0, Lateness::OnTime);
+    let upload = unpack(server, &job.submission, loaded, folder.path());
     // The label is part of the task, so a queue never takes two submissions for the same task.
     let mut student = Student {
         label: format!("submission {}", job.submission.id),
@@ -174,6 +207,10 @@ fn prepare(server: &Server, job: &JudgingJob) -> Result<PreparedJob, Fault> {
         0,
         upload.map_err(|error| Fault::Machine(error.to_string()))?,
     );
+    student.adjustments.entry(0).or_default().file = job
+        .chosen_file
+        .as_ref()
+        .map(|name| format!("{}/{name}", job.submission.folder_name()));
     let (sources, choice) = match WorkByProblem::new(&student, problems, &LanguageChoice::default())
         .work
         .remove(0)
@@ -218,7 +255,7 @@ fn prepare_safely(server: &Server, job: &JudgingJob) -> Result<PreparedJob, Faul
         .unwrap_or_else(|_| Err(Fault::after_panic()))
 }
 
-/// Stores the result, unless staff have replaced the job's copy of the problem meanwhile.
+/// Stores the result, unless staff have meanwhile changed the problem, the ranking or the chosen file.
 fn store_result(
     state: &ServerState,
     job: &JudgingJob,
@@ -232,6 +269,7 @@ fn store_result(
         {
             return Ok(());
         }
+        _ if chosen_file(state, &job.submission)? != job.chosen_file => return Ok(()),
         Some(served) if is_own(&served.loaded) => ResultSlot::InForce,
         Some(served) if served.rejudge.as_ref().is_some_and(is_own) => ResultSlot::Rejudge,
         _ => return Ok(()),
@@ -239,7 +277,7 @@ fn store_result(
     let partial = ResultStage::ALL.map(|stage| job.problem.partial_outcome(&result, stage));
     let mut result = result.into_report("", &job.problem.problem.spec);
     result.program.notes.extend(choice);
-    if result.fault == Some(FaultSource::Submission) {
+    if result.fault == Some(FaultSource::Submission) && job.submission.origin.is_none() {
         result.message += &format!("\n{ADVICE}");
     }
     let summary = ResultSummary {
@@ -275,6 +313,7 @@ fn finish(server: &Server, job: JudgingJob, result: TaskResult, choice: Option<S
         .and_then(|()| slot_to_judge(&state, &job.submission));
     state.running.remove(id);
     state.cells.remove(account);
+    state.results_revision += 1;
     if let Some(account) = job.turn {
         state.waiting.end_turn(account);
         state.latest_waits.push_front(Time::now().since(*time));

@@ -7,10 +7,13 @@
 mod access;
 mod api;
 mod changes;
+mod class_report;
 mod error;
 mod http;
+mod import;
 mod judging;
 mod limits;
+mod marking;
 mod pages;
 mod problem;
 mod rejudge;

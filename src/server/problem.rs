@@ -173,6 +173,10 @@ impl LoadedProblem {
         &self.problem.spec.name
     }
 
+    pub fn marking_url(&self) -> String {
+        format!("/staff/marking/{}", url_encoded(self.name()))
+    }
+
     pub fn title(&self) -> &str {
         self.problem.title.as_deref().unwrap_or(self.name())
     }

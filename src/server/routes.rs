@@ -2,7 +2,8 @@
 
 use super::api;
 use super::pages::{
-    accounts, home, problem, questions, rejudge, reports, scoreboard, settings, staff, submissions,
+    accounts, home, mark_one, marking, problem, questions, rejudge, reports, scoreboard, settings,
+    staff, submissions,
 };
 use super::request::Endpoint::*;
 use super::request::Route;
@@ -16,6 +17,7 @@ const POST: Method = Method::POST;
 pub const ROUTES: &[Route] = &[
     (GET, "/site.css", Asset("text/css; charset=utf-8", &[PAGE_STYLE, include_str!("assets/site.css")])),
     (GET, "/site.js", Asset("text/javascript; charset=utf-8", &[include_str!("assets/site.js")])),
+    (GET, "/marking.js", Asset("text/javascript; charset=utf-8", &[include_str!("assets/marking.js")])),
     (GET, "/sign-in", SignInPage),
     (POST, "/sign-in", SignIn),
     (POST, "/sign-out", SignOut),
@@ -45,6 +47,10 @@ pub const ROUTES: &[Route] = &[
     (POST, "/staff/accounts/{id}", Staff(accounts::change)),
     (GET, "/staff/problems/{problem}", Staff(rejudge::show)),
     (POST, "/staff/problems/{problem}", Staff(rejudge::change)),
+    (GET, "/staff/marking", Staff(marking::first_problem)),
+    (GET, "/staff/marking/{problem}", Staff(marking::show)),
+    (POST, "/staff/marking/{problem}", Staff(marking::act)),
+    (GET, "/staff/marking/{problem}/{id}", Staff(mark_one::show)),
     (GET, "/staff/reports/{format}", Staff(reports::download)),
 
     (GET, "/api/v1/problems", SignedIn(api::problems)),

@@ -140,8 +140,12 @@ impl ShownResult {
         let rules = viewer.counting(state, submission.account, problem.id);
         let outcome = rules.outcome(&summary);
         (result.verdict, result.score) = (outcome.verdict, outcome.score);
+        let mut marks = None;
         if let Some(owner) = state.database.account(submission.account)? {
-            (result.submission, result.student_id) = (owner.name, owner.student_id);
+            (result.submission, result.student_id) = (owner.name.clone(), owner.student_id.clone());
+            marks = viewer
+                .hand_marks(state, problem, owner)?
+                .filter(|marks| marks.submission.id == submission.id);
         }
         let mut shown = Self {
             result,
@@ -152,12 +156,16 @@ impl ShownResult {
             shown.remove_secrets(&problem.loaded);
         }
         let lateness = rules.lateness(&submission.attempt());
-        adjust_score(
-            &mut shown.result,
-            (lateness, lateness),
-            &GradeAdjustment::default(),
-            rules.penalty,
-        );
+        match marks {
+            Some(marks) => marks.apply_to(&mut shown.result),
+            None => adjust_score(
+                &mut shown.result,
+                (lateness, lateness),
+                &GradeAdjustment::default(),
+                &[],
+                rules.penalty,
+            ),
+        }
         Ok(Some(shown))
     }
 

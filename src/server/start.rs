@@ -2,6 +2,7 @@
 
 use super::changes::ChangeFeed;
 use super::http::PublicUrl;
+use super::import::import;
 use super::problem::{LoadedProblem, load_problems, store_copy};
 use super::state::{ServedProblem, Server, ServerState};
 use crate::classroom::{DownloadReader, DownloadScope};
@@ -23,6 +24,8 @@ pub struct ServeOptions {
     pub default_paths: Vec<PathBuf>,
     pub data: PathBuf,
     pub roster: Option<PathBuf>,
+    /// A download to import.
+    pub submissions: Option<PathBuf>,
     pub listen: String,
     pub public_url: Option<PublicUrl>,
     /// The name and the text of each setting that was given as a flag.
@@ -167,7 +170,7 @@ fn add_accounts(
         problems: &[],
         encoding,
         roster,
-        adjust: None,
+        adjust: &[],
         temp_dir: session.engine.scratch(),
     };
     let Some((path, read)) = roster.zip(
@@ -215,6 +218,8 @@ pub fn start(
         capacity: Ok(session.engine.workers()),
         latest_waits: Default::default(),
         alerts: Default::default(),
+        results_revision: 0,
+        markers: Default::default(),
     };
     apply_flags(&mut state, &options.settings)?;
     state.problems = served_problems(session, &directory, &state.database, options)?;
@@ -224,6 +229,17 @@ pub fn start(
         &state.database,
         options.roster.as_deref(),
     )?;
+    if let Some(download) = &options.submissions {
+        let added = import(session, &directory, &state, download)?;
+        notice(
+            session,
+            &format!(
+                "imported {} from {}",
+                pluralize(added, "new submission"),
+                download.display()
+            ),
+        );
+    }
     state.queue_unjudged()?;
     state.waiting.add_background(
         state
@@ -255,6 +271,7 @@ pub fn start(
         changes: ChangeFeed::new(),
         work_arrived: Default::default(),
         long_job: Default::default(),
+        findings: Default::default(),
         state: state.into(),
     })
 }

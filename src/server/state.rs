@@ -1,6 +1,8 @@
 //! What all the threads of a running server share.
 
 use super::changes::{ChangeFeed, ChangeTopic};
+use super::marking::findings::MarkingFindings;
+use super::marking::presence::MarkerPresence;
 use super::problem::LoadedProblem;
 use super::waiting::WaitingLine;
 use crate::model::Verdict;
@@ -27,6 +29,7 @@ pub struct Server {
     pub work_arrived: Condvar,
     /// Held while staff reload a problem or make a report, so that one of those runs at a time.
     pub long_job: Mutex<()>,
+    pub findings: Mutex<Option<Arc<MarkingFindings>>>,
     pub state: Mutex<ServerState>,
 }
 
@@ -65,6 +68,9 @@ pub struct ServerState {
     pub latest_waits: VecDeque<Duration>,
     /// The latest errors of the server itself, for staff.
     pub alerts: VecDeque<(Time, String)>,
+    /// Grows whenever something changes that `Server::findings` was computed from.
+    pub results_revision: u64,
+    pub markers: MarkerPresence,
 }
 
 impl Server {
@@ -88,6 +94,7 @@ impl Server {
     /// Forgets what was computed from the rules or from many results, and updates every open page.
     pub fn after_general_change(&self, state: &mut ServerState) {
         state.cells.clear();
+        state.results_revision += 1;
         self.work_arrived.notify_all();
         self.changes.announce(ChangeTopic::Everyone);
     }

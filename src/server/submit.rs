@@ -6,6 +6,7 @@ use super::error::{HttpError, Result};
 use super::limits::{MAX_STORED_BYTES, MAX_STORED_SUBMISSIONS, MAX_WAITING_SUBMISSIONS};
 use super::request::{Request, UploadedFile};
 use super::state::{ServedProblem, Server, ServerState};
+use crate::classroom::code_version;
 use crate::language::Language;
 use crate::model::{Bytes, join_list, pluralize};
 use crate::server_data::{ResultSlot, StoredFile, StoredSubmission, SubmissionId};
@@ -151,18 +152,21 @@ pub fn submit(request: &Request, viewer: &Viewer) -> Result<SubmissionId> {
 
     let store = |file: UploadedFile| {
         Ok(StoredFile {
+            download_path: None,
             digest: server.directory.store_file(&file.path)?,
             name: file.name,
             size: file.size,
         })
     };
-    let files = uploaded.into_iter().map(store).collect::<Result<_>>()?;
+    let files: Vec<_> = uploaded.into_iter().map(store).collect::<Result<_>>()?;
     let new = StoredSubmission {
         id: SubmissionId::default(),
         account,
         problem,
         time: viewer.now,
         language,
+        code_version: code_version(files.iter().map(|file| file.digest)),
+        origin: None,
         files,
         summary: None,
     };

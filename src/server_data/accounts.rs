@@ -1,8 +1,8 @@
 //! Accounts, and the sessions of those who have signed in.
 
-use super::codes::{IssuedCode, Secret};
 use super::database::{AccountId, Database};
 use super::error::{DataError, Result};
+use super::secret::Secret;
 use super::time::Time;
 use crate::classroom::RosterRow;
 use crate::model::printable;
@@ -39,6 +39,12 @@ pub struct Account {
     pub roster_key: String,
     pub is_disabled: bool,
     pub answers_read_at: Time,
+}
+
+/// An account with its new code, which cannot be read from the database later.
+pub struct IssuedCode {
+    pub account: Account,
+    pub code: Secret,
 }
 
 impl Account {
@@ -80,10 +86,7 @@ fn roster_key(row: &RosterRow) -> &str {
 
 /// Returns each roster row's account, if it has one. They are matched by an ID or a login. A name is
 /// enough only if nobody else has it, and either the account or the row has no ID.
-pub(super) fn match_roster<'a>(
-    rows: &[RosterRow],
-    accounts: &'a [Account],
-) -> Vec<Option<&'a Account>> {
+pub fn match_roster<'a>(rows: &[RosterRow], accounts: &'a [Account]) -> Vec<Option<&'a Account>> {
     let students = || accounts.iter().filter(|account| !account.is_staff());
     let by_key =
         HashMap::<_, _>::from_iter(students().map(|account| (&*account.roster_key, account)));

@@ -4,6 +4,7 @@ use super::accounts::{Account, match_roster};
 use super::database::Database;
 use super::directory::DataDirectory;
 use super::error::{DataError, Result};
+use super::hand_marks::adjust_sheet;
 use super::results::{ResultSlot, ResultStage};
 use super::rules::CourseRules;
 use super::settings::ServerSettings;
@@ -17,7 +18,7 @@ use crate::problem::Problem;
 use encoding_rs::Encoding;
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// The roster that the server was last given. The sheets for Canvas and Moodle are made from it.
 #[derive(Serialize, Deserialize)]
@@ -38,6 +39,8 @@ struct GradedSubmission {
 /// go on while the files are read.
 pub struct ClassRecords {
     pub settings: ServerSettings,
+    /// The markers' decisions, as an `--adjust` sheet.
+    pub decisions: Vec<u8>,
     accounts: Vec<Account>,
     /// The submissions of each of `accounts`.
     graded: Vec<Vec<GradedSubmission>>,
@@ -61,10 +64,42 @@ impl Database {
         )
     }
 
-    pub fn has_roster(&self) -> Result<bool> {
-        Ok(self.setting::<Option<StoredRoster>>("roster")?.is_some())
+    /// Returns the path and the encoding of the stored roster.
+    pub fn roster(
+        &self,
+        directory: &DataDirectory,
+    ) -> Result<Option<(PathBuf, &'static Encoding)>> {
+        Ok(self
+            .setting::<Option<StoredRoster>>("roster")?
+            .map(|it| (directory.file(it.digest), it.encoding)))
+    }
+
+    /// Returns the warnings from the last import that staff have not dismissed, each with its subject.
+    pub fn import_notices(&self) -> Result<Vec<(String, String)>> {
+        let (mut notices, dismissed): (Vec<(String, String)>, _) =
+            (self.setting("import notices")?, self.dismissed()?);
+        notices.retain(|(subject, reason)| {
+            !dismissed.contains(&Digest::of(&format!("{subject}: {reason}")))
+        });
+        Ok(notices)
+    }
+
+    pub fn set_import_notices(&self, notices: &[(String, String)]) -> Result<()> {
+        self.set_setting("import notices", &notices)
+    }
+
+    /// Returns the digests of the texts of the "Needs you" items that staff have dismissed.
+    pub fn dismissed(&self) -> Result<Vec<Digest>> {
+        self.setting("dismissed")
+    }
+
+    pub fn set_dismissed(&self, dismissed: &[Digest]) -> Result<()> {
+        self.set_setting("dismissed", &dismissed)
     }
 }
+
+/// The graded submissions, by the student's label and the index of the problem.
+pub type SubmissionsByStudent = HashMap<(String, usize), StoredSubmission>;
 
 impl ClassRecords {
     /// Finds the submission that counts for each student on each of `problems`.
@@ -89,10 +124,15 @@ impl ClassRecords {
         let ids: Vec<_> = problems.iter().map(id_of).collect::<Result<_>>()?;
         let mut records = Self {
             settings: rules.settings.clone(),
+            decisions: Vec::new(),
             accounts: Vec::new(),
             graded: Vec::new(),
             roster: database.setting("roster")?,
-            notices: Vec::new(),
+            notices: database
+                .import_notices()?
+                .into_iter()
+                .map(|(subject, reason)| DownloadWarning::urgent(subject, reason))
+                .collect(),
         };
         for account in database
             .accounts()?
@@ -103,11 +143,7 @@ impl ClassRecords {
             for (problem, &id) in ids.iter().enumerate() {
                 let counting = rules.counting(account.id, id, ResultStage::Published);
                 let attempts = database.attempts(account.id, id, ResultSlot::InForce)?;
-                // If no attempt counts, the last one is graded, so that the student is not shown as absent.
-                let chosen = counting
-                    .counted(&attempts)
-                    .map(|counted| counted.id)
-                    .or(attempts.last().map(|last| last.id));
+                let chosen = counting.graded(&attempts).map(|attempt| attempt.id);
                 for attempt in &attempts {
                     if Some(attempt.id) == chosen {
                         let lateness = counting.lateness(attempt);
@@ -140,6 +176,11 @@ impl ClassRecords {
                 records.graded.push(graded);
             }
         }
+        records.decisions = adjust_sheet(
+            database,
+            ids.iter().copied().zip(problems),
+            &records.accounts,
+        )?;
         Ok(records)
     }
 
@@ -163,7 +204,7 @@ impl ClassRecords {
         self,
         directory: &DataDirectory,
         reader: &DownloadReader,
-    ) -> Result<(ClassDownload, HashMap<(String, usize), StoredSubmission>)> {
+    ) -> Result<(ClassDownload, SubmissionsByStudent)> {
         let (rows, sheet) = self
             .roster(directory, reader)?
             .map(|it| (it.rows, it.sheet))
@@ -195,6 +236,14 @@ impl ClassRecords {
                 lateness,
             } in graded
             {
+                if let Some(origin) = &submission.origin {
+                    (student.submitted.submitter, student.platform_id) = (
+                        origin.submitter.clone(),
+                        origin.platform_id.clone().or(student.platform_id),
+                    );
+                    (student.is_in_team, student.has_unknown_teammates) =
+                        (origin.is_in_team, origin.has_unknown_teammates);
+                }
                 student.add_upload(
                     *problem,
                     submission.unpack(directory, reader, *problem, *lateness)?,

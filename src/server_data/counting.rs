@@ -15,6 +15,8 @@ pub struct Attempt {
     pub time: Time,
     /// `None` until the attempt has been judged.
     pub summary: Option<ResultSummary>,
+    /// Set if the attempt was imported from a download, which says how late it is.
+    pub imported: Option<Lateness>,
 }
 
 impl Attempt {
@@ -50,6 +52,7 @@ pub struct CountedAttempt {
 impl CountingRules {
     pub fn lateness(&self, attempt: &Attempt) -> Lateness {
         match self.closes.filter(|closes| attempt.time > *closes) {
+            _ if let Some(lateness) = attempt.imported => lateness,
             Some(closes) => Lateness::Days(
                 attempt
                     .time
@@ -94,8 +97,23 @@ impl CountingRules {
         })
     }
 
+    /// Returns the attempt that is graded and marked. If none counts, that is the last one, so that the
+    /// student is not shown as absent.
+    pub fn graded<'a>(&self, attempts: &'a [Attempt]) -> Option<&'a Attempt> {
+        let counted = self.counted(attempts).map(|counted| counted.id);
+        attempts
+            .iter()
+            .find(|attempt| Some(attempt.id) == counted)
+            .or(attempts.last())
+    }
+
     /// `attempts` must be in the order of their arrival.
     pub fn counted(&self, attempts: &[Attempt]) -> Option<CountedAttempt> {
+        // A download holds the work that counts on its platform, so it replaces all that came before it.
+        let attempts = &attempts[attempts
+            .iter()
+            .rposition(|attempt| attempt.imported.is_some())
+            .unwrap_or(0)..];
         let is_accepted = |attempt: &CountedAttempt| attempt.verdict == Verdict::Accepted;
         let replaces = |new: &CountedAttempt, old: &CountedAttempt| match self.ranking {
             Ranking::Icpc => !is_accepted(old),
@@ -137,6 +155,7 @@ pub(super) mod tests {
                 id: SubmissionId(id),
                 time: Time((parts[0].parse::<f64>().unwrap() * 60_000.0) as i64),
                 summary,
+                imported: None,
             }
         };
         text.split_whitespace().zip(1..).map(attempt).collect()

@@ -53,7 +53,7 @@ macro_rules! row_ids {
 }
 
 stored_as_integer!(Time);
-row_ids!(AccountId ProblemId SubmissionId QuestionId);
+row_ids!(AccountId ProblemId SubmissionId QuestionId DecisionId);
 
 /// Stores a value as JSON text.
 pub(super) struct Json<T>(pub T);

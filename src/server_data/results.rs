@@ -109,6 +109,12 @@ impl Database {
             .map(drop)
     }
 
+    /// Removes both results of a submission, so that it is judged again.
+    pub fn remove_results(&self, id: SubmissionId) -> Result<()> {
+        self.execute("DELETE FROM results WHERE submission = ?", [id])
+            .map(drop)
+    }
+
     /// Removes each JE in force that is the fault of the machine or the problem.
     pub fn remove_judge_errors(&self) -> Result<()> {
         self.execute(

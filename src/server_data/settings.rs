@@ -49,6 +49,8 @@ pub struct ServerSettings {
     /// The most attempts that one student has on one problem.
     pub max_attempts: Option<u32>,
     pub is_published: bool,
+    /// Whether the marking pages show a made-up name in place of each student's own.
+    pub hides_names: bool,
 }
 
 fn optional<T: FromStr<Err = String>>(text: &str) -> Result<Option<T>, String> {
@@ -57,7 +59,7 @@ fn optional<T: FromStr<Err = String>>(text: &str) -> Result<Option<T>, String> {
 
 impl ServerSettings {
     /// The names under which the flags and the settings page give the values.
-    pub const NAMES: [&str; 11] = [
+    pub const NAMES: [&str; 12] = [
         "title",
         "opens",
         "closes",
@@ -69,6 +71,7 @@ impl ServerSettings {
         "late-penalty",
         "max-attempts",
         "published",
+        "hide-names",
     ];
 
     /// Changes the setting `name` to the value that a person has typed. An empty text switches it off.
@@ -110,6 +113,7 @@ impl ServerSettings {
                 self.max_attempts = is_on.then(count).transpose()?;
             }
             "published" => self.is_published = is_on,
+            "hide-names" => self.hides_names = is_on,
             _ => return Err("there is no such setting".into()),
         }
         Ok(())
@@ -133,6 +137,7 @@ impl ServerSettings {
             "late-penalty" => self.late_penalty.map(|penalty| penalty.to_string()),
             "max-attempts" => self.max_attempts.map(|count| count.to_string()),
             "published" => switch(self.is_published),
+            "hide-names" => switch(self.hides_names),
             _ => None,
         };
         text.unwrap_or_default()
@@ -185,6 +190,7 @@ mod tests {
             "on",
             "2.5%/day",
             "3",
+            "on",
             "on",
         ];
         for (name, value) in ServerSettings::NAMES.into_iter().zip(values) {

@@ -111,7 +111,7 @@ impl Fixture {
             problems: &problems,
             encoding: self.encoding,
             roster: self.roster.as_deref(),
-            adjust: None,
+            adjust: &[],
             scope: crate::classroom::DownloadScope::Class,
             temp_dir: &scratch.canonicalize().unwrap(),
         };

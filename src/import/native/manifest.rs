@@ -35,6 +35,7 @@ pub struct Manifest {
     pub suite: Option<Spanned<TomlSuite>>,
     pub case: Vec<TomlCase>,
     pub group: Vec<TomlGroup>,
+    pub rubric: Vec<TomlRubricItem>,
     pub generate: Vec<TomlGenerate>,
     pub languages: BTreeMap<Spanned<String>, LanguageConfig>,
 }
@@ -84,6 +85,15 @@ pub struct TomlSuite {
     pub tests: Spanned<String>,
     /// A file that lists the tests. A handout has one, because it has no reference to run them on.
     pub list: Option<Spanned<String>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct TomlRubricItem {
+    pub name: Spanned<String>,
+    pub points: Spanned<f64>,
+    #[serde(default)]
+    pub description: String,
 }
 
 /// A file name for one language, or a table of file names by language.

@@ -9,6 +9,7 @@ mod layout;
 mod manifest;
 mod pairing;
 mod reader;
+mod rubric;
 mod short_layout;
 mod submission;
 mod suite;

@@ -8,7 +8,7 @@ use super::layout::{AllowedCaseLayouts, is_input};
 use super::manifest::{Manifest, TomlCase, TomlCaseCompare};
 use super::pairing::InputAnswerPairs;
 use super::suite::{SuiteReader, TestDiscovery};
-use super::{groups, submission};
+use super::{groups, rubric, submission};
 use crate::import::values::{check_file_name, jury_program, program};
 use crate::import::{conflicts, examples, statement, walk};
 use crate::language::Language;
@@ -67,6 +67,7 @@ impl ManifestReader<'_> {
         problem.statement = document.check(&manifest.statement, |name| {
             statement::check(in_problem(self.data.root, name)?)
         })?;
+        problem.rubric = rubric::read(&manifest.rubric, document)?;
         examples::read(problem);
         problem.spec.io.normalize = manifest.io.normalize.unwrap_or(true);
         problem.spec.io.input = document.check(&manifest.io.input, |name| check_file_name(name))?;

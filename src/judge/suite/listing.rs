@@ -2,7 +2,8 @@
 
 use super::events::TestOutcome;
 use super::process::{TestEnding, TestRecord};
-use super::{SuiteJudge, verdict};
+use super::run::SuiteJudge;
+use super::verdict;
 use crate::model::Fault;
 use crate::problem::{Case, DiscoveredTest};
 use std::collections::{BTreeMap, HashMap};

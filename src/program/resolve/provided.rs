@@ -4,7 +4,8 @@ use super::decode::{self, ProgramSizeQuota, with_constants};
 use super::outline::{common_folder, file_name, starts_by_itself};
 use super::selection::DetectedProgram;
 use super::staged_source::{BuildSourceFile, SourceRole};
-use super::{driver, make, suite, symbols};
+use super::suite::{is_framework_file, of as suite_of};
+use super::{driver, make, symbols};
 use crate::language::{LanguageConfig, StudentMainHandling, describe_file, is_header};
 use crate::model::Fault;
 use crate::problem::{ProblemSpec, ProgramRole, ProgramSources};
@@ -36,7 +37,7 @@ impl<'a> ProvidedFiles<'a> {
         let entry = spec.rules.entries.get(&selection.language);
         let save_as = spec.rules.save_as.get(&selection.language);
         let save_as = save_as.filter(|_| sources.role != ProgramRole::Jury);
-        let suite = suite::of(sources, spec);
+        let suite = suite_of(sources, spec);
         let mut provided = Self {
             code: Vec::new(),
             data: Vec::new(),
@@ -56,7 +57,7 @@ impl<'a> ProvidedFiles<'a> {
             let is_code = config.has_extension_of(&name)
                 || config.is_c_or_cpp()
                     && (is_header(&name) || suite.is_some() && describe_file(&name).is_c_or_cpp());
-            if !is_code || suite.is_some() && suite::is_framework_file(&name) {
+            if !is_code || suite.is_some() && is_framework_file(&name) {
                 provided.data.push((&file.name, bytes));
                 continue;
             }

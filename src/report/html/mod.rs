@@ -10,6 +10,7 @@ mod views;
 
 pub use feedback::{feedback_page, feedback_pages, is_feedback_page};
 pub use results::ResultSection;
+pub use source::SourceListing;
 
 use crate::model::{Report, ReportKind};
 use askama::Template;

@@ -3,7 +3,7 @@
 use super::source::SourceListing;
 use crate::model::{Audience, DiffSide, Report, Warning};
 use crate::report::failures::group_by_cause;
-use crate::report::figures::Score;
+use crate::report::figures::{Score, with_change};
 use crate::report::view::{CaseView, ResultView};
 use askama::Template;
 use std::collections::HashSet;

@@ -16,7 +16,7 @@ pub fn write(report: &Report, verbose: bool, out: &mut dyn Write) -> io::Result<
         let (student, problem) = (&result.submission, &result.problem);
         Some(format!(
             "{student}, {problem}: {before} -> {after}  {}",
-            adjusted.comment
+            adjusted.all_comments()
         ))
     });
     write_list("Adjusted or penalised", adjusted.collect(), shown, out)?;

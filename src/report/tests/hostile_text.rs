@@ -4,8 +4,8 @@
 use super::*;
 use crate::{
     model::{
-        AttentionItem, CasePreview, DuplicateGroup, FilePreview, GroupResult, ScoreAdjustment,
-        ScoreChange, SourceText,
+        AttentionItem, CasePreview, DuplicateGroup, FilePreview, GroupResult, MarkComment,
+        RubricScore, ScoreAdjustment, ScoreChange, SourceText,
     },
     report::feedback_pages,
 };
@@ -52,10 +52,24 @@ fn report_of(text: &str) -> Report {
     let result = SubmissionResult {
         student_id: some(),
         adjusted: Some(ScoreAdjustment {
-            judged_score: None,
-            comment: text.into(),
+            judged_score: Some(1.0),
+            comments: [None, some()]
+                .map(|file| MarkComment {
+                    text: text.into(),
+                    change: Some(-1.0),
+                    line: file.as_ref().map(|_| 1),
+                    file,
+                })
+                .into(),
+            markers: [text.into()].into(),
             steps: vec![text.into()],
         }),
+        rubric: vec![RubricScore {
+            name: text.into(),
+            points: 2.0,
+            description: text.into(),
+            score: Some(1.0),
+        }],
         message: text.into(),
         groups: vec![GroupResult {
             name: text.into(),

@@ -5,7 +5,7 @@ const RETRY_MS = 2000;
 const SOON_MS = 5 * 60_000;
 // Countdowns follow the server's clock, since the clock of this computer may be wrong.
 const clockOffset = Number(document.body.dataset.rendered) - Date.now();
-const byId = (id) => document.getElementById(id);
+export const byId = (id) => document.getElementById(id);
 const parse = (html) => new DOMParser().parseFromString(html, "text/html");
 
 // When the server made what the page now shows.
@@ -15,12 +15,12 @@ const received = new Map([...document.querySelectorAll("[data-live]")].map((part
 
 function isBeingEdited(part) {
   const isEdited = (field) => field.value !== field.defaultValue || field === document.activeElement;
-  return part.matches("[aria-busy=true]") || [...part.querySelectorAll("textarea")].some(isEdited);
+  return part.matches("[aria-busy=true], :has([aria-busy=true])") || [...part.querySelectorAll("textarea, input:not([type=hidden])")].some(isEdited);
 }
 
 // Replaces a part's content, and keeps the keyboard's focus on the same control.
 function replace(part, fresh) {
-  const controls = () => [...part.querySelectorAll("a, button, summary, [tabindex]")];
+  const controls = () => [...part.querySelectorAll("a, button, select, summary, [tabindex]")];
   const nameOf = (control) => `${control.tagName} ${control.href ?? control.value ?? control.textContent}`;
   const focused = controls().find((control) => control === document.activeElement);
   const scrolled = part.querySelector(".scroll")?.scrollLeft;
@@ -39,6 +39,7 @@ function show(page) {
     if (fresh && fresh.innerHTML !== received.get(part.id) && !isBeingEdited(part)) replace(part, fresh);
   }
   showTimeLeft();
+  document.dispatchEvent(new Event("updated"));
 }
 
 function showSignedOut() {
@@ -49,7 +50,7 @@ function showSignedOut() {
 
 let isRefreshing = false;
 let isOutOfDate = false;
-async function refresh() {
+export async function refresh() {
   isOutOfDate = true;
   if (isRefreshing) return;
   isRefreshing = true;
@@ -165,6 +166,8 @@ document.addEventListener("submit", async (event) => {
 });
 
 document.addEventListener("visibilitychange", listen);
+// A part is not replaced while one of its fields has the focus, so it may have missed an update.
+document.addEventListener("focusout", (event) => event.target.matches("[data-live] :is(input, textarea)") && setTimeout(refresh, 300));
 setInterval(() => showTimeLeft() && !document.hidden && byId("signed-out").hidden && refresh(), 1000);
 showTimeLeft();
 listen();

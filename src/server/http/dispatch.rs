@@ -220,7 +220,10 @@ async fn respond(site: Arc<Site>, endpoint: Result<Endpoint>, http: HttpRequest)
     };
     if let Some(cause) = outcome.as_ref().err().and_then(|error| error.cause.clone()) {
         let _ = site
-            .blocking(move |site| Ok(site.server.alert(format!("a request has failed: {cause}"))))
+            .blocking(move |site| {
+                site.server.alert(format!("a request has failed: {cause}"));
+                Ok(())
+            })
             .await;
     }
     let outcome =

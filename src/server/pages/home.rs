@@ -38,10 +38,16 @@ impl ProblemStanding {
                 .iter()
                 .filter(|attempt| !attempt.is_judge_error())
                 .count(),
-            score: Score::new(
-                Some(counted.map_or(0.0, |it| it.score)),
-                problem.loaded.max_score(rules.stage),
-            ),
+            score: match viewer.hand_marks(state, problem, viewer.account.clone())? {
+                Some(marks) => marks.mark(),
+                None if state.rules.settings.is_published && !viewer.is_staff() => {
+                    Score::new(Some(0.0), problem.loaded.problem.max_mark())
+                }
+                None => Score::new(
+                    Some(counted.map_or(0.0, |it| it.score)),
+                    problem.loaded.max_score(rules.stage),
+                ),
+            },
             counted,
         })
     }

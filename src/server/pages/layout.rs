@@ -44,9 +44,15 @@ impl PageLayout {
         })
     }
 
-    /// Returns the value of `aria-current` for a link to `path`.
+    /// Returns the value of `aria-current` for a link to `path`. A path that ends with a slash stands for
+    /// all the pages under it.
     pub fn current(&self, path: &str) -> &'static str {
-        if self.path == path { "page" } else { "false" }
+        if self.path == path || path.len() > 1 && path.ends_with('/') && self.path.starts_with(path)
+        {
+            "page"
+        } else {
+            "false"
+        }
     }
 }
 

@@ -4,6 +4,8 @@ pub mod accounts;
 mod attempts;
 pub mod home;
 mod layout;
+pub mod mark_one;
+pub mod marking;
 pub mod plain;
 pub mod problem;
 pub mod questions;

@@ -4,6 +4,7 @@ use super::attempts::{SubmissionCard, SubmissionTable};
 use super::home::ProblemStanding;
 use super::layout::{PageLayout, render};
 use crate::model::{Bytes, FilePreview, pluralize};
+use crate::report::number;
 use crate::server::access::Viewer;
 use crate::server::error::{HttpError, Result};
 use crate::server::limits::MAX_UPLOAD_SIZE;
@@ -54,6 +55,13 @@ impl ProblemPage {
         facts.extend(spec.io.input.iter().map(|name| format!("reads {name}")));
         facts.extend(spec.io.output.iter().map(|name| format!("writes {name}")));
         facts.extend(spec.interactor.iter().map(|_| "interactive".to_owned()));
+        facts.extend(loaded.problem.rubric.iter().map(|item| {
+            format!(
+                "{} more points by hand for {}",
+                number(item.points),
+                item.name
+            )
+        }));
         facts
     }
 

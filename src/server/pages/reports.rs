@@ -1,22 +1,18 @@
-//! Makes the reports of `grade` from the server's stored results, for staff to download.
+//! The reports that staff download.
 
-use crate::classroom::{DownloadScope, Lms};
-use crate::engine::Priority;
-use crate::grading::{
-    ClassInputPaths, ClassSubmissions, GradingOptions, StarterCode, grade, write_feedback_zip,
-};
-use crate::model::{Audience, Report};
-use crate::mutex::lock;
+use crate::classroom::Lms;
+use crate::grading::write_feedback_zip;
+use crate::model::Audience;
 use crate::report::{self, ReportFormat, Verbosity};
 use crate::server::access::Viewer;
+use crate::server::class_report::graded;
 use crate::server::error::{HttpError, Result};
 use crate::server::request::{Request, attachment};
-use crate::server::state::Server;
-use crate::server_data::ClassRecords;
+use crate::server_data::adjust_sheet;
 use axum::response::Response;
 
 /// The name in the address, the name of the file, and a description of each report.
-pub const REPORTS: [(&str, &str, &str); 6] = [
+pub const REPORTS: [(&str, &str, &str); 7] = [
     ("csv", "marks.csv", "Marks, for a spreadsheet"),
     (
         "html",
@@ -24,70 +20,15 @@ pub const REPORTS: [(&str, &str, &str); 6] = [
         "The gradebook, with the class by mistake and the list of copies",
     ),
     ("feedback", "feedback.zip", "A page for each student"),
+    (
+        "adjust",
+        "adjust.csv",
+        "The marks and comments given by hand, as a sheet for `grade --adjust`",
+    ),
     ("json", "class.json", "Everything, for scripts"),
     ("markdown", "class.md", "A summary in Markdown"),
     ("junit", "class.xml", "JUnit XML"),
 ];
-
-/// Grades the class with the results that the server has, so that a report agrees with the pages.
-fn graded(
-    server: &Server,
-    upload: Option<Lms>,
-    assignment: Option<&str>,
-) -> Result<(ClassSubmissions, Report)> {
-    let _only_job = lock(&server.long_job);
-    let session = server.session.for_new_caller(Priority::Low, "report")?;
-    let state = server.lock();
-    let problems = Vec::from_iter(
-        state
-            .problems
-            .iter()
-            .map(|problem| problem.loaded.problem.clone()),
-    );
-    let records = ClassRecords::read(&state.database, &problems)?;
-    drop(state);
-    let paths = ClassInputPaths {
-        submissions: &server.directory.path,
-        scope: DownloadScope::Class,
-        roster: None,
-        adjust: None,
-    };
-    let mut class = ClassSubmissions::of_problems(
-        &session,
-        problems,
-        &paths,
-        Some((records, server.directory.clone())),
-    )?;
-    if class.students.is_empty() {
-        return Err(HttpError::conflict(
-            "There are no students yet. Add their accounts first.",
-        ));
-    }
-    if let Some(stored) = &mut class.server {
-        for submission in stored.submissions.values() {
-            stored.results.extend(
-                server
-                    .lock()
-                    .database
-                    .result(submission.id)?
-                    .map(|result| (submission.id, result)),
-            );
-        }
-    }
-    let starter = StarterCode::read(&[], &class.problems, &session.engine)?;
-    let report = grade(
-        &mut class,
-        &GradingOptions {
-            penalty: None,
-            baseline: None,
-            starter,
-            upload,
-            assignment,
-        },
-        &session,
-    )?;
-    Ok((class, report))
-}
 
 pub fn download(request: &Request, _: &Viewer) -> Result<Response> {
     let (name, assignment) = (
@@ -106,7 +47,18 @@ pub fn download(request: &Request, _: &Viewer) -> Result<Response> {
             None,
         ),
     };
-    let (class, report) = graded(&request.server, upload, assignment)?;
+    if name == "adjust" {
+        let state = request.server.lock();
+        let problems = state
+            .problems
+            .iter()
+            .map(|served| (served.id, &served.loaded.problem));
+        return attachment(
+            file,
+            adjust_sheet(&state.database, problems, &state.database.accounts()?)?,
+        );
+    }
+    let (class, report) = graded(&request.server, upload, assignment, true)?;
     let mut bytes = Vec::new();
     match ReportFormat::ALL
         .into_iter()

@@ -155,7 +155,7 @@ pub fn show(request: &Request, viewer: &Viewer) -> Result<Response> {
             .iter()
             .map(|problem| problem.loaded.clone())
             .collect(),
-        has_roster: state.database.has_roster()?,
+        has_roster: state.database.roster(&request.server.directory)?.is_some(),
         table: SubmissionTable::new(
             viewer,
             &state,

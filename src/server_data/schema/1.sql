@@ -42,8 +42,11 @@ CREATE TABLE submissions (
     time INTEGER NOT NULL,
     language TEXT,
     bytes INTEGER NOT NULL,
-    -- A JSON list with each file's name, digest and size.
-    files TEXT NOT NULL
+    -- A JSON list with each file's name, digest and size, and its path in the download if it was imported.
+    files TEXT NOT NULL,
+    code_version TEXT NOT NULL,
+    -- JSON that says where imported work came from, or NULL for an upload.
+    origin TEXT
 ) STRICT;
 CREATE INDEX attempts ON submissions (account, problem);
 CREATE INDEX submissions_of_account ON submissions (account);
@@ -77,3 +80,24 @@ CREATE TABLE questions (
 ) STRICT;
 CREATE INDEX questions_of_account ON questions (account);
 CREATE INDEX public_questions ON questions (is_public) WHERE is_public;
+
+-- Every change that a marker has made. A later change to the same thing clears the row's `is_current`.
+CREATE TABLE decisions (
+    id INTEGER PRIMARY KEY,
+    -- The first row of the same action. An action is undone as a whole.
+    action INTEGER NOT NULL,
+    problem INTEGER NOT NULL REFERENCES problems,
+    -- NULL, with an empty version, for the text and the deduction of a comment that students share.
+    account INTEGER REFERENCES accounts,
+    code_version TEXT NOT NULL,
+    -- JSON that says what is decided, such as one rubric item.
+    subject TEXT NOT NULL,
+    -- JSON, or NULL if the decision was taken back.
+    value TEXT,
+    previous TEXT,
+    author INTEGER NOT NULL REFERENCES accounts,
+    time INTEGER NOT NULL,
+    is_current INTEGER NOT NULL DEFAULT 1
+) STRICT;
+CREATE INDEX decisions_of_student ON decisions (problem, account);
+CREATE INDEX decisions_of_action ON decisions (action);

@@ -6,6 +6,7 @@ mod baseline;
 mod copies;
 pub mod course;
 pub mod importers;
+mod rubric;
 mod student_matching;
 mod unjudgeable_work;
 mod uploads;

@@ -7,6 +7,7 @@ mod contest;
 mod durability;
 mod homework;
 mod limits;
+mod marking;
 mod secrets;
 mod starting;
 mod statements;
@@ -163,10 +164,15 @@ fn between<'a>(text: &'a str, start: &str, end: &str) -> &'a str {
 }
 
 fn totals(gradebook: &str) -> String {
-    let rows = csv::Reader::from_reader(gradebook.as_bytes())
-        .into_records()
-        .map(Result::unwrap);
-    Vec::from_iter(rows.map(|row| format!("{} {}", &row[0], &row[row.len() - 2]))).join(", ")
+    let mut sheet = csv::Reader::from_reader(gradebook.as_bytes());
+    let total = sheet
+        .headers()
+        .unwrap()
+        .iter()
+        .position(|name| name == "total")
+        .unwrap();
+    let rows = sheet.into_records().map(Result::unwrap);
+    Vec::from_iter(rows.map(|row| format!("{} {}", &row[0], &row[total]))).join(", ")
 }
 
 /// Returns the time `minutes` from now.

@@ -22,6 +22,7 @@ use Allowed::*;
 const ROUTES: &[(&str, Allowed)] = &[
     ("GET /site.css", Anybody),
     ("GET /site.js", Anybody),
+    ("GET /marking.js", Anybody),
     ("GET /sign-in", Anybody),
     ("POST /sign-in", Anybody),
     ("POST /sign-out", Anybody),
@@ -49,6 +50,10 @@ const ROUTES: &[(&str, Allowed)] = &[
     ("POST /staff/accounts/{id}", Staff),
     ("GET /staff/problems/{problem}", Staff),
     ("POST /staff/problems/{problem}", Staff),
+    ("GET /staff/marking", Staff),
+    ("GET /staff/marking/{problem}", Staff),
+    ("POST /staff/marking/{problem}", Staff),
+    ("GET /staff/marking/{problem}/{id}", Staff),
     ("GET /staff/reports/{format}", Staff),
     ("GET /api/v1/problems", SignedIn),
     ("POST /api/v1/submissions", SignedIn),
@@ -211,6 +216,24 @@ fn no_route_gives_away_hidden_cases_unopened_problems_or_other_people_s_work() {
             .post("/staff/dates", &[("problem", id), ("opens", FUTURE)])
             .expect(303, "");
     }
+    // This comment on Ann's work is not published.
+    let version = super::between(
+        &staff.get("/staff/marking/sum/2").text(),
+        "data-version=\"",
+        "\"",
+    )
+    .to_owned();
+    staff
+        .post(
+            "/staff/marking/sum",
+            &[
+                ("action", "give"),
+                ("account", "2"),
+                ("version", &version),
+                ("text", SECRET),
+            ],
+        )
+        .expect(303, "");
     dir.write(
         "hw/sum/sample.in",
         "SECRET of a rejudge that is not applied\n",
@@ -247,7 +270,7 @@ fn no_route_gives_away_hidden_cases_unopened_problems_or_other_people_s_work() {
                     ),
                     route,
                 );
-                let is_asset = route.contains("/site.");
+                let is_asset = route.ends_with(".js") || route.ends_with(".css");
                 for marker in markers
                     .iter()
                     .chain([&&*own_paths])

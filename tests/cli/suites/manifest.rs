@@ -159,3 +159,12 @@ fn any_case_can_have_points_of_its_own() {
         .assert_exit(2)
         .assert_contains("line 9: the group `a` has points, and so has its case `a/1`");
 }
+
+#[test]
+fn the_source_that_defines_what_the_tests_import_may_have_any_name() {
+    require_frameworks!("unittest");
+    let dir = problem("unittest", "", &FILES);
+    dir.write("mine/hw.py", "import util\ndef one(): return util.ONE\n")
+        .write("mine/util.py", "ONE = 1\n");
+    dir.judge("hw -s mine").assert_score(100.0);
+}

@@ -1,6 +1,6 @@
 //! Compiles a C++ program together with GoogleTest or Catch2 tests.
 
-use super::{add_tool, text_of};
+use super::files::{CATCH_HEADER, WHOLE_FRAMEWORKS, add_tool, is_framework_file, text_of};
 use crate::files::{NamedBlob, normalized};
 use crate::language::is_header;
 use crate::model::Fault;
@@ -12,38 +12,13 @@ use regex::Regex;
 use std::path::Path;
 use std::sync::LazyLock;
 
-const CATCH_HEADER: &str = "catch.hpp";
 const SYSTEM_FOLDERS: [&str; 3] = [
     "/usr/include",
     "/usr/local/include",
     "/opt/homebrew/include",
 ];
 const CATCH_MAIN: &str = "CATCH_CONFIG_MAIN";
-/// The sources that hold a whole framework, for projects that keep a copy of it.
-const WHOLE_FRAMEWORKS: [&str; 4] = [
-    "gtest-all.cc",
-    "gmock-all.cc",
-    "gmock-gtest-all.cc",
-    "catch_amalgamated.cpp",
-];
 const GOOGLETEST_MAIN: &str = "int main(int count, char **arguments) { testing::InitGoogleTest(&count, arguments); return RUN_ALL_TESTS(); }\n";
-
-/// Returns whether a file belongs to a copy of GoogleTest or Catch2.
-pub fn is_framework_file(path: &str) -> bool {
-    let (name, path) = (file_name(path), format!("/{}", path.to_lowercase()));
-    let is_in = |folders: &[&str]| {
-        folders
-            .iter()
-            .any(|folder| path.contains(&format!("/{folder}/")))
-    };
-    let has_prefix = ["gtest", "gmock", "catch"]
-        .iter()
-        .any(|start| name.starts_with(start));
-    WHOLE_FRAMEWORKS.contains(&name)
-        || [CATCH_HEADER, "catch_amalgamated.hpp", "gtest.h"].contains(&name)
-        || has_prefix && is_in(&["gtest", "gmock", "googletest", "googlemock", "catch2"])
-        || is_in(&["googletest/samples", "googletest/test", "googlemock/test"])
-}
 
 /// Returns whether this is Catch2's single header, and not a file that only includes it.
 fn is_catch_2_header((name, file): (&String, &BuildFileContents)) -> bool {

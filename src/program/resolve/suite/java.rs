@@ -1,6 +1,6 @@
 //! Compiles a Java program together with JUnit tests, and finds JUnit's jar files.
 
-use super::{add_tool, text_of};
+use super::files::{add_tool, text_of};
 use crate::files::NamedBlob;
 use crate::model::Fault;
 use crate::problem::TestSuite;

@@ -5,11 +5,13 @@
 
 mod cpp;
 mod failed_tests;
+mod files;
 mod java;
 mod python;
 
-pub use cpp::{is_framework_file, missing_framework};
+pub use cpp::missing_framework;
 pub use failed_tests::remove_failed_tests;
+pub use files::{is_framework_file, of};
 pub use python::python_packages;
 
 use super::outline::{file_name, read_text, stem};
@@ -19,13 +21,11 @@ use super::staged_source::BuildSourceFile;
 use crate::files::NamedBlob;
 use crate::language::{Language, describe_file, is_header};
 use crate::model::Fault;
-use crate::problem::{
-    PathProblemMatch, ProblemSpec, ProgramRole, ProgramSources, SourceLayout, TestFramework,
-    TestSuite,
-};
+use crate::problem::{PathProblemMatch, ProgramSources, SourceLayout, TestFramework, TestSuite};
 use crate::program::plan::{
     BuildFileContents, BuildPlan, CompileErrorVerdict, Compiled, SuiteBuild, TOOLS_FOLDER,
 };
+use files::{is_source, text_of};
 use std::collections::HashSet;
 use std::path::Path;
 
@@ -42,23 +42,6 @@ const TEST_MARKERS: [&str; 10] = [
     "CATCH_CONFIG_",
     "RUN_ALL_TESTS",
 ];
-
-/// Returns the suite that tests this program. A checker or a generator has none.
-pub fn of<'a>(sources: &ProgramSources, spec: &'a ProblemSpec) -> Option<&'a TestSuite> {
-    spec.suite
-        .as_ref()
-        .filter(|_| sources.role != ProgramRole::Jury)
-}
-
-fn is_source(name: &str) -> bool {
-    describe_file(name).grammar.is_some() && !is_framework_file(name)
-}
-
-/// Returns the text of all the sources among `files`.
-fn text_of<'a>(files: impl IntoIterator<Item = &'a NamedBlob>) -> String {
-    let sources = files.into_iter().filter(|file| is_source(&file.name));
-    sources.map(|file| read_text(&file.blob) + "\n").collect()
-}
 
 /// Recognises a student's own tests, and their copies of the teacher's tests or of a framework.
 struct OwnTestDetector<'a> {
@@ -163,13 +146,6 @@ pub(super) fn adapt_student_files(
         TestFramework::Googletest | TestFramework::Catch2 => {}
     }
     Ok(())
-}
-
-fn add_tool(plan: &mut BuildPlan, name: &str, text: &str) -> String {
-    let name = format!("{TOOLS_FOLDER}/{name}");
-    plan.files
-        .insert(name.clone(), BuildFileContents::Bytes(text.into()));
-    name
 }
 
 /// Adds the runner and the framework to a plan that holds the student's files and the teacher's.

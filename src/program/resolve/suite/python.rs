@@ -2,7 +2,7 @@
 //!
 //! The student's files and the tests are all copied into the work folder, and run from there.
 
-use super::{add_tool, text_of};
+use super::files::{add_tool, text_of};
 use crate::files::NamedBlob;
 use crate::language::{TokenizedSource, describe_file};
 use crate::problem::{TestFramework, TestSuite};
@@ -105,42 +105,50 @@ fn import_root<'a>(own: &'a [String], modules: &[&String]) -> &'a Path {
     }
 }
 
-/// Gives the student's only source the name of a module that the tests import and nobody has, if the
-/// source defines a name that the tests take from that module.
-fn name_only_source(
+/// Gives a student's source the name of a module that the tests import and nobody has. The source
+/// must be the only one that defines a name that the tests take from that module, and nothing may
+/// import it.
+fn name_tested_source(
     imports: &BTreeMap<String, BTreeSet<String>>,
     tests: &[BuildSourceFile],
     texts: &mut [BuildSourceFile],
     plan: &mut BuildPlan,
 ) {
-    let own = Vec::from_iter((0..texts.len()).filter(|&at| texts[at].role == SourceRole::Own));
-    let [only] = own[..] else { return };
     let is_module = |text: &BuildSourceFile, module: &str| {
         Path::new(&text.name).with_extension("").ends_with(module)
     };
-    if imports.keys().any(|module| is_module(&texts[only], module)) {
-        return;
-    }
-    let defined = symbols::defined(&texts[only].name, &texts[only].text);
-    let standard = Vec::from_iter(
-        describe_file(&texts[only].name)
-            .standard_modules
-            .split_whitespace(),
-    );
-    let mut wanted = imports.iter().filter(|(module, names)| {
+    let own_imports = self::imports(texts);
+    let is_unused = |text: &BuildSourceFile| {
+        text.role == SourceRole::Own
+            && !imports
+                .keys()
+                .chain(own_imports.keys())
+                .any(|module| is_module(text, module))
+    };
+    let standard = Vec::from_iter(describe_file("main.py").standard_modules.split_whitespace());
+    let missing = Vec::from_iter(imports.iter().filter(|(module, _)| {
         let top = module.split('/').next().unwrap_or_default();
         let is_other = top.is_empty()
             || is_reserved(top)
             || standard.contains(&top)
             || ["sys", "math", "itertools", "time"].contains(&top);
         !is_other
-            && !names.is_disjoint(&defined)
             && !texts
                 .iter()
                 .chain(tests)
                 .any(|text| is_module(text, module))
-    });
-    if let (Some((module, _)), None) = (wanted.next(), wanted.next()) {
+    }));
+    let mut pairs = Vec::new();
+    for (at, text) in texts.iter().enumerate().filter(|(_, text)| is_unused(text)) {
+        let defined = symbols::defined(&text.name, &text.text);
+        pairs.extend(
+            missing
+                .iter()
+                .filter(|(_, names)| !names.is_disjoint(&defined))
+                .map(|(module, _)| (at, module)),
+        );
+    }
+    if let [(only, module)] = pairs[..] {
         let name = format!("{module}.py");
         plan.source_info
             .original_names
@@ -206,7 +214,7 @@ pub fn adapt_student_files(
     plan.files = files
         .map(|(name, file)| (moved(&name).unwrap_or(name), file))
         .collect();
-    name_only_source(&imports, tests, texts, plan);
+    name_tested_source(&imports, tests, texts, plan);
     driver::remove_shadowing_modules(texts, tests, "");
 }
 

@@ -1,0 +1,7 @@
+//! Marking by hand. The decisions themselves are stored by `server_data`.
+
+pub mod actions;
+mod class_review;
+pub mod findings;
+pub mod presence;
+pub mod student;
