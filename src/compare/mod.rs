@@ -32,4 +32,4 @@ pub use selective::{OutputSearchMismatch, OutputSearcher};
 use streaming::is_match;
 pub use streaming::{Mismatch, compare, compare_tracking_integers};
 pub use tally::tally;
-pub use transcript::{Transcript, UnshownInputLine};
+pub use transcript::{InputLineMissingFromTranscript, Transcript};

@@ -82,7 +82,7 @@ impl Engine {
             return Ok(Err(error.clone()));
         }
         let judge = &CaseJudge::new(builder, &problem.spec, &limits)?;
-        // Short limits must not cut the list short, so the flags do not apply.
+        // Flags such as `--time-limit` do not apply here, because a low limit could leave tests unlisted.
         let limits = problem
             .limits
             .for_jury(limits.all.time)

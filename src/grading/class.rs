@@ -6,7 +6,7 @@ use crate::classroom::{
 use crate::model::SubmissionResult;
 use crate::problem::{LanguageChoice, Problem, RequiredTestData, SourceFile};
 use crate::server_data::{
-    ClassRecords, DataDirectory, ServerSettings, SubmissionId, SubmissionsByStudent,
+    DataDirectory, ServerSettings, StoredGradingData, SubmissionId, SubmissionsByStudent,
 };
 use crate::session::{Error, ProblemSelection, Result, Session};
 use std::collections::{HashMap, HashSet};
@@ -77,7 +77,7 @@ impl ClassSubmissions {
         let records = |directory: DataDirectory| -> Result<_> {
             let folder = session.engine.new_temp_dir()?;
             Ok((
-                ClassRecords::read(&directory.copy_database(folder.path())?, &problems)?,
+                StoredGradingData::read(&directory.copy_database(folder.path())?, &problems)?,
                 directory,
             ))
         };
@@ -92,7 +92,7 @@ impl ClassSubmissions {
         session: &Session,
         problems: Vec<Problem>,
         download: &ClassInputPaths,
-        records: Option<(ClassRecords, DataDirectory)>,
+        records: Option<(StoredGradingData, DataDirectory)>,
     ) -> Result<Self> {
         let unpacked = session.engine.new_temp_dir()?;
         let intake = DownloadReader {

@@ -5,13 +5,16 @@ use super::output::ProgramOutput;
 use super::setup::{RunSetup, unreadable};
 use super::verdict::Judgement;
 use crate::compare::{
-    self, CompareMode, CompareRules, OutputSearcher, Transcript, UnshownInputLine,
+    self, CompareMode, CompareRules, InputLineMissingFromTranscript, OutputSearcher, Transcript,
 };
 use crate::model::{CauseKind, FailureCause, Fault, quoted};
 use crate::problem::Case;
 use std::io::{self, Read, Write};
 
-fn not_a_transcript(case: &Case, UnshownInputLine { number, text }: UnshownInputLine) -> Fault {
+fn not_a_transcript(
+    case: &Case,
+    InputLineMissingFromTranscript { number, text }: InputLineMissingFromTranscript,
+) -> Fault {
     let (answer, line) = (case.answer().display_path(), quoted(text));
     Fault::Problem(format!(
         "the answer of `{}` in {answer} does not show line {number} of the input, {line}, in its turn; \

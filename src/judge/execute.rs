@@ -1,6 +1,6 @@
 //! Runs the judged program on one input, and keeps its output.
 
-use super::call::{CallArguments, FinishedCall};
+use super::call::{CallArguments, FinishedFunctionCall};
 use super::output::{AnswerFile, ProgramOutput};
 use super::run::ProgramRun;
 use super::setup::{RunSetup, input_of, unreadable};
@@ -67,7 +67,7 @@ fn once<'a>(setup: &RunSetup<'a>, answer: Option<&AnswerFile>) -> Result<RunWith
     let has_output_file = job.output_file.is_some();
     if let (Some(name), Some(arguments)) = (&job.output_file, arguments) {
         let finished =
-            FinishedCall::read(arguments, &lease.work_folder().join(name), aside.text())?;
+            FinishedFunctionCall::read(arguments, &lease.work_folder().join(name), aside.text())?;
         if let Some(value) = finished.value() {
             writeln!(output, "{value}")?;
         }

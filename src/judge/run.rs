@@ -1,7 +1,7 @@
 //! Interprets one finished run of the judged program, and decides whether the program or the
 //! machine caused a failure.
 
-use super::call::FinishedCall;
+use super::call::FinishedFunctionCall;
 use super::sanitizer;
 use super::ulimits::{AddressSpaceUse, low_ulimits};
 use super::verdict::{self, Judgement};
@@ -20,7 +20,7 @@ pub struct ProgramRun<'a> {
     /// The text of standard output and of the output file, if the user asked to see them.
     pub captured: Option<(String, Option<String>)>,
     /// Set if the problem calls a function.
-    pub call: Option<FinishedCall>,
+    pub call: Option<FinishedFunctionCall>,
 }
 
 impl ProgramRun<'_> {

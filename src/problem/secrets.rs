@@ -58,8 +58,8 @@ fn programs(problem: &Problem) -> Vec<(&Path, &'static str)> {
         .collect()
 }
 
-/// Returns the data files that some closed cases get, and that no open case gets. A file that every
-/// case gets is not among them.
+/// Returns the data files that only cases hidden from students get. A file that every case gets is
+/// not among them.
 fn closed_data_files(cases: &[Case]) -> impl Iterator<Item = &Path> {
     let mut closed_users = HashMap::<&Path, usize>::new();
     for case in cases {

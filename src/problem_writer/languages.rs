@@ -23,7 +23,7 @@ pub type IsSecret<'a> = &'a dyn Fn(&Path) -> bool;
 #[derive(Default)]
 pub struct PortableLanguages {
     pub tables: Table,
-    /// The files, named by their paths inside the folder that was chosen for them.
+    /// The files, named by their paths inside the folder that they will be written to.
     pub files: Vec<NamedBlob>,
     /// The paths that were neither copied nor changed, and that are not part of the system.
     pub left_behind: BTreeSet<String>,
@@ -111,7 +111,7 @@ impl PortableLanguages {
         };
         let mut tables = Table::new();
         for (language, mut row) in problem.tools.languages.clone() {
-            // Reading the manifest adds the `include` folders to `readable` again.
+            // The `include` folders are left out of `readable`, because reading the manifest adds them.
             if let (Some(readable), Some(include)) = (&mut row.readable, &row.include) {
                 readable.retain(|path| !include.contains(path));
             }

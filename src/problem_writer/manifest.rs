@@ -11,14 +11,14 @@ use toml::{Table, Value};
 #[derive(Serialize)]
 struct ManifestToWrite {
     format: u8,
-    limits: Option<LimitsToWrite>,
+    limits: Option<ManifestLimits>,
     #[serde(flatten)]
     other_keys: Table,
 }
 
 /// `[limits]` and its subtables. Unlike a [`Table`], it keeps `time` before `memory`.
 #[derive(Default, PartialEq, Serialize)]
-pub struct LimitsToWrite {
+pub struct ManifestLimits {
     pub time: Option<Seconds>,
     pub memory: Option<Bytes>,
     pub output: Option<Bytes>,
@@ -28,7 +28,11 @@ pub struct LimitsToWrite {
 }
 
 /// Returns the text of a `problem.toml` with these limits, `[io]` settings and other keys.
-pub fn render(limits: LimitsToWrite, io: &IoSettings, mut other_keys: Table) -> io::Result<String> {
+pub fn render(
+    limits: ManifestLimits,
+    io: &IoSettings,
+    mut other_keys: Table,
+) -> io::Result<String> {
     let io = table([
         ("normalize", (!io.normalize).then_some(false.into())),
         ("input", text(io.input.as_ref())),
@@ -38,7 +42,7 @@ pub fn render(limits: LimitsToWrite, io: &IoSettings, mut other_keys: Table) -> 
     other_keys.extend(table([("io", section(io))]));
     let manifest = ManifestToWrite {
         format: 1,
-        limits: (limits != LimitsToWrite::default()).then_some(limits),
+        limits: (limits != ManifestLimits::default()).then_some(limits),
         other_keys,
     };
     toml::to_string(&manifest).map_err(io::Error::other)
@@ -53,10 +57,10 @@ pub fn basic_manifest(
 ) -> io::Result<String> {
     let clipped = |text: &str| (!text.is_empty()).then(|| truncate(text, 2000).into());
     let keys = table([("title", clipped(title)), ("url", url.and_then(clipped))]);
-    let limits = LimitsToWrite {
+    let limits = ManifestLimits {
         time: limits.time,
         memory: limits.memory,
-        ..LimitsToWrite::default()
+        ..ManifestLimits::default()
     };
     render(limits, io, keys)
 }

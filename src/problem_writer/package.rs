@@ -4,7 +4,7 @@
 //! manifest are left out.
 
 use super::languages::{IsSecret, PortableLanguages};
-use super::manifest::{LimitsToWrite, flag, list, render, section, table, text};
+use super::manifest::{ManifestLimits, flag, list, render, section, table, text};
 use super::writer::{ProblemFiles, ProblemWriter};
 use crate::compare::{CompareMode, CompareRules};
 use crate::files::{Blob, Digest, NamedBlob};
@@ -15,10 +15,10 @@ use crate::problem::{
 use std::io;
 use toml::{Table, Value};
 
-fn limits_table(limits: &SettledLimits, spec: &ProblemSpec) -> LimitsToWrite {
+fn limits_table(limits: &SettledLimits, spec: &ProblemSpec) -> ManifestLimits {
     let mut by_language = limits.by_language.clone();
     by_language.retain(|language, _| spec.languages.is_known(language));
-    LimitsToWrite {
+    ManifestLimits {
         time: Some(limits.all.time),
         memory: Some(limits.all.memory),
         output: Some(limits.all.output),

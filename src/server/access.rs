@@ -6,8 +6,8 @@ use super::marking::student::StudentMarks;
 use super::state::{ServedProblem, ServerState};
 use crate::model::Audience;
 use crate::server_data::{
-    Account, AccountId, CountingRules, ProblemId, Question, Ranking, ResultStage, StoredSubmission,
-    SubmissionFilter, SubmissionId, Time,
+    Account, AccountId, AttemptCountingRules, ProblemId, Question, Ranking, ResultStage,
+    StoredSubmission, SubmissionFilter, SubmissionId, Time,
 };
 
 /// The person who has sent a request, and when they sent it.
@@ -162,7 +162,7 @@ impl Viewer {
         state: &ServerState,
         owner: AccountId,
         problem: ProblemId,
-    ) -> CountingRules {
+    ) -> AttemptCountingRules {
         state
             .rules
             .counting(owner, problem, self.result_access(state, problem).stage())

@@ -7,7 +7,7 @@ use crate::engine::Priority;
 use crate::grading::{ClassInputPaths, ClassSubmissions, GradingOptions, StarterCode, grade};
 use crate::model::Report;
 use crate::mutex::lock;
-use crate::server_data::ClassRecords;
+use crate::server_data::StoredGradingData;
 
 /// Grades the class with the results that the server has, so that a report agrees with the pages.
 pub fn graded(
@@ -25,7 +25,7 @@ pub fn graded(
             .iter()
             .map(|problem| problem.loaded.problem.clone()),
     );
-    let records = ClassRecords::read(&state.database, &problems)?;
+    let records = StoredGradingData::read(&state.database, &problems)?;
     drop(state);
     let paths = ClassInputPaths {
         submissions: &server.directory.path,

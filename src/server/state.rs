@@ -39,7 +39,7 @@ pub struct ServedProblem {
     pub loaded: Arc<LoadedProblem>,
     /// The copy on which a rejudge runs, until staff apply or discard it.
     pub rejudge: Option<Arc<LoadedProblem>>,
-    /// Whether the source differed from the copy when the server started.
+    /// Whether the teacher's problem folder differed from the server's copy of it when the server started.
     pub is_outdated: bool,
 }
 

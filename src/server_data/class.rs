@@ -37,7 +37,7 @@ struct GradedSubmission {
 
 /// What grading needs from the database. It holds no reference to the database, so that a server can
 /// go on while the files are read.
-pub struct ClassRecords {
+pub struct StoredGradingData {
     pub settings: ServerSettings,
     /// The markers' decisions, as an `--adjust` sheet.
     pub decisions: Vec<u8>,
@@ -101,7 +101,7 @@ impl Database {
 /// The graded submissions, by the student's label and the index of the problem.
 pub type SubmissionsByStudent = HashMap<(String, usize), StoredSubmission>;
 
-impl ClassRecords {
+impl StoredGradingData {
     /// Finds the submission that counts for each student on each of `problems`.
     pub fn read(database: &Database, problems: &[Problem]) -> Result<Self> {
         let (rules, stored) = (CourseRules::read(database)?, database.problems()?);

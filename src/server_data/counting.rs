@@ -29,7 +29,7 @@ impl Attempt {
 
 /// The rules for one student on one problem.
 #[derive(Clone, Copy, Debug)]
-pub struct CountingRules {
+pub struct AttemptCountingRules {
     pub ranking: Ranking,
     pub counts_best: bool,
     /// The moment from which the ICPC ranking counts minutes.
@@ -49,7 +49,7 @@ pub struct CountedAttempt {
     pub lateness: Lateness,
 }
 
-impl CountingRules {
+impl AttemptCountingRules {
     pub fn lateness(&self, attempt: &Attempt) -> Lateness {
         match self.closes.filter(|closes| attempt.time > *closes) {
             _ if let Some(lateness) = attempt.imported => lateness,
@@ -162,8 +162,8 @@ pub(super) mod tests {
     }
 
     /// Returns rules under which the problem closes after 100 minutes.
-    pub fn rules(ranking: Ranking, counts_best: bool) -> CountingRules {
-        CountingRules {
+    pub fn rules(ranking: Ranking, counts_best: bool) -> AttemptCountingRules {
+        AttemptCountingRules {
             ranking,
             counts_best,
             starts: Time(0),

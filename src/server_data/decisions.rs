@@ -61,7 +61,7 @@ pub struct DecisionKey {
 }
 
 #[derive(Clone, Debug)]
-pub struct Decision {
+pub struct MarkingDecision {
     pub id: DecisionId,
     /// The first decision that the same click or key press made.
     pub action: DecisionId,
@@ -75,7 +75,7 @@ pub struct Decision {
     pub is_current: bool,
 }
 
-impl Decision {
+impl MarkingDecision {
     fn read(row: &Row) -> rusqlite::Result<Self> {
         let code_version = row.get("code_version")?;
         Ok(Self {
@@ -127,11 +127,11 @@ impl Database {
         &self,
         problem: ProblemId,
         account: Option<AccountId>,
-    ) -> Result<Vec<Decision>> {
+    ) -> Result<Vec<MarkingDecision>> {
         self.rows(
             &format!("{SELECT} WHERE problem = ? AND account IS ? ORDER BY decisions.id"),
             (problem, account),
-            Decision::read,
+            MarkingDecision::read,
         )
     }
 
@@ -139,7 +139,7 @@ impl Database {
         &self,
         problem: ProblemId,
         key: &DecisionKey,
-    ) -> Result<Option<Decision>> {
+    ) -> Result<Option<MarkingDecision>> {
         let (sql, (account, version)) = (
             format!(
                 "{SELECT} WHERE problem = ? AND account IS ? AND code_version = ? AND subject = ? AND is_current"
@@ -149,7 +149,7 @@ impl Database {
         self.row(
             &sql,
             (problem, account, version, Json(&key.subject)),
-            Decision::read,
+            MarkingDecision::read,
         )
     }
 
@@ -157,11 +157,11 @@ impl Database {
         &self,
         problem: ProblemId,
         action: DecisionId,
-    ) -> Result<Vec<Decision>> {
+    ) -> Result<Vec<MarkingDecision>> {
         self.rows(
             &format!("{SELECT} WHERE action = ? AND problem = ?"),
             (action, problem),
-            Decision::read,
+            MarkingDecision::read,
         )
     }
 

@@ -2,7 +2,7 @@
 
 use super::accounts::Account;
 use super::database::{AccountId, Database, DecisionId, ProblemId};
-use super::decisions::{CommentNumber, Decision, DecisionSubject, DecisionValue};
+use super::decisions::{CommentNumber, DecisionSubject, DecisionValue, MarkingDecision};
 use super::error::Result;
 use super::submissions::SubmissionFilter;
 use crate::classroom::GradeAdjustment;
@@ -30,7 +30,7 @@ pub struct ProblemMarks<'a> {
 
 impl<'a> ProblemMarks<'a> {
     pub fn read(database: &'a Database, id: ProblemId, problem: &'a Problem) -> Result<Self> {
-        let shared = |decision: Decision| match (decision.key.subject, decision.value) {
+        let shared = |decision: MarkingDecision| match (decision.key.subject, decision.value) {
             (
                 DecisionSubject::SharedComment(number),
                 Some(DecisionValue::Comment { text, deduction }),
@@ -58,7 +58,7 @@ impl<'a> ProblemMarks<'a> {
 
     /// Returns what one decision adds to a student's adjustment. That is nothing if the problem has been
     /// reloaded since, and no longer has the rubric item or that many points.
-    fn effect(&self, decision: &Decision) -> Option<GradeAdjustment> {
+    fn effect(&self, decision: &MarkingDecision) -> Option<GradeAdjustment> {
         let mut effect = GradeAdjustment::default();
         match (&decision.key.subject, decision.value.as_ref()?) {
             (DecisionSubject::Rubric(name), &DecisionValue::Number(points)) => {
@@ -95,7 +95,7 @@ impl<'a> ProblemMarks<'a> {
     }
 
     /// Returns the decisions about a student that have not been replaced or taken back, on any version.
-    pub fn standing_decisions(&self, account: AccountId) -> Result<Vec<Decision>> {
+    pub fn standing_decisions(&self, account: AccountId) -> Result<Vec<MarkingDecision>> {
         let mut decisions = self.database.decisions(self.id, Some(account))?;
         decisions.retain(|decision| {
             decision.is_current
@@ -107,7 +107,7 @@ impl<'a> ProblemMarks<'a> {
     }
 
     /// Adds up those of `decisions` that were made on this version of the student's files.
-    pub fn adjustment(&self, decisions: &[Decision], code_version: &str) -> GradeAdjustment {
+    pub fn adjustment(&self, decisions: &[MarkingDecision], code_version: &str) -> GradeAdjustment {
         let mut sum = GradeAdjustment::default();
         for effect in decisions
             .iter()
@@ -145,7 +145,7 @@ impl<'a> ProblemMarks<'a> {
                 .as_ref()
                 .is_some_and(|origin| origin.account != it.account)
         });
-        let row = |decision: &Decision| {
+        let row = |decision: &MarkingDecision| {
             let (effect, version) = (
                 self.effect(decision)?,
                 &decision.key.work.as_ref()?.code_version,
@@ -197,7 +197,7 @@ impl<'a> ProblemMarks<'a> {
     }
 }
 
-impl Decision {
+impl MarkingDecision {
     /// Returns the shared comment that this decision gives to a student.
     pub fn comment_number(&self) -> Option<CommentNumber> {
         match self.key.subject {

@@ -1,6 +1,6 @@
 //! Computes the cells, the totals and the ranks of a scoreboard.
 
-use super::counting::{Attempt, CountingRules};
+use super::counting::{Attempt, AttemptCountingRules};
 use super::settings::Ranking;
 use super::time::Time;
 use crate::classroom::Lateness;
@@ -25,7 +25,11 @@ pub struct ScoreboardCell {
 
 impl ScoreboardCell {
     /// The results of attempts from `frozen_from` on are not used in any way.
-    pub fn of(attempts: &[Attempt], rules: &CountingRules, frozen_from: Option<Time>) -> Self {
+    pub fn of(
+        attempts: &[Attempt],
+        rules: &AttemptCountingRules,
+        frozen_from: Option<Time>,
+    ) -> Self {
         let mut shown = attempts.to_vec();
         shown.retain(|attempt| {
             rules.ranking != Ranking::Icpc || rules.lateness(attempt) == Lateness::OnTime

@@ -1,6 +1,6 @@
 //! Combines the settings with the dates for single problems and students.
 
-use super::counting::CountingRules;
+use super::counting::AttemptCountingRules;
 use super::database::{AccountId, Database, ProblemId};
 use super::error::Result;
 use super::results::ResultStage;
@@ -11,14 +11,14 @@ use serde::{Deserialize, Serialize};
 /// Dates that replace the general ones for one problem, for one student, or for one student on one
 /// problem.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct DateOverride {
+pub struct ScheduleOverride {
     pub account: Option<AccountId>,
     pub problem: Option<ProblemId>,
     pub opens: Option<Time>,
     pub closes: Option<Time>,
 }
 
-impl DateOverride {
+impl ScheduleOverride {
     fn key(&self) -> (Option<AccountId>, Option<ProblemId>) {
         (self.account, self.problem)
     }
@@ -30,7 +30,7 @@ impl DateOverride {
 pub struct CourseRules {
     pub settings: ServerSettings,
     /// Sorted by account and problem.
-    overrides: Vec<DateOverride>,
+    overrides: Vec<ScheduleOverride>,
 }
 
 impl CourseRules {
@@ -42,16 +42,16 @@ impl CourseRules {
         database.set_setting("rules", self)
     }
 
-    pub fn overrides(&self) -> &[DateOverride] {
+    pub fn overrides(&self) -> &[ScheduleOverride] {
         &self.overrides
     }
 
     /// Replaces the dates for the same student and problem. If `dates` has neither date, they are removed.
-    pub fn set_override(&mut self, dates: DateOverride) {
+    pub fn set_override(&mut self, dates: ScheduleOverride) {
         self.overrides.retain(|old| old.key() != dates.key());
         self.overrides
             .extend(dates.opens.or(dates.closes).map(|_| dates));
-        self.overrides.sort_by_key(DateOverride::key);
+        self.overrides.sort_by_key(ScheduleOverride::key);
     }
 
     /// Returns the most specific date. A student's own date outranks a problem's.
@@ -59,14 +59,14 @@ impl CourseRules {
         &self,
         account: Option<AccountId>,
         problem: Option<ProblemId>,
-        of: fn(&DateOverride) -> Option<Time>,
+        of: fn(&ScheduleOverride) -> Option<Time>,
     ) -> Option<Time> {
         [(account, problem), (account, None), (None, problem)]
             .iter()
             .find_map(|key| {
                 of(&self.overrides[self
                     .overrides
-                    .binary_search_by_key(key, DateOverride::key)
+                    .binary_search_by_key(key, ScheduleOverride::key)
                     .ok()?])
             })
     }
@@ -107,14 +107,14 @@ impl CourseRules {
         account: AccountId,
         problem: ProblemId,
         stage: ResultStage,
-    ) -> CountingRules {
+    ) -> AttemptCountingRules {
         let ServerSettings {
             ranking,
             counts_best,
             late_penalty,
             ..
         } = self.settings;
-        CountingRules {
+        AttemptCountingRules {
             ranking,
             counts_best: counts_best || ranking != Ranking::None,
             starts: self.opens(Some(account), None).unwrap_or_default(),
@@ -145,7 +145,7 @@ mod tests {
         let mut rules = CourseRules::default();
         rules.settings.closes = Some(Time(10));
         for (account, problem, closes) in [(kim, second, 40), (None, first, 20), (kim, None, 30)] {
-            rules.set_override(DateOverride {
+            rules.set_override(ScheduleOverride {
                 account,
                 problem,
                 opens: None,

@@ -99,6 +99,8 @@ fn the_commands_at_the_top_of_the_readme_work() {
         .filter_map(|line| line.split_once("| `minejudge "));
     let lines: Vec<&str> = rows
         .map(|(_, rest)| rest.split('`').next().unwrap())
+        // The browser tests run this command, which does not end by itself.
+        .filter(|line| *line != "serve")
         .collect();
     let endings = ["with full marks", "verified: 1 problem", "cases accepted"];
     assert_eq!(lines.len(), endings.len());

@@ -81,8 +81,8 @@ impl<'a> OutputMatcher<'a> {
         }
     }
 
-    /// Returns how many bytes of the output at `position` match a word. A word that ends a prompt
-    /// may be followed directly by more output.
+    /// Returns how many bytes of the output at `position` match a word of the expected output.
+    /// A word that comes just before typed input may be followed directly by more output.
     fn match_word(&self, word: &[u8], ends_piece: bool, position: usize) -> Option<usize> {
         let rest = &self.output[position..];
         let ends_too = || rest.get(word.len()).is_none_or(|&byte| is_space(byte));

@@ -14,8 +14,8 @@ mod typed;
 use super::{CompareMode, CompareRules, lowercase};
 use matcher::OutputMatcher;
 use search::{Removal, SearchEnd, search};
+pub use typed::InputLineMissingFromTranscript;
 use typed::TypedLines;
-pub use typed::UnshownInputLine;
 
 /// A transcript and the input that was typed. The input has LF line ends.
 pub struct Transcript {
@@ -26,8 +26,8 @@ pub struct Transcript {
 /// The transcript without its typed lines.
 pub struct ExpectedText {
     pub text: Vec<u8>,
-    /// Whether the search gave up, so that another way to remove the lines might fit the output
-    /// where this one does not.
+    /// Whether the search gave up, so that removing the typed lines from other places in the
+    /// transcript might match the output although this result does not.
     pub is_uncertain: bool,
 }
 
@@ -43,7 +43,7 @@ fn byte_counts(text: &[u8], rules: &CompareRules) -> [usize; 256] {
 
 impl Transcript {
     /// Fails if the input's lines cannot be removed from `text` in any way.
-    pub fn new(text: Vec<u8>, input: Vec<u8>) -> Result<Self, UnshownInputLine> {
+    pub fn new(text: Vec<u8>, input: Vec<u8>) -> Result<Self, InputLineMissingFromTranscript> {
         TypedLines::new(&text, &input)?;
         Ok(Self { text, input })
     }
@@ -57,7 +57,7 @@ impl Transcript {
         &self,
         output: &[u8],
         rules: &CompareRules,
-    ) -> Result<ExpectedText, UnshownInputLine> {
+    ) -> Result<ExpectedText, InputLineMissingFromTranscript> {
         let typed = TypedLines::new(&self.text, &self.input)?;
         let matcher = OutputMatcher::new(output, rules);
         let (removals, end) = search(&typed, &matcher);

@@ -2,7 +2,7 @@
 
 /// A line of the input that the transcript does not show after the lines before it.
 #[derive(Debug, PartialEq)]
-pub struct UnshownInputLine {
+pub struct InputLineMissingFromTranscript {
     pub number: usize,
     pub text: Vec<u8>,
 }
@@ -27,7 +27,10 @@ fn before<'a>(line: &'a [u8], typed: &[u8]) -> Option<&'a [u8]> {
 }
 
 impl<'a> TypedLines<'a> {
-    pub fn new(transcript: &'a [u8], input: &'a [u8]) -> Result<Self, UnshownInputLine> {
+    pub fn new(
+        transcript: &'a [u8],
+        input: &'a [u8],
+    ) -> Result<Self, InputLineMissingFromTranscript> {
         let split = |text: &'a [u8]| text.split_inclusive(|&byte| byte == b'\n');
         let lines = Vec::from_iter(split(transcript));
         let typed =
@@ -38,7 +41,7 @@ impl<'a> TypedLines<'a> {
         for (number, &text) in (1..).zip(required) {
             if !forward.any(|line| before(line, text).is_some()) {
                 let text = text.to_vec();
-                return Err(UnshownInputLine { number, text });
+                return Err(InputLineMissingFromTranscript { number, text });
             }
         }
         let mut backward = lines.iter();

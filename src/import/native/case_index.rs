@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 /// The name and the input's path of each case, with the case's position, in sorted order.
-pub struct CaseIndex(Vec<(String, usize)>);
+pub struct CaseLookupTable(Vec<(String, usize)>);
 
 /// Returns the path of a case's input, in the form that patterns are matched against.
 pub fn input_name(case: &Case, root: &Path) -> String {
@@ -14,7 +14,7 @@ pub fn input_name(case: &Case, root: &Path) -> String {
     walk::name_of(file.strip_prefix(root).unwrap_or(file))
 }
 
-impl CaseIndex {
+impl CaseLookupTable {
     pub fn new<'a>(cases: impl Iterator<Item = &'a Case>, root: &Path) -> Self {
         let keys = |(at, case): (usize, &Case)| {
             let aliases = case.test_aliases().into_iter().map(String::from);
@@ -55,7 +55,7 @@ mod tests {
             )
         };
         let cases = Vec::from_iter((0..2400).map(case));
-        let index = CaseIndex::new(cases.iter(), "p".as_ref());
+        let index = CaseLookupTable::new(cases.iter(), "p".as_ref());
         for pattern in ["0007", "./0007/", "in/0007.txt", "0007*"] {
             assert_eq!(index.candidates(pattern), [7].into(), "{pattern}");
         }

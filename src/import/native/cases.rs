@@ -1,6 +1,6 @@
 //! Reads the `[[case]]` tables, which add cases and change the settings of the cases on disk.
 
-use super::case_index::{CaseIndex, input_name};
+use super::case_index::{CaseLookupTable, input_name};
 use super::data_folders::{DataFolderScope, DataFolders, in_problem, inner_path};
 use super::manifest::{StringOrInt, TomlCase, TomlCaseCompare};
 use crate::compare::{CompareRules, Tolerance, UserRegex};
@@ -219,7 +219,7 @@ impl TomlCaseReader<'_, '_> {
         let generated = problem.tools.to_generate.iter_mut().map(|e| &mut e.case);
         let on_disk = problem.spec.cases.len();
         let mut cases = Vec::from_iter(problem.spec.cases.iter_mut().chain(generated));
-        let index = CaseIndex::new(cases.iter().map(|case| &**case), root);
+        let index = CaseLookupTable::new(cases.iter().map(|case| &**case), root);
         let template_at = cases.len();
         cases.push(&mut problem.tools.case_template);
         for table in tables {

@@ -16,7 +16,7 @@ use std::path::Path;
 
 const SUPPORTED: &str = "numbers, strings, booleans and lists";
 
-pub struct FinishedCall {
+pub struct FinishedFunctionCall {
     arguments: CallArguments,
     report: DriverReport,
     /// The start and the end of standard output.
@@ -34,7 +34,7 @@ fn describe_counts(counts: &BTreeSet<usize>) -> String {
     String::from_iter(others) + &pluralize(*last, "argument")
 }
 
-impl FinishedCall {
+impl FinishedFunctionCall {
     pub fn read(arguments: CallArguments, result_file: &Path, printed: String) -> io::Result<Self> {
         Ok(Self {
             arguments,

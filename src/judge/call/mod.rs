@@ -6,4 +6,4 @@ mod finished;
 mod outcome;
 
 pub use data::{CallArguments, read_answer};
-pub use finished::FinishedCall;
+pub use finished::FinishedFunctionCall;

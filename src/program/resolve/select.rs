@@ -404,7 +404,7 @@ impl<'a> ProgramDetector<'a> {
             .partition(|candidate| rank(candidate) == best)
     }
 
-    /// Returns the best of the candidates, followed by any identical copies of it.
+    /// Returns the candidate that is most likely the student's program, followed by any identical copies of it.
     fn best(
         &self,
         mut candidates: Vec<CandidateProgram>,

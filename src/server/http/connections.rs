@@ -2,7 +2,7 @@
 
 use super::address::PublicUrl;
 use super::dispatch::{PeerAddress, router};
-use super::site::Site;
+use super::site::HttpContext;
 use crate::mutex::lock;
 use crate::server::limits::{HEADER_TIME, MAX_CONNECTIONS};
 use crate::server::request::Route;
@@ -128,7 +128,7 @@ pub fn listen(
         server.session.engine.cancel.clone(),
         Arc::new(ConnectionCounter::new(public_url.is_some())),
     );
-    let router = router(Arc::new(Site::new(server, public_url)), routes);
+    let router = router(Arc::new(HttpContext::new(server, public_url)), routes);
     rustix::net::listen(&listener, ACCEPT_BACKLOG)?;
     listener.set_nonblocking(true)?;
     runtime.block_on(async {

@@ -3,7 +3,7 @@
 use super::address::{check_host_and_origin, client_address, header};
 use super::events::EventStream;
 use super::sign_in::{Credential, sign_in, sign_out};
-use super::site::Site;
+use super::site::HttpContext;
 use super::upload;
 use crate::mutex::lock;
 use crate::server::access::Viewer;
@@ -65,7 +65,11 @@ async fn form_fields(request: HttpRequest) -> Result<Vec<(String, String)>> {
     Ok(form_urlencoded::parse(&body).into_owned().collect())
 }
 
-async fn answer(site: &Arc<Site>, endpoint: Endpoint, http: HttpRequest) -> Result<Response> {
+async fn answer(
+    site: &Arc<HttpContext>,
+    endpoint: Endpoint,
+    http: HttpRequest,
+) -> Result<Response> {
     let (mut parts, body) = http.into_parts();
     let in_path = RawPathParams::from_request_parts(&mut parts, &())
         .await
@@ -202,7 +206,11 @@ fn error_response(error: &HttpError, page: Option<&str>) -> Result<Response> {
 }
 
 /// Without an endpoint, the request gets the error that is given in its place.
-async fn respond(site: Arc<Site>, endpoint: Result<Endpoint>, http: HttpRequest) -> Response {
+async fn respond(
+    site: Arc<HttpContext>,
+    endpoint: Result<Endpoint>,
+    http: HttpRequest,
+) -> Response {
     let (method, uri) = (http.method().clone(), http.uri().clone());
     let wants_json = uri.path().starts_with("/api/")
         || header(http.headers(), ACCEPT).is_some_and(|types| {
@@ -238,7 +246,7 @@ async fn respond(site: Arc<Site>, endpoint: Result<Endpoint>, http: HttpRequest)
     response
 }
 
-pub fn router(site: Arc<Site>, routes: &[Route]) -> Router {
+pub fn router(site: Arc<HttpContext>, routes: &[Route]) -> Router {
     let mut router = Router::new();
     for (method, path, endpoint) in routes.iter().cloned() {
         tracing::debug!("route {method} {path}");

@@ -1,7 +1,7 @@
 //! The stream of server-sent events, through which an open page learns that it should update itself.
 
 use super::sign_in::Credential;
-use super::site::Site;
+use super::site::HttpContext;
 use crate::server::changes::ChangeTopic;
 use crate::server_data::{Account, Time};
 use axum::body::Body;
@@ -23,7 +23,7 @@ const PAUSE_PER_SCOREBOARD: Duration = Duration::from_millis(30);
 const CHANGE: &str = "data: change\n\n";
 
 pub struct EventStream {
-    pub site: Arc<Site>,
+    pub site: Arc<HttpContext>,
     pub credential: Arc<Credential>,
     pub client: IpAddr,
     pub is_for_scoreboard: bool,

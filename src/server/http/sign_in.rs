@@ -1,7 +1,7 @@
 //! Finds out who has sent a request, from a code or from a session's cookie.
 
 use super::address::header;
-use super::site::Site;
+use super::site::HttpContext;
 use crate::server::changes::ChangeTopic;
 use crate::server::error::{HttpError, Result};
 use crate::server::request::redirect;
@@ -19,7 +19,7 @@ pub enum Credential {
 }
 
 impl Credential {
-    pub fn of(site: &Site, headers: &HeaderMap) -> Self {
+    pub fn of(site: &HttpContext, headers: &HeaderMap) -> Self {
         let authorization = header(headers, AUTHORIZATION).and_then(|value| value.split_once(' '));
         if let Some((_, code)) =
             authorization.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"))
@@ -48,7 +48,7 @@ impl Credential {
     }
 
     /// A valid code is never refused, however many wrong ones have come from the same address.
-    pub fn account(&self, site: &Site, client: IpAddr) -> Result<Account> {
+    pub fn account(&self, site: &HttpContext, client: IpAddr) -> Result<Account> {
         let database = &site.server.lock().database;
         let (found, message) = match self {
             Self::None => (
@@ -71,7 +71,7 @@ impl Credential {
     }
 }
 
-fn with_cookie(site: &Site, token: &str, lifetime: Duration, url: &str) -> Result<Response> {
+fn with_cookie(site: &HttpContext, token: &str, lifetime: Duration, url: &str) -> Result<Response> {
     let secure = if site.public_url.as_ref().is_some_and(|url| url.has_tls()) {
         "; Secure"
     } else {
@@ -86,7 +86,7 @@ fn with_cookie(site: &Site, token: &str, lifetime: Duration, url: &str) -> Resul
 }
 
 /// `next` is the page that the person had asked for. It is used only if it is a path on this server.
-pub fn sign_in(site: &Site, code: &str, next: &str, client: IpAddr) -> Result<Response> {
+pub fn sign_in(site: &HttpContext, code: &str, next: &str, client: IpAddr) -> Result<Response> {
     let account = Credential::Code(Secret(code.into())).account(site, client)?;
     let token = site
         .server
@@ -107,7 +107,7 @@ pub fn sign_in(site: &Site, code: &str, next: &str, client: IpAddr) -> Result<Re
     )
 }
 
-pub fn sign_out(site: &Site, credential: &Credential) -> Result<Response> {
+pub fn sign_out(site: &HttpContext, credential: &Credential) -> Result<Response> {
     if let Credential::Cookie(token) = credential {
         let database = &site.server.lock().database;
         if let Some(account) = database.account_with_session(token, Time::now())? {

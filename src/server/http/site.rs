@@ -24,7 +24,7 @@ pub struct AccountActivity {
     pub storing: Mutex<()>,
 }
 
-pub struct Site {
+pub struct HttpContext {
     pub server: Arc<Server>,
     pub public_url: Option<PublicUrl>,
     /// A browser sends a cookie to every port of a host, so each data directory has its own name for it.
@@ -34,7 +34,7 @@ pub struct Site {
     failures: Mutex<(i64, HashMap<IpAddr, u32>)>,
 }
 
-impl Site {
+impl HttpContext {
     pub fn new(server: Arc<Server>, public_url: Option<PublicUrl>) -> Self {
         let cookie_name = format!(
             "minejudge-{:.8}",

@@ -10,8 +10,8 @@ use crate::server::error::{HttpError, Result};
 use crate::server::request::Request;
 use crate::server::state::{ServedProblem, ServerState};
 use crate::server_data::{
-    AccountId, CommentNumber, Decision, DecisionId, DecisionKey, DecisionSubject, DecisionValue,
-    ProblemId, ProblemMarks, SubmissionFilter, SubmissionId,
+    AccountId, CommentNumber, DecisionId, DecisionKey, DecisionSubject, DecisionValue,
+    MarkingDecision, ProblemId, ProblemMarks, SubmissionFilter, SubmissionId,
 };
 use unicode_normalization::UnicodeNormalization;
 
@@ -50,7 +50,7 @@ fn shared_key(number: CommentNumber) -> DecisionKey {
 }
 
 /// Describes a decision for the history, as in `style: 15`.
-pub fn describe(decision: &Decision, marks: &ProblemMarks) -> String {
+pub fn describe(decision: &MarkingDecision, marks: &ProblemMarks) -> String {
     let text_of = |value: &Option<DecisionValue>| match value {
         None => "nothing".to_owned(),
         Some(DecisionValue::Number(value)) => number(*value),
@@ -334,7 +334,7 @@ impl ActionReader<'_> {
             .database
             .decisions_of_action(self.problem.id, self.request.id("undone")?)?;
         decisions.retain(|it| it.key.work.is_some() || it.previous.is_some() || it.value.is_none());
-        let reverse = |it: Decision| {
+        let reverse = |it: MarkingDecision| {
             let change = (it.key, it.previous);
             self.require_seen(&change, it.id).map(|()| change)
         };

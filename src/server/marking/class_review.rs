@@ -1,6 +1,6 @@
 //! Computes the [`MarkingFindings`] as `grade` would, and from them the order in which students are marked.
 
-use super::findings::{MarkingFindings, OpenItem, StudentsWithMistake};
+use super::findings::{MarkingFindings, NeedsYouEntry, StudentsWithMistake};
 use super::student::StudentMarks;
 use crate::files::Digest;
 use crate::mutex::lock;
@@ -11,8 +11,8 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-/// After new results, the findings are computed again only once this many times their own duration has
-/// passed. So a large class that is still submitting does not keep the server busy with them.
+/// If computing the findings takes 2 s, they are not computed again for this many times 2 s. So a large
+/// class that is still submitting does not keep the server busy with them.
 const PAUSE_FACTOR: u32 = 10;
 /// Findings that took less than this are computed again at once.
 const QUICK: Duration = Duration::from_secs(1);
@@ -61,7 +61,7 @@ impl MarkingFindings {
                     .filter_map(|label| accounts.get(label).copied())
                     .collect(),
             });
-        let items = report.review().needs_you.iter().map(|item| OpenItem {
+        let items = report.review().needs_you.iter().map(|item| NeedsYouEntry {
             account: item
                 .submission
                 .as_ref()
@@ -87,9 +87,9 @@ impl MarkingFindings {
         &self,
         state: &ServerState,
         problem: &ServedProblem,
-    ) -> Result<Vec<&OpenItem>> {
+    ) -> Result<Vec<&NeedsYouEntry>> {
         let dismissed = state.database.dismissed()?;
-        let is_open = |it: &&OpenItem| {
+        let is_open = |it: &&NeedsYouEntry| {
             it.item
                 .problem
                 .as_ref()

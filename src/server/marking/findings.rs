@@ -11,7 +11,7 @@ pub struct StudentsWithMistake {
     pub students: Vec<AccountId>,
 }
 
-pub struct OpenItem {
+pub struct NeedsYouEntry {
     pub item: AttentionItem,
     pub account: Option<AccountId>,
     /// Identifies the item when staff dismiss it.
@@ -21,7 +21,7 @@ pub struct OpenItem {
 #[derive(Default)]
 pub struct MarkingFindings {
     pub groups: Vec<StudentsWithMistake>,
-    pub(super) items: Vec<OpenItem>,
+    pub(super) items: Vec<NeedsYouEntry>,
     /// The `results_revision` that these come from, and the earliest time to replace them.
     pub(super) computed: Option<(u64, Instant)>,
 }

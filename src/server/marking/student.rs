@@ -9,8 +9,8 @@ use crate::server::error::Result;
 use crate::server::problem::LoadedProblem;
 use crate::server::state::{ServedProblem, ServerState};
 use crate::server_data::{
-    Account, CountingRules, Decision, DecisionSubject, ProblemMarks, ResultSlot, ResultStage,
-    StoredSubmission,
+    Account, AttemptCountingRules, DecisionSubject, MarkingDecision, ProblemMarks, ResultSlot,
+    ResultStage, StoredSubmission,
 };
 use std::sync::Arc;
 
@@ -20,11 +20,11 @@ pub struct StudentMarks {
     pub shown_name: String,
     pub submission: StoredSubmission,
     /// The decisions that stand, on this version of the files or an earlier one.
-    pub decisions: Vec<Decision>,
+    pub decisions: Vec<MarkingDecision>,
     /// The sum of the decisions on this version.
     pub adjustment: GradeAdjustment,
     problem: Arc<LoadedProblem>,
-    rules: CountingRules,
+    rules: AttemptCountingRules,
 }
 
 impl ServedProblem {
@@ -77,16 +77,17 @@ impl StudentMarks {
         }))
     }
 
-    /// Returns the decisions that were made on other files than the graded ones, and so do not count.
-    pub fn outdated(&self) -> impl Iterator<Item = &Decision> {
+    /// Returns the decisions that were made on another attempt with different files, and so do not count.
+    pub fn outdated(&self) -> impl Iterator<Item = &MarkingDecision> {
         self.decisions.iter().filter(|it| {
             !it.is_on(&self.submission.code_version) && it.key.subject != DecisionSubject::Reviewed
         })
     }
 
     pub fn is_marked(&self) -> bool {
-        let is_review =
-            |it: &Decision| it.key == self.submission.decision_key(DecisionSubject::Reviewed);
+        let is_review = |it: &MarkingDecision| {
+            it.key == self.submission.decision_key(DecisionSubject::Reviewed)
+        };
         match self.problem.problem.rubric.len() {
             _ if self.adjustment.score.is_some() => true,
             0 => self.decisions.iter().any(is_review),

@@ -15,7 +15,8 @@ use crate::server::request::Request;
 use crate::server::shown_result::ShownResult;
 use crate::server::state::{ServedProblem, ServerState};
 use crate::server_data::{
-    Account, CommentNumber, Decision, DecisionSubject, DecisionValue, ResultSlot, SharedComment,
+    Account, CommentNumber, DecisionSubject, DecisionValue, MarkingDecision, ResultSlot,
+    SharedComment,
 };
 use askama::Template;
 use axum::response::Response;
@@ -45,7 +46,7 @@ struct MarkOnePage {
     files: Vec<String>,
     comments: BTreeMap<CommentNumber, SharedComment>,
     /// Every decision about the student, the newest first, each with its description.
-    history: Vec<(Decision, String)>,
+    history: Vec<(MarkingDecision, String)>,
     group: Option<String>,
     items: Vec<String>,
     other_markers: Vec<String>,
@@ -100,7 +101,7 @@ impl MarkOnePage {
     }
 
     fn outdated(&self) -> Vec<&str> {
-        let is_outdated = |(decision, _): &&(Decision, String)| {
+        let is_outdated = |(decision, _): &&(MarkingDecision, String)| {
             self.student.outdated().any(|old| old.id == decision.id)
         };
         self.history

@@ -15,8 +15,8 @@ use crate::server::problem::LoadedProblem;
 use crate::server::request::{Request, json, redirect};
 use crate::server::state::{ServedProblem, ServerState};
 use crate::server_data::{
-    AccountId, CommentNumber, Decision, DecisionSubject, DecisionValue, ProblemId, ResultSlot,
-    SharedComment, SubmissionFilter,
+    AccountId, CommentNumber, DecisionSubject, DecisionValue, MarkingDecision, ProblemId,
+    ResultSlot, SharedComment, SubmissionFilter,
 };
 use askama::Template;
 use axum::response::Response;
@@ -63,7 +63,7 @@ struct MarkingPage {
     /// Each shared comment, with the number of students who have it.
     comments: Vec<(CommentNumber, SharedComment, usize)>,
     /// The latest changes to shared comments, each with its description.
-    history: Vec<(Decision, String)>,
+    history: Vec<(MarkingDecision, String)>,
 }
 
 impl MarkingPage {
@@ -102,7 +102,7 @@ fn item_rows(
 ) -> Result<Vec<ItemRow>> {
     let (mut rows, mut withheld) = (Vec::new(), 0);
     for open in findings.open_items(state, problem)? {
-        // An import's notice starts with the name under which the work was imported.
+        // A warning from `--submissions` starts with the name that the download has for the student.
         let is_about = |student: &&StudentMarks| {
             open.account == Some(student.account.id)
                 || open

@@ -5,7 +5,7 @@ use crate::server::access::Viewer;
 use crate::server::error::{HttpError, Result};
 use crate::server::request::{Request, redirect};
 use crate::server_data::{
-    Account, CourseRules, DateOverride, ProblemId, Ranking, ServerSettings, Time,
+    Account, CourseRules, ProblemId, Ranking, ScheduleOverride, ServerSettings, Time,
 };
 use askama::Template;
 use axum::response::Response;
@@ -21,14 +21,14 @@ struct SettingsPage {
 }
 
 impl SettingsPage {
-    fn student_of(&self, dates: &DateOverride) -> String {
+    fn student_of(&self, dates: &ScheduleOverride) -> String {
         self.students
             .iter()
             .find(|it| Some(it.id) == dates.account)
             .map_or("Everybody".into(), Account::label)
     }
 
-    fn problem_of(&self, dates: &DateOverride) -> &str {
+    fn problem_of(&self, dates: &ScheduleOverride) -> &str {
         match dates.problem {
             None => "Every problem",
             Some(own) => self
@@ -108,7 +108,7 @@ pub fn save_dates(request: &Request, _: &Viewer) -> Result<Response> {
                 .map(str::parse::<Time>)
                 .transpose()
         };
-        let dates = DateOverride {
+        let dates = ScheduleOverride {
             account,
             problem,
             opens: date("opens")?,

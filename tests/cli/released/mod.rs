@@ -10,6 +10,7 @@ mod languages;
 mod latest;
 mod manifest;
 mod reports;
+mod server_data;
 
 use crate::support::{RunOutput, TestDir};
 use std::process::Child;

@@ -25,7 +25,8 @@ fn imports(sources: &[BuildSourceFile]) -> BTreeMap<String, BTreeSet<String>> {
     for BuildSourceFile { name, text, .. } in sources {
         let tokens = TokenizedSource::of_file(name, text).tokens_and_line_ends();
         let tokens = Vec::from_iter(tokens.map(|token| token.text));
-        // Returns the path of the dotted name at the start of `rest`, and the tokens after it.
+        // Turns a module name such as `a.b` at the start of `rest` into the file path `a/b`. Also returns
+        // the tokens after it.
         let module = |rest: &[&str]| {
             let dots = rest
                 .iter()

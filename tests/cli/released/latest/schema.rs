@@ -13,6 +13,9 @@ pub const INTEGER: &str = "<integer>";
 /// Matches any value, but the field must be present.
 pub const ANY: &str = "<any>";
 
+/// A later release may add fields. These have been added since the latest one, and have tests of their own.
+const ADDED_FIELDS: [&str; 1] = ["code_version"];
+
 /// Adds a line to `errors` for each place where `actual` does not match `pattern`.
 fn compare(actual: &Value, pattern: &Value, path: &str, errors: &mut Vec<String>) {
     match (actual, pattern) {
@@ -23,7 +26,9 @@ fn compare(actual: &Value, pattern: &Value, path: &str, errors: &mut Vec<String>
                     None => errors.push(format!("{path}.{name} is missing")),
                 }
             }
-            let extra = actual.iter().filter(|(key, _)| !fields.contains_key(*key));
+            let extra = actual.iter().filter(|(key, _)| {
+                !fields.contains_key(*key) && !ADDED_FIELDS.contains(&key.as_str())
+            });
             errors.extend(extra.map(|(key, value)| format!("{path}.{key} is extra: {value}")));
         }
         (Value::Array(actual), Value::Array(items)) if actual.len() == items.len() => {
