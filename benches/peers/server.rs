@@ -229,7 +229,10 @@ pub fn online_judge(dir: &BenchDir) {
     dir.write("tmp/.keep", "");
     dir.write(
         "roster.csv",
-        String::from_iter((0..ACCOUNTS).map(|number| format!("student,{number}\n"))),
+        String::from("name,id\n")
+            + &String::from_iter(
+                (1..=ACCOUNTS).map(|number| format!("student {number},{number}\n")),
+            ),
     );
     (0..ACCOUNTS)
         .for_each(|number| dir.write(&format!("sum-class/s{number}/main.c"), program(number)));

@@ -1,7 +1,7 @@
 //! Compares judging a solution on a test suite with compiling and running that suite by hand.
 
 use crate::bench_dir::BenchDir;
-use crate::measure::compare;
+use crate::measure::{compare, timed};
 use std::cell::Cell;
 
 const TEST_FILES: usize = 5;
@@ -53,7 +53,7 @@ fn junit() -> Suite {
     }
 }
 
-fn pytest(python: &str) -> Suite {
+fn pytest() -> Suite {
     Suite {
         framework: "pytest",
         solution_name: "sums.py",
@@ -68,11 +68,13 @@ fn pytest(python: &str) -> Suite {
             )
         },
         // As in a new student's folder, no compiled file of an earlier run is there.
-        by_hand: format!("{python} -B -m pytest -q tests"),
+        by_hand: "python3 -B -m pytest -q tests".into(),
     }
 }
 
-fn measure(dir: &BenchDir, suite: &Suite) {
+/// Both sides run with `search_path` as their `PATH`.
+fn measure(dir: &BenchDir, suite: &Suite, search_path: &str) {
+    let run = |line: &str| timed(dir.command(line).env("PATH", search_path));
     let Suite {
         framework,
         solution_name,
@@ -94,11 +96,11 @@ fn measure(dir: &BenchDir, suite: &Suite) {
             &format!("student/{solution_name}"),
             (suite.solution)(edits.get()),
         );
-        dir.run(&format!(
+        run(&format!(
             "minejudge run {framework} -s student/{solution_name}"
         ))
     };
-    let plain = || dir.run(&format!("sh -c 'cd {framework} && {by_hand}'"));
+    let plain = || run(&format!("sh -c 'cd {framework} && {by_hand}'"));
     let judge_with_empty_cache = || {
         dir.clear_cache();
         judge()
@@ -120,13 +122,18 @@ fn measure(dir: &BenchDir, suite: &Suite) {
 }
 
 pub fn suites(dir: &BenchDir) {
-    // A version manager's `python3` is a slow script, which would flatter minejudge.
+    // A version manager's `python3` is a slow script, which would add the same time to both sides.
     let python = dir
-        .command("python3 -c 'import sys; print(sys.executable)'")
+        .command("python3 -c 'import os, sys; print(os.path.dirname(sys.executable))'")
         .output()
         .unwrap()
         .stdout;
-    for suite in [junit(), pytest(String::from_utf8_lossy(&python).trim())] {
-        measure(dir, &suite);
+    let search_path = format!(
+        "{}:{}",
+        String::from_utf8_lossy(&python).trim(),
+        std::env::var("PATH").unwrap()
+    );
+    for suite in [junit(), pytest()] {
+        measure(dir, &suite, &search_path);
     }
 }

@@ -99,9 +99,13 @@ impl StudentSymbols {
         let is_in_provided = self.provided_text.contains(name);
         Some(match kind {
             MissingNameError::NoFile if is_in_provided && !self.mentioned.contains(name) => {
+                let files = if self.files.is_empty() {
+                    String::new()
+                } else {
+                    format!(" ({})", join_list(&self.files))
+                };
                 format!(
-                    "the tests need `{name}`, which is neither installed nor among your files ({})",
-                    join_list(&self.files)
+                    "the tests need `{name}`, which is neither installed nor among your files{files}"
                 )
             }
             MissingNameError::NoFile => return None,

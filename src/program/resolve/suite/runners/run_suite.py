@@ -7,6 +7,7 @@ src/judge/suite/events.rs describes the messages.
 import builtins
 import contextlib
 import dis
+import gc
 import importlib
 import importlib.util
 import inspect
@@ -197,8 +198,12 @@ def use_students_modules():
 
 
 def run_pytest(reporter):
+    # pytest's own objects are never garbage, so searching them only takes time. PyPy has no freeze.
+    gc.disable()
     import pytest
 
+    getattr(gc, "freeze", lambda: None)()
+    gc.enable()
     stdout = sys.stdout
 
     def function_of(item):
@@ -385,6 +390,8 @@ def main():
     sys.stdout.reconfigure(line_buffering=True)
     {"pytest": run_pytest, "unittest": run_unittest}[framework](Reporter(channel, suite))
     channel.send("done")
+    # Every test has been reported, so nothing needs Python's slow clean-up at exit.
+    os._exit(0)
 
 
 main()
