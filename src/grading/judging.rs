@@ -57,9 +57,9 @@ pub fn judge(
         let stored = stored(student, problem);
         let (label, problem) = (&student.label, &class.problems[problem]);
         let spec = &problem.spec;
-        let mut result = match (work, index.and_then(|index| first_results.get(index))) {
-            _ if let Some(result) = stored => result.clone(),
-            (_, Some(&teammate)) => results[teammate].clone(),
+        let of_teammate = index.and_then(|index| Some(&results[*first_results.get(index)?]));
+        let mut result = match (work, stored.or(of_teammate)) {
+            (_, Some(known)) => known.clone(),
             (StudentWork::Missing, _) => {
                 SubmissionResult::empty(label, &spec.name, Verdict::Missing, spec.max_score())
             }

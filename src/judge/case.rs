@@ -257,12 +257,12 @@ impl CaseJudge {
             )));
         }
         let is_equal = executed.output.equals_answer()?;
-        let compare = |output: &ProgramOutput| match (&matcher, &answer) {
+        let compare = |output: &ProgramOutput| match (&parsed, &matcher, &answer) {
             _ if !uses_answer || is_equal => Ok(Judgement::new(Verdict::Accepted, "")),
-            _ if let Some(parsed) = &parsed => parsed.compare(&executed.run, output),
-            (Some(matcher), _) => compare_selectively(matcher, output),
-            (None, Some(answer)) => Ok(compare_with(answer, output, rules)?),
-            (None, None) => check(setup, &self.checkers, output),
+            (Some(parsed), ..) => parsed.compare(&executed.run, output),
+            (None, Some(matcher), _) => compare_selectively(matcher, output),
+            (None, None, Some(answer)) => Ok(compare_with(answer, output, rules)?),
+            (None, None, None) => check(setup, &self.checkers, output),
         };
         if let Some(mut failure) = executed.failure() {
             let has_printed = || is_compared && executed.output.start().is_some();

@@ -51,8 +51,10 @@ pub struct CountedAttempt {
 
 impl AttemptCountingRules {
     pub fn lateness(&self, attempt: &Attempt) -> Lateness {
+        if let Some(lateness) = attempt.imported {
+            return lateness;
+        }
         match self.closes.filter(|closes| attempt.time > *closes) {
-            _ if let Some(lateness) = attempt.imported => lateness,
             Some(closes) => Lateness::Days(
                 attempt
                     .time

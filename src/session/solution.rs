@@ -75,12 +75,12 @@ impl SolutionChoice {
 
     pub fn submission(&self, session: &Session, problem: &Problem) -> Result<Submission> {
         let language = session.settings.language.clone();
+        if let (Self::Command(_), Some(function)) = (self, &problem.spec.rules.call) {
+            return Err(Error::Usage(format!(
+                "--cmd cannot be used, because the function `{function}` is called in a source; name that with --solution"
+            )));
+        }
         let submission = match self {
-            Self::Command(_) if let Some(function) = &problem.spec.rules.call => {
-                return Err(Error::Usage(format!(
-                    "--cmd cannot be used, because the function `{function}` is called in a source; name that with --solution"
-                )));
-            }
             Self::Command(line) => Submission::Command {
                 line: line.clone(),
                 language: language.unwrap_or(Language::Command),
