@@ -19,7 +19,7 @@ fn the_flag_needs_no_manifest_and_is_part_of_the_rerun_command() {
         case["detail"]["rerun"]
             .as_str()
             .unwrap()
-            .ends_with("--call f"),
+            .contains(" --call f"),
         "{case}"
     );
     dir.judge("-s a.py --call f --compare unordered")

@@ -100,7 +100,7 @@ fn a_makefile_s_missing_compiler_is_je_only_if_the_build_needs_it() {
         "gcc absent.c -o main",
     ]);
     std::fs::create_dir(dir.path("bin")).unwrap();
-    for tool in ["gcc", "make"] {
+    for tool in ["gcc", "as", "ld", "make"] {
         let installed = which::which(tool).unwrap();
         std::os::unix::fs::symlink(installed, dir.path("bin").join(tool)).unwrap();
     }
