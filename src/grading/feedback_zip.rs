@@ -59,12 +59,12 @@ pub fn write_feedback_zip(
             Lms::Moodle => "a participant's number, from the worksheet",
         };
         warnings.push(format!(
-            " has no page for {}: {platform} needs {needed}",
+            "has no page for {}: {platform} needs {needed}",
             join_list(left_out)
         ));
     }
     if platform == Lms::Moodle && students().all(|student| student.row.is_none()) {
-        warnings.push(" takes each folder's number for a participant's; if teams handed in, pass the worksheet as --roster, or the pages reach the wrong students".into());
+        warnings.push("takes each folder's number for a participant's; if teams handed in, pass the worksheet as --roster, or the pages reach the wrong students".into());
     }
     Ok(warnings)
 }
