@@ -41,7 +41,7 @@ pub struct Args {
     #[command(flatten)]
     rules: RuleArgs,
     #[command(flatten)]
-    upkeep: UpkeepArgs,
+    upkeep: MaintenanceArgs,
     #[command(flatten)]
     engine: EngineArgs,
     #[command(flatten)]
@@ -67,7 +67,7 @@ struct RuleArgs {
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "In place of serving (these also work while a server runs)")]
-struct UpkeepArgs {
+struct MaintenanceArgs {
     /// Copy the data folder to this new folder, on which --data can start a server
     #[arg(long, value_name = "DIR")]
     backup: Option<PathBuf>,

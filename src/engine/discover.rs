@@ -11,14 +11,14 @@ use std::io::BufReader;
 
 /// The program on which a suite is run to list its tests.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum ListedOn {
+enum ListingProgram {
     Reference,
     Starter,
 }
 
 /// Returns the tests that become cases. Starter code is unfinished, so a test that it skips while
 /// running is still a case.
-fn cases_of(listing: TestListing, suite: &TestSuite, on: ListedOn) -> DiscoveredTests {
+fn cases_of(listing: TestListing, suite: &TestSuite, on: ListingProgram) -> DiscoveredTests {
     let mut found = DiscoveredTests::default();
     for mut test in listing.tests {
         // A test in any other file belongs to the program itself.
@@ -27,7 +27,9 @@ fn cases_of(listing: TestListing, suite: &TestSuite, on: ListedOn) -> Discovered
         };
         test.test.file = file.to_owned();
         match listing.skipped.get(&test.test.id) {
-            Some(&is_off) if is_off || on == ListedOn::Reference => found.skipped.push(test.name),
+            Some(&is_off) if is_off || on == ListingProgram::Reference => {
+                found.skipped.push(test.name)
+            }
             _ => found.tests.push(test),
         }
     }
@@ -45,7 +47,7 @@ impl Engine {
         problem: &Problem,
         suite: &TestSuite,
         path: &ProgramPath,
-        on: ListedOn,
+        on: ListingProgram,
     ) -> Result<Result<DiscoveredTests, String>, Fault> {
         let (builder, limits) = (self.builder(), problem.limits.settle(None));
         let build = path
@@ -60,7 +62,11 @@ impl Engine {
         let entry = |build| {
             format!(
                 "{}.tests",
-                DiskCache::key(&(build, &template.invocation.files, on == ListedOn::Reference))
+                DiskCache::key(&(
+                    build,
+                    &template.invocation.files,
+                    on == ListingProgram::Reference
+                ))
             )
         };
         let cached = cache
@@ -75,8 +81,8 @@ impl Engine {
         };
         let uncompiled = &program.uncompiled_tests;
         let error = match on {
-            ListedOn::Reference => uncompiled.first_error(),
-            ListedOn::Starter => uncompiled.files.values().next(),
+            ListingProgram::Reference => uncompiled.first_error(),
+            ListingProgram::Starter => uncompiled.files.values().next(),
         };
         if let Some(error) = error {
             return Ok(Err(error.clone()));
@@ -123,8 +129,8 @@ impl Engine {
             .and_then(JuryProgram::program);
         let advice = "add a right solution as `reference = \"…\"` in problem.toml";
         let (path, on) = match (reference, &problem.tools.starter) {
-            (Some(reference), _) => (reference, ListedOn::Reference),
-            (None, Some(starter)) => (starter, ListedOn::Starter),
+            (Some(reference), _) => (reference, ListingProgram::Reference),
+            (None, Some(starter)) => (starter, ListingProgram::Starter),
             (None, None) => {
                 let what = format!(
                     "the tests are listed by running them on your own code; {advice}, or put the starter code into a folder `starter`"
@@ -134,12 +140,12 @@ impl Engine {
         };
         self.list_tests(problem, suite, path, on)?.map_err(|why| {
             Fault::Problem(match on {
-                ListedOn::Reference => format!(
+                ListingProgram::Reference => format!(
                     "the tests cannot be listed with the reference {}:\n{}",
                     path.path.display(),
                     why.trim_end()
                 ),
-                ListedOn::Starter => format!(
+                ListingProgram::Starter => format!(
                     "the tests cannot be listed with the starter code; {advice}\n{}",
                     why.trim_end()
                 ),

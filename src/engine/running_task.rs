@@ -6,7 +6,7 @@ use super::instance::Engine;
 use super::prepared::{PreparedProgram, refuse_suite};
 use super::result::{TaskEvent, TaskOutcome, TaskResult};
 use super::result_cache::{CachedResults, case_key};
-use super::suite_part::{ReadyPart, SuitePart};
+use super::suite_part::{PreparedSuitePart, SuitePart};
 use super::task::{CaseStopPolicy, DiagnosisLevel, Submission, Task};
 use super::uninitialised::find_pass_by_chance;
 use crate::judge::{CaseJudge, mark_constant_output};
@@ -80,7 +80,7 @@ pub enum TaskStep {
     /// The case with this index.
     Case(usize),
     /// Some tests of the problem's suite, and their program if it has been built already.
-    Tests(SuitePart, Option<ReadyPart>),
+    Tests(SuitePart, Option<PreparedSuitePart>),
 }
 
 pub struct RunningTask {

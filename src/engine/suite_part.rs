@@ -21,7 +21,7 @@ pub struct SuitePart {
 }
 
 /// A part whose results are in the cache, or whose program is built.
-pub enum ReadyPart {
+pub enum PreparedSuitePart {
     Cached(Vec<CaseResult>),
     Built(Box<PreparedProgram>, Option<CachedResults>),
 }
@@ -68,7 +68,7 @@ impl SuitePart {
         task: &Task,
         sources: &ProgramSources,
         build: PreparedBuild,
-    ) -> Result<Compiled<ReadyPart>, Fault> {
+    ) -> Result<Compiled<PreparedSuitePart>, Fault> {
         let SettledProblem { spec, limits, .. } = &self.problem;
         let keys = Vec::from_iter(self.cases().into_iter().map(case_key));
         // Tests that share a process can affect each other, so the key holds all of them.
@@ -83,13 +83,13 @@ impl SuitePart {
         if uses_cache && !keys.is_empty() {
             let mut cached = log_of(build.last_known_key(engine.builder())).results();
             if let Some(results) = keys.iter().map(|key| cached.remove(key)).collect() {
-                return Ok(Ok(ReadyPart::Cached(results)));
+                return Ok(Ok(PreparedSuitePart::Cached(results)));
             }
         }
         let judge = Arc::new(CaseJudge::new(engine.builder(), spec, limits)?);
         Ok(build.run(engine.builder())?.map(|(program, key)| {
             let program = PreparedProgram::new(engine, judge, program, Some(sources));
-            ReadyPart::Built(program.into(), uses_cache.then(|| log_of(key)))
+            PreparedSuitePart::Built(program.into(), uses_cache.then(|| log_of(key)))
         }))
     }
 
@@ -99,7 +99,7 @@ impl SuitePart {
         &self,
         engine: &Engine,
         task: &Task,
-        ready: Option<ReadyPart>,
+        ready: Option<PreparedSuitePart>,
         is_wanted: impl Fn(usize) -> bool,
         report: impl Fn(usize, CaseResult),
     ) {
@@ -112,7 +112,7 @@ impl SuitePart {
         };
         let cases = self.cases();
         let results = match ready.map_or_else(prepare, |ready| Ok(Ok(ready))) {
-            Ok(Ok(ReadyPart::Built(program, log))) => {
+            Ok(Ok(PreparedSuitePart::Built(program, log))) => {
                 let mut may_diagnose = task.diagnosis == DiagnosisLevel::WithSanitizers;
                 return program.run_tests(
                     &cases,
@@ -136,7 +136,7 @@ impl SuitePart {
                     },
                 );
             }
-            Ok(Ok(ReadyPart::Cached(results))) => results,
+            Ok(Ok(PreparedSuitePart::Cached(results))) => results,
             // The errors may quote hidden tests, so they go into those cases and not into the message
             // of the whole submission.
             Ok(Err(CompileErrorVerdict(errors))) => cases

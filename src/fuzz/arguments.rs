@@ -13,9 +13,9 @@ use std::ops::Range;
 
 /// An argument, or an item of one.
 #[derive(Clone, PartialEq)]
-enum Value {
+enum ArgumentValue {
     Boolean(bool),
-    List(Vec<Value>),
+    List(Vec<ArgumentValue>),
     /// A number or a string. What is never changed, such as an object, is `Fixed`.
     Part(InputPart),
 }
@@ -23,7 +23,7 @@ enum Value {
 /// The indexes that lead from the list of all arguments to a value.
 type ValuePath = Vec<usize>;
 
-impl Value {
+impl ArgumentValue {
     fn of(json: &JsonValue) -> Self {
         if let Some(items) = json.list_items() {
             return Self::List(items.map(|item| Self::of(&item)).collect());
@@ -39,7 +39,7 @@ impl Value {
         })
     }
 
-    fn items(&self) -> &[Value] {
+    fn items(&self) -> &[ArgumentValue] {
         match self {
             Self::List(items) => items,
             _ => &[],
@@ -62,7 +62,7 @@ impl Value {
     }
 
     /// Returns this value and all values inside it, each before its own items.
-    fn all(&self) -> Vec<(ValuePath, &Value)> {
+    fn all(&self) -> Vec<(ValuePath, &ArgumentValue)> {
         let mut all = vec![(Vec::new(), self)];
         for at in 0.. {
             let Some((path, value)) = all.get(at).cloned() else {
@@ -74,7 +74,7 @@ impl Value {
         all
     }
 
-    fn at(&mut self, path: &[usize]) -> &mut Value {
+    fn at(&mut self, path: &[usize]) -> &mut ArgumentValue {
         match (self, path) {
             (Self::List(items), [index, rest @ ..]) => items[*index].at(rest),
             (value, _) => value,
@@ -90,7 +90,7 @@ impl Value {
     }
 
     fn parts(&self) -> ParsedInput {
-        let part = |(_, value): (_, &Value)| match value {
+        let part = |(_, value): (_, &ArgumentValue)| match value {
             Self::Part(part) => Some(part.clone()),
             _ => None,
         };
@@ -110,7 +110,7 @@ impl Value {
     }
 }
 
-impl Display for Value {
+impl Display for ArgumentValue {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Boolean(boolean) => boolean.fmt(f),
@@ -128,12 +128,14 @@ impl Display for Value {
 }
 
 /// Returns the list of all arguments, or `None` if a line is not JSON.
-fn parse(input: &[u8]) -> Option<Value> {
+fn parse(input: &[u8]) -> Option<ArgumentValue> {
     let arguments = JsonValue::parse_lines(input).ok()?;
-    Some(Value::List(arguments.iter().map(Value::of).collect()))
+    Some(ArgumentValue::List(
+        arguments.iter().map(ArgumentValue::of).collect(),
+    ))
 }
 
-fn render(arguments: &Value) -> String {
+fn render(arguments: &ArgumentValue) -> String {
     let lines = arguments.items().iter();
     lines.map(|argument| format!("{argument}\n")).collect()
 }
@@ -151,7 +153,7 @@ enum InputProperty {
     Counts { number: usize, list: usize },
 }
 
-fn properties(arguments: &Value) -> BTreeSet<InputProperty> {
+fn properties(arguments: &ArgumentValue) -> BTreeSet<InputProperty> {
     use InputProperty::*;
     let (all, mut found) = (arguments.items(), BTreeSet::new());
     for (list, argument) in all.iter().enumerate() {
@@ -160,8 +162,9 @@ fn properties(arguments: &Value) -> BTreeSet<InputProperty> {
         };
         found.extend((length > 0).then_some(NotEmpty(list)));
         let items = argument.items().iter();
-        found.extend((items.clone().map(Value::number).is_sorted()).then_some(Sorted(list)));
-        let lengths = BTreeSet::from_iter(items.filter_map(Value::length));
+        found
+            .extend((items.clone().map(ArgumentValue::number).is_sorted()).then_some(Sorted(list)));
+        let lengths = BTreeSet::from_iter(items.filter_map(ArgumentValue::length));
         found.extend((lengths.len() <= 1).then_some(ItemsHaveOneLength(list)));
         if let (1, Some(&width)) = (lengths.len(), lengths.first()) {
             found.extend((width == length).then_some(Square(list)));
@@ -179,12 +182,16 @@ fn properties(arguments: &Value) -> BTreeSet<InputProperty> {
 
 /// Returns copies of `arguments` in which the list at `path` lacks the items in `range`. In the
 /// first copy, the values beside that list lose the same items if they have its length or count it.
-fn without_items(arguments: &Value, path: &[usize], range: Range<usize>) -> Vec<Value> {
+fn without_items(
+    arguments: &ArgumentValue,
+    path: &[usize],
+    range: Range<usize>,
+) -> Vec<ArgumentValue> {
     let (mut together, mut alone) = (arguments.clone(), arguments.clone());
     let length = alone.at(path).items().len();
     alone.at(path).remove(range.clone());
-    if let Value::List(siblings) = together.at(&path[..path.len() - 1]) {
-        let is_linked = |value: &&mut Value| {
+    if let ArgumentValue::List(siblings) = together.at(&path[..path.len() - 1]) {
+        let is_linked = |value: &&mut ArgumentValue| {
             value.length() == Some(length) || value.number() == Some(length as f64)
         };
         (siblings.iter_mut().filter(is_linked)).for_each(|value| value.remove(range.clone()));
@@ -195,14 +202,14 @@ fn without_items(arguments: &Value, path: &[usize], range: Range<usize>) -> Vec<
 }
 
 /// Returns inputs with shorter lists, and then those with one simpler number or string.
-fn smaller_arguments(input: &[u8]) -> impl Iterator<Item = Value> + Send + use<> {
+fn smaller_arguments(input: &[u8]) -> impl Iterator<Item = ArgumentValue> + Send + use<> {
     parse(input).into_iter().flat_map(|arguments| {
         let (mut lists, mut parts) = (Vec::new(), Vec::new());
         for (path, value) in arguments.all().into_iter().skip(1) {
             match value {
-                Value::List(items) => lists.push((path, items.len())),
-                Value::Part(part) => parts.push((path, part.clone())),
-                Value::Boolean(_) => {}
+                ArgumentValue::List(items) => lists.push((path, items.len())),
+                ArgumentValue::Part(part) => parts.push((path, part.clone())),
+                ArgumentValue::Boolean(_) => {}
             }
         }
         let whole = arguments.clone();
@@ -213,7 +220,7 @@ fn smaller_arguments(input: &[u8]) -> impl Iterator<Item = Value> + Send + use<>
             .flat_map(|(path, part)| simpler(&part).into_iter().map(move |p| (path.clone(), p)))
             .map(move |(path, part)| {
                 let mut changed = arguments.clone();
-                *changed.at(&path) = Value::Part(part);
+                *changed.at(&path) = ArgumentValue::Part(part);
                 changed
             });
         shorter.chain(simplified)
@@ -227,7 +234,7 @@ pub fn candidates(input: &[u8]) -> impl Iterator<Item = Vec<u8>> + Send + use<> 
 
 pub struct ArgumentMutator {
     /// Each input that is JSON, with its index among all inputs.
-    originals: Vec<(usize, Value)>,
+    originals: Vec<(usize, ArgumentValue)>,
     /// The values that each argument has in the cases.
     values: Vec<InputValueRanges>,
     required: BTreeSet<InputProperty>,
@@ -242,7 +249,7 @@ impl ArgumentMutator {
         let count = inputs().map(|arguments| arguments.items().len()).max()?;
         let values_of = |index: usize| {
             let given = inputs().filter_map(|arguments| arguments.items().get(index));
-            InputValueRanges::new(&Vec::from_iter(given.map(Value::parts)))
+            InputValueRanges::new(&Vec::from_iter(given.map(ArgumentValue::parts)))
         };
         let in_both = |mut a: BTreeSet<_>, b: BTreeSet<_>| {
             a.retain(|property| b.contains(property));
@@ -256,7 +263,7 @@ impl ArgumentMutator {
     }
 
     /// Makes one random edit in one argument. Returns `None` if there is no argument.
-    fn edit(&self, rng: &mut Rng, arguments: &mut Value) -> Option<()> {
+    fn edit(&self, rng: &mut Rng, arguments: &mut ArgumentValue) -> Option<()> {
         let index = rng.choice(0..arguments.items().len())?;
         let (argument, values) = (arguments.at(&[index]), &self.values[index]);
         // A list has many items, so it would rarely be chosen itself if all had the same chance.
@@ -265,9 +272,9 @@ impl ArgumentMutator {
         let value = argument.at(&path[..depth]);
         let edits_numbers = !value.numbers_mut().is_empty() && rng.u8(..3) > 0;
         match value {
-            Value::Boolean(boolean) => *boolean ^= true,
-            Value::Part(InputPart::Text(chars)) => values.edit_text(rng, chars),
-            Value::List(items) if !edits_numbers && !items.is_empty() => {
+            ArgumentValue::Boolean(boolean) => *boolean ^= true,
+            ArgumentValue::Part(InputPart::Text(chars)) => values.edit_text(rng, chars),
+            ArgumentValue::List(items) if !edits_numbers && !items.is_empty() => {
                 let (from, to) = (rng.usize(..items.len()), rng.usize(..items.len()));
                 match rng.u8(..5) {
                     0 => drop(items.remove(from)),
@@ -282,13 +289,13 @@ impl ArgumentMutator {
         Some(())
     }
 
-    fn distance_of(&self, arguments: &Value) -> DistanceFromCases {
+    fn distance_of(&self, arguments: &ArgumentValue) -> DistanceFromCases {
         let each = self.values.iter().zip(arguments.items());
         let distances = each.map(|(values, argument)| values.distance(&argument.parts()));
         distances.max().unwrap_or_default()
     }
 
-    fn is_like_the_cases(&self, arguments: &Value) -> bool {
+    fn is_like_the_cases(&self, arguments: &ArgumentValue) -> bool {
         self.required.is_subset(&properties(arguments))
     }
 }
@@ -313,7 +320,7 @@ impl Mutator for ArgumentMutator {
     fn smaller(&self, input: &str) -> Box<dyn Iterator<Item = String> + Send + '_> {
         let distance = self.distance(input);
         let candidates = smaller_arguments(input.as_bytes()).take(max_candidates(input));
-        let is_usable = move |arguments: &Value| {
+        let is_usable = move |arguments: &ArgumentValue| {
             self.is_like_the_cases(arguments) && self.distance_of(arguments) <= distance
         };
         Box::new(candidates.filter(is_usable).map(|all| render(&all)))

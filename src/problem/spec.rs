@@ -8,6 +8,7 @@ use super::sources::{ProgramRole, ProgramSources};
 use super::suite::TestSuite;
 use super::user_build::UserBuildConfig;
 use crate::compare::UserRegex;
+use crate::files::referenced::MAKEFILE_NAMES;
 use crate::files::{Blob, NamedBlob};
 use crate::language::{CommandLine, Language, LanguageRegistry};
 use crate::model::{Bytes, Limits};
@@ -198,7 +199,7 @@ impl ProjectBuild {
     pub fn file_names(&self) -> &'static [&'static str] {
         match self.tool() {
             "cmake" => &["CMakeLists.txt"],
-            _ => &["Makefile", "makefile", "GNUmakefile"],
+            _ => &MAKEFILE_NAMES,
         }
     }
 }

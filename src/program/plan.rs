@@ -324,6 +324,14 @@ impl BuildPlan {
         }
     }
 
+    /// Adds one of minejudge's own files, and returns its name in the build directory.
+    pub fn add_tool(&mut self, name: &str, text: &str) -> String {
+        let name = format!("{TOOLS_FOLDER}/{name}");
+        self.files
+            .insert(name.clone(), BuildFileContents::Bytes(text.into()));
+        name
+    }
+
     /// Returns whether `name` is one of the plan's files, a folder of one, or a path below one.
     pub fn is_name_taken(&self, name: &str) -> bool {
         let name = Path::new(name);

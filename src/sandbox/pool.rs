@@ -1,7 +1,7 @@
 //! Keeps sandbox helper processes alive between runs, and leases each to one worker at a time.
 
 use super::channel::{AwaitedProcesses, HelperReply, HelperRequest, HelperSocket, RunOutcome};
-use super::top_folder::{TopFolder, private_folder_builder};
+use super::top_folder::{ProcessTempFolder, private_folder_builder};
 use super::user_access::RunAsUserLock;
 use super::{
     CancelToken, Execution, Isolation, ResourceLimits, SandboxError, SandboxJob, SupervisorKind,
@@ -35,7 +35,7 @@ pub struct Sandbox {
     scratch: PathBuf,
     /// The directory that holds all temporary files. It is declared last, so that it is removed
     /// after the helpers have exited.
-    top: TopFolder,
+    top: ProcessTempFolder,
 }
 
 /// The main process's handle to a helper process. Dropping the handle ends the helper and any
@@ -55,7 +55,7 @@ impl Sandbox {
         let wanted = files.maximum.unwrap_or(u64::MAX).min(4096);
         files.current = files.current.map(|now| now.max(wanted));
         setrlimit(Resource::Nofile, files)?;
-        let top = TopFolder::new()?;
+        let top = ProcessTempFolder::new()?;
         Ok(Self {
             idle: Mutex::default(),
             started: AtomicUsize::new(0),

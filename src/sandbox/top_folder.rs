@@ -14,7 +14,7 @@ const PREFIX: &str = "minejudge-";
 /// and is never removed.
 const LOCK_FILE: &str = "minejudge-temporary-folder.lock";
 
-pub struct TopFolder {
+pub struct ProcessTempFolder {
     folder: TempDir,
     _lock: File,
 }
@@ -26,7 +26,7 @@ pub fn private_folder_builder() -> tempfile::Builder<'static, 'static> {
     builder
 }
 
-impl TopFolder {
+impl ProcessTempFolder {
     pub fn new() -> io::Result<Self> {
         let parent = std::env::temp_dir().canonicalize()?;
         remove_abandoned(&parent);

@@ -26,6 +26,13 @@ pub enum ResultAccess {
 }
 
 impl ResultAccess {
+    pub fn of_student(state: &ServerState, problem: ProblemId, now: Time) -> Self {
+        match state.rules.settings.ranking {
+            Ranking::Icpc => Self::Contestant,
+            _ => Self::Student(state.rules.stage(problem, now)),
+        }
+    }
+
     /// Returns the stage whose overall verdict and score are shown.
     pub fn stage(self) -> ResultStage {
         match self {
@@ -149,10 +156,9 @@ impl Viewer {
     }
 
     pub fn result_access(&self, state: &ServerState, problem: ProblemId) -> ResultAccess {
-        match state.rules.settings.ranking {
-            _ if self.is_staff() => ResultAccess::Staff,
-            Ranking::Icpc => ResultAccess::Contestant,
-            _ => ResultAccess::Student(state.rules.stage(problem, self.now)),
+        match self.is_staff() {
+            true => ResultAccess::Staff,
+            false => ResultAccess::of_student(state, problem, self.now),
         }
     }
 

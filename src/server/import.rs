@@ -7,7 +7,7 @@ use crate::classroom::{
 use crate::grading::{ClassInputPaths, ClassSubmissions};
 use crate::problem::PathProblemMatch;
 use crate::server_data::{
-    AccountId, DataDirectory, DataError, Database, ImportOrigin, Role, StoredFile,
+    AccountId, AccountRole, DataDirectory, DataError, Database, ImportOrigin, StoredFile,
     StoredSubmission, SubmissionId, Time, match_roster,
 };
 use crate::session::{Result, Session};
@@ -105,7 +105,7 @@ fn accounts_of(
             .iter()
             .map(|student| student.row.clone().unwrap_or_else(|| unlisted(student))),
     );
-    directory.write_codes(Role::Student, &database.add_roster(&rows)?)?;
+    directory.write_codes(AccountRole::Student, &database.add_roster(&rows)?)?;
     Ok(match_roster(&rows, &database.accounts()?)
         .iter()
         .map(|account| account.map(|it| it.id))

@@ -15,8 +15,8 @@ use crate::model::{Fault, FaultSource, Verdict, join_list};
 use crate::problem::LanguageChoice;
 use crate::queue::TaskSource;
 use crate::server_data::{
-    AccountId, DataError, DecisionSubject, DecisionValue, Outcome, Ranking, ResultSlot,
-    ResultStage, ResultSummary, StoredSubmission, SubmissionId, Time,
+    AccountId, DataError, DecisionSubject, DecisionValue, Ranking, ResultSlot, ResultStage,
+    ResultSummary, StageOutcome, StoredSubmission, SubmissionId, Time,
 };
 use std::collections::HashMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -118,11 +118,7 @@ fn start_job(
         .unwrap_or(&served.loaded)
         .clone();
     let is_icpc = state.rules.settings.ranking == Ranking::Icpc;
-    let access = if is_icpc {
-        ResultAccess::Contestant
-    } else {
-        ResultAccess::Student(state.rules.stage(served.id, Time::now()))
-    };
+    let access = ResultAccess::of_student(state, served.id, Time::now());
     // Staff rejudge an unchanged problem because they doubt the results, so the cached ones are not used.
     let is_doubted = slot == ResultSlot::Rejudge && problem.copy == served.loaded.copy;
     let verdicts = vec![None; problem.problem.spec.cases.len()];
@@ -282,7 +278,7 @@ fn store_result(
     }
     let summary = ResultSummary {
         outcomes: partial.map(|outcome| {
-            outcome.unwrap_or(Outcome {
+            outcome.unwrap_or(StageOutcome {
                 verdict: result.verdict,
                 score: result.score,
             })

@@ -8,7 +8,7 @@ use crate::judge::score_of_part;
 use crate::language::{Language, LanguageConfig};
 use crate::model::{CasePreview, CaseResult, Verdict, join_list};
 use crate::problem::{Case, CaseSelection, Problem, RequiredTestData};
-use crate::server_data::{DataDirectory, Outcome, ProblemCopy, ResultStage};
+use crate::server_data::{DataDirectory, ProblemCopy, ResultStage, StageOutcome};
 use crate::session::{Error, ProblemSelection, Result, Session, case_preview};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use std::path::PathBuf;
@@ -207,13 +207,13 @@ impl LoadedProblem {
         &self,
         stage: ResultStage,
         results: impl Iterator<Item = Option<&'a CaseResult>>,
-    ) -> Outcome {
+    ) -> StageOutcome {
         let spec = &self.problem.spec;
         let shown = results
             .zip(&spec.cases)
             .map(|(result, case)| result.filter(|_| stage.shows(case.visibility)));
         let (verdict, score) = score_of_part(spec.scoring.as_ref(), shown);
-        Outcome { verdict, score }
+        StageOutcome { verdict, score }
     }
 
     /// Returns the most that a student can see as their score at `stage`.
@@ -229,7 +229,7 @@ impl LoadedProblem {
     }
 
     /// Returns a result's outcome at `stage`, or `None` if that is the outcome of the whole result.
-    pub fn partial_outcome(&self, result: &TaskResult, stage: ResultStage) -> Option<Outcome> {
+    pub fn partial_outcome(&self, result: &TaskResult, stage: ResultStage) -> Option<StageOutcome> {
         match &result.outcome {
             TaskOutcome::Judged(cases, total)
                 if total.verdict != Verdict::JudgeError && !self.shows_every_case(stage) =>

@@ -9,7 +9,9 @@ use crate::classroom::{DownloadReader, DownloadScope};
 use crate::engine::Priority;
 use crate::model::{FaultSource, ProgressEvent, pluralize};
 use crate::sandbox::Isolation;
-use crate::server_data::{CourseRules, DataDirectory, DataError, Database, ProblemCopy, Role};
+use crate::server_data::{
+    AccountRole, CourseRules, DataDirectory, DataError, Database, ProblemCopy,
+};
 use crate::session::{Error, Result, Session};
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
@@ -149,14 +151,14 @@ fn add_accounts(
     {
         database.transaction(|| {
             Ok(directory.write_codes(
-                Role::Staff,
-                &[database.add_account(Role::Staff, STAFF_NAME, None)?],
+                AccountRole::Staff,
+                &[database.add_account(AccountRole::Staff, STAFF_NAME, None)?],
             )?)
         })?;
     }
     notice(
         session,
-        &match directory.codes_file(Role::Staff) {
+        &match directory.codes_file(AccountRole::Staff) {
             file if file.exists() => format!("the staff's code is in {}", file.display()),
             _ => {
                 "if the staff's code is lost, `minejudge serve --renew-staff-code` makes a new one"
@@ -184,7 +186,7 @@ fn add_accounts(
     let added = database.transaction(|| {
         let codes = database.add_roster(&read.rows)?;
         database.store_roster(directory, path, encoding)?;
-        directory.write_codes(Role::Student, &codes)?;
+        directory.write_codes(AccountRole::Student, &codes)?;
         Ok(codes.len())
     })?;
     if added > 0 {
@@ -193,7 +195,7 @@ fn add_accounts(
             &format!(
                 "the codes of {} are in {}",
                 pluralize(added, "new student"),
-                directory.codes_file(Role::Student).display()
+                directory.codes_file(AccountRole::Student).display()
             ),
         );
     }
@@ -288,7 +290,7 @@ pub fn renew_staff_code(directory: &DataDirectory) -> Result<PathBuf> {
             DataError::Usage("there is no staff account yet; start the server once".into())
         })?;
         database.set_disabled(first.id, false)?;
-        Ok(directory.write_codes(Role::Staff, &[database.renew_code(first)?])?)
+        Ok(directory.write_codes(AccountRole::Staff, &[database.renew_code(first)?])?)
     })?;
-    Ok(directory.codes_file(Role::Staff))
+    Ok(directory.codes_file(AccountRole::Staff))
 }

@@ -4,7 +4,7 @@ use super::changes::{ChangeFeed, ChangeTopic};
 use super::marking::findings::MarkingFindings;
 use super::marking::presence::MarkerPresence;
 use super::problem::LoadedProblem;
-use super::waiting::WaitingLine;
+use super::waiting::SubmissionQueue;
 use crate::model::Verdict;
 use crate::mutex::lock;
 use crate::server_data::{
@@ -58,7 +58,7 @@ pub struct ServerState {
     pub database: Database,
     pub rules: CourseRules,
     pub problems: Vec<ServedProblem>,
-    pub waiting: WaitingLine,
+    pub waiting: SubmissionQueue,
     pub running: HashMap<SubmissionId, JudgingProgress>,
     /// The scoreboard cells that have been computed since each account's results last changed.
     pub cells: HashMap<AccountId, HashMap<CellKey, ScoreboardCell>>,

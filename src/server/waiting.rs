@@ -10,7 +10,7 @@ const FIRST_RETRY: Duration = Duration::from_secs(2);
 const MAX_RETRY: Duration = Duration::from_secs(300);
 
 #[derive(Default)]
-pub struct WaitingLine {
+pub struct SubmissionQueue {
     /// Each account's new submissions. The first may be one that is being judged.
     by_account: HashMap<AccountId, VecDeque<SubmissionId>>,
     /// The accounts that wait for a turn. An account is not here while its submission is being judged.
@@ -21,7 +21,7 @@ pub struct WaitingLine {
     retries: HashMap<SubmissionId, (Option<Instant>, Duration)>,
 }
 
-impl WaitingLine {
+impl SubmissionQueue {
     pub fn add(&mut self, id: SubmissionId, account: AccountId) {
         let own = self.by_account.entry(account).or_default();
         if own.is_empty() {
@@ -103,11 +103,11 @@ mod tests {
 
     #[test]
     fn accounts_take_turns_and_each_has_one_submission_judged_at_a_time() {
-        let mut line = WaitingLine::default();
+        let mut line = SubmissionQueue::default();
         for (id, account) in [(1, 1), (2, 1), (2, 1), (3, 1), (4, 2)] {
             line.add(SubmissionId(id), AccountId(account));
         }
-        let take = |line: &mut WaitingLine| line.take(Priority::Normal).map(|(id, _)| id.0);
+        let take = |line: &mut SubmissionQueue| line.take(Priority::Normal).map(|(id, _)| id.0);
         assert_eq!([(); 3].map(|()| take(&mut line)), [Some(1), Some(4), None]);
         line.add(SubmissionId(5), AccountId(3));
         line.end_turn(AccountId(1));
@@ -117,7 +117,7 @@ mod tests {
 
     #[test]
     fn a_retry_starts_once_and_waits_longer_each_time() {
-        let (mut line, id) = (WaitingLine::default(), SubmissionId(1));
+        let (mut line, id) = (SubmissionQueue::default(), SubmissionId(1));
         let later = |seconds| Instant::now() + Duration::from_secs(seconds);
         line.retry_later(id);
         assert!(line.start_retries(later(2)) && !line.start_retries(later(2)));

@@ -2,7 +2,7 @@
 
 use super::database::{AccountId, Database};
 use super::error::{DataError, Result};
-use super::secret::Secret;
+use super::secret::SignInSecret;
 use super::time::Time;
 use crate::classroom::RosterRow;
 use crate::model::printable;
@@ -15,12 +15,12 @@ pub const SESSION_LIFETIME: Duration = Duration::from_secs(12 * 3600);
 const MAX_SESSIONS: u32 = 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
+pub enum AccountRole {
     Student,
     Staff,
 }
 
-impl Role {
+impl AccountRole {
     pub fn name(self) -> &'static str {
         match self {
             Self::Student => "student",
@@ -32,7 +32,7 @@ impl Role {
 #[derive(Clone, Debug)]
 pub struct Account {
     pub id: AccountId,
-    pub role: Role,
+    pub role: AccountRole,
     pub name: String,
     pub student_id: Option<String>,
     /// The ID, login or name by which the account is found on the roster.
@@ -44,12 +44,12 @@ pub struct Account {
 /// An account with its new code, which cannot be read from the database later.
 pub struct IssuedCode {
     pub account: Account,
-    pub code: Secret,
+    pub code: SignInSecret,
 }
 
 impl Account {
     pub fn is_staff(&self) -> bool {
-        self.role == Role::Staff
+        self.role == AccountRole::Staff
     }
 
     /// Returns the name with the ID, which tells two people of the same name apart.
@@ -63,10 +63,10 @@ impl Account {
     fn read(row: &Row) -> rusqlite::Result<Self> {
         Ok(Self {
             id: row.get("id")?,
-            role: if row.get_ref("role")?.as_str()? == Role::Staff.name() {
-                Role::Staff
+            role: if row.get_ref("role")?.as_str()? == AccountRole::Staff.name() {
+                AccountRole::Staff
             } else {
-                Role::Student
+                AccountRole::Student
             },
             name: row.get("name")?,
             student_id: row.get("student_id")?,
@@ -137,7 +137,7 @@ impl Database {
 
     pub fn add_account(
         &self,
-        role: Role,
+        role: AccountRole,
         name: &str,
         student_id: Option<&str>,
     ) -> Result<IssuedCode> {
@@ -146,12 +146,12 @@ impl Database {
 
     fn add_account_with_key(
         &self,
-        role: Role,
+        role: AccountRole,
         name: &str,
         student_id: Option<&str>,
         key: &str,
     ) -> Result<IssuedCode> {
-        let code = Secret::new()?;
+        let code = SignInSecret::new()?;
         let sql = "INSERT INTO accounts (role, name, student_id, roster_key, code_hash) VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING";
         self.execute(
             sql,
@@ -180,7 +180,7 @@ impl Database {
             let id = row.ids.first().map(String::as_str);
             match account {
                 None => codes.push(self.add_account_with_key(
-                    Role::Student,
+                    AccountRole::Student,
                     row.label(),
                     id,
                     roster_key(row),
@@ -204,7 +204,7 @@ impl Database {
 
     /// Gives the account a new code, and ends its sessions.
     pub fn renew_code(&self, account: Account) -> Result<IssuedCode> {
-        let code = Secret::new()?;
+        let code = SignInSecret::new()?;
         self.transaction(|| {
             self.execute(
                 "UPDATE accounts SET code_hash = ? WHERE id = ?",
@@ -229,7 +229,7 @@ impl Database {
         })
     }
 
-    pub fn account_with_code(&self, code: &Secret) -> Result<Option<Account>> {
+    pub fn account_with_code(&self, code: &SignInSecret) -> Result<Option<Account>> {
         self.row(
             "SELECT * FROM accounts WHERE code_hash = ? AND NOT is_disabled",
             [code.hash()],
@@ -237,14 +237,14 @@ impl Database {
         )
     }
 
-    pub fn account_with_session(&self, token: &Secret, now: Time) -> Result<Option<Account>> {
+    pub fn account_with_session(&self, token: &SignInSecret, now: Time) -> Result<Option<Account>> {
         let sql = "SELECT accounts.* FROM sessions JOIN accounts ON accounts.id = account WHERE token_hash = ? AND expires > ? AND NOT is_disabled";
         self.row(sql, (token.hash(), now), Account::read)
     }
 
     /// Returns the token for the new session's cookie.
-    pub fn start_session(&self, account: AccountId, now: Time) -> Result<Secret> {
-        let token = Secret::new()?;
+    pub fn start_session(&self, account: AccountId, now: Time) -> Result<SignInSecret> {
+        let token = SignInSecret::new()?;
         self.transaction(|| {
             let sql = "DELETE FROM sessions WHERE rowid IN (SELECT rowid FROM sessions WHERE account = ? ORDER BY expires DESC LIMIT -1 OFFSET ?)";
             self.execute(sql, (account, MAX_SESSIONS - 1))?;
@@ -253,7 +253,7 @@ impl Database {
         Ok(token)
     }
 
-    pub fn end_session(&self, token: &Secret) -> Result<()> {
+    pub fn end_session(&self, token: &SignInSecret) -> Result<()> {
         self.execute("DELETE FROM sessions WHERE token_hash = ?", [token.hash()])
             .map(drop)
     }
@@ -300,7 +300,7 @@ mod tests {
     fn a_session_expires() {
         let database = Database::open(":memory:".as_ref()).unwrap();
         let account = database
-            .add_account(Role::Student, "Kim", None)
+            .add_account(AccountRole::Student, "Kim", None)
             .unwrap()
             .account;
         let token = database.start_session(account.id, Time(0)).unwrap();

@@ -48,6 +48,11 @@ pub struct StoredGradingData {
     notices: Vec<DownloadWarning>,
 }
 
+/// Returns the digest of the text that "Needs you" shows for a warning from an import.
+fn notice_digest((subject, reason): &(String, String)) -> Digest {
+    Digest::of(&format!("{subject}: {reason}"))
+}
+
 impl Database {
     pub fn store_roster(
         &self,
@@ -78,10 +83,14 @@ impl Database {
     pub fn import_notices(&self) -> Result<Vec<(String, String)>> {
         let (mut notices, dismissed): (Vec<(String, String)>, _) =
             (self.setting("import notices")?, self.dismissed()?);
-        notices.retain(|(subject, reason)| {
-            !dismissed.contains(&Digest::of(&format!("{subject}: {reason}")))
-        });
+        notices.retain(|notice| !dismissed.contains(&notice_digest(notice)));
         Ok(notices)
+    }
+
+    pub fn dismiss_import_notices(&self, subject: &str) -> Result<()> {
+        let notices = self.import_notices()?;
+        let own = notices.iter().filter(|notice| notice.0 == subject);
+        self.set_dismissed(&[self.dismissed()?, own.map(notice_digest).collect()].concat())
     }
 
     pub fn set_import_notices(&self, notices: &[(String, String)]) -> Result<()> {

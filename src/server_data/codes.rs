@@ -1,6 +1,6 @@
 //! The files through which staff hand out the codes with which people sign in.
 
-use super::accounts::{IssuedCode, Role};
+use super::accounts::{AccountRole, IssuedCode};
 use super::directory::DataDirectory;
 use crate::files::atomic::{self, IfExists};
 use crate::report::spreadsheet_text;
@@ -10,15 +10,15 @@ use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
 use std::path::PathBuf;
 
 impl DataDirectory {
-    pub fn codes_file(&self, role: Role) -> PathBuf {
+    pub fn codes_file(&self, role: AccountRole) -> PathBuf {
         self.path.join(match role {
-            Role::Student => "accounts.csv",
-            Role::Staff => "staff.csv",
+            AccountRole::Student => "accounts.csv",
+            AccountRole::Staff => "staff.csv",
         })
     }
 
     /// Adds codes to the file for `role`, in place of those people's earlier codes.
-    pub fn write_codes(&self, role: Role, codes: &[IssuedCode]) -> io::Result<()> {
+    pub fn write_codes(&self, role: AccountRole, codes: &[IssuedCode]) -> io::Result<()> {
         if codes.is_empty() {
             return Ok(());
         }

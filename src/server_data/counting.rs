@@ -1,7 +1,7 @@
 //! Decides which of a student's attempts on a problem counts.
 
 use super::database::SubmissionId;
-use super::results::{Outcome, ResultStage, ResultSummary};
+use super::results::{ResultStage, ResultSummary, StageOutcome};
 use super::settings::Ranking;
 use super::time::Time;
 use crate::classroom::{LatePenalty, Lateness};
@@ -67,7 +67,7 @@ impl AttemptCountingRules {
     }
 
     /// Returns the verdict, and the score before any late penalty.
-    pub fn outcome(&self, summary: &ResultSummary) -> Outcome {
+    pub fn outcome(&self, summary: &ResultSummary) -> StageOutcome {
         let mut outcome = summary.at(self.stage);
         if self.ranking == Ranking::Icpc && outcome.verdict != Verdict::JudgeError {
             outcome.score = Some(if outcome.verdict == Verdict::Accepted {
@@ -81,7 +81,7 @@ impl AttemptCountingRules {
 
     /// Returns what the attempt would be worth if it counted. A JE never counts.
     pub fn worth(&self, attempt: &Attempt) -> Option<CountedAttempt> {
-        let Outcome { verdict, score } = self.outcome(
+        let StageOutcome { verdict, score } = self.outcome(
             attempt
                 .summary
                 .as_ref()
@@ -145,7 +145,7 @@ pub(super) mod tests {
         let attempt = |(word, id): (&str, i64)| {
             let parts = Vec::from_iter(word.split(':'));
             let summary = parts.get(1).map(|verdict| ResultSummary {
-                outcomes: [Outcome {
+                outcomes: [StageOutcome {
                     verdict: serde_json::from_value((*verdict).into()).unwrap(),
                     score: parts.get(2).map(|score| score.parse().unwrap()),
                 }; 3],

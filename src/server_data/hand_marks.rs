@@ -129,11 +129,7 @@ impl<'a> ProblemMarks<'a> {
 
     /// Returns a row for each of a student's decisions, with the columns of `ADJUST_COLUMNS` and `items`.
     fn rows(&self, account: &Account, items: &[&str]) -> Result<Vec<Vec<String>>> {
-        let filter = SubmissionFilter {
-            account: Some(account.id),
-            problem: Some(self.id),
-            before: None,
-        };
+        let filter = SubmissionFilter::of(account.id, self.id);
         let decisions = self.standing_decisions(account.id)?;
         let submissions = self
             .database

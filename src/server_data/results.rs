@@ -38,7 +38,7 @@ pub enum ResultSlot {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Outcome {
+pub struct StageOutcome {
     pub verdict: Verdict,
     pub score: Option<f64>,
 }
@@ -47,7 +47,7 @@ pub struct Outcome {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ResultSummary {
     /// One outcome for each `ResultStage`, from only the cases that are shown at that stage.
-    pub outcomes: [Outcome; 3],
+    pub outcomes: [StageOutcome; 3],
     pub max_score: f64,
     pub fault: Option<FaultSource>,
     /// Whether judging stopped at the first failing case, so that the score is unknown.
@@ -55,7 +55,7 @@ pub struct ResultSummary {
 }
 
 impl ResultSummary {
-    pub fn at(&self, stage: ResultStage) -> Outcome {
+    pub fn at(&self, stage: ResultStage) -> StageOutcome {
         self.outcomes[stage as usize]
     }
 }

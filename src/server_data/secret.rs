@@ -9,9 +9,9 @@ const ALPHABET: &[u8; 32] = b"0123456789ABCDEFGHJKMNPQRSTVWXYZ";
 
 /// A sign-in code or a cookie's token. It has no `Debug` or `Display`, so that it cannot be logged
 /// by accident.
-pub struct Secret(pub String);
+pub struct SignInSecret(pub String);
 
-impl Secret {
+impl SignInSecret {
     /// Returns 24 random characters, which are 120 bits, in groups of four.
     pub fn new() -> io::Result<Self> {
         let mut bytes = [0u8; 24];
@@ -45,10 +45,10 @@ mod tests {
 
     #[test]
     fn a_code_may_be_typed_in_any_case_with_any_separators() {
-        let hash = |text: &str| Secret(text.into()).hash();
+        let hash = |text: &str| SignInSecret(text.into()).hash();
         assert_eq!(hash("A0B1-C1"), hash(" aObl \u{2013} ｃI\n"));
         assert_ne!(hash("A0B1-C1"), hash("A0B1-C2"));
-        let [first, second] = [(); 2].map(|()| Secret::new().unwrap().0);
+        let [first, second] = [(); 2].map(|()| SignInSecret::new().unwrap().0);
         assert!(first != second && first.len() == 29);
     }
 }

@@ -68,6 +68,17 @@ pub struct SubmissionFilter {
     pub before: Option<SubmissionId>,
 }
 
+impl SubmissionFilter {
+    /// Selects all of one account's submissions to one problem.
+    pub fn of(account: AccountId, problem: ProblemId) -> Self {
+        Self {
+            account: Some(account),
+            problem: Some(problem),
+            before: None,
+        }
+    }
+}
+
 impl StoredSubmission {
     fn read(row: &Row) -> rusqlite::Result<Self> {
         Ok(Self {

@@ -54,7 +54,7 @@ fn with_kind(value: &str) -> String {
     format!("{kind}{}", quoted(value))
 }
 
-struct Difference<'a> {
+struct ValueDifference<'a> {
     /// The indices and keys that lead to the difference, such as `[2][0]`.
     path: String,
     what: String,
@@ -62,7 +62,7 @@ struct Difference<'a> {
     parts: [&'a str; 2],
 }
 
-impl<'a> Difference<'a> {
+impl<'a> ValueDifference<'a> {
     fn new(what: String, parts: [&'a str; 2]) -> Self {
         let path = String::new();
         Self { path, what, parts }
@@ -106,7 +106,7 @@ fn of_lists<'a>(
     expected: &'a str,
     actual: &'a str,
     rules: &CompareRules,
-) -> Option<Difference<'a>> {
+) -> Option<ValueDifference<'a>> {
     let (mut wanted, mut got) = (items(expected), items(actual));
     let mut index = 0;
     let parts = loop {
@@ -124,14 +124,14 @@ fn of_lists<'a>(
         "expected a list of {}, got {got}",
         pluralize(wanted, "item")
     );
-    Some(Difference::new(what, parts))
+    Some(ValueDifference::new(what, parts))
 }
 
 fn of_objects<'a>(
     expected: &'a str,
     actual: &'a str,
     rules: &CompareRules,
-) -> Option<Difference<'a>> {
+) -> Option<ValueDifference<'a>> {
     let keys = |object| items(object).step_by(2);
     let [missing, extra] = unpaired(keys(expected), keys(actual), |key| key);
     if let Some(difference) = of_unpaired("the key", [expected, actual], [&missing, &extra]) {
@@ -149,7 +149,7 @@ fn of_unpaired<'a>(
     noun: &str,
     [expected, actual]: [&'a str; 2],
     unpaired: [&[&'a str]; 2],
-) -> Option<Difference<'a>> {
+) -> Option<ValueDifference<'a>> {
     let [missing, extra] = unpaired.map(|items| items.first().copied());
     let clauses = [(missing, "missing"), (extra, "extra")]
         .map(|(item, state)| Some(format!("{noun} {} is {state}", quoted(item?))));
@@ -158,14 +158,14 @@ fn of_unpaired<'a>(
         missing.unwrap_or(end_of(expected)),
         extra.unwrap_or(end_of(actual)),
     ];
-    (!what.is_empty()).then(|| Difference::new(what, parts))
+    (!what.is_empty()).then(|| ValueDifference::new(what, parts))
 }
 
 fn first_difference<'a>(
     expected: &'a str,
     actual: &'a str,
     rules: &CompareRules,
-) -> Option<Difference<'a>> {
+) -> Option<ValueDifference<'a>> {
     use ValueKind::*;
     let is_same = match (ValueKind::of(expected), ValueKind::of(actual)) {
         _ if expected == actual => true,
@@ -175,7 +175,7 @@ fn first_difference<'a>(
         (String, String) => rules.same_letters(expected.as_bytes(), actual.as_bytes()),
         _ => false,
     };
-    (!is_same).then(|| Difference::of_values(expected, actual))
+    (!is_same).then(|| ValueDifference::of_values(expected, actual))
 }
 
 /// Returns a text that is equal for values which are equal without a tolerance.
@@ -198,7 +198,7 @@ fn difference<'a>(
     expected: &'a str,
     actual: &'a str,
     rules: &CompareRules,
-) -> Option<Difference<'a>> {
+) -> Option<ValueDifference<'a>> {
     let are_lists = [expected, actual].map(ValueKind::of) == [ValueKind::List; 2];
     if rules.mode != CompareMode::Unordered || !are_lists {
         return first_difference(expected, actual, rules);
@@ -269,7 +269,7 @@ pub fn compare_values(
     rules: &CompareRules,
 ) -> Option<ValueMismatch> {
     let (expected, actual) = (answer.as_str(), returned.as_str());
-    let Difference { path, what, parts } = difference(expected, actual, rules)?;
+    let ValueDifference { path, what, parts } = difference(expected, actual, rules)?;
     let is_short = expected.len().max(actual.len()) <= cause::MAX_BYTES;
     let passes = |rules: &CompareRules| is_short && difference(expected, actual, rules).is_none();
     Some(ValueMismatch {

@@ -13,7 +13,7 @@ mod typed;
 
 use super::{CompareMode, CompareRules, lowercase};
 use matcher::OutputMatcher;
-use search::{Removal, SearchEnd, search};
+use search::{SearchEnd, TypedLineRemoval, search};
 pub use typed::InputLineMissingFromTranscript;
 use typed::TypedLines;
 
@@ -65,7 +65,7 @@ impl Transcript {
         let mut text = Vec::with_capacity(self.text.len());
         for (line, whole) in typed.lines.iter().enumerate() {
             match removals.next_if(|(_, removal)| removal.line == line) {
-                Some((index, Removal { spaces, .. })) => {
+                Some((index, TypedLineRemoval { spaces, .. })) => {
                     text.extend(typed.prompt(line, index).unwrap_or_default());
                     text.extend(matcher.text(spaces.clone()));
                 }

@@ -20,7 +20,7 @@ const MAX_SEEN_CHOICES: usize = 1 << 20;
 
 /// The place at which one line of the input was typed.
 #[derive(Clone)]
-pub(super) struct Removal {
+pub(super) struct TypedLineRemoval {
     pub line: usize,
     /// The spaces of the output that belong to the prompt, although the transcript lacks them.
     pub spaces: Range<usize>,
@@ -35,7 +35,7 @@ pub(super) enum SearchEnd {
 
 /// How far the search has come in the output, in the transcript and in the input.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-struct Progress {
+struct SearchPosition {
     position: usize,
     line: usize,
     removed: usize,
@@ -44,14 +44,14 @@ struct Progress {
 /// The furthest point that any attempt has reached, and the removals that lead to it.
 #[derive(Default)]
 struct BestAttempt {
-    progress: Progress,
-    removals: Vec<Removal>,
+    progress: SearchPosition,
+    removals: Vec<TypedLineRemoval>,
     /// How many of these removals the current attempt shares, so that they need not be copied.
     shared: usize,
 }
 
 impl BestAttempt {
-    fn offer(&mut self, progress: Progress, removals: &[Removal]) {
+    fn offer(&mut self, progress: SearchPosition, removals: &[TypedLineRemoval]) {
         if progress > self.progress {
             self.removals.truncate(self.shared);
             self.removals.extend_from_slice(&removals[self.shared..]);
@@ -61,7 +61,7 @@ impl BestAttempt {
 
     /// Removes the rest of the input without the output as a guide: each line at the first place
     /// that looks like a prompt. The result is used to show the difference.
-    fn completed(mut self, typed: &TypedLines) -> Vec<Removal> {
+    fn completed(mut self, typed: &TypedLines) -> Vec<TypedLineRemoval> {
         for line in self.progress.line..typed.lines.len() {
             let index = self.removals.len();
             let is_likely =
@@ -71,7 +71,7 @@ impl BestAttempt {
                 .filter(|_| typed.is_required(index))
                 && (is_likely(prompt) || !typed.can_wait(line, index))
             {
-                self.removals.push(Removal { line, spaces: 0..0 });
+                self.removals.push(TypedLineRemoval { line, spaces: 0..0 });
             }
         }
         self.removals
@@ -80,7 +80,10 @@ impl BestAttempt {
 
 /// Returns a removal for each line of the input, in order. It is a depth-first search that removes
 /// a line as early as it can.
-pub(super) fn search(typed: &TypedLines, output: &OutputMatcher) -> (Vec<Removal>, SearchEnd) {
+pub(super) fn search(
+    typed: &TypedLines,
+    output: &OutputMatcher,
+) -> (Vec<TypedLineRemoval>, SearchEnd) {
     let cost = |line: &[u8]| line.len() + STEP_BYTES;
     let mut budget = typed
         .lines
@@ -90,10 +93,10 @@ pub(super) fn search(typed: &TypedLines, output: &OutputMatcher) -> (Vec<Removal
         + EXTRA_BUDGET_BYTES;
     let (mut removals, mut best) = (Vec::new(), BestAttempt::default());
     // The attempts to continue later, each with the removal that leads to it, if there is one.
-    let mut pending: Vec<(Progress, Option<Removal>)> = vec![Default::default()];
+    let mut pending: Vec<(SearchPosition, Option<TypedLineRemoval>)> = vec![Default::default()];
     let mut seen_choices = HashSet::new();
     while let Some((progress, removal)) = pending.pop() {
-        let Progress {
+        let SearchPosition {
             position,
             line,
             removed,
@@ -113,7 +116,7 @@ pub(super) fn search(typed: &TypedLines, output: &OutputMatcher) -> (Vec<Removal
             return (best.completed(typed), SearchEnd::GaveUp);
         };
         budget = left;
-        let next = |position, removed| Progress {
+        let next = |position, removed| SearchPosition {
             position,
             line: line + 1,
             removed,
@@ -132,7 +135,7 @@ pub(super) fn search(typed: &TypedLines, output: &OutputMatcher) -> (Vec<Removal
             for spaces in spaces.into_iter().chain(Some(end..end)) {
                 pending.push((
                     next(spaces.end, removed + 1),
-                    Some(Removal { line, spaces }),
+                    Some(TypedLineRemoval { line, spaces }),
                 ));
             }
         }

@@ -6,7 +6,7 @@ use super::run::SuiteJudge;
 use super::verdict;
 use crate::model::Fault;
 use crate::problem::{Case, DiscoveredTest};
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeSet, HashMap};
 
 /// The tests that the framework listed, and which of them were skipped.
 #[derive(Default)]
@@ -51,14 +51,14 @@ impl SuiteJudge<'_> {
     /// why the list would be incomplete. `template` gives the files for the work folder.
     pub fn list(&self, template: &Case) -> Result<Result<TestListing, String>, Fault> {
         let (mut listing, mut pending) = (TestListing::default(), Vec::<String>::new());
-        let mut known = BTreeMap::new();
+        let mut known = BTreeSet::new();
         loop {
             let batch = self.next_batch(pending.iter().map(String::as_str));
             let record = self.run_process(template, &batch, false)?;
             // A class may fail to clean up after its tests have been listed and run.
             let is_new = |id: &String| {
                 !known
-                    .keys()
+                    .iter()
                     .chain(record.listed.iter().map(|test| &test.test.id))
                     .any(|test: &String| test.starts_with(id))
             };
@@ -72,18 +72,18 @@ impl SuiteJudge<'_> {
                 }));
             }
             for test in record.listed {
-                if known.insert(test.test.id.clone(), ()).is_none() {
+                if known.insert(test.test.id.clone()) {
                     pending.push(test.test.id.clone());
                     listing.tests.push(test);
                 }
             }
             // A generating method has run once one of its tests is known.
             let has_run = |id: &String| {
-                !known.contains_key(id)
+                !known.contains(id)
                     && known
                         .range(id.clone()..)
                         .next()
-                        .is_some_and(|(test, _)| test.starts_with(id))
+                        .is_some_and(|test| test.starts_with(id))
             };
             pending.extend(record.generators);
             let ended =

@@ -8,14 +8,14 @@ const BARE_MAGICS: [&str; 2] = ["pip install ", "conda install "];
 
 /// What is still open at the end of a line of Python.
 #[derive(Default)]
-pub struct OpenSyntax {
+pub struct UnclosedSyntax {
     /// The quotation marks that will end the open string.
     quote: Option<&'static str>,
     brackets: usize,
     is_continued: bool,
 }
 
-impl OpenSyntax {
+impl UnclosedSyntax {
     pub fn is_in_string(&self) -> bool {
         self.quote.is_some()
     }
@@ -83,7 +83,7 @@ pub fn to_python(cell: &str) -> Vec<String> {
     }
     // IPython removes the first line's indentation from every line.
     let margin = &first[..first.len() - first.trim_start_matches([' ', '\t']).len()];
-    let (mut open, mut is_in_command) = (OpenSyntax::default(), false);
+    let (mut open, mut is_in_command) = (UnclosedSyntax::default(), false);
     let convert = |line: &str| {
         let line = line.strip_prefix(margin).unwrap_or(line);
         let statement = line.trim();

@@ -1,7 +1,7 @@
 //! Makes a notebook's source run cell by cell, as Jupyter and nbgrader run it.
 
 use super::CellPositions;
-use super::ipython::OpenSyntax;
+use super::ipython::UnclosedSyntax;
 
 /// IPython has a built-in `display`. What it shows is not part of the standard output.
 const BEFORE_CELLS: &str =
@@ -28,7 +28,7 @@ impl CellPositions {
             let cell = rest.by_ref().take(end - *start);
             lines.push("try:".to_owned());
             *start = lines.len() + 1;
-            let (mut open, mut is_future_import) = (OpenSyntax::default(), false);
+            let (mut open, mut is_future_import) = (UnclosedSyntax::default(), false);
             for line in cell {
                 if open.is_between_statements() {
                     is_future_import = line.starts_with("from __future__ ");

@@ -1,7 +1,7 @@
 //! Builds a CMake project in the folder `build`, with no network.
 
 use crate::problem::ProjectBuild;
-use crate::program::plan::{BuildFileContents, BuildPlan, TOOLS_FOLDER};
+use crate::program::plan::BuildPlan;
 
 /// Projects often download their test framework with `FetchContent`. Each of these stands in for
 /// such a download, and defines the same targets from the installed framework.
@@ -12,16 +12,10 @@ const DOWNLOADS: [(&str, &str); 2] = [
 
 /// Adds the build script to `plan`, and returns the command that starts it.
 pub fn command(plan: &mut BuildPlan, make: &ProjectBuild) -> Vec<String> {
-    let mut add = |name: &str, text: &str| {
-        let name = format!("{TOOLS_FOLDER}/{name}");
-        plan.files
-            .insert(name.clone(), BuildFileContents::Bytes(text.into()));
-        name
-    };
     for (name, text) in DOWNLOADS {
-        add(&format!("{name}/CMakeLists.txt"), text);
+        plan.add_tool(&format!("{name}/CMakeLists.txt"), text);
     }
-    let script = add("cmake.sh", include_str!("cmake/build.sh"));
+    let script = plan.add_tool("cmake.sh", include_str!("cmake/build.sh"));
     let program = make
         .run
         .0

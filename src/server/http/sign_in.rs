@@ -5,7 +5,7 @@ use super::site::HttpContext;
 use crate::server::changes::ChangeTopic;
 use crate::server::error::{HttpError, Result};
 use crate::server::request::redirect;
-use crate::server_data::{Account, SESSION_LIFETIME, Secret, Time};
+use crate::server_data::{Account, SESSION_LIFETIME, SignInSecret, Time};
 use axum::http::header::{AUTHORIZATION, COOKIE, SET_COOKIE};
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Response};
@@ -14,8 +14,8 @@ use std::time::Duration;
 
 pub enum Credential {
     None,
-    Code(Secret),
-    Cookie(Secret),
+    Code(SignInSecret),
+    Cookie(SignInSecret),
 }
 
 impl Credential {
@@ -24,7 +24,7 @@ impl Credential {
         if let Some((_, code)) =
             authorization.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"))
         {
-            return Self::Code(Secret(code.into()));
+            return Self::Code(SignInSecret(code.into()));
         }
         // Another site on the same host may have set a cookie that is not ASCII.
         let lines = headers
@@ -44,7 +44,7 @@ impl Credential {
         lines
             .into_iter()
             .find_map(|line| token_in(&line))
-            .map_or(Self::None, |token| Self::Cookie(Secret(token)))
+            .map_or(Self::None, |token| Self::Cookie(SignInSecret(token)))
     }
 
     /// A valid code is never refused, however many wrong ones have come from the same address.
@@ -87,7 +87,7 @@ fn with_cookie(site: &HttpContext, token: &str, lifetime: Duration, url: &str) -
 
 /// `next` is the page that the person had asked for. It is used only if it is a path on this server.
 pub fn sign_in(site: &HttpContext, code: &str, next: &str, client: IpAddr) -> Result<Response> {
-    let account = Credential::Code(Secret(code.into())).account(site, client)?;
+    let account = Credential::Code(SignInSecret(code.into())).account(site, client)?;
     let token = site
         .server
         .lock()

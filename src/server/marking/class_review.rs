@@ -7,6 +7,7 @@ use crate::mutex::lock;
 use crate::server::class_report::graded;
 use crate::server::error::Result;
 use crate::server::state::{ServedProblem, Server, ServerState};
+use crate::server_data::Account;
 use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -27,21 +28,15 @@ impl MarkingFindings {
             state.results_revision,
             state.waiting.new_submissions().next().is_some(),
         );
-        let has_students = state
-            .database
-            .accounts()?
-            .iter()
-            .any(|account| !account.is_staff() && !account.is_disabled);
-        drop(state);
         let old = cached.clone().unwrap_or_default();
-        if is_busy
-            || !has_students
-            || old
-                .computed
-                .is_some_and(|(known, pause_end)| known == revision || Instant::now() < pause_end)
-        {
+        let is_kept = old
+            .computed
+            .is_some_and(|(known, pause_end)| known == revision || Instant::now() < pause_end);
+        let is_student = |account: &Account| !account.is_staff() && !account.is_disabled;
+        if is_busy || is_kept || !state.database.accounts()?.iter().any(is_student) {
             return Ok(old);
         }
+        drop(state);
         let begun = Instant::now();
         let (class, report) = graded(server, None, None, false)?;
         let submissions = class.server.iter().flat_map(|server| &server.submissions);

@@ -3,5 +3,6 @@
 pub mod actions;
 mod class_review;
 pub mod findings;
+pub mod history;
 pub mod presence;
 pub mod student;

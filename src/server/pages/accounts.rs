@@ -5,7 +5,7 @@ use crate::server::access::Viewer;
 use crate::server::changes::ChangeTopic;
 use crate::server::error::{HttpError, Result};
 use crate::server::request::{Request, redirect};
-use crate::server_data::{Account, DataError, Database, IssuedCode, Role};
+use crate::server_data::{Account, AccountRole, DataError, Database, IssuedCode};
 use askama::Template;
 use axum::response::Response;
 use unicode_normalization::UnicodeNormalization;
@@ -69,10 +69,10 @@ pub fn create(request: &Request, viewer: &Viewer) -> Result<Response> {
             "Give a name. It and the ID may have at most {MAX_NAME_CHARACTERS} characters each."
         )));
     }
-    let role = if request.text("role") == Role::Staff.name() {
-        Role::Staff
+    let role = if request.text("role") == AccountRole::Staff.name() {
+        AccountRole::Staff
     } else {
-        Role::Student
+        AccountRole::Student
     };
     issue(request, viewer, |database| {
         database.add_account(role, &name, Some(&*id).filter(|id| !id.is_empty()))

@@ -7,8 +7,8 @@ use crate::report::{ResultSection, ResultView, SourceListing, number};
 use crate::server::access::Viewer;
 use crate::server::error::{HttpError, Result};
 use crate::server::judging::unpack;
-use crate::server::marking::actions::describe;
 use crate::server::marking::findings::MarkingFindings;
+use crate::server::marking::history::describe;
 use crate::server::marking::student::StudentMarks;
 use crate::server::problem::LoadedProblem;
 use crate::server::request::Request;
@@ -37,7 +37,7 @@ struct MarkField {
 
 #[derive(Template)]
 #[template(path = "mark-one.html")]
-struct MarkOnePage {
+struct MarkStudentPage {
     layout: PageLayout,
     problem: Arc<LoadedProblem>,
     student: StudentMarks,
@@ -54,7 +54,7 @@ struct MarkOnePage {
     possible_owners: Vec<Account>,
 }
 
-impl MarkOnePage {
+impl MarkStudentPage {
     fn field(&self, name: &str) -> MarkField {
         let key = self
             .student
@@ -146,12 +146,15 @@ fn possible_owners(
         .import_notices()?
         .iter()
         .any(|(subject, _)| *subject == student.account.name);
+    if !is_in_doubt || state.rules.settings.hides_names {
+        return Ok(Vec::new());
+    }
     let mut owners = Vec::new();
     for account in state
         .database
         .accounts()?
         .into_iter()
-        .filter(|it| is_in_doubt && !it.is_staff() && !state.rules.settings.hides_names)
+        .filter(|it| !it.is_staff())
     {
         if state
             .database
@@ -186,7 +189,7 @@ pub fn show(request: &Request, viewer: &Viewer) -> Result<Response> {
         .decisions(problem.id, Some(account))?
         .into_iter()
         .rev();
-    let mut page = MarkOnePage {
+    let mut page = MarkStudentPage {
         layout: PageLayout::new(request, viewer, &state)?,
         problem: problem.loaded.clone(),
         result: judged.unwrap_or_else(|| {

@@ -8,8 +8,9 @@ use crate::report::number;
 use crate::server::access::Viewer;
 use crate::server::changes::ChangeTopic;
 use crate::server::error::{HttpError, Result};
-use crate::server::marking::actions::{SavedAction, decide, describe};
+use crate::server::marking::actions::{SavedAction, decide};
 use crate::server::marking::findings::MarkingFindings;
+use crate::server::marking::history::describe;
 use crate::server::marking::student::StudentMarks;
 use crate::server::problem::LoadedProblem;
 use crate::server::request::{Request, json, redirect};
@@ -25,7 +26,7 @@ use std::sync::Arc;
 const LISTED_CHANGES: usize = 20;
 
 /// An item of "Needs you". It has a page on which it is settled, or a digest with which it is dismissed.
-struct ItemRow {
+struct NeedsYouRow {
     text: String,
     url: Option<String>,
     digest: Option<Digest>,
@@ -57,7 +58,7 @@ struct MarkingPage {
     is_published: bool,
     hides_names: bool,
     unjudged: usize,
-    items: Vec<ItemRow>,
+    items: Vec<NeedsYouRow>,
     has_dismissed: bool,
     groups: Vec<GroupRows>,
     /// Each shared comment, with the number of students who have it.
@@ -99,7 +100,7 @@ fn item_rows(
     problem: &ServedProblem,
     findings: &MarkingFindings,
     order: &[(Option<usize>, StudentMarks)],
-) -> Result<Vec<ItemRow>> {
+) -> Result<Vec<NeedsYouRow>> {
     let (mut rows, mut withheld) = (Vec::new(), 0);
     for open in findings.open_items(state, problem)? {
         // A warning from `--submissions` starts with the name that the download has for the student.
@@ -119,7 +120,7 @@ fn item_rows(
             }
             None => open.item.to_string(),
         };
-        rows.push(ItemRow {
+        rows.push(NeedsYouRow {
             text,
             url: student.map(StudentMarks::url),
             digest: Some(open.digest),
@@ -133,14 +134,14 @@ fn item_rows(
             "{} has new files since they were marked. The earlier decisions count again once you confirm them.",
             student.shown_name
         );
-        rows.push(ItemRow {
+        rows.push(NeedsYouRow {
             text,
             url: Some(student.url()),
             digest: None,
         });
     }
     if withheld > 0 {
-        rows.push(ItemRow {
+        rows.push(NeedsYouRow {
             text: format!(
                 "Show the names to see {}.",
                 pluralize(withheld, "more item")
@@ -292,22 +293,10 @@ fn reassign(
             "That person has work of their own. Choose another student.",
         ));
     }
-    let own_notices = database
-        .import_notices()?
-        .into_iter()
-        .filter(|(subject, _)| *subject == owner.name);
-    let dismissed =
-        Vec::from_iter(database.dismissed()?.into_iter().chain(
-            own_notices.map(|(subject, reason)| Digest::of(&format!("{subject}: {reason}"))),
-        ));
     database.transaction(|| {
         database.reassign(problem, from, to)?;
         // This decision records who gave the work to the student, and becomes a `use` row of the sheet.
-        let filter = SubmissionFilter {
-            account: Some(to),
-            problem: Some(problem),
-            before: None,
-        };
+        let filter = SubmissionFilter::of(to, problem);
         for moved in database.submissions(filter, 1)? {
             let key = moved.decision_key(DecisionSubject::File);
             if let (Some(ImportedProgram::Entry(name)), None) = (
@@ -324,7 +313,7 @@ fn reassign(
         }
         // The notice stays while the owner has work on another problem.
         if database.submission_count(from)? == 0 {
-            database.set_dismissed(&dismissed)
+            database.dismiss_import_notices(&owner.name)
         } else {
             Ok(())
         }

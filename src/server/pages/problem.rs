@@ -82,11 +82,7 @@ pub fn show(request: &Request, viewer: &Viewer) -> Result<Response> {
         viewer.problem(&state, request.text("problem"))?,
         &state.rules.settings,
     );
-    let filter = SubmissionFilter {
-        account: Some(viewer.account.id),
-        problem: Some(problem.id),
-        before: None,
-    };
+    let filter = SubmissionFilter::of(viewer.account.id, problem.id);
     let attempts = SubmissionTable::new(viewer, &state, filter, MAX_LISTED_ATTEMPTS)?;
     let mut rules = String::from(match settings.ranking {
         Ranking::Icpc => "Each rejected attempt before the accepted one costs 20 minutes.",

@@ -32,8 +32,7 @@ fn library_lines(plan: &mut BuildPlan, source: &FunctionSource, is_method: bool)
     if is_method || own.iter().any(|include| include.path == "bits/stdc++.h") {
         return format!("#ifndef {OTHER_CHOICE}\n{library}#endif");
     }
-    let name = format!("{TOOLS_FOLDER}/library.hpp");
-    write_file(plan, &name, library.into());
+    let name = plan.add_tool("library.hpp", library);
     format!("#ifdef {OTHER_CHOICE}\n#include \"{name}\"\n#endif")
 }
 
@@ -83,11 +82,7 @@ pub fn add_driver(plan: &mut BuildPlan, source: &FunctionSource) -> Compiled<()>
         ("json", include_str!("json.hpp")),
     ];
     for (name, text) in headers {
-        write_file(
-            plan,
-            &format!("{TOOLS_FOLDER}/{name}.hpp"),
-            source.fill_in(text),
-        );
+        plan.add_tool(&format!("{name}.hpp"), &source.fill_in(text));
     }
     plan.placeholders.sources.insert(0, DRIVER.into());
     plan.placeholders.entry = DRIVER.into();

@@ -6,7 +6,7 @@ use super::source::{
 };
 use crate::language::TokenizedSource;
 use crate::model::Fault;
-use crate::program::plan::{BuildPlan, Compiled, TOOLS_FOLDER};
+use crate::program::plan::{BuildPlan, Compiled};
 use crate::program::resolve::{java, symbols};
 
 const DRIVER_CLASS: &str = "MinejudgeCall";
@@ -43,8 +43,7 @@ fn with_imports(file: &str, text: &str, imports: &str) -> String {
 }
 
 fn add_source(plan: &mut BuildPlan, class: &str, text: String) {
-    let name = format!("{TOOLS_FOLDER}/{class}.java");
-    write_file(plan, &name, text);
+    let name = plan.add_tool(&format!("{class}.java"), &text);
     plan.placeholders.sources.push(name);
 }
 

@@ -4,7 +4,7 @@
 use super::source::{FunctionSource, lacks_placeholder, replace_in_messages, write_file};
 use crate::language::{StudentMainHandling, describe_file};
 use crate::model::Fault;
-use crate::program::plan::{BuildPlan, TOOLS_FOLDER};
+use crate::program::plan::BuildPlan;
 use crate::program::resolve::driver::with_main_call_guarded;
 use crate::program::resolve::outline::file_name;
 use std::path::Path;
@@ -31,8 +31,7 @@ fn start_with(
     driver: &str,
 ) -> Result<(), Fault> {
     const SOURCE: &str = "{source}";
-    let name = format!("{TOOLS_FOLDER}/{name}");
-    write_file(plan, &name, source.fill_in(driver));
+    let name = plan.add_tool(name, &source.fill_in(driver));
     plan.placeholders.entry.clone_from(&source.file);
     if !plan.placeholders.sources.contains(&source.file) {
         plan.placeholders.sources.push(source.file.clone());
@@ -61,8 +60,7 @@ pub fn add_javascript_driver(plan: &mut BuildPlan, source: &FunctionSource) -> R
         without_main_call(source) + LOOK_UP_LINE,
     );
     replace_in_messages(plan, COPY_PREFIX.into(), "");
-    let queues = format!("{TOOLS_FOLDER}/queues.cjs");
-    write_file(plan, &queues, include_str!("queues.js").into());
+    plan.add_tool("queues.cjs", include_str!("queues.js"));
     let is_void = (source.definitions().iter()).any(|one| one.is_documented_as_void);
     let driver = include_str!("driver.js")
         .replace("@COPY_PREFIX@", COPY_PREFIX)

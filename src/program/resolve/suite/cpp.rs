@@ -1,6 +1,6 @@
 //! Compiles a C++ program together with GoogleTest or Catch2 tests.
 
-use super::files::{CATCH_HEADER, WHOLE_FRAMEWORKS, add_tool, is_framework_file, text_of};
+use super::files::{CATCH_HEADER, WHOLE_FRAMEWORKS, is_framework_file, text_of};
 use crate::files::{NamedBlob, normalized};
 use crate::language::is_header;
 use crate::model::Fault;
@@ -256,7 +256,7 @@ pub fn add_runner(
     build: &mut SuiteBuild,
     plan: &mut BuildPlan,
 ) {
-    let listener = add_tool(plan, "listener.h", include_str!("runners/listener.h"));
+    let listener = plan.add_tool("listener.h", include_str!("runners/listener.h"));
     let teachers = plan
         .hidden_sources
         .iter()
@@ -281,7 +281,7 @@ pub fn add_runner(
         );
         plan.placeholders.sources.retain(|name| !is_header(name));
         if plan.placeholders.sources.is_empty() {
-            let empty = add_tool(plan, "empty.cpp", "");
+            let empty = plan.add_tool("empty.cpp", "");
             plan.placeholders.sources.push(empty);
         }
     }

@@ -1,9 +1,8 @@
-//! Tells a suite's sources from its framework's files, and adds minejudge's own files to a build.
+//! Tells a suite's sources from its framework's files.
 
 use crate::files::NamedBlob;
 use crate::language::describe_file;
 use crate::problem::{ProblemSpec, ProgramRole, ProgramSources, TestSuite};
-use crate::program::plan::{BuildFileContents, BuildPlan, TOOLS_FOLDER};
 use crate::program::resolve::outline::{file_name, read_text};
 
 /// The sources that hold a whole framework, for projects that keep a copy of it.
@@ -47,11 +46,4 @@ pub fn is_framework_file(path: &str) -> bool {
         || [CATCH_HEADER, "catch_amalgamated.hpp", "gtest.h"].contains(&name)
         || has_prefix && is_in(&["gtest", "gmock", "googletest", "googlemock", "catch2"])
         || is_in(&["googletest/samples", "googletest/test", "googlemock/test"])
-}
-
-pub fn add_tool(plan: &mut BuildPlan, name: &str, text: &str) -> String {
-    let name = format!("{TOOLS_FOLDER}/{name}");
-    plan.files
-        .insert(name.clone(), BuildFileContents::Bytes(text.into()));
-    name
 }

@@ -1,6 +1,6 @@
 //! Compiles a Java program together with JUnit tests, and finds JUnit's jar files.
 
-use super::files::{add_tool, text_of};
+use super::files::text_of;
 use crate::files::NamedBlob;
 use crate::model::Fault;
 use crate::problem::TestSuite;
@@ -176,12 +176,11 @@ pub fn add_runner(
         true => ("Junit5Runner", include_str!("runners/Junit5Runner.java")),
         false => ("Junit4Runner", include_str!("runners/Junit4Runner.java")),
     };
-    let reporter = add_tool(
-        plan,
+    let reporter = plan.add_tool(
         "SuiteReporter.java",
         include_str!("runners/SuiteReporter.java"),
     );
-    let runner = add_tool(plan, &format!("{class}.java"), source);
+    let runner = plan.add_tool(&format!("{class}.java"), source);
     // The student's sources come first, so that their errors are the first that are shown.
     plan.placeholders
         .sources

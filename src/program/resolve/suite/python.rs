@@ -2,7 +2,7 @@
 //!
 //! The student's files and the tests are all copied into the work folder, and run from there.
 
-use super::files::{add_tool, text_of};
+use super::files::text_of;
 use crate::files::NamedBlob;
 use crate::language::{TokenizedSource, describe_file};
 use crate::problem::{TestFramework, TestSuite};
@@ -251,7 +251,7 @@ pub fn add_runner(suite: &TestSuite, given: &[&NamedBlob], plan: &mut BuildPlan)
         plan.config.compile = None;
     }
     plan.optional_sources.clear();
-    plan.placeholders.entry = add_tool(plan, "run_suite.py", include_str!("runners/run_suite.py"));
+    plan.placeholders.entry = plan.add_tool("run_suite.py", include_str!("runners/run_suite.py"));
     let mut packages = python_packages(suite);
     packages.retain(|package| {
         !given
