@@ -24,8 +24,9 @@ async function saveSettings(staff, change) {
   await see(staff, "[role=status]", "Saved");
 }
 
-// Returns a time as an input of the type `datetime-local` takes it.
-const local = (minutes) => inMinutes(minutes).slice(0, 19).replace(/:00$/, "");
+// Returns a time as an input of the type `datetime-local` takes it, which is in whole seconds. It is rounded up,
+// so that a freeze which starts "now" cannot reach back to a submission of the same second.
+const local = (minutes) => inMinutes(minutes + 1 / 60).slice(0, 19).replace(/:00$/, "");
 
 test("the built-in problems take a right and a wrong solution", async (t) => {
   const dir = new TestDir();
@@ -71,7 +72,7 @@ test("a homework with a deadline, an extension and a rejudge", async (t) => {
 
   // The deadline passes while Ann's page is open. Her code stays in the box.
   await ann.getByLabel("Your code").fill(SUM);
-  await saveSettings(staff, (form) => form.getByLabel("Closes").fill(local(0.05)));
+  await saveSettings(staff, (form) => form.getByLabel("Closes").fill(local(0.04)));
   await see(ann, "#standing .refusal", "closed at");
   await ann.getByRole("button", { name: "Submit" }).click();
   await see(ann, "#upload .error", "Ask the staff if you need more time");
@@ -143,7 +144,7 @@ test("a contest with a freeze, behind nginx with TLS", async (t) => {
   await see(ann, "#problems", "The problems open at");
   assert.ok(!(await ann.content()).includes("두 수의 합"));
 
-  await saveSettings(staff, (form) => form.getByLabel("Opens").fill(local(0.05)));
+  await saveSettings(staff, (form) => form.getByLabel("Opens").fill(local(0.04)));
   await ann.getByRole("link", { name: "두 수의 합" }).click();
   await paste(ann, "print(3)");
   await see(ann, "#status", "Submission 1: WA: wrong answer");
