@@ -17,6 +17,8 @@ mod grading;
 
 mod server_data;
 
+mod mutation;
+
 mod fuzz;
 
 mod session;

@@ -10,7 +10,7 @@ use crate::files::atomic::{self, IfExists};
 use crate::model::Bytes;
 use crate::sandbox::SupervisorKind;
 use etcetera::base_strategy::{BaseStrategy, Xdg};
-use serde::Serialize;
+use serde::{Serialize, de::DeserializeOwned};
 use std::collections::HashSet;
 use std::fs::{self, DirBuilder, File};
 use std::io::{self, Write};
@@ -26,13 +26,13 @@ const BLOCK: u64 = 4096;
 
 /// The cache on disk. When it grows too large, the least recently used entries are removed.
 pub struct DiskCache {
+    /// It is empty if the cache is disabled.
     folder: PathBuf,
     max_size: Bytes,
     /// The number of bytes added since the cache was last trimmed.
     growth: AtomicU64,
     /// In refresh mode, the names whose old entries have already been removed.
     refreshed: Option<Mutex<HashSet<String>>>,
-    is_enabled: bool,
 }
 
 impl DiskCache {
@@ -65,18 +65,21 @@ impl DiskCache {
             max_size,
             growth: AtomicU64::new(0),
             refreshed: None,
-            is_enabled: true,
         })
     }
 
     /// Returns a cache that stores nothing and finds nothing.
-    pub fn disabled(mut self) -> Self {
-        self.is_enabled = false;
-        self
+    pub const fn disabled() -> Self {
+        Self {
+            folder: PathBuf::new(),
+            max_size: Bytes(0),
+            growth: AtomicU64::new(0),
+            refreshed: None,
+        }
     }
 
     pub fn is_enabled(&self) -> bool {
-        self.is_enabled
+        !self.folder.as_os_str().is_empty()
     }
 
     /// Turns on refresh mode, in which an old entry is removed when its name is first used.
@@ -101,13 +104,18 @@ impl DiskCache {
     }
 
     pub fn read(&self, name: &str) -> Option<File> {
-        if !self.is_enabled {
+        if !self.is_enabled() {
             return None;
         }
         let file = File::open(self.path(name)).ok()?;
         // The modification time records when the entry was last used.
         let _ = file.set_modified(SystemTime::now());
         Some(file)
+    }
+
+    /// Returns an entry that holds JSON, or `None` if it is missing or damaged.
+    pub fn read_json<T: DeserializeOwned>(&self, name: &str) -> Option<T> {
+        serde_json::from_reader(io::BufReader::new(self.read(name)?)).ok()
     }
 
     /// Stores an entry. A failed write only makes later runs slower, so the error is logged and not
@@ -132,7 +140,7 @@ impl DiskCache {
         existing: IfExists,
         fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) {
-        if !self.is_enabled {
+        if !self.is_enabled() {
             return;
         }
         if let Err(error) = atomic::write(&self.path(name), existing, fill) {
@@ -145,7 +153,7 @@ impl DiskCache {
     /// Appends a record to a cache entry in one write. A crash can leave an incomplete record,
     /// which readers must skip.
     pub fn append(&self, name: &str, record: &[u8]) {
-        if !self.is_enabled {
+        if !self.is_enabled() {
             return;
         }
         let path = self.path(name);

@@ -1,7 +1,7 @@
 //! `minejudge audit`
 
 use super::console::Console;
-use super::options::{CaseSelectionArgs, EngineArgs, ProblemArgs, settings};
+use super::options::{CaseSelectionArgs, EngineArgs, ProblemArgs, edit_count, settings};
 use super::status::ExitStatus;
 use super::stress::new_seed;
 use crate::classroom::DownloadScope;
@@ -22,7 +22,8 @@ enum AuditFormat {
 #[command(after_help = "\
 Examples:
   minejudge audit homework --submissions class.zip
-  minejudge audit homework --submissions class.zip --seed 7 --save extra")]
+  minejudge audit homework --submissions class.zip --seed 7 --save extra
+  minejudge audit homework --mutants")]
 pub struct Args {
     #[command(flatten)]
     cases: CaseSelectionArgs,
@@ -35,6 +36,12 @@ pub struct Args {
     /// The decisions that `grade` gets, for those that say which file to use
     #[arg(long, value_name = "CSV", requires = "submissions")]
     adjust: Vec<PathBuf>,
+    /// In place of a class, audit copies of the reference that each have one small bug
+    #[arg(long, conflicts_with = "submissions")]
+    mutants: bool,
+    /// How many mutants are made at most, the likeliest bugs first
+    #[arg(long, value_name = "N", default_value = "500", requires = "mutants", value_parser = edit_count())]
+    max_mutants: usize,
     /// How many inputs each program is tried on
     #[arg(long, value_name = "N", default_value = "300", value_parser = clap::value_parser!(u64).range(1..=100_000))]
     runs: u64,
@@ -65,6 +72,7 @@ pub fn main(args: &Args, console: &Console) -> Result<ExitStatus> {
         seed: args.seed.unwrap_or_else(new_seed),
         max_size: args.max_size,
         save: args.save.clone(),
+        max_mutants: args.mutants.then_some(args.max_mutants),
     };
     let download = args
         .submissions

@@ -1,7 +1,7 @@
 //! `minejudge grade`
 
 use super::console::{Console, WARNING};
-use super::options::{CaseSelectionArgs, EngineArgs, ProblemArgs, settings};
+use super::options::{CaseSelectionArgs, EngineArgs, FixArgs, ProblemArgs, settings};
 use super::publish::{ReportArgs, write_file};
 use super::queue::QueueArgs;
 use super::status::ExitStatus;
@@ -54,6 +54,8 @@ pub struct Args {
     /// The language for sources whose extension it shares with another, as pypy does
     #[arg(long, value_name = "NAME")]
     language: Option<String>,
+    #[command(flatten)]
+    fix: FixArgs,
     #[command(flatten)]
     marks: MarkArgs,
     #[command(flatten)]
@@ -193,6 +195,7 @@ pub fn main(args: &Args, console: &Console) -> Result<ExitStatus> {
             upload: platform(args, &class)?,
             assignment: marks.assignment.as_deref(),
             lists_hand_marking: true,
+            fix_tries: args.fix.tries(),
         };
         if let Some(folder) = &marks.collect {
             SourceExport::plan(&class, folder)?;

@@ -6,10 +6,11 @@ use crate::compare::{CompareMode, Tolerance, UserRegex};
 use crate::engine::{CacheMode, DiagnosisLevel, EngineOptions};
 use crate::import::{ProblemOverrides, check_file_name, check_function_name};
 use crate::model::{Bytes, LimitOverrides, Seconds};
+use crate::mutation::DEFAULT_FIX_TRIES;
 use crate::problem::{BuildOptions, CheckerProtocol};
 use crate::sandbox::{Isolation, UnixUser};
 use crate::session::{CommandSettings, Error, ProblemSelection, SolutionChoice};
-use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::builder::{PossibleValue, PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 use encoding_rs::Encoding;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -77,6 +78,28 @@ impl SolutionArgs {
             (None, Some(line)) => SolutionChoice::Command(line.clone()),
             (None, None) => SolutionChoice::Reference,
         }
+    }
+}
+
+/// Returns the parser for a number of edits to try.
+pub fn edit_count() -> RangedU64ValueParser<usize> {
+    (1..=100_000).into()
+}
+
+#[derive(clap::Args)]
+pub struct FixArgs {
+    /// Search for one small edit that makes a failing program pass every case; no file and no mark changes
+    #[arg(long)]
+    find_fix: bool,
+    /// How many edits are tried on each program, the likeliest first
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_FIX_TRIES, requires = "find_fix", value_parser = edit_count())]
+    fix_tries: usize,
+}
+
+impl FixArgs {
+    /// Returns the most edits to try on each program, or `None` if no fix is asked for.
+    pub fn tries(&self) -> Option<usize> {
+        self.find_fix.then_some(self.fix_tries)
     }
 }
 

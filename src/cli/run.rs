@@ -1,7 +1,7 @@
 //! `minejudge run`
 
 use super::console::{Console, GOOD};
-use super::options::{CaseSelectionArgs, EngineArgs, ProblemArgs, SolutionArgs, settings};
+use super::options::{CaseSelectionArgs, EngineArgs, FixArgs, ProblemArgs, SolutionArgs, settings};
 use super::pasted::{self, PastedInputArgs};
 use super::publish::ReportArgs;
 use super::status::ExitStatus;
@@ -25,6 +25,7 @@ use crate::user_config::{RunPurpose, UserConfigFile};
 Examples:
   minejudge run main.cpp --watch
   minejudge run main.cpp --input - --flags=-DLOCAL
+  minejudge run main.cpp --find-fix
   minejudge run solution.py --call solution
   minejudge run cases/boj-4396 --solution main.cpp
   minejudge run test --cmd 'python3 main.py' --time-limit 1s --watch")]
@@ -40,6 +41,8 @@ pub struct Args {
     /// Show all that the program prints on standard output and standard error, for every case
     #[arg(long)]
     show_output: bool,
+    #[command(flatten)]
+    fix: FixArgs,
     #[command(flatten)]
     pub program: SolutionArgs,
     #[command(flatten)]
@@ -86,6 +89,7 @@ impl Args {
                 true => CaseStopPolicy::UntilFailure,
                 false => CaseStopPolicy::EveryCase,
             },
+            fix_tries: self.fix.tries(),
             is_for_student: self.purpose() == RunPurpose::Marks && self.pasted.input.is_none(),
         }
     }
@@ -138,6 +142,11 @@ pub fn main(args: &Args, console: &Console) -> Result<ExitStatus> {
             "only `grade` writes the `{}` report",
             format.name()
         )));
+    }
+    if args.fix.tries().is_some() && args.program.cmd.is_some() {
+        return Err(Error::Usage(
+            "--find-fix edits a source, so name that with --solution in place of --cmd".into(),
+        ));
     }
     let purpose = args.purpose();
     let (target, solution) = args.target_and_solution()?;

@@ -3,6 +3,7 @@
 use super::practice::{PastedInput, add_missing_output};
 use crate::engine::{CaseStopPolicy, Submission, Task, TaskOutcome};
 use crate::model::{Fault, Report, ReportKind, Verdict, join_list};
+use crate::mutation::FixFinder;
 use crate::problem::{Problem, RequiredTestData};
 use crate::program::resolve::resolve;
 use crate::session::{
@@ -16,6 +17,8 @@ pub struct RunRequest<'a> {
     pub target: &'a ProblemSelection,
     pub solution: &'a SolutionChoice,
     pub coverage: CaseStopPolicy,
+    /// Under `--find-fix`, the most edits to try.
+    pub fix_tries: Option<usize>,
     /// Whether the report is for a student, who never sees the command's errors. If so, files that
     /// do not form a program give a JE in the report instead of a usage error.
     pub is_for_student: bool,
@@ -121,6 +124,10 @@ impl RunRequest<'_> {
             let mut result = result.into_report(&self.solution.label(), &problem.spec);
             if problem.spec.practice_config().is_some() {
                 add_missing_output(&session.engine, problem, task, &mut result);
+            }
+            if let Some((tries, sources)) = self.fix_tries.zip(task.submission.sources()) {
+                FixFinder::new(session, problem, &task.problem, tries)
+                    .search_all(vec![(sources, &mut result)]);
             }
             rerun::add_commands(&mut result, problem, self.solution, &session.settings);
             report.results.push(result);

@@ -47,6 +47,12 @@ impl PreparedProgram {
         }
     }
 
+    /// Returns whether the sanitizers find an error on `case`, or the result depends on an
+    /// uninitialised variable.
+    pub fn has_undefined_behaviour(&self, case: &Case) -> bool {
+        self.find_cause(case).flatten().is_some()
+    }
+
     /// Looks for the faulty line on `case`, and stores the cause in `result`. `result` must be this
     /// program's result on that case.
     pub fn diagnose(&self, case: &Case, result: &mut CaseResult) {

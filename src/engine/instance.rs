@@ -109,13 +109,12 @@ impl Engine {
             sandbox.enable_run_as(account)?;
         }
         let scheduler = Scheduler::new(options.jobs.map_or(0, usize::from));
-        let no_cache = DiskCache::open(sandbox.scratch(), options.cache_size)?.disabled();
         let shared = SharedEngineState {
             options,
             scheduler: scheduler
                 .map_err(|e| Fault::Machine(format!("cannot start a thread: {e}")))?,
             builds: SharedBuildState::new(open_cache(options, &sandbox, &*observer)?),
-            plain_builds: SharedBuildState::new(no_cache),
+            plain_builds: SharedBuildState::new(DiskCache::disabled()),
             secrets: Mutex::default(),
             judges: MemoryCache::default(),
             sandbox,

@@ -6,10 +6,11 @@ use super::task::Submission;
 use crate::files::Blob;
 use crate::judge::{CaseJudge, CaseRun, OutputUse, SuiteJudge};
 use crate::language::Language;
-use crate::model::{Bytes, CaseResult, FailureCause, Fault, Limits, Seconds};
+use crate::model::{Bytes, CaseResult, FailureCause, Fault, Limits, Seconds, Verdict};
 use crate::problem::{Case, JuryProgram, JuryRole, ProblemSpec, ProgramRole, ProgramSources};
 use crate::program::{Compiled, PreparedBuild, Program, build_jury_program, unbuffered};
 use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 /// A built program, together with the problem that it is judged on. Clones share the build.
 #[derive(Clone)]
@@ -162,6 +163,21 @@ impl PreparedProgram {
         suite.run(cases, is_wanted, report);
     }
 
+    /// Judges the program on `cases` in order, and returns the first result that is not accepted.
+    pub fn first_failure(&self, cases: &[&Case]) -> Option<CaseResult> {
+        let has_failed = |result: &CaseResult| result.verdict != Verdict::Accepted;
+        if self.spec().suite.is_none() {
+            return cases
+                .iter()
+                .map(|case| self.run(case).result)
+                .find(has_failed);
+        }
+        let failure = OnceLock::new();
+        let report = |_, result| drop(has_failed(&result).then(|| failure.set(result)));
+        self.run_tests(cases, |_| failure.get().is_none(), report);
+        failure.into_inner()
+    }
+
     fn run_with_retries(&self, case: &Case, mode: OutputUse) -> CaseRun {
         if case.invocation.test.is_some() {
             let mut only = CaseResult::of_fault(&case.name, &Fault::Cancelled);
@@ -185,6 +201,17 @@ impl PreparedProgram {
         lowered.limits.time = time.min(self.limits.time);
         lowered.limits.output = output.min(self.limits.output);
         lowered
+    }
+
+    /// Returns a copy of the program whose limits are a generous multiple of the `time` and the
+    /// `output` that a right run is expected to need. An endless loop is then stopped early.
+    pub fn with_limits_near(&self, time: Duration, output: Bytes) -> Self {
+        let time = Seconds(Duration::from_millis(50) + time * 10);
+        self.with_lower_limits(time, Bytes::mib(1) + Bytes(output.0 * 4))
+    }
+
+    pub fn limits(&self) -> Limits {
+        self.limits
     }
 
     /// Returns a copy of the program that does not buffer its output, if the language allows that.

@@ -74,13 +74,13 @@ impl Blob {
         }))
     }
 
-    /// Returns a blob for a text that is written directly in the problem's manifest file at `path`.
-    pub fn inline(text: &str, path: &Path) -> Self {
-        let content = DigestOrReadError::Digest(Digest::of_bytes(text.as_bytes()));
+    /// Returns a blob for a text that is not a file of its own, such as a part of the manifest at `path`.
+    pub fn inline(text: impl AsRef<[u8]>, path: &Path) -> Self {
+        let content = DigestOrReadError::Digest(Digest::of_bytes(text.as_ref()));
         Self(Arc::new(BlobInner {
             path: path.to_owned().into(),
             identity: Box::new((content, None)).into(),
-            inline: Some(text.as_bytes().into()),
+            inline: Some(text.as_ref().into()),
         }))
     }
 

@@ -3,6 +3,7 @@
 //! mutated.
 
 mod arguments;
+mod batch;
 mod case_generator;
 mod edits;
 mod mutate;

@@ -5,6 +5,7 @@ use super::rerun_target;
 use crate::classroom::{DownloadScope, Student, StudentWork};
 use crate::engine::{SettledProblem, Submission, Task, TaskOutcome, TaskResult};
 use crate::model::{Fault, FaultSource, SubmissionResult, Verdict};
+use crate::mutation::FixFinder;
 use crate::problem::ProblemSpec;
 use crate::server_data::Ranking;
 use crate::session::{Session, SolutionChoice, rerun};
@@ -98,6 +99,28 @@ pub fn judge(
         results.push(result);
     }
     results
+}
+
+/// Searches for a fix of each failing program. `results` are those of [`judge`].
+pub fn find_fixes(
+    class: &ClassSubmissions,
+    settled: &[SettledProblem],
+    results: &mut [SubmissionResult],
+    tries: usize,
+    session: &Session,
+) {
+    for (at, (problem, settled)) in class.problems.iter().zip(settled).enumerate() {
+        let programs = class
+            .pairs()
+            .zip(&mut *results)
+            .filter_map(|(pair, result)| match pair {
+                (_, problem, StudentWork::Program { sources, .. }) if problem == at => {
+                    Some((sources, result))
+                }
+                _ => None,
+            });
+        FixFinder::new(session, problem, settled, tries).search_all(programs.collect());
+    }
 }
 
 /// Adapts a result for an autograder, where no teacher checks an upload before the student sees the

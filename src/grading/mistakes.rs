@@ -195,6 +195,7 @@ fn describe(likeness: &MistakeKey, members: &[&SubmissionResult]) -> MistakeGrou
         cause: cause.map(|cause| cause.kind),
         case: case.map(|case| case.name.clone()),
         like,
+        fix: None,
     }
 }
 
@@ -237,7 +238,9 @@ pub fn find(
     let mut mistakes = Vec::new();
     for (at, (problem, settled)) in problems.iter().zip(settled).enumerate() {
         let own = results.iter().skip(at).step_by(problems.len());
-        let failing: Vec<_> = own.filter(has_failed).collect();
+        let mut failing: Vec<_> = own.filter(has_failed).collect();
+        mistakes.extend(super::same_fix::group_by_fix(&failing));
+        failing.retain(|result| result.fix().is_none());
         mistakes.extend(group(
             &failing,
             &likely_examples(problem, settled, &failing, session),

@@ -14,6 +14,7 @@ mod marking;
 mod mistakes;
 mod rerun_target;
 mod review;
+mod same_fix;
 mod teams;
 
 pub use baseline::BaselineReport;

@@ -28,6 +28,8 @@ pub struct GradingOptions<'a> {
     pub assignment: Option<&'a str>,
     /// Whether "Needs you" lists unmarked rubric items and outdated decisions.
     pub lists_hand_marking: bool,
+    /// Under `--find-fix`, the most edits to try on each failing program.
+    pub fix_tries: Option<usize>,
 }
 
 fn upload_sheet<'a>(
@@ -55,7 +57,15 @@ pub fn grade(
     class.problems[0].warnings.extend(open);
     let settled = session.settle(&mut class.problems, Some(&class.download))?;
     session.require_isolation()?;
+    // Edited programs run on this machine, even if workers judge the class.
+    marking
+        .fix_tries
+        .map(|_| session.engine.require_isolation())
+        .transpose()?;
     let mut results = judging::judge(class, &settled, session);
+    if let Some(tries) = marking.fix_tries {
+        judging::find_fixes(class, &settled, &mut results, tries, session);
+    }
     let alternatives = alternatives::judge(class, &settled, &results, session);
     guesses::add_notes(class, &alternatives, &mut results);
     let guesses = guesses::doubtful_choices(class, &alternatives, &results);
@@ -79,7 +89,7 @@ pub fn grade(
             attention::of_outdated(result, student, problem).filter(|_| marking.lists_hand_marking),
         );
     }
-    if marking.penalty.is_some_and(|penalty| penalty.is_per_day) {
+    if penalty.is_some_and(|penalty| penalty.is_per_day) {
         needs_you.extend(class.students.iter().filter_map(attention::of_delay));
     }
     let problems = class.problems.iter();

@@ -21,6 +21,8 @@ pub struct LanguageDescription {
     /// separately.
     pub header_extensions: Strings,
     pub grammar: Option<Grammar>,
+    /// Set if the `mutation` module knows the nodes of the grammar.
+    pub syntax_family: Option<SyntaxFamily>,
     /// The marker that starts a line comment, such as `//`. It is used for text that the grammar
     /// could not parse.
     pub line_comment: &'static str,
@@ -73,6 +75,15 @@ pub struct Grammar {
     /// The node kinds of code inside a string literal, such as `{x}` in a Python f-string.
     pub interpolations: Strings,
     pub comments: Strings,
+}
+
+/// A group of languages whose sources are edited by the same rules.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SyntaxFamily {
+    /// C and C++.
+    C,
+    Java,
+    Python,
 }
 
 /// What minejudge does with a student's own `main` when the problem provides a driver, which is the
@@ -134,6 +145,7 @@ pub const UNKNOWN: LanguageDescription = LanguageDescription {
     is_opt_in: false,
     header_extensions: &[],
     grammar: None,
+    syntax_family: None,
     line_comment: "//",
     has_significant_indentation: false,
     has_encoding_declaration: false,

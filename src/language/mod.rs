@@ -13,10 +13,10 @@ mod registry;
 mod tokens;
 
 pub use builtin::runtime_messages;
-pub use description::{ImportStyle, LanguageDescription, StudentMainHandling};
+pub use description::{ImportStyle, LanguageDescription, StudentMainHandling, SyntaxFamily};
 pub use flags::{FORCED_INCLUDE, absolute_path};
-pub use parser::parse;
+pub use parser::{parse, walk};
 pub use registry::{
-    CommandLine, Language, LanguageConfig, LanguageRegistry, describe_file, is_header,
+    CommandLine, Language, LanguageConfig, LanguageRegistry, can_edit, describe_file, is_header,
 };
 pub use tokens::{Token, TokenKind, TokenizedSource};

@@ -280,6 +280,11 @@ pub fn describe_file(name: &str) -> &'static LanguageDescription {
         .unwrap_or(&UNKNOWN)
 }
 
+/// Returns whether the `mutation` module can edit the source with this name. It cannot edit a notebook.
+pub fn can_edit(name: &str) -> bool {
+    !notebook::is_notebook(name) && describe_file(name).syntax_family.is_some()
+}
+
 fn unknown_placeholder(word: &str) -> Option<&str> {
     let names = word
         .split('{')

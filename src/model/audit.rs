@@ -1,6 +1,6 @@
 //! The report of `audit`.
 
-use super::{FailureCause, Verdict};
+use super::{FailureCause, LineChange, Verdict};
 
 #[derive(Debug, Default)]
 pub struct AuditReport {
@@ -21,7 +21,32 @@ pub struct AuditedProblem {
     /// audited.
     pub accepted: usize,
     pub inputs: usize,
+    /// Whether the inputs are mutations of the cases, and not a generator's.
     pub mutated: bool,
+    /// Set under `--mutants`.
+    pub mutants: Option<MutantSummary>,
+}
+
+/// What became of the mutants of a problem's solution. A mutant is a copy with one small edit.
+#[derive(Debug, Default)]
+pub struct MutantSummary {
+    /// The name of the solution that was edited.
+    pub program: String,
+    /// The number of mutants that fail one of the problem's cases.
+    pub killed: usize,
+    /// The name and the edit of each mutant that passes every case, and every new input that was tried.
+    pub survivors: Vec<(String, LineChange)>,
+    /// The number of mutants that pass every case but fail a new input.
+    pub exposed: usize,
+    /// The number of edits that were left out because of `--max-mutants`.
+    pub untried: usize,
+}
+
+impl MutantSummary {
+    /// Returns the number of mutants that compile.
+    pub fn total(&self) -> usize {
+        self.killed + self.exposed + self.survivors.len()
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -42,6 +67,8 @@ pub struct AuditFinding {
     pub case: AuditCase,
     pub message: String,
     pub cause: Option<FailureCause>,
+    /// The edit, if the submission is a mutant.
+    pub mutant: Option<LineChange>,
 }
 
 #[derive(Debug)]

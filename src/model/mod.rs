@@ -8,6 +8,7 @@ mod detail;
 mod disclosure;
 mod event;
 mod fault;
+mod fix;
 mod hint;
 mod limits;
 mod report;
@@ -18,7 +19,9 @@ mod trace;
 mod units;
 mod verdict;
 
-pub use audit::{AuditCase, AuditFinding, AuditReport, AuditedProblem, ProposedCase};
+pub use audit::{
+    AuditCase, AuditFinding, AuditReport, AuditedProblem, MutantSummary, ProposedCase,
+};
 pub use case_preview::{CasePreview, FilePreview};
 pub use case_result::{
     CapturedOutput, CaseResult, CheckerScore, FailureSignature, RunStats, Termination,
@@ -28,6 +31,7 @@ pub use detail::{DiffRow, DiffSide, DiffSpan, FailureDetail, OutputDiff};
 pub use disclosure::{Audience, CaseDisclosure, Visibility};
 pub use event::{Observer, ProgressEvent, SharedObserver};
 pub use fault::{Fault, FaultSource};
+pub use fix::{FixSearch, LineChange};
 pub use hint::Hint;
 pub use limits::{LimitOverrides, Limits};
 pub use report::{Report, ReportKind, VerifyFault, VerifySummary, Warning};

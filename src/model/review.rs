@@ -1,6 +1,6 @@
 //! What `grade` reports about a class, in addition to the individual results.
 
-use super::{cause::CauseKind, verdict::Verdict};
+use super::{cause::CauseKind, fix::LineChange, verdict::Verdict};
 use std::fmt;
 
 #[derive(Clone, Debug, Default)]
@@ -89,6 +89,8 @@ pub struct MistakeGroup {
     /// The name of the problem's example solution that behaves exactly like these programs on every
     /// case, if there is one.
     pub like: Option<String>,
+    /// The fix of the `example` student's program, if the programs need the same fix.
+    pub fix: Option<LineChange>,
 }
 
 /// The grade sheet from Canvas or Moodle, with the marks filled in for upload. The first row is the

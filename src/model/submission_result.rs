@@ -1,6 +1,9 @@
 //! The result of one submission on one problem, as a report holds it.
 
-use super::{CaseResult, FailureCause, FaultSource, SourceLocation, Verdict, join_list};
+use super::{
+    CaseResult, FailureCause, FaultSource, FixSearch, LineChange, SourceLocation, Verdict,
+    join_list,
+};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -37,6 +40,9 @@ pub struct SubmissionResult {
     pub cause: Option<FailureCause>,
     pub groups: Vec<GroupResult>,
     pub cases: Vec<CaseResult>,
+    /// Set if `--find-fix` has searched for an edit that makes the program pass.
+    #[serde(default)]
+    pub fix_search: Option<FixSearch>,
     /// Under `verify`, whether this is the result that the problem expects.
     #[serde(skip)]
     pub expected: Option<ExpectationCheck>,
@@ -196,6 +202,7 @@ impl SubmissionResult {
             cause: None,
             groups: Vec::new(),
             cases: Vec::new(),
+            fix_search: None,
             expected: None,
         }
     }
@@ -213,6 +220,15 @@ impl SubmissionResult {
                 "`forbid` was not checked on {files}, which is too large or too complex to parse"
             )
         })
+    }
+
+    /// Returns whether the program compiles and fails a case by its own fault, so that an edit might fix it.
+    pub fn may_have_fix(&self) -> bool {
+        self.verdict != Verdict::JudgeError && self.failed_cases().next().is_some()
+    }
+
+    pub fn fix(&self) -> Option<&LineChange> {
+        self.fix_search.as_ref()?.fix()
     }
 
     pub fn is_sandboxed(&self) -> bool {

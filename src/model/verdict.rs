@@ -31,6 +31,11 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    /// Returns whether this is TLE or OLE, which an endless loop gets.
+    pub fn is_over_limit(self) -> bool {
+        matches!(self, Self::TimeLimit | Self::OutputLimit)
+    }
+
     pub fn code(self) -> &'static str {
         match self {
             Self::Accepted => "AC",

@@ -36,6 +36,19 @@ pub struct SourceFile {
     pub problem_match: PathProblemMatch,
 }
 
+impl SourceFile {
+    /// Returns the file's path relative to the folder `root`, as builds and reports name it.
+    pub fn name_under(&self, root: &Path) -> String {
+        let name = Path::new(&self.name);
+        // Undecodable bytes in a file name were escaped with backslashes. Replace the backslashes,
+        // because they confuse compilers.
+        name.strip_prefix(root)
+            .unwrap_or(name)
+            .to_string_lossy()
+            .replace('\\', "_")
+    }
+}
+
 /// Whose program this is. The role decides which rules, flags and limits apply.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ProgramRole {

@@ -12,8 +12,6 @@ use crate::model::{Fault, FaultSource};
 use crate::mutex::lock;
 use crate::problem::ProgramRole;
 use crate::sandbox::{Isolation, ReadAccessRules, SandboxRunner, UnixUser};
-use serde::de::DeserializeOwned;
-use std::io::BufReader;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 use tempfile::TempDir;
@@ -39,11 +37,6 @@ impl SharedBuildState {
             headers: MemoryCache::default(),
             jvms: JvmPool::default(),
         }
-    }
-
-    /// Returns a cache entry that holds JSON, or `None` if it is missing or damaged.
-    pub(super) fn read_json<T: DeserializeOwned>(&self, entry: &str) -> Option<T> {
-        serde_json::from_reader(BufReader::new(self.cache.read(entry)?)).ok()
     }
 }
 

@@ -323,6 +323,7 @@ impl<'a> Compiler<'a> {
         tracing::debug!(compiler = ?self.tool(), ?exit, ?cpu, "ran the compiler");
         let rules = open_result_file(&lease.work_folder().join(IncludedHeaders::FILE));
         if let Ok(rules) = rules.and_then(io::read_to_string) {
+            // A disabled cache has an empty path, so no header is recorded. Only the cache needs them.
             let ours = [runner.sandbox.scratch(), self.builder.state.cache.folder()];
             self.headers.borrow_mut().add_rules(&rules, &ours);
         }

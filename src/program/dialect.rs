@@ -74,7 +74,7 @@ fn entry(compiler: &Compiler) -> Option<String> {
 
 pub fn remembered(compiler: &Compiler) -> Option<usize> {
     let RememberedDialect { dialect, reason } =
-        compiler.builder.state.read_json(&entry(compiler)?)?;
+        compiler.builder.state.cache.read_json(&entry(compiler)?)?;
     let has_reason = |line: &str| {
         reason.iter().all(|word| line.contains(word)) && words(line).is_superset(&reason)
     };

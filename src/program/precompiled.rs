@@ -109,7 +109,7 @@ fn ready(
         include_folder(compiler, &header).ok().map(Arc::new)
     };
     let folder = state.headers.get_unless_busy(key, holds, make)??;
-    (!replaces_any(compiler.plan, &state.read_json(&includes)?)).then_some((folder, header))
+    (!replaces_any(compiler.plan, &state.cache.read_json(&includes)?)).then_some((folder, header))
 }
 
 /// Stores the precompiled header in the cache entry `header`, and the names of all the headers that

@@ -7,7 +7,9 @@ use super::compile::{CompileFailureKind, Compiler, FailedCompileAttempt};
 use super::error_origin::{self, CompileErrorOrigin};
 use super::external_files::{IncludedHeaders, unique_key};
 use super::launch::{BuiltProgram, LaunchMethod, Program};
-use super::plan::{BuildPlan, CompileErrorVerdict, Compiled, ScriptKind, WARNINGS_FILE};
+use super::plan::{
+    BuildEffort, BuildPlan, CompileErrorVerdict, Compiled, ScriptKind, WARNINGS_FILE,
+};
 use super::resolve::compilers_in;
 use super::retries::{MACHINE_FAILURE, compile_with_retries};
 use super::sanitizers::{self};
@@ -129,16 +131,28 @@ impl PreparedBuild {
         Ok(Ok((program, key)))
     }
 
+    /// Returns the cache for this build's own result.
+    fn cache<'a>(&self, builder: BuildContext<'a>) -> &'a DiskCache {
+        static NO_CACHE: DiskCache = DiskCache::disabled();
+        match self.plan.effort {
+            BuildEffort::Full => &builder.state.cache,
+            BuildEffort::Uncached | BuildEffort::UncachedInOneDialect => &NO_CACHE,
+        }
+    }
+
     /// Returns the program's cache key, assuming that the program includes the same headers as in
     /// its last build.
     pub fn last_known_key(&self, builder: BuildContext) -> Digest {
-        let listed = builder.state.read_json(&format!("{}.headers", self.key));
+        let listed = builder
+            .state
+            .cache
+            .read_json(&format!("{}.headers", self.key));
         IncludedHeaders(listed.unwrap_or_default()).key(self.key)
     }
 
     /// Records that this build depends on the headers that `other` has read.
     pub(super) fn share_header_list(&self, other: &Self, builder: BuildContext) {
-        let cache = &builder.state.cache;
+        let cache = self.cache(builder);
         if let Some(mut list) = cache
             .read(&format!("{}.headers", other.key))
             .filter(|_| other.key != self.key)
@@ -155,7 +169,7 @@ impl PreparedBuild {
         compiler: &Compiler,
         workspace: &Path,
     ) -> Result<Compiled<Digest>, Fault> {
-        let (builder, cache) = (compiler.builder, &compiler.builder.state.cache);
+        let (builder, cache) = (compiler.builder, self.cache(compiler.builder));
         let key = self.last_known_key(builder);
         // A damaged cache entry fails its checksum test, and the program is then compiled again.
         let entry = cache.read(&format!("{key}.build"));
@@ -163,7 +177,7 @@ impl PreparedBuild {
             tracing::debug!(%key, "build cache hit");
             return Ok(Ok(key));
         }
-        if let Some(errors) = builder.state.read_json(&format!("{key}.errors")) {
+        if let Some(errors) = cache.read_json(&format!("{key}.errors")) {
             tracing::debug!(%key, "build cache hit, with a compile error");
             return Ok(Err(CompileErrorVerdict(errors)));
         }

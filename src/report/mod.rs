@@ -4,6 +4,7 @@ mod change;
 mod csv;
 mod failures;
 mod figures;
+mod fix;
 mod format;
 mod gradebook;
 mod gradescope;

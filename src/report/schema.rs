@@ -111,6 +111,8 @@ json_object! { result: SubmissionResult =>
     non_empty "notes": texts(&result.program.notes),
     non_empty "groups": list(&result.groups),
     always "cases": list(&result.cases),
+    optional "fix": result.fix().map(ReportJson),
+    optional "fix_tries": result.fix_search.as_ref().map(FixSearch::tried),
     optional "expected": result.expected.as_ref().map(ReportJson),
 }
 
@@ -239,6 +241,13 @@ json_object! { span: DiffSpan =>
     always "marked": span.marked,
 }
 
+json_object! { change: LineChange =>
+    always "file": &change.file,
+    always "line": change.line,
+    always "before": &change.before,
+    always "after": &change.after,
+}
+
 json_object! { location: SourceLocation =>
     always "file": &location.file,
     always "line": location.line,
@@ -300,6 +309,7 @@ json_object! { mistake: MistakeGroup =>
     optional "cause": mistake.cause,
     optional "case": mistake.case.as_ref(),
     optional "like": mistake.like.as_ref(),
+    optional "fix": mistake.fix.as_ref().map(ReportJson),
 }
 
 json_object! { audit: AuditReport =>
@@ -316,6 +326,14 @@ json_object! { audited: AuditedProblem =>
     always "accepted": audited.accepted,
     always "inputs": audited.inputs,
     always "mutated": audited.mutated,
+    optional "mutants": audited.mutants.as_ref().map(ReportJson),
+}
+
+json_object! { mutants: MutantSummary =>
+    always "total": mutants.total(),
+    always "killed": mutants.killed,
+    always "exposed": mutants.exposed,
+    always "unexposed": mutants.survivors.len(),
 }
 
 json_object! { finding: AuditFinding =>
@@ -330,6 +348,7 @@ json_object! { finding: AuditFinding =>
     optional "cause": finding.cause.as_ref().map(|c| c.kind),
     optional "cause_text": finding.cause.as_ref().map(|c| &c.text),
     optional "cause_at": finding.cause.as_ref().and_then(|c| c.location.as_ref().map(ReportJson)),
+    optional "mutant": finding.mutant.as_ref().map(ReportJson),
 }
 
 json_object! { proposed: ProposedCase =>

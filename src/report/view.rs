@@ -7,9 +7,9 @@
 use super::figures::{Score, TimeAndMemoryText, award, traits};
 use super::summary;
 use crate::model::{
-    Audience, CaseResult, ExpectationCheck, FailureCause, FailureDetail, FaultSource, GroupResult,
-    Hint, OutputDiff, RubricScore, RunStats, ScoreAdjustment, SourceText, SubmissionResult,
-    Verdict, Visibility,
+    Audience, CaseResult, ExpectationCheck, FailureCause, FailureDetail, FaultSource, FixSearch,
+    GroupResult, Hint, OutputDiff, RubricScore, RunStats, ScoreAdjustment, SourceText,
+    SubmissionResult, Verdict, Visibility,
 };
 
 /// This text is shown instead of the message of a broken checker, because that message may quote
@@ -34,6 +34,8 @@ pub struct ResultView<'a> {
     pub rubric: &'a [RubricScore],
     /// Who has marked it. This is empty for students.
     pub markers: Vec<&'a str>,
+    /// The result of `--find-fix`. This is `None` for students.
+    pub fix_search: Option<&'a FixSearch>,
     pub cause: Option<&'a FailureCause>,
     pub message: &'a str,
     pub notes: &'a [String],
@@ -104,6 +106,10 @@ impl<'a> ResultView<'a> {
                 .filter(|_| audience == Audience::Staff))
             .flat_map(|it| it.markers.iter().map(String::as_str))
             .collect(),
+            fix_search: result
+                .fix_search
+                .as_ref()
+                .filter(|_| audience == Audience::Staff),
             cause: result.cause.as_ref(),
             message: if is_secret {
                 PROBLEM_AT_FAULT

@@ -65,6 +65,7 @@ pub fn graded(
             upload,
             assignment,
             lists_hand_marking,
+            fix_tries: None,
         },
         &session,
     )?;

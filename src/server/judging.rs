@@ -5,28 +5,21 @@ use super::changes::ChangeTopic;
 use super::problem::LoadedProblem;
 use super::shown_result::shows_case;
 use super::state::{JudgingProgress, Server, ServerState};
-use crate::classroom::{
-    DownloadReader, DownloadScope, Lateness, ProblemUpload, Student, StudentWork, WorkByProblem,
-};
+use super::submitted_program::{SubmittedProgram, chosen_file, find_program};
 use crate::engine::{
     CaseStopPolicy, Priority, Submission, Task, TaskCachePolicy, TaskEvent, TaskResult,
 };
-use crate::model::{Fault, FaultSource, Verdict, join_list};
-use crate::problem::LanguageChoice;
+use crate::model::{Fault, FaultSource, Verdict};
 use crate::queue::TaskSource;
 use crate::server_data::{
-    AccountId, DataError, DecisionSubject, DecisionValue, Ranking, ResultSlot, ResultStage,
-    ResultSummary, StageOutcome, StoredSubmission, SubmissionId, Time,
+    AccountId, DataError, Ranking, ResultSlot, ResultStage, ResultSummary, StageOutcome,
+    StoredSubmission, SubmissionId, Time,
 };
 use std::collections::HashMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::Path;
-use std::sync::{Arc, PoisonError};
-use std::time::Duration;
+use std::sync::Arc;
 use tempfile::TempDir;
 
-/// How often a thread that waits for work checks whether the server is stopping.
-const STOP_CHECK_INTERVAL: Duration = Duration::from_millis(200);
 const MAX_REMEMBERED_WAITS: usize = 50;
 const ADVICE: &str = "Submit the source files of one program. This does not count as an attempt.";
 
@@ -74,23 +67,6 @@ fn slot_to_judge(
         }
     }
     Ok(slots.first().copied())
-}
-
-fn chosen_file(
-    state: &ServerState,
-    submission: &StoredSubmission,
-) -> Result<Option<String>, DataError> {
-    let key = submission.decision_key(DecisionSubject::File);
-    Ok(
-        match state
-            .database
-            .current_decision(submission.problem, &key)?
-            .and_then(|it| it.value)
-        {
-            Some(DecisionValue::File(name)) => Some(name),
-            _ => None,
-        },
-    )
 }
 
 /// Returns `None` if the submission needs no judging now.
@@ -164,70 +140,13 @@ fn take_job(server: &Server, state: &mut ServerState, priority: Priority) -> Opt
     }
 }
 
-/// Writes a submission's files into `temp_dir`, with its zip files unpacked, and lists them.
-pub fn unpack(
-    server: &Server,
-    submission: &StoredSubmission,
-    problem: &LoadedProblem,
-    temp_dir: &Path,
-) -> Result<ProblemUpload, DataError> {
-    let (problems, encoding) = (
-        std::slice::from_ref(&problem.problem),
-        server.session.settings.overrides.build.encoding,
-    );
-    let reader = DownloadReader {
-        scope: DownloadScope::OneStudent,
-        problems,
-        encoding,
-        roster: None,
-        adjust: &[],
-        temp_dir,
-    };
-    submission.unpack(&server.directory, &reader, 0, Lateness::OnTime)
-}
-
-/// Finds the program among the submitted files, in the same way as `grade`.
 fn prepare(server: &Server, job: &JudgingJob) -> Result<PreparedJob, Fault> {
     let (settings, loaded) = (&server.session.settings, &job.problem);
-    let (folder, problems) = (
-        server.session.engine.new_temp_dir()?,
-        std::slice::from_ref(&loaded.problem),
-    );
-    let upload = unpack(server, &job.submission, loaded, folder.path());
-    // The label is part of the task, so a queue never takes two submissions for the same task.
-    let mut student = Student {
-        label: format!("submission {}", job.submission.id),
-        ..Student::default()
-    };
-    student.add_upload(
-        0,
-        upload.map_err(|error| Fault::Machine(error.to_string()))?,
-    );
-    student.adjustments.entry(0).or_default().file = job
-        .chosen_file
-        .as_ref()
-        .map(|name| format!("{}/{name}", job.submission.folder_name()));
-    let (sources, choice) = match WorkByProblem::new(&student, problems, &LanguageChoice::default())
-        .work
-        .remove(0)
-    {
-        StudentWork::Program {
-            sources,
-            entry,
-            passed_over,
-            ..
-        } => (
-            sources,
-            (!passed_over.is_empty()).then(|| {
-                format!(
-                    "{entry} was taken as the program, and not {}",
-                    join_list(passed_over)
-                )
-            }),
-        ),
-        StudentWork::Missing => return Err(Fault::Submission("No program was found".into())),
-        StudentWork::Undecided { reason, .. } => return Err(Fault::Submission(reason)),
-    };
+    let SubmittedProgram {
+        sources,
+        folder,
+        choice,
+    } = find_program(server, &job.submission, loaded, job.chosen_file.as_deref())?;
     let cases = match job.coverage {
         CaseStopPolicy::UntilFailure => loaded.samples_first(),
         CaseStopPolicy::EveryCase => loaded.problem.selection.clone(),
@@ -363,12 +282,7 @@ pub fn judge_here(server: &Server, priority: Priority) {
     while !engine.cancel.is_cancelled() {
         let mut state = server.lock();
         let Some(job) = take_job(server, &mut state, priority) else {
-            drop(
-                server
-                    .work_arrived
-                    .wait_timeout(state, STOP_CHECK_INTERVAL)
-                    .unwrap_or_else(PoisonError::into_inner),
-            );
+            server.wait_for_work(state);
             continue;
         };
         drop(state);

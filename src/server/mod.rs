@@ -9,6 +9,7 @@ mod api;
 mod changes;
 mod class_report;
 mod error;
+mod fixes;
 mod http;
 mod import;
 mod judging;
@@ -26,6 +27,7 @@ mod start;
 mod state;
 mod statement;
 mod submit;
+mod submitted_program;
 mod waiting;
 
 pub use http::PublicUrl;

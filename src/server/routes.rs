@@ -38,6 +38,7 @@ pub const ROUTES: &[Route] = &[
 
     (GET, "/staff", Staff(staff::show)),
     (POST, "/staff/retry", Staff(staff::retry_judge_errors)),
+    (POST, "/staff/fixes", Staff(staff::request_fixes)),
     (POST, "/staff/questions/{id}", Staff(questions::answer)),
     (GET, "/staff/settings", Staff(settings::show)),
     (POST, "/staff/settings", Staff(settings::save)),

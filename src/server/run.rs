@@ -3,7 +3,7 @@
 use super::judging::{RemoteJobs, judge_here};
 use super::start::{ServeOptions, start};
 use super::state::Server;
-use super::{http, routes};
+use super::{fixes, http, routes};
 use crate::engine::Priority;
 use crate::model::Fault;
 use crate::server_data::DataDirectory;
@@ -45,6 +45,7 @@ pub fn serve(
     on_ready(listener.local_addr()?);
     std::thread::scope(|scope| {
         scope.spawn(|| start_retries(server));
+        scope.spawn(|| fixes::serve_requests(server));
         if let Some(queue) = &server.session.queue {
             scope.spawn(|| queue.judge_from(&mut RemoteJobs::new(server), engine));
         } else {

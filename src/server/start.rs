@@ -215,6 +215,7 @@ pub fn start(
         database,
         problems: Vec::new(),
         waiting: Default::default(),
+        fix_requests: Default::default(),
         running: Default::default(),
         cells: Default::default(),
         capacity: Ok(session.engine.workers()),

@@ -18,6 +18,8 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard};
 use std::time::Duration;
 
 const MAX_ALERTS: usize = 20;
+/// How often a thread that waits for work checks whether the server is stopping.
+const STOP_CHECK_INTERVAL: Duration = Duration::from_millis(200);
 
 pub struct Server {
     pub session: Session,
@@ -60,6 +62,8 @@ pub struct ServerState {
     pub problems: Vec<ServedProblem>,
     pub waiting: SubmissionQueue,
     pub running: HashMap<SubmissionId, JudgingProgress>,
+    /// The submissions that wait for a search for their fix. The first is being searched.
+    pub fix_requests: VecDeque<SubmissionId>,
     /// The scoreboard cells that have been computed since each account's results last changed.
     pub cells: HashMap<AccountId, HashMap<CellKey, ScoreboardCell>>,
     /// How many programs can run at once, or why none can.
@@ -76,6 +80,11 @@ pub struct ServerState {
 impl Server {
     pub fn lock(&self) -> MutexGuard<'_, ServerState> {
         lock(&self.state)
+    }
+
+    /// Unlocks the state, and returns when there may be new work or after a short time.
+    pub fn wait_for_work(&self, state: MutexGuard<'_, ServerState>) {
+        drop(self.work_arrived.wait_timeout(state, STOP_CHECK_INTERVAL));
     }
 
     /// Shows an error of the server itself to staff, and prints it. The state must not be locked.

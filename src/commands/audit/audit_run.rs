@@ -1,17 +1,13 @@
 //! Runs every accepted program on every generated case, and decides which failures can be trusted.
 
-use super::program::{AuditedProgram, is_over_limit};
+use super::program::AuditedProgram;
 use crate::engine::Engine;
-use crate::files::Digest;
 use crate::fuzz::{CaseGenerator, DistanceFromCases, GeneratedCase};
 use crate::model::{Fault, Verdict};
 use std::cmp::Reverse;
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-/// Mutation often gives a duplicate or illegal input, so up to this many mutations are tried for
-/// each input that is needed.
-const MAX_MUTATION_ROUNDS: u64 = 5;
 /// Shrinking is limited by the number of tries and not by time, so that the same seed always gives
 /// the same result.
 const MAX_SHRINK_TRIES: usize = 300;
@@ -22,58 +18,12 @@ const MAX_WITNESSES: usize = 3;
 pub struct AuditRun<'a> {
     pub engine: &'a Engine,
     pub generator: CaseGenerator<'a>,
-    /// The generated cases. Those most similar to the problem's own cases come first, and equally
-    /// similar cases are ordered from small to large.
+    /// The generated cases, in the order of [`CaseGenerator::generate_many`].
     pub cases: Vec<Arc<GeneratedCase<'a>>>,
     pub programs: Vec<AuditedProgram>,
     /// For each case, how much its input differs from the problem's own inputs. It is `None` unless
     /// some program fails the case and the input appears to be legal.
     trusted: Vec<Option<DistanceFromCases>>,
-}
-
-fn generate_cases<'a>(
-    engine: &Engine,
-    generator: &CaseGenerator<'a>,
-    seed: u64,
-    runs: u64,
-) -> Result<Vec<GeneratedCase<'a>>, Fault> {
-    let source = &generator.source;
-    let (mut cases, mut seen, mut rejection) = (Vec::new(), HashSet::new(), String::new());
-    for round in 0..if source.mutates() {
-        MAX_MUTATION_ROUNDS
-    } else {
-        1
-    } {
-        let numbers = Vec::from_iter(round * runs + 1..=(round + 1) * runs);
-        let make_input = |run| source.input(seed, run, runs);
-        let made = engine.map_with_progress("making inputs", numbers, make_input);
-        let mut inputs = Vec::new();
-        for (origin, input) in made.into_iter().flatten() {
-            let input =
-                input.map_err(|fault| fault.reworded(|what| format!("{origin}: {what}")))?;
-            if cases.len() + inputs.len() < runs as usize
-                && seen.insert(Digest::of_bytes(&input.bytes))
-            {
-                inputs.push((origin, input));
-            }
-        }
-        let answer = |(origin, input)| (origin, generator.generate(input));
-        for (origin, case) in engine.map_with_progress("answering", inputs, answer) {
-            match case {
-                Ok(case) => cases.push(case),
-                Err(Fault::Problem(reason)) if source.mutates() => rejection = reason,
-                Err(fault) => return Err(fault.reworded(|what| format!("{origin}: {what}"))),
-            }
-        }
-        if cases.len() == runs as usize {
-            break;
-        }
-    }
-    if cases.is_empty() {
-        return Err(source.nothing_usable(&rejection));
-    }
-    cases.sort_by_cached_key(|case| (source.reach(&case.input.bytes), case.input.bytes.len()));
-    Ok(cases)
 }
 
 impl<'a> AuditRun<'a> {
@@ -84,7 +34,7 @@ impl<'a> AuditRun<'a> {
         seed: u64,
         runs: u64,
     ) -> Result<Self, Fault> {
-        let cases = generate_cases(engine, &generator, seed, runs)?;
+        let cases = generator.generate_many(engine, seed, runs)?;
         let run_all = |mut program: AuditedProgram| program.run_all(&cases).map(|()| program);
         let programs = engine.map_with_progress("auditing", programs, run_all);
         let programs: Vec<AuditedProgram> = programs.into_iter().collect::<Result<_, _>>()?;
@@ -112,7 +62,7 @@ impl<'a> AuditRun<'a> {
         let rank = |index: usize| {
             Some((
                 self.trusted[index]?,
-                is_over_limit(program.failure_on(index)?),
+                program.failure_on(index)?.is_over_limit(),
             ))
         };
         let best = (0..self.cases.len()).filter_map(rank).min();
@@ -131,7 +81,7 @@ impl<'a> AuditRun<'a> {
         // take the whole time limit.
         if failing
             .iter()
-            .any(|p| p.is_slow && p.failure_on(start).is_some_and(is_over_limit))
+            .any(|p| p.is_slow && p.failure_on(start).is_some_and(Verdict::is_over_limit))
         {
             return None;
         }

@@ -2,6 +2,7 @@
 
 use super::accepted::{self, AcceptedProgram, find_accepted};
 use super::audit_run::AuditRun;
+use super::mutants;
 use super::program::AuditedProgram;
 use super::propose::{exposed_programs, propose_cases};
 use crate::classroom::StudentWork;
@@ -21,6 +22,8 @@ pub struct AuditOptions {
     pub max_size: Option<u64>,
     /// The folder, inside each problem, to which the proposed cases are written.
     pub save: Option<String>,
+    /// Under `--mutants`, the most mutants to make of each problem's solution.
+    pub max_mutants: Option<usize>,
 }
 
 impl AuditOptions {
@@ -108,6 +111,7 @@ impl Auditor<'_> {
             accepted: accepted.iter().map(|program| program.names.len()).sum(),
             inputs: 0,
             mutated: generator.source.mutates(),
+            mutants: None,
         };
         if summary.accepted == 0 {
             self.report.problems.push(summary);
@@ -125,12 +129,69 @@ impl Auditor<'_> {
         self.report_failures(problem, &run)
     }
 
+    fn audit_mutants(
+        &mut self,
+        problem: &Problem,
+        settled: &SettledProblem,
+        limit: usize,
+    ) -> Result<()> {
+        let (session, options) = (self.session, self.options);
+        let generator = match CaseGenerator::new(session, problem, settled, options.max_size) {
+            _ if problem.spec.suite.is_some() => {
+                Err("its cases are the tests of a suite".to_owned())
+            }
+            Err(Error::Usage(why)) => Err(why),
+            generator => Ok(generator?),
+        };
+        let (mut mutants, programs) = mutants::run_on_cases(session, problem, settled, limit)?;
+        let mut summary = AuditedProblem {
+            problem: problem.spec.name.clone(),
+            accepted: mutants.survivors.len(),
+            inputs: 0,
+            mutated: generator.as_ref().is_ok_and(|it| it.source.mutates()),
+            mutants: None,
+        };
+        let first_finding = self.report.findings.len();
+        match generator {
+            _ if mutants.survivors.is_empty() => {}
+            Err(why) => self.warn(
+                problem,
+                &format!("no new input is tried on the mutants: {why}"),
+            ),
+            Ok(generator) => {
+                let run = AuditRun::run(
+                    &session.engine,
+                    generator,
+                    programs,
+                    options.seed,
+                    options.runs,
+                )?;
+                summary.inputs = run.cases.len();
+                self.report_failures(problem, &run)?;
+            }
+        }
+        for finding in &mut self.report.findings[first_finding..] {
+            let mut exposed = mutants
+                .survivors
+                .extract_if(.., |(name, _)| *name == finding.submission);
+            finding.mutant = exposed.next().map(|(_, change)| change);
+            mutants.exposed += 1;
+        }
+        summary.mutants = Some(mutants);
+        self.report.problems.push(summary);
+        Ok(())
+    }
+
     /// Adds to the report the programs that failed a generated case in `run`, and the proposed
     /// cases that make them fail.
     fn report_failures(&mut self, problem: &Problem, run: &AuditRun) -> Result<()> {
         let (session, name) = (self.session, &problem.spec.name);
         let mut exposed = exposed_programs(run);
-        run.engine.map(exposed.iter_mut(), |e| {
+        // The edit of a mutant is its cause.
+        let unexplained = exposed
+            .iter_mut()
+            .filter(|_| self.options.max_mutants.is_none());
+        run.engine.map(unexplained, |e| {
             session.diagnose(&e.program.prepared, &e.generated.case, &mut e.result)
         });
         for found in &exposed {
@@ -141,6 +202,7 @@ impl Auditor<'_> {
                 case: new_case(&run.generator, &found.generated),
                 message: found.result.message.clone(),
                 cause: found.result.cause.clone(),
+                mutant: None,
             };
             let names = found.program.accepted.names.iter();
             self.report.findings.extend(names.map(finding));
@@ -165,7 +227,7 @@ impl Auditor<'_> {
     }
 }
 
-/// Audits the class's submissions, or each problem's example solutions if `download` is `None`.
+/// Audits the class's submissions, or else each problem's example solutions or the mutants of its solution.
 pub fn audit(
     session: &Session,
     target: &ProblemSelection,
@@ -182,7 +244,9 @@ pub fn audit(
     // Usage errors are reported before any program is run.
     for problem in &problems {
         options.destination(problem)?;
-        if class.is_none() && problem.tools.examples.is_empty() {
+        if options.max_mutants.is_some() {
+            mutants::program_to_edit(problem)?;
+        } else if class.is_none() && problem.tools.examples.is_empty() {
             let address = problem.user_path.display();
             return Err(Error::Usage(format!(
                 "{address} has no submissions of its own; name the class's with --submissions"
@@ -202,6 +266,10 @@ pub fn audit(
         report,
     };
     for (at, (problem, settled)) in problems.iter().zip(&settled).enumerate() {
+        if let Some(limit) = options.max_mutants {
+            auditor.audit_mutants(problem, settled, limit)?;
+            continue;
+        }
         let mut programs = Vec::from_iter(accepted::examples(problem, |_| class.is_none()));
         for (student, work) in class.iter().flat_map(|class| &class.students) {
             match &work[at] {

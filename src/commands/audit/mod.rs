@@ -5,6 +5,7 @@ mod accepted;
 mod audit_run;
 mod command;
 mod cover;
+mod mutants;
 mod program;
 mod propose;
 

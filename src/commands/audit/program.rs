@@ -7,14 +7,8 @@
 use super::accepted::AcceptedProgram;
 use crate::engine::PreparedProgram;
 use crate::fuzz::GeneratedCase;
-use crate::model::{Bytes, CaseResult, Fault, Seconds, Verdict};
-use std::time::Duration;
+use crate::model::{Bytes, CaseResult, Fault, Verdict};
 
-/// The lower time limit is the program's CPU time on its slowest accepted case, multiplied by this
-/// factor, plus `MIN_TIME`.
-const TIME_FACTOR: u32 = 10;
-const MIN_TIME: Duration = Duration::from_millis(50);
-const MIN_OUTPUT: Bytes = Bytes::mib(1);
 /// A program that has exceeded the lower limits this many times is tried on no more cases.
 const MAX_OVERRUNS: usize = 20;
 
@@ -26,10 +20,6 @@ pub struct AuditedProgram {
     /// Whether the program has exceeded the lower limits on a case that it passes under the
     /// problem's own limits. From then on, it always runs under the problem's own limits.
     pub is_slow: bool,
-}
-
-pub fn is_over_limit(verdict: Verdict) -> bool {
-    matches!(verdict, Verdict::TimeLimit | Verdict::OutputLimit)
 }
 
 fn judge(program: &PreparedProgram, generated: &GeneratedCase) -> Result<CaseResult, Fault> {
@@ -58,9 +48,8 @@ impl AuditedProgram {
     /// Returns the verdict under the lower limits. A program that gets TLE or OLE here may still
     /// stay within the problem's own limits.
     pub fn quick_verdict(&self, generated: &GeneratedCase) -> Result<Verdict, Fault> {
-        let time = Seconds(MIN_TIME + self.accepted.time * TIME_FACTOR);
-        let output = MIN_OUTPUT + Bytes(generated.answer.len() as u64 * 4);
-        let lowered = (!self.is_slow).then(|| self.prepared.with_lower_limits(time, output));
+        let (time, output) = (self.accepted.time, Bytes(generated.answer.len() as u64));
+        let lowered = (!self.is_slow).then(|| self.prepared.with_limits_near(time, output));
         Ok(judge(lowered.as_ref().unwrap_or(&self.prepared), generated)?.verdict)
     }
 
@@ -76,7 +65,8 @@ impl AuditedProgram {
             untried.next()
         } {
             let mut verdict = self.quick_verdict(&cases[index]);
-            let is_over = |verdict: &Result<_, _>| matches!(verdict, &Ok(v) if is_over_limit(v));
+            let is_over =
+                |verdict: &Result<Verdict, _>| matches!(verdict, &Ok(v) if v.is_over_limit());
             if is_over(&verdict) && overruns == 0 && !self.is_slow {
                 verdict = judge(&self.prepared, &cases[index]).map(|result| result.verdict);
                 self.is_slow = !is_over(&verdict);

@@ -3,7 +3,7 @@
 
 use super::audit_run::AuditRun;
 use super::cover::fewest;
-use super::program::{AuditedProgram, is_over_limit};
+use super::program::AuditedProgram;
 use crate::fuzz::GeneratedCase;
 use crate::model::CaseResult;
 use std::cmp::Reverse;
@@ -68,7 +68,7 @@ impl<'a> CaseProposal<'a> {
             let (program, own) = (exposed[index].program, &exposed[index].generated);
             own.input.bytes == generated.input.bytes
                 || match program.quick_verdict(&generated) {
-                    Ok(verdict) if is_over_limit(verdict) => {
+                    Ok(verdict) if verdict.is_over_limit() => {
                         depends_on_it(index) && program.confirmed_failure(&generated).is_some()
                     }
                     verdict => verdict.is_ok_and(|verdict| verdict.is_failure()),

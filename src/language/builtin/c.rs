@@ -20,6 +20,7 @@ pub const C: LanguageDescription = LanguageDescription {
         interpolations: &[],
         comments: &["comment"],
     }),
+    syntax_family: Some(SyntaxFamily::C),
     compiles_together: true,
     main_keyword: Some(""),
     main_under_driver: StudentMainHandling::Rename,

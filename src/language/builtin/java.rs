@@ -22,6 +22,7 @@ pub const JAVA: LanguageDescription = LanguageDescription {
         interpolations: &[],
         comments: &["line_comment", "block_comment"],
     }),
+    syntax_family: Some(SyntaxFamily::Java),
     compiles_together: true,
     main_keyword: Some("void"),
     starts_by_class: true,

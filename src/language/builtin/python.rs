@@ -33,6 +33,7 @@ pub const PYTHON: LanguageDescription = LanguageDescription {
         interpolations: &["interpolation", "format_expression"],
         comments: &["comment"],
     }),
+    syntax_family: Some(SyntaxFamily::Python),
     line_comment: "#",
     has_significant_indentation: true,
     has_encoding_declaration: true,

@@ -76,7 +76,8 @@ pub fn decode(bytes: &[u8], encoding: &'static Encoding) -> (String, Option<&'st
     (characters.collect(), Some(encoding))
 }
 
-fn with_raw_bytes(text: &str) -> Vec<u8> {
+/// Returns decoded text as UTF-8, with the bytes that were not UTF-8 as they were.
+pub fn with_raw_bytes(text: &str) -> Vec<u8> {
     let mut bytes = Vec::with_capacity(text.len());
     for character in text.chars() {
         match u32::from(character).checked_sub(RAW_BYTE_BASE) {

@@ -1,9 +1,10 @@
 //! Describes which of a submission's files form the program.
 
+use super::outline::common_folder;
 use crate::files::NamedBlob;
 use crate::language::Language;
 use crate::problem::{ProblemSpec, ProgramRole, ProgramSources};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// The files that minejudge identified as the program in a submission. Each file is given by its
 /// index in `ProgramSources::files`.
@@ -58,6 +59,18 @@ impl DetectedProgram {
             passed_over: Vec::new(),
             project: None,
         }
+    }
+
+    /// Returns the folder that holds all of the program's files, such as the student's folder.
+    pub fn root<'a>(&'a self, sources: &'a ProgramSources) -> &'a Path {
+        let names = self
+            .files
+            .iter()
+            .chain(&self.others)
+            .map(|&file| sources.files[file].name.as_str());
+        self.project
+            .as_deref()
+            .unwrap_or_else(|| common_folder(names))
     }
 
     /// Returns the files that the problem adds to this program.

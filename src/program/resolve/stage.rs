@@ -3,7 +3,6 @@
 
 use super::decode::{self, ProgramSizeQuota, with_constants};
 use super::forbid::{self, ForbiddenCodeResult};
-use super::outline::common_folder;
 use super::provided::ProvidedFiles;
 use super::selection::DetectedProgram;
 use super::staged_source::{BuildSourceFile, SourceRole};
@@ -40,13 +39,11 @@ pub fn plan(
     let config = config.cloned().unwrap_or_default();
     let mut options = spec.build;
     options.sanitize &= sources.role != ProgramRole::Jury;
-    let all = selection.files.iter().chain(&selection.others);
     let mut stage = BuildPlanDraft {
         sources,
         spec,
         selection,
-        root: (selection.project.as_deref())
-            .unwrap_or_else(|| common_folder(all.map(|&file| sources.files[file].name.as_str()))),
+        root: selection.root(sources),
         budget: ProgramSizeQuota::new(),
         texts: Vec::new(),
         plan: BuildPlan::new(selection.language.clone(), config, options, ""),
@@ -110,11 +107,7 @@ pub fn plan(
 
 impl BuildPlanDraft<'_> {
     fn name_of(&self, file: usize) -> String {
-        let name = Path::new(&self.sources.files[file].name);
-        let name = name.strip_prefix(self.root).unwrap_or(name);
-        // Undecodable bytes in a file name were escaped with backslashes. Replace the backslashes,
-        // because they confuse compilers.
-        name.to_string_lossy().replace('\\', "_")
+        self.sources.files[file].name_under(self.root)
     }
 
     fn has(&self, name: &str) -> bool {

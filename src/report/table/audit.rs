@@ -1,10 +1,12 @@
 //! The terminal output of `audit`: the programs that fail a new case, and the proposed cases.
 
+use super::fix::write_change;
 use super::layout::{BOLD, DIM, PLAIN, WIDTH, colour, paint, write_wrapped};
 use crate::model::{
-    AuditCase, AuditFinding, AuditReport, AuditedProblem, ProposedCase, Verdict, join_list,
-    pluralize, quoted, truncate,
+    AuditCase, AuditFinding, AuditReport, AuditedProblem, MutantSummary, ProposedCase, Verdict,
+    join_list, pluralize, quoted, truncate,
 };
+use crate::report::fix::describe_change;
 use crate::report::format::Verbosity;
 use std::io::{self, Write};
 
@@ -57,6 +59,10 @@ fn write_finding(finding: &AuditFinding, out: &mut dyn Write) -> io::Result<()> 
         colour(finding.verdict),
         out,
     )?;
+    if let Some(change) = &finding.mutant {
+        write_wrapped("    ", &describe_change(change), PLAIN, out)?;
+        return write_change("    ", change, out);
+    }
     let why = finding
         .cause
         .as_ref()
@@ -80,6 +86,45 @@ fn write_proposed(number: usize, proposed: &ProposedCase, out: &mut dyn Write) -
     write_wrapped("    ", &saved.unwrap_or_default(), PLAIN, out)
 }
 
+/// Counts the mutants that nothing has exposed, and lists them under `-v`. `inputs` names the new
+/// inputs that they were tried on, if there were any.
+fn write_survivors(
+    mutants: &MutantSummary,
+    inputs: Option<&str>,
+    verbosity: Verbosity,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let is_verbose = verbosity == Verbosity::Verbose;
+    if !mutants.survivors.is_empty() {
+        let passed = inputs.map_or("the cases".into(), |inputs| {
+            format!("the cases and {inputs}")
+        });
+        let count = pluralize(mutants.survivors.len(), "mutant");
+        let end = if is_verbose { ":" } else { "; -v lists them" };
+        writeln!(out)?;
+        write_wrapped(
+            "  ",
+            &format!("{count} passed {passed}. Such an edit may be harmless{end}"),
+            PLAIN,
+            out,
+        )?;
+    }
+    for (_, change) in mutants.survivors.iter().filter(|_| is_verbose) {
+        write_wrapped("    ", &describe_change(change), PLAIN, out)?;
+        write_change("      ", change, out)?;
+    }
+    if mutants.untried > 0 {
+        let edits = pluralize(mutants.untried, "less likely edit");
+        write_wrapped(
+            "  ",
+            &format!("Left out: {edits}; raise --max-mutants to try more"),
+            DIM,
+            out,
+        )?;
+    }
+    Ok(())
+}
+
 fn write_problem(
     audit: &AuditReport,
     problem: &AuditedProblem,
@@ -94,14 +139,17 @@ fn write_problem(
             "generated input"
         },
     );
-    let heading = match problem.accepted {
-        0 => format!("{}: no program is accepted", problem.problem),
-        count => format!(
-            "{}: {} on {inputs}",
-            problem.problem,
-            pluralize(count, "accepted program")
+    let heading = match (&problem.mutants, problem.accepted) {
+        (Some(mutants), _) => format!(
+            "the cases kill {} of {} of {}",
+            mutants.killed,
+            pluralize(mutants.total(), "mutant"),
+            mutants.program
         ),
+        (None, 0) => "no program is accepted".into(),
+        (None, count) => format!("{} on {inputs}", pluralize(count, "accepted program")),
     };
+    let heading = format!("{}: {heading}", problem.problem);
     write_wrapped("", &heading, BOLD, out)?;
     let findings = Vec::from_iter(
         audit
@@ -133,6 +181,10 @@ fn write_problem(
     ) {
         writeln!(out)?;
         write_proposed(number, proposed, out)?;
+    }
+    if let Some(mutants) = &problem.mutants {
+        let inputs = (problem.inputs > 0).then_some(&*inputs);
+        write_survivors(mutants, inputs, verbosity, out)?;
     }
     writeln!(out)
 }
@@ -170,9 +222,17 @@ pub fn write_audit(
             write_wrapped("", &advice, PLAIN, out)?;
         }
     }
+    let has_mutants = audit
+        .problems
+        .iter()
+        .any(|problem| problem.mutants.is_some());
     let accepted = pluralize(
         audit.problems.iter().map(|problem| problem.accepted).sum(),
-        "accepted program",
+        if has_mutants {
+            "surviving mutant"
+        } else {
+            "accepted program"
+        },
     );
     let (verdict, summary) = match audit.findings.len() {
         0 => (Verdict::Accepted, format!("no failure in {accepted}")),

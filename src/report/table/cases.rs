@@ -2,6 +2,7 @@
 
 use super::{
     explanation::{write_cause, write_explanation},
+    fix::{suggest_search, write_search},
     layout::{BOLD, DIM, PLAIN, WIDTH, colour, left, paint, shorten, widest, write_wrapped},
     printed::write_printed,
 };
@@ -32,8 +33,9 @@ pub fn write(results: &[SubmissionResult], verbose: bool, out: &mut dyn Write) -
         writeln!(out)?;
         write_printed(&result.cases, out)?;
         write_failures(result, verbose, out)?;
+        write_search(result, out)?;
     }
-    Ok(())
+    suggest_search(results, out)
 }
 
 pub fn write_heading(result: &SubmissionResult, out: &mut dyn Write) -> io::Result<()> {

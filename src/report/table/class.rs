@@ -4,6 +4,7 @@
 use super::{
     cases::{write_failures, write_heading, write_message},
     explanation::write_cause,
+    fix::write_search,
     layout::{BOLD, DIM, PLAIN, WIDTH, colour, left, paint, right, shorten, widest, write_wrapped},
     mistakes::write_mistakes,
     review,
@@ -79,6 +80,7 @@ pub fn write(report: &Report, verbose: bool, out: &mut dyn Write) -> io::Result<
         write_message(&result.message, verbose, out)?;
         writeln!(out)?;
         write_failures(result, verbose, out)?;
+        write_search(result, out)?;
     }
     review::write(report, verbose, out)
 }

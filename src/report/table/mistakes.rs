@@ -32,6 +32,9 @@ pub fn write_mistakes(
         );
         write_wrapped("  ", &heading, PLAIN, out)?;
         write_wrapped("    ", &mistake.summary, PLAIN, out)?;
+        if let Some(fix) = &mistake.fix {
+            super::fix::write_change("    ", fix, out)?;
+        }
         let case = mistake
             .case
             .as_ref()

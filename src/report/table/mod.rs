@@ -5,6 +5,7 @@ mod audit;
 mod cases;
 mod class;
 mod explanation;
+mod fix;
 mod layout;
 mod matrix;
 mod mistakes;

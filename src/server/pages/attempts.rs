@@ -134,6 +134,12 @@ impl SubmissionCard {
         ResultSection::new(&view).to_string()
     }
 
+    /// Returns whether the viewer is staff, and the program fails but has not been searched for a fix.
+    pub fn can_search_for_fix(&self) -> bool {
+        let result = self.result.as_ref().and_then(ShownResult::for_staff);
+        result.is_some_and(|result| result.may_have_fix() && result.fix_search.is_none())
+    }
+
     /// Returns the sentence that a screen reader says when the submission's state changes.
     pub fn status(&self) -> String {
         let state = match (&self.result, self.row.shown.status) {

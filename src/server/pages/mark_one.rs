@@ -6,7 +6,6 @@ use crate::model::{Audience, SourceText, SubmissionResult, Verdict};
 use crate::report::{ResultSection, ResultView, SourceListing, number};
 use crate::server::access::Viewer;
 use crate::server::error::{HttpError, Result};
-use crate::server::judging::unpack;
 use crate::server::marking::findings::MarkingFindings;
 use crate::server::marking::history::describe;
 use crate::server::marking::student::StudentMarks;
@@ -14,6 +13,7 @@ use crate::server::problem::LoadedProblem;
 use crate::server::request::Request;
 use crate::server::shown_result::ShownResult;
 use crate::server::state::{ServedProblem, ServerState};
+use crate::server::submitted_program::unpack;
 use crate::server_data::{
     Account, CommentNumber, DecisionSubject, DecisionValue, MarkingDecision, ResultSlot,
     SharedComment,

@@ -6,6 +6,7 @@ use super::reports::REPORTS;
 use crate::model::{FaultSource, Seconds, pluralize, truncate};
 use crate::server::access::Viewer;
 use crate::server::error::Result;
+use crate::server::fixes;
 use crate::server::problem::LoadedProblem;
 use crate::server::request::{Request, redirect};
 use crate::server::state::ServerState;
@@ -33,6 +34,7 @@ struct StaffPage {
     capacity: Result<usize, String>,
     waiting: usize,
     rejudging: usize,
+    fix_requests: usize,
     /// When the oldest submission that has no verdict will have waited too long.
     behind_from: Option<Time>,
     usual_wait: Option<Seconds>,
@@ -146,6 +148,7 @@ pub fn show(request: &Request, viewer: &Viewer) -> Result<Response> {
                 .values()
                 .filter(|it| it.slot == ResultSlot::Rejudge)
                 .count(),
+        fix_requests: state.fix_requests.len(),
         behind_from: oldest.map(|submission| submission.time.plus(LONG_WAIT)),
         usual_wait: waits.get(waits.len() / 2).copied().map(Seconds),
         tasks,
@@ -175,4 +178,17 @@ pub fn retry_judge_errors(request: &Request, _: &Viewer) -> Result<Response> {
     state.queue_unjudged()?;
     request.server.after_general_change(state);
     redirect("/staff")
+}
+
+/// Starts the search for a fix of one `submission`, or else for the fixes of the whole class on a `problem`.
+pub fn request_fixes(request: &Request, viewer: &Viewer) -> Result<Response> {
+    let state = &mut *request.server.lock();
+    let page = match request.optional_id("submission")? {
+        Some(id) => fixes::request(state, viewer.submission(state, id)?.0.id)
+            .map(|()| format!("/submissions/{id}")),
+        None => fixes::request_for_class(state, viewer.problem(state, request.text("problem"))?.id)
+            .map(|()| "/staff".into()),
+    };
+    request.server.work_arrived.notify_all();
+    redirect(&page?)
 }

@@ -28,6 +28,8 @@ struct SubmissionListPage {
 struct SubmissionPage {
     layout: PageLayout,
     card: SubmissionCard,
+    /// Whether staff have asked for a fix that has not been searched for yet.
+    is_fix_requested: bool,
 }
 
 pub fn list(request: &Request, viewer: &Viewer) -> Result<Response> {
@@ -65,6 +67,7 @@ pub fn show(request: &Request, viewer: &Viewer) -> Result<Response> {
     let page = SubmissionPage {
         layout: PageLayout::new(request, viewer, &state)?,
         card: SubmissionCard::new(viewer, &state, request.id("id")?, true)?,
+        is_fix_requested: state.fix_requests.contains(&request.id("id")?),
     };
     drop(state);
     render(&page)

@@ -41,6 +41,7 @@ const ROUTES: &[(&str, Allowed)] = &[
     ("POST /questions", SignedIn),
     ("GET /staff", Staff),
     ("POST /staff/retry", Staff),
+    ("POST /staff/fixes", Staff),
     ("POST /staff/questions/{id}", Staff),
     ("GET /staff/settings", Staff),
     ("POST /staff/settings", Staff),

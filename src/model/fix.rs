@@ -1,0 +1,55 @@
+//! What `--find-fix` reports about one program.
+
+use serde::{Deserialize, Serialize};
+
+/// An edit of one line of a source.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct LineChange {
+    pub file: String,
+    pub line: usize,
+    pub before: String,
+    /// It is empty if the line's only statement is removed, and has two lines if one is added.
+    pub after: String,
+    /// Describes the edit as an instruction, such as "change `<` to `<=`". Programs that need the
+    /// same fix have the same summary.
+    pub summary: String,
+}
+
+/// How the search for an edit that makes a program pass has ended. Only staff may see it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum FixSearch {
+    Found {
+        fix: LineChange,
+        tried: usize,
+        /// The number of inputs, other than the cases, on which the edited program agrees with the
+        /// reference.
+        new_inputs: usize,
+    },
+    NotFound {
+        tried: usize,
+        /// The number of edits that there are, which is more than `tried` if the search ran out of tries.
+        possible: usize,
+        /// The number of edits that passed every case but failed a further check.
+        accidents: usize,
+    },
+    /// The program is in a language that is not edited, or has no line that can be edited.
+    NoEdits,
+    /// The program passed every case when it was run again, so any edit would seem to fix it.
+    PassesUnchanged,
+}
+
+impl FixSearch {
+    pub fn fix(&self) -> Option<&LineChange> {
+        match self {
+            Self::Found { fix, .. } => Some(fix),
+            _ => None,
+        }
+    }
+
+    pub fn tried(&self) -> usize {
+        match *self {
+            Self::Found { tried, .. } | Self::NotFound { tried, .. } => tried,
+            Self::NoEdits | Self::PassesUnchanged => 0,
+        }
+    }
+}
