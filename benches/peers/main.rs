@@ -8,6 +8,7 @@ mod classes;
 mod course;
 mod edit;
 mod engine;
+mod fixes;
 mod measure;
 mod queue;
 mod server;
@@ -18,7 +19,7 @@ use bench_dir::BenchDir;
 
 type Benchmark = fn(&BenchDir);
 
-const ROWS: [(&str, Benchmark); 20] = [
+const ROWS: [(&str, Benchmark); 21] = [
     ("small", speed::small_cases),
     ("many", speed::many_cases),
     ("output", speed::large_output),
@@ -29,6 +30,7 @@ const ROWS: [(&str, Benchmark); 20] = [
     ("c", classes::c_programs),
     ("java", classes::java_programs),
     ("suite", suite::suites),
+    ("fix", fixes::search_against_class),
     ("sleep", classes::sleepers),
     ("regrade", classes::regrade),
     ("course", course::large_class),

@@ -40,6 +40,18 @@ fn count_at(lines: &[Vec<&str>], line: usize, index: usize) -> Option<usize> {
     lines.get(line)?.get(index)?.parse().ok()
 }
 
+/// Returns the numbers in each pair of brackets that holds nothing but numbers and commas.
+fn bracketed_lists(lines: &[Vec<&str>]) -> Vec<Vec<f64>> {
+    let text = lines.concat().concat();
+    let insides = text
+        .split(['[', '(', '{'])
+        .skip(1)
+        .filter_map(|rest| rest.split_once([']', ')', '}']));
+    insides
+        .filter_map(|(list, _)| list.split_terminator(',').map(value).collect())
+        .collect()
+}
+
 /// What a number in a header counts.
 #[derive(Clone, Copy)]
 enum InputCountKind {
@@ -89,6 +101,8 @@ enum InputFormatRule {
     Numeric(usize),
     /// The line at this index is strictly sorted in this order.
     Sorted(usize, Ordering),
+    /// The numbers of every list in brackets, such as `[1, 5, 9]`, are strictly sorted in this order.
+    SortedLists(Ordering),
     /// All lines from this index onwards have the same number of tokens.
     EqualLengths(usize),
     /// The token at this index in the first line counts the data that follows. With
@@ -113,6 +127,9 @@ impl InputFormatRule {
                 let compare = |a, b| Some(value(a)?.total_cmp(&value(b)?));
                 line.is_sorted_by(|&a, &b| compare(a, b) == Some(*order))
             }),
+            Self::SortedLists(order) => bracketed_lists(lines)
+                .iter()
+                .all(|list| list.is_sorted_by(|a, b| a.total_cmp(b) == *order)),
             Self::EqualLengths(from) => lines
                 .iter()
                 .skip(*from)
@@ -161,6 +178,11 @@ impl InferredInputFormat {
                 rules.push(InputFormatRule::Sorted(at, Ordering::Less));
                 rules.push(InputFormatRule::Sorted(at, Ordering::Greater));
             }
+        }
+        let has_long_list =
+            |lines: &Tokens| bracketed_lists(lines).iter().any(|list| list.len() > 2);
+        if has_enough && inputs.iter().any(has_long_list) {
+            rules.extend([Ordering::Less, Ordering::Greater].map(InputFormatRule::SortedLists));
         }
         for index in 0..MAX_HEADER_TOKENS {
             for kind in InputCountKind::ALL {

@@ -48,6 +48,18 @@ fn numbers_get_ties_zeros_signs_and_bounds_that_fit_an_int() {
 }
 
 #[test]
+fn a_list_in_brackets_that_is_always_sorted_stays_sorted() {
+    for input in mutations(&[
+        "find(7, [1, 5, 9])\n",
+        "find(9, [2, 3, 4])\n",
+        "find(0, [-4, 6, 8])\n",
+    ]) {
+        let list = numbers(&input.split(['[', ']']).nth(1).unwrap().replace(',', "")).remove(0);
+        assert!(list[0] < list[1] && list[1] < list[2], "{input}");
+    }
+}
+
+#[test]
 fn counts_stay_correct() {
     for input in mutations(&["3\n4 9 2\n"]) {
         assert!(

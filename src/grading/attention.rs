@@ -58,17 +58,15 @@ pub fn of_owner((student, work): &(Student, Vec<StudentWork>)) -> Option<Attenti
     })
 }
 
-/// Returns an `AttentionItem` if Moodle's grading worksheet says how late the submission is in
-/// words that minejudge cannot parse.
+/// Returns an `AttentionItem` if the work is late by an unknown number of days. Canvas marks it only as
+/// late, and Moodle's worksheet may give the delay in words that minejudge cannot parse.
 pub fn of_delay((student, _): &(Student, Vec<StudentWork>)) -> Option<AttentionItem> {
     let is_unread =
         student.lateness(0, false) == Lateness::Late && !student.submitted.files.is_empty();
     is_unread.then(|| AttentionItem {
         submission: Some(student.label.clone()),
         adjustment: adjustment(&[("student", &student.label), ("days_late", "DAYS")]),
-        ..AttentionItem::new(
-            "the worksheet's words for the delay are not known, so it counts as 1 day".into(),
-        )
+        ..AttentionItem::new("it is not known how late the work is, so it counts as 1 day".into())
     })
 }
 

@@ -15,6 +15,15 @@ pub struct LineChange {
     pub summary: String,
 }
 
+/// An edit that makes a program pass every case, but does not make it right.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct RejectedFix {
+    pub change: LineChange,
+    /// The start of a new input that the edited program fails. It is `None` if the program passes
+    /// those too, but still has its memory error or its uninitialised variable.
+    pub input: Option<String>,
+}
+
 /// How the search for an edit that makes a program pass has ended. Only staff may see it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum FixSearch {
@@ -29,8 +38,8 @@ pub enum FixSearch {
         tried: usize,
         /// The number of edits that there are, which is more than `tried` if the search ran out of tries.
         possible: usize,
-        /// The number of edits that passed every case but failed a further check.
-        accidents: usize,
+        /// The first edit that passed every case but failed a further check.
+        rejected: Option<RejectedFix>,
     },
     /// The program is in a language that is not edited, or has no line that can be edited.
     NoEdits,

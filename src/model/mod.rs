@@ -31,7 +31,7 @@ pub use detail::{DiffRow, DiffSide, DiffSpan, FailureDetail, OutputDiff};
 pub use disclosure::{Audience, CaseDisclosure, Visibility};
 pub use event::{Observer, ProgressEvent, SharedObserver};
 pub use fault::{Fault, FaultSource};
-pub use fix::{FixSearch, LineChange};
+pub use fix::{FixSearch, LineChange, RejectedFix};
 pub use hint::Hint;
 pub use limits::{LimitOverrides, Limits};
 pub use report::{Report, ReportKind, VerifyFault, VerifySummary, Warning};

@@ -6,7 +6,7 @@ use super::tester::{MutantOutcome, MutantTester};
 use crate::engine::{PreparedProgram, SettledProblem};
 use crate::files::Digest;
 use crate::fuzz::{CaseGenerator, DistanceFromCases, GeneratedCase};
-use crate::model::{Fault, FixSearch, ProgressEvent, SubmissionResult};
+use crate::model::{Fault, FixSearch, ProgressEvent, RejectedFix, SubmissionResult, truncate};
 use crate::problem::{Case, Problem, ProgramRole, ProgramSources};
 use crate::session::{Error, Session};
 use std::collections::HashMap;
@@ -134,7 +134,7 @@ impl<'a> FixFinder<'a> {
                 Err(fault) => Some(Err(fault)),
             }
         };
-        let (mut next, mut accidents) = (0, 0);
+        let (mut next, mut rejected) = (0, None);
         while let Some((number, program)) = engine
             .find_first(next..mutants.count(), try_edit)
             .transpose()?
@@ -143,8 +143,9 @@ impl<'a> FixFinder<'a> {
             let new_cases = (sources.role != ProgramRole::Reference)
                 .then(|| self.new_cases())
                 .flatten();
-            let is_accident = hides_undefined_behaviour(&program, &cases, result)
-                || new_cases.is_some_and(|new| self.fails_new_case(&program, new));
+            let input = new_cases.and_then(|new| self.failed_input(&program, new));
+            let is_accident =
+                input.is_some() || hides_undefined_behaviour(&program, &cases, result);
             engine.check_cancelled()?;
             next = number + 1;
             if !is_accident {
@@ -155,12 +156,15 @@ impl<'a> FixFinder<'a> {
                     new_inputs,
                 });
             }
-            accidents += 1;
+            rejected.get_or_insert(RejectedFix {
+                change: mutants.change(number),
+                input,
+            });
         }
         Ok(FixSearch::NotFound {
             tried: mutants.count(),
             possible: mutants.possible,
-            accidents,
+            rejected,
         })
     }
 
@@ -197,16 +201,15 @@ impl<'a> FixFinder<'a> {
             .then(|| self.new_cases.get_or_init(make_or_warn).as_ref())?
     }
 
-    fn fails_new_case(&self, program: &PreparedProgram, new: &NewCases) -> bool {
+    /// Returns the start of the first new input on which `program` fails.
+    fn failed_input(&self, program: &PreparedProgram, new: &NewCases) -> Option<String> {
         let fails = |generated: &GeneratedCase| {
             let verdict = program.run(&generated.case).result.verdict;
             let has_failed = verdict.is_failure() && verdict.is_conclusive();
-            (has_failed && new.generator.require_reference_passes(generated).is_ok()).then_some(())
+            (has_failed && new.generator.require_reference_passes(generated).is_ok())
+                .then(|| truncate(&String::from_utf8_lossy(&generated.input.bytes), 200))
         };
-        self.session
-            .engine
-            .find_first(new.cases.iter(), fails)
-            .is_some()
+        self.session.engine.find_first(new.cases.iter(), fails)
     }
 }
 

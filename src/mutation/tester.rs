@@ -6,9 +6,7 @@
 use super::edits::EditPurpose;
 use super::mutants::ProgramMutants;
 use crate::engine::{Engine, MutantBuilder, PreparedProgram, SettledProblem};
-use crate::model::{
-    Bytes, CaseResult, Fault, FaultSource, Seconds, SubmissionResult, Termination, Verdict,
-};
+use crate::model::{Bytes, CaseResult, Fault, FaultSource, Seconds, SubmissionResult, Verdict};
 use crate::problem::Case;
 use std::cmp::Reverse;
 use std::collections::HashMap;
@@ -17,22 +15,33 @@ use std::time::Duration;
 
 /// A right program is assumed to need little time for a case of at most this size.
 const SMALL_CASE: Bytes = Bytes::kib(1);
+/// If the original finishes no small case, a right program is assumed to need the time limit divided by this.
+const TIME_LIMIT_DIVISOR: u32 = 50;
 
-/// The limits under which a mutant runs on one case.
-#[derive(Clone, Copy)]
-enum MutantLimits {
-    /// Low limits, for a case on which a right program needs about this much time.
-    Near(Duration),
-    /// Half the problem's time limit, for a case on which the original is too slow. An edit that
-    /// changes nothing could otherwise pass by chance.
-    HalfTime,
-    Full,
-}
-
+/// A case, with what is known about running mutants on it.
 struct TestedCase<'a> {
     case: &'a Case,
-    limits: MutantLimits,
+    /// The original program's verdict.
+    verdict: Verdict,
+    /// About how long a right program needs. Without it, a mutant gets the problem's own limits.
+    usual_time: Option<Duration>,
     rejections: AtomicUsize,
+}
+
+impl TestedCase<'_> {
+    /// Returns `program` with the limits for this case.
+    fn limit(&self, program: &PreparedProgram) -> PreparedProgram {
+        let mut limits = program.limits();
+        // An edit that changes nothing must not bring a slow program within the limit by chance.
+        if self.verdict == Verdict::TimeLimit {
+            limits.time = Seconds(limits.time.0 / 2);
+        }
+        let program = program.with_lower_limits(limits.time, limits.output);
+        match self.usual_time {
+            Some(time) => program.with_limits_near(time, Bytes(self.case.answer().size())),
+            None => program,
+        }
+    }
 }
 
 pub enum MutantOutcome {
@@ -63,53 +72,57 @@ fn verdict_of(result: &CaseResult) -> Result<Verdict, Fault> {
 }
 
 /// Returns the cases that come first, and the others. `judged` is the original program's result.
-fn order_cases<'a>(cases: &[&'a Case], judged: &SubmissionResult) -> [Vec<TestedCase<'a>>; 2] {
+fn order_cases<'a>(
+    cases: &[&'a Case],
+    judged: &SubmissionResult,
+    original: &PreparedProgram,
+) -> [Vec<TestedCase<'a>>; 2] {
     let results: HashMap<&str, &CaseResult> =
         judged.cases.iter().map(|it| (&*it.name, it)).collect();
-    let result_of = |case: &Case| results.get(&*case.name).copied();
-    let verdict_on =
-        |case: &Case| result_of(case).map_or(Verdict::Skipped, |result| result.verdict);
-    let is_finished = |result: &&CaseResult| {
-        result
-            .run
-            .is_some_and(|run| run.termination == Termination::Exited)
-            && result.verdict != Verdict::TimeLimit
+    let tested = |case: &'a Case| {
+        let result = results.get(&*case.name);
+        let verdict = result.map_or(Verdict::Skipped, |result| result.verdict);
+        let usual_time = result
+            .filter(|_| verdict == Verdict::Accepted)
+            .map(|result| result.cpu());
+        TestedCase {
+            case,
+            verdict,
+            usual_time,
+            rejections: AtomicUsize::new(0),
+        }
     };
-    let tested = |case: &'a Case| TestedCase {
-        case,
-        limits: match result_of(case).map(|result| (result.verdict, result.cpu())) {
-            Some((Verdict::Accepted, time)) => MutantLimits::Near(time),
-            Some((Verdict::TimeLimit, _)) => MutantLimits::HalfTime,
-            _ => MutantLimits::Full,
-        },
-        rejections: AtomicUsize::new(0),
-    };
+    let is_small = |case: &&Case| case.invocation.size() <= SMALL_CASE.0;
+    let small = cases
+        .iter()
+        .copied()
+        .filter(is_small)
+        .filter_map(|case| results.get(&*case.name));
+    let finished = small.filter(|it| it.run.is_some() && !it.verdict.is_over_limit());
+    let small_time = finished
+        .map(|it| it.cpu())
+        .max()
+        .unwrap_or(original.limits().time.0 / TIME_LIMIT_DIVISOR);
+
     let mut others = Vec::from_iter(cases.iter().copied().map(tested));
-    others.sort_by_cached_key(|it| (!verdict_on(it.case).is_failure(), it.case.invocation.size()));
-    if !others
-        .first()
-        .is_some_and(|it| verdict_on(it.case).is_failure())
-    {
+    if original.spec().suite.is_some() {
+        // The tests share a process, so they keep their order and have the same limits.
+        others
+            .iter_mut()
+            .for_each(|it| it.usual_time = Some(small_time));
+        return [others, Vec::new()];
+    }
+    others.sort_by_cached_key(|it| (!it.verdict.is_failure(), it.case.invocation.size()));
+    if !others.first().is_some_and(|it| it.verdict.is_failure()) {
         return [Vec::new(), others];
     }
     // Most edits change nothing about a failure, so the smallest failed case rejects them.
     let mut first = vec![others.remove(0)];
-    if first[0].case.invocation.size() <= SMALL_CASE.0 {
-        let small = cases
-            .iter()
-            .filter(|case| case.invocation.size() <= SMALL_CASE.0);
-        let times = small
-            .filter_map(|case| result_of(case))
-            .filter(is_finished)
-            .map(CaseResult::cpu);
-        first[0].limits = times.max().map_or(first[0].limits, MutantLimits::Near);
-    }
-    // Without low limits for that case, a passed case first removes the mutants that loop for ever.
-    let passed = others
-        .iter()
-        .position(|it| matches!(it.limits, MutantLimits::Near(_)));
-    if let Some(at) = passed.filter(|_| !matches!(first[0].limits, MutantLimits::Near(_))) {
-        first.insert(0, others.remove(at));
+    if is_small(&first[0].case) {
+        first[0].usual_time = Some(small_time);
+    } else if let Some(passed) = others.iter().position(|it| it.usual_time.is_some()) {
+        // That case needs the full limits, so a passed case first removes the endless loops.
+        first.insert(0, others.remove(passed));
     }
     [first, others]
 }
@@ -128,26 +141,7 @@ impl<'a> MutantTester<'a> {
         let checks_syntax = purpose == EditPurpose::AddBug;
         let (builder, original) =
             MutantBuilder::new(engine, problem, mutants.original, checks_syntax)?;
-        let [first_cases, other_cases] = match problem.spec().suite {
-            None => order_cases(cases, judged),
-            Some(_) => {
-                // Tests may share a process, so they keep their order and have one limit.
-                let finished = judged
-                    .cases
-                    .iter()
-                    .filter(|it| it.verdict != Verdict::TimeLimit);
-                let limits = finished
-                    .map(CaseResult::cpu)
-                    .max()
-                    .map_or(MutantLimits::HalfTime, MutantLimits::Near);
-                let tested = |&case| TestedCase {
-                    case,
-                    limits,
-                    rejections: AtomicUsize::new(0),
-                };
-                [cases.iter().map(tested).collect(), Vec::new()]
-            }
-        };
+        let [first_cases, other_cases] = order_cases(cases, judged, &original);
         Ok(Self {
             mutants,
             builder,
@@ -190,17 +184,7 @@ impl<'a> MutantTester<'a> {
                     .map(verdict_of)
                     .transpose()
             };
-            let limited = match tested.limits {
-                MutantLimits::Near(time) => {
-                    program.with_limits_near(time, Bytes(tested.case.answer().size()))
-                }
-                MutantLimits::HalfTime => program.with_lower_limits(
-                    Seconds(program.limits().time.0 / 2),
-                    program.limits().output,
-                ),
-                MutantLimits::Full => program.clone(),
-            };
-            let mut failure = run(&limited)?;
+            let mut failure = run(&tested.limit(program))?;
             // An audit reports that the cases reject the mutant, which must be true under their own limits.
             if self.purpose == EditPurpose::AddBug && failure.is_some_and(Verdict::is_over_limit) {
                 failure = run(program)?;

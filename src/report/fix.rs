@@ -1,6 +1,6 @@
 //! Puts the result of `--find-fix` into words, for every format.
 
-use crate::model::{FixSearch, LineChange, pluralize};
+use crate::model::{FixSearch, LineChange, RejectedFix, pluralize, quoted};
 
 /// Returns a text such as "main.c, line 7: change `<` to `<=`".
 pub fn describe_change(change: &LineChange) -> String {
@@ -9,24 +9,50 @@ pub fn describe_change(change: &LineChange) -> String {
 
 pub fn describe_search(search: &FixSearch) -> String {
     match *search {
-        FixSearch::Found { ref fix, new_inputs, .. } => {
+        FixSearch::Found {
+            ref fix,
+            new_inputs,
+            ..
+        } => {
             let checked = match new_inputs {
                 0 => "passes every case. No other input was tried".into(),
-                count => format!("passes every case, and {}", pluralize(count, "new input")),
+                count => format!("passes every case and {}", pluralize(count, "new input")),
             };
-            format!("Fix for {}. The program then {checked}.", describe_change(fix))
+            format!(
+                "Fix for {}. The program then {checked}.",
+                describe_change(fix)
+            )
         }
-        FixSearch::NotFound { tried, possible, accidents } => {
+        FixSearch::NotFound {
+            tried,
+            possible,
+            ref rejected,
+        } => {
             let mut text = format!("No fix was found among {}.", pluralize(tried, "small edit"));
-            if accidents > 0 {
-                text += &format!(" {accidents} of them passed the cases, but failed a new input or kept a memory error.");
+            if let Some(RejectedFix { change, input }) = rejected {
+                let fault = input.as_ref().map_or(
+                    "still has a memory error or an uninitialised variable".into(),
+                    |input| {
+                        format!(
+                            "differs from the reference on the new input {}",
+                            quoted(input.trim_end())
+                        )
+                    },
+                );
+                let edit = describe_change(change);
+                text +=
+                    &format!(" One edit passes every case ({edit}), but the program then {fault}.");
             }
             if possible > tried {
                 text += &format!(" --fix-tries {possible} tries all that there are.");
             }
             text
         }
-        FixSearch::NoEdits => "No fix was looked for: the program has no source in C, C++, Java or Python that can be edited.".into(),
-        FixSearch::PassesUnchanged => "No fix was looked for: the program passed every case when it was run again unchanged.".into(),
+        FixSearch::NoEdits => "No fix was looked for: the program has no source in C, C++, \
+            Java or Python that can be edited."
+            .into(),
+        FixSearch::PassesUnchanged => "No fix was looked for: the program passed every \
+            case when it was run again unchanged."
+            .into(),
     }
 }

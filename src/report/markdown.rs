@@ -185,6 +185,16 @@ fn write_result(result: &ResultView, out: &mut dyn Write) -> io::Result<()> {
             writeln!(out, "\n{}", fence(text))?;
         }
     }
+    if let Some(search) = result.fix_search {
+        let lines = search
+            .fix()
+            .map(|fix| format!("\nBefore:\n{}\nAfter:\n{}", fix.before, fix.after));
+        writeln!(
+            out,
+            "\n{}",
+            fence(&(super::fix::describe_search(search) + &lines.unwrap_or_default()))
+        )?;
+    }
     if !result.groups.is_empty() {
         writeln!(out, "\n| Group | Verdict | Score | |\n|---|---|--:|---|")?;
     }

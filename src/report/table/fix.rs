@@ -9,15 +9,18 @@ use std::io::{self, Write};
 
 /// Writes the line before and after the edit. They are never wrapped, so that they can be copied.
 pub fn write_change(margin: &str, change: &LineChange, out: &mut dyn Write) -> io::Result<()> {
-    let before = [('-', AnsiColor::Red, &*change.before)].into_iter();
-    let after = change
-        .after
-        .lines()
-        .map(|line| ('+', AnsiColor::Green, line));
+    let mut after = change.after.lines().peekable();
+    // If a statement is added, the line before it stays as it is.
+    let before = match after.next_if_eq(&&*change.before) {
+        Some(kept) => [(' ', PLAIN, kept)],
+        None => [('-', AnsiColor::Red.on_default(), &*change.before)],
+    };
+    let before = before.into_iter();
+    let after = after.map(|line| ('+', AnsiColor::Green.on_default(), line));
     let rows = Vec::from_iter(
         before
             .chain(after)
-            .map(|(sign, colour, line)| (sign, colour, line.replace('\t', "    "))),
+            .map(|(sign, style, line)| (sign, style, line.replace('\t', "    "))),
     );
     let indentation = |line: &str| line.len() - line.trim_start_matches(' ').len();
     let shared = rows
@@ -25,9 +28,9 @@ pub fn write_change(margin: &str, change: &LineChange, out: &mut dyn Write) -> i
         .map(|(.., line)| indentation(line))
         .min()
         .unwrap_or(0);
-    for (sign, colour, line) in &rows {
+    for (sign, style, line) in &rows {
         let row = format_args!("{sign} {}", printable(&line[shared..]));
-        writeln!(out, "{margin}{}", paint(colour.on_default(), row))?;
+        writeln!(out, "{margin}{}", paint(*style, row))?;
     }
     Ok(())
 }

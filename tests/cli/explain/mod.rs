@@ -4,7 +4,9 @@
 mod audit;
 mod causes;
 mod crash_lines;
+mod fixes;
 mod mistakes;
+mod mutants;
 
 use crate::support::RunOutput;
 use serde_json::Value;

@@ -312,7 +312,10 @@ fn an_imported_download_is_settled_on_the_page_and_imported_again() {
     server.set(&[("late-penalty", "10%/day")]);
     wait_until_judged(&staff);
     assert_eq!(server.totals(), "Ann 90, Bob , Kim 50");
-    staff.get(OVERVIEW).expect(200, "2 candidates");
+    staff
+        .get(OVERVIEW)
+        .expect(200, "2 candidates")
+        .expect(200, "it counts as 1 day");
     MarkingPage::open(&staff, ANN)
         .set("days_late", "3")
         .expect(200, "");

@@ -5,6 +5,7 @@ mod api;
 mod client;
 mod contest;
 mod durability;
+mod fixes;
 mod homework;
 mod limits;
 mod marking;
