@@ -70,14 +70,6 @@ impl FailureCause {
 }
 
 impl CauseKind {
-    /// Returns whether a program with this mistake prints whatever happens to be in memory.
-    pub fn has_random_effect(self) -> bool {
-        matches!(
-            self,
-            Self::MemoryError | Self::UndefinedBehaviour | Self::Uninitialised | Self::Unprintable
-        )
-    }
-
     /// Whether this kind means that the program computed the right answer, and only formatted it
     /// wrongly.
     pub fn is_presentation(self) -> bool {

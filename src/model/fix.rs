@@ -20,7 +20,7 @@ pub struct LineChange {
 pub struct RejectedFix {
     pub change: LineChange,
     /// The start of a new input that the edited program fails. It is `None` if the program passes
-    /// those too, but still has its memory error or its uninitialised variable.
+    /// those too, but has a memory error or reads an uninitialised variable.
     pub input: Option<String>,
 }
 

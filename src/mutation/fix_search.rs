@@ -16,6 +16,8 @@ use std::sync::{Arc, OnceLock};
 pub const DEFAULT_FIX_TRIES: usize = 500;
 /// The number of new inputs that are made to check a fix.
 const NEW_INPUTS: u64 = 100;
+/// A fix runs under the sanitizers on at most this many cases.
+const MAX_SANITIZED_CASES: usize = 32;
 /// The new inputs are always the same, so that a search always finds the same fix.
 const SEED: u64 = 1;
 
@@ -144,8 +146,7 @@ impl<'a> FixFinder<'a> {
                 .then(|| self.new_cases())
                 .flatten();
             let input = new_cases.and_then(|new| self.failed_input(&program, new));
-            let is_accident =
-                input.is_some() || hides_undefined_behaviour(&program, &cases, result);
+            let is_accident = input.is_some() || self.has_undefined_behaviour(&program, &cases);
             engine.check_cancelled()?;
             next = number + 1;
             if !is_accident {
@@ -211,21 +212,17 @@ impl<'a> FixFinder<'a> {
         };
         self.session.engine.find_first(new.cases.iter(), fails)
     }
-}
 
-/// Returns whether the edited `program` still has the memory error or the uninitialised variable for
-/// which the original failed. Any edit can then make the cases pass, by moving the data in memory.
-fn hides_undefined_behaviour(
-    program: &PreparedProgram,
-    cases: &[&Case],
-    original: &SubmissionResult,
-) -> bool {
-    let mut failures = original.failed_cases();
-    let failure = failures.find(|case| {
-        case.cause
-            .as_ref()
-            .is_some_and(|cause| cause.kind.has_random_effect())
-    });
-    let case = failure.and_then(|failure| cases.iter().find(|case| case.name == failure.name));
-    case.is_some_and(|case| program.has_undefined_behaviour(case))
+    /// Returns whether a C or C++ program has a memory error or reads an uninitialised variable. It
+    /// may then pass only because of what happens to be in memory.
+    fn has_undefined_behaviour(&self, program: &PreparedProgram, cases: &[&Case]) -> bool {
+        let sample = cases
+            .iter()
+            .step_by(cases.len().div_ceil(MAX_SANITIZED_CASES));
+        let finds_error = |case: &&Case| program.has_undefined_behaviour(case).then_some(());
+        self.session
+            .engine
+            .find_first(sample, finds_error)
+            .is_some()
+    }
 }

@@ -31,7 +31,7 @@ pub fn describe_search(search: &FixSearch) -> String {
             let mut text = format!("No fix was found among {}.", pluralize(tried, "small edit"));
             if let Some(RejectedFix { change, input }) = rejected {
                 let fault = input.as_ref().map_or(
-                    "still has a memory error or an uninitialised variable".into(),
+                    "has a memory error or reads an uninitialised variable".into(),
                     |input| {
                         format!(
                             "differs from the reference on the new input {}",

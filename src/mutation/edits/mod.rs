@@ -7,6 +7,7 @@ mod collector;
 mod nodes;
 mod operators;
 mod python;
+mod special_cases;
 mod statements;
 #[cfg(test)]
 mod tests;
@@ -48,6 +49,9 @@ pub fn edits_of(file_name: &str, source: &str, purpose: EditPurpose) -> Vec<Line
         values::add_edits(node, &names, &mut edits);
         variables::add_edits(node, &names, &mut edits);
         statements::add_edits(node, &names, &mut edits);
+        if !edits.repairs() {
+            special_cases::add_edits(node, &names, &mut edits);
+        }
         if edits.is_python() {
             python::add_edits(node, &names, &mut edits);
         }

@@ -120,9 +120,17 @@ fn a_bug_narrows_a_type_or_takes_something_away() {
         "return «(double)→»n / m;",
         "int sum« = 0→»;",
         "return «abs(n)→n»;",
+        "«→if (n != 0) »printf(\"%d\", n);",
+        "if (n < m) n = 1;\n«else→else if (n > m)» n = 2;",
         "if («n > m→0 == 1») {\n  return 1;\n}",
     ] {
         assert_edit("a.c", &in_c_function(body), EditPurpose::AddBug);
+    }
+    for source in [
+        "n = 1\n«→if n: »print(n)\n",
+        "if a: pass\nelif a > b: pass\n«else→elif a < b»: pass\n",
+    ] {
+        assert_edit("a.py", source, EditPurpose::AddBug);
     }
     let bugs = mutants("a.c", &in_c_function("int sum;"), EditPurpose::AddBug);
     assert!(

@@ -212,6 +212,11 @@ impl<'a> DeclaredNames<'a> {
         self.nearest(at, |kind| matches!(kind, NameKind::Variable { .. }))
     }
 
+    pub fn is_variable(&self, node: Node, edits: &EditCollector) -> bool {
+        self.declaration_of(node, edits)
+            .is_some_and(|it| matches!(it.kind, NameKind::Variable { .. }))
+    }
+
     /// Returns `false` only if `node` is a variable whose declared type is not a number.
     pub fn may_be_number(&self, node: Node, edits: &EditCollector) -> bool {
         match self.declaration_of(node, edits).map(|it| &it.kind) {

@@ -142,6 +142,24 @@ fn an_edit_that_only_fits_the_cases_is_rejected_by_new_inputs() {
 }
 
 #[test]
+fn an_edit_that_reads_outside_an_array_is_no_fix() {
+    require_tools!("gcc");
+    let dir = TestDir::with_case("4\n", "0\n");
+    // Without the sanitizers, `<=` reads the zero that follows the array.
+    let body = "static struct { int a[4], zero; } s; int n = 0; scanf(\"%d\", &n);\nprintf(\"%d\\n\", n < 4 ? s.a[n] : 77);";
+    dir.write("a.c", c_program(body));
+    let out = dir
+        .run("run -s a.c --flags=-O0 --find-fix --fix-tries 1")
+        .assert_contains("No fix was found");
+    assert!(
+        out.stdout
+            .replace('\n', " ")
+            .contains("change `<` to `<=`), but the program then has a memory error"),
+        "{out}"
+    );
+}
+
+#[test]
 fn an_endless_loop_and_an_uninitialised_variable_are_fixed() {
     require_tools!("gcc", "python3");
     let dir = sum_problem("[limits]\ntime = '300ms'\n");
