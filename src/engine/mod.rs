@@ -4,17 +4,21 @@
 //! runs uses a [`PreparedProgram`] directly. A task also runs its cases through a
 //! `PreparedProgram`.
 
+mod build_comparison;
+mod compiler_warnings;
 mod diagnose;
 mod discover;
 mod generate_tests;
 mod generated_files;
 mod handle;
 mod instance;
+mod java_readers;
 mod jury;
 mod parallel;
 mod prepared;
 mod result;
 mod result_cache;
+mod return_values;
 mod running_task;
 mod scheduler;
 #[cfg(feature = "queue")]

@@ -8,7 +8,9 @@ use crate::judge::{CaseJudge, CaseRun, OutputUse, SuiteJudge};
 use crate::language::Language;
 use crate::model::{Bytes, CaseResult, FailureCause, Fault, Limits, Seconds};
 use crate::problem::{Case, JuryProgram, JuryRole, ProblemSpec, ProgramRole, ProgramSources};
-use crate::program::{Compiled, PreparedBuild, Program, build_jury_program, unbuffered};
+use crate::program::{
+    Compiled, DiagnosticChanges, PreparedBuild, Program, build_jury_program, unbuffered,
+};
 use std::sync::{Arc, OnceLock};
 
 /// A built program, together with the problem that it is judged on. Clones share the build.
@@ -22,14 +24,24 @@ pub struct PreparedProgram {
     sources: Option<Arc<ProgramSources>>,
     /// The same sources built with the sanitizers, which is done only when it is first needed.
     sanitized: Arc<OnceLock<Option<Self>>>,
-    /// The builds that test for uninitialised variables, which are also made when first needed.
-    pub(super) filled: Arc<OnceLock<Option<FilledBuilds>>>,
+    /// The builds that test the compiler's warnings, which are also made when first needed.
+    pub(super) warning_tests: Arc<WarningTests>,
 }
 
-/// Two builds of a program that differ only in the bytes with which local variables start.
-pub(super) struct FilledBuilds {
-    pub with_zeros: PreparedProgram,
-    pub with_pattern: PreparedProgram,
+/// The builds with which the warnings about a C or C++ program are found and confirmed.
+#[derive(Default)]
+pub(super) struct WarningTests {
+    /// The build that asks the compiler for its warnings.
+    pub with_warnings: OnceLock<Option<PreparedProgram>>,
+    pub uninitialised: OnceLock<Option<BuildComparison>>,
+    pub return_values: OnceLock<Vec<BuildComparison>>,
+}
+
+/// Two builds of a program that differ in one thing, such as the bytes with which local variables
+/// start.
+pub(super) struct BuildComparison {
+    pub first: PreparedProgram,
+    pub second: PreparedProgram,
     /// The cause to report if the two builds behave differently.
     pub cause: FailureCause,
 }
@@ -123,7 +135,7 @@ impl PreparedProgram {
             program: Arc::new(program),
             sources: sources.cloned().map(Arc::new),
             sanitized: Arc::default(),
-            filled: Arc::default(),
+            warning_tests: Arc::default(),
         }
     }
 
@@ -193,15 +205,11 @@ impl PreparedProgram {
         Some(Self::new(&self.engine, self.judge.clone(), program, None))
     }
 
-    /// Builds a C or C++ program again with more compiler flags. Returns `None` for other programs,
-    /// and if that build fails.
-    pub(super) fn rebuilt_with(&self, flags: &[&str]) -> Option<Self> {
+    /// Builds the program again with `changes`. Returns `None` if that build fails.
+    pub(super) fn rebuilt_with(&self, changes: DiagnosticChanges) -> Option<Self> {
         let (builder, sources) = (self.engine.builder(), self.sources.as_ref()?);
-        let config = self.spec().languages.config(self.language())?;
-        if !config.is_c_or_cpp() || self.program.sanitized {
-            return None;
-        }
-        let program = PreparedBuild::with_diagnostic_flags(builder, sources, self.spec(), flags)?;
+        let program =
+            PreparedBuild::with_diagnostic_changes(builder, sources, self.spec(), changes)?;
         Some(Self::new(&self.engine, self.judge.clone(), program, None))
     }
 

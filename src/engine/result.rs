@@ -82,7 +82,8 @@ impl TaskResult {
         report.program = self.program;
         match self.outcome {
             TaskOutcome::CompileError(errors) => {
-                (report.cause, report.message) = (of_compile_error(&errors), errors)
+                (report.cause, report.message) =
+                    (of_compile_error(&errors, &report.program), errors)
             }
             TaskOutcome::Fault(fault) => {
                 (report.fault, report.message) = (fault.fault_source(), fault.to_string())

@@ -1,7 +1,7 @@
 //! Holds the state of one task from its start until its result. The task's temporary files exist
 //! for exactly that long.
 
-use super::diagnose::diagnose_smallest_failures;
+use super::diagnose::{DiagnosisMethod, diagnose_smallest_failures};
 use super::instance::Engine;
 use super::prepared::{PreparedProgram, refuse_suite};
 use super::result::{TaskEvent, TaskOutcome, TaskResult};
@@ -10,6 +10,7 @@ use super::suite_part::{PreparedSuitePart, SuitePart};
 use super::task::{CaseStopPolicy, DiagnosisLevel, Submission, Task};
 use super::uninitialised::find_pass_by_chance;
 use crate::judge::{CaseJudge, mark_constant_output};
+use crate::language::is_header;
 use crate::model::{CaseResult, FailureCause, Fault, ProgramInfo, ProgressEvent, Verdict};
 use crate::mutex::lock;
 use crate::problem::ProgramSources;
@@ -95,8 +96,9 @@ pub struct RunningTask {
     program: Option<PreparedProgram>,
     /// The cached results of these sources.
     log: Option<CachedResults>,
-    /// Whether the program's language has sanitizers, and the program was built without them.
-    can_be_diagnosed: bool,
+    /// `None` if the task wants no diagnosis, or if the program's language has none.
+    diagnosis: Option<DiagnosisMethod>,
+    is_sanitized: bool,
     cases: Mutex<PartialResults>,
     /// The steps of a problem that has a test suite.
     suite_steps: Vec<TaskStep>,
@@ -120,7 +122,8 @@ impl RunningTask {
             judge: Err(Fault::Cancelled.into()),
             program: None,
             log: None,
-            can_be_diagnosed: false,
+            diagnosis: None,
+            is_sanitized: false,
             cases: Mutex::default(),
             suite_steps: Vec::new(),
         };
@@ -186,6 +189,8 @@ impl RunningTask {
         self.info.notes = build.plan.source_info.notes.clone();
         self.info.unchecked_forbid = build.plan.source_info.unchecked_forbid.clone();
         self.info.sources = build.plan.source_info.source_texts.clone();
+        let headers = build.plan.files.keys().filter(|name| is_header(name));
+        self.info.header_names = headers.cloned().collect();
         if let Some(open) = open_part {
             let ready = open.prepare(engine, &self.task, sources, build)??;
             let closed = parts.map(|part| TaskStep::Tests(part, None));
@@ -195,9 +200,10 @@ impl RunningTask {
                 .collect();
             return Ok(judge);
         }
-        let has_sanitizers =
-            (problem.spec.languages.config(language)).is_some_and(|c| c.sanitize.is_some());
-        self.can_be_diagnosed = has_sanitizers && !build.plan.options.sanitize;
+        self.diagnosis = (problem.spec.languages.config(language))
+            .filter(|_| self.task.diagnosis == DiagnosisLevel::WithSanitizers)
+            .and_then(DiagnosisMethod::of);
+        self.is_sanitized = build.plan.options.sanitize;
 
         let uses_cache = engine.caches_results(&self.task);
         let limits = problem.limits.of(language);
@@ -328,10 +334,6 @@ impl RunningTask {
         }
     }
 
-    fn wants_diagnosis(&self) -> bool {
-        self.task.diagnosis == DiagnosisLevel::WithSanitizers && self.can_be_diagnosed
-    }
-
     /// Returns the program, which is built now if all its results came from the cache.
     fn built_program(&self) -> Option<PreparedProgram> {
         let Task {
@@ -347,7 +349,8 @@ impl RunningTask {
     /// so it is done for marks, and not while the user is editing a program in practice mode.
     fn pass_by_chance(&self, results: &[Option<CaseResult>]) -> Option<FailureCause> {
         let spec = &self.task.problem.spec;
-        if !self.wants_diagnosis() || spec.practice_config().is_some() {
+        let is_native = self.diagnosis == Some(DiagnosisMethod::SanitizersAndWarnings);
+        if !is_native || self.is_sanitized || spec.practice_config().is_some() {
             return None;
         }
         find_pass_by_chance(&spec.cases, results, self.log.as_ref(), || {
@@ -371,9 +374,9 @@ impl RunningTask {
             }
         }
         let mut results = partial.results;
-        if self.wants_diagnosis() {
+        if let Some(method) = self.diagnosis {
             let program = || self.built_program();
-            diagnose_smallest_failures(cases, &mut results, self.log.as_ref(), program);
+            diagnose_smallest_failures(method, cases, &mut results, self.log.as_ref(), program);
         }
         if judge.spec.interactor.is_none() {
             mark_constant_output(cases, &mut results);

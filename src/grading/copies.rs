@@ -1,6 +1,6 @@
 //! Finds the programs that differ only in comments and white space.
 
-use super::class::ClassSubmissions;
+use super::class::{ClassSubmissions, StudentProgram};
 use crate::engine::Engine;
 use crate::files::archive::{self, ArchiveLimits};
 use crate::files::{Blob, Digest};
@@ -110,25 +110,34 @@ impl StarterCode {
     }
 }
 
-/// Returns the groups of students whose programs are duplicates, ordered by problem and then by
-/// student.
-pub fn find(
-    class: &ClassSubmissions,
+/// A program, with the sorted fingerprints of those of its files that are not starter code.
+pub struct ProgramFingerprints<'a> {
+    pub program: StudentProgram<'a>,
+    pub own_code: Vec<String>,
+}
+
+pub fn fingerprints<'a>(
+    class: &'a ClassSubmissions,
     starter: &StarterCode,
     engine: &Engine,
-) -> Vec<DuplicateGroup> {
-    let fingerprinted = engine.map(class.programs(), |program| {
+) -> Vec<ProgramFingerprints<'a>> {
+    engine.map(class.programs(), |program| {
         let files = program.files.iter();
         let all = files.filter_map(|file| fingerprint(&file.name, &file.blob));
         let own = all.filter(|print| !starter.0.contains(print));
-        let mut prints: Vec<String> = own.map(|print| print.to_string()).collect();
-        prints.sort();
-        (prints, program)
-    });
+        let mut own_code: Vec<String> = own.map(|print| print.to_string()).collect();
+        own_code.sort();
+        ProgramFingerprints { program, own_code }
+    })
+}
+
+/// Returns the groups of students whose programs are duplicates, ordered by problem and then by
+/// student.
+pub fn find(class: &ClassSubmissions, programs: &[ProgramFingerprints]) -> Vec<DuplicateGroup> {
     let mut groups: HashMap<_, Vec<_>> = HashMap::new();
-    for (at, (prints, program)) in fingerprinted.into_iter().enumerate() {
-        if !prints.is_empty() {
-            let group = groups.entry((program.problem, prints)).or_default();
+    for (at, ProgramFingerprints { program, own_code }) in programs.iter().enumerate() {
+        if !own_code.is_empty() {
+            let group = groups.entry((program.problem, own_code)).or_default();
             group.push((at, &program.student.label, program.entry));
         }
     }

@@ -1,24 +1,23 @@
 //! Picks the line of a compiler's message by which compile errors are compared between students.
 
+use crate::model::compiler_lines;
+use regex::Regex;
+use std::sync::LazyLock;
+
+/// Each alternative captures the text of an error. Python names the kind of error, as in `SyntaxError:
+/// invalid syntax`, and may add the file and the line in brackets.
+static ERROR: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern = r"(?x) (undefined\ reference.*) | ^(error\[.*) | \berror:\ (.*) | ^\S+\.go:\d+:\d+:\ (.*)
+        | \b(\w*Error:\ .*?) (?:\ \([^()]*,\ line\ \d+\))? $";
+    Regex::new(pattern).expect("the pattern is valid")
+});
+
 /// Returns the first error in `message`, without the file and line, which differ between students.
 /// If no line looks like an error, returns the first line.
 pub fn first_error(message: &str) -> &str {
-    let mut lines = message.lines();
-    let error = lines.clone().find_map(|line| {
-        // Python names the kind of error, as in `SyntaxError: invalid syntax`.
-        let named = || {
-            Some(
-                line[..line.find("Error: ")?]
-                    .rfind(' ')
-                    .map_or(0, |at| at + 1),
-            )
-        };
-        let after = |mark: &str| Some(line.find(mark)? + mark.len());
-        let rust = || line.starts_with("error[").then_some(0);
-        let start = line.find("undefined reference").or_else(named);
-        Some(&line[start.or_else(|| after("error: ")).or_else(rust)?..])
-    });
-    error.or(lines.next()).unwrap_or_default()
+    let mut lines = compiler_lines(message).filter(|line| !line.contains(": warning: "));
+    let error = lines.find_map(|line| Some(ERROR.captures(line)?.extract::<1>().1[0]));
+    error.or(message.lines().next()).unwrap_or_default()
 }
 
 #[cfg(test)]
@@ -44,6 +43,15 @@ mod tests {
                 "error[E0425]: no `x`\nerror: aborting",
                 "error[E0425]: no `x`",
             ),
+            (
+                "a.js:1\nf('error: large'\n  ^^^\n\nSyntaxError: missing )",
+                "SyntaxError: missing )",
+            ),
+            (
+                "Sorry: IndentationError: unexpected indent (a.py, line 4)",
+                "IndentationError: unexpected indent",
+            ),
+            ("# main\n./a.go:3:1: undefined: x", "undefined: x"),
             (
                 "no class has a `main` method",
                 "no class has a `main` method",

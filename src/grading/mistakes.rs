@@ -1,14 +1,19 @@
 //! Groups a class's failing programs by how they fail.
 
+use super::copies::ProgramFingerprints;
 use super::first_error::first_error;
 use crate::engine::{SettledProblem, Submission, Task};
 use crate::model::{
-    CaseResult, CauseKind, MistakeGroup, SubmissionResult, Verdict, join_list, pluralize, truncate,
+    CaseResult, CauseKind, MistakeGroup, SubmissionResult, Verdict, join_list, message_pattern,
+    pluralize, truncate,
 };
 use crate::problem::{CaseSelection, ExampleSolution, Problem};
+use crate::report::verdict_tally;
 use crate::session::Session;
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap, HashSet};
+
+const MAX_REASON_COLUMNS: usize = 400;
 
 /// For each case that a program fails: the case's name, the verdict, and a digest of how the
 /// program failed.
@@ -25,6 +30,8 @@ enum MistakeKey<'a> {
     Broken(CauseKind, Vec<&'a str>),
     Exactly(Behaviour<'a>),
     CompileError(String),
+    /// The programs have no code but the starter code.
+    StarterCode,
 }
 
 fn behaviour(result: &SubmissionResult) -> Behaviour<'_> {
@@ -34,24 +41,13 @@ fn behaviour(result: &SubmissionResult) -> Behaviour<'_> {
         .collect()
 }
 
-fn kind(case: &CaseResult) -> Option<CauseKind> {
-    Some(case.cause.as_ref()?.kind)
-}
-
 fn likeness(result: &SubmissionResult) -> MistakeKey<'_> {
     if result.verdict == Verdict::CompileError {
         let cause = result.cause.as_ref().map(|cause| cause.text.clone());
-        // Text between quotes in a compiler's message is an identifier that the student chose, so
-        // it is left out of the key.
-        let words = || {
-            first_error(&result.message)
-                .split(['‘', '’', '\''])
-                .step_by(2)
-                .collect()
-        };
+        let words = || message_pattern(first_error(&result.message));
         return MistakeKey::CompileError(cause.unwrap_or_else(words));
     }
-    let kinds: Option<BTreeSet<_>> = result.failed_cases().map(kind).collect();
+    let kinds: Option<BTreeSet<_>> = result.failed_cases().map(CaseResult::cause_kind).collect();
     if let Some(kinds) = kinds.filter(|kinds| kinds.iter().all(|kind| kind.is_presentation())) {
         return MistakeKey::Form(kinds);
     }
@@ -64,7 +60,7 @@ fn likeness(result: &SubmissionResult) -> MistakeKey<'_> {
     };
     match result
         .failed_cases()
-        .filter_map(kind)
+        .filter_map(CaseResult::cause_kind)
         .filter(is_chance)
         .min()
     {
@@ -144,21 +140,38 @@ fn likely_examples(
     judged.into_iter().map(|(_, result)| result).collect()
 }
 
+/// Returns one sentence about a failed case.
+fn reason(case: &CaseResult) -> String {
+    let first_line = case.message.lines().next().unwrap_or_default();
+    let text = match &case.cause {
+        Some(cause) => cause.text.clone(),
+        None => format!("{}: {}.", case.verdict, first_line.trim_end_matches('.')),
+    };
+    truncate(&text, MAX_REASON_COLUMNS)
+}
+
 fn describe(likeness: &MistakeKey, members: &[&SubmissionResult]) -> MistakeGroup {
     let example = members[0];
     let mut failures = Vec::from_iter(example.failed_cases());
     failures.sort_by_key(|case| case.case_bytes());
     let shows_it = |case: &&&CaseResult| match likeness {
-        MistakeKey::Broken(broken, _) => kind(case) == Some(*broken),
+        MistakeKey::Broken(broken, _) => case.cause_kind() == Some(*broken),
         _ => true,
     };
     let case = failures.iter().find(shows_it);
     let cause = case.map_or(&example.cause, |case| &case.cause).as_ref();
-    let cases = format!(
+    let verdicts = || failures.iter().map(|case| case.verdict);
+    let mut cases = format!(
         "{} of {}",
         failures.len(),
         pluralize(example.cases.len(), "case")
     );
+    if verdicts().min() != verdicts().max() {
+        cases += &format!(" ({})", verdict_tally(verdicts()));
+    }
+    // Programs that crash or time out on the same cases may do so for different reasons.
+    let has_same_output = members.len() > 1
+        && verdicts().all(|it| matches!(it, Verdict::WrongAnswer | Verdict::PresentationError));
     let like = match likeness {
         MistakeKey::Example(name) => Some(format!("submissions/{name}")),
         _ => None,
@@ -170,22 +183,22 @@ fn describe(likeness: &MistakeKey, members: &[&SubmissionResult]) -> MistakeGrou
             join_list(kinds.iter().map(|kind| kind.title()))
         ),
         MistakeKey::Broken(kind, _) => format!("Fails {cases}, with {}", kind.title()),
-        MistakeKey::Exactly(_) if members.len() == 1 => format!("Fails {cases}"),
-        MistakeKey::Exactly(_) => format!("Fails {cases} in the same way"),
+        MistakeKey::Exactly(_) if has_same_output => format!("Fails {cases} in the same way"),
+        MistakeKey::Exactly(_) => format!("Fails {cases}"),
+        MistakeKey::StarterCode => "Has no code but the starter code".into(),
         MistakeKey::CompileError(_) => "Does not compile".into(),
     };
+    // Each verdict is explained by its smallest case.
+    let mut explained = HashSet::new();
+    let shown = (case.into_iter().chain(&failures)).filter(|case| explained.insert(case.verdict));
     let why = match (cause, case) {
-        (Some(cause), _) => cause.text.clone(),
-        (None, Some(case)) => format!(
-            "{}: {}",
-            case.verdict,
-            case.message.lines().next().unwrap_or_default()
-        ),
-        (None, None) => first_error(&example.message).to_owned(),
+        (_, Some(_)) => Vec::from_iter(shown.map(|case| reason(case))).join(" "),
+        (Some(cause), None) => cause.text.clone(),
+        (None, None) => truncate(first_error(&example.message), MAX_REASON_COLUMNS),
     };
     MistakeGroup {
         problem: example.problem.clone(),
-        summary: format!("{what}. {}", truncate(&why, 400)),
+        summary: format!("{what}. {why}"),
         students: members
             .iter()
             .map(|result| result.submission.clone())
@@ -195,6 +208,7 @@ fn describe(likeness: &MistakeKey, members: &[&SubmissionResult]) -> MistakeGrou
         cause: cause.map(|cause| cause.kind),
         case: case.map(|case| case.name.clone()),
         like,
+        is_starter_code: *likeness == MistakeKey::StarterCode,
     }
 }
 
@@ -227,8 +241,13 @@ pub fn find(
     problems: &[Problem],
     settled: &[SettledProblem],
     results: &[SubmissionResult],
+    programs: &[ProgramFingerprints],
     session: &Session,
 ) -> Vec<MistakeGroup> {
+    let unchanged = programs.iter().filter(|it| it.own_code.is_empty());
+    let unchanged: HashSet<_> = unchanged
+        .map(|it| (it.program.problem, &it.program.student.label))
+        .collect();
     let has_failed = |result: &&SubmissionResult| {
         let is_judged = result.cases.iter().all(|case| case.verdict.is_conclusive());
         result.verdict == Verdict::CompileError
@@ -237,12 +256,16 @@ pub fn find(
     let mut mistakes = Vec::new();
     for (at, (problem, settled)) in problems.iter().zip(settled).enumerate() {
         let own = results.iter().skip(at).step_by(problems.len());
-        let failing: Vec<_> = own.filter(has_failed).collect();
+        let (starters, failing): (Vec<_>, Vec<_>) = (own.filter(has_failed))
+            .partition(|result| unchanged.contains(&(at, &result.submission)));
+        if !starters.is_empty() {
+            mistakes.push(describe(&MistakeKey::StarterCode, &starters));
+        }
         mistakes.extend(group(
             &failing,
             &likely_examples(problem, settled, &failing, session),
         ));
     }
-    mistakes.sort_by_key(|mistake| Reverse(mistake.students.len()));
+    mistakes.sort_by_key(|mistake| (mistake.is_starter_code, Reverse(mistake.students.len())));
     mistakes
 }

@@ -107,11 +107,12 @@ pub fn grade(
     let is_note = |notice: &&DownloadWarning| !notice.is_urgent && !listed.contains(&notice.reason);
     let notes = class.notices.iter().filter(is_note);
     warnings.extend(notes.map(|notice| Warning::Download(notice.to_string())));
+    let programs = copies::fingerprints(class, &marking.starter, &session.engine);
     let review = ClassFindings {
         needs_you,
         changes: (marking.baseline.as_ref()).map(|baseline| baseline.changes(&results)),
-        copies: copies::find(class, &marking.starter, &session.engine),
-        mistakes: mistakes::find(&class.problems, &settled, &results, session),
+        copies: copies::find(class, &programs),
+        mistakes: mistakes::find(&class.problems, &settled, &results, &programs, session),
         upload,
     };
     Ok(Report {

@@ -122,10 +122,7 @@ pub fn unmet(
     for (wanted, written) in expectation.writes.iter().zip(&executed.written) {
         let judgement = match written {
             Some(written) => compare_written(wanted, written, &expectation.rules)?,
-            None => Some(Judgement::new(
-                Verdict::WrongAnswer,
-                format!("the program left no file {}", wanted.name),
-            )),
+            None => Some(executed.lacks_file(&wanted.name, &wanted.blob)),
         };
         if judgement.is_some() {
             return Ok(judgement);

@@ -2,7 +2,7 @@
 
 use super::answer::ParsedAnswer;
 use super::assertions;
-use super::cause::despite_right_output;
+use super::cause::{despite_right_output, of_returned_nothing};
 use super::checker::{BuiltChecker, check};
 use super::comparison::{
     compare_selectively, compare_with, note_output, note_wrong_stream, selective_matcher,
@@ -267,13 +267,18 @@ impl CaseJudge {
         if let Some(mut failure) = executed.failure() {
             let has_printed = || is_compared && executed.output.start().is_some();
             let judged = || has_printed().then(|| compare(&executed.output).ok())?;
-            failure.cause = despite_right_output(&executed.run, failure.verdict, judged);
+            let cause = || despite_right_output(&executed.run, failure.verdict, judged);
+            failure.cause = failure.cause.or_else(cause);
             return Ok(case_result(setup, &executed.run, failure).into());
         }
         let mut judgement = compare(&executed.output)?;
         note_output(&mut judgement, &executed.output)?;
         if let (Some(cause), Some(answer)) = (&mut judgement.cause, &answer) {
             note_wrong_stream(cause, answer, &executed.run.stderr, rules)?;
+        }
+        if let (Verdict::WrongAnswer, Some(answer)) = (judgement.verdict, &answer) {
+            let cause = of_returned_nothing(&executed.run, answer, &executed.output, rules)?;
+            judgement.cause = cause.or(judgement.cause);
         }
         if !judgement.verdict.is_failure()
             && let Some(unmet) = assertions::unmet(expectation, &executed)?

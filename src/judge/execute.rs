@@ -1,13 +1,17 @@
 //! Runs the judged program on one input, and keeps its output.
 
 use super::call::{CallArguments, FinishedFunctionCall};
+use super::cause::{OtherOutputs, of_missing_file};
 use super::output::{AnswerFile, ProgramOutput};
 use super::run::ProgramRun;
 use super::setup::{RunSetup, input_of, unreadable};
 use super::verdict::Judgement;
+use crate::files::Blob;
 use crate::model::{Fault, Verdict, last_lines};
 use crate::sandbox::{OutputExcerpt, StderrDestination, no_input, open_result_file};
+use std::collections::BTreeSet;
 use std::io::{self, Write};
+use std::path::PathBuf;
 
 pub struct RunWithOutput<'a> {
     pub run: ProgramRun<'a>,
@@ -17,17 +21,25 @@ pub struct RunWithOutput<'a> {
     pub written: Vec<Option<ProgramOutput>>,
     /// The name of the problem's output file, if the program did not create it.
     missing_file: Option<String>,
+    /// What the program wrote elsewhere. It is read only if a file that it must write is missing.
+    other_outputs: OtherOutputs,
 }
 
 impl RunWithOutput<'_> {
     pub fn failure(&self) -> Option<Judgement> {
-        let lost = || {
-            let what = format!("the program left no file {}", self.missing_file.as_ref()?);
-            Some(Judgement::new(Verdict::WrongAnswer, what))
-        };
+        let lost = || Some(self.lacks_file(self.missing_file.as_ref()?, self.run.case.answer()));
         let mut failure = self.run.failure().or_else(lost)?;
         failure.detail.output = last_lines(&self.output.excerpt());
         Some(failure)
+    }
+
+    /// Returns the failure for the missing file `name`, whose content should be `wanted`.
+    pub fn lacks_file(&self, name: &str, wanted: &Blob) -> Judgement {
+        let message = format!("the program left no file {name}");
+        Judgement {
+            cause: of_missing_file(name, wanted, &self.other_outputs, &self.run.stderr),
+            ..Judgement::new(Verdict::WrongAnswer, message)
+        }
     }
 }
 
@@ -54,6 +66,12 @@ fn once<'a>(setup: &RunSetup<'a>, answer: Option<&AnswerFile>) -> Result<RunWith
     let output = ProgramOutput::new(answer, setup.runner.sandbox.scratch());
     let mut output = output.map_err(|error| unreadable(case.answer(), error))?;
     let (mut lease, job) = setup.lease()?;
+    let wanted_files = case.expectation.writes.iter().map(|file| &file.name);
+    let mut known_files =
+        BTreeSet::from_iter(wanted_files.chain(&setup.spec.io.output).map(PathBuf::from));
+    if !known_files.is_empty() {
+        known_files.extend(OtherOutputs::list_files(lease.work_folder()));
+    }
     let [mut stderr, mut aside, mut whole] =
         [case.capture_limit; 3].map(OutputExcerpt::with_capacity);
     let stdout: &mut dyn Write = match job.output_file {
@@ -87,6 +105,15 @@ fn once<'a>(setup: &RunSetup<'a>, answer: Option<&AnswerFile>) -> Result<RunWith
             .then(|| ProgramOutput::of_file(&path, setup.runner.sandbox.scratch()));
         written.push(file.transpose()?.flatten());
     }
+    let mut other_outputs = OtherOutputs::default();
+    if execution.stop.is_none() && (missing_file.is_some() || written.iter().any(Option::is_none)) {
+        let stdout = if has_output_file {
+            aside.text()
+        } else {
+            output.excerpt()
+        };
+        other_outputs = OtherOutputs::read(stdout, lease.work_folder(), &known_files);
+    }
     if case.capture_limit.is_some() {
         output.write_to(&mut whole)?;
     }
@@ -107,5 +134,6 @@ fn once<'a>(setup: &RunSetup<'a>, answer: Option<&AnswerFile>) -> Result<RunWith
         output,
         written,
         missing_file,
+        other_outputs,
     })
 }

@@ -2,8 +2,12 @@
 
 use super::run::ProgramRun;
 use super::verdict::Judgement;
-use crate::language::runtime_messages;
-use crate::model::{Bytes, CauseKind, FailureCause, Hint, Verdict, join_list, truncate};
+use crate::compare::cause::read_if_short;
+use crate::files::Blob;
+use crate::language::{TokenizedSource, runtime_messages};
+use crate::model::{
+    Bytes, CauseKind, FailureCause, Hint, SourceLocation, SourceText, Verdict, join_list, truncate,
+};
 use crate::problem::IoSettings;
 use crate::sandbox::{ProcessExit, StopReason, signal_name};
 
@@ -17,6 +21,27 @@ pub fn about_answer(start: &[u8], is_text: bool) -> Vec<Hint> {
         hints.push(Hint::AnswerHasLoneCr);
     }
     hints
+}
+
+/// Returns the line on which `source` splits a text at Windows line ends.
+fn split_at_crlf(source: &SourceText) -> Option<SourceLocation> {
+    const CRLF: &str = r"\r\n";
+    if !source.text.contains(CRLF) {
+        return None;
+    }
+    let mut calls = TokenizedSource::of_file(&source.name, &source.text).windows();
+    let [.., separator] = calls.find(|[_, function, _, separator]| {
+        function.text.eq_ignore_ascii_case("split")
+            && separator.text.trim_matches(['"', '\'', '`', '/']) == CRLF
+    })?;
+    Some(SourceLocation {
+        file: source.name.clone(),
+        line: source.text[..separator.start].matches('\n').count() + 1,
+    })
+}
+
+fn has_no_cr(input: &Blob) -> bool {
+    matches!(input.open().and_then(read_if_short), Ok(Some(text)) if !text.contains(&b'\r'))
 }
 
 pub fn add(judgement: &mut Judgement, run: &ProgramRun, io: &IoSettings) {
@@ -86,5 +111,11 @@ pub fn add(judgement: &mut Judgement, run: &ProgramRun, io: &IoSettings) {
             location: fixed.place.to_string(),
             file: truncate(&fixed.file, 60),
         });
+        hint(Hint::TryInputFile);
+    }
+    if let Some(location) = run.program.sources.iter().find_map(split_at_crlf)
+        && (io.normalize || has_no_cr(run.case.input()))
+    {
+        hint(Hint::SplitsAtCrLf(location));
     }
 }

@@ -22,6 +22,7 @@ mod run;
 mod sanitizer;
 mod score;
 mod setup;
+mod shown_input;
 mod suite;
 #[cfg(test)]
 mod tests;

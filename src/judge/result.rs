@@ -1,34 +1,18 @@
 //! Builds a case's result from its judgement, and adds the details that explain a failure.
 
 use super::run::ProgramRun;
-use super::setup::{RunSetup, copy_case_file};
+use super::setup::RunSetup;
 use super::verdict::Judgement;
-use super::{cause, hints};
+use super::{cause, hints, shown_input};
 use crate::files::Digest;
-use crate::model::{
-    CapturedOutput, CaseResult, FailureDetail, FailureSignature, Verdict, join_list, last_lines,
-    truncate,
-};
-
-const SMALL_INPUT_BYTES: u64 = 1024;
-const SMALL_INPUT_LINES: usize = 30;
-
-fn small_input(setup: &RunSetup) -> Option<String> {
-    let input = Some(setup.case.input()).filter(|blob| blob.size() <= SMALL_INPUT_BYTES)?;
-    let mut bytes = Vec::new();
-    copy_case_file(input, &setup.spec.io, &mut bytes).ok()?;
-    let text = String::from_utf8_lossy(&bytes);
-    (1..=SMALL_INPUT_LINES)
-        .contains(&text.lines().count())
-        .then(|| text.into_owned())
-}
+use crate::model::{CapturedOutput, CaseResult, FailureSignature, Verdict, last_lines};
 
 /// Returns a digest that is equal for programs that fail in the same way, whatever their line
 /// numbers and file names.
 fn behaviour(judgement: &Judgement, run: &ProgramRun) -> String {
     let digest = match (judgement.verdict, judgement.output) {
         (Verdict::RuntimeError, _) => {
-            Digest::of(&(format!("{:?}", run.exit()), cause::exception_name(run)))
+            Digest::of(&(format!("{:?}", run.exit()), cause::exception_pattern(run)))
         }
         (_, Some(output)) => output,
         (Verdict::WrongAnswer, None) => {
@@ -54,15 +38,8 @@ pub fn case_result(setup: &RunSetup, run: &ProgramRun, judgement: Judgement) -> 
         // The cause of a crash is more useful than a cause found in the incomplete output.
         judgement.cause = cause::of_crash(run, judgement.verdict).or(judgement.cause.take());
         hints::add(&mut judgement, run, &setup.spec.io);
-        let invocation = &setup.case.invocation;
-        let command = invocation.command_line(&setup.program.display_name());
-        let files = invocation.files.iter().map(|file| &file.name);
-        let mut described = FailureDetail {
-            command: command.map(|line| truncate(&line, 2000)),
-            files: Some(join_list(files)).filter(|names| !names.is_empty()),
-            input: small_input(setup),
-            ..judgement.detail
-        };
+        let mut described = judgement.detail;
+        shown_input::add_to(&mut described, setup);
         if let Some(call) = &run.call {
             call.describe_in(&mut described);
         }

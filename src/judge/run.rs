@@ -67,6 +67,11 @@ impl ProgramRun<'_> {
         }
     }
 
+    /// Returns whether the student's code runs together with code of the problem, such as a driver.
+    pub fn has_test_code(&self) -> bool {
+        self.program.has_provided_code() || self.call.is_some()
+    }
+
     pub fn stats(&self) -> RunStats {
         let termination = match (self.execution.stop, self.execution.exit) {
             (Some(_), _) => Termination::StoppedAtLimit,

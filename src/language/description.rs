@@ -53,6 +53,8 @@ pub struct LanguageDescription {
     pub module_extension: Option<&'static str>,
     /// The keywords that declare a variable which may hold a function, as in `const f = …`.
     pub binding_keywords: Strings,
+    /// How the language prints the value of a call that returns nothing, such as `None`.
+    pub nothing_value: Option<&'static str>,
     /// The environment variable that lists the folders in which the runtime looks for modules.
     pub module_path_variable: Option<&'static str>,
     /// The environment variable, as `NAME=value`, that turns off the runtime's output buffering.
@@ -109,6 +111,7 @@ pub struct RuntimeErrorPatterns {
     /// The prefixes of the lines that report an uncaught exception.
     pub uncaught: Strings,
     /// Regular expressions for the report of an exception, with the groups `name` and `message`.
+    /// A report may start in the middle of a line, after a prompt.
     pub exception_patterns: Strings,
     /// Pairs of a message and the hint that a student gets for it.
     pub hints: &'static [(&'static str, &'static str)],
@@ -147,6 +150,7 @@ pub const UNKNOWN: LanguageDescription = LanguageDescription {
     module_extension: None,
     standard_modules: "",
     binding_keywords: &[],
+    nothing_value: None,
     module_path_variable: None,
     unbuffered_variable: None,
     fast_gcc_flags: &[],

@@ -2,7 +2,9 @@
 //!
 //! This is not the released JSON, which is in `report::schema`.
 
-use super::{Bytes, CaseDisclosure, FailureCause, FailureDetail, Fault, FaultSource, Verdict};
+use super::{
+    Bytes, CaseDisclosure, CauseKind, FailureCause, FailureDetail, Fault, FaultSource, Verdict,
+};
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
@@ -81,6 +83,16 @@ pub struct CapturedOutput {
 }
 
 impl CapturedOutput {
+    /// Returns the title and the text of each stream to show. An empty standard error is left out.
+    pub fn streams(&self) -> impl Iterator<Item = (&'static str, &str)> {
+        let streams = [
+            Some(("standard output", &*self.stdout)),
+            self.file.as_deref().map(|text| ("output file", text)),
+            (!self.stderr.is_empty()).then_some(("standard error", &*self.stderr)),
+        ];
+        streams.into_iter().flatten()
+    }
+
     /// Returns the text that is compared with the answer.
     pub fn output(&self) -> &str {
         self.file.as_deref().unwrap_or(&self.stdout)
@@ -154,6 +166,10 @@ impl CaseResult {
             CheckerScore::Points(points) => Some(points),
             CheckerScore::Credit(_) => None,
         }
+    }
+
+    pub fn cause_kind(&self) -> Option<CauseKind> {
+        Some(self.cause.as_ref()?.kind)
     }
 
     pub fn case_bytes(&self) -> Option<u64> {

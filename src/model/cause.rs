@@ -1,6 +1,7 @@
 //! The cause of a failure. A cause is a fact that was checked, and never a guess.
 
 use serde::{Deserialize, Serialize};
+use std::fmt;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct FailureCause {
@@ -8,6 +9,18 @@ pub struct FailureCause {
     /// One sentence for the student or contestant. It may quote the case's data.
     pub text: String,
     pub location: Option<SourceLocation>,
+    #[serde(default)]
+    pub line_role: CauseLineRole,
+}
+
+/// What the line that a cause names has to do with the failure.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum CauseLineRole {
+    /// The program was running this line when it failed.
+    #[default]
+    Failing,
+    /// The program failed elsewhere. For example, this line allocated the memory that was misused.
+    Related,
 }
 
 /// A line in the submission's own source files.
@@ -53,12 +66,28 @@ pub enum CauseKind {
     WhiteSpace,
 }
 
+impl fmt::Display for SourceLocation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "line {} of {}", self.line, self.file)
+    }
+}
+
 impl FailureCause {
     pub fn new(kind: CauseKind, text: impl Into<String>) -> Self {
         Self {
             kind,
             text: text.into(),
             location: None,
+            line_role: CauseLineRole::Failing,
+        }
+    }
+
+    /// Returns this cause with a line that explains the failure, though the program failed elsewhere.
+    pub fn with_related_line(self, location: SourceLocation) -> Self {
+        Self {
+            location: Some(location),
+            line_role: CauseLineRole::Related,
+            ..self
         }
     }
 
@@ -110,7 +139,7 @@ impl CauseKind {
             Self::Shifted => "a shifted grid",
             Self::Order => "the order",
             Self::StopsEarly => "output that stops early",
-            Self::Prompt => "prompts",
+            Self::Prompt => "prompts or labels",
             Self::ExtraOutput => "extra output",
             Self::MissingOutput => "missing output",
             Self::Wording => "wording",

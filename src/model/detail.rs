@@ -1,6 +1,6 @@
 //! The details that explain one failed case. Each text is cut to a maximum size when it is created.
 
-use super::Hint;
+use super::{Bytes, Hint};
 use serde::{Deserialize, Serialize};
 
 /// Apart from `difference`, these texts are not escaped. Each output format escapes them itself.
@@ -13,12 +13,17 @@ pub struct FailureDetail {
     /// selected from the answer. `found` is the text selected from the output.
     pub looked_for: Option<String>,
     pub found: Option<String>,
-    /// The command line, if the case has arguments or its own shell command.
+    /// The command line or the call, unless the program only reads an input and prints an answer.
     pub command: Option<String>,
+    #[serde(default)]
+    pub command_kind: CommandKind,
     /// The names of the files that the case puts into the work folder.
     pub files: Option<String>,
     /// The whole input, if it is small.
     pub input: Option<String>,
+    /// The start of an input that is not small, and of the data files that the run refers to.
+    #[serde(default)]
+    pub file_excerpts: Vec<CaseFileExcerpt>,
     /// An excerpt of the output, set if there is no diff. It is the start of the output, or the end
     /// if the program crashed or was stopped.
     pub output: Option<String>,
@@ -31,6 +36,27 @@ pub struct FailureDetail {
     pub hints: Vec<Hint>,
     /// A shell command that judges only this case again.
     pub rerun: Option<String>,
+}
+
+/// What the command of a case starts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum CommandKind {
+    #[default]
+    Program,
+    /// The problem's driver, which calls the student's code.
+    Driver,
+    /// The student's function, so the command is a call and not a command line.
+    Function,
+}
+
+/// The text of one of a case's files, or its start.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CaseFileExcerpt {
+    /// The name in the work directory, or `None` for the input.
+    pub name: Option<String>,
+    pub text: String,
+    /// The size of the whole file, if `text` is only its start.
+    pub cut_from: Option<Bytes>,
 }
 
 /// Where the output first differs from the answer, and the lines around that place.

@@ -1,6 +1,6 @@
 //! Advice that comes with a failed case.
 
-use super::Bytes;
+use super::{Bytes, SourceLocation};
 use serde::{Deserialize, Serialize};
 
 const STACK_ADVICE: &str = "look for recursion that is too deep or endless, or a large local array";
@@ -37,9 +37,13 @@ pub enum Hint {
     #[error("the sandbox does not allow {0}, which the program called")]
     BlockedSystemCalls(String),
     #[error(
-        "{location} opens the file {file}, but the input comes on standard input, as on a real judge; remove that line, or pass --input-file if the problem does use a file"
+        "{location} opens the file {file}, but the input comes on standard input, as on a real judge; remove that line"
     )]
     OpensInputFile { location: String, file: String },
+    #[error("if the problem does use an input file, pass --input-file")]
+    TryInputFile,
+    #[error(r"{0} splits text at `\r\n`, but the input's lines end with `\n` alone; split at `\n`")]
+    SplitsAtCrLf(SourceLocation),
     #[error("the program printed that to standard output instead")]
     PrintedToStdout,
     #[error("both sides were waiting; flush the output after each line")]
@@ -57,7 +61,9 @@ impl Hint {
                 | AnswerHasLoneCr
                 | Tolerance(_)
                 | TrySanitizers
+                | TryInputFile
                 | MissingModule
+                | CommandInWorkDirectory
                 | BlockedPath(_)
         )
     }

@@ -23,8 +23,10 @@ pub use case_preview::{CasePreview, FilePreview};
 pub use case_result::{
     CapturedOutput, CaseResult, CheckerScore, FailureSignature, RunStats, Termination,
 };
-pub use cause::{CauseKind, FailureCause, SourceLocation};
-pub use detail::{DiffRow, DiffSide, DiffSpan, FailureDetail, OutputDiff};
+pub use cause::{CauseKind, CauseLineRole, FailureCause, SourceLocation};
+pub use detail::{
+    CaseFileExcerpt, CommandKind, DiffRow, DiffSide, DiffSpan, FailureDetail, OutputDiff,
+};
 pub use disclosure::{Audience, CaseDisclosure, Visibility};
 pub use event::{Observer, ProgressEvent, SharedObserver};
 pub use fault::{Fault, FaultSource};
@@ -40,8 +42,9 @@ pub use submission_result::{
     ScoreAdjustment, SourceText, SubmissionResult,
 };
 pub use text::{
-    join_list, last_lines, pluralize, printable, printable_lines, quoted, truncate, visible,
+    join_list, last_lines, message_pattern, pluralize, printable, printable_lines, quoted,
+    truncate, visible,
 };
-pub use trace::{innermost_call, line_named, split_line_number};
+pub use trace::{compiler_lines, innermost_call, line_named, split_line_number};
 pub use units::{Bytes, Seconds};
 pub use verdict::Verdict;

@@ -9,9 +9,20 @@ pub struct ClassFindings {
     /// Set with `--baseline`.
     pub changes: Option<Vec<ScoreChange>>,
     pub copies: Vec<DuplicateGroup>,
-    /// The largest group comes first.
+    /// The largest group comes first. Groups that are no mistake, because they have only the starter
+    /// code, come last.
     pub mistakes: Vec<MistakeGroup>,
     pub upload: Option<LmsGradeRows>,
+}
+
+impl ClassFindings {
+    /// Returns the groups of real mistakes, and then the groups that have only the starter code.
+    pub fn mistakes_and_starters(&self) -> (&[MistakeGroup], &[MistakeGroup]) {
+        let count = self
+            .mistakes
+            .partition_point(|group| !group.is_starter_code);
+        self.mistakes.split_at(count)
+    }
 }
 
 /// Something that the teacher must look at before the marks are final. Reports list these items
@@ -89,6 +100,8 @@ pub struct MistakeGroup {
     /// The name of the problem's example solution that behaves exactly like these programs on every
     /// case, if there is one.
     pub like: Option<String>,
+    /// Whether these students have handed in no code of their own.
+    pub is_starter_code: bool,
 }
 
 /// The grade sheet from Canvas or Moodle, with the marks filled in for upload. The first row is the

@@ -59,6 +59,10 @@ pub struct ProgramInfo {
     pub passes_by_chance: Option<SourceLocation>,
     /// The source files, limited in size, for the pages that show them.
     pub sources: Vec<SourceText>,
+    /// The names of the headers in the build, which explain an `#include` that the compiler cannot
+    /// find.
+    #[serde(default)]
+    pub header_names: Vec<String>,
     /// Under `--queue`, the name of the worker that judged it.
     pub worker: Option<String>,
     /// Under `--queue`, the version of the compiler or runtime on that worker.

@@ -1,6 +1,8 @@
 //! Escapes and shortens users' text, so that it is safe to put into a message.
 
+use regex::{Captures, Regex};
 use std::fmt::{Display, Write};
+use std::sync::LazyLock;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 /// Whether a character controls a terminal, reorders the text after it, or is illegal in XML.
@@ -83,6 +85,21 @@ pub fn last_lines(text: &str) -> Option<String> {
     lines.extend(all.next().map(|_| "[the start is not shown]".into()));
     lines.reverse();
     Some(lines.join("\n")).filter(|tail| !tail.is_empty())
+}
+
+/// Returns a compiler's or a runtime's message without its numbers, its quoted names and its
+/// suggestion of another name. What remains is equal for programs that have the same mistake.
+pub fn message_pattern(message: &str) -> String {
+    static VARIABLE_PARTS: LazyLock<Regex> = LazyLock::new(|| {
+        let pattern = r#"(?i)[.;]? \(?did you mean.*|\B['‘`"].*?['’`"]|-?\b\d\w*"#;
+        Regex::new(pattern).expect("the pattern is valid")
+    });
+    // Quoted punctuation stays, since a missing `;` and a missing `)` are different mistakes.
+    let punctuation = |part: &Captures| match part[0].contains(char::is_alphanumeric) {
+        true => String::new(),
+        false => part[0].to_owned(),
+    };
+    VARIABLE_PARTS.replace_all(message, punctuation).into()
 }
 
 /// Returns a text such as "1 case" or "2 cases".

@@ -19,6 +19,16 @@ pub fn innermost_call(sources: &[SourceText], trace: &str) -> Option<SourceLocat
     }
 }
 
+/// Returns the lines that a compiler wrote itself, without those in which it quotes the source.
+/// Quoted source is indented, or has a line of carets below it.
+pub fn compiler_lines(message: &str) -> impl Iterator<Item = &str> {
+    let is_carets = |line: &str| line.contains('^') && line.chars().all(|c| " \t^~".contains(c));
+    let next_lines = message.lines().skip(1).chain([""]);
+    let is_quoted = move |line: &str, next| line.starts_with([' ', '\t']) || is_carets(next);
+    (message.lines().zip(next_lines))
+        .filter_map(move |(line, next)| (!is_quoted(line, next)).then_some(line))
+}
+
 /// Returns the line number that follows the file `name`, as in `src/a.c:3:1`, `File "src/a.py",
 /// line 3` or `at A.main(A.java:3)`.
 pub fn line_named(text: &str, name: &str) -> Option<usize> {

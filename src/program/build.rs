@@ -3,7 +3,9 @@
 use super::builder::BuildContext;
 use super::compile::{CanaryCachePolicy, Compiler};
 use super::launch::{LaunchMethod, Program};
-use super::plan::{BuildPlan, CompileErrorVerdict, Compiled, NO_UNINITIALISED_FILE};
+use super::plan::{
+    BuildFileContents, BuildPlan, CompileErrorVerdict, Compiled, NO_UNINITIALISED_FILE,
+};
 use super::prepared_build::PreparedBuild;
 use super::resolve::resolve;
 use super::sanitizers::{self, LEAK_DETECTOR_HEADER};
@@ -15,6 +17,18 @@ use crate::problem::{
     JuryProgram, JuryRole, LanguageChoice, PathProblemMatch, ProblemSpec, ProgramRole,
     ProgramSources, SourceFile, SourceLayout,
 };
+use std::borrow::Cow;
+
+/// Takes the original name and the content of a file, and returns new content if that file changes.
+pub type SourceEditor<'a> = &'a dyn Fn(&str, &[u8]) -> Option<Vec<u8>>;
+
+/// How a build that tests an explanation differs from the ordinary build.
+#[derive(Clone, Copy)]
+pub struct DiagnosticChanges<'a> {
+    /// The flags that are added to the compile command.
+    pub flags: &'a [&'a str],
+    pub edit: Option<SourceEditor<'a>>,
+}
 
 impl PreparedBuild {
     pub fn new(
@@ -86,21 +100,31 @@ impl PreparedBuild {
         program.sanitized.then_some(program)
     }
 
-    /// Builds the same C or C++ sources with more compiler `flags`, to find out why they fail. The
-    /// program keeps the compiler's warnings. Returns `None` if that build is not possible.
-    pub fn with_diagnostic_flags(
+    /// Builds the same sources with `changes` and without the sanitizers, to find out why they fail.
+    /// The program keeps the compiler's warnings. Returns `None` if that build is not possible.
+    pub fn with_diagnostic_changes(
         builder: BuildContext,
         sources: &ProgramSources,
         spec: &ProblemSpec,
-        flags: &[&str],
+        changes: DiagnosticChanges,
     ) -> Option<Program> {
-        let mut plan = resolve(sources, spec).ok()?.ok()?;
-        if !plan.config.is_c_or_cpp() || plan.script.is_some() {
+        let mut spec = Cow::Borrowed(spec);
+        if spec.build.sanitize {
+            spec.to_mut().build.sanitize = false;
+        }
+        let mut plan = resolve(sources, &spec).ok()?.ok()?;
+        if plan.script.is_some() {
             return None;
         }
-        let flags = flags.iter().map(|&flag| flag.to_owned());
+        let flags = changes.flags.iter().map(|&flag| flag.to_owned());
         plan.config.compile.as_mut()?.0.extend(flags.clone());
         plan.source_info.added_flags.extend(flags);
+        for (staged, file) in &mut plan.files {
+            let name = plan.source_info.original_names.of(staged);
+            if let Some(edited) = changes.edit.and_then(|edit| edit(name, file.bytes())) {
+                *file = BuildFileContents::Bytes(edited);
+            }
+        }
         plan.is_for_diagnosis = true;
         Self::run_if_supported(builder.for_role(sources.role), plan)
     }

@@ -117,6 +117,11 @@ impl Program {
         matches!(self.launch, LaunchMethod::Shell(_))
     }
 
+    /// Returns whether the problem has added code of its own, such as a driver or a test suite.
+    pub fn has_provided_code(&self) -> bool {
+        self.inventory.is_some()
+    }
+
     pub fn with_variable(&self, entry: OsString) -> Self {
         let mut program = self.clone();
         program.variables.push(entry);

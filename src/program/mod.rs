@@ -28,7 +28,7 @@ mod toolchain;
 mod unbuffered;
 mod warm_javac;
 
-pub use build::{build_jury_program, build_problem_program};
+pub use build::{DiagnosticChanges, SourceEditor, build_jury_program, build_problem_program};
 pub use builder::{BuildContext, SharedBuildState};
 #[cfg(feature = "queue")]
 pub use external_files::external_paths;

@@ -105,22 +105,27 @@ fn write_adjusted(book: &Gradebook, out: &mut dyn Write) -> io::Result<()> {
     for (index, (result, adjusted)) in adjusted.enumerate() {
         if index == 0 {
             writeln!(out, "\n## Adjusted marks\n")?;
-            writeln!(out, "| Student | Problem | Judged | Final | Comment |")?;
-            writeln!(out, "|---|---|--:|--:|---|")?;
+            writeln!(
+                out,
+                "| Student | Problem | Judged | Final | Comment | Steps |"
+            )?;
+            writeln!(out, "|---|---|--:|--:|---|---|")?;
         }
         let (student, problem) = (cell(&result.submission), cell(&result.problem));
         let judged = Score::new(adjusted.judged_score, result.max_score).earned();
         let (mark, comment) = (Score::of(result).earned(), cell(&adjusted.all_comments()));
+        let steps = cell(&adjusted.steps.join("; "));
         writeln!(
             out,
-            "| {student} | {problem} | {judged} | {mark} | {comment} |"
+            "| {student} | {problem} | {judged} | {mark} | {comment} | {steps} |"
         )?;
     }
     Ok(())
 }
 
 fn write_mistakes(review: &ClassFindings, out: &mut dyn Write) -> io::Result<()> {
-    for (index, mistake) in review.mistakes.iter().enumerate() {
+    let (mistakes, starters) = review.mistakes_and_starters();
+    for (index, mistake) in mistakes.iter().enumerate() {
         if index == 0 {
             writeln!(out, "\n## The class by mistake\n")?;
             writeln!(
@@ -137,7 +142,8 @@ fn write_mistakes(review: &ClassFindings, out: &mut dyn Write) -> io::Result<()>
             students.join(", ")
         )?;
     }
-    Ok(())
+    let starters = starters.iter().map(|it| (&it.problem, &it.students));
+    write_students("No code but the starter code", starters, out)
 }
 
 fn write_changes(review: &ClassFindings, out: &mut dyn Write) -> io::Result<()> {
@@ -160,12 +166,22 @@ fn write_changes(review: &ClassFindings, out: &mut dyn Write) -> io::Result<()> 
 }
 
 fn write_copies(review: &ClassFindings, out: &mut dyn Write) -> io::Result<()> {
-    if !review.copies.is_empty() {
-        writeln!(out, "\n## The same but for comments and white space\n")?;
-    }
-    for copies in &review.copies {
-        let students: Vec<String> = copies.students.iter().map(|name| code(name)).collect();
-        writeln!(out, "- {}: {}", code(&copies.problem), students.join(", "))?;
+    let copies = review.copies.iter().map(|it| (&it.problem, &it.students));
+    write_students("The same but for comments and white space", copies, out)
+}
+
+/// Writes a section with a line for each problem and its students, unless there are none.
+fn write_students<'a>(
+    title: &str,
+    groups: impl Iterator<Item = (&'a String, &'a Vec<String>)>,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    for (index, (problem, students)) in groups.enumerate() {
+        if index == 0 {
+            writeln!(out, "\n## {title}\n")?;
+        }
+        let students: Vec<String> = students.iter().map(|name| code(name)).collect();
+        writeln!(out, "- {}: {}", code(problem), students.join(", "))?;
     }
     Ok(())
 }
@@ -213,6 +229,11 @@ fn write_result(result: &ResultView, out: &mut dyn Write) -> io::Result<()> {
         let text = plain_explanation(case) + &group.others_sentence();
         writeln!(out, "\n### {} {}\n", case.verdict, code(case.name))?;
         writeln!(out, "{}", fence(&text))?;
+    }
+    for case in &result.cases {
+        for (title, text) in case.explanation.printed.iter().flat_map(|it| it.streams()) {
+            writeln!(out, "\n### {}: {title}\n\n{}", code(case.name), fence(text))?;
+        }
     }
     Ok(())
 }

@@ -25,10 +25,12 @@ pub use csv::{FORMULA_STARTS, text as spreadsheet_text};
 pub use figures::{Score, number};
 pub use format::{ReportFormat, Verbosity};
 pub use html::{
-    PAGE_STYLE, ResultSection, SourceListing, feedback_page, feedback_pages, is_feedback_page,
+    PAGE_STYLE, ResultSection, SentenceHtml, SourceListing, feedback_page, feedback_pages,
+    is_feedback_page,
 };
 pub use json::write as write_json;
 pub use schema::ReportJson;
+pub use summary::tally as verdict_tally;
 pub use table::{write_audit, write_difference, write_staff_explanation};
 pub use view::ResultView;
 

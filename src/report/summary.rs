@@ -71,7 +71,7 @@ fn of_class(book: &Gradebook) -> String {
 }
 
 /// Returns a text such as "2 WA, 1 TLE".
-fn tally(verdicts: impl Iterator<Item = Verdict>) -> String {
+pub fn tally(verdicts: impl Iterator<Item = Verdict>) -> String {
     let mut counts = BTreeMap::new();
     for verdict in verdicts {
         *counts.entry(verdict).or_insert(0usize) += 1;

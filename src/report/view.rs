@@ -7,14 +7,16 @@
 use super::figures::{Score, TimeAndMemoryText, award, traits};
 use super::summary;
 use crate::model::{
-    Audience, CaseResult, ExpectationCheck, FailureCause, FailureDetail, FaultSource, GroupResult,
-    Hint, OutputDiff, RubricScore, RunStats, ScoreAdjustment, SourceText, SubmissionResult,
-    Verdict, Visibility,
+    Audience, CapturedOutput, CaseFileExcerpt, CaseResult, CommandKind, ExpectationCheck,
+    FailureCause, FailureDetail, FaultSource, GroupResult, Hint, OutputDiff, RubricScore, RunStats,
+    ScoreAdjustment, SourceText, SubmissionResult, Verdict, Visibility,
 };
 
 /// This text is shown instead of the message of a broken checker, because that message may quote
 /// the checker's source or the answer.
 const PROBLEM_AT_FAULT: &str = "the problem's own files or checker failed, through no fault of yours; your teacher has the details";
+/// The reason for a JE may quote a hidden case, so this text is shown instead.
+const HIDDEN_CASE_NOT_JUDGED: &str = "this case could not be judged, which does not mean that your program is wrong; your teacher has the details";
 
 pub struct ResultView<'a> {
     pub submission: &'a str,
@@ -67,6 +69,10 @@ pub struct CaseExplanation<'a> {
     pub diff: Option<&'a OutputDiff>,
     pub tally: Option<&'a str>,
     pub excerpts: Vec<Excerpt<'a>>,
+    /// Empty for the staff, who have the case's files themselves.
+    pub file_excerpts: &'a [CaseFileExcerpt],
+    /// All that the program printed, if the staff asked for it.
+    pub printed: Option<&'a CapturedOutput>,
     pub stderr: Option<&'a str>,
     pub hints: Vec<&'a Hint>,
     pub rerun: Option<&'a str>,
@@ -144,6 +150,8 @@ impl<'a> CaseView<'a> {
             visibility: case.disclosure.visibility,
             explanation: if is_open {
                 CaseExplanation::new(case, audience == Audience::Staff)
+            } else if case.verdict == Verdict::JudgeError {
+                CaseExplanation::of_message(HIDDEN_CASE_NOT_JUDGED)
             } else {
                 CaseExplanation::default()
             },
@@ -152,13 +160,16 @@ impl<'a> CaseView<'a> {
 }
 
 impl<'a> CaseExplanation<'a> {
+    fn of_message(message: &'a str) -> Self {
+        Self {
+            message,
+            ..Self::default()
+        }
+    }
+
     fn new(case: &'a CaseResult, is_for_staff: bool) -> Self {
         if case.fault == Some(FaultSource::Problem) && !is_for_staff {
-            let message = PROBLEM_AT_FAULT;
-            return Self {
-                message,
-                ..Self::default()
-            };
+            return Self::of_message(PROBLEM_AT_FAULT);
         }
         let student_message = case.student_message.as_ref().filter(|_| !is_for_staff);
         let detail = case.detail.as_deref();
@@ -170,6 +181,8 @@ impl<'a> CaseExplanation<'a> {
             diff: detail.and_then(|d| d.difference.as_ref()),
             tally: detail.and_then(|d| d.tally.as_deref()),
             excerpts: detail.map(excerpts).unwrap_or_default(),
+            file_excerpts: (detail.filter(|_| !is_for_staff)).map_or(&[], |d| &d.file_excerpts),
+            printed: case.printed.as_deref().filter(|_| is_for_staff),
             stderr: detail.and_then(|d| d.stderr.as_deref()),
             hints: hints
                 .filter(|h| is_for_staff || !h.is_for_staff())
@@ -186,6 +199,26 @@ impl<'a> CaseExplanation<'a> {
             && self.excerpts.is_empty()
             && self.hints.is_empty()
             && self.rerun.is_none()
+            && self.printed.is_none()
+    }
+
+    /// Returns the title and the text of each excerpt. The case's files follow its input, and come
+    /// before what the program printed.
+    pub fn titled_excerpts(&self) -> Vec<(String, &'a str)> {
+        let of_file = |file: &'a CaseFileExcerpt| {
+            let name = file
+                .name
+                .as_ref()
+                .map_or("Input".into(), |name| format!("File {name}"));
+            let cut = file.cut_from.map(|size| format!(" (the start of {size})"));
+            (name + &cut.unwrap_or_default(), &*file.text)
+        };
+        let mut all = Vec::from_iter(self.excerpts.iter().map(|it| (it.title.into(), it.text)));
+        let is_given =
+            |it: &Excerpt| ["looked_for", "found", "command", "files", "input"].contains(&it.key);
+        let at = self.excerpts.partition_point(is_given);
+        all.splice(at..at, self.file_excerpts.iter().map(of_file));
+        all
     }
 
     /// Returns the message, or an empty text if the cause says exactly the same.
@@ -199,10 +232,15 @@ impl<'a> CaseExplanation<'a> {
 }
 
 fn excerpts(detail: &FailureDetail) -> Vec<Excerpt<'_>> {
+    let command_title = match detail.command_kind {
+        CommandKind::Program => "Command",
+        CommandKind::Driver => "Command of the test code, which calls your code",
+        CommandKind::Function => "Call",
+    };
     let all = [
         ("looked_for", "Looked for", &detail.looked_for),
         ("found", "Found", &detail.found),
-        ("command", "Command", &detail.command),
+        ("command", command_title, &detail.command),
         ("files", "Files", &detail.files),
         ("input", "Input", &detail.input),
         ("test_report", "Test report", &detail.test_report),

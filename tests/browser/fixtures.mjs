@@ -12,6 +12,7 @@ export const LONG_NAME = `Wolfeschlegelsteinhausen${"bergerdorff".repeat(8)} the
 export const LONG_CASE = "a-case-whose-name-goes-on-and-on-for-quite-a-while";
 export const SUM_CASES = ["1", "2", "3", "4", "5", "6", "7", "8", LONG_CASE];
 export const WIDE_CASES = Array.from({ length: 40 }, (_, at) => `w${at + 10}`);
+export const NAMED_CASES = Array.from({ length: 22 }, (_, at) => `two-numbers-${at + 10}`);
 export const NAMES = ["Smith, Alice", "García, José", "O'Brien, Søren", "김민수", LONG_NAME, "wrong", "crashes", "half"];
 while (NAMES.length < 150) NAMES.push(`student-${NAMES.length + 100}`);
 
@@ -71,6 +72,16 @@ export class TestDir {
     this.write("again/ann_1_11_sum.py", `${SUM}print(b + a)\n`);
     this.write("adjust.csv", "student,change,comment\nbob,-5,Name your <variables> well\n");
     this.run(`${grade} --adjust adjust.csv --baseline first.json --report again.html --report again.md --feedback returned`, 3);
+  }
+
+  // Grades one student on as many cases as fit on one printed sheet.
+  gradeNamedCases() {
+    for (const name of NAMED_CASES) {
+      this.write(`named/${name}.in`, "1 2\n");
+      this.write(`named/${name}.out`, "3\n");
+    }
+    this.write("alone/ann.py", `${SUM}print(a + b)\n`);
+    this.run("grade named --submissions alone --time-limit 10s --report named.html", 0);
   }
 
   // Verifies a problem that has an invalid input, and a wrong submission that passes.

@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { ROWS, column, launch, withPage } from "./browser.mjs";
-import { TestDir, LONG_CASE, LONG_NAME, NAMES, SUM_CASES, WIDE_CASES } from "./fixtures.mjs";
+import { TestDir, LONG_CASE, LONG_NAME, NAMED_CASES, NAMES, SUM_CASES, WIDE_CASES } from "./fixtures.mjs";
 
 const PHONE = { viewport: { width: 320, height: 640 } };
 const dir = new TestDir();
@@ -13,6 +13,7 @@ let browser;
 before(async () => {
   dir.gradeClass();
   dir.gradeAgain();
+  dir.gradeNamedCases();
   dir.verifyFaultyProblem();
   browser = await launch();
 });
@@ -46,6 +47,11 @@ testPage("class.html", "the printed gradebook has everybody and every case, unde
   for (const sheet of sheets.filter((sheet) => /student-\d+ +\d/.test(sheet))) {
     assert.match(sheet, /(Marks|Cases of (sum|wide))[^]*Student/);
   }
+});
+
+testPage("named.html", "the first print of a gradebook has every case's column", async (page) => {
+  const text = (await print(page, "named")).join("");
+  assert.deepEqual(NAMED_CASES.filter((name) => !text.includes(name)), []);
 });
 
 testPage("class.html", "printing shows only the filtered rows, or only the open result", async (page) => {
@@ -145,6 +151,7 @@ testPage("again.html", "the class page lists needs-you items, adjustments, chang
   await screenshot(page, "again", true);
   assert.match(await page.innerText("#needs-you li"), /^dee[^]*first\.py[^]*student,/);
   assert.match(await page.innerText("#adjusted li"), /^bob sum 100 → 85 [^]*Name your <variables> well/);
+  assert.match(await page.innerText("#adjusted li"), /100 - 10% = 90[^]*90 - 5 = 85/);
   assert.match(await page.innerText("#changes li"), /^ann sum 11.11 -> 100, gained 88.89, through 2 /);
   assert.deepEqual(await page.locator("#copies button").allTextContents(), ["bob", "cy"]);
   assert.equal(await page.locator("#warnings").count(), 0, "nothing is told twice");
@@ -218,4 +225,36 @@ testPage("class.html", "a selection that ends outside a result leaves it open; a
   assert.ok(await page.isVisible("#drawer"));
   await page.mouse.click(100, 300);
   assert.ok(await page.isHidden("#drawer"));
+});
+
+testPage("class.html", "after / the search box and its first match are on the screen", async (page) => {
+  await page.locator(".sheet").evaluate((sheet) => (sheet.scrollTop = sheet.scrollHeight));
+  await page.keyboard.press("/");
+  await page.keyboard.type("student");
+  for (const part of ["#search", ROWS]) {
+    const isOnTop = (element) => {
+      const { left, top, height } = element.getBoundingClientRect();
+      return element.contains(document.elementFromPoint(left + 20, top + height / 2));
+    };
+    // A row is drawn only in a frame after it has come near the window.
+    await page.waitForFunction(isOnTop, await page.locator(part).first().elementHandle());
+  }
+}, { viewport: { width: 1200, height: 500 } });
+
+testPage("class.html", "Page Down scrolls an open result, and not the page behind it", async (page) => {
+  await rowOf(page, "wrong").locator(".name").click();
+  await waitForDrawer(page, "wrong");
+  await page.evaluate(() => scrollTo(0, 0));
+  await page.keyboard.press("PageDown");
+  await page.waitForFunction(() => document.getElementById("drawer").scrollTop > 0);
+  assert.equal(await page.evaluate(() => scrollY), 0);
+});
+
+testPage("class.html", "a double click on a name leaves its result open", async (page) => {
+  const name = rowOf(page, "wrong").locator(".name");
+  await name.click();
+  await waitForDrawer(page, "wrong");
+  await page.mouse.down({ clickCount: 2 });
+  await page.mouse.up({ clickCount: 2 });
+  assert.ok(await page.isVisible("#drawer"));
 });

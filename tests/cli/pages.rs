@@ -226,7 +226,44 @@ fn markdown_lists_needs_you_adjustments_changes_and_copies() {
     .assert_exit(3)
     .assert_contains("## Needs you\n\n- `cy` `cases`")
     .assert_contains("`--adjust` sheet:\n\n  ```text\n  student,")
-    .assert_contains("| `bob` | `cases` | 100 | 95 | `Untidy` |")
+    .assert_contains(
+        "| `bob` | `cases` | 100 | 95 | `Untidy` | `Changed by the teacher: 100 - 5 = 95` |",
+    )
     .assert_contains("- `bob` `cases` `100 -> 95, lost 5")
     .assert_contains("- `cases`: `ann`, `bob`");
+}
+
+#[test]
+fn a_student_gets_the_data_files_that_the_case_uses_and_none_of_a_hidden_case() {
+    require_tools!("python3");
+    let manifest = "[io]\nfiles = 'files'\n[[case]]\nname = 'open'\nargs = ['a.txt']\nstdout = 'x'\n\
+                    [[case]]\nname = 'closed'\nargs = ['b.txt']\nstdout = 'x'\nhidden = true";
+    let dir = TestDir::with_files(&[
+        ("cases/problem.toml", manifest),
+        ("cases/files/a.txt", "OPEN DATA"),
+        ("cases/files/b.txt", "SECRET"),
+        ("class/ann/a.py", "print(1)"),
+    ]);
+    dir.run(&format!("{GRADE} --report gradescope=g.json"))
+        .assert_exit(0);
+    for text in [dir.read("pages/ann.html"), dir.read("g.json")] {
+        assert!(
+            text.contains("OPEN DATA") && !text.contains("SECRET"),
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn show_output_reaches_the_page_and_markdown() {
+    let dir = TestDir::with_case("", "Right\n");
+    dir.run("run --cmd 'echo Right; echo ASIDE | tr A-Z a-z >&2' --show-output --report a.html --report a.md")
+        .assert_exit(0);
+    for name in ["a.html", "a.md"] {
+        let text = dir.read(name);
+        assert!(
+            text.contains("standard output") && text.contains("aside\n"),
+            "{text}"
+        );
+    }
 }

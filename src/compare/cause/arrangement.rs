@@ -107,9 +107,21 @@ pub fn of_order(answer: &str, output: &str) -> Option<FailureCause> {
         let values = text.split(|c: char| c.is_whitespace() || ",[]()".contains(c));
         values.filter(|value| !value.is_empty()).collect()
     }
+    /// Returns the innermost bracketed groups, such as the tuples in a list.
+    fn groups(text: &str) -> Vec<&str> {
+        let group = |(start, _)| {
+            let length = text[start + 1..].find(['(', '[', ')', ']'])?;
+            Some(&text[start..start + length + 2]).filter(|group| group.ends_with([')', ']']))
+        };
+        text.match_indices(['(', '[']).filter_map(group).collect()
+    }
     // If the answer is a picture made of symbols, the same symbols in other places make a different
     // picture. That is not reported as a wrong order.
     let has_values = answer.contains(char::is_alphanumeric);
-    order(lines(answer), lines(output), "lines")
-        .or_else(|| order(values(answer), values(output), "values").filter(|_| has_values))
+    let of_values = || {
+        let cause = order(values(answer), values(output), "values").filter(|_| has_values)?;
+        // In a list of tuples, the whole tuples are what is out of order.
+        order(groups(answer), groups(output), "values").or(Some(cause))
+    };
+    order(lines(answer), lines(output), "lines").or_else(of_values)
 }

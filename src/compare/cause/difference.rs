@@ -40,13 +40,17 @@ pub fn has_letters(text: &str) -> bool {
     text.contains(char::is_alphabetic)
 }
 
+/// Returns whether a text clearly asks for input. `Sum: ` may as well be the label of a result.
+pub fn is_question(text: &str) -> bool {
+    let lower = text.to_lowercase();
+    text.contains('?') || PROMPT_WORDS.iter().any(|word| lower.contains(word))
+}
+
 fn is_prompt(text: &str) -> bool {
     let is_sentence = text.split_whitespace().nth(1).is_some() && !text.contains(['=', ':']);
-    let lower = text.to_lowercase();
     has_letters(text)
         && (text.trim_end().ends_with([':', '?', '>'])
-            || is_sentence
-                && (text.ends_with('\n') || PROMPT_WORDS.iter().any(|word| lower.contains(word))))
+            || is_sentence && (text.ends_with('\n') || is_question(text)))
 }
 
 fn without_spaces(text: &str) -> String {
@@ -146,7 +150,12 @@ impl<'a> AnswerAndOutput<'a> {
             (true, true) => return diffs.extend(self.gap(expected, actual, at)),
             (true, false) if is_prompt(extra) && (!is_last || asks_for_input) => Prompt,
             (true, false) => ExtraOutput,
-            (false, true) if is_last => StopsEarly,
+            // `[1]` does not stop early on the way to `[1, 2]`, since it has the closing bracket.
+            (false, true)
+                if is_last && without_spaces(expected).starts_with(&without_spaces(actual)) =>
+            {
+                StopsEarly
+            }
             (false, true) => MissingOutput,
             (false, false) => Wording,
         };
@@ -154,8 +163,21 @@ impl<'a> AnswerAndOutput<'a> {
             Wording => OutputDifference::new(kind, expected, actual, at),
             _ => OutputDifference::new(kind, lacking, extra, at + offset),
         });
-        let lacks_newline = is_last && expected.ends_with('\n') && !actual.contains('\n');
-        if lacks_newline && matches!(kind, Prompt | ExtraOutput) {
+        // The punctuation and line breaks around the extra or missing words may differ as well.
+        let keeps = |long: &str, short: &str| {
+            let mut kept = long.chars();
+            without_spaces(short)
+                .chars()
+                .all(|c| kept.any(|other| other == c))
+        };
+        let is_extra = matches!(kind, Prompt | ExtraOutput);
+        if is_extra && !keeps(actual, expected) {
+            diffs.push(OutputDifference::new(Separator, lacking.trim(), "", end));
+        } else if kind == MissingOutput && !keeps(expected, actual) {
+            diffs.push(OutputDifference::new(Separator, "", extra, at + offset));
+        }
+        let counts_line_breaks = is_last || self.rules.mode != CompareMode::Tokens;
+        if is_extra && counts_line_breaks && expected.ends_with('\n') && !actual.contains('\n') {
             diffs.push(OutputDifference::new(WhiteSpace, "\n", "", end));
         }
     }

@@ -1,6 +1,6 @@
 //! Describes a list of differences in one sentence.
 
-use super::difference::OutputDifference;
+use super::difference::{OutputDifference, is_question};
 use super::number;
 use crate::model::{CauseKind, FailureCause, join_list, pluralize, quoted};
 use std::collections::BTreeMap;
@@ -123,7 +123,11 @@ fn phrase(diffs: &[&OutputDifference], output: &str) -> String {
         CauseKind::Prompt => {
             let prompts = quotes(diffs.iter().map(|diff| diff.actual));
             let plural = if prompts.len() > 1 { "s" } else { "" };
-            return format!("the prompt{plural} {}", join_list(prompts));
+            let or_label = match diffs.iter().all(|diff| is_question(diff.actual)) {
+                true => String::new(),
+                false => format!(" or label{plural}"),
+            };
+            return format!("the prompt{plural}{or_label} {}", join_list(prompts));
         }
         CauseKind::ExtraOutput => {
             let extra = join_list(quotes(diffs.iter().map(|diff| diff.actual)));

@@ -6,7 +6,8 @@ use crate::compare::{CompareRules, JsonValue, compare_values};
 use crate::files::Digest;
 use crate::judge::verdict::Judgement;
 use crate::model::{
-    CauseKind, FailureCause, FailureDetail, Hint, Verdict, last_lines, pluralize, quoted,
+    CauseKind, CommandKind, FailureCause, FailureDetail, Hint, Verdict, last_lines, pluralize,
+    quoted,
 };
 use crate::program::Program;
 use crate::program::resolve::missing_function_message;
@@ -147,6 +148,8 @@ impl FinishedFunctionCall {
     /// Shows the call in place of the input, and what the function printed in place of the output.
     pub fn describe_in(&self, detail: &mut FailureDetail) {
         detail.command = Some(self.arguments.as_call());
+        detail.command_kind = CommandKind::Function;
+        detail.file_excerpts.retain(|file| file.name.is_some());
         (detail.input, detail.output) = (None, last_lines(&self.printed));
         if let Some(count) = self.report.declared_count {
             detail.hints.push(Hint::LanguageSpecific(format!(

@@ -32,7 +32,7 @@ const MEANINGS: [(&str, &str); 3] = [
 
 pub struct UncaughtException<'a> {
     pub name: String,
-    message: &'a str,
+    pub message: &'a str,
     /// The end of standard error, beginning where this exception's report begins.
     trace: &'a str,
     whole: &'a str,
@@ -62,6 +62,13 @@ impl UncaughtException<'_> {
         innermost_call(sources, self.trace).or_else(|| innermost_call(sources, self.whole))
     }
 
+    /// Returns whether the runtime listed the calls that were running, which C and C++ do not.
+    pub fn has_stack_trace(&self) -> bool {
+        ["\n  File \"", "\n\tat ", "\n    at "]
+            .iter()
+            .any(|call| self.trace.contains(call))
+    }
+
     fn meaning(&self, words: &str, is_call: bool) -> Option<&'static str> {
         let quoted = self.message.rsplit(['\'', '"']).nth(1).unwrap_or_default();
         let is_conversion = [
@@ -82,10 +89,9 @@ impl UncaughtException<'_> {
             return Some(
                 "the function gets its arguments as parameters, and there is no input to read",
             );
-        } else if lacks_line {
-            return Some("it reads more lines than the input has");
-        } else if lacks_value {
-            return Some("it reads more values than the input has");
+        } else if lacks_line || lacks_value {
+            // The input need not be too short: another reader may have taken the rest of it.
+            return Some("there is no input left to read");
         }
         let known = MEANINGS.iter().find(|(start, _)| words.starts_with(start));
         known.map(|(_, meaning)| *meaning)

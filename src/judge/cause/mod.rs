@@ -3,16 +3,20 @@
 
 mod compile_errors;
 mod exception;
+mod missing_file;
+mod returned_nothing;
 mod sanitizer_errors;
 
 pub use compile_errors::of_compile_error;
+pub use missing_file::{OtherOutputs, of_missing_file};
+pub use returned_nothing::of_returned_nothing;
 
 use super::run::ProgramRun;
-use super::sanitizer;
+use super::sanitizer::{self, SanitizerReport};
 use super::verdict::Judgement;
 use crate::model::{
-    Bytes, CaseResult, CauseKind, FailureCause, SourceLocation, SourceText, Verdict, printable,
-    truncate,
+    Bytes, CaseResult, CauseKind, CauseLineRole, FailureCause, SourceLocation, SourceText, Verdict,
+    message_pattern, printable, truncate,
 };
 use crate::problem::Case;
 use crate::sandbox::ProcessExit;
@@ -37,7 +41,7 @@ const CORRUPTION_MESSAGES: [(&str, &str); 6] = [
     ),
     (
         "free(): invalid",
-        "frees memory that `malloc` did not give, or has written outside it",
+        "frees a pointer that did not come from `malloc`, or has written outside its memory",
     ),
     (
         "malloc(): ",
@@ -45,7 +49,7 @@ const CORRUPTION_MESSAGES: [(&str, &str); 6] = [
     ),
     (
         "munmap_chunk(): ",
-        "frees memory that `malloc` did not give, or has written outside it",
+        "frees a pointer that did not come from `malloc`, or has written outside its memory",
     ),
 ];
 
@@ -65,22 +69,66 @@ impl CrashDescription {
         }
     }
 
-    fn at(self, location: Option<SourceLocation>, sources: &[SourceText]) -> FailureCause {
-        let subject = location
-            .as_ref()
-            .map_or("It".into(), |SourceLocation { file, line }| {
-                let source = sources.iter().find(|source| source.name == *file);
-                let code = source.and_then(|source| source.text.lines().nth(line.checked_sub(1)?));
-                let code =
-                    code.map(|code| format!(", `{}`,", truncate(&printable(code.trim()), 60)));
-                format!("Line {line} of {file}{}", code.unwrap_or_default())
-            });
+    fn at(self, site: CrashSite, sources: &[SourceText]) -> FailureCause {
+        let (subject, location) = match site {
+            CrashSite::Line(location) => (quoted_line(&location, sources), Some(location)),
+            CrashSite::TestCode => ("The test code".into(), None),
+            CrashSite::OwnCode => ("It".into(), None),
+            CrashSite::OwnOrTestCode => ("Your code or the test code".into(), None),
+        };
         FailureCause {
-            kind: self.kind,
-            text: format!("{subject} {}.", self.what),
             location,
+            ..FailureCause::new(self.kind, format!("{subject} {}.", self.what))
         }
     }
+}
+
+/// Whose code was running when the program crashed, as far as that is known.
+enum CrashSite {
+    Line(SourceLocation),
+    /// The code that the problem adds to the program, such as a driver.
+    TestCode,
+    OwnCode,
+    OwnOrTestCode,
+}
+
+impl CrashSite {
+    /// `location` is the innermost of the student's lines in the stack trace. `has_trace` says
+    /// whether there is a stack trace at all.
+    fn of(run: &ProgramRun, location: Option<SourceLocation>, has_trace: bool) -> Self {
+        match (location, run.has_test_code(), has_trace) {
+            (Some(location), ..) => Self::Line(location),
+            (None, false, _) => Self::OwnCode,
+            (None, true, true) => Self::TestCode,
+            (None, true, false) => Self::OwnOrTestCode,
+        }
+    }
+}
+
+/// Returns the subject of a sentence about a line, such as "Line 4 of main.c, `n++;`,".
+fn quoted_line(SourceLocation { file, line }: &SourceLocation, sources: &[SourceText]) -> String {
+    let source = sources.iter().find(|source| source.name == *file);
+    let code = source.and_then(|source| source.text.lines().nth(line.checked_sub(1)?));
+    let code = code.map(|code| format!(", `{}`,", truncate(&printable(code.trim()), 60)));
+    format!("Line {line} of {file}{}", code.unwrap_or_default())
+}
+
+/// If none of the student's lines was running, the cause names the line that the memory comes from.
+fn of_sanitizer_report(run: &ProgramRun, found: SanitizerReport) -> Option<FailureCause> {
+    let sources = &run.program.sources;
+    let description = sanitizer_errors::describe(&found, &run.stderr)?;
+    let is_leak = found.is_leak();
+    let site = CrashSite::of(run, found.location, found.stack.contains(" main "));
+    let mut cause = description.at(site, sources);
+    if is_leak {
+        cause.line_role = CauseLineRole::Related;
+    }
+    let Some(origin) = found.origin.filter(|_| cause.location.is_none()) else {
+        return Some(cause);
+    };
+    let line = quoted_line(&origin.location, sources);
+    cause.text += &format!(" {line} {} that memory.", origin.verb);
+    Some(cause.with_related_line(origin.location))
 }
 
 fn of_signal(run: &ProgramRun) -> Option<CrashDescription> {
@@ -106,9 +154,11 @@ fn of_signal(run: &ProgramRun) -> Option<CrashDescription> {
     }
 }
 
-/// Returns the type of the exception that ended the run, if one did.
-pub fn exception_name(run: &ProgramRun) -> Option<String> {
-    Some(exception::find(&run.stderr)?.name)
+/// Returns the type and the message of the exception that ended the run, if one did. The names and
+/// values in the message are left out, since they differ between programs with the same mistake.
+pub fn exception_pattern(run: &ProgramRun) -> Option<(String, String)> {
+    let exception = exception::find(&run.stderr)?;
+    Some((exception.name, message_pattern(exception.message)))
 }
 
 pub fn of_crash(run: &ProgramRun, verdict: Verdict) -> Option<FailureCause> {
@@ -123,21 +173,22 @@ pub fn of_crash(run: &ProgramRun, verdict: Verdict) -> Option<FailureCause> {
     if let Some(exception) = exception::find(stderr) {
         let traced = found.and_then(|found| found.location);
         let location = exception.location(sources).or(traced);
-        return Some(exception.describe(run.call.is_some()).at(location, sources));
+        let site = CrashSite::of(run, location, exception.has_stack_trace());
+        return Some(exception.describe(run.call.is_some()).at(site, sources));
     }
     if let Some(found) = found {
-        return Some(sanitizer_errors::describe(&found.what, stderr)?.at(found.location, sources));
+        return of_sanitizer_report(run, found);
     }
     if let (ProcessExit::Code(code), Some(location)) = (run.exit(), &run.program.void_main) {
-        let what = format!(
-            "leaves the exit code to chance, here {code}: write `int main(void)`, and end it with `return 0;`"
+        let line = quoted_line(location, sources);
+        let text = format!(
+            "{line} leaves the exit code to chance, here {code}: write `int main(void)`, and end it with `return 0;`."
         );
-        return Some(
-            CrashDescription::new(CauseKind::VoidMain, what).at(Some(location.clone()), sources),
-        );
+        let cause = FailureCause::new(CauseKind::VoidMain, text);
+        return Some(cause.with_related_line(location.clone()));
     }
     let description = of_signal(run).filter(|_| verdict == Verdict::RuntimeError)?;
-    Some(description.at(None, sources))
+    Some(description.at(CrashSite::of(run, None, false), sources))
 }
 
 /// Returns the cause for a program that crashed or timed out after printing the right output.
@@ -195,7 +246,7 @@ pub fn mark_constant_output(cases: &[Case], results: &mut [Option<CaseResult>]) 
     {
         return;
     }
-    let text = "It prints the same on every case, though the answers differ; check that it reads and uses the input.";
+    let text = "It gives the same result on every case, though the answers differ; check that the result depends on the input.";
     for result in results.iter_mut().flatten() {
         result
             .cause

@@ -1,6 +1,7 @@
 //! Rewords a sanitizer's report for a beginner.
 
 use super::CrashDescription;
+use crate::judge::sanitizer::SanitizerReport;
 use crate::model::{CauseKind::*, pluralize, printable, truncate};
 
 fn between<'a>(text: &'a str, open: &str, close: &str) -> Option<&'a str> {
@@ -17,7 +18,7 @@ fn outside(report: &str) -> String {
     let what = match name {
         Some(name) if name.starts_with("*.") => "a string constant".into(),
         Some(name) if !name.starts_with('<') => format!("`{}`", truncate(&printable(name), 40)),
-        _ if report.contains("heap-buffer-overflow") => "the memory that it allocated".into(),
+        _ if report.contains("heap-buffer-overflow") => "the memory that was allocated".into(),
         _ => "an array".into(),
     };
     let place = local.or_else(|| report.lines().find(|line| line.contains(" is located ")));
@@ -46,9 +47,14 @@ fn bad_index(what: &str) -> Option<String> {
     )
 }
 
-/// Describes the error in `report`, whose first line is `what`.
-pub(super) fn describe(what: &str, report: &str) -> Option<CrashDescription> {
+/// The sanitizer's versions of the functions that read a string up to its terminating zero.
+const STRING_READERS: [&str; 4] = ["printf_common", "_puts ", "_fputs ", "_strlen "];
+
+/// Describes the error that the sanitizer has `found`. `report` is all that it printed.
+pub(super) fn describe(found: &SanitizerReport, report: &str) -> Option<CrashDescription> {
+    let what = &*found.what;
     let has = |words: &str| what.contains(words);
+    let is_inside = |function: &&str| found.stack.contains(function);
     let is_write = report.contains("\nWRITE of size")
         || report.contains("by a WRITE")
         || what.starts_with("store to");
@@ -76,6 +82,16 @@ pub(super) fn describe(what: &str, report: &str) -> Option<CrashDescription> {
             Overflow,
             format!("overflows: {words}"),
         )),
+        _ if has("end of a value-returning function") => Some(CrashDescription::new(
+            ReturnsNothing,
+            "starts a function that ends without returning a value",
+        )),
+        _ if has("buffer-overflow") && !is_write && STRING_READERS.iter().any(is_inside) => {
+            let place = outside(report);
+            memory(format!(
+                r"reads a string {place}, and finds no `'\0'` to end it"
+            ))
+        }
         _ if has("buffer-overflow") || has("buffer-underflow") => {
             memory(format!("{verb} {}", outside(report)))
         }
@@ -83,7 +99,17 @@ pub(super) fn describe(what: &str, report: &str) -> Option<CrashDescription> {
         _ if has("use-after-free") => memory(format!("{verb} memory that has been freed")),
         _ if has("use-after-") => memory(format!("{verb} a local variable that no longer exists")),
         _ if has("double-free") => memory("frees memory that has already been freed".into()),
-        _ if has("attempting free") => memory("frees memory that `malloc` did not give".into()),
+        // Freeing a string constant crashes inside the sanitizer's allocator.
+        _ if has("attempting free") || has("SEGV") && is_inside(&"::Deallocate") => {
+            let allocator = if is_inside(&"operator delete") {
+                "new"
+            } else {
+                "malloc"
+            };
+            memory(format!(
+                "frees a pointer that did not come from `{allocator}`"
+            ))
+        }
         _ if has("param-overlap") => {
             memory("copies between two places that overlap; use `memmove`".into())
         }
@@ -104,7 +130,7 @@ pub(super) fn describe(what: &str, report: &str) -> Option<CrashDescription> {
                 "declares an array of {size} elements; set its size before this line"
             ))
         }
-        _ if has("memory leak") => memory("allocates memory that is never freed".into()),
+        _ if found.is_leak() => memory("allocates memory that is never freed".into()),
         _ if report.contains("AddressSanitizer") => memory(format!("has a memory error: {words}")),
         _ => Some(CrashDescription::new(
             UndefinedBehaviour,

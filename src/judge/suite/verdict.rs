@@ -71,17 +71,13 @@ fn unrun_failure(case: &Case, judgement: Judgement) -> CaseResult {
 fn failed_assertion(message: &str, trace: &str, program: &Program) -> Judgement {
     let location = innermost_call(&program.sources, trace);
     let text = match &location {
-        Some(place) => format!(
-            "An assertion fails, by way of line {} of {}.",
-            place.line, place.file
-        ),
+        Some(place) => format!("An assertion fails, by way of {place}."),
         None => "An assertion of the test fails.".into(),
     };
     Judgement {
         cause: Some(FailureCause {
-            kind: CauseKind::Assertion,
-            text,
             location,
+            ..FailureCause::new(CauseKind::Assertion, text)
         }),
         ..Judgement::new(Verdict::WrongAnswer, message)
     }

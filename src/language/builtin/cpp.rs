@@ -31,7 +31,7 @@ pub const CPP: LanguageDescription = LanguageDescription {
         out_of_memory: &["std::bad_alloc"],
         exception_patterns: &[
             r"terminate called after throwing an instance of '(?<name>[^'\n]+)'(?:\n  what\(\): +(?<message>.*))?",
-            r"(?m)^/\S+/c\+\+/\S+: .*: (?<name>Assertion) '(?<message>.*)' failed",
+            r"/\S+/c\+\+/\S+: .*: (?<name>Assertion) '(?<message>.*)' failed",
         ],
         ..RuntimeErrorPatterns::NONE
     },

@@ -37,7 +37,7 @@ pub const GO: LanguageDescription = LanguageDescription {
         out_of_memory: &["fatal error: runtime: out of memory"],
         stack_overflow: &["goroutine stack exceeds"],
         uncaught: &["goroutine 1 ["],
-        exception_patterns: &[r"(?m)^(?<name>panic): (?<message>.*)"],
+        exception_patterns: &[r"(?<name>panic): (?<message>.*)\n(?:.*\n)*?goroutine "],
         ..RuntimeErrorPatterns::NONE
     },
     ..UNKNOWN

@@ -24,6 +24,7 @@ pub const JAVASCRIPT: LanguageDescription = LanguageDescription {
     folder_module: Some("index"),
     module_extension: Some("mjs"),
     binding_keywords: &["const", "let", "var"],
+    nothing_value: Some("undefined"),
     module_path_variable: Some("NODE_PATH"),
     messages: RuntimeErrorPatterns {
         out_of_memory: &["JavaScript heap out of memory"],

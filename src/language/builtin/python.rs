@@ -41,6 +41,7 @@ pub const PYTHON: LanguageDescription = LanguageDescription {
     folder_module: Some("__init__"),
     standard_modules: STANDARD_MODULES,
     module_path_variable: Some("PYTHONPATH"),
+    nothing_value: Some("None"),
     unbuffered_variable: Some("PYTHONUNBUFFERED=1"),
     messages: RuntimeErrorPatterns {
         out_of_memory: &["\nMemoryError"],
@@ -51,7 +52,7 @@ pub const PYTHON: LanguageDescription = LanguageDescription {
             "IndentationError: ",
         ],
         exception_patterns: &[
-            r"(?m)^Traceback \(most recent call last\):\n(?: .*\n)+(?<name>[\w.]+)(?:: (?<message>.*))?$",
+            r"(?m)Traceback \(most recent call last\):\n(?: .*\n)+(?<name>[\w.]+)(?:: (?<message>.*))?$",
         ],
         hints: &[(
             "RecursionError",

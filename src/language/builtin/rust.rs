@@ -23,7 +23,7 @@ pub const RUST: LanguageDescription = LanguageDescription {
     messages: RuntimeErrorPatterns {
         out_of_memory: &["memory allocation of "],
         stack_overflow: &["has overflowed its stack"],
-        exception_patterns: &[r"(?m)^thread '.*'.* (?<name>panic)ked at .*\n(?<message>.*)"],
+        exception_patterns: &[r"thread '.*'.* (?<name>panic)ked at .*\n(?<message>.*)"],
         ..RuntimeErrorPatterns::NONE
     },
     ..UNKNOWN

@@ -26,7 +26,7 @@ pub fn fingerprint(name: &str, blob: &Blob) -> Option<Digest> {
 
 /// Returns the tokens of a source as one string, with a NUL after each token. Docstrings are left
 /// out.
-fn normalized(name: &str, text: &str) -> String {
+pub(super) fn normalized(name: &str, text: &str) -> String {
     let source = TokenizedSource::of_file(name, text);
     let (mut code, mut indents) = (String::new(), vec![0]);
     let (mut line_start, mut open_brackets, mut previous) = (0, 0usize, "\n");
@@ -45,6 +45,7 @@ fn normalized(name: &str, text: &str) -> String {
             continue;
         }
         if starts_line && source.language.has_significant_indentation {
+            code.push_str("<statement>\0");
             push_block_marks(start - line_start, &mut indents, &mut code);
         }
         code.extend([text, "\0"]);
@@ -86,6 +87,7 @@ mod tests {
         let inside = code("if a:\n  f(1,\n2)\n  g()");
         assert_eq!(inside, code("if a:\n\n\tf(1, 2)\n# c\n\tg()"));
         assert_ne!(inside, code("if a:\n  f(1, 2)\ng()"));
+        assert_ne!(code("return f()"), code("return\nf()"));
         assert_ne!(inside, code("if a:\n  f(1, 2)\n g()"));
         assert_ne!(inside, code("if a:\n  f(1, 2)\n   g()"));
     }

@@ -1,6 +1,7 @@
 //! Adds the files that the problem provides to a program.
 
 use super::decode::{self, ProgramSizeQuota, with_constants};
+use super::fingerprint::normalized;
 use super::outline::{common_folder, file_name, starts_by_itself};
 use super::selection::DetectedProgram;
 use super::staged_source::{BuildSourceFile, SourceRole};
@@ -96,6 +97,19 @@ impl<'a> ProvidedFiles<'a> {
             .any(|text| text.name == name || is_linked && has_same_name(text))
     }
 
+    /// Adds a note if the student has changed the code in `copy`, which a provided file replaces.
+    fn note_if_changed(&self, copy: &BuildSourceFile, info: &mut SourceReportInfo) {
+        let code = |file: &BuildSourceFile| normalized(&file.name, &file.text);
+        let mut originals =
+            (self.code.iter()).filter(|it| file_name(&it.name) == file_name(&copy.name));
+        if !originals.any(|original| code(original) == code(copy)) {
+            let name = info.original_names.of(&copy.name);
+            info.notes.push(format!(
+                "{name} is replaced by the provided file of that name, so your changes to it are not used"
+            ));
+        }
+    }
+
     /// Renames a program's only source to `main`. Every compiler accepts that name, it shadows no
     /// module, and it lets identical sources share a cached build. If the problem provides files,
     /// the source keeps its stem, because those files may refer to it.
@@ -153,6 +167,7 @@ impl<'a> ProvidedFiles<'a> {
             .filter(|text| !is_header(&text.name) && !make::is_makefile(&text.name));
         let is_lone = sources.count() == 1 && self.save_as.is_some();
         let copies = own.extract_if(.., |text| is_copy(text) && !is_lone);
+        let copies = copies.inspect(|copy| self.note_if_changed(copy, info));
         let copies = copies.map(|text| text.name).collect();
         match (self.save_as, &mut own[..]) {
             (Some(wanted), _) => self.save_as(wanted, own, info),
@@ -244,6 +259,15 @@ impl<'a> ProvidedFiles<'a> {
             let removed = driver::remove_shadowing_modules(own, &self.code, kept);
             let notes = removed.iter().map(|name| format!("{name} is left out, because nothing imports it and it would replace the standard module of that name"));
             plan.source_info.notes.extend(notes);
+        }
+        let is_replaced = |text: &&BuildSourceFile| {
+            self.code.iter().any(|theirs| {
+                text.name == placed(&theirs.name)
+                    || is_header(&text.name) && file_name(&text.name) == file_name(&theirs.name)
+            })
+        };
+        for copy in own.iter().filter(is_replaced) {
+            self.note_if_changed(copy, &mut plan.source_info);
         }
         for theirs in &self.code {
             own.retain(|text| text.name != placed(&theirs.name));

@@ -1,6 +1,6 @@
 //! The interactive page for a class: gradebook, grid of cases and distribution of totals.
 
-use super::views;
+use super::{sentence::SentenceHtml, views};
 use crate::{
     model::{
         AttentionItem, ClassFindings, MistakeGroup, Report, ScoreAdjustment, SubmissionResult,
@@ -125,7 +125,7 @@ impl ClassPage<'_> {
     /// Splits the groups of common mistakes into those that are shown at once and those that are
     /// collapsed at first.
     fn mistakes(&self) -> (&[MistakeGroup], &[MistakeGroup]) {
-        let all = &self.review.mistakes;
+        let (all, _) = self.review.mistakes_and_starters();
         all.split_at(all.len().min(MISTAKES_UNFOLDED))
     }
 

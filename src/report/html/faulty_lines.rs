@@ -1,6 +1,6 @@
 //! Finds the source lines that a compiler's errors or a crash report refer to.
 
-use crate::model::{Verdict, innermost_call, join_list, line_named};
+use crate::model::{CauseLineRole, Verdict, innermost_call, join_list, line_named};
 use crate::report::view::ResultView;
 use std::collections::BTreeMap;
 
@@ -20,16 +20,18 @@ pub fn remarks(result: &ResultView, name: &str) -> BTreeMap<usize, String> {
         let has_crashed = matches!(case.verdict, Verdict::RuntimeError | Verdict::MemoryLimit);
         let stderr = case.explanation.stderr;
         let traced = || innermost_call(result.sources, stderr.filter(|_| has_crashed)?);
-        let found = case
-            .explanation
-            .cause
-            .and_then(|cause| cause.location.clone());
+        let cause = case.explanation.cause;
+        let found = cause.and_then(|cause| cause.location.clone());
         if let Some(place) = found.or_else(traced).filter(|place| place.file == name) {
-            let verb = if has_crashed { "crashed" } else { "went wrong" };
-            let (_, cases) = faults.entry(place.line).or_insert((verb, Vec::new()));
+            let words = match cause.map(|cause| cause.line_role) {
+                Some(CauseLineRole::Related) => "see the explanation of",
+                _ if has_crashed => "crashed here on",
+                _ => "went wrong here on",
+            };
+            let (_, cases) = faults.entry(place.line).or_insert((words, Vec::new()));
             cases.push(case.name);
         }
     }
-    let remark = |(at, (verb, cases))| (at, format!("{verb} here on {}", join_list(cases)));
+    let remark = |(at, (words, cases))| (at, format!("{words} {}", join_list(cases)));
     faults.into_iter().map(remark).collect()
 }

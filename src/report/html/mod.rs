@@ -5,11 +5,13 @@ mod faulty_lines;
 mod feedback;
 mod highlight;
 mod results;
+mod sentence;
 mod source;
 mod views;
 
 pub use feedback::{feedback_page, feedback_pages, is_feedback_page};
 pub use results::ResultSection;
+pub use sentence::SentenceHtml;
 pub use source::SourceListing;
 
 use crate::model::{Report, ReportKind};

@@ -1,7 +1,8 @@
 //! The HTML for a result, which the teacher's page and the students' pages share.
 
+use super::sentence::SentenceHtml;
 use super::source::SourceListing;
-use crate::model::{Audience, DiffSide, Report, Warning};
+use crate::model::{Audience, DiffSide, Report, Verdict, Warning};
 use crate::report::failures::group_by_cause;
 use crate::report::figures::{Score, with_change};
 use crate::report::view::{CaseView, ResultView};

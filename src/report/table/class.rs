@@ -62,7 +62,7 @@ pub fn write(report: &Report, verbose: bool, out: &mut dyn Write) -> io::Result<
     }
     writeln!(out)?;
     write_hard_cases(&book, verbose, out)?;
-    write_mistakes(&report.review().mistakes, verbose, out)?;
+    write_mistakes(report.review().mistakes_and_starters().0, verbose, out)?;
     let needs_you = &report.review().needs_you;
     let is_listed = |reason: &str| needs_you.iter().any(|item| item.message == reason);
     for error in book.judge_errors().iter().filter(|e| !is_listed(e.reason)) {

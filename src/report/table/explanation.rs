@@ -2,7 +2,6 @@
 
 use super::layout::{BOLD, DIM, PLAIN, WIDTH, colour, paint, shorten, write_wrapped};
 use crate::model::{Audience, CaseResult, DiffRow, DiffSide, FailureCause, OutputDiff, printable};
-use crate::report::view::Excerpt;
 use crate::report::view::{CaseExplanation, CaseView};
 use anstyle::AnsiColor;
 use std::io::{self, Write};
@@ -41,7 +40,8 @@ fn write_detail(detail: &CaseExplanation, out: &mut dyn Write) -> io::Result<()>
     if let Some(tally) = detail.tally {
         write_wrapped("  ", tally, BOLD, out)?;
     }
-    for Excerpt { title, text, .. } in &detail.excerpts {
+    for (title, text) in detail.titled_excerpts() {
+        let title = printable(title);
         let empty = if text.is_empty() { " (empty)" } else { "" };
         writeln!(out, "  {}{empty}", paint(DIM, format_args!("{title}:")))?;
         write_wrapped("    ", text, PLAIN, out)?;

@@ -11,16 +11,7 @@ pub fn write_printed(cases: &[CaseResult], out: &mut dyn Write) -> io::Result<()
             continue;
         };
         let (name, verdict) = (printable(&case.name), case.verdict);
-        let streams = [
-            ("standard output", Some(&printed.stdout)),
-            ("output file", printed.file.as_ref()),
-            (
-                "standard error",
-                Some(&printed.stderr).filter(|text| !text.is_empty()),
-            ),
-        ];
-        for (title, text) in streams {
-            let Some(text) = text else { continue };
+        for (title, text) in printed.streams() {
             let empty = if text.is_empty() { " (empty)" } else { "" };
             let title = paint(DIM, format_args!("{title}{empty}"));
             writeln!(

@@ -10,12 +10,22 @@ const LINES_SHOWN: usize = 10;
 
 pub fn write(report: &Report, verbose: bool, out: &mut dyn Write) -> io::Result<()> {
     let shown = if verbose { usize::MAX } else { LINES_SHOWN };
+    let starters = report.review().mistakes_and_starters().1.iter();
+    let starters =
+        starters.map(|group| format!("{}: {}", group.problem, group.students.join("; ")));
+    write_list(
+        "No code but the starter code",
+        starters.collect(),
+        shown,
+        out,
+    )?;
     let adjusted = report.results.iter().filter_map(|result| {
         let adjusted = result.adjusted.as_ref()?;
         let (before, after) = (score(adjusted.judged_score), score(result.score));
         let (student, problem) = (&result.submission, &result.problem);
+        let steps = String::from_iter(adjusted.steps.iter().map(|step| format!("\n  {step}")));
         Some(format!(
-            "{student}, {problem}: {before} -> {after}  {}",
+            "{student}, {problem}: {before} -> {after}  {}{steps}",
             adjusted.all_comments()
         ))
     });

@@ -117,3 +117,13 @@ let staysOutside = false;
 drawer.addEventListener("pointerdown", (event) => (staysOutside = event.target === drawer));
 drawer.addEventListener("pointerup", (event) => (staysOutside &&= event.target === drawer));
 drawer.addEventListener("click", (event) => event.target === drawer && staysOutside && drawer.close());
+
+// If the first click of a double click has opened the drawer, the second must not act on the drawer.
+let wasClosedAtFirstClick = false;
+function ignoreSecondClick(event) {
+  if (event.type === "mousedown" && event.detail === 1) wasClosedAtFirstClick = !drawer.open;
+  if (event.detail < 2 || !wasClosedAtFirstClick || !drawer.open) return;
+  event.preventDefault();
+  event.stopPropagation();
+}
+for (const type of ["mousedown", "click"]) document.addEventListener(type, ignoreSecondClick, { capture: true });

@@ -3,6 +3,7 @@ const byId = (id) => document.getElementById(id);
 const table = byId("gradebook");
 const header = table.tHead.rows[0];
 const body = table.tBodies[0];
+const toolbar = document.querySelector(".toolbar");
 const rows = [...body.rows];
 const isCase = (cell) => cell.classList.contains("c");
 const verdictOf = (cell) => cell.classList[1];
@@ -113,8 +114,13 @@ document.addEventListener("keydown", (event) => {
   if (event.key !== "/" || drawer.open || event.target === byId("search")) return;
   event.preventDefault();
   byId("search").focus();
+  toolbar.scrollIntoView();
 });
-document.querySelector(".toolbar").addEventListener("input", filter);
+toolbar.addEventListener("input", () => {
+  filter();
+  table.parentElement.scrollTop = 0;
+  toolbar.scrollIntoView();
+});
 // After Back, a browser restores the controls late and sends no event for it.
 addEventListener("pageshow", () => setTimeout(filter));
 filter();

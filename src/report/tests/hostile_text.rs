@@ -23,7 +23,13 @@ fn report_of(text: &str) -> Report {
         looked_for: Some(text.into()),
         found: Some(text.into()),
         command: Some(text.into()),
+        command_kind: Default::default(),
         files: Some(text.into()),
+        file_excerpts: vec![crate::model::CaseFileExcerpt {
+            name: some(),
+            text: text.into(),
+            cut_from: None,
+        }],
         difference: Some(OutputDiff {
             line: 1,
             column: 1,

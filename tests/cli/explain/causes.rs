@@ -261,3 +261,25 @@ fn students_see_no_cause_for_a_hidden_case() {
         }
     }
 }
+
+#[test]
+fn a_sentence_about_the_output_claims_no_more_than_is_true() {
+    for (answer, output, words) in [
+        ("[1, 2, 3]", "[1]", "right except for the missing `, 2, 3`"),
+        ("1, 2", "1 and 2", "and for the missing `,`"),
+        (
+            "[(1, 9), (2, 8)]",
+            "[(2, 8), (1, 9)]",
+            "`(1, 9)` should come before `(2, 8)`",
+        ),
+        ("3", "Largest: 3", "the prompt or label `Largest: `"),
+    ] {
+        let case = TestDir::with_case(output, answer)
+            .judge_command("cat", "")
+            .first_case();
+        assert!(
+            case["cause_text"].as_str().unwrap().contains(words),
+            "{case:#}"
+        );
+    }
+}

@@ -168,7 +168,7 @@ fn an_exception_is_reported_at_a_line_of_the_submission() {
         (
             "Main.java",
             "public class Main { public static void main(String[] a) {\nvar in = new java.util.Scanner(System.in);\nwhile (true) in.nextInt();\n} }\n",
-            "Line 3 of Main.java, `while (true) in.nextInt();`, raises `NoSuchElementException`: it reads more values",
+            "Line 3 of Main.java, `while (true) in.nextInt();`, raises `NoSuchElementException`: there is no input left to read.",
         ),
         (
             "main.js",

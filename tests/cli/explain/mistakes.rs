@@ -2,6 +2,7 @@
 
 use super::report;
 use crate::support::{TestDir, require_tools};
+use serde_json::Value;
 
 fn class() -> TestDir {
     let dir = TestDir::with_files(&[
@@ -66,7 +67,7 @@ fn programs_that_fail_alike_are_grouped_with_the_largest_group_first() {
         "sum - small bob submissions/wrong_answer/no-sign.py"
     );
     assert_eq!(fields(2), "sum - small fay -");
-    assert!(field(0, "summary").contains("the prompt `Sum: `"));
+    assert!(field(0, "summary").contains("the prompt or label `Sum: `"));
     assert!(field(1, "summary").contains("no-sign.py"));
     assert!(field(3, "summary").contains("SyntaxError"));
 }
@@ -79,7 +80,7 @@ fn the_teacher_sees_the_groups_and_students_do_not() {
         "grade sum --submissions class --report class.html --report class.md --feedback pages",
     )
     .assert_contains(
-        "The class by mistake\n  3 students on sum: cat; dan; gus\n    Fails only through prompts.",
+        "The class by mistake\n  3 students on sum: cat; dan; gus\n    Fails only through prompts or labels.",
     )
     .assert_contains("Smallest case: small. Example: bob");
     for page in ["class.html", "class.md"] {
@@ -99,4 +100,120 @@ fn a_class_without_failures_has_no_mistakes() {
     dir.write("good/ann.py", dir.read("class/ann.py"));
     let out = dir.run("grade sum --submissions good --format json");
     assert_eq!(report(&out)["mistakes"], serde_json::json!([]));
+}
+
+/// Grades Python programs, which are named `a`, `b` and so on, on the cases 1 and 2.
+fn grade_sources(sources: &[&str], flags: &str) -> (TestDir, Value) {
+    let dir = TestDir::with_case("1\n", "1\n");
+    dir.write("cases/2.in", "22\n")
+        .write("cases/2.out", "22\n")
+        .write("given.py", "print(0)\n");
+    for (name, source) in ('a'..).zip(sources) {
+        dir.write(&format!("class/{name}.py"), source);
+    }
+    let report = report(&dir.run(&format!("grade --submissions class --format json {flags}")));
+    (dir, report)
+}
+
+/// Returns `students: summary` for each group of mistakes.
+fn groups(report: &Value) -> Vec<String> {
+    let group = |mistake: &Value| {
+        let students = mistake["students"].as_array().unwrap().iter();
+        let students = String::from_iter(students.map(|name| name.as_str().unwrap()));
+        format!("{students}: {}", mistake["summary"].as_str().unwrap())
+    };
+    report["mistakes"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(group)
+        .collect()
+}
+
+#[test]
+fn one_compile_error_on_different_lines_is_one_group_with_the_compilers_message() {
+    require_tools!("python3");
+    let sources = [
+        "if 1:\nx",
+        "\n\nwhile 1:\ny",
+        "\nif 2:\n\n\nz",
+        "print \"error: too large\"",
+    ];
+    let groups = groups(&grade_sources(&sources, "").1);
+    assert_eq!(groups.len(), 2, "{groups:?}");
+    assert!(
+        groups[0].starts_with("abc: Does not compile. IndentationError: expected an"),
+        "{groups:?}"
+    );
+    assert!(
+        groups[1].starts_with("d: Does not compile. SyntaxError: Missing parentheses"),
+        "{groups:?}"
+    );
+}
+
+#[test]
+fn unrelated_exceptions_of_one_type_are_different_mistakes() {
+    require_tools!("python3");
+    let sources = [
+        "len(5)",
+        "\nlen(2.5)",
+        "1 + input()",
+        "input()()",
+        "int(input())[0]",
+    ];
+    let groups = groups(&grade_sources(&sources, "").1);
+    assert_eq!(groups.len(), 4, "{groups:?}");
+    assert!(
+        groups[0].starts_with("ab: Fails 2 of 2 cases. Line 1 of a.py"),
+        "{groups:?}"
+    );
+}
+
+#[test]
+fn a_summary_counts_and_explains_each_verdict() {
+    require_tools!("python3");
+    let source = "n = int(input())\nwhile n == 1: pass\nprint(5)";
+    let groups = groups(&grade_sources(&[source], "--time-limit 1s").1);
+    for words in [
+        "Fails 2 of 2 cases (1 WA, 1 TLE).",
+        "TLE: over the",
+        "WA: line 1",
+    ] {
+        assert!(groups[0].contains(words), "{groups:?}");
+    }
+}
+
+#[test]
+fn untouched_starter_code_is_listed_apart_from_the_mistakes() {
+    require_tools!("python3");
+    let flags = "--starter given.py --report table=class.txt --report class.md --report class.html";
+    let (dir, report) = grade_sources(&["print(0)", "print(0) # Later.", "print(1 - 1)"], flags);
+    let groups = groups(&report);
+    assert!(
+        groups[0].starts_with("c: ") && groups[1].starts_with("ab: Has no code but"),
+        "{groups:?}"
+    );
+    for name in ["class.txt", "class.md", "class.html"] {
+        let text = dir.read(name);
+        assert!(
+            text.contains("No code but the starter code") && !text.contains("Has no code"),
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn python_programs_that_differ_in_indentation_are_not_copies() {
+    require_tools!("python3");
+    let inside = "for i in 1, 2:\n  n = i\n  print(n)";
+    let sources = [
+        inside,
+        "for i in 1, 2:\n  n = i\nprint(n)",
+        &inside.replace("  ", "\t"),
+    ];
+    let copies = &grade_sources(&sources, "").1["copies"];
+    assert_eq!(
+        *copies,
+        serde_json::json!([{"problem": "cases", "students": ["a", "c"]}])
+    );
 }

@@ -3,7 +3,10 @@
 
 mod audit;
 mod causes;
+mod compile_errors;
 mod crash_lines;
+mod functions;
+mod input_and_files;
 mod mistakes;
 
 use crate::support::RunOutput;
