@@ -155,7 +155,7 @@ pub struct EngineArgs {
     /// Build C and C++ solutions with ASan and UBSan
     #[arg(long)]
     pub sanitize: bool,
-    /// Do not build and run C and C++ programs again to find the faulty line
+    /// Do not build and run C, C++ and Java programs again to find the cause
     #[arg(long)]
     pub no_diagnose: bool,
     /// Run programs with all your rights; only for code that you trust

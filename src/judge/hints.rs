@@ -111,7 +111,6 @@ pub fn add(judgement: &mut Judgement, run: &ProgramRun, io: &IoSettings) {
             location: fixed.place.to_string(),
             file: truncate(&fixed.file, 60),
         });
-        hint(Hint::TryInputFile);
     }
     if let Some(location) = run.program.sources.iter().find_map(split_at_crlf)
         && (io.normalize || has_no_cr(run.case.input()))

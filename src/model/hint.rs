@@ -4,6 +4,8 @@ use super::{Bytes, SourceLocation};
 use serde::{Deserialize, Serialize};
 
 const STACK_ADVICE: &str = "look for recursion that is too deep or endless, or a large local array";
+const FILE_ADVICE: &str =
+    "but the input comes on standard input, as on a real judge; remove that line";
 
 /// A likely reason for a failure, or a suggestion of what to try next. Unlike a `FailureCause`, a
 /// hint has not been verified.
@@ -37,11 +39,9 @@ pub enum Hint {
     #[error("the sandbox does not allow {0}, which the program called")]
     BlockedSystemCalls(String),
     #[error(
-        "{location} opens the file {file}, but the input comes on standard input, as on a real judge; remove that line"
+        "{location} opens the file {file}, {FILE_ADVICE}, or pass --input-file if the problem does use a file"
     )]
     OpensInputFile { location: String, file: String },
-    #[error("if the problem does use an input file, pass --input-file")]
-    TryInputFile,
     #[error(r"{0} splits text at `\r\n`, but the input's lines end with `\n` alone; split at `\n`")]
     SplitsAtCrLf(SourceLocation),
     #[error("the program printed that to standard output instead")]
@@ -51,20 +51,22 @@ pub enum Hint {
 }
 
 impl Hint {
-    /// Whether the hint is about the problem's files or minejudge's flags, which a student cannot
-    /// change.
-    pub fn is_for_staff(&self) -> bool {
+    /// Returns the hint without advice about the problem's files or minejudge's flags, which a
+    /// student cannot change. Returns `None` if nothing else remains.
+    pub fn for_student(&self) -> Option<String> {
         use Hint::*;
-        matches!(
-            self,
+        match self {
             AnswerNotUtf8
-                | AnswerHasLoneCr
-                | Tolerance(_)
-                | TrySanitizers
-                | TryInputFile
-                | MissingModule
-                | CommandInWorkDirectory
-                | BlockedPath(_)
-        )
+            | AnswerHasLoneCr
+            | Tolerance(_)
+            | TrySanitizers
+            | MissingModule
+            | CommandInWorkDirectory
+            | BlockedPath(_) => None,
+            OpensInputFile { location, file } => {
+                Some(format!("{location} opens the file {file}, {FILE_ADVICE}"))
+            }
+            _ => Some(self.to_string()),
+        }
     }
 }

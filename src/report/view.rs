@@ -8,7 +8,7 @@ use super::figures::{Score, TimeAndMemoryText, award, traits};
 use super::summary;
 use crate::model::{
     Audience, CapturedOutput, CaseFileExcerpt, CaseResult, CommandKind, ExpectationCheck,
-    FailureCause, FailureDetail, FaultSource, GroupResult, Hint, OutputDiff, RubricScore, RunStats,
+    FailureCause, FailureDetail, FaultSource, GroupResult, OutputDiff, RubricScore, RunStats,
     ScoreAdjustment, SourceText, SubmissionResult, Verdict, Visibility,
 };
 
@@ -74,7 +74,7 @@ pub struct CaseExplanation<'a> {
     /// All that the program printed, if the staff asked for it.
     pub printed: Option<&'a CapturedOutput>,
     pub stderr: Option<&'a str>,
-    pub hints: Vec<&'a Hint>,
+    pub hints: Vec<String>,
     pub rerun: Option<&'a str>,
 }
 
@@ -185,7 +185,10 @@ impl<'a> CaseExplanation<'a> {
             printed: case.printed.as_deref().filter(|_| is_for_staff),
             stderr: detail.and_then(|d| d.stderr.as_deref()),
             hints: hints
-                .filter(|h| is_for_staff || !h.is_for_staff())
+                .filter_map(|hint| match is_for_staff {
+                    true => Some(hint.to_string()),
+                    false => hint.for_student(),
+                })
                 .collect(),
             // Students do not get the re-run command, because it contains paths on the teacher's
             // machine.

@@ -58,6 +58,7 @@ impl UnprintableChars {
             [0x08] => "a backspace, which erases nothing in a file",
             [0x1b] => "a terminal's code for a colour or the like",
             [0xff] => "which is what EOF becomes as a char",
+            [0xef, 0xbf, 0xbd] => "which stands for bytes that could not be decoded",
             _ if str::from_utf8(&self.first).is_err() => "which is not UTF-8 text",
             _ => "which no screen shows",
         };

@@ -118,7 +118,7 @@ pub fn without_encoding_declaration(text: String, config: &LanguageConfig) -> St
 /// Returns the note for a source that is not valid in `encoding`.
 pub fn encoding_note(name: &str, encoding: &'static Encoding, config: &LanguageConfig) -> String {
     const REPLACED: &str = "some characters were replaced. That is harmless in comments; otherwise";
-    const NAME_IT: &str = "name its encoding, as in --source-encoding cp949";
+    const NAME_IT: &str = "save it as UTF-8, or name its encoding, as in --source-encoding cp949";
     let (effect, remedy) = match (encoding == encoding_rs::UTF_8, config.is_c_or_cpp()) {
         (true, true) => (
             "its strings are not printed as UTF-8 either. If the answers need that,",

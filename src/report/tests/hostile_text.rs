@@ -250,7 +250,11 @@ fn pages_gain_no_tag_or_quote() {
             .into_iter()
             .chain(feedback)
     };
-    let markup = |page: &str| page.matches(['<', '>', '"', '\'']).collect::<String>();
+    // Text between backticks is shown as code, which is the only markup that a text may add.
+    let markup = |page: &str| {
+        let page = page.replace("<code>", "").replace("</code>", "");
+        page.matches(['<', '>', '"', '\'']).collect::<String>()
+    };
     for (hostile, plain) in pages(HOSTILE).zip(pages(PLAIN)) {
         assert_eq!(markup(&hostile), markup(&plain));
     }

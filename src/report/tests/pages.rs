@@ -112,9 +112,14 @@ fn pages_and_gradescope_follow_one_policy_for_every_visibility() {
 #[test]
 fn students_get_no_hint_about_flags_or_the_problems_files() {
     let mut case = wrong_case("1");
-    case.detail.as_mut().unwrap().hints = vec![Hint::TrySanitizers, Hint::FlushOutput];
+    let opens_file = Hint::OpensInputFile {
+        location: "a.c, line 1".into(),
+        file: "in.txt".into(),
+    };
+    case.detail.as_mut().unwrap().hints = vec![Hint::TrySanitizers, Hint::FlushOutput, opens_file];
     let report = Report::new(run(), vec![judged("a", "p", vec![case])]);
     let (_, page) = feedback_pages(&report, Audience::Student).next().unwrap();
     assert!(page.contains("flush the output") && !page.contains("--sanitize"));
+    assert!(page.contains("opens the file in.txt") && !page.contains("--input-file"));
     assert!(render_report(ReportFormat::Html, Verbosity::Normal, &report).contains("--sanitize"));
 }

@@ -33,8 +33,8 @@ fn copies_are_reported_unless_they_are_unchanged_starter_code() {
     );
     dir.write("cases/sum/starter/sum.py", "print(0)\n");
     dir.run("grade --submissions class")
-        .assert_contains("sum: ann; bo")
-        .assert_not_contains("\n  sum: di");
+        .assert_contains("starter code\n  sum: di; ed\n\n")
+        .assert_contains("white space\n  sum: ann; bo\n\n");
 }
 
 #[test]
