@@ -196,7 +196,7 @@ impl<'a> OutputSearcher<'a> {
     /// Returns why an output fails, and a hint about the tolerance that would let it pass.
     pub fn cause(&self, output: &[u8]) -> (Option<FailureCause>, Option<String>) {
         if output.trim_ascii().is_empty() {
-            return (Some(cause::no_output(b"")), None);
+            return (Some(cause::no_output(b"", output)), None);
         }
         let passes = |rules: &CompareRules| {
             let relaxed = OutputSearcher {

@@ -94,7 +94,7 @@ pub fn note_output(judgement: &mut Judgement, output: &ProgramOutput) -> io::Res
             judgement.output = Some(Digest::of_stream(output.open()?)?);
         }
         if judgement.cause.is_none() && output.open()?.read(&mut [0])? == 0 {
-            judgement.cause = Some(cause::no_output(b""));
+            judgement.cause = Some(cause::no_output(b"", b""));
         }
     }
     Ok(())

@@ -33,20 +33,25 @@ fn as_compared(text: &str, mode: CompareMode) -> String {
     lines.flat_map(|line| [line.trim_end(), "\n"]).collect()
 }
 
-/// Returns the cause for an empty output.
-pub fn no_output(answer: &[u8]) -> FailureCause {
+/// Returns the cause for an `output` that is empty, or has only white space.
+pub fn no_output(answer: &[u8], output: &[u8]) -> FailureCause {
     let first = answer.trim_ascii().split(|&byte| byte == b'\n').next();
     let wanted = match first.unwrap_or_default().trim_ascii() {
         [] => String::new(),
         line => format!(", where {} should come first", quoted(line)),
     };
-    FailureCause::new(CauseKind::NoOutput, format!("The output is empty{wanted}."))
+    let what = if output.is_empty() {
+        "is empty"
+    } else {
+        "has only white space"
+    };
+    FailureCause::new(CauseKind::NoOutput, format!("The output {what}{wanted}."))
 }
 
 /// Returns the cause for an output that `rules` have rejected, if one can be found.
 pub fn of_output(answer: &[u8], output: &[u8], rules: &CompareRules) -> Option<FailureCause> {
     if output.trim_ascii().is_empty() && !answer.trim_ascii().is_empty() {
-        return Some(no_output(answer));
+        return Some(no_output(answer, output));
     }
     let shorter = std::cmp::min_by_key(output, answer, |text| text.len());
     let ends_mid_line = !shorter.ends_with(b"\n");
@@ -96,7 +101,7 @@ pub fn of_mismatch<'a>(
         (CauseKind::WhiteSpace, "It is right except for white space.")
     } else if has_ended(actual, mismatch.offsets.actual)? {
         if mismatch.offsets.actual == 0 {
-            return Ok(Some(no_output(b"")));
+            return Ok(Some(no_output(b"", b"")));
         }
         let text = "It is right as far as it goes, but stops early.";
         (CauseKind::StopsEarly, text)

@@ -105,11 +105,11 @@ pub fn phrase(kind: CauseKind, expected: &str, actual: &str) -> String {
             wrapping_bits(expected, actual).unwrap_or_default()
         ),
         CauseKind::NotANumber => format!(
-            "{output} in place of {answer}: look for a division by zero, or the root of a negative number"
+            "{output} in place of {answer} (a division by zero or the root of a negative number can give that)"
         ),
         CauseKind::Rounding if has_lost_fraction(value(expected), value(actual)) => {
             format!(
-                "a lost fraction: {output} should be {answer}, so look for arithmetic on integers"
+                "a lost fraction: {output} should be {answer} (integer arithmetic, a conversion or a print format can lose it)"
             )
         }
         CauseKind::Rounding => format!("rounding: {output} should be {answer}"),

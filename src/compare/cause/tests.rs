@@ -149,7 +149,7 @@ fn text_around_the_answer_is_quoted() {
             (
                 "5\n6\n",
                 " \n",
-                "no-output: The output is empty, where `5` should come first.",
+                "no-output: The output has only white space, where `5` should come first.",
             ),
         ],
     );
@@ -206,7 +206,7 @@ fn numbers_letters_and_separators_are_told_apart() {
             (
                 "2.50\n",
                 "2.00\n",
-                "rounding: a lost fraction: `2.00` should be `2.50`, so look for arithmetic on integers.",
+                "rounding: a lost fraction: `2.00` should be `2.50` (integer arithmetic, a conversion or a print format can lose it).",
             ),
             (
                 "4000000000\n",

@@ -272,6 +272,8 @@ fn a_sentence_about_the_output_claims_no_more_than_is_true() {
             "[(2, 8), (1, 9)]",
             "`(1, 9)` should come before `(2, 8)`",
         ),
+        ("3", "\n", "The output has only white space"),
+        ("2.50", "2", "a conversion or a print format can lose it"),
         ("3", "Largest: 3", "the prompt or label `Largest: `"),
     ] {
         let case = TestDir::with_case(output, answer)
