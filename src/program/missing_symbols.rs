@@ -84,7 +84,8 @@ impl StudentSymbols {
 
     pub(super) fn undefined_message(&self, name: &str) -> String {
         let advice = match (self.similar_name(name), &self.replaced[..]) {
-            (Some(own), _) => format!("; it has `{own}`, so check the spelling"),
+            // That name may be a misspelling, or another function of the assignment.
+            (Some(own), _) => format!("; it has `{own}`, which is a similar name"),
             (None, [_, ..]) if self.files.is_empty() => format!(
                 "; the teacher's {} replaces yours, so put your code in a file of its own",
                 join_list(&self.replaced)

@@ -48,7 +48,10 @@ pub fn is_question(text: &str) -> bool {
 
 fn is_prompt(text: &str) -> bool {
     let is_sentence = text.split_whitespace().nth(1).is_some() && !text.contains(['=', ':']);
+    // A line with only numbers is a value that the program printed, even beside a prompt.
+    let is_value = |line: &str| line.contains(char::is_numeric) && !has_letters(line);
     has_letters(text)
+        && !text.lines().any(is_value)
         && (text.trim_end().ends_with([':', '?', '>'])
             || is_sentence && (text.ends_with('\n') || is_question(text)))
 }

@@ -69,7 +69,13 @@ pub fn of_output(answer: &[u8], output: &[u8], rules: &CompareRules) -> Option<F
     let describe = |diffs: Vec<_>| sentence::of_differences(&diffs, &output);
     let characters = pair(TokenGranularity::Characters);
     if let Some(diffs) = characters.by_white_space() {
-        return describe(diffs);
+        // In a picture made of symbols, gaps that have moved make a different picture.
+        let has_moved_gaps = diffs.iter().any(|diff| diff.expected.is_empty())
+            && diffs
+                .iter()
+                .any(|diff| diff.actual.is_empty() && diff.at < output.len());
+        let is_other_picture = has_moved_gaps && !answer.contains(char::is_alphanumeric);
+        return describe(diffs).filter(|_| !is_other_picture);
     }
     let tokens = pair(TokenGranularity::for_answer(&answer));
     (tokens.by_position().and_then(describe))

@@ -274,6 +274,11 @@ fn a_sentence_about_the_output_claims_no_more_than_is_true() {
         ),
         ("3", "\n", "The output has only white space"),
         ("2.50", "2", "a conversion or a print format can lose it"),
+        (
+            "6",
+            "Give a number\n1\n6",
+            "the extra output `Give a number",
+        ),
         ("3", "Largest: 3", "the prompt or label `Largest: `"),
     ] {
         let case = TestDir::with_case(output, answer)
@@ -284,4 +289,9 @@ fn a_sentence_about_the_output_claims_no_more_than_is_true() {
             "{case:#}"
         );
     }
+    let other_picture = TestDir::with_case("* *\n**\n", "***\n*\n").judge_command("cat", "");
+    assert!(
+        other_picture.first_case().get("cause").is_none(),
+        "{other_picture}"
+    );
 }

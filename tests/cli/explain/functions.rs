@@ -163,6 +163,10 @@ fn a_traceback_is_read_after_a_prompt_and_names_whose_code_raised() {
             "def largest(v, n):\n    print('checking', end=' ')\n    return v[9]\n",
             "Line 3 of a.py, `return v[9]`, raises `IndexError",
         ),
+        (
+            "def larger(v, n): pass\n",
+            "does not define; it has `larger`, which is a similar name.",
+        ),
         ("largest = 5\n", "The test code raises `TypeError"),
     ] {
         dir.write("a.py", source);
