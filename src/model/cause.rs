@@ -139,7 +139,7 @@ impl CauseKind {
             Self::Shifted => "a shifted grid",
             Self::Order => "the order",
             Self::StopsEarly => "output that stops early",
-            Self::Prompt => "prompts or labels",
+            Self::Prompt => "prompts or other text",
             Self::ExtraOutput => "extra output",
             Self::MissingOutput => "missing output",
             Self::Wording => "wording",

@@ -47,7 +47,8 @@ pub fn is_question(text: &str) -> bool {
 }
 
 fn is_prompt(text: &str) -> bool {
-    let is_sentence = text.split_whitespace().nth(1).is_some() && !text.contains(['=', ':']);
+    let has_words = |line: &str| line.split_whitespace().nth(1).is_some();
+    let is_sentence = text.lines().any(has_words) && !text.contains(['=', ':']);
     // A line with only numbers is a value that the program printed, even beside a prompt.
     let is_value = |line: &str| line.contains(char::is_numeric) && !has_letters(line);
     has_letters(text)

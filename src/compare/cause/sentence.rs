@@ -123,11 +123,9 @@ fn phrase(diffs: &[&OutputDifference], output: &str) -> String {
         CauseKind::Prompt => {
             let prompts = quotes(diffs.iter().map(|diff| diff.actual));
             let plural = if prompts.len() > 1 { "s" } else { "" };
-            let or_label = match diffs.iter().all(|diff| is_question(diff.actual)) {
-                true => String::new(),
-                false => format!(" or label{plural}"),
-            };
-            return format!("the prompt{plural}{or_label} {}", join_list(prompts));
+            let is_certain = diffs.iter().all(|diff| is_question(diff.actual));
+            let or_other = if is_certain { "" } else { " or other text" };
+            return format!("the prompt{plural}{or_other} {}", join_list(prompts));
         }
         CauseKind::ExtraOutput => {
             let extra = join_list(quotes(diffs.iter().map(|diff| diff.actual)));
@@ -145,8 +143,17 @@ fn phrase(diffs: &[&OutputDifference], output: &str) -> String {
         }
         _ => number::phrase(kind, expected, actual),
     };
+    let is_like_first =
+        |diff: &&OutputDifference| (diff.expected, diff.actual) == (expected, actual);
+    let is_gap = matches!(kind, CauseKind::WhiteSpace | CauseKind::Separator);
     match diffs.len() {
         1 => phrase,
+        count if is_gap && !diffs.iter().all(is_like_first) => {
+            format!(
+                "{phrase} (the first of {count} differences in {})",
+                kind.title()
+            )
+        }
         count => format!("{phrase} (the first of {count} such places)"),
     }
 }

@@ -158,7 +158,7 @@ fn text_around_the_answer_is_quoted() {
         &[(
             "5\n",
             "n: 5",
-            "prompt: the prompt or label `n: `, and for the missing newline at the end.",
+            "prompt: the prompt or other text `n: `, and for the missing newline at the end.",
         )],
     );
 }
@@ -357,6 +357,6 @@ proptest! {
     #[test]
     fn a_prompt_is_found_before_any_answer(answer in "[0-9]{1,3}([ \n][0-9a-z]{1,3}){0,5}\n") {
         let output = format!("Give 2 Values: {answer}");
-        prop_assert_eq!(cause_text(&answer, output.as_bytes(), &under(CompareMode::Lines)), "prompt: the prompt or label `Give 2 Values: `.");
+        prop_assert_eq!(cause_text(&answer, output.as_bytes(), &under(CompareMode::Lines)), "prompt: the prompt or other text `Give 2 Values: `.");
     }
 }

@@ -279,7 +279,13 @@ fn a_sentence_about_the_output_claims_no_more_than_is_true() {
             "Give a number\n1\n6",
             "the extra output `Give a number",
         ),
-        ("3", "Largest: 3", "the prompt or label `Largest: `"),
+        ("yes", "no\nno\nyes", r"the extra output `no\nno`"),
+        (
+            "a\n b",
+            "\na\nb",
+            "the first of 2 differences in white space",
+        ),
+        ("3", "Largest: 3", "the prompt or other text `Largest: `"),
     ] {
         let case = TestDir::with_case(output, answer)
             .judge_command("cat", "")

@@ -67,7 +67,7 @@ fn programs_that_fail_alike_are_grouped_with_the_largest_group_first() {
         "sum - small bob submissions/wrong_answer/no-sign.py"
     );
     assert_eq!(fields(2), "sum - small fay -");
-    assert!(field(0, "summary").contains("the prompt or label `Sum: `"));
+    assert!(field(0, "summary").contains("the prompt or other text `Sum: `"));
     assert!(field(1, "summary").contains("no-sign.py"));
     assert!(field(3, "summary").contains("SyntaxError"));
 }
@@ -80,7 +80,7 @@ fn the_teacher_sees_the_groups_and_students_do_not() {
         "grade sum --submissions class --report class.html --report class.md --feedback pages",
     )
     .assert_contains(
-        "The class by mistake\n  3 students on sum: cat; dan; gus\n    Fails only through prompts or labels.",
+        "The class by mistake\n  3 students on sum: cat; dan; gus\n    Fails only through prompts or other text.",
     )
     .assert_contains("Smallest case: small. Example: bob");
     for page in ["class.html", "class.md"] {
