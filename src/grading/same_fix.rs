@@ -22,6 +22,7 @@ pub fn group_by_fix(results: &[&SubmissionResult]) -> Vec<MistakeGroup> {
                 cause: None,
                 case: case.map(|case| case.name.clone()),
                 like: None,
+                is_starter_code: false,
                 fix: Some(fix.clone()),
             });
         }

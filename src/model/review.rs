@@ -9,9 +9,20 @@ pub struct ClassFindings {
     /// Set with `--baseline`.
     pub changes: Option<Vec<ScoreChange>>,
     pub copies: Vec<DuplicateGroup>,
-    /// The largest group comes first.
+    /// The largest group comes first. Groups that are no mistake, because they have only the starter
+    /// code, come last.
     pub mistakes: Vec<MistakeGroup>,
     pub upload: Option<LmsGradeRows>,
+}
+
+impl ClassFindings {
+    /// Returns the groups of real mistakes, and then the groups that have only the starter code.
+    pub fn mistakes_and_starters(&self) -> (&[MistakeGroup], &[MistakeGroup]) {
+        let count = self
+            .mistakes
+            .partition_point(|group| !group.is_starter_code);
+        self.mistakes.split_at(count)
+    }
 }
 
 /// Something that the teacher must look at before the marks are final. Reports list these items
@@ -91,6 +102,8 @@ pub struct MistakeGroup {
     pub like: Option<String>,
     /// The fix of the `example` student's program, if the programs need the same fix.
     pub fix: Option<LineChange>,
+    /// Whether these students have handed in no code of their own.
+    pub is_starter_code: bool,
 }
 
 /// The grade sheet from Canvas or Moodle, with the marks filled in for upload. The first row is the

@@ -309,6 +309,7 @@ json_object! { mistake: MistakeGroup =>
     optional "cause": mistake.cause,
     optional "case": mistake.case.as_ref(),
     optional "like": mistake.like.as_ref(),
+    optional "starter_code": mistake.is_starter_code.then_some(true),
     optional "fix": mistake.fix.as_ref().map(ReportJson),
 }
 

@@ -40,13 +40,21 @@ pub fn has_letters(text: &str) -> bool {
     text.contains(char::is_alphabetic)
 }
 
-fn is_prompt(text: &str) -> bool {
-    let is_sentence = text.split_whitespace().nth(1).is_some() && !text.contains(['=', ':']);
+/// Returns whether a text clearly asks for input. `Sum: ` may as well be the label of a result.
+pub fn is_question(text: &str) -> bool {
     let lower = text.to_lowercase();
+    text.contains('?') || PROMPT_WORDS.iter().any(|word| lower.contains(word))
+}
+
+fn is_prompt(text: &str) -> bool {
+    let has_words = |line: &str| line.split_whitespace().nth(1).is_some();
+    let is_sentence = text.lines().any(has_words) && !text.contains(['=', ':']);
+    // A line with only numbers is a value that the program printed, even beside a prompt.
+    let is_value = |line: &str| line.contains(char::is_numeric) && !has_letters(line);
     has_letters(text)
+        && !text.lines().any(is_value)
         && (text.trim_end().ends_with([':', '?', '>'])
-            || is_sentence
-                && (text.ends_with('\n') || PROMPT_WORDS.iter().any(|word| lower.contains(word))))
+            || is_sentence && (text.ends_with('\n') || is_question(text)))
 }
 
 fn without_spaces(text: &str) -> String {
@@ -146,7 +154,12 @@ impl<'a> AnswerAndOutput<'a> {
             (true, true) => return diffs.extend(self.gap(expected, actual, at)),
             (true, false) if is_prompt(extra) && (!is_last || asks_for_input) => Prompt,
             (true, false) => ExtraOutput,
-            (false, true) if is_last => StopsEarly,
+            // `[1]` does not stop early on the way to `[1, 2]`, since it has the closing bracket.
+            (false, true)
+                if is_last && without_spaces(expected).starts_with(&without_spaces(actual)) =>
+            {
+                StopsEarly
+            }
             (false, true) => MissingOutput,
             (false, false) => Wording,
         };
@@ -154,8 +167,21 @@ impl<'a> AnswerAndOutput<'a> {
             Wording => OutputDifference::new(kind, expected, actual, at),
             _ => OutputDifference::new(kind, lacking, extra, at + offset),
         });
-        let lacks_newline = is_last && expected.ends_with('\n') && !actual.contains('\n');
-        if lacks_newline && matches!(kind, Prompt | ExtraOutput) {
+        // The punctuation and line breaks around the extra or missing words may differ as well.
+        let keeps = |long: &str, short: &str| {
+            let mut kept = long.chars();
+            without_spaces(short)
+                .chars()
+                .all(|c| kept.any(|other| other == c))
+        };
+        let is_extra = matches!(kind, Prompt | ExtraOutput);
+        if is_extra && !keeps(actual, expected) {
+            diffs.push(OutputDifference::new(Separator, lacking.trim(), "", end));
+        } else if kind == MissingOutput && !keeps(expected, actual) {
+            diffs.push(OutputDifference::new(Separator, "", extra, at + offset));
+        }
+        let counts_line_breaks = is_last || self.rules.mode != CompareMode::Tokens;
+        if is_extra && counts_line_breaks && expected.ends_with('\n') && !actual.contains('\n') {
             diffs.push(OutputDifference::new(WhiteSpace, "\n", "", end));
         }
     }

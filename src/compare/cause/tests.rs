@@ -149,7 +149,7 @@ fn text_around_the_answer_is_quoted() {
             (
                 "5\n6\n",
                 " \n",
-                "no-output: The output is empty, where `5` should come first.",
+                "no-output: The output has only white space, where `5` should come first.",
             ),
         ],
     );
@@ -158,7 +158,7 @@ fn text_around_the_answer_is_quoted() {
         &[(
             "5\n",
             "n: 5",
-            "prompt: the prompt `n: `, and for the missing newline at the end.",
+            "prompt: the prompt or other text `n: `, and for the missing newline at the end.",
         )],
     );
 }
@@ -206,7 +206,7 @@ fn numbers_letters_and_separators_are_told_apart() {
             (
                 "2.50\n",
                 "2.00\n",
-                "rounding: a lost fraction: `2.00` should be `2.50`, so look for arithmetic on integers.",
+                "rounding: a lost fraction: `2.00` should be `2.50` (integer arithmetic, a conversion or a print format can lose it).",
             ),
             (
                 "4000000000\n",
@@ -357,6 +357,6 @@ proptest! {
     #[test]
     fn a_prompt_is_found_before_any_answer(answer in "[0-9]{1,3}([ \n][0-9a-z]{1,3}){0,5}\n") {
         let output = format!("Give 2 Values: {answer}");
-        prop_assert_eq!(cause_text(&answer, output.as_bytes(), &under(CompareMode::Lines)), "prompt: the prompt `Give 2 Values: `.");
+        prop_assert_eq!(cause_text(&answer, output.as_bytes(), &under(CompareMode::Lines)), "prompt: the prompt or other text `Give 2 Values: `.");
     }
 }

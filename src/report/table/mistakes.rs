@@ -1,5 +1,6 @@
 //! Lists the groups of students who made the same mistake.
 
+use super::fix::write_change;
 use super::layout::{BOLD, DIM, PLAIN, paint, write_wrapped};
 use crate::model::{MistakeGroup, pluralize};
 use std::io::{self, Write};
@@ -33,7 +34,7 @@ pub fn write_mistakes(
         write_wrapped("  ", &heading, PLAIN, out)?;
         write_wrapped("    ", &mistake.summary, PLAIN, out)?;
         if let Some(fix) = &mistake.fix {
-            super::fix::write_change("    ", fix, out)?;
+            write_change("    ", fix, out)?;
         }
         let case = mistake
             .case

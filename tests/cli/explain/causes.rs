@@ -261,3 +261,43 @@ fn students_see_no_cause_for_a_hidden_case() {
         }
     }
 }
+
+#[test]
+fn a_sentence_about_the_output_claims_no_more_than_is_true() {
+    for (answer, output, words) in [
+        ("[1, 2, 3]", "[1]", "right except for the missing `, 2, 3`"),
+        ("1, 2", "1 and 2", "and for the missing `,`"),
+        (
+            "[(1, 9), (2, 8)]",
+            "[(2, 8), (1, 9)]",
+            "`(1, 9)` should come before `(2, 8)`",
+        ),
+        ("3", "\n", "The output has only white space"),
+        ("2.50", "2", "a conversion or a print format can lose it"),
+        (
+            "6",
+            "Give a number\n1\n6",
+            "the extra output `Give a number",
+        ),
+        ("yes", "no\nno\nyes", r"the extra output `no\nno`"),
+        (
+            "a\n b",
+            "\na\nb",
+            "the first of 2 differences in white space",
+        ),
+        ("3", "Largest: 3", "the prompt or other text `Largest: `"),
+    ] {
+        let case = TestDir::with_case(output, answer)
+            .judge_command("cat", "")
+            .first_case();
+        assert!(
+            case["cause_text"].as_str().unwrap().contains(words),
+            "{case:#}"
+        );
+    }
+    let other_picture = TestDir::with_case("* *\n**\n", "***\n*\n").judge_command("cat", "");
+    assert!(
+        other_picture.first_case().get("cause").is_none(),
+        "{other_picture}"
+    );
+}

@@ -3,8 +3,11 @@
 
 mod audit;
 mod causes;
+mod compile_errors;
 mod crash_lines;
 mod fixes;
+mod functions;
+mod input_and_files;
 mod mistakes;
 mod mutants;
 
