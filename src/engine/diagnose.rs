@@ -101,10 +101,12 @@ impl PreparedProgram {
         warned.map(Some).or(found)
     }
 
-    /// Returns whether the sanitizers find an error on `case`, or the result depends on an
-    /// uninitialised variable.
+    /// Returns whether this is a C or C++ program in which the sanitizers find an error on `case`, or
+    /// whose result depends on an uninitialised variable.
     pub fn has_undefined_behaviour(&self, case: &Case) -> bool {
-        self.find_cause(case).flatten().is_some()
+        let has_finding = |program: &Self| sanitizer_finding(&program.run(case).result).is_some();
+        self.language().description().is_c_or_cpp()
+            && (self.sanitized().is_some_and(has_finding) || self.find_uninitialised(case).is_some())
     }
 
     /// Looks for the faulty line on `case`, and stores the cause in `result`. `result` must be this
