@@ -78,6 +78,15 @@ impl Builtin {
         }
     }
 
+    /// Returns a Python program that accepts the same inputs as `validate`, for a judge that lacks
+    /// minejudge. It exits with 42 for a valid input.
+    pub fn standalone_validator(self) -> &'static str {
+        match self {
+            Self::Boj4396 => include_str!("boj4396/validate.py"),
+            Self::Swea1868 => include_str!("swea1868/validate.py"),
+        }
+    }
+
     /// Generates the input for `SEED SIZE [SHAPE…]`, which is the same on every machine. The error
     /// is a usage message.
     pub fn generate(self, args: &[String]) -> Result<String, String> {

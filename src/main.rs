@@ -31,6 +31,8 @@ mod judge;
 
 mod program;
 
+mod statement;
+
 mod problem_writer;
 
 mod import;

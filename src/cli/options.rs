@@ -86,9 +86,9 @@ pub struct ProblemArgs {
     /// The reference solution: boj-4396, swea-1868 or a file
     #[arg(long, value_name = "BUILTIN|FILE")]
     reference: Option<PathBuf>,
-    /// The program that makes inputs
+    /// A program that makes inputs, with any arguments, as in 'gen.py tree'; may be repeated
     #[arg(long, value_name = "BUILTIN|FILE")]
-    generator: Option<PathBuf>,
+    generator: Vec<PathBuf>,
     /// The program that checks inputs
     #[arg(long, value_name = "BUILTIN|FILE")]
     validator: Option<PathBuf>,
@@ -202,7 +202,7 @@ pub fn settings(
     Ok(CommandSettings {
         overrides: ProblemOverrides {
             reference: problem.reference.clone(),
-            generator: problem.generator.clone(),
+            generators: problem.generator.clone(),
             validator: problem.validator.clone(),
             limits: LimitOverrides {
                 time: problem.time_limit,

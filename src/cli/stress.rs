@@ -4,7 +4,7 @@ use super::console::{BAD, Console, GOOD};
 use super::options::{EngineArgs, ProblemArgs, SolutionArgs, settings};
 use super::status::ExitStatus;
 use super::user_config::{UserConfigArgs, take_source};
-use crate::commands::stress::{Counterexample, StressOptions, StressOutcome, stress};
+use crate::commands::stress::{Counterexample, StressOptions, StressOutcome, StressTotals, stress};
 use crate::model::{Bytes, Seconds, pluralize, printable, printable_lines, truncate};
 use crate::report;
 use crate::session::{Error, ProblemSelection, Result, SolutionChoice};
@@ -19,7 +19,8 @@ const MAX_LINES: usize = 60;
 #[command(after_help = "\
 Examples:
   minejudge stress cases/swea-1868 --solution Solution.java
-  minejudge stress fast.cpp --reference slow.py --generator make.py --save found")]
+  minejudge stress fast.cpp --reference slow.py --generator make.py --save found
+  minejudge stress fast.cpp --reference slow.py --generator 'make.py tree' --generator 'make.py path'")]
 pub struct Args {
     /// A problem with a reference, or the source of the solution. Without a generator, its cases
     /// are mutated
@@ -87,12 +88,7 @@ pub fn main(args: &Args, console: &Console) -> Result<ExitStatus> {
         stress(session, &target, &solution, &options)
     })?;
     console.show(|out| match &outcome {
-        StressOutcome::Passed(passed) => writeln!(
-            out,
-            "{GOOD}no failure{GOOD:#} in {} (--seed {})",
-            pluralize(*passed as usize, "run"),
-            options.seed
-        ),
+        StressOutcome::Passed(totals) => write_totals(totals, &options, out),
         StressOutcome::DoesNotCompile(errors) => {
             writeln!(out, "{BAD}CE{BAD:#}\n{}", printable_lines(errors))
         }
@@ -103,6 +99,40 @@ pub fn main(args: &Args, console: &Console) -> Result<ExitStatus> {
     } else {
         ExitStatus::Rejected
     })
+}
+
+fn write_totals(
+    totals: &StressTotals,
+    options: &StressOptions,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let mut tried = pluralize(totals.runs as usize, "run");
+    if totals.cases > 0 {
+        tried += &format!(" and {}", pluralize(totals.cases, "case"));
+    }
+    writeln!(
+        out,
+        "{GOOD}no failure{GOOD:#} in {tried} (--seed {})",
+        options.seed
+    )?;
+    if totals.refused > 0 {
+        let refused = pluralize(totals.refused as usize, "other mutation");
+        writeln!(out, "the validator or the reference refused {refused}")?;
+    }
+    if totals.runs < options.runs {
+        let runs = options.runs;
+        writeln!(
+            out,
+            "too few mutations could be used for {runs} runs; name a generator with --generator"
+        )?;
+    }
+    if let Some(size) = totals.lowered_size {
+        writeln!(
+            out,
+            "the reference exceeds its limits on larger inputs, so the search stayed at sizes up to {size}"
+        )?;
+    }
+    Ok(())
 }
 
 /// Prints the start of a text without indenting it, so that it can be copied.
@@ -133,11 +163,14 @@ fn write_finding(
 ) -> io::Result<()> {
     let verdict = finding.result.verdict;
     let origin = printable(finding.origin.to_string());
-    writeln!(
-        out,
-        "{BAD}{verdict}{BAD:#} on run {} of --seed {} ({origin})",
-        finding.run, options.seed
-    )?;
+    let seed = options.seed;
+    match finding.run {
+        Some(run) => writeln!(
+            out,
+            "{BAD}{verdict}{BAD:#} on run {run} of --seed {seed} ({origin})"
+        ),
+        None => writeln!(out, "{BAD}{verdict}{BAD:#} on {origin} (--seed {seed})"),
+    }?;
     let (before, after) = (
         Bytes(finding.first_length as u64),
         Bytes(finding.input.len() as u64),
@@ -167,8 +200,9 @@ fn write_finding(
     }
     writeln!(out)?;
     report::write_staff_explanation(&result, out)?;
-    finding
-        .saved
-        .iter()
-        .try_for_each(|case| writeln!(out, "\nsaved as {}", printable(case.input().display_path())))
+    match (&finding.saved, &options.save) {
+        (Some(case), _) => writeln!(out, "\nsaved as {}", printable(case.input().display_path())),
+        (None, Some(_)) => writeln!(out, "\nnothing is saved, because this input is {origin}"),
+        (None, None) => Ok(()),
+    }
 }

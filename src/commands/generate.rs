@@ -3,17 +3,47 @@
 use super::bless::new_answer;
 use super::file_changes::{FileChange, FileWriteStatus, ShowChanges, WriteMode, write_all};
 use crate::compare::{self, CompareMode, CompareRules, TextOpener};
-use crate::engine::{InputGenerator, SettledProblem};
+use crate::engine::{Engine, InputGenerator, SettledProblem};
 use crate::files::text::copy_normalized;
 use crate::judge::input_of;
 use crate::model::Fault;
 use crate::problem::{Case, CaseToGenerate, IoSettings, Problem, RequiredTestData};
 use crate::session::{Error, ProblemSelection, ReferenceRunner, Result, Session};
+use std::collections::{BTreeMap, HashMap};
 use std::io::Read;
+
+/// The generators that a problem's `[[generate]]` entries need, built and ready to run.
+pub(super) struct ListedGenerators<'a> {
+    problem: &'a Problem,
+    by_name: HashMap<&'a str, InputGenerator<'a>>,
+}
+
+impl<'a> ListedGenerators<'a> {
+    pub fn build(engine: &'a Engine, problem: &'a Problem) -> Result<Self, Fault> {
+        let tools = &problem.tools;
+        let needed = tools
+            .to_generate
+            .iter()
+            .filter_map(|entry| tools.generator_of(entry));
+        let needed = BTreeMap::from_iter(needed.map(|generator| (&*generator.name, generator)));
+        let built = engine.map(needed.into_iter(), |(name, generator)| {
+            Ok((name, InputGenerator::build(engine, generator, problem)?))
+        });
+        let by_name = built.into_iter().collect::<Result<_, Fault>>()?;
+        Ok(Self { problem, by_name })
+    }
+
+    /// Runs the entry's generator, and returns the input that it prints.
+    pub fn input(&self, entry: &CaseToGenerate) -> Result<Vec<u8>, Fault> {
+        let lacking = || Fault::Problem("there is no generator for it".into());
+        let generator = self.problem.tools.generator_of(entry).ok_or_else(lacking)?;
+        self.by_name[&*generator.name].generate(&generator.args_for_entry(&entry.args))
+    }
+}
 
 /// Compares the input on disk with a newly generated input. Both are compared in the form that a
 /// program would receive, after any normalisation.
-fn input_difference(
+pub(super) fn input_difference(
     case: &Case,
     io: &IoSettings,
     generated: &[u8],
@@ -42,12 +72,16 @@ fn input_difference(
 /// for it.
 fn generate_case(
     reference: &ReferenceRunner,
-    generator: &InputGenerator,
-    CaseToGenerate { case, args }: &CaseToGenerate,
+    generators: &ListedGenerators,
+    entry: &CaseToGenerate,
     mode: WriteMode,
 ) -> Result<Vec<FileChange>, FileWriteStatus> {
-    let (spec, input) = (reference.program.spec(), generator.generate(args)?);
-    if mode == WriteMode::Check && generator.generate(args)? != input {
+    let (spec, case, input) = (
+        reference.program.spec(),
+        &entry.case,
+        generators.input(entry)?,
+    );
+    if mode == WriteMode::Check && generators.input(entry)? != input {
         let reason = "the generator is not deterministic: the same arguments gave two inputs";
         return Err(FileWriteStatus::Refused(reason.into()));
     }
@@ -92,16 +126,20 @@ pub fn generate(
         if entries.is_empty() {
             return Ok(Vec::new());
         }
-        let Some(generator) = &problem.tools.generator else {
+        if let Some(entry) = entries
+            .iter()
+            .find(|e| problem.tools.generator_of(e).is_none())
+        {
             return Err(Error::Usage(format!(
-                "{} has no generator; name one with --generator or in problem.toml",
-                problem.user_path.display()
+                "{} has no generator for {}; name one with --generator or in problem.toml",
+                problem.user_path.display(),
+                entry.case.name
             )));
-        };
-        let generator = InputGenerator::build(engine, generator, problem)?;
+        }
+        let generators = ListedGenerators::build(engine, problem)?;
         let reference = ReferenceRunner::build(session, problem, settled)?;
         let changes = engine.map_with_progress("generating", entries, |entry| {
-            let changes = generate_case(&reference, &generator, entry, mode);
+            let changes = generate_case(&reference, &generators, entry, mode);
             changes.unwrap_or_else(|status| vec![status.of(entry.case.input())])
         });
         Ok(changes.into_iter().flatten().collect())

@@ -17,7 +17,7 @@ const MAX_SAMPLES: usize = 1000;
 /// The maximum number of characters in a name. The name fits in a file name even if each character
 /// takes four bytes.
 const MAX_NAME_CHARACTERS: usize = 60;
-const MAX_SAME_NAME: usize = 1000;
+const MAX_SAME_NAME: u32 = 1000;
 const MANIFEST: &str = "problem.toml";
 const INTERACTIVE_COMMENT: &str = "
 # This problem is interactive. To judge it, write a program that plays the judge:
@@ -46,10 +46,12 @@ pub struct SavedProblem {
 }
 
 /// Reduces a name to letters and digits joined by hyphens. The result is safe in a path, a shell
-/// and a terminal. Returns `fallback` if nothing is left.
+/// and a terminal. The signs of arithmetic are kept, because they may be all that tells two titles
+/// apart. Returns `fallback` if nothing is left.
 fn folder_name(name: &str, fallback: &str) -> String {
     let name: String = name.nfc().filter(|c| !"'’".contains(*c)).collect();
-    let words = name.split(|c: char| !c.is_alphanumeric() && c != '_');
+    let name = name.replace('*', "×");
+    let words = name.split(|c: char| !c.is_alphanumeric() && !"_+×÷".contains(c));
     let words: Vec<&str> = words.filter(|word| !word.is_empty()).collect();
     let name: String = words.join("-").chars().take(MAX_NAME_CHARACTERS).collect();
     match name.trim_end_matches('-') {
@@ -58,15 +60,27 @@ fn folder_name(name: &str, fallback: &str) -> String {
     }
 }
 
-/// Tries the folder names `name`, `name-2` and so on, and returns the first usable folder. A folder
-/// that does not exist is created. An existing folder is reused if it is not a symbolic link and
-/// `fits` accepts it.
-fn pick_folder(outer: &Path, name: &str, fits: impl Fn(&Path) -> bool) -> io::Result<PathBuf> {
-    for number in 1..=MAX_SAME_NAME {
-        let folder = match number {
-            1 => outer.join(name),
-            _ => outer.join(format!("{name}-{number}")),
-        };
+/// Returns the judge's number for a problem, if the last part of its address is one.
+fn number_in(url: &str) -> Option<u32> {
+    url.trim_end_matches('/').rsplit('/').next()?.parse().ok()
+}
+
+/// Tries the folder names `name`, `name-NUMBER` with the judge's `number`, `name-2` and so on, and
+/// returns the first usable folder. A folder that does not exist is created. An existing folder is
+/// reused if it is not a symbolic link and `fits` accepts it.
+fn pick_folder(
+    outer: &Path,
+    name: &str,
+    number: Option<u32>,
+    fits: impl Fn(&Path) -> bool,
+) -> io::Result<PathBuf> {
+    let suffixes = number.into_iter().chain(2..=MAX_SAME_NAME);
+    let others = suffixes.map(|suffix| format!("{name}-{suffix}"));
+    for folder in [name.to_owned()]
+        .into_iter()
+        .chain(others)
+        .map(|name| outer.join(name))
+    {
         match std::fs::create_dir(&folder) {
             Err(error) if error.kind() != io::ErrorKind::AlreadyExists => return Err(error),
             Err(_) if !folder.symlink_metadata()?.is_dir() || !fits(&folder) => {}
@@ -159,10 +173,13 @@ impl ProblemSaver {
         let mut outer = self.folder.clone();
         if let (Some(group), true) = (&problem.group, problem.is_part_of_contest()) {
             let is_no_problem = |folder: &Path| !folder.join(MANIFEST).exists();
-            outer = pick_folder(&outer, &folder_name(group, "contest"), is_no_problem)?;
+            outer = pick_folder(&outer, &folder_name(group, "contest"), None, is_no_problem)?;
         }
         let name = folder_name(&problem.name, "problem");
-        let folder = pick_folder(&outer, &name, |f| is_same_problem(f, &files, &manifest))?;
+        let number = problem.url.as_deref().and_then(number_in);
+        let folder = pick_folder(&outer, &name, number, |f| {
+            is_same_problem(f, &files, &manifest)
+        })?;
         // The template is read each time, because the user may edit it while `listen` runs.
         let template = self.template.as_deref().and_then(|path| {
             let warn = |error| warnings.push(format!("the template {}: {error}", path.display()));
@@ -202,6 +219,8 @@ mod tests {
             ("-rf $(x)\u{1b}[2J\n", "rf-x-2J"),
             ("4396번: 지뢰 찾기", "4396번-지뢰-찾기"),
             ("..", "problem"),
+            ("A+B", "A+B"),
+            ("A*B - 2", "A×B-2"),
         ] {
             assert_eq!(folder_name(name, "problem"), folder);
         }

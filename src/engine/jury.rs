@@ -1,10 +1,11 @@
-//! A problem's generator and input validators, built and ready to run.
+//! A problem's generators and input validators, built and ready to run.
 
 use super::instance::Engine;
 use crate::judge::{input_of, run_generator, run_validator};
 use crate::model::Fault;
-use crate::problem::{Case, JuryProgram, JuryRole, Problem, Validator};
+use crate::problem::{Case, Generator, JuryRole, Problem, Validator};
 use crate::program::{Program, build_jury_program};
+use std::fs::File;
 
 pub struct InputGenerator<'a> {
     engine: &'a Engine,
@@ -14,11 +15,12 @@ pub struct InputGenerator<'a> {
 impl<'a> InputGenerator<'a> {
     pub fn build(
         engine: &'a Engine,
-        generator: &JuryProgram,
+        generator: &Generator,
         problem: &Problem,
     ) -> Result<Self, Fault> {
         let role = JuryRole::Generator;
-        let program = build_jury_program(engine.builder(), role, generator, &problem.spec)?;
+        let program =
+            build_jury_program(engine.builder(), role, &generator.program, &problem.spec)?;
         Ok(Self { engine, program })
     }
 
@@ -52,11 +54,19 @@ impl<'a> InputValidators<'a> {
 
     /// Returns the reason of the first validator that rejects the case's input, if any does.
     pub fn rejection(&self, case: &Case) -> Result<Option<String>, Fault> {
-        let input = input_of(case, &self.problem.spec.io)?;
-        let run = |validator| run_validator(self.engine.runner(), validator, &input, case);
-        self.built
-            .iter()
-            .find_map(|v| run(v).transpose())
-            .transpose()
+        self.rejection_of(&input_of(case, &self.problem.spec.io)?, case)
+    }
+
+    /// Like `rejection`, but validates `input` in place of the case's own.
+    pub fn rejection_of(&self, input: &File, case: &Case) -> Result<Option<String>, Fault> {
+        let (runner, files) = (self.engine.runner(), &case.invocation.files);
+        for validator in &self.built {
+            for arguments in case.validator_runs(&validator.0.name) {
+                if let Some(reason) = run_validator(runner, validator, input, &arguments, files)? {
+                    return Ok(Some(reason));
+                }
+            }
+        }
+        Ok(None)
     }
 }

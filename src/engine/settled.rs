@@ -24,6 +24,14 @@ impl SettledProblem {
         }
     }
 
+    /// Returns the same problem with other settings or limits. Its files stay hidden.
+    pub fn variant(&self, change: impl FnOnce(&mut ProblemSpec, &mut SettledLimits)) -> Self {
+        let mut spec = ProblemSpec::clone(&self.spec);
+        let mut limits = SettledLimits::clone(&self.limits);
+        change(&mut spec, &mut limits);
+        Self::new(Arc::new(spec), limits)
+    }
+
     pub fn spec(&self) -> &ProblemSpec {
         &self.spec
     }

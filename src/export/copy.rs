@@ -61,7 +61,7 @@ fn parts(problem: &Problem) -> Vec<&Path> {
     let programs = tools
         .reference
         .iter()
-        .chain(&tools.generator)
+        .chain(tools.all_generators().map(|generator| &generator.program))
         .chain(validators);
     let programs = programs
         .filter_map(JuryProgram::program)
@@ -197,7 +197,7 @@ pub fn copy(
     }
     let moved = |folder: &Path| {
         let mut overrides = session.settings.overrides.clone();
-        (overrides.generator, overrides.validator) = (None, None);
+        (overrides.generators, overrides.validator) = (Vec::new(), None);
         let paths = [
             &mut overrides.reference,
             &mut overrides.checker,

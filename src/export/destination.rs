@@ -6,6 +6,7 @@ use crate::files::atomic::{self, IfExists};
 use crate::files::real_path;
 use crate::problem::Problem;
 use crate::session::{Error, Result};
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{self, Seek};
 use std::path::Path;
@@ -18,7 +19,7 @@ pub struct ExportDestination<'a> {
 }
 
 impl ExportDestination<'_> {
-    fn is_zip(&self) -> bool {
+    pub(super) fn is_zip(&self) -> bool {
         let extension = self.path.extension().unwrap_or_default();
         extension.eq_ignore_ascii_case("zip") && !self.path.is_dir()
     }
@@ -63,6 +64,11 @@ impl ExportDestination<'_> {
         // Some zip readers need each entry's size before its data, so the writer must be able to
         // seek.
         let mut zip = ZipWriter::new(tempfile::tempfile()?);
+        let names = export.files.keys().filter(|_| export.lists_folders);
+        let folders = names.flat_map(|name| name.match_indices('/').map(|(end, _)| &name[..end]));
+        for folder in BTreeSet::from_iter(folders) {
+            zip.add_directory(folder, SimpleFileOptions::default())?;
+        }
         for (name, &is_executable) in &export.files {
             let mut file = File::open(export.folder().join(name))?;
             let options = SimpleFileOptions::default()

@@ -1,5 +1,6 @@
 //! An export in a temporary folder, where it is assembled and checked before it is written out.
 
+use crate::files::text::copy_normalized;
 use crate::files::{Blob, Digest};
 use crate::import::{self, ProblemOverrides, ProblemQuery};
 use crate::problem::{Problem, RequiredTestData};
@@ -18,6 +19,9 @@ pub struct ExportContents {
     /// One line for each problem.
     pub summary: Vec<String>,
     pub warnings: Vec<String>,
+    /// Whether a zip also gets an entry for each folder. DOMjudge finds a submission of several files
+    /// by that entry.
+    pub lists_folders: bool,
 }
 
 /// Creates a new file, and any missing parent folders.
@@ -38,6 +42,7 @@ impl ExportContents {
             files: BTreeMap::new(),
             summary: Vec::new(),
             warnings: Vec::new(),
+            lists_folders: false,
         })
     }
 
@@ -63,7 +68,24 @@ impl ExportContents {
         self.add_as(name.as_ref(), &Blob::inline(text, name.as_ref()), true)
     }
 
-    fn add_as(&mut self, name: &Path, blob: &Blob, is_executable: bool) -> Result<()> {
+    /// Adds a file as a program reads it: decoded, with LF line ends and a last newline.
+    pub(super) fn add_normalized(&mut self, name: &Path, blob: &Blob) -> Result<()> {
+        self.add_with(name, blob, false, copy_normalized)
+    }
+
+    pub(super) fn add_as(&mut self, name: &Path, blob: &Blob, is_executable: bool) -> Result<()> {
+        self.add_with(name, blob, is_executable, |mut from, to| {
+            io::copy(&mut from, to).map(drop)
+        })
+    }
+
+    fn add_with(
+        &mut self,
+        name: &Path,
+        blob: &Blob,
+        is_executable: bool,
+        copy: impl FnOnce(File, &mut File) -> io::Result<()>,
+    ) -> Result<()> {
         let refuse = |why: &dyn std::fmt::Display| {
             Error::Usage(format!(
                 "cannot export {} as {}: {why}",
@@ -74,11 +96,17 @@ impl ExportContents {
         let text = name
             .to_str()
             .ok_or_else(|| refuse(&"the name is not UTF-8; rename it"))?;
-        let mut file = blob.open().map_err(|error| refuse(&error))?;
-        let copy = create(&self.folder().join(name), is_executable);
-        io::copy(&mut file, &mut copy.map_err(|error| refuse(&error))?)?;
+        let file = blob.open().map_err(|error| refuse(&error))?;
+        let created = create(&self.folder().join(name), is_executable);
+        copy(file, &mut created.map_err(|error| refuse(&error))?)?;
         self.files.insert(text.to_owned(), is_executable);
         Ok(())
+    }
+
+    /// Takes a file, or all files of a folder, out of what is written.
+    pub(super) fn leave_out(&mut self, path: &Path) {
+        self.files
+            .retain(|name, _| !Path::new(name).starts_with(path));
     }
 
     /// Loads the problems from the export, in the same way as the person who receives it will.

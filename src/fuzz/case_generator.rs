@@ -3,10 +3,11 @@
 
 use super::source::{FuzzInputSource, GeneratedInput};
 use crate::engine::{PreparedProgram, SettledProblem};
-use crate::model::{Bytes, Fault, Seconds, Verdict};
+use crate::model::{Bytes, CaseResult, Fault, Seconds, Verdict};
 use crate::problem::{Case, Problem};
 use crate::session::new_case::write_case;
 use crate::session::{ReferenceRunner, Result, Session};
+use std::sync::Once;
 use std::time::Duration;
 use tempfile::TempPath;
 
@@ -42,6 +43,8 @@ pub struct CaseGenerator<'a> {
     /// The reference solution built with sanitizers. Without a validator, a failure of the
     /// reference solution is the only sign that an input is invalid.
     sanitized_reference: Option<PreparedProgram>,
+    /// The user is told only once that the sizes are lowered.
+    size_warning: Once,
 }
 
 /// Returns the time limit and the output limit for running the reference solution on mutations of
@@ -99,11 +102,49 @@ impl<'a> CaseGenerator<'a> {
             has_validator,
             reference,
             sanitized_reference,
+            size_warning: Once::new(),
         })
     }
 
     /// Validates `input` and runs the reference on it. An unusable input gives a [`Fault::Problem`].
-    pub fn generate(&self, input: GeneratedInput<'a>) -> Result<GeneratedCase<'a>, Fault> {
+    /// If a generator's input is too large for the reference, a smaller one takes its place.
+    pub fn generate(&self, mut input: GeneratedInput<'a>) -> Result<GeneratedCase<'a>, Fault> {
+        loop {
+            let planned = self.source.generators().zip(input.generator_run);
+            if let Some((generators, run)) = planned
+                && let smaller = generators.within_solvable_size(run)
+                && smaller.size < run.size
+            {
+                input = self.source.generate(smaller).unwrap_or(Ok(input))?;
+            }
+            let (unsolved, result) = match self.answer(input)? {
+                Ok(case) => return Ok(case),
+                Err(failure) => failure,
+            };
+            let is_too_large = matches!(result.verdict, Verdict::TimeLimit | Verdict::MemoryLimit);
+            match self.source.generators().zip(unsolved.generator_run) {
+                Some((generators, run)) if is_too_large && generators.lower_solvable_size(run) => {
+                    self.size_warning.call_once(|| {
+                        self.reference.session.engine.warn(&format!(
+                            "{}: the reference gets {} at size {} ({}), so only smaller sizes are used",
+                            self.reference.program.spec().name,
+                            result.verdict,
+                            run.size,
+                            generators.describe(run)
+                        ));
+                    });
+                }
+                _ => return Err(result.to_fault("the reference")),
+            }
+            input = unsolved;
+        }
+    }
+
+    /// Validates `input` and runs the reference on it. The inner `Err` holds the reference's failure.
+    fn answer(
+        &self,
+        input: GeneratedInput<'a>,
+    ) -> Result<Result<GeneratedCase<'a>, (GeneratedInput<'a>, CaseResult)>, Fault> {
         let validated = self
             .reference
             .validated_case(input.template, &input.bytes)?;
@@ -117,16 +158,18 @@ impl<'a> CaseGenerator<'a> {
         let mut answer = Vec::new();
         if self.reference.program.spec().interactor.is_none() {
             let run = self.reference.program.record(&case);
-            let failed = || run.result.to_fault("the reference");
-            answer = run.output.ok_or_else(failed)?.to_bytes()?;
+            let Some(output) = run.output else {
+                return Ok(Err((input, run.result)));
+            };
+            answer = output.to_bytes()?;
         }
         let answer_file = self.reference.temp_file(&answer[..])?;
-        Ok(GeneratedCase {
+        Ok(Ok(GeneratedCase {
             input,
             answer,
             case: case.with_answer(&*answer_file),
             _files: [input_file, answer_file],
-        })
+        }))
     }
 
     /// Runs the reference solution on the case a second time, and checks that the problem's checker

@@ -1,10 +1,11 @@
 //! Makes new cases for `stress` and `audit`, and shrinks the cases that a program fails. New cases
-//! come from the problem's generator. If the problem has no generator, its existing cases are
+//! come from the problem's generators. If the problem has no generator, its existing cases are
 //! mutated.
 
 mod arguments;
 mod case_generator;
 mod edits;
+mod generators;
 mod mutate;
 mod parts;
 mod shape;
@@ -16,4 +17,5 @@ mod tests;
 
 pub use case_generator::{CaseGenerator, GeneratedCase};
 pub use edits::DistanceFromCases;
-pub use source::{InputOrigin, seed_of};
+pub use generators::{GeneratorRun, seed_of};
+pub use source::{GeneratedInput, InputOrigin};

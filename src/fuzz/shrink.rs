@@ -24,7 +24,13 @@ impl<'a> CaseGenerator<'a> {
         let passed = Mutex::new(HashSet::new());
         let try_input = |bytes: Vec<u8>| {
             let (digest, template) = (Digest::of_bytes(&bytes), start.template);
-            let case = self.generate(GeneratedInput { bytes, template }).ok();
+            let case = self
+                .generate(GeneratedInput {
+                    bytes,
+                    template,
+                    generator_run: None,
+                })
+                .ok();
             let failure = case.and_then(|case| fails(&case).map(|failure| (case, failure)));
             lock(&passed).extend(failure.is_none().then_some(digest));
             failure

@@ -2,12 +2,13 @@
 
 use super::arguments::{self, ArgumentMutator};
 use super::edits::DistanceFromCases;
+use super::generators::{GeneratorRotation, GeneratorRun, seed_of};
 use super::mutate::{InputMutator, Mutator};
 use super::smaller;
-use crate::engine::{Engine, InputGenerator};
+use crate::engine::Engine;
 use crate::judge::input_of;
 use crate::model::{Bytes, Fault};
-use crate::problem::{Case, Problem};
+use crate::problem::{Case, JuryProgram, Problem};
 use crate::reference::Builtin;
 use crate::session::{Error, Result};
 use std::fmt;
@@ -17,48 +18,36 @@ use std::fmt;
 const MAX_ORIGINALS: usize = 32;
 const MAX_ORIGINAL_SIZE: Bytes = Bytes::kib(64);
 
-/// Derives the seed for one run. It is below 2³¹, so that a generator in any language can parse it.
-pub fn seed_of(base: u64, index: u64) -> u64 {
-    let digest = blake3::hash(&[base.to_le_bytes(), index.to_le_bytes()].concat());
-    digest.as_bytes()[..4]
-        .iter()
-        .fold(0, |seed, &byte| seed << 8 | u64::from(byte))
-        >> 1
-}
-
-/// Returns the generator's size argument for one run. Sizes grow with the cube of `run`, so that
-/// most runs are small and quick. The last run gets `max_size`.
-fn size_of(run: u64, runs: u64, max_size: u64) -> u64 {
-    let share = u128::from(run).pow(3) * u128::from(max_size) / u128::from(runs).pow(3);
-    (share as u64 + run.min(4)).min(max_size).max(1)
-}
-
 #[derive(Clone)]
 pub enum InputOrigin {
-    Generator { seed: u64, size: u64 },
+    /// A generator's output. The text names the generator and its arguments.
+    Generator(GeneratorRun, String),
+    Mutation(String),
+    /// One of the problem's cases, unchanged.
     Case(String),
 }
 
 impl fmt::Display for InputOrigin {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Generator { seed, size } => write!(f, "generator arguments {seed} {size}"),
-            Self::Case(name) => write!(f, "a mutation of {name}"),
+            Self::Generator(_, description) => f.write_str(description),
+            Self::Mutation(name) => write!(f, "a mutation of {name}"),
+            Self::Case(name) => write!(f, "the case {name}"),
         }
     }
 }
 
+#[derive(Clone)]
 pub struct GeneratedInput<'a> {
     pub bytes: Vec<u8>,
     /// The case whose settings say how this input is run and how the output is compared.
     pub template: &'a Case,
+    /// The call that printed these bytes. It is `None` for a mutated or shrunk input.
+    pub generator_run: Option<GeneratorRun>,
 }
 
 enum GeneratorOrMutator<'a> {
-    Generator {
-        generator: Box<InputGenerator<'a>>,
-        max_size: u64,
-    },
+    Generator(GeneratorRotation<'a>),
     Mutator {
         mutator: Box<dyn Mutator>,
         originals: Vec<&'a Case>,
@@ -108,14 +97,9 @@ fn mutator_of(problem: &Problem) -> Result<GeneratorOrMutator<'_>> {
 
 impl<'a> FuzzInputSource<'a> {
     pub fn new(engine: &'a Engine, problem: &'a Problem, max_size: Option<u64>) -> Result<Self> {
-        let method = match &problem.tools.generator {
+        let method = match GeneratorRotation::build(engine, problem, max_size)? {
             None => mutator_of(problem)?,
-            Some(tool) => GeneratorOrMutator::Generator {
-                generator: Box::new(InputGenerator::build(engine, tool, problem)?),
-                // A built-in generator stays within its problem's limits, even if it is asked for a
-                // larger size.
-                max_size: max_size.unwrap_or(tool.builtin().map_or(100, |_| 300)),
-            },
+            Some(generators) => GeneratorOrMutator::Generator(generators),
         };
         Ok(Self { problem, method })
     }
@@ -123,7 +107,7 @@ impl<'a> FuzzInputSource<'a> {
     /// Returns the cases that are mutated. There are none if the problem has a generator.
     pub fn originals(&self) -> &[&'a Case] {
         match &self.method {
-            GeneratorOrMutator::Generator { .. } => &[],
+            GeneratorOrMutator::Generator(_) => &[],
             GeneratorOrMutator::Mutator { originals, .. } => originals,
         }
     }
@@ -139,33 +123,52 @@ impl<'a> FuzzInputSource<'a> {
         run: u64,
         runs: u64,
     ) -> Option<(InputOrigin, Result<GeneratedInput<'a>, Fault>)> {
-        let seed = seed_of(base, run);
         Some(match &self.method {
-            GeneratorOrMutator::Generator { max_size, .. } => {
-                let size = size_of(run, runs, *max_size);
-                (
-                    InputOrigin::Generator { seed, size },
-                    self.generate(seed, size)?,
-                )
+            GeneratorOrMutator::Generator(generators) => {
+                let run = generators.within_solvable_size(generators.plan(base, run, runs));
+                (self.origin_of(run)?, self.generate(run)?)
             }
             GeneratorOrMutator::Mutator { mutator, originals } => {
-                let (original, text) = mutator.mutate(seed)?;
-                let (template, bytes) = (originals[original], text.into_bytes());
+                let (original, text) = mutator.mutate(seed_of(base, run))?;
+                let input = GeneratedInput {
+                    bytes: text.into_bytes(),
+                    template: originals[original],
+                    generator_run: None,
+                };
                 (
-                    InputOrigin::Case(template.name.clone()),
-                    Ok(GeneratedInput { bytes, template }),
+                    InputOrigin::Mutation(input.template.name.clone()),
+                    Ok(input),
                 )
             }
         })
     }
 
-    pub fn generate(&self, seed: u64, size: u64) -> Option<Result<GeneratedInput<'a>, Fault>> {
-        let GeneratorOrMutator::Generator { generator, .. } = &self.method else {
-            return None;
-        };
-        let template = &self.problem.tools.case_template;
-        let bytes = generator.generate(&[seed, size].map(|number| number.to_string()));
-        Some(bytes.map(|bytes| GeneratedInput { bytes, template }))
+    pub fn generators(&self) -> Option<&GeneratorRotation<'a>> {
+        match &self.method {
+            GeneratorOrMutator::Generator(generators) => Some(generators),
+            GeneratorOrMutator::Mutator { .. } => None,
+        }
+    }
+
+    pub fn origin_of(&self, run: GeneratorRun) -> Option<InputOrigin> {
+        Some(InputOrigin::Generator(
+            run,
+            self.generators()?.describe(run),
+        ))
+    }
+
+    pub fn generate(&self, run: GeneratorRun) -> Option<Result<GeneratedInput<'a>, Fault>> {
+        let bytes = self.generators()?.generate(run);
+        Some(bytes.map(|bytes| GeneratedInput {
+            bytes,
+            template: &self.problem.tools.case_template,
+            generator_run: Some(run),
+        }))
+    }
+
+    /// Returns whether a smaller input could take the place of this case's own.
+    pub fn can_shrink(&self, case: &Case) -> bool {
+        is_plain(case, &self.problem.tools.case_template)
     }
 
     /// Returns the fault to report when none of the new inputs could be used. `refusal` says why
@@ -184,7 +187,7 @@ impl<'a> FuzzInputSource<'a> {
 
     pub fn reach(&self, input: &[u8]) -> DistanceFromCases {
         match &self.method {
-            GeneratorOrMutator::Generator { .. } => DistanceFromCases::Within,
+            GeneratorOrMutator::Generator(_) => DistanceFromCases::Within,
             GeneratorOrMutator::Mutator { mutator, .. } => {
                 mutator.distance(&String::from_utf8_lossy(input))
             }
@@ -195,9 +198,10 @@ impl<'a> FuzzInputSource<'a> {
     /// own.
     pub fn builtin(&self) -> Option<Builtin> {
         let tools = &self.problem.tools;
-        [&tools.generator, &tools.reference]
-            .into_iter()
-            .find_map(|tool| tool.as_ref()?.builtin())
+        let generators = tools.generators.iter().map(|generator| &generator.program);
+        generators
+            .chain(&tools.reference)
+            .find_map(JuryProgram::builtin)
     }
 
     /// Returns smaller inputs that may be legal. The largest reductions come first.
@@ -214,7 +218,7 @@ impl<'a> FuzzInputSource<'a> {
                     .map(String::into_bytes),
             ),
             // Without a validator, there is no way to tell whether a smaller input is legal.
-            (_, GeneratorOrMutator::Generator { .. }) => Box::new(std::iter::empty()),
+            (_, GeneratorOrMutator::Generator(_)) => Box::new(std::iter::empty()),
         }
     }
 }

@@ -26,7 +26,12 @@ impl ProblemDraft {
             tools: ProblemAuthoring {
                 reference: None,
                 starter: None,
-                generator: None,
+                generators: Vec::new(),
+                has_generator_flag: false,
+                program_tests: Default::default(),
+                latex_statement: None,
+                has_points: false,
+                unread_parts: Vec::new(),
                 validators: Vec::new(),
                 to_generate: Vec::new(),
                 case_template: Case::new("stress".into(), PathBuf::new(), PathBuf::new()),
@@ -68,10 +73,9 @@ impl ProblemDraft {
         self.warn(format!("{path} is ignored: {why}"));
     }
 
-    /// Records a warning that `verify` cannot check something in the package. Only `verify` shows
-    /// the warning.
-    pub(super) fn skip_in_verify(&mut self, warning: String) {
-        self.tools.verify_warnings.push(warning);
+    /// Records that `verify` cannot check something in the package. Only `verify` says so.
+    pub(super) fn skip_in_verify(&mut self, what: String) {
+        self.tools.unread_parts.push(what);
     }
 
     /// Returns whether outputs are compared with the answers, without a checker or an interactor.

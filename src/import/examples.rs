@@ -1,13 +1,9 @@
 //! Reads the example solutions under `submissions/`, where a folder's name gives the verdict.
 
-use super::walk;
+use super::{expected_tag, walk};
 use crate::model::Verdict::{self, *};
-use crate::problem::{ExampleSolution, ExpectedResult, ProblemDraft, ProgramPath};
+use crate::problem::{CRASHED, ExampleSolution, ExpectedResult, ProblemDraft, ProgramPath, WRONG};
 use std::path::Path;
-
-pub const WRONG: &[Verdict] = &[WrongAnswer, PresentationError];
-/// Kattis has no separate verdicts for the memory and output limits.
-pub const CRASHED: &[Verdict] = &[RuntimeError, MemoryLimit, OutputLimit];
 
 pub fn any_failure() -> Vec<Verdict> {
     [WRONG, &[TimeLimit], CRASHED].concat()
@@ -49,6 +45,18 @@ pub fn list(root: &Path) -> Vec<(String, ExampleSolution)> {
     examples
 }
 
+/// Returns the result that DOMjudge's tags in the example's source ask for. They outrank the name of
+/// its folder.
+pub fn tagged_result(
+    problem: &mut ProblemDraft,
+    example: &ExampleSolution,
+) -> Option<ExpectedResult> {
+    expected_tag::read(&example.program.path).unwrap_or_else(|why| {
+        problem.skip_in_verify(format!("the tag in {} is not read: {why}", example.name));
+        None
+    })
+}
+
 pub fn skip(problem: &mut ProblemDraft, name: &str, folder: &str) {
     problem.skip_in_verify(format!("{name} is skipped: `{folder}` names no verdict"));
 }
@@ -56,7 +64,7 @@ pub fn skip(problem: &mut ProblemDraft, name: &str, folder: &str) {
 /// Adds each solution whose folder name is a verdict, and records the other solutions as skipped.
 pub fn read(problem: &mut ProblemDraft) {
     for (folder, mut example) in list(&problem.root) {
-        let Some(expected) = expected_in(&folder) else {
+        let Some(expected) = tagged_result(problem, &example).or(expected_in(&folder)) else {
             skip(problem, &example.name, &folder);
             continue;
         };

@@ -227,7 +227,16 @@ fn select(
             true => problem.user_path.components().collect(),
             false => parts[0].components().collect(),
         };
-        return Err(ProblemError::at(&path, format!("no cases found; {advice}")));
+        let unread = match join_list(ignored_files::foreign_settings(&problem.root)) {
+            names if names.is_empty() || problem.spec.imported => String::new(),
+            names => {
+                format!(". minejudge does not read {names}, so unpack or generate the cases first")
+            }
+        };
+        return Err(ProblemError::at(
+            &path,
+            format!("no cases found; {advice}{unread}"),
+        ));
     }
     let is_wanted =
         |case: &Case| is_named(case) && query.cases.is_none_or(|wanted| wanted.matches_case(case));

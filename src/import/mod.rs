@@ -8,6 +8,7 @@ mod cms;
 mod conflicts;
 mod draft;
 mod examples;
+mod expected_tag;
 mod find;
 mod ignored_files;
 mod kattis;

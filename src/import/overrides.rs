@@ -1,7 +1,7 @@
 //! The flags that override a problem's own settings, whatever its format.
 
 use super::conflicts;
-use super::values::{jury_program, program};
+use super::values::{generator, jury_program, program};
 use crate::compare::{CompareMode, CompareRules, TextOrBytes, Tolerance, UserRegex};
 use crate::model::{Bytes, LimitOverrides};
 use crate::problem::{
@@ -18,7 +18,8 @@ const MAX_SHOWN_IN_TOTAL: Bytes = Bytes::mib(256);
 #[derive(Clone, Debug, Default)]
 pub struct ProblemOverrides {
     pub reference: Option<PathBuf>,
-    pub generator: Option<PathBuf>,
+    /// Each is a program, which its arguments may follow.
+    pub generators: Vec<PathBuf>,
     pub validator: Option<PathBuf>,
     pub limits: LimitOverrides,
     pub mode: Option<CompareMode>,
@@ -46,8 +47,10 @@ impl ProblemOverrides {
         let flag = |name: &'static str| move |error| ProblemError(format!("--{name}: {error}"));
         let jury = |name, path| jury_program(here, path).map_err(flag(name));
         let tools = &mut problem.tools;
-        if let Some(path) = &self.generator {
-            tools.generator = Some(jury("generator", path)?);
+        if !self.generators.is_empty() {
+            let generators = self.generators.iter().map(|line| generator(here, line));
+            tools.generators = (generators.collect::<Result<_, _>>()).map_err(flag("generator"))?;
+            tools.has_generator_flag = true;
         }
         if let Some(path) = &self.validator {
             tools.set_validator(&path.to_string_lossy(), jury("validator", path)?);

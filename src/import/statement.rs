@@ -1,7 +1,7 @@
 //! Finds a problem's statement, in one of the formats that a browser can be given.
 
 use super::walk;
-use crate::problem::StatementFormat;
+use crate::problem::{LatexDialect, LatexStatement, StatementFormat, language_in_name};
 use std::path::{Path, PathBuf};
 
 /// The folders in which the package formats keep a statement. DOMjudge keeps it at the top.
@@ -37,5 +37,31 @@ pub fn with_usual_name(root: &Path) -> Option<PathBuf> {
         .flat_map(|folder| walk::entries(&root.join(folder)));
     best(files.filter(|path| {
         NAMES.contains(&walk::base_name(path).split('.').next().unwrap_or_default())
+    }))
+}
+
+/// Chooses among a package's LaTeX statements. English comes first.
+pub fn best_latex(statements: impl Iterator<Item = LatexStatement>) -> Option<LatexStatement> {
+    let existing = statements.filter(|statement| statement.path.is_file());
+    existing.min_by_key(|statement| {
+        statement
+            .language
+            .as_deref()
+            .is_some_and(|code| code != "en")
+    })
+}
+
+/// Returns a Kattis package's `problem.tex` or `problem.LANGUAGE.tex`.
+pub fn kattis_latex(root: &Path) -> Option<LatexStatement> {
+    let files = FOLDERS[..2]
+        .iter()
+        .flat_map(|folder| walk::entries(&root.join(folder)));
+    let is_statement = |path: &PathBuf| {
+        walk::base_name(path).starts_with("problem.") && walk::has_extension(path, "tex")
+    };
+    best_latex(files.filter(is_statement).map(|path| LatexStatement {
+        language: language_in_name(&path),
+        dialect: LatexDialect::Kattis,
+        path,
     }))
 }

@@ -4,7 +4,7 @@
 use super::walk::{self, has_extension};
 use crate::language::is_header;
 use crate::model::join_list;
-use crate::problem::{JuryProgram, ProgramPath};
+use crate::problem::{Generator, JuryProgram, ProgramPath};
 use crate::reference::Builtin;
 use std::path::{Path, PathBuf};
 
@@ -78,4 +78,23 @@ pub fn jury_program(folder: &Path, name: &Path) -> Result<JuryProgram, String> {
         format!("{missing}, and the built-in problems are {builtins}")
     });
     program.map(JuryProgram::Program)
+}
+
+/// Reads a generator with its arguments, such as `gen.py tree`. The words are split as in a shell,
+/// unless the whole line is the path of a file.
+pub fn generator(folder: &Path, line: &Path) -> Result<Generator, String> {
+    let name = line.to_string_lossy().into_owned();
+    let (program, args) = if !name.is_empty() && folder.join(line).exists() {
+        (line.to_owned(), Vec::new())
+    } else {
+        let words = shlex::split(&name).ok_or("a quote in the generator's line is not closed")?;
+        let (program, args) = words.split_first().ok_or("name the generator's program")?;
+        (program.into(), args.to_vec())
+    };
+    let program = jury_program(folder, &program)?;
+    Ok(Generator {
+        name,
+        program,
+        args,
+    })
 }

@@ -6,7 +6,7 @@ use super::setup::place_files;
 use super::verdict::{describe_exit, exceeded_limit, failure};
 use crate::files::NamedBlob;
 use crate::model::{Fault, Limits, last_lines};
-use crate::problem::{Case, Validator};
+use crate::problem::Validator;
 use crate::program::Program;
 use crate::sandbox::{
     Execution, HelperLease, OutputExcerpt, ProcessExit, SandboxRunner, StderrDestination, no_input,
@@ -126,14 +126,15 @@ pub fn run_validator(
     runner: SandboxRunner,
     (validator, program): &(Validator, Program),
     input: &File,
-    case: &Case,
+    arguments: &[String],
+    files: &[NamedBlob],
 ) -> Result<Option<String>, Fault> {
     let name = &validator.name;
     let call = JuryProgramCall {
         program,
         limits: &Limits::JURY,
-        arguments: &case.args_for_validator(name),
-        files: &case.invocation.files,
+        arguments,
+        files,
     };
     let run = call.run(runner, input)?;
     if let Some(limit) = exceeded_limit(&run.execution, call.limits, program.allowance) {
@@ -151,5 +152,6 @@ pub fn run_validator(
         let message = format!("the validator {name} is broken: {reason}");
         return Err(Fault::Problem(message));
     }
-    Ok(Some(format!("{name}: {reason}")))
+    let command = [std::slice::from_ref(name), arguments].concat().join(" ");
+    Ok(Some(format!("{command}: {reason}")))
 }

@@ -17,6 +17,7 @@ mod text;
 mod trace;
 mod units;
 mod verdict;
+mod verification;
 
 pub use audit::{AuditCase, AuditFinding, AuditReport, AuditedProblem, ProposedCase};
 pub use case_preview::{CasePreview, FilePreview};
@@ -30,7 +31,7 @@ pub use event::{Observer, ProgressEvent, SharedObserver};
 pub use fault::{Fault, FaultSource};
 pub use hint::Hint;
 pub use limits::{LimitOverrides, Limits};
-pub use report::{Report, ReportKind, VerifyFault, VerifySummary, Warning};
+pub use report::{Report, ReportKind, Warning};
 pub use review::{
     AttentionItem, CaseChange, ClassFindings, DuplicateGroup, LmsGradeRows, MistakeGroup,
     ScoreChange,
@@ -45,3 +46,4 @@ pub use text::{
 pub use trace::{innermost_call, line_named, split_line_number};
 pub use units::{Bytes, Seconds};
 pub use verdict::Verdict;
+pub use verification::{ProblemNote, ProblemTiming, SolutionTime, VerifyFault, VerifySummary};

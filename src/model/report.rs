@@ -1,6 +1,8 @@
 //! The report of one command, from which every output format is rendered.
 
-use super::{CasePreview, ClassFindings, SubmissionResult};
+use super::{
+    CasePreview, ClassFindings, ProblemNote, SubmissionResult, VerifyFault, VerifySummary,
+};
 use std::sync::LazyLock;
 
 #[derive(Clone, Debug)]
@@ -32,40 +34,11 @@ pub enum Warning {
     #[error("{0}")]
     Download(String),
     /// A weakness that `verify` found in a problem. It does not make the verification fail.
-    #[error("{problem}: {message}")]
-    Verification { problem: String, message: String },
-}
-
-/// What `verify` concluded.
-#[derive(Clone, Debug, Default)]
-pub struct VerifySummary {
-    pub problems: usize,
-    pub faults: Vec<VerifyFault>,
-    pub was_interrupted: bool,
-    /// A check could not be made.
-    pub has_judge_error: bool,
-}
-
-/// Something that `verify` found wrong with a problem.
-#[derive(Clone, Debug, thiserror::Error)]
-pub enum VerifyFault {
-    /// An input is invalid, or one of the problem's own programs is broken.
-    #[error("{problem}: {message}")]
-    InProblem { problem: String, message: String },
-    /// A solution did not get the result that the problem expects. The mismatch is also recorded in
-    /// that solution's `SubmissionResult`.
-    #[error("{problem}: {solution} {message}")]
-    UnexpectedResult {
-        problem: String,
-        solution: String,
-        message: String,
-    },
-}
-
-impl VerifySummary {
-    pub fn is_verified(&self) -> bool {
-        self.faults.is_empty() && !self.was_interrupted
-    }
+    #[error("{0}")]
+    Verification(ProblemNote),
+    /// A check that `verify` could not make. The summary lists it too.
+    #[error("{0}")]
+    Unchecked(ProblemNote),
 }
 
 impl Report {

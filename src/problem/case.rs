@@ -20,10 +20,10 @@ pub struct Case {
     pub points: Option<f64>,
     pub invocation: CaseInput,
     pub expectation: ExpectedOutput,
-    /// The arguments for the input validators. Only commands that validate inputs use them, so they
-    /// are not sent to workers.
+    /// The input is validated once with each of these sets of arguments, or without arguments if
+    /// there is none. Only commands that validate inputs use them, so they are not sent to workers.
     #[serde(skip)]
-    pub validator_args: Option<Arc<ValidatorArgs>>,
+    pub validator_args: Vec<Arc<ValidatorArgs>>,
     /// How much of stdout and of stderr to keep in the result, if the user asked to see them.
     #[serde(skip)]
     pub capture_limit: Option<Bytes>,
@@ -154,10 +154,22 @@ pub enum CheckerScorePolicy {
 
 /// The arguments of a case's input validators: either one list for all validators, or a separate
 /// list for each validator's name.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum ValidatorArgs {
     ForAll(Vec<String>),
     ByName(BTreeMap<String, Vec<String>>),
+}
+
+impl ValidatorArgs {
+    pub const NONE: Self = Self::ForAll(Vec::new());
+
+    /// Returns the arguments for the validator called `name`.
+    pub fn of(&self, name: &str) -> &[String] {
+        match self {
+            Self::ForAll(args) => args,
+            Self::ByName(all) => all.get(name).map_or(&[], |args| args),
+        }
+    }
 }
 
 impl Case {
@@ -204,7 +216,7 @@ impl Case {
                 matches: None,
                 writes: Vec::new(),
             },
-            validator_args: None,
+            validator_args: Vec::new(),
             capture_limit: None,
         }
     }
@@ -255,14 +267,14 @@ impl Case {
         [self.input(), self.answer()].into_iter().chain(files)
     }
 
-    /// Returns the arguments for the validator called `name`, followed by the arguments that the
-    /// solution gets.
-    pub fn args_for_validator(&self, name: &str) -> Vec<String> {
-        let own: &[String] = match self.validator_args.as_deref() {
-            None => &[],
-            Some(ValidatorArgs::ForAll(args)) => args,
-            Some(ValidatorArgs::ByName(all)) => all.get(name).map_or(&[], |args| args),
-        };
-        [own, &self.invocation.args].concat()
+    /// Returns the arguments for each run of the validator called `name`. The arguments that the
+    /// solution gets follow the validator's own.
+    pub fn validator_runs(&self, name: &str) -> Vec<Vec<String>> {
+        let mut own = Vec::from_iter(self.validator_args.iter().map(|args| args.of(name)));
+        if own.is_empty() {
+            own.push(&[]);
+        }
+        let with_solution_args = |own| [own, &self.invocation.args[..]].concat();
+        own.into_iter().map(with_solution_args).collect()
     }
 }

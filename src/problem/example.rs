@@ -1,7 +1,12 @@
 //! The problem's example solutions, and the results that they are expected to get.
 
 use super::{CasePatterns, ProgramPath};
-use crate::model::Verdict::{self, Accepted};
+use crate::model::Verdict::{self, *};
+
+/// The verdicts that other judges call a wrong answer.
+pub const WRONG: &[Verdict] = &[WrongAnswer, PresentationError];
+/// Kattis has no separate verdicts for the memory and output limits.
+pub const CRASHED: &[Verdict] = &[RuntimeError, MemoryLimit, OutputLimit];
 
 #[derive(Clone, Debug)]
 pub struct ExampleSolution {
@@ -44,6 +49,12 @@ impl ExpectedResult {
             verdict: verdict.to_vec(),
             ..Self::default()
         }
+    }
+
+    /// Returns whether the solution must exceed the time limit on some case.
+    pub fn is_too_slow(&self) -> bool {
+        let needs_timeout = |r: &CaseResultRequirement| r.required == Some(vec![TimeLimit]);
+        self.verdict == [TimeLimit] || self.requirements.iter().any(needs_timeout)
     }
 
     pub fn is_accepted(&self) -> bool {

@@ -58,6 +58,46 @@ impl JuryProgram {
     }
 }
 
+/// A program that prints inputs, with the arguments that it always gets.
+#[derive(Clone, Debug)]
+pub struct Generator {
+    /// The program and its arguments, as the user wrote them.
+    pub name: String,
+    pub program: JuryProgram,
+    pub args: Vec<String>,
+}
+
+impl Generator {
+    const SEED: &str = "{seed}";
+    const SIZE: &str = "{size}";
+
+    fn has_placeholders(&self) -> bool {
+        let has_one = |word: &String| word.contains(Self::SEED) || word.contains(Self::SIZE);
+        self.args.iter().any(has_one)
+    }
+
+    /// Returns the arguments for a random input. The seed and the size replace `{seed}` and
+    /// `{size}`. If there is neither, they follow the generator's own arguments.
+    pub fn args_for_random_input(&self, seed: u64, size: u64) -> Vec<String> {
+        let (seed, size) = (seed.to_string(), size.to_string());
+        let fill = |word: &String| word.replace(Self::SEED, &seed).replace(Self::SIZE, &size);
+        let mut args = Vec::from_iter(self.args.iter().map(fill));
+        if !self.has_placeholders() {
+            args.extend([seed, size]);
+        }
+        args
+    }
+
+    /// Returns the arguments for a `[[generate]]` entry with the arguments `of_entry`. Arguments
+    /// with `{seed}` or `{size}` describe a random input, so the entry's replace them.
+    pub fn args_for_entry(&self, of_entry: &[String]) -> Vec<String> {
+        match self.has_placeholders() {
+            true => of_entry.to_vec(),
+            false => [&self.args, of_entry].concat(),
+        }
+    }
+}
+
 /// A program that checks whether an input is valid.
 #[derive(Clone, Debug)]
 pub struct Validator {

@@ -7,6 +7,12 @@ use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+/// The time limit should be at least this multiple of the time of an accepted solution, which may
+/// otherwise fail on a slower machine. The Kattis format has the same default.
+pub const MIN_ACCEPTED_MARGIN: f64 = 2.0;
+/// A solution that is meant to be too slow should need at least this multiple of the time limit.
+pub const MIN_TOO_SLOW_MARGIN: f64 = 1.5;
+
 /// The sources of a problem's limits, from the highest precedence to the lowest.
 #[derive(Clone, Debug, Default)]
 pub struct LimitLayers {

@@ -5,13 +5,15 @@ use super::case::Case;
 use super::case_paths::CasePathPattern;
 use super::example::ExampleSolution;
 use super::group::round_score;
-use super::jury::{JuryProgram, Validator};
+use super::jury::{Generator, JuryProgram, Validator};
 use super::limits::LimitLayers;
 use super::pattern::CasePatterns;
 use super::pending::PendingTestData;
+use super::program_tests::ProgramTests;
 use super::rubric::RubricItem;
 use super::sources::ProgramPath;
 use super::spec::ProblemSpec;
+use super::statement::LatexStatement;
 use crate::language::{Language, LanguageConfig};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -72,8 +74,15 @@ pub struct ProblemAuthoring {
     pub reference: Option<JuryProgram>,
     /// The code that students start from, if the problem has a test suite and a `starter` folder.
     pub starter: Option<ProgramPath>,
-    pub generator: Option<JuryProgram>,
+    /// `stress` and `audit` use these in turn. The first is the default for `[[generate]]`.
+    pub generators: Vec<Generator>,
+    /// Whether `generators` comes from the command line.
+    pub has_generator_flag: bool,
     pub validators: Vec<Validator>,
+    pub program_tests: ProgramTests,
+    pub latex_statement: Option<LatexStatement>,
+    /// Whether the setter gave points. If not, the scoring is only minejudge's default.
+    pub has_points: bool,
     /// The `[[generate]]` entries that the command line selects.
     pub to_generate: Vec<CaseToGenerate>,
     /// The settings for a case that is created at run time, for example by `stress`. The template
@@ -82,9 +91,10 @@ pub struct ProblemAuthoring {
     /// The `cases` key of the manifest, which limits the search for cases.
     pub case_filter: Option<CasePatterns>,
     pub examples: Vec<ExampleSolution>,
-    /// Warnings about things in the package that only `verify` would use, but that `verify` has to
-    /// skip.
+    /// The warnings that only `verify` shows.
     pub verify_warnings: Vec<String>,
+    /// Says which parts of the problem `verify` should check, but cannot read.
+    pub unread_parts: Vec<String>,
     /// The files and folders that the manifest names as data, whatever their extensions.
     pub data_paths: Vec<PathBuf>,
     /// The manifest's `[languages]` tables, which take precedence over the tables in the user's
@@ -98,6 +108,8 @@ pub struct ProblemAuthoring {
 #[derive(Clone, Debug)]
 pub struct CaseToGenerate {
     pub case: Case,
+    /// Replaces the problem's generator for this case.
+    pub generator: Option<Generator>,
     pub args: Vec<String>,
 }
 
@@ -121,6 +133,16 @@ impl Problem {
 }
 
 impl ProblemAuthoring {
+    /// Returns the problem's generators, and then those that `[[generate]]` entries name.
+    pub fn all_generators(&self) -> impl Iterator<Item = &Generator> {
+        let of_entries = self.to_generate.iter().flat_map(|entry| &entry.generator);
+        self.generators.iter().chain(of_entries)
+    }
+
+    pub fn generator_of<'a>(&'a self, entry: &'a CaseToGenerate) -> Option<&'a Generator> {
+        entry.generator.as_ref().or(self.generators.first())
+    }
+
     pub fn set_validator(&mut self, name: &str, tool: JuryProgram) {
         self.validators = vec![Validator {
             name: name.to_owned(),
@@ -133,7 +155,13 @@ impl ProblemAuthoring {
     /// if the problem does not have its own.
     pub fn set_reference(&mut self, reference: JuryProgram) {
         if let JuryProgram::Builtin(builtin) = reference {
-            self.generator.get_or_insert(reference.clone());
+            if self.generators.is_empty() {
+                self.generators.push(Generator {
+                    name: builtin.name().into(),
+                    program: reference.clone(),
+                    args: Vec::new(),
+                });
+            }
             if self.validators.is_empty() {
                 self.set_validator(builtin.name(), reference.clone());
             }

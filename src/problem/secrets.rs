@@ -43,7 +43,7 @@ fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
 fn programs(problem: &Problem) -> Vec<(&Path, &'static str)> {
     let (spec, tools, pending) = (&problem.spec, &problem.tools, &problem.pending);
     let jury = (tools.reference.iter().map(|tool| (tool, "the reference")))
-        .chain(tools.generator.iter().map(|tool| (tool, "the generator")))
+        .chain((tools.all_generators()).map(|tool| (&tool.program, "the generator")))
         .chain((tools.validators.iter()).map(|tool| (&tool.program, "a validator")));
     let examples = tools.examples.iter().map(|example| &example.program);
     let generators = pending.calls.iter().map(|call| &call.generator);
@@ -95,8 +95,10 @@ impl SecretFiles {
             files.filter(|file| !suite.secrecy_of(&file.name).is_visible())
         });
         let case_files = case_files.chain(tests.map(|file| file.blob.path()));
+        let program_tests = problem.tools.program_tests.paths();
         let all = (case_files.chain(closed_data_files(cases)))
             .map(|path| (path, Self::CASE))
+            .chain(program_tests.map(|path| (path, "a test of the validator or the checker")))
             .chain(programs.iter().copied())
             .chain((manifests.iter()).map(|path| (&**path, "the whole problem's manifest")))
             .chain([(&*submissions, "an example submission")]);

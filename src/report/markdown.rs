@@ -17,6 +17,10 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     if let Some(conclusion) = verification::conclusion(report) {
         writeln!(out, "\n**{conclusion}**")?;
     }
+    let details = verification::details(report);
+    if !details.is_empty() {
+        writeln!(out, "\n{}", fence(&details.join("\n")))?;
+    }
     for fault in report.faults() {
         writeln!(out, "\n{}", fence(&fault.to_string()))?;
     }

@@ -81,6 +81,25 @@ json_object! { report: Report =>
     non_empty "copies": list(&report.review().copies),
     optional "mistakes": report.is_grade().then(|| list(&report.review().mistakes)),
     optional "verified": report.verification().map(VerifySummary::is_verified),
+    optional "checked": report.verification().map(|summary| texts(&summary.checked)),
+    optional "unchecked": report.verification().map(|summary| texts(&summary.unchecked)),
+    optional "timing": report.verification().and_then(|summary| summary.timing.as_deref()).map(list),
+}
+
+json_object! { timing: ProblemTiming =>
+    always "problem": &timing.problem,
+    always "limit_ms": timing.limit.0.as_millis(),
+    always "suggested_ms": timing.suggested.map(|time| time.0.as_millis()),
+    optional "slowest_accepted": timing.slowest_accepted.as_ref().map(ReportJson),
+    optional "fastest_too_slow": timing.fastest_too_slow.as_ref().map(ReportJson),
+}
+
+json_object! { measured: SolutionTime =>
+    always "submission": &measured.solution,
+    always "case": &measured.case,
+    always "cpu_ms": millis(measured.time.0),
+    always "limit_ms": measured.limit.0.as_millis(),
+    always "at_least": measured.is_lower_bound,
 }
 
 json_object! { result: SubmissionResult =>

@@ -24,7 +24,6 @@ mod scoreboard;
 mod shown_result;
 mod start;
 mod state;
-mod statement;
 mod submit;
 mod waiting;
 

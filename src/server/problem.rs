@@ -1,6 +1,5 @@
 //! Copies a problem into the data directory, and loads such a copy.
 
-use super::statement::{RefusedImage, Statement};
 use crate::engine::{SettledProblem, TaskOutcome, TaskResult};
 use crate::export::{ExportDestination, copy_of_problem};
 use crate::files::atomic::IfExists;
@@ -10,6 +9,7 @@ use crate::model::{CasePreview, CaseResult, Verdict, join_list};
 use crate::problem::{Case, CaseSelection, Problem, RequiredTestData};
 use crate::server_data::{DataDirectory, ProblemCopy, ResultStage, StageOutcome};
 use crate::session::{Error, ProblemSelection, Result, Session, case_preview};
+use crate::statement::{RefusedImage, Statement};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use std::path::PathBuf;
 use std::sync::Arc;

@@ -54,7 +54,7 @@ impl CommandSettings {
         } = *engine;
         let ProblemOverrides {
             reference,
-            generator: _,
+            generators: _,
             validator: _,
             limits:
                 LimitOverrides {

@@ -48,6 +48,7 @@ pub fn is_set_by_manifest(manifest: &Yaml) -> bool {
 
 /// Sets the problem's scoring. `listed` holds the subtasks from `gen/GEN`.
 pub fn read(manifest: &Yaml, listed: Vec<Subtask>, problem: &mut ProblemDraft) -> Result<()> {
+    problem.tools.has_points = true;
     let all = Vec::from_iter(0..problem.spec.cases.len());
     let parameters = manifest.entries.get("score_type_parameters");
     let is_set = is_set_by_manifest(manifest);

@@ -1,10 +1,13 @@
 //! Reads the test groups under `data/`: their cases, and the settings that they inherit.
 
 use super::flags;
-use crate::files::files_under;
+use crate::files::{Blob, files_under};
 use crate::import::walk::{self, has_extension};
 use crate::import::yaml::Yaml;
-use crate::problem::{Case, ProblemDraft, ProblemError, Result, ValidatorArgs};
+use crate::problem::{
+    Case, CheckerDecision, CheckerTest, ProblemDraft, ProblemError, Result, ValidatorArgs,
+    ValidatorTest,
+};
 use serde_json::Value;
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
@@ -60,6 +63,25 @@ impl KattisTestGroup {
     }
 }
 
+/// What a folder of tests for the package's validators holds.
+#[derive(Clone, Copy)]
+enum ProgramTestKind {
+    InvalidInputs,
+    Outputs(CheckerDecision),
+}
+
+impl ProgramTestKind {
+    /// The drafts of the format spell these folders in the plural, and older packages have `bad`.
+    fn of_folder(name: &str) -> Option<Self> {
+        Some(match name.trim_end_matches('s') {
+            "invalid_input" | "bad" => Self::InvalidInputs,
+            "invalid_output" => Self::Outputs(CheckerDecision::Refuses),
+            "valid_output" => Self::Outputs(CheckerDecision::Accepts),
+            _ => return None,
+        })
+    }
+}
+
 /// Walks the folders under `data/`, and adds their cases to the problem.
 struct KattisDataReader<'a> {
     problem: &'a mut ProblemDraft,
@@ -110,9 +132,13 @@ fn warn_of_missing_cases(problem: &mut ProblemDraft, files: &[PathBuf]) {
 /// Adds all cases to the problem, and returns the group for `data/` itself.
 pub fn read(problem: &mut ProblemDraft, manifest: &Yaml) -> Result<KattisTestGroup> {
     let data = problem.root.join("data");
-    let mut inputs = Vec::new();
+    let (mut inputs, mut test_folders) = (Vec::new(), Vec::new());
     for top in walk::entries(&data).iter().filter(|path| path.is_dir()) {
         let name = Path::new(top.file_name().unwrap_or_default());
+        if let Some(kind) = ProgramTestKind::of_folder(&walk::raw_name(top)) {
+            test_folders.push((name.to_owned(), kind));
+            continue;
+        }
         if name != "sample" && name != "secret" {
             problem.skip_in_verify(format!("data/{} is not read", name.display()));
             continue;
@@ -135,7 +161,11 @@ pub fn read(problem: &mut ProblemDraft, manifest: &Yaml) -> Result<KattisTestGro
         validator_flags: manifest.all_words(&flag_keys)?,
         for_every_group: settings_for_every_group(manifest)?,
     };
-    reader.group(Path::new(""), &inputs, &Yaml::default())
+    let root = reader.group(Path::new(""), &inputs, &Yaml::default())?;
+    for (folder, kind) in test_folders {
+        reader.program_tests(&folder, kind, &root.settings)?;
+    }
+    Ok(root)
 }
 
 fn is_inherited(key: &str) -> bool {
@@ -143,14 +173,56 @@ fn is_inherited(key: &str) -> bool {
 }
 
 impl KattisDataReader<'_> {
-    /// Reads the group `name`. `inputs` lists, in order, all the inputs of the group and its
-    /// subgroups.
-    fn group(&mut self, name: &Path, inputs: &[PathBuf], parent: &Yaml) -> Result<KattisTestGroup> {
+    /// Reads the settings file of the folder `name`. Also returns whether there is one.
+    fn own_settings(&mut self, name: &Path) -> Result<(Yaml, bool)> {
         let files = ["test_group.yaml", "testdata.yaml"].map(|f| self.data.join(name).join(f));
         let file = files.iter().find(|file| file.exists());
         let settings = Yaml::read_with(file.unwrap_or(&files[0]), &self.problem.spec.rules)?;
         let known = [CASE_KEYS, LEGACY_GROUP_KEYS, OWN_GROUP_KEYS].join(" ");
         settings.warn_of_unknown(&known, &mut self.problem.warnings);
+        Ok((settings, file.is_some()))
+    }
+
+    /// Adds the tests in the folder `name` and in its subfolders to the problem.
+    fn program_tests(&mut self, name: &Path, kind: ProgramTestKind, parent: &Yaml) -> Result<()> {
+        let settings = self.own_settings(name)?.0.inheriting(parent, is_inherited);
+        for path in walk::entries(&self.data.join(name)) {
+            let inner = name.join(path.file_name().unwrap_or_default());
+            if path.is_dir() && !path.is_symlink() && !has_extension(&path, "files") {
+                self.program_tests(&inner, kind, &settings)?;
+            } else if has_extension(&path, "in") {
+                let case = self.case(&inner, &settings)?;
+                self.add_program_test(case, kind);
+            }
+        }
+        Ok(())
+    }
+
+    fn add_program_test(&mut self, case: Case, kind: ProgramTestKind) {
+        let output = Blob::at(case.input().path().with_extension("out"));
+        let tests = &mut self.problem.tools.program_tests;
+        match (kind, case.answer().exists()) {
+            // In `bad`, an answer means that the answer is invalid, and not the input.
+            (ProgramTestKind::InvalidInputs, true) if case.name.starts_with("bad/") => {
+                let what = format!("data/{} is skipped: it tests an answer", case.name);
+                self.problem.skip_in_verify(what);
+            }
+            (ProgramTestKind::InvalidInputs, _) => {
+                let is_valid = false;
+                tests.validator.push(ValidatorTest { case, is_valid });
+            }
+            (ProgramTestKind::Outputs(expected), _) => tests.checker.push(CheckerTest {
+                case,
+                output,
+                expected,
+            }),
+        }
+    }
+
+    /// Reads the group `name`. `inputs` lists, in order, all the inputs of the group and its
+    /// subgroups.
+    fn group(&mut self, name: &Path, inputs: &[PathBuf], parent: &Yaml) -> Result<KattisTestGroup> {
+        let (settings, has_settings_file) = self.own_settings(name)?;
         let has_own_range = settings.has("range");
         let mut settings = settings.inheriting(parent, is_inherited);
         settings.entries.extend(self.for_every_group.clone());
@@ -159,21 +231,24 @@ impl KattisDataReader<'_> {
         for run in inputs.chunk_by(|a, b| a.iter().nth(depth) == b.iter().nth(depth)) {
             let path: PathBuf = run[0].iter().take(depth + 1).collect();
             members.push(match path == run[0] {
-                true => KattisGroupMember::Case(self.case(&path, &settings)?),
+                true => {
+                    let case = self.case(&path, &settings)?;
+                    self.problem.spec.cases.push(case);
+                    KattisGroupMember::Case(self.problem.spec.cases.len() - 1)
+                }
                 false => KattisGroupMember::Group(self.group(&path, run, &settings)?),
             });
         }
         Ok(KattisTestGroup {
             name: walk::name_of(name),
             settings,
-            has_settings_file: file.is_some(),
+            has_settings_file,
             has_own_range,
             members,
         })
     }
 
-    /// Adds a case to the problem, and returns its index.
-    fn case(&mut self, input: &Path, group: &Yaml) -> Result<usize> {
+    fn case(&mut self, input: &Path, group: &Yaml) -> Result<Case> {
         let file = |extension| self.data.join(input).with_extension(extension);
         let settings = Yaml::read_with(&file("yaml"), &self.problem.spec.rules)?;
         settings.warn_of_unknown(CASE_KEYS, &mut self.problem.warnings);
@@ -195,11 +270,10 @@ impl KattisDataReader<'_> {
         if files.is_dir() {
             case.invocation.files = files_under(&files).map_err(|e| ProblemError::at(&files, e))?;
         }
-        case.validator_args = Some(Arc::new(validator_args(&settings)?));
+        case.validator_args = vec![Arc::new(validator_args(&settings)?)];
         let full_feedback = settings.text("full_feedback").map(|text| text == "true");
         case.hidden = !full_feedback.unwrap_or(input.starts_with("sample"));
-        self.problem.spec.cases.push(case);
-        Ok(self.problem.spec.cases.len() - 1)
+        Ok(case)
     }
 }
 

@@ -11,7 +11,7 @@ mod submissions;
 mod version;
 
 use super::yaml::{self, Yaml};
-use super::{values::is_among, walk};
+use super::{statement, values::is_among, walk};
 use crate::files::text::read_settings;
 use crate::language::Language;
 use crate::model::{Bytes, Seconds};
@@ -91,6 +91,8 @@ pub fn import(root: &Path) -> Result<ProblemDraft> {
         problem.spec.max_passes = max_passes(&manifest.table("limits")?)?;
     }
     read_input_validators(&mut problem);
+    problem.tools.has_points = has("scoring");
+    problem.tools.latex_statement = statement::kattis_latex(root);
     let tree = data::read(&mut problem, &manifest)?;
     let source = match (has("scoring"), has("score")) {
         (false, _) => CaseScoreOrigin::None,

@@ -1,12 +1,13 @@
 //! Reads the example solutions, and what `submissions.yaml` expects of them.
 
 use super::version::{KattisVersion, language_of};
-use crate::import::examples::{self, CRASHED, WRONG};
+use crate::import::examples;
 use crate::import::values::is_among;
 use crate::import::yaml::Yaml;
 use crate::model::Verdict;
 use crate::problem::{
-    CasePatterns, CaseResultRequirement, ExampleSolution, JuryProgram, ProblemDraft, Result,
+    CRASHED, CasePatterns, CaseResultRequirement, ExampleSolution, JuryProgram, ProblemDraft,
+    Result, WRONG,
 };
 use serde_json::{Value, json};
 use std::io::Read;
@@ -102,10 +103,12 @@ pub fn read(problem: &mut ProblemDraft, version: KattisVersion) -> Result<()> {
     for (folder, mut example) in examples::list(&problem.root) {
         example.program.language = is_python2(&example.program.path).then(|| "python2".into());
         let mut own = file.table(&folder)?;
+        let tagged = examples::tagged_result(problem, &example);
         // Before the 2025-09 format, a folder's name gives the verdict of the whole submission, not
         // the verdict of each case.
         let by_name = examples::expected_in(&folder).filter(|_| own.entries.is_empty());
         let by_name = by_name.filter(|e| version != KattisVersion::Current || e.partial);
+        let by_name = tagged.or(by_name);
         if let (None, Some(Value::Object(defaults))) = (&by_name, defaults(&folder)) {
             for (key, value) in defaults {
                 own.entries.entry(key).or_insert(value);

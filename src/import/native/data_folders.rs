@@ -108,6 +108,8 @@ pub fn secrets(problem: &ProblemDraft, manifest: &Path) -> HashMap<PathBuf, Stri
     if let Some(JuryProgram::Program(reference)) = &problem.tools.reference {
         secrets.push((&reference.path, "the reference".into()));
     }
+    let tests = problem.tools.program_tests.folders.iter();
+    secrets.extend(tests.map(|path| (&**path, "a test of the validator or the checker".into())));
     for example in &problem.tools.examples {
         let what = format!("the example {}", example.name);
         secrets.push((&example.program.path, what));

@@ -65,6 +65,12 @@ pub fn locate_new_case(problem: &Problem, name: &str) -> Result<Case> {
     if let Some(pattern) = &problem.tools.new_cases {
         return Ok(pattern.case(name));
     }
-    let files = own_files(&problem.root, |_| true)?;
+    let is_for_tests =
+        |path: &Path| (problem.tools.program_tests).is_in_folder(&problem.root.join(path));
+    if is_for_tests(name.as_ref()) {
+        let what = format!("`{name}` is among the invalid inputs or outputs, which are not cases");
+        return Err(ProblemError(what));
+    }
+    let files = own_files(&problem.root, |folder| !is_for_tests(folder))?;
     Ok(InputAnswerPairs::new(&problem.root, &files, &|_, _| true)?.case_named(name))
 }

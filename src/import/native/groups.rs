@@ -5,9 +5,11 @@ use super::manifest::{GroupScoring, TomlGroup};
 use crate::import::values::check_points;
 use crate::model::{Visibility, join_list};
 use crate::problem::{
-    Case, CasePatterns, Group, GroupMember, ProblemDraft, Result, ScoreAggregation,
+    Case, CasePatterns, Group, GroupMember, ProblemDraft, Result, ScoreAggregation, ValidatorArgs,
 };
 use crate::user_config::TomlDocument;
+use std::ops::Range;
+use std::sync::Arc;
 
 const MAX_GROUPS: usize = 256;
 
@@ -57,6 +59,45 @@ fn sum_of_case_points(
     )
 }
 
+/// Returns the patterns that select a group's cases, and where the manifest gives them.
+fn patterns_of(table: &TomlGroup, document: &TomlDocument) -> Result<(Range<usize>, CasePatterns)> {
+    let (span, patterns) = match &table.cases {
+        Some(patterns) => (patterns.span(), &patterns.get_ref()[..]),
+        None => (
+            table.name.span(),
+            std::slice::from_ref(table.name.get_ref()),
+        ),
+    };
+    let patterns =
+        CasePatterns::new(patterns).map_err(|what| document.error(span.clone(), what))?;
+    Ok((span, patterns))
+}
+
+pub fn validator_args(table: &TomlGroup) -> Arc<ValidatorArgs> {
+    let words = table.validator_args.iter().map(ToString::to_string);
+    Arc::new(ValidatorArgs::ForAll(words.collect()))
+}
+
+/// Gives each group's `validator_args` to its cases, including those that are not generated yet.
+pub fn read_validator_args(
+    tables: &[TomlGroup],
+    document: &TomlDocument,
+    problem: &mut ProblemDraft,
+) -> Result<()> {
+    for table in tables.iter().filter(|t| !t.validator_args.is_empty()) {
+        let ((_, patterns), args) = (patterns_of(table, document)?, validator_args(table));
+        let listed = problem.tools.to_generate.iter_mut();
+        let cases = (problem.spec.cases.iter_mut()).chain(listed.map(|entry| &mut entry.case));
+        for case in cases.filter(|case| is_matched(case, &patterns, &problem.root)) {
+            if case.validator_args.is_empty() {
+                case.validator_args.push(Arc::new(ValidatorArgs::NONE));
+            }
+            case.validator_args.push(args.clone());
+        }
+    }
+    Ok(())
+}
+
 /// Returns the scoring tree, and hides the cases of hidden groups.
 pub fn read(
     tables: &[TomlGroup],
@@ -74,12 +115,7 @@ pub fn read(
     let mut groups = Vec::new();
     for table in tables {
         let name = table.name.get_ref();
-        let (span, patterns) = match &table.cases {
-            Some(patterns) => (patterns.span(), &patterns.get_ref()[..]),
-            None => (table.name.span(), std::slice::from_ref(name)),
-        };
-        let blame = |what| document.error(span.clone(), what);
-        let patterns = CasePatterns::new(patterns).map_err(blame)?;
+        let (span, patterns) = patterns_of(table, document)?;
         let hidden = table.hidden || table.visibility == Visibility::Hidden;
         let mut members = Vec::new();
         for (index, case) in problem.spec.cases.iter_mut().enumerate() {
@@ -92,8 +128,12 @@ pub fn read(
         }
         if members.is_empty() {
             let cases = join_list(problem.spec.cases.iter().map(|case| &case.name));
-            let what = format!("the group `{name}` matches no case; there are {cases}");
-            return Err(blame(what));
+            let mut listed = problem.tools.to_generate.iter();
+            let what = match listed.any(|entry| is_matched(&entry.case, &patterns, &problem.root)) {
+                true => format!("the group `{name}` has no case until `minejudge gen` writes them"),
+                false => format!("the group `{name}` matches no case; there are {cases}"),
+            };
+            return Err(document.error(span, what));
         }
         let points = document.check(&table.points, check_points)?;
         let has_points = |&index: &usize| problem.spec.cases[index].points.is_some();
@@ -127,7 +167,9 @@ pub fn read(
             ..group
         });
     }
-    if problem.spec.cases.iter().any(|case| case.points.is_some()) {
+    let cases_have_points = problem.spec.cases.iter().any(|case| case.points.is_some());
+    problem.tools.has_points = cases_have_points || groups.iter().any(|g| g.max_score() > 0.0);
+    if cases_have_points {
         let all = Vec::from_iter(0..problem.spec.cases.len());
         groups.push(sum_of_case_points(
             None,
@@ -148,7 +190,7 @@ pub fn read(
     let cases = problem.spec.cases.iter().zip(grouped);
     let ungrouped = cases.filter_map(|(case, grouped)| (!grouped).then_some(&case.name));
     let ungrouped: Vec<&String> = ungrouped.collect();
-    if !ungrouped.is_empty() && groups.iter().any(|group| group.max_score() > 0.0) {
+    if !ungrouped.is_empty() && problem.tools.has_points {
         let names = join_list(ungrouped);
         problem.warn(format!("in no group, and so worth no points: {names}"));
     }

@@ -27,7 +27,9 @@ pub struct Manifest {
     pub cases: Option<Spanned<Vec<String>>>,
     pub reference: Option<Spanned<PathBuf>>,
     pub validator: Option<Spanned<PathBuf>>,
-    pub generator: Option<Spanned<PathBuf>>,
+    pub generator: Option<Spanned<GeneratorLines>>,
+    pub invalid_inputs: Option<Spanned<String>>,
+    pub invalid_outputs: Option<Spanned<String>>,
     pub limits: TomlLimits,
     pub compare: TomlCompare,
     pub io: TomlIo,
@@ -151,6 +153,8 @@ pub struct TomlGroup {
     pub hidden: bool,
     #[serde(default)]
     pub visibility: Visibility,
+    #[serde(default)]
+    pub validator_args: Vec<StringOrInt>,
 }
 
 #[derive(Clone, Copy, Default, Deserialize)]
@@ -166,8 +170,29 @@ pub enum GroupScoring {
 #[serde(deny_unknown_fields)]
 pub struct TomlGenerate {
     pub case: Spanned<String>,
+    pub generator: Option<Spanned<PathBuf>>,
     #[serde(default)]
     pub args: Vec<StringOrInt>,
+}
+
+/// One generator or a list of them. Each is a program, which its arguments may follow.
+#[derive(Deserialize)]
+#[serde(
+    untagged,
+    expecting = "expected a program with its arguments, such as \"gen.py tree\", or a list of them"
+)]
+pub enum GeneratorLines {
+    One(PathBuf),
+    Several(Vec<PathBuf>),
+}
+
+impl GeneratorLines {
+    pub fn as_slice(&self) -> &[PathBuf] {
+        match self {
+            Self::One(line) => std::slice::from_ref(line),
+            Self::Several(lines) => lines,
+        }
+    }
 }
 
 /// Text that may also be written as a number without quotes, as in `aliases = [4396]`.

@@ -8,6 +8,7 @@ mod groups;
 mod layout;
 mod manifest;
 mod pairing;
+mod program_tests;
 mod reader;
 mod rubric;
 mod short_layout;

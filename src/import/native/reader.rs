@@ -8,8 +8,8 @@ use super::layout::{AllowedCaseLayouts, is_input};
 use super::manifest::{Manifest, TomlCase, TomlCaseCompare};
 use super::pairing::InputAnswerPairs;
 use super::suite::{SuiteReader, TestDiscovery};
-use super::{groups, rubric, submission};
-use crate::import::values::{check_file_name, jury_program, program};
+use super::{groups, program_tests, rubric, submission};
+use crate::import::values::{check_file_name, generator, jury_program, program};
 use crate::import::{conflicts, examples, statement, walk};
 use crate::language::Language;
 use crate::problem::{
@@ -80,9 +80,14 @@ impl ManifestReader<'_> {
             .is_some_and(|echo| *echo.get_ref());
         self.read_languages(problem)?;
         self.read_programs(problem)?;
+        program_tests::read_folders(manifest, document, problem)?;
         submission::read(&manifest.submission, &mut self.data, problem)?;
         match &manifest.suite {
-            None => self.read_cases(problem)?,
+            None => {
+                self.read_cases(problem)?;
+                groups::read_validator_args(&manifest.group, document, problem)?;
+                program_tests::read_tests(manifest, document, problem)?;
+            }
             Some(table) => {
                 let (data, need) = (&mut self.data, self.need);
                 SuiteReader {
@@ -149,7 +154,11 @@ impl ManifestReader<'_> {
         let (manifest, document, root) = (self.manifest, self.document, self.data.root);
         let (spec, tools) = (&mut problem.spec, &mut problem.tools);
         let jury = |key| document.check(key, |name: &PathBuf| jury_program(root, name));
-        tools.generator = jury(&manifest.generator)?;
+        let generators = document.check(&manifest.generator, |lines| {
+            let lines = lines.as_slice().iter();
+            lines.map(|line| generator(root, line)).collect()
+        })?;
+        tools.generators = generators.unwrap_or_default();
         if let (Some(name), Some(validator)) = (&manifest.validator, jury(&manifest.validator)?) {
             tools.set_validator(&name.get_ref().to_string_lossy(), validator);
         }
@@ -186,7 +195,8 @@ impl ManifestReader<'_> {
         let wanted = |name: &str, file: &Path| {
             (filter.as_ref()).is_none_or(|p| p.matches(name) || p.matches(&walk::name_of(file)))
         };
-        let files = own_files(root, |_| true)?;
+        let tests = &problem.tools.program_tests;
+        let files = own_files(root, |folder| !tests.is_in_folder(&root.join(folder)))?;
         // If the manifest generates or names cases, a file such as `in.txt` is data, not an input.
         let is_pattern = |table: &TomlCase| table.name.get_ref().to_string().contains(['*', '?']);
         let pairing = match manifest.generate.is_empty() && manifest.case.iter().all(is_pattern) {
@@ -199,11 +209,16 @@ impl ManifestReader<'_> {
         for table in &manifest.generate {
             let (name, span) = (table.case.get_ref(), table.case.span());
             check_name(name, filter.as_ref()).map_err(|what| document.error(span.clone(), what))?;
+            if problem.tools.program_tests.is_in_folder(&root.join(name)) {
+                let what = "this folder holds invalid inputs or outputs, which are not cases";
+                return Err(document.error(span, what));
+            }
             if !names.insert(name) {
                 return Err(document.error(span, "this case is generated twice"));
             }
             problem.tools.to_generate.push(CaseToGenerate {
                 case: pairing.case_named(name),
+                generator: document.check(&table.generator, |line| generator(root, line))?,
                 args: table.args.iter().map(ToString::to_string).collect(),
             });
         }

@@ -111,7 +111,7 @@ pub fn settle(problem: &mut ProblemDraft) {
     }
     suite.mixed_files = exposed.keys().cloned().collect();
     for (file, names) in exposed {
-        problem.skip_in_verify(format!(
+        problem.tools.verify_warnings.push(format!(
             "{file} holds both open and hidden tests, so students see only the verdicts of {}; move the hidden tests to a file of their own",
             join_list(names)
         ));

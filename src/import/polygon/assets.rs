@@ -2,14 +2,14 @@
 
 use super::xml::{at, child, children, path_of, resources};
 use crate::files::Blob;
-use crate::import::examples::{WRONG, any_failure};
+use crate::import::examples::any_failure;
 use crate::import::values::{is_among, with_neighbours};
 use crate::import::walk::raw_name;
 use crate::language::{Language, is_header};
 use crate::model::Verdict;
 use crate::problem::{
     CaseResultRequirement, Checker, CheckerProtocol, ExampleSolution, ExpectedResult, JuryProgram,
-    PackageFormat, ProblemDraft, ProblemError, ProgramPath, Validator,
+    PackageFormat, ProblemDraft, ProblemError, ProgramPath, Validator, WRONG,
 };
 use roxmltree::Node;
 use std::path::Path;

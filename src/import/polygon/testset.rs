@@ -4,6 +4,7 @@ use super::xml::{at, child, children, inside, points, text};
 use crate::import::values::check_file_name;
 use crate::problem::{Case, Group, GroupMember, ProblemDraft, ScoreAggregation, ValidatorArgs};
 use roxmltree::Node;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 /// Replaces the `%02d` of a path pattern with the number.
@@ -15,6 +16,30 @@ fn numbered(pattern: &str, number: usize) -> Option<String> {
         digits => usize::from(digits.parse::<u8>().ok()?),
     };
     Some(format!("{before}{number:0width$}{after}"))
+}
+
+/// Returns a file of the test with this number. The child element `pattern` gives its path.
+pub fn test_file(
+    root: &Path,
+    testset: Node,
+    pattern: &str,
+    number: usize,
+) -> Result<PathBuf, String> {
+    let pattern = text(testset, pattern)?;
+    let path =
+        numbered(pattern, number).ok_or_else(|| at(testset, format!("`{pattern}` has no %d")))?;
+    inside(root, testset, &path)
+}
+
+/// Returns the arguments with which Polygon tells a validator the test's set and group.
+pub fn validator_args(testset: Option<&str>, test: Node) -> Arc<ValidatorArgs> {
+    let flags = [("--testset", testset), ("--group", test.attribute("group"))];
+    let given = flags
+        .into_iter()
+        .filter_map(|(flag, value)| Some([flag, value.filter(|value| !value.is_empty())?]));
+    Arc::new(ValidatorArgs::ForAll(
+        given.flatten().map(str::to_owned).collect(),
+    ))
 }
 
 /// Reads the main test set, and returns the `<test>` element of each case.
@@ -44,29 +69,24 @@ pub fn read<'a>(
     problem.limits.all.memory = Some(format!("{}B", text(testset, "memory-limit")?).parse()?);
 
     let tests = children(testset, "tests/test");
-    let path = |name, number| {
-        let pattern = text(testset, name)?;
-        let path = numbered(pattern, number)
-            .ok_or_else(|| at(testset, format!("`{pattern}` has no %d")))?;
-        inside(&problem.root, testset, &path)
-    };
+    let path = |name, number| test_file(&problem.root, testset, name, number);
     let mut cases = Vec::new();
     for (number, &test) in (1usize..).zip(&tests) {
-        let mut args = vec!["--testset", testset.attribute("name").unwrap_or("tests")];
-        if let Some(group) = test.attribute("group") {
-            args.extend(["--group", group]);
-        }
-        let args = args.into_iter().map(str::to_owned).collect();
         let input = path("input-path-pattern", number)?;
         let answer = path("answer-path-pattern", number)?;
         let mut case = Case::new(number.to_string(), input, answer);
-        case.validator_args = Some(Arc::new(ValidatorArgs::ForAll(args)));
+        case.validator_args = vec![validator_args(
+            Some(testset.attribute("name").unwrap_or("tests")),
+            test,
+        )];
         case.expectation.full_score = points(test)?.filter(|&points| points > 0.0);
         case.hidden = test.attribute("sample") != Some("true");
         cases.push(case);
     }
     problem.spec.cases = cases;
-    problem.spec.scoring = Some(read_groups(testset, &tests, &problem.spec.cases)?);
+    let groups = read_groups(testset, &tests, &problem.spec.cases)?;
+    problem.tools.has_points = groups.iter().any(|group| group.max_score() > 0.0);
+    problem.spec.scoring = Some(Group::total(groups, tests.len()));
     if judging.attribute("treat-points-from-checker-as-percent") == Some("true") {
         for case in &mut problem.spec.cases {
             case.expectation.full_score = Some(100.0);
@@ -75,7 +95,7 @@ pub fn read<'a>(
     Ok(tests)
 }
 
-fn read_groups(testset: Node, tests: &[Node], cases: &[Case]) -> Result<Group, String> {
+fn read_groups(testset: Node, tests: &[Node], cases: &[Case]) -> Result<Vec<Group>, String> {
     let declared = children(testset, "groups/group");
     let mut members: Vec<(Option<&str>, Vec<usize>)> = Vec::new();
     for (index, test) in tests.iter().enumerate() {
@@ -105,5 +125,5 @@ fn read_groups(testset: Node, tests: &[Node], cases: &[Case]) -> Result<Group, S
         group.hidden = indexes.iter().all(|&index| cases[index].hidden);
         groups.push(group);
     }
-    Ok(Group::total(groups, cases.len()))
+    Ok(groups)
 }

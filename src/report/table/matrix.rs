@@ -1,9 +1,9 @@
 //! The terminal output of `verify`: a grid with a row for each solution and a one-character column
 //! for each case.
 
-use super::layout::{BOLD, DIM, WIDTH, colour, left, paint, shorten, widest, write_wrapped};
+use super::layout::{BOLD, DIM, PLAIN, WIDTH, colour, left, paint, shorten, widest, write_wrapped};
 use crate::{
-    model::{CaseResult, Verdict, pluralize},
+    model::{CaseResult, Verdict, pluralize, printable},
     report::{
         figures::{TimeAndMemoryText, ran_unisolated, symbol},
         gradebook::{Gradebook, GradebookProblem},
@@ -14,7 +14,8 @@ use std::{
     io::{self, Write},
 };
 
-const MAX_LABEL_WIDTH: usize = 32;
+/// A longer name gets a line of its own, because a name that is cut may look like another.
+const MAX_LABEL_WIDTH: usize = 45;
 /// The number of cells in one block of the grid. The heading of each block is the number of its
 /// first case.
 const BLOCK: usize = 5;
@@ -53,8 +54,12 @@ pub fn write(book: &Gradebook, verbose: bool, out: &mut dyn Write) -> io::Result
 }
 
 fn write_rows(problem: &GradebookProblem, rows: &[Row], out: &mut dyn Write) -> io::Result<()> {
-    let labels = widest(problem.results.iter().map(|result| &result.submission));
-    let labels = labels.clamp("Submission".len(), MAX_LABEL_WIDTH);
+    let widths = problem
+        .results
+        .iter()
+        .map(|result| widest([&result.submission]));
+    let fitting = widths.filter(|&width| width <= MAX_LABEL_WIDTH);
+    let labels = fitting.fold("Submission".len(), usize::max);
     let band = (WIDTH - FIXED_COLUMNS - labels) / (BLOCK + 1) * BLOCK;
     let cases = problem.cases.len();
     for start in (0..cases.max(1)).step_by(band) {
@@ -64,7 +69,11 @@ fn write_rows(problem: &GradebookProblem, rows: &[Row], out: &mut dyn Write) -> 
         let header = format!("{:labels$}{:>14} {ruler}", "Submission", "Slowest");
         writeln!(out, "  {}", paint(DIM, header.trim_end()))?;
         for (result, row) in problem.results.iter().zip(rows) {
-            let label = left(&result.submission, labels);
+            let mut label = left(&result.submission, labels);
+            if widest([&result.submission]) > labels {
+                write_wrapped("  ", &result.submission, PLAIN, out)?;
+                label = left("", labels);
+            }
             let verdict = paint(colour(result.verdict), format_args!("{:4}", result.verdict));
             let time = TimeAndMemoryText::worst(&result.cases).time;
             let blocks = row[start..end].chunks(BLOCK);
@@ -85,7 +94,7 @@ fn block(cases: &[Option<&CaseResult>]) -> String {
 }
 
 /// Writes the legend of case numbers. It lists the cases that some solution failed, or all under
-/// `-v`.
+/// `-v`. A case whose name is its number needs no entry.
 fn write_case_names(
     problem: &GradebookProblem,
     rows: &[Row],
@@ -95,7 +104,8 @@ fn write_case_names(
     let fails = |row: &Row, at: usize| row[at].is_some_and(|case| case.verdict.is_failure());
     let mut keys: Vec<_> = (problem.cases.iter().enumerate())
         .filter(|&(at, _)| verbose || rows.iter().any(|row| fails(row, at)))
-        .map(|(at, name)| format!("{}={}", at + 1, shorten(name, 60)))
+        .filter(|&(at, name)| name.parse() != Ok(at + 1))
+        .map(|(at, name)| format!("{}={}", at + 1, printable(name)))
         .collect();
     if !verbose && keys.len() > CASES_NAMED {
         let rest = keys.drain(CASES_NAMED..).count();

@@ -34,15 +34,20 @@ pub fn write(report: &Report, verbosity: Verbosity, out: &mut dyn Write) -> io::
         ReportKind::Grade(_) | ReportKind::Verify(_) => BOLD,
     };
     write_wrapped("", &summary::line(report), style, out)?;
-    write_conclusion(report, out)
+    write_conclusion(report, verbosity, out)
 }
 
 /// Writes `verify`'s faults and conclusion. They are never wrapped, so that a script can search
 /// them.
-fn write_conclusion(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+fn write_conclusion(report: &Report, verbosity: Verbosity, out: &mut dyn Write) -> io::Result<()> {
     let Some(conclusion) = verification::conclusion(report) else {
         return Ok(());
     };
+    if verbosity != Verbosity::Quiet {
+        for line in verification::details(report) {
+            writeln!(out, "{}", printable_lines(line))?;
+        }
+    }
     let bad = colour(Verdict::WrongAnswer).bold();
     for fault in report.faults() {
         writeln!(

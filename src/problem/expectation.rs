@@ -1,7 +1,7 @@
 //! Compares an example solution's result with the result that its problem expects.
 
+use super::example::{CaseResultRequirement, ExpectedResult};
 use crate::model::{CaseResult, SubmissionResult, Verdict};
-use crate::problem::{CaseResultRequirement, ExpectedResult};
 
 fn alternatives(verdicts: &[Verdict]) -> String {
     verdicts
@@ -99,14 +99,14 @@ fn unmet_requirement(
 
 /// Returns how `result` differs from `expected`, if it does. If `has_all_cases` is false, an
 /// expected failure may be in a case that was not run, so only the forbidden verdicts are checked.
-pub fn unmet(
+pub fn unmet_expectation(
     expected: &ExpectedResult,
     result: &SubmissionResult,
     has_all_cases: bool,
 ) -> Option<String> {
     match result.verdict {
         Verdict::Skipped => return None,
-        Verdict::CompileError if expected.verdict == [Verdict::CompileError] => return None,
+        Verdict::CompileError if expected.verdict.contains(&Verdict::CompileError) => return None,
         Verdict::CompileError => return Some(format!("does not compile:\n{}", result.message)),
         Verdict::JudgeError if result.count(Verdict::JudgeError) == 0 => {
             return Some(format!("cannot be judged: {}", result.message));

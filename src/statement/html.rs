@@ -1,17 +1,16 @@
 //! Turns a problem's statement into HTML that is safe to show. It can run no script and load nothing but
 //! the images in the problem's own folder.
 
+use super::images::{ImageFinder, RefusedImage};
 use crate::files::text::read_settings;
-use crate::files::{normalized, real_path};
 use crate::mutex::lock;
-use crate::problem::{Problem, SecretFiles, StatementFormat};
-use percent_encoding::percent_decode_str;
+use crate::problem::{Problem, StatementFormat};
 use pulldown_cmark::{Event, Options};
 use pulldown_latex::config::{DisplayMode, RenderConfig};
 use regex::{Captures, Regex};
 use std::borrow::Cow;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Arc, LazyLock, Mutex};
 
 const MATH_TAGS: &str = "math mrow mi mn mo ms mtext mspace msub msup msubsup munder mover munderover mfrac msqrt mroot \
@@ -34,24 +33,6 @@ pub enum Statement {
     },
 }
 
-/// An image that a statement names, and that is missing or must not be shown.
-pub struct RefusedImage {
-    pub address: String,
-    pub is_link: bool,
-}
-
-/// Returns the media type of an image file, or `None` for any other file.
-pub fn image_type(path: &Path) -> Option<&'static str> {
-    Some(match path.extension()?.to_ascii_lowercase().to_str()? {
-        "png" => "image/png",
-        "jpg" | "jpeg" => "image/jpeg",
-        "gif" => "image/gif",
-        "webp" => "image/webp",
-        "svg" => "image/svg+xml",
-        _ => return None,
-    })
-}
-
 /// Converts a formula in LaTeX to MathML. One that cannot be converted is shown as it was written.
 fn formula(latex: &str, display_mode: DisplayMode) -> String {
     let (storage, mut mathml) = (pulldown_latex::Storage::new(), String::new());
@@ -67,9 +48,13 @@ fn formula(latex: &str, display_mode: DisplayMode) -> String {
     }
 }
 
-fn markdown_to_html(text: &str) -> String {
+pub(super) fn parse_markdown(text: &str) -> impl Iterator<Item = Event<'_>> {
     let options = Options::ENABLE_MATH | Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH;
-    let events = pulldown_cmark::Parser::new_ext(text, options).map(|event| match event {
+    pulldown_cmark::Parser::new_ext(text, options)
+}
+
+fn markdown_to_html(text: &str) -> String {
+    let events = parse_markdown(text).map(|event| match event {
         Event::InlineMath(latex) => Event::InlineHtml(formula(&latex, DisplayMode::Inline).into()),
         Event::DisplayMath(latex) => Event::InlineHtml(formula(&latex, DisplayMode::Block).into()),
         other => other,
@@ -142,38 +127,20 @@ impl Statement {
         let Some(path) = &problem.statement else {
             return Ok((Self::Missing, Vec::new()));
         };
-        let (root, secrets) = (problem.root.canonicalize()?, SecretFiles::of(problem));
+        let finder = ImageFinder::for_statement(problem, path)?;
         let html = match StatementFormat::of(path) {
-            _ if secrets.is_case_or_program(path) => {
-                return Err(io::Error::other("it is a file of a case"));
-            }
             Some(StatementFormat::Markdown) => markdown_to_html(&read_settings(path)?),
             Some(StatementFormat::Html) => with_formulas(&read_settings(path)?),
             _ => return Ok((Self::Pdf(path.clone()), Vec::new())),
         };
         let found = Arc::new(Mutex::new((Vec::new(), Vec::new())));
-        let (folder, url, shared) = (
-            real_path(&path.with_file_name(".")),
-            url.to_owned(),
-            found.clone(),
-        );
+        let (url, shared) = (url.to_owned(), found.clone());
         let html = sanitised(&html, move |address| {
             let (images, refused) = &mut *lock(&shared);
-            let named = normalized(&folder.join(&*percent_decode_str(address).decode_utf8_lossy()));
-            let file = named.canonicalize().ok();
-            let is_shown = |file: &PathBuf| {
-                file.starts_with(&root)
-                    && file.is_file()
-                    && image_type(file).is_some()
-                    && !secrets.is_case_or_program(file)
-            };
-            let Some(file) = file.filter(is_shown) else {
-                refused.push(RefusedImage {
-                    address: address.to_owned(),
-                    is_link: named.canonicalize().is_ok_and(|real| real != named),
-                });
-                return None;
-            };
+            let file = finder
+                .find(address)
+                .map_err(|image| refused.push(image))
+                .ok()?;
             images.push(file);
             Some(format!("{url}/images/{}", images.len() - 1))
         });

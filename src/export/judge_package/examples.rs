@@ -1,0 +1,337 @@
+//! Writes the example solutions. Each is run on the problem and on the package, and goes into the
+//! folder for its result there. One whose result differs between the two is left out.
+
+use super::manifest::language_code;
+use super::programs::files_of;
+use super::writer::{PackageWriter, TargetJudge, YamlMap, portable_name, yaml_map, yaml_number};
+use crate::engine::{SettledProblem, Submission, Task};
+use crate::files::NamedBlob;
+use crate::model::{CaseResult, Seconds, SubmissionResult, Verdict, join_list};
+use crate::problem::{
+    CaseSelection, ExampleSolution, ExpectedResult, JuryProgram, LanguageChoice,
+    MIN_ACCEPTED_MARGIN, Problem, ProgramRole, ProgramSources, unmet_expectation,
+};
+use crate::session::{Result, Session};
+use std::collections::BTreeSet;
+use std::path::Path;
+
+const ACCEPTED: &str = "accepted";
+const PARTIALLY_ACCEPTED: &str = "partially_accepted";
+
+/// An example solution that is in the package.
+pub struct PackagedExample {
+    /// Its name in the original problem.
+    original_name: String,
+    /// Its path under `submissions/`.
+    name: String,
+    result: SubmissionResult,
+}
+
+/// Returns the examples, and the reference if it is a program of its own.
+fn candidates(problem: &Problem) -> Vec<(ExampleSolution, ProgramRole)> {
+    let examples = &problem.tools.examples;
+    let reference = problem
+        .tools
+        .reference
+        .iter()
+        .filter_map(JuryProgram::program);
+    let reference = reference.filter(|own| examples.iter().all(|e| e.program.path != own.path));
+    let reference = reference.map(|program| ExampleSolution {
+        name: "the reference".into(),
+        program: program.clone(),
+        expected: ExpectedResult::verdict(&[Verdict::Accepted]),
+        must_fit_time_limit: true,
+    });
+    let examples = examples
+        .iter()
+        .map(|example| (example.clone(), ProgramRole::Example));
+    examples
+        .chain(reference.map(|it| (it, ProgramRole::Reference)))
+        .collect()
+}
+
+fn judge_all(
+    session: &Session,
+    problem: &SettledProblem,
+    all: impl Iterator<Item = ProgramSources>,
+) -> Vec<SubmissionResult> {
+    let task = |sources| {
+        Task::new(
+            problem.clone(),
+            CaseSelection::all(problem.spec()),
+            Submission::Sources(sources),
+        )
+    };
+    let results = session.judge(all.map(task).collect()).into_iter();
+    results
+        .map(|result| result.into_report("", problem.spec()))
+        .collect()
+}
+
+/// Returns the folder for solutions that fail in this way. The formats have none for a compile
+/// error, and the judges disagree about too much output.
+fn folder_of_failure(verdict: Verdict) -> Option<&'static str> {
+    match verdict {
+        Verdict::WrongAnswer | Verdict::PresentationError => Some("wrong_answer"),
+        Verdict::TimeLimit => Some("time_limit_exceeded"),
+        Verdict::RuntimeError | Verdict::MemoryLimit => Some("run_time_error"),
+        _ => None,
+    }
+}
+
+/// Returns the folder for each way in which a solution fails.
+fn failures(result: &SubmissionResult) -> BTreeSet<Option<&'static str>> {
+    result
+        .failed_cases()
+        .map(|case| folder_of_failure(case.verdict))
+        .collect()
+}
+
+fn describe(result: &SubmissionResult, is_scoring: bool) -> String {
+    let verdicts = BTreeSet::from_iter(result.failed_cases().map(|case| case.verdict));
+    let verdicts = match verdicts.is_empty() {
+        true => result.verdict.to_string(),
+        false => join_list(verdicts),
+    };
+    match result.score.filter(|_| is_scoring) {
+        Some(score) => format!("{verdicts} with {score} points"),
+        None => verdicts,
+    }
+}
+
+/// Returns the folder for a solution with these results on the problem and on the package, or the
+/// reason why it has none.
+fn folder_for(
+    writer: &PackageWriter,
+    original: &SubmissionResult,
+    packaged: &SubmissionResult,
+) -> Result<&'static str, String> {
+    let (is_scoring, is_kattis) = (writer.is_scoring, writer.judge == TargetJudge::Kattis);
+    let (before, after) = (
+        describe(original, is_scoring),
+        describe(packaged, is_scoring),
+    );
+    let has_same_score = original
+        .score
+        .zip(packaged.score)
+        .is_some_and(|(a, b)| (a - b).abs() < 1e-4);
+    // Partial credit is WA in minejudge, and AC in a package that counts it.
+    let has_partial_credit =
+        is_scoring && original.failed_cases().any(|case| case.credit().is_some());
+    let has_same_failures = has_partial_credit || failures(original) == failures(packaged);
+    if packaged.cases.is_empty() || !has_same_failures || is_scoring && !has_same_score {
+        return Err(format!("it gets {after} in the package, and not {before}"));
+    }
+    let failures = Vec::from_iter(failures(packaged));
+    let has_all_points = packaged
+        .score
+        .is_none_or(|score| score >= packaged.max_score);
+    let folder = match failures[..] {
+        [] if has_all_points => Some(ACCEPTED),
+        [] => Some(PARTIALLY_ACCEPTED),
+        _ if failures.contains(&None) => None,
+        [only] if is_kattis => only,
+        _ if is_kattis => Some("rejected"),
+        // The legacy format accepts a solution that passes any subtask.
+        _ if packaged.verdict == Verdict::Accepted => {
+            (!has_all_points).then_some(PARTIALLY_ACCEPTED)
+        }
+        _ => folder_of_failure(packaged.verdict),
+    };
+    folder.ok_or_else(|| format!("the format has no folder for {after}"))
+}
+
+/// Returns why an example cannot be in any package, judging by its result on the problem.
+fn obstacle(
+    problem: &Problem,
+    example: &ExampleSolution,
+    result: &SubmissionResult,
+) -> Option<String> {
+    let language = result.program.language.as_deref().unwrap_or_default();
+    if let Some(unmet) = unmet_expectation(&example.expected, result, true) {
+        Some(format!(
+            "it {}",
+            unmet
+                .lines()
+                .next()
+                .unwrap_or_default()
+                .trim_end_matches(':')
+        ))
+    } else if result.verdict == Verdict::CompileError {
+        Some("the format has no folder for CE".into())
+    } else if language_code(&language.into()).is_none()
+        || example.program.path.is_file()
+            && problem
+                .spec
+                .languages
+                .of_file(&example.program.path)
+                .is_none()
+    {
+        Some("a judge could not tell its language from its name".into())
+    } else {
+        None
+    }
+}
+
+/// Returns how long the solution takes, if that is too close to the package's time limit.
+fn thin_margin(result: &SubmissionResult, limit: Seconds) -> Option<Seconds> {
+    let slowest = result.cases.iter().map(CaseResult::cpu).max()?;
+    let is_thin =
+        result.count(Verdict::TimeLimit) == 0 && slowest.mul_f64(MIN_ACCEPTED_MARGIN) > limit.0;
+    is_thin.then_some(Seconds(slowest))
+}
+
+/// Adds a solution's files, and returns its path under `submissions/`. A solution with several files,
+/// or one whose name is taken, gets a subfolder.
+fn add_files(
+    writer: &mut PackageWriter,
+    folder: &str,
+    path: &Path,
+    files: &[NamedBlob],
+    taken: &[PackagedExample],
+) -> Result<String> {
+    let stem = portable_name(&path.file_stem().unwrap_or_default().to_string_lossy());
+    let stem = if stem.is_empty() { "solution" } else { &stem };
+    let is_free = |name: &String| taken.iter().all(|other| other.name != *name);
+    let file_name = match files {
+        [only] => Path::new(&only.name)
+            .extension()
+            .map(|end| match end == "java" {
+                true => only.name.rsplit('/').next().unwrap_or_default().to_owned(),
+                false => format!("{stem}.{}", end.display()),
+            }),
+        _ => None,
+    };
+    if let Some(name) = file_name
+        .as_ref()
+        .map(|name| format!("{folder}/{name}"))
+        .filter(is_free)
+    {
+        writer.add_source(&format!("submissions/{name}"), &files[0].blob)?;
+        return Ok(name);
+    }
+    let mut names = (taken.len()..).map(|number| format!("{folder}/{stem}-{number}"));
+    let name = Some(format!("{folder}/{stem}"))
+        .filter(is_free)
+        .or_else(|| names.find(is_free))
+        .unwrap_or_default();
+    for file in files {
+        let inner = file_name.as_ref().unwrap_or(&file.name);
+        writer.add_source(&format!("submissions/{name}/{inner}"), &file.blob)?;
+    }
+    Ok(name)
+}
+
+pub fn write(
+    session: &Session,
+    writer: &mut PackageWriter,
+    original: &SettledProblem,
+    package: &SettledProblem,
+) -> Result<Vec<PackagedExample>> {
+    let mut listed = Vec::new();
+    for (example, role) in candidates(writer.problem) {
+        listed.push((example.program.list(role)?, example));
+    }
+    let results = judge_all(
+        session,
+        original,
+        listed.iter().map(|(sources, _)| sources.clone()),
+    );
+    session.engine.check_cancelled()?;
+    let mut usable = Vec::new();
+    for ((mut sources, example), result) in listed.into_iter().zip(results) {
+        match obstacle(writer.problem, &example, &result) {
+            Some(why) => writer.warn(format!("{} is left out: {why}", example.name)),
+            None => {
+                // In the package, only the extensions say which language a solution is in.
+                (sources.role, sources.language) =
+                    (ProgramRole::Example, LanguageChoice::ByExtension);
+                usable.push((sources, example, result));
+            }
+        }
+    }
+    let results = judge_all(
+        session,
+        package,
+        usable.iter().map(|(sources, ..)| sources.clone()),
+    );
+    session.engine.check_cancelled()?;
+    let (mut written, limit) = (Vec::new(), package.limits().all.time);
+    for ((sources, example, before), result) in usable.into_iter().zip(results) {
+        let language = before.program.language.as_deref().unwrap_or_default();
+        let had_more_time = original.limits().of(&language.into()).time > limit;
+        let close = thin_margin(&result, limit)
+            .map(|time| format!("takes {time}, close to the package's time limit of {limit}"));
+        let folder = match (folder_for(writer, &before, &result), close) {
+            (Ok(_), Some(close)) if had_more_time => Err(format!("it {close}")),
+            (Ok(folder), Some(close)) => {
+                writer.warn(format!("{} {close}", example.name));
+                Ok(folder)
+            }
+            (folder, _) => folder,
+        };
+        match folder {
+            Err(why) => writer.warn(format!("{} is left out: {why}", example.name)),
+            Ok(folder) => written.push(PackagedExample {
+                name: add_files(
+                    writer,
+                    folder,
+                    &example.program.path,
+                    &files_of(&sources),
+                    &written,
+                )?,
+                original_name: example.name,
+                result,
+            }),
+        }
+    }
+    Ok(written)
+}
+
+/// Leaves out each example that does not get what `package`, as it is read back, expects of it. That
+/// happens if a tag in its source asks for another result. Returns how many examples remain.
+pub fn finish(
+    writer: &mut PackageWriter,
+    mut examples: Vec<PackagedExample>,
+    package: &Problem,
+) -> Result<usize> {
+    examples.retain(|example| {
+        let read = package
+            .tools
+            .examples
+            .iter()
+            .find(|read| read.name == example.name);
+        let unmet = read.and_then(|read| unmet_expectation(&read.expected, &example.result, true));
+        if let Some(unmet) = &unmet {
+            writer.warn(format!(
+                "{} is left out: in the package, it {unmet}",
+                example.original_name
+            ));
+            writer
+                .export
+                .leave_out(&writer.folder.join("submissions").join(&example.name));
+        }
+        unmet.is_none()
+    });
+    let has_folder = |folder| {
+        examples
+            .iter()
+            .any(|example| Path::new(&example.name).starts_with(folder))
+    };
+    if !has_folder(ACCEPTED) {
+        writer.warn("the format requires an accepted solution, and the package has none; add one under submissions/accepted");
+    }
+    if writer.is_scoring && writer.judge == TargetJudge::Kattis {
+        let score = |example: &PackagedExample| {
+            let score = yaml_map([("score", yaml_number(example.result.score?))]);
+            Some((example.name.clone(), score.into()))
+        };
+        let mut entries: YamlMap = examples.iter().filter_map(score).collect();
+        if has_folder(PARTIALLY_ACCEPTED) {
+            let permitted = yaml_map([("permitted", vec!["AC"].into())]);
+            entries.insert(PARTIALLY_ACCEPTED.into(), permitted.into());
+        }
+        writer.add_yaml("submissions/submissions.yaml", &entries)?;
+    }
+    Ok(examples.len())
+}
