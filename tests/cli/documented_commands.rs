@@ -32,16 +32,23 @@ fn run_page(page: &str, dir: &TestDir) -> RunOutput {
 }
 
 #[test]
-fn the_new_problem_guide_ends_with_a_verified_problem() {
-    require_tools!("python3");
-    let out = run_page("docs/new-problem.md", &TestDir::new());
+fn the_new_problem_guide_ends_with_packages_that_verify() {
+    require_tools!("python3", "g++");
+    let dir = TestDir::new();
+    let out = run_page("docs/new-problem.md", &dir);
+    let verified = out.stdout.matches("\nverified: 1 problem, no fault");
+    assert_eq!(verified.count(), 3, "{out}");
     assert_eq!(
-        out.stdout.matches("verified: 1 problem, no fault").count(),
+        out.stdout
+            .matches("6 example solutions, 100 points")
+            .count(),
         2,
         "{out}"
     );
-    out.assert_contains("saved as")
-        .assert_not_contains("warning:");
+    out.assert_contains("(generator gen_random.py ")
+        .assert_contains("saved as")
+        .assert_contains("fastest too slow: time_limit_exceeded/every-pair.py, at least");
+    assert!(dir.exists("pair.zip") && dir.exists("kattis/pair.zip"));
 }
 
 #[test]

@@ -42,6 +42,7 @@ mod running;
 mod sandbox_protections;
 mod scoring;
 mod serve;
+mod setting;
 mod sources;
 mod stress;
 mod suites;

@@ -6,6 +6,7 @@ use super::programs::files_of;
 use super::writer::{PackageWriter, TargetJudge, YamlMap, portable_name, yaml_map, yaml_number};
 use crate::engine::{SettledProblem, Submission, Task};
 use crate::files::NamedBlob;
+use crate::language::LanguageRegistry;
 use crate::model::{CaseResult, Seconds, SubmissionResult, Verdict, join_list};
 use crate::problem::{
     CaseSelection, ExampleSolution, ExpectedResult, JuryProgram, LanguageChoice,
@@ -142,11 +143,7 @@ fn folder_for(
 }
 
 /// Returns why an example cannot be in any package, judging by its result on the problem.
-fn obstacle(
-    problem: &Problem,
-    example: &ExampleSolution,
-    result: &SubmissionResult,
-) -> Option<String> {
+fn obstacle(example: &ExampleSolution, result: &SubmissionResult) -> Option<String> {
     let language = result.program.language.as_deref().unwrap_or_default();
     if let Some(unmet) = unmet_expectation(&example.expected, result, true) {
         Some(format!(
@@ -159,18 +156,34 @@ fn obstacle(
         ))
     } else if result.verdict == Verdict::CompileError {
         Some("the format has no folder for CE".into())
-    } else if language_code(&language.into()).is_none()
-        || example.program.path.is_file()
-            && problem
-                .spec
-                .languages
-                .of_file(&example.program.path)
-                .is_none()
-    {
-        Some("a judge could not tell its language from its name".into())
+    } else if language_code(&language.into()).is_none() {
+        Some("it is in none of the languages that both minejudge and the format know".into())
     } else {
         None
     }
+}
+
+/// Gives a single source the extension of its language, because in a package nothing else says which
+/// language that is.
+fn name_by_language(sources: &mut ProgramSources, result: &SubmissionResult) {
+    let language = result
+        .program
+        .language
+        .as_deref()
+        .unwrap_or_default()
+        .into();
+    if let ([file], Some(config)) = (
+        &mut sources.files[..],
+        LanguageRegistry::built_in().config(&language),
+    ) && let Some(extension) = config.extensions().next()
+        && !config.has_extension_of(&file.name)
+    {
+        file.name = Path::new(&file.name)
+            .with_extension(extension)
+            .display()
+            .to_string();
+    }
+    sources.language = LanguageChoice::ByExtension;
 }
 
 /// Returns how long the solution takes, if that is too close to the package's time limit.
@@ -240,12 +253,11 @@ pub fn write(
     session.engine.check_cancelled()?;
     let mut usable = Vec::new();
     for ((mut sources, example), result) in listed.into_iter().zip(results) {
-        match obstacle(writer.problem, &example, &result) {
+        match obstacle(&example, &result) {
             Some(why) => writer.warn(format!("{} is left out: {why}", example.name)),
             None => {
-                // In the package, only the extensions say which language a solution is in.
-                (sources.role, sources.language) =
-                    (ProgramRole::Example, LanguageChoice::ByExtension);
+                name_by_language(&mut sources, &result);
+                sources.role = ProgramRole::Example;
                 usable.push((sources, example, result));
             }
         }

@@ -12,7 +12,6 @@ use std::collections::{BTreeMap, BTreeSet};
 pub fn language_code(language: &Language) -> Option<&str> {
     match language.name() {
         "python" | "pypy" => Some("python3"),
-        "shell" => Some("bash"),
         code @ ("c" | "cpp" | "java" | "kotlin" | "go" | "rust" | "javascript") => Some(code),
         _ => None,
     }

@@ -119,7 +119,10 @@ fn commands(role: &str, sources: &ProgramSources, spec: &ProblemSpec) -> Option<
             let name = quoted(&script.name);
             (format!("chmod +x ./{name}"), format!("\"$here\"/{name}"))
         }
-        (Some("shell"), _) => (":".into(), format!("sh \"$here\"/{}", quoted(entry?))),
+        (_, [script]) if script.name.ends_with(".sh") => (
+            ":".into(),
+            format!("bash \"$here\"/{}", quoted(&script.name)),
+        ),
         _ => return None,
     };
     let function = format!("{role}() {{ {start} \"$@\"; }}");

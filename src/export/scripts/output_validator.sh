@@ -92,7 +92,11 @@ case $interactor_protocol in
     testlib)
         : > "$output"
         interactor "$input" "$output" "$answer" 2> "$message"
-        read_testlib_result $? ;;
+        code=$?
+        # As in minejudge, a solution may still print after the interactor has accepted it.
+        exec > /dev/null
+        case $code in 0 | 7) cat ;; esac
+        read_testlib_result $code ;;
     kattis)
         : > "$output"
         interactor "$input" "$answer" "$feedback/" "$@"

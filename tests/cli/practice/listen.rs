@@ -82,6 +82,25 @@ impl Listener {
     }
 }
 
+#[test]
+fn titles_that_differ_in_a_sign_get_folders_that_tell_them_apart() {
+    let dir = TestDir::new();
+    let listener = Listener::start(&dir, "");
+    let problems = [
+        ("A+B", 1000, "A+B"),
+        ("A-B", 1001, "A-B"),
+        ("A×B", 10998, "A×B"),
+        ("A/B", 1008, "A-B-1008"),
+    ];
+    for (title, number, folder) in problems {
+        listener.send(&task(
+            title,
+            &format!("https://judge.example/problem/{number}"),
+        ));
+        assert!(dir.read(&format!("{folder}/problem.toml")).contains(title));
+    }
+}
+
 fn file_names(dir: &TestDir, folder: &str) -> String {
     let files = files_under(&dir.path(folder)).into_iter();
     files

@@ -14,7 +14,7 @@ pub const INTEGER: &str = "<integer>";
 pub const ANY: &str = "<any>";
 
 /// A later release may add fields. These have been added since the latest one, and have tests of their own.
-const ADDED_FIELDS: [&str; 1] = ["code_version"];
+const ADDED_FIELDS: [&str; 3] = ["code_version", "checked", "unchecked"];
 
 /// Adds a line to `errors` for each place where `actual` does not match `pattern`.
 fn compare(actual: &Value, pattern: &Value, path: &str, errors: &mut Vec<String>) {
