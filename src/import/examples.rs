@@ -64,10 +64,11 @@ pub fn skip(problem: &mut ProblemDraft, name: &str, folder: &str) {
 /// Adds each solution whose folder name is a verdict, and records the other solutions as skipped.
 pub fn read(problem: &mut ProblemDraft) {
     for (folder, mut example) in list(&problem.root) {
-        let Some(expected) = tagged_result(problem, &example).or(expected_in(&folder)) else {
+        let Some(expected) = expected_in(&folder) else {
             skip(problem, &example.name, &folder);
             continue;
         };
+        let expected = tagged_result(problem, &example).unwrap_or(expected);
         (example.must_fit_time_limit, example.expected) = (expected.is_accepted(), expected);
         problem.tools.examples.push(example);
     }

@@ -59,7 +59,9 @@ fn note_unread_parts(problem: &mut ProblemDraft) {
     let is_own_format = format.is_none_or(|format| format == PackageFormat::Native);
     for path in walk::entries(&problem.root) {
         let name = walk::base_name(&path);
-        let what = if path.is_dir() && is_among(&name, SOLUTIONS) {
+        // In a Kattis package, `solution` holds the editorial.
+        let is_editorial = format == Some(PackageFormat::Kattis) && name == "solution";
+        let what = if path.is_dir() && is_among(&name, SOLUTIONS) && !is_editorial {
             let unread = unread_solutions(&path, problem);
             if unread.is_empty() {
                 continue;

@@ -149,6 +149,11 @@ pub fn write(
         ("memory", whole_mib(writer, "memory", limits.memory)),
         ("output", whole_mib(writer, "output", limits.output)),
     ]);
+    // The checker's `run` script keeps a copy of the output, which counts toward this limit.
+    if !spec.checkers.is_empty() {
+        let mib = limits.output.0.div_ceil(Bytes::mib(1).0) + 1;
+        limit_keys.insert("validation_output".into(), mib.into());
+    }
     if spec.max_passes > 1 {
         limit_keys.insert("validation_passes".into(), spec.max_passes.into());
     }

@@ -1,7 +1,9 @@
 //! Writes a problem as a package for Kattis or DOMjudge. The package is read back and its example
 //! solutions are run on it before anything is written out.
 
+mod arguments;
 mod data;
+mod example_folder;
 mod examples;
 mod layout;
 mod manifest;
@@ -112,7 +114,10 @@ fn folders(
     };
     match (problems.len(), to.is_zip(), judge) {
         // The Kattis format puts the package into a folder that has the zip's own name.
-        (1, true, TargetJudge::Kattis) => Ok(vec![to.path.file_stem().unwrap_or_default().into()]),
+        (1, true, TargetJudge::Kattis) => {
+            let name = to.path.file_stem().unwrap_or_default().to_string_lossy();
+            Ok(vec![portable_name(&name).into()])
+        }
         (1, ..) => Ok(vec![PathBuf::new()]),
         (count, true, _) => Err(Error::Usage(format!(
             "a zip for {} holds one problem, and there are {count}; name one, or give --to a folder",

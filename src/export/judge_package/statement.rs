@@ -3,6 +3,7 @@
 use super::manifest::title;
 use super::writer::{PackageWriter, TargetJudge};
 use crate::files::Blob;
+use crate::files::text::decoded;
 use crate::judge::input_of;
 use crate::problem::{Case, Problem, language_in_name};
 use crate::session::Result;
@@ -65,7 +66,7 @@ fn shown_sample(problem: &Problem, case: &Case) -> Option<(String, String)> {
     let input = input_of(case, &problem.spec.io)
         .ok()
         .filter(|_| problem.spec.interactor.is_none())?;
-    let answer = crate::files::text::decoded(case.answer().open().ok()?);
+    let answer = decoded(case.answer().open().ok()?);
     Some((
         io::read_to_string(input).ok()?,
         io::read_to_string(answer).ok()?,
@@ -113,10 +114,10 @@ pub fn write(writer: &mut PackageWriter, samples: &[usize]) -> Result<String> {
         }
         // The format has no statements in HTML, but Markdown may consist of HTML.
         (TargetJudge::Kattis, Statement::Html { html, images }, None) => {
-            let lines = with_embedded_images(html, &images)?;
+            let html = with_embedded_images(html, &images)?;
             writer.add_text(
                 &format!("{folder}/problem.{language}.md"),
-                &format!("<div>\n{}\n</div>\n", lines.trim()),
+                &format!("<div>\n{}\n</div>\n", html.trim()),
             )?
         }
         (TargetJudge::Domjudge, Statement::Html { html, images }, _) => {

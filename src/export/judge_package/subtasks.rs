@@ -1,7 +1,7 @@
 //! Converts a problem's tree of groups into a list of subtasks whose scores add up, which is the
 //! only shape that both formats can express.
 
-use crate::problem::{Group, GroupMember, PassRule, ScoreAggregation};
+use crate::problem::{Group, GroupMember, PassRule, ScoreAggregation, round_score};
 
 /// The name of a subtask whose cases are in no named group.
 pub const UNGROUPED: &str = "other";
@@ -143,7 +143,7 @@ fn flatten(group: &Group, outer: &Subtask, into: &mut Vec<Subtask>) -> Result<()
     for same in by_points.chunk_by(|a, b| a.1 == b.1) {
         into.push(Subtask {
             cases: same.iter().map(|&(index, ..)| index).collect(),
-            points: crate::problem::round_score(same[0].1 * same.len() as f64),
+            points: round_score(same[0].1 * same.len() as f64),
             scoring: SubtaskScoring::EachCase,
             ..own.clone()
         });

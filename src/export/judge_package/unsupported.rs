@@ -13,7 +13,7 @@ fn first_in_use<const N: usize>(settings: [(bool, &str); N]) -> Option<&str> {
         .find_map(|(is_used, what)| is_used.then_some(what))
 }
 
-fn refusal_for_case(case: &Case, judge: TargetJudge) -> Option<String> {
+fn unsupported_in_case(case: &Case, judge: TargetJudge) -> Option<String> {
     let (given, wanted) = (&case.invocation, &case.expectation);
     let is_domjudge = judge == TargetJudge::Domjudge;
     let what = first_in_use([
@@ -28,7 +28,7 @@ fn refusal_for_case(case: &Case, judge: TargetJudge) -> Option<String> {
     Some(format!("{what}, which the case `{}` uses", case.name))
 }
 
-fn refusal(writer: &PackageWriter) -> Option<String> {
+fn unsupported_in_problem(writer: &PackageWriter) -> Option<String> {
     let (spec, rules) = (&writer.problem.spec, &writer.problem.spec.rules);
     let is_domjudge = writer.judge == TargetJudge::Domjudge;
     let provides_files = !rules.includes.is_empty() || !rules.default_includes.is_empty();
@@ -61,7 +61,7 @@ fn refusal(writer: &PackageWriter) -> Option<String> {
     let of_case = || {
         spec.cases
             .iter()
-            .find_map(|case| refusal_for_case(case, writer.judge))
+            .find_map(|case| unsupported_in_case(case, writer.judge))
     };
     what.map(String::from).or_else(of_case)
 }
@@ -73,7 +73,7 @@ pub fn check(writer: &mut PackageWriter, limits: &SettledLimits) -> Result<()> {
         &problem.spec.rules,
         &problem.tools.program_tests,
     );
-    if let Some(what) = refusal(writer) {
+    if let Some(what) = unsupported_in_problem(writer) {
         return Err(writer.refuse(format!("its format has no place for {what}")));
     }
     if problem.selection.0.len() < spec.cases.len() {

@@ -72,10 +72,14 @@ pub fn yaml_map<const N: usize>(entries: [(&str, Value); N]) -> YamlMap {
         .collect()
 }
 
+pub fn refusal(problem: &Problem, judge: TargetJudge, why: impl Display) -> Error {
+    let (name, judge) = (&problem.spec.name, judge.name());
+    Error::Usage(format!("cannot export {name} for {judge}: {why}"))
+}
+
 impl PackageWriter<'_> {
     pub fn refuse(&self, why: impl Display) -> Error {
-        let (name, judge) = (&self.problem.spec.name, self.judge.name());
-        Error::Usage(format!("cannot export {name} for {judge}: {why}"))
+        refusal(self.problem, self.judge, why)
     }
 
     pub fn warn(&mut self, warning: impl Display) {

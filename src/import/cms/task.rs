@@ -3,8 +3,8 @@
 use super::scoring;
 use crate::compare::{CompareMode, TextOrBytes};
 use crate::import::values::{check_file_name, with_neighbours};
-use crate::import::walk;
 use crate::import::yaml::Yaml;
+use crate::import::{examples, walk};
 use crate::problem::{
     Case, Checker, CheckerProtocol, JuryProgram, PackageFormat, ProblemDraft, ProblemError,
     ProgramPath, Result,
@@ -36,6 +36,7 @@ pub fn import(root: &Path) -> Result<ProblemDraft> {
     problem.spec.io.input = stream_file(&manifest, "infile", "input.txt", &mut problem)?;
     problem.spec.io.output = stream_file(&manifest, "outfile", "output.txt", &mut problem)?;
     read_programs(&mut problem)?;
+    examples::read(&mut problem);
     if manifest.text("output_only").as_deref() == Some("true") {
         let what = "`output_only` is ignored: programs are judged, and not their outputs alone";
         problem.warn(manifest.error(what));
