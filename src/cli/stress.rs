@@ -202,7 +202,10 @@ fn write_finding(
     report::write_staff_explanation(&result, out)?;
     match (&finding.saved, &options.save) {
         (Some(case), _) => writeln!(out, "\nsaved as {}", printable(case.input().display_path())),
-        (None, Some(_)) => writeln!(out, "\nnothing is saved, because this input is {origin}"),
+        (None, Some(_)) => writeln!(
+            out,
+            "\nnothing is saved, because {origin} has more than an input and an answer"
+        ),
         (None, None) => Ok(()),
     }
 }

@@ -122,8 +122,8 @@ pub fn stress(
         generated,
     } = test.shrink(*first, &origin, deadline);
     let ran_out_of_time = Instant::now() >= deadline;
-    // An input that is still one of the problem's cases is not saved a second time.
-    let saved = saved.filter(|_| generated.is_some());
+    // A new case has only an input and an answer, so it cannot stand for a case that has more.
+    let saved = saved.filter(|_| test.generator.source.can_shrink(&case));
     saved
         .iter()
         .try_for_each(|case| write_case(case, &input.bytes, &answer))?;

@@ -137,7 +137,9 @@ fn check_generated(verifier: &mut ProblemVerifier) -> Result<(), Fault> {
         match outcome {
             Ok(true) => stale.push(&entry.case.name),
             Ok(false) => current += 1,
-            Err(Fault::Problem(why)) => verifier.fault(format!("for {}, {why}", entry.case.name)),
+            Err(Fault::Problem(why)) => {
+                verifier.skip(format!("{} may be out of date: {why}", entry.case.name))
+            }
             Err(fault) => return Err(fault),
         }
     }

@@ -204,7 +204,8 @@ fn stress_flags_and_exit_codes() {
         dir.read("seen")
     };
     let first = inputs("--seed 5 --max-size 9");
-    assert_eq!(first.lines().count(), 4);
+    // The problem's one case is tried before the four runs.
+    assert_eq!(first.lines().count(), 5);
     assert!(first.ends_with(" 9\n"), "{first}");
     assert_eq!(inputs("--seed 5 --max-size 9"), first);
     assert_ne!(inputs("--seed 6 --max-size 9"), first);

@@ -96,17 +96,17 @@ fn checkers_and_interactors() {
     for (protocol, body) in [
         ("", "grep -q other $2"),
         ("--protocol testlib", "grep -q other $2"),
-        ("--protocol kattis", "grep -q other && exit 42"),
-        ("--protocol cms", "grep -q other $3 && echo 1"),
+        ("--protocol kattis", "grep -q other && exit 42; exit 43"),
+        ("--protocol cms", "grep -q other $3 && echo 1 || echo 0"),
     ] {
         dir.write_script("check", body);
         assert_judged(&dir, &format!("--checker check {protocol}"), "AC");
     }
-    dir.write_script("talk", "read reply; [ $reply = other ]");
+    dir.write_script("talk", "read reply; [ \"$reply\" = other ]");
     assert_judged(&dir, "--interactor talk", "AC");
 
     dir.write("class/ann.sh", "cat")
-        .write_script("check", "exit 42");
+        .write_script("check", "grep -qx 7 && exit 42; exit 43");
     for command in AUTHORING {
         dir.run(&format!("{command} --checker check --protocol kattis"))
             .assert_exit(0);

@@ -10,6 +10,10 @@ fn the_problems_cases_are_tried_first() {
         .run("stress p --cmd 'tr 8 0' --save again")
         .assert_exit(1)
         .assert_contains("WA on the case b/1")
+        .assert_contains("saved as");
+    echo_problem("[[case]]\nname = 'b/1'\nargs = ['-']")
+        .run("stress p --cmd 'tr 8 0 #' --save again")
+        .assert_exit(1)
         .assert_contains("nothing is saved");
 }
 

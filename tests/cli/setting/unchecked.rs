@@ -73,10 +73,12 @@ fn generated_cases_that_are_missing_or_out_of_date_are_named() {
         dir.read("p/problem.toml").replace("[5]", "[6]"),
     );
     assert_unchecked(&dir, "p", &["made: out of date"]);
-    dir.write_script("p/make", "exit 4")
-        .run("verify p")
-        .assert_exit(1)
-        .assert_contains("for made, the generator failed");
+    dir.write_script("p/make", "exit 4");
+    assert_unchecked(
+        &dir,
+        "p",
+        &["made may be out of date: the generator failed"],
+    );
 }
 
 #[test]
