@@ -65,6 +65,8 @@ impl KattisLatex {
         };
         let body = match dialect {
             Some(LatexDialect::Kattis) => {
+                // This command of BAPCtools stands for the title, and other tools lack it.
+                let source = source.replace(r"\problemyamlname", &escape(title));
                 statement.with_images(&with_constants(source, problem), &finder)
             }
             Some(LatexDialect::Polygon) => statement.with_images(&from_polygon(&source), &finder),

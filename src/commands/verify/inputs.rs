@@ -6,8 +6,10 @@ use crate::engine::InputValidators;
 use crate::files::Digest;
 use crate::judge::input_of;
 use crate::model::{Fault, join_list, pluralize};
-use crate::problem::{Case, CaseToGenerate, IoSettings, ValidatorTest};
+use crate::problem::{Case, CaseToGenerate, Problem, ValidatorTest};
 use std::collections::HashMap;
+use std::fs::File;
+use std::io::{Read, Write};
 
 pub fn check(verifier: &mut ProblemVerifier) -> Result<(), Fault> {
     let validators = InputValidators::build(&verifier.session.engine, verifier.problem)?;
@@ -55,6 +57,19 @@ fn check_cases(verifier: &mut ProblemVerifier, validators: &InputValidators) -> 
     Ok(())
 }
 
+/// Returns a test's input without minejudge's corrections. In a package that is normalised, CR LF is
+/// only how line ends are stored, so it is still converted.
+fn as_written(case: &Case, problem: &Problem) -> Result<File, Fault> {
+    let mut bytes = Vec::new();
+    case.input().open()?.read_to_end(&mut bytes)?;
+    if problem.spec.imported && problem.spec.io.normalize {
+        bytes.retain(|&byte| byte != b'\r');
+    }
+    let mut file = tempfile::tempfile()?;
+    file.write_all(&bytes)?;
+    Ok(file)
+}
+
 fn test_validators(
     verifier: &mut ProblemVerifier,
     validators: &InputValidators,
@@ -76,10 +91,6 @@ fn test_validators(
     verifier.count_checked(tests.len(), "validator test");
     let rejection = |test: &ValidatorTest| validators.rejection(&test.case);
     let rejections = engine.map_with_progress("testing validators", tests.clone(), rejection);
-    let unchanged_bytes = IoSettings {
-        normalize: false,
-        ..IoSettings::default()
-    };
     for (ValidatorTest { case, is_valid }, rejection) in tests.into_iter().zip(rejections) {
         let name = &case.name;
         match (is_valid, rejection?) {
@@ -88,7 +99,7 @@ fn test_validators(
                 verifier.fault(format!("{name} is valid, but the validator refuses it: {reason}"))
             }
             // The test may be about a CR or a missing last newline, which normalising removes.
-            (false, None) => match validators.rejection_of(&input_of(case, &unchanged_bytes)?, case)? {
+            (false, None) => match validators.rejection_of(&as_written(case, verifier.problem)?, case)? {
                 None => verifier.fault(format!("the validator accepts {name}, which it must refuse")),
                 Some(_) => verifier.warn(format!(
                     "{name} is invalid only in its line ends or encoding, which minejudge corrects in a case"

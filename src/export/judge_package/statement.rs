@@ -5,7 +5,7 @@ use super::writer::{PackageWriter, TargetJudge};
 use crate::files::Blob;
 use crate::files::text::decoded;
 use crate::judge::input_of;
-use crate::problem::{Case, Problem, language_in_name};
+use crate::problem::{Case, PackageFormat, Problem, ProgramRole, language_in_name, list_folder};
 use crate::session::Result;
 use crate::statement::{KattisLatex, Statement, image_type};
 use askama::Template;
@@ -73,9 +73,29 @@ fn shown_sample(problem: &Problem, case: &Case) -> Option<(String, String)> {
     ))
 }
 
+/// Copies the files that a Kattis package hands to the teams with its statement.
+fn add_attachments(writer: &mut PackageWriter) -> Result<()> {
+    let root = &writer.problem.root;
+    let folder = root.join("attachments");
+    if PackageFormat::of(root) != Some(PackageFormat::Kattis) || !folder.is_dir() {
+        return Ok(());
+    }
+    let files = list_folder(&folder, ProgramRole::Contestant)?;
+    (files.iter()).try_for_each(|file| {
+        writer.export.add(
+            &writer.folder.join("attachments").join(&file.name),
+            &file.blob,
+        )
+    })
+}
+
 /// Writes the statement, and returns the code of its language.
 pub fn write(writer: &mut PackageWriter, samples: &[usize]) -> Result<String> {
     let (problem, judge) = (writer.problem, writer.judge);
+    add_attachments(writer)?;
+    if problem.spec.interactor.is_some() {
+        writer.warn("the package has no sample dialogue; show one in the statement, or add data/sample/NAME.interaction");
+    }
     let language = match &problem.tools.latex_statement {
         Some(latex) => latex.language.clone(),
         None => problem.statement.as_deref().and_then(language_in_name),

@@ -122,6 +122,9 @@ pub fn check(writer: &mut PackageWriter, limits: &SettledLimits) -> Result<()> {
     for (_, what) in dropped.into_iter().filter(|(is_used, _)| *is_used) {
         writer.warn(format!("{}'s format has no place for {what}", judge.name()));
     }
+    for part in &problem.tools.unread_parts {
+        writer.warn(format!("not in the package: {part}"));
+    }
     let files = join_list(spec.io.input.iter().chain(&spec.io.output));
     if !files.is_empty() {
         writer.warn(format!(

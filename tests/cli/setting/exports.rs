@@ -1,6 +1,7 @@
 //! The files of a package for Kattis or DOMjudge, and what is refused or left out.
 
 use super::echo_problem;
+use crate::kattis::{CURRENT, package};
 use crate::support::{TestDir, files_under, require_tools};
 
 fn file_names(dir: &TestDir, folder: &str) -> Vec<String> {
@@ -190,6 +191,17 @@ fn an_example_whose_verdict_depends_on_a_lost_setting_is_left_out() {
         file_names(&dir, "out/submissions"),
         ["run_time_error/quits.py"]
     );
+}
+
+#[test]
+fn a_kattis_package_keeps_its_attachments_and_names_what_it_loses() {
+    let dir = package(CURRENT, &[("secret/1", "1\n", "1\n")]);
+    dir.write("p/attachments/tool.py", "")
+        .write("p/input_validators/format.ctd", "")
+        .run("export p --for domjudge --to out")
+        .assert_exit(0)
+        .assert_contains("not in the package: the input validator format.ctd");
+    assert!(dir.exists("out/attachments/tool.py"));
 }
 
 #[test]

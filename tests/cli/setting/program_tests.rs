@@ -217,11 +217,12 @@ fn a_polygon_packages_tests_are_run() {
         .assert_exit(0)
         .assert_contains("2 validator tests, 1 checker test");
     let tests =
-        r#"<test verdict="valid" group="tiny"/><test verdict="valid"/><test verdict="valid"/>"#;
+        r#"<test verdict="valid" group="tiny"/><test verdict="invalid"/><test verdict="valid"/>"#;
     dir.write("p/problem.xml", manifest(tests, "ok"))
         .run("verify p")
         .assert_exit(1)
         .assert_contains("validator test 1 is valid, but the validator refuses it")
+        .assert_contains("the validator accepts validator test 2")
         .assert_contains("validator test 3 is skipped: its file is missing")
         .assert_contains("the checker refuses checker test 1");
 }
