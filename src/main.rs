@@ -33,6 +33,8 @@ mod judge;
 
 mod program;
 
+mod statement;
+
 mod problem_writer;
 
 mod import;

@@ -18,6 +18,7 @@ mod text;
 mod trace;
 mod units;
 mod verdict;
+mod verification;
 
 pub use audit::{
     AuditCase, AuditFinding, AuditReport, AuditedProblem, MutantSummary, ProposedCase,
@@ -36,7 +37,7 @@ pub use fault::{Fault, FaultSource};
 pub use fix::{FixSearch, LineChange, RejectedFix};
 pub use hint::Hint;
 pub use limits::{LimitOverrides, Limits};
-pub use report::{Report, ReportKind, VerifyFault, VerifySummary, Warning};
+pub use report::{Report, ReportKind, Warning};
 pub use review::{
     AttentionItem, CaseChange, ClassFindings, DuplicateGroup, LmsGradeRows, MistakeGroup,
     ScoreChange,
@@ -52,3 +53,4 @@ pub use text::{
 pub use trace::{compiler_lines, innermost_call, line_named, split_line_number};
 pub use units::{Bytes, Seconds};
 pub use verdict::Verdict;
+pub use verification::{ProblemNote, ProblemTiming, SolutionTime, VerifyFault, VerifySummary};

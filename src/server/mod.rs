@@ -25,7 +25,6 @@ mod scoreboard;
 mod shown_result;
 mod start;
 mod state;
-mod statement;
 mod submit;
 mod submitted_program;
 mod waiting;
