@@ -106,7 +106,8 @@ impl PreparedProgram {
     pub fn has_undefined_behaviour(&self, case: &Case) -> bool {
         let has_finding = |program: &Self| sanitizer_finding(&program.run(case).result).is_some();
         self.language().description().is_c_or_cpp()
-            && (self.sanitized().is_some_and(has_finding) || self.find_uninitialised(case).is_some())
+            && (self.sanitized().is_some_and(has_finding)
+                || self.find_uninitialised(case).is_some())
     }
 
     /// Looks for the faulty line on `case`, and stores the cause in `result`. `result` must be this

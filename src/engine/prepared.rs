@@ -185,7 +185,11 @@ impl PreparedProgram {
                 .find(has_failed);
         }
         let failure = OnceLock::new();
-        let report = |_, result| drop(has_failed(&result).then(|| failure.set(result)));
+        let report = |_, result| {
+            if has_failed(&result) {
+                failure.get_or_init(|| result);
+            }
+        };
         self.run_tests(cases, |_| failure.get().is_none(), report);
         failure.into_inner()
     }

@@ -41,7 +41,7 @@ impl ProblemWriter<'_> {
         {
             return self.add(
                 name,
-                &Blob::inline(&rules.substitute_constants(source), blob.path()),
+                &Blob::inline(rules.substitute_constants(source), blob.path()),
             );
         }
         self.add(name, blob)

@@ -155,7 +155,7 @@ impl TomlCaseReader<'_, '_> {
             let file = self.written_file(name, expected.get_ref());
             writes.push(file.map_err(|what| document.error(expected.span(), what))?);
         }
-        let inline = |text: &StringOrInt| Blob::inline(&text.to_string(), document.path());
+        let inline = |text: &StringOrInt| Blob::inline(text.to_string(), document.path());
         let [stdin, stdout] = [&table.stdin, &table.stdout].map(|text| text.as_ref().map(inline));
         let own: HashSet<&String> = files.iter().map(|file| &file.name).collect();
         for &at in chosen {

@@ -10,7 +10,7 @@ use std::io::Read;
 /// Returns the digest of a source's tokens, or `None` if the file has no code or cannot be read.
 pub fn fingerprint(name: &str, blob: &Blob) -> Option<Digest> {
     let blob = &match is_notebook(name).then(|| Notebook::read(blob)) {
-        Some(Ok(notebook)) => Blob::inline(&notebook.code(), name.as_ref()),
+        Some(Ok(notebook)) => Blob::inline(notebook.code(), name.as_ref()),
         _ => blob.clone(),
     };
     let mut bytes = Vec::new();

@@ -140,7 +140,7 @@ impl BuildPlanDraft<'_> {
             decode::record_source(info, &notebook::cell_name(name, cell.number), &cell.text);
         }
         info.original_names.rename_notebook(name, &notebook);
-        Ok(Blob::inline(&notebook.code(), name.as_ref()))
+        Ok(Blob::inline(notebook.code(), name.as_ref()))
     }
 
     fn add_own_files(&mut self) -> Result<Compiled<()>, Fault> {
