@@ -63,7 +63,7 @@ impl PreparedProgram {
     pub(super) fn with_warnings(&self) -> Option<(&Self, Vec<CompilerWarning<'_>>)> {
         let build = || self.variant_of_warning_build(&[], None);
         let built = self
-            .warning_tests
+            .warning_check_builds
             .with_warnings
             .get_or_init(build)
             .as_ref()?;

@@ -34,7 +34,8 @@ impl DiagnosisMethod {
     /// Whether this method might add to what is known of `result`. None can if the program has the
     /// right answer and only formats it wrongly.
     fn may_explain(self, result: &CaseResult) -> bool {
-        // Even a memory error with a line may only follow from a bad return value.
+        // A memory error is investigated further even if its line is known, because a bad return value
+        // can be the real mistake behind it.
         let is_final = |cause: &FailureCause| {
             cause.kind.is_presentation()
                 || cause.location.is_some() && cause.kind != CauseKind::MemoryError

@@ -8,13 +8,13 @@ use crate::judge::CaseJudge;
 use crate::language::LanguageRegistry;
 use crate::model::{Fault, Visibility};
 use crate::problem::{ProblemSpec, ProgramSources};
-use crate::program::{BuildEffort, PreparedBuild};
+use crate::program::{BuildReuse, PreparedBuild};
 use std::sync::Arc;
 
 pub struct MutantBuilder {
     engine: Engine,
     judge: Arc<CaseJudge>,
-    effort: BuildEffort,
+    reuse: BuildReuse,
     checks_syntax: bool,
 }
 
@@ -44,11 +44,11 @@ impl MutantBuilder {
         };
         // A mutant that does not compile would be compiled again under every language standard. That
         // is worth the time only if the original needs it.
-        for effort in [BuildEffort::UncachedInOneDialect, BuildEffort::Uncached] {
+        for reuse in [BuildReuse::OnceWithoutRetries, BuildReuse::Once] {
             let builder = Self {
                 engine: engine.clone(),
                 judge: judge.clone(),
-                effort,
+                reuse,
                 checks_syntax,
             };
             if let Some(program) = builder.build(original)? {
@@ -70,7 +70,7 @@ impl MutantBuilder {
             Err(fault) => return Err(fault),
         };
         let plan = &mut build.plan;
-        (plan.effort, plan.edited_source) = (self.effort, None);
+        (plan.reuse, plan.edited_source) = (self.reuse, None);
         // A problem's own compile command may do more than check the syntax.
         let usual = LanguageRegistry::built_in().config(&plan.language);
         let is_syntax_check =

@@ -26,12 +26,12 @@ pub struct PreparedProgram {
     /// The same sources built with the sanitizers, which is done only when it is first needed.
     sanitized: Arc<OnceLock<Option<Self>>>,
     /// The builds that test the compiler's warnings, which are also made when first needed.
-    pub(super) warning_tests: Arc<WarningTests>,
+    pub(super) warning_check_builds: Arc<WarningCheckBuilds>,
 }
 
 /// The builds with which the warnings about a C or C++ program are found and confirmed.
 #[derive(Default)]
-pub(super) struct WarningTests {
+pub(super) struct WarningCheckBuilds {
     /// The build that asks the compiler for its warnings.
     pub with_warnings: OnceLock<Option<PreparedProgram>>,
     pub uninitialised: OnceLock<Option<BuildComparison>>,
@@ -136,7 +136,7 @@ impl PreparedProgram {
             program: Arc::new(program),
             sources: sources.cloned().map(Arc::new),
             sanitized: Arc::default(),
-            warning_tests: Arc::default(),
+            warning_check_builds: Arc::default(),
         }
     }
 

@@ -78,7 +78,8 @@ impl ReturnFault {
                 "",
             ),
         };
-        // With `else`, the result is still one statement, so it may be the body of an `if`.
+        // The `else` joins the new statement and the old one into a single statement. That is needed where
+        // the old one is the body of an `if` without braces.
         let inserted = format!("if (1) {statement}; else {rest}");
         Some([&source[..at], inserted.as_bytes(), &source[at..]].concat())
     }
@@ -119,7 +120,10 @@ impl PreparedProgram {
         warnings.truncate(MAX_TESTED_WARNINGS);
         let test = |warning| self.return_test(unchanged, warning);
         let build_all = || warnings.iter().filter_map(test).collect();
-        let tests = self.warning_tests.return_values.get_or_init(build_all);
+        let tests = self
+            .warning_check_builds
+            .return_values
+            .get_or_init(build_all);
         tests.iter().find_map(|test| test.confirmed_on(case))
     }
 }

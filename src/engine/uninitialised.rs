@@ -49,7 +49,7 @@ impl PreparedProgram {
                 second: with_pattern.clone(),
             })
         };
-        let comparison = self.warning_tests.uninitialised.get_or_init(build);
+        let comparison = self.warning_check_builds.uninitialised.get_or_init(build);
         comparison.as_ref()?.confirmed_on(case)
     }
 }

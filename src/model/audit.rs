@@ -1,6 +1,6 @@
 //! The report of `audit`.
 
-use super::{FailureCause, LineChange, Verdict};
+use super::{EditedLine, FailureCause, Verdict};
 
 #[derive(Debug, Default)]
 pub struct AuditReport {
@@ -24,25 +24,25 @@ pub struct AuditedProblem {
     /// Whether the inputs are mutations of the cases, and not a generator's.
     pub mutated: bool,
     /// Set under `--mutants`.
-    pub mutants: Option<MutantSummary>,
+    pub mutants: Option<MutantAuditTotals>,
 }
 
 /// What became of the mutants of a problem's solution. A mutant is a copy with one small edit.
 #[derive(Debug, Default)]
-pub struct MutantSummary {
+pub struct MutantAuditTotals {
     /// The name of the solution that was edited.
     pub program: String,
     /// The number of mutants that fail one of the problem's cases.
     pub killed: usize,
     /// The name and the edit of each mutant that passes every case, and every new input that was tried.
-    pub survivors: Vec<(String, LineChange)>,
+    pub survivors: Vec<(String, EditedLine)>,
     /// The number of mutants that pass every case but fail a new input.
     pub exposed: usize,
     /// The number of edits that were left out because of `--max-mutants`.
     pub untried: usize,
 }
 
-impl MutantSummary {
+impl MutantAuditTotals {
     /// Returns the number of mutants that compile.
     pub fn total(&self) -> usize {
         self.killed + self.exposed + self.survivors.len()
@@ -68,7 +68,7 @@ pub struct AuditFinding {
     pub message: String,
     pub cause: Option<FailureCause>,
     /// The edit, if the submission is a mutant.
-    pub mutant: Option<LineChange>,
+    pub mutant: Option<EditedLine>,
 }
 
 #[derive(Debug)]

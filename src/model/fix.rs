@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-/// An edit of one line of a source.
+/// One line of a source before and after an edit, as reports show it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct LineChange {
+pub struct EditedLine {
     pub file: String,
     pub line: usize,
     pub before: String,
@@ -18,7 +18,7 @@ pub struct LineChange {
 /// An edit that makes a program pass every case, but does not make it right.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct RejectedFix {
-    pub change: LineChange,
+    pub change: EditedLine,
     /// The start of a new input that the edited program fails. It is `None` if the program passes
     /// those too, but has a memory error or reads an uninitialised variable.
     pub input: Option<String>,
@@ -26,9 +26,9 @@ pub struct RejectedFix {
 
 /// How the search for an edit that makes a program pass has ended. Only staff may see it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub enum FixSearch {
+pub enum FixSearchResult {
     Found {
-        fix: LineChange,
+        fix: EditedLine,
         tried: usize,
         /// The number of inputs, other than the cases, on which the edited program agrees with the
         /// reference.
@@ -47,8 +47,8 @@ pub enum FixSearch {
     PassesUnchanged,
 }
 
-impl FixSearch {
-    pub fn fix(&self) -> Option<&LineChange> {
+impl FixSearchResult {
+    pub fn fix(&self) -> Option<&EditedLine> {
         match self {
             Self::Found { fix, .. } => Some(fix),
             _ => None,

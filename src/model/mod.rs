@@ -21,7 +21,7 @@ mod verdict;
 mod verification;
 
 pub use audit::{
-    AuditCase, AuditFinding, AuditReport, AuditedProblem, MutantSummary, ProposedCase,
+    AuditCase, AuditFinding, AuditReport, AuditedProblem, MutantAuditTotals, ProposedCase,
 };
 pub use case_preview::{CasePreview, FilePreview};
 pub use case_result::{
@@ -34,7 +34,7 @@ pub use detail::{
 pub use disclosure::{Audience, CaseDisclosure, Visibility};
 pub use event::{Observer, ProgressEvent, SharedObserver};
 pub use fault::{Fault, FaultSource};
-pub use fix::{FixSearch, LineChange, RejectedFix};
+pub use fix::{EditedLine, FixSearchResult, RejectedFix};
 pub use hint::Hint;
 pub use limits::{LimitOverrides, Limits};
 pub use report::{Report, ReportKind, Warning};

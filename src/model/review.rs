@@ -1,6 +1,6 @@
 //! What `grade` reports about a class, in addition to the individual results.
 
-use super::{cause::CauseKind, fix::LineChange, verdict::Verdict};
+use super::{cause::CauseKind, fix::EditedLine, verdict::Verdict};
 use std::fmt;
 
 #[derive(Clone, Debug, Default)]
@@ -101,7 +101,7 @@ pub struct MistakeGroup {
     /// case, if there is one.
     pub like: Option<String>,
     /// The fix of the `example` student's program, if the programs need the same fix.
-    pub fix: Option<LineChange>,
+    pub fix: Option<EditedLine>,
     /// Whether these students have handed in no code of their own.
     pub is_starter_code: bool,
 }

@@ -1,7 +1,7 @@
 //! The result of one submission on one problem, as a report holds it.
 
 use super::{
-    CaseResult, FailureCause, FaultSource, FixSearch, LineChange, SourceLocation, Verdict,
+    CaseResult, EditedLine, FailureCause, FaultSource, FixSearchResult, SourceLocation, Verdict,
     join_list,
 };
 use serde::{Deserialize, Serialize};
@@ -42,7 +42,7 @@ pub struct SubmissionResult {
     pub cases: Vec<CaseResult>,
     /// Set if `--find-fix` has searched for an edit that makes the program pass.
     #[serde(default)]
-    pub fix_search: Option<FixSearch>,
+    pub fix_search: Option<FixSearchResult>,
     /// Under `verify`, whether this is the result that the problem expects.
     #[serde(skip)]
     pub expected: Option<ExpectationCheck>,
@@ -231,7 +231,7 @@ impl SubmissionResult {
         self.verdict != Verdict::JudgeError && self.failed_cases().next().is_some()
     }
 
-    pub fn fix(&self) -> Option<&LineChange> {
+    pub fn fix(&self) -> Option<&EditedLine> {
         self.fix_search.as_ref()?.fix()
     }
 

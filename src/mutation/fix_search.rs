@@ -6,7 +6,9 @@ use super::tester::{MutantOutcome, MutantTester};
 use crate::engine::{PreparedProgram, SettledProblem};
 use crate::files::Digest;
 use crate::fuzz::{CaseGenerator, DistanceFromCases, GeneratedCase};
-use crate::model::{Fault, FixSearch, ProgressEvent, RejectedFix, SubmissionResult, truncate};
+use crate::model::{
+    Fault, FixSearchResult, ProgressEvent, RejectedFix, SubmissionResult, truncate,
+};
 use crate::problem::{Case, Problem, ProgramRole, ProgramSources};
 use crate::session::{Error, Session};
 use std::collections::HashMap;
@@ -22,7 +24,7 @@ const MAX_SANITIZED_CASES: usize = 32;
 const SEED: u64 = 1;
 
 /// The cases that a fix must pass in addition to the problem's own.
-struct NewCases<'a> {
+struct GeneratedCheckCases<'a> {
     generator: CaseGenerator<'a>,
     cases: Vec<GeneratedCase<'a>>,
 }
@@ -34,7 +36,7 @@ pub struct FixFinder<'a> {
     settled: &'a SettledProblem,
     max_tries: usize,
     /// They are made when the first edit passes the problem's own cases.
-    new_cases: OnceLock<Option<NewCases<'a>>>,
+    new_cases: OnceLock<Option<GeneratedCheckCases<'a>>>,
 }
 
 impl<'a> FixFinder<'a> {
@@ -108,10 +110,10 @@ impl<'a> FixFinder<'a> {
         sources: &ProgramSources,
         result: &SubmissionResult,
         steps: &AtomicUsize,
-    ) -> Result<FixSearch, Fault> {
+    ) -> Result<FixSearchResult, Fault> {
         let (engine, mutants) = (&self.session.engine, self.mutants_of(sources, result));
         if mutants.count() == 0 {
-            return Ok(FixSearch::NoEdits);
+            return Ok(FixSearchResult::NoEdits);
         }
         let cases = Vec::from_iter(self.problem.selected_cases());
         let tester = MutantTester::new(
@@ -123,7 +125,7 @@ impl<'a> FixFinder<'a> {
             EditPurpose::Repair,
         )?;
         if tester.passes(&tester.original)? {
-            return Ok(FixSearch::PassesUnchanged);
+            return Ok(FixSearchResult::PassesUnchanged);
         }
         let try_edit = |number| {
             let outcome = engine.check_cancelled().and_then(|()| tester.test(number));
@@ -151,7 +153,7 @@ impl<'a> FixFinder<'a> {
             next = number + 1;
             if !is_accident {
                 let new_inputs = new_cases.map_or(0, |new| new.cases.len());
-                return Ok(FixSearch::Found {
+                return Ok(FixSearchResult::Found {
                     fix: mutants.change(number),
                     tried: next,
                     new_inputs,
@@ -162,7 +164,7 @@ impl<'a> FixFinder<'a> {
                 input,
             });
         }
-        Ok(FixSearch::NotFound {
+        Ok(FixSearchResult::NotFound {
             tried: mutants.count(),
             possible: mutants.possible,
             rejected,
@@ -170,10 +172,10 @@ impl<'a> FixFinder<'a> {
     }
 
     /// Returns `None` if the problem has no reference, or no way to make inputs.
-    fn new_cases(&self) -> Option<&NewCases<'a>> {
+    fn new_cases(&self) -> Option<&GeneratedCheckCases<'a>> {
         let make = || {
             let generator = CaseGenerator::new(self.session, self.problem, self.settled, None)?;
-            // The search's own progress bar stays in place.
+            // Making the inputs shows no progress, so that it does not replace the search's progress bar.
             let mut engine = self.session.engine.clone();
             engine.observer = Arc::new(|_| ());
             let mut cases = generator.generate_many(&engine, SEED, NEW_INPUTS)?;
@@ -182,7 +184,7 @@ impl<'a> FixFinder<'a> {
                 generator.source.reach(&case.input.bytes) == DistanceFromCases::Within
             };
             cases.retain(|case| generator.has_validator || is_usual(case));
-            Ok(NewCases { generator, cases })
+            Ok(GeneratedCheckCases { generator, cases })
         };
         let make_or_warn = || match make() {
             Ok(new_cases) => Some(new_cases),
@@ -203,7 +205,7 @@ impl<'a> FixFinder<'a> {
     }
 
     /// Returns the start of the first new input on which `program` fails.
-    fn failed_input(&self, program: &PreparedProgram, new: &NewCases) -> Option<String> {
+    fn failed_input(&self, program: &PreparedProgram, new: &GeneratedCheckCases) -> Option<String> {
         let fails = |generated: &GeneratedCase| {
             let verdict = program.run(&generated.case).result.verdict;
             let has_failed = verdict.is_failure() && verdict.is_conclusive();

@@ -2,14 +2,14 @@
 
 use super::edits::{EditPurpose, LineEdit, edits_of};
 use crate::language::can_edit;
-use crate::model::{LineChange, SourceLocation};
+use crate::model::{EditedLine, SourceLocation};
 use crate::problem::{ProblemSpec, ProgramSources};
-use crate::program::resolve::{OwnSource, own_sources};
+use crate::program::resolve::{EditableSource, editable_sources};
 
 /// The mutants of one program, with the most likely edit first. They are numbered from 0.
 pub struct ProgramMutants<'a> {
     pub original: &'a ProgramSources,
-    files: Vec<OwnSource>,
+    files: Vec<EditableSource>,
     /// Each edit, with the index of its source in `files`.
     edits: Vec<(usize, LineEdit)>,
     /// The number of mutants that the program has, including those past the limit.
@@ -25,7 +25,7 @@ impl<'a> ProgramMutants<'a> {
         suspected: &[&SourceLocation],
         limit: usize,
     ) -> Self {
-        let files = own_sources(original, spec, can_edit);
+        let files = editable_sources(original, spec, can_edit);
         let (mut edits, mut possible) = (Vec::new(), 0);
         let rank = |(index, edit): &(usize, LineEdit)| {
             let is_here =
@@ -57,15 +57,15 @@ impl<'a> ProgramMutants<'a> {
         file.replaced_in(self.original, &edit.apply_to(&file.text))
     }
 
-    pub fn change(&self, number: usize) -> LineChange {
+    pub fn change(&self, number: usize) -> EditedLine {
         let (index, edit) = &self.edits[number];
         let file = &self.files[*index];
-        LineChange {
+        EditedLine {
             file: file.name.clone(),
             line: edit.line,
-            before: OwnSource::readable(&file.text[edit.range.clone()]),
-            after: OwnSource::readable(&edit.after),
-            summary: OwnSource::readable(&edit.summary),
+            before: EditableSource::readable(&file.text[edit.range.clone()]),
+            after: EditableSource::readable(&edit.after),
+            summary: EditableSource::readable(&edit.summary),
         }
     }
 }

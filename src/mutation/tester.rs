@@ -15,11 +15,12 @@ use std::time::Duration;
 
 /// A right program is assumed to need little time for a case of at most this size.
 const SMALL_CASE: Bytes = Bytes::kib(1);
-/// If the original finishes no small case, a right program is assumed to need the time limit divided by this.
+/// If the original exceeds a limit on every small case, its times are unknown. A correct program is then
+/// assumed to need the time limit divided by this number.
 const TIME_LIMIT_DIVISOR: u32 = 50;
 
 /// A case, with what is known about running mutants on it.
-struct TestedCase<'a> {
+struct CaseForMutants<'a> {
     case: &'a Case,
     /// The original program's verdict.
     verdict: Verdict,
@@ -28,11 +29,11 @@ struct TestedCase<'a> {
     rejections: AtomicUsize,
 }
 
-impl TestedCase<'_> {
+impl CaseForMutants<'_> {
     /// Returns `program` with the limits for this case.
     fn limit(&self, program: &PreparedProgram) -> PreparedProgram {
         let mut limits = program.limits();
-        // An edit that changes nothing must not bring a slow program within the limit by chance.
+        // Running times vary. With half the time limit, a useless edit cannot pass by being lucky.
         if self.verdict == Verdict::TimeLimit {
             limits.time = Seconds(limits.time.0 / 2);
         }
@@ -57,9 +58,9 @@ pub struct MutantTester<'a> {
     /// The original program, built in the same way as its mutants.
     pub original: PreparedProgram,
     /// The cases that every mutant runs first, in this order.
-    first_cases: Vec<TestedCase<'a>>,
+    first_cases: Vec<CaseForMutants<'a>>,
     /// The other cases. The one that has rejected the most mutants so far is run first.
-    other_cases: Vec<TestedCase<'a>>,
+    other_cases: Vec<CaseForMutants<'a>>,
 }
 
 /// Returns the verdict. A checker that breaks on a mutant's output has not accepted it, so only a
@@ -76,7 +77,7 @@ fn order_cases<'a>(
     cases: &[&'a Case],
     judged: &SubmissionResult,
     original: &PreparedProgram,
-) -> [Vec<TestedCase<'a>>; 2] {
+) -> [Vec<CaseForMutants<'a>>; 2] {
     let results: HashMap<&str, &CaseResult> =
         judged.cases.iter().map(|it| (&*it.name, it)).collect();
     let tested = |case: &'a Case| {
@@ -85,7 +86,7 @@ fn order_cases<'a>(
         let usual_time = result
             .filter(|_| verdict == Verdict::Accepted)
             .map(|result| result.cpu());
-        TestedCase {
+        CaseForMutants {
             case,
             verdict,
             usual_time,
@@ -121,7 +122,8 @@ fn order_cases<'a>(
     if is_small(&first[0].case) {
         first[0].usual_time = Some(small_time);
     } else if let Some(passed) = others.iter().position(|it| it.usual_time.is_some()) {
-        // That case needs the full limits, so a passed case first removes the endless loops.
+        // A large failed case runs under the full time limit, which an endless loop would use up. So a
+        // case that the original passes runs before it, and rejects those mutants under lower limits.
         first.insert(0, others.remove(passed));
     }
     [first, others]
@@ -185,7 +187,7 @@ impl<'a> MutantTester<'a> {
                     .transpose()
             };
             let mut failure = run(&tested.limit(program))?;
-            // An audit reports that the cases reject the mutant, which must be true under their own limits.
+            // An audit counts a mutant as killed only if it also fails under the problem's real limits.
             if self.purpose == EditPurpose::AddBug && failure.is_some_and(Verdict::is_over_limit) {
                 failure = run(program)?;
             }

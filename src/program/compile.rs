@@ -323,7 +323,8 @@ impl<'a> Compiler<'a> {
         tracing::debug!(compiler = ?self.tool(), ?exit, ?cpu, "ran the compiler");
         let rules = open_result_file(&lease.work_folder().join(IncludedHeaders::FILE));
         if let Ok(rules) = rules.and_then(io::read_to_string) {
-            // A disabled cache has an empty path, so no header is recorded. Only the cache needs them.
+            // The list of headers serves only the cache's keys. A disabled cache has the empty path, which is a
+            // prefix of every path, so the list then stays empty.
             let ours = [runner.sandbox.scratch(), self.builder.state.cache.folder()];
             self.headers.borrow_mut().add_rules(&rules, &ours);
         }

@@ -34,7 +34,7 @@ pub use builder::{BuildContext, SharedBuildState};
 pub use external_files::external_paths;
 pub use external_files::unique_key;
 pub use launch::Program;
-pub use plan::{BuildEffort, CompileErrorVerdict, Compiled};
+pub use plan::{BuildReuse, CompileErrorVerdict, Compiled};
 pub use prepared_build::PreparedBuild;
 pub use toolchain::tool_info;
 pub use unbuffered::unbuffered;

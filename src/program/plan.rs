@@ -64,19 +64,19 @@ pub struct BuildPlan {
     /// with the language standard that this source needed last time.
     pub edited_source: Option<OsString>,
     #[serde(skip)]
-    pub effort: BuildEffort,
+    pub reuse: BuildReuse,
     #[serde(skip)]
     pub source_info: SourceReportInfo,
 }
 
-/// How much is spent on a build, in space and in attempts.
+/// Whether a build is kept for later, or made for one use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum BuildEffort {
-    Full,
+pub enum BuildReuse {
+    Cached,
     /// The build is neither taken from the cache nor added to it.
-    Uncached,
-    /// Like `Uncached`, and a source that does not compile is not tried under other language standards.
-    UncachedInOneDialect,
+    Once,
+    /// Like `Once`, and a source that does not compile is not tried under other language standards.
+    OnceWithoutRetries,
 }
 
 /// What the build of a test suite needs, in addition to its files.
@@ -332,7 +332,7 @@ impl BuildPlan {
             is_for_diagnosis: false,
             user_headers: UserHeaders::default(),
             edited_source: None,
-            effort: BuildEffort::Full,
+            reuse: BuildReuse::Cached,
             source_info: SourceReportInfo::default(),
         }
     }

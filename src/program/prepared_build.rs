@@ -8,7 +8,7 @@ use super::error_origin::{self, CompileErrorOrigin};
 use super::external_files::{IncludedHeaders, unique_key};
 use super::launch::{BuiltProgram, LaunchMethod, Program};
 use super::plan::{
-    BuildEffort, BuildPlan, CompileErrorVerdict, Compiled, ScriptKind, WARNINGS_FILE,
+    BuildPlan, BuildReuse, CompileErrorVerdict, Compiled, ScriptKind, WARNINGS_FILE,
 };
 use super::resolve::compilers_in;
 use super::retries::{MACHINE_FAILURE, compile_with_retries};
@@ -134,9 +134,9 @@ impl PreparedBuild {
     /// Returns the cache for this build's own result.
     fn cache<'a>(&self, builder: BuildContext<'a>) -> &'a DiskCache {
         static NO_CACHE: DiskCache = DiskCache::disabled();
-        match self.plan.effort {
-            BuildEffort::Full => &builder.state.cache,
-            BuildEffort::Uncached | BuildEffort::UncachedInOneDialect => &NO_CACHE,
+        match self.plan.reuse {
+            BuildReuse::Cached => &builder.state.cache,
+            BuildReuse::Once | BuildReuse::OnceWithoutRetries => &NO_CACHE,
         }
     }
 

@@ -6,7 +6,7 @@ use super::compile::{
 };
 use super::dialect;
 use super::error_origin::CompileErrorOrigin;
-use super::plan::{BuildEffort, CommandPlaceholders};
+use super::plan::{BuildReuse, CommandPlaceholders};
 use super::precompiled::{DialectLikelihood, with_header};
 use super::primer::primed_home;
 use super::sanitizers::GOLD_PATH;
@@ -24,7 +24,7 @@ const GOLD_FLAGS: [&str; 3] = ["-fuse-ld=gold", "-fno-use-linker-plugin", "-Wl,-
 pub fn compile_with_retries<'a>(compiler: &Compiler<'a>) -> CompileResult<'a> {
     let plan = compiler.plan;
     let retries = plan.config.retry.iter().flat_map(|retry| &retry.0);
-    let retries = retries.filter(|_| plan.effort != BuildEffort::UncachedInOneDialect);
+    let retries = retries.filter(|_| plan.reuse != BuildReuse::OnceWithoutRetries);
     let mut dialects: Vec<&[String]> = vec![&[]];
     dialects.extend(retries.map(|flags| &flags.0[..]));
     let first = dialect::remembered(compiler).filter(|&known| known < dialects.len());

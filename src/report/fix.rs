@@ -1,15 +1,15 @@
 //! Puts the result of `--find-fix` into words, for every format.
 
-use crate::model::{FixSearch, LineChange, RejectedFix, pluralize, quoted};
+use crate::model::{EditedLine, FixSearchResult, RejectedFix, pluralize, quoted};
 
 /// Returns a text such as "main.c, line 7: change `<` to `<=`".
-pub fn describe_change(change: &LineChange) -> String {
+pub fn describe_change(change: &EditedLine) -> String {
     format!("{}, line {}: {}", change.file, change.line, change.summary)
 }
 
-pub fn describe_search(search: &FixSearch) -> String {
+pub fn describe_search(search: &FixSearchResult) -> String {
     match *search {
-        FixSearch::Found {
+        FixSearchResult::Found {
             ref fix,
             new_inputs,
             ..
@@ -23,7 +23,7 @@ pub fn describe_search(search: &FixSearch) -> String {
                 describe_change(fix)
             )
         }
-        FixSearch::NotFound {
+        FixSearchResult::NotFound {
             tried,
             possible,
             ref rejected,
@@ -48,10 +48,10 @@ pub fn describe_search(search: &FixSearch) -> String {
             }
             text
         }
-        FixSearch::NoEdits => "No fix was looked for: the program has no source in C, C++, \
+        FixSearchResult::NoEdits => "No fix was looked for: the program has no source in C, C++, \
             Java or Python that can be edited."
             .into(),
-        FixSearch::PassesUnchanged => "No fix was looked for: the program passed every \
+        FixSearchResult::PassesUnchanged => "No fix was looked for: the program passed every \
             case when it was run again unchanged."
             .into(),
     }

@@ -131,7 +131,7 @@ json_object! { result: SubmissionResult =>
     non_empty "groups": list(&result.groups),
     always "cases": list(&result.cases),
     optional "fix": result.fix().map(ReportJson),
-    optional "fix_tries": result.fix_search.as_ref().map(FixSearch::tried),
+    optional "fix_tries": result.fix_search.as_ref().map(FixSearchResult::tried),
     optional "expected": result.expected.as_ref().map(ReportJson),
 }
 
@@ -260,7 +260,7 @@ json_object! { span: DiffSpan =>
     always "marked": span.marked,
 }
 
-json_object! { change: LineChange =>
+json_object! { change: EditedLine =>
     always "file": &change.file,
     always "line": change.line,
     always "before": &change.before,
@@ -349,7 +349,7 @@ json_object! { audited: AuditedProblem =>
     optional "mutants": audited.mutants.as_ref().map(ReportJson),
 }
 
-json_object! { mutants: MutantSummary =>
+json_object! { mutants: MutantAuditTotals =>
     always "total": mutants.total(),
     always "killed": mutants.killed,
     always "exposed": mutants.exposed,

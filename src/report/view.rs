@@ -8,8 +8,8 @@ use super::figures::{Score, TimeAndMemoryText, award, traits};
 use super::summary;
 use crate::model::{
     Audience, CapturedOutput, CaseFileExcerpt, CaseResult, CommandKind, ExpectationCheck,
-    FailureCause, FailureDetail, FaultSource, FixSearch, GroupResult, OutputDiff, RubricScore,
-    RunStats, ScoreAdjustment, SourceText, SubmissionResult, Verdict, Visibility,
+    FailureCause, FailureDetail, FaultSource, FixSearchResult, GroupResult, OutputDiff,
+    RubricScore, RunStats, ScoreAdjustment, SourceText, SubmissionResult, Verdict, Visibility,
 };
 
 /// This text is shown instead of the message of a broken checker, because that message may quote
@@ -37,7 +37,7 @@ pub struct ResultView<'a> {
     /// Who has marked it. This is empty for students.
     pub markers: Vec<&'a str>,
     /// The result of `--find-fix`. This is `None` for students.
-    pub fix_search: Option<&'a FixSearch>,
+    pub fix_search: Option<&'a FixSearchResult>,
     pub cause: Option<&'a FailureCause>,
     pub message: &'a str,
     pub notes: &'a [String],

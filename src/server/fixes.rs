@@ -11,7 +11,7 @@ use crate::server_data::{ProblemId, ResultSlot, ResultStage, SubmissionId};
 use crate::session::Result;
 use std::sync::Arc;
 
-/// Puts a submission in line for a search, unless it has had one or cannot have a fix.
+/// Adds a submission to the queue of searches, unless it has been searched already or fails no case.
 pub fn request(state: &mut ServerState, id: SubmissionId) -> Result<()> {
     let result = state.database.result(id)?;
     if result.is_some_and(|it| it.may_have_fix() && it.fix_search.is_none())
@@ -43,7 +43,7 @@ pub fn request_for_class(state: &mut ServerState, problem: ProblemId) -> Result<
     Ok(())
 }
 
-/// Returns the first submission in line, with the copy of its problem that is in force.
+/// Returns the first submission in the queue, with the copy of its problem that is in force.
 fn first_request(server: &Server) -> Result<Option<(SubmissionId, Arc<LoadedProblem>)>> {
     let state = &mut *server.lock();
     while let Some(&id) = state.fix_requests.front() {
@@ -97,7 +97,7 @@ fn search(
     Ok(())
 }
 
-/// Works through the requests at the start of the line that are for the same problem. They share
+/// Works through the requests at the front of the queue that are for the same problem. They share
 /// the new inputs on which a fix is checked.
 fn search_one_problem(server: &Server) -> Result<()> {
     let Some((_, loaded)) = first_request(server)? else {

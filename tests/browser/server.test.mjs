@@ -169,6 +169,20 @@ test("a contest with a freeze, behind nginx with TLS", async (t) => {
   await see(bob, "h1", "Sign in");
 });
 
+test("staff ask for a fix, and see it arrive on the submission's page", async (t) => {
+  const server = await new Server(t, browser, course()).start("hw --roster roster.csv");
+  const [ann, staff] = [await server.signIn("Ann", "/problems/sum"), await server.signIn("staff", "/staff", PHONE)];
+  await paste(ann, "a, b = map(int, input().split())\nprint(a - b)\n");
+  await see(ann, "#status", "Submission 1: WA");
+  await staff.goto("/submissions/1");
+  await staff.getByRole("button", { name: "Find a fix" }).click();
+  await see(staff, ".fix tr.expected", "print(a + b)");
+  await assertFitsWidth(staff);
+  await screenshot(staff, "fix");
+  await ann.goto("/submissions/1");
+  assert.ok(!(await ann.content()).includes("a + b"));
+});
+
 test("the pages work without JavaScript", async (t) => {
   const server = await new Server(t, browser, course()).start("hw --roster roster.csv");
   const ann = await server.signIn("Ann", "/problems/sum", { javaScriptEnabled: false });

@@ -187,7 +187,7 @@ impl Auditor<'_> {
     fn report_failures(&mut self, problem: &Problem, run: &AuditRun) -> Result<()> {
         let (session, name) = (self.session, &problem.spec.name);
         let mut exposed = exposed_programs(run);
-        // The edit of a mutant is its cause.
+        // A mutant needs no diagnosis, because its edit explains why it fails.
         let unexplained = exposed
             .iter_mut()
             .filter(|_| self.options.max_mutants.is_none());

@@ -3,7 +3,7 @@
 use super::accepted::{self, AcceptedProgram};
 use super::program::AuditedProgram;
 use crate::engine::{SettledProblem, Submission, Task};
-use crate::model::{CaseResult, Fault, MutantSummary, SubmissionResult, Verdict};
+use crate::model::{CaseResult, Fault, MutantAuditTotals, SubmissionResult, Verdict};
 use crate::mutation::{EditPurpose, MutantOutcome, MutantTester, ProgramMutants};
 use crate::problem::{JuryProgram, Problem, ProgramRole, ProgramSources};
 use crate::session::{Error, Result, Session};
@@ -82,7 +82,7 @@ pub fn run_on_cases(
     problem: &Problem,
     settled: &SettledProblem,
     limit: usize,
-) -> Result<(MutantSummary, Vec<AuditedProgram>)> {
+) -> Result<(MutantAuditTotals, Vec<AuditedProgram>)> {
     let (engine, purpose) = (&session.engine, EditPurpose::AddBug);
     let (name, sources) = program_to_edit(problem)?;
     let judged = judge_original(session, problem, settled, &name, &sources)?;
@@ -114,10 +114,10 @@ pub fn run_on_cases(
         sources.clone(),
         tester.original.clone(),
     )];
-    let mut summary = MutantSummary {
+    let mut summary = MutantAuditTotals {
         program: name,
         untried: mutants.possible - mutants.count(),
-        ..MutantSummary::default()
+        ..MutantAuditTotals::default()
     };
     for (number, outcome) in outcomes.into_iter().enumerate() {
         match outcome? {

@@ -90,7 +90,7 @@ impl UncaughtException<'_> {
                 "the function gets its arguments as parameters, and there is no input to read",
             );
         } else if lacks_line || lacks_value {
-            // The input need not be too short: another reader may have taken the rest of it.
+            // This does not say that the input is too short, because another reader may have taken the rest.
             return Some("there is no input left to read");
         }
         let known = MEANINGS.iter().find(|(start, _)| words.starts_with(start));

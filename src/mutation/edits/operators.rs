@@ -188,7 +188,7 @@ fn swap_operands(node: Node, operation: BinaryOperation, edits: &mut EditCollect
     }
 }
 
-/// Spells out a comparison that is shortened as in speech: `a < b < c` in C, or `x == 1 or 2`.
+/// Changes `a < b < c` in C to `a < b && b < c`, and `x == 1 or 2` to `x == 1 or x == 2`.
 fn complete_comparison(node: Node, operation: BinaryOperation, edits: &mut EditCollector) {
     let BinaryOperation {
         left,

@@ -215,7 +215,7 @@ fn change_type(node: Node, edits: &mut EditCollector) {
         match new {
             // One 64-bit type is enough to try.
             "long" | "int64_t" if edits.syntax == SyntaxFamily::C => {}
-            // Nearly any `int` could be narrowed like this, and nobody would write that.
+            // People rarely write `short` or `char` where they need `int`, so this would be no realistic bug.
             "short" | "char" => {}
             "double" if old == "int" => edits.change(node, new, Low),
             _ => edits.change(node, new, Medium),

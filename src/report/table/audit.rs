@@ -3,7 +3,7 @@
 use super::fix::write_change;
 use super::layout::{BOLD, DIM, PLAIN, WIDTH, colour, paint, write_wrapped};
 use crate::model::{
-    AuditCase, AuditFinding, AuditReport, AuditedProblem, MutantSummary, ProposedCase, Verdict,
+    AuditCase, AuditFinding, AuditReport, AuditedProblem, MutantAuditTotals, ProposedCase, Verdict,
     join_list, pluralize, quoted, truncate,
 };
 use crate::report::fix::describe_change;
@@ -89,7 +89,7 @@ fn write_proposed(number: usize, proposed: &ProposedCase, out: &mut dyn Write) -
 /// Counts the mutants that nothing has exposed, and lists them under `-v`. `inputs` names the new
 /// inputs that they were tried on, if there were any.
 fn write_survivors(
-    mutants: &MutantSummary,
+    mutants: &MutantAuditTotals,
     inputs: Option<&str>,
     verbosity: Verbosity,
     out: &mut dyn Write,

@@ -2,13 +2,13 @@
 
 use super::layout::{BOLD, DIM, PLAIN, paint, write_wrapped};
 use crate::language::can_edit;
-use crate::model::{LineChange, SubmissionResult, printable};
+use crate::model::{EditedLine, SubmissionResult, printable};
 use crate::report::fix::describe_search;
 use anstyle::AnsiColor;
 use std::io::{self, Write};
 
 /// Writes the line before and after the edit. They are never wrapped, so that they can be copied.
-pub fn write_change(margin: &str, change: &LineChange, out: &mut dyn Write) -> io::Result<()> {
+pub fn write_change(margin: &str, change: &EditedLine, out: &mut dyn Write) -> io::Result<()> {
     let mut after = change.after.lines().peekable();
     // If a statement is added, the line before it stays as it is.
     let before = match after.next_if_eq(&&*change.before) {

@@ -6,22 +6,22 @@ use crate::files::Blob;
 use crate::problem::{ProblemSpec, ProgramSources};
 
 /// One source of a program, as opposed to a file that the problem provides or that is not used.
-pub struct OwnSource {
+pub struct EditableSource {
     /// Its index in `ProgramSources::files`.
     index: usize,
     /// The name that reports use for it.
     pub name: String,
-    /// The decoded text. A part of it must go through [`OwnSource::readable`] before it is shown.
+    /// The decoded text. A part of it must go through [`EditableSource::readable`] before it is shown.
     pub text: String,
 }
 
 /// Returns the program's sources whose names pass `is_wanted`. There are none if the files do not
 /// form a program.
-pub fn own_sources(
+pub fn editable_sources(
     sources: &ProgramSources,
     spec: &ProblemSpec,
     is_wanted: impl Fn(&str) -> bool,
-) -> Vec<OwnSource> {
+) -> Vec<EditableSource> {
     let Ok(selection) = select_program(sources, spec) else {
         return Vec::new();
     };
@@ -29,7 +29,7 @@ pub fn own_sources(
     let read = |&index: &usize| {
         let file = Some(&sources.files[index]).filter(|file| is_wanted(&file.name))?;
         let bytes = quota.read(&file.blob).ok()?.ok()?;
-        Some(OwnSource {
+        Some(EditableSource {
             index,
             name: file.name_under(root),
             text: decode::decode(&bytes, spec.build.encoding).0,
@@ -38,7 +38,7 @@ pub fn own_sources(
     selection.files.iter().filter_map(read).collect()
 }
 
-impl OwnSource {
+impl EditableSource {
     /// Returns a copy of `sources` in which this source has the new `text`.
     pub fn replaced_in(&self, sources: &ProgramSources, text: &str) -> ProgramSources {
         let mut sources = sources.clone();
