@@ -193,6 +193,7 @@ fn untouched_starter_code_is_listed_apart_from_the_mistakes() {
         groups[0].starts_with("c: ") && groups[1].starts_with("ab: Has no code but"),
         "{groups:?}"
     );
+    assert_eq!(report["mistakes"][1]["starter_code"], true);
     for name in ["class.txt", "class.md", "class.html"] {
         let text = dir.read(name);
         assert!(

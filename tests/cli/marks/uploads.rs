@@ -51,7 +51,8 @@ fn a_canvas_download_gives_an_importable_gradebook_and_feedback_zip() {
     grade(&dir, &flags)
         .assert_exit(3)
         .assert_contains("the total is unknown: Note, Book")
-        .assert_contains("late policy");
+        .assert_contains("late policy")
+        .assert_contains("up.zip has no page for ");
     let grades = canvas_grades(&dir.read("up.csv"), &[40, 41]);
     let column = |assignment| {
         (1..=11)
