@@ -7,6 +7,7 @@ use super::{
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 use std::sync::Arc;
+use std::time::Duration;
 
 /// The server stores this as JSON, with all the types in it. So their fields and variants may not be
 /// renamed or removed without a migration, and a new field needs a default.
@@ -233,6 +234,15 @@ impl SubmissionResult {
 
     pub fn fix(&self) -> Option<&EditedLine> {
         self.fix_search.as_ref()?.fix()
+    }
+
+    /// Returns the CPU time of the slowest case, which is zero if no case was run.
+    pub fn slowest_case_time(&self) -> Duration {
+        self.cases
+            .iter()
+            .map(CaseResult::cpu)
+            .max()
+            .unwrap_or_default()
     }
 
     pub fn is_sandboxed(&self) -> bool {

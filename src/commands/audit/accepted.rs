@@ -2,7 +2,7 @@
 
 use crate::engine::{CaseStopPolicy, SettledProblem, Submission, Task};
 use crate::files::Digest;
-use crate::model::{CaseResult, Verdict};
+use crate::model::Verdict;
 use crate::problem::{ExampleSolution, Problem, ProgramRole, ProgramSources};
 use crate::session::Session;
 use std::collections::HashMap;
@@ -49,12 +49,7 @@ pub fn find_accepted(
     let (mut accepted, mut unjudged) = (Vec::new(), Vec::new());
     for ((names, submission), result) in distinct.into_iter().zip(results) {
         let result = result.into_report("", &problem.spec);
-        let time = result
-            .cases
-            .iter()
-            .map(CaseResult::cpu)
-            .max()
-            .unwrap_or_default();
+        let time = result.slowest_case_time();
         if result.verdict == Verdict::JudgeError {
             unjudged.extend(names.into_iter().map(|name| (name, result.message.clone())));
         } else if result.verdict == Verdict::Accepted && result.failed_cases().next().is_none() {

@@ -3,7 +3,7 @@
 use super::accepted::{self, AcceptedProgram};
 use super::program::AuditedProgram;
 use crate::engine::{SettledProblem, Submission, Task};
-use crate::model::{CaseResult, Fault, MutantAuditTotals, SubmissionResult, Verdict};
+use crate::model::{Fault, MutantAuditTotals, SubmissionResult, Verdict};
 use crate::mutation::{EditPurpose, MutantOutcome, MutantTester, ProgramMutants};
 use crate::problem::{JuryProgram, Problem, ProgramRole, ProgramSources};
 use crate::session::{Error, Result, Session};
@@ -93,12 +93,7 @@ pub fn run_on_cases(
     let outcomes =
         engine.map_with_progress("trying mutants", Vec::from_iter(0..mutants.count()), test);
 
-    let time = judged
-        .cases
-        .iter()
-        .map(CaseResult::cpu)
-        .max()
-        .unwrap_or_default();
+    let time = judged.slowest_case_time();
     let audited = |names, sources, prepared| {
         AuditedProgram::new(
             AcceptedProgram {

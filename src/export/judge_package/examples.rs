@@ -8,7 +8,7 @@ use super::writer::{PackageWriter, TargetJudge, YamlMap, portable_name, yaml_map
 use crate::engine::{SettledProblem, Submission, Task};
 use crate::files::NamedBlob;
 use crate::language::LanguageRegistry;
-use crate::model::{CaseResult, Seconds, SubmissionResult, Verdict};
+use crate::model::{Seconds, SubmissionResult, Verdict};
 use crate::problem::{
     CaseSelection, ExampleSolution, ExpectedResult, JuryProgram, LanguageChoice,
     MIN_ACCEPTED_MARGIN, Problem, ProgramRole, ProgramSources, unmet_expectation,
@@ -112,7 +112,7 @@ fn name_by_language(sources: &mut ProgramSources, result: &SubmissionResult) {
 
 /// Returns how long the solution takes, if that is too close to the package's time limit.
 fn thin_margin(result: &SubmissionResult, limit: Seconds) -> Option<Seconds> {
-    let slowest = result.cases.iter().map(CaseResult::cpu).max()?;
+    let slowest = result.slowest_case_time();
     let is_thin =
         result.count(Verdict::TimeLimit) == 0 && slowest.mul_f64(MIN_ACCEPTED_MARGIN) > limit.0;
     is_thin.then_some(Seconds(slowest))

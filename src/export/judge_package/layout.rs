@@ -4,7 +4,7 @@ use super::subtasks::{
     self, Subtask, SubtaskScoring, UNGROUPED, all_groups, cases_of, group_named,
 };
 use super::writer::{PackageWriter, TargetJudge, YamlMap, ordered_name, yaml_map, yaml_number};
-use crate::problem::{Case, Group, round_score};
+use crate::problem::{Case, Group, ProblemSpec, round_score};
 use crate::session::Result;
 use std::collections::HashSet;
 
@@ -123,11 +123,14 @@ fn pass_fail_folders(
     }
 }
 
+fn may_give_partial_credit(spec: &ProblemSpec) -> bool {
+    !spec.checkers.is_empty() || spec.interactor.is_some()
+}
+
 /// Returns the subtasks, with one worth nothing for the cases that are judged nowhere else.
 fn subtasks_of(writer: &PackageWriter, root: &Group, samples: &[usize]) -> Result<Vec<Subtask>> {
     let spec = &writer.problem.spec;
-    let has_partial_credit = !spec.checkers.is_empty() || spec.interactor.is_some();
-    let subtasks = subtasks::of(root, has_partial_credit);
+    let subtasks = subtasks::of(root, may_give_partial_credit(spec));
     let mut subtasks = subtasks.map_err(|why| writer.refuse(format!("{why}; {WITHOUT_POINTS}")))?;
     if subtasks.iter().all(|subtask| subtask.points == 0.0) {
         return Err(writer.refuse(format!("it has no maximum score; {WITHOUT_POINTS}")));
@@ -294,8 +297,7 @@ impl DataLayout {
             }
             (Some(root), true, TargetJudge::Domjudge) => {
                 let subtasks = subtasks_of(writer, root, &samples)?;
-                let has_checker = !spec.checkers.is_empty() || spec.interactor.is_some();
-                if has_checker
+                if may_give_partial_credit(spec)
                     && subtasks
                         .iter()
                         .any(|it| it.scoring != SubtaskScoring::AllOrNothing)

@@ -19,7 +19,7 @@ pub enum EditPurpose {
 
 /// How likely it is that an edit makes or undoes a mistake that people really make.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Likelihood {
+pub enum EditLikelihood {
     VeryHigh,
     High,
     Medium,
@@ -38,7 +38,7 @@ pub struct LineEdit {
     pub after: String,
     /// Describes the edit as an instruction, such as "change `<` to `<=`".
     pub summary: String,
-    likelihood: Likelihood,
+    likelihood: EditLikelihood,
 }
 
 impl LineEdit {
@@ -71,7 +71,7 @@ pub struct EditCollector<'a> {
     edits: Vec<LineEdit>,
     /// The places in each line at which a likely edit changes a word. People often repeat a mistake
     /// within a line, as in `r > 0 && c > 0`, so one more edit changes all these places together.
-    word_changes: BTreeMap<WordChange, (Likelihood, Vec<Range<usize>>)>,
+    word_changes: BTreeMap<WordChange, (EditLikelihood, Vec<Range<usize>>)>,
 }
 
 /// Returns the bytes of each line of `source`. A line ends with LF, CRLF or CR.
@@ -141,7 +141,7 @@ impl<'a> EditCollector<'a> {
         &mut self,
         range: Range<usize>,
         new: &str,
-        likelihood: Likelihood,
+        likelihood: EditLikelihood,
         summary: &str,
     ) {
         let index = self.line_index(range.start);
@@ -165,16 +165,17 @@ impl<'a> EditCollector<'a> {
     }
 
     /// Adds an edit that replaces `node`, and whose summary quotes both texts.
-    pub fn change(&mut self, node: Node, new: &str, likelihood: Likelihood) {
+    pub fn change(&mut self, node: Node, new: &str, likelihood: EditLikelihood) {
         let summary = format!("change {} to {}", quoted(self.text(node)), quoted(new));
         self.change_as(node, new, likelihood, &summary);
     }
 
     /// Adds an edit that replaces `node`.
-    pub fn change_as(&mut self, node: Node, new: &str, likelihood: Likelihood, summary: &str) {
+    pub fn change_as(&mut self, node: Node, new: &str, likelihood: EditLikelihood, summary: &str) {
         let count = self.edits.len();
         self.replace(node.byte_range(), new, likelihood, summary);
-        if self.edits.len() > count && node.child_count() == 0 && likelihood <= Likelihood::High {
+        if self.edits.len() > count && node.child_count() == 0 && likelihood <= EditLikelihood::High
+        {
             let line = self.line_index(node.start_byte());
             let key = (line, self.text(node).into(), new.into(), summary.into());
             let (_, places) = self
@@ -190,7 +191,7 @@ impl<'a> EditCollector<'a> {
         &mut self,
         node: Node,
         [before, after]: [&str; 2],
-        likelihood: Likelihood,
+        likelihood: EditLikelihood,
         summary: &str,
     ) {
         let new = [before, self.text(node), after].concat();
@@ -198,7 +199,7 @@ impl<'a> EditCollector<'a> {
     }
 
     /// Adds an edit that puts a new statement after `previous`, in the same block.
-    pub fn add_statement(&mut self, previous: Node, statement: &str, likelihood: Likelihood) {
+    pub fn add_statement(&mut self, previous: Node, statement: &str, likelihood: EditLikelihood) {
         let (end, semicolon) = (previous.end_byte(), if self.is_python() { "" } else { ";" });
         let line_end = self.line_at(end).end;
         let rest = self

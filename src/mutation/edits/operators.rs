@@ -1,14 +1,14 @@
 //! Edits of operators: another operator, a negation, and an operand too many.
 
 use super::collector::EditCollector;
-use super::collector::Likelihood::{self, *};
+use super::collector::EditLikelihood::{self, *};
 use super::nodes::*;
 use crate::language::SyntaxFamily;
 use crate::model::quoted;
 use tree_sitter::Node;
 
 /// Returns the operators that are often written in place of `operator`.
-fn alternatives(operator: &str, is_python: bool) -> &'static [(&'static str, Likelihood)] {
+fn alternatives(operator: &str, is_python: bool) -> &'static [(&'static str, EditLikelihood)] {
     match operator {
         "<" => &[("<=", High), (">", Medium), (">=", Low), ("==", VeryLow)],
         ">" => &[(">=", High), ("<", Medium), ("<=", Low), ("==", VeryLow)],

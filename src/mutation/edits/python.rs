@@ -2,7 +2,7 @@
 //! which a compiler would reject in the other languages.
 
 use super::collector::EditCollector;
-use super::collector::Likelihood::*;
+use super::collector::EditLikelihood::*;
 use super::nodes::*;
 use super::variables::DeclaredNames;
 use tree_sitter::Node;

@@ -4,7 +4,7 @@
 //! makes it. For example, a loop over the digits of a number may print nothing for 0.
 
 use super::collector::EditCollector;
-use super::collector::Likelihood::*;
+use super::collector::EditLikelihood::*;
 use super::nodes::*;
 use super::variables::DeclaredNames;
 use tree_sitter::Node;

@@ -1,7 +1,7 @@
 //! Edits of whole statements: one too many, one that is missing, and the wrong kind of `if`.
 
 use super::collector::EditCollector;
-use super::collector::Likelihood::*;
+use super::collector::EditLikelihood::*;
 use super::nodes::*;
 use super::variables::DeclaredNames;
 use crate::model::quoted;

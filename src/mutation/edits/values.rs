@@ -2,7 +2,7 @@
 //! values, and calls of the wrong function.
 
 use super::collector::EditCollector;
-use super::collector::Likelihood::{self, *};
+use super::collector::EditLikelihood::{self, *};
 use super::nodes::*;
 use super::variables::DeclaredNames;
 use crate::language::SyntaxFamily;
@@ -118,7 +118,7 @@ fn change_constant(node: Node, edits: &mut EditCollector) {
 }
 
 /// Returns how likely it is that a number in the place of `node` is off by one.
-fn off_by_one_likelihood(node: Node, edits: &EditCollector) -> Option<Likelihood> {
+fn off_by_one_likelihood(node: Node, edits: &EditCollector) -> Option<EditLikelihood> {
     let parent = node.parent()?;
     let callee = || Some(edits.text(call_parts(parent.parent()?)?.0));
     let comparison = BinaryOperation::with(parent, COMPARISON_OPERATORS);

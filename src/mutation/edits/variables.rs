@@ -1,7 +1,7 @@
 //! Finds the names that a source declares, and makes the edits that use the wrong one.
 
 use super::collector::EditCollector;
-use super::collector::Likelihood::*;
+use super::collector::EditLikelihood::*;
 use super::nodes::*;
 use std::ops::Range;
 use tree_sitter::Node;
