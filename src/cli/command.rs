@@ -6,12 +6,16 @@ use super::{
     audit, bless, doctor, export, grade, help, listen, manual, new, queue, run, serve, solve,
     stress, verify,
 };
-use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use crate::session::Result;
+use clap::error::ErrorKind;
+use clap::{ArgMatches, Args, Command, CommandFactory, FromArgMatches, Parser};
 
 /// Judge programs against test cases, grade a class, and keep a problem's tests sound
 #[derive(Parser)]
 #[command(
     version,
+    subcommand_required = true,
+    arg_required_else_help = true,
     max_term_width = 100,
     after_help = "\
 Examples:
@@ -25,51 +29,83 @@ Exit codes:
   1 something was not accepted          3 a judge error"
 )]
 struct Cli {
-    #[command(subcommand)]
-    command: Command,
     #[command(flatten)]
     console: ConsoleArgs,
 }
 
-#[derive(Subcommand)]
-enum Command {
-    Run(Box<run::Args>),
-    Listen(listen::Args),
-    Grade(grade::Args),
-    Serve(serve::Args),
-    Audit(audit::Args),
-    Export(export::Args),
-    Bless(bless::BlessArgs),
-    Gen(bless::GenArgs),
-    Verify(verify::Args),
-    Stress(stress::Args),
-    New(new::Args),
-    Solve(solve::Args),
-    Worker(queue::Args),
-    Doctor(doctor::Args),
-    Completions(manual::CompletionsArgs),
-    Man(manual::ManArgs),
+type RunSubcommand = dyn Fn(&ArgMatches, &Console) -> Result<ExitStatus>;
+
+struct Subcommand {
+    name: &'static str,
+    add_arguments: fn(Command) -> Command,
+    run: Box<RunSubcommand>,
+}
+
+fn parsed<A: FromArgMatches>(matches: &ArgMatches) -> A {
+    A::from_arg_matches(matches).unwrap_or_else(|error| error.exit())
+}
+
+fn subcommand<A: Args + 'static>(
+    name: &'static str,
+    run: fn(&A, &Console) -> Result<ExitStatus>,
+) -> Subcommand {
+    Subcommand {
+        name,
+        add_arguments: A::augment_args,
+        run: Box::new(move |matches, console| run(&parsed(matches), console)),
+    }
+}
+
+fn subcommands() -> impl Iterator<Item = Subcommand> {
+    [
+        subcommand("run", run::main),
+        subcommand("listen", listen::main),
+        subcommand("grade", grade::main),
+        subcommand("serve", serve::main),
+        subcommand("audit", audit::main),
+        subcommand("export", export::main),
+        subcommand("bless", bless::bless),
+        subcommand("gen", bless::generate),
+        subcommand("verify", verify::main),
+        subcommand("stress", stress::main),
+        subcommand("new", new::main),
+        subcommand("solve", solve::main),
+        subcommand("worker", queue::worker),
+        subcommand("doctor", |_: &doctor::Args, console| doctor::main(console)),
+        subcommand("completions", |args, console| {
+            manual::completions(args, definition(|_| true), console)
+        }),
+        subcommand("man", |_: &manual::ManArgs, console| {
+            manual::page(definition(|_| true), console)
+        }),
+    ]
+    .into_iter()
+}
+
+/// Returns the definition of the command line, with the subcommands whose names are wanted.
+fn definition(is_wanted: impl Fn(&str) -> bool) -> Command {
+    let wanted = subcommands().filter(|subcommand| is_wanted(subcommand.name));
+    Cli::command().subcommands(wanted.map(|it| (it.add_arguments)(Command::new(it.name))))
+}
+
+/// Parses the command line. Defining the flags of every subcommand would take a third of minejudge's
+/// start-up time, so that is done only to print help or an error. clap's own `defer` is not used,
+/// because it would move the global flags to the top of each subcommand's help.
+fn parse() -> ArgMatches {
+    let words = Vec::from_iter(std::env::args_os());
+    match definition(|name| words.iter().any(|word| word == name)).try_get_matches() {
+        Ok(matches) => matches,
+        Err(version) if version.kind() == ErrorKind::DisplayVersion => version.exit(),
+        Err(_) => help::focused(definition(|_| true)).get_matches(),
+    }
 }
 
 pub fn main() -> ExitStatus {
-    let matches = help::focused(Cli::command()).get_matches();
-    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-    Console::serve(&cli.console, |console| match &cli.command {
-        Command::Run(args) => run::main(args, console),
-        Command::Listen(args) => listen::main(args, console),
-        Command::Grade(args) => grade::main(args, console),
-        Command::Serve(args) => serve::main(args, console),
-        Command::Audit(args) => audit::main(args, console),
-        Command::Export(args) => export::main(args, console),
-        Command::Bless(args) => bless::bless(args, console),
-        Command::Gen(args) => bless::generate(args, console),
-        Command::Verify(args) => verify::main(args, console),
-        Command::Stress(args) => stress::main(args, console),
-        Command::New(args) => new::main(args, console),
-        Command::Solve(args) => solve::main(args, console),
-        Command::Worker(args) => queue::worker(args, console),
-        Command::Doctor(_) => doctor::main(console),
-        Command::Completions(args) => manual::completions(args, Cli::command(), console),
-        Command::Man(_) => manual::page(Cli::command(), console),
+    let matches = parse();
+    let (name, arguments) = matches.subcommand().expect("clap requires a subcommand");
+    let chosen = subcommands().find(|subcommand| subcommand.name == name);
+    let chosen = chosen.expect("clap accepts only the listed subcommands");
+    Console::serve(&parsed(&matches), |console| {
+        (chosen.run)(arguments, console)
     })
 }

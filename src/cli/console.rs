@@ -184,8 +184,13 @@ impl Console {
     }
 
     pub fn fail(&self, error: &Error) -> ExitStatus {
-        if !matches!(error, Error::OutputClosed) {
-            self.print_labelled(BAD, "error:", &error.to_string());
+        match error {
+            Error::OutputClosed => {}
+            // Ctrl-C is the usual way to end `serve`, `listen` and `--watch`, so it is not called an error.
+            Error::Fault(Fault::Cancelled) => {
+                self.print_labelled(WARNING, "stopped:", &error.to_string())
+            }
+            _ => self.print_labelled(BAD, "error:", &error.to_string()),
         }
         match error {
             Error::Usage(_) => ExitStatus::Usage,

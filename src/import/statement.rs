@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 /// The folders in which the package formats keep a statement. DOMjudge keeps it at the top.
 const FOLDERS: [&str; 4] = ["statement", "problem_statement", "testo", ""];
-const NAMES: [&str; 3] = ["problem", "statement", "testo"];
+const NAMES: &str = "problem statement testo";
 
 /// Checks the file that the key `statement` names.
 pub fn check(path: PathBuf) -> Result<PathBuf, String> {
@@ -32,12 +32,8 @@ pub fn best(files: impl Iterator<Item = PathBuf>) -> Option<PathBuf> {
 
 /// Returns the statement that has a usual name, such as `statement.md` or `statement/problem.ko.pdf`.
 pub fn with_usual_name(root: &Path) -> Option<PathBuf> {
-    let files = FOLDERS
-        .iter()
-        .flat_map(|folder| walk::entries(&root.join(folder)));
-    best(files.filter(|path| {
-        NAMES.contains(&walk::base_name(path).split('.').next().unwrap_or_default())
-    }))
+    let folders = FOLDERS.iter().map(|folder| root.join(folder));
+    best(folders.flat_map(|folder| walk::entries_named(&folder, NAMES)))
 }
 
 /// Chooses among a package's LaTeX statements. English comes first.

@@ -5,6 +5,7 @@ use crate::files::ignored::{is_ignored, is_server_data};
 use crate::files::text::read_settings;
 use crate::model::printable;
 use crate::problem::{ProblemError, Result};
+use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use unicode_normalization::UnicodeNormalization;
@@ -56,8 +57,26 @@ pub fn read_text(path: &Path) -> Result<String> {
 /// Returns the sorted files and subfolders of a folder, without ignored ones such as `.git`.
 /// Returns an empty list if the folder is missing.
 pub fn entries(folder: &Path) -> Vec<PathBuf> {
+    entries_where(folder, |_| true)
+}
+
+/// Works like [`entries`], but returns only those whose name up to its first dot is in `stems`, which
+/// is a list that white space separates. It is much faster in a folder that has thousands of cases.
+pub fn entries_named(folder: &Path, stems: &str) -> Vec<PathBuf> {
+    let stems = Vec::from_iter(stems.split_whitespace().map(first_part));
+    entries_where(folder, |name| stems.contains(&first_part(name)))
+}
+
+fn first_part(name: &(impl AsRef<OsStr> + ?Sized)) -> Option<&OsStr> {
+    Path::new(name).file_prefix()
+}
+
+fn entries_where(folder: &Path, is_wanted: impl Fn(&OsStr) -> bool) -> Vec<PathBuf> {
     let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
-    let wanted = entries.filter(|entry| !is_ignored(&entry.file_name(), entry.path().is_dir()));
+    let wanted = entries.filter(|entry| {
+        let name = entry.file_name();
+        is_wanted(&name) && !is_ignored(&name, entry.path().is_dir())
+    });
     let mut paths: Vec<PathBuf> = wanted.map(|entry| entry.path()).collect();
     paths.sort();
     paths

@@ -41,7 +41,7 @@ pub struct ProgramOutput {
 impl ProgramOutput {
     pub(super) fn new(answer: Option<&AnswerFile>, scratch: &Path) -> io::Result<Self> {
         let reader = answer.map(|answer| {
-            let capacity = answer.blob.size().clamp(64, 128 * 1024) as usize;
+            let capacity = answer.blob.size().clamp(64, 64 * 1024) as usize;
             io::Result::Ok(BufReader::with_capacity(capacity, answer.open()?))
         });
         Ok(Self {

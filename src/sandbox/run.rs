@@ -11,7 +11,12 @@ use std::os::fd::AsFd;
 use std::os::unix::fs::FileExt;
 use std::time::Duration;
 
-const CHUNK: usize = 256 * 1024;
+/// How much output is read at once. Larger reads are slower: with 128 KiB, comparing a large output
+/// takes about 40% longer.
+const CHUNK: usize = 64 * 1024;
+/// How much output is read before its memory is freed. Freeing locks the file, so doing it after each
+/// chunk would hold up the program's writes.
+const RELEASE_BYTES: u64 = 2 << 20;
 /// Output up to this size is not read until the program ends, so that the program can seek back and
 /// overwrite it.
 const MAX_REWRITABLE_BYTES: u64 = 4 << 20;
@@ -48,7 +53,9 @@ pub(super) fn read_pipe(
 /// pipe when it exits.
 struct StdoutFile {
     file: File,
+    /// How many bytes have been copied, and how many of those have been freed.
     taken: u64,
+    released: u64,
     limit: u64,
 }
 
@@ -56,8 +63,13 @@ impl StdoutFile {
     /// Creates the file, and also returns the handle that the program writes to.
     fn new(limit: u64) -> io::Result<(Self, File)> {
         let (file, writer) = streams::output_file()?;
-        let taken = 0;
-        Ok((Self { file, taken, limit }, writer))
+        let output = Self {
+            file,
+            taken: 0,
+            released: 0,
+            limit,
+        };
+        Ok((output, writer))
     }
 
     /// Copies the next chunk to `sink`, and returns its length.
@@ -75,11 +87,13 @@ impl StdoutFile {
     fn drain(&mut self, sink: &mut dyn Write) -> io::Result<bool> {
         let (size, start) = (self.file.metadata()?.len().min(self.limit), self.taken);
         while size > MAX_REWRITABLE_BYTES && self.taken + CHUNK as u64 <= size {
-            let (at, count) = (self.taken, self.copy_chunk(sink)? as u64);
-            if count == 0 {
+            if self.copy_chunk(sink)? == 0 {
                 break;
             }
-            streams::release(&self.file, at, count)?;
+            if self.taken - self.released >= RELEASE_BYTES {
+                streams::release(&self.file, self.released, self.taken - self.released)?;
+                self.released = self.taken;
+            }
         }
         Ok(self.taken > start)
     }

@@ -35,7 +35,7 @@ pub(super) enum SearchEnd {
 
 /// How far the search has come in the output, in the transcript and in the input.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-struct SearchPosition {
+struct TranscriptPosition {
     position: usize,
     line: usize,
     removed: usize,
@@ -44,14 +44,14 @@ struct SearchPosition {
 /// The furthest point that any attempt has reached, and the removals that lead to it.
 #[derive(Default)]
 struct BestAttempt {
-    progress: SearchPosition,
+    progress: TranscriptPosition,
     removals: Vec<TypedLineRemoval>,
     /// How many of these removals the current attempt shares, so that they need not be copied.
     shared: usize,
 }
 
 impl BestAttempt {
-    fn offer(&mut self, progress: SearchPosition, removals: &[TypedLineRemoval]) {
+    fn offer(&mut self, progress: TranscriptPosition, removals: &[TypedLineRemoval]) {
         if progress > self.progress {
             self.removals.truncate(self.shared);
             self.removals.extend_from_slice(&removals[self.shared..]);
@@ -93,10 +93,10 @@ pub(super) fn search(
         + EXTRA_BUDGET_BYTES;
     let (mut removals, mut best) = (Vec::new(), BestAttempt::default());
     // The attempts to continue later, each with the removal that leads to it, if there is one.
-    let mut pending: Vec<(SearchPosition, Option<TypedLineRemoval>)> = vec![Default::default()];
+    let mut pending: Vec<(TranscriptPosition, Option<TypedLineRemoval>)> = vec![Default::default()];
     let mut seen_choices = HashSet::new();
     while let Some((progress, removal)) = pending.pop() {
-        let SearchPosition {
+        let TranscriptPosition {
             position,
             line,
             removed,
@@ -116,7 +116,7 @@ pub(super) fn search(
             return (best.completed(typed), SearchEnd::GaveUp);
         };
         budget = left;
-        let next = |position, removed| SearchPosition {
+        let next = |position, removed| TranscriptPosition {
             position,
             line: line + 1,
             removed,

@@ -1,7 +1,7 @@
 //! Writes the files under `data/`: the cases, their settings, and the tests of the validators.
 
 use super::arguments::{CHECKER_ARGS, PackageArguments, common};
-use super::layout::{DataFolder, DataLayout};
+use super::layout::{DataFolder, PackageDataFolders};
 use super::writer::{PackageWriter, TargetJudge, ordered_name};
 use crate::compare::CompareMode;
 use crate::files::Blob;
@@ -169,7 +169,7 @@ impl DataWriter<'_, '_> {
 }
 
 /// Writes all data. Returns the checker's arguments that belong into a legacy `problem.yaml`.
-pub fn write(writer: &mut PackageWriter, layout: &DataLayout) -> Result<String> {
+pub fn write(writer: &mut PackageWriter, layout: &PackageDataFolders) -> Result<String> {
     let (problem, judge) = (writer.problem, writer.judge);
     let spec = &problem.spec;
     let compares_lines = spec

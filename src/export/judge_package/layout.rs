@@ -22,7 +22,7 @@ pub struct DataFolder {
     pub partial_case_points: Option<f64>,
 }
 
-pub struct DataLayout {
+pub struct PackageDataFolders {
     pub samples: Vec<usize>,
     pub folders: Vec<DataFolder>,
 }
@@ -276,7 +276,7 @@ fn domjudge_folders(subtasks: &[Subtask], root: &Group) -> Vec<DataFolder> {
     folders
 }
 
-impl DataLayout {
+impl PackageDataFolders {
     pub fn of(writer: &mut PackageWriter) -> Result<Self> {
         let spec = &writer.problem.spec;
         let samples = samples(&spec.cases);

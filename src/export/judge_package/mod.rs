@@ -21,7 +21,7 @@ use crate::import::ProblemOverrides;
 use crate::model::{Fault, pluralize};
 use crate::problem::{Case, Problem, RequiredTestData};
 use crate::session::{Error, ProblemSelection, Result, Session};
-use layout::DataLayout;
+use layout::PackageDataFolders;
 use std::path::PathBuf;
 pub use writer::TargetJudge;
 use writer::{PackageWriter, portable_name};
@@ -73,7 +73,7 @@ fn write_package(
     let problem = writer.problem;
     unsupported::check(&mut writer, settled.limits())?;
     require_answers(problem, |_| true)?;
-    let layout = DataLayout::of(&mut writer)?;
+    let layout = PackageDataFolders::of(&mut writer)?;
     let checker_flags = data::write(&mut writer, &layout)?;
     programs::write(&mut writer)?;
     let language = statement::write(&mut writer, &layout.samples)?;
