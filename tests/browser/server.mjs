@@ -75,7 +75,7 @@ export class Server {
   async startProxy(port) {
     const [key, certificate] = ["judge.key", "judge.pem"].map((name) => this.dir.path(name));
     execFileSync("openssl", ["req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=localhost", "-keyout", key, "-out", certificate], { stdio: "ignore" });
-    const manual = readFileSync(new URL("../../docs/server-operation.md", import.meta.url), "utf8");
+    const manual = readFileSync(new URL("../../docs/guides/run-a-server.md", import.meta.url), "utf8");
     const site = manual.match(/```nginx\n([^]*?)```/)[1].replace("listen 443", `listen 127.0.0.1:${port}`);
     const own = site.replaceAll("/etc/ssl/", `${this.dir.folder}/`).replace("127.0.0.1:8080", `127.0.0.1:${this.port}`);
     const folders = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"].map((kind) => `${kind}_temp_path tmp/${kind};`).join(" ");

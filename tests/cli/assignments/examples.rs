@@ -1,4 +1,4 @@
-//! The example assignments that docs/assignments.md describes.
+//! The example assignments that docs/reference/assignments.md describes.
 
 use crate::support::{TestDir, repo_path, require_tools};
 
@@ -19,7 +19,7 @@ fn each_example_assignment_can_be_created_with_new_and_verifies() {
             .assert_exit(0)
             .assert_not_contains("warning");
         dir.run("bless hw --check").assert_exit(0);
-        let guide = std::fs::read_to_string(repo_path("docs/assignments.md")).unwrap();
+        let guide = std::fs::read_to_string(repo_path("docs/reference/assignments.md")).unwrap();
         assert!(guide.contains(&format!("examples/{kind}")));
     }
 }

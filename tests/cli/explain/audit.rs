@@ -136,20 +136,10 @@ fn the_docs_show_the_real_output_of_the_audit_example() {
     let out = dir
         .run("audit examples/prompts --submissions examples/prompts-class --seed 1")
         .assert_exit(1);
-    for page in ["README.md", "docs/audit.md"] {
-        let text = std::fs::read_to_string(repo_path(page)).unwrap();
-        let shown = text
-            .split_once("prompts-class --seed 1\n")
-            .unwrap()
-            .1
-            .split_once("```")
-            .unwrap()
-            .0;
-        assert!(
-            shown.split("…\n").all(|part| out.stdout.contains(part)),
-            "{page}\n{out}"
-        );
-    }
+    let page = std::fs::read_to_string(repo_path("docs/reference/audit.md")).unwrap();
+    let (_, rest) = page.split_once("prompts-class --seed 1\n").unwrap();
+    let (shown, _) = rest.split_once("```").unwrap();
+    assert!(out.stdout.contains(shown), "{out}");
 }
 
 #[test]

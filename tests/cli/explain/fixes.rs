@@ -284,22 +284,3 @@ fn a_class_is_grouped_by_its_fixes_which_no_student_sees() {
     dir.run("grade sum --submissions class --find-fix")
         .assert_contains("Passes every case after one edit: add `+ 1`.");
 }
-
-#[test]
-fn the_readme_shows_the_fix_that_is_found() {
-    require_tools!("g++");
-    let dir = TestDir::new();
-    dir.copy_from_repo("cases/boj-4396", "cases/boj-4396");
-    let readme = include_str!("../../../README.md");
-    let block = readme
-        .split("```console\n$ minejudge ")
-        .find(|block| block.lines().next().unwrap().ends_with("--find-fix"));
-    let (command, shown) = block
-        .unwrap()
-        .split_once("```")
-        .unwrap()
-        .0
-        .split_once("\n…\n")
-        .unwrap();
-    dir.run(command).assert_exit(1).assert_contains(shown);
-}

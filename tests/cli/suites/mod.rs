@@ -89,7 +89,8 @@ impl RunOutput {
 fn each_framework_has_an_example_that_verifies() {
     crate::support::require_tools!("javac", "g++");
     require_frameworks!("pytest", "junit5", "googletest", "catch2");
-    let guide = std::fs::read_to_string(crate::support::repo_path("docs/suites.md")).unwrap();
+    let guide =
+        std::fs::read_to_string(crate::support::repo_path("docs/reference/suites.md")).unwrap();
     for name in ["pytest", "unittest", "junit", "googletest", "catch2"] {
         let dir = TestDir::new();
         dir.run(&format!("new hw --from {name}")).assert_exit(0);

@@ -51,7 +51,7 @@ fn an_unknown_score_is_absent_and_a_skipped_test_has_no_status() {
     dir.write("a.sh", "echo 2");
     let pattern = results_file(json!({"tests": [failed("1"), test_entry("2", json!({}))]}));
     let results = assert_json(&dir, &format!("{RUN} --fail-fast -j 1"), 1, &pattern);
-    // docs/reports.md promises this prefix.
+    // docs/reference/reports.md promises this prefix.
     assert!(results["output"].as_str().unwrap().starts_with("NO SCORE"));
 }
 

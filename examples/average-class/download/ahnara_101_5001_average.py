@@ -1,0 +1,3 @@
+count = int(input())
+scores = [int(word) for word in input().split()]
+print(f"{sum(scores) / count:.2f}")
