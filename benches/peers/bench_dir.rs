@@ -9,6 +9,12 @@ use tempfile::TempDir;
 /// The directory in which benchmarks write their files and run their commands.
 pub struct BenchDir(TempDir);
 
+/// Returns the minejudge to measure. `MINEJUDGE_BINARY` may name an installed one, or another version.
+pub fn binary() -> PathBuf {
+    let named = std::env::var_os("MINEJUDGE_BINARY");
+    std::path::absolute(named.unwrap_or(env!("CARGO_BIN_EXE_minejudge").into())).unwrap()
+}
+
 /// Returns the path of a file in the repository's `cases` directory.
 pub fn case_path(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR"))
@@ -42,12 +48,10 @@ impl BenchDir {
     /// it.
     pub fn command(&self, line: &str) -> Command {
         let words = shlex::split(line).unwrap();
-        let program = if words[0] == "minejudge" {
-            env!("CARGO_BIN_EXE_minejudge")
-        } else {
-            &words[0]
+        let mut command = match &*words[0] {
+            "minejudge" => Command::new(binary()),
+            other => Command::new(other),
         };
-        let mut command = Command::new(program);
         // Cargo sets `LD_LIBRARY_PATH`, which would make every program search more directories for
         // libraries than it does in normal use.
         command
@@ -78,16 +82,6 @@ impl BenchDir {
             );
         }
         found
-    }
-
-    /// Returns the path in the environment variable `RELEASED`, which is a checkout of the released
-    /// version. If the variable is not set, prints that the benchmark is skipped.
-    pub fn released_checkout(&self) -> Option<PathBuf> {
-        let named = std::env::var_os("RELEASED").map(|path| std::path::absolute(path).unwrap());
-        if named.is_none() {
-            println!("not measured, since RELEASED names no checkout of the released commit");
-        }
-        named
     }
 
     pub fn clear_cache(&self) {

@@ -2,7 +2,6 @@
 //! empty cache, then with a full cache, and then after a grading run was killed half-way.
 
 use crate::bench_dir::{BenchDir, case_path};
-use crate::measure::timed;
 use serde_json::Value;
 use std::fs;
 use std::process::Stdio;
@@ -115,10 +114,10 @@ fn write_class(dir: &BenchDir) -> Vec<(&'static str, f64)> {
     planned
 }
 
-/// Runs the command `line`, prints how many marks equal the expected marks in `planned`, and
+/// Grades the class, prints how many marks equal the expected marks in `planned`, and
 /// returns the time in seconds.
-fn grade_and_check(dir: &BenchDir, line: &str, planned: &[(&str, f64)], what: &str) -> f64 {
-    let sample = dir.run(line);
+fn grade_and_check(dir: &BenchDir, planned: &[(&str, f64)], what: &str) -> f64 {
+    let sample = dir.run(GRADE);
     let report: Value = serde_json::from_slice(&fs::read(dir.path("marks.json")).unwrap()).unwrap();
     let marks = report["results"].as_array().unwrap().iter().zip(planned);
     let right = marks.filter(|(got, (verdict, score))| {
@@ -133,30 +132,9 @@ fn grade_and_check(dir: &BenchDir, line: &str, planned: &[(&str, f64)], what: &s
     sample.seconds
 }
 
-pub fn compare_with_release(dir: &BenchDir) {
-    let Some(checkout) = dir.released_checkout() else {
-        return;
-    };
-    timed(
-        dir.command("cargo build --quiet --release --target-dir target")
-            .current_dir(&checkout),
-    );
-    let released = GRADE.replacen(
-        "minejudge",
-        &format!("'{}/target/release/minejudge'", checkout.display()),
-        1,
-    );
-    let planned = write_class(dir);
-    let [before, now] = [(&*released, "  released"), (GRADE, "  this one")].map(|(line, what)| {
-        dir.clear_cache();
-        grade_and_check(dir, line, &planned, what)
-    });
-    println!("  {:.2} times faster", before / now);
-}
-
 pub fn large_class(dir: &BenchDir) {
     let planned = write_class(dir);
-    let grade = |what: &str| grade_and_check(dir, GRADE, &planned, what);
+    let grade = |what: &str| grade_and_check(dir, &planned, what);
     dir.clear_cache();
     let first = grade("from a cold cache");
     println!(

@@ -3,7 +3,6 @@
 
 mod accuracy;
 mod bench_dir;
-mod build;
 mod classes;
 mod course;
 mod edit;
@@ -19,7 +18,8 @@ use bench_dir::BenchDir;
 
 type Benchmark = fn(&BenchDir);
 
-const ROWS: [(&str, Benchmark); 21] = [
+const ROWS: [(&str, Benchmark); 20] = [
+    ("start", speed::start_up),
     ("small", speed::small_cases),
     ("many", speed::many_cases),
     ("output", speed::large_output),
@@ -34,8 +34,6 @@ const ROWS: [(&str, Benchmark); 21] = [
     ("sleep", classes::sleepers),
     ("regrade", classes::regrade),
     ("course", course::large_class),
-    ("released", course::compare_with_release),
-    ("build", build::clean_build),
     ("engine", engine::resource_growth),
     ("queue", queue::workers),
     ("server", server::online_judge),

@@ -68,7 +68,7 @@ impl Cluster<'_> {
     fn workers(&self, count: usize) -> Vec<Service> {
         let start = |at| {
             let mut command = self.dir.command(&format!("taskset -c {}", at % 2));
-            command.arg(env!("CARGO_BIN_EXE_minejudge"));
+            command.arg(crate::bench_dir::binary());
             command.args(["worker", "-j", "1", "--no-cache", "--queue", &self.url]);
             Service::start(self.dir, command, "takes tasks")
         };

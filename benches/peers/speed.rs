@@ -28,6 +28,14 @@ fn copy_for_oj(dir: &BenchDir, folder: &str, inputs: &[PathBuf]) {
     }
 }
 
+pub fn start_up(dir: &BenchDir) {
+    compare(
+        301,
+        ("true", &|| dir.run("/bin/true")),
+        ("minejudge --version", &|| dir.run("minejudge --version")),
+    );
+}
+
 pub fn small_cases(dir: &BenchDir) {
     let inputs = dir.small_cases("small/data/secret", 1000);
     let bare_loop = |program: &str| {
@@ -172,7 +180,10 @@ pub fn cached_source(dir: &BenchDir) {
 }
 
 pub fn solver(dir: &BenchDir) {
-    let densities = "'0%', '1%', '2%', '5%', '8%', '10%', '15%', '20%', '30%', '50%', ".repeat(10);
+    let shares = [
+        "'0%', ", "'1%', ", "'5%', ", "'10%', ", "'20%', ", "'50%', ",
+    ];
+    let densities = String::from_iter(shares.into_iter().cycle().take(100));
     dir.write(
         "boards/problem.toml",
         format!(
@@ -186,6 +197,8 @@ pub fn solver(dir: &BenchDir) {
                 .stdin(File::open(dir.path("boards/all/input.txt")).unwrap()),
         )
     };
+    let ours: Candidate = ("minejudge solve", &|| solve("minejudge solve swea-1868"));
+    compare(101, ("wc -l", &|| solve("wc -l")), ours);
     let (name, java) = match std::env::var_os("BLOG_JAVA") {
         Some(path) => ("the blog's Java", path.into()),
         None => {
@@ -198,11 +211,7 @@ pub fn solver(dir: &BenchDir) {
     };
     dir.write("java/Solution.java", fs::read(java).unwrap());
     dir.run("javac -encoding UTF-8 java/Solution.java");
-    compare(
-        11,
-        (name, &|| solve("java -cp java Solution")),
-        ("minejudge solve", &|| solve("minejudge solve swea-1868")),
-    );
+    compare(11, (name, &|| solve("java -cp java Solution")), ours);
 }
 
 pub fn cold_class(dir: &BenchDir) {
