@@ -22,7 +22,7 @@ from_conda_forge() {
 }
 
 # Prints the directory of a Rust toolchain that has the standard library for the target $1.
-rust_for() {
+rust_toolchain_for() {
     local version=1.94.0
     [ "$1" != aarch64-apple-darwin ] || version=1.96.0
     from_conda_forge "rust-$version" "rust=$version" "rust-std-$1=$version"

@@ -33,12 +33,12 @@ struct Cli {
     console: ConsoleArgs,
 }
 
-type RunSubcommand = dyn Fn(&ArgMatches, &Console) -> Result<ExitStatus>;
+type SubcommandHandler = dyn Fn(&ArgMatches, &Console) -> Result<ExitStatus>;
 
 struct Subcommand {
     name: &'static str,
     add_arguments: fn(Command) -> Command,
-    run: Box<RunSubcommand>,
+    run: Box<SubcommandHandler>,
 }
 
 fn parsed<A: FromArgMatches>(matches: &ArgMatches) -> A {
@@ -88,9 +88,9 @@ fn definition(is_wanted: impl Fn(&str) -> bool) -> Command {
     Cli::command().subcommands(wanted.map(|it| (it.add_arguments)(Command::new(it.name))))
 }
 
-/// Parses the command line. Defining the flags of every subcommand would take a third of minejudge's
-/// start-up time, so that is done only to print help or an error. clap's own `defer` is not used,
-/// because it would move the global flags to the top of each subcommand's help.
+/// Parses the command line. Only the subcommand that the user named gets its flags defined, because
+/// defining them all would take a third of minejudge's start-up time. Help and errors use the whole
+/// definition. clap's own `defer` would move the global flags to the top of each subcommand's help.
 fn parse() -> ArgMatches {
     let words = Vec::from_iter(std::env::args_os());
     match definition(|name| words.iter().any(|word| word == name)).try_get_matches() {

@@ -11,14 +11,14 @@ use std::io::BufReader;
 
 /// The program on which a suite is run to list its tests.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum TestListingSource {
+enum ProgramForListingTests {
     Reference,
     Starter,
 }
 
 /// Returns the tests that become cases. Starter code is unfinished, so a test that it skips while
 /// running is still a case.
-fn cases_of(listing: TestListing, suite: &TestSuite, on: TestListingSource) -> DiscoveredTests {
+fn cases_of(listing: TestListing, suite: &TestSuite, on: ProgramForListingTests) -> DiscoveredTests {
     let mut found = DiscoveredTests::default();
     for mut test in listing.tests {
         // A test in any other file belongs to the program itself.
@@ -27,7 +27,7 @@ fn cases_of(listing: TestListing, suite: &TestSuite, on: TestListingSource) -> D
         };
         test.test.file = file.to_owned();
         match listing.skipped.get(&test.test.id) {
-            Some(&is_off) if is_off || on == TestListingSource::Reference => {
+            Some(&is_off) if is_off || on == ProgramForListingTests::Reference => {
                 found.skipped.push(test.name)
             }
             _ => found.tests.push(test),
@@ -47,7 +47,7 @@ impl Engine {
         problem: &Problem,
         suite: &TestSuite,
         path: &ProgramPath,
-        on: TestListingSource,
+        on: ProgramForListingTests,
     ) -> Result<Result<DiscoveredTests, String>, Fault> {
         let (builder, limits) = (self.builder(), problem.limits.settle(None));
         let build = path
@@ -65,7 +65,7 @@ impl Engine {
                 DiskCache::key(&(
                     build,
                     &template.invocation.files,
-                    on == TestListingSource::Reference
+                    on == ProgramForListingTests::Reference
                 ))
             )
         };
@@ -81,8 +81,8 @@ impl Engine {
         };
         let uncompiled = &program.uncompiled_tests;
         let error = match on {
-            TestListingSource::Reference => uncompiled.first_error(),
-            TestListingSource::Starter => uncompiled.files.values().next(),
+            ProgramForListingTests::Reference => uncompiled.first_error(),
+            ProgramForListingTests::Starter => uncompiled.files.values().next(),
         };
         if let Some(error) = error {
             return Ok(Err(error.clone()));
@@ -129,8 +129,8 @@ impl Engine {
             .and_then(JuryProgram::program);
         let advice = "add a right solution as `reference = \"…\"` in problem.toml";
         let (path, on) = match (reference, &problem.tools.starter) {
-            (Some(reference), _) => (reference, TestListingSource::Reference),
-            (None, Some(starter)) => (starter, TestListingSource::Starter),
+            (Some(reference), _) => (reference, ProgramForListingTests::Reference),
+            (None, Some(starter)) => (starter, ProgramForListingTests::Starter),
             (None, None) => {
                 let what = format!(
                     "the tests are listed by running them on your own code; {advice}, or put the starter code into a folder `starter`"
@@ -140,12 +140,12 @@ impl Engine {
         };
         self.list_tests(problem, suite, path, on)?.map_err(|why| {
             Fault::Problem(match on {
-                TestListingSource::Reference => format!(
+                ProgramForListingTests::Reference => format!(
                     "the tests cannot be listed with the reference {}:\n{}",
                     path.path.display(),
                     why.trim_end()
                 ),
-                TestListingSource::Starter => format!(
+                ProgramForListingTests::Starter => format!(
                     "the tests cannot be listed with the starter code; {advice}\n{}",
                     why.trim_end()
                 ),

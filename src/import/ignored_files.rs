@@ -57,7 +57,7 @@ fn note_unread_parts(problem: &mut ProblemDraft) {
         return;
     }
     let is_own_format = format.is_none_or(|format| format == PackageFormat::Native);
-    for path in walk::entries_named(&problem.root, &[SOLUTIONS, SETTINGS, VALIDATORS].join(" ")) {
+    for path in walk::entries_with_stem(&problem.root, &[SOLUTIONS, SETTINGS, VALIDATORS].join(" ")) {
         let name = walk::base_name(&path);
         // In a Kattis package, `solution` holds the editorial.
         let is_editorial = format == Some(PackageFormat::Kattis) && name == "solution";
@@ -96,7 +96,7 @@ pub fn warn(problem: &mut ProblemDraft) {
         }
         return;
     }
-    for path in walk::entries_named(&root, &[SETTINGS, PROGRAMS].join(" ")) {
+    for path in walk::entries_with_stem(&root, &[SETTINGS, PROGRAMS].join(" ")) {
         let name = path.file_name().unwrap_or_default();
         if is_among(&name.to_string_lossy(), SETTINGS) {
             let why =

@@ -33,7 +33,7 @@ pub fn best(files: impl Iterator<Item = PathBuf>) -> Option<PathBuf> {
 /// Returns the statement that has a usual name, such as `statement.md` or `statement/problem.ko.pdf`.
 pub fn with_usual_name(root: &Path) -> Option<PathBuf> {
     let folders = FOLDERS.iter().map(|folder| root.join(folder));
-    best(folders.flat_map(|folder| walk::entries_named(&folder, NAMES)))
+    best(folders.flat_map(|folder| walk::entries_with_stem(&folder, NAMES)))
 }
 
 /// Chooses among a package's LaTeX statements. English comes first.

@@ -60,9 +60,9 @@ pub fn entries(folder: &Path) -> Vec<PathBuf> {
     entries_where(folder, |_| true)
 }
 
-/// Works like [`entries`], but returns only those whose name up to its first dot is in `stems`, which
-/// is a list that white space separates. It is much faster in a folder that has thousands of cases.
-pub fn entries_named(folder: &Path, stems: &str) -> Vec<PathBuf> {
+/// Works like [`entries`], but returns only those whose name before its first dot is in `stems`, a
+/// whitespace-separated list. It is much faster in a folder that has thousands of cases.
+pub fn entries_with_stem(folder: &Path, stems: &str) -> Vec<PathBuf> {
     let stems = Vec::from_iter(stems.split_whitespace().map(first_part));
     entries_where(folder, |name| stems.contains(&first_part(name)))
 }

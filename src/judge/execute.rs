@@ -1,7 +1,7 @@
 //! Runs the judged program on one input, and keeps its output.
 
 use super::call::{CallArguments, FinishedFunctionCall};
-use super::cause::{MisplacedOutput, of_missing_file};
+use super::cause::{OutputWrittenElsewhere, of_missing_file};
 use super::output::{AnswerFile, ProgramOutput};
 use super::run::ProgramRun;
 use super::setup::{RunSetup, input_of, unreadable};
@@ -22,7 +22,7 @@ pub struct RunWithOutput<'a> {
     /// The name of the problem's output file, if the program did not create it.
     missing_file: Option<String>,
     /// What the program wrote elsewhere. It is read only if a file that it must write is missing.
-    other_outputs: MisplacedOutput,
+    other_outputs: OutputWrittenElsewhere,
 }
 
 impl RunWithOutput<'_> {
@@ -70,7 +70,7 @@ fn once<'a>(setup: &RunSetup<'a>, answer: Option<&AnswerFile>) -> Result<RunWith
     let mut known_files =
         BTreeSet::from_iter(wanted_files.chain(&setup.spec.io.output).map(PathBuf::from));
     if !known_files.is_empty() {
-        known_files.extend(MisplacedOutput::list_files(lease.work_folder()));
+        known_files.extend(OutputWrittenElsewhere::list_files(lease.work_folder()));
     }
     let [mut stderr, mut aside, mut whole] =
         [case.capture_limit; 3].map(OutputExcerpt::with_capacity);
@@ -105,14 +105,14 @@ fn once<'a>(setup: &RunSetup<'a>, answer: Option<&AnswerFile>) -> Result<RunWith
             .then(|| ProgramOutput::of_file(&path, setup.runner.sandbox.scratch()));
         written.push(file.transpose()?.flatten());
     }
-    let mut other_outputs = MisplacedOutput::default();
+    let mut other_outputs = OutputWrittenElsewhere::default();
     if execution.stop.is_none() && (missing_file.is_some() || written.iter().any(Option::is_none)) {
         let stdout = if has_output_file {
             aside.text()
         } else {
             output.excerpt()
         };
-        other_outputs = MisplacedOutput::read(stdout, lease.work_folder(), &known_files);
+        other_outputs = OutputWrittenElsewhere::read(stdout, lease.work_folder(), &known_files);
     }
     if case.capture_limit.is_some() {
         output.write_to(&mut whole)?;

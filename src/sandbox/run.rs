@@ -14,9 +14,9 @@ use std::time::Duration;
 /// How much output is read at once. Larger reads are slower: with 128 KiB, comparing a large output
 /// takes about 40% longer.
 const CHUNK: usize = 64 * 1024;
-/// How much output is read before its memory is freed. Freeing locks the file, so doing it after each
-/// chunk would hold up the program's writes.
-const RELEASE_BYTES: u64 = 2 << 20;
+/// The output file is in memory, and the part that has been read is freed once it has this size.
+/// Freeing locks the file, so doing it after each chunk would block the program's writes.
+const FREE_AFTER_BYTES: u64 = 2 << 20;
 /// Output up to this size is not read until the program ends, so that the program can seek back and
 /// overwrite it.
 const MAX_REWRITABLE_BYTES: u64 = 4 << 20;
@@ -90,7 +90,7 @@ impl StdoutFile {
             if self.copy_chunk(sink)? == 0 {
                 break;
             }
-            if self.taken - self.released >= RELEASE_BYTES {
+            if self.taken - self.released >= FREE_AFTER_BYTES {
                 streams::release(&self.file, self.released, self.taken - self.released)?;
                 self.released = self.taken;
             }

@@ -35,7 +35,7 @@ pub(super) enum SearchEnd {
 
 /// How far the search has come in the output, in the transcript and in the input.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-struct TranscriptPosition {
+struct EchoMatchPosition {
     position: usize,
     line: usize,
     removed: usize,
@@ -44,14 +44,14 @@ struct TranscriptPosition {
 /// The furthest point that any attempt has reached, and the removals that lead to it.
 #[derive(Default)]
 struct BestAttempt {
-    progress: TranscriptPosition,
+    progress: EchoMatchPosition,
     removals: Vec<TypedLineRemoval>,
     /// How many of these removals the current attempt shares, so that they need not be copied.
     shared: usize,
 }
 
 impl BestAttempt {
-    fn offer(&mut self, progress: TranscriptPosition, removals: &[TypedLineRemoval]) {
+    fn offer(&mut self, progress: EchoMatchPosition, removals: &[TypedLineRemoval]) {
         if progress > self.progress {
             self.removals.truncate(self.shared);
             self.removals.extend_from_slice(&removals[self.shared..]);
@@ -93,10 +93,10 @@ pub(super) fn search(
         + EXTRA_BUDGET_BYTES;
     let (mut removals, mut best) = (Vec::new(), BestAttempt::default());
     // The attempts to continue later, each with the removal that leads to it, if there is one.
-    let mut pending: Vec<(TranscriptPosition, Option<TypedLineRemoval>)> = vec![Default::default()];
+    let mut pending: Vec<(EchoMatchPosition, Option<TypedLineRemoval>)> = vec![Default::default()];
     let mut seen_choices = HashSet::new();
     while let Some((progress, removal)) = pending.pop() {
-        let TranscriptPosition {
+        let EchoMatchPosition {
             position,
             line,
             removed,
@@ -116,7 +116,7 @@ pub(super) fn search(
             return (best.completed(typed), SearchEnd::GaveUp);
         };
         budget = left;
-        let next = |position, removed| TranscriptPosition {
+        let next = |position, removed| EchoMatchPosition {
             position,
             line: line + 1,
             removed,

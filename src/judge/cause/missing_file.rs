@@ -12,13 +12,13 @@ const MAX_OTHER_FILES: usize = 8;
 
 /// What a program wrote to other places than the missing file.
 #[derive(Default)]
-pub struct MisplacedOutput {
+pub struct OutputWrittenElsewhere {
     stdout: String,
     /// The name of each file that the program created, and its content if that is short.
     files: Vec<(String, Vec<u8>)>,
 }
 
-impl MisplacedOutput {
+impl OutputWrittenElsewhere {
     /// Lists the regular files in a work directory, without following links.
     pub fn list_files(work: &Path) -> BTreeSet<PathBuf> {
         let entries = WalkDir::new(work).into_iter().flatten();
@@ -46,7 +46,7 @@ impl MisplacedOutput {
 pub fn of_missing_file(
     name: &str,
     wanted: &Blob,
-    others: &MisplacedOutput,
+    others: &OutputWrittenElsewhere,
     stderr: &str,
 ) -> Option<FailureCause> {
     let is_wanted = |text: &[u8]| {

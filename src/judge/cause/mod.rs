@@ -8,7 +8,7 @@ mod returned_nothing;
 mod sanitizer_errors;
 
 pub use compile_errors::of_compile_error;
-pub use missing_file::{MisplacedOutput, of_missing_file};
+pub use missing_file::{OutputWrittenElsewhere, of_missing_file};
 pub use returned_nothing::of_returned_nothing;
 
 use super::run::ProgramRun;

@@ -57,7 +57,7 @@ fn the_practice_guide_finds_and_fixes_a_bug() {
     require_tools!("g++", "python3");
     let dir = TestDir::new();
     follow("docs/guides/practise.md", &dir);
-    assert_eq!(dir.read("best-sum/found.out"), "-8\n");
+    assert_eq!(dir.read("best-sum/negative.out"), "-8\n");
 }
 
 #[test]

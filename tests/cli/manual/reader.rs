@@ -1,6 +1,6 @@
 //! Takes the steps of a page of the manual in a test directory, and checks what each command prints.
 
-use super::steps::{ManualStep, is_shown_truly, steps_of};
+use super::steps::{GuideStep, output_matches, steps_of};
 use crate::supervisor::isolation_flag;
 use crate::support::{BINARY, TestDir, repo_path, wait_until};
 use std::fs::{self, File};
@@ -9,7 +9,7 @@ use std::net::TcpListener;
 use std::process::Child;
 
 /// These commands build minejudge, which takes minutes. `.ci/run` and `.ci/installs` run them.
-const BUILD_COMMANDS: [&str; 3] = ["cargo test", "cargo install", "pip install"];
+const SKIPPED_COMMANDS: [&str; 3] = ["cargo test", "cargo install", "pip install"];
 
 /// A command that has been started. It is killed when this is dropped.
 struct StartedCommand {
@@ -30,8 +30,8 @@ impl Drop for StartedCommand {
     }
 }
 
-/// The state of the reader's terminal.
-struct Terminal<'a> {
+/// The state of the reader's shell.
+struct ShellSession<'a> {
     dir: &'a TestDir,
     folder: String,
     /// The variables that have been set so far, as shell commands.
@@ -40,7 +40,7 @@ struct Terminal<'a> {
     server: Option<StartedCommand>,
 }
 
-impl Terminal<'_> {
+impl ShellSession<'_> {
     fn start(&self, command: &str) -> StartedCommand {
         let log = tempfile::NamedTempFile::new_in(self.dir.path(".bin")).unwrap();
         let path = std::env::var("PATH").unwrap();
@@ -85,7 +85,7 @@ impl Terminal<'_> {
         let command = &command.replace("cargo run --", "minejudge");
         let starts_with = |start: &str| command.starts_with(start);
         let printed = match Vec::from_iter(command.split_whitespace())[..] {
-            _ if BUILD_COMMANDS.into_iter().any(starts_with) => return,
+            _ if SKIPPED_COMMANDS.into_iter().any(starts_with) => return,
             ["cd", folder] => return self.folder += &format!("/{folder}"),
             [first, ..] if first.contains('=') => return self.variables += &format!("{command}\n"),
             [_, "serve" | "listen", ..] if !command.contains("--backup") => {
@@ -100,9 +100,9 @@ impl Terminal<'_> {
             }
             _ => self.finish(command, shown),
         };
-        let is_true = is_shown_truly(shown, &printed);
+        let matches = output_matches(shown, &printed);
         assert!(
-            is_true,
+            matches,
             "{command}\n--- shown\n{shown}\n--- printed\n{printed}"
         );
     }
@@ -135,23 +135,23 @@ pub fn follow(page: &str, dir: &TestDir) {
     let addresses = ["0.0.0.0:8080", "127.0.0.1:8080", "127.0.0.1:10043"];
     let text = fs::read_to_string(repo_path(page)).unwrap();
     let text = (addresses.iter()).fold(text, |text, fixed| text.replace(fixed, &free.to_string()));
-    let mut terminal = Terminal {
+    let mut shell = ShellSession {
         dir,
         folder: ".".into(),
         variables: String::new(),
         server: None,
     };
     for step in steps_of(&text) {
-        let folder = &terminal.folder;
+        let folder = &shell.folder;
         match step {
-            ManualStep::Save { file, text } => _ = dir.write(&format!("{folder}/{file}"), text),
-            ManualStep::Append { file, text } => {
+            GuideStep::Save { file, text } => _ = dir.write(&format!("{folder}/{file}"), text),
+            GuideStep::Append { file, text } => {
                 let file = File::options()
                     .append(true)
                     .open(dir.path(folder).join(file));
                 write!(file.unwrap(), "\n{text}").unwrap();
             }
-            ManualStep::Run { command, shown } => terminal.run(&command, &shown),
+            GuideStep::Run { command, shown } => shell.run(&command, &shown),
         }
     }
 }

@@ -10,13 +10,13 @@
 use regex::Regex;
 
 #[derive(Debug, PartialEq)]
-pub enum ManualStep {
+pub enum GuideStep {
     Save { file: String, text: String },
     Append { file: String, text: String },
     Run { command: String, shown: String },
 }
 
-pub fn steps_of(page: &str) -> Vec<ManualStep> {
+pub fn steps_of(page: &str) -> Vec<GuideStep> {
     let block = Regex::new(r"(?s)(?:(as|to)\s`([^`\s]+)`:\n\n)?```(\w*)\n(.*?)```").unwrap();
     let mut steps = Vec::new();
     for parts in block.captures_iter(page) {
@@ -24,25 +24,25 @@ pub fn steps_of(page: &str) -> Vec<ManualStep> {
         let run = |lines: &str| {
             let (command, shown) = lines.split_once('\n').unwrap_or((lines, ""));
             let (command, shown) = (command.to_owned(), shown.to_owned());
-            ManualStep::Run { command, shown }
+            GuideStep::Run { command, shown }
         };
         let joined = format!("\n{}", text.replace("\\\n", ""));
         let file = || parts[2].to_owned();
         match (parts.get(1).map(|verb| verb.as_str()), &parts[3]) {
             (_, "sh") => steps.extend(joined.lines().skip(1).map(run)),
             (_, "console") => steps.extend(joined.split("\n$ ").skip(1).map(run)),
-            (Some("as"), _) => steps.push(ManualStep::Save { file: file(), text }),
-            (Some(_), _) => steps.push(ManualStep::Append { file: file(), text }),
+            (Some("as"), _) => steps.push(GuideStep::Save { file: file(), text }),
+            (Some(_), _) => steps.push(GuideStep::Append { file: file(), text }),
             (None, _) => {}
         }
     }
     steps
 }
 
-/// Returns whether the lines that a page shows are among the lines that a command printed. `…` stands
+/// Returns whether a command printed the lines that a page shows, one directly after another. `…` stands
 /// for any text in a line or, on a line of its own, for any lines. Times, amounts of memory and the
 /// widths of gaps may differ.
-pub fn is_shown_truly(shown: &str, printed: &str) -> bool {
+pub fn output_matches(shown: &str, printed: &str) -> bool {
     let measurement = Regex::new(r"\d+(\.\d+)? (ms|s|MiB)\b").unwrap();
     let simplified = |line: &str| {
         let line = measurement.replace_all(line, "#");
@@ -61,13 +61,13 @@ pub fn is_shown_truly(shown: &str, printed: &str) -> bool {
 #[test]
 fn output_that_a_command_did_not_print_is_noticed() {
     let printed = "first\n1  AC   2.5 ms\n2  WA  11 ms\nscore 50/100\n";
-    assert!(is_shown_truly("1 AC 9 ms\n…\nscore …/100\n", printed));
+    assert!(output_matches("1 AC 9 ms\n…\nscore …/100\n", printed));
     for untrue in [
         "score 50\n",
         "2 AC 11 ms\n",
         "first\nscore 50/100\n",
         "score …\n…\nfirst\n",
     ] {
-        assert!(!is_shown_truly(untrue, printed), "{untrue}");
+        assert!(!output_matches(untrue, printed), "{untrue}");
     }
 }
