@@ -43,8 +43,6 @@ jobs:
   macos:
     runs-on: macos-15
     timeout-minutes: 45
-    env:
-      MINEJUDGE_SUPERVISOR: portable
     steps:
       - uses: actions/checkout@v4
       - run: rustup toolchain install --profile minimal "$RUSTUP_TOOLCHAIN"

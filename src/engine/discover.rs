@@ -18,7 +18,11 @@ enum ProgramForListingTests {
 
 /// Returns the tests that become cases. Starter code is unfinished, so a test that it skips while
 /// running is still a case.
-fn cases_of(listing: TestListing, suite: &TestSuite, on: ProgramForListingTests) -> DiscoveredTests {
+fn cases_of(
+    listing: TestListing,
+    suite: &TestSuite,
+    on: ProgramForListingTests,
+) -> DiscoveredTests {
     let mut found = DiscoveredTests::default();
     for mut test in listing.tests {
         // A test in any other file belongs to the program itself.

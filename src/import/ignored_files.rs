@@ -57,7 +57,8 @@ fn note_unread_parts(problem: &mut ProblemDraft) {
         return;
     }
     let is_own_format = format.is_none_or(|format| format == PackageFormat::Native);
-    for path in walk::entries_with_stem(&problem.root, &[SOLUTIONS, SETTINGS, VALIDATORS].join(" ")) {
+    for path in walk::entries_with_stem(&problem.root, &[SOLUTIONS, SETTINGS, VALIDATORS].join(" "))
+    {
         let name = walk::base_name(&path);
         // In a Kattis package, `solution` holds the editorial.
         let is_editorial = format == Some(PackageFormat::Kattis) && name == "solution";

@@ -1,8 +1,14 @@
 //! Drives the real binary as a user would, with real compilers.
+// Some helpers are used only by the tests that need Linux.
+#![cfg_attr(
+    not(target_os = "linux"),
+    allow(dead_code, unused_imports, unused_macros)
+)]
 
 mod assignments;
 mod bad_input;
 mod bless;
+#[cfg(target_os = "linux")]
 mod blocked_syscalls;
 mod build_cache;
 mod built_in_problems;
@@ -17,15 +23,18 @@ mod generate;
 mod grade;
 mod interactive;
 mod interrupted_writes;
+#[cfg(target_os = "linux")]
 mod isolation;
 mod kattis;
 mod kattis_scores;
 mod logging;
+#[cfg(target_os = "linux")]
 mod machine;
 mod manual;
 mod many_callers;
 mod marks;
 mod multi_pass;
+#[cfg(target_os = "linux")]
 mod old_kernel;
 mod ordinary_programs;
 mod pages;
@@ -36,9 +45,11 @@ mod practice;
 mod queue;
 mod released;
 mod result_cache;
+#[cfg(target_os = "linux")]
 mod run_as;
 mod run_matches_grade;
 mod running;
+#[cfg(target_os = "linux")]
 mod sandbox_protections;
 mod scoring;
 mod serve;

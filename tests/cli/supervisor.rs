@@ -7,7 +7,8 @@ const COMMANDS_THAT_RUN_PROGRAMS: &str =
     "run grade audit bless gen verify stress export write judge";
 
 pub fn has_sandbox() -> bool {
-    std::env::var_os("MINEJUDGE_SUPERVISOR").is_none_or(|name| name != "portable")
+    cfg!(target_os = "linux")
+        && std::env::var_os("MINEJUDGE_SUPERVISOR").is_none_or(|name| name != "portable")
 }
 
 macro_rules! require_sandbox {

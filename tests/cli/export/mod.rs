@@ -1,5 +1,6 @@
 //! `export`, which writes a handout for students or an autograder for Gradescope.
 
+#[cfg(target_os = "linux")]
 mod gradescope;
 mod published;
 mod students;

@@ -61,9 +61,10 @@ fn the_practice_guide_finds_and_fixes_a_bug() {
 }
 
 #[test]
-fn the_page_on_exports_produces_a_working_handout() {
+fn the_examples_of_exporting_and_of_making_cases_work() {
     require_tools!("python3");
     let dir = TestDir::new();
     follow("docs/reference/export.md", &dir);
+    follow("docs/reference/generating.md", &dir);
     assert!(dir.exists("autograder.zip"));
 }
