@@ -1,7 +1,7 @@
 //! Takes the steps of a page of the manual in a test directory, and checks what each command prints.
 
 use super::steps::{GuideStep, output_matches, steps_of};
-use crate::supervisor::isolation_flag;
+use crate::supervisor::{has_sandbox, isolation_flag};
 use crate::support::{BINARY, TestDir, repo_path, wait_until};
 use std::fs::{self, File};
 use std::io::Write;
@@ -11,6 +11,12 @@ use std::process::Child;
 /// These commands build minejudge, which takes minutes. `.ci/run` and `.ci/installs` run them.
 const SKIPPED_COMMANDS: [&str; 3] = ["cargo test", "cargo install", "pip install"];
 
+/// What minejudge also prints under `--no-sandbox`. The manual shows the output with the sandbox on.
+const NOTES_WITHOUT_SANDBOX: [&str; 2] = [
+    ", not isolated",
+    "warning: without the sandbox, the server takes no uploads\n",
+];
+
 /// A command that has been started. It is killed when this is dropped.
 struct StartedCommand {
     child: Child,
@@ -19,7 +25,13 @@ struct StartedCommand {
 
 impl StartedCommand {
     fn printed(&self) -> String {
-        fs::read_to_string(&self.log).unwrap()
+        let printed = fs::read_to_string(&self.log).unwrap();
+        match has_sandbox() {
+            true => printed,
+            false => NOTES_WITHOUT_SANDBOX
+                .iter()
+                .fold(printed, |text, note| text.replace(note, "")),
+        }
     }
 }
 
