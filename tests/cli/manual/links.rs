@@ -16,8 +16,8 @@ fn pages() -> Vec<PathBuf> {
 /// Returns whether a page has a heading to which GitHub gives this anchor.
 fn has_heading(page: &Path, anchor: &str) -> bool {
     let text = read_to_string(page).unwrap();
-    let headings = text.lines().filter_map(|line| line.strip_prefix('#'));
-    headings.into_iter().any(|heading| {
+    let mut headings = text.lines().filter_map(|line| line.strip_prefix('#'));
+    headings.any(|heading| {
         let words = heading.trim_start_matches(['#', ' ']).to_lowercase();
         let is_dropped = |c: char| !c.is_alphanumeric() && !" -_".contains(c);
         words.replace(is_dropped, "").replace(' ', "-") == anchor

@@ -14,7 +14,7 @@ fn the_readme_shows_what_its_commands_print() {
     let dir = TestDir::new();
     dir.copy_from_repo("cases", "cases")
         .copy_from_repo("examples", "examples");
-    follow("README.md", &dir);
+    follow("README.md", &dir, &[1]);
     assert!(dir.read("class.html").contains("off-by-one"));
     assert!(dir.exists("minejudge-data/staff.csv") && dir.exists("largest.zip"));
 }
@@ -24,7 +24,7 @@ fn the_grading_guide_ends_with_a_sheet_for_canvas() {
     require_tools!("gcc", "javac", "python3");
     let dir = TestDir::new();
     dir.copy_from_repo("examples/average-class", "examples/average-class");
-    follow("docs/guides/grade-a-homework.md", &dir);
+    follow("docs/guides/grade-a-homework.md", &dir, &[3]);
     let upload = dir.read("upload.csv");
     let marks = upload
         .lines()
@@ -39,7 +39,7 @@ fn the_server_guide_ends_with_the_mark_of_a_submission() {
     require_sandbox!();
     require_tools!("curl", "python3");
     let dir = TestDir::new();
-    follow("docs/guides/run-a-server.md", &dir);
+    follow("docs/guides/run-a-server.md", &dir, &[]);
     assert!(dir.read("marks.csv").contains("Ara Ahn,20260001,,66.67,WA"));
     assert!(dir.exists("backups/monday/minejudge.db"));
 }
@@ -48,7 +48,7 @@ fn the_server_guide_ends_with_the_mark_of_a_submission() {
 fn the_setting_guide_ends_with_packages_for_two_judges() {
     require_tools!("g++", "python3");
     let dir = TestDir::new();
-    follow("docs/guides/set-a-problem.md", &dir);
+    follow("docs/guides/set-a-problem.md", &dir, &[1, 1]);
     assert!(dir.exists("pair.zip") && dir.exists("kattis/pair.zip"));
 }
 
@@ -56,7 +56,7 @@ fn the_setting_guide_ends_with_packages_for_two_judges() {
 fn the_practice_guide_finds_and_fixes_a_bug() {
     require_tools!("g++", "python3");
     let dir = TestDir::new();
-    follow("docs/guides/practise.md", &dir);
+    follow("docs/guides/practise.md", &dir, &[1, 1]);
     assert_eq!(dir.read("best-sum/negative.out"), "-8\n");
 }
 
@@ -64,7 +64,7 @@ fn the_practice_guide_finds_and_fixes_a_bug() {
 fn the_examples_of_exporting_and_of_making_cases_work() {
     require_tools!("python3");
     let dir = TestDir::new();
-    follow("docs/reference/export.md", &dir);
-    follow("docs/reference/generating.md", &dir);
+    follow("docs/reference/export.md", &dir, &[]);
+    follow("docs/reference/generating.md", &dir, &[]);
     assert!(dir.exists("autograder.zip"));
 }

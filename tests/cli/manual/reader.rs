@@ -9,7 +9,7 @@ use std::net::TcpListener;
 use std::process::Child;
 
 /// These commands build minejudge, which takes minutes. `.ci/run` and `.ci/installs` run them.
-const SKIPPED_COMMANDS: [&str; 3] = ["cargo test", "cargo install", "pip install"];
+const SKIPPED_COMMANDS: [&str; 2] = ["cargo test", "cargo install"];
 
 /// What minejudge also prints under `--no-sandbox`. The manual shows the output with the sandbox on.
 const NOTES_WITHOUT_SANDBOX: [&str; 2] = [
@@ -50,6 +50,7 @@ struct ShellSession<'a> {
     variables: String,
     /// The `serve` or `listen` that is running. The next one replaces it.
     server: Option<StartedCommand>,
+    failures: Vec<i32>,
 }
 
 impl ShellSession<'_> {
@@ -81,16 +82,15 @@ impl ShellSession<'_> {
         self.server.insert(server).printed()
     }
 
-    /// Runs a command to its end. It must succeed, unless the page shows what it prints.
-    fn finish(&self, command: &str, shown: &str) -> String {
+    /// Runs a command to its end, and records its exit code if that is not 0.
+    fn finish(&mut self, command: &str) -> String {
         let mut started = self.start(command);
-        let status = started.child.wait().unwrap();
-        let printed = started.printed();
-        assert!(
-            status.success() || !shown.is_empty(),
-            "{command}\n{printed}"
-        );
-        printed
+        let code = started.child.wait().unwrap().code().unwrap();
+        if code != 0 {
+            println!("exit code {code}: {command}\n{}", started.printed());
+            self.failures.push(code);
+        }
+        started.printed()
     }
 
     fn run(&mut self, command: &str, shown: &str) {
@@ -105,12 +105,10 @@ impl ShellSession<'_> {
             }
             // A reader asks for a submission's result again until it has been judged.
             ["curl", ..] if !command.contains(" -F ") => {
-                wait_until("it is judged", || {
-                    self.finish(command, shown).contains("\"done\"")
-                });
-                self.finish(command, shown)
+                wait_until("it is judged", || self.finish(command).contains("\"done\""));
+                self.finish(command)
             }
-            _ => self.finish(command, shown),
+            _ => self.finish(command),
         };
         let matches = output_matches(shown, &printed);
         assert!(
@@ -137,8 +135,9 @@ fn write_wrapper(dir: &TestDir, port: u16) {
     dir.write_script(".bin/minejudge", &script);
 }
 
-/// Takes every step of `page`, and panics at the first one that does not go as the page says.
-pub fn follow(page: &str, dir: &TestDir) {
+/// Takes every step of `page`, and panics at the first one that does not print what the page shows.
+/// `failures` lists, in order, the exit codes of the commands that the page shows failing.
+pub fn follow(page: &str, dir: &TestDir, failures: &[i32]) {
     let free = TcpListener::bind("127.0.0.1:0")
         .unwrap()
         .local_addr()
@@ -152,6 +151,7 @@ pub fn follow(page: &str, dir: &TestDir) {
         folder: ".".into(),
         variables: String::new(),
         server: None,
+        failures: Vec::new(),
     };
     for step in steps_of(&text) {
         let folder = &shell.folder;
@@ -166,4 +166,5 @@ pub fn follow(page: &str, dir: &TestDir) {
             GuideStep::Run { command, shown } => shell.run(&command, &shown),
         }
     }
+    assert_eq!(shell.failures, failures);
 }
